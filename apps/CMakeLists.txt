@@ -1,0 +1,21 @@
+find_package(assimp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
+
+# The stage sees only the public headers. Whoever links it supplies the library.
+add_library(ooze_stage STATIC
+    stage/camera.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp stage/mesh.cpp stage/painter.cpp
+    stage/scene.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp)
+ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
+    stage/light.comp stage/mesh.frag stage/mesh.vert stage/resolve.comp stage/shadow.vert)
+target_include_directories(ooze_stage PUBLIC . ../include)
+target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm PRIVATE assimp::assimp tomlplusplus::tomlplusplus PkgConfig::CODECS)
+
+add_executable(ooze_cli cli/main.cpp cli/run.cpp)
+target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS ooze_cli)

@@ -1,0 +1,163 @@
+#include "cli/run.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "cli/progress.h"
+#include "stage/files.h"
+#include "stage/formats.h"
+
+namespace cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using namespace stage;
+
+Json to_json(const dvec3& v) { return {v.x, v.y, v.z}; }
+
+bool wants_pictures(const RunOptions& options) {
+    return !options.video.empty() || options.exports.contains("image") || options.exports.contains("linear") ||
+           options.exports.contains("depth");
+}
+
+OozeBackend choose_backend(const std::string& asked) {
+    if (asked != "auto") return asked == "gpu" ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
+    const std::vector<OozeVulkanDevice> devices = vulkan_devices();
+    return !devices.empty() && devices[0].hardware != 0 ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
+}
+
+class Recording {
+public:
+    Recording(const RunOptions& options, Simulation& simulation, const OozeGpuRunner* runner)
+        : options_(options),
+          simulation_(simulation),
+          size_{options.width, options.height},
+          camera_(simulation, double(size_.width) / size_.height) {
+        if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
+        if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
+        make_folder(options.out);
+        make_folder(options.video.parent_path());
+        stats_.open(options.out / "stats.jsonl", std::ios::binary);
+        check_stats();
+    }
+
+    void take_frame(int frame) {
+        frame_ = frame;
+        is_exported_ = frame % options_.every == 0 || frame == options_.frames;
+        simulation_.step();
+        camera_.update(simulation_);
+        const OozeWorldStats stats = simulation_.stats();
+        const Json line = {{"frame", frame},
+                           {"time", frame / 60.0},
+                           {"substeps", stats.substeps},
+                           {"sim_ms", stats.step_ms},
+                           {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
+                           {"bodies", record_bodies()}};
+        // A line at a time, so that a run that is stopped leaves whole lines.
+        stats_ << line.dump() + "\n" << std::flush;
+        check_stats();
+    }
+
+    void finish() {
+        if (video_) write_file(options_.video, video_->finish());
+        const OozeWorldStats stats = simulation_.stats();
+        if (stats.slowed_steps > 0) {
+            fmt::print(stderr,
+                       "warning: in {} frames goo moved fast enough to want more than max_substeps, and may have been "
+                       "slowed\n",
+                       stats.slowed_steps);
+        }
+        if (stats.stalled_steps > 0)
+            fmt::print(stderr, "warning: in {} frames goo waited while its grid grew\n", stats.stalled_steps);
+    }
+
+private:
+    bool exports(const char* kind) const { return is_exported_ && options_.exports.contains(kind); }
+
+    void write(const std::string& stem, const char* extension, const std::string& bytes) const {
+        write_file(options_.out / fmt::format("{}.{:05}.{}", stem, frame_, extension), bytes);
+    }
+
+    void check_stats() const {
+        if (stats_) return;
+        throw std::runtime_error(fmt::format("cannot write {}: {}", (options_.out / "stats.jsonl").string(),
+                                             std::generic_category().message(errno)));
+    }
+
+    double take_picture() {
+        const double ms = painter_->paint();
+        if (exports("image") || video_) {
+            const std::vector<uint32_t> image = painter_->read_image();
+            if (exports("image")) write("image", "png", encode_png(image, size_));
+            if (video_) video_->add(image, frame_ * OOZE_STEP_SECONDS);
+        }
+        if (exports("linear") || exports("depth")) {
+            const std::vector<vec4> pixels = painter_->read_linear();
+            if (exports("linear")) write("linear", "pfm", encode_pfm(pixels, size_, 0, 3));
+            if (exports("depth")) write("depth", "pfm", encode_pfm(pixels, size_, 3, 1));
+        }
+        return ms;
+    }
+
+    Json record_goo(size_t index, const std::string& name) const {
+        const OozeGooState state = simulation_.goo(index);
+        const OozeSurface surface = simulation_.surface(index);
+        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(surface));
+        if (exports("particles")) write(name + ".particles", "ply", encode_ply(simulation_.particles(index)));
+        return {{"center", state.center},   {"min", state.min},
+                {"max", state.max},         {"velocity", state.velocity},
+                {"volume", surface.volume}, {"grounded", state.grounded != 0},
+                {"asleep", false},          {"particles", state.particle_count},
+                {"eyes", Json::array()}};
+    }
+
+    Json record_bodies() const {
+        const Scene& scene = simulation_.scene();
+        Json bodies = Json::object();
+        for (size_t i = 0; i < scene.goos.size(); ++i) bodies[scene.goos[i].name] = record_goo(i, scene.goos[i].name);
+        for (size_t i = 0; i < scene.colliders.size(); ++i) {
+            if (scene.colliders[i].name.empty()) continue;
+            const OozeColliderState state = simulation_.collider(i);
+            bodies[scene.colliders[i].name] = {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
+                                               {"min", state.min},
+                                               {"max", state.max}};
+        }
+        return bodies;
+    }
+
+    const RunOptions& options_;
+    Simulation& simulation_;
+    Size size_;
+    Camera camera_;
+    std::unique_ptr<Painter> painter_;
+    std::unique_ptr<Video> video_;
+    std::ofstream stats_;
+    int frame_ = 0;
+    bool is_exported_ = false;
+};
+
+} // namespace
+
+void run(const RunOptions& options) {
+    const Scene scene = read_scene(options.scene);
+    const OozeBackend backend = choose_backend(options.backend);
+    const VulkanHandle vulkan =
+        backend == OOZE_BACKEND_GPU || wants_pictures(options) ? open_vulkan(options.validate) : nullptr;
+    Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});
+    for (const std::string& warning : scene.warnings) fmt::print(stderr, "{}\n", warning);
+
+    Recording recording(options, simulation, ooze_vulkan_runner(vulkan.get()));
+    {
+        Progress progress(options.frames);
+        for (int frame = 1; frame <= options.frames; ++frame) {
+            recording.take_frame(frame);
+            progress.show(frame);
+        }
+    }
+    recording.finish();
+}
+
+} // namespace cli

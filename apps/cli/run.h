@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace cli {
+
+struct RunOptions {
+    std::filesystem::path scene, out, video;
+    int frames = 0;
+    int every = 1;
+    int threads = 0;
+    std::string backend = "auto";
+    std::set<std::string> exports;
+    uint32_t width = 960, height = 540;
+    bool validate = false;
+};
+
+/// `ooze run`. Throws stage::BadInput for the user's mistakes.
+void run(const RunOptions& options);
+
+} // namespace cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace stage {
+
+/// The user's mistake, as opposed to a failure of the machine.
+class BadInput : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Where a table of a scene, and each of its keys, was written.
+struct Source {
+    std::string file;
+    int line = 1;
+    std::map<std::string, int, std::less<>> key_lines;
+
+    /// "FILE:LINE: message", at the key's line if it was written and else at the table's.
+    std::string describe(std::string_view key, const std::string& message) const {
+        const auto found = key_lines.find(key);
+        return file + ":" + std::to_string(found != key_lines.end() ? found->second : line) + ": " + message;
+    }
+    [[noreturn]] void refuse(std::string_view key, const std::string& message) const {
+        throw BadInput(describe(key, message));
+    }
+};
+
+inline void check(OozeResult result) {
+    if (result != OOZE_OK) throw std::runtime_error(ooze_last_error());
+}
+
+/// Blames a refused definition on the line that it came from.
+inline void check(OozeResult result, const Source& source) {
+    if (result == OOZE_BAD_ARGUMENT) source.refuse(ooze_last_error_setting(), ooze_last_error());
+    check(result);
+}
+
+} // namespace stage

@@ -1,0 +1,103 @@
+#include "stage/formats.h"
+
+#include <fmt/format.h>
+#include <stb_image_write.h>
+#include <webp/encode.h>
+#include <webp/mux.h>
+
+#include <bit>
+
+namespace stage {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the files say that they are little-endian");
+
+void append(std::string& bytes, float value) { bytes.append(std::bit_cast<std::array<char, 4>>(value).data(), 4); }
+
+WebPAnimEncoder* new_encoder(Size size) {
+    WebPAnimEncoderOptions options;
+    if (WebPAnimEncoderOptionsInit(&options) == 0) return nullptr;
+    options.kmax = 1; // every frame whole: patching lossy frames leaves blocks behind where the picture changes slowly
+    return WebPAnimEncoderNew(int(size.width), int(size.height), &options);
+}
+
+} // namespace
+
+std::string encode_ply(std::span<const OozeParticle> particles) {
+    std::string bytes = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", particles.size());
+    for (const char* name : {"x", "y", "z", "vx", "vy", "vz"}) bytes += fmt::format("property float {}\n", name);
+    bytes += "end_header\n";
+    for (const OozeParticle& particle : particles) {
+        for (const double value : particle.position) append(bytes, float(value));
+        for (const double value : particle.velocity) append(bytes, float(value));
+    }
+    return bytes;
+}
+
+std::string encode_obj(const OozeSurface& surface) {
+    std::string text;
+    for (const double* p = surface.positions; p != surface.positions + 3 * surface.vertex_count; p += 3) {
+        fmt::format_to(std::back_inserter(text), "v {:.8f} {:.8f} {:.8f}\n", p[0], p[1], p[2]);
+    }
+    for (const uint32_t* i = surface.indices; i != surface.indices + 3 * surface.triangle_count; i += 3) {
+        fmt::format_to(std::back_inserter(text), "f {} {} {}\n", i[0] + 1, i[1] + 1, i[2] + 1);
+    }
+    return text;
+}
+
+std::string encode_png(std::span<const uint32_t> image, Size size) {
+    std::string rgb, bytes;
+    for (const uint32_t pixel : image) rgb.append(std::bit_cast<std::array<char, 4>>(pixel).data(), 3);
+    const auto collect = [](void* to, void* data, int count) {
+        static_cast<std::string*>(to)->append(static_cast<char*>(data), count);
+    };
+    if (stbi_write_png_to_func(collect, &bytes, int(size.width), int(size.height), 3, rgb.data(), 0) == 0) {
+        throw std::runtime_error("cannot encode a PNG");
+    }
+    return bytes;
+}
+
+std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels) {
+    std::string bytes = fmt::format("{}\n{} {}\n-1.0\n", channels == 3 ? "PF" : "Pf", size.width, size.height);
+    for (size_t row = size.height; row-- > 0;) { // the format starts at the bottom
+        for (const vec4& pixel : pixels.subspan(row * size.width, size.width)) {
+            for (int channel = 0; channel < channels; ++channel) append(bytes, pixel[first_channel + channel]);
+        }
+    }
+    return bytes;
+}
+
+Video::Video(Size size) : encoder_(new_encoder(size), WebPAnimEncoderDelete), size_(size) {
+    if (!encoder_) throw std::runtime_error("cannot start a WebP animation of this size");
+}
+
+void Video::add(std::span<const uint32_t> image, double seconds) {
+    WebPConfig config;
+    WebPPicture picture;
+    if (WebPConfigPreset(&config, WEBP_PRESET_PHOTO, 90) == 0 || WebPPictureInit(&picture) == 0)
+        throw std::runtime_error("cannot start the WebP encoder");
+    config.method = 3;
+    picture.use_argb = 1;
+    picture.width = int(size_.width);
+    picture.height = int(size_.height);
+    const bool added =
+        WebPPictureImportRGBX(&picture, reinterpret_cast<const uint8_t*>(image.data()), 4 * picture.width) != 0 &&
+        WebPAnimEncoderAdd(encoder_.get(), &picture, end_ms_, &config) != 0;
+    WebPPictureFree(&picture);
+    if (!added)
+        throw std::runtime_error(std::string("cannot encode the video: ") + WebPAnimEncoderGetError(encoder_.get()));
+    end_ms_ = int(std::lround(seconds * 1000));
+}
+
+std::string Video::finish() {
+    WebPData data{};
+    if (WebPAnimEncoderAdd(encoder_.get(), nullptr, end_ms_, nullptr) == 0 ||
+        WebPAnimEncoderAssemble(encoder_.get(), &data) == 0) {
+        throw std::runtime_error(std::string("cannot finish the video: ") + WebPAnimEncoderGetError(encoder_.get()));
+    }
+    std::string bytes(data.bytes, data.bytes + data.size);
+    WebPDataClear(&data);
+    return bytes;
+}
+
+} // namespace stage

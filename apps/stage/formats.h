@@ -1,0 +1,34 @@
+// The bytes of the files that a run exports.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "stage/painter.h"
+
+struct WebPAnimEncoder;
+
+namespace stage {
+
+std::string encode_ply(std::span<const OozeParticle> particles);
+std::string encode_obj(const OozeSurface& surface);
+std::string encode_png(std::span<const uint32_t> image, Size size);
+/// `channels` of each pixel, starting at `first_channel`: 3 for colour, 1 for depth.
+std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels);
+
+/// A looping WebP animation.
+class Video {
+public:
+    explicit Video(Size size);
+
+    /// Shows the image from the end of the last one until `seconds`.
+    void add(std::span<const uint32_t> image, double seconds);
+    std::string finish();
+
+private:
+    std::unique_ptr<WebPAnimEncoder, void (*)(WebPAnimEncoder*)> encoder_;
+    Size size_;
+    int end_ms_ = 0;
+};
+
+} // namespace stage

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <ooze/gpu.h>
+
+#include <deque>
+#include <span>
+#include <vector>
+
+namespace stage {
+
+/// A host's own commands for a runner. The resources that it creates last as long as it does.
+class GpuList {
+public:
+    explicit GpuList(const OozeGpuRunner& runner) : runner_(runner) {}
+    ~GpuList();
+    GpuList(const GpuList&) = delete;
+    GpuList& operator=(const GpuList&) = delete;
+
+    OozeGpuId create_buffer(size_t size);
+    OozeGpuId create_image(uint32_t width, uint32_t height, OozeGpuFormat format);
+    void add(const OozeGpuCommand& command) { commands_.push_back(command); }
+
+    template <class T>
+    void upload(OozeGpuId buffer, std::span<const T> items) {
+        add({OOZE_GPU_UPLOAD, {.upload = {buffer, 0, items.size_bytes(), keep(items.data(), items.size_bytes())}}});
+    }
+
+    template <class Constants>
+    OozeGpuArguments arguments(std::initializer_list<OozeGpuBinding> bindings, const Constants& constants) {
+        const void* kept = keep(bindings.begin(), bindings.size() * sizeof(OozeGpuBinding));
+        return {static_cast<const OozeGpuBinding*>(kept), keep(&constants, sizeof constants), uint32_t(bindings.size()),
+                sizeof constants};
+    }
+
+    void dispatch(const OozeGpuShader& shader, const OozeGpuArguments& arguments, uint32_t groups_x,
+                  uint32_t groups_y = 1) {
+        add({OOZE_GPU_DISPATCH, {.dispatch = {&shader, arguments, {groups_x, groups_y, 1}}}});
+    }
+
+    /// Starts a stopwatch on the GPU.
+    OozeGpuId time();
+    void submit();
+
+    /// These submit, and wait.
+    double milliseconds_since(OozeGpuId start);
+    template <class T>
+    std::vector<T> read(OozeGpuId buffer, size_t count) {
+        std::vector<T> items(count);
+        const OozeGpuId result = runner_.new_id(runner_.user);
+        add({OOZE_GPU_READ_BACK, {.read_back = {result, buffer, 0, count * sizeof(T)}}});
+        fetch(result, items.data(), count * sizeof(T));
+        return items;
+    }
+
+private:
+    const void* keep(const void* bytes, size_t size);
+    void fetch(OozeGpuId result, void* into, size_t size);
+    void check(OozeResult result) const;
+
+    OozeGpuRunner runner_;
+    std::vector<OozeGpuCommand> commands_;
+    std::deque<std::vector<std::byte>> kept_;
+    std::vector<OozeGpuId> created_;
+};
+
+} // namespace stage

@@ -1,0 +1,37 @@
+// Owners for the C API's objects.
+#pragma once
+
+#include <ooze/vulkan.h>
+
+#include <memory>
+#include <vector>
+
+#include "stage/errors.h"
+
+namespace stage {
+
+struct Destroy {
+    void operator()(OozeWorld* world) const { ooze_world_destroy(world); }
+    void operator()(OozeVulkan* vulkan) const { ooze_vulkan_destroy(vulkan); }
+};
+
+using WorldHandle = std::unique_ptr<OozeWorld, Destroy>;
+using VulkanHandle = std::unique_ptr<OozeVulkan, Destroy>;
+
+/// Best first.
+inline std::vector<OozeVulkanDevice> vulkan_devices() {
+    std::vector<OozeVulkanDevice> devices(64);
+    devices.resize(std::min(devices.size(), ooze_vulkan_list_devices(devices.data(), devices.size())));
+    return devices;
+}
+
+inline VulkanHandle open_vulkan(bool validate) {
+    OozeVulkanDef def;
+    ooze_vulkan_def_init(&def, sizeof def);
+    def.validate = validate ? 1 : 0;
+    OozeVulkan* vulkan = nullptr;
+    check(ooze_vulkan_create(&def, &vulkan));
+    return VulkanHandle(vulkan);
+}
+
+} // namespace stage

@@ -1,0 +1,96 @@
+#include "stage/mesh.h"
+
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <algorithm>
+#include <assimp/Importer.hpp>
+#include <span>
+
+#include "stage/errors.h"
+#include "stage/files.h"
+
+namespace stage {
+namespace {
+
+void add_part(const aiMesh& part, const dmat4& transform, Mesh& mesh) {
+    const auto first = uint32_t(mesh.positions.size());
+    const glm::dmat3 for_normals = transpose(inverse(glm::dmat3(transform)));
+    const double handedness = determinant(glm::dmat3(transform));
+    for (unsigned i = 0; i < part.mNumVertices; ++i) {
+        mesh.positions.emplace_back(transform * glm::dvec4(make_vec3(&part.mVertices[i].x), 1));
+        const dvec3 normal = part.HasNormals() ? for_normals * dvec3(make_vec3(&part.mNormals[i].x)) : dvec3(0);
+        mesh.normals.emplace_back(std::isnormal(length(normal)) ? normalize(normal) : dvec3(0));
+    }
+    for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
+        if (face.mNumIndices != 3) continue;
+        // A mirrored node would otherwise be inside out.
+        for (const int corner : {0, handedness < 0 ? 2 : 1, handedness < 0 ? 1 : 2})
+            mesh.indices.push_back(first + face.mIndices[corner]);
+    }
+}
+
+void add_node(const aiScene& scene, const aiNode& node, const dmat4& parent, Mesh& mesh) {
+    const dmat4 transform = parent * transpose(dmat4(glm::make_mat4(&node.mTransformation.a1)));
+    for (const unsigned part : std::span(node.mMeshes, node.mNumMeshes))
+        add_part(*scene.mMeshes[part], transform, mesh);
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) add_node(scene, *child, transform, mesh);
+}
+
+} // namespace
+
+OozeMesh Mesh::view() const {
+    return {positions.empty() ? nullptr : &positions[0].x, indices.data(), positions.size(), indices.size() / 3};
+}
+
+void Mesh::scale(vec3 factors) {
+    for (vec3& position : positions) position *= factors;
+    for (vec3& normal : normals) normal = normal == vec3(0) ? normal : normalize(normal / factors);
+}
+
+Mesh import_mesh(const std::filesystem::path& path) {
+    require_file(path);
+    Assimp::Importer importer;
+    const aiScene* scene = importer.ReadFile(
+        path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        std::string why = importer.GetErrorString();
+        std::ranges::replace_if(
+            why, [](unsigned char letter) { return letter < ' '; }, ' ');
+        throw BadInput("it is broken, or is not glTF, OBJ, FBX, STL or PLY (" + why + ")");
+    }
+    Mesh mesh;
+    add_node(*scene, *scene->mRootNode, dmat4(1), mesh);
+    if (mesh.indices.empty()) throw BadInput("it holds no triangles");
+    return mesh;
+}
+
+Mesh box_mesh(vec3 size) {
+    Mesh mesh;
+    for (int corner = 0; corner < 8; ++corner)
+        mesh.positions.push_back((vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f) * size);
+    mesh.normals.assign(8, vec3(0));
+    mesh.indices = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                    2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+    return mesh;
+}
+
+Mesh sphere_mesh(float radius) {
+    constexpr uint32_t kRings = 48, kAround = 2 * kRings;
+    Mesh mesh;
+    for (uint32_t ring = 0; ring <= kRings; ++ring) {
+        for (uint32_t i = 0; i < kAround; ++i) {
+            const vec2 angle = vec2(ring, i) * glm::pi<float>() / float(kRings);
+            mesh.normals.emplace_back(std::sin(angle.x) * std::cos(angle.y), std::cos(angle.x),
+                                      std::sin(angle.x) * std::sin(angle.y));
+            mesh.positions.push_back(mesh.normals.back() * radius);
+            const uint32_t here = ring * kAround + i, next = ring * kAround + (i + 1) % kAround;
+            if (ring < kRings)
+                mesh.indices.insert(mesh.indices.end(),
+                                    {here, next, next + kAround, here, next + kAround, here + kAround});
+        }
+    }
+    return mesh;
+}
+
+} // namespace stage

@@ -1,0 +1,192 @@
+#include "stage/scene.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "stage/files.h"
+#include "stage/table_reader.h"
+
+namespace stage {
+namespace {
+
+constexpr Range kPlace = {-1e7, 1e7};
+constexpr Range kSize = {1e-6, 1e6};
+constexpr size_t kMaxNameLength = 100;
+
+class SceneReader {
+public:
+    explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    Scene read(TableReader root) {
+        read_world(root.table("world"));
+        read_lighting(root.table("sky"), root.table("sun"));
+        read_render(root.table("render"));
+        for (TableReader& table : root.tables("collider")) read_collider(table);
+        for (TableReader& table : root.tables("goo")) read_goo(table);
+        TableReader camera = root.table("camera");
+        for (const char* key : {"light", "fog"}) ignore_if(root, key, root.has(key));
+        for (const char* key : {"soft", "crawler", "sprite", "particles", "event"}) {
+            if (root.has(key))
+                root.source().refuse(
+                    key, fmt::format("this version of Ooze has no [[{}]]; it has [[goo]] and [[collider]]", key));
+        }
+        root.finish();
+        read_camera(camera);
+        return std::move(scene_);
+    }
+
+private:
+    /// For a key that scenes may hold, but that asks for a look or a habit that this version lacks.
+    void ignore_if(const TableReader& table, const std::string& key, bool is_asked_for) {
+        if (is_asked_for)
+            scene_.warnings.push_back(table.source().describe(key, "warning: this version of Ooze ignores " + key));
+    }
+
+    void read_world(TableReader table) {
+        ooze_world_def_init(&scene_.world, sizeof scene_.world);
+        table.settings(OOZE_DEF_WORLD, &scene_.world, {"backend", "threads", "max_steps"});
+        if (!table.has("max_substeps"))
+            scene_.world.max_substeps = std::max(scene_.world.max_substeps, scene_.world.substeps);
+        table.flag("sleep"); // a permission, which no goo makes use of
+        table.finish();
+        scene_.world_source = table.source();
+    }
+
+    void read_lighting(TableReader sky, TableReader sun) {
+        scene_.lighting.sky_color = sky.color("color");
+        ignore_if(sky, "image", sky.text("image").has_value());
+        sky.finish();
+        const dvec3 direction = sun.vector("direction", kPlace).value_or(dvec3(-1, -2, -1));
+        if (length(direction) < 1e-9)
+            sun.source().refuse("direction", "direction is zero but must point somewhere, as in [-1, -2, -1]");
+        scene_.lighting.sun_direction = normalize(direction);
+        scene_.lighting.sun_irradiance =
+            sun.color("color").value_or(vec3(1)) * float(sun.number("intensity", {0, 1e4}).value_or(3));
+        sun.finish();
+    }
+
+    void read_render(TableReader table) {
+        ignore_if(table, "goo", table.choice("goo", std::array{"march", "splat"}).value_or(0) != 0);
+        scene_.samples = table.whole_number("samples", {1, 256}).value_or(4);
+        table.finish();
+    }
+
+    void read_camera(TableReader table) {
+        SceneCamera& camera = scene_.camera;
+        camera.position = table.vector("position", kPlace);
+        camera.target = table.vector("target", kPlace);
+        camera.fov = table.number("fov", {0.1, 170}).value_or(camera.fov);
+        camera.orthographic = table.number("orthographic", kSize);
+        camera.follow = table.text("follow").value_or("");
+        table.finish();
+        if (camera.position && camera.position == camera.target)
+            table.source().refuse("target", "target must differ from position");
+        if (table.has("follow") && !names_.contains(camera.follow)) {
+            table.source().refuse("follow", fmt::format(R"(follow is "{}" but must be a body's name: {})",
+                                                        camera.follow, fmt::join(names_, ", ")));
+        }
+    }
+
+    std::string read_name(TableReader& table) {
+        const std::optional<std::string> name = table.text("name");
+        if (!name) return "";
+        const auto is_allowed = [](unsigned char letter) {
+            return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
+        };
+        if (name->empty() || name->size() > kMaxNameLength || !std::ranges::all_of(*name, is_allowed)) {
+            table.source().refuse("name", fmt::format("name must be 1 to {} letters, digits, _ and -", kMaxNameLength));
+        }
+        if (!names_.insert(*name).second)
+            table.source().refuse("name", fmt::format(R"(the name "{}" is taken; each body needs its own)", *name));
+        return *name;
+    }
+
+    Mesh read_mesh(const TableReader& table, const std::string& key, const std::string& file) const {
+        try {
+            return import_mesh(folder_ / file);
+        } catch (const BadInput& error) {
+            table.source().refuse(
+                key, fmt::format(R"(cannot read the mesh "{}": {})", (folder_ / file).string(), error.what()));
+        }
+    }
+
+    void read_collider(TableReader& table) {
+        SceneCollider& collider = scene_.colliders.emplace_back();
+        OozeColliderDef& def = collider.def;
+        ooze_collider_def_init(&def, sizeof def);
+        table.settings(OOZE_DEF_COLLIDER, &def, {"shape", "orientation"});
+        collider.source = table.source();
+        collider.name = read_name(table);
+        collider.color = table.color("color").value_or(vec3(0.527f));
+        collider.checker = float(table.number("checker", {0, kSize.max}).value_or(0));
+        const glm::quat orientation = dquat(radians(table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0))));
+        std::ranges::copy(std::array{orientation.x, orientation.y, orientation.z, orientation.w}, def.orientation);
+        const vec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
+        const std::optional<std::string> file = table.text("mesh");
+        const bool is_prop = table.number("mass", {0, 1e12}).value_or(0) > 0;
+        table.finish();
+        if (is_prop) table.source().refuse("mass", "this version of Ooze has no rigid props, so mass must be 0");
+        if (int(file.has_value()) + int(table.has("box")) + int(table.has("sphere")) > 1) {
+            table.source().refuse(table.has("sphere") ? "sphere" : "box",
+                                  "a collider takes only one of mesh, box and sphere");
+        }
+
+        collider.mesh = file                  ? read_mesh(table, "mesh", *file)
+                        : table.has("sphere") ? sphere_mesh(def.sphere)
+                                              : box_mesh(make_vec3(def.box));
+        collider.mesh.scale(scale);
+        def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
+                    : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
+                                                                            : OOZE_COLLIDER_BOX;
+        put3(make_vec3(def.box) * scale, def.box);
+        def.sphere *= scale.x;
+    }
+
+    void read_goo(TableReader& table) {
+        SceneGoo& goo = scene_.goos.emplace_back();
+        ooze_goo_def_init(&goo.def, sizeof goo.def);
+        table.settings(OOZE_DEF_GOO, &goo.def, {"shape"});
+        goo.source = table.source();
+        goo.name = read_name(table);
+        const std::string shape = table.text("shape").value_or("");
+        ignore_if(table, "hold", table.number("hold", {0, 1e3}).value_or(0) > 0);
+        ignore_if(table, "eyes", table.flag("eyes").value_or(false));
+        ignore_if(table, "bubbles", table.whole_number("bubbles", {0, 1e6}).value_or(0) > 0);
+        ignore_if(table, "dispersion", table.number("dispersion", {0, 1}).value_or(0) > 0);
+        table.finish();
+        if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
+
+        if (std::filesystem::path(shape).has_extension()) {
+            goo.def.shape = OOZE_SHAPE_MESH;
+            goo.mesh = read_mesh(table, "shape", shape);
+        } else {
+            const OozeSetting* shapes = ooze_setting(OOZE_DEF_GOO, 0);
+            goo.def.shape = table.choice("shape", {shapes->choices, OOZE_SHAPE_MESH}).value_or(goo.def.shape);
+        }
+    }
+
+    std::filesystem::path folder_;
+    Scene scene_{};
+    std::set<std::string> names_;
+};
+
+} // namespace
+
+Scene read_scene(const std::filesystem::path& path) {
+    const std::string file = path.string();
+    toml::table root;
+    try {
+        require_file(path);
+        root = toml::parse_file(file);
+    } catch (const BadInput& error) {
+        Source{file, 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
+    } catch (const toml::parse_error& error) {
+        Source{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
+            "", "this is not valid TOML: " + std::string(error.description()));
+    }
+    return SceneReader(path.parent_path()).read(TableReader(root, file, "the scene"));
+}
+
+} // namespace stage

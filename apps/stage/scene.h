@@ -1,0 +1,58 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stage/errors.h"
+#include "stage/mesh.h"
+
+namespace stage {
+
+struct SceneCollider {
+    Source source;
+    std::string name; ///< may be empty
+    OozeColliderDef def;
+    Mesh mesh; ///< as drawn; also as collided with, if the definition says so
+    vec3 color;
+    float checker; ///< metres; 0 for a plain colour
+};
+
+struct SceneGoo {
+    Source source;
+    std::string name;
+    OozeGooDef def;
+    Mesh mesh;
+};
+
+struct SceneCamera {
+    std::optional<dvec3> position, target;
+    double fov = 40;
+    std::optional<double> orthographic;
+    std::string follow;
+};
+
+struct Lighting {
+    std::optional<vec3> sky_color; ///< uniform; daylight without it
+    vec3 sun_direction;
+    vec3 sun_irradiance;
+};
+
+struct Scene {
+    Source world_source;
+    OozeWorldDef world;
+    SceneCamera camera;
+    Lighting lighting;
+    int samples; ///< for each pixel
+    std::vector<SceneCollider> colliders;
+    std::vector<SceneGoo> goos;
+    std::vector<std::string> warnings;
+};
+
+/// Throws BadInput. The library checks the definitions' ranges when it is given them.
+Scene read_scene(const std::filesystem::path& path);
+
+} // namespace stage

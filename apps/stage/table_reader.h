@@ -1,0 +1,61 @@
+#pragma once
+
+#include <ooze/ooze.h>
+#include <toml++/toml.h>
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "stage/errors.h"
+#include "stage/vectors.h"
+
+namespace stage {
+
+struct Range {
+    double min, max;
+};
+
+/// Reads one table of a scene, and refuses what is wrong at its line. Every key that is asked for becomes known.
+class TableReader {
+public:
+    TableReader(const toml::table& table, const std::string& file, std::string title);
+
+    const Source& source() const { return source_; }
+    bool has(const std::string& key) { return find(key) != nullptr; }
+
+    std::optional<std::string> text(const std::string& key);
+    std::optional<bool> flag(const std::string& key);
+    std::optional<double> number(const std::string& key, Range range);
+    std::optional<int> whole_number(const std::string& key, Range range);
+    std::optional<dvec3> vector(const std::string& key, Range range);
+    /// One number stands for all three.
+    std::optional<dvec3> vector_or_number(const std::string& key, Range range);
+    /// Linear, from "#rrggbb" in sRGB or from three or four linear numbers.
+    std::optional<vec3> color(const std::string& key);
+    /// An index into `names`.
+    std::optional<int> choice(const std::string& key, std::span<const char* const> names);
+
+    /// An empty table if there is none.
+    TableReader table(const std::string& key);
+    std::vector<TableReader> tables(const std::string& key);
+
+    /// Reads the library's settings into a definition, but for those left out. The library checks their ranges.
+    void settings(OozeDefKind kind, void* def, const std::set<std::string>& left_out);
+
+    /// Refuses the first key that nobody asked for, and names the nearest one that somebody did.
+    void finish() const;
+
+private:
+    const toml::node* find(const std::string& key);
+    std::vector<double> numbers(const std::string& key, size_t count, Range range);
+
+    const toml::table& table_;
+    std::string title_;
+    Source source_;
+    std::set<std::string, std::less<>> known_;
+};
+
+} // namespace stage

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/mat4x4.hpp>
+
+namespace stage {
+
+using glm::dmat4, glm::dquat, glm::dvec3, glm::make_vec3, glm::mat4, glm::vec2, glm::vec3, glm::vec4;
+
+/// Into three numbers of the C API.
+template <class Vector, class T>
+void put3(const Vector& vector, T* values) {
+    for (int axis = 0; axis < 3; ++axis) values[axis] = T(vector[axis]);
+}
+
+} // namespace stage

@@ -1,0 +1,43 @@
+#include "bench/ball.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace bench {
+
+stage::Scene ball_scene(int particles, float level_size) {
+    stage::Scene scene{};
+    ooze_world_def_init(&scene.world, sizeof scene.world);
+    scene.world.floor = 0;
+    scene.world.cell_size = kCellSize;
+    scene.world.substeps = kSubsteps;
+
+    stage::SceneCollider& ground = scene.colliders.emplace_back();
+    ooze_collider_def_init(&ground.def, sizeof ground.def);
+    ground.def.shape = OOZE_COLLIDER_MESH;
+    const auto quads = uint32_t(4 * level_size), row = quads + 1;
+    for (uint32_t z = 0; z <= quads; ++z) {
+        for (uint32_t x = 0; x <= quads; ++x) {
+            ground.mesh.positions.emplace_back(float(x) / 4 - level_size / 2, 0, float(z) / 4 - level_size / 2);
+            const uint32_t i = z * row + x;
+            if (x < quads && z < quads)
+                ground.mesh.indices.insert(ground.mesh.indices.end(), {i, i + row, i + 1, i + 1, i + row, i + row + 1});
+        }
+    }
+
+    OozeGooDef& goo = scene.goos.emplace_back().def;
+    ooze_goo_def_init(&goo, sizeof goo);
+    goo.shape = OOZE_SHAPE_SPHERE;
+    goo.volume = float(particles) / 8 * kCellSize * kCellSize * kCellSize;
+    goo.position[1] = std::cbrt(goo.volume * 3 / (4 * std::numbers::pi)) + kCellSize;
+    goo.density = 1000;
+    goo.bulk_modulus = 3.5e5f;
+    goo.shear_modulus = 2e4f;
+    goo.yield_stress = 1500;
+    goo.viscosity = 20;
+    goo.flow_index = 1;
+    goo.surface_tension = 5;
+    return scene;
+}
+
+} // namespace bench

@@ -1,0 +1,32 @@
+// The scene of every benchmark: a ball of goo that starts just above the ground, and slumps.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "stage/simulation.h"
+
+namespace bench {
+
+inline constexpr int kParticles = 51'200, kSubsteps = 54;
+inline constexpr float kCellSize = 1.0f / 64;
+
+/// The ground is a square of triangles `level_size` metres wide, in quads of a quarter of a metre.
+stage::Scene ball_scene(int particles, float level_size);
+
+inline double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+struct Timing {
+    double ms;     ///< the median frame
+    double height; ///< of the centre after the last frame, which shows that two solvers did the same work
+};
+
+/// The baselines are MLS-MPM as it is usually written, on a dense grid with a plane for a floor. They have the same
+/// material, but no surface tension, level or packing. They start from the particles of ball_scene().
+Timing time_scalar_baseline(std::span<const OozeParticle> start, int frames);
+Timing time_three_pass_baseline(std::span<const OozeParticle> start, int frames, const OozeGpuRunner& runner);
+
+} // namespace bench

@@ -1,0 +1,179 @@
+#include "bench/bench.h"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/ball.h"
+
+namespace bench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using stage::Machine;
+using stage::Simulation;
+
+constexpr float kLevelSize = 4;
+
+/// One world, and the times of its frames.
+class Contender {
+public:
+    Contender(const stage::Scene& scene, const Machine& machine, bool by_pass) : simulation_(scene, machine) {
+        stage::check(ooze_world_set_profiling(simulation_.world(), by_pass ? 1 : 0));
+    }
+
+    void take_frames(int frames) {
+        for (int frame = 0; frame < frames; ++frame) {
+            simulation_.step();
+            ms_.push_back(simulation_.stats().step_ms);
+            substeps_ = std::max(substeps_, simulation_.stats().substeps);
+            memory_ = std::max(memory_, simulation_.stats().memory);
+            const OozePassTime* passes = nullptr;
+            size_t count = 0;
+            stage::check(ooze_world_get_profile(simulation_.world(), &passes, &count));
+            for (const OozePassTime& pass : std::span(passes, count)) passes_[pass.name].push_back(pass.ms);
+        }
+    }
+
+    Timing timing() const { return {median(ms_), simulation_.goo(0).center[1]}; }
+    double slowest_ms() const { return std::ranges::max(ms_); }
+    int substeps() const { return substeps_; }
+    double bytes_per_particle() const { return double(memory_) / simulation_.goo(0).particle_count; }
+    uint64_t level_bytes() const { return simulation_.stats().level_memory; }
+
+    Json passes() const {
+        Json medians;
+        for (const auto& [name, times] : passes_.items()) medians[name] = median(times.get<std::vector<double>>());
+        return medians;
+    }
+
+private:
+    Simulation simulation_;
+    std::vector<double> ms_;
+    Json passes_;
+    int substeps_ = 0;
+    uint64_t memory_ = 0;
+};
+
+Json describe(const Timing& timing, int particles) {
+    return {{"ms_per_frame", timing.ms},
+            {"million_particle_steps_per_s", 1e-3 * particles * kSubsteps / timing.ms},
+            {"center_height_m", timing.height}};
+}
+
+Json describe(const Contender& contender, int particles, const Timing& baseline) {
+    Json result = describe(contender.timing(), particles);
+    result["slowest_frame_ms"] = contender.slowest_ms();
+    result["substeps"] = contender.substeps();
+    result["times_baseline"] = baseline.ms / contender.timing().ms;
+    return result;
+}
+
+Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& baseline) {
+    std::vector<int> counts = {1};
+    for (const int count : {2, ooze_default_threads()}) {
+        if (count > counts.back() && count <= ooze_default_threads()) counts.push_back(count);
+    }
+    std::vector<Contender> contenders;
+    contenders.reserve(counts.size());
+    for (const int count : counts) contenders.emplace_back(scene, Machine{OOZE_BACKEND_CPU, count}, true);
+    // In turn, so that a busy spell on the machine slows them alike.
+    for (int frame = 0; frame < frames; ++frame) {
+        for (Contender& contender : contenders) contender.take_frames(1);
+    }
+    Json result;
+    for (size_t i = 0; i < counts.size(); ++i) {
+        Json& row = result[fmt::format("threads_{}", counts[i])] = describe(contenders[i], kParticles, baseline);
+        if (i > 0) row["times_one_thread"] = contenders[0].timing().ms / contenders[i].timing().ms;
+    }
+    result["passes_on_one_thread_ms"] = contenders[0].passes();
+    return result;
+}
+
+Json bench_cpu() {
+    constexpr int kFrames = 15;
+    const stage::Scene scene = ball_scene(kParticles, kLevelSize);
+    const Timing baseline = time_scalar_baseline(Simulation(scene, {}).particles(0), kFrames);
+    Json result = {{"particles", kParticles}, {"scalar_baseline", describe(baseline, kParticles)}};
+    result[ooze_simd_target()] = bench_simd_target(scene, kFrames, baseline);
+    if (std::string_view(ooze_simd_target()) == hwy::TargetName(HWY_AVX3)) {
+        hwy::DisableTargets(HWY_AVX3);
+        result[ooze_simd_target()] = bench_simd_target(scene, kFrames, baseline);
+        hwy::DisableTargets(0);
+    }
+    return result;
+}
+
+bool has_hardware_gpu() {
+    const std::vector<OozeVulkanDevice> devices = stage::vulkan_devices();
+    return !devices.empty() && devices[0].hardware != 0;
+}
+
+Json bench_gpu(int particles) {
+    const stage::VulkanHandle vulkan = stage::open_vulkan(false);
+    const Machine machine = {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())};
+    const int frames = has_hardware_gpu() ? 30 : 1;
+    const stage::Scene scene = ball_scene(particles, kLevelSize);
+    Contender by_pass(scene, machine, true), whole(scene, machine, false);
+    if (has_hardware_gpu()) Contender(scene, machine, false).take_frames(200); // lets the clocks rise
+    const Timing baseline = time_three_pass_baseline(Simulation(scene, {}).particles(0), frames, *machine.gpu);
+    whole.take_frames(frames);
+    by_pass.take_frames(frames);
+    return {{"device", stage::vulkan_devices()[0].name},
+            {"particles", particles},
+            {"three_pass_baseline", describe(baseline, particles)},
+            {"ooze", describe(whole, particles, baseline)},
+            {"passes_ms", by_pass.passes()}};
+}
+
+Json bench_memory() {
+    const stage::VulkanHandle vulkan = stage::vulkan_devices().empty() ? nullptr : stage::open_vulkan(false);
+    Json result;
+    for (const float size : {kLevelSize, 200.0f}) {
+        const stage::Scene scene = ball_scene(kParticles, size);
+        Json& row = result[fmt::format("level_{:g}_m", size)];
+        Contender cpu(scene, {}, false);
+        cpu.take_frames(30);
+        row["cpu_bytes_per_particle"] = cpu.bytes_per_particle();
+        if (vulkan) {
+            Contender gpu(scene, {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())}, false);
+            gpu.take_frames(has_hardware_gpu() ? 30 : 1);
+            row["gpu_bytes_per_particle"] = gpu.bytes_per_particle();
+        }
+        const size_t triangles = scene.colliders[0].mesh.indices.size() / 3;
+        row["triangles"] = triangles;
+        row["bytes_per_triangle"] = double(cpu.level_bytes()) / double(triangles);
+    }
+    return result;
+}
+
+void print_tree(const Json& tree, int indent) {
+    for (const auto& [key, value] : tree.items()) {
+        const std::string text = value.is_object()         ? ""
+                                 : value.is_number_float() ? fmt::format("{:.4g}", value.get<double>())
+                                 : value.is_string()       ? value.get<std::string>()
+                                                           : value.dump();
+        fmt::print("{:{}}{:<{}}{}\n", "", indent, key, value.is_object() ? 0 : 40 - indent, text);
+        if (value.is_object()) print_tree(value, indent + 2);
+    }
+}
+
+} // namespace
+
+std::vector<std::string> names() { return {"cpu", "gpu", "gpu-million", "memory"}; }
+
+void run(const std::string& name, bool as_json) {
+    Json results;
+    for (const std::string& each : names()) {
+        if (name.empty() ? each.starts_with("gpu") && !has_hardware_gpu() : each != name) continue;
+        results[each] = each == "cpu"      ? bench_cpu()
+                        : each == "memory" ? bench_memory()
+                                           : bench_gpu(each == "gpu" ? kParticles : 1'000'000);
+        if (!as_json) print_tree({{each, results[each]}}, 0);
+        std::fflush(stdout);
+    }
+    if (as_json) fmt::print("{}\n", results.dump());
+}
+
+} // namespace bench

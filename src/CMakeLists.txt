@@ -1,0 +1,37 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+find_path(VOLK_FOLDER volk.c REQUIRED)
+
+# The library's insides, which the tests link directly.
+add_library(ooze_objects OBJECT
+    core/parallel.cpp core/settings.cpp
+    geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
+    gpu/queue.cpp
+    level/bvh.cpp level/level.cpp
+    goo/particles.cpp goo/plan.cpp goo/presets.cpp
+    goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
+    goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
+    world/settings_tables.cpp world/world.cpp
+    render/renderer.cpp
+    vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
+    vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
+    api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
+ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
+    goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/link.comp goo/gpu/open.comp goo/gpu/place.comp
+    goo/gpu/remove.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/summarize.comp goo/gpu/walls.comp
+    render/bricks.comp render/goo.comp render/shadow.comp)
+target_include_directories(ooze_objects PUBLIC . ../include)
+target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+# The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
+target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
+    HWY_BROKEN_EMU128=0
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+add_library(ooze SHARED)
+target_link_libraries(ooze PRIVATE ooze_objects)
+target_include_directories(ooze INTERFACE ../include)
+set_target_properties(ooze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+install(TARGETS ooze)
+install(DIRECTORY ../include/ooze TYPE INCLUDE)

@@ -1,0 +1,69 @@
+// What every function of the C API does on the way in and out.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "core/error.h"
+#include "render/renderer.h"
+#include "world/settings_tables.h"
+#include "world/world.h"
+
+struct OozeWorld {
+    explicit OozeWorld(const OozeWorldDef& def) : world(def) {}
+
+    ooze::World world;
+    std::optional<ooze::Renderer> renderer;
+    // What was last lent to the caller.
+    std::vector<OozeParticle> particles;
+    ooze::Surface surface;
+};
+
+namespace ooze::api {
+
+void set_last_error(const Error& error);
+
+template <class Work>
+OozeResult guarded(const Work& work) {
+    return result_of(work, set_last_error);
+}
+
+template <class T>
+T& required(T* pointer, const char* name) {
+    if (pointer == nullptr) throw Error(OOZE_BAD_ARGUMENT, std::string(name) + " is null");
+    return *pointer;
+}
+
+/// Writes as much of a struct as the caller's version of it has.
+template <class T>
+void give(const T& value, T* to, size_t size) {
+    std::memcpy(&required(to, "the struct to fill"), &value, std::min(size, sizeof value));
+}
+
+template <class Def>
+void init_def(Def* def, size_t size, SettingsTable table = {}) {
+    if (def == nullptr) return;
+    Def defaults{};
+    write_defaults(table, &defaults);
+    defaults.size = size;
+    std::memset(def, 0, size);
+    give(defaults, def, size);
+}
+
+/// The caller's definition, checked, with defaults in the fields that its version lacks.
+template <class Def>
+Def take_def(const Def* given, SettingsTable table = {}) {
+    constexpr size_t kAbsurdSize = 1 << 16;
+    const size_t size = required(given, "the definition").size;
+    if (size <= sizeof size || size > kAbsurdSize) {
+        throw Error(OOZE_BAD_ARGUMENT, "the definition has no size; fill it with its _init function first");
+    }
+    Def def{};
+    write_defaults(table, &def);
+    std::memcpy(&def, given, std::min(size, sizeof def));
+    check_settings(table, &def);
+    return def;
+}
+
+} // namespace ooze::api

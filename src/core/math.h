@@ -1,0 +1,64 @@
+// GLSL's types and functions in C++. A `.glsl` file that says so compiles as both, so a formula is written once.
+#pragma once
+
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/matrix.hpp>
+#include <glm/packing.hpp>
+#include <glm/trigonometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <glm/vector_relational.hpp>
+#include <limits>
+#include <numbers>
+
+#include "core/shared.glsl"
+
+namespace ooze {
+
+using glm::dvec3, glm::ivec3, glm::ivec4, glm::mat3, glm::mat4, glm::uint, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+
+using glm::abs, glm::clamp, glm::cos, glm::cross, glm::dot, glm::exp2, glm::floor, glm::inverse, glm::length, glm::log2,
+    glm::max, glm::min, glm::mix, glm::normalize, glm::packHalf2x16, glm::round, glm::sin, glm::smoothstep, glm::sqrt,
+    glm::step, glm::transpose, glm::unpackHalf2x16;
+
+inline constexpr double kPi = std::numbers::pi;
+
+/// Three numbers of the C API.
+template <class T>
+glm::vec<3, T> load3(const T* values) {
+    return {values[0], values[1], values[2]};
+}
+
+template <class Vector, class T>
+void store3(const Vector& vector, T* values) {
+    for (int axis = 0; axis < 3; ++axis) values[axis] = T(vector[axis]);
+}
+
+template <class T>
+T max_of(const glm::vec<3, T>& v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+/// Starts empty.
+template <class T>
+struct Box {
+    using Point = glm::vec<3, T>;
+    Point low{std::numeric_limits<T>::max()};
+    Point high{std::numeric_limits<T>::lowest()};
+
+    void include(const Point& point) { low = min(low, point), high = max(high, point); }
+    void include(const Box& box) { low = min(low, box.low), high = max(high, box.high); }
+    Point size() const { return high - low; }
+    Point center() const { return (low + high) / T(2); }
+    Box grown(T margin) const { return {low - margin, high + margin}; }
+    bool overlaps(const Box& box) const { return all(lessThanEqual(low, box.high) && lessThanEqual(box.low, high)); }
+};
+
+constexpr int divide_up(int count, int by) { return (count + by - 1) / by; }
+
+} // namespace ooze

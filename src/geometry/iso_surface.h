@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "core/math.h"
+#include "geometry/mesh.h"
+
+namespace ooze {
+
+/// Values on the nodes of an endless lattice, zero where none was set.
+class SparseField {
+public:
+    static constexpr int kSide = 8;
+    /// The nodes of kSide^3 cells, so that the last layer repeats the next brick's first.
+    using Brick = std::array<float, size_t(kSide + 1) * (kSide + 1) * (kSide + 1)>;
+
+    /// Adds weights[x][0] * weights[y][1] * weights[z][2] to the node base + (x, y, z), for x, y and z up to 2.
+    void add_stencil(ivec3 base, const mat3& weights);
+
+    /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.
+    Surface iso_surface(float level, double spacing) const;
+
+private:
+    std::map<std::array<int, 3>, Brick> bricks_;
+};
+
+} // namespace ooze

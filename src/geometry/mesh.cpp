@@ -1,0 +1,56 @@
+#include "geometry/mesh.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace ooze {
+
+TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
+    constexpr size_t kMaxTriangles = 50'000'000;
+    constexpr float kMaxCoordinate = 1e7f;
+    const auto refuse = [&](const std::string& why) { return Error(OOZE_BAD_ARGUMENT, "the mesh " + why, setting); };
+    if (mesh.positions == nullptr || mesh.indices == nullptr || mesh.triangle_count == 0) {
+        throw refuse("has no triangles");
+    }
+    if (mesh.triangle_count > kMaxTriangles) {
+        throw refuse(fmt::format("has {} triangles but may have {}", mesh.triangle_count, kMaxTriangles));
+    }
+
+    const auto corner = [&](size_t i) { return dvec3(load3(mesh.positions + size_t(3) * mesh.indices[i])); };
+    Box<double> bounds;
+    for (size_t i = 0; i < 3 * mesh.triangle_count; ++i) {
+        if (mesh.indices[i] >= mesh.vertex_count) {
+            throw refuse(fmt::format("uses vertex {} but has only {}", mesh.indices[i], mesh.vertex_count));
+        }
+        const dvec3 p = corner(i);
+        if (!all(lessThanEqual(abs(p), dvec3(kMaxCoordinate)))) {
+            throw refuse(
+                fmt::format("has a vertex at ({:g}, {:g}, {:g}), but coordinates must be numbers within {:g} m", p.x,
+                            p.y, p.z, kMaxCoordinate));
+        }
+        bounds.include(p);
+    }
+
+    TriangleSoup soup;
+    soup.center = bounds.center();
+    for (size_t i = 0; i < 3 * mesh.triangle_count; i += 3) {
+        const vec3 a = corner(i) - soup.center, b = corner(i + 1) - soup.center, c = corner(i + 2) - soup.center;
+        if (length(cross(dvec3(b) - dvec3(a), dvec3(c) - dvec3(a))) < 1e-18) continue;
+        soup.triangles.push_back({a, b, c});
+        for (const vec3& p : {a, b, c}) soup.bounds.include(p);
+    }
+    if (soup.triangles.empty()) throw refuse("has only triangles of no area");
+    return soup;
+}
+
+double enclosed_volume(const Surface& surface) {
+    double sum = 0;
+    for (size_t i = 0; i < surface.indices.size(); i += 3) {
+        const auto corner = [&](size_t k) { return surface.positions[surface.indices[i + k]] - surface.positions[0]; };
+        sum += dot(corner(0), cross(corner(1), corner(2)));
+    }
+    return sum / 6;
+}
+
+} // namespace ooze

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include <array>
+#include <vector>
+
+#include "core/math.h"
+
+namespace ooze {
+
+/// Triangles with no shared vertices, as offsets from the centre of their bounds, where floats are finest.
+struct TriangleSoup {
+    dvec3 center{0};
+    Box<float> bounds;
+    std::vector<std::array<vec3, 3>> triangles;
+};
+
+/// Checks a caller's mesh and leaves out its triangles of no area. Errors blame `setting`.
+TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
+
+/// An indexed mesh in world space.
+struct Surface {
+    std::vector<dvec3> positions;
+    std::vector<uint32_t> indices;
+};
+
+/// Positive for a closed surface that faces out.
+double enclosed_volume(const Surface& surface);
+
+} // namespace ooze

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include <functional>
+
+#include "core/math.h"
+#include "geometry/mesh.h"
+
+namespace ooze {
+
+/// A solid at no particular scale.
+struct Shape {
+    /// Negative inside, and growing outward near the surface.
+    std::function<float(vec3)> field;
+    Box<float> bounds;
+};
+
+/// Any but OOZE_SHAPE_MESH.
+Shape built_in_shape(OozeShape shape);
+
+/// What a mesh encloses. It may be open, inside out, or made of overlapping parts.
+Shape mesh_shape(const TriangleSoup& soup);
+
+/// Counted on a lattice; 0 for a shape with no inside.
+double measure_volume(const Shape& shape);
+
+} // namespace ooze

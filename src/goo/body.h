@@ -1,0 +1,47 @@
+// A body of goo, apart from its particles.
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include "core/math.h"
+
+namespace ooze {
+
+#include "goo/layout.glsl"
+
+/// The material and slow terms, one particle or node at a time.
+namespace scalar {
+using Real = float;
+#include "goo/material.glsl"
+} // namespace scalar
+
+#include "goo/slow_terms.glsl"
+
+/// SI units; see OozeGooDef.
+struct Substance {
+    double density, bulk_modulus, shear_modulus, yield_stress, viscosity, flow_index, surface_tension;
+};
+
+struct GooBody {
+    Substance substance;
+    double cell_size;
+    double radius; ///< of the ball with its volume
+};
+
+/// Where a body is, as last seen.
+struct GooMotion {
+    dvec3 center{0};
+    dvec3 velocity{0};
+    Box<double> bounds;
+    double top_speed = 0; ///< of any particle, along any axis
+    bool grounded = false;
+};
+
+inline double ball_radius(double volume) { return std::cbrt(volume * 3 / (4 * kPi)); }
+
+/// In cells from the world's origin.
+inline dvec3 lattice_position(const Particle& p) { return dvec3(first_cell(p.bin)) + dvec3(p.position); }
+/// Cells a second.
+inline vec3 velocity_of(const Particle& p) { return {p.motion[0].w, p.motion[1].w, p.motion[2].w}; }
+
+} // namespace ooze

@@ -1,0 +1,78 @@
+// How nodes and particles answer to the level and to other bodies. Compiles as GLSL and as C++.
+// Needs level/query.glsl.
+
+SHARED LevelFrame frame_of(BodyParams body, ivec4 key) {
+    LevelFrame frame;
+    frame.origin = first_cell(key);
+    frame.first_collider = body.first_collider;
+    frame.end_collider = body.end_collider;
+    return frame;
+}
+
+// Coulomb friction on a velocity relative to a surface. `grip` is the outward speed that adhesion can cancel.
+SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
+    float outward = dot(velocity, normal);
+    float held = min(outward, grip);
+    vec3 along = velocity - outward * normal;
+    return normal * (outward - held) + along * max(1.0f - friction * (grip - held) / max(length(along), 1e-12f), 0.0f);
+}
+
+// Grid units, but `time` is in seconds from the start of the step.
+SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, ivec3 cell, float time) {
+    for (int i = 0; i < 2 && walls[i] != 0u; ++i) {
+        int c = body.first_collider + int((walls.z >> uint(16 * i)) & 0xffffu);
+        vec3 carried = collider_velocity(c, cell, vec3(0.0f), time) * body.dt;
+        float grip = colliders[c].adhesion * body.stress_unit / max(fill, 0.25f);
+        velocity = carried + slide(velocity - carried, normalize(unpack_direction(walls[i])), colliders[c].friction, grip);
+    }
+    return clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
+}
+
+// Two bodies on one node (Bardenhagen et al. 2000): the change in the first's velocity relative to the second's.
+// Each is (velocity, mass), with the packed slope of its fill.
+SHARED vec3 contact_change(vec4 own, uint own_slope, vec4 other, uint other_slope) {
+    float friction = 0.2f;
+    // Thinner than this, they would touch across a visible gap.
+    if (other.w <= 0.0f || own.w + other.w < 0.8f * kParticlesPerCell || own_slope == other_slope) return vec3(0.0f);
+    vec3 normal = normalize(unpack_direction(own_slope) - unpack_direction(other_slope));
+    vec3 relative = vec3(own) - vec3(other);
+    return dot(relative, normal) < 0.0f ? slide(relative, normal, friction, 0.0f) - relative : vec3(0.0f);
+}
+
+// A point a little below a particle has a wall under it.
+SHARED ivec3 node_underfoot(vec3 position, BodyParams body) {
+    return clamp(nearest_node(position - 0.75f * body.up), 0, 7);
+}
+
+SHARED bool is_ground(uvec4 walls, BodyParams body) {
+    return walls.x != 0u && max(dot(unpack_direction(walls.x), body.up), dot(unpack_direction(walls.y), body.up)) > 0.5f;
+}
+
+// Ends a run of substeps, which took the particle from where it is stored to `to`, and bins it again.
+// The grid does nearly all of the colliding. This is the guarantee: a path that crosses a surface is pushed back to the
+// side that it came from. `clearance` is that of the node nearest to the start.
+SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body, float from_time, float to_time) {
+    float skin = 0.06f; // cells kept from any surface, so that rounding cannot change sides
+    LevelFrame frame = frame_of(body, p.bin);
+    vec3 velocity = vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w);
+    bool is_clear = length(to - p.position) + body.collider_speed * (to_time - from_time) + 0.87f + skin < clearance;
+    for (int tries = 0; !is_clear; ++tries) {
+        Contact contact = first_contact(frame, p.position, from_time, to, to_time);
+        bool crossed = contact.collider >= 0;
+        if (!crossed) contact = closest_contact(frame, to, to_time, 0.6f * skin, vec3(0.0f));
+        if (contact.collider < 0) break;
+        vec3 carried = collider_velocity(contact.collider, frame.origin, to, to_time);
+        velocity -= contact.normal * min(dot(velocity - carried, contact.normal), 0.0f);
+        // Goo that began deep in a solid leaves it gently, over many runs.
+        bool is_buried = !crossed && contact.distance < -0.5f;
+        to += contact.normal * (is_buried ? 0.5f : skin - contact.distance);
+        bool is_wedged = tries == 5;
+        if (is_wedged) to = p.position + carried * (to_time - from_time);
+        is_clear = is_buried || is_wedged;
+    }
+    for (int axis = 0; axis < 3; ++axis) p.motion[axis].w = velocity[axis];
+    vec3 blocks = floor((to - kBinLow) / 4.0f);
+    p.position = to - 4.0f * blocks;
+    p.bin += ivec4(ivec3(blocks), 0);
+    return p;
+}

@@ -1,0 +1,190 @@
+// Each bin scatters into a tile of its own, and each block adds up the tiles over it in a fixed order. So there are no
+// atomics, and the result does not depend on the threads. A run ends just before any particle could leave its tile.
+#include "goo/cpu/island.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+namespace ooze::cpu {
+namespace {
+
+class Stepper {
+public:
+    Stepper(const IslandStep& step, Grid& grid, Profile& profile)
+        : step_(step), level_(step.level), grid_(grid), profile_(profile) {
+        const BodyParams& first = step.plan.bodies[step.members[0].body];
+        substeps_ = longest_run_ = refresh_interval_ = first.substeps;
+        dt_ = first.dt;
+        for (const Member& member : step.members) {
+            const BodyParams& body = step.plan.bodies[member.body];
+            longest_run_ = min(longest_run_, divide_up(substeps_, body.runs));
+            refresh_interval_ = min(refresh_interval_, body.refresh_interval);
+        }
+    }
+
+    void take_step() {
+        while (done_ < substeps_) take_run();
+    }
+
+private:
+    void take_run() {
+        const int start = done_, end = min(substeps_, start + longest_run_);
+        grid_.bin(step_.members, step_.kernels.lanes, step_.threads);
+        measures_.resize(grid_.blocks.size());
+        lap("bin");
+        for_blocks([&](int block) {
+            sample_level(grid_, block, level_, body_of(block), seconds(start), seconds(end - start));
+        });
+        lap("walls");
+        for_bins([&](int bin) { step_.kernels.open(work_for(bin, grid_.velocities)); });
+        lap("open");
+
+        float room = kBinLow - kTileLow;
+        while (true) {
+            const float speed = update_nodes(done_ == start);
+            if (++done_ == end || speed + 1e-3f >= room) break;
+            for_bins([&](int bin) { measures_[bin] = step_.kernels.advance(work_for(bin, grid_.velocities)); });
+            room = *std::min_element(measures_.begin(), measures_.begin() + int(grid_.bins.size()));
+            lap("advance");
+        }
+        for_bins([&](int bin) { close(bin, start); });
+        lap("close");
+    }
+
+    /// Returns the greatest speed of any node, which no particle can exceed.
+    float update_nodes(bool is_first_of_run) {
+        for_blocks([&](int block) {
+            sum_tiles(block);
+            if (grid_.blocks[block].links[kPartnerLink] == block) hold_at_walls(block);
+        });
+        lap("nodes");
+        // Contact needs the slopes of this run's grid.
+        if (done_ >= next_refresh_ || (is_first_of_run && !grid_.touching.empty())) refresh_slow_terms();
+        if (!grid_.touching.empty()) {
+            const int count = int(grid_.touching.size());
+            step_.threads.for_each(count, [&](int i) { meet_partners(grid_.touching[i]); });
+            step_.threads.for_each(count, [&](int i) {
+                grid_.velocities[grid_.touching[i]] = grid_.scratch[grid_.touching[i]];
+                hold_at_walls(grid_.touching[i]);
+            });
+            lap("contact");
+        }
+        return std::ranges::max(measures_);
+    }
+
+    void sum_tiles(int block) {
+        std::array<const Tile*, 8> tiles{};
+        for (int corner = 0; corner < 8; ++corner) {
+            const int bin = grid_.blocks[block].links[link_to(-tile_corner(corner))];
+            if (bin >= 0 && bin < int(grid_.bins.size())) tiles[corner] = &grid_.tiles[bin];
+        }
+        measures_[block] = step_.kernels.sum_tiles(tiles, body_of(block).gravity, grid_.velocities[block]);
+    }
+
+    void hold_at_walls(int block) {
+        const ivec3 origin = first_cell(grid_.table.keys[block]);
+        for (uint64_t held = grid_.blocks[block].held; held != 0; held &= held - 1) {
+            const int index = std::countr_zero(held);
+            vec4& node = grid_.velocities[block].nodes[index];
+            if (node.w <= 0) continue;
+            const vec3 velocity = level_.obey_walls(node, node.w / kParticlesPerCell, grid_.blocks[block].walls[index],
+                                                    body_of(block), origin + node_in_block(index), seconds(done_));
+            node = vec4(velocity, node.w);
+            measures_[block] = max(measures_[block], max_of(abs(velocity)));
+        }
+    }
+
+    void meet_partners(int block) {
+        const auto partner = [&](int of) { return grid_.blocks[of].links[kPartnerLink]; };
+        for (int index = 0; index < kBlockNodes; ++index) {
+            const vec4 own = grid_.scratch[block].nodes[index] = grid_.velocities[block].nodes[index];
+            if (own.w <= 0) continue;
+            vec3 impulse(0);
+            float total = own.w * body_of(block).density;
+            for (int other = partner(block); other != block; other = partner(other)) {
+                const vec4 node = grid_.velocities[other].nodes[index];
+                const float mass = node.w * body_of(other).density;
+                impulse += mass * level_.contact_change(own, grid_.blocks[block].slopes[index], node,
+                                                        grid_.blocks[other].slopes[index]);
+                total += mass;
+            }
+            const vec3 velocity = clamp(vec3(own) + impulse / total, -kMaxNodeSpeed, kMaxNodeSpeed);
+            grid_.scratch[block].nodes[index] = vec4(velocity, own.w);
+            measures_[block] = max(measures_[block], max_of(abs(velocity)));
+        }
+    }
+
+    void refresh_slow_terms() {
+        for_blocks([&](int block) { find_slow_terms(grid_, block, body_of(block), step_.kernels); });
+        lap("slow field");
+        std::map<int, mat4> moments;
+        for (int block = 0; block < grid_.table.size(); ++block) {
+            moments.try_emplace(grid_.table.keys[block].w, 0.0f).first->second += grid_.blocks[block].moments;
+        }
+        const int next = min(done_ + refresh_interval_, substeps_);
+        const auto covered = float(next - std::exchange(next_refresh_, next));
+        for_bins([&](int bin) {
+            const BodyParams& body = body_of(bin);
+            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w));
+            balance.linear +=
+                cross(balance.angular, lever_arm(first_cell(grid_.table.keys[bin]), vec3(0), body.anchor));
+            step_.kernels.take_slow_terms(work_for(bin, grid_.scratch), balance, body.material.packing_rate * covered);
+        });
+        lap("slow gather");
+    }
+
+    void close(int bin, int start) {
+        const BinWork work = work_for(bin, grid_.velocities);
+        step_.kernels.close(work);
+        const BodyParams& body = body_of(bin);
+        const int lanes = grid_.lanes;
+        bool near_wall = false;
+        for (int corner = 0; corner < 8; ++corner) near_wall |= grid_.blocks[grid_.tile_block(bin, corner)].held != 0;
+        for (int i = 0; i < work.count; ++i) {
+            const float* x = work.batches + size_t(i & -lanes) * kFields + (i & (lanes - 1));
+            const vec3 to(x[0], x[lanes], x[2 * size_t(lanes)]);
+            Particle& p = work.particles[work.members[i]];
+            const float clearance = clearance_of(grid_.walls_at(bin, ivec3(p.position + 0.5f)));
+            p.grounded = int(near_wall && level_.is_ground(grid_.walls_at(bin, level_.node_underfoot(to, body)), body));
+            p = level_.finish_run(p, to, clearance, body, seconds(start), seconds(done_));
+        }
+    }
+
+    BinWork work_for(int bin, const std::vector<BlockNodes>& field) {
+        const Bin& sorted = grid_.bins[bin];
+        BinWork work = {&body_of(bin),    sorted.particles,      &grid_.order[sorted.first],
+                        sorted.count,     grid_.batches_of(bin), {},
+                        &grid_.tiles[bin]};
+        for (int corner = 0; corner < 8; ++corner) work.blocks[corner] = &field[grid_.tile_block(bin, corner)];
+        return work;
+    }
+
+    template <class Body>
+    void for_bins(const Body& body) {
+        step_.threads.for_each(int(grid_.bins.size()), body);
+    }
+    template <class Body>
+    void for_blocks(const Body& body) {
+        step_.threads.for_each(grid_.table.size(), body);
+    }
+    const BodyParams& body_of(int block) const { return step_.plan.bodies[grid_.table.keys[block].w]; }
+    float seconds(int substeps) const { return float(substeps) * dt_; }
+    void lap(const char* pass) { profile_.add(pass, stopwatch_.lap()); }
+
+    const IslandStep& step_;
+    Contacts level_;
+    Grid& grid_;
+    Profile& profile_;
+    Stopwatch stopwatch_;
+    int substeps_, longest_run_, refresh_interval_;
+    float dt_;
+    int done_ = 0, next_refresh_ = 0;
+    std::vector<float> measures_; ///< a result from each block or bin
+};
+
+} // namespace
+
+void step_island(const IslandStep& step, Grid& grid, Profile& profile) { Stepper(step, grid, profile).take_step(); }
+
+} // namespace ooze::cpu

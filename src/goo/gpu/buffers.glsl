@@ -1,0 +1,70 @@
+// The buffers of the GPU solver. A kernel binds those that it uses.
+#extension GL_EXT_control_flow_attributes : require
+#include "goo/gpu/layout.glsl"
+#include "goo/layout.glsl"
+#include "level/layout.glsl"
+
+layout(push_constant) uniform Constants { Run run; };
+
+// Particles never change places here. `order` lists them by bin, and `state` holds them in that order during a run,
+// a field at a time, in grid units.
+layout(std430, binding = kParticlesSlot) restrict buffer Particles { Particle particles[]; };
+layout(std430, binding = kPlacesSlot) restrict buffer Places { ivec2 places[]; }; // table slot, and rank in the bin
+layout(std430, binding = kOrderSlot) restrict buffer Order { int order[]; };
+layout(std430, binding = kStateSlot) restrict buffer State { float state[]; };
+
+layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { BodyParams bodies[]; };
+layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
+layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
+layout(std430, binding = kTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
+
+// Four arrays of a word for each slot: that of find_block.glsl, and the three below.
+layout(std430, binding = kTableSlot) restrict buffer Table { GridCounts counts; int table[]; };
+uint claim_word(uint slot) { return slot + (run.table_mask + 1u); }
+uint count_word(uint slot) { return slot + 2u * (run.table_mask + 1u); }
+uint first_word(uint slot) { return slot + 3u * (run.table_mask + 1u); }
+
+layout(std430, binding = kKeysSlot) restrict buffer Keys { ivec4 keys[]; };
+layout(std430, binding = kLinksSlot) restrict buffer Links { int links[]; };
+layout(std430, binding = kJobsSlot) restrict buffer Jobs { Job jobs[]; };
+
+// Three grids of fixed-point (momentum, mass) in rotation: a substep reads one, adds to the next and clears the third.
+layout(std430, binding = kGridsSlot) restrict buffer Grids { ivec4 grids[]; };
+layout(std430, binding = kWitnessesSlot) restrict buffer Witnesses { uint witnesses[]; };
+layout(std430, binding = kWallsSlot) restrict buffer Walls { uvec4 walls[]; };
+layout(std430, binding = kSlowTermsSlot) restrict buffer SlowTerms { vec4 slow_terms[]; }; // pull, packing
+layout(std430, binding = kSlopesSlot) restrict buffer Slopes { uint slopes[]; };           // of the fill, packed
+layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };                 // see FillView
+
+// Each body's sums of slow_terms.glsl, twice over: one refresh adds to one set and clears the other.
+layout(std430, binding = kMomentsSlot) restrict buffer Moments { int moments[]; };
+
+#define Real float
+#include "goo/material.glsl"
+#include "goo/find_block.glsl"
+#include "goo/slow_terms.glsl"
+#include "level/query.glsl"
+#include "goo/contact.glsl"
+
+// Integer sums do not depend on the order of the atomics. With fewer bits, rounding acts as a drag.
+const float kFixedOne = 16777216.0;
+
+// A grid that does not fit has no blocks, so the run changes nothing.
+int block_count() { return counts.blocks <= run.block_capacity ? counts.blocks : 0; }
+
+int grid_start(int substep) { return substep % 3 * run.block_capacity * kBlockNodes; }
+float mass_of(ivec4 sums) { return float(uint(sums.w)) / kFixedOne; }
+
+int run_start(int substeps) { return first_substep(substeps, run.index, run.count); }
+int run_length(int substeps) { return first_substep(substeps, run.index + 1, run.count) - run_start(substeps); }
+
+// The index of a node near a block, which may lie up to 4 outside it; -1 if its block does not exist.
+int node_near(int block, ivec3 node) {
+    int neighbour = links[block * kLinks + link_to(node >> 2)];
+    return neighbour < 0 ? -1 : neighbour * kBlockNodes + index_in_block(node);
+}
+
+int moments_start(int refresh, int body) { return ((refresh & 1) * run.body_count + body) * kMoments * kWordsPerMoment; }
+
+// What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
+const vec3 kMomentWordValues = vec3(65536.0, 4.0, 1.0 / 4096.0);

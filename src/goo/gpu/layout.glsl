@@ -1,0 +1,83 @@
+// What the GPU solver's kernels and their host agree on. Compiles as GLSL and as C++.
+#ifndef OOZE_GOO_GPU_LAYOUT_GLSL
+#define OOZE_GOO_GPU_LAYOUT_GLSL
+#include "core/shared.glsl"
+
+CONSTANT int kGroupSize = 256;
+CONSTANT int kChunkSize = 1024;  // particles in a summary
+CONSTANT int kStateFields = 13;  // position, J, b and pull
+CONSTANT int kWordsPerMoment = 3;
+
+// Binding slots; buffers.glsl says what each holds.
+CONSTANT int kParticlesSlot = 0;
+CONSTANT int kBodiesSlot = 1;
+CONSTANT int kCollidersSlot = 2;
+CONSTANT int kBvhNodesSlot = 3;
+CONSTANT int kTrianglesSlot = 4;
+CONSTANT int kTableSlot = 5;
+CONSTANT int kKeysSlot = 6;
+CONSTANT int kLinksSlot = 7;
+CONSTANT int kJobsSlot = 8;
+CONSTANT int kPlacesSlot = 9;
+CONSTANT int kOrderSlot = 10;
+CONSTANT int kStateSlot = 11;
+CONSTANT int kGridsSlot = 12;
+CONSTANT int kWitnessesSlot = 13;
+CONSTANT int kWallsSlot = 14;
+CONSTANT int kSlowTermsSlot = 15;
+CONSTANT int kSlopesSlot = 16;
+CONSTANT int kMomentsSlot = 17;
+CONSTANT int kFillSlot = 18;
+CONSTANT int kChunksSlot = 19;
+CONSTANT int kOutputSlot = 20;
+
+// The push constants. Every body's step is cut into the same number of runs, each between two binnings.
+struct Run {
+    int index;
+    int count;
+    int substep;         // of this dispatch, within the run
+    int fewest_substeps; // that any body has in the run
+    int refresh_interval;
+    uint table_mask;
+    int block_capacity;
+    int particle_count;
+    int body_count;
+    int unused0, unused1, unused2;
+};
+
+SHARED int first_substep(int substeps, int run, int runs) { return substeps * run / runs; }
+
+// Up to kGroupSize particles of one bin: the work of one group.
+struct Job {
+    ivec4 key;
+    int first;
+    int count;
+    int blocks[8]; // of its tile
+    int touches;   // nonzero if any of them has a partner
+    int unused;
+};
+
+// Neighbouring particles of one body.
+struct Chunk {
+    int first;
+    int count;
+};
+
+// In cells from `origin`, and cells a second.
+struct ChunkSummary {
+    ivec3 origin;
+    int unused;
+    vec4 position_sum;
+    vec4 velocity_sum;
+    vec4 least; // position, then minus the grounded flag
+    vec4 most;  // position, then speed
+};
+
+struct Removal {
+    int first;
+    int count;
+    int remaining;
+    int unused;
+};
+
+#endif

@@ -1,0 +1,66 @@
+#version 450
+// Binning, second pass. One group clears one block, links it to its neighbours, and cuts its bin into jobs.
+#include "goo/gpu/buffers.glsl"
+layout(local_size_x = kBlockNodes) in;
+
+shared int neighbours[kPartnerLink];
+shared bool touching[8];
+
+// The ring of layout.glsl, for the block with this key.
+int partner_of(ivec4 key) {
+    int partner = -1;
+    uint nearest = 0xffffffffu;
+    for (uint slot = hash_of(key) & run.table_mask; table[slot] != 0; slot = (slot + 1u) & run.table_mask) {
+        ivec4 other = keys[table[slot] - 1];
+        uint turn = uint(other.w - key.w - 1);
+        if (other.xyz != key.xyz || turn > nearest || bodies[other.w].island != bodies[key.w].island) continue;
+        nearest = turn;
+        partner = table[slot] - 1;
+    }
+    return partner;
+}
+
+void make_jobs(ivec4 key) {
+    uint slot = find_slot(key, run.table_mask);
+    int count = table[count_word(slot)];
+    if (count == 0) return;
+    int job_count = (count + kGroupSize - 1) / kGroupSize;
+    int first = atomicAdd(counts.particles, count);
+    int first_job = atomicAdd(counts.jobs, job_count);
+    table[first_word(slot)] = first;
+    Job job;
+    job.key = key;
+    job.touches = job.unused = 0;
+    [[unroll]] for (int corner = 0; corner < 8; ++corner) {
+        job.blocks[corner] = neighbours[link_to(tile_corner(corner))];
+        job.touches |= int(touching[corner]);
+    }
+    int share = (count + job_count - 1) / job_count;
+    for (int i = 0; i < job_count; ++i) {
+        job.first = first + i * share;
+        job.count = clamp(count - i * share, 0, share);
+        jobs[first_job + i] = job;
+    }
+}
+
+void main() {
+    int t = int(gl_LocalInvocationIndex);
+    for (uint i = gl_GlobalInvocationID.x; i < moments_start(1, 0); i += gl_NumWorkGroups.x * kBlockNodes) moments[i] = 0;
+
+    for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x)) {
+        ivec4 key = keys[block];
+        int node = block * kBlockNodes + t;
+        grids[grid_start(0) + node] = grids[grid_start(1) + node] = ivec4(0);
+        witnesses[node] = kNoWitness;
+        if (t < kPartnerLink) {
+            links[block * kLinks + t] = neighbours[t] = find_block(key + ivec4(step_of_link(t), 0), run.table_mask);
+        } else if (t >= 32 && t < 40) {
+            int partner = partner_of(key + ivec4(tile_corner(t - 32), 0));
+            touching[t - 32] = partner >= 0 && keys[partner].w != key.w;
+            if (t == 32) links[block * kLinks + kPartnerLink] = partner;
+        }
+        barrier();
+        if (t == 0) make_jobs(key);
+        barrier();
+    }
+}

@@ -1,0 +1,193 @@
+#include "goo/gpu/passes.h"
+
+#include <bit>
+#include <cmath>
+
+#include "ooze_shaders.h"
+
+namespace ooze::gpu_goo {
+namespace {
+
+constexpr int kMaxGroups = 65535;
+
+/// Enough that no particle should leave its tile, but no more than leaves every body a substep in each.
+int count_runs(const StepPlan& plan) {
+    int runs = 1, fewest_substeps = std::numeric_limits<int>::max();
+    for (const BodyParams& body : plan.bodies) {
+        runs = std::max({runs, body.runs, int(std::ceil(body.travel / (kBinLow - kTileLow)))});
+        fewest_substeps = min(fewest_substeps, body.substeps);
+    }
+    return min(runs, fewest_substeps);
+}
+
+} // namespace
+
+Passes::Passes(gpu::Queue& queue)
+    : queue_(queue),
+      level_(queue),
+      bodies_(queue),
+      places_(queue),
+      order_(queue),
+      state_(queue),
+      table_(queue),
+      keys_(queue),
+      links_(queue),
+      jobs_(queue),
+      grids_(queue),
+      witnesses_(queue),
+      walls_(queue),
+      slow_terms_(queue),
+      slopes_(queue),
+      fill_(queue),
+      moments_(queue) {}
+
+void Passes::reserve(int particles, int bodies, int block_capacity) {
+    const size_t count = particles, blocks = block_capacity, nodes = blocks * kBlockNodes;
+    block_capacity_ = block_capacity;
+    table_mask_ = std::bit_ceil(uint32_t(block_capacity) * 3) - 1;
+    places_.resize(count * 2 * sizeof(int));
+    order_.resize(count * sizeof(int));
+    state_.resize(count * kStateFields * sizeof(float));
+    table_.resize(sizeof(GridCounts) + 4 * sizeof(int) * (table_mask_ + 1));
+    keys_.resize(blocks * sizeof(ivec4));
+    links_.resize(blocks * kLinks * sizeof(int));
+    jobs_.resize((blocks + count / kGroupSize) * sizeof(Job));
+    grids_.resize(3 * nodes * sizeof(ivec4));
+    witnesses_.resize(nodes * sizeof(uint));
+    walls_.resize(nodes * sizeof(uvec4));
+    slow_terms_.resize(nodes * sizeof(vec4));
+    slopes_.resize(nodes * sizeof(uint));
+    fill_.resize(nodes * sizeof(uint));
+    moments_.resize(2 * sizeof(int) * kMoments * kWordsPerMoment * bodies);
+}
+
+void Passes::step(const gpu::Buffer& particles, const StepPlan& plan, const Level& level, const Workload& workload,
+                  const std::function<void(const char*)>& mark) {
+    const auto groups_for = [](int seen) { return min(seen + seen / 8 + 8, kMaxGroups); };
+    block_groups_ = groups_for(workload.blocks);
+    job_groups_ = groups_for(workload.jobs);
+    mark("upload");
+    level_.update(level, plan.colliders);
+    bodies_.assign(plan.bodies);
+
+    Run run{};
+    run.count = count_runs(plan);
+    run.table_mask = table_mask_;
+    run.block_capacity = block_capacity_;
+    run.particle_count = workload.particles;
+    run.body_count = int(plan.bodies.size());
+    for (run.index = 0; run.index < run.count; ++run.index) {
+        int substeps = 0;
+        run.fewest_substeps = run.refresh_interval = std::numeric_limits<int>::max();
+        for (const BodyParams& body : plan.bodies) {
+            const int own = first_substep(body.substeps, run.index + 1, run.count) -
+                            first_substep(body.substeps, run.index, run.count);
+            substeps = max(substeps, own);
+            run.fewest_substeps = min(run.fewest_substeps, own);
+            run.refresh_interval = min(run.refresh_interval, body.refresh_interval);
+        }
+        run.refresh_interval = divide_up(substeps, divide_up(substeps, run.refresh_interval));
+
+        mark("bin");
+        bin(particles, run);
+        mark("walls");
+        sample_level(run);
+        for (run.substep = 0; run.substep < substeps; ++run.substep) {
+            mark(run.substep == 0 ? "open" : "advance");
+            run.substep == 0 ? open(particles, run) : advance(particles, run);
+            if (run.substep % run.refresh_interval != 0) continue;
+            mark("slow field");
+            refresh_slow_field(run);
+            mark("slow gather");
+            gather_slow_terms(run);
+        }
+        mark("close");
+        close(particles, run);
+    }
+}
+
+void Passes::bin(const gpu::Buffer& particles, const Run& run) {
+    const int particle_groups = divide_up(run.particle_count, kGroupSize);
+    queue_.clear(table_.id(), 0);
+    queue_.dispatch(shaders::claim_comp,
+                    {particles.read_at(kParticlesSlot), table_.write_at(kTableSlot), keys_.write_at(kKeysSlot),
+                     places_.write_at(kPlacesSlot)},
+                    run, particle_groups);
+    queue_.dispatch(shaders::link_comp,
+                    {bodies_.read_at(kBodiesSlot), keys_.read_at(kKeysSlot), table_.write_at(kTableSlot),
+                     links_.write_at(kLinksSlot), jobs_.write_at(kJobsSlot), grids_.write_at(kGridsSlot),
+                     witnesses_.write_at(kWitnessesSlot), moments_.write_at(kMomentsSlot)},
+                    run, block_groups_);
+    queue_.dispatch(shaders::place_comp,
+                    {particles.read_at(kParticlesSlot), table_.read_at(kTableSlot), links_.read_at(kLinksSlot),
+                     places_.read_at(kPlacesSlot), order_.write_at(kOrderSlot), witnesses_.write_at(kWitnessesSlot)},
+                    run, particle_groups);
+}
+
+void Passes::sample_level(const Run& run) {
+    queue_.dispatch(shaders::walls_comp,
+                    {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
+                     level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot),
+                     table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
+                     witnesses_.read_at(kWitnessesSlot), walls_.write_at(kWallsSlot)},
+                    run, block_groups_);
+}
+
+void Passes::open(const gpu::Buffer& particles, const Run& run) {
+    queue_.dispatch(shaders::open_comp,
+                    {particles.read_at(kParticlesSlot), bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot),
+                     jobs_.read_at(kJobsSlot), order_.write_at(kOrderSlot), state_.write_at(kStateSlot),
+                     grids_.write_at(kGridsSlot)},
+                    run, job_groups_);
+}
+
+void Passes::refresh_slow_field(const Run& run) {
+    queue_.dispatch(
+        shaders::slow_field_comp,
+        {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
+         grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), slow_terms_.write_at(kSlowTermsSlot),
+         slopes_.write_at(kSlopesSlot), moments_.write_at(kMomentsSlot)},
+        run, block_groups_);
+}
+
+void Passes::gather_slow_terms(const Run& run) {
+    queue_.dispatch(shaders::slow_gather_comp,
+                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), jobs_.read_at(kJobsSlot),
+                     slow_terms_.read_at(kSlowTermsSlot), state_.write_at(kStateSlot), moments_.write_at(kMomentsSlot)},
+                    run, job_groups_);
+}
+
+void Passes::advance(const gpu::Buffer& particles, const Run& run) {
+    queue_.dispatch(shaders::advance_comp,
+                    {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot), table_.read_at(kTableSlot),
+                     keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot),
+                     order_.read_at(kOrderSlot), walls_.read_at(kWallsSlot), slopes_.read_at(kSlopesSlot),
+                     particles.write_at(kParticlesSlot), state_.write_at(kStateSlot), grids_.write_at(kGridsSlot)},
+                    run, job_groups_);
+}
+
+void Passes::close(const gpu::Buffer& particles, const Run& run) {
+    queue_.dispatch(
+        shaders::close_comp,
+        {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
+         level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
+         keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot),
+         state_.read_at(kStateSlot), grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot),
+         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot), fill_.write_at(kFillSlot)},
+        run, job_groups_);
+}
+
+gpu::Id Passes::read_back_counts() { return queue_.read_back(table_.id(), 0, sizeof(GridCounts)); }
+
+FillView Passes::fill() const { return {table_.id(), keys_.id(), fill_.id(), table_mask_, block_capacity_}; }
+
+size_t Passes::memory() const {
+    size_t bytes = 0;
+    for (const gpu::Buffer* buffer : {&bodies_, &places_, &order_, &state_, &table_, &keys_, &links_, &jobs_, &grids_,
+                                      &witnesses_, &walls_, &slow_terms_, &slopes_, &fill_, &moments_}) {
+        bytes += buffer->size();
+    }
+    return bytes;
+}
+
+} // namespace ooze::gpu_goo

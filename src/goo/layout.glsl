@@ -1,0 +1,121 @@
+// Goo's data as both back ends hold it. Compiles as GLSL and as C++.
+// "Grid units" are cells, substeps and particle masses.
+#ifndef OOZE_GOO_LAYOUT_GLSL
+#define OOZE_GOO_LAYOUT_GLSL
+#include "core/shared.glsl"
+
+CONSTANT float kParticlesPerCell = 8.0f;
+CONSTANT float kMaxNodeSpeed = 0.5f; // cells a substep, along each axis
+
+// A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
+// its stencil with a cell to spare on every side.
+CONSTANT int kBlockNodes = 64;
+CONSTANT float kBinLow = 1.5f;   // a binned particle lies in [kBinLow, kBinLow + 4)
+CONSTANT float kTileLow = 0.5f;  // and may move within [kTileLow, kTileHigh)
+CONSTANT float kTileHigh = 6.5f;
+
+// Each block lists its 3^3 neighbours (-1 where there is none) and then its partner: the next body's block at the same
+// place, in a ring ordered by body. A block that is alone is its own partner.
+CONSTANT int kPartnerLink = 27;
+CONSTANT int kLinks = 28;
+
+// Between runs of substeps. Measured in cells and seconds, so that the substep may change.
+struct Particle {
+    vec3 position; // from the first node of its bin, so it is equally exact everywhere
+    float volume;  // J
+    ivec4 bin;     // block coordinates, then the body
+    vec4 motion[3]; // for each component of velocity: its gradient (a row of C), then its value
+    vec4 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
+    vec4 shear;     // its xy, xz, yz
+    vec3 pull;      // acceleration by the slow terms
+    int grounded;
+};
+
+// Grid units.
+struct Material {
+    float bulk;
+    float shear;
+    float yield_strain; // sqrt(2/3) yield stress / shear
+    float relaxation;   // viscosity / shear
+    float flow_index;
+    float log2_relaxation;
+    float tension;
+    float packing_rate; // how fast J follows the real packing
+};
+
+// One body, for one step.
+struct BodyParams {
+    Material material;
+    vec3 gravity; // grid units
+    int substeps;
+    ivec3 anchor; // a cell near the centre, that sums are measured from
+    int island;   // bodies that may touch have the same island, cell size and substeps
+    vec3 up;
+    float dt; // seconds
+    float density;
+    float stress_unit; // grid units in 1 Pa
+    int first_collider;
+    int end_collider;
+    float collider_speed; // cells a second, of the fastest collider nearby
+    int refresh_interval; // substeps between refreshes of the slow terms
+    int runs;             // into which the step must be cut, for the colliders' motion
+    float travel;         // cells that a particle may go in the step
+};
+
+// Leads the table of blocks.
+struct GridCounts {
+    int blocks; // more than the capacity, if the grid did not fit
+    int jobs;
+    int particles;
+    int unused;
+};
+
+SHARED ivec3 node_in_block(int index) { return ivec3(index & 3, (index >> 2) & 3, index >> 4); }
+SHARED int index_in_block(ivec3 node) { return (node.x & 3) | ((node.y & 3) << 2) | ((node.z & 3) << 4); }
+SHARED ivec3 tile_corner(int corner) { return ivec3(corner & 1, (corner >> 1) & 1, corner >> 2); }
+SHARED int corner_of(ivec3 tile_node) { return (tile_node.x >> 2) | ((tile_node.y >> 2) << 1) | ((tile_node.z >> 2) << 2); }
+SHARED int link_to(ivec3 step) { return 13 + step.x + 3 * step.y + 9 * step.z; }
+SHARED ivec3 step_of_link(int link) { return ivec3(link % 3, link / 3 % 3, link / 9) - 1; }
+SHARED ivec3 first_cell(ivec4 key) { return ivec3(key) * 4; }
+SHARED ivec3 nearest_node(vec3 position) { return ivec3(floor(position + 0.5f)); }
+
+// The body is left out, so that all blocks at one place lie in one run of the table.
+SHARED uint hash_of(ivec4 key) {
+    uint hash = uint(key.x) * 0x9e3779b1u + uint(key.y) * 0x85ebca77u + uint(key.z) * 0xc2b2ae3du;
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    return hash ^ (hash >> 13u);
+}
+
+// The quadratic B-spline's weights for nodes base + 0, 1, 2 (the columns), from position - base.
+SHARED mat3 stencil_weights(vec3 f) {
+    return mat3(0.5f * (1.5f - f) * (1.5f - f), 0.75f - (f - 1.0f) * (f - 1.0f), 0.5f * (f - 0.5f) * (f - 0.5f));
+}
+
+// Ten bits for each of three numbers in [-1, 1]. Zero stays exactly zero.
+SHARED uint pack_direction(vec3 v) {
+    ivec3 bits = ivec3(round(clamp(v, -1.0f, 1.0f) * 511.0f)) & 1023;
+    return uint(bits.x | (bits.y << 10) | (bits.z << 20));
+}
+
+SHARED vec3 unpack_direction(uint bits) {
+    return vec3(ivec3(int(bits << 22u), int(bits << 12u), int(bits << 2u)) >> 22) / 511.0f;
+}
+
+// What a node knows of the level, in a uvec4: x and y are the packed normals of up to two surfaces that hold it, z has
+// their colliders in 16 bits each, and w holds these two halves.
+SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // no surface is nearer than this
+SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // the colliders' share of its stencil
+
+// A node's witness is the particle nearest to it, among those for which it is the nearest node: the least of these.
+CONSTANT uint kNoWitness = 0xffffffffu;
+
+SHARED uint pack_witness(vec3 offset) {
+    ivec3 bits = clamp(ivec3((offset + 0.5f) * 512.0f), 0, 511);
+    return uint(bits.x | (bits.y << 9) | (bits.z << 18)) | (uint(dot(offset, offset) * 40.0f) << 27u);
+}
+
+SHARED vec3 unpack_witness(uint bits) {
+    return (vec3(ivec3(int(bits), int(bits >> 9u), int(bits >> 18u)) & 511) + 0.5f) / 512.0f - 0.5f;
+}
+
+#endif

@@ -1,0 +1,107 @@
+#include "goo/particles.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/random.h"
+#include "geometry/iso_surface.h"
+
+namespace ooze {
+namespace {
+
+constexpr float kSpacing = 0.5f; // cells between particles
+constexpr float kJitter = 0.05f; // cells; breaks the lattice's symmetry without roughening the surface
+
+struct Site {
+    float depth;
+    int index;
+    auto operator<=>(const Site&) const = default;
+};
+
+/// The `count` points of a lattice that lie deepest in the shape, in lattice steps.
+std::vector<ivec3> deepest_points(const Shape& shape, int count) {
+    const double volume = measure_volume(shape);
+    const vec3 size = shape.bounds.size();
+    if (volume <= 1e-3 * size.x * size.y * size.z || min(size.x, min(size.y, size.z)) < 1e-4f * max_of(size)) {
+        throw Error(OOZE_BAD_ARGUMENT, "the shape encloses no volume; it needs a mesh with an inside", "shape");
+    }
+    const auto step = float(std::cbrt(volume / count));
+    const ivec3 side = ivec3(size / step) + 3;
+    const auto point = [&](int i) { return ivec3(i % side.x, i / side.x % side.y, i / (side.x * side.y)); };
+    const auto deepen = [&](std::vector<Site>& sites) {
+        std::nth_element(sites.begin(), sites.begin() + count, sites.end());
+        sites.resize(count);
+    };
+    if (double(side.x) * side.y * side.z > 1e9) {
+        throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin for this many particles; use larger cells", "shape");
+    }
+    std::vector<Site> sites;
+    for (int i = 0; i < side.x * side.y * side.z; ++i) {
+        sites.push_back({shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(side - 1) / 2.0f) * step), i});
+        if (sites.size() == size_t(count) * 3) deepen(sites);
+    }
+    deepen(sites);
+    std::ranges::sort(sites, {}, &Site::index);
+    std::vector<ivec3> points(sites.size());
+    std::ranges::transform(sites, points.begin(), point, &Site::index);
+    return points;
+}
+
+} // namespace
+
+Particle particle_at(dvec3 lattice_position) {
+    const dvec3 block = floor((lattice_position - double(kBinLow)) / 4.0);
+    Particle particle{};
+    particle.position = lattice_position - 4.0 * block;
+    particle.volume = 1;
+    particle.bin = ivec4(ivec3(block), 0);
+    particle.stretch = vec4(1, 1, 1, 0);
+    return particle;
+}
+
+std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding) {
+    Random random(seeding.seed);
+    std::vector<dvec3> places;
+    dvec3 sum(0);
+    for (const ivec3& point : deepest_points(shape, seeding.count)) {
+        vec3 place = vec3(point) * kSpacing;
+        for (int axis = 0; axis < 3; ++axis) place[axis] += random.between(-kJitter, kJitter);
+        sum += places.emplace_back(place);
+    }
+    const dvec3 shift = seeding.center / seeding.cell_size - sum / double(places.size());
+    std::vector<Particle> particles;
+    particles.reserve(places.size());
+    for (const dvec3& place : places) {
+        Particle& particle = particles.emplace_back(particle_at(place + shift));
+        for (int axis = 0; axis < 3; ++axis)
+            particle.motion[axis].w = float(seeding.velocity[axis] / seeding.cell_size);
+    }
+    return particles;
+}
+
+GooMotion measure_motion(std::span<const Particle> particles, double cell_size) {
+    GooMotion motion;
+    for (const Particle& particle : particles) {
+        const dvec3 position = lattice_position(particle) * cell_size;
+        const dvec3 velocity = dvec3(velocity_of(particle)) * cell_size;
+        motion.center += position;
+        motion.velocity += velocity;
+        motion.bounds.include(position);
+        motion.top_speed = max(motion.top_speed, max_of(abs(velocity)));
+        motion.grounded = motion.grounded || particle.grounded != 0;
+    }
+    motion.center /= double(particles.size());
+    motion.velocity /= double(particles.size());
+    return motion;
+}
+
+Surface surface_of(std::span<const Particle> particles, double cell_size) {
+    SparseField mass;
+    for (const Particle& particle : particles) {
+        const vec3 base = floor(particle.position - 0.5f);
+        mass.add_stencil(first_cell(particle.bin) + ivec3(base), stencil_weights(particle.position - base));
+    }
+    return mass.iso_surface(kParticlesPerCell / 2, cell_size);
+}
+
+} // namespace ooze

@@ -1,0 +1,31 @@
+// Making a body's particles, and measuring them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/shapes.h"
+#include "goo/body.h"
+
+namespace ooze {
+
+/// Unstrained and still, at a place measured in cells.
+Particle particle_at(dvec3 lattice_position);
+
+struct Seeding {
+    int count;
+    double cell_size;
+    dvec3 center;
+    vec3 velocity;
+    uint32_t seed;
+};
+
+/// Exactly `count` particles that fill the shape, scaled to fit them. Throws if it encloses nothing.
+std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
+
+GooMotion measure_motion(std::span<const Particle> particles, double cell_size);
+
+/// Where the fill is one half.
+Surface surface_of(std::span<const Particle> particles, double cell_size);
+
+} // namespace ooze

@@ -1,0 +1,57 @@
+#include "goo/presets.h"
+
+#include <array>
+#include <cmath>
+
+namespace ooze {
+namespace {
+
+constexpr double kPresetRadius = 0.18; // m
+
+// In the order of OozeMaterial. The bulk modulus is chosen for cost, and the tension is far above any real liquid's,
+// so that the capillary length spans a few cells.
+constexpr std::array<Substance, 5> kPresets = {{
+    {1000, 3.5e5, 1e4, 300, 400, 0.6, 20},
+    {1000, 3.5e5, 1e4, 2e4, 100, 1, 5},
+    {1000, 3.5e5, 2e4, 0, 100, 1, 20},
+    {1000, 3.5e5, 1e3, 0, 2, 1, 20},
+    {1000, 3.5e5, 5e4, 3000, 2000, 1, 5},
+}};
+
+// In the order of OozeLook.
+const std::array<Look, 6> kLooks = {{
+    {{7.5f, 0.7f, 1.2f}, 0, 1.33f},
+    {{0.9f, 0.25f, 0.1f}, 0, 1.33f},
+    {{0.5f, 3.2f, 16}, 0, 1.49f},
+    {{14, 20, 34}, 0, 1.47f},
+    {{0.5f, 0.6f, 1.2f}, 14, 1.35f},
+    {{260, 50, 110}, 120, 1.4f},
+}};
+
+double choose(float given, double otherwise) { return given == OOZE_FROM_PRESET ? otherwise : given; }
+
+} // namespace
+
+Substance substance_of(const OozeGooDef& def) {
+    const Substance& preset = kPresets[def.material];
+    // Under the same gravity, a body L times larger then moves in the same way, sqrt(L) times slower.
+    const double scale = ball_radius(def.volume) / kPresetRadius;
+    const double flow_index = choose(def.flow_index, preset.flow_index);
+    return {.density = choose(def.density, preset.density),
+            .bulk_modulus = choose(def.bulk_modulus, preset.bulk_modulus * scale),
+            .shear_modulus = choose(def.shear_modulus, preset.shear_modulus * scale),
+            .yield_stress = choose(def.yield_stress, preset.yield_stress * scale),
+            .viscosity = choose(def.viscosity, preset.viscosity * std::pow(scale, 1 + flow_index / 2)),
+            .flow_index = flow_index,
+            .surface_tension = choose(def.surface_tension, preset.surface_tension * scale * scale)};
+}
+
+Look look_of(const OozeGooDef& def) {
+    const Look& preset = kLooks[def.look];
+    const double scale = ball_radius(def.volume) / kPresetRadius;
+    Look look = {{}, float(choose(def.scattering, preset.scattering / scale)), float(choose(def.ior, preset.ior))};
+    for (int i = 0; i < 3; ++i) look.absorption[i] = float(choose(def.absorption[i], preset.absorption[i] / scale));
+    return look;
+}
+
+} // namespace ooze

@@ -1,0 +1,49 @@
+// The terms that are refreshed only every few substeps. Compiles as GLSL and as C++. Grid units.
+// Their acceleration is found on the nodes and then carried by the particles: left on the nodes, it would trail behind
+// moving goo and brake it.
+
+// Surface tension as a continuum surface force (Brackbill et al. 1992), for a tension of 1.
+// `below` and `above` hold the blurred fill one node along each axis; curvature is that of its level sets.
+SHARED vec3 tension_pull(float fill, vec3 below, vec3 above, float curvature) {
+    // Saturated, so that noise inside the goo pulls nothing.
+    vec3 slope = 0.5f * (clamp(2.0f * above - 0.5f, 0.0f, 1.0f) - clamp(2.0f * below - 0.5f, 0.0f, 1.0f));
+    // The floor keeps light nodes calm, and 1.05 makes up for the force that it loses.
+    return slope * (1.05f * clamp(curvature, -1.0f, 1.0f) / max(fill, 0.25f));
+}
+
+// Sums over a body's nodes, with r measured from its anchor. The columns are:
+// (m r, m), (m rx rx, m ry ry, m rz rz, m rx ry), (force, m rx rz), (torque, m ry rz).
+CONSTANT int kMoments = 16;
+
+SHARED mat4 moments_of(float m, vec3 r, vec3 pull) {
+    return mat4(vec4(r, 1.0f), vec4(r * r, r.x * r.y), vec4(pull, r.x * r.z), vec4(cross(r, pull), r.y * r.z)) * m;
+}
+
+// Keeps the sums in range when a body sheds drops far away.
+SHARED vec3 lever_arm(ivec3 cell, vec3 offset, ivec3 anchor) {
+    return clamp(vec3(cell - anchor) + offset, -1024.0f, 1024.0f);
+}
+
+// The rigid acceleration, linear + angular x r, that an inner force must not have.
+struct Imbalance {
+    vec3 linear;
+    vec3 angular;
+};
+
+SHARED Imbalance imbalance_of(mat4 sums) {
+    float mass = max(sums[0].w, 1e-6f);
+    vec3 center = vec3(sums[0]) / mass;
+    vec3 square = vec3(sums[1]) / mass - center * center;
+    float xy = sums[1].w / mass - center.x * center.y;
+    float xz = sums[2].w / mass - center.x * center.z;
+    float yz = sums[3].w / mass - center.y * center.z;
+    float spread = square.x + square.y + square.z;
+    // The extra keeps the inertia of a single drop, or a string of them, invertible after rounding.
+    spread += 0.1f + 1e-4f * (spread + dot(center, center));
+    mat3 inertia = mat3(spread - square.x, -xy, -xz, -xy, spread - square.y, -yz, -xz, -yz, spread - square.z);
+    vec3 force = vec3(sums[2]) / mass;
+    Imbalance imbalance;
+    imbalance.angular = inverse(inertia) * (vec3(sums[3]) / mass - cross(center, force));
+    imbalance.linear = force - cross(imbalance.angular, center);
+    return imbalance;
+}

@@ -1,0 +1,102 @@
+// Samples the level at a node, for one run of substeps. Compiles as GLSL and as C++.
+// Needs level/query.glsl, and witness_at(node) for the block's nodes and two more on every side.
+//
+// Triangle soup has no inside, so the goo supplies the sign. Particles never cross a surface; a node is therefore
+// behind a wall exactly when the nearest particle, its witness, cannot see it.
+
+// The nearest witness within `rings` nodes that lies beyond the plane dot(offset, normal) = limit, as its offset from
+// the node with the squared distance in w. That is 99 if there is none.
+SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
+    vec4 best = vec4(0.0f, 0.0f, 0.0f, 99.0f);
+    for (int z = -rings; z <= rings; ++z) {
+        for (int y = -rings; y <= rings; ++y) {
+            for (int x = -rings; x <= rings; ++x) {
+                uint bits = witness_at(node + ivec3(x, y, z));
+                if (bits == kNoWitness) continue;
+                vec3 offset = vec3(ivec3(x, y, z)) + unpack_witness(bits);
+                if (dot(offset, offset) < best.w && dot(offset, normal) < limit) best = vec4(offset, dot(offset, offset));
+            }
+        }
+    }
+    return best;
+}
+
+// The part of a node's B-spline that lies behind a plane at this distance.
+SHARED float solid_share(float distance) {
+    float d = min(abs(distance), 1.5f);
+    float beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * (1.5f - d) * (1.5f - d) / 6.0f;
+    return distance < 0.0f ? 1.0f - beyond : beyond;
+}
+
+// Goo feels a wall at the outermost nodes that it holds, so holding those within half a cell centres the error.
+// A wall that advances holds the nodes that it will reach by the middle of the run.
+SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float duration) {
+    if (contact.collider < 0) return false;
+    float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
+    return contact.distance < 0.5f + 0.5f * advance;
+}
+
+// The first surface from `from` to a little past `to`, so that one right on `to` counts, with its distance to `point`.
+SHARED Contact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 point, float time) {
+    vec3 past = to + (to - from) * (0.02f / max(length(to - from), 1e-6f));
+    Contact contact = first_contact(frame, from, time, past, time);
+    contact.distance += dot(point - past, contact.normal);
+    return contact;
+}
+
+CONSTANT float kWallReach = 2.5f; // cells; a stencil gives no weight worth having to nodes further behind a wall
+
+// See layout.glsl for the result.
+SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float duration) {
+    vec3 point = vec3(node);
+    Contact first = closest_contact(frame, point, time, kWallReach, vec3(0.0f));
+    float clearance = max(first.distance, 0.0f);
+    uvec4 walls = uvec4(0u, 0u, 0u, packHalf2x16(vec2(clearance, 0.0f)));
+    if (first.collider < 0) return walls;
+
+    vec4 witness = vec4(0.0f, 0.0f, 0.0f, 99.0f);
+    for (int rings = 0; rings <= 2 && witness.w == 99.0f; ++rings) witness = nearest_witness(node, rings, vec3(0.0f), 1.0f);
+    if (witness.w == 99.0f) return walls;
+    vec3 seen_from = point + vec3(witness);
+    if (witness.w * 1.1f > first.distance * abs(first.distance)) {
+        Contact hiding = wall_between(frame, seen_from, point, point, time);
+        if (hiding.collider >= 0) first = hiding;
+    }
+    float solid = solid_share(first.distance);
+
+    // A second surface: the other side of an inner corner, or else whatever keeps more goo from behind the first,
+    // which is the other side of an outer corner or of a thin wall.
+    Contact second = first;
+    second.collider = -1;
+    if (first.distance < 1.5f) {
+        vec3 lifted = point + first.normal * max(0.25f - first.distance, 0.0f);
+        if (first.distance < 0.0f) second = wall_between(frame, seen_from, lifted, point, time);
+        if (second.collider < 0 || !is_other_than(second.normal, first.normal)) {
+            second = closest_contact(frame, lifted, time, 1.5f, first.normal);
+            second.distance += dot(point - lifted, second.normal);
+        }
+        // The back of a thin plate faces away from the goo.
+        if (dot(seen_from - point, second.normal) + second.distance < 0.0f) second.collider = -1;
+        if (second.collider >= 0) solid += (1.0f - solid) * solid_share(second.distance);
+        if (!holds(second, frame.origin, point, time, duration)) {
+            vec4 behind = nearest_witness(node, 1, first.normal, -first.distance);
+            if (behind.w != 99.0f) second = wall_between(frame, point + vec3(behind), lifted, point, time);
+            if (behind.w != 99.0f && second.collider >= 0) {
+                float other = solid_share(second.distance);
+                solid = dot(first.normal, second.normal) < -0.5f ? max(solid + other - 1.0f, 0.0f) : solid * other;
+            }
+        }
+    }
+
+    walls.w = packHalf2x16(vec2(clearance, solid));
+    if (holds(second, frame.origin, point, time, duration)) {
+        walls.x = pack_direction(second.normal);
+        walls.z = uint(second.collider - frame.first_collider);
+    }
+    if (holds(first, frame.origin, point, time, duration)) {
+        walls.y = walls.x;
+        walls.x = pack_direction(first.normal);
+        walls.z = (walls.z << 16u) | uint(first.collider - frame.first_collider);
+    }
+    return walls;
+}

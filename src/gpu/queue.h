@@ -1,0 +1,95 @@
+#pragma once
+
+#include <ooze/gpu.h>
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace ooze::gpu {
+
+using Binding = OozeGpuBinding;
+using Id = OozeGpuId;
+
+/// Collects commands for a runner. Whatever a command points to is copied. Failures of the runner are thrown.
+class Queue {
+public:
+    explicit Queue(const OozeGpuRunner& runner);
+    /// Submits what is left, which releases the resources destroyed last.
+    ~Queue();
+    Queue(const Queue&) = delete;
+    Queue& operator=(const Queue&) = delete;
+
+    Id create_buffer(size_t size);
+    Id create_image(uint32_t width, uint32_t height, uint32_t depth, OozeGpuFormat format);
+    void destroy(Id resource);
+    void upload(Id buffer, size_t offset, std::span<const std::byte> bytes);
+    void clear(Id buffer, uint32_t word);
+    void copy(const OozeGpuCopy& copy);
+
+    template <class Constants>
+    void dispatch(const OozeGpuShader& shader, std::initializer_list<Binding> bindings, const Constants& constants,
+                  int groups_x, int groups_y = 1) {
+        static_assert(sizeof(Constants) % 16 == 0 && sizeof(Constants) <= 128);
+        dispatch_bytes(shader, bindings, std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
+    }
+
+    /// These return a result for read().
+    Id time();
+    Id read_back(Id buffer, size_t offset, size_t size);
+
+    void submit();
+
+    /// Submits, and waits for the result.
+    template <class T>
+    void read(Id result, std::span<T> into) {
+        submit();
+        check(runner_.read(runner_.user, result, into.data(), into.size_bytes()));
+    }
+    /// Nanoseconds, from a result of time().
+    uint64_t read_time(Id result);
+
+private:
+    void dispatch_bytes(const OozeGpuShader& shader, std::span<const Binding> bindings,
+                        std::span<const std::byte> constants, int groups_x, int groups_y);
+    const void* keep(std::span<const std::byte> bytes);
+    void check(OozeResult result) const;
+
+    OozeGpuRunner runner_;
+    std::vector<OozeGpuCommand> commands_;
+    std::pmr::monotonic_buffer_resource kept_;
+};
+
+/// Owns a buffer.
+class Buffer {
+public:
+    explicit Buffer(Queue& queue) : queue_(queue) {}
+    ~Buffer() { queue_.destroy(id_); }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+
+    /// A change of size loses the contents.
+    void resize(size_t size);
+    /// Replaces the contents, and grows if they need it.
+    template <class T>
+    void assign(const std::vector<T>& items) {
+        const auto bytes = std::as_bytes(std::span(items));
+        if (id_ == 0 || bytes.size() > size_) resize(bytes.size());
+        queue_.upload(id_, 0, bytes);
+    }
+    void swap(Buffer& other) noexcept;
+
+    Id id() const { return id_; }
+    size_t size() const { return size_; }
+    Binding read_at(uint32_t slot) const { return {slot, OOZE_GPU_READ_BUFFER, id_}; }
+    Binding write_at(uint32_t slot) const { return {slot, OOZE_GPU_WRITE_BUFFER, id_}; }
+
+private:
+    Queue& queue_;
+    Id id_ = 0;
+    size_t size_ = 0;
+};
+
+} // namespace ooze::gpu

@@ -1,0 +1,98 @@
+// A binned surface-area build (Wald 2007). Embree would build this too, but is many times the size of all of Ooze.
+#include "level/bvh.h"
+
+#include <algorithm>
+#include <span>
+
+namespace ooze {
+namespace {
+
+constexpr size_t kLeafSize = 4;
+constexpr int kBins = 12;
+constexpr int kMaxUnevenDepth = 48;
+
+struct Item {
+    Box<float> box;
+    uint32_t triangle;
+};
+
+float half_area(const Box<float>& box) {
+    const vec3 size = box.size();
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+/// Reorders the items into two groups, and returns the size of the first.
+size_t split(std::span<Item> items, int depth) {
+    Box<float> centers;
+    for (const Item& item : items) centers.include(item.box.center());
+    const vec3 size = centers.size();
+    const int axis = size.x == max_of(size) ? 0 : size.y == max_of(size) ? 1 : 2;
+    if (size[axis] < 1e-12f || depth > kMaxUnevenDepth) return items.size() / 2;
+
+    const auto bin_of = [&](const Item& item) {
+        return min(int((item.box.center()[axis] - centers.low[axis]) / size[axis] * kBins), kBins - 1);
+    };
+    std::array<Box<float>, kBins> boxes;
+    std::array<int, kBins> counts{};
+    for (const Item& item : items) {
+        const int bin = bin_of(item);
+        boxes[bin].include(item.box);
+        ++counts[bin];
+    }
+    std::array<float, kBins - 1> costs{}; // of a cut after each bin; the two end bins are never empty
+    Box<float> left, right;
+    for (int i = 0, on_left = 0, on_right = 0; i < kBins - 1; ++i) {
+        left.include(boxes[i]);
+        right.include(boxes[kBins - 1 - i]);
+        costs[i] += half_area(left) * float(on_left += counts[i]);
+        costs[kBins - 2 - i] += half_area(right) * float(on_right += counts[kBins - 1 - i]);
+    }
+    const auto cut = std::ranges::min_element(costs) - costs.begin();
+    return std::ranges::partition(items, [&](const Item& item) { return bin_of(item) <= cut; }).begin() - items.begin();
+}
+
+void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, int depth) {
+    Box<float> box;
+    for (const Item& item : items) box.include(item.box);
+    const size_t node = bvh.nodes.size();
+    bvh.nodes.push_back({box.low, 0, box.high, 0});
+    if (items.size() <= kLeafSize) {
+        bvh.nodes[node].triangles = int(bvh.triangles.size() * 8 + items.size());
+        for (const Item& item : items) {
+            const auto& [a, b, c] = soup.triangles[item.triangle];
+            const vec3 normal = normalize(cross(dvec3(b) - dvec3(a), dvec3(c) - dvec3(a)));
+            bvh.triangles.push_back({vec4(a, normal.x), vec4(b, normal.y), vec4(c, normal.z)});
+        }
+    } else {
+        const size_t middle = split(items, depth);
+        build(bvh, soup, items.first(middle), depth + 1);
+        build(bvh, soup, items.subspan(middle), depth + 1);
+    }
+    bvh.nodes[node].skip = int(bvh.nodes.size());
+}
+
+} // namespace
+
+void Bvh::add(const TriangleSoup& soup) {
+    std::vector<Item> items(soup.triangles.size());
+    for (uint32_t i = 0; i < items.size(); ++i) {
+        items[i].triangle = i;
+        for (const vec3& corner : soup.triangles[i]) items[i].box.include(corner);
+    }
+    build(*this, soup, items, 0);
+}
+
+void Bvh::remove(int first_node, int end_node) {
+    int count = 0;
+    for (int n = first_node; n < end_node; ++n) count += nodes[n].triangles & 7;
+    const int last_leaf = nodes[end_node - 1].triangles;
+    const auto end_triangle = triangles.begin() + (last_leaf >> 3) + (last_leaf & 7);
+    triangles.erase(end_triangle - count, end_triangle);
+    for (BvhNode& node : std::span(nodes).subspan(end_node)) {
+        node.skip -= end_node - first_node;
+        if (node.triangles != 0) node.triangles -= count * 8;
+    }
+    nodes.erase(nodes.begin() + first_node, nodes.begin() + end_node);
+}
+
+} // namespace ooze

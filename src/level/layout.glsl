@@ -1,0 +1,45 @@
+// The level as both processors read it. Compiles as GLSL and as C++.
+#ifndef OOZE_LEVEL_LAYOUT_GLSL
+#define OOZE_LEVEL_LAYOUT_GLSL
+#include "core/shared.glsl"
+
+CONSTANT int kShapeBox = 0;
+CONSTANT int kShapeSphere = 1;
+CONSTANT int kShapeMesh = 2;
+CONSTANT int kShapePlane = 3; // solid below its own y = 0
+
+// In metres, in the mesh's own frame. The three w hold the unit normal.
+struct Triangle {
+    vec4 a, b, c;
+};
+
+// Stored depth first, so a walk needs no stack: go on to the next node, or skip this one's subtree.
+struct BvhNode {
+    vec3 low;
+    int skip;
+    vec3 high;
+    int triangles; // first * 8 + count; 0 for an inner node
+};
+
+// A collider at the start of a step, measured in the cells of one lattice and in seconds.
+// Its centre is whole cells plus a fraction, so that it is as exact 5 km out as at the origin.
+struct PlacedCollider {
+    ivec3 cell;
+    int shape;
+    vec3 fraction;
+    float cell_size; // metres
+    vec3 axis_x;
+    int first_node;
+    vec3 axis_y;
+    int end_node;
+    vec3 axis_z;
+    float radius; // of a sphere around it
+    vec3 half_size;
+    int moves;
+    vec3 velocity;
+    float friction;
+    vec3 spin;      // radians a second
+    float adhesion; // Pa
+};
+
+#endif

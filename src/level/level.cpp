@@ -1,0 +1,160 @@
+#include "level/level.h"
+
+#include <fmt/core.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "core/error.h"
+
+namespace ooze {
+
+dvec3 Collider::center() const { return position + orientation * offset; }
+
+Level::Level(const OozeWorldDef& def) {
+    if (def.floor != 0) add_plane(dvec3(0), dvec3(0, 1, 0), def.floor_friction);
+    const dvec3 low = load3(def.bounds), high = load3(def.bounds + 3);
+    if (low == dvec3(0) && high == dvec3(0)) return;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (low[axis] >= high[axis]) {
+            throw Error(OOZE_BAD_ARGUMENT,
+                        fmt::format("bounds run from {:g} to {:g} along {}, but the first corner must be the lesser",
+                                    low[axis], high[axis], "xyz"[axis]),
+                        "bounds");
+        }
+        dvec3 normal(0);
+        normal[axis] = 1;
+        add_plane(low, normal, def.floor_friction);
+        add_plane(high, -normal, def.floor_friction);
+    }
+}
+
+void Level::add_plane(dvec3 point, dvec3 normal, float friction) {
+    Collider& plane = colliders_.emplace_back();
+    plane.position = point;
+    plane.orientation = glm::dquat(dvec3(0, 1, 0), normal);
+    plane.friction = friction;
+    ++planes_;
+}
+
+void Level::add(const OozeColliderDef& def) {
+    if (colliders_.size() >= kMaxColliders) {
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} colliders; join meshes", kMaxColliders));
+    }
+    const glm::dquat orientation(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
+    if (length(orientation) < 1e-3) {
+        throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
+    }
+    Collider added;
+    added.position = load3(def.position);
+    added.orientation = normalize(orientation);
+    added.friction = def.friction;
+    added.adhesion = def.adhesion;
+    if (def.shape == OOZE_COLLIDER_MESH) {
+        const TriangleSoup soup = make_soup(def.mesh, "mesh");
+        added.shape = kShapeMesh;
+        added.offset = soup.center;
+        added.half_size = max(-soup.bounds.low, soup.bounds.high);
+        added.first_node = int(bvh_.nodes.size());
+        bvh_.add(soup);
+        added.end_node = int(bvh_.nodes.size());
+        ++revision_;
+    } else {
+        added.shape = def.shape == OOZE_COLLIDER_BOX ? kShapeBox : kShapeSphere;
+        added.half_size = def.shape == OOZE_COLLIDER_BOX ? load3(def.box) / 2.0f : vec3(def.sphere);
+    }
+    colliders_.push_back(added);
+    set_motion(int(colliders_.size()) - planes_ - 1, load3(def.velocity), load3(def.spin));
+}
+
+void Level::remove(int index) {
+    const Collider removed = collider(index);
+    colliders_.erase(colliders_.begin() + planes_ + index);
+    if (removed.shape != kShapeMesh) return;
+    bvh_.remove(removed.first_node, removed.end_node);
+    for (Collider& later : colliders_) {
+        if (later.first_node < removed.end_node) continue;
+        later.first_node -= removed.end_node - removed.first_node;
+        later.end_node -= removed.end_node - removed.first_node;
+    }
+    ++revision_;
+}
+
+void Level::set_motion(int index, vec3 velocity, vec3 spin_degrees) {
+    colliders_[planes_ + index].velocity = velocity;
+    colliders_[planes_ + index].spin = radians(dvec3(spin_degrees));
+}
+
+Box<double> Level::bounds(int index) const {
+    const Collider& solid = collider(index);
+    const glm::dmat3 axes = mat3_cast(solid.orientation);
+    const dvec3 center = solid.center();
+    if (solid.shape != kShapeMesh) {
+        const glm::dmat3 spread(abs(axes[0]), abs(axes[1]), abs(axes[2]));
+        const dvec3 half = solid.shape == kShapeBox ? spread * solid.half_size : solid.half_size;
+        return {center - half, center + half};
+    }
+    Box<double> box;
+    for (int n = solid.first_node; n < solid.end_node; ++n) {
+        const int leaf = bvh_.nodes[n].triangles;
+        for (int i = 0; i < (leaf & 7); ++i) {
+            const Triangle& t = bvh_.triangles[(leaf >> 3) + i];
+            for (const vec4& corner : {t.a, t.b, t.c}) box.include(center + axes * dvec3(corner));
+        }
+    }
+    return box;
+}
+
+void Level::advance(double seconds) {
+    for (Collider& solid : colliders_) {
+        solid.position += solid.velocity * seconds;
+        const double rate = length(solid.spin);
+        if (rate > 0) solid.orientation = normalize(angleAxis(rate * seconds, solid.spin / rate) * solid.orientation);
+    }
+}
+
+void Level::place(double cell_size, std::vector<PlacedCollider>& placed) const {
+    constexpr double kLatticeEdge = 1e9; // cells; differences must fit an int
+    for (const Collider& solid : colliders_) {
+        const dvec3 center = clamp(solid.center() / cell_size, -kLatticeEdge, kLatticeEdge), cell = floor(center);
+        glm::dmat3 axes = mat3_cast(solid.orientation);
+        // A plane is met far from its centre, where the least tilt from rounding would show.
+        if (solid.shape == kShapePlane) axes = {round(axes[0]), round(axes[1]), round(axes[2])};
+        const dvec3 velocity = solid.velocity + cross(solid.spin, solid.center() - solid.position);
+        placed.push_back({.cell = cell,
+                          .shape = solid.shape,
+                          .fraction = center - cell,
+                          .cell_size = float(cell_size),
+                          .axis_x = axes[0],
+                          .first_node = solid.first_node,
+                          .axis_y = axes[1],
+                          .end_node = solid.end_node,
+                          .axis_z = axes[2],
+                          .radius = solid.shape == kShapePlane ? 1e18f : float(length(solid.half_size) / cell_size + 1),
+                          .half_size = solid.half_size / cell_size,
+                          .moves = solid.moves() ? 1 : 0,
+                          .velocity = velocity / cell_size,
+                          .friction = solid.friction,
+                          .spin = solid.spin,
+                          .adhesion = solid.adhesion});
+    }
+}
+
+double Level::fastest_near(const Box<double>& box, double seconds) const {
+    double fastest = 0;
+    for (const Collider& solid : colliders_) {
+        if (!solid.moves()) continue;
+        const double radius = length(solid.half_size);
+        const double arm =
+            min(length(solid.offset) + radius, length(box.center() - solid.position) + length(box.size()));
+        const double speed = length(solid.velocity) + length(solid.spin) * arm;
+        const Box<double> around = Box<double>{solid.center(), solid.center()}.grown(radius + speed * seconds);
+        if (around.overlaps(box)) fastest = max(fastest, speed);
+    }
+    return fastest;
+}
+
+size_t Level::memory() const {
+    return bvh_.nodes.capacity() * sizeof(BvhNode) + bvh_.triangles.capacity() * sizeof(Triangle);
+}
+
+} // namespace ooze

@@ -1,0 +1,240 @@
+// Distances to the level and segments cast against it, in cells. Compiles as GLSL and as C++.
+// Reads the arrays `colliders`, `bvh_nodes` and `triangles`.
+// Triangles have no inside or front: a contact's normal faces whoever asked.
+
+// The colliders of one lattice, and the cell that points are measured from.
+struct LevelFrame {
+    ivec3 origin;
+    int first_collider;
+    int end_collider;
+};
+
+struct Contact {
+    vec3 normal;
+    float distance; // along the normal, from the surface to the point; negative behind it
+    int collider;   // -1 for no contact
+};
+
+struct Crossing {
+    vec3 normal;
+    float fraction; // of the segment
+};
+
+// Rodrigues' rotation by a vector of radians.
+SHARED vec3 turned(vec3 v, vec3 turn) {
+    float angle = length(turn);
+    if (angle < 1e-9f) return v;
+    vec3 axis = turn / angle;
+    return v * cos(angle) + cross(axis, v) * sin(angle) + axis * (dot(axis, v) * (1.0f - cos(angle)));
+}
+
+SHARED vec3 from_center(int c, ivec3 origin, vec3 point, float time) {
+    return vec3(origin - colliders[c].cell) + (point - colliders[c].fraction - colliders[c].velocity * time);
+}
+
+SHARED vec3 to_collider(int c, vec3 offset, float time) {
+    if (colliders[c].moves != 0) offset = turned(offset, colliders[c].spin * -time);
+    return vec3(dot(offset, colliders[c].axis_x), dot(offset, colliders[c].axis_y), dot(offset, colliders[c].axis_z));
+}
+
+SHARED vec3 to_world(int c, vec3 v, float time) {
+    v = colliders[c].axis_x * v.x + colliders[c].axis_y * v.y + colliders[c].axis_z * v.z;
+    return colliders[c].moves != 0 ? turned(v, colliders[c].spin * time) : v;
+}
+
+// Cells a second.
+SHARED vec3 collider_velocity(int c, ivec3 origin, vec3 point, float time) {
+    if (colliders[c].moves == 0) return vec3(0.0f);
+    return colliders[c].velocity + cross(colliders[c].spin, from_center(c, origin, point, time));
+}
+
+SHARED vec3 normal_of(Triangle t) { return vec3(t.a.w, t.b.w, t.c.w); }
+
+SHARED bool is_within_edge(vec3 from, vec3 to, vec3 normal, vec3 point, float tolerance) {
+    vec3 edge = to - from;
+    float inward = dot(cross(edge, point - from), normal);
+    return inward >= 0.0f || inward * inward <= tolerance * tolerance * dot(edge, edge);
+}
+
+SHARED bool is_over(Triangle t, vec3 point, float tolerance) {
+    vec3 normal = normal_of(t);
+    return is_within_edge(vec3(t.a), vec3(t.b), normal, point, tolerance) &&
+           is_within_edge(vec3(t.b), vec3(t.c), normal, point, tolerance) &&
+           is_within_edge(vec3(t.c), vec3(t.a), normal, point, tolerance);
+}
+
+SHARED vec3 offset_from_edge(vec3 from, vec3 to, vec3 point) {
+    vec3 edge = to - from;
+    vec3 offset = point - from;
+    return offset - edge * clamp(dot(offset, edge) / dot(edge, edge), 0.0f, 1.0f);
+}
+
+SHARED vec3 shorter(vec3 a, vec3 b) { return dot(a, a) < dot(b, b) ? a : b; }
+
+// Whether a surface is a different one from that with normal `known`; all are, if that is zero.
+SHARED bool is_other_than(vec3 normal, vec3 known) { return dot(normal, known) < 0.8f; }
+
+// The closest_on_ functions work in the collider's frame, and return the normal with the distance in w.
+// That is at least `reach` when they find nothing.
+SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
+    float scale = colliders[c].cell_size;
+    vec3 p = point * scale;
+    vec4 best = vec4(0.0f, 0.0f, 0.0f, reach * scale);
+    bool faces_only = known != vec3(0.0f);
+    for (int n = colliders[c].first_node; n < colliders[c].end_node;) {
+        BvhNode node = bvh_nodes[n];
+        vec3 gap = p - clamp(p, node.low, node.high);
+        bool is_near = dot(gap, gap) < best.w * best.w;
+        n = is_near ? n + 1 : node.skip;
+        int count = is_near ? node.triangles & 7 : 0;
+        for (int i = 0; i < count; ++i) {
+            Triangle t = triangles[(node.triangles >> 3) + i];
+            float height = dot(p - vec3(t.a), normal_of(t));
+            vec3 normal = height < 0.0f ? -normal_of(t) : normal_of(t);
+            if (abs(height) >= best.w || !is_other_than(normal, known)) continue;
+            if (is_over(t, p, 0.01f * scale)) {
+                best = vec4(normal, abs(height));
+            } else if (!faces_only) {
+                vec3 offset = shorter(offset_from_edge(vec3(t.a), vec3(t.b), p),
+                                      shorter(offset_from_edge(vec3(t.b), vec3(t.c), p),
+                                              offset_from_edge(vec3(t.c), vec3(t.a), p)));
+                float span = max(length(offset), 1e-20f);
+                if (span < best.w) best = vec4(offset / span, span);
+            }
+        }
+    }
+    return vec4(vec3(best), vec3(best) == vec3(0.0f) ? reach : best.w / scale);
+}
+
+SHARED vec4 closest_on_box(vec3 half_size, vec3 p) {
+    vec3 outside = p - clamp(p, -half_size, half_size);
+    float span = length(outside);
+    if (span > 1e-6f) return vec4(outside / span, span);
+    vec3 beyond = abs(p) - half_size;
+    if (beyond.y >= beyond.x && beyond.y >= beyond.z) return vec4(0.0f, p.y < 0.0f ? -1.0f : 1.0f, 0.0f, beyond.y);
+    if (beyond.x >= beyond.z) return vec4(p.x < 0.0f ? -1.0f : 1.0f, 0.0f, 0.0f, beyond.x);
+    return vec4(0.0f, 0.0f, p.z < 0.0f ? -1.0f : 1.0f, beyond.z);
+}
+
+SHARED vec4 closest_on_sphere(float radius, vec3 p) {
+    float span = length(p);
+    return vec4(span > 1e-6f ? p / span : vec3(0.0f, 1.0f, 0.0f), span - radius);
+}
+
+// The nearest surface within `reach`. With a nonzero `known`, only faces that are turned away from that normal count.
+SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float reach, vec3 known) {
+    Contact best;
+    best.normal = vec3(0.0f);
+    best.distance = reach;
+    best.collider = -1;
+    for (int c = frame.first_collider; c < frame.end_collider; ++c) {
+        vec3 offset = from_center(c, frame.origin, point, time);
+        if (length(offset) > colliders[c].radius + reach) continue;
+        vec3 p = to_collider(c, offset, time);
+        int shape = colliders[c].shape;
+        vec4 found = vec4(0.0f, 1.0f, 0.0f, p.y);
+        if (shape == kShapeMesh) found = closest_on_mesh(c, p, reach, to_collider(c, known, time));
+        if (shape == kShapeBox) found = closest_on_box(colliders[c].half_size, p);
+        if (shape == kShapeSphere) found = closest_on_sphere(colliders[c].half_size.x, p);
+        if (found.w >= best.distance) continue;
+        vec3 normal = to_world(c, vec3(found), time);
+        if (!is_other_than(normal, known)) continue;
+        best.normal = normal;
+        best.distance = found.w;
+        best.collider = c;
+    }
+    return best;
+}
+
+// The cross_ functions work in the collider's frame, and return a fraction above 1 when the segment does not enter.
+SHARED Crossing crossing(vec3 normal, float fraction) {
+    Crossing made;
+    made.normal = normal;
+    made.fraction = fraction;
+    return made;
+}
+
+SHARED Crossing no_crossing() { return crossing(vec3(0.0f), 2.0f); }
+
+SHARED Crossing cross_mesh(int c, vec3 from, vec3 to) {
+    float scale = colliders[c].cell_size;
+    float tolerance = 0.01f * scale; // closes the cracks that rounding opens between triangles
+    vec3 p = from * scale;
+    vec3 q = to * scale;
+    vec3 low = min(p, q) - tolerance;
+    vec3 high = max(p, q) + tolerance;
+    Crossing best = no_crossing();
+    for (int n = colliders[c].first_node; n < colliders[c].end_node;) {
+        BvhNode node = bvh_nodes[n];
+        vec3 gap = max(node.low - high, low - node.high);
+        bool is_near = max(gap.x, max(gap.y, gap.z)) <= 0.0f;
+        n = is_near ? n + 1 : node.skip;
+        int count = is_near ? node.triangles & 7 : 0;
+        for (int i = 0; i < count; ++i) {
+            Triangle t = triangles[(node.triangles >> 3) + i];
+            float before = dot(p - vec3(t.a), normal_of(t));
+            float after = dot(q - vec3(t.a), normal_of(t));
+            if ((before < 0.0f) == (after < 0.0f)) continue;
+            float fraction = before / (before - after);
+            if (fraction >= best.fraction || !is_over(t, p + (q - p) * fraction, tolerance)) continue;
+            best = crossing(before < 0.0f ? -normal_of(t) : normal_of(t), fraction);
+        }
+    }
+    return best;
+}
+
+SHARED Crossing cross_box(vec3 half_size, vec3 from, vec3 to) {
+    Crossing entry = crossing(vec3(0.0f), -1.0f);
+    float leave = 1.0f;
+    for (int axis = 0; axis < 3; ++axis) {
+        float side = to[axis] > from[axis] ? -1.0f : 1.0f;
+        float travel = max(abs(to[axis] - from[axis]), 1e-12f);
+        float enter = (side * from[axis] - half_size[axis]) / travel;
+        leave = min(leave, (side * from[axis] + half_size[axis]) / travel);
+        if (enter <= entry.fraction) continue;
+        entry = crossing(vec3(0.0f), enter);
+        entry.normal[axis] = side;
+    }
+    return entry.fraction >= 0.0f && entry.fraction <= leave ? entry : no_crossing();
+}
+
+SHARED Crossing cross_sphere(float radius, vec3 from, vec3 to) {
+    vec3 travel = to - from;
+    float outside = (length(from) - radius) * (length(from) + radius);
+    float approach = -dot(from, travel);
+    float discriminant = approach * approach - dot(travel, travel) * outside;
+    if (outside < 0.0f || approach <= 0.0f || discriminant < 0.0f) return no_crossing();
+    float fraction = outside / (approach + sqrt(discriminant));
+    return crossing(normalize(from + travel * fraction), fraction);
+}
+
+// The first surface that a point meets as it moves from one place and time to another, with `to`'s distance from its
+// plane. The path is straight as each collider sees it, so a moving collider cannot jump over the point.
+SHARED Contact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 to, float to_time) {
+    Contact best;
+    best.normal = vec3(0.0f);
+    best.distance = 0.0f;
+    best.collider = -1;
+    float earliest = 1.000001f;
+    for (int c = frame.first_collider; c < frame.end_collider; ++c) {
+        vec3 start = from_center(c, frame.origin, from, from_time);
+        vec3 end = from_center(c, frame.origin, to, to_time);
+        if (length(start) > colliders[c].radius + length(end - start)) continue;
+        vec3 p = to_collider(c, start, from_time);
+        vec3 q = to_collider(c, end, to_time);
+        int shape = colliders[c].shape;
+        Crossing found = no_crossing();
+        if (shape == kShapeMesh) found = cross_mesh(c, p, q);
+        if (shape == kShapeBox) found = cross_box(colliders[c].half_size, p, q);
+        if (shape == kShapeSphere) found = cross_sphere(colliders[c].half_size.x, p, q);
+        if (shape == kShapePlane && p.y >= 0.0f && q.y < 0.0f) {
+            found = crossing(vec3(0.0f, 1.0f, 0.0f), p.y / (p.y - q.y));
+        }
+        if (found.fraction >= earliest) continue;
+        earliest = found.fraction;
+        best.normal = to_world(c, found.normal, to_time);
+        best.distance = dot(q - p, found.normal) * (1.0f - found.fraction);
+        best.collider = c;
+    }
+    return best;
+}

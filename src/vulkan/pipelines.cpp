@@ -1,0 +1,146 @@
+#include "vulkan/pipelines.h"
+
+#include <array>
+#include <span>
+
+#include "core/error.h"
+
+namespace ooze::vulkan {
+
+VkDescriptorType descriptor_type(OozeGpuUse use) {
+    switch (use) {
+        case OOZE_GPU_READ_BUFFER:
+        case OOZE_GPU_WRITE_BUFFER: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        case OOZE_GPU_WRITE_IMAGE: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        default: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    }
+}
+
+Pipelines::~Pipelines() {
+    for (const auto& [key, pipeline] : pipelines_) {
+        device_.vk.vkDestroyPipeline(device_.handle, pipeline.handle, nullptr);
+        device_.vk.vkDestroyPipelineLayout(device_.handle, pipeline.layout, nullptr);
+        device_.vk.vkDestroyDescriptorSetLayout(device_.handle, pipeline.set_layout, nullptr);
+    }
+    for (const auto& [shader, module] : modules_) device_.vk.vkDestroyShaderModule(device_.handle, module, nullptr);
+    for (const auto& [filter, sampler] : samplers_) device_.vk.vkDestroySampler(device_.handle, sampler, nullptr);
+}
+
+const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
+    Pipeline& pipeline = pipelines_[{dispatch.shader, nullptr, VK_FORMAT_UNDEFINED}];
+    if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
+    pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
+    make_layout(pipeline, dispatch.arguments);
+    const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                                .stage = stage(dispatch.shader, VK_SHADER_STAGE_COMPUTE_BIT),
+                                                .layout = pipeline.layout};
+    check(device_.vk.vkCreateComputePipelines(device_.handle, VK_NULL_HANDLE, 1, &create, nullptr, &pipeline.handle),
+          "compile a kernel");
+    return pipeline;
+}
+
+const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {
+    Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, color_format}];
+    if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
+    pipeline.stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    pipeline.bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
+    make_layout(pipeline, draw.arguments);
+
+    std::vector stages = {stage(draw.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT)};
+    if (draw.fragment_shader != nullptr) stages.push_back(stage(draw.fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT));
+    const uint32_t colors = color_format == VK_FORMAT_UNDEFINED ? 0 : 1;
+    const VkPipelineRenderingCreateInfo targets = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                   .colorAttachmentCount = colors,
+                                                   .pColorAttachmentFormats = &color_format,
+                                                   .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT};
+    const VkPipelineVertexInputStateCreateInfo input = {.sType =
+                                                            VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineInputAssemblyStateCreateInfo assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+    const VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    const VkPipelineMultisampleStateCreateInfo samples = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    const VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE,
+        .depthCompareOp = VK_COMPARE_OP_GREATER};
+    const VkPipelineColorBlendAttachmentState replace = {.colorWriteMask = 0xf};
+    const VkPipelineColorBlendStateCreateInfo blend = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = colors,
+        .pAttachments = &replace};
+    const std::array changing = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    const VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                      .dynamicStateCount = uint32_t(changing.size()),
+                                                      .pDynamicStates = changing.data()};
+    const VkGraphicsPipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                                 .pNext = &targets,
+                                                 .stageCount = uint32_t(stages.size()),
+                                                 .pStages = stages.data(),
+                                                 .pVertexInputState = &input,
+                                                 .pInputAssemblyState = &assembly,
+                                                 .pViewportState = &viewport,
+                                                 .pRasterizationState = &raster,
+                                                 .pMultisampleState = &samples,
+                                                 .pDepthStencilState = &depth,
+                                                 .pColorBlendState = &blend,
+                                                 .pDynamicState = &dynamic,
+                                                 .layout = pipeline.layout};
+    check(device_.vk.vkCreateGraphicsPipelines(device_.handle, VK_NULL_HANDLE, 1, &create, nullptr, &pipeline.handle),
+          "compile a draw's shaders");
+    return pipeline;
+}
+
+VkSampler Pipelines::sampler(VkFilter filter) {
+    VkSampler& sampler = samplers_[filter];
+    if (sampler != VK_NULL_HANDLE) return sampler;
+    const VkSamplerCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                        .magFilter = filter,
+                                        .minFilter = filter,
+                                        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                        .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    check(device_.vk.vkCreateSampler(device_.handle, &create, nullptr, &sampler), "create a sampler");
+    return sampler;
+}
+
+void Pipelines::make_layout(Pipeline& pipeline, const OozeGpuArguments& arguments) const {
+    if (pipeline.layout != VK_NULL_HANDLE) return;
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
+        bindings.push_back({binding.slot, descriptor_type(binding.use), 1, pipeline.stages, nullptr});
+    }
+    const VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                 .bindingCount = uint32_t(bindings.size()),
+                                                 .pBindings = bindings.data()};
+    check(device_.vk.vkCreateDescriptorSetLayout(device_.handle, &set, nullptr, &pipeline.set_layout),
+          "lay out bindings");
+    const VkPushConstantRange constants = {pipeline.stages, 0, arguments.constant_size};
+    const VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                               .setLayoutCount = 1,
+                                               .pSetLayouts = &pipeline.set_layout,
+                                               .pushConstantRangeCount = arguments.constant_size > 0 ? 1U : 0U,
+                                               .pPushConstantRanges = &constants};
+    check(device_.vk.vkCreatePipelineLayout(device_.handle, &layout, nullptr, &pipeline.layout), "lay out a pipeline");
+}
+
+VkPipelineShaderStageCreateInfo Pipelines::stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind) {
+    if (shader == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a command has no shader");
+    VkShaderModule& module = modules_[shader];
+    if (module == VK_NULL_HANDLE) {
+        const VkShaderModuleCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                                 .codeSize = shader->word_count * sizeof(uint32_t),
+                                                 .pCode = shader->spirv};
+        check(device_.vk.vkCreateShaderModule(device_.handle, &create, nullptr, &module), "load a shader");
+    }
+    return {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = kind, .module = module, .pName = "main"};
+}
+
+} // namespace ooze::vulkan

@@ -1,0 +1,263 @@
+#include "vulkan/recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.h"
+
+namespace ooze::vulkan {
+namespace {
+
+constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+class Recorder {
+public:
+    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission, VkCommandBuffer commands)
+        : state_(state), vk_(state.device.vk), submission_(submission), commands_(commands) {}
+
+    void add(const OozeGpuCommand& command) {
+        switch (command.type) {
+            case OOZE_GPU_CREATE_BUFFER: return create(command.as.create_buffer);
+            case OOZE_GPU_CREATE_IMAGE: return create(command.as.create_image);
+            case OOZE_GPU_DESTROY: return destroy(command.as.destroy.resource);
+            case OOZE_GPU_UPLOAD: return upload(command.as.upload);
+            case OOZE_GPU_CLEAR: return clear(command.as.clear);
+            case OOZE_GPU_COPY: return copy(command.as.copy);
+            case OOZE_GPU_DISPATCH: return dispatch(command.as.dispatch);
+            case OOZE_GPU_DRAW: return draw(command.as.draw);
+            case OOZE_GPU_TIME: return time(command.as.time);
+            case OOZE_GPU_READ_BACK: return read_back(command.as.read_back);
+        }
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is not a GPU command", int(command.type)));
+    }
+
+    void finish() {
+        barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
+                VK_ACCESS_HOST_READ_BIT);
+    }
+
+private:
+    struct Use {
+        Resource* resource;
+        bool writes;
+    };
+
+    struct BoundSet {
+        VkDescriptorSet set;
+        std::vector<OozeGpuBinding> bindings;
+    };
+
+    /// Commands of one kind run together until they clash. A change of kind, and a new list, wait for everything.
+    void prepare(VkPipelineStageFlags stage, std::span<const Use> uses) {
+        const auto clashes = [&](const Use& use) {
+            return use.resource->written_after == state_.barriers ||
+                   (use.writes && use.resource->read_after == state_.barriers);
+        };
+        if (stage != stage_ || std::ranges::any_of(uses, clashes)) {
+            if (stage == stage_ && stage == VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) {
+                barrier(stage, stage, VK_ACCESS_SHADER_WRITE_BIT,
+                        VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
+            } else {
+                barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                        VK_ACCESS_MEMORY_WRITE_BIT, kAnyAccess);
+            }
+            ++state_.barriers;
+        }
+        stage_ = stage;
+        for (const Use& use : uses)
+            (use.writes ? use.resource->written_after : use.resource->read_after) = state_.barriers;
+    }
+
+    void prepare_transfer(std::initializer_list<Use> uses) { prepare(VK_PIPELINE_STAGE_TRANSFER_BIT, uses); }
+
+    void barrier(VkPipelineStageFlags from, VkPipelineStageFlags to, VkAccessFlags written, VkAccessFlags used) {
+        const VkMemoryBarrier all = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
+        vk_.vkCmdPipelineBarrier(commands_, from, to, 0, 1, &all, 0, nullptr, 0, nullptr);
+    }
+
+    Resource& find(OozeGpuId id, bool is_image) {
+        const auto found = state_.resources.find(id);
+        if (found == state_.resources.end() || is_image != (found->second->image != VK_NULL_HANDLE)) {
+            throw Error(OOZE_STALE_ID, fmt::format("the runner has no {} {}", is_image ? "image" : "buffer", id));
+        }
+        return *found->second;
+    }
+
+    Resource& buffer(OozeGpuId id, uint64_t offset, uint64_t size) {
+        Resource& found = find(id, false);
+        if (size == 0 || offset > found.size || size > found.size - offset) {
+            throw Error(OOZE_BAD_ARGUMENT,
+                        fmt::format("{} bytes at {} are not within a buffer of {}", size, offset, found.size));
+        }
+        return found;
+    }
+
+    Resource& keep(OozeGpuId id, std::unique_ptr<Resource> resource) {
+        destroy(id);
+        return *(state_.resources[id] = std::move(resource));
+    }
+
+    void create(const OozeGpuCreateBuffer& wanted) { keep(wanted.buffer, make_buffer(state_.device, wanted.size)); }
+
+    void create(const OozeGpuCreateImage& wanted) {
+        const Resource& image = keep(wanted.image, make_image(state_.device, wanted));
+        const VkImageMemoryBarrier layout = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                             .dstAccessMask = kAnyAccess,
+                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                             .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                             .image = image.image,
+                                             .subresourceRange = image.whole};
+        vk_.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                                 nullptr, 0, nullptr, 1, &layout);
+    }
+
+    void destroy(OozeGpuId id) {
+        state_.results.erase(id);
+        if (auto entry = state_.resources.extract(id)) submission_->destroy_when_finished(std::move(entry.mapped()));
+    }
+
+    void upload(const OozeGpuUpload& upload) {
+        Resource& to = buffer(upload.buffer, upload.offset, upload.size);
+        const VkBufferCopy region = {submission_->reserve_staging(upload.size), upload.offset, upload.size};
+        std::memcpy(submission_->staging().mapped + region.srcOffset, upload.data, upload.size);
+        prepare_transfer({{&to, true}});
+        vk_.vkCmdCopyBuffer(commands_, submission_->staging().buffer, to.buffer, 1, &region);
+    }
+
+    void clear(const OozeGpuClear& clear) {
+        Resource& to = find(clear.buffer, false);
+        prepare_transfer({{&to, true}});
+        vk_.vkCmdFillBuffer(commands_, to.buffer, 0, VK_WHOLE_SIZE, clear.word);
+    }
+
+    void copy(const OozeGpuCopy& copy) {
+        Resource &from = buffer(copy.from, copy.from_offset, copy.size),
+                 &to = buffer(copy.to, copy.to_offset, copy.size);
+        const VkBufferCopy region = {copy.from_offset, copy.to_offset, copy.size};
+        prepare_transfer({{&from, false}, {&to, true}});
+        vk_.vkCmdCopyBuffer(commands_, from.buffer, to.buffer, 1, &region);
+    }
+
+    void read_back(const OozeGpuReadBack& read) {
+        Resource& from = buffer(read.buffer, read.offset, read.size);
+        const VkBufferCopy region = {read.offset, submission_->reserve_staging(read.size), read.size};
+        prepare_transfer({{&from, false}});
+        vk_.vkCmdCopyBuffer(commands_, from.buffer, submission_->staging().buffer, 1, &region);
+        state_.results[read.result] = {submission_, false, region.dstOffset, read.size};
+    }
+
+    void time(const OozeGpuTime& time) {
+        state_.results[time.result] = {submission_, true, submission_->write_time(), sizeof(uint64_t)};
+    }
+
+    void collect_uses(const OozeGpuArguments& arguments) {
+        uses_.clear();
+        for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
+            const bool is_image = descriptor_type(binding.use) != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+            uses_.push_back({&find(binding.resource, is_image),
+                             binding.use == OOZE_GPU_WRITE_BUFFER || binding.use == OOZE_GPU_WRITE_IMAGE});
+        }
+    }
+
+    /// Expects collect_uses().
+    VkDescriptorSet write_set(const Pipeline& pipeline, std::span<const OozeGpuBinding> bindings) {
+        VkDescriptorSet set = submission_->new_set(pipeline.set_layout);
+        std::vector<VkDescriptorBufferInfo> buffers(bindings.size());
+        std::vector<VkDescriptorImageInfo> images(bindings.size());
+        std::vector<VkWriteDescriptorSet> writes;
+        for (size_t i = 0; i < bindings.size(); ++i) {
+            const VkFilter filter = bindings[i].use == OOZE_GPU_SAMPLE_IMAGE ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+            buffers[i] = {uses_[i].resource->buffer, 0, VK_WHOLE_SIZE};
+            images[i] = {state_.pipelines.sampler(filter), uses_[i].resource->view, VK_IMAGE_LAYOUT_GENERAL};
+            writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                              .dstSet = set,
+                              .dstBinding = bindings[i].slot,
+                              .descriptorCount = 1,
+                              .descriptorType = descriptor_type(bindings[i].use),
+                              .pImageInfo = &images[i],
+                              .pBufferInfo = &buffers[i]});
+        }
+        vk_.vkUpdateDescriptorSets(state_.device.handle, uint32_t(writes.size()), writes.data(), 0, nullptr);
+        return set;
+    }
+
+    void bind(const Pipeline& pipeline, const OozeGpuArguments& arguments) {
+        const std::span bindings(arguments.bindings, arguments.binding_count);
+        BoundSet& last = sets_[&pipeline];
+        const bool is_same =
+            last.set != VK_NULL_HANDLE &&
+            std::ranges::equal(bindings, last.bindings, {}, &OozeGpuBinding::resource, &OozeGpuBinding::resource);
+        if (!is_same) last = {write_set(pipeline, bindings), {bindings.begin(), bindings.end()}};
+        if (bound_ != &pipeline) vk_.vkCmdBindPipeline(commands_, pipeline.bind_point, pipeline.handle);
+        if (bound_ != &pipeline || !is_same) {
+            vk_.vkCmdBindDescriptorSets(commands_, pipeline.bind_point, pipeline.layout, 0, 1, &last.set, 0, nullptr);
+        }
+        bound_ = &pipeline;
+        if (arguments.constant_size > 0) {
+            vk_.vkCmdPushConstants(commands_, pipeline.layout, pipeline.stages, 0, arguments.constant_size,
+                                   arguments.constants);
+        }
+    }
+
+    void dispatch(const OozeGpuDispatch& dispatch) {
+        collect_uses(dispatch.arguments);
+        prepare(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, uses_);
+        bind(state_.pipelines.for_dispatch(dispatch), dispatch.arguments);
+        vk_.vkCmdDispatch(commands_, dispatch.groups[0], dispatch.groups[1], dispatch.groups[2]);
+    }
+
+    void draw(const OozeGpuDraw& draw) {
+        Resource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
+        Resource& depth = find(draw.depth, true);
+        collect_uses(draw.arguments);
+        uses_.push_back({&depth, true});
+        if (color != nullptr) uses_.push_back({color, true});
+        prepare(VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, uses_);
+        bind(state_.pipelines.for_draw(draw, color != nullptr ? color->format : VK_FORMAT_UNDEFINED), draw.arguments);
+
+        const auto attachment = [&](const Resource& image) {
+            return VkRenderingAttachmentInfo{
+                .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                .imageView = image.view,
+                .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                .loadOp = draw.clear != 0 ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
+        };
+        const VkRenderingAttachmentInfo to_depth = attachment(depth),
+                                        to_color = attachment(color != nullptr ? *color : depth);
+        const VkRenderingInfo rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                           .renderArea = {{0, 0}, depth.extent},
+                                           .layerCount = 1,
+                                           .colorAttachmentCount = color != nullptr ? 1U : 0U,
+                                           .pColorAttachments = &to_color,
+                                           .pDepthAttachment = &to_depth};
+        const VkViewport viewport = {0, 0, float(depth.extent.width), float(depth.extent.height), 0, 1};
+        vk_.vkCmdBeginRendering(commands_, &rendering);
+        vk_.vkCmdSetViewport(commands_, 0, 1, &viewport);
+        vk_.vkCmdSetScissor(commands_, 0, 1, &rendering.renderArea);
+        vk_.vkCmdDraw(commands_, draw.vertex_count, 1, draw.first_vertex, 0);
+        vk_.vkCmdEndRendering(commands_);
+    }
+
+    RunnerState& state_;
+    const VolkDeviceTable& vk_;
+    const std::shared_ptr<Submission>& submission_;
+    VkCommandBuffer commands_;
+    VkPipelineStageFlags stage_ = 0;
+    const Pipeline* bound_ = nullptr;
+    std::map<const Pipeline*, BoundSet> sets_;
+    std::vector<Use> uses_;
+};
+
+} // namespace
+
+void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
+            const std::shared_ptr<Submission>& submission) {
+    Recorder recorder(state, submission, submission->begin(commands));
+    for (const OozeGpuCommand& command : commands) recorder.add(command);
+    recorder.finish();
+}
+
+} // namespace ooze::vulkan

@@ -1,0 +1,97 @@
+#include "vulkan/resource.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+
+namespace ooze::vulkan {
+namespace {
+
+std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMemoryPropertyFlags required,
+                                         VkMemoryPropertyFlags preferred) {
+    auto made = std::make_unique<Resource>(device);
+    made->size = size;
+    const VkBufferCreateInfo create = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                       .size = size,
+                                       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                                VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    check(device.vk.vkCreateBuffer(device.handle, &create, nullptr, &made->buffer), "create a buffer");
+    VkMemoryRequirements needs;
+    device.vk.vkGetBufferMemoryRequirements(device.handle, made->buffer, &needs);
+    made->memory = device.allocate(needs, required, preferred);
+    check(device.vk.vkBindBufferMemory(device.handle, made->buffer, made->memory, 0), "bind a buffer's memory");
+    return made;
+}
+
+} // namespace
+
+Resource::~Resource() {
+    device.vk.vkDestroyBuffer(device.handle, buffer, nullptr);
+    device.vk.vkDestroyImageView(device.handle, view, nullptr);
+    device.vk.vkDestroyImage(device.handle, image, nullptr);
+    device.vk.vkFreeMemory(device.handle, memory, nullptr);
+}
+
+std::unique_ptr<Resource> make_buffer(const Device& device, size_t size) {
+    const size_t limit = device.info.properties.limits.maxStorageBufferRange;
+    if (size == 0 || size > limit) {
+        throw Error(OOZE_OUT_OF_MEMORY, fmt::format("a buffer of {} bytes is needed, but {} allows 1 to {}", size,
+                                                    device.info.properties.deviceName, limit));
+    }
+    return make_buffer_in(device, size, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+}
+
+std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size) {
+    auto made = make_buffer_in(device, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                               VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    void* mapped = nullptr;
+    check(device.vk.vkMapMemory(device.handle, made->memory, 0, size, 0, &mapped), "map a buffer");
+    made->mapped = static_cast<std::byte*>(mapped);
+    return made;
+}
+
+std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted) {
+    constexpr std::array kFormats = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16_SFLOAT,
+                                     VK_FORMAT_R32_SFLOAT, VK_FORMAT_D32_SFLOAT};
+    const bool is_depth = wanted.format == OOZE_GPU_DEPTH32F, is_volume = wanted.depth > 1;
+    const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
+    const auto [least, most] = std::minmax({wanted.width, wanted.height, wanted.depth});
+    const uint32_t limit = is_volume ? limits.maxImageDimension3D : limits.maxImageDimension2D;
+    if (least == 0 || most > limit || size_t(wanted.format) >= kFormats.size()) {
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("an image of {}x{}x{} needs a known format and sides from 1 to {}",
+                                                   wanted.width, wanted.height, wanted.depth, limit));
+    }
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    usage |= is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_STORAGE_BIT;
+    if (!is_depth && !is_volume) usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+
+    auto made = std::make_unique<Resource>(device);
+    made->format = kFormats[wanted.format];
+    made->extent = {wanted.width, wanted.height};
+    made->whole = {VkImageAspectFlags(is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT), 0, 1, 0, 1};
+    const VkImageCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                      .imageType = is_volume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+                                      .format = made->format,
+                                      .extent = {wanted.width, wanted.height, wanted.depth},
+                                      .mipLevels = 1,
+                                      .arrayLayers = 1,
+                                      .samples = VK_SAMPLE_COUNT_1_BIT,
+                                      .usage = usage};
+    check(device.vk.vkCreateImage(device.handle, &create, nullptr, &made->image), "create an image");
+    VkMemoryRequirements needs;
+    device.vk.vkGetImageMemoryRequirements(device.handle, made->image, &needs);
+    made->memory = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    check(device.vk.vkBindImageMemory(device.handle, made->image, made->memory, 0), "bind an image's memory");
+    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                        .image = made->image,
+                                        .viewType = is_volume ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D,
+                                        .format = made->format,
+                                        .subresourceRange = made->whole};
+    check(device.vk.vkCreateImageView(device.handle, &view, nullptr, &made->view), "create an image view");
+    return made;
+}
+
+} // namespace ooze::vulkan

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <ooze/gpu.h>
+
+#include <cstddef>
+#include <memory>
+
+#include "vulkan/device.h"
+
+namespace ooze::vulkan {
+
+/// A buffer or an image, with its memory. Images stay in the general layout.
+struct Resource {
+    explicit Resource(const Device& owner) : device(owner) {}
+    ~Resource();
+    Resource(const Resource&) = delete;
+    Resource& operator=(const Resource&) = delete;
+
+    const Device& device;
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+
+    VkBuffer buffer = VK_NULL_HANDLE;
+    size_t size = 0;
+    std::byte* mapped = nullptr; ///< only for a staging buffer
+
+    VkImage image = VK_NULL_HANDLE;
+    VkImageView view = VK_NULL_HANDLE;
+    VkFormat format = VK_FORMAT_UNDEFINED;
+    VkExtent2D extent{};
+    VkImageSubresourceRange whole{};
+
+    // The number of barriers that came before its last use of each kind.
+    uint64_t read_after = 0, written_after = 0;
+};
+
+std::unique_ptr<Resource> make_buffer(const Device& device, size_t size);
+std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size);
+std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted);
+
+} // namespace ooze::vulkan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ooze/vulkan.h>
+
+#include <memory>
+#include <vector>
+
+namespace ooze::vulkan {
+
+/// Empty where there is no loader or no driver.
+std::vector<OozeVulkanDevice> list_devices();
+
+/// Runs command lists on a device of its own.
+class Runner {
+public:
+    explicit Runner(const OozeVulkanDef& def);
+    ~Runner();
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+
+    const OozeGpuRunner& functions() const { return functions_; }
+
+private:
+    class Engine;
+    std::unique_ptr<Engine> engine_;
+    OozeGpuRunner functions_;
+};
+
+} // namespace ooze::vulkan

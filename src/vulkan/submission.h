@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "vulkan/resource.h"
+
+namespace ooze::vulkan {
+
+/// What one command list needs until the GPU has finished it. It is then used again.
+class Submission {
+public:
+    explicit Submission(const Device& device);
+    ~Submission();
+    Submission(const Submission&) = delete;
+    Submission& operator=(const Submission&) = delete;
+
+    /// Starts recording, with room for what these commands need.
+    VkCommandBuffer begin(std::span<const OozeGpuCommand> commands);
+    void submit();
+    bool is_finished() const;
+    void wait() const;
+    /// Once finished: frees the resources that were waiting for that.
+    void release() { destroyed_.clear(); }
+
+    /// An offset into staging().
+    size_t reserve_staging(size_t size);
+    const Resource& staging() const { return *staging_; }
+    VkDescriptorSet new_set(VkDescriptorSetLayout layout);
+    /// Records a timestamp, and returns its number for nanoseconds().
+    uint32_t write_time();
+    uint64_t nanoseconds(uint32_t time) const;
+    void destroy_when_finished(std::unique_ptr<Resource> resource) { destroyed_.push_back(std::move(resource)); }
+
+private:
+    void reserve(std::span<const OozeGpuCommand> commands);
+
+    const Device& device_;
+    VkCommandPool command_pool_ = VK_NULL_HANDLE;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    VkFence fence_ = VK_NULL_HANDLE;
+    VkDescriptorPool descriptor_pool_ = VK_NULL_HANDLE;
+    VkQueryPool times_ = VK_NULL_HANDLE;
+    std::unique_ptr<Resource> staging_;
+    std::vector<std::unique_ptr<Resource>> destroyed_;
+    uint32_t descriptor_capacity_ = 0, time_capacity_ = 0, times_used_ = 0;
+    size_t staging_used_ = 0;
+};
+
+} // namespace ooze::vulkan

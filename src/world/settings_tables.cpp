@@ -1,0 +1,91 @@
+#include "world/settings_tables.h"
+
+#include <array>
+#include <type_traits>
+
+namespace ooze {
+namespace {
+
+constexpr double kFar = 1e7;  // m
+constexpr double kFast = 1e4; // m/s
+constexpr double kPreset = OOZE_FROM_PRESET;
+
+constexpr std::array kBackends = {"cpu", "gpu"};
+constexpr std::array kColliderShapes = {"box", "sphere", "mesh"};
+constexpr std::array kShapes = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
+constexpr std::array kMaterials = {"slime", "jelly", "honey", "water", "putty"};
+constexpr std::array kLooks = {"teal", "water", "honey", "oil", "milky", "opaque"};
+
+template <class Field>
+constexpr OozeSettingType kTypeOf = std::is_same_v<std::remove_extent_t<Field>, float>    ? OOZE_SETTING_FLOAT
+                                    : std::is_same_v<std::remove_extent_t<Field>, double> ? OOZE_SETTING_DOUBLE
+                                                                                          : OOZE_SETTING_INT;
+template <class Field>
+constexpr uint32_t kCountOf = std::is_array_v<Field> ? std::extent_v<Field> : 1;
+
+// clang-format off
+#define NUMBER(Def, field, unit, min, max, help, ...) OozeSetting{#field, unit, help, offsetof(Def, field), \
+    kTypeOf<decltype(Def::field)>, kCountOf<decltype(Def::field)>, min, max, {__VA_ARGS__}, nullptr}
+#define SWITCH(Def, field, help, value) \
+    OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_BOOL, 1, 0, 1, {value}, nullptr}
+#define CHOICE(Def, field, names, help) \
+    OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_CHOICE, 1, 0, (names).size() - 1, {0}, (names).data()}
+
+constexpr std::array kWorld = {
+    NUMBER(OozeWorldDef, gravity, "m/s^2", -1e4, 1e4, "Acceleration of free fall", 0, -9.81, 0),
+    SWITCH(OozeWorldDef, floor, "An endless plane at y = 0", 1),
+    NUMBER(OozeWorldDef, bounds, "m", -kFar, kFar, "Least and greatest corner of a closed box; all zero for none", 0),
+    NUMBER(OozeWorldDef, floor_friction, "", 0, 1e3, "Coulomb friction of the floor and the bounds", 0.5),
+    NUMBER(OozeWorldDef, cell_size, "m", 1e-5, 1e3, "Side of a grid cell, which holds 8 particles; 0 gives the first goo 16,000", 0),
+    NUMBER(OozeWorldDef, substeps, "", 1, 10000, "Least substeps in a step; stability may ask for more", 1),
+    NUMBER(OozeWorldDef, max_substeps, "", 1, 10000, "Most substeps in a step; stiffer goo is refused and faster goo is slowed", 1000),
+    NUMBER(OozeWorldDef, max_steps, "", 1, 1000, "Most steps in one call; time beyond them is dropped", 2),
+    NUMBER(OozeWorldDef, seed, "", INT32_MIN, INT32_MAX, "Seeds every random choice", 1),
+    CHOICE(OozeWorldDef, backend, kBackends, "Which processor simulates goo"),
+    NUMBER(OozeWorldDef, threads, "", 0, 1024, "Threads for the CPU; 0 takes them all", 0),
+};
+
+constexpr std::array kCollider = {
+    CHOICE(OozeColliderDef, shape, kColliderShapes, "Which of box, sphere and mesh is used"),
+    NUMBER(OozeColliderDef, box, "m", 0, kFar, "Full size of a box", 1, 1, 1),
+    NUMBER(OozeColliderDef, sphere, "m", 1e-6, kFar, "Radius of a sphere", 0.5),
+    NUMBER(OozeColliderDef, position, "m", -kFar, kFar, "Where its own origin is", 0),
+    NUMBER(OozeColliderDef, orientation, "", -1.001, 1.001, "Quaternion x, y, z, w", 0, 0, 0, 1),
+    NUMBER(OozeColliderDef, friction, "", 0, 1e3, "Coulomb friction", 0.5),
+    NUMBER(OozeColliderDef, adhesion, "Pa", 0, 1e9, "The pull that goo can hang on by", 0),
+    NUMBER(OozeColliderDef, velocity, "m/s", -kFast, kFast, "Steady motion, as of a platform", 0),
+    NUMBER(OozeColliderDef, spin, "degrees/s", -1e5, 1e5, "Steady turning about the world's axes", 0),
+};
+
+constexpr std::array kGoo = {
+    CHOICE(OozeGooDef, shape, kShapes, "The shape that it starts in"),
+    NUMBER(OozeGooDef, volume, "m^3", 1e-12, 1e9, "The shape is scaled to this", 0.05),
+    NUMBER(OozeGooDef, position, "m", -kFar, kFar, "Of its centre of mass", 0, 0.5, 0),
+    NUMBER(OozeGooDef, velocity, "m/s", -kFast, kFast, "At the start", 0),
+    CHOICE(OozeGooDef, material, kMaterials, "Preset for the next seven, scaled to the body's size"),
+    NUMBER(OozeGooDef, density, "kg/m^3", 0.1, 1e5, "Mass in a volume", kPreset),
+    NUMBER(OozeGooDef, bulk_modulus, "Pa", 1e-3, 1e15, "Resistance to squeezing; cost grows with its root", kPreset),
+    NUMBER(OozeGooDef, shear_modulus, "Pa", 1e-3, 1e15, "Stiffness below the yield stress", kPreset),
+    NUMBER(OozeGooDef, yield_stress, "Pa", 0, 1e15, "Below this it springs back, and above it flows", kPreset),
+    NUMBER(OozeGooDef, viscosity, "Pa s", 0, 1e12, "Resistance to flow; twice a rheometer's figure at flow index 1", kPreset),
+    NUMBER(OozeGooDef, flow_index, "", 0.2, 3, "Below 1 it thins under shear, and above 1 it thickens", kPreset),
+    NUMBER(OozeGooDef, surface_tension, "N/m", 0, 1e12, "Heals dents and rounds edges", kPreset),
+    CHOICE(OozeGooDef, look, kLooks, "Preset for the next three, scaled to the body's size"),
+    NUMBER(OozeGooDef, absorption, "1/m", 0, 1e7, "Of red, green and blue light", kPreset, kPreset, kPreset),
+    NUMBER(OozeGooDef, scattering, "1/m", 0, 1e7, "Makes it milky", kPreset),
+    NUMBER(OozeGooDef, ior, "", 1, 3, "Index of refraction", kPreset),
+};
+// clang-format on
+
+} // namespace
+
+SettingsTable settings_of(OozeDefKind kind) {
+    switch (kind) {
+        case OOZE_DEF_WORLD: return kWorld;
+        case OOZE_DEF_COLLIDER: return kCollider;
+        case OOZE_DEF_GOO: return kGoo;
+    }
+    return {};
+}
+
+} // namespace ooze
