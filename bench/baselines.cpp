@@ -4,7 +4,7 @@
 #include "bench/ball.h"
 #include "bench_shaders.h"
 #include "core/profile.h"
-#include "goo/body.h"
+#include "goo/grid_units.h"
 #include "stage/gpu_list.h"
 
 namespace bench {
@@ -28,12 +28,10 @@ using Point = DenseGrid::Point;
 
 Baseline baseline_for(size_t particles) {
     const OozeGooDef goo = ball_scene(int(particles), 1).goos[0].def;
-    const double dt = OOZE_STEP_SECONDS / kSubsteps, stress_unit = dt * dt / (goo.density * kCellSize * kCellSize);
-    const Material material = {.bulk = float(goo.bulk_modulus * stress_unit),
-                               .shear = float(goo.shear_modulus * stress_unit),
-                               .yield_strain = std::sqrt(2.0f / 3) * goo.yield_stress / goo.shear_modulus,
-                               .relaxation = float(goo.viscosity / (goo.shear_modulus * dt)),
-                               .flow_index = 1};
+    const Substance substance = {
+        goo.density, goo.bulk_modulus, goo.shear_modulus, goo.yield_stress, goo.viscosity, goo.flow_index, 0};
+    const double dt = OOZE_STEP_SECONDS / kSubsteps;
+    const Material material = material_of({substance, kCellSize, ball_radius(goo.volume)}, dt);
     // 64 for the usual ball, which leaves it room to slump.
     const int side = 8 * int(std::ceil(ball_radius(goo.volume) / kCellSize * 0.68));
     return {material, float(9.81 * dt * dt / kCellSize), side, int(particles), 0};

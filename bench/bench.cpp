@@ -11,6 +11,7 @@ namespace bench {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using stage::has_hardware_gpu;
 using stage::Machine;
 using stage::Simulation;
 
@@ -86,8 +87,7 @@ Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& base
     for (size_t i = 0; i < counts.size(); ++i) {
         Json& row = result[fmt::format("threads_{}", counts[i])] = describe(contenders[i], kParticles, baseline);
         if (i > 0) row["times_one_thread"] = contenders[0].timing().ms / contenders[i].timing().ms;
-    }
-    result["passes_on_one_thread_ms"] = contenders[0].passes();
+row["passes_ms"] = contenders[i].passes(); }
     return result;
 }
 
@@ -103,11 +103,6 @@ Json bench_cpu() {
         hwy::DisableTargets(0);
     }
     return result;
-}
-
-bool has_hardware_gpu() {
-    const std::vector<OozeVulkanDevice> devices = stage::vulkan_devices();
-    return !devices.empty() && devices[0].hardware != 0;
 }
 
 Json bench_gpu(int particles) {

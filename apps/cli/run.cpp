@@ -24,9 +24,7 @@ bool wants_pictures(const RunOptions& options) {
 }
 
 OozeBackend choose_backend(const std::string& asked) {
-    if (asked != "auto") return asked == "gpu" ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
-    const std::vector<OozeVulkanDevice> devices = vulkan_devices();
-    return !devices.empty() && devices[0].hardware != 0 ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
+    return asked == "gpu" || (asked == "auto" && has_hardware_gpu()) ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
 }
 
 class Recording {

@@ -25,6 +25,11 @@ inline std::vector<OozeVulkanDevice> vulkan_devices() {
     return devices;
 }
 
+inline bool has_hardware_gpu() {
+    const std::vector<OozeVulkanDevice> devices = vulkan_devices();
+    return !devices.empty() && devices[0].hardware != 0;
+}
+
 inline VulkanHandle open_vulkan(bool validate) {
     OozeVulkanDef def;
     ooze_vulkan_def_init(&def, sizeof def);

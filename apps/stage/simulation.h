@@ -25,6 +25,7 @@ public:
     const Scene& scene() const { return scene_; }
     OozeWorld* world() const { return world_.get(); }
     OozeWorldStats stats() const;
+    OozeColliderId collider_id(size_t index) const { return colliders_[index]; }
     OozeColliderState collider(size_t index) const;
     OozeGooState goo(size_t index) const;
     /// Each lasts until it is called again.

@@ -41,6 +41,8 @@ struct Material {
     float log2_relaxation;
     float tension;
     float packing_rate; // how fast J follows the real packing
+    float damping;      // four times the viscosity below yield
+    float unused0, unused1, unused2;
 };
 
 // One body, for one step.

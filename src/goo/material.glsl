@@ -113,17 +113,27 @@ SHARED Symmetric stress_of(Strain strain, Material m) {
 }
 
 // MLS-MPM (Hu et al. 2018) scatters velocity gradient and force as one matrix: C - 4 stress.
+// Below yield the stress has a little viscosity too. A perfect spring squeals on a rough surface, and the squeal walks
+// it down slopes that should hold it (Adams 1998).
 SHARED Matrix affine_momentum(Matrix c, Strain strain, Material m) {
     Symmetric stress = stress_of(strain, m);
-    c.x.x = c.x.x - 4.0f * stress.xx;
-    c.x.y = c.x.y - 4.0f * stress.xy;
-    c.x.z = c.x.z - 4.0f * stress.xz;
-    c.y.x = c.y.x - 4.0f * stress.xy;
-    c.y.y = c.y.y - 4.0f * stress.yy;
-    c.y.z = c.y.z - 4.0f * stress.yz;
-    c.z.x = c.z.x - 4.0f * stress.xz;
-    c.z.y = c.z.y - 4.0f * stress.yz;
-    c.z.z = c.z.z - 4.0f * stress.zz;
+    Symmetric b = strain.b;
+    Real mean = (b.xx + b.yy + b.zz) * (1.0f / 3.0f);
+    Real norm2 = (b.xx - mean) * (b.xx - mean) + (b.yy - mean) * (b.yy - mean) + (b.zz - mean) * (b.zz - mean) +
+                 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz);
+    Real damping = m.damping * step(norm2 + 1e-12f, Real(0.98f * m.yield_strain * m.yield_strain));
+    Real xy = 4.0f * stress.xy + damping * (c.x.y + c.y.x);
+    Real xz = 4.0f * stress.xz + damping * (c.x.z + c.z.x);
+    Real yz = 4.0f * stress.yz + damping * (c.y.z + c.z.y);
+    c.x.x = c.x.x * (1.0f - 2.0f * damping) - 4.0f * stress.xx;
+    c.y.y = c.y.y * (1.0f - 2.0f * damping) - 4.0f * stress.yy;
+    c.z.z = c.z.z * (1.0f - 2.0f * damping) - 4.0f * stress.zz;
+    c.x.y = c.x.y - xy;
+    c.y.x = c.y.x - xy;
+    c.x.z = c.x.z - xz;
+    c.z.x = c.z.x - xz;
+    c.y.z = c.y.z - yz;
+    c.z.y = c.z.y - yz;
     return c;
 }
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "goo/grid_units.h"
+
 namespace ooze {
 namespace {
 
@@ -13,8 +15,7 @@ constexpr double kStep = OOZE_STEP_SECONDS;
 // Cells that a wave, the flow, and a wave on the flow may cross in a substep. A drop blows up at 0.7 for sound alone.
 constexpr double kSoundLimit = 0.4, kFlowLimit = 0.35, kJointLimit = 0.6;
 constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)
-constexpr int kMaxRefreshInterval = 12;
-constexpr double kColliderTravel = 0.5; // cells in a run
+constexpr double kColliderTravel = 0.5;  // cells in a run
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
 
@@ -76,23 +77,6 @@ double substeps_for_tension(const GooBody& body) {
     return kStep * std::sqrt(s.surface_tension / (kMaxGridTension * s.density * std::pow(body.cell_size, 3)));
 }
 
-Material material_of(const GooBody& body, double dt) {
-    const Substance& s = body.substance;
-    const double stress_unit = dt * dt / (s.density * body.cell_size * body.cell_size);
-    const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
-    const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));
-    // Eight times a second for a body of radius 0.18 m, and in step with the natural pace of other sizes.
-    const double packing_rate = 8 * std::sqrt(0.18 / body.radius);
-    return {.bulk = float(s.bulk_modulus * stress_unit),
-            .shear = float(s.shear_modulus * stress_unit),
-            .yield_strain = float(std::sqrt(2.0 / 3) * s.yield_stress / s.shear_modulus),
-            .relaxation = float(min(relaxation, 1e30)),
-            .flow_index = float(flow_index),
-            .log2_relaxation = float(std::log2(max(relaxation, 1e-30))),
-            .tension = float(s.surface_tension * stress_unit / body.cell_size),
-            .packing_rate = float(min(packing_rate * dt, 0.5 / kMaxRefreshInterval))};
-}
-
 StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level,
                    const StepSettings& settings) {
     StepPlan plan;
@@ -129,7 +113,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
             .up = length(settings.gravity) > 0 ? -normalize(settings.gravity) : dvec3(0, 1, 0),
             .dt = float(dt),
             .density = float(body.substance.density),
-            .stress_unit = float(dt * dt / (body.substance.density * body.cell_size * body.cell_size)),
+            .stress_unit = float(stress_unit_of(body, dt)),
             .first_collider = lattice->second.first,
             .end_collider = lattice->second.second,
             .collider_speed = float(outlooks[i].collider_speed / body.cell_size),

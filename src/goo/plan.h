@@ -26,9 +26,6 @@ struct StepPlan {
 double substeps_for_sound(const GooBody& body);
 double substeps_for_tension(const GooBody& body);
 
-/// The substance in grid units, for a substep of dt seconds.
-Material material_of(const GooBody& body, double dt);
-
 /// `motions` were seen `age` steps before this one starts.
 StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level,
                    const StepSettings& settings);

@@ -24,6 +24,10 @@ SHARED vec3 lever_arm(ivec3 cell, vec3 offset, ivec3 anchor) {
     return clamp(vec3(cell - anchor) + offset, -1024.0f, 1024.0f);
 }
 
+// A pull stays as it is while its particle moves on, so it is balanced where the goo will be half way through its use.
+// Balanced where the goo is now, it would slow a spinning body by several percent a second.
+SHARED vec3 lead_of(vec3 velocity, int substeps) { return velocity * (0.5f * float(substeps + 1)); }
+
 // The rigid acceleration, linear + angular x r, that an inner force must not have.
 struct Imbalance {
     vec3 linear;

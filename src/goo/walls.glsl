@@ -28,12 +28,13 @@ SHARED float solid_share(float distance) {
     return distance < 0.0f ? 1.0f - beyond : beyond;
 }
 
-// Goo feels a wall at the outermost nodes that it holds, so holding those within half a cell centres the error.
+// Goo feels a wall at the outermost nodes that it holds. Above the wall, those leave a gap that shows; below it, the
+// packing makes up the difference. So only nodes within a quarter of a cell are held, not the half that would centre it.
 // A wall that advances holds the nodes that it will reach by the middle of the run.
 SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float duration) {
     if (contact.collider < 0) return false;
     float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
-    return contact.distance < 0.5f + 0.5f * advance;
+    return contact.distance < 0.25f + 0.5f * advance;
 }
 
 // The first surface from `from` to a little past `to`, so that one right on `to` counts, with its distance to `point`.

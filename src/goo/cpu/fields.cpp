@@ -48,7 +48,7 @@ void sample_level(Grid& grid, int index, Contacts level, const BodyParams& body,
     }
 }
 
-void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernels& kernels) {
+void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernels& kernels, int substeps) {
     constexpr int kY = kHaloSide, kZ = kHaloSide * kHaloSide;
     Block& block = grid.blocks[index];
     Halo fill{}, blurred{}, curvature{};
@@ -70,7 +70,8 @@ void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernel
         const bool near_wall = (block.walls[node].w >> 16) != 0;
         terms = vec4(tension_pull(fill[i], below, above, curvature[i]),
                      fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
-        moments += moments_of(fill[i], lever_arm(origin, at, body.anchor), terms);
+        const vec3 ahead = vec3(at) + lead_of(grid.velocities[index].nodes[node], substeps);
+        moments += moments_of(fill[i], lever_arm(origin, ahead, body.anchor), terms);
     }
     block.moments = moments;
 }

@@ -15,6 +15,7 @@ struct Contacts : LevelQuery {
 void sample_level(Grid& grid, int block, Contacts level, const BodyParams& body, float time, float duration);
 
 /// From the masses in Grid::velocities, fills the block's `slopes` and `moments`, and its scratch with (pull, packing).
-void find_slow_terms(Grid& grid, int block, const BodyParams& body, const Kernels& kernels);
+/// They will serve for `substeps`.
+void find_slow_terms(Grid& grid, int block, const BodyParams& body, const Kernels& kernels, int substeps);
 
 } // namespace ooze::cpu

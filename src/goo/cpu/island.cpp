@@ -116,13 +116,14 @@ private:
     }
 
     void refresh_slow_terms() {
-        for_blocks([&](int block) { find_slow_terms(grid_, block, body_of(block), step_.kernels); });
+        const int next = min(done_ + refresh_interval_, substeps_);
+        for_blocks([&](int block) { find_slow_terms(grid_, block, body_of(block), step_.kernels, next - done_); });
         lap("slow field");
         std::map<int, mat4> moments;
         for (int block = 0; block < grid_.table.size(); ++block) {
             moments.try_emplace(grid_.table.keys[block].w, 0.0f).first->second += grid_.blocks[block].moments;
         }
-        const int next = min(done_ + refresh_interval_, substeps_);
+
         const auto covered = float(next - std::exchange(next_refresh_, next));
         for_bins([&](int bin) {
             const BodyParams& body = body_of(bin);

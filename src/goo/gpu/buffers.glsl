@@ -58,6 +58,9 @@ float mass_of(ivec4 sums) { return float(uint(sums.w)) / kFixedOne; }
 int run_start(int substeps) { return first_substep(substeps, run.index, run.count); }
 int run_length(int substeps) { return first_substep(substeps, run.index + 1, run.count) - run_start(substeps); }
 
+// For how many of a body's substeps this refresh of the slow terms serves.
+int substeps_covered(int substeps) { return min(run.refresh_interval, run_length(substeps) - run.substep); }
+
 // The index of a node near a block, which may lie up to 4 outside it; -1 if its block does not exist.
 int node_near(int block, ivec3 node) {
     int neighbour = links[block * kLinks + link_to(node >> 2)];

@@ -47,10 +47,12 @@ void main() {
     int t = int(gl_LocalInvocationIndex);
     for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x)) {
         ivec4 key = keys[block];
-        if (run.substep >= run.fewest_substeps && run.substep >= run_length(bodies[key.w].substeps)) continue;
+        int covered = substeps_covered(bodies[key.w].substeps);
+        if (covered <= 0) continue;
         ivec3 anchor = bodies[key.w].anchor;
         int node = block * kBlockNodes + (t & 63);
         float solid = solid_of(walls[node]);
+        ivec4 sums = grids[grid_start(run.substep) + node];
         find_normals(block);
         if (t < kBlockNodes) {
             ivec3 at = node_in_block(t);
@@ -61,7 +63,8 @@ void main() {
             vec3 pull = tension_pull(raw[i], below, above, curvature);
             slopes[node] = pack_direction(above - below);
             slow_terms[node] = vec4(pull, raw[i] + solid);
-            mat4 own = moments_of(raw[i], lever_arm(first_cell(key), vec3(at), anchor), pull);
+            vec3 ahead = at + lead_of(vec3(sums.xyz) / float(max(uint(sums.w), 1u)), covered);
+            mat4 own = moments_of(raw[i], lever_arm(first_cell(key), ahead, anchor), pull);
             [[unroll]] for (int m = 0; m < kMoments; ++m) terms[m][t] = own[m / 4][m % 4];
         }
         barrier();

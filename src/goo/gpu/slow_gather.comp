@@ -14,7 +14,7 @@ void main() {
     FOR_JOBS(job) {
         ivec4 bin = jobs[job].key;
         BodyParams body = bodies[bin.w];
-        int covered = min(run.refresh_interval, run_length(body.substeps) - run.substep);
+        int covered = substeps_covered(body.substeps);
         if (covered <= 0) continue;
         int slot = min(jobs[job].first + t, run.particle_count - 1);
         vec3 position = load3(kPosition, slot);

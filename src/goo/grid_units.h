@@ -1,0 +1,36 @@
+// From SI to the cells, substeps and particle masses that the kernels work in, for a substep of dt seconds.
+#pragma once
+
+#include <cmath>
+
+#include "goo/body.h"
+
+namespace ooze {
+
+inline constexpr int kMaxRefreshInterval = 12; ///< substeps
+
+/// Grid units in 1 Pa.
+inline double stress_unit_of(const GooBody& body, double dt) {
+    return dt * dt / (body.substance.density * body.cell_size * body.cell_size);
+}
+
+inline Material material_of(const GooBody& body, double dt) {
+    const Substance& s = body.substance;
+    const double stress_unit = stress_unit_of(body, dt), shear = s.shear_modulus * stress_unit;
+    const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
+    const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));
+    // Eight times a second for a body of radius 0.18 m, and in step with the natural pace of other sizes.
+    const double packing_rate = 8 * std::sqrt(0.18 / body.radius);
+    return {.bulk = float(s.bulk_modulus * stress_unit),
+            .shear = float(shear),
+            .yield_strain = float(min(std::sqrt(2.0 / 3) * s.yield_stress / s.shear_modulus, 1e6)),
+            .relaxation = float(min(relaxation, 1e30)),
+            .flow_index = float(flow_index),
+            .log2_relaxation = float(std::log2(max(relaxation, 1e-30))),
+            .tension = float(s.surface_tension * stress_unit / body.cell_size),
+            .packing_rate = float(min(packing_rate * dt, 0.5 / kMaxRefreshInterval)),
+            // In step with the shear wave speed, so that it stills ripples a few cells long and spares a body's wobble.
+            .damping = float(min(1.5 * std::sqrt(shear), 0.35))};
+}
+
+} // namespace ooze

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c)
+add_executable(ooze_tests ${sources})
+target_include_directories(ooze_tests PRIVATE .)
+target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_compile_definitions(ooze_tests PRIVATE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
+add_dependencies(ooze_tests ooze_cli)
+
+# One process, since a software driver takes many seconds to compile the kernels.
+add_test(NAME ooze_tests COMMAND ooze_tests)
+set_tests_properties(ooze_tests PROPERTIES TIMEOUT 1200)

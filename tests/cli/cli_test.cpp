@@ -1,0 +1,144 @@
+// The program, as a script would use it.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "geometry/mesh.h"
+#include "support/machine.h"
+#include "support/triangles.h"
+
+namespace {
+
+using namespace test;
+using Json = nlohmann::json;
+using testing::HasSubstr, testing::StartsWith;
+
+class Cli : public testing::Test {
+protected:
+    Cli() {
+        folder_.write("my scene.toml",
+                      "world = {cell_size = 0.05, substeps = 30}\n[[collider]]\nname = 'crate'\nbox = [1, 1, 1]\n"
+                      "position = [2, 0.5, 0]\n[[goo]]\nname = 'hero'\nposition = [0, 1, 0]");
+    }
+
+    /// Runs in the folder, and returns the exit status.
+    int ooze(const std::string& arguments, const std::string& environment = "") {
+        const int status = std::system(fmt::format("cd '{}' && {} '{}' {} >stdout 2>stderr", (folder_ / "").string(),
+                                                   environment, OOZE_PROGRAM, arguments)
+                                           .c_str());
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    }
+    std::string file(const std::string& name) const { return read_file(folder_ / name); }
+
+    std::vector<Json> stats() const {
+        std::vector<Json> lines;
+        std::istringstream text(file("out/stats.jsonl"));
+        for (std::string line; std::getline(text, line);) lines.push_back(Json::parse(line));
+        return lines;
+    }
+
+    static constexpr const char* kNoVulkan = "VK_DRIVER_FILES=/nonexistent VK_ICD_FILENAMES=/nonexistent";
+    TempFolder folder_;
+};
+
+TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
+    ASSERT_EQ(ooze("run 'my scene.toml' --frames 5 --out out --export particles,mesh --every 2", kNoVulkan), 0)
+        << file("stderr");
+    const std::vector<Json> lines = stats();
+    ASSERT_EQ(lines.size(), 5U);
+    const Json &last = lines[4], &hero = last["bodies"]["hero"];
+    EXPECT_EQ(last["frame"], 5);
+    EXPECT_EQ(last["time"], 5 / 60.0);
+    EXPECT_EQ(last["substeps"], 30);
+    EXPECT_EQ(last["bodies"]["crate"]["max"], Json({2.5, 1.0, 0.5}));
+    EXPECT_NEAR(hero["velocity"][1].get<double>(), -9.81 * 5 / 60, 1e-3);
+    for (int frame = 1; frame <= 5; ++frame) {
+        EXPECT_EQ(exists(folder_ / fmt::format("out/hero.mesh.0000{}.obj", frame)), frame != 1 && frame != 3);
+    }
+
+    const std::string ply = file("out/hero.particles.00005.ply"), body = ply.substr(ply.find("end_header\n") + 11);
+    EXPECT_THAT(ply, StartsWith("ply\nformat binary_little_endian 1.0\nelement vertex 3200\n"));
+    std::vector<std::array<float, 6>> particles(hero["particles"].get<size_t>());
+    ASSERT_EQ(body.size(), particles.size() * 24);
+    std::memcpy(particles.data(), body.data(), body.size());
+    double height = 0;
+    for (const auto& particle : particles) height += particle[1] / 3200.0;
+    EXPECT_NEAR(height, hero["center"][1].get<double>(), 1e-6);
+
+    ooze::Surface surface;
+    std::istringstream obj(file("out/hero.mesh.00005.obj"));
+    char kind = 0;
+    for (dvec3 v; obj >> kind >> v.x >> v.y >> v.z;) {
+        if (kind == 'v') surface.positions.push_back(v);
+        if (kind == 'f')
+            surface.indices.insert(surface.indices.end(), {uint32_t(v.x - 1), uint32_t(v.y - 1), uint32_t(v.z - 1)});
+    }
+    EXPECT_TRUE(is_closed(surface.indices));
+    EXPECT_NEAR(ooze::enclosed_volume(surface), hero["volume"].get<double>(), 1e-7);
+}
+
+TEST_F(Cli, a_run_writes_pictures_and_a_video) {
+    ASSERT_EQ(ooze(std::string("run 'my scene.toml' --frames 3 --out out --backend cpu --export image,linear,depth "
+                               "--size 64x48 --video film/a.webp") +
+                   (validates() ? " --validate" : "")),
+              0)
+        << file("stderr");
+    EXPECT_EQ(file("stderr"), "");
+    EXPECT_EQ(file("out/image.00003.png").substr(12, 12), std::string("IHDR\0\0\0\x40\0\0\0\x30", 12));
+    EXPECT_THAT(file("film/a.webp"), AllOf(StartsWith("RIFF"), HasSubstr("ANMF")));
+    EXPECT_EQ(file("out/linear.00003.pfm").size(), std::strlen("PF\n64 48\n-1.0\n") + size_t(64) * 48 * 12);
+    const std::string depth = file("out/depth.00003.pfm"), header = "Pf\n64 48\n-1.0\n";
+    ASSERT_THAT(depth, StartsWith(header));
+    float bottom = 0, top = 0;
+    std::memcpy(&bottom, &depth[header.size()], 4);
+    std::memcpy(&top, &depth[depth.size() - 4], 4);
+    EXPECT_GT(top, 2 * bottom) << "the file starts with the bottom row, where the floor is near";
+    EXPECT_GT(stats()[2]["render_ms"], 0);
+}
+
+TEST_F(Cli, bad_input_and_usage_exit_with_2_and_write_nothing) {
+    folder_.write("bad.toml", "[world]\ngravty = 1");
+    EXPECT_EQ(ooze("run bad.toml --frames 1 --out out"), 2);
+    EXPECT_THAT(file("stderr"), StartsWith("bad.toml:2: unknown key \"gravty\""));
+    EXPECT_EQ(ooze("run missing.toml --frames 1 --out out"), 2);
+    EXPECT_THAT(file("stderr"), StartsWith("missing.toml:1: cannot read the scene: there is no such file"));
+    for (const char* flags :
+         {"", "--frames 0", "--frames 1 --size 10", "--frames 1 --size 0x5", "--frames 1 --export movie",
+          "--frames 1 --backend tpu", "--frames 1 --video a.avi", "--frames 1 --load a"}) {
+        EXPECT_EQ(ooze(std::string("run 'my scene.toml' --out out ") + flags), 2) << flags;
+        EXPECT_NE(file("stderr"), "") << flags;
+    }
+    EXPECT_EQ(ooze("bench nothing"), 2);
+    EXPECT_FALSE(exists(folder_ / "out"));
+}
+
+TEST_F(Cli, a_failure_of_the_machine_exits_with_1) {
+    EXPECT_EQ(ooze("run 'my scene.toml' --frames 1 --out out --backend gpu", kNoVulkan), 1);
+    EXPECT_THAT(file("stderr"), HasSubstr("mesa-vulkan-drivers"));
+    EXPECT_EQ(ooze("run 'my scene.toml' --frames 1 --backend cpu --out 'my scene.toml/out'"), 1);
+    EXPECT_THAT(file("stderr"), HasSubstr("cannot make the folder"));
+}
+
+TEST_F(Cli, info_names_the_version_target_threads_and_devices) {
+    ASSERT_EQ(ooze("info"), 0);
+    EXPECT_THAT(file("stdout"), AllOf(HasSubstr(ooze_version()), HasSubstr(ooze_simd_target()), HasSubstr("threads: "),
+                                      HasSubstr("Vulkan device 0: ")));
+    ASSERT_EQ(ooze("info", kNoVulkan), 0);
+    EXPECT_THAT(file("stdout"), HasSubstr("Vulkan devices: none"));
+}
+
+TEST_F(Cli, the_cpu_benchmark_and_its_baseline_simulate_the_same_fall) {
+    ASSERT_EQ(ooze("bench cpu --json"), 0) << file("stderr");
+    const Json result = Json::parse(file("stdout"))["cpu"];
+    const Json& ours = result[ooze_simd_target()];
+    EXPECT_NEAR(ours["threads_1"]["center_height_m"].get<double>(),
+                result["scalar_baseline"]["center_height_m"].get<double>(), 0.004);
+    EXPECT_EQ(ours["threads_1"]["substeps"], 54);
+    EXPECT_TRUE(ours["threads_1"]["passes_ms"].contains("advance"));
+}
+
+} // namespace

@@ -1,0 +1,70 @@
+#include "geometry/shapes.h"
+
+#include "core/random.h"
+#include "geometry/iso_surface.h"
+#include "stage/mesh.h"
+#include "support/lab.h"
+#include "support/triangles.h"
+
+namespace {
+
+using namespace test;
+
+double volume_of(const stage::Mesh& mesh) { return measure_volume(mesh_shape(make_soup(mesh.view(), "shape"))); }
+
+TEST(Shapes, measure_as_their_closed_forms) {
+    EXPECT_NEAR(measure_volume(built_in_shape(OOZE_SHAPE_SPHERE)) / (4 * kPi / 3), 1, 0.005);
+    EXPECT_NEAR(measure_volume(built_in_shape(OOZE_SHAPE_DONUT)) / (2 * kPi * kPi * 2 / 27), 1, 0.005);
+}
+
+TEST(Shapes, a_mesh_has_an_inside_even_if_open_inside_out_or_overlapping) {
+    stage::Mesh box = stage::box_mesh({1, 2, 3});
+    EXPECT_NEAR(volume_of(box), 6, 0.03);
+    stage::Mesh open = box;
+    open.indices.resize(30);
+    EXPECT_NEAR(volume_of(open), 6, 0.03);
+    stage::Mesh inverted = box;
+    std::ranges::reverse(inverted.indices);
+    EXPECT_NEAR(volume_of(inverted), 6, 0.03);
+    for (size_t i = 0; i < 8; ++i) box.positions.push_back(box.positions[i] + vec3(0.5f, 0, 0));
+    for (size_t i = 0; i < 36; ++i) box.indices.push_back(box.indices[i] + 8);
+    EXPECT_NEAR(volume_of(box), 9, 0.05);
+}
+
+TEST(Shapes, real_meshes_have_their_known_volumes) {
+    SKIP_WITHOUT_DATA();
+    for (const auto& [file, volume] : {std::pair("spot.obj", 0.6797),
+                                       {"torus.obj", 1.219},
+                                       {"cube_no_bottom.obj", 8.0},
+                                       {"pudding.glb", 0.007977}}) {
+        EXPECT_NEAR(volume_of(stage::import_mesh(data_folder() / "meshes" / file)) / volume, 1, 0.02) << file;
+    }
+}
+
+TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
+    for (int shape = 0; shape < OOZE_SHAPE_MESH; ++shape) {
+        const std::vector<Particle> particles =
+            seed_particles(built_in_shape(OozeShape(shape)), {51'200, kCell, {5000, 1, -2}, vec3(0), 1});
+        const Surface surface = surface_of(particles, kCell);
+        EXPECT_EQ(particles.size(), 51'200U);
+        EXPECT_LT(distance(measure_motion(particles, kCell).center, dvec3(5000, 1, -2)), 1e-6) << shape;
+        EXPECT_NEAR(enclosed_volume(surface) / (6400 * std::pow(kCell, 3)), 1, 0.025) << shape;
+        EXPECT_TRUE(is_closed(surface.indices)) << shape;
+    }
+}
+
+TEST(IsoSurface, of_noise_is_closed_and_faces_out) {
+    Random random(5);
+    SparseField field;
+    for (int i = 0; i < 3000; ++i) {
+        ivec3 base;
+        for (int axis = 0; axis < 3; ++axis) base[axis] = int(random.between(-10, 10));
+        field.add_stencil(base, stencil_weights(vec3(random.between(0.5f, 1.5f))));
+    }
+    const Surface surface = field.iso_surface(0.5f, 1);
+    EXPECT_GT(surface.indices.size(), 10'000U);
+    EXPECT_TRUE(is_closed(surface.indices));
+    EXPECT_GT(enclosed_volume(surface), 0);
+}
+
+} // namespace

@@ -1,0 +1,41 @@
+#include "goo/plan.h"
+
+#include <gtest/gtest.h>
+
+namespace {
+
+using namespace ooze;
+
+constexpr GooBody kBody = {{1000, 3.5e5, 2e4, 1500, 20, 1, 5}, 1.0 / 64, 0.18};
+
+GooMotion at(double x, double speed) {
+    return {{x, 0, 0}, {speed, 0, 0}, {{x - 0.2, -0.2, -0.2}, {x + 0.2, 0.2, 0.2}}, speed};
+}
+
+StepPlan plan(const std::vector<GooMotion>& motions, int least = 1, int most = 1000) {
+    return plan_step(std::vector(motions.size(), kBody), motions, 0, Level(OozeWorldDef{}), {dvec3(0), least, most});
+}
+
+TEST(Plan, sound_crosses_at_most_four_tenths_of_a_cell) {
+    const double sound = std::sqrt((3.5e5 + 4 * 2e4 / 3) / 1000);
+    EXPECT_EQ(plan({at(0, 0)}).bodies[0].substeps, std::ceil(sound / 60 * 64 / 0.4));
+    EXPECT_EQ(plan({at(0, 0)}, 54).bodies[0].substeps, 54);
+}
+
+TEST(Plan, fast_goo_stays_under_the_nodes_speed_limit_or_is_reported) {
+    const StepPlan fast = plan({at(0, 100)});
+    EXPECT_LT(100 * fast.bodies[0].dt * 64, kMaxNodeSpeed);
+    EXPECT_FALSE(fast.slowed);
+    EXPECT_TRUE(plan({at(0, 100)}, 1, 100).slowed);
+    EXPECT_EQ(plan({at(0, 100)}, 1, 100).bodies[0].substeps, 100);
+}
+
+TEST(Plan, bodies_that_may_touch_share_an_island_and_its_substeps) {
+    const StepPlan three = plan({at(0, 0), at(50, 0), at(-1, 60)});
+    EXPECT_EQ(three.islands, 2);
+    EXPECT_EQ(three.bodies[0].island, three.bodies[2].island);
+    EXPECT_EQ(three.bodies[0].substeps, three.bodies[2].substeps);
+    EXPECT_LT(three.bodies[1].substeps, three.bodies[0].substeps);
+}
+
+} // namespace

@@ -1,0 +1,72 @@
+// Rules about the project's own files.
+#include <gmock/gmock.h>
+
+#include <map>
+#include <sstream>
+
+#include "support/machine.h"
+
+namespace {
+
+using namespace test;
+namespace fs = std::filesystem;
+
+/// A room includes only rooms of a lower number. The programs are fenced off from the library as well.
+const std::map<std::string, int> kRows = {{"ooze", 0},  {"core", 1},  {"geometry", 2}, {"gpu", 2},    {"level", 3},
+                                          {"goo", 4},   {"world", 5}, {"render", 6},   {"vulkan", 6}, {"api", 7},
+                                          {"stage", 8}, {"bench", 9}, {"cli", 10}};
+
+bool may_include(const std::string& room, const std::string& other) {
+    const bool is_program = room == "stage" || room == "cli",
+               is_inside_library = kRows.at(other) > 0 && kRows.at(other) < kRows.at("stage");
+    return room == other || (kRows.at(other) < kRows.at(room) && !(is_program && is_inside_library));
+}
+
+/// The includes in a room's text that break the order.
+std::vector<std::string> breaches(const std::string& room, const std::string& text) {
+    std::vector<std::string> found;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        const size_t start = line.find_first_of("\"<") + 1, slash = line.find('/');
+        if (!line.starts_with("#include") || slash < start || slash == std::string::npos) continue;
+        const std::string other = line.substr(start, slash - start);
+        if (other == ".." || (kRows.contains(other) && !may_include(room, other))) found.push_back(line);
+    }
+    return found;
+}
+
+TEST(Rooms, the_rule_catches_an_include_from_below_beside_or_behind_the_api) {
+    EXPECT_EQ(breaches("goo", "#include \"world/world.h\"\n#include \"level/level.h\"\n#include \"../api/a.h\"").size(),
+              2U);
+    EXPECT_EQ(breaches("gpu", "#include <geometry/mesh.h>").size(), 1U);
+    EXPECT_EQ(breaches("stage", "#include \"core/math.h\"\n#include <ooze/ooze.h>").size(), 1U);
+}
+
+TEST(Rooms, include_only_rooms_above_them) {
+    std::vector<fs::path> rooms = {source_folder() / "bench"};
+    for (const char* top : {"include", "src", "apps"}) {
+        for (const auto& entry : fs::directory_iterator(source_folder() / top)) {
+            if (entry.is_directory()) rooms.push_back(entry.path());
+        }
+    }
+    ASSERT_EQ(rooms.size(), kRows.size()) << "every room needs a row";
+    for (const fs::path& room : rooms) {
+        for (const auto& entry : fs::recursive_directory_iterator(room)) {
+            if (!entry.is_regular_file()) continue;
+            EXPECT_THAT(breaches(room.filename().string(), read_file(entry.path())), testing::IsEmpty())
+                << entry.path();
+        }
+    }
+}
+
+TEST(Docs, name_every_setting) {
+    const std::string docs =
+        read_file(source_folder() / "docs/scenes.md") + read_file(source_folder() / "docs/embedding.md");
+    for (const OozeDefKind kind : {OOZE_DEF_WORLD, OOZE_DEF_COLLIDER, OOZE_DEF_GOO}) {
+        for (size_t i = 0; const OozeSetting* setting = ooze_setting(kind, i); ++i) {
+            EXPECT_NE(docs.find(std::string("`") + setting->name + "`"), std::string::npos) << setting->name;
+        }
+    }
+}
+
+} // namespace

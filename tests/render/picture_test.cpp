@@ -1,0 +1,123 @@
+// The stage's pictures of goo against closed forms.
+#include "stage/painter.h"
+#include "support/play.h"
+
+namespace {
+
+using namespace test;
+using glm::vec3, glm::vec4;
+
+SUITE_ON_EACH_BACKEND(Picture);
+
+constexpr int kSide = 65, kMiddle = 32;
+constexpr double kIor = 1.33, kRadius = 0.15, kVolume = 4 * glm::pi<double>() / 3 * kRadius * kRadius * kRadius;
+
+/// Weightless and lifeless goo at the origin, 0.4 m of picture across.
+class Shot {
+public:
+    Shot(OozeBackend backend, const std::string& camera, const std::string& scene)
+        : play_(fmt::format(
+                    "world = {{floor = false, gravity = [0, 0, 0], cell_size = 0.0125}}\nrender = {{samples = 1}}\n"
+                    "camera = {{{}, orthographic = 0.4}}\nsky = {{color = [1, 1, 1]}}\n{}\nname = 'goo'\nposition = "
+                    "[0, 0, 0]\n"
+                    "volume = {}\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
+                    camera, scene, kVolume),
+                {backend, 0, &runner()}) {
+        play_.step(1);
+        const stage::Camera lens(play_.simulation, 1);
+        stage::Painter painter(play_.simulation, lens, runner(), {kSide, kSide});
+        painter.paint();
+        pixels_ = painter.read_linear();
+    }
+
+    /// Radiance, then depth, at the pixel nearest to a place in metres from the centre.
+    vec4 at(double right, double up = 0) const {
+        return pixels_[(kMiddle - pixel(up)) * kSide + kMiddle + pixel(right)];
+    }
+    const std::vector<vec4>& pixels() const { return pixels_; }
+    static int pixel(double metres) { return int(std::lround(metres / kPixel)); }
+    static constexpr double kPixel = 0.4 / kSide;
+
+private:
+    Play play_;
+    std::vector<vec4> pixels_;
+};
+
+constexpr const char* kFront = "position = [0, 0, 2], target = [0, 0, 0]";
+constexpr const char* kNoSun = "sun = {intensity = 0}\n";
+
+TEST_P(Picture, clear_goo_vanishes_under_a_white_sky) {
+    const Shot shot(GetParam(), "position = [1, 1, 2], target = [0, 0, 0]",
+                    std::string(kNoSun) + "[[goo]]\nshape = 'donut'\nabsorption = [0, 0, 0]");
+    int on_goo = 0;
+    for (const vec4& pixel : shot.pixels()) {
+        ASSERT_NEAR(pixel.g, 1, 0.01);
+        on_goo += std::isfinite(pixel.w) ? 1 : 0;
+    }
+    EXPECT_GT(on_goo, 1000);
+}
+
+TEST_P(Picture, a_ball_has_a_spheres_depth_and_absorbs_as_beer_and_lambert_say) {
+    const Shot shot(GetParam(), kFront, std::string(kNoSun) + "[[goo]]\nshape = 'sphere'\nabsorption = [6, 1, 2]");
+    const double head_on = std::pow((kIor - 1) / (kIor + 1), 2);
+    for (int channel = 0; channel < 3; ++channel) {
+        const double passed = std::exp(-vec3(6, 1, 2)[channel] * 2.0 * kRadius);
+        EXPECT_NEAR(shot.at(0)[channel] / (head_on + std::pow(1 - head_on, 2) * passed / (1 - head_on * passed)), 1,
+                    0.03)
+            << channel;
+    }
+    for (const int pixels : {0, 10, 20}) {
+        const double x = pixels * Shot::kPixel;
+        EXPECT_NEAR(shot.at(x).w, 2 - std::sqrt(kRadius * kRadius - x * x), 0.25 * 0.0125) << x;
+    }
+    EXPECT_TRUE(std::isinf(shot.at(0.17).w));
+}
+
+TEST_P(Picture, a_ball_bends_light_at_both_surfaces) {
+    // Where the ray that enters at an offset meets a wall behind, from the deviation 2 (i - t).
+    const double offset = 16 * Shot::kPixel, behind = 0.16;
+    const double in = std::asin(offset / kRadius), through = std::asin(offset / (kIor * kRadius)),
+                 turn = 2 * (in - through);
+    const double lands =
+        kRadius * std::sin(2 * through - in) - (behind - kRadius * std::cos(2 * through - in)) * std::tan(turn);
+    const auto brightness = [&](double stripe_at) {
+        return Shot(GetParam(), kFront,
+                    fmt::format(
+                        "{}[[collider]]\nbox = [2, 2, 0]\nposition = [0, 0, {}]\ncolor = [0, 0, 0]\n[[collider]]\nbox "
+                        "= [0.025, 2, 0]\n"
+                        "position = [{}, 0, {}]\ncolor = [1, 1, 1]\n[[goo]]\nshape = 'sphere'\nabsorption = [0, 0, 0]",
+                        kNoSun, -behind - 0.001, stripe_at, -behind))
+            .at(offset)
+            .g;
+    };
+    EXPECT_GT(brightness(lands), 0.8);
+    EXPECT_LT(brightness(offset), 0.1) << "an unbent ray would land here";
+    EXPECT_LT(brightness(offset - (behind + kRadius * std::cos(in)) * std::tan(in - through) + 0.012), 0.2)
+        << "and one bent once, near here";
+}
+
+TEST_P(Picture, the_sun_lights_the_level_and_goo_tints_its_shadow) {
+    // The camera is between the goo and the ground, so it sees only the shadow.
+    const Shot shot(GetParam(), "position = [0, -0.3, 0], target = [0, -1, 0]",
+                    "sun = {direction = [0, -1, 0], intensity = 3.14159}\n[[collider]]\nbox = [2, 0, 2]\nposition = "
+                    "[0, -1, 0]\ncolor = [1, 1, 1]\n"
+                    "[[collider]]\nbox = [0.1, 0.01, 0.1]\nposition = [-0.2, 1, 0.2]\n[[goo]]\nshape = "
+                    "'sphere'\nabsorption = [6, 1, 2]");
+    EXPECT_NEAR(shot.at(0.18, 0.18).r, 2, 0.02) << "sky and sun";
+    EXPECT_NEAR(shot.at(-0.18, -0.18).r, 1, 0.02) << "sky alone";
+    EXPECT_NEAR(shot.at(0).r - 1, std::exp(-6 * 2 * kRadius), 0.02);
+    EXPECT_NEAR(shot.at(0).g - 1, std::exp(-1 * 2 * kRadius), 0.02);
+    EXPECT_NEAR(shot.at(0).w, 0.7, 1e-3);
+}
+
+TEST_P(Picture, a_wall_in_front_hides_goo) {
+    const Shot shot(
+        GetParam(), kFront,
+        std::string(kNoSun) +
+            "[[collider]]\nbox = [1, 1, 0]\nposition = [0.5, 0, 0.5]\ncolor = [1, 0, 0]\n[[goo]]\nshape = 'sphere'");
+    EXPECT_NEAR(shot.at(0.05).w, 1.5, 1e-3);
+    EXPECT_EQ(shot.at(0.05).g, 0);
+    EXPECT_GT(shot.at(-0.05).g, 0.7) << "and does not leak into it";
+}
+
+} // namespace

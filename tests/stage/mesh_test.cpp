@@ -1,0 +1,59 @@
+#include "stage/mesh.h"
+
+#include "geometry/mesh.h"
+#include "support/machine.h"
+
+namespace {
+
+using namespace test;
+
+ooze::Box<float> bounds_of(const stage::Mesh& mesh) {
+    ooze::Box<float> box;
+    for (const uint32_t index : mesh.indices) box.include(mesh.positions[index]);
+    return box;
+}
+
+TEST(Import, each_text_format_gives_the_same_triangle) {
+    const TempFolder folder;
+    for (
+        const auto& [name, text] : std::initializer_list<std::pair<const char*, const char*>>{
+            {"a.obj", "mtllib missing.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n"},
+            {"a.stl",
+             "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
+             "0\nendloop\nendfacet\nendsolid a\n"},
+            {"a.ply",
+             "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement "
+             "face 1\n"
+             "property list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n"},
+            {"a.gltf",
+             R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, "scale": [1, 2, 1]}],
+                  "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                  "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+                  "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36,
+                  "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})"},
+        }) {
+        const stage::Mesh mesh = stage::import_mesh(folder.write(name, text));
+        EXPECT_EQ(mesh.indices.size(), 3U) << name;
+        EXPECT_EQ(bounds_of(mesh).high, glm::vec3(1, 2, 0)) << name;
+    }
+}
+
+TEST(Import, an_fbx_in_centimetres_comes_in_metres_with_y_up) {
+    SKIP_WITHOUT_DATA();
+    const glm::vec3 size = bounds_of(stage::import_mesh(data_folder() / "meshes/slime.fbx")).size();
+    EXPECT_LT(distance(size / glm::vec3(2.537, 1.948, 3.062), glm::vec3(1)), 0.01);
+}
+
+TEST(Import, real_files_have_all_their_triangles) {
+    SKIP_WITHOUT_DATA();
+    for (const auto& [file, triangles] : {std::pair("formats/NegativeScaleTest.glb", 7724U),
+                                          {"formats/BoxInterleaved.glb", 12U},
+                                          {"formats/Unicode❤♻Test.glb", 2U},
+                                          {"levels/dungeon.obj", 10'133U},
+                                          {"levels/kaykit_stairs.glb", 358U},
+                                          {"levels/nav_test.obj", 1612U}}) {
+        EXPECT_EQ(stage::import_mesh(data_folder() / file).indices.size(), 3 * triangles) << file;
+    }
+}
+
+} // namespace

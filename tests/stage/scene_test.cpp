@@ -1,0 +1,107 @@
+#include <gmock/gmock.h>
+
+#include "support/play.h"
+
+namespace {
+
+using namespace test;
+using testing::HasSubstr;
+
+struct Mistake {
+    const char* scene;
+    int line;
+    const char* cause;
+};
+
+TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
+    const TempFolder folder;
+    folder.write("broken.glb", "glTF, but not really");
+    folder.write("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nl 1 2\n");
+    folder.write("nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for (const Mistake& mistake : std::initializer_list<Mistake>{
+             {"[world]\n\ngravity = [0, -9.81", 3, "not valid TOML"},
+             {"[wrold]", 1, R"(nearest known key is "world")"},
+             {"[[goo]]\nname = 'a'\nviscocity = 3", 3, R"(nearest known key is "viscosity")"},
+             {"[[goo]]\nnmae = 'a'", 2, R"(nearest known key is "name")"},
+             {"\n[[goo]]\nvolume = 1", 2, "needs a name"},
+             {"[[goo]]\nname = '../a'", 2, "letters, digits"},
+             {"[[collider]]\nname = 'a'\n[[goo]]\nname = 'a'", 4, "is taken"},
+             {"[goo]\nname = 'a'", 1, "[[goo]]"},
+             {"[[goo]]\nname = 'a'\nposition = [0, nan, 0]", 3, "position holds nan"},
+             {"[[goo]]\nname = 'a'\nposition = [0, 1]", 3, "three numbers"},
+             {"[[goo]]\nname = 'a'\nvolume = -1", 3, "volume is -1 but must be"},
+             {"[[goo]]\nname = 'a'\nvolume = '1'", 3, "must be a number"},
+             {"[[goo]]\nname = 'a'\nmaterial = 'mud'", 3, "one of slime, jelly"},
+             {"[[goo]]\nname = 'a'\nshape = 'ball'", 3, "one of blob, cube"},
+             {"[[goo]]\nname = 'a'\nshape = 'flat.obj'", 3, "encloses no volume"},
+             {"[[goo]]\nname = 'a'\nbulk_modulus = 1e12", 3, "max_substeps is 1000"},
+             {"[world]\nmax_substeps = 60\n[[goo]]\nname = 'a'\n\nshear_modulus = 1e7", 6, "too stiff: shear_modulus"},
+             {"[world]\ncell_size = 0.0001\n[[goo]]\nname = 'a'\nvolume = 1", 5, "particles"},
+             {"[world]\ncell_size = -0.1", 2, "cell_size is -0.1"},
+             {"[world]\nsubsteps = 1.5", 2, "whole number"},
+             {"[world]\nbounds = [[1, 1, 1], [0, 2, 2]]", 2, "first corner"},
+             {"[[collider]]\nbox = [1, -1, 1]", 2, "box holds -1"},
+             {"[[collider]]\nsphere = -2", 2, "sphere is -2"},
+             {"[[collider]]\nsphere = 1\nscale = -1", 3, "scale is -1"},
+             {"[[collider]]\nsphere = 1\nbox = [1, 1, 1]", 2, "only one of"},
+             {"[[collider]]\ncolor = 'red'", 2, "must be a colour"},
+             {"[[collider]]\n\nmesh = 'missing.glb'", 3, "missing.glb\": there is no such file"},
+             {"[[collider]]\nmesh = 'broken.glb'", 2, "it is broken"},
+             {"[[collider]]\nmesh = 'points.obj'", 2, "no triangles"},
+             {"[[collider]]\nmesh = 'nan.obj'", 2, "nan"},
+             {"[sun]\ndirection = [0, 0, 0]", 2, "direction is zero"},
+             {"[camera]\nfollow = 'nobody'", 2, "a body's name"},
+             {"[[soft]]\nname = 'a'", 1, "has no [[soft]]"},
+         }) {
+        const std::filesystem::path file = folder.write("scene.toml", mistake.scene);
+        const auto start = [&] {
+            const stage::Scene scene = stage::read_scene(file);
+            const stage::Simulation simulation(scene, {});
+        };
+        EXPECT_THAT(start, testing::ThrowsMessage<stage::BadInput>(
+                               AllOf(testing::StartsWith(fmt::format("{}:{}: ", file.string(), mistake.line)),
+                                     HasSubstr(mistake.cause))))
+            << mistake.scene;
+    }
+}
+
+TEST(Scene, the_largest_goo_sets_the_default_cell_size) {
+    const Play play(
+        "[[goo]]\nname = 'small'\nvolume = 0.01\n[[goo]]\nname = 'large'\nvolume = 0.04\nposition = [2, 1, 0]",
+        OOZE_BACKEND_CPU);
+    EXPECT_EQ(play.simulation.goo(0).particle_count, 4000U);
+    EXPECT_EQ(play.simulation.goo(1).particle_count, 16'000U);
+    EXPECT_LT(distance(play.center(1), dvec3(2, 1, 0)), 1e-6);
+}
+
+TEST(Scene, a_collider_is_scaled_then_turned_then_moved) {
+    Play play(
+        "[[collider]]\nbox = [1, 2, 3]\nscale = 2\nrotation = [0, 90, 0]\nposition = [10, 0, 0]\nvelocity = [0, 6, 0]",
+        OOZE_BACKEND_CPU);
+    play.step(10);
+    EXPECT_LT(distance(glm::make_vec3(play.simulation.collider(0).max), dvec3(13, 3, 1)), 1e-5);
+}
+
+TEST(Scene, a_key_that_has_no_effect_yet_is_a_warning) {
+    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 0\neyes = false", OOZE_BACKEND_CPU).scene.warnings,
+                testing::IsEmpty());
+    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 1", OOZE_BACKEND_CPU).scene.warnings,
+                ElementsAre(HasSubstr(":3: warning")));
+}
+
+TEST(Scene, every_sample_runs) {
+    int count = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "scenes")) {
+        if (entry.path().extension() != ".toml") continue;
+        const stage::Scene scene = stage::read_scene(entry.path());
+        stage::Simulation simulation(scene, {});
+        simulation.step();
+        EXPECT_THAT(scene.warnings, testing::IsEmpty());
+        EXPECT_GT(simulation.surface(0).volume, 0) << entry.path();
+        ++count;
+    }
+    EXPECT_GT(count, 0);
+}
+
+} // namespace

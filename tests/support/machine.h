@@ -1,0 +1,64 @@
+// What the tests run on, and how hard.
+#pragma once
+
+#include <gtest/gtest.h>
+#include <ooze/vulkan.h>
+
+#include <filesystem>
+#include <string>
+
+namespace test {
+
+/// One device for the whole program, with the validation layer on unless OOZE_TEST_NO_VALIDATION is set.
+const OozeGpuRunner& runner();
+bool validates();
+bool has_hardware_gpu();
+
+/// OOZE_TEST_FULL_SIZE is set: scenes have their full size and length.
+bool full_size();
+
+/// The folder in OOZE_TEST_DATA, or empty.
+std::filesystem::path data_folder();
+/// The project's own files: OOZE_TEST_SOURCE, or where the tests were built from.
+std::filesystem::path source_folder();
+
+/// Removed at the end of its scope.
+class TempFolder {
+public:
+    TempFolder();
+    ~TempFolder();
+    TempFolder(const TempFolder&) = delete;
+    TempFolder& operator=(const TempFolder&) = delete;
+
+    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+    std::filesystem::path write(const std::string& name, const std::string& text) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+/// Runs once on each back end.
+class OnEachBackend : public testing::TestWithParam<OozeBackend> {
+protected:
+    /// A software driver is some hundred times slower than the CPU back end.
+    static bool is_software() { return GetParam() == OOZE_BACKEND_GPU && !has_hardware_gpu(); }
+    static bool is_full_size() { return full_size() && !is_software(); }
+};
+
+inline std::string backend_name(const testing::TestParamInfo<OozeBackend>& info) {
+    return info.param == OOZE_BACKEND_GPU ? "gpu" : "cpu";
+}
+
+} // namespace test
+
+#define SUITE_ON_EACH_BACKEND(Suite)             \
+    class Suite : public test::OnEachBackend {}; \
+    INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(OOZE_BACKEND_CPU, OOZE_BACKEND_GPU), test::backend_name)
+
+#define SKIP_ON_SOFTWARE_GPU() \
+    if (is_software()) GTEST_SKIP() << "too large for a software driver"
+
+#define SKIP_WITHOUT_DATA() \
+    if (test::data_folder().empty()) GTEST_SKIP() << "OOZE_TEST_DATA is not set"
