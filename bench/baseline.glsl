@@ -30,8 +30,8 @@ SHARED Matrix to_rows(mat3 m) {
 
 // Calls add_to_node(index, (momentum, mass)), and returns the new strain.
 SHARED Strain particle_to_grid(Baseline baseline, Point p) {
-    Strain strain = deform(p.strain, to_rows(p.gradient), baseline.material);
-    Matrix a = affine_momentum(to_rows(p.gradient), strain, baseline.material);
+    Response response = deform(p.strain, to_rows(p.gradient), baseline.material);
+    Matrix a = affine_momentum(to_rows(p.gradient), response.stress);
     mat3 affine = mat3(a.x.x, a.y.x, a.z.x, a.x.y, a.y.y, a.z.y, a.x.z, a.y.z, a.z.z);
     ivec3 base = ivec3(p.position - 0.5f);
     vec3 offset = p.position - vec3(base);
@@ -44,7 +44,7 @@ SHARED Strain particle_to_grid(Baseline baseline, Point p) {
             }
         }
     }
-    return strain;
+    return response.strain;
 }
 
 SHARED vec3 update_node(Baseline baseline, vec4 sum, int y) {

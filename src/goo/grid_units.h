@@ -30,7 +30,7 @@ inline Material material_of(const GooBody& body, double dt) {
             .tension = float(s.surface_tension * stress_unit / body.cell_size),
             .packing_rate = float(min(packing_rate * dt, 0.5 / kMaxRefreshInterval)),
             // In step with the shear wave speed, so that it stills ripples a few cells long and spares a body's wobble.
-            .damping = float(min(1.5 * std::sqrt(shear), 0.35))};
+            .damping = float(min(0.4 * std::sqrt(shear), 0.09))};
 }
 
 } // namespace ooze

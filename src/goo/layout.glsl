@@ -41,7 +41,7 @@ struct Material {
     float log2_relaxation;
     float tension;
     float packing_rate; // how fast J follows the real packing
-    float damping;      // four times the viscosity below yield
+    float damping;      // the viscosity below yield
     float unused0, unused1, unused2;
 };
 

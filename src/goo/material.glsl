@@ -56,84 +56,102 @@ SHARED Real share_kept(Real excess, Real rate, Material m) {
     return 1.0f - convex_root(m.log2_relaxation - log2_excess - m.flow_index * log2_ratio, m.flow_index);
 }
 
-// The strain after one substep of velocity gradient f, and the plastic flow that follows.
-SHARED Strain deform(Strain strain, Matrix f, Material m) {
-    f.x.x = f.x.x + 1.0f;
-    f.y.y = f.y.y + 1.0f;
-    f.z.z = f.z.z + 1.0f;
-    Real swell = f.x.x * (f.y.y * f.z.z - f.y.z * f.z.y) - f.x.y * (f.y.x * f.z.z - f.y.z * f.z.x) +
-                 f.x.z * (f.y.x * f.z.y - f.y.y * f.z.x);
-    strain.volume = min(max(strain.volume * swell, Real(kMinVolume)), Real(kMaxVolume));
+SHARED Real mean_of(Symmetric m) { return (m.xx + m.yy + m.zz) * (1.0f / 3.0f); }
 
-    Row bx = times(strain.b, f.x);
-    Row by = times(strain.b, f.y);
-    Symmetric b;
+// scale * m + diagonal * I
+SHARED Symmetric scaled(Symmetric m, Real scale, Real diagonal) {
+    m.xx = scale * m.xx + diagonal;
+    m.yy = scale * m.yy + diagonal;
+    m.zz = scale * m.zz + diagonal;
+    m.xy = scale * m.xy;
+    m.xz = scale * m.xz;
+    m.yz = scale * m.yz;
+    return m;
+}
+
+SHARED Real pressure_of(Real volume, Material m) { return 0.5f * m.bulk * (1.0f - volume * volume); }
+
+// Kirchhoff stress: mu dev(b) + kappa (J^2 - 1) / 2.
+SHARED Symmetric stress_of(Strain strain, Material m) {
+    return scaled(scaled(strain.b, Real(1.0f), 0.0f - mean_of(strain.b)), Real(m.shear), 0.0f - pressure_of(strain.volume, m));
+}
+
+// f b f^T
+SHARED Symmetric carried(Symmetric b, Matrix f) {
+    Row bx = times(b, f.x);
+    Row by = times(b, f.y);
+    Row bz = times(b, f.z);
     b.xx = dot_rows(bx, f.x);
     b.xy = dot_rows(bx, f.y);
     b.xz = dot_rows(bx, f.z);
     b.yy = dot_rows(by, f.y);
     b.yz = dot_rows(by, f.z);
-    b.zz = dot_rows(times(strain.b, f.z), f.z);
-    Real det = b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) +
-               b.xz * (b.xy * b.yz - b.yy * b.xz);
-    Real scale = exp2(log2(max(det, Real(1e-3f))) * (-1.0f / 3.0f));
+    b.zz = dot_rows(bz, f.z);
+    return b;
+}
 
-    Real mean = (b.xx + b.yy + b.zz) * (1.0f / 3.0f);
+// det(b)^(-1/3), by two Newton steps from 1. A determinant far from 1 takes a few substeps to get back.
+SHARED Real volume_scale(Symmetric b) {
+    Real det = b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) + b.xz * (b.xy * b.yz - b.yy * b.xz);
+    Real third = min(max(det, Real(0.0f)), Real(2.0f)) * (1.0f / 3.0f);
+    Real guess = 4.0f / 3.0f - third;
+    return guess * (4.0f / 3.0f - (third * guess) * (guess * guess));
+}
+
+struct Response {
+    Strain strain;
+    Symmetric stress;
+};
+
+// One substep of velocity gradient c, and the plastic flow that follows.
+SHARED Response deform(Strain strain, Matrix c, Material m) {
+    Matrix f = c;
+    f.x.x = f.x.x + 1.0f;
+    f.y.y = f.y.y + 1.0f;
+    f.z.z = f.z.z + 1.0f;
+    Real swell = f.x.x * (f.y.y * f.z.z - f.y.z * f.z.y) - f.x.y * (f.y.x * f.z.z - f.y.z * f.z.x) +
+                 f.x.z * (f.y.x * f.z.y - f.y.y * f.z.x);
+    Symmetric b = carried(strain.b, f);
+    Real scale = volume_scale(b);
+    Real mean = mean_of(b);
     b.xx = b.xx - mean;
     b.yy = b.yy - mean;
     b.zz = b.zz - mean;
     // With determinant 1 the mean lies in this range; holding it there mends a tensor that an impact has crushed flat.
     mean = min(max(mean * scale, Real(1.0f)), Real(kMaxStrain));
-    Real norm = sqrt(b.xx * b.xx + b.yy * b.yy + b.zz * b.zz + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz) + 1e-24f);
+    Real norm = sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
     Real trial = norm * scale;
     Real excess = max(trial - m.yield_strain, Real(0.0f));
-    Real keep = min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxStrain)) / norm;
+    Real keep = min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxStrain)) * (1.0f / norm);
 
-    strain.b.xx = keep * b.xx + mean;
-    strain.b.yy = keep * b.yy + mean;
-    strain.b.zz = keep * b.zz + mean;
-    strain.b.xy = keep * b.xy;
-    strain.b.xz = keep * b.xz;
-    strain.b.yz = keep * b.yz;
-    return strain;
-}
-
-// Kirchhoff stress: mu dev(b) + kappa (J^2 - 1) / 2.
-SHARED Symmetric stress_of(Strain strain, Material m) {
-    Real mean = (strain.b.xx + strain.b.yy + strain.b.zz) * (1.0f / 3.0f);
-    Real tension = 0.5f * m.bulk * (strain.volume * strain.volume - 1.0f);
-    Symmetric stress;
-    stress.xx = m.shear * (strain.b.xx - mean) + tension;
-    stress.yy = m.shear * (strain.b.yy - mean) + tension;
-    stress.zz = m.shear * (strain.b.zz - mean) + tension;
-    stress.xy = m.shear * strain.b.xy;
-    stress.xz = m.shear * strain.b.xz;
-    stress.yz = m.shear * strain.b.yz;
-    return stress;
+    Response response;
+    response.strain.volume = min(max(strain.volume * swell, Real(kMinVolume)), Real(kMaxVolume));
+    response.strain.b = scaled(b, keep, mean);
+    // Below yield there is a little viscosity too. A perfect spring squeals on a rough surface, and the squeal walks it
+    // down slopes that should hold it (Adams 1998).
+    Real damping = m.damping * step(trial, Real(m.yield_strain));
+    Real pressure = pressure_of(response.strain.volume, m);
+    Real shear = keep * m.shear;
+    response.stress.xx = shear * b.xx + (damping * (c.x.x + c.x.x) - pressure);
+    response.stress.yy = shear * b.yy + (damping * (c.y.y + c.y.y) - pressure);
+    response.stress.zz = shear * b.zz + (damping * (c.z.z + c.z.z) - pressure);
+    response.stress.xy = shear * b.xy + damping * (c.x.y + c.y.x);
+    response.stress.xz = shear * b.xz + damping * (c.x.z + c.z.x);
+    response.stress.yz = shear * b.yz + damping * (c.y.z + c.z.y);
+    return response;
 }
 
 // MLS-MPM (Hu et al. 2018) scatters velocity gradient and force as one matrix: C - 4 stress.
-// Below yield the stress has a little viscosity too. A perfect spring squeals on a rough surface, and the squeal walks
-// it down slopes that should hold it (Adams 1998).
-SHARED Matrix affine_momentum(Matrix c, Strain strain, Material m) {
-    Symmetric stress = stress_of(strain, m);
-    Symmetric b = strain.b;
-    Real mean = (b.xx + b.yy + b.zz) * (1.0f / 3.0f);
-    Real norm2 = (b.xx - mean) * (b.xx - mean) + (b.yy - mean) * (b.yy - mean) + (b.zz - mean) * (b.zz - mean) +
-                 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz);
-    Real damping = m.damping * step(norm2 + 1e-12f, Real(0.98f * m.yield_strain * m.yield_strain));
-    Real xy = 4.0f * stress.xy + damping * (c.x.y + c.y.x);
-    Real xz = 4.0f * stress.xz + damping * (c.x.z + c.z.x);
-    Real yz = 4.0f * stress.yz + damping * (c.y.z + c.z.y);
-    c.x.x = c.x.x * (1.0f - 2.0f * damping) - 4.0f * stress.xx;
-    c.y.y = c.y.y * (1.0f - 2.0f * damping) - 4.0f * stress.yy;
-    c.z.z = c.z.z * (1.0f - 2.0f * damping) - 4.0f * stress.zz;
-    c.x.y = c.x.y - xy;
-    c.y.x = c.y.x - xy;
-    c.x.z = c.x.z - xz;
-    c.z.x = c.z.x - xz;
-    c.y.z = c.y.z - yz;
-    c.z.y = c.z.y - yz;
+SHARED Matrix affine_momentum(Matrix c, Symmetric stress) {
+    c.x.x = c.x.x - 4.0f * stress.xx;
+    c.x.y = c.x.y - 4.0f * stress.xy;
+    c.x.z = c.x.z - 4.0f * stress.xz;
+    c.y.x = c.y.x - 4.0f * stress.xy;
+    c.y.y = c.y.y - 4.0f * stress.yy;
+    c.y.z = c.y.z - 4.0f * stress.yz;
+    c.z.x = c.z.x - 4.0f * stress.xz;
+    c.z.y = c.z.y - 4.0f * stress.yz;
+    c.z.z = c.z.z - 4.0f * stress.zz;
     return c;
 }
 

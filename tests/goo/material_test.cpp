@@ -15,7 +15,7 @@ constexpr double kDt = 1e-3;
 double shear_stress(const Substance& substance, double rate, double seconds) {
     const Material material = material_of({substance, 0.01, 0.1}, kDt);
     Strain strain = kRest;
-    for (int i = 0; i < seconds / kDt; ++i) strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, material);
+    for (int i = 0; i < seconds / kDt; ++i) strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, material).strain;
     return stress_of(strain, material).xy / material.shear * substance.shear_modulus;
 }
 
@@ -49,7 +49,7 @@ TEST(Material, stays_bounded_under_any_deformation) {
             const Material material = material_of({{1000, 1e5, 1e4, strength, strength, index, 0}, 0.01, 0.1}, kDt);
             Strain strain = kRest;
             for (int i = 0; i < 20000; ++i) {
-                strain = deform(strain, {any(), any(), any()}, material);
+                strain = deform(strain, {any(), any(), any()}, material).strain;
                 const Symmetric s = stress_of(strain, material);
                 ASSERT_LE(abs(s.xx) + abs(s.yy) + abs(s.zz) + abs(s.xy), 2 * material.bulk + 10 * material.shear);
             }

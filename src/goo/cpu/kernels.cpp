@@ -50,8 +50,8 @@ SHARED void load_tile(const BinWork& work, Tile& tile) {
     for (int corner = 0; corner < 8; ++corner) {
         const float* from = &work.blocks[corner]->nodes[0].x;
         float* to = &tile.nodes[0].x + row_in_tile(corner, 0);
-#pragma GCC unroll 16
-        for (int i = 0; i < 4 * kBlockNodes; i += kLanes) store(load(from + i), to + row_in_tile(0, i / 16) + i % 16);
+#pragma GCC unroll 64
+for (int i = 0; i < 4 * kBlockNodes; i += kLanes) store(load(from + i), to + row_in_tile(0, i / 16) + i % 16);
     }
     std::fill(tile.nodes.begin() + 512, tile.nodes.end(), vec4(0));
 }
@@ -62,9 +62,7 @@ SHARED void clear(Tile& tile) {
 
 struct Moved {
     Row position, velocity;
-    Matrix gradient;
-    Strain strain;
-};
+    Matrix gradient; Symmetric stress; };
 
 SHARED Moved gather_and_move(const Tile& grid, Batch batch, int count, const Material& material) {
     const Sample sample = gather(grid, Stencils(batch.row(kPosition)), count);
@@ -72,9 +70,10 @@ SHARED Moved gather_and_move(const Tile& grid, Batch batch, int count, const Mat
     moved.velocity = {sample.value[0], sample.value[1], sample.value[2]};
     moved.gradient = {sample.slope[0], sample.slope[1], sample.slope[2]};
     moved.position = batch.row(kPosition) + moved.velocity;
-    moved.strain = deform(batch.strain(), moved.gradient, material);
+    const Response response = deform(batch.strain(), moved.gradient, material);
+moved.stress = response.stress;
     batch.set_row(kPosition, moved.position);
-    batch.set_strain(moved.strain);
+    batch.set_strain(response.strain);
     return moved;
 }
 
@@ -101,7 +100,7 @@ void open(const BinWork& work) {
                                  {load(motion[1][0]), load(motion[1][1]), load(motion[1][2])},
                                  {load(motion[2][0]), load(motion[2][1]), load(motion[2][2])}};
         scatter(*work.tile, Stencils(batch.row(kPosition)), velocity + batch.row(kPull),
-                affine_momentum(gradient, batch.strain(), work.body->material), count_at(work, first));
+                affine_momentum(gradient, stress_of(batch.strain(), work.body->material)), count_at(work, first));
     }
 }
 
@@ -118,7 +117,7 @@ float advance(const BinWork& work) {
         furthest = max(max(furthest, abs(moved.position.x - kMiddle)),
                        max(abs(moved.position.y - kMiddle), abs(moved.position.z - kMiddle)));
         scatter(*work.tile, Stencils(moved.position), moved.velocity + batch.row(kPull),
-                affine_momentum(moved.gradient, moved.strain, material), count_at(work, first));
+                affine_momentum(moved.gradient, moved.stress), count_at(work, first));
     }
     return kTileHigh - kMiddle - greatest(furthest);
 }
@@ -170,18 +169,23 @@ float sum_tiles(const std::array<const Tile*, 8>& tiles, vec3 gravity, BlockNode
     alignas(16) const float fall[4] = {gravity.x, gravity.y, gravity.z, 0}, mass_lane[4] = {0, 0, 0, 1};
     const auto is_mass = hn::Gt(repeat4(mass_lane).v, hn::Zero(Floats()));
     Real fastest = 0.0f;
-    for (int i = 0; i < 4 * kBlockNodes; i += kLanes) {
-        Real sum = 0.0f;
-#pragma GCC unroll 8
-        for (int corner = 0; corner < 8; ++corner) {
-            if (tiles[corner]) sum = sum + load(&tiles[corner]->nodes[0].x + row_in_tile(corner, i / 16) + i % 16);
-        }
-        const Real mass = hn::Broadcast<3>(sum.v);
-        Real velocity = (sum / max(mass, 1e-20f) + repeat4(fall)) * step(1e-20f, mass);
-        velocity = hn::IfThenZeroElse(is_mass, min(max(velocity, -kMaxNodeSpeed), kMaxNodeSpeed).v);
-        fastest = max(fastest, abs(velocity));
-        store(hn::IfThenElse(is_mass, mass.v, velocity.v), &block.nodes[0].x + i);
-    }
+    constexpr int kLayerVectors = 64 / kLanes;
+for (int z = 0; z < 4; ++z) {
+Real sums[kLayerVectors];
+for (Real& sum : sums) sum = 0.0f;
+for (int corner = 0; corner < 8; ++corner) {
+if (tiles[corner] == nullptr) continue;
+const float* layer = &tiles[corner]->nodes[0].x + row_in_tile(corner, 4 * z);
+#pragma GCC unroll 16
+for (int i = 0; i < 64; i += kLanes) sums[i / kLanes] = sums[i / kLanes] + load(layer + i / 16 * kStepY + i % 16);
+}
+#pragma GCC unroll 16
+for (int i = 0; i < kLayerVectors; ++i) {
+const Real mass = hn::Broadcast<3>(sums[i].v);
+Real velocity = (sums[i] / max(mass, 1e-20f) + repeat4(fall)) * step(1e-20f, mass);
+velocity = hn::IfThenZeroElse(is_mass, min(max(velocity, -kMaxNodeSpeed), kMaxNodeSpeed).v);
+fastest = max(fastest, abs(velocity));
+store(hn::IfThenElse(is_mass, mass.v, velocity.v), &block.nodes[0].x + 64 * z + i * kLanes); } }
     return greatest(fastest);
 }
 

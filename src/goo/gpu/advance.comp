@@ -36,13 +36,13 @@ void main() {
             vec3 pull = load3(kPull, slot);
             Flow flow = gather(position, slot, bin, body, run.substep - 1);
             position += flow[3];
-            strain = deform(strain, gradient_of(flow), body.material);
+            Response response = deform(strain, gradient_of(flow), body.material);
             store3(kPosition, slot, position);
-            store_strain(slot, strain);
+            store_strain(slot, response.strain);
 
             flow[3] += pull;
             Stencil stencil = stencil_at(position);
-            Flow momentum = momentum_of(flow, strain, body.material, stencil.offset);
+            Flow momentum = momentum_of(flow, response.stress, stencil.offset);
             if (is_in_tile(position)) {
                 scatter(stencil, momentum);
             } else if (has_blocks(bin, stencil.base)) {

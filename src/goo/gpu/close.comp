@@ -34,7 +34,7 @@ void main() {
             vec3 position = load3(kPosition, slot);
             Flow flow = gather(position, slot, bin, body, substeps - 1);
             position += flow[3];
-            Strain strain = deform(load_strain(slot), gradient_of(flow), body.material);
+            Strain strain = deform(load_strain(slot), gradient_of(flow), body.material).strain;
             p.volume = strain.volume;
             FOR_THREE(axis) p.motion[axis] = transpose(flow)[axis] / body.dt;
             p.stretch = vec4(strain.b.xx, strain.b.yy, strain.b.zz, 0.0);

@@ -232,7 +232,7 @@ private:
         }
         // How far an overflow was counted depends on timing, so only the fact of it is used.
         const bool overflowed = flight.counts.blocks > flight.block_capacity;
-        workload_.blocks = overflowed ? 2 * flight.block_capacity : flight.counts.blocks;
+        workload_.blocks = overflowed ? 3 * flight.block_capacity : flight.counts.blocks;
         if (!overflowed) workload_.jobs = flight.counts.jobs;
         for (const int blocks : unseen_blocks_) workload_.blocks += blocks, workload_.jobs += blocks;
         flights_.pop_front();

@@ -35,7 +35,7 @@ void main() {
             rank = atomicAdd(on_bank[bank], 1);
             Flow flow = stored_flow(index, body.dt);
             flow[3] += pull;
-            scatter(stencil, momentum_of(flow, strain, body.material, stencil.offset));
+            scatter(stencil, momentum_of(flow, stress_of(strain, body.material), stencil.offset));
         }
         memoryBarrierBuffer();
         barrier();

@@ -23,8 +23,8 @@ void flush_tile(int job, int substep) {
 }
 
 // The momentum for the stencil's first node in the last column, and its change for a step along each axis before that.
-Flow momentum_of(Flow flow, Strain strain, Material material, vec3 offset) {
-    Matrix a = affine_momentum(gradient_of(flow), strain, material);
+Flow momentum_of(Flow flow, Symmetric stress, vec3 offset) {
+    Matrix a = affine_momentum(gradient_of(flow), stress);
     mat3 steps = mat3(a.x.x, a.y.x, a.z.x, a.x.y, a.y.y, a.z.y, a.x.z, a.y.z, a.z.z);
     return Flow(steps[0], steps[1], steps[2], flow[3] - steps * offset);
 }
