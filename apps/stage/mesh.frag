@@ -15,6 +15,6 @@ float checker(float size) {
 
 void main() {
     vec4 paint = placement.rotation[3];
-    vec3 color = paint.rgb * (paint.w > 0.0 ? 0.8 + 0.2 * checker(paint.w) : 1.0);
+    vec3 color = paint.rgb * (paint.w > 0.0 ? 0.85 + 0.15 * checker(paint.w) : 1.0);
     surface = vec4(mat3(placement.rotation) * mesh_normal, float(packUnorm4x8(vec4(sqrt(color), 0.0))));
 }

@@ -27,7 +27,7 @@ SkyHarmonics project_sky(const Lighting& lighting, bool has_floor) {
     SkyHarmonics sky{};
     for (int i = 0; i < kDirections; ++i) {
         const vec3 d = direction_at(i);
-        const vec3 radiance = has_floor && d.y < 0 ? on_floor * (0.8f * kFloorAlbedo / kPi)
+        const vec3 radiance = has_floor && d.y < 0 ? on_floor * (0.85f * kFloorAlbedo / kPi)
                                                    : sky_radiance(d, uniform_sky(lighting), -lighting.sun_direction);
         on_floor += radiance * max(d.y, 0.0f) * kSolidAngle;
         const std::array<float, 9> shape = {

@@ -6,7 +6,7 @@
 
 namespace stage {
 
-inline constexpr float kFloorAlbedo = 0.5f;
+inline constexpr float kFloorAlbedo = 0.42f;
 
 /// Everything far away, a lit floor included, in the order of OozeViewDef::sky.
 struct SkyHarmonics {

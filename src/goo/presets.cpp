@@ -20,7 +20,7 @@ constexpr std::array<Substance, 5> kPresets = {{
 
 // In the order of OozeLook.
 const std::array<Look, 6> kLooks = {{
-    {{7.5f, 0.7f, 1.2f}, 0, 1.33f},
+    {{8, 0.8f, 1.1f}, 0, 1.33f},
     {{0.9f, 0.25f, 0.1f}, 0, 1.33f},
     {{0.5f, 3.2f, 16}, 0, 1.49f},
     {{14, 20, 34}, 0, 1.47f},
