@@ -16,7 +16,7 @@ SUITE_ON_EACH_BACKEND(Repeatability);
 std::string splash(int particles, dvec3 at = dvec3(0)) {
     return fmt::format(
         "world = {{floor = false, cell_size = {4}}}\n[[collider]]\nmesh = '{3}'\nposition = [{0}, {1}, {2}]\n"
-        "[[goo]]\nname = 'a'\nvolume = 0.02\nposition = [{5}, {6}, {2}]\nvelocity = [1, -2, 0]\n"
+        "[[goo]]\nname = 'a'\nvolume = 0.02\nflow_index = 0.7\nposition = [{5}, {6}, {2}]\nvelocity = [1, -2, 0]\n"
         "[[goo]]\nname = 'b'\nmaterial = 'putty'\nvolume = 0.005\nposition = [{0}, {7}, {2}]\nvelocity = [0, -3, 0]\n",
         at.x, at.y, at.z, (source_folder() / "scenes/stairs.obj").string(), cell_for(0.02, particles), at.x - 0.1,
         at.y + 1.2, at.y + 1.55);
