@@ -18,7 +18,9 @@ struct Point {
     Strain strain;
 };
 
-SHARED int node_index(Baseline baseline, ivec3 node) { return (node.z * baseline.side + node.y) * baseline.side + node.x; }
+SHARED int node_index(Baseline baseline, ivec3 node) {
+    return (node.z * baseline.side + node.y) * baseline.side + node.x;
+}
 
 SHARED Matrix to_rows(mat3 m) {
     Matrix rows;
@@ -36,9 +38,9 @@ SHARED Strain particle_to_grid(Baseline baseline, Point p) {
     ivec3 base = ivec3(p.position - 0.5f);
     vec3 offset = p.position - vec3(base);
     mat3 w = stencil_weights(offset);
-    UNROLL for (int z = 0; z < 3; ++z) {
-        UNROLL for (int y = 0; y < 3; ++y) {
-            UNROLL for (int x = 0; x < 3; ++x) {
+    FOR_UNROLLED (z, 3) {
+        FOR_UNROLLED (y, 3) {
+            FOR_UNROLLED (x, 3) {
                 vec4 value = vec4(p.velocity + affine * (vec3(x, y, z) - offset), 1.0f);
                 add_to_node(node_index(baseline, base + ivec3(x, y, z)), value * (w[x].x * w[y].y * w[z].z));
             }
@@ -61,9 +63,9 @@ SHARED Point grid_to_particle(Baseline baseline, Point p) {
     mat3 w = stencil_weights(offset);
     p.velocity = vec3(0.0f);
     p.gradient = mat3(0.0f);
-    UNROLL for (int z = 0; z < 3; ++z) {
-        UNROLL for (int y = 0; y < 3; ++y) {
-            UNROLL for (int x = 0; x < 3; ++x) {
+    FOR_UNROLLED (z, 3) {
+        FOR_UNROLLED (y, 3) {
+            FOR_UNROLLED (x, 3) {
                 vec3 v = vec3(velocities[node_index(baseline, base + ivec3(x, y, z))]) * (w[x].x * w[y].y * w[z].z);
                 p.velocity += v;
                 p.gradient += outerProduct(v, 4.0f * (vec3(x, y, z) - offset));

@@ -1,6 +1,4 @@
 // What the GPU baseline's three kernels share. Particles are stored a field at a time, so that loads coalesce.
-#extension GL_EXT_control_flow_attributes : require
-#define UNROLL [[unroll]]
 #define Real float
 #include "goo/layout.glsl"
 #include "goo/material.glsl"
@@ -13,13 +11,13 @@ const float kFixedOne = 16777216.0;
 
 void add_to_node(int index, vec4 value) {
     ivec4 fixed_point = ivec4(roundEven(value * kFixedOne));
-    UNROLL for (int word = 0; word < 4; ++word) atomicAdd(sums[index][word], fixed_point[word]);
+    FOR_UNROLLED (word, 4) atomicAdd(sums[index][word], fixed_point[word]);
 }
 
 #include "bench/baseline.glsl"
 layout(push_constant) uniform Constants { Baseline baseline; };
 
-#define FIELD(field) fields[(field) * baseline.count + int(gl_GlobalInvocationID.x)]
+#define FIELD(field) fields[(field)*baseline.count + int(gl_GlobalInvocationID.x)]
 #define FIELD3(field) vec3(FIELD(field), FIELD(field + 1), FIELD(field + 2))
 
 Point load_point() {

@@ -18,9 +18,7 @@ struct DenseGrid {
 
     void add_to_node(int index, vec4 value) { sums[index] += value; }
 
-#define UNROLL
 #include "bench/baseline.glsl"
-#undef UNROLL
 };
 
 using Baseline = DenseGrid::Baseline;

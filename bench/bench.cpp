@@ -87,7 +87,8 @@ Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& base
     for (size_t i = 0; i < counts.size(); ++i) {
         Json& row = result[fmt::format("threads_{}", counts[i])] = describe(contenders[i], kParticles, baseline);
         if (i > 0) row["times_one_thread"] = contenders[0].timing().ms / contenders[i].timing().ms;
-row["passes_ms"] = contenders[i].passes(); }
+        row["passes_ms"] = contenders[i].passes();
+    }
     return result;
 }
 

@@ -16,9 +16,9 @@ struct Frame {
     mat4 shadow_from_eye; // to clip space
     vec4 to_sun;          // then the side of a shadow texel in metres
     vec4 sun_irradiance;
-    vec4 sky_color;       // w is 1 if the sky is this uniform colour
-    vec4 forward;         // then the radius of the view, which sets the scale of haze and occlusion
-    vec4 sky_light[9];    // harmonics of what a white surface reflects
+    vec4 sky_color;    // w is 1 if the sky is this uniform colour
+    vec4 forward;      // then the radius of the view, which sets the scale of haze and occlusion
+    vec4 sky_light[9]; // harmonics of what a white surface reflects
 };
 
 struct Pass {

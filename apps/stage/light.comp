@@ -22,14 +22,16 @@ float sunlit(vec3 point, vec3 normal, vec2 offset) {
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
     point += frame.to_sun.w * (1.5 * normal + kSoftness * (across * offset.x + cross(normal, across) * offset.y));
     vec3 clip = (frame.shadow_from_eye * vec4(point, 1.0)).xyz;
-    return float(max(abs(clip.x), abs(clip.y)) > 1.0 || textureLod(shadow_map, clip.xy * 0.5 + 0.5, 0.0).x <= max(clip.z, 0.0));
+    return float(max(abs(clip.x), abs(clip.y)) > 1.0 ||
+                 textureLod(shadow_map, clip.xy * 0.5 + 0.5, 0.0).x <= max(clip.z, 0.0));
 }
 
 // How much a nearby surface in the picture shuts out the sky (McGuire et al. 2011).
 float occlusion(vec3 point, vec3 normal, vec2 uv, vec2 offset, float aspect) {
     float radius = 0.14 * frame.forward.w;
     vec2 size = textureSize(depth_image, 0);
-    vec2 other = (floor(clamp(uv + 0.06 * offset * length(offset) * vec2(1.0, aspect), 0.0, 0.9999) * size) + 0.5) / size;
+    vec2 other =
+        (floor(clamp(uv + 0.06 * offset * length(offset) * vec2(1.0, aspect), 0.0, 0.9999) * size) + 0.5) / size;
     float depth = textureLod(depth_image, other, 0.0).x;
     vec3 toward = from_screen(other, max(depth, 1e-7)) - point;
     float span = length(toward) + 1e-3 * radius;
@@ -38,8 +40,9 @@ float occlusion(vec3 point, vec3 normal, vec2 uv, vec2 offset, float aspect) {
 
 vec3 sky_light(vec3 n) {
     vec4 sum = frame.sky_light[0] + frame.sky_light[1] * n.y + frame.sky_light[2] * n.z + frame.sky_light[3] * n.x +
-               frame.sky_light[4] * n.x * n.y + frame.sky_light[5] * n.y * n.z + frame.sky_light[6] * (3.0 * n.z * n.z - 1.0) +
-               frame.sky_light[7] * n.x * n.z + frame.sky_light[8] * (n.x * n.x - n.y * n.y);
+               frame.sky_light[4] * n.x * n.y + frame.sky_light[5] * n.y * n.z +
+               frame.sky_light[6] * (3.0 * n.z * n.z - 1.0) + frame.sky_light[7] * n.x * n.z +
+               frame.sky_light[8] * (n.x * n.x - n.y * n.y);
     return max(sum.rgb, 0.0);
 }
 
@@ -62,7 +65,8 @@ void main() {
             shut += occlusion(point, normal, uv, offset, float(size.x) / size.y) / kTaps;
         }
         vec3 light = sky_light(normal) * max(1.0 - 1.6 * shut, 0.2) +
-                     frame.sun_irradiance.rgb * texelFetch(through_slime, pixel, 0).rgb * sun * max(dot(normal, frame.to_sun.xyz), 0.0) / kPi;
+                     frame.sun_irradiance.rgb * texelFetch(through_slime, pixel, 0).rgb * sun *
+                         max(dot(normal, frame.to_sun.xyz), 0.0) / kPi;
         // Far ground fades into a daylight sky, so that the horizon is soft.
         float haze = (1.0 - frame.sky_color.w) * smoothstep(8.0, 150.0, length(point) / frame.forward.w);
         color = mix(albedo * albedo * light, color, haze);

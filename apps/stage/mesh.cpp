@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <set>
 #include <span>
 
 #include "stage/errors.h"
 #include "stage/files.h"
+#include "stage/ply_check.h"
 
 namespace stage {
 namespace {
@@ -50,6 +52,13 @@ void Mesh::scale(vec3 factors) {
 
 Mesh import_mesh(const std::filesystem::path& path) {
     require_file(path);
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    if (!std::set<std::string>{".gltf", ".glb", ".obj", ".fbx", ".stl", ".ply"}.contains(extension)) {
+        throw BadInput("its name must end in .gltf, .glb, .obj, .fbx, .stl or .ply");
+    }
+    if (extension == ".ply") require_whole_ply(path);
+
     Assimp::Importer importer;
     const aiScene* scene = importer.ReadFile(
         path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale);
@@ -57,7 +66,7 @@ Mesh import_mesh(const std::filesystem::path& path) {
         std::string why = importer.GetErrorString();
         std::ranges::replace_if(
             why, [](unsigned char letter) { return letter < ' '; }, ' ');
-        throw BadInput("it is broken, or is not glTF, OBJ, FBX, STL or PLY (" + why + ")");
+        throw BadInput("it is broken: " + why);
     }
     Mesh mesh;
     add_node(*scene, *scene->mRootNode, dmat4(1), mesh);

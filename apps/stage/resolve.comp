@@ -15,7 +15,9 @@ vec3 tone_map(vec3 color) {
     return mix(vec3(mapped), color * mapped / peak, 1.0 / (1.0 + 0.3 * (peak - mapped)));
 }
 
-vec3 to_srgb(vec3 c) { return mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))); }
+vec3 to_srgb(vec3 c) {
+    return mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308)));
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = textureSize(color_image, 0);
@@ -25,7 +27,8 @@ void main() {
     vec4 linear = vec4(color / pass.sample_count, 0.0), shown = vec4(tone_map(color) / pass.sample_count, 0.0);
     if (pass.sample_index == 0) {
         float depth = texelFetch(depth_image, pixel, 0).x;
-        linear.w = depth > 0.0 ? dot(from_screen((pixel + 0.5) / size, depth), frame.forward.xyz) : uintBitsToFloat(0x7f800000u);
+        linear.w = depth > 0.0 ? dot(from_screen((pixel + 0.5) / size, depth), frame.forward.xyz)
+                               : uintBitsToFloat(0x7f800000u);
     } else {
         linear += linear_and_depth[i];
         shown += toned[i];

@@ -1,4 +1,4 @@
-// The two words that differ in code compiled as both GLSL and C++. Such code has no swizzles and no out parameters,
+// The few words that differ in code compiled as both GLSL and C++. Such code has no swizzles and no out parameters,
 // and its structs follow each vec3 with a scalar, so that std430 and C++ lay them out alike.
 #ifndef OOZE_CORE_SHARED_GLSL
 #define OOZE_CORE_SHARED_GLSL
@@ -6,7 +6,10 @@
 #ifdef __cplusplus
 #define SHARED [[gnu::always_inline]] inline
 #define CONSTANT static constexpr
+#define FOR_UNROLLED(i, count) for (int i = 0; i < (count); ++i)
 #else
+#extension GL_EXT_control_flow_attributes : require
+#define FOR_UNROLLED(i, count) [[unroll]] for (int i = 0; i < (count); ++i)
 #define SHARED
 #define CONSTANT const
 #endif

@@ -23,7 +23,8 @@ SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, 
         int c = body.first_collider + int((walls.z >> uint(16 * i)) & 0xffffu);
         vec3 carried = collider_velocity(c, cell, vec3(0.0f), time) * body.dt;
         float grip = colliders[c].adhesion * body.stress_unit / max(fill, 0.25f);
-        velocity = carried + slide(velocity - carried, normalize(unpack_direction(walls[i])), colliders[c].friction, grip);
+        velocity =
+            carried + slide(velocity - carried, normalize(unpack_direction(walls[i])), colliders[c].friction, grip);
     }
     return clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
@@ -45,7 +46,8 @@ SHARED ivec3 node_underfoot(vec3 position, BodyParams body) {
 }
 
 SHARED bool is_ground(uvec4 walls, BodyParams body) {
-    return walls.x != 0u && max(dot(unpack_direction(walls.x), body.up), dot(unpack_direction(walls.y), body.up)) > 0.5f;
+    return walls.x != 0u &&
+           max(dot(unpack_direction(walls.x), body.up), dot(unpack_direction(walls.y), body.up)) > 0.5f;
 }
 
 // Ends a run of substeps, which took the particle from where it is stored to `to`, and bins it again.

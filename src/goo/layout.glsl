@@ -10,8 +10,8 @@ CONSTANT float kMaxNodeSpeed = 0.5f; // cells a substep, along each axis
 // A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
 // its stencil with a cell to spare on every side.
 CONSTANT int kBlockNodes = 64;
-CONSTANT float kBinLow = 1.5f;   // a binned particle lies in [kBinLow, kBinLow + 4)
-CONSTANT float kTileLow = 0.5f;  // and may move within [kTileLow, kTileHigh)
+CONSTANT float kBinLow = 1.5f;  // a binned particle lies in [kBinLow, kBinLow + 4)
+CONSTANT float kTileLow = 0.5f; // and may move within [kTileLow, kTileHigh)
 CONSTANT float kTileHigh = 6.5f;
 
 // Each block lists its 3^3 neighbours (-1 where there is none) and then its partner: the next body's block at the same
@@ -21,9 +21,9 @@ CONSTANT int kLinks = 28;
 
 // Between runs of substeps. Measured in cells and seconds, so that the substep may change.
 struct Particle {
-    vec3 position; // from the first node of its bin, so it is equally exact everywhere
-    float volume;  // J
-    ivec4 bin;     // block coordinates, then the body
+    vec3 position;  // from the first node of its bin, so it is equally exact everywhere
+    float volume;   // J
+    ivec4 bin;      // block coordinates, then the body
     vec4 motion[3]; // for each component of velocity: its gradient (a row of C), then its value
     vec4 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
     vec4 shear;     // its xy, xz, yz
@@ -53,7 +53,8 @@ struct BodyParams {
     ivec3 anchor; // a cell near the centre, that sums are measured from
     int island;   // bodies that may touch have the same island, cell size and substeps
     vec3 up;
-    float dt; // seconds
+    float dt;      // seconds
+    vec3 velocity; // of the centre, as last seen; grid units
     float density;
     float stress_unit; // grid units in 1 Pa
     int first_collider;
@@ -62,6 +63,7 @@ struct BodyParams {
     int refresh_interval; // substeps between refreshes of the slow terms
     int runs;             // into which the step must be cut, for the colliders' motion
     float travel;         // cells that a particle may go in the step
+    int unused;
 };
 
 // Leads the table of blocks.
@@ -75,7 +77,9 @@ struct GridCounts {
 SHARED ivec3 node_in_block(int index) { return ivec3(index & 3, (index >> 2) & 3, index >> 4); }
 SHARED int index_in_block(ivec3 node) { return (node.x & 3) | ((node.y & 3) << 2) | ((node.z & 3) << 4); }
 SHARED ivec3 tile_corner(int corner) { return ivec3(corner & 1, (corner >> 1) & 1, corner >> 2); }
-SHARED int corner_of(ivec3 tile_node) { return (tile_node.x >> 2) | ((tile_node.y >> 2) << 1) | ((tile_node.z >> 2) << 2); }
+SHARED int corner_of(ivec3 tile_node) {
+    return (tile_node.x >> 2) | ((tile_node.y >> 2) << 1) | ((tile_node.z >> 2) << 2);
+}
 SHARED int link_to(ivec3 step) { return 13 + step.x + 3 * step.y + 9 * step.z; }
 SHARED ivec3 step_of_link(int link) { return ivec3(link % 3, link / 3 % 3, link / 9) - 1; }
 SHARED ivec3 first_cell(ivec4 key) { return ivec3(key) * 4; }

@@ -73,7 +73,8 @@ SHARED Real pressure_of(Real volume, Material m) { return 0.5f * m.bulk * (1.0f 
 
 // Kirchhoff stress: mu dev(b) + kappa (J^2 - 1) / 2.
 SHARED Symmetric stress_of(Strain strain, Material m) {
-    return scaled(scaled(strain.b, Real(1.0f), 0.0f - mean_of(strain.b)), Real(m.shear), 0.0f - pressure_of(strain.volume, m));
+    return scaled(scaled(strain.b, Real(1.0f), 0.0f - mean_of(strain.b)), Real(m.shear),
+                  0.0f - pressure_of(strain.volume, m));
 }
 
 // f b f^T
@@ -92,7 +93,8 @@ SHARED Symmetric carried(Symmetric b, Matrix f) {
 
 // det(b)^(-1/3), by two Newton steps from 1. A determinant far from 1 takes a few substeps to get back.
 SHARED Real volume_scale(Symmetric b) {
-    Real det = b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) + b.xz * (b.xy * b.yz - b.yy * b.xz);
+    Real det =
+        b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) + b.xz * (b.xy * b.yz - b.yy * b.xz);
     Real third = min(max(det, Real(0.0f)), Real(2.0f)) * (1.0f / 3.0f);
     Real guess = 4.0f / 3.0f - third;
     return guess * (4.0f / 3.0f - (third * guess) * (guess * guess));
@@ -119,7 +121,8 @@ SHARED Response deform(Strain strain, Matrix c, Material m) {
     b.zz = b.zz - mean;
     // With determinant 1 the mean lies in this range; holding it there mends a tensor that an impact has crushed flat.
     mean = min(max(mean * scale, Real(1.0f)), Real(kMaxStrain));
-    Real norm = sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
+    Real norm =
+        sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
     Real trial = norm * scale;
     Real excess = max(trial - m.yield_strain, Real(0.0f));
     Real keep = min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxStrain)) * (1.0f / norm);

@@ -112,6 +112,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
             .island = islands[i],
             .up = length(settings.gravity) > 0 ? -normalize(settings.gravity) : dvec3(0, 1, 0),
             .dt = float(dt),
+            .velocity = motions[i].velocity * (dt / body.cell_size),
             .density = float(body.substance.density),
             .stress_unit = float(stress_unit_of(body, dt)),
             .first_collider = lattice->second.first,

@@ -9,8 +9,8 @@ namespace {
 constexpr double kPresetRadius = 0.18; // m
 
 // In the order of OozeMaterial. The bulk modulus is chosen for cost, and the tension is far above any real liquid's,
-// so that the capillary length spans a few cells. Slime does not thin under shear, or a fall of 2 m would spread it into
-// a film too thin to have a surface.
+// so that the capillary length spans a few cells. Slime does not thin under shear, or a fall of 2 m would spread it
+// into a film too thin to have a surface.
 constexpr std::array<Substance, 5> kPresets = {{
     {1000, 3.5e5, 1.5e4, 300, 1000, 1, 20},
     {1000, 3.5e5, 1e4, 2e4, 100, 1, 5},

@@ -25,7 +25,8 @@ SHARED vec3 lever_arm(ivec3 cell, vec3 offset, ivec3 anchor) {
 }
 
 // A pull stays as it is while its particle moves on, so it is balanced where the goo will be half way through its use.
-// Balanced where the goo is now, it would slow a spinning body by several percent a second.
+// Balanced where the goo is now, it would slow a spinning body by several percent a second. `velocity` is
+// relative to the body's.
 SHARED vec3 lead_of(vec3 velocity, int substeps) { return velocity * (0.5f * float(substeps + 1)); }
 
 // The rigid acceleration, linear + angular x r, that an inner force must not have.

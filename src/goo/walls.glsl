@@ -14,7 +14,8 @@ SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
                 uint bits = witness_at(node + ivec3(x, y, z));
                 if (bits == kNoWitness) continue;
                 vec3 offset = vec3(ivec3(x, y, z)) + unpack_witness(bits);
-                if (dot(offset, offset) < best.w && dot(offset, normal) < limit) best = vec4(offset, dot(offset, offset));
+                if (dot(offset, offset) < best.w && dot(offset, normal) < limit)
+                    best = vec4(offset, dot(offset, offset));
             }
         }
     }
@@ -29,8 +30,8 @@ SHARED float solid_share(float distance) {
 }
 
 // Goo feels a wall at the outermost nodes that it holds. Above the wall, those leave a gap that shows; below it, the
-// packing makes up the difference. So only nodes within a quarter of a cell are held, not the half that would centre it.
-// A wall that advances holds the nodes that it will reach by the middle of the run.
+// packing makes up the difference. So only nodes within a quarter of a cell are held, not the half that would centre
+// it. A wall that advances holds the nodes that it will reach by the middle of the run.
 SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float duration) {
     if (contact.collider < 0) return false;
     float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
@@ -56,7 +57,8 @@ SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float durati
     if (first.collider < 0) return walls;
 
     vec4 witness = vec4(0.0f, 0.0f, 0.0f, 99.0f);
-    for (int rings = 0; rings <= 2 && witness.w == 99.0f; ++rings) witness = nearest_witness(node, rings, vec3(0.0f), 1.0f);
+    for (int rings = 0; rings <= 2 && witness.w == 99.0f; ++rings)
+        witness = nearest_witness(node, rings, vec3(0.0f), 1.0f);
     if (witness.w == 99.0f) return walls;
     vec3 seen_from = point + vec3(witness);
     if (witness.w * 1.1f > first.distance * abs(first.distance)) {

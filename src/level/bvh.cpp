@@ -48,7 +48,8 @@ size_t split(std::span<Item> items, int depth) {
         costs[kBins - 2 - i] += half_area(right) * float(on_right += counts[kBins - 1 - i]);
     }
     const auto cut = std::ranges::min_element(costs) - costs.begin();
-    return std::ranges::partition(items, [&](const Item& item) { return bin_of(item) <= cut; }).begin() - items.begin();
+    return std::partition(items.begin(), items.end(), [&](const Item& item) { return bin_of(item) <= cut; }) -
+           items.begin();
 }
 
 void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, int depth) {

@@ -95,9 +95,9 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
             if (is_over(t, p, 0.01f * scale)) {
                 best = vec4(normal, abs(height));
             } else if (!faces_only) {
-                vec3 offset = shorter(offset_from_edge(vec3(t.a), vec3(t.b), p),
-                                      shorter(offset_from_edge(vec3(t.b), vec3(t.c), p),
-                                              offset_from_edge(vec3(t.c), vec3(t.a), p)));
+                vec3 offset = shorter(
+                    offset_from_edge(vec3(t.a), vec3(t.b), p),
+                    shorter(offset_from_edge(vec3(t.b), vec3(t.c), p), offset_from_edge(vec3(t.c), vec3(t.a), p)));
                 float span = max(length(offset), 1e-20f);
                 if (span < best.w) best = vec4(offset / span, span);
             }

@@ -12,7 +12,9 @@ shared int neighbours[27];
 shared float raw[kSide * kSide * kSide], once[kSide * kSide * kBrickSide], twice[kSide * kBrickSide * kBrickSide];
 shared uint least, most;
 
-#define BLUR(from, i, stride) ((from[i] + from[i + 4 * stride] + 4.0 * (from[i + stride] + from[i + 3 * stride]) + 6.0 * from[i + 2 * stride]) / 16.0)
+#define BLUR(from, i, stride)                                                                                          \
+    ((from[i] + from[i + 4 * stride] + 4.0 * (from[i + stride] + from[i + 3 * stride]) + 6.0 * from[i + 2 * stride]) / \
+     16.0)
 
 // Beside a collider, the fill of the room that is left. The surface then runs a little way into the collider, where the
 // host's depth cuts it, instead of leaving a dark film of air.
@@ -29,7 +31,8 @@ void main() {
         barrier();
         for (int link = 0; link < 27; ++link) {
             ivec3 at = 4 * (step_of_link(link) + 1) + node_in_block(t);
-            raw[(at.z * kSide + at.y) * kSide + at.x] = neighbours[link] < 0 ? 0.0 : wetted_fill(nodes[neighbours[link] * kBlockNodes + t]);
+            raw[(at.z * kSide + at.y) * kSide + at.x] =
+                neighbours[link] < 0 ? 0.0 : wetted_fill(nodes[neighbours[link] * kBlockNodes + t]);
         }
         barrier();
         for (int i = t; i < once.length(); i += 64) once[i] = BLUR(raw, i, kSide * kSide);

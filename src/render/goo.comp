@@ -1,7 +1,9 @@
 #version 450
 // One invocation draws one pixel: it follows the eye's ray into the nearest goo, through it and out again.
 #include "render/march.glsl"
+
 #include "render/view.glsl"
+
 #include "render/surroundings.glsl"
 layout(local_size_x = kPixelGroupSide, local_size_y = kPixelGroupSide) in;
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
@@ -17,7 +19,9 @@ vec3 scattered_light(vec3 normal) {
 }
 
 // Turns a normal, if need be, so that it meets the ray head on or at a glance.
-vec3 facing(vec3 normal, vec3 direction) { return normalize(normal - direction * max(dot(normal, direction) + 0.02, 0.0)); }
+vec3 facing(vec3 normal, vec3 direction) {
+    return normalize(normal - direction * max(dot(normal, direction) + 0.02, 0.0));
+}
 
 // `point` is where the ray enters, in cells.
 vec3 shade(DrawnBody body, vec3 point, vec3 direction, vec3 normal, float depth) {
@@ -26,12 +30,14 @@ vec3 shade(DrawnBody body, vec3 point, vec3 direction, vec3 normal, float depth)
     vec3 glow = scattered_light(normal) * body.scattering / max(extinction, 1e-9);
     vec3 color = sun_highlight(direction, normal, body.ior), weight = vec3(1.0);
 
-    // At each surface one ray leaves the goo and one goes on inside it. At the first, the one that leaves is the reflection.
+    // At each surface one ray leaves the goo and one goes on inside it. At the first, the one that leaves is the
+    // reflection.
     for (int segment = 0; segment <= kInnerSegments; ++segment) {
         bool entering = segment == 0;
         float ratio = entering ? 1.0 / body.ior : body.ior;
         float reflected = fresnel(-dot(direction, normal), ratio);
-        vec3 mirror = reflect(direction, normal), through = reflected < 1.0 ? refract(direction, normal, ratio) : mirror;
+        vec3 mirror = reflect(direction, normal),
+             through = reflected < 1.0 ? refract(direction, normal, ratio) : mirror;
         // Dropping the last of the weight would leave black rims.
         float leaving = segment == kInnerSegments ? 1.0 : entering ? reflected : 1.0 - reflected;
         vec3 here = body.corner + point * body.cell_size;
@@ -68,7 +74,8 @@ void main() {
         DrawnBody body = bodies[i];
         vec3 start = (origin - body.corner) / body.cell_size;
         vec2 span = clip_to_box(body, start, direction);
-        float cells = march(body, start + direction * span.x, direction, vec2(0.0, min(span.y, nearest / body.cell_size) - span.x), false);
+        float cells = march(body, start + direction * span.x, direction,
+                            vec2(0.0, min(span.y, nearest / body.cell_size) - span.x), false);
         if (cells >= 0.0) nearest = (span.x + cells) * body.cell_size, found = i;
     }
     if (found >= 0) {

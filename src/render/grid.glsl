@@ -1,10 +1,12 @@
 // The solver's grid, as a FillView presents it.
-#extension GL_EXT_control_flow_attributes : require
 #include "goo/layout.glsl"
 #include "render/layout.glsl"
 
 layout(push_constant) uniform Constants { DrawConstants draw; };
-layout(std430, binding = kTableSlot) restrict readonly buffer Table { GridCounts counts; int table[]; };
+layout(std430, binding = kTableSlot) restrict readonly buffer Table {
+    GridCounts counts;
+    int table[];
+};
 layout(std430, binding = kKeysSlot) restrict readonly buffer Keys { ivec4 keys[]; };
 
 #include "goo/find_block.glsl"
@@ -12,5 +14,6 @@ layout(std430, binding = kKeysSlot) restrict readonly buffer Keys { ivec4 keys[]
 int block_count() { return counts.blocks <= draw.block_capacity ? counts.blocks : 0; }
 
 ivec3 brick_origin(int block) {
-    return kBrickSide * ivec3(block % kAtlasBricks, block / kAtlasBricks % kAtlasBricks, block / (kAtlasBricks * kAtlasBricks));
+    return kBrickSide *
+           ivec3(block % kAtlasBricks, block / kAtlasBricks % kAtlasBricks, block / (kAtlasBricks * kAtlasBricks));
 }

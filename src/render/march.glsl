@@ -32,7 +32,9 @@ vec3 seek(inout Cursor cursor, DrawnBody body, vec3 point) {
 
 float linear_fill(Cursor cursor, vec3 in_block) {
     if (cursor.block < 0) return 0.0;
-    return textureLod(atlas, (brick_origin(cursor.block) + in_block + (kBrickApron + 0.5)) / vec3(textureSize(atlas, 0)), 0.0).x;
+    return textureLod(atlas,
+                      (brick_origin(cursor.block) + in_block + (kBrickApron + 0.5)) / vec3(textureSize(atlas, 0)), 0.0)
+        .x;
 }
 
 // The gradient and value of the cubic B-spline through the fill. A linear filter's gradient jumps at every cell face,
@@ -45,11 +47,11 @@ vec4 cubic_fill(DrawnBody body, vec3 point) {
     mat4x3 slope = mat4x3(-g * g, f * (3.0 * f - 4.0), g * (4.0 - 3.0 * g), f * f) / 2.0;
     ivec3 first = brick_origin(max(cursor.block, 0)) + ivec3(in_block) + kBrickApron - 1;
     vec4 total = vec4(0.0);
-    [[unroll]] for (int z = 0; z < 4; ++z) {
+    FOR_UNROLLED (z, 4) {
         vec3 plane = vec3(0.0);
-        [[unroll]] for (int y = 0; y < 4; ++y) {
+        FOR_UNROLLED (y, 4) {
             vec2 row = vec2(0.0);
-            [[unroll]] for (int x = 0; x < 4; ++x) row += vec2(slope[x].x, weight[x].x) * texelFetch(atlas, first + ivec3(x, y, z), 0).x;
+            FOR_UNROLLED (x, 4) row += vec2(slope[x].x, weight[x].x) * texelFetch(atlas, first + ivec3(x, y, z), 0).x;
             plane += row.xyy * vec3(weight[y].y, slope[y].y, weight[y].y);
         }
         total += plane.xyzz * vec4(weight[z].zz, slope[z].z, weight[z].z);
@@ -85,7 +87,10 @@ float march(DrawnBody body, vec3 origin, vec3 direction, vec2 span, bool inside)
     for (int halvings = 0; halvings < 5 && crossed; ++halvings) {
         float middle = 0.5 * (before + at);
         vec3 in_block = seek(cursor, body, origin + direction * middle);
-        if ((linear_fill(cursor, in_block) >= kSurfaceLevel) == inside) before = middle; else at = middle;
+        if ((linear_fill(cursor, in_block) >= kSurfaceLevel) == inside)
+            before = middle;
+        else
+            at = middle;
     }
     return crossed ? 0.5 * (before + at) : -1.0;
 }

@@ -2,6 +2,7 @@
 // One invocation finds the sunlight that reaches one pixel's surface through goo. The ray is not bent, so there are no
 // caustics; the dark rim of a real lens's shadow is imitated from the angle at which the light enters.
 #include "render/march.glsl"
+
 #include "render/view.glsl"
 layout(local_size_x = kPixelGroupSide, local_size_y = kPixelGroupSide) in;
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
@@ -22,7 +23,8 @@ vec3 transmittance(DrawnBody body, vec3 point) {
     if (left_at < 0.0) return vec3(1.0);
     vec3 entry = start + view.to_sun * left_at;
     float cosine = max(dot(settle(body, entry, view.to_sun), view.to_sun), 0.0);
-    float rim = mix(1.0, mix(0.35, 1.0, smoothstep(0.35, 0.85, cosine)), smoothstep(0.0, 4.0, thickness) * min(3.0 * (body.ior - 1.0), 1.0));
+    float rim = mix(1.0, mix(0.35, 1.0, smoothstep(0.35, 0.85, cosine)),
+                    smoothstep(0.0, 4.0, thickness) * min(3.0 * (body.ior - 1.0), 1.0));
     // Most scattered light still goes forward.
     return rim * exp(-(body.absorption + 0.3 * body.scattering) * thickness * body.cell_size);
 }

@@ -33,11 +33,15 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps, float 
     float tolerance = at - before + 0.02 * reach;
     for (int halvings = 0; halvings < 6 && hit; ++halvings) {
         float middle = 0.5 * (before + at);
-        if (is_past_scene(start + per_metre * middle)) at = middle; else before = middle;
+        if (is_past_scene(start + per_metre * middle))
+            at = middle;
+        else
+            before = middle;
     }
     vec2 uv = to_screen(start + per_metre * at).xy;
     float depth = depth_at(uv);
-    hit = hit && (is_behind(depth, goo_depth) || distance(from_screen(vec3(uv, depth)), origin + direction * at) < tolerance);
+    hit = hit &&
+          (is_behind(depth, goo_depth) || distance(from_screen(vec3(uv, depth)), origin + direction * at) < tolerance);
     return SceneHit(uv, hit ? at : -1.0);
 }
 
@@ -48,7 +52,8 @@ vec3 surroundings(vec3 origin, vec3 direction, float reach, float goo_depth) {
     if (hit.distance < 0.0) {
         vec4 far = to_clip(origin + direction * (4.0 * reach));
         hit.uv = to_screen(far).xy;
-        if (far.w <= 0.0 || !is_behind(depth_at(hit.uv), to_screen(to_clip(origin + direction * reach)).z)) return sky_radiance(direction);
+        if (far.w <= 0.0 || !is_behind(depth_at(hit.uv), to_screen(to_clip(origin + direction * reach)).z))
+            return sky_radiance(direction);
     }
     vec2 off_screen = max(abs(hit.uv - 0.5) - 0.5, 0.0);
     return mix(color_at(hit.uv), sky_radiance(direction), smoothstep(0.0, 0.2, length(off_screen)));

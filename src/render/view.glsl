@@ -23,6 +23,7 @@ float fresnel(float cosine, float ratio) {
     float k = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
     if (k <= 0.0) return 1.0;
     float root = sqrt(k);
-    vec2 amplitude = vec2(ratio * cosine - root, cosine - ratio * root) / vec2(ratio * cosine + root, cosine + ratio * root);
+    vec2 amplitude =
+        vec2(ratio * cosine - root, cosine - ratio * root) / vec2(ratio * cosine + root, cosine + ratio * root);
     return 0.5 * dot(amplitude, amplitude);
 }

@@ -92,7 +92,7 @@ TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
     set_flow(knot, [](dvec3 p) { return p * 12.0; });
     const auto run = [&] {
         Lab lab(OOZE_BACKEND_GPU, dvec3(0));
-        
+
         lab.add({1000, 1, 1, 0, 0, 1, 0}, knot);
         lab.step(4);
         EXPECT_GT(lab.solver().report().stalled_steps, 0);
@@ -103,8 +103,8 @@ TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
     const dvec3 reach = run();
     EXPECT_GT(reach.x, 0.7) << "it moved on after the stall";
     if (has_hardware_gpu()) {
- EXPECT_EQ(run(), reach) << "even a stall repeats exactly";
-}
+        EXPECT_EQ(run(), reach) << "even a stall repeats exactly";
+    }
 }
 
 } // namespace

@@ -49,6 +49,7 @@ TEST_P(Collision, goo_thrown_at_20_metres_a_second_stays_on_its_side_of_a_wall_o
 }
 
 TEST_P(Collision, nothing_leaks_from_a_tray_of_thin_walls) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const double cell = cell_for(0.05, is_full_size() ? 16'000 : is_software() ? 800 : 4000), thick = cell / 4;
     const Sheet ground(kGround);
     for (const std::string& floor : {fmt::format("box = [1, {}, 1]", thick), ground.key()}) {
@@ -90,6 +91,7 @@ TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
                   "[[goo]]\nname = 'goo'\nshape = 'pill'\nvolume = 0.002\nposition = [0, 0, 0]\nvelocity = [2, 0, 0]",
               GetParam());
     const std::vector<dvec3> before = play.positions();
+    const double low = play.low().x;
     play.step(8);
     const std::vector<dvec3> after = play.positions();
     for (size_t i = 0; i < before.size(); ++i) {
@@ -97,7 +99,7 @@ TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
             ASSERT_EQ(before[i].x < 0.005, after[i].x < 0.005) << i;
         }
     }
-    EXPECT_GT(play.high().x, 0.15) << "the far half flies on";
+    EXPECT_GT(play.low().x, low + play.cell()) << "the near half was driven into the sheet";
 }
 
 TEST_P(Collision, goo_keeps_out_of_a_sphere_and_inside_the_bounds) {
@@ -140,6 +142,7 @@ TEST_P(Collision, a_fast_thin_paddle_cannot_jump_over_goo) {
 }
 
 TEST_P(Collision, a_turntable_spins_goo) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(std::string(kSmallWorld) +
                   "floor = false\n[[collider]]\nbox = [1, 0.1, 1]\nposition = [0, -0.05, 0]\nspin = [0, 90, "
                   "0]\nfriction = 1\n" +

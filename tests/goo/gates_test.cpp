@@ -53,6 +53,7 @@ TEST_P(Gates, a_spinning_body_keeps_its_momentum_under_surface_tension) {
 }
 
 TEST_P(Gates, a_drop_has_the_laplace_pressure) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr double kTension = 5, kBulk = 2e4;
     for (const double nominal : is_software() ? std::vector{8.0} : std::vector{8.0, 12.0}) {
         const std::vector<Particle> start = ball(nominal);
@@ -103,6 +104,7 @@ TEST_P(Gates, sound_travels_at_its_speed) {
 }
 
 TEST_P(Gates, a_twist_travels_at_the_shear_wave_speed) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr int kHeight = 24;
     constexpr double kShear = 2500;
     std::vector<Particle> start = fill({-6, 0, -6}, {6, kHeight, 6}, [](dvec3 p) { return std::hypot(p.x, p.z) < 6; });

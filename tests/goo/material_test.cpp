@@ -15,7 +15,8 @@ constexpr double kDt = 1e-3;
 double shear_stress(const Substance& substance, double rate, double seconds) {
     const Material material = material_of({substance, 0.01, 0.1}, kDt);
     Strain strain = kRest;
-    for (int i = 0; i < seconds / kDt; ++i) strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, material).strain;
+    for (int i = 0; i < seconds / kDt; ++i)
+        strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, material).strain;
     return stress_of(strain, material).xy / material.shear * substance.shear_modulus;
 }
 

@@ -1,6 +1,7 @@
 #include "stage/mesh.h"
 
 #include "geometry/mesh.h"
+#include "stage/errors.h"
 #include "support/machine.h"
 
 namespace {
@@ -35,6 +36,23 @@ TEST(Import, each_text_format_gives_the_same_triangle) {
         const stage::Mesh mesh = stage::import_mesh(folder.write(name, text));
         EXPECT_EQ(mesh.indices.size(), 3U) << name;
         EXPECT_EQ(bounds_of(mesh).high, glm::vec3(1, 2, 0)) << name;
+    }
+}
+
+TEST(Import, a_ply_that_is_cut_anywhere_is_refused) {
+    const TempFolder folder;
+    const std::string header =
+        " 1.0\r\nelement vertex 3\r\nproperty float x\r\nproperty float y\r\nproperty float z\r\nelement face 1\r\n"
+        "property list uchar int vertex_indices\r\nend_header\n";
+    const std::array<float, 9> positions = {0, 0, 0, 1, 0, 0, 0, 2, 0};
+    const std::string bytes = std::string(reinterpret_cast<const char*>(positions.data()), sizeof positions) +
+                              std::string("\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
+    for (const std::string& whole : {"ply\nformat ascii" + header + "0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n",
+                                     "ply\nformat binary_little_endian" + header + bytes}) {
+        EXPECT_EQ(bounds_of(stage::import_mesh(folder.write("a.PLY", whole))).high, glm::vec3(1, 2, 0));
+        for (size_t size = 0; size + 1 < whole.size(); ++size) {
+            EXPECT_THROW(stage::import_mesh(folder.write("a.ply", whole.substr(0, size))), stage::BadInput) << size;
+        }
     }
 }
 

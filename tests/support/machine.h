@@ -53,12 +53,18 @@ inline std::string backend_name(const testing::TestParamInfo<OozeBackend>& info)
 
 } // namespace test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class.
 #define SUITE_ON_EACH_BACKEND(Suite)             \
     class Suite : public test::OnEachBackend {}; \
     INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(OOZE_BACKEND_CPU, OOZE_BACKEND_GPU), test::backend_name)
 
+// NOLINTEND(bugprone-macro-parentheses)
+
 #define SKIP_ON_SOFTWARE_GPU() \
     if (is_software()) GTEST_SKIP() << "too large for a software driver"
+
+#define SKIP_IN_A_QUICK_SOFTWARE_RUN() \
+    if (is_software() && !test::full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it"
 
 #define SKIP_WITHOUT_DATA() \
     if (test::data_folder().empty()) GTEST_SKIP() << "OOZE_TEST_DATA is not set"

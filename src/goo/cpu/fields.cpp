@@ -70,7 +70,7 @@ void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernel
         const bool near_wall = (block.walls[node].w >> 16) != 0;
         terms = vec4(tension_pull(fill[i], below, above, curvature[i]),
                      fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
-        const vec3 ahead = vec3(at) + lead_of(grid.velocities[index].nodes[node], substeps);
+        const vec3 ahead = vec3(at) + lead_of(vec3(grid.velocities[index].nodes[node]) - body.velocity, substeps);
         moments += moments_of(fill[i], lever_arm(origin, ahead, body.anchor), terms);
     }
     block.moments = moments;

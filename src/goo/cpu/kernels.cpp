@@ -51,7 +51,7 @@ SHARED void load_tile(const BinWork& work, Tile& tile) {
         const float* from = &work.blocks[corner]->nodes[0].x;
         float* to = &tile.nodes[0].x + row_in_tile(corner, 0);
 #pragma GCC unroll 64
-for (int i = 0; i < 4 * kBlockNodes; i += kLanes) store(load(from + i), to + row_in_tile(0, i / 16) + i % 16);
+        for (int i = 0; i < 4 * kBlockNodes; i += kLanes) store(load(from + i), to + row_in_tile(0, i / 16) + i % 16);
     }
     std::fill(tile.nodes.begin() + 512, tile.nodes.end(), vec4(0));
 }
@@ -62,7 +62,9 @@ SHARED void clear(Tile& tile) {
 
 struct Moved {
     Row position, velocity;
-    Matrix gradient; Symmetric stress; };
+    Matrix gradient;
+    Symmetric stress;
+};
 
 SHARED Moved gather_and_move(const Tile& grid, Batch batch, int count, const Material& material) {
     const Sample sample = gather(grid, Stencils(batch.row(kPosition)), count);
@@ -71,7 +73,7 @@ SHARED Moved gather_and_move(const Tile& grid, Batch batch, int count, const Mat
     moved.gradient = {sample.slope[0], sample.slope[1], sample.slope[2]};
     moved.position = batch.row(kPosition) + moved.velocity;
     const Response response = deform(batch.strain(), moved.gradient, material);
-moved.stress = response.stress;
+    moved.stress = response.stress;
     batch.set_row(kPosition, moved.position);
     batch.set_strain(response.strain);
     return moved;
@@ -170,22 +172,25 @@ float sum_tiles(const std::array<const Tile*, 8>& tiles, vec3 gravity, BlockNode
     const auto is_mass = hn::Gt(repeat4(mass_lane).v, hn::Zero(Floats()));
     Real fastest = 0.0f;
     constexpr int kLayerVectors = 64 / kLanes;
-for (int z = 0; z < 4; ++z) {
-Real sums[kLayerVectors];
-for (Real& sum : sums) sum = 0.0f;
-for (int corner = 0; corner < 8; ++corner) {
-if (tiles[corner] == nullptr) continue;
-const float* layer = &tiles[corner]->nodes[0].x + row_in_tile(corner, 4 * z);
+    for (int z = 0; z < 4; ++z) {
+        Real sums[kLayerVectors];
+        for (Real& sum : sums) sum = 0.0f;
+        for (int corner = 0; corner < 8; ++corner) {
+            if (tiles[corner] == nullptr) continue;
+            const float* layer = &tiles[corner]->nodes[0].x + row_in_tile(corner, 4 * z);
 #pragma GCC unroll 16
-for (int i = 0; i < 64; i += kLanes) sums[i / kLanes] = sums[i / kLanes] + load(layer + i / 16 * kStepY + i % 16);
-}
+            for (int i = 0; i < 64; i += kLanes)
+                sums[i / kLanes] = sums[i / kLanes] + load(layer + i / 16 * kStepY + i % 16);
+        }
 #pragma GCC unroll 16
-for (int i = 0; i < kLayerVectors; ++i) {
-const Real mass = hn::Broadcast<3>(sums[i].v);
-Real velocity = (sums[i] / max(mass, 1e-20f) + repeat4(fall)) * step(1e-20f, mass);
-velocity = hn::IfThenZeroElse(is_mass, min(max(velocity, -kMaxNodeSpeed), kMaxNodeSpeed).v);
-fastest = max(fastest, abs(velocity));
-store(hn::IfThenElse(is_mass, mass.v, velocity.v), &block.nodes[0].x + 64 * z + i * kLanes); } }
+        for (int i = 0; i < kLayerVectors; ++i) {
+            const Real mass = hn::Broadcast<3>(sums[i].v);
+            Real velocity = (sums[i] / max(mass, 1e-20f) + repeat4(fall)) * step(1e-20f, mass);
+            velocity = hn::IfThenZeroElse(is_mass, min(max(velocity, -kMaxNodeSpeed), kMaxNodeSpeed).v);
+            fastest = max(fastest, abs(velocity));
+            store(hn::IfThenElse(is_mass, mass.v, velocity.v), &block.nodes[0].x + 64 * z + i * kLanes);
+        }
+    }
     return greatest(fastest);
 }
 

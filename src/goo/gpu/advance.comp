@@ -2,7 +2,9 @@
 // A whole substep in one pass. One group updates its job's nodes from the last grid, gathers, moves and deforms its
 // particles, and scatters them to the next. CPU twin: kernels.cpp.
 #include "goo/gpu/buffers.glsl"
+
 #include "goo/gpu/tile.glsl"
+
 #include "goo/gpu/gather.glsl"
 #include "goo/gpu/scatter.glsl"
 layout(local_size_x = kGroupSize) in;
@@ -10,8 +12,10 @@ layout(local_size_x = kGroupSize) in;
 // A body that has finished its run keeps its last grid for close.comp.
 void clear_next_grid(int blocks) {
     int grid = grid_start(run.substep + 1);
-    for (int node = int(gl_GlobalInvocationID.x); node < blocks * kBlockNodes; node += int(gl_NumWorkGroups.x) * kGroupSize) {
-        if (run.substep < run.fewest_substeps || run.substep < run_length(bodies[keys[node / kBlockNodes].w].substeps)) {
+    for (int node = int(gl_GlobalInvocationID.x); node < blocks * kBlockNodes;
+         node += int(gl_NumWorkGroups.x) * kGroupSize) {
+        if (run.substep < run.fewest_substeps ||
+            run.substep < run_length(bodies[keys[node / kBlockNodes].w].substeps)) {
             grids[grid + node] = ivec4(0);
         }
     }
@@ -20,7 +24,7 @@ void clear_next_grid(int blocks) {
 void main() {
     int t = int(gl_LocalInvocationIndex);
     int blocks = block_count();
-    FOR_JOBS(job) {
+    FOR_JOBS (job) {
         ivec4 bin = jobs[job].key;
         BodyParams body = bodies[bin.w];
         if (run.substep >= run.fewest_substeps && run.substep >= run_length(body.substeps)) continue;
@@ -48,7 +52,7 @@ void main() {
             } else if (has_blocks(bin, stencil.base)) {
                 scatter_outside_tile(stencil, momentum, bin, run.substep);
             } else {
-                FOR_THREE(axis) particles[order[slot]].motion[axis].w = (flow[3][axis] - pull[axis]) / body.dt;
+                FOR_UNROLLED (axis, 3) particles[order[slot]].motion[axis].w = (flow[3][axis] - pull[axis]) / body.dt;
             }
         }
         barrier();

@@ -1,5 +1,4 @@
 // The buffers of the GPU solver. A kernel binds those that it uses.
-#extension GL_EXT_control_flow_attributes : require
 #include "goo/gpu/layout.glsl"
 #include "goo/layout.glsl"
 #include "level/layout.glsl"
@@ -19,7 +18,10 @@ layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhN
 layout(std430, binding = kTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
 
 // Four arrays of a word for each slot: that of find_block.glsl, and the three below.
-layout(std430, binding = kTableSlot) restrict buffer Table { GridCounts counts; int table[]; };
+layout(std430, binding = kTableSlot) restrict buffer Table {
+    GridCounts counts;
+    int table[];
+};
 uint claim_word(uint slot) { return slot + (run.table_mask + 1u); }
 uint count_word(uint slot) { return slot + 2u * (run.table_mask + 1u); }
 uint first_word(uint slot) { return slot + 3u * (run.table_mask + 1u); }
@@ -40,11 +42,12 @@ layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };      
 layout(std430, binding = kMomentsSlot) restrict buffer Moments { int moments[]; };
 
 #define Real float
-#include "goo/material.glsl"
-#include "goo/find_block.glsl"
-#include "goo/slow_terms.glsl"
 #include "level/query.glsl"
+
 #include "goo/contact.glsl"
+#include "goo/find_block.glsl"
+#include "goo/material.glsl"
+#include "goo/slow_terms.glsl"
 
 // Integer sums do not depend on the order of the atomics. With fewer bits, rounding acts as a drag.
 const float kFixedOne = 16777216.0;
@@ -67,7 +70,9 @@ int node_near(int block, ivec3 node) {
     return neighbour < 0 ? -1 : neighbour * kBlockNodes + index_in_block(node);
 }
 
-int moments_start(int refresh, int body) { return ((refresh & 1) * run.body_count + body) * kMoments * kWordsPerMoment; }
+int moments_start(int refresh, int body) {
+    return ((refresh & 1) * run.body_count + body) * kMoments * kWordsPerMoment;
+}
 
 // What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
 const vec3 kMomentWordValues = vec3(65536.0, 4.0, 1.0 / 4096.0);

@@ -2,23 +2,28 @@
 // Closes a run. One group takes its job's particles through their last gather, keeps them out of the level, and stores
 // them. The last grid is also kept for drawing. CPU twins: kernels.cpp and island.cpp.
 #include "goo/gpu/buffers.glsl"
+
 #include "goo/gpu/tile.glsl"
+
 #include "goo/gpu/gather.glsl"
 layout(local_size_x = kGroupSize) in;
 
-uvec4 walls_at(int job, ivec3 node) { return walls[jobs[job].blocks[corner_of(node)] * kBlockNodes + index_in_block(node)]; }
+uvec4 walls_at(int job, ivec3 node) {
+    return walls[jobs[job].blocks[corner_of(node)] * kBlockNodes + index_in_block(node)];
+}
 
 void keep_fill() {
     int nodes = block_count() * kBlockNodes;
     for (int node = int(gl_GlobalInvocationID.x); node < nodes; node += int(gl_NumWorkGroups.x) * kGroupSize) {
         int last = run_length(bodies[keys[node / kBlockNodes].w].substeps) - 1;
-        fill[node] = packHalf2x16(vec2(mass_of(grids[grid_start(last) + node]) / kParticlesPerCell, solid_of(walls[node])));
+        fill[node] =
+            packHalf2x16(vec2(mass_of(grids[grid_start(last) + node]) / kParticlesPerCell, solid_of(walls[node])));
     }
 }
 
 void main() {
     int t = int(gl_LocalInvocationIndex);
-    FOR_JOBS(job) {
+    FOR_JOBS (job) {
         ivec4 bin = jobs[job].key;
         BodyParams body = bodies[bin.w];
         int start = run_start(body.substeps), substeps = run_length(body.substeps);
@@ -36,7 +41,7 @@ void main() {
             position += flow[3];
             Strain strain = deform(load_strain(slot), gradient_of(flow), body.material).strain;
             p.volume = strain.volume;
-            FOR_THREE(axis) p.motion[axis] = transpose(flow)[axis] / body.dt;
+            FOR_UNROLLED (axis, 3) p.motion[axis] = transpose(flow)[axis] / body.dt;
             p.stretch = vec4(strain.b.xx, strain.b.yy, strain.b.zz, 0.0);
             p.shear = vec4(strain.b.xy, strain.b.xz, strain.b.yz, 0.0);
             p.pull = load3(kPull, slot) / (body.dt * body.dt);

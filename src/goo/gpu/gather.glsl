@@ -11,7 +11,8 @@ vec3 meet_partners(vec4 own, int node, int grid, BodyParams body) {
     int block = node / kBlockNodes;
     vec3 impulse = vec3(0.0);
     float total = own.w * body.density;
-    for (int other = links[block * kLinks + kPartnerLink]; other != block; other = links[other * kLinks + kPartnerLink]) {
+    for (int other = links[block * kLinks + kPartnerLink]; other != block;
+         other = links[other * kLinks + kPartnerLink]) {
         int other_node = node + (other - block) * kBlockNodes;
         vec4 theirs = free_velocity(grids[grid + other_node], body.gravity);
         float mass = theirs.w * bodies[keys[other].w].density;
@@ -26,7 +27,8 @@ vec3 node_velocity(ivec4 sums, uvec4 held_by, int node, ivec3 cell, bool touches
     if (sums.w == 0) return vec3(0.0);
     if (touches) own.xyz = meet_partners(own, node, grid_start(substep), body);
     if (held_by.x == 0u) return own.xyz;
-    return obey_walls(own.xyz, own.w / kParticlesPerCell, held_by, body, cell, (run_start(body.substeps) + substep) * body.dt);
+    return obey_walls(own.xyz, own.w / kParticlesPerCell, held_by, body, cell,
+                      (run_start(body.substeps) + substep) * body.dt);
 }
 
 void load_tile(int job, ivec4 bin, BodyParams body, int substep) {
@@ -35,14 +37,15 @@ void load_tile(int job, ivec4 bin, BodyParams body, int substep) {
     ivec4 sums[512 / kGroupSize];
     uvec4 held_by[512 / kGroupSize];
     bool touches = jobs[job].touches != 0;
-    FOR_TILE_NODES(i) {
+    FOR_TILE_NODES (i) {
         nodes[part] = node_of_job(job, i);
         sums[part] = grids[grid_start(substep) + nodes[part]];
         held_by[part] = walls[nodes[part]];
     }
-    FOR_TILE_NODES(i) {
-        vec3 velocity = node_velocity(sums[part], held_by[part], nodes[part], first_cell(bin) + tile_node(i), touches, body, substep);
-        FOR_THREE(axis) tile_velocity[axis * kTileSize + tile_index(tile_node(i))] = velocity[axis];
+    FOR_TILE_NODES (i) {
+        vec3 velocity = node_velocity(sums[part], held_by[part], nodes[part], first_cell(bin) + tile_node(i), touches,
+                                      body, substep);
+        FOR_UNROLLED (axis, 3) tile_velocity[axis * kTileSize + tile_index(tile_node(i))] = velocity[axis];
     }
 }
 
@@ -55,8 +58,10 @@ Flow gather_outside_tile(Stencil stencil, int slot, ivec4 bin, BodyParams body, 
     [[dont_unroll]] for (int i = 0; i < 27; ++i) {
         ivec3 at = stencil.base + stencil_step(i);
         int node = find_node(bin, at);
-        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, first_cell(bin) + at, true, body, substep);
-        flow += outerProduct(velocity * stencil_weight(stencil, stencil_step(i)), vec4(4.0 * (stencil_step(i) - stencil.offset), 1.0));
+        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, first_cell(bin) + at, true,
+                                      body, substep);
+        flow += outerProduct(velocity * stencil_weight(stencil, stencil_step(i)),
+                             vec4(4.0 * (stencil_step(i) - stencil.offset), 1.0));
     }
     return flow;
 }
@@ -69,11 +74,13 @@ Flow gather(vec3 position, int slot, ivec4 bin, BodyParams body, int substep) {
     // Sums an axis at a time; the first three columns weight each node by its index along x, y and z.
     int first = tile_index(stencil.base);
     Flow flow = Flow(0.0);
-    FOR_THREE(z) {
+    FOR_UNROLLED (z, 3) {
         vec3 plane = vec3(0.0), plane_by_x = vec3(0.0), plane_by_y = vec3(0.0);
-        FOR_THREE(y) {
+        FOR_UNROLLED (y, 3) {
             vec3 row[3];
-            FOR_THREE(x) FOR_THREE(axis) row[x][axis] = tile_velocity[axis * kTileSize + first + tile_index(ivec3(x, y, z))];
+            FOR_UNROLLED (x, 3)
+                FOR_UNROLLED (axis, 3)
+                    row[x][axis] = tile_velocity[axis * kTileSize + first + tile_index(ivec3(x, y, z))];
             vec3 last = row[2] * stencil.weights[2].x, later = row[1] * stencil.weights[1].x + last;
             vec3 whole = row[0] * stencil.weights[0].x + later;
             plane += whole * stencil.weights[y].y;
@@ -85,6 +92,6 @@ Flow gather(vec3 position, int slot, ivec4 bin, BodyParams body, int substep) {
         if (z > 0) flow[2] += plane * (z * stencil.weights[z].z);
         flow[3] += plane * stencil.weights[z].z;
     }
-    FOR_THREE(axis) flow[axis] = 4.0 * (flow[axis] - flow[3] * stencil.offset[axis]);
+    FOR_UNROLLED (axis, 3) flow[axis] = 4.0 * (flow[axis] - flow[3] * stencil.offset[axis]);
     return flow;
 }

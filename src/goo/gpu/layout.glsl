@@ -4,8 +4,8 @@
 #include "core/shared.glsl"
 
 CONSTANT int kGroupSize = 256;
-CONSTANT int kChunkSize = 1024;  // particles in a summary
-CONSTANT int kStateFields = 13;  // position, J, b and pull
+CONSTANT int kChunkSize = 1024; // particles in a summary
+CONSTANT int kStateFields = 13; // position, J, b and pull
 CONSTANT int kWordsPerMoment = 3;
 
 // Binding slots; buffers.glsl says what each holds.

@@ -31,7 +31,7 @@ void make_jobs(ivec4 key) {
     Job job;
     job.key = key;
     job.touches = job.unused = 0;
-    [[unroll]] for (int corner = 0; corner < 8; ++corner) {
+    FOR_UNROLLED (corner, 8) {
         job.blocks[corner] = neighbours[link_to(tile_corner(corner))];
         job.touches |= int(touching[corner]);
     }
@@ -45,7 +45,8 @@ void make_jobs(ivec4 key) {
 
 void main() {
     int t = int(gl_LocalInvocationIndex);
-    for (uint i = gl_GlobalInvocationID.x; i < moments_start(1, 0); i += gl_NumWorkGroups.x * kBlockNodes) moments[i] = 0;
+    for (uint i = gl_GlobalInvocationID.x; i < moments_start(1, 0); i += gl_NumWorkGroups.x * kBlockNodes)
+        moments[i] = 0;
 
     for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x)) {
         ivec4 key = keys[block];

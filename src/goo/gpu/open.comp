@@ -1,7 +1,9 @@
 #version 450
 // Opens a run. One group loads one job's particles into `state`, and scatters them to grid 0. CPU twin: kernels.cpp.
 #include "goo/gpu/buffers.glsl"
+
 #include "goo/gpu/tile.glsl"
+
 #include "goo/gpu/scatter.glsl"
 layout(local_size_x = kGroupSize) in;
 
@@ -17,7 +19,7 @@ int dealt_place(int bank, int rank) {
 
 void main() {
     int t = int(gl_LocalInvocationIndex);
-    FOR_JOBS(job) {
+    FOR_JOBS (job) {
         int first = jobs[job].first;
         bool has_particle = t < jobs[job].count;
         BodyParams body = bodies[jobs[job].key.w];

@@ -3,7 +3,8 @@
 shared int tile_sums[4 * kTileSize];
 
 void clear_tile() {
-    FOR_TILE_NODES(i) [[unroll]] for (int word = 0; word < 4; ++word) tile_sums[word * kTileSize + tile_index(tile_node(i))] = 0;
+    FOR_TILE_NODES (i)
+        FOR_UNROLLED (word, 4) tile_sums[word * kTileSize + tile_index(tile_node(i))] = 0;
 }
 
 void add_to_grid(int index, ivec4 sums) {
@@ -15,9 +16,9 @@ void add_to_grid(int index, ivec4 sums) {
 
 // Expects a barrier after the last scatter().
 void flush_tile(int job, int substep) {
-    FOR_TILE_NODES(i) {
+    FOR_TILE_NODES (i) {
         ivec4 sums;
-        [[unroll]] for (int word = 0; word < 4; ++word) sums[word] = tile_sums[word * kTileSize + tile_index(tile_node(i))];
+        FOR_UNROLLED (word, 4) sums[word] = tile_sums[word * kTileSize + tile_index(tile_node(i))];
         if (sums.w != 0) add_to_grid(grid_start(substep) + node_of_job(job, i), sums);
     }
 }
@@ -32,22 +33,24 @@ Flow momentum_of(Flow flow, Symmetric stress, vec3 offset) {
 // Expects clear_tile() and a barrier, and a stencil within the tile.
 void scatter(Stencil stencil, Flow momentum) {
     int first = tile_index(stencil.base);
-    FOR_THREE(z) FOR_THREE(y) {
-        float row_weight = stencil.weights[z].z * stencil.weights[y].y * kFixedOne;
-        vec3 row = momentum[3] + momentum[2] * z + momentum[1] * y;
-        FOR_THREE(x) {
-            ivec4 sums = ivec4(roundEven(vec4(row + momentum[0] * x, 1.0) * (row_weight * stencil.weights[x].x)));
-            [[unroll]] for (int word = 0; word < 4; ++word) {
-                atomicAdd(tile_sums[word * kTileSize + first + tile_index(ivec3(x, y, z))], sums[word]);
+    FOR_UNROLLED (z, 3)
+        FOR_UNROLLED (y, 3) {
+            float row_weight = stencil.weights[z].z * stencil.weights[y].y * kFixedOne;
+            vec3 row = momentum[3] + momentum[2] * z + momentum[1] * y;
+            FOR_UNROLLED (x, 3) {
+                ivec4 sums = ivec4(roundEven(vec4(row + momentum[0] * x, 1.0) * (row_weight * stencil.weights[x].x)));
+                FOR_UNROLLED (word, 4) {
+                    atomicAdd(tile_sums[word * kTileSize + first + tile_index(ivec3(x, y, z))], sums[word]);
+                }
             }
         }
-    }
 }
 
 // Expects has_blocks().
 void scatter_outside_tile(Stencil stencil, Flow momentum, ivec4 bin, int substep) {
     [[dont_unroll]] for (int i = 0; i < 27; ++i) {
-        vec4 value = vec4(momentum * vec4(stencil_step(i), 1.0), 1.0) * (stencil_weight(stencil, stencil_step(i)) * kFixedOne);
+        vec4 value =
+            vec4(momentum * vec4(stencil_step(i), 1.0), 1.0) * (stencil_weight(stencil, stencil_step(i)) * kFixedOne);
         ivec4 sums = ivec4(roundEven(value));
         if (sums.w != 0) add_to_grid(grid_start(substep) + find_node(bin, stencil.base + stencil_step(i)), sums);
     }

@@ -15,19 +15,19 @@ shared float terms[kMoments][kBlockNodes + 1];
 vec3 blurred_around(int i, int side) { return vec3(blurred[i + side], blurred[i + side * kY], blurred[i + side * kZ]); }
 
 void find_normals(int block) {
-    [[unroll]] for (int part = 0; part < 4; ++part) {
+    FOR_UNROLLED (part, 4) {
         int i = min(part * kGroupSize + int(gl_LocalInvocationIndex), kHalo - 1);
         int node = node_near(block, ivec3(i % kY, i / kY % kY, i / kZ) - 3);
         raw[i] = node < 0 ? 0.0 : mass_of(grids[grid_start(run.substep) + node]) / kParticlesPerCell;
     }
     barrier();
-    FOR_HALO(i, 1) normal_x[i] = BLUR(raw, 1, i);
+    FOR_HALO (i, 1) normal_x[i] = BLUR(raw, 1, i);
     barrier();
-    FOR_HALO(i, 1 + kY) normal_y[i] = BLUR(normal_x, kY, i);
+    FOR_HALO (i, 1 + kY) normal_y[i] = BLUR(normal_x, kY, i);
     barrier();
-    FOR_HALO(i, kRing) blurred[i] = BLUR(normal_y, kZ, i);
+    FOR_HALO (i, kRing) blurred[i] = BLUR(normal_y, kZ, i);
     barrier();
-    FOR_HALO(i, 2 * kRing) {
+    FOR_HALO (i, 2 * kRing) {
         vec3 slope = blurred_around(i, 1) - blurred_around(i, -1);
         slope /= length(slope) + 2e-6;
         normal_x[i] = slope.x, normal_y[i] = slope.y, normal_z[i] = slope.z;
@@ -36,8 +36,9 @@ void find_normals(int block) {
 }
 
 void add_moment(int first_word, float value) {
-    [[unroll]] for (int word = 0; word < kWordsPerMoment; ++word) {
-        float whole = word == kWordsPerMoment - 1 ? roundEven(value / kMomentWordValues[word]) : trunc(value / kMomentWordValues[word]);
+    FOR_UNROLLED (word, kWordsPerMoment) {
+        float whole = word == kWordsPerMoment - 1 ? roundEven(value / kMomentWordValues[word])
+                                                  : trunc(value / kMomentWordValues[word]);
         value -= whole * kMomentWordValues[word];
         if (whole != 0.0) atomicAdd(moments[first_word + word], int(whole));
     }
@@ -50,6 +51,7 @@ void main() {
         int covered = substeps_covered(bodies[key.w].substeps);
         if (covered <= 0) continue;
         ivec3 anchor = bodies[key.w].anchor;
+        vec3 drift = bodies[key.w].velocity;
         int node = block * kBlockNodes + (t & 63);
         float solid = solid_of(walls[node]);
         ivec4 sums = grids[grid_start(run.substep) + node];
@@ -63,15 +65,16 @@ void main() {
             vec3 pull = tension_pull(raw[i], below, above, curvature);
             slopes[node] = pack_direction(above - below);
             slow_terms[node] = vec4(pull, raw[i] + solid);
-            vec3 ahead = at + lead_of(vec3(sums.xyz) / float(max(uint(sums.w), 1u)), covered);
+            vec3 ahead = at + lead_of(vec3(sums.xyz) / float(max(uint(sums.w), 1u)) - drift, covered);
             mat4 own = moments_of(raw[i], lever_arm(first_cell(key), ahead, anchor), pull);
-            [[unroll]] for (int m = 0; m < kMoments; ++m) terms[m][t] = own[m / 4][m % 4];
+            FOR_UNROLLED (m, kMoments) terms[m][t] = own[m / 4][m % 4];
         }
         barrier();
         if (t < kMoments) {
             vec4 sum = vec4(0.0);
-            [[unroll]] for (int i = 0; i < kBlockNodes; ++i) sum[i % 4] += terms[t][i];
-            add_moment(moments_start(run.substep / run.refresh_interval, key.w) + t * kWordsPerMoment, dot(sum, vec4(1.0)));
+            FOR_UNROLLED (i, kBlockNodes) sum[i % 4] += terms[t][i];
+            add_moment(moments_start(run.substep / run.refresh_interval, key.w) + t * kWordsPerMoment,
+                       dot(sum, vec4(1.0)));
         }
     }
 }

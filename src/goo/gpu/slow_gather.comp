@@ -2,6 +2,7 @@
 // One group hands the slow terms to one job's particles. Expects slow_field.comp. CPU twin: kernels.cpp.
 // A particle that has left its tile keeps what it had until the next binning.
 #include "goo/gpu/buffers.glsl"
+
 #include "goo/gpu/tile.glsl"
 layout(local_size_x = kGroupSize) in;
 
@@ -11,7 +12,7 @@ shared float sums[kMoments];
 void main() {
     int t = int(gl_LocalInvocationIndex);
     int refresh = run.substep / run.refresh_interval;
-    FOR_JOBS(job) {
+    FOR_JOBS (job) {
         ivec4 bin = jobs[job].key;
         BodyParams body = bodies[bin.w];
         int covered = substeps_covered(body.substeps);
@@ -19,9 +20,9 @@ void main() {
         int slot = min(jobs[job].first + t, run.particle_count - 1);
         vec3 position = load3(kPosition, slot);
         float volume = FIELD(kVolume, slot);
-        FOR_TILE_NODES(i) {
+        FOR_TILE_NODES (i) {
             vec4 terms = slow_terms[node_of_job(job, i)];
-            [[unroll]] for (int word = 0; word < 4; ++word) tile_terms[word * kTileSize + tile_index(tile_node(i))] = terms[word];
+            FOR_UNROLLED (word, 4) tile_terms[word * kTileSize + tile_index(tile_node(i))] = terms[word];
         }
         if (t < kMoments) {
             int first = moments_start(refresh, bin.w) + t * kWordsPerMoment;
@@ -33,22 +34,26 @@ void main() {
             Stencil stencil = stencil_at(position);
             vec4 value = vec4(0.0);
             vec3 slope = vec3(0.0);
-            FOR_THREE(z) FOR_THREE(y) FOR_THREE(x) {
-                vec4 terms;
-                [[unroll]] for (int word = 0; word < 4; ++word) {
-                    terms[word] = tile_terms[word * kTileSize + tile_index(stencil.base) + tile_index(ivec3(x, y, z))];
-                }
-                terms *= stencil.weights[x].x * stencil.weights[y].y * stencil.weights[z].z;
-                value += terms;
-                slope += terms.w * vec3(x, y, z);
-            }
+            FOR_UNROLLED (z, 3)
+                FOR_UNROLLED (y, 3)
+                    FOR_UNROLLED (x, 3) {
+                        vec4 terms;
+                        FOR_UNROLLED (word, 4) {
+                            terms[word] =
+                                tile_terms[word * kTileSize + tile_index(stencil.base) + tile_index(ivec3(x, y, z))];
+                        }
+                        terms *= stencil.weights[x].x * stencil.weights[y].y * stencil.weights[z].z;
+                        value += terms;
+                        slope += terms.w * vec3(x, y, z);
+                    }
             slope = 4.0 * (slope - value.w * stencil.offset);
             mat4 body_sums;
-            [[unroll]] for (int m = 0; m < kMoments; ++m) body_sums[m / 4][m % 4] = sums[m];
+            FOR_UNROLLED (m, kMoments) body_sums[m / 4][m % 4] = sums[m];
             Imbalance imbalance = imbalance_of(body_sums);
             vec3 rigid = imbalance.linear + cross(imbalance.angular, lever_arm(first_cell(bin), position, body.anchor));
             store3(kPull, slot, body.material.tension * (value.xyz - rigid));
-            FIELD(kVolume, slot) = repacked_volume(volume, value.w, Row(slope.x, slope.y, slope.z), body.material.packing_rate * covered);
+            FIELD(kVolume, slot) =
+                repacked_volume(volume, value.w, Row(slope.x, slope.y, slope.z), body.material.packing_rate * covered);
         }
         barrier();
     }

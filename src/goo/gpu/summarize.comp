@@ -14,14 +14,15 @@ void main() {
     Chunk chunk = chunks[gl_WorkGroupID.x];
     ivec3 origin = first_cell(particles[chunk.first].bin);
     mat4 own = mat4(vec4(0.0), vec4(0.0), vec4(1e30), vec4(-1e30));
-    [[unroll]] for (int part = 0; part < kChunkSize / kGroupSize; ++part) {
+    FOR_UNROLLED (part, kChunkSize / kGroupSize) {
         int i = part * kGroupSize + t;
         Particle p = particles[chunk.first + min(i, chunk.count - 1)];
         vec3 position = vec3(first_cell(p.bin) - origin) + p.position;
         vec3 velocity = vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w);
         float speed = max(abs(velocity.x), max(abs(velocity.y), abs(velocity.z)));
         float counted = float(i < chunk.count);
-        own = combine(own, mat4(vec4(position * counted, 0.0), vec4(velocity * counted, 0.0), vec4(position, -p.grounded), vec4(position, speed)));
+        own = combine(own, mat4(vec4(position * counted, 0.0), vec4(velocity * counted, 0.0),
+                                vec4(position, -p.grounded), vec4(position, speed)));
     }
     for (int stride = kGroupSize / 2; stride > 0; stride /= 2) {
         if (t >= stride && t < 2 * stride) partial[t] = own;

@@ -24,18 +24,20 @@ Stencil stencil_at(vec3 position) {
     return Stencil(ivec3(base), position - base, stencil_weights(position - base));
 }
 
-#define FOR_THREE(i) [[unroll]] for (int i = 0; i < 3; ++i)
-#define FOR_TILE_NODES(i) [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part < 512 / kGroupSize; ++part, i += kGroupSize)
+#define FOR_TILE_NODES(i) \
+    [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part < 512 / kGroupSize; ++part, i += kGroupSize)
 #define FOR_JOBS(job) for (int job = int(gl_WorkGroupID.x); job < counts.jobs; job += int(gl_NumWorkGroups.x))
 
 // ---- A particle's fields in `state` ----
 
 const int kPosition = 0, kVolume = 3, kStretch = 4, kShear = 7, kPull = 10;
 
-#define FIELD(field, slot) state[(field) * run.particle_count + (slot)]
+#define FIELD(field, slot) state[(field)*run.particle_count + (slot)]
 
 vec3 load3(int field, int slot) { return vec3(FIELD(field, slot), FIELD(field + 1, slot), FIELD(field + 2, slot)); }
-void store3(int field, int slot, vec3 value) { FOR_THREE(axis) FIELD(field + axis, slot) = value[axis]; }
+void store3(int field, int slot, vec3 value) {
+    FOR_UNROLLED (axis, 3) FIELD(field + axis, slot) = value[axis];
+}
 
 Strain make_strain(float volume, vec3 stretch, vec3 shear) {
     return Strain(volume, Symmetric(stretch.x, stretch.y, stretch.z, shear.x, shear.y, shear.z));
@@ -54,11 +56,14 @@ void store_strain(int slot, Strain strain) {
 #define Flow mat4x3
 
 Matrix gradient_of(Flow flow) {
-    return Matrix(Row(flow[0].x, flow[1].x, flow[2].x), Row(flow[0].y, flow[1].y, flow[2].y), Row(flow[0].z, flow[1].z, flow[2].z));
+    return Matrix(Row(flow[0].x, flow[1].x, flow[2].x), Row(flow[0].y, flow[1].y, flow[2].y),
+                  Row(flow[0].z, flow[1].z, flow[2].z));
 }
 
 Flow stored_flow(int particle, float dt) {
-    return transpose(mat3x4(particles[particle].motion[0], particles[particle].motion[1], particles[particle].motion[2])) * dt;
+    return transpose(
+               mat3x4(particles[particle].motion[0], particles[particle].motion[1], particles[particle].motion[2])) *
+           dt;
 }
 
 // ---- A particle that outruns its tile ----
@@ -66,7 +71,8 @@ Flow stored_flow(int particle, float dt) {
 
 ivec3 stencil_step(int i) { return ivec3(i % 3, i / 3 % 3, i / 9); }
 float stencil_weight(Stencil stencil, ivec3 step) {
-    vec3 along = mix(mix(stencil.weights[0], stencil.weights[1], equal(step, ivec3(1))), stencil.weights[2], equal(step, ivec3(2)));
+    vec3 along = mix(mix(stencil.weights[0], stencil.weights[1], equal(step, ivec3(1))), stencil.weights[2],
+                     equal(step, ivec3(2)));
     return along.x * along.y * along.z;
 }
 

@@ -12,15 +12,16 @@ uint witness_at(ivec3 node) { return nearby[(node.z + 2) * 64 + (node.y + 2) * 8
 void main() {
     int t = int(gl_LocalInvocationIndex);
     for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x)) {
-        [[unroll]] for (int z = 0; z < 8; ++z) {
+        FOR_UNROLLED (z, 8) {
             int node = node_near(block, ivec3(t & 7, t >> 3, z) - 2);
             nearby[z * 64 + t] = node < 0 ? kNoWitness : witnesses[node];
         }
         ivec4 key = keys[block];
         BodyParams body = bodies[key.w];
         barrier();
-        walls[block * kBlockNodes + t] = sample_walls(frame_of(body, key), node_in_block(t), run_start(body.substeps) * body.dt,
-                                                      run_length(body.substeps) * body.dt);
+        walls[block * kBlockNodes + t] =
+            sample_walls(frame_of(body, key), node_in_block(t), run_start(body.substeps) * body.dt,
+                         run_length(body.substeps) * body.dt);
         barrier();
     }
 }
