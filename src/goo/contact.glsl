@@ -19,12 +19,14 @@ SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
 
 // Grid units, but `time` is in seconds from the start of the step.
 SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, ivec3 cell, float time) {
+    // The stencil feels a wall before the goo touches it. So a wall gives way, slowly, while there is air left over it.
+    float give = 0.5f * body.material.packing_rate * max(0.95f - fill - solid_of(walls), 0.0f);
     for (int i = 0; i < 2 && walls[i] != 0u; ++i) {
         int c = body.first_collider + int((walls.z >> uint(16 * i)) & 0xffffu);
-        vec3 carried = collider_velocity(c, cell, vec3(0.0f), time) * body.dt;
+        vec3 normal = normalize(unpack_direction(walls[i]));
+        vec3 carried = collider_velocity(c, cell, vec3(0.0f), time) * body.dt - normal * give;
         float grip = colliders[c].adhesion * body.stress_unit / max(fill, 0.25f);
-        velocity =
-            carried + slide(velocity - carried, normalize(unpack_direction(walls[i])), colliders[c].friction, grip);
+        velocity = carried + slide(velocity - carried, normal, colliders[c].friction, grip);
     }
     return clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
 }

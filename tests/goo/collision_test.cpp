@@ -84,6 +84,16 @@ TEST_P(Collision, goo_rests_on_the_ground_wherever_that_lies_between_the_nodes) 
     }
 }
 
+TEST_P(Collision, a_solid_that_lands_on_a_flat_face_settles_onto_the_floor) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
+    Play play(std::string(kSmallWorld) +
+                  "[[goo]]\nname = 'goo'\nshape = 'cube'\nmaterial = 'putty'\nvolume = 0.002\nposition = [0, 0.1, 0]",
+              GetParam());
+    play.step(120);
+    EXPECT_NEAR(play.low().y / play.cell(), 0.25, 0.15)
+        << "a particle's centre is a quarter of a cell from the surface";
+}
+
 TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
     const Sheet wall(kWall);
     Play play(fmt::format("{}gravity = [0, 0, 0]\nfloor = false\n[[collider]]\n{}\nposition = [0.005, 0, 0]\n",
