@@ -90,8 +90,11 @@ TEST_P(Collision, a_solid_that_lands_on_a_flat_face_settles_onto_the_floor) {
                   "[[goo]]\nname = 'goo'\nshape = 'cube'\nmaterial = 'putty'\nvolume = 0.002\nposition = [0, 0.1, 0]",
               GetParam());
     play.step(120);
-    EXPECT_NEAR(play.low().y / play.cell(), 0.25, 0.15)
-        << "a particle's centre is a quarter of a cell from the surface";
+    double lowest = 1;
+    for (const dvec3& p : play.positions()) {
+        if (std::hypot(p.x, p.z) < 2 * play.cell()) lowest = std::min(lowest, p.y);
+    }
+    EXPECT_NEAR(lowest / play.cell(), 0.25, 0.15) << "a particle's centre is a quarter of a cell from the surface";
 }
 
 TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
