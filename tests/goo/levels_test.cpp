@@ -30,7 +30,8 @@ protected:
                         (exists(own) ? own : data_folder() / "levels" / drop.file).string(), drop.volume, drop.above.x,
                         drop.above.y + 3.5 * radius, drop.above.z, drop.velocity.x, drop.velocity.y, drop.velocity.z),
             GetParam());
-        const int frames = is_full_size() ? 600 : 30 * int(std::ceil(2 * std::sqrt(radius / 0.18)));
+        // Long enough for it to stop tumbling, since the gap is that of goo at rest.
+        const int frames = is_full_size() ? 600 : 30 * int(std::lround(6 * std::sqrt(radius / 0.18)));
         double least = 1e30, most = 0;
         Findings findings{};
         for (int frame = 0; frame < frames; frame += 10) {
