@@ -7,7 +7,7 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
 
 # The stage sees only the public headers. Whoever links it supplies the library.
 add_library(ooze_stage STATIC
-    stage/camera.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp stage/mesh.cpp stage/painter.cpp
+    stage/camera.cpp stage/events.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp stage/mesh.cpp stage/painter.cpp
     stage/ply_check.cpp stage/scene.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/light.comp stage/mesh.frag stage/mesh.vert stage/resolve.comp stage/shadow.vert)

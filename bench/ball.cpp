@@ -9,6 +9,7 @@ stage::Scene ball_scene(int particles, float level_size) {
     stage::Scene scene{};
     ooze_world_def_init(&scene.world, sizeof scene.world);
     scene.world.floor = 0;
+    scene.world.sleep = 0;
     scene.world.cell_size = kCellSize;
     scene.world.substeps = kSubsteps;
 
@@ -30,6 +31,7 @@ stage::Scene ball_scene(int particles, float level_size) {
     goo.shape = OOZE_SHAPE_SPHERE;
     goo.volume = float(particles) / 8 * kCellSize * kCellSize * kCellSize;
     goo.position[1] = std::cbrt(goo.volume * 3 / (4 * std::numbers::pi)) + kCellSize;
+    goo.hold = 0;
     goo.density = 1000;
     goo.bulk_modulus = 3.5e5f;
     goo.shear_modulus = 2e4f;

@@ -3,59 +3,16 @@
 #include <fmt/core.h>
 #include <hwy/targets.h>
 
-#include <nlohmann/json.hpp>
-
-#include "bench/ball.h"
+#include "bench/characters.h"
 
 namespace bench {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using stage::has_hardware_gpu;
 using stage::Machine;
 using stage::Simulation;
 
 constexpr float kLevelSize = 4;
-
-/// One world, and the times of its frames.
-class Contender {
-public:
-    Contender(const stage::Scene& scene, const Machine& machine, bool by_pass) : simulation_(scene, machine) {
-        stage::check(ooze_world_set_profiling(simulation_.world(), by_pass ? 1 : 0));
-    }
-
-    void take_frames(int frames) {
-        for (int frame = 0; frame < frames; ++frame) {
-            simulation_.step();
-            ms_.push_back(simulation_.stats().step_ms);
-            substeps_ = std::max(substeps_, simulation_.stats().substeps);
-            memory_ = std::max(memory_, simulation_.stats().memory);
-            const OozePassTime* passes = nullptr;
-            size_t count = 0;
-            stage::check(ooze_world_get_profile(simulation_.world(), &passes, &count));
-            for (const OozePassTime& pass : std::span(passes, count)) passes_[pass.name].push_back(pass.ms);
-        }
-    }
-
-    Timing timing() const { return {median(ms_), simulation_.goo(0).center[1]}; }
-    double slowest_ms() const { return std::ranges::max(ms_); }
-    int substeps() const { return substeps_; }
-    double bytes_per_particle() const { return double(memory_) / simulation_.goo(0).particle_count; }
-    uint64_t level_bytes() const { return simulation_.stats().level_memory; }
-
-    Json passes() const {
-        Json medians;
-        for (const auto& [name, times] : passes_.items()) medians[name] = median(times.get<std::vector<double>>());
-        return medians;
-    }
-
-private:
-    Simulation simulation_;
-    std::vector<double> ms_;
-    Json passes_;
-    int substeps_ = 0;
-    uint64_t memory_ = 0;
-};
 
 Json describe(const Timing& timing, int particles) {
     return {{"ms_per_frame", timing.ms},
@@ -139,9 +96,29 @@ Json bench_memory() {
         }
         const size_t triangles = scene.colliders[0].mesh.indices.size() / 3;
         row["triangles"] = triangles;
-        row["bytes_per_triangle"] = double(cpu.level_bytes()) / double(triangles);
+        row["bytes_per_triangle"] = double(cpu.simulation().stats().level_memory) / double(triangles);
     }
     return result;
+}
+
+/// On each back end that is fast enough for it.
+Json on_backends(Json (*bench)(const Machine&, int frames), bool on_cpu) {
+    Json result;
+    if (on_cpu) result["cpu"] = bench({}, 15);
+    if (!on_cpu || has_hardware_gpu()) {
+        const stage::VulkanHandle vulkan = stage::open_vulkan(false);
+        result["gpu"] = bench({OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())}, has_hardware_gpu() ? 60 : 1);
+    }
+    return result;
+}
+
+Json run_one(const std::string& name) {
+    if (name == "cpu") return bench_cpu();
+    if (name == "memory") return bench_memory();
+    if (name == "character") return on_backends(bench_character, true);
+    if (name == "sleep") return on_backends(bench_sleep, true);
+    if (name == "gpu-crowd") return on_backends(bench_crowd, false);
+    return bench_gpu(name == "gpu" ? kParticles : 1'000'000);
 }
 
 void print_tree(const Json& tree, int indent) {
@@ -157,15 +134,13 @@ void print_tree(const Json& tree, int indent) {
 
 } // namespace
 
-std::vector<std::string> names() { return {"cpu", "gpu", "gpu-million", "memory"}; }
+std::vector<std::string> names() { return {"cpu", "gpu", "gpu-million", "memory", "character", "gpu-crowd", "sleep"}; }
 
 void run(const std::string& name, bool as_json) {
     Json results;
     for (const std::string& each : names()) {
         if (name.empty() ? each.starts_with("gpu") && !has_hardware_gpu() : each != name) continue;
-        results[each] = each == "cpu"      ? bench_cpu()
-                        : each == "memory" ? bench_memory()
-                                           : bench_gpu(each == "gpu" ? kParticles : 1'000'000);
+        results[each] = run_one(each);
         if (!as_json) print_tree({{each, results[each]}}, 0);
         std::fflush(stdout);
     }

@@ -5,20 +5,24 @@ find_path(VOLK_FOLDER volk.c REQUIRED)
 # The library's insides, which the tests link directly.
 add_library(ooze_objects OBJECT
     core/parallel.cpp core/settings.cpp
-    geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
+    geometry/distance_grid.cpp geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
     gpu/queue.cpp
     level/bvh.cpp level/level.cpp
-    goo/particles.cpp goo/plan.cpp goo/presets.cpp
+    goo/particles.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp
+    goo/character/character.cpp goo/character/controls.cpp goo/character/molds.cpp goo/character/morph.cpp
     goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
-    goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
-    world/settings_tables.cpp world/world.cpp
+    goo/cpu/riders.cpp
+    goo/gpu/character_passes.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
+    world/goos.cpp world/settings_tables.cpp world/world.cpp
     render/renderer.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
-    api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
+    api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
-    goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/link.comp goo/gpu/open.comp goo/gpu/place.comp
-    goo/gpu/remove.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/summarize.comp goo/gpu/walls.comp
+    goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
+    goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
+    goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
+    goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/goo.comp render/shadow.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})

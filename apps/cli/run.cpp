@@ -62,6 +62,7 @@ public:
     void finish() {
         if (video_) write_file(options_.video, video_->finish());
         const OozeWorldStats stats = simulation_.stats();
+        for (const std::string& warning : simulation_.warnings()) fmt::print(stderr, "{}\n", warning);
         if (stats.slowed_steps > 0) {
             fmt::print(stderr,
                        "warning: in {} frames goo moved fast enough to want more than max_substeps, and may have been "
@@ -105,17 +106,28 @@ private:
         const OozeSurface surface = simulation_.surface(index);
         if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(surface));
         if (exports("particles")) write(name + ".particles", "ply", encode_ply(simulation_.particles(index)));
-        return {{"center", state.center},   {"min", state.min},
-                {"max", state.max},         {"velocity", state.velocity},
-                {"volume", surface.volume}, {"grounded", state.grounded != 0},
-                {"asleep", false},          {"particles", state.particle_count},
-                {"eyes", Json::array()}};
+        Json eyes = Json::array();
+        for (int eye = 0; eye < state.eye_count; ++eye) eyes.push_back(simulation_.socket(index, eye).position);
+        return {{"center", state.center},
+                {"min", state.min},
+                {"max", state.max},
+                {"velocity", state.velocity},
+                {"volume", surface.volume},
+                {"grounded", state.grounded != 0},
+                {"asleep", state.asleep != 0},
+                {"particles", state.particle_count},
+                {"eyes", eyes},
+                {"mass", state.mass},
+                {"ground_normal", state.ground_normal},
+                {"orientation", state.orientation}};
     }
 
     Json record_bodies() const {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
-        for (size_t i = 0; i < scene.goos.size(); ++i) bodies[scene.goos[i].name] = record_goo(i, scene.goos[i].name);
+        for (size_t i = 0; i < scene.goo_names.size(); ++i) {
+            if (simulation_.has_goo(i)) bodies[scene.goo_names[i]] = record_goo(i, scene.goo_names[i]);
+        }
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
             if (scene.colliders[i].name.empty()) continue;
             const OozeColliderState state = simulation_.collider(i);

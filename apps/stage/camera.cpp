@@ -23,8 +23,8 @@ Extent extent_of(const Simulation& simulation, const std::string& name) {
     constexpr double kBackdrop = 25; // times the goo's size
     const Scene& scene = simulation.scene();
     Extent extent;
-    for (size_t i = 0; i < scene.goos.size(); ++i) {
-        if (name.empty() || scene.goos[i].name == name) extent.include(simulation.goo(i));
+    for (size_t i = 0; i < scene.goo_names.size(); ++i) {
+        if (name.empty() || scene.goo_names[i] == name) extent.include(simulation.goo(simulation.heir_of(i)));
     }
     const Extent goo = extent;
     for (size_t i = 0; i < scene.colliders.size(); ++i) {
@@ -41,8 +41,8 @@ Extent extent_of(const Simulation& simulation, const std::string& name) {
 }
 
 dvec3 center_of(const Simulation& simulation, const std::string& name) {
-    for (size_t i = 0; i < simulation.scene().goos.size(); ++i) {
-        if (simulation.scene().goos[i].name == name) return make_vec3(simulation.goo(i).center);
+    for (size_t i = 0; i < simulation.scene().goo_names.size(); ++i) {
+        if (simulation.scene().goo_names[i] == name) return make_vec3(simulation.goo(simulation.heir_of(i)).center);
     }
     return extent_of(simulation, name).center();
 }

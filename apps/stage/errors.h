@@ -34,9 +34,9 @@ inline void check(OozeResult result) {
     if (result != OOZE_OK) throw std::runtime_error(ooze_last_error());
 }
 
-/// Blames a refused definition on the line that it came from.
-inline void check(OozeResult result, const Source& source) {
-    if (result == OOZE_BAD_ARGUMENT) source.refuse(ooze_last_error_setting(), ooze_last_error());
+/// Blames a refusal on the line of `key`, or else of the setting that the library names.
+inline void check(OozeResult result, const Source& source, const std::string& key = "") {
+    if (result == OOZE_BAD_ARGUMENT) source.refuse(key.empty() ? ooze_last_error_setting() : key, ooze_last_error());
     check(result);
 }
 

@@ -25,14 +25,24 @@ public:
         read_render(root.table("render"));
         for (TableReader& table : root.tables("collider")) read_collider(table);
         for (TableReader& table : root.tables("goo")) read_goo(table);
+        std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
         for (const char* key : {"light", "fog"}) ignore_if(root, key, root.has(key));
-        for (const char* key : {"soft", "crawler", "sprite", "particles", "event"}) {
+        for (const char* key : {"soft", "crawler", "sprite", "particles"}) {
             if (root.has(key))
                 root.source().refuse(
-                    key, fmt::format("this version of Ooze has no [[{}]]; it has [[goo]] and [[collider]]", key));
+                    key,
+                    fmt::format("this version of Ooze has no [[{}]]; it has [[goo]], [[collider]] and [[event]]", key));
         }
         root.finish();
+        scene_.events = read_events(
+            std::move(events),
+            {scene_.goo_names, [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+             [&](const std::string& name) { return names_.contains(name); },
+             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+                 return claim_name(table, key, otherwise);
+             }});
+        warn_of_morphs_with_no_hold();
         read_camera(camera);
         return std::move(scene_);
     }
@@ -49,7 +59,6 @@ private:
         table.settings(OOZE_DEF_WORLD, &scene_.world, {"backend", "threads", "max_steps"});
         if (!table.has("max_substeps"))
             scene_.world.max_substeps = std::max(scene_.world.max_substeps, scene_.world.substeps);
-        table.flag("sleep"); // a permission, which no goo makes use of
         table.finish();
         scene_.world_source = table.source();
     }
@@ -89,18 +98,18 @@ private:
         }
     }
 
-    std::string read_name(TableReader& table) {
-        const std::optional<std::string> name = table.text("name");
-        if (!name) return "";
+    std::string claim_name(TableReader& table, const std::string& key, const std::string& otherwise) {
+        std::string name = table.text(key).value_or(otherwise);
         const auto is_allowed = [](unsigned char letter) {
             return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
         };
-        if (name->empty() || name->size() > kMaxNameLength || !std::ranges::all_of(*name, is_allowed)) {
-            table.source().refuse("name", fmt::format("name must be 1 to {} letters, digits, _ and -", kMaxNameLength));
+        if (table.has(key) &&
+            (name.empty() || name.size() > kMaxNameLength || !std::ranges::all_of(name, is_allowed))) {
+            table.source().refuse(key, fmt::format("{} must be 1 to {} letters, digits, _ and -", key, kMaxNameLength));
         }
-        if (!names_.insert(*name).second)
-            table.source().refuse("name", fmt::format(R"(the name "{}" is taken; each body needs its own)", *name));
-        return *name;
+        if (!name.empty() && !names_.insert(name).second)
+            table.source().refuse(key, fmt::format(R"(the name "{}" is taken; each body needs its own)", name));
+        return name;
     }
 
     Mesh read_mesh(const TableReader& table, const std::string& key, const std::string& file) const {
@@ -118,7 +127,7 @@ private:
         ooze_collider_def_init(&def, sizeof def);
         table.settings(OOZE_DEF_COLLIDER, &def, {"shape", "orientation"});
         collider.source = table.source();
-        collider.name = read_name(table);
+        collider.name = claim_name(table, "name", "");
         collider.color = table.color("color").value_or(vec3(0.527f));
         collider.checker = float(table.number("checker", {0, kSize.max}).value_or(0));
         const glm::quat orientation = dquat(radians(table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0))));
@@ -149,21 +158,35 @@ private:
         ooze_goo_def_init(&goo.def, sizeof goo.def);
         table.settings(OOZE_DEF_GOO, &goo.def, {"shape"});
         goo.source = table.source();
-        goo.name = read_name(table);
-        const std::string shape = table.text("shape").value_or("");
-        ignore_if(table, "hold", table.number("hold", {0, 1e3}).value_or(0) > 0);
-        ignore_if(table, "eyes", table.flag("eyes").value_or(false));
+        goo.name = claim_name(table, "name", "");
+        table.has("shape");
         ignore_if(table, "bubbles", table.whole_number("bubbles", {0, 1e6}).value_or(0) > 0);
         ignore_if(table, "dispersion", table.number("dispersion", {0, 1}).value_or(0) > 0);
         table.finish();
         if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
+        ShapeChoice choice = read_shape(table, "shape");
+        goo.def.shape = choice.shape;
+        goo.mesh = std::move(choice.mesh);
+        scene_.goo_names.push_back(goo.name);
+    }
 
-        if (std::filesystem::path(shape).has_extension()) {
-            goo.def.shape = OOZE_SHAPE_MESH;
-            goo.mesh = read_mesh(table, "shape", shape);
-        } else {
-            const OozeSetting* shapes = ooze_setting(OOZE_DEF_GOO, 0);
-            goo.def.shape = table.choice("shape", {shapes->choices, OOZE_SHAPE_MESH}).value_or(goo.def.shape);
+    ShapeChoice read_shape(TableReader& table, const std::string& key) const {
+        const std::string shape = table.text(key).value_or("");
+        if (std::filesystem::path(shape).has_extension()) return {OOZE_SHAPE_MESH, read_mesh(table, key, shape)};
+        const OozeSetting* shapes = ooze_setting(OOZE_DEF_GOO, 0);
+        return {table.choice(key, {shapes->choices, OOZE_SHAPE_MESH}).value_or(OOZE_SHAPE_BLOB), {}};
+    }
+
+    void warn_of_morphs_with_no_hold() {
+        std::vector<bool> holds(scene_.goo_names.size());
+        for (size_t i = 0; const SceneGoo& goo : scene_.goos)
+            holds[i++] = goo.def.hold == OOZE_FROM_PRESET ? goo.def.material == OOZE_MATERIAL_SLIME : goo.def.hold > 0;
+        for (const Event& event : scene_.events) {
+            if (event.action == Action::kHold) holds[event.goo] = event.number > 0;
+            if (event.action == Action::kSplit) holds[event.other] = holds[event.goo];
+            if (event.action != Action::kMorph || holds[event.goo]) continue;
+            scene_.warnings.push_back(event.source.describe(
+                event.key, "warning: this goo's hold is 0, so it takes no shape; give it hold = 1"));
         }
     }
 

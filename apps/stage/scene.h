@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stage/errors.h"
+#include "stage/events.h"
 #include "stage/mesh.h"
 
 namespace stage {
@@ -49,6 +50,8 @@ struct Scene {
     int samples; ///< for each pixel
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
+    std::vector<std::string> goo_names; ///< of `goos`, and then of the halves that events split off
+    std::vector<Event> events;
     std::vector<std::string> warnings;
 };
 

@@ -5,7 +5,8 @@
 
 namespace stage {
 
-Simulation::Simulation(const Scene& scene, const Machine& machine) : scene_(scene), goos_(scene.goos.size()) {
+Simulation::Simulation(const Scene& scene, const Machine& machine)
+    : scene_(scene), goos_(std::max(scene.goos.size(), scene.goo_names.size())), heirs_(goos_.size()) {
     OozeWorldDef world_def = scene.world;
     world_def.backend = machine.backend;
     world_def.threads = machine.threads;
@@ -29,9 +30,59 @@ Simulation::Simulation(const Scene& scene, const Machine& machine) : scene_(scen
         def.mesh = scene.goos[i].mesh.view();
         check(ooze_goo_create(world, &def, &goos_[i]), scene.goos[i].source);
     }
+
+    for (const Event& event : scene.events) {
+        if (event.action == Action::kSplit) heirs_[event.other] = event.goo;
+        shapes_.push_back(event.shape.shape);
+        const OozeMesh mesh = event.shape.mesh.view();
+        if (event.shape.shape == OOZE_SHAPE_MESH)
+            check(ooze_world_add_shape(world, &mesh, &shapes_.back()), event.source, event.key);
+    }
+}
+
+OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
+    const OozeGooId id = goos_[event.goo];
+    const vec3 rounded = event.vector, still(0);
+    const float* vector = &rounded.x;
+    const double* point = &event.vector.x;
+    const auto number = float(event.number);
+    switch (event.action) {
+        case Action::kMorph: return ooze_goo_morph(world(), id, shape, number);
+        case Action::kMove: return ooze_goo_move(world(), id, vector);
+        case Action::kJump: return ooze_goo_jump(world(), id, number);
+        case Action::kPoke: return ooze_goo_poke(world(), id, point, number);
+        case Action::kSplit:
+            return ooze_goo_split(world(), id, vector, event.through ? &event.through->x : nullptr,
+                                  &goos_[event.other]);
+        case Action::kMerge: heirs_[event.other] = event.goo; return ooze_goo_merge(world(), id, goos_[event.other]);
+        case Action::kTurn: return ooze_goo_turn(world(), id, vector);
+        case Action::kImpulse: return ooze_goo_apply_impulse(world(), id, vector);
+        case Action::kTeleport: return ooze_goo_teleport(world(), id, point, &still.x);
+        case Action::kGravity: return ooze_goo_set_gravity(world(), id, vector);
+        case Action::kHold: return ooze_goo_set_hold(world(), id, number);
+        case Action::kGrab: return ooze_goo_grab(world(), id, point);
+        case Action::kDrag: return ooze_goo_drag(world(), id, point);
+        case Action::kRelease: return ooze_goo_release(world(), id);
+    }
+    return OOZE_INTERNAL_ERROR;
+}
+
+size_t Simulation::heir_of(size_t goo) const {
+    for (size_t turns = 0; !has_goo(goo) && turns < heirs_.size(); ++turns) goo = heirs_[goo];
+    return goo;
 }
 
 void Simulation::step() {
+    for (; next_event_ < scene_.events.size() && scene_.events[next_event_].step <= steps_; ++next_event_) {
+        const Event& event = scene_.events[next_event_];
+        if (has_goo(event.goo) && (event.action != Action::kMerge || has_goo(event.other))) {
+            check(carry_out(event, shapes_[next_event_]), event.source, event.key);
+        } else {
+            warnings_.push_back(event.source.describe(
+                event.key, "warning: this event was left out, since its goo had merged into another"));
+        }
+    }
+    ++steps_;
     check(ooze_world_step(world(), OOZE_STEP_SECONDS));
     check(ooze_world_sync(world()));
 }
@@ -52,6 +103,12 @@ OozeGooState Simulation::goo(size_t index) const {
     OozeGooState state;
     check(ooze_goo_get_state(world(), goos_[index], &state, sizeof state));
     return state;
+}
+
+OozeSocket Simulation::socket(size_t goo, int number) const {
+    OozeSocket socket;
+    check(ooze_goo_get_socket(world(), goos_[goo], number, &socket, sizeof socket));
+    return socket;
 }
 
 std::span<const OozeParticle> Simulation::particles(size_t goo) const {

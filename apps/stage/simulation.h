@@ -13,13 +13,13 @@ struct Machine {
     const OozeGpuRunner* gpu = nullptr;
 };
 
-/// A scene, running in the library. Bodies are numbered as in the scene.
+/// A scene, running in the library. Colliders are numbered as in the scene, and goos as in its goo_names.
 class Simulation {
 public:
     /// Throws BadInput for what the library refuses. Keeps a reference to the scene.
     Simulation(const Scene& scene, const Machine& machine);
 
-    /// Takes one step, and waits for it.
+    /// Carries out the events that are due, takes one step, and waits for it.
     void step();
 
     const Scene& scene() const { return scene_; }
@@ -27,16 +27,32 @@ public:
     OozeWorldStats stats() const;
     OozeColliderId collider_id(size_t index) const { return colliders_[index]; }
     OozeColliderState collider(size_t index) const;
+    OozeGooId goo_id(size_t index) const { return goos_[index]; }
+    /// False until it is split off, and once it has merged into another.
+    bool has_goo(size_t index) const { return ooze_goo_exists(world(), goos_[index]) != 0; }
+    /// The goo that holds this one's matter now, or that will give it up.
+    size_t heir_of(size_t goo) const;
     OozeGooState goo(size_t index) const;
+    OozeSocket socket(size_t goo, int number) const;
     /// Each lasts until it is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
 
+    /// About events that could not be carried out.
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
 private:
+    OozeResult carry_out(const Event& event, int32_t shape);
+
     const Scene& scene_;
     WorldHandle world_;
     std::vector<OozeColliderId> colliders_;
     std::vector<OozeGooId> goos_;
+    std::vector<size_t> heirs_;
+    std::vector<int32_t> shapes_; ///< for each event
+    size_t next_event_ = 0;
+    int steps_ = 0;
+    std::vector<std::string> warnings_;
 };
 
 } // namespace stage

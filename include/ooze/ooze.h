@@ -63,13 +63,15 @@ typedef struct OozeWorldDef {
     float gravity[3];
     int32_t floor;        /* nonzero: an endless plane at y = 0 */
     float floor_friction; /* of the floor and the bounds */
-    float cell_size;      /* 0: the first goo sets it, so as to get 16,000 particles */
+    float cell_size;      /* 0: the first goo that has none of its own sets it, so as to get 16,000 particles */
     int32_t substeps;     /* the least in a step; stability may ask for more */
     int32_t max_substeps; /* stiffer goo is refused, and faster goo is slowed */
     int32_t max_steps;    /* the most steps in one call; time beyond them is dropped */
     int32_t seed;
     int32_t backend; /* OozeBackend */
     int32_t threads; /* 0: ooze_default_threads() */
+    int32_t sleep;   /* nonzero: goo at rest is not simulated */
+    int32_t reserved;
 } OozeWorldDef;
 
 typedef struct OozeWorldStats {
@@ -78,7 +80,7 @@ typedef struct OozeWorldStats {
     uint64_t level_memory; /* bytes held for the colliders' triangles */
     double step_ms;        /* of the newest finished step, on the processor that ran it */
     float cell_size;
-    int32_t substeps;      /* the most that any goo took in the last step */
+    int32_t substeps;      /* the most that any goo took in the last step; 0 if all slept */
     int32_t slowed_steps;  /* steps so far in which max_substeps may have limited some goo's speed */
     int32_t stalled_steps; /* steps so far in which GPU goo waited for a larger grid */
 } OozeWorldStats;
@@ -209,6 +211,14 @@ typedef struct OozeGooDef {
     float absorption[3];   /* per metre */
     float scattering;      /* per metre */
     float ior;
+    float cell_size;    /* 0: the world's */
+    float hold;         /* 0 is plain goo, and 1 keeps its shape firmly; the preset is 1 for slime and 0 for the rest */
+    float squash;       /* scales its squash, stretch and lean */
+    int32_t eyes;       /* nonzero: sockets 0 and 1 are its left and right eye */
+    float acceleration; /* m/s^2, on the ground */
+    float air_control;  /* the share of that in the air */
+    float jump_buffer;  /* seconds for which a jump waits for the ground */
+    float jump_grace;   /* seconds after leaving the ground in which it can still jump */
     int32_t reserved;
 } OozeGooDef;
 
@@ -217,8 +227,16 @@ typedef struct OozeGooState {
     double min[3], max[3]; /* of the particles */
     float velocity[3];
     uint32_t particle_count;
-    int32_t grounded; /* nonzero while some of it rests on a collider */
-    int32_t reserved;
+    int32_t grounded; /* nonzero while some of it rests on a collider or on other goo */
+    int32_t asleep;
+    double mass;            /* kg */
+    float ground_normal[3]; /* zero unless it is grounded */
+    float orientation[4];   /* of its shape, whose front is +Z: quaternion x, y, z, w */
+    float gaze[3];          /* the way that its eyes look */
+    float blink;            /* 0 open, 1 shut */
+    float cell_size;
+    int32_t eye_count;
+    int32_t socket_count; /* eyes included */
 } OozeGooState;
 
 typedef struct OozeParticle {
@@ -238,13 +256,66 @@ typedef struct OozeSurface {
 OOZE_API void ooze_goo_def_init(OozeGooDef* def, size_t size);
 OOZE_API OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id);
 OOZE_API OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id);
+/* Zero once it has been destroyed, or has merged into another. */
+OOZE_API int32_t ooze_goo_exists(OozeWorld* world, OozeGooId id);
 OOZE_API OozeResult ooze_goo_get_state(OozeWorld* world, OozeGooId id, OozeGooState* state, size_t size);
 
 /* These two wait for the GPU, so they are for tools rather than for every frame of a game. What they point to lasts
- * until the same function is next called on this world. Particles keep their order for life. */
+ * until the same function is next called on this world. Particles keep their order; a split deals them out, and a merge
+ * appends. */
 OOZE_API OozeResult ooze_goo_read_particles(OozeWorld* world, OozeGooId id, const OozeParticle** particles,
                                             size_t* count);
 OOZE_API OozeResult ooze_goo_read_surface(OozeWorld* world, OozeGooId id, OozeSurface* surface, size_t size);
+
+/* ---- Goo as a character. Each command acts on the next step, and wakes the goo. ---- */
+
+/* The velocity to keep over the ground, until the next call; zero stops it. The goo turns to face a new velocity,
+ * unless ooze_goo_turn() is called before the same step. */
+OOZE_API OozeResult ooze_goo_move(OozeWorld* world, OozeGooId id, const float velocity[3]);
+OOZE_API OozeResult ooze_goo_turn(OozeWorld* world, OozeGooId id, const float direction[3]);
+/* Leaps at this upward speed, if it stands on anything. Call it when the button is pressed: the solver decides. */
+OOZE_API OozeResult ooze_goo_jump(OozeWorld* world, OozeGooId id, float speed);
+/* N s, shared by all of the goo. */
+OOZE_API OozeResult ooze_goo_apply_impulse(OozeWorld* world, OozeGooId id, const float impulse[3]);
+/* Its own gravity, and so its own up; null gives it the world's again. */
+OOZE_API OozeResult ooze_goo_set_gravity(OozeWorld* world, OozeGooId id, const float gravity[3]);
+
+/* Dents it at a point on or near its surface. A strength of 1 is a firm finger. */
+OOZE_API OozeResult ooze_goo_poke(OozeWorld* world, OozeGooId id, const double point[3], float strength);
+/* Takes hold of it at a point, pulls that toward another, and lets go. It keeps its speed, so it can be thrown. */
+OOZE_API OozeResult ooze_goo_grab(OozeWorld* world, OozeGooId id, const double point[3]);
+OOZE_API OozeResult ooze_goo_drag(OozeWorld* world, OozeGooId id, const double point[3]);
+OOZE_API OozeResult ooze_goo_release(OozeWorld* world, OozeGooId id);
+
+/* Makes a mesh, which may be open, into a shape to morph to. It takes some 0.1 s, and lasts as long as the world. */
+OOZE_API OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t* shape);
+/* Blends its mold, from whatever that is now, to a built-in OozeShape or an added one. 0 seconds suits its size. */
+OOZE_API OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds);
+OOZE_API OozeResult ooze_goo_set_hold(OozeWorld* world, OozeGooId id, float hold);
+
+/* These three wait for the GPU when they act. */
+
+/* Puts its centre at `position`. A null `velocity` keeps the one that it has. */
+OOZE_API OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3],
+                                      const float velocity[3]);
+/* Cuts it by a plane through `point`, or through its centre if that is null. What lies along the normal becomes
+ * `half`, with the same shape, look and settings. */
+OOZE_API OozeResult ooze_goo_split(OozeWorld* world, OozeGooId id, const float normal[3], const double point[3],
+                                   OozeGooId* half);
+/* `other` joins this goo once they touch, and then no longer exists. */
+OOZE_API OozeResult ooze_goo_merge(OozeWorld* world, OozeGooId id, OozeGooId other);
+
+/* A place on the goo's surface, for a hat or a held thing. */
+typedef struct OozeSocket {
+    double position[3];
+    float normal[3];
+    float orientation[4]; /* the goo's, tilted as its surface is there */
+    int32_t reserved;
+} OozeSocket;
+
+/* `direction` is from the centre, in the goo's own frame: (0, 1, 0) is its top. A goo has at most 8, eyes included. */
+OOZE_API OozeResult ooze_goo_add_socket(OozeWorld* world, OozeGooId id, const float direction[3], int32_t* socket);
+OOZE_API OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, OozeSocket* state, size_t size);
 
 /* ---- Settings: the fields of the definitions, for editors and file readers ---- */
 

@@ -35,6 +35,8 @@ T& required(T* pointer, const char* name) {
     return *pointer;
 }
 
+inline World& world_of(OozeWorld* handle) { return required(handle, "the world").world; }
+
 /// Writes as much of a struct as the caller's version of it has.
 template <class T>
 void give(const T& value, T* to, size_t size) {

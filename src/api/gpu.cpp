@@ -8,7 +8,7 @@ using namespace ooze::api;
 namespace {
 
 Renderer& renderer_of(OozeWorld* handle) {
-    gpu::Queue* queue = required(handle, "the world").world.queue();
+    gpu::Queue* queue = world_of(handle).queue();
     if (queue == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a world needs a runner in `gpu` to be drawn");
     return handle->renderer ? *handle->renderer : handle->renderer.emplace(handle->world, *queue);
 }

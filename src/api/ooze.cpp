@@ -1,7 +1,6 @@
 #include <ooze/ooze.h>
 
 #include "api/boundary.h"
-#include "goo/particles.h"
 
 using namespace ooze;
 using namespace ooze::api;
@@ -9,8 +8,6 @@ using namespace ooze::api;
 namespace {
 
 thread_local std::string last_error, last_error_setting;
-
-World& world_of(OozeWorld* handle) { return required(handle, "the world").world; }
 
 } // namespace
 
@@ -46,7 +43,7 @@ OozeResult ooze_world_step(OozeWorld* world, double seconds) {
 }
 
 OozeResult ooze_world_sync(OozeWorld* world) {
-    return guarded([&] { world_of(world).goo().sync(); });
+    return guarded([&] { world_of(world).goos().solver().sync(); });
 }
 
 OozeResult ooze_world_get_stats(OozeWorld* world, OozeWorldStats* stats, size_t size) {
@@ -59,7 +56,7 @@ OozeResult ooze_world_set_profiling(OozeWorld* world, int32_t on) {
 
 OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {
     return guarded([&] {
-        const std::vector<OozePassTime>& timed = world_of(world).goo().report().profile.passes();
+        const std::vector<OozePassTime>& timed = world_of(world).goos().solver().report().profile.passes();
         required(passes, "passes") = timed.data();
         required(count, "count") = timed.size();
     });
@@ -101,60 +98,5 @@ OozeResult ooze_collider_get_state(OozeWorld* world, OozeColliderId id, OozeColl
         store3(dvec3(collider.orientation.x, collider.orientation.y, collider.orientation.z), now.orientation);
         now.orientation[3] = float(collider.orientation.w);
         give(now, state, size);
-    });
-}
-
-void ooze_goo_def_init(OozeGooDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_GOO)); }
-
-OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id) {
-    return guarded([&] {
-        required(id, "the place for the id") = {};
-        *id = world_of(world).add_goo(take_def(def, settings_of(OOZE_DEF_GOO)));
-    });
-}
-
-OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id) {
-    return guarded([&] { world_of(world).remove_goo(id); });
-}
-
-OozeResult ooze_goo_get_state(OozeWorld* world, OozeGooId id, OozeGooState* state, size_t size) {
-    return guarded([&] {
-        const int body = world_of(world).index_of(id);
-        const GooMotion& motion = world->world.goo().motion(body);
-        OozeGooState now{};
-        store3(motion.center, now.center);
-        store3(motion.bounds.low, now.min);
-        store3(motion.bounds.high, now.max);
-        store3(motion.velocity, now.velocity);
-        now.particle_count = world->world.particle_count(body);
-        now.grounded = motion.grounded ? 1 : 0;
-        give(now, state, size);
-    });
-}
-
-OozeResult ooze_goo_read_particles(OozeWorld* world, OozeGooId id, const OozeParticle** particles, size_t* count) {
-    return guarded([&] {
-        const int body = world_of(world).index_of(id);
-        const double cell_size = world->world.cell_size();
-        world->particles.clear();
-        for (const Particle& particle : world->world.goo().read_particles(body)) {
-            OozeParticle& lent = world->particles.emplace_back();
-            store3(lattice_position(particle) * cell_size, lent.position);
-            store3(dvec3(velocity_of(particle)) * cell_size, lent.velocity);
-        }
-        required(particles, "particles") = world->particles.data();
-        required(count, "count") = world->particles.size();
-    });
-}
-
-OozeResult ooze_goo_read_surface(OozeWorld* world, OozeGooId id, OozeSurface* surface, size_t size) {
-    return guarded([&] {
-        const int body = world_of(world).index_of(id);
-        const Surface& lent = world->surface =
-            surface_of(world->world.goo().read_particles(body), world->world.cell_size());
-        const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;
-        give(OozeSurface{positions, lent.indices.data(), lent.positions.size(), lent.indices.size() / 3,
-                         enclosed_volume(lent)},
-             surface, size);
     });
 }

@@ -27,8 +27,12 @@ public:
         return {index, slots_[index].generation};
     }
 
+    bool has(Id id) const {
+        return id.index < slots_.size() && slots_[id.index].generation == id.generation && slots_[id.index].place >= 0;
+    }
+
     int place_of(Id id) const {
-        if (id.index >= slots_.size() || slots_[id.index].generation != id.generation || slots_[id.index].place < 0) {
+        if (!has(id)) {
             throw Error(OOZE_STALE_ID, std::string("this world has no such ") + noun_ + "; was it destroyed?");
         }
         return slots_[id.index].place;

@@ -1,6 +1,7 @@
 // GLSL's types and functions in C++. A `.glsl` file that says so compiles as both, so a formula is written once.
 #pragma once
 
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
@@ -24,9 +25,14 @@ using glm::dvec3, glm::ivec3, glm::ivec4, glm::mat3, glm::mat4, glm::uint, glm::
 
 using glm::abs, glm::clamp, glm::cos, glm::cross, glm::dot, glm::exp2, glm::floor, glm::inverse, glm::length, glm::log2,
     glm::max, glm::min, glm::mix, glm::normalize, glm::packHalf2x16, glm::round, glm::sin, glm::smoothstep, glm::sqrt,
-    glm::step, glm::transpose, glm::unpackHalf2x16;
+    glm::step, glm::transpose, glm::unpackHalf2x16, glm::atan, glm::exp, glm::outerProduct;
+
+#include "core/vectors.glsl"
 
 inline constexpr double kPi = std::numbers::pi;
+
+/// Of the ball with this volume.
+inline double ball_radius(double volume) { return std::cbrt(volume * 3 / (4 * kPi)); }
 
 /// Three numbers of the C API.
 template <class T>

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/error.h"
+
 namespace ooze {
 namespace {
 
@@ -17,10 +19,10 @@ float donut(vec3 p) { return length(vec2(length(vec2(p.x, p.z)) - 2.0f / 3, p.y)
 
 float pill(vec3 p) { return length(vec3(p.x - clamp(p.x, -0.55f, 0.55f), p.y, p.z)) - 0.45f; }
 
-/// Five tapering arms in the ground plane.
+/// Five tapering arms in the ground plane, one of which points back.
 float star(vec3 p) {
     constexpr float kSector = float(2 * kPi / 5), kArm = 0.8f;
-    const float angle = std::remainder(std::atan2(p.z, p.x), kSector);
+    const float angle = std::remainder(std::atan2(p.x, -p.z), kSector);
     const vec2 in_arm = length(vec2(p.x, p.z)) * vec2(cos(angle), sin(angle));
     const float along = clamp(in_arm.x, 0.0f, kArm);
     return length(vec3(in_arm.x - along, p.y, in_arm.y)) - mix(0.38f, 0.18f, along / kArm);
@@ -49,6 +51,10 @@ double measure_volume(const Shape& shape) {
     for (int i = 0; i < kSide * kSide * kSide; ++i) {
         const ivec3 point(i % kSide, i / kSide % kSide, i / (kSide * kSide));
         inside += shape.field(shape.bounds.low + (vec3(point) + 0.5f) * step) < 0 ? 1 : 0;
+    }
+    const vec3 size = shape.bounds.size();
+    if (inside <= kSide * kSide * kSide / 1000 || min(size.x, min(size.y, size.z)) < 1e-4f * max_of(size)) {
+        throw Error(OOZE_BAD_ARGUMENT, "the shape encloses no volume; it needs a mesh with an inside", "shape");
     }
     return double(inside) * step.x * step.y * step.z;
 }

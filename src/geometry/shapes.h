@@ -22,7 +22,7 @@ Shape built_in_shape(OozeShape shape);
 /// What a mesh encloses. It may be open, inside out, or made of overlapping parts.
 Shape mesh_shape(const TriangleSoup& soup);
 
-/// Counted on a lattice; 0 for a shape with no inside.
+/// Counted on a lattice. Throws if the shape has no inside to speak of.
 double measure_volume(const Shape& shape);
 
 } // namespace ooze

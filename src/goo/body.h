@@ -25,7 +25,8 @@ struct Substance {
 struct GooBody {
     Substance substance;
     double cell_size;
-    double radius; ///< of the ball with its volume
+    double radius;     ///< of the ball with its volume
+    bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
 };
 
 /// Where a body is, as last seen.
@@ -35,13 +36,10 @@ struct GooMotion {
     Box<double> bounds;
     double top_speed = 0; ///< of any particle, along any axis
     bool grounded = false;
+    bool is_quiet = false; ///< for long enough to sleep
 };
-
-inline double ball_radius(double volume) { return std::cbrt(volume * 3 / (4 * kPi)); }
 
 /// In cells from the world's origin.
 inline dvec3 lattice_position(const Particle& p) { return dvec3(first_cell(p.bin)) + dvec3(p.position); }
-/// Cells a second.
-inline vec3 velocity_of(const Particle& p) { return {p.motion[0].w, p.motion[1].w, p.motion[2].w}; }
 
 } // namespace ooze

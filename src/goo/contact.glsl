@@ -17,6 +17,18 @@ SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
     return normal * (outward - held) + along * max(1.0f - friction * (grip - held) / max(length(along), 1e-12f), 0.0f);
 }
 
+// A body walks like a snail: its skin grips a surface as if that moved along with it. On a surface that bars its way,
+// the skin moves toward the line of its centre, which takes it up a step, under a lintel and into a gap.
+SHARED vec3 tread_along(vec3 normal, BodyParams body, ivec3 cell) {
+    if (body.tread == vec3(0.0f)) return vec3(0.0f);
+    vec3 forward = normalize(body.tread);
+    vec3 inward = flattened(body.center - vec3(cell - body.anchor), forward);
+    float rise = dot(inward, body.up);
+    inward = body.up * clamp(rise, -1.0f, 1.0f) + limited(0.1f * (inward - body.up * rise), 0.5f);
+    vec3 along = flattened(forward + inward * max(-dot(forward, normal), 0.0f), normal);
+    return along * (length(body.tread) / max(length(along), 0.7f));
+}
+
 // Grid units, but `time` is in seconds from the start of the step.
 SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, ivec3 cell, float time) {
     // The stencil feels a wall before the goo touches it. So a wall gives way, slowly, while there is air left over it.
@@ -24,22 +36,24 @@ SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, 
     for (int i = 0; i < 2 && walls[i] != 0u; ++i) {
         int c = body.first_collider + int((walls.z >> uint(16 * i)) & 0xffffu);
         vec3 normal = normalize(unpack_direction(walls[i]));
-        vec3 carried = collider_velocity(c, cell, vec3(0.0f), time) * body.dt - normal * give;
+        vec3 carried =
+            collider_velocity(c, cell, vec3(0.0f), time) * body.dt - normal * give + tread_along(normal, body, cell);
         float grip = colliders[c].adhesion * body.stress_unit / max(fill, 0.25f);
         velocity = carried + slide(velocity - carried, normal, colliders[c].friction, grip);
     }
     return clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
 
+CONSTANT float kGooFriction = 0.2f;
+
 // Two bodies on one node (Bardenhagen et al. 2000): the change in the first's velocity relative to the second's.
 // Each is (velocity, mass), with the packed slope of its fill.
 SHARED vec3 contact_change(vec4 own, uint own_slope, vec4 other, uint other_slope) {
-    float friction = 0.2f;
     // Thinner than this, they would touch across a visible gap.
     if (other.w <= 0.0f || own.w + other.w < 0.8f * kParticlesPerCell || own_slope == other_slope) return vec3(0.0f);
     vec3 normal = normalize(unpack_direction(own_slope) - unpack_direction(other_slope));
     vec3 relative = vec3(own) - vec3(other);
-    return dot(relative, normal) < 0.0f ? slide(relative, normal, friction, 0.0f) - relative : vec3(0.0f);
+    return dot(relative, normal) < 0.0f ? slide(relative, normal, kGooFriction, 0.0f) - relative : vec3(0.0f);
 }
 
 // A point a little below a particle has a wall under it.
@@ -47,9 +61,18 @@ SHARED ivec3 node_underfoot(vec3 position, BodyParams body) {
     return clamp(nearest_node(position - 0.75f * body.up), 0, 7);
 }
 
-SHARED bool is_ground(uvec4 walls, BodyParams body) {
-    return walls.x != 0u &&
-           max(dot(unpack_direction(walls.x), body.up), dot(unpack_direction(walls.y), body.up)) > 0.5f;
+// Notes what the particle stands on, from the walls of the node underfoot. Slopes over 60 degrees are no ground.
+SHARED Particle with_ground(Particle p, uvec4 walls, BodyParams body, float time) {
+    p.ground_normal = p.ground_xy = p.ground_z_friction = 0u;
+    if (walls.x == 0u) return p;
+    int flatter = walls.y != 0u && dot(unpack_direction(walls.y) - unpack_direction(walls.x), body.up) > 0.0f ? 1 : 0;
+    if (dot(unpack_direction(walls[flatter]), body.up) <= 0.5f) return p;
+    int c = body.first_collider + int((walls.z >> uint(16 * flatter)) & 0xffffu);
+    vec3 velocity = clamp(collider_velocity(c, first_cell(p.bin), p.position, time), -6e4f, 6e4f);
+    p.ground_normal = walls[flatter];
+    p.ground_xy = packHalf2x16(vec2(velocity.x, velocity.y));
+    p.ground_z_friction = packHalf2x16(vec2(velocity.z, colliders[c].friction));
+    return p;
 }
 
 // Ends a run of substeps, which took the particle from where it is stored to `to`, and bins it again.
@@ -58,7 +81,7 @@ SHARED bool is_ground(uvec4 walls, BodyParams body) {
 SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body, float from_time, float to_time) {
     float skin = 0.06f; // cells kept from any surface, so that rounding cannot change sides
     LevelFrame frame = frame_of(body, p.bin);
-    vec3 velocity = vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w);
+    vec3 velocity = velocity_of(p);
     bool is_clear = length(to - p.position) + body.collider_speed * (to_time - from_time) + 0.87f + skin < clearance;
     for (int tries = 0; !is_clear; ++tries) {
         Contact contact = first_contact(frame, p.position, from_time, to, to_time);

@@ -20,7 +20,7 @@ inline Material material_of(const GooBody& body, double dt) {
     const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
     const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));
     // Eight times a second for a body of radius 0.18 m, and in step with the natural pace of other sizes.
-    const double packing_rate = 8 * std::sqrt(0.18 / body.radius);
+    const double packing_rate = body.packs ? 8 * std::sqrt(0.18 / body.radius) : 0;
     return {.bulk = float(s.bulk_modulus * stress_unit),
             .shear = float(shear),
             .yield_strain = float(min(std::sqrt(2.0 / 3) * s.yield_stress / s.shear_modulus, 1e6)),

@@ -5,7 +5,9 @@
 #include "core/shared.glsl"
 
 CONSTANT float kParticlesPerCell = 8.0f;
-CONSTANT float kMaxNodeSpeed = 0.5f; // cells a substep, along each axis
+CONSTANT float kMaxNodeSpeed = 0.5f;     // cells a substep, along each axis
+CONSTANT float kMaxElasticStrain = 4.0f; // beyond this everything yields, or stretching would outrun the substep
+CONSTANT int kChunkSize = 1024;          // neighbouring particles of one body, which are summed together
 
 // A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
 // its stencil with a cell to spare on every side.
@@ -21,15 +23,19 @@ CONSTANT int kLinks = 28;
 
 // Between runs of substeps. Measured in cells and seconds, so that the substep may change.
 struct Particle {
-    vec3 position;  // from the first node of its bin, so it is equally exact everywhere
-    float volume;   // J
-    ivec4 bin;      // block coordinates, then the body
-    vec4 motion[3]; // for each component of velocity: its gradient (a row of C), then its value
-    vec4 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
-    vec4 shear;     // its xy, xz, yz
-    vec3 pull;      // acceleration by the slow terms
-    int grounded;
+    vec3 position;      // from the first node of its bin, so it is equally exact everywhere
+    float volume;       // J
+    ivec4 bin;          // block coordinates, then the body
+    vec4 motion[3];     // for each component of velocity: its gradient (a row of C), then its value
+    vec3 stretch;       // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
+    uint ground_normal; // packed; zero unless it stands on the level
+    vec3 shear;         // the tensor's xy, xz, yz
+    uint ground_xy;     // the ground's velocity and friction, as four halves
+    vec3 pull;          // acceleration by the slow terms
+    uint ground_z_friction;
 };
+
+SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
 
 // Grid units.
 struct Material {
@@ -45,16 +51,16 @@ struct Material {
     float unused0, unused1, unused2;
 };
 
-// One body, for one step.
+// One body, for one step. The host plans it, and steered() adds what depends on the body's state.
 struct BodyParams {
     Material material;
     vec3 gravity; // grid units
     int substeps;
     ivec3 anchor; // a cell near the centre, that sums are measured from
-    int island;   // bodies that may touch have the same island, cell size and substeps
+    int island;   // bodies that may touch have the same island and substeps; -1 for one that sleeps
     vec3 up;
     float dt;      // seconds
-    vec3 velocity; // of the centre, as last seen; grid units
+    vec3 velocity; // of the centre; grid units
     float density;
     float stress_unit; // grid units in 1 Pa
     int first_collider;
@@ -63,8 +69,22 @@ struct BodyParams {
     int refresh_interval; // substeps between refreshes of the slow terms
     int runs;             // into which the step must be cut, for the colliders' motion
     float travel;         // cells that a particle may go in the step
-    int unused;
+    float pull_unit;      // nodes hold the slow terms in this unit, which suits their fixed-point sums
+    vec3 turning;         // angular acceleration, in that unit
+    float cell_size;      // metres
+    vec3 tread;           // the velocity at which it walks over whatever it touches; grid units
+    float unused0;
+    vec3 center; // from the anchor
+    float unused1;
+    vec3 anchor_in_island; // metres
+    float reach;           // cells from its centre to the furthest point of its mold; 0 for plain goo
+    int first_particle;    // where it lies in the GPU's lists
+    int particles;
+    int first_chunk;
+    uint number_bits; // that it takes to number its particles
 };
+
+SHARED bool share_nodes(BodyParams a, BodyParams b) { return a.island == b.island && a.cell_size == b.cell_size; }
 
 // Leads the table of blocks.
 struct GridCounts {

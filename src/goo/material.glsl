@@ -3,7 +3,6 @@
 
 CONSTANT float kMinVolume = 0.5f;
 CONSTANT float kMaxVolume = 1.5f;
-CONSTANT float kMaxStrain = 4.0f; // beyond this everything yields, or stretching would outrun the substep's wave speed
 
 struct Symmetric {
     Real xx, yy, zz, xy, xz, yz;
@@ -120,12 +119,13 @@ SHARED Response deform(Strain strain, Matrix c, Material m) {
     b.yy = b.yy - mean;
     b.zz = b.zz - mean;
     // With determinant 1 the mean lies in this range; holding it there mends a tensor that an impact has crushed flat.
-    mean = min(max(mean * scale, Real(1.0f)), Real(kMaxStrain));
+    mean = min(max(mean * scale, Real(1.0f)), Real(kMaxElasticStrain));
     Real norm =
         sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
     Real trial = norm * scale;
     Real excess = max(trial - m.yield_strain, Real(0.0f));
-    Real keep = min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxStrain)) * (1.0f / norm);
+    Real keep =
+        min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxElasticStrain)) * (1.0f / norm);
 
     Response response;
     response.strain.volume = min(max(strain.volume * swell, Real(kMinVolume)), Real(kMaxVolume));

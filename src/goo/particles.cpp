@@ -22,9 +22,6 @@ struct Site {
 std::vector<ivec3> deepest_points(const Shape& shape, int count) {
     const double volume = measure_volume(shape);
     const vec3 size = shape.bounds.size();
-    if (volume <= 1e-3 * size.x * size.y * size.z || min(size.x, min(size.y, size.z)) < 1e-4f * max_of(size)) {
-        throw Error(OOZE_BAD_ARGUMENT, "the shape encloses no volume; it needs a mesh with an inside", "shape");
-    }
     const auto step = float(std::cbrt(volume / count));
     const ivec3 side = ivec3(size / step) + 3;
     const auto point = [&](int i) { return ivec3(i % side.x, i / side.x % side.y, i / (side.x * side.y)); };
@@ -55,7 +52,7 @@ Particle particle_at(dvec3 lattice_position) {
     particle.position = lattice_position - 4.0 * block;
     particle.volume = 1;
     particle.bin = ivec4(ivec3(block), 0);
-    particle.stretch = vec4(1, 1, 1, 0);
+    particle.stretch = vec3(1);
     return particle;
 }
 
@@ -77,22 +74,6 @@ std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding)
             particle.motion[axis].w = float(seeding.velocity[axis] / seeding.cell_size);
     }
     return particles;
-}
-
-GooMotion measure_motion(std::span<const Particle> particles, double cell_size) {
-    GooMotion motion;
-    for (const Particle& particle : particles) {
-        const dvec3 position = lattice_position(particle) * cell_size;
-        const dvec3 velocity = dvec3(velocity_of(particle)) * cell_size;
-        motion.center += position;
-        motion.velocity += velocity;
-        motion.bounds.include(position);
-        motion.top_speed = max(motion.top_speed, max_of(abs(velocity)));
-        motion.grounded = motion.grounded || particle.grounded != 0;
-    }
-    motion.center /= double(particles.size());
-    motion.velocity /= double(particles.size());
-    return motion;
 }
 
 Surface surface_of(std::span<const Particle> particles, double cell_size) {

@@ -23,8 +23,6 @@ struct Seeding {
 /// Exactly `count` particles that fill the shape, scaled to fit them. Throws if it encloses nothing.
 std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
 
-GooMotion measure_motion(std::span<const Particle> particles, double cell_size);
-
 /// Where the fill is one half.
 Surface surface_of(std::span<const Particle> particles, double cell_size);
 

@@ -16,6 +16,7 @@ constexpr double kStep = OOZE_STEP_SECONDS;
 constexpr double kSoundLimit = 0.4, kFlowLimit = 0.35, kJointLimit = 0.6;
 constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)
 constexpr double kColliderTravel = 0.5;  // cells in a run
+constexpr double kMoldTravel = 1.4;      // cells that the mold's own waves may cross between refreshes
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
 
@@ -26,44 +27,97 @@ struct Outlook {
     Box<double> reach;
     double speed;
     double collider_speed;
+    bool may_sleep;
 };
 
-Outlook look_ahead(const GooBody& body, const GooMotion& motion, int age, const Level& level, dvec3 gravity) {
+Outlook look_ahead(const GooBody& body, const GooMotion& motion, int age, const Orders& orders,
+                   const StepInput& input) {
     const double seconds = (age + 1) * kStep;
     const double margin = age > 0 ? 1.3 : 1.1; // an impact can throw goo faster than it came
     Outlook outlook{};
-    outlook.speed = margin * motion.top_speed + max_of(abs(gravity)) * seconds;
+    outlook.speed =
+        max(margin * motion.top_speed + max_of(abs(orders.gravity)) * seconds, orders.least_speed) + orders.surge;
     const auto reach = [&] { return motion.bounds.grown(outlook.speed * seconds + 3 * body.cell_size); };
-    outlook.collider_speed = level.fastest_near(reach(), seconds);
+    outlook.collider_speed = input.level.fastest_near(reach(), seconds);
     outlook.speed = max(outlook.speed, margin * outlook.collider_speed);
     outlook.reach = reach();
+    outlook.may_sleep =
+        input.settings.sleep && motion.is_quiet && !orders.is_busy && outlook.collider_speed == 0 &&
+        std::ranges::none_of(input.disturbed, [&](const Box<double>& box) { return box.overlaps(outlook.reach); });
     return outlook;
 }
 
-double substeps_for(const GooBody& body, double speed) {
-    const double flow = cells_per_step(body, speed), sound = cells_per_step(body, sound_speed(body.substance));
-    return std::max(
-        {substeps_for_sound(body), substeps_for_tension(body), flow / kFlowLimit, (flow + sound) / kJointLimit});
+/// Cells a second at which a mold or a finger makes waves; see shaping_of().
+double shaping_speed(const Intent& intent) {
+    const float hold = intent.poke > 0 || intent.hand != kHandAway ? max(intent.hold, 1.0f) : intent.hold;
+    return 4 * std::sqrt(firmness_of(hold) * intent.weight * intent.radius);
 }
 
-/// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies.
-std::vector<int> find_islands(std::span<const GooBody> bodies, const std::vector<Outlook>& outlooks) {
-    std::vector<int> parent(bodies.size());
+double substeps_for(const GooBody& body, const Intent& intent, double speed) {
+    const double flow = cells_per_step(body, speed), sound = cells_per_step(body, sound_speed(body.substance));
+    return std::max({substeps_for_sound(body), substeps_for_tension(body), flow / kFlowLimit,
+                     (flow + sound) / kJointLimit, shaping_speed(intent) * kStep / kFlowLimit});
+}
+
+/// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies. Sleeping ones get -1.
+std::vector<int> find_islands(const std::vector<Outlook>& outlooks) {
+    const int count = int(outlooks.size());
+    std::vector<int> parent(count), islands(count, -1);
+    if (std::ranges::all_of(outlooks, &Outlook::may_sleep)) return islands;
     std::iota(parent.begin(), parent.end(), 0);
     const auto root = [&](int i) {
         while (parent[i] != i) i = parent[i] = parent[parent[i]];
         return i;
     };
-    for (int a = 0; a < int(bodies.size()); ++a) {
+    for (int a = 0; a < count; ++a) {
         for (int b = 0; b < a; ++b) {
-            if (bodies[a].cell_size != bodies[b].cell_size || !outlooks[a].reach.overlaps(outlooks[b].reach)) continue;
+            if (!outlooks[a].reach.overlaps(outlooks[b].reach)) continue;
             const int first = root(a), second = root(b);
             parent[max(first, second)] = min(first, second);
         }
     }
-    std::vector<int> islands(bodies.size());
-    for (int i = 0, count = 0; i < int(bodies.size()); ++i) islands[i] = root(i) == i ? count++ : islands[root(i)];
+    std::vector<bool> is_awake(count);
+    for (int i = 0; i < count; ++i) is_awake[root(i)] = is_awake[root(i)] || !outlooks[i].may_sleep;
+    for (int i = 0, next = 0; i < count; ++i) {
+        if (is_awake[root(i)]) islands[i] = root(i) == i ? next++ : islands[root(i)];
+    }
     return islands;
+}
+
+/// All that does not depend on the other bodies, or on the steering.
+BodyParams params_of(const GooBody& body, const Outlook& outlook, const Orders& orders, double substeps) {
+    const double dt = kStep / substeps, shaping = shaping_speed(orders.direction.intent) * dt;
+    const double refresh =
+        min(0.75 * substeps / max(substeps_for_tension(body), 1e-3), kMoldTravel / max(shaping, 1e-3));
+    BodyParams params{};
+    params.material = material_of(body, dt);
+    params.substeps = int(substeps);
+    params.up = length(orders.gravity) > 0 ? -normalize(orders.gravity) : dvec3(0, 1, 0);
+    params.dt = float(dt);
+    params.density = float(body.substance.density);
+    params.stress_unit = float(stress_unit_of(body, dt));
+    params.collider_speed = float(outlook.collider_speed / body.cell_size);
+    params.refresh_interval = int(clamp(refresh, 1.0, double(kMaxRefreshInterval)));
+    params.runs = int(clamp(std::ceil(cells_per_step(body, outlook.collider_speed) / kColliderTravel), 1.0, substeps));
+    params.travel = float(min(cells_per_step(body, outlook.speed), kMaxNodeSpeed * substeps));
+    params.pull_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
+    params.cell_size = float(body.cell_size);
+    params.reach = float(orders.reach / body.cell_size);
+    return params;
+}
+
+/// Places the colliders once for each cell size that is awake.
+void place_colliders(std::span<const GooBody> bodies, const Level& level, StepPlan& plan) {
+    std::map<double, std::pair<int, int>> lattices;
+    for (size_t i = 0; i < bodies.size(); ++i) {
+        if (!is_awake(plan.bodies[i])) continue;
+        const auto [lattice, is_new] = lattices.try_emplace(bodies[i].cell_size, int(plan.colliders.size()), 0);
+        if (is_new) {
+            level.place(bodies[i].cell_size, plan.colliders);
+            lattice->second.second = int(plan.colliders.size());
+        }
+        std::tie(plan.bodies[i].first_collider, plan.bodies[i].end_collider) = lattice->second;
+    }
 }
 
 } // namespace
@@ -77,52 +131,53 @@ double substeps_for_tension(const GooBody& body) {
     return kStep * std::sqrt(s.surface_tension / (kMaxGridTension * s.density * std::pow(body.cell_size, 3)));
 }
 
-StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level,
-                   const StepSettings& settings) {
+StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age,
+                   const StepInput& input) {
+    const StepSettings& settings = input.settings;
+    std::vector<Outlook> outlooks(bodies.size());
+    for (size_t i = 0; i < bodies.size(); ++i)
+        outlooks[i] = look_ahead(bodies[i], motions[i], age, input.orders[i], input);
+    const std::vector<int> islands = find_islands(outlooks);
+
     StepPlan plan;
-    std::vector<Outlook> outlooks;
+    std::vector<double> wanted; // by island, as are its first bodies
+    std::vector<size_t> firsts;
     for (size_t i = 0; i < bodies.size(); ++i) {
-        outlooks.push_back(look_ahead(bodies[i], motions[i], age, level, settings.gravity));
-    }
-    const std::vector<int> islands = find_islands(bodies, outlooks);
-    std::vector<double> wanted(bodies.size(), settings.min_substeps); // by island
-    for (size_t i = 0; i < bodies.size(); ++i) {
-        wanted[islands[i]] = max(wanted[islands[i]], std::ceil(substeps_for(bodies[i], outlooks[i].speed)));
-        plan.islands = max(plan.islands, islands[i] + 1);
-        plan.slowed = plan.slowed || wanted[islands[i]] > settings.max_substeps;
+        if (islands[i] < 0) continue;
+        if (islands[i] == plan.islands) ++plan.islands, wanted.push_back(settings.min_substeps), firsts.push_back(i);
+        double& substeps = wanted[islands[i]];
+        substeps =
+            max(substeps, std::ceil(substeps_for(bodies[i], input.orders[i].direction.intent, outlooks[i].speed)));
+        plan.slowed = plan.slowed || substeps > settings.max_substeps;
     }
 
-    std::map<double, std::pair<int, int>> lattices; // the range of colliders placed for each cell size
+    plan.bodies.resize(bodies.size());
     for (size_t i = 0; i < bodies.size(); ++i) {
-        const GooBody& body = bodies[i];
-        const auto [lattice, is_new] = lattices.try_emplace(body.cell_size, int(plan.colliders.size()), 0);
-        if (is_new) {
-            level.place(body.cell_size, plan.colliders);
-            lattice->second.second = int(plan.colliders.size());
+        BodyParams& params = plan.bodies[i];
+        if (islands[i] >= 0) {
+            const size_t first = firsts[islands[i]];
+            params = params_of(bodies[i], outlooks[i], input.orders[i],
+                               min(wanted[islands[i]], double(settings.max_substeps)));
+            params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);
+            params.anchor_in_island = dvec3(params.anchor) * bodies[i].cell_size - motions[first].center;
+            plan.substeps = max(plan.substeps, params.substeps);
+            plan.mixes_cell_sizes = plan.mixes_cell_sizes || bodies[i].cell_size != bodies[first].cell_size;
         }
-        const double substeps = min(wanted[islands[i]], double(settings.max_substeps)), dt = kStep / substeps;
-        const double refresh = 0.75 * substeps / max(substeps_for_tension(body), 1e-3);
-        const double runs = std::ceil(cells_per_step(body, outlooks[i].collider_speed) / kColliderTravel);
-        const dvec3 center = motions[i].center + motions[i].velocity * (age * kStep);
-        plan.bodies.push_back({
-            .material = material_of(body, dt),
-            .gravity = settings.gravity * (dt * dt / body.cell_size),
-            .substeps = int(substeps),
-            .anchor = floor(center / body.cell_size),
-            .island = islands[i],
-            .up = length(settings.gravity) > 0 ? -normalize(settings.gravity) : dvec3(0, 1, 0),
-            .dt = float(dt),
-            .velocity = motions[i].velocity * (dt / body.cell_size),
-            .density = float(body.substance.density),
-            .stress_unit = float(stress_unit_of(body, dt)),
-            .first_collider = lattice->second.first,
-            .end_collider = lattice->second.second,
-            .collider_speed = float(outlooks[i].collider_speed / body.cell_size),
-            .refresh_interval = int(clamp(refresh, 1.0, double(kMaxRefreshInterval))),
-            .runs = int(clamp(runs, 1.0, substeps)),
-            .travel = float(min(cells_per_step(body, outlooks[i].speed), kMaxNodeSpeed * substeps)),
-        });
+        params.island = islands[i];
     }
+    place_colliders(bodies, input.level, plan);
+    return plan;
+}
+
+StepPlan plan_survey(std::span<const GooBody> bodies, const Level& level) {
+    StepPlan plan;
+    for (const GooBody& body : bodies) {
+        BodyParams& params = plan.bodies.emplace_back();
+        params.substeps = params.refresh_interval = params.runs = 1;
+        params.island = plan.islands++;
+        params.cell_size = float(body.cell_size);
+    }
+    place_colliders(bodies, level, plan);
     return plan;
 }
 

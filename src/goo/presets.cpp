@@ -55,4 +55,21 @@ Look look_of(const OozeGooDef& def) {
     return look;
 }
 
+Handling handling_of(const OozeGooDef& def) {
+    // Enough for two widths a second within a quarter of one.
+    const double acceleration = max(12.0, 40 * ball_radius(def.volume));
+    return {.hold = choose(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
+            .squash = def.squash,
+            .acceleration = choose(def.acceleration, acceleration),
+            .air_control = def.air_control,
+            .jump_buffer = def.jump_buffer,
+            .jump_grace = def.jump_grace,
+            .eyes = def.eyes != 0};
+}
+
+double melted_viscosity(const GooBody& body) {
+    const Substance& s = body.substance;
+    return 0.25 * s.density * std::pow(body.radius / kPresetRadius, 1 + s.flow_index / 2);
+}
+
 } // namespace ooze

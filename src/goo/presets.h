@@ -10,8 +10,20 @@ struct Look {
     float ior;
 };
 
+inline constexpr double kMaxHold = 2;
+
+/// How a body answers to its controls. See OozeGooDef.
+struct Handling {
+    double hold, squash, acceleration, air_control, jump_buffer, jump_grace;
+    bool eyes;
+};
+
 /// The definition's presets, scaled to its volume, under the fields that it sets itself.
 Substance substance_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
+Handling handling_of(const OozeGooDef& def);
+
+/// Thin enough for a body to flow into a new shape in a fraction of a second.
+double melted_viscosity(const GooBody& body);
 
 } // namespace ooze

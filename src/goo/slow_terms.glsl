@@ -35,10 +35,14 @@ struct Imbalance {
     vec3 angular;
 };
 
-SHARED Imbalance imbalance_of(mat4 sums) {
+// What a stencil adds to the square of each coordinate, so that sums over nodes have more inertia than the particles.
+CONSTANT float kStencilSpread = 0.25f;
+
+// For particles. Taking it off leaves the angular acceleration `turning`.
+SHARED Imbalance imbalance_of(mat4 sums, float added_spread, vec3 turning) {
     float mass = max(sums[0].w, 1e-6f);
     vec3 center = vec3(sums[0]) / mass;
-    vec3 square = vec3(sums[1]) / mass - center * center;
+    vec3 square = max(vec3(sums[1]) / mass - center * center - added_spread, 0.0f);
     float xy = sums[1].w / mass - center.x * center.y;
     float xz = sums[2].w / mass - center.x * center.z;
     float yz = sums[3].w / mass - center.y * center.z;
@@ -48,7 +52,7 @@ SHARED Imbalance imbalance_of(mat4 sums) {
     mat3 inertia = mat3(spread - square.x, -xy, -xz, -xy, spread - square.y, -yz, -xz, -yz, spread - square.z);
     vec3 force = vec3(sums[2]) / mass;
     Imbalance imbalance;
-    imbalance.angular = inverse(inertia) * (vec3(sums[3]) / mass - cross(center, force));
+    imbalance.angular = inverse(inertia) * (vec3(sums[3]) / mass - cross(center, force)) - turning;
     imbalance.linear = force - cross(imbalance.angular, center);
     return imbalance;
 }

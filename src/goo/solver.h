@@ -10,11 +10,12 @@
 
 namespace ooze {
 
-/// The grid of the last substep, on the GPU, for drawing. See find_block.glsl and layout.glsl.
+/// Every body as it is now, on the GPU, for drawing. See find_block.glsl and layout.glsl.
 struct FillView {
     gpu::Id table = 0; ///< GridCounts, then the slots
     gpu::Id keys = 0;
-    gpu::Id nodes = 0; ///< for each node, two halves: its fill, and the colliders' solid share
+    gpu::Id nodes = 0;  ///< for each node, two halves: its fill, and the colliders' solid share
+    gpu::Id states = 0; ///< a BodyState for each body
     uint32_t table_mask = 0;
     int capacity = 0; ///< in blocks; 0 if there is nothing to draw
 };
@@ -32,20 +33,26 @@ class GooSolver {
 public:
     virtual ~GooSolver() = default;
 
-    virtual void add(const GooBody& body, std::vector<Particle> particles) = 0;
+    /// Of `character`, only what the particles cannot tell is used.
+    virtual void add(const GooBody& body, std::vector<Particle> particles, const Character& character) = 0;
+    virtual void replace(int index, const GooBody& body, std::vector<Particle> particles,
+                         const Character& character) = 0;
     virtual void remove(int body) = 0;
 
     /// One step of OOZE_STEP_SECONDS, from where the level is now.
-    virtual void step(const Level& level, const StepSettings& settings, bool profiling) = 0;
-    /// Brings motion() and report() up to date. Changes no later step.
+    virtual void step(const StepInput& input) = 0;
+    /// Brings state() and report() up to date. Changes no later step.
     virtual void sync() = 0;
 
-    virtual const GooMotion& motion(int body) const = 0;
-    /// Holds the body as it is now, even while motion() lags.
+    virtual const BodyState& state(int body) const = 0;
+    /// Holds the body as it is now, even while state() lags.
     virtual Box<double> sure_bounds(int body) const = 0;
+    /// Whether the last step left it out.
+    virtual bool is_asleep(int body) const = 0;
     virtual std::vector<Particle> read_particles(int body) = 0;
     virtual const SolverReport& report() const = 0;
-    virtual FillView fill() = 0;
+    /// Changes no later step.
+    virtual FillView fill(const Level& level) = 0;
     /// Bytes of particles and grid.
     virtual size_t memory() const = 0;
 };

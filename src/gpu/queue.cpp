@@ -93,6 +93,17 @@ void Buffer::resize(size_t size) {
     size_ = size;
 }
 
+void Buffer::splice_bytes(size_t used, size_t first, size_t removed, std::span<const std::byte> inserted) {
+    if (removed != inserted.size()) {
+        Buffer next(queue_);
+        next.resize(used - removed + inserted.size());
+        queue_.copy({id_, next.id_, 0, 0, first});
+        queue_.copy({id_, next.id_, first + removed, first + inserted.size(), used - first - removed});
+        swap(next);
+    }
+    queue_.upload(id_, first, inserted);
+}
+
 void Buffer::swap(Buffer& other) noexcept {
     std::swap(id_, other.id_);
     std::swap(size_, other.size_);

@@ -73,11 +73,16 @@ public:
     /// A change of size loses the contents.
     void resize(size_t size);
     /// Replaces the contents, and grows if they need it.
-    template <class T>
-    void assign(const std::vector<T>& items) {
+    template <class Items>
+    void assign(const Items& items) {
         const auto bytes = std::as_bytes(std::span(items));
         if (id_ == 0 || bytes.size() > size_) resize(bytes.size());
         queue_.upload(id_, 0, bytes);
+    }
+    /// Of the `count` items that it holds, replaces `removed` from `first` on, and keeps the rest.
+    template <class T>
+    void splice(size_t count, size_t first, size_t removed, std::span<const T> inserted) {
+        splice_bytes(count * sizeof(T), first * sizeof(T), removed * sizeof(T), std::as_bytes(inserted));
     }
     void swap(Buffer& other) noexcept;
 
@@ -87,6 +92,8 @@ public:
     Binding write_at(uint32_t slot) const { return {slot, OOZE_GPU_WRITE_BUFFER, id_}; }
 
 private:
+    void splice_bytes(size_t used, size_t first, size_t removed, std::span<const std::byte> inserted);
+
     Queue& queue_;
     Id id_ = 0;
     size_t size_ = 0;

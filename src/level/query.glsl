@@ -1,5 +1,5 @@
 // Distances to the level and segments cast against it, in cells. Compiles as GLSL and as C++.
-// Reads the arrays `colliders`, `bvh_nodes` and `triangles`.
+// Needs core/vectors.glsl. Reads the arrays `colliders`, `bvh_nodes` and `triangles`.
 // Triangles have no inside or front: a contact's normal faces whoever asked.
 
 // The colliders of one lattice, and the cell that points are measured from.
@@ -19,14 +19,6 @@ struct Crossing {
     vec3 normal;
     float fraction; // of the segment
 };
-
-// Rodrigues' rotation by a vector of radians.
-SHARED vec3 turned(vec3 v, vec3 turn) {
-    float angle = length(turn);
-    if (angle < 1e-9f) return v;
-    vec3 axis = turn / angle;
-    return v * cos(angle) + cross(axis, v) * sin(angle) + axis * (dot(axis, v) * (1.0f - cos(angle)));
-}
 
 SHARED vec3 from_center(int c, ivec3 origin, vec3 point, float time) {
     return vec3(origin - colliders[c].cell) + (point - colliders[c].fraction - colliders[c].velocity * time);

@@ -5,6 +5,8 @@
 #include "render/view.glsl"
 
 #include "render/surroundings.glsl"
+
+#include "render/eyes.glsl"
 layout(local_size_x = kPixelGroupSide, local_size_y = kPixelGroupSide) in;
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
 layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
@@ -49,9 +51,13 @@ vec3 shade(DrawnBody body, vec3 point, vec3 direction, vec3 normal, float depth)
         point += (entering ? -normal : normal) * 0.06;
         float cells = max(march(body, point, direction, vec2(kLift, 1e9), true), kLift);
         SceneHit hit = trace_scene(here, direction, (cells + 1.0) * body.cell_size, 6, depth);
-        vec3 passed = exp(-extinction * (hit.distance >= 0.0 ? hit.distance : cells * body.cell_size));
+        float travelled = hit.distance >= 0.0 ? hit.distance : cells * body.cell_size;
+        EyeHit eye = hit_eyes(body, point, direction);
+        bool sees_eye = eye.distance < travelled / body.cell_size;
+        vec3 passed = exp(-extinction * (sees_eye ? eye.distance * body.cell_size : travelled));
         color += weight * (1.0 - passed) * glow;
         weight *= passed;
+        if (sees_eye) return color + weight * shade_eye(body, eye, direction);
         if (hit.distance >= 0.0) return color + weight * color_at(hit.uv);
         point += direction * cells;
         normal = facing(-settle(body, point, direction), direction);
@@ -70,15 +76,22 @@ void main() {
 
     float nearest = is_sky(depth) ? 1e12 : distance(origin, from_screen(vec3(uv, depth)));
     int found = -1;
+    bool found_eye = false;
     for (int i = 0; i < draw.body_count && block_count() > 0; ++i) {
         DrawnBody body = bodies[i];
         vec3 start = (origin - body.corner) / body.cell_size;
         vec2 span = clip_to_box(body, start, direction);
         float cells = march(body, start + direction * span.x, direction,
                             vec2(0.0, min(span.y, nearest / body.cell_size) - span.x), false);
-        if (cells >= 0.0) nearest = (span.x + cells) * body.cell_size, found = i;
+        if (cells >= 0.0) nearest = (span.x + cells) * body.cell_size, found = i, found_eye = false;
+        float to_eye = hit_eyes(body, start, direction).distance;
+        if (to_eye < nearest / body.cell_size) nearest = to_eye * body.cell_size, found = i, found_eye = true;
     }
-    if (found >= 0) {
+    if (found_eye) {
+        DrawnBody body = bodies[found];
+        depth = clamp(to_screen(to_clip(origin + direction * nearest)).z, 0.0, 1.0);
+        color = shade_eye(body, hit_eyes(body, (origin - body.corner) / body.cell_size, direction), direction);
+    } else if (found >= 0) {
         DrawnBody body = bodies[found];
         vec3 point = (origin + direction * nearest - body.corner) / body.cell_size;
         vec3 normal = facing(settle(body, point, direction), direction);

@@ -21,6 +21,7 @@ CONSTANT int kColorSlot = 7;
 CONSTANT int kDepthSlot = 8;
 CONSTANT int kOutColorSlot = 9;
 CONSTANT int kOutDepthSlot = 10;
+CONSTANT int kStatesSlot = 11;
 
 struct DrawConstants {
     uint table_mask;
@@ -47,6 +48,9 @@ struct DrawnBody {
     float ior;
     vec3 absorption;
     float scattering;
+    float eye_radius; // cells; 0 for no eyes
+    float blink;
+    float unused0, unused1;
 };
 
 #endif

@@ -27,19 +27,23 @@ View view_of(const OozeViewDef& def) {
     return view;
 }
 
-DrawnBody drawn_body(World& world, int body, dvec3 eye) {
-    constexpr double kFilterReach = 2; // cells from a particle to the surface, at most
-    const double cell = world.cell_size();
-    const Box<double> bounds = world.goo().sure_bounds(body).grown(kFilterReach * cell);
+DrawnBody drawn_body(Goos& goos, int body, dvec3 eye) {
+    constexpr double kFilterReach = 2;  // cells from a particle to the surface, at most
+    constexpr double kEyeRadius = 0.19; // of the body's
+    const Goo& goo = goos[body];
+    const double cell = goo.body.cell_size;
+    const Box<double> bounds = goos.solver().sure_bounds(body).grown(kFilterReach * cell);
     const dvec3 first = floor(bounds.low / (4 * cell));
-    const Look& look = world.look(body);
+    const Look& look = goo.look;
     return {.first_key = ivec4(ivec3(first), body),
             .corner = first * 4.0 * cell - eye,
             .cell_size = float(cell),
             .cells = bounds.high / cell - first * 4.0,
             .ior = look.ior,
             .absorption = look.absorption,
-            .scattering = look.scattering};
+            .scattering = look.scattering,
+            .eye_radius = goo.controls.has_eyes() ? float(kEyeRadius * goo.body.radius / cell) : 0,
+            .blink = goo.controls.blink()};
 }
 
 DrawConstants constants_for(const FillView& fill, int bodies) { return {fill.table_mask, fill.capacity, bodies, 0}; }
@@ -57,8 +61,8 @@ Renderer::~Renderer() { queue_.destroy(atlas_); }
 
 void Renderer::make_bricks() {
     constexpr int kLayerBricks = kAtlasBricks * kAtlasBricks, kMaxGroups = 4096;
-    fill_ = world_.goo().fill();
-    if (fill_.capacity == 0) fill_ = {no_grid_.id(), no_grid_.id(), no_grid_.id(), 0, 0};
+    fill_ = world_.goos().solver().fill(world_.level());
+    if (fill_.capacity == 0) fill_ = {no_grid_.id(), no_grid_.id(), no_grid_.id(), no_grid_.id(), 0, 0};
     const int layers = fill_.capacity / kLayerBricks + 1;
     if (layers > atlas_layers_) {
         queue_.destroy(atlas_);
@@ -79,11 +83,12 @@ void Renderer::make_bricks() {
 void Renderer::prepare(const OozeViewDef& view) {
     view_.assign(std::vector{view_of(view)});
     std::vector<DrawnBody> bodies;
-    bodies.reserve(world_.goo_count());
-    for (int body = 0; body < world_.goo_count(); ++body) bodies.push_back(drawn_body(world_, body, load3(view.eye)));
+    bodies.reserve(world_.goos().count());
+    for (int body = 0; body < world_.goos().count(); ++body)
+        bodies.push_back(drawn_body(world_.goos(), body, load3(view.eye)));
     bodies_.assign(bodies);
-    if (bricks_revision_ != world_.goo_revision()) make_bricks();
-    bricks_revision_ = world_.goo_revision();
+    if (bricks_revision_ != world_.goos().revision()) make_bricks();
+    bricks_revision_ = world_.goos().revision();
 }
 
 void Renderer::draw_shadows(const OozeViewDef& view) {
@@ -97,7 +102,7 @@ void Renderer::draw_shadows(const OozeViewDef& view) {
                      {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_},
                      {kDepthSlot, OOZE_GPU_FETCH_IMAGE, view.depth},
                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.out_color}},
-                    constants_for(fill_, world_.goo_count()), groups_for(view.width), groups_for(view.height));
+                    constants_for(fill_, world_.goos().count()), groups_for(view.width), groups_for(view.height));
     queue_.submit();
 }
 
@@ -110,11 +115,12 @@ void Renderer::draw(const OozeViewDef& view) {
                      view_.read_at(kViewSlot),
                      bodies_.read_at(kBodiesSlot),
                      {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_},
+                     read(kStatesSlot, fill_.states),
                      {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, view.color},
                      {kDepthSlot, OOZE_GPU_FETCH_IMAGE, view.depth},
                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.out_color},
                      {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, view.out_depth}},
-                    constants_for(fill_, world_.goo_count()), groups_for(view.width), groups_for(view.height));
+                    constants_for(fill_, world_.goos().count()), groups_for(view.width), groups_for(view.height));
     queue_.submit();
 }
 

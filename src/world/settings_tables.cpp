@@ -3,6 +3,8 @@
 #include <array>
 #include <type_traits>
 
+#include "goo/presets.h"
+
 namespace ooze {
 namespace {
 
@@ -43,6 +45,7 @@ constexpr std::array kWorld = {
     NUMBER(OozeWorldDef, seed, "", INT32_MIN, INT32_MAX, "Seeds every random choice", 1),
     CHOICE(OozeWorldDef, backend, kBackends, "Which processor simulates goo"),
     NUMBER(OozeWorldDef, threads, "", 0, 1024, "Threads for the CPU; 0 takes them all", 0),
+    SWITCH(OozeWorldDef, sleep, "Goo at rest stops being simulated, until it is touched or commanded", 1),
 };
 
 constexpr std::array kCollider = {
@@ -58,7 +61,7 @@ constexpr std::array kCollider = {
 };
 
 constexpr std::array kGoo = {
-    CHOICE(OozeGooDef, shape, kShapes, "The shape that it starts in"),
+    CHOICE(OozeGooDef, shape, kShapes, "The shape that it starts in, and that its mold holds"),
     NUMBER(OozeGooDef, volume, "m^3", 1e-12, 1e9, "The shape is scaled to this", 0.05),
     NUMBER(OozeGooDef, position, "m", -kFar, kFar, "Of its centre of mass", 0, 0.5, 0),
     NUMBER(OozeGooDef, velocity, "m/s", -kFast, kFast, "At the start", 0),
@@ -74,6 +77,14 @@ constexpr std::array kGoo = {
     NUMBER(OozeGooDef, absorption, "1/m", 0, 1e7, "Of red, green and blue light", kPreset, kPreset, kPreset),
     NUMBER(OozeGooDef, scattering, "1/m", 0, 1e7, "Makes it milky", kPreset),
     NUMBER(OozeGooDef, ior, "", 1, 3, "Index of refraction", kPreset),
+    NUMBER(OozeGooDef, cell_size, "m", 1e-5, 1e3, "Side of its own grid cells; 0 takes the world's", 0),
+    NUMBER(OozeGooDef, hold, "", 0, kMaxHold, "How firmly it keeps its shape; 0 is plain goo, and 1, for slime, is firm", kPreset),
+    NUMBER(OozeGooDef, squash, "", 0, 3, "How much its shape stretches, squashes and leans as it moves", 1),
+    SWITCH(OozeGooDef, eyes, "Two eyes, which look where it goes", 0),
+    NUMBER(OozeGooDef, acceleration, "m/s^2", 0, 1e4, "The most with which it starts and stops on the ground", kPreset),
+    NUMBER(OozeGooDef, air_control, "", 0, 1, "The share of that which it has in the air", 0.4),
+    NUMBER(OozeGooDef, jump_buffer, "s", 0, 10, "How long a jump that is asked for in the air waits for the ground", 0.15),
+    NUMBER(OozeGooDef, jump_grace, "s", 0, 10, "How long after leaving a ledge it can still jump", 0.1),
 };
 // clang-format on
 

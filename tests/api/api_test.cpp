@@ -70,6 +70,7 @@ TEST_F(Api, every_setting_refuses_nan_and_names_itself) {
     OozeGooId id;
     int tried = 0;
     for (size_t i = 0; const OozeSetting* setting = ooze_setting(OOZE_DEF_GOO, i); ++i) {
+        if (setting->type == OOZE_SETTING_BOOL) continue;
         OozeGooDef def = goo_;
         std::memset(reinterpret_cast<char*>(&def) + setting->offset, 0xff,
                     setting->type == OOZE_SETTING_DOUBLE ? 8 : 4);
@@ -97,6 +98,42 @@ TEST_F(Api, null_pointers_and_bad_meshes_are_errors) {
     collider_.mesh = {positions.data(), indices.data(), 3, 1};
     EXPECT_EQ(ooze_collider_create(world_, &collider_, &id), OOZE_BAD_ARGUMENT);
     EXPECT_THAT(ooze_last_error(), HasSubstr("uses vertex 3"));
+}
+
+TEST_F(Api, commands_refuse_what_makes_no_sense_and_change_nothing) {
+    OozeGooId id, half;
+    ASSERT_EQ(ooze_goo_create(world_, &goo_, &id), OOZE_OK);
+    const std::array<float, 3> nan = {0, NAN, 0}, zero{}, up = {0, 1, 0};
+    const std::array<double, 3> nowhere = {INFINITY, 0, 0}, above = {0, 5, 0};
+    const auto refuses = [](OozeResult result, const char* cause) {
+        EXPECT_EQ(result, OOZE_BAD_ARGUMENT) << cause;
+        EXPECT_THAT(ooze_last_error(), HasSubstr(cause));
+    };
+    refuses(ooze_goo_move(world_, id, nan.data()), "velocity is nan");
+    refuses(ooze_goo_move(world_, id, nullptr), "velocity is null");
+    refuses(ooze_goo_turn(world_, id, zero.data()), "direction is zero");
+    refuses(ooze_goo_jump(world_, id, -1), "speed is -1");
+    refuses(ooze_goo_apply_impulse(world_, id, nan.data()), "impulse");
+    refuses(ooze_goo_set_gravity(world_, id, nan.data()), "gravity");
+    refuses(ooze_goo_poke(world_, id, nowhere.data(), 1), "point is inf");
+    refuses(ooze_goo_drag(world_, id, above.data()), "must be grabbed");
+    refuses(ooze_goo_teleport(world_, id, nowhere.data(), nullptr), "position");
+    refuses(ooze_goo_morph(world_, id, OOZE_SHAPE_MESH, 0), "ooze_world_add_shape");
+    refuses(ooze_goo_set_hold(world_, id, 3), "hold is 3");
+    refuses(ooze_goo_split(world_, id, up.data(), above.data(), &half), "leaves 400 and 0 particles");
+    refuses(ooze_goo_merge(world_, id, id), "itself");
+    EXPECT_EQ(ooze_goo_merge(world_, id, half), OOZE_STALE_ID);
+    OozeSocket socket;
+    refuses(ooze_goo_get_socket(world_, id, 0, &socket, sizeof socket), "no socket 0");
+    int32_t number = 0;
+    for (int i = 0; i < 8; ++i) EXPECT_EQ(ooze_goo_add_socket(world_, id, up.data(), &number), OOZE_OK);
+    refuses(ooze_goo_add_socket(world_, id, up.data(), &number), "at most 8");
+
+    steps_after(OOZE_STEP_SECONDS);
+    OozeGooState state;
+    ASSERT_EQ(ooze_goo_get_state(world_, id, &state, sizeof state), OOZE_OK);
+    EXPECT_EQ(state.particle_count, 400U);
+    EXPECT_NEAR(std::hypot(state.velocity[0], state.velocity[1] + 9.81 / 60, state.velocity[2]), 0, 1e-3);
 }
 
 TEST_F(Api, a_caller_with_shorter_structs_gets_defaults_and_no_overrun) {

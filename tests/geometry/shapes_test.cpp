@@ -47,7 +47,9 @@ TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
             seed_particles(built_in_shape(OozeShape(shape)), {51'200, kCell, {5000, 1, -2}, vec3(0), 1});
         const Surface surface = surface_of(particles, kCell);
         EXPECT_EQ(particles.size(), 51'200U);
-        EXPECT_LT(distance(measure_motion(particles, kCell).center, dvec3(5000, 1, -2)), 1e-6) << shape;
+        EXPECT_LT(distance(motion_of(first_state(particles, {}).character, {{}, kCell, 0}).center, dvec3(5000, 1, -2)),
+                  1e-6)
+            << shape;
         EXPECT_NEAR(enclosed_volume(surface) / (6400 * std::pow(kCell, 3)), 1, 0.025) << shape;
         EXPECT_TRUE(is_closed(surface.indices)) << shape;
     }

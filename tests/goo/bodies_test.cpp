@@ -54,13 +54,13 @@ TEST_P(Bodies, go_on_undisturbed_when_another_is_removed_or_added) {
     Lab lab(GetParam(), dvec3(0));
     for (const double y : {0.0, 40.0, 80.0}) lab.add(kJelly, moving(ball(2, {0, y, 0}), {y / 100, 0, 0}));
     lab.step(3);
-    lab.solver().remove(1);
+    lab.remove(1);
     lab.add(kJelly, moving(ball(3, {0, -40, 0}), {0, 0, 1}));
     lab.step(3);
     EXPECT_LT(distance(lab.motion(0).center, dvec3(0)), 1e-4);
     EXPECT_LT(distance(lab.motion(1).center, dvec3(0.08, 80 * kCell, 0)), 1e-4);
     EXPECT_LT(distance(lab.motion(2).center, dvec3(0, -40 * kCell, 0.05)), 1e-4);
-    for (int body = 2; body >= 0; --body) lab.solver().remove(body);
+    for (int body = 2; body >= 0; --body) lab.remove(body);
     lab.step(3);
     EXPECT_EQ(lab.solver().report().substeps, 0);
 }

@@ -22,7 +22,7 @@ constexpr const char* kGround = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3
 
 /// A small body in cells of 1/64 m, which a software driver can afford.
 std::string small_goo(const std::string& keys) {
-    return "[[goo]]\nname = 'goo'\nshape = 'sphere'\nvolume = 0.001\nbulk_modulus = 4e4\n" + keys + "\n";
+    return "[[goo]]\nname = 'goo'\nhold = 0\nshape = 'sphere'\nvolume = 0.001\nbulk_modulus = 4e4\n" + keys + "\n";
 }
 constexpr const char* kSmallWorld = "[world]\ncell_size = 0.015625\n";
 
@@ -31,11 +31,11 @@ TEST_P(Collision, goo_thrown_at_20_metres_a_second_stays_on_its_side_of_a_wall_o
     const double volume = 0.0244, cell = cell_for(volume, is_full_size() ? 51'200 : is_software() ? 700 : 8000);
     for (const std::string& shape : {wall.key(), std::string("box = [0, 18, 18]")}) {
         for (const int side : {-1, 1}) {
-            Play play(
-                fmt::format("world = {{cell_size = {}, floor = false}}\n[[collider]]\n{}\nposition = [0.004, 0, 0]\n"
-                            "[[goo]]\nname = 'goo'\nvolume = {}\nposition = [{}, 0, 0]\nvelocity = [{}, 0, 0]",
-                            cell, shape, volume, 0.4 * side, -20 * side),
-                GetParam());
+            Play play(fmt::format(
+                          "world = {{cell_size = {}, floor = false}}\n[[collider]]\n{}\nposition = [0.004, 0, 0]\n"
+                          "[[goo]]\nname = 'goo'\nhold = 0\nvolume = {}\nposition = [{}, 0, 0]\nvelocity = [{}, 0, 0]",
+                          cell, shape, volume, 0.4 * side, -20 * side),
+                      GetParam());
             for (int frame = 0; frame < (is_full_size() ? 30 : 4); ++frame) {
                 play.step(1);
                 ASSERT_GT(side * ((side > 0 ? play.low().x : play.high().x) - 0.004), 0)
@@ -60,7 +60,7 @@ TEST_P(Collision, nothing_leaks_from_a_tray_of_thin_walls) {
                 "[0, 2, {1}]\n",
                 thick, side);
         }
-        Play play(scene + "[[goo]]\nname = 'goo'\nmaterial = 'water'\nposition = [0.1, 1, 0]", GetParam());
+        Play play(scene + "[[goo]]\nname = 'goo'\nhold = 0\nmaterial = 'water'\nposition = [0.1, 1, 0]", GetParam());
         play.step(is_full_size() ? 600 : 60);
         EXPECT_GT(play.low().y, 0) << floor;
         EXPECT_LT(std::max({-play.low().x, -play.low().z, play.high().x, play.high().z}), 0.5) << floor;
@@ -87,7 +87,8 @@ TEST_P(Collision, goo_rests_on_the_ground_wherever_that_lies_between_the_nodes) 
 TEST_P(Collision, a_solid_that_lands_on_a_flat_face_settles_onto_the_floor) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(std::string(kSmallWorld) +
-                  "[[goo]]\nname = 'goo'\nshape = 'cube'\nmaterial = 'putty'\nvolume = 0.002\nposition = [0, 0.1, 0]",
+                  "[[goo]]\nname = 'goo'\nhold = 0\nshape = 'cube'\nmaterial = 'putty'\nvolume = 0.002\nposition = [0, "
+                  "0.1, 0]",
               GetParam());
     play.step(120);
     double lowest = 1;
@@ -101,7 +102,8 @@ TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
     const Sheet wall(kWall);
     Play play(fmt::format("{}gravity = [0, 0, 0]\nfloor = false\n[[collider]]\n{}\nposition = [0.005, 0, 0]\n",
                           kSmallWorld, wall.key()) +
-                  "[[goo]]\nname = 'goo'\nshape = 'pill'\nvolume = 0.002\nposition = [0, 0, 0]\nvelocity = [2, 0, 0]",
+                  "[[goo]]\nname = 'goo'\nhold = 0\nshape = 'pill'\nvolume = 0.002\nposition = [0, 0, 0]\nvelocity = "
+                  "[2, 0, 0]",
               GetParam());
     const std::vector<dvec3> before = play.positions();
     const double low = play.low().x;
@@ -174,7 +176,7 @@ TEST_P(Collision, adhesion_holds_goo_to_a_ceiling_only_if_it_bears_the_weight) {
     // A cube of 0.1 m pulls with 981 Pa.
     const auto top_after = [&](double adhesion) {
         Play play(fmt::format("{}floor = false\n[[collider]]\nbox = [1, 1, 1]\nposition = [0, 0.5, 0]\nadhesion = "
-                              "{}\n[[goo]]\nname = 'goo'\n"
+                              "{}\n[[goo]]\nname = 'goo'\nhold = 0\n"
                               "shape = 'cube'\nmaterial = 'jelly'\nbulk_modulus = 4e4\nshear_modulus = 2e4\nvolume = "
                               "0.001\nposition = [0, -0.0505, 0]",
                               kSmallWorld, adhesion),
@@ -203,11 +205,10 @@ TEST_P(Collision, a_shaken_tank_keeps_its_level) {
             "[0, 1, {0}]\n",
             side);
     }
-    Play play(
-        scene + fmt::format(
-                    "[[goo]]\nname = 'goo'\nshape = 'cube'\nmaterial = 'water'\nvolume = {}\nposition = [0, 0.22, 0]",
-                    kVolume),
-        GetParam());
+    Play play(scene + fmt::format("[[goo]]\nname = 'goo'\nhold = 0\nshape = 'cube'\nmaterial = 'water'\nvolume = "
+                                  "{}\nposition = [0, 0.22, 0]",
+                                  kVolume),
+              GetParam());
     const auto shake = [&](double speed) {
         const float velocity[3] = {float(speed), 0, 0}, spin[3] = {};
         for (size_t i = 0; i < 5; ++i)

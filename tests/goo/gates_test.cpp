@@ -11,7 +11,7 @@ constexpr double kDensity = 1000, kStep = OOZE_STEP_SECONDS;
 
 /// Per unit mass, in cells and seconds. APIC holds some of it in each particle's gradient.
 dvec3 angular_momentum(const std::vector<Particle>& particles) {
-    const dvec3 center = measure_motion(particles, 1).center;
+    const dvec3 center = motion_of(first_state(particles, {}).character, {{}, 1, 0}).center;
     dvec3 sum(0);
     for (const Particle& p : particles) {
         sum +=

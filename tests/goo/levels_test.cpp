@@ -23,13 +23,13 @@ protected:
     static void drop(const Drop& drop) {
         const std::filesystem::path own = source_folder() / "scenes" / drop.file;
         const double radius = std::cbrt(drop.volume * 3 / (4 * glm::pi<double>()));
-        Play play(
-            fmt::format("world = {{floor = {}, cell_size = {}}}\n[[collider]]\nmesh = '{}'\n"
-                        "[[goo]]\nname = 'goo'\nvolume = {}\nposition = [{}, {}, {}]\nvelocity = [{}, {}, {}]",
-                        drop.floor, cell_for(drop.volume, 51'200),
-                        (exists(own) ? own : data_folder() / "levels" / drop.file).string(), drop.volume, drop.above.x,
-                        drop.above.y + 3.5 * radius, drop.above.z, drop.velocity.x, drop.velocity.y, drop.velocity.z),
-            GetParam());
+        Play play(fmt::format(
+                      "world = {{floor = {}, cell_size = {}}}\n[[collider]]\nmesh = '{}'\n"
+                      "[[goo]]\nname = 'goo'\nhold = 0\nvolume = {}\nposition = [{}, {}, {}]\nvelocity = [{}, {}, {}]",
+                      drop.floor, cell_for(drop.volume, 51'200),
+                      (exists(own) ? own : data_folder() / "levels" / drop.file).string(), drop.volume, drop.above.x,
+                      drop.above.y + 3.5 * radius, drop.above.z, drop.velocity.x, drop.velocity.y, drop.velocity.z),
+                  GetParam());
         // Long enough for it to stop tumbling, since the gap is that of goo at rest.
         const int frames = is_full_size() ? 600 : 30 * int(std::lround(6 * std::sqrt(radius / 0.18)));
         double least = 1e30, most = 0;

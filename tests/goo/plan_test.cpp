@@ -13,7 +13,9 @@ GooMotion at(double x, double speed) {
 }
 
 StepPlan plan(const std::vector<GooMotion>& motions, int least = 1, int most = 1000) {
-    return plan_step(std::vector(motions.size(), kBody), motions, 0, Level(OozeWorldDef{}), {dvec3(0), least, most});
+    const std::vector orders(motions.size(), plain_orders(kBody, dvec3(0)));
+    return plan_step(std::vector(motions.size(), kBody), motions, 0,
+                     {Level(OozeWorldDef{}), {least, most, true}, orders});
 }
 
 TEST(Plan, sound_crosses_at_most_four_tenths_of_a_cell) {
@@ -36,6 +38,14 @@ TEST(Plan, bodies_that_may_touch_share_an_island_and_its_substeps) {
     EXPECT_EQ(three.bodies[0].island, three.bodies[2].island);
     EXPECT_EQ(three.bodies[0].substeps, three.bodies[2].substeps);
     EXPECT_LT(three.bodies[1].substeps, three.bodies[0].substeps);
+}
+
+TEST(Plan, a_quiet_body_sleeps_unless_one_that_is_not_may_reach_it) {
+    std::vector<GooMotion> motions = {at(0, 0), at(50, 0), at(50.4, 0), at(50.8, 0)};
+    for (const int quiet : {0, 1, 2}) motions[quiet].is_quiet = true;
+    const StepPlan four = plan(motions);
+    EXPECT_EQ(four.islands, 1);
+    for (int body = 0; body < 4; ++body) EXPECT_EQ(is_awake(four.bodies[body]), body > 0) << body;
 }
 
 } // namespace

@@ -16,7 +16,8 @@ SUITE_ON_EACH_BACKEND(Repeatability);
 std::string splash(int particles, dvec3 at = dvec3(0)) {
     return fmt::format(
         "world = {{floor = false, cell_size = {4}}}\n[[collider]]\nmesh = '{3}'\nposition = [{0}, {1}, {2}]\n"
-        "[[goo]]\nname = 'a'\nvolume = 0.02\nflow_index = 0.7\nposition = [{5}, {6}, {2}]\nvelocity = [1, -2, 0]\n"
+        "[[goo]]\nname = 'a'\nhold = 0\nvolume = 0.02\nflow_index = 0.7\nposition = [{5}, {6}, {2}]\nvelocity = [1, "
+        "-2, 0]\n"
         "[[goo]]\nname = 'b'\nmaterial = 'putty'\nvolume = 0.005\nposition = [{0}, {7}, {2}]\nvelocity = [0, -3, 0]\n",
         at.x, at.y, at.z, (source_folder() / "scenes/stairs.obj").string(), cell_for(0.02, particles), at.x - 0.1,
         at.y + 1.2, at.y + 1.55);
@@ -93,7 +94,7 @@ TEST_P(Repeatability, goo_2_cm_or_20_m_across_is_a_scale_model) {
     const int particles = is_software() ? 1500 : is_full_size() ? 51'200 : 16'000;
     const auto settle = [&](double across) {
         const double volume = glm::pi<double>() / 6 * std::pow(across, 3);
-        Play play(fmt::format("world = {{cell_size = {}}}\n[[goo]]\nname = 'goo'\nshape = 'sphere'\nvolume = "
+        Play play(fmt::format("world = {{cell_size = {}}}\n[[goo]]\nname = 'goo'\nhold = 0\nshape = 'sphere'\nvolume = "
                               "{}\nposition = [0, {}, 0]",
                               cell_for(volume, particles), volume, across),
                   GetParam());
@@ -118,7 +119,7 @@ TEST_P(Repeatability, no_material_blows_up) {
         const auto [density, bulk, shear, yield, viscosity, index, tension, speed, friction] = drawn;
         const std::string scene = fmt::format(
             "world = {{cell_size = 0.04, floor_friction = {}}}\n[[collider]]\nbox = [0.2, 0.2, 0.2]\nrotation = [20, "
-            "30, 40]\n[[goo]]\nname = 'goo'\n"
+            "30, 40]\n[[goo]]\nname = 'goo'\nhold = 0\n"
             "volume = 0.012\nposition = [0.05, 0.4, 0]\nvelocity = [0, {}, 0]\ndensity = {}\nbulk_modulus = "
             "{}\nshear_modulus = {}\n"
             "yield_stress = {}\nviscosity = {}\nflow_index = {}\nsurface_tension = {}",

@@ -20,7 +20,7 @@ public:
                     "world = {{floor = false, gravity = [0, 0, 0], cell_size = 0.0125}}\nrender = {{samples = 1}}\n"
                     "camera = {{{}, orthographic = 0.4}}\nsky = {{color = [1, 1, 1]}}\n{}\nname = 'goo'\nposition = "
                     "[0, 0, 0]\n"
-                    "volume = {}\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
+                    "volume = {}\nhold = 0\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
                     camera, scene, kVolume),
                 {backend, 0, &runner()}) {
         play_.step(1);
@@ -118,6 +118,34 @@ TEST_P(Picture, a_wall_in_front_hides_goo) {
     EXPECT_NEAR(shot.at(0.05).w, 1.5, 1e-3);
     EXPECT_EQ(shot.at(0.05).g, 0);
     EXPECT_GT(shot.at(-0.05).g, 0.7) << "and does not leak into it";
+}
+
+TEST_P(Picture, eyes_are_drawn_at_their_sockets_and_goo_that_is_new_or_asleep_is_drawn_too) {
+    Play play(
+        "world = {floor = false, gravity = [0, 0, 0], cell_size = 0.05}\nrender = {samples = 1}\nsky = {color = [1, 1, "
+        "1]}\n"
+        "camera = {position = [0, 0, 2], target = [0, 0, 0], orthographic = 0.8}\nsun = {intensity = 0}\n"
+        "[[goo]]\nname = 'a'\nshape = 'sphere'\nhold = 0\neyes = true\nposition = [0, 0, 0]\nbulk_modulus = "
+        "1\nshear_modulus = 1\nsurface_tension = 0\n"
+        "[[goo]]\nname = 'b'\nvolume = 0.001\nhold = 0\nposition = [5, 0, 0]\nvelocity = [1, 0, 0]\nbulk_modulus = "
+        "1\nshear_modulus = 1\nsurface_tension = 0",
+        {GetParam(), 0, &runner()});
+    const stage::Camera lens(play.simulation, 1);
+    stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
+    const auto paint_at = [&](dvec3 place) {
+        painter.paint();
+        return painter.read_linear()[std::lround(kMiddle - place.y * kSide / 0.8) * kSide +
+                                     std::lround(kMiddle + place.x * kSide / 0.8)];
+    };
+    const double radius = std::cbrt(0.05 * 3 / (4 * glm::pi<double>()));
+    EXPECT_NEAR(paint_at(dvec3(0)).w, 2 - radius, 0.015) << "before any step";
+    play.step(36);
+    ASSERT_TRUE(play.simulation.goo(0).asleep && !play.simulation.goo(1).asleep);
+    EXPECT_NEAR(paint_at(dvec3(0)).w, 2 - radius, 0.015);
+    const dvec3 eye = glm::make_vec3(play.simulation.socket(0, 0).position);
+    EXPECT_NEAR(length(eye), radius, 0.015);
+    EXPECT_LT(paint_at(eye).w, 2 - eye.z - 0.015) << "it stands out";
+    EXPECT_LT(paint_at(eye).g, 0.3 * paint_at(dvec3(0)).g) << "and has a dark pupil";
 }
 
 } // namespace

@@ -41,6 +41,21 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
              {"[world]\ncell_size = -0.1", 2, "cell_size is -0.1"},
              {"[world]\nsubsteps = 1.5", 2, "whole number"},
              {"[world]\nbounds = [[1, 1, 1], [0, 2, 2]]", 2, "first corner"},
+             {"[[goo]]\nname = 'a'\nhold = -1", 3, "hold is -1"},
+             {"[[goo]]\nname = 'a'\n[[event]]\ntime = 1", 3, "exactly one action"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nmove = [1, 0, 0]\njump = 1", 5, "exactly one action"},
+             {"[[goo]]\nname = 'a'\n[[event]]\njmup = 1", 4, R"(nearest known key is "jump")"},
+             {"[[goo]]\nname = 'a'\n[[event]]\njump = 1\ntime = -1", 5, "time is -1"},
+             {"[[goo]]\nname = 'a'\n[[event]]\njump = 1\nbody = 'b'", 5, "must name a goo"},
+             {"[[goo]]\nname = 'a'\n[[event]]\njump = 1\ninto = 'b'", 5, "into goes with split"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nsplit = [0, 0, 0]", 4, "split is zero"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nsplit = [1, 0, 0]\ninto = '../b'", 5, "letters, digits"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nsplit = [1, 0, 0]\ninto = 'a'", 5, "is taken"},
+             {"[[goo]]\nname = 'a'\n[[event]]\ntime = 2\nsplit = [1, 0, 0]\ninto = 'b'\n[[event]]\nmerge = 'b'", 8,
+              "exists by then"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nmerge = 'a'", 4, "another goo"},
+             {"[[goo]]\nname = 'a'\n[[event]]\ndrag = [0, 1, 0]", 4, "earlier grab"},
+             {"[[goo]]\nname = 'a'\n[[event]]\nmorph = 'flat.obj'", 4, "encloses no volume"},
              {"[[collider]]\nbox = [1, -1, 1]", 2, "box holds -1"},
              {"[[collider]]\nsphere = -2", 2, "sphere is -2"},
              {"[[collider]]\nsphere = 1\nscale = -1", 3, "scale is -1"},
@@ -86,7 +101,7 @@ TEST(Scene, a_collider_is_scaled_then_turned_then_moved) {
 TEST(Scene, a_key_that_has_no_effect_yet_is_a_warning) {
     EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 0\neyes = false", OOZE_BACKEND_CPU).scene.warnings,
                 testing::IsEmpty());
-    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 1", OOZE_BACKEND_CPU).scene.warnings,
+    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nbubbles = 9", OOZE_BACKEND_CPU).scene.warnings,
                 ElementsAre(HasSubstr(":3: warning")));
 }
 

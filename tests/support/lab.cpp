@@ -2,7 +2,7 @@
 
 namespace test {
 
-Lab::Lab(OozeBackend backend, dvec3 gravity) : settings{gravity, 1, 1000}, level_(OozeWorldDef{}) {
+Lab::Lab(OozeBackend backend, dvec3 gravity) : settings{1, 1000, false}, gravity_(gravity), level_(OozeWorldDef{}) {
     if (backend == OOZE_BACKEND_GPU) queue_ = std::make_unique<gpu::Queue>(runner());
     solver_ = queue_ ? make_gpu_solver(*queue_) : make_cpu_solver(threads_, nullptr);
 }
@@ -20,13 +20,19 @@ void Lab::add_wall(dvec3 point, int axis, int side, float friction, float adhesi
 }
 
 void Lab::add(const Substance& substance, std::vector<Particle> particles, bool packing) {
-    // The rate of packing falls with the root of the radius, which serves for nothing else.
-    const double radius = packing ? radius_of(particles) * kCell : 1e30;
-    solver_->add({substance, kCell, radius}, std::move(particles));
+    bodies_.push_back({substance, kCell, radius_of(particles) * kCell, packing});
+    solver_->add(bodies_.back(), std::move(particles), new_character());
+}
+
+void Lab::remove(int body) {
+    bodies_.erase(bodies_.begin() + body);
+    solver_->remove(body);
 }
 
 void Lab::step(int count) {
-    for (int i = 0; i < count; ++i) solver_->step(level_, settings, false);
+    std::vector<Orders> orders(bodies_.size());
+    for (size_t i = 0; i < orders.size(); ++i) orders[i] = plain_orders(bodies_[i], gravity_);
+    for (int i = 0; i < count; ++i) solver_->step({level_, settings, orders, {}, {}, false});
     solver_->sync();
 }
 

@@ -24,14 +24,18 @@ public:
     /// `packing` is whether J is tied to the real packing, as it always is in a world.
     void add(const Substance& substance, std::vector<Particle> particles, bool packing = false);
 
+    void remove(int body);
+
     void step(int count = 1);
     std::vector<Particle> particles(int body = 0) { return solver_->read_particles(body); }
-    const GooMotion& motion(int body = 0) const { return solver_->motion(body); }
+    GooMotion motion(int body = 0) const { return motion_of(solver_->state(body).character, bodies_[body]); }
     GooSolver& solver() { return *solver_; }
 
     StepSettings settings;
 
 private:
+    dvec3 gravity_;
+    std::vector<GooBody> bodies_;
     Threads threads_{0};
     std::unique_ptr<gpu::Queue> queue_;
     Level level_;

@@ -32,7 +32,8 @@ std::vector<dvec3> Play::positions(size_t goo) const {
 
 std::string Play::bytes() const {
     std::string all;
-    for (size_t goo = 0; goo < scene.goos.size(); ++goo) {
+    for (size_t goo = 0; goo < scene.goo_names.size(); ++goo) {
+        if (!simulation.has_goo(goo)) continue;
         const auto lent = simulation.particles(goo);
         all.append(reinterpret_cast<const char*>(lent.data()), lent.size_bytes());
     }

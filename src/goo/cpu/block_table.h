@@ -30,13 +30,15 @@ struct BlockTable {
         return size() - 1;
     }
 
-    /// The ring of layout.glsl.
-    int partner_of(int block) const {
+    /// The ring of layout.glsl, among the bodies that `may_meet`.
+    template <class Test>
+    int partner_of(int block, const Test& may_meet) const {
         const auto turn = [&](int other) { return uint(keys[other].w - keys[block].w - 1); };
         int partner = block;
         for (uint slot = hash_of(keys[block]) & mask(); table[slot] != 0; slot = (slot + 1) & mask()) {
             const int other = table[slot] - 1;
-            if (ivec3(keys[other]) == ivec3(keys[block]) && turn(other) < turn(partner)) partner = other;
+            if (ivec3(keys[other]) == ivec3(keys[block]) && turn(other) < turn(partner) && may_meet(keys[other].w))
+                partner = other;
         }
         return partner;
     }

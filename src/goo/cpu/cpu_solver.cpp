@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "goo/cpu/island.h"
-#include "goo/particles.h"
+#include "goo/cpu/riders.h"
 #include "goo/solver.h"
 
 namespace ooze {
@@ -13,72 +13,88 @@ public:
         if (queue != nullptr) uploaded_.emplace(*queue);
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles) override {
-        motions_.push_back(measure_motion(particles, body.cell_size));
-        bodies_.push_back(body);
-        particles_.push_back(std::move(particles));
-        renumber_from(int(bodies_.size()) - 1);
+    void add(const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+        bodies_.emplace_back(), states_.emplace_back(), particles_.emplace_back(), asleep_.push_back(false);
+        replace(int(bodies_.size()) - 1, body, std::move(particles), character);
+    }
+
+    void replace(int index, const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+        bodies_[index] = body;
+        states_[index] = first_state(particles, character);
+        particles_[index] = std::move(particles);
+        asleep_[index] = false;
+        for (Particle& particle : particles_[index]) particle.bin.w = index;
+        forget_grids();
     }
 
     void remove(int body) override {
-        motions_.erase(motions_.begin() + body);
-        bodies_.erase(bodies_.begin() + body);
-        particles_.erase(particles_.begin() + body);
-        renumber_from(body);
-        grids_.clear();
+        const auto erase = [&](auto&... lists) { (lists.erase(lists.begin() + body), ...); };
+        erase(bodies_, states_, particles_, asleep_);
+        for (; body < int(particles_.size()); ++body) {
+            for (Particle& particle : particles_[body]) particle.bin.w = body;
+        }
+        forget_grids();
     }
 
-    void step(const Level& level, const StepSettings& settings, bool /*profiling*/) override {
+    void step(const StepInput& input) override {
         Stopwatch stopwatch;
-        const StepPlan plan = plan_step(bodies_, motions_, 0, level, settings);
+        std::vector<GooMotion> motions(bodies_.size());
+        std::ranges::transform(states_, bodies_, motions.begin(), [](const BodyState& state, const GooBody& body) {
+            return motion_of(state.character, body);
+        });
+        StepPlan plan = plan_step(bodies_, motions, 0, input);
         std::vector<std::vector<cpu::Member>> islands(plan.islands);
-        report_.substeps = 0;
         for (int body = 0; body < int(bodies_.size()); ++body) {
+            asleep_[body] = !is_awake(plan.bodies[body]);
+            if (asleep_[body]) continue;
+            steer(states_[body], input.orders[body].direction.intent, plan.bodies[body]);
             islands[plan.bodies[body].island].push_back({body, particles_[body]});
-            report_.substeps = max(report_.substeps, plan.bodies[body].substeps);
         }
+        if (asleep_ != surveyed_) surveyed_.clear();
+
         grids_.resize(plan.islands);
         std::vector<Profile> profiles(plan.islands);
-        const cpu::Contacts contacts = {
-            {plan.colliders.data(), level.bvh().nodes.data(), level.bvh().triangles.data()}};
         threads_.for_each(plan.islands, [&](int i) {
-            cpu::step_island({islands[i], plan, contacts, kernels_, threads_}, grids_[i], profiles[i]);
-            for (const auto& [body, particles] : islands[i])
-                motions_[body] = measure_motion(particles, bodies_[body].cell_size);
+            cpu::step_island(
+                {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values},
+                grids_[i], profiles[i]);
+            Stopwatch lap;
+            threads_.for_each(int(islands[i].size()),
+                              [&](int member) { finish(islands[i][member].body, plan, input); });
+            profiles[i].add("frame", lap.lap());
         });
+        is_gridded_ = true;
         report_.profile.clear();
         for (const Profile& profile : profiles) {
             for (const OozePassTime& pass : profile.passes()) report_.profile.add(pass.name, pass.ms);
         }
+        report_.substeps = plan.substeps;
         report_.slowed_steps += plan.slowed ? 1 : 0;
         report_.step_ms = stopwatch.lap();
     }
 
     void sync() override {}
-    const GooMotion& motion(int body) const override { return motions_[body]; }
-    Box<double> sure_bounds(int body) const override { return motions_[body].bounds; }
+    const BodyState& state(int body) const override { return states_[body]; }
+    Box<double> sure_bounds(int body) const override {
+        return motion_of(states_[body].character, bodies_[body]).bounds;
+    }
+    bool is_asleep(int body) const override { return asleep_[body]; }
     std::vector<Particle> read_particles(int body) override { return particles_[body]; }
     const SolverReport& report() const override { return report_; }
 
-    FillView fill() override {
+    FillView fill(const Level& level) override {
         if (!uploaded_) return {};
-        cpu::BlockTable all;
-        std::vector<uint> nodes;
-        for (const cpu::Grid& grid : grids_) {
-            for (int block = 0; block < grid.table.size(); ++block) {
-                all.find_or_add(grid.table.keys[block]);
-                for (int i = 0; i < kBlockNodes; ++i) {
-                    const float fill = grid.velocities[block].nodes[i].w / kParticlesPerCell;
-                    nodes.push_back(packHalf2x16(vec2(fill, solid_of(grid.blocks[block].walls[i]))));
-                }
-            }
-        }
-        std::vector<int> table = {all.size(), 0, 0, 0}; // GridCounts
-        table.insert(table.end(), all.table.begin(), all.table.end());
-        uploaded_->table.assign(table);
-        uploaded_->keys.assign(all.keys);
-        uploaded_->nodes.assign(nodes);
-        return {uploaded_->table.id(), uploaded_->keys.id(), uploaded_->nodes.id(), all.mask(), all.size()};
+        survey(level, is_gridded_ ? asleep_ : std::vector(bodies_.size(), true));
+        cpu::Fill all = survey_;
+        for (const cpu::Grid& grid : grids_) all.append(grid);
+        std::vector<int> table = {all.blocks.size(), 0, 0, 0}; // GridCounts
+        table.insert(table.end(), all.blocks.table.begin(), all.blocks.table.end());
+        auto& [slots, keys, nodes, states] = *uploaded_;
+        slots.assign(table);
+        keys.assign(all.blocks.keys);
+        nodes.assign(all.nodes);
+        states.assign(states_);
+        return {slots.id(), keys.id(), nodes.id(), states.id(), all.blocks.mask(), all.blocks.size()};
     }
 
     size_t memory() const override {
@@ -90,22 +106,57 @@ public:
 
 private:
     struct Uploaded {
-        explicit Uploaded(gpu::Queue& queue) : table(queue), keys(queue), nodes(queue) {}
-        gpu::Buffer table, keys, nodes;
+        explicit Uploaded(gpu::Queue& queue) : table(queue), keys(queue), nodes(queue), states(queue) {}
+        gpu::Buffer table, keys, nodes, states;
     };
 
-    void renumber_from(int first) {
-        for (int body = first; body < int(particles_.size()); ++body) {
-            for (Particle& particle : particles_[body]) particle.bin.w = body;
+    /// GPU twin: steer.comp.
+    static void steer(BodyState& state, const Intent& intent, BodyParams& params) {
+        state.character = next_character(state.character, intent, params.up);
+        params = steered(params, state.character, intent);
+        state.shaping = shaping_of(params, state.character, intent);
+    }
+
+    void finish(int body, const StepPlan& plan, const StepInput& input) {
+        const BodyParams& params = plan.bodies[body];
+        const Direction& direction = input.orders[body].direction;
+        Character& character = states_[body].character;
+        character = observed(character, tally_of(particles_[body], params.anchor), direction.intent, params);
+        cpu::place_sockets({body, particles_[body]}, params, direction, grids_[params.island], states_[body]);
+        cpu::bring_strays_home(particles_[body], params, character);
+    }
+
+    void forget_grids() {
+        grids_.clear();
+        surveyed_.clear();
+        is_gridded_ = false;
+    }
+
+    /// Finds the fill of the bodies that no grid holds.
+    void survey(const Level& level, const std::vector<bool>& missing) {
+        if (missing == surveyed_ && !missing.empty()) return;
+        surveyed_ = missing;
+        survey_ = {};
+        std::vector<cpu::Member> members;
+        for (int body = 0; body < int(bodies_.size()); ++body) {
+            if (missing[body]) members.push_back({body, particles_[body]});
         }
+        if (members.empty()) return;
+        cpu::Grid grid;
+        cpu::survey_island({members, plan_survey(bodies_, level), level, kernels_, threads_, {}, {}, {}}, grid);
+        survey_.append(grid);
     }
 
     Threads& threads_;
     const cpu::Kernels& kernels_;
     std::vector<GooBody> bodies_;
-    std::vector<GooMotion> motions_;
+    std::vector<BodyState> states_;
     std::vector<std::vector<Particle>> particles_;
-    std::vector<cpu::Grid> grids_; ///< for each island
+    std::vector<bool> asleep_;
+    std::vector<cpu::Grid> grids_; ///< for each island that is awake
+    bool is_gridded_ = false;      ///< no body has come, gone or been replaced since the last step
+    cpu::Fill survey_;
+    std::vector<bool> surveyed_; ///< the bodies in it
     std::optional<Uploaded> uploaded_;
     SolverReport report_;
 };

@@ -1,5 +1,7 @@
-// GPU twins: walls.comp and slow_field.comp.
+// GPU twins: walls.comp, slow_field.comp and meet_unlike.comp.
 #include "goo/cpu/fields.h"
+
+#include <utility>
 
 namespace ooze::cpu {
 namespace {
@@ -28,6 +30,63 @@ struct WallSampler : LevelQuery {
 #include "goo/walls.glsl"
 };
 
+/// The mold's potential on a block and one node around it, found where it is asked for.
+class Potentials {
+public:
+    Potentials(const Refresh& refresh, ivec3 origin)
+        : refresh_(refresh), mold_(refresh.mold), origin_(origin - refresh.body.anchor) {}
+
+    vec3 pull(ivec3 node, vec3 below, vec3 above, vec3 flow) {
+        const vec2 own = at(node);
+        MoldQuery::Surroundings near = {below, above, vec3(0), vec3(0), own.y};
+        for (int axis = 0; axis < 3 && !mold_.is_level_around(own, refresh_.shaping); ++axis) {
+            const ivec3 step(axis == 0, axis == 1, axis == 2);
+            near.energy_below[axis] = at(node - step).x;
+            near.energy_above[axis] = at(node + step).x;
+        }
+        return mold_.shaping_pull(refresh_.shaping, near, origin_ + node, flow, refresh_.substeps);
+    }
+
+private:
+    vec2 at(ivec3 node) {
+        const int i = (node.z + 1) * 36 + (node.y + 1) * 6 + node.x + 1;
+        if (!std::exchange(is_known_[i], true)) values_[i] = mold_.potential_at(0, refresh_.shaping, origin_ + node);
+        return values_[i];
+    }
+
+    const Refresh& refresh_;
+    MoldQuery mold_;
+    ivec3 origin_;
+    std::array<bool, 216> is_known_{};
+    std::array<vec2, 216> values_;
+};
+
+/// Collects one block's impulses, so that they can be applied in a fixed order.
+struct UnlikeContact : Contacts {
+    Grid& grid;
+    const BodyParams* bodies;
+    std::vector<std::pair<int, vec3>>& kicks;
+
+    int node_in(int body, ivec3 cell) {
+        const int block = grid.table.find(ivec4(cell >> 2, body));
+        return block < 0 ? -1 : block * kBlockNodes + index_in_block(cell);
+    }
+    vec4 flow_at(int node, int /*body*/) const { return grid.velocities[node / kBlockNodes].nodes[node % kBlockNodes]; }
+    uint slope_at(int node) const { return grid.blocks[node / kBlockNodes].slopes[node % kBlockNodes]; }
+    void kick(int node, vec3 momentum) { kicks.emplace_back(node, momentum); }
+
+#include "goo/unlike_contact.glsl"
+
+    /// Whether the other body has any block near this one.
+    bool is_near(ivec4 key, int other) {
+        const vec3 low = floor(place_among(key.w, first_cell(key), other));
+        for (int corner = 0; corner < 8; ++corner) {
+            if (node_in(other, bodies[other].anchor + ivec3(low) + 4 * tile_corner(corner)) >= 0) return true;
+        }
+        return false;
+    }
+};
+
 } // namespace
 
 void sample_level(Grid& grid, int index, Contacts level, const BodyParams& body, float time, float duration) {
@@ -48,7 +107,8 @@ void sample_level(Grid& grid, int index, Contacts level, const BodyParams& body,
     }
 }
 
-void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernels& kernels, int substeps) {
+void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kernels) {
+    const BodyParams& body = refresh.body;
     constexpr int kY = kHaloSide, kZ = kHaloSide * kHaloSide;
     Block& block = grid.blocks[index];
     Halo fill{}, blurred{}, curvature{};
@@ -56,24 +116,49 @@ void find_slow_terms(Grid& grid, int index, const BodyParams& body, const Kernel
              [&](int to, int from, int node) { fill[to] = grid.velocities[from].nodes[node].w / kParticlesPerCell; });
     kernels.find_curvature(fill, blurred, curvature);
 
-    const bool touches = block.links[kPartnerLink] != index;
+    const bool is_shaped = refresh.mold.shapes_anything(refresh.shaping);
     const ivec3 origin = first_cell(grid.table.keys[index]);
+    Potentials potentials(refresh, origin);
     mat4 moments(0);
     for (int node = 0; node < kBlockNodes; ++node) {
         const ivec3 at = node_in_block(node);
         const int i = (at.z + 3) * kZ + (at.y + 3) * kY + at.x + 3;
         const vec3 below(blurred[i - 1], blurred[i - kY], blurred[i - kZ]);
         const vec3 above(blurred[i + 1], blurred[i + kY], blurred[i + kZ]);
-        if (touches) block.slopes[node] = pack_direction(above - below);
+        block.slopes[node] = pack_direction(above - below);
         vec4& terms = grid.scratch[index].nodes[node] = vec4(0);
         if (fill[i] <= 0) continue;
         const bool near_wall = (block.walls[node].w >> 16) != 0;
-        terms = vec4(tension_pull(fill[i], below, above, curvature[i]),
-                     fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
-        const vec3 ahead = vec3(at) + lead_of(vec3(grid.velocities[index].nodes[node]) - body.velocity, substeps);
+        const vec3 flow = vec3(grid.velocities[index].nodes[node]) - body.velocity;
+        vec3 pull = body.material.tension * tension_pull(fill[i], below, above, curvature[i]);
+        if (is_shaped) pull += potentials.pull(at, below, above, flow);
+        terms = vec4(pull / body.pull_unit, fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
+        const vec3 ahead = vec3(at) + lead_of(flow, refresh.substeps);
         moments += moments_of(fill[i], lever_arm(origin, ahead, body.anchor), terms);
     }
     block.moments = moments;
+}
+
+void meet_unlike(Grid& grid, std::span<const Member> members, std::span<const BodyParams> bodies, Threads& threads) {
+    std::vector<std::vector<std::pair<int, vec3>>> kicks(grid.table.size());
+    threads.for_each(grid.table.size(), [&](int block) {
+        const ivec4 key = grid.table.keys[block];
+        UnlikeContact contact{{}, grid, bodies.data(), kicks[block]};
+        for (const Member& other : members) {
+            if (!contact.is_coarser_neighbour(key.w, other.body) || !contact.is_near(key, other.body)) continue;
+            for (int node = 0; node < kBlockNodes; ++node) {
+                if (grid.velocities[block].nodes[node].w <= 0) continue;
+                contact.meet_coarser(key.w, block * kBlockNodes + node, first_cell(key) + node_in_block(node),
+                                     other.body);
+            }
+        }
+    });
+    for (const auto& from_block : kicks) {
+        for (const auto& [index, momentum] : from_block) {
+            vec4& node = grid.velocities[index / kBlockNodes].nodes[index % kBlockNodes];
+            node = vec4(clamp(vec3(node) + momentum / node.w, -kMaxNodeSpeed, kMaxNodeSpeed), node.w);
+        }
+    }
 }
 
 } // namespace ooze::cpu

@@ -29,7 +29,7 @@ size_t bytes_of(const std::vector<T>&... vectors) {
 
 } // namespace
 
-void Grid::bin(std::span<const Member> members, int simd_lanes, Threads& threads) {
+void Grid::bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads) {
     lanes = simd_lanes;
     sort(members);
     for (size_t bin = 0; bin < bins.size(); ++bin) {
@@ -39,7 +39,7 @@ void Grid::bin(std::span<const Member> members, int simd_lanes, Threads& threads
     resize_discarding(blocks, table.size());
     resize_discarding(velocities, table.size());
     resize_discarding(scratch, table.size());
-    threads.for_each(table.size(), [&](int block) { link(block); });
+    threads.for_each(table.size(), [&](int block) { link(block, bodies); });
     threads.for_each(int(bins.size()), [&](int bin) { find_witnesses(bin); });
     touching.clear();
     for (int block = 0; block < table.size(); ++block) {
@@ -87,10 +87,11 @@ void Grid::sort(std::span<const Member> members) {
     }
 }
 
-void Grid::link(int block) {
+void Grid::link(int block, std::span<const BodyParams> bodies) {
     for (int i = 0; i < kPartnerLink; ++i)
         blocks[block].links[i] = table.find(table.keys[block] + ivec4(step_of_link(i), 0));
-    blocks[block].links[kPartnerLink] = table.partner_of(block);
+    blocks[block].links[kPartnerLink] =
+        table.partner_of(block, [&](int other) { return share_nodes(bodies[table.keys[block].w], bodies[other]); });
     blocks[block].witnesses.fill(kNoWitness);
 }
 
@@ -114,6 +115,16 @@ float* Grid::batches_of(int bin) {
 size_t Grid::memory() const {
     return bytes_of(table.table, table.keys, bins, tiles, order, batches, blocks, velocities, scratch, touching,
                     places_);
+}
+
+void Fill::append(const Grid& grid) {
+    for (int block = 0; block < grid.table.size(); ++block) {
+        blocks.find_or_add(grid.table.keys[block]);
+        for (int i = 0; i < kBlockNodes; ++i) {
+            const float fill = grid.velocities[block].nodes[i].w / kParticlesPerCell;
+            nodes.push_back(packHalf2x16(vec2(fill, solid_of(grid.blocks[block].walls[i]))));
+        }
+    }
 }
 
 } // namespace ooze::cpu

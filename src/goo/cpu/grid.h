@@ -44,7 +44,7 @@ struct Grid {
     int lanes = 0;
 
     /// Rebuilds all of it, up to the witnesses.
-    void bin(std::span<const Member> members, int simd_lanes, Threads& threads);
+    void bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads);
 
     float* batches_of(int bin);
     int tile_block(int bin, int corner) const { return blocks[bin].links[link_to(tile_corner(corner))]; }
@@ -55,10 +55,18 @@ struct Grid {
 
 private:
     void sort(std::span<const Member> members);
-    void link(int block);
+    void link(int block, std::span<const BodyParams> bodies);
     void find_witnesses(int bin);
 
     std::vector<int> places_; ///< for each particle
+};
+
+/// Grids as they are drawn; see FillView.
+struct Fill {
+    BlockTable blocks;
+    std::vector<uint> nodes;
+
+    void append(const Grid& grid);
 };
 
 } // namespace ooze::cpu

@@ -12,7 +12,10 @@ namespace {
 class Stepper {
 public:
     Stepper(const IslandStep& step, Grid& grid, Profile& profile)
-        : step_(step), level_(step.level), grid_(grid), profile_(profile) {
+        : step_(step),
+          level_{{step.plan.colliders.data(), step.level.bvh().nodes.data(), step.level.bvh().triangles.data()}},
+          grid_(grid),
+          profile_(profile) {
         const BodyParams& first = step.plan.bodies[step.members[0].body];
         substeps_ = longest_run_ = refresh_interval_ = first.substeps;
         dt_ = first.dt;
@@ -20,6 +23,7 @@ public:
             const BodyParams& body = step.plan.bodies[member.body];
             longest_run_ = min(longest_run_, divide_up(substeps_, body.runs));
             refresh_interval_ = min(refresh_interval_, body.refresh_interval);
+            mixes_cell_sizes_ = mixes_cell_sizes_ || body.cell_size != first.cell_size;
         }
     }
 
@@ -27,10 +31,14 @@ public:
         while (done_ < substeps_) take_run();
     }
 
+    void survey() {
+        open(0, 1);
+        for_blocks([&](int block) { sum_tiles(block); });
+    }
+
 private:
-    void take_run() {
-        const int start = done_, end = min(substeps_, start + longest_run_);
-        grid_.bin(step_.members, step_.kernels.lanes, step_.threads);
+    void open(int start, int end) {
+        grid_.bin(step_.members, step_.plan.bodies, step_.kernels.lanes, step_.threads);
         measures_.resize(grid_.blocks.size());
         lap("bin");
         for_blocks([&](int block) {
@@ -39,7 +47,11 @@ private:
         lap("walls");
         for_bins([&](int bin) { step_.kernels.open(work_for(bin, grid_.velocities)); });
         lap("open");
+    }
 
+    void take_run() {
+        const int start = done_, end = min(substeps_, start + longest_run_);
+        open(start, end);
         float room = kBinLow - kTileLow;
         while (true) {
             const float speed = update_nodes(done_ == start);
@@ -56,11 +68,21 @@ private:
     float update_nodes(bool is_first_of_run) {
         for_blocks([&](int block) {
             sum_tiles(block);
-            if (grid_.blocks[block].links[kPartnerLink] == block) hold_at_walls(block);
+            if (!mixes_cell_sizes_ && is_alone(block)) hold_at_walls(block);
         });
         lap("nodes");
         // Contact needs the slopes of this run's grid.
-        if (done_ >= next_refresh_ || (is_first_of_run && !grid_.touching.empty())) refresh_slow_terms();
+        if (done_ >= next_refresh_ || (is_first_of_run && (mixes_cell_sizes_ || !grid_.touching.empty())))
+            refresh_slow_terms();
+        if (mixes_cell_sizes_) {
+            meet_unlike(grid_, step_.members, step_.plan.bodies, step_.threads);
+            for_blocks([&](int block) {
+                for (const vec4& node : grid_.velocities[block].nodes)
+                    measures_[block] = max(measures_[block], max_of(abs(vec3(node))));
+                if (is_alone(block)) hold_at_walls(block);
+            });
+            lap("contact");
+        }
         if (!grid_.touching.empty()) {
             const int count = int(grid_.touching.size());
             step_.threads.for_each(count, [&](int i) { meet_partners(grid_.touching[i]); });
@@ -117,7 +139,13 @@ private:
 
     void refresh_slow_terms() {
         const int next = min(done_ + refresh_interval_, substeps_);
-        for_blocks([&](int block) { find_slow_terms(grid_, block, body_of(block), step_.kernels, next - done_); });
+        for_blocks([&](int block) {
+            const int body = grid_.table.keys[block].w;
+            const Shaping shaping =
+                MoldQuery{}.shaping_at(step_.states[body].shaping, body_of(block).velocity, float(done_));
+            const MoldQuery mold = {&step_.orders[body].direction, step_.mold_values.data()};
+            find_slow_terms(grid_, block, {body_of(block), shaping, mold, next - done_}, step_.kernels);
+        });
         lap("slow field");
         std::map<int, mat4> moments;
         for (int block = 0; block < grid_.table.size(); ++block) {
@@ -127,7 +155,7 @@ private:
         const auto covered = float(next - std::exchange(next_refresh_, next));
         for_bins([&](int bin) {
             const BodyParams& body = body_of(bin);
-            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w));
+            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w), kStencilSpread, body.turning);
             balance.linear +=
                 cross(balance.angular, lever_arm(first_cell(grid_.table.keys[bin]), vec3(0), body.anchor));
             step_.kernels.take_slow_terms(work_for(bin, grid_.scratch), balance, body.material.packing_rate * covered);
@@ -147,7 +175,9 @@ private:
             const vec3 to(x[0], x[lanes], x[2 * size_t(lanes)]);
             Particle& p = work.particles[work.members[i]];
             const float clearance = clearance_of(grid_.walls_at(bin, ivec3(p.position + 0.5f)));
-            p.grounded = int(near_wall && level_.is_ground(grid_.walls_at(bin, level_.node_underfoot(to, body)), body));
+            p.ground_normal = 0;
+            if (near_wall && done_ == substeps_)
+                p = level_.with_ground(p, grid_.walls_at(bin, level_.node_underfoot(to, body)), body, seconds(done_));
             p = level_.finish_run(p, to, clearance, body, seconds(start), seconds(done_));
         }
     }
@@ -170,6 +200,7 @@ private:
         step_.threads.for_each(grid_.table.size(), body);
     }
     const BodyParams& body_of(int block) const { return step_.plan.bodies[grid_.table.keys[block].w]; }
+    bool is_alone(int block) const { return grid_.blocks[block].links[kPartnerLink] == block; }
     float seconds(int substeps) const { return float(substeps) * dt_; }
     void lap(const char* pass) { profile_.add(pass, stopwatch_.lap()); }
 
@@ -180,6 +211,7 @@ private:
     Stopwatch stopwatch_;
     int substeps_, longest_run_, refresh_interval_;
     float dt_;
+    bool mixes_cell_sizes_ = false;
     int done_ = 0, next_refresh_ = 0;
     std::vector<float> measures_; ///< a result from each block or bin
 };
@@ -187,5 +219,10 @@ private:
 } // namespace
 
 void step_island(const IslandStep& step, Grid& grid, Profile& profile) { Stepper(step, grid, profile).take_step(); }
+
+void survey_island(const IslandStep& step, Grid& grid) {
+    Profile unused;
+    Stepper(step, grid, unused).survey();
+}
 
 } // namespace ooze::cpu

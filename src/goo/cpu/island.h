@@ -9,12 +9,18 @@ namespace ooze::cpu {
 struct IslandStep {
     std::span<const Member> members;
     const StepPlan& plan;
-    Contacts level;
+    const Level& level;
     const Kernels& kernels;
     Threads& threads;
+    std::span<const Orders> orders;
+    std::span<const BodyState> states;
+    std::span<const float> mold_values;
 };
 
 /// Takes the bodies of one island through a step, and leaves its last substep in `grid`.
 void step_island(const IslandStep& step, Grid& grid, Profile& profile);
+
+/// Leaves the bodies' masses and walls in `grid`, and moves nothing. Needs no orders, states or molds.
+void survey_island(const IslandStep& step, Grid& grid);
 
 } // namespace ooze::cpu

@@ -152,7 +152,7 @@ void close(const BinWork& work) {
 }
 
 void take_slow_terms(const BinWork& work, const Imbalance& balance, float packing_rate) {
-    const float tension = work.body->material.tension;
+    const float unit = work.body->pull_unit;
     const vec3 linear = balance.linear, angular = balance.angular;
     Tile field;
     load_tile(work, field);
@@ -160,9 +160,9 @@ void take_slow_terms(const BinWork& work, const Imbalance& balance, float packin
         const Batch batch = batch_at(work, first);
         const Row x = batch.row(kPosition);
         const Sample sample = gather(field, Stencils(x), count_at(work, first));
-        batch.set_row(kPull, {tension * (sample.value[0] - linear.x - (angular.y * x.z - angular.z * x.y)),
-                              tension * (sample.value[1] - linear.y - (angular.z * x.x - angular.x * x.z)),
-                              tension * (sample.value[2] - linear.z - (angular.x * x.y - angular.y * x.x))});
+        batch.set_row(kPull, {unit * (sample.value[0] - linear.x - (angular.y * x.z - angular.z * x.y)),
+                              unit * (sample.value[1] - linear.y - (angular.z * x.x - angular.x * x.z)),
+                              unit * (sample.value[2] - linear.z - (angular.x * x.y - angular.y * x.x))});
         batch.set(kVolume, repacked_volume(batch.get(kVolume), sample.value[3], sample.slope[3], packing_rate));
     }
 }

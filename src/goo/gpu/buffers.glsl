@@ -1,4 +1,5 @@
 // The buffers of the GPU solver. A kernel binds those that it uses.
+#include "core/vectors.glsl"
 #include "goo/gpu/layout.glsl"
 #include "goo/layout.glsl"
 #include "level/layout.glsl"
@@ -12,12 +13,18 @@ layout(std430, binding = kPlacesSlot) restrict buffer Places { ivec2 places[]; }
 layout(std430, binding = kOrderSlot) restrict buffer Order { int order[]; };
 layout(std430, binding = kStateSlot) restrict buffer State { float state[]; };
 
+layout(std430, binding = kChunksSlot) restrict readonly buffer Chunks { Chunk chunks[]; };
+
+#ifdef WRITES_BODIES
+layout(std430, binding = kBodiesSlot) restrict buffer Bodies { BodyParams bodies[]; };
+#else
 layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { BodyParams bodies[]; };
+#endif
 layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
 layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
 layout(std430, binding = kTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
 
-// Four arrays of a word for each slot: that of find_block.glsl, and the three below.
+// Four arrays of a word for each slot: that of find_block.glsl, and the three below. Then each body's Workload.
 layout(std430, binding = kTableSlot) restrict buffer Table {
     GridCounts counts;
     int table[];
@@ -25,6 +32,7 @@ layout(std430, binding = kTableSlot) restrict buffer Table {
 uint claim_word(uint slot) { return slot + (run.table_mask + 1u); }
 uint count_word(uint slot) { return slot + 2u * (run.table_mask + 1u); }
 uint first_word(uint slot) { return slot + 3u * (run.table_mask + 1u); }
+uint workload_word(int body) { return 2 * body + 4u * (run.table_mask + 1u); }
 
 layout(std430, binding = kKeysSlot) restrict buffer Keys { ivec4 keys[]; };
 layout(std430, binding = kLinksSlot) restrict buffer Links { int links[]; };
@@ -37,6 +45,7 @@ layout(std430, binding = kWallsSlot) restrict buffer Walls { uvec4 walls[]; };
 layout(std430, binding = kSlowTermsSlot) restrict buffer SlowTerms { vec4 slow_terms[]; }; // pull, packing
 layout(std430, binding = kSlopesSlot) restrict buffer Slopes { uint slopes[]; };           // of the fill, packed
 layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };                 // see FillView
+layout(std430, binding = kKicksSlot) restrict buffer Kicks { int kicks[]; }; // fixed-point momentum; zero between uses
 
 // Each body's sums of slow_terms.glsl, twice over: one refresh adds to one set and clears the other.
 layout(std430, binding = kMomentsSlot) restrict buffer Moments { int moments[]; };
@@ -58,6 +67,17 @@ int block_count() { return counts.blocks <= run.block_capacity ? counts.blocks :
 int grid_start(int substep) { return substep % 3 * run.block_capacity * kBlockNodes; }
 float mass_of(ivec4 sums) { return float(uint(sums.w)) / kFixedOne; }
 
+vec4 free_velocity(ivec4 sums, vec3 gravity) {
+    if (sums.w == 0) return vec4(0.0);
+    return vec4(clamp(vec3(sums.xyz) / float(uint(sums.w)) + gravity, -kMaxNodeSpeed, kMaxNodeSpeed), mass_of(sums));
+}
+
+// For a dispatch of kGroupSize invocations a group, with the chunks along x and their parts along y. -1 past the end.
+int particle_of_invocation() {
+    int i = int(gl_WorkGroupID.y) * kGroupSize + int(gl_LocalInvocationIndex);
+    return i < chunks[gl_WorkGroupID.x].count ? chunks[gl_WorkGroupID.x].first + i : -1;
+}
+
 int run_start(int substeps) { return first_substep(substeps, run.index, run.count); }
 int run_length(int substeps) { return first_substep(substeps, run.index + 1, run.count) - run_start(substeps); }
 
@@ -68,6 +88,11 @@ int substeps_covered(int substeps) { return min(run.refresh_interval, run_length
 int node_near(int block, ivec3 node) {
     int neighbour = links[block * kLinks + link_to(node >> 2)];
     return neighbour < 0 ? -1 : neighbour * kBlockNodes + index_in_block(node);
+}
+
+int node_in(int body, ivec3 cell) {
+    int block = find_block(ivec4(cell >> 2, body), run.table_mask);
+    return block < 0 ? -1 : block * kBlockNodes + index_in_block(cell);
 }
 
 int moments_start(int refresh, int body) {

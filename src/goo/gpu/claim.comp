@@ -26,8 +26,8 @@ int claim_slot(int name, ivec4 key) {
 }
 
 void main() {
-    int particle = int(gl_GlobalInvocationID.x);
-    if (particle >= run.particle_count) return;
+    int particle = particle_of_invocation();
+    if (particle < 0) return;
     ivec4 bin = particles[particle].bin;
     int slot = claim_slot(particle * 8, bin);
     if (slot < 0) return;

@@ -1,6 +1,6 @@
 #version 450
 // Closes a run. One group takes its job's particles through their last gather, keeps them out of the level, and stores
-// them. The last grid is also kept for drawing. CPU twins: kernels.cpp and island.cpp.
+// them. CPU twins: kernels.cpp and island.cpp.
 #include "goo/gpu/buffers.glsl"
 
 #include "goo/gpu/tile.glsl"
@@ -10,15 +10,6 @@ layout(local_size_x = kGroupSize) in;
 
 uvec4 walls_at(int job, ivec3 node) {
     return walls[jobs[job].blocks[corner_of(node)] * kBlockNodes + index_in_block(node)];
-}
-
-void keep_fill() {
-    int nodes = block_count() * kBlockNodes;
-    for (int node = int(gl_GlobalInvocationID.x); node < nodes; node += int(gl_NumWorkGroups.x) * kGroupSize) {
-        int last = run_length(bodies[keys[node / kBlockNodes].w].substeps) - 1;
-        fill[node] =
-            packHalf2x16(vec2(mass_of(grids[grid_start(last) + node]) / kParticlesPerCell, solid_of(walls[node])));
-    }
 }
 
 void main() {
@@ -42,13 +33,12 @@ void main() {
             Strain strain = deform(load_strain(slot), gradient_of(flow), body.material).strain;
             p.volume = strain.volume;
             FOR_UNROLLED (axis, 3) p.motion[axis] = transpose(flow)[axis] / body.dt;
-            p.stretch = vec4(strain.b.xx, strain.b.yy, strain.b.zz, 0.0);
-            p.shear = vec4(strain.b.xy, strain.b.xz, strain.b.yz, 0.0);
+            p.stretch = vec3(strain.b.xx, strain.b.yy, strain.b.zz);
+            p.shear = vec3(strain.b.xy, strain.b.xz, strain.b.yz);
             p.pull = load3(kPull, slot) / (body.dt * body.dt);
-            p.grounded = int(is_ground(walls_at(job, node_underfoot(position, body)), body));
+            p = with_ground(p, walls_at(job, node_underfoot(position, body)), body, (start + substeps) * body.dt);
             particles[index] = finish_run(p, position, clearance, body, start * body.dt, (start + substeps) * body.dt);
         }
         barrier();
     }
-    if (run.index == run.count - 1) keep_fill();
 }

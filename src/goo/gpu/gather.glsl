@@ -2,11 +2,6 @@
 
 shared float tile_velocity[3 * kTileSize];
 
-vec4 free_velocity(ivec4 sums, vec3 gravity) {
-    if (sums.w == 0) return vec4(0.0);
-    return vec4(clamp(vec3(sums.xyz) / float(uint(sums.w)) + gravity, -kMaxNodeSpeed, kMaxNodeSpeed), mass_of(sums));
-}
-
 vec3 meet_partners(vec4 own, int node, int grid, BodyParams body) {
     int block = node / kBlockNodes;
     vec3 impulse = vec3(0.0);
@@ -14,7 +9,7 @@ vec3 meet_partners(vec4 own, int node, int grid, BodyParams body) {
     for (int other = links[block * kLinks + kPartnerLink]; other != block;
          other = links[other * kLinks + kPartnerLink]) {
         int other_node = node + (other - block) * kBlockNodes;
-        vec4 theirs = free_velocity(grids[grid + other_node], body.gravity);
+        vec4 theirs = free_velocity(grids[grid + other_node], bodies[keys[other].w].gravity);
         float mass = theirs.w * bodies[keys[other].w].density;
         impulse += mass * contact_change(own, slopes[node], theirs, slopes[other_node]);
         total += mass;

@@ -1,11 +1,11 @@
 // Step n is planned from exactly the read-back of step n - kLatency, so results do not depend on how far the GPU lags.
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <set>
 #include <string_view>
 
-#include "goo/gpu/passes.h"
-#include "goo/particles.h"
+#include "goo/gpu/character_passes.h"
 #include "ooze_shaders.h"
 
 namespace ooze {
@@ -15,39 +15,27 @@ using namespace gpu_goo;
 
 constexpr size_t kLatency = 2;
 
-struct Range {
-    int first, count;
+/// What the host knows of a body.
+struct Record {
+    int first_particle = 0, particles = 0;
+    BodyState newest{};
+    Workload workload{}; ///< as of the step that plans are made from
+    float travel = 0;    ///< as last planned
+    bool is_asleep = false;
 };
 
 /// A step that was submitted, and what is read back from it.
 struct Flight {
-    gpu::Id counts_result, summaries_result;
-    std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end
-    std::vector<Range> ranges;                          ///< of the bodies as they were then
-    std::vector<int> bodies;                            ///< their numbers now, or -1
+    gpu::Id counts_result, workloads_result, states_result;
+    std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
+    std::vector<int> bodies; ///< their numbers now; -1 for one that slept, or has been removed or replaced since
     int block_capacity;
 
     bool landed = false;
     GridCounts counts{};
-    std::vector<GooMotion> motions;
+    std::vector<Workload> workloads;
+    std::vector<BodyState> states;
 };
-
-GooMotion add_up(std::span<const ChunkSummary> chunks, int particles, double cell_size) {
-    GooMotion motion;
-    int left = particles;
-    for (const ChunkSummary& chunk : chunks) {
-        const dvec3 origin = chunk.origin;
-        motion.center += origin * double(min(left, kChunkSize)) + dvec3(chunk.position_sum);
-        motion.velocity += dvec3(chunk.velocity_sum);
-        motion.bounds.include({(origin + dvec3(chunk.least)) * cell_size, (origin + dvec3(chunk.most)) * cell_size});
-        motion.top_speed = max(motion.top_speed, chunk.most.w * cell_size);
-        motion.grounded = motion.grounded || chunk.least.w < 0;
-        left -= kChunkSize;
-    }
-    motion.center *= cell_size / particles;
-    motion.velocity *= cell_size / particles;
-    return motion;
-}
 
 Workload workload_of(const std::vector<Particle>& particles) {
     std::set<std::array<int, 3>> bins, blocks;
@@ -56,163 +44,196 @@ Workload workload_of(const std::vector<Particle>& particles) {
         for (int corner = 0; corner < 8; ++corner)
             blocks.insert({x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)});
     }
-    return {int(particles.size()), int(blocks.size()), int(bins.size() + particles.size() / kGroupSize)};
+    return {int(blocks.size()), int(bins.size() + particles.size() / kGroupSize)};
 }
 
 class GpuSolver final : public GooSolver {
 public:
     explicit GpuSolver(gpu::Queue& queue)
-        : queue_(queue), passes_(queue), particles_(queue), chunks_(queue), summaries_(queue) {}
+        : queue_(queue), stored_(queue), passes_(queue), characters_(queue, passes_) {}
 
     ~GpuSolver() override {
         for (const Flight& flight : flights_) {
             if (flight.landed) continue;
-            queue_.destroy(flight.counts_result);
-            queue_.destroy(flight.summaries_result);
+            for (const gpu::Id result : {flight.counts_result, flight.workloads_result, flight.states_result})
+                queue_.destroy(result);
             for (const auto& mark : flight.marks) queue_.destroy(mark.second);
         }
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles) override {
-        for (Particle& particle : particles) particle.bin.w = int(bodies_.size());
-        const size_t kept = workload_.particles * sizeof(Particle);
-        gpu::Buffer grown(queue_);
-        grown.resize(kept + particles.size() * sizeof(Particle));
-        queue_.copy({particles_.id(), grown.id(), 0, 0, kept});
-        queue_.upload(grown.id(), kept, std::as_bytes(std::span(particles)));
-        particles_.swap(grown);
+    void add(const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+        const std::array<BodyState, 1> blank{};
+        stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
+        records_.push_back({.first_particle = particle_count()});
+        bodies_.emplace_back(), planned_from_.emplace_back();
+        replace(int(bodies_.size()) - 1, body, std::move(particles), character);
+    }
 
-        const Workload added = workload_of(particles);
-        bodies_.push_back(body);
-        ranges_.push_back({workload_.particles, added.particles});
-        planned_from_.push_back(measure_motion(particles, body.cell_size));
-        newest_.push_back(planned_from_.back());
-        unseen_blocks_.push_back(added.blocks);
-        workload_ = {workload_.particles + added.particles, workload_.blocks + added.blocks,
-                     workload_.jobs + added.jobs};
-        cut_into_chunks();
+    void replace(int index, const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+        for (Particle& particle : particles) particle.bin.w = index;
+        Record& record = records_[index];
+        stored_.particles.splice(particle_count(), record.first_particle, record.particles,
+                                 std::span<const Particle>(particles));
+        record = {0, int(particles.size()), first_state(particles, character), workload_of(particles)};
+        queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
+        bodies_[index] = body;
+        planned_from_[index] = motion_of(record.newest.character, body);
+        for (Flight& flight : flights_) std::ranges::replace(flight.bodies, index, -1);
+        note_change();
     }
 
     void remove(int body) override {
-        const Range removed = ranges_[body];
-        workload_.particles -= removed.count;
+        const Record& removed = records_[body];
+        const int remaining = particle_count() - removed.particles;
         gpu::Buffer rest(queue_);
-        rest.resize(workload_.particles * sizeof(Particle));
-        queue_.dispatch(shaders::remove_comp, {particles_.read_at(kParticlesSlot), rest.write_at(kOutputSlot)},
-                        Removal{removed.first, removed.count, workload_.particles, 0},
-                        workload_.particles / kGroupSize + 1);
-        particles_.swap(rest);
+        rest.resize(remaining * sizeof(Particle));
+        queue_.dispatch(shaders::remove_comp, {stored_.particles.read_at(kParticlesSlot), rest.write_at(kOutputSlot)},
+                        Removal{removed.first_particle, removed.particles, remaining, 0}, remaining / kGroupSize + 1);
+        stored_.particles.swap(rest);
+        stored_.states.splice(records_.size(), body, 1, std::span<const BodyState>());
 
         const auto erase = [&](auto&... lists) { (lists.erase(lists.begin() + body), ...); };
-        erase(bodies_, ranges_, planned_from_, newest_, unseen_blocks_);
-        for (Range& later : std::span(ranges_).subspan(body)) later.first -= removed.count;
+        erase(bodies_, records_, planned_from_);
         for (Flight& flight : flights_) {
             for (int& number : flight.bodies) number = number == body ? -1 : number - int(number > body);
         }
-        has_grid_ = false;
-        cut_into_chunks();
+        note_change();
     }
 
-    void step(const Level& level, const StepSettings& settings, bool profiling) override {
+    void step(const StepInput& input) override {
         if (flights_.size() == kLatency) retire_oldest_flight();
-        report_.substeps = 0;
-        if (bodies_.empty()) return;
-        const StepPlan plan = plan_step(bodies_, planned_from_, int(flights_.size()), level, settings);
-        for (const BodyParams& body : plan.bodies) report_.substeps = max(report_.substeps, body.substeps);
+        StepPlan plan = plan_step(bodies_, planned_from_, int(flights_.size()), input);
+        report_.substeps = plan.substeps;
         report_.slowed_steps += plan.slowed ? 1 : 0;
-        passes_.reserve(workload_.particles, int(bodies_.size()), choose_capacity(plan));
-
         Flight flight{};
-        const auto mark = [&](const char* pass) {
-            if (flight.marks.empty() || (profiling && std::string_view(flight.marks.back().first) != pass)) {
-                flight.marks.emplace_back(profiling ? pass : "step", queue_.time());
-            }
-        };
-        passes_.step(particles_, plan, level, workload_, mark);
-        mark("summarize");
-        queue_.dispatch(
-            shaders::summarize_comp,
-            {particles_.read_at(kParticlesSlot), chunks_.read_at(kChunksSlot), summaries_.write_at(kOutputSlot)}, Run{},
-            chunk_count_);
-        flight.counts_result = passes_.read_back_counts();
-        flight.summaries_result = queue_.read_back(summaries_.id(), 0, chunk_count_ * sizeof(ChunkSummary));
-        flight.marks.emplace_back("", queue_.time());
-        flight.ranges = ranges_;
-        for (int body = 0; body < int(bodies_.size()); ++body) flight.bodies.push_back(body);
-        flight.block_capacity = passes_.block_capacity();
-        queue_.submit();
+        for (int body = 0; body < int(bodies_.size()); ++body) {
+            records_[body].is_asleep = !is_awake(plan.bodies[body]);
+            records_[body].travel = plan.bodies[body].travel;
+            flight.bodies.push_back(records_[body].is_asleep ? -1 : body);
+        }
+        if (plan.islands > 0) launch(plan, input, flight);
         flights_.push_back(std::move(flight));
-        last_plan_ = plan.bodies;
-        has_grid_ = true;
     }
 
     void sync() override {
         for (Flight& flight : flights_) land(flight);
     }
 
-    const GooMotion& motion(int body) const override { return newest_[body]; }
+    const BodyState& state(int body) const override { return records_[body].newest; }
+    bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
     Box<double> sure_bounds(int body) const override {
-        if (body >= int(last_plan_.size())) return newest_[body].bounds;
         const auto unseen = double(std::ranges::count(flights_, false, &Flight::landed));
-        return newest_[body].bounds.grown(unseen * 2 * (last_plan_[body].travel + 1) * bodies_[body].cell_size);
+        const double margin = unseen * 2 * (records_[body].travel + 1) * bodies_[body].cell_size;
+        return motion_of(records_[body].newest.character, bodies_[body]).bounds.grown(margin);
     }
 
     std::vector<Particle> read_particles(int body) override {
-        std::vector<Particle> particles(ranges_[body].count);
-        queue_.read(queue_.read_back(particles_.id(), ranges_[body].first * sizeof(Particle),
+        std::vector<Particle> particles(records_[body].particles);
+        queue_.read(queue_.read_back(stored_.particles.id(), records_[body].first_particle * sizeof(Particle),
                                      particles.size() * sizeof(Particle)),
                     std::span(particles));
         return particles;
     }
 
     const SolverReport& report() const override { return report_; }
-    FillView fill() override { return has_grid_ ? passes_.fill() : FillView{}; }
-    size_t memory() const override { return particles_.size() + chunks_.size() + summaries_.size() + passes_.memory(); }
+
+    FillView fill(const Level& level) override {
+        if (bodies_.empty()) return {};
+        if (!is_fill_whole_) {
+            StepPlan plan = plan_survey(bodies_, level);
+            upload(plan, level, max(block_capacity_, int(1.3 * blocks_seen()) + 64));
+            passes_.survey(stored_);
+            is_fill_whole_ = true;
+        }
+        FillView view = passes_.fill();
+        view.states = stored_.states.id();
+        return view;
+    }
+
+    size_t memory() const override {
+        return stored_.particles.size() + stored_.states.size() + passes_.memory() + characters_.memory();
+    }
 
 private:
-    void cut_into_chunks() {
-        std::vector<Chunk> chunks;
-        for (const Range& range : ranges_) {
-            for (int i = 0; i < range.count; i += kChunkSize)
-                chunks.push_back({range.first + i, min(kChunkSize, range.count - i)});
-        }
-        chunk_count_ = int(chunks.size());
-        chunks_.assign(chunks);
-        summaries_.resize(chunks.size() * sizeof(ChunkSummary));
+    int particle_count() const {
+        return records_.empty() ? 0 : records_.back().first_particle + records_.back().particles;
+    }
+
+    int blocks_seen() const {
+        int blocks = 0;
+        for (const Record& record : records_) blocks += record.workload.blocks;
+        return blocks;
+    }
+
+    void note_change() {
+        for (int first = 0; Record & record : records_) first = (record.first_particle = first) + record.particles;
+        is_fill_whole_ = false;
     }
 
     /// The need is seen late, and the faster goo moves, the faster a splash can spread it.
-    int choose_capacity(const StepPlan& plan) const {
-        const float travel = std::ranges::max(plan.bodies, {}, &BodyParams::travel).travel;
-        const double wanted = min(workload_.blocks * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * workload_.particles);
-        const int capacity = passes_.block_capacity();
-        return wanted > capacity || wanted < capacity / 2.0 ? int(wanted * 1.15) : capacity;
+    void choose_capacity() {
+        const float travel = std::ranges::max_element(records_, {}, &Record::travel)->travel;
+        const double wanted = min(blocks_seen() * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * particle_count());
+        if (wanted > block_capacity_ || wanted < block_capacity_ / 2.0) block_capacity_ = int(wanted * 1.15);
+    }
+
+    void upload(StepPlan& plan, const Level& level, int block_capacity) {
+        Workload awake{};
+        for (int body = 0, chunks = 0; body < int(bodies_.size()); ++body) {
+            BodyParams& params = plan.bodies[body];
+            const Record& record = records_[body];
+            if (!is_awake(params)) continue;
+            params.first_particle = record.first_particle;
+            params.particles = record.particles;
+            params.first_chunk = std::exchange(chunks, chunks + divide_up(record.particles, kChunkSize));
+            params.number_bits = std::bit_width(uint32_t(record.particles));
+            awake = {awake.blocks + record.workload.blocks, awake.jobs + record.workload.jobs};
+        }
+        passes_.reserve(particle_count(), int(bodies_.size()), block_capacity);
+        passes_.upload(plan, level, awake);
+    }
+
+    void launch(StepPlan& plan, const StepInput& input, Flight& flight) {
+        const auto mark = [&](const char* pass) {
+            if (flight.marks.empty() || (input.profiling && std::string_view(flight.marks.back().first) != pass)) {
+                flight.marks.emplace_back(input.profiling ? pass : "step", queue_.time());
+            }
+        };
+        choose_capacity();
+        mark("upload");
+        upload(plan, input.level, block_capacity_);
+        mark("steer");
+        characters_.steer(stored_, input);
+        passes_.step(stored_, characters_.shapers(), plan, mark);
+        mark("frame");
+        characters_.observe(stored_, input);
+        flight.counts_result = passes_.read_back_counts();
+        flight.workloads_result = passes_.read_back_workloads();
+        flight.states_result = queue_.read_back(stored_.states.id(), 0, records_.size() * sizeof(BodyState));
+        flight.marks.emplace_back("", queue_.time());
+        flight.block_capacity = block_capacity_;
+        queue_.submit();
+        is_fill_whole_ = std::ranges::all_of(plan.bodies, is_awake);
     }
 
     void land(Flight& flight) {
         if (flight.landed) return;
-        size_t chunk_count = 0;
-        for (const Range& range : flight.ranges) chunk_count += divide_up(range.count, kChunkSize);
-        std::vector<ChunkSummary> chunks(chunk_count);
-        queue_.read(flight.summaries_result, std::span(chunks));
-        queue_.read(flight.counts_result, std::span(&flight.counts, 1));
         flight.landed = true;
-        report_.stalled_steps += flight.counts.blocks > flight.block_capacity ? 1 : 0;
-
-        flight.motions.resize(flight.ranges.size());
-        for (size_t i = 0, first = 0; i < flight.ranges.size(); ++i) {
-            const int body = flight.bodies[i], particles = flight.ranges[i].count,
-                      count = divide_up(particles, kChunkSize);
-            if (body >= 0) {
-                newest_[body] = flight.motions[i] =
-                    add_up(std::span(chunks).subspan(first, count), particles, bodies_[body].cell_size);
-            }
-            first += count;
-        }
-
         report_.profile.clear();
         report_.step_ms = 0;
+        if (flight.marks.empty()) return;
+
+        flight.workloads.resize(flight.bodies.size());
+        flight.states.resize(flight.bodies.size());
+        queue_.read(flight.states_result, std::span(flight.states));
+        queue_.read(flight.workloads_result, std::span(flight.workloads));
+        queue_.read(flight.counts_result, std::span(&flight.counts, 1));
+        report_.stalled_steps += flight.counts.blocks > flight.block_capacity ? 1 : 0;
+        for (size_t i = 0; i < flight.bodies.size(); ++i) {
+            if (flight.bodies[i] >= 0) records_[flight.bodies[i]].newest = flight.states[i];
+        }
+
         uint64_t start = queue_.read_time(flight.marks[0].second);
         for (size_t i = 1; i < flight.marks.size(); ++i) {
             const uint64_t end = queue_.read_time(flight.marks[i].second);
@@ -225,31 +246,30 @@ private:
     void retire_oldest_flight() {
         Flight& flight = flights_.front();
         land(flight);
-        for (size_t i = 0; i < flight.bodies.size(); ++i) {
-            if (flight.bodies[i] < 0) continue;
-            planned_from_[flight.bodies[i]] = flight.motions[i];
-            unseen_blocks_[flight.bodies[i]] = 0;
-        }
         // How far an overflow was counted depends on timing, so only the fact of it is used.
         const bool overflowed = flight.counts.blocks > flight.block_capacity;
-        workload_.blocks = overflowed ? 3 * flight.block_capacity : flight.counts.blocks;
-        if (!overflowed) workload_.jobs = flight.counts.jobs;
-        for (const int blocks : unseen_blocks_) workload_.blocks += blocks, workload_.jobs += blocks;
+        const double growth = overflowed ? 3.0 * flight.block_capacity / max(blocks_seen(), 1) : 1;
+        for (size_t i = 0; i < flight.bodies.size(); ++i) {
+            const int body = flight.bodies[i];
+            if (body < 0) continue;
+            planned_from_[body] = motion_of(flight.states[i].character, bodies_[body]);
+            Workload& workload = records_[body].workload;
+            workload =
+                overflowed ? Workload{int(workload.blocks * max(growth, 1.0)), workload.jobs} : flight.workloads[i];
+        }
         flights_.pop_front();
     }
 
     gpu::Queue& queue_;
+    Stored stored_;
     Passes passes_;
-    gpu::Buffer particles_, chunks_, summaries_;
-    int chunk_count_ = 0;
-    Workload workload_{};
-    bool has_grid_ = false;
+    CharacterPasses characters_;
+    int block_capacity_ = 0;
+    bool is_fill_whole_ = false; ///< the grid holds every body as it is now
 
     std::vector<GooBody> bodies_;
-    std::vector<Range> ranges_;
-    std::vector<GooMotion> planned_from_, newest_;
-    std::vector<int> unseen_blocks_; ///< of a body too new to be in a retired flight
-    std::vector<BodyParams> last_plan_;
+    std::vector<Record> records_;
+    std::vector<GooMotion> planned_from_;
     std::deque<Flight> flights_;
     SolverReport report_;
 };

@@ -4,11 +4,12 @@
 #include "core/shared.glsl"
 
 CONSTANT int kGroupSize = 256;
-CONSTANT int kChunkSize = 1024; // particles in a summary
+CONSTANT int kTallyGroupSize = 128;
+CONSTANT int kSteerGroupSize = 32;
 CONSTANT int kStateFields = 13; // position, J, b and pull
 CONSTANT int kWordsPerMoment = 3;
 
-// Binding slots; buffers.glsl says what each holds.
+// Binding slots; buffers.glsl and character_buffers.glsl say what each holds.
 CONSTANT int kParticlesSlot = 0;
 CONSTANT int kBodiesSlot = 1;
 CONSTANT int kCollidersSlot = 2;
@@ -30,6 +31,11 @@ CONSTANT int kMomentsSlot = 17;
 CONSTANT int kFillSlot = 18;
 CONSTANT int kChunksSlot = 19;
 CONSTANT int kOutputSlot = 20;
+CONSTANT int kKicksSlot = 21;
+CONSTANT int kStatesSlot = 22;
+CONSTANT int kDirectionsSlot = 23;
+CONSTANT int kMoldsSlot = 24;
+CONSTANT int kTalliesSlot = 25;
 
 // The push constants. Every body's step is cut into the same number of runs, each between two binnings.
 struct Run {
@@ -57,20 +63,17 @@ struct Job {
     int unused;
 };
 
-// Neighbouring particles of one body.
+// Up to kChunkSize neighbouring particles of a body that is awake.
 struct Chunk {
     int first;
     int count;
+    int body;
 };
 
-// In cells from `origin`, and cells a second.
-struct ChunkSummary {
-    ivec3 origin;
-    int unused;
-    vec4 position_sum;
-    vec4 velocity_sum;
-    vec4 least; // position, then minus the grounded flag
-    vec4 most;  // position, then speed
+// A body's share of the grid.
+struct Workload {
+    int blocks;
+    int jobs;
 };
 
 struct Removal {

@@ -13,7 +13,7 @@ int partner_of(ivec4 key) {
     for (uint slot = hash_of(key) & run.table_mask; table[slot] != 0; slot = (slot + 1u) & run.table_mask) {
         ivec4 other = keys[table[slot] - 1];
         uint turn = uint(other.w - key.w - 1);
-        if (other.xyz != key.xyz || turn > nearest || bodies[other.w].island != bodies[key.w].island) continue;
+        if (other.xyz != key.xyz || turn > nearest || !share_nodes(bodies[other.w], bodies[key.w])) continue;
         nearest = turn;
         partner = table[slot] - 1;
     }
@@ -23,10 +23,12 @@ int partner_of(ivec4 key) {
 void make_jobs(ivec4 key) {
     uint slot = find_slot(key, run.table_mask);
     int count = table[count_word(slot)];
+    atomicAdd(table[workload_word(key.w)], 1);
     if (count == 0) return;
     int job_count = (count + kGroupSize - 1) / kGroupSize;
     int first = atomicAdd(counts.particles, count);
     int first_job = atomicAdd(counts.jobs, job_count);
+    atomicAdd(table[workload_word(key.w) + 1u], job_count);
     table[first_word(slot)] = first;
     Job job;
     job.key = key;

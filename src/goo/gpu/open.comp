@@ -30,7 +30,7 @@ void main() {
         barrier();
 
         Stencil stencil = stencil_at(particle.position);
-        Strain strain = make_strain(particle.volume, particle.stretch.xyz, particle.shear.xyz);
+        Strain strain = make_strain(particle.volume, particle.stretch, particle.shear);
         vec3 pull = particle.pull * body.dt * body.dt;
         int bank = tile_index(stencil.base) % kBanks, rank = 0;
         if (has_particle) {

@@ -14,6 +14,7 @@ constexpr int kMaxGroups = 65535;
 int count_runs(const StepPlan& plan) {
     int runs = 1, fewest_substeps = std::numeric_limits<int>::max();
     for (const BodyParams& body : plan.bodies) {
+        if (!is_awake(body)) continue;
         runs = std::max({runs, body.runs, int(std::ceil(body.travel / (kBinLow - kTileLow)))});
         fewest_substeps = min(fewest_substeps, body.substeps);
     }
@@ -26,6 +27,7 @@ Passes::Passes(gpu::Queue& queue)
     : queue_(queue),
       level_(queue),
       bodies_(queue),
+      chunks_(queue),
       places_(queue),
       order_(queue),
       state_(queue),
@@ -39,16 +41,19 @@ Passes::Passes(gpu::Queue& queue)
       slow_terms_(queue),
       slopes_(queue),
       fill_(queue),
-      moments_(queue) {}
+      moments_(queue),
+      kicks_(queue) {}
 
 void Passes::reserve(int particles, int bodies, int block_capacity) {
     const size_t count = particles, blocks = block_capacity, nodes = blocks * kBlockNodes;
+    particle_count_ = particles;
+    body_count_ = bodies;
     block_capacity_ = block_capacity;
     table_mask_ = std::bit_ceil(uint32_t(block_capacity) * 3) - 1;
     places_.resize(count * 2 * sizeof(int));
     order_.resize(count * sizeof(int));
     state_.resize(count * kStateFields * sizeof(float));
-    table_.resize(sizeof(GridCounts) + 4 * sizeof(int) * (table_mask_ + 1));
+    table_.resize(workloads_offset() + bodies * sizeof(Workload));
     keys_.resize(blocks * sizeof(ivec4));
     links_.resize(blocks * kLinks * sizeof(int));
     jobs_.resize((blocks + count / kGroupSize) * sizeof(Job));
@@ -61,67 +66,105 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
     moments_.resize(2 * sizeof(int) * kMoments * kWordsPerMoment * bodies);
 }
 
-void Passes::step(const gpu::Buffer& particles, const StepPlan& plan, const Level& level, const Workload& workload,
-                  const std::function<void(const char*)>& mark) {
+void Passes::upload(const StepPlan& plan, const Level& level, Workload workload) {
     const auto groups_for = [](int seen) { return min(seen + seen / 8 + 8, kMaxGroups); };
     block_groups_ = groups_for(workload.blocks);
     job_groups_ = groups_for(workload.jobs);
-    mark("upload");
     level_.update(level, plan.colliders);
     bodies_.assign(plan.bodies);
-
-    Run run{};
-    run.count = count_runs(plan);
-    run.table_mask = table_mask_;
-    run.block_capacity = block_capacity_;
-    run.particle_count = workload.particles;
-    run.body_count = int(plan.bodies.size());
-    for (run.index = 0; run.index < run.count; ++run.index) {
-        int substeps = 0;
-        run.fewest_substeps = run.refresh_interval = std::numeric_limits<int>::max();
-        for (const BodyParams& body : plan.bodies) {
-            const int own = first_substep(body.substeps, run.index + 1, run.count) -
-                            first_substep(body.substeps, run.index, run.count);
-            substeps = max(substeps, own);
-            run.fewest_substeps = min(run.fewest_substeps, own);
-            run.refresh_interval = min(run.refresh_interval, body.refresh_interval);
-        }
-        run.refresh_interval = divide_up(substeps, divide_up(substeps, run.refresh_interval));
-
-        mark("bin");
-        bin(particles, run);
-        mark("walls");
-        sample_level(run);
-        for (run.substep = 0; run.substep < substeps; ++run.substep) {
-            mark(run.substep == 0 ? "open" : "advance");
-            run.substep == 0 ? open(particles, run) : advance(particles, run);
-            if (run.substep % run.refresh_interval != 0) continue;
-            mark("slow field");
-            refresh_slow_field(run);
-            mark("slow gather");
-            gather_slow_terms(run);
-        }
-        mark("close");
-        close(particles, run);
+    listed_chunks_.clear();
+    for (int index = 0; const BodyParams& body : plan.bodies) {
+        for (int i = 0; i < body.particles; i += kChunkSize)
+            listed_chunks_.push_back({body.first_particle + i, min(kChunkSize, body.particles - i), index});
+        ++index;
+    }
+    chunks_.assign(listed_chunks_);
+    const size_t kick_bytes = 3 * sizeof(int) * kBlockNodes * block_capacity_;
+    if (plan.mixes_cell_sizes && kicks_.size() != kick_bytes) {
+        kicks_.resize(kick_bytes);
+        queue_.clear(kicks_.id(), 0);
     }
 }
 
+Run Passes::whole_step() const {
+    Run run{};
+    run.count = 1;
+    run.table_mask = table_mask_;
+    run.block_capacity = block_capacity_;
+    run.particle_count = particle_count_;
+    run.body_count = body_count_;
+    return run;
+}
+
+void Passes::step(const Stored& stored, Shapers shapers, const StepPlan& plan,
+                  const std::function<void(const char*)>& mark) {
+    Run run = whole_step();
+    run.count = count_runs(plan);
+    for (run.index = 0; run.index < run.count; ++run.index) take_run(stored, shapers, plan, run, mark);
+    run.index = run.count - 1;
+    keep_fill(run);
+}
+
+void Passes::survey(const Stored& stored) {
+    const Run run = whole_step();
+    bin(stored.particles, run);
+    sample_level(run);
+    open(stored.particles, run);
+    keep_fill(run);
+}
+
+void Passes::take_run(const Stored& stored, Shapers shapers, const StepPlan& plan, Run run,
+                      const std::function<void(const char*)>& mark) {
+    int substeps = 0;
+    run.fewest_substeps = run.refresh_interval = std::numeric_limits<int>::max();
+    for (const BodyParams& body : plan.bodies) {
+        if (!is_awake(body)) continue;
+        const int own =
+            first_substep(body.substeps, run.index + 1, run.count) - first_substep(body.substeps, run.index, run.count);
+        substeps = max(substeps, own);
+        run.fewest_substeps = min(run.fewest_substeps, own);
+        run.refresh_interval = min(run.refresh_interval, body.refresh_interval);
+    }
+    run.refresh_interval = divide_up(substeps, divide_up(substeps, run.refresh_interval));
+
+    mark("bin");
+    bin(stored.particles, run);
+    mark("walls");
+    sample_level(run);
+    for (run.substep = 0; run.substep < substeps; ++run.substep) {
+        mark(run.substep == 0 ? "open" : "advance");
+        run.substep == 0 ? open(stored.particles, run) : advance(stored.particles, run);
+        if (run.substep % run.refresh_interval == 0) {
+            mark("slow field");
+            refresh_slow_field(stored.states, shapers, run);
+            mark("slow gather");
+            gather_slow_terms(run);
+        }
+        if (plan.mixes_cell_sizes) {
+            mark("contact");
+            meet_unlike(run);
+        }
+    }
+    mark("close");
+    close(stored.particles, run);
+}
+
 void Passes::bin(const gpu::Buffer& particles, const Run& run) {
-    const int particle_groups = divide_up(run.particle_count, kGroupSize);
     queue_.clear(table_.id(), 0);
     queue_.dispatch(shaders::claim_comp,
-                    {particles.read_at(kParticlesSlot), table_.write_at(kTableSlot), keys_.write_at(kKeysSlot),
-                     places_.write_at(kPlacesSlot)},
-                    run, particle_groups);
+                    {particles.read_at(kParticlesSlot), chunks_.read_at(kChunksSlot), table_.write_at(kTableSlot),
+                     keys_.write_at(kKeysSlot), places_.write_at(kPlacesSlot)},
+                    run, chunk_count(), kChunkSize / kGroupSize);
     queue_.dispatch(shaders::link_comp,
                     {bodies_.read_at(kBodiesSlot), keys_.read_at(kKeysSlot), table_.write_at(kTableSlot),
                      links_.write_at(kLinksSlot), jobs_.write_at(kJobsSlot), grids_.write_at(kGridsSlot),
                      witnesses_.write_at(kWitnessesSlot), moments_.write_at(kMomentsSlot)},
                     run, block_groups_);
     queue_.dispatch(shaders::place_comp,
-                    {particles.read_at(kParticlesSlot), table_.read_at(kTableSlot), links_.read_at(kLinksSlot),
-                     places_.read_at(kPlacesSlot), order_.write_at(kOrderSlot), witnesses_.write_at(kWitnessesSlot)},
-                    run, particle_groups);
+                    {particles.read_at(kParticlesSlot), chunks_.read_at(kChunksSlot), table_.read_at(kTableSlot),
+                     links_.read_at(kLinksSlot), places_.read_at(kPlacesSlot), order_.write_at(kOrderSlot),
+                     witnesses_.write_at(kWitnessesSlot)},
+                    run, chunk_count(), kChunkSize / kGroupSize);
 }
 
 void Passes::sample_level(const Run& run) {
@@ -141,12 +184,13 @@ void Passes::open(const gpu::Buffer& particles, const Run& run) {
                     run, job_groups_);
 }
 
-void Passes::refresh_slow_field(const Run& run) {
+void Passes::refresh_slow_field(const gpu::Buffer& states, Shapers shapers, const Run& run) {
     queue_.dispatch(
         shaders::slow_field_comp,
         {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
-         grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), slow_terms_.write_at(kSlowTermsSlot),
-         slopes_.write_at(kSlopesSlot), moments_.write_at(kMomentsSlot)},
+         grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), states.read_at(kStatesSlot),
+         shapers.directions.read_at(kDirectionsSlot), shapers.molds.read_at(kMoldsSlot),
+         slow_terms_.write_at(kSlowTermsSlot), slopes_.write_at(kSlopesSlot), moments_.write_at(kMomentsSlot)},
         run, block_groups_);
 }
 
@@ -155,6 +199,16 @@ void Passes::gather_slow_terms(const Run& run) {
                     {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), jobs_.read_at(kJobsSlot),
                      slow_terms_.read_at(kSlowTermsSlot), state_.write_at(kStateSlot), moments_.write_at(kMomentsSlot)},
                     run, job_groups_);
+}
+
+void Passes::meet_unlike(const Run& run) {
+    queue_.dispatch(shaders::meet_unlike_comp,
+                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
+                     grids_.read_at(kGridsSlot), slopes_.read_at(kSlopesSlot), kicks_.write_at(kKicksSlot)},
+                    run, block_groups_);
+    queue_.dispatch(shaders::take_kicks_comp,
+                    {table_.read_at(kTableSlot), grids_.write_at(kGridsSlot), kicks_.write_at(kKicksSlot)}, run,
+                    block_groups_);
 }
 
 void Passes::advance(const gpu::Buffer& particles, const Run& run) {
@@ -173,18 +227,30 @@ void Passes::close(const gpu::Buffer& particles, const Run& run) {
          level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
          keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot),
          state_.read_at(kStateSlot), grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot),
-         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot), fill_.write_at(kFillSlot)},
+         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot)},
         run, job_groups_);
+}
+
+void Passes::keep_fill(const Run& run) {
+    queue_.dispatch(shaders::keep_fill_comp,
+                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
+                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot)},
+                    run, block_groups_);
+}
+
+gpu::Id Passes::read_back_workloads() {
+    return queue_.read_back(table_.id(), workloads_offset(), body_count_ * sizeof(Workload));
 }
 
 gpu::Id Passes::read_back_counts() { return queue_.read_back(table_.id(), 0, sizeof(GridCounts)); }
 
-FillView Passes::fill() const { return {table_.id(), keys_.id(), fill_.id(), table_mask_, block_capacity_}; }
+FillView Passes::fill() const { return {table_.id(), keys_.id(), fill_.id(), 0, table_mask_, block_capacity_}; }
 
 size_t Passes::memory() const {
     size_t bytes = 0;
-    for (const gpu::Buffer* buffer : {&bodies_, &places_, &order_, &state_, &table_, &keys_, &links_, &jobs_, &grids_,
-                                      &witnesses_, &walls_, &slow_terms_, &slopes_, &fill_, &moments_}) {
+    for (const gpu::Buffer* buffer :
+         {&bodies_, &chunks_, &places_, &order_, &state_, &table_, &keys_, &links_, &jobs_, &grids_, &witnesses_,
+          &walls_, &slow_terms_, &slopes_, &fill_, &moments_, &kicks_}) {
         bytes += buffer->size();
     }
     return bytes;

@@ -4,8 +4,8 @@
 layout(local_size_x = kGroupSize) in;
 
 void main() {
-    int particle = int(gl_GlobalInvocationID.x);
-    if (particle >= run.particle_count || block_count() == 0) return;
+    int particle = particle_of_invocation();
+    if (particle < 0 || block_count() == 0) return;
     ivec2 place = places[particle];
     order[table[first_word(place.x)] + place.y] = particle;
     vec3 position = particles[particle].position;

@@ -49,9 +49,9 @@ void main() {
             slope = 4.0 * (slope - value.w * stencil.offset);
             mat4 body_sums;
             FOR_UNROLLED (m, kMoments) body_sums[m / 4][m % 4] = sums[m];
-            Imbalance imbalance = imbalance_of(body_sums);
+            Imbalance imbalance = imbalance_of(body_sums, kStencilSpread, body.turning);
             vec3 rigid = imbalance.linear + cross(imbalance.angular, lever_arm(first_cell(bin), position, body.anchor));
-            store3(kPull, slot, body.material.tension * (value.xyz - rigid));
+            store3(kPull, slot, body.pull_unit * (value.xyz - rigid));
             FIELD(kVolume, slot) =
                 repacked_volume(volume, value.w, Row(slope.x, slope.y, slope.z), body.material.packing_rate * covered);
         }

@@ -76,10 +76,7 @@ float stencil_weight(Stencil stencil, ivec3 step) {
     return along.x * along.y * along.z;
 }
 
-int find_node(ivec4 bin, ivec3 node) {
-    int block = find_block(bin + ivec4(node >> 2, 0), run.table_mask);
-    return block < 0 ? -1 : block * kBlockNodes + index_in_block(node);
-}
+int find_node(ivec4 bin, ivec3 node) { return node_in(bin.w, first_cell(bin) + node); }
 
 bool has_blocks(ivec4 bin, ivec3 base) {
     [[dont_unroll]] for (int corner = 0; corner < 8; ++corner) {

@@ -1,0 +1,141 @@
+#include "stage/events.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+namespace stage {
+namespace {
+
+constexpr Range kPlace = {-1e7, 1e7}, kVelocity = {-1e4, 1e4};
+
+/// In the order of Action.
+constexpr std::array kActions = {"morph",   "move",     "jump",    "poke", "split", "merge", "turn",
+                                 "impulse", "teleport", "gravity", "hold", "grab",  "drag",  "release"};
+
+/// Keys that go with just one action.
+constexpr std::array<std::pair<const char*, Action>, 4> kDetails = {
+    {{"seconds", Action::kMorph}, {"strength", Action::kPoke}, {"into", Action::kSplit}, {"through", Action::kSplit}}};
+
+class EventReader {
+public:
+    explicit EventReader(const EventContext& context) : context_(context) {}
+
+    Event read(TableReader& table, int step) {
+        Event event{};
+        event.source = table.source();
+        event.step = step;
+        event.action = find_action(table);
+        event.key = kActions[size_t(event.action)];
+        event.goo = !table.has("body") && context_.goo_names.size() == 1 ? 0 : find_goo(table, "body");
+        read_values(table, event);
+        return event;
+    }
+
+private:
+    static Action find_action(TableReader& table) {
+        std::vector<const char*> found;
+        std::ranges::copy_if(kActions, std::back_inserter(found), [&](const char* key) { return table.has(key); });
+        for (const auto& detail : kDetails) table.has(detail.first);
+        table.has("body");
+        if (table.has("target"))
+            table.source().refuse("target", "target is for a crawler, and this version of Ooze has none");
+        table.finish();
+        if (found.size() != 1) {
+            table.source().refuse(found.empty() ? "" : found[1],
+                                  fmt::format("an event takes exactly one action of: {}", fmt::join(kActions, ", ")));
+        }
+        const auto action = Action(std::ranges::find(kActions, found[0]) - kActions.begin());
+        for (const auto& [key, owner] : kDetails) {
+            if (table.has(key) && owner != action)
+                table.source().refuse(
+                    key, fmt::format("{} goes with {}, not with {}", key, kActions[size_t(owner)], found[0]));
+        }
+        return action;
+    }
+
+    size_t find_goo(TableReader& table, const std::string& key) const {
+        const std::vector<std::string>& names = context_.goo_names;
+        const std::optional<std::string> name = table.text(key);
+        const auto found = std::ranges::find(names, name.value_or(""));
+        if (found != names.end()) return size_t(found - names.begin());
+        table.source().refuse(key,
+                              fmt::format("{} is {} but must name a goo that exists by then: {}", key,
+                                          name ? '"' + *name + '"' : "missing",
+                                          names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
+    }
+
+    static dvec3 direction(TableReader& table, const std::string& key) {
+        const dvec3 vector = table.vector(key, kPlace).value_or(dvec3(0));
+        if (length(vector) < 1e-9)
+            table.source().refuse(key, key + " is zero but must point somewhere, as in [1, 0, 0]");
+        return vector;
+    }
+
+    void read_split(TableReader& table, Event& event) const {
+        event.vector = direction(table, event.key);
+        event.through = table.vector("through", kPlace);
+        std::string unnamed;
+        for (int n = 2; unnamed.empty() || context_.is_taken(unnamed); ++n)
+            unnamed = fmt::format("{}-{}", context_.goo_names[event.goo], n);
+        event.other = context_.goo_names.size();
+        context_.goo_names.push_back(context_.claim_name(table, "into", unnamed));
+    }
+
+    void read_values(TableReader& table, Event& event) {
+        const std::string& key = event.key;
+        const auto vector = [&](Range range) { event.vector = table.vector(key, range).value_or(dvec3(0)); };
+        switch (event.action) {
+            case Action::kMorph:
+                event.shape = context_.read_shape(table, key);
+                event.number = table.number("seconds", {1e-3, 1e6}).value_or(0);
+                return;
+            case Action::kMove:
+            case Action::kGravity: return vector(kVelocity);
+            case Action::kImpulse: return vector({-1e15, 1e15});
+            case Action::kJump: event.number = table.number(key, {0, kVelocity.max}).value_or(0); return;
+            case Action::kHold: event.number = table.number(key, {0, 2}).value_or(0); return;
+            case Action::kPoke: event.number = table.number("strength", {0, 100}).value_or(1); return vector(kPlace);
+            case Action::kSplit: return read_split(table, event);
+            case Action::kMerge:
+                event.other = find_goo(table, key);
+                if (event.other == event.goo) table.source().refuse(key, "merge must name another goo than body");
+                return;
+            case Action::kTurn: event.vector = direction(table, key); return;
+            case Action::kTeleport: grabbed_.erase(event.goo); return vector(kPlace);
+            case Action::kGrab: grabbed_.insert(event.goo); return vector(kPlace);
+            case Action::kDrag:
+                if (!grabbed_.contains(event.goo))
+                    table.source().refuse(key, "drag needs an earlier grab of the same body");
+                return vector(kPlace);
+            case Action::kRelease:
+                if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
+                grabbed_.erase(event.goo);
+        }
+    }
+
+    const EventContext& context_;
+    std::set<size_t> grabbed_;
+};
+
+} // namespace
+
+std::vector<Event> read_events(std::vector<TableReader> tables, const EventContext& context) {
+    constexpr double kSlack = 1e-3; // steps; a time that was rounded still names its frame
+    std::vector<std::pair<int, size_t>> order;
+    for (TableReader& table : tables) {
+        const double time = table.number("time", {0, 1e7}).value_or(0);
+        order.emplace_back(int(std::ceil(time / OOZE_STEP_SECONDS - kSlack)), order.size());
+    }
+    std::ranges::sort(order);
+    EventReader reader(context);
+    std::vector<Event> events;
+    events.reserve(order.size());
+    for (const auto& [step, index] : order) events.push_back(reader.read(tables[index], step));
+    return events;
+}
+
+} // namespace stage

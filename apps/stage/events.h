@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "stage/mesh.h"
+#include "stage/table_reader.h"
+
+namespace stage {
+
+/// A built-in shape, or a mesh.
+struct ShapeChoice {
+    int32_t shape = OOZE_SHAPE_BLOB;
+    Mesh mesh;
+};
+
+enum class Action {
+    kMorph,
+    kMove,
+    kJump,
+    kPoke,
+    kSplit,
+    kMerge,
+    kTurn,
+    kImpulse,
+    kTeleport,
+    kGravity,
+    kHold,
+    kGrab,
+    kDrag,
+    kRelease
+};
+
+/// One command to a goo. Goos are numbered as in Scene::goo_names.
+struct Event {
+    Source source;
+    int step; ///< that it comes before, from 0
+    Action action;
+    std::string key; ///< of the action
+    size_t goo;
+    size_t other;      ///< the new half of a split, or the goo that joins
+    dvec3 vector{0};   ///< the action's value, if that has three numbers
+    double number = 0; ///< its value, if that is one number; or else its `strength` or `seconds`
+    std::optional<dvec3> through;
+    ShapeChoice shape;
+};
+
+/// What reading events needs from the rest of the scene.
+struct EventContext {
+    std::vector<std::string>& goo_names; ///< gets the halves of splits
+    std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
+    std::function<bool(const std::string& name)> is_taken;
+    std::function<std::string(TableReader&, const std::string& key, const std::string& otherwise)> claim_name;
+};
+
+/// In the order in which they happen. Throws BadInput.
+std::vector<Event> read_events(std::vector<TableReader> tables, const EventContext& context);
+
+} // namespace stage

@@ -1,0 +1,110 @@
+#include "bench/characters.h"
+
+#include <cmath>
+
+namespace bench {
+namespace {
+
+constexpr float kLevelSize = 12;
+
+/// A square of blobs with molds and eyes, two widths apart.
+stage::Scene characters(int side, int particles) {
+    stage::Scene scene = ball_scene(particles, kLevelSize);
+    stage::SceneGoo goo = scene.goos[0];
+    const double radius = goo.def.position[1] - kCellSize;
+    goo.def.shape = OOZE_SHAPE_BLOB;
+    goo.def.position[1] = 0.7 * radius;
+    goo.def.hold = 1;
+    goo.def.eyes = 1;
+    scene.goos.clear();
+    for (int z = 0; z < side; ++z) {
+        for (int x = 0; x < side; ++x) {
+            goo.def.position[0] = 4.4 * radius * x;
+            goo.def.position[2] = 4.4 * radius * z;
+            scene.goos.push_back(goo);
+        }
+    }
+    return scene;
+}
+
+void race(std::initializer_list<Contender*> contenders, int frames) {
+    for (Contender* contender : contenders) contender->forget();
+    for (int frame = 0; frame < frames; ++frame) {
+        for (Contender* contender : contenders) contender->take_frames(1);
+    }
+}
+
+Json describe(const stage::Scene& scene, const stage::Machine& machine, const Contender& timed, int frames) {
+    Contender by_pass(scene, machine, true);
+    by_pass.take_frames(frames);
+    return {{"ms_per_frame", timed.timing().ms}, {"substeps", timed.substeps()}, {"passes_ms", by_pass.passes()}};
+}
+
+void drive(const Contender& contender, size_t goo, float speed) {
+    const stage::vec3 velocity(-speed, 0, 0);
+    stage::check(ooze_goo_move(contender.simulation().world(), contender.simulation().goo_id(goo), &velocity.x));
+}
+
+} // namespace
+
+Json bench_character(const stage::Machine& machine, int frames) {
+    const stage::Scene molded = characters(1, kParticles);
+    stage::Scene unmolded = molded;
+    unmolded.goos[0].def.hold = 0;
+    unmolded.goos[0].def.eyes = 0;
+    Contender plain(unmolded, machine, false), character(molded, machine, false);
+    race({&plain, &character}, frames);
+    race({&plain, &character}, frames);
+    Json result = {{"plain", describe(unmolded, machine, plain, frames)},
+                   {"character", describe(molded, machine, character, frames)},
+                   {"times_plain", character.timing().ms / plain.timing().ms}};
+
+    drive(plain, 0, 0.8f);
+    drive(character, 0, 0.8f);
+    race({&plain, &character}, frames);
+    stage::check(ooze_goo_morph(character.simulation().world(), character.simulation().goo_id(0), OOZE_SHAPE_CUBE,
+                                float(frames * OOZE_STEP_SECONDS)));
+    race({&plain, &character}, frames);
+    result["driven"] = {{"plain_ms", plain.timing().ms},
+                        {"morphing_character_ms", character.timing().ms},
+                        {"times_plain", character.timing().ms / plain.timing().ms}};
+    return result;
+}
+
+Json bench_crowd(const stage::Machine& machine, int frames) {
+    const stage::Scene single = characters(1, 256'000), many = characters(8, 4'000);
+    Contender giant(single, machine, false), crowd(many, machine, false);
+    race({&giant, &crowd}, frames);
+    race({&giant, &crowd}, frames);
+    return {{"one_body", describe(single, machine, giant, frames)},
+            {"64_bodies", describe(many, machine, crowd, frames)},
+            {"times_one_body", crowd.timing().ms / giant.timing().ms}};
+}
+
+Json bench_sleep(const stage::Machine& machine, int frames) {
+    constexpr int kSide = 4, kOthers = kSide * kSide - 1, kMostFramesToSleep = 600;
+    const stage::Scene one = characters(1, 16'000), all = characters(kSide, 16'000);
+    stage::Scene drowsy = all;
+    drowsy.world.sleep = 1;
+    Contender alone(one, machine, false), waking(all, machine, false), sleeping(drowsy, machine, false),
+        mixed(drowsy, machine, false);
+    for (Contender* sleeper : {&sleeping, &mixed}) {
+        for (int frame = 0; frame == 0 || sleeper->simulation().stats().substeps > 0; ++frame) {
+            if (frame == kMostFramesToSleep) throw std::runtime_error("the bodies did not fall asleep");
+            sleeper->take_frames(1);
+        }
+    }
+    drive(alone, 0, 0.05f);
+    drive(mixed, 0, 0.05f);
+    race({&alone, &waking, &sleeping, &mixed}, frames);
+    race({&alone, &waking, &sleeping, &mixed}, frames);
+    return {{"bodies", kOthers + 1},
+            {"all_awake_ms", waking.wall_ms()},
+            {"all_asleep_ms", sleeping.wall_ms()},
+            {"share_of_awake", sleeping.wall_ms() / waking.wall_ms()},
+            {"one_body_alone_ms", alone.wall_ms()},
+            {"one_awake_among_sleepers_ms", mixed.wall_ms()},
+            {"share_of_awake_beside_it", (mixed.wall_ms() - alone.wall_ms()) / (waking.wall_ms() - alone.wall_ms())}};
+}
+
+} // namespace bench

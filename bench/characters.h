@@ -1,0 +1,15 @@
+// What goo costs as a character. Each compares worlds that take their frames in turn.
+#pragma once
+
+#include "bench/contender.h"
+
+namespace bench {
+
+/// A body with a mold and eyes against plain goo, both standing and both driven.
+Json bench_character(const stage::Machine& machine, int frames);
+/// 64 bodies of 4,000 particles against one of 256,000.
+Json bench_crowd(const stage::Machine& machine, int frames);
+/// Sleeping bodies against waking ones, alone and beside one that is awake.
+Json bench_sleep(const stage::Machine& machine, int frames);
+
+} // namespace bench

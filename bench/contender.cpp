@@ -1,0 +1,39 @@
+#include "bench/contender.h"
+
+#include "core/profile.h"
+
+namespace bench {
+
+Contender::Contender(const stage::Scene& scene, const stage::Machine& machine, bool by_pass)
+    : simulation_(scene, machine) {
+    stage::check(ooze_world_set_profiling(simulation_.world(), by_pass ? 1 : 0));
+}
+
+void Contender::take_frames(int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+        ooze::Stopwatch stopwatch;
+        simulation_.step();
+        wall_ms_.push_back(stopwatch.lap());
+        ms_.push_back(simulation_.stats().step_ms);
+        substeps_ = std::max(substeps_, simulation_.stats().substeps);
+        memory_ = std::max(memory_, simulation_.stats().memory);
+        const OozePassTime* passes = nullptr;
+        size_t count = 0;
+        stage::check(ooze_world_get_profile(simulation_.world(), &passes, &count));
+        for (const OozePassTime& pass : std::span(passes, count)) passes_[pass.name].push_back(pass.ms);
+    }
+}
+
+void Contender::forget() {
+    ms_.clear();
+    wall_ms_.clear();
+    passes_.clear();
+}
+
+Json Contender::passes() const {
+    Json medians;
+    for (const auto& [name, times] : passes_.items()) medians[name] = median(times.get<std::vector<double>>());
+    return medians;
+}
+
+} // namespace bench

@@ -1,0 +1,52 @@
+#include "goo/character/character.h"
+
+namespace ooze {
+
+Character new_character() {
+    Character character{};
+    character.top = character.ground_normal = vec3(0, 1, 0);
+    character.front = character.gaze = vec3(0, 0, 1);
+    return in_the_air(character);
+}
+
+Character in_the_air(Character character) {
+    character.since_ground = character.since_jump = 1e3f;
+    character.footed = character.borne = character.straining = character.shoving = 0;
+    character.touches_ground = 0;
+    character.ground_velocity = character.footing_effort = vec3(0);
+    return character;
+}
+
+Tally tally_of(std::span<const Particle> particles, ivec3 anchor) {
+    Tally total = empty_tally();
+    for (size_t first = 0; first < particles.size(); first += kChunkSize) {
+        Tally chunk = empty_tally();
+        for (const Particle& particle : particles.subspan(first, min<size_t>(kChunkSize, particles.size() - first)))
+            chunk = combined(chunk, tally_of(particle, anchor));
+        total = combined(total, chunk);
+    }
+    return total;
+}
+
+BodyState first_state(std::span<const Particle> particles, const Character& character) {
+    const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
+    BodyState state{};
+    state.character = with_motion(character, tally_of(particles, anchor), anchor);
+    state.character.untouched_velocity = state.character.velocity;
+    state.character.quiet_seconds = 0;
+    return state;
+}
+
+GooMotion motion_of(const Character& c, const GooBody& body) {
+    const auto in_world = [&](vec3 place) { return (dvec3(c.anchor) + dvec3(place)) * body.cell_size; };
+    // A large body takes longer to show that it is not at rest.
+    const double patience = 0.5 * max(std::sqrt(body.radius / 0.25), 1.0);
+    return {.center = in_world(c.center),
+            .velocity = dvec3(c.velocity) * body.cell_size,
+            .bounds = {in_world(c.least), in_world(c.most)},
+            .top_speed = c.top_speed * body.cell_size,
+            .grounded = c.touches_ground != 0,
+            .is_quiet = c.quiet_seconds >= patience};
+}
+
+} // namespace ooze

@@ -1,0 +1,40 @@
+// The character's shared code, on the CPU.
+#pragma once
+
+#include <span>
+
+#include "goo/body.h"
+
+namespace ooze {
+
+#include "goo/character/layout.glsl"
+
+#include "goo/character/frame.glsl"
+
+#include "goo/character/steering.glsl"
+
+#include "goo/character/riders.glsl"
+
+/// The functions of mold.glsl.
+struct MoldQuery {
+    const Direction* directions;
+    const float* mold_values;
+
+#include "goo/character/mold.glsl"
+};
+
+/// Upright, facing +Z, and in the air.
+Character new_character();
+
+/// Forgets the ground.
+Character in_the_air(Character character);
+
+/// Chunk by chunk, as on the GPU.
+Tally tally_of(std::span<const Particle> particles, ivec3 anchor);
+
+/// For a body that starts with these particles, and otherwise remembers what `character` does.
+BodyState first_state(std::span<const Particle> particles, const Character& character);
+
+GooMotion motion_of(const Character& character, const GooBody& body);
+
+} // namespace ooze

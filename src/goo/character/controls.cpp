@@ -1,0 +1,167 @@
+#include "goo/character/controls.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kStep = OOZE_STEP_SECONDS;
+constexpr double kUnseenSeconds = 3.5 * kStep; // until the host has seen what a command did
+constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSettingSeconds = 0.5;
+constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
+
+void set_place(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
+    const dvec3 cells = clamp(point / cell_size, -1e9, 1e9);
+    cell = floor(cells);
+    fraction = cells - floor(cells);
+}
+
+} // namespace
+
+Controls::Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed)
+    : handling_(handling), morph_(mold), random_(seed), until_blink_(random_.between(1, 4)) {
+    if (!handling.eyes) return;
+    morph_.add_socket(molds, kLeftEye);
+    morph_.add_socket(molds, kLeftEye * vec3(-1, 1, 1));
+}
+
+Controls Controls::twin(uint32_t seed) const {
+    Controls twin = *this;
+    twin.move_ = dvec3(0);
+    twin.hand_ = {};
+    twin.passing_ = {};
+    twin.random_ = Random(seed);
+    twin.until_blink_ = twin.random_.between(1, 4);
+    return twin;
+}
+
+void Controls::wake() { passing_.busy_seconds = max(passing_.busy_seconds, 0.25); }
+
+void Controls::expect_surge(double speed, double delay) {
+    passing_.surge = max(passing_.surge, speed);
+    passing_.surge_seconds = max(passing_.surge_seconds, delay + kUnseenSeconds);
+    wake();
+}
+
+void Controls::move(dvec3 velocity) {
+    if (velocity == move_) return;
+    move_ = velocity;
+    if (velocity != dvec3(0) && !passing_.has_turned) heading_ = normalize(velocity);
+    wake();
+}
+
+void Controls::turn(dvec3 direction) {
+    passing_.has_turned = true;
+    if (std::exchange(heading_, normalize(direction)) != normalize(direction)) wake();
+}
+
+void Controls::jump(double speed) {
+    passing_.jump = speed;
+    expect_surge(speed, handling_.jump_buffer);
+}
+
+void Controls::kick(dvec3 change_of_velocity) {
+    passing_.kick += change_of_velocity;
+    if (change_of_velocity != dvec3(0)) expect_surge(length(passing_.kick), 0);
+}
+
+void Controls::poke(dvec3 point, double strength) {
+    passing_.poke_point = point;
+    passing_.poke_strength = strength;
+    passing_.poke_seconds = kPokeSeconds;
+    wake();
+}
+
+void Controls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }
+
+void Controls::drag(dvec3 point) {
+    if (hand_.state == kHandAway)
+        throw Error(OOZE_BAD_ARGUMENT, "the goo must be grabbed before it is dragged", "drag");
+    hand_.target = point;
+}
+
+void Controls::release() {
+    if (std::exchange(hand_.state, kHandAway) != kHandAway) wake();
+}
+
+void Controls::set_gravity(std::optional<dvec3> gravity) {
+    if (std::exchange(gravity_, gravity) != gravity) wake();
+}
+
+void Controls::set_hold(double hold) {
+    if (std::exchange(handling_.hold, hold) != hold) wake();
+}
+
+void Controls::morph(const Molds& molds, const Mold& target, double seconds) { morph_.start(molds, target, seconds); }
+
+int Controls::add_socket(const Molds& molds, vec3 direction) {
+    if (socket_count() == kSockets)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a goo has at most {} sockets, its eyes included", kSockets));
+    wake();
+    return morph_.add_socket(molds, direction);
+}
+
+void Controls::melt(double seconds) {
+    passing_.melt_seconds = max(passing_.melt_seconds, seconds);
+    wake();
+}
+
+Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
+    const double cell = body.cell_size;
+    const bool pokes = passing_.poke_seconds > 0, is_held = hand_.state != kHandAway;
+    const bool melts = handling_.hold > 0 && (morph_.is_under_way() || passing_.melt_seconds > 0);
+    Orders orders = plain_orders(body, gravity_.value_or(world_gravity));
+    Intent& intent = orders.direction.intent;
+    intent.move = move_ / cell;
+    intent.heading = heading_;
+    intent.hold = float(handling_.hold);
+    intent.kick = passing_.kick / cell;
+    intent.jump = float(passing_.jump / cell);
+    intent.hand = hand_.state;
+    set_place(hand_.grabbed, cell, intent.hand_cell, intent.hand_fraction);
+    intent.hand_target = (hand_.target - hand_.grabbed) / cell;
+    set_place(passing_.poke_point, cell, intent.poke_cell, intent.poke_fraction);
+    intent.poke = pokes ? float(passing_.poke_strength) : 0;
+    intent.acceleration = float(handling_.acceleration / cell);
+    intent.air_control = float(handling_.air_control);
+    intent.squash = float(handling_.squash);
+    intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(passing_.melt_seconds / 0.2, 1.0));
+    intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.substance.viscosity, 1e-9), 1.0)));
+    intent.jump_buffer = float(handling_.jump_buffer);
+    intent.jump_grace = float(handling_.jump_grace);
+    intent.socket_count = socket_count();
+    orders.direction.mold = morph_.blend();
+    for (int i = 0; i < socket_count(); ++i) orders.direction.sockets[i] = morph_.socket(i);
+
+    const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
+    orders.surge = passing_.surge + (is_held ? fall_speed : 0);
+    orders.least_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
+    orders.reach = handling_.hold > 0 ? morph_.reach() * body.radius : 0;
+    orders.is_busy = passing_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
+    return orders;
+}
+
+void Controls::advance() {
+    if (morph_.is_under_way()) melt(kSettingSeconds);
+    morph_.advance(kStep);
+    if (hand_.state == kHandGrabs) hand_.state = kHandHolds;
+    Passing& p = passing_;
+    p.kick = dvec3(0);
+    p.jump = 0;
+    p.has_turned = false;
+    for (double* left : {&p.poke_seconds, &p.surge_seconds, &p.melt_seconds, &p.busy_seconds})
+        *left = max(*left - kStep, 0.0);
+    if (p.surge_seconds == 0) p.surge = 0;
+    until_blink_ -= kStep;
+    if (until_blink_ < -kBlinkSeconds) until_blink_ = random_.between(1.5, 5);
+}
+
+// Shuts quickly, and opens slowly.
+float Controls::blink() const {
+    const double done = -until_blink_ / kBlinkSeconds;
+    return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
+}
+
+} // namespace ooze

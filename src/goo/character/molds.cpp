@@ -1,0 +1,71 @@
+#include "goo/character/molds.h"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "core/error.h"
+#include "geometry/distance_grid.h"
+
+namespace ooze {
+namespace {
+
+constexpr int kFirstMeshShape = 256; // leaves room for more built-in ones
+
+} // namespace
+
+int Molds::add(const OozeMesh& mesh) {
+    const TriangleSoup soup = make_soup(mesh, "shape");
+    const auto bytes = std::as_bytes(std::span(soup.triangles));
+    const size_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    if (!numbers_.contains(hash)) {
+        const int number = kFirstMeshShape + int(numbers_.size());
+        bake(number, mesh_shape(soup));
+        numbers_[hash] = number;
+    }
+    return numbers_[hash];
+}
+
+const Mold& Molds::get(int shape) {
+    if (molds_.contains(shape)) return molds_.at(shape);
+    if (shape < 0 || shape >= OOZE_SHAPE_MESH) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("shape is {} but must be a built-in OozeShape, or from ooze_world_add_shape", shape),
+                    "shape");
+    }
+    return bake(shape, built_in_shape(OozeShape(shape)));
+}
+
+const Mold& Molds::bake(int number, Shape shape) {
+    const DistanceGrid baked = bake_distances(shape);
+    const MoldGrid grid = {baked.low, 1 / baked.spacing, baked.size, int(values_.size())};
+    values_.insert(values_.end(), baked.values.begin(), baked.values.end());
+    return molds_[number] = {std::move(shape), grid, baked.solid, baked.reach};
+}
+
+float Molds::distance(const Mold& mold, vec3 point) const {
+    return MoldQuery{nullptr, values_.data()}.mold_distance(mold.grid, point);
+}
+
+SocketPlace Molds::place_socket(const Mold& mold, vec3 direction) const {
+    constexpr int kSteps = 200;
+    const vec3 far = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
+    vec3 best = far;
+    for (int i = kSteps; i >= 0 && distance(mold, best) > 0; --i) {
+        const vec3 point = far * (float(i) / kSteps);
+        if (distance(mold, point) < distance(mold, best)) best = point;
+    }
+    // Over a few grid steps, since the gradient within one is faceted.
+    const auto normal_at = [&](vec3 point) {
+        vec3 slope;
+        for (int axis = 0; axis < 3; ++axis) {
+            const vec3 step = 0.12f * mat3(1)[axis];
+            slope[axis] = distance(mold, point + step) - distance(mold, point - step);
+        }
+        return direction_or(slope, normalize(direction));
+    };
+    for (int i = 0; i < 8; ++i) best -= normal_at(best) * distance(mold, best);
+    return {vec4(best, 0), vec4(normal_at(best), 0)};
+}
+
+} // namespace ooze

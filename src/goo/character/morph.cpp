@@ -1,0 +1,136 @@
+#include "goo/character/morph.h"
+
+#include <algorithm>
+
+namespace ooze {
+namespace {
+
+constexpr int kCorrectionSteps = 12, kSamplesPerSide = 26;
+
+struct Sample {
+    vec3 point;
+    float from, to; ///< distances
+};
+
+/// The centroid of the deepest `count` samples of a blend, and the offset that makes just those its inside.
+vec4 correction_for(const std::vector<Sample>& samples, float share, size_t count) {
+    std::vector<float> distances(samples.size());
+    std::ranges::transform(samples, distances.begin(), [&](const Sample& s) { return mix(s.from, s.to, share); });
+    std::nth_element(distances.begin(), distances.begin() + ptrdiff_t(count), distances.end());
+    const float level = distances[count];
+    vec4 sum(0);
+    for (const Sample& sample : samples) {
+        if (mix(sample.from, sample.to, share) <= level) sum += vec4(sample.point, 1);
+    }
+    return {vec3(sum) / sum.w, -level};
+}
+
+} // namespace
+
+void Morph::start(const Molds& molds, const Mold& target, double seconds) {
+    if (&target == terms_.back().mold) return;
+    const vec4 correction_now = correction();
+    std::vector<Term> kept;
+    for (const Term& term : terms_) {
+        const auto same = std::ranges::find(kept, term.mold, &Term::mold);
+        if (same != kept.end()) {
+            same->first_weight += weight_of(term);
+        } else {
+            kept.push_back({term.mold, weight_of(term), term.sockets});
+        }
+    }
+    std::ranges::stable_sort(kept, std::greater(), &Term::first_weight);
+    kept.resize(min<size_t>(kept.size(), kBlendedMolds - 1));
+    float total = 0;
+    for (const Term& term : kept) total += term.first_weight;
+    for (Term& term : kept) term.first_weight /= total;
+
+    Term& last = kept.emplace_back(Term{&target, 0, {}});
+    for (int i = 0; i < socket_count(); ++i) last.sockets[i] = molds.place_socket(target, socket_directions_[i]);
+    terms_ = std::move(kept);
+    seconds_ = seconds;
+    elapsed_ = 0;
+    tabulate_corrections(molds, correction_now);
+}
+
+// A blend of unlike shapes is smaller than either, and would squeeze the goo.
+void Morph::tabulate_corrections(const Molds& molds, vec4 first) {
+    Box<float> box;
+    for (const Term& term : terms_) box.include(term.mold->solid.grown(0.1f));
+    const vec3 step = box.size() / float(kSamplesPerSide);
+    std::vector<Sample> samples(size_t(kSamplesPerSide) * kSamplesPerSide * kSamplesPerSide);
+    for (int i = 0; Sample & sample : samples) {
+        const ivec3 cell(i % kSamplesPerSide, i / kSamplesPerSide % kSamplesPerSide,
+                         i / (kSamplesPerSide * kSamplesPerSide));
+        // Scattered within the cells, or a flat face would cross a whole layer of samples at once.
+        const vec3 within = 0.5f + 0.5f * unpack_direction(hash_of(ivec4(i++, 0, 0, 0)));
+        sample = {box.low + (vec3(cell) + within) * step, 0, 0};
+        for (const Term& term : terms_) {
+            const float distance = molds.distance(*term.mold, sample.point);
+            sample.from += term.first_weight * distance;
+            sample.to = distance;
+        }
+    }
+    const size_t count = min(size_t(4 * kPi / 3 / (step.x * step.y * step.z)), samples.size() - 1);
+    corrections_.resize(kCorrectionSteps + 1);
+    for (int i = 0; i <= kCorrectionSteps; ++i)
+        corrections_[i] = correction_for(samples, float(i) / kCorrectionSteps, count);
+    // The two ends are known better than the samples know them.
+    const vec4 first_error = corrections_.front() - first, last_error = corrections_.back();
+    for (int i = 0; i <= kCorrectionSteps; ++i)
+        corrections_[i] -= mix(first_error, last_error, float(i) / kCorrectionSteps);
+}
+
+void Morph::advance(double seconds) {
+    elapsed_ += seconds;
+    if (elapsed_ >= seconds_) terms_.erase(terms_.begin(), terms_.end() - 1);
+}
+
+int Morph::add_socket(const Molds& molds, vec3 direction) {
+    for (Term& term : terms_) term.sockets[socket_count()] = molds.place_socket(*term.mold, direction);
+    socket_directions_.push_back(direction);
+    return socket_count() - 1;
+}
+
+float Morph::share_done() const { return is_under_way() ? smoothstep(0.0f, 1.0f, float(elapsed_ / seconds_)) : 1; }
+
+float Morph::weight_of(const Term& term) const {
+    return mix(term.first_weight, &term == &terms_.back() ? 1.0f : 0.0f, share_done());
+}
+
+vec4 Morph::correction() const {
+    if (!is_under_way()) return vec4(0);
+    const float at = share_done() * kCorrectionSteps;
+    const int before = min(int(at), kCorrectionSteps - 1);
+    return mix(corrections_[before], corrections_[before + 1], at - float(before));
+}
+
+MoldBlend Morph::blend() const {
+    MoldBlend blend{};
+    for (int used = 0; const Term& term : terms_) {
+        if (weight_of(term) <= 0) continue;
+        blend.grids[used] = term.mold->grid;
+        blend.weights[used++] = weight_of(term);
+    }
+    blend.shift = correction();
+    blend.offset = correction().w;
+    return blend;
+}
+
+SocketPlace Morph::socket(int index) const {
+    SocketPlace place = {-vec4(vec3(correction()), 0), vec4(0)};
+    for (const Term& term : terms_) {
+        place.point += weight_of(term) * term.sockets[index].point;
+        place.normal += weight_of(term) * term.sockets[index].normal;
+    }
+    place.normal = vec4(direction_or(place.normal, normalize(socket_directions_[index])), 0);
+    return place;
+}
+
+float Morph::reach() const {
+    float furthest = 0;
+    for (const Term& term : terms_) furthest = max(furthest, term.mold->reach);
+    return furthest;
+}
+
+} // namespace ooze

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+#include "goo/character/molds.h"
+
+namespace ooze {
+
+/// A body's mold as it blends from shape to shape, and the places of its sockets on it.
+class Morph {
+public:
+    explicit Morph(const Mold& mold) : terms_{{&mold, 0, {}}} {}
+
+    /// Blends on from whatever the shape is now.
+    void start(const Molds& molds, const Mold& target, double seconds);
+    void advance(double seconds);
+    bool is_under_way() const { return terms_.size() > 1; }
+
+    /// Returns its number. Expects fewer than kSockets.
+    int add_socket(const Molds& molds, vec3 direction);
+    int socket_count() const { return int(socket_directions_.size()); }
+
+    MoldBlend blend() const;
+    SocketPlace socket(int index) const;
+    /// Radii.
+    float reach() const;
+
+private:
+    struct Term {
+        const Mold* mold;
+        float first_weight; ///< the last term's is 0, and rises to 1
+        std::array<SocketPlace, kSockets> sockets;
+    };
+
+    float share_done() const;
+    float weight_of(const Term& term) const;
+    vec4 correction() const;
+    void tabulate_corrections(const Molds& molds, vec4 first);
+
+    std::vector<Term> terms_;
+    std::vector<vec3> socket_directions_;
+    std::vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of share_done()
+    double seconds_ = 1, elapsed_ = 0;
+};
+
+} // namespace ooze

@@ -1,0 +1,54 @@
+// Puts a socket on the goo's surface, by the particle that won it. Compiles as GLSL and as C++. Needs riders.glsl,
+// and nearby_fill(node) for the 8^3 nodes from window_of(). Cells; offsets are from the body's centre.
+
+SHARED ivec3 window_of(Socket socket, Character c) {
+    return c.anchor + ivec3(floor(c.center + axes_of(c) * socket.smoothed)) - 3;
+}
+
+// Particles come and go under a socket, so it takes only its height from its rider, unless the goo is somewhere else.
+// It is smoothed in the body's frame; in the world's it would trail behind.
+SHARED Socket following(Socket socket, SocketPlace place, vec3 rider, Character c) {
+    vec3 aside = flattened(vec3(place.point) - rider, vec3(place.normal));
+    vec3 wanted = (rider + limited(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
+    socket.smoothed = wanted + limited(0.75f * (socket.smoothed - wanted), 1.0f);
+    return socket;
+}
+
+// The gradient and value of the quadratic spline through the fill, at a point of the window.
+SHARED vec4 smooth_fill(vec3 point) {
+    vec3 base = clamp(floor(point - 0.5f), 0.0f, 5.0f);
+    vec3 f = point - base;
+    mat3 w = stencil_weights(f);
+    mat3 slope = mat3(f - 1.5f, 2.0f - 2.0f * f, f - 0.5f);
+    vec4 sum = vec4(0.0f);
+    FOR_UNROLLED (z, 3)
+        FOR_UNROLLED (y, 3)
+            FOR_UNROLLED (x, 3) {
+                sum += vec4(slope[x].x * w[y].y * w[z].z, w[x].x * slope[y].y * w[z].z, w[x].x * w[y].y * slope[z].z,
+                            w[x].x * w[y].y * w[z].z) *
+                       nearby_fill(ivec3(base) + ivec3(x, y, z));
+            }
+    return sum;
+}
+
+// Expects following().
+SHARED Socket snapped(Socket socket, SocketPlace place, Character c) {
+    vec3 out_of_mold = vec3(place.normal);
+    vec3 center = vec3(c.anchor - window_of(socket, c)) + c.center;
+    vec3 start = center + axes_of(c) * socket.smoothed;
+    vec3 point = start;
+    vec3 outward = out_of_mold;
+    for (int i = 0; i < 4; ++i) {
+        vec4 fill = smooth_fill(point);
+        outward = direction_or(0.03f * out_of_mold - vec3(fill), out_of_mold);
+        point += outward * clamp((fill.w - 0.5f) / max(length(vec3(fill)), 0.3f), -0.7f, 0.7f);
+        point = start + limited(point - start, 2.0f);
+    }
+    // The surface ripples a little as it crosses the grid.
+    socket.offset = point - center + limited(0.7f * (socket.offset - (point - center)), 0.15f);
+    socket.lift = max(dot(socket.offset - vec3(place.point), out_of_mold), 0.0f);
+    // The fill's gradient is rough, so the mold's normal steadies it.
+    outward = direction_or(outward + 0.5f * out_of_mold, outward);
+    socket.normal = direction_or(mix(socket.normal, outward, 0.4f), outward);
+    return socket;
+}

@@ -1,0 +1,15 @@
+// The buffers and functions of the kernels that deal with bodies as characters. Follows buffers.glsl.
+#include "goo/character/layout.glsl"
+
+layout(std430, binding = kStatesSlot) restrict buffer States { BodyState states[]; };
+layout(std430, binding = kDirectionsSlot) restrict readonly buffer Directions { Direction directions[]; };
+layout(std430, binding = kMoldsSlot) restrict readonly buffer Molds { float mold_values[]; };
+
+#include "goo/character/frame.glsl"
+
+#include "goo/character/steering.glsl"
+
+#include "goo/character/mold.glsl"
+#include "goo/character/riders.glsl"
+
+layout(std430, binding = kTalliesSlot) restrict buffer Tallies { Tally tallies[]; }; // for each chunk

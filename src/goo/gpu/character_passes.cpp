@@ -1,0 +1,61 @@
+#include "goo/gpu/character_passes.h"
+
+#include <algorithm>
+
+#include "ooze_shaders.h"
+
+namespace ooze::gpu_goo {
+
+CharacterPasses::CharacterPasses(gpu::Queue& queue, Passes& passes)
+    : queue_(queue), passes_(passes), directions_(queue), molds_(queue), tallies_(queue) {
+    molds_.resize(0);
+}
+
+void CharacterPasses::steer(const Stored& stored, const StepInput& input) {
+    if (std::exchange(mold_values_, input.mold_values.size()) != input.mold_values.size())
+        molds_.assign(input.mold_values);
+    std::vector<Direction> directions(input.orders.size());
+    std::ranges::transform(input.orders, directions.begin(), &Orders::direction);
+    directions_.assign(directions);
+    const Run run = passes_.whole_step();
+    queue_.dispatch(shaders::steer_comp,
+                    {directions_.read_at(kDirectionsSlot), passes_.bodies().write_at(kBodiesSlot),
+                     stored.states.write_at(kStatesSlot)},
+                    run, divide_up(run.body_count, kSteerGroupSize));
+}
+
+void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
+    const Run run = passes_.whole_step();
+    const int chunk_count = passes_.chunk_count();
+    const gpu::Binding bodies = passes_.bodies().read_at(kBodiesSlot), chunks = passes_.chunks().read_at(kChunksSlot),
+                       directions = directions_.read_at(kDirectionsSlot), states = stored.states.write_at(kStatesSlot);
+    tallies_.resize(max(tallies_.size(), chunk_count * sizeof(Tally)));
+    queue_.dispatch(shaders::tally_comp,
+                    {stored.particles.read_at(kParticlesSlot), bodies, chunks, tallies_.write_at(kTalliesSlot)}, run,
+                    chunk_count);
+    queue_.dispatch(shaders::frame_comp, {bodies, directions, tallies_.read_at(kTalliesSlot), states}, run,
+                    run.body_count);
+
+    int sockets = 0;
+    bool has_mold = false;
+    for (const Orders& orders : input.orders) {
+        sockets = max(sockets, orders.direction.intent.socket_count);
+        has_mold = has_mold || orders.reach > 0;
+    }
+    if (sockets == 0 && !has_mold) return;
+    queue_.dispatch(shaders::ride_comp, {bodies, chunks, directions, stored.particles.write_at(kParticlesSlot), states},
+                    run, chunk_count, kChunkSize / kGroupSize);
+    if (sockets == 0) return;
+    const FillView fill = passes_.fill();
+    queue_.dispatch(shaders::sockets_comp,
+                    {stored.particles.read_at(kParticlesSlot),
+                     bodies,
+                     directions,
+                     {kTableSlot, OOZE_GPU_READ_BUFFER, fill.table},
+                     {kKeysSlot, OOZE_GPU_READ_BUFFER, fill.keys},
+                     {kFillSlot, OOZE_GPU_READ_BUFFER, fill.nodes},
+                     states},
+                    run, run.body_count, sockets);
+}
+
+} // namespace ooze::gpu_goo

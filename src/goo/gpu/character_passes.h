@@ -1,0 +1,27 @@
+#pragma once
+
+#include "goo/gpu/passes.h"
+
+namespace ooze::gpu_goo {
+
+/// The dispatches before and after a step's substeps: steering, the body frame and the sockets.
+class CharacterPasses {
+public:
+    CharacterPasses(gpu::Queue& queue, Passes& passes);
+
+    /// Expects Passes::upload().
+    void steer(const Stored& stored, const StepInput& input);
+    /// Expects Passes::step().
+    void observe(const Stored& stored, const StepInput& input);
+
+    Shapers shapers() const { return {directions_, molds_}; }
+    size_t memory() const { return directions_.size() + tallies_.size(); }
+
+private:
+    gpu::Queue& queue_;
+    Passes& passes_;
+    gpu::Buffer directions_, molds_, tallies_;
+    size_t mold_values_ = 0; ///< how many were uploaded
+};
+
+} // namespace ooze::gpu_goo

@@ -1,0 +1,97 @@
+#include "goo/regroup.h"
+
+#include <algorithm>
+
+#include "goo/particles.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kTouchingCells = 1.5; // bodies that press on each other keep their particles about one apart
+
+void place_at(Particle& particle, dvec3 lattice_position) {
+    const Particle placed = particle_at(lattice_position);
+    particle.position = placed.position;
+    particle.bin = placed.bin;
+}
+
+/// Every so many along a Z-order curve, which spreads them more evenly than a random choice.
+std::vector<Particle> coarsened(const Cloud& cloud, double cell_size) {
+    if (cloud.cell_size == cell_size) return cloud.particles;
+    const double scale = cloud.cell_size / cell_size;
+    std::vector<std::pair<uint64_t, size_t>> curve(cloud.particles.size());
+    for (size_t i = 0; i < curve.size(); ++i) {
+        const glm::i64vec3 site = floor(2 * scale * lattice_position(cloud.particles[i]));
+        curve[i] = {0, i};
+        for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
+    }
+    std::ranges::sort(curve);
+    std::vector<Particle> kept(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
+    for (size_t i = 0; i < kept.size(); ++i) {
+        kept[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * kept.size())].second];
+        place_at(kept[i], lattice_position(kept[i]) * scale);
+        for (vec4& row : kept[i].motion) row.w *= float(scale);
+        kept[i].pull *= float(scale);
+    }
+    return kept;
+}
+
+} // namespace
+
+std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal) {
+    std::array<Cloud, 2> parts = {{{{}, whole.cell_size}, {{}, whole.cell_size}}};
+    for (const Particle& particle : whole.particles) {
+        parts[dot(lattice_position(particle) * whole.cell_size - point, normal) > 0 ? 1 : 0].particles.push_back(
+            particle);
+    }
+    return parts;
+}
+
+void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
+    for (Particle& particle : cloud.particles) {
+        if (distance != dvec3(0)) place_at(particle, lattice_position(particle) + distance / cloud.cell_size);
+        for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += float(velocity[axis] / cloud.cell_size);
+    }
+}
+
+bool are_touching(const Cloud& a, const Cloud& b) {
+    const double range = kTouchingCells * max(a.cell_size, b.cell_size);
+    const auto site_of = [&](dvec3 place, ivec3 step) {
+        const ivec3 site = ivec3(floor(place / range)) + step;
+        return std::array{site.z, site.y, site.x};
+    };
+    using Entry = std::pair<std::array<int, 3>, dvec3>;
+    Box<double> around_b;
+    for (const Particle& particle : b.particles) around_b.include(lattice_position(particle) * b.cell_size);
+    std::vector<Entry> sorted;
+    Box<double> around_sorted;
+    for (const Particle& particle : a.particles) {
+        const dvec3 place = lattice_position(particle) * a.cell_size;
+        if (!around_b.grown(range).overlaps({place, place})) continue;
+        sorted.emplace_back(site_of(place, ivec3(0)), place);
+        around_sorted.include(place);
+    }
+    std::ranges::sort(sorted, {}, &Entry::first);
+    return std::ranges::any_of(b.particles, [&](const Particle& particle) {
+        const dvec3 place = lattice_position(particle) * b.cell_size;
+        for (int row = 0; row < 9 && around_sorted.grown(range).overlaps({place, place}); ++row) {
+            const auto first = site_of(place, {-1, row % 3 - 1, row / 3 - 1}),
+                       last = site_of(place, {1, row % 3 - 1, row / 3 - 1});
+            for (auto it = std::ranges::lower_bound(sorted, first, {}, &Entry::first);
+                 it != sorted.end() && it->first <= last; ++it) {
+                if (distance(it->second, place) < range) return true;
+            }
+        }
+        return false;
+    });
+}
+
+Cloud joined(const Cloud& a, const Cloud& b) {
+    Cloud both = {{}, max(a.cell_size, b.cell_size)};
+    both.particles = coarsened(a, both.cell_size);
+    const std::vector<Particle> rest = coarsened(b, both.cell_size);
+    both.particles.insert(both.particles.end(), rest.begin(), rest.end());
+    return both;
+}
+
+} // namespace ooze

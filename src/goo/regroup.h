@@ -1,0 +1,30 @@
+// Dealing particles out again between bodies, and moving them all at once.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "goo/body.h"
+
+namespace ooze {
+
+/// A body's particles, with the size of the cells that they are measured in.
+struct Cloud {
+    std::vector<Particle> particles;
+    double cell_size;
+};
+
+/// Behind the plane, and in front of it. Each keeps its order.
+std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal);
+
+/// Adds to every particle's place and velocity, in SI units.
+void shift(Cloud& cloud, dvec3 distance, dvec3 velocity);
+
+/// Whether any two particles are near enough for the two surfaces to meet.
+bool are_touching(const Cloud& a, const Cloud& b);
+
+/// `a`'s particles and then `b`'s, in the larger cells of the two. A finer cloud is thinned to the same volume.
+Cloud joined(const Cloud& a, const Cloud& b);
+
+} // namespace ooze

@@ -1,0 +1,227 @@
+#include "world/goos.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "goo/particles.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kDefaultParticles = 16'000;
+constexpr size_t kMinParticles = 27, kMaxParticles = 8'000'000, kMaxBodies = 4096;
+constexpr double kMaxCellsOut = 5e8;
+constexpr int kDisturbedSteps = 12; // until goo that lost its support is seen to fall
+constexpr double kReformSeconds = 1;
+
+void check_stiffness(const GooBody& body, int max_substeps) {
+    const double for_sound = std::ceil(substeps_for_sound(body)), for_tension = std::ceil(substeps_for_tension(body));
+    if (max(for_sound, for_tension) <= max_substeps) return;
+    const Substance& s = body.substance;
+    const auto [setting, value] = for_tension > for_sound ? std::pair("surface_tension", s.surface_tension)
+                                  : s.bulk_modulus > 4 * s.shear_modulus / 3
+                                      ? std::pair("bulk_modulus", s.bulk_modulus)
+                                      : std::pair("shear_modulus", s.shear_modulus);
+    throw Error(
+        OOZE_BAD_ARGUMENT,
+        fmt::format("the material is too stiff: {} {:g} needs {:.0f} substeps with cells of {:g} m, but max_substeps "
+                    "is {}; soften it, or raise cell_size or max_substeps",
+                    setting, value, max(for_sound, for_tension), body.cell_size, max_substeps),
+        setting);
+}
+
+void check_place(dvec3 position, double cell_size) {
+    if (max_of(abs(position)) <= kMaxCellsOut * cell_size) return;
+    throw Error(OOZE_BAD_ARGUMENT,
+                fmt::format("position must be within {:g} m of the origin with cells of {:g} m",
+                            kMaxCellsOut * cell_size, cell_size),
+                "position");
+}
+
+void check_room(size_t bodies) {
+    if (bodies >= kMaxBodies)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} bodies of goo", kMaxBodies));
+}
+
+double volume_of(size_t particles, double cell_size) {
+    return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
+}
+
+/// A goo's presets follow its size.
+void resize(Goo& goo, const Cloud& cloud) {
+    const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
+    goo.def.volume = float(volume);
+    goo.particles = int(cloud.particles.size());
+    goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume)};
+}
+
+GooMotion motion_of(const Cloud& cloud) {
+    return motion_of(first_state(cloud.particles, {}).character, {{}, cloud.cell_size, 0});
+}
+
+} // namespace
+
+Goos::Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
+    : gravity_(load3(def.gravity)),
+      settings_{def.substeps, def.max_substeps, def.sleep != 0},
+      next_seed_(uint32_t(def.seed)),
+      cell_size_(def.cell_size),
+      solver_(std::move(solver)) {}
+
+int Goos::count_particles(const OozeGooDef& def, double cell_size) const {
+    const double count = std::round(def.volume / volume_of(1, cell_size));
+    double room = kMaxParticles;
+    for (const Goo& goo : goos_) room -= goo.particles;
+    if (count < kMinParticles || count > room) {
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("volume {:g} makes {:.0f} particles with cells of {:g} m, but must make from {} to {:.0f}; "
+                        "change it or cell_size",
+                        def.volume, count, cell_size, kMinParticles, room),
+            "volume");
+    }
+    return int(count);
+}
+
+OozeGooId Goos::add(const OozeGooDef& def) {
+    const double cell_size = def.cell_size > 0 ? def.cell_size
+                             : cell_size_ > 0  ? cell_size_
+                                               : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
+    const int count = count_particles(def, cell_size);
+    check_place(load3(def.position), cell_size);
+    check_room(goos_.size());
+    const GooBody body = {substance_of(def), cell_size, ball_radius(volume_of(count, cell_size))};
+    check_stiffness(body, settings_.max_substeps);
+    const Mold& mold = molds_.get(def.shape == OOZE_SHAPE_MESH ? molds_.add(def.mesh) : def.shape);
+    solver_->add(body,
+                 seed_particles(mold.shape, {count, cell_size, load3(def.position), load3(def.velocity), next_seed_}),
+                 new_character());
+    if (def.cell_size == 0) cell_size_ = cell_size;
+    goos_.push_back(
+        {ids_.append(), def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}});
+    goos_.back().def.mesh = {};
+    ++revision_;
+    return goos_.back().id;
+}
+
+void Goos::remove(int index) {
+    solver_->sync();
+    disturb(solver_->sure_bounds(index));
+    solver_->remove(index);
+    ids_.erase(goos_[index].id);
+    goos_.erase(goos_.begin() + index);
+    ++revision_;
+}
+
+Cloud Goos::read(int index) {
+    solver_->sync();
+    return {solver_->read_particles(index), goos_[index].body.cell_size};
+}
+
+void Goos::refill(int index, Cloud cloud) {
+    solver_->replace(index, goos_[index].body, std::move(cloud.particles), Character(solver_->state(index).character));
+    ++revision_;
+}
+
+OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
+    check_room(goos_.size());
+    const Cloud whole = read(index);
+    auto [kept, lost] = cut(whole, point.value_or(motion_of(whole).center), normal);
+    if (min(kept.particles.size(), lost.particles.size()) < kMinParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
+                                "or use smaller cells",
+                                kept.particles.size(), lost.particles.size(), kMinParticles),
+                    "split");
+    }
+    Goo& goo = goos_[index];
+    const dvec3 parting = normalize(normal) * (0.6 * std::sqrt(9.81 * goo.body.radius) / goo.particles);
+    shift(kept, dvec3(0), -parting * double(lost.particles.size()));
+    shift(lost, dvec3(0), parting * double(kept.particles.size()));
+
+    Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
+    resize(goo, kept);
+    resize(half, lost);
+    goo.controls.melt(kReformSeconds);
+    half.controls.melt(kReformSeconds);
+    Character character = solver_->state(index).character;
+    character.jump_speed = 0;
+    solver_->add(half.body, std::move(lost.particles), character);
+    refill(index, std::move(kept));
+    return goos_.emplace_back(std::move(half)).id;
+}
+
+void Goos::merge_on_touch(int index, int other) {
+    if (index == other) throw Error(OOZE_BAD_ARGUMENT, "a goo cannot merge with itself", "merge");
+    goos_[other].joins = goos_[index].id;
+}
+
+void Goos::merge_those_that_touch() {
+    for (int other = count() - 1; other >= 0; --other) {
+        std::optional<OozeGooId>& joins = goos_[other].joins;
+        if (joins && (!has(*joins) || index_of(*joins) == other)) joins.reset();
+        if (!joins) continue;
+        const int index = index_of(*joins);
+        const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
+        if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
+        const Cloud own = read(index), theirs = read(other);
+        if (are_touching(own, theirs)) merge(index, other, own, theirs);
+    }
+}
+
+void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs) {
+    Goo &goo = goos_[index], &gone = goos_[other];
+    const double mass = goo.mass() + gone.mass();
+    const dvec3 velocity = (goo.mass() * motion_of(own).velocity + gone.mass() * motion_of(theirs).velocity) / mass;
+    Cloud both = joined(own, theirs);
+    // One density now stands for two, which weighs the parts differently.
+    shift(both, dvec3(0), velocity - motion_of(both).velocity);
+
+    const float share = gone.def.volume / (goo.def.volume + gone.def.volume);
+    goo.look.absorption = mix(goo.look.absorption, gone.look.absorption, share);
+    goo.look.scattering = mix(goo.look.scattering, gone.look.scattering, share);
+    resize(goo, both);
+    goo.body.substance.density = mass / volume_of(both.particles.size(), both.cell_size);
+    goo.def.density = float(goo.body.substance.density);
+    goo.controls.melt(kReformSeconds);
+    for (Goo& waiting : goos_) {
+        if (waiting.joins && has(*waiting.joins) && index_of(*waiting.joins) == other) waiting.joins = goo.id;
+    }
+    refill(index, std::move(both));
+    remove(other);
+}
+
+void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity) {
+    check_place(center, goos_[index].body.cell_size);
+    Cloud cloud = read(index);
+    const GooMotion motion = motion_of(cloud);
+    shift(cloud, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
+    disturb(motion.bounds);
+    goos_[index].controls.release();
+    solver_->replace(index, goos_[index].body, std::move(cloud.particles), in_the_air(solver_->state(index).character));
+    ++revision_;
+}
+
+void Goos::morph(int index, int shape, double seconds) {
+    const double fitting = clamp(0.6 * std::sqrt(goos_[index].body.radius / 0.2), 0.25, 1.0);
+    goos_[index].controls.morph(molds_, molds_.get(shape), seconds > 0 ? seconds : fitting);
+}
+
+void Goos::disturb(const Box<double>& box) {
+    disturbed_.push_back(box);
+    disturbed_steps_.push_back(kDisturbedSteps);
+}
+
+void Goos::step(const Level& level, bool profiling) {
+    merge_those_that_touch();
+    std::vector<Orders> all_orders(goos_.size());
+    for (int index = 0; index < count(); ++index) all_orders[index] = orders(index);
+    solver_->step({level, settings_, all_orders, molds_.values(), disturbed_, profiling});
+    if (solver_->report().substeps > 0) ++revision_;
+    for (Goo& goo : goos_) goo.controls.advance();
+    for (int& left : disturbed_steps_) --left;
+    disturbed_.erase(disturbed_.begin(), disturbed_.begin() + ptrdiff_t(std::erase(disturbed_steps_, 0)));
+}
+
+} // namespace ooze

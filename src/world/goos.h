@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/id_pool.h"
+#include "goo/character/controls.h"
+#include "goo/regroup.h"
+#include "goo/solver.h"
+
+namespace ooze {
+
+struct Goo {
+    OozeGooId id;
+    OozeGooDef def; ///< with its present volume, and no mesh
+    GooBody body;
+    int particles;
+    Look look;
+    Controls controls;
+    std::optional<OozeGooId> joins; ///< the goo that it is to merge into
+
+    double mass() const { return body.substance.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
+};
+
+/// A world's bodies of goo as they are made, commanded, split, merged and destroyed. They are numbered as in the
+/// solver.
+class Goos {
+public:
+    Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver);
+
+    OozeGooId add(const OozeGooDef& def);
+    void remove(int index);
+    /// Returns the half in front of the plane, which passes through the centre if it has no point.
+    OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
+    void merge_on_touch(int index, int other);
+    void teleport(int index, dvec3 center, std::optional<dvec3> velocity);
+    /// 0 seconds suits the body's size.
+    void morph(int index, int shape, double seconds);
+    /// Wakes whatever sleeps in the box.
+    void disturb(const Box<double>& box);
+
+    void step(const Level& level, bool profiling);
+
+    bool has(OozeGooId id) const { return ids_.has(id); }
+    int index_of(OozeGooId id) const { return ids_.place_of(id); }
+    int count() const { return int(goos_.size()); }
+    Goo& operator[](int index) { return goos_[index]; }
+    GooSolver& solver() const { return *solver_; }
+    Molds& molds() { return molds_; }
+    Orders orders(int index) const { return goos_[index].controls.orders(goos_[index].body, gravity_); }
+    /// Of goo with none of its own.
+    double cell_size() const { return cell_size_; }
+    /// Changes whenever any particle does.
+    uint64_t revision() const { return revision_; }
+
+private:
+    int count_particles(const OozeGooDef& def, double cell_size) const;
+    /// Waits for the solver.
+    Cloud read(int index);
+    void refill(int index, Cloud cloud);
+    void merge_those_that_touch();
+    void merge(int index, int other, const Cloud& own, const Cloud& theirs);
+
+    dvec3 gravity_;
+    StepSettings settings_;
+    uint32_t next_seed_;
+    double cell_size_;
+    uint64_t revision_ = 0;
+    std::vector<Box<double>> disturbed_;
+    std::vector<int> disturbed_steps_; ///< left for each
+
+    Molds molds_;
+    std::unique_ptr<GooSolver> solver_;
+    std::vector<Goo> goos_;
+    IdPool<OozeGooId> ids_{"goo"};
+};
+
+} // namespace ooze
