@@ -29,19 +29,25 @@ SHARED vec3 tread_along(vec3 normal, BodyParams body, ivec3 cell) {
     return along * (length(body.tread) / max(length(along), 0.7f));
 }
 
-// Grid units, but `time` is in seconds from the start of the step.
-SHARED vec3 obey_walls(vec3 velocity, float fill, uvec4 walls, BodyParams body, ivec3 cell, float time) {
+// For one of a node's two walls, at `time` seconds into the step.
+SHARED Grip grip_on(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
+    int c = body.first_collider + int((walls.z >> uint(16 * wall)) & 0xffffu);
+    Grip grip;
+    grip.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
+                    tread_along(normalize(unpack_direction(walls[wall])), body, cell);
+    grip.friction_and_adhesion =
+        packHalf2x16(vec2(colliders[c].friction, min(colliders[c].adhesion * body.stress_unit, 16.0f) * 1024.0f));
+    return grip;
+}
+
+// Grid units. The result may exceed the nodes' limit.
+SHARED vec3 obey_wall(vec3 velocity, float fill, uvec4 walls, int wall, Grip grip, float packing_rate) {
     // The stencil feels a wall before the goo touches it. So a wall gives way, slowly, while there is air left over it.
-    float give = 0.5f * body.material.packing_rate * max(0.95f - fill - solid_of(walls), 0.0f);
-    for (int i = 0; i < 2 && walls[i] != 0u; ++i) {
-        int c = body.first_collider + int((walls.z >> uint(16 * i)) & 0xffffu);
-        vec3 normal = normalize(unpack_direction(walls[i]));
-        vec3 carried =
-            collider_velocity(c, cell, vec3(0.0f), time) * body.dt - normal * give + tread_along(normal, body, cell);
-        float grip = colliders[c].adhesion * body.stress_unit / max(fill, 0.25f);
-        velocity = carried + slide(velocity - carried, normal, colliders[c].friction, grip);
-    }
-    return clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
+    float give = 0.5f * packing_rate * max(0.95f - fill - solid_of(walls), 0.0f);
+    vec3 normal = normalize(unpack_direction(wall == 0 ? walls.x : walls.y));
+    vec3 carried = grip.velocity - normal * give;
+    vec2 surface = unpackHalf2x16(grip.friction_and_adhesion);
+    return carried + slide(velocity - carried, normal, surface.x, surface.y / (1024.0f * max(fill, 0.25f)));
 }
 
 CONSTANT float kGooFriction = 0.2f;

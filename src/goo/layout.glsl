@@ -132,6 +132,12 @@ SHARED vec3 unpack_direction(uint bits) {
 SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // no surface is nearer than this
 SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // the colliders' share of its stencil
 
+// How one of those surfaces takes hold of the node, for a run. Found ahead, it keeps the substep's kernel small.
+struct Grip {
+    vec3 velocity;              // grid units
+    uint friction_and_adhesion; // two halves
+};
+
 // A node's witness is the particle nearest to it, among those for which it is the nearest node: the least of these.
 CONSTANT uint kNoWitness = 0xffffffffu;
 

@@ -27,10 +27,11 @@ struct StepInput {
 struct StepPlan {
     std::vector<BodyParams> bodies;
     std::vector<PlacedCollider> colliders;
-    int islands = 0;               ///< that are awake
-    int substeps = 0;              ///< the most that any of them takes
-    bool slowed = false;           ///< some body wanted more than max_substeps
-    bool mixes_cell_sizes = false; ///< within an island
+    int islands = 0;                    ///< that are awake
+    int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps
+    int substeps = 0;                   ///< the most that any of them takes
+    bool slowed = false;                ///< some body wanted more than max_substeps
+    bool mixes_cell_sizes = false;      ///< within an island
 };
 
 inline bool is_awake(const BodyParams& body) { return body.island >= 0; }

@@ -29,7 +29,7 @@ EyeHit hit_eyes(DrawnBody body, vec3 origin, vec3 direction) {
         vec3 right = normalize(cross(states[b].character.top, ahead) + 1e-6);
         mat3 axes = mat3(right, cross(ahead, right), ahead);
         vec3 from =
-            (origin - center - states[b].sockets[eye].offset + outward * (0.05 * body.eye_radius)) * axes / radii;
+            (origin - center - states[b].sockets[eye].offset + outward * (0.15 * body.eye_radius)) * axes / radii;
         vec3 along = direction * axes / radii;
         float middle = -dot(from, along) / dot(along, along);
         vec3 nearest = from + along * middle;

@@ -66,7 +66,7 @@ vec3 shade(DrawnBody body, vec3 point, vec3 direction, vec3 normal, float depth)
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_color);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + ivec2(draw.first_x, draw.first_y), size = imageSize(out_color);
     if (any(greaterThanEqual(pixel, size))) return;
     vec2 uv = (pixel + 0.5) / size;
     float depth = depth_at(uv);

@@ -27,7 +27,9 @@ struct DrawConstants {
     uint table_mask;
     int block_capacity;
     int body_count;
-    int unused;
+    int unused0;
+    int first_x, first_y; // the pixel that the dispatch starts at
+    int unused1, unused2;
 };
 
 struct View {

@@ -10,6 +10,9 @@ namespace {
 
 #include "render/layout.glsl"
 
+constexpr double kFilterReach = 2;  // cells from a particle to the surface, at most
+constexpr double kEyeRadius = 0.19; // of the body's
+
 View view_of(const OozeViewDef& def) {
     const glm::dmat4 clip_from_eye = glm::make_mat4(def.clip_from_eye);
     if (!std::isnormal(determinant(clip_from_eye)) || !std::isfinite(length(load3(def.eye)))) {
@@ -28,8 +31,6 @@ View view_of(const OozeViewDef& def) {
 }
 
 DrawnBody drawn_body(Goos& goos, int body, dvec3 eye) {
-    constexpr double kFilterReach = 2;  // cells from a particle to the surface, at most
-    constexpr double kEyeRadius = 0.19; // of the body's
     const Goo& goo = goos[body];
     const double cell = goo.body.cell_size;
     const Box<double> bounds = goos.solver().sure_bounds(body).grown(kFilterReach * cell);
@@ -44,6 +45,26 @@ DrawnBody drawn_body(Goos& goos, int body, dvec3 eye) {
             .scattering = look.scattering,
             .eye_radius = goo.controls.has_eyes() ? float(kEyeRadius * goo.body.radius / cell) : 0,
             .blink = goo.controls.blink()};
+}
+
+/// The first pixel, and the one past the last, within which goo or its eyes may be seen.
+glm::ivec4 pixels_of(Goos& goos, const OozeViewDef& view) {
+    const glm::dmat4 clip_from_eye = glm::make_mat4(view.clip_from_eye);
+    const glm::dvec2 size(view.width, view.height);
+    Box<double> screen;
+    for (int body = 0; body < goos.count(); ++body) {
+        const Box<double> bounds = goos.solver().sure_bounds(body).grown(
+            max(kFilterReach * goos[body].body.cell_size, 2 * kEyeRadius * goos[body].body.radius));
+        for (int corner = 0; corner < 8; ++corner) {
+            const glm::dvec4 clip =
+                clip_from_eye *
+                glm::dvec4(bounds.low + bounds.size() * dvec3(tile_corner(corner)) - load3(view.eye), 1);
+            if (clip.w <= 0) return {0, 0, size};
+            screen.include(dvec3(clip) / clip.w * 0.5 + 0.5);
+        }
+    }
+    return {floor(clamp(glm::dvec2(screen.low), 0.0, 1.0) * size),
+            ceil(clamp(glm::dvec2(screen.high), 0.0, 1.0) * size)};
 }
 
 DrawConstants constants_for(const FillView& fill, int bodies) { return {fill.table_mask, fill.capacity, bodies, 0}; }
@@ -108,6 +129,16 @@ void Renderer::draw_shadows(const OozeViewDef& view) {
 
 void Renderer::draw(const OozeViewDef& view) {
     prepare(view);
+    const gpu::Binding color = {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, view.color},
+                       depth = {kDepthSlot, OOZE_GPU_FETCH_IMAGE, view.depth},
+                       out_color = {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.out_color},
+                       out_depth = {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, view.out_depth};
+    DrawConstants constants = constants_for(fill_, world_.goos().count());
+    queue_.dispatch(shaders::copy_comp, {color, depth, out_color, out_depth}, constants, groups_for(view.width),
+                    groups_for(view.height));
+    const glm::ivec4 pixels = pixels_of(world_.goos(), view);
+    constants.first_x = pixels.x;
+    constants.first_y = pixels.y;
     queue_.dispatch(shaders::goo_comp,
                     {read(kTableSlot, fill_.table),
                      read(kKeysSlot, fill_.keys),
@@ -116,11 +147,11 @@ void Renderer::draw(const OozeViewDef& view) {
                      bodies_.read_at(kBodiesSlot),
                      {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_},
                      read(kStatesSlot, fill_.states),
-                     {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, view.color},
-                     {kDepthSlot, OOZE_GPU_FETCH_IMAGE, view.depth},
-                     {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.out_color},
-                     {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, view.out_depth}},
-                    constants_for(fill_, world_.goos().count()), groups_for(view.width), groups_for(view.height));
+                     color,
+                     depth,
+                     out_color,
+                     out_depth},
+                    constants, groups_for(max(pixels.z - pixels.x, 1)), groups_for(max(pixels.w - pixels.y, 1)));
     queue_.submit();
 }
 

@@ -17,21 +17,24 @@ Character in_the_air(Character character) {
     return character;
 }
 
+std::span<const Particle> chunk_of(std::span<const Particle> particles, int chunk) {
+    const auto rest = particles.subspan(size_t(chunk) * kChunkSize);
+    return rest.first(min<size_t>(kChunkSize, rest.size()));
+}
+
 Tally tally_of(std::span<const Particle> particles, ivec3 anchor) {
-    Tally total = empty_tally();
-    for (size_t first = 0; first < particles.size(); first += kChunkSize) {
-        Tally chunk = empty_tally();
-        for (const Particle& particle : particles.subspan(first, min<size_t>(kChunkSize, particles.size() - first)))
-            chunk = combined(chunk, tally_of(particle, anchor));
-        total = combined(total, chunk);
-    }
-    return total;
+    Tally tally = empty_tally();
+    for (const Particle& particle : particles) tally = combined(tally, tally_of(particle, anchor));
+    return tally;
 }
 
 BodyState first_state(std::span<const Particle> particles, const Character& character) {
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
+    Tally total = empty_tally();
+    for (int chunk = 0; chunk < chunks_in(particles); ++chunk)
+        total = combined(total, tally_of(chunk_of(particles, chunk), anchor));
     BodyState state{};
-    state.character = with_motion(character, tally_of(particles, anchor), anchor);
+    state.character = with_motion(character, total, anchor);
     state.character.untouched_velocity = state.character.velocity;
     state.character.quiet_seconds = 0;
     return state;

@@ -29,7 +29,9 @@ Character new_character();
 /// Forgets the ground.
 Character in_the_air(Character character);
 
-/// Chunk by chunk, as on the GPU.
+inline int chunks_in(std::span<const Particle> particles) { return divide_up(int(particles.size()), kChunkSize); }
+std::span<const Particle> chunk_of(std::span<const Particle> particles, int chunk);
+/// Expects no more than a chunk, for the sake of its rounding.
 Tally tally_of(std::span<const Particle> particles, ivec3 anchor);
 
 /// For a body that starts with these particles, and otherwise remembers what `character` does.

@@ -71,7 +71,7 @@ void Controls::poke(dvec3 point, double strength) {
     passing_.poke_point = point;
     passing_.poke_strength = strength;
     passing_.poke_seconds = kPokeSeconds;
-    wake();
+    melt(kPokeSeconds + kSettingSeconds);
 }
 
 void Controls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }

@@ -208,9 +208,13 @@ SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
     if (intent.poke > 0.0f) {
         vec3 point = from_center(c, intent.poke_cell, intent.poke_fraction);
         vec3 outward = direction_or(point, body.up);
-        s.finger_tip = s.center + point - outward * min(0.25f * intent.radius * intent.poke, length(point));
+        // A dent that is deeper than it is wide would close from the sides, and leave a pinhole that the grid cannot
+        // see.
+        float depth = min(0.38f * sqrt(intent.poke), 0.7f) * intent.radius;
+        s.finger_radius = max(1.3f * depth, 2.0f);
+        s.finger_tip = s.center + point + outward * (s.finger_radius - depth);
         s.finger_shaft = outward * (3.0f * intent.radius);
-        s.finger_push = firm * mix(1.0f, 2.2f, min(hold, 1.0f)) * min(intent.poke, 1.5f);
+        s.finger_push = firm * (0.3f + 1.9f * firmness_of(hold)) * min(intent.poke, 1.5f);
     } else if (intent.hand != kHandAway) {
         vec3 held = axes_of(c) * c.handhold;
         s.finger_tip = s.center + 0.5f * held;

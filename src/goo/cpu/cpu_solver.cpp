@@ -1,7 +1,7 @@
 #include <optional>
 
+#include "goo/cpu/characters.h"
 #include "goo/cpu/island.h"
-#include "goo/cpu/riders.h"
 #include "goo/solver.h"
 
 namespace ooze {
@@ -47,7 +47,7 @@ public:
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
             if (asleep_[body]) continue;
-            steer(states_[body], input.orders[body].direction.intent, plan.bodies[body]);
+            cpu::steer(states_[body], input.orders[body].direction.intent, plan.bodies[body]);
             islands[plan.bodies[body].island].push_back({body, particles_[body]});
         }
         if (asleep_ != surveyed_) surveyed_.clear();
@@ -59,8 +59,11 @@ public:
                 {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values},
                 grids_[i], profiles[i]);
             Stopwatch lap;
-            threads_.for_each(int(islands[i].size()),
-                              [&](int member) { finish(islands[i][member].body, plan, input); });
+            threads_.for_each(int(islands[i].size()), [&](int member) {
+                const int body = islands[i][member].body;
+                cpu::observe({islands[i][member], plan.bodies[body], input.orders[body].direction, states_[body]},
+                             grids_[i], threads_);
+            });
             profiles[i].add("frame", lap.lap());
         });
         is_gridded_ = true;
@@ -109,22 +112,6 @@ private:
         explicit Uploaded(gpu::Queue& queue) : table(queue), keys(queue), nodes(queue), states(queue) {}
         gpu::Buffer table, keys, nodes, states;
     };
-
-    /// GPU twin: steer.comp.
-    static void steer(BodyState& state, const Intent& intent, BodyParams& params) {
-        state.character = next_character(state.character, intent, params.up);
-        params = steered(params, state.character, intent);
-        state.shaping = shaping_of(params, state.character, intent);
-    }
-
-    void finish(int body, const StepPlan& plan, const StepInput& input) {
-        const BodyParams& params = plan.bodies[body];
-        const Direction& direction = input.orders[body].direction;
-        Character& character = states_[body].character;
-        character = observed(character, tally_of(particles_[body], params.anchor), direction.intent, params);
-        cpu::place_sockets({body, particles_[body]}, params, direction, grids_[params.island], states_[body]);
-        cpu::bring_strays_home(particles_[body], params, character);
-    }
 
     void forget_grids() {
         grids_.clear();

@@ -12,7 +12,7 @@ struct Contacts : LevelQuery {
 #include "goo/contact.glsl"
 };
 
-/// Fills the block's `walls` and `held`, for a run that starts `time` seconds into the step.
+/// Fills the block's `walls`, `grips` and `held`, for a run that starts `time` seconds into the step.
 void sample_level(Grid& grid, int block, Contacts level, const BodyParams& body, float time, float duration);
 
 /// One body, at one refresh of the slow terms.

@@ -105,13 +105,18 @@ private:
     }
 
     void hold_at_walls(int block) {
-        const ivec3 origin = first_cell(grid_.table.keys[block]);
         for (uint64_t held = grid_.blocks[block].held; held != 0; held &= held - 1) {
             const int index = std::countr_zero(held);
             vec4& node = grid_.velocities[block].nodes[index];
             if (node.w <= 0) continue;
-            const vec3 velocity = level_.obey_walls(node, node.w / kParticlesPerCell, grid_.blocks[block].walls[index],
-                                                    body_of(block), origin + node_in_block(index), seconds(done_));
+            const uvec4 walls = grid_.blocks[block].walls[index];
+            vec3 velocity = node;
+            for (int wall = 0; wall < 2 && walls[wall] != 0; ++wall) {
+                velocity =
+                    level_.obey_wall(velocity, node.w / kParticlesPerCell, walls, wall,
+                                     grid_.blocks[block].grips[index][wall], body_of(block).material.packing_rate);
+            }
+            velocity = clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
             node = vec4(velocity, node.w);
             measures_[block] = max(measures_[block], max_of(abs(velocity)));
         }

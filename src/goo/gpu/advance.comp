@@ -31,7 +31,7 @@ void main() {
         bool has_particle = t < jobs[job].count;
         int slot = min(jobs[job].first + t, run.particle_count - 1);
         vec3 position = load3(kPosition, slot);
-        load_tile(job, bin, body, run.substep - 1);
+        load_tile(job, body, run.substep - 1);
         clear_tile();
         barrier();
 

@@ -11,12 +11,14 @@ CharacterPasses::CharacterPasses(gpu::Queue& queue, Passes& passes)
     molds_.resize(0);
 }
 
-void CharacterPasses::steer(const Stored& stored, const StepInput& input) {
+void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const StepInput& input) {
     if (std::exchange(mold_values_, input.mold_values.size()) != input.mold_values.size())
         molds_.assign(input.mold_values);
-    std::vector<Direction> directions(input.orders.size());
-    std::ranges::transform(input.orders, directions.begin(), &Orders::direction);
-    directions_.assign(directions);
+    std::vector<Direction> directions(plan.end_awake - plan.first_awake);
+    std::ranges::transform(input.orders.subspan(plan.first_awake, directions.size()), directions.begin(),
+                           &Orders::direction);
+    directions_.resize(input.orders.size() * sizeof(Direction));
+    queue_.upload(directions_.id(), plan.first_awake * sizeof(Direction), std::as_bytes(std::span(directions)));
     const Run run = passes_.whole_step();
     queue_.dispatch(shaders::steer_comp,
                     {directions_.read_at(kDirectionsSlot), passes_.bodies().write_at(kBodiesSlot),

@@ -10,7 +10,7 @@ public:
     CharacterPasses(gpu::Queue& queue, Passes& passes);
 
     /// Expects Passes::upload().
-    void steer(const Stored& stored, const StepInput& input);
+    void steer(const Stored& stored, const StepPlan& plan, const StepInput& input);
     /// Expects Passes::step().
     void observe(const Stored& stored, const StepInput& input);
 

@@ -18,7 +18,7 @@ void main() {
         ivec4 bin = jobs[job].key;
         BodyParams body = bodies[bin.w];
         int start = run_start(body.substeps), substeps = run_length(body.substeps);
-        load_tile(job, bin, body, substeps - 1);
+        load_tile(job, body, substeps - 1);
         barrier();
         if (t < jobs[job].count) {
             int slot = jobs[job].first + t, index = order[slot];

@@ -1,5 +1,5 @@
 #version 450
-// The body frame, second pass. One group sums up one body's chunks. CPU twin: cpu_solver.cpp.
+// The body frame, second pass. One group sums up one body's chunks. CPU twin: characters.cpp.
 #include "goo/gpu/buffers.glsl"
 
 #include "goo/gpu/character_buffers.glsl"

@@ -2,12 +2,12 @@
 
 shared float tile_velocity[3 * kTileSize];
 
-vec3 meet_partners(vec4 own, int node, int grid, BodyParams body) {
+vec3 meet_partners(vec4 own, int node, int grid) {
     int block = node / kBlockNodes;
     vec3 impulse = vec3(0.0);
-    float total = own.w * body.density;
-    for (int other = links[block * kLinks + kPartnerLink]; other != block;
-         other = links[other * kLinks + kPartnerLink]) {
+    float total = own.w * bodies[keys[block].w].density;
+    [[dont_unroll]] for (int other = links[block * kLinks + kPartnerLink]; other != block;
+                         other = links[other * kLinks + kPartnerLink]) {
         int other_node = node + (other - block) * kBlockNodes;
         vec4 theirs = free_velocity(grids[grid + other_node], bodies[keys[other].w].gravity);
         float mass = theirs.w * bodies[keys[other].w].density;
@@ -17,16 +17,19 @@ vec3 meet_partners(vec4 own, int node, int grid, BodyParams body) {
     return clamp(own.xyz + impulse / total, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
 
-vec3 node_velocity(ivec4 sums, uvec4 held_by, int node, ivec3 cell, bool touches, BodyParams body, int substep) {
+vec3 node_velocity(ivec4 sums, uvec4 held_by, int node, bool touches, BodyParams body, int substep) {
     vec4 own = free_velocity(sums, body.gravity);
     if (sums.w == 0) return vec3(0.0);
-    if (touches) own.xyz = meet_partners(own, node, grid_start(substep), body);
+    if (touches) own.xyz = meet_partners(own, node, grid_start(substep));
     if (held_by.x == 0u) return own.xyz;
-    return obey_walls(own.xyz, own.w / kParticlesPerCell, held_by, body, cell,
-                      (run_start(body.substeps) + substep) * body.dt);
+    [[dont_unroll]] for (int wall = 0; wall < (held_by.y != 0u ? 2 : 1); ++wall) {
+        own.xyz = obey_wall(own.xyz, own.w / kParticlesPerCell, held_by, wall, grips[2 * node + wall],
+                            body.material.packing_rate);
+    }
+    return clamp(own.xyz, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
 
-void load_tile(int job, ivec4 bin, BodyParams body, int substep) {
+void load_tile(int job, BodyParams body, int substep) {
     // All loads come first, so that they wait together.
     int nodes[512 / kGroupSize];
     ivec4 sums[512 / kGroupSize];
@@ -38,8 +41,7 @@ void load_tile(int job, ivec4 bin, BodyParams body, int substep) {
         held_by[part] = walls[nodes[part]];
     }
     FOR_TILE_NODES (i) {
-        vec3 velocity = node_velocity(sums[part], held_by[part], nodes[part], first_cell(bin) + tile_node(i), touches,
-                                      body, substep);
+        vec3 velocity = node_velocity(sums[part], held_by[part], nodes[part], touches, body, substep);
         FOR_UNROLLED (axis, 3) tile_velocity[axis * kTileSize + tile_index(tile_node(i))] = velocity[axis];
     }
 }
@@ -53,8 +55,7 @@ Flow gather_outside_tile(Stencil stencil, int slot, ivec4 bin, BodyParams body, 
     [[dont_unroll]] for (int i = 0; i < 27; ++i) {
         ivec3 at = stencil.base + stencil_step(i);
         int node = find_node(bin, at);
-        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, first_cell(bin) + at, true,
-                                      body, substep);
+        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, true, body, substep);
         flow += outerProduct(velocity * stencil_weight(stencil, stencil_step(i)),
                              vec4(4.0 * (stencil_step(i) - stencil.offset), 1.0));
     }

@@ -28,7 +28,7 @@ struct Record {
 struct Flight {
     gpu::Id counts_result, workloads_result, states_result;
     std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
-    std::vector<int> bodies; ///< their numbers now; -1 for one that slept, or has been removed or replaced since
+    std::vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
     int block_capacity;
 
     bool landed = false;
@@ -109,8 +109,9 @@ public:
         for (int body = 0; body < int(bodies_.size()); ++body) {
             records_[body].is_asleep = !is_awake(plan.bodies[body]);
             records_[body].travel = plan.bodies[body].travel;
-            flight.bodies.push_back(records_[body].is_asleep ? -1 : body);
         }
+        for (int body = plan.first_awake; body < plan.end_awake; ++body)
+            flight.bodies.push_back(records_[body].is_asleep ? -1 : body);
         if (plan.islands > 0) launch(plan, input, flight);
         flights_.push_back(std::move(flight));
     }
@@ -204,13 +205,14 @@ private:
         mark("upload");
         upload(plan, input.level, block_capacity_);
         mark("steer");
-        characters_.steer(stored_, input);
+        characters_.steer(stored_, plan, input);
         passes_.step(stored_, characters_.shapers(), plan, mark);
         mark("frame");
         characters_.observe(stored_, input);
         flight.counts_result = passes_.read_back_counts();
-        flight.workloads_result = passes_.read_back_workloads();
-        flight.states_result = queue_.read_back(stored_.states.id(), 0, records_.size() * sizeof(BodyState));
+        flight.workloads_result = passes_.read_back_workloads(plan.first_awake, int(flight.bodies.size()));
+        flight.states_result = queue_.read_back(stored_.states.id(), plan.first_awake * sizeof(BodyState),
+                                                flight.bodies.size() * sizeof(BodyState));
         flight.marks.emplace_back("", queue_.time());
         flight.block_capacity = block_capacity_;
         queue_.submit();

@@ -36,6 +36,7 @@ CONSTANT int kStatesSlot = 22;
 CONSTANT int kDirectionsSlot = 23;
 CONSTANT int kMoldsSlot = 24;
 CONSTANT int kTalliesSlot = 25;
+CONSTANT int kGripsSlot = 26;
 
 // The push constants. Every body's step is cut into the same number of runs, each between two binnings.
 struct Run {

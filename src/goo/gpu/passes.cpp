@@ -38,6 +38,7 @@ Passes::Passes(gpu::Queue& queue)
       grids_(queue),
       witnesses_(queue),
       walls_(queue),
+      grips_(queue),
       slow_terms_(queue),
       slopes_(queue),
       fill_(queue),
@@ -60,6 +61,7 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
     grids_.resize(3 * nodes * sizeof(ivec4));
     witnesses_.resize(nodes * sizeof(uint));
     walls_.resize(nodes * sizeof(uvec4));
+    grips_.resize(2 * nodes * sizeof(Grip));
     slow_terms_.resize(nodes * sizeof(vec4));
     slopes_.resize(nodes * sizeof(uint));
     fill_.resize(nodes * sizeof(uint));
@@ -172,7 +174,7 @@ void Passes::sample_level(const Run& run) {
                     {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
                      level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot),
                      table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
-                     witnesses_.read_at(kWitnessesSlot), walls_.write_at(kWallsSlot)},
+                     witnesses_.read_at(kWitnessesSlot), walls_.write_at(kWallsSlot), grips_.write_at(kGripsSlot)},
                     run, block_groups_);
 }
 
@@ -213,7 +215,7 @@ void Passes::meet_unlike(const Run& run) {
 
 void Passes::advance(const gpu::Buffer& particles, const Run& run) {
     queue_.dispatch(shaders::advance_comp,
-                    {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot), table_.read_at(kTableSlot),
+                    {bodies_.read_at(kBodiesSlot), grips_.read_at(kGripsSlot), table_.read_at(kTableSlot),
                      keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot),
                      order_.read_at(kOrderSlot), walls_.read_at(kWallsSlot), slopes_.read_at(kSlopesSlot),
                      particles.write_at(kParticlesSlot), state_.write_at(kStateSlot), grids_.write_at(kGridsSlot)},
@@ -226,7 +228,7 @@ void Passes::close(const gpu::Buffer& particles, const Run& run) {
         {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
          level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
          keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot),
-         state_.read_at(kStateSlot), grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot),
+         state_.read_at(kStateSlot), grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), grips_.read_at(kGripsSlot),
          slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot)},
         run, job_groups_);
 }
@@ -238,8 +240,8 @@ void Passes::keep_fill(const Run& run) {
                     run, block_groups_);
 }
 
-gpu::Id Passes::read_back_workloads() {
-    return queue_.read_back(table_.id(), workloads_offset(), body_count_ * sizeof(Workload));
+gpu::Id Passes::read_back_workloads(int first_body, int bodies) {
+    return queue_.read_back(table_.id(), workloads_offset() + first_body * sizeof(Workload), bodies * sizeof(Workload));
 }
 
 gpu::Id Passes::read_back_counts() { return queue_.read_back(table_.id(), 0, sizeof(GridCounts)); }
@@ -250,7 +252,7 @@ size_t Passes::memory() const {
     size_t bytes = 0;
     for (const gpu::Buffer* buffer :
          {&bodies_, &chunks_, &places_, &order_, &state_, &table_, &keys_, &links_, &jobs_, &grids_, &witnesses_,
-          &walls_, &slow_terms_, &slopes_, &fill_, &moments_, &kicks_}) {
+          &walls_, &grips_, &slow_terms_, &slopes_, &fill_, &moments_, &kicks_}) {
         bytes += buffer->size();
     }
     return bytes;

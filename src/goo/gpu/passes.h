@@ -38,7 +38,7 @@ public:
 
     /// Results that hold the GridCounts of the last run, and each body's Workload.
     gpu::Id read_back_counts();
-    gpu::Id read_back_workloads();
+    gpu::Id read_back_workloads(int first_body, int bodies);
 
     Run whole_step() const;
     const gpu::Buffer& bodies() const { return bodies_; }
@@ -65,7 +65,7 @@ private:
     gpu::Queue& queue_;
     LevelBuffers level_;
     gpu::Buffer bodies_, chunks_, places_, order_, state_, table_, keys_, links_, jobs_, grids_, witnesses_, walls_,
-        slow_terms_, slopes_, fill_, moments_, kicks_;
+        grips_, slow_terms_, slopes_, fill_, moments_, kicks_;
     std::vector<Chunk> listed_chunks_;
     int particle_count_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0;
     uint32_t table_mask_ = 0;

@@ -1,6 +1,6 @@
 #version 450
 // One invocation offers one particle to its body's sockets, or brings it home. Expects frame.comp. CPU twin:
-// riders.cpp.
+// characters.cpp.
 #include "goo/gpu/buffers.glsl"
 
 #include "goo/gpu/character_buffers.glsl"

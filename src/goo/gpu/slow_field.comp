@@ -15,8 +15,9 @@ shared float blurred[512];
 shared int neighbours[kPartnerLink];
 shared int filled_block; // the last block in which any node had mass
 
-#define FOR_STAGE(i, count) \
-    [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part * kFieldGroupSize < (count); ++part, i += kFieldGroupSize) if (i < (count))
+#define FOR_STAGE(i, count)                                                                           \
+    [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part * kFieldGroupSize < (count); \
+                    ++part, i += kFieldGroupSize) if (i < (count))
 #define NORMAL(axis, i) scratch[(axis)*216 + (i)]
 #define ENERGY(i) scratch[3 * 216 + (i)]
 #define DISTANCE(node) scratch[4 * 216 + (node)]
@@ -27,7 +28,7 @@ vec3 energy_around(int i, int side) { return vec3(ENERGY(i + side), ENERGY(i + 6
 
 // The fill of 10 x 10 columns, blurred along z, into scratch.
 void blur_columns() {
-    FOR_STAGE (i, 100) {
+    FOR_STAGE(i, 100) {
         float fills[10];
         FOR_UNROLLED (z, 10) {
             ivec3 at = ivec3(i % 10, i / 10, z) - 3;
@@ -40,17 +41,18 @@ void blur_columns() {
 }
 
 void blur_layers() {
-    FOR_STAGE (i, 128) {
+    FOR_STAGE(i, 128) {
         int first = (i >> 4) * 100 + (i & 8) * 5 + (i & 7);
         float rows[6];
-        FOR_UNROLLED (y, 6) rows[y] = blur(scratch[first + 10 * y], scratch[first + 10 * y + 1], scratch[first + 10 * y + 2]);
+        FOR_UNROLLED (y, 6)
+            rows[y] = blur(scratch[first + 10 * y], scratch[first + 10 * y + 1], scratch[first + 10 * y + 2]);
         FOR_UNROLLED (y, 4) blurred[(i >> 3) * 32 + 8 * y + (i & 7)] = blur(rows[y], rows[y + 1], rows[y + 2]);
     }
 }
 
 // On the block and one node around it.
 void find_normals_and_potentials(ivec4 key, Shaping shaping) {
-    FOR_STAGE (i, 216) {
+    FOR_STAGE(i, 216) {
         ivec3 at = ivec3(i % 6, i / 6 % 6, i / 36) - 1;
         int j = (at.z + 2) * 64 + (at.y + 2) * 8 + at.x + 2;
         vec3 slope = blurred_around(j, 1) - blurred_around(j, -1);
@@ -75,7 +77,8 @@ mat4 find_terms(ivec4 key, int node, ivec4 sums, float solid, Shaping shaping, i
     vec3 flow = free_velocity(sums, body.gravity).xyz - body.velocity;
     vec3 pull = body.material.tension * tension_pull(filled, below, above, curvature);
     if (shapes_anything(shaping)) {
-        Surroundings near = Surroundings(below, above, energy_around(i, -1), energy_around(i, 1), DISTANCE(node % kBlockNodes));
+        Surroundings near =
+            Surroundings(below, above, energy_around(i, -1), energy_around(i, 1), DISTANCE(node % kBlockNodes));
         pull += shaping_pull(shaping, near, first_cell(key) + at - body.anchor, flow, covered);
     }
     pull /= body.pull_unit;
@@ -122,12 +125,14 @@ void main() {
         mat4 own = mat4(0.0);
         if (t < kBlockNodes) own = find_terms(key, node, sums, solid, shaping, covered);
         barrier();
-        if (t < kBlockNodes) FOR_UNROLLED (m, kMoments) scratch[m * kRow + t] = own[m / 4][m % 4];
+        if (t < kBlockNodes)
+            FOR_UNROLLED (m, kMoments) scratch[m * kRow + t] = own[m / 4][m % 4];
         barrier();
         if (t < kMoments) {
             vec4 sum = vec4(0.0);
             FOR_UNROLLED (i, kBlockNodes) sum[i % 4] += scratch[t * kRow + i];
-            add_moment(moments_start(run.substep / run.refresh_interval, key.w) + t * kWordsPerMoment, dot(sum, vec4(1.0)));
+            add_moment(moments_start(run.substep / run.refresh_interval, key.w) + t * kWordsPerMoment,
+                       dot(sum, vec4(1.0)));
         }
     }
 }

@@ -1,5 +1,5 @@
 #version 450
-// One group places one socket. Expects ride.comp, and the fill of the last substep. CPU twin: riders.cpp.
+// One group places one socket. Expects ride.comp, and the fill of the last substep. CPU twin: characters.cpp.
 #include "goo/gpu/buffers.glsl"
 
 #include "goo/gpu/character_buffers.glsl"

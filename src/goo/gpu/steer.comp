@@ -1,5 +1,5 @@
 #version 450
-// Opens a step. One invocation steers one body, and completes its parameters. CPU twin: cpu_solver.cpp.
+// Opens a step. One invocation steers one body, and completes its parameters. CPU twin: characters.cpp.
 #define WRITES_BODIES
 #include "goo/gpu/buffers.glsl"
 

@@ -1,5 +1,5 @@
 #version 450
-// The body frame, first pass. One group sums up one chunk of particles. CPU twin: character.cpp.
+// The body frame, first pass. One group sums up one chunk of particles. CPU twin: characters.cpp.
 #include "goo/gpu/buffers.glsl"
 
 #include "goo/gpu/character_buffers.glsl"

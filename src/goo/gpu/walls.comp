@@ -19,9 +19,15 @@ void main() {
         ivec4 key = keys[block];
         BodyParams body = bodies[key.w];
         barrier();
-        walls[block * kBlockNodes + t] =
-            sample_walls(frame_of(body, key), node_in_block(t), run_start(body.substeps) * body.dt,
-                         run_length(body.substeps) * body.dt);
+        int node = block * kBlockNodes + t;
+        float time = run_start(body.substeps) * body.dt, duration = run_length(body.substeps) * body.dt;
+        uvec4 found = sample_walls(frame_of(body, key), node_in_block(t), time, duration);
+        walls[node] = found;
+        FOR_UNROLLED (wall, 2) {
+            if (found[wall] != 0u)
+                grips[2 * node + wall] =
+                    grip_on(found, wall, body, first_cell(key) + node_in_block(t), time + 0.5 * duration);
+        }
         barrier();
     }
 }
