@@ -295,14 +295,14 @@ OOZE_API OozeResult ooze_goo_set_hold(OozeWorld* world, OozeGooId id, float hold
 
 /* These three wait for the GPU when they act. */
 
-/* Puts its centre at `position`. A null `velocity` keeps the one that it has. */
+/* Puts its centre at `position`, and releases it if it was grabbed. A null `velocity` keeps the one that it has. */
 OOZE_API OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3],
                                       const float velocity[3]);
 /* Cuts it by a plane through `point`, or through its centre if that is null. What lies along the normal becomes
  * `half`, with the same shape, look and settings. */
 OOZE_API OozeResult ooze_goo_split(OozeWorld* world, OozeGooId id, const float normal[3], const double point[3],
                                    OozeGooId* half);
-/* `other` joins this goo once they touch, and then no longer exists. */
+/* `other` joins this goo once they touch, and then no longer exists. The whole takes the cells of the larger. */
 OOZE_API OozeResult ooze_goo_merge(OozeWorld* world, OozeGooId id, OozeGooId other);
 
 /* A place on the goo's surface, for a hat or a held thing. */

@@ -82,19 +82,14 @@ OozeSocket socket_of(Goos& goos, int index, int number) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("there is no socket {}; the goo has {}, numbered from 0", number, count));
     const BodyState& state = goos.solver().state(index);
-    Socket socket = state.sockets[number];
-    if (socket.normal == vec3(0)) {
-        const Direction direction = goos.orders(index).direction;
-        const SocketPlace place =
-            socket_in_world(direction.sockets[number], state.character, direction.intent, state.character.top);
-        socket.offset = place.point;
-        socket.normal = place.normal;
-    }
+    const Direction direction = goos.orders(index).direction;
+    const Socket socket = state.sockets[number].normal != vec3(0) ? state.sockets[number]
+                                                                  : resting_socket(direction, number, state.character);
     const GooBody& body = goos[index].body;
     OozeSocket placed{};
     store3(motion_of(state.character, body).center + dvec3(socket.offset) * body.cell_size, placed.position);
     store3(socket.normal, placed.normal);
-    const vec3 resting = axes_of(state.character) * vec3(goos.orders(index).direction.sockets[number].normal);
+    const vec3 resting = axes_of(state.character) * vec3(direction.sockets[number].normal);
     store_orientation(mat3_cast(glm::quat(resting, socket.normal)) * axes_of(state.character), placed.orientation);
     return placed;
 }

@@ -74,8 +74,8 @@ struct BodyParams {
     float cell_size;      // metres
     vec3 tread;           // the velocity at which it walks over whatever it touches; grid units
     float unused0;
-    vec3 center; // from the anchor
-    float unused1;
+    vec3 center;           // from the anchor
+    int has_company;       // nonzero if its island has other bodies
     vec3 anchor_in_island; // metres
     float reach;           // cells from its centre to the furthest point of its mold; 0 for plain goo
     int first_particle;    // where it lies in the GPU's lists

@@ -160,6 +160,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
                                min(wanted[islands[i]], double(settings.max_substeps)));
             params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);
             params.anchor_in_island = dvec3(params.anchor) * bodies[i].cell_size - motions[first].center;
+            if (i != first) params.has_company = plan.bodies[first].has_company = 1;
             plan.first_awake = int(firsts[0]);
             plan.end_awake = int(i) + 1;
             plan.substeps = max(plan.substeps, params.substeps);

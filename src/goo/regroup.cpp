@@ -15,8 +15,32 @@ void place_at(Particle& particle, dvec3 lattice_position) {
     particle.bin = placed.bin;
 }
 
-/// Every so many along a Z-order curve, which spreads them more evenly than a random choice.
-std::vector<Particle> coarsened(const Cloud& cloud, double cell_size) {
+/// Tells whether the level lies between two nearby places, in metres.
+class Sight {
+public:
+    Sight(const Level& level, double cell_size) : level_(level), cell_size_(cell_size) {
+        level.place(cell_size, colliders_);
+    }
+
+    bool is_clear(dvec3 from, dvec3 to) const {
+        const dvec3 origin = floor(from / cell_size_);
+        LevelQuery query = {colliders_.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
+        return query
+                   .first_contact({origin, 0, int(colliders_.size())}, from / cell_size_ - origin, 0,
+                                  to / cell_size_ - origin, 0)
+                   .collider < 0;
+    }
+
+private:
+    const Level& level_;
+    double cell_size_;
+    std::vector<PlacedCollider> colliders_;
+};
+
+/// Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
+/// is picked many times, and its copies are spread over the room that it stood for.
+std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level) {
+    constexpr dvec3 kEvenStep(0.8191725134, 0.6710436067, 0.5497004779); // the powers of 1 / x, for x^4 = x + 1
     if (cloud.cell_size == cell_size) return cloud.particles;
     const double scale = cloud.cell_size / cell_size;
     std::vector<std::pair<uint64_t, size_t>> curve(cloud.particles.size());
@@ -26,14 +50,17 @@ std::vector<Particle> coarsened(const Cloud& cloud, double cell_size) {
         for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
     }
     std::ranges::sort(curve);
-    std::vector<Particle> kept(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
-    for (size_t i = 0; i < kept.size(); ++i) {
-        kept[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * kept.size())].second];
-        place_at(kept[i], lattice_position(kept[i]) * scale);
-        for (vec4& row : kept[i].motion) row.w *= float(scale);
-        kept[i].pull *= float(scale);
+    const Sight sight(level, cell_size);
+    std::vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
+    for (size_t i = 0; i < picks.size(); ++i) {
+        picks[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
+        const dvec3 place = lattice_position(picks[i]) * cloud.cell_size;
+        const dvec3 spread = scale > 1 ? (fract(kEvenStep * double(i)) - 0.5) * (0.5 * cloud.cell_size) : dvec3(0);
+        place_at(picks[i], (sight.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
+        for (vec4& row : picks[i].motion) row.w *= float(scale);
+        picks[i].pull *= float(scale);
     }
-    return kept;
+    return picks;
 }
 
 } // namespace
@@ -54,7 +81,8 @@ void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
     }
 }
 
-bool are_touching(const Cloud& a, const Cloud& b) {
+bool are_touching(const Cloud& a, const Cloud& b, const Level& level) {
+    const Sight sight(level, a.cell_size);
     const double range = kTouchingCells * max(a.cell_size, b.cell_size);
     const auto site_of = [&](dvec3 place, ivec3 step) {
         const ivec3 site = ivec3(floor(place / range)) + step;
@@ -79,17 +107,18 @@ bool are_touching(const Cloud& a, const Cloud& b) {
                        last = site_of(place, {1, row % 3 - 1, row / 3 - 1});
             for (auto it = std::ranges::lower_bound(sorted, first, {}, &Entry::first);
                  it != sorted.end() && it->first <= last; ++it) {
-                if (distance(it->second, place) < range) return true;
+                if (distance(it->second, place) < range && sight.is_clear(place, it->second)) return true;
             }
         }
         return false;
     });
 }
 
-Cloud joined(const Cloud& a, const Cloud& b) {
-    Cloud both = {{}, max(a.cell_size, b.cell_size)};
-    both.particles = coarsened(a, both.cell_size);
-    const std::vector<Particle> rest = coarsened(b, both.cell_size);
+Cloud joined(const Cloud& a, const Cloud& b, const Level& level) {
+    const auto bulk = [](const Cloud& cloud) { return double(cloud.particles.size()) * std::pow(cloud.cell_size, 3); };
+    Cloud both = {{}, bulk(a) >= bulk(b) ? a.cell_size : b.cell_size};
+    both.particles = resampled(a, both.cell_size, level);
+    const std::vector<Particle> rest = resampled(b, both.cell_size, level);
     both.particles.insert(both.particles.end(), rest.begin(), rest.end());
     return both;
 }

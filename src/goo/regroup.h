@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "goo/body.h"
+#include "level/level.h"
 
 namespace ooze {
 
@@ -21,10 +22,10 @@ std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal);
 /// Adds to every particle's place and velocity, in SI units.
 void shift(Cloud& cloud, dvec3 distance, dvec3 velocity);
 
-/// Whether any two particles are near enough for the two surfaces to meet.
-bool are_touching(const Cloud& a, const Cloud& b);
+/// Whether any two particles are near enough for the two surfaces to meet, with no wall between.
+bool are_touching(const Cloud& a, const Cloud& b, const Level& level);
 
-/// `a`'s particles and then `b`'s, in the larger cells of the two. A finer cloud is thinned to the same volume.
-Cloud joined(const Cloud& a, const Cloud& b);
+/// `a`'s particles and then `b`'s, in the cells of the larger cloud. The other is resampled to keep its volume.
+Cloud joined(const Cloud& a, const Cloud& b, const Level& level);
 
 } // namespace ooze

@@ -35,8 +35,9 @@ struct Imbalance {
     vec3 angular;
 };
 
-// What a stencil adds to the square of each coordinate, so that sums over nodes have more inertia than the particles.
-CONSTANT float kStencilSpread = 0.25f;
+// A stencil adds a quarter to the square of each coordinate, so nodes have more inertia than their particles. Under
+// surface tension they feel more torque to match, but under a mold's pull, which has no curl, they do not.
+SHARED float stencil_spread(BodyParams body) { return 0.25f * (1.0f - body.material.tension / body.pull_unit); }
 
 // For particles. Taking it off leaves the angular acceleration `turning`.
 SHARED Imbalance imbalance_of(mat4 sums, float added_spread, vec3 turning) {

@@ -33,10 +33,9 @@ class GooSolver {
 public:
     virtual ~GooSolver() = default;
 
-    /// Of `character`, only what the particles cannot tell is used.
-    virtual void add(const GooBody& body, std::vector<Particle> particles, const Character& character) = 0;
-    virtual void replace(int index, const GooBody& body, std::vector<Particle> particles,
-                         const Character& character) = 0;
+    /// Of `state`, only what the particles cannot tell is used.
+    virtual void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
+    virtual void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
     virtual void remove(int body) = 0;
 
     /// One step of OOZE_STEP_SECONDS, from where the level is now.

@@ -48,12 +48,18 @@ double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
 }
 
-/// A goo's presets follow its size.
-void resize(Goo& goo, const Cloud& cloud) {
+/// A goo's presets follow its size. What would then be too stiff is softened, since it is too late to refuse it.
+void resize(Goo& goo, const Cloud& cloud, double density, int max_substeps) {
     const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
     goo.def.volume = float(volume);
     goo.particles = int(cloud.particles.size());
     goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume)};
+    Substance& substance = goo.body.substance;
+    substance.density = density;
+    const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
+    substance.bulk_modulus *= softer;
+    substance.shear_modulus *= softer;
+    substance.surface_tension *= std::pow(max(substeps_for_tension(goo.body) / max_substeps, 1.0), -2);
 }
 
 GooMotion motion_of(const Cloud& cloud) {
@@ -94,13 +100,14 @@ OozeGooId Goos::add(const OozeGooDef& def) {
     const GooBody body = {substance_of(def), cell_size, ball_radius(volume_of(count, cell_size))};
     check_stiffness(body, settings_.max_substeps);
     const Mold& mold = molds_.get(def.shape == OOZE_SHAPE_MESH ? molds_.add(def.mesh) : def.shape);
-    solver_->add(body,
-                 seed_particles(mold.shape, {count, cell_size, load3(def.position), load3(def.velocity), next_seed_}),
-                 new_character());
+    std::vector<Particle> particles =
+        seed_particles(mold.shape, {count, cell_size, load3(def.position), load3(def.velocity), next_seed_});
+    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
+    goo.def.mesh = {};
+    solver_->add(body, std::move(particles), state_for(goo, new_character()));
     if (def.cell_size == 0) cell_size_ = cell_size;
-    goos_.push_back(
-        {ids_.append(), def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}});
-    goos_.back().def.mesh = {};
+    goo.id = ids_.append();
+    goos_.push_back(std::move(goo));
     ++revision_;
     return goos_.back().id;
 }
@@ -119,8 +126,15 @@ Cloud Goos::read(int index) {
     return {solver_->read_particles(index), goos_[index].body.cell_size};
 }
 
-void Goos::refill(int index, Cloud cloud) {
-    solver_->replace(index, goos_[index].body, std::move(cloud.particles), Character(solver_->state(index).character));
+BodyState Goos::state_for(const Goo& goo, const Character& character) const {
+    const Direction direction = goo.controls.orders(goo.body, gravity_).direction;
+    BodyState state = {character};
+    for (int i = 0; i < direction.intent.socket_count; ++i) state.sockets[i] = resting_socket(direction, i, character);
+    return state;
+}
+
+void Goos::refill(int index, Cloud cloud, const Character& character) {
+    solver_->replace(index, goos_[index].body, std::move(cloud.particles), state_for(goos_[index], character));
     ++revision_;
 }
 
@@ -141,14 +155,14 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     shift(lost, dvec3(0), parting * double(kept.particles.size()));
 
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
-    resize(goo, kept);
-    resize(half, lost);
+    resize(half, lost, goo.body.substance.density, settings_.max_substeps);
+    resize(goo, kept, goo.body.substance.density, settings_.max_substeps);
     goo.controls.melt(kReformSeconds);
     half.controls.melt(kReformSeconds);
     Character character = solver_->state(index).character;
     character.jump_speed = 0;
-    solver_->add(half.body, std::move(lost.particles), character);
-    refill(index, std::move(kept));
+    solver_->add(half.body, std::move(lost.particles), state_for(half, character));
+    refill(index, std::move(kept), solver_->state(index).character);
     return goos_.emplace_back(std::move(half)).id;
 }
 
@@ -157,7 +171,7 @@ void Goos::merge_on_touch(int index, int other) {
     goos_[other].joins = goos_[index].id;
 }
 
-void Goos::merge_those_that_touch() {
+void Goos::merge_those_that_touch(const Level& level) {
     for (int other = count() - 1; other >= 0; --other) {
         std::optional<OozeGooId>& joins = goos_[other].joins;
         if (joins && (!has(*joins) || index_of(*joins) == other)) joins.reset();
@@ -166,29 +180,28 @@ void Goos::merge_those_that_touch() {
         const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
         if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
         const Cloud own = read(index), theirs = read(other);
-        if (are_touching(own, theirs)) merge(index, other, own, theirs);
+        if (are_touching(own, theirs, level)) merge(index, other, own, theirs, level);
     }
 }
 
-void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs) {
+void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level) {
     Goo &goo = goos_[index], &gone = goos_[other];
     const double mass = goo.mass() + gone.mass();
     const dvec3 velocity = (goo.mass() * motion_of(own).velocity + gone.mass() * motion_of(theirs).velocity) / mass;
-    Cloud both = joined(own, theirs);
+    Cloud both = joined(own, theirs, level);
     // One density now stands for two, which weighs the parts differently.
     shift(both, dvec3(0), velocity - motion_of(both).velocity);
 
     const float share = gone.def.volume / (goo.def.volume + gone.def.volume);
     goo.look.absorption = mix(goo.look.absorption, gone.look.absorption, share);
     goo.look.scattering = mix(goo.look.scattering, gone.look.scattering, share);
-    resize(goo, both);
-    goo.body.substance.density = mass / volume_of(both.particles.size(), both.cell_size);
-    goo.def.density = float(goo.body.substance.density);
+    goo.controls.absorb(gone.controls, gone.mass() / mass);
+    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size), settings_.max_substeps);
     goo.controls.melt(kReformSeconds);
     for (Goo& waiting : goos_) {
         if (waiting.joins && has(*waiting.joins) && index_of(*waiting.joins) == other) waiting.joins = goo.id;
     }
-    refill(index, std::move(both));
+    refill(index, std::move(both), solver_->state(index).character);
     remove(other);
 }
 
@@ -199,8 +212,7 @@ void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity) {
     shift(cloud, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
     disturb(motion.bounds);
     goos_[index].controls.release();
-    solver_->replace(index, goos_[index].body, std::move(cloud.particles), in_the_air(solver_->state(index).character));
-    ++revision_;
+    refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
 }
 
 void Goos::morph(int index, int shape, double seconds) {
@@ -214,7 +226,7 @@ void Goos::disturb(const Box<double>& box) {
 }
 
 void Goos::step(const Level& level, bool profiling) {
-    merge_those_that_touch();
+    merge_those_that_touch(level);
     std::vector<Orders> all_orders(goos_.size());
     for (int index = 0; index < count(); ++index) all_orders[index] = orders(index);
     solver_->step({level, settings_, all_orders, molds_.values(), disturbed_, profiling});

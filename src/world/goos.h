@@ -58,9 +58,11 @@ private:
     int count_particles(const OozeGooDef& def, double cell_size) const;
     /// Waits for the solver.
     Cloud read(int index);
-    void refill(int index, Cloud cloud);
-    void merge_those_that_touch();
-    void merge(int index, int other, const Cloud& own, const Cloud& theirs);
+    /// With its sockets where its mold has them.
+    BodyState state_for(const Goo& goo, const Character& character) const;
+    void refill(int index, Cloud cloud, const Character& character);
+    void merge_those_that_touch(const Level& level);
+    void merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level);
 
     dvec3 gravity_;
     StepSettings settings_;

@@ -94,7 +94,10 @@ TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
         Lab lab(OOZE_BACKEND_GPU, dvec3(0));
 
         lab.add({1000, 1, 1, 0, 0, 1, 0}, knot);
-        lab.step(4);
+        lab.step(2);
+        lab.kick(dvec3(0.3, 0, 0));
+        lab.step(2);
+        EXPECT_NEAR(lab.motion().velocity.x, 0.3, 0.03) << "a kick waits for the stall to end";
         EXPECT_GT(lab.solver().report().stalled_steps, 0);
         EXPECT_LE(lab.solver().report().stalled_steps, 2);
         EXPECT_LT(length(lab.motion().center), 0.01);

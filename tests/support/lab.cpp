@@ -21,7 +21,7 @@ void Lab::add_wall(dvec3 point, int axis, int side, float friction, float adhesi
 
 void Lab::add(const Substance& substance, std::vector<Particle> particles, bool packing) {
     bodies_.push_back({substance, kCell, radius_of(particles) * kCell, packing});
-    solver_->add(bodies_.back(), std::move(particles), new_character());
+    solver_->add(bodies_.back(), std::move(particles), {new_character()});
 }
 
 void Lab::remove(int body) {
@@ -32,7 +32,10 @@ void Lab::remove(int body) {
 void Lab::step(int count) {
     std::vector<Orders> orders(bodies_.size());
     for (size_t i = 0; i < orders.size(); ++i) orders[i] = plain_orders(bodies_[i], gravity_);
-    for (int i = 0; i < count; ++i) solver_->step({level_, settings, orders, {}, {}, false});
+    for (int i = 0; i < count; ++i) {
+        if (!orders.empty()) orders[0].direction.intent.kick = std::exchange(kick_, dvec3(0)) / kCell;
+        solver_->step({level_, settings, orders, {}, {}, false});
+    }
     solver_->sync();
 }
 

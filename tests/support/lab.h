@@ -25,6 +25,8 @@ public:
     void add(const Substance& substance, std::vector<Particle> particles, bool packing = false);
 
     void remove(int body);
+    /// Changes the first body's velocity in the next step.
+    void kick(dvec3 change) { kick_ = change; }
 
     void step(int count = 1);
     std::vector<Particle> particles(int body = 0) { return solver_->read_particles(body); }
@@ -34,7 +36,7 @@ public:
     StepSettings settings;
 
 private:
-    dvec3 gravity_;
+    dvec3 gravity_, kick_{0};
     std::vector<GooBody> bodies_;
     Threads threads_{0};
     std::unique_ptr<gpu::Queue> queue_;

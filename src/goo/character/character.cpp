@@ -13,6 +13,7 @@ Character in_the_air(Character character) {
     character.since_ground = character.since_jump = 1e3f;
     character.footed = character.borne = character.straining = character.shoving = 0;
     character.touches_ground = 0;
+    character.jump_speed = 0;
     character.ground_velocity = character.footing_effort = vec3(0);
     return character;
 }
@@ -28,16 +29,20 @@ Tally tally_of(std::span<const Particle> particles, ivec3 anchor) {
     return tally;
 }
 
-BodyState first_state(std::span<const Particle> particles, const Character& character) {
+BodyState first_state(std::span<const Particle> particles, BodyState state) {
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
     Tally total = empty_tally();
     for (int chunk = 0; chunk < chunks_in(particles); ++chunk)
         total = combined(total, tally_of(chunk_of(particles, chunk), anchor));
-    BodyState state{};
-    state.character = with_motion(character, total, anchor);
+    state.character = with_motion(state.character, total, anchor);
     state.character.untouched_velocity = state.character.velocity;
     state.character.quiet_seconds = 0;
     return state;
+}
+
+Socket resting_socket(const Direction& direction, int number, const Character& character) {
+    const SocketPlace place = socket_in_world(direction.sockets[number], character, direction.intent, character.top);
+    return {.offset = place.point, .normal = place.normal, .smoothed = vec3(place.point) * axes_of(character)};
 }
 
 GooMotion motion_of(const Character& c, const GooBody& body) {

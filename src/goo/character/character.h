@@ -34,8 +34,11 @@ std::span<const Particle> chunk_of(std::span<const Particle> particles, int chun
 /// Expects no more than a chunk, for the sake of its rounding.
 Tally tally_of(std::span<const Particle> particles, ivec3 anchor);
 
-/// For a body that starts with these particles, and otherwise remembers what `character` does.
-BodyState first_state(std::span<const Particle> particles, const Character& character);
+/// For a body that starts with these particles, and otherwise is as in `state`.
+BodyState first_state(std::span<const Particle> particles, BodyState state);
+
+/// Where the mold has it, for want of a step to place it on the goo.
+Socket resting_socket(const Direction& direction, int number, const Character& character);
 
 GooMotion motion_of(const Character& character, const GooBody& body);
 

@@ -32,10 +32,13 @@ Controls Controls::twin(uint32_t seed) const {
     twin.move_ = dvec3(0);
     twin.hand_ = {};
     twin.passing_ = {};
+    twin.kick(passing_.kick);
     twin.random_ = Random(seed);
     twin.until_blink_ = twin.random_.between(1, 4);
     return twin;
 }
+
+void Controls::absorb(const Controls& other, double share) { kick(share * (other.passing_.kick - passing_.kick)); }
 
 void Controls::wake() { passing_.busy_seconds = max(passing_.busy_seconds, 0.25); }
 

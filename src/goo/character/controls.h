@@ -16,8 +16,10 @@ public:
 
     Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed);
 
-    /// For the other half of a split: the same shape and habits, and standing still.
+    /// For the other half of a split: the same shape and habits, and its share of an impulse, but no course.
     Controls twin(uint32_t seed) const;
+    /// For a merge in which the other body is this share of the mass.
+    void absorb(const Controls& other, double share);
 
     void move(dvec3 velocity);
     void turn(dvec3 direction);

@@ -51,27 +51,37 @@ SHARED Character with_motion(Character c, Tally tally, ivec3 anchor) {
     return c;
 }
 
-SHARED Character with_footing(Character c, Tally tally, Intent intent, vec3 up) {
-    float standing = tally.rest[0].w;
-    // Contact forces are the only ones that the steering did not know of.
+// 0 to 1: how much of its weight something bore. Contact forces are the only ones that the steering did not know of.
+SHARED float weight_borne(Character c, Intent intent, vec3 up) {
     float fall = length(intent.gravity) * kStepSeconds;
-    c.borne = fall > 0.0f ? clamp(2.0f * dot(c.velocity - c.untouched_velocity, up) / fall - 0.5f, 0.0f, 1.0f) : 0.0f;
-    // A drop or two on the floor is no footing.
+    return fall > 0.0f ? clamp(2.0f * dot(c.velocity - c.untouched_velocity, up) / fall - 0.5f, 0.0f, 1.0f) : 0.0f;
+}
+
+SHARED Character with_footing(Character c, Tally tally, Intent intent, BodyParams body) {
+    float standing = tally.rest[0].w;
+    // A drop or two on the floor is no footing, and nor is the friction of a wall.
     c.footed = clamp(standing / (intent.radius * intent.radius) - 0.1f, 0.0f, 1.0f);
+    vec3 contact = c.velocity - c.untouched_velocity;
+    bool is_on_goo = body.has_company != 0 && dot(contact, body.up) > 0.75f * length(contact);
+    c.borne = c.footed > 0.0f || is_on_goo ? weight_borne(c, intent, body.up) : 0.0f;
     c.touches_ground = standing > 0.0f || c.borne > 0.5f ? 1 : 0;
     if (standing > 0.0f) {
         vec4 ground = tally.rest[1] / standing;
         c.ground_velocity = vec3(ground);
         c.friction = ground.w;
+    } else if (intent.move == vec3(0.0f)) {
+        // How other goo moves is learnt by riding it.
+        c.ground_velocity = mix(c.ground_velocity, c.velocity, 0.1f * c.borne);
     }
-    vec3 normal = direction_or(vec3(tally.rest[0]), up);
-    c.ground_normal = direction_or(mix(c.ground_normal, normal, standing > 0.0f ? 0.5f : 0.1f), up);
+    vec3 normal = direction_or(vec3(tally.rest[0]), body.up);
+    float share = dot(c.ground_normal, body.up) < 0.4f ? 1.0f : standing > 0.0f ? 0.5f : 0.1f;
+    c.ground_normal = direction_or(mix(c.ground_normal, normal, share), body.up);
     return c;
 }
 
 SHARED Character observed(Character c, Tally tally, Intent intent, BodyParams body) {
     vec3 spin_before = c.spin;
-    c = with_footing(with_motion(c, tally, body.anchor), tally, intent, body.up);
+    c = with_footing(with_motion(c, tally, body.anchor), tally, intent, body);
     // Mixed goo has no orientation but the integral of its spin.
     vec3 turn = (spin_before + c.spin) * (0.5f * kStepSeconds);
     c.top = normalize(turned(c.top, turn));
@@ -79,9 +89,12 @@ SHARED Character observed(Character c, Tally tally, Intent intent, BodyParams bo
     vec3 extent = max(c.most - c.center, c.center - c.least);
     bool is_scattered = body.reach > 0.0f && max(extent.x, max(extent.y, extent.z)) > kLostReaches * body.reach;
     c.lost_seconds = is_scattered ? min(c.lost_seconds + kStepSeconds, 1e3f) : 0.0f;
-    bool is_quiet = !is_scattered && tally.rest[2].w / tally.moments[0].w < 1e-4f * intent.weight * intent.radius;
+    bool falls = intent.gravity != vec3(0.0f) && c.touches_ground == 0 && weight_borne(c, intent, body.up) == 0.0f;
+    bool is_quiet =
+        !is_scattered && !falls && tally.rest[2].w / tally.moments[0].w < 1e-4f * intent.weight * intent.radius;
     c.quiet_seconds = is_quiet ? min(c.quiet_seconds + kStepSeconds, 1e3f) : 0.0f;
     c.steps += 1;
+    c.leap = vec3(0.0f);
     return c;
 }
 

@@ -98,6 +98,8 @@ struct Character {
     float shoving;      // 0 to 1: rises while it is slower than it should be
     vec3 handhold;      // in the body's frame
     float lost_seconds; // for which some of it has been far from the rest
+    vec3 leap;          // the change of velocity by impulses and jumps in this step; it is kept if the step stalls
+    float unused;
 };
 
 // The mold and the finger during one step. Grid units; places are from BodyParams::anchor.

@@ -146,12 +146,14 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
     c = with_springs(with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent), intent, up);
 
     vec3 acceleration = intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) : dragging(c, intent));
-    c.untouched_velocity = c.velocity + intent.kick + acceleration * kStepSeconds;
+    c.leap += intent.kick;
+    c.untouched_velocity = c.velocity + acceleration * kStepSeconds;
     if (c.since_jump == 0.0f) {
         // The push takes the whole step, so the leap starts half a step late, with half a step's fall behind it.
         float rise = c.jump_speed + dot(c.ground_velocity + intent.gravity * (0.5f * kStepSeconds), up);
-        c.untouched_velocity += up * max(rise - dot(c.untouched_velocity, up), 0.0f);
+        c.leap += up * max(rise - dot(c.untouched_velocity + c.leap, up), 0.0f);
     }
+    c.untouched_velocity += c.leap;
     return c;
 }
 
@@ -197,7 +199,7 @@ SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
     s.radius = intent.radius;
     s.center = body.center;
     // On the ground there is no telling, and a guess from the last step would feed a bounce.
-    s.acceleration = c.since_ground < 0.04f ? intent.kick * (dt * dt / kStepSeconds) : body.gravity;
+    s.acceleration = c.since_ground < 0.04f ? c.leap * (dt * dt / kStepSeconds) : body.gravity;
     s.spin = c.spin * dt;
     s.well = firm * firmness_of(hold);
     s.fetch = 4.0f * intent.weight * min(hold, 1.0f) * dt * dt;

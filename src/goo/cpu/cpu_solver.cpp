@@ -13,14 +13,14 @@ public:
         if (queue != nullptr) uploaded_.emplace(*queue);
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+    void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         bodies_.emplace_back(), states_.emplace_back(), particles_.emplace_back(), asleep_.push_back(false);
-        replace(int(bodies_.size()) - 1, body, std::move(particles), character);
+        replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
-    void replace(int index, const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+    void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         bodies_[index] = body;
-        states_[index] = first_state(particles, character);
+        states_[index] = first_state(particles, state);
         particles_[index] = std::move(particles);
         asleep_[index] = false;
         for (Particle& particle : particles_[index]) particle.bin.w = index;

@@ -160,7 +160,7 @@ private:
         const auto covered = float(next - std::exchange(next_refresh_, next));
         for_bins([&](int bin) {
             const BodyParams& body = body_of(bin);
-            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w), kStencilSpread, body.turning);
+            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w), stencil_spread(body), body.turning);
             balance.linear +=
                 cross(balance.angular, lever_arm(first_cell(grid_.table.keys[bin]), vec3(0), body.anchor));
             step_.kernels.take_slow_terms(work_for(bin, grid_.scratch), balance, body.material.packing_rate * covered);

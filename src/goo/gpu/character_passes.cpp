@@ -29,13 +29,15 @@ void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const St
 void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
     const Run run = passes_.whole_step();
     const int chunk_count = passes_.chunk_count();
+    const FillView fill = passes_.fill();
+    const gpu::Binding table = {kTableSlot, OOZE_GPU_READ_BUFFER, fill.table};
     const gpu::Binding bodies = passes_.bodies().read_at(kBodiesSlot), chunks = passes_.chunks().read_at(kChunksSlot),
                        directions = directions_.read_at(kDirectionsSlot), states = stored.states.write_at(kStatesSlot);
     tallies_.resize(max(tallies_.size(), chunk_count * sizeof(Tally)));
     queue_.dispatch(shaders::tally_comp,
                     {stored.particles.read_at(kParticlesSlot), bodies, chunks, tallies_.write_at(kTalliesSlot)}, run,
                     chunk_count);
-    queue_.dispatch(shaders::frame_comp, {bodies, directions, tallies_.read_at(kTalliesSlot), states}, run,
+    queue_.dispatch(shaders::frame_comp, {bodies, directions, table, tallies_.read_at(kTalliesSlot), states}, run,
                     run.body_count);
 
     int sockets = 0;
@@ -48,12 +50,11 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
     queue_.dispatch(shaders::ride_comp, {bodies, chunks, directions, stored.particles.write_at(kParticlesSlot), states},
                     run, chunk_count, kChunkSize / kGroupSize);
     if (sockets == 0) return;
-    const FillView fill = passes_.fill();
     queue_.dispatch(shaders::sockets_comp,
                     {stored.particles.read_at(kParticlesSlot),
                      bodies,
                      directions,
-                     {kTableSlot, OOZE_GPU_READ_BUFFER, fill.table},
+                     table,
                      {kKeysSlot, OOZE_GPU_READ_BUFFER, fill.keys},
                      {kFillSlot, OOZE_GPU_READ_BUFFER, fill.nodes},
                      states},

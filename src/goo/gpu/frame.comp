@@ -14,6 +14,8 @@ void main() {
     for (int i = t; i * kChunkSize < body.particles; i += kTallyGroupSize)
         own = combined(own, tallies[body.first_chunk + i]);
     own = reduced(own);
-    if (t == 0) states[b].character = observed(states[b].character, own, directions[b].intent, body);
+    if (t == 0 && block_count() > 0)
+        states[b].character = observed(states[b].character, own, directions[b].intent, body);
+    if (t == 0 && block_count() == 0) states[b].character.untouched_velocity = states[b].character.velocity;
     if (t < kSockets) states[b].sockets[t].pick = kNoPick;
 }

@@ -61,20 +61,20 @@ public:
         }
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+    void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         const std::array<BodyState, 1> blank{};
         stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
         records_.push_back({.first_particle = particle_count()});
         bodies_.emplace_back(), planned_from_.emplace_back();
-        replace(int(bodies_.size()) - 1, body, std::move(particles), character);
+        replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
-    void replace(int index, const GooBody& body, std::vector<Particle> particles, const Character& character) override {
+    void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         for (Particle& particle : particles) particle.bin.w = index;
         Record& record = records_[index];
         stored_.particles.splice(particle_count(), record.first_particle, record.particles,
                                  std::span<const Particle>(particles));
-        record = {0, int(particles.size()), first_state(particles, character), workload_of(particles)};
+        record = {0, int(particles.size()), first_state(particles, state), workload_of(particles)};
         queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
         bodies_[index] = body;
         planned_from_[index] = motion_of(record.newest.character, body);

@@ -49,7 +49,7 @@ void main() {
             slope = 4.0 * (slope - value.w * stencil.offset);
             mat4 body_sums;
             FOR_UNROLLED (m, kMoments) body_sums[m / 4][m % 4] = sums[m];
-            Imbalance imbalance = imbalance_of(body_sums, kStencilSpread, body.turning);
+            Imbalance imbalance = imbalance_of(body_sums, stencil_spread(body), body.turning);
             vec3 rigid = imbalance.linear + cross(imbalance.angular, lever_arm(first_cell(bin), position, body.anchor));
             store3(kPull, slot, body.pull_unit * (value.xyz - rigid));
             FIELD(kVolume, slot) =

@@ -113,20 +113,45 @@ HERO_TEST(Company, the_halves_of_three_splits_stay_playable_and_merge_back_with_
 }
 
 HERO_TEST(Company, a_merge_of_unlike_goo_and_a_split_keep_mass_and_momentum) {
-    Play play(
-        kWeightless + hero("position = [0, 0, 0]") +
-            other("volume = 0.01\ncell_size = 0.017\ndensity = 3000\nposition = [0.5, 0, 0]\nvelocity = [-1, 0, 0]") +
-            event(0, "merge = 'other'") + event(1.5, "split = [0, 1, 1]"),
-        backend);
-    const glm::dvec4 before = totals(play);
-    play.step(90);
-    ASSERT_FALSE(play.simulation.has_goo(1));
-    EXPECT_NEAR(totals(play).w, before.w, 1e-12 * before.w);
-    EXPECT_NEAR(play.volume() / 0.06, 1, 0.04);
-    EXPECT_GE(fit(play, solid_of(OOZE_SHAPE_BLOB)), 0.9);
+    for (const double cell : {0.017, 0.08}) {
+        Play play(
+            kWeightless + hero("position = [0, 0, 0]") +
+                other(fmt::format(
+                    "volume = 0.01\ncell_size = {}\ndensity = 3000\nposition = [0.5, 0, 0]\nvelocity = [-1, 0, 0]",
+                    cell)) +
+                event(0, "merge = 'other'") + event(1.5, "impulse = [0, 0, 40]") + event(1.5, "split = [0, 1, 1]"),
+            backend);
+        const glm::dvec4 before = totals(play);
+        play.step(90);
+        ASSERT_FALSE(play.simulation.has_goo(1));
+        EXPECT_NEAR(totals(play).w, before.w, 1e-12 * before.w);
+        EXPECT_NEAR(play.simulation.goo(0).particle_count, 19'200, 20) << "in the larger one's cells";
+        EXPECT_NEAR(play.volume() / 0.06, 1, 0.04);
+        EXPECT_GE(fit(play, solid_of(OOZE_SHAPE_BLOB)), 0.9);
+        play.step(20);
+        EXPECT_NEAR(totals(play).w, before.w, 1e-12 * before.w);
+        EXPECT_LT(distance(totals(play), before + glm::dvec4(0, 0, 40, 0)), 0.02 * length(dvec3(before)));
+    }
+}
+
+HERO_TEST(Company, nothing_merges_through_a_wall_and_a_merge_is_never_too_stiff) {
+    Play play("world = {cell_size = 0.06, max_substeps = 30}\n" + box({0, 2, 4}, {0.13, 1, 0}) +
+                  hero("volume = 0.005\nbulk_modulus = 1.7e6\nposition = [0, 0.08, 0]") +
+                  other("density = 100\nbulk_modulus = 4e4\nshear_modulus = 2e3\nposition = [0.39, 0.17, 0]") +
+                  event(0, "merge = 'other'"),
+              backend);
     play.step(20);
-    EXPECT_NEAR(totals(play).w, before.w, 1e-6 * before.w);
-    EXPECT_LT(distance(totals(play), before), 0.02 * length(dvec3(before)));
+    ASSERT_TRUE(play.simulation.has_goo(1));
+    ooze_collider_destroy(play.simulation.world(), play.simulation.collider_id(0));
+    play.step(60);
+    ASSERT_FALSE(play.simulation.has_goo(1));
+    EXPECT_LT(radius_of(play, 0), 0.65 * kBlobWidth);
+}
+
+HERO_TEST(Company, goo_that_falls_however_slowly_stays_awake) {
+    Play play("world = {gravity = [0, -0.005, 0], cell_size = 0.06}\n" + hero("position = [0, 2, 0]"), backend);
+    play.step(90);
+    EXPECT_NEAR(play.velocity().y, -0.0075, 5e-4);
 }
 
 HERO_TEST(Company, a_drop_that_is_cut_off_comes_home_even_from_behind_a_wall) {

@@ -176,6 +176,18 @@ HERO_TEST(Control, a_jump_is_still_allowed_just_after_a_ledge) {
     EXPECT_LT(rise_after_ledge(10), 0);
 }
 
+HERO_TEST(Control, the_friction_of_a_wall_is_no_ground) {
+    Play play(box({0.2, 20, 3}, {0.36, 10, 0}, "friction = 0.9") + hero("position = [0, 10, 0]") +
+                  event(0, "move = [2, 0, 0]"),
+              backend);
+    for (int frame = 0; frame < 50; ++frame) {
+        jump(play, 4);
+        ASSERT_LT(rise_within(play, 1), 0) << frame;
+        ASSERT_FALSE(play.simulation.goo(0).grounded) << frame;
+    }
+    EXPECT_GT(play.velocity().y, -0.9 * kGravity * 50 / 60) << "it did rub";
+}
+
 HERO_TEST(Control, steers_in_the_air_with_a_share_of_its_acceleration) {
     Play play("world = {floor = false}\n" + hero("acceleration = 10\nair_control = 0.3") + event(0, "move = [0, 0, 5]"),
               backend);
