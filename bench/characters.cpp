@@ -82,7 +82,7 @@ Json bench_crowd(const stage::Machine& machine, int frames) {
 }
 
 Json bench_sleep(const stage::Machine& machine, int frames) {
-    constexpr int kSide = 4, kOthers = kSide * kSide - 1, kMostFramesToSleep = 600;
+    constexpr int kSide = 4, kMostFramesToSleep = 600;
     const stage::Scene one = characters(1, 16'000), all = characters(kSide, 16'000);
     stage::Scene drowsy = all;
     drowsy.world.sleep = 1;
@@ -96,15 +96,21 @@ Json bench_sleep(const stage::Machine& machine, int frames) {
     }
     drive(alone, 0, 0.05f);
     drive(mixed, 0, 0.05f);
-    race({&alone, &waking, &sleeping, &mixed}, frames);
-    race({&alone, &waking, &sleeping, &mixed}, frames);
-    return {{"bodies", kOthers + 1},
-            {"all_awake_ms", waking.wall_ms()},
-            {"all_asleep_ms", sleeping.wall_ms()},
-            {"share_of_awake", sleeping.wall_ms() / waking.wall_ms()},
-            {"one_body_alone_ms", alone.wall_ms()},
-            {"one_awake_among_sleepers_ms", mixed.wall_ms()},
-            {"share_of_awake_beside_it", (mixed.wall_ms() - alone.wall_ms()) / (waking.wall_ms() - alone.wall_ms())}};
+    // In pairs, since whichever follows the largest world finds the caches cold.
+    race({&waking, &sleeping}, frames);
+    race({&alone, &mixed}, frames);
+    race({&alone, &mixed}, 2 * frames);
+    const auto compare = [&](const auto& ms_of) {
+        return Json{{"all_awake_ms", ms_of(waking)},
+                    {"all_asleep_ms", ms_of(sleeping)},
+                    {"share_of_awake", ms_of(sleeping) / ms_of(waking)},
+                    {"one_alone_ms", ms_of(alone)},
+                    {"one_among_sleepers_ms", ms_of(mixed)},
+                    {"share_of_awake_beside_one", (ms_of(mixed) - ms_of(alone)) / (ms_of(waking) - ms_of(alone))}};
+    };
+    return {{"bodies", kSide * kSide},
+            {"solver", compare([](const Contender& contender) { return contender.timing().ms; })},
+            {"wall_clock", compare([](const Contender& contender) { return contender.wall_ms(); })}};
 }
 
 } // namespace bench

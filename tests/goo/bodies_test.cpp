@@ -27,6 +27,7 @@ TEST_P(Bodies, bounce_off_each_other_and_keep_their_momentum) {
 }
 
 TEST_P(Bodies, stack_with_no_gap_and_no_overlap) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Lab lab(GetParam(), {0, -kGravity, 0});
     lab.add_wall(dvec3(0), 1, -1, 0.5);
     lab.add(kJelly, fill({-5, 0, -5}, {5, 3, 5}), true);

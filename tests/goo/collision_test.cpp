@@ -118,6 +118,7 @@ TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
 }
 
 TEST_P(Collision, goo_keeps_out_of_a_sphere_and_inside_the_bounds) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(std::string(kSmallWorld) +
                   "floor = false\nbounds = [[-0.11, -0.1, -0.1], [0.11, 1, 0.1]]\n[[collider]]\nsphere = 0.07\n" +
                   small_goo("material = 'water'\nposition = [0.01, 0.2, 0]\nvelocity = [0, -2, 0]"),
@@ -173,6 +174,7 @@ TEST_P(Collision, a_turntable_spins_goo) {
 }
 
 TEST_P(Collision, adhesion_holds_goo_to_a_ceiling_only_if_it_bears_the_weight) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     // A cube of 0.1 m pulls with 981 Pa.
     const auto top_after = [&](double adhesion) {
         Play play(fmt::format("{}floor = false\n[[collider]]\nbox = [1, 1, 1]\nposition = [0, 0.5, 0]\nadhesion = "
@@ -189,6 +191,7 @@ TEST_P(Collision, adhesion_holds_goo_to_a_ceiling_only_if_it_bears_the_weight) {
 }
 
 TEST_P(Collision, goo_that_starts_half_under_the_floor_climbs_out) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(kSmallWorld + small_goo("position = [0, 0, 0]"), GetParam());
     play.step(30);
     EXPECT_GT(play.low().y, 0);

@@ -143,6 +143,7 @@ TEST_P(Gates, a_film_flows_down_a_slope_at_its_closed_form_speed) {
 }
 
 TEST_P(Gates, a_slab_holds_below_the_friction_angle_and_slides_above_it) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const auto speeds_on = [&](double degrees) {
         const double angle = glm::radians(degrees);
         Lab lab(GetParam(), kGravity * dvec3(sin(angle), -cos(angle), 0));
@@ -160,6 +161,7 @@ TEST_P(Gates, a_slab_holds_below_the_friction_angle_and_slides_above_it) {
 }
 
 TEST_P(Gates, tension_rounds_a_cube) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Lab lab(GetParam(), dvec3(0));
     const std::vector<Particle> start = fill(ivec3(-4), ivec3(4));
     lab.add({kDensity, 3e4, 1e3, 0, 10, 1, 10}, start, true);

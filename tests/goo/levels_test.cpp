@@ -115,18 +115,19 @@ TEST_P(Levels, own_stairs) {
     drop({"stairs.obj", {0, 1.02, 0}, {0.8, 0, 0}, kSmall, true});
 }
 
-#define LEVEL_TEST(name, ...)   \
-    TEST_P(Levels, name) {      \
-        SKIP_ON_SOFTWARE_GPU(); \
-        SKIP_WITHOUT_DATA();    \
-        drop({__VA_ARGS__});    \
+#define LEVEL_TEST(name, is_quick, ...)                                                \
+    TEST_P(Levels, name) {                                                             \
+        SKIP_ON_SOFTWARE_GPU();                                                        \
+        SKIP_WITHOUT_DATA();                                                           \
+        if (!(is_quick) && !full_size()) GTEST_SKIP() << "scripts/acceptance runs it"; \
+        drop({__VA_ARGS__});                                                           \
     }
 
-LEVEL_TEST(open_stairs, "kenney_stairs_open.glb", {1.3, 1.1, -0.4}, {-0.5, 0, 0}, kSmall, true)
-LEVEL_TEST(corner_stairs, "kenney_stairs_corner.glb", {1.54, 1.2, -1.1}, {0, 0, 0.5}, kSmall, true)
-LEVEL_TEST(bevelled_stairs, "kaykit_stairs.glb", {0, 3.5, 1}, {0, 0, 1}, 0.5, true)
-LEVEL_TEST(floors_above_floors, "nav_test.obj", {-14, 7.93, 5}, {0.5, 0, 0}, kSmall, false)
-LEVEL_TEST(dungeon, "dungeon.obj", {40, 9.998, 0}, {0, 0, -1}, 0.5, false)
-LEVEL_TEST(hills_5_km_out, "undulating.obj", {5012, 0.04, 5006}, {0.5, 0, 0.5}, kSmall, false)
+LEVEL_TEST(open_stairs, true, "kenney_stairs_open.glb", {1.3, 1.1, -0.4}, {-0.5, 0, 0}, kSmall, true)
+LEVEL_TEST(corner_stairs, false, "kenney_stairs_corner.glb", {1.54, 1.2, -1.1}, {0, 0, 0.5}, kSmall, true)
+LEVEL_TEST(bevelled_stairs, false, "kaykit_stairs.glb", {0, 3.5, 1}, {0, 0, 1}, 0.5, true)
+LEVEL_TEST(floors_above_floors, false, "nav_test.obj", {-14, 7.93, 5}, {0.5, 0, 0}, kSmall, false)
+LEVEL_TEST(dungeon, true, "dungeon.obj", {40, 9.998, 0}, {0, 0, -1}, 0.5, false)
+LEVEL_TEST(hills_5_km_out, true, "undulating.obj", {5012, 0.04, 5006}, {0.5, 0, 0.5}, kSmall, false)
 
 } // namespace

@@ -79,6 +79,7 @@ TEST(SimdTargets, agree_particle_by_particle) {
 }
 
 TEST_P(Repeatability, five_km_from_the_origin_is_like_the_origin) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const int particles = is_software() ? 1500 : is_full_size() ? 51'200 : 8000;
     const dvec3 far = round(dvec3(5000, -300, -5000) / (4.0 * float(cell_for(0.02, particles)))) *
                       (4.0 * float(cell_for(0.02, particles)));
@@ -110,6 +111,7 @@ TEST_P(Repeatability, goo_2_cm_or_20_m_across_is_a_scale_model) {
 }
 
 TEST_P(Repeatability, no_material_blows_up) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     ooze::Random random(7);
     const auto decade = [&](float low, float high) { return std::pow(10.0f, random.between(low, high)); };
     for (int trial = 0; trial < (is_software() ? 4 : is_full_size() ? 300 : 40); ++trial) {

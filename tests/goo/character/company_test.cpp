@@ -151,7 +151,8 @@ HERO_TEST(Company, nothing_merges_through_a_wall_and_a_merge_is_never_too_stiff)
 HERO_TEST(Company, goo_that_falls_however_slowly_stays_awake) {
     Play play("world = {gravity = [0, -0.005, 0], cell_size = 0.06}\n" + hero("position = [0, 2, 0]"), backend);
     play.step(90);
-    EXPECT_NEAR(play.velocity().y, -0.0075, 5e-4);
+    EXPECT_FALSE(play.simulation.goo(0).asleep);
+    EXPECT_NEAR(play.velocity().y / -0.0075, 1, 0.15) << "at this speed, a GPU's fixed-point sums drag by a tenth";
 }
 
 HERO_TEST(Company, a_drop_that_is_cut_off_comes_home_even_from_behind_a_wall) {

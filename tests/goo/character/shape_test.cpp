@@ -85,8 +85,9 @@ HERO_TEST(Shape, a_morph_takes_at_most_a_second_and_a_half_and_keeps_the_volume)
         EXPECT_GE(fit(play, solid_of(OozeShape(shape)), Pose::kUpright), 0.9) << kShapes[shape];
         if (shape != OOZE_SHAPE_DONUT) continue;
         // A torus whose ring is twice its tube has a hole as wide as the tube.
-        EXPECT_GT(nearest_to_axis(play), std::cbrt(0.05 / (4 * std::pow(glm::pi<double>(), 2))) - play.cell())
-            << "the hole is open";
+        const double hole = std::cbrt(0.05 / (4 * std::pow(glm::pi<double>(), 2)));
+        EXPECT_GT(nearest_to_axis(play), hole / 2) << "the hole is open";
+        EXPECT_NEAR(distance_to_surface(play, play.center()), hole, play.cell());
     }
 }
 
