@@ -5,6 +5,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
@@ -27,6 +29,12 @@ private:
 #endif
 };
 
+constexpr int kMostShares = 64;
+
+struct alignas(64) Cursor {
+    std::atomic<int> next;
+};
+
 } // namespace
 
 struct Threads::Arena : tbb::task_arena {
@@ -46,10 +54,21 @@ void Threads::for_ranges(int count, const std::function<void(int, int)>& body) {
         body(begin, end);
     };
     if (count <= 1 || arena_->max_concurrency() == 1) return run(0, count);
-    arena_->execute([&] {
-        tbb::parallel_for(tbb::blocked_range<int>(0, count),
-                          [&](const tbb::blocked_range<int>& range) { run(range.begin(), range.end()); });
-    });
+    // Each thread starts on the same share every time, whose data its cache still holds, and then helps the others.
+    const int threads = std::min(arena_->max_concurrency(), kMostShares), grain = 1 + count / (64 * threads);
+    std::array<Cursor, kMostShares> cursors;
+    const auto start_of = [&](int share) { return int(int64_t(count) * share / threads); };
+    for (int share = 0; share < threads; ++share) cursors[share].next = start_of(share);
+    const auto work = [&](int /*task*/) {
+        for (int turn = 0; turn < threads; ++turn) {
+            const int share = (tbb::this_task_arena::current_thread_index() + turn) % threads,
+                      end = start_of(share + 1);
+            std::atomic<int>& next = cursors[share].next;
+            for (int first = next.fetch_add(grain); first < end; first = next.fetch_add(grain))
+                run(first, std::min(first + grain, end));
+        }
+    };
+    arena_->execute([&] { tbb::parallel_for(0, std::min(threads, count), work, tbb::simple_partitioner()); });
 }
 
 } // namespace ooze
