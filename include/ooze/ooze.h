@@ -287,7 +287,8 @@ OOZE_API OozeResult ooze_goo_grab(OozeWorld* world, OozeGooId id, const double p
 OOZE_API OozeResult ooze_goo_drag(OozeWorld* world, OozeGooId id, const double point[3]);
 OOZE_API OozeResult ooze_goo_release(OozeWorld* world, OozeGooId id);
 
-/* Makes a mesh, which may be open, into a shape to morph to. It takes some 0.1 s, and lasts as long as the world. */
+/* Makes a mesh, which may be open, into a shape to morph to. Do it ahead, since it is slow. It lasts as long as the
+ * world. */
 OOZE_API OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t* shape);
 /* Blends its mold, from whatever that is now, to a built-in OozeShape or an added one. 0 seconds suits its size. */
 OOZE_API OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds);
