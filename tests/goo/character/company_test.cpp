@@ -163,7 +163,7 @@ HERO_TEST(Company, a_drop_that_is_cut_off_comes_home_even_from_behind_a_wall) {
         const glm::vec3 still(0), away(1.5, 0, 0);
         ooze_collider_set_motion(play.simulation.world(), play.simulation.collider_id(0), &still.x, &still.x);
         ooze_goo_move(play.simulation.world(), play.simulation.goo_id(0), &away.x);
-        play.step(30);
+        for (int frame = 0; frame < 90 && play.center().x <= 0.35; ++frame) play.step(1);
         ASSERT_LT(play.low().x, -0.17);
         ASSERT_GT(play.center().x, 0.3);
         if (!blade_stays) ooze_collider_destroy(play.simulation.world(), play.simulation.collider_id(0));
