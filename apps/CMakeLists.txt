@@ -7,10 +7,12 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
 
 # The stage sees only the public headers. Whoever links it supplies the library.
 add_library(ooze_stage STATIC
-    stage/camera.cpp stage/events.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp stage/mesh.cpp stage/painter.cpp
-    stage/ply_check.cpp stage/scene.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp)
+    stage/camera.cpp stage/events.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp stage/lamps.cpp
+    stage/look.cpp stage/mesh.cpp stage/painter.cpp stage/panorama.cpp stage/ply_check.cpp stage/post.cpp stage/scene.cpp
+    stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
-    stage/light.comp stage/mesh.frag stage/mesh.vert stage/resolve.comp stage/shadow.vert)
+    stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
+    stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm PRIVATE assimp::assimp tomlplusplus::tomlplusplus PkgConfig::CODECS)
 

@@ -9,6 +9,7 @@
 #include "cli/progress.h"
 #include "stage/files.h"
 #include "stage/formats.h"
+#include "stage/painter.h"
 
 namespace cli {
 namespace {

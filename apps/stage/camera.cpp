@@ -68,11 +68,11 @@ void Camera::update(const Simulation& simulation) {
     target_ = mix(target_, goal, lag > slack ? std::max(kEase, 1 - slack / lag) : kEase);
 }
 
-double Camera::view_radius() const {
-    const double half_height = settings_.orthographic ? *settings_.orthographic / 2
-                                                      : length(offset_) * std::tan(glm::radians(settings_.fov) / 2);
-    return half_height * std::max(aspect_, 1.0);
+double Camera::height_at(double distance) const {
+    return settings_.orthographic.value_or(2 * distance * std::tan(glm::radians(settings_.fov) / 2));
 }
+
+double Camera::view_radius() const { return height_at(length(offset_)) / 2 * std::max(aspect_, 1.0); }
 
 dmat4 Camera::clip_from_eye() const {
     dmat4 lens(0);

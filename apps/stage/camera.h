@@ -15,6 +15,9 @@ public:
     dvec3 eye() const { return target_ + offset_; }
     dvec3 target() const { return target_; }
     dvec3 forward() const { return -normalize(offset_); }
+    double focus() const { return settings_.focus.value_or(length(offset_)); }
+    /// Metres from the bottom of the view to its top, at this distance.
+    double height_at(double distance) const;
     /// About half the width of what is in view at the target.
     double view_radius() const;
     /// Takes (world position - eye) to clip space, with reversed depth.

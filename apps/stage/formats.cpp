@@ -5,7 +5,9 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
+#include <array>
 #include <bit>
+#include <stdexcept>
 
 namespace stage {
 namespace {

@@ -1,10 +1,13 @@
 // The bytes of the files that a run exports.
 #pragma once
 
+#include <ooze/ooze.h>
+
+#include <memory>
 #include <span>
 #include <string>
 
-#include "stage/painter.h"
+#include "stage/vectors.h"
 
 struct WebPAnimEncoder;
 

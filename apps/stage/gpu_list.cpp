@@ -15,9 +15,9 @@ OozeGpuId GpuList::create_buffer(size_t size) {
     return created_.back();
 }
 
-OozeGpuId GpuList::create_image(uint32_t width, uint32_t height, OozeGpuFormat format) {
+OozeGpuId GpuList::create_image(Size size, OozeGpuFormat format) {
     add({OOZE_GPU_CREATE_IMAGE,
-         {.create_image = {created_.emplace_back(runner_.new_id(runner_.user)), width, height, 1, format}}});
+         {.create_image = {created_.emplace_back(runner_.new_id(runner_.user)), size.width, size.height, 1, format}}});
     return created_.back();
 }
 

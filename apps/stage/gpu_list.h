@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "stage/vectors.h"
+
 namespace stage {
 
 /// A host's own commands for a runner. The resources that it creates last as long as it does.
@@ -17,7 +19,7 @@ public:
     GpuList& operator=(const GpuList&) = delete;
 
     OozeGpuId create_buffer(size_t size);
-    OozeGpuId create_image(uint32_t width, uint32_t height, OozeGpuFormat format);
+    OozeGpuId create_image(Size size, OozeGpuFormat format = OOZE_GPU_RGBA16F);
     void add(const OozeGpuCommand& command) { commands_.push_back(command); }
 
     template <class T>
@@ -35,6 +37,13 @@ public:
     void dispatch(const OozeGpuShader& shader, const OozeGpuArguments& arguments, uint32_t groups_x,
                   uint32_t groups_y = 1) {
         add({OOZE_GPU_DISPATCH, {.dispatch = {&shader, arguments, {groups_x, groups_y, 1}}}});
+    }
+
+    /// A kernel of 8 by 8 invocations, over an image of this size.
+    template <class Constants = vec4>
+    void over_pixels(const OozeGpuShader& shader, Size size, std::initializer_list<OozeGpuBinding> bindings,
+                     const Constants& constants = {}) {
+        dispatch(shader, arguments(bindings, constants), (size.width + 7) / 8, (size.height + 7) / 8);
     }
 
     /// Starts a stopwatch on the GPU.

@@ -1,5 +1,5 @@
 #version 450
-// Writes a surface for light.comp: its normal, then its colour as three bytes in a float.
+// Writes a surface for surfaces.glsl: its normal, with the part's number above z, then its colour as three bytes.
 #include "stage/layout.glsl"
 layout(push_constant) uniform Constants { Placement placement; };
 layout(location = 0) in vec3 mesh_position;
@@ -16,5 +16,7 @@ float checker(float size) {
 void main() {
     vec4 paint = placement.rotation[3];
     vec3 color = paint.rgb * (paint.w > 0.0 ? 0.85 + 0.15 * checker(paint.w) : 1.0);
-    surface = vec4(mat3(placement.rotation) * mesh_normal, float(packUnorm4x8(vec4(sqrt(color), 0.0))));
+    vec3 normal = normalize(mat3(placement.rotation) * mesh_normal);
+    surface =
+        vec4(normal.xy, 4.0 * placement.rotation[0].w + 2.0 + normal.z, float(packUnorm4x8(vec4(sqrt(color), 0.0))));
 }

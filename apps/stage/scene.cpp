@@ -11,8 +11,6 @@
 namespace stage {
 namespace {
 
-constexpr Range kPlace = {-1e7, 1e7};
-constexpr Range kSize = {1e-6, 1e6};
 constexpr size_t kMaxNameLength = 100;
 
 class SceneReader {
@@ -21,13 +19,12 @@ public:
 
     Scene read(TableReader root) {
         read_world(root.table("world"));
-        read_lighting(root.table("sky"), root.table("sun"));
-        read_render(root.table("render"));
+        scene_.lighting = read_lighting(root, folder_);
+        scene_.render = read_render(root.table("render"));
         for (TableReader& table : root.tables("collider")) read_collider(table);
         for (TableReader& table : root.tables("goo")) read_goo(table);
         std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
-        for (const char* key : {"light", "fog"}) ignore_if(root, key, root.has(key));
         for (const char* key : {"soft", "crawler", "sprite", "particles"}) {
             if (root.has(key))
                 root.source().refuse(
@@ -48,12 +45,6 @@ public:
     }
 
 private:
-    /// For a key that scenes may hold, but that asks for a look or a habit that this version lacks.
-    void ignore_if(const TableReader& table, const std::string& key, bool is_asked_for) {
-        if (is_asked_for)
-            scene_.warnings.push_back(table.source().describe(key, "warning: this version of Ooze ignores " + key));
-    }
-
     void read_world(TableReader table) {
         ooze_world_def_init(&scene_.world, sizeof scene_.world);
         table.settings(OOZE_DEF_WORLD, &scene_.world, {"backend", "threads", "max_steps"});
@@ -63,31 +54,14 @@ private:
         scene_.world_source = table.source();
     }
 
-    void read_lighting(TableReader sky, TableReader sun) {
-        scene_.lighting.sky_color = sky.color("color");
-        ignore_if(sky, "image", sky.text("image").has_value());
-        sky.finish();
-        const dvec3 direction = sun.vector("direction", kPlace).value_or(dvec3(-1, -2, -1));
-        if (length(direction) < 1e-9)
-            sun.source().refuse("direction", "direction is zero but must point somewhere, as in [-1, -2, -1]");
-        scene_.lighting.sun_direction = normalize(direction);
-        scene_.lighting.sun_irradiance =
-            sun.color("color").value_or(vec3(1)) * float(sun.number("intensity", {0, 1e4}).value_or(3));
-        sun.finish();
-    }
-
-    void read_render(TableReader table) {
-        ignore_if(table, "goo", table.choice("goo", std::array{"march", "splat"}).value_or(0) != 0);
-        scene_.samples = table.whole_number("samples", {1, 256}).value_or(4);
-        table.finish();
-    }
-
     void read_camera(TableReader table) {
         SceneCamera& camera = scene_.camera;
         camera.position = table.vector("position", kPlace);
         camera.target = table.vector("target", kPlace);
         camera.fov = table.number("fov", {0.1, 170}).value_or(camera.fov);
         camera.orthographic = table.number("orthographic", kSize);
+        camera.aperture = table.number("aperture", {0, kSize.max}).value_or(0);
+        camera.focus = table.number("focus", kSize);
         camera.follow = table.text("follow").value_or("");
         table.finish();
         if (camera.position && camera.position == camera.target)
@@ -160,8 +134,6 @@ private:
         goo.source = table.source();
         goo.name = claim_name(table, "name", "");
         table.has("shape");
-        ignore_if(table, "bubbles", table.whole_number("bubbles", {0, 1e6}).value_or(0) > 0);
-        ignore_if(table, "dispersion", table.number("dispersion", {0, 1}).value_or(0) > 0);
         table.finish();
         if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
         ShapeChoice choice = read_shape(table, "shape");

@@ -9,6 +9,7 @@
 
 #include "stage/errors.h"
 #include "stage/events.h"
+#include "stage/look.h"
 #include "stage/mesh.h"
 
 namespace stage {
@@ -33,13 +34,9 @@ struct SceneCamera {
     std::optional<dvec3> position, target;
     double fov = 40;
     std::optional<double> orthographic;
+    double aperture = 0;         ///< metres across the lens
+    std::optional<double> focus; ///< metres along the view axis
     std::string follow;
-};
-
-struct Lighting {
-    std::optional<vec3> sky_color; ///< uniform; daylight without it
-    vec3 sun_direction;
-    vec3 sun_irradiance;
 };
 
 struct Scene {
@@ -47,7 +44,7 @@ struct Scene {
     OozeWorldDef world;
     SceneCamera camera;
     Lighting lighting;
-    int samples; ///< for each pixel
+    RenderSettings render;
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
     std::vector<std::string> goo_names; ///< of `goos`, and then of the halves that events split off

@@ -1,41 +1,68 @@
 // Ramamoorthi and Hanrahan 2001, "An efficient representation for irradiance environment maps".
 #include "stage/sky.h"
 
+#include <glm/gtc/noise.hpp>
+
 namespace stage {
 namespace {
 
-using glm::exp, glm::max, glm::mix;
-#include "stage/sky.glsl"
+using glm::max, glm::mix, glm::smoothstep;
 
-constexpr int kDirections = 4096;
 constexpr float kPi = glm::pi<float>();
+constexpr float kFogHeight = 20; // metres; so the sky shows overhead through a thin fog
 constexpr std::array<float, 9> kBasis = {0.282095f, 0.488603f, 0.488603f, 0.488603f, 1.092548f,
                                          1.092548f, 0.315392f, 1.092548f, 0.546274f};
 constexpr std::array<float, 9> kCosineLobe = {1, 2 / 3.0f, 2 / 3.0f, 2 / 3.0f, 0.25f, 0.25f, 0.25f, 0.25f, 0.25f};
 
-/// Evenly over the sphere, from the top down.
-vec3 direction_at(int i) {
-    const double y = 1 - (2.0 * i + 1) / kDirections, angle = 2.399963229728653 * i, ring = std::sqrt(1 - y * y);
-    return dvec3(ring * std::cos(angle), y, ring * std::sin(angle));
+/// Without the sun's disc. The clouds give a wet surface something to mirror.
+vec3 daylight(vec3 direction, vec3 to_sun) {
+    const float height = max(direction.y, 0.0f), glow = std::exp(5 * (dot(direction, to_sun) - 1));
+    const vec3 clear =
+        mix(vec3(0.1f, 0.22f, 0.55f), vec3(0.62f, 0.7f, 0.8f), std::exp(-4 * height)) + vec3(0.4f, 0.34f, 0.25f) * glow;
+    const vec2 overhead = vec2(direction.x, direction.z) / (height + 0.3f);
+    float cloud = 0;
+    for (int octave = 0; octave < 4 && height > 0; ++octave) {
+        const auto scale = float(1 << octave);
+        cloud += glm::perlin(1.3f * scale * overhead + 7.3f * scale) / scale;
+    }
+    return mix(clear, vec3(1.5f, 1.45f, 1.4f) * (1 + 1.5f * glow),
+               smoothstep(0.22f, 0.6f, cloud) * smoothstep(0.0f, 0.25f, height));
+}
+
+Panorama open_sky(const Lighting& lighting) {
+    if (!lighting.sky_image.pixels.empty()) return lighting.sky_image;
+    Panorama sky = {lighting.sky_color ? Size{128, 64} : Size{768, 384}, {}};
+    sky.pixels.resize(sky.size.pixels());
+    for (size_t i = 0; i < sky.pixels.size(); ++i)
+        sky.pixels[i] =
+            vec4(lighting.sky_color ? *lighting.sky_color : daylight(sky.direction_at(i), -lighting.sun_direction), 1);
+    return sky;
 }
 
 } // namespace
 
-SkyHarmonics project_sky(const Lighting& lighting, bool has_floor) {
-    constexpr float kSolidAngle = 4 * kPi / kDirections;
+Sky::Sky(const Lighting& lighting, bool has_floor) : panorama(open_sky(lighting)) {
+    // The rows run from the top down, so the floor's light is known by the time that it is needed.
     vec3 on_floor = lighting.sun_irradiance * max(-lighting.sun_direction.y, 0.0f);
-    SkyHarmonics sky{};
-    for (int i = 0; i < kDirections; ++i) {
-        const vec3 d = direction_at(i);
-        const vec3 radiance = has_floor && d.y < 0 ? on_floor * (0.85f * kFloorAlbedo / kPi)
-                                                   : sky_radiance(d, uniform_sky(lighting), -lighting.sun_direction);
-        on_floor += radiance * max(d.y, 0.0f) * kSolidAngle;
+    std::array<dvec3, 9> sums{};
+    for (size_t i = 0; i < panorama.pixels.size(); ++i) {
+        const vec3 d = panorama.direction_at(i);
+        const float solid_angle = panorama.solid_angle_at(i),
+                    clear = std::exp(-lighting.fog_density * kFogHeight / max(std::abs(d.y), 1e-3f));
+        const bool is_floor = has_floor && d.y < -1e-4f;
+        vec3 light =
+            is_floor ? on_floor * (0.85f * kFloorAlbedo / kPi) : vec3(panorama.pixels[i]) * lighting.sky_intensity;
+        light = mix(lighting.fog_color, light, clear);
+        panorama.pixels[i] = vec4(light, 1);
+        on_floor += light * max(d.y, 0.0f) * solid_angle;
         const std::array<float, 9> shape = {
             1, d.y, d.z, d.x, d.x * d.y, d.y * d.z, 3 * d.z * d.z - 1, d.x * d.z, d.x * d.x - d.y * d.y};
-        for (int k = 0; k < 9; ++k) sky.radiance[k] += radiance * (kBasis[k] * shape[k] * kSolidAngle);
+        for (int k = 0; k < 9; ++k) sums[k] += light * (kBasis[k] * shape[k] * solid_angle);
     }
-    for (int k = 0; k < 9; ++k) sky.reflected[k] = sky.radiance[k] * kBasis[k] * kCosineLobe[k];
-    return sky;
+    for (int k = 0; k < 9; ++k) {
+        radiance[k] = sums[k];
+        reflected[k] = radiance[k] * kBasis[k] * kCosineLobe[k];
+    }
 }
 
 } // namespace stage

@@ -2,24 +2,21 @@
 
 #include <array>
 
-#include "stage/scene.h"
+#include "stage/look.h"
 
 namespace stage {
 
 inline constexpr float kFloorAlbedo = 0.42f;
 
-/// Everything far away, a lit floor included, in the order of OozeViewDef::sky.
-struct SkyHarmonics {
-    std::array<vec3, 9> radiance;
+/// Everything far away as it is seen through the fog, a lit floor included.
+struct Sky {
+    Sky(const Lighting& lighting, bool has_floor);
+
+    Panorama panorama;
+    /// Harmonics in the order of OozeViewDef::sky.
+    std::array<vec3, 9> radiance{};
     /// Of what a white surface reflects, with each basis function's constant multiplied in.
-    std::array<vec3, 9> reflected;
+    std::array<vec3, 9> reflected{};
 };
-
-SkyHarmonics project_sky(const Lighting& lighting, bool has_floor);
-
-/// The form that sky.glsl takes.
-inline vec4 uniform_sky(const Lighting& lighting) {
-    return lighting.sky_color ? vec4(*lighting.sky_color, 1) : vec4(0);
-}
 
 } // namespace stage

@@ -18,6 +18,9 @@ struct Range {
     double min, max;
 };
 
+inline constexpr Range kPlace = {-1e7, 1e7};
+inline constexpr Range kSize = {1e-6, 1e6};
+
 /// Reads one table of a scene, and refuses what is wrong at its line. Every key that is asked for becomes known.
 class TableReader {
 public:

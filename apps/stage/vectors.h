@@ -10,6 +10,13 @@ namespace stage {
 
 using glm::dmat4, glm::dquat, glm::dvec3, glm::make_vec3, glm::mat4, glm::vec2, glm::vec3, glm::vec4;
 
+/// Of an image.
+struct Size {
+    uint32_t width, height;
+
+    size_t pixels() const { return size_t(width) * height; }
+};
+
 /// Into three numbers of the C API.
 template <class Vector, class T>
 void put3(const Vector& vector, T* values) {

@@ -102,7 +102,8 @@ typedef struct OozeGpuDraw {
     OozeGpuArguments arguments;
     OozeGpuId color, depth;
     uint32_t first_vertex, vertex_count;
-    int32_t clear; /* nonzero: set both images to 0 first */
+    int32_t clear;    /* nonzero: set the area to 0 in both images first */
+    uint32_t area[4]; /* left, top, width and height in pixels; all zero for the whole image */
 } OozeGpuDraw;
 
 /* The result is a uint64_t: the GPU's clock in nanoseconds, once all earlier commands are done. */
@@ -158,30 +159,92 @@ typedef struct OozeGpuRunner {
     const char* (*error)(void* user);
 } OozeGpuRunner;
 
-/* ---- Drawing a world over the host's picture ---- */
+/* ---- Drawing a world over the host's picture ----
+ *
+ * Matrices are column-major. They take (world position - eye) to clip space, with z in 0..1 and y = -1 at an image's
+ * first row. Light is linear radiance, at whatever exposure the host works in. */
 
-/* All images have one size, and belong to the world's runner. */
+typedef enum OozeLightKind { OOZE_LIGHT_SUN = 0, OOZE_LIGHT_POINT = 1, OOZE_LIGHT_SPOT = 2 } OozeLightKind;
+
+typedef struct OozeLight {
+    double position[3];
+    int32_t kind;                   /* OozeLightKind */
+    float direction[3];             /* the way the light travels */
+    float intensity[3];             /* irradiance on a surface that faces it; for a point or a spot, at 1 m */
+    float inner_angle, outer_angle; /* degrees from a spot's axis, between which it fades */
+    float range;                    /* by which a point or a spot has faded out; 0 for none */
+    uint32_t first_shadow;          /* its cascades or faces, in `shadows`. The first that holds a point is used. */
+    uint32_t shadow_count;
+    uint32_t reserved[6]; /* zero */
+} OozeLight;
+
+/* One view of the host's opaque things from a light. Leave slime out of it. */
+typedef struct OozeShadowView {
+    float clip_from_eye[16];
+    float area[4]; /* left, top, width and height within `shadow_map`, from 0 to 1 */
+} OozeShadowView;
+
+typedef enum OozeGooStyle {
+    OOZE_GOO_MARCH = 0, /* the true surface, for close-ups */
+    OOZE_GOO_SPLAT = 1, /* smoothed particles, for the middle distance */
+    OOZE_GOO_AUTO = 2   /* by each body's size on screen */
+} OozeGooStyle;
+
+typedef enum OozeDebugView {
+    OOZE_DEBUG_NONE = 0,
+    OOZE_DEBUG_PARTICLES = 1,
+    OOZE_DEBUG_BLOCKS = 2,
+    OOZE_DEBUG_NORMALS = 3,
+    OOZE_DEBUG_THICKNESS = 4,
+    OOZE_DEBUG_MOLD = 5,
+    OOZE_DEBUG_LEVEL = 6
+} OozeDebugView;
+
+/* Images belong to the world's runner. All but the sky and the shadow map are `width` by `height`. */
 typedef struct OozeViewDef {
     size_t size;
     double eye[3];
-    float clip_from_eye[16]; /* column-major; takes (world position - eye) to clip space, with y down and z in 0..1 */
+    float clip_from_eye[16]; /* with the jitter in it */
     int32_t reversed_depth;  /* nonzero if depth 1 is near */
     uint32_t width, height;
-    float sun_direction[3];  /* the way the light travels */
-    float sun_irradiance[3]; /* on a surface that faces it */
-    float sky[9][3];         /* radiance as real spherical harmonics: 1, y, z, x, xy, yz, 3zz - 1, xz, xx - yy */
-    OozeGpuId color;         /* read: the host's lit picture, in linear radiance */
-    OozeGpuId depth;         /* read: its clip depth */
-    OozeGpuId out_color;     /* written: OOZE_GPU_RGBA16F */
-    OozeGpuId out_depth;     /* written: OOZE_GPU_R32F */
+    int32_t style; /* OozeGooStyle */
+    int32_t debug; /* OozeDebugView */
+    float fog_color[3];
+    float fog_density; /* per metre; the host's picture has its fog already */
+    float sky[9][3];   /* radiance as real spherical harmonics: 1, y, z, x, xy, yz, 3zz - 1, xz, xx - yy */
+
+    /* Optional, for sharp reflections of what is off screen. A panorama: +Y on top, -Z in the middle, +X right of it.
+     */
+    OozeGpuId sky_image;
+    const OozeLight* lights;
+    const OozeShadowView* shadows;
+    uint32_t light_count, shadow_count;
+    OozeGpuId shadow_map; /* clip depth, reversed or not as the view's is */
+
+    OozeGpuId color;     /* read: the host's lit picture */
+    OozeGpuId depth;     /* read: its clip depth */
+    OozeGpuId out_color; /* written: OOZE_GPU_RGBA16F. If these two are `color` and `depth`, nothing is copied. */
+    OozeGpuId out_depth; /* written: OOZE_GPU_R32F */
+
+    /* Optional, OOZE_GPU_RGBA16F, and written only where slime shows: the pixels that it moved along x and y since the
+     * previous picture, and then how little to trust that picture there, from 0 to 1. */
+    OozeGpuId out_motion;
+    double previous_eye[3];
+    float previous_clip_from_eye[16]; /* with no jitter; all zero for a camera that has not moved */
+    float jitter[2];                  /* pixels by which `clip_from_eye` shifts the picture */
+    float seconds;                    /* simulated since the previous picture */
+    int32_t reserved;
 } OozeViewDef;
 
 OOZE_API void ooze_view_def_init(OozeViewDef* def, size_t size);
-/* Before the host lights its picture: reads `depth`, and writes to `out_color` the share of sunlight that slime lets
- * through to each pixel's surface. */
-OOZE_API OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view);
-/* After: writes the picture with the slime in it to `out_color` and `out_depth`. */
+/* Before the host applies one of the view's lights: reads `depth`, and multiplies `mask` (OOZE_GPU_RGBA16F) by the
+ * share of that light which slime lets through to each pixel's surface. In a caustic the share is above 1. */
+OOZE_API OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, uint32_t light, OozeGpuId mask);
+/* After the opaque things and the sky, and before anti-aliasing and depth of field: draws the slime. */
 OOZE_API OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view);
+/* The passes that were drawn with profiling on since this was last called. It waits for them. The array lasts until the
+ * next call on this world. */
+OOZE_API OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);
 
 #ifdef __cplusplus
 }

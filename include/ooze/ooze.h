@@ -100,7 +100,7 @@ OOZE_API OozeResult ooze_world_step(OozeWorld* world, double seconds);
 OOZE_API OozeResult ooze_world_sync(OozeWorld* world);
 OOZE_API OozeResult ooze_world_get_stats(OozeWorld* world, OozeWorldStats* stats, size_t size);
 
-/* While on, steps time each of their passes, which slows a GPU a little. */
+/* While on, steps and draws time each of their passes, which slows a GPU a little. */
 OOZE_API OozeResult ooze_world_set_profiling(OozeWorld* world, int32_t on);
 /* The passes of the newest finished step. The array lasts until the next call on this world. */
 OOZE_API OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);
@@ -219,6 +219,10 @@ typedef struct OozeGooDef {
     float air_control;  /* the share of that in the air */
     float jump_buffer;  /* seconds for which a jump waits for the ground */
     float jump_grace;   /* seconds after leaving the ground in which it can still jump */
+    float dispersion;   /* the index of refraction for blue, less that for red */
+    float roughness;    /* the spread of its surface's slopes: 0 is wet, and 0.3 is frosted */
+    float emission[3];  /* the radiance that each metre of it adds */
+    int32_t bubbles;
     int32_t reserved;
 } OozeGooDef;
 

@@ -127,6 +127,12 @@ SHARED vec3 unpack_direction(uint bits) {
     return vec3(ivec3(int(bits << 22u), int(bits << 12u), int(bits << 2u)) >> 22) / 511.0f;
 }
 
+// A node's velocity as it is kept for drawing, from cells a second.
+SHARED uvec2 pack_flow(vec3 velocity) {
+    vec3 in_a_step = velocity / 60.0f;
+    return uvec2(packHalf2x16(vec2(in_a_step)), packHalf2x16(vec2(in_a_step.z, 0.0f)));
+}
+
 // What a node knows of the level, in a uvec4: x and y are the packed normals of up to two surfaces that hold it, z has
 // their colliders in 16 bits each, and w holds these two halves.
 SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // no surface is nearer than this

@@ -178,6 +178,7 @@ StepPlan plan_survey(std::span<const GooBody> bodies, const Level& level) {
         BodyParams& params = plan.bodies.emplace_back();
         params.substeps = params.refresh_interval = params.runs = 1;
         params.island = plan.islands++;
+        params.dt = 1e-4f; // short enough for any velocity to fit the grid
         params.cell_size = float(body.cell_size);
     }
     place_colliders(bodies, level, plan);

@@ -21,12 +21,12 @@ constexpr std::array<Substance, 5> kPresets = {{
 
 // In the order of OozeLook.
 const std::array<Look, 6> kLooks = {{
-    {{8, 0.8f, 1.1f}, 0, 1.33f},
-    {{0.9f, 0.25f, 0.1f}, 0, 1.33f},
-    {{0.5f, 3.2f, 16}, 0, 1.49f},
-    {{14, 20, 34}, 0, 1.47f},
-    {{0.5f, 0.6f, 1.2f}, 14, 1.35f},
-    {{260, 50, 110}, 120, 1.4f},
+    {{8, 0.8f, 1.1f}, 0, 1.33f, 0.01f},
+    {{0.9f, 0.25f, 0.1f}, 0, 1.33f, 0.012f},
+    {{0.5f, 3.2f, 16}, 0, 1.49f, 0.012f},
+    {{14, 20, 34}, 0, 1.47f, 0.012f},
+    {{0.5f, 0.6f, 1.2f}, 14, 1.35f, 0, 0.02f},
+    {{260, 50, 110}, 120, 1.4f, 0, 0.04f},
 }};
 
 double choose(float given, double otherwise) { return given == OOZE_FROM_PRESET ? otherwise : given; }
@@ -50,8 +50,21 @@ Substance substance_of(const OozeGooDef& def) {
 Look look_of(const OozeGooDef& def) {
     const Look& preset = kLooks[def.look];
     const double scale = ball_radius(def.volume) / kPresetRadius;
-    Look look = {{}, float(choose(def.scattering, preset.scattering / scale)), float(choose(def.ior, preset.ior))};
+    Look look = {.scattering = float(choose(def.scattering, preset.scattering / scale)),
+                 .ior = float(choose(def.ior, preset.ior)),
+                 .dispersion = float(choose(def.dispersion, preset.dispersion)),
+                 .roughness = float(choose(def.roughness, preset.roughness)),
+                 .emission = load3(def.emission),
+                 .bubbles = def.bubbles};
     for (int i = 0; i < 3; ++i) look.absorption[i] = float(choose(def.absorption[i], preset.absorption[i] / scale));
+    return look;
+}
+
+Look mixed(Look look, const Look& other, float share) {
+    look.absorption = mix(look.absorption, other.absorption, share);
+    look.scattering = mix(look.scattering, other.scattering, share);
+    look.emission = mix(look.emission, other.emission, share);
+    look.bubbles = min(look.bubbles + other.bubbles, kMaxBubbles);
     return look;
 }
 

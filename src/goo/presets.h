@@ -8,9 +8,17 @@ struct Look {
     vec3 absorption;  ///< per metre
     float scattering; ///< per metre
     float ior;
+    float dispersion;
+    float roughness;
+    vec3 emission; ///< per metre
+    int bubbles;
 };
 
+/// Of two that merge, where `other` has this share of the volume.
+Look mixed(Look look, const Look& other, float share);
+
 inline constexpr double kMaxHold = 2;
+inline constexpr int kMaxBubbles = 4096;
 
 /// How a body answers to its controls. See OozeGooDef.
 struct Handling {

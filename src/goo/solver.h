@@ -15,7 +15,10 @@ struct FillView {
     gpu::Id table = 0; ///< GridCounts, then the slots
     gpu::Id keys = 0;
     gpu::Id nodes = 0;  ///< for each node, two halves: its fill, and the colliders' solid share
+    gpu::Id flows = 0;  ///< for each node, four halves: its velocity in cells a step, and nothing
     gpu::Id states = 0; ///< a BodyState for each body
+    gpu::Id points = 0; ///< the bodies' particles in order, each at least as far as Particle::bin
+    int point_size = 0; ///< bytes
     uint32_t table_mask = 0;
     int capacity = 0; ///< in blocks; 0 if there is nothing to draw
 };

@@ -93,6 +93,12 @@ void Buffer::resize(size_t size) {
     size_ = size;
 }
 
+bool Buffer::reserve(size_t size) {
+    if (id_ != 0 && size <= size_) return false;
+    resize(size + size / 64 * 16);
+    return true;
+}
+
 void Buffer::splice_bytes(size_t used, size_t first, size_t removed, std::span<const std::byte> inserted) {
     if (removed != inserted.size()) {
         Buffer next(queue_);

@@ -2,6 +2,7 @@
 
 #include <ooze/gpu.h>
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <memory_resource>
@@ -12,6 +13,25 @@ namespace ooze::gpu {
 
 using Binding = OozeGpuBinding;
 using Id = OozeGpuId;
+
+/// Bindings that are put together from parts.
+class Bindings {
+public:
+    Bindings(std::initializer_list<Binding> bindings) {
+        for (const Binding& binding : bindings) items_.at(count_++) = binding;
+    }
+
+    Bindings operator+(const Bindings& more) const {
+        Bindings all = *this;
+        for (const Binding& binding : more.items()) all.items_.at(all.count_++) = binding;
+        return all;
+    }
+    std::span<const Binding> items() const { return {items_.data(), count_}; }
+
+private:
+    std::array<Binding, 24> items_{};
+    size_t count_ = 0;
+};
 
 /// Collects commands for a runner. Whatever a command points to is copied. Failures of the runner are thrown.
 class Queue {
@@ -30,10 +50,10 @@ public:
     void copy(const OozeGpuCopy& copy);
 
     template <class Constants>
-    void dispatch(const OozeGpuShader& shader, std::initializer_list<Binding> bindings, const Constants& constants,
-                  int groups_x, int groups_y = 1) {
+    void dispatch(const OozeGpuShader& shader, const Bindings& bindings, const Constants& constants, int groups_x,
+                  int groups_y = 1) {
         static_assert(sizeof(Constants) % 16 == 0 && sizeof(Constants) <= 128);
-        dispatch_bytes(shader, bindings, std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
+        dispatch_bytes(shader, bindings.items(), std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
     }
 
     /// These return a result for read().
@@ -72,6 +92,8 @@ public:
 
     /// A change of size loses the contents.
     void resize(size_t size);
+    /// Grows, with room to spare, if it is too small. Returns whether it did, and so lost its contents.
+    bool reserve(size_t size);
     /// Replaces the contents, and grows if they need it.
     template <class Items>
     void assign(const Items& items) {
@@ -97,6 +119,25 @@ private:
     Queue& queue_;
     Id id_ = 0;
     size_t size_ = 0;
+};
+
+/// Owns an image.
+class Image {
+public:
+    explicit Image(Queue& queue) : queue_(queue) {}
+    ~Image() { queue_.destroy(id_); }
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+
+    void create(uint32_t width, uint32_t height, uint32_t depth, OozeGpuFormat format) {
+        queue_.destroy(id_);
+        id_ = queue_.create_image(width, height, depth, format);
+    }
+    Id id() const { return id_; }
+
+private:
+    Queue& queue_;
+    Id id_ = 0;
 };
 
 } // namespace ooze::gpu

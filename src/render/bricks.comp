@@ -1,20 +1,30 @@
 #version 450
-// One group blurs the fill around one block into its brick, and notes the range of values within the block.
-#include "render/grid.glsl"
-layout(local_size_x = 64) in;
+// One group blurs the fill around one block into its bricks, and enters the block in the table that rays read.
+#include "render/constants.glsl"
+layout(std430, binding = kTableSlot) restrict readonly buffer Table {
+    GridCounts counts;
+    int table[];
+};
+layout(std430, binding = kKeysSlot) restrict readonly buffer Keys { ivec4 keys[]; };
 layout(std430, binding = kNodesSlot) restrict readonly buffer Nodes { uint nodes[]; };
-layout(std430, binding = kRangesSlot) restrict writeonly buffer Ranges { vec2 ranges[]; };
-layout(binding = kAtlasSlot, r16f) restrict writeonly uniform image3D atlas;
+layout(std430, binding = kFlowsSlot) restrict readonly buffer Flows { uvec2 flows[]; };
+layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { DrawnBody bodies[]; };
+layout(std430, binding = kEntriesSlot) restrict writeonly buffer Entries { uvec4 entries[]; };
+layout(binding = kAtlasSlot, rgba16f) restrict writeonly uniform image3D atlas;
+layout(binding = kFlowAtlasSlot, rgba16f) restrict writeonly uniform image3D flow_atlas;
 
-// The block and its 26 neighbours, then that blurred along z, then along y too.
-const int kSide = 12;
+#include "goo/find_block.glsl"
+
+// Filters of five taps, all with a variance of one cell squared.
+const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
+const float kSlope[5] = {-1.0 / 6, -1.0 / 6, 0.0, 1.0 / 6, 1.0 / 6};
+const float kBend[5] = {0.25, 0.0, -0.5, 0.0, 0.25};
+
+const int kSide = 12; // the block and its neighbours
+const int kRowValues = kSide * kSide * kBrickSide;
 shared int neighbours[27];
-shared float raw[kSide * kSide * kSide], once[kSide * kSide * kBrickSide], twice[kSide * kBrickSide * kBrickSide];
-shared uint least, most;
-
-#define BLUR(from, i, stride)                                                                                          \
-    ((from[i] + from[i + 4 * stride] + 4.0 * (from[i + stride] + from[i + 3 * stride]) + 6.0 * from[i + 2 * stride]) / \
-     16.0)
+shared float row_blur[kRowValues], row_slope[kRowValues], row_bend[kRowValues];
+shared uint contents;
 
 // Beside a collider, the fill of the room that is left. The surface then runs a little way into the collider, where the
 // host's depth cuts it, instead of leaving a dark film of air.
@@ -23,35 +33,91 @@ float wetted_fill(uint node) {
     return min(fill_and_solid.x / max(1.0 - fill_and_solid.y, 0.15), 1.0);
 }
 
+void filter_row(int row) {
+    ivec2 yz = ivec2(row % kSide, row / kSide);
+    float raw[kSide];
+    FOR_UNROLLED (part, 3) {
+        int block = neighbours[link_to(ivec3(part, yz >> 2) - 1)];
+        int first = max(block, 0) * kBlockNodes + index_in_block(ivec3(0, yz));
+        FOR_UNROLLED (x, 4) raw[4 * part + x] = block < 0 ? 0.0 : wetted_fill(nodes[first + x]);
+    }
+    FOR_UNROLLED (x, kBrickSide) {
+        vec3 sum = vec3(0.0);
+        FOR_UNROLLED (tap, 5) sum += raw[x + tap] * vec3(kBlur[tap], kSlope[tap], kBend[tap]);
+        int i = row * kBrickSide + x;
+        row_blur[i] = sum.x, row_slope[i] = sum.y, row_bend[i] = sum.z;
+    }
+}
+
+// A sheet, strand or blob under two cells thick blurs to a bell curve that never reaches the surface level. Its slope
+// and bend tell how far a node is from the crest, and along how many axes it is thin. So it is replaced with a taller
+// curve, whose surface is about a cell across wherever it lies on the grid.
+vec4 with_thin_parts(vec4 fill, float bend, float swell) {
+    const float kVariance = 1.27; // of the blur and the particles' stencil
+    if (fill.w < 0.01) return fill;
+    float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
+    float thin_axes = offset_squared - kVariance * bend / fill.w;
+    float crest = fill.w * exp(0.5 * offset_squared);
+    float sharpness = 1.45 * pow(clamp(thin_axes, 1.0, 3.0), -1.2);
+    float lifted =
+        0.8 * exp(-sharpness * offset_squared) * smoothstep(0.04, 0.11, crest) * smoothstep(0.3, 0.65, thin_axes);
+    fill *= swell;
+    return lifted > fill.w ? vec4(fill.xyz * max(2.0 * sharpness * lifted / fill.w, 1.0), lifted) : fill;
+}
+
+// Returns whether the column has air or goo within the block.
+uint filter_column(ivec2 xy, ivec3 origin, float swell) {
+    vec4 layers[kSide]; // slopes along x and y, bend in that plane, and value
+    FOR_UNROLLED (z, kSide) {
+        layers[z] = vec4(0.0);
+        FOR_UNROLLED (tap, 5) {
+            int i = (z * kSide + xy.y + tap) * kBrickSide + xy.x;
+            layers[z] += row_blur[i] * vec4(0.0, kSlope[tap], kBend[tap], kBlur[tap]) +
+                         kBlur[tap] * vec4(row_slope[i], 0.0, row_bend[i], 0.0);
+        }
+    }
+    uint found = 0u;
+    FOR_UNROLLED (z, kBrickSide) {
+        vec4 fill = vec4(0.0);
+        float bend = 0.0;
+        FOR_UNROLLED (tap, 5) {
+            fill += layers[z + tap].xyww * vec4(kBlur[tap], kBlur[tap], kSlope[tap], kBlur[tap]);
+            bend += layers[z + tap].z * kBlur[tap] + layers[z + tap].w * kBend[tap];
+        }
+        fill = with_thin_parts(fill, bend, swell);
+        imageStore(atlas, origin + ivec3(xy, z), fill);
+        if (z >= kBrickApron && z <= kBrickApron + 4) found |= fill.w >= kSurfaceLevel ? kHasGoo : kHasAir;
+    }
+    return xy == clamp(xy, kBrickApron, kBrickApron + 4) ? found : 0u;
+}
+
+vec4 flow_at(ivec3 node) {
+    int block = neighbours[link_to(node >> 2)];
+    if (block < 0) return vec4(0.0);
+    int i = block * kBlockNodes + index_in_block(node);
+    return unpackHalf2x16(nodes[i]).x * vec4(unpackHalf2x16(flows[i].x), unpackHalf2x16(flows[i].y).x, 1.0);
+}
+
 void main() {
-    int t = int(gl_LocalInvocationIndex);
-    for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x)) {
+    int t = int(gl_LocalInvocationIndex), groups = int(gl_NumWorkGroups.x);
+    int blocks = counts.blocks <= draw.block_capacity ? counts.blocks : 0;
+    for (int slot = int(gl_WorkGroupID.x) * kTileSize + t; slot <= draw.table_mask; slot += groups * kTileSize) {
+        if (blocks == 0 || table[slot] == 0) entries[slot] = uvec4(0u);
+    }
+    for (int block = int(gl_WorkGroupID.x); block < blocks; block += groups) {
         if (t < 27) neighbours[t] = find_block(keys[block] + ivec4(step_of_link(t), 0), draw.table_mask);
-        if (t == 0) least = floatBitsToUint(1.0), most = 0u;
+        if (t == 0) contents = 0u;
         barrier();
-        for (int link = 0; link < 27; ++link) {
-            ivec3 at = 4 * (step_of_link(link) + 1) + node_in_block(t);
-            raw[(at.z * kSide + at.y) * kSide + at.x] =
-                neighbours[link] < 0 ? 0.0 : wetted_fill(nodes[neighbours[link] * kBlockNodes + t]);
+        for (int row = t; row < kSide * kSide; row += kTileSize) filter_row(row);
+        for (int i = t; i < kFlowSide * kFlowSide * kFlowSide; i += kTileSize) {
+            ivec3 node = ivec3(i, i / kFlowSide, i / (kFlowSide * kFlowSide)) % kFlowSide;
+            imageStore(flow_atlas, kFlowSide * place_in_atlas(block) + node, flow_at(node));
         }
         barrier();
-        for (int i = t; i < once.length(); i += 64) once[i] = BLUR(raw, i, kSide * kSide);
+        atomicOr(contents, filter_column(ivec2(gl_LocalInvocationID.xy), kBrickSide * place_in_atlas(block),
+                                         bodies[keys[block].w].swell));
         barrier();
-        for (int i = t; i < twice.length(); i += 64) {
-            int from = i / (kSide * kBrickSide) * kSide * kSide + i % (kSide * kBrickSide);
-            twice[i] = BLUR(once, from, kSide);
-        }
-        barrier();
-        for (int z = 0; z < kBrickSide; ++z) {
-            ivec3 at = ivec3(t % kBrickSide, t / kBrickSide, z);
-            int from = (z * kBrickSide + at.y) * kSide + at.x;
-            float value = BLUR(twice, from, 1);
-            imageStore(atlas, brick_origin(block) + at, vec4(value));
-            if (any(lessThan(at, ivec3(kBrickApron))) || any(greaterThan(at, ivec3(kBrickApron + 4)))) continue;
-            atomicMin(least, floatBitsToUint(value));
-            atomicMax(most, floatBitsToUint(value));
-        }
-        barrier();
-        if (t == 0) ranges[block] = vec2(uintBitsToFloat(least), uintBitsToFloat(most));
+        if (t == 0)
+            entries[find_slot(keys[block], draw.table_mask)] = uvec4(pack_key(keys[block]), uint(block) | contents, 0u);
     }
 }

@@ -1,7 +1,7 @@
 #version 450
-// One invocation passes one pixel of the host's picture on as it is. Goo is then drawn only where it may be.
+// One invocation passes one pixel of the host's picture on as it is. Goo is then drawn into that copy.
 #include "render/layout.glsl"
-layout(local_size_x = kPixelGroupSide, local_size_y = kPixelGroupSide) in;
+layout(local_size_x = kTileSide, local_size_y = kTileSide) in;
 layout(binding = kColorSlot) uniform sampler2D host_color;
 layout(binding = kDepthSlot) uniform sampler2D host_depth;
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;

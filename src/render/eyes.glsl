@@ -1,65 +1,27 @@
-// A body's eyes: glossy ellipsoids, half sunk into the goo at its first two sockets. Points are in cells from its
-// corner.
-#include "goo/character/layout.glsl"
+// Finds the chosen body's eyes along a ray, in its cells. Include it after march.glsl.
 
-layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
+layout(std430, binding = kEyesSlot) restrict readonly buffer Eyes { Eye eyes[]; };
 
 struct EyeHit {
-    float distance; // kNoEye for a miss
+    float distance; // or kNever
     vec3 normal;
-    vec2 on_face; // right and up, from -1 to 1 over the open eye
-    vec2 pupil;   // where it looks, in the same terms
+    vec2 from_pupil; // right and up, where the open eye has a radius of 1
     bool is_front;
 };
 
-const float kNoEye = 1e30;
-
-EyeHit hit_eyes(DrawnBody body, vec3 origin, vec3 direction) {
-    EyeHit hit = EyeHit(kNoEye, vec3(0.0), vec2(0.0), vec2(0.0), false);
-    if (body.eye_radius <= 0.0) return hit;
-    int b = body.first_key.w;
-    vec3 center = vec3(states[b].character.anchor - first_cell(body.first_key)) + states[b].character.center;
-    float squash = exp(0.7 * states[b].character.squash), open = mix(1.0, 0.1, body.blink);
-    vec3 radii = body.eye_radius * vec3(1.0 / sqrt(squash), 1.25 * squash * open, 0.62);
-    for (int eye = 0; eye < 2; ++eye) {
-        vec3 outward = states[b].sockets[eye].normal;
-        if (outward == vec3(0.0)) continue;
-        // Turned a little to the front, so that the two look the same way.
-        vec3 ahead = normalize(outward + 0.35 * states[b].character.front);
-        vec3 right = normalize(cross(states[b].character.top, ahead) + 1e-6);
-        mat3 axes = mat3(right, cross(ahead, right), ahead);
-        vec3 from =
-            (origin - center - states[b].sockets[eye].offset + outward * (0.15 * body.eye_radius)) * axes / radii;
-        vec3 along = direction * axes / radii;
-        float middle = -dot(from, along) / dot(along, along);
+EyeHit hit_eyes(vec3 origin, vec3 direction) {
+    EyeHit hit = EyeHit(kNever, -direction, vec2(0.0), false);
+    for (int i = 0; i < 2 && body.eye_radius > 0.0; ++i) {
+        Eye eye = eyes[2 * body.first_key.w + i];
+        mat3x4 to_ball = mat3x4(eye.to_ball[0], eye.to_ball[1], eye.to_ball[2]);
+        vec3 from = vec4(origin, 1.0) * to_ball, along = vec4(direction, 0.0) * to_ball;
+        float rate = max(dot(along, along), 1e-20), middle = -dot(from, along) / rate;
         vec3 nearest = from + along * middle;
-        float distance = middle - sqrt(max(1.0 - dot(nearest, nearest), 0.0) / dot(along, along));
-        if (dot(nearest, nearest) >= 1.0 || distance <= 0.0 || distance >= hit.distance) continue;
+        float distance = middle - sqrt(max(1.0 - dot(nearest, nearest), 0.0) / rate);
+        if (eye.open == 0.0 || dot(nearest, nearest) >= 1.0 || distance <= 0.0 || distance >= hit.distance) continue;
         vec3 on_ball = from + along * distance;
-        vec2 gaze = (states[b].character.gaze * axes).xy;
-        hit = EyeHit(distance, normalize(axes * (on_ball / radii)), on_ball.xy * vec2(1.0, open), 0.4 * gaze,
+        hit = EyeHit(distance, normalize((to_ball * on_ball).xyz), on_ball.xy * vec2(1.0, eye.open) - eye.pupil,
                      on_ball.z > 0.0);
     }
     return hit;
-}
-
-vec3 shade_eye(DrawnBody body, EyeHit hit, vec3 direction) {
-    const float kWet = 1.38;
-    vec3 light = mix(0.282095 * view.sky[0].rgb, sky_radiance(hit.normal), 0.6) +
-                 view.sun_irradiance.rgb * max(0.55 * dot(hit.normal, view.to_sun) + 0.45, 0.15) / kPi;
-    vec2 from_pupil = hit.on_face - hit.pupil;
-    float ring = hit.is_front ? length(from_pupil) : 1.0;
-    // The iris takes the goo's own hue, and glows at its foot, where light has crossed it.
-    vec3 tint =
-        exp(-body.absorption * (2.5 / max(max(body.absorption.x, body.absorption.y), max(body.absorption.z, 1e-6))));
-    vec3 iris = tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * smoothstep(0.3, -0.5, from_pupil.y));
-    vec3 albedo = mix(iris, vec3(0.92), smoothstep(0.63, 0.67, ring));
-    albedo = mix(albedo, 0.03 * tint, smoothstep(0.55, 0.9, body.blink));
-    // A painted glint keeps the eye alive in any light.
-    float glint = smoothstep(0.19, 0.15, distance(from_pupil, vec2(-0.2, 0.24))) +
-                  0.6 * smoothstep(0.09, 0.06, distance(from_pupil, vec2(0.24, -0.2)));
-    albedo += hit.is_front ? 1.6 * glint * (1.0 - body.blink) : 0.0;
-    float reflected = fresnel(max(-dot(direction, hit.normal), 0.0), 1.0 / kWet);
-    return mix(albedo * light, sky_radiance(reflect(direction, hit.normal)), reflected) +
-           sun_highlight(direction, hit.normal, kWet);
 }

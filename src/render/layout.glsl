@@ -1,58 +1,170 @@
 // What the renderer's kernels and their host agree on. Compiles as GLSL and as C++.
-// Lengths are metres from the eye, unless they say cells.
+// Places are metres from the eye, or cells from a body's corner.
 #ifndef OOZE_RENDER_LAYOUT_GLSL
 #define OOZE_RENDER_LAYOUT_GLSL
 #include "core/shared.glsl"
 
-// Each block of the grid becomes a brick in a 3D atlas: its nodes from -2 to 5, enough for a cubic filter.
+// Each block of the grid becomes a brick in two 3D atlases. One has the fill and its gradient at nodes -2 to 5, enough
+// for a cubic filter. The other has momentum and mass at nodes 0 to 4.
 CONSTANT int kBrickSide = 8;
 CONSTANT int kBrickApron = 2;
+CONSTANT int kFlowSide = 5;
 CONSTANT int kAtlasBricks = 32; // along x and along y
-CONSTANT int kPixelGroupSide = 8;
+
+CONSTANT int kTileSide = 8;
+CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
+CONSTANT int kGroupsAcross = 256;               // a long list of groups is dispatched in rows
+CONSTANT int kSplatPlanes = 3;
 
 CONSTANT int kTableSlot = 0;
 CONSTANT int kKeysSlot = 1;
 CONSTANT int kNodesSlot = 2;
-CONSTANT int kRangesSlot = 3;
-CONSTANT int kAtlasSlot = 4;
-CONSTANT int kViewSlot = 5;
-CONSTANT int kBodiesSlot = 6;
-CONSTANT int kColorSlot = 7;
-CONSTANT int kDepthSlot = 8;
-CONSTANT int kOutColorSlot = 9;
-CONSTANT int kOutDepthSlot = 10;
-CONSTANT int kStatesSlot = 11;
+CONSTANT int kFlowsSlot = 3;
+CONSTANT int kStatesSlot = 4;
+CONSTANT int kPointsSlot = 5;
+CONSTANT int kEntriesSlot = 6;
+CONSTANT int kAtlasSlot = 7;
+CONSTANT int kFlowAtlasSlot = 8;
+CONSTANT int kBodiesSlot = 9;
+CONSTANT int kEyesSlot = 10;
+CONSTANT int kBubblesSlot = 11;
+CONSTANT int kViewSlot = 12;
+CONSTANT int kLightsSlot = 13;
+CONSTANT int kShadowViewsSlot = 14;
+CONSTANT int kShadowMapSlot = 15;
+CONSTANT int kSkySlot = 16;
+CONSTANT int kColorSlot = 17;
+CONSTANT int kDepthSlot = 18;
+CONSTANT int kOutColorSlot = 19;
+CONSTANT int kOutDepthSlot = 20;
+CONSTANT int kOutMotionSlot = 21;
+CONSTANT int kPatchesSlot = 22;
+CONSTANT int kSplatsSlot = 23;
+CONSTANT int kHitsSlot = 24;
+CONSTANT int kShadedSlot = 25;
+CONSTANT int kMoldsSlot = 26;
+CONSTANT int kMoldValuesSlot = 27;
+CONSTANT int kCastersSlot = 28;
+CONSTANT int kPhotonsSlot = 29;
+CONSTANT int kTintsSlot = 30;
 
 struct DrawConstants {
     uint table_mask;
     int block_capacity;
-    int body_count;
-    int unused0;
-    int first_x, first_y; // the pixel that the dispatch starts at
-    int unused1, unused2;
+    int point_stride; // in vec4s
+    float clock;      // seconds
+    int first, end;   // of the bodies, patches or casters that this dispatch covers
+    int plane_size;   // of the splats
+    int pass;         // which light, or which round of a filter
+    ivec2 first_pixel;
+    ivec2 unused;
 };
+
+// As OozeDebugView.
+CONSTANT int kShowParticles = 1;
+CONSTANT int kShowBlocks = 2;
+CONSTANT int kShowNormals = 3;
+CONSTANT int kShowThickness = 4;
+CONSTANT int kShowMold = 5;
+CONSTANT int kShowLevel = 6;
 
 struct View {
     mat4 clip_from_eye;
     mat4 eye_from_clip;
-    vec3 to_sun;
+    mat4 previous_from_eye; // to the previous picture's clip space, with no jitter
+    vec4 depth_to_z;        // metres along the view axis are (x depth + y) / (z depth + w)
+    vec3 forward;
     float near_depth; // 0 or 1
-    vec4 sun_irradiance;
+    vec3 fog_color;
+    float fog_density;
+    vec2 size;
+    vec2 jitter;
+    vec2 pixel_size; // metres: x + y z
+    float steps;     // since the previous picture
+    int debug;
+    int light_count;
+    int has_sky_image;
+    int has_motion;
+    int unused;
     vec4 sky[9];
 };
 
-// A box of blocks that holds the body.
+struct Light {
+    vec3 position;
+    int is_sun;
+    vec3 direction;
+    float inverse_range;
+    vec3 intensity;
+    int first_shadow;
+    vec2 cone; // cosines: dark beyond the first, and full within the second
+    int end_shadow;
+    int unused;
+};
+
+struct ShadowView {
+    mat4 clip_from_eye;
+    vec4 area;
+};
+
+// The host knows only roughly where a body is. poses.comp fills in the fields that say "posed".
 struct DrawnBody {
-    ivec4 first_key;
+    ivec4 first_key; // of the block at its corner, then its number
     vec3 corner;
     float cell_size;
-    vec3 cells;
+    vec3 low;     // posed; a box that holds its surface, drops and eyes
+    float radius; // cells, of the ball with its volume
+    vec3 high;    // posed
     float ior;
-    vec3 absorption;
-    float scattering;
+    vec3 anchor;      // posed; see Character
     float eye_radius; // cells; 0 for no eyes
+    vec3 velocity;    // posed; cells a step
     float blink;
-    float unused0, unused1;
+    vec3 absorption; // these three are per cell
+    float scattering;
+    vec3 emission;
+    float dispersion;
+    vec3 up;
+    float roughness;
+    int first_particle, particles;
+    int first_bubble, bubbles;
+    float margin; // cells by which it may reach beyond its particles
+    int is_asleep;
+    uint seed;
+    float swell; // see Subject
 };
+
+struct Eye {
+    vec4 to_ball[3]; // the rows of the matrix from a body's cells to the unit ball, which looks along +Z
+    vec2 pupil;
+    float open; // 0 for an eye that is not there
+    float unused;
+};
+
+// The tiles of the picture that one body may cover. Those of one layer do not overlap, and are drawn together.
+struct Patch {
+    ivec2 first_pixel;
+    ivec2 tiles;
+    ivec2 first_group; // in its layer: among the groups of pixels, and among those of particles
+    int body;
+    int is_splat;
+};
+
+// A body as one light sees it, with a square map of what becomes of that light.
+struct Caster {
+    vec3 center; // the map is at right angles to `forward` through here
+    float texel; // metres
+    vec3 right;
+    float convergence; // 1 / the distance to the light, or 0 for the sun
+    vec3 up;
+    float front; // no goo is further than this from the map's plane
+    vec3 forward;
+    float reach; // the shadow has faded out this far behind the map
+    int side;    // texels; a whole number of tiles
+    int first_texel;
+    int body;
+    int unused;
+};
+
+CONSTANT int kPhotonsAcrossTexel = 2;
 
 #endif

@@ -1,34 +1,40 @@
 #pragma once
 
-#include <optional>
-
-#include "gpu/queue.h"
-#include "world/world.h"
+#include "render/picture.h"
+#include "render/shadows.h"
 
 namespace ooze {
 
-/// Draws one world over a host's colour and depth.
+/// Draws one world's goo over a host's picture. See ooze_world_draw() and its neighbours.
 class Renderer {
 public:
-    Renderer(World& world, gpu::Queue& queue);
-    ~Renderer();
-    Renderer(const Renderer&) = delete;
-    Renderer& operator=(const Renderer&) = delete;
+    explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
-    void draw_shadows(const OozeViewDef& view);
-    void draw(const OozeViewDef& view);
+    void draw_shadows(const Subjects& subjects, const OozeViewDef& view, uint32_t light, gpu::Id mask) {
+        shadows_.draw(subjects, render::HostView(view), light, mask);
+        finish();
+    }
+
+    void draw(const Subjects& subjects, const OozeViewDef& view) {
+        picture_.draw(subjects, render::HostView(view));
+        finish();
+    }
+
+    void set_profiling(bool on) { timer_.set_on(on); }
+    const Profile& take_profile() { return timer_.take(); }
 
 private:
-    void prepare(const OozeViewDef& view);
-    void make_bricks();
+    void finish() {
+        timer_.stop();
+        queue_.submit();
+    }
 
-    World& world_;
     gpu::Queue& queue_;
-    gpu::Buffer view_, bodies_, ranges_, no_grid_;
-    gpu::Id atlas_ = 0;
-    int atlas_layers_ = 0;
-    FillView fill_;
-    std::optional<uint64_t> bricks_revision_;
+    render::PassTimer timer_{queue_};
+    render::Volume volume_{queue_, timer_};
+    render::ViewBuffers view_buffers_{queue_};
+    render::Picture picture_{queue_, timer_, volume_, view_buffers_};
+    render::Shadows shadows_{queue_, timer_, volume_, view_buffers_};
 };
 
 } // namespace ooze

@@ -1,29 +1,45 @@
-// The host's camera, depth and light.
+// The host's camera and depth.
+#ifndef OOZE_RENDER_VIEW_GLSL
+#define OOZE_RENDER_VIEW_GLSL
+#include "render/constants.glsl"
 
 layout(std430, binding = kViewSlot) restrict readonly buffer ViewBuffer { View view; };
-layout(binding = kDepthSlot) uniform sampler2D host_depth;
-
-const float kPi = 3.14159265;
+layout(binding = kDepthSlot) uniform sampler2D scene_depth;
 
 // Texture coordinates, then clip depth.
-vec3 to_screen(vec4 clip) { return vec3(clip.xy / clip.w * 0.5 + 0.5, clip.z / clip.w); }
-vec4 to_clip(vec3 point) { return view.clip_from_eye * vec4(point, 1.0); }
+vec3 to_screen(vec4 clip) { return vec3(clip.xy * 0.5, clip.z) / clip.w + vec3(0.5, 0.5, 0.0); }
+vec4 to_clip(vec3 place) { return view.clip_from_eye * vec4(place, 1.0); }
 
 vec3 from_screen(vec3 screen) {
-    vec4 point = view.eye_from_clip * vec4(screen.xy * 2.0 - 1.0, screen.z, 1.0);
-    return point.xyz / max(point.w, 1e-12); // an infinite far plane has w = 0
+    vec4 place = view.eye_from_clip * vec4(screen.xy * 2.0 - 1.0, screen.z, 1.0);
+    return place.xyz / max(place.w, 1e-12); // an infinite far plane has w = 0
 }
 
-float depth_at(vec2 uv) { return textureLod(host_depth, uv, 0.0).x; }
-bool is_sky(float depth) { return depth == 1.0 - view.near_depth; }
+float depth_at(vec2 uv) { return textureLod(scene_depth, uv, 0.0).x; }
 bool is_behind(float depth, float other) { return view.near_depth == 0.0 ? depth > other : depth < other; }
+float pixel_size_at(vec3 place) { return view.pixel_size.x + view.pixel_size.y * dot(place, view.forward); }
 
-// The exact Fresnel reflectance for unpolarised light. `ratio` is the index that it comes from over that it goes to.
-float fresnel(float cosine, float ratio) {
-    float k = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
-    if (k <= 0.0) return 1.0;
-    float root = sqrt(k);
-    vec2 amplitude =
-        vec2(ratio * cosine - root, cosine - ratio * root) / vec2(ratio * cosine + root, cosine + ratio * root);
-    return 0.5 * dot(amplitude, amplitude);
+// Metres along the view axis. The arguments let a loop load the view's numbers once.
+const float kSkyZ = 1e12;
+float z_of(float depth, vec4 to_z, float near_depth) {
+    return depth == 1.0 - near_depth ? kSkyZ : (to_z.x * depth + to_z.y) / (to_z.z * depth + to_z.w);
 }
+float z_of(float depth) { return z_of(depth, view.depth_to_z, view.near_depth); }
+
+// From the near plane.
+struct Ray {
+    vec3 origin, direction;
+};
+
+Ray ray_through(ivec2 pixel) {
+    vec2 uv = (pixel + 0.5) / view.size;
+    vec3 origin = from_screen(vec3(uv, view.near_depth));
+    return Ray(origin, normalize(from_screen(vec3(uv, 0.5)) - origin));
+}
+
+float distance_to_scene(Ray ray, ivec2 pixel) {
+    return (z_of(texelFetch(scene_depth, pixel, 0).x) - dot(ray.origin, view.forward)) /
+           dot(ray.direction, view.forward);
+}
+
+#endif

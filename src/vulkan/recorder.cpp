@@ -12,6 +12,14 @@ namespace {
 
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
+VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
+    const auto [left, top, width, height] = draw.area;
+    if (width == 0 || height == 0) return {{0, 0}, image};
+    if (uint64_t(left) + width > image.width || uint64_t(top) + height > image.height)
+        throw Error(OOZE_BAD_ARGUMENT, "a draw's area is not within its images");
+    return {{int32_t(left), int32_t(top)}, {width, height}};
+}
+
 class Recorder {
 public:
     Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission, VkCommandBuffer commands)
@@ -212,6 +220,7 @@ private:
     void draw(const OozeGpuDraw& draw) {
         Resource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
         Resource& depth = find(draw.depth, true);
+        const VkRect2D area = area_of(draw, depth.extent);
         collect_uses(draw.arguments);
         uses_.push_back({&depth, true});
         if (color != nullptr) uses_.push_back({color, true});
@@ -228,12 +237,13 @@ private:
         const VkRenderingAttachmentInfo to_depth = attachment(depth),
                                         to_color = attachment(color != nullptr ? *color : depth);
         const VkRenderingInfo rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                           .renderArea = {{0, 0}, depth.extent},
+                                           .renderArea = area,
                                            .layerCount = 1,
                                            .colorAttachmentCount = color != nullptr ? 1U : 0U,
                                            .pColorAttachments = &to_color,
                                            .pDepthAttachment = &to_depth};
-        const VkViewport viewport = {0, 0, float(depth.extent.width), float(depth.extent.height), 0, 1};
+        const VkViewport viewport = {
+            float(area.offset.x), float(area.offset.y), float(area.extent.width), float(area.extent.height), 0, 1};
         vk_.vkCmdBeginRendering(commands_, &rendering);
         vk_.vkCmdSetViewport(commands_, 0, 1, &viewport);
         vk_.vkCmdSetScissor(commands_, 0, 1, &rendering.renderArea);

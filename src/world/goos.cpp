@@ -155,6 +155,8 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     shift(lost, dvec3(0), parting * double(kept.particles.size()));
 
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
+    half.look.bubbles = int(goo.look.bubbles * lost.particles.size() / whole.particles.size());
+    goo.look.bubbles -= half.look.bubbles;
     resize(half, lost, goo.body.substance.density, settings_.max_substeps);
     resize(goo, kept, goo.body.substance.density, settings_.max_substeps);
     goo.controls.melt(kReformSeconds);
@@ -192,9 +194,7 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
     // One density now stands for two, which weighs the parts differently.
     shift(both, dvec3(0), velocity - motion_of(both).velocity);
 
-    const float share = gone.def.volume / (goo.def.volume + gone.def.volume);
-    goo.look.absorption = mix(goo.look.absorption, gone.look.absorption, share);
-    goo.look.scattering = mix(goo.look.scattering, gone.look.scattering, share);
+    goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
     goo.controls.absorb(gone.controls, gone.mass() / mass);
     resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size), settings_.max_substeps);
     goo.controls.melt(kReformSeconds);

@@ -18,6 +18,8 @@ public:
 
     void step(double seconds);
     void set_profiling(bool on) { profiling_ = on; }
+    bool is_profiling() const { return profiling_; }
+    uint64_t steps() const { return steps_; }
     OozeWorldStats stats() const;
 
     OozeColliderId add_collider(const OozeColliderDef& def);

@@ -97,12 +97,12 @@ TEST_P(Picture, a_ball_bends_light_at_both_surfaces) {
 }
 
 TEST_P(Picture, the_sun_lights_the_level_and_goo_tints_its_shadow) {
-    // The camera is between the goo and the ground, so it sees only the shadow.
+    // The camera is between the goo and the ground, so it sees only the shadow. The goo bends no light.
     const Shot shot(GetParam(), "position = [0, -0.3, 0], target = [0, -1, 0]",
                     "sun = {direction = [0, -1, 0], intensity = 3.14159}\n[[collider]]\nbox = [2, 0, 2]\nposition = "
                     "[0, -1, 0]\ncolor = [1, 1, 1]\n"
                     "[[collider]]\nbox = [0.1, 0.01, 0.1]\nposition = [-0.2, 1, 0.2]\n[[goo]]\nshape = "
-                    "'sphere'\nabsorption = [6, 1, 2]");
+                    "'sphere'\nabsorption = [6, 1, 2]\nior = 1");
     EXPECT_NEAR(shot.at(0.18, 0.18).r, 2, 0.02) << "sky and sun";
     EXPECT_NEAR(shot.at(-0.18, -0.18).r, 1, 0.02) << "sky alone";
     EXPECT_NEAR(shot.at(0).r - 1, std::exp(-6 * 2 * kRadius), 0.02);

@@ -19,6 +19,9 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
     folder.write("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nl 1 2\n");
     folder.write("nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n");
     folder.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n";
+    folder.write("huge.hdr", hdr + "-Y 90000 +X 90000\n");
+    folder.write("short.hdr", hdr + "-Y 8 +X 16\n\2\2" + '\0' + "\x10\x84\1");
     for (const Mistake& mistake : std::initializer_list<Mistake>{
              {"[world]\n\ngravity = [0, -9.81", 3, "not valid TOML"},
              {"[wrold]", 1, R"(nearest known key is "world")"},
@@ -66,6 +69,14 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
              {"[[collider]]\nmesh = 'points.obj'", 2, "no triangles"},
              {"[[collider]]\nmesh = 'nan.obj'", 2, "nan"},
              {"[sun]\ndirection = [0, 0, 0]", 2, "direction is zero"},
+             {"[[light]]\nangle = 200", 2, "angle is 200"},
+             {"[fog]\ndensity = -1", 2, "density is -1"},
+             {"[render]\ngoo = 'mesh'", 2, "one of march, splat, auto"},
+             {"[[goo]]\nname = 'a'\nbubbles = -1", 3, "bubbles is -1"},
+             {"[sky]\nimage = 'flat.obj'", 2, "a Radiance .hdr"},
+             {"[sky]\nimage = 'huge.hdr'", 2, "it is 90000x90000"},
+             {"[sky]\nimage = 'short.hdr'", 2, "cut short"},
+             {"[sky]\ncolor = [1, 1, 1]\nimage = 'short.hdr'", 3, "only one of color and image"},
              {"[camera]\nfollow = 'nobody'", 2, "a body's name"},
              {"[[soft]]\nname = 'a'", 1, "has no [[soft]]"},
          }) {
@@ -98,11 +109,11 @@ TEST(Scene, a_collider_is_scaled_then_turned_then_moved) {
     EXPECT_LT(distance(glm::make_vec3(play.simulation.collider(0).max), dvec3(13, 3, 1)), 1e-5);
 }
 
-TEST(Scene, a_key_that_has_no_effect_yet_is_a_warning) {
-    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 0\neyes = false", OOZE_BACKEND_CPU).scene.warnings,
-                testing::IsEmpty());
-    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nbubbles = 9", OOZE_BACKEND_CPU).scene.warnings,
-                ElementsAre(HasSubstr(":3: warning")));
+TEST(Scene, a_morph_that_can_have_no_effect_is_a_warning) {
+    const std::string morph = "\n[[event]]\nmorph = 'cube'";
+    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 1" + morph, OOZE_BACKEND_CPU).scene.warnings, testing::IsEmpty());
+    EXPECT_THAT(Play("[[goo]]\nname = 'a'\nhold = 0" + morph, OOZE_BACKEND_CPU).scene.warnings,
+                ElementsAre(HasSubstr(":5: warning")));
 }
 
 TEST(Scene, every_sample_runs) {

@@ -92,12 +92,15 @@ public:
         for (const cpu::Grid& grid : grids_) all.append(grid);
         std::vector<int> table = {all.blocks.size(), 0, 0, 0}; // GridCounts
         table.insert(table.end(), all.blocks.table.begin(), all.blocks.table.end());
-        auto& [slots, keys, nodes, states] = *uploaded_;
+        auto& [slots, keys, nodes, flows, states, points] = *uploaded_;
         slots.assign(table);
         keys.assign(all.blocks.keys);
         nodes.assign(all.nodes);
+        flows.assign(all.flows);
         states.assign(states_);
-        return {slots.id(), keys.id(), nodes.id(), states.id(), all.blocks.mask(), all.blocks.size()};
+        points.assign(list_points());
+        return {slots.id(),  keys.id(),     nodes.id(),        flows.id(),       states.id(),
+                points.id(), sizeof(Point), all.blocks.mask(), all.blocks.size()};
     }
 
     size_t memory() const override {
@@ -109,9 +112,26 @@ public:
 
 private:
     struct Uploaded {
-        explicit Uploaded(gpu::Queue& queue) : table(queue), keys(queue), nodes(queue), states(queue) {}
-        gpu::Buffer table, keys, nodes, states;
+        explicit Uploaded(gpu::Queue& queue)
+            : table(queue), keys(queue), nodes(queue), flows(queue), states(queue), points(queue) {}
+        gpu::Buffer table, keys, nodes, flows, states, points;
     };
+
+    /// The start of a Particle.
+    struct Point {
+        vec3 position;
+        float volume;
+        ivec4 bin;
+    };
+
+    std::vector<Point> list_points() const {
+        std::vector<Point> points;
+        for (const auto& particles : particles_) {
+            for (const Particle& particle : particles)
+                points.push_back({particle.position, particle.volume, particle.bin});
+        }
+        return points;
+    }
 
     void forget_grids() {
         grids_.clear();

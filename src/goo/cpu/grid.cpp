@@ -31,6 +31,7 @@ size_t bytes_of(const std::vector<T>&... vectors) {
 
 void Grid::bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads) {
     lanes = simd_lanes;
+    dt = bodies[members[0].body].dt;
     sort(members);
     for (size_t bin = 0; bin < bins.size(); ++bin) {
         for (int corner = 1; corner < 8; ++corner) table.find_or_add(table.keys[bin] + ivec4(tile_corner(corner), 0));
@@ -123,6 +124,7 @@ void Fill::append(const Grid& grid) {
         for (int i = 0; i < kBlockNodes; ++i) {
             const float fill = grid.velocities[block].nodes[i].w / kParticlesPerCell;
             nodes.push_back(packHalf2x16(vec2(fill, solid_of(grid.blocks[block].walls[i]))));
+            flows.push_back(pack_flow(fill > 0 ? vec3(grid.velocities[block].nodes[i]) / grid.dt : vec3(0)));
         }
     }
 }

@@ -43,6 +43,7 @@ struct Grid {
     std::vector<BlockNodes> scratch;    ///< for each block: the slow terms, then velocities after contact
     std::vector<int> touching;          ///< the blocks that have a partner
     int lanes = 0;
+    float dt = 0; ///< seconds in a substep
 
     /// Rebuilds all of it, up to the witnesses.
     void bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads);
@@ -66,6 +67,7 @@ private:
 struct Fill {
     BlockTable blocks;
     std::vector<uint> nodes;
+    std::vector<uvec2> flows;
 
     void append(const Grid& grid);
 };

@@ -149,6 +149,8 @@ public:
         }
         FillView view = passes_.fill();
         view.states = stored_.states.id();
+        view.points = stored_.particles.id();
+        view.point_size = sizeof(Particle);
         return view;
     }
 

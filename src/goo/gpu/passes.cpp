@@ -234,10 +234,11 @@ void Passes::close(const gpu::Buffer& particles, const Run& run) {
 }
 
 void Passes::keep_fill(const Run& run) {
-    queue_.dispatch(shaders::keep_fill_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot)},
-                    run, block_groups_);
+    queue_.dispatch(
+        shaders::keep_fill_comp,
+        {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), grids_.read_at(kGridsSlot),
+         walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot), slow_terms_.write_at(kOutputSlot)},
+        run, block_groups_);
 }
 
 gpu::Id Passes::read_back_workloads(int first_body, int bodies) {
@@ -246,7 +247,14 @@ gpu::Id Passes::read_back_workloads(int first_body, int bodies) {
 
 gpu::Id Passes::read_back_counts() { return queue_.read_back(table_.id(), 0, sizeof(GridCounts)); }
 
-FillView Passes::fill() const { return {table_.id(), keys_.id(), fill_.id(), 0, table_mask_, block_capacity_}; }
+FillView Passes::fill() const {
+    return {.table = table_.id(),
+            .keys = keys_.id(),
+            .nodes = fill_.id(),
+            .flows = slow_terms_.id(), // which no step needs from the last
+            .table_mask = table_mask_,
+            .capacity = block_capacity_};
+}
 
 size_t Passes::memory() const {
     size_t bytes = 0;

@@ -44,7 +44,7 @@ public:
     const gpu::Buffer& bodies() const { return bodies_; }
     const gpu::Buffer& chunks() const { return chunks_; }
     int chunk_count() const { return int(listed_chunks_.size()); }
-    /// But for the states.
+    /// But for the states and the points.
     FillView fill() const;
     size_t memory() const;
 

@@ -1,0 +1,57 @@
+#version 450
+// One invocation blends one pixel with where it was in the previous picture, held within the colours that are around
+// it now (Karis 2014, Salvi 2016).
+#include "stage/color.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant) uniform Constants {
+    vec2 jitter;       // pixels
+    float least_share; // of the new picture; 1 if there is no history
+};
+layout(binding = 0) uniform sampler2D current;
+layout(binding = 1) uniform sampler2D history;
+layout(binding = 2) uniform sampler2D motion;
+layout(binding = 3, rgba16f) restrict writeonly uniform image2D blended;
+
+vec3 compressed(vec3 color) { return color * weight_of(color); }
+
+// Catmull-Rom from five linear taps, which keeps a moving history sharp.
+vec3 history_at(vec2 at, vec2 size) {
+    vec2 node = floor(at - 0.5) + 0.5, f = at - node, g = 1.0 - f;
+    vec2 before = -0.5 * f * g * g, after = -0.5 * f * f * g, between = 1.0 - before - after;
+    vec2 middle = (node + f * (0.5 + f * (2.0 - 1.5 * f)) / between) / size, low = (node - 1.0) / size,
+         high = (node + 2.0) / size;
+    vec3 taps[5] = {vec3(middle, between.x * between.y), vec3(low.x, middle.y, before.x * between.y),
+                    vec3(high.x, middle.y, after.x * between.y), vec3(middle.x, low.y, between.x * before.y),
+                    vec3(middle.x, high.y, between.x * after.y)};
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 5; ++i) sum += taps[i].z * vec4(compressed(textureLod(history, taps[i].xy, 0.0).rgb), 1.0);
+    return sum.rgb / sum.w;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(blended);
+    if (any(greaterThanEqual(pixel, size))) return;
+    vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(0.0);
+    vec4 now = vec4(0.0);
+    ivec2 nearest = pixel;
+    float nearness = -1.0;
+    for (int i = 0; i < 9; ++i) {
+        ivec2 step = ivec2(i % 3, i / 3) - 1, other = clamp(pixel + step, ivec2(0), size - 1);
+        vec4 there = texelFetch(current, other, 0);
+        vec3 color = compressed(there.rgb);
+        mean += color / 9.0, squares += color * color / 9.0, least = min(least, color), most = max(most, color);
+        now += vec4(color, 1.0) * exp(-4.0 * dot(step - jitter, step - jitter));
+        if (there.a > nearness) nearness = there.a, nearest = other;
+    }
+    vec3 color = now.rgb / now.w;
+    // An outline moves with what is in front.
+    vec3 moved = texelFetch(motion, nearest, 0).xyz;
+    vec2 was_at = pixel + 0.5 - moved.xy;
+    if (least_share < 1.0 && was_at == clamp(was_at, vec2(0.0), vec2(size))) {
+        vec3 spread = 1.25 * sqrt(max(squares - mean * mean, 0.0));
+        vec3 before = clamp(history_at(was_at, size), min(max(mean - spread, least), color),
+                            max(min(mean + spread, most), color));
+        color = mix(before, color, mix(least_share, 1.0, moved.z * mix(moved.z, 1.0, min(length(moved.xy), 1.0))));
+    }
+    imageStore(blended, pixel, vec4(color / max(1.0 - peak_of(color), 1e-3), 1.0));
+}

@@ -1,0 +1,47 @@
+#version 450
+// One invocation places one bubble, and marks the blocks that it touches. Bubbles have no state: for each rise a hash
+// picks a particle to carry it, and the clock tells how far up that particle's column of goo it has come.
+#define ENTRIES_ACCESS
+#include "render/march.glsl"
+
+#include "render/points.glsl"
+layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; }; // from the anchor
+
+const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
+
+float depth_along(vec3 point, vec3 direction) {
+    float limit = 4.0 * body.radius;
+    return min(march(point, direction, vec2(0.0, limit), true), limit);
+}
+
+vec4 place_bubble(int number) {
+    uint seed = scramble(body.seed + uint(number));
+    vec2 luck = unpackUnorm2x16(seed);
+    float size = mix(0.3, 1.0, luck.x * luck.x * luck.x), radius = 0.085 * body.radius * size;
+    // In creeping flow the speed goes with the radius squared. The slowest are hurried, or they would seem stuck.
+    float period = 3.0 / max(size * size, 0.25), rises = draw.clock / period + luck.y, part = fract(rises);
+
+    vec3 point = particle_at(int(scramble(seed + uint(rises)) % uint(body.particles)));
+    for (int i = 0; i < 3; ++i) point += 3.0 * linear_fill(point).xyz;
+    float below = depth_along(point, -body.up), above = depth_along(point, body.up);
+    point += body.up * mix(-0.6 * below, above - 0.9 * radius, part);
+
+    float life = min(sqrt(part * period / kGrowSeconds), (1.0 - part) * period / kPopSeconds);
+    float room = smoothstep(kSurfaceLevel, kSurfaceLevel + min(0.25 * radius, 0.4), linear_fill(point).w);
+    return vec4(point, radius * min(life, 1.0) * room);
+}
+
+void main() {
+    choose_body(draw.first + int(gl_WorkGroupID.y));
+    int number = int(gl_WorkGroupID.x) * kTileSize + int(gl_LocalInvocationIndex);
+    if (number >= body.bubbles) return;
+    vec4 bubble = place_bubble(number);
+    bubbles[body.first_bubble + number] = bubble - vec4(body.anchor, 0.0);
+    ivec3 first = ivec3(floor(0.25 * (bubble.xyz - bubble.w)));
+    ivec3 count = ivec3(floor(0.25 * (bubble.xyz + bubble.w))) - first + 1;
+    for (int i = 0; i < count.x * count.y * count.z && bubble.w > 0.0; ++i) {
+        uint slot;
+        if (find_entry(first + ivec3(i, i / count.x, i / (count.x * count.y)) % count, slot).z != 0u)
+            atomicOr(entries[slot].w, 1u << (number & 31));
+    }
+}

@@ -1,0 +1,36 @@
+// What every kernel of the renderer starts with.
+#ifndef OOZE_RENDER_CONSTANTS_GLSL
+#define OOZE_RENDER_CONSTANTS_GLSL
+#include "core/vectors.glsl"
+#include "goo/layout.glsl"
+#include "render/layout.glsl"
+
+layout(local_size_x = kTileSide, local_size_y = kTileSide) in;
+layout(push_constant) uniform Constants { DrawConstants draw; };
+
+const float kPi = 3.14159265;
+const float kSurfaceLevel = 0.5;
+
+int group_number() { return int(gl_WorkGroupID.y) * kGroupsAcross + int(gl_WorkGroupID.x); }
+float max_of(vec3 v) { return max(v.x, max(v.y, v.z)); }
+
+// The table of blocks as rays read it, with one load for each block. An entry is the packed key, the brick (0 for an
+// empty slot), and a bit for each bubble that touches the block, by its number modulo 32.
+const uint kHasAir = 1u << 30, kHasGoo = 1u << 31;
+
+uvec2 pack_key(ivec4 key) { return uvec2(key.xz & 0xffff) | (uvec2(key.yw) << 16); }
+int block_of(uint brick) { return int(brick & (kHasAir - 1u)); }
+
+ivec3 place_in_atlas(int block) {
+    return ivec3(uint(block) % kAtlasBricks, uint(block) / kAtlasBricks % kAtlasBricks,
+                 uint(block) / (kAtlasBricks * kAtlasBricks));
+}
+
+// Jarzynski and Olano 2020's PCG hash.
+uint scramble(uint x) {
+    x = x * 747796405u + 2891336453u;
+    x = ((x >> ((x >> 28u) + 4u)) ^ x) * 277803737u;
+    return (x >> 22u) ^ x;
+}
+
+#endif

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/math.h"
+#include "gpu/queue.h"
+
+namespace ooze::render {
+
+#include "render/layout.glsl"
+
+inline gpu::Binding read(uint32_t slot, gpu::Id buffer) { return {slot, OOZE_GPU_READ_BUFFER, buffer}; }
+
+} // namespace ooze::render

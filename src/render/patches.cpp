@@ -1,0 +1,63 @@
+#include "render/patches.h"
+
+#include <algorithm>
+
+namespace ooze::render {
+namespace {
+
+struct Seen {
+    int body;
+    Rect pixels;
+    double z;
+    int layer = 0;
+};
+
+bool is_splat(const Subject& subject, const HostView& view) {
+    constexpr double kCellPixels = 3; // at which the two styles look alike
+    if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
+    if (view.def.style != OOZE_GOO_AUTO) return view.def.style == OOZE_GOO_SPLAT;
+    const dvec3 nearest = clamp(view.eye, subject.bounds.low, subject.bounds.high);
+    return subject.cell_size < kCellPixels * view.pixel_size_at(nearest);
+}
+
+std::vector<Seen> find_seen(const Subjects& subjects, const HostView& view) {
+    constexpr double kBlockReach = 4; // cells more, for the views that show the grid
+    std::vector<Seen> seen;
+    for (int body = 0; body < int(subjects.bodies.size()); ++body) {
+        const Subject& subject = subjects.bodies[body];
+        const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * subject.cell_size : 0;
+        Rect pixels = view.pixels_of(corners_of(subject.drawn_bounds().grown(margin)));
+        if (pixels.is_empty()) continue;
+        pixels.end = pixels.first + kTileSide * pixels.tiles();
+        seen.push_back({body, pixels, view.z_of(subject.bounds.center())});
+    }
+    return seen;
+}
+
+} // namespace
+
+Arrangement arrange(const Subjects& subjects, const HostView& view) {
+    std::vector<Seen> seen = find_seen(subjects, view);
+    std::ranges::stable_sort(seen, std::greater(), &Seen::z);
+    for (size_t i = 0; i < seen.size(); ++i) {
+        for (const Seen& behind : std::span(seen).first(i)) {
+            if (behind.pixels.overlaps(seen[i].pixels)) seen[i].layer = max(seen[i].layer, behind.layer + 1);
+        }
+    }
+    std::ranges::stable_sort(seen, {}, &Seen::layer);
+
+    Arrangement all;
+    for (const Seen& each : seen) {
+        if (each.layer == int(all.layers.size())) all.layers.push_back({.first = int(all.patches.size())});
+        Layer& layer = all.layers.back();
+        const Subject& subject = subjects.bodies[each.body];
+        const ivec2 tiles = each.pixels.tiles();
+        all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(subject, view))});
+        layer.end = int(all.patches.size());
+        layer.groups += ivec2(tiles.x * tiles.y, divide_up(subject.particles, kTileSize));
+        layer.has_splats |= all.patches.back().is_splat != 0;
+    }
+    return all;
+}
+
+} // namespace ooze::render

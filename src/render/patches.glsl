@@ -1,0 +1,83 @@
+// A layer's patches, and what its passes hand each other for each pixel of them.
+#include "render/view.glsl"
+
+layout(std430, binding = kPatchesSlot) restrict readonly buffer Patches { Patch patches[]; };
+
+const int kOverPixels = 0, kOverParticles = 1;
+
+// The patch that this group works for, and the group's number within it.
+Patch area;
+int group_in_patch;
+
+void choose_patch(int over) {
+    int low = draw.first, high = draw.end - 1;
+    while (low < high) {
+        int middle = (low + high + 1) >> 1;
+        if (patches[middle].first_group[over] <= group_number())
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    area = patches[low];
+    group_in_patch = group_number() - area.first_group[over];
+}
+
+bool is_in_patch(ivec2 pixel) {
+    ivec2 within = pixel - area.first_pixel;
+    return all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, kTileSide * area.tiles));
+}
+
+// In the buffers of splats, hits and shaded pixels.
+int index_of(ivec2 pixel) {
+    uvec2 within = uvec2(pixel - area.first_pixel), tile = within / kTileSide, lane = within % kTileSide;
+    return (area.first_group.x + int(tile.y) * area.tiles.x + int(tile.x)) * kTileSize +
+           int(lane.y * kTileSide + lane.x);
+}
+
+// False if this invocation has none. It may lie past the picture's edge.
+bool choose_pixel(out ivec2 pixel) {
+    choose_patch(kOverPixels);
+    pixel = area.first_pixel + kTileSide * ivec2(group_in_patch % area.tiles.x, group_in_patch / area.tiles.x) +
+            ivec2(gl_LocalInvocationID.xy);
+    return group_in_patch < area.tiles.x * area.tiles.y;
+}
+
+bool is_in_picture(ivec2 pixel) { return all(lessThan(vec2(pixel), view.size)); }
+
+// What a pixel's ray meets first.
+const uint kNothing = 0u, kSurface = 1u, kEye = 2u;
+const uint kBall = 3u;   // a drop or a splat, whose far side is taken to mirror its near side
+const uint kInside = 4u; // the ray starts in goo
+
+struct Hit {
+    uint kind;
+    float distance; // metres from the near plane
+    vec3 normal;
+};
+
+// The normal takes 28 bits on an octahedron (Cigolle et al. 2014).
+vec2 folded(vec3 v) { return v.z >= 0.0 ? v.xy : (1.0 - abs(v.yx)) * (step(0.0, v.xy) * 2.0 - 1.0); }
+
+uvec2 pack_hit(Hit hit) {
+    uvec2 bits = uvec2(round((folded(hit.normal / dot(abs(hit.normal), vec3(1.0))) + 1.0) * 8191.0));
+    return uvec2(floatBitsToUint(hit.distance), hit.kind | (bits.x << 4) | (bits.y << 18));
+}
+
+Hit unpack_hit(uvec2 bits) {
+    vec2 xy = vec2((bits.y >> 4) & 16383u, bits.y >> 18) / 8191.0 - 1.0;
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    return Hit(bits.y & 15u, uintBitsToFloat(bits.x), normalize(vec3(folded(vec3(xy, z)), z)));
+}
+
+// The planes of the splats. The first and the last are zero between layers.
+int nearness_at(int index) { return index; }                     // the greatest is the nearest, and 0 is none
+int scratch_at(int index) { return index + draw.plane_size; }    // the filter's, and then a ball's chord and coverage
+int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, at a coarser size
+
+uint to_nearness(float z) { return ~floatBitsToUint(z); }
+float from_nearness(uint bits) { return uintBitsToFloat(~bits); }
+
+uvec2 pack_color(vec4 color) {
+    color = mix(clamp(color, 0.0, 6e4), vec4(0.0), isnan(color));
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}

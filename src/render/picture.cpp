@@ -1,0 +1,112 @@
+#include "render/picture.h"
+
+#include "core/error.h"
+#include "ooze_shaders.h"
+
+namespace ooze::render {
+
+Picture::Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffers& view_buffers)
+    : queue_(queue),
+      timer_(timer),
+      volume_(volume),
+      view_buffers_(view_buffers),
+      patches_(queue),
+      splats_(queue),
+      hits_(queue),
+      shaded_(queue),
+      molds_(queue),
+      mold_values_(queue) {}
+
+void Picture::draw(const Subjects& subjects, const HostView& view) {
+    const OozeViewDef& def = view.def;
+    if (def.color == 0 || def.out_color == 0 || def.out_depth == 0)
+        throw Error(OOZE_BAD_ARGUMENT, "the view needs color, out_color and out_depth images");
+    if ((def.color == def.out_color) != (def.depth == def.out_depth))
+        throw Error(OOZE_BAD_ARGUMENT, "out_color and out_depth must both be color and depth, or both be other images");
+    if (def.color != def.out_color) copy_scene(view);
+
+    const Arrangement arrangement = arrange(subjects, view);
+    if (arrangement.layers.empty()) return;
+    upload(arrangement, subjects, view);
+    if (!volume_.update(subjects, view.eye)) return;
+    for (const Layer& layer : arrangement.layers) draw_layer(layer, view);
+}
+
+void Picture::copy_scene(const HostView& view) {
+    const OozeViewDef& def = view.def;
+    timer_.start("copy");
+    queue_.dispatch(shaders::copy_comp,
+                    {{kColorSlot, OOZE_GPU_FETCH_IMAGE, def.color},
+                     {kDepthSlot, OOZE_GPU_FETCH_IMAGE, def.depth},
+                     {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
+                     {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}},
+                    DrawConstants{}, divide_up(int(def.width), kTileSide), divide_up(int(def.height), kTileSide));
+}
+
+void Picture::upload(const Arrangement& arrangement, const Subjects& subjects, const HostView& view) {
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    patches_.assign(arrangement.patches);
+    size_t pixels = 0;
+    for (const Layer& layer : arrangement.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
+    hits_.reserve(pixels * sizeof(uvec2));
+    shaded_.reserve(pixels * sizeof(uvec2));
+    if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
+    if (view.def.debug == OOZE_DEBUG_NONE) return;
+    std::vector<MoldBlend> molds;
+    molds.reserve(subjects.bodies.size());
+    for (const Subject& subject : subjects.bodies) molds.push_back(subject.mold);
+    molds_.assign(molds);
+    mold_values_.assign(view.def.debug == OOZE_DEBUG_MOLD ? subjects.mold_values : std::span<const float>());
+}
+
+void Picture::draw_layer(const Layer& layer, const HostView& view) {
+    constexpr int kFilterPasses = 4;
+    const OozeViewDef& def = view.def;
+    DrawConstants constants = volume_.constants(layer.first, layer.end);
+    constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
+    const auto run = [&](const char* pass, const OozeGpuShader& shader, int groups, const gpu::Bindings& bindings) {
+        timer_.start(pass);
+        queue_.dispatch(shader, bindings + gpu::Bindings{patches_.read_at(kPatchesSlot)}, constants,
+                        min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    };
+    const gpu::Bindings traced = volume_.surface() + view_buffers_.camera(def.out_depth);
+    const gpu::Binding splats = splats_.write_at(kSplatsSlot);
+    const gpu::Bindings shading = {splats_.read_at(kSplatsSlot),
+                                   hits_.read_at(kHitsSlot),
+                                   shaded_.write_at(kShadedSlot),
+                                   {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color}};
+    const int tiles = layer.groups.x;
+
+    if (layer.groups.y > 0)
+        run("splat", shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
+    for (; layer.has_splats && constants.pass < kFilterPasses; ++constants.pass)
+        run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
+    run("surface", shaders::surface_comp, tiles,
+        traced + gpu::Bindings{volume_.points(),
+                               volume_.eyes(),
+                               volume_.flows(),
+                               splats,
+                               hits_.write_at(kHitsSlot),
+                               {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}});
+    if (def.debug == OOZE_DEBUG_NONE) {
+        run("shade", shaders::shade_comp, tiles,
+            traced + shading + view_buffers_.lights(view) +
+                gpu::Bindings{volume_.eyes(),
+                              volume_.bubbles(),
+                              {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, view_buffers_.or_blank(def.sky_image)}});
+    } else {
+        run("debug", shaders::debug_comp, tiles,
+            traced + shading + volume_.raw() +
+                gpu::Bindings{molds_.read_at(kMoldsSlot), mold_values_.read_at(kMoldValuesSlot)});
+    }
+    run("commit", shaders::commit_comp, tiles,
+        {view_buffers_.constants(),
+         splats,
+         hits_.read_at(kHitsSlot),
+         shaded_.read_at(kShadedSlot),
+         {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
+         {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}});
+}
+
+} // namespace ooze::render

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/patches.h"
+#include "render/volume.h"
+
+namespace ooze::render {
+
+/// Draws goo into the host's colour, depth and motion, a layer at a time.
+class Picture {
+public:
+    Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffers& view_buffers);
+
+    void draw(const Subjects& subjects, const HostView& view);
+
+private:
+    void copy_scene(const HostView& view);
+    void upload(const Arrangement& arrangement, const Subjects& subjects, const HostView& view);
+    void draw_layer(const Layer& layer, const HostView& view);
+
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    Volume& volume_;
+    ViewBuffers& view_buffers_;
+    gpu::Buffer patches_, splats_, hits_, shaded_, molds_, mold_values_;
+};
+
+} // namespace ooze::render

@@ -1,0 +1,213 @@
+#version 450
+// One invocation follows one pixel's ray from its hit, through the goo and out again. Wherever the ray forks it takes
+// the stronger branch, and the weaker gets the sky's light, so no weight is ever dropped.
+#include "render/lights.glsl"
+#include "render/march.glsl"
+#include "render/patches.glsl"
+
+#include "render/balls.glsl"
+#include "render/eyes.glsl"
+#include "render/surroundings.glsl"
+
+#include "render/glow.glsl"
+layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
+layout(std430, binding = kSplatsSlot) restrict readonly buffer Splats { uint splats[]; };
+layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
+layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 shaded[]; };
+
+const int kMaxSegments = 7;
+
+struct Path {
+    vec3 point; // cells
+    vec3 direction;
+    vec3 blue;   // the direction of blue light
+    vec3 weight; // of whatever it meets next
+    vec3 color;  // gathered so far
+    bool inside;
+};
+
+Path path;
+Beam key_light; // the strongest
+
+// `ratio` is the index that it comes from over that it goes to.
+void bend(vec3 normal, float ratio) {
+    float blue_ior = 1.0 + 0.5 * body.dispersion / body.ior;
+    vec3 blue = refract(path.blue, normal, ratio * (path.inside ? blue_ior : 1.0 / blue_ior));
+    path.direction = refract(path.direction, normal, ratio);
+    path.blue = blue == vec3(0.0) ? path.direction : blue;
+    path.inside = !path.inside;
+}
+
+void mirror(vec3 normal) {
+    path.direction = reflect(path.direction, normal);
+    path.blue = reflect(path.blue, normal);
+}
+
+void give_up(float share, vec3 radiance) {
+    path.color += path.weight * share * radiance;
+    path.weight *= 1.0 - share;
+}
+
+// The sky, for a ray that is not followed and has about `cells` of goo to cross.
+vec3 sky_through(vec3 direction, float cells, vec3 glow) {
+    vec3 passed = exp(-(body.absorption + body.scattering) * cells);
+    return mix(glow, sky_radiance(direction, body.roughness), passed);
+}
+
+void cross_surface(vec3 normal, float cells, vec3 glow) {
+    float ratio = path.inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(path.direction, normal), ratio);
+    bool turns_back = path.inside && reflected > 0.5;
+    vec3 other = turns_back ? refract(path.direction, normal, ratio) : reflect(path.direction, normal);
+    if (reflected < 1.0)
+        give_up(turns_back ? 1.0 - reflected : reflected,
+                sky_through(other, path.inside && !turns_back ? max(cells, 0.5 * body.radius) : 0.0, glow));
+    if (turns_back)
+        mirror(normal);
+    else
+        bend(normal, ratio);
+}
+
+// A pocket of air is a diverging lens, whose rim reflects totally.
+void cross_bubble(vec4 bubble, vec3 glow) {
+    vec3 normal = facing(path.point - bubble.xyz, path.direction);
+    float once = fresnel(-dot(path.direction, normal), body.ior), reflected = 2.0 * once / (1.0 + once);
+    vec3 dimmed = exp(-(body.absorption + body.scattering) * 0.5 * body.radius);
+    path.color +=
+        path.weight * dimmed * min(highlight(key_light, path.direction, normal, body.ior, 0.012), key_light.irradiance);
+    if (reflected > 0.5) {
+        mirror(normal);
+        return;
+    }
+    give_up(reflected, sky_through(reflect(path.direction, normal), body.radius, glow));
+    bend(normal, body.ior);
+    normal = reflect(normal, path.direction);
+    path.point = bubble.xyz + normal * bubble.w;
+    bend(-normal, 1.0 / body.ior);
+}
+
+// The nearest of those in the blocks that march() has passed.
+float hit_bubbles(out vec4 found) {
+    float nearest = kNever;
+    found = vec4(0.0);
+    for (; bubbles_met != 0u; bubbles_met &= bubbles_met - 1u) {
+        for (int i = findLSB(bubbles_met); i < body.bubbles; i += 32) {
+            vec4 bubble = bubbles[body.first_bubble + i] + vec4(body.anchor, 0.0);
+            float distance = hit_ball(path.point, path.direction, bubble);
+            if (distance > 0.01 && distance < nearest) nearest = distance, found = bubble;
+        }
+    }
+    return nearest;
+}
+
+void travel(float cells, vec3 glow) {
+    vec3 extinction = body.absorption + body.scattering, depth = extinction * cells, passed = exp(-depth);
+    vec3 emitting = mix((1.0 - passed) / max(extinction, 1e-20), vec3(cells), lessThan(depth, vec3(1e-3)));
+    path.color += path.weight * ((1.0 - passed) * glow + body.emission * emitting);
+    path.weight *= passed;
+}
+
+// Highlights, the mirrored world, and the way in.
+void enter(vec3 normal, float slopes) {
+    for (int i = 0; i < view.light_count; ++i) {
+        Beam beam = beam_of(i, path.point);
+        path.color += highlight(beam, path.direction, normal, 1.0 / body.ior, slopes);
+        if (max_of(beam.irradiance) > max_of(key_light.irradiance)) key_light = beam;
+    }
+    vec3 place = from_cells(path.point), mirrored = reflect(path.direction, normal);
+    give_up(fresnel(-dot(path.direction, normal), 1.0 / body.ior),
+            color_of(trace_scene(place, mirrored, kNever), place, mirrored, vec3(0.0), 2.0 * body.roughness));
+    bend(normal, 1.0 / body.ior);
+}
+
+// Follows the path from within the goo to its end, unless that is an eye, which it returns.
+// `chord` is a ball's, and 0 for the true surface.
+EyeHit follow(vec3 normal, float chord) {
+    vec3 glow = vec3(0.0);
+    EyeHit eye;
+    Sighting seen = Sighting(vec2(0.0), 0.0, 0.0);
+    int exits = 0;
+    for (int segment = 0; segment < kMaxSegments && max_of(path.weight) > 0.003; ++segment) {
+        bubbles_met = 0u;
+        float to_surface = path.inside ? chord : kNever;
+        if (chord == 0.0 && (path.inside || exits < 2))
+            to_surface = march_on(path.point, path.direction, normal, path.inside);
+        vec4 bubble;
+        if (!path.inside) bubbles_met = 0u;
+        float to_bubble = hit_bubbles(bubble);
+        eye = hit_eyes(path.point, path.direction);
+        float cells = min(to_surface, min(to_bubble, eye.distance));
+        // Goo runs a little way into what it rests on, and a ray must not be turned back short of that.
+        float reach = cells == kNever ? kNever : (cells + (cells == to_surface ? 0.5 : 0.0)) * body.cell_size;
+        seen = trace_scene(from_cells(path.point), path.direction, reach);
+        if (seen.share > 0.0) cells = min(cells, seen.distance / body.cell_size);
+        if (segment == 0 && body.scattering > 0.0) {
+            glow = scattered_light(path.point, path.direction, cells, normal) * body.scattering /
+                   (body.absorption + body.scattering);
+        }
+        if (path.inside) travel(cells, glow);
+        if (seen.share > 0.0 || cells == kNever) break;
+
+        path.point += path.direction * cells;
+        if (cells == eye.distance) return eye;
+        if (cells == to_bubble) {
+            cross_bubble(bubble, glow);
+        } else {
+            normal = chord > 0.0 ? -reflect(normal, path.direction)
+                                 : normal_at(path.point, path.direction, path.inside, exits == 0);
+            cross_surface(normal, cells, glow);
+            exits += int(!path.inside);
+        }
+    }
+    float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
+    give_up(1.0, color_of(seen, from_cells(path.point), path.direction, path.blue - path.direction, blur));
+    eye.distance = kNever;
+    return eye;
+}
+
+// The roughness squared, with the normal's change across the pixel added so that highlights do not sparkle.
+float slopes_at(ivec2 pixel, Hit hit) {
+    float slopes = kWettest + body.roughness * body.roughness;
+    FOR_UNROLLED (axis, 2) {
+        ivec2 other = pixel;
+        other[axis] ^= 1; // in the same tile
+        Hit beside = unpack_hit(hits[index_of(other)]);
+        vec3 change = beside.normal - hit.normal;
+        slopes += beside.kind == hit.kind ? min(0.3 * dot(change, change), 0.05) : 0.02;
+    }
+    return min(slopes, 1.0);
+}
+
+void main() {
+    ivec2 pixel;
+    if (!choose_pixel(pixel)) return;
+    Hit hit = unpack_hit(hits[index_of(pixel)]);
+    if (hit.kind == kNothing) return;
+    choose_body(area.body);
+    Ray ray = ray_through(pixel);
+    vec3 place = ray.origin + ray.direction * hit.distance;
+    goo_z = dot(place, view.forward);
+    unfogged = exp(-view.fog_density * length(view.pixel_size.y > 0.0 ? place : vec3(goo_z, 0.0, 0.0)));
+    noise_angle =
+        2.0 * kPi * fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + 1.618 * view.jitter.x);
+    key_light = Beam(body.up, vec3(0.0), 0.0);
+    // Radiance is n squared times greater within the goo. For a ray that enters and leaves, that cancels.
+    path = Path(to_cells(place), ray.direction, ray.direction, vec3(hit.kind == kInside ? body.ior * body.ior : 1.0),
+                vec3(0.0), hit.kind == kInside);
+
+    vec2 ball = hit.kind == kBall ? unpackHalf2x16(splats[scratch_at(index_of(pixel))]) : vec2(0.0, 1.0);
+    EyeHit eye;
+    if (hit.kind == kEye) {
+        eye = hit_eyes(path.point - ray.direction * 0.5, ray.direction);
+        eye.distance = 0.0;
+    } else {
+        if (hit.kind != kInside) enter(hit.normal, slopes_at(pixel, hit));
+        // The bent ray's chord is longer than the straight one's.
+        float longer =
+            min(dot(path.direction, hit.normal) / dot(ray.direction, hit.normal), area.is_splat != 0 ? 2.0 : 20.0);
+        eye = follow(hit.normal, hit.kind == kBall ? max(ball.x * longer, 1e-3) : 0.0);
+    }
+    if (eye.distance < kNever) give_up(1.0, shade_eye(eye, path.point, path.direction));
+    vec3 color = mix(view.fog_color, path.color, unfogged);
+    if (ball.y < 1.0) color = mix(texelFetch(scene_color, pixel, 0).rgb, color, ball.y);
+    shaded[index_of(pixel)] = pack_color(vec4(color, 1.0));
+}

@@ -1,0 +1,42 @@
+#include "render/subjects.h"
+
+#include "world/world.h"
+
+namespace ooze {
+namespace {
+
+/// A blur moves a ball's surface in by its variance over the radius.
+float swell_of(const GooBody& body) {
+    constexpr double kVariance = 1.58, kSlope = 0.3; // of all the filters together, in cells
+    return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
+}
+
+} // namespace
+
+Subjects subjects_of(World& world) {
+    Goos& goos = world.goos();
+    Subjects subjects = {.revision = goos.revision(),
+                         .steps = world.steps(),
+                         .fill = [&world] { return world.goos().solver().fill(world.level()); },
+                         .mold_values = goos.molds().values()};
+    subjects.bodies.reserve(goos.count());
+    for (int body = 0; body < goos.count(); ++body) {
+        const Goo& goo = goos[body];
+        const Orders orders = goos.orders(body);
+        subjects.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
+                                   .cell_size = goo.body.cell_size,
+                                   .radius = goo.body.radius,
+                                   .look = goo.look,
+                                   .particles = goo.particles,
+                                   .up = direction_or(-vec3(orders.gravity), vec3(0, 1, 0)),
+                                   .mold = orders.direction.mold,
+                                   .has_eyes = goo.controls.has_eyes(),
+                                   .blink = goo.controls.blink(),
+                                   .is_asleep = goos.solver().is_asleep(body),
+                                   .seed = goo.id.index * kMaxBubbles,
+                                   .swell = swell_of(goo.body)});
+    }
+    return subjects;
+}
+
+} // namespace ooze

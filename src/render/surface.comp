@@ -1,0 +1,116 @@
+#version 450
+// One invocation finds what one pixel's ray meets first in its patch's body, and how that has moved.
+#include "render/march.glsl"
+#include "render/patches.glsl"
+
+#include "render/balls.glsl"
+#include "render/eyes.glsl"
+#include "render/points.glsl"
+layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
+layout(std430, binding = kHitsSlot) restrict writeonly buffer Hits { uvec2 hits[]; };
+layout(binding = kFlowAtlasSlot) uniform sampler3D flow_atlas;
+layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
+
+const Hit kNoHit = Hit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
+
+void keep_ball(ivec2 pixel, float chord, float coverage) {
+    splats[scratch_at(index_of(pixel))] = packHalf2x16(vec2(chord, coverage));
+}
+
+Hit hit_drop(Ray ray, ivec2 pixel) {
+    uint drop = splats[nearness_at(index_of(pixel))];
+    if (drop == 0u) return kNoHit;
+    vec3 point = particle_at(int(drop & number_mask()) - 1), place = from_cells(point);
+    float cells = drop_radius(point), radius = drawn_radius(cells, place);
+    float middle = dot(place - ray.origin, ray.direction);
+    vec3 across = limited((ray.origin + ray.direction * middle - place) / radius, 0.995);
+    float cosine = sqrt(1.0 - dot(across, across)), share = min(cells * body.cell_size / radius, 1.0);
+    keep_ball(pixel, 2.0 * cells * cosine, share * share);
+    return Hit(kBall, middle - radius * cosine, across - ray.direction * cosine);
+}
+
+// kNever away where there is none.
+vec3 splat_at(ivec2 pixel) {
+    uint nearness = is_in_patch(pixel) ? splats[nearness_at(index_of(pixel))] : 0u;
+    Ray ray = ray_through(pixel);
+    float z = nearness == 0u ? kSkyZ : from_nearness(nearness);
+    return ray.origin + ray.direction * ((z - dot(ray.origin, view.forward)) / dot(ray.direction, view.forward));
+}
+
+// Along the splats' surface. Beside a jump in depth it takes the other side alone.
+vec3 tangent(ivec2 pixel, vec3 place, ivec2 step) {
+    vec3 ahead = splat_at(pixel + step) - place, behind = place - splat_at(pixel - step);
+    vec2 rise = abs(vec2(dot(ahead, view.forward), dot(behind, view.forward)));
+    if (max(rise.x, rise.y) < 4.0 * pixel_size_at(place)) return ahead + behind;
+    return direction_or(rise.x < rise.y ? ahead / max(rise.x, 1e-9) : behind / max(rise.y, 1e-9), vec3(0.0));
+}
+
+Hit hit_splat(Ray ray, ivec2 pixel) {
+    if (splats[nearness_at(index_of(pixel))] == 0u) return kNoHit;
+    vec3 place = splat_at(pixel);
+    vec3 normal = cross(normalize(tangent(pixel, place, ivec2(1, 0))), normalize(tangent(pixel, place, ivec2(0, 1))));
+    float thickness = 0.0;
+    FOR_UNROLLED (corner, 4) {
+        float weight;
+        int node = thickness_node(pixel + 0.5, corner, weight);
+        if (node >= 0) thickness += weight * kThicknessUnit * splats[node];
+    }
+    keep_ball(pixel, max(thickness, kDropRadius), 1.0);
+    normal = any(isnan(normal)) ? -ray.direction : faceforward(normal, ray.direction, normal);
+    return Hit(kBall, distance(ray.origin, place), facing(normal, ray.direction));
+}
+
+Hit first_hit(Ray ray, ivec2 pixel) {
+    vec3 start = to_cells(ray.origin);
+    vec2 span = clip_to_body(start, ray.direction);
+    float to_scene = distance_to_scene(ray, pixel);
+    span.y = min(span.y, to_scene / body.cell_size);
+    if (span.x >= span.y) return kNoHit;
+    if (span.x == 0.0 && view.debug != kShowParticles && linear_fill(start).w >= kSurfaceLevel)
+        return Hit(kInside, 0.0, -ray.direction);
+
+    Hit hit = draws_splats() ? hit_splat(ray, pixel) : hit_drop(ray, pixel);
+    if (view.debug == kShowParticles) return hit.distance < to_scene ? hit : kNoHit;
+    // From the box, since a float would be too coarse from a far eye.
+    start += ray.direction * span.x;
+    EyeHit eye = hit_eyes(start, ray.direction);
+    if (span.x + eye.distance < hit.distance / body.cell_size && eye.distance < kNever)
+        hit = Hit(kEye, (span.x + eye.distance) * body.cell_size, eye.normal);
+    if (!draws_splats()) {
+        vec3 normal;
+        float cells =
+            find_surface(start, ray.direction, vec2(0.0, min(span.y, hit.distance / body.cell_size) - span.x), normal);
+        if (cells < kNever) hit = Hit(kSurface, (span.x + cells) * body.cell_size, normal);
+    }
+    return hit.distance < to_scene ? hit : kNoHit;
+}
+
+// Metres a step, weighted by mass, with the whole body's where there is none.
+vec3 velocity_at(vec3 place) {
+    const float kTrace = 1e-3;
+    vec3 texels = seek(to_cells(place)) + 0.5 + kFlowSide * place_in_atlas(block_of(seen_brick));
+    vec4 flow = seen_brick == 0u ? vec4(0.0) : textureLod(flow_atlas, texels / vec3(textureSize(flow_atlas, 0)), 0.0);
+    return body.is_asleep != 0 ? vec3(0.0) : (flow.xyz + kTrace * body.velocity) / (flow.w + kTrace) * body.cell_size;
+}
+
+void write_motion(ivec2 pixel, Ray ray, Hit hit) {
+    // What is seen through goo does not move with its surface.
+    float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
+    float distrust = hit.kind == kEye ? 0.0 : hit.kind == kInside ? 0.6 : 0.4 * clearness;
+    vec3 place = ray.origin + ray.direction * hit.distance;
+    vec4 before = view.previous_from_eye * vec4(place - velocity_at(place) * view.steps, 1.0);
+    vec2 moved = pixel + 0.5 - view.jitter - to_screen(before).xy * view.size;
+    bool is_known = before.w > 0.0 && hit.kind != kInside;
+    imageStore(out_motion, pixel,
+               vec4(is_known ? clamp(moved, -6e4, 6e4) : vec2(0.0), before.w > 0.0 ? distrust : 1.0, 0.0));
+}
+
+void main() {
+    ivec2 pixel;
+    if (!choose_pixel(pixel)) return;
+    choose_body(area.body);
+    Ray ray = ray_through(pixel);
+    Hit hit = is_in_picture(pixel) ? first_hit(ray, pixel) : kNoHit;
+    hits[index_of(pixel)] = pack_hit(hit);
+    if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
+}

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "render/layout.h"
+
+namespace ooze::render {
+
+/// Pixels from `first` up to `end`. Starts empty.
+struct Rect {
+    ivec2 first{std::numeric_limits<int>::max()}, end{0};
+
+    bool is_empty() const { return first.x >= end.x || first.y >= end.y; }
+    bool overlaps(const Rect& other) const { return !Rect{max(first, other.first), min(end, other.end)}.is_empty(); }
+    void include(const Rect& other) { first = min(first, other.first), end = max(end, other.end); }
+    ivec2 tiles() const { return (end - first + kTileSide - 1) / kTileSide; }
+};
+
+/// The eight corners of a box or a frustum in the world, numbered as by tile_corner().
+using Corners = std::array<dvec3, 8>;
+Corners corners_of(const Box<double>& box);
+
+/// A host's view, checked, and in the forms that the kernels take.
+struct HostView {
+    /// Throws for a view that cannot be drawn.
+    explicit HostView(const OozeViewDef& given);
+
+    /// What the hull of these corners may cover.
+    Rect pixels_of(const Corners& corners) const;
+    /// Metres along the view axis.
+    double z_of(dvec3 place) const { return dot(place - eye, dvec3(constants.forward)); }
+    double pixel_size_at(dvec3 place) const {
+        return constants.pixel_size.x + constants.pixel_size.y * max(z_of(place), 0.0);
+    }
+
+    OozeViewDef def;
+    dvec3 eye;
+    View constants;
+    std::vector<Light> lights;
+    std::vector<ShadowView> shadows;
+};
+
+/// A view on the GPU.
+class ViewBuffers {
+public:
+    explicit ViewBuffers(gpu::Queue& queue);
+
+    void upload(const HostView& view);
+    gpu::Binding constants() const { return view_.read_at(kViewSlot); }
+    /// For view.glsl, and for lights.glsl.
+    gpu::Bindings camera(gpu::Id depth) const { return {constants(), {kDepthSlot, OOZE_GPU_FETCH_IMAGE, depth}}; }
+    gpu::Bindings lights(const HostView& view) const;
+    /// A stand-in, which no kernel touches, for an image that the host left out.
+    gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }
+
+private:
+    gpu::Buffer view_, lights_, shadows_;
+    gpu::Image blank_;
+};
+
+} // namespace ooze::render
