@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include "bench/characters.h"
+#include "bench/pictures.h"
 
 namespace bench {
 namespace {
@@ -115,6 +116,7 @@ Json on_backends(Json (*bench)(const Machine&, int frames), bool on_cpu) {
 Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
+    if (name == "render") return bench_render();
     if (name == "character") return on_backends(bench_character, true);
     if (name == "sleep") return on_backends(bench_sleep, true);
     if (name == "gpu-crowd") return on_backends(bench_crowd, false);
@@ -134,12 +136,16 @@ void print_tree(const Json& tree, int indent) {
 
 } // namespace
 
-std::vector<std::string> names() { return {"cpu", "gpu", "gpu-million", "memory", "character", "gpu-crowd", "sleep"}; }
+std::vector<std::string> names() {
+    return {"cpu", "gpu", "gpu-million", "memory", "character", "gpu-crowd", "sleep", "render"};
+}
 
 void run(const std::string& name, bool as_json) {
     Json results;
     for (const std::string& each : names()) {
-        if (name.empty() ? each.starts_with("gpu") && !has_hardware_gpu() : each != name) continue;
+        const bool lacks_device =
+            each == "render" ? stage::vulkan_devices().empty() : each.starts_with("gpu") && !has_hardware_gpu();
+        if (name.empty() ? lacks_device : each != name) continue;
         results[each] = run_one(each);
         if (!as_json) print_tree({{each, results[each]}}, 0);
         std::fflush(stdout);

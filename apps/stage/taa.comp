@@ -12,7 +12,16 @@ layout(binding = 1) uniform sampler2D history;
 layout(binding = 2) uniform sampler2D motion;
 layout(binding = 3, rgba16f) restrict writeonly uniform image2D blended;
 
-vec3 compressed(vec3 color) { return color * weight_of(color); }
+// As YCoCg, in which a colour that is not around now falls outside the neighbours' box however much their brightness
+// varies.
+vec3 compressed(vec3 color) {
+    return color * weight_of(color) * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25);
+}
+
+vec3 expanded(vec3 c) {
+    vec3 color = max(vec3(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z), 0.0);
+    return color / max(1.0 - peak_of(color), 1e-3);
+}
 
 // Catmull-Rom from five linear taps, which keeps a moving history sharp.
 vec3 history_at(vec2 at, vec2 size) {
@@ -31,7 +40,7 @@ vec3 history_at(vec2 at, vec2 size) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(blended);
     if (any(greaterThanEqual(pixel, size))) return;
-    vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(0.0);
+    vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(-1.0);
     vec4 now = vec4(0.0);
     ivec2 nearest = pixel;
     float nearness = -1.0;
@@ -40,7 +49,7 @@ void main() {
         vec4 there = texelFetch(current, other, 0);
         vec3 color = compressed(there.rgb);
         mean += color / 9.0, squares += color * color / 9.0, least = min(least, color), most = max(most, color);
-        now += vec4(color, 1.0) * exp(-4.0 * dot(step - jitter, step - jitter));
+        now += vec4(color, 1.0) * exp(-5.0 * dot(step - jitter, step - jitter));
         if (there.a > nearness) nearness = there.a, nearest = other;
     }
     vec3 color = now.rgb / now.w;
@@ -51,7 +60,9 @@ void main() {
         vec3 spread = 1.25 * sqrt(max(squares - mean * mean, 0.0));
         vec3 before = clamp(history_at(was_at, size), min(max(mean - spread, least), color),
                             max(min(mean + spread, most), color));
-        color = mix(before, color, mix(least_share, 1.0, moved.z * mix(moved.z, 1.0, min(length(moved.xy), 1.0))));
+        // A still picture can take its time. Each resampling of a moving one blurs it.
+        float speed = length(moved.xy), distrust = moved.z * mix(moved.z, 1.0, min(speed, 1.0));
+        color = mix(color, before, (1.0 - least_share) * (1.0 - distrust) * (1.0 - 0.4 * min(speed / 6.0, 1.0)));
     }
-    imageStore(blended, pixel, vec4(color / max(1.0 - peak_of(color), 1e-3), 1.0));
+    imageStore(blended, pixel, vec4(expanded(color), 1.0));
 }

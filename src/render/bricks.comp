@@ -54,10 +54,11 @@ void filter_row(int row) {
 // curve, whose surface is about a cell across wherever it lies on the grid.
 vec4 with_thin_parts(vec4 fill, float bend, float swell) {
     const float kVariance = 1.27; // of the blur and the particles' stencil
-    if (fill.w < 0.01) return fill;
+    if (fill.w < 0.004) return fill;
     float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
     float thin_axes = offset_squared - kVariance * bend / fill.w;
-    float crest = fill.w * exp(0.5 * offset_squared);
+    // What is too sparse is left to be drawn as drops. A sheet holds out longest, down to a particle in each cell.
+    float crest = fill.w * exp(0.5 * offset_squared) * mix(2.2, 1.0, smoothstep(1.2, 1.9, thin_axes));
     float sharpness = 1.45 * pow(clamp(thin_axes, 1.0, 3.0), -1.2);
     float lifted =
         0.8 * exp(-sharpness * offset_squared) * smoothstep(0.04, 0.11, crest) * smoothstep(0.3, 0.65, thin_axes);

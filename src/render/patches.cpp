@@ -8,7 +8,7 @@ namespace {
 struct Seen {
     int body;
     Rect pixels;
-    double z;
+    double distance;
     int layer = 0;
 };
 
@@ -29,7 +29,9 @@ std::vector<Seen> find_seen(const Subjects& subjects, const HostView& view) {
         Rect pixels = view.pixels_of(corners_of(subject.drawn_bounds().grown(margin)));
         if (pixels.is_empty()) continue;
         pixels.end = pixels.first + kTileSide * pixels.tiles();
-        seen.push_back({body, pixels, view.z_of(subject.bounds.center())});
+        const dvec3 center = subject.bounds.center();
+        seen.push_back(
+            {body, pixels, view.constants.pixel_size.y > 0 ? distance(center, view.eye) : view.z_of(center)});
     }
     return seen;
 }
@@ -38,7 +40,7 @@ std::vector<Seen> find_seen(const Subjects& subjects, const HostView& view) {
 
 Arrangement arrange(const Subjects& subjects, const HostView& view) {
     std::vector<Seen> seen = find_seen(subjects, view);
-    std::ranges::stable_sort(seen, std::greater(), &Seen::z);
+    std::ranges::stable_sort(seen, std::greater(), &Seen::distance);
     for (size_t i = 0; i < seen.size(); ++i) {
         for (const Seen& behind : std::span(seen).first(i)) {
             if (behind.pixels.overlaps(seen[i].pixels)) seen[i].layer = max(seen[i].layer, behind.layer + 1);

@@ -47,31 +47,42 @@ void deposit(vec2 at, vec4 power) {
     }
 }
 
-// Returns the share that survives, and leaves `point` where it lands. `crossed` is the cells of goo on the way.
-float trace(inout vec3 point, vec3 direction, vec3 normal, vec3 to_light, out float crossed) {
+struct Fate {
+    float share;   // that the surfaces and eyes let through
+    float crossed; // cells of goo
+    bool lands;    // at `point`
+    bool is_trapped;
+    vec3 point;
+};
+
+Fate trace(vec3 point, vec3 direction, vec3 normal) {
+    vec3 to_light = -direction;
     bool inside = false;
-    float share = 1.0;
-    crossed = 0.0;
+    Fate fate = Fate(1.0, 0.0, false, false, point);
     for (int segment = 0; segment < kMaxSegments; ++segment) {
         float ratio = inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(direction, normal), ratio);
-        bool turns_back = reflected > (inside ? 0.5 : 0.999);
-        share *= turns_back ? reflected : 1.0 - reflected;
+        bool turns_back = inside && reflected > 0.5;
+        fate.share *= turns_back ? reflected : 1.0 - reflected;
         direction = turns_back ? reflect(direction, normal) : refract(direction, normal, ratio);
-        inside = inside != !turns_back;
+        inside = turns_back || !inside;
 
         float cells = march_on(point, direction, normal, inside);
         float reach = cells == kNever ? caster.reach : (cells + 0.5) * body.cell_size;
         float to_ground = find_ground(from_cells(point), direction, reach, cells == kNever ? 10 : 3);
         if (to_ground < kNever) cells = to_ground / body.cell_size;
-        if (cells == kNever || hit_eyes(point, direction).distance < cells) return 0.0;
-        point += direction * cells;
-        crossed += inside ? cells : 0.0;
-        // A photon that has only strayed into the shadow of something else lands where the map cannot tell.
-        if (to_ground < kNever)
-            return is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel) ? 0.0 : share;
+        if (hit_eyes(point, direction).distance < cells) fate.share = 0.0;
+        if (cells == kNever || fate.share == 0.0) return fate;
+        fate.point = point += direction * cells;
+        fate.crossed += inside ? cells : 0.0;
+        if (to_ground < kNever) {
+            // One that has only strayed into the shadow of something else lands where the map cannot tell.
+            fate.lands = !is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel);
+            return fate;
+        }
         normal = normal_at(point, direction, inside, segment == 0);
     }
-    return 0.0;
+    fate.is_trapped = true;
+    return fate;
 }
 
 void main() {
@@ -91,13 +102,13 @@ void main() {
     point += direction * min(to_eye, to_goo);
     if (is_buried(from_cells(point))) return;
 
-    float crossed = 0.0;
-    float share = to_eye < to_goo ? 0.0 : trace(point, direction, normal, -direction, crossed);
-    // Light that is scattered or frosted makes no caustic, and most of it still goes forward. Some always does so, as
-    // in any real gel, which gives the whole shadow the goo's colour.
+    Fate fate = to_eye < to_goo ? Fate(0.0, 0.0, false, false, point) : trace(point, direction, normal);
+    // Light that is scattered, frosted or bounced about makes no caustic, and most of it still goes forward. Some
+    // always does so, as in any real gel, which gives the whole shadow the goo's colour.
     const float kClearest = 0.7;
-    vec3 kept = share * exp(-(body.absorption + 0.35 * body.scattering) * crossed);
-    float focused = kClearest * exp(-0.65 * body.scattering * crossed - 6.0 * body.roughness);
+    vec3 kept = fate.share * exp(-(body.absorption + 0.35 * body.scattering) * fate.crossed);
+    float focused =
+        fate.is_trapped ? 0.0 : kClearest * exp(-0.65 * body.scattering * fate.crossed - 6.0 * body.roughness);
     deposit(at, vec4(kept * (1.0 - focused), 1.0));
-    if (share > 0.0) deposit(to_map(caster, from_cells(point)).xy, vec4(kept * focused, 0.0));
+    if (fate.lands) deposit(to_map(caster, from_cells(fate.point)).xy, vec4(kept * focused, 0.0));
 }

@@ -18,8 +18,7 @@ void add_thickness(vec2 at, vec3 place) {
 }
 
 // Deep within the goo or on its far side.
-bool is_hidden(vec3 point, vec3 place) {
-    vec4 fill = linear_fill(point);
+bool is_hidden(vec4 fill, vec3 place) {
     vec3 away = view.pixel_size.y > 0.0 ? normalize(place) : view.forward;
     return fill.w > 0.9 || (fill.w > 0.6 && dot(fill.xyz, away) < -0.15);
 }
@@ -29,7 +28,10 @@ void main() {
     choose_body(area.body);
     int number = group_in_patch * kTileSize + int(gl_LocalInvocationIndex);
     if (number >= body.particles) return;
-    vec3 point = particle_at(number), place = from_cells(point);
+    vec3 point = particle_at(number);
+    // The outer particles lie a quarter of a cell deep, so their splats sink until they reach no further than the goo.
+    vec4 fill = draws_splats() ? linear_fill(point) : vec4(0.0);
+    vec3 place = from_cells(point + limited(fill.xyz, kSplatRadius - 0.25));
     float cells = draws_splats() ? kSplatRadius : drop_radius(point);
     if (cells <= 0.0) return;
     float z = dot(place, view.forward), radius = drawn_radius(cells, place);
@@ -37,7 +39,7 @@ void main() {
     vec2 at = to_screen(to_clip(place)).xy * view.size;
     if (draws_splats()) {
         add_thickness(at, place);
-        if (is_hidden(point, place)) return;
+        if (is_hidden(fill, place)) return;
     }
 
     // A drop's nearness has only the bits that its number leaves, so it is measured within the body's box.

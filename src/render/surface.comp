@@ -57,6 +57,10 @@ Hit hit_splat(Ray ray, ivec2 pixel) {
     }
     keep_ball(pixel, max(thickness, kDropRadius), 1.0);
     normal = any(isnan(normal)) ? -ray.direction : faceforward(normal, ray.direction, normal);
+    // Toward the outline the filter has few pixels to go by, and leaves streaks. There the fill's slope takes over.
+    vec3 slope = linear_fill(to_cells(place)).xyz, outward = direction_or(-slope, normal);
+    normal = mix(normalize(normal), outward,
+                 smoothstep(0.03, 0.12, length(slope)) * smoothstep(-0.85, -0.6, dot(outward, ray.direction)));
     return Hit(kBall, distance(ray.origin, place), facing(normal, ray.direction));
 }
 
@@ -94,9 +98,9 @@ vec3 velocity_at(vec3 place) {
 }
 
 void write_motion(ivec2 pixel, Ray ray, Hit hit) {
-    // What is seen through goo does not move with its surface.
+    // What is seen through goo does not move with its surface, and nor does a pupil.
     float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
-    float distrust = hit.kind == kEye ? 0.0 : hit.kind == kInside ? 0.6 : 0.4 * clearness;
+    float distrust = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
     vec3 place = ray.origin + ray.direction * hit.distance;
     vec4 before = view.previous_from_eye * vec4(place - velocity_at(place) * view.steps, 1.0);
     vec2 moved = pixel + 0.5 - view.jitter - to_screen(before).xy * view.size;

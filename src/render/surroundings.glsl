@@ -5,8 +5,8 @@ layout(binding = kColorSlot) uniform sampler2D scene_color;
 layout(binding = kSkySlot) uniform sampler2D sky_image;
 
 // Of the pixel being shaded: metres along the view axis to its goo, the share of light that the fog lets through from
-// there, and an angle that differs from its neighbours'.
-float goo_z, unfogged, noise_angle;
+// there, and a number from 0 to 1 that differs from its neighbours'.
+float goo_z, unfogged, noise;
 
 vec3 sky_harmonics(vec3 d) {
     vec4 sum = 0.282095 * view.sky[0] + 0.488603 * (view.sky[1] * d.y + view.sky[2] * d.z + view.sky[3] * d.x) +
@@ -46,6 +46,8 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     vec4 start = to_clip(origin), per_metre = view.clip_from_eye * vec4(direction, 0.0), to_z = view.depth_to_z;
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
     float near_depth = view.near_depth;
+    // Steps can miss a thin thing, in stripes. A host that jitters will smooth noise instead.
+    float stagger = is_endless && view.jitter != vec2(0.0) ? noise : 0.0;
 
     // A sample is (u, distance, how far the ray is behind the scene). One loop steps, and then halves what it brackets.
     vec3 front = vec3(0.0, 0.0, z.x - z_of(depth_at(to_screen(start).xy), to_z, near_depth)), back = front;
@@ -53,8 +55,8 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     const int kHalvings = 5;
     int step = 0, halvings = -1;
     while (step < steps || halvings >= 0) {
-        float u = halvings >= 0 ? 0.5 * (front.x + back.x) : float(++step) / steps,
-              distance = scale * u / (1.0 - bend * u);
+        float u = halvings >= 0 ? 0.5 * (front.x + back.x) : ++step == steps ? 1.0 : (step - stagger) / steps;
+        float distance = scale * u / (1.0 - bend * u);
         vec4 clip = start + per_metre * distance;
         vec2 uv = to_screen(clip).xy;
         float ray_z = z.x + z.y * distance, scene_z = z_of(depth_at(uv), to_z, near_depth);
@@ -106,7 +108,7 @@ vec3 color_of(Sighting seen, vec3 origin, vec3 direction, vec3 fringe, float blu
         const int kTaps = 8;
         vec3 sum = vec3(0.0);
         for (int tap = 0; tap < kTaps; ++tap) {
-            float angle = noise_angle + 2.39996323 * tap;
+            float angle = 2.0 * kPi * noise + 2.39996323 * tap;
             vec2 offset = radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
             sum += color_behind(seen.uv + offset / view.size, least_z, color);
         }

@@ -1,4 +1,6 @@
 // The stage's pictures of goo against closed forms.
+#include <algorithm>
+
 #include "stage/painter.h"
 #include "support/play.h"
 
@@ -15,13 +17,13 @@ constexpr double kIor = 1.33, kRadius = 0.15, kVolume = 4 * glm::pi<double>() / 
 /// Weightless and lifeless goo at the origin, 0.4 m of picture across.
 class Shot {
 public:
-    Shot(OozeBackend backend, const std::string& camera, const std::string& scene)
+    Shot(OozeBackend backend, const std::string& camera, const std::string& scene, const char* sky = "[1, 1, 1]")
         : play_(fmt::format(
                     "world = {{floor = false, gravity = [0, 0, 0], cell_size = 0.0125}}\nrender = {{samples = 1}}\n"
-                    "camera = {{{}, orthographic = 0.4}}\nsky = {{color = [1, 1, 1]}}\n{}\nname = 'goo'\nposition = "
+                    "camera = {{{}, orthographic = 0.4}}\nsky = {{color = {}}}\n{}\nname = 'goo'\nposition = "
                     "[0, 0, 0]\n"
                     "volume = {}\nhold = 0\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
-                    camera, scene, kVolume),
+                    camera, sky, scene, kVolume),
                 {backend, 0, &runner()}) {
         play_.step(1);
         const stage::Camera lens(play_.simulation, 1);
@@ -110,6 +112,19 @@ TEST_P(Picture, the_sun_lights_the_level_and_goo_tints_its_shadow) {
     EXPECT_NEAR(shot.at(0).w, 0.7, 1e-3);
 }
 
+TEST_P(Picture, goo_under_a_roof_is_dark_until_a_lamp_is_lit) {
+    const auto brightest = [&](const std::string& lamp) {
+        const Shot shot(
+            GetParam(), kFront,
+            "sun = {direction = [0, -1, -1]}\n[[collider]]\nbox = [1.6, 0, 1.6]\nposition = [0, 0.4, 0.3]\n" + lamp +
+                "[[goo]]\nshape = 'sphere'\nlook = 'milky'",
+            "[0, 0, 0]");
+        return std::ranges::max(shot.pixels(), {}, [](vec4 pixel) { return pixel.g; }).g;
+    };
+    EXPECT_EQ(brightest(""), 0);
+    EXPECT_GT(brightest("[[light]]\nposition = [0, 0.2, 1]\nintensity = 3\n"), 0.3);
+}
+
 TEST_P(Picture, a_wall_in_front_hides_goo) {
     const Shot shot(
         GetParam(), kFront,
@@ -146,6 +161,73 @@ TEST_P(Picture, eyes_are_drawn_at_their_sockets_and_goo_that_is_new_or_asleep_is
     EXPECT_NEAR(length(eye), radius, 0.015);
     EXPECT_LT(paint_at(eye).w, 2 - eye.z - 0.015) << "it stands out";
     EXPECT_LT(paint_at(eye).g, 0.3 * paint_at(dvec3(0)).g) << "and has a dark pupil";
+}
+
+TEST_P(Picture, under_taa_moving_goo_and_a_moving_box_keep_their_outlines) {
+    // They move 1.6 pixels a frame over a dark wall, so a history that is not moved along is worse than none.
+    const auto film = [&](const char* render) {
+        Play play(
+            fmt::format("world = {{floor = false, gravity = [0, 0, 0], cell_size = 0.02}}\nrender = {{{}, bloom = 0}}\n"
+                        "camera = {{{}, orthographic = 0.4}}\nsky = {{color = [0.7, 0.7, 0.7]}}\n{}"
+                        "[[collider]]\nbox = [2, 2, 0]\nposition = [0, 0, -1]\ncolor = [0, 0, 0]\n"
+                        "[[collider]]\nbox = [0.15, 0.1, 0]\nposition = [0.06, -0.14, 0.3]\ncolor = [1, 1, "
+                        "1]\nvelocity = [-0.6, 0, 0]\n"
+                        "[[goo]]\nname = 'a'\nshape = 'sphere'\nvolume = 0.004\nposition = [-0.06, 0.06, 0]\nvelocity "
+                        "= [0.6, 0, 0]\n"
+                        "absorption = [0, 0, 0]\nscattering = 1000\nhold = 0\nsurface_tension = 0\nbulk_modulus = "
+                        "1\nshear_modulus = 1",
+                        render, kFront, kNoSun),
+            {GetParam(), 0, &runner()});
+        const stage::Camera lens(play.simulation, 1);
+        stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
+        for (int frame = 0; frame < 8; ++frame) {
+            play.step(1);
+            if (play.scene.render.taa || frame == 7) painter.paint();
+        }
+        return painter.read_image();
+    };
+    const std::vector<uint32_t> truth = film("samples = 16");
+    const auto error_of = [&](const std::vector<uint32_t>& image) {
+        double sum = 0;
+        for (size_t i = 0; i < image.size(); ++i) sum += std::pow(double(image[i] & 255) - double(truth[i] & 255), 2);
+        return sum;
+    };
+    EXPECT_LT(error_of(film("taa = true")), 0.6 * error_of(film("samples = 1")));
+}
+
+TEST(DebugViews, show_the_particles_blocks_thickness_mold_and_level) {
+    const auto shot = [](const std::string& view) {
+        Play play(
+            fmt::format("world = {{cell_size = 0.025, gravity = [0, 0, 0]}}\nrender = {{samples = 1, debug = '{}'}}\n"
+                        "camera = {{position = [0, 0.15, 2], target = [0, 0.15, 0], orthographic = 0.4}}\nsky = "
+                        "{{color = [0, 0, 0]}}\n{}"
+                        "[[goo]]\nname = 'a'\nshape = 'sphere'\nvolume = {}\nposition = [0, 0.15, 0]",
+                        view, kNoSun, kVolume),
+            {OOZE_BACKEND_CPU, 0, &runner()});
+        play.step(1);
+        const stage::Camera lens(play.simulation, 1);
+        stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
+        painter.paint();
+        return painter.read_linear();
+    };
+    const auto at = [](const std::vector<vec4>& pixels, double right, double up) {
+        return pixels[(kMiddle - Shot::pixel(up)) * kSide + kMiddle + Shot::pixel(right)];
+    };
+    const std::vector<vec4> thickness = shot("thickness"), mold = shot("mold"), level = shot("level"),
+                            blocks = shot("blocks");
+    EXPECT_NEAR(at(thickness, 0, 0).g, 1, 0.03) << "in diameters";
+    EXPECT_NEAR(at(thickness, 15 * Shot::kPixel, 0).g, std::sqrt(1 - std::pow(15 * Shot::kPixel / kRadius, 2)), 0.04);
+    EXPECT_GT(at(mold, 0.13, 0).r, 1.2 * at(mold, 0.13, 0).g);
+    EXPECT_EQ(at(mold, 0.17, 0).r, 0);
+    EXPECT_GT(at(level, 0, -0.17).r, 2 * at(level, 0, -0.17).b) << "in the floor";
+    EXPECT_LT(at(level, 0, 0).r, at(level, 0, 0).b);
+    EXPECT_GT(at(blocks, 0, -0.05).b, 2 * at(blocks, 0, -0.05).r) << "a blue edge runs along x = 0, y = 0.1";
+    EXPECT_EQ(at(blocks, 0.05, 0).r, at(blocks, 0.05, 0).g);
+    int near_the_front = 0;
+    for (const vec4& pixel : shot("particles")) near_the_front += int(pixel.w < 2 - kRadius + 0.03);
+    EXPECT_GT(near_the_front, 100);
+    EXPECT_LT(near_the_front, glm::pi<double>() * (2 * kRadius - 0.03) * 0.03 / std::pow(Shot::kPixel, 2))
+        << "with gaps between";
 }
 
 } // namespace

@@ -118,7 +118,7 @@ TEST(Scene, a_morph_that_can_have_no_effect_is_a_warning) {
 
 TEST(Scene, every_sample_runs) {
     int count = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "scenes")) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / "scenes")) {
         if (entry.path().extension() != ".toml") continue;
         const stage::Scene scene = stage::read_scene(entry.path());
         stage::Simulation simulation(scene, {});

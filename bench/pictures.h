@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bench/contender.h"
+
+namespace bench {
+
+/// The library's passes for one slime with eyes, bubbles and a caustic: close up, in the middle distance in both
+/// styles, and out of view.
+Json bench_render();
+
+} // namespace bench
