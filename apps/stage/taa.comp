@@ -56,7 +56,9 @@ void main() {
     // An outline moves with what is in front.
     vec3 moved = texelFetch(motion, nearest, 0).xyz;
     vec2 was_at = pixel + 0.5 - moved.xy;
-    if (least_share < 1.0 && was_at == clamp(was_at, vec2(0.0), vec2(size))) {
+    bool was_hidden = least_share < 1.0 &&
+                      texelFetch(history, clamp(ivec2(was_at), ivec2(0), size - 1), 0).a > 1.25 * nearness + 0.01;
+    if (least_share < 1.0 && !was_hidden && was_at == clamp(was_at, vec2(0.0), vec2(size))) {
         vec3 spread = 1.25 * sqrt(max(squares - mean * mean, 0.0));
         vec3 before = clamp(history_at(was_at, size), min(max(mean - spread, least), color),
                             max(min(mean + spread, most), color));
@@ -64,5 +66,5 @@ void main() {
         float speed = length(moved.xy), distrust = moved.z * mix(moved.z, 1.0, min(speed, 1.0));
         color = mix(color, before, (1.0 - least_share) * (1.0 - distrust) * (1.0 - 0.4 * min(speed / 6.0, 1.0)));
     }
-    imageStore(blended, pixel, vec4(expanded(color), 1.0));
+    imageStore(blended, pixel, vec4(expanded(color), texelFetch(current, pixel, 0).a));
 }

@@ -101,6 +101,8 @@ vec4 flow_at(ivec3 node) {
 
 void main() {
     int t = int(gl_LocalInvocationIndex), groups = int(gl_NumWorkGroups.x);
+    // A grid that did not fit left the goo where it was, so the last bricks still serve if they are there.
+    if (counts.blocks > draw.block_capacity && draw.pass != 0) return;
     int blocks = counts.blocks <= draw.block_capacity ? counts.blocks : 0;
     for (int slot = int(gl_WorkGroupID.x) * kTileSize + t; slot <= draw.table_mask; slot += groups * kTileSize) {
         if (blocks == 0 || table[slot] == 0) entries[slot] = uvec4(0u);

@@ -18,10 +18,11 @@ EyeHit hit_eyes(vec3 origin, vec3 direction) {
         float rate = max(dot(along, along), 1e-20), middle = -dot(from, along) / rate;
         vec3 nearest = from + along * middle;
         float distance = middle - sqrt(max(1.0 - dot(nearest, nearest), 0.0) / rate);
-        if (eye.open == 0.0 || dot(nearest, nearest) >= 1.0 || distance <= 0.0 || distance >= hit.distance) continue;
+        // Where the goo's surface meets an eye, a ray may start just within it.
+        if (eye.open == 0.0 || dot(nearest, nearest) >= 1.0 || distance <= -0.3 || distance >= hit.distance) continue;
         vec3 on_ball = from + along * distance;
-        hit = EyeHit(distance, normalize((to_ball * on_ball).xyz), on_ball.xy * vec2(1.0, eye.open) - eye.pupil,
-                     on_ball.z > 0.0);
+        hit = EyeHit(max(distance, 0.0), normalize((to_ball * on_ball).xyz),
+                     on_ball.xy * vec2(1.0, eye.open) - eye.pupil, on_ball.z > 0.0);
     }
     return hit;
 }

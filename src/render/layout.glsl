@@ -55,7 +55,7 @@ struct DrawConstants {
     float clock;      // seconds
     int first, end;   // of the bodies, patches or casters that this dispatch covers
     int plane_size;   // of the splats
-    int pass;         // which light, or which round of a filter
+    int pass;         // which light; which round of a filter; or whether there are bricks to fall back on
     ivec2 first_pixel;
     ivec2 unused;
 };

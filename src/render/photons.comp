@@ -13,22 +13,29 @@ const int kMaxSegments = 5;
 Caster caster;
 Light light;
 
-// Past the first of the host's surfaces as the light sees them, or, with no shadow map, just behind one in the picture.
-bool is_buried(vec3 place) {
+// Past the first of the host's surfaces as the light sees them. With no shadow map, it is behind a surface in the
+// picture by less than `thickness`, since what is further behind is only hidden.
+bool is_buried(vec3 place, float thickness) {
     vec3 at;
     if (find_in_shadow_map(light, place, at)) return is_behind(at.z, textureLod(shadow_map, at.xy, 0.0).x);
     vec4 clip = to_clip(place);
+    if (clip.w <= 0.0) return false;
     float behind = dot(place, view.forward) - z_of(depth_at(to_screen(clip).xy));
-    return clip.w > 0.0 && behind > 0.0 && behind < 0.25 * caster.reach;
+    return behind > 0.0 && behind < thickness;
 }
 
 // Metres to where the ray is first buried, within `reach`; or kNever.
 float find_ground(vec3 origin, vec3 direction, float reach, int steps) {
     const int kHalvings = 8;
-    float before = 0.0, at = kNever;
+    float before = 0.0, at = kNever, thickness = 0.0;
     for (int step = 0, halvings = 0; at == kNever ? step < steps : halvings++ < kHalvings;) {
-        float next = at == kNever ? reach * pow(float(++step) / steps, 2.0) : 0.5 * (before + at);
-        if (is_buried(origin + direction * next))
+        float next = 0.5 * (before + at);
+        if (at == kNever) {
+            float part = float(++step) / steps;
+            next = reach * part * part;
+            thickness = 4.0 * (next - before); // ground that is seen at a slant hides a shallow point deeply
+        }
+        if (is_buried(origin + direction * next, thickness))
             at = next;
         else
             before = next;
@@ -76,7 +83,7 @@ Fate trace(vec3 point, vec3 direction, vec3 normal) {
         fate.crossed += inside ? cells : 0.0;
         if (to_ground < kNever) {
             // One that has only strayed into the shadow of something else lands where the map cannot tell.
-            fate.lands = !is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel);
+            fate.lands = !is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel, 0.0);
             return fate;
         }
         normal = normal_at(point, direction, inside, segment == 0);
@@ -100,7 +107,7 @@ void main() {
     float to_goo = find_surface(point, direction, clip_to_body(point, direction), normal);
     if (min(to_eye, to_goo) == kNever) return;
     point += direction * min(to_eye, to_goo);
-    if (is_buried(from_cells(point))) return;
+    if (is_buried(from_cells(point), min(to_eye, to_goo) * body.cell_size)) return;
 
     Fate fate = to_eye < to_goo ? Fate(0.0, 0.0, false, false, point) : trace(point, direction, normal);
     // Light that is scattered, frosted or bounced about makes no caustic, and most of it still goes forward. Some

@@ -168,9 +168,7 @@ EyeHit follow(vec3 normal, float chord) {
 float slopes_at(ivec2 pixel, Hit hit) {
     float slopes = kWettest + body.roughness * body.roughness;
     FOR_UNROLLED (axis, 2) {
-        ivec2 other = pixel;
-        other[axis] ^= 1; // in the same tile
-        Hit beside = unpack_hit(hits[index_of(other)]);
+        Hit beside = unpack_hit(hits[index_of(pixel) ^ (axis == 0 ? 1 : kTileSide)]); // in the same tile
         vec3 change = beside.normal - hit.normal;
         slopes += beside.kind == hit.kind ? min(0.3 * dot(change, change), 0.05) : 0.02;
     }

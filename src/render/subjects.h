@@ -32,8 +32,8 @@ struct Subject {
 
 struct Subjects {
     std::vector<Subject> bodies;
-    /// While these two stay the same, so does the fill.
-    uint64_t revision = 0, steps = 0;
+    uint64_t revision = 0; ///< while it stays the same, so does the fill
+    uint64_t steps = 0;
     /// Called only if something is in view, since it may take work.
     std::function<FillView()> fill;
     std::span<const float> mold_values;

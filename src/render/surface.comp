@@ -29,7 +29,7 @@ Hit hit_drop(Ray ray, ivec2 pixel) {
     return Hit(kBall, middle - radius * cosine, across - ray.direction * cosine);
 }
 
-// kNever away where there is none.
+// Very far away where there is none.
 vec3 splat_at(ivec2 pixel) {
     uint nearness = is_in_patch(pixel) ? splats[nearness_at(index_of(pixel))] : 0u;
     Ray ray = ray_through(pixel);
@@ -37,18 +37,19 @@ vec3 splat_at(ivec2 pixel) {
     return ray.origin + ray.direction * ((z - dot(ray.origin, view.forward)) / dot(ray.direction, view.forward));
 }
 
-// Along the splats' surface. Beside a jump in depth it takes the other side alone.
+// A unit vector along the splats' surface. Beside a jump in depth it takes the other side alone.
 vec3 tangent(ivec2 pixel, vec3 place, ivec2 step) {
     vec3 ahead = splat_at(pixel + step) - place, behind = place - splat_at(pixel - step);
     vec2 rise = abs(vec2(dot(ahead, view.forward), dot(behind, view.forward)));
-    if (max(rise.x, rise.y) < 4.0 * pixel_size_at(place)) return ahead + behind;
+    if (max(rise.x, rise.y) < 4.0 * pixel_size_at(place))
+        return direction_or((ahead + behind) / body.cell_size, vec3(0.0));
     return direction_or(rise.x < rise.y ? ahead / max(rise.x, 1e-9) : behind / max(rise.y, 1e-9), vec3(0.0));
 }
 
 Hit hit_splat(Ray ray, ivec2 pixel) {
     if (splats[nearness_at(index_of(pixel))] == 0u) return kNoHit;
     vec3 place = splat_at(pixel);
-    vec3 normal = cross(normalize(tangent(pixel, place, ivec2(1, 0))), normalize(tangent(pixel, place, ivec2(0, 1))));
+    vec3 normal = cross(tangent(pixel, place, ivec2(1, 0)), tangent(pixel, place, ivec2(0, 1)));
     float thickness = 0.0;
     FOR_UNROLLED (corner, 4) {
         float weight;
@@ -56,10 +57,10 @@ Hit hit_splat(Ray ray, ivec2 pixel) {
         if (node >= 0) thickness += weight * kThicknessUnit * splats[node];
     }
     keep_ball(pixel, max(thickness, kDropRadius), 1.0);
-    normal = any(isnan(normal)) ? -ray.direction : faceforward(normal, ray.direction, normal);
+    normal = direction_or(faceforward(normal, ray.direction, normal), -ray.direction);
     // Toward the outline the filter has few pixels to go by, and leaves streaks. There the fill's slope takes over.
     vec3 slope = linear_fill(to_cells(place)).xyz, outward = direction_or(-slope, normal);
-    normal = mix(normalize(normal), outward,
+    normal = mix(normal, outward,
                  smoothstep(0.03, 0.12, length(slope)) * smoothstep(-0.85, -0.6, dot(outward, ray.direction)));
     return Hit(kBall, distance(ray.origin, place), facing(normal, ray.direction));
 }
@@ -92,7 +93,7 @@ Hit first_hit(Ray ray, ivec2 pixel) {
 // Metres a step, weighted by mass, with the whole body's where there is none.
 vec3 velocity_at(vec3 place) {
     const float kTrace = 1e-3;
-    vec3 texels = seek(to_cells(place)) + 0.5 + kFlowSide * place_in_atlas(block_of(seen_brick));
+    vec3 texels = clamp(seek(to_cells(place)), 0.01, 3.99) + 0.5 + kFlowSide * place_in_atlas(block_of(seen_brick));
     vec4 flow = seen_brick == 0u ? vec4(0.0) : textureLod(flow_atlas, texels / vec3(textureSize(flow_atlas, 0)), 0.0);
     return body.is_asleep != 0 ? vec3(0.0) : (flow.xyz + kTrace * body.velocity) / (flow.w + kTrace) * body.cell_size;
 }

@@ -45,7 +45,7 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     float scale = is_endless ? 2.0 * body.radius * body.cell_size : reach, bend = is_endless ? 0.999 : 0.0;
     vec4 start = to_clip(origin), per_metre = view.clip_from_eye * vec4(direction, 0.0), to_z = view.depth_to_z;
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
-    float near_depth = view.near_depth;
+    float near_depth = view.near_depth, eye_z = min(z_of(near_depth), 0.0); // a parallel lens may see behind itself
     // Steps can miss a thin thing, in stripes. A host that jitters will smooth noise instead.
     float stagger = is_endless && view.jitter != vec2(0.0) ? noise : 0.0;
 
@@ -60,7 +60,7 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
         vec4 clip = start + per_metre * distance;
         vec2 uv = to_screen(clip).xy;
         float ray_z = z.x + z.y * distance, scene_z = z_of(depth_at(uv), to_z, near_depth);
-        if (ray_z <= 0.0) return Sighting(uv, reach, 0.0);
+        if (ray_z <= eye_z) return Sighting(uv, reach, 0.0);
         vec3 here = vec3(u, distance, ray_z - scene_z);
         if (here.z < 0.0) {
             if (off_screen(uv) > kEdgeFade) return Sighting(uv, reach, 0.0);

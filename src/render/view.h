@@ -28,7 +28,7 @@ struct HostView {
     /// Metres along the view axis.
     double z_of(dvec3 place) const { return dot(place - eye, dvec3(constants.forward)); }
     double pixel_size_at(dvec3 place) const {
-        return constants.pixel_size.x + constants.pixel_size.y * max(z_of(place), 0.0);
+        return constants.pixel_size.x + constants.pixel_size.y * distance(place, eye);
     }
 
     OozeViewDef def;

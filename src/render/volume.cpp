@@ -43,15 +43,21 @@ Volume::Volume(gpu::Queue& queue, PassTimer& timer)
       flow_atlas_(queue) {}
 
 bool Volume::update(const Subjects& subjects, dvec3 eye) {
-    const bool is_stale = revision_ != subjects.revision || steps_ != subjects.steps;
-    if (is_stale) fill_ = subjects.fill();
-    revision_ = subjects.revision, steps_ = subjects.steps;
+    const bool has_moved = std::exchange(revision_, subjects.revision) != subjects.revision;
+    const bool has_aged = std::exchange(steps_, subjects.steps) != subjects.steps;
+    const bool has_new_eye = std::exchange(eye_, eye) != eye;
+    const uint32_t old_mask = fill_.table_mask;
+    if (has_moved) fill_ = subjects.fill();
     if (fill_.capacity == 0) return false;
-    if (!is_stale && eye == eye_) return true;
-    eye_ = eye;
+    if (!has_moved && !has_aged && !has_new_eye) return true;
     timer_.start("volume");
     pose(subjects, eye);
-    if (is_stale) make_bricks(), place_bubbles(subjects);
+    int most_bubbles = 0;
+    for (const Subject& subject : subjects.bodies) most_bubbles = max(most_bubbles, subject.look.bubbles);
+    // Bubbles rise in goo that sleeps, and only new bricks clear their marks.
+    if (!has_moved && !(has_aged && most_bubbles > 0)) return true;
+    make_bricks(old_mask == fill_.table_mask);
+    if (most_bubbles > 0) place_bubbles(int(subjects.bodies.size()), most_bubbles);
     return true;
 }
 
@@ -88,15 +94,18 @@ void Volume::pose(const Subjects& subjects, dvec3 eye) {
                     constants(0, count), divide_up(count, kTileSize));
 }
 
-void Volume::make_bricks() {
+void Volume::make_bricks(bool has_old_ones) {
     constexpr int kMaxGroups = 4096;
     const int layers = divide_up(fill_.capacity, kAtlasBricks * kAtlasBricks);
     if (layers > atlas_layers_) {
         atlas_.create(kAtlasBricks * kBrickSide, kAtlasBricks * kBrickSide, layers * kBrickSide, OOZE_GPU_RGBA16F);
         flow_atlas_.create(kAtlasBricks * kFlowSide, kAtlasBricks * kFlowSide, layers * kFlowSide, OOZE_GPU_RGBA16F);
         atlas_layers_ = layers;
+        has_old_ones = false;
     }
     entries_.reserve((fill_.table_mask + size_t(1)) * sizeof(uvec4));
+    DrawConstants all = constants(0, 0);
+    all.pass = int(has_old_ones);
     queue_.dispatch(shaders::bricks_comp,
                     {read(kTableSlot, fill_.table),
                      read(kKeysSlot, fill_.keys),
@@ -106,21 +115,17 @@ void Volume::make_bricks() {
                      entries_.write_at(kEntriesSlot),
                      {kAtlasSlot, OOZE_GPU_WRITE_IMAGE, atlas_.id()},
                      {kFlowAtlasSlot, OOZE_GPU_WRITE_IMAGE, flow_atlas_.id()}},
-                    constants(0, 0), min(fill_.capacity, kMaxGroups));
+                    all, min(fill_.capacity, kMaxGroups));
 }
 
-void Volume::place_bubbles(const Subjects& subjects) {
-    int most = 0;
-    for (const Subject& subject : subjects.bodies) most = max(most, subject.look.bubbles);
-    if (most == 0) return;
-    const int count = int(subjects.bodies.size());
+void Volume::place_bubbles(int bodies, int most) {
     queue_.dispatch(shaders::bubbles_comp,
                     {entries_.write_at(kEntriesSlot),
                      bodies_.read_at(kBodiesSlot),
                      {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_.id()},
                      points(),
                      bubbles_.write_at(kBubblesSlot)},
-                    constants(0, count), divide_up(most, kTileSize), count);
+                    constants(0, bodies), divide_up(most, kTileSize), bodies);
 }
 
 } // namespace ooze::render

@@ -29,8 +29,9 @@ public:
 
 private:
     void pose(const Subjects& subjects, dvec3 eye);
-    void make_bricks();
-    void place_bubbles(const Subjects& subjects);
+    void make_bricks(bool has_old_ones);
+    /// `most` is of any one body.
+    void place_bubbles(int bodies, int most);
 
     gpu::Queue& queue_;
     PassTimer& timer_;

@@ -53,6 +53,35 @@ TEST(Host, depth_is_a_jittered_spheres_and_still_goo_has_no_motion_under_every_c
     }
 }
 
+TEST(Host, a_parallel_lens_sees_the_same_from_wherever_its_eye_is) {
+    for (const OozeGooStyle style : {OOZE_GOO_MARCH, OOZE_GOO_SPLAT}) {
+        Studio studio;
+        studio.add(particles_within(sphere(8), 8), kClear);
+        studio.set_scene(wall(-20, [](dvec3 p) { return vec3(1 + p.x / 20); }));
+        studio.view.style = style;
+        const Shot usual = studio.draw();
+        studio.lens = {.eye = {0, 0, -10}, .behind = 110};
+        const Shot shifted = studio.draw();
+        for (const int x : {-10, 0, 6}) {
+            EXPECT_NEAR(shifted.at(x).g, usual.at(x).g, 0.01) << style;
+            EXPECT_NEAR(shifted.at(x).w, usual.at(x).w - 110, 0.01) << style;
+        }
+    }
+}
+
+TEST(Host, goo_stays_whole_while_its_grid_does_not_fit) {
+    Studio studio;
+    studio.add(particles_within(sphere(8), 8), kBlack);
+    const Shot whole = studio.draw();
+    studio.subjects.fill = [fill = studio.subjects.fill] {
+        FillView too_small = fill();
+        --too_small.capacity;
+        return too_small;
+    };
+    ++studio.subjects.revision;
+    EXPECT_EQ(studio.draw().pixels, whole.pixels);
+}
+
 TEST(Host, motion_is_the_goos_own_and_the_cameras) {
     Studio studio({.is_perspective = true, .jitter = {0.3, 0.2}});
     studio.add(sphere(16), kClear, {1.5, 0.5, 0});
@@ -234,6 +263,15 @@ TEST(Shadows, a_ball_gathers_light_as_a_lens_and_makes_none) {
         }
         EXPECT_NEAR(missing[i] / (kPi * 256), 1 - landed, 0.01) << i;
     }
+}
+
+TEST(Shadows, fall_from_goo_that_the_camera_cannot_see_with_no_shadow_map) {
+    Studio studio({.height = kSide});
+    studio.add(sphere(8), {.absorption = vec3(0.1), .ior = 1});
+    studio.set_scene(over(
+        wall(40, white), [](dvec3 p) { return p.x < 10; }, wall(-25, white)));
+    studio.add_light({.kind = OOZE_LIGHT_SUN, .direction = {1, 0, -1}, .intensity = {1, 1, 1}});
+    EXPECT_NEAR(studio.draw_shadows().at(25).g, std::exp(-1.6), 0.05);
 }
 
 TEST(Shadows, leave_alone_what_is_between_the_goo_and_the_light) {

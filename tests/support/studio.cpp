@@ -41,7 +41,7 @@ dmat4 Lens::clip_from_eye() const {
         const double scale = has_far_plane ? kFar / (kFar - kNear) : 1;
         lens[2] = {0, 0, -scale, -1}, lens[3] = {0, 0, -scale * kNear, 0};
     } else {
-        lens[2][2] = -1 / kFar, lens[3][3] = 1;
+        lens[2][2] = -1 / kFar, lens[3] = {0, 0, behind / kFar, 1};
     }
     for (int column = 2; column < 4 && is_reversed; ++column) lens[column].z = lens[column].w - lens[column].z;
     return translate(dmat4(1), dvec3(jitter * 2.0f / float(kSide), 0)) * lens;

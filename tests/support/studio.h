@@ -28,6 +28,7 @@ struct Lens {
     bool has_far_plane = true;
     bool is_flipped = false; ///< the first row is at the bottom
     vec2 jitter{0};
+    double behind = 0; ///< how far a parallel lens sees behind its eye
 
     glm::dmat4 clip_from_eye() const;
     /// Its origin and its direction.
