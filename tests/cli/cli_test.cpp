@@ -132,6 +132,7 @@ TEST_F(Cli, info_names_the_version_target_threads_and_devices) {
 }
 
 TEST_F(Cli, the_cpu_benchmark_and_its_baseline_simulate_the_same_fall) {
+    if (!full_size()) GTEST_SKIP() << "a whole benchmark; scripts/acceptance runs it";
     ASSERT_EQ(ooze("bench cpu --json"), 0) << file("stderr");
     const Json result = Json::parse(file("stdout"))["cpu"];
     const Json& ours = result[ooze_simd_target()];
