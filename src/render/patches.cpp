@@ -12,10 +12,9 @@ struct Seen {
     int layer = 0;
 };
 
-bool is_splat(const Subject& subject, const HostView& view) {
-    constexpr double kCellPixels = 3; // at which the two styles look alike
-    if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
-    if (view.def.style != OOZE_GOO_AUTO) return view.def.style == OOZE_GOO_SPLAT;
+/// Whether its cells are so small in the picture that the two styles look alike.
+bool is_far(const Subject& subject, const HostView& view) {
+    constexpr double kCellPixels = 3;
     const dvec3 nearest = clamp(view.eye, subject.bounds.low, subject.bounds.high);
     return subject.cell_size < kCellPixels * view.pixel_size_at(nearest);
 }
@@ -38,6 +37,11 @@ std::vector<Seen> find_seen(const Subjects& subjects, const HostView& view) {
 
 } // namespace
 
+bool is_splat(const Subject& subject, const HostView& view) {
+    if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
+    return view.def.style == OOZE_GOO_AUTO ? is_far(subject, view) : view.def.style == OOZE_GOO_SPLAT;
+}
+
 Arrangement arrange(const Subjects& subjects, const HostView& view) {
     std::vector<Seen> seen = find_seen(subjects, view);
     std::ranges::stable_sort(seen, std::greater(), &Seen::distance);
@@ -57,7 +61,8 @@ Arrangement arrange(const Subjects& subjects, const HostView& view) {
         all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(subject, view))});
         layer.end = int(all.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(subject.particles, kTileSize));
-        layer.has_splats |= all.patches.back().is_splat != 0;
+        if (all.patches.back().is_splat != 0)
+            layer.filter_passes = max(layer.filter_passes, is_far(subject, view) ? 2 : 4);
     }
     return all;
 }

@@ -8,8 +8,8 @@ namespace ooze::render {
 /// Patches that do not overlap.
 struct Layer {
     int first = 0, end = 0;
-    ivec2 groups{0}; ///< of pixels, and of particles
-    bool has_splats = false;
+    ivec2 groups{0};       ///< of pixels, and of particles
+    int filter_passes = 0; ///< over its splats; near ones need a second round
 };
 
 /// The bodies in view, from back to front, so that each finds those behind it already in the picture.
@@ -18,6 +18,7 @@ struct Arrangement {
     std::vector<Layer> layers;
 };
 
+bool is_splat(const Subject& subject, const HostView& view);
 Arrangement arrange(const Subjects& subjects, const HostView& view);
 
 } // namespace ooze::render

@@ -61,7 +61,6 @@ void Picture::upload(const Arrangement& arrangement, const Subjects& subjects, c
 }
 
 void Picture::draw_layer(const Layer& layer, const HostView& view) {
-    constexpr int kFilterPasses = 4;
     const OozeViewDef& def = view.def;
     DrawConstants constants = volume_.constants(layer.first, layer.end);
     constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
@@ -80,7 +79,7 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
 
     if (layer.groups.y > 0)
         run("splat", shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
-    for (; layer.has_splats && constants.pass < kFilterPasses; ++constants.pass)
+    for (; constants.pass < layer.filter_passes; ++constants.pass)
         run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
     run("surface", shaders::surface_comp, tiles,
         traced + gpu::Bindings{volume_.points(),

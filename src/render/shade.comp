@@ -114,8 +114,9 @@ void enter(vec3 normal, float slopes) {
         if (max_of(beam.irradiance) > max_of(key_light.irradiance)) key_light = beam;
     }
     vec3 place = from_cells(path.point), mirrored = reflect(path.direction, normal);
+    Sighting seen = draws_splats() ? Sighting(vec2(0.0), 0.0, 0.0) : trace_scene(place, mirrored, kNever);
     give_up(fresnel(-dot(path.direction, normal), 1.0 / body.ior),
-            color_of(trace_scene(place, mirrored, kNever), place, mirrored, vec3(0.0), 2.0 * body.roughness));
+            color_of(seen, place, mirrored, vec3(0.0), 2.0 * body.roughness));
     bend(normal, 1.0 / body.ior);
 }
 
