@@ -28,81 +28,95 @@ Scene portrait(double distance, OozeGooStyle style, bool looks_at_it) {
     return scene;
 }
 
-/// A scene with its painter.
-struct Set {
-    Set(Scene given, const OozeGpuRunner& runner, Size size)
-        : scene(std::move(given)),
-          simulation(scene, {has_hardware_gpu() ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0, &runner}),
-          camera(simulation, double(size.width) / size.height),
-          painter(simulation, camera, runner, size) {}
+/// A scene with its painter, and the times of its pictures.
+class Set {
+public:
+    Set(Scene scene, const OozeGpuRunner& runner, Size size)
+        : scene_(std::move(scene)),
+          runner_(runner),
+          size_(size),
+          simulation_(scene_, {has_hardware_gpu() ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0, &runner}),
+          camera_(simulation_, double(size.width) / size.height),
+          painter_(simulation_, camera_, runner, size) {
+        check(ooze_world_set_profiling(simulation_.world(), 1));
+    }
 
-    Scene scene;
-    Simulation simulation;
-    Camera camera;
-    Painter painter;
-};
-
-/// Of the last picture, by its depth against the empty level's.
-double covered_share(Set& set, const OozeGpuRunner& runner, Size size) {
-    Scene level = set.scene;
-    level.goos.clear();
-    level.render.taa = false;
-    Set empty(level, runner, size);
-    empty.painter.paint();
-    const std::vector<vec4> with = set.painter.read_linear(), without = empty.painter.read_linear();
-    double covered = 0;
-    // The two are jittered differently, which counts near the horizon.
-    const double near = 1.1 * distance(set.camera.eye(), set.camera.target());
-    for (size_t i = 0; i < with.size(); ++i) covered += double(with[i].w < std::min(0.99 * without[i].w, near));
-    return covered / double(with.size());
-}
-
-Json time_pictures(Scene scene, const OozeGpuRunner& runner, Size size) {
-    const int frames = has_hardware_gpu() ? 60 : 5, unmeasured = has_hardware_gpu() ? 120 : 2;
-    Set set(std::move(scene), runner, size);
-    check(ooze_world_set_profiling(set.simulation.world(), 1));
-    Json passes = Json::object();
-    std::vector<double> totals, pictures;
-    for (int frame = -unmeasured; frame < frames; ++frame) {
-        set.simulation.step();
-        const double picture = set.painter.paint();
+    void take_picture(bool is_measured) {
+        simulation_.step();
+        const double picture = painter_.paint();
         const OozePassTime* timed = nullptr;
         size_t count = 0;
-        check(ooze_world_get_draw_profile(set.simulation.world(), &timed, &count));
-        if (frame < 0) continue;
-        pictures.push_back(picture);
-        totals.push_back(0);
+        check(ooze_world_get_draw_profile(simulation_.world(), &timed, &count));
+        if (!is_measured) return;
+        pictures_.push_back(picture);
+        totals_.push_back(0);
         for (const OozePassTime& pass : std::span(timed, count))
-            passes[pass.name].push_back(pass.ms), totals.back() += pass.ms;
+            passes_[pass.name].push_back(pass.ms), totals_.back() += pass.ms;
     }
-    for (Json& times : passes) times = median(times.get<std::vector<double>>());
-    return {{"share_of_picture", covered_share(set, runner, size)},
-            {"ms", median(totals)},
-            {"share_of_the_stages_time", median(totals) / median(pictures)},
-            {"passes_ms", passes}};
-}
+
+    double ms() const { return median(totals_); }
+
+    Json describe() {
+        Json passes = passes_;
+        for (Json& times : passes) times = median(times.get<std::vector<double>>());
+        return {{"share_of_picture", covered_share()},
+                {"ms", ms()},
+                {"share_of_the_stages_time", ms() / median(pictures_)},
+                {"passes_ms", passes}};
+    }
+
+private:
+    /// Of the last picture, by its depth against the empty level's.
+    double covered_share() {
+        Scene level = scene_;
+        level.goos.clear();
+        level.render.taa = false;
+        Set empty(level, runner_, size_);
+        empty.painter_.paint();
+        const std::vector<vec4> with = painter_.read_linear(), without = empty.painter_.read_linear();
+        // The two are jittered differently, which counts near the horizon.
+        const double near = 1.1 * distance(camera_.eye(), camera_.target());
+        double covered = 0;
+        for (size_t i = 0; i < with.size(); ++i) covered += double(with[i].w < std::min(0.99 * without[i].w, near));
+        return covered / double(with.size());
+    }
+
+    Scene scene_;
+    const OozeGpuRunner& runner_;
+    Size size_;
+    Simulation simulation_;
+    Camera camera_;
+    Painter painter_;
+    Json passes_ = Json::object();
+    std::vector<double> totals_, pictures_;
+};
 
 } // namespace
 
 Json bench_render() {
     const VulkanHandle vulkan = open_vulkan(false);
     const OozeGpuRunner& runner = *ooze_vulkan_runner(vulkan.get());
+    const bool is_hardware = has_hardware_gpu();
     // A software driver gets a quarter of the rows, and comes nearer so that the far slime keeps its size in pixels.
-    const uint32_t shrink = has_hardware_gpu() ? 1 : 4;
+    const uint32_t shrink = is_hardware ? 1 : 4;
     const Size size = {2560 / shrink, 1440 / shrink};
-    const auto time = [&](double distance, OozeGooStyle style, bool looks_at_it = true) {
-        return time_pictures(portrait(distance, style, looks_at_it), runner, size);
-    };
+    Set close_up(portrait(kCloseUp, OOZE_GOO_MARCH, true), runner, size);
+    Set marched(portrait(kMiddleDistance / shrink, OOZE_GOO_MARCH, true), runner, size);
+    Set splatted(portrait(kMiddleDistance / shrink, OOZE_GOO_SPLAT, true), runner, size);
+    Set unseen(portrait(kMiddleDistance, OOZE_GOO_MARCH, false), runner, size);
+    // In turn, so that a busy spell on the machine slows them alike.
+    for (int frame = is_hardware ? -120 : -2; frame < (is_hardware ? 60 : 15); ++frame) {
+        for (Set* set : {&close_up, &marched, &splatted, &unseen}) set->take_picture(frame >= 0);
+    }
     Json result = {{"device", vulkan_devices()[0].name},
                    {"width", size.width},
                    {"height", size.height},
                    {"particles", kParticles},
-                   {"close_up", time(kCloseUp, OOZE_GOO_MARCH)},
-                   {"far_march", time(kMiddleDistance / shrink, OOZE_GOO_MARCH)},
-                   {"far_splat", time(kMiddleDistance / shrink, OOZE_GOO_SPLAT)},
-                   {"out_of_view", time(kMiddleDistance, OOZE_GOO_MARCH, false)}};
-    result["far_splat"]["times_far_march"] =
-        result["far_splat"]["ms"].get<double>() / result["far_march"]["ms"].get<double>();
+                   {"close_up", close_up.describe()},
+                   {"far_march", marched.describe()},
+                   {"far_splat", splatted.describe()},
+                   {"out_of_view", unseen.describe()}};
+    result["far_splat"]["times_far_march"] = splatted.ms() / marched.ms();
     return result;
 }
 

@@ -32,7 +32,7 @@ std::optional<Caster> caster_for(const Subject& subject, const Light& light, con
 
     // The texel changes in jumps, and under the sun the map moves by whole texels, or caustics would crawl.
     const double wanted = std::max({width / (kMaxSide - 2), kTexelPixels * view.pixel_size_at(bounds.center()),
-                                    subject.cell_size * (is_splat(subject, view) ? 1.4 : 0.125)});
+                                    subject.cell_size * (is_splat(subject, view) ? 1.0 : 0.125)});
     const double texel = subject.cell_size * std::exp2(std::ceil(2 * std::log2(wanted / subject.cell_size)) / 2);
     dvec3 center = bounds.center();
     for (const dvec3& axis : {right, up})
