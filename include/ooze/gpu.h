@@ -39,7 +39,8 @@ typedef enum OozeGpuUse {
     OOZE_GPU_WRITE_BUFFER = 1, /* may read as well */
     OOZE_GPU_SAMPLE_IMAGE = 2, /* a sampler: linear, clamped to the edge */
     OOZE_GPU_FETCH_IMAGE = 3,  /* a sampler: nearest, clamped to the edge */
-    OOZE_GPU_WRITE_IMAGE = 4   /* a storage image; may read as well */
+    OOZE_GPU_WRITE_IMAGE = 4,  /* a storage image; may read as well */
+    OOZE_GPU_UNIFORMS = 5      /* a buffer of at most 16 KB, as a uniform block. It has no other use but uploads. */
 } OozeGpuUse;
 
 typedef struct OozeGpuBinding {

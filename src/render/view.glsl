@@ -3,7 +3,7 @@
 #define OOZE_RENDER_VIEW_GLSL
 #include "render/constants.glsl"
 
-layout(std430, binding = kViewSlot) restrict readonly buffer ViewBuffer { View view; };
+layout(std140, binding = kViewSlot) uniform ViewBuffer { View view; };
 layout(binding = kDepthSlot) uniform sampler2D scene_depth;
 
 // Texture coordinates, then clip depth.

@@ -44,7 +44,7 @@ public:
     explicit ViewBuffers(gpu::Queue& queue);
 
     void upload(const HostView& view);
-    gpu::Binding constants() const { return view_.read_at(kViewSlot); }
+    gpu::Binding constants() const { return {kViewSlot, OOZE_GPU_UNIFORMS, view_.id()}; }
     /// For view.glsl, and for lights.glsl.
     gpu::Bindings camera(gpu::Id depth) const { return {constants(), {kDepthSlot, OOZE_GPU_FETCH_IMAGE, depth}}; }
     gpu::Bindings lights(const HostView& view) const;

@@ -11,6 +11,7 @@ VkDescriptorType descriptor_type(OozeGpuUse use) {
     switch (use) {
         case OOZE_GPU_READ_BUFFER:
         case OOZE_GPU_WRITE_BUFFER: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        case OOZE_GPU_UNIFORMS: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
         case OOZE_GPU_WRITE_IMAGE: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
         default: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     }

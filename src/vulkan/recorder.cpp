@@ -164,7 +164,8 @@ private:
     void collect_uses(const OozeGpuArguments& arguments) {
         uses_.clear();
         for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
-            const bool is_image = descriptor_type(binding.use) != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+            const bool is_image =
+                descriptor_type(binding.use) != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && binding.use != OOZE_GPU_UNIFORMS;
             uses_.push_back({&find(binding.resource, is_image),
                              binding.use == OOZE_GPU_WRITE_BUFFER || binding.use == OOZE_GPU_WRITE_IMAGE});
         }

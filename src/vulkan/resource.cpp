@@ -16,7 +16,8 @@ std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMe
     made->size = size;
     const VkBufferCreateInfo create = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                        .size = size,
-                                       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                                 VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     check(device.vk.vkCreateBuffer(device.handle, &create, nullptr, &made->buffer), "create a buffer");
     VkMemoryRequirements needs;

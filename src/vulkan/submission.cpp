@@ -44,7 +44,8 @@ void Submission::reserve(std::span<const OozeGpuCommand> commands) {
     if (descriptors > descriptor_capacity_) {
         device_.vk.vkDestroyDescriptorPool(device_.handle, std::exchange(descriptor_pool_, {}), nullptr);
         const uint32_t count = std::bit_ceil(descriptors);
-        const std::array<VkDescriptorPoolSize, 3> sizes = {{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count},
+        const std::array<VkDescriptorPoolSize, 4> sizes = {{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count},
+                                                            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, count},
                                                             {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, count},
                                                             {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, count}}};
         const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
