@@ -87,10 +87,10 @@ struct Surroundings {
 SHARED vec3 shaping_pull(Shaping s, Surroundings near, vec3 place, vec3 flow, int substeps) {
     // Density control (Thuerey et al. 2006) moves goo from overfull to empty, and with the well it is zero when the
     // shape is right. Deep in the goo, where it would ring against sound waves, the packing does that work. Outside
-    // the mold it fades, or it would hold wisps off the surface and blow drops into mist.
+    // the mold it fades, or it would hold wisps and lumps off the surface, and blow drops into mist.
     float full = 0.85f;
     vec3 crowding = (min(near.fill_above, full) - min(near.fill_below, full)) * (0.5f / full);
-    crowding *= s.well * clamp(1.5f - 0.6f * near.distance, 0.0f, 1.0f);
+    crowding *= s.well * clamp(1.0f - 0.6f * near.distance, 0.0f, 1.0f);
     // A pull that is held while the goo moves on would feed a wobble across the mold's surface. This makes up for it.
     vec3 downhill = 0.5f * (near.energy_below - near.energy_above);
     vec3 wobble = flow - cross(s.spin, place - s.center);
