@@ -14,7 +14,8 @@ add_library(ooze_objects OBJECT
     goo/cpu/characters.cpp
     goo/gpu/character_passes.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
     world/goos.cpp world/settings_tables.cpp world/world.cpp
-    render/patches.cpp render/picture.cpp render/shadows.cpp render/subjects.cpp render/view.cpp render/volume.cpp
+    render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
+    render/volume.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
     api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
@@ -23,9 +24,9 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
     goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
-    render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/debug.comp render/focus.comp
+    render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
     render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/splat.comp
-    render/surface.comp render/tint.comp)
+    render/slabs.comp render/surface.comp render/tint.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.

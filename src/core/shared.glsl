@@ -10,6 +10,7 @@
 #else
 #extension GL_EXT_control_flow_attributes : require
 #define FOR_UNROLLED(i, count) [[unroll]] for (int i = 0; i < (count); ++i)
+#define FOR_ROLLED(i, count) [[dont_unroll]] for (int i = 0; i < (count); ++i) // takes fewer registers
 #define SHARED
 #define CONSTANT const
 #endif

@@ -1,10 +1,11 @@
 #version 450
-// One invocation places one bubble, and marks the blocks that it touches. Bubbles have no state: for each rise a hash
+// One invocation places one bubble, and marks where it is. Bubbles have no state: for each rise a hash
 // picks a particle to carry it, and the clock tells how far up that particle's column of goo it has come.
-#define ENTRIES_ACCESS
 #include "render/march.glsl"
 
+#include "render/marks.glsl"
 #include "render/points.glsl"
+layout(std430, binding = kMarksSlot) restrict buffer Marks { uint marks[]; };
 layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; }; // from the anchor
 
 const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
@@ -36,12 +37,14 @@ void main() {
     int number = int(gl_WorkGroupID.x) * kTileSize + int(gl_LocalInvocationIndex);
     if (number >= body.bubbles) return;
     vec4 bubble = place_bubble(number);
-    bubbles[body.first_bubble + number] = bubble - vec4(body.anchor, 0.0);
-    ivec3 first = ivec3(floor(0.25 * (bubble.xyz - bubble.w)));
-    ivec3 count = ivec3(floor(0.25 * (bubble.xyz + bubble.w))) - first + 1;
-    for (int i = 0; i < count.x * count.y * count.z && bubble.w > 0.0; ++i) {
-        uint slot;
-        if (find_entry(first + ivec3(i, i / count.x, i / (count.x * count.y)) % count, slot).z != 0u)
-            atomicOr(entries[slot].w, 1u << (number & 31));
+    bubble.xyz -= body.anchor;
+    bubbles[body.first_bubble + number] = bubble;
+    // Rays read the marks one apart, and so pass within half of one.
+    bubble *= marks_per_cell();
+    ivec3 first = ivec3(floor(bubble.xyz - bubble.w - 0.5)), last = ivec3(floor(bubble.xyz + bubble.w + 0.5));
+    for (int z = first.z; z <= last.z && bubble.w > 0.0; ++z) {
+        for (int y = first.y; y <= last.y; ++y) {
+            for (int x = first.x; x <= last.x; ++x) atomicOr(marks[index_of_mark(ivec3(x, y, z))], 1u << (number & 31));
+        }
     }
 }

@@ -1,18 +1,19 @@
 #version 450
 // One invocation puts one shaded pixel into the picture, which the layer has finished reading, and clears its splats.
 #include "render/patches.glsl"
+
+#define TILES_ACCESS readonly
+#include "render/tiles.glsl"
 layout(std430, binding = kSplatsSlot) restrict writeonly buffer Splats { uint splats[]; };
 layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
 layout(std430, binding = kShadedSlot) restrict readonly buffer Shaded { uvec2 shaded[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
 layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
 
-void main() {
-    ivec2 pixel;
-    if (!choose_pixel(pixel)) return;
+void commit(ivec2 pixel) {
     int index = index_of(pixel);
     splats[nearness_at(index)] = 0u;
-    if (area.is_splat != 0) splats[volume_at(index)] = 0u;
+    if (area.is_splat != 0 || gl_LocalInvocationIndex == 0u) splats[volume_at(index)] = 0u;
     Hit hit = unpack_hit(hits[index]);
     // A debug view draws around the goo as well.
     if (!is_in_picture(pixel) || (hit.kind == kNothing && view.debug == 0)) return;
@@ -21,4 +22,9 @@ void main() {
     Ray ray = ray_through(pixel);
     imageStore(out_depth, pixel,
                vec4(clamp(to_screen(to_clip(ray.origin + ray.direction * hit.distance)).z, 0.0, 1.0)));
+}
+
+void main() {
+    ivec2 pixel;
+    for (int number = group_number(); choose_listed_pixel(number, pixel); number += group_count()) commit(pixel);
 }

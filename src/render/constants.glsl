@@ -12,10 +12,11 @@ const float kPi = 3.14159265;
 const float kSurfaceLevel = 0.5;
 
 int group_number() { return int(gl_WorkGroupID.y) * kGroupsAcross + int(gl_WorkGroupID.x); }
+int group_count() { return int(gl_NumWorkGroups.x * gl_NumWorkGroups.y); }
 float max_of(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
-// The table of blocks as rays read it, with one load for each block. An entry is the packed key, the brick (0 for an
-// empty slot), and a bit for each bubble that touches the block, by its number modulo 32.
+// The table of blocks as rays read it, with one load for each block. An entry is the packed key, and then the brick,
+// which is 0 for an empty slot.
 const uint kHasAir = 1u << 30, kHasGoo = 1u << 31;
 
 uvec2 pack_key(ivec4 key) { return uvec2(key.xz & 0xffff) | (uvec2(key.yw) << 16); }

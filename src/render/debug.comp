@@ -1,10 +1,7 @@
 #version 450
 // One invocation draws one pixel of a debug view, in place of shade.comp.
 #include "goo/character/layout.glsl"
-#include "render/march.glsl"
 #include "render/patches.glsl"
-
-#include "render/balls.glsl"
 struct Molded {
     MoldBlend mold;
 };
@@ -18,6 +15,9 @@ layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 s
 layout(binding = kColorSlot) uniform sampler2D scene_color;
 
 #include "goo/character/mold.glsl"
+#include "render/march.glsl"
+
+#include "render/balls.glsl"
 
 // The pixel's ray in the body's cells, as far as it is near the body and in front of the scene.
 vec3 start, direction;
@@ -27,10 +27,11 @@ vec3 clay(vec3 color, vec3 normal) { return color * (0.2 + 0.55 * max(-dot(norma
 
 // Cells of goo along the straight ray.
 float thickness() {
-    float total = 0.0, at = span.x;
+    vec2 within = clip_to_body(start, direction);
+    float total = 0.0, at = within.x, end = min(within.y, span.y);
     bool inside = linear_fill(start + direction * at).w >= kSurfaceLevel;
-    for (int crossings = 0; crossings < 32 && at < span.y; ++crossings, inside = !inside) {
-        float next = min(march(start, direction, vec2(at + 0.05, span.y), inside), span.y);
+    for (int crossings = 0; crossings < 32 && at < end; ++crossings, inside = !inside) {
+        float next = min(march(start, direction, vec2(at + 0.05, end), inside), end);
         total += inside ? next - at : 0.0;
         at = next;
     }
@@ -55,15 +56,15 @@ vec3 with_blocks(vec3 color, float end) {
 }
 
 float distance_to_mold(vec3 point) {
-    Shaping s = states[area.body].shaping;
+    Shaping s = states[area.subject].shaping;
     mat3 to_mold = mat3(s.to_mold[0].xyz, s.to_mold[1].xyz, s.to_mold[2].xyz);
-    return blend_distance(area.body, to_mold * (point - body.anchor - states[area.body].character.center)) *
+    return blend_distance(area.subject, to_mold * (point - body.anchor - states[area.subject].character.center)) *
            body.radius;
 }
 
 // Magenta, and fainter where the goo stands out of it.
 vec3 with_mold(vec3 color, float to_goo) {
-    if (states[area.body].shaping.well <= 0.0) return color;
+    if (states[area.subject].shaping.well <= 0.0) return color;
     float at = span.x, gap = kNever;
     for (int steps = 0; steps < 128 && at < span.y && gap > 0.02; ++steps) {
         gap = distance_to_mold(start + direction * at);
@@ -78,7 +79,7 @@ vec3 with_mold(vec3 color, float to_goo) {
 
 // The nodes in the plane through the body that faces the eye, from blue in the open to red in a collider.
 vec3 with_level(vec3 color) {
-    vec3 center = body.anchor + states[area.body].character.center;
+    vec3 center = body.anchor + states[area.subject].character.center;
     vec3 point = start + direction * (dot(center - start, view.forward) / dot(direction, view.forward));
     ivec3 node = ivec3(seek(round(point) + 0.5));
     if (seen_brick == 0u) return color;
@@ -89,7 +90,7 @@ vec3 with_level(vec3 color) {
 void main() {
     ivec2 pixel;
     if (!choose_pixel(pixel) || !is_in_picture(pixel)) return;
-    choose_body(area.body);
+    choose_body(area.subject);
     int index = index_of(pixel);
     Hit hit = unpack_hit(hits[index]);
     Ray ray = ray_through(pixel);

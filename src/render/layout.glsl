@@ -11,9 +11,15 @@ CONSTANT int kBrickApron = 2;
 CONSTANT int kFlowSide = 5;
 CONSTANT int kAtlasBricks = 32; // along x and along y
 
+// A compact body's fill is also copied to a slab: a plain box in a third image, which rays cross with no look-ups.
+CONSTANT int kSlabImageBlocks = 64; // along x and y, and at most along z
+
+CONSTANT int kMarksAcross = 16; // see marks.glsl
+
 CONSTANT int kTileSide = 8;
 CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
 CONSTANT int kGroupsAcross = 256;               // a long list of groups is dispatched in rows
+CONSTANT int kMostTilesInGroup = 4; // of the light kernels, since a GPU starts only about one group a nanosecond
 CONSTANT int kSplatPlanes = 3;
 
 CONSTANT int kTableSlot = 0;
@@ -47,6 +53,11 @@ CONSTANT int kMoldValuesSlot = 27;
 CONSTANT int kCastersSlot = 28;
 CONSTANT int kPhotonsSlot = 29;
 CONSTANT int kTintsSlot = 30;
+CONSTANT int kSlabsSlot = 31;
+CONSTANT int kMarksSlot = 32;
+CONSTANT int kTilesSlot = 33;
+CONSTANT int kGivenBodiesSlot = 34;
+CONSTANT int kOutlooksSlot = 35;
 
 struct DrawConstants {
     uint table_mask;
@@ -57,7 +68,10 @@ struct DrawConstants {
     int plane_size;   // of the splats
     int pass;         // which light; which round of a filter; or whether there are bricks to fall back on
     ivec2 first_pixel;
-    ivec2 unused;
+    ivec2 end_pixel;
+    float atlas_texel, slab_texel; // 1 / the depths of those images
+    int tiles;                     // of the layer
+    int turn;                      // see tiles.glsl
 };
 
 // As OozeDebugView.
@@ -130,11 +144,18 @@ struct DrawnBody {
     float margin; // cells by which it may reach beyond its particles
     int is_asleep;
     uint seed;
-    float swell; // see Subject
+    float swell;      // see Subject
+    ivec3 slab_first; // cells
+    int is_in_slab;   // posed
+    ivec3 slab_size;  // blocks
+    int first_mark;
+    ivec3 to_slab; // from cells to texels
+    int unused;
 };
 
 struct Eye {
     vec4 to_ball[3]; // the rows of the matrix from a body's cells to the unit ball, which looks along +Z
+    vec4 bound;      // a ball around it
     vec2 pupil;
     float open; // 0 for an eye that is not there
     float unused;
@@ -145,8 +166,15 @@ struct Patch {
     ivec2 first_pixel;
     ivec2 tiles;
     ivec2 first_group; // in its layer: among the groups of pixels, and among those of particles
-    int body;
+    int subject;
     int is_splat;
+};
+
+// What is known of a tile before its rays are traced.
+struct Outlook {
+    ivec2 first_pixel;
+    int patch_number;
+    float clear; // see cull.comp
 };
 
 // A body as one light sees it, with a square map of what becomes of that light.
@@ -161,7 +189,7 @@ struct Caster {
     float reach; // the shadow has faded out this far behind the map
     int side;    // texels; a whole number of tiles
     int first_texel;
-    int body;
+    int subject;
     int unused;
 };
 

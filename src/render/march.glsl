@@ -1,81 +1,9 @@
 // Finds one body's surface along a ray. Points and distances are in cells from the body's corner.
 #ifndef OOZE_RENDER_MARCH_GLSL
 #define OOZE_RENDER_MARCH_GLSL
-#include "render/constants.glsl"
+#include "render/bricks.glsl"
 
-#ifndef ENTRIES_ACCESS
-#define ENTRIES_ACCESS readonly
-#endif
-layout(std430, binding = kEntriesSlot) restrict ENTRIES_ACCESS buffer Entries { uvec4 entries[]; };
-layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { DrawnBody bodies[]; };
-layout(binding = kAtlasSlot) uniform sampler3D atlas;
-
-const float kNever = 1e30;
-
-DrawnBody body;
-vec3 atlas_texel;
-// The block that was last looked up.
-vec3 seen_at;
-uint seen_brick, seen_bubbles;
-// Of every block that march() has passed.
-uint bubbles_met;
-
-void choose_body(int number) {
-    body = bodies[number];
-    atlas_texel = 1.0 / vec3(textureSize(atlas, 0));
-    seen_at = vec3(kNever);
-    seen_brick = seen_bubbles = bubbles_met = 0u;
-}
-
-vec3 to_cells(vec3 place) { return (place - body.corner) / body.cell_size; }
-vec3 from_cells(vec3 point) { return body.corner + point * body.cell_size; }
-
-// The block's entry and its slot, or an empty one.
-uvec4 find_entry(ivec3 block, out uint slot) {
-    ivec4 key = body.first_key + ivec4(block, 0);
-    uvec2 wanted = pack_key(key);
-    slot = hash_of(key) & draw.table_mask;
-    uvec4 entry = entries[slot];
-    while (entry.z != 0u && entry.xy != wanted) entry = entries[slot = (slot + 1u) & draw.table_mask];
-    return entry;
-}
-
-// Looks up the point's block, and returns the point in that block's own cells.
-vec3 seek(vec3 point) {
-    vec3 block = floor(0.25 * point);
-    if (block != seen_at) {
-        uint slot;
-        uvec4 entry = find_entry(ivec3(block), slot);
-        seen_at = block, seen_brick = entry.z, seen_bubbles = entry.w;
-    }
-    return point - 4.0 * block;
-}
-
-vec3 in_atlas(vec3 in_block) {
-    return kBrickSide * place_in_atlas(block_of(seen_brick)) + in_block + (kBrickApron + 0.5);
-}
-vec4 atlas_at(vec3 texels) { return textureLod(atlas, texels * atlas_texel, 0.0); }
-
-// The fill's gradient, then its value.
-vec4 linear_fill(vec3 point) {
-    vec3 in_block = seek(point);
-    return seen_brick == 0u ? vec4(0.0) : atlas_at(in_atlas(in_block));
-}
-
-// The same through a cubic B-spline, from eight linear taps (Sigg and Hadwiger 2005). Refraction and highlights magnify
-// the kinks that a linear filter has at every cell face.
-vec4 cubic_fill(vec3 point) {
-    vec3 in_block = min(seek(point), 3.9999), f = fract(in_block), g = 1.0 - f;
-    vec3 first = g * g * g / 6.0, last = f * f * f / 6.0, upper = last + (4.0 + g * g * (3.0 * g - 6.0)) / 6.0;
-    vec3 node = in_atlas(in_block - f), low = node - first / (1.0 - upper), high = node + 1.0 + last / upper;
-    vec4 total = vec4(0.0);
-    FOR_UNROLLED (corner, 8) {
-        bvec3 side = bvec3(tile_corner(corner));
-        vec3 weight = mix(1.0 - upper, upper, side);
-        total += weight.x * weight.y * weight.z * atlas_at(mix(low, high, side));
-    }
-    return seen_brick == 0u ? vec4(0.0) : total;
-}
+layout(binding = kSlabsSlot) uniform sampler3D slabs;
 
 // Where the ray enters and leaves a box; it misses if x > y.
 vec2 clip_to_box(vec3 origin, vec3 direction, vec3 low, vec3 high) {
@@ -90,28 +18,70 @@ float distance_out_of_block(vec3 in_block, vec3 direction) {
     return -max_of(-mix(in_block, 4.0 - in_block, greaterThanEqual(direction, vec3(0.0))) / max(abs(direction), 1e-9));
 }
 
-// The first distance within `span` at which the ray stops being inside, or starts to be; kNever if there is none.
-float march(vec3 origin, vec3 direction, vec2 span, bool inside) {
-    float side = inside ? -1.0 : 1.0, before = span.x, at = span.x;
-    float excess = -1.0, excess_before = -1.0; // of the fill, toward the side that is sought
-    for (int steps = 0; steps < 4096 && before < span.y && excess < 0.0; ++steps) {
-        vec3 in_block = seek(origin + direction * at);
-        bubbles_met |= seen_bubbles;
+// The fill is no distance, but it is blurred, so it tells how far the surface must be. Thin sheets are blurred less.
+// `excess` is of the fill, toward the side that is sought.
+float safe_step(float excess, bool inside) {
+    float short_by = min(-excess, kSurfaceLevel);
+    return 0.4 + short_by * (1.5 + (inside ? 9.0 : 5.0) * short_by * short_by);
+}
+
+// Distances along a ray, with the excess at each.
+struct Bracket {
+    float before, excess_before, at, excess;
+};
+
+// Where a straight line crosses, which closes in faster than halving.
+float crossing(Bracket b) { return mix(b.before, b.at, b.excess_before / (b.excess_before - b.excess)); }
+
+float crossing(Bracket b, float middle, float excess) {
+    return crossing(excess < 0.0 ? Bracket(middle, excess, b.at, b.excess)
+                                 : Bracket(b.before, b.excess_before, middle, excess));
+}
+
+float march_blocks(vec3 origin, vec3 direction, vec2 span, bool inside) {
+    float side = inside ? -1.0 : 1.0;
+    Bracket b = Bracket(span.x, -1.0, span.x, -1.0);
+    for (int steps = 0; steps < 4096 && b.before < span.y && b.excess < 0.0; ++steps) {
+        vec3 in_block = seek(origin + direction * b.at);
         if (inside ? seen_brick != 0u && (seen_brick & kHasAir) == 0u : (seen_brick & kHasGoo) == 0u) {
-            before = at + distance_out_of_block(in_block, direction);
-            at = before + 0.01;
+            b.before = b.at + distance_out_of_block(in_block, direction);
+            b.at = b.before + 0.01;
         } else {
-            excess = side * ((seen_brick == 0u ? 0.0 : atlas_at(in_atlas(in_block)).w) - kSurfaceLevel);
-            // The fill is no distance, but its slope is bounded.
-            if (excess < 0.0) before = at, excess_before = excess, at = min(at + 0.4 - 1.8 * excess, span.y);
+            b.excess = side * ((seen_brick == 0u ? 0.0 : atlas_at(in_atlas(in_block)).w) - kSurfaceLevel);
+            if (b.excess < 0.0) b = Bracket(b.at, b.excess, min(b.at + safe_step(b.excess, inside), span.y), b.excess);
         }
     }
-    if (excess < 0.0) return kNever;
-    // The bracket is cut where a straight line crosses, which closes in faster than halving it.
-    float middle = mix(before, at, excess_before / (excess_before - excess));
-    float found = side * (linear_fill(origin + direction * middle).w - kSurfaceLevel);
-    return found < 0.0 ? mix(middle, at, found / (found - excess))
-                       : mix(before, middle, excess_before / (excess_before - found));
+    if (b.excess < 0.0) return kNever;
+    float middle = crossing(b);
+    return crossing(b, middle, side * (linear_fill(origin + direction * middle).w - kSurfaceLevel));
+}
+
+// Turns a ray in cells into one in the image of slabs.
+void enter_slab(inout vec3 origin, inout vec3 direction) {
+    vec3 texel = vec3(vec2(0.25 / kSlabImageBlocks), draw.slab_texel);
+    origin = (origin + vec3(body.to_slab) + 0.5) * texel, direction *= texel;
+}
+
+float march_slab(vec3 origin, vec3 direction, vec2 span, bool inside) {
+    enter_slab(origin, direction);
+    float side = inside ? -1.0 : 1.0;
+    Bracket b = Bracket(span.x, -1.0, span.x, -1.0);
+    span.y = min(span.y, span.x + 8.0 * kSlabImageBlocks);
+    while (b.before < span.y) {
+        b.excess = side * (textureLod(slabs, origin + direction * b.at, 0.0).x - kSurfaceLevel);
+        if (!(b.excess < 0.0)) break;
+        b = Bracket(b.at, b.excess, min(b.at + safe_step(b.excess, inside), span.y), b.excess);
+    }
+    if (b.excess < 0.0) return kNever;
+    float middle = crossing(b);
+    return crossing(b, middle, side * (textureLod(slabs, origin + direction * middle, 0.0).x - kSurfaceLevel));
+}
+
+// The first distance within `span` at which the ray stops being inside, or starts to be; kNever if there is none.
+// The span starts within the body's box, and from outside the goo it ends there too.
+float march(vec3 origin, vec3 direction, vec2 span, bool inside) {
+    return body.is_in_slab != 0 ? march_slab(origin, direction, span, inside)
+                                : march_blocks(origin, direction, span, inside);
 }
 
 // The same from a point on the surface, whose normal faced the ray that came there, to the next.

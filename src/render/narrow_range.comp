@@ -43,7 +43,7 @@ float smoothed(ivec2 pixel, float z) {
 void main() {
     ivec2 pixel;
     if (!choose_pixel(pixel) || !draws_splats()) return;
-    choose_body(area.body);
+    choose_body(area.subject);
     float z = z_at(pixel);
     splats[is_across() ? scratch_at(index_of(pixel)) : nearness_at(index_of(pixel))] =
         z == kNever ? 0u : to_nearness(smoothed(pixel, z));

@@ -7,19 +7,19 @@ const int kOverPixels = 0, kOverParticles = 1;
 
 // The patch that this group works for, and the group's number within it.
 Patch area;
-int group_in_patch;
+int patch_number, group_in_patch;
 
-void choose_patch(int over) {
+void choose_patch(int over, int group) {
     int low = draw.first, high = draw.end - 1;
     while (low < high) {
         int middle = (low + high + 1) >> 1;
-        if (patches[middle].first_group[over] <= group_number())
+        if (patches[middle].first_group[over] <= group)
             low = middle;
         else
             high = middle - 1;
     }
-    area = patches[low];
-    group_in_patch = group_number() - area.first_group[over];
+    area = patches[patch_number = low];
+    group_in_patch = group - area.first_group[over];
 }
 
 bool is_in_patch(ivec2 pixel) {
@@ -34,11 +34,14 @@ int index_of(ivec2 pixel) {
            int(lane.y * kTileSide + lane.x);
 }
 
+ivec2 first_pixel_of_tile() {
+    return area.first_pixel + kTileSide * ivec2(group_in_patch % area.tiles.x, group_in_patch / area.tiles.x);
+}
+
 // False if this invocation has none. It may lie past the picture's edge.
 bool choose_pixel(out ivec2 pixel) {
-    choose_patch(kOverPixels);
-    pixel = area.first_pixel + kTileSide * ivec2(group_in_patch % area.tiles.x, group_in_patch / area.tiles.x) +
-            ivec2(gl_LocalInvocationID.xy);
+    choose_patch(kOverPixels, group_number());
+    pixel = first_pixel_of_tile() + ivec2(gl_LocalInvocationID.xy);
     return group_in_patch < area.tiles.x * area.tiles.y;
 }
 
@@ -73,6 +76,7 @@ Hit unpack_hit(uvec2 bits) {
 int nearness_at(int index) { return index; }                     // the greatest is the nearest, and 0 is none
 int scratch_at(int index) { return index + draw.plane_size; }    // the filter's, and then a ball's chord and coverage
 int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, at a coarser size
+int has_drops_at(int index) { return volume_at(index & -kTileSize); } // for the tile, where there are no splats
 
 uint to_nearness(float z) { return ~floatBitsToUint(max(z - z_of(view.near_depth), 0.0)); }
 float from_nearness(uint bits) { return uintBitsToFloat(~bits) + z_of(view.near_depth); }

@@ -96,7 +96,7 @@ void main() {
     caster = casters[draw.first + gl_WorkGroupID.y];
     ivec2 photon = place_in_square(caster.side * kPhotonsAcrossTexel);
     if (photon.y >= caster.side * kPhotonsAcrossTexel) return;
-    choose_body(caster.body);
+    choose_body(caster.subject);
     light = lights[draw.pass];
     vec2 at = (photon + 0.5) / kPhotonsAcrossTexel;
     vec3 offset = mat2x3(caster.right, caster.up) * ((at - 0.5 * caster.side) * caster.texel);

@@ -5,11 +5,15 @@
 
 namespace ooze::render {
 
+constexpr int kGroupsToFillGpu = 4096;
+
 Picture::Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffers& view_buffers)
     : queue_(queue),
       timer_(timer),
       volume_(volume),
       view_buffers_(view_buffers),
+      outlooks_(queue),
+      tiles_(queue),
       patches_(queue),
       splats_(queue),
       hits_(queue),
@@ -52,6 +56,8 @@ void Picture::upload(const Arrangement& arrangement, const Subjects& subjects, c
     hits_.reserve(pixels * sizeof(uvec2));
     shaded_.reserve(pixels * sizeof(uvec2));
     if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
+    outlooks_.reserve(pixels / kTileSize * sizeof(Outlook));
+    if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
     if (view.def.debug == OOZE_DEBUG_NONE) return;
     std::vector<MoldBlend> molds;
     molds.reserve(subjects.bodies.size());
@@ -64,8 +70,10 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
     const OozeViewDef& def = view.def;
     DrawConstants constants = volume_.constants(layer.first, layer.end);
     constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
+    const int tiles = constants.tiles = layer.groups.x;
+    constants.turn = turn_ ^= 1;
     const auto run = [&](const char* pass, const OozeGpuShader& shader, int groups, const gpu::Bindings& bindings) {
-        timer_.start(pass);
+        if (pass != nullptr) timer_.start(pass);
         queue_.dispatch(shader, bindings + gpu::Bindings{patches_.read_at(kPatchesSlot)}, constants,
                         min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     };
@@ -75,32 +83,40 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
                                    hits_.read_at(kHitsSlot),
                                    shaded_.write_at(kShadedSlot),
                                    {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color}};
-    const int tiles = layer.groups.x;
+    const int fewer_groups = max(divide_up(tiles, kMostTilesInGroup), min(tiles, kGroupsToFillGpu));
 
+    // These three run together.
+    run("prepare", shaders::cull_comp, divide_up(tiles, kTileSize),
+        traced + gpu::Bindings{volume_.eyes(), outlooks_.write_at(kOutlooksSlot)});
+    volume_.place_bubbles();
     if (layer.groups.y > 0)
-        run("splat", shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
+        run(nullptr, shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
     for (; constants.pass < layer.filter_passes; ++constants.pass)
         run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
-    run("surface", shaders::surface_comp, tiles,
-        traced + gpu::Bindings{volume_.points(),
-                               volume_.eyes(),
-                               volume_.flows(),
-                               splats,
-                               hits_.write_at(kHitsSlot),
-                               {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}});
+    run("surface", shaders::surface_comp, fewer_groups,
+        traced + volume_.bubbles() +
+            gpu::Bindings{volume_.points(),
+                          volume_.eyes(),
+                          volume_.flows(),
+                          splats,
+                          hits_.write_at(kHitsSlot),
+                          outlooks_.read_at(kOutlooksSlot),
+                          tiles_.write_at(kTilesSlot),
+                          {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}});
     if (def.debug == OOZE_DEBUG_NONE) {
         run("shade", shaders::shade_comp, tiles,
-            traced + shading + view_buffers_.lights(view) +
+            traced + shading + view_buffers_.lights(view) + volume_.bubbles() +
                 gpu::Bindings{volume_.eyes(),
-                              volume_.bubbles(),
+                              tiles_.read_at(kTilesSlot),
                               {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, view_buffers_.or_blank(def.sky_image)}});
     } else {
         run("debug", shaders::debug_comp, tiles,
             traced + shading + volume_.raw() +
                 gpu::Bindings{molds_.read_at(kMoldsSlot), mold_values_.read_at(kMoldValuesSlot)});
     }
-    run("commit", shaders::commit_comp, tiles,
+    run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),
         {view_buffers_.constants(),
+         tiles_.read_at(kTilesSlot),
          splats,
          hits_.read_at(kHitsSlot),
          shaded_.read_at(kShadedSlot),

@@ -21,7 +21,8 @@ private:
     PassTimer& timer_;
     Volume& volume_;
     ViewBuffers& view_buffers_;
-    gpu::Buffer patches_, splats_, hits_, shaded_, molds_, mold_values_;
+    int turn_ = 0; ///< see tiles.glsl
+    gpu::Buffer outlooks_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
 };
 
 } // namespace ooze::render

@@ -3,12 +3,13 @@
 #include "goo/character/layout.glsl"
 #include "render/constants.glsl"
 layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
-layout(std430, binding = kBodiesSlot) restrict buffer Bodies { DrawnBody bodies[]; };
+layout(std430, binding = kGivenBodiesSlot) restrict readonly buffer Given { DrawnBody given[]; };
+layout(std430, binding = kBodiesSlot) restrict writeonly buffer Bodies { DrawnBody bodies[]; };
 layout(std430, binding = kEyesSlot) restrict writeonly buffer Eyes { Eye eyes[]; };
 
 // A glossy ellipsoid, half sunk into the goo.
 Eye eye_at(DrawnBody body, Character c, Socket socket) {
-    Eye eye = Eye(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)), vec2(0.0), 0.0, 0.0);
+    Eye eye = Eye(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)), vec4(0.0), vec2(0.0), 0.0, 0.0);
     if (body.eye_radius <= 0.0 || socket.normal == vec3(0.0)) return eye;
     float squash = exp(0.7 * c.squash);
     eye.open = mix(1.0, 0.1, body.blink);
@@ -18,6 +19,7 @@ Eye eye_at(DrawnBody body, Character c, Socket socket) {
     mat3 axes = mat3(right, cross(ahead, right), ahead);
     vec3 center = body.anchor + c.center + socket.offset - socket.normal * (0.15 * body.eye_radius);
     FOR_UNROLLED (i, 3) eye.to_ball[i] = vec4(axes[i], -dot(axes[i], center)) / radii[i];
+    eye.bound = vec4(center, max_of(radii));
     eye.pupil = 0.4 * (c.gaze * axes).xy;
     return eye;
 }
@@ -25,11 +27,14 @@ Eye eye_at(DrawnBody body, Character c, Socket socket) {
 void main() {
     int b = group_number() * kTileSize + int(gl_LocalInvocationIndex);
     if (b >= draw.end) return;
-    DrawnBody body = bodies[b];
+    DrawnBody body = given[b];
     Character c = states[b].character;
-    bodies[b].anchor = body.anchor = vec3(c.anchor - first_cell(body.first_key));
-    bodies[b].low = body.anchor + c.least - body.margin;
-    bodies[b].high = body.anchor + c.most + body.margin;
-    bodies[b].velocity = c.velocity * kStepSeconds;
+    body.anchor = vec3(c.anchor - first_cell(body.first_key));
+    body.low = body.anchor + c.least - body.margin;
+    body.high = body.anchor + c.most + body.margin;
+    body.velocity = c.velocity * kStepSeconds;
+    vec3 room = min(body.low - body.slab_first, body.slab_first + 4 * body.slab_size - 1 - body.high);
+    body.is_in_slab = int(max_of(-room) <= 0.0);
+    bodies[b] = body;
     FOR_UNROLLED (i, 2) eyes[2 * b + i] = eye_at(body, c, states[b].sockets[i]);
 }

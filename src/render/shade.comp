@@ -9,13 +9,18 @@
 #include "render/eyes.glsl"
 #include "render/surroundings.glsl"
 
+#define TILES_ACCESS readonly
 #include "render/glow.glsl"
+#include "render/marks.glsl"
+#include "render/tiles.glsl"
+layout(std430, binding = kMarksSlot) restrict readonly buffer Marks { uint marks[]; };
 layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
 layout(std430, binding = kSplatsSlot) restrict readonly buffer Splats { uint splats[]; };
 layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
 layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 
 const int kMaxSegments = 7;
+const int kBubbleSegments = 3; // later ones pass through bubbles
 
 struct Path {
     vec3 point; // cells
@@ -85,15 +90,22 @@ void cross_bubble(vec4 bubble, vec3 glow) {
     bend(-normal, 1.0 / body.ior);
 }
 
-// The nearest of those in the blocks that march() has passed.
-float hit_bubbles(out vec4 found) {
+// The nearest that the path meets, of those near its next `cells`.
+float hit_bubbles(float cells, out int found) {
+    const float kOne = 65536.0; // whole numbers step faster than floats are rounded
+    vec3 point = path.point - body.anchor;
+    ivec3 step = ivec3(path.direction * kOne), at = ivec3(point * (marks_per_cell() * kOne)) + step / 2;
+    uint near = 0u;
+    for (float left = min(cells * marks_per_cell(), 256.0); left > 0.0; left -= 4.0) {
+        FOR_UNROLLED (i, 4) near |= marks[index_of_mark((at + i * step) >> 16)];
+        at += 4 * step;
+    }
     float nearest = kNever;
-    found = vec4(0.0);
-    for (; bubbles_met != 0u; bubbles_met &= bubbles_met - 1u) {
-        for (int i = findLSB(bubbles_met); i < body.bubbles; i += 32) {
-            vec4 bubble = bubbles[body.first_bubble + i] + vec4(body.anchor, 0.0);
-            float distance = hit_ball(path.point, path.direction, bubble);
-            if (distance > 0.01 && distance < nearest) nearest = distance, found = bubble;
+    found = 0;
+    for (; near != 0u; near &= near - 1u) {
+        for (int i = body.first_bubble + findLSB(near); i < body.first_bubble + body.bubbles; i += 32) {
+            float distance = hit_ball(point, path.direction, bubbles[i]);
+            if (distance > 0.01 && distance < nearest) nearest = distance, found = i;
         }
     }
     return nearest;
@@ -104,6 +116,26 @@ void travel(float cells, vec3 glow) {
     vec3 emitting = mix((1.0 - passed) / max(extinction, 1e-20), vec3(cells), lessThan(depth, vec3(1e-3)));
     path.color += path.weight * ((1.0 - passed) * glow + body.emission * emitting);
     path.weight *= passed;
+}
+
+// Takes the path through the first bubble in its next `cells`, if there is one that the scene does not hide.
+bool pass_bubble(float cells, vec3 glow) {
+    if (!path.inside || body.bubbles == 0) return false;
+    int bubble;
+    float to_bubble = hit_bubbles(cells, bubble);
+    vec3 point = path.point + path.direction * to_bubble;
+    if (to_bubble >= cells || is_in_scene(from_cells(point))) return false;
+    travel(to_bubble, glow);
+    path.point = point;
+    cross_bubble(bubbles[bubble] + vec4(body.anchor, 0.0), glow);
+    return true;
+}
+
+// What milky goo scatters toward the eye, as the path's first stretch finds it.
+vec3 glow_along_path(vec3 normal, float chord) {
+    float cells = chord > 0.0 ? chord : min(march_on(path.point, path.direction, normal, true), 8.0 * body.radius);
+    return scattered_light(path.point, path.direction, cells, normal) * body.scattering /
+           (body.absorption + body.scattering);
 }
 
 // Highlights, the mirrored world, and the way in.
@@ -120,49 +152,40 @@ void enter(vec3 normal, float slopes) {
     bend(normal, 1.0 / body.ior);
 }
 
-// Follows the path from within the goo to its end, unless that is an eye, which it returns.
+// Follows the path from within the goo to its end, and returns whether that is at an eye.
 // `chord` is a ball's, and 0 for the true surface.
-EyeHit follow(vec3 normal, float chord) {
-    vec3 glow = vec3(0.0);
-    EyeHit eye;
+bool follow(vec3 normal, float chord) {
+    vec3 glow = body.scattering > 0.0 ? glow_along_path(normal, chord) : vec3(0.0);
     Sighting seen = Sighting(vec2(0.0), 0.0, 0.0);
     int exits = 0;
     for (int segment = 0; segment < kMaxSegments && max_of(path.weight) > 0.003; ++segment) {
-        bubbles_met = 0u;
-        float to_surface = path.inside ? chord : kNever;
-        if (chord == 0.0 && (path.inside || exits < 2))
-            to_surface = march_on(path.point, path.direction, normal, path.inside);
-        vec4 bubble;
-        if (!path.inside) bubbles_met = 0u;
-        float to_bubble = hit_bubbles(bubble);
-        eye = hit_eyes(path.point, path.direction);
-        float cells = min(to_surface, min(to_bubble, eye.distance));
+        // Bubbles have a loop of their own, after which a tile's rays are in step again.
+        float to_surface, to_eye;
+        for (;; ++segment) {
+            to_surface = path.inside ? chord : kNever;
+            if (chord == 0.0 && (path.inside || exits < 2))
+                to_surface = march_on(path.point, path.direction, normal, path.inside);
+            to_eye = hit_eyes(path.point, path.direction).distance;
+            if (chord > 0.0 || segment >= kBubbleSegments || !pass_bubble(min(to_surface, to_eye), glow)) break;
+        }
+        float cells = min(to_surface, to_eye);
         // Goo runs a little way into what it rests on, and a ray must not be turned back short of that.
         float reach = cells == kNever ? kNever : (cells + (cells == to_surface ? 0.5 : 0.0)) * body.cell_size;
         seen = trace_scene(from_cells(path.point), path.direction, reach);
         if (seen.share > 0.0) cells = min(cells, seen.distance / body.cell_size);
-        if (segment == 0 && body.scattering > 0.0) {
-            glow = scattered_light(path.point, path.direction, cells, normal) * body.scattering /
-                   (body.absorption + body.scattering);
-        }
         if (path.inside) travel(cells, glow);
         if (seen.share > 0.0 || cells == kNever) break;
 
         path.point += path.direction * cells;
-        if (cells == eye.distance) return eye;
-        if (cells == to_bubble) {
-            cross_bubble(bubble, glow);
-        } else {
-            normal = chord > 0.0 ? -reflect(normal, path.direction)
-                                 : normal_at(path.point, path.direction, path.inside, exits == 0);
-            cross_surface(normal, cells, glow);
-            exits += int(!path.inside);
-        }
+        if (cells == to_eye) return true;
+        normal = chord > 0.0 ? -reflect(normal, path.direction)
+                             : normal_at(path.point, path.direction, path.inside, exits == 0);
+        cross_surface(normal, cells, glow);
+        exits += int(!path.inside);
     }
     float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
     give_up(1.0, color_of(seen, from_cells(path.point), path.direction, path.blue - path.direction, blur));
-    eye.distance = kNever;
-    return eye;
+    return false;
 }
 
 // The roughness squared, with the normal's change across the pixel added so that highlights do not sparkle.
@@ -178,10 +201,10 @@ float slopes_at(ivec2 pixel, Hit hit) {
 
 void main() {
     ivec2 pixel;
-    if (!choose_pixel(pixel)) return;
+    if (!choose_listed_pixel(group_number(), pixel)) return;
     Hit hit = unpack_hit(hits[index_of(pixel)]);
     if (hit.kind == kNothing) return;
-    choose_body(area.body);
+    choose_body(area.subject);
     Ray ray = ray_through(pixel);
     vec3 place = ray.origin + ray.direction * hit.distance;
     goo_z = dot(place, view.forward);
@@ -194,18 +217,17 @@ void main() {
                 vec3(0.0), hit.kind == kInside);
 
     vec2 ball = hit.kind == kBall ? unpackHalf2x16(splats[scratch_at(index_of(pixel))]) : vec2(0.0, 1.0);
-    EyeHit eye;
-    if (hit.kind == kEye) {
-        eye = hit_eyes(path.point - ray.direction * 0.5, ray.direction);
-        eye.distance = 0.0;
-    } else {
+    bool ends_at_eye = hit.kind == kEye;
+    if (!ends_at_eye) {
         if (hit.kind != kInside) enter(hit.normal, slopes_at(pixel, hit));
         // The bent ray's chord is longer than the straight one's.
         float longer =
             min(dot(path.direction, hit.normal) / dot(ray.direction, hit.normal), area.is_splat != 0 ? 2.0 : 20.0);
-        eye = follow(hit.normal, hit.kind == kBall ? max(ball.x * longer, 1e-3) : 0.0);
+        ends_at_eye = follow(hit.normal, hit.kind == kBall ? max(ball.x * longer, 1e-3) : 0.0);
     }
-    if (eye.distance < kNever) give_up(1.0, shade_eye(eye, path.point, path.direction));
+    if (ends_at_eye)
+        give_up(1.0,
+                shade_eye(hit_eyes(path.point - path.direction * 0.02, path.direction), path.point, path.direction));
     vec3 color = mix(view.fog_color, path.color, unfogged);
     if (ball.y < 1.0) color = mix(texelFetch(scene_color, pixel, 0).rgb, color, ball.y);
     shaded[index_of(pixel)] = pack_color(vec4(color, 1.0));

@@ -84,7 +84,7 @@ void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t ligh
         std::optional<Caster> caster = caster_for(subjects.bodies[body], view.lights[light], view);
         const Rect pixels = caster ? view.pixels_of(shadow_of(*caster, view.eye)) : Rect{};
         if (pixels.is_empty()) continue;
-        caster->body = body;
+        caster->subject = body;
         caster->first_texel = std::exchange(texels, texels + caster->side * caster->side);
         most_tiles = max(most_tiles, caster->side * caster->side / kTileSize);
         shaded.include(pixels);
@@ -103,10 +103,11 @@ void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t ligh
     const int count = int(casters.size());
     DrawConstants constants = volume_.constants(0, count);
     constants.pass = int(light);
-    constants.first_pixel = shaded.first;
+    constants.first_pixel = shaded.first, constants.end_pixel = shaded.end;
     const gpu::Binding all = casters_.read_at(kCastersSlot);
     const gpu::Bindings camera = view_buffers_.camera(view.def.depth);
     timer_.start("photons");
+    volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
                     volume_.surface() + camera + view_buffers_.lights(view) +
                         gpu::Bindings{all, volume_.eyes(), photons_.write_at(kPhotonsSlot)},
@@ -117,7 +118,7 @@ void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t ligh
     queue_.dispatch(
         shaders::tint_comp,
         camera + gpu::Bindings{all, tints_.read_at(kTintsSlot), {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}}, constants,
-        shaded.tiles().x, shaded.tiles().y);
+        divide_up(shaded.tiles().x, 2), divide_up(shaded.tiles().y, 2));
 }
 
 } // namespace ooze::render

@@ -24,8 +24,8 @@ bool is_hidden(vec4 fill, vec3 place) {
 }
 
 void main() {
-    choose_patch(kOverParticles);
-    choose_body(area.body);
+    choose_patch(kOverParticles, group_number());
+    choose_body(area.subject);
     int number = group_in_patch * kTileSize + int(gl_LocalInvocationIndex);
     if (number >= body.particles) return;
     vec3 point = particle_at(number);
@@ -53,7 +53,9 @@ void main() {
             vec2 offset = (vec2(x, y) + 0.5 - at) / pixels;
             if (dot(offset, offset) >= 1.0) continue;
             uint nearness = draws_splats() ? to_nearness(z - radius * sqrt(1.0 - dot(offset, offset))) : drop;
-            atomicMax(splats[nearness_at(index_of(ivec2(x, y)))], nearness);
+            int index = index_of(ivec2(x, y));
+            atomicMax(splats[nearness_at(index)], nearness);
+            if (!draws_splats()) splats[has_drops_at(index)] = 1u;
         }
     }
 }

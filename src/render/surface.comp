@@ -3,11 +3,15 @@
 #include "render/march.glsl"
 #include "render/patches.glsl"
 
+#define TILES_ACCESS
 #include "render/balls.glsl"
 #include "render/eyes.glsl"
 #include "render/points.glsl"
+#include "render/tiles.glsl"
 layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
 layout(std430, binding = kHitsSlot) restrict writeonly buffer Hits { uvec2 hits[]; };
+layout(std430, binding = kOutlooksSlot) restrict readonly buffer Outlooks { Outlook outlooks[]; };
+layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
 layout(binding = kFlowAtlasSlot) uniform sampler3D flow_atlas;
 layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
 
@@ -17,8 +21,7 @@ void keep_ball(ivec2 pixel, float chord, float coverage) {
     splats[scratch_at(index_of(pixel))] = packHalf2x16(vec2(chord, coverage));
 }
 
-Hit hit_drop(Ray ray, ivec2 pixel) {
-    uint drop = splats[nearness_at(index_of(pixel))];
+Hit hit_drop(Ray ray, ivec2 pixel, uint drop) {
     if (drop == 0u) return kNoHit;
     vec3 point = particle_at(int(drop & number_mask()) - 1), place = from_cells(point);
     float cells = drop_radius(point), radius = drawn_radius(cells, place);
@@ -65,16 +68,17 @@ Hit hit_splat(Ray ray, ivec2 pixel) {
     return Hit(kBall, distance(ray.origin, place), facing(normal, ray.direction));
 }
 
-Hit first_hit(Ray ray, ivec2 pixel) {
+Hit first_hit(Ray ray, ivec2 pixel, float clear, uint drop) {
     vec3 start = to_cells(ray.origin);
     vec2 span = clip_to_body(start, ray.direction);
+    if (span.x >= span.y) return kNoHit;
     float to_scene = distance_to_scene(ray, pixel);
     span.y = min(span.y, to_scene / body.cell_size);
     if (span.x >= span.y) return kNoHit;
     if (span.x == 0.0 && view.debug != kShowParticles && linear_fill(start).w >= kSurfaceLevel)
         return Hit(kInside, 0.0, -ray.direction);
 
-    Hit hit = draws_splats() ? hit_splat(ray, pixel) : hit_drop(ray, pixel);
+    Hit hit = draws_splats() ? hit_splat(ray, pixel) : hit_drop(ray, pixel, drop);
     if (view.debug == kShowParticles) return hit.distance < to_scene ? hit : kNoHit;
     // From the box, since a float would be too coarse from a far eye.
     start += ray.direction * span.x;
@@ -84,7 +88,8 @@ Hit first_hit(Ray ray, ivec2 pixel) {
     if (!draws_splats()) {
         vec3 normal;
         float cells =
-            find_surface(start, ray.direction, vec2(0.0, min(span.y, hit.distance / body.cell_size) - span.x), normal);
+            find_surface(start, ray.direction,
+                         vec2(max(clear, span.x), min(span.y, hit.distance / body.cell_size)) - span.x, normal);
         if (cells < kNever) hit = Hit(kSurface, (span.x + cells) * body.cell_size, normal);
     }
     return hit.distance < to_scene ? hit : kNoHit;
@@ -110,12 +115,50 @@ void write_motion(ivec2 pixel, Ray ray, Hit hit) {
                vec4(is_known ? clamp(moved, -6e4, 6e4) : vec2(0.0), before.w > 0.0 ? distrust : 1.0, 0.0));
 }
 
+const uint kHasWork = 1u, kIsSlow = 2u;
+shared uint found[kMostTilesInGroup];
+
+// Slow rays come in at a glance and bounce about, or meet a bubble. Each of a tile's rays looks out for one bubble.
+uint demand_of(Hit hit, Ray ray, int lane) {
+    if (hit.kind == kNothing) return 0u;
+    bool is_slow = dot(hit.normal, ray.direction) > -0.6;
+    if (lane < body.bubbles) {
+        vec4 bubble = bubbles[body.first_bubble + lane];
+        vec3 from = to_cells(ray.origin + ray.direction * hit.distance) - body.anchor;
+        vec3 across = cross(bubble.xyz - from, refract(ray.direction, hit.normal, 1.0 / body.ior));
+        is_slow = is_slow || length(across) < bubble.w + 0.1;
+    }
+    return kHasWork | (is_slow ? kIsSlow : 0u);
+}
+
+void list_tile(Outlook outlook, bool is_slow) {
+    int number = is_slow ? atomicAdd(listed[draw.turn].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.turn].y, 1);
+    tiles[number] = ivec2(outlook.patch_number, outlook.first_pixel.x | outlook.first_pixel.y << 16);
+}
+
 void main() {
-    ivec2 pixel;
-    if (!choose_pixel(pixel)) return;
-    choose_body(area.body);
-    Ray ray = ray_through(pixel);
-    Hit hit = is_in_picture(pixel) ? first_hit(ray, pixel) : kNoHit;
-    hits[index_of(pixel)] = pack_hit(hit);
-    if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
+    int lane = int(gl_LocalInvocationIndex);
+    if (lane == 0 && group_number() == 0) listed[draw.turn ^ 1] = ivec2(0);
+    if (lane < kMostTilesInGroup) found[lane] = 0u;
+    barrier();
+    for (int tile = group_number(), i = 0; tile < draw.tiles; tile += group_count(), ++i) {
+        Outlook outlook = outlooks[tile];
+        int index = tile * kTileSize + lane;
+        bool has_drops = splats[has_drops_at(index)] != 0u;
+        if (outlook.clear == kNever && !has_drops) continue;
+        area = patches[outlook.patch_number];
+        choose_body(area.subject);
+        ivec2 pixel = outlook.first_pixel + ivec2(gl_LocalInvocationID.xy);
+        Ray ray = ray_through(pixel);
+        Hit hit = kNoHit;
+        if (is_in_picture(pixel))
+            hit = first_hit(ray, pixel, outlook.clear, has_drops ? splats[nearness_at(index)] : 0u);
+        hits[index] = pack_hit(hit);
+        if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
+        // Whatever was splatted must be cleared, and a debug view draws around the goo as well.
+        uint demand = demand_of(hit, ray, lane) | (has_drops || draws_splats() || view.debug != 0 ? kHasWork : 0u);
+        if (demand != 0u) atomicOr(found[i], demand);
+        barrier();
+        if (lane == 0 && found[i] != 0u) list_tile(outlook, (found[i] & kIsSlow) != 0u);
+    }
 }

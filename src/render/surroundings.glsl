@@ -36,52 +36,81 @@ struct Sighting {
     float share;    // of what the ray sees that the picture can tell; 0 for a miss
 };
 
+// A ray in the picture, for u from 0 to 1. Its distance is scale u / (1 - bend u), so that endless steps grow.
+struct Track {
+    vec4 start, rate; // texture coordinates and depth, times w
+    float scale, bend;
+};
+
+float distance_on(Track track, float u) { return track.scale * u / (1.0 - track.bend * u); }
+
+vec3 screen_on(Track track, float u) {
+    vec4 at = track.start + track.rate * u;
+    return vec3(at.xy / at.w, clamp(at.z / at.w, 0.0, 1.0));
+}
+
+bool is_hidden(vec3 screen) { return is_behind(screen.z, depth_at(screen.xy)); }
+
+// Within or behind something that the goo holds. What is in front of the goo does not count.
+bool is_in_scene(vec3 place) {
+    float scene_z = z_of(depth_at(to_screen(to_clip(place)).xy));
+    return scene_z >= goo_z && scene_z < dot(place, view.forward);
+}
+
 // Follows a ray over the host's depth for `reach` metres, or for ever. A ray that goes behind a thing well clear of it
 // is only hidden there, and goes on.
 Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     bool is_endless = reach == kNever;
     int steps = is_endless ? 12 : 4;
-    // The distance is scale u / (1 - bend u) for u from 0 to 1, so endless steps grow.
-    float scale = is_endless ? 2.0 * body.radius * body.cell_size : reach, bend = is_endless ? 0.999 : 0.0;
-    vec4 start = to_clip(origin), per_metre = view.clip_from_eye * vec4(direction, 0.0), to_z = view.depth_to_z;
+    Track track = Track(to_clip(origin), view.clip_from_eye * vec4(direction, 0.0),
+                        is_endless ? 2.0 * body.radius * body.cell_size : reach, is_endless ? 0.999 : 0.0);
+    track.rate = track.rate * track.scale - track.start * track.bend;
+    track.start.xy = 0.5 * (track.start.xy + track.start.w), track.rate.xy = 0.5 * (track.rate.xy + track.rate.w);
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
-    float near_depth = view.near_depth, eye_z = min(z_of(near_depth), 0.0); // a parallel lens may see behind itself
+    float room = z.x - min(z_of(view.near_depth), 0.0); // a parallel lens may see behind itself
+    float closing = room * track.bend - z.y * track.scale, last_u = closing > 0.0 ? room / closing : kNever;
     // Steps can miss a thin thing, in stripes. A host that jitters will smooth noise instead.
-    float stagger = is_endless && view.jitter != vec2(0.0) ? noise : 0.0;
+    float stride = 1.0 / steps, stagger = is_endless && view.jitter != vec2(0.0) ? noise * stride : 0.0;
 
-    // A sample is (u, distance, how far the ray is behind the scene). One loop steps, and then halves what it brackets.
-    vec3 front = vec3(0.0, 0.0, z.x - z_of(depth_at(to_screen(start).xy), to_z, near_depth)), back = front;
-    Sighting beside = Sighting(vec2(0.0), reach, 0.0); // the last that was seen behind the ray
-    const int kHalvings = 5;
-    int step = 0, halvings = -1;
-    while (step < steps || halvings >= 0) {
-        float u = halvings >= 0 ? 0.5 * (front.x + back.x) : ++step == steps ? 1.0 : (step - stagger) / steps;
-        float distance = scale * u / (1.0 - bend * u);
-        vec4 clip = start + per_metre * distance;
-        vec2 uv = to_screen(clip).xy;
-        float ray_z = z.x + z.y * distance, scene_z = z_of(depth_at(uv), to_z, near_depth);
-        if (ray_z <= eye_z) return Sighting(uv, reach, 0.0);
-        vec3 here = vec3(u, distance, ray_z - scene_z);
-        if (here.z < 0.0) {
-            if (off_screen(uv) > kEdgeFade) return Sighting(uv, reach, 0.0);
-            front = here, beside = Sighting(uv, distance, float(scene_z >= goo_z));
-        } else if (halvings >= 0 || front.z < 0.0) {
-            back = here, halvings = halvings < 0 ? kHalvings + 1 : halvings;
+    // A bit for each step. Four are read at once, so as to wait for them together.
+    uint hidden = uint(is_hidden(screen_on(track, 0.0))), lost = 0u;
+    for (int first = 1; first < steps && lost == 0u; first += 4) {
+        FOR_UNROLLED (i, 4) {
+            float u = first + i == steps ? 1.0 : (first + i) * stride - stagger;
+            vec3 screen = screen_on(track, u);
+            bool hides = is_hidden(screen);
+            hidden |= uint(hides) << (first + i);
+            lost |= uint(u >= last_u || (!hides && off_screen(screen.xy) > kEdgeFade)) << (first + i);
         }
-        if (halvings < 0 || --halvings > 0) continue;
-
-        float slack = body.cell_size + 3.0 * (back.y - front.y);
-        if (back.z < slack) {
-            // A straight line finishes it, unless the bracket holds an outline.
-            bool is_smooth = -front.z < slack;
-            distance = is_smooth ? mix(front.y, back.y, front.z / (front.z - back.z)) : back.y;
-            return Sighting(to_screen(start + per_metre * distance).xy, distance, 1.0);
-        }
-        front = back, halvings = -1;
     }
+
+    Sighting beside = Sighting(vec2(0.0), reach, 0.0); // the last that was seen behind the ray
+    for (uint dives = hidden & ~(hidden << 1 | 1u) & (lost - 1u) & ~lost; dives != 0u; dives &= dives - 1u) {
+        const int kHalvings = 5;
+        int step = findLSB(dives);
+        vec2 u = vec2(max((step - 1) * stride - stagger, 0.0), step == steps ? 1.0 : step * stride - stagger);
+        FOR_ROLLED (i, kHalvings) {
+            float middle = 0.5 * (u.x + u.y);
+            u = is_hidden(screen_on(track, middle)) ? vec2(u.x, middle) : vec2(middle, u.y);
+        }
+        vec2 uv = screen_on(track, u.x).xy, distances = vec2(distance_on(track, u.x), distance_on(track, u.y));
+        vec2 scene_z = vec2(z_of(depth_at(uv)), z_of(depth_at(screen_on(track, u.y).xy)));
+        vec2 behind = z.x + z.y * distances - scene_z;
+        float slack = body.cell_size + 3.0 * (distances.y - distances.x);
+        if (behind.y < slack) {
+            // A straight line finishes it, unless the bracket holds an outline.
+            float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
+            return Sighting(screen_on(track, mix(u.x, u.y, part)).xy, distance_on(track, mix(u.x, u.y, part)), 1.0);
+        }
+        beside = Sighting(uv, distances.x, float(scene_z.x >= goo_z));
+    }
+    if (!is_endless || lost != 0u) return Sighting(beside.uv, reach, 0.0);
+    if (hidden >> steps != 0u) return beside;
+    vec2 uv = screen_on(track, 1.0).xy;
+    float scene_z = z_of(depth_at(uv));
     // Under an orthographic lens the picture's sky is that of one direction.
-    if (!is_endless || (view.pixel_size.y == 0.0 && front.z < -0.5 * kSkyZ)) beside.share = 0.0;
-    return beside;
+    return Sighting(uv, distance_on(track, 1.0),
+                    float(scene_z >= goo_z && (view.pixel_size.y > 0.0 || scene_z < kSkyZ)));
 }
 
 // The picture's colour, unless any of its texels there is nearer than `least_z`.
@@ -107,7 +136,7 @@ vec3 color_of(Sighting seen, vec3 origin, vec3 direction, vec3 fringe, float blu
     if (radius > 0.7) {
         const int kTaps = 8;
         vec3 sum = vec3(0.0);
-        for (int tap = 0; tap < kTaps; ++tap) {
+        FOR_ROLLED (tap, kTaps) {
             float angle = 2.0 * kPi * noise + 2.39996323 * tap;
             vec2 offset = radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
             sum += color_behind(seen.uv + offset / view.size, least_z, color);

@@ -1,26 +1,43 @@
 #version 450
-// One invocation multiplies one pixel of the host's mask by the light that the bodies let through to its surface.
+// One invocation multiplies a pixel in each of four tiles of the host's mask by the light that the bodies let through.
 #include "render/casters.glsl"
 #include "render/view.glsl"
 layout(std430, binding = kTintsSlot) restrict readonly buffer Tints { vec4 tints[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D mask;
 
+// The factor on the light at a place. The map's rim changes nothing, so it is left out.
+vec3 share_at(Caster caster, vec3 place) {
+    vec3 at = to_map(caster, place) - vec3(0.5, 0.5, 0.0);
+    if (at != clamp(at, vec3(0.0, 0.0, -caster.front), vec3(vec2(caster.side - 1.01), caster.reach))) return vec3(1.0);
+    int first = caster.first_texel + int(at.y) * caster.side + int(at.x), above = first + caster.side;
+    vec2 f = fract(at.xy);
+    vec3 change = mix(mix(tints[first], tints[first + 1], f.x), mix(tints[above], tints[above + 1], f.x), f.y).rgb;
+    return max(1.0 + change * (1.0 - smoothstep(0.6 * caster.reach, caster.reach, at.z)), 0.0);
+}
+
 void main() {
-    ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(vec2(pixel), view.size))) return;
-    float depth = texelFetch(scene_depth, pixel, 0).x;
-    if (z_of(depth) == kSkyZ) return;
-    vec3 place = from_screen(vec3((pixel + 0.5) / view.size, depth)), light = vec3(1.0);
-    for (int i = draw.first; i < draw.end; ++i) {
-        Caster caster = casters[i];
-        vec3 at = to_map(caster, place), change = vec3(0.0);
-        if (at != clamp(at, vec3(0.0, 0.0, -caster.front), vec3(caster.side, caster.side, caster.reach))) continue;
-        FOR_UNROLLED (corner, 4) {
-            float weight;
-            int texel = texel_around(caster, at.xy, corner, weight);
-            if (texel >= 0) change += weight * tints[texel].rgb;
-        }
-        light *= max(1.0 + change * (1.0 - smoothstep(0.6 * caster.reach, caster.reach, at.z)), 0.0);
+    ivec2 first = draw.first_pixel + 2 * kTileSide * ivec2(gl_WorkGroupID.xy) + ivec2(gl_LocalInvocationID.xy);
+    ivec2 pixels[4];
+    vec3 places[4], light[4];
+    bool is_surface[4];
+    FOR_UNROLLED (i, 4) {
+        pixels[i] = first + kTileSide * tile_corner(i).xy;
+        float depth = texelFetch(scene_depth, min(pixels[i], draw.end_pixel - 1), 0).x;
+        is_surface[i] = all(lessThan(pixels[i], draw.end_pixel)) && depth != 1.0 - view.near_depth;
+        places[i] = from_screen(vec3((pixels[i] + 0.5) / view.size, depth));
+        light[i] = vec3(1.0);
     }
-    if (light != vec3(1.0)) imageStore(mask, pixel, min(imageLoad(mask, pixel) * vec4(light, 1.0), 6e4));
+    for (int number = draw.first; number < draw.end; ++number) {
+        Caster caster = casters[number];
+        FOR_UNROLLED (i, 4) {
+            if (is_surface[i]) light[i] *= share_at(caster, places[i]);
+        }
+    }
+    vec4 before[4];
+    FOR_UNROLLED (i, 4) {
+        if (light[i] != vec3(1.0)) before[i] = imageLoad(mask, pixels[i]);
+    }
+    FOR_UNROLLED (i, 4) {
+        if (light[i] != vec3(1.0)) imageStore(mask, pixels[i], min(before[i] * vec4(light[i], 1.0), 6e4));
+    }
 }

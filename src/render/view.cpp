@@ -156,9 +156,14 @@ ViewBuffers::ViewBuffers(gpu::Queue& queue) : view_(queue), lights_(queue), shad
 }
 
 void ViewBuffers::upload(const HostView& view) {
-    view_.assign(std::span(&view.constants, 1));
-    lights_.assign(view.lights);
-    shadows_.assign(view.shadows);
+    const auto update = [](gpu::Buffer& buffer, std::vector<std::byte>& held, std::span<const std::byte> bytes) {
+        if (buffer.id() != 0 && std::ranges::equal(held, bytes)) return;
+        held.assign(bytes.begin(), bytes.end());
+        buffer.assign(held);
+    };
+    update(view_, uploaded_[0], std::as_bytes(std::span(&view.constants, 1)));
+    update(lights_, uploaded_[1], std::as_bytes(std::span(view.lights)));
+    update(shadows_, uploaded_[2], std::as_bytes(std::span(view.shadows)));
 }
 
 gpu::Bindings ViewBuffers::lights(const HostView& view) const {

@@ -54,6 +54,7 @@ public:
 private:
     gpu::Buffer view_, lights_, shadows_;
     gpu::Image blank_;
+    std::array<std::vector<std::byte>, 3> uploaded_; ///< a host passes one view to several calls
 };
 
 } // namespace ooze::render

@@ -4,7 +4,7 @@
 
 #include "render/layout.h"
 #include "render/pass_timer.h"
-#include "render/subjects.h"
+#include "render/slabs.h"
 
 namespace ooze::render {
 
@@ -16,28 +16,36 @@ public:
     /// False if the solver has no grid to draw. The fill is filtered only once for each step.
     bool update(const Subjects& subjects, dvec3 eye);
 
+    /// After update(), and before bubbles() is read. It is slow and small, so call it just before work that does not
+    /// need it, and the two run together.
+    void place_bubbles();
+
     /// For the items from `first` up to `end`.
     DrawConstants constants(int first, int end) const;
     /// For march.glsl.
     gpu::Bindings surface() const;
     gpu::Binding eyes() const { return eyes_.read_at(kEyesSlot); }
-    gpu::Binding bubbles() const { return bubbles_.read_at(kBubblesSlot); }
+    gpu::Bindings bubbles() const { return {bubbles_.read_at(kBubblesSlot), marks_.read_at(kMarksSlot)}; }
     gpu::Binding points() const { return read(kPointsSlot, fill_.points); }
     gpu::Binding flows() const { return {kFlowAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, flow_atlas_.id()}; }
     /// For debug views.
     gpu::Bindings raw() const { return {read(kNodesSlot, fill_.nodes), read(kStatesSlot, fill_.states)}; }
 
 private:
-    void pose(const Subjects& subjects, dvec3 eye);
+    void upload(const Subjects& subjects, dvec3 eye);
+    void pose();
     void make_bricks(bool has_old_ones);
-    /// `most` is of any one body.
-    void place_bubbles(int bodies, int most);
+    void make_slabs();
+    gpu::Bindings bricks() const;
+    int count() const { return int(slabs_.of_bodies.size()); }
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    gpu::Buffer entries_, bodies_, eyes_, bubbles_;
-    gpu::Image atlas_, flow_atlas_;
-    int atlas_layers_ = 0;
+    gpu::Buffer entries_, given_bodies_, bodies_, eyes_, bubbles_, marks_;
+    gpu::Image atlas_, flow_atlas_, slab_image_;
+    int atlas_layers_ = 0, slab_image_depth_ = 0;
+    Slabs slabs_;
+    int bubbles_to_place_ = 0; ///< the most in any one body
     FillView fill_;
     uint64_t steps_ = 0;
     std::optional<uint64_t> revision_;

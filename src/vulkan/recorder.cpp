@@ -129,9 +129,13 @@ private:
 
     void upload(const OozeGpuUpload& upload) {
         Resource& to = buffer(upload.buffer, upload.offset, upload.size);
+        prepare_transfer({{&to, true}});
+        // A few words are quicker in the commands themselves than fetched from the host's memory.
+        constexpr uint64_t kMostInline = 2048;
+        if (upload.size <= kMostInline && (upload.offset | upload.size) % 4 == 0)
+            return vk_.vkCmdUpdateBuffer(commands_, to.buffer, upload.offset, upload.size, upload.data);
         const VkBufferCopy region = {submission_->reserve_staging(upload.size), upload.offset, upload.size};
         std::memcpy(submission_->staging().mapped + region.srcOffset, upload.data, upload.size);
-        prepare_transfer({{&to, true}});
         vk_.vkCmdCopyBuffer(commands_, submission_->staging().buffer, to.buffer, 1, &region);
     }
 
