@@ -1,24 +1,29 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_path(VOLK_FOLDER volk.c REQUIRED)
+include(../cmake/recast.cmake)
 
 # The library's insides, which the tests link directly.
 add_library(ooze_objects OBJECT
     core/parallel.cpp core/settings.cpp
     geometry/distance_grid.cpp geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
+    geometry/models.cpp geometry/textures.cpp
     gpu/queue.cpp
-    level/bvh.cpp level/level.cpp
+    level/bvh.cpp level/level.cpp level/survey.cpp
     goo/particles.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp
     goo/character/character.cpp goo/character/controls.cpp goo/character/molds.cpp goo/character/morph.cpp
     goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
     goo/cpu/characters.cpp
     goo/gpu/character_passes.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
-    world/goos.cpp world/settings_tables.cpp world/world.cpp
+    crawl/blob.cpp crawl/crawler.cpp crawl/crowd.cpp crawl/gait.cpp crawl/host_path.cpp crawl/nav_mesh.cpp
+    crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/skin.cpp
+    crawl/trail.cpp
+    world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/trails.cpp world/world.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
     render/volume.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
-    api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
+    api/crawl.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
     goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
@@ -28,7 +33,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/splat.comp
     render/slabs.comp render/surface.comp render/tint.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
-target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ooze_recast ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
 target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
     HWY_BROKEN_EMU128=0

@@ -52,7 +52,7 @@ public:
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
-                           {"sim_ms", stats.step_ms},
+                           {"sim_ms", stats.step_ms + stats.crawl_ms},
                            {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
                            {"bodies", record_bodies()}};
         // A line at a time, so that a run that is stopped leaves whole lines.
@@ -123,11 +123,27 @@ private:
                 {"orientation", state.orientation}};
     }
 
+    Json record_crawler(size_t index) const {
+        constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
+        const SceneCrawler& crawler = simulation_.scene().crawlers[index];
+        const OozeCrawlerState state = simulation_.hunt().state(index);
+        const Extent extent = simulation_.extent_of_crawler(index);
+        if (exports("mesh") && crawler.goo.empty())
+            write(crawler.name + ".mesh", "obj", encode_obj(simulation_.hunt().skin(index)));
+        return {{"center", to_json(extent.center)},    {"min", to_json(extent.low)}, {"max", to_json(extent.high)},
+                {"state", kStatuses.at(state.status)}, {"root", state.root},         {"front", state.front},
+                {"distance", state.distance}};
+    }
+
     Json record_bodies() const {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
         for (size_t i = 0; i < scene.goo_names.size(); ++i) {
             if (simulation_.has_goo(i)) bodies[scene.goo_names[i]] = record_goo(i, scene.goo_names[i]);
+        }
+        for (size_t i = 0; i < scene.crawlers.size(); ++i) bodies[scene.crawlers[i].name] = record_crawler(i);
+        for (const auto& [name, trail] : simulation_.hunt().trails()) {
+            if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
         }
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
             if (scene.colliders[i].name.empty()) continue;

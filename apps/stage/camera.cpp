@@ -5,53 +5,50 @@
 namespace stage {
 namespace {
 
-struct Extent {
+struct Bounds {
     dvec3 low{1e30}, high{-1e30};
 
-    template <class State>
-    void include(const State& state) {
-        low = min(low, make_vec3(state.min));
-        high = max(high, make_vec3(state.max));
-    }
+    void include(dvec3 least, dvec3 most) { low = min(low, least), high = max(high, most); }
     bool is_empty() const { return low.x > high.x; }
     dvec3 center() const { return (low + high) / 2.0; }
     double radius() const { return length(high - low) / 2; }
 };
 
-/// The named body; or, for no name, all the goo and the colliders that are not vastly larger.
-Extent extent_of(const Simulation& simulation, const std::string& name) {
-    constexpr double kBackdrop = 25; // times the goo's size
+/// All the slime and where it is sent, and the colliders that are not vastly larger.
+Bounds bounds_of(const Simulation& simulation) {
+    constexpr double kBackdrop = 25; // times the slime's size
     const Scene& scene = simulation.scene();
-    Extent extent;
-    for (size_t i = 0; i < scene.goo_names.size(); ++i) {
-        if (name.empty() || scene.goo_names[i] == name) extent.include(simulation.goo(simulation.heir_of(i)));
+    Bounds bounds;
+    const auto include = [&](const Extent& extent) { bounds.include(extent.low, extent.high); };
+    for (const std::string& name : scene.goo_names) include(simulation.extent_of(name));
+    for (size_t i = 0; i < scene.crawlers.size(); ++i) {
+        include(simulation.extent_of_crawler(i));
+        const Errand& errand = scene.crawlers[i].errand;
+        for (const dvec3& point : errand.point ? std::vector{*errand.point} : errand.path) bounds.include(point, point);
     }
-    const Extent goo = extent;
+    const Bounds slime = bounds;
     for (size_t i = 0; i < scene.colliders.size(); ++i) {
-        if (!name.empty() && scene.colliders[i].name != name) continue;
-        Extent wider = goo;
-        wider.include(simulation.collider(i));
-        if (goo.is_empty() || wider.radius() < kBackdrop * goo.radius()) extent.include(simulation.collider(i));
+        const OozeColliderState state = simulation.collider(i);
+        Bounds wider = slime;
+        wider.include(make_vec3(state.min), make_vec3(state.max));
+        if (slime.is_empty() || wider.radius() < kBackdrop * slime.radius()) bounds.include(wider.low, wider.high);
     }
-    if (extent.is_empty()) return {dvec3(-1, 0, -1), dvec3(1)};
+    if (bounds.is_empty()) return {dvec3(-1, 0, -1), dvec3(1)};
     // Leave room for the fall.
-    if (name.empty() && scene.world.floor != 0 && extent.low.y < kBackdrop * extent.radius())
-        extent.low.y = std::min(extent.low.y, 0.0);
-    return extent;
+    if (scene.world.floor != 0 && bounds.low.y < kBackdrop * bounds.radius())
+        bounds.low.y = std::min(bounds.low.y, 0.0);
+    return bounds;
 }
 
-dvec3 center_of(const Simulation& simulation, const std::string& name) {
-    for (size_t i = 0; i < simulation.scene().goo_names.size(); ++i) {
-        if (simulation.scene().goo_names[i] == name) return make_vec3(simulation.goo(simulation.heir_of(i)).center);
-    }
-    return extent_of(simulation, name).center();
-}
+Bounds bounds_of(const Extent& extent) { return {extent.low, extent.high}; }
+
+dvec3 center_of(const Simulation& simulation, const std::string& name) { return simulation.extent_of(name).center; }
 
 } // namespace
 
 Camera::Camera(const Simulation& simulation, double aspect) : settings_(simulation.scene().camera), aspect_(aspect) {
     const bool follows = !settings_.follow.empty();
-    const Extent extent = extent_of(simulation, settings_.follow);
+    const Bounds extent = follows ? bounds_of(simulation.extent_of(settings_.follow)) : bounds_of(simulation);
     target_ = settings_.target.value_or(follows ? center_of(simulation, settings_.follow) : extent.center());
     const double half_angle = std::atan(std::tan(glm::radians(settings_.fov) / 2) * std::min(aspect, 1.0));
     offset_ = normalize(dvec3(0.45, 0.4, 1)) * ((follows ? 1.8 : 1.1) * extent.radius() / std::sin(half_angle));

@@ -14,11 +14,16 @@ constexpr Range kPlace = {-1e7, 1e7}, kVelocity = {-1e4, 1e4};
 
 /// In the order of Action.
 constexpr std::array kActions = {"morph",   "move",     "jump",    "poke", "split", "merge", "turn",
-                                 "impulse", "teleport", "gravity", "hold", "grab",  "drag",  "release"};
+                                 "impulse", "teleport", "gravity", "hold", "grab",  "drag",  "release",
+                                 "target",  "path",     "stop",    "face", "speed"};
 
 /// Keys that go with just one action.
-constexpr std::array<std::pair<const char*, Action>, 4> kDetails = {
-    {{"seconds", Action::kMorph}, {"strength", Action::kPoke}, {"into", Action::kSplit}, {"through", Action::kSplit}}};
+constexpr std::array<std::pair<const char*, Action>, 6> kDetails = {{{"seconds", Action::kMorph},
+                                                                     {"strength", Action::kPoke},
+                                                                     {"into", Action::kSplit},
+                                                                     {"through", Action::kSplit},
+                                                                     {"within", Action::kTarget},
+                                                                     {"normals", Action::kPath}}};
 
 class EventReader {
 public:
@@ -30,7 +35,17 @@ public:
         event.step = step;
         event.action = find_action(table);
         event.key = kActions[size_t(event.action)];
-        event.goo = !table.has("body") && context_.goo_names.size() == 1 ? 0 : find_goo(table, "body");
+        const auto collider = std::ranges::find(context_.collider_names, table.text("body").value_or("?"));
+        if (event.action == Action::kMove && collider != context_.collider_names.end() && !collider->empty()) {
+            event.action = Action::kMoveCollider;
+            event.body = size_t(collider - context_.collider_names.begin());
+        } else {
+            const std::vector<std::string>& names = event.is_for_goo() ? context_.goo_names : context_.crawler_names;
+            event.body =
+                !table.has("body") && names.size() == 1
+                    ? 0
+                    : find_body(table, "body", names, event.is_for_goo() ? "goo that exists by then" : "crawler");
+        }
         read_values(table, event);
         return event;
     }
@@ -41,8 +56,6 @@ private:
         std::ranges::copy_if(kActions, std::back_inserter(found), [&](const char* key) { return table.has(key); });
         for (const auto& detail : kDetails) table.has(detail.first);
         table.has("body");
-        if (table.has("target"))
-            table.source().refuse("target", "target is for a crawler, and this version of Ooze has none");
         table.finish();
         if (found.size() != 1) {
             table.source().refuse(found.empty() ? "" : found[1],
@@ -57,15 +70,14 @@ private:
         return action;
     }
 
-    size_t find_goo(TableReader& table, const std::string& key) const {
-        const std::vector<std::string>& names = context_.goo_names;
+    static size_t find_body(TableReader& table, const std::string& key, const std::vector<std::string>& names,
+                            const char* kind) {
         const std::optional<std::string> name = table.text(key);
         const auto found = std::ranges::find(names, name.value_or(""));
         if (found != names.end()) return size_t(found - names.begin());
-        table.source().refuse(key,
-                              fmt::format("{} is {} but must name a goo that exists by then: {}", key,
-                                          name ? '"' + *name + '"' : "missing",
-                                          names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
+        table.source().refuse(
+            key, fmt::format("{} is {} but must name a {}: {}", key, name ? '"' + *name + '"' : "missing", kind,
+                             names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
     }
 
     static dvec3 direction(TableReader& table, const std::string& key) {
@@ -80,7 +92,7 @@ private:
         event.through = table.vector("through", kPlace);
         std::string unnamed;
         for (int n = 2; unnamed.empty() || context_.is_taken(unnamed); ++n)
-            unnamed = fmt::format("{}-{}", context_.goo_names[event.goo], n);
+            unnamed = fmt::format("{}-{}", context_.goo_names[event.body], n);
         event.other = context_.goo_names.size();
         context_.goo_names.push_back(context_.claim_name(table, "into", unnamed));
     }
@@ -93,6 +105,14 @@ private:
                 event.shape = context_.read_shape(table, key);
                 event.number = table.number("seconds", {1e-3, 1e6}).value_or(0);
                 return;
+            case Action::kTarget:
+            case Action::kPath: event.errand = read_errand(table); return;
+            case Action::kFace: return vector(kPlace);
+            case Action::kSpeed: event.number = table.number(key, {0, 1e3}).value_or(0); return;
+            case Action::kStop:
+                if (!table.flag(key).value_or(false)) table.source().refuse(key, "stop must be true");
+                return;
+            case Action::kMoveCollider:
             case Action::kMove:
             case Action::kGravity: return vector(kVelocity);
             case Action::kImpulse: return vector({-1e15, 1e15});
@@ -101,19 +121,19 @@ private:
             case Action::kPoke: event.number = table.number("strength", {0, 100}).value_or(1); return vector(kPlace);
             case Action::kSplit: return read_split(table, event);
             case Action::kMerge:
-                event.other = find_goo(table, key);
-                if (event.other == event.goo) table.source().refuse(key, "merge must name another goo than body");
+                event.other = find_body(table, key, context_.goo_names, "goo that exists by then");
+                if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
                 return;
             case Action::kTurn: event.vector = direction(table, key); return;
-            case Action::kTeleport: grabbed_.erase(event.goo); return vector(kPlace);
-            case Action::kGrab: grabbed_.insert(event.goo); return vector(kPlace);
+            case Action::kTeleport: grabbed_.erase(event.body); return vector(kPlace);
+            case Action::kGrab: grabbed_.insert(event.body); return vector(kPlace);
             case Action::kDrag:
-                if (!grabbed_.contains(event.goo))
+                if (!grabbed_.contains(event.body))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
                 return vector(kPlace);
             case Action::kRelease:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
-                grabbed_.erase(event.goo);
+                grabbed_.erase(event.body);
         }
     }
 

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stage/mesh.h"
-#include "stage/table_reader.h"
+#include "stage/crawlers.h"
 
 namespace stage {
 
@@ -29,26 +28,37 @@ enum class Action {
     kHold,
     kGrab,
     kDrag,
-    kRelease
+    kRelease,
+    // These are for a crawler.
+    kTarget,
+    kPath,
+    kStop,
+    kFace,
+    kSpeed,
+    kMoveCollider ///< written as `move`
 };
 
-/// One command to a goo. Goos are numbered as in Scene::goo_names.
+/// One command to a body. Goos are numbered as in Scene::goo_names, and the others as in their own lists.
 struct Event {
     Source source;
     int step; ///< that it comes before, from 0
     Action action;
     std::string key; ///< of the action
-    size_t goo;
+    size_t body;
     size_t other;      ///< the new half of a split, or the goo that joins
     dvec3 vector{0};   ///< the action's value, if that has three numbers
     double number = 0; ///< its value, if that is one number; or else its `strength` or `seconds`
     std::optional<dvec3> through;
     ShapeChoice shape;
+    Errand errand;
+
+    bool is_for_goo() const { return action < Action::kTarget; }
 };
 
 /// What reading events needs from the rest of the scene.
 struct EventContext {
     std::vector<std::string>& goo_names; ///< gets the halves of splits
+    std::vector<std::string> crawler_names, collider_names;
     std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;
     std::function<std::string(TableReader&, const std::string& key, const std::string& otherwise)> claim_name;

@@ -47,6 +47,32 @@ std::string encode_obj(const OozeSurface& surface) {
     return text;
 }
 
+std::string encode_obj(const OozeSkin& skin) {
+    std::string text = encode_obj(OozeSurface{skin.positions, nullptr, skin.vertex_count});
+    const auto out = std::back_inserter(text);
+    for (size_t i = 0; i < skin.vertex_count; ++i)
+        fmt::format_to(out, "vt {:.6f} {:.6f}\n", skin.uvs[2 * i], 1 - skin.uvs[2 * i + 1]);
+    for (size_t i = 0; i < skin.vertex_count; ++i)
+        fmt::format_to(out, "vn {:.5f}\n", fmt::join(std::span(skin.normals + 3 * i, 3), " "));
+    for (const uint32_t* i = skin.indices; i != skin.indices + 3 * skin.triangle_count; i += 3)
+        fmt::format_to(out, "f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n", i[0] + 1, i[1] + 1, i[2] + 1);
+    return text;
+}
+
+std::string encode_obj(std::span<const OozeTrailRung> rungs) {
+    std::string text;
+    const auto out = std::back_inserter(text);
+    for (const OozeTrailRung& rung : rungs)
+        fmt::format_to(out, "v {:.8f}\nv {:.8f}\n", fmt::join(rung.left, " "), fmt::join(rung.right, " "));
+    for (const OozeTrailRung& rung : rungs) fmt::format_to(out, "vt 0 {0:.6f}\nvt 1 {0:.6f}\n", rung.distance);
+    for (size_t i = 1; i < rungs.size(); ++i) {
+        if (rungs[i].joined != 0)
+            fmt::format_to(out, "f {0}/{0} {1}/{1} {3}/{3}\nf {0}/{0} {3}/{3} {2}/{2}\n", 2 * i - 1, 2 * i, 2 * i + 1,
+                           2 * i + 2);
+    }
+    return text;
+}
+
 std::string encode_png(std::span<const uint32_t> image, Size size) {
     std::string rgb, bytes;
     for (const uint32_t pixel : image) rgb.append(std::bit_cast<std::array<char, 4>>(pixel).data(), 3);

@@ -15,6 +15,9 @@ namespace stage {
 
 std::string encode_ply(std::span<const OozeParticle> particles);
 std::string encode_obj(const OozeSurface& surface);
+std::string encode_obj(const OozeSkin& skin);
+/// A ribbon, whose second texture coordinate is metres along it.
+std::string encode_obj(std::span<const OozeTrailRung> rungs);
 std::string encode_png(std::span<const uint32_t> image, Size size);
 /// `channels` of each pixel, starting at `first_channel`: 3 for colour, 1 for depth.
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels);

@@ -23,9 +23,13 @@ void add_part(const aiMesh& part, const dmat4& transform, Mesh& mesh) {
         mesh.positions.emplace_back(transform * glm::dvec4(make_vec3(&part.mVertices[i].x), 1));
         const dvec3 normal = part.HasNormals() ? for_normals * dvec3(make_vec3(&part.mNormals[i].x)) : dvec3(0);
         mesh.normals.emplace_back(std::isnormal(length(normal)) ? normalize(normal) : dvec3(0));
+        mesh.uvs.push_back(part.HasTextureCoords(0) ? vec2(part.mTextureCoords[0][i].x, 1 - part.mTextureCoords[0][i].y)
+                                                    : vec2(0));
     }
+    mesh.parts.push_back({0, part.mMaterialIndex});
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
         if (face.mNumIndices != 3) continue;
+        ++mesh.parts.back().triangles;
         // A mirrored node would otherwise be inside out.
         for (const int corner : {0, handedness < 0 ? 2 : 1, handedness < 0 ? 1 : 2})
             mesh.indices.push_back(first + face.mIndices[corner]);
@@ -50,7 +54,7 @@ void Mesh::scale(vec3 factors) {
     for (vec3& normal : normals) normal = normal == vec3(0) ? normal : normalize(normal / factors);
 }
 
-Mesh import_mesh(const std::filesystem::path& path) {
+Mesh import_mesh(const std::filesystem::path& path, Paint paint) {
     require_file(path);
     std::string extension = path.extension().string();
     std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -61,7 +65,8 @@ Mesh import_mesh(const std::filesystem::path& path) {
 
     Assimp::Importer importer;
     const aiScene* scene = importer.ReadFile(
-        path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale);
+        path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale |
+                           (paint == Paint::kKeep ? uint32_t(aiProcess_JoinIdenticalVertices) : 0));
     if (scene == nullptr || scene->mRootNode == nullptr) {
         std::string why = importer.GetErrorString();
         std::ranges::replace_if(
@@ -71,6 +76,7 @@ Mesh import_mesh(const std::filesystem::path& path) {
     Mesh mesh;
     add_node(*scene, *scene->mRootNode, dmat4(1), mesh);
     if (mesh.indices.empty()) throw BadInput("it holds no triangles");
+    if (paint == Paint::kKeep) mesh.materials = read_materials(*scene, path.parent_path());
     return mesh;
 }
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "stage/vectors.h"
+#include "stage/materials.h"
 
 namespace stage {
 
@@ -14,12 +14,22 @@ struct Mesh {
     std::vector<vec3> normals; ///< zero where the faces are to look flat
     std::vector<uint32_t> indices;
 
+    /// The next triangles. Only an imported mesh has parts, and only one whose paint was kept has materials.
+    struct Part {
+        size_t triangles, material;
+    };
+    std::vector<Part> parts;
+    std::vector<vec2> uvs; ///< with v = 0 at a texture's top
+    std::vector<Material> materials;
+
     OozeMesh view() const;
     void scale(vec3 factors);
 };
 
+enum class Paint { kDrop, kKeep };
+
 /// glTF, OBJ, FBX, STL or PLY, in metres, with its nodes' transforms applied. Throws BadInput, saying only why.
-Mesh import_mesh(const std::filesystem::path& path);
+Mesh import_mesh(const std::filesystem::path& path, Paint paint = Paint::kDrop);
 
 Mesh box_mesh(vec3 size);
 Mesh sphere_mesh(float radius);

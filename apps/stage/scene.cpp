@@ -13,6 +13,13 @@ namespace {
 
 constexpr size_t kMaxNameLength = 100;
 
+template <class Body>
+std::vector<std::string> names_of(const std::vector<Body>& bodies) {
+    std::vector<std::string> names(bodies.size());
+    std::ranges::transform(bodies, names.begin(), &Body::name);
+    return names;
+}
+
 class SceneReader {
 public:
     explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -23,22 +30,31 @@ public:
         scene_.render = read_render(root.table("render"));
         for (TableReader& table : root.tables("collider")) read_collider(table);
         for (TableReader& table : root.tables("goo")) read_goo(table);
+        for (TableReader& table : root.tables("crawler")) read_crawler(table);
+        for (TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
         std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
-        for (const char* key : {"soft", "crawler", "sprite", "particles"}) {
+        for (const char* key : {"soft", "sprite", "particles"}) {
             if (root.has(key))
                 root.source().refuse(
                     key,
-                    fmt::format("this version of Ooze has no [[{}]]; it has [[goo]], [[collider]] and [[event]]", key));
+                    fmt::format(
+                        "this version of Ooze has no [[{}]]; it has [[goo]], [[crawler]], [[collider]] and [[event]]",
+                        key));
         }
         root.finish();
-        scene_.events = read_events(
-            std::move(events),
-            {scene_.goo_names, [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
-             [&](const std::string& name) { return names_.contains(name); },
-             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
-                 return claim_name(table, key, otherwise);
-             }});
+        scene_.events = read_events(std::move(events),
+                                    {scene_.goo_names, names_of(scene_.crawlers), names_of(scene_.colliders),
+                                     [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+                                     [&](const std::string& name) { return names_.contains(name); },
+                                     [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+                                         return claim_name(table, key, otherwise);
+                                     }});
+        for (size_t i = 0; i < scene_.crawlers.size(); ++i)
+            check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
+        for (const Event& event : scene_.events) {
+            if (event.action == Action::kTarget) check_target(event.source, event.body, event.errand);
+        }
         warn_of_morphs_with_no_hold();
         read_camera(camera);
         return std::move(scene_);
@@ -134,12 +150,38 @@ private:
         goo.source = table.source();
         goo.name = claim_name(table, "name", "");
         table.has("shape");
+        goo.trail = read_trail(table, false, folder_);
         table.finish();
         if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
         ShapeChoice choice = read_shape(table, "shape");
         goo.def.shape = choice.shape;
         goo.mesh = std::move(choice.mesh);
         scene_.goo_names.push_back(goo.name);
+    }
+
+    void read_crawler(TableReader& table) {
+        const std::string name = claim_name(table, "name", "");
+        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, folder_));
+        if (name.empty()) table.source().refuse("name", R"(each [[crawler]] needs a name, as in name = "hunter")");
+        crawler.name = name;
+        if (table.has("goo") && std::ranges::count(scene_.goo_names, crawler.goo) == 0) {
+            table.source().refuse(
+                "goo",
+                fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", crawler.goo,
+                            scene_.goos.empty() ? "there is none" : fmt::to_string(fmt::join(scene_.goo_names, ", "))));
+        }
+        for (const Material& material : crawler.mesh.materials) {
+            if (!material.warning.empty())
+                scene_.warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
+        }
+    }
+
+    void check_target(const Source& source, size_t crawler, const Errand& errand) const {
+        if (errand.point || !source.key_lines.contains("target")) return;
+        const SceneCrawler& hunter = scene_.crawlers[crawler];
+        if (names_.contains(errand.body) && errand.body != hunter.name && errand.body != hunter.goo) return;
+        source.refuse("target", fmt::format(R"(target is "{}" but must be a point, or the name of another body: {})",
+                                            errand.body, fmt::join(names_, ", ")));
     }
 
     ShapeChoice read_shape(TableReader& table, const std::string& key) const {
@@ -154,9 +196,9 @@ private:
         for (size_t i = 0; const SceneGoo& goo : scene_.goos)
             holds[i++] = goo.def.hold == OOZE_FROM_PRESET ? goo.def.material == OOZE_MATERIAL_SLIME : goo.def.hold > 0;
         for (const Event& event : scene_.events) {
-            if (event.action == Action::kHold) holds[event.goo] = event.number > 0;
-            if (event.action == Action::kSplit) holds[event.other] = holds[event.goo];
-            if (event.action != Action::kMorph || holds[event.goo]) continue;
+            if (event.action == Action::kHold) holds[event.body] = event.number > 0;
+            if (event.action == Action::kSplit) holds[event.other] = holds[event.body];
+            if (event.action != Action::kMorph || holds[event.body]) continue;
             scene_.warnings.push_back(event.source.describe(
                 event.key, "warning: this goo's hold is 0, so it takes no shape; give it hold = 1"));
         }

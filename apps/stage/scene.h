@@ -28,6 +28,7 @@ struct SceneGoo {
     std::string name;
     OozeGooDef def;
     Mesh mesh;
+    std::optional<SceneTrail> trail;
 };
 
 struct SceneCamera {
@@ -48,6 +49,8 @@ struct Scene {
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
     std::vector<std::string> goo_names; ///< of `goos`, and then of the halves that events split off
+    std::vector<SceneCrawler> crawlers;
+    std::vector<SceneLink> links;
     std::vector<Event> events;
     std::vector<std::string> warnings;
 };

@@ -31,8 +31,10 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
         check(ooze_goo_create(world, &def, &goos_[i]), scene.goos[i].source);
     }
 
+    hunt_ = std::make_unique<Hunt>(scene, world, goos_);
+
     for (const Event& event : scene.events) {
-        if (event.action == Action::kSplit) heirs_[event.other] = event.goo;
+        if (event.action == Action::kSplit) heirs_[event.other] = event.body;
         shapes_.push_back(event.shape.shape);
         const OozeMesh mesh = event.shape.mesh.view();
         if (event.shape.shape == OOZE_SHAPE_MESH)
@@ -41,7 +43,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
 }
 
 OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
-    const OozeGooId id = goos_[event.goo];
+    const OozeGooId id = event.is_for_goo() ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
     const double* point = &event.vector.x;
@@ -54,7 +56,7 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kSplit:
             return ooze_goo_split(world(), id, vector, event.through ? &event.through->x : nullptr,
                                   &goos_[event.other]);
-        case Action::kMerge: heirs_[event.other] = event.goo; return ooze_goo_merge(world(), id, goos_[event.other]);
+        case Action::kMerge: heirs_[event.other] = event.body; return ooze_goo_merge(world(), id, goos_[event.other]);
         case Action::kTurn: return ooze_goo_turn(world(), id, vector);
         case Action::kImpulse: return ooze_goo_apply_impulse(world(), id, vector);
         case Action::kTeleport: return ooze_goo_teleport(world(), id, point, &still.x);
@@ -63,6 +65,14 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kGrab: return ooze_goo_grab(world(), id, point);
         case Action::kDrag: return ooze_goo_drag(world(), id, point);
         case Action::kRelease: return ooze_goo_release(world(), id);
+        case Action::kTarget:
+        case Action::kPath: return hunt_->send(event.body, event.errand);
+        case Action::kStop: return hunt_->stop(event.body, nullptr);
+        case Action::kFace: return hunt_->stop(event.body, &event.vector);
+        case Action::kSpeed: return ooze_crawler_set_speed(world(), hunt_->id(event.body), number);
+        case Action::kMoveCollider:
+            return ooze_collider_set_motion(world(), colliders_[event.body], vector,
+                                            scene_.colliders[event.body].def.spin);
     }
     return OOZE_INTERNAL_ERROR;
 }
@@ -75,16 +85,47 @@ size_t Simulation::heir_of(size_t goo) const {
 void Simulation::step() {
     for (; next_event_ < scene_.events.size() && scene_.events[next_event_].step <= steps_; ++next_event_) {
         const Event& event = scene_.events[next_event_];
-        if (has_goo(event.goo) && (event.action != Action::kMerge || has_goo(event.other))) {
+        if (!event.is_for_goo() || (has_goo(event.body) && (event.action != Action::kMerge || has_goo(event.other)))) {
             check(carry_out(event, shapes_[next_event_]), event.source, event.key);
         } else {
             warnings_.push_back(event.source.describe(
                 event.key, "warning: this event was left out, since its goo had merged into another"));
         }
     }
+    hunt_->chase([&](const std::string& name) { return resting_extent_of(name); });
     ++steps_;
     check(ooze_world_step(world(), OOZE_STEP_SECONDS));
     check(ooze_world_sync(world()));
+}
+
+Extent Simulation::extent_of(const std::string& name) const {
+    if (const auto found = std::ranges::find(scene_.goo_names, name); found != scene_.goo_names.end()) {
+        const OozeGooState state = goo(heir_of(size_t(found - scene_.goo_names.begin())));
+        return {make_vec3(state.min), make_vec3(state.max), make_vec3(state.center)};
+    }
+    if (const auto found = std::ranges::find(scene_.crawlers, name, &SceneCrawler::name);
+        found != scene_.crawlers.end())
+        return extent_of_crawler(size_t(found - scene_.crawlers.begin()));
+    const OozeColliderState state =
+        collider(size_t(std::ranges::find(scene_.colliders, name, &SceneCollider::name) - scene_.colliders.begin()));
+    return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};
+}
+
+Extent Simulation::extent_of_crawler(size_t index) const {
+    if (!scene_.crawlers[index].goo.empty()) return extent_of(scene_.crawlers[index].goo);
+    const OozeSkin skin = hunt_->skin(index);
+    dvec3 low = make_vec3(skin.positions), high = low;
+    for (size_t i = 0; i < skin.vertex_count; ++i)
+        low = min(low, make_vec3(skin.positions + 3 * i)), high = max(high, make_vec3(skin.positions + 3 * i));
+    return {low, high, (low + high) / 2.0};
+}
+
+Extent Simulation::resting_extent_of(const std::string& name) const {
+    const auto found = std::ranges::find(scene_.crawlers, name, &SceneCrawler::name);
+    if (found == scene_.crawlers.end()) return extent_of(name);
+    const OozeCrawlerState state = hunt_->state(size_t(found - scene_.crawlers.begin()));
+    const dvec3 root = make_vec3(state.root), half(state.radius, 0, state.radius);
+    return {root - half, root + half, root};
 }
 
 OozeWorldStats Simulation::stats() const {

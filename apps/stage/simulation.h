@@ -3,7 +3,7 @@
 #include <span>
 
 #include "stage/handles.h"
-#include "stage/scene.h"
+#include "stage/hunt.h"
 
 namespace stage {
 
@@ -37,17 +37,24 @@ public:
     /// Each lasts until it is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
+    const Hunt& hunt() const { return *hunt_; }
+    /// Of a body of any kind. A crawler that steers goo has that goo's.
+    Extent extent_of(const std::string& name) const;
+    Extent extent_of_crawler(size_t index) const;
 
     /// About events that could not be carried out.
     const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
+    /// The same, but of a crawler at rest, which costs nothing to find.
+    Extent resting_extent_of(const std::string& name) const;
     OozeResult carry_out(const Event& event, int32_t shape);
 
     const Scene& scene_;
     WorldHandle world_;
     std::vector<OozeColliderId> colliders_;
     std::vector<OozeGooId> goos_;
+    std::unique_ptr<Hunt> hunt_;
     std::vector<size_t> heirs_;
     std::vector<int32_t> shapes_; ///< for each event
     size_t next_event_ = 0;

@@ -106,6 +106,22 @@ std::optional<dvec3> TableReader::vector_or_number(const std::string& key, Range
     return vector(key, range);
 }
 
+std::vector<std::vector<double>> TableReader::rows(const std::string& key, size_t width, Range range) {
+    std::vector<std::vector<double>> rows;
+    if (!has(key)) return rows;
+    const toml::array* array = find(key)->as_array();
+    const auto is_row = [&](const toml::node& row) {
+        std::vector<double> values;
+        return row.is_array() && flatten(row, values) && values.size() == width;
+    };
+    if (array == nullptr || array->empty() || !std::all_of(array->begin(), array->end(), is_row))
+        source_.refuse(key, fmt::format("{} must be a list of lists of {} numbers each", key, width));
+    const std::vector<double> all = numbers(key, array->size() * width, range);
+    for (auto first = all.begin(); first != all.end(); first += ptrdiff_t(width))
+        rows.emplace_back(first, first + ptrdiff_t(width));
+    return rows;
+}
+
 std::optional<vec3> TableReader::color(const std::string& key) {
     if (!has(key)) return {};
     const toml::array* array = find(key)->as_array();

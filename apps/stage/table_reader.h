@@ -28,6 +28,8 @@ public:
 
     const Source& source() const { return source_; }
     bool has(const std::string& key) { return find(key) != nullptr; }
+    bool is_text(const std::string& key) { return has(key) && find(key)->is_string(); }
+    bool is_table(const std::string& key) { return has(key) && find(key)->is_table(); }
 
     std::optional<std::string> text(const std::string& key);
     std::optional<bool> flag(const std::string& key);
@@ -36,6 +38,8 @@ public:
     std::optional<dvec3> vector(const std::string& key, Range range);
     /// One number stands for all three.
     std::optional<dvec3> vector_or_number(const std::string& key, Range range);
+    /// A list of lists of `width` numbers each. Empty only if the key is missing.
+    std::vector<std::vector<double>> rows(const std::string& key, size_t width, Range range);
     /// Linear, from "#rrggbb" in sRGB or from three or four linear numbers.
     std::optional<vec3> color(const std::string& key);
     /// An index into `names`.

@@ -243,6 +243,10 @@ OOZE_API void ooze_view_def_init(OozeViewDef* def, size_t size);
 OOZE_API OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, uint32_t light, OozeGpuId mask);
 /* After the opaque things and the sky, and before anti-aliasing and depth of field: draws the slime. */
 OOZE_API OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view);
+/* For a host's own material: deforms these crawlers' models on the GPU, one after another, into a buffer of its own.
+ * Each vertex is eight floats: its position less `origin`, u, its normal, and v. `size` is the buffer's, in bytes. */
+OOZE_API OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
+                                               const double origin[3], OozeGpuId buffer, uint64_t size);
 /* The passes that were drawn with profiling on since this was last called. It waits for them. The array lasts until the
  * next call on this world. */
 OOZE_API OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);

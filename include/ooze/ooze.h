@@ -83,6 +83,8 @@ typedef struct OozeWorldStats {
     int32_t substeps;      /* the most that any goo took in the last step; 0 if all slept */
     int32_t slowed_steps;  /* steps so far in which max_substeps may have limited some goo's speed */
     int32_t stalled_steps; /* steps so far in which GPU goo waited for a larger grid */
+    uint64_t crawl_memory; /* bytes held for navigation meshes and trails */
+    double crawl_ms;       /* that crawlers and trails took in the last step, on the CPU */
 } OozeWorldStats;
 
 typedef struct OozePassTime {
@@ -322,9 +324,193 @@ typedef struct OozeSocket {
 OOZE_API OozeResult ooze_goo_add_socket(OozeWorld* world, OozeGooId id, const float direction[3], int32_t* socket);
 OOZE_API OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, OozeSocket* state, size_t size);
 
+/* ---- Textures and models. Each is copied, and lasts as long as the world. ---- */
+
+/* Four bytes a pixel: sRGB, then alpha. The first row is at v = 0. It repeats. Textures are numbered from 1. */
+OOZE_API OozeResult ooze_world_add_texture(OozeWorld* world, const uint8_t* pixels, uint32_t width, uint32_t height,
+                                           int32_t* texture);
+
+/* The next triangles of a model, and their paint. Where the paint's alpha is 0 the body is goo, tinted by the paint. */
+typedef struct OozeModelPart {
+    size_t triangle_count;
+    float color[4];  /* linear; multiplies the texture */
+    int32_t texture; /* or 0 */
+    int32_t reserved;
+} OozeModelPart;
+
+/* An artist's mesh, at any scale, with +Y up and its front toward +Z. */
+typedef struct OozeModelDef {
+    size_t size;
+    OozeMesh mesh;
+    const float* normals;       /* x, y, z of each vertex; where they are null or zero, it is smoothed */
+    const float* uvs;           /* u, v of each vertex; may be null */
+    const OozeModelPart* parts; /* may be null, for goo all over */
+    size_t part_count;
+} OozeModelDef;
+
+OOZE_API void ooze_model_def_init(OozeModelDef* def, size_t size);
+/* Model 0 is a built-in blob with eyes. */
+OOZE_API OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32_t* model);
+
+/* ---- Crawlers: slimes that find their own way over the colliders, with +Y up ---- */
+
+/* Zero is no crawler. The id of a destroyed one is refused for ever. */
+typedef struct OozeCrawlerId {
+    uint32_t index, generation;
+} OozeCrawlerId;
+
+/* A smooth curve through keys, whose times rise from 0 to 1 and whose values start at 0 and end at 1. */
+typedef struct OozeCurve {
+    const float* keys; /* the time and the value of each; null for the default */
+    size_t key_count;
+} OozeCurve;
+
+typedef struct OozeCrawlerDef {
+    size_t size;
+    OozeCurve stretch_curve; /* the share of the full stretch, while it reaches */
+    OozeCurve release_curve; /* the share of the way to the reach point, while it pulls */
+    double position[3];      /* on the ground, or above it */
+    OozeGooId goo;           /* nonzero: it steers this goo, from wherever that is, and has no mesh */
+    int32_t model;           /* scaled to `radius` */
+    float facing[3];
+    float speed;         /* m/s, on average */
+    float radius;        /* the preset is 0.3, or its goo's */
+    float step_height;   /* the preset is its radius */
+    float max_slope;     /* degrees */
+    float reach;         /* metres to the next reach point; the preset is 4/3 of its radius */
+    float overshoot;     /* its edge stretches to this many reaches from its root */
+    float stretch_share; /* of each stride's time */
+    int32_t navigates;   /* zero: no navigation mesh is built for it, and it only follows paths */
+    int32_t visible;     /* zero: the library does not draw it */
+    float wiggle;        /* the depth of its ripples, in radii */
+    float wiggle_speed;  /* ripples a second */
+    int32_t look;        /* OozeLook; this and the rest are as for goo */
+    float absorption[3];
+    float scattering;
+    float ior;
+    float dispersion;
+    float roughness;
+    float emission[3];
+    int32_t reserved;
+} OozeCrawlerDef;
+
+typedef enum OozeCrawlStatus {
+    OOZE_CRAWL_ARRIVED = 0, /* or has no target */
+    OOZE_CRAWL_CRAWLING = 1,
+    OOZE_CRAWL_BLOCKED = 2 /* as near as it can get; it goes on if a way opens */
+} OozeCrawlStatus;
+
+typedef struct OozeCrawlerState {
+    double root[3]; /* under its body. It moves smoothly, so on stairs it is up to a step off the ground. */
+    double reach_point[3];
+    double distance; /* metres crawled */
+    float front[3], up[3];
+    float stretch; /* metres by which its edge is drawn out */
+    float phase;   /* of the stride, from 0 to 1; 0 at rest */
+    float radius;
+    int32_t status; /* OozeCrawlStatus */
+} OozeCrawlerState;
+
+/* A model as it is deformed. Its vertices and triangles keep their order. */
+typedef struct OozeSkin {
+    const double* positions; /* x, y, z of each vertex */
+    const float* normals;
+    const float* uvs;
+    const uint32_t* indices; /* three for each triangle */
+    size_t vertex_count;
+    size_t triangle_count;
+} OozeSkin;
+
+OOZE_API void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size);
+/* The first of a size builds a navigation mesh, which is slow. Add the colliders first. */
+OOZE_API OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id);
+OOZE_API OozeResult ooze_crawler_destroy(OozeWorld* world, OozeCrawlerId id);
+OOZE_API OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawlerState* state, size_t size);
+/* Deforms its mesh on the CPU; gpu.h has the GPU's way. It lasts until this is next called on this world. */
+OOZE_API OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size);
+
+/* Each of these takes effect when its stride ends. */
+
+/* Crawls until its root is `within` metres of the ground under the target. Call it again as the target moves. */
+OOZE_API OozeResult ooze_crawler_go_to(OozeWorld* world, OozeCrawlerId id, const double target[3], float within);
+/* Follows the host's own path from where it is: x, y, z of each point, and of the surface's normal there. With normals
+ * it crawls over walls and ceilings; null keeps +Y up. */
+OOZE_API OozeResult ooze_crawler_follow(OozeWorld* world, OozeCrawlerId id, const double* points, const float* normals,
+                                        size_t count);
+/* Stops, and turns to face a point, unless that is null. */
+OOZE_API OozeResult ooze_crawler_stop(OozeWorld* world, OozeCrawlerId id, const double face[3]);
+OOZE_API OozeResult ooze_crawler_set_speed(OozeWorld* world, OozeCrawlerId id, float speed);
+
+/* A straight way between two places on the ground, which crawlers take though they could not walk it. */
+typedef struct OozeLinkId {
+    uint32_t index, generation;
+} OozeLinkId;
+
+typedef struct OozeLinkDef {
+    size_t size;
+    double from[3], to[3];
+    float width;       /* of a vent, which they squeeze through; 0 for a drop or a gap, which they hop */
+    int32_t both_ways; /* nonzero: also from `to` to `from` */
+} OozeLinkDef;
+
+OOZE_API void ooze_link_def_init(OozeLinkDef* def, size_t size);
+OOZE_API OozeResult ooze_link_create(OozeWorld* world, const OozeLinkDef* def, OozeLinkId* id);
+OOZE_API OozeResult ooze_link_destroy(OozeWorld* world, OozeLinkId id);
+
+/* ---- Trails ---- */
+
+/* Zero is no trail. A trail outlasts its maker, and dries away, but keeps its id until it is destroyed. */
+typedef struct OozeTrailId {
+    uint32_t index, generation;
+} OozeTrailId;
+
+typedef struct OozeTrailDef {
+    size_t size;
+    OozeCrawlerId crawler; /* one of these two leaves it */
+    OozeGooId goo;
+    float width;          /* the preset is 1.5 times its maker's radius */
+    float seconds;        /* in which it dries away; 0 for never */
+    float tint[3];        /* multiplies the ground's colour; the preset comes from its maker's look */
+    int32_t texture;      /* painted on the ground by its alpha, with u across and v along; or 0 */
+    float texture_length; /* metres in which that repeats; the preset keeps its pixels square */
+    int32_t max_marks;    /* beyond these, the oldest go */
+} OozeTrailDef;
+
+/* A cut across a trail. */
+typedef struct OozeTrailRung {
+    double left[3], right[3];
+    double distance; /* metres along the trail */
+    float freshness; /* 1 when it is laid, and 0 when it has dried */
+    int32_t joined;  /* to the rung before; zero where its maker had been off the ground */
+} OozeTrailRung;
+
+typedef struct OozeTrailHit {
+    OozeTrailId trail; /* zero if the point is on none */
+    double distance;   /* metres along it */
+    float age;         /* seconds */
+    float freshness;
+    float direction[3]; /* in which its maker went */
+    int32_t reserved;
+} OozeTrailHit;
+
+OOZE_API void ooze_trail_def_init(OozeTrailDef* def, size_t size);
+OOZE_API OozeResult ooze_trail_create(OozeWorld* world, const OozeTrailDef* def, OozeTrailId* id);
+OOZE_API OozeResult ooze_trail_destroy(OozeWorld* world, OozeTrailId id);
+/* Its ribbon, oldest first. It lasts until this is next called on this world. */
+OOZE_API OozeResult ooze_trail_read(OozeWorld* world, OozeTrailId id, const OozeTrailRung** rungs, size_t* count);
+/* The freshest trail at a point on the ground. */
+OOZE_API OozeResult ooze_world_find_trail(OozeWorld* world, const double point[3], OozeTrailHit* hit, size_t size);
+
 /* ---- Settings: the fields of the definitions, for editors and file readers ---- */
 
-typedef enum OozeDefKind { OOZE_DEF_WORLD = 0, OOZE_DEF_COLLIDER = 1, OOZE_DEF_GOO = 2 } OozeDefKind;
+typedef enum OozeDefKind {
+    OOZE_DEF_WORLD = 0,
+    OOZE_DEF_COLLIDER = 1,
+    OOZE_DEF_GOO = 2,
+    OOZE_DEF_CRAWLER = 3,
+    OOZE_DEF_LINK = 4,
+    OOZE_DEF_TRAIL = 5
+} OozeDefKind;
 
 typedef enum OozeSettingType {
     OOZE_SETTING_BOOL = 0,   /* int32_t */

@@ -18,6 +18,13 @@ struct OozeWorld {
     // What was last lent to the caller.
     std::vector<OozeParticle> particles;
     ooze::Surface surface;
+    struct Skin {
+        std::vector<ooze::dvec3> positions;
+        std::vector<ooze::vec3> normals;
+        std::vector<ooze::vec2> uvs;
+        std::vector<uint32_t> indices;
+    } skin;
+    std::vector<OozeTrailRung> rungs;
 };
 
 namespace ooze::api {

@@ -3,15 +3,13 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include "api/boundary.h"
+#include "api/arguments.h"
 #include "goo/particles.h"
 
 using namespace ooze;
 using namespace ooze::api;
 
 namespace {
-
-constexpr double kFar = 1e7, kFast = 1e4; // as in the settings
 
 /// Calls work(the world's goos, this one's index).
 template <class Work>
@@ -22,30 +20,6 @@ OozeResult with_goo(OozeWorld* world, OozeGooId id, const Work& work) {
 template <class Work>
 OozeResult with_controls(OozeWorld* world, OozeGooId id, const Work& work) {
     return with_goo(world, id, [&](Goos& goos, int index) { work(goos[index].controls); });
-}
-
-double number_within(double value, const char* name, double least, double most) {
-    if (value >= least && value <= most) return value;
-    throw Error(OOZE_BAD_ARGUMENT,
-                fmt::format("{} is {:g} but must be a number from {:g} to {:g}", name, value, least, most), name);
-}
-
-template <class T>
-dvec3 vector_within(const T* values, const char* name, double limit) {
-    dvec3 vector = load3(&required(values, name));
-    for (int axis = 0; axis < 3; ++axis) number_within(vector[axis], name, -limit, limit);
-    return vector;
-}
-
-template <class T>
-std::optional<dvec3> vector_if_given(const T* values, const char* name, double limit) {
-    return values != nullptr ? std::optional(vector_within(values, name, limit)) : std::nullopt;
-}
-
-dvec3 unit_vector(const float* values, const char* name) {
-    const dvec3 vector = vector_within(values, name, 1e30);
-    if (length(vector) > 1e-30) return normalize(vector);
-    throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is zero but must point somewhere, as in [1, 0, 0]", name), name);
 }
 
 void store_orientation(const mat3& axes, float* to) {

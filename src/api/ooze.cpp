@@ -82,7 +82,7 @@ OozeResult ooze_collider_set_motion(OozeWorld* world, OozeColliderId id, const f
         std::copy_n(&required(velocity, "velocity"), 3, motion.velocity);
         std::copy_n(&required(spin, "spin"), 3, motion.spin);
         check_settings(settings_of(OOZE_DEF_COLLIDER), &motion);
-        world_of(world).level().set_motion(world_of(world).index_of(id), load3(velocity), load3(spin));
+        world_of(world).set_motion(id, load3(velocity), load3(spin));
     });
 }
 

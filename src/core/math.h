@@ -1,6 +1,8 @@
 // GLSL's types and functions in C++. A `.glsl` file that says so compiles as both, so a formula is written once.
 #pragma once
 
+#include <ooze/ooze.h>
+
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
@@ -16,6 +18,7 @@
 #include <glm/vector_relational.hpp>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "core/shared.glsl"
 
@@ -65,6 +68,15 @@ struct Box {
     Box grown(T margin) const { return {low - margin, high + margin}; }
     bool overlaps(const Box& box) const { return all(lessThanEqual(low, box.high) && lessThanEqual(box.low, high)); }
 };
+
+/// Of a vector, across +Y.
+template <class T>
+T level_length(const glm::vec<3, T>& v) {
+    return std::sqrt(v.x * v.x + v.z * v.z);
+}
+
+/// A field of a definition, unless it leaves that to a preset.
+inline double given_or(float given, double preset) { return given == OOZE_FROM_PRESET ? preset : given; }
 
 constexpr int divide_up(int count, int by) { return (count + by - 1) / by; }
 

@@ -29,34 +29,32 @@ const std::array<Look, 6> kLooks = {{
     {{260, 50, 110}, 120, 1.4f, 0, 0.04f},
 }};
 
-double choose(float given, double otherwise) { return given == OOZE_FROM_PRESET ? otherwise : given; }
-
 } // namespace
 
 Substance substance_of(const OozeGooDef& def) {
     const Substance& preset = kPresets[def.material];
     // Under the same gravity, a body L times larger then moves in the same way, sqrt(L) times slower.
     const double scale = ball_radius(def.volume) / kPresetRadius;
-    const double flow_index = choose(def.flow_index, preset.flow_index);
-    return {.density = choose(def.density, preset.density),
-            .bulk_modulus = choose(def.bulk_modulus, preset.bulk_modulus * scale),
-            .shear_modulus = choose(def.shear_modulus, preset.shear_modulus * scale),
-            .yield_stress = choose(def.yield_stress, preset.yield_stress * scale),
-            .viscosity = choose(def.viscosity, preset.viscosity * std::pow(scale, 1 + flow_index / 2)),
+    const double flow_index = given_or(def.flow_index, preset.flow_index);
+    return {.density = given_or(def.density, preset.density),
+            .bulk_modulus = given_or(def.bulk_modulus, preset.bulk_modulus * scale),
+            .shear_modulus = given_or(def.shear_modulus, preset.shear_modulus * scale),
+            .yield_stress = given_or(def.yield_stress, preset.yield_stress * scale),
+            .viscosity = given_or(def.viscosity, preset.viscosity * std::pow(scale, 1 + flow_index / 2)),
             .flow_index = flow_index,
-            .surface_tension = choose(def.surface_tension, preset.surface_tension * scale * scale)};
+            .surface_tension = given_or(def.surface_tension, preset.surface_tension * scale * scale)};
 }
 
 Look look_of(const OozeGooDef& def) {
     const Look& preset = kLooks[def.look];
     const double scale = ball_radius(def.volume) / kPresetRadius;
-    Look look = {.scattering = float(choose(def.scattering, preset.scattering / scale)),
-                 .ior = float(choose(def.ior, preset.ior)),
-                 .dispersion = float(choose(def.dispersion, preset.dispersion)),
-                 .roughness = float(choose(def.roughness, preset.roughness)),
+    Look look = {.scattering = float(given_or(def.scattering, preset.scattering / scale)),
+                 .ior = float(given_or(def.ior, preset.ior)),
+                 .dispersion = float(given_or(def.dispersion, preset.dispersion)),
+                 .roughness = float(given_or(def.roughness, preset.roughness)),
                  .emission = load3(def.emission),
                  .bubbles = def.bubbles};
-    for (int i = 0; i < 3; ++i) look.absorption[i] = float(choose(def.absorption[i], preset.absorption[i] / scale));
+    for (int i = 0; i < 3; ++i) look.absorption[i] = float(given_or(def.absorption[i], preset.absorption[i] / scale));
     return look;
 }
 
@@ -71,9 +69,9 @@ Look mixed(Look look, const Look& other, float share) {
 Handling handling_of(const OozeGooDef& def) {
     // Enough for two widths a second within a quarter of one.
     const double acceleration = max(12.0, 40 * ball_radius(def.volume));
-    return {.hold = choose(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
+    return {.hold = given_or(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
             .squash = def.squash,
-            .acceleration = choose(def.acceleration, acceleration),
+            .acceleration = given_or(def.acceleration, acceleration),
             .air_control = def.air_control,
             .jump_buffer = def.jump_buffer,
             .jump_grace = def.jump_grace,

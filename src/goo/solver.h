@@ -47,6 +47,8 @@ public:
     virtual void sync() = 0;
 
     virtual const BodyState& state(int body) const = 0;
+    /// As a fixed number of steps ago, whatever sync() has done, so that what is decided by it is repeatable.
+    virtual GooMotion settled_motion(int body) const = 0;
     /// Holds the body as it is now, even while state() lags.
     virtual Box<double> sure_bounds(int body) const = 0;
     /// Whether the last step left it out.

@@ -10,6 +10,12 @@ namespace ooze {
 
 dvec3 Collider::center() const { return position + orientation * offset; }
 
+Box<double> Collider::rough_bounds() const {
+    const glm::dmat3 axes = mat3_cast(orientation), spread(abs(axes[0]), abs(axes[1]), abs(axes[2]));
+    const dvec3 half = shape == kShapeSphere ? half_size : spread * half_size;
+    return {center() - half, center() + half};
+}
+
 Level::Level(const OozeWorldDef& def) {
     if (def.floor != 0) add_plane(dvec3(0), dvec3(0, 1, 0), def.floor_friction);
     const dvec3 low = load3(def.bounds), high = load3(def.bounds + 3);
@@ -69,6 +75,7 @@ void Level::add(const OozeColliderDef& def) {
 void Level::remove(int index) {
     const Collider removed = collider(index);
     colliders_.erase(colliders_.begin() + planes_ + index);
+    ++changes_;
     if (removed.shape != kShapeMesh) return;
     bvh_.remove(removed.first_node, removed.end_node);
     for (Collider& later : colliders_) {
@@ -82,17 +89,14 @@ void Level::remove(int index) {
 void Level::set_motion(int index, vec3 velocity, vec3 spin_degrees) {
     colliders_[planes_ + index].velocity = velocity;
     colliders_[planes_ + index].spin = radians(dvec3(spin_degrees));
+    ++changes_;
 }
 
 Box<double> Level::bounds(int index) const {
     const Collider& solid = collider(index);
+    if (solid.shape != kShapeMesh) return solid.rough_bounds();
     const glm::dmat3 axes = mat3_cast(solid.orientation);
     const dvec3 center = solid.center();
-    if (solid.shape != kShapeMesh) {
-        const glm::dmat3 spread(abs(axes[0]), abs(axes[1]), abs(axes[2]));
-        const dvec3 half = solid.shape == kShapeBox ? spread * solid.half_size : solid.half_size;
-        return {center - half, center + half};
-    }
     Box<double> box;
     for (int n = solid.first_node; n < solid.end_node; ++n) {
         const int leaf = bvh_.nodes[n].triangles;
@@ -106,6 +110,7 @@ Box<double> Level::bounds(int index) const {
 
 void Level::advance(double seconds) {
     for (Collider& solid : colliders_) {
+        changes_ += solid.moves() ? 1 : 0;
         solid.position += solid.velocity * seconds;
         const double rate = length(solid.spin);
         if (rate > 0) solid.orientation = normalize(angleAxis(rate * seconds, solid.spin / rate) * solid.orientation);

@@ -24,6 +24,8 @@ struct Collider {
 
     bool moves() const { return velocity != dvec3(0) || spin != dvec3(0); }
     dvec3 center() const;
+    /// Quick to find, and loose for a mesh that is turned. Not for a plane.
+    Box<double> rough_bounds() const;
 };
 
 /// Everything solid.
@@ -40,6 +42,8 @@ public:
     void set_motion(int index, vec3 velocity, vec3 spin_degrees);
     const Collider& collider(int index) const { return colliders_[planes_ + index]; }
     Box<double> bounds(int index) const;
+    /// The floor and the bounds included.
+    const std::vector<Collider>& all() const { return colliders_; }
 
     void advance(double seconds);
 
@@ -51,6 +55,8 @@ public:
     const Bvh& bvh() const { return bvh_; }
     /// Changes whenever bvh() does.
     uint64_t revision() const { return revision_; }
+    /// Changes whenever any collider does.
+    uint64_t changes() const { return changes_; }
     size_t memory() const;
 
 private:
@@ -59,7 +65,7 @@ private:
     std::vector<Collider> colliders_;
     int planes_ = 0;
     Bvh bvh_;
-    uint64_t revision_ = 1;
+    uint64_t revision_ = 1, changes_ = 1;
 };
 
 /// The functions of query.glsl, on the CPU.

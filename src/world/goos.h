@@ -46,6 +46,8 @@ public:
     int index_of(OozeGooId id) const { return ids_.place_of(id); }
     int count() const { return int(goos_.size()); }
     Goo& operator[](int index) { return goos_[index]; }
+    const Goo& operator[](int index) const { return goos_[index]; }
+    dvec3 gravity() const { return gravity_; }
     GooSolver& solver() const { return *solver_; }
     Molds& molds() { return molds_; }
     Orders orders(int index) const { return goos_[index].controls.orders(goos_[index].body, gravity_); }

@@ -3,6 +3,7 @@
 #include <array>
 #include <type_traits>
 
+#include "crawl/gait.h"
 #include "goo/presets.h"
 
 namespace ooze {
@@ -32,6 +33,14 @@ constexpr uint32_t kCountOf = std::is_array_v<Field> ? std::extent_v<Field> : 1;
     OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_BOOL, 1, 0, 1, {value}, nullptr}
 #define CHOICE(Def, field, names, help) \
     OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_CHOICE, 1, 0, (names).size() - 1, {0}, (names).data()}
+#define LOOK(Def) \
+    CHOICE(Def, look, kLooks, "Preset for the next five, scaled to the body's size"), \
+    NUMBER(Def, absorption, "1/m", 0, 1e7, "Of red, green and blue light", kPreset, kPreset, kPreset), \
+    NUMBER(Def, scattering, "1/m", 0, 1e7, "Makes it milky", kPreset), \
+    NUMBER(Def, ior, "", 1, 3, "Index of refraction", kPreset), \
+    NUMBER(Def, dispersion, "", 0, 1, "The index for blue, less that for red; water's is 0.006", kPreset), \
+    NUMBER(Def, roughness, "", 0, 1, "Blurs what is seen through it and in it; 0 is wet, and 0.3 is frosted", kPreset), \
+    NUMBER(Def, emission, "1/m", 0, 1e7, "The radiance that each metre of it adds", 0)
 
 constexpr std::array kWorld = {
     NUMBER(OozeWorldDef, gravity, "m/s^2", -1e4, 1e4, "Acceleration of free fall", 0, -9.81, 0),
@@ -73,13 +82,7 @@ constexpr std::array kGoo = {
     NUMBER(OozeGooDef, viscosity, "Pa s", 0, 1e12, "Resistance to flow; twice a rheometer's figure at flow index 1", kPreset),
     NUMBER(OozeGooDef, flow_index, "", 0.2, 3, "Below 1 it thins under shear, and above 1 it thickens", kPreset),
     NUMBER(OozeGooDef, surface_tension, "N/m", 0, 1e12, "Heals dents and rounds edges", kPreset),
-    CHOICE(OozeGooDef, look, kLooks, "Preset for the next five, scaled to the body's size"),
-    NUMBER(OozeGooDef, absorption, "1/m", 0, 1e7, "Of red, green and blue light", kPreset, kPreset, kPreset),
-    NUMBER(OozeGooDef, scattering, "1/m", 0, 1e7, "Makes it milky", kPreset),
-    NUMBER(OozeGooDef, ior, "", 1, 3, "Index of refraction", kPreset),
-    NUMBER(OozeGooDef, dispersion, "", 0, 1, "The index for blue, less that for red; water's is 0.006", kPreset),
-    NUMBER(OozeGooDef, roughness, "", 0, 1, "Blurs what is seen through it and in it; 0 is wet, and 0.3 is frosted", kPreset),
-    NUMBER(OozeGooDef, emission, "1/m", 0, 1e7, "The radiance that each metre of it adds", 0),
+    LOOK(OozeGooDef),
     NUMBER(OozeGooDef, bubbles, "", 0, kMaxBubbles, "Pockets of air that rise through it", 0),
     NUMBER(OozeGooDef, cell_size, "m", 1e-5, 1e3, "Side of its own grid cells; 0 takes the world's", 0),
     NUMBER(OozeGooDef, hold, "", 0, kMaxHold, "How firmly it keeps its shape; 0 is plain goo, and 1, for slime, is firm", kPreset),
@@ -90,6 +93,38 @@ constexpr std::array kGoo = {
     NUMBER(OozeGooDef, jump_buffer, "s", 0, 10, "How long a jump that is asked for in the air waits for the ground", 0.15),
     NUMBER(OozeGooDef, jump_grace, "s", 0, 10, "How long after leaving a ledge it can still jump", 0.1),
 };
+
+constexpr std::array kCrawler = {
+    NUMBER(OozeCrawlerDef, position, "m", -kFar, kFar, "On the ground, or above it", 0),
+    NUMBER(OozeCrawlerDef, facing, "", -kFar, kFar, "The way that it faces at the start", 0, 0, 1),
+    NUMBER(OozeCrawlerDef, speed, "m/s", 0, kMaxCrawlSpeed, "On average over a stride", 1),
+    NUMBER(OozeCrawlerDef, radius, "m", 1e-3, 1e3, "Its mesh is scaled to this, and it keeps this far from walls", kPreset),
+    NUMBER(OozeCrawlerDef, step_height, "m", 0, 1e3, "The highest step that it climbs", kPreset),
+    NUMBER(OozeCrawlerDef, max_slope, "degrees", 1, 80, "The steepest ground that it climbs", 45),
+    NUMBER(OozeCrawlerDef, reach, "m", 1e-4, 1e4, "To the next reach point", kPreset),
+    NUMBER(OozeCrawlerDef, overshoot, "", 0, 4, "Its edge stretches to this many reaches from its root", 1.5),
+    NUMBER(OozeCrawlerDef, stretch_share, "", 0.05, 0.95, "Of each stride's time; it pulls for the rest", 0.45),
+    SWITCH(OozeCrawlerDef, navigates, "Finds its own way; otherwise it only follows paths that it is given", 1),
+    SWITCH(OozeCrawlerDef, visible, "The library draws its mesh", 1),
+    NUMBER(OozeCrawlerDef, wiggle, "", 0, 0.3, "The depth of the ripples in its mesh, in radii", 0.05),
+    NUMBER(OozeCrawlerDef, wiggle_speed, "1/s", 0, 100, "Ripples a second", 0.8),
+    LOOK(OozeCrawlerDef),
+};
+
+constexpr std::array kLink = {
+    NUMBER(OozeLinkDef, from, "m", -kFar, kFar, "Where it starts, on the ground", 0),
+    NUMBER(OozeLinkDef, to, "m", -kFar, kFar, "Where it ends", 0),
+    NUMBER(OozeLinkDef, width, "m", 0, 1e3, "Of a vent, which crawlers squeeze through; 0 for a drop or a gap", 0),
+    SWITCH(OozeLinkDef, both_ways, "It may be taken backward too", 0),
+};
+
+constexpr std::array kTrail = {
+    NUMBER(OozeTrailDef, width, "m", 1e-4, 1e4, "From edge to edge", kPreset),
+    NUMBER(OozeTrailDef, seconds, "s", 0, 1e9, "In which it dries away; 0 for never", 12),
+    NUMBER(OozeTrailDef, tint, "", 0, 10, "Multiplies the ground's colour", kPreset, kPreset, kPreset),
+    NUMBER(OozeTrailDef, texture_length, "m", 1e-4, 1e6, "In which its texture repeats", kPreset),
+    NUMBER(OozeTrailDef, max_marks, "", 1, 1e6, "Beyond these, the oldest go; each is up to twice its width long", 1024),
+};
 // clang-format on
 
 } // namespace
@@ -99,6 +134,9 @@ SettingsTable settings_of(OozeDefKind kind) {
         case OOZE_DEF_WORLD: return kWorld;
         case OOZE_DEF_COLLIDER: return kCollider;
         case OOZE_DEF_GOO: return kGoo;
+        case OOZE_DEF_CRAWLER: return kCrawler;
+        case OOZE_DEF_LINK: return kLink;
+        case OOZE_DEF_TRAIL: return kTrail;
     }
     return {};
 }

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cmath>
+
+#include "crawl/blob.h"
 
 namespace ooze {
 namespace {
@@ -25,7 +28,9 @@ World::World(const OozeWorldDef& def)
       threads_(def.threads),
       queue_(def.gpu != nullptr ? std::make_unique<gpu::Queue>(*def.gpu) : nullptr),
       level_(def),
-      goos_(def, make_solver(def, threads_, queue_.get())) {}
+      goos_(def, make_solver(def, threads_, queue_.get())) {
+    crawl::add_blob(models_);
+}
 
 void World::step(double seconds) {
     if (!std::isfinite(seconds) || seconds < 0) {
@@ -35,11 +40,20 @@ void World::step(double seconds) {
     unspent_seconds_ += seconds;
     const double due = std::floor(unspent_seconds_ / OOZE_STEP_SECONDS + kSlack);
     unspent_seconds_ = clamp(unspent_seconds_ - due * OOZE_STEP_SECONDS, 0.0, OOZE_STEP_SECONDS);
-    for (int i = 0; i < min(due, double(max_steps_)); ++i) {
-        goos_.step(level_, profiling_);
-        level_.advance(OOZE_STEP_SECONDS);
-        ++steps_;
-    }
+    for (int i = 0; i < min(due, double(max_steps_)); ++i) take_step();
+}
+
+void World::take_step() {
+    const auto milliseconds_of = [](const auto& work) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
+    crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
+    goos_.step(level_, profiling_);
+    level_.advance(OOZE_STEP_SECONDS);
+    ++steps_;
+    crawl_ms_ += milliseconds_of([&] { trails_.step(double(steps_) * OOZE_STEP_SECONDS); });
 }
 
 OozeWorldStats World::stats() const {
@@ -51,18 +65,29 @@ OozeWorldStats World::stats() const {
             .cell_size = float(goos_.cell_size()),
             .substeps = report.substeps,
             .slowed_steps = report.slowed_steps,
-            .stalled_steps = report.stalled_steps};
+            .stalled_steps = report.stalled_steps,
+            .crawl_memory = crawlers_.navigation().memory() + trails_.memory(),
+            .crawl_ms = crawl_ms_};
 }
 
 OozeColliderId World::add_collider(const OozeColliderDef& def) {
     level_.add(def);
     const OozeColliderId id = collider_ids_.append();
     if (goos_.count() > 0) goos_.disturb(level_.bounds(index_of(id)));
+    crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
     return id;
+}
+
+void World::set_motion(OozeColliderId id, vec3 velocity, vec3 spin_degrees) {
+    const Collider& collider = level_.collider(index_of(id));
+    const bool moved = collider.moves();
+    level_.set_motion(index_of(id), velocity, spin_degrees);
+    if (moved != collider.moves()) crawlers_.navigation().disturb(collider.rough_bounds());
 }
 
 void World::remove_collider(OozeColliderId id) {
     goos_.disturb(level_.bounds(index_of(id)));
+    crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
     level_.remove(index_of(id));
     collider_ids_.erase(id);
 }

@@ -7,11 +7,12 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
-#include "world/goos.h"
+#include "world/trails.h"
 
 namespace ooze {
 
-/// Owns the level and the goo, and fixes the order of a step. Expects definitions that passed check_settings().
+/// Owns the level and all that moves in it, and fixes the order of a step. Expects definitions that passed
+/// check_settings().
 class World {
 public:
     explicit World(const OozeWorldDef& def);
@@ -24,23 +25,35 @@ public:
 
     OozeColliderId add_collider(const OozeColliderDef& def);
     void remove_collider(OozeColliderId id);
+    void set_motion(OozeColliderId id, vec3 velocity, vec3 spin_degrees);
     int index_of(OozeColliderId id) const { return collider_ids_.place_of(id); }
     Level& level() { return level_; }
     Goos& goos() { return goos_; }
+    const Probe& probe() const { return probe_; }
+    Models& models() { return models_; }
+    Crawlers& crawlers() { return crawlers_; }
+    Trails& trails() { return trails_; }
 
     /// Null without a runner.
     gpu::Queue* queue() { return queue_.get(); }
 
 private:
+    void take_step();
+
     int max_steps_;
     double unspent_seconds_ = 0;
     uint64_t steps_ = 0;
+    double crawl_ms_ = 0; ///< of the last step, with the trails
     bool profiling_ = false;
 
     Threads threads_;
     std::unique_ptr<gpu::Queue> queue_;
     Level level_;
+    Probe probe_{level_};
+    Models models_;
     Goos goos_;
+    Crawlers crawlers_{probe_, models_, goos_, threads_};
+    Trails trails_{probe_, models_, goos_, crawlers_};
     IdPool<OozeColliderId> collider_ids_{"collider"};
 };
 

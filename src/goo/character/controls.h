@@ -22,6 +22,8 @@ public:
     void absorb(const Controls& other, double share);
 
     void move(dvec3 velocity);
+    /// Moves, with its mold drawn out; see Intent.
+    void crawl(dvec3 velocity, vec3 stretch, float climb);
     void turn(dvec3 direction);
     void jump(double speed);
     void kick(dvec3 change_of_velocity);
@@ -40,6 +42,7 @@ public:
     /// After each step.
     void advance();
 
+    dvec3 gravity_or(dvec3 worlds) const { return gravity_.value_or(worlds); }
     int socket_count() const { return morph_.socket_count(); }
     bool has_eyes() const { return handling_.eyes; }
     /// 0 with the eyes open, 1 with them shut.
@@ -65,6 +68,8 @@ private:
     Morph morph_;
     std::optional<dvec3> gravity_;
     dvec3 move_{0}, heading_{0, 0, 1};
+    vec3 stretch_{0};
+    float climb_ = 0;
     Hand hand_;
     Passing passing_;
     Random random_;

@@ -60,6 +60,8 @@ struct Intent {
     float log2_thin; // of the factor on the viscosity when it is melted
     float jump_buffer;
     float jump_grace;
+    vec3 stretch; // the way that its mold is drawn out, with the logarithm of the factor for its length
+    float climb;  // 0 to 1: the way ahead is known to rise
     vec3 unused;
     int socket_count;
 };

@@ -5,7 +5,7 @@ CONSTANT uint kNoPick = 0xffffffffu;
 
 // Where a socket would be if the goo filled its mold exactly, and the way out there.
 SHARED SocketPlace socket_in_world(SocketPlace place, Character c, Intent intent, vec3 up) {
-    mat3 unwarp = intent.hold > 0.0f ? unwarp_of(c, up) : transpose(axes_of(c));
+    mat3 unwarp = intent.hold > 0.0f ? unwarp_of(c, intent, up) : transpose(axes_of(c));
     place.point = vec4(inverse(unwarp) * vec3(place.point) * intent.radius, 0.0f);
     place.normal = vec4(normalize(vec3(place.normal) * unwarp), 0.0f);
     return place;

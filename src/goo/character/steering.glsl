@@ -181,11 +181,15 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     return body;
 }
 
-// From an offset in the world to one in the body's frame, before it was squashed and leant. Its determinant is 1.
-SHARED mat3 unwarp_of(Character c, vec3 up) {
+// From an offset in the world to one in the body's frame, before it was squashed, leant and stretched. Its determinant
+// is 1.
+SHARED mat3 unwarp_of(Character c, Intent intent, vec3 up) {
     mat3 along = outerProduct(up, up);
     mat3 unsquash = along * exp(-c.squash) + (mat3(1.0f) - along) * exp(0.5f * c.squash);
-    return transpose(axes_of(c)) * unsquash * (mat3(1.0f) - outerProduct(c.lean, up));
+    vec3 ahead = direction_or(intent.stretch, up);
+    mat3 ways = outerProduct(ahead, ahead);
+    mat3 unstretch = ways * exp(-length(intent.stretch)) + (mat3(1.0f) - ways) * exp(0.5f * length(intent.stretch));
+    return transpose(axes_of(c)) * unsquash * (mat3(1.0f) - outerProduct(c.lean, up)) * unstretch;
 }
 
 SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
@@ -193,7 +197,7 @@ SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
     float firm = 16.0f * intent.weight * intent.radius * dt * dt;
     // A body that strains against a gap goes soft, to pour through it.
     float hold = intent.hold * (1.0f - 0.6f * smoothstep(0.4f, 1.0f, c.straining));
-    mat3 to_mold = unwarp_of(c, body.up) / intent.radius;
+    mat3 to_mold = unwarp_of(c, intent, body.up) / intent.radius;
     Shaping s;
     FOR_UNROLLED (axis, 3) s.to_mold[axis] = vec4(to_mold[axis], 0.0f);
     s.radius = intent.radius;

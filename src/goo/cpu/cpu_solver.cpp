@@ -81,6 +81,7 @@ public:
     Box<double> sure_bounds(int body) const override {
         return motion_of(states_[body].character, bodies_[body]).bounds;
     }
+    GooMotion settled_motion(int body) const override { return motion_of(state(body).character, bodies_[body]); }
     bool is_asleep(int body) const override { return asleep_[body]; }
     std::vector<Particle> read_particles(int body) override { return particles_[body]; }
     const SolverReport& report() const override { return report_; }

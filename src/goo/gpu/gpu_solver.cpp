@@ -121,6 +121,7 @@ public:
     }
 
     const BodyState& state(int body) const override { return records_[body].newest; }
+    GooMotion settled_motion(int body) const override { return planned_from_[body]; }
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
     Box<double> sure_bounds(int body) const override {

@@ -1,0 +1,106 @@
+#include "stage/crawlers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace stage {
+namespace {
+
+std::vector<vec2> read_curve(TableReader& table, const std::string& key) {
+    std::vector<vec2> keys;
+    for (const std::vector<double>& row : table.rows(key, 2, {-1e6, 1e6})) keys.emplace_back(row[0], row[1]);
+    return keys;
+}
+
+/// With a look, the material that covers most of the mesh gives way to it. So does one that says nothing.
+void choose_goo(Mesh& mesh, bool has_look) {
+    std::vector<double> areas(mesh.materials.size());
+    const uint32_t* corners = mesh.indices.data();
+    for (const Mesh::Part& part : mesh.parts) {
+        for (size_t i = 0; i < part.triangles; ++i, corners += 3) {
+            const vec3 first = mesh.positions[corners[0]];
+            areas[part.material] +=
+                length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
+        }
+    }
+    Material& most = mesh.materials[std::ranges::max_element(areas) - areas.begin()];
+    if (has_look || most.is_blank) most.color = {1, 1, 1, 0};
+}
+
+} // namespace
+
+Errand read_errand(TableReader& table) {
+    Errand errand;
+    if (table.is_text("target")) {
+        errand.body = table.text("target").value_or("");
+    } else {
+        errand.point = table.vector("target", kPlace);
+    }
+    errand.within = table.number("within", {0, kPlace.max});
+    for (const std::vector<double>& row : table.rows("path", 3, kPlace)) errand.path.push_back(make_vec3(row.data()));
+    for (const std::vector<double>& row : table.rows("normals", 3, kPlace))
+        errand.normals.emplace_back(make_vec3(row.data()));
+    if (table.has("target") && table.has("path"))
+        table.source().refuse("path", "a crawler takes a target or a path, not both");
+    if (table.has("normals") && errand.normals.size() != errand.path.size()) {
+        table.source().refuse("normals", fmt::format("there are {} normals, but each of the path's {} points needs one",
+                                                     errand.normals.size(), errand.path.size()));
+    }
+    return errand;
+}
+
+std::optional<SceneTrail> read_trail(TableReader& table, bool by_default, const std::filesystem::path& folder) {
+    SceneTrail trail = {table.source()};
+    ooze_trail_def_init(&trail.def, sizeof trail.def);
+    if (!table.is_table("trail")) return table.flag("trail").value_or(by_default) ? std::optional(trail) : std::nullopt;
+    TableReader keys = table.table("trail");
+    keys.settings(OOZE_DEF_TRAIL, &trail.def, {"tint"});
+    if (const std::optional<vec3> tint = keys.color("tint")) put3(*tint, trail.def.tint);
+    const std::optional<std::string> file = keys.text("texture");
+    keys.finish();
+    trail.source = keys.source();
+    try {
+        if (file) trail.texture = read_image(folder / *file);
+    } catch (const BadInput& error) {
+        trail.source.refuse("texture", fmt::format(R"(cannot read the texture "{}": {})",
+                                                   (folder / file.value_or("")).string(), error.what()));
+    }
+    return trail;
+}
+
+SceneCrawler read_crawler(TableReader& table, const std::filesystem::path& folder) {
+    SceneCrawler crawler = {table.source()};
+    ooze_crawler_def_init(&crawler.def, sizeof crawler.def);
+    table.settings(OOZE_DEF_CRAWLER, &crawler.def, {});
+    crawler.goo = table.text("goo").value_or("");
+    crawler.mesh_file = table.text("mesh").value_or("");
+    crawler.stretch_curve = read_curve(table, "stretch_curve");
+    crawler.release_curve = read_curve(table, "release_curve");
+    crawler.errand = read_errand(table);
+    crawler.trail = read_trail(table, true, folder);
+    table.finish();
+    if (table.has("goo") && table.has("mesh"))
+        crawler.source.refuse("mesh", "a crawler takes a mesh or a goo, not both");
+    if (!table.has("mesh")) return crawler;
+    try {
+        crawler.mesh = import_mesh(folder / crawler.mesh_file, Paint::kKeep);
+    } catch (const BadInput& error) {
+        crawler.source.refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})",
+                                                  (folder / crawler.mesh_file).string(), error.what()));
+    }
+    choose_goo(crawler.mesh, table.has("look"));
+    return crawler;
+}
+
+SceneLink read_link(TableReader& table) {
+    SceneLink link = {table.source()};
+    ooze_link_def_init(&link.def, sizeof link.def);
+    table.settings(OOZE_DEF_LINK, &link.def, {});
+    table.finish();
+    if (!table.has("from") || !table.has("to"))
+        link.source.refuse("", "each [[link]] needs from and to, as in to = [1, 0, 2]");
+    return link;
+}
+
+} // namespace stage

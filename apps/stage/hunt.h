@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "stage/scene.h"
+
+namespace stage {
+
+/// World bounds, and the centre of mass of goo or else the middle of those.
+struct Extent {
+    dvec3 low, high, center;
+};
+
+/// A scene's crawlers, links and trails in the library. Crawlers are numbered as in the scene.
+class Hunt {
+public:
+    /// `goos` are numbered as in the scene. Throws BadInput.
+    Hunt(const Scene& scene, OozeWorld* world, const std::vector<OozeGooId>& goos);
+
+    OozeResult send(size_t crawler, const Errand& errand);
+    OozeResult stop(size_t crawler, const dvec3* face);
+    /// Before each step: aims those who are after a body at where it is now.
+    void chase(const std::function<Extent(const std::string& name)>& extent_of);
+
+    OozeCrawlerId id(size_t crawler) const { return crawlers_[crawler]; }
+    OozeCrawlerState state(size_t crawler) const;
+    /// It lasts until this is called again.
+    OozeSkin skin(size_t crawler) const;
+    /// By the names of their makers.
+    const std::map<std::string, OozeTrailId>& trails() const { return trails_; }
+    std::span<const OozeTrailRung> rungs(OozeTrailId trail) const;
+
+private:
+    int32_t add_texture(const Image& image, const Source& source) const;
+    int32_t add_model(const SceneCrawler& crawler) const;
+    void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo);
+
+    OozeWorld* world_;
+    std::vector<OozeCrawlerId> crawlers_;
+    std::vector<const Errand*> chases_; ///< for each crawler, or null
+    std::map<std::string, OozeTrailId> trails_;
+};
+
+} // namespace stage

@@ -1,0 +1,145 @@
+#include <ooze/ooze.h>
+
+#include "api/arguments.h"
+#include "crawl/skin.h"
+
+using namespace ooze;
+using namespace ooze::api;
+
+namespace {
+
+template <class Work>
+OozeResult with_crawler(OozeWorld* world, OozeCrawlerId id, const Work& work) {
+    return guarded([&] { work(world_of(world).crawlers()[id].crawler); });
+}
+
+} // namespace
+
+OozeResult ooze_world_add_texture(OozeWorld* world, const uint8_t* pixels, uint32_t width, uint32_t height,
+                                  int32_t* texture) {
+    return guarded([&] {
+        required(texture, "the place for the texture") = 0;
+        *texture =
+            world_of(world).models().textures.add(&required(pixels, "pixels"), min(uvec2(width, height), 1u << 30));
+    });
+}
+
+void ooze_model_def_init(OozeModelDef* def, size_t size) { init_def(def, size); }
+
+OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32_t* model) {
+    return guarded([&] {
+        required(model, "the place for the model") = 0;
+        *model = world_of(world).models().add(take_def(def));
+    });
+}
+
+void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_CRAWLER)); }
+
+OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id) {
+    return guarded([&] {
+        required(id, "the place for the id") = {};
+        *id = world_of(world).crawlers().add(take_def(def, settings_of(OOZE_DEF_CRAWLER)));
+    });
+}
+
+OozeResult ooze_crawler_destroy(OozeWorld* world, OozeCrawlerId id) {
+    return guarded([&] { world_of(world).crawlers().remove(id); });
+}
+
+OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawlerState* state, size_t size) {
+    return with_crawler(world, id, [&](const crawl::Crawler& crawler) { give(crawler.state(), state, size); });
+}
+
+OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size) {
+    return guarded([&] {
+        const Hunter& hunter = world_of(world).crawlers()[id];
+        const Models& models = world->world.models();
+        const Model& model = models.get(hunter.model());
+        OozeWorld::Skin& lent = world->skin = {};
+        for (const Vertex& vertex : crawl::deform(
+                 hunter.crawler.pose(model), std::span(models.vertices()).subspan(model.first_vertex, model.vertices),
+                 world->world.probe())) {
+            lent.positions.push_back(hunter.crawler.footing().point + dvec3(vertex.position));
+            lent.normals.push_back(vertex.normal);
+            lent.uvs.emplace_back(vertex.u, vertex.v);
+        }
+        for (const uvec4& triangle : std::span(models.triangles()).subspan(model.first_triangle, model.triangles))
+            lent.indices.insert(lent.indices.end(), {triangle.x, triangle.y, triangle.z});
+        give(OozeSkin{&lent.positions[0].x, &lent.normals[0].x, &lent.uvs[0].x, lent.indices.data(),
+                      lent.positions.size(), lent.indices.size() / 3},
+             skin, size);
+    });
+}
+
+OozeResult ooze_crawler_go_to(OozeWorld* world, OozeCrawlerId id, const double target[3], float within) {
+    return with_crawler(world, id, [&](crawl::Crawler& crawler) {
+        crawler.go_to({vector_within(target, "target", kFar), number_within(within, "within", 0, kFar)});
+    });
+}
+
+OozeResult ooze_crawler_follow(OozeWorld* world, OozeCrawlerId id, const double* points, const float* normals,
+                               size_t count) {
+    return with_crawler(world, id, [&](crawl::Crawler& crawler) {
+        constexpr size_t kMaxPoints = 1'000'000;
+        if (count < 1 || count > kMaxPoints)
+            throw Error(OOZE_BAD_ARGUMENT, fmt::format("path has {} points but needs from 1 to {}", count, kMaxPoints),
+                        "path");
+        std::vector<dvec3> places;
+        std::vector<vec3> ups;
+        for (size_t i = 0; i < count; ++i) {
+            places.push_back(vector_within(&required(points, "path") + 3 * i, "path", kFar));
+            if (normals != nullptr) ups.emplace_back(unit_vector(normals + 3 * i, "normals"));
+        }
+        crawler.follow({places, ups});
+    });
+}
+
+OozeResult ooze_crawler_stop(OozeWorld* world, OozeCrawlerId id, const double face[3]) {
+    return with_crawler(world, id, [&](crawl::Crawler& crawler) { crawler.stop(vector_if_given(face, "face", kFar)); });
+}
+
+OozeResult ooze_crawler_set_speed(OozeWorld* world, OozeCrawlerId id, float speed) {
+    return with_crawler(world, id, [&](crawl::Crawler& crawler) {
+        crawler.set_speed(number_within(speed, "speed", 0, kMaxCrawlSpeed));
+    });
+}
+
+void ooze_link_def_init(OozeLinkDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_LINK)); }
+
+OozeResult ooze_link_create(OozeWorld* world, const OozeLinkDef* def, OozeLinkId* id) {
+    return guarded([&] {
+        required(id, "the place for the id") = {};
+        *id = world_of(world).crawlers().navigation().add_link(take_def(def, settings_of(OOZE_DEF_LINK)));
+    });
+}
+
+OozeResult ooze_link_destroy(OozeWorld* world, OozeLinkId id) {
+    return guarded([&] { world_of(world).crawlers().navigation().remove_link(id); });
+}
+
+void ooze_trail_def_init(OozeTrailDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_TRAIL)); }
+
+OozeResult ooze_trail_create(OozeWorld* world, const OozeTrailDef* def, OozeTrailId* id) {
+    return guarded([&] {
+        required(id, "the place for the id") = {};
+        *id = world_of(world).trails().add(take_def(def, settings_of(OOZE_DEF_TRAIL)));
+    });
+}
+
+OozeResult ooze_trail_destroy(OozeWorld* world, OozeTrailId id) {
+    return guarded([&] { world_of(world).trails().remove(id); });
+}
+
+OozeResult ooze_trail_read(OozeWorld* world, OozeTrailId id, const OozeTrailRung** rungs, size_t* count) {
+    return guarded([&] {
+        const Trails& trails = world_of(world).trails();
+        world->rungs.clear();
+        trails[id].trail.append_rungs(trails.now(), world->rungs);
+        required(rungs, "rungs") = world->rungs.data();
+        required(count, "count") = world->rungs.size();
+    });
+}
+
+OozeResult ooze_world_find_trail(OozeWorld* world, const double point[3], OozeTrailHit* hit, size_t size) {
+    return guarded([&] { give(world_of(world).trails().find(vector_within(point, "point", kFar)), hit, size); });
+}

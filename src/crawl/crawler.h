@@ -1,0 +1,67 @@
+#pragma once
+
+#include "crawl/gait.h"
+#include "crawl/layout.h"
+#include "crawl/pilot.h"
+#include "geometry/models.h"
+
+namespace ooze::crawl {
+
+/// What a crawler asks of the goo that it steers, for one step.
+struct Drive {
+    vec3 velocity;
+    vec3 stretch; ///< along the way that its mold is drawn out, with the logarithm of the factor for its length
+    float climb;  ///< 0 to 1: how much the way ahead rises
+};
+
+/// Takes the strides that its pilot chooses.
+class Crawler {
+public:
+    Crawler(const OozeCrawlerDef& def, const Build& build, std::optional<Navigator> navigator, dvec3 root);
+
+    void go_to(const Goal& goal) { pilot_.go_to(goal), face_.reset(); }
+    void follow(HostPath path) { pilot_.follow(std::move(path)), face_.reset(); }
+    void stop(std::optional<dvec3> face) { pilot_.stop(), face_ = face; }
+    /// Its goo is gone.
+    void lose_body() { stride_.reset(), pilot_.give_up(), phase_ = stretch_ = 0; }
+    void set_speed(double speed) { speed_ = speed; }
+
+    /// One step of a mesh.
+    void step(const Probe& probe, Turn& turn);
+    /// One step of goo, whose foot was last seen here.
+    Drive steer(dvec3 foot, dvec3 velocity, Turn& turn);
+
+    const Build& build() const { return build_; }
+    const Footing& footing() const { return footing_; }
+    bool is_on_ground() const { return drape_ > 0.9; }
+    vec3 front() const { return front_; }
+    Claim claim() const;
+    OozeCrawlerState state() const;
+    Pose pose(const Model& model) const;
+    /// In the last step: how far its root moved, and then how much its stretch grew.
+    vec4 last_change() const { return last_change_; }
+
+private:
+    /// Spends a step's time on strides.
+    void advance(const Probe* probe, Turn& turn);
+    bool start_stride(const Probe* probe, Turn& turn);
+    void place_on(const Stride& stride, double phase);
+    void set_up(vec3 up);
+    void turn_front();
+
+    Build build_;
+    Gait gait_;
+    Pilot pilot_;
+    double speed_;
+    std::optional<dvec3> face_;
+
+    Footing footing_;
+    vec3 front_, forward_, lattice_x_{1, 0, 0};
+    std::optional<Stride> stride_;
+    double phase_ = 0, full_stretch_ = 0, stretch_ = 0, squeeze_ = 1, drape_ = 1;
+    double distance_ = 0;
+    double effort_ = 1; ///< makes up for the speed that goo loses to the ground
+    vec4 last_change_{0};
+};
+
+} // namespace ooze::crawl

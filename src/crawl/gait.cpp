@@ -1,0 +1,70 @@
+#include "crawl/gait.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace ooze::crawl {
+namespace {
+
+std::vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* setting) {
+    constexpr size_t kMaxKeys = 256;
+    const auto refuse = [&](const std::string& why) {
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} {}", setting, why), setting);
+    };
+    if (given.key_count < 2 || given.key_count > kMaxKeys)
+        refuse(fmt::format("must have from 2 to {} keys, but has {}", kMaxKeys, given.key_count));
+    std::vector<vec2> keys;
+    for (size_t i = 0; i < given.key_count; ++i) {
+        const vec2 key(given.keys[2 * i], given.keys[2 * i + 1]);
+        if (i > 0 && !(key.x > keys.back().x + 1e-6f))
+            refuse(fmt::format("has keys out of order: time {:g} follows {:g}, but times must rise", key.x,
+                               keys.back().x));
+        if (!(key.y >= -leeway && key.y <= 1 + leeway))
+            refuse(
+                fmt::format("has the value {:g}, but values must be from {:g} to {:g}", key.y, 0 - leeway, 1 + leeway));
+        keys.push_back(key);
+    }
+    if (keys.front() != vec2(0) || keys.back() != vec2(1)) refuse("must start at [0, 0] and end at [1, 1]");
+    return keys;
+}
+
+} // namespace
+
+Curve::Curve(const OozeCurve& given, std::vector<vec2> otherwise, float leeway, const char* setting)
+    : keys_(given.keys != nullptr ? checked_keys(given, leeway, setting) : std::move(otherwise)) {
+    const int last = int(keys_.size()) - 1;
+    const auto chord = [&](int from) {
+        const vec2 change = keys_[clamp(from, 0, last - 1) + 1] - keys_[clamp(from, 0, last - 1)];
+        return change.y / change.x;
+    };
+    for (int i = 0; i <= last; ++i) {
+        const float before = chord(i - 1), after = chord(i);
+        slopes_.push_back(before * after > 0 ? 2 * before * after / (before + after) : 0);
+    }
+}
+
+float Curve::at(float time) const {
+    const auto i =
+        size_t(std::ranges::upper_bound(keys_.begin() + 1, keys_.end() - 1, time, {}, &vec2::x) - keys_.begin());
+    const vec2 from = keys_[i - 1], change = keys_[i] - from;
+    const float t = clamp((time - from.x) / change.x, 0.0f, 1.0f);
+    return from.y + change.y * t * t * (3 - 2 * t) +
+           change.x * t * (1 - t) * ((1 - t) * slopes_[i - 1] - t * slopes_[i]);
+}
+
+Gait::Gait(const OozeCrawlerDef& def)
+    : stretch_(def.stretch_curve, {{0, 0}, {0.1f, 0.06f}, {0.5f, 0.68f}, {0.85f, 0.98f}, {1, 1}}, 0.5f,
+               "stretch_curve"),
+      release_(def.release_curve, {{0, 0}, {0.12f, 0.04f}, {0.5f, 0.56f}, {0.85f, 0.96f}, {1, 1}}, 0, "release_curve"),
+      stretch_share_(def.stretch_share) {}
+
+Gait::Moment Gait::at(double phase) const {
+    if (phase < stretch_share_) return {stretch_.at(float(phase) / stretch_share_), 0};
+    const float progress = release_.at((float(phase) - stretch_share_) / (1 - stretch_share_));
+    return {1 - progress, progress};
+}
+
+} // namespace ooze::crawl

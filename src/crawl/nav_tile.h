@@ -1,0 +1,24 @@
+#pragma once
+
+#include "level/level.h"
+
+namespace ooze::crawl {
+
+/// Who a navigation mesh is for. Metres and degrees.
+struct Walker {
+    static constexpr int kCellsInRadius = 4, kCellsInTile = 64;
+
+    double radius, height, step_height, max_slope;
+
+    double cell() const { return radius / kCellsInRadius; }
+    double tile() const { return cell() * kCellsInTile; }
+    /// A slope is a flight of small steps once it is in cells, so that much is always climbed.
+    double climb() const { return max(step_height, 1.2 * cell() * std::tan(glm::radians(max_slope))); }
+};
+
+/// One tile of a Detour mesh, built by Recast. Empty if it has no ground. Tiles are counted from `origin`.
+std::vector<unsigned char> build_tile(const Level& level, const Walker& walker, dvec3 origin, ivec2 tile);
+
+inline constexpr int kMaxPolygonsInTile = 1024;
+
+} // namespace ooze::crawl

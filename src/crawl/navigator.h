@@ -1,0 +1,73 @@
+#pragma once
+
+#include <DetourPathCorridor.h>
+
+#include <memory>
+
+#include "crawl/search.h"
+#include "level/probe.h"
+
+namespace ooze::crawl {
+
+struct Goal {
+    dvec3 point;
+    double within;
+};
+
+/// One crawler's place on a navigation mesh, and its route from there.
+class Navigator {
+public:
+    enum class Advice { kWait, kGoOn, kTakeLink, kArrived, kBlocked };
+
+    Navigator(std::shared_ptr<Search> search, const Probe& probe);
+
+    /// Finds the mesh under a point, or near it, and forgets the route. False if there is none.
+    bool settle(dvec3 point);
+    /// Follows a body over the mesh, and settles anew if that is more than `slack` off it. False if it is lost.
+    bool track(dvec3 point, double slack);
+    /// Whether it has settled since this was last asked.
+    bool has_settled_anew() { return std::exchange(has_settled_, false); }
+    /// Searches if the route is stale and `budget` is not spent. A route ends `slack` early.
+    Advice advise(const Goal& goal, double slack, int& budget);
+
+    /// These two follow kGoOn.
+    dvec3 reach_point(double reach);
+    double distance_left() const { return left_; }
+    /// After kTakeLink. It forgets the route.
+    Link take_link();
+    /// The ground at a point's x and z, if the way there is straight and clear.
+    std::optional<dvec3> ground_toward(dvec3 point) const;
+    /// On the level's own surface.
+    dvec3 position() const { return on_ground(load3(corridor_->getPos())); }
+
+private:
+    static constexpr int kMaxCorners = 5;
+
+    dvec3 on_ground(vec3 point) const;
+    /// The level's surface under a point, or the point itself.
+    dvec3 dropped(dvec3 point) const;
+    void search(const Goal& goal, int& budget);
+    /// To a later polygon of the route, if one holds the point. Where polygons overlap, Detour would keep to the first.
+    bool skip_ahead_to(vec3 point);
+    void find_corners();
+    /// The same as ground_toward(), on the mesh.
+    Spot spot_toward(vec3 end) const;
+    NavMesh& mesh() const { return search_->mesh; }
+
+    std::shared_ptr<Search> search_;
+    const Probe* probe_;
+    std::unique_ptr<dtPathCorridor> corridor_;
+
+    bool has_settled_ = false, has_route_ = false, is_cut_short_ = false;
+    std::optional<Link> link_;
+    dvec3 searched_for_{0}, landing_{0}; ///< the goal as it was then, and the ground under it
+    dvec3 last_goal_{0};
+    uint64_t searched_at_ = 0;
+    double route_left_ = 0; ///< roughly
+    std::array<vec3, kMaxCorners> corners_{};
+    int corner_count_ = 0;
+    dtPolyRef beyond_corner_ = 0; ///< the first
+    double left_ = 0;             ///< until it is to stop, if that is within the corners
+};
+
+} // namespace ooze::crawl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "crawl/layout.h"
+#include "geometry/models.h"
+#include "level/probe.h"
+
+namespace ooze::crawl {
+
+/// A model's vertices as a pose deforms them, from its root. GPU twin: render/meshes/drape.comp and deform.comp.
+std::vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe);
+
+/// Holds all that deform() can give.
+Box<float> bounds_of(const Pose& pose);
+
+} // namespace ooze::crawl

@@ -1,0 +1,137 @@
+#include "crawl/trail.h"
+
+namespace ooze::crawl {
+namespace {
+
+#include "crawl/mark.glsl"
+
+constexpr double kKnotsInWidth = 4;
+
+bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.length; }
+
+/// Lengthens a mark by the next, if the two are one straight line that was laid at a steady pace.
+bool absorb(LaidMark& mark, const LaidMark& next) {
+    constexpr double kLongestSeconds = 1.5;
+    Mark& shape = mark.shape;
+    const vec3 end = shape.end + next.shape.end;
+    const bool is_in_line =
+        length(cross(next.shape.control, normalize(end))) + length(cross(next.shape.end, normalize(end))) <
+        2e-3f * shape.half_width;
+    if (!next.joined || !is_straight(shape) || !is_in_line || dot(shape.end, next.shape.end) <= 0 ||
+        length(end) > 4 * shape.half_width || next.last_time - mark.first_time > kLongestSeconds ||
+        distance(shape.first_up, next.shape.last_up) > 1e-3f || abs(shape.depth / next.shape.depth - 1) > 0.05f)
+        return false;
+    shape.end = end, shape.control = end / 2.0f, shape.length += next.shape.length;
+    mark.last_time = next.last_time;
+    return true;
+}
+
+} // namespace
+
+Mark LaidMark::seen_from(dvec3 origin, double now) const {
+    Mark mark = shape;
+    mark.start = start - origin;
+    mark.first_age = float(now - first_time), mark.last_age = float(now - last_time);
+    return mark;
+}
+
+LaidMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
+    const auto half_width = float(settings_.width / 2);
+    Mark shape = {.half_width = half_width,
+                  .control = tip.knot.point - tip.end.point,
+                  // Enough for rough ground and for the steps that it was seen to cross, and so short of other floors.
+                  .depth = 0.4f * half_width + float(max(rise, tip.rise)),
+                  .end = end.point - tip.end.point,
+                  .first_up = tip.end.up,
+                  .last_up = end.up};
+    if (length(cross(shape.control, shape.end)) < 1e-3f * half_width * length(shape.end) &&
+        dot(shape.control, shape.end - shape.control) >= 0)
+        shape.control = shape.end / 2.0f;
+    shape.length = distance_on(shape, 1);
+    return {shape, tip.end.point, length_, tip.end.time, end.time, tip.joined};
+}
+
+std::optional<LaidMark> Trail::head() const {
+    if (!tip_) return {};
+    const LaidMark mark = mark_to(*tip_, tip_->maker, 0);
+    return mark.shape.length > 1e-4 * settings_.width ? std::optional(mark) : std::nullopt;
+}
+
+void Trail::lay(const LaidMark& mark) {
+    length_ += mark.shape.length;
+    if (marks_.empty() || !absorb(marks_.back(), mark)) marks_.push_back(mark);
+    if (marks_.size() > settings_.max_marks) marks_.pop_front();
+}
+
+void Trail::extend(const Footing& maker, double leeway, const Probe& probe, double now) {
+    constexpr double kLeap = 4; // widths in a step, beyond which it was put there
+    if (tip_ && distance(maker.point, tip_->maker.point) > kLeap * settings_.width + leeway) lift();
+    if (tip_) {
+        const vec3 moved = flattened(maker.point - tip_->knot.point, tip_->makers_up);
+        tip_->maker = {tip_->knot.point + dvec3(flattened(moved, tip_->knot.up)), tip_->knot.up, now};
+        if (length(moved) < settings_.width / kKnotsInWidth) return;
+    }
+    const dvec3 lift = dvec3(maker.up) * leeway;
+    const std::optional<Probe::Hit> ground = probe.cast(maker.point + lift, maker.point - lift);
+    if (!ground) return;
+    const Knot knot = {ground->point, dot(ground->normal, maker.up) > 0.5f ? ground->normal : maker.up, now};
+    if (!tip_) {
+        tip_ = {knot, knot, knot, maker.up};
+        return;
+    }
+    const Knot& last = tip_->knot;
+    const Knot middle = {(last.point + knot.point) / 2.0, direction_or(last.up + knot.up, knot.up),
+                         (last.time + now) / 2};
+    const double rise = abs(dot(knot.point - last.point, dvec3(middle.up)));
+    lay(mark_to(*tip_, middle, rise));
+    tip_ = {middle, knot, knot, maker.up, rise, true};
+}
+
+void Trail::lift() {
+    if (const std::optional<LaidMark> last = head()) lay(*last);
+    tip_.reset();
+}
+
+void Trail::dry(double now) {
+    while (settings_.seconds > 0 && !marks_.empty() && now - marks_.front().last_time >= settings_.seconds)
+        marks_.pop_front();
+}
+
+void Trail::append_rungs(double now, std::vector<OozeTrailRung>& rungs) const {
+    for_each_mark([&](const LaidMark& laid) {
+        const Mark& mark = laid.shape;
+        const int pieces = is_straight(mark) ? 1 : 4;
+        for (int i = laid.joined && !rungs.empty() ? 1 : 0; i <= pieces; ++i) {
+            const float t = float(i) / float(pieces);
+            const dvec3 middle = laid.start + dvec3(point_on(mark, t)), right = right_on(mark, t) * mark.half_width;
+            const auto age = float(now - mix(laid.first_time, laid.last_time, t));
+            OozeTrailRung& rung =
+                rungs.emplace_back(OozeTrailRung{.distance = laid.distance + distance_on(mark, t),
+                                                 .freshness = freshness_of(age, float(settings_.seconds)),
+                                                 .joined = int(i > 0)});
+            store3(middle - right, rung.left);
+            store3(middle + right, rung.right);
+        }
+    });
+}
+
+std::optional<OozeTrailHit> Trail::find(dvec3 point, double now) const {
+    std::optional<OozeTrailHit> best;
+    float least_away = 1;
+    for_each_mark([&](const LaidMark& laid) {
+        if (distance(point, laid.start) > laid.radius()) return;
+        const Footprint print = footprint_on(laid.shape, point - laid.start);
+        const double along = laid.distance + distance_on(laid.shape, print.t);
+        const auto age = float(now - mix(laid.first_time, laid.last_time, print.t));
+        const float freshness = freshness_of(age, float(settings_.seconds));
+        // Of one passing, the nearest point counts; of two, the later.
+        const bool is_later_passing = !best || along - best->distance > settings_.width;
+        if (abs(print.height) > 1 || freshness == 0 || print.away > (is_later_passing ? 1 : least_away)) return;
+        least_away = print.away;
+        best = {.distance = along, .age = age, .freshness = freshness};
+        store3(direction_or(rate_on(laid.shape, print.t) / laid.shape.half_width, vec3(0)), best->direction);
+    });
+    return best;
+}
+
+} // namespace ooze::crawl

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "crawl/host_path.h"
+#include "crawl/layout.h"
+#include "level/probe.h"
+
+namespace ooze::crawl {
+
+/// A mark, with what needs more digits than it has. Its own start and ages are left at zero.
+struct LaidMark {
+    Mark shape;
+    dvec3 start;
+    double distance; ///< along the trail, at its start
+    double first_time, last_time;
+    bool joined; ///< to the one before
+
+    /// As it is at a time, from a place.
+    Mark seen_from(dvec3 origin, double now) const;
+    /// Of the ball around its start that holds it.
+    float radius() const { return shape.length + std::hypot(1.3f * shape.half_width, shape.depth); }
+};
+
+/// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.
+class Trail {
+public:
+    struct Settings {
+        double width, seconds;
+        size_t max_marks;
+    };
+
+    explicit Trail(const Settings& settings) : settings_(settings) {}
+
+    /// Its maker stands here, within `leeway` of the ground.
+    void extend(const Footing& maker, double leeway, const Probe& probe, double now);
+    /// Its maker has left the ground, or is gone.
+    void lift();
+    /// Forgets the marks that have dried.
+    void dry(double now);
+
+    /// Oldest first. The last, under its maker, is still growing.
+    template <class Visit>
+    void for_each_mark(const Visit& visit) const {
+        for (const LaidMark& mark : marks_) visit(mark);
+        if (const std::optional<LaidMark> growing = head()) visit(*growing);
+    }
+    void append_rungs(double now, std::vector<OozeTrailRung>& rungs) const;
+    /// Its freshest mark at a point, with no id.
+    std::optional<OozeTrailHit> find(dvec3 point, double now) const;
+
+    const Settings& settings() const { return settings_; }
+    size_t memory() const { return marks_.size() * sizeof(LaidMark); }
+
+private:
+    struct Knot {
+        dvec3 point;
+        vec3 up;
+        double time;
+    };
+    /// The part that is not laid yet: from the end of the last mark, by the last knot, to the maker.
+    struct Tip {
+        Knot end, knot, maker;
+        vec3 makers_up;
+        double rise = 0; ///< of the ground, between the last two knots
+        bool joined = false;
+    };
+
+    LaidMark mark_to(const Tip& tip, const Knot& end, double rise) const;
+    std::optional<LaidMark> head() const;
+    void lay(const LaidMark& mark);
+
+    Settings settings_;
+    std::deque<LaidMark> marks_;
+    std::optional<Tip> tip_;
+    double length_ = 0;
+};
+
+} // namespace ooze::crawl

@@ -1,0 +1,98 @@
+#include "geometry/models.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/error.h"
+#include "geometry/mesh.h"
+
+namespace ooze {
+namespace {
+
+Error refusal(const std::string& why) { return {OOZE_BAD_ARGUMENT, "the model " + why, "mesh"}; }
+
+/// Vertices at one place share a smoothed normal, so that seams in the texture do not show.
+std::vector<Vertex> vertices_of(const OozeModelDef& def, vec3 center, float outward) {
+    const OozeMesh& mesh = def.mesh;
+    const auto place = [&](size_t vertex) { return load3(mesh.positions + 3 * vertex); };
+    const auto key = [](vec3 p) { return std::array{p.x, p.y, p.z}; };
+    std::map<std::array<float, 3>, dvec3> smoothed;
+    std::vector<bool> is_used(mesh.vertex_count);
+    for (const uint32_t* corners = mesh.indices; corners != mesh.indices + 3 * mesh.triangle_count; corners += 3) {
+        const dvec3 area =
+            cross(dvec3(place(corners[1]) - place(corners[0])), dvec3(place(corners[2]) - place(corners[0])));
+        for (const uint32_t corner : std::span(corners, 3)) {
+            smoothed.try_emplace(key(place(corner)), 0).first->second += area;
+            is_used[corner] = true;
+        }
+    }
+    std::vector<Vertex> vertices(mesh.vertex_count, {center, 0, {0, 1, 0}, 0});
+    for (size_t i = 0; i < mesh.vertex_count; ++i) {
+        if (!is_used[i]) continue;
+        const vec2 uv = def.uvs != nullptr ? vec2(def.uvs[2 * i], def.uvs[2 * i + 1]) : vec2(0);
+        if (!(abs(uv.x) + abs(uv.y) < 1e6f)) throw refusal("has a texture coordinate that is not a number within 1e6");
+        dvec3 normal = def.normals != nullptr ? load3(def.normals + 3 * i) : vec3(0);
+        if (!std::isnormal(length(normal))) normal = smoothed[key(place(i))] * double(outward);
+        vertices[i] = {place(i), uv.x, normal == dvec3(0) ? dvec3(0, 1, 0) : normalize(normal), uv.y};
+    }
+    return vertices;
+}
+
+} // namespace
+
+std::vector<Paint> Models::paints_of(const OozeModelDef& def) const {
+    if (def.parts == nullptr) return {{{1, 1, 1, 0}, {}}};
+    std::vector<Paint> paints;
+    double painted = 0;
+    for (const OozeModelPart& part : std::span(def.parts, def.part_count)) {
+        const vec4 color(load3(part.color), part.color[3]);
+        if (!all(greaterThanEqual(color, vec4(0)) && lessThanEqual(color, vec4(1e4f, 1e4f, 1e4f, 1))))
+            throw refusal("has a part whose colour is not from 0 to 1e4, or whose alpha is not from 0 to 1");
+        paints.push_back({color, textures.get(part.texture)});
+        painted += double(part.triangle_count);
+    }
+    if (painted == double(def.mesh.triangle_count)) return paints;
+    throw refusal(fmt::format("has {} triangles, but its parts have {:.0f}", def.mesh.triangle_count, painted));
+}
+
+int Models::add(const OozeModelDef& def) {
+    constexpr size_t kMaxTriangles = 1 << 20;
+    if (max(def.mesh.triangle_count, def.mesh.vertex_count / 3) > kMaxTriangles)
+        throw refusal(fmt::format("may have at most {} triangles, and three times as many vertices", kMaxTriangles));
+    const TriangleSoup soup = make_soup(def.mesh, "mesh");
+    const std::vector<Paint> paints = paints_of(def);
+
+    Model model = {int(vertices_.size()),
+                   int(def.mesh.vertex_count),
+                   int(triangles_.size()),
+                   int(def.mesh.triangle_count),
+                   {soup.bounds.low + vec3(soup.center), soup.bounds.high + vec3(soup.center)}};
+    double volume = 0;
+    for (const auto& [a, b, c] : soup.triangles) {
+        volume += dot(dvec3(a), cross(dvec3(b), dvec3(c)));
+        model.longest_edge = max(model.longest_edge, max_of(vec3(distance(a, b), distance(b, c), distance(c, a))));
+        model.girth = max(model.girth, max_of(vec3(level_length(a), level_length(b), level_length(c))));
+    }
+    model.is_inside_out = volume < 0;
+    std::vector<Vertex> vertices = vertices_of(def, soup.center, model.is_inside_out ? -1 : 1);
+    // Triangles of no area count for nothing.
+    for (Vertex& vertex : vertices) vertex.position = clamp(vertex.position, model.bounds.low, model.bounds.high);
+
+    vertices_.insert(vertices_.end(), vertices.begin(), vertices.end());
+    const uint32_t* corners = def.mesh.indices;
+    for (size_t part = 0; part < paints.size(); ++part) {
+        const size_t count = def.parts != nullptr ? def.parts[part].triangle_count : def.mesh.triangle_count;
+        for (size_t i = 0; i < count; ++i, corners += 3) triangles_.emplace_back(load3(corners), paints_.size());
+        paints_.push_back(paints[part]);
+    }
+    models_.push_back(model);
+    return int(models_.size()) - 1;
+}
+
+const Model& Models::get(int number) const {
+    if (size_t(number) < models_.size()) return models_[number];
+    throw Error(OOZE_BAD_ARGUMENT, fmt::format("model is {} but must be 0, or one that was added", number), "model");
+}
+
+} // namespace ooze

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include <span>
+
+#include "geometry/textures.h"
+
+namespace ooze {
+
+/// An artist's mesh, in its own units.
+struct Model {
+    int first_vertex, vertices;
+    int first_triangle, triangles;
+    Box<float> bounds;
+    float girth; ///< the furthest that it reaches from the upright line through the middle of its bounds
+    float longest_edge;
+    bool is_inside_out;
+};
+
+/// A world's models, end to end in arrays that a GPU can read. They are only ever added to.
+class Models {
+public:
+    /// Checks it, and returns its number.
+    int add(const OozeModelDef& def);
+    /// Throws for a number that was not handed out.
+    const Model& get(int number) const;
+
+    const std::vector<Vertex>& vertices() const { return vertices_; }
+    /// Three of its model's vertices, and then a paint.
+    const std::vector<uvec4>& triangles() const { return triangles_; }
+    const std::vector<Paint>& paints() const { return paints_; }
+
+    Textures textures;
+
+private:
+    std::vector<Paint> paints_of(const OozeModelDef& def) const;
+
+    std::vector<Model> models_;
+    std::vector<Vertex> vertices_;
+    std::vector<uvec4> triangles_;
+    std::vector<Paint> paints_;
+};
+
+} // namespace ooze

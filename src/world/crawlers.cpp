@@ -1,0 +1,126 @@
+#include "world/crawlers.h"
+
+#include <fmt/core.h>
+
+namespace ooze {
+namespace {
+
+Look look_of(const OozeCrawlerDef& def, double radius) {
+    // The built-in blob holds as much as a ball of 0.85 of its radius.
+    OozeGooDef goo = {.volume = float(4 * kPi / 3 * std::pow(0.85 * radius, 3)),
+                      .look = def.look,
+                      .scattering = def.scattering,
+                      .ior = def.ior,
+                      .dispersion = def.dispersion,
+                      .roughness = def.roughness};
+    store3(load3(def.absorption), goo.absorption);
+    store3(load3(def.emission), goo.emission);
+    return ooze::look_of(goo);
+}
+
+} // namespace
+
+Crawlers::Crawlers(const Probe& probe, const Models& models, Goos& goos, Threads& threads)
+    : probe_(probe), models_(models), goos_(goos), navigation_(probe.level(), threads) {}
+
+crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
+    const bool is_goo = def.goo.generation != 0;
+    const double radius = given_or(def.radius, is_goo ? goos_[goos_.index_of(def.goo)].body.radius : 0.3);
+    double height = 1.2 * radius, front = radius;
+    if (!is_goo) {
+        const Model& model = models_.get(def.model);
+        if (!(model.girth > 1e-3f * model.bounds.size().y))
+            throw Error(OOZE_BAD_ARGUMENT, "the model is a needle, with no width to scale to the radius", "mesh");
+        height = radius * max(double(model.bounds.size().y / model.girth), 0.1);
+        front = radius * max(model.bounds.size().z / (2.0 * model.girth), 0.1);
+    }
+    return {{radius, height, given_or(def.step_height, radius), def.max_slope},
+            given_or(def.reach, radius * 4 / 3),
+            def.overshoot,
+            front,
+            is_goo};
+}
+
+OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
+    constexpr size_t kMaxCrawlers = 60'000;
+    if (hunters_.size() >= kMaxCrawlers)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} crawlers", kMaxCrawlers));
+    const crawl::Build build = build_of(def);
+    for (size_t i = 0; build.is_steered && i < hunters_.size(); ++i) {
+        if (goos_.has(hunters_[i].def.goo) && goos_.index_of(hunters_[i].def.goo) == goos_.index_of(def.goo))
+            throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already", "goo");
+    }
+    dvec3 root = build.is_steered ? foot_of(goos_.index_of(def.goo), {0, 1, 0}) : load3(def.position);
+    std::optional<crawl::Navigator> navigator;
+    if (def.navigates != 0) {
+        navigator.emplace(navigation_.search_for(build.walker, root), probe_);
+        if (!navigator->settle(root)) {
+            throw Error(OOZE_BAD_ARGUMENT,
+                        fmt::format("there is no ground under or near ({:g}, {:g}, {:g}) for a crawler of radius {:g}; "
+                                    "give the level a floor, or move it, or lower its radius",
+                                    root.x, root.y, root.z, build.walker.radius),
+                        "position");
+        }
+        if (!build.is_steered) root = navigator->position();
+    }
+    crawl::Crawler crawler(def, build, std::move(navigator), root);
+    Hunter& hunter =
+        hunters_.emplace_back(Hunter{ids_.append(), def, std::move(crawler), look_of(def, build.walker.radius)});
+    hunter.def.stretch_curve = hunter.def.release_curve = {};
+    return hunter.id;
+}
+
+void Crawlers::remove(OozeCrawlerId id) {
+    const Hunter& hunter = (*this)[id];
+    if (goos_.has(hunter.def.goo)) {
+        Controls& controls = goos_[goos_.index_of(hunter.def.goo)].controls;
+        controls.crawl(dvec3(0), vec3(0), 0);
+        if (hunter.has_own_gravity) controls.set_gravity({});
+    }
+    hunters_.erase(hunters_.begin() + ids_.place_of(id));
+    ids_.erase(id);
+}
+
+dvec3 Crawlers::foot_of(int goo, vec3 up) const {
+    const dvec3 center = goos_.solver().settled_motion(goo).center, down = dvec3(-up) * goos_[goo].body.radius;
+    const std::optional<Probe::Hit> ground = probe_.cast(center, center + 1.5 * down);
+    return ground ? ground->point : center + 0.7 * down;
+}
+
+void Crawlers::steer(Hunter& hunter) {
+    if (!goos_.has(hunter.def.goo)) return hunter.crawler.lose_body();
+    const int goo = goos_.index_of(hunter.def.goo);
+    const vec3 up = hunter.crawler.footing().up;
+    const crawl::Drive drive =
+        hunter.crawler.steer(foot_of(goo, up), goos_.solver().settled_motion(goo).velocity, turn_);
+    Controls& controls = goos_[goo].controls;
+    controls.turn(hunter.crawler.front());
+    controls.crawl(drive.velocity, drive.stretch, drive.climb);
+    const bool is_tilted = up.y < 0.999f;
+    if (std::exchange(hunter.has_own_gravity, is_tilted) || is_tilted)
+        controls.set_gravity(is_tilted ? std::optional(dvec3(-up) * length(goos_.gravity())) : std::nullopt);
+}
+
+void Crawlers::step() {
+    constexpr int kSearchBudget = 1500; // polygons a step; a search that has begun is finished
+    if (hunters_.empty()) return;
+    navigation_.follow_colliders();
+    crowd_.claims.clear();
+    double longest = 0;
+    for (const Hunter& hunter : hunters_) {
+        crowd_.claims.push_back(hunter.crawler.claim());
+        longest = max(longest, hunter.crawler.build().walker.radius + 1.2 * hunter.crawler.build().reach);
+    }
+    crowd_.index(longest);
+    turn_.search_budget = kSearchBudget;
+    // Whoever found the budget spent goes first in the next step.
+    const size_t first = first_to_move_;
+    for (size_t i = 0; i < hunters_.size(); ++i) {
+        turn_.self = int((first + i) % hunters_.size());
+        if (turn_.search_budget > 0) first_to_move_ = (turn_.self + 1) % hunters_.size();
+        Hunter& hunter = hunters_[turn_.self];
+        hunter.steers_goo() ? steer(hunter) : hunter.crawler.step(probe_, turn_);
+    }
+}
+
+} // namespace ooze

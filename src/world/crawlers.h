@@ -1,0 +1,58 @@
+#pragma once
+
+#include "crawl/crawler.h"
+#include "crawl/navigation.h"
+#include "world/goos.h"
+
+namespace ooze {
+
+/// A crawler, and its body.
+struct Hunter {
+    OozeCrawlerId id;
+    OozeCrawlerDef def; ///< with no curves
+    crawl::Crawler crawler;
+    Look look;
+    bool has_own_gravity = false; ///< its goo, while it follows a path up a wall
+
+    bool steers_goo() const { return def.goo.generation != 0; }
+    /// Throws if it has none.
+    int model() const {
+        if (steers_goo()) throw Error(OOZE_BAD_ARGUMENT, "this crawler steers goo, and so has no mesh");
+        return def.model;
+    }
+};
+
+/// A world's crawlers, in the order added, and the goo that some of them steer.
+class Crawlers {
+public:
+    Crawlers(const Probe& probe, const Models& models, Goos& goos, Threads& threads);
+
+    OozeCrawlerId add(const OozeCrawlerDef& def);
+    void remove(OozeCrawlerId id);
+    /// Before the goo's step.
+    void step();
+
+    bool has(OozeCrawlerId id) const { return ids_.has(id); }
+    Hunter& operator[](OozeCrawlerId id) { return hunters_[ids_.place_of(id)]; }
+    const std::vector<Hunter>& all() const { return hunters_; }
+    crawl::Navigation& navigation() { return navigation_; }
+    const crawl::Navigation& navigation() const { return navigation_; }
+
+private:
+    crawl::Build build_of(const OozeCrawlerDef& def) const;
+    /// On the ground under its centre.
+    dvec3 foot_of(int goo, vec3 up) const;
+    void steer(Hunter& hunter);
+
+    const Probe& probe_;
+    const Models& models_;
+    Goos& goos_;
+    crawl::Navigation navigation_;
+    std::vector<Hunter> hunters_;
+    IdPool<OozeCrawlerId> ids_{"crawler"};
+    crawl::Crowd crowd_;
+    crawl::Turn turn_{crowd_, 0};
+    size_t first_to_move_ = 0;
+};
+
+} // namespace ooze

@@ -1,0 +1,86 @@
+#include "world/trails.h"
+
+namespace ooze {
+namespace {
+
+/// What a film of it lets through, in and out again.
+vec3 tint_of(const Look& look, double radius) {
+    const vec3 depth = look.absorption * float(radius);
+    return exp(-depth * (1.1f / max(max_of(depth), 1.3f)));
+}
+
+} // namespace
+
+Trails::Trails(const Probe& probe, const Models& models, Goos& goos, Crawlers& crawlers)
+    : probe_(probe), models_(models), goos_(goos), crawlers_(crawlers) {}
+
+OozeTrailId Trails::add(const OozeTrailDef& def) {
+    if ((def.crawler.generation != 0) == (def.goo.generation != 0))
+        throw Error(OOZE_BAD_ARGUMENT, "a trail needs one maker: either a crawler or a goo");
+    const Hunter* hunter = def.crawler.generation != 0 ? &crawlers_[def.crawler] : nullptr;
+    const bool is_mesh = hunter != nullptr && !hunter->steers_goo();
+    const OozeGooId goo_id = hunter != nullptr ? hunter->def.goo : def.goo;
+    const Look& look = is_mesh ? hunter->look : goos_[goos_.index_of(goo_id)].look;
+    const double radius = is_mesh ? hunter->crawler.build().walker.radius : goos_[goos_.index_of(goo_id)].body.radius;
+
+    const Texture texture = models_.textures.get(def.texture);
+    const double width = given_or(def.width, 1.5 * radius);
+    vec3 tint = def.texture != 0 ? vec3(1) : tint_of(look, radius);
+    for (int i = 0; i < 3; ++i) tint[i] = float(given_or(def.tint[i], tint[i]));
+    const double length =
+        given_or(def.texture_length, def.texture != 0 ? width * texture.size.y / texture.size.x : width);
+    Spoor& spoor = spoors_.emplace_back(Spoor{ids_.append(), is_mesh ? def.crawler : OozeCrawlerId{}, goo_id,
+                                              crawl::Trail({width, def.seconds, size_t(def.max_marks)}), tint,
+                                              look.emission * float(0.3 * radius), texture, float(length)});
+    follow_maker(spoor);
+    return spoor.id;
+}
+
+void Trails::remove(OozeTrailId id) {
+    spoors_.erase(spoors_.begin() + ids_.place_of(id));
+    ids_.erase(id);
+}
+
+void Trails::follow_maker(Spoor& spoor) {
+    if (crawlers_.has(spoor.crawler)) {
+        const crawl::Crawler& crawler = crawlers_[spoor.crawler].crawler;
+        const crawl::Walker& walker = crawler.build().walker;
+        if (crawler.is_on_ground())
+            return spoor.trail.extend(crawler.footing(), max(1.05 * walker.climb(), 0.6 * walker.radius), probe_, now_);
+    } else if (goos_.has(spoor.goo)) {
+        const int goo = goos_.index_of(spoor.goo);
+        const GooMotion motion = goos_.solver().settled_motion(goo);
+        const vec3 up = direction_or(-vec3(goos_[goo].controls.gravity_or(goos_.gravity())), {0, 1, 0});
+        // The ground is sought from its centre down.
+        const double leeway = goos_[goo].body.radius;
+        if (motion.grounded) return spoor.trail.extend({motion.center - dvec3(up) * leeway, up}, leeway, probe_, now_);
+    }
+    spoor.trail.lift();
+}
+
+void Trails::step(double now) {
+    now_ = now;
+    for (Spoor& spoor : spoors_) {
+        follow_maker(spoor);
+        spoor.trail.dry(now);
+    }
+}
+
+OozeTrailHit Trails::find(dvec3 point) const {
+    OozeTrailHit best{};
+    for (const Spoor& spoor : spoors_) {
+        const std::optional<OozeTrailHit> hit = spoor.trail.find(point, now_);
+        if (!hit || std::pair(hit->freshness, -hit->age) <= std::pair(best.freshness, -best.age)) continue;
+        best = *hit;
+        best.trail = spoor.id;
+    }
+    return best;
+}
+
+size_t Trails::memory() const {
+    size_t bytes = 0;
+    for (const Spoor& spoor : spoors_) bytes += spoor.trail.memory();
+    return bytes;
+}
+
+} // namespace ooze

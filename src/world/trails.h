@@ -1,0 +1,48 @@
+#pragma once
+
+#include "crawl/trail.h"
+#include "world/crawlers.h"
+
+namespace ooze {
+
+/// A trail, its maker, and how it looks.
+struct Spoor {
+    OozeTrailId id;
+    OozeCrawlerId crawler; ///< one of these two
+    OozeGooId goo;
+    crawl::Trail trail;
+    vec3 tint;
+    vec3 glow; ///< radiance, while it is fresh
+    Texture texture;
+    float texture_length;
+};
+
+/// A world's trails, in the order added.
+class Trails {
+public:
+    Trails(const Probe& probe, const Models& models, Goos& goos, Crawlers& crawlers);
+
+    OozeTrailId add(const OozeTrailDef& def);
+    void remove(OozeTrailId id);
+    /// After the bodies' step, which ended at `now`.
+    void step(double now);
+
+    const Spoor& operator[](OozeTrailId id) const { return spoors_[ids_.place_of(id)]; }
+    const std::vector<Spoor>& all() const { return spoors_; }
+    OozeTrailHit find(dvec3 point) const;
+    double now() const { return now_; }
+    size_t memory() const;
+
+private:
+    void follow_maker(Spoor& spoor);
+
+    const Probe& probe_;
+    const Models& models_;
+    Goos& goos_;
+    Crawlers& crawlers_;
+    std::vector<Spoor> spoors_;
+    IdPool<OozeTrailId> ids_{"trail"};
+    double now_ = 0;
+};
+
+} // namespace ooze
