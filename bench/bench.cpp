@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include "bench/characters.h"
+#include "bench/crawlers.h"
 #include "bench/pictures.h"
 
 namespace bench {
@@ -117,6 +118,9 @@ Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
+    if (name == "crawl") return bench_crawl();
+    if (name == "crawl-hour") return bench_crawl_hour();
+    if (name == "gpu-crawl") return bench_crawl_drawing();
     if (name == "character") return on_backends(bench_character, true);
     if (name == "sleep") return on_backends(bench_sleep, true);
     if (name == "gpu-crowd") return on_backends(bench_crowd, false);
@@ -137,7 +141,8 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu", "gpu", "gpu-million", "memory", "character", "gpu-crowd", "sleep", "render"};
+    return {"cpu",   "gpu",    "gpu-million", "memory",     "character", "gpu-crowd",
+            "sleep", "render", "crawl",       "crawl-hour", "gpu-crawl"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -1,6 +1,6 @@
 #include "bench/pictures.h"
 
-#include "stage/painter.h"
+#include "bench/set.h"
 
 namespace bench {
 namespace {
@@ -27,69 +27,6 @@ Scene portrait(double distance, OozeGooStyle style, bool looks_at_it) {
     scene.render = {.samples = 1, .taa = true, .goo = style};
     return scene;
 }
-
-/// A scene with its painter, and the times of its pictures.
-class Set {
-public:
-    Set(Scene scene, const OozeGpuRunner& runner, Size size)
-        : scene_(std::move(scene)),
-          runner_(runner),
-          size_(size),
-          simulation_(scene_, {has_hardware_gpu() ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0, &runner}),
-          camera_(simulation_, double(size.width) / size.height),
-          painter_(simulation_, camera_, runner, size) {
-        check(ooze_world_set_profiling(simulation_.world(), 1));
-    }
-
-    void take_picture(bool is_measured) {
-        simulation_.step();
-        const double picture = painter_.paint();
-        const OozePassTime* timed = nullptr;
-        size_t count = 0;
-        check(ooze_world_get_draw_profile(simulation_.world(), &timed, &count));
-        if (!is_measured) return;
-        pictures_.push_back(picture);
-        totals_.push_back(0);
-        for (const OozePassTime& pass : std::span(timed, count))
-            passes_[pass.name].push_back(pass.ms), totals_.back() += pass.ms;
-    }
-
-    double ms() const { return median(totals_); }
-
-    Json describe() {
-        Json passes = passes_;
-        for (Json& times : passes) times = median(times.get<std::vector<double>>());
-        return {{"share_of_picture", covered_share()},
-                {"ms", ms()},
-                {"share_of_the_stages_time", ms() / median(pictures_)},
-                {"passes_ms", passes}};
-    }
-
-private:
-    /// Of the last picture, by its depth against the empty level's.
-    double covered_share() {
-        Scene level = scene_;
-        level.goos.clear();
-        level.render.taa = false;
-        Set empty(level, runner_, size_);
-        empty.painter_.paint();
-        const std::vector<vec4> with = painter_.read_linear(), without = empty.painter_.read_linear();
-        // The two are jittered differently, which counts near the horizon.
-        const double near = 1.1 * distance(camera_.eye(), camera_.target());
-        double covered = 0;
-        for (size_t i = 0; i < with.size(); ++i) covered += double(with[i].w < std::min(0.99 * without[i].w, near));
-        return covered / double(with.size());
-    }
-
-    Scene scene_;
-    const OozeGpuRunner& runner_;
-    Size size_;
-    Simulation simulation_;
-    Camera camera_;
-    Painter painter_;
-    Json passes_ = Json::object();
-    std::vector<double> totals_, pictures_;
-};
 
 } // namespace
 

@@ -16,11 +16,12 @@ add_library(ooze_objects OBJECT
     goo/cpu/characters.cpp
     goo/gpu/character_passes.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
     crawl/blob.cpp crawl/crawler.cpp crawl/crowd.cpp crawl/gait.cpp crawl/host_path.cpp crawl/nav_mesh.cpp
-    crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/skin.cpp
-    crawl/trail.cpp
+    crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/seen_goo.cpp
+    crawl/skin.cpp crawl/trail.cpp
     world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/trails.cpp world/world.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
-    render/volume.cpp
+    render/volume.cpp render/casters.cpp render/model_buffers.cpp render/renderer.cpp
+    render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
     api/crawl.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
@@ -31,7 +32,10 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
     render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/splat.comp
-    render/slabs.comp render/surface.comp render/tint.comp)
+    render/slabs.comp render/surface.comp render/tint.comp
+    render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
+    render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
+    render/trails/decals.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ooze_recast ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.

@@ -1,6 +1,6 @@
 #include <ooze/gpu.h>
 
-#include "api/boundary.h"
+#include "api/arguments.h"
 
 using namespace ooze;
 using namespace ooze::api;
@@ -25,6 +25,25 @@ OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, ui
 
 OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
     return guarded([&] { renderer_of(world).draw(subjects_of(world->world), take_def(view)); });
+}
+
+OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
+                                      const double origin[3], OozeGpuId buffer, uint64_t size) {
+    return guarded([&] {
+        Renderer& renderer = renderer_of(world);
+        const dvec3 from = vector_within(origin, "origin", kFar);
+        if (count == 0) return;
+        Subjects subjects = {.models = &world->world.models(), .probe = &world->world.probe()};
+        uint64_t bytes = 0;
+        for (const OozeCrawlerId id : std::span(&required(crawlers, "crawlers"), count))
+            bytes +=
+                sizeof(Vertex) *
+                subjects.meshes.emplace_back(subject_of(world->world, world->world.crawlers()[id])).model->vertices;
+        if (buffer == 0 || bytes > size)
+            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these crawlers need a buffer of {} bytes, but it has {}", bytes,
+                                                       buffer != 0 ? size : 0));
+        renderer.deform(subjects, from, buffer);
+    });
 }
 
 OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {

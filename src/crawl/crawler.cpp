@@ -37,7 +37,8 @@ void Crawler::step(const Probe& probe, Turn& turn) {
     turn_front();
 }
 
-Drive Crawler::steer(dvec3 foot, dvec3 velocity, Turn& turn) {
+Drive Crawler::steer(const SeenGoo& goo, const Probe& probe, Turn& turn) {
+    const dvec3 foot = goo.foot(footing_.up, probe), velocity = goo.velocity;
     distance_ += distance(std::exchange(footing_.point, foot), foot);
     const double radius = build_.walker.radius;
     advance(nullptr, turn);
@@ -45,9 +46,11 @@ Drive Crawler::steer(dvec3 foot, dvec3 velocity, Turn& turn) {
     if (!stride_) return {};
 
     const vec3 left = flattened(stride_->to - foot, footing_.up);
-    const vec3 stretch = forward_ * float(std::log(1 + max(stretch_, -radius) / (2 * radius)));
-    const auto climb = float(clamp(4 * dot(stride_->to - stride_->from, dvec3(footing_.up)) / radius - 0.6, 0.0, 1.0));
-    if (stride_->is_last) return {limited(left * 6.0f, float(speed_)), stretch, climb};
+    const SeenGoo::Ramp ramp = goo.ramp(footing_.up, forward_, build_.walker.step_height, probe);
+    const vec3 along = normalize(flattened(forward_, ramp.normal));
+    const vec3 stretch = along * float(std::log(1 + max(stretch_, -radius) / (2 * radius)));
+    const auto rise = float(10 * clamp(ramp.sunk + 0.3 * radius * snagged_, -0.5 * radius, 0.5 * radius));
+    if (stride_->is_last) return {limited(left * 6.0f, float(speed_)), stretch, ramp.normal, rise};
     // Its centre moves by half of the stretch and by all of the pull. Goo is heavy, so it surges only half as much.
     const auto center_at = [&](double phase) {
         const Gait::Moment moment = gait_.at(clamp(phase, 0.0, 1.0));
@@ -55,9 +58,10 @@ Drive Crawler::steer(dvec3 foot, dvec3 velocity, Turn& turn) {
     };
     const double surge = 0.5 + 0.5 * (center_at(phase_ + 0.05) - center_at(phase_ - 0.05)) / 0.1;
     const vec3 heading = direction_or(left + forward_ * float(build_.reach), forward_);
-    const double shortfall = 1 - dot(velocity, normalize(stride_->to - stride_->from + 1e-12)) / max(speed_, 1e-9);
+    const double shortfall = 1 - dot(velocity, dvec3(along)) / max(speed_, 1e-9);
+    snagged_ = ramp.normal == vec3(0) ? 0 : clamp(snagged_ + 4 * kStep * clamp(shortfall - 0.3, -0.2, 1.0), 0.0, 1.0);
     effort_ = clamp(effort_ + kStep * clamp(shortfall, -1.0, 1.0) * 0.6, 0.75, 1.5);
-    return {heading * float(speed_ * surge * effort_), stretch, climb};
+    return {heading * float(speed_ * surge * effort_), stretch, ramp.normal, rise};
 }
 
 void Crawler::advance(const Probe* probe, Turn& turn) {

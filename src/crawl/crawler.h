@@ -3,6 +3,7 @@
 #include "crawl/gait.h"
 #include "crawl/layout.h"
 #include "crawl/pilot.h"
+#include "crawl/seen_goo.h"
 #include "geometry/models.h"
 
 namespace ooze::crawl {
@@ -11,7 +12,8 @@ namespace ooze::crawl {
 struct Drive {
     vec3 velocity;
     vec3 stretch; ///< along the way that its mold is drawn out, with the logarithm of the factor for its length
-    float climb;  ///< 0 to 1: how much the way ahead rises
+    vec3 slope;   ///< see SeenGoo::Ramp
+    float rise;   ///< its speed along that
 };
 
 /// Takes the strides that its pilot chooses.
@@ -28,8 +30,8 @@ public:
 
     /// One step of a mesh.
     void step(const Probe& probe, Turn& turn);
-    /// One step of goo, whose foot was last seen here.
-    Drive steer(dvec3 foot, dvec3 velocity, Turn& turn);
+    /// One step of goo, as it was last seen.
+    Drive steer(const SeenGoo& goo, const Probe& probe, Turn& turn);
 
     const Build& build() const { return build_; }
     const Footing& footing() const { return footing_; }
@@ -60,7 +62,8 @@ private:
     std::optional<Stride> stride_;
     double phase_ = 0, full_stretch_ = 0, stretch_ = 0, squeeze_ = 1, drape_ = 1;
     double distance_ = 0;
-    double effort_ = 1; ///< makes up for the speed that goo loses to the ground
+    double effort_ = 1;  ///< makes up for the speed that goo loses to the ground
+    double snagged_ = 0; ///< 0 to 1: rises while stairs hold goo up, and lifts it
     vec4 last_change_{0};
 };
 

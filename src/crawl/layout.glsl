@@ -39,7 +39,7 @@ struct Mark {
     vec3 control;
     float depth; // it reaches this far above and below its curve
     vec3 end;
-    float length;
+    float span; // along the curve
     vec3 first_up;
     float first_age;
     vec3 last_up;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kKnotsInWidth = 4;
 
-bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.length; }
+bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.span; }
 
 /// Lengthens a mark by the next, if the two are one straight line that was laid at a steady pace.
 bool absorb(LaidMark& mark, const LaidMark& next) {
@@ -21,7 +21,7 @@ bool absorb(LaidMark& mark, const LaidMark& next) {
         length(end) > 4 * shape.half_width || next.last_time - mark.first_time > kLongestSeconds ||
         distance(shape.first_up, next.shape.last_up) > 1e-3f || abs(shape.depth / next.shape.depth - 1) > 0.05f)
         return false;
-    shape.end = end, shape.control = end / 2.0f, shape.length += next.shape.length;
+    shape.end = end, shape.control = end / 2.0f, shape.span += next.shape.span;
     mark.last_time = next.last_time;
     return true;
 }
@@ -47,18 +47,18 @@ LaidMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
     if (length(cross(shape.control, shape.end)) < 1e-3f * half_width * length(shape.end) &&
         dot(shape.control, shape.end - shape.control) >= 0)
         shape.control = shape.end / 2.0f;
-    shape.length = distance_on(shape, 1);
+    shape.span = distance_on(shape, 1);
     return {shape, tip.end.point, length_, tip.end.time, end.time, tip.joined};
 }
 
 std::optional<LaidMark> Trail::head() const {
     if (!tip_) return {};
     const LaidMark mark = mark_to(*tip_, tip_->maker, 0);
-    return mark.shape.length > 1e-4 * settings_.width ? std::optional(mark) : std::nullopt;
+    return mark.shape.span > 1e-4 * settings_.width ? std::optional(mark) : std::nullopt;
 }
 
 void Trail::lay(const LaidMark& mark) {
-    length_ += mark.shape.length;
+    length_ += mark.shape.span;
     if (marks_.empty() || !absorb(marks_.back(), mark)) marks_.push_back(mark);
     if (marks_.size() > settings_.max_marks) marks_.pop_front();
 }

@@ -20,7 +20,7 @@ struct LaidMark {
     /// As it is at a time, from a place.
     Mark seen_from(dvec3 origin, double now) const;
     /// Of the ball around its start that holds it.
-    float radius() const { return shape.length + std::hypot(1.3f * shape.half_width, shape.depth); }
+    float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
 };
 
 /// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.

@@ -7,8 +7,6 @@ layout(std430, binding = kEntriesSlot) restrict readonly buffer Entries { uvec4 
 layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { DrawnBody bodies[]; };
 layout(binding = kAtlasSlot) uniform sampler3D atlas;
 
-const float kNever = 1e30;
-
 // Its fields are read where they are needed: a copy would take a third of a kernel's registers.
 int chosen_body;
 #define body bodies[chosen_body]
@@ -22,6 +20,10 @@ void choose_body(int number) {
     seen_at = vec3(kNever);
     seen_brick = 0u;
 }
+
+// For surroundings.glsl.
+float body_radius() { return body.radius * body.cell_size; }
+float body_grain() { return body.cell_size; }
 
 vec3 to_cells(vec3 place) { return (place - body.corner) / body.cell_size; }
 vec3 from_cells(vec3 point) { return body.corner + point * body.cell_size; }

@@ -25,7 +25,7 @@ int texel_around(Caster caster, vec2 at, int corner, out float weight) {
 }
 
 // Of this invocation, in a square `side` across. Past its end, y is `side` or more.
-ivec2 place_in_square(int side) {
-    int tiles = side / kTileSide, tile = int(gl_WorkGroupID.x);
+ivec2 place_in_square(int side, int tile) {
+    int tiles = side / kTileSide;
     return kTileSide * ivec2(tile % tiles, tile / tiles) + ivec2(gl_LocalInvocationID.xy);
 }

@@ -5,15 +5,25 @@
 #include "goo/layout.glsl"
 #include "render/layout.glsl"
 
-layout(local_size_x = kTileSide, local_size_y = kTileSide) in;
+#ifndef GROUP_SIDE
+#define GROUP_SIDE kTileSide
+#endif
+layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 layout(push_constant) uniform Constants { DrawConstants draw; };
 
+const float kNever = 1e30;
 const float kPi = 3.14159265;
 const float kSurfaceLevel = 0.5;
 
 int group_number() { return int(gl_WorkGroupID.y) * kGroupsAcross + int(gl_WorkGroupID.x); }
 int group_count() { return int(gl_NumWorkGroups.x * gl_NumWorkGroups.y); }
 float max_of(vec3 v) { return max(v.x, max(v.y, v.z)); }
+
+// Turns a normal, if need be, so that it meets the ray head on or at a glance.
+vec3 facing(vec3 normal, vec3 direction) {
+    normal *= inversesqrt(max(dot(normal, normal), 1e-20));
+    return normalize(normal - direction * max(dot(normal, direction) + 0.02, 0.0));
+}
 
 // The table of blocks as rays read it, with one load for each block. An entry is the packed key, and then the brick,
 // which is 0 for an empty slot.

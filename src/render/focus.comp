@@ -8,7 +8,7 @@ const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
 
 void main() {
     Caster caster = casters[draw.first + gl_WorkGroupID.y];
-    ivec2 texel = place_in_square(caster.side);
+    ivec2 texel = place_in_square(caster.side, int(gl_WorkGroupID.x));
     if (texel.y >= caster.side) return;
     vec4 sum = vec4(0.0);
     FOR_UNROLLED (y, 5) {

@@ -1,15 +1,6 @@
 // The light that goo and its eyes scatter. Include it after march.glsl, lights.glsl, surroundings.glsl and eyes.glsl.
 
-const float kWettest = 0.03 * 0.03; // the least roughness, squared: lights are not points
-
 Beam beam_of(int light, vec3 point) { return beam_at(lights[light], from_cells(point), 1.5 * body.cell_size); }
-
-// Henyey and Greenstein's.
-float phase(float cosine) {
-    const float kForward = 0.55;
-    float spread = 1.0 + kForward * kForward - 2.0 * kForward * cosine;
-    return (1.0 - kForward * kForward) / (4.0 * kPi * spread * sqrt(spread));
-}
 
 // What milky goo would turn toward the eye if it absorbed nothing, along `cells` of a ray that entered at `normal`.
 // Light reaches three points of that path through the real thickness. The denser the goo, the more of it is a diffuse

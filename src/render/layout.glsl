@@ -58,6 +58,7 @@ CONSTANT int kMarksSlot = 32;
 CONSTANT int kTilesSlot = 33;
 CONSTANT int kGivenBodiesSlot = 34;
 CONSTANT int kOutlooksSlot = 35;
+CONSTANT int kTexelsSlot = 36;
 
 struct DrawConstants {
     uint table_mask;
@@ -191,6 +192,7 @@ struct Caster {
     int first_texel;
     int subject;
     int unused;
+    ivec4 pixels; // that its shadow may fall on: the first, and the end
 };
 
 CONSTANT int kPhotonsAcrossTexel = 2;

@@ -7,6 +7,8 @@ namespace ooze::render {
 
 #include "render/layout.glsl"
 
+constexpr int kGroupsToFillGpu = 4096;
+
 inline gpu::Binding read(uint32_t slot, gpu::Id buffer) { return {slot, OOZE_GPU_READ_BUFFER, buffer}; }
 
 } // namespace ooze::render

@@ -62,6 +62,15 @@ Beam beam_at(Light light, vec3 place, float bias) {
     return beam;
 }
 
+// Henyey and Greenstein's.
+float phase(float cosine) {
+    const float kForward = 0.55;
+    float spread = 1.0 + kForward * kForward - 2.0 * kForward * cosine;
+    return (1.0 - kForward * kForward) / (4.0 * kPi * spread * sqrt(spread));
+}
+
+const float kWettest = 0.03 * 0.03; // the least roughness, squared: lights are not points
+
 // A light in a wet surface: a GGX lobe (Walter et al. 2007). `slopes` is its roughness squared.
 vec3 highlight(Beam beam, vec3 direction, vec3 normal, float ratio, float slopes) {
     vec3 halfway = direction_or(beam.toward - direction, normal), off_axis = cross(normal, halfway);

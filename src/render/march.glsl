@@ -91,12 +91,6 @@ float march_on(vec3 point, vec3 direction, vec3 normal, bool inside) {
                  inside ? vec2(0.3, kNever) : vec2(1.5, clip_to_body(point, direction).y), inside);
 }
 
-// Turns a normal, if need be, so that it meets the ray head on or at a glance.
-vec3 facing(vec3 normal, vec3 direction) {
-    normal *= inversesqrt(max(dot(normal, normal), 1e-20));
-    return normalize(normal - direction * max(dot(normal, direction) + 0.02, 0.0));
-}
-
 // At a point that march() found, and on the ray's side. A fine one also moves the point onto the cubic surface.
 vec3 normal_at(inout vec3 point, vec3 direction, bool inside, bool fine) {
     vec4 fill;

@@ -77,11 +77,3 @@ int nearness_at(int index) { return index; }                     // the greatest
 int scratch_at(int index) { return index + draw.plane_size; }    // the filter's, and then a ball's chord and coverage
 int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, at a coarser size
 int has_drops_at(int index) { return volume_at(index & -kTileSize); } // for the tile, where there are no splats
-
-uint to_nearness(float z) { return ~floatBitsToUint(max(z - z_of(view.near_depth), 0.0)); }
-float from_nearness(uint bits) { return uintBitsToFloat(~bits) + z_of(view.near_depth); }
-
-uvec2 pack_color(vec4 color) {
-    color = mix(clamp(color, 0.0, 6e4), vec4(0.0), isnan(color));
-    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
-}

@@ -94,7 +94,7 @@ Fate trace(vec3 point, vec3 direction, vec3 normal) {
 
 void main() {
     caster = casters[draw.first + gl_WorkGroupID.y];
-    ivec2 photon = place_in_square(caster.side * kPhotonsAcrossTexel);
+    ivec2 photon = place_in_square(caster.side * kPhotonsAcrossTexel, int(gl_WorkGroupID.x));
     if (photon.y >= caster.side * kPhotonsAcrossTexel) return;
     choose_body(caster.subject);
     light = lights[draw.pass];

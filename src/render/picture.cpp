@@ -1,11 +1,8 @@
 #include "render/picture.h"
 
-#include "core/error.h"
 #include "ooze_shaders.h"
 
 namespace ooze::render {
-
-constexpr int kGroupsToFillGpu = 4096;
 
 Picture::Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffers& view_buffers)
     : queue_(queue),
@@ -22,29 +19,11 @@ Picture::Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffer
       mold_values_(queue) {}
 
 void Picture::draw(const Subjects& subjects, const HostView& view) {
-    const OozeViewDef& def = view.def;
-    if (def.color == 0 || def.out_color == 0 || def.out_depth == 0)
-        throw Error(OOZE_BAD_ARGUMENT, "the view needs color, out_color and out_depth images");
-    if ((def.color == def.out_color) != (def.depth == def.out_depth))
-        throw Error(OOZE_BAD_ARGUMENT, "out_color and out_depth must both be color and depth, or both be other images");
-    if (def.color != def.out_color) copy_scene(view);
-
     const Arrangement arrangement = arrange(subjects, view);
     if (arrangement.layers.empty()) return;
     upload(arrangement, subjects, view);
     if (!volume_.update(subjects, view.eye)) return;
     for (const Layer& layer : arrangement.layers) draw_layer(layer, view);
-}
-
-void Picture::copy_scene(const HostView& view) {
-    const OozeViewDef& def = view.def;
-    timer_.start("copy");
-    queue_.dispatch(shaders::copy_comp,
-                    {{kColorSlot, OOZE_GPU_FETCH_IMAGE, def.color},
-                     {kDepthSlot, OOZE_GPU_FETCH_IMAGE, def.depth},
-                     {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
-                     {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}},
-                    DrawConstants{}, divide_up(int(def.width), kTileSide), divide_up(int(def.height), kTileSide));
 }
 
 void Picture::upload(const Arrangement& arrangement, const Subjects& subjects, const HostView& view) {
@@ -106,9 +85,7 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
     if (def.debug == OOZE_DEBUG_NONE) {
         run("shade", shaders::shade_comp, tiles,
             traced + shading + view_buffers_.lights(view) + volume_.bubbles() +
-                gpu::Bindings{volume_.eyes(),
-                              tiles_.read_at(kTilesSlot),
-                              {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, view_buffers_.or_blank(def.sky_image)}});
+                gpu::Bindings{volume_.eyes(), tiles_.read_at(kTilesSlot), view_buffers_.sky(view)});
     } else {
         run("debug", shaders::debug_comp, tiles,
             traced + shading + volume_.raw() +

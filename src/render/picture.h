@@ -13,7 +13,6 @@ public:
     void draw(const Subjects& subjects, const HostView& view);
 
 private:
-    void copy_scene(const HostView& view);
     void upload(const Arrangement& arrangement, const Subjects& subjects, const HostView& view);
     void draw_layer(const Layer& layer, const HostView& view);
 

@@ -1,40 +1,39 @@
 #pragma once
 
+#include "render/meshes/mesh_picture.h"
 #include "render/picture.h"
 #include "render/shadows.h"
+#include "render/trails/decals.h"
 
 namespace ooze {
 
-/// Draws one world's goo over a host's picture. See ooze_world_draw() and its neighbours.
+/// Draws one world's slime over a host's picture. See ooze_world_draw() and its neighbours.
 class Renderer {
 public:
     explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
-    void draw_shadows(const Subjects& subjects, const OozeViewDef& view, uint32_t light, gpu::Id mask) {
-        shadows_.draw(subjects, render::HostView(view), light, mask);
-        finish();
-    }
-
-    void draw(const Subjects& subjects, const OozeViewDef& view) {
-        picture_.draw(subjects, render::HostView(view));
-        finish();
-    }
+    void draw_shadows(const Subjects& subjects, const OozeViewDef& view, uint32_t light, gpu::Id mask);
+    void draw(const Subjects& subjects, const OozeViewDef& def);
+    /// The subjects' meshes, into a host's buffer.
+    void deform(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
 
     void set_profiling(bool on) { timer_.set_on(on); }
     const Profile& take_profile() { return timer_.take(); }
 
 private:
-    void finish() {
-        timer_.stop();
-        queue_.submit();
-    }
+    void copy_scene(const render::HostView& view);
+    void finish();
 
     gpu::Queue& queue_;
     render::PassTimer timer_{queue_};
     render::Volume volume_{queue_, timer_};
     render::ViewBuffers view_buffers_{queue_};
     render::Picture picture_{queue_, timer_, volume_, view_buffers_};
-    render::Shadows shadows_{queue_, timer_, volume_, view_buffers_};
+    render::ModelBuffers models_{queue_};
+    render::Skins skins_{queue_, timer_, models_};
+    render::MeshPicture meshes_{queue_, timer_, skins_, models_, view_buffers_};
+    render::Decals decals_{queue_, timer_, models_, view_buffers_};
+    render::Shadows shadows_{queue_, timer_, volume_, skins_, view_buffers_};
 };
 
 } // namespace ooze

@@ -207,10 +207,7 @@ void main() {
     choose_body(area.subject);
     Ray ray = ray_through(pixel);
     vec3 place = ray.origin + ray.direction * hit.distance;
-    goo_z = dot(place, view.forward);
-    unfogged = exp(-view.fog_density * length(view.pixel_size.y > 0.0 ? place : vec3(goo_z, 0.0, 0.0)));
-    noise =
-        fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + dot(view.jitter, vec2(7.0, 12.0)));
+    start_shading(pixel, place);
     key_light = Beam(body.up, vec3(0.0), 0.0);
     // Radiance is n squared times greater within the goo. For a ray that enters and leaves, that cancels.
     path = Path(to_cells(place), ray.direction, ray.direction, vec3(hit.kind == kInside ? body.ior * body.ior : 1.0),

@@ -13,12 +13,32 @@ float swell_of(const GooBody& body) {
 
 } // namespace
 
+MeshSubject subject_of(World& world, const Hunter& hunter) {
+    constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
+    const Model& model = world.models().get(hunter.model());
+    const double ripples =
+        double(world.steps()) * OOZE_STEP_SECONDS * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
+    return {hunter.crawler.footing().point,
+            hunter.crawler.pose(model),
+            &model,
+            hunter.look,
+            hunter.crawler.last_change(),
+            hunter.def.wiggle,
+            float(2 * kPi * std::fmod(ripples, kPeriod))};
+}
+
 Subjects subjects_of(World& world) {
     Goos& goos = world.goos();
     Subjects subjects = {.revision = goos.revision(),
                          .steps = world.steps(),
                          .fill = [&world] { return world.goos().solver().fill(world.level()); },
-                         .mold_values = goos.molds().values()};
+                         .mold_values = goos.molds().values(),
+                         .trails = world.trails().all(),
+                         .models = &world.models(),
+                         .probe = &world.probe()};
+    for (const Hunter& hunter : world.crawlers().all()) {
+        if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));
+    }
     subjects.bodies.reserve(goos.count());
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];

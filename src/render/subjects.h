@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "goo/presets.h"
-#include "goo/solver.h"
+#include "world/trails.h"
 
 namespace ooze {
 
@@ -30,6 +29,17 @@ struct Subject {
     Box<double> drawn_bounds() const { return bounds.grown(margin()); }
 };
 
+/// A model, as it is deformed and how it looks.
+struct MeshSubject {
+    dvec3 root;
+    crawl::Pose pose;
+    const Model* model;
+    Look look;
+    vec4 change;        ///< in a step: see Crawler::last_change()
+    float wiggle;       ///< radii
+    float wiggle_phase; ///< radians
+};
+
 struct Subjects {
     std::vector<Subject> bodies;
     uint64_t revision = 0; ///< while it stays the same, so does the fill
@@ -37,8 +47,15 @@ struct Subjects {
     /// Called only if something is in view, since it may take work.
     std::function<FillView()> fill;
     std::span<const float> mold_values;
+
+    std::vector<MeshSubject> meshes;
+    std::span<const Spoor> trails;
+    const Models* models = nullptr; ///< these two are needed only by meshes and trails
+    const Probe* probe = nullptr;
 };
 
 Subjects subjects_of(World& world);
+/// Throws for a crawler that has no mesh.
+MeshSubject subject_of(World& world, const Hunter& hunter);
 
 } // namespace ooze

@@ -108,11 +108,8 @@ void write_motion(ivec2 pixel, Ray ray, Hit hit) {
     float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
     float distrust = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
     vec3 place = ray.origin + ray.direction * hit.distance;
-    vec4 before = view.previous_from_eye * vec4(place - velocity_at(place) * view.steps, 1.0);
-    vec2 moved = pixel + 0.5 - view.jitter - to_screen(before).xy * view.size;
-    bool is_known = before.w > 0.0 && hit.kind != kInside;
-    imageStore(out_motion, pixel,
-               vec4(is_known ? clamp(moved, -6e4, 6e4) : vec2(0.0), before.w > 0.0 ? distrust : 1.0, 0.0));
+    vec4 motion = motion_at(pixel, place, velocity_at(place) * view.steps, distrust);
+    imageStore(out_motion, pixel, hit.kind == kInside ? vec4(0.0, 0.0, motion.zw) : motion);
 }
 
 const uint kHasWork = 1u, kIsSlow = 2u;

@@ -1,30 +1,18 @@
 // What a ray sees of the host's world: its picture where the ray can be followed there, and else its sky.
-// Include it after march.glsl and view.glsl.
+// Needs body_radius() and body_grain(): in metres, the size of the body being shaded, and of its least detail.
+#include "render/sky.glsl"
 
 layout(binding = kColorSlot) uniform sampler2D scene_color;
-layout(binding = kSkySlot) uniform sampler2D sky_image;
 
 // Of the pixel being shaded: metres along the view axis to its goo, the share of light that the fog lets through from
 // there, and a number from 0 to 1 that differs from its neighbours'.
 float goo_z, unfogged, noise;
 
-vec3 sky_harmonics(vec3 d) {
-    vec4 sum = 0.282095 * view.sky[0] + 0.488603 * (view.sky[1] * d.y + view.sky[2] * d.z + view.sky[3] * d.x) +
-               1.092548 * (view.sky[4] * d.x * d.y + view.sky[5] * d.y * d.z + view.sky[7] * d.x * d.z) +
-               0.315392 * view.sky[6] * (3.0 * d.z * d.z - 1.0) + 0.546274 * view.sky[8] * (d.x * d.x - d.y * d.y);
-    return max(sum.rgb, 0.0);
-}
-
-// What a white, translucent thing gives back.
-vec3 ambient_light(vec3 normal) { return mix(0.282095 * view.sky[0].rgb, sky_harmonics(normal), 0.6); }
-
-// `blur` is in radians.
-vec3 sky_radiance(vec3 d, float blur) {
-    float sharp = view.has_sky_image != 0 ? 1.0 - min(4.0 * blur, 1.0) : 0.0;
-    vec2 uv = vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, acos(clamp(d.y, -1.0, 1.0)) / kPi);
-    vec3 color = sharp > 0.0 ? sharp * textureLod(sky_image, uv, 0.0).rgb : vec3(0.0);
-    if (sharp < 1.0) color += (1.0 - sharp) * sky_harmonics(d);
-    return color;
+void start_shading(ivec2 pixel, vec3 place) {
+    goo_z = dot(place, view.forward);
+    unfogged = unfogged_at(place);
+    noise =
+        fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + dot(view.jitter, vec2(7.0, 12.0)));
 }
 
 const float kEdgeFade = 0.08; // of the picture's size; beyond its edge the sky takes over
@@ -63,7 +51,7 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     bool is_endless = reach == kNever;
     int steps = is_endless ? 12 : 4;
     Track track = Track(to_clip(origin), view.clip_from_eye * vec4(direction, 0.0),
-                        is_endless ? 2.0 * body.radius * body.cell_size : reach, is_endless ? 0.999 : 0.0);
+                        is_endless ? 2.0 * body_radius() : reach, is_endless ? 0.999 : 0.0);
     track.rate = track.rate * track.scale - track.start * track.bend;
     track.start.xy = 0.5 * (track.start.xy + track.start.w), track.rate.xy = 0.5 * (track.rate.xy + track.rate.w);
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
@@ -96,7 +84,7 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
         vec2 uv = screen_on(track, u.x).xy, distances = vec2(distance_on(track, u.x), distance_on(track, u.y));
         vec2 scene_z = vec2(z_of(depth_at(uv)), z_of(depth_at(screen_on(track, u.y).xy)));
         vec2 behind = z.x + z.y * distances - scene_z;
-        float slack = body.cell_size + 3.0 * (distances.y - distances.x);
+        float slack = body_grain() + 3.0 * (distances.y - distances.x);
         if (behind.y < slack) {
             // A straight line finishes it, unless the bracket holds an outline.
             float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
@@ -129,7 +117,7 @@ vec3 color_of(Sighting seen, vec3 origin, vec3 direction, vec3 fringe, float blu
     if (share <= 0.0) return sky;
 
     vec3 place = origin + direction * seen.distance;
-    float pixel = pixel_size_at(place), least_z = min(goo_z, dot(place, view.forward) - body.cell_size - 8.0 * pixel);
+    float pixel = pixel_size_at(place), least_z = min(goo_z, dot(place, view.forward) - body_grain() - 8.0 * pixel);
     ivec2 texel = clamp(ivec2(seen.uv * view.size), ivec2(0), ivec2(view.size) - 1);
     vec3 color = color_behind(seen.uv, least_z, texelFetch(scene_color, texel, 0).rgb);
     float radius = min(blur * seen.distance / pixel, 0.1 * view.size.y);

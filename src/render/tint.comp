@@ -1,6 +1,7 @@
 #version 450
 // One invocation multiplies a pixel in each of four tiles of the host's mask by the light that the bodies let through.
 #include "render/casters.glsl"
+#include "render/nearby.glsl"
 #include "render/view.glsl"
 layout(std430, binding = kTintsSlot) restrict readonly buffer Tints { vec4 tints[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D mask;
@@ -27,7 +28,8 @@ void main() {
         places[i] = from_screen(vec3((pixels[i] + 0.5) / view.size, depth));
         light[i] = vec3(1.0);
     }
-    for (int number = draw.first; number < draw.end; ++number) {
+    ivec2 corner = first - ivec2(gl_LocalInvocationID.xy);
+    FOR_NEARBY (number, overlap(casters[number].pixels, ivec4(corner, corner + 2 * kTileSide))) {
         Caster caster = casters[number];
         FOR_UNROLLED (i, 4) {
             if (is_surface[i]) light[i] *= share_at(caster, places[i]);

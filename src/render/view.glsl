@@ -42,4 +42,20 @@ float distance_to_scene(Ray ray, ivec2 pixel) {
            dot(ray.direction, view.forward);
 }
 
+// For atomicMax: the greatest is the nearest.
+uint to_nearness(float z) { return ~floatBitsToUint(max(z - z_of(view.near_depth), 0.0)); }
+float from_nearness(uint bits) { return uintBitsToFloat(~bits) + z_of(view.near_depth); }
+
+uvec2 pack_color(vec4 color) {
+    color = mix(clamp(color, 0.0, 6e4), vec4(0.0), isnan(color));
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}
+
+// `moved` is in metres since the previous picture. See OozeViewDef for the rest.
+vec4 motion_at(ivec2 pixel, vec3 place, vec3 moved, float distrust) {
+    vec4 before = view.previous_from_eye * vec4(place - moved, 1.0);
+    vec2 pixels = pixel + 0.5 - view.jitter - to_screen(before).xy * view.size;
+    return before.w > 0.0 ? vec4(clamp(pixels, -6e4, 6e4), distrust, 0.0) : vec4(0.0, 0.0, 1.0, 0.0);
+}
+
 #endif

@@ -11,6 +11,7 @@ struct Rect {
     bool is_empty() const { return first.x >= end.x || first.y >= end.y; }
     bool overlaps(const Rect& other) const { return !Rect{max(first, other.first), min(end, other.end)}.is_empty(); }
     void include(const Rect& other) { first = min(first, other.first), end = max(end, other.end); }
+    ivec4 packed() const { return {first, end}; }
     ivec2 tiles() const { return (end - first + kTileSide - 1) / kTileSide; }
 };
 
@@ -48,6 +49,9 @@ public:
     /// For view.glsl, and for lights.glsl.
     gpu::Bindings camera(gpu::Id depth) const { return {constants(), {kDepthSlot, OOZE_GPU_FETCH_IMAGE, depth}}; }
     gpu::Bindings lights(const HostView& view) const;
+    gpu::Binding sky(const HostView& view) const {
+        return {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, or_blank(view.def.sky_image)};
+    }
     /// A stand-in, which no kernel touches, for an image that the host left out.
     gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }
 

@@ -50,7 +50,7 @@ OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
         if (goos_.has(hunters_[i].def.goo) && goos_.index_of(hunters_[i].def.goo) == goos_.index_of(def.goo))
             throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already", "goo");
     }
-    dvec3 root = build.is_steered ? foot_of(goos_.index_of(def.goo), {0, 1, 0}) : load3(def.position);
+    dvec3 root = build.is_steered ? see(goos_.index_of(def.goo)).foot({0, 1, 0}, probe_) : load3(def.position);
     std::optional<crawl::Navigator> navigator;
     if (def.navigates != 0) {
         navigator.emplace(navigation_.search_for(build.walker, root), probe_);
@@ -74,28 +74,26 @@ void Crawlers::remove(OozeCrawlerId id) {
     const Hunter& hunter = (*this)[id];
     if (goos_.has(hunter.def.goo)) {
         Controls& controls = goos_[goos_.index_of(hunter.def.goo)].controls;
-        controls.crawl(dvec3(0), vec3(0), 0);
+        controls.crawl({});
         if (hunter.has_own_gravity) controls.set_gravity({});
     }
     hunters_.erase(hunters_.begin() + ids_.place_of(id));
     ids_.erase(id);
 }
 
-dvec3 Crawlers::foot_of(int goo, vec3 up) const {
-    const dvec3 center = goos_.solver().settled_motion(goo).center, down = dvec3(-up) * goos_[goo].body.radius;
-    const std::optional<Probe::Hit> ground = probe_.cast(center, center + 1.5 * down);
-    return ground ? ground->point : center + 0.7 * down;
+crawl::SeenGoo Crawlers::see(int goo) const {
+    const GooMotion motion = goos_.solver().settled_motion(goo);
+    return {motion.center, motion.velocity, goos_[goo].body.radius};
 }
 
 void Crawlers::steer(Hunter& hunter) {
     if (!goos_.has(hunter.def.goo)) return hunter.crawler.lose_body();
     const int goo = goos_.index_of(hunter.def.goo);
     const vec3 up = hunter.crawler.footing().up;
-    const crawl::Drive drive =
-        hunter.crawler.steer(foot_of(goo, up), goos_.solver().settled_motion(goo).velocity, turn_);
+    const crawl::Drive drive = hunter.crawler.steer(see(goo), probe_, turn_);
     Controls& controls = goos_[goo].controls;
     controls.turn(hunter.crawler.front());
-    controls.crawl(drive.velocity, drive.stretch, drive.climb);
+    controls.crawl({drive.velocity, drive.stretch, drive.slope, drive.rise});
     const bool is_tilted = up.y < 0.999f;
     if (std::exchange(hunter.has_own_gravity, is_tilted) || is_tilted)
         controls.set_gravity(is_tilted ? std::optional(dvec3(-up) * length(goos_.gravity())) : std::nullopt);

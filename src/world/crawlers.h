@@ -40,8 +40,7 @@ public:
 
 private:
     crawl::Build build_of(const OozeCrawlerDef& def) const;
-    /// On the ground under its centre.
-    dvec3 foot_of(int goo, vec3 up) const;
+    crawl::SeenGoo see(int goo) const;
     void steer(Hunter& hunter);
 
     const Probe& probe_;

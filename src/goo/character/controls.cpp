@@ -29,7 +29,7 @@ Controls::Controls(const Handling& handling, const Molds& molds, const Mold& mol
 
 Controls Controls::twin(uint32_t seed) const {
     Controls twin = *this;
-    twin.crawl(dvec3(0), vec3(0), 0);
+    twin.crawl({});
     twin.hand_ = {};
     twin.passing_ = {};
     twin.kick(passing_.kick);
@@ -55,9 +55,9 @@ void Controls::move(dvec3 velocity) {
     wake();
 }
 
-void Controls::crawl(dvec3 velocity, vec3 stretch, float climb) {
-    move(velocity);
-    stretch_ = stretch, climb_ = climb;
+void Controls::crawl(const Crawl& crawl) {
+    move(crawl.velocity);
+    crawl_ = crawl;
 }
 
 void Controls::turn(dvec3 direction) {
@@ -123,8 +123,9 @@ Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     Orders orders = plain_orders(body, gravity_.value_or(world_gravity));
     Intent& intent = orders.direction.intent;
     intent.move = move_ / cell;
-    intent.stretch = stretch_;
-    intent.climb = climb_;
+    intent.stretch = crawl_.stretch;
+    intent.slope = crawl_.slope;
+    intent.rise = float(crawl_.rise / cell);
     intent.heading = heading_;
     intent.hold = float(handling_.hold);
     intent.kick = passing_.kick / cell;
@@ -148,7 +149,7 @@ Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
     orders.surge = passing_.surge + (is_held ? fall_speed : 0);
     orders.least_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
-    orders.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(stretch_)) : 0;
+    orders.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
     orders.is_busy = passing_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
     return orders;
 }

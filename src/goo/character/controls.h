@@ -12,6 +12,12 @@ namespace ooze {
 /// What a host has asked of one body, until the steps have carried it out. SI units; see ooze.h for each command.
 class Controls {
 public:
+    /// A move with more to it; see Intent.
+    struct Crawl {
+        vec3 velocity, stretch, slope;
+        float rise;
+    };
+
     static constexpr int kEyes = 2; ///< the first sockets of a body that has eyes
 
     Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed);
@@ -22,8 +28,7 @@ public:
     void absorb(const Controls& other, double share);
 
     void move(dvec3 velocity);
-    /// Moves, with its mold drawn out; see Intent.
-    void crawl(dvec3 velocity, vec3 stretch, float climb);
+    void crawl(const Crawl& crawl);
     void turn(dvec3 direction);
     void jump(double speed);
     void kick(dvec3 change_of_velocity);
@@ -68,8 +73,7 @@ private:
     Morph morph_;
     std::optional<dvec3> gravity_;
     dvec3 move_{0}, heading_{0, 0, 1};
-    vec3 stretch_{0};
-    float climb_ = 0;
+    Crawl crawl_{};
     Hand hand_;
     Passing passing_;
     Random random_;

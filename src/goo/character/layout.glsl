@@ -61,8 +61,8 @@ struct Intent {
     float jump_buffer;
     float jump_grace;
     vec3 stretch; // the way that its mold is drawn out, with the logarithm of the factor for its length
-    float climb;  // 0 to 1: the way ahead is known to rise
-    vec3 unused;
+    float rise;   // the speed that it needs along `slope`
+    vec3 slope;   // the mean normal of the ground around it, where that is known and not level; or zero
     int socket_count;
 };
 

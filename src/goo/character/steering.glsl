@@ -41,7 +41,7 @@ SHARED Character with_effort(Character c, Intent intent, vec3 up) {
     vec3 over_ground = flattened(c.velocity - c.ground_velocity, c.ground_normal);
     bool is_moving = wish != vec3(0.0f);
     float progress = is_moving ? dot(over_ground, wish) / dot(wish, wish) : 1.0f;
-    if (grip_of(c) <= 0.25f) progress = 1.0f;
+    if (grip_of(c) <= 0.25f || intent.slope != vec3(0.0f)) progress = 1.0f;
     c.shoving = clamp(c.shoving + 12.0f * clamp(0.9f - progress, -0.3f, 0.5f) * kStepSeconds, 0.0f, 1.0f);
     c.straining = clamp(c.straining + 8.0f * clamp(0.55f - progress, -0.25f, 0.3f) * kStepSeconds, 0.0f, 1.0f);
 
@@ -53,7 +53,7 @@ SHARED Character with_effort(Character c, Intent intent, vec3 up) {
 }
 
 SHARED vec3 walking(Character c, Intent intent, vec3 up) {
-    float grip = grip_of(c);
+    float grip = intent.slope != vec3(0.0f) ? 1.0f : grip_of(c);
     vec3 wish = wish_of(c, intent, up);
     vec3 over_ground = c.velocity - c.ground_velocity;
     vec3 toward_wish = flattened(wish - over_ground, c.ground_normal) * 12.0f;
@@ -74,6 +74,13 @@ SHARED vec3 walking(Character c, Intent intent, vec3 up) {
     return mix(in_air, push, grip);
 }
 
+// A body that knows of stairs takes them as a ramp, and bears most of its own weight so as to ride on their noses.
+SHARED vec3 riding(Character c, Intent intent) {
+    float weight = max(-dot(intent.gravity, intent.slope), 0.0f);
+    float rise = intent.rise - dot(c.velocity - c.ground_velocity, intent.slope);
+    return intent.slope * clamp(0.75f * weight + 14.0f * rise, 0.0f, 2.0f * intent.weight);
+}
+
 // The least turn that stands the body on its ground, in radians about the world's axes.
 SHARED vec3 tilt_to_mend(Character c) {
     vec3 axis = cross(c.top, c.ground_normal);
@@ -89,7 +96,7 @@ SHARED vec3 yaw_to_mend(Character c, Intent intent) {
 // How much say the body has over its own turning.
 SHARED float poise_of(Character c, Intent intent) {
     bool flies_on_purpose = c.since_jump < 2.0f || intent.move != vec3(0.0f) || intent.hand != kHandAway;
-    return max(grip_of(c), flies_on_purpose ? 0.3f : 0.0f) * min(intent.hold, 1.0f);
+    return max(grip_of(c), intent.slope != vec3(0.0f) ? 1.0f : flies_on_purpose ? 0.3f : 0.0f) * min(intent.hold, 1.0f);
 }
 
 // Radians a second squared.
@@ -143,9 +150,11 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
         vec3 grabbed = from_center(c, intent.hand_cell, intent.hand_fraction);
         c.handhold = limited(grabbed, 2.0f * intent.radius) * axes_of(c);
     }
+    if (intent.slope != vec3(0.0f)) c.ground_normal = intent.slope;
     c = with_springs(with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent), intent, up);
 
-    vec3 acceleration = intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) : dragging(c, intent));
+    vec3 acceleration =
+        intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) : dragging(c, intent));
     c.leap += intent.kick;
     c.untouched_velocity = c.velocity + acceleration * kStepSeconds;
     if (c.since_jump == 0.0f) {

@@ -1,0 +1,49 @@
+#include "crawl/seen_goo.h"
+
+namespace ooze::crawl {
+
+dvec3 SeenGoo::foot(vec3 up, const Probe& probe) const {
+    const std::optional<Probe::Hit> ground = probe.cast(center, center - dvec3(up) * (2 * radius));
+    return ground ? ground->point : center - dvec3(up) * (0.7 * radius);
+}
+
+SeenGoo::Ramp SeenGoo::ramp(vec3 up, vec3 forward, double step_height, const Probe& probe) const {
+    constexpr int kSamples = 24;
+    constexpr double kBehind = 1, kAhead = 1.7; // radii from its centre
+    double belly = 0.52;
+    // Ahead and up, in radii. Each ray starts within a step of the last, so walls and pits end the ground.
+    std::vector<glm::dvec2> ground;
+    const double under = dot(foot(up, probe) - center, dvec3(up)), step = 1.1 * step_height;
+    for (const double end : {-kBehind, kAhead}) {
+        double height = under;
+        for (int i = 0; i < kSamples * abs(end) / (kBehind + kAhead); ++i) {
+            const double ahead = glm::sign(end) * (i + 0.5) * (kBehind + kAhead) / kSamples;
+            const dvec3 above = center + dvec3(forward) * (ahead * radius);
+            const std::optional<Probe::Hit> hit =
+                probe.cast(above + dvec3(up) * (height + step), above + dvec3(up) * (height - step));
+            if (!hit) continue;
+            const double below = std::exchange(height, dot(hit->point - center, dvec3(up)));
+            // It must keep clear of a step with no riser.
+            const dvec3 under_nose = above + dvec3(up) * mix(below, height, 0.35),
+                        run = dvec3(forward) * (0.25 * radius);
+            if (height > below + 0.15 * radius && end > 0 && !probe.cast(under_nose - run, under_nose + run))
+                belly = 0.68;
+            ground.emplace_back(ahead, height / radius);
+        }
+    }
+    if (ground.size() < kSamples / 3) return {};
+
+    glm::dvec2 mean(0), moments(0);
+    for (const glm::dvec2& sample : ground) mean += sample / double(ground.size());
+    for (const glm::dvec2& sample : ground) moments += (sample - mean) * (sample.x - mean.x);
+    const glm::dvec2 normal = normalize(glm::dvec2(-clamp(moments.y / moments.x, -1.3, 1.3), 1));
+    double sunk = -1e30;
+    for (const glm::dvec2& sample : ground) {
+        const double along = sample.x * normal.y - sample.y * normal.x;
+        sunk = max(sunk, dot(sample, normal) + belly - 0.1 * along * along);
+    }
+    if (abs(normal.x) < 0.12 || sunk < -0.5) return {};
+    return {forward * float(normal.x) + up * float(normal.y), sunk * radius};
+}
+
+} // namespace ooze::crawl

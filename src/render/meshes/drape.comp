@@ -1,0 +1,24 @@
+#version 450
+// One group finds the ground under one skin, and blurs it. draw.end is the count of colliders. CPU twin:
+// crawl/skin.cpp.
+#define GROUP_SIDE 16
+#include "level/layout.glsl"
+#include "render/meshes/common.glsl"
+layout(std430, binding = kSkinsSlot) restrict readonly buffer Skins { Skin skins[]; };
+layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
+layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
+layout(std430, binding = kLevelTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
+layout(std430, binding = kGroundSlot) restrict writeonly buffer Ground { vec2 found[]; };
+shared vec2 ground[kDrapeNodes];
+
+#include "crawl/deform.glsl"
+#include "level/query.glsl"
+
+#include "crawl/ground.glsl"
+
+void main() {
+    int node = int(gl_LocalInvocationIndex);
+    ground[node].x = ground_height(skins[gl_WorkGroupID.x].pose, node, draw.end);
+    barrier();
+    found[gl_WorkGroupID.x * kDrapeNodes + node] = vec2(ground[node].x, blurred_ground(0, node));
+}

@@ -1,0 +1,39 @@
+// The faces of the meshes that are being drawn, and where a pixel lies on one.
+#include "render/meshes/common.glsl"
+
+layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
+layout(std430, binding = kMovedSlot) restrict readonly buffer Moved { Vertex moved[]; };
+layout(std430, binding = kFacesSlot) restrict readonly buffer Faces { ivec4 faces[]; };
+layout(std430, binding = kPaintsSlot) restrict readonly buffer Paints { Paint paints[]; };
+
+int chosen_mesh;
+#define mesh meshes[chosen_mesh]
+
+// By one of its groups, or else by the id of one of its faces.
+void choose_mesh(uint number, bool is_group) {
+    int high = draw.end - 1;
+    for (chosen_mesh = 0; chosen_mesh < high;) {
+        int middle = (chosen_mesh + high + 1) >> 1;
+        if ((is_group ? uint(meshes[middle].first_group) : meshes[middle].first_id) <= number)
+            chosen_mesh = middle;
+        else
+            high = middle - 1;
+    }
+}
+
+// From the eye.
+mat3 corners_of(ivec4 face) {
+    mat3 corners;
+    FOR_UNROLLED (i, 3) corners[i] = mesh.root + moved[mesh.first_moved + face[i]].position;
+    return corners;
+}
+
+// Each corner is a place in pixels times w, and then w, so nothing needs clipping (Olano and Greer 1997). The weights
+// are not yet divided by their sum. An edge gives its two faces the same value but for the sign, so there are no
+// cracks.
+vec3 weights_at(mat3 corners, vec2 at) {
+    precise vec2 a = corners[0].xy - at * corners[0].z, b = corners[1].xy - at * corners[1].z,
+                 c = corners[2].xy - at * corners[2].z;
+    precise vec3 weights = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+    return weights;
+}

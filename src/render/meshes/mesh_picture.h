@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/meshes/skins.h"
+
+namespace ooze::render {
+
+struct SeenMesh {
+    int subject;
+    Rect pixels;
+    double pixel_size; ///< at its nearest
+};
+
+std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view);
+
+/// Draws meshes into the host's colour, depth and motion, all at once.
+class MeshPicture {
+public:
+    MeshPicture(gpu::Queue& queue, PassTimer& timer, Skins& skins, ModelBuffers& models, ViewBuffers& view_buffers);
+
+    void draw(const Subjects& subjects, std::span<const SeenMesh> seen, const HostView& view);
+
+private:
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    Skins& skins_;
+    ModelBuffers& models_;
+    ViewBuffers& view_buffers_;
+    gpu::Buffer meshes_, fragments_;
+};
+
+} // namespace ooze::render

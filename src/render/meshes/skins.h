@@ -1,0 +1,58 @@
+#pragma once
+
+#include "level/level_buffers.h"
+#include "render/model_buffers.h"
+#include "render/pass_timer.h"
+#include "render/subjects.h"
+#include "render/view.h"
+
+namespace ooze::render {
+
+using crawl::Pose;
+
+#include "render/meshes/layout.glsl"
+
+/// Deforms the subjects' meshes on the GPU.
+class Skins {
+public:
+    Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models);
+
+    /// Does nothing unless a pose or the level has changed.
+    void update(const Subjects& subjects);
+    void deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
+
+    /// For faces.glsl.
+    gpu::Bindings triangles() const;
+    gpu::Binding poses() const { return skins_.read_at(kSkinsSlot); }
+
+private:
+    void deform(const Subjects& subjects, const std::vector<Skin>& skins, gpu::Id into);
+
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    ModelBuffers& models_;
+    LevelBuffers level_;
+    gpu::Buffer skins_, ground_, moved_;
+    std::vector<Skin> in_moved_;
+    uint64_t level_changes_ = 0;
+};
+
+/// Meshes whose faces are to be drawn in one dispatch.
+class MeshList {
+public:
+    MeshList(const Subjects& subjects, dvec3 eye);
+
+    /// `pixel_size` is the least that it is seen at.
+    void add(int subject, const Rect& pixels, double pixel_size);
+
+    std::vector<DrawnMesh> meshes;
+    int groups = 0;
+
+private:
+    const Subjects& subjects_;
+    dvec3 eye_;
+    std::vector<int> first_moved_;
+    uint faces_ = 0;
+};
+
+} // namespace ooze::render

@@ -1,0 +1,96 @@
+#include "render/trails/decals.h"
+
+#include "ooze_shaders.h"
+
+namespace ooze::render {
+namespace {
+
+#include "render/trails/layout.glsl"
+
+/// The marks in view, in runs.
+class Gathering {
+public:
+    Gathering(const HostView& view, double now) : view_(view), now_(now) {}
+
+    void add(const Spoor& spoor, int number) {
+        const double half_width = spoor.trail.settings().width / 2;
+        run_ = {.first_mark = int(marks.size()),
+                .tint = spoor.tint,
+                .seconds = float(spoor.trail.settings().seconds),
+                .glow = spoor.glow,
+                .texture_length = spoor.texture_length,
+                .eye_in_noise = glm::mod(view_.eye / half_width, double(kNoisePeriod)),
+                .trail = number,
+                .image = spoor.texture};
+        std::optional<double> oldest;
+        spoor.trail.for_each_mark([&](const crawl::LaidMark& laid) {
+            if (!laid.joined || int(marks.size()) == run_.first_mark + kMarksInRun) end_run();
+            if (!oldest) oldest = laid.distance;
+            if (int(marks.size()) == run_.first_mark) {
+                run_.distance = float(laid.distance - *oldest);
+                run_.texture_phase = float(glm::fract(laid.distance / spoor.texture_length));
+            }
+            const crawl::Mark& mark = marks.emplace_back(laid.seen_from(view_.eye, now_));
+            for (const vec3& point : {vec3(0), mark.control, mark.end}) curve_.include(laid.start + dvec3(point));
+            margin_ = max(margin_, double(laid.radius() - mark.span));
+        });
+        end_run();
+    }
+
+    std::vector<Run> runs;
+    std::vector<crawl::Mark> marks;
+    Rect all;
+
+private:
+    void end_run() {
+        if (int(marks.size()) == run_.first_mark) return;
+        const Rect pixels = view_.pixels_of(corners_of(curve_.grown(margin_)));
+        if (pixels.is_empty()) {
+            marks.resize(run_.first_mark);
+        } else {
+            run_.pixels = pixels.packed();
+            run_.ball = vec4(curve_.center() - view_.eye, length(curve_.size()) / 2 + margin_);
+            run_.end_mark = int(marks.size());
+            runs.push_back(run_);
+            all.include(pixels);
+        }
+        run_.first_mark = int(marks.size());
+        curve_ = {}, margin_ = 0;
+    }
+
+    const HostView& view_;
+    double now_;
+    Run run_{};
+    Box<double> curve_;
+    double margin_ = 0;
+};
+
+} // namespace
+
+Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
+    : queue_(queue), timer_(timer), models_(models), view_buffers_(view_buffers), runs_(queue), marks_(queue) {}
+
+void Decals::draw(const Subjects& subjects, const HostView& view) {
+    Gathering seen(view, double(subjects.steps) * OOZE_STEP_SECONDS);
+    for (int number = 0; const Spoor& spoor : subjects.trails) seen.add(spoor, number++);
+    if (seen.runs.empty()) return;
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    models_.update(*subjects.models);
+    runs_.assign(seen.runs);
+    marks_.assign(seen.marks);
+    timer_.start("trails");
+    const ivec2 groups = (seen.all.end - seen.all.first + kDecalGroupSide - 1) / kDecalGroupSide;
+    queue_.dispatch(
+        shaders::decals_comp,
+        view_buffers_.camera(view.def.out_depth) + view_buffers_.lights(view) +
+            gpu::Bindings{runs_.read_at(kRunsSlot),
+                          marks_.read_at(kTrailMarksSlot),
+                          models_.texels.read_at(kTexelsSlot),
+                          view_buffers_.sky(view),
+                          {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
+        DrawConstants{.end = int(seen.runs.size()), .first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x,
+        groups.y);
+}
+
+} // namespace ooze::render

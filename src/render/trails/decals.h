@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/model_buffers.h"
+#include "render/pass_timer.h"
+#include "render/subjects.h"
+#include "render/view.h"
+
+namespace ooze::render {
+
+/// Projects trails onto whatever the host has drawn.
+class Decals {
+public:
+    Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers);
+
+    void draw(const Subjects& subjects, const HostView& view);
+
+private:
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    ModelBuffers& models_;
+    ViewBuffers& view_buffers_;
+    gpu::Buffer runs_, marks_;
+};
+
+} // namespace ooze::render
