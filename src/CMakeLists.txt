@@ -20,7 +20,7 @@ add_library(ooze_objects OBJECT
     crawl/skin.cpp crawl/trail.cpp
     world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/trails.cpp world/world.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
-    render/volume.cpp render/casters.cpp render/model_buffers.cpp render/renderer.cpp
+    render/volume.cpp render/bins.cpp render/casters.cpp render/model_buffers.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
@@ -31,7 +31,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
     goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
-    render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/splat.comp
+    render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/shade_clear.comp render/splat.comp
     render/slabs.comp render/surface.comp render/tint.comp
     render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp

@@ -14,7 +14,8 @@ std::vector<vec2> read_curve(TableReader& table, const std::string& key) {
 }
 
 /// With a look, the material that covers most of the mesh gives way to it. So does one that says nothing.
-void choose_goo(Mesh& mesh, bool has_look) {
+/// Returns that material.
+const Material& choose_goo(Mesh& mesh, bool has_look) {
     std::vector<double> areas(mesh.materials.size());
     const uint32_t* corners = mesh.indices.data();
     for (const Mesh::Part& part : mesh.parts) {
@@ -24,8 +25,17 @@ void choose_goo(Mesh& mesh, bool has_look) {
                 length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
         }
     }
-    Material& most = mesh.materials[std::ranges::max_element(areas) - areas.begin()];
-    if (has_look || most.is_blank) most.color = {1, 1, 1, 0};
+    const auto most = size_t(std::ranges::max_element(areas) - areas.begin());
+    if (!has_look && !mesh.materials[most].is_blank) return mesh.materials[most];
+    mesh.materials[most].color = {1, 1, 1, 0};
+    // Goo has no facets.
+    corners = mesh.indices.data();
+    for (const Mesh::Part& part : mesh.parts) {
+        for (size_t i = 0; i < 3 * part.triangles; ++i, ++corners) {
+            if (part.material == most) mesh.normals[*corners] = vec3(0);
+        }
+    }
+    return mesh.materials[most];
 }
 
 } // namespace
@@ -75,6 +85,7 @@ SceneCrawler read_crawler(TableReader& table, const std::filesystem::path& folde
     table.settings(OOZE_DEF_CRAWLER, &crawler.def, {});
     crawler.goo = table.text("goo").value_or("");
     crawler.mesh_file = table.text("mesh").value_or("");
+    crawler.rotation = table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0));
     crawler.stretch_curve = read_curve(table, "stretch_curve");
     crawler.release_curve = read_curve(table, "release_curve");
     crawler.errand = read_errand(table);
@@ -89,7 +100,11 @@ SceneCrawler read_crawler(TableReader& table, const std::filesystem::path& folde
         crawler.source.refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})",
                                                   (folder / crawler.mesh_file).string(), error.what()));
     }
-    choose_goo(crawler.mesh, table.has("look"));
+    crawler.mesh.turn(crawler.rotation);
+    const Material& most = choose_goo(crawler.mesh, table.has("look"));
+    if (crawler.trail && crawler.trail->def.tint[0] < 0 && crawler.trail->texture.pixels.empty() && most.color.a > 0 &&
+        most.texture.pixels.empty())
+        put3(sqrt(vec3(most.color)), crawler.trail->def.tint);
     return crawler;
 }
 

@@ -29,6 +29,7 @@ struct SceneCrawler {
     OozeCrawlerDef def;
     std::string goo; ///< the name of that which it steers, if any
     std::string mesh_file;
+    dvec3 rotation; ///< of its mesh, in degrees
     Mesh mesh;
     std::vector<vec2> stretch_curve, release_curve;
     Errand errand;

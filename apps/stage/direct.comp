@@ -12,7 +12,7 @@ layout(binding = 5, rgba16f) restrict writeonly uniform image2D direct;
 
 float unshadowed(Surface surface, ivec2 pixel, float texel) {
     const float kSoftness = 2.5; // texels
-    vec3 normal = surface.normal, lifted = surface.point + 1.5 * texel * normal;
+    vec3 normal = surface.normal, lifted = surface.point + 2.0 * texel * normal;
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
     for (int i = lamp.first_shadow; i < lamp.end_shadow; ++i) {
         ShadowView view = shadows[i];

@@ -15,11 +15,13 @@ Hunt::Hunt(const Scene& scene, OozeWorld* world, const std::vector<OozeGooId>& g
         OozeLinkId id;
         check(ooze_link_create(world, &link.def, &id), link.source);
     }
-    std::map<std::pair<std::string, bool>, int32_t> models = {{{"", false}, 0}, {{"", true}, 0}};
+    std::map<std::tuple<std::string, bool, double, double, double>, int32_t> models;
     for (const SceneCrawler& crawler : scene.crawlers) {
         OozeCrawlerDef def = crawler.def;
-        const std::pair model(crawler.mesh_file, crawler.source.key_lines.contains("look"));
-        def.model = models.contains(model) ? models[model] : models[model] = add_model(crawler);
+        const std::tuple model(crawler.mesh_file, crawler.source.key_lines.contains("look"), crawler.rotation.x,
+                               crawler.rotation.y, crawler.rotation.z);
+        if (!crawler.mesh_file.empty())
+            def.model = models.contains(model) ? models[model] : models[model] = add_model(crawler);
         def.stretch_curve = view_of(crawler.stretch_curve);
         def.release_curve = view_of(crawler.release_curve);
         if (!crawler.goo.empty())

@@ -54,6 +54,13 @@ void Mesh::scale(vec3 factors) {
     for (vec3& normal : normals) normal = normal == vec3(0) ? normal : normalize(normal / factors);
 }
 
+void Mesh::turn(dvec3 degrees) {
+    const glm::quat rotation = dquat(radians(degrees));
+    for (std::vector<vec3>* vectors : {&positions, &normals}) {
+        for (vec3& vector : *vectors) vector = rotation * vector;
+    }
+}
+
 Mesh import_mesh(const std::filesystem::path& path, Paint paint) {
     require_file(path);
     std::string extension = path.extension().string();

@@ -24,6 +24,8 @@ struct Mesh {
 
     OozeMesh view() const;
     void scale(vec3 factors);
+    /// Degrees about X, then Y, then Z.
+    void turn(dvec3 degrees);
 };
 
 enum class Paint { kDrop, kKeep };

@@ -73,7 +73,7 @@ int add_blob(Models& models) {
     for (const float side : {-1.0f, 1.0f}) {
         const vec3 normal = normalize(vec3(0.3f * side, 0.46f, 0.84f)), center = 0.96f * normal + vec3(0, 0.24f, 0);
         const vec3 ahead = normalize(normal + vec3(0, 0, 0.35f)), right = normalize(cross(vec3(0, 1, 0), ahead));
-        eyes += parts.add(6, 16, [&](float down, vec2 around) {
+        eyes += parts.add(6, 24, [&](float down, vec2 around) {
             const vec3 ball =
                 vec3(sin(float(kPi) * down) * around, cos(float(kPi) * down)) * vec3(0.19f, 0.235f, 0.12f);
             return center + mat3(right, cross(ahead, right), ahead) * ball;

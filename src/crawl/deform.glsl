@@ -50,11 +50,12 @@ SHARED vec3 deformed(Pose pose, int first, vec3 place) {
     float longer = 1.0f + 2.0f * along * pose.stretch / (pose.edge + pose.radius);
     float ahead =
         dot(place, pose.forward) * min(1.0f / (pose.squeeze * pose.squeeze), 2.2f) + pose.stretch * along * along;
-    float rise = dot(place, pose.up) / pose.height;
+    float under_back = clamp(1.0f - dot(place, pose.up) / pose.height, 0.0f, 1.0f);
     place = flattened(place, pose.forward) * (pose.squeeze / sqrt(max(longer, 0.2f))) + pose.forward * ahead;
     // Its belly follows every step. Its back is smoother, as goo runs off a nose and gathers in a corner.
     vec2 under = ground_at(pose, first, place);
-    float smoothing = max(0.65f * (under.y - under.x) * rise, -0.7f * dot(place, pose.up));
+    float smoothing = 0.78f * (under.y - under.x) * (1.0f - under_back * under_back * under_back);
+    smoothing = max(smoothing, -0.7f * dot(place, pose.up));
     return place + pose.up * (pose.drape * (under.x + smoothing));
 }
 

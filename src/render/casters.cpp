@@ -36,8 +36,9 @@ std::optional<Caster> caster_for(const Occluder& subject, const Light& light, co
     const double width = 2 * (max(extent(right), extent(up)) + subject.spill) / max(1 - front * convergence, 0.4);
 
     // The texel changes in jumps, and under the sun the map moves by whole texels, or caustics would crawl.
-    const double wanted = std::max(
-        {width / (subject.max_side - 2), subject.texel_pixels * view.pixel_size_at(bounds.center()), subject.finest});
+    const double wanted =
+        std::max({width / (subject.max_side - 2),
+                  min(subject.texel_pixels * view.pixel_size_at(bounds.center()), subject.radius / 4), subject.finest});
     const double texel = subject.finest * std::exp2(std::ceil(2 * std::log2(wanted / subject.finest)) / 2);
     dvec3 center = bounds.center();
     for (const dvec3& axis : {right, up})

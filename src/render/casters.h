@@ -13,7 +13,7 @@ struct Occluder {
     double spill;        ///< more on each side, for light that is bent outward
     double reach;        ///< behind it, by which its shadow has faded out
     double finest;       ///< texel
-    double texel_pixels; ///< the least that a texel covers in the picture
+    double texel_pixels; ///< the least that a texel covers in the picture, up to a quarter of the radius
     int max_side;
 };
 

@@ -21,6 +21,7 @@ bool passes_an_eye(vec3 origin, vec3 direction, float margin) {
 
 EyeHit hit_eyes(vec3 origin, vec3 direction) {
     EyeHit hit = EyeHit(kNever, -direction, vec2(0.0), false);
+    if (!passes_an_eye(origin, direction, 0.0)) return hit;
     FOR_ROLLED (i, 2) {
         if (!passes_eye(i, origin, direction, 0.0)) continue;
         Eye eye = eyes[2 * chosen_body + i];

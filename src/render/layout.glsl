@@ -59,6 +59,7 @@ CONSTANT int kTilesSlot = 33;
 CONSTANT int kGivenBodiesSlot = 34;
 CONSTANT int kOutlooksSlot = 35;
 CONSTANT int kTexelsSlot = 36;
+CONSTANT int kBinsSlot = 37;
 
 struct DrawConstants {
     uint table_mask;

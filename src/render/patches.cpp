@@ -61,6 +61,7 @@ Arrangement arrange(const Subjects& subjects, const HostView& view) {
         all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(subject, view))});
         layer.end = int(all.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(subject.particles, kTileSize));
+        if (all.patches.back().is_splat != 0 || subject.look.scattering > 0) layer.is_clear_and_marched = false;
         if (all.patches.back().is_splat != 0)
             layer.filter_passes = max(layer.filter_passes, is_far(subject, view) ? 2 : 4);
     }

@@ -8,7 +8,8 @@ namespace ooze::render {
 /// Patches that do not overlap.
 struct Layer {
     int first = 0, end = 0;
-    ivec2 groups{0};       ///< of pixels, and of particles
+    ivec2 groups{0}; ///< of pixels, and of particles
+    bool is_clear_and_marched = true;
     int filter_passes = 0; ///< over its splats; near ones need a second round
 };
 

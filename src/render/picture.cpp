@@ -83,7 +83,7 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
                           tiles_.write_at(kTilesSlot),
                           {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}});
     if (def.debug == OOZE_DEBUG_NONE) {
-        run("shade", shaders::shade_comp, tiles,
+        run("shade", layer.is_clear_and_marched ? shaders::shade_clear_comp : shaders::shade_comp, tiles,
             traced + shading + view_buffers_.lights(view) + volume_.bubbles() +
                 gpu::Bindings{volume_.eyes(), tiles_.read_at(kTilesSlot), view_buffers_.sky(view)});
     } else {

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "crawl/skin.h"
 #include "ooze_shaders.h"
+#include "render/bins.h"
 #include "render/casters.h"
 #include "render/patches.h"
 
@@ -38,6 +39,7 @@ Occluder occluder_of(const MeshSubject& mesh) {
 /// One light's casters, and their maps end to end.
 struct Cast {
     std::vector<Caster> casters;
+    std::vector<ivec4> rectangles;
     Rect shaded;
     int texels = 0, most_tiles = 0;
 
@@ -47,6 +49,7 @@ struct Cast {
         most_tiles = max(most_tiles, caster.side * caster.side / kTileSize);
         shaded.include({caster.pixels, {caster.pixels.z, caster.pixels.w}});
         casters.push_back(caster);
+        rectangles.push_back(caster.pixels);
     }
 };
 
@@ -61,7 +64,8 @@ Shadows::Shadows(gpu::Queue& queue, PassTimer& timer, Volume& volume, Skins& ski
       meshes_(queue),
       casters_(queue),
       photons_(queue),
-      tints_(queue) {}
+      tints_(queue),
+      bins_(queue) {}
 
 void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
     if (light >= view.lights.size())
@@ -88,6 +92,7 @@ void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t ligh
     timer_.start("upload");
     view_buffers_.upload(view);
     casters_.assign(cast.casters);
+    bins_.assign(bin_by_pixel(cast.rectangles, cast.shaded));
     if (mesh_count > 0) meshes_.assign(meshes.meshes);
     photons_.reserve(cast.texels * sizeof(uvec4));
     tints_.reserve(cast.texels * sizeof(vec4));
@@ -109,6 +114,7 @@ void Shadows::draw(const Subjects& subjects, const HostView& view, uint32_t ligh
     queue_.dispatch(shaders::tint_comp,
                     view_buffers_.camera(view.def.depth) + gpu::Bindings{casters_.read_at(kCastersSlot),
                                                                          tints_.read_at(kTintsSlot),
+                                                                         bins_.read_at(kBinsSlot),
                                                                          {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
                     DrawConstants{.end = count, .first_pixel = cast.shaded.first, .end_pixel = cast.shaded.end},
                     divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));

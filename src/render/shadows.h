@@ -23,7 +23,7 @@ private:
     Volume& volume_;
     Skins& skins_;
     ViewBuffers& view_buffers_;
-    gpu::Buffer meshes_, casters_, photons_, tints_;
+    gpu::Buffer meshes_, casters_, photons_, tints_, bins_;
 };
 
 } // namespace ooze::render

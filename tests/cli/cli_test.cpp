@@ -81,6 +81,31 @@ TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     EXPECT_NEAR(ooze::enclosed_volume(surface), hero["volume"].get<double>(), 1e-7);
 }
 
+TEST_F(Cli, a_hunt_without_vulkan_writes_states_meshes_and_trails) {
+    folder_.write("hunt.toml", "[[crawler]]\nname = 'hunter'\ntarget = [1.2, 0, 1.6]\nspeed = 2");
+    ASSERT_EQ(ooze("run hunt.toml --frames 70 --out out --export mesh,trail --every 70", kNoVulkan), 0)
+        << file("stderr");
+    const std::vector<Json> lines = stats();
+    EXPECT_EQ(lines[30]["bodies"]["hunter"]["state"], "crawling");
+    const Json& hunter = lines.back()["bodies"]["hunter"];
+    EXPECT_EQ(hunter["state"], "arrived");
+
+    const auto most_of = [&](const std::string& name, const std::string& kind, int column) {
+        std::istringstream obj(file(name));
+        double most = 0;
+        for (std::string line, word; std::getline(obj, line);) {
+            std::istringstream words(line);
+            dvec3 values(0);
+            words >> word >> values.x >> values.y >> values.z;
+            if (word == kind) most = std::max(most, values[column]);
+        }
+        return most;
+    };
+    EXPECT_NEAR(most_of("out/hunter.mesh.00070.obj", "v", 2), hunter["max"][2].get<double>(), 1e-5);
+    EXPECT_NEAR(hunter["max"][2].get<double>(), 1.9, 0.02);
+    EXPECT_NEAR(most_of("out/hunter.trail.00070.obj", "vt", 1), 2, 0.02);
+}
+
 TEST_F(Cli, a_run_writes_pictures_and_a_video) {
     ASSERT_EQ(ooze(std::string("run 'my scene.toml' --frames 3 --out out --backend cpu --export image,linear,depth "
                                "--size 64x48 --video film/a.webp") +

@@ -115,6 +115,15 @@ TEST(Gait, a_long_stretch_stops_at_a_wall) {
     EXPECT_GT(chase.root().x, 1.55);
 }
 
+TEST(Gait, a_mesh_is_turned_to_its_front_and_scaled_to_the_radius) {
+    const TempFolder folder;
+    const std::filesystem::path dart =
+        folder.write("dart.obj", "v 40 0 0\nv -20 0 9\nv -20 0 -9\nv -20 9 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3");
+    const Chase chase(crawler(fmt::format("mesh = '{}'\nrotation = [0, -90, 0]\nradius = 0.5", dart.string())));
+    const dvec3 tip = std::ranges::max(chase.skin(), {}, [](dvec3 p) { return p.z; });
+    EXPECT_LT(distance(tip, dvec3(0, 0, 0.5)), 0.03);
+}
+
 TEST(Gait, a_bad_curve_is_refused_with_the_reason) {
     const std::vector<std::pair<const char*, const char*>> cases = {
         {"stretch_curve = [[0, 0], [0.6, 0.5], [0.4, 0.7], [1, 1]]", ":3: stretch_curve has keys out of order"},

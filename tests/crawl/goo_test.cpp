@@ -26,6 +26,8 @@ HERO_TEST(GooCrawler, reaches_and_pulls_at_the_speed_asked_for) {
         Chase chase(world_for(0.05) + hero() +
                         crawler(fmt::format("goo = 'hero'\ntarget = [{}, 0, 0]\nspeed = {}", 4 * speed, speed)),
                     backend);
+        chase.step(1);
+        const double volume = chase.volume();
         double shortest = 1e9, longest = 0, least_volume = 1e9;
         const double seconds = chase.run(8, [&] {
             if (chase.center().x < speed || chase.center().x > 3 * speed) return;
@@ -36,7 +38,7 @@ HERO_TEST(GooCrawler, reaches_and_pulls_at_the_speed_asked_for) {
         EXPECT_NEAR(4 / seconds, 1, 0.1) << speed;
         EXPECT_NEAR(chase.center().x, 4 * speed, 0.1);
         EXPECT_GT(longest / shortest, 1.1) << speed;
-        EXPECT_GT(least_volume, 0.94 * 0.05);
+        EXPECT_GT(least_volume, 0.95 * volume);
     }
 }
 
@@ -56,7 +58,7 @@ void expect_climb(const Climb& climb, OozeBackend backend) {
         backend);
     const double seconds = chase.run(4 * distance(climb.start, climb.goal) / climb.speed);
     const double arrived = share_within(chase, chase.center(), 2 * radius);
-    fmt::print("{}, {} m^3 at {} m/s: {:.1f} s, {:.2f}% of its particles\n", climb.file.filename().string(),
+    fmt::print("{}, {:.3g} m^3 at {:.3g} m/s: {:.1f} s, {:.2f}% of its particles\n", climb.file.filename().string(),
                climb.volume, climb.speed, seconds, 100 * arrived);
     SCOPED_TRACE(climb.file);
     EXPECT_EQ(chase.state().status, OOZE_CRAWL_ARRIVED);

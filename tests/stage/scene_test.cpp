@@ -124,7 +124,9 @@ TEST(Scene, every_sample_runs) {
         stage::Simulation simulation(scene, {});
         simulation.step();
         EXPECT_THAT(scene.warnings, testing::IsEmpty());
-        EXPECT_GT(simulation.surface(0).volume, 0) << entry.path();
+        EXPECT_GT(scene.goos.empty() ? double(simulation.hunt().skin(0).triangle_count) : simulation.surface(0).volume,
+                  0)
+            << entry.path();
         ++count;
     }
     EXPECT_GT(count, 0);

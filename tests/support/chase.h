@@ -16,6 +16,7 @@ std::string text_of(dvec3 point);
 class Chase : public Play {
 public:
     explicit Chase(const std::string& toml, OozeBackend backend = OOZE_BACKEND_CPU) : Play(toml, backend) {}
+    Chase(const std::string& toml, const stage::Machine& machine) : Play(toml, machine) {}
 
     OozeCrawlerId id(size_t crawler = 0) const { return simulation.hunt().id(crawler); }
     OozeCrawlerState state(size_t crawler = 0) const { return simulation.hunt().state(crawler); }

@@ -1,14 +1,12 @@
 #version 450
 // One invocation finds the trails on the surface at one pixel of the host's picture, and wets it. The film is the union
 // of all marks, so that corners and crossings are no darker, and have no seam.
-#define GROUP_SIDE kDecalGroupSide
 #include "core/shared.glsl"
 #include "crawl/layout.glsl"
 #include "geometry/layout.glsl"
 #include "render/trails/layout.glsl"
 
 #include "render/lights.glsl"
-#include "render/nearby.glsl"
 #include "render/sky.glsl"
 #include "render/texels.glsl"
 layout(std430, binding = kRunsSlot) restrict readonly buffer Runs { Run runs[]; };
@@ -16,6 +14,7 @@ layout(std430, binding = kTrailMarksSlot) restrict readonly buffer Marks { Mark 
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
 
 #include "crawl/mark.glsl"
+#include "render/bins.glsl"
 #include "render/trails/film.glsl"
 
 vec3 surface_at(ivec2 pixel) {
@@ -51,12 +50,14 @@ Contact contact_of(Found found, vec3 place) {
 }
 
 void main() {
-    ivec2 corner = draw.first_pixel + kDecalGroupSide * ivec2(gl_WorkGroupID.xy),
-          pixel = corner + ivec2(gl_LocalInvocationID.xy);
+    ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy);
+    ivec2 list = list_at(pixel - ivec2(gl_LocalInvocationID.xy));
+    if (list.x == list.y || any(greaterThanEqual(pixel, draw.end_pixel))) return;
     vec3 place = surface_at(pixel);
     Found deepest = Found(-1, 0, 0.0, -0.15), latest = deepest;
     float latest_distance = 0.0, latest_age = kNever;
-    FOR_NEARBY (run, overlap(runs[run].pixels, ivec4(corner, corner + kDecalGroupSide))) {
+    for (int entry = list.x; entry < list.y; ++entry) {
+        int run = bins[entry];
         if (distance(place, runs[run].ball.xyz) > runs[run].ball.w) continue;
         float from_run = 0.0;
         for (int i = runs[run].first_mark; i < runs[run].end_mark; from_run += marks[i++].span) {
@@ -76,7 +77,7 @@ void main() {
                 latest = found, latest_distance = along, latest_age = age;
         }
     }
-    if (deepest.run < 0 || any(greaterThanEqual(pixel, draw.end_pixel))) return;
+    if (deepest.run < 0) return;
 
     vec3 direction = view.pixel_size.y > 0.0 ? normalize(place) : view.forward;
     vec3 normal =

@@ -1,6 +1,7 @@
 #include "render/trails/decals.h"
 
 #include "ooze_shaders.h"
+#include "render/bins.h"
 
 namespace ooze::render {
 namespace {
@@ -38,6 +39,7 @@ public:
     }
 
     std::vector<Run> runs;
+    std::vector<ivec4> rectangles; ///< the pixels that each may cover
     std::vector<crawl::Mark> marks;
     Rect all;
 
@@ -48,7 +50,7 @@ private:
         if (pixels.is_empty()) {
             marks.resize(run_.first_mark);
         } else {
-            run_.pixels = pixels.packed();
+            rectangles.push_back(pixels.packed());
             run_.ball = vec4(curve_.center() - view_.eye, length(curve_.size()) / 2 + margin_);
             run_.end_mark = int(marks.size());
             runs.push_back(run_);
@@ -68,7 +70,13 @@ private:
 } // namespace
 
 Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
-    : queue_(queue), timer_(timer), models_(models), view_buffers_(view_buffers), runs_(queue), marks_(queue) {}
+    : queue_(queue),
+      timer_(timer),
+      models_(models),
+      view_buffers_(view_buffers),
+      runs_(queue),
+      marks_(queue),
+      bins_(queue) {}
 
 void Decals::draw(const Subjects& subjects, const HostView& view) {
     Gathering seen(view, double(subjects.steps) * OOZE_STEP_SECONDS);
@@ -79,18 +87,18 @@ void Decals::draw(const Subjects& subjects, const HostView& view) {
     models_.update(*subjects.models);
     runs_.assign(seen.runs);
     marks_.assign(seen.marks);
+    bins_.assign(bin_by_pixel(seen.rectangles, seen.all));
     timer_.start("trails");
-    const ivec2 groups = (seen.all.end - seen.all.first + kDecalGroupSide - 1) / kDecalGroupSide;
-    queue_.dispatch(
-        shaders::decals_comp,
-        view_buffers_.camera(view.def.out_depth) + view_buffers_.lights(view) +
-            gpu::Bindings{runs_.read_at(kRunsSlot),
-                          marks_.read_at(kTrailMarksSlot),
-                          models_.texels.read_at(kTexelsSlot),
-                          view_buffers_.sky(view),
-                          {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
-        DrawConstants{.end = int(seen.runs.size()), .first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x,
-        groups.y);
+    const ivec2 groups = seen.all.tiles();
+    queue_.dispatch(shaders::decals_comp,
+                    view_buffers_.camera(view.def.out_depth) + view_buffers_.lights(view) +
+                        gpu::Bindings{runs_.read_at(kRunsSlot),
+                                      bins_.read_at(kBinsSlot),
+                                      marks_.read_at(kTrailMarksSlot),
+                                      models_.texels.read_at(kTexelsSlot),
+                                      view_buffers_.sky(view),
+                                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
+                    DrawConstants{.first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x, groups.y);
 }
 
 } // namespace ooze::render

@@ -19,7 +19,7 @@ private:
     PassTimer& timer_;
     ModelBuffers& models_;
     ViewBuffers& view_buffers_;
-    gpu::Buffer runs_, marks_;
+    gpu::Buffer runs_, marks_, bins_;
 };
 
 } // namespace ooze::render

@@ -4,14 +4,12 @@
 CONSTANT int kRunsSlot = 40;
 CONSTANT int kTrailMarksSlot = 41;
 
-CONSTANT int kDecalGroupSide = 16;
-CONSTANT int kMarksInRun = 8;
+CONSTANT int kMarksInRun = 4;
 CONSTANT int kNoisePeriod = 256; // half widths
 
 // Some marks that follow each other in one trail.
 struct Run {
-    ivec4 pixels; // that it may cover: the first, and the end
-    vec4 ball;    // around it
+    vec4 ball; // around it
     int first_mark, end_mark;
     float distance;      // at its start, along what is left of its trail
     float texture_phase; // v there, less whole repeats
