@@ -8,7 +8,7 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
 # The stage sees only the public headers. Whoever links it supplies the library.
 add_library(ooze_stage STATIC
     stage/camera.cpp stage/crawlers.cpp stage/events.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp
-    stage/hunt.cpp stage/image.cpp stage/lamps.cpp stage/materials.cpp
+    stage/hunt.cpp stage/image.cpp stage/jellies.cpp stage/lamps.cpp stage/materials.cpp stage/models.cpp stage/softs.cpp
     stage/look.cpp stage/mesh.cpp stage/painter.cpp stage/panorama.cpp stage/ply_check.cpp stage/post.cpp stage/scene.cpp
     stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES

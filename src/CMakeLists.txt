@@ -1,5 +1,6 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_path(VOLK_FOLDER volk.c REQUIRED)
 include(../cmake/recast.cmake)
 
@@ -18,13 +19,16 @@ add_library(ooze_objects OBJECT
     crawl/blob.cpp crawl/crawler.cpp crawl/crowd.cpp crawl/gait.cpp crawl/host_path.cpp crawl/nav_mesh.cpp
     crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/seen_goo.cpp
     crawl/skin.cpp crawl/trail.cpp
-    world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/trails.cpp world/world.cpp
+    soft/form/cage.cpp soft/form/flexibility.cpp soft/form/form.cpp soft/form/hull.cpp soft/form/mend.cpp
+    soft/form/network.cpp soft/body.cpp soft/bond.cpp soft/box_tree.cpp soft/contact.cpp soft/finder.cpp soft/kernels.cpp
+    soft/primitives.cpp soft/rig.cpp soft/shift.cpp soft/solver.cpp soft/surroundings.cpp
+    world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/trails.cpp world/world.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
     render/volume.cpp render/bins.cpp render/casters.cpp render/model_buffers.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
-    api/crawl.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/vulkan.cpp)
+    api/crawl.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/vulkan.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
     goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
@@ -37,7 +41,8 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
-target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb ooze_recast ${CMAKE_DL_LIBS})
+target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
+    ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
 target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
     HWY_BROKEN_EMU128=0

@@ -52,7 +52,7 @@ public:
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
-                           {"sim_ms", stats.step_ms + stats.crawl_ms},
+                           {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms},
                            {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
                            {"bodies", record_bodies()}};
         // A line at a time, so that a run that is stopped leaves whole lines.
@@ -123,6 +123,22 @@ private:
                 {"orientation", state.orientation}};
     }
 
+    Json record_soft(size_t index, const std::string& name) const {
+        const OozeSoftState state = simulation_.jellies().state(index);
+        const OozeSkin skin = simulation_.jellies().skin(index);
+        const Extent extent = extent_of_skin(skin);
+        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(skin));
+        return {{"center", state.center},
+                {"min", to_json(extent.low)},
+                {"max", to_json(extent.high)},
+                {"velocity", state.velocity},
+                {"volume", std::abs(volume_of_skin(skin, make_vec3(state.center)))},
+                {"grounded", state.grounded != 0},
+                {"asleep", state.asleep != 0},
+                {"mass", state.mass},
+                {"orientation", state.orientation}};
+    }
+
     Json record_crawler(size_t index) const {
         constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
         const SceneCrawler& crawler = simulation_.scene().crawlers[index];
@@ -141,7 +157,11 @@ private:
         for (size_t i = 0; i < scene.goo_names.size(); ++i) {
             if (simulation_.has_goo(i)) bodies[scene.goo_names[i]] = record_goo(i, scene.goo_names[i]);
         }
-        for (size_t i = 0; i < scene.crawlers.size(); ++i) bodies[scene.crawlers[i].name] = record_crawler(i);
+        // Names are unique, and looking each up among thousands would be slow.
+        auto& list = static_cast<Json::object_t::Container&>(bodies.get_ref<Json::object_t&>());
+        list.reserve(list.size() + scene.softs.size() + scene.crawlers.size());
+        for (size_t i = 0; i < scene.softs.size(); ++i) list.emplace_back(scene.softs[i].name, record_soft(i, scene.softs[i].name));
+        for (size_t i = 0; i < scene.crawlers.size(); ++i) list.emplace_back(scene.crawlers[i].name, record_crawler(i));
         for (const auto& [name, trail] : simulation_.hunt().trails()) {
             if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
         }
@@ -175,6 +195,7 @@ void run(const RunOptions& options) {
         backend == OOZE_BACKEND_GPU || wants_pictures(options) ? open_vulkan(options.validate) : nullptr;
     Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});
     for (const std::string& warning : scene.warnings) fmt::print(stderr, "{}\n", warning);
+    for (const std::string& line : simulation.jellies().describe()) fmt::print("{}\n", line);
 
     Recording recording(options, simulation, ooze_vulkan_runner(vulkan.get()));
     {

@@ -21,6 +21,7 @@ Bounds bounds_of(const Simulation& simulation) {
     Bounds bounds;
     const auto include = [&](const Extent& extent) { bounds.include(extent.low, extent.high); };
     for (const std::string& name : scene.goo_names) include(simulation.extent_of(name));
+    for (size_t i = 0; i < scene.softs.size(); ++i) include(simulation.extent_of_soft(i));
     for (size_t i = 0; i < scene.crawlers.size(); ++i) {
         include(simulation.extent_of_crawler(i));
         const Errand& errand = scene.crawlers[i].errand;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace stage {
 namespace {
 
@@ -11,31 +9,6 @@ std::vector<vec2> read_curve(TableReader& table, const std::string& key) {
     std::vector<vec2> keys;
     for (const std::vector<double>& row : table.rows(key, 2, {-1e6, 1e6})) keys.emplace_back(row[0], row[1]);
     return keys;
-}
-
-/// With a look, the material that covers most of the mesh gives way to it. So does one that says nothing.
-/// Returns that material.
-const Material& choose_goo(Mesh& mesh, bool has_look) {
-    std::vector<double> areas(mesh.materials.size());
-    const uint32_t* corners = mesh.indices.data();
-    for (const Mesh::Part& part : mesh.parts) {
-        for (size_t i = 0; i < part.triangles; ++i, corners += 3) {
-            const vec3 first = mesh.positions[corners[0]];
-            areas[part.material] +=
-                length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
-        }
-    }
-    const auto most = size_t(std::ranges::max_element(areas) - areas.begin());
-    if (!has_look && !mesh.materials[most].is_blank) return mesh.materials[most];
-    mesh.materials[most].color = {1, 1, 1, 0};
-    // Goo has no facets.
-    corners = mesh.indices.data();
-    for (const Mesh::Part& part : mesh.parts) {
-        for (size_t i = 0; i < 3 * part.triangles; ++i, ++corners) {
-            if (part.material == most) mesh.normals[*corners] = vec3(0);
-        }
-    }
-    return mesh.materials[most];
 }
 
 } // namespace
@@ -79,29 +52,23 @@ std::optional<SceneTrail> read_trail(TableReader& table, bool by_default, const 
     return trail;
 }
 
-SceneCrawler read_crawler(TableReader& table, const std::filesystem::path& folder) {
+SceneCrawler read_crawler(TableReader& table, ModelFiles& models) {
     SceneCrawler crawler = {table.source()};
     ooze_crawler_def_init(&crawler.def, sizeof crawler.def);
     table.settings(OOZE_DEF_CRAWLER, &crawler.def, {});
     crawler.goo = table.text("goo").value_or("");
-    crawler.mesh_file = table.text("mesh").value_or("");
-    crawler.rotation = table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0));
+    table.has("mesh");
+    const dvec3 rotation = table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0));
     crawler.stretch_curve = read_curve(table, "stretch_curve");
     crawler.release_curve = read_curve(table, "release_curve");
     crawler.errand = read_errand(table);
-    crawler.trail = read_trail(table, true, folder);
+    crawler.trail = read_trail(table, true, models.folder());
     table.finish();
     if (table.has("goo") && table.has("mesh"))
         crawler.source.refuse("mesh", "a crawler takes a mesh or a goo, not both");
     if (!table.has("mesh")) return crawler;
-    try {
-        crawler.mesh = import_mesh(folder / crawler.mesh_file, Paint::kKeep);
-    } catch (const BadInput& error) {
-        crawler.source.refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})",
-                                                  (folder / crawler.mesh_file).string(), error.what()));
-    }
-    crawler.mesh.turn(crawler.rotation);
-    const Material& most = choose_goo(crawler.mesh, table.has("look"));
+    crawler.model = models.read(table, {.rotation = rotation, .smooths_goo = true});
+    const Material& most = crawler.model->mesh.materials[crawler.model->main_material];
     if (crawler.trail && crawler.trail->def.tint[0] < 0 && crawler.trail->texture.pixels.empty() && most.color.a > 0 &&
         most.texture.pixels.empty())
         put3(sqrt(vec3(most.color)), crawler.trail->def.tint);

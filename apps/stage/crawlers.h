@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "stage/mesh.h"
-#include "stage/table_reader.h"
+#include "stage/models.h"
 
 namespace stage {
 
@@ -28,9 +27,7 @@ struct SceneCrawler {
     std::string name;
     OozeCrawlerDef def;
     std::string goo; ///< the name of that which it steers, if any
-    std::string mesh_file;
-    dvec3 rotation; ///< of its mesh, in degrees
-    Mesh mesh;
+    std::shared_ptr<const Model> model; ///< null for the built-in one
     std::vector<vec2> stretch_curve, release_curve;
     Errand errand;
     std::optional<SceneTrail> trail;
@@ -48,7 +45,7 @@ Errand read_errand(TableReader& table);
 /// From `trail`, which is a flag or a table.
 std::optional<SceneTrail> read_trail(TableReader& table, bool by_default, const std::filesystem::path& folder);
 /// All but its name, which must be asked for first.
-SceneCrawler read_crawler(TableReader& table, const std::filesystem::path& folder);
+SceneCrawler read_crawler(TableReader& table, ModelFiles& models);
 SceneLink read_link(TableReader& table);
 
 } // namespace stage

@@ -25,6 +25,8 @@ constexpr std::array<std::pair<const char*, Action>, 6> kDetails = {{{"seconds",
                                                                      {"within", Action::kTarget},
                                                                      {"normals", Action::kPath}}};
 
+constexpr std::array kSoftActions = {Action::kJump, Action::kPoke, Action::kImpulse, Action::kGrab, Action::kDrag, Action::kRelease};
+
 class EventReader {
 public:
     explicit EventReader(const EventContext& context) : context_(context) {}
@@ -39,6 +41,9 @@ public:
         if (event.action == Action::kMove && collider != context_.collider_names.end() && !collider->empty()) {
             event.action = Action::kMoveCollider;
             event.body = size_t(collider - context_.collider_names.begin());
+        } else if (is_for_soft(table, event)) {
+            event.is_for_soft = true;
+            event.body = table.has("body") ? find_body(table, "body", context_.soft_names, "soft body") : 0;
         } else {
             const std::vector<std::string>& names = event.is_for_goo() ? context_.goo_names : context_.crawler_names;
             event.body =
@@ -51,6 +56,15 @@ public:
     }
 
 private:
+    bool is_for_soft(TableReader& table, const Event& event) const {
+        const bool suits = std::ranges::count(kSoftActions, event.action) > 0;
+        const std::optional<std::string> name = table.text("body");
+        if (!name) return suits && context_.goo_names.empty() && context_.soft_names.size() == 1;
+        if (std::ranges::count(context_.soft_names, *name) == 0) return suits && context_.goo_names.empty() && !context_.soft_names.empty();
+        if (suits) return true;
+        table.source().refuse(event.key, event.key + " is not for a soft body, which takes jump, poke, impulse, grab, drag and release");
+    }
+
     static Action find_action(TableReader& table) {
         std::vector<const char*> found;
         std::ranges::copy_if(kActions, std::back_inserter(found), [&](const char* key) { return table.has(key); });
@@ -125,20 +139,20 @@ private:
                 if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
                 return;
             case Action::kTurn: event.vector = direction(table, key); return;
-            case Action::kTeleport: grabbed_.erase(event.body); return vector(kPlace);
-            case Action::kGrab: grabbed_.insert(event.body); return vector(kPlace);
+            case Action::kTeleport: grabbed_.erase({event.is_for_soft, event.body}); return vector(kPlace);
+            case Action::kGrab: grabbed_.insert({event.is_for_soft, event.body}); return vector(kPlace);
             case Action::kDrag:
-                if (!grabbed_.contains(event.body))
+                if (!grabbed_.contains({event.is_for_soft, event.body}))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
                 return vector(kPlace);
             case Action::kRelease:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
-                grabbed_.erase(event.body);
+                grabbed_.erase({event.is_for_soft, event.body});
         }
     }
 
     const EventContext& context_;
-    std::set<size_t> grabbed_;
+    std::set<std::pair<bool, size_t>> grabbed_; ///< whether it is soft, and its number
 };
 
 } // namespace

@@ -51,14 +51,15 @@ struct Event {
     std::optional<dvec3> through;
     ShapeChoice shape;
     Errand errand;
+    bool is_for_soft = false;
 
-    bool is_for_goo() const { return action < Action::kTarget; }
+    bool is_for_goo() const { return !is_for_soft && action < Action::kTarget; }
 };
 
 /// What reading events needs from the rest of the scene.
 struct EventContext {
     std::vector<std::string>& goo_names; ///< gets the halves of splits
-    std::vector<std::string> crawler_names, collider_names;
+    std::vector<std::string> soft_names, crawler_names, collider_names;
     std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;
     std::function<std::string(TableReader&, const std::string& key, const std::string& otherwise)> claim_name;

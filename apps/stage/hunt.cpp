@@ -9,61 +9,33 @@ OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullpt
 
 } // namespace
 
-Hunt::Hunt(const Scene& scene, OozeWorld* world, const std::vector<OozeGooId>& goos)
+Hunt::Hunt(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos)
     : world_(world), chases_(scene.crawlers.size()) {
     for (const SceneLink& link : scene.links) {
         OozeLinkId id;
         check(ooze_link_create(world, &link.def, &id), link.source);
     }
-    std::map<std::tuple<std::string, bool, double, double, double>, int32_t> models;
     for (const SceneCrawler& crawler : scene.crawlers) {
         OozeCrawlerDef def = crawler.def;
-        const std::tuple model(crawler.mesh_file, crawler.source.key_lines.contains("look"), crawler.rotation.x,
-                               crawler.rotation.y, crawler.rotation.z);
-        if (!crawler.mesh_file.empty())
-            def.model = models.contains(model) ? models[model] : models[model] = add_model(crawler);
+        if (crawler.model) def.model = wardrobe.number_of(*crawler.model, crawler.source);
         def.stretch_curve = view_of(crawler.stretch_curve);
         def.release_curve = view_of(crawler.release_curve);
         if (!crawler.goo.empty())
             def.goo = goos[std::ranges::find(scene.goo_names, crawler.goo) - scene.goo_names.begin()];
         check(ooze_crawler_create(world, &def, &crawlers_.emplace_back()), crawler.source);
         check(send(crawlers_.size() - 1, crawler.errand), crawler.source);
-        if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_.back(), {});
+        if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_.back(), {}, wardrobe);
     }
     for (size_t i = 0; i < scene.goos.size(); ++i) {
         if (const std::optional<SceneTrail>& trail = scene.goos[i].trail)
-            add_trail(scene.goos[i].name, *trail, {}, goos[i]);
+            add_trail(scene.goos[i].name, *trail, {}, goos[i], wardrobe);
     }
 }
 
-int32_t Hunt::add_texture(const Image& image, const Source& source) const {
-    int32_t texture = 0;
-    if (!image.pixels.empty())
-        check(ooze_world_add_texture(world_, image.pixels.data(), image.size.width, image.size.height, &texture),
-              source);
-    return texture;
-}
-
-int32_t Hunt::add_model(const SceneCrawler& crawler) const {
-    const Mesh& mesh = crawler.mesh;
-    std::vector<int32_t> textures;
-    textures.reserve(mesh.materials.size());
-    for (const Material& material : mesh.materials) textures.push_back(add_texture(material.texture, crawler.source));
-    std::vector<OozeModelPart> parts;
-    for (const Mesh::Part& part : mesh.parts) {
-        const vec4 color = mesh.materials[part.material].color;
-        parts.push_back({part.triangles, {color.r, color.g, color.b, color.a}, textures[part.material]});
-    }
-    const OozeModelDef def = {sizeof def, mesh.view(), &mesh.normals[0].x, &mesh.uvs[0].x, parts.data(), parts.size()};
-    int32_t model = 0;
-    check(ooze_world_add_model(world_, &def, &model), crawler.source, "mesh");
-    return model;
-}
-
-void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo) {
+void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo, const Wardrobe& wardrobe) {
     OozeTrailDef def = trail.def;
     def.crawler = crawler, def.goo = goo;
-    def.texture = add_texture(trail.texture, trail.source);
+    def.texture = wardrobe.add_texture(trail.texture, trail.source);
     check(ooze_trail_create(world_, &def, &trails_[name]), trail.source);
 }
 

@@ -3,20 +3,16 @@
 #include <functional>
 #include <map>
 
+#include "stage/extent.h"
 #include "stage/scene.h"
 
 namespace stage {
-
-/// World bounds, and the centre of mass of goo or else the middle of those.
-struct Extent {
-    dvec3 low, high, center;
-};
 
 /// A scene's crawlers, links and trails in the library. Crawlers are numbered as in the scene.
 class Hunt {
 public:
     /// `goos` are numbered as in the scene. Throws BadInput.
-    Hunt(const Scene& scene, OozeWorld* world, const std::vector<OozeGooId>& goos);
+    Hunt(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos);
 
     OozeResult send(size_t crawler, const Errand& errand);
     OozeResult stop(size_t crawler, const dvec3* face);
@@ -25,16 +21,14 @@ public:
 
     OozeCrawlerId id(size_t crawler) const { return crawlers_[crawler]; }
     OozeCrawlerState state(size_t crawler) const;
-    /// It lasts until this is called again.
+    /// It lasts until another is read.
     OozeSkin skin(size_t crawler) const;
     /// By the names of their makers.
     const std::map<std::string, OozeTrailId>& trails() const { return trails_; }
     std::span<const OozeTrailRung> rungs(OozeTrailId trail) const;
 
 private:
-    int32_t add_texture(const Image& image, const Source& source) const;
-    int32_t add_model(const SceneCrawler& crawler) const;
-    void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo);
+    void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo, const Wardrobe& wardrobe);
 
     OozeWorld* world_;
     std::vector<OozeCrawlerId> crawlers_;

@@ -30,21 +30,22 @@ public:
         scene_.render = read_render(root.table("render"));
         for (TableReader& table : root.tables("collider")) read_collider(table);
         for (TableReader& table : root.tables("goo")) read_goo(table);
+        for (TableReader& table : root.tables("soft")) read_soft(table);
         for (TableReader& table : root.tables("crawler")) read_crawler(table);
         for (TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
         std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
-        for (const char* key : {"soft", "sprite", "particles"}) {
+        for (const char* key : {"sprite", "particles"}) {
             if (root.has(key))
                 root.source().refuse(
                     key,
                     fmt::format(
-                        "this version of Ooze has no [[{}]]; it has [[goo]], [[crawler]], [[collider]] and [[event]]",
+                        "this version of Ooze has no [[{}]]; it has [[goo]], [[soft]], [[crawler]], [[collider]] and [[event]]",
                         key));
         }
         root.finish();
         scene_.events = read_events(std::move(events),
-                                    {scene_.goo_names, names_of(scene_.crawlers), names_of(scene_.colliders),
+                                    {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
                                      [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
                                      [&](const std::string& name) { return names_.contains(name); },
                                      [&](TableReader& table, const std::string& key, const std::string& otherwise) {
@@ -55,6 +56,7 @@ public:
         for (const Event& event : scene_.events) {
             if (event.action == Action::kTarget) check_target(event.source, event.body, event.errand);
         }
+        scene_.warnings = models_.warnings;
         warn_of_morphs_with_no_hold();
         read_camera(camera);
         return std::move(scene_);
@@ -159,9 +161,19 @@ private:
         scene_.goo_names.push_back(goo.name);
     }
 
+    void read_soft(TableReader& table) {
+        const std::string name = claim_name(table, "name", "");
+        for (SceneSoft& soft : read_softs(table, name, models_, scene_.world.seed ^ int(scene_.softs.size()))) {
+            if (soft.name != name) names_.erase(name);
+            if (soft.name != name && !names_.insert(soft.name).second)
+                table.source().refuse("name", fmt::format(R"(a copy would be named "{}", which is taken)", soft.name));
+            scene_.softs.push_back(std::move(soft));
+        }
+    }
+
     void read_crawler(TableReader& table) {
         const std::string name = claim_name(table, "name", "");
-        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, folder_));
+        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, models_));
         if (name.empty()) table.source().refuse("name", R"(each [[crawler]] needs a name, as in name = "hunter")");
         crawler.name = name;
         if (table.has("goo") && std::ranges::count(scene_.goo_names, crawler.goo) == 0) {
@@ -169,10 +181,6 @@ private:
                 "goo",
                 fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", crawler.goo,
                             scene_.goos.empty() ? "there is none" : fmt::to_string(fmt::join(scene_.goo_names, ", "))));
-        }
-        for (const Material& material : crawler.mesh.materials) {
-            if (!material.warning.empty())
-                scene_.warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
         }
     }
 
@@ -205,6 +213,7 @@ private:
     }
 
     std::filesystem::path folder_;
+    ModelFiles models_{folder_};
     Scene scene_{};
     std::set<std::string> names_;
 };

@@ -10,7 +10,7 @@
 #include "stage/errors.h"
 #include "stage/events.h"
 #include "stage/look.h"
-#include "stage/mesh.h"
+#include "stage/softs.h"
 
 namespace stage {
 
@@ -49,6 +49,7 @@ struct Scene {
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
     std::vector<std::string> goo_names; ///< of `goos`, and then of the halves that events split off
+    std::vector<SceneSoft> softs;
     std::vector<SceneCrawler> crawlers;
     std::vector<SceneLink> links;
     std::vector<Event> events;

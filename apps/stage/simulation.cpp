@@ -31,7 +31,9 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
         check(ooze_goo_create(world, &def, &goos_[i]), scene.goos[i].source);
     }
 
-    hunt_ = std::make_unique<Hunt>(scene, world, goos_);
+    Wardrobe wardrobe(world);
+    jellies_ = std::make_unique<Jellies>(scene, world, wardrobe);
+    hunt_ = std::make_unique<Hunt>(scene, world, wardrobe, goos_);
 
     for (const Event& event : scene.events) {
         if (event.action == Action::kSplit) heirs_[event.other] = event.body;
@@ -43,6 +45,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
 }
 
 OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
+    if (event.is_for_soft) return jellies_->carry_out(event);
     const OozeGooId id = event.is_for_goo() ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
@@ -106,6 +109,8 @@ Extent Simulation::extent_of(const std::string& name) const {
     if (const auto found = std::ranges::find(scene_.crawlers, name, &SceneCrawler::name);
         found != scene_.crawlers.end())
         return extent_of_crawler(size_t(found - scene_.crawlers.begin()));
+    if (const auto found = std::ranges::find(scene_.softs, name, &SceneSoft::name); found != scene_.softs.end())
+        return extent_of_soft(size_t(found - scene_.softs.begin()));
     const OozeColliderState state =
         collider(size_t(std::ranges::find(scene_.colliders, name, &SceneCollider::name) - scene_.colliders.begin()));
     return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};
@@ -113,11 +118,12 @@ Extent Simulation::extent_of(const std::string& name) const {
 
 Extent Simulation::extent_of_crawler(size_t index) const {
     if (!scene_.crawlers[index].goo.empty()) return extent_of(scene_.crawlers[index].goo);
-    const OozeSkin skin = hunt_->skin(index);
-    dvec3 low = make_vec3(skin.positions), high = low;
-    for (size_t i = 0; i < skin.vertex_count; ++i)
-        low = min(low, make_vec3(skin.positions + 3 * i)), high = max(high, make_vec3(skin.positions + 3 * i));
-    return {low, high, (low + high) / 2.0};
+    return extent_of_skin(hunt_->skin(index));
+}
+
+Extent Simulation::extent_of_soft(size_t index) const {
+    const OozeSoftState state = jellies_->state(index);
+    return {make_vec3(state.min), make_vec3(state.max), make_vec3(state.center)};
 }
 
 Extent Simulation::resting_extent_of(const std::string& name) const {

@@ -4,6 +4,7 @@
 
 #include "stage/handles.h"
 #include "stage/hunt.h"
+#include "stage/jellies.h"
 
 namespace stage {
 
@@ -37,9 +38,11 @@ public:
     /// Each lasts until it is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
+    const Jellies& jellies() const { return *jellies_; }
     const Hunt& hunt() const { return *hunt_; }
     /// Of a body of any kind. A crawler that steers goo has that goo's.
     Extent extent_of(const std::string& name) const;
+    Extent extent_of_soft(size_t index) const;
     Extent extent_of_crawler(size_t index) const;
 
     /// About events that could not be carried out.
@@ -54,6 +57,7 @@ private:
     WorldHandle world_;
     std::vector<OozeColliderId> colliders_;
     std::vector<OozeGooId> goos_;
+    std::unique_ptr<Jellies> jellies_;
     std::unique_ptr<Hunt> hunt_;
     std::vector<size_t> heirs_;
     std::vector<int32_t> shapes_; ///< for each event

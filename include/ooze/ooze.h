@@ -70,7 +70,7 @@ typedef struct OozeWorldDef {
     int32_t seed;
     int32_t backend; /* OozeBackend */
     int32_t threads; /* 0: ooze_default_threads() */
-    int32_t sleep;   /* nonzero: goo at rest is not simulated */
+    int32_t sleep;   /* nonzero: bodies at rest are not simulated */
     int32_t reserved;
 } OozeWorldDef;
 
@@ -80,11 +80,13 @@ typedef struct OozeWorldStats {
     uint64_t level_memory; /* bytes held for the colliders' triangles */
     double step_ms;        /* of the newest finished step, on the processor that ran it */
     float cell_size;
-    int32_t substeps;      /* the most that any goo took in the last step; 0 if all slept */
+    int32_t substeps;      /* the most that any goo or soft body took in the last step; 0 if all slept */
     int32_t slowed_steps;  /* steps so far in which max_substeps may have limited some goo's speed */
     int32_t stalled_steps; /* steps so far in which GPU goo waited for a larger grid */
     uint64_t crawl_memory; /* bytes held for navigation meshes and trails */
     double crawl_ms;       /* that crawlers and trails took in the last step, on the CPU */
+    uint64_t soft_memory;  /* bytes held for soft bodies' points and contacts */
+    double soft_ms;        /* that they took in the last step */
 } OozeWorldStats;
 
 typedef struct OozePassTime {
@@ -352,6 +354,98 @@ OOZE_API void ooze_model_def_init(OozeModelDef* def, size_t size);
 /* Model 0 is a built-in blob with eyes. */
 OOZE_API OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32_t* model);
 
+/* A model as it is deformed. Its vertices and triangles keep their order. It lasts until the next is read from its
+ * world. */
+typedef struct OozeSkin {
+    const double* positions; /* x, y, z of each vertex */
+    const float* normals;
+    const float* uvs;
+    const uint32_t* indices; /* three for each triangle */
+    size_t vertex_count;
+    size_t triangle_count;
+} OozeSkin;
+
+/* ---- Soft bodies: point masses and springs, on the CPU ---- */
+
+/* Zero is no soft body. The id of a destroyed one is refused for ever. */
+typedef struct OozeSoftId {
+    uint32_t index, generation;
+} OozeSoftId;
+
+typedef enum OozeSoftShape { OOZE_SOFT_BOX = 0, OOZE_SOFT_SPHERE = 1, OOZE_SOFT_MODEL = 2 } OozeSoftShape;
+
+typedef struct OozeSoftDef {
+    size_t size;
+    double position[3];   /* of its model's origin, or of a box's or a sphere's centre */
+    float orientation[4]; /* quaternion x, y, z, w */
+    float velocity[3];
+    int32_t shape;     /* OozeSoftShape */
+    float box[3];      /* full size */
+    float sphere;      /* radius */
+    int32_t divisions; /* of a box's or a sphere's edges; 0 gives them 8 and 162 points */
+    int32_t model;
+    float scale;
+    int32_t max_points;    /* a mesh with more is carried by a coarser one */
+    float mass;            /* kg; the preset is that of as much water */
+    float stiffness;       /* 0 to 1, which feels the same at any size, mass and fineness */
+    float spring_constant; /* N/m; the preset comes from `stiffness` */
+    float damping;         /* the share of critical damping that its wobble has */
+    float friction;
+    int32_t visible; /* zero: the library does not draw it */
+    float color[4];  /* linear; an opaque coat, which covers its model's paint by its alpha */
+    int32_t look;    /* OozeLook; this and the rest are as for goo */
+    float absorption[3];
+    float scattering;
+    float ior;
+    float dispersion;
+    float roughness;
+    float emission[3];
+    int32_t reserved;
+} OozeSoftDef;
+
+/* Of its points. The skin that they carry may differ a little. */
+typedef struct OozeSoftState {
+    double center[3];
+    double min[3], max[3];
+    double volume;        /* m^3, with any holes capped */
+    double mass;          /* kg */
+    float orientation[4]; /* the turn of its model that fits it best */
+    float velocity[3];
+    int32_t grounded; /* nonzero while it rests on a collider or on another soft body */
+    int32_t asleep;
+    int32_t reserved;
+} OozeSoftState;
+
+/* What its mesh was made into. */
+typedef struct OozeSoftNetwork {
+    double spring_constant; /* N/m, while nothing rests on it */
+    int32_t points;
+    int32_t is_coarser; /* nonzero: they are fewer than the mesh's own */
+    int32_t caps;       /* triangles that were added, to close holes */
+    int32_t edge_springs;
+    int32_t face_springs; /* added across flat faces */
+    int32_t braces;       /* springs that were added where it could fold */
+} OozeSoftNetwork;
+
+OOZE_API void ooze_soft_def_init(OozeSoftDef* def, size_t size);
+/* The first of a mesh works out its springs, which is slow. The rest share them, at any scale. */
+OOZE_API OozeResult ooze_soft_create(OozeWorld* world, const OozeSoftDef* def, OozeSoftId* id);
+OOZE_API OozeResult ooze_soft_destroy(OozeWorld* world, OozeSoftId id);
+OOZE_API OozeResult ooze_soft_get_state(OozeWorld* world, OozeSoftId id, OozeSoftState* state, size_t size);
+OOZE_API OozeResult ooze_soft_get_network(OozeWorld* world, OozeSoftId id, OozeSoftNetwork* network, size_t size);
+/* Deforms its mesh on the CPU; gpu.h has the GPU's way. */
+OOZE_API OozeResult ooze_soft_read_skin(OozeWorld* world, OozeSoftId id, OozeSkin* skin, size_t size);
+
+/* Each of these wakes it. The first five are as for goo. */
+OOZE_API OozeResult ooze_soft_apply_impulse(OozeWorld* world, OozeSoftId id, const float impulse[3]);
+OOZE_API OozeResult ooze_soft_poke(OozeWorld* world, OozeSoftId id, const double point[3], float strength);
+OOZE_API OozeResult ooze_soft_grab(OozeWorld* world, OozeSoftId id, const double point[3]);
+OOZE_API OozeResult ooze_soft_drag(OozeWorld* world, OozeSoftId id, const double point[3]);
+OOZE_API OozeResult ooze_soft_release(OozeWorld* world, OozeSoftId id);
+/* Fixes its points within `radius` of a place, or else the nearest, where they are; and frees them. */
+OOZE_API OozeResult ooze_soft_pin(OozeWorld* world, OozeSoftId id, const double point[3], float radius);
+OOZE_API OozeResult ooze_soft_unpin(OozeWorld* world, OozeSoftId id, const double point[3], float radius);
+
 /* ---- Crawlers: slimes that find their own way over the colliders, with +Y up ---- */
 
 /* Zero is no crawler. The id of a destroyed one is refused for ever. */
@@ -411,22 +505,12 @@ typedef struct OozeCrawlerState {
     int32_t status; /* OozeCrawlStatus */
 } OozeCrawlerState;
 
-/* A model as it is deformed. Its vertices and triangles keep their order. */
-typedef struct OozeSkin {
-    const double* positions; /* x, y, z of each vertex */
-    const float* normals;
-    const float* uvs;
-    const uint32_t* indices; /* three for each triangle */
-    size_t vertex_count;
-    size_t triangle_count;
-} OozeSkin;
-
 OOZE_API void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size);
 /* The first of a size builds a navigation mesh, which is slow. Add the colliders first. */
 OOZE_API OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id);
 OOZE_API OozeResult ooze_crawler_destroy(OozeWorld* world, OozeCrawlerId id);
 OOZE_API OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawlerState* state, size_t size);
-/* Deforms its mesh on the CPU; gpu.h has the GPU's way. It lasts until this is next called on this world. */
+/* Deforms its mesh on the CPU; gpu.h has the GPU's way. */
 OOZE_API OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size);
 
 /* Each of these takes effect when its stride ends. */
@@ -509,7 +593,8 @@ typedef enum OozeDefKind {
     OOZE_DEF_GOO = 2,
     OOZE_DEF_CRAWLER = 3,
     OOZE_DEF_LINK = 4,
-    OOZE_DEF_TRAIL = 5
+    OOZE_DEF_TRAIL = 5,
+    OOZE_DEF_SOFT = 6
 } OozeDefKind;
 
 typedef enum OozeSettingType {

@@ -1,6 +1,7 @@
 #include <ooze/ooze.h>
 
 #include "api/arguments.h"
+#include "api/skins.h"
 #include "crawl/skin.h"
 
 using namespace ooze;
@@ -55,19 +56,8 @@ OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* 
         const Hunter& hunter = world_of(world).crawlers()[id];
         const Models& models = world->world.models();
         const Model& model = models.get(hunter.model());
-        OozeWorld::Skin& lent = world->skin = {};
-        for (const Vertex& vertex : crawl::deform(
-                 hunter.crawler.pose(model), std::span(models.vertices()).subspan(model.first_vertex, model.vertices),
-                 world->world.probe())) {
-            lent.positions.push_back(hunter.crawler.footing().point + dvec3(vertex.position));
-            lent.normals.push_back(vertex.normal);
-            lent.uvs.emplace_back(vertex.u, vertex.v);
-        }
-        for (const uvec4& triangle : std::span(models.triangles()).subspan(model.first_triangle, model.triangles))
-            lent.indices.insert(lent.indices.end(), {triangle.x, triangle.y, triangle.z});
-        give(OozeSkin{&lent.positions[0].x, &lent.normals[0].x, &lent.uvs[0].x, lent.indices.data(),
-                      lent.positions.size(), lent.indices.size() / 3},
-             skin, size);
+        const auto vertices = crawl::deform(hunter.crawler.pose(model), models.vertices_of(model), world->world.probe());
+        give(lend_skin(*world, model, vertices, hunter.crawler.footing().point), skin, size);
     });
 }
 

@@ -13,7 +13,7 @@ namespace {
 Error refusal(const std::string& why) { return {OOZE_BAD_ARGUMENT, "the model " + why, "mesh"}; }
 
 /// Vertices at one place share a smoothed normal, so that seams in the texture do not show.
-std::vector<Vertex> vertices_of(const OozeModelDef& def, vec3 center, float outward) {
+std::vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outward) {
     const OozeMesh& mesh = def.mesh;
     const auto place = [&](size_t vertex) { return load3(mesh.positions + 3 * vertex); };
     const auto key = [](vec3 p) { return std::array{p.x, p.y, p.z}; };
@@ -75,7 +75,7 @@ int Models::add(const OozeModelDef& def) {
         model.girth = max(model.girth, max_of(vec3(level_length(a), level_length(b), level_length(c))));
     }
     model.is_inside_out = volume < 0;
-    std::vector<Vertex> vertices = vertices_of(def, soup.center, model.is_inside_out ? -1 : 1);
+    std::vector<Vertex> vertices = checked_vertices(def, soup.center, model.is_inside_out ? -1 : 1);
     // Triangles of no area count for nothing.
     for (Vertex& vertex : vertices) vertex.position = clamp(vertex.position, model.bounds.low, model.bounds.high);
 

@@ -26,6 +26,13 @@ public:
     /// Throws for a number that was not handed out.
     const Model& get(int number) const;
 
+    std::span<const Vertex> vertices_of(const Model& model) const {
+        return std::span(vertices_).subspan(model.first_vertex, model.vertices);
+    }
+    std::span<const uvec4> triangles_of(const Model& model) const {
+        return std::span(triangles_).subspan(model.first_triangle, model.triangles);
+    }
+
     const std::vector<Vertex>& vertices() const { return vertices_; }
     /// Three of its model's vertices, and then a paint.
     const std::vector<uvec4>& triangles() const { return triangles_; }

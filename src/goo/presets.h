@@ -31,6 +31,20 @@ Substance substance_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
 Handling handling_of(const OozeGooDef& def);
 
+/// For any other definition with the keys of a look.
+template <class Def>
+Look look_for(const Def& def, double volume) {
+    OozeGooDef goo = {.volume = float(volume),
+                      .look = def.look,
+                      .scattering = def.scattering,
+                      .ior = def.ior,
+                      .dispersion = def.dispersion,
+                      .roughness = def.roughness};
+    store3(load3(def.absorption), goo.absorption);
+    store3(load3(def.emission), goo.emission);
+    return look_of(goo);
+}
+
 /// Thin enough for a body to flow into a new shape in a fraction of a second.
 double melted_viscosity(const GooBody& body);
 

@@ -3,22 +3,6 @@
 #include <fmt/core.h>
 
 namespace ooze {
-namespace {
-
-Look look_of(const OozeCrawlerDef& def, double radius) {
-    // The built-in blob holds as much as a ball of 0.85 of its radius.
-    OozeGooDef goo = {.volume = float(4 * kPi / 3 * std::pow(0.85 * radius, 3)),
-                      .look = def.look,
-                      .scattering = def.scattering,
-                      .ior = def.ior,
-                      .dispersion = def.dispersion,
-                      .roughness = def.roughness};
-    store3(load3(def.absorption), goo.absorption);
-    store3(load3(def.emission), goo.emission);
-    return ooze::look_of(goo);
-}
-
-} // namespace
 
 Crawlers::Crawlers(const Probe& probe, const Models& models, Goos& goos, Threads& threads)
     : probe_(probe), models_(models), goos_(goos), navigation_(probe.level(), threads) {}
@@ -64,8 +48,9 @@ OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
         if (!build.is_steered) root = navigator->position();
     }
     crawl::Crawler crawler(def, build, std::move(navigator), root);
-    Hunter& hunter =
-        hunters_.emplace_back(Hunter{ids_.append(), def, std::move(crawler), look_of(def, build.walker.radius)});
+    // The built-in blob holds as much as a ball of 0.85 of its radius.
+    const Look look = look_for(def, 4 * kPi / 3 * std::pow(0.85 * build.walker.radius, 3));
+    Hunter& hunter = hunters_.emplace_back(Hunter{ids_.append(), def, std::move(crawler), look});
     hunter.def.stretch_curve = hunter.def.release_curve = {};
     return hunter.id;
 }

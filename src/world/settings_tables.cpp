@@ -15,6 +15,7 @@ constexpr double kPreset = OOZE_FROM_PRESET;
 
 constexpr std::array kBackends = {"cpu", "gpu"};
 constexpr std::array kColliderShapes = {"box", "sphere", "mesh"};
+constexpr std::array kSoftShapes = {"box", "sphere", "model"};
 constexpr std::array kShapes = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
 constexpr std::array kMaterials = {"slime", "jelly", "honey", "water", "putty"};
 constexpr std::array kLooks = {"teal", "water", "honey", "oil", "milky", "opaque"};
@@ -54,7 +55,7 @@ constexpr std::array kWorld = {
     NUMBER(OozeWorldDef, seed, "", INT32_MIN, INT32_MAX, "Seeds every random choice", 1),
     CHOICE(OozeWorldDef, backend, kBackends, "Which processor simulates goo"),
     NUMBER(OozeWorldDef, threads, "", 0, 1024, "Threads for the CPU; 0 takes them all", 0),
-    SWITCH(OozeWorldDef, sleep, "Goo at rest stops being simulated, until it is touched or commanded", 1),
+    SWITCH(OozeWorldDef, sleep, "A body at rest stops being simulated, until it is touched or commanded", 1),
 };
 
 constexpr std::array kCollider = {
@@ -92,6 +93,26 @@ constexpr std::array kGoo = {
     NUMBER(OozeGooDef, air_control, "", 0, 1, "The share of that which it has in the air", 0.4),
     NUMBER(OozeGooDef, jump_buffer, "s", 0, 10, "How long a jump that is asked for in the air waits for the ground", 0.15),
     NUMBER(OozeGooDef, jump_grace, "s", 0, 10, "How long after leaving a ledge it can still jump", 0.1),
+};
+
+constexpr std::array kSoft = {
+    CHOICE(OozeSoftDef, shape, kSoftShapes, "Which of box, sphere and model is used"),
+    NUMBER(OozeSoftDef, box, "m", 0, 1e3, "Full size of a box", 0.5, 0.5, 0.5),
+    NUMBER(OozeSoftDef, sphere, "m", 5e-4, 500, "Radius of a sphere", 0.25),
+    NUMBER(OozeSoftDef, divisions, "", 0, 32, "Of a box's or a sphere's edges; 0 gives them 8 and 162 points", 0),
+    NUMBER(OozeSoftDef, scale, "", 1e-9, 1e9, "Multiplies its size", 1),
+    NUMBER(OozeSoftDef, position, "m", -kFar, kFar, "Where its own origin is", 0, 0.5, 0),
+    NUMBER(OozeSoftDef, orientation, "", -1.001, 1.001, "Quaternion x, y, z, w", 0, 0, 0, 1),
+    NUMBER(OozeSoftDef, velocity, "m/s", -kFast, kFast, "At the start", 0),
+    NUMBER(OozeSoftDef, max_points, "", 8, 512, "A mesh with more is carried by a coarser one", 200),
+    NUMBER(OozeSoftDef, mass, "kg", 1e-9, 1e12, "Shared by its points", kPreset),
+    NUMBER(OozeSoftDef, stiffness, "", 0, 1, "From limp to rubbery, with the same feel at any size, mass and fineness", 0.5),
+    NUMBER(OozeSoftDef, spring_constant, "N/m", 1e-9, 1e15, "Of every spring, in place of stiffness", kPreset),
+    NUMBER(OozeSoftDef, damping, "", 0, 10, "The share of critical damping that its wobble has", 0.1),
+    NUMBER(OozeSoftDef, friction, "", 0, 1e3, "Coulomb friction; a contact has the geometric mean of its two sides'", 0.5),
+    SWITCH(OozeSoftDef, visible, "The library draws its mesh", 1),
+    NUMBER(OozeSoftDef, color, "", 0, 1e4, "An opaque coat, which covers its model's paint by its alpha", 0),
+    LOOK(OozeSoftDef),
 };
 
 constexpr std::array kCrawler = {
@@ -137,6 +158,7 @@ SettingsTable settings_of(OozeDefKind kind) {
         case OOZE_DEF_CRAWLER: return kCrawler;
         case OOZE_DEF_LINK: return kLink;
         case OOZE_DEF_TRAIL: return kTrail;
+        case OOZE_DEF_SOFT: return kSoft;
     }
     return {};
 }

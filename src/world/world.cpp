@@ -28,7 +28,8 @@ World::World(const OozeWorldDef& def)
       threads_(def.threads),
       queue_(def.gpu != nullptr ? std::make_unique<gpu::Queue>(*def.gpu) : nullptr),
       level_(def),
-      goos_(def, make_solver(def, threads_, queue_.get())) {
+      goos_(def, make_solver(def, threads_, queue_.get())),
+      softs_(def, models_, threads_) {
     crawl::add_blob(models_);
 }
 
@@ -51,6 +52,7 @@ void World::take_step() {
     };
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     goos_.step(level_, profiling_);
+    soft_ms_ = milliseconds_of([&] { softs_.step(level_); });
     level_.advance(OOZE_STEP_SECONDS);
     ++steps_;
     crawl_ms_ += milliseconds_of([&] { trails_.step(double(steps_) * OOZE_STEP_SECONDS); });
@@ -63,17 +65,20 @@ OozeWorldStats World::stats() const {
             .level_memory = level_.memory(),
             .step_ms = report.step_ms,
             .cell_size = float(goos_.cell_size()),
-            .substeps = report.substeps,
+            .substeps = max(report.substeps, softs_.solver().substeps()),
             .slowed_steps = report.slowed_steps,
             .stalled_steps = report.stalled_steps,
             .crawl_memory = crawlers_.navigation().memory() + trails_.memory(),
-            .crawl_ms = crawl_ms_};
+            .crawl_ms = crawl_ms_,
+ .soft_memory = softs_.solver().memory(),
+ .soft_ms = soft_ms_};
 }
 
 OozeColliderId World::add_collider(const OozeColliderDef& def) {
     level_.add(def);
     const OozeColliderId id = collider_ids_.append();
     if (goos_.count() > 0) goos_.disturb(level_.bounds(index_of(id)));
+    softs_.solver().disturb(level_.collider(index_of(id)).rough_bounds());
     crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
     return id;
 }
@@ -87,6 +92,7 @@ void World::set_motion(OozeColliderId id, vec3 velocity, vec3 spin_degrees) {
 
 void World::remove_collider(OozeColliderId id) {
     goos_.disturb(level_.bounds(index_of(id)));
+    softs_.solver().disturb(level_.collider(index_of(id)).rough_bounds());
     crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
     level_.remove(index_of(id));
     collider_ids_.erase(id);

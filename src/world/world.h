@@ -7,6 +7,7 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
+#include "world/softs.h"
 #include "world/trails.h"
 
 namespace ooze {
@@ -31,6 +32,7 @@ public:
     Goos& goos() { return goos_; }
     const Probe& probe() const { return probe_; }
     Models& models() { return models_; }
+    Softs& softs() { return softs_; }
     Crawlers& crawlers() { return crawlers_; }
     Trails& trails() { return trails_; }
 
@@ -44,6 +46,7 @@ private:
     double unspent_seconds_ = 0;
     uint64_t steps_ = 0;
     double crawl_ms_ = 0; ///< of the last step, with the trails
+    double soft_ms_ = 0;
     bool profiling_ = false;
 
     Threads threads_;
@@ -52,6 +55,7 @@ private:
     Probe probe_{level_};
     Models models_;
     Goos goos_;
+    Softs softs_;
     Crawlers crawlers_{probe_, models_, goos_, threads_};
     Trails trails_{probe_, models_, goos_, crawlers_};
     IdPool<OozeColliderId> collider_ids_{"collider"};

@@ -15,13 +15,7 @@ std::vector<dvec3> Chase::skin(size_t crawler) const {
     return points;
 }
 
-double Chase::skin_volume() const {
-    const OozeSkin skin = simulation.hunt().skin(0);
-    const auto corner = [&](size_t i) { return make_vec3(skin.positions + size_t(3) * skin.indices[i]) - root(); };
-    double sum = 0;
-    for (size_t i = 0; i < 3 * skin.triangle_count; i += 3) sum += dot(corner(i), cross(corner(i + 1), corner(i + 2)));
-    return sum / 6;
-}
+double Chase::skin_volume() const { return stage::volume_of_skin(simulation.hunt().skin(0), root()); }
 
 std::vector<OozeTrailRung> Chase::rungs(const std::string& name) const {
     const std::span<const OozeTrailRung> rungs = simulation.hunt().rungs(simulation.hunt().trails().at(name));

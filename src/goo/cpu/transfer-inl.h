@@ -8,10 +8,15 @@
 #define OOZE_GOO_CPU_TRANSFER_INL_H
 #endif
 
-#include "goo/cpu/lanes-inl.h"
+#include "core/lanes-inl.h"
+#include "goo/cpu/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ooze::cpu::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
+
+#include "goo/material.glsl"
 
 constexpr int kRowVectors = divide_up(12, kLanes);
 constexpr int kStepY = 8 * 4, kStepZ = 64 * 4; // floats in a tile

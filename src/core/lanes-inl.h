@@ -1,17 +1,17 @@
-// A float in each SIMD lane, with the arithmetic that material.glsl needs. Included once for each Highway target.
-#if defined(OOZE_GOO_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef OOZE_GOO_CPU_LANES_INL_H
-#undef OOZE_GOO_CPU_LANES_INL_H
+// A float in each SIMD lane, with its arithmetic. Included once for each Highway target.
+#if defined(OOZE_CORE_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef OOZE_CORE_LANES_INL_H
+#undef OOZE_CORE_LANES_INL_H
 #else
-#define OOZE_GOO_CPU_LANES_INL_H
+#define OOZE_CORE_LANES_INL_H
 #endif
 
 #include <hwy/highway.h>
 
-#include "goo/cpu/kernels.h"
+#include "core/shared.glsl"
 
 HWY_BEFORE_NAMESPACE();
-namespace ooze::cpu::HWY_NAMESPACE {
+namespace ooze::simd::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::ScalableTag<float>;
@@ -97,9 +97,7 @@ SHARED Real add_parts(const Real* vectors) {
     }
 }
 
-#include "goo/material.glsl"
-
-} // namespace ooze::cpu::HWY_NAMESPACE
+} // namespace ooze::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

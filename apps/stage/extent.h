@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ooze/ooze.h>
+
+#include "stage/vectors.h"
+
+namespace stage {
+
+/// World bounds, and the centre of mass, or else the middle of those.
+struct Extent {
+    dvec3 low, high, center;
+};
+
+inline Extent extent_of_skin(const OozeSkin& skin) {
+    dvec3 low = make_vec3(skin.positions), high = low;
+    for (size_t i = 0; i < skin.vertex_count; ++i)
+        low = min(low, make_vec3(skin.positions + 3 * i)), high = max(high, make_vec3(skin.positions + 3 * i));
+    return {low, high, (low + high) / 2.0};
+}
+
+/// Of the cones from a point to its triangles, which for a closed skin is the same from any point.
+inline double volume_of_skin(const OozeSkin& skin, dvec3 apex) {
+    const auto corner = [&](size_t i) { return make_vec3(skin.positions + size_t(3) * skin.indices[i]) - apex; };
+    double sum = 0;
+    for (size_t i = 0; i < 3 * skin.triangle_count; i += 3) sum += dot(corner(i), cross(corner(i + 1), corner(i + 2)));
+    return sum / 6;
+}
+
+} // namespace stage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "stage/scene.h"
+
+namespace stage {
+
+/// A scene's soft bodies in the library, numbered as in the scene.
+class Jellies {
+public:
+    /// Throws BadInput.
+    Jellies(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe);
+
+    OozeResult carry_out(const Event& event) const;
+
+    OozeSoftId id(size_t soft) const { return ids_[soft]; }
+    OozeSoftState state(size_t soft) const;
+    OozeSoftNetwork network(size_t soft) const;
+    /// It lasts until another is read.
+    OozeSkin skin(size_t soft) const;
+    /// A line for each table of the scene, on what its mesh was made into.
+    std::vector<std::string> describe() const;
+
+private:
+    const Scene& scene_;
+    OozeWorld* world_;
+    std::vector<OozeSoftId> ids_;
+};
+
+} // namespace stage

@@ -1,0 +1,81 @@
+#include "stage/models.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace stage {
+namespace {
+
+size_t main_material_of(const Mesh& mesh) {
+    std::vector<double> areas(mesh.materials.size());
+    const uint32_t* corners = mesh.indices.data();
+    for (const Mesh::Part& part : mesh.parts) {
+        for (size_t i = 0; i < part.triangles; ++i, corners += 3) {
+            const vec3 first = mesh.positions[corners[0]];
+            areas[part.material] += length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
+        }
+    }
+    return size_t(std::ranges::max_element(areas) - areas.begin());
+}
+
+void forget_normals(Mesh& mesh, size_t material) {
+    const uint32_t* corners = mesh.indices.data();
+    for (const Mesh::Part& part : mesh.parts) {
+        for (size_t i = 0; i < 3 * part.triangles; ++i, ++corners) {
+            if (part.material == material) mesh.normals[*corners] = vec3(0);
+        }
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatment& treatment) {
+    const std::filesystem::path path = folder_ / table.text("mesh").value_or("");
+    const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
+    std::shared_ptr<const Model>& known = known_[fmt::format(
+        "{} {} {} {} {}", text_of(treatment.scale), text_of(treatment.rotation), treatment.smooths_goo, table.has("look"), path.string())];
+    if (known) return known;
+    Mesh mesh;
+    try {
+        mesh = import_mesh(path, Paint::kKeep);
+    } catch (const BadInput& error) {
+        table.source().refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})", path.string(), error.what()));
+    }
+    mesh.scale(treatment.scale), mesh.turn(treatment.rotation);
+    for (const Material& material : mesh.materials) {
+        if (!material.warning.empty()) warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
+    }
+    const size_t main = main_material_of(mesh);
+    if (table.has("look") || mesh.materials[main].is_blank) {
+        mesh.materials[main].color = {1, 1, 1, 0};
+        if (treatment.smooths_goo) forget_normals(mesh, main);
+    }
+    return known = std::make_shared<Model>(Model{std::move(mesh), main});
+}
+
+int32_t Wardrobe::add_texture(const Image& image, const Source& source) const {
+    int32_t texture = 0;
+    if (!image.pixels.empty())
+        check(ooze_world_add_texture(world_, image.pixels.data(), image.size.width, image.size.height, &texture), source);
+    return texture;
+}
+
+int32_t Wardrobe::number_of(const Model& model, const Source& source) {
+    if (numbers_.contains(&model)) return numbers_[&model];
+    const Mesh& mesh = model.mesh;
+    std::vector<int32_t> textures;
+    textures.reserve(mesh.materials.size());
+    for (const Material& material : mesh.materials) textures.push_back(add_texture(material.texture, source));
+    std::vector<OozeModelPart> parts;
+    for (const Mesh::Part& part : mesh.parts) {
+        const vec4 color = mesh.materials[part.material].color;
+        parts.push_back({part.triangles, {color.r, color.g, color.b, color.a}, textures[part.material]});
+    }
+    const OozeModelDef def = {sizeof def, mesh.view(), &mesh.normals[0].x, &mesh.uvs[0].x, parts.data(), parts.size()};
+    int32_t number = 0;
+    check(ooze_world_add_model(world_, &def, &number), source, "mesh");
+    return numbers_[&model] = number;
+}
+
+} // namespace stage

@@ -1,0 +1,52 @@
+// Painted meshes, each read once and given to the library once.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "stage/mesh.h"
+#include "stage/table_reader.h"
+
+namespace stage {
+
+struct Model {
+    Mesh mesh;
+    size_t main_material; ///< that covers most of it
+};
+
+class ModelFiles {
+public:
+    /// What is done to a file's mesh.
+    struct Treatment {
+        dvec3 scale{1}, rotation{0};
+        bool smooths_goo = false;
+    };
+
+    explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    /// The table's `mesh`. If that has a `look`, the main material gives way to it. Throws BadInput.
+    std::shared_ptr<const Model> read(TableReader& table, const Treatment& treatment);
+
+    const std::filesystem::path& folder() const { return folder_; }
+    std::vector<std::string> warnings;
+
+private:
+    std::filesystem::path folder_;
+    std::map<std::string, std::shared_ptr<const Model>> known_;
+};
+
+/// These throw BadInput, and blame `source`.
+class Wardrobe {
+public:
+    explicit Wardrobe(OozeWorld* world) : world_(world) {}
+
+    /// 0 for an empty image.
+    int32_t add_texture(const Image& image, const Source& source) const;
+    int32_t number_of(const Model& model, const Source& source);
+
+private:
+    OozeWorld* world_;
+    std::map<const Model*, int32_t> numbers_;
+};
+
+} // namespace stage

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <glm/ext/quaternion_float.hpp>
+#include <optional>
+
+#include "soft/finder.h"
+
+namespace ooze::soft {
+
+struct Motion {
+    vec3 center, velocity, spin;
+
+    vec3 velocity_at(vec3 place) const { return velocity + cross(spin, place - center); }
+};
+
+/// One soft body's points, and all that acts within it. SI units.
+class Body {
+public:
+    struct Settings {
+        double size; ///< of its longest side
+        double mass;
+        double stiffness;                      ///< see OozeSoftDef
+        std::optional<double> spring_constant; ///< in place of that
+        double damping;
+        float friction;
+    };
+
+    /// `form` must outlive it.
+    Body(const Form& form, const Settings& settings, dvec3 center, glm::quat turn, vec3 velocity);
+
+    const Form& form() const { return *form_; }
+    const Settings& settings() const { return settings_; }
+    double spring_constant() const { return spring_constant_; }
+    /// The gap that it keeps from triangles.
+    float clearance() const { return float(0.002 * settings_.size); }
+    /// The speed of a fall from half of its size, by which others are judged.
+    float pace() const { return pace_; }
+    /// The most at which it leaves what it started in.
+    float relief_speed() const { return 0.3f * pace_; }
+    /// A fall is the time that its size takes at its pace.
+    float falls_in_step() const { return float(OOZE_STEP_SECONDS * pace_ / settings_.size); }
+
+    // As of the last measure().
+    dvec3 origin() const { return origin_; }
+    vec3 center() const { return center_; } ///< from its origin
+    Box<double> bounds() const { return {origin_ + dvec3(bounds_.low), origin_ + dvec3(bounds_.high)}; }
+    vec3 velocity() const { return velocity_; }
+    float top_speed() const { return top_speed_; }
+    /// No point should go faster in the next step, unless it is hit.
+    float likely_speed() const { return likely_speed_; }
+    Figure figure() { return {&form_->hull, points_.data(), bounds_}; }
+
+    std::span<Point> points() { return points_; }
+    std::span<const Point> points() const { return points_; }
+    vec3 velocity_of(const Point& point) const { return (point.position - point.last) / substep_; }
+    /// The part of its motion that does not change its shape.
+    Motion rigid_motion() const;
+    double volume() const;
+    /// The turn of its form that fits it best.
+    glm::quat orientation() const;
+
+    // Commands. Each wakes it.
+    void add_velocity(vec3 change);
+    void poke(dvec3 point, float strength);
+    /// The points within `radius`, or else the nearest.
+    void pin(dvec3 point, double radius, bool is_pinned);
+    void grab(dvec3 point);
+    void drag(dvec3 point);
+    void release();
+    bool is_grabbed() const { return grip_.has_value(); }
+
+    int substeps_needed() const;
+    /// Sets the length of its substeps.
+    Lane start_step(int substeps, vec3 gravity);
+    /// In each substep, after its springs.
+    void apply_pulls() {
+        if (unfolding_ > 0) unfold();
+        if (finger_) press();
+        if (grip_) follow_hand();
+    }
+    void measure();
+    void end_step(bool looks_for_folds);
+    void stop();
+
+    bool is_asleep = false, is_grounded = false;
+    bool rides = false; ///< it may be on a collider that moves
+    float seconds_at_rest = 0;
+    float knock = 0; ///< the speed at which it may hit something
+    float load = 0; ///< the mass of the bodies that rest on it
+
+private:
+    struct Grip {
+        std::vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
+        dvec3 hand, aim;
+        float speed = 0; ///< of the hand
+        vec3 move{0}; ///< in its last substep
+    };
+    struct Finger {
+        vec3 acceleration;
+        std::vector<float> shares; ///< of that, for each point
+        float progress = 0;
+    };
+
+    /// The factor on its springs under a load or a knock.
+    double firmness_needed() const;
+    void firm_up();
+    std::vector<int> points_near(dvec3 point, double radius) const;
+    float distance_to_points(dvec3 point) const;
+    bool is_folded() const;
+    void watch_folds();
+    void settle();
+    void unfold();
+    void press();
+    void follow_hand();
+    void wake() { measure(), is_asleep = false, seconds_at_rest = 0; }
+
+    const Form* form_;
+    Settings settings_;
+    float pace_, mobility_;
+    double spring_constant_, wobble_; ///< the second is radians a second
+    double firmness_ = 1;
+    std::vector<Point> points_;
+    dvec3 origin_;
+    float substep_ = OOZE_STEP_SECONDS;
+
+    Box<float> bounds_;
+    vec3 center_{0}, velocity_{0};
+    float top_speed_ = 0, likely_speed_ = 0;
+    float unfolding_ = 0; ///< 0 to 1
+    float refolds_ = 0, slow_falls_ = 0;
+    bool was_folded_ = false;
+    std::optional<Grip> grip_;
+    std::optional<Finger> finger_;
+};
+
+} // namespace ooze::soft

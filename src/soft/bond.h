@@ -1,0 +1,32 @@
+#pragma once
+
+#include "soft/body.h"
+
+namespace ooze::soft {
+
+/// Two bodies that are near each other. It lasts from step to step, so that friction keeps its hold.
+class Bond {
+public:
+    explicit Bond(int other_body) : other(other_body) {}
+
+    /// Makes sure of its contacts for the next `seconds`, in which a body may fall by `fall` metres.
+    void foresee(Body& first, Body& second, float seconds, float fall, Finder& finder);
+    /// `substep` is in seconds.
+    void solve(float substep) {
+        if (!contacts_.empty()) soft::solve(contacts_, relief_speed_ * substep);
+    }
+
+    bool may_touch() const { return !contacts_.empty(); }
+    bool touches() const;
+    size_t memory() const { return sizeof(Bond) + contacts_.capacity() * sizeof(Contact); }
+
+    int other;      ///< the number of the second body; the first holds the bond
+    int color = -1; ///< see Shift
+
+private:
+    std::vector<Contact> contacts_;
+    vec3 shift_{0};
+    float reach_left_ = -1, relief_speed_ = 0;
+};
+
+} // namespace ooze::soft

@@ -1,0 +1,102 @@
+#include "soft/contact.h"
+
+namespace ooze::soft {
+namespace {
+
+/// The share of a slip that friction undoes.
+float grip(vec3 slip, float most) {
+    const float squared = dot(slip, slip);
+    return squared <= most * most ? 1 : most / sqrt(squared);
+}
+
+vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*place) {
+    const auto& [a, b, c, d] = contact.points;
+    return a->*place * weights.x + b->*place * weights.y + c->*place * weights.z + d->*place * weights.w;
+}
+
+/// Returns the depth that it undid.
+float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
+    const auto& [a, b, c, d] = contact.points;
+    const vec4 shares = weights * vec4(a->mobility, b->mobility, c->mobility, d->mobility);
+    const float mobility = dot(shares, weights);
+    if (!(mobility > 0)) return 0;
+    const vec3 between = weighted(contact, weights, &Point::position);
+    // Slip counts from when they were last parted, since springs and other contacts have moved them after that.
+    vec3 slip = weighted(contact, contact.weights, &Point::position) - contact.anchor;
+    if (contact.state != Contact::kTouching) {
+        slip = between - weighted(contact, weights, &Point::last);
+        // One that slides in over a rim is already too near, and must not be kicked out.
+        const float old = contact.is_one_way ? 0 : clamp(depth + dot(slip, normal), 0.0f, min(depth, 4 * contact.play));
+        contact.excused += old, depth -= old;
+    }
+    slip = flattened(slip, normal);
+    const vec3 held = slip * grip(slip, contact.friction * depth), parting = normal * depth - held, push = parting / mobility;
+    for (int k = 0; k < 4; ++k) contact.points[k]->position += push * shares[k];
+    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights;
+    contact.anchor = between + parting - limited(slip - held, contact.play);
+    return depth;
+}
+
+float solve_one(Contact& contact, float relief) {
+    const bool is_face = contact.kind == Contact::kPointAndFace;
+    const vec3 a = contact.points[0]->position + contact.shift, c = contact.points[2]->position,
+               d = contact.points[3]->position;
+    const vec3 b = contact.points[1]->position + (is_face ? vec3(0) : contact.shift);
+    vec3 across = cross(is_face ? c - b : b - a, d - c);
+    float along = 0;
+    if (contact.kind == Contact::kEdgeAndBall) {
+        along = clamp(dot(c - a, b - a) / (dot(b - a, b - a) + 1e-30f), 0.0f, 1.0f);
+        across = mix(a, b, along) - c;
+    }
+    const float span = length(across), height = dot(a - c, across);
+    float kept = contact.clearance;
+    if (contact.excused > 0) kept -= max(contact.excused - relief * min(0.01f + 0.01f * contact.excused / contact.play, 1.0f), 0.0f);
+    // A feature that has been crushed or turned over has no side to be on.
+    if (height >= kept * span || dot(across, contact.normal) <= 0.2f * span) {
+        if (contact.state == Contact::kBeside || height > (kept + contact.play) * span) contact.state = Contact::kApart;
+        if (contact.excused > 0) contact.excused = max(contact.clearance - max(height / (span + 1e-30f), kept), 0.0f);
+        return 0;
+    }
+    if (contact.state == Contact::kBeside) return 0;
+    const vec3 normal = across / span;
+    const float gap = height / span;
+
+    Meeting meeting = {{1 - along, along, -1, 0}, 0};
+    if (is_face) {
+        meeting = meet_face(a, b, c, d);
+        // In a corner, a fast point lands beyond the rims of both walls.
+        if (contact.is_one_way && meeting.miss > contact.leeway)
+            meeting = meet_face(contact.points[0]->last + contact.shift, b, c, d);
+    } else if (contact.kind == Contact::kEdges) {
+        if (span * span < kLeastCrossing * kLeastCrossing * dot(b - a, b - a) * dot(d - c, d - c)) return 0;
+        meeting = meet_edges(a, b, c, d);
+    }
+    if (meeting.miss > contact.leeway) {
+        contact.state = gap < min(kept, 0.0f) - contact.leeway ? Contact::kBeside : Contact::kApart;
+        return 0;
+    }
+    contact.excused = contact.clearance - kept;
+    return push_apart(contact, normal, kept - gap, meeting.weights);
+}
+
+} // namespace
+
+float solve(std::span<Contact> contacts, float relief) {
+    float deepest = 0;
+    for (Contact& contact : contacts) deepest = max(deepest, solve_one(contact, relief));
+    return deepest;
+}
+
+void solve(Wall& wall, std::span<Point* const> near, float relief) {
+    wall.height += dot(wall.slide, wall.normal);
+    wall.excused = max(wall.excused - relief, 0.0f);
+    for (Point* point : near.subspan(wall.first, wall.end - wall.first)) {
+        const float depth = wall.height - wall.excused - dot(point->position, wall.normal);
+        if (depth <= 0) continue;
+        const vec3 slip = flattened(point->position - point->last - wall.slide, wall.normal);
+        point->position += wall.normal * depth - slip * grip(slip, wall.friction * depth);
+        wall.is_touched = true;
+    }
+}
+
+} // namespace ooze::soft

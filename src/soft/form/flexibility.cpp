@@ -1,0 +1,104 @@
+#include "soft/form/flexibility.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ooze::soft {
+namespace {
+
+constexpr double kTie = 1e-6;
+
+/// Takes from a load whatever would move or turn the whole.
+void balance(std::vector<dvec3>& load, std::span<const vec3> points) {
+    dvec3 center(0), force(0), torque(0);
+    for (size_t i = 0; i < load.size(); ++i) center += points[i], force += load[i];
+    center /= double(load.size());
+    glm::dmat3 inertia(0);
+    for (size_t i = 0; i < load.size(); ++i) {
+        const dvec3 arm = dvec3(points[i]) - center;
+        inertia += glm::dmat3(dot(arm, arm)) - outerProduct(arm, arm);
+        torque += cross(arm, load[i]);
+    }
+    const dvec3 spin = inverse(inertia) * torque;
+    for (size_t i = 0; i < load.size(); ++i)
+        load[i] -= force / double(load.size()) + cross(spin, dvec3(points[i]) - center);
+}
+
+} // namespace
+
+Flexibility::Flexibility(std::span<const vec3> points)
+    : points_(points), side_(3 * points.size()), matrix_(side_ * side_) {
+    for (size_t i = 0; i < side_; ++i) matrix_[i * side_ + i] = 1 / kTie;
+}
+
+void Flexibility::add_spring(int a, int b) {
+    const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
+    std::vector<double> moved(side_);
+    for (int k = 0; k < 3; ++k) {
+        const double *row_a = &matrix_[(3 * a + k) * side_], *row_b = &matrix_[(3 * b + k) * side_];
+        for (size_t i = 0; i < side_; ++i) moved[i] += along[k] * (row_a[i] - row_b[i]);
+    }
+    stiffen(std::move(moved), between(a, b));
+}
+
+void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
+    std::vector<dvec3> pressure(points_.size(), dvec3(0));
+    for (const ivec3& face : faces) {
+        for (int k = 0; k < 3; ++k) pressure[face[k]] += area_of(points_[face.x], points_[face.y], points_[face.z]);
+    }
+    double squared = 1e-12;
+    for (const dvec3& force : pressure) squared += dot(force, force);
+    for (dvec3& force : pressure) force *= sqrt(constant / squared);
+    balance(pressure, points_);
+    stiffen(moved_by(pressure), work_of(pressure));
+}
+
+std::vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
+    std::vector<double> moved(side_);
+    for (size_t row = 0; row < side_; ++row) moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
+    return moved;
+}
+
+double Flexibility::work_of(std::span<const dvec3> load) const {
+    const std::vector<double> moved = moved_by(load);
+    return std::inner_product(moved.begin(), moved.end(), &load[0].x, 0.0);
+}
+
+// By the Sherman-Morrison formula.
+void Flexibility::stiffen(std::vector<double> moved, double give) {
+    const double scale = 1 / sqrt(1 + give);
+    for (double& each : moved) each *= scale;
+    for (size_t row = 0; row < side_; ++row) {
+        const double factor = moved[row];
+        if (factor == 0) continue;
+        for (size_t i = 0; i < side_; ++i) matrix_[row * side_ + i] -= factor * moved[i];
+    }
+}
+
+double Flexibility::between(int a, int b) const {
+    const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
+    const auto block = [&](int row, int column, int k) { return load3(&matrix_[(3 * row + k) * side_ + size_t(3) * column]); };
+    double sum = 0;
+    for (int k = 0; k < 3; ++k) sum += along[k] * dot(block(a, a, k) + block(b, b, k) - 2.0 * block(a, b, k), along);
+    return sum;
+}
+
+double Flexibility::bounce() const {
+    constexpr float kFoot = 0.12f; // of its height, the part that bears it
+    double logarithms = 0;
+    for (int side = 0; side < 6; ++side) {
+        dvec3 down(0);
+        down[side / 2] = side % 2 == 0 ? 1 : -1;
+        const auto depth_of = [&](vec3 point) { return dot(dvec3(point), down); };
+        const auto [top, bottom] = std::ranges::minmax(points_, {}, depth_of);
+        const auto bears = [&, least = depth_of(mix(bottom, top, kFoot))](vec3 point) { return depth_of(point) >= least; };
+        const double borne = double(points_.size()) / double(std::ranges::count_if(points_, bears));
+        std::vector<dvec3> load(points_.size());
+        for (size_t i = 0; i < load.size(); ++i) load[i] = down * (bears(points_[i]) ? 1 - borne : 1);
+        balance(load, points_);
+        logarithms += std::log(double(points_.size()) / max(work_of(load), 1e-3));
+    }
+    return std::exp(logarithms / 6);
+}
+
+} // namespace ooze::soft

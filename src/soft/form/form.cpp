@@ -1,0 +1,91 @@
+#include "soft/form/form.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "soft/form/cage.h"
+#include "soft/form/mend.h"
+
+namespace ooze::soft {
+namespace {
+
+vec3 mean_of(std::span<const vec3> points) {
+    dvec3 sum(0);
+    for (const vec3& point : points) sum += point;
+    return sum / double(points.size());
+}
+
+bool is_flat(std::span<const vec3> points) {
+    constexpr double kThinnest = 3e-4; // of its longest side, as a root mean square
+    if (points.size() < 4) return true;
+    const vec3 mean = mean_of(points);
+    glm::dmat3 spread(1e-14);
+    for (const vec3& point : points) spread += outerProduct(dvec3(point - mean), dvec3(point - mean)) / double(points.size());
+    const glm::dmat3 thinness = inverse(spread);
+    return !((thinness[0][0] + thinness[1][1] + thinness[2][2]) * kThinnest * kThinnest < 1);
+}
+
+/// Of the springs at a point, the three that are furthest from one plane, with one of `firsts` among them.
+void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::span<const int> others, std::vector<Corner>& corners) {
+    constexpr float kLeastSquareness = 0.3f;
+    const auto toward = [&](int other) { return normalize(hull.points[other] - hull.points[point]); };
+    float best = kLeastSquareness;
+    Corner corner(-1);
+    for (const int a : firsts) {
+        for (const int b : others) {
+            for (const int c : others) {
+                const float squareness = dot(toward(a), cross(toward(b), toward(c)));
+                if (squareness > best) best = squareness, corner = {point, a, b, c};
+            }
+        }
+    }
+    if (corner.x >= 0) corners.push_back(corner);
+}
+
+/// One at each point. Where a hull has limbs or parts, also one at each end of each brace.
+std::vector<Corner> corners_of(const Hull& hull, const Network& network) {
+    constexpr size_t kMostTried = 16;
+    std::vector<std::vector<int>> joined(hull.points.size());
+    for (const Spring& spring : network.springs) joined[spring.a].push_back(spring.b), joined[spring.b].push_back(spring.a);
+    const auto around = [&](int point) { return std::span(joined[point].data(), min(joined[point].size(), kMostTried)); };
+    std::vector<Corner> corners;
+    for (int point = 0; point < int(joined.size()); ++point) add_corner(hull, point, around(point), around(point), corners);
+    for (const Spring& spring : network.springs) {
+        if (hull.is_convex || spring.role != Role::kBrace) continue;
+        add_corner(hull, spring.a, {&spring.b, 1}, around(spring.a), corners);
+        add_corner(hull, spring.b, {&spring.a, 1}, around(spring.b), corners);
+    }
+    return corners;
+}
+
+} // namespace
+
+Form make_form(Patch mesh, int max_points) {
+    constexpr float kWeld = 2e-6f;
+    Box<float> bounds;
+    for (const vec3& point : mesh.points) bounds.include(point);
+    Form form = {.center = bounds.center(), .size = max_of(bounds.size())};
+    for (vec3& point : mesh.points) point = form.from_mesh(point);
+    mesh = welded(mesh, kWeld);
+    if (is_flat(mesh.points))
+        throw Error(OOZE_BAD_ARGUMENT, "the mesh is flat, but a soft body needs a thickness of a thousandth of its length", "mesh");
+    form.is_cage = int(mesh.points.size()) > max_points;
+    if (form.is_cage) mesh = cage_for(mesh, max_points);
+    if (is_flat(mesh.points))
+        throw Error(OOZE_BAD_ARGUMENT, "the mesh is too thin or scattered for so few points; raise max_points", "max_points");
+
+    form.caps = -int(mesh.faces.size());
+    cap_holes(mesh);
+    form.caps += int(mesh.faces.size());
+    const vec3 mean = mean_of(mesh.points);
+    for (vec3& point : mesh.points) point -= mean;
+    form.center += dvec3(mean) * form.size;
+    for (const ivec3& face : mesh.faces)
+        form.volume += dot(mesh.points[face.x], cross(mesh.points[face.y], mesh.points[face.z])) / 6;
+    form.hull = Hull(std::move(mesh));
+    form.network = network_for(form.hull);
+    form.corners = corners_of(form.hull, form.network);
+    return form;
+}
+
+} // namespace ooze::soft

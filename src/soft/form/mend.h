@@ -1,0 +1,17 @@
+// Makes any triangles into a closed surface that faces out.
+#pragma once
+
+#include "soft/form/hull.h"
+
+namespace ooze::soft {
+
+/// Joins points that are within `tolerance`, and tidies.
+Patch welded(const Patch& patch, float tolerance);
+
+/// Drops repeated faces, faces with a corner twice, and unused points. Turns each part's faces outward.
+void tidy(Patch& patch);
+
+/// Fills each hole with triangles between the points of its rim.
+void cap_holes(Patch& patch);
+
+} // namespace ooze::soft

@@ -1,0 +1,78 @@
+#include "soft/rig.h"
+
+#include <algorithm>
+
+namespace ooze::soft {
+namespace {
+
+struct Carrier {
+    const vec4* rigs;
+    const float* points;
+
+#include "soft/skin.glsl"
+};
+
+/// By least squares. The surface counts for most, so that normals follow its dents.
+void add_stencils(const Form& form, size_t first, std::vector<vec4>& rigs) {
+    constexpr double kBraceWeight = 0.03, kTurnOnly = 1e-7;
+    const std::vector<vec3>& points = form.hull.points;
+    std::vector<std::vector<std::pair<int, double>>> joined(points.size());
+    for (const Spring& spring : form.network.springs) {
+        const double weight = (spring.role == Role::kBrace ? kBraceWeight : 1) / (spring.length * spring.length);
+        joined[spring.a].emplace_back(spring.b, weight), joined[spring.b].emplace_back(spring.a, weight);
+    }
+    rigs.resize(first + 2 * points.size());
+    for (size_t point = 0; point < points.size(); ++point) {
+        const auto arm = [&](int other) { return dvec3(points[other] - points[point]); };
+        glm::dmat3 spread(kTurnOnly);
+        for (const auto& [other, weight] : joined[point]) spread += outerProduct(arm(other), arm(other)) * weight;
+        rigs[first + 2 * point] = vec4(form.center + dvec3(points[point]) * form.size, 0);
+        rigs[first + 2 * point + 1] = vec4(rigs.size() - first, rigs.size() - first + joined[point].size(), 0, 0);
+        for (const auto& [other, weight] : joined[point])
+            rigs.emplace_back(inverse(spread) * arm(other) * (weight / form.size), other);
+    }
+}
+
+/// Weights fall to zero at the fifth nearest point, so the skin never tears. Returns the distance to the nearest.
+float add_binding(const Form& form, vec3 place, std::vector<vec4>& rigs) {
+    std::array<std::pair<float, int>, 5> nearest;
+    nearest.fill({4.0f, 0});
+    for (int point = 0; const vec3& position : form.hull.points) {
+        std::pair found(distance(place, position), point++);
+        for (size_t k = 0; k < nearest.size() && found < nearest.back(); ++k) {
+            if (found < nearest[k]) std::swap(found, nearest[k]);
+        }
+    }
+    vec4 points(0), weights(1e-9f, 0, 0, 0);
+    for (int k = 0; k < (form.is_cage ? 4 : 1); ++k) {
+        const float share = 1 - nearest[k].first / max(nearest[4].first, 1e-9f);
+        points[k] = float(nearest[k].second), weights[k] += share * share / (nearest[k].first + 0.1f * nearest[4].first + 1e-9f);
+    }
+    rigs.push_back(points), rigs.push_back(weights / dot(weights, vec4(1)));
+    return nearest[0].first;
+}
+
+} // namespace
+
+Rig add_rig(const Form& form, std::span<const Vertex> vertices, std::vector<vec4>& rigs) {
+    Rig rig = {.first = int(rigs.size())};
+    add_stencils(form, rigs.size(), rigs);
+    rig.bindings = int(rigs.size());
+    for (const Vertex& vertex : vertices)
+        rig.overhang = max(rig.overhang, add_binding(form, form.from_mesh(vertex.position), rigs));
+    rig.springs = int(rigs.size());
+    for (const Spring& spring : form.network.springs) rigs.emplace_back(spring.a, spring.b, int(spring.role), 0);
+    return rig;
+}
+
+std::vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
+                          std::span<const vec3> points) {
+    Carrier carrier = {rigs.data(), &points[0].x};
+    std::vector<Vertex> moved;
+    moved.reserve(vertices.size());
+    for (const Vertex& vertex : vertices)
+        moved.push_back(carrier.carried(rig.first, rig.bindings + 2 * int(moved.size()), 0, vertex));
+    return moved;
+}
+
+} // namespace ooze::soft

@@ -1,0 +1,176 @@
+#include "soft/solver.h"
+
+#include <algorithm>
+
+namespace ooze::soft {
+namespace {
+
+constexpr double kStep = OOZE_STEP_SECONDS;
+
+void keep_bonds(std::vector<Bond>& bonds, std::span<const int> others) {
+    std::erase_if(bonds, [&](const Bond& bond) { return !std::ranges::binary_search(others, bond.other); });
+    for (size_t i = 0; i < others.size(); ++i) {
+        if (i == bonds.size() || bonds[i].other != others[i]) bonds.emplace(bonds.begin() + ptrdiff_t(i), others[i]);
+    }
+}
+
+} // namespace
+
+Solver::Solver(const OozeWorldDef& def, Threads& threads)
+    : gravity_(load3(def.gravity)),
+      least_substeps_(def.substeps),
+      most_substeps_(def.max_substeps),
+      may_sleep_(def.sleep != 0),
+      threads_(threads) {}
+
+void Solver::remove(int index) {
+    const Box<double> bounds = members_[index].body.bounds();
+    members_.erase(members_.begin() + index);
+    for (Member& member : members_) {
+        std::erase_if(member.bonds, [&](const Bond& bond) { return bond.other == index; });
+        for (Bond& bond : member.bonds) bond.other -= bond.other > index ? 1 : 0;
+    }
+    disturb(bounds);
+}
+
+void Solver::disturb(const Box<double>& box) {
+    for (Member& member : members_) {
+        Body& body = member.body;
+        if (body.bounds().grown(10 * body.clearance()).overlaps(box)) body.is_asleep = false, body.seconds_at_rest = 0;
+    }
+}
+
+void Solver::follow(const Level& level) {
+    if (std::exchange(level_changes_, level.changes()) == level.changes()) return;
+    collider_reaches_.clear(), moving_.clear();
+    for (const Collider& solid : level.all()) {
+        const double speed = length(solid.velocity) + length(solid.spin) * (length(solid.offset) + length(solid.half_size));
+        collider_reaches_.push_back(solid.shape == kShapePlane ? Box<double>{dvec3(-1e30), dvec3(1e30)}
+                                                               : solid.rough_bounds().grown(speed * kStep));
+        if (solid.moves()) moving_.push_back(collider_reaches_.back());
+    }
+    colliders_.update(collider_reaches_);
+}
+
+void Solver::find_islands(const Level& level) {
+    const double fall = length(gravity_) * kStep * kStep;
+    reaches_.clear();
+    for (Member& member : members_) {
+        member.speed = member.body.likely_speed(), member.number = int(reaches_.size());
+        reaches_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
+    }
+    bodies_.update(reaches_);
+    for (const Box<double>& box : moving_) {
+        bodies_.find(box, found_);
+        for (const int body : found_) members_[body].body.is_asleep = false;
+    }
+
+    order_.clear(), islands_.clear();
+    is_placed_.assign(members_.size(), false);
+    for (int seed = 0; seed < count(); ++seed) {
+        if (is_placed_[seed] || members_[seed].body.is_asleep) continue;
+        Island island = {.first = int(order_.size())};
+        is_placed_[seed] = true, order_.push_back(seed);
+        for (size_t next = island.first; next < order_.size(); ++next) {
+            const int body = order_[next];
+            bodies_.find(reaches_[body], found_);
+            for (const int other : found_) {
+                members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
+                if (!is_placed_[other]) is_placed_[other] = true, order_.push_back(other);
+            }
+            keep_bonds(members_[body].bonds, {std::ranges::upper_bound(found_, body), found_.end()});
+        }
+        island.end = int(order_.size());
+        plan(island, level);
+        islands_.push_back(island);
+    }
+}
+
+void Solver::plan(Island& island, const Level& level) {
+    // Of its size, the most that a body should move in a substep, and from one search for contacts to the next.
+    constexpr double kSubstepMove = 0.12, kSearchMove = 0.25, kMostForSpeed = 128;
+    island.pace = {least_substeps_, 1};
+    for (int i = island.first; i < island.end; ++i) {
+        Member& member = members_[order_[i]];
+        Body& body = member.body;
+        body.is_asleep = false;
+        const Box<double> reach = reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
+        colliders_.find(reach, member.colliders);
+        bool is_near_much = island.end > island.first + 1;
+        double speed = body.likely_speed();
+        for (const int number : member.colliders) {
+            const Collider& solid = level.all()[number];
+            is_near_much |= solid.shape != kShapePlane;
+            if (!solid.moves()) continue;
+            island.is_near_motion = true;
+            speed = max(speed, length(solid.velocity + cross(solid.spin, reach.center() - solid.position)));
+        }
+        body.knock = float(max(speed, double(member.speed))), body.rides = island.is_near_motion;
+        const double move = speed * kStep / body.settings().size;
+        const auto for_move = [&](double most) { return int(std::ceil(min(move / most, kMostForSpeed))); };
+        island.pace.substeps = max(island.pace.substeps, max(body.substeps_needed(), for_move(kSubstepMove)));
+        island.pace.searches = max(island.pace.searches, is_near_much ? for_move(kSearchMove) : 1);
+    }
+    island.pace.substeps = min(island.pace.substeps, most_substeps_);
+    island.pace.searches = min(island.pace.searches, island.pace.substeps);
+}
+
+int Solver::deal_out_islands() {
+    const auto key_of = [&](const Island& island) {
+        return std::pair(island.pace, &members_[order_[island.first]].body.form());
+    };
+    if (!std::ranges::is_sorted(islands_, {}, key_of)) std::ranges::stable_sort(islands_, {}, key_of);
+    size_t used = 0;
+    for (const Island& island : islands_) {
+        // A shift that fills the lanes once stays in the cache for all of its substeps.
+        if (used == 0 || shifts_[used - 1].size() >= kMaxLanes || shifts_[used - 1].pace() != island.pace) {
+            if (++used > shifts_.size()) shifts_.emplace_back();
+            shifts_[used - 1].reset(island.pace);
+        }
+        Shift& shift = shifts_[used - 1];
+        for (int i = island.first; i < island.end; ++i) {
+            Member& member = members_[order_[i]];
+            shift.add(member);
+            for (Bond& bond : member.bonds) shift.add(member, members_[bond.other], bond);
+        }
+        substeps_ = max(substeps_, island.pace.substeps);
+    }
+    shifts_.resize(used);
+    return int(used);
+}
+
+void Solver::let_rest(const Island& island) {
+    constexpr float kStill = 0.01f, kFalls = 2.5f; // in paces, and in the time that a body's size takes at its pace
+    bool is_at_rest = !island.is_near_motion;
+    for (int i = island.first; i < island.end; ++i) {
+        Body& body = members_[order_[i]].body;
+        // With no weight, nothing would stop a slow drift.
+        const float still = kStill * body.pace() * clamp(sqrt(length(gravity_) / 9.81f), 0.01f, 1.0f);
+        const bool is_still = body.top_speed() < still && !body.is_grabbed();
+        body.seconds_at_rest = is_still ? body.seconds_at_rest + float(kStep) : 0;
+        is_at_rest &= body.seconds_at_rest * body.pace() > kFalls * body.settings().size;
+    }
+    for (int i = island.first; is_at_rest && i < island.end; ++i) members_[order_[i]].body.stop();
+}
+
+void Solver::step(const Level& level) {
+    ++steps_, substeps_ = 0;
+    if (members_.empty()) return;
+    follow(level);
+    if (moving_.empty() && std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; })) return;
+    find_islands(level);
+    threads_.for_each(deal_out_islands(), [&](int i) { shifts_[i].step({level, gravity_, steps_, threads_}); });
+    for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);
+}
+
+size_t Solver::memory() const {
+    size_t bytes = members_.capacity() * sizeof(Member) + reaches_.capacity() * 3 * sizeof(Box<double>);
+    for (const Member& member : members_) {
+        bytes += member.body.points().size_bytes() + member.surroundings.memory();
+        for (const Bond& bond : member.bonds) bytes += bond.memory();
+    }
+    for (const Shift& shift : shifts_) bytes += shift.memory();
+    return bytes;
+}
+
+} // namespace ooze::soft

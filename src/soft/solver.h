@@ -1,0 +1,58 @@
+#pragma once
+
+#include "soft/box_tree.h"
+#include "soft/shift.h"
+
+namespace ooze::soft {
+
+/// All soft bodies, in the order added. It sorts them into islands that may touch, which sleep and wake as one.
+class Solver {
+public:
+    Solver(const OozeWorldDef& def, Threads& threads);
+
+    void add(Body body) { members_.push_back({std::move(body)}); }
+    void remove(int index);
+    Body& operator[](int index) { return members_[index].body; }
+    const Body& operator[](int index) const { return members_[index].body; }
+    int count() const { return int(members_.size()); }
+
+    /// Before the level advances.
+    void step(const Level& level);
+    /// Wakes what touches this box.
+    void disturb(const Box<double>& box);
+
+    /// The most that any took in the last step.
+    int substeps() const { return substeps_; }
+    size_t memory() const;
+
+private:
+    /// A run of `order_`.
+    struct Island {
+        int first, end;
+        Shift::Pace pace;
+        bool is_near_motion; ///< of a collider
+    };
+
+    void follow(const Level& level);
+    void find_islands(const Level& level);
+    void plan(Island& island, const Level& level);
+    int deal_out_islands();
+    void let_rest(const Island& island);
+
+    vec3 gravity_;
+    int least_substeps_, most_substeps_;
+    bool may_sleep_;
+    Threads& threads_;
+    std::vector<Member> members_;
+    uint64_t steps_ = 0, level_changes_ = 0;
+    int substeps_ = 0;
+
+    std::vector<Box<double>> reaches_, collider_reaches_, moving_;
+    BoxTree bodies_, colliders_;
+    std::vector<int> order_, found_;
+    std::vector<bool> is_placed_;
+    std::vector<Island> islands_;
+    std::vector<Shift> shifts_;
+};
+
+} // namespace ooze::soft

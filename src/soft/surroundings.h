@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "level/level.h"
+#include "soft/body.h"
+
+namespace ooze::soft {
+
+/// The parts of the level that one body may meet in the next few substeps.
+class Surroundings {
+public:
+    struct Search {
+        const Level& level;
+        std::span<const int> colliders; ///< that may be near, among level.all()
+        double time;                    ///< since the step began
+        double seconds;                 ///< until the next search
+        float substep;                  ///< seconds
+        float reach;                    ///< how far the body's points may go until then
+    };
+
+    void find(Body& body, const Search& search, Finder& finder);
+    /// Moves the level on by a substep, and keeps the body out of it.
+    void solve(float relief);
+    /// After a substep: whether some point may soon go further than the last search allowed for.
+    bool is_outrun(const Body& body);
+    /// Whether the body was pushed along this direction.
+    bool supports(vec3 up) const;
+    size_t memory() const;
+
+private:
+    class Placed;
+    using Stand = std::array<Point, 8>; ///< a box's corners, a triangle's or a ball's centre
+
+    Stand& add_stand();
+    void add_wall(Body& body, const Placed& solid, dvec3 normal, double height);
+    void add_box(Body& body, const Placed& solid, Finder& finder);
+    void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, Finder& finder);
+
+    std::vector<Wall> walls_;
+    std::vector<Point*> near_walls_;
+    std::vector<Contact> contacts_;
+    std::vector<std::unique_ptr<Stand>> stands_;
+    size_t stands_used_ = 0;
+    bool moves_ = false;
+    std::optional<float> reach_left_; ///< none if only planes are near, since nothing can get through those
+    float clearance_ = 0, deepest_ = 0;
+};
+
+} // namespace ooze::soft

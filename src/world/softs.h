@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+
+#include "core/id_pool.h"
+#include "goo/presets.h"
+#include "soft/rig.h"
+#include "soft/solver.h"
+
+namespace ooze {
+
+/// A model, and all that is worked out once for its bodies.
+struct SoftKind {
+    int model;
+    soft::Form form;
+    soft::Rig rig;
+};
+
+/// What is drawn of a soft body.
+struct SoftSkin {
+    const SoftKind* kind;
+    Look look;
+    vec4 color;
+    bool is_visible;
+};
+
+/// A world's soft bodies, in the order added.
+class Softs {
+public:
+    Softs(const OozeWorldDef& def, Models& models, Threads& threads) : models_(models), solver_(def, threads) {}
+
+    OozeSoftId add(const OozeSoftDef& def);
+    void remove(OozeSoftId id);
+    void step(const Level& level);
+
+    int index_of(OozeSoftId id) const { return ids_.place_of(id); }
+    soft::Solver& solver() { return solver_; }
+    const soft::Solver& solver() const { return solver_; }
+    const SoftSkin& skin(int index) const { return skins_[index]; }
+    /// Its model's vertices, from its body's origin.
+    std::vector<Vertex> carried(int index) const;
+    const std::vector<vec4>& rigs() const { return rigs_; }
+    /// Changes whenever a point may have.
+    uint64_t revision() const { return revision_; }
+
+private:
+    /// And the factor from its model's units to metres.
+    std::pair<int, double> model_for(const OozeSoftDef& def);
+    const SoftKind& kind_for(int model, int max_points);
+
+    Models& models_;
+    std::map<std::array<float, 4>, int> primitives_; ///< by a box's sides, or zeros for a ball, and its divisions
+    std::map<std::pair<int, int>, SoftKind> kinds_;
+    std::vector<vec4> rigs_;
+    soft::Solver solver_;
+    std::vector<SoftSkin> skins_;
+    IdPool<OozeSoftId> ids_{"soft body"};
+    uint64_t revision_ = 1;
+};
+
+} // namespace ooze
