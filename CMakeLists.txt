@@ -3,6 +3,7 @@ project(Ooze VERSION 0.1.0 DESCRIPTION "A slime engine for games" LANGUAGES C CX
 
 option(OOZE_BUILD_APPS "Build the ooze program" ${PROJECT_IS_TOP_LEVEL})
 option(OOZE_BUILD_TESTS "Build the tests" OFF)
+option(OOZE_BUILD_PEERS "Build the benchmark beside Bullet and Jolt" OFF)
 option(OOZE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

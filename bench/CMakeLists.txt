@@ -3,8 +3,23 @@ find_package(nlohmann_json REQUIRED)
 
 # The baselines borrow the library's material from its headers, and run the library itself through the C API.
 add_library(ooze_bench STATIC ball.cpp baselines.cpp bench.cpp characters.cpp contender.cpp crawlers.cpp detour_peer.cpp
-    pictures.cpp rigid_meshes.cpp set.cpp)
+    pictures.cpp rigid_meshes.cpp set.cpp soft_layout.cpp softs.cpp)
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
     SOURCES rigid.frag rigid.vert to_grid.comp to_particles.comp update_grid.comp)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)
 target_link_libraries(ooze_bench PRIVATE ooze_stage ooze_recast hwy::hwy nlohmann_json::nlohmann_json)
+
+if(OOZE_BUILD_PEERS)
+    find_package(Jolt REQUIRED)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+    # Jolt's flags are for its own file alone.
+    add_library(ooze_jolt STATIC peers/jolt.cpp)
+    target_link_libraries(ooze_jolt PRIVATE Jolt::Jolt ooze_stage)
+    target_include_directories(ooze_jolt PRIVATE ..)
+    # conda-forge builds it without these, but its package turns them on.
+    target_compile_options(ooze_jolt PRIVATE -UJPH_PROFILE_ENABLED -UJPH_DEBUG_RENDERER)
+    add_executable(ooze_peers peers/bullet.cpp peers/main.cpp soft_layout.cpp)
+    target_include_directories(ooze_peers PRIVATE ..)
+    target_link_libraries(ooze_peers PRIVATE ooze_objects ooze_stage ooze_jolt PkgConfig::BULLET)
+endif()

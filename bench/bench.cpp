@@ -6,6 +6,7 @@
 #include "bench/characters.h"
 #include "bench/crawlers.h"
 #include "bench/pictures.h"
+#include "bench/softs.h"
 
 namespace bench {
 namespace {
@@ -118,6 +119,7 @@ Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
+    if (name == "soft") return bench_softs();
     if (name == "crawl") return bench_crawl();
     if (name == "crawl-hour") return bench_crawl_hour();
     if (name == "gpu-crawl") return bench_crawl_drawing();
@@ -142,7 +144,7 @@ void print_tree(const Json& tree, int indent) {
 
 std::vector<std::string> names() {
     return {"cpu",   "gpu",    "gpu-million", "memory",     "character", "gpu-crowd",
-            "sleep", "render", "crawl",       "crawl-hour", "gpu-crawl"};
+            "sleep", "render", "crawl",       "crawl-hour", "gpu-crawl", "soft"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -37,6 +37,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
     render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/shade_clear.comp render/splat.comp
     render/slabs.comp render/surface.comp render/tint.comp
+    render/meshes/carry.comp render/meshes/springs.comp
     render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp)

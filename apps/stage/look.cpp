@@ -80,7 +80,7 @@ Lighting read_lighting(TableReader& root, const std::filesystem::path& folder) {
 RenderSettings read_render(TableReader table) {
     // In the order of their enums.
     constexpr std::array kStyles = {"march", "splat", "auto"};
-    constexpr std::array kViews = {"none", "particles", "blocks", "normals", "thickness", "mold", "level"};
+    constexpr std::array kViews = {"none", "particles", "blocks", "normals", "thickness", "mold", "level", "springs"};
     RenderSettings render;
     render.goo = OozeGooStyle(table.choice("goo", kStyles).value_or(render.goo));
     render.debug = OozeDebugView(table.choice("debug", kViews).value_or(render.debug));

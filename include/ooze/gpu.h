@@ -198,7 +198,8 @@ typedef enum OozeDebugView {
     OOZE_DEBUG_NORMALS = 3,
     OOZE_DEBUG_THICKNESS = 4,
     OOZE_DEBUG_MOLD = 5,
-    OOZE_DEBUG_LEVEL = 6
+    OOZE_DEBUG_LEVEL = 6,
+    OOZE_DEBUG_SPRINGS = 7
 } OozeDebugView;
 
 /* Images belong to the world's runner. All but the sky and the shadow map are `width` by `height`. */
@@ -247,6 +248,9 @@ OOZE_API OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view);
  * Each vertex is eight floats: its position less `origin`, u, its normal, and v. `size` is the buffer's, in bytes. */
 OOZE_API OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                                const double origin[3], OozeGpuId buffer, uint64_t size);
+/* The same for soft bodies. */
+OOZE_API OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],
+                                            OozeGpuId buffer, uint64_t size);
 /* The passes that were drawn with profiling on since this was last called. It waits for them. The array lasts until the
  * next call on this world. */
 OOZE_API OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);

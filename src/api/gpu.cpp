@@ -15,6 +15,22 @@ Renderer& renderer_of(OozeWorld* handle) {
     return *handle->renderer;
 }
 
+template <class Id, class Find>
+OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double origin[3], OozeGpuId buffer, uint64_t size, const Find& find) {
+    return guarded([&] {
+        Renderer& renderer = renderer_of(world);
+        const dvec3 from = vector_within(origin, "origin", kFar);
+        if (count == 0) return;
+        Subjects subjects = scenery_of(world->world);
+        uint64_t bytes = 0;
+        for (const Id id : std::span(&required(ids, "the list of bodies"), count))
+            bytes += sizeof(Vertex) * subjects.meshes.emplace_back(subject_of(world->world, find(id))).model->vertices;
+        if (buffer == 0 || bytes > size)
+            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes, buffer != 0 ? size : 0));
+        renderer.deform(subjects, from, buffer);
+    });
+}
+
 } // namespace
 
 void ooze_view_def_init(OozeViewDef* def, size_t size) { init_def(def, size); }
@@ -29,21 +45,11 @@ OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
 
 OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                       const double origin[3], OozeGpuId buffer, uint64_t size) {
-    return guarded([&] {
-        Renderer& renderer = renderer_of(world);
-        const dvec3 from = vector_within(origin, "origin", kFar);
-        if (count == 0) return;
-        Subjects subjects = {.models = &world->world.models(), .probe = &world->world.probe()};
-        uint64_t bytes = 0;
-        for (const OozeCrawlerId id : std::span(&required(crawlers, "crawlers"), count))
-            bytes +=
-                sizeof(Vertex) *
-                subjects.meshes.emplace_back(subject_of(world->world, world->world.crawlers()[id])).model->vertices;
-        if (buffer == 0 || bytes > size)
-            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these crawlers need a buffer of {} bytes, but it has {}", bytes,
-                                                       buffer != 0 ? size : 0));
-        renderer.deform(subjects, from, buffer);
-    });
+    return deform(world, crawlers, count, origin, buffer, size, [&](OozeCrawlerId id) -> const Hunter& { return world->world.crawlers()[id]; });
+}
+
+OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3], OozeGpuId buffer, uint64_t size) {
+    return deform(world, softs, count, origin, buffer, size, [&](OozeSoftId id) { return world->world.softs().index_of(id); });
 }
 
 OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {

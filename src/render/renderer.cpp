@@ -39,9 +39,9 @@ void Renderer::draw(const Subjects& subjects, const OozeViewDef& def) {
     for (const SeenMesh& mesh : find_seen_meshes(subjects, view))
         (is_before_goo(mesh, subjects, view) ? before : behind).push_back(mesh);
     decals_.draw(subjects, view);
-    meshes_.draw(subjects, behind, view);
+    for (const auto& layer : in_layers(std::move(behind), view)) meshes_.draw(subjects, layer, view);
     picture_.draw(subjects, view);
-    meshes_.draw(subjects, before, view);
+    for (const auto& layer : in_layers(std::move(before), view)) meshes_.draw(subjects, layer, view);
     finish();
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "crawl/skin.h"
 #include "ooze_shaders.h"
 #include "render/bins.h"
 #include "render/casters.h"
@@ -23,10 +22,7 @@ Occluder occluder_of(const Subject& goo, const HostView& view) {
 }
 
 Occluder occluder_of(const MeshSubject& mesh) {
-    // The ground is seldom as uneven as it may be, and the map has room to spare around the box's corners.
-    crawl::Pose likely = mesh.pose;
-    likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
-    const Box<float> bounds = crawl::bounds_of(likely);
+    const Box<float>& bounds = mesh.likely_bounds;
     return {.bounds = {mesh.root + dvec3(bounds.low), mesh.root + dvec3(bounds.high)},
             .radius = mesh.pose.radius,
             .spill = 0.1 * mesh.pose.radius,

@@ -1,5 +1,6 @@
 #include "render/subjects.h"
 
+#include "crawl/skin.h"
 #include "world/world.h"
 
 namespace ooze {
@@ -18,26 +19,44 @@ MeshSubject subject_of(World& world, const Hunter& hunter) {
     const Model& model = world.models().get(hunter.model());
     const double ripples =
         double(world.steps()) * OOZE_STEP_SECONDS * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
-    return {hunter.crawler.footing().point,
-            hunter.crawler.pose(model),
-            &model,
-            hunter.look,
-            hunter.crawler.last_change(),
-            hunter.def.wiggle,
-            float(2 * kPi * std::fmod(ripples, kPeriod))};
+    const crawl::Pose pose = hunter.crawler.pose(model);
+    // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
+    crawl::Pose likely = pose;
+    likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
+    return {hunter.crawler.footing().point, pose, &model, hunter.look, crawl::bounds_of(pose), crawl::bounds_of(likely),
+            hunter.crawler.last_change(), hunter.def.wiggle, float(2 * kPi * std::fmod(ripples, kPeriod))};
 }
+
+MeshSubject subject_of(World& world, int soft) {
+    const soft::Body& body = world.softs().solver()[soft];
+    const SoftSkin& skin = world.softs().skin(soft);
+    const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
+    const Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
+    return {.root = body.origin(),
+            .pose = {.scale = size / float(body.form().size), .up = {0, 1, 0}, .height = 2 * radius, .front = {0, 0, 1}, .radius = radius},
+            .model = &world.models().get(skin.kind->model),
+            .look = skin.look,
+            .bounds = points.grown((1e-3f + skin.kind->rig.overhang) * size),
+            .likely_bounds = points,
+            .coat = skin.color,
+            .body = &body,
+            .rig = &skin.kind->rig};
+}
+
+Subjects scenery_of(World& world) { return {.softs = &world.softs(), .models = &world.models(), .probe = &world.probe()}; }
 
 Subjects subjects_of(World& world) {
     Goos& goos = world.goos();
-    Subjects subjects = {.revision = goos.revision(),
-                         .steps = world.steps(),
-                         .fill = [&world] { return world.goos().solver().fill(world.level()); },
-                         .mold_values = goos.molds().values(),
-                         .trails = world.trails().all(),
-                         .models = &world.models(),
-                         .probe = &world.probe()};
+    Subjects subjects = scenery_of(world);
+    subjects.revision = goos.revision(), subjects.steps = world.steps();
+    subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
+    subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();
+    subjects.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
     for (const Hunter& hunter : world.crawlers().all()) {
         if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));
+    }
+    for (int soft = 0; soft < world.softs().solver().count(); ++soft) {
+        if (world.softs().skin(soft).is_visible) subjects.meshes.push_back(subject_of(world, soft));
     }
     subjects.bodies.reserve(goos.count());
     for (int body = 0; body < goos.count(); ++body) {

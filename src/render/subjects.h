@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "world/softs.h"
 #include "world/trails.h"
 
 namespace ooze {
@@ -32,12 +33,17 @@ struct Subject {
 /// A model, as it is deformed and how it looks.
 struct MeshSubject {
     dvec3 root;
-    crawl::Pose pose;
+    crawl::Pose pose; ///< of a soft body, only its size and axes
     const Model* model;
     Look look;
-    vec4 change;        ///< in a step: see Crawler::last_change()
-    float wiggle;       ///< radii
-    float wiggle_phase; ///< radians
+    Box<float> bounds;        ///< from its root
+    Box<float> likely_bounds; ///< which hold its shadow's source
+    vec4 change;              ///< in a step: see Crawler::last_change()
+    float wiggle = 0;         ///< radii
+    float wiggle_phase = 0;   ///< radians
+    vec4 coat{0};             ///< see OozeSoftDef::color
+    const soft::Body* body = nullptr; ///< null for a crawler, and so is the next
+    const soft::Rig* rig = nullptr;
 };
 
 struct Subjects {
@@ -48,7 +54,8 @@ struct Subjects {
     std::function<FillView()> fill;
     std::span<const float> mold_values;
 
-    std::vector<MeshSubject> meshes;
+    std::vector<MeshSubject> meshes; ///< crawlers first
+    const Softs* softs = nullptr;
     std::span<const Spoor> trails;
     const Models* models = nullptr; ///< these two are needed only by meshes and trails
     const Probe* probe = nullptr;
@@ -57,5 +64,8 @@ struct Subjects {
 Subjects subjects_of(World& world);
 /// Throws for a crawler that has no mesh.
 MeshSubject subject_of(World& world, const Hunter& hunter);
+MeshSubject subject_of(World& world, int soft);
+/// With no bodies.
+Subjects scenery_of(World& world);
 
 } // namespace ooze

@@ -33,7 +33,7 @@ void check(const OozeViewDef& def) {
             fmt::format("a width and a height from 1 to {}", kMaxSide));
     require(def.depth != 0, "a depth image");
     require(def.style >= OOZE_GOO_MARCH && def.style <= OOZE_GOO_AUTO, "an OozeGooStyle for its style");
-    require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_LEVEL, "an OozeDebugView for its debug");
+    require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_SPRINGS, "an OozeDebugView for its debug");
     require(is_amount(def.fog_density) && std::ranges::all_of(def.fog_color, is_amount),
             "fog that is finite and not negative");
     require(std::ranges::all_of(def.sky, [](const float* color) { return are_finite(color, 3); }), "a finite sky");

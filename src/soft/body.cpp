@@ -140,12 +140,13 @@ void Body::release() { grip_.reset(), wake(); }
 
 double Body::firmness_needed() const {
     if (settings_.spring_constant) return 1;
-    constexpr double kMostBorne = 20, kMostSquash = 0.35;
+    constexpr double kMostBorne = 20, kMostSquash = 0.35, kMostCrowded = 4;
     // A column of jelly buckles under its own weight, unless each part is stiffer by the square of what it bears.
     const double for_load = min(1 + 2 * load / settings_.mass, kMostBorne);
     // Two that were knocked flat would have no inside to keep each other out of.
-    const double for_knock = knock / (kMostSquash * settings_.size * wobble_);
-    return std::pow(max(for_load, for_knock), 2);
+    // And a heap that was poured soft would go on swelling and slipping as it firmed.
+    const double for_knock = knock * min(1 + 0.5 * neighbours, kMostCrowded) / (kMostSquash * settings_.size * wobble_);
+    return max(for_load * for_load, for_knock * for_knock);
 }
 
 // Springs that are stiffened while they are bent gain energy, so that is rationed.
@@ -158,24 +159,26 @@ void Body::firm_up() {
     double energy = 1e-30;
     for (const Spring& spring : form_->network.springs)
         energy += spring_constant_ / 2 * std::pow(distance(points_[spring.a].position, points_[spring.b].position) - spring.length * settings_.size, 2);
-    const double ration = 0.05 * (settings_.mass + load) * pace_ * pace_ * falls_in_step() + 1e-3 * settings_.mass * knock * knock;
+    const double ration = 0.2 * (settings_.mass + load) * pace_ * pace_ * falls_in_step() + 1e-3 * settings_.mass * knock * knock;
     firmness_ = min(needed, firmness_ + ration / energy);
 }
 
 int Body::substeps_needed() const {
-    constexpr double kRadiansInSubstep = 0.6, kFewest = 6, kMost = 250, kLeastDamping = 0.02;
+    constexpr double kRadiansInSubstep = 0.6, kFewest = 4, kMost = 250, kLeastDamping = 0.02;
     const double for_springs = sqrt(2 * spring_constant_ * mobility_) * kStep / kRadiansInSubstep;
     // A substep damps by itself, and must not damp more than was asked.
     const double for_damping = wobble_ * kStep / (2 * max(settings_.damping, kLeastDamping));
     // What falls in a substep sinks into what is under it.
-    const double for_contacts = kFewest * sqrt(0.5 / settings_.size);
+    const double for_contacts = (neighbours > 0 ? 6 : kFewest) * sqrt(0.5 / settings_.size);
     const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kFewest));
-    const double loaded = clamp(for_springs * sqrt(firmness_needed()), unloaded, 2 * unloaded);
+    const double loaded = clamp(for_springs * sqrt(firmness_needed()), unloaded, 1.5 * unloaded);
     // Bodies with the same count can be stepped together.
     return 2 * int(std::ceil(min(loaded, kMost) / 2));
 }
 
 Lane Body::start_step(int substeps, vec3 gravity) {
+    // The strain at which a spring is twice as stiff. If they stayed soft, a post would push one side through the other.
+    constexpr double kSlack = 0.13;
     const auto h = float(kStep / substeps);
     if (h != substep_) {
         for (Point& point : points_) point.last = point.position - velocity_of(point) * h;
@@ -187,6 +190,7 @@ Lane Body::start_step(int substeps, vec3 gravity) {
             .fall = gravity * h * h,
             .size = float(settings_.size),
             .stiffness = float(constant * h * h),
+            .hardening = settings_.spring_constant ? 0 : float(spring_constant_ * h * h / std::pow(kSlack, 4)),
             .drag = float(constant * h * max(2 * settings_.damping / wobble_ - h, 0.0)),
             .volume_share = share_of(sqrt(kVolumeSprings * constant * mobility_) * h)};
 }

@@ -86,6 +86,7 @@ public:
     bool rides = false; ///< it may be on a collider that moves
     float seconds_at_rest = 0;
     float knock = 0; ///< the speed at which it may hit something
+    int neighbours = 0; ///< other bodies that it may reach
     float load = 0; ///< the mass of the bodies that rest on it
 
 private:

@@ -10,17 +10,18 @@ void Bond::foresee(Body& first, Body& second, float seconds, float fall, Finder&
     const vec3 shift = first.origin() - second.origin();
     const float clearance = min(first.clearance(), second.clearance());
     const float move = seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
-    reach_left_ -= 2 * move;
+    looks_again_ = true, reach_left_ -= 2 * move;
     if (reach_left_ > 0 && shift == shift_) return;
     reach_left_ = 4 * clearance;
     relief_speed_ = min(first.relief_speed(), second.relief_speed());
 
-    // Those that touch go on as they are.
-    if (std::exchange(shift_, shift) != shift) contacts_.clear();
+    // Those that touch go on as they are, unless they may be hooks.
+    const vec3 apart = first.center() + shift - second.center();
+    const bool are_tangled = length(apart) < 0.3 * min(first.settings().size, second.settings().size);
+    if (std::exchange(shift_, shift) != shift || are_tangled) contacts_.clear();
     std::erase_if(contacts_, [](const Contact& contact) { return contact.state != Contact::kTouching; });
     const auto kept = ptrdiff_t(contacts_.size());
     const Terms terms = {shift, clearance, move + fall + reach_left_, 10 * clearance, sqrt(first.settings().friction * second.settings().friction)};
-    const vec3 apart = first.center() + shift - second.center();
     finder.between_solids(first.figure(), second.figure(), length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), terms, contacts_);
     const auto is_kept = [&](const Contact& found) {
         return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &Contact::points) > 0;

@@ -13,7 +13,7 @@ public:
     void foresee(Body& first, Body& second, float seconds, float fall, Finder& finder);
     /// `substep` is in seconds.
     void solve(float substep) {
-        if (!contacts_.empty()) soft::solve(contacts_, relief_speed_ * substep);
+        if (!contacts_.empty()) soft::solve(contacts_, relief_speed_ * substep, std::exchange(looks_again_, false));
     }
 
     bool may_touch() const { return !contacts_.empty(); }
@@ -27,6 +27,7 @@ private:
     std::vector<Contact> contacts_;
     vec3 shift_{0};
     float reach_left_ = -1, relief_speed_ = 0;
+    bool looks_again_ = true;
 };
 
 } // namespace ooze::soft

@@ -14,11 +14,30 @@ vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*place) {
     return a->*place * weights.x + b->*place * weights.y + c->*place * weights.z + d->*place * weights.w;
 }
 
+[[gnu::always_inline]] inline void part(Contact& contact, vec3 between, float depth, vec3 slip) {
+    slip = flattened(slip, contact.normal);
+    const float undone = grip(slip, contact.friction * depth);
+    const vec3 parting = contact.normal * depth - slip * undone;
+    const vec4 shares = contact.weights * contact.inertia;
+    for (int k = 0; k < 4; ++k) contact.points[k]->position += parting * (shares[k] * contact.points[k]->mobility);
+    const vec3 left = slip * (1 - undone), remembered = left * grip(left, contact.play);
+    contact.anchor = between + parting - remembered;
+    contact.slide_left -= abs(left.x - remembered.x) + abs(left.y - remembered.y) + abs(left.z - remembered.z);
+}
+
+/// For one that still touches where it did.
+float press_on(Contact& contact) {
+    const vec3 between = weighted(contact, contact.weights, &Point::position);
+    const float depth = contact.clearance - dot(between + contact.shift, contact.normal);
+    if (depth > 0) part(contact, between, depth, between - contact.anchor);
+    else contact.slide_left = 0;
+    return depth;
+}
+
 /// Returns the depth that it undid.
 float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
     const auto& [a, b, c, d] = contact.points;
-    const vec4 shares = weights * vec4(a->mobility, b->mobility, c->mobility, d->mobility);
-    const float mobility = dot(shares, weights);
+    const float mobility = dot(weights * weights, vec4(a->mobility, b->mobility, c->mobility, d->mobility));
     if (!(mobility > 0)) return 0;
     const vec3 between = weighted(contact, weights, &Point::position);
     // Slip counts from when they were last parted, since springs and other contacts have moved them after that.
@@ -29,15 +48,14 @@ float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
         const float old = contact.is_one_way ? 0 : clamp(depth + dot(slip, normal), 0.0f, min(depth, 4 * contact.play));
         contact.excused += old, depth -= old;
     }
-    slip = flattened(slip, normal);
-    const vec3 held = slip * grip(slip, contact.friction * depth), parting = normal * depth - held, push = parting / mobility;
-    for (int k = 0; k < 4; ++k) contact.points[k]->position += push * shares[k];
-    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights;
-    contact.anchor = between + parting - limited(slip - held, contact.play);
+    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights, contact.inertia = 1 / mobility;
+    contact.slide_left = contact.excused > 0 ? 0 : contact.play;
+    part(contact, between, depth, slip);
     return depth;
 }
 
 float solve_one(Contact& contact, float relief) {
+    contact.slide_left = 0;
     const bool is_face = contact.kind == Contact::kPointAndFace;
     const vec3 a = contact.points[0]->position + contact.shift, c = contact.points[2]->position,
                d = contact.points[3]->position;
@@ -81,20 +99,21 @@ float solve_one(Contact& contact, float relief) {
 
 } // namespace
 
-float solve(std::span<Contact> contacts, float relief) {
+float solve(std::span<Contact> contacts, float relief, bool looks_again) {
     float deepest = 0;
-    for (Contact& contact : contacts) deepest = max(deepest, solve_one(contact, relief));
+    for (Contact& contact : contacts) deepest = max(deepest, contact.slide_left > 0 && !looks_again ? press_on(contact) : solve_one(contact, relief));
     return deepest;
 }
 
 void solve(Wall& wall, std::span<Point* const> near, float relief) {
     wall.height += dot(wall.slide, wall.normal);
     wall.excused = max(wall.excused - relief, 0.0f);
-    for (Point* point : near.subspan(wall.first, wall.end - wall.first)) {
-        const float depth = wall.height - wall.excused - dot(point->position, wall.normal);
+    const Wall now = wall; // which no point can alias
+    for (Point* point : near.subspan(now.first, now.end - now.first)) {
+        const float depth = now.height - now.excused - dot(point->position, now.normal);
         if (depth <= 0) continue;
-        const vec3 slip = flattened(point->position - point->last - wall.slide, wall.normal);
-        point->position += wall.normal * depth - slip * grip(slip, wall.friction * depth);
+        const vec3 slip = flattened(point->position - point->last - now.slide, now.normal);
+        point->position += now.normal * depth - slip * grip(slip, now.friction * depth);
         wall.is_touched = true;
     }
 }

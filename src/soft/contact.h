@@ -7,7 +7,7 @@
 
 namespace ooze::soft {
 
-/// Two features that may meet. Where they do is found anew in each substep, so they can slide and turn.
+/// Two features that may meet. Where they do is found anew as they slide and turn.
 struct Contact {
     /// The first feature is the first point, or the first two.
     enum Kind : uint8_t { kPointAndFace, kEdges, kEdgeAndBall };
@@ -30,6 +30,8 @@ struct Contact {
     bool is_one_way = false; ///< the face is the level's, so the point must never get behind it
     vec4 weights{0};         ///< of the points, where they last touched
     vec3 anchor{0};          ///< and their weighted sum then
+    float inertia = 0; ///< of that sum
+    float slide_left = 0; ///< before where they touch must be found anew
 
     bool has_touched() const { return weights != vec4(0); }
 };
@@ -66,8 +68,8 @@ inline Meeting meet_edges(vec3 a, vec3 b, vec3 c, vec3 d) {
 inline constexpr float kLeastCrossing = 0.05f;
 
 /// Parts those that overlap, and applies their friction. `relief` comes off what each is excused.
-/// Returns the greatest depth that it met.
-float solve(std::span<Contact> contacts, float relief);
+/// Unless `looks_again`, those that touch and have not slid keep their normals. Returns the greatest depth that it met.
+float solve(std::span<Contact> contacts, float relief, bool looks_again);
 
 /// A flat piece of the level that is wider than the body, so that only points can touch it.
 struct Wall {

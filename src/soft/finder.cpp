@@ -130,7 +130,8 @@ Gap Finder::widest_gap(Gap best) const {
 bool Finder::is_plausible(float gap, vec3 normal) const {
     if (gap > terms_.clearance + terms_.reach) return false;
     if (!overlap_) return gap > -terms_.tolerance;
-    return gap > -terms_.clearance || (gap > 1.5f * overlap_->width - terms_.tolerance && dot(normal, overlap_->axis) > 0.7f);
+    const bool is_deep = overlap_->width < -10 * terms_.tolerance;
+    return (gap > -terms_.clearance && !is_deep) || (gap > 1.5f * overlap_->width - terms_.tolerance && dot(normal, overlap_->axis) > 0.7f);
 }
 
 void Finder::pair_points_with_faces(const Side& pointed, const Side& faced, float to_first) {

@@ -25,8 +25,9 @@ SHARED Triple cross(Triple a, Triple b) { return {a.y * b.z - a.z * b.y, a.z * b
 
 /// One point of each lane's body.
 struct Points {
-    Triple position, last, gradient;
+    Triple position;
     Real mobility;
+    Triple last, gradient;
 };
 
 /// Room for a Points, in a type that any instruction set may allocate.
@@ -56,6 +57,35 @@ SHARED void store_fours(hn::Vec<Tag> vector, Tag tag, float* const* places, size
     }
 }
 
+struct Rubber {
+    Real stiffness, hardening, drag, size, per_size, tiny;
+};
+
+/// XPBD with damping (Macklin, Mueller and Chentanez 2016).
+template <int Count>
+SHARED void pull(Points* points, const Spring* springs, const Rubber& rubber) {
+    Points *as[Count], *bs[Count];
+    Triple spans[Count];
+    Real shares[Count];
+#pragma GCC unroll 4
+    for (int k = 0; k < Count; ++k) {
+        const Points &a = *(as[k] = points + springs[k].a), &b = *(bs[k] = points + springs[k].b);
+        const Triple span = spans[k] = b.position - a.position, before = b.last - a.last;
+        const Real squared = span.x * span.x + rubber.tiny + span.y * span.y + span.z * span.z;
+        const Real growth = max(squared - dot(before, before), -2.0f * squared);
+        const Real stretch = sqrt(squared) - rubber.size * springs[k].length;
+        const Real strain = max(stretch, 0.0f) * (rubber.per_size * springs[k].per_length), square = strain * strain;
+        const Real stiffness = rubber.stiffness + rubber.hardening * min(square * square, 1.0f);
+        shares[k] = (stiffness * stretch * sqrt(squared) + 0.5f * rubber.drag * growth) /
+                    (squared * (1.0f + (stiffness + rubber.drag) * (a.mobility + b.mobility)));
+    }
+#pragma GCC unroll 4
+    for (int k = 0; k < Count; ++k) {
+        as[k]->position = as[k]->position + spans[k] * (shares[k] * as[k]->mobility);
+        bs[k]->position = bs[k]->position - spans[k] * (shares[k] * bs[k]->mobility);
+    }
+}
+
 /// A body in each lane. Spare lanes repeat the last.
 class Pack {
 public:
@@ -76,26 +106,19 @@ public:
             const Four p = transpose4(now[0], now[1], now[2], now[3]);
             const Four q = transpose4(before[0], before[1], before[2], before[3]);
             const Triple position = {p.at[0], p.at[1], p.at[2]}, last = {q.at[0], q.at[1], q.at[2]};
-            points_[i] = {position + (position - last + fall) * step(1e-30f, p.at[3]), position, {0, 0, 0}, p.at[3]};
+            points_[i] = {position + (position - last + fall) * step(1e-30f, p.at[3]), p.at[3], position, {0, 0, 0}};
         }
     }
 
-    /// XPBD with damping (Macklin, Mueller and Chentanez 2016).
     SHARED void apply_springs() {
         const Real size = each([](const Lane& b) { return b.size; });
-        const Real stiffness = each([](const Lane& b) { return b.stiffness; });
-        const Real drag = each([](const Lane& b) { return b.drag; });
-        const Real half_drag = 0.5f * drag, both = stiffness + drag, tiny = 1e-14f * size * size;
-        for (const Spring& spring : form_.network.springs) {
-            Points &a = points_[spring.a], &b = points_[spring.b];
-            const Triple span = b.position - a.position, before = b.last - a.last;
-            const Real squared = dot(span, span) + tiny;
-            const Real pull = (stiffness * (squared - size * spring.length * sqrt(squared)) +
-                               half_drag * max(squared - dot(before, before), -2.0f * squared)) /
-                              (squared * (1.0f + both * (a.mobility + b.mobility)));
-            a.position = a.position + span * (pull * a.mobility);
-            b.position = b.position - span * (pull * b.mobility);
-        }
+        const Rubber rubber = {each([](const Lane& b) { return b.stiffness; }), each([](const Lane& b) { return b.hardening; }),
+                               each([](const Lane& b) { return b.drag; }), size, 1.0f / size, 1e-14f * size * size};
+        Points* const points = points_.data();
+        const Spring* spring = form_.network.springs.data();
+        const Spring *const loners = spring + form_.network.in_teams, *const end = spring + form_.network.springs.size();
+        for (; spring != loners; spring += kTeam) pull<kTeam>(points, spring, rubber);
+        for (; spring != end; ++spring) pull<1>(points, spring, rubber);
     }
 
     /// The gradient is found in the form's units, so that no power of a size overflows.

@@ -16,16 +16,23 @@ struct Sketch {
     }
 };
 
-void add_side(vec3 size, ivec3 cuts, int axis, int sign, Sketch& box) {
+/// Where a box is cut along each axis.
+using Cuts = std::array<std::vector<float>, 3>;
+
+void add_side(const Cuts& cuts, vec3 core, int axis, int sign, Sketch& box) {
     const int u = (axis + (sign > 0 ? 1 : 2)) % 3, v = 3 - axis - u;
-    const auto first = uint32_t(box.positions.size()), row = uint32_t(cuts[u] + 1);
-    for (int j = 0; j <= cuts[v]; ++j) {
-        for (int i = 0; i <= cuts[u]; ++i) {
-            ivec3 node(0);
-            node[axis] = sign > 0 ? cuts[axis] : 0, node[u] = i, node[v] = j;
-            box.positions.push_back((vec3(node) / vec3(cuts) - 0.5f) * size);
-            box.normals.emplace_back(0)[axis] = float(sign);
-            if (i == cuts[u] || j == cuts[v]) continue;
+    const auto first = uint32_t(box.positions.size()), row = uint32_t(cuts[u].size());
+    for (uint32_t j = 0; j < cuts[v].size(); ++j) {
+        for (uint32_t i = 0; i < row; ++i) {
+            glm::uvec3 node(0);
+            node[axis] = sign > 0 ? uint32_t(cuts[axis].size()) - 1 : 0, node[u] = i, node[v] = j;
+            const vec3 flat(cuts[0][node.x], cuts[1][node.y], cuts[2][node.z]), within = clamp(flat, -core, core);
+            vec3 normal(0);
+            normal[axis] = float(sign);
+            normal = direction_or(flat - within, normal);
+            box.positions.push_back(within + normal * abs(flat[axis] - within[axis]));
+            box.normals.push_back(normal);
+            if (i + 1 == row || j + 1 == cuts[v].size()) continue;
             // Diagonals alternate, so that it leans no way under a load.
             const uint32_t at = first + j * row + i, turn = (node.x + node.y + node.z) % 2;
             const std::array corners = {at, at + 1, at + row + 1, at + row};
@@ -53,10 +60,20 @@ std::vector<mat3> icosahedron() {
 
 } // namespace
 
-int add_box(vec3 size, int divisions, Models& models) {
-    const ivec3 cuts = max(round(size * (float(divisions) / max_of(size))), 1.0f);
+int add_box(vec3 size, int divisions, float rounding, Models& models) {
+    const float radius = rounding * -max_of(-size);
+    const vec3 core = size / 2.0f - radius;
+    Cuts cuts;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int count = max(int(round(size[axis] * float(divisions) / max_of(size))), 1);
+        for (int i = 0; i <= count; ++i) cuts[axis].push_back(core[axis] * (2 * float(i) / float(count) - 1));
+        for (int i = 1; radius > 0 && i <= 3; ++i) {
+            const float beyond = core[axis] + radius * std::tan(float(kPi) * float(i) / 12);
+            cuts[axis].insert(cuts[axis].begin(), -beyond), cuts[axis].push_back(beyond);
+        }
+    }
     Sketch box;
-    for (int side = 0; side < 6; ++side) add_side(size, cuts, side / 2, side % 2 == 0 ? 1 : -1, box);
+    for (int side = 0; side < 6; ++side) add_side(cuts, core, side / 2, side % 2 == 0 ? 1 : -1, box);
     return box.add_to(models);
 }
 

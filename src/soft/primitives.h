@@ -6,8 +6,8 @@ namespace ooze::soft {
 
 /// These add a model that is centred on its origin, and return its number.
 
-/// Its longest side is cut into `divisions`, and the others as finely.
-int add_box(vec3 size, int divisions, Models& models);
+/// Its longest side is cut into `divisions`, and the others as finely. `rounding` is a share of its shortest.
+int add_box(vec3 size, int divisions, float rounding, Models& models);
 /// Of radius 1, from an icosahedron whose edges are cut into `divisions`: 4 gives 162 points.
 int add_ball(int divisions, Models& models);
 

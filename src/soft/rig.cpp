@@ -44,9 +44,9 @@ float add_binding(const Form& form, vec3 place, std::vector<vec4>& rigs) {
         }
     }
     vec4 points(0), weights(1e-9f, 0, 0, 0);
-    for (int k = 0; k < (form.is_cage ? 4 : 1); ++k) {
+    for (int k = 0; k < (nearest[0].first > 1e-5f ? 4 : 1); ++k) {
         const float share = 1 - nearest[k].first / max(nearest[4].first, 1e-9f);
-        points[k] = float(nearest[k].second), weights[k] += share * share / (nearest[k].first + 0.1f * nearest[4].first + 1e-9f);
+        points[k] = float(nearest[k].second), weights[k] += share * share / (nearest[k].first + 1e-9f);
     }
     rigs.push_back(points), rigs.push_back(weights / dot(weights, vec4(1)));
     return nearest[0].first;

@@ -78,6 +78,7 @@ void Solver::find_islands(const Level& level) {
                 members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
                 if (!is_placed_[other]) is_placed_[other] = true, order_.push_back(other);
             }
+            members_[body].body.neighbours = int(found_.size()) - 1;
             keep_bonds(members_[body].bonds, {std::ranges::upper_bound(found_, body), found_.end()});
         }
         island.end = int(order_.size());

@@ -148,7 +148,7 @@ void Surroundings::solve(float relief) {
     // Each contact undoes some of another's work, which matters only in a hard knock.
     constexpr int kMostPasses = 4;
     for (int pass = 0; pass < kMostPasses; ++pass) {
-        deepest_ = contacts_.empty() ? 0 : soft::solve(contacts_, pass == 0 ? relief : 0);
+        deepest_ = contacts_.empty() ? 0 : soft::solve(contacts_, pass == 0 ? relief : 0, true);
         if (deepest_ < 2 * clearance_) break;
     }
     for (Wall& wall : walls_) soft::solve(wall, near_walls_, relief);

@@ -100,6 +100,7 @@ constexpr std::array kSoft = {
     NUMBER(OozeSoftDef, box, "m", 0, 1e3, "Full size of a box", 0.5, 0.5, 0.5),
     NUMBER(OozeSoftDef, sphere, "m", 5e-4, 500, "Radius of a sphere", 0.25),
     NUMBER(OozeSoftDef, divisions, "", 0, 32, "Of a box's or a sphere's edges; 0 gives them 8 and 162 points", 0),
+    NUMBER(OozeSoftDef, rounding, "", 0, 0.45, "Smooths a box's or a sphere's skin; a box's edges get this share of its side for a radius", 0),
     NUMBER(OozeSoftDef, scale, "", 1e-9, 1e9, "Multiplies its size", 1),
     NUMBER(OozeSoftDef, position, "m", -kFar, kFar, "Where its own origin is", 0, 0.5, 0),
     NUMBER(OozeSoftDef, orientation, "", -1.001, 1.001, "Quaternion x, y, z, w", 0, 0, 0, 1),

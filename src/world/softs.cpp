@@ -8,30 +8,37 @@
 
 namespace ooze {
 
-std::pair<int, double> Softs::model_for(const OozeSoftDef& def) {
-    if (def.shape == OOZE_SOFT_MODEL) return {def.model, def.scale};
-    const bool is_box = def.shape == OOZE_SOFT_BOX;
-    const float size = is_box ? max_of(load3(def.box)) : def.sphere;
-    const vec3 sides = is_box ? load3(def.box) / size : vec3(0);
-    const int divisions = def.divisions > 0 ? def.divisions : is_box ? 1 : 4;
-    if (is_box && !(-max_of(-sides) >= 1e-3f))
-        throw Error(OOZE_BAD_ARGUMENT, "the box is flat, but its shortest side must be a thousandth of its longest or more", "box");
-    const std::array key = {sides.x, sides.y, sides.z, float(divisions)};
+int Softs::primitive(vec3 sides, int divisions, float rounding) {
+    const std::array key = {sides.x, sides.y, sides.z, float(divisions), rounding};
     if (!primitives_.contains(key))
-        primitives_.emplace(key, is_box ? soft::add_box(sides, divisions, models_) : soft::add_ball(divisions, models_));
-    return {primitives_.at(key), double(size) * def.scale};
+        primitives_.emplace(key, sides != vec3(0) ? soft::add_box(sides, divisions, rounding, models_) : soft::add_ball(divisions, models_));
+    return primitives_.at(key);
 }
 
-const SoftKind& Softs::kind_for(int model, int max_points) {
-    if (const auto known = kinds_.find({model, max_points}); known != kinds_.end()) return known->second;
-    const Model& mesh = models_.get(model);
-    const std::span vertices = models_.vertices_of(mesh);
+Softs::Choice Softs::models_for(const OozeSoftDef& def) {
+    if (def.shape == OOZE_SOFT_MODEL) return {def.model, def.model, def.scale};
+    if (def.shape == OOZE_SOFT_SPHERE) {
+        const int divisions = def.divisions > 0 ? def.divisions : 4;
+        return {primitive(vec3(0), def.rounding > 0 ? 3 * divisions : divisions, 0), primitive(vec3(0), divisions, 0), double(def.sphere) * def.scale};
+    }
+    const float size = max_of(load3(def.box));
+    const vec3 sides = load3(def.box) / size;
+    if (!all(greaterThanEqual(sides, vec3(1e-3f))))
+        throw Error(OOZE_BAD_ARGUMENT, "the box is flat, but its shortest side must be a thousandth of its longest or more", "box");
+    const int divisions = max(def.divisions, 1);
+    return {primitive(sides, def.rounding > 0 ? 3 * divisions : divisions, def.rounding), primitive(sides, divisions, 0), double(size) * def.scale};
+}
+
+const SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
+    const std::array key = {choice.drawn, choice.simulated, max_points};
+    if (const auto known = kinds_.find(key); known != kinds_.end()) return known->second;
+    const Model& mesh = models_.get(choice.simulated);
     soft::Patch patch;
-    for (const Vertex& vertex : vertices) patch.points.push_back(vertex.position);
+    for (const Vertex& vertex : models_.vertices_of(mesh)) patch.points.push_back(vertex.position);
     for (const uvec4& triangle : models_.triangles_of(mesh)) patch.faces.emplace_back(triangle);
     soft::Form form = soft::make_form(std::move(patch), max_points);
-    const soft::Rig rig = soft::add_rig(form, vertices, rigs_);
-    return kinds_.emplace(std::pair(model, max_points), SoftKind{model, std::move(form), rig}).first->second;
+    const soft::Rig rig = soft::add_rig(form, models_.vertices_of(models_.get(choice.drawn)), rigs_);
+    return kinds_.emplace(key, SoftKind{choice.drawn, std::move(form), rig}).first->second;
 }
 
 OozeSoftId Softs::add(const OozeSoftDef& def) {
@@ -42,14 +49,14 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
     glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
     if (length(turn) < 1e-3f) throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
     turn = normalize(turn);
-    const auto [model, scale] = model_for(def);
-    const double size = scale * max_of(models_.get(model).bounds.size());
+    const Choice choice = models_for(def);
+    const double scale = choice.scale, size = scale * max_of(models_.get(choice.drawn).bounds.size());
     if (!(size >= 0.999 * kSmallest && size <= kLargest)) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("the body is {:g} m long but must be from {:g} to {:g} m; change its scale", size, kSmallest, kLargest),
                     "scale");
     }
-    const SoftKind& kind = kind_for(model, def.max_points);
+    const SoftKind& kind = kind_for(choice, def.max_points);
     const double volume = max(kind.form.volume, 1e-3f) * size * size * size;
     const soft::Body::Settings settings = {
         .size = size,

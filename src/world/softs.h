@@ -44,13 +44,19 @@ public:
     uint64_t revision() const { return revision_; }
 
 private:
-    /// And the factor from its model's units to metres.
-    std::pair<int, double> model_for(const OozeSoftDef& def);
-    const SoftKind& kind_for(int model, int max_points);
+    struct Choice {
+        int drawn, simulated; ///< models, in the same units
+        double scale;         ///< from those to metres
+    };
+
+    Choice models_for(const OozeSoftDef& def);
+    /// With no sides, a ball.
+    int primitive(vec3 sides, int divisions, float rounding);
+    const SoftKind& kind_for(const Choice& choice, int max_points);
 
     Models& models_;
-    std::map<std::array<float, 4>, int> primitives_; ///< by a box's sides, or zeros for a ball, and its divisions
-    std::map<std::pair<int, int>, SoftKind> kinds_;
+    std::map<std::array<float, 5>, int> primitives_;
+    std::map<std::array<int, 3>, SoftKind> kinds_;
     std::vector<vec4> rigs_;
     soft::Solver solver_;
     std::vector<SoftSkin> skins_;

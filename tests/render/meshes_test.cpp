@@ -1,9 +1,9 @@
-// Mesh crawlers as they are drawn, against closed forms and against their twins on the CPU.
+// Mesh crawlers and soft bodies as they are drawn, against closed forms and against their twins on the CPU.
 #include <gmock/gmock.h>
 
 #include "api/boundary.h"
-#include "support/chase.h"
 #include "support/hero.h"
+#include "support/jelly.h"
 #include "support/photo.h"
 #include "support/studio.h"
 
@@ -232,6 +232,50 @@ TEST_F(Meshes, a_crowd_has_every_body_and_every_shadow) {
         EXPECT_NEAR(photo.at(place_of(i)).w, i != 5 ? 5 - 1.24 * kRadius : 5, 0.02) << i;
         EXPECT_EQ(photo.at(place_of(i) + dvec3(0.5, 0, 0)).g < 1.4, i != 5) << i;
     }
+}
+
+TEST_F(Meshes, one_is_seen_through_another) {
+    const auto pane = [](const char* name, double z, const char* absorption) {
+        return test::soft(fmt::format("box = [1, 1, 0.2]\nposition = [0, 0, {}]\nior = 1\nabsorption = {}", z, absorption), name);
+    };
+    Jelly jelly(std::string("world = {floor = false}\n") + kPlainLight + pane("a", 0, "[3, 0, 0]") + pane("b", -1, "[2, 5, 0]"), machine_);
+    const glm::vec4 seen = Photo(jelly, {0, 0, 3}, dvec3(0), 1.2).at({0.1, 0.2, 0.1});
+    EXPECT_LT(distance(vec3(seen), exp(-0.2f * vec3(5, 5, 0))), 0.015);
+    EXPECT_NEAR(seen.a, 2.9, 1e-3);
+}
+
+TEST_F(Meshes, a_soft_body_is_drawn_and_deformed_where_the_cpu_has_it_with_its_texture) {
+    Jelly jelly(kPlainLight + test::soft("box = [0.2, 0.2, 0.2]\nposition = [2, 0.1, 0]\ncolor = [0, 1, 0]", "green") +
+                    test::soft(fmt::format("mesh = '{}'\nscale = 0.3\nmax_points = 60\nstiffness = 0.1", (folder_ / "painted.obj").string())), machine_);
+    const OozeSoftId id = jelly.id(1);
+    const size_t count = jelly.skin(1).size();
+    const dvec3 origin(1, 2, 3);
+    stage::GpuList gpu(runner());
+    const OozeGpuId buffer = gpu.create_buffer(count * sizeof(Vertex));
+    gpu.submit();
+    jelly.step(16);
+    ASSERT_LT(jelly.extent(1).high.y, 0.57) << "it is squashed";
+    stage::check(ooze_world_deform_softs(jelly.simulation.world(), &id, 1, &origin.x, buffer, count * sizeof(Vertex)));
+    const OozeSkin skin = jelly.simulation.jellies().skin(1);
+    for (size_t i = 0; const Vertex& vertex : gpu.read<Vertex>(buffer, count)) {
+        ASSERT_LT(distance(origin + dvec3(vertex.position), make_vec3(skin.positions + 3 * i)), 1e-4);
+        ASSERT_LT(distance(vertex.normal, make_vec3(skin.normals + 3 * i++)), 5e-3);
+    }
+    const Photo photo(jelly, {1, 3, 0}, {1, 0, 0}, 3);
+    const glm::vec4 front = photo.at({0, 0.5, 0.15}), back = photo.at({0, 0.5, -0.15}), coated = photo.at({2, 0.2, 0});
+    EXPECT_TRUE(front.b > 5 * front.r && back.r > 5 * back.b && coated.g > 5 * coated.r);
+    EXPECT_NEAR(3 - photo.at(jelly.middle(1)).a, jelly.extent(1).high.y, 0.02);
+}
+
+TEST_F(Meshes, the_springs_view_shows_each_spring_and_no_face) {
+    Jelly jelly("world = {floor = false}\nrender = {samples = 1, debug = 'springs'}\nsky = {color = [1, 1, 1]}\n" +
+                    test::soft("box = [1, 1, 1]\nposition = [0, 0, 0]"), machine_);
+    const Photo photo(jelly, {0, 0, 3}, dvec3(0), 1.4);
+    for (const dvec3& place : {dvec3(0.5, 0.1, 0.5), dvec3(-0.2, 0.5, 0.5), dvec3(0, 0, 0.5)}) {
+        EXPECT_LT(photo.at(place).r, 0.05);
+        EXPECT_NEAR(photo.at(place).a, 2.5, 0.02);
+    }
+    EXPECT_NEAR(photo.at({0.3, 0, 0.5}).r, 1, 0.01);
 }
 
 } // namespace

@@ -1,4 +1,6 @@
 // Soft bodies against the level and against each other.
+#include <numeric>
+
 #include "core/random.h"
 #include "support/jelly.h"
 
@@ -94,6 +96,18 @@ TEST(SoftContact, the_skin_dents_around_a_post) {
     EXPECT_EQ(depth_in(jelly.triangles(), {0, 0.995, 0}), 0);
     EXPECT_GT(depth_in(jelly.triangles(), {0, 1.02, 0}), 0);
     EXPECT_GT(depth_in(jelly.triangles(), {0.35, 0.99, 0}), 0);
+}
+
+TEST(SoftContact, a_post_does_not_push_one_side_of_a_limp_slab_through_the_other) {
+    Jelly jelly("[[collider]]\nbox = [0.04, 2, 0.04]\n" + soft("box = [0.8, 0.3, 0.8]\ndivisions = 6\nposition = [0, 1.65, 0]\nstiffness = 0.3"));
+    for (int frame = 0; frame < 40; ++frame) {
+        jelly.step(1);
+        std::vector<double> heights;
+        for (const Corners& triangle : jelly.triangles()) {
+            if (const auto height = ray_hit(triangle, {1e-3, 1, 2e-3}, {0, 1, 0})) heights.push_back(*height * glm::sign(normal_of(triangle).y));
+        }
+        ASSERT_GT(std::reduce(heights.begin(), heights.end()), 0.02) << frame;
+    }
 }
 
 TEST(SoftContact, nothing_thrown_at_30_metres_a_second_gets_out_of_a_thin_room) {

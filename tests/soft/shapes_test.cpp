@@ -11,8 +11,9 @@ using testing::HasSubstr;
 
 enum class Trial { kDrop, kCrush };
 
-/// The mesh is scaled to `size` along its longest side, unless that is 0.
-void expect_to_keep_shape(const std::filesystem::path& file, bool is_closed, Trial trial, double size = 0) {
+/// The mesh is scaled to `size` along its longest side, unless that is 0. The skin of one with more parts than its
+/// points can cover may sink into the floor.
+void expect_to_keep_shape(const std::filesystem::path& file, bool is_closed, Trial trial, double size = 0, bool is_covered = true) {
     const std::string mesh = fmt::format("mesh = '{}'\n", file.string());
     const stage::Mesh given = stage::import_mesh(file);
     dvec3 low(1e30), high(-1e30);
@@ -43,7 +44,8 @@ void expect_to_keep_shape(const std::filesystem::path& file, bool is_closed, Tri
                 100 * error, 100 * kept, 100 * jelly.extent().low.y / (longest * scale), double(jelly.simulation.stats().steps) / 60);
     EXPECT_LT(error, 0.05) << label;
     EXPECT_NEAR(is_closed ? kept : 1, 1, 0.05) << label;
-    EXPECT_NEAR(jelly.extent().low.y / (longest * scale), 0, 0.02) << label;
+    EXPECT_NEAR(jelly.state().min[1] / (longest * scale), 0, 1e-3) << label;
+    EXPECT_NEAR(is_covered ? jelly.extent().low.y / (longest * scale) : 0, 0, 0.02) << label;
 }
 
 /// A tube with six sides around a curve. It is open at the ends, unless they meet.
@@ -78,7 +80,7 @@ TEST(SoftShape, rings_coils_and_loose_parts_survive_a_drop_and_a_crushing) {
         expect_to_keep_shape(folder.write("ring.obj", text_of(tube(1, 0, 12))), true, trial);
         expect_to_keep_shape(folder.write("coil.obj", text_of(tube(1.6, 1.5, 60))), false, trial);
         expect_to_keep_shape(folder.write("parts.obj", text_of(scattered_boxes(3))), true, trial);
-        expect_to_keep_shape(folder.write("gravel.obj", text_of(scattered_boxes(90))), true, trial);
+        expect_to_keep_shape(folder.write("gravel.obj", text_of(scattered_boxes(90))), true, trial, 0, false);
     }
 }
 

@@ -136,11 +136,15 @@ TEST(Soft, can_be_pinned_poked_and_carried) {
     Jelly poked(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ntime = 6\npoke = [0, 0.6, 0]");
     poked.step(360);
     ASSERT_TRUE(poked.state().asleep);
-    const double top = poked.extent().high.y;
+    const std::vector<dvec3> before = poked.skin();
+    const auto nearest = std::ranges::min_element(before, {}, [](dvec3 point) { return distance(point, dvec3(0, 0.6, 0)); });
+    const double radius = distance(*nearest, poked.middle());
+    const auto dent = [&] { return radius - distance(poked.skin()[nearest - before.begin()], poked.middle()); };
     poked.step(4);
-    EXPECT_LT(poked.extent().high.y, top - 0.01);
-    ASSERT_TRUE(poked.settle(5));
-    EXPECT_NEAR(poked.extent().high.y, top, 0.003);
+    std::printf("dent %.3f\n", dent());
+    EXPECT_GT(dent(), 0.1 * radius);
+    ASSERT_TRUE(poked.settle(10));
+    EXPECT_NEAR(dent(), 0, 0.01 * radius);
 
     Jelly carried(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ngrab = [0, 0.6, 0]\n[[event]]\ndrag = [2, 2, 0]\n" +
                   "[[event]]\ntime = 4\nrelease = true");

@@ -12,6 +12,8 @@ CONSTANT int kFacesSlot = 47;
 CONSTANT int kPaintsSlot = 48;
 CONSTANT int kMeshesSlot = 49;
 CONSTANT int kFragmentsSlot = 50;
+CONSTANT int kRigsSlot = 51;
+CONSTANT int kSoftPointsSlot = 52;
 
 // One model to deform.
 struct Skin {
@@ -19,7 +21,9 @@ struct Skin {
     vec3 offset; // added to each vertex
     int vertices;
     int first_resting, first_moved;
-    ivec2 unused;
+    int first_point; // this and the next are for a soft body
+    int unused;
+    ivec4 rig; // the first three of soft::Rig, and then its count of springs
 };
 
 // A skin as one view or light sees it.
@@ -41,6 +45,8 @@ struct DrawnMesh {
     vec4 change; // see MeshSubject
     vec3 up;
     float height;
+    vec4 coat;
+    vec4 spin; // radians in a step, about its root
 };
 
 // What the faces leave at one pixel. All zero between pictures.

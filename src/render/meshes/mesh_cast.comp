@@ -30,6 +30,6 @@ void main() {
         corners[i] = vec3(at.xy, 1.0), depths[i] = 0.5 + 0.25 * at.z / caster.front;
     }
     first_texel = caster.first_texel, side = caster.side;
-    opacity = uint(paints[face.w].color.a / kPowerUnit);
+    opacity = uint(mix(paints[face.w].color.a, 1.0, mesh.coat.a) / kPowerUnit);
     rasterize(corners);
 }

@@ -1,6 +1,7 @@
 #include "render/meshes/mesh_picture.h"
 
-#include "crawl/skin.h"
+#include <algorithm>
+
 #include "ooze_shaders.h"
 
 namespace ooze::render {
@@ -8,14 +9,34 @@ namespace ooze::render {
 std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view) {
     std::vector<SeenMesh> seen;
     for (int subject = 0; const MeshSubject& mesh : subjects.meshes) {
-        const Box<float> around = crawl::bounds_of(mesh.pose);
-        const Box<double> bounds = {mesh.root + dvec3(around.low), mesh.root + dvec3(around.high)};
+        const Box<double> bounds = {mesh.root + dvec3(mesh.bounds.low), mesh.root + dvec3(mesh.bounds.high)};
         const Rect pixels = view.pixels_of(corners_of(bounds));
         if (!pixels.is_empty())
-            seen.push_back({subject, pixels, view.pixel_size_at(clamp(view.eye, bounds.low, bounds.high))});
+            seen.push_back({subject, pixels, view.pixel_size_at(clamp(view.eye, bounds.low, bounds.high)), view.z_of(bounds.center())});
         ++subject;
     }
     return seen;
+}
+
+std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view) {
+    constexpr int kMostLayers = 4, kCell = 16, kSmallest = 48; // the last two are pixels
+    const auto is_large = [](const SeenMesh& mesh) { return min(mesh.pixels.end.x - mesh.pixels.first.x, mesh.pixels.end.y - mesh.pixels.first.y) >= kSmallest; };
+    if (std::ranges::none_of(seen, is_large)) return {std::move(seen)};
+    const int across = divide_up(int(view.def.width), kCell);
+    std::vector<int> covers(size_t(across) * divide_up(int(view.def.height), kCell));
+    std::vector<std::vector<SeenMesh>> layers(kMostLayers);
+    std::ranges::stable_sort(seen, {}, &SeenMesh::z);
+    for (const SeenMesh& mesh : seen) {
+        // A box's picture is wider than what is in it.
+        const ivec2 trim = (mesh.pixels.end - mesh.pixels.first) / 6;
+        const ivec2 first = (mesh.pixels.first + trim) / kCell, last = (mesh.pixels.end - 1 - trim) / kCell;
+        const auto row = [&](int y) { return std::span(covers).subspan(y * across + first.x, last.x - first.x + 1); };
+        int before = 0;
+        for (int y = first.y; y <= last.y; ++y) before = max(before, std::ranges::max(row(y)));
+        for (int y = first.y; is_large(mesh) && y <= last.y; ++y) std::ranges::fill(row(y), min(before + 1, kMostLayers - 1));
+        layers[kMostLayers - 1 - before].push_back(mesh);
+    }
+    return layers;
 }
 
 MeshPicture::MeshPicture(gpu::Queue& queue, PassTimer& timer, Skins& skins, ModelBuffers& models,
@@ -33,6 +54,12 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
     MeshList list(subjects, view.eye);
     Rect all;
     for (const SeenMesh& mesh : seen) list.add(mesh.subject, mesh.pixels, mesh.pixel_size), all.include(mesh.pixels);
+    for (DrawnMesh& mesh : list.meshes) {
+        const soft::Body* const body = subjects.meshes[mesh.skin].body;
+        if (body == nullptr || body->is_asleep || view.def.out_motion == 0) continue;
+        const soft::Motion motion = body->rigid_motion();
+        mesh.change = vec4(motion.velocity_at(vec3(0)), 0) * float(OOZE_STEP_SECONDS), mesh.spin = vec4(motion.spin, 0) * float(OOZE_STEP_SECONDS);
+    }
     timer_.start("upload");
     view_buffers_.upload(view);
     meshes_.assign(list.meshes);
@@ -45,6 +72,15 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
     const gpu::Binding fragments = fragments_.write_at(kFragmentsSlot);
     const gpu::Bindings faces = skins_.triangles() + view_buffers_.camera(def.out_depth) +
                                 gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments};
+    if (def.debug == OOZE_DEBUG_SPRINGS) {
+        constexpr int kGroupsForSprings = 4;
+        timer_.start("springs");
+        for (; constants.pass < 2; ++constants.pass)
+            queue_.dispatch(shaders::springs_comp,
+                            skins_.rigs() + view_buffers_.camera(def.out_depth) + gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments},
+                            constants, kGroupsForSprings, constants.end);
+        return commit(constants, view);
+    }
     timer_.start("mesh faces");
     for (; constants.pass < 2; ++constants.pass)
         queue_.dispatch(shaders::mesh_raster_comp, faces, constants, min(list.groups, kGroupsAcross),
@@ -59,9 +95,15 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
                                       {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color},
                                       {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}},
                     constants, all.tiles().x, all.tiles().y);
+    commit(constants, view);
+}
+
+void MeshPicture::commit(const DrawConstants& constants, const HostView& view) {
+    const OozeViewDef& def = view.def;
+    const Rect all = {constants.first_pixel, constants.end_pixel};
     queue_.dispatch(shaders::mesh_commit_comp,
                     {view_buffers_.constants(),
-                     fragments,
+                     fragments_.write_at(kFragmentsSlot),
                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
                      {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}},
                     constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));

@@ -8,9 +8,13 @@ struct SeenMesh {
     int subject;
     Rect pixels;
     double pixel_size; ///< at its nearest
+    double z; ///< of its middle
 };
 
 std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view);
+
+/// From back to front. A large mesh is in a later layer than those behind it, and so shows them through itself.
+std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view);
 
 /// Draws meshes into the host's colour, depth and motion, all at once.
 class MeshPicture {
@@ -20,6 +24,8 @@ public:
     void draw(const Subjects& subjects, std::span<const SeenMesh> seen, const HostView& view);
 
 private:
+    void commit(const DrawConstants& constants, const HostView& view);
+
     gpu::Queue& queue_;
     PassTimer& timer_;
     Skins& skins_;

@@ -12,27 +12,36 @@ namespace {
 std::vector<Skin> skins_of(const Subjects& subjects, std::optional<dvec3> origin) {
     constexpr size_t kMaxVertices = size_t(1) << 26, kMaxSkins = 65535;
     std::vector<Skin> skins;
-    size_t moved = 0;
+    size_t moved = 0, points = 0;
     for (const MeshSubject& mesh : subjects.meshes) {
         skins.push_back({mesh.pose, mesh.root - origin.value_or(mesh.root), mesh.model->vertices,
-                         mesh.model->first_vertex, int(moved)});
+                         mesh.model->first_vertex, int(moved), int(points)});
+        if (mesh.body != nullptr) {
+            skins.back().rig = {mesh.rig->first, mesh.rig->bindings, mesh.rig->springs, mesh.body->form().network.springs.size()};
+            points += mesh.body->points().size();
+        }
         moved += mesh.model->vertices;
         if (moved > kMaxVertices || skins.size() > kMaxSkins)
             throw Error(OOZE_OUT_OF_MEMORY,
-                        "crawlers may have at most 67 million vertices between them; use coarser meshes");
+                        "at most 65,535 meshes are drawn, with 67 million vertices between them; use coarser meshes");
     }
     return skins;
+}
+
+int groups_for_each(std::span<const Skin> skins) {
+    return min(divide_up(std::ranges::max(skins, {}, &Skin::vertices).vertices, kTileSize), divide_up(4 * kGroupsToFillGpu, int(skins.size())));
 }
 
 } // namespace
 
 Skins::Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
-    : queue_(queue), timer_(timer), models_(models), level_(queue), skins_(queue), ground_(queue), moved_(queue) {}
+    : queue_(queue), timer_(timer), models_(models), level_(queue), skins_(queue), ground_(queue), moved_(queue), rigs_(queue), points_(queue) {}
 
 void Skins::update(const Subjects& subjects) {
     std::vector<Skin> skins = skins_of(subjects, {});
     const uint64_t changes = subjects.probe->level().changes();
-    if (std::exchange(level_changes_, changes) == changes &&
+    const bool softs_moved = std::exchange(soft_revision_, subjects.softs->revision()) != subjects.softs->revision();
+    if (std::exchange(level_changes_, changes) == changes && !softs_moved &&
         std::ranges::equal(std::as_bytes(std::span(skins)), std::as_bytes(std::span(in_moved_))))
         return;
     moved_.reserve((skins.back().first_moved + skins.back().vertices) * sizeof(Vertex));
@@ -48,21 +57,38 @@ void Skins::deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer) 
 void Skins::deform(const Subjects& subjects, const std::vector<Skin>& skins, gpu::Id into) {
     timer_.start("deform");
     models_.update(*subjects.models);
-    level_.update(subjects.probe->level(), subjects.probe->placed());
     skins_.assign(skins);
+    const auto crawlers = size_t(std::ranges::count(subjects.meshes, nullptr, &MeshSubject::body));
+    const gpu::Bindings vertices = {models_.vertices.read_at(kRestingSlot), {kMovedSlot, OOZE_GPU_WRITE_BUFFER, into}};
+    if (crawlers > 0) drape(subjects, std::span(skins).first(crawlers), vertices);
+    if (crawlers < skins.size()) carry(subjects, std::span(skins).subspan(crawlers), vertices);
+}
+
+void Skins::drape(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
+    level_.update(subjects.probe->level(), subjects.probe->placed());
     ground_.reserve(skins.size() * crawl::kDrapeNodes * sizeof(vec2));
     const int count = int(skins.size());
     queue_.dispatch(shaders::drape_comp,
                     {poses(), level_.colliders.read_at(kCollidersSlot), level_.bvh_nodes.read_at(kBvhNodesSlot),
                      level_.triangles.read_at(kLevelTrianglesSlot), ground_.write_at(kGroundSlot)},
                     DrawConstants{.end = int(subjects.probe->placed().size())}, count);
-    const int most = std::ranges::max(skins, {}, &Skin::vertices).vertices;
-    queue_.dispatch(shaders::deform_comp,
-                    {poses(),
-                     ground_.read_at(kGroundSlot),
-                     models_.vertices.read_at(kRestingSlot),
-                     {kMovedSlot, OOZE_GPU_WRITE_BUFFER, into}},
-                    DrawConstants{}, min(divide_up(most, kTileSize), divide_up(4 * kGroupsToFillGpu, count)), count);
+    queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)}, DrawConstants{},
+                    groups_for_each(skins), count);
+}
+
+void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
+    const std::span all = subjects.softs->rigs();
+    if (all.size() > rigs_sent_) rigs_.splice(rigs_sent_, rigs_sent_, 0, all.subspan(rigs_sent_));
+    rigs_sent_ = all.size();
+    const std::span meshes = std::span(subjects.meshes).last(skins.size());
+    std::vector<vec3> points;
+    points.reserve(skins.back().first_point + meshes.back().body->points().size());
+    for (const MeshSubject& mesh : meshes) {
+        for (const soft::Point& point : mesh.body->points()) points.push_back(point.position);
+    }
+    points_.assign(points);
+    queue_.dispatch(shaders::carry_comp, vertices + rigs(), DrawConstants{.first = int(subjects.meshes.size() - skins.size())},
+                    groups_for_each(skins), int(skins.size()));
 }
 
 gpu::Bindings Skins::triangles() const {
@@ -105,7 +131,8 @@ void MeshList::add(int subject, const Rect& pixels, double pixel_size) {
          .wiggle_phase = mesh.wiggle_phase,
          .change = mesh.change,
          .up = mesh.pose.up,
-         .height = mesh.pose.height});
+         .height = mesh.pose.height,
+ .coat = mesh.coat});
 }
 
 } // namespace ooze::render

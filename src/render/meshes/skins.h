@@ -17,24 +17,29 @@ class Skins {
 public:
     Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models);
 
-    /// Does nothing unless a pose or the level has changed.
+    /// Does nothing unless a body or the level has changed.
     void update(const Subjects& subjects);
     void deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
 
     /// For faces.glsl.
     gpu::Bindings triangles() const;
     gpu::Binding poses() const { return skins_.read_at(kSkinsSlot); }
+    /// For rigs.glsl.
+    gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
 
 private:
     void deform(const Subjects& subjects, const std::vector<Skin>& skins, gpu::Id into);
+    void drape(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
+    void carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
     ModelBuffers& models_;
     LevelBuffers level_;
-    gpu::Buffer skins_, ground_, moved_;
+    gpu::Buffer skins_, ground_, moved_, rigs_, points_;
     std::vector<Skin> in_moved_;
-    uint64_t level_changes_ = 0;
+    uint64_t level_changes_ = 0, soft_revision_ = 0;
+    size_t rigs_sent_ = 0;
 };
 
 /// Meshes whose faces are to be drawn in one dispatch.

@@ -27,7 +27,9 @@ public:
         brace(kMostGiveWithin, true);
         brace(kMostGiveAcross, false);
         flexibility_.add_volume(hull_.faces, kVolumeSprings);
-        return {interleaved(), flexibility_.bounce()};
+        Network network = {.bounce = flexibility_.bounce()};
+        form_teams(network);
+        return network;
     }
 
 private:
@@ -77,18 +79,22 @@ private:
         }
     }
 
-    std::vector<Spring> interleaved() const {
-        std::vector<Spring> sorted, left = springs_;
-        while (!left.empty()) {
+    void form_teams(Network& network) const {
+        std::vector<Spring> left = springs_;
+        for (size_t joined = kTeam; joined >= kTeam;) {
             std::vector<bool> is_taken(hull_.points.size());
-            std::erase_if(left, [&](const Spring& spring) {
-                if (is_taken[spring.a] || is_taken[spring.b]) return false;
+            joined = 0;
+            for (Spring& spring : left) {
+                if (is_taken[spring.a] || is_taken[spring.b]) continue;
                 is_taken[spring.a] = is_taken[spring.b] = true;
-                sorted.push_back(spring);
-                return true;
-            });
+                std::swap(spring, left[joined++]);
+            }
+            joined -= joined % kTeam;
+            network.springs.insert(network.springs.end(), left.begin(), left.begin() + ptrdiff_t(joined));
+            left.erase(left.begin(), left.begin() + ptrdiff_t(joined));
         }
-        return sorted;
+        network.in_teams = network.springs.size();
+        network.springs.insert(network.springs.end(), left.begin(), left.end());
     }
 
     const Hull& hull_;

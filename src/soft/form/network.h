@@ -13,11 +13,15 @@ struct Spring {
     int a, b;
     float length;
     Role role;
+    float per_length = 1 / length;
 };
 
+inline constexpr int kTeam = 4;
+
 struct Network {
-    std::vector<Spring> springs; ///< neighbours in this list seldom share a point, so a processor can overlap them
+    std::vector<Spring> springs;
     double bounce;            ///< see Flexibility
+    size_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
 };
 
 /// A spring on each edge, across each flat quadrilateral, and wherever else the hull could fold.
