@@ -19,7 +19,8 @@ SoftLayout::SoftLayout(OozeSoftShape of_shape, int count, bool heaped) : shape(o
     for (int i = 0; i < count; ++i) {
         const glm::ivec3 place(i % side, i / (side * side), i / side % side);
         const vec3 jumble = heaped ? sin(float(i + 1) * vec3(2.4f, 1.37f, 0.83f)) : vec3(0);
-        starts.push_back({spacing * (vec3(place) + 0.5f) - vec3(width / 2, heaped ? 0 : 0.3f * kSize, width / 2) + 0.03f * kSize * jumble,
+        starts.push_back({spacing * (vec3(place) + 0.5f) - vec3(width / 2, heaped ? 0 : 0.3f * kSize, width / 2) +
+                              0.03f * kSize * jumble,
                           glm::quat(3.0f * jumble)});
     }
 }

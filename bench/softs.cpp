@@ -21,7 +21,8 @@ Json bench_softs() {
                 stage::check(ooze_world_get_stats(world.get(), &stats, sizeof stats));
                 ms += stats.soft_ms / kFrames, bytes = std::max(bytes, double(stats.soft_memory));
             }
-            result[name][std::to_string(count)] = {{"microseconds_each", 1000 * ms / count}, {"most_bytes_each", bytes / count}};
+            result[name][std::to_string(count)] = {{"microseconds_each", 1000 * ms / count},
+                                                   {"most_bytes_each", bytes / count}};
         }
     }
     return result;

@@ -160,7 +160,8 @@ private:
         // Names are unique, and looking each up among thousands would be slow.
         auto& list = static_cast<Json::object_t::Container&>(bodies.get_ref<Json::object_t&>());
         list.reserve(list.size() + scene.softs.size() + scene.crawlers.size());
-        for (size_t i = 0; i < scene.softs.size(); ++i) list.emplace_back(scene.softs[i].name, record_soft(i, scene.softs[i].name));
+        for (size_t i = 0; i < scene.softs.size(); ++i)
+            list.emplace_back(scene.softs[i].name, record_soft(i, scene.softs[i].name));
         for (size_t i = 0; i < scene.crawlers.size(); ++i) list.emplace_back(scene.crawlers[i].name, record_crawler(i));
         for (const auto& [name, trail] : simulation_.hunt().trails()) {
             if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));

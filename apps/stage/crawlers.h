@@ -26,7 +26,7 @@ struct SceneCrawler {
     Source source;
     std::string name;
     OozeCrawlerDef def;
-    std::string goo; ///< the name of that which it steers, if any
+    std::string goo;                    ///< the name of that which it steers, if any
     std::shared_ptr<const Model> model; ///< null for the built-in one
     std::vector<vec2> stretch_curve, release_curve;
     Errand errand;

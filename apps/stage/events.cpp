@@ -25,7 +25,8 @@ constexpr std::array<std::pair<const char*, Action>, 6> kDetails = {{{"seconds",
                                                                      {"within", Action::kTarget},
                                                                      {"normals", Action::kPath}}};
 
-constexpr std::array kSoftActions = {Action::kJump, Action::kPoke, Action::kImpulse, Action::kGrab, Action::kDrag, Action::kRelease};
+constexpr std::array kSoftActions = {Action::kJump, Action::kPoke, Action::kImpulse,
+                                     Action::kGrab, Action::kDrag, Action::kRelease};
 
 class EventReader {
 public:
@@ -60,9 +61,11 @@ private:
         const bool suits = std::ranges::count(kSoftActions, event.action) > 0;
         const std::optional<std::string> name = table.text("body");
         if (!name) return suits && context_.goo_names.empty() && context_.soft_names.size() == 1;
-        if (std::ranges::count(context_.soft_names, *name) == 0) return suits && context_.goo_names.empty() && !context_.soft_names.empty();
+        if (std::ranges::count(context_.soft_names, *name) == 0)
+            return suits && context_.goo_names.empty() && !context_.soft_names.empty();
         if (suits) return true;
-        table.source().refuse(event.key, event.key + " is not for a soft body, which takes jump, poke, impulse, grab, drag and release");
+        table.source().refuse(
+            event.key, event.key + " is not for a soft body, which takes jump, poke, impulse, grab, drag and release");
     }
 
     static Action find_action(TableReader& table) {

@@ -32,7 +32,8 @@ Hunt::Hunt(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::
     }
 }
 
-void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo, const Wardrobe& wardrobe) {
+void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
+                     const Wardrobe& wardrobe) {
     OozeTrailDef def = trail.def;
     def.crawler = crawler, def.goo = goo;
     def.texture = wardrobe.add_texture(trail.texture, trail.source);

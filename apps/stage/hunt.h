@@ -28,7 +28,8 @@ public:
     std::span<const OozeTrailRung> rungs(OozeTrailId trail) const;
 
 private:
-    void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo, const Wardrobe& wardrobe);
+    void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
+                   const Wardrobe& wardrobe);
 
     OozeWorld* world_;
     std::vector<OozeCrawlerId> crawlers_;

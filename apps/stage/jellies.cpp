@@ -16,7 +16,8 @@ Jellies::Jellies(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe) : sce
 
 OozeResult Jellies::carry_out(const Event& event) const {
     const OozeSoftId soft = id(event.body);
-    const vec3 vector = event.action == Action::kJump ? dvec3(0, event.number * state(event.body).mass, 0) : event.vector;
+    const vec3 vector =
+        event.action == Action::kJump ? dvec3(0, event.number * state(event.body).mass, 0) : event.vector;
     switch (event.action) {
         case Action::kPoke: return ooze_soft_poke(world_, soft, &event.vector.x, float(event.number));
         case Action::kGrab: return ooze_soft_grab(world_, soft, &event.vector.x);

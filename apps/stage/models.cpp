@@ -13,7 +13,8 @@ size_t main_material_of(const Mesh& mesh) {
     for (const Mesh::Part& part : mesh.parts) {
         for (size_t i = 0; i < part.triangles; ++i, corners += 3) {
             const vec3 first = mesh.positions[corners[0]];
-            areas[part.material] += length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
+            areas[part.material] +=
+                length(cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first));
         }
     }
     return size_t(std::ranges::max_element(areas) - areas.begin());
@@ -33,8 +34,9 @@ void forget_normals(Mesh& mesh, size_t material) {
 std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatment& treatment) {
     const std::filesystem::path path = folder_ / table.text("mesh").value_or("");
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
-    std::shared_ptr<const Model>& known = known_[fmt::format(
-        "{} {} {} {} {}", text_of(treatment.scale), text_of(treatment.rotation), treatment.smooths_goo, table.has("look"), path.string())];
+    std::shared_ptr<const Model>& known =
+        known_[fmt::format("{} {} {} {} {}", text_of(treatment.scale), text_of(treatment.rotation),
+                           treatment.smooths_goo, table.has("look"), path.string())];
     if (known) return known;
     Mesh mesh;
     try {
@@ -44,7 +46,8 @@ std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatmen
     }
     mesh.scale(treatment.scale), mesh.turn(treatment.rotation);
     for (const Material& material : mesh.materials) {
-        if (!material.warning.empty()) warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
+        if (!material.warning.empty())
+            warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
     }
     const size_t main = main_material_of(mesh);
     if (table.has("look") || mesh.materials[main].is_blank) {
@@ -57,7 +60,8 @@ std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatmen
 int32_t Wardrobe::add_texture(const Image& image, const Source& source) const {
     int32_t texture = 0;
     if (!image.pixels.empty())
-        check(ooze_world_add_texture(world_, image.pixels.data(), image.size.width, image.size.height, &texture), source);
+        check(ooze_world_add_texture(world_, image.pixels.data(), image.size.width, image.size.height, &texture),
+              source);
     return texture;
 }
 

@@ -37,20 +37,19 @@ public:
         TableReader camera = root.table("camera");
         for (const char* key : {"sprite", "particles"}) {
             if (root.has(key))
-                root.source().refuse(
-                    key,
-                    fmt::format(
-                        "this version of Ooze has no [[{}]]; it has [[goo]], [[soft]], [[crawler]], [[collider]] and [[event]]",
-                        key));
+                root.source().refuse(key, fmt::format("this version of Ooze has no [[{}]]; it has [[goo]], [[soft]], "
+                                                      "[[crawler]], [[collider]] and [[event]]",
+                                                      key));
         }
         root.finish();
-        scene_.events = read_events(std::move(events),
-                                    {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
-                                     [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
-                                     [&](const std::string& name) { return names_.contains(name); },
-                                     [&](TableReader& table, const std::string& key, const std::string& otherwise) {
-                                         return claim_name(table, key, otherwise);
-                                     }});
+        scene_.events = read_events(
+            std::move(events),
+            {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
+             [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+             [&](const std::string& name) { return names_.contains(name); },
+             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+                 return claim_name(table, key, otherwise);
+             }});
         for (size_t i = 0; i < scene_.crawlers.size(); ++i)
             check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
         for (const Event& event : scene_.events) {

@@ -18,14 +18,16 @@ void set_orientation(OozeSoftDef& def, const glm::quat& turn) {
 double read_shape(TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft& soft) {
     OozeSoftDef& def = soft.def;
     if (int(table.has("mesh")) + int(table.has("box")) + int(table.has("sphere")) > 1)
-        table.source().refuse(table.has("sphere") ? "sphere" : "box", "a soft body takes only one of mesh, box and sphere");
+        table.source().refuse(table.has("sphere") ? "sphere" : "box",
+                              "a soft body takes only one of mesh, box and sphere");
     def.shape = table.has("mesh") ? OOZE_SOFT_MODEL : table.has("sphere") ? OOZE_SOFT_SPHERE : OOZE_SOFT_BOX;
     // Bodies of one shape share their springs at any size.
     def.scale = float(scale.x), scale /= scale.x;
     vec3 size = make_vec3(def.box) * vec3(scale);
     put3(size, def.box);
     if (def.shape == OOZE_SOFT_SPHERE) {
-        if (scale != dvec3(1)) table.source().refuse("scale", "a soft sphere takes one number for its scale; use a mesh for an egg");
+        if (scale != dvec3(1))
+            table.source().refuse("scale", "a soft sphere takes one number for its scale; use a mesh for an egg");
         size = vec3(2 * def.sphere);
     } else if (def.shape == OOZE_SOFT_MODEL) {
         soft.model = models.read(table, {.scale = scale});
@@ -57,7 +59,8 @@ std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, M
     if (table.has("stiffness") && table.has("spring_constant"))
         table.source().refuse("spring_constant", "a soft body takes stiffness or spring_constant, not both");
     if (copies != floor(copies) || copies.x * copies.y * copies.z > kMaxCopies)
-        table.source().refuse("copies", fmt::format("copies must be three whole numbers whose product is at most {}", kMaxCopies));
+        table.source().refuse(
+            "copies", fmt::format("copies must be three whole numbers whose product is at most {}", kMaxCopies));
     soft.source = std::make_shared<Source>(table.source());
     const double size = read_shape(table, scale, models, soft);
     const dvec3 step = spacing.value_or(dvec3((jumble > 0 ? 1.8 : 1.25) * size));
@@ -66,7 +69,7 @@ std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, M
     const auto tilt = [&] { return glm::radians(jumble) * (double(random()) / 0x1p31 - 1); };
     const glm::ivec3 counts = copies;
     std::vector<SceneSoft> all(size_t(counts.x) * counts.y * counts.z, soft);
-    for (int i = 0; SceneSoft& copy : all) {
+    for (int i = 0; SceneSoft & copy : all) {
         const glm::ivec3 place(i % counts.x, i / (counts.x * counts.z), i / counts.x % counts.z);
         const dvec3 offset = step * (dvec3(place) - dvec3(copies.x - 1, 0, copies.z - 1) / 2.0);
         put3(make_vec3(soft.def.position) + offset, copy.def.position);

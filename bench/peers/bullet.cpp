@@ -34,7 +34,8 @@ public:
             for (size_t i = 0; layout.is_heaped && i < recipe.faces.size(); ++i)
                 body->appendFace(recipe.faces[i].x, recipe.faces[i].y, recipe.faces[i].z);
             body->m_cfg.piterations = iterations, body->m_cfg.kDF = 0.5f, body->m_cfg.kDP = 0.01f;
-            body->m_cfg.collisions = btSoftBody::fCollision::SDF_RS | (layout.is_heaped ? btSoftBody::fCollision::VF_SS : 0);
+            body->m_cfg.collisions =
+                btSoftBody::fCollision::SDF_RS | (layout.is_heaped ? btSoftBody::fCollision::VF_SS : 0);
             body->setActivationState(DISABLE_DEACTIVATION);
             world_.addSoftBody(body.get());
             objects_.push_back(std::move(body));

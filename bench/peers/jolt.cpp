@@ -26,9 +26,11 @@ Vec3 to_jolt(glm::vec3 v) { return {v.x, v.y, v.z}; }
 
 Ref<SoftBodySharedSettings> settings_for(const Recipe& recipe) {
     Ref settings = new SoftBodySharedSettings;
-    for (const glm::vec3& p : recipe.points) settings->mVertices.emplace_back(Float3(p.x, p.y, p.z), Float3(0, 0, 0), 1 / recipe.point_mass);
+    for (const glm::vec3& p : recipe.points)
+        settings->mVertices.emplace_back(Float3(p.x, p.y, p.z), Float3(0, 0, 0), 1 / recipe.point_mass);
     for (const glm::ivec3& face : recipe.faces) settings->AddFace({uint32(face.x), uint32(face.y), uint32(face.z)});
-    for (const glm::ivec2& spring : recipe.springs) settings->mEdgeConstraints.emplace_back(spring.x, spring.y, 1 / recipe.spring_constant);
+    for (const glm::ivec2& spring : recipe.springs)
+        settings->mEdgeConstraints.emplace_back(spring.x, spring.y, 1 / recipe.spring_constant);
     settings->CalculateEdgeLengths();
     settings->Optimize();
     return settings;
@@ -38,18 +40,21 @@ class Jolt : public Peer {
 public:
     Jolt(const SoftLayout& layout, const Recipe& recipe, int iterations) {
         pairs_.EnableCollision(kStill, kMoving);
-        for (const ObjectLayer layer : {kStill, kMoving}) layers_.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(uint8(layer)));
+        for (const ObjectLayer layer : {kStill, kMoving})
+            layers_.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(uint8(layer)));
         filter_ = std::make_unique<ObjectVsBroadPhaseLayerFilterTable>(layers_, 2, pairs_, 2);
         system_.Init(uint(layout.starts.size() + layout.solids.size()), 0, 1024, 1024, layers_, *filter_, pairs_);
         BodyInterface& bodies = system_.GetBodyInterface();
         for (const auto& [center, size] : layout.solids) {
-            bodies.CreateAndAddBody({new BoxShape(to_jolt(size / 2.0f)), to_jolt(center), Quat::sIdentity(), EMotionType::Static, kStill},
-                                    EActivation::DontActivate);
+            bodies.CreateAndAddBody(
+                {new BoxShape(to_jolt(size / 2.0f)), to_jolt(center), Quat::sIdentity(), EMotionType::Static, kStill},
+                EActivation::DontActivate);
         }
         const Ref<SoftBodySharedSettings> shared = settings_for(recipe);
         for (const auto& [center, turn] : layout.starts) {
             SoftBodyCreationSettings body(shared, to_jolt(center), {turn.x, turn.y, turn.z, turn.w}, kMoving);
-            body.mNumIterations = iterations, body.mAllowSleeping = false, body.mFriction = 0.5f, body.mLinearDamping = 0.5f;
+            body.mNumIterations = iterations, body.mAllowSleeping = false, body.mFriction = 0.5f,
+            body.mLinearDamping = 0.5f;
             ids_.push_back(bodies.CreateAndAddSoftBody(body, EActivation::Activate));
         }
         system_.OptimizeBroadPhase();
@@ -62,7 +67,8 @@ public:
         for (const BodyID& id : ids_) {
             const BodyLockRead lock(system_.GetBodyLockInterfaceNoLock(), id);
             const Body& body = lock.GetBody();
-            const auto& vertices = static_cast<const SoftBodyMotionProperties*>(body.GetMotionProperties())->GetVertices();
+            const auto& vertices =
+                static_cast<const SoftBodyMotionProperties*>(body.GetMotionProperties())->GetVertices();
             for (const SoftBodyVertex& vertex : vertices)
                 sum += (body.GetCenterOfMassTransform() * vertex.mPosition).GetY() / double(vertices.size());
         }

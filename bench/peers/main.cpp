@@ -19,7 +19,8 @@ public:
 
     double mean_height() const override {
         double sum = 0;
-        for (int i = 0; i < solver().count(); ++i) sum += solver()[i].origin().y + solver()[i].center().y - solver()[i].clearance();
+        for (int i = 0; i < solver().count(); ++i)
+            sum += solver()[i].origin().y + solver()[i].center().y - solver()[i].clearance();
         return sum / solver().count();
     }
 
@@ -29,7 +30,8 @@ public:
                        .point_mass = 1 / body.points()[0].mobility,
                        .spring_constant = float(body.spring_constant())};
         for (const glm::vec3& point : body.form().hull.points) made.points.push_back(point * SoftLayout::kSize);
-        for (const ooze::soft::Spring& spring : body.form().network.springs) made.springs.emplace_back(spring.a, spring.b);
+        for (const ooze::soft::Spring& spring : body.form().network.springs)
+            made.springs.emplace_back(spring.a, spring.b);
         return made;
     }
 
@@ -57,7 +59,8 @@ struct Engine {
 void choose_iterations(Engine& engine, const SoftLayout& lone, const Recipe& recipe, double our_sag) {
     constexpr int kMost = 40;
     double sag = 1;
-    while (!(std::abs(sag) <= 1.5 * our_sag) && engine.iterations < kMost) sag = sag_of(*engine.make(lone, recipe, ++engine.iterations));
+    while (!(std::abs(sag) <= 1.5 * our_sag) && engine.iterations < kMost)
+        sag = sag_of(*engine.make(lone, recipe, ++engine.iterations));
     fmt::print("  {} sags {:.2f}% with {} iterations\n", engine.name, 100 * sag, engine.iterations);
 }
 
@@ -72,12 +75,14 @@ void race(const std::string& name, const SoftLayout& layout, const Recipe& recip
         for (size_t i = 0; i < peers.size(); ++i) {
             const auto start = std::chrono::steady_clock::now();
             peers[i]->step();
-            ms[i] += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / kFrames;
+            ms[i] +=
+                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / kFrames;
         }
     }
     fmt::print("{:20} Ooze {:8.3f} ms, height {:.3f} m", name, ms[0], peers[0]->mean_height());
     for (size_t i = 1; i < peers.size(); ++i)
-        fmt::print(" | {} {:8.3f} ms, {:5.2f} times, height {:.3f} m", engines[i - 1].name, ms[i], ms[i] / ms[0], peers[i]->mean_height());
+        fmt::print(" | {} {:8.3f} ms, {:5.2f} times, height {:.3f} m", engines[i - 1].name, ms[i], ms[i] / ms[0],
+                   peers[i]->mean_height());
     fmt::print("\n");
     std::fflush(stdout);
 }
@@ -88,13 +93,15 @@ void race_shape(OozeSoftShape shape, const std::string& filter) {
     Ooze ours(lone);
     const Recipe recipe = ours.recipe();
     const double sag = sag_of(ours);
-    fmt::print("{}: {} points and {} springs\n  Ooze sags {:.2f}%\n", noun, recipe.points.size(), recipe.springs.size(), 100 * sag);
+    fmt::print("{}: {} points and {} springs\n  Ooze sags {:.2f}%\n", noun, recipe.points.size(), recipe.springs.size(),
+               100 * sag);
     std::array engines = {Engine{"Bullet", make_bullet}, Engine{"Jolt", make_jolt}};
     for (Engine& engine : engines) choose_iterations(engine, lone, recipe, sag);
     for (const bool is_heaped : {false, true}) {
         for (int count = 64; count <= (shape == OOZE_SOFT_BOX ? 4096 : is_heaped ? 256 : 1024); count *= 4) {
             const std::string name = fmt::format("{} {} {}", count, noun, is_heaped ? "heaped" : "apart");
-            if (name.find(filter) != std::string::npos) race(name, {shape, count, is_heaped}, recipe, std::span(engines).first(is_heaped ? 1 : 2));
+            if (name.find(filter) != std::string::npos)
+                race(name, {shape, count, is_heaped}, recipe, std::span(engines).first(is_heaped ? 1 : 2));
         }
     }
 }
@@ -102,7 +109,8 @@ void race_shape(OozeSoftShape shape, const std::string& filter) {
 } // namespace
 
 int main(int count, char** arguments) try {
-    for (const OozeSoftShape shape : {OOZE_SOFT_BOX, OOZE_SOFT_SPHERE}) race_shape(shape, count > 1 ? arguments[1] : "");
+    for (const OozeSoftShape shape : {OOZE_SOFT_BOX, OOZE_SOFT_SPHERE})
+        race_shape(shape, count > 1 ? arguments[1] : "");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

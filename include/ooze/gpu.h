@@ -249,8 +249,8 @@ OOZE_API OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view);
 OOZE_API OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                                const double origin[3], OozeGpuId buffer, uint64_t size);
 /* The same for soft bodies. */
-OOZE_API OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],
-                                            OozeGpuId buffer, uint64_t size);
+OOZE_API OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count,
+                                            const double origin[3], OozeGpuId buffer, uint64_t size);
 /* The passes that were drawn with profiling on since this was last called. It waits for them. The array lasts until the
  * next call on this world. */
 OOZE_API OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);

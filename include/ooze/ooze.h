@@ -383,7 +383,8 @@ typedef struct OozeSoftDef {
     float box[3];      /* full size */
     float sphere;      /* radius */
     int32_t divisions; /* of a box's or a sphere's edges; 0 gives them 8 and 162 points */
-    float rounding; /* above 0, they are drawn with a finer skin, and a box's edges get this share of its shortest side for a radius */
+    float rounding; /* above 0, they are drawn with a finer skin, and a box's edges get this share of its shortest side
+                       for a radius */
     int32_t model;
     float scale;
     int32_t max_points;    /* a mesh with more is carried by a coarser one */

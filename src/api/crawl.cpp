@@ -56,7 +56,8 @@ OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* 
         const Hunter& hunter = world_of(world).crawlers()[id];
         const Models& models = world->world.models();
         const Model& model = models.get(hunter.model());
-        const auto vertices = crawl::deform(hunter.crawler.pose(model), models.vertices_of(model), world->world.probe());
+        const auto vertices =
+            crawl::deform(hunter.crawler.pose(model), models.vertices_of(model), world->world.probe());
         give(lend_skin(*world, model, vertices, hunter.crawler.footing().point), skin, size);
     });
 }

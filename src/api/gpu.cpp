@@ -16,7 +16,8 @@ Renderer& renderer_of(OozeWorld* handle) {
 }
 
 template <class Id, class Find>
-OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double origin[3], OozeGpuId buffer, uint64_t size, const Find& find) {
+OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double origin[3], OozeGpuId buffer,
+                  uint64_t size, const Find& find) {
     return guarded([&] {
         Renderer& renderer = renderer_of(world);
         const dvec3 from = vector_within(origin, "origin", kFar);
@@ -26,7 +27,8 @@ OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double or
         for (const Id id : std::span(&required(ids, "the list of bodies"), count))
             bytes += sizeof(Vertex) * subjects.meshes.emplace_back(subject_of(world->world, find(id))).model->vertices;
         if (buffer == 0 || bytes > size)
-            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes, buffer != 0 ? size : 0));
+            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes,
+                                                       buffer != 0 ? size : 0));
         renderer.deform(subjects, from, buffer);
     });
 }
@@ -45,11 +47,14 @@ OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
 
 OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                       const double origin[3], OozeGpuId buffer, uint64_t size) {
-    return deform(world, crawlers, count, origin, buffer, size, [&](OozeCrawlerId id) -> const Hunter& { return world->world.crawlers()[id]; });
+    return deform(world, crawlers, count, origin, buffer, size,
+                  [&](OozeCrawlerId id) -> const Hunter& { return world->world.crawlers()[id]; });
 }
 
-OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3], OozeGpuId buffer, uint64_t size) {
-    return deform(world, softs, count, origin, buffer, size, [&](OozeSoftId id) { return world->world.softs().index_of(id); });
+OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],
+                                   OozeGpuId buffer, uint64_t size) {
+    return deform(world, softs, count, origin, buffer, size,
+                  [&](OozeSoftId id) { return world->world.softs().index_of(id); });
 }
 
 OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {

@@ -104,7 +104,8 @@ OozeResult ooze_soft_grab(OozeWorld* world, OozeSoftId id, const double point[3]
 
 OozeResult ooze_soft_drag(OozeWorld* world, OozeSoftId id, const double point[3]) {
     return with_body(world, id, [&](soft::Body& body) {
-        if (!body.is_grabbed()) throw Error(OOZE_BAD_ARGUMENT, "this soft body is not held; call ooze_soft_grab() first");
+        if (!body.is_grabbed())
+            throw Error(OOZE_BAD_ARGUMENT, "this soft body is not held; call ooze_soft_grab() first");
         body.drag(vector_within(point, "point", kFar));
     });
 }

@@ -23,8 +23,15 @@ MeshSubject subject_of(World& world, const Hunter& hunter) {
     // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
     crawl::Pose likely = pose;
     likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
-    return {hunter.crawler.footing().point, pose, &model, hunter.look, crawl::bounds_of(pose), crawl::bounds_of(likely),
-            hunter.crawler.last_change(), hunter.def.wiggle, float(2 * kPi * std::fmod(ripples, kPeriod))};
+    return {hunter.crawler.footing().point,
+            pose,
+            &model,
+            hunter.look,
+            crawl::bounds_of(pose),
+            crawl::bounds_of(likely),
+            hunter.crawler.last_change(),
+            hunter.def.wiggle,
+            float(2 * kPi * std::fmod(ripples, kPeriod))};
 }
 
 MeshSubject subject_of(World& world, int soft) {
@@ -33,7 +40,11 @@ MeshSubject subject_of(World& world, int soft) {
     const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
     const Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
     return {.root = body.origin(),
-            .pose = {.scale = size / float(body.form().size), .up = {0, 1, 0}, .height = 2 * radius, .front = {0, 0, 1}, .radius = radius},
+            .pose = {.scale = size / float(body.form().size),
+                     .up = {0, 1, 0},
+                     .height = 2 * radius,
+                     .front = {0, 0, 1},
+                     .radius = radius},
             .model = &world.models().get(skin.kind->model),
             .look = skin.look,
             .bounds = points.grown((1e-3f + skin.kind->rig.overhang) * size),
@@ -43,7 +54,9 @@ MeshSubject subject_of(World& world, int soft) {
             .rig = &skin.kind->rig};
 }
 
-Subjects scenery_of(World& world) { return {.softs = &world.softs(), .models = &world.models(), .probe = &world.probe()}; }
+Subjects scenery_of(World& world) {
+    return {.softs = &world.softs(), .models = &world.models(), .probe = &world.probe()};
+}
 
 Subjects subjects_of(World& world) {
     Goos& goos = world.goos();

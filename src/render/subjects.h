@@ -36,12 +36,12 @@ struct MeshSubject {
     crawl::Pose pose; ///< of a soft body, only its size and axes
     const Model* model;
     Look look;
-    Box<float> bounds;        ///< from its root
-    Box<float> likely_bounds; ///< which hold its shadow's source
-    vec4 change;              ///< in a step: see Crawler::last_change()
-    float wiggle = 0;         ///< radii
-    float wiggle_phase = 0;   ///< radians
-    vec4 coat{0};             ///< see OozeSoftDef::color
+    Box<float> bounds;                ///< from its root
+    Box<float> likely_bounds;         ///< which hold its shadow's source
+    vec4 change;                      ///< in a step: see Crawler::last_change()
+    float wiggle = 0;                 ///< radii
+    float wiggle_phase = 0;           ///< radians
+    vec4 coat{0};                     ///< see OozeSoftDef::color
     const soft::Body* body = nullptr; ///< null for a crawler, and so is the next
     const soft::Rig* rig = nullptr;
 };

@@ -50,7 +50,8 @@ glm::quat Body::orientation() const {
     const vec3 twist(s[1].z - s[2].y, s[2].x - s[0].z, s[0].y - s[1].x);
     const float trace = s[0].x + s[1].y + s[2].z;
     const mat3 rest = s + transpose(s) - mat3(trace);
-    mat4 power = mat4(vec4(rest[0], twist.x), vec4(rest[1], twist.y), vec4(rest[2], twist.z), vec4(twist, trace)) + mat4(1);
+    mat4 power =
+        mat4(vec4(rest[0], twist.x), vec4(rest[1], twist.y), vec4(rest[2], twist.z), vec4(twist, trace)) + mat4(1);
     for (int i = 0; i < 14; ++i) power *= power, power /= power[0].x + power[1].y + power[2].z + power[3].w;
     int best = 0;
     for (int k = 1; k < 4; ++k) best = power[k][k] > power[best][best] ? k : best;
@@ -112,7 +113,8 @@ void Body::press() {
     finger_->progress += substep_ * pace_ / float(kFalls * settings_.size);
     if (finger_->progress >= 1) return finger_.reset();
     const vec3 move = finger_->acceleration * (sin(float(kPi) * finger_->progress) * substep_ * substep_);
-    for (size_t i = 0; i < points_.size(); ++i) points_[i].position += points_[i].mobility > 0 ? move * finger_->shares[i] : vec3(0);
+    for (size_t i = 0; i < points_.size(); ++i)
+        points_[i].position += points_[i].mobility > 0 ? move * finger_->shares[i] : vec3(0);
 }
 
 void Body::pin(dvec3 point, double radius, bool is_pinned) {
@@ -152,14 +154,20 @@ double Body::firmness_needed() const {
 // Springs that are stiffened while they are bent gain energy, so that is rationed.
 void Body::firm_up() {
     const double needed = firmness_needed();
+    // In a heap the load shifts with each near miss, and following that would keep it stirring.
+    if (is_settling() && needed < 4 * firmness_) return;
     if (needed <= firmness_) {
         firmness_ = needed;
         return;
     }
     double energy = 1e-30;
     for (const Spring& spring : form_->network.springs)
-        energy += spring_constant_ / 2 * std::pow(distance(points_[spring.a].position, points_[spring.b].position) - spring.length * settings_.size, 2);
-    const double ration = 0.2 * (settings_.mass + load) * pace_ * pace_ * falls_in_step() + 1e-3 * settings_.mass * knock * knock;
+        energy +=
+            spring_constant_ / 2 *
+            std::pow(distance(points_[spring.a].position, points_[spring.b].position) - spring.length * settings_.size,
+                     2);
+    const double ration =
+        0.2 * (settings_.mass + load) * pace_ * pace_ * falls_in_step() + 1e-3 * settings_.mass * knock * knock;
     firmness_ = min(needed, firmness_ + ration / energy);
 }
 
@@ -171,13 +179,15 @@ int Body::substeps_needed() const {
     // What falls in a substep sinks into what is under it.
     const double for_contacts = (neighbours > 0 ? 6 : kFewest) * sqrt(0.5 / settings_.size);
     const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kFewest));
-    const double loaded = clamp(for_springs * sqrt(firmness_needed()), unloaded, 1.5 * unloaded);
+    const double loaded =
+        clamp(for_springs * sqrt(is_settling() ? firmness_ : firmness_needed()), unloaded, 1.5 * unloaded);
     // Bodies with the same count can be stepped together.
     return 2 * int(std::ceil(min(loaded, kMost) / 2));
 }
 
 Lane Body::start_step(int substeps, vec3 gravity) {
-    // The strain at which a spring is twice as stiff. If they stayed soft, a post would push one side through the other.
+    // The strain at which a spring is twice as stiff. If they stayed soft, a post would push one side through the
+    // other.
     constexpr double kSlack = 0.13;
     const auto h = float(kStep / substeps);
     if (h != substep_) {
@@ -208,7 +218,7 @@ void Body::unfold() {
     const float pull = share_of(radians), calm = (1 - pull) * float(min(radians, 0.5));
     const mat3 turn = mat3_cast(orientation()) * float(settings_.size);
     const Motion whole = rigid_motion();
-    for (size_t i = 0; Point& point : points_) {
+    for (size_t i = 0; Point & point : points_) {
         const vec3 goal = whole.center + turn * form_->hull.points[i++];
         const vec3 carried = point.last + whole.velocity_at(point.position) * substep_;
         if (point.mobility > 0) point.position += (goal - point.position) * pull + (carried - point.position) * calm;
@@ -220,7 +230,8 @@ void Body::follow_hand() {
     grip_->move = limited(grip_->aim - grip_->hand, grip_->speed * substep_), grip_->hand += grip_->move;
     for (const auto& [i, offset] : grip_->points) {
         const vec3 goal = vec3(grip_->hand - origin_) + offset;
-        if (points_[i].mobility > 0) points_[i].position += limited(goal - points_[i].position, float(0.2 * settings_.size)) * share;
+        if (points_[i].mobility > 0)
+            points_[i].position += limited(goal - points_[i].position, float(0.2 * settings_.size)) * share;
     }
 }
 
@@ -250,9 +261,9 @@ void Body::watch_folds() {
 
 // Springs do not damp rocking, and barely damp the swing of a limb.
 void Body::settle() {
-    constexpr float kSlow = 0.15f, kPatience = 3, kRate = 4; // in paces and falls
+    constexpr float kSlow = 0.15f, kRate = 4; // in paces and falls
     slow_falls_ = top_speed_ < kSlow * pace_ ? slow_falls_ + falls_in_step() : 0;
-    if (!grip_ && (slow_falls_ < kPatience || !is_grounded || rides)) return;
+    if (!grip_ && (!is_settling() || !is_grounded || rides)) return;
     const float kept = exp(-(grip_ ? 1 : kRate) * float(min(10 * settings_.damping, 1.0)) * falls_in_step());
     for (Point& point : points_) {
         if (point.mobility > 0) point.last = mix(point.position - (grip_ ? grip_->move : vec3(0)), point.last, kept);

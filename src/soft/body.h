@@ -46,6 +46,8 @@ public:
     Box<double> bounds() const { return {origin_ + dvec3(bounds_.low), origin_ + dvec3(bounds_.high)}; }
     vec3 velocity() const { return velocity_; }
     float top_speed() const { return top_speed_; }
+    /// For how long it has been slow.
+    float slow_falls() const { return slow_falls_; }
     /// No point should go faster in the next step, unless it is hit.
     float likely_speed() const { return likely_speed_; }
     Figure figure() { return {&form_->hull, points_.data(), bounds_}; }
@@ -84,17 +86,17 @@ public:
 
     bool is_asleep = false, is_grounded = false;
     bool rides = false; ///< it may be on a collider that moves
-    float seconds_at_rest = 0;
-    float knock = 0; ///< the speed at which it may hit something
+    float falls_at_rest = 0;
+    float knock = 0;    ///< the speed at which it may hit something
     int neighbours = 0; ///< other bodies that it may reach
-    float load = 0; ///< the mass of the bodies that rest on it
+    float load = 0;     ///< the mass of the bodies that rest on it
 
 private:
     struct Grip {
         std::vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
         dvec3 hand, aim;
         float speed = 0; ///< of the hand
-        vec3 move{0}; ///< in its last substep
+        vec3 move{0};    ///< in its last substep
     };
     struct Finger {
         vec3 acceleration;
@@ -108,12 +110,13 @@ private:
     std::vector<int> points_near(dvec3 point, double radius) const;
     float distance_to_points(dvec3 point) const;
     bool is_folded() const;
+    bool is_settling() const { return slow_falls_ > 3; }
     void watch_folds();
     void settle();
     void unfold();
     void press();
     void follow_hand();
-    void wake() { measure(), is_asleep = false, seconds_at_rest = 0; }
+    void wake() { measure(), is_asleep = false, falls_at_rest = slow_falls_ = 0; }
 
     const Form* form_;
     Settings settings_;

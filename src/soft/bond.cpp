@@ -9,7 +9,8 @@ bool Bond::touches() const { return std::ranges::count(contacts_, Contact::kTouc
 void Bond::foresee(Body& first, Body& second, float seconds, float fall, Finder& finder) {
     const vec3 shift = first.origin() - second.origin();
     const float clearance = min(first.clearance(), second.clearance());
-    const float move = seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
+    const float move =
+        seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
     looks_again_ = true, reach_left_ -= 2 * move;
     if (reach_left_ > 0 && shift == shift_) return;
     reach_left_ = 4 * clearance;
@@ -21,8 +22,10 @@ void Bond::foresee(Body& first, Body& second, float seconds, float fall, Finder&
     if (std::exchange(shift_, shift) != shift || are_tangled) contacts_.clear();
     std::erase_if(contacts_, [](const Contact& contact) { return contact.state != Contact::kTouching; });
     const auto kept = ptrdiff_t(contacts_.size());
-    const Terms terms = {shift, clearance, move + fall + reach_left_, 10 * clearance, sqrt(first.settings().friction * second.settings().friction)};
-    finder.between_solids(first.figure(), second.figure(), length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), terms, contacts_);
+    const Terms terms = {shift, clearance, move + fall + reach_left_, 10 * clearance,
+                         sqrt(first.settings().friction * second.settings().friction)};
+    finder.between_solids(first.figure(), second.figure(), length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0),
+                          terms, contacts_);
     const auto is_kept = [&](const Contact& found) {
         return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &Contact::points) > 0;
     };

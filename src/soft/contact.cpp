@@ -29,8 +29,10 @@ vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*place) {
 float press_on(Contact& contact) {
     const vec3 between = weighted(contact, contact.weights, &Point::position);
     const float depth = contact.clearance - dot(between + contact.shift, contact.normal);
-    if (depth > 0) part(contact, between, depth, between - contact.anchor);
-    else contact.slide_left = 0;
+    if (depth > 0)
+        part(contact, between, depth, between - contact.anchor);
+    else
+        contact.slide_left = 0;
     return depth;
 }
 
@@ -48,7 +50,8 @@ float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
         const float old = contact.is_one_way ? 0 : clamp(depth + dot(slip, normal), 0.0f, min(depth, 4 * contact.play));
         contact.excused += old, depth -= old;
     }
-    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights, contact.inertia = 1 / mobility;
+    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights,
+    contact.inertia = 1 / mobility;
     contact.slide_left = contact.excused > 0 ? 0 : contact.play;
     part(contact, between, depth, slip);
     return depth;
@@ -68,7 +71,8 @@ float solve_one(Contact& contact, float relief) {
     }
     const float span = length(across), height = dot(a - c, across);
     float kept = contact.clearance;
-    if (contact.excused > 0) kept -= max(contact.excused - relief * min(0.01f + 0.01f * contact.excused / contact.play, 1.0f), 0.0f);
+    if (contact.excused > 0)
+        kept -= max(contact.excused - relief * min(0.01f + 0.01f * contact.excused / contact.play, 1.0f), 0.0f);
     // A feature that has been crushed or turned over has no side to be on.
     if (height >= kept * span || dot(across, contact.normal) <= 0.2f * span) {
         if (contact.state == Contact::kBeside || height > (kept + contact.play) * span) contact.state = Contact::kApart;
@@ -101,7 +105,8 @@ float solve_one(Contact& contact, float relief) {
 
 float solve(std::span<Contact> contacts, float relief, bool looks_again) {
     float deepest = 0;
-    for (Contact& contact : contacts) deepest = max(deepest, contact.slide_left > 0 && !looks_again ? press_on(contact) : solve_one(contact, relief));
+    for (Contact& contact : contacts)
+        deepest = max(deepest, contact.slide_left > 0 && !looks_again ? press_on(contact) : solve_one(contact, relief));
     return deepest;
 }
 

@@ -23,15 +23,15 @@ struct Contact {
     vec3 normal;     ///< toward the first feature
     float friction;
     float leeway;      ///< by which they may miss each other sideways, and still meet
-    float play; ///< the slip that friction remembers, and the gap over which it does
+    float play;        ///< the slip that friction remembers, and the gap over which it does
     float excused = 0; ///< the depth that they started with, which is undone gently
     Kind kind;
     State state = kApart;
     bool is_one_way = false; ///< the face is the level's, so the point must never get behind it
     vec4 weights{0};         ///< of the points, where they last touched
     vec3 anchor{0};          ///< and their weighted sum then
-    float inertia = 0; ///< of that sum
-    float slide_left = 0; ///< before where they touch must be found anew
+    float inertia = 0;       ///< of that sum
+    float slide_left = 0;    ///< before where they touch must be found anew
 
     bool has_touched() const { return weights != vec4(0); }
 };

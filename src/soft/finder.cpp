@@ -10,9 +10,7 @@ namespace {
 /// nothing turned or dented.
 constexpr float kSteepest = 0.45f;
 
-bool overlap(const Box<float>& a, const Box<float>& b) {
-    return max_of(max(a.low - b.high, b.low - a.high)) <= 0;
-}
+bool overlap(const Box<float>& a, const Box<float>& b) { return max_of(max(a.low - b.high, b.low - a.high)) <= 0; }
 
 const Hull& lone_triangle() {
     static const Hull hull = [] {
@@ -89,7 +87,7 @@ bool Finder::Side::leads(int point, vec3 direction, float steepest) const {
 void Finder::start(const Terms& terms, std::vector<Contact>& contacts) {
     terms_ = terms, contacts_ = &contacts;
     play_ = terms.clearance / 2, steepest_ = kSteepest;
-    overlap_.reset();
+    overlap_.reset(), are_tangled_ = false;
 }
 
 Contact& Finder::add(Contact::Kind kind, const std::array<Point*, 4>& points, vec3 shift, vec3 normal, float gap,
@@ -99,7 +97,8 @@ Contact& Finder::add(Contact::Kind kind, const std::array<Point*, 4>& points, ve
                                            .clearance = terms_.clearance,
                                            .normal = normal,
                                            .friction = terms_.friction,
-                                           .leeway = leeway, .play = play_,
+                                           .leeway = leeway,
+                                           .play = play_,
                                            .excused = max(-gap, 0.0f),
                                            .kind = kind});
 }
@@ -130,13 +129,14 @@ Gap Finder::widest_gap(Gap best) const {
 bool Finder::is_plausible(float gap, vec3 normal) const {
     if (gap > terms_.clearance + terms_.reach) return false;
     if (!overlap_) return gap > -terms_.tolerance;
-    const bool is_deep = overlap_->width < -10 * terms_.tolerance;
-    return (gap > -terms_.clearance && !is_deep) || (gap > 1.5f * overlap_->width - terms_.tolerance && dot(normal, overlap_->axis) > 0.7f);
+    return (gap > -terms_.clearance && !are_tangled_) ||
+           (gap > 1.5f * overlap_->width - terms_.tolerance && dot(normal, overlap_->axis) > 0.7f);
 }
 
 void Finder::pair_points_with_faces(const Side& pointed, const Side& faced, float to_first) {
     const bool is_one_way = terms_.is_level && to_first > 0;
-    const float leeway = terms_.clearance / (terms_.is_level ? 2.0f : 1.0f), depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
+    const float leeway = terms_.clearance / (terms_.is_level ? 2.0f : 1.0f),
+                depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
     const float around = terms_.reach + terms_.clearance + terms_.tolerance + depth;
     for (const int point : pointed.near_points) {
         const vec3 place = pointed.places[point];
@@ -146,8 +146,10 @@ void Finder::pair_points_with_faces(const Side& pointed, const Side& faced, floa
         };
         const auto add_face = [&](const NearFace& face, float gap) {
             const ivec3 at = face.corners;
-            add(Contact::kPointAndFace, {pointed.points + point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
-                pointed.shift - faced.shift, face.normal, gap, leeway).is_one_way = is_one_way;
+            add(Contact::kPointAndFace,
+                {pointed.points + point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
+                pointed.shift - faced.shift, face.normal, gap, leeway)
+                .is_one_way = is_one_way;
         };
         const NearFace* way_out = nullptr;
         float least_depth = 1e30f;
@@ -156,7 +158,9 @@ void Finder::pair_points_with_faces(const Side& pointed, const Side& faced, floa
             const float gap = dot(place - faced.places[face.corners.x], face.normal);
             if (is_plausible(gap, to_first * face.normal)) {
                 if (!overlap(face.bounds, {place - around, place + around})) continue;
-                if (!(is_one_way && gap >= 0) && !pointed.leads(point, -face.normal, gap > terms_.clearance ? steepest_ : kSteepest)) continue;
+                if (!(is_one_way && gap >= 0) &&
+                    !pointed.leads(point, -face.normal, gap > terms_.clearance ? steepest_ : kSteepest))
+                    continue;
                 const float miss = miss_of(face);
                 if (miss < leeway + terms_.reach) add_face(face, gap);
                 is_held |= miss <= leeway;
@@ -186,7 +190,8 @@ void Finder::pair_edges(float leeway) {
             const float gap = dot(first_.places[a.a] - second_.places[b.a], normal);
             if (!is_plausible(gap, normal)) continue;
             const int c = is_reversed ? b.b : b.a, d = is_reversed ? b.a : b.b;
-            if (meet_edges(first_.places[a.a], first_.places[a.b], second_.places[c], second_.places[d]).miss > leeway + terms_.reach)
+            if (meet_edges(first_.places[a.a], first_.places[a.b], second_.places[c], second_.places[d]).miss >
+                leeway + terms_.reach)
                 continue;
             add(Contact::kEdges, {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d},
                 first_.shift, normal, gap, leeway);
@@ -207,12 +212,15 @@ void Finder::between_solids(const Figure& first, const Figure& second, vec3 axis
         overlap_ = widest_gap({axis, firsts.x - seconds.y});
         if (overlap_->width > margin) return;
         axis = overlap_->axis, firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
-    } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y && (second_.holds(first_) || first_.holds(second_))) {
-        overlap_ = {axis, firsts.x - seconds.y};
+    } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y &&
+               (second_.holds(first_) || first_.holds(second_))) {
+        overlap_ = {axis, firsts.x - seconds.y}, are_tangled_ = !terms.is_level;
     }
     // What is round is flattened as it lands, and so brings more of itself to bear.
     const bool are_simple = first.hull->is_simple() && second.hull->is_simple();
-    if (!are_simple) steepest_ = min(kSteepest + 3 * terms.reach / min(max_of(first.bounds.size()), max_of(second.bounds.size())), 0.9f);
+    if (!are_simple)
+        steepest_ =
+            min(kSteepest + 3 * terms.reach / min(max_of(first.bounds.size()), max_of(second.bounds.size())), 0.9f);
     const vec2 wider(-margin, margin);
     if (!first_.select(second.bounds.grown(margin), axis, seconds + wider, are_simple && !terms.is_level) ||
         !second_.select(first_bounds.grown(margin), axis, firsts + wider, are_simple))
@@ -224,7 +232,8 @@ void Finder::between_solids(const Figure& first, const Figure& second, vec3 axis
 
 void Finder::pair_points_with_triangle(const vec3* center) {
     const vec3 a = second_.places[0], b = second_.places[1], c = second_.places[2], normal = second_.faces[0].normal;
-    const float margin = terms_.reach + terms_.clearance, center_height = center != nullptr ? dot(*center - a, normal) : 0;
+    const float margin = terms_.reach + terms_.clearance,
+                center_height = center != nullptr ? dot(*center - a, normal) : 0;
     for (int point = 0; const vec3& place : first_.places) {
         Point* const moved = first_.points + point;
         const bool is_near = first_.outside[point++] == 0;
@@ -234,8 +243,9 @@ void Finder::pair_points_with_triangle(const vec3* center) {
                                 meet_face(mix(place, *center, height / (height - center_height)), a, b, c).miss == 0;
         if (!is_through && (!is_near || meet_face(place, a, b, c).miss > margin)) continue;
         const bool is_above = (height >= 0) != is_through;
-        add(Contact::kPointAndFace, {moved, second_.points, second_.points + (is_above ? 1 : 2), second_.points + (is_above ? 2 : 1)},
-            vec3(0), is_above ? normal : -normal, is_above ? height : -height, terms_.clearance / 2)
+        add(Contact::kPointAndFace,
+            {moved, second_.points, second_.points + (is_above ? 1 : 2), second_.points + (is_above ? 2 : 1)}, vec3(0),
+            is_above ? normal : -normal, is_above ? height : -height, terms_.clearance / 2)
             .is_one_way = true;
     }
 }
@@ -265,9 +275,10 @@ void Finder::with_ball(const Figure& solid, Point& center, float radius, const T
     const auto& places = first_.places;
     for (const auto& [at, normal, bounds] : first_.faces) {
         const float gap = dot(ball - places[at.x], normal);
-        if (gap > -terms.tolerance && gap < margin && meet_face(ball, places[at.x], places[at.y], places[at.z]).miss <= terms.reach)
-            add(Contact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z}, vec3(0),
-                normal, gap - radius, terms.clearance);
+        if (gap > -terms.tolerance && gap < margin &&
+            meet_face(ball, places[at.x], places[at.y], places[at.z]).miss <= terms.reach)
+            add(Contact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
+                vec3(0), normal, gap - radius, terms.clearance);
     }
     for (const NearEdge& edge : first_.edges) {
         const vec3 a = places[edge.a];

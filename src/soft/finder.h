@@ -33,7 +33,8 @@ public:
     /// A triangle of the level, which has no inside. `center` is a place that is surely inside the solid, if not null.
     void with_triangle(const Figure& solid, const vec3* center, Point* corners, const Terms& terms,
                        std::vector<Contact>& contacts);
-    void with_ball(const Figure& solid, Point& center, float radius, const Terms& terms, std::vector<Contact>& contacts);
+    void with_ball(const Figure& solid, Point& center, float radius, const Terms& terms,
+                   std::vector<Contact>& contacts);
 
 private:
     struct NearFace {
@@ -83,6 +84,7 @@ private:
     const Kernels& kernels_ = best_kernels();
     Side first_, second_;
     Terms terms_{};
+    bool are_tangled_ = false; ///< one holds the other's centre
     float play_ = 0, steepest_ = 0;
     std::optional<Gap> overlap_; ///< and the way out of it, where that is known
     std::vector<Contact>* contacts_ = nullptr;

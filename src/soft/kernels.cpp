@@ -21,7 +21,9 @@ SHARED Triple operator+(Triple a, Triple b) { return {a.x + b.x, a.y + b.y, a.z 
 SHARED Triple operator-(Triple a, Triple b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 SHARED Triple operator*(Triple a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
 SHARED Real dot(Triple a, Triple b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SHARED Triple cross(Triple a, Triple b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+SHARED Triple cross(Triple a, Triple b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 /// One point of each lane's body.
 struct Points {
@@ -42,7 +44,8 @@ SHARED hn::Vec<Tag> load_fours(Tag tag, float* const* places, size_t offset) {
         return hn::Load(tag, *places + offset);
     } else {
         const hn::Half<Tag> half;
-        return hn::Combine(tag, load_fours(half, places + hn::MaxLanes(half), offset), load_fours(half, places, offset));
+        return hn::Combine(tag, load_fours(half, places + hn::MaxLanes(half), offset),
+                           load_fours(half, places, offset));
     }
 }
 
@@ -74,7 +77,8 @@ SHARED void pull(Points* points, const Spring* springs, const Rubber& rubber) {
         const Real squared = span.x * span.x + rubber.tiny + span.y * span.y + span.z * span.z;
         const Real growth = max(squared - dot(before, before), -2.0f * squared);
         const Real stretch = sqrt(squared) - rubber.size * springs[k].length;
-        const Real strain = max(stretch, 0.0f) * (rubber.per_size * springs[k].per_length), square = strain * strain;
+        const Real strain = max(stretch, -0.6f * stretch) * (rubber.per_size * springs[k].per_length),
+                   square = strain * strain;
         const Real stiffness = rubber.stiffness + rubber.hardening * min(square * square, 1.0f);
         shares[k] = (stiffness * stretch * sqrt(squared) + 0.5f * rubber.drag * growth) /
                     (squared * (1.0f + (stiffness + rubber.drag) * (a.mobility + b.mobility)));
@@ -100,7 +104,8 @@ public:
         for (size_t i = 0; i < points_.size(); ++i) {
             Real now[4], before[4];
             FOR_UNROLLED (k, 4) {
-                now[k] = load_fours(Floats(), &places_[k], 8 * i), before[k] = load_fours(Floats(), &places_[k], 8 * i + 4);
+                now[k] = load_fours(Floats(), &places_[k], 8 * i),
+                before[k] = load_fours(Floats(), &places_[k], 8 * i + 4);
             }
             FOR_UNROLLED (k, 4) store_fours(now[k].v, Floats(), &places_[k], 8 * i + 4);
             const Four p = transpose4(now[0], now[1], now[2], now[3]);
@@ -112,11 +117,16 @@ public:
 
     SHARED void apply_springs() {
         const Real size = each([](const Lane& b) { return b.size; });
-        const Rubber rubber = {each([](const Lane& b) { return b.stiffness; }), each([](const Lane& b) { return b.hardening; }),
-                               each([](const Lane& b) { return b.drag; }), size, 1.0f / size, 1e-14f * size * size};
+        const Rubber rubber = {each([](const Lane& b) { return b.stiffness; }),
+                               each([](const Lane& b) { return b.hardening; }),
+                               each([](const Lane& b) { return b.drag; }),
+                               size,
+                               1.0f / size,
+                               1e-14f * size * size};
         Points* const points = points_.data();
         const Spring* spring = form_.network.springs.data();
-        const Spring *const loners = spring + form_.network.in_teams, *const end = spring + form_.network.springs.size();
+        const Spring *const loners = spring + form_.network.in_teams, *const end =
+                                                                          spring + form_.network.springs.size();
         for (; spring != loners; spring += kTeam) pull<kTeam>(points, spring, rubber);
         for (; spring != end; ++spring) pull<1>(points, spring, rubber);
     }
@@ -124,7 +134,7 @@ public:
     /// The gradient is found in the form's units, so that no power of a size overflows.
     SHARED void keep_volume() {
         if (form_.hull.faces.empty()) return;
-        const Real size = each([](const Lane& b) { return b.size; }), shrink = 1.0f / size, per_area = shrink * shrink;
+        const Real size = each([](const Lane&b) { return b.size; }), shrink = 1.0f / size, per_area = shrink * shrink;
         for (const ivec3& face : form_.hull.faces) {
             Points &a = points_[face.x], &b = points_[face.y], &c = points_[face.z];
             const Triple area = cross(b.position - a.position, c.position - a.position);

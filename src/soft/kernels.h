@@ -14,7 +14,7 @@ struct Lane {
     vec3 fall; ///< gravity times h^2
     float size;
     float stiffness;    ///< the spring constant times h^2
-    float hardening; ///< is added to that, times the fourth power of a spring's strain as it is stretched
+    float hardening;    ///< is added to that, times the fourth power of a spring's strain
     float drag;         ///< the damping constant times h, less what `stiffness` damps by itself
     float volume_share; ///< of its error in volume, that is put right
 };

@@ -35,7 +35,8 @@ void Shift::color_pairs() {
     color_ends_.clear();
     for (const Pair& pair : pairs_) {
         if (!pair.bond->may_touch()) continue;
-        if (pair.bond->color < 0) paint(pair, min(std::countr_one(pair.first->colors | pair.second->colors), kColors - 1));
+        if (pair.bond->color < 0)
+            paint(pair, min(std::countr_one(pair.first->colors | pair.second->colors), kColors - 1));
         color_ends_.resize(max(int(color_ends_.size()), pair.bond->color + 1));
         ++color_ends_[pair.bond->color];
     }
@@ -69,18 +70,22 @@ void Shift::arrange(const Setting& setting) {
 
 void Shift::search_level(const Setting& setting, Member& member) const {
     constexpr float kSpareSubsteps = 2;
-    const float substep = kStep / float(pace_.substeps), seconds = substep * (float(next_search_ - done_) + kSpareSubsteps);
+    const float substep = kStep / float(pace_.substeps),
+                seconds = substep * (float(next_search_ - done_) + kSpareSubsteps);
     Body& body = member.body;
     if (done_ > 0) body.measure();
-    const float reach = (max(member.speed, body.likely_speed()) + length(setting.gravity) * seconds) * seconds + 5 * body.clearance();
-    member.surroundings.find(body, {setting.level, member.colliders, substep * float(done_), seconds, substep, reach}, finder_of_this_thread());
+    const float reach =
+        (max(member.speed, body.likely_speed()) + length(setting.gravity) * seconds) * seconds + 5 * body.clearance();
+    member.surroundings.find(body, {setting.level, member.colliders, substep * float(done_), seconds, substep, reach},
+                             finder_of_this_thread());
 }
 
 void Shift::search(const Setting& setting) {
     const float seconds = kStep * float(next_search_ - done_) / float(pace_.substeps);
     for_each(setting.threads, members_.size(), [&](int i) { search_level(setting, *members_[i]); });
     for_each(setting.threads, pairs_.size(), [&](int i) {
-        pairs_[i].bond->foresee(pairs_[i].first->body, pairs_[i].second->body, seconds, length(setting.gravity) * seconds * seconds, finder_of_this_thread());
+        pairs_[i].bond->foresee(pairs_[i].first->body, pairs_[i].second->body, seconds,
+                                length(setting.gravity) * seconds * seconds, finder_of_this_thread());
     });
     color_pairs();
 }
@@ -118,7 +123,9 @@ void Shift::pass_loads_down(vec3 up) {
     // Those that are about to touch count too, so that a body is firm before it is bent.
     for (const Pair& pair : pairs_) {
         if (!pair.bond->may_touch()) continue;
-        const auto center_of = [](const Member* member) { return member->body.origin() + dvec3(member->body.center()); };
+        const auto center_of = [](const Member* member) {
+            return member->body.origin() + dvec3(member->body.center());
+        };
         const float rise = dot(unit_or_zero(center_of(pair.first) - center_of(pair.second)), up);
         if (abs(rise) < kLeastRise) continue;
         Member *upper = rise > 0 ? pair.first : pair.second, *lower = rise > 0 ? pair.second : pair.first;

@@ -13,8 +13,9 @@ struct Member {
     std::vector<int> colliders; ///< that it may reach
     float speed = 0;            ///< that it may have, or be given by a neighbour
     uint64_t colors = 0;        ///< of its pairs
-    std::vector<Bond> bonds; ///< with later bodies
+    std::vector<Bond> bonds;    ///< with later bodies
     int number = 0, supports = 0;
+    Box<double> resting; ///< its bounds when it last moved
     float new_load = 0;
 };
 
@@ -67,12 +68,12 @@ private:
 
     Pace pace_{};
     int done_ = 0, next_search_ = 0; ///< in substeps
-    std::vector<Member*> members_; ///< by form
-    std::vector<Lane> lanes_;      ///< one for each member
-    std::vector<ivec2> packs_;     ///< runs of members that share the SIMD lanes
-    std::vector<Pair> pairs_;      ///< by colour
+    std::vector<Member*> members_;   ///< by form
+    std::vector<Lane> lanes_;        ///< one for each member
+    std::vector<ivec2> packs_;       ///< runs of members that share the SIMD lanes
+    std::vector<Pair> pairs_;        ///< by colour
     std::vector<Rest> rests_;
-    std::vector<Bond*> live_; ///< those with contacts, by colour
+    std::vector<Bond*> live_;     ///< those with contacts, by colour
     std::vector<int> color_ends_; ///< in those
 };
 

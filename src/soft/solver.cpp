@@ -36,7 +36,7 @@ void Solver::remove(int index) {
 void Solver::disturb(const Box<double>& box) {
     for (Member& member : members_) {
         Body& body = member.body;
-        if (body.bounds().grown(10 * body.clearance()).overlaps(box)) body.is_asleep = false, body.seconds_at_rest = 0;
+        if (body.bounds().grown(10 * body.clearance()).overlaps(box)) body.is_asleep = false, body.falls_at_rest = 0;
     }
 }
 
@@ -44,7 +44,8 @@ void Solver::follow(const Level& level) {
     if (std::exchange(level_changes_, level.changes()) == level.changes()) return;
     collider_reaches_.clear(), moving_.clear();
     for (const Collider& solid : level.all()) {
-        const double speed = length(solid.velocity) + length(solid.spin) * (length(solid.offset) + length(solid.half_size));
+        const double speed =
+            length(solid.velocity) + length(solid.spin) * (length(solid.offset) + length(solid.half_size));
         collider_reaches_.push_back(solid.shape == kShapePlane ? Box<double>{dvec3(-1e30), dvec3(1e30)}
                                                                : solid.rough_bounds().grown(speed * kStep));
         if (solid.moves()) moving_.push_back(collider_reaches_.back());
@@ -95,7 +96,8 @@ void Solver::plan(Island& island, const Level& level) {
         Member& member = members_[order_[i]];
         Body& body = member.body;
         body.is_asleep = false;
-        const Box<double> reach = reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
+        const Box<double> reach =
+            reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
         colliders_.find(reach, member.colliders);
         bool is_near_much = island.end > island.first + 1;
         double speed = body.likely_speed();
@@ -141,15 +143,22 @@ int Solver::deal_out_islands() {
 }
 
 void Solver::let_rest(const Island& island) {
-    constexpr float kStill = 0.01f, kFalls = 2.5f; // in paces, and in the time that a body's size takes at its pace
+    // In paces, sizes and falls. In a heap some always tremble, but they go nowhere.
+    constexpr double kFastest = 0.08, kFurthest = 0.006, kLongest = 3;
+    // With no weight, nothing would stop a slow drift.
+    const double weight = clamp(sqrt(length(gravity_) / 9.81), 0.01, 1.0);
     bool is_at_rest = !island.is_near_motion;
     for (int i = island.first; i < island.end; ++i) {
-        Body& body = members_[order_[i]].body;
-        // With no weight, nothing would stop a slow drift.
-        const float still = kStill * body.pace() * clamp(sqrt(length(gravity_) / 9.81f), 0.01f, 1.0f);
-        const bool is_still = body.top_speed() < still && !body.is_grabbed();
-        body.seconds_at_rest = is_still ? body.seconds_at_rest + float(kStep) : 0;
-        is_at_rest &= body.seconds_at_rest * body.pace() > kFalls * body.settings().size;
+        Member& member = members_[order_[i]];
+        Body& body = member.body;
+        const Box<double> bounds = body.bounds();
+        const double moved = max_of(max(abs(bounds.low - member.resting.low), abs(bounds.high - member.resting.high)));
+        const double leeway = weight * clamp(body.slow_falls() / 8.0, 1.0, 4.0); // for one that only creeps
+        body.falls_at_rest += body.falls_in_step();
+        if (body.top_speed() > kFastest * weight * body.pace() || moved > kFurthest * leeway * body.settings().size ||
+            body.is_grabbed())
+            body.falls_at_rest = 0, member.resting = bounds;
+        is_at_rest &= body.falls_at_rest > kLongest;
     }
     for (int i = island.first; is_at_rest && i < island.end; ++i) members_[order_[i]].body.stop();
 }
@@ -158,7 +167,8 @@ void Solver::step(const Level& level) {
     ++steps_, substeps_ = 0;
     if (members_.empty()) return;
     follow(level);
-    if (moving_.empty() && std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; })) return;
+    if (moving_.empty() && std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; }))
+        return;
     find_islands(level);
     threads_.for_each(deal_out_islands(), [&](int i) { shifts_[i].step({level, gravity_, steps_, threads_}); });
     for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);

@@ -40,7 +40,8 @@ public:
                  .clearance = solid.shape == kShapePlane ? 0 : body.clearance(),
                  .reach = search.reach + float(speed * search.seconds),
                  .tolerance = body.clearance() + deepest,
-                 .friction = sqrt(solid.friction * body.settings().friction), .is_level = true};
+                 .friction = sqrt(solid.friction * body.settings().friction),
+                 .is_level = true};
         const dvec3 middle = (bounds.center() - body.origin() - center) * axes;
         const dvec3 half = bounds.size() / 2.0 * glm::dmat3(abs(axes[0]), abs(axes[1]), abs(axes[2]));
         region = Box<double>{middle - half, middle + half}.grown(terms.reach + terms.clearance);
@@ -157,14 +158,16 @@ void Surroundings::solve(float relief) {
 bool Surroundings::is_outrun(const Body& body) {
     if (!reach_left_) return false;
     float squared = 0;
-    for (const Point& point : body.points()) squared = max(squared, dot(point.position - point.last, point.position - point.last));
+    for (const Point& point : body.points())
+        squared = max(squared, dot(point.position - point.last, point.position - point.last));
     *reach_left_ -= sqrt(squared);
     return *reach_left_ < 2 * sqrt(squared);
 }
 
 bool Surroundings::supports(vec3 up) const {
     constexpr float kSteepest = 0.5f; // the cosine of a slope
-    return std::ranges::any_of(walls_, [&](const Wall& wall) { return wall.is_touched && dot(wall.normal, up) > kSteepest; }) ||
+    return std::ranges::any_of(walls_,
+                               [&](const Wall& wall) { return wall.is_touched && dot(wall.normal, up) > kSteepest; }) ||
            std::ranges::any_of(contacts_, [&](const Contact& contact) {
                const float lift = dot(contact.normal, up) * (contact.points[0]->mobility > 0 ? 1.0f : -1.0f);
                return contact.has_touched() && lift > kSteepest;

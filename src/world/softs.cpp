@@ -11,7 +11,8 @@ namespace ooze {
 int Softs::primitive(vec3 sides, int divisions, float rounding) {
     const std::array key = {sides.x, sides.y, sides.z, float(divisions), rounding};
     if (!primitives_.contains(key))
-        primitives_.emplace(key, sides != vec3(0) ? soft::add_box(sides, divisions, rounding, models_) : soft::add_ball(divisions, models_));
+        primitives_.emplace(key, sides != vec3(0) ? soft::add_box(sides, divisions, rounding, models_)
+                                                  : soft::add_ball(divisions, models_));
     return primitives_.at(key);
 }
 
@@ -19,14 +20,17 @@ Softs::Choice Softs::models_for(const OozeSoftDef& def) {
     if (def.shape == OOZE_SOFT_MODEL) return {def.model, def.model, def.scale};
     if (def.shape == OOZE_SOFT_SPHERE) {
         const int divisions = def.divisions > 0 ? def.divisions : 4;
-        return {primitive(vec3(0), def.rounding > 0 ? 3 * divisions : divisions, 0), primitive(vec3(0), divisions, 0), double(def.sphere) * def.scale};
+        return {primitive(vec3(0), def.rounding > 0 ? 3 * divisions : divisions, 0), primitive(vec3(0), divisions, 0),
+                double(def.sphere) * def.scale};
     }
     const float size = max_of(load3(def.box));
     const vec3 sides = load3(def.box) / size;
     if (!all(greaterThanEqual(sides, vec3(1e-3f))))
-        throw Error(OOZE_BAD_ARGUMENT, "the box is flat, but its shortest side must be a thousandth of its longest or more", "box");
+        throw Error(OOZE_BAD_ARGUMENT,
+                    "the box is flat, but its shortest side must be a thousandth of its longest or more", "box");
     const int divisions = max(def.divisions, 1);
-    return {primitive(sides, def.rounding > 0 ? 3 * divisions : divisions, def.rounding), primitive(sides, divisions, 0), double(size) * def.scale};
+    return {primitive(sides, def.rounding > 0 ? 3 * divisions : divisions, def.rounding),
+            primitive(sides, divisions, 0), double(size) * def.scale};
 }
 
 const SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
@@ -47,25 +51,29 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
     if (solver_.count() >= kMaxBodies)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxBodies));
     glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
-    if (length(turn) < 1e-3f) throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
+    if (length(turn) < 1e-3f)
+        throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
     turn = normalize(turn);
     const Choice choice = models_for(def);
     const double scale = choice.scale, size = scale * max_of(models_.get(choice.drawn).bounds.size());
     if (!(size >= 0.999 * kSmallest && size <= kLargest)) {
         throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("the body is {:g} m long but must be from {:g} to {:g} m; change its scale", size, kSmallest, kLargest),
+                    fmt::format("the body is {:g} m long but must be from {:g} to {:g} m; change its scale", size,
+                                kSmallest, kLargest),
                     "scale");
     }
     const SoftKind& kind = kind_for(choice, def.max_points);
     const double volume = max(kind.form.volume, 1e-3f) * size * size * size;
-    const soft::Body::Settings settings = {
-        .size = size,
-        .mass = given_or(def.mass, kDensity * volume),
-        .stiffness = def.stiffness,
-        .spring_constant = def.spring_constant != OOZE_FROM_PRESET ? std::optional<double>(def.spring_constant) : std::nullopt,
-        .damping = def.damping,
-        .friction = def.friction};
-    solver_.add({kind.form, settings, load3(def.position) + glm::dquat(turn) * kind.form.center * scale, turn, load3(def.velocity)});
+    const soft::Body::Settings settings = {.size = size,
+                                           .mass = given_or(def.mass, kDensity * volume),
+                                           .stiffness = def.stiffness,
+                                           .spring_constant = def.spring_constant != OOZE_FROM_PRESET
+                                                                  ? std::optional<double>(def.spring_constant)
+                                                                  : std::nullopt,
+                                           .damping = def.damping,
+                                           .friction = def.friction};
+    solver_.add({kind.form, settings, load3(def.position) + glm::dquat(turn) * kind.form.center * scale, turn,
+                 load3(def.velocity)});
     skins_.push_back({&kind, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)), def.visible != 0});
     ++revision_;
     return ids_.append();

@@ -70,8 +70,8 @@ OozeWorldStats World::stats() const {
             .stalled_steps = report.stalled_steps,
             .crawl_memory = crawlers_.navigation().memory() + trails_.memory(),
             .crawl_ms = crawl_ms_,
- .soft_memory = softs_.solver().memory(),
- .soft_ms = soft_ms_};
+            .soft_memory = softs_.solver().memory(),
+            .soft_ms = soft_ms_};
 }
 
 OozeColliderId World::add_collider(const OozeColliderDef& def) {

@@ -236,9 +236,12 @@ TEST_F(Meshes, a_crowd_has_every_body_and_every_shadow) {
 
 TEST_F(Meshes, one_is_seen_through_another) {
     const auto pane = [](const char* name, double z, const char* absorption) {
-        return test::soft(fmt::format("box = [1, 1, 0.2]\nposition = [0, 0, {}]\nior = 1\nabsorption = {}", z, absorption), name);
+        return test::soft(
+            fmt::format("box = [1, 1, 0.2]\nposition = [0, 0, {}]\nior = 1\nabsorption = {}", z, absorption), name);
     };
-    Jelly jelly(std::string("world = {floor = false}\n") + kPlainLight + pane("a", 0, "[3, 0, 0]") + pane("b", -1, "[2, 5, 0]"), machine_);
+    Jelly jelly(
+        std::string("world = {floor = false}\n") + kPlainLight + pane("a", 0, "[3, 0, 0]") + pane("b", -1, "[2, 5, 0]"),
+        machine_);
     const glm::vec4 seen = Photo(jelly, {0, 0, 3}, dvec3(0), 1.2).at({0.1, 0.2, 0.1});
     EXPECT_LT(distance(vec3(seen), exp(-0.2f * vec3(5, 5, 0))), 0.015);
     EXPECT_NEAR(seen.a, 2.9, 1e-3);
@@ -246,7 +249,9 @@ TEST_F(Meshes, one_is_seen_through_another) {
 
 TEST_F(Meshes, a_soft_body_is_drawn_and_deformed_where_the_cpu_has_it_with_its_texture) {
     Jelly jelly(kPlainLight + test::soft("box = [0.2, 0.2, 0.2]\nposition = [2, 0.1, 0]\ncolor = [0, 1, 0]", "green") +
-                    test::soft(fmt::format("mesh = '{}'\nscale = 0.3\nmax_points = 60\nstiffness = 0.1", (folder_ / "painted.obj").string())), machine_);
+                    test::soft(fmt::format("mesh = '{}'\nscale = 0.3\nmax_points = 60\nstiffness = 0.1",
+                                           (folder_ / "painted.obj").string())),
+                machine_);
     const OozeSoftId id = jelly.id(1);
     const size_t count = jelly.skin(1).size();
     const dvec3 origin(1, 2, 3);
@@ -269,7 +274,8 @@ TEST_F(Meshes, a_soft_body_is_drawn_and_deformed_where_the_cpu_has_it_with_its_t
 
 TEST_F(Meshes, the_springs_view_shows_each_spring_and_no_face) {
     Jelly jelly("world = {floor = false}\nrender = {samples = 1, debug = 'springs'}\nsky = {color = [1, 1, 1]}\n" +
-                    test::soft("box = [1, 1, 1]\nposition = [0, 0, 0]"), machine_);
+                    test::soft("box = [1, 1, 1]\nposition = [0, 0, 0]"),
+                machine_);
     const Photo photo(jelly, {0, 0, 3}, dvec3(0), 1.4);
     for (const dvec3& place : {dvec3(0.5, 0.1, 0.5), dvec3(-0.2, 0.5, 0.5), dvec3(0, 0, 0.5)}) {
         EXPECT_LT(photo.at(place).r, 0.05);

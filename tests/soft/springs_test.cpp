@@ -18,7 +18,11 @@ std::vector<double> bob(double mass, double constant, double damping, int frames
     def.floor = def.sleep = 0;
     ooze::Threads threads(1);
     ooze::soft::Solver solver(def, threads);
-    solver.add({form, {.size = 1, .mass = 2 * mass, .spring_constant = constant, .damping = damping}, dvec3(0, 0.5, 0), {1, 0, 0, 0}, {0, 0, 0}});
+    solver.add({form,
+                {.size = 1, .mass = 2 * mass, .spring_constant = constant, .damping = damping},
+                dvec3(0, 0.5, 0),
+                {1, 0, 0, 0},
+                {0, 0, 0}});
     solver[0].pin({0, 1, 0}, 0, true);
     const ooze::Level level(def);
     std::vector<double> heights(frames);
@@ -54,9 +58,11 @@ TEST(Soft, falls_freely_and_keeps_its_shape_in_the_air) {
 }
 
 TEST(Soft, a_collision_keeps_momentum) {
-    Jelly jelly("world = {floor = false, gravity = [0, 0, 0]}\n" +
-                soft("box = [0.5, 0.5, 0.5]\nposition = [-1, 0, 0]\nvelocity = [3, 0, 0]\nmass = 2\nrotation = [10, 20, 30]", "a") +
-                soft("sphere = 0.3\nposition = [0, 0.1, 0]\nmass = 5", "b"));
+    Jelly jelly(
+        "world = {floor = false, gravity = [0, 0, 0]}\n" +
+        soft("box = [0.5, 0.5, 0.5]\nposition = [-1, 0, 0]\nvelocity = [3, 0, 0]\nmass = 2\nrotation = [10, 20, 30]",
+             "a") +
+        soft("sphere = 0.3\nposition = [0, 0.1, 0]\nmass = 5", "b"));
     jelly.step(60);
     const glm::vec3 momentum = 2.0f * make_vec3(jelly.state(0).velocity) + 5.0f * make_vec3(jelly.state(1).velocity);
     EXPECT_LT(distance(momentum, glm::vec3(6, 0, 0)), 0.03);
@@ -70,11 +76,14 @@ TEST(Soft, slides_as_far_as_coulomb_says_on_a_plane_a_box_a_mesh_or_another_body
         tiles.push_back({dvec3(x, 1, -1), dvec3(x, 1, 1), dvec3(x + 0.25, 1, 1)});
         tiles.push_back({dvec3(x, 1, -1), dvec3(x + 0.25, 1, 1), dvec3(x + 0.25, 1, -1)});
     }
-    for (const std::string& ground : {std::string("world = {bounds = [[-9, 1, -9], [9, 9, 9]], floor_friction = 0.2}\n"),
-                                      std::string("[[collider]]\nbox = [20, 2, 0.7]\nfriction = 0.2\n"),
-                                      fmt::format("[[collider]]\nmesh = '{}'\nfriction = 0.2\n", folder.write("tiles.obj", text_of(tiles)).string()),
-                                      soft("box = [12, 1, 4]\nfriction = 0.2\npins = [[0, 0, 0]]\npin_radius = 99", "slab")}) {
-        Jelly jelly(ground + soft("box = [0.6, 0.2, 0.6]\nposition = [0, 1.101, 0]\nvelocity = [3, 0, 0]\nfriction = 0.2"));
+    for (const std::string& ground :
+         {std::string("world = {bounds = [[-9, 1, -9], [9, 9, 9]], floor_friction = 0.2}\n"),
+          std::string("[[collider]]\nbox = [20, 2, 0.7]\nfriction = 0.2\n"),
+          fmt::format("[[collider]]\nmesh = '{}'\nfriction = 0.2\n",
+                      folder.write("tiles.obj", text_of(tiles)).string()),
+          soft("box = [12, 1, 4]\nfriction = 0.2\npins = [[0, 0, 0]]\npin_radius = 99", "slab")}) {
+        Jelly jelly(ground +
+                    soft("box = [0.6, 0.2, 0.6]\nposition = [0, 1.101, 0]\nvelocity = [3, 0, 0]\nfriction = 0.2"));
         jelly.step(150);
         EXPECT_NEAR(jelly.middle(jelly.count() - 1).x / (3 * 3 / (2 * 0.2 * kGravity)), 1, 0.03) << ground;
     }
@@ -83,7 +92,8 @@ TEST(Soft, slides_as_far_as_coulomb_says_on_a_plane_a_box_a_mesh_or_another_body
 TEST(Soft, holds_on_a_gentle_slope_and_slides_on_a_steep_one) {
     for (const double degrees : {20.0, 35.0}) {
         const double angle = glm::radians(degrees), pull = kGravity * (std::sin(angle) - 0.5 * std::cos(angle));
-        Jelly jelly(fmt::format("world = {{sleep = false, gravity = [{}, {}, 0]}}\n", kGravity * std::sin(angle), -kGravity * std::cos(angle)) +
+        Jelly jelly(fmt::format("world = {{sleep = false, gravity = [{}, {}, 0]}}\n", kGravity * std::sin(angle),
+                                -kGravity * std::cos(angle)) +
                     soft("box = [0.6, 0.2, 0.6]\nposition = [0, 0.1, 0]"));
         jelly.step(60);
         const double start = jelly.middle().x;
@@ -109,10 +119,12 @@ TEST(Soft, stiffness_feels_the_same_at_any_size_mass_and_fineness) {
 }
 
 TEST(Soft, no_stiffness_damping_or_load_blows_it_up) {
-    for (const char* keys : {"spring_constant = 1e15", "spring_constant = 1e-9", "damping = 0", "damping = 10",
-                             "mass = 1e-9\nspring_constant = 1e15", "velocity = [900, -700, 0]", "stiffness = 1\ndamping = 0"}) {
+    for (const char* keys :
+         {"spring_constant = 1e15", "spring_constant = 1e-9", "damping = 0", "damping = 10",
+          "mass = 1e-9\nspring_constant = 1e15", "velocity = [900, -700, 0]", "stiffness = 1\ndamping = 0"}) {
         for (const char* shape : {"box = [0.4, 0.3, 0.5]", "sphere = 0.2\ndivisions = 2"}) {
-            Jelly jelly("world = {bounds = [[-1, 0, -1], [1, 3, 1]]}\n" + soft(fmt::format("{}\nrotation = [20, 30, 0]\n{}", shape, keys)) +
+            Jelly jelly("world = {bounds = [[-1, 0, -1], [1, 3, 1]]}\n" +
+                        soft(fmt::format("{}\nrotation = [20, 30, 0]\n{}", shape, keys)) +
                         soft("box = [0.6, 0.6, 0.6]\nposition = [0, 2, 0]\nmass = 1e5", "anvil"));
             jelly.step(240);
             for (const size_t body : {0, 1}) {
@@ -137,7 +149,8 @@ TEST(Soft, can_be_pinned_poked_and_carried) {
     poked.step(360);
     ASSERT_TRUE(poked.state().asleep);
     const std::vector<dvec3> before = poked.skin();
-    const auto nearest = std::ranges::min_element(before, {}, [](dvec3 point) { return distance(point, dvec3(0, 0.6, 0)); });
+    const auto nearest =
+        std::ranges::min_element(before, {}, [](dvec3 point) { return distance(point, dvec3(0, 0.6, 0)); });
     const double radius = distance(*nearest, poked.middle());
     const auto dent = [&] { return radius - distance(poked.skin()[nearest - before.begin()], poked.middle()); };
     poked.step(4);
@@ -146,7 +159,8 @@ TEST(Soft, can_be_pinned_poked_and_carried) {
     ASSERT_TRUE(poked.settle(10));
     EXPECT_NEAR(dent(), 0, 0.01 * radius);
 
-    Jelly carried(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ngrab = [0, 0.6, 0]\n[[event]]\ndrag = [2, 2, 0]\n" +
+    Jelly carried(soft("sphere = 0.3\nposition = [0, 0.3, 0]") +
+                  "[[event]]\ngrab = [0, 0.6, 0]\n[[event]]\ndrag = [2, 2, 0]\n" +
                   "[[event]]\ntime = 4\nrelease = true");
     carried.step(240);
     EXPECT_LT(distance(carried.middle(), dvec3(2, 1.7, 0)), 0.1);

@@ -11,7 +11,8 @@ std::string soft(const std::string& keys, const std::string& name) {
 std::string text_of(const std::vector<Corners>& triangles) {
     std::string text;
     for (const Corners& triangle : triangles) {
-        for (const dvec3& corner : triangle) text += fmt::format("v {:.9f} {:.9f} {:.9f}\n", corner.x, corner.y, corner.z);
+        for (const dvec3& corner : triangle)
+            text += fmt::format("v {:.9f} {:.9f} {:.9f}\n", corner.x, corner.y, corner.z);
         text += "f -3 -2 -1\n";
     }
     return text;
@@ -39,13 +40,16 @@ double misfit(const std::vector<dvec3>& from, const std::vector<dvec3>& to) {
         turn = normalize(glm::dquat(1, torque / (2 * scale)) * turn);
     }
     double sum = 0;
-    for (size_t i = 0; i < from.size(); ++i) sum += std::pow(distance(turn * (from[i] - from_mean), to[i] - to_mean), 2);
+    for (size_t i = 0; i < from.size(); ++i)
+        sum += std::pow(distance(turn * (from[i] - from_mean), to[i] - to_mean), 2);
     return std::sqrt(sum / count);
 }
 
 double depth_in(const std::vector<Corners>& surface, dvec3 point) {
     const dvec3 ray(0.31, 0.57, 0.76);
-    if (std::ranges::count_if(surface, [&](const Corners& t) { return ray_hit(t, point, ray).value_or(0) > 0; }) % 2 == 0) return 0;
+    if (std::ranges::count_if(surface, [&](const Corners& t) { return ray_hit(t, point, ray).value_or(0) > 0; }) % 2 ==
+        0)
+        return 0;
     double nearest = 1e30;
     for (const Corners& triangle : surface) nearest = std::min(nearest, distance_to(triangle, point));
     return nearest;
@@ -61,7 +65,8 @@ std::vector<dvec3> Jelly::skin(size_t body) const {
 std::vector<Corners> Jelly::triangles(size_t body) const {
     const OozeSkin skin = simulation.jellies().skin(body);
     std::vector<Corners> all(skin.triangle_count);
-    for (size_t i = 0; i < 3 * all.size(); ++i) all[i / 3][i % 3] = make_vec3(skin.positions + size_t(3) * skin.indices[i]);
+    for (size_t i = 0; i < 3 * all.size(); ++i)
+        all[i / 3][i % 3] = make_vec3(skin.positions + size_t(3) * skin.indices[i]);
     return all;
 }
 
@@ -88,9 +93,11 @@ double Jelly::deepest_overlap() const {
             }
         }
         for (size_t b = 0; b < count(); ++b) {
-            if (a == b || any(lessThan(extents[a].high, extents[b].low) || lessThan(extents[b].high, extents[a].low))) continue;
+            if (a == b || any(lessThan(extents[a].high, extents[b].low) || lessThan(extents[b].high, extents[a].low)))
+                continue;
             for (const dvec3& point : samples) {
-                if (clamp(point, extents[b].low, extents[b].high) == point) deepest = std::max(deepest, depth_in(surfaces[b], point));
+                if (clamp(point, extents[b].low, extents[b].high) == point)
+                    deepest = std::max(deepest, depth_in(surfaces[b], point));
             }
         }
     }

@@ -26,7 +26,9 @@ public:
     OozeSoftNetwork network(size_t body = 0) const { return simulation.jellies().network(body); }
     dvec3 middle(size_t body = 0) const { return make_vec3(state(body).center); }
     stage::Extent extent(size_t body = 0) const { return stage::extent_of_skin(simulation.jellies().skin(body)); }
-    double skin_volume(size_t body = 0) const { return stage::volume_of_skin(simulation.jellies().skin(body), middle(body)); }
+    double skin_volume(size_t body = 0) const {
+        return stage::volume_of_skin(simulation.jellies().skin(body), middle(body));
+    }
     std::vector<dvec3> skin(size_t body = 0) const;
     std::vector<Corners> triangles(size_t body = 0) const;
 

@@ -8,7 +8,8 @@ layout(std430, binding = kMovedSlot) restrict writeonly buffer Moved { Vertex mo
 
 void main() {
     Skin skin = skins[draw.first + gl_WorkGroupID.y];
-    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.vertices; i += int(gl_NumWorkGroups.x) * kTileSize) {
+    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.vertices;
+         i += int(gl_NumWorkGroups.x) * kTileSize) {
         Vertex vertex = carried(skin.rig.x, skin.rig.y + 2 * i, skin.first_point, resting[skin.first_resting + i]);
         vertex.position += skin.offset;
         moved[skin.first_moved + i] = vertex;

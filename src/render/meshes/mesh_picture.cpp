@@ -12,7 +12,8 @@ std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView&
         const Box<double> bounds = {mesh.root + dvec3(mesh.bounds.low), mesh.root + dvec3(mesh.bounds.high)};
         const Rect pixels = view.pixels_of(corners_of(bounds));
         if (!pixels.is_empty())
-            seen.push_back({subject, pixels, view.pixel_size_at(clamp(view.eye, bounds.low, bounds.high)), view.z_of(bounds.center())});
+            seen.push_back({subject, pixels, view.pixel_size_at(clamp(view.eye, bounds.low, bounds.high)),
+                            view.z_of(bounds.center())});
         ++subject;
     }
     return seen;
@@ -20,7 +21,9 @@ std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView&
 
 std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view) {
     constexpr int kMostLayers = 4, kCell = 16, kSmallest = 48; // the last two are pixels
-    const auto is_large = [](const SeenMesh& mesh) { return min(mesh.pixels.end.x - mesh.pixels.first.x, mesh.pixels.end.y - mesh.pixels.first.y) >= kSmallest; };
+    const auto is_large = [](const SeenMesh& mesh) {
+        return min(mesh.pixels.end.x - mesh.pixels.first.x, mesh.pixels.end.y - mesh.pixels.first.y) >= kSmallest;
+    };
     if (std::ranges::none_of(seen, is_large)) return {std::move(seen)};
     const int across = divide_up(int(view.def.width), kCell);
     std::vector<int> covers(size_t(across) * divide_up(int(view.def.height), kCell));
@@ -33,7 +36,8 @@ std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const H
         const auto row = [&](int y) { return std::span(covers).subspan(y * across + first.x, last.x - first.x + 1); };
         int before = 0;
         for (int y = first.y; y <= last.y; ++y) before = max(before, std::ranges::max(row(y)));
-        for (int y = first.y; is_large(mesh) && y <= last.y; ++y) std::ranges::fill(row(y), min(before + 1, kMostLayers - 1));
+        for (int y = first.y; is_large(mesh) && y <= last.y; ++y)
+            std::ranges::fill(row(y), min(before + 1, kMostLayers - 1));
         layers[kMostLayers - 1 - before].push_back(mesh);
     }
     return layers;
@@ -58,7 +62,8 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
         const soft::Body* const body = subjects.meshes[mesh.skin].body;
         if (body == nullptr || body->is_asleep || view.def.out_motion == 0) continue;
         const soft::Motion motion = body->rigid_motion();
-        mesh.change = vec4(motion.velocity_at(vec3(0)), 0) * float(OOZE_STEP_SECONDS), mesh.spin = vec4(motion.spin, 0) * float(OOZE_STEP_SECONDS);
+        mesh.change = vec4(motion.velocity_at(vec3(0)), 0) * float(OOZE_STEP_SECONDS),
+        mesh.spin = vec4(motion.spin, 0) * float(OOZE_STEP_SECONDS);
     }
     timer_.start("upload");
     view_buffers_.upload(view);
@@ -77,7 +82,8 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
         timer_.start("springs");
         for (; constants.pass < 2; ++constants.pass)
             queue_.dispatch(shaders::springs_comp,
-                            skins_.rigs() + view_buffers_.camera(def.out_depth) + gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments},
+                            skins_.rigs() + view_buffers_.camera(def.out_depth) +
+                                gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments},
                             constants, kGroupsForSprings, constants.end);
         return commit(constants, view);
     }

@@ -8,7 +8,7 @@ struct SeenMesh {
     int subject;
     Rect pixels;
     double pixel_size; ///< at its nearest
-    double z; ///< of its middle
+    double z;          ///< of its middle
 };
 
 std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view);

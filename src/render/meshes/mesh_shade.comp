@@ -56,7 +56,8 @@ Spot spot_at(ivec2 pixel, ivec4 face, vec3 direction) {
     float along = max(dot(axes * point, pose.forward) + 1.0, 0.0) * pose.radius / (pose.edge + pose.radius);
     return Spot(facing(normal - mesh.wiggle * flattened(slope, normal), direction),
                 mix(paint.color * paint_at(paint.image, uv, footprint), vec4(mesh.coat.rgb, 1.0), mesh.coat.a),
-                mesh.change.xyz + cross(mesh.spin.xyz, corners * weights[0] - mesh.root) + pose.forward * (mesh.change.w * along * along));
+                mesh.change.xyz + cross(mesh.spin.xyz, corners * weights[0] - mesh.root) +
+                    pose.forward * (mesh.change.w * along * along));
 }
 
 // What is seen through the goo, before any is absorbed. `chord` comes back as far as the ray went in it.

@@ -17,7 +17,8 @@ std::vector<Skin> skins_of(const Subjects& subjects, std::optional<dvec3> origin
         skins.push_back({mesh.pose, mesh.root - origin.value_or(mesh.root), mesh.model->vertices,
                          mesh.model->first_vertex, int(moved), int(points)});
         if (mesh.body != nullptr) {
-            skins.back().rig = {mesh.rig->first, mesh.rig->bindings, mesh.rig->springs, mesh.body->form().network.springs.size()};
+            skins.back().rig = {mesh.rig->first, mesh.rig->bindings, mesh.rig->springs,
+                                mesh.body->form().network.springs.size()};
             points += mesh.body->points().size();
         }
         moved += mesh.model->vertices;
@@ -29,13 +30,22 @@ std::vector<Skin> skins_of(const Subjects& subjects, std::optional<dvec3> origin
 }
 
 int groups_for_each(std::span<const Skin> skins) {
-    return min(divide_up(std::ranges::max(skins, {}, &Skin::vertices).vertices, kTileSize), divide_up(4 * kGroupsToFillGpu, int(skins.size())));
+    return min(divide_up(std::ranges::max(skins, {}, &Skin::vertices).vertices, kTileSize),
+               divide_up(4 * kGroupsToFillGpu, int(skins.size())));
 }
 
 } // namespace
 
 Skins::Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
-    : queue_(queue), timer_(timer), models_(models), level_(queue), skins_(queue), ground_(queue), moved_(queue), rigs_(queue), points_(queue) {}
+    : queue_(queue),
+      timer_(timer),
+      models_(models),
+      level_(queue),
+      skins_(queue),
+      ground_(queue),
+      moved_(queue),
+      rigs_(queue),
+      points_(queue) {}
 
 void Skins::update(const Subjects& subjects) {
     std::vector<Skin> skins = skins_of(subjects, {});
@@ -72,8 +82,8 @@ void Skins::drape(const Subjects& subjects, std::span<const Skin> skins, const g
                     {poses(), level_.colliders.read_at(kCollidersSlot), level_.bvh_nodes.read_at(kBvhNodesSlot),
                      level_.triangles.read_at(kLevelTrianglesSlot), ground_.write_at(kGroundSlot)},
                     DrawConstants{.end = int(subjects.probe->placed().size())}, count);
-    queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)}, DrawConstants{},
-                    groups_for_each(skins), count);
+    queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)},
+                    DrawConstants{}, groups_for_each(skins), count);
 }
 
 void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
@@ -87,8 +97,9 @@ void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const g
         for (const soft::Point& point : mesh.body->points()) points.push_back(point.position);
     }
     points_.assign(points);
-    queue_.dispatch(shaders::carry_comp, vertices + rigs(), DrawConstants{.first = int(subjects.meshes.size() - skins.size())},
-                    groups_for_each(skins), int(skins.size()));
+    queue_.dispatch(shaders::carry_comp, vertices + rigs(),
+                    DrawConstants{.first = int(subjects.meshes.size() - skins.size())}, groups_for_each(skins),
+                    int(skins.size()));
 }
 
 gpu::Bindings Skins::triangles() const {
@@ -132,7 +143,7 @@ void MeshList::add(int subject, const Rect& pixels, double pixel_size) {
          .change = mesh.change,
          .up = mesh.pose.up,
          .height = mesh.pose.height,
- .coat = mesh.coat});
+         .coat = mesh.coat});
 }
 
 } // namespace ooze::render

@@ -1,5 +1,6 @@
 #version 450
-// One invocation draws some of one soft body's springs as lines. Pass 0 finds each pixel's depth, and pass 1 its colour.
+// One invocation draws some of one soft body's springs as lines. Pass 0 finds each pixel's depth, and pass 1 its
+// colour.
 #include "render/meshes/common.glsl"
 
 #include "render/meshes/fragments.glsl"
@@ -30,15 +31,18 @@ void draw_line(vec3 from, vec3 to, ivec4 pixels, int role) {
     for (float i = 0.0; i <= steps; ++i) {
         ivec2 pixel = ivec2(floor(mix(a, b, i / steps)));
         vec2 weights = vec2(steps - i, i) / vec2(ends[0].z, ends[1].z);
-        if (pixel == clamp(pixel, pixels.xy, pixels.zw - 1)) plot(pixel, dot(weights, depths) / (weights.x + weights.y), role);
+        if (pixel == clamp(pixel, pixels.xy, pixels.zw - 1))
+            plot(pixel, dot(weights, depths) / (weights.x + weights.y), role);
     }
 }
 
 void main() {
     DrawnMesh mesh = meshes[gl_WorkGroupID.y];
     Skin skin = skins[mesh.skin];
-    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.rig.w; i += int(gl_NumWorkGroups.x) * kTileSize) {
+    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.rig.w;
+         i += int(gl_NumWorkGroups.x) * kTileSize) {
         ivec3 spring = ivec3(rigs[skin.rig.z + i]);
-        draw_line(mesh.root + point_of(skin.first_point, spring.x), mesh.root + point_of(skin.first_point, spring.y), mesh.pixels, spring.z);
+        draw_line(mesh.root + point_of(skin.first_point, spring.x), mesh.root + point_of(skin.first_point, spring.y),
+                  mesh.pixels, spring.z);
     }
 }

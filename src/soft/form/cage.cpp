@@ -15,10 +15,11 @@ Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
     auto* const indices = reinterpret_cast<unsigned*>(&coarse.faces[0].x);
     const size_t count = 3 * patch.faces.size(), wanted = min(size_t(3) * faces, count);
     const float* const positions = &patch.points[0].x;
-    coarse.faces.resize(
-        (is_sloppy ? meshopt_simplifySloppy(indices, indices, count, positions, patch.points.size(), sizeof(vec3), wanted, 1, nullptr)
-                   : meshopt_simplify(indices, indices, count, positions, patch.points.size(), sizeof(vec3), wanted, 1, 0, nullptr)) /
-        3);
+    coarse.faces.resize((is_sloppy ? meshopt_simplifySloppy(indices, indices, count, positions, patch.points.size(),
+                                                            sizeof(vec3), wanted, 1, nullptr)
+                                   : meshopt_simplify(indices, indices, count, positions, patch.points.size(),
+                                                      sizeof(vec3), wanted, 1, 0, nullptr)) /
+                        3);
     tidy(coarse);
     return coarse;
 }
@@ -26,7 +27,7 @@ Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
 /// Simplifying keeps some of the points and cuts off what lies between, which would then sink into the floor.
 void match_reach(Patch& cage, const Patch& detailed) {
     constexpr int kDirections = 600, kRounds = 12;
-    constexpr float kAllowance = 0.004f; // the points that bear it are pressed in further than the skin between them
+    constexpr float kAllowance = 0.006f; // the points that bear it are pressed in further than the skin between them
     const auto furthest = [](auto& points, vec3 direction) {
         return std::ranges::max_element(points, {}, [&](vec3 p) { return dot(p, direction); });
     };

@@ -55,7 +55,8 @@ void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
 
 std::vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
     std::vector<double> moved(side_);
-    for (size_t row = 0; row < side_; ++row) moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
+    for (size_t row = 0; row < side_; ++row)
+        moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
     return moved;
 }
 
@@ -77,7 +78,9 @@ void Flexibility::stiffen(std::vector<double> moved, double give) {
 
 double Flexibility::between(int a, int b) const {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
-    const auto block = [&](int row, int column, int k) { return load3(&matrix_[(3 * row + k) * side_ + size_t(3) * column]); };
+    const auto block = [&](int row, int column, int k) {
+        return load3(&matrix_[(3 * row + k) * side_ + size_t(3) * column]);
+    };
     double sum = 0;
     for (int k = 0; k < 3; ++k) sum += along[k] * dot(block(a, a, k) + block(b, b, k) - 2.0 * block(a, b, k), along);
     return sum;
@@ -91,7 +94,9 @@ double Flexibility::bounce() const {
         down[side / 2] = side % 2 == 0 ? 1 : -1;
         const auto depth_of = [&](vec3 point) { return dot(dvec3(point), down); };
         const auto [top, bottom] = std::ranges::minmax(points_, {}, depth_of);
-        const auto bears = [&, least = depth_of(mix(bottom, top, kFoot))](vec3 point) { return depth_of(point) >= least; };
+        const auto bears = [&, least = depth_of(mix(bottom, top, kFoot))](vec3 point) {
+            return depth_of(point) >= least;
+        };
         const double borne = double(points_.size()) / double(std::ranges::count_if(points_, bears));
         std::vector<dvec3> load(points_.size());
         for (size_t i = 0; i < load.size(); ++i) load[i] = down * (bears(points_[i]) ? 1 - borne : 1);

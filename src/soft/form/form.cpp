@@ -20,13 +20,15 @@ bool is_flat(std::span<const vec3> points) {
     if (points.size() < 4) return true;
     const vec3 mean = mean_of(points);
     glm::dmat3 spread(1e-14);
-    for (const vec3& point : points) spread += outerProduct(dvec3(point - mean), dvec3(point - mean)) / double(points.size());
+    for (const vec3& point : points)
+        spread += outerProduct(dvec3(point - mean), dvec3(point - mean)) / double(points.size());
     const glm::dmat3 thinness = inverse(spread);
     return !((thinness[0][0] + thinness[1][1] + thinness[2][2]) * kThinnest * kThinnest < 1);
 }
 
 /// Of the springs at a point, the three that are furthest from one plane, with one of `firsts` among them.
-void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::span<const int> others, std::vector<Corner>& corners) {
+void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::span<const int> others,
+                std::vector<Corner>& corners) {
     constexpr float kLeastSquareness = 0.3f;
     const auto toward = [&](int other) { return normalize(hull.points[other] - hull.points[point]); };
     float best = kLeastSquareness;
@@ -46,10 +48,14 @@ void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::s
 std::vector<Corner> corners_of(const Hull& hull, const Network& network) {
     constexpr size_t kMostTried = 16;
     std::vector<std::vector<int>> joined(hull.points.size());
-    for (const Spring& spring : network.springs) joined[spring.a].push_back(spring.b), joined[spring.b].push_back(spring.a);
-    const auto around = [&](int point) { return std::span(joined[point].data(), min(joined[point].size(), kMostTried)); };
+    for (const Spring& spring : network.springs)
+        joined[spring.a].push_back(spring.b), joined[spring.b].push_back(spring.a);
+    const auto around = [&](int point) {
+        return std::span(joined[point].data(), min(joined[point].size(), kMostTried));
+    };
     std::vector<Corner> corners;
-    for (int point = 0; point < int(joined.size()); ++point) add_corner(hull, point, around(point), around(point), corners);
+    for (int point = 0; point < int(joined.size()); ++point)
+        add_corner(hull, point, around(point), around(point), corners);
     for (const Spring& spring : network.springs) {
         if (hull.is_convex || spring.role != Role::kBrace) continue;
         add_corner(hull, spring.a, {&spring.b, 1}, around(spring.a), corners);
@@ -68,11 +74,13 @@ Form make_form(Patch mesh, int max_points) {
     for (vec3& point : mesh.points) point = form.from_mesh(point);
     mesh = welded(mesh, kWeld);
     if (is_flat(mesh.points))
-        throw Error(OOZE_BAD_ARGUMENT, "the mesh is flat, but a soft body needs a thickness of a thousandth of its length", "mesh");
+        throw Error(OOZE_BAD_ARGUMENT,
+                    "the mesh is flat, but a soft body needs a thickness of a thousandth of its length", "mesh");
     form.is_cage = int(mesh.points.size()) > max_points;
     if (form.is_cage) mesh = cage_for(mesh, max_points);
     if (is_flat(mesh.points))
-        throw Error(OOZE_BAD_ARGUMENT, "the mesh is too thin or scattered for so few points; raise max_points", "max_points");
+        throw Error(OOZE_BAD_ARGUMENT, "the mesh is too thin or scattered for so few points; raise max_points",
+                    "max_points");
 
     form.caps = -int(mesh.faces.size());
     cap_holes(mesh);

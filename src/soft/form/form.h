@@ -13,9 +13,9 @@ struct Form {
     Network network;
     std::vector<Corner> corners;
     float volume;
-    int caps;      ///< faces that were added, to close holes
-    bool is_cage;  ///< its points are fewer than the mesh's
-    dvec3 center;  ///< these two are in the mesh's own units
+    int caps;     ///< faces that were added, to close holes
+    bool is_cage; ///< its points are fewer than the mesh's
+    dvec3 center; ///< these two are in the mesh's own units
     double size;
 
     vec3 from_mesh(vec3 position) const { return (dvec3(position) - center) / size; }

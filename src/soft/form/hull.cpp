@@ -24,8 +24,8 @@ Hull::Hull(Patch patch) : Patch(std::move(patch)) {
     for (Edge& edge : edges) {
         constexpr float kFlat = 0.9998f; // the cosine of a degree
         const vec3 a = points[edge.a], b = points[edge.b];
-        edge.is_flat =
-            dot(unit_or_zero(area_of(a, b, points[edge.left])), unit_or_zero(area_of(b, a, points[edge.right]))) > kFlat;
+        edge.is_flat = dot(unit_or_zero(area_of(a, b, points[edge.left])),
+                           unit_or_zero(area_of(b, a, points[edge.right]))) > kFlat;
         ++first_neighbour_[edge.a], ++first_neighbour_[edge.b];
     }
     std::partial_sum(first_neighbour_.begin(), first_neighbour_.end(), first_neighbour_.begin());

@@ -75,7 +75,9 @@ void face_outward(Patch& patch) {
         }
         double volume = 0;
         for (const int face : part) {
-            const auto corner = [&](int k) { return dvec3(patch.points[patch.faces[face][k]]) - center / double(part.size()); };
+            const auto corner = [&](int k) {
+                return dvec3(patch.points[patch.faces[face][k]]) - center / double(part.size());
+            };
             volume += signs[face] * dot(corner(0), cross(corner(1), corner(2)));
         }
         for (const int face : part) {

@@ -20,7 +20,7 @@ inline constexpr int kTeam = 4;
 
 struct Network {
     std::vector<Spring> springs;
-    double bounce;            ///< see Flexibility
+    double bounce;       ///< see Flexibility
     size_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
 };
 
