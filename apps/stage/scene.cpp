@@ -1,6 +1,7 @@
 #include "stage/scene.h"
 
 #include <fmt/format.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "stage/table_reader.h"
 
 #include <fmt/format.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -51,6 +52,10 @@ const toml::node* TableReader::find(const std::string& key) {
     known_.insert(key);
     return table_.get(key);
 }
+
+bool TableReader::is_text(const std::string& key) { return has(key) && find(key)->is_string(); }
+
+bool TableReader::is_table(const std::string& key) { return has(key) && find(key)->is_table(); }
 
 std::optional<std::string> TableReader::text(const std::string& key) {
     if (!has(key)) return {};

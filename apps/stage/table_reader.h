@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ooze/ooze.h>
-#include <toml++/toml.h>
 
 #include <optional>
 #include <set>
@@ -11,6 +10,14 @@
 
 #include "stage/errors.h"
 #include "stage/vectors.h"
+
+// The whole of toml++ would slow every file that knows of a scene.
+namespace toml {
+inline namespace v3 {
+class node;
+class table;
+} // namespace v3
+} // namespace toml
 
 namespace stage {
 
@@ -28,8 +35,8 @@ public:
 
     const Source& source() const { return source_; }
     bool has(const std::string& key) { return find(key) != nullptr; }
-    bool is_text(const std::string& key) { return has(key) && find(key)->is_string(); }
-    bool is_table(const std::string& key) { return has(key) && find(key)->is_table(); }
+    bool is_text(const std::string& key);
+    bool is_table(const std::string& key);
 
     std::optional<std::string> text(const std::string& key);
     std::optional<bool> flag(const std::string& key);

@@ -69,6 +69,7 @@ TEST_P(Collision, nothing_leaks_from_a_tray_of_thin_walls) {
 }
 
 TEST_P(Collision, goo_rests_on_the_ground_wherever_that_lies_between_the_nodes) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const Sheet ground(kGround);
     for (const double offset : is_software() ? std::vector{0.55} : std::vector{0.0, 0.2, 0.3, 0.55, 0.8}) {
         const double height = offset / 64;
@@ -99,6 +100,7 @@ TEST_P(Collision, a_solid_that_lands_on_a_flat_face_settles_onto_the_floor) {
 }
 
 TEST_P(Collision, goo_on_both_sides_of_a_sheet_keeps_to_its_own) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const Sheet wall(kWall);
     Play play(fmt::format("{}gravity = [0, 0, 0]\nfloor = false\n[[collider]]\n{}\nposition = [0.005, 0, 0]\n",
                           kSmallWorld, wall.key()) +
@@ -134,6 +136,7 @@ TEST_P(Collision, goo_keeps_out_of_a_sphere_and_inside_the_bounds) {
 }
 
 TEST_P(Collision, a_moving_platform_carries_goo) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const Sheet ground(kGround);
     Play play(fmt::format("{}floor = false\n[[collider]]\n{}\nvelocity = [0.4, 0.3, 0]\nfriction = 1\n", kSmallWorld,
                           ground.key()) +

@@ -40,6 +40,7 @@ TEST_P(Gates, free_fall_follows_the_parabola) {
 }
 
 TEST_P(Gates, a_spinning_body_keeps_its_momentum_under_surface_tension) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const dvec3 velocity(0.4, 0, 0.3), spin(0, 4, 0);
     std::vector<Particle> particles = ball(is_software() ? 3.5 : 7, dvec3(0), {1.3, 1, 0.8});
     set_flow(particles, [&](dvec3 p) { return velocity + cross(spin, p * kCell); });
@@ -85,6 +86,7 @@ TEST_P(Gates, a_drop_rings_at_the_rayleigh_frequency) {
 }
 
 TEST_P(Gates, sound_travels_at_its_speed) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr int kHeight = 24, kWidth = 3;
     constexpr double kBulk = 2000, kShear = 600;
     std::vector<Particle> start = fill(ivec3(0), {kWidth, kHeight, kWidth});

@@ -145,8 +145,8 @@ TEST(Soft, can_be_pinned_poked_and_carried) {
     hung.step(60);
     EXPECT_LT(hung.middle().y, 0.6);
 
-    Jelly poked(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ntime = 6\npoke = [0, 0.6, 0]");
-    poked.step(360);
+    Jelly poked(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ntime = 10\npoke = [0, 0.6, 0]");
+    poked.step(600);
     ASSERT_TRUE(poked.state().asleep);
     const std::vector<dvec3> before = poked.skin();
     const auto nearest =

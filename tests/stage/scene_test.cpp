@@ -78,7 +78,7 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
              {"[sky]\nimage = 'short.hdr'", 2, "cut short"},
              {"[sky]\ncolor = [1, 1, 1]\nimage = 'short.hdr'", 3, "only one of color and image"},
              {"[camera]\nfollow = 'nobody'", 2, "a body's name"},
-             {"[[soft]]\nname = 'a'", 1, "has no [[soft]]"},
+             {"[[sprite]]\nname = 'a'", 1, "has no [[sprite]]"},
          }) {
         const std::filesystem::path file = folder.write("scene.toml", mistake.scene);
         const auto start = [&] {
