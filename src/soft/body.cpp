@@ -180,7 +180,7 @@ int Body::substeps_needed() const {
     const double for_contacts = (neighbours > 0 ? 6 : kFewest) * sqrt(0.5 / settings_.size);
     const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kFewest));
     const double loaded =
-        clamp(for_springs * sqrt(is_settling() ? firmness_ : firmness_needed()), unloaded, 1.5 * unloaded);
+        clamp(for_springs * sqrt(is_settling() ? firmness_ : firmness_needed()), unloaded, 1.3 * unloaded);
     // Bodies with the same count can be stepped together.
     return 2 * int(std::ceil(min(loaded, kMost) / 2));
 }

@@ -57,6 +57,14 @@ float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
     return depth;
 }
 
+/// Where they were nearest when the substep began.
+Meeting last_meeting(const Contact& contact) {
+    const auto& [a, b, c, d] = contact.points;
+    return contact.kind == Contact::kPointAndFace
+               ? meet_face(a->last + contact.shift, b->last, c->last, d->last)
+               : meet_edges(a->last + contact.shift, b->last + contact.shift, c->last, d->last);
+}
+
 float solve_one(Contact& contact, float relief) {
     contact.slide_left = 0;
     const bool is_face = contact.kind == Contact::kPointAndFace;
@@ -86,13 +94,13 @@ float solve_one(Contact& contact, float relief) {
     Meeting meeting = {{1 - along, along, -1, 0}, 0};
     if (is_face) {
         meeting = meet_face(a, b, c, d);
-        // In a corner, a fast point lands beyond the rims of both walls.
-        if (contact.is_one_way && meeting.miss > contact.leeway)
-            meeting = meet_face(contact.points[0]->last + contact.shift, b, c, d);
     } else if (contact.kind == Contact::kEdges) {
         if (span * span < kLeastCrossing * kLeastCrossing * dot(b - a, b - a) * dot(d - c, d - c)) return 0;
         meeting = meet_edges(a, b, c, d);
     }
+    // In a corner or a fold, a fast feature lands beyond the rims of both sides. The level must not be missed so.
+    const bool is_level = contact.points[0]->mobility == 0 || contact.points[3]->mobility == 0;
+    if (meeting.miss > contact.leeway && is_level && !contact.may_be_seam) meeting = last_meeting(contact);
     if (meeting.miss > contact.leeway) {
         contact.state = gap < min(kept, 0.0f) - contact.leeway ? Contact::kBeside : Contact::kApart;
         return 0;

@@ -27,11 +27,12 @@ struct Contact {
     float excused = 0; ///< the depth that they started with, which is undone gently
     Kind kind;
     State state = kApart;
-    bool is_one_way = false; ///< the face is the level's, so the point must never get behind it
-    vec4 weights{0};         ///< of the points, where they last touched
-    vec3 anchor{0};          ///< and their weighted sum then
-    float inertia = 0;       ///< of that sum
-    float slide_left = 0;    ///< before where they touch must be found anew
+    bool is_one_way = false;  ///< the face is the level's, so the point must never get behind it
+    bool may_be_seam = false; ///< an edge of a triangle that the body lies flat on, which it must not snag on
+    vec4 weights{0};          ///< of the points, where they last touched
+    vec3 anchor{0};           ///< and their weighted sum then
+    float inertia = 0;        ///< of that sum
+    float slide_left = 0;     ///< before where they touch must be found anew
 
     bool has_touched() const { return weights != vec4(0); }
 };

@@ -9,6 +9,8 @@ namespace {
 /// A feature can be first to meet a plane if its neighbours rise toward that by less than this sine. Zero would do if
 /// nothing turned or dented.
 constexpr float kSteepest = 0.45f;
+/// Clearances by which edges reach past their ends, so that the level cannot slip between two. More would snag.
+constexpr float kSeam = 0.25f;
 
 bool overlap(const Box<float>& a, const Box<float>& b) { return max_of(max(a.low - b.high, b.low - a.high)) <= 0; }
 
@@ -56,12 +58,17 @@ bool Finder::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool skip
     const bool is_lone = hull->faces.size() == 1;
     for (const Edge& edge : hull->edges) {
         if ((outside[edge.a] & outside[edge.b]) != 0) continue;
-        const vec3 a = places[edge.a], b = places[edge.b], along = unit_or_zero(b - a);
+        const vec3 a = places[edge.a], b = places[edge.b];
+        if (skips_diagonals && edge.is_flat) {
+            // The rim of a simple figure's side does the work of its diagonal, until that stands out.
+            const vec3 area = area_of(a, b, places[edge.left]), wing = places[edge.right] - a;
+            const float drop = -dot(area, wing);
+            if (drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing)) continue;
+        }
+        const vec3 along = unit_or_zero(b - a);
         const vec3 left = unit_or_zero(flattened(places[edge.left] - a, along));
         const vec3 right = unit_or_zero(flattened(places[edge.right] - a, along));
         const vec3 outward = is_lone ? vec3(0) : cross(along, left - right);
-        // The rim of a simple figure's side does the work of its diagonal, until that stands out.
-        if (skips_diagonals && edge.is_flat && dot(left + right, outward) > -0.05f) continue;
         edges.push_back({edge.a, edge.b, along, outward, {left, right}, {min(a, b), max(a, b)}});
     }
     return !faces.empty();
@@ -74,6 +81,15 @@ bool Finder::Side::holds(const Side& other) const {
 
 bool Finder::Side::holds(vec3 place) const {
     return winding_number(hull->faces, [&](int corner) { return places[corner] - place; }) > 0.5f;
+}
+
+float Finder::Side::deepest_dent() const {
+    float deepest = 0;
+    for (const Edge& edge : hull->edges) {
+        const vec3 a = places[edge.a], normal = unit_or_zero(area_of(a, places[edge.b], places[edge.left]));
+        deepest = max(deepest, dot(normal, places[edge.right] - a));
+    }
+    return deepest;
 }
 
 bool Finder::Side::leads(int point, vec3 direction, float steepest) const {
@@ -212,6 +228,8 @@ void Finder::between_solids(const Figure& first, const Figure& second, vec3 axis
         overlap_ = widest_gap({axis, firsts.x - seconds.y});
         if (overlap_->width > margin) return;
         axis = overlap_->axis, firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
+        // A post in a dent is within the body's convex hull, but not within the body.
+        if (terms.is_level && first_.deepest_dent() > max(-0.5f * overlap_->width, terms.tolerance)) overlap_.reset();
     } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y &&
                (second_.holds(first_) || first_.holds(second_))) {
         overlap_ = {axis, firsts.x - seconds.y}, are_tangled_ = !terms.is_level;
@@ -227,7 +245,7 @@ void Finder::between_solids(const Figure& first, const Figure& second, vec3 axis
         return;
     pair_points_with_faces(first_, second_, 1);
     pair_points_with_faces(second_, first_, -1);
-    pair_edges(terms.is_level ? 0 : terms.clearance);
+    pair_edges(terms.is_level ? kSeam * terms.clearance : terms.clearance);
 }
 
 void Finder::pair_points_with_triangle(const vec3* center) {
@@ -259,7 +277,11 @@ void Finder::with_triangle(const Figure& solid, const vec3* center, Point* corne
     const NearFace& face = second_.faces[0];
     const float height = dot(corners->position, face.normal);
     if (!first_.select(face.bounds.grown(margin), face.normal, {height - margin, height + margin})) return;
-    pair_edges(0);
+    const size_t first_edge = contacts.size();
+    pair_edges(kSeam * terms.clearance);
+    const vec2 extent = first_.extent_along(face.normal) - height;
+    for (size_t i = first_edge; i < contacts.size(); ++i)
+        contacts[i].may_be_seam = min(-extent.x, extent.y) < terms.tolerance;
     pair_points_with_faces(second_, first_, -1);
     pair_points_with_triangle(center);
 }

@@ -56,6 +56,8 @@ private:
         bool select(const Box<float>& box, vec3 axis, vec2 slab, bool skips_diagonals = false);
         /// Whether a place, or another's centre, is inside it.
         bool holds(vec3 place) const;
+        /// The most that a face rises above the plane of its neighbour.
+        float deepest_dent() const;
         bool holds(const Side& other) const;
         /// Whether no neighbour of a point is much further along a direction.
         bool leads(int point, vec3 direction, float steepest) const;

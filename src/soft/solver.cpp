@@ -90,7 +90,7 @@ void Solver::find_islands(const Level& level) {
 
 void Solver::plan(Island& island, const Level& level) {
     // Of its size, the most that a body should move in a substep, and from one search for contacts to the next.
-    constexpr double kSubstepMove = 0.12, kSearchMove = 0.25, kMostForSpeed = 128;
+    constexpr double kSubstepMove = 0.12, kSearchMove = 0.35, kMostForSpeed = 128;
     island.pace = {least_substeps_, 1};
     for (int i = island.first; i < island.end; ++i) {
         Member& member = members_[order_[i]];

@@ -81,6 +81,17 @@ TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     EXPECT_NEAR(ooze::enclosed_volume(surface), hero["volume"].get<double>(), 1e-7);
 }
 
+TEST_F(Cli, soft_bodies_without_vulkan_say_what_was_added_and_write_states_and_meshes) {
+    folder_.write("soft.toml", "[[soft]]\nname = 'cube'\nbox = [1, 0.5, 1]\ncopies = [2, 1, 1]");
+    ASSERT_EQ(ooze("run soft.toml --frames 400 --out out --export mesh --every 400", kNoVulkan), 0) << file("stderr");
+    EXPECT_THAT(file("stdout"), testing::AllOf(StartsWith("cube-1: 8 points"), HasSubstr("6 springs across faces")));
+    const Json cube = stats().back()["bodies"]["cube-2"];
+    EXPECT_TRUE(cube["grounded"] == true && cube["asleep"] == true);
+    EXPECT_NEAR(cube["volume"].get<double>(), 0.5, 0.01);
+    EXPECT_NEAR(cube["min"][1].get<double>(), 0, 1e-4);
+    EXPECT_THAT(file("out/cube-2.mesh.00400.obj"), HasSubstr("\nf "));
+}
+
 TEST_F(Cli, a_hunt_without_vulkan_writes_states_meshes_and_trails) {
     folder_.write("hunt.toml", "[[crawler]]\nname = 'hunter'\ntarget = [1.2, 0, 1.6]\nspeed = 2");
     ASSERT_EQ(ooze("run hunt.toml --frames 70 --out out --export mesh,trail --every 70", kNoVulkan), 0)

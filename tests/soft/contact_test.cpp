@@ -81,9 +81,9 @@ TEST(SoftContact, a_coarse_cube_is_not_run_through_by_a_post_a_spike_a_blade_or_
     const std::vector<Corners> spike = {{tip, a, b}, {tip, b, c}, {tip, c, a}},
                                blade = {{dvec3(-3, 2, 0), dvec3(3, 2, 0), dvec3(0)}};
     for (int kind = 0; kind < 4; ++kind) {
-        for (int seed = 0; seed < 12; ++seed) {
+        for (int seed = 0; seed < (full_size() ? 120 : 12); ++seed) {
             const std::string keys = fmt::format("rotation = [{}, {}, {}]\nvelocity = [0, {}, 0]", seed % 3 * 5,
-                                                 15 * seed, seed % 4 * 2, -seed);
+                                                 15 * seed, seed % 4 * 2, -(seed % 13));
             Jelly jelly((kind == 0   ? "[[collider]]\nbox = [0.04, 4, 0.04]\n"
                          : kind == 1 ? "[[collider]]\nsphere = 0.03\nposition = [0.02, 1.97, 0.01]\n"
                                      : mesh_collider(folder, kind == 2 ? spike : blade)) +

@@ -43,7 +43,7 @@ private:
 inline vec3 area_of(vec3 a, vec3 b, vec3 c) { return cross(b - a, c - a); }
 
 /// As direction_or(), for a vector of any size.
-inline vec3 unit_or_zero(vec3 v) { return dot(v, v) > 1e-36f ? v / length(v) : vec3(0); }
+inline vec3 unit_or_zero(vec3 v) { return dot(v, v) > 1e-36f ? v * (1 / length(v)) : vec3(0); }
 
 /// 1 inside and 0 outside (Van Oosterom and Strackee 1983). corner(i) is point i, from the place in question.
 template <class Corner>
