@@ -7,6 +7,7 @@
 #include "bench/crawlers.h"
 #include "bench/pictures.h"
 #include "bench/softs.h"
+#include "bench/sprites.h"
 
 namespace bench {
 namespace {
@@ -120,6 +121,8 @@ Json run_one(const std::string& name) {
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
     if (name == "soft") return bench_softs();
+    if (name == "sprite-maps") return bench_sprite_maps();
+    if (name == "gpu-sprites") return bench_sprite_drawing();
     if (name == "crawl") return bench_crawl();
     if (name == "crawl-hour") return bench_crawl_hour();
     if (name == "gpu-crawl") return bench_crawl_drawing();
@@ -143,8 +146,8 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",   "gpu",    "gpu-million", "memory",     "character", "gpu-crowd",
-            "sleep", "render", "crawl",       "crawl-hour", "gpu-crawl", "soft"};
+    return {"cpu",    "gpu",   "gpu-million", "memory",    "character", "gpu-crowd",   "sleep",
+            "render", "crawl", "crawl-hour",  "gpu-crawl", "soft",      "sprite-maps", "gpu-sprites"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -8,12 +8,10 @@ using namespace stage;
 
 RigidMeshes::RigidMeshes(const Simulation& simulation, const OozeGpuRunner& runner, Size size)
     : simulation_(simulation),
-      gpu_(runner),
+      raster_(runner, size),
       corner_count_(uint32_t(3 * simulation.hunt().skin(0).triangle_count)),
-      corners_(gpu_.create_buffer(sizeof(vec4) * 2 * corner_count_)),
-      places_(gpu_.create_buffer(sizeof(vec4) * simulation.scene().crawlers.size())),
-      color_(gpu_.create_image(size)),
-      depth_(gpu_.create_image(size, OOZE_GPU_DEPTH32F)) {
+      corners_(raster_.gpu.create_buffer(sizeof(vec4) * 2 * corner_count_)),
+      places_(raster_.gpu.create_buffer(sizeof(vec4) * simulation.scene().crawlers.size())) {
     const OozeSkin skin = simulation.hunt().skin(0);
     const dvec3 root = make_vec3(simulation.hunt().state(0).root);
     std::vector<vec4> corners;
@@ -21,7 +19,7 @@ RigidMeshes::RigidMeshes(const Simulation& simulation, const OozeGpuRunner& runn
         corners.emplace_back(make_vec3(skin.positions + 3 * vertex) - root, 1);
         corners.emplace_back(make_vec3(skin.normals + 3 * vertex), 0);
     }
-    gpu_.upload<vec4>(corners_, corners);
+    raster_.gpu.upload<vec4>(corners_, corners);
 }
 
 double RigidMeshes::draw(const Camera& camera) {
@@ -32,20 +30,13 @@ double RigidMeshes::draw(const Camera& camera) {
     std::vector<vec4> places;
     for (size_t i = 0; i < simulation_.scene().crawlers.size(); ++i)
         places.emplace_back(make_vec3(simulation_.hunt().state(i).root) - camera.eye(), 0);
-    gpu_.upload<vec4>(places_, places);
-    OozeGpuDraw draw = {
-        .vertex_shader = &shaders::rigid_vert,
-        .fragment_shader = &shaders::rigid_frag,
-        .arguments = gpu_.arguments({{0, OOZE_GPU_READ_BUFFER, corners_}, {1, OOZE_GPU_READ_BUFFER, places_}},
-                                    Constants{camera.clip_from_eye(), glm::ivec4(int(corner_count_))}),
-        .color = color_,
-        .depth = depth_,
-        .clear = 1};
-    gpu_.add({OOZE_GPU_DRAW, {.draw = draw}});
-    const OozeGpuId start = gpu_.time();
-    draw.clear = 0, draw.vertex_count = corner_count_ * uint32_t(places.size());
-    gpu_.add({OOZE_GPU_DRAW, {.draw = draw}});
-    return gpu_.milliseconds_since(start);
+    raster_.gpu.upload<vec4>(places_, places);
+    return raster_.time(
+        {.vertex_shader = &shaders::rigid_vert,
+         .fragment_shader = &shaders::rigid_frag,
+         .arguments = raster_.gpu.arguments({{0, OOZE_GPU_READ_BUFFER, corners_}, {1, OOZE_GPU_READ_BUFFER, places_}},
+                                            Constants{camera.clip_from_eye(), glm::ivec4(int(corner_count_))}),
+         .vertex_count = corner_count_ * uint32_t(places.size())});
 }
 
 } // namespace bench

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/raster.h"
 #include "stage/camera.h"
-#include "stage/gpu_list.h"
 
 namespace bench {
 
@@ -17,9 +17,9 @@ public:
 
 private:
     const stage::Simulation& simulation_;
-    stage::GpuList gpu_;
+    Raster raster_;
     uint32_t corner_count_;
-    OozeGpuId corners_, places_, color_, depth_;
+    OozeGpuId corners_, places_;
 };
 
 } // namespace bench

@@ -12,9 +12,9 @@ using namespace test;
 namespace fs = std::filesystem;
 
 /// A room includes only rooms of a lower number. The programs are fenced off from the library as well.
-const std::map<std::string, int> kRows = {{"ooze", 0},   {"core", 1}, {"geometry", 2}, {"gpu", 2},   {"level", 3},
-                                          {"goo", 4},    {"soft", 4}, {"crawl", 4},    {"world", 5}, {"render", 6},
-                                          {"vulkan", 6}, {"api", 7},  {"stage", 8},    {"bench", 9}, {"cli", 10}};
+const std::map<std::string, int> kRows = {
+    {"ooze", 0},   {"core", 1},  {"geometry", 2}, {"gpu", 2},    {"level", 3}, {"goo", 4},   {"soft", 4},  {"crawl", 4},
+    {"sprite", 4}, {"world", 5}, {"render", 6},   {"vulkan", 6}, {"api", 7},   {"stage", 8}, {"bench", 9}, {"cli", 10}};
 
 bool may_include(const std::string& room, const std::string& other) {
     const bool is_program = room == "stage" || room == "cli",
@@ -62,9 +62,8 @@ TEST(Rooms, include_only_rooms_above_them) {
 TEST(Docs, name_every_setting) {
     const std::string docs =
         read_file(source_folder() / "docs/scenes.md") + read_file(source_folder() / "docs/embedding.md");
-    for (const OozeDefKind kind : {OOZE_DEF_WORLD, OOZE_DEF_COLLIDER, OOZE_DEF_GOO, OOZE_DEF_CRAWLER, OOZE_DEF_LINK,
-                                   OOZE_DEF_TRAIL, OOZE_DEF_SOFT}) {
-        for (size_t i = 0; const OozeSetting* setting = ooze_setting(kind, i); ++i) {
+    for (int kind = 0; ooze_setting(OozeDefKind(kind), 0) != nullptr; ++kind) {
+        for (size_t i = 0; const OozeSetting* setting = ooze_setting(OozeDefKind(kind), i); ++i) {
             EXPECT_NE(docs.find(std::string("`") + setting->name + "`"), std::string::npos) << setting->name;
         }
     }

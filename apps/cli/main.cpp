@@ -4,24 +4,31 @@
 #include <charconv>
 
 #include "bench/bench.h"
-#include "cli/run.h"
+#include "cli/sprite.h"
 #include "stage/handles.h"
 
 namespace {
 
 constexpr int kFailure = 1, kBadInput = 2;
 
-void parse_size(const std::string& text, cli::RunOptions& options) {
+using Text = const std::string&;
+
+stage::Size parse_size(const char* flag, const std::string& text, const char* example) {
     constexpr uint32_t kMaxSide = 8192;
+    stage::Size size{};
     const char* end = text.data() + text.size();
-    const char* cross = std::from_chars(text.data(), end, options.width = 0).ptr;
-    const bool is_whole = cross != end && (*cross == 'x' || *cross == 'X') &&
-                          std::from_chars(cross + 1, end, options.height = 0).ptr == end;
-    if (!is_whole || std::min(options.width, options.height) < 1 ||
-        std::max(options.width, options.height) > kMaxSide) {
-        throw CLI::ValidationError(
-            "--size", fmt::format("{} must be WIDTHxHEIGHT, each from 1 to {}, as in 1280x720", text, kMaxSide));
-    }
+    const char* cross = std::from_chars(text.data(), end, size.width).ptr;
+    const bool is_whole =
+        cross != end && (*cross == 'x' || *cross == 'X') && std::from_chars(cross + 1, end, size.height).ptr == end;
+    if (is_whole && std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= kMaxSide)
+        return size;
+    throw CLI::ValidationError(
+        flag, fmt::format("{} must be WIDTHxHEIGHT, each from 1 to {}, as in {}", text, kMaxSide, example));
+}
+
+CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path& path, const char* help) {
+    return command.add_option_function<std::string>(
+        name, [&path](Text text) { path = text; }, help);
 }
 
 void parse_video(const std::string& text, cli::RunOptions& options) {
@@ -31,27 +38,31 @@ void parse_video(const std::string& text, cli::RunOptions& options) {
     }
 }
 
-void add_run(CLI::App& app, cli::RunOptions& options) {
-    using Text = const std::string&;
-    CLI::App& run = *app.add_subcommand("run", "Simulate a scene, and write its stats, exports and video");
-    run.add_option_function<std::string>(
-           "scene", [&](Text text) { options.scene = text; }, "A TOML scene file")
-        ->required();
-    run.add_option("--frames", options.frames, "Frames of 1/60 s")->required()->check(CLI::Range(1, 100'000'000));
-    run.add_option_function<std::string>(
-           "--out", [&](Text text) { options.out = text; }, "The folder to write to")
-        ->required();
-    run.add_option("--backend", options.backend, "auto takes a hardware GPU if there is one")
+/// What `run` and `sprite bake` share.
+void add_simulation(CLI::App& command, cli::RunOptions& options) {
+    add_path(command, "scene", options.scene, "A TOML scene file")->required();
+    command.add_option("--frames", options.frames, "Frames of 1/60 s")->required()->check(CLI::Range(1, 100'000'000));
+    add_path(command, "--out", options.out, "The folder to write to")->required();
+    command.add_option("--backend", options.backend, "auto takes a hardware GPU if there is one")
         ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
-    run.add_option("--threads", options.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
+    command.add_option("--threads", options.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
+    command.add_option("--every", options.every, "Export and film every K-th frame, and the last")
+        ->check(CLI::Range(1, 100'000'000));
+    const auto set_size = [&](Text text) {
+        const stage::Size size = parse_size("--size", text, "1280x720");
+        options.width = size.width, options.height = size.height;
+    };
+    command.add_option_function<std::string>(
+        "--size", set_size, fmt::format("Of each picture; {}x{} by default", options.width, options.height));
+}
+
+void add_run(CLI::App& app, cli::RunOptions& options) {
+    CLI::App& run = *app.add_subcommand("run", "Simulate a scene, and write its stats, exports and video");
+    add_simulation(run, options);
     run.add_option("--export", options.exports, "Kinds of file to write, with commas between")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember({"particles", "mesh", "trail", "waves", "image", "linear", "depth"}));
-    run.add_option("--every", options.every, "Export and film every K-th frame, and the last")
-        ->check(CLI::Range(1, 100'000'000));
-    run.add_option_function<std::string>(
-        "--size", [&](Text text) { parse_size(text, options); }, "Of pictures; 960x540 by default");
     run.add_option_function<std::string>(
         "--video", [&](Text text) { parse_video(text, options); }, "An animated .webp to write");
     run.add_flag("--validate", options.validate, "Fail on any message from Vulkan's validation layer");
@@ -60,6 +71,31 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
         run.add_option_function<std::string>(flag, refuse)->group("");
     }
     run.callback([&] { cli::run(options); });
+}
+
+void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& options) {
+    CLI::App& sprite =
+        *app.add_subcommand("sprite", "Make a sprite's maps, or a sprite from goo")->require_subcommand(1);
+    CLI::App& maps = *sprite.add_subcommand("maps", "Write an image's normal.png and transmittance.png");
+    add_path(maps, "image", request.image, "A PNG, JPEG, TGA or BMP image")->required();
+    add_path(maps, "--out", options.out, "The folder to write to")->required();
+    add_path(maps, "--normal-map", request.normal_map, "A painted one, from which to estimate the transmittance");
+    add_path(maps, "--transmittance-map", request.transmittance_map, "A painted one, to keep");
+    CLI::Option* atlas = add_path(maps, "--atlas", request.atlas, "XML or JSON; by default, one with the image's name");
+    maps.add_option_function<std::string>(
+            "--grid", [&](Text text) { request.grid = parse_size("--grid", text, "4x2"); },
+            "Columns and rows of frames")
+        ->excludes(atlas);
+    maps.add_option_function<std::string>(
+            "--green", [&](Text text) { request.green = text == "up" ? OOZE_GREEN_UP : OOZE_GREEN_DOWN; },
+            "Of the painted normal map; by default it is worked out")
+        ->check(CLI::IsMember({"up", "down"}));
+    maps.add_flag("--keep-background", request.keeps_background, "Of an image with no alpha");
+    maps.callback([&] { cli::make_sprite_maps(request, options.out); });
+
+    CLI::App& bake = *sprite.add_subcommand("bake", "Film a scene's goo into a sheet, with true maps and an atlas");
+    add_simulation(bake, options);
+    bake.callback([&] { cli::bake_sprite(options); });
 }
 
 void print_info() {
@@ -78,6 +114,9 @@ int run_command(int argc, char** argv) {
     app.set_version_flag("--version", ooze_version());
     cli::RunOptions run_options;
     add_run(app, run_options);
+    stage::SheetRequest sheet;
+    cli::RunOptions sprite_options = {.width = 128, .height = 128};
+    add_sprite(app, sheet, sprite_options);
     app.add_subcommand("info", "Show the version, SIMD target, threads and Vulkan devices")->callback(print_info);
 
     std::string bench_name;

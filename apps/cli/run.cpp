@@ -24,10 +24,6 @@ bool wants_pictures(const RunOptions& options) {
            options.exports.contains("depth");
 }
 
-OozeBackend choose_backend(const std::string& asked) {
-    return asked == "gpu" || (asked == "auto" && has_hardware_gpu()) ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
-}
-
 class Recording {
 public:
     Recording(const RunOptions& options, Simulation& simulation, const OozeGpuRunner* runner)
@@ -52,7 +48,7 @@ public:
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
-                           {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms},
+                           {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms + stats.sprite_ms},
                            {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
                            {"bodies", record_bodies()}};
         // A line at a time, so that a run that is stopped leaves whole lines.
@@ -151,6 +147,21 @@ private:
                 {"distance", state.distance}};
     }
 
+    Json record_sprite(size_t index, const std::string& name) const {
+        const Troupe& troupe = simulation_.troupe();
+        const OozeSpriteState state = troupe.state(index);
+        if (exports("waves")) write(name + ".waves", "pfm", encode_pfm(troupe.waves(index)));
+        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(troupe.skin(index)));
+        return {{"center", state.center},
+                {"min", state.min},
+                {"max", state.max},
+                {"velocity", state.velocity},
+                {"grounded", state.grounded != 0},
+                {"rippling", state.rippling != 0},
+                {"frame", state.frame},
+                {"melted", state.melted}};
+    }
+
     Json record_bodies() const {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
@@ -163,6 +174,8 @@ private:
         for (size_t i = 0; i < scene.softs.size(); ++i)
             list.emplace_back(scene.softs[i].name, record_soft(i, scene.softs[i].name));
         for (size_t i = 0; i < scene.crawlers.size(); ++i) list.emplace_back(scene.crawlers[i].name, record_crawler(i));
+        for (size_t i = 0; i < scene.sprites.size(); ++i)
+            list.emplace_back(scene.sprites[i].name, record_sprite(i, scene.sprites[i].name));
         for (const auto& [name, trail] : simulation_.hunt().trails()) {
             if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
         }
@@ -188,6 +201,10 @@ private:
 };
 
 } // namespace
+
+OozeBackend choose_backend(const std::string& asked) {
+    return asked == "gpu" || (asked == "auto" && has_hardware_gpu()) ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
+}
 
 void run(const RunOptions& options) {
     const Scene scene = read_scene(options.scene);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ooze/ooze.h>
+
 #include <filesystem>
 #include <set>
 #include <string>
@@ -16,6 +18,8 @@ struct RunOptions {
     uint32_t width = 960, height = 540;
     bool validate = false;
 };
+
+OozeBackend choose_backend(const std::string& asked);
 
 /// `ooze run`. Throws stage::BadInput for the user's mistakes.
 void run(const RunOptions& options);

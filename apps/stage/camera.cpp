@@ -27,6 +27,9 @@ Bounds bounds_of(const Simulation& simulation) {
         const Errand& errand = scene.crawlers[i].errand;
         for (const dvec3& point : errand.point ? std::vector{*errand.point} : errand.path) bounds.include(point, point);
     }
+    for (size_t i = 0; i < scene.sprites.size(); ++i) {
+        if (scene.sprites[i].def.plain == 0) include(simulation.troupe().extent_of(i));
+    }
     const Bounds slime = bounds;
     for (size_t i = 0; i < scene.colliders.size(); ++i) {
         const OozeColliderState state = simulation.collider(i);
@@ -52,7 +55,10 @@ Camera::Camera(const Simulation& simulation, double aspect) : settings_(simulati
     const Bounds extent = follows ? bounds_of(simulation.extent_of(settings_.follow)) : bounds_of(simulation);
     target_ = settings_.target.value_or(follows ? center_of(simulation, settings_.follow) : extent.center());
     const double half_angle = std::atan(std::tan(glm::radians(settings_.fov) / 2) * std::min(aspect, 1.0));
-    offset_ = normalize(dvec3(0.45, 0.4, 1)) * ((follows ? 1.8 : 1.1) * extent.radius() / std::sin(half_angle));
+    const Scene& scene = simulation.scene();
+    const bool is_flat = !scene.sprites.empty() && scene.goos.empty() && scene.softs.empty() && scene.crawlers.empty();
+    const dvec3 side = !is_flat ? dvec3(0.45, 0.4, 1) : settings_.orthographic ? dvec3(0, 0, 1) : dvec3(0, 0.25, 1);
+    offset_ = normalize(side) * ((follows ? 1.8 : 1.1) * extent.radius() / std::sin(half_angle));
     if (settings_.position) offset_ = *settings_.position == target_ ? offset_ : *settings_.position - target_;
     if (settings_.position) target_ = *settings_.position - offset_;
     if (follows) lead_ = target_ - center_of(simulation, settings_.follow);

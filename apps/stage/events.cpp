@@ -13,24 +13,40 @@ namespace {
 constexpr Range kPlace = {-1e7, 1e7}, kVelocity = {-1e4, 1e4};
 
 /// In the order of Action.
-constexpr std::array kActions = {"morph",   "move",     "jump",    "poke", "split", "merge", "turn",
-                                 "impulse", "teleport", "gravity", "hold", "grab",  "drag",  "release",
-                                 "target",  "path",     "stop",    "face", "speed"};
+constexpr std::array kActions = {"morph",    "move",    "jump",  "poke", "split", "merge",   "turn",   "impulse",
+                                 "teleport", "gravity", "hold",  "grab", "drag",  "release", "target", "path",
+                                 "stop",     "face",    "speed", "play", "flip",  "tint",    "flash",  "melt"};
 
-/// Keys that go with just one action.
-constexpr std::array<std::pair<const char*, Action>, 6> kDetails = {{{"seconds", Action::kMorph},
-                                                                     {"strength", Action::kPoke},
-                                                                     {"into", Action::kSplit},
-                                                                     {"through", Action::kSplit},
-                                                                     {"within", Action::kTarget},
-                                                                     {"normals", Action::kPath}}};
+/// Keys that go with only some actions.
+const std::vector<std::pair<const char*, std::vector<std::string>>> kDetails = {
+    {"seconds", {"morph", "flash"}}, {"strength", {"poke"}}, {"into", {"split"}}, {"through", {"split"}},
+    {"within", {"target"}},          {"normals", {"path"}},  {"fps", {"play"}},   {"loop", {"play"}}};
 
-constexpr std::array kSoftActions = {Action::kJump, Action::kPoke, Action::kImpulse,
-                                     Action::kGrab, Action::kDrag, Action::kRelease};
+/// The bodies of one kind, and what they can be told.
+struct Cast {
+    BodyKind kind;
+    const char* noun;
+    const std::vector<std::string>* names;
+    std::vector<std::string> actions;
+};
+
+std::vector<Cast> casts_of(const EventContext& context) {
+    return {{BodyKind::kGoo,
+             "goo that exists by then",
+             &context.goo_names,
+             {kActions.begin(), kActions.begin() + size_t(Action::kTarget)}},
+            {BodyKind::kSoft, "soft body", &context.soft_names, {"jump", "poke", "impulse", "grab", "drag", "release"}},
+            {BodyKind::kCrawler, "crawler", &context.crawler_names, {"target", "path", "stop", "face", "speed"}},
+            {BodyKind::kSprite,
+             "sprite",
+             &context.sprite_names,
+             {"move", "jump", "poke", "teleport", "play", "flip", "tint", "flash", "melt"}},
+            {BodyKind::kCollider, "collider", &context.collider_names, {"move"}}};
+}
 
 class EventReader {
 public:
-    explicit EventReader(const EventContext& context) : context_(context) {}
+    explicit EventReader(const EventContext& context) : context_(context), casts_(casts_of(context)) {}
 
     Event read(TableReader& table, int step) {
         Event event{};
@@ -38,34 +54,31 @@ public:
         event.step = step;
         event.action = find_action(table);
         event.key = kActions[size_t(event.action)];
-        const auto collider = std::ranges::find(context_.collider_names, table.text("body").value_or("?"));
-        if (event.action == Action::kMove && collider != context_.collider_names.end() && !collider->empty()) {
-            event.action = Action::kMoveCollider;
-            event.body = size_t(collider - context_.collider_names.begin());
-        } else if (is_for_soft(table, event)) {
-            event.is_for_soft = true;
-            event.body = table.has("body") ? find_body(table, "body", context_.soft_names, "soft body") : 0;
-        } else {
-            const std::vector<std::string>& names = event.is_for_goo() ? context_.goo_names : context_.crawler_names;
-            event.body =
-                !table.has("body") && names.size() == 1
-                    ? 0
-                    : find_body(table, "body", names, event.is_for_goo() ? "goo that exists by then" : "crawler");
-        }
+        const Cast& cast = find_cast(table, event.key);
+        event.kind = cast.kind;
+        event.body =
+            !table.has("body") && cast.names->size() == 1 ? 0 : find_body(table, "body", *cast.names, cast.noun);
         read_values(table, event);
         return event;
     }
 
 private:
-    bool is_for_soft(TableReader& table, const Event& event) const {
-        const bool suits = std::ranges::count(kSoftActions, event.action) > 0;
-        const std::optional<std::string> name = table.text("body");
-        if (!name) return suits && context_.goo_names.empty() && context_.soft_names.size() == 1;
-        if (std::ranges::count(context_.soft_names, *name) == 0)
-            return suits && context_.goo_names.empty() && !context_.soft_names.empty();
-        if (suits) return true;
-        table.source().refuse(
-            event.key, event.key + " is not for a soft body, which takes jump, poke, impulse, grab, drag and release");
+    /// That of the body which is named, or else the likeliest for the action.
+    const Cast& find_cast(TableReader& table, const std::string& action) const {
+        const std::string name = table.text("body").value_or("");
+        const Cast* likeliest = nullptr;
+        for (const Cast& cast : casts_) {
+            const bool suits = std::ranges::count(cast.actions, action) > 0;
+            if (!name.empty() && std::ranges::count(*cast.names, name) > 0) {
+                if (suits) return cast;
+                table.source().refuse(action, fmt::format("{} is not for a {}, which takes {}", action,
+                                                          cast.kind == BodyKind::kGoo ? "goo" : cast.noun,
+                                                          fmt::join(cast.actions, ", ")));
+            }
+            const bool is_better = likeliest == nullptr || (likeliest->names->empty() && !cast.names->empty());
+            if (suits && is_better && cast.kind != BodyKind::kCollider) likeliest = &cast;
+        }
+        return *likeliest;
     }
 
     static Action find_action(TableReader& table) {
@@ -79,10 +92,10 @@ private:
                                   fmt::format("an event takes exactly one action of: {}", fmt::join(kActions, ", ")));
         }
         const auto action = Action(std::ranges::find(kActions, found[0]) - kActions.begin());
-        for (const auto& [key, owner] : kDetails) {
-            if (table.has(key) && owner != action)
+        for (const auto& [key, owners] : kDetails) {
+            if (table.has(key) && std::ranges::count(owners, found[0]) == 0)
                 table.source().refuse(
-                    key, fmt::format("{} goes with {}, not with {}", key, kActions[size_t(owner)], found[0]));
+                    key, fmt::format("{} goes with {}, not with {}", key, fmt::join(owners, " or "), found[0]));
         }
         return action;
     }
@@ -129,7 +142,11 @@ private:
             case Action::kStop:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "stop must be true");
                 return;
-            case Action::kMoveCollider:
+            case Action::kPlay: event.animation = read_animation(table, *context_.sprites[event.body].sheet); return;
+            case Action::kFlip: event.vector = dvec3(read_flip(table), 0); return;
+            case Action::kFlash: event.number = table.number("seconds", {1e-3, 1e6}).value_or(0.25); [[fallthrough]];
+            case Action::kTint: event.color = table.color_with_alpha(key).value_or(vec4(1)); return;
+            case Action::kMelt: event.number = table.number(key, {0, 1e6}).value_or(0); return;
             case Action::kMove:
             case Action::kGravity: return vector(kVelocity);
             case Action::kImpulse: return vector({-1e15, 1e15});
@@ -142,20 +159,21 @@ private:
                 if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
                 return;
             case Action::kTurn: event.vector = direction(table, key); return;
-            case Action::kTeleport: grabbed_.erase({event.is_for_soft, event.body}); return vector(kPlace);
-            case Action::kGrab: grabbed_.insert({event.is_for_soft, event.body}); return vector(kPlace);
+            case Action::kTeleport: grabbed_.erase({event.kind, event.body}); return vector(kPlace);
+            case Action::kGrab: grabbed_.insert({event.kind, event.body}); return vector(kPlace);
             case Action::kDrag:
-                if (!grabbed_.contains({event.is_for_soft, event.body}))
+                if (!grabbed_.contains({event.kind, event.body}))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
                 return vector(kPlace);
             case Action::kRelease:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
-                grabbed_.erase({event.is_for_soft, event.body});
+                grabbed_.erase({event.kind, event.body});
         }
     }
 
     const EventContext& context_;
-    std::set<std::pair<bool, size_t>> grabbed_; ///< whether it is soft, and its number
+    std::vector<Cast> casts_;
+    std::set<std::pair<BodyKind, size_t>> grabbed_;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "stage/crawlers.h"
+#include "stage/sprites/sprites.h"
 
 namespace stage {
 
@@ -29,14 +30,19 @@ enum class Action {
     kGrab,
     kDrag,
     kRelease,
-    // These are for a crawler.
     kTarget,
     kPath,
     kStop,
     kFace,
     kSpeed,
-    kMoveCollider ///< written as `move`
+    kPlay,
+    kFlip,
+    kTint,
+    kFlash,
+    kMelt
 };
+
+enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kCollider };
 
 /// One command to a body. Goos are numbered as in Scene::goo_names, and the others as in their own lists.
 struct Event {
@@ -51,15 +57,16 @@ struct Event {
     std::optional<dvec3> through;
     ShapeChoice shape;
     Errand errand;
-    bool is_for_soft = false;
-
-    bool is_for_goo() const { return !is_for_soft && action < Action::kTarget; }
+    Animation animation;
+    vec4 color{1};
+    BodyKind kind = BodyKind::kGoo;
 };
 
 /// What reading events needs from the rest of the scene.
 struct EventContext {
     std::vector<std::string>& goo_names; ///< gets the halves of splits
-    std::vector<std::string> soft_names, crawler_names, collider_names;
+    std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names;
+    const std::vector<SceneSprite>& sprites;
     std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;
     std::function<std::string(TableReader&, const std::string& key, const std::string& otherwise)> claim_name;

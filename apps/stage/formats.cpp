@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <stdexcept>
+#include <vector>
 
 namespace stage {
 namespace {
@@ -74,12 +75,16 @@ std::string encode_obj(std::span<const OozeTrailRung> rungs) {
 }
 
 std::string encode_png(std::span<const uint32_t> image, Size size) {
-    std::string rgb, bytes;
-    for (const uint32_t pixel : image) rgb.append(std::bit_cast<std::array<char, 4>>(pixel).data(), 3);
+    return encode_png({reinterpret_cast<const uint8_t*>(image.data()), image.size_bytes()}, size, 3);
+}
+
+std::string encode_png(std::span<const uint8_t> pixels, Size size, int channels) {
+    std::string kept, bytes;
+    for (size_t i = 0; i < pixels.size(); i += 4) kept.append(reinterpret_cast<const char*>(&pixels[i]), channels);
     const auto collect = [](void* to, void* data, int count) {
         static_cast<std::string*>(to)->append(static_cast<char*>(data), count);
     };
-    if (stbi_write_png_to_func(collect, &bytes, int(size.width), int(size.height), 3, rgb.data(), 0) == 0) {
+    if (stbi_write_png_to_func(collect, &bytes, int(size.width), int(size.height), channels, kept.data(), 0) == 0) {
         throw std::runtime_error("cannot encode a PNG");
     }
     return bytes;
@@ -93,6 +98,11 @@ std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channe
         }
     }
     return bytes;
+}
+
+std::string encode_pfm(const OozeSpriteWaves& waves) {
+    const Size size = {waves.width, waves.height};
+    return encode_pfm(std::vector<vec4>(waves.heights, waves.heights + size.pixels()), size, 0, 1);
 }
 
 Video::Video(Size size) : encoder_(new_encoder(size), WebPAnimEncoderDelete), size_(size) {

@@ -18,7 +18,10 @@ std::string encode_obj(const OozeSurface& surface);
 std::string encode_obj(const OozeSkin& skin);
 /// A ribbon, whose second texture coordinate is metres along it.
 std::string encode_obj(std::span<const OozeTrailRung> rungs);
+/// Of four bytes a pixel, the first `channels`: 1 for grey, 3 for colour, 4 with alpha.
+std::string encode_png(std::span<const uint8_t> pixels, Size size, int channels);
 std::string encode_png(std::span<const uint32_t> image, Size size);
+std::string encode_pfm(const OozeSpriteWaves& waves);
 /// `channels` of each pixel, starting at `first_channel`: 3 for colour, 1 for depth.
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels);
 

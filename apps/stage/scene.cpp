@@ -34,23 +34,25 @@ public:
         for (TableReader& table : root.tables("soft")) read_soft(table);
         for (TableReader& table : root.tables("crawler")) read_crawler(table);
         for (TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
+        for (TableReader& table : root.tables("sprite"))
+            scene_.sprites.push_back(read_sprite(table, claim_name(table, "name", ""), sheets_));
         std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
-        for (const char* key : {"sprite", "particles"}) {
+        for (const char* key : {"particles"}) {
             if (root.has(key))
                 root.source().refuse(key, fmt::format("this version of Ooze has no [[{}]]; it has [[goo]], [[soft]], "
                                                       "[[crawler]], [[collider]] and [[event]]",
                                                       key));
         }
         root.finish();
-        scene_.events = read_events(
-            std::move(events),
-            {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
-             [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
-             [&](const std::string& name) { return names_.contains(name); },
-             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
-                 return claim_name(table, key, otherwise);
-             }});
+        scene_.events = read_events(std::move(events),
+                                    {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers),
+                                     names_of(scene_.colliders), names_of(scene_.sprites), scene_.sprites,
+                                     [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+                                     [&](const std::string& name) { return names_.contains(name); },
+                                     [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+                                         return claim_name(table, key, otherwise);
+                                     }});
         for (size_t i = 0; i < scene_.crawlers.size(); ++i)
             check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
         for (const Event& event : scene_.events) {
@@ -122,8 +124,7 @@ private:
         collider.name = claim_name(table, "name", "");
         collider.color = table.color("color").value_or(vec3(0.527f));
         collider.checker = float(table.number("checker", {0, kSize.max}).value_or(0));
-        const glm::quat orientation = dquat(radians(table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0))));
-        std::ranges::copy(std::array{orientation.x, orientation.y, orientation.z, orientation.w}, def.orientation);
+        put4(table.rotation(), def.orientation);
         const vec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
         const std::optional<std::string> file = table.text("mesh");
         const bool is_prop = table.number("mass", {0, 1e12}).value_or(0) > 0;
@@ -214,6 +215,7 @@ private:
 
     std::filesystem::path folder_;
     ModelFiles models_{folder_};
+    SheetFiles sheets_{folder_};
     Scene scene_{};
     std::set<std::string> names_;
 };

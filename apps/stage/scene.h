@@ -52,6 +52,7 @@ struct Scene {
     std::vector<SceneSoft> softs;
     std::vector<SceneCrawler> crawlers;
     std::vector<SceneLink> links;
+    std::vector<SceneSprite> sprites;
     std::vector<Event> events;
     std::vector<std::string> warnings;
 };

@@ -34,6 +34,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
     Wardrobe wardrobe(world);
     jellies_ = std::make_unique<Jellies>(scene, world, wardrobe);
     hunt_ = std::make_unique<Hunt>(scene, world, wardrobe, goos_);
+    troupe_ = std::make_unique<Troupe>(scene, world, wardrobe);
 
     for (const Event& event : scene.events) {
         if (event.action == Action::kSplit) heirs_[event.other] = event.body;
@@ -45,12 +46,15 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
 }
 
 OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
-    if (event.is_for_soft) return jellies_->carry_out(event);
-    const OozeGooId id = event.is_for_goo() ? goos_[event.body] : OozeGooId{};
+    if (event.kind == BodyKind::kSoft) return jellies_->carry_out(event);
+    if (event.kind == BodyKind::kSprite) return troupe_->carry_out(event, warnings_);
+    const OozeGooId id = event.kind == BodyKind::kGoo ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
     const double* point = &event.vector.x;
     const auto number = float(event.number);
+    if (event.kind == BodyKind::kCollider)
+        return ooze_collider_set_motion(world(), colliders_[event.body], vector, scene_.colliders[event.body].def.spin);
     switch (event.action) {
         case Action::kMorph: return ooze_goo_morph(world(), id, shape, number);
         case Action::kMove: return ooze_goo_move(world(), id, vector);
@@ -73,11 +77,8 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kStop: return hunt_->stop(event.body, nullptr);
         case Action::kFace: return hunt_->stop(event.body, &event.vector);
         case Action::kSpeed: return ooze_crawler_set_speed(world(), hunt_->id(event.body), number);
-        case Action::kMoveCollider:
-            return ooze_collider_set_motion(world(), colliders_[event.body], vector,
-                                            scene_.colliders[event.body].def.spin);
+        default: return OOZE_INTERNAL_ERROR;
     }
-    return OOZE_INTERNAL_ERROR;
 }
 
 size_t Simulation::heir_of(size_t goo) const {
@@ -88,7 +89,8 @@ size_t Simulation::heir_of(size_t goo) const {
 void Simulation::step() {
     for (; next_event_ < scene_.events.size() && scene_.events[next_event_].step <= steps_; ++next_event_) {
         const Event& event = scene_.events[next_event_];
-        if (!event.is_for_goo() || (has_goo(event.body) && (event.action != Action::kMerge || has_goo(event.other)))) {
+        if (event.kind != BodyKind::kGoo ||
+            (has_goo(event.body) && (event.action != Action::kMerge || has_goo(event.other)))) {
             check(carry_out(event, shapes_[next_event_]), event.source, event.key);
         } else {
             warnings_.push_back(event.source.describe(
@@ -111,6 +113,8 @@ Extent Simulation::extent_of(const std::string& name) const {
         return extent_of_crawler(size_t(found - scene_.crawlers.begin()));
     if (const auto found = std::ranges::find(scene_.softs, name, &SceneSoft::name); found != scene_.softs.end())
         return extent_of_soft(size_t(found - scene_.softs.begin()));
+    if (const auto found = std::ranges::find(scene_.sprites, name, &SceneSprite::name); found != scene_.sprites.end())
+        return troupe_->extent_of(size_t(found - scene_.sprites.begin()));
     const OozeColliderState state =
         collider(size_t(std::ranges::find(scene_.colliders, name, &SceneCollider::name) - scene_.colliders.begin()));
     return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};

@@ -5,6 +5,7 @@
 #include "stage/handles.h"
 #include "stage/hunt.h"
 #include "stage/jellies.h"
+#include "stage/sprites/troupe.h"
 
 namespace stage {
 
@@ -40,6 +41,7 @@ public:
     OozeSurface surface(size_t goo) const;
     const Jellies& jellies() const { return *jellies_; }
     const Hunt& hunt() const { return *hunt_; }
+    const Troupe& troupe() const { return *troupe_; }
     /// Of a body of any kind. A crawler that steers goo has that goo's.
     Extent extent_of(const std::string& name) const;
     Extent extent_of_soft(size_t index) const;
@@ -59,6 +61,7 @@ private:
     std::vector<OozeGooId> goos_;
     std::unique_ptr<Jellies> jellies_;
     std::unique_ptr<Hunt> hunt_;
+    std::unique_ptr<Troupe> troupe_;
     std::vector<size_t> heirs_;
     std::vector<int32_t> shapes_; ///< for each event
     size_t next_event_ = 0;

@@ -10,10 +10,6 @@ namespace {
 
 constexpr double kMaxCopies = 60'000;
 
-void set_orientation(OozeSoftDef& def, const glm::quat& turn) {
-    std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, def.orientation);
-}
-
 /// Returns its longest side.
 double read_shape(TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft& soft) {
     OozeSoftDef& def = soft.def;
@@ -44,8 +40,7 @@ std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, M
     SceneSoft soft = {.name = name};
     ooze_soft_def_init(&soft.def, sizeof soft.def);
     table.settings(OOZE_DEF_SOFT, &soft.def, {"shape", "orientation", "scale", "color"});
-    const glm::quat turn = dquat(radians(table.vector("rotation", {-1e6, 1e6}).value_or(dvec3(0))));
-    set_orientation(soft.def, turn);
+    const glm::quat turn = table.rotation();
     const dvec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
     if (const std::optional<vec3> color = table.color("color")) put3(*color, soft.def.color), soft.def.color[3] = 1;
     for (const std::vector<double>& row : table.rows("pins", 3, kPlace)) soft.pins.push_back(make_vec3(row.data()));
@@ -73,7 +68,7 @@ std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, M
         const glm::ivec3 place(i % counts.x, i / (counts.x * counts.z), i / counts.x % counts.z);
         const dvec3 offset = step * (dvec3(place) - dvec3(copies.x - 1, 0, copies.z - 1) / 2.0);
         put3(make_vec3(soft.def.position) + offset, copy.def.position);
-        set_orientation(copy.def, glm::quat(dquat(dvec3{tilt(), tilt(), tilt()})) * turn);
+        put4(glm::quat(dquat(dvec3{tilt(), tilt(), tilt()})) * turn, copy.def.orientation);
         for (dvec3& pin : copy.pins) pin += offset;
         if (table.has("copies")) copy.name = fmt::format("{}-{}", name, i + 1);
         ++i;

@@ -73,7 +73,9 @@ std::vector<double> TableReader::numbers(const std::string& key, size_t count, R
     std::vector<double> values;
     if (!flatten(*find(key), values) || values.size() != count) {
         const char* form = count == 1   ? "a number"
+                           : count == 2 ? "two numbers, as in [1, 2]"
                            : count == 3 ? "three numbers, as in [0, 1, 0]"
+                           : count == 4 ? "four numbers"
                                         : "two corners, as in [[0, 0, 0], [1, 1, 1]]";
         source_.refuse(key, fmt::format("{} must be {}", key, form));
     }
@@ -127,19 +129,43 @@ std::vector<std::vector<double>> TableReader::rows(const std::string& key, size_
     return rows;
 }
 
-std::optional<vec3> TableReader::color(const std::string& key) {
+std::optional<glm::dvec2> TableReader::pair(const std::string& key, Range range) {
+    if (!has(key)) return {};
+    return find(key)->is_array() ? glm::make_vec2(numbers(key, 2, range).data())
+                                 : glm::dvec2(numbers(key, 1, range)[0]);
+}
+
+std::vector<std::string> TableReader::words(const std::string& key) {
+    std::vector<std::string> words;
+    const auto add = [&](const toml::node& node) {
+        if (!node.is_string() && !node.is_integer())
+            source_.refuse(key, key + " must hold names in quotes, or whole numbers");
+        words.push_back(node.is_string() ? node.as_string()->get() : std::to_string(node.as_integer()->get()));
+    };
+    if (!has(key)) return words;
+    if (const toml::array* array = find(key)->as_array())
+        std::for_each(array->begin(), array->end(), add);
+    else
+        add(*find(key));
+    return words;
+}
+
+std::optional<vec4> TableReader::color_with_alpha(const std::string& key) {
     if (!has(key)) return {};
     const toml::array* array = find(key)->as_array();
     if (array != nullptr && (array->size() == 3 || array->size() == 4) && !(*array)[0].is_string()) {
-        return make_vec3(numbers(key, array->size(), {0, 1e4}).data());
+        const std::vector<double> values = numbers(key, array->size(), {0, 1e4});
+        return vec4(make_vec3(values.data()), values.size() == 4 ? values[3] : 1);
     }
     const std::string hex = find(key)->value_or(std::string());
     uint32_t bits = 0;
     if (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], &hex[7], bits, 16).ptr != &hex[7]) {
         source_.refuse(key, key + R"( must be a colour, as in "#80c0ff" or [0.2, 0.5, 1])");
     }
-    return glm::convertSRGBToLinear(vec3(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f);
+    return vec4(glm::convertSRGBToLinear(vec3(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f), 1);
 }
+
+glm::quat TableReader::rotation() { return dquat(radians(vector("rotation", {-1e6, 1e6}).value_or(dvec3(0)))); }
 
 std::optional<int> TableReader::choice(const std::string& key, std::span<const char* const> names) {
     const std::optional<std::string> name = text(key);

@@ -45,10 +45,17 @@ public:
     std::optional<dvec3> vector(const std::string& key, Range range);
     /// One number stands for all three.
     std::optional<dvec3> vector_or_number(const std::string& key, Range range);
+    /// One number stands for both.
+    std::optional<glm::dvec2> pair(const std::string& key, Range range);
+    /// A text or a whole number, or a list of those, as texts.
+    std::vector<std::string> words(const std::string& key);
     /// A list of lists of `width` numbers each. Empty only if the key is missing.
     std::vector<std::vector<double>> rows(const std::string& key, size_t width, Range range);
     /// Linear, from "#rrggbb" in sRGB or from three or four linear numbers.
-    std::optional<vec3> color(const std::string& key);
+    std::optional<vec4> color_with_alpha(const std::string& key);
+    std::optional<vec3> color(const std::string& key) { return std::optional<vec3>(color_with_alpha(key)); }
+    /// From the degrees of `rotation`.
+    glm::quat rotation();
     /// An index into `names`.
     std::optional<int> choice(const std::string& key, std::span<const char* const> names);
 

@@ -23,4 +23,10 @@ void put3(const Vector& vector, T* values) {
     for (int axis = 0; axis < 3; ++axis) values[axis] = T(vector[axis]);
 }
 
+/// Into four: a colour, or a quaternion's x, y, z and w.
+template <class Vector>
+void put4(const Vector& vector, float* values) {
+    values[0] = vector.x, values[1] = vector.y, values[2] = vector.z, values[3] = vector.w;
+}
+
 } // namespace stage

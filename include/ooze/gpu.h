@@ -96,6 +96,11 @@ typedef struct OozeGpuDispatch {
     uint32_t groups[3];
 } OozeGpuDispatch;
 
+typedef enum OozeGpuBlend {
+    OOZE_GPU_REPLACE = 0,
+    OOZE_GPU_BLEND_OVER = 1 /* adds its colour to (1 - its alpha) times what is there, and writes no depth */
+} OozeGpuBlend;
+
 /* A list of two-sided triangles, whose vertex shader reads buffers by vertex index. The greater depth wins. */
 typedef struct OozeGpuDraw {
     const OozeGpuShader* vertex_shader;
@@ -105,6 +110,7 @@ typedef struct OozeGpuDraw {
     uint32_t first_vertex, vertex_count;
     int32_t clear;    /* nonzero: set the area to 0 in both images first */
     uint32_t area[4]; /* left, top, width and height in pixels; all zero for the whole image */
+    OozeGpuBlend blend;
 } OozeGpuDraw;
 
 /* The result is a uint64_t: the GPU's clock in nanoseconds, once all earlier commands are done. */

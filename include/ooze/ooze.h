@@ -80,13 +80,16 @@ typedef struct OozeWorldStats {
     uint64_t level_memory; /* bytes held for the colliders' triangles */
     double step_ms;        /* of the newest finished step, on the processor that ran it */
     float cell_size;
-    int32_t substeps;      /* the most that any goo or soft body took in the last step; 0 if all slept */
-    int32_t slowed_steps;  /* steps so far in which max_substeps may have limited some goo's speed */
-    int32_t stalled_steps; /* steps so far in which GPU goo waited for a larger grid */
-    uint64_t crawl_memory; /* bytes held for navigation meshes and trails */
-    double crawl_ms;       /* that crawlers and trails took in the last step, on the CPU */
-    uint64_t soft_memory;  /* bytes held for soft bodies' points and contacts */
-    double soft_ms;        /* that they took in the last step */
+    int32_t substeps;         /* the most that any goo or soft body took in the last step; 0 if all slept */
+    int32_t slowed_steps;     /* steps so far in which max_substeps may have limited some goo's speed */
+    int32_t stalled_steps;    /* steps so far in which GPU goo waited for a larger grid */
+    uint64_t crawl_memory;    /* bytes held for navigation meshes and trails */
+    double crawl_ms;          /* that crawlers and trails took in the last step, on the CPU */
+    uint64_t soft_memory;     /* bytes held for soft bodies' points and contacts */
+    double soft_ms;           /* that they took in the last step */
+    double sprite_ms;         /* that sprites took in the last step, on the CPU */
+    int32_t rippling_sprites; /* whose waves were updated in it */
+    int32_t reserved;
 } OozeWorldStats;
 
 typedef struct OozePassTime {
@@ -245,6 +248,8 @@ typedef struct OozeGooState {
     float cell_size;
     int32_t eye_count;
     int32_t socket_count; /* eyes included */
+    float color[3];       /* linear; roughly that of white light once it has crossed the goo */
+    int32_t reserved;
 } OozeGooState;
 
 typedef struct OozeParticle {
@@ -586,6 +591,159 @@ OOZE_API OozeResult ooze_trail_read(OozeWorld* world, OozeTrailId id, const Ooze
 /* The freshest trail at a point on the ground. */
 OOZE_API OozeResult ooze_world_find_trail(OozeWorld* world, const double point[3], OozeTrailHit* hit, size_t size);
 
+/* ---- Sprites: flat images that look and move like slime ---- */
+
+/* A transmittance map holds exp(-OOZE_SPRITE_DEPTH * t), where t is 1 at the body's thickest. Near 0 it is dense. */
+#define OOZE_SPRITE_DEPTH 1.4
+
+/* One picture of a sheet. Pixels count from the top left. */
+typedef struct OozeSpriteFrame {
+    uint32_t x, y, width, height; /* as it is stored */
+    int32_t rotated;              /* nonzero: it is stored turned 90 degrees clockwise */
+    uint32_t trim[2];             /* the clear columns and rows that were cut from its left and top */
+    uint32_t full_size[2];        /* before it was trimmed; may be zero */
+} OozeSpriteFrame;
+
+typedef enum OozeGreen { OOZE_GREEN_AUTO = 0, OOZE_GREEN_UP = 1, OOZE_GREEN_DOWN = 2 } OozeGreen;
+typedef enum OozeFilter { OOZE_FILTER_AUTO = 0, OOZE_FILTER_SMOOTH = 1, OOZE_FILTER_CRISP = 2 } OozeFilter;
+
+/* Each image has four bytes a pixel, and the same size. The top row is first. */
+typedef struct OozeSheetDef {
+    size_t size;
+    const uint8_t* pixels;            /* sRGB, then alpha, which has not multiplied it */
+    const uint8_t* normal_map;        /* (n + 1) / 2; made if null */
+    const uint8_t* transmittance_map; /* grey; made if null */
+    const OozeSpriteFrame* frames;    /* with none, the whole image is one */
+    size_t frame_count;
+    uint32_t width, height;
+    int32_t green;  /* OozeGreen: the way that the normal map's points */
+    int32_t filter; /* OozeFilter */
+} OozeSheetDef;
+
+OOZE_API void ooze_sheet_def_init(OozeSheetDef* def, size_t size);
+/* Writes both maps as a world would use them, with green up. Each needs as many bytes as the image. */
+OOZE_API OozeResult ooze_sheet_make_maps(const OozeSheetDef* def, uint8_t* normal_map, uint8_t* transmittance_map);
+/* It is copied, and lasts as long as the world. Sheets are numbered from 1. */
+OOZE_API OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet);
+
+/* Zero is no sprite. The id of a destroyed one is refused for ever. */
+typedef struct OozeSpriteId {
+    uint32_t index, generation;
+} OozeSpriteId;
+
+typedef enum OozeFaces { OOZE_FACES_FRONT = 0, OOZE_FACES_LEFT = 1, OOZE_FACES_RIGHT = 2 } OozeFaces;
+
+typedef enum OozeSpriteLook {
+    OOZE_SPRITE_PAINTED = 0, /* the image's own colours */
+    OOZE_SPRITE_TEAL = 1,
+    OOZE_SPRITE_WATER = 2,
+    OOZE_SPRITE_HONEY = 3,
+    OOZE_SPRITE_OIL = 4,
+    OOZE_SPRITE_MILKY = 5,
+    OOZE_SPRITE_OPAQUE = 6
+} OozeSpriteLook;
+
+typedef struct OozeSpriteDef {
+    size_t size;
+    double position[3];   /* of its frame's centre */
+    float orientation[4]; /* quaternion x, y, z, w; unturned, it faces +Z */
+    int32_t sheet;
+    int32_t frame;
+    float height; /* of that frame, untrimmed */
+    int32_t flip[2];
+    float tint[4]; /* linear; multiplies its colour and its alpha */
+    int32_t visible;
+    int32_t faces; /* OozeFaces: the way that the art looks, so that it can turn to where it goes */
+    int32_t falls; /* nonzero: it falls onto colliders, and stops at walls */
+    float hop;     /* the upward speed of the hops in which it moves; 0 to slide */
+    float squash;
+    float jiggle;
+    float wave_speed;    /* frame sides a second */
+    float wave_decay;    /* per second */
+    int32_t look;        /* OozeSpriteLook */
+    float paint;         /* the share of the image's colour in its body */
+    float absorption[3]; /* these two are across its thickest part */
+    float scattering;
+    float ior;
+    float roughness;
+    float refraction;
+    float gloss;
+    float emission[3];
+    int32_t plain; /* nonzero: unlit and alpha-blended, as for a backdrop */
+    int32_t casts_shadow;
+    float drop_shadow;      /* the strength of a shadow in its own plane, for a 2D view */
+    float shadow_offset[2]; /* of that, in its heights */
+    float shadow_slant[2];  /* where that puts a point that is one unit above the ground */
+    float shadow_rim;
+    float caustics;
+    int32_t caustic_texture; /* or 0, to derive them from its normals and ripples */
+    float caustic_scroll[2]; /* repeats a second */
+    int32_t trail;
+    float trail_seconds;
+    float trail_width; /* in its heights */
+} OozeSpriteDef;
+
+typedef struct OozeSpriteState {
+    double center[3];
+    double foot[3];        /* the middle of the bottom of what shows */
+    double min[3], max[3]; /* of its frame, as it is squashed */
+    float velocity[3];
+    float melted; /* 1 once it is gone */
+    int32_t frame;
+    int32_t playing;
+    int32_t flip[2];
+    int32_t grounded;
+    int32_t rippling;
+} OozeSpriteState;
+
+typedef struct OozeSpriteKey {
+    int32_t frame;
+    float seconds;
+} OozeSpriteKey;
+
+typedef struct OozeSpriteHit {
+    OozeSpriteId sprite; /* zero for a miss */
+    double distance;
+    double point[3];
+} OozeSpriteHit;
+
+typedef struct OozeSpriteWaves {
+    const float* heights; /* metres, for each pixel of its untrimmed frame; the top row is first */
+    uint32_t width, height;
+} OozeSpriteWaves;
+
+OOZE_API void ooze_sprite_def_init(OozeSpriteDef* def, size_t size);
+OOZE_API OozeResult ooze_sprite_create(OozeWorld* world, const OozeSpriteDef* def, OozeSpriteId* id);
+OOZE_API OozeResult ooze_sprite_destroy(OozeWorld* world, OozeSpriteId id);
+OOZE_API OozeResult ooze_sprite_get_state(OozeWorld* world, OozeSpriteId id, OozeSpriteState* state, size_t size);
+
+/* For a host that moves it: the change counts as its velocity, so it leans and ripples. `orientation` may be null. */
+OOZE_API OozeResult ooze_sprite_place(OozeWorld* world, OozeSpriteId id, const double position[3],
+                                      const float orientation[4]);
+OOZE_API OozeResult ooze_sprite_teleport(OozeWorld* world, OozeSpriteId id, const double position[3]);
+/* The velocity to keep until the next call. */
+OOZE_API OozeResult ooze_sprite_move(OozeWorld* world, OozeSpriteId id, const float velocity[3]);
+OOZE_API OozeResult ooze_sprite_jump(OozeWorld* world, OozeSpriteId id, float speed);
+/* Starts a wave at the nearest point of its plane, unless it is clear there. `hit` may be null. */
+OOZE_API OozeResult ooze_sprite_poke(OozeWorld* world, OozeSpriteId id, const double point[3], float strength,
+                                     int32_t* hit);
+/* With no keys, it stays on its present frame. */
+OOZE_API OozeResult ooze_sprite_play(OozeWorld* world, OozeSpriteId id, const OozeSpriteKey* keys, size_t count,
+                                     int32_t loops);
+OOZE_API OozeResult ooze_sprite_set_flip(OozeWorld* world, OozeSpriteId id, int32_t x, int32_t y);
+OOZE_API OozeResult ooze_sprite_set_tint(OozeWorld* world, OozeSpriteId id, const float tint[4]);
+OOZE_API OozeResult ooze_sprite_flash(OozeWorld* world, OozeSpriteId id, const float color[3], float seconds);
+/* It slumps into a puddle and fades. 0 seconds makes it whole again. */
+OOZE_API OozeResult ooze_sprite_melt(OozeWorld* world, OozeSpriteId id, float seconds);
+/* The first visible pixel of any sprite on a ray. Plain sprites are passed over. */
+OOZE_API OozeResult ooze_world_pick_sprite(OozeWorld* world, const double origin[3], const float direction[3],
+                                           OozeSpriteHit* hit, size_t size);
+
+/* These two wait for the GPU. What they point to lasts until the next waves, or the next skin, is read. */
+OOZE_API OozeResult ooze_sprite_read_waves(OozeWorld* world, OozeSpriteId id, OozeSpriteWaves* waves, size_t size);
+/* Its grid mesh as the waves have moved it. The texture coordinates are those of its untrimmed frame. */
+OOZE_API OozeResult ooze_sprite_read_skin(OozeWorld* world, OozeSpriteId id, OozeSkin* skin, size_t size);
+
 /* ---- Settings: the fields of the definitions, for editors and file readers ---- */
 
 typedef enum OozeDefKind {
@@ -595,7 +753,9 @@ typedef enum OozeDefKind {
     OOZE_DEF_CRAWLER = 3,
     OOZE_DEF_LINK = 4,
     OOZE_DEF_TRAIL = 5,
-    OOZE_DEF_SOFT = 6
+    OOZE_DEF_SOFT = 6,
+    OOZE_DEF_SHEET = 7,
+    OOZE_DEF_SPRITE = 8
 } OozeDefKind;
 
 typedef enum OozeSettingType {

@@ -23,7 +23,13 @@ struct OozeWorld {
         std::vector<ooze::vec3> normals;
         std::vector<ooze::vec2> uvs;
         std::vector<uint32_t> indices;
+
+        OozeSkin view() const {
+            return {&positions[0].x, &normals[0].x, &uvs[0].x, indices.data(), positions.size(), indices.size() / 3};
+        }
     } skin;
+    ooze::sprite::Grid<float> waves;
+    ooze::Profile profile;
     std::vector<OozeTrailRung> rungs;
 };
 

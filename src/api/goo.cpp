@@ -44,6 +44,8 @@ OozeGooState state_of(Goos& goos, int index) {
     store3(motion.grounded ? character.ground_normal : vec3(0), state.ground_normal);
     store_orientation(axes_of(character), state.orientation);
     store3(character.gaze, state.gaze);
+    const vec3 film = tint_of(goo.look, goo.body.radius);
+    store3(film * film, state.color);
     state.blink = goo.controls.blink();
     state.eye_count = goo.controls.has_eyes() ? Controls::kEyes : 0;
     state.socket_count = goo.controls.socket_count();

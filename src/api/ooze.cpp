@@ -56,7 +56,8 @@ OozeResult ooze_world_set_profiling(OozeWorld* world, int32_t on) {
 
 OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {
     return guarded([&] {
-        const std::vector<OozePassTime>& timed = world_of(world).goos().solver().report().profile.passes();
+        const std::vector<OozePassTime>& timed =
+            (required(world, "the world").profile = world_of(world).profile()).passes();
         required(passes, "passes") = timed.data();
         required(count, "count") = timed.size();
     });

@@ -14,8 +14,7 @@ inline OozeSkin lend_skin(OozeWorld& world, const Model& model, std::span<const 
     }
     for (const uvec4& triangle : world.world.models().triangles_of(model))
         lent.indices.insert(lent.indices.end(), {triangle.x, triangle.y, triangle.z});
-    return {&lent.positions[0].x, &lent.normals[0].x,    &lent.uvs[0].x,
-            lent.indices.data(),  lent.positions.size(), lent.indices.size() / 3};
+    return lent.view();
 }
 
 } // namespace ooze::api

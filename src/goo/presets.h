@@ -17,6 +17,12 @@ struct Look {
 /// Of two that merge, where `other` has this share of the volume.
 Look mixed(Look look, const Look& other, float share);
 
+/// Its hue: what a film of it lets through, in and out again. `radius` is its body's.
+inline vec3 tint_of(const Look& look, double radius) {
+    const vec3 depth = look.absorption * float(radius);
+    return exp(-depth * (1.1f / max(max_of(depth), 1.3f)));
+}
+
 inline constexpr double kMaxHold = 2;
 inline constexpr int kMaxBubbles = 4096;
 

@@ -121,6 +121,22 @@ private:
     size_t size_ = 0;
 };
 
+/// A copy of a list that is only ever added to.
+class GrowingBuffer : public Buffer {
+public:
+    using Buffer::Buffer;
+
+    /// Sends only what is new.
+    template <class T>
+    void catch_up(const std::vector<T>& items) {
+        if (items.size() > sent_) splice(sent_, sent_, 0, std::span(items).subspan(sent_));
+        sent_ = items.size();
+    }
+
+private:
+    size_t sent_ = 0;
+};
+
 /// Owns an image.
 class Image {
 public:

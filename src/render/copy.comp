@@ -1,14 +1,13 @@
 #version 450
-// One invocation passes one pixel of the host's picture on as it is. Goo is then drawn into that copy.
-#include "render/layout.glsl"
-layout(local_size_x = kTileSide, local_size_y = kTileSide) in;
+// One invocation copies one pixel of a picture and its depth.
+#include "render/constants.glsl"
 layout(binding = kColorSlot) uniform sampler2D host_color;
 layout(binding = kDepthSlot) uniform sampler2D host_depth;
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
 layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_color);
+    ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_color);
     if (any(greaterThanEqual(pixel, size))) return;
     imageStore(out_color, pixel, vec4(min(texelFetch(host_color, pixel, 0).rgb, 6e4), 1.0));
     imageStore(out_depth, pixel, textureLod(host_depth, (pixel + 0.5) / size, 0.0).xxxx);

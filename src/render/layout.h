@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/math.h"
-#include "gpu/queue.h"
+#include "gpu/pass_timer.h"
 
 namespace ooze::render {
+
+using gpu::PassTimer;
 
 #include "render/layout.glsl"
 

@@ -10,13 +10,14 @@ class ModelBuffers {
 public:
     explicit ModelBuffers(gpu::Queue& queue) : vertices(queue), triangles(queue), paints(queue), texels(queue) {}
 
-    /// Sends only what has been added.
-    void update(const Models& models);
+    void update(const Models& models) {
+        vertices.catch_up(models.vertices());
+        triangles.catch_up(models.triangles());
+        paints.catch_up(models.paints());
+        texels.catch_up(models.textures.texels());
+    }
 
-    gpu::Buffer vertices, triangles, paints, texels;
-
-private:
-    std::array<size_t, 4> sent_{};
+    gpu::GrowingBuffer vertices, triangles, paints, texels;
 };
 
 } // namespace ooze::render

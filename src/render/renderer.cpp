@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "core/error.h"
-#include "ooze_shaders.h"
+#include "render/copy.h"
 
 namespace ooze {
 
@@ -20,10 +20,21 @@ bool is_before_goo(const SeenMesh& mesh, const Subjects& subjects, const HostVie
     return hides_some;
 }
 
+std::vector<Solid> seen_goo(const Subjects& subjects, const HostView& view) {
+    std::vector<Solid> seen;
+    for (const Subject& goo : subjects.bodies) {
+        const Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds()));
+        if (!pixels.is_empty()) seen.push_back({pixels, view.z_of(goo.bounds.center())});
+    }
+    return seen;
+}
+
 } // namespace
 
-void Renderer::draw_shadows(const Subjects& subjects, const OozeViewDef& view, uint32_t light, gpu::Id mask) {
-    shadows_.draw(subjects, HostView(view), light, mask);
+void Renderer::draw_shadows(const Subjects& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask) {
+    const HostView view(def);
+    shadows_.draw(subjects, view, light, mask);
+    sprites_.draw_shadows(subjects, view, light, mask);
     finish();
 }
 
@@ -33,32 +44,30 @@ void Renderer::draw(const Subjects& subjects, const OozeViewDef& def) {
         throw Error(OOZE_BAD_ARGUMENT, "the view needs color, out_color and out_depth images");
     if ((def.color == def.out_color) != (def.depth == def.out_depth))
         throw Error(OOZE_BAD_ARGUMENT, "out_color and out_depth must both be color and depth, or both be other images");
-    if (def.color != def.out_color) copy_scene(view);
+    if (def.color != def.out_color) {
+        timer_.start("copy");
+        copy_pixels(queue_, {def.color, def.depth}, {def.out_color, def.out_depth}, {{0, 0}, {def.width, def.height}});
+    }
 
+    std::vector<Solid> solids = seen_goo(subjects, view);
     std::vector<SeenMesh> behind, before;
-    for (const SeenMesh& mesh : find_seen_meshes(subjects, view))
+    for (const SeenMesh& mesh : find_seen_meshes(subjects, view)) {
         (is_before_goo(mesh, subjects, view) ? before : behind).push_back(mesh);
+        solids.push_back({mesh.pixels, mesh.z});
+    }
+    const SpriteLayers sprites = find_seen_sprites(subjects, view, solids);
     decals_.draw(subjects, view);
+    sprites_.draw(subjects, sprites.behind, view);
     for (const auto& layer : in_layers(std::move(behind), view)) meshes_.draw(subjects, layer, view);
     picture_.draw(subjects, view);
     for (const auto& layer : in_layers(std::move(before), view)) meshes_.draw(subjects, layer, view);
+    sprites_.draw(subjects, sprites.before, view);
     finish();
 }
 
 void Renderer::deform(const Subjects& subjects, dvec3 origin, gpu::Id buffer) {
     skins_.deform_into(subjects, origin, buffer);
     finish();
-}
-
-void Renderer::copy_scene(const HostView& view) {
-    const OozeViewDef& def = view.def;
-    timer_.start("copy");
-    queue_.dispatch(shaders::copy_comp,
-                    {{kColorSlot, OOZE_GPU_FETCH_IMAGE, def.color},
-                     {kDepthSlot, OOZE_GPU_FETCH_IMAGE, def.depth},
-                     {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
-                     {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}},
-                    DrawConstants{}, divide_up(int(def.width), kTileSide), divide_up(int(def.height), kTileSide));
 }
 
 void Renderer::finish() {

@@ -3,6 +3,7 @@
 #include "render/meshes/mesh_picture.h"
 #include "render/picture.h"
 #include "render/shadows.h"
+#include "render/sprites/sprite_picture.h"
 #include "render/trails/decals.h"
 
 namespace ooze {
@@ -12,7 +13,7 @@ class Renderer {
 public:
     explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
-    void draw_shadows(const Subjects& subjects, const OozeViewDef& view, uint32_t light, gpu::Id mask);
+    void draw_shadows(const Subjects& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask);
     void draw(const Subjects& subjects, const OozeViewDef& def);
     /// The subjects' meshes, into a host's buffer.
     void deform(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
@@ -21,7 +22,6 @@ public:
     const Profile& take_profile() { return timer_.take(); }
 
 private:
-    void copy_scene(const render::HostView& view);
     void finish();
 
     gpu::Queue& queue_;
@@ -33,6 +33,7 @@ private:
     render::Skins skins_{queue_, timer_, models_};
     render::MeshPicture meshes_{queue_, timer_, skins_, models_, view_buffers_};
     render::Decals decals_{queue_, timer_, models_, view_buffers_};
+    render::SpritePicture sprites_{queue_, timer_, models_, view_buffers_};
     render::Shadows shadows_{queue_, timer_, volume_, skins_, view_buffers_};
 };
 

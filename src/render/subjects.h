@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "world/softs.h"
+#include "world/sprites.h"
 #include "world/trails.h"
 
 namespace ooze {
@@ -57,7 +58,8 @@ struct Subjects {
     std::vector<MeshSubject> meshes; ///< crawlers first
     const Softs* softs = nullptr;
     std::span<const Spoor> trails;
-    const Models* models = nullptr; ///< these two are needed only by meshes and trails
+    const Sprites* sprites = nullptr;
+    const Models* models = nullptr; ///< these two are not needed by goo
     const Probe* probe = nullptr;
 };
 

@@ -15,6 +15,12 @@ struct Rect {
     ivec2 tiles() const { return (end - first + kTileSide - 1) / kTileSide; }
 };
 
+/// Something in view that writes depth, so that what is to be seen through it must be drawn first.
+struct Solid {
+    Rect pixels;
+    double z; ///< of its middle
+};
+
 /// The eight corners of a box or a frustum in the world, numbered as by tile_corner().
 using Corners = std::array<dvec3, 8>;
 Corners corners_of(const Box<double>& box);

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "gpu/pass_timer.h"
 #include "render/layout.h"
-#include "render/pass_timer.h"
 #include "render/slabs.h"
 
 namespace ooze::render {

@@ -28,7 +28,7 @@ Pipelines::~Pipelines() {
 }
 
 const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
-    Pipeline& pipeline = pipelines_[{dispatch.shader, nullptr, VK_FORMAT_UNDEFINED}];
+    Pipeline& pipeline = pipelines_[{dispatch.shader, nullptr, VK_FORMAT_UNDEFINED, OOZE_GPU_REPLACE}];
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
     pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
     make_layout(pipeline, dispatch.arguments);
@@ -41,7 +41,7 @@ const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
 }
 
 const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {
-    Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, color_format}];
+    Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, color_format, draw.blend}];
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
     pipeline.stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     pipeline.bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
@@ -69,13 +69,17 @@ const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_form
     const VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = VK_TRUE,
+        .depthWriteEnable = VkBool32(draw.blend == OOZE_GPU_REPLACE),
         .depthCompareOp = VK_COMPARE_OP_GREATER};
-    const VkPipelineColorBlendAttachmentState replace = {.colorWriteMask = 0xf};
+    const VkPipelineColorBlendAttachmentState over = {.blendEnable = VkBool32(draw.blend == OOZE_GPU_BLEND_OVER),
+                                                      .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                      .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                                      .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                      .colorWriteMask = 0xf};
     const VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = colors,
-        .pAttachments = &replace};
+        .pAttachments = &over};
     const std::array changing = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                       .dynamicStateCount = uint32_t(changing.size()),

@@ -36,7 +36,7 @@ private:
     VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind);
 
     const Device& device_;
-    std::map<std::tuple<const OozeGpuShader*, const OozeGpuShader*, VkFormat>, Pipeline> pipelines_;
+    std::map<std::tuple<const OozeGpuShader*, const OozeGpuShader*, VkFormat, OozeGpuBlend>, Pipeline> pipelines_;
     std::map<const OozeGpuShader*, VkShaderModule> modules_;
     std::map<VkFilter, VkSampler> samplers_;
 };

@@ -19,6 +19,10 @@ constexpr std::array kSoftShapes = {"box", "sphere", "model"};
 constexpr std::array kShapes = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
 constexpr std::array kMaterials = {"slime", "jelly", "honey", "water", "putty"};
 constexpr std::array kLooks = {"teal", "water", "honey", "oil", "milky", "opaque"};
+constexpr std::array kGreens = {"auto", "up", "down"};
+constexpr std::array kFilters = {"auto", "smooth", "crisp"};
+constexpr std::array kFaces = {"front", "left", "right"};
+constexpr std::array kSpriteLooks = {"painted", "teal", "water", "honey", "oil", "milky", "opaque"};
 
 template <class Field>
 constexpr OozeSettingType kTypeOf = std::is_same_v<std::remove_extent_t<Field>, float>    ? OOZE_SETTING_FLOAT
@@ -147,6 +151,47 @@ constexpr std::array kTrail = {
     NUMBER(OozeTrailDef, texture_length, "m", 1e-4, 1e6, "In which its texture repeats", kPreset),
     NUMBER(OozeTrailDef, max_marks, "", 1, 1e6, "Beyond these, the oldest go; each is up to twice its width long", 1024),
 };
+
+constexpr std::array kSheet = {
+    CHOICE(OozeSheetDef, green, kGreens, "The way that a painted normal map's green points"),
+    CHOICE(OozeSheetDef, filter, kFilters, "Pixel art is kept crisp"),
+};
+
+constexpr std::array kSprite = {
+    NUMBER(OozeSpriteDef, position, "m", -kFar, kFar, "Of its frame's centre", 0, 0.5, 0),
+    NUMBER(OozeSpriteDef, orientation, "", -1.001, 1.001, "Quaternion x, y, z, w", 0, 0, 0, 1),
+    NUMBER(OozeSpriteDef, frame, "", 0, 4095, "That it starts with", 0),
+    NUMBER(OozeSpriteDef, height, "m", 1e-4, 1e5, "Of that frame, untrimmed", 1),
+    NUMBER(OozeSpriteDef, tint, "", 0, 1e4, "Multiplies its colour and its alpha", 1, 1, 1, 1),
+    SWITCH(OozeSpriteDef, visible, "The library draws it", 1),
+    CHOICE(OozeSpriteDef, faces, kFaces, "The way that the art looks, so that it can turn to where it goes"),
+    SWITCH(OozeSpriteDef, falls, "It falls onto colliders, and stops at walls", 0),
+    NUMBER(OozeSpriteDef, hop, "m/s", 0, kFast, "The upward speed of the hops in which it moves; 0 to slide", 0),
+    NUMBER(OozeSpriteDef, squash, "", 0, 3, "How much it stretches, squashes and leans as it moves", 1),
+    NUMBER(OozeSpriteDef, jiggle, "", 0, 10, "How much landing and acceleration make it ripple", 1),
+    NUMBER(OozeSpriteDef, wave_speed, "1/s", 0.01, 4, "Sides of its frame that a ripple crosses in a second", 1.2),
+    NUMBER(OozeSpriteDef, wave_decay, "1/s", 0.1, 100, "Ripples fall to 1/e in the inverse of this", 2),
+    CHOICE(OozeSpriteDef, look, kSpriteLooks, "Preset for the next five"),
+    NUMBER(OozeSpriteDef, paint, "", 0, 1, "The share of the image's colour in its body", kPreset),
+    NUMBER(OozeSpriteDef, absorption, "", 0, 1e3, "Of red, green and blue light, across its thickest part", kPreset, kPreset, kPreset),
+    NUMBER(OozeSpriteDef, scattering, "", 0, 1e3, "Across its thickest part; makes it milky", kPreset),
+    NUMBER(OozeSpriteDef, ior, "", 1, 3, "Index of refraction", kPreset),
+    NUMBER(OozeSpriteDef, roughness, "", 0, 1, "Spreads its highlights", kPreset),
+    NUMBER(OozeSpriteDef, refraction, "", 0, 4, "Scales the bending of what is behind it", 1),
+    NUMBER(OozeSpriteDef, gloss, "", 0, 10, "Scales its highlights and reflections", 1),
+    NUMBER(OozeSpriteDef, emission, "", 0, 1e4, "The radiance that its thickest part adds", 0),
+    SWITCH(OozeSpriteDef, plain, "Unlit and alpha-blended, as for a backdrop", 0),
+    SWITCH(OozeSpriteDef, casts_shadow, "On the host's things, from each light", 1),
+    NUMBER(OozeSpriteDef, drop_shadow, "", 0, 1, "The strength of a shadow in its own plane, for a 2D view", 0),
+    NUMBER(OozeSpriteDef, shadow_offset, "", -100, 100, "Of that, in its heights", -0.2, -0.12),
+    NUMBER(OozeSpriteDef, shadow_slant, "", -100, 100, "Where that puts a point that is one unit above the ground", 0, 1),
+    NUMBER(OozeSpriteDef, shadow_rim, "", 0, 4, "Light around the edge of its shadows", 0),
+    NUMBER(OozeSpriteDef, caustics, "", 0, 1, "How much it focuses the light in its shadows", 0.7),
+    NUMBER(OozeSpriteDef, caustic_scroll, "1/s", -100, 100, "Of a caustic texture", 0.11, 0.07),
+    SWITCH(OozeSpriteDef, trail, "It leaves a wet smear where its foot touches", 0),
+    NUMBER(OozeSpriteDef, trail_seconds, "s", 0.05, 1e6, "In which that dries away", 4),
+    NUMBER(OozeSpriteDef, trail_width, "", 1e-3, 10, "In its heights", 0.14),
+};
 // clang-format on
 
 } // namespace
@@ -160,6 +205,8 @@ SettingsTable settings_of(OozeDefKind kind) {
         case OOZE_DEF_LINK: return kLink;
         case OOZE_DEF_TRAIL: return kTrail;
         case OOZE_DEF_SOFT: return kSoft;
+        case OOZE_DEF_SHEET: return kSheet;
+        case OOZE_DEF_SPRITE: return kSprite;
     }
     return {};
 }

@@ -1,15 +1,6 @@
 #include "world/trails.h"
 
 namespace ooze {
-namespace {
-
-/// What a film of it lets through, in and out again.
-vec3 tint_of(const Look& look, double radius) {
-    const vec3 depth = look.absorption * float(radius);
-    return exp(-depth * (1.1f / max(max_of(depth), 1.3f)));
-}
-
-} // namespace
 
 Trails::Trails(const Probe& probe, const Models& models, Goos& goos, Crawlers& crawlers)
     : probe_(probe), models_(models), goos_(goos), crawlers_(crawlers) {}

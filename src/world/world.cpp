@@ -29,7 +29,8 @@ World::World(const OozeWorldDef& def)
       queue_(def.gpu != nullptr ? std::make_unique<gpu::Queue>(*def.gpu) : nullptr),
       level_(def),
       goos_(def, make_solver(def, threads_, queue_.get())),
-      softs_(def, models_, threads_) {
+      softs_(def, models_, threads_),
+      sprites_(def, threads_, queue_.get()) {
     crawl::add_blob(models_);
 }
 
@@ -53,6 +54,7 @@ void World::take_step() {
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     goos_.step(level_, profiling_);
     soft_ms_ = milliseconds_of([&] { softs_.step(level_); });
+    sprite_ms_ = milliseconds_of([&] { sprites_.step(probe_, profiling_); });
     level_.advance(OOZE_STEP_SECONDS);
     ++steps_;
     crawl_ms_ += milliseconds_of([&] { trails_.step(double(steps_) * OOZE_STEP_SECONDS); });
@@ -71,7 +73,15 @@ OozeWorldStats World::stats() const {
             .crawl_memory = crawlers_.navigation().memory() + trails_.memory(),
             .crawl_ms = crawl_ms_,
             .soft_memory = softs_.solver().memory(),
-            .soft_ms = soft_ms_};
+            .soft_ms = soft_ms_,
+            .sprite_ms = sprite_ms_,
+            .rippling_sprites = sprites_.rippling()};
+}
+
+Profile World::profile() const {
+    Profile profile = goos_.solver().report().profile;
+    if (profiling_ && sprites_.rippling() > 0) profile.add("waves", sprites_.waves().step_ms());
+    return profile;
 }
 
 OozeColliderId World::add_collider(const OozeColliderDef& def) {

@@ -8,6 +8,7 @@
 #include "core/parallel.h"
 #include "level/level.h"
 #include "world/softs.h"
+#include "world/sprites.h"
 #include "world/trails.h"
 
 namespace ooze {
@@ -23,6 +24,8 @@ public:
     bool is_profiling() const { return profiling_; }
     uint64_t steps() const { return steps_; }
     OozeWorldStats stats() const;
+    /// See ooze_world_get_profile().
+    Profile profile() const;
 
     OozeColliderId add_collider(const OozeColliderDef& def);
     void remove_collider(OozeColliderId id);
@@ -35,6 +38,7 @@ public:
     Softs& softs() { return softs_; }
     Crawlers& crawlers() { return crawlers_; }
     Trails& trails() { return trails_; }
+    Sprites& sprites() { return sprites_; }
 
     /// Null without a runner.
     gpu::Queue* queue() { return queue_.get(); }
@@ -46,7 +50,7 @@ private:
     double unspent_seconds_ = 0;
     uint64_t steps_ = 0;
     double crawl_ms_ = 0; ///< of the last step, with the trails
-    double soft_ms_ = 0;
+    double soft_ms_ = 0, sprite_ms_ = 0;
     bool profiling_ = false;
 
     Threads threads_;
@@ -58,6 +62,7 @@ private:
     Softs softs_;
     Crawlers crawlers_{probe_, models_, goos_, threads_};
     Trails trails_{probe_, models_, goos_, crawlers_};
+    Sprites sprites_;
     IdPool<OozeColliderId> collider_ids_{"collider"};
 };
 

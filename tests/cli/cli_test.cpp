@@ -92,6 +92,23 @@ TEST_F(Cli, soft_bodies_without_vulkan_say_what_was_added_and_write_states_and_m
     EXPECT_THAT(file("out/cube-2.mesh.00400.obj"), HasSubstr("\nf "));
 }
 
+TEST_F(Cli, goo_bakes_into_a_sprite_that_gets_maps_plays_and_ripples_without_vulkan) {
+    ASSERT_EQ(ooze("sprite bake 'my scene.toml' --frames 6 --every 2 --size 48x32 --out baked", kNoVulkan), 0)
+        << file("stderr");
+    EXPECT_EQ(Json::parse(file("baked/sheet.json"))["frames"].size(), 3U);
+    ASSERT_EQ(ooze("sprite maps baked/sheet.png --out maps", kNoVulkan), 0) << file("stderr");
+    for (const char* map : {"maps/normal.png", "maps/transmittance.png", "baked/normal.png"})
+        EXPECT_EQ(file(map).substr(16, 9), file("baked/sheet.png").substr(16, 9)) << map; // its size and depth
+    folder_.write("sprite.toml",
+                  "[[sprite]]\nname = 'jelly'\nimage = 'baked/sheet.png'\n[[event]]\npoke = [0, 0.5, 0]");
+    ASSERT_EQ(ooze("run sprite.toml --frames 5 --out out --export waves", kNoVulkan), 0) << file("stderr");
+    const Json jelly = stats().back()["bodies"]["jelly"];
+    EXPECT_TRUE(jelly["frame"] == 2 && jelly["rippling"] == true && jelly["max"][0] == 0.75) << jelly;
+    EXPECT_THAT(file("out/jelly.waves.00005.pfm"), StartsWith("Pf\n48 32\n"));
+    EXPECT_EQ(ooze("sprite maps sprite.toml --out maps"), 2);
+    EXPECT_THAT(file("stderr"), HasSubstr("it must be a PNG"));
+}
+
 TEST_F(Cli, a_hunt_without_vulkan_writes_states_meshes_and_trails) {
     folder_.write("hunt.toml", "[[crawler]]\nname = 'hunter'\ntarget = [1.2, 0, 1.6]\nspeed = 2");
     ASSERT_EQ(ooze("run hunt.toml --frames 70 --out out --export mesh,trail --every 70", kNoVulkan), 0)

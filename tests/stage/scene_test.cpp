@@ -78,7 +78,7 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
              {"[sky]\nimage = 'short.hdr'", 2, "cut short"},
              {"[sky]\ncolor = [1, 1, 1]\nimage = 'short.hdr'", 3, "only one of color and image"},
              {"[camera]\nfollow = 'nobody'", 2, "a body's name"},
-             {"[[sprite]]\nname = 'a'", 1, "has no [[sprite]]"},
+             {"[[particles]]\nname = 'a'", 1, "has no [[particles]]"},
          }) {
         const std::filesystem::path file = folder.write("scene.toml", mistake.scene);
         const auto start = [&] {
@@ -124,9 +124,12 @@ TEST(Scene, every_sample_runs) {
         stage::Simulation simulation(scene, {});
         simulation.step();
         EXPECT_THAT(scene.warnings, testing::IsEmpty());
-        EXPECT_GT(scene.goos.empty() ? double(simulation.hunt().skin(0).triangle_count) : simulation.surface(0).volume,
-                  0)
-            << entry.path();
+        const std::string& name = !scene.goos.empty()      ? scene.goos[0].name
+                                  : !scene.softs.empty()   ? scene.softs[0].name
+                                  : !scene.sprites.empty() ? scene.sprites[0].name
+                                                           : scene.crawlers.at(0).name;
+        const stage::Extent extent = simulation.extent_of(name);
+        EXPECT_GT(extent.high.y, extent.low.y) << entry.path();
         ++count;
     }
     EXPECT_GT(count, 0);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gpu/pass_timer.h"
 #include "level/level_buffers.h"
 #include "render/model_buffers.h"
-#include "render/pass_timer.h"
 #include "render/subjects.h"
 #include "render/view.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/pass_timer.h"
 #include "render/model_buffers.h"
-#include "render/pass_timer.h"
 #include "render/subjects.h"
 #include "render/view.h"
 

@@ -3,15 +3,13 @@
 #include "core/profile.h"
 #include "gpu/queue.h"
 
-namespace ooze::render {
+namespace ooze::gpu {
 
 /// Times passes on the GPU while it is on, and adds them up until they are taken.
 class PassTimer {
 public:
-    explicit PassTimer(gpu::Queue& queue) : queue_(queue) {}
-    ~PassTimer() {
-        for (const Mark& mark : marks_) queue_.destroy(mark.time);
-    }
+    explicit PassTimer(Queue& queue) : queue_(queue) {}
+    ~PassTimer() { forget(); }
     PassTimer(const PassTimer&) = delete;
     PassTimer& operator=(const PassTimer&) = delete;
 
@@ -28,6 +26,11 @@ public:
         if (marks_.size() > kMaxMarks) collect();
     }
 
+    /// Drops the times that have not been waited for.
+    void forget() {
+        for (const Mark& mark : std::exchange(marks_, {})) queue_.destroy(mark.time);
+    }
+
     /// Waits for the GPU.
     const Profile& take() {
         collect();
@@ -37,7 +40,7 @@ public:
 private:
     struct Mark {
         const char* pass;
-        gpu::Id time;
+        Id time;
     };
 
     void collect() {
@@ -50,10 +53,10 @@ private:
         }
     }
 
-    gpu::Queue& queue_;
+    Queue& queue_;
     bool is_on_ = false;
     std::vector<Mark> marks_;
     Profile sums_, taken_;
 };
 
-} // namespace ooze::render
+} // namespace ooze::gpu

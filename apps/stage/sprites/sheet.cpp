@@ -1,0 +1,83 @@
+#include "stage/sprites/sheet.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "stage/sprites/key_out.h"
+
+namespace stage {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Read>
+auto blaming(const char* key, const fs::path& path, const Read& read) {
+    try {
+        return read();
+    } catch (const BadInput& error) {
+        throw BadSheet(key, fmt::format(R"(cannot use the {} "{}": {})", key, path.string(), error.what()));
+    }
+}
+
+Image read_map(const char* key, const fs::path& path, Size size) {
+    if (path.empty()) return {};
+    return blaming(key, path, [&] {
+        Image map = read_image(path);
+        if (map.size.width == size.width && map.size.height == size.height) return map;
+        throw BadInput(fmt::format("it is {}x{} but must have the image's size, {}x{}", map.size.width, map.size.height,
+                                   size.width, size.height));
+    });
+}
+
+/// Other tools keep other things under such names.
+fs::path atlas_beside(const fs::path& image) {
+    for (const auto& [extension, sign] : {std::pair{".xml", "<SubTexture"}, {".json", R"("frames")"}}) {
+        const fs::path path = fs::path(image).replace_extension(extension);
+        std::string start(4096, ' ');
+        std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+        if (start.find(sign) != std::string::npos) return path;
+    }
+    return {};
+}
+
+const uint8_t* or_null(const Image& image) { return image.pixels.empty() ? nullptr : image.pixels.data(); }
+
+} // namespace
+
+OozeSheetDef Sheet::view() const {
+    return {sizeof(OozeSheetDef),
+            image.pixels.data(),
+            or_null(normal_map),
+            or_null(transmittance_map),
+            atlas.frames.data(),
+            atlas.frames.size(),
+            image.size.width,
+            image.size.height,
+            green,
+            filter};
+}
+
+Sheet read_sheet(SheetRequest request) {
+    Sheet sheet = {.green = request.green, .filter = request.filter};
+    if (request.atlas.empty() && (request.image.extension() == ".json" || request.image.extension() == ".xml"))
+        std::swap(request.atlas, request.image);
+    if (request.atlas.empty() && !request.grid) request.atlas = atlas_beside(request.image);
+    if (!request.atlas.empty())
+        sheet.atlas = blaming("atlas", request.atlas, [&] { return read_atlas(request.atlas); });
+    const auto given_or_listed = [&](const fs::path& given, const std::string& name) {
+        return given.empty() && !name.empty() ? request.atlas.parent_path() / name : given;
+    };
+    const fs::path image = given_or_listed(request.image, sheet.atlas.image);
+    sheet.image = blaming("image", image, [&] { return read_image(image); });
+    const Size size = sheet.image.size;
+    sheet.normal_map = read_map("normal_map", given_or_listed(request.normal_map, sheet.atlas.normal_map), size);
+    sheet.transmittance_map =
+        read_map("transmittance_map", given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map), size);
+    if (request.atlas.empty())
+        sheet.atlas = blaming("image", image, [&] { return grid_atlas(size, request.grid.value_or(Size{1, 1})); });
+    if (!request.keeps_background) key_out_background(sheet.image);
+    return sheet;
+}
+
+} // namespace stage

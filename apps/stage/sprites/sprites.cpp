@@ -1,0 +1,128 @@
+#include "stage/sprites/sprites.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <numeric>
+
+namespace stage {
+namespace {
+
+template <class Find>
+auto blaming(const TableReader& table, const char* key, const Find& find) {
+    try {
+        return find();
+    } catch (const BadInput& error) {
+        table.source().refuse(key, error.what());
+    }
+}
+
+Animation animation_of(TableReader& table, const Atlas& atlas, const std::vector<int>& frames) {
+    constexpr double kUsualFps = 8;
+    const std::optional<double> fps = table.number("fps", {1e-3, 1e3});
+    Animation animation = {.loops = table.flag("loop").value_or(true)};
+    for (const int frame : frames)
+        animation.keys.push_back(
+            {frame, !fps && atlas.seconds[frame] > 0 ? atlas.seconds[frame] : float(1 / fps.value_or(kUsualFps))});
+    return animation;
+}
+
+/// A sheet that says how long its frames last is a film, and plays unless it is told otherwise.
+Animation first_animation(TableReader& table, const Sheet& sheet) {
+    const Atlas& atlas = sheet.atlas;
+    if (table.has("play") || table.has("frame") || (atlas.seconds[0] <= 0 && !table.has("fps")))
+        return read_animation(table, sheet);
+    std::vector<int> all(atlas.frames.size());
+    std::iota(all.begin(), all.end(), 0);
+    return animation_of(table, atlas, atlas.tags.empty() ? all : atlas.tags[0].frames);
+}
+
+} // namespace
+
+SheetRequest SheetFiles::request_in(TableReader& table) const {
+    const auto path_at = [&](const char* key) { return table.has(key) ? folder_ / table.text(key).value_or("") : ""; };
+    OozeSheetDef def;
+    ooze_sheet_def_init(&def, sizeof def);
+    table.settings(OOZE_DEF_SHEET, &def, {});
+    SheetRequest request = {path_at("image"),
+                            path_at("atlas"),
+                            path_at("normal_map"),
+                            path_at("transmittance_map"),
+                            {},
+                            def.green,
+                            def.filter,
+                            table.flag("keep_background").value_or(table.flag("plain").value_or(false))};
+    if (const std::optional<glm::dvec2> grid = table.pair("grid", {1, 4096})) {
+        if (*grid != floor(*grid) || table.has("atlas"))
+            table.source().refuse("grid",
+                                  "grid must be whole numbers of columns and rows, and takes the place of an atlas");
+        request.grid = {uint32_t(grid->x), uint32_t(grid->y)};
+    }
+    return request;
+}
+
+std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const Source& source) {
+    const Size grid = request.grid.value_or(Size{});
+    std::shared_ptr<const Sheet>& known =
+        known_[fmt::format("{} {} {} {} {}\n{}\n{}\n{}\n{}", grid.width, grid.height, request.green, request.filter,
+                           request.keeps_background, request.image.string(), request.atlas.string(),
+                           request.normal_map.string(), request.transmittance_map.string())];
+    try {
+        if (!known) known = std::make_shared<Sheet>(read_sheet(request));
+    } catch (const BadSheet& error) {
+        source.refuse(source.key_lines.contains(error.key) ? error.key : "image", error.what());
+    }
+    return known;
+}
+
+Animation read_animation(TableReader& table, const Sheet& sheet) {
+    std::vector<int> frames;
+    for (const std::string& word : table.words("play")) {
+        for (const int frame : blaming(table, "play", [&] { return sheet.atlas.frames_called(word); }))
+            frames.push_back(frame);
+    }
+    return animation_of(table, sheet.atlas, frames);
+}
+
+glm::ivec2 read_flip(TableReader& table) {
+    constexpr std::array kFlips = {"none", "x", "y", "xy"};
+    const int bits = table.choice("flip", kFlips).value_or(0);
+    return {bits & 1, bits >> 1};
+}
+
+SceneSprite read_sprite(TableReader& table, const std::string& name, SheetFiles& sheets) {
+    SceneSprite sprite = {.source = table.source(), .name = name};
+    OozeSpriteDef& def = sprite.def;
+    ooze_sprite_def_init(&def, sizeof def);
+    table.settings(OOZE_DEF_SPRITE, &def, {"orientation", "frame", "tint", "emission"});
+    put4(table.rotation(), def.orientation);
+    put4(table.color_with_alpha("tint").value_or(vec4(1)), def.tint);
+    put3(table.color("emission").value_or(vec3(0)), def.emission);
+    const glm::ivec2 flip = read_flip(table);
+    def.flip[0] = flip.x, def.flip[1] = flip.y;
+    if (def.plain != 0 && !table.has("casts_shadow")) def.casts_shadow = 0;
+    const SheetRequest request = sheets.request_in(table);
+    const std::optional<std::string> caustic = table.text("caustic_texture");
+    const std::vector<std::string> frame = table.words("frame");
+    for (const char* key : {"play", "fps", "loop"}) table.has(key);
+    table.finish();
+    if (name.empty()) table.source().refuse("name", R"(each [[sprite]] needs a name, as in name = "jelly")");
+    if (request.image.empty() && request.atlas.empty())
+        table.source().refuse("image", R"(each [[sprite]] needs an image, as in image = "slime.png")");
+    if (frame.size() > 1) table.source().refuse("frame", "frame must be one name or number; play takes a list");
+
+    sprite.sheet = sheets.read(request, table.source());
+    sprite.animation = first_animation(table, *sprite.sheet);
+    if (!sprite.animation.keys.empty()) def.frame = sprite.animation.keys[0].frame;
+    if (!frame.empty()) def.frame = blaming(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
+    try {
+        if (caustic) sprite.caustic_texture = read_image(sheets.folder() / *caustic);
+    } catch (const BadInput& error) {
+        table.source().refuse("caustic_texture",
+                              fmt::format(R"(cannot read the texture "{}": {})",
+                                          (sheets.folder() / caustic.value_or("")).string(), error.what()));
+    }
+    return sprite;
+}
+
+} // namespace stage

@@ -1,0 +1,69 @@
+#include "stage/sprites/troupe.h"
+
+namespace stage {
+
+Troupe::Troupe(const Scene& scene, OozeWorld* world, const Wardrobe& wardrobe) : world_(world) {
+    std::map<const Sheet*, int32_t> sheets;
+    for (const SceneSprite& sprite : scene.sprites) {
+        int32_t& sheet = sheets[sprite.sheet.get()];
+        const OozeSheetDef files = sprite.sheet->view();
+        if (sheet == 0) check(ooze_world_add_sheet(world, &files, &sheet), sprite.source);
+        OozeSpriteDef def = sprite.def;
+        def.sheet = sheet;
+        def.caustic_texture = wardrobe.add_texture(sprite.caustic_texture, sprite.source);
+        check(ooze_sprite_create(world, &def, &ids_.emplace_back()), sprite.source);
+        check(play(ids_.back(), sprite.animation), sprite.source, "play");
+    }
+}
+
+OozeResult Troupe::play(OozeSpriteId sprite, const Animation& animation) const {
+    return ooze_sprite_play(world_, sprite, animation.keys.data(), animation.keys.size(), int(animation.loops));
+}
+
+OozeResult Troupe::carry_out(const Event& event, std::vector<std::string>& warnings) const {
+    const OozeSpriteId sprite = id(event.body);
+    const vec3 vector = event.vector;
+    const auto number = float(event.number);
+    switch (event.action) {
+        case Action::kMove: return ooze_sprite_move(world_, sprite, &vector.x);
+        case Action::kJump: return ooze_sprite_jump(world_, sprite, number);
+        case Action::kTeleport: return ooze_sprite_teleport(world_, sprite, &event.vector.x);
+        case Action::kPlay: return play(sprite, event.animation);
+        case Action::kFlip: return ooze_sprite_set_flip(world_, sprite, int(vector.x), int(vector.y));
+        case Action::kTint: return ooze_sprite_set_tint(world_, sprite, &event.color.x);
+        case Action::kFlash: return ooze_sprite_flash(world_, sprite, &event.color.x, number);
+        case Action::kMelt: return ooze_sprite_melt(world_, sprite, number);
+        default: break;
+    }
+    int32_t hit = 1;
+    const OozeResult result = ooze_sprite_poke(world_, sprite, &event.vector.x, number, &hit);
+    if (hit == 0)
+        warnings.push_back(
+            event.source.describe(event.key, "warning: this poke missed, since the sprite is clear there"));
+    return result;
+}
+
+OozeSpriteState Troupe::state(size_t sprite) const {
+    OozeSpriteState state;
+    check(ooze_sprite_get_state(world_, id(sprite), &state, sizeof state));
+    return state;
+}
+
+Extent Troupe::extent_of(size_t sprite) const {
+    const OozeSpriteState now = state(sprite);
+    return {make_vec3(now.min), make_vec3(now.max), make_vec3(now.center)};
+}
+
+OozeSpriteWaves Troupe::waves(size_t sprite) const {
+    OozeSpriteWaves waves;
+    check(ooze_sprite_read_waves(world_, id(sprite), &waves, sizeof waves));
+    return waves;
+}
+
+OozeSkin Troupe::skin(size_t sprite) const {
+    OozeSkin skin;
+    check(ooze_sprite_read_skin(world_, id(sprite), &skin, sizeof skin));
+    return skin;
+}
+
+} // namespace stage

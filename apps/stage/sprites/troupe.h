@@ -1,0 +1,30 @@
+#pragma once
+
+#include "stage/extent.h"
+#include "stage/scene.h"
+
+namespace stage {
+
+/// A scene's sprites in the library, numbered as in the scene.
+class Troupe {
+public:
+    /// Throws BadInput.
+    Troupe(const Scene& scene, OozeWorld* world, const Wardrobe& wardrobe);
+
+    OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
+
+    OozeSpriteId id(size_t sprite) const { return ids_[sprite]; }
+    OozeSpriteState state(size_t sprite) const;
+    Extent extent_of(size_t sprite) const;
+    /// Each lasts until another is read.
+    OozeSpriteWaves waves(size_t sprite) const;
+    OozeSkin skin(size_t sprite) const;
+
+private:
+    OozeResult play(OozeSpriteId sprite, const Animation& animation) const;
+
+    OozeWorld* world_;
+    std::vector<OozeSpriteId> ids_;
+};
+
+} // namespace stage

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "stage/gpu_list.h"
+
+namespace bench {
+
+/// Images for a baseline that uses the GPU's own rasterizer.
+class Raster {
+public:
+    Raster(const OozeGpuRunner& runner, stage::Size size)
+        : gpu(runner), color_(gpu.create_image(size)), depth_(gpu.create_image(size, OOZE_GPU_DEPTH32F)) {}
+
+    /// Clears them, and returns the milliseconds that the draw then takes.
+    double time(OozeGpuDraw draw) {
+        draw.color = color_, draw.depth = depth_;
+        OozeGpuDraw clearing = draw;
+        clearing.clear = 1, clearing.vertex_count = 0;
+        gpu.add({OOZE_GPU_DRAW, {.draw = clearing}});
+        const OozeGpuId start = gpu.time();
+        gpu.add({OOZE_GPU_DRAW, {.draw = draw}});
+        return gpu.milliseconds_since(start);
+    }
+
+    stage::GpuList gpu;
+
+private:
+    OozeGpuId color_, depth_;
+};
+
+} // namespace bench

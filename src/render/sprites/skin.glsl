@@ -1,0 +1,109 @@
+// Reads a sprite's image and waves.
+#include "core/shared.glsl"
+#include "geometry/layout.glsl"
+#include "render/sprites/layout.glsl"
+#include "sprite/layout.glsl"
+#include "sprite/melt.glsl"
+
+layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { Card cards[]; };
+layout(std430, binding = kItemsSlot) restrict readonly buffer Items { Item items[]; };
+layout(std430, binding = kSheetsSlot) restrict readonly buffer Sheets { uvec2 sheets[]; };
+layout(std430, binding = kWavesSlot) restrict readonly buffer Waves { uvec2 waves[]; };
+
+const float kSpriteDepth = 1.4; // OOZE_SPRITE_DEPTH
+
+// A sprite at one spot.
+struct Skin {
+    vec3 paint; // linear
+    float alpha;
+    vec2 slant;      // its normal's x and y
+    float thickness; // 1 at its thickest
+    float dense;     // the share that is solid paint
+    vec2 ripple;     // the waves' slope
+    float hollow;    // and their curvature, per cell
+};
+
+vec4 wave_at(int i) { return vec4(unpackHalf2x16(waves[i].x), unpackHalf2x16(waves[i].y)); }
+
+// Between the nodes of a square grid.
+vec4 blend_waves(int first, int side, vec2 at) {
+    at = clamp(at, 0.0, side - 1.001);
+    int i = first + int(at.y) * side + int(at.x);
+    vec2 f = fract(at);
+    return mix(mix(wave_at(i), wave_at(i + 1), f.x), mix(wave_at(i + side), wave_at(i + side + 1), f.x), f.y);
+}
+
+// Where the mesh has carried a spot from. It is smooth, so two rounds find that.
+vec2 unshifted(int card, vec2 spot) {
+    vec2 cells = spot / cards[card].cell_size + cards[card].to_cells, shift = vec2(0.0);
+    FOR_UNROLLED (i, 2)
+        shift = blend_waves(cards[card].first_wave + kWaveCells, kMeshSide, (cells - shift) / kCellsInQuad).xy;
+    return spot - shift * cards[card].cell_size;
+}
+
+// Adds four texels, each weighted by its alpha, so that what clear ones hide does not bleed.
+void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness, float share) {
+    ivec2 low = ivec2(floor(at - 0.5));
+    vec2 f = clamp((at - low - 1.0) * sharpness + 0.5, 0.0, 1.0);
+    FOR_UNROLLED (i, 4) {
+        ivec2 corner = ivec2(i & 1, i >> 1), held = clamp(low + corner, ivec2(0), size - 1);
+        Texel texel = unpack_texel(sheets[first + held.y * size.x + held.x]);
+        vec2 weights = mix(1.0 - f, f, bvec2(corner));
+        float weight = held == low + corner ? share * weights.x * weights.y * texel.paint.a : 0.0;
+        sum.paint += weight * vec4(texel.paint.rgb, 1.0), sum.maps += weight * texel.maps;
+    }
+}
+
+// `footprint` is the spots across a pixel.
+Texel texel_in(int card, vec2 at, float footprint) {
+    Texel sum = Texel(vec4(0.0), vec3(0.0));
+    ivec2 full = cards[card].size, size = full;
+    float level = clamp(log2(footprint) - 0.25, 0.0, cards[card].levels - 1.0);
+    float sharpness = cards[card].is_crisp != 0 ? max(1.0 / footprint, 1.0) : 1.0;
+    for (int i = 0, first = cards[card].first_texel; i < level + 1.0; ++i) {
+        if (i > level - 1.0) add_level(sum, first, size, at * size / full, sharpness, 1.0 - abs(level - i));
+        first += size.x * size.y, size = (size + 1) / 2;
+    }
+    return sum;
+}
+
+// False where it is clear.
+bool find_skin(int card, vec2 spot, float footprint, out Skin skin) {
+    if (cards[card].melt > 0.0) spot = unmelted(spot / cards[card].height, cards[card].melt) * cards[card].height;
+    bool ripples = cards[card].first_wave >= 0;
+    if (ripples) spot = unshifted(card, spot);
+    vec2 at = spot + cards[card].to_texels;
+    if (at != clamp(at, vec2(-footprint - 0.5), cards[card].size + footprint + 0.5)) return false;
+    Texel texel = texel_in(card, at, footprint);
+    if (texel.paint.a < 1e-3) return false;
+
+    vec3 srgb = texel.paint.rgb / texel.paint.a, maps = texel.maps / texel.paint.a;
+    vec4 wave = vec4(0.0);
+    if (ripples) {
+        if (cards[card].is_crisp != 0) spot += 0.5 - fract(at);
+        wave =
+            blend_waves(cards[card].first_wave, kWaveSide, spot / cards[card].cell_size + cards[card].to_cells - 0.5);
+    }
+    skin.paint = mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), greaterThan(srgb, vec3(0.04045)));
+    skin.alpha = texel.paint.a * cards[card].tint.a;
+    skin.dense = 1.0 - smoothstep(0.04, 0.22, maps.z);
+    skin.ripple = wave.xy, skin.hollow = wave.z;
+    float facing_share = sqrt(max(1.0 - dot(maps.xy, maps.xy), 0.0));
+    skin.slant = normalize(vec3(maps.xy - wave.xy * facing_share, facing_share)).xy;
+    float swell = 1.0 + wave.w * cards[card].cell_size / cards[card].radius;
+    skin.thickness = min(-log(max(maps.z, 1e-3)) / kSpriteDepth, 1.2) * clamp(swell, 0.3, 2.0);
+    return true;
+}
+
+// Its brightness over the body's, up to 1.
+float lightness_of(int card, Skin skin) {
+    const vec3 kLuma = vec3(0.2126, 0.7152, 0.0722);
+    return min((dot(skin.paint, kLuma) + 1e-3) / (dot(cards[card].body_color, kLuma) + 1e-3), 1.0);
+}
+
+// The logarithm of the share of light that its paint, its tint and its absorption let through a thickness.
+vec3 stain_of(int card, Skin skin, float thickness) {
+    // Where the paint is left out, its darker lines still show.
+    vec3 color = mix(vec3(lightness_of(card, skin)), skin.paint, cards[card].paint) * cards[card].tint.rgb;
+    return log(clamp(color, 4e-3, 1.0)) * (0.35 + 0.75 * thickness) - cards[card].absorption * thickness;
+}

@@ -1,0 +1,119 @@
+#include "render/sprites/sprite_picture.h"
+
+#include <algorithm>
+
+#include "render/bins.h"
+#include "render/copy.h"
+#include "render/sprites/deck.h"
+
+namespace ooze::render {
+namespace {
+
+using sprite::Actor;
+
+bool shows(const Actor& actor) { return actor.def.visible != 0 && actor.opacity() > 0 && actor.frame().size.x > 0; }
+
+/// Cards that are parallel, as those of a 2D scene are, must be sorted across their planes, wherever the eye is.
+dvec3 sorting_axis(const std::vector<Actor>& actors, const HostView& view) {
+    const dvec3 forward = view.constants.forward;
+    const dvec3 normal = std::ranges::max_element(actors, {}, [](const Actor& actor) { return actor.def.height; })
+                             ->resting_pose()
+                             .normal();
+    return abs(dot(normal, forward)) < 0.3 ? forward : normal * glm::sign(dot(normal, forward));
+}
+
+} // namespace
+
+SpriteLayers find_seen_sprites(const Subjects& subjects, const HostView& view, std::vector<Solid> solids) {
+    if (subjects.sprites == nullptr || subjects.sprites->all().empty()) return {};
+    const std::vector<Actor>& actors = subjects.sprites->all();
+    const dvec3 axis = sorting_axis(actors, view);
+    std::vector<std::pair<double, int>> order; // in one plane, the later is on top
+    for (int i = 0; i < int(actors.size()); ++i) {
+        if (actors[i].def.visible != 0)
+            order.emplace_back(std::round(1e6 * dot(actors[i].center() - actors[0].center(), axis)), -i);
+    }
+    std::ranges::sort(order);
+    SpriteLayers layers;
+    for (const auto& [distance, number] : order) {
+        const Actor& actor = actors[-number];
+        const Solid own = {solids.empty() ? Rect{} : pixels_of(actor, view), view.z_of(actor.center())};
+        const bool is_behind = std::ranges::any_of(
+            solids, [&](const Solid& solid) { return solid.z < own.z && solid.pixels.overlaps(own.pixels); });
+        (is_behind ? layers.behind : layers.before).push_back(&actor);
+        // Whatever is behind this one must now come early too.
+        if (is_behind) solids.push_back({own.pixels, -std::numeric_limits<double>::max()});
+    }
+    return layers;
+}
+
+gpu::Bindings SpritePicture::upload(const Deck& deck, const Subjects& subjects, const HostView& view) {
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    models_.update(*subjects.models);
+    sheets_.catch_up(subjects.sprites->sheets().texels());
+    cards_.assign(deck.cards), items_.assign(deck.items);
+    bins_.assign(bin_by_pixel(deck.rectangles, deck.all));
+    return view_buffers_.lights(view) + gpu::Bindings{cards_.read_at(kCardsSlot),
+                                                      items_.read_at(kItemsSlot),
+                                                      bins_.read_at(kBinsSlot),
+                                                      sheets_.read_at(kSheetsSlot),
+                                                      subjects.sprites->waves().shown().read_at(kWavesSlot),
+                                                      models_.texels.read_at(kTexelsSlot)};
+}
+
+void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, const HostView& view) {
+    Deck deck(subjects, view);
+    // Trails lie under every body of their plane.
+    for (auto first = sprites.begin(); first != sprites.end();) {
+        const dvec3 center = (*first)->center(), normal = (*first)->resting_pose().normal();
+        const auto end = std::find_if(first + 1, sprites.end(), [&](const Actor* actor) {
+            return actor->def.plain != 0 || abs(dot(actor->center() - center, normal)) > 1e-6;
+        });
+        for (const Actor* actor : std::span(first, end)) {
+            if (shows(*actor)) deck.add_body(*actor);
+        }
+        for (const Actor* actor : std::span(std::exchange(first, end), end)) {
+            if (!actor->smears.all().empty()) deck.add_trail(*actor);
+        }
+    }
+    if (deck.items.empty()) return;
+
+    const OozeViewDef& def = view.def;
+    const gpu::Bindings shared = upload(deck, subjects, view);
+    if (std::exchange(size_, view.constants.size) != ivec2(view.constants.size)) {
+        behind_.create(def.width, def.height, 1, OOZE_GPU_RGBA16F);
+        depth_behind_.create(def.width, def.height, 1, OOZE_GPU_R32F);
+    }
+    timer_.start("sprites");
+    // With a border, which filtering may touch.
+    copy_pixels(queue_, {def.out_color, def.out_depth}, {behind_.id(), depth_behind_.id()},
+                {max(deck.all.first - 1, 0), deck.all.end + 1});
+    queue_.dispatch(shaders::sprite_shade_comp,
+                    shared + view_buffers_.camera(depth_behind_.id()) +
+                        gpu::Bindings{{kBehindSlot, OOZE_GPU_SAMPLE_IMAGE, behind_.id()},
+                                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
+                                      {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth},
+                                      {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)},
+                                      view_buffers_.sky(view)},
+                    DrawConstants{.first_pixel = deck.all.first, .end_pixel = deck.all.end}, deck.all.tiles().x,
+                    deck.all.tiles().y);
+}
+
+void SpritePicture::draw_shadows(const Subjects& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
+    if (subjects.sprites == nullptr) return;
+    Deck deck(subjects, view);
+    for (const Actor& actor : subjects.sprites->all()) {
+        if (shows(actor) && actor.def.casts_shadow != 0) deck.add_cast_shadow(actor, view.lights[light]);
+    }
+    if (deck.items.empty()) return;
+    const gpu::Bindings shared = upload(deck, subjects, view);
+    timer_.start("sprite shadows");
+    queue_.dispatch(
+        shaders::sprite_cast_comp,
+        shared + view_buffers_.camera(view.def.depth) + gpu::Bindings{{kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
+        DrawConstants{.pass = int(light), .first_pixel = deck.all.first, .end_pixel = deck.all.end}, deck.all.tiles().x,
+        deck.all.tiles().y);
+}
+
+} // namespace ooze::render

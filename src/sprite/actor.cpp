@@ -1,0 +1,144 @@
+#include "sprite/actor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace ooze::sprite {
+namespace {
+
+constexpr float kStep = OOZE_STEP_SECONDS;
+
+const Frame& frame_of(const Sheet& sheet, int number) {
+    if (size_t(number) < sheet.frames.size()) return sheet.frames[number];
+    throw Error(OOZE_BAD_ARGUMENT, fmt::format("frame is {} but must be from 0 to {}", number, sheet.frames.size() - 1),
+                "frame");
+}
+
+/// The frame that sets a sprite's foot and size: the one that it starts with, unless that is blank.
+const Frame& model_for(const Sheet& sheet, int number) {
+    const Frame& first = frame_of(sheet, number);
+    return first.size.x > 0 ? first
+                            : *std::ranges::find_if(sheet.frames, [](const Frame& frame) { return frame.size.x > 0; });
+}
+
+} // namespace
+
+glm::dquat turn_of(const float orientation[4]) {
+    const glm::dquat turn(orientation[3], orientation[0], orientation[1], orientation[2]);
+    if (length(turn) > 1e-3 && length(turn) < 1e3) return normalize(turn);
+    throw Error(OOZE_BAD_ARGUMENT, "orientation must be a unit quaternion", "orientation");
+}
+
+vec2 Pose::to_frame(dvec3 point) const {
+    const dvec3 across = cross(right, up), dual = across / dot(across, across);
+    const vec2 from_foot(dot(point - foot, cross(up, dual)), dot(point - foot, cross(dual, right)));
+    return unmelted(from_foot / height, melt) * height + foot_pixel;
+}
+
+void Actor::Spring::step(float target) {
+    constexpr float kRate = 21, kDamping = 0.2f; // radians a second, and the share of critical
+    rate += (kRate * kRate * (target - value) - 2 * kDamping * kRate * rate) * kStep;
+    value = clamp(value + rate * kStep, -0.7f, 0.7f);
+}
+
+Actor::Actor(const OozeSpriteDef& given, const Sheets& sheets, double gravity)
+    : def(given),
+      sheets_(&sheets),
+      scale_(double(def.height) / frame_of(sheet(), def.frame).full_size.y),
+      first_size_(model_for(sheet(), def.frame).size),
+      foot_pixel_(0, model_for(sheet(), def.frame).corner.y),
+      center_y_(0.5f * float(frame().full_size.y)),
+      turn_(turn_of(def.orientation)),
+      mover({gravity, size().x / 2, size().y, def.hop, def.falls != 0}, load3(def.position) + to_foot()),
+      ripples(def.wave_speed, def.wave_decay),
+      smears(def.trail_seconds, 0.01 * size().y) {}
+
+dvec3 Actor::to_foot() const { return turn_ * dvec3(0, (foot_pixel_.y - center_y_) * scale_, 0); }
+
+void Actor::place(dvec3 center, const glm::dquat& turn, bool glides) {
+    turn_ = turn;
+    mover.place(center + to_foot(), glides);
+}
+
+void Actor::play(std::span<const OozeSpriteKey> keys, bool loops) {
+    for (const OozeSpriteKey& key : keys) {
+        frame_of(sheet(), key.frame);
+        if (!(key.seconds >= 1e-3f && key.seconds <= 1e6f))
+            throw Error(OOZE_BAD_ARGUMENT,
+                        fmt::format("a key lasts {:g} s but must last from 0.001 to 1e6 s", key.seconds));
+    }
+    keys_.assign(keys.begin(), keys.end());
+    loops_ = loops, key_ = 0, key_seconds_ = -kStep; // its first step shows its start
+    if (!keys_.empty()) def.frame = keys_[0].frame;
+}
+
+bool Actor::poke(dvec3 point, float strength) {
+    if (!shows_at(point)) return false;
+    ripples.poke(*sheets_, frame(), pose().to_frame(point), strength);
+    return true;
+}
+
+void Actor::animate() {
+    constexpr double kSlack = 1e-5; // s
+    if (keys_.empty()) return;
+    for (key_seconds_ += kStep; key_seconds_ + kSlack >= keys_[key_].seconds; key_ = (key_ + 1) % keys_.size()) {
+        key_seconds_ -= keys_[key_].seconds;
+        if (loops_ || key_ + 1 < keys_.size()) continue;
+        def.frame = keys_.back().frame;
+        return keys_.clear();
+    }
+    def.frame = keys_[key_].frame;
+}
+
+void Actor::react(dvec3 change, bool landed) {
+    // Speeds count as they would for a body 0.5 m high, which is what its springs suit.
+    const auto felt_of = [&](dvec3 velocity) { return vec2(conjugate(turn_) * velocity / sqrt(2 * size().y)); };
+    const bool flies = !mover.is_grounded();
+    const vec2 felt = limited(vec3(felt_of(change), 0), 6) * vec3(1, flies && change.y < 0 ? 0 : 1, 0);
+    stretch_.rate += def.squash * (landed ? -2.6f : flies ? 0.8f : -0.5f) * felt.y;
+    lean_.rate -= def.squash * 2.0f * felt.x;
+    stretch_.step(flies ? def.squash * min(0.05f * abs(felt_of(mover.velocity()).y), 0.25f) : 0);
+    lean_.step(0);
+
+    ripples.jolt(def.jiggle * felt * vec2(def.flip[0] != 0 ? -1 : 1, def.flip[1] != 0 ? -1 : 1));
+    if (!landed) return;
+    const Frame& now = frame();
+    vec2 sole(now.middle().x, now.corner.y + 0.5f);
+    while (sole.y < now.middle().y && !sheets_->shows(now, sole)) ++sole.y;
+    if (sheets_->shows(now, sole)) ripples.poke(*sheets_, now, sole, def.jiggle * 0.3f * felt.y);
+}
+
+void Actor::step(const Probe& probe) {
+    const dvec3 before = mover.velocity();
+    const bool flew = !mover.is_grounded();
+    mover.step(probe);
+    const double sideways = (conjugate(turn_) * (mover.wanted() != dvec3(0) ? mover.wanted() : mover.velocity())).x;
+    if (def.faces != OOZE_FACES_FRONT && abs(sideways) > 1e-3 * size().y)
+        def.flip[0] = int((sideways > 0) == (def.faces == OOZE_FACES_LEFT));
+    animate();
+    react(mover.velocity() - before, flew && mover.is_grounded());
+    flash_ = max(flash_ - kStep / flash_seconds_, 0.0f);
+    if (melt_seconds_ > 0) melt_ = min(melt_ + kStep / melt_seconds_, 1.0f);
+    if (def.trail != 0) smears.step(mover.foot(), mover.is_grounded() && melt_ < 1);
+}
+
+Pose Actor::resting_pose() const {
+    return {mover.foot(), turn_ * dvec3(scale_, 0, 0), turn_ * dvec3(0, scale_, 0),
+            foot_pixel_,  float(first_size_.y),        0};
+}
+
+Pose Actor::pose() const {
+    Pose pose = resting_pose();
+    const double tall = exp(stretch_.value);
+    pose.melt = smoothstep(0.0f, 0.8f, melt_);
+    pose.up = pose.up * tall + pose.right * double(lean_.value);
+    pose.right *= (def.flip[0] != 0 ? -1 : 1) / tall;
+    // Upside down, it is the image that turns over, about its centre.
+    if (def.flip[1] != 0) pose.up = -pose.up, pose.foot_pixel.y = 2 * center_y_ - foot_pixel_.y;
+    return pose;
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "sprite/mover.h"
+#include "sprite/ripples.h"
+#include "sprite/smears.h"
+
+namespace ooze::sprite {
+
+#include "sprite/melt.glsl"
+
+/// A sprite's plane in the world. The axes are metres for each pixel, with its flips, squash and lean in them.
+struct Pose {
+    dvec3 foot, right, up;
+    vec2 foot_pixel; ///< where that is in a frame
+    float height;    ///< pixels that show above it
+    float melt;
+
+    dvec3 to_world(vec2 place) const {
+        const vec2 from_foot = melted((place - foot_pixel) / height, melt) * height;
+        return foot + right * double(from_foot.x) + up * double(from_foot.y);
+    }
+    /// Of the nearest point of its plane.
+    vec2 to_frame(dvec3 point) const;
+    dvec3 normal() const { return normalize(cross(right, up)); }
+};
+
+/// One sprite, as a game drives it.
+class Actor {
+public:
+    Actor(const OozeSpriteDef& given, const Sheets& sheets, double gravity);
+
+    void place(dvec3 center, const glm::dquat& turn, bool glides);
+    /// Throws for a key with no such frame.
+    void play(std::span<const OozeSpriteKey> keys, bool loops);
+    void flash(vec3 color, float seconds) { flash_color_ = color, flash_ = 1, flash_seconds_ = seconds; }
+    /// With no time, it is whole again.
+    void melt(float seconds) { melt_seconds_ = seconds, melt_ = seconds > 0 ? melt_ : 0; }
+    bool shows_at(dvec3 point) const { return opacity() > 0 && sheets_->shows(frame(), pose().to_frame(point)); }
+    /// Returns whether it hit.
+    bool poke(dvec3 point, float strength);
+    void step(const Probe& probe);
+
+    const Sheet& sheet() const { return sheets_->get(def.sheet); }
+    const Frame& frame() const { return sheet().frames[def.frame]; }
+    Pose pose() const;
+    /// With no flips, squash or melting.
+    Pose resting_pose() const;
+    dvec3 center() const { return mover.foot() - to_foot(); }
+    const glm::dquat& turn() const { return turn_; }
+    /// Metres across what shows of its first frame.
+    glm::dvec2 size() const { return glm::dvec2(first_size_) * scale_; }
+    float melted_share() const { return melt_; }
+    float opacity() const { return def.tint[3] * (1 - smoothstep(0.7f, 1.0f, melt_)); }
+    vec4 flash() const { return {flash_color_, flash_ * flash_}; }
+    bool is_playing() const { return !keys_.empty(); }
+
+    OozeSpriteDef def; ///< with its frame, flips and tint as they are now
+    int slot = -1;     ///< of its waves, if it has any
+
+private:
+    /// A spring that settles at its target.
+    struct Spring {
+        void step(float target);
+        float value = 0, rate = 0;
+    };
+
+    dvec3 to_foot() const;
+    void react(dvec3 change, bool landed);
+    void animate();
+
+    const Sheets* sheets_;
+    double scale_; ///< metres for each pixel
+    ivec2 first_size_;
+    vec2 foot_pixel_;
+    float center_y_; ///< pixels
+    glm::dquat turn_;
+    Spring stretch_, lean_;
+    std::vector<OozeSpriteKey> keys_;
+    bool loops_ = false;
+    size_t key_ = 0;
+    double key_seconds_ = 0;
+    vec3 flash_color_{1};
+    float flash_ = 0, flash_seconds_ = 1, melt_ = 0, melt_seconds_ = 0;
+
+public:
+    Mover mover;
+    Ripples ripples;
+    Smears smears;
+};
+
+/// Throws unless it can be made into a unit quaternion.
+glm::dquat turn_of(const float orientation[4]);
+
+} // namespace ooze::sprite

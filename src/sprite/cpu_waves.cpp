@@ -1,0 +1,118 @@
+#include "core/profile.h"
+#include "sprite/waves.h"
+
+namespace ooze::sprite {
+namespace {
+
+#include "sprite/wave.glsl"
+
+using Heights = std::array<float, kWaveCells>;
+
+vec4 around(const Heights& heights, int cell) {
+    constexpr int kLast = kWaveCells - 1;
+    return {heights[(cell + 1) & kLast], heights[(cell - 1) & kLast], heights[(cell + kWaveSide) & kLast],
+            heights[(cell - kWaveSide) & kLast]};
+}
+
+ivec2 place_of(int cell) { return {cell % kWaveSide, cell / kWaveSide}; }
+
+void advance(const WaveJob& job, std::span<const Source> sources, const uint32_t* links, vec2* states) {
+    Heights heights{}, forces;
+    std::array<uint16_t, kWaveCells> all_live;
+    size_t count = 0;
+    for (int cell = 0; cell < kWaveCells; ++cell) {
+        if (job.is_new != 0 || links[cell] == 0) states[cell] = vec2(0);
+        if (links[cell] != 0) all_live[count++] = uint16_t(cell);
+        forces[cell] = shake_on(job, place_of(cell));
+    }
+    for (const Source& source : sources) {
+        for_each_pixel({8, 8}, 0, [&](ivec2 offset) {
+            const ivec2 cell = source.corner + offset;
+            if (const float force = force_of(source, cell); force != 0) forces[cell.y * kWaveSide + cell.x] += force;
+        });
+    }
+    const std::span live(all_live.data(), count);
+    for (int substep = 0; substep < job.substeps; ++substep) {
+        for (const int cell : live) heights[cell] = felt(states[cell]);
+        for (const int cell : live)
+            states[cell] =
+                advanced(job, states[cell], unpackUnorm4x8(links[cell]), around(heights, cell), forces[cell]);
+    }
+}
+
+void show(const WaveJob& job, const uint32_t* links, const vec2* states, uvec2* shown) {
+    Heights heights;
+    std::array<vec2, kMeshVertices> sums{};
+    for (int cell = 0; cell < kWaveCells; ++cell) heights[cell] = states[cell].x;
+    for (int cell = 0; cell < kWaveCells; ++cell) {
+        shown[cell] = uvec2(0);
+        if (links[cell] == 0) continue;
+        shown[cell] = shown_of(heights[cell], unpackUnorm4x8(links[cell]), around(heights, cell));
+        for_each_pixel({2, 2}, 0, [&](ivec2 corner) {
+            const ivec2 vertex = place_of(cell) / kCellsInQuad + corner;
+            sums[vertex.y * kMeshSide + vertex.x] += weight_in(vertex, place_of(cell)) * vec2(heights[cell], 1);
+        });
+    }
+    for (int i = 0; i < kMeshVertices; ++i)
+        shown[kWaveCells + i] = shift_of(job, {i % kMeshSide, i / kMeshSide}, sums[i]);
+}
+
+class CpuWaves final : public Waves {
+public:
+    CpuWaves(const Sheets& sheets, Threads& threads, gpu::Queue* queue) : sheets_(sheets), threads_(threads) {
+        if (queue != nullptr) buffer_.emplace(*queue);
+    }
+
+    void step(const WaveOrders& orders, bool) override {
+        Stopwatch watch;
+        states_.resize(size_t(orders.slots) * kWaveCells);
+        jobs_ = orders.jobs, is_shown_ = is_sent_ = false;
+        threads_.for_each(int(jobs_.size()), [&](int i) {
+            const WaveJob& job = jobs_[i];
+            advance(job, {orders.sources.data() + job.first_source, orders.sources.data() + job.end_source},
+                    &sheets_.links()[job.first_link], &states_[size_t(job.slot) * kWaveCells]);
+        });
+        ms_ = watch.lap();
+    }
+
+    double step_ms() override { return ms_; }
+
+    std::vector<uvec2> read(int slot) override {
+        const auto first = all_shown().begin() + ptrdiff_t(slot) * kShownSize;
+        return {first, first + kShownSize};
+    }
+
+    const gpu::Buffer& shown() override {
+        if (!std::exchange(is_sent_, true)) buffer_->assign(all_shown());
+        return *buffer_;
+    }
+
+private:
+    const std::vector<uvec2>& all_shown() {
+        if (std::exchange(is_shown_, true)) return shown_;
+        shown_.resize(states_.size() / kWaveCells * kShownSize);
+        threads_.for_each(int(jobs_.size()), [&](int i) {
+            const auto slot = size_t(jobs_[i].slot);
+            show(jobs_[i], &sheets_.links()[jobs_[i].first_link], &states_[slot * kWaveCells],
+                 &shown_[slot * kShownSize]);
+        });
+        return shown_;
+    }
+
+    const Sheets& sheets_;
+    Threads& threads_;
+    std::vector<WaveJob> jobs_;
+    std::vector<vec2> states_;
+    std::vector<uvec2> shown_;
+    std::optional<gpu::Buffer> buffer_;
+    bool is_shown_ = false, is_sent_ = false;
+    double ms_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Waves> make_cpu_waves(const Sheets& sheets, Threads& threads, gpu::Queue* queue) {
+    return std::make_unique<CpuWaves>(sheets, threads, queue);
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,61 @@
+#include "sprite/features.h"
+
+#include <algorithm>
+
+namespace ooze::sprite {
+namespace {
+
+template <class Value>
+float median_over(const std::vector<ivec2>& part, const Value& value_at) {
+    std::array<size_t, 256> counts{};
+    for (const ivec2& at : part) ++counts[min(int(value_at(at)), 255)];
+    int median = 0;
+    for (size_t below = counts[0]; 2 * below < part.size();) below += counts[++median];
+    return float(median) / 255;
+}
+
+/// A lighter shade of the body counts for little, since it is most often a painted gleam.
+float contrast_of(vec3 color, vec3 body) {
+    const vec3 change = color - body;
+    const float lighter = dot(change, vec3(0.3f, 0.55f, 0.15f));
+    return length(vec2(lighter * (lighter > 0 ? 0.6f : 1), 0.6f * length(change - lighter)));
+}
+
+} // namespace
+
+vec3 body_color_of(const Cutout& cutout, const std::vector<ivec2>& part) {
+    vec3 color;
+    for (int i = 0; i < 3; ++i) color[i] = median_over(part, [&](ivec2 at) { return cutout.paint[at][i]; });
+    return color;
+}
+
+Grid<float> find_features(const Cutout& cutout, const Parts& parts, const Relief& relief) {
+    constexpr float kLeastContrast = 0.1f;
+    // In units of what the part's own shading and noise may reach.
+    Grid<float> contrasts(cutout.size());
+    size_t area = 0;
+    for (const std::vector<ivec2>& part : parts) {
+        const vec3 body = body_color_of(cutout, part);
+        for (const ivec2& at : part) contrasts[at] = contrast_of(vec3(cutout.paint[at]) / 255.0f, body);
+        const float usual =
+            max(1.8f * median_over(part, [&](ivec2 at) { return 255 * contrasts[at]; }), kLeastContrast);
+        for (const ivec2& at : part) contrasts[at] /= usual;
+        area += part.size();
+    }
+
+    Grid<float> features(cutout.size());
+    for (const auto& region : regions_of(cutout.size(), [&](ivec2 at) { return contrasts[at] > 1; })) {
+        const bool meets_outline = std::ranges::any_of(region, [&](ivec2 at) {
+            return std::ranges::any_of(kSides, [&](ivec2 side) { return !cutout.is_inside(at + side); });
+        });
+        // A large one that does is an outline or a band of shade, though an eye may touch it.
+        const float least = meets_outline && 8 * region.size() > area ? 1.7f : 1;
+        for (const ivec2& at : region) {
+            features[at] = smoothstep(least, 1.5f * least, contrasts[at]) *
+                           (meets_outline ? smoothstep(0.55f, 0.72f, relief.thickness[at]) : 1);
+        }
+    }
+    return features;
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,69 @@
+#include "gpu/pass_timer.h"
+#include "ooze_shaders.h"
+#include "sprite/waves.h"
+
+namespace ooze::sprite {
+namespace {
+
+class GpuWaves final : public Waves {
+public:
+    GpuWaves(const Sheets& sheets, gpu::Queue& queue) : sheets_(sheets), queue_(queue) {}
+
+    void step(const WaveOrders& orders, bool is_timed) override {
+        links_.catch_up(sheets_.links());
+        if (orders.slots > slots_) grow(orders.slots + orders.slots / 4);
+        jobs_.assign(orders.jobs), sources_.assign(orders.sources);
+        timer_.forget();
+        timer_.set_on(is_timed);
+        timer_.start("waves");
+        queue_.dispatch(
+            shaders::waves_comp,
+            {jobs_.read_at(0), sources_.read_at(1), links_.read_at(2), states_.write_at(3), shown_.write_at(4)},
+            ivec4(0), int(orders.jobs.size()));
+        timer_.stop();
+        queue_.submit();
+    }
+
+    double step_ms() override {
+        for (const OozePassTime& pass : timer_.take().passes()) ms_ = pass.ms;
+        return ms_;
+    }
+
+    std::vector<uvec2> read(int slot) override {
+        constexpr size_t kBytes = kShownSize * sizeof(uvec2);
+        std::vector<uvec2> shown(kShownSize);
+        queue_.read(queue_.read_back(shown_.id(), slot * kBytes, kBytes), std::span(shown));
+        return shown;
+    }
+
+    const gpu::Buffer& shown() override {
+        shown_.reserve(0);
+        return shown_;
+    }
+
+private:
+    void grow(int slots) {
+        constexpr size_t kBytes = kWaveCells * sizeof(vec2);
+        gpu::Buffer larger(queue_);
+        larger.resize(slots * kBytes);
+        queue_.copy({states_.id(), larger.id(), 0, 0, std::exchange(slots_, slots) * kBytes});
+        states_.swap(larger);
+        shown_.resize(sizeof(uvec2) * kShownSize * slots);
+    }
+
+    const Sheets& sheets_;
+    gpu::Queue& queue_;
+    gpu::PassTimer timer_{queue_};
+    gpu::Buffer jobs_{queue_}, sources_{queue_}, states_{queue_}, shown_{queue_};
+    gpu::GrowingBuffer links_{queue_};
+    int slots_ = 0;
+    double ms_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Waves> make_gpu_waves(const Sheets& sheets, gpu::Queue& queue) {
+    return std::make_unique<GpuWaves>(sheets, queue);
+}
+
+} // namespace ooze::sprite

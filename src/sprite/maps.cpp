@@ -1,0 +1,90 @@
+#include "sprite/maps.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sprite/features.h"
+
+namespace ooze::sprite {
+namespace {
+
+Grid<vec2> painted_normals(const Cutout& cutout, const uint8_t* map) {
+    Grid<vec2> normals(cutout.size());
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+        const vec3 normal = vec3(load3(map + cutout.place_of(at))) / 127.5f - 1.0f;
+        normals[at] = direction_or({normal.x, normal.y, max(normal.z, 0.0f)}, {0, 0, 1});
+    });
+    return normals;
+}
+
+/// Of the form that the normals describe if green is up, as the first moment of their slopes. It is negative if not.
+double volume_under(const Cutout& cutout, const Grid<vec2>& normals) {
+    double count = 0, rows = 0, leans = 0, moment = 0;
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+        if (cutout.is_inside(at)) ++count, rows += at.y, leans += normals[at].y, moment += double(at.y) * normals[at].y;
+    });
+    return rows * leans / max(count, 1.0) - moment;
+}
+
+void complete(Maps& maps, const OozeSheetDef& def) {
+    const Cutout& cutout = maps.cutout;
+    const Parts parts = regions_of(cutout.size(), [&](ivec2 at) { return cutout.is_inside(at); });
+    maps.transmittance = Grid<float>(cutout.size(), 1);
+    if (parts.empty()) return;
+    maps.body_color = body_color_of(cutout, *std::ranges::max_element(parts, {}, &std::vector<ivec2>::size));
+    if (def.transmittance_map != nullptr) {
+        for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+            maps.transmittance[at] = dot(vec3(load3(def.transmittance_map + cutout.place_of(at))), vec3(1)) / (3 * 255);
+        });
+        maps.radius = radius_of(cutout);
+        if (def.normal_map == nullptr) maps.normals = inflate(cutout, parts).normals;
+        return;
+    }
+    Relief relief =
+        def.normal_map != nullptr ? integrate(cutout, parts, std::move(maps.normals)) : inflate(cutout, parts);
+    const Grid<float> features = find_features(cutout, parts, relief);
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+        maps.transmittance[at] = exp(-float(OOZE_SPRITE_DEPTH) * relief.thickness[at]) * (1 - features[at]);
+    });
+    maps.normals = std::move(relief.normals), maps.radius = relief.radius;
+}
+
+} // namespace
+
+std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
+    std::vector<Maps> all;
+    double volume = 0;
+    for (const OozeSpriteFrame& frame : frames_of(def)) {
+        Maps& maps = all.emplace_back(Maps{frame, Cutout(def, frame)});
+        maps.normals =
+            def.normal_map != nullptr ? painted_normals(maps.cutout, def.normal_map) : Grid<vec2>(maps.cutout.size());
+        if (def.normal_map != nullptr) volume += volume_under(maps.cutout, maps.normals);
+    }
+    const bool is_green_down = def.green == OOZE_GREEN_AUTO ? volume < 0 : def.green == OOZE_GREEN_DOWN;
+    threads.for_each(int(all.size()), [&](int i) {
+        for (vec2& normal : all[i].normals.values) normal.y *= is_green_down ? -1 : 1;
+        complete(all[i], def);
+    });
+    return all;
+}
+
+void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, uint8_t* normals, uint8_t* transmittance) {
+    const auto put = [](uint8_t* to, vec3 color) {
+        const uint32_t bytes = glm::packUnorm4x8(vec4(color, 1));
+        std::memcpy(to, &bytes, sizeof bytes);
+    };
+    for (size_t place = 0; place < size_t(4) * def.width * def.height; place += 4)
+        put(normals + place, {0.5f, 0.5f, 1}), put(transmittance + place, vec3(1));
+    for (const Maps& maps : all) {
+        for_each_pixel(maps.cutout.size(), 1, [&](ivec2 at) {
+            const vec2 normal = maps.normals[at];
+            // Tightly packed frames overlap where they are clear.
+            if (maps.cutout.paint[at].a == 0 && (normal == vec2(0) || def.normal_map != nullptr)) return;
+            put(normals + maps.cutout.place_of(at),
+                0.5f + 0.5f * vec3(normal, sqrt(max(1 - dot(normal, normal), 0.0f))));
+            put(transmittance + maps.cutout.place_of(at), vec3(maps.transmittance[at]));
+        });
+    }
+}
+
+} // namespace ooze::sprite

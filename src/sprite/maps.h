@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/parallel.h"
+#include "sprite/cutout.h"
+
+namespace ooze::sprite {
+
+/// One frame with its maps, whether painted or made.
+struct Maps {
+    OozeSpriteFrame frame;
+    Cutout cutout;
+    Grid<vec2> normals; ///< x to the right and y up
+    Grid<float> transmittance;
+    float radius = 0; ///< see Relief
+    vec3 body_color{1};
+};
+
+/// Throws for a definition that is wrong.
+std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads);
+
+/// See ooze_sheet_make_maps().
+void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, uint8_t* normals, uint8_t* transmittance);
+
+} // namespace ooze::sprite

@@ -1,0 +1,63 @@
+#include "sprite/mover.h"
+
+namespace ooze::sprite {
+namespace {
+
+constexpr double kStep = OOZE_STEP_SECONDS;
+constexpr double kStepHeight = 0.3; // of its own
+constexpr int kCrouchSteps = 9;     // between hops
+
+} // namespace
+
+void Mover::place(dvec3 foot, bool glides) {
+    if (glides) glide_ += foot - foot_;
+    ground_ += foot.y - foot_.y, foot_ = foot;
+}
+
+void Mover::take_off() {
+    const bool hops = wanted_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
+    const double speed = max(std::exchange(jump_, 0), hops ? settings_.hop : 0);
+    if (is_grounded_ && speed > 0) rise_ = speed, is_grounded_ = false;
+}
+
+dvec3 Mover::stride(const Probe& probe) const {
+    if (settings_.hop > 0 && is_grounded_) return dvec3(0);
+    if (!settings_.falls) return wanted_ * kStep;
+    const dvec3 level = dvec3(wanted_.x, 0, wanted_.z) * kStep, waist = foot_ + dvec3(0, 0.5 * settings_.height, 0);
+    if (length(level) == 0) return level;
+    const auto wall = probe.cast(waist, waist + level + normalize(level) * settings_.half_width);
+    return wall && wall->normal.y < 0.5f ? dvec3(0) : level;
+}
+
+void Mover::fall(const Probe& probe) {
+    const double change = (rise_ - 0.5 * settings_.gravity * kStep) * kStep, step = kStepHeight * settings_.height;
+    std::optional<double> floor = ground_;
+    if (settings_.falls) {
+        const dvec3 from = foot_ + dvec3(0, step, 0), head = foot_ + dvec3(0, settings_.height, 0);
+        if (change > 0 && probe.cast(from, head + dvec3(0, change, 0))) {
+            rise_ = 0;
+            return;
+        }
+        const auto hit = probe.cast(from, foot_ + dvec3(0, min(change, 0.0) - (is_grounded_ ? step : 0), 0));
+        floor = hit ? std::optional(hit->point.y) : std::nullopt;
+    }
+    is_grounded_ = floor && (is_grounded_ || (change <= 0 && foot_.y + change <= *floor));
+    if (is_grounded_)
+        foot_.y = ground_ = *floor, rise_ = 0;
+    else
+        foot_.y += change, rise_ = max(rise_ - settings_.gravity * kStep, -1e3);
+}
+
+void Mover::step(const Probe& probe) {
+    const dvec3 before = foot_ - std::exchange(glide_, dvec3(0));
+    take_off();
+    const dvec3 moved = stride(probe);
+    foot_ += moved, ground_ += moved.y;
+    const bool flew = !is_grounded_;
+    fall(probe);
+    steps_grounded_ = is_grounded_ ? min(steps_grounded_ + 1, kCrouchSteps) : 0;
+    velocity_ = (foot_ - before) / kStep;
+    if (flew && is_grounded_) velocity_.y = 0; // the whole of a landing is felt at once
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "level/probe.h"
+
+namespace ooze::sprite {
+
+/// Where a sprite's foot goes: walking, hopping, falling, or wherever the host puts it. +Y is up. SI units.
+class Mover {
+public:
+    struct Settings {
+        double gravity;
+        double half_width, height;
+        double hop; ///< the upward speed of each
+        bool falls;
+    };
+
+    Mover(const Settings& settings, dvec3 foot)
+        : settings_(settings), foot_(foot), ground_(foot.y), is_grounded_(!settings.falls) {}
+
+    void move(dvec3 velocity) { wanted_ = velocity; }
+    void jump(double speed) { jump_ = speed; }
+    /// If it glides there, that counts as its velocity in the next step.
+    void place(dvec3 foot, bool glides);
+    void step(const Probe& probe);
+
+    dvec3 foot() const { return foot_; }
+    /// Under its foot; for one that falls, where it last stood.
+    dvec3 ground() const { return {foot_.x, min(ground_, foot_.y), foot_.z}; }
+    dvec3 velocity() const { return velocity_; }
+    dvec3 wanted() const { return wanted_; }
+    bool is_grounded() const { return is_grounded_; }
+
+private:
+    void take_off();
+    dvec3 stride(const Probe& probe) const;
+    void fall(const Probe& probe);
+
+    Settings settings_;
+    dvec3 foot_, velocity_{0}, wanted_{0}, glide_{0};
+    double ground_, rise_ = 0, jump_ = 0;
+    bool is_grounded_;
+    int steps_grounded_ = 0;
+};
+
+} // namespace ooze::sprite

@@ -1,0 +1,107 @@
+#include "sprite/relief.h"
+
+#include <algorithm>
+
+#include "sprite/poisson.h"
+
+namespace ooze::sprite {
+namespace {
+
+/// Pixels to the outline, by two chamfer sweeps.
+Grid<float> distances_in(const Cutout& cutout) {
+    Grid<float> distances(cutout.size(), -0.5f);
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) { distances[at] = cutout.is_inside(at) ? 1e9f : -0.5f; });
+    for (const int way : {1, -1}) {
+        for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+            if (way < 0) at = cutout.size() - 1 - at;
+            const float straight = min(distances[at - ivec2(way, 0)], distances[at - ivec2(0, way)]),
+                        slanted = min(distances[at - ivec2(1, way)], distances[at - ivec2(-1, way)]);
+            distances[at] = min(distances[at], min(straight + 1, slanted + std::numbers::sqrt2_v<float>));
+        });
+    }
+    return distances;
+}
+
+float largest_in(const Grid<float>& grid, const std::vector<ivec2>& part) {
+    float largest = 0;
+    for (const ivec2& at : part) largest = max(largest, grid[at]);
+    return largest;
+}
+
+/// From pixels to shares. A small drop stays clearer than the body beside it, and flat art stays thin.
+void normalize_thickness(Relief& relief, const Parts& parts) {
+    const float least = max(0.4f * std::ranges::max(relief.thickness.values), 0.25f * relief.radius);
+    for (const std::vector<ivec2>& part : parts) {
+        const float full = max(largest_in(relief.thickness, part), least);
+        for (const ivec2& at : part) relief.thickness[at] = max(relief.thickness[at] / full, 0.0f);
+    }
+}
+
+/// With y up. Beyond the outline, the field carries on straight through its zero.
+vec2 gradient_at(const Cutout& cutout, const Grid<float>& field, ivec2 at) {
+    const auto beside = [&](ivec2 side) {
+        return cutout.is_inside(at + side) ? field[at + side] : field[at] * (1 - 1 / cutout.reach(at, at + side));
+    };
+    return 0.5f * vec2(beside({1, 0}) - beside({-1, 0}), beside({0, -1}) - beside({0, 1}));
+}
+
+/// Takes the stairs of the outline out of the normals, and carries those over its soft edge.
+Grid<vec2> smoothed(const Cutout& cutout, const Grid<vec2>& normals) {
+    Grid<vec2> smooth(cutout.size());
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+        vec3 sum(0);
+        for_each_pixel({3, 3}, 0, [&](ivec2 offset) {
+            if (cutout.is_inside(at + offset - 1))
+                sum += vec3(normals[at + offset - 1], 1) * float((1 + offset.x % 2) * (1 + offset.y % 2));
+        });
+        if (sum.z == 0) return;
+        smooth[at] = vec2(sum) / sum.z;
+        if (sum.z == 16) return;
+        // Only its direction, or the rim would be flattened.
+        const float steepness = cutout.is_inside(at) ? length(normals[at]) : sqrt(length(smooth[at]));
+        smooth[at] *= steepness / max(length(smooth[at]), 0.5f);
+    });
+    return smooth;
+}
+
+} // namespace
+
+// A constant source gives R^2 - r^2 on a disc, whose root is the hemisphere (Sykora et al. 2014).
+Relief inflate(const Cutout& cutout, const Parts& parts) {
+    Grid<float> source(cutout.size());
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) { source[at] = cutout.is_inside(at) ? 4 : 0; });
+    const Grid<float> squares = solve_poisson(cutout, std::move(source)), distances = distances_in(cutout);
+    Relief relief = {Grid<vec2>(cutout.size()), Grid<float>(cutout.size()), std::ranges::max(distances.values)};
+    for (const std::vector<ivec2>& part : parts) {
+        const float scale = min(largest_in(distances, part) / sqrt(largest_in(squares, part)), 1.0f);
+        for (const ivec2& at : part) {
+            const float root = sqrt(max(squares[at], 1e-6f));
+            relief.normals[at] = normalize(vec3(-0.5f * scale * gradient_at(cutout, squares, at), root));
+            relief.thickness[at] = scale * root;
+        }
+    }
+    relief.normals = smoothed(cutout, relief.normals);
+    normalize_thickness(relief, parts);
+    return relief;
+}
+
+Relief integrate(const Cutout& cutout, const Parts& parts, Grid<vec2> normals) {
+    const auto slope_at = [&](ivec2 at) {
+        const vec2 normal = normals[at];
+        return vec2(-normal.x, normal.y) / sqrt(max(1 - dot(normal, normal), 0.02f));
+    };
+    Grid<float> source(cutout.size());
+    for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
+        if (!cutout.is_inside(at)) return;
+        for (const ivec2& side : kSides)
+            source[at] -= 0.5f * dot(slope_at(at) + slope_at(cutout.is_inside(at + side) ? at + side : at), vec2(side));
+    });
+    Grid<float> heights = solve_poisson(cutout, std::move(source));
+    Relief relief = {std::move(normals), std::move(heights), radius_of(cutout)};
+    normalize_thickness(relief, parts);
+    return relief;
+}
+
+float radius_of(const Cutout& cutout) { return std::ranges::max(distances_in(cutout).values); }
+
+} // namespace ooze::sprite

@@ -1,0 +1,64 @@
+#include "sprite/ripples.h"
+
+namespace ooze::sprite {
+namespace {
+
+constexpr float kStep = OOZE_STEP_SECONDS;
+constexpr int kPokeSteps = 18; // a finger presses, and the dent rings twice
+
+uvec2 reached_from(const Sheets& sheets, const Frame& frame, ivec2 corner, ivec2 cell) {
+    uint64_t bits = 0;
+    const auto claim = [&](ivec2, ivec2 at) {
+        const ivec2 offset = at - corner;
+        if (offset != clamp(offset, 0, 7) || sheets.links_at(frame, at) == 0) return false;
+        const uint64_t bit = uint64_t(1) << (8 * offset.y + offset.x);
+        return (std::exchange(bits, bits | bit) & bit) == 0;
+    };
+    std::vector<ivec2> reached(claim(cell, cell) ? 1 : 0, cell);
+    flood(reached, claim);
+    return {uint32_t(bits), uint32_t(bits >> 32)};
+}
+
+} // namespace
+
+void Ripples::poke(const Sheets& sheets, const Frame& frame, vec2 place, float strength) {
+    const std::optional<ivec2> cell = sheets.cell_near(frame, place);
+    if (!cell || strength == 0) return;
+    pokes_.push_back({*cell, clamp(frame.to_cells(place), vec2(*cell), vec2(*cell + 1)), strength});
+}
+
+void Ripples::jolt(vec2 change) {
+    constexpr float kHardest = 8, kGentlest = 1e-3f;
+    if (length(change) < kGentlest) return;
+    jolt_ = limited(vec3(jolt_ + change, 0), kHardest);
+    amplitude_ += length(jolt_);
+}
+
+WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, std::vector<Source>& sources) {
+    constexpr float kCourant = 0.55f;
+    constexpr float kPokeForce = 2.4f, kSlosh = 0.008f; // cells a step, gained in a step
+    const float cells = speed_ * kWaveSide * kStep, substeps = std::ceil(cells / kCourant),
+                share = 1 / (substeps * substeps);
+    WaveJob job = {.first_link = frame.first_link,
+                   .first_source = int(sources.size()),
+                   .middle = frame.to_cells(frame.middle()),
+                   .shake = -kSlosh * share * std::exchange(jolt_, vec2(0)),
+                   .speed_squared = cells * cells * share,
+                   .kept = exp(-decay_ * kStep / substeps),
+                   .substeps = int(substeps)};
+    amplitude_ *= exp(-decay_ * kStep);
+    for (Poke& poke : pokes_) {
+        const ivec2 corner = ivec2(round(poke.center)) - 4;
+        if (std::exchange(poke.first_link, frame.first_link) != frame.first_link)
+            poke.reached = reached_from(sheets, frame, corner, poke.cell);
+        const float phase = (float(poke.age++) + 0.5f) / kPokeSteps;
+        const float force = -kPokeForce * poke.strength * (1 - phase) * sin(4 * float(kPi) * phase);
+        sources.push_back({corner, poke.reached, poke.center, force * share});
+        amplitude_ += 0.1f * abs(force);
+    }
+    std::erase_if(pokes_, [](const Poke& poke) { return poke.age == kPokeSteps; });
+    job.end_source = int(sources.size());
+    return job;
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,166 @@
+#include "sprite/sheets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.h"
+
+namespace ooze::sprite {
+namespace {
+
+uvec2 pack_texel(const Texel& texel) {
+    const glm::uvec3 maps = round((texel.maps + vec3(1, 1, 0)) * vec3(2047, 2047, 255));
+    return {glm::packUnorm4x8(texel.paint), maps.x | maps.y << 12 | maps.z << 24};
+}
+
+/// Appends the next level. It covers the same rectangle, so that a mirrored frame has mirrored levels.
+void halve(std::vector<uvec2>& texels, ivec2 size) {
+    const size_t first = texels.size() - size_t(size.x) * size.y;
+    const ivec2 half = (size + 1) / 2;
+    for_each_pixel(half, 0, [&](ivec2 at) {
+        const ivec2 low = at * size, end = low + size; // in parts of a texel, of which it has `half`
+        Texel sum = {vec4(0), vec3(0)};
+        for_each_pixel((end - 1) / half - low / half + 1, 0, [&](ivec2 offset) {
+            const ivec2 from = low / half + offset, overlap = min(end, (from + 1) * half) - max(low, from * half);
+            const Texel texel = unpack_texel(texels[first + size_t(from.y) * size.x + from.x]);
+            const float weight = texel.paint.a * float(overlap.x * overlap.y) / float(size.x * size.y);
+            sum.paint += weight * vec4(vec3(texel.paint), 1), sum.maps += weight * texel.maps;
+        });
+        const float alpha = max(sum.paint.a, 1e-9f);
+        texels.push_back(pack_texel({vec4(vec3(sum.paint) / alpha, alpha), sum.maps / alpha}));
+    });
+}
+
+/// Small, with hard edges and few colours.
+bool is_pixel_art(const std::vector<Maps>& all) {
+    constexpr int kMostPixels = 96, kMostColors = 64;
+    return std::ranges::all_of(all, [](const Maps& maps) {
+        if (max(maps.cutout.size().x, maps.cutout.size().y) > kMostPixels + 2) return false;
+        std::set<uint32_t> colors, alphas;
+        for (const Bytes& paint : maps.cutout.paint.values)
+            colors.insert(paint.r | paint.g << 8 | paint.b << 16), alphas.insert(paint.a);
+        return alphas.size() <= 4 && colors.size() <= kMostColors;
+    });
+}
+
+} // namespace
+
+int Sheets::add(const OozeSheetDef& def, Threads& threads) {
+    constexpr size_t kMaxTexels = size_t(1) << 27;
+    const std::vector<Maps> all = make_maps(def, threads);
+    size_t texels = texels_.size() + links_.size() / 2;
+    for (const Maps& maps : all) texels += maps.normals.values.size() * 3 / 2 + kWaveCells / 2;
+    if (texels > kMaxTexels) throw Error(OOZE_BAD_ARGUMENT, "a world's sprite sheets may take at most 1 GB", "image");
+    Sheet sheet = {.is_crisp = def.filter == OOZE_FILTER_AUTO ? is_pixel_art(all) : def.filter == OOZE_FILTER_CRISP};
+    for (const Maps& maps : all) add_links(sheet.frames.emplace_back(add_frame(maps)));
+    sheets_.push_back(std::move(sheet));
+    return int(sheets_.size());
+}
+
+Frame Sheets::add_frame(const Maps& maps) {
+    const Cutout& cutout = maps.cutout;
+    const OozeSpriteFrame& given = maps.frame;
+    const bool is_turned = given.rotated != 0;
+    const ivec2 stored = cutout.size() - 2, size = is_turned ? ivec2(stored.y, stored.x) : stored;
+    const ivec2 skipped = cutout.corner + 1 - ivec2(given.x, given.y);
+    const ivec2 top_left = ivec2(given.trim[0], given.trim[1]) +
+                           (is_turned ? ivec2(skipped.y, int(given.width) - skipped.x - stored.x) : skipped);
+    Frame frame = {.full_size = {given.full_size[0], given.full_size[1]},
+                   .size = cutout.is_empty() ? ivec2(0) : size,
+                   .corner = {top_left.x - 0.5 * given.full_size[0], int(given.full_size[1]) - top_left.y - size.y},
+                   .first_texel = int(texels_.size()),
+                   .levels = 1,
+                   .first_link = int(links_.size()),
+                   .least_alpha = cutout.least_alpha(),
+                   .radius = max(maps.radius, 0.5f),
+                   .body_color = maps.body_color};
+    for_each_pixel(size, 0, [&](ivec2 at) {
+        const ivec2 from = 1 + (is_turned ? ivec2(at.y, at.x) : ivec2(at.x, size.y - 1 - at.y));
+        const vec2 normal = maps.normals[from];
+        texels_.push_back(pack_texel({vec4(cutout.paint[from]) / 255.0f,
+                                      {is_turned ? vec2(-normal.y, normal.x) : normal, maps.transmittance[from]}}));
+    });
+    for (ivec2 level = size; level != ivec2(1); level = (level + 1) / 2, ++frame.levels) halve(texels_, level);
+    return frame;
+}
+
+// A cell lives only if all of its pixels are inside, so no gap is too thin to stop a wave.
+void Sheets::add_links(const Frame& frame) {
+    constexpr float kSlowest = 0.35f, kSlack = 1e-3f;
+    Grid<float> speeds{ivec2(kWaveSide)};
+    for_each_pixel(speeds.size, 0, [&](ivec2 cell) {
+        const ivec2 low = floor(frame.from_cells(cell) - frame.corner + kSlack),
+                    end = ceil(frame.from_cells(cell + 1) - frame.corner - kSlack);
+        bool lives = true;
+        for_each_pixel(end - low, 0, [&](ivec2 offset) { lives = lives && is_inside(frame, low + offset); });
+        if (!lives) return;
+        const vec2 normal = 0.5f * (texel_at(frame, low).maps + texel_at(frame, end - 1).maps);
+        speeds[cell] = sqrt(max(1 - dot(normal, normal), kSlowest * kSlowest));
+    });
+    for_each_pixel(speeds.size, 0, [&](ivec2 cell) {
+        vec4 links(0);
+        for (int side = 0; side < 4; ++side) {
+            if (speeds.holds(cell + kSides[side])) links[side] = min(speeds[cell], speeds[cell + kSides[side]]);
+        }
+        links_.push_back(glm::packUnorm4x8(links));
+    });
+}
+
+const Sheet& Sheets::get(int number) const {
+    if (number >= 1 && size_t(number) <= sheets_.size()) return sheets_[number - 1];
+    throw Error(OOZE_BAD_ARGUMENT, fmt::format("sheet is {} but must be one that was added", number), "sheet");
+}
+
+Texel Sheets::texel_at(const Frame& frame, ivec2 at) const {
+    return unpack_texel(texels_[frame.first_texel + at.y * frame.size.x + at.x]);
+}
+
+bool Sheets::is_inside(const Frame& frame, ivec2 at) const {
+    return at.x >= 0 && at.y >= 0 && at.x < frame.size.x && at.y < frame.size.y &&
+           int(texels_[frame.first_texel + at.y * frame.size.x + at.x].x >> 24) >= frame.least_alpha;
+}
+
+bool Sheets::shows(const Frame& frame, vec2 place) const {
+    return is_inside(frame, floor(clamp(place - frame.corner, -1.0f, 1e6f)));
+}
+
+uint32_t Sheets::links_at(const Frame& frame, ivec2 cell) const {
+    return cell == clamp(cell, 0, kWaveSide - 1) ? links_[frame.first_link + cell.y * kWaveSide + cell.x] : 0;
+}
+
+std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 place) const {
+    constexpr float kFurthest = 6; // cells
+    if (links_at(frame, floor(frame.to_cells(place))) != 0) return floor(frame.to_cells(place));
+    const int reach = int(kFurthest * frame.cell_size()) + 1;
+    const ivec2 start = floor(place - frame.corner);
+    Grid<uint8_t> is_seen(ivec2(2 * reach + 1));
+    std::vector<ivec2> reached = {start};
+    std::optional<ivec2> found;
+    flood(reached, [&](ivec2, ivec2 at) {
+        const ivec2 near = at - start + reach, cell = floor(frame.to_cells(frame.corner + vec2(at) + 0.5f));
+        if (found || !is_seen.holds(near) || !is_inside(frame, at) || std::exchange(is_seen[near], 1) != 0)
+            return false;
+        if (links_at(frame, cell) != 0) found = cell;
+        return true;
+    });
+    return found;
+}
+
+Grid<int> Sheets::cells_of(const Frame& frame) const {
+    Grid<int> cells(frame.size, -1);
+    std::vector<ivec2> reached;
+    for_each_pixel(frame.size, 0, [&](ivec2 at) {
+        const ivec2 cell = floor(frame.to_cells(frame.corner + vec2(at) + 0.5f));
+        if (links_at(frame, cell) != 0) cells[at] = cell.y * kWaveSide + cell.x, reached.push_back(at);
+    });
+    flood(reached, [&](ivec2 from, ivec2 to) {
+        if (!is_inside(frame, to) || cells[to] >= 0) return false;
+        cells[to] = cells[from];
+        return true;
+    });
+    return cells;
+}
+
+} // namespace ooze::sprite

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/queue.h"
+#include "sprite/sheets.h"
+
+namespace ooze::sprite {
+
+/// One step's work.
+struct WaveOrders {
+    std::vector<WaveJob> jobs;
+    std::vector<Source> sources;
+    int slots = 0; ///< above every job's
+};
+
+/// The waves of the sprites that have any, each in a slot.
+class Waves {
+public:
+    virtual ~Waves() = default;
+
+    virtual void step(const WaveOrders& orders, bool is_timed) = 0;
+    /// Of the last step, which must have been timed. These two wait for a GPU.
+    virtual double step_ms() = 0;
+    /// See kShownSize.
+    virtual std::vector<uvec2> read(int slot) = 0;
+    /// All the slots, end to end. Needs a queue.
+    virtual const gpu::Buffer& shown() = 0;
+};
+
+/// The queue may be null.
+std::unique_ptr<Waves> make_cpu_waves(const Sheets& sheets, Threads& threads, gpu::Queue* queue);
+std::unique_ptr<Waves> make_gpu_waves(const Sheets& sheets, gpu::Queue& queue);
+
+} // namespace ooze::sprite

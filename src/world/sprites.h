@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/id_pool.h"
+#include "sprite/actor.h"
+
+namespace ooze {
+
+/// A world's sprites, in the order added.
+class Sprites {
+public:
+    Sprites(const OozeWorldDef& def, Threads& threads, gpu::Queue* queue);
+
+    int add_sheet(const OozeSheetDef& def) { return sheets_.add(def, threads_); }
+    OozeSpriteId add(const OozeSpriteDef& def);
+    void remove(OozeSpriteId id);
+    void step(const Probe& probe, bool is_timed);
+
+    sprite::Actor& operator[](OozeSpriteId id) { return actors_[ids_.place_of(id)]; }
+    const std::vector<sprite::Actor>& all() const { return actors_; }
+    const sprite::Sheets& sheets() const { return sheets_; }
+    sprite::Waves& waves() const { return *waves_; }
+    /// How many had their waves updated in the last step.
+    int rippling() const { return int(orders_.jobs.size()); }
+
+    /// The nearest that shows on a ray, and where.
+    OozeSpriteHit pick(dvec3 origin, dvec3 direction) const;
+    /// These two wait for a GPU. Metres, over its untrimmed frame, from the top row down.
+    sprite::Grid<float> wave_heights(const sprite::Actor& actor) const;
+    /// Its mesh's vertices, as places in its frame and then as they are moved there.
+    std::vector<std::pair<vec2, vec2>> mesh_of(const sprite::Actor& actor) const;
+
+private:
+    void free_slot(sprite::Actor& actor);
+
+    double gravity_;
+    Threads& threads_;
+    sprite::Sheets sheets_;
+    std::unique_ptr<sprite::Waves> waves_;
+    sprite::WaveOrders orders_;
+    std::vector<int> free_slots_;
+    std::vector<sprite::Actor> actors_;
+    std::vector<OozeSpriteId> actor_ids_;
+    IdPool<OozeSpriteId> ids_{"sprite"};
+};
+
+} // namespace ooze
