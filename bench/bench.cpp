@@ -5,6 +5,7 @@
 
 #include "bench/characters.h"
 #include "bench/crawlers.h"
+#include "bench/particles.h"
 #include "bench/pictures.h"
 #include "bench/softs.h"
 #include "bench/sprites.h"
@@ -123,6 +124,7 @@ Json run_one(const std::string& name) {
     if (name == "soft") return bench_softs();
     if (name == "sprite-maps") return bench_sprite_maps();
     if (name == "gpu-sprites") return bench_sprite_drawing();
+    if (name == "gpu-particles") return bench_particles();
     if (name == "crawl") return bench_crawl();
     if (name == "crawl-hour") return bench_crawl_hour();
     if (name == "gpu-crawl") return bench_crawl_drawing();
@@ -146,8 +148,8 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",    "gpu",   "gpu-million", "memory",    "character", "gpu-crowd",   "sleep",
-            "render", "crawl", "crawl-hour",  "gpu-crawl", "soft",      "sprite-maps", "gpu-sprites"};
+    return {"cpu",   "gpu",        "gpu-million", "memory", "character",   "gpu-crowd",   "sleep",        "render",
+            "crawl", "crawl-hour", "gpu-crawl",   "soft",   "sprite-maps", "gpu-sprites", "gpu-particles"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -24,20 +24,21 @@ add_library(ooze_objects OBJECT
     soft/primitives.cpp soft/rig.cpp soft/shift.cpp soft/solver.cpp soft/surroundings.cpp
     sprite/actor.cpp sprite/cpu_waves.cpp sprite/cutout.cpp sprite/features.cpp sprite/gpu_waves.cpp sprite/maps.cpp
     sprite/mover.cpp sprite/poisson.cpp sprite/relief.cpp sprite/ripples.cpp sprite/sheets.cpp sprite/smears.cpp
+    particles/births.cpp particles/emitter.cpp
     world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
-    world/world.cpp
+    world/emitters.cpp world/sower.cpp world/world.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
     render/volume.cpp render/bins.cpp render/casters.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
-    render/sprites/deck.cpp render/sprites/sprite_picture.cpp
+    render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
     vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
     vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
-    api/crawl.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp)
+    api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
     goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
-    goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
+    goo/gpu/sample.comp goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
     render/narrow_range.comp render/photons.comp render/poses.comp render/shade.comp render/shade_clear.comp render/splat.comp
     render/slabs.comp render/surface.comp render/tint.comp
@@ -45,7 +46,8 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp
-    sprite/waves.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp)
+    sprite/waves.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
+    render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
     ${CMAKE_DL_LIBS})

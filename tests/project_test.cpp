@@ -12,9 +12,10 @@ using namespace test;
 namespace fs = std::filesystem;
 
 /// A room includes only rooms of a lower number. The programs are fenced off from the library as well.
-const std::map<std::string, int> kRows = {
-    {"ooze", 0},   {"core", 1},  {"geometry", 2}, {"gpu", 2},    {"level", 3}, {"goo", 4},   {"soft", 4},  {"crawl", 4},
-    {"sprite", 4}, {"world", 5}, {"render", 6},   {"vulkan", 6}, {"api", 7},   {"stage", 8}, {"bench", 9}, {"cli", 10}};
+const std::map<std::string, int> kRows = {{"ooze", 0},  {"core", 1},   {"geometry", 2}, {"gpu", 2},    {"level", 3},
+                                          {"goo", 4},   {"soft", 4},   {"crawl", 4},    {"sprite", 4}, {"particles", 4},
+                                          {"world", 5}, {"render", 6}, {"vulkan", 6},   {"api", 7},    {"stage", 8},
+                                          {"bench", 9}, {"cli", 10}};
 
 bool may_include(const std::string& room, const std::string& other) {
     const bool is_program = room == "stage" || room == "cli",

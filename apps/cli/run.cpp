@@ -162,6 +162,16 @@ private:
                 {"melted", state.melted}};
     }
 
+    Json record_emitter(size_t index, const std::string& name) const {
+        const Fireworks& fireworks = simulation_.fireworks();
+        const OozeEmitterState state = fireworks.state(index);
+        if (exports("particles")) write(name + ".particles", "ply", encode_ply(fireworks.motes(index)));
+        return {{"center", to_json(fireworks.extent_of(index).center)},
+                {"min", state.min},
+                {"max", state.max},
+                {"particles", state.count}};
+    }
+
     Json record_bodies() const {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
@@ -176,6 +186,8 @@ private:
         for (size_t i = 0; i < scene.crawlers.size(); ++i) list.emplace_back(scene.crawlers[i].name, record_crawler(i));
         for (size_t i = 0; i < scene.sprites.size(); ++i)
             list.emplace_back(scene.sprites[i].name, record_sprite(i, scene.sprites[i].name));
+        for (size_t i = 0; i < scene.emitters.size(); ++i)
+            list.emplace_back(scene.emitters[i].name, record_emitter(i, scene.emitters[i].name));
         for (const auto& [name, trail] : simulation_.hunt().trails()) {
             if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
         }

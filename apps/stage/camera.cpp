@@ -30,6 +30,9 @@ Bounds bounds_of(const Simulation& simulation) {
     for (size_t i = 0; i < scene.sprites.size(); ++i) {
         if (scene.sprites[i].def.plain == 0) include(simulation.troupe().extent_of(i));
     }
+    if (bounds.is_empty()) {
+        for (size_t i = 0; i < scene.emitters.size(); ++i) include(simulation.fireworks().extent_of(i));
+    }
     const Bounds slime = bounds;
     for (size_t i = 0; i < scene.colliders.size(); ++i) {
         const OozeColliderState state = simulation.collider(i);

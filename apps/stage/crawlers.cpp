@@ -40,15 +40,10 @@ std::optional<SceneTrail> read_trail(TableReader& table, bool by_default, const 
     TableReader keys = table.table("trail");
     keys.settings(OOZE_DEF_TRAIL, &trail.def, {"tint"});
     if (const std::optional<vec3> tint = keys.color("tint")) put3(*tint, trail.def.tint);
-    const std::optional<std::string> file = keys.text("texture");
+    keys.has("texture");
     keys.finish();
     trail.source = keys.source();
-    try {
-        if (file) trail.texture = read_image(folder / *file);
-    } catch (const BadInput& error) {
-        trail.source.refuse("texture", fmt::format(R"(cannot read the texture "{}": {})",
-                                                   (folder / file.value_or("")).string(), error.what()));
-    }
+    trail.texture = read_texture(keys, "texture", folder);
     return trail;
 }
 

@@ -41,6 +41,7 @@ std::vector<Cast> casts_of(const EventContext& context) {
              "sprite",
              &context.sprite_names,
              {"move", "jump", "poke", "teleport", "play", "flip", "tint", "flash", "melt"}},
+            {BodyKind::kEmitter, "particle system", &context.emitter_names, {"teleport", "stop"}},
             {BodyKind::kCollider, "collider", &context.collider_names, {"move"}}};
 }
 

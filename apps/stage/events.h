@@ -42,7 +42,7 @@ enum class Action {
     kMelt
 };
 
-enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kCollider };
+enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kEmitter, kCollider };
 
 /// One command to a body. Goos are numbered as in Scene::goo_names, and the others as in their own lists.
 struct Event {
@@ -65,7 +65,7 @@ struct Event {
 /// What reading events needs from the rest of the scene.
 struct EventContext {
     std::vector<std::string>& goo_names; ///< gets the halves of splits
-    std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names;
+    std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names;
     const std::vector<SceneSprite>& sprites;
     std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;

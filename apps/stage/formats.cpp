@@ -17,6 +17,11 @@ static_assert(std::endian::native == std::endian::little, "the files say that th
 
 void append(std::string& bytes, float value) { bytes.append(std::bit_cast<std::array<char, 4>>(value).data(), 4); }
 
+std::string ply_header(size_t count, std::initializer_list<const char*> floats) {
+    return fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float {}\nend_header\n",
+                       count, fmt::join(floats, "\nproperty float "));
+}
+
 WebPAnimEncoder* new_encoder(Size size) {
     WebPAnimEncoderOptions options;
     if (WebPAnimEncoderOptionsInit(&options) == 0) return nullptr;
@@ -27,12 +32,19 @@ WebPAnimEncoder* new_encoder(Size size) {
 } // namespace
 
 std::string encode_ply(std::span<const OozeParticle> particles) {
-    std::string bytes = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", particles.size());
-    for (const char* name : {"x", "y", "z", "vx", "vy", "vz"}) bytes += fmt::format("property float {}\n", name);
-    bytes += "end_header\n";
+    std::string bytes = ply_header(particles.size(), {"x", "y", "z", "vx", "vy", "vz"});
     for (const OozeParticle& particle : particles) {
         for (const double value : particle.position) append(bytes, float(value));
         for (const double value : particle.velocity) append(bytes, float(value));
+    }
+    return bytes;
+}
+
+std::string encode_ply(std::span<const OozeMote> motes) {
+    std::string bytes = ply_header(motes.size(), {"x", "y", "z", "size"});
+    for (const OozeMote& mote : motes) {
+        for (const double value : mote.position) append(bytes, float(value));
+        append(bytes, mote.size);
     }
     return bytes;
 }

@@ -31,6 +31,17 @@ void forget_normals(Mesh& mesh, size_t material) {
 
 } // namespace
 
+Image read_texture(TableReader& table, const std::string& key, const std::filesystem::path& folder) {
+    const std::optional<std::string> file = table.text(key);
+    if (!file) return {};
+    try {
+        return read_image(folder / *file);
+    } catch (const BadInput& error) {
+        table.source().refuse(
+            key, fmt::format(R"(cannot read the texture "{}": {})", (folder / *file).string(), error.what()));
+    }
+}
+
 std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatment& treatment) {
     const std::filesystem::path path = folder_ / table.text("mesh").value_or("");
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };

@@ -14,6 +14,9 @@ struct Model {
     size_t main_material; ///< that covers most of it
 };
 
+/// Empty if the table lacks the key. Throws BadInput.
+Image read_texture(TableReader& table, const std::string& key, const std::filesystem::path& folder);
+
 class ModelFiles {
 public:
     /// What is done to a file's mesh.

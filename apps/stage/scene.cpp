@@ -36,23 +36,20 @@ public:
         for (TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
         for (TableReader& table : root.tables("sprite"))
             scene_.sprites.push_back(read_sprite(table, claim_name(table, "name", ""), sheets_));
+        for (TableReader& table : root.tables("particles"))
+            scene_.emitters.push_back(read_emitter(table, claim_name(table, "name", ""), models_));
         std::vector<TableReader> events = root.tables("event");
         TableReader camera = root.table("camera");
-        for (const char* key : {"particles"}) {
-            if (root.has(key))
-                root.source().refuse(key, fmt::format("this version of Ooze has no [[{}]]; it has [[goo]], [[soft]], "
-                                                      "[[crawler]], [[collider]] and [[event]]",
-                                                      key));
-        }
         root.finish();
-        scene_.events = read_events(std::move(events),
-                                    {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers),
-                                     names_of(scene_.colliders), names_of(scene_.sprites), scene_.sprites,
-                                     [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
-                                     [&](const std::string& name) { return names_.contains(name); },
-                                     [&](TableReader& table, const std::string& key, const std::string& otherwise) {
-                                         return claim_name(table, key, otherwise);
-                                     }});
+        scene_.events = read_events(
+            std::move(events),
+            {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
+             names_of(scene_.sprites), names_of(scene_.emitters), scene_.sprites,
+             [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+             [&](const std::string& name) { return names_.contains(name); },
+             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+                 return claim_name(table, key, otherwise);
+             }});
         for (size_t i = 0; i < scene_.crawlers.size(); ++i)
             check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
         for (const Event& event : scene_.events) {

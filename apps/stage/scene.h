@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "stage/emitters.h"
 #include "stage/errors.h"
 #include "stage/events.h"
 #include "stage/look.h"
@@ -53,6 +54,7 @@ struct Scene {
     std::vector<SceneCrawler> crawlers;
     std::vector<SceneLink> links;
     std::vector<SceneSprite> sprites;
+    std::vector<SceneEmitter> emitters;
     std::vector<Event> events;
     std::vector<std::string> warnings;
 };

@@ -35,6 +35,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
     jellies_ = std::make_unique<Jellies>(scene, world, wardrobe);
     hunt_ = std::make_unique<Hunt>(scene, world, wardrobe, goos_);
     troupe_ = std::make_unique<Troupe>(scene, world, wardrobe);
+    fireworks_ = std::make_unique<Fireworks>(scene, world, wardrobe, goos_, *hunt_);
 
     for (const Event& event : scene.events) {
         if (event.action == Action::kSplit) heirs_[event.other] = event.body;
@@ -48,6 +49,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
 OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
     if (event.kind == BodyKind::kSoft) return jellies_->carry_out(event);
     if (event.kind == BodyKind::kSprite) return troupe_->carry_out(event, warnings_);
+    if (event.kind == BodyKind::kEmitter) return fireworks_->carry_out(event);
     const OozeGooId id = event.kind == BodyKind::kGoo ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
@@ -115,6 +117,9 @@ Extent Simulation::extent_of(const std::string& name) const {
         return extent_of_soft(size_t(found - scene_.softs.begin()));
     if (const auto found = std::ranges::find(scene_.sprites, name, &SceneSprite::name); found != scene_.sprites.end())
         return troupe_->extent_of(size_t(found - scene_.sprites.begin()));
+    if (const auto found = std::ranges::find(scene_.emitters, name, &SceneEmitter::name);
+        found != scene_.emitters.end())
+        return fireworks_->extent_of(size_t(found - scene_.emitters.begin()));
     const OozeColliderState state =
         collider(size_t(std::ranges::find(scene_.colliders, name, &SceneCollider::name) - scene_.colliders.begin()));
     return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};

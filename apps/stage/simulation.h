@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "stage/fireworks.h"
 #include "stage/handles.h"
 #include "stage/hunt.h"
 #include "stage/jellies.h"
@@ -42,6 +43,7 @@ public:
     const Jellies& jellies() const { return *jellies_; }
     const Hunt& hunt() const { return *hunt_; }
     const Troupe& troupe() const { return *troupe_; }
+    const Fireworks& fireworks() const { return *fireworks_; }
     /// Of a body of any kind. A crawler that steers goo has that goo's.
     Extent extent_of(const std::string& name) const;
     Extent extent_of_soft(size_t index) const;
@@ -62,6 +64,7 @@ private:
     std::unique_ptr<Jellies> jellies_;
     std::unique_ptr<Hunt> hunt_;
     std::unique_ptr<Troupe> troupe_;
+    std::unique_ptr<Fireworks> fireworks_;
     std::vector<size_t> heirs_;
     std::vector<int32_t> shapes_; ///< for each event
     size_t next_event_ = 0;

@@ -97,10 +97,13 @@ std::optional<double> TableReader::number(const std::string& key, Range range) {
 
 std::optional<int> TableReader::whole_number(const std::string& key, Range range) {
     const std::optional<double> value = number(key, range);
-    if (!value) return {};
-    if (*value != std::floor(*value))
-        source_.refuse(key, fmt::format("{} is {:g} but must be a whole number", key, *value));
-    return int(*value);
+    return value ? std::optional(as_whole(key, *value)) : std::nullopt;
+}
+
+int TableReader::as_whole(const std::string& key, double value) const {
+    if (value != std::floor(value))
+        source_.refuse(key, fmt::format("{} is {:g} but must be a whole number", key, value));
+    return int(value);
 }
 
 std::optional<dvec3> TableReader::vector(const std::string& key, Range range) {
@@ -202,7 +205,10 @@ void TableReader::settings(OozeDefKind kind, void* def, const std::set<std::stri
         auto* whole = static_cast<int32_t*>(field);
         switch (setting->type) {
             case OOZE_SETTING_BOOL: *whole = flag(key).value_or(false) ? 1 : 0; break;
-            case OOZE_SETTING_INT: *whole = whole_number(key, {setting->min, setting->max}).value_or(0); break;
+            case OOZE_SETTING_INT:
+                for (const double value : numbers(key, setting->count, {setting->min, setting->max}))
+                    *whole++ = as_whole(key, value);
+                break;
             case OOZE_SETTING_CHOICE:
                 *whole = choice(key, {setting->choices, size_t(setting->max) + 1}).value_or(0);
                 break;

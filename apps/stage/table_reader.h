@@ -72,6 +72,7 @@ public:
 private:
     const toml::node* find(const std::string& key);
     std::vector<double> numbers(const std::string& key, size_t count, Range range);
+    int as_whole(const std::string& key, double value) const;
 
     const toml::table& table_;
     std::string title_;

@@ -744,6 +744,91 @@ OOZE_API OozeResult ooze_sprite_read_waves(OozeWorld* world, OozeSpriteId id, Oo
 /* Its grid mesh as the waves have moved it. The texture coordinates are those of its untrimmed frame. */
 OOZE_API OozeResult ooze_sprite_read_skin(OozeWorld* world, OozeSpriteId id, OozeSkin* skin, size_t size);
 
+/* ---- Emitters: glowing particles that noise moves. They are worked out on the GPU as they are drawn. ---- */
+
+/* Zero is no emitter. The id of a destroyed one is refused for ever. */
+typedef struct OozeEmitterId {
+    uint32_t index, generation;
+} OozeEmitterId;
+
+typedef enum OozeEmitterSource {
+    OOZE_FROM_BOX = 0,
+    OOZE_FROM_GRID = 1,    /* they last for ever */
+    OOZE_FROM_INSIDE = 2,  /* of `goo`, which carries them */
+    OOZE_FROM_SURFACE = 3, /* of `goo` */
+    OOZE_FROM_SPLASH = 4,  /* around `goo`, as it lands hard */
+    OOZE_FROM_TRAIL = 5
+} OozeEmitterSource;
+
+typedef enum OozeEmitterDraw { OOZE_DRAW_BILLBOARD = 0, OOZE_DRAW_CUBE = 1, OOZE_DRAW_MODEL = 2 } OozeEmitterDraw;
+
+typedef struct OozeColorKey {
+    float time;     /* from 0 at birth to 1 */
+    float color[4]; /* linear */
+} OozeColorKey;
+
+/* With n = simplex((centre + time * noise_speed) * noise_frequency), a particle is lifted by noise_amplitude * mix(n,
+ * (n + 1) / 2, noise_abs). It adds its texture * its gradient * mix(color_a, color_b, (n + 1) / 2), times that's alpha.
+ */
+typedef struct OozeEmitterDef {
+    size_t size;
+    const OozeColorKey* gradient; /* up to 8, in order; with none, they fade in and out */
+    size_t key_count;
+    double position[3];   /* these three place a box or a grid. The particles keep their size. */
+    float orientation[4]; /* quaternion x, y, z, w */
+    float scale[3];
+    int32_t source; /* OozeEmitterSource */
+    OozeGooId goo;
+    OozeTrailId trail;
+    float box[3]; /* full size */
+    int32_t grid[3];
+    float spacing;
+    float rate; /* a second */
+    float lifetime;
+    int32_t max; /* the rate is lowered to keep within this many; 0 for no such limit */
+    int32_t prewarm;
+    float sizes[2]; /* the least and the greatest */
+    float speed;    /* at birth: along a box's +Y, or away from goo or a trail */
+    float spread;   /* degrees from that way */
+    float gravity;  /* the share of the world's that they feel */
+    float impact;   /* the least speed of a landing that splashes */
+    int32_t draw;   /* OozeEmitterDraw */
+    int32_t model;  /* of up to 256 triangles */
+    int32_t texture;
+    float noise_speed[3];
+    float noise_frequency;
+    float noise_amplitude;
+    float noise_abs;
+    float noise_curl; /* m/s at which they drift in a swirling flow */
+    float color_a[4], color_b[4];
+} OozeEmitterDef;
+
+typedef struct OozeEmitterState {
+    double min[3], max[3]; /* of all that its particles can reach */
+    uint32_t count;
+    int32_t reserved;
+} OozeEmitterState;
+
+/* One particle, as it is drawn. */
+typedef struct OozeMote {
+    double position[3];
+    float color[4];
+    float size;
+    float age; /* seconds */
+} OozeMote;
+
+OOZE_API void ooze_emitter_def_init(OozeEmitterDef* def, size_t size);
+OOZE_API OozeResult ooze_emitter_create(OozeWorld* world, const OozeEmitterDef* def, OozeEmitterId* id);
+OOZE_API OozeResult ooze_emitter_destroy(OozeWorld* world, OozeEmitterId id);
+OOZE_API OozeResult ooze_emitter_get_state(OozeWorld* world, OozeEmitterId id, OozeEmitterState* state, size_t size);
+/* Moves a box or a grid, with its particles. `orientation` may be null. */
+OOZE_API OozeResult ooze_emitter_place(OozeWorld* world, OozeEmitterId id, const double position[3],
+                                       const float orientation[4]);
+/* No more are born, and the rest live out their time. */
+OOZE_API OozeResult ooze_emitter_stop(OozeWorld* world, OozeEmitterId id);
+/* Works them out on the CPU, oldest first, so it is for tools. They last until this is next called on this world. */
+OOZE_API OozeResult ooze_emitter_read(OozeWorld* world, OozeEmitterId id, const OozeMote** motes, size_t* count);
+
 /* ---- Settings: the fields of the definitions, for editors and file readers ---- */
 
 typedef enum OozeDefKind {
@@ -755,7 +840,8 @@ typedef enum OozeDefKind {
     OOZE_DEF_TRAIL = 5,
     OOZE_DEF_SOFT = 6,
     OOZE_DEF_SHEET = 7,
-    OOZE_DEF_SPRITE = 8
+    OOZE_DEF_SPRITE = 8,
+    OOZE_DEF_EMITTER = 9
 } OozeDefKind;
 
 typedef enum OozeSettingType {

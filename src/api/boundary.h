@@ -29,6 +29,7 @@ struct OozeWorld {
         }
     } skin;
     ooze::sprite::Grid<float> waves;
+    std::vector<OozeMote> motes;
     ooze::Profile profile;
     std::vector<OozeTrailRung> rungs;
 };

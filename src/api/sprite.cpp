@@ -21,7 +21,7 @@ vec3 color_within(const float* color, const char* name) {
 OozeResult put(OozeWorld* world, OozeSpriteId id, const double position[3], const float orientation[4], bool glides) {
     return with_actor(world, id, [&](Actor& actor) {
         actor.place(vector_within(position, "position", kFar),
-                    orientation != nullptr ? sprite::turn_of(orientation) : actor.turn(), glides);
+                    orientation != nullptr ? turn_of(orientation) : actor.turn(), glides);
     });
 }
 

@@ -31,6 +31,12 @@ struct SolverReport {
     Profile profile;
 };
 
+/// Some of a body's particles: either here, or in a result that is on its way from the GPU.
+struct ParticleSample {
+    std::vector<Particle> particles;
+    gpu::Id result = 0;
+};
+
 /// Simulates every body of goo in a world. Bodies are numbered in the order added, with no holes.
 class GooSolver {
 public:
@@ -54,6 +60,8 @@ public:
     /// Whether the last step left it out.
     virtual bool is_asleep(int body) const = 0;
     virtual std::vector<Particle> read_particles(int body) = 0;
+    /// Every `stride`th, from `first` on. It does not wait.
+    virtual ParticleSample sample(int body, int first, int stride, int count) = 0;
     virtual const SolverReport& report() const = 0;
     /// Changes no later step.
     virtual FillView fill(const Level& level) = 0;

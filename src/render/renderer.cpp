@@ -58,10 +58,12 @@ void Renderer::draw(const Subjects& subjects, const OozeViewDef& def) {
     const SpriteLayers sprites = find_seen_sprites(subjects, view, solids);
     decals_.draw(subjects, view);
     sprites_.draw(subjects, sprites.behind, view);
+    swarms_.draw(subjects, view, solids, Swarms::Turn::kBeforeSlime);
     for (const auto& layer : in_layers(std::move(behind), view)) meshes_.draw(subjects, layer, view);
     picture_.draw(subjects, view);
     for (const auto& layer : in_layers(std::move(before), view)) meshes_.draw(subjects, layer, view);
     sprites_.draw(subjects, sprites.before, view);
+    swarms_.draw(subjects, view, solids, Swarms::Turn::kAfterSlime);
     finish();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/meshes/mesh_picture.h"
+#include "render/particles/swarms.h"
 #include "render/picture.h"
 #include "render/shadows.h"
 #include "render/sprites/sprite_picture.h"
@@ -34,6 +35,7 @@ private:
     render::MeshPicture meshes_{queue_, timer_, skins_, models_, view_buffers_};
     render::Decals decals_{queue_, timer_, models_, view_buffers_};
     render::SpritePicture sprites_{queue_, timer_, models_, view_buffers_};
+    render::Swarms swarms_{queue_, timer_, volume_, models_, view_buffers_};
     render::Shadows shadows_{queue_, timer_, volume_, skins_, view_buffers_};
 };
 

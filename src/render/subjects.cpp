@@ -64,7 +64,8 @@ Subjects subjects_of(World& world) {
     subjects.revision = goos.revision(), subjects.steps = world.steps();
     subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
     subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();
-    subjects.sprites = &world.sprites();
+    world.emitters().follow_goo();
+    subjects.sprites = &world.sprites(), subjects.emitters = &world.emitters();
     subjects.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
     for (const Hunter& hunter : world.crawlers().all()) {
         if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "world/emitters.h"
 #include "world/softs.h"
 #include "world/sprites.h"
 #include "world/trails.h"
@@ -59,6 +60,7 @@ struct Subjects {
     const Softs* softs = nullptr;
     std::span<const Spoor> trails;
     const Sprites* sprites = nullptr;
+    const Emitters* emitters = nullptr;
     const Models* models = nullptr; ///< these two are not needed by goo
     const Probe* probe = nullptr;
 };

@@ -34,6 +34,11 @@ struct HostView {
     Rect pixels_of(const Corners& corners) const;
     /// Metres along the view axis.
     double z_of(dvec3 place) const { return dot(place - eye, dvec3(constants.forward)); }
+    /// The least and the greatest.
+    std::pair<double, double> z_range_of(const Box<double>& box) const {
+        const double half = dot(box.size() / 2.0, abs(dvec3(constants.forward)));
+        return {z_of(box.center()) - half, z_of(box.center()) + half};
+    }
     double pixel_size_at(dvec3 place) const {
         return constants.pixel_size.x + constants.pixel_size.y * distance(place, eye);
     }

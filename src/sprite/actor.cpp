@@ -26,12 +26,6 @@ const Frame& model_for(const Sheet& sheet, int number) {
 
 } // namespace
 
-glm::dquat turn_of(const float orientation[4]) {
-    const glm::dquat turn(orientation[3], orientation[0], orientation[1], orientation[2]);
-    if (length(turn) > 1e-3 && length(turn) < 1e3) return normalize(turn);
-    throw Error(OOZE_BAD_ARGUMENT, "orientation must be a unit quaternion", "orientation");
-}
-
 vec2 Pose::to_frame(dvec3 point) const {
     const dvec3 across = cross(right, up), dual = across / dot(across, across);
     const vec2 from_foot(dot(point - foot, cross(up, dual)), dot(point - foot, cross(dual, right)));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <glm/gtc/quaternion.hpp>
-
+#include "core/turn.h"
 #include "sprite/mover.h"
 #include "sprite/ripples.h"
 #include "sprite/smears.h"
@@ -89,8 +88,5 @@ public:
     Ripples ripples;
     Smears smears;
 };
-
-/// Throws unless it can be made into a unit quaternion.
-glm::dquat turn_of(const float orientation[4]);
 
 } // namespace ooze::sprite

@@ -5,6 +5,7 @@
 
 #include "crawl/gait.h"
 #include "goo/presets.h"
+#include "particles/emitter.h"
 
 namespace ooze {
 namespace {
@@ -21,6 +22,8 @@ constexpr std::array kMaterials = {"slime", "jelly", "honey", "water", "putty"};
 constexpr std::array kLooks = {"teal", "water", "honey", "oil", "milky", "opaque"};
 constexpr std::array kGreens = {"auto", "up", "down"};
 constexpr std::array kFilters = {"auto", "smooth", "crisp"};
+constexpr std::array kSources = {"box", "grid", "inside", "surface", "splash", "trail"};
+constexpr std::array kDraws = {"billboard", "cube", "model"};
 constexpr std::array kFaces = {"front", "left", "right"};
 constexpr std::array kSpriteLooks = {"painted", "teal", "water", "honey", "oil", "milky", "opaque"};
 
@@ -192,6 +195,33 @@ constexpr std::array kSprite = {
     NUMBER(OozeSpriteDef, trail_seconds, "s", 0.05, 1e6, "In which that dries away", 4),
     NUMBER(OozeSpriteDef, trail_width, "", 1e-3, 10, "In its heights", 0.14),
 };
+
+constexpr std::array kEmitter = {
+    CHOICE(OozeEmitterDef, source, kSources, "Where its particles are born"),
+    NUMBER(OozeEmitterDef, position, "m", -kFar, kFar, "Of the middle of its box or grid", 0),
+    NUMBER(OozeEmitterDef, orientation, "", -1.001, 1.001, "Quaternion x, y, z, w", 0, 0, 0, 1),
+    NUMBER(OozeEmitterDef, scale, "", 1e-6, 1e6, "Of its box or grid, but not of its particles", 1, 1, 1),
+    NUMBER(OozeEmitterDef, box, "m", 0, 1e5, "Full size of a box", 1, 1, 1),
+    NUMBER(OozeEmitterDef, grid, "", 1, particles::kMaxCount, "Particles along each axis of a grid", 10, 1, 10),
+    NUMBER(OozeEmitterDef, spacing, "m", 0, 1e4, "Of a grid", 1),
+    NUMBER(OozeEmitterDef, rate, "1/s", 0, 1e9, "Births a second", 100),
+    NUMBER(OozeEmitterDef, lifetime, "s", 1e-3, 1e4, "Of each particle", 5),
+    NUMBER(OozeEmitterDef, max, "", 0, particles::kMaxCount, "The rate is lowered to keep within this many; 0 for no such limit", 0),
+    SWITCH(OozeEmitterDef, prewarm, "It starts as if it had always been running", 0),
+    NUMBER(OozeEmitterDef, sizes, "m", 0, 1e4, "The least and the greatest width of a particle", 0.1, 0.1),
+    NUMBER(OozeEmitterDef, speed, "m/s", -kFast, kFast, "At birth: along a box's +Y, or away from goo or a trail", 0),
+    NUMBER(OozeEmitterDef, spread, "degrees", 0, 180, "From that way", 0),
+    NUMBER(OozeEmitterDef, gravity, "", -100, 100, "The share of the world's that they feel", 0),
+    NUMBER(OozeEmitterDef, impact, "m/s", 0.01, kFast, "The least speed of a landing that splashes", 2),
+    CHOICE(OozeEmitterDef, draw, kDraws, "The form of each particle"),
+    NUMBER(OozeEmitterDef, noise_speed, "m/s", -kFast, kFast, "At which they move through the noise", 0),
+    NUMBER(OozeEmitterDef, noise_frequency, "1/m", 0, 1e3, "Of the noise", 1),
+    NUMBER(OozeEmitterDef, noise_amplitude, "m", -1e4, 1e4, "By which the noise lifts them", 0),
+    NUMBER(OozeEmitterDef, noise_abs, "", 0, 1, "0 lifts and lowers them, and 1 only lifts", 0),
+    NUMBER(OozeEmitterDef, noise_curl, "m/s", 0, kFast, "At which they drift in a swirling flow", 0),
+    NUMBER(OozeEmitterDef, color_a, "", 0, 1e4, "Where the noise is least", 1, 1, 1, 1),
+    NUMBER(OozeEmitterDef, color_b, "", 0, 1e4, "Where it is greatest", 1, 1, 1, 1),
+};
 // clang-format on
 
 } // namespace
@@ -207,6 +237,7 @@ SettingsTable settings_of(OozeDefKind kind) {
         case OOZE_DEF_SOFT: return kSoft;
         case OOZE_DEF_SHEET: return kSheet;
         case OOZE_DEF_SPRITE: return kSprite;
+        case OOZE_DEF_EMITTER: return kEmitter;
     }
     return {};
 }

@@ -57,6 +57,13 @@ void Trails::step(double now) {
     }
 }
 
+std::optional<dvec3> Trails::place_of_maker(OozeTrailId id) const {
+    const Spoor& spoor = (*this)[id];
+    if (goos_.has(spoor.goo)) return goos_.solver().settled_motion(goos_.index_of(spoor.goo)).center;
+    return crawlers_.has(spoor.crawler) ? std::optional(crawlers_[spoor.crawler].crawler.footing().point)
+                                        : std::nullopt;
+}
+
 OozeTrailHit Trails::find(dvec3 point) const {
     OozeTrailHit best{};
     for (const Spoor& spoor : spoors_) {

@@ -28,6 +28,9 @@ public:
     void step(double now);
 
     const Spoor& operator[](OozeTrailId id) const { return spoors_[ids_.place_of(id)]; }
+    bool has(OozeTrailId id) const { return ids_.has(id); }
+    /// None once that is gone.
+    std::optional<dvec3> place_of_maker(OozeTrailId id) const;
     const std::vector<Spoor>& all() const { return spoors_; }
     OozeTrailHit find(dvec3 point) const;
     double now() const { return now_; }

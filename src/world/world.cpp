@@ -30,7 +30,8 @@ World::World(const OozeWorldDef& def)
       level_(def),
       goos_(def, make_solver(def, threads_, queue_.get())),
       softs_(def, models_, threads_),
-      sprites_(def, threads_, queue_.get()) {
+      sprites_(def, threads_, queue_.get()),
+      emitters_(def, models_, goos_, trails_, queue_.get()) {
     crawl::add_blob(models_);
 }
 
@@ -58,6 +59,7 @@ void World::take_step() {
     level_.advance(OOZE_STEP_SECONDS);
     ++steps_;
     crawl_ms_ += milliseconds_of([&] { trails_.step(double(steps_) * OOZE_STEP_SECONDS); });
+    emitters_.step();
 }
 
 OozeWorldStats World::stats() const {

@@ -7,6 +7,7 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
+#include "world/emitters.h"
 #include "world/softs.h"
 #include "world/sprites.h"
 #include "world/trails.h"
@@ -39,6 +40,7 @@ public:
     Crawlers& crawlers() { return crawlers_; }
     Trails& trails() { return trails_; }
     Sprites& sprites() { return sprites_; }
+    Emitters& emitters() { return emitters_; }
 
     /// Null without a runner.
     gpu::Queue* queue() { return queue_.get(); }
@@ -63,6 +65,7 @@ private:
     Crawlers crawlers_{probe_, models_, goos_, threads_};
     Trails trails_{probe_, models_, goos_, crawlers_};
     Sprites sprites_;
+    Emitters emitters_;
     IdPool<OozeColliderId> collider_ids_{"collider"};
 };
 

@@ -109,6 +109,15 @@ TEST_F(Cli, goo_bakes_into_a_sprite_that_gets_maps_plays_and_ripples_without_vul
     EXPECT_THAT(file("stderr"), HasSubstr("it must be a PNG"));
 }
 
+TEST_F(Cli, particles_without_vulkan_write_their_count_and_places) {
+    folder_.write("bed.toml", "[[particles]]\nname = 'bed'\nrate = 10\nprewarm = true\nsize = 0.25");
+    ASSERT_EQ(ooze("run bed.toml --frames 1 --out out --export particles", kNoVulkan), 0) << file("stderr");
+    EXPECT_EQ(stats()[0]["bodies"]["bed"]["particles"], 50);
+    const std::string ply = file("out/bed.particles.00001.ply"), end = "property float size\nend_header\n";
+    EXPECT_EQ(ply.size() - ply.find(end) - end.size(), 50 * 4 * sizeof(float));
+    EXPECT_THAT(ply, testing::EndsWith(std::string("\0\0\x80\x3e", 4)));
+}
+
 TEST_F(Cli, a_hunt_without_vulkan_writes_states_meshes_and_trails) {
     folder_.write("hunt.toml", "[[crawler]]\nname = 'hunter'\ntarget = [1.2, 0, 1.6]\nspeed = 2");
     ASSERT_EQ(ooze("run hunt.toml --frames 70 --out out --export mesh,trail --every 70", kNoVulkan), 0)

@@ -78,7 +78,15 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
              {"[sky]\nimage = 'short.hdr'", 2, "cut short"},
              {"[sky]\ncolor = [1, 1, 1]\nimage = 'short.hdr'", 3, "only one of color and image"},
              {"[camera]\nfollow = 'nobody'", 2, "a body's name"},
-             {"[[particles]]\nname = 'a'", 1, "has no [[particles]]"},
+             {"[[particles]]\nname = 'a'\nrate = -1", 3, "rate is -1 but must be a number from 0"},
+             {"[[particles]]\nname = 'a'\nlifetime = 0", 3, "lifetime is 0 but must be a number from 0.001"},
+             {"[[particles]]\nname = 'a'\nmax = 4000001", 3, "from 0 to 4e+06"},
+             {"[[particles]]\nname = 'a'\nrate = 1e6", 3, "5000000 particles, but an emitter may have at most 4000000"},
+             {"[[particles]]\nname = 'a'\ngrid = [4000, 4000, 4000]", 3, "may have at most 4000000"},
+             {"[[particles]]\nname = 'a'\ninside = 'b'", 3, "must name a [[goo]]"},
+             {"[[particles]]\nname = 'a'\nbox = [1, 1, 1]\ngrid = [1, 1, 1]", 4, "only one of"},
+             {"[[particles]]\nname = 'a'\ngradient = [[0.5, 1, 1, 1, 1], [0.2, 1, 1, 1, 1]]", 3, "times must rise"},
+             {"[[particles]]\nname = 'a'\nnoise = {sped = 1}", 3, R"(nearest known key is "speed")"},
          }) {
         const std::filesystem::path file = folder.write("scene.toml", mistake.scene);
         const auto start = [&] {
@@ -124,10 +132,11 @@ TEST(Scene, every_sample_runs) {
         stage::Simulation simulation(scene, {});
         simulation.step();
         EXPECT_THAT(scene.warnings, testing::IsEmpty());
-        const std::string& name = !scene.goos.empty()      ? scene.goos[0].name
-                                  : !scene.softs.empty()   ? scene.softs[0].name
-                                  : !scene.sprites.empty() ? scene.sprites[0].name
-                                                           : scene.crawlers.at(0).name;
+        const std::string& name = !scene.goos.empty()       ? scene.goos[0].name
+                                  : !scene.softs.empty()    ? scene.softs[0].name
+                                  : !scene.sprites.empty()  ? scene.sprites[0].name
+                                  : !scene.emitters.empty() ? scene.emitters[0].name
+                                                            : scene.crawlers.at(0).name;
         const stage::Extent extent = simulation.extent_of(name);
         EXPECT_GT(extent.high.y, extent.low.y) << entry.path();
         ++count;

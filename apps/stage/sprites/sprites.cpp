@@ -5,6 +5,8 @@
 #include <array>
 #include <numeric>
 
+#include "stage/models.h"
+
 namespace stage {
 namespace {
 
@@ -102,9 +104,8 @@ SceneSprite read_sprite(TableReader& table, const std::string& name, SheetFiles&
     def.flip[0] = flip.x, def.flip[1] = flip.y;
     if (def.plain != 0 && !table.has("casts_shadow")) def.casts_shadow = 0;
     const SheetRequest request = sheets.request_in(table);
-    const std::optional<std::string> caustic = table.text("caustic_texture");
     const std::vector<std::string> frame = table.words("frame");
-    for (const char* key : {"play", "fps", "loop"}) table.has(key);
+    for (const char* key : {"play", "fps", "loop", "caustic_texture"}) table.has(key);
     table.finish();
     if (name.empty()) table.source().refuse("name", R"(each [[sprite]] needs a name, as in name = "jelly")");
     if (request.image.empty() && request.atlas.empty())
@@ -115,13 +116,7 @@ SceneSprite read_sprite(TableReader& table, const std::string& name, SheetFiles&
     sprite.animation = first_animation(table, *sprite.sheet);
     if (!sprite.animation.keys.empty()) def.frame = sprite.animation.keys[0].frame;
     if (!frame.empty()) def.frame = blaming(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
-    try {
-        if (caustic) sprite.caustic_texture = read_image(sheets.folder() / *caustic);
-    } catch (const BadInput& error) {
-        table.source().refuse("caustic_texture",
-                              fmt::format(R"(cannot read the texture "{}": {})",
-                                          (sheets.folder() / caustic.value_or("")).string(), error.what()));
-    }
+    sprite.caustic_texture = read_texture(table, "caustic_texture", sheets.folder());
     return sprite;
 }
 

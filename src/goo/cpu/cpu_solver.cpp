@@ -86,6 +86,12 @@ public:
     std::vector<Particle> read_particles(int body) override { return particles_[body]; }
     const SolverReport& report() const override { return report_; }
 
+    ParticleSample sample(int body, int first, int stride, int count) override {
+        ParticleSample sample = {std::vector<Particle>(count)};
+        for (int i = 0; i < count; ++i) sample.particles[i] = particles_[body][first + i * stride];
+        return sample;
+    }
+
     FillView fill(const Level& level) override {
         if (!uploaded_) return {};
         survey(level, is_gridded_ ? asleep_ : std::vector(bodies_.size(), true));

@@ -138,6 +138,17 @@ public:
         return particles;
     }
 
+    ParticleSample sample(int body, int first, int stride, int count) override {
+        sampled_.reserve(count * sizeof(Particle));
+        queue_.dispatch(shaders::sample_comp,
+                        {stored_.particles.read_at(kParticlesSlot), sampled_.write_at(kOutputSlot)},
+                        ivec4(records_[body].first_particle + first, stride, count, 0), divide_up(count, kGroupSize));
+        ParticleSample sample = {std::vector<Particle>(count),
+                                 queue_.read_back(sampled_.id(), 0, count * sizeof(Particle))};
+        queue_.submit();
+        return sample;
+    }
+
     const SolverReport& report() const override { return report_; }
 
     FillView fill(const Level& level) override {
@@ -269,6 +280,7 @@ private:
     Stored stored_;
     Passes passes_;
     CharacterPasses characters_;
+    gpu::Buffer sampled_{queue_};
     int block_capacity_ = 0;
     bool is_fill_whole_ = false; ///< the grid holds every body as it is now
 

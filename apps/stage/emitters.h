@@ -1,0 +1,21 @@
+// Particles in a scene file.
+#pragma once
+
+#include "stage/models.h"
+
+namespace stage {
+
+struct SceneEmitter {
+    Source source;
+    std::string name;
+    OozeEmitterDef def;
+    std::string maker; ///< the name of its goo, or of whoever leaves its trail
+    std::vector<OozeColorKey> gradient;
+    std::shared_ptr<const Model> model;
+    Image texture;
+};
+
+/// The name must be asked for first. Throws BadInput.
+SceneEmitter read_emitter(TableReader& table, const std::string& name, ModelFiles& models);
+
+} // namespace stage

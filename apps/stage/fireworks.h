@@ -1,0 +1,27 @@
+#pragma once
+
+#include "stage/hunt.h"
+
+namespace stage {
+
+/// A scene's emitters in the library, numbered as in the scene.
+class Fireworks {
+public:
+    /// `goos` are numbered as in the scene. Throws BadInput.
+    Fireworks(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos,
+              const Hunt& hunt);
+
+    OozeResult carry_out(const Event& event) const;
+
+    OozeEmitterId id(size_t emitter) const { return ids_[emitter]; }
+    OozeEmitterState state(size_t emitter) const;
+    Extent extent_of(size_t emitter) const;
+    /// They last until others are read.
+    std::span<const OozeMote> motes(size_t emitter) const;
+
+private:
+    OozeWorld* world_;
+    std::vector<OozeEmitterId> ids_;
+};
+
+} // namespace stage

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/turn.h"
+#include "particles/births.h"
+
+namespace ooze::particles {
+
+inline constexpr int kMaxCount = 4'000'000;
+
+/// One system of particles. The work of a step does not depend on how many it has.
+class Emitter {
+public:
+    /// Throws for a definition that is wrong. `start` is where its goo or its trail is.
+    Emitter(const OozeEmitterDef& given, vec3 gravity, uint32_t seed, dvec3 start);
+
+    void place(dvec3 position, const glm::dquat& turn);
+    void stop() { births_.stop(); }
+    void step();
+    /// Whether it needs sow() after each step.
+    bool is_sown() const { return def.source > OOZE_FROM_INSIDE; }
+    /// Where the last step's particles were born, from origin(); or none. The first seeds serve a prewarmed past too.
+    void sow(std::span<const Seed> seeds);
+    /// For one that is inside goo: where that is, and how many particles it has.
+    void ride(const Box<double>& bounds, int particles);
+
+    Flock flock() const;
+    int count() const;
+    dvec3 origin() const { return origin_; }
+    const glm::dquat& turn() const { return turn_; }
+    Box<double> bounds() const;
+    /// A ring, which goes round in `seed_steps` sowings.
+    const std::vector<Seed>& seeds() const { return seeds_; }
+    int64_t sowings() const { return sowings_; }
+    /// Oldest first. `anchor_at` gives a particle of its goo, from origin().
+    std::vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
+
+    const OozeEmitterDef def;
+
+private:
+    Flock flock_; ///< what does not change with time
+    Births births_;
+    dvec3 origin_;
+    glm::dquat turn_{1, 0, 0, 0};
+    int64_t steps_ = 0, sowings_ = 0;
+    std::vector<Seed> seeds_;
+    std::vector<Box<float>> reaches_; ///< of each sowing's seeds in a lifetime, by their own velocity
+    Box<float> birthplace_;
+    bool has_past_ = false;
+};
+
+} // namespace ooze::particles

@@ -1,0 +1,76 @@
+// A particle is a function of its number and the time, so nothing is stored or stepped. Compiles as GLSL and as C++.
+// Needs `flock`, and seed_at() and anchor_at() to read those by number.
+
+SHARED float random_of(uint hash, uint which) { return float(stirred(hash + which * 0x9e3779b9u) >> 8u) / 16777216.0f; }
+SHARED vec3 random_in_cube(uint hash) {
+    return vec3(random_of(hash, 1u), random_of(hash, 2u), random_of(hash, 3u)) - 0.5f;
+}
+
+// Evenly within its spread around an axis.
+SHARED vec3 random_way(uint hash, vec3 axis) {
+    float cosine = mix(1.0f, flock.least_cosine, random_of(hash, 4u)), turn = 6.2831853f * random_of(hash, 5u);
+    vec3 side = normalize(cross(axis, abs(axis.x) < 0.7f ? vec3(1.0f, 0.0f, 0.0f) : vec3(0.0f, 1.0f, 0.0f)));
+    return axis * cosine + (side * cos(turn) + cross(axis, side) * sin(turn)) * sqrt(max(1.0f - cosine * cosine, 0.0f));
+}
+
+SHARED vec3 along_axes(vec3 v) { return vec3(flock.axes[0] * v.x + flock.axes[1] * v.y + flock.axes[2] * v.z); }
+
+// `rank` is 0 for the newest.
+SHARED float age_of(int rank) { return flock.newest_age + float(rank) * flock.interval; }
+
+// The steps since that of its birth. It is in whole numbers, so that rounding cannot move a particle to another seed.
+SHARED int sowing_of(int rank) {
+    return min((rank * flock.period + flock.phase) / flock.in_period, flock.seed_steps - 1);
+}
+
+SHARED Seed birth_of(int rank, uint hash) {
+    Seed seed;
+    seed.velocity = vec3(0.0f), seed.normal = flock.up, seed.is_live = 1;
+    if (flock.source == kFromBox) {
+        seed.position = along_axes(random_in_cube(hash));
+    } else if (flock.source == kFromGrid) {
+        ivec3 node =
+            ivec3(rank % flock.grid.x, rank / flock.grid.x % flock.grid.y, rank / (flock.grid.x * flock.grid.y));
+        seed.position = along_axes(0.5f * vec3(flock.grid - 1) - vec3(node));
+    } else if (flock.source == kFromInside) {
+        seed.position = anchor_at(int(hash % uint(flock.anchor_count)));
+    } else {
+        int sowing = sowing_of(rank);
+        seed = seed_at((flock.newest_step - sowing + flock.seed_steps) % flock.seed_steps * kSeedsInStep +
+                       int(hash % uint(kSeedsInStep)));
+        seed.position += flattened(random_in_cube(hash), seed.normal) * (2.0f * seed.scatter);
+        seed.velocity *= 0.3f + 0.7f * random_of(hash, 7u);
+    }
+    return seed;
+}
+
+SHARED vec4 gradient_color(float time) {
+    vec4 color = flock.key_colors[0];
+    for (int i = 1; i < flock.key_count; ++i) {
+        float start = flock.key_times[(i - 1) / 4][(i - 1) % 4], end = flock.key_times[i / 4][i % 4];
+        color = mix(color, flock.key_colors[i], clamp((time - start) / max(end - start, 1e-6f), 0.0f, 1.0f));
+    }
+    return color;
+}
+
+SHARED vec3 in_noise(vec3 position) { return flock.noise_place + position * flock.frequency; }
+
+SHARED Mote mote_at(int rank) {
+    const int kDriftSteps = 5;
+    uint hash = stirred(stirred(flock.newest - uint(rank)) ^ flock.seed);
+    float age = age_of(rank);
+    Seed seed = birth_of(rank, hash);
+    Mote mote;
+    mote.position = seed.position + (seed.velocity + 0.5f * age * flock.gravity) * age;
+    if (flock.speed != 0.0f) mote.position += random_way(hash, seed.normal) * (flock.speed * age);
+    // One that lasts for ever sways by a second's drift.
+    float drift = flock.curl * (flock.source == kFromGrid ? 1.0f : age) / float(kDriftSteps);
+    for (int i = 0; i < kDriftSteps && drift > 0.0f; ++i)
+        mote.position += drift * curl(flock.noise_origin, in_noise(mote.position));
+
+    float noise = simplex(flock.noise_origin, in_noise(mote.position)).w;
+    mote.position.y += flock.lift * noise + flock.raised;
+    mote.size = seed.is_live != 0 ? mix(flock.sizes.x, flock.sizes.y, random_of(hash, 6u)) : -1.0f;
+    mote.color = gradient_color(age / flock.lifetime) * mix(flock.color_a, flock.color_b, 0.5f + 0.5f * noise);
+    return mote;
+}

@@ -1,0 +1,49 @@
+// Simplex noise in three dimensions (Perlin 2001). Compiles as GLSL and as C++.
+#include "core/shared.glsl"
+
+// Wellons' lowbias32.
+SHARED uint stirred(uint x) {
+    x = (x ^ (x >> 16u)) * 0x7feb352du;
+    x = (x ^ (x >> 15u)) * 0x846ca68bu;
+    return x ^ (x >> 16u);
+}
+
+// Toward one of a cube's twelve edges.
+SHARED vec3 gradient_at(ivec3 node) {
+    uint hash = stirred(uint(node.x) * 0x9e3779b1u + uint(node.y) * 0x85ebca77u + uint(node.z) * 0xc2b2ae3du);
+    uint axis = ((hash >> 8u) * 3u) >> 24u;
+    float a = float(hash & 2u) - 1.0f, b = float((hash >> 1u) & 2u) - 1.0f;
+    return axis == 0u ? vec3(0.0f, a, b) : axis == 1u ? vec3(a, 0.0f, b) : vec3(a, b, 0.0f);
+}
+
+// With the worst gradients at all four corners, the sum reaches 0.013007.
+CONSTANT float kNoiseScale = 76.8f;
+
+// Its gradient, and then its value from -1 to 1. The place counts from `origin`, a node of the skewed lattice, so that
+// it stays small and exact however far the noise has scrolled.
+SHARED vec4 simplex(ivec3 origin, vec3 place) {
+    vec3 cell = floor(place + (place.x + place.y + place.z) * (1.0f / 3.0f));
+    vec3 inside = place - cell + (cell.x + cell.y + cell.z) * (1.0f / 6.0f);
+    // How many of the other two each is below. Ties break by the axis.
+    vec3 rank = vec3(float(inside.x < inside.y) + float(inside.x < inside.z),
+                     float(inside.y <= inside.x) + float(inside.y < inside.z),
+                     float(inside.z <= inside.x) + float(inside.z <= inside.y));
+    vec4 sum = vec4(0.0f);
+    FOR_UNROLLED (corner, 4) {
+        vec3 stride = step(rank + 0.5f, vec3(float(corner))), offset = inside - stride + float(corner) * (1.0f / 6.0f);
+        vec3 gradient = gradient_at(ivec3(uvec3(origin) + uvec3(ivec3(cell + stride))));
+        // A squared radius above a half would reach into cells that leave this corner out, and make seams.
+        float near = max(0.5f - dot(offset, offset), 0.0f), ramp = dot(gradient, offset);
+        sum += near * near * near * vec4(near * gradient - 8.0f * ramp * offset, near * ramp);
+    }
+    return kNoiseScale * sum;
+}
+
+// A flow with no sources or sinks (DeWolf 2005), whose speed is about 1, and at most kMostCurl.
+CONSTANT float kMostCurl = 3.0f;
+
+SHARED vec3 curl(ivec3 origin, vec3 place) {
+    return limited(
+        0.165f * cross(vec3(simplex(origin, place + 17.3f)), vec3(simplex(origin, place - vec3(31.7f, 5.2f, 11.9f)))),
+        kMostCurl);
+}

@@ -1,0 +1,79 @@
+#include "world/emitters.h"
+
+#include <fmt/core.h>
+
+namespace ooze {
+
+using particles::Emitter;
+
+OozeEmitterId Emitters::add(const OozeEmitterDef& def) {
+    constexpr int kMaxTriangles = 256;
+    constexpr size_t kMaxEmitters = 1024;
+    if (entries_.size() >= kMaxEmitters)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} emitters", kMaxEmitters));
+    models_.textures.get(def.texture);
+    if (const int triangles = def.draw == OOZE_DRAW_MODEL ? models_.get(def.model).triangles : 0;
+        triangles > kMaxTriangles)
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("the mesh has {} triangles, but a particle may have at most {}", triangles, kMaxTriangles),
+            "mesh");
+    dvec3 start = load3(def.position);
+    if (def.source == OOZE_FROM_TRAIL) {
+        start = trails_.place_of_maker(def.trail).value_or(start);
+    } else if (def.source > OOZE_FROM_GRID) {
+        start = goos_.solver().settled_motion(goos_.index_of(def.goo)).center;
+    }
+    const uint32_t seed = particles::stirred(particles::stirred(seed_) + uint32_t(added_));
+    entries_.emplace_back(new Entry{{def, goos_.gravity(), seed, start}, {queue_, seed}, added_});
+    if (def.source == OOZE_FROM_SPLASH) seeds_for(*entries_.back()); // learns how fast it is falling now
+    ++added_;
+    return ids_.append();
+}
+
+void Emitters::remove(OozeEmitterId id) {
+    entries_.erase(entries_.begin() + ids_.place_of(id));
+    ids_.erase(id);
+}
+
+Sower::Seeds Emitters::seeds_for(Entry& entry) {
+    const OozeEmitterDef& def = entry.emitter.def;
+    const dvec3 origin = entry.emitter.origin();
+    if (def.source == OOZE_FROM_TRAIL)
+        return trails_.has(def.trail) ? entry.sower.on_trail(trails_[def.trail].trail, trails_.now(), origin)
+                                      : Sower::Seeds();
+    if (!goos_.has(def.goo)) return {};
+    const int goo = goos_.index_of(def.goo);
+    return def.source == OOZE_FROM_SURFACE ? entry.sower.on_surface(goos_, goo, origin)
+                                           : entry.sower.in_splash(goos_, goo, def.impact, origin);
+}
+
+void Emitters::step() {
+    for (const auto& entry : entries_) {
+        entry->emitter.step();
+        if (entry->emitter.is_sown()) entry->emitter.sow(seeds_for(*entry));
+    }
+}
+
+int Emitters::carrier_of(const Emitter& emitter) const {
+    return emitter.def.source == OOZE_FROM_INSIDE && goos_.has(emitter.def.goo) ? goos_.index_of(emitter.def.goo) : -1;
+}
+
+void Emitters::follow_goo() {
+    for (const auto& entry : entries_) {
+        const int goo = carrier_of(entry->emitter);
+        entry->emitter.ride(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{},
+                            goo >= 0 ? goos_[goo].particles : 0);
+    }
+}
+
+std::vector<OozeMote> Emitters::read(OozeEmitterId id) {
+    follow_goo();
+    const Emitter& emitter = (*this)[id];
+    const int goo = carrier_of(emitter);
+    const std::vector<Particle> anchors = goo >= 0 ? goos_.solver().read_particles(goo) : std::vector<Particle>();
+    return emitter.motes(
+        [&](int i) { return lattice_position(anchors[i]) * goos_[goo].body.cell_size - emitter.origin(); });
+}
+
+} // namespace ooze

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "world/sower.h"
+
+namespace ooze {
+
+/// A world's emitters, in the order added.
+class Emitters {
+public:
+    struct Entry {
+        particles::Emitter emitter;
+        Sower sower;
+        uint64_t serial; ///< never used again
+    };
+
+    Emitters(const OozeWorldDef& def, const Models& models, Goos& goos, const Trails& trails, gpu::Queue* queue)
+        : seed_(def.seed), models_(models), goos_(goos), trails_(trails), queue_(queue) {}
+
+    OozeEmitterId add(const OozeEmitterDef& def);
+    void remove(OozeEmitterId id);
+    /// After the goo's and the trails'.
+    void step();
+
+    particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
+    const std::vector<std::unique_ptr<Entry>>& all() const { return entries_; }
+    /// The number of the goo that carries it, or -1.
+    int carrier_of(const particles::Emitter& emitter) const;
+    /// Brings those inside goo up to date with it, since a command may have split or moved that.
+    void follow_goo();
+    /// Waits for a GPU, if it is inside goo.
+    std::vector<OozeMote> read(OozeEmitterId id);
+
+private:
+    Sower::Seeds seeds_for(Entry& entry);
+
+    uint32_t seed_;
+    uint64_t added_ = 0;
+    const Models& models_;
+    Goos& goos_;
+    const Trails& trails_;
+    gpu::Queue* queue_;
+    std::vector<std::unique_ptr<Entry>> entries_;
+    IdPool<OozeEmitterId> ids_{"emitter"};
+};
+
+} // namespace ooze

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+
+#include "core/random.h"
+#include "particles/emitter.h"
+#include "world/trails.h"
+
+namespace ooze {
+
+/// Finds where one emitter's particles are born on goo or a trail. Each gives a step's seeds from an origin, or none.
+class Sower {
+public:
+    using Seeds = std::vector<particles::Seed>;
+
+    Sower(gpu::Queue* queue, uint32_t seed) : queue_(queue), random_(seed) {}
+    ~Sower();
+    Sower(const Sower&) = delete;
+    Sower& operator=(const Sower&) = delete;
+
+    Seeds on_surface(Goos& goos, int goo, dvec3 origin);
+    /// `impact` is the least speed that splashes.
+    Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin);
+    Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin);
+
+private:
+    vec3 random_direction();
+
+    gpu::Queue* queue_;
+    Random random_;
+    std::deque<std::pair<ParticleSample, double>> samples_; ///< each with its cell size
+    double fall_ = 0, landing_ = 0;                         ///< speeds
+    int splash_steps_ = 0;                                  ///< that are left
+};
+
+} // namespace ooze
