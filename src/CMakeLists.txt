@@ -46,7 +46,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp
-    sprite/waves.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
+    sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
     render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast

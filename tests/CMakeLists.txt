@@ -1,12 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c)
 add_executable(ooze_tests ${sources} ../bench/detour_peer.cpp)
 ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_SOURCE_DIR}/src
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
 target_include_directories(ooze_tests PRIVATE . ..)
-target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
+    ZLIB::ZLIB)
 target_compile_definitions(ooze_tests PRIVATE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
 if(NOT MSVC)
     # The time goes in the library, so more optimisation here would cost the build more than it saves the run.

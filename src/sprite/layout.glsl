@@ -3,17 +3,23 @@
 #define OOZE_SPRITE_LAYOUT_GLSL
 #include "core/shared.glsl"
 
-// Each channel but the last of `paint` is yet to be multiplied by that alpha.
+// Its alpha has not multiplied it.
 struct Texel {
     vec4 paint; // sRGB
     vec3 maps;  // the normal's x and y, and the transmittance
 };
 
-SHARED Texel unpack_texel(uvec2 bits) {
+// As whole numbers, which can be blended before they are scaled.
+SHARED Texel fields_of(uvec2 bits) {
     Texel texel;
-    texel.paint = unpackUnorm4x8(bits.x);
-    texel.maps = vec3(float(bits.y & 4095u) / 2047.0f - 1.0f, float(bits.y >> 12 & 4095u) / 2047.0f - 1.0f,
-                      float(bits.y >> 24) / 255.0f);
+    texel.paint = vec4((uvec4(bits.x) >> uvec4(0u, 8u, 16u, 24u)) & 255u);
+    texel.maps = vec3((uvec3(bits.y) >> uvec3(0u, 12u, 24u)) & 4095u);
+    return texel;
+}
+
+SHARED Texel scaled(Texel texel) {
+    texel.paint /= 255.0f;
+    texel.maps = texel.maps / vec3(2047.0f, 2047.0f, 255.0f) - vec3(1.0f, 1.0f, 0.0f);
     return texel;
 }
 

@@ -24,7 +24,7 @@ void halve(std::vector<uvec2>& texels, ivec2 size) {
         Texel sum = {vec4(0), vec3(0)};
         for_each_pixel((end - 1) / half - low / half + 1, 0, [&](ivec2 offset) {
             const ivec2 from = low / half + offset, overlap = min(end, (from + 1) * half) - max(low, from * half);
-            const Texel texel = unpack_texel(texels[first + size_t(from.y) * size.x + from.x]);
+            const Texel texel = scaled(fields_of(texels[first + size_t(from.y) * size.x + from.x]));
             const float weight = texel.paint.a * float(overlap.x * overlap.y) / float(size.x * size.y);
             sum.paint += weight * vec4(vec3(texel.paint), 1), sum.maps += weight * texel.maps;
         });
@@ -114,7 +114,7 @@ const Sheet& Sheets::get(int number) const {
 }
 
 Texel Sheets::texel_at(const Frame& frame, ivec2 at) const {
-    return unpack_texel(texels_[frame.first_texel + at.y * frame.size.x + at.x]);
+    return scaled(fields_of(texels_[frame.first_texel + at.y * frame.size.x + at.x]));
 }
 
 bool Sheets::is_inside(const Frame& frame, ivec2 at) const {

@@ -1,5 +1,6 @@
 // The maps that are made for an image, and the files that it may come in.
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include "stage/sprites/bake.h"
 #include "stage/sprites/key_out.h"
@@ -131,6 +132,41 @@ TEST(SpriteFiles, with_no_alpha_lose_a_flat_background_and_leave_no_fringe_of_it
     Image flat = draw_art({8, 8}, [](vec2) { return vec4(1); });
     stage::key_out_background(flat);
     EXPECT_THAT(flat.pixels, testing::Each(255));
+}
+
+std::string big_endian(uint32_t n) { return {char(n >> 24), char(n >> 16), char(n >> 8), char(n)}; }
+
+std::string png_chunk(const std::string& body) {
+    return big_endian(body.size() - 4) + body +
+           big_endian(crc32(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+}
+
+/// A disc, 64 pixels across, from the bytes of a pixel within it and of one outside.
+std::string png_of_disc(char depth, char type, const std::string& within, const std::string& outside,
+                        const std::string& chunks) {
+    std::string rows, packed(compressBound(64 * 64 * 9), 0);
+    for (size_t i = 0; i < 4096; ++i)
+        rows += std::string(i % 64 == 0 ? 1 : 0, 0) + (length(place_of_pixel(i, {64, 64})) < 0.9f ? within : outside);
+    uLongf size = packed.size();
+    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()), rows.size());
+    return "\x89PNG\r\n\x1a\n" +
+           png_chunk("IHDR" + big_endian(64) + big_endian(64) + std::string{depth, type, 0, 0, 0}) + chunks +
+           png_chunk("IDAT" + packed.substr(0, size)) + png_chunk("IEND");
+}
+
+TEST(SpriteFiles, may_have_a_palette_or_be_grey_or_16_bit_with_or_without_alpha) {
+    using namespace std::string_literals;
+    const TempFolder folder;
+    const std::string palette = png_chunk("PLTE\xff\0\xff\x50\x50\x50"s);
+    for (const std::string& png :
+         {png_of_disc(8, 3, "\1", "\0"s, palette + png_chunk("tRNS\0"s)), png_of_disc(8, 3, "\1", "\0"s, palette),
+          png_of_disc(8, 0, "\x50", "\xff", ""), png_of_disc(16, 0, "\x50\x50", "\0\0"s, ""),
+          png_of_disc(8, 4, "\x50\xff", "\x50\0"s, ""), png_of_disc(8, 2, "\x50\x50\x50", "\xff\xff\xff", ""),
+          png_of_disc(16, 6, "\x50\x50\x50\x50\x50\x50\xff\xff", std::string(8, 0), "")}) {
+        const Sheet made = with_maps(stage::read_sheet({folder.write("disc.png", png)}));
+        EXPECT_EQ(grey_in(made.image, 32 * 64 + 32), 0x50 / 255.0f);
+        EXPECT_LT(errors_against_ball(made).x, 5) << int(png[24]) << " bits, type " << int(png[25]);
+    }
 }
 
 TEST(SpriteFiles, of_each_kind_of_atlas_give_frames_and_animations) {

@@ -5,6 +5,12 @@ struct Layer {
     vec3 added, kept;
 };
 
+// The first two bands of the sky's harmonics, which is all that so small a mirror shows.
+vec3 sky_toward(vec3 d) {
+    return max(0.282095 * view.sky[0] + 0.488603 * (view.sky[1] * d.y + view.sky[2] * d.z + view.sky[3] * d.x), 0.0)
+        .rgb;
+}
+
 // Sprites are small, so a light is given some width, or its highlight would be a speck.
 vec3 gleam(int card, Beam beam, vec3 direction, vec3 normal) {
     vec3 halfway = direction_or(beam.toward - direction, -direction);
@@ -23,12 +29,13 @@ float path_of(Skin skin, vec2 toward) {
 
 Layer shade(int card, Skin skin, vec3 place) {
     vec3 direction = -cards[card].front;
+    float cosine = sqrt(max(1.0 - dot(skin.slant, skin.slant), 4e-4));
     mat3 axes = mat3(cards[card].right, cards[card].up, cards[card].front);
-    vec3 normal = facing(axes * vec3(skin.slant, sqrt(max(1.0 - dot(skin.slant, skin.slant), 0.0))), direction);
+    vec3 normal = axes * vec3(skin.slant, cosine);
     float scattering = cards[card].scattering, clear = exp(-scattering * skin.thickness);
     vec3 stain = exp(stain_of(card, skin, skin.thickness));
 
-    vec3 ambient = ambient_light(normal), diffuse = ambient, within = ambient, focus = vec3(0.0), gleams = vec3(0.0);
+    vec3 ambient = sky_toward(0.6 * normal), diffuse = ambient, within = ambient, focus = vec3(0.0), gleams = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {
         Beam beam = beam_at(lights[i], place, 3.0 * pixel_size_at(place));
         vec2 toward = (beam.toward * axes).xy;
@@ -44,13 +51,13 @@ Layer shade(int card, Skin skin, vec3 place) {
     // Past a few scatterings, the light no longer comes from the depths, and so is no darker for them.
     vec3 body = exp(stain_of(card, skin, mix(skin.thickness, 0.85, smoothstep(1.0, 8.0, scattering))));
     vec3 scattered = body * mix(within, diffuse, smoothstep(2.0, 40.0, scattering)) * (0.8 * (1.0 - clear));
-    vec3 inner = scattered + focus * sqrt(stain * body) * (1.5 * clear * min(cards[card].refraction, 1.0)) +
+    vec3 inner = scattered + focus * stain * (1.5 * clear * min(cards[card].refraction, 1.0)) +
                  cards[card].emission * skin.thickness;
     // Dark features are made darker, or they would match a body that has little light behind it.
     inner = mix(inner, 0.8 * lightness_of(card, skin) * skin.paint * cards[card].tint.rgb * diffuse, skin.dense);
 
-    float mirror = min(cards[card].gloss * fresnel(dot(normal, -direction), 1.0 / cards[card].ior), 1.0);
-    return Layer(mix(inner, sky_harmonics(reflect(direction, normal)), mirror) + cards[card].gloss * gleams,
+    float mirror = min(cards[card].gloss * fresnel(cosine, 1.0 / cards[card].ior), 1.0);
+    return Layer(mix(inner, sky_toward(direction + 2.0 * cosine * normal), mirror) + cards[card].gloss * gleams,
                  stain * (clear * (1.0 - skin.dense) * (1.0 - mirror)));
 }
 

@@ -41,15 +41,18 @@ vec2 unshifted(int card, vec2 spot) {
     return spot - shift * cards[card].cell_size;
 }
 
-// Adds four texels, each weighted by its alpha, so that what clear ones hide does not bleed.
+// Adds four texels, each weighted by its alpha, so that what clear ones hide does not bleed. They are left unscaled.
 void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness, float share) {
-    ivec2 low = ivec2(floor(at - 0.5));
+    ivec2 low = ivec2(floor(at - 0.5)), held_low = clamp(low, ivec2(0), size - 1),
+          held_high = clamp(low + 1, ivec2(0), size - 1);
     vec2 f = clamp((at - low - 1.0) * sharpness + 0.5, 0.0, 1.0);
+    vec2 lows = (1.0 - f) * vec2(equal(held_low, low)), highs = f * vec2(equal(held_high, low + 1));
     FOR_UNROLLED (i, 4) {
-        ivec2 corner = ivec2(i & 1, i >> 1), held = clamp(low + corner, ivec2(0), size - 1);
-        Texel texel = unpack_texel(sheets[first + held.y * size.x + held.x]);
-        vec2 weights = mix(1.0 - f, f, bvec2(corner));
-        float weight = held == low + corner ? share * weights.x * weights.y * texel.paint.a : 0.0;
+        bvec2 is_high = bvec2(i & 1, i >> 1);
+        ivec2 held = mix(held_low, held_high, is_high);
+        Texel texel = fields_of(sheets[first + held.y * size.x + held.x]);
+        vec2 weights = mix(lows, highs, is_high);
+        float weight = share * weights.x * weights.y * texel.paint.a;
         sum.paint += weight * vec4(texel.paint.rgb, 1.0), sum.maps += weight * texel.maps;
     }
 }
@@ -75,9 +78,10 @@ bool find_skin(int card, vec2 spot, float footprint, out Skin skin) {
     vec2 at = spot + cards[card].to_texels;
     if (at != clamp(at, vec2(-footprint - 0.5), cards[card].size + footprint + 0.5)) return false;
     Texel texel = texel_in(card, at, footprint);
-    if (texel.paint.a < 1e-3) return false;
+    if (texel.paint.a < 0.25) return false;
+    texel = scaled(Texel(vec4(texel.paint.rgb / texel.paint.a, texel.paint.a), texel.maps / texel.paint.a));
 
-    vec3 srgb = texel.paint.rgb / texel.paint.a, maps = texel.maps / texel.paint.a;
+    vec3 srgb = texel.paint.rgb, maps = texel.maps;
     vec4 wave = vec4(0.0);
     if (ripples) {
         if (cards[card].is_crisp != 0) spot += 0.5 - fract(at);

@@ -85,11 +85,12 @@ void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, co
         behind_.create(def.width, def.height, 1, OOZE_GPU_RGBA16F);
         depth_behind_.create(def.width, def.height, 1, OOZE_GPU_R32F);
     }
+    const bool has_extras = std::ranges::any_of(deck.items, [](const Item& item) { return item.kind != kBody; });
     timer_.start("sprites");
     // With a border, which filtering may touch.
     copy_pixels(queue_, {def.out_color, def.out_depth}, {behind_.id(), depth_behind_.id()},
                 {max(deck.all.first - 1, 0), deck.all.end + 1});
-    queue_.dispatch(shaders::sprite_shade_comp,
+    queue_.dispatch(has_extras ? shaders::sprite_shade_comp : shaders::sprite_bodies_comp,
                     shared + view_buffers_.camera(depth_behind_.id()) +
                         gpu::Bindings{{kBehindSlot, OOZE_GPU_SAMPLE_IMAGE, behind_.id()},
                                       {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
