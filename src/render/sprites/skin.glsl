@@ -35,9 +35,12 @@ vec4 blend_waves(int first, int side, vec2 at) {
 
 // Where the mesh has carried a spot from. It is smooth, so two rounds find that.
 vec2 unshifted(int card, vec2 spot) {
+    const float kSlight = 0.3; // cells, for which one round will do
     vec2 cells = spot / cards[card].cell_size + cards[card].to_cells, shift = vec2(0.0);
-    FOR_UNROLLED (i, 2)
-        shift = blend_waves(cards[card].first_wave + kWaveCells, kMeshSide, (cells - shift) / kCellsInQuad).xy;
+    FOR_UNROLLED (i, 2) {
+        if (i == 0 || dot(shift, shift) > kSlight * kSlight)
+            shift = blend_waves(cards[card].first_wave + kWaveCells, kMeshSide, (cells - shift) / kCellsInQuad).xy;
+    }
     return spot - shift * cards[card].cell_size;
 }
 
