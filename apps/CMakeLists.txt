@@ -21,8 +21,11 @@ target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
     PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS)
 
-add_executable(ooze_cli cli/main.cpp cli/run.cpp cli/sprite.cpp)
+add_executable(ooze_cli cli/main.cpp cli/run.cpp cli/samples.cpp cli/sprite.cpp)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
-install(TARGETS ooze_cli)
+# The build tree is given the samples too.
+file(RELATIVE_PATH samples ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ooze/scenes)
+set_source_files_properties(cli/samples.cpp PROPERTIES COMPILE_DEFINITIONS OOZE_SAMPLES_FROM_PROGRAM="${samples}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC RESULT ignored)

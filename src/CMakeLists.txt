@@ -58,9 +58,25 @@ target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_T
 
 add_library(ooze SHARED)
 target_link_libraries(ooze PRIVATE ooze_objects)
-target_include_directories(ooze INTERFACE ../include)
-set_target_properties(ooze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(ooze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-install(TARGETS ooze)
-install(DIRECTORY ../include/ooze TYPE INCLUDE)
+add_library(ooze_static STATIC $<TARGET_OBJECTS:ooze_objects>)
+target_link_libraries(ooze_static PRIVATE fmt::fmt hwy::hwy TBB::tbb meshoptimizer::meshoptimizer DetourCrowd Detour Recast
+    ${CMAKE_DL_LIBS})
+set_target_properties(ooze_static PROPERTIES EXPORT_NAME static OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,ooze_static,ooze>
+    LINKER_LANGUAGE CXX)
+
+foreach(library ooze ooze_static)
+    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+add_library(Ooze::ooze ALIAS ooze)
+add_library(Ooze::static ALIAS ooze_static)
+
+if(LINUX)
+    # Hidden visibility does not reach the standard library's templates.
+    target_link_options(ooze PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    add_custom_command(TARGET ooze_static POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+        -DOBJCOPY=${CMAKE_OBJCOPY} -DARCHIVE=$<TARGET_FILE:ooze_static> -P ${PROJECT_SOURCE_DIR}/cmake/rename_volk.cmake)
+endif()

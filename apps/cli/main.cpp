@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
 
 #include "bench/bench.h"
+#include "cli/samples.h"
 #include "cli/sprite.h"
 #include "stage/handles.h"
 
@@ -40,7 +41,11 @@ void parse_video(const std::string& text, cli::RunOptions& options) {
 
 /// What `run` and `sprite bake` share.
 void add_simulation(CLI::App& command, cli::RunOptions& options) {
-    add_path(command, "scene", options.scene, "A TOML scene file")->required();
+    command
+        .add_option_function<std::string>(
+            "scene", [&](Text text) { options.scene = cli::scene_or_sample(text); },
+            "A TOML scene file, or a sample's name")
+        ->required();
     command.add_option("--frames", options.frames, "Frames of 1/60 s")->required()->check(CLI::Range(1, 100'000'000));
     add_path(command, "--out", options.out, "The folder to write to")->required();
     command.add_option("--backend", options.backend, "auto takes a hardware GPU if there is one")
@@ -100,6 +105,7 @@ void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& op
 
 void print_info() {
     fmt::print("ooze {}\nSIMD target: {}\nthreads: {}\n", ooze_version(), ooze_simd_target(), ooze_default_threads());
+    fmt::print("samples: {}\n", fmt::join(cli::sample_names(), ", "));
     const std::vector<OozeVulkanDevice> devices = stage::vulkan_devices();
     if (devices.empty()) fmt::print("Vulkan devices: none\n");
     for (size_t i = 0; i < devices.size(); ++i) {

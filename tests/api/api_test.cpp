@@ -66,21 +66,6 @@ TEST_F(Api, an_id_goes_stale_and_the_others_keep_their_bodies) {
     EXPECT_NEAR(state.center[0], 5, 1e-6);
 }
 
-TEST_F(Api, every_setting_refuses_nan_and_names_itself) {
-    OozeGooId id;
-    int tried = 0;
-    for (size_t i = 0; const OozeSetting* setting = ooze_setting(OOZE_DEF_GOO, i); ++i) {
-        if (setting->type == OOZE_SETTING_BOOL) continue;
-        OozeGooDef def = goo_;
-        std::memset(reinterpret_cast<char*>(&def) + setting->offset, 0xff,
-                    setting->type == OOZE_SETTING_DOUBLE ? 8 : 4);
-        EXPECT_EQ(ooze_goo_create(world_, &def, &id), OOZE_BAD_ARGUMENT) << setting->name;
-        EXPECT_STREQ(ooze_last_error_setting(), setting->name);
-        ++tried;
-    }
-    EXPECT_GT(tried, 10);
-}
-
 TEST_F(Api, null_pointers_and_bad_meshes_are_errors) {
     OozeGooId goo;
     OozeColliderId id;

@@ -1,4 +1,4 @@
-/* The example of docs/embedding.md. As C, it also shows that the headers are. */
+/* As C, this shows that all the headers are. */
 #include <ooze/vulkan.h>
 
 double drop_goo(int frames);

@@ -36,6 +36,11 @@ TEST(ParticlePicture, has_the_light_of_each_disc_whether_it_is_a_speck_a_splat_o
     }
 }
 
+TEST(ParticlePicture, has_all_of_more_particles_than_one_batch_holds) {
+    const Photo photo = photo_of("[[particles]]\nname = 'a'\ngrid = [1100, 1100, 1]\nspacing = 0.008\nsize = 0.04");
+    EXPECT_NEAR(sum_of(photo).x / (1100 * 1100 * kPi * 0.04 * 0.04 / 16 / 0.01), 1, 0.01);
+}
+
 TEST(ParticlePicture, is_the_sum_of_the_particles_that_the_cpu_finds_and_is_the_same_twice) {
     Play play(kNight +
                   "[[particles]]\nname = 'a'\nbox = [14, 14, 3]\nrate = 300\nprewarm = true\nsize = [0.3, 7]\nspeed = "

@@ -56,8 +56,8 @@ vec4 bounds_of(vec3 center, float size, vec2 middle, float radius) {
 }
 
 void main() {
-    int rank = group_number() * kBlotGroup + int(gl_LocalInvocationIndex);
-    if (rank >= flock.count) return;
+    int rank = draw.first + group_number() * kBlotGroup + int(gl_LocalInvocationIndex);
+    if (rank >= draw.end) return;
     Mote mote = mote_at(rank);
     vec3 center = swarm.origin + mote.position;
     float z = dot(center, view.forward), near = z_of(view.near_depth);

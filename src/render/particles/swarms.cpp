@@ -12,6 +12,7 @@ using particles::Emitter, particles::Flock, particles::kSeedsInStep, particles::
 namespace {
 
 constexpr float kEndless = 1e30f;
+constexpr int kBatch = 1 << 20; // particles, which bounds the memory for their blots
 
 Swarm swarm_of(const Emitter& emitter, const Models& models, const HostView& view) {
     const OozeEmitterDef& def = emitter.def;
@@ -91,16 +92,19 @@ void Swarms::draw(const Subjects& subjects, const HostView& view, std::span<cons
         view_buffers_.upload(view);
         models_.update(*subjects.models);
         const gpu::Buffer& seeds = seeds_of(*entry);
-        launch(swarm, pixels, {seeds.read_at(kSeedsSlot), goo >= 0 ? volume_.points() : seeds.read_at(kPointsSlot)},
-               view);
+        const gpu::Bindings sources = {seeds.read_at(kSeedsSlot),
+                                       goo >= 0 ? volume_.points() : seeds.read_at(kPointsSlot)};
+        swarm_.assign(std::span(&swarm, 1));
+        for (int first = 0; first < swarm.flock.count; first += kBatch)
+            launch({first, min(first + kBatch, swarm.flock.count)}, swarm.end_cell, pixels, sources, view);
     }
 }
 
-void Swarms::launch(const Swarm& swarm, const Rect& pixels, const gpu::Bindings& sources, const HostView& view) {
-    swarm_.assign(std::span(&swarm, 1));
+void Swarms::launch(ivec2 ranks, int cells, const Rect& pixels, const gpu::Bindings& sources, const HostView& view) {
+    const int count = ranks.y - ranks.x;
     if (glow_.reserve(3 * sizeof(uint) * view.def.width * view.def.height)) queue_.clear(glow_.id(), 0);
-    blots_.reserve(sizeof(Blot) * swarm.flock.count), order_.reserve(sizeof(ivec4) * swarm.flock.count);
-    cells_.reserve(sizeof(int) * (swarm.end_cell + 2));
+    blots_.reserve(sizeof(Blot) * count), order_.reserve(sizeof(ivec4) * count);
+    cells_.reserve(sizeof(int) * (cells + 2));
     queue_.clear(cells_.id(), 0);
     const gpu::Bindings shared =
         view_buffers_.camera(view.def.out_depth) + gpu::Bindings{{kSwarmSlot, OOZE_GPU_UNIFORMS, swarm_.id()},
@@ -109,9 +113,9 @@ void Swarms::launch(const Swarm& swarm, const Rect& pixels, const gpu::Bindings&
                                                                  cells_.write_at(kCellsSlot),
                                                                  order_.write_at(kOrderSlot),
                                                                  models_.texels.read_at(kTexelsSlot)};
-    DrawConstants constants = volume_.constants(0, 0);
+    DrawConstants constants = volume_.constants(ranks.x, ranks.y);
     constants.first_pixel = pixels.first, constants.end_pixel = pixels.end;
-    const int groups = divide_up(swarm.flock.count, kBlotGroup);
+    const int groups = divide_up(count, kBlotGroup);
     timer_.start("motes");
     queue_.dispatch(shaders::motes_comp, shared + sources + gpu::Bindings{view_buffers_.sky(view)}, constants,
                     min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));

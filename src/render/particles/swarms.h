@@ -28,7 +28,8 @@ private:
     };
 
     const gpu::Buffer& seeds_of(const Emitters::Entry& entry);
-    void launch(const struct Swarm& swarm, const Rect& pixels, const gpu::Bindings& sources, const HostView& view);
+    /// `ranks` are the first and the end.
+    void launch(ivec2 ranks, int cells, const Rect& pixels, const gpu::Bindings& sources, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;

@@ -57,7 +57,8 @@ Layer shade(int card, Skin skin, vec3 place) {
     inner = mix(inner, 0.8 * lightness_of(card, skin) * skin.paint * cards[card].tint.rgb * diffuse, skin.dense);
 
     float mirror = min(cards[card].gloss * fresnel(cosine, 1.0 / cards[card].ior), 1.0);
-    return Layer(mix(inner, sky_toward(direction + 2.0 * cosine * normal), mirror) + cards[card].gloss * gleams,
+    return Layer(mix(inner, sky_toward(direction + 2.0 * cosine * normal), mirror) +
+                     cards[card].gloss * (1.0 - 0.7 * skin.dense) * gleams,
                  stain * (clear * (1.0 - skin.dense) * (1.0 - mirror)));
 }
 

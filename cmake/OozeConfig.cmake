@@ -1,0 +1,16 @@
+# Ooze::ooze is the shared library, and needs nothing else. COMPONENTS static adds Ooze::static, which needs C++ enabled.
+include(${CMAKE_CURRENT_LIST_DIR}/ooze.cmake)
+
+foreach(component IN LISTS Ooze_FIND_COMPONENTS)
+    if(NOT component STREQUAL "static")
+        set(Ooze_FOUND FALSE)
+        set(Ooze_NOT_FOUND_MESSAGE "Ooze has no component ${component}; its only one is static")
+        return()
+    endif()
+    include(CMakeFindDependencyMacro)
+    find_dependency(fmt)
+    find_dependency(hwy)
+    find_dependency(meshoptimizer)
+    find_dependency(TBB)
+    include(${CMAKE_CURRENT_LIST_DIR}/ooze_static.cmake)
+endforeach()
