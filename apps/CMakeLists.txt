@@ -13,7 +13,7 @@ add_library(ooze_stage STATIC
     stage/look.cpp stage/mesh.cpp stage/painter.cpp stage/panorama.cpp stage/ply_check.cpp stage/post.cpp stage/scene.cpp
     stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp
     stage/sprites/atlas.cpp stage/sprites/bake.cpp stage/sprites/key_out.cpp stage/sprites/sheet.cpp stage/sprites/sprites.cpp
-    stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp)
+    stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)

@@ -1,3 +1,4 @@
+find_package(assimp REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -8,7 +9,7 @@ ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
 target_include_directories(ooze_tests PRIVATE . ..)
 target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
-    ZLIB::ZLIB)
+    assimp::assimp ZLIB::ZLIB)
 target_compile_definitions(ooze_tests PRIVATE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
 if(NOT MSVC)
     # The time goes in the library, so more optimisation here would cost the build more than it saves the run.

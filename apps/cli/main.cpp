@@ -32,11 +32,15 @@ CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path
         name, [&path](Text text) { path = text; }, help);
 }
 
-void parse_video(const std::string& text, cli::RunOptions& options) {
-    options.video = text;
-    if (CLI::detail::to_lower(options.video.extension().string()) != ".webp") {
-        throw CLI::ValidationError("--video", text + " must end in .webp, the one format that Ooze films in");
-    }
+void add_output(CLI::App& command, const char* flag, std::filesystem::path& path, const char* extension,
+                const char* help) {
+    const auto set = [=, &path](Text text) {
+        path = text;
+        if (CLI::detail::to_lower(path.extension().string()) != extension)
+            throw CLI::ValidationError(
+                flag, fmt::format("{} must end in {}, the one format that this writes", text, extension));
+    };
+    command.add_option_function<std::string>(flag, set, help);
 }
 
 /// What `run` and `sprite bake` share.
@@ -68,8 +72,8 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember({"particles", "mesh", "trail", "waves", "image", "linear", "depth"}));
-    run.add_option_function<std::string>(
-        "--video", [&](Text text) { parse_video(text, options); }, "An animated .webp to write");
+    add_output(run, "--video", options.video, ".webp", "An animated .webp to write");
+    add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
     run.add_flag("--validate", options.validate, "Fail on any message from Vulkan's validation layer");
     for (const char* flag : {"--save", "--load"}) {
         const auto refuse = [flag](Text) { throw CLI::ValidationError(flag, "this version of Ooze has no snapshots"); };

@@ -9,6 +9,7 @@
 #include "cli/progress.h"
 #include "stage/files.h"
 #include "stage/formats.h"
+#include "stage/gltf/reel.h"
 #include "stage/painter.h"
 
 namespace cli {
@@ -33,7 +34,9 @@ public:
           camera_(simulation, double(size_.width) / size_.height) {
         if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
+        if (!options.gltf.empty()) reel_.emplace(simulation.scene(), options.exported_frames());
         make_folder(options.out);
+        make_folder(options.gltf.parent_path());
         make_folder(options.video.parent_path());
         stats_.open(options.out / "stats.jsonl", std::ios::binary);
         check_stats();
@@ -44,6 +47,7 @@ public:
         is_exported_ = frame % options_.every == 0 || frame == options_.frames;
         simulation_.step();
         camera_.update(simulation_);
+        if (reel_ && is_exported_) reel_->add_frame(simulation_, frame * OOZE_STEP_SECONDS);
         const OozeWorldStats stats = simulation_.stats();
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
@@ -58,6 +62,7 @@ public:
 
     void finish() {
         if (video_) write_file(options_.video, video_->finish());
+        if (reel_) write_file(options_.gltf, reel_->finish());
         const OozeWorldStats stats = simulation_.stats();
         for (const std::string& warning : simulation_.warnings()) fmt::print(stderr, "{}\n", warning);
         if (stats.slowed_steps > 0) {
@@ -207,6 +212,7 @@ private:
     Camera camera_;
     std::unique_ptr<Painter> painter_;
     std::unique_ptr<Video> video_;
+    std::optional<Reel> reel_;
     std::ofstream stats_;
     int frame_ = 0;
     bool is_exported_ = false;

@@ -9,7 +9,7 @@
 namespace cli {
 
 struct RunOptions {
-    std::filesystem::path scene, out, video;
+    std::filesystem::path scene, out, video, gltf;
     int frames = 0;
     int every = 1;
     int threads = 0;
@@ -17,6 +17,8 @@ struct RunOptions {
     std::set<std::string> exports;
     uint32_t width = 960, height = 540;
     bool validate = false;
+
+    int exported_frames() const { return (frames + every - 1) / every; }
 };
 
 OozeBackend choose_backend(const std::string& asked);

@@ -41,7 +41,7 @@ void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
 
 void bake_sprite(const RunOptions& options) {
     const Scene scene = read_scene(options.scene);
-    Bake bake(scene, {options.width, options.height}, (options.frames + options.every - 1) / options.every);
+    Bake bake(scene, {options.width, options.height}, options.exported_frames());
     const OozeBackend backend = choose_backend(options.backend);
     const VulkanHandle vulkan = backend == OOZE_BACKEND_GPU ? open_vulkan(options.validate) : nullptr;
     Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});

@@ -1,8 +1,10 @@
 // The program, as a script would use it.
+#include <assimp/scene.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <assimp/Importer.hpp>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -116,6 +118,34 @@ TEST_F(Cli, particles_without_vulkan_write_their_count_and_places) {
     const std::string ply = file("out/bed.particles.00001.ply"), end = "property float size\nend_header\n";
     EXPECT_EQ(ply.size() - ply.find(end) - end.size(), 50 * 4 * sizeof(float));
     EXPECT_THAT(ply, testing::EndsWith(std::string("\0\0\x80\x3e", 4)));
+}
+
+TEST_F(Cli, a_baked_gltf_has_the_bodies_where_the_stats_say) {
+    folder_.write("both.toml",
+                  file("my scene.toml") +
+                      "\n[[soft]]\nname = 'cube'\nposition = [-2, 0.3, 0]\nvelocity = [1, -4, 0]\nstiffness = 0.1");
+    ASSERT_EQ(ooze("run both.toml --frames 6 --every 2 --out out --gltf a.glb", kNoVulkan), 0) << file("stderr");
+    Assimp::Importer importer;
+    const aiScene* scene = importer.ReadFile((folder_ / "a.glb").string(), 0);
+    ASSERT_TRUE(scene != nullptr && scene->mNumAnimations == 1) << importer.GetErrorString();
+    EXPECT_NEAR(scene->mAnimations[0]->mDuration / scene->mAnimations[0]->mTicksPerSecond, 4 / 60.0, 1e-6);
+    const auto top_of = [&](const std::string& name, int target) {
+        const aiMesh& mesh = *scene->mMeshes[scene->mRootNode->FindNode(name.c_str())->mMeshes[0]];
+        float top = -9;
+        for (const aiVector3D& vertex :
+             std::span(target < 0 ? mesh.mVertices : mesh.mAnimMeshes[target]->mVertices, mesh.mNumVertices))
+            top = std::max(top, vertex.y);
+        for (const aiNodeAnim* channel :
+             std::span(scene->mAnimations[0]->mChannels, scene->mAnimations[0]->mNumChannels)) {
+            if (name == channel->mNodeName.C_Str())
+                return top + channel->mPositionKeys[channel->mNumPositionKeys - 1].mValue.y;
+        }
+        return -9.0f;
+    };
+    const Json last = stats().back()["bodies"];
+    EXPECT_NEAR(top_of("cube", 1), last["cube"]["max"][1].get<double>(), 1e-5);
+    EXPECT_NEAR(top_of("hero-0003", -1), last["hero"]["max"][1].get<double>(), 0.025);
+    EXPECT_EQ(ooze("run both.toml --frames 2000 --out out --gltf a.glb"), 2);
 }
 
 TEST_F(Cli, a_hunt_without_vulkan_writes_states_meshes_and_trails) {

@@ -5,6 +5,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "stage/camera.h"
+#include "stage/normals.h"
 
 namespace stage {
 namespace {
@@ -14,22 +15,6 @@ using Body = Bake::Body;
 
 constexpr uint32_t kMaxSide = 8192, kMaxFrames = 4096;
 constexpr int kSamples = 3; // across a pixel
-
-/// The surface shows the grain of the particles, which the goo's own picture blurs away.
-std::vector<vec3> smooth_normals(const Body& body) {
-    std::vector<vec3> normals(body.positions.size());
-    for (int round = 0; round < 5; ++round) {
-        std::vector<vec3> sums(normals.size());
-        for (size_t i = 0; i < body.indices.size(); i += 3) {
-            const uint32_t a = body.indices[i], b = body.indices[i + 1], c = body.indices[i + 2];
-            const vec3 area = cross(body.positions[b] - body.positions[a], body.positions[c] - body.positions[a]);
-            for (const uint32_t corner : {a, b, c})
-                sums[corner] += round == 0 ? area : normals[a] + normals[b] + normals[c];
-        }
-        for (size_t i = 0; i < sums.size(); ++i) normals[i] = sums[i] / std::max(length(sums[i]), 1e-30f);
-    }
-    return normals;
-}
 
 struct Sample {
     float z = -1e30f;
@@ -160,7 +145,7 @@ void Bake::add_frame(const Simulation& simulation, double seconds) {
                                      .gaze = to_view_ * dvec3(make_vec3(state.gaze))});
         for (size_t i = 0; i < surface.vertex_count; ++i)
             body.positions.emplace_back(to_view_ * (make_vec3(surface.positions + 3 * i) - *origin_));
-        body.normals = smooth_normals(body);
+        body.normals = smooth_normals(body.positions, body.indices);
         for (int eye = 0; eye < state.eye_count; ++eye) {
             const OozeSocket socket = simulation.socket(goo, eye);
             if ((to_view_ * dvec3(make_vec3(socket.normal))).z > 0)
