@@ -491,7 +491,6 @@ typedef struct OozeCrawlerDef {
     float dispersion;
     float roughness;
     float emission[3];
-    int32_t reserved;
 } OozeCrawlerDef;
 
 typedef enum OozeCrawlStatus {
@@ -681,6 +680,7 @@ typedef struct OozeSpriteDef {
     int32_t trail;
     float trail_seconds;
     float trail_width; /* in its heights */
+    int32_t reserved;
 } OozeSpriteDef;
 
 typedef struct OozeSpriteState {
@@ -801,6 +801,7 @@ typedef struct OozeEmitterDef {
     float noise_abs;
     float noise_curl; /* m/s at which they drift in a swirling flow */
     float color_a[4], color_b[4];
+    int32_t reserved;
 } OozeEmitterDef;
 
 typedef struct OozeEmitterState {

@@ -1,4 +1,10 @@
 /* As C, this shows that all the headers are. */
+
+/* A struct with padding at its end could not tell an old caller's size from a new one's. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+#include <ooze/ooze.h>
+#pragma GCC diagnostic pop
 #include <ooze/vulkan.h>
 
 double drop_goo(int frames);

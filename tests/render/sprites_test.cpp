@@ -81,6 +81,17 @@ TEST_F(SpritePicture, bends_what_is_behind_it_toward_its_middle_however_it_is_tu
     }
 }
 
+TEST_F(SpritePicture, has_no_fringe_of_what_its_rim_bends_past) {
+    // Every ray through it is bent further in than this dark ring.
+    const std::string ring =
+        art([](vec2 at) { return vec4(vec3(float(std::abs(2 * length(at) - 0.85f) > 0.04f)), 1); }, 200);
+    const Photo photo = photo_of(
+        plain_ +
+        fmt::format("[[sprite]]\nname = 'a'\nimage = '{}'\nplain = true\nheight = 4\nposition = [0, 0, -1]\n", ring) +
+        ball() + kUnlit + "ior = 1.5");
+    EXPECT_THAT(photo.pixels, testing::Each(testing::ResultOf([](vec4 pixel) { return pixel.g; }, testing::Gt(0.98f))));
+}
+
 TEST_F(SpritePicture, has_its_highlight_toward_the_light_when_flipped_or_turned) {
     const std::string light =
         std::string(kNoFloor) +

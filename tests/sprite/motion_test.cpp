@@ -163,6 +163,21 @@ TEST(Sprite, jumps_as_high_as_gravity_says_and_squashes_about_its_foot_and_rippl
     EXPECT_GT(bent, 1e-4);
 }
 
+TEST(Sprite, that_the_host_moves_ripples_when_its_speed_changes_but_not_when_it_is_teleported) {
+    Jiggler jelly(disc(0.9f, kSide), "");
+    stage::check(ooze_sprite_teleport(jelly.simulation.world(), jelly.id(), std::array{5.0, 0.0, 0.0}.data()));
+    jelly.step(1);
+    EXPECT_EQ(jelly.state().rippling, 0);
+    for (int step = 1; step <= 400; ++step) {
+        stage::check(ooze_sprite_place(jelly.simulation.world(), jelly.id(),
+                                       std::array{5 + 0.05 * step, 0.0, 0.0}.data(), nullptr));
+        jelly.step(1);
+        EXPECT_TRUE(step != 5 || jelly.peak() > 0.005);
+    }
+    EXPECT_NEAR(jelly.state().velocity[0], 3, 1e-4);
+    EXPECT_EQ(jelly.state().rippling, 0);
+}
+
 TEST(Sprite, falls_onto_a_collider_turns_to_where_it_goes_and_stops_at_a_wall) {
     Jiggler jelly(
         disc(1, kSide),

@@ -87,7 +87,8 @@ Card& Deck::add_card(const Actor& actor, const Pose& pose) {
                                    .shadow_rim = def.shadow_rim,
                                    .scrolled = fract(dvec2(glm::make_vec2(def.caustic_scroll)) * seconds),
                                    .drop_shadow = def.drop_shadow,
-                                   .caustic = subjects_.models->textures.get(def.caustic_texture)});
+                                   .caustic = subjects_.models->textures.get(def.caustic_texture),
+                                   .least_alpha = float(frame.least_alpha) / 255 * actor.opacity()});
 }
 
 void Deck::add_item(Item item, const Rect& pixels) {

@@ -39,6 +39,8 @@ struct Card {
     float drop_shadow;
     float reach; // metres behind it, by which a cast shadow has faded out
     Texture caustic;
+    float least_alpha; // within its outline
+    float unused0, unused1, unused2;
 };
 
 CONSTANT int kBody = 0;

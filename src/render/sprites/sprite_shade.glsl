@@ -118,8 +118,10 @@ void main() {
         if (kind != kBody) continue;
 
         if (!has_front && skin.alpha >= 0.5) mark_front(pixel, card, crossing.depth, place), has_front = true;
-        if (cards[card].is_plain != 0 || determinant(crossing.rates) == 0.0) continue;
-        vec2 bent = at + inverse(crossing.rates) * bend_of(card, skin) * skin.alpha;
+        // A soft edge bends wholly or not at all. Anything between would sweep up a fringe of what lies on the way.
+        if (cards[card].is_plain != 0 || skin.alpha < cards[card].least_alpha || determinant(crossing.rates) == 0.0)
+            continue;
+        vec2 bent = at + inverse(crossing.rates) * bend_of(card, skin) * cards[card].tint.a;
         bent = clamp(bent, draw.first_pixel + 0.5, draw.end_pixel - 0.5);
         if ((ivec2(bent) - draw.first_pixel) >> bins[0] != (ivec2(at) - draw.first_pixel) >> bins[0])
             list = list_after(item, ivec2(bent));
