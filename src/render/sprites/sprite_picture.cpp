@@ -81,9 +81,9 @@ void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, co
 
     const OozeViewDef& def = view.def;
     const gpu::Bindings shared = upload(deck, subjects, view);
-    if (std::exchange(size_, view.constants.size) != ivec2(view.constants.size)) {
-        behind_.create(def.width, def.height, 1, OOZE_GPU_RGBA16F);
-        depth_behind_.create(def.width, def.height, 1, OOZE_GPU_R32F);
+    if (const ivec2 needed = max(size_, ivec2(view.constants.size)); std::exchange(size_, needed) != needed) {
+        behind_.create(size_.x, size_.y, 1, OOZE_GPU_RGBA16F);
+        depth_behind_.create(size_.x, size_.y, 1, OOZE_GPU_R32F);
     }
     const bool has_extras = std::ranges::any_of(deck.items, [](const Item& item) { return item.kind != kBody; });
     timer_.start("sprites");

@@ -35,7 +35,7 @@ private:
     gpu::Buffer cards_{queue_}, items_{queue_}, bins_{queue_};
     gpu::GrowingBuffer sheets_{queue_};
     gpu::Image behind_{queue_}, depth_behind_{queue_};
-    ivec2 size_{0}; ///< of those two
+    ivec2 size_{0}; ///< of those two, which only grow, since views of several sizes take turns
 };
 
 } // namespace ooze::render

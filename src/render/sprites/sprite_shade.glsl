@@ -129,7 +129,7 @@ void main() {
     }
     if (sum.kept == vec3(1.0) && sum.added == vec3(0.0)) return;
     // What is in front of a sprite cannot be seen through it.
-    if (z_of(depth_at(at / view.size)) < min(lens_z, scene_z) * 0.999) at = pixel + 0.5;
-    vec3 color = sum.added + sum.kept * textureLod(behind, at / view.size, 0.0).rgb;
+    if (z_of(texelFetch(scene_depth, ivec2(at), 0).x) < min(lens_z, scene_z) * 0.999) at = pixel + 0.5;
+    vec3 color = sum.added + sum.kept * textureLod(behind, at / textureSize(behind, 0), 0.0).rgb;
     imageStore(out_color, pixel, vec4(clamp(color, 0.0, 6e4), 1.0));
 }
