@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "core/profile.h"
 #include "gpu/queue.h"
 
@@ -23,17 +25,19 @@ public:
     void stop() {
         constexpr size_t kMaxMarks = 4096; // for a host that never takes them
         start(nullptr);
-        if (marks_.size() > kMaxMarks) collect();
+        // The newest may be in a command buffer that the host has yet to submit.
+        if (marks_.size() > kMaxMarks) collect(kMaxMarks / 2);
     }
 
     /// Drops the times that have not been waited for.
     void forget() {
         for (const Mark& mark : std::exchange(marks_, {})) queue_.destroy(mark.time);
+        running_ = nullptr;
     }
 
     /// Waits for the GPU.
     const Profile& take() {
-        collect();
+        collect(marks_.size());
         return taken_ = std::exchange(sums_, {});
     }
 
@@ -43,19 +47,19 @@ private:
         Id time;
     };
 
-    void collect() {
-        const char* running = nullptr;
-        uint64_t since = 0;
-        for (const Mark& mark : std::exchange(marks_, {})) {
-            const uint64_t now = queue_.read_time(mark.time);
-            if (running != nullptr) sums_.add(running, double(now - since) * 1e-6);
-            running = mark.pass, since = now;
+    void collect(size_t oldest) {
+        for (; oldest > 0; --oldest, marks_.pop_front()) {
+            const uint64_t now = queue_.read_time(marks_.front().time);
+            if (running_ != nullptr) sums_.add(running_, double(now - since_) * 1e-6);
+            running_ = marks_.front().pass, since_ = now;
         }
     }
 
     Queue& queue_;
     bool is_on_ = false;
-    std::vector<Mark> marks_;
+    std::deque<Mark> marks_;
+    const char* running_ = nullptr; ///< the pass of the last mark that was collected
+    uint64_t since_ = 0;
     Profile sums_, taken_;
 };
 

@@ -235,7 +235,7 @@ private:
 
     void land(Flight& flight) {
         if (flight.landed) return;
-        flight.landed = true;
+        flight.landed = flight.marks.empty();
         report_.profile.clear();
         report_.step_ms = 0;
         if (flight.marks.empty()) return;
@@ -243,6 +243,7 @@ private:
         flight.workloads.resize(flight.bodies.size());
         flight.states.resize(flight.bodies.size());
         queue_.read(flight.states_result, std::span(flight.states));
+        flight.landed = true; // not before, since a runner may refuse to wait, and be asked again
         queue_.read(flight.workloads_result, std::span(flight.workloads));
         queue_.read(flight.counts_result, std::span(&flight.counts, 1));
         report_.stalled_steps += flight.counts.blocks > flight.block_capacity ? 1 : 0;
