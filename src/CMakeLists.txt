@@ -1,7 +1,7 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_path(VOLK_FOLDER volk.c REQUIRED)
+find_path(VULKAN_FOLDER vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 include(../cmake/recast.cmake)
 
 # The library's insides, which the tests link directly.
@@ -31,8 +31,9 @@ add_library(ooze_objects OBJECT
     render/volume.cpp render/bins.cpp render/casters.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
-    vulkan/device.cpp vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp
-    vulkan/submission.cpp ${VOLK_FOLDER}/volk.c
+    gpu/kernels.cpp vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/needs.cpp
+    vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
+    vulkan/submission.cpp vulkan/timeline.cpp
     api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
@@ -49,6 +50,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
     render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp)
 target_include_directories(ooze_objects PUBLIC . ../include)
+target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER})
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
     ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
@@ -77,6 +79,4 @@ add_library(Ooze::static ALIAS ooze_static)
 if(LINUX)
     # Hidden visibility does not reach the standard library's templates.
     target_link_options(ooze PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-    add_custom_command(TARGET ooze_static POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
-        -DOBJCOPY=${CMAKE_OBJCOPY} -DARCHIVE=$<TARGET_FILE:ooze_static> -P ${PROJECT_SOURCE_DIR}/cmake/rename_volk.cmake)
 endif()

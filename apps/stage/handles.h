@@ -34,6 +34,7 @@ inline VulkanHandle open_vulkan(bool validate) {
     OozeVulkanDef def;
     ooze_vulkan_def_init(&def, sizeof def);
     def.validate = validate ? 1 : 0;
+    def.lazy = 1; // a scene uses few of the kernels, and has no frame rate to keep
     OozeVulkan* vulkan = nullptr;
     check(ooze_vulkan_create(&def, &vulkan));
     return VulkanHandle(vulkan);

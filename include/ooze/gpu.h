@@ -153,6 +153,14 @@ typedef struct OozeGpuCommand {
     } as;
 } OozeGpuCommand;
 
+/* What a runner knows of a buffer or an image. */
+typedef struct OozeGpuDescription {
+    uint64_t buffer_size;   /* zero for an image */
+    uint32_t width, height; /* zero for a buffer */
+    int32_t storage_format; /* the OozeGpuFormat as which a kernel may write the image, or -1 if none may */
+    int32_t is_filterable;  /* nonzero if it may be used as OOZE_GPU_SAMPLE_IMAGE */
+} OozeGpuDescription;
+
 typedef struct OozeGpuRunner {
     uint32_t version; /* OOZE_GPU_VERSION */
     void* user;
@@ -164,7 +172,32 @@ typedef struct OozeGpuRunner {
     OozeResult (*read)(void* user, OozeGpuId result, void* data, size_t size);
     /* Why the last call failed. */
     const char* (*error)(void* user);
+    /* Optional. Returns zero if there is no such resource. With it, a wrong image or buffer of the host's is refused by
+     * name before any command is made. */
+    int32_t (*describe)(void* user, OozeGpuId resource, OozeGpuDescription* description);
 } OozeGpuRunner;
+
+/* ---- The library's kernels, for a runner to compile before the game starts ---- */
+
+/* The use is as the shader declares it. A dispatch may narrow a written buffer to a read one, and says which
+ * sampler an OOZE_GPU_SAMPLE_IMAGE gets. */
+typedef struct OozeGpuSlot {
+    uint32_t slot;
+    OozeGpuUse use;
+} OozeGpuSlot;
+
+/* A dispatch binds all of these slots, and may bind others, which the runner ignores. */
+typedef struct OozeGpuKernel {
+    const OozeGpuShader* shader; /* a compute shader, whose entry point is "main" */
+    const OozeGpuSlot* slots;    /* in rising order */
+    uint32_t slot_count;
+    uint32_t constant_size; /* that of its dispatches, or zero if it reads no constants */
+    uint32_t group_size[3];
+    uint32_t reserved;
+} OozeGpuKernel;
+
+/* Every kernel that a world may dispatch, and then a null. It lasts as long as the library. Null if memory ran out. */
+OOZE_API const OozeGpuKernel* const* ooze_gpu_kernels(void);
 
 /* ---- Drawing a world over the host's picture ----
  *
@@ -208,7 +241,8 @@ typedef enum OozeDebugView {
     OOZE_DEBUG_SPRINGS = 7
 } OozeDebugView;
 
-/* Images belong to the world's runner. All but the sky and the shadow map are `width` by `height`. */
+/* Images belong to the world's runner. All but the sky and the shadow map are `width` by `height`. A step may be drawn
+ * from any number of views, of any sizes, and none changes the picture of another. */
 typedef struct OozeViewDef {
     size_t size;
     double eye[3];

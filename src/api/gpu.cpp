@@ -1,6 +1,8 @@
 #include <ooze/gpu.h>
 
 #include "api/arguments.h"
+#include "api/host_resources.h"
+#include "gpu/kernels.h"
 
 using namespace ooze;
 using namespace ooze::api;
@@ -29,20 +31,37 @@ OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double or
         if (buffer == 0 || bytes > size)
             throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes,
                                                        buffer != 0 ? size : 0));
+        HostResources(*world).check_buffer(buffer, bytes);
         renderer.deform(subjects, from, buffer);
     });
 }
 
 } // namespace
 
+const OozeGpuKernel* const* ooze_gpu_kernels(void) {
+    const OozeGpuKernel* const* first = nullptr;
+    guarded([&] { first = gpu::kernels().data(); });
+    return first;
+}
+
 void ooze_view_def_init(OozeViewDef* def, size_t size) { init_def(def, size); }
 
 OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, uint32_t light, OozeGpuId mask) {
-    return guarded([&] { renderer_of(world).draw_shadows(subjects_of(world->world), take_def(view), light, mask); });
+    return guarded([&] {
+        Renderer& renderer = renderer_of(world);
+        const OozeViewDef def = take_def(view);
+        HostResources(*world).check_for_shadows(def, mask);
+        renderer.draw_shadows(subjects_of(world->world), def, light, mask);
+    });
 }
 
 OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
-    return guarded([&] { renderer_of(world).draw(subjects_of(world->world), take_def(view)); });
+    return guarded([&] {
+        Renderer& renderer = renderer_of(world);
+        const OozeViewDef def = take_def(view);
+        HostResources(*world).check_for_picture(def);
+        renderer.draw(subjects_of(world->world), def);
+    });
 }
 
 OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,

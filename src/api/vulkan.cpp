@@ -9,6 +9,12 @@ struct OozeVulkan : ooze::vulkan::Runner {
     using Runner::Runner;
 };
 
+namespace {
+
+OozeVulkan& runner_of(OozeVulkan* vulkan) { return required(vulkan, "the runner"); }
+
+} // namespace
+
 size_t ooze_vulkan_list_devices(OozeVulkanDevice* devices, size_t capacity) {
     std::vector<OozeVulkanDevice> found;
     guarded([&] { found = ooze::vulkan::list_devices(); });
@@ -29,4 +35,38 @@ void ooze_vulkan_destroy(OozeVulkan* vulkan) { delete vulkan; }
 
 const OozeGpuRunner* ooze_vulkan_runner(OozeVulkan* vulkan) {
     return vulkan != nullptr ? &vulkan->functions() : nullptr;
+}
+
+void ooze_vulkan_image_def_init(OozeVulkanImageDef* def, size_t size) { init_def(def, size); }
+
+OozeResult ooze_vulkan_import_image(OozeVulkan* vulkan, const OozeVulkanImageDef* def, OozeGpuId* id) {
+    return guarded([&] {
+        required(id, "the place for the id") = 0;
+        *id = runner_of(vulkan).add_image(take_def(def));
+    });
+}
+
+void ooze_vulkan_buffer_def_init(OozeVulkanBufferDef* def, size_t size) { init_def(def, size); }
+
+OozeResult ooze_vulkan_import_buffer(OozeVulkan* vulkan, const OozeVulkanBufferDef* def, OozeGpuId* id) {
+    return guarded([&] {
+        required(id, "the place for the id") = 0;
+        *id = runner_of(vulkan).add_buffer(take_def(def));
+    });
+}
+
+OozeResult ooze_vulkan_release(OozeVulkan* vulkan, OozeGpuId id) {
+    return guarded([&] { runner_of(vulkan).release(id); });
+}
+
+OozeResult ooze_vulkan_begin(OozeVulkan* vulkan, VkCommandBuffer_T* commands) {
+    return guarded([&] { runner_of(vulkan).begin(commands); });
+}
+
+OozeResult ooze_vulkan_end(OozeVulkan* vulkan) {
+    return guarded([&] { runner_of(vulkan).end(); });
+}
+
+OozeResult ooze_vulkan_submitted(OozeVulkan* vulkan) {
+    return guarded([&] { runner_of(vulkan).note_submitted(); });
 }

@@ -61,6 +61,7 @@ public:
     Id read_back(Id buffer, size_t offset, size_t size);
 
     void submit();
+    const OozeGpuRunner& runner() const { return runner_; }
 
     /// Submits, and waits for the result.
     template <class T>

@@ -1,48 +1,23 @@
 #pragma once
 
-#include <volk.h>
+#include <ooze/vulkan.h>
 
-#include <mutex>
-#include <string>
-#include <vector>
+#include <bit>
+#include <optional>
+
+#include "vulkan/instance.h"
 
 namespace ooze::vulkan {
 
-/// Throws an Error that says what was being done.
-void check(VkResult result, const char* doing);
+/// A handle that the C API carries as a number. Vulkan gives it 64 bits everywhere.
+template <class Handle>
+Handle from_number(uint64_t number) {
+    return std::bit_cast<Handle>(number);
+}
 
-struct DeviceInfo {
-    VkPhysicalDevice handle;
-    VkPhysicalDeviceProperties properties;
-    uint32_t queue_family;
-};
-
-class Instance {
-public:
-    explicit Instance(bool validate);
-    ~Instance();
-    Instance(const Instance&) = delete;
-    Instance& operator=(const Instance&) = delete;
-
-    /// Those that can run Ooze, best first.
-    std::vector<DeviceInfo> devices() const;
-    /// Throws what the validation layer has said since the last call.
-    void check_messages();
-
-private:
-    static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                                                     VkDebugUtilsMessageTypeFlagsEXT type,
-                                                     const VkDebugUtilsMessengerCallbackDataEXT* data, void* user);
-
-    VkInstance handle_ = VK_NULL_HANDLE;
-    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
-    std::mutex messages_mutex_;
-    std::string messages_;
-};
-
-/// A logical device with one queue.
+/// A logical device with one queue: the host's, or the runner's own.
 struct Device {
-    Device(int index, bool validate);
+    explicit Device(const OozeVulkanDef& def);
     ~Device();
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
@@ -51,12 +26,17 @@ struct Device {
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                             VkMemoryPropertyFlags preferred) const;
 
-    Instance instance;
-    DeviceInfo info{};
-    VkPhysicalDeviceMemoryProperties memory{};
+    std::optional<Instance> own_instance; ///< none for a host's device
+    InstanceFunctions instance_vk;
+    DeviceInfo info;
     VkDevice handle = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
-    VolkDeviceTable vk{};
+    VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+    DeviceFunctions vk;
+
+private:
+    void borrow(const OozeVulkanDef& def);
+    void open(int index, bool validate);
 };
 
 } // namespace ooze::vulkan

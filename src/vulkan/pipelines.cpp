@@ -1,11 +1,21 @@
 #include "vulkan/pipelines.h"
 
 #include <array>
-#include <span>
 
 #include "core/error.h"
+#include "gpu/kernels.h"
 
 namespace ooze::vulkan {
+namespace {
+
+std::vector<OozeGpuSlot> slots_of(const OozeGpuArguments& arguments) {
+    std::vector<OozeGpuSlot> slots;
+    for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count))
+        slots.push_back({binding.slot, binding.use});
+    return slots;
+}
+
+} // namespace
 
 VkDescriptorType descriptor_type(OozeGpuUse use) {
     switch (use) {
@@ -27,25 +37,45 @@ Pipelines::~Pipelines() {
     for (const auto& [filter, sampler] : samplers_) device_.vk.vkDestroySampler(device_.handle, sampler, nullptr);
 }
 
+void Pipelines::compile_kernels() {
+    for (const OozeGpuKernel* kernel : gpu::kernels()) compile(compute_pipeline(kernel->shader), *kernel);
+}
+
 const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
-    Pipeline& pipeline = pipelines_[{dispatch.shader, nullptr, VK_FORMAT_UNDEFINED, OOZE_GPU_REPLACE}];
+    Pipeline& pipeline = compute_pipeline(dispatch.shader);
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
-    pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    make_layout(pipeline, dispatch.arguments);
-    const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                                .stage = stage(dispatch.shader, VK_SHADER_STAGE_COMPUTE_BIT),
-                                                .layout = pipeline.layout};
-    check(device_.vk.vkCreateComputePipelines(device_.handle, VK_NULL_HANDLE, 1, &create, nullptr, &pipeline.handle),
-          "compile a kernel");
+    const std::span kernels = gpu::kernels();
+    const auto listed = std::ranges::find(kernels, dispatch.shader, &OozeGpuKernel::shader);
+    const std::vector<OozeGpuSlot> slots = slots_of(dispatch.arguments);
+    const OozeGpuKernel as_used = {dispatch.shader, slots.data(), uint32_t(slots.size()),
+                                   dispatch.arguments.constant_size};
+    compile(pipeline, listed != kernels.end() ? **listed : as_used);
     return pipeline;
+}
+
+Pipeline& Pipelines::compute_pipeline(const OozeGpuShader* shader) {
+    return pipelines_[{shader, nullptr, VK_FORMAT_UNDEFINED, OOZE_GPU_REPLACE}];
+}
+
+void Pipelines::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
+    pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
+    make_layout(pipeline, {kernel.slots, kernel.slot_count}, kernel.constant_size);
+    const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                                .stage = stage(kernel.shader, VK_SHADER_STAGE_COMPUTE_BIT),
+                                                .layout = pipeline.layout};
+    check(device_.vk.vkCreateComputePipelines(device_.handle, device_.pipeline_cache, 1, &create, nullptr,
+                                              &pipeline.handle),
+          "compile a kernel");
 }
 
 const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {
     Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, color_format, draw.blend}];
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
+    if (!device_.info.can_draw() || device_.vk.vkCmdBeginRendering == nullptr)
+        throw Error(OOZE_GPU_ERROR, "a draw command needs Vulkan 1.3 and a graphics queue");
     pipeline.stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     pipeline.bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
-    make_layout(pipeline, draw.arguments);
+    make_layout(pipeline, slots_of(draw.arguments), draw.arguments.constant_size);
 
     std::vector stages = {stage(draw.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT)};
     if (draw.fragment_shader != nullptr) stages.push_back(stage(draw.fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT));
@@ -97,7 +127,8 @@ const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_form
                                                  .pColorBlendState = &blend,
                                                  .pDynamicState = &dynamic,
                                                  .layout = pipeline.layout};
-    check(device_.vk.vkCreateGraphicsPipelines(device_.handle, VK_NULL_HANDLE, 1, &create, nullptr, &pipeline.handle),
+    check(device_.vk.vkCreateGraphicsPipelines(device_.handle, device_.pipeline_cache, 1, &create, nullptr,
+                                               &pipeline.handle),
           "compile a draw's shaders");
     return pipeline;
 }
@@ -115,22 +146,24 @@ VkSampler Pipelines::sampler(VkFilter filter) {
     return sampler;
 }
 
-void Pipelines::make_layout(Pipeline& pipeline, const OozeGpuArguments& arguments) const {
+void Pipelines::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const {
     if (pipeline.layout != VK_NULL_HANDLE) return;
     std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
-        bindings.push_back({binding.slot, descriptor_type(binding.use), 1, pipeline.stages, nullptr});
+    for (const auto& [slot, use] : slots) {
+        bindings.push_back({slot, descriptor_type(use), 1, pipeline.stages, nullptr});
+        pipeline.slots.push_back(slot);
     }
+    pipeline.constant_size = constant_size;
     const VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                  .bindingCount = uint32_t(bindings.size()),
                                                  .pBindings = bindings.data()};
     check(device_.vk.vkCreateDescriptorSetLayout(device_.handle, &set, nullptr, &pipeline.set_layout),
           "lay out bindings");
-    const VkPushConstantRange constants = {pipeline.stages, 0, arguments.constant_size};
+    const VkPushConstantRange constants = {pipeline.stages, 0, constant_size};
     const VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                                .setLayoutCount = 1,
                                                .pSetLayouts = &pipeline.set_layout,
-                                               .pushConstantRangeCount = arguments.constant_size > 0 ? 1U : 0U,
+                                               .pushConstantRangeCount = constant_size > 0 ? 1U : 0U,
                                                .pPushConstantRanges = &constants};
     check(device_.vk.vkCreatePipelineLayout(device_.handle, &layout, nullptr, &pipeline.layout), "lay out a pipeline");
 }

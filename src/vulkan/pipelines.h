@@ -2,7 +2,9 @@
 
 #include <ooze/gpu.h>
 
+#include <algorithm>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "vulkan/device.h"
@@ -10,16 +12,20 @@
 namespace ooze::vulkan {
 
 struct Pipeline {
+    bool has_slot(uint32_t slot) const { return std::ranges::find(slots, slot) != slots.end(); }
+
     VkPipeline handle = VK_NULL_HANDLE;
     VkPipelineLayout layout = VK_NULL_HANDLE;
     VkDescriptorSetLayout set_layout = VK_NULL_HANDLE;
     VkShaderStageFlags stages = 0;
     VkPipelineBindPoint bind_point = VK_PIPELINE_BIND_POINT_COMPUTE;
+    std::vector<uint32_t> slots;
+    uint32_t constant_size = 0;
 };
 
 VkDescriptorType descriptor_type(OozeGpuUse use);
 
-/// Makes each pipeline when it is first used, with the layout of that use's arguments.
+/// The library's kernels have the layouts of their table. Any other shader gets that of its first use's arguments.
 class Pipelines {
 public:
     explicit Pipelines(const Device& device) : device_(device) {}
@@ -27,12 +33,16 @@ public:
     Pipelines(const Pipelines&) = delete;
     Pipelines& operator=(const Pipelines&) = delete;
 
+    /// Otherwise each is compiled when it is first used.
+    void compile_kernels();
     const Pipeline& for_dispatch(const OozeGpuDispatch& dispatch);
     const Pipeline& for_draw(const OozeGpuDraw& draw, VkFormat color_format);
     VkSampler sampler(VkFilter filter);
 
 private:
-    void make_layout(Pipeline& pipeline, const OozeGpuArguments& arguments) const;
+    Pipeline& compute_pipeline(const OozeGpuShader* shader);
+    void compile(Pipeline& pipeline, const OozeGpuKernel& kernel);
+    void make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const;
     VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind);
 
     const Device& device_;

@@ -11,6 +11,7 @@ namespace ooze::vulkan {
 namespace {
 
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+constexpr VkBufferUsageFlags kFrom = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, kTo = VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 
 VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
     const auto [left, top, width, height] = draw.area;
@@ -22,8 +23,8 @@ VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
 
 class Recorder {
 public:
-    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission, VkCommandBuffer commands)
-        : state_(state), vk_(state.device.vk), submission_(submission), commands_(commands) {}
+    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission)
+        : state_(state), vk_(state.device.vk), submission_(submission), commands_(submission->commands()) {}
 
     void add(const OozeGpuCommand& command) {
         switch (command.type) {
@@ -41,9 +42,11 @@ public:
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is not a GPU command", int(command.type)));
     }
 
+    /// Whatever the host does next, on the GPU or off it, needs no barrier.
     void finish() {
-        barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
-                VK_ACCESS_HOST_READ_BIT);
+        for (const Resource* image : borrowed_) change_layout(*image, image->layout, image->resting_layout);
+        barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                VK_ACCESS_MEMORY_WRITE_BIT, kAnyAccess | VK_ACCESS_HOST_READ_BIT);
     }
 
 private:
@@ -85,6 +88,27 @@ private:
         vk_.vkCmdPipelineBarrier(commands_, from, to, 0, 1, &all, 0, nullptr, 0, nullptr);
     }
 
+    void change_layout(const Resource& image, VkImageLayout from, VkImageLayout to) {
+        const VkImageMemoryBarrier change = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                             .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                             .dstAccessMask = kAnyAccess,
+                                             .oldLayout = from,
+                                             .newLayout = to,
+                                             .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                             .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                             .image = image.image,
+                                             .subresourceRange = image.whole};
+        vk_.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                                 0, nullptr, 0, nullptr, 1, &change);
+    }
+
+    /// Takes a host's image out of its layout until finish().
+    void borrow(const Resource& image) {
+        if (image.layout == image.resting_layout || std::ranges::find(borrowed_, &image) != borrowed_.end()) return;
+        change_layout(image, image.resting_layout, image.layout);
+        borrowed_.push_back(&image);
+    }
+
     Resource& find(OozeGpuId id, bool is_image) {
         const auto found = state_.resources.find(id);
         if (found == state_.resources.end() || is_image != (found->second->image != VK_NULL_HANDLE)) {
@@ -93,8 +117,11 @@ private:
         return *found->second;
     }
 
-    Resource& buffer(OozeGpuId id, uint64_t offset, uint64_t size) {
+    /// For a transfer from it or to it, as `usage` says.
+    Resource& buffer(OozeGpuId id, uint64_t offset, uint64_t size, VkBufferUsageFlags usage) {
         Resource& found = find(id, false);
+        if ((found.usage & usage) == 0)
+            throw Error(OOZE_BAD_ARGUMENT, fmt::format("buffer {} lacks the transfer usage that a command needs", id));
         if (size == 0 || offset > found.size || size > found.size - offset) {
             throw Error(OOZE_BAD_ARGUMENT,
                         fmt::format("{} bytes at {} are not within a buffer of {}", size, offset, found.size));
@@ -111,15 +138,7 @@ private:
 
     void create(const OozeGpuCreateImage& wanted) {
         const Resource& image = keep(wanted.image, make_image(state_.device, wanted));
-        const VkImageMemoryBarrier layout = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                             .dstAccessMask = kAnyAccess,
-                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                             .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                             .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                             .image = image.image,
-                                             .subresourceRange = image.whole};
-        vk_.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-                                 nullptr, 0, nullptr, 1, &layout);
+        change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, image.layout);
     }
 
     void destroy(OozeGpuId id) {
@@ -128,34 +147,35 @@ private:
     }
 
     void upload(const OozeGpuUpload& upload) {
-        Resource& to = buffer(upload.buffer, upload.offset, upload.size);
+        Resource& to = buffer(upload.buffer, upload.offset, upload.size, kTo);
+        const uint64_t offset = to.offset + upload.offset;
         prepare_transfer({{&to, true}});
         // A few words are quicker in the commands themselves than fetched from the host's memory.
         constexpr uint64_t kMostInline = 2048;
-        if (upload.size <= kMostInline && (upload.offset | upload.size) % 4 == 0)
-            return vk_.vkCmdUpdateBuffer(commands_, to.buffer, upload.offset, upload.size, upload.data);
-        const VkBufferCopy region = {submission_->reserve_staging(upload.size), upload.offset, upload.size};
+        if (upload.size <= kMostInline && (offset | upload.size) % 4 == 0)
+            return vk_.vkCmdUpdateBuffer(commands_, to.buffer, offset, upload.size, upload.data);
+        const VkBufferCopy region = {submission_->reserve_staging(upload.size), offset, upload.size};
         std::memcpy(submission_->staging().mapped + region.srcOffset, upload.data, upload.size);
         vk_.vkCmdCopyBuffer(commands_, submission_->staging().buffer, to.buffer, 1, &region);
     }
 
     void clear(const OozeGpuClear& clear) {
-        Resource& to = find(clear.buffer, false);
+        Resource& to = buffer(clear.buffer, 0, sizeof clear.word, kTo);
         prepare_transfer({{&to, true}});
-        vk_.vkCmdFillBuffer(commands_, to.buffer, 0, VK_WHOLE_SIZE, clear.word);
+        vk_.vkCmdFillBuffer(commands_, to.buffer, to.offset, to.size / 4 * 4, clear.word);
     }
 
     void copy(const OozeGpuCopy& copy) {
-        Resource &from = buffer(copy.from, copy.from_offset, copy.size),
-                 &to = buffer(copy.to, copy.to_offset, copy.size);
-        const VkBufferCopy region = {copy.from_offset, copy.to_offset, copy.size};
+        Resource &from = buffer(copy.from, copy.from_offset, copy.size, kFrom),
+                 &to = buffer(copy.to, copy.to_offset, copy.size, kTo);
+        const VkBufferCopy region = {from.offset + copy.from_offset, to.offset + copy.to_offset, copy.size};
         prepare_transfer({{&from, false}, {&to, true}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, to.buffer, 1, &region);
     }
 
     void read_back(const OozeGpuReadBack& read) {
-        Resource& from = buffer(read.buffer, read.offset, read.size);
-        const VkBufferCopy region = {read.offset, submission_->reserve_staging(read.size), read.size};
+        Resource& from = buffer(read.buffer, read.offset, read.size, kFrom);
+        const VkBufferCopy region = {from.offset + read.offset, submission_->reserve_staging(read.size), read.size};
         prepare_transfer({{&from, false}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, submission_->staging().buffer, 1, &region);
         state_.results[read.result] = {submission_, false, region.dstOffset, read.size};
@@ -172,6 +192,7 @@ private:
                 descriptor_type(binding.use) != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && binding.use != OOZE_GPU_UNIFORMS;
             uses_.push_back({&find(binding.resource, is_image),
                              binding.use == OOZE_GPU_WRITE_BUFFER || binding.use == OOZE_GPU_WRITE_IMAGE});
+            if (is_image) borrow(*uses_.back().resource);
         }
     }
 
@@ -182,9 +203,11 @@ private:
         std::vector<VkDescriptorImageInfo> images(bindings.size());
         std::vector<VkWriteDescriptorSet> writes;
         for (size_t i = 0; i < bindings.size(); ++i) {
+            if (!pipeline.has_slot(bindings[i].slot)) continue;
+            const Resource& resource = *uses_[i].resource;
             const VkFilter filter = bindings[i].use == OOZE_GPU_SAMPLE_IMAGE ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-            buffers[i] = {uses_[i].resource->buffer, 0, VK_WHOLE_SIZE};
-            images[i] = {state_.pipelines.sampler(filter), uses_[i].resource->view, VK_IMAGE_LAYOUT_GENERAL};
+            buffers[i] = {resource.buffer, resource.offset, resource.size};
+            images[i] = {state_.pipelines.sampler(filter), resource.view, resource.layout};
             writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                               .dstSet = set,
                               .dstBinding = bindings[i].slot,
@@ -209,10 +232,8 @@ private:
             vk_.vkCmdBindDescriptorSets(commands_, pipeline.bind_point, pipeline.layout, 0, 1, &last.set, 0, nullptr);
         }
         bound_ = &pipeline;
-        if (arguments.constant_size > 0) {
-            vk_.vkCmdPushConstants(commands_, pipeline.layout, pipeline.stages, 0, arguments.constant_size,
-                                   arguments.constants);
-        }
+        if (const uint32_t size = std::min(pipeline.constant_size, arguments.constant_size); size > 0)
+            vk_.vkCmdPushConstants(commands_, pipeline.layout, pipeline.stages, 0, size, arguments.constants);
     }
 
     void dispatch(const OozeGpuDispatch& dispatch) {
@@ -225,6 +246,8 @@ private:
     void draw(const OozeGpuDraw& draw) {
         Resource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
         Resource& depth = find(draw.depth, true);
+        if (depth.is_hosts || (color != nullptr && color->is_hosts))
+            throw Error(OOZE_BAD_ARGUMENT, "a draw command cannot draw into an imported image");
         const VkRect2D area = area_of(draw, depth.extent);
         collect_uses(draw.arguments);
         uses_.push_back({&depth, true});
@@ -257,21 +280,27 @@ private:
     }
 
     RunnerState& state_;
-    const VolkDeviceTable& vk_;
+    const DeviceFunctions& vk_;
     const std::shared_ptr<Submission>& submission_;
     VkCommandBuffer commands_;
     VkPipelineStageFlags stage_ = 0;
     const Pipeline* bound_ = nullptr;
     std::map<const Pipeline*, BoundSet> sets_;
     std::vector<Use> uses_;
+    std::vector<const Resource*> borrowed_;
 };
 
 } // namespace
 
 void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
             const std::shared_ptr<Submission>& submission) {
-    Recorder recorder(state, submission, submission->begin(commands));
-    for (const OozeGpuCommand& command : commands) recorder.add(command);
+    Recorder recorder(state, submission);
+    try {
+        for (const OozeGpuCommand& command : commands) recorder.add(command);
+    } catch (...) {
+        recorder.finish();
+        throw;
+    }
     recorder.finish();
 }
 

@@ -27,7 +27,8 @@ struct RunnerState {
     uint64_t barriers = 0; ///< recorded so far
 };
 
-/// Records the commands, with the barriers that their reads and writes call for.
+/// Records the commands, with the barriers that their reads and writes call for. If one is refused, those before it
+/// stand, and the command buffer is still fit to run.
 void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
             const std::shared_ptr<Submission>& submission);
 

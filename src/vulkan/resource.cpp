@@ -10,15 +10,18 @@
 namespace ooze::vulkan {
 namespace {
 
+/// By OozeGpuFormat.
+constexpr std::array kFormats = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16_SFLOAT,
+                                 VK_FORMAT_R32_SFLOAT, VK_FORMAT_D32_SFLOAT};
+
 std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMemoryPropertyFlags required,
                                          VkMemoryPropertyFlags preferred) {
     auto made = std::make_unique<Resource>(device);
     made->size = size;
-    const VkBufferCreateInfo create = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                       .size = size,
-                                       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                                VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    made->usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    const VkBufferCreateInfo create = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = made->usage};
     check(device.vk.vkCreateBuffer(device.handle, &create, nullptr, &made->buffer), "create a buffer");
     VkMemoryRequirements needs;
     device.vk.vkGetBufferMemoryRequirements(device.handle, made->buffer, &needs);
@@ -30,10 +33,31 @@ std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMe
 } // namespace
 
 Resource::~Resource() {
-    device.vk.vkDestroyBuffer(device.handle, buffer, nullptr);
     device.vk.vkDestroyImageView(device.handle, view, nullptr);
+    if (is_hosts) return;
+    device.vk.vkDestroyBuffer(device.handle, buffer, nullptr);
     device.vk.vkDestroyImage(device.handle, image, nullptr);
     device.vk.vkFreeMemory(device.handle, memory, nullptr);
+}
+
+void Resource::make_view(VkImageViewType type) {
+    VkImageViewCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                    .image = image,
+                                    .viewType = type,
+                                    .format = format,
+                                    .subresourceRange = whole};
+    create.subresourceRange.aspectMask &= ~VkImageAspectFlags(VK_IMAGE_ASPECT_STENCIL_BIT);
+    check(device.vk.vkCreateImageView(device.handle, &create, nullptr, &view), "create an image view");
+}
+
+OozeGpuDescription Resource::description() const {
+    if (image == VK_NULL_HANDLE) return {.buffer_size = size, .storage_format = -1};
+    const auto known = std::ranges::find(kFormats, format);
+    const bool is_storage = known != kFormats.end() && (usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0;
+    return {.width = extent.width,
+            .height = extent.height,
+            .storage_format = is_storage ? int32_t(known - kFormats.begin()) : -1,
+            .is_filterable = int32_t(is_filterable)};
 }
 
 std::unique_ptr<Resource> make_buffer(const Device& device, size_t size) {
@@ -55,8 +79,6 @@ std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size)
 }
 
 std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted) {
-    constexpr std::array kFormats = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16_SFLOAT,
-                                     VK_FORMAT_R32_SFLOAT, VK_FORMAT_D32_SFLOAT};
     const bool is_depth = wanted.format == OOZE_GPU_DEPTH32F, is_volume = wanted.depth > 1;
     const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
     const auto [least, most] = std::minmax({wanted.width, wanted.height, wanted.depth});
@@ -70,6 +92,7 @@ std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateIm
     if (!is_depth && !is_volume) usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
     auto made = std::make_unique<Resource>(device);
+    made->usage = usage;
     made->format = kFormats[wanted.format];
     made->extent = {wanted.width, wanted.height};
     made->whole = {VkImageAspectFlags(is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT), 0, 1, 0, 1};
@@ -86,12 +109,7 @@ std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateIm
     device.vk.vkGetImageMemoryRequirements(device.handle, made->image, &needs);
     made->memory = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check(device.vk.vkBindImageMemory(device.handle, made->image, made->memory, 0), "bind an image's memory");
-    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                        .image = made->image,
-                                        .viewType = is_volume ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D,
-                                        .format = made->format,
-                                        .subresourceRange = made->whole};
-    check(device.vk.vkCreateImageView(device.handle, &view, nullptr, &made->view), "create an image view");
+    made->make_view(is_volume ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D);
     return made;
 }
 

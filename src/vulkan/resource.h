@@ -9,17 +9,24 @@
 
 namespace ooze::vulkan {
 
-/// A buffer or an image, with its memory. Images stay in the general layout.
+/// A buffer or an image: the runner's own, with its memory, or the host's.
 struct Resource {
     explicit Resource(const Device& owner) : device(owner) {}
     ~Resource();
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
 
+    /// Of `whole`, less any stencil.
+    void make_view(VkImageViewType type);
+    OozeGpuDescription description() const;
+
     const Device& device;
+    bool is_hosts = false;
+    VkFlags usage = 0;
     VkDeviceMemory memory = VK_NULL_HANDLE;
 
     VkBuffer buffer = VK_NULL_HANDLE;
+    uint64_t offset = 0; ///< where its bytes start in `buffer`
     size_t size = 0;
     std::byte* mapped = nullptr; ///< only for a staging buffer
 
@@ -28,6 +35,9 @@ struct Resource {
     VkFormat format = VK_FORMAT_UNDEFINED;
     VkExtent2D extent{};
     VkImageSubresourceRange whole{};
+    bool is_filterable = true;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;         ///< in which commands use it
+    VkImageLayout resting_layout = VK_IMAGE_LAYOUT_GENERAL; ///< between command lists
 
     // The number of barriers that came before its last use of each kind.
     uint64_t read_after = 0, written_after = 0;

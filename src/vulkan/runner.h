@@ -10,7 +10,7 @@ namespace ooze::vulkan {
 /// Empty where there is no loader or no driver.
 std::vector<OozeVulkanDevice> list_devices();
 
-/// Runs command lists on a device of its own.
+/// Runs command lists on a device. See ooze/vulkan.h.
 class Runner {
 public:
     explicit Runner(const OozeVulkanDef& def);
@@ -19,6 +19,12 @@ public:
     Runner& operator=(const Runner&) = delete;
 
     const OozeGpuRunner& functions() const { return functions_; }
+    OozeGpuId add_image(const OozeVulkanImageDef& def);
+    OozeGpuId add_buffer(const OozeVulkanBufferDef& def);
+    void release(OozeGpuId id);
+    void begin(VkCommandBuffer_T* commands);
+    void end();
+    void note_submitted();
 
 private:
     class Engine;

@@ -17,16 +17,13 @@ Submission::Submission(const Device& device) : device_(device) {
     check(device.vk.vkCreateCommandPool(device.handle, &pool, nullptr, &command_pool_), "create a command pool");
     const VkCommandBufferAllocateInfo one = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = command_pool_, .commandBufferCount = 1};
-    check(device.vk.vkAllocateCommandBuffers(device.handle, &one, &commands_), "allocate a command buffer");
-    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    check(device.vk.vkCreateFence(device.handle, &fence, nullptr, &fence_), "create a fence");
+    check(device.vk.vkAllocateCommandBuffers(device.handle, &one, &own_), "allocate a command buffer");
 }
 
 Submission::~Submission() {
     device_.vk.vkDestroyCommandPool(device_.handle, command_pool_, nullptr);
     device_.vk.vkDestroyQueryPool(device_.handle, times_, nullptr);
     device_.vk.vkDestroyDescriptorPool(device_.handle, descriptor_pool_, nullptr);
-    device_.vk.vkDestroyFence(device_.handle, fence_, nullptr);
 }
 
 void Submission::reserve(std::span<const OozeGpuCommand> commands) {
@@ -68,31 +65,29 @@ void Submission::reserve(std::span<const OozeGpuCommand> commands) {
     }
 }
 
-VkCommandBuffer Submission::begin(std::span<const OozeGpuCommand> commands) {
+void Submission::begin(std::span<const OozeGpuCommand> list, VkCommandBuffer hosts) {
     check(device_.vk.vkResetCommandPool(device_.handle, command_pool_, 0), "reset a command pool");
-    reserve(commands);
+    reserve(list);
     check(device_.vk.vkResetDescriptorPool(device_.handle, descriptor_pool_, 0), "reset descriptors");
-    staging_used_ = times_used_ = 0;
-    const VkCommandBufferBeginInfo once = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(device_.vk.vkBeginCommandBuffer(commands_, &once), "begin a command buffer");
-    device_.vk.vkCmdResetQueryPool(commands_, times_, 0, time_capacity_);
-    return commands_;
+    batch = staging_used_ = times_used_ = 0;
+    hosts_ = hosts;
+    if (is_hosts()) {
+        // The first word of the staging buffer is set when the commands run.
+        staging_->mapped[reserve_staging(sizeof(uint32_t))] = std::byte(0);
+        device_.vk.vkCmdFillBuffer(hosts_, staging_->buffer, 0, sizeof(uint32_t), ~0U);
+    } else {
+        const VkCommandBufferBeginInfo once = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                               .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+        check(device_.vk.vkBeginCommandBuffer(own_, &once), "begin a command buffer");
+    }
+    device_.vk.vkCmdResetQueryPool(commands(), times_, 0, time_capacity_);
 }
 
-void Submission::submit() {
-    check(device_.vk.vkEndCommandBuffer(commands_), "end a command buffer");
-    check(device_.vk.vkResetFences(device_.handle, 1, &fence_), "reset a fence");
-    const VkSubmitInfo work = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    check(device_.vk.vkQueueSubmit(device_.queue, 1, &work, fence_), "submit commands");
+void Submission::end() {
+    if (!is_hosts()) check(device_.vk.vkEndCommandBuffer(own_), "end a command buffer");
 }
 
-bool Submission::is_finished() const { return device_.vk.vkGetFenceStatus(device_.handle, fence_) == VK_SUCCESS; }
-
-void Submission::wait() const {
-    check(device_.vk.vkWaitForFences(device_.handle, 1, &fence_, VK_TRUE, UINT64_MAX), "finish its commands");
-}
+bool Submission::has_run() const { return !is_hosts() || staging_->mapped[0] != std::byte(0); }
 
 size_t Submission::reserve_staging(size_t size) { return std::exchange(staging_used_, staging_used_ + aligned(size)); }
 
@@ -107,7 +102,7 @@ VkDescriptorSet Submission::new_set(VkDescriptorSetLayout layout) {
 }
 
 uint32_t Submission::write_time() {
-    device_.vk.vkCmdWriteTimestamp(commands_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, times_, times_used_);
+    device_.vk.vkCmdWriteTimestamp(commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, times_, times_used_);
     return times_used_++;
 }
 

@@ -15,11 +15,13 @@ public:
     Submission(const Submission&) = delete;
     Submission& operator=(const Submission&) = delete;
 
-    /// Starts recording, with room for what these commands need.
-    VkCommandBuffer begin(std::span<const OozeGpuCommand> commands);
-    void submit();
-    bool is_finished() const;
-    void wait() const;
+    /// Starts recording, with room for what the list needs, in the host's command buffer if one is given.
+    void begin(std::span<const OozeGpuCommand> list, VkCommandBuffer hosts);
+    void end();
+    VkCommandBuffer commands() const { return is_hosts() ? hosts_ : own_; }
+    bool is_hosts() const { return hosts_ != VK_NULL_HANDLE; }
+    /// Once finished: false if the host dropped its command buffer.
+    bool has_run() const;
     /// Once finished: frees the resources that were waiting for that.
     void release() { destroyed_.clear(); }
 
@@ -32,13 +34,14 @@ public:
     uint64_t nanoseconds(uint32_t time) const;
     void destroy_when_finished(std::unique_ptr<Resource> resource) { destroyed_.push_back(std::move(resource)); }
 
+    uint64_t batch = 0; ///< its number on the Timeline; zero until it is sent
+
 private:
     void reserve(std::span<const OozeGpuCommand> commands);
 
     const Device& device_;
     VkCommandPool command_pool_ = VK_NULL_HANDLE;
-    VkCommandBuffer commands_ = VK_NULL_HANDLE;
-    VkFence fence_ = VK_NULL_HANDLE;
+    VkCommandBuffer own_ = VK_NULL_HANDLE, hosts_ = VK_NULL_HANDLE;
     VkDescriptorPool descriptor_pool_ = VK_NULL_HANDLE;
     VkQueryPool times_ = VK_NULL_HANDLE;
     std::unique_ptr<Resource> staging_;

@@ -4,8 +4,11 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
 #include <ooze/ooze.h>
-#pragma GCC diagnostic pop
+#pragma GCC diagnostic ignored "-Wpadded" /* commands have a fixed size */
+#include <ooze/gpu.h>
+#pragma GCC diagnostic error "-Wpadded"
 #include <ooze/vulkan.h>
+#pragma GCC diagnostic pop
 
 double drop_goo(int frames);
 

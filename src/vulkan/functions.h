@@ -1,0 +1,59 @@
+// Vulkan's functions, in a table for each instance and device. None is a global or a link-time name, so a host's
+// loader, and other runners, are left alone.
+#pragma once
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+// clang-format off
+#define OOZE_INSTANCE_FUNCTIONS(X) \
+    X(vkCreateDevice) X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkGetDeviceProcAddr) \
+    X(vkGetPhysicalDeviceFeatures) X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)
+
+#define OOZE_DEVICE_FUNCTIONS(X) \
+    X(vkAllocateCommandBuffers) X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBeginCommandBuffer) \
+    X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) X(vkCmdCopyBuffer) \
+    X(vkCmdDispatch) X(vkCmdDraw) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) \
+    X(vkCmdResetQueryPool) X(vkCmdSetScissor) X(vkCmdSetViewport) X(vkCmdUpdateBuffer) X(vkCmdWriteTimestamp) \
+    X(vkCreateBuffer) X(vkCreateCommandPool) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) \
+    X(vkCreateDescriptorSetLayout) X(vkCreateFence) X(vkCreateGraphicsPipelines) X(vkCreateImage) \
+    X(vkCreateImageView) X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule) \
+    X(vkDestroyBuffer) X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) \
+    X(vkDestroyDevice) X(vkDestroyFence) X(vkDestroyImage) X(vkDestroyImageView) X(vkDestroyPipeline) \
+    X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroySampler) X(vkDestroyShaderModule) \
+    X(vkEndCommandBuffer) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) X(vkGetFenceStatus) \
+    X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkQueueSubmit) X(vkQueueWaitIdle) \
+    X(vkResetCommandPool) X(vkResetDescriptorPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences)
+// clang-format on
+
+namespace ooze::vulkan {
+
+/// Throws an Error that says what was being done.
+void check(VkResult result, const char* doing);
+
+inline constexpr const char* kInstallHint = "on Debian, install libvulkan1 and a driver such as mesa-vulkan-drivers";
+
+/// That of the system's loader. Throws if there is none.
+PFN_vkGetInstanceProcAddr open_loader();
+
+#define OOZE_DECLARE(name) PFN_##name name = nullptr;
+
+struct InstanceFunctions {
+    void load(PFN_vkGetInstanceProcAddr find, VkInstance owner);
+
+    OOZE_INSTANCE_FUNCTIONS(OOZE_DECLARE)
+};
+
+struct DeviceFunctions {
+    void load(PFN_vkGetDeviceProcAddr find, VkDevice owner);
+
+    OOZE_DEVICE_FUNCTIONS(OOZE_DECLARE)
+    // Null before Vulkan 1.3.
+    OOZE_DECLARE(vkCmdBeginRendering)
+    OOZE_DECLARE(vkCmdEndRendering)
+};
+
+#undef OOZE_DECLARE
+
+} // namespace ooze::vulkan

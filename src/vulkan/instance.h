@@ -1,0 +1,36 @@
+#pragma once
+
+#include <mutex>
+
+#include "vulkan/needs.h"
+
+namespace ooze::vulkan {
+
+/// An instance of the runner's own, from the system's loader.
+class Instance {
+public:
+    explicit Instance(bool validate);
+    ~Instance();
+    Instance(const Instance&) = delete;
+    Instance& operator=(const Instance&) = delete;
+
+    VkInstance handle() const { return handle_; }
+    const InstanceFunctions& functions() const { return vk_; }
+    /// Those that can run every command, best first.
+    std::vector<DeviceInfo> devices() const;
+    /// Throws what the validation layer has said since the last call.
+    void check_messages();
+
+private:
+    static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                     VkDebugUtilsMessageTypeFlagsEXT type,
+                                                     const VkDebugUtilsMessengerCallbackDataEXT* data, void* user);
+
+    VkInstance handle_ = VK_NULL_HANDLE;
+    InstanceFunctions vk_;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    std::mutex messages_mutex_;
+    std::string messages_;
+};
+
+} // namespace ooze::vulkan
