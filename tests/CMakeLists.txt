@@ -17,9 +17,10 @@ if(NOT MSVC)
 endif()
 add_dependencies(ooze_tests ooze_cli)
 
-# Compiled here for its warnings and for the linter. scripts/check-packages runs it.
+# Compiled here for their warnings and for the linter. scripts/check-packages runs them.
 add_library(ooze_examples OBJECT ../examples/hop/hop.c)
 target_link_libraries(ooze_examples PRIVATE ooze)
+add_subdirectory(../examples/vulkan vulkan_host)
 
 # One process, since a software driver takes many seconds to compile the kernels.
 add_test(NAME ooze_tests COMMAND ooze_tests)

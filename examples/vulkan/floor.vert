@@ -1,0 +1,12 @@
+#version 450
+// A square of 8 m at y = 0, as a strip of two triangles.
+layout(push_constant) uniform Camera {
+    mat4 clip_from_eye;
+    vec3 eye;
+};
+layout(location = 0) out vec2 place;
+
+void main() {
+    place = 8.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) - 4.0;
+    gl_Position = clip_from_eye * vec4(vec3(place.x, 0.0, place.y) - eye, 1.0);
+}
