@@ -127,12 +127,13 @@ TEST_F(Frames, may_be_profiled_by_a_host_that_never_asks_for_the_times) {
     EXPECT_GT(passes[0].ms, 0);
 }
 
-TEST_F(Frames, deform_into_a_range_of_the_hosts_buffer) {
+TEST_F(Frames, deform_into_a_range_of_a_buffer_that_the_host_uses_with_no_barrier) {
     Play play("[[soft]]\nname = 'soft'\nposition = [1, 2, 3]", {OOZE_BACKEND_CPU, 1, &engine.runner()});
     const OozeSkin skin = play.simulation.jellies().skin(0);
     const OozeSoftId soft = play.simulation.jellies().id(0);
     constexpr size_t kOffset = 256, kVertexSize = 8 * sizeof(float);
     const ooze::vulkan::Resource& buffer = engine.make_buffer(kOffset + skin.vertex_count * kVertexSize);
+    const ooze::vulkan::Resource& copy = engine.make_buffer(buffer.size);
     std::memset(buffer.mapped, 0, buffer.size);
     OozeVulkanBufferDef def;
     ooze_vulkan_buffer_def_init(&def, sizeof def);
@@ -147,13 +148,15 @@ TEST_F(Frames, deform_into_a_range_of_the_hosts_buffer) {
         EXPECT_THAT(refusal(ooze_world_deform_softs(world, twice.data(), 2, origin.data(), id, 2 * def.range)),
                     HasSubstr("buffer must hold"));
         EXPECT_EQ(ooze_world_deform_softs(world, &soft, 1, origin.data(), id, def.range), OOZE_OK);
+        const VkBufferCopy all = {0, 0, buffer.size};
+        engine.device.vk.vkCmdCopyBuffer(engine.commands(), buffer.buffer, copy.buffer, 1, &all);
     });
     EXPECT_EQ(ooze_vulkan_release(engine.vulkan(), id), OOZE_OK);
     engine.wait();
-    EXPECT_THAT(std::vector(buffer.mapped, buffer.mapped + kOffset), testing::Each(std::byte(0)));
+    EXPECT_THAT(std::vector(copy.mapped, copy.mapped + kOffset), testing::Each(std::byte(0)));
     for (size_t vertex = 0; vertex < skin.vertex_count; ++vertex) {
         glm::vec3 position;
-        std::memcpy(&position, buffer.mapped + kOffset + vertex * kVertexSize, sizeof position);
+        std::memcpy(&position, copy.mapped + kOffset + vertex * kVertexSize, sizeof position);
         EXPECT_LT(distance(dvec3(position), glm::make_vec3(skin.positions + 3 * vertex)), 1e-4);
     }
 }
