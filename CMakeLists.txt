@@ -23,6 +23,7 @@ if(NOT MSVC)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/precompile.cmake)
 include(cmake/shaders.cmake)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)

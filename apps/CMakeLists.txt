@@ -5,6 +5,7 @@ find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
+pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
 
 # The stage sees only the public headers. Whoever links it supplies the library.
 add_library(ooze_stage STATIC
@@ -13,15 +14,18 @@ add_library(ooze_stage STATIC
     stage/look.cpp stage/mesh.cpp stage/painter.cpp stage/panorama.cpp stage/ply_check.cpp stage/post.cpp stage/scene.cpp
     stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp
     stage/sprites/atlas.cpp stage/sprites/bake.cpp stage/sprites/key_out.cpp stage/sprites/sheet.cpp stage/sprites/sprites.cpp
-    stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp)
+    stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp
+    stage/props.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
+ooze_precompile(ooze_stage filesystem set fmt/format.h)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
-    PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS)
+    PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS
+    PkgConfig::RIGID_BODIES)
 
-add_executable(ooze_cli cli/main.cpp cli/run.cpp cli/samples.cpp cli/sprite.cpp)
+add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/run.cpp cli/samples.cpp cli/sprite.cpp)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

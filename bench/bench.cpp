@@ -7,6 +7,7 @@
 #include "bench/crawlers.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
+#include "bench/snapshots.h"
 #include "bench/softs.h"
 #include "bench/sprites.h"
 
@@ -121,6 +122,7 @@ Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
+    if (name == "snapshot") return bench_snapshots();
     if (name == "soft") return bench_softs();
     if (name == "sprite-maps") return bench_sprite_maps();
     if (name == "gpu-sprites") return bench_sprite_drawing();
@@ -148,8 +150,8 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",   "gpu",        "gpu-million", "memory", "character",   "gpu-crowd",   "sleep",        "render",
-            "crawl", "crawl-hour", "gpu-crawl",   "soft",   "sprite-maps", "gpu-sprites", "gpu-particles"};
+    return {"cpu",   "gpu",        "gpu-million", "memory", "character",   "gpu-crowd",   "sleep",         "render",
+            "crawl", "crawl-hour", "gpu-crawl",   "soft",   "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot"};
 }
 
 void run(const std::string& name, bool as_json) {

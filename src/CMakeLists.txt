@@ -2,20 +2,21 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_path(VULKAN_FOLDER vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_path(XXHASH_FOLDER xxhash.h REQUIRED)
 include(../cmake/recast.cmake)
 
 # The library's insides, which the tests link directly.
 add_library(ooze_objects OBJECT
-    core/parallel.cpp core/settings.cpp
+    core/hash.cpp core/parallel.cpp core/settings.cpp
     geometry/distance_grid.cpp geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
-    geometry/models.cpp geometry/textures.cpp
-    gpu/queue.cpp
+    geometry/field.cpp geometry/models.cpp geometry/shell.cpp geometry/textures.cpp
+    gpu/kernels.cpp gpu/queue.cpp
     level/bvh.cpp level/level.cpp level/survey.cpp
-    goo/particles.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp
+    goo/particles.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp goo/sketch.cpp
     goo/character/character.cpp goo/character/controls.cpp goo/character/molds.cpp goo/character/morph.cpp
     goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
     goo/cpu/characters.cpp
-    goo/gpu/character_passes.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
+    goo/gpu/character_passes.cpp goo/gpu/flight.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
     crawl/blob.cpp crawl/crawler.cpp crawl/crowd.cpp crawl/gait.cpp crawl/host_path.cpp crawl/nav_mesh.cpp
     crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/seen_goo.cpp
     crawl/skin.cpp crawl/trail.cpp
@@ -26,18 +27,20 @@ add_library(ooze_objects OBJECT
     sprite/mover.cpp sprite/poisson.cpp sprite/relief.cpp sprite/ripples.cpp sprite/sheets.cpp sprite/smears.cpp
     particles/births.cpp particles/emitter.cpp
     world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
-    world/emitters.cpp world/sower.cpp world/world.cpp
+    world/emitters.cpp world/sower.cpp world/world.cpp world/chronicle.cpp world/colliders.cpp world/coupling.cpp
+    world/cushion.cpp world/pads.cpp world/queries.cpp world/snapshot.cpp world/stomachs.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
     render/volume.cpp render/bins.cpp render/casters.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
-    gpu/kernels.cpp vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/needs.cpp
+    vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/needs.cpp
     vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
     vulkan/submission.cpp vulkan/timeline.cpp
-    api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp)
+    api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp
+    api/collider.cpp api/query.cpp)
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
-    goo/gpu/link.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
+    goo/gpu/link.comp goo/gpu/loads.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
     goo/gpu/sample.comp goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp
@@ -49,8 +52,9 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/trails/decals.comp
     sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
     render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp)
+ooze_precompile(ooze_objects)
 target_include_directories(ooze_objects PUBLIC . ../include)
-target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER})
+target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
     ${CMAKE_DL_LIBS})
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.

@@ -7,6 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c)
 add_executable(ooze_tests ${sources} ../bench/detour_peer.cpp)
 ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_SOURCE_DIR}/src
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
+ooze_precompile(ooze_tests filesystem set gmock/gmock.h)
 target_include_directories(ooze_tests PRIVATE . ..)
 target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
     assimp::assimp ZLIB::ZLIB)

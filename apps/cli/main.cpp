@@ -75,10 +75,8 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     add_output(run, "--video", options.video, ".webp", "An animated .webp to write");
     add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
     run.add_flag("--validate", options.validate, "Fail on any message from Vulkan's validation layer");
-    for (const char* flag : {"--save", "--load"}) {
-        const auto refuse = [flag](Text) { throw CLI::ValidationError(flag, "this version of Ooze has no snapshots"); };
-        run.add_option_function<std::string>(flag, refuse)->group("");
-    }
+    add_path(run, "--save", options.save, "A snapshot to write after the last frame");
+    add_path(run, "--load", options.load, "A snapshot of this scene to go on from");
     run.callback([&] { cli::run(options); });
 }
 

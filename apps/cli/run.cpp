@@ -6,11 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "cli/event_log.h"
 #include "cli/progress.h"
 #include "stage/files.h"
 #include "stage/formats.h"
 #include "stage/gltf/reel.h"
 #include "stage/painter.h"
+#include "stage/snapshot.h"
 
 namespace cli {
 namespace {
@@ -31,36 +33,42 @@ public:
         : options_(options),
           simulation_(simulation),
           size_{options.width, options.height},
-          camera_(simulation, double(size_.width) / size_.height) {
+          camera_(simulation, double(size_.width) / size_.height),
+          events_(simulation) {
+        if (!options.load.empty()) load(options.load);
+        start_ = simulation.steps();
         if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
-        if (!options.gltf.empty()) reel_.emplace(simulation.scene(), options.exported_frames());
+        if (!options.gltf.empty()) reel_.emplace(simulation.scene(), options.exported_frames(start_));
         make_folder(options.out);
         make_folder(options.gltf.parent_path());
         make_folder(options.video.parent_path());
+        make_folder(options.save.parent_path());
         stats_.open(options.out / "stats.jsonl", std::ios::binary);
         check_stats();
     }
 
-    void take_frame(int frame) {
-        frame_ = frame;
-        is_exported_ = frame % options_.every == 0 || frame == options_.frames;
+    void take_frame() {
+        const int frame = frame_ = simulation_.steps() + 1;
+        is_exported_ = frame % options_.every == 0 || frame == start_ + options_.frames;
         simulation_.step();
         camera_.update(simulation_);
-        if (reel_ && is_exported_) reel_->add_frame(simulation_, frame * OOZE_STEP_SECONDS);
+        if (reel_ && is_exported_) reel_->add_frame(simulation_, (frame - start_) * OOZE_STEP_SECONDS);
         const OozeWorldStats stats = simulation_.stats();
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
                            {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms + stats.sprite_ms},
                            {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
-                           {"bodies", record_bodies()}};
+                           {"bodies", record_bodies()},
+                           {"events", events_.take()}};
         // A line at a time, so that a run that is stopped leaves whole lines.
         stats_ << line.dump() + "\n" << std::flush;
         check_stats();
     }
 
     void finish() {
+        if (!options_.save.empty()) write_file(options_.save, take_snapshot(simulation_, camera_));
         if (video_) write_file(options_.video, video_->finish());
         if (reel_) write_file(options_.gltf, reel_->finish());
         const OozeWorldStats stats = simulation_.stats();
@@ -76,6 +84,14 @@ public:
     }
 
 private:
+    void load(const std::filesystem::path& file) {
+        try {
+            restore_snapshot(read_bytes(file), simulation_, camera_);
+        } catch (const BadInput& error) {
+            Source{file.string(), 1, {}}.refuse("", std::string("cannot load it: ") + error.what());
+        }
+    }
+
     bool exports(const char* kind) const { return is_exported_ && options_.exports.contains(kind); }
 
     void write(const std::string& stem, const char* extension, const std::string& bytes) const {
@@ -93,7 +109,7 @@ private:
         if (exports("image") || video_) {
             const std::vector<uint32_t> image = painter_->read_image();
             if (exports("image")) write("image", "png", encode_png(image, size_));
-            if (video_) video_->add(image, frame_ * OOZE_STEP_SECONDS);
+            if (video_) video_->add(image, (frame_ - start_) * OOZE_STEP_SECONDS);
         }
         if (exports("linear") || exports("depth")) {
             const std::vector<vec4> pixels = painter_->read_linear();
@@ -177,6 +193,18 @@ private:
                 {"particles", state.count}};
     }
 
+    Json record_collider(size_t index) const {
+        const OozeColliderState state = simulation_.collider(index);
+        return {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
+                {"min", state.min},
+                {"max", state.max},
+                {"velocity", to_json(simulation_.props().memory.states[index].velocity)},
+                {"orientation", state.orientation},
+                {"impulse", state.impulse},
+                {"angular_impulse", state.angular_impulse},
+                {"swallowed", state.swallowed_by.generation != 0}};
+    }
+
     Json record_bodies() const {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
@@ -197,11 +225,7 @@ private:
             if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
         }
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
-            if (scene.colliders[i].name.empty()) continue;
-            const OozeColliderState state = simulation_.collider(i);
-            bodies[scene.colliders[i].name] = {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
-                                               {"min", state.min},
-                                               {"max", state.max}};
+            if (!scene.colliders[i].name.empty()) bodies[scene.colliders[i].name] = record_collider(i);
         }
         return bodies;
     }
@@ -210,11 +234,12 @@ private:
     Simulation& simulation_;
     Size size_;
     Camera camera_;
+    EventLog events_;
     std::unique_ptr<Painter> painter_;
     std::unique_ptr<Video> video_;
     std::optional<Reel> reel_;
     std::ofstream stats_;
-    int frame_ = 0;
+    int start_ = 0, frame_ = 0;
     bool is_exported_ = false;
 };
 
@@ -237,7 +262,7 @@ void run(const RunOptions& options) {
     {
         Progress progress(options.frames);
         for (int frame = 1; frame <= options.frames; ++frame) {
-            recording.take_frame(frame);
+            recording.take_frame();
             progress.show(frame);
         }
     }

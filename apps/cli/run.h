@@ -9,7 +9,7 @@
 namespace cli {
 
 struct RunOptions {
-    std::filesystem::path scene, out, video, gltf;
+    std::filesystem::path scene, out, video, gltf, save, load;
     int frames = 0;
     int every = 1;
     int threads = 0;
@@ -18,7 +18,8 @@ struct RunOptions {
     uint32_t width = 960, height = 540;
     bool validate = false;
 
-    int exported_frames() const { return (frames + every - 1) / every; }
+    /// Of a run that starts after this frame.
+    int exported_frames(int start = 0) const { return (start + frames + every - 1) / every - start / every; }
 };
 
 OozeBackend choose_backend(const std::string& asked);

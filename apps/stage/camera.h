@@ -12,6 +12,8 @@ public:
     /// Once a frame: eases after the body that it follows.
     void update(const Simulation& simulation);
 
+    void look_at(dvec3 target) { target_ = target; }
+
     dvec3 eye() const { return target_ + offset_; }
     dvec3 target() const { return target_; }
     dvec3 forward() const { return -normalize(offset_); }

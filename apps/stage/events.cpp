@@ -13,14 +13,16 @@ namespace {
 constexpr Range kPlace = {-1e7, 1e7}, kVelocity = {-1e4, 1e4};
 
 /// In the order of Action.
-constexpr std::array kActions = {"morph",    "move",    "jump",  "poke", "split", "merge",   "turn",   "impulse",
-                                 "teleport", "gravity", "hold",  "grab", "drag",  "release", "target", "path",
-                                 "stop",     "face",    "speed", "play", "flip",  "tint",    "flash",  "melt"};
+constexpr std::array kActions = {"morph",   "move",     "jump",    "poke",   "split", "merge", "turn",
+                                 "impulse", "teleport", "gravity", "hold",   "grab",  "drag",  "release",
+                                 "grow",    "swallow",  "spit",    "target", "path",  "stop",  "face",
+                                 "speed",   "play",     "flip",    "tint",   "flash", "melt"};
 
 /// Keys that go with only some actions.
 const std::vector<std::pair<const char*, std::vector<std::string>>> kDetails = {
     {"seconds", {"morph", "flash"}}, {"strength", {"poke"}}, {"into", {"split"}}, {"through", {"split"}},
-    {"within", {"target"}},          {"normals", {"path"}},  {"fps", {"play"}},   {"loop", {"play"}}};
+    {"within", {"target"}},          {"normals", {"path"}},  {"fps", {"play"}},   {"loop", {"play"}},
+    {"velocity", {"spit"}}};
 
 /// The bodies of one kind, and what they can be told.
 struct Cast {
@@ -42,7 +44,7 @@ std::vector<Cast> casts_of(const EventContext& context) {
              &context.sprite_names,
              {"move", "jump", "poke", "teleport", "play", "flip", "tint", "flash", "melt"}},
             {BodyKind::kEmitter, "particle system", &context.emitter_names, {"teleport", "stop"}},
-            {BodyKind::kCollider, "collider", &context.collider_names, {"move"}}};
+            {BodyKind::kCollider, "collider", &context.collider_names, {"move", "impulse", "teleport"}}};
 }
 
 class EventReader {
@@ -159,6 +161,11 @@ private:
                 event.other = find_body(table, key, context_.goo_names, "goo that exists by then");
                 if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
                 return;
+            case Action::kGrow: event.number = table.number(key, {-1e9, 1e9}).value_or(0); return;
+            case Action::kSpit:
+                event.vector = table.vector("velocity", kVelocity).value_or(dvec3(0, 3, 0));
+                [[fallthrough]];
+            case Action::kSwallow: event.other = find_body(table, key, context_.collider_names, "collider"); return;
             case Action::kTurn: event.vector = direction(table, key); return;
             case Action::kTeleport: grabbed_.erase({event.kind, event.body}); return vector(kPlace);
             case Action::kGrab: grabbed_.insert({event.kind, event.body}); return vector(kPlace);

@@ -30,6 +30,9 @@ enum class Action {
     kGrab,
     kDrag,
     kRelease,
+    kGrow,
+    kSwallow,
+    kSpit,
     kTarget,
     kPath,
     kStop,
@@ -51,7 +54,7 @@ struct Event {
     Action action;
     std::string key; ///< of the action
     size_t body;
-    size_t other;      ///< the new half of a split, or the goo that joins
+    size_t other;      ///< the new half of a split, the goo that joins, or a collider
     dvec3 vector{0};   ///< the action's value, if that has three numbers
     double number = 0; ///< its value, if that is one number; or else its `strength` or `seconds`
     std::optional<dvec3> through;

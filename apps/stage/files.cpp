@@ -21,6 +21,14 @@ void require_file(const fs::path& path) {
     if (!std::ifstream(path)) throw BadInput(std::generic_category().message(errno));
 }
 
+std::string read_bytes(const fs::path& path) {
+    require_file(path);
+    std::string bytes(fs::file_size(path), '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(bytes.size())))
+        throw BadInput("it could not be read to its end");
+    return bytes;
+}
+
 void make_folder(const fs::path& path) {
     std::error_code error;
     if (!path.empty()) fs::create_directories(path, error);

@@ -8,6 +8,9 @@ namespace stage {
 /// Throws BadInput, saying only why, unless this is a file that can be read.
 void require_file(const std::filesystem::path& path);
 
+/// Throws as that does.
+std::string read_bytes(const std::filesystem::path& path);
+
 /// Makes the folder and those above it.
 void make_folder(const std::filesystem::path& path);
 

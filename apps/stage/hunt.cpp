@@ -41,7 +41,7 @@ void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawl
 }
 
 OozeResult Hunt::send(size_t crawler, const Errand& errand) {
-    chases_[crawler] = errand.body.empty() ? nullptr : &errand;
+    remember(crawler, errand);
     if (!errand.path.empty()) {
         return ooze_crawler_follow(world_, id(crawler), &errand.path[0].x,
                                    errand.normals.empty() ? nullptr : &errand.normals[0].x, errand.path.size());
@@ -54,6 +54,10 @@ OozeResult Hunt::send(size_t crawler, const Errand& errand) {
 OozeResult Hunt::stop(size_t crawler, const dvec3* face) {
     chases_[crawler] = nullptr;
     return ooze_crawler_stop(world_, id(crawler), face != nullptr ? &face->x : nullptr);
+}
+
+void Hunt::forget_chases(const Scene& scene) {
+    for (size_t crawler = 0; crawler < chases_.size(); ++crawler) remember(crawler, scene.crawlers[crawler].errand);
 }
 
 void Hunt::chase(const std::function<Extent(const std::string& name)>& extent_of) {

@@ -16,6 +16,9 @@ public:
 
     OozeResult send(size_t crawler, const Errand& errand);
     OozeResult stop(size_t crawler, const dvec3* face);
+    /// For a world that was loaded, in which the crawlers have their orders: these only note whom each is after.
+    void forget_chases(const Scene& scene);
+    void remember(size_t crawler, const Errand& errand) { chases_[crawler] = errand.body.empty() ? nullptr : &errand; }
     /// Before each step: aims those who are after a body at where it is now.
     void chase(const std::function<Extent(const std::string& name)>& extent_of);
 

@@ -21,6 +21,19 @@ std::vector<std::string> names_of(const std::vector<Body>& bodies) {
     return names;
 }
 
+/// Evenly through its ball, or through the box around it.
+void spread_mass(SceneCollider& collider, bool has_center, bool has_inertia) {
+    OozeColliderDef& def = collider.def;
+    vec3 low = collider.mesh.positions[0], high = low;
+    for (const vec3& position : collider.mesh.positions) low = min(low, position), high = max(high, position);
+    const vec3 square = max((high - low) * (high - low), 1e-6f);
+    if (!has_center && def.shape == OOZE_COLLIDER_MESH) put3((low + high) / 2.0f, def.center_of_mass);
+    if (has_inertia) return;
+    put3(def.mass * (def.shape == OOZE_COLLIDER_SPHERE ? vec3(0.4f * def.sphere * def.sphere)
+                                                       : (square.x + square.y + square.z - square) / 12.0f),
+         def.inertia);
+}
+
 class SceneReader {
 public:
     explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -124,9 +137,12 @@ private:
         put4(table.rotation(), def.orientation);
         const vec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
         const std::optional<std::string> file = table.text("mesh");
-        const bool is_prop = table.number("mass", {0, 1e12}).value_or(0) > 0;
+        collider.hinge = table.vector("hinge", kPlace);
+        collider.is_edible = table.flag("edible").value_or(false);
         table.finish();
-        if (is_prop) table.source().refuse("mass", "this version of Ooze has no rigid props, so mass must be 0");
+        if (collider.hinge && (def.mass == 0 || length(*collider.hinge) < 1e-9))
+            table.source().refuse("hinge", "hinge must be an axis, as in [0, 0, 1], on a collider with a mass");
+        if (collider.hinge) collider.hinge = normalize(*collider.hinge);
         if (int(file.has_value()) + int(table.has("box")) + int(table.has("sphere")) > 1) {
             table.source().refuse(table.has("sphere") ? "sphere" : "box",
                                   "a collider takes only one of mesh, box and sphere");
@@ -141,6 +157,7 @@ private:
                                                                             : OOZE_COLLIDER_BOX;
         put3(make_vec3(def.box) * scale, def.box);
         def.sphere *= scale.x;
+        if (def.mass > 0) spread_mass(collider, table.has("center_of_mass"), table.has("inertia"));
     }
 
     void read_goo(TableReader& table) {

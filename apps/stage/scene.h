@@ -21,7 +21,9 @@ struct SceneCollider {
     OozeColliderDef def;
     Mesh mesh; ///< as drawn; also as collided with, if the definition says so
     vec3 color;
-    float checker; ///< metres; 0 for a plain colour
+    float checker;                ///< metres; 0 for a plain colour
+    std::optional<dvec3> hinge{}; ///< a unit axis through its position
+    bool is_edible = false;
 };
 
 struct SceneGoo {

@@ -15,11 +15,7 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
     check(ooze_world_create(&world_def, &world), scene.world_source);
     world_.reset(world);
 
-    for (const SceneCollider& collider : scene.colliders) {
-        OozeColliderDef def = collider.def;
-        def.mesh = collider.mesh.view();
-        check(ooze_collider_create(world, &def, &colliders_.emplace_back()), collider.source);
-    }
+    props_ = std::make_unique<Props>(scene, world);
 
     // The first goo sets the default cell size, and in a scene that is to be the largest.
     std::vector<size_t> order(scene.goos.size());
@@ -39,10 +35,30 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
 
     for (const Event& event : scene.events) {
         if (event.action == Action::kSplit) heirs_[event.other] = event.body;
+    }
+    add_shapes();
+}
+
+void Simulation::add_shapes() {
+    shapes_.clear();
+    for (const Event& event : scene_.events) {
         shapes_.push_back(event.shape.shape);
         const OozeMesh mesh = event.shape.mesh.view();
         if (event.shape.shape == OOZE_SHAPE_MESH)
-            check(ooze_world_add_shape(world, &mesh, &shapes_.back()), event.source, event.key);
+            check(ooze_world_add_shape(world(), &mesh, &shapes_.back()), event.source, event.key);
+    }
+}
+
+void Simulation::resume(Memory memory) {
+    steps_ = memory.steps, goos_ = std::move(memory.goos), heirs_ = std::move(memory.heirs);
+    props_->memory = std::move(memory.props);
+    add_shapes();
+    hunt_->forget_chases(scene_);
+    for (next_event_ = 0; next_event_ < scene_.events.size() && scene_.events[next_event_].step < steps_;
+         ++next_event_) {
+        const Event& event = scene_.events[next_event_];
+        if (event.kind == BodyKind::kCrawler && event.action != Action::kSpeed)
+            hunt_->remember(event.body, event.errand);
     }
 }
 
@@ -50,13 +66,12 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
     if (event.kind == BodyKind::kSoft) return jellies_->carry_out(event);
     if (event.kind == BodyKind::kSprite) return troupe_->carry_out(event, warnings_);
     if (event.kind == BodyKind::kEmitter) return fireworks_->carry_out(event);
+    if (event.kind == BodyKind::kCollider) return props_->carry_out(event);
     const OozeGooId id = event.kind == BodyKind::kGoo ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
     const double* point = &event.vector.x;
     const auto number = float(event.number);
-    if (event.kind == BodyKind::kCollider)
-        return ooze_collider_set_motion(world(), colliders_[event.body], vector, scene_.colliders[event.body].def.spin);
     switch (event.action) {
         case Action::kMorph: return ooze_goo_morph(world(), id, shape, number);
         case Action::kMove: return ooze_goo_move(world(), id, vector);
@@ -74,6 +89,9 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kGrab: return ooze_goo_grab(world(), id, point);
         case Action::kDrag: return ooze_goo_drag(world(), id, point);
         case Action::kRelease: return ooze_goo_release(world(), id);
+        case Action::kGrow: return ooze_goo_grow(world(), id, number);
+        case Action::kSwallow: return ooze_goo_swallow(world(), id, props_->id(event.other));
+        case Action::kSpit: return props_->spit(id, event.other, rounded);
         case Action::kTarget:
         case Action::kPath: return hunt_->send(event.body, event.errand);
         case Action::kStop: return hunt_->stop(event.body, nullptr);
@@ -100,6 +118,7 @@ void Simulation::step() {
         }
     }
     hunt_->chase([&](const std::string& name) { return resting_extent_of(name); });
+    props_->step();
     ++steps_;
     check(ooze_world_step(world(), OOZE_STEP_SECONDS));
     check(ooze_world_sync(world()));
@@ -149,10 +168,11 @@ OozeWorldStats Simulation::stats() const {
     return stats;
 }
 
-OozeColliderState Simulation::collider(size_t index) const {
-    OozeColliderState state;
-    check(ooze_collider_get_state(world(), colliders_[index], &state, sizeof state));
-    return state;
+std::span<const OozeEvent> Simulation::events() const {
+    const OozeEvent* events = nullptr;
+    size_t count = 0;
+    check(ooze_world_get_events(world(), &events, &count));
+    return {events, count};
 }
 
 OozeGooState Simulation::goo(size_t index) const {

@@ -6,6 +6,7 @@
 #include "stage/handles.h"
 #include "stage/hunt.h"
 #include "stage/jellies.h"
+#include "stage/props.h"
 #include "stage/sprites/troupe.h"
 
 namespace stage {
@@ -25,11 +26,23 @@ public:
     /// Carries out the events that are due, takes one step, and waits for it.
     void step();
 
+    /// What the stage itself remembers, which a snapshot of the world does not hold.
+    struct Memory {
+        int steps;
+        std::vector<OozeGooId> goos;
+        std::vector<size_t> heirs;
+        Props::Memory props;
+    };
+    Memory memory() const { return {steps_, goos_, heirs_, props_->memory}; }
+    /// Once the world has been loaded. Events go on from there.
+    void resume(Memory memory);
+    int steps() const { return steps_; }
+
     const Scene& scene() const { return scene_; }
     OozeWorld* world() const { return world_.get(); }
     OozeWorldStats stats() const;
-    OozeColliderId collider_id(size_t index) const { return colliders_[index]; }
-    OozeColliderState collider(size_t index) const;
+    OozeColliderId collider_id(size_t index) const { return props_->id(index); }
+    OozeColliderState collider(size_t index) const { return props_->state(index); }
     OozeGooId goo_id(size_t index) const { return goos_[index]; }
     /// False until it is split off, and once it has merged into another.
     bool has_goo(size_t index) const { return ooze_goo_exists(world(), goos_[index]) != 0; }
@@ -40,6 +53,8 @@ public:
     /// Each lasts until it is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
+    std::span<const OozeEvent> events() const;
+    const Props& props() const { return *props_; }
     const Jellies& jellies() const { return *jellies_; }
     const Hunt& hunt() const { return *hunt_; }
     const Troupe& troupe() const { return *troupe_; }
@@ -56,10 +71,11 @@ private:
     /// The same, but of a crawler at rest, which costs nothing to find.
     Extent resting_extent_of(const std::string& name) const;
     OozeResult carry_out(const Event& event, int32_t shape);
+    void add_shapes();
 
     const Scene& scene_;
     WorldHandle world_;
-    std::vector<OozeColliderId> colliders_;
+    std::unique_ptr<Props> props_;
     std::vector<OozeGooId> goos_;
     std::unique_ptr<Jellies> jellies_;
     std::unique_ptr<Hunt> hunt_;

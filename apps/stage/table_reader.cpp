@@ -209,6 +209,12 @@ void TableReader::settings(OozeDefKind kind, void* def, const std::set<std::stri
                 for (const double value : numbers(key, setting->count, {setting->min, setting->max}))
                     *whole++ = as_whole(key, value);
                 break;
+            case OOZE_SETTING_BITS: {
+                const double bits = numbers(key, 1, {setting->min, setting->max}).at(0);
+                if (bits != std::floor(bits)) source_.refuse(key, key + " must be a whole number, as in 0b101");
+                *static_cast<uint32_t*>(field) = uint32_t(bits);
+                break;
+            }
             case OOZE_SETTING_CHOICE:
                 *whole = choice(key, {setting->choices, size_t(setting->max) + 1}).value_or(0);
                 break;

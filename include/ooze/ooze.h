@@ -1,10 +1,15 @@
 /* Ooze, a slime engine for games.
  *
  * Units are SI, +Y is up, the frame is right-handed and angles are degrees. Positions are doubles, so that goo works
- * far from the origin. One world belongs to one thread at a time; different worlds are independent.
+ * far from the origin. One world belongs to one thread at a time; worlds that share no runner are independent.
  *
  * Objects are made from a definition: fill it with its `_init` function, change what matters, and create. Structs only
- * ever grow at the end, which is why the functions that fill them take their size. */
+ * ever grow at the end, which is why the functions that fill them take their size.
+ *
+ * A frame is: move the colliders and give commands, ooze_world_step(), read states and events, and draw (gpu.h).
+ *
+ * In order: results, worlds, ids, colliders, goo, textures and models, soft bodies, crawlers, trails, sprites,
+ * emitters, queries, events, snapshots, settings. */
 #ifndef OOZE_OOZE_H
 #define OOZE_OOZE_H
 
@@ -32,7 +37,8 @@ typedef enum OozeResult {
     OOZE_STALE_ID = 2,
     OOZE_OUT_OF_MEMORY = 3,
     OOZE_GPU_ERROR = 4,
-    OOZE_INTERNAL_ERROR = 5
+    OOZE_INTERNAL_ERROR = 5,
+    OOZE_BAD_SNAPSHOT = 6
 } OozeResult;
 
 /* Why this thread's last failed call failed. The text lasts until its next failure. */
@@ -55,11 +61,19 @@ struct OozeGpuRunner; /* gpu.h */
 
 typedef enum OozeBackend { OOZE_BACKEND_CPU = 0, OOZE_BACKEND_GPU = 1 } OozeBackend;
 
+typedef void OozeTask(void* context, int32_t index);
+
 /* ooze_setting() gives each field's range and default. */
 typedef struct OozeWorldDef {
     size_t size;
     const struct OozeGpuRunner* gpu; /* for the GPU back end and for drawing; must outlive the world; may be null */
-    double bounds[6];                /* least and greatest corner of a closed box; all zero for none */
+    /* The host's job system, in place of Ooze's threads: calls task(context, i) for each i below `count`, on any
+     * threads, and returns when all are done. A task never waits for another, and never calls this. May be null. */
+    void (*run_tasks)(void* user, OozeTask* task, void* context, int32_t count);
+    /* Gets a line when a step first has to cut a corner, on the thread that steps. May be null. */
+    void (*log)(void* user, const char* warning);
+    void* user;       /* for those two */
+    double bounds[6]; /* least and greatest corner of a closed box; all zero for none */
     float gravity[3];
     int32_t floor;        /* nonzero: an endless plane at y = 0 */
     float floor_friction; /* of the floor and the bounds */
@@ -69,7 +83,7 @@ typedef struct OozeWorldDef {
     int32_t max_steps;    /* the most steps in one call; time beyond them is dropped */
     int32_t seed;
     int32_t backend; /* OozeBackend */
-    int32_t threads; /* 0: ooze_default_threads() */
+    int32_t threads; /* or the most tasks at once; 0: ooze_default_threads() */
     int32_t sleep;   /* nonzero: bodies at rest are not simulated */
     int32_t reserved;
 } OozeWorldDef;
@@ -89,7 +103,7 @@ typedef struct OozeWorldStats {
     double soft_ms;           /* that they took in the last step */
     double sprite_ms;         /* that sprites took in the last step, on the CPU */
     int32_t rippling_sprites; /* whose waves were updated in it */
-    int32_t reserved;
+    float lead; /* seconds, under one step, by which states are ahead of the host's time and of pictures */
 } OozeWorldStats;
 
 typedef struct OozePassTime {
@@ -101,7 +115,8 @@ OOZE_API void ooze_world_def_init(OozeWorldDef* def, size_t size);
 OOZE_API OozeResult ooze_world_create(const OozeWorldDef* def, OozeWorld** world);
 OOZE_API void ooze_world_destroy(OozeWorld* world);
 
-/* Advances by whole steps of OOZE_STEP_SECONDS, and carries what is left over to the next call. */
+/* Takes any frame time. It runs whole steps of OOZE_STEP_SECONDS until it has caught up, which may be none, and
+ * drawing goes back by the part of a step that it is then ahead. */
 OOZE_API OozeResult ooze_world_step(OozeWorld* world, double seconds);
 /* States and stats from the GPU are up to two steps old. This waits until they are current, and changes no result. */
 OOZE_API OozeResult ooze_world_sync(OozeWorld* world);
@@ -111,6 +126,54 @@ OOZE_API OozeResult ooze_world_get_stats(OozeWorld* world, OozeWorldStats* stats
 OOZE_API OozeResult ooze_world_set_profiling(OozeWorld* world, int32_t on);
 /* The passes of the newest finished step. The array lasts until the next call on this world. */
 OOZE_API OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes, size_t* count);
+
+/* ---- Ids. Zero is none, and the id of what was destroyed is refused for ever. ---- */
+
+typedef struct OozeColliderId {
+    uint32_t index, generation;
+} OozeColliderId;
+
+typedef struct OozeGooId {
+    uint32_t index, generation;
+} OozeGooId;
+
+typedef struct OozeSoftId {
+    uint32_t index, generation;
+} OozeSoftId;
+
+typedef struct OozeCrawlerId {
+    uint32_t index, generation;
+} OozeCrawlerId;
+
+typedef struct OozeSpriteId {
+    uint32_t index, generation;
+} OozeSpriteId;
+
+/* Each is a bit, so that a query can name several. */
+typedef enum OozeBodyKind {
+    OOZE_BODY_NONE = 0,
+    OOZE_BODY_COLLIDER = 1, /* with a zero id, the floor or the bounds */
+    OOZE_BODY_GOO = 2,
+    OOZE_BODY_SOFT = 4,
+    OOZE_BODY_CRAWLER = 8,
+    OOZE_BODY_SPRITE = 16
+} OozeBodyKind;
+
+/* Anything that can be hit or touched. */
+typedef struct OozeBody {
+    int32_t kind; /* OozeBodyKind */
+    union {
+        OozeColliderId collider;
+        OozeGooId goo;
+        OozeSoftId soft;
+        OozeCrawlerId crawler;
+        OozeSpriteId sprite;
+    } as;
+} OozeBody;
+
+/* A body is on the layers whose bits are set in its `layers`. A slime meets the colliders that are on any layer of its
+ * `mask`, and two slimes meet if each is in the other's mask. The floor and the bounds are on the first layer. */
+#define OOZE_ALL_LAYERS 0xffffffffu
 
 /* ---- Colliders ---- */
 
@@ -122,20 +185,25 @@ typedef struct OozeMesh {
     size_t triangle_count;
 } OozeMesh;
 
-/* Zero is no collider. The id of a destroyed one is refused for ever. */
-typedef struct OozeColliderId {
-    uint32_t index, generation;
-} OozeColliderId;
-
 typedef enum OozeColliderShape {
     OOZE_COLLIDER_BOX = 0,
     OOZE_COLLIDER_SPHERE = 1,
-    OOZE_COLLIDER_MESH = 2
+    OOZE_COLLIDER_MESH = 2,
+    OOZE_COLLIDER_FIELD = 3
 } OozeColliderShape;
+
+/* Signed distances in metres, negative inside, on a lattice that is centred on the collider's position. Beyond the
+ * lattice nothing is solid. They are copied. */
+typedef struct OozeField {
+    const float* distances; /* x runs fastest, and then y */
+    uint32_t counts[3];     /* along each axis */
+    float spacing;
+} OozeField;
 
 typedef struct OozeColliderDef {
     size_t size;
     OozeMesh mesh;
+    OozeField field;
     double position[3];
     float orientation[4]; /* quaternion x, y, z, w */
     int32_t shape;        /* OozeColliderShape */
@@ -145,6 +213,11 @@ typedef struct OozeColliderDef {
     float adhesion; /* Pa; the pull that goo can hang on by */
     float velocity[3];
     float spin[3]; /* degrees a second about the world's axes, through `position` */
+    uint32_t layers;
+    /* For a rigid body of the host's. Ooze does not move it, but needs these to give it impulses that are stable. */
+    float mass;              /* kg; 0 for what slime cannot move */
+    float center_of_mass[3]; /* in its own frame */
+    float inertia[3];        /* kg m^2 about that, along its own axes; the preset is that of a solid box or ball */
     int32_t reserved;
 } OozeColliderDef;
 
@@ -152,6 +225,11 @@ typedef struct OozeColliderState {
     double position[3];
     double min[3], max[3];
     float orientation[4];
+    /* What slime gave it in the time of the last ooze_world_step(). Apply both to the rigid body, once, before its next
+     * step. */
+    float impulse[3];         /* N s */
+    float angular_impulse[3]; /* N m s, about its centre of mass */
+    OozeGooId swallowed_by;
 } OozeColliderState;
 
 OOZE_API void ooze_collider_def_init(OozeColliderDef* def, size_t size);
@@ -160,14 +238,17 @@ OOZE_API OozeResult ooze_collider_destroy(OozeWorld* world, OozeColliderId id);
 /* The collider keeps this motion until it is given another. */
 OOZE_API OozeResult ooze_collider_set_motion(OozeWorld* world, OozeColliderId id, const float velocity[3],
                                              const float spin[3]);
+/* Glides there in this time, pushing slime as it goes, and stops. For a rigid body, call it before each
+ * ooze_world_step() with the pose that the host has reached and the same seconds. A null `orientation` keeps it. */
+OOZE_API OozeResult ooze_collider_move_to(OozeWorld* world, OozeColliderId id, const double position[3],
+                                          const float orientation[4], double seconds);
+/* Puts it there at once, and at rest. */
+OOZE_API OozeResult ooze_collider_teleport(OozeWorld* world, OozeColliderId id, const double position[3],
+                                           const float orientation[4]);
+OOZE_API OozeResult ooze_collider_set_layers(OozeWorld* world, OozeColliderId id, uint32_t layers);
 OOZE_API OozeResult ooze_collider_get_state(OozeWorld* world, OozeColliderId id, OozeColliderState* state, size_t size);
 
 /* ---- Goo ---- */
-
-/* Zero is no goo. The id of a destroyed one is refused for ever. */
-typedef struct OozeGooId {
-    uint32_t index, generation;
-} OozeGooId;
 
 typedef enum OozeShape {
     OOZE_SHAPE_BLOB = 0,
@@ -230,6 +311,7 @@ typedef struct OozeGooDef {
     float roughness;    /* the spread of its surface's slopes: 0 is wet, and 0.3 is frosted */
     float emission[3];  /* the radiance that each metre of it adds */
     int32_t bubbles;
+    uint32_t layers, mask;
     int32_t reserved;
 } OozeGooDef;
 
@@ -268,6 +350,7 @@ typedef struct OozeSurface {
 
 OOZE_API void ooze_goo_def_init(OozeGooDef* def, size_t size);
 OOZE_API OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id);
+/* Waits for the GPU. */
 OOZE_API OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id);
 /* Zero once it has been destroyed, or has merged into another. */
 OOZE_API int32_t ooze_goo_exists(OozeWorld* world, OozeGooId id);
@@ -307,8 +390,18 @@ OOZE_API OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh,
 OOZE_API OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds);
 OOZE_API OozeResult ooze_goo_set_hold(OozeWorld* world, OozeGooId id, float hold);
 
-/* These three wait for the GPU when they act. */
+OOZE_API OozeResult ooze_goo_set_layers(OozeWorld* world, OozeGooId id, uint32_t layers, uint32_t mask);
 
+/* Draws a collider into the goo and carries it there; no slime meets it meanwhile. One with a mass is carried by its
+ * impulses, and one without is moved. It is let go when it is spat out, or the goo is destroyed. */
+OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeColliderId collider);
+/* Sends it off at a velocity relative to the goo's. It is solid again once it is out, or after a second. */
+OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
+
+/* These four wait for the GPU when they act. */
+
+/* Adds this many m^3 all over its surface, or takes them if it is negative. Its presets follow its size. */
+OOZE_API OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume);
 /* Puts its centre at `position`, and releases it if it was grabbed. A null `velocity` keeps the one that it has. */
 OOZE_API OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3],
                                       const float velocity[3]);
@@ -372,11 +465,6 @@ typedef struct OozeSkin {
 
 /* ---- Soft bodies: point masses and springs, on the CPU ---- */
 
-/* Zero is no soft body. The id of a destroyed one is refused for ever. */
-typedef struct OozeSoftId {
-    uint32_t index, generation;
-} OozeSoftId;
-
 typedef enum OozeSoftShape { OOZE_SOFT_BOX = 0, OOZE_SOFT_SPHERE = 1, OOZE_SOFT_MODEL = 2 } OozeSoftShape;
 
 typedef struct OozeSoftDef {
@@ -407,6 +495,7 @@ typedef struct OozeSoftDef {
     float dispersion;
     float roughness;
     float emission[3];
+    uint32_t layers, mask;
 } OozeSoftDef;
 
 /* Of its points. The skin that they carry may differ a little. */
@@ -451,13 +540,9 @@ OOZE_API OozeResult ooze_soft_release(OozeWorld* world, OozeSoftId id);
 /* Fixes its points within `radius` of a place, or else the nearest, where they are; and frees them. */
 OOZE_API OozeResult ooze_soft_pin(OozeWorld* world, OozeSoftId id, const double point[3], float radius);
 OOZE_API OozeResult ooze_soft_unpin(OozeWorld* world, OozeSoftId id, const double point[3], float radius);
+OOZE_API OozeResult ooze_soft_set_layers(OozeWorld* world, OozeSoftId id, uint32_t layers, uint32_t mask);
 
 /* ---- Crawlers: slimes that find their own way over the colliders, with +Y up ---- */
-
-/* Zero is no crawler. The id of a destroyed one is refused for ever. */
-typedef struct OozeCrawlerId {
-    uint32_t index, generation;
-} OozeCrawlerId;
 
 /* A smooth curve through keys, whose times rise from 0 to 1 and whose values start at 0 and end at 1. */
 typedef struct OozeCurve {
@@ -491,6 +576,7 @@ typedef struct OozeCrawlerDef {
     float dispersion;
     float roughness;
     float emission[3];
+    uint32_t layers, mask; /* the first is for queries */
 } OozeCrawlerDef;
 
 typedef enum OozeCrawlStatus {
@@ -625,11 +711,6 @@ OOZE_API OozeResult ooze_sheet_make_maps(const OozeSheetDef* def, uint8_t* norma
 /* It is copied, and lasts as long as the world. Sheets are numbered from 1. */
 OOZE_API OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet);
 
-/* Zero is no sprite. The id of a destroyed one is refused for ever. */
-typedef struct OozeSpriteId {
-    uint32_t index, generation;
-} OozeSpriteId;
-
 typedef enum OozeFaces { OOZE_FACES_FRONT = 0, OOZE_FACES_LEFT = 1, OOZE_FACES_RIGHT = 2 } OozeFaces;
 
 typedef enum OozeSpriteLook {
@@ -679,7 +760,8 @@ typedef struct OozeSpriteDef {
     float caustic_scroll[2]; /* repeats a second */
     int32_t trail;
     float trail_seconds;
-    float trail_width; /* in its heights */
+    float trail_width;     /* in its heights */
+    uint32_t layers, mask; /* the first is for queries */
     int32_t reserved;
 } OozeSpriteDef;
 
@@ -700,12 +782,6 @@ typedef struct OozeSpriteKey {
     int32_t frame;
     float seconds;
 } OozeSpriteKey;
-
-typedef struct OozeSpriteHit {
-    OozeSpriteId sprite; /* zero for a miss */
-    double distance;
-    double point[3];
-} OozeSpriteHit;
 
 typedef struct OozeSpriteWaves {
     const float* heights; /* metres, for each pixel of its untrimmed frame; the top row is first */
@@ -735,9 +811,6 @@ OOZE_API OozeResult ooze_sprite_set_tint(OozeWorld* world, OozeSpriteId id, cons
 OOZE_API OozeResult ooze_sprite_flash(OozeWorld* world, OozeSpriteId id, const float color[3], float seconds);
 /* It slumps into a puddle and fades. 0 seconds makes it whole again. */
 OOZE_API OozeResult ooze_sprite_melt(OozeWorld* world, OozeSpriteId id, float seconds);
-/* The first visible pixel of any sprite on a ray. Plain sprites are passed over. */
-OOZE_API OozeResult ooze_world_pick_sprite(OozeWorld* world, const double origin[3], const float direction[3],
-                                           OozeSpriteHit* hit, size_t size);
 
 /* These two wait for the GPU. What they point to lasts until the next waves, or the next skin, is read. */
 OOZE_API OozeResult ooze_sprite_read_waves(OozeWorld* world, OozeSpriteId id, OozeSpriteWaves* waves, size_t size);
@@ -746,7 +819,6 @@ OOZE_API OozeResult ooze_sprite_read_skin(OozeWorld* world, OozeSpriteId id, Ooz
 
 /* ---- Emitters: glowing particles that noise moves. They are worked out on the GPU as they are drawn. ---- */
 
-/* Zero is no emitter. The id of a destroyed one is refused for ever. */
 typedef struct OozeEmitterId {
     uint32_t index, generation;
 } OozeEmitterId;
@@ -830,6 +902,84 @@ OOZE_API OozeResult ooze_emitter_stop(OozeWorld* world, OozeEmitterId id);
 /* Works them out on the CPU, oldest first, so it is for tools. They last until this is next called on this world. */
 OOZE_API OozeResult ooze_emitter_read(OozeWorld* world, OozeEmitterId id, const OozeMote** motes, size_t* count);
 
+/* ---- Queries. None waits for the GPU: goo there is met as it was two steps ago, moved on by its velocity. ---- */
+
+/* Wherever one is asked for, null stands for the defaults: every kind of slime, on every layer. */
+typedef struct OozeQueryDef {
+    size_t size;
+    uint32_t kinds; /* OozeBodyKind, or-ed together */
+    uint32_t mask;
+    OozeBody ignored; /* such as whoever asks */
+    int32_t reserved;
+} OozeQueryDef;
+
+/* A place on a body's surface. A sprite is met where it shows, and a plain one is passed over. */
+typedef struct OozeHit {
+    double point[3];
+    double distance;
+    float normal[3];
+    OozeBody body; /* of kind OOZE_BODY_NONE for a miss */
+    uint32_t reserved[4];
+} OozeHit;
+
+OOZE_API void ooze_query_def_init(OozeQueryDef* def, size_t size);
+/* The first surface that a ray enters within `reach` metres. A body that it starts in is passed over. */
+OOZE_API OozeResult ooze_world_cast_ray(OozeWorld* world, const double origin[3], const float direction[3],
+                                        double reach, const OozeQueryDef* query, OozeHit* hit, size_t size);
+/* Every body that a ball touches, nearest first, each with the nearest place on its surface. The distance is from the
+ * ball's centre, and is negative if that is inside. The array lasts until this is next called on this world. */
+OOZE_API OozeResult ooze_world_overlap_sphere(OozeWorld* world, const double center[3], float radius,
+                                              const OozeQueryDef* query, const OozeHit** hits, size_t* count);
+/* Metres from a point to the goo's surface: positive inside, and negative outside. */
+OOZE_API OozeResult ooze_goo_get_depth(OozeWorld* world, OozeGooId id, const double point[3], double* depth);
+
+/* ---- Events, for sound and for game rules. Those of goo on the GPU come two steps late, and so stall nothing. ---- */
+
+/* More may be added, so pass over those that you do not know. */
+typedef enum OozeEventKind {
+    OOZE_EVENT_LANDED = 0,  /* goo, a soft body or a sprite came down on `other` */
+    OOZE_EVENT_TOUCHED = 1, /* goo or a soft body began to touch `other` in any other way; two slimes report it once */
+    OOZE_EVENT_SPLIT = 2,   /* `other` is the new half */
+    OOZE_EVENT_MERGED = 3,  /* `other` is gone */
+    OOZE_EVENT_REACHED = 4, /* a crawler's edge has got to its reach point */
+    OOZE_EVENT_PULLED = 5,  /* and its body has followed */
+    OOZE_EVENT_ARRIVED = 6,
+    OOZE_EVENT_BLOCKED = 7,
+    OOZE_EVENT_BUBBLE_POPPED = 8
+} OozeEventKind;
+
+typedef struct OozeEvent {
+    double point[3];
+    float normal[3]; /* from `other` toward `body`; or up, or out of the goo */
+    int32_t kind;    /* OozeEventKind */
+    OozeBody body, other;
+    float speed;   /* m/s at which the two met */
+    float impulse; /* N s that it takes to cancel that speed; a sprite weighs as much as a ball of water its size */
+    float size;    /* metres: the radius of the body, or of the bubble */
+    uint32_t reserved[5];
+} OozeEvent;
+
+/* What happened in the last ooze_world_step() and in the commands before it, in order. The array lasts until the next
+ * step. */
+OOZE_API OozeResult ooze_world_get_events(OozeWorld* world, const OozeEvent** events, size_t* count);
+
+/* ---- Snapshots: a whole world as bytes, with a version and a checksum ---- */
+
+typedef struct OozeBytes {
+    const void* data;
+    size_t size;
+} OozeBytes;
+
+/* Waits for the GPU, and changes no later step. `extra` is the host's own, is kept under the same checksum, and may be
+ * null. The snapshot lasts until this is next called on this world. */
+OOZE_API OozeResult ooze_world_save(OozeWorld* world, const OozeBytes* extra, OozeBytes* snapshot);
+/* Replaces all that the world holds, and its settings but for `gpu`, `backend`, `threads` and the hooks. Ids are then
+ * as they were when it was saved. On any failure the world stays as it was. */
+OOZE_API OozeResult ooze_world_load(OozeWorld* world, const OozeBytes* snapshot);
+/* Whether it is whole, and of a version that can be loaded. `extra` is set to the host's part of it, and may be null.
+ */
+OOZE_API OozeResult ooze_snapshot_check(const OozeBytes* snapshot, OozeBytes* extra);
+
 /* ---- Settings: the fields of the definitions, for editors and file readers ---- */
 
 typedef enum OozeDefKind {
@@ -850,7 +1000,8 @@ typedef enum OozeSettingType {
     OOZE_SETTING_INT = 1,    /* int32_t */
     OOZE_SETTING_CHOICE = 2, /* int32_t, an index into `choices` */
     OOZE_SETTING_FLOAT = 3,
-    OOZE_SETTING_DOUBLE = 4
+    OOZE_SETTING_DOUBLE = 4,
+    OOZE_SETTING_BITS = 5 /* uint32_t, a bit for each layer */
 } OozeSettingType;
 
 typedef struct OozeSetting {

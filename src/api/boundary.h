@@ -11,9 +11,9 @@
 #include "world/world.h"
 
 struct OozeWorld {
-    explicit OozeWorld(const OozeWorldDef& def) : world(def) {}
+    explicit OozeWorld(const OozeWorldDef& def) : world(std::make_unique<ooze::World>(def)) {}
 
-    ooze::World world;
+    std::unique_ptr<ooze::World> world;
     std::optional<ooze::Renderer> renderer;
     // What was last lent to the caller.
     std::vector<OozeParticle> particles;
@@ -32,6 +32,8 @@ struct OozeWorld {
     std::vector<OozeMote> motes;
     ooze::Profile profile;
     std::vector<OozeTrailRung> rungs;
+    std::vector<OozeHit> hits;
+    std::vector<std::byte> snapshot;
 };
 
 namespace ooze::api {
@@ -49,7 +51,7 @@ T& required(T* pointer, const char* name) {
     return *pointer;
 }
 
-inline World& world_of(OozeWorld* handle) { return required(handle, "the world").world; }
+inline World& world_of(OozeWorld* handle) { return *required(handle, "the world").world; }
 
 /// Writes as much of a struct as the caller's version of it has.
 template <class T>

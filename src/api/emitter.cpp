@@ -21,7 +21,7 @@ OozeResult ooze_emitter_destroy(OozeWorld* world, OozeEmitterId id) {
 OozeResult ooze_emitter_get_state(OozeWorld* world, OozeEmitterId id, OozeEmitterState* state, size_t size) {
     return guarded([&] {
         world_of(world).emitters().follow_goo();
-        const particles::Emitter& emitter = world->world.emitters()[id];
+        const particles::Emitter& emitter = world_of(world).emitters()[id];
         OozeEmitterState made = {.count = uint32_t(emitter.count())};
         store3(emitter.bounds().low, made.min), store3(emitter.bounds().high, made.max);
         give(made, state, size);

@@ -86,7 +86,7 @@ OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id) {
 }
 
 int32_t ooze_goo_exists(OozeWorld* world, OozeGooId id) {
-    return world != nullptr && world->world.goos().has(id) ? 1 : 0;
+    return world != nullptr && world_of(world).goos().has(id) ? 1 : 0;
 }
 
 OozeResult ooze_goo_get_state(OozeWorld* world, OozeGooId id, OozeGooState* state, size_t size) {
@@ -177,6 +177,29 @@ OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float s
 OozeResult ooze_goo_set_hold(OozeWorld* world, OozeGooId id, float hold) {
     return with_controls(world, id,
                          [&](Controls& controls) { controls.set_hold(number_within(hold, "hold", 0, kMaxHold)); });
+}
+
+OozeResult ooze_goo_set_layers(OozeWorld* world, OozeGooId id, uint32_t layers, uint32_t mask) {
+    return with_goo(world, id, [&](Goos& goos, int index) { goos.set_layers(index, {layers, mask}); });
+}
+
+OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeColliderId collider) {
+    return with_goo(world, id, [&](Goos& /*goos*/, int index) {
+        world_of(world).stomachs().swallow(index, world_of(world).colliders().index_of(collider));
+    });
+}
+
+OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]) {
+    return with_goo(world, id, [&](Goos& /*goos*/, int index) {
+        world_of(world).stomachs().spit(index, world_of(world).colliders().index_of(collider),
+                                        vector_within(velocity, "velocity", kFast));
+    });
+}
+
+OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume) {
+    return with_goo(world, id, [&](Goos& goos, int index) {
+        goos.grow(index, number_within(volume, "volume", -1e9, 1e9), world_of(world).level());
+    });
 }
 
 OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3], const float velocity[3]) {

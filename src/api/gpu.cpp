@@ -13,7 +13,7 @@ Renderer& renderer_of(OozeWorld* handle) {
     gpu::Queue* queue = world_of(handle).queue();
     if (queue == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a world needs a runner in `gpu` to be drawn");
     if (!handle->renderer) handle->renderer.emplace(*queue);
-    handle->renderer->set_profiling(handle->world.is_profiling());
+    handle->renderer->set_profiling(world_of(handle).is_profiling());
     return *handle->renderer;
 }
 
@@ -24,10 +24,11 @@ OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double or
         Renderer& renderer = renderer_of(world);
         const dvec3 from = vector_within(origin, "origin", kFar);
         if (count == 0) return;
-        Subjects subjects = scenery_of(world->world);
+        Subjects subjects = scenery_of(world_of(world));
         uint64_t bytes = 0;
         for (const Id id : std::span(&required(ids, "the list of bodies"), count))
-            bytes += sizeof(Vertex) * subjects.meshes.emplace_back(subject_of(world->world, find(id))).model->vertices;
+            bytes +=
+                sizeof(Vertex) * subjects.meshes.emplace_back(subject_of(world_of(world), find(id))).model->vertices;
         if (buffer == 0 || bytes > size)
             throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes,
                                                        buffer != 0 ? size : 0));
@@ -51,7 +52,7 @@ OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, ui
         Renderer& renderer = renderer_of(world);
         const OozeViewDef def = take_def(view);
         HostResources(*world).check_for_shadows(def, mask);
-        renderer.draw_shadows(subjects_of(world->world), def, light, mask);
+        renderer.draw_shadows(subjects_of(world_of(world)), def, light, mask);
     });
 }
 
@@ -60,20 +61,20 @@ OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
         Renderer& renderer = renderer_of(world);
         const OozeViewDef def = take_def(view);
         HostResources(*world).check_for_picture(def);
-        renderer.draw(subjects_of(world->world), def);
+        renderer.draw(subjects_of(world_of(world)), def);
     });
 }
 
 OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                       const double origin[3], OozeGpuId buffer, uint64_t size) {
     return deform(world, crawlers, count, origin, buffer, size,
-                  [&](OozeCrawlerId id) -> const Hunter& { return world->world.crawlers()[id]; });
+                  [&](OozeCrawlerId id) -> const Hunter& { return world_of(world).crawlers()[id]; });
 }
 
 OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],
                                    OozeGpuId buffer, uint64_t size) {
     return deform(world, softs, count, origin, buffer, size,
-                  [&](OozeSoftId id) { return world->world.softs().index_of(id); });
+                  [&](OozeSoftId id) { return world_of(world).softs().index_of(id); });
 }
 
 OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {

@@ -1,6 +1,7 @@
 #include <ooze/ooze.h>
 
 #include "api/boundary.h"
+#include "world/snapshot.h"
 
 using namespace ooze;
 using namespace ooze::api;
@@ -8,6 +9,11 @@ using namespace ooze::api;
 namespace {
 
 thread_local std::string last_error, last_error_setting;
+
+std::span<const std::byte> bytes_of(const OozeBytes& bytes) {
+    if (bytes.size == 0) return {};
+    return {&required(static_cast<const std::byte*>(bytes.data), "the bytes' data"), bytes.size};
+}
 
 } // namespace
 
@@ -63,41 +69,34 @@ OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes,
     });
 }
 
-void ooze_collider_def_init(OozeColliderDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_COLLIDER)); }
-
-OozeResult ooze_collider_create(OozeWorld* world, const OozeColliderDef* def, OozeColliderId* id) {
+OozeResult ooze_world_get_events(OozeWorld* world, const OozeEvent** events, size_t* count) {
     return guarded([&] {
-        required(id, "the place for the id") = {};
-        *id = world_of(world).add_collider(take_def(def, settings_of(OOZE_DEF_COLLIDER)));
+        required(events, "events") = world_of(world).events().data();
+        required(count, "count") = world_of(world).events().size();
     });
 }
 
-OozeResult ooze_collider_destroy(OozeWorld* world, OozeColliderId id) {
-    return guarded([&] { world_of(world).remove_collider(id); });
-}
-
-OozeResult ooze_collider_set_motion(OozeWorld* world, OozeColliderId id, const float velocity[3], const float spin[3]) {
+OozeResult ooze_world_save(OozeWorld* world, const OozeBytes* extra, OozeBytes* snapshot) {
     return guarded([&] {
-        OozeColliderDef motion;
-        ooze_collider_def_init(&motion, sizeof motion);
-        std::copy_n(&required(velocity, "velocity"), 3, motion.velocity);
-        std::copy_n(&required(spin, "spin"), 3, motion.spin);
-        check_settings(settings_of(OOZE_DEF_COLLIDER), &motion);
-        world_of(world).set_motion(id, load3(velocity), load3(spin));
+        required(snapshot, "the place for the snapshot");
+        World& saved = world_of(world);
+        save_world(saved, extra != nullptr ? bytes_of(*extra) : std::span<const std::byte>(), world->snapshot);
+        *snapshot = {world->snapshot.data(), world->snapshot.size()};
     });
 }
 
-OozeResult ooze_collider_get_state(OozeWorld* world, OozeColliderId id, OozeColliderState* state, size_t size) {
+OozeResult ooze_world_load(OozeWorld* world, const OozeBytes* snapshot) {
     return guarded([&] {
-        const int index = world_of(world).index_of(id);
-        const Collider& collider = world->world.level().collider(index);
-        const Box<double> bounds = world->world.level().bounds(index);
-        OozeColliderState now{};
-        store3(collider.position, now.position);
-        store3(bounds.low, now.min);
-        store3(bounds.high, now.max);
-        store3(dvec3(collider.orientation.x, collider.orientation.y, collider.orientation.z), now.orientation);
-        now.orientation[3] = float(collider.orientation.w);
-        give(now, state, size);
+        std::unique_ptr<World> loaded = load_world(bytes_of(required(snapshot, "the snapshot")), world_of(world).def());
+        loaded->set_profiling(world->world->is_profiling());
+        world->renderer.reset();
+        world->world = std::move(loaded);
+    });
+}
+
+OozeResult ooze_snapshot_check(const OozeBytes* snapshot, OozeBytes* extra) {
+    return guarded([&] {
+        const std::span<const std::byte> found = extra_of(bytes_of(required(snapshot, "the snapshot")));
+        if (extra != nullptr) *extra = {found.data(), found.size()};
     });
 }

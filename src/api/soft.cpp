@@ -34,7 +34,7 @@ OozeResult ooze_soft_create(OozeWorld* world, const OozeSoftDef* def, OozeSoftId
 }
 
 OozeResult ooze_soft_destroy(OozeWorld* world, OozeSoftId id) {
-    return guarded([&] { world_of(world).softs().remove(id); });
+    return guarded([&] { world_of(world).remove_soft(id); });
 }
 
 OozeResult ooze_soft_get_state(OozeWorld* world, OozeSoftId id, OozeSoftState* state, size_t size) {
@@ -71,9 +71,9 @@ OozeResult ooze_soft_get_network(OozeWorld* world, OozeSoftId id, OozeSoftNetwor
 
 OozeResult ooze_soft_read_skin(OozeWorld* world, OozeSoftId id, OozeSkin* skin, size_t size) {
     return with_body(world, id, [&](const soft::Body& body) {
-        const Softs& softs = world->world.softs();
+        const Softs& softs = world_of(world).softs();
         const int index = softs.index_of(id);
-        const Model& model = world->world.models().get(softs.skin(index).kind->model);
+        const Model& model = world_of(world).models().get(softs.skin(index).kind->model);
         give(lend_skin(*world, model, softs.carried(index), body.origin()), skin, size);
     });
 }
@@ -112,4 +112,12 @@ OozeResult ooze_soft_drag(OozeWorld* world, OozeSoftId id, const double point[3]
 
 OozeResult ooze_soft_release(OozeWorld* world, OozeSoftId id) {
     return with_body(world, id, [](soft::Body& body) { body.release(); });
+}
+
+OozeResult ooze_soft_set_layers(OozeWorld* world, OozeSoftId id, uint32_t layers, uint32_t mask) {
+    return with_body(world, id, [&](soft::Body& body) {
+        body.layers = {layers, mask};
+        world_of(world).softs().solver().disturb(body.bounds());
+        world_of(world).goos().disturb(body.bounds());
+    });
 }

@@ -53,7 +53,7 @@ OozeResult ooze_sprite_create(OozeWorld* world, const OozeSpriteDef* def, OozeSp
         const OozeSpriteDef sprite = take_def(def, settings_of(OOZE_DEF_SPRITE));
         number_within(sprite.tint[3], "tint's alpha", 0, 1);
         world_of(world).models().textures.get(sprite.caustic_texture);
-        *id = world->world.sprites().add(sprite);
+        *id = world_of(world).sprites().add(sprite);
     });
 }
 
@@ -134,17 +134,9 @@ OozeResult ooze_sprite_melt(OozeWorld* world, OozeSpriteId id, float seconds) {
     return with_actor(world, id, [&](Actor& actor) { actor.melt(float(number_within(seconds, "seconds", 0, 1e6))); });
 }
 
-OozeResult ooze_world_pick_sprite(OozeWorld* world, const double origin[3], const float direction[3],
-                                  OozeSpriteHit* hit, size_t size) {
-    return guarded([&] {
-        give(world_of(world).sprites().pick(vector_within(origin, "origin", kFar), unit_vector(direction, "direction")),
-             hit, size);
-    });
-}
-
 OozeResult ooze_sprite_read_waves(OozeWorld* world, OozeSpriteId id, OozeSpriteWaves* waves, size_t size) {
     return with_actor(world, id, [&](const Actor& actor) {
-        const sprite::Grid<float>& lent = world->waves = world->world.sprites().wave_heights(actor);
+        const sprite::Grid<float>& lent = world->waves = world_of(world).sprites().wave_heights(actor);
         give(OozeSpriteWaves{lent.values.data(), uint32_t(lent.size.x), uint32_t(lent.size.y)}, waves, size);
     });
 }
@@ -155,7 +147,7 @@ OozeResult ooze_sprite_read_skin(OozeWorld* world, OozeSpriteId id, OozeSkin* sk
         const sprite::Pose pose = actor.pose();
         const vec2 full = actor.frame().full_size;
         OozeWorld::Skin& lent = world->skin = {};
-        for (const auto& [resting, moved] : world->world.sprites().mesh_of(actor)) {
+        for (const auto& [resting, moved] : world_of(world).sprites().mesh_of(actor)) {
             lent.positions.push_back(pose.to_world(moved));
             lent.normals.emplace_back(pose.normal());
             lent.uvs.emplace_back(resting.x / full.x + 0.5f, 1 - resting.y / full.y);

@@ -47,10 +47,14 @@ public:
         --count_;
     }
 
+    void visit(auto& archive) { archive(slots_, free_, count_); }
+
 private:
     struct Slot {
         uint32_t generation = 1;
         int place = -1;
+
+        void visit(auto& archive) { archive(generation, place); }
     };
 
     const char* noun_;

@@ -67,6 +67,12 @@ struct Box {
     Point center() const { return (low + high) / T(2); }
     Box grown(T margin) const { return {low - margin, high + margin}; }
     bool overlaps(const Box& box) const { return all(lessThanEqual(low, box.high) && lessThanEqual(box.low, high)); }
+    /// The distances at which a ray enters and leaves it, within its reach. If it misses, the first is the greater.
+    std::pair<T, T> cut(const Point& origin, const Point& direction, T reach) const {
+        const Point rate = T(1) / mix(direction, Point(T(1e-30)), equal(direction, Point(0)));
+        const Point first = (low - origin) * rate, last = (high - origin) * rate;
+        return {max(max_of(min(first, last)), T(0)), min(-max_of(-max(first, last)), reach)};
+    }
 };
 
 /// Of a vector, across +Y.

@@ -41,33 +41,61 @@ struct Threads::Arena : tbb::task_arena {
     using tbb::task_arena::task_arena;
 };
 
-Threads::Threads(int count)
-    : arena_(std::make_unique<Arena>(count > 0 ? std::min(count, default_count()) : default_count())) {}
+Threads::Threads(int count, RunTasks run_tasks, void* user)
+    : count_(count <= 0             ? default_count()
+             : run_tasks != nullptr ? count
+                                    : std::min(count, default_count())),
+      run_tasks_(run_tasks),
+      user_(user),
+      arena_(run_tasks != nullptr ? nullptr : std::make_unique<Arena>(count_)) {}
 
 Threads::~Threads() = default;
 
 int Threads::default_count() { return tbb::info::default_concurrency(); }
+
+// No exception may pass through the host's code.
+void Threads::share_with_host(int tasks, const std::function<void(int)>& work) {
+    struct Job {
+        const std::function<void(int)>& work;
+        std::array<std::exception_ptr, kMostShares> failures;
+    } job = {work, {}};
+    const auto task = [](void* context, int32_t index) {
+        Job& shared = *static_cast<Job*>(context);
+        try {
+            shared.work(index);
+        } catch (...) {
+            shared.failures[index] = std::current_exception();
+        }
+    };
+    is_in_hosts_tasks_ = true;
+    run_tasks_(user_, task, &job, tasks);
+    is_in_hosts_tasks_ = false;
+    for (const std::exception_ptr& failure : job.failures) {
+        if (failure) std::rethrow_exception(failure);
+    }
+}
 
 void Threads::for_ranges(int count, const std::function<void(int, int)>& body) {
     const auto run = [&](int begin, int end) {
         [[maybe_unused]] const FlushDenormals flush;
         body(begin, end);
     };
-    if (count <= 1 || arena_->max_concurrency() == 1) return run(0, count);
+    if (count <= 1 || count_ == 1 || is_in_hosts_tasks_) return run(0, count);
     // Each thread starts on the same share every time, whose data its cache still holds, and then helps the others.
-    const int threads = std::min(arena_->max_concurrency(), kMostShares), grain = 1 + count / (64 * threads);
+    const int threads = std::min(count_, kMostShares), grain = 1 + count / (64 * threads);
     std::array<Cursor, kMostShares> cursors;
     const auto start_of = [&](int share) { return int(int64_t(count) * share / threads); };
     for (int share = 0; share < threads; ++share) cursors[share].next = start_of(share);
-    const auto work = [&](int /*task*/) {
+    const auto work = [&](int task) {
+        const int own = arena_ ? tbb::this_task_arena::current_thread_index() : task;
         for (int turn = 0; turn < threads; ++turn) {
-            const int share = (tbb::this_task_arena::current_thread_index() + turn) % threads,
-                      end = start_of(share + 1);
+            const int share = (own + turn) % threads, end = start_of(share + 1);
             std::atomic<int>& next = cursors[share].next;
             for (int first = next.fetch_add(grain); first < end; first = next.fetch_add(grain))
                 run(first, std::min(first + grain, end));
         }
     };
+    if (!arena_) return share_with_host(std::min(threads, count), work);
     arena_->execute([&] { tbb::parallel_for(0, std::min(threads, count), work, tbb::simple_partitioner()); });
 }
 

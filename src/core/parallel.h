@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ooze/ooze.h>
+
 #include <functional>
 #include <memory>
 
@@ -8,8 +10,10 @@ namespace ooze {
 /// Parallel loops on a fixed number of threads. Loops may nest. Their bodies run with denormals flushed to zero.
 class Threads {
 public:
-    /// 0 takes default_count().
-    explicit Threads(int count);
+    using RunTasks = decltype(OozeWorldDef::run_tasks);
+
+    /// 0 takes default_count(). With `run_tasks`, the threads are the host's, and only the outermost loop is shared.
+    explicit Threads(int count, RunTasks run_tasks = nullptr, void* user = nullptr);
     ~Threads();
     Threads(const Threads&) = delete;
     Threads& operator=(const Threads&) = delete;
@@ -27,7 +31,13 @@ public:
 private:
     void for_ranges(int count, const std::function<void(int, int)>& body);
 
+    void share_with_host(int tasks, const std::function<void(int)>& work);
+
     struct Arena;
+    int count_;
+    RunTasks run_tasks_;
+    void* user_;
+    bool is_in_hosts_tasks_ = false;
     std::unique_ptr<Arena> arena_;
 };
 

@@ -8,11 +8,23 @@ namespace ooze {
 /// The same numbers on every platform, which the standard's distributions do not promise.
 class Random {
 public:
-    explicit Random(uint32_t seed) : engine_(seed) {}
+    explicit Random(uint32_t seed) : seed_(seed), engine_(seed) {}
 
-    float between(float low, float high) { return low + (high - low) * float(engine_() >> 8) * 0x1p-24f; }
+    float between(float low, float high) {
+        if (drawn_++ == kMostDrawn) engine_.seed(seed_ = uint32_t(engine_())), drawn_ = 1;
+        return low + (high - low) * float(engine_() >> 8) * 0x1p-24f;
+    }
+
+    void visit(auto& archive) {
+        archive(seed_, drawn_);
+        if (archive.is_loading()) engine_.seed(seed_), engine_.discard(drawn_);
+    }
 
 private:
+    /// From one seed. The engine's state is not portable, so loading draws them again.
+    static constexpr uint32_t kMostDrawn = 1 << 18;
+
+    uint32_t seed_, drawn_ = 0;
     std::mt19937 engine_;
 };
 

@@ -14,6 +14,7 @@ double value_of(const OozeSetting& setting, const void* def, uint32_t index) {
     switch (setting.type) {
         case OOZE_SETTING_FLOAT: return static_cast<const float*>(field)[index];
         case OOZE_SETTING_DOUBLE: return static_cast<const double*>(field)[index];
+        case OOZE_SETTING_BITS: return static_cast<const uint32_t*>(field)[index];
         default: return static_cast<const int32_t*>(field)[index];
     }
 }
@@ -34,6 +35,7 @@ void write_defaults(SettingsTable table, void* def) {
             switch (setting.type) {
                 case OOZE_SETTING_FLOAT: static_cast<float*>(field)[i] = float(setting.defaults[i]); break;
                 case OOZE_SETTING_DOUBLE: static_cast<double*>(field)[i] = setting.defaults[i]; break;
+                case OOZE_SETTING_BITS: static_cast<uint32_t*>(field)[i] = uint32_t(setting.defaults[i]); break;
                 default: static_cast<int32_t*>(field)[i] = int32_t(setting.defaults[i]);
             }
         }

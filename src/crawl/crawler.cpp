@@ -35,6 +35,19 @@ void Crawler::step(const Probe& probe, Turn& turn) {
     last_change_ = vec4(footing_.point - root, stretch_ - stretch);
     distance_ += distance(footing_.point, root);
     turn_front();
+    report_status();
+}
+
+void Crawler::report_status() {
+    const OozeCrawlStatus status = stride_ ? OOZE_CRAWL_CRAWLING : pilot_.status();
+    if (std::exchange(reported_, status) != status && status != OOZE_CRAWL_CRAWLING)
+        deeds_.emplace_back(status == OOZE_CRAWL_ARRIVED ? OOZE_EVENT_ARRIVED : OOZE_EVENT_BLOCKED, footing_.point);
+}
+
+void Crawler::visit(Archive& archive, const Navigation& navigation) {
+    pilot_.visit(archive, navigation);
+    archive(gait_, speed_, face_, footing_.point, footing_.up, front_, forward_, lattice_x_, stride_, phase_,
+            full_stretch_, stretch_, squeeze_, drape_, distance_, effort_, snagged_, last_change_, reported_);
 }
 
 Drive Crawler::steer(const SeenGoo& goo, const Probe& probe, Turn& turn) {
@@ -43,6 +56,7 @@ Drive Crawler::steer(const SeenGoo& goo, const Probe& probe, Turn& turn) {
     const double radius = build_.walker.radius;
     advance(nullptr, turn);
     turn_front();
+    report_status();
     if (!stride_) return {};
 
     const vec3 left = flattened(stride_->to - foot, footing_.up);
@@ -71,9 +85,12 @@ void Crawler::advance(const Probe* probe, Turn& turn) {
         const double fall_seconds = sqrt(2 * stride_->length / kGravity);
         const double rate =
             stride_->is_hop ? 1 / (0.25 + 2 * fall_seconds) : speed_ / max(stride_->length, 0.3 * build_.reach);
+        const bool was_pulling = gait_.is_pulling(phase_);
         phase_ += seconds * rate;
+        if (!was_pulling && gait_.is_pulling(phase_)) deeds_.emplace_back(OOZE_EVENT_REACHED, stride_->to);
         place_on(*stride_, min(phase_, 1.0));
         if (phase_ < 1) return;
+        deeds_.emplace_back(OOZE_EVENT_PULLED, stride_->to);
         seconds = (phase_ - 1) / rate;
         phase_ = 0;
         stride_.reset();
@@ -183,7 +200,8 @@ Pose Crawler::pose(const Model& model) const {
             .root_cell = cell,
             .radius = float(walker.radius),
             .root_fraction = root / Probe::kCell - cell,
-            .cell_size = float(Probe::kCell)};
+            .cell_size = float(Probe::kCell),
+            .mask = walker.mask};
 }
 
 } // namespace ooze::crawl

@@ -42,6 +42,9 @@ public:
     Pose pose(const Model& model) const;
     /// In the last step: how far its root moved, and then how much its stretch grew.
     vec4 last_change() const { return last_change_; }
+    /// What it has done since this was last cleared, and where.
+    std::vector<std::pair<OozeEventKind, dvec3>>& deeds() { return deeds_; }
+    void visit(Archive& archive, const Navigation& navigation);
 
 private:
     /// Spends a step's time on strides.
@@ -50,6 +53,7 @@ private:
     void place_on(const Stride& stride, double phase);
     void set_up(vec3 up);
     void turn_front();
+    void report_status();
 
     Build build_;
     Gait gait_;
@@ -65,6 +69,8 @@ private:
     double effort_ = 1;  ///< makes up for the speed that goo loses to the ground
     double snagged_ = 0; ///< 0 to 1: rises while stairs hold goo up, and lifts it
     vec4 last_change_{0};
+    std::vector<std::pair<OozeEventKind, dvec3>> deeds_;
+    OozeCrawlStatus reported_ = OOZE_CRAWL_ARRIVED;
 };
 
 } // namespace ooze::crawl

@@ -8,6 +8,8 @@ SHARED float ground_height(Pose pose, int node, int collider_count) {
     frame.origin = pose.root_cell;
     frame.first_collider = 0;
     frame.end_collider = pose.drape > 0.0f ? collider_count : 0;
+    frame.layers = 0u;
+    frame.mask = pose.mask;
     vec3 middle = pose.root_fraction + (place + pose.up * expected.x) / pose.cell_size;
     vec3 reach = pose.up * (expected.y / pose.cell_size);
     Contact contact = first_contact(frame, middle + reach, 0.0f, middle - reach, 0.0f);

@@ -16,6 +16,8 @@ struct Footing {
 /// A path that a host has handed in, over any surface.
 class HostPath {
 public:
+    /// To be loaded.
+    HostPath() = default;
     /// `normals` may be empty.
     HostPath(std::span<const dvec3> points, std::span<const vec3> normals);
 
@@ -26,12 +28,15 @@ public:
     double nearest(dvec3 point, double first, double last) const;
     /// Corners are rounded over `rounding` metres to each side.
     Footing at(double distance, double rounding) const;
+    void visit(auto& archive) { archive(knots_); }
 
 private:
     struct Knot {
         dvec3 point;
         vec3 up; ///< of the leg that ends here
         double distance;
+
+        void visit(auto& archive) { archive(point, up, distance); }
     };
 
     Footing mean_over(double first, double last) const;

@@ -30,6 +30,8 @@ struct Pose {
     float radius;
     vec3 root_fraction;
     float cell_size;
+    uint mask; // of the layers that it crawls on
+    int unused0, unused1, unused2;
 };
 
 // One quadratic Bezier curve of a trail. The last two places are from the first.

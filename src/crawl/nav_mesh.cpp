@@ -1,5 +1,7 @@
 #include "crawl/nav_mesh.h"
 
+#include <algorithm>
+
 #include "level/survey.h"
 
 namespace ooze::crawl {
@@ -10,23 +12,53 @@ constexpr double kMostBuiltAtOnce = 1024;
 
 } // namespace
 
+NavMesh::NavMesh(const Walker& walker, const Level& level, Threads& threads)
+    : walker_(walker), level_(level), threads_(threads) {
+    const dtNavMeshParams params = {
+        {0, 0, 0}, float(walker.tile()), float(walker.tile()), kMaxTiles, kMaxPolygonsInTile};
+    constexpr int kNoSearches = 8; // nodes; see search.h
+    if (dtStatusFailed(mesh_.init(&params)) || dtStatusFailed(query.init(&mesh_, kNoSearches))) throw std::bad_alloc();
+}
+
 NavMesh::NavMesh(const Walker& walker, const Level& level, dvec3 near, Threads& threads)
-    : walker_(walker), level_(level), threads_(threads), origin_(near) {
+    : NavMesh(walker, level, threads) {
     const Box<double> bounds = rough_bounds(level);
     const dvec3 tiles = bounds.size() / walker.tile() + 3.0;
     const bool is_ordinary = bounds.low.x <= bounds.high.x && tiles.x * tiles.z <= kMostBuiltAtOnce &&
                              level_length(bounds.center() - near) < kMostBuiltAtOnce * walker.tile();
     // The cells of such a level then lie the same way, whoever comes first.
-    if (is_ordinary) origin_ = bounds.low - 0.37 * walker.cell();
-    const dtNavMeshParams params = {
-        {0, 0, 0}, float(walker.tile()), float(walker.tile()), kMaxTiles, kMaxPolygonsInTile};
-    constexpr int kNoSearches = 8; // nodes; see search.h
-    if (dtStatusFailed(mesh_.init(&params)) || dtStatusFailed(query.init(&mesh_, kNoSearches))) throw std::bad_alloc();
+    origin_ = is_ordinary ? bounds.low - 0.37 * walker.cell() : near;
     if (is_ordinary) build(tile_at(to_local(bounds.low)) - 1, tile_at(to_local(bounds.high)) + 1);
 }
 
 ivec2 NavMesh::tile_at(vec3 point) const {
     return floor(clamp(vec2(point.x, point.z) / float(walker_.tile()), -1e9f, 1e9f));
+}
+
+dtTileRef NavMesh::unused_ref() {
+    constexpr int kSalts = 1023; // in the 10 bits that are left of a name, and never 0
+    uint32_t slot = 0;
+    while (detour().getTile(int(slot))->header != nullptr) ++slot;
+    if (slot == salts_.size()) salts_.push_back(0);
+    salts_[slot] = salts_[slot] % kSalts + 1;
+    return mesh_.encodePolyId(salts_[slot], slot, 0);
+}
+
+// The order of a polygon's links breaks ties in a search, and depends on the order in which tiles came. So they are
+// put back as they were.
+void NavMesh::visit(Archive& archive) {
+    archive(origin_, salts_, revision_, tiles_);
+    const std::map<Key, Tile> saved = archive.is_loading() ? tiles_ : std::map<Key, Tile>();
+    for (auto& [key, tile] : tiles_) {
+        if (archive.is_loading() && tile.ref != 0)
+            Archive::expect(
+                dtStatusSucceed(mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, tile.ref, nullptr)));
+    }
+    for (auto& [key, tile] : tiles_) {
+        if (tile.ref == 0) continue;
+        if (archive.is_loading()) std::ranges::copy(saved.at(key).data, tile.data.begin());
+        archive(const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref))->linksFreeList);
+    }
 }
 
 bool NavMesh::build(ivec2 first, ivec2 last) {
@@ -42,7 +74,7 @@ bool NavMesh::build(ivec2 first, ivec2 last) {
     threads_.for_each(int(missing.size()), [&](int i) { built[i] = build_tile(level_, walker_, origin_, missing[i]); });
     for (size_t i = 0; i < missing.size(); ++i) {
         Tile& tile = tiles_[{missing[i].x, missing[i].y}] = {std::move(built[i])};
-        if (!tile.data.empty()) mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, 0, &tile.ref);
+        if (!tile.data.empty()) mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, unused_ref(), &tile.ref);
     }
     return true;
 }

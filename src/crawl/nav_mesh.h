@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "core/archive.h"
 #include "core/parallel.h"
 #include "crawl/nav_tile.h"
 
@@ -21,6 +22,8 @@ class NavMesh {
 public:
     /// Builds all of a level of ordinary size at once, so that no later step has to.
     NavMesh(const Walker& walker, const Level& level, dvec3 near, Threads& threads);
+    /// With no tiles, to be loaded.
+    NavMesh(const Walker& walker, const Level& level, Threads& threads);
 
     const Walker& walker() const { return walker_; }
     vec3 to_local(dvec3 point) const { return point - origin_; }
@@ -37,6 +40,7 @@ public:
     /// Changes when tiles are dropped.
     uint64_t revision() const { return revision_; }
     size_t memory() const;
+    void visit(Archive& archive);
 
     const dtNavMesh& detour() const { return mesh_; }
     dtNavMeshQuery query;
@@ -47,20 +51,25 @@ private:
     struct Tile {
         std::vector<unsigned char> data;
         dtTileRef ref = 0;
+
+        void visit(Archive& archive) { archive(data, ref); }
     };
 
     ivec2 tile_at(vec3 point) const;
     /// Those from `first` to `last` that are missing. False if there is no room for them.
     bool build(ivec2 first, ivec2 last);
+    /// Detour's own choice would depend on a history that it does not show.
+    dtTileRef unused_ref();
     template <class Predicate>
     void drop_if(const Predicate& is_dropped);
 
     Walker walker_;
     const Level& level_;
     Threads& threads_;
-    dvec3 origin_;
+    dvec3 origin_{0};
     std::map<Key, Tile> tiles_;
-    dtNavMesh mesh_; ///< after the tiles, which it points to
+    dtNavMesh mesh_;              ///< after the tiles, which it points to
+    std::vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
     uint64_t revision_ = 1;
 };
 

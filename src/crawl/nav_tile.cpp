@@ -78,7 +78,7 @@ public:
           tile_(tile),
           low_(dvec3(tile.x, 0, tile.y) * walker.tile() - kBorder * walker.cell()),
           high_(dvec3(tile.x + 1, 0, tile.y + 1) * walker.tile() + kBorder * walker.cell()),
-          survey_(level, {origin + dvec3(low_), origin + dvec3(high_)}, origin) {}
+          survey_(level, {origin + dvec3(low_), origin + dvec3(high_)}, origin, walker.mask) {}
 
     std::vector<unsigned char> build() {
         if (survey_.corners().empty()) return {};

@@ -1,12 +1,15 @@
 #include "crawl/navigation.h"
 
+#include <algorithm>
+
 namespace ooze::crawl {
 namespace {
 
 bool serves(const Walker& built, const Walker& walker) {
     const auto is_near_above = [](double value, double least) { return value >= least && value <= 1.2 * least; };
     return is_near_above(built.radius, walker.radius) && is_near_above(built.height, walker.height) &&
-           is_near_above(walker.step_height, built.step_height) && built.max_slope == walker.max_slope;
+           is_near_above(walker.step_height, built.step_height) && built.max_slope == walker.max_slope &&
+           built.mask == walker.mask;
 }
 
 } // namespace
@@ -63,6 +66,23 @@ void Navigation::follow_colliders() {
             length(collider.velocity) + length(collider.spin) * length(abs(collider.offset) + collider.half_size);
         moving_.push_back(collider.rough_bounds().grown(speed * kStepsBetweenLooks * OOZE_STEP_SECONDS));
     }
+}
+
+void Navigation::visit(Archive& archive) {
+    archive.list(searches_, [&](std::shared_ptr<Search>* saved) {
+        const Walker walker = archive.pass(saved != nullptr ? (*saved)->mesh.walker() : Walker{});
+        archive(saved != nullptr ? **saved
+                                 : *searches_.emplace_back(std::make_shared<Search>(walker, level_, threads_)));
+    });
+    links_.resize(archive.count(links_.size()));
+    for (OozeLinkDef& link : links_) archive.definition(link, offsetof(OozeLinkDef, from));
+    archive(link_ids_, moving_, steps_to_next_look_);
+}
+
+void Navigation::visit_search(Archive& archive, std::shared_ptr<Search>& search) const {
+    const auto number = archive.pass<uint64_t>(std::ranges::find(searches_, search) - searches_.begin());
+    Archive::expect(number < searches_.size());
+    search = searches_[number];
 }
 
 size_t Navigation::memory() const {

@@ -21,6 +21,9 @@ public:
     /// Before each step. Colliders that move are looked at a few times a second.
     void follow_colliders();
     size_t memory() const;
+    void visit(Archive& archive);
+    /// By its number among these.
+    void visit_search(Archive& archive, std::shared_ptr<Search>& search) const;
 
 private:
     std::vector<Link> one_way_links() const;

@@ -7,10 +7,22 @@ namespace ooze::crawl {
 
 Navigator::Navigator(std::shared_ptr<Search> search, const Probe& probe)
     : search_(std::move(search)), probe_(&probe), corridor_(std::make_unique<dtPathCorridor>()) {
-    constexpr int kRoomToStray = 64; // polygons
     if (!corridor_->init(Search::kMaxPolygons + kRoomToStray)) throw std::bad_alloc();
     const vec3 nowhere(0);
     corridor_->reset(0, &nowhere.x);
+}
+
+void Navigator::visit(Archive& archive, const Navigation& navigation) {
+    navigation.visit_search(archive, search_);
+    archive(has_settled_, has_route_, is_cut_short_, link_, searched_for_, landing_, last_goal_, searched_at_,
+            route_left_, corners_, corner_count_, beyond_corner_, left_);
+    vec3 here = load3(corridor_->getPos()), end = load3(corridor_->getTarget());
+    std::vector<dtPolyRef> way(corridor_->getPath(), corridor_->getPath() + corridor_->getPathCount());
+    archive(here, end, way);
+    if (!archive.is_loading()) return;
+    Archive::expect(!way.empty() && way.size() <= Search::kMaxPolygons + kRoomToStray);
+    corridor_->reset(way[0], &here.x);
+    corridor_->setCorridor(&end.x, way.data(), int(way.size()));
 }
 
 dvec3 Navigator::dropped(dvec3 point) const {

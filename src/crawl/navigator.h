@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "crawl/search.h"
+#include "crawl/navigation.h"
 #include "level/probe.h"
 
 namespace ooze::crawl {
@@ -39,9 +39,11 @@ public:
     std::optional<dvec3> ground_toward(dvec3 point) const;
     /// On the level's own surface.
     dvec3 position() const { return on_ground(load3(corridor_->getPos())); }
+    void visit(Archive& archive, const Navigation& navigation);
 
 private:
     static constexpr int kMaxCorners = 5;
+    static constexpr int kRoomToStray = 64; ///< polygons beyond a route's
 
     dvec3 on_ground(vec3 point) const;
     /// The level's surface under a point, or the point itself.

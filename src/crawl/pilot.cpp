@@ -14,6 +14,22 @@ Stride straight(dvec3 from, dvec3 to) { return {from, to, distance(from, to)}; }
 
 } // namespace
 
+void Stride::visit(Archive& archive) {
+    archive(from, to, length, is_last, is_hop, width, along);
+    const auto stored = archive.pass(path ? std::optional(*path) : std::nullopt);
+    if (archive.is_loading() && stored) path = std::make_shared<HostPath>(*stored);
+}
+
+void Pilot::visit(Archive& archive, const Navigation& navigation) {
+    if (navigator_) navigator_->visit(archive, navigation);
+    archive(status_, rested_for_, rest_seconds_, stride_seconds_, hindered_seconds_, side_, link_, link_strides_);
+    const auto kind = archive.pass(uint8_t(orders_.index()));
+    if (archive.is_loading() && kind == 1) orders_ = Goal{};
+    if (archive.is_loading() && kind == 2) orders_ = Following{std::make_shared<HostPath>(), {}};
+    if (Goal* goal = std::get_if<Goal>(&orders_)) archive(goal->point, goal->within);
+    if (Following* following = std::get_if<Following>(&orders_)) archive(*following->path, following->along);
+}
+
 Pilot::Pilot(const Build& build, std::optional<Navigator> navigator)
     : build_(build), navigator_(std::move(navigator)) {}
 

@@ -14,6 +14,8 @@ struct Build {
     double reach, overshoot;
     double front;    ///< from its root to its edge
     bool is_steered; ///< its body is goo, which goes only roughly where it is sent
+
+    void visit(Archive& archive) { archive(walker, reach, overshoot, front, is_steered); }
 };
 
 struct Stride {
@@ -24,6 +26,8 @@ struct Stride {
     double width = 0;                     ///< of the vent that it is in, if any
     std::shared_ptr<const HostPath> path; ///< that it follows, if any, from this far along
     double along = 0;
+
+    void visit(Archive& archive);
 };
 
 /// What all the crawlers share during one step.
@@ -50,6 +54,8 @@ public:
     OozeCrawlStatus status() const { return status_; }
     /// Or `otherwise`, if it is not after one.
     dvec3 goal_or(dvec3 otherwise) const;
+    /// Expects it to have a navigator, if the one that was saved did.
+    void visit(Archive& archive, const Navigation& navigation);
 
 private:
     struct Following {

@@ -26,6 +26,18 @@ vec3 best_crossing(const dtMeshTile& tile, const dtPoly& polygon, const dtLink& 
 Search::Search(const Walker& walker, const Level& level, dvec3 near, Threads& threads)
     : mesh(walker, level, near, threads), level_(level), nodes_(kMaxNodes, kMaxNodes / 8), open_(kMaxNodes) {}
 
+Search::Search(const Walker& walker, const Level& level, Threads& threads)
+    : mesh(walker, level, threads), level_(level), nodes_(kMaxNodes, kMaxNodes / 8), open_(kMaxNodes) {}
+
+void Search::visit(Archive& archive) {
+    archive(mesh, links_, link_changes_, links_placed_at_);
+    std::vector<PlacedLink> placed;
+    for (const auto& [polygon, link] : placed_links_) placed.push_back(link);
+    archive.records(placed);
+    placed_links_.clear();
+    for (const PlacedLink& link : placed) placed_links_.insert({link.from.polygon, link});
+}
+
 void Search::set_links(std::vector<Link> links) {
     links_ = std::move(links);
     ++link_changes_;

@@ -14,6 +14,8 @@ namespace ooze::crawl {
 struct Link {
     dvec3 from, to;
     double width;
+
+    void visit(Archive& archive) { archive(from, to, width); }
 };
 
 struct Route {
@@ -30,6 +32,8 @@ public:
     static constexpr int kMaxPolygons = 192; ///< of a route
 
     Search(const Walker& walker, const Level& level, dvec3 near, Threads& threads);
+    /// To be loaded.
+    Search(const Walker& walker, const Level& level, Threads& threads);
 
     /// Links are found on the mesh when they are next needed.
     void set_links(std::vector<Link> links);
@@ -37,6 +41,7 @@ public:
     uint64_t revision() const { return mesh.revision() + link_changes_; }
     /// To the goal, or as near as there is a way. Takes what it did from `budget`.
     Route find(Spot start, vec3 goal, int& budget);
+    void visit(Archive& archive);
 
     NavMesh mesh;
 

@@ -21,6 +21,7 @@ struct LaidMark {
     Mark seen_from(dvec3 origin, double now) const;
     /// Of the ball around its start that holds it.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
+    void visit(auto& archive) { archive.record(shape), archive(start, distance, first_time, last_time, joined); }
 };
 
 /// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.
@@ -28,7 +29,7 @@ class Trail {
 public:
     struct Settings {
         double width, seconds;
-        size_t max_marks;
+        uint64_t max_marks;
     };
 
     explicit Trail(const Settings& settings) : settings_(settings) {}
@@ -52,12 +53,15 @@ public:
 
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(LaidMark); }
+    void visit(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_); }
 
 private:
     struct Knot {
         dvec3 point;
         vec3 up;
         double time;
+
+        void visit(auto& archive) { archive(point, up, time); }
     };
     /// The part that is not laid yet: from the end of the last mark, by the last knot, to the maker.
     struct Tip {
@@ -65,6 +69,8 @@ private:
         vec3 makers_up;
         double rise = 0; ///< of the ground, between the last two knots
         bool joined = false;
+
+        void visit(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
     };
 
     LaidMark mark_to(const Tip& tip, const Knot& end, double rise) const;

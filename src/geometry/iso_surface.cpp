@@ -99,6 +99,14 @@ void SparseField::add_stencil(ivec3 base, const mat3& weights) {
     }
 }
 
+void SparseField::set(ivec3 node, float value) {
+    for (int corner = 0; corner < 8; ++corner) {
+        const ivec3 key = ((node - 1) >> 3) + corner_offset(corner);
+        if (all(lessThanEqual(key, node >> 3)))
+            bricks_[{key.x, key.y, key.z}][index_in_brick(node - key * kSide)] = value;
+    }
+}
+
 Surface SparseField::iso_surface(float level, double spacing) const {
     Mesher mesher(level, spacing);
     for (const auto& [key, brick] : bricks_) {

@@ -18,6 +18,8 @@ public:
     /// Adds weights[x][0] * weights[y][1] * weights[z][2] to the node base + (x, y, z), for x, y and z up to 2.
     void add_stencil(ivec3 base, const mat3& weights);
 
+    void set(ivec3 node, float value);
+
     /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.
     Surface iso_surface(float level, double spacing) const;
 

@@ -16,6 +16,10 @@ struct Model {
     float girth; ///< the furthest that it reaches from the upright line through the middle of its bounds
     float longest_edge;
     bool is_inside_out;
+
+    void visit(auto& archive) {
+        archive(first_vertex, vertices, first_triangle, triangles, bounds, girth, longest_edge, is_inside_out);
+    }
 };
 
 /// A world's models, end to end in arrays that a GPU can read. They are only ever added to.
@@ -37,6 +41,11 @@ public:
     /// Three of its model's vertices, and then a paint.
     const std::vector<uvec4>& triangles() const { return triangles_; }
     const std::vector<Paint>& paints() const { return paints_; }
+
+    void visit(auto& archive) {
+        archive(textures, models_, triangles_);
+        archive.records(vertices_), archive.records(paints_);
+    }
 
     Textures textures;
 

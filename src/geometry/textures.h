@@ -17,6 +17,7 @@ public:
     Texture get(int number) const;
     /// Four bytes each.
     const std::vector<uint32_t>& texels() const { return texels_; }
+    void visit(auto& archive) { archive.records(textures_), archive(texels_); }
 
 private:
     std::vector<Texture> textures_{Texture{}};

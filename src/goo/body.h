@@ -3,6 +3,7 @@
 
 #include <ooze/ooze.h>
 
+#include "core/body_name.h"
 #include "core/math.h"
 
 namespace ooze {
@@ -27,6 +28,9 @@ struct GooBody {
     double cell_size;
     double radius;     ///< of the ball with its volume
     bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
+    Layers layers{};
+
+    void visit(auto& archive) { archive.record(substance), archive(cell_size, radius, packs, layers); }
 };
 
 /// Where a body is, as last seen.
@@ -37,6 +41,8 @@ struct GooMotion {
     double top_speed = 0; ///< of any particle, along any axis
     bool grounded = false;
     bool is_quiet = false; ///< for long enough to sleep
+
+    void visit(auto& archive) { archive(center, velocity, bounds, top_speed, grounded, is_quiet); }
 };
 
 /// In cells from the world's origin.

@@ -6,6 +6,8 @@ SHARED LevelFrame frame_of(BodyParams body, ivec4 key) {
     frame.origin = first_cell(key);
     frame.first_collider = body.first_collider;
     frame.end_collider = body.end_collider;
+    frame.layers = body.layers;
+    frame.mask = body.mask;
     return frame;
 }
 
@@ -31,7 +33,7 @@ SHARED vec3 tread_along(vec3 normal, BodyParams body, ivec3 cell) {
 
 // For one of a node's two walls, at `time` seconds into the step.
 SHARED Grip grip_on(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
-    int c = body.first_collider + int((walls.z >> uint(16 * wall)) & 0xffffu);
+    int c = body.first_collider + collider_of(walls, wall);
     Grip grip;
     grip.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
                     tread_along(normalize(unpack_direction(walls[wall])), body, cell);
@@ -73,12 +75,19 @@ SHARED Particle with_ground(Particle p, uvec4 walls, BodyParams body, float time
     if (walls.x == 0u) return p;
     int flatter = walls.y != 0u && dot(unpack_direction(walls.y) - unpack_direction(walls.x), body.up) > 0.0f ? 1 : 0;
     if (dot(unpack_direction(walls[flatter]), body.up) <= 0.5f) return p;
-    int c = body.first_collider + int((walls.z >> uint(16 * flatter)) & 0xffffu);
+    int c = body.first_collider + collider_of(walls, flatter);
     vec3 velocity = clamp(collider_velocity(c, first_cell(p.bin), p.position, time), -6e4f, 6e4f);
     p.ground_normal = walls[flatter];
     p.ground_xy = packHalf2x16(vec2(velocity.x, velocity.y));
     p.ground_z_friction = packHalf2x16(vec2(velocity.z, colliders[c].friction));
     return p;
+}
+
+// What finish_run() took from a particle is a push too. It goes to the wall that faces it most, among those of the
+// eight nodes around: this is how much one does.
+SHARED float facing(uvec4 walls, int wall, vec3 push) { return dot(unpack_direction(walls[wall]), push); }
+SHARED ivec3 node_around(vec3 position, int corner) {
+    return clamp(ivec3(floor(position)), 0, 6) + tile_corner(corner);
 }
 
 // Ends a run of substeps, which took the particle from where it is stored to `to`, and bins it again.

@@ -82,7 +82,11 @@ struct BodyParams {
     int particles;
     int first_chunk;
     uint number_bits; // that it takes to number its particles
+    uint layers, mask;
+    int first_watch, end_watch; // in the list of the colliders whose loads are measured
 };
+
+SHARED bool may_meet(BodyParams a, BodyParams b) { return (a.layers & b.mask) != 0u && (b.layers & a.mask) != 0u; }
 
 SHARED bool share_nodes(BodyParams a, BodyParams b) { return a.island == b.island && a.cell_size == b.cell_size; }
 
@@ -143,6 +147,26 @@ struct Grip {
     vec3 velocity;              // grid units
     uint friction_and_adhesion; // two halves
 };
+
+// A body's load on a collider is summed over the nodes that the collider held, with r from the body's anchor. The
+// columns are: (push, fill), (r x push, fill r r), (fill r, 0) and (fill normal, 0). A push is the momentum that the
+// node was given in a run, in this unit, which suits fixed-point sums.
+CONSTANT float kPushUnit = 1.0f / 256.0f;
+
+SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {
+    return mat4(vec4(push / kPushUnit, fill), vec4(cross(r, push) / kPushUnit, fill * dot(r, r)), vec4(fill * r, 0.0f),
+                vec4(fill * normal, 0.0f));
+}
+
+SHARED int collider_of(uvec4 walls, int wall) { return int((walls.z >> uint(16 * wall)) & 0xffffu); }
+
+// A block's fill in fifteenths, eight nodes to a word. The host keeps it for queries.
+struct SketchBlock {
+    ivec4 key;
+    uint fills[8];
+};
+
+SHARED uint sketched_fill(float fill, int node) { return uint(min(fill, 1.0f) * 15.0f + 0.5f) << uint(4 * (node & 7)); }
 
 // A node's witness is the particle nearest to it, among those for which it is the nearest node: the least of these.
 CONSTANT uint kNoWitness = 0xffffffffu;

@@ -38,7 +38,7 @@ Outlook look_ahead(const GooBody& body, const GooMotion& motion, int age, const 
     outlook.speed =
         max(margin * motion.top_speed + max_of(abs(orders.gravity)) * seconds, orders.least_speed) + orders.surge;
     const auto reach = [&] { return motion.bounds.grown(outlook.speed * seconds + 3 * body.cell_size); };
-    outlook.collider_speed = input.level.fastest_near(reach(), seconds);
+    outlook.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
     outlook.speed = max(outlook.speed, margin * outlook.collider_speed);
     outlook.reach = reach();
     outlook.may_sleep =
@@ -113,14 +113,50 @@ void place_colliders(std::span<const GooBody> bodies, const Level& level, StepPl
         if (!is_awake(plan.bodies[i])) continue;
         const auto [lattice, is_new] = lattices.try_emplace(bodies[i].cell_size, int(plan.colliders.size()), 0);
         if (is_new) {
-            level.place(bodies[i].cell_size, plan.colliders);
+            place(level.met_by_goo(), bodies[i].cell_size, plan.colliders);
             lattice->second.second = int(plan.colliders.size());
         }
         std::tie(plan.bodies[i].first_collider, plan.bodies[i].end_collider) = lattice->second;
+        plan.bodies[i].layers = bodies[i].layers.own, plan.bodies[i].mask = bodies[i].layers.mask;
     }
 }
 
+void watch_colliders(const GooBody& body, const Outlook& outlook, const Level& level, BodyParams& params,
+                     StepPlan& plan) {
+    const double cell = body.cell_size;
+    const Box<double> reach = outlook.reach.grown(outlook.collider_speed * kStep);
+    const double radius = length(reach.size()) / (2 * cell) + 2;
+    params.first_watch = int(plan.watches.size());
+    for (int c = 0; c < params.end_collider - params.first_collider; ++c) {
+        const PlacedCollider& placed = plan.colliders[params.first_collider + c];
+        const dvec3 offset = reach.center() / cell - dvec3(placed.cell);
+        if ((placed.shape == kShapePlane ? dot(offset, dvec3(placed.axis_y)) : length(offset) - placed.radius) > radius)
+            continue;
+        const Collider& solid = level.met_by_goo()[c];
+        if (solid.shape != kShapePlane && !solid.rough_bounds().overlaps(reach)) continue;
+        plan.watches.push_back({c, solid.name, solid.position + solid.velocity * (kStep / 2),
+                                dvec3(params.anchor) * cell, cell,
+                                body.substance.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});
+    }
+    params.end_watch = int(plan.watches.size());
+}
+
 } // namespace
+
+std::optional<Load> Watch::load(const mat4& sums) const {
+    constexpr double kAreaOfFill = 3; // a face of a cell holds about a third of a node's fill behind a wall
+    const double fill = sums[0].w, unit = -momentum_unit * kPushUnit;
+    if (fill < 0.02) return {};
+    const dvec3 middle = dvec3(sums[2]) / fill, point = anchor + middle * cell_size;
+    return Load{.on = name,
+                .impulse = dvec3(sums[0]) * unit,
+                .twist = (dvec3(sums[1]) - cross(middle, dvec3(sums[0]))) * (unit * cell_size),
+                .point = point,
+                .arm = point - position,
+                .normal = dvec3(sums[3]) / fill,
+                .area = kAreaOfFill * fill * cell_size * cell_size,
+                .spread = sqrt(max(sums[1].w / fill - dot(middle, middle), 0.0)) * cell_size};
+}
 
 double substeps_for_sound(const GooBody& body) {
     return cells_per_step(body, sound_speed(body.substance)) / kSoundLimit;
@@ -169,6 +205,9 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         params.island = islands[i];
     }
     place_colliders(bodies, input.level, plan);
+    for (size_t i = 0; i < bodies.size(); ++i) {
+        if (islands[i] >= 0) watch_colliders(bodies[i], outlooks[i], input.level, plan.bodies[i], plan);
+    }
     return plan;
 }
 

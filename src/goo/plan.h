@@ -1,11 +1,13 @@
 // Decides which bodies sleep and how the others' step is cut into substeps, and converts each to grid units.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "goo/character/orders.h"
 #include "level/level.h"
+#include "level/load.h"
 
 namespace ooze {
 
@@ -24,9 +26,24 @@ struct StepInput {
     bool profiling;
 };
 
+/// A collider that a body may touch in a step, and all that it takes to make their sums into a Load.
+struct Watch {
+    int collider; ///< from the body's first
+    OozeBody name;
+    dvec3 position; ///< of the collider, half way through the step
+    dvec3 anchor;   ///< the body's, in metres
+    double cell_size;
+    double momentum_unit; ///< N s in a particle's mass at a cell a substep
+
+    /// None if they did not touch. See load_of().
+    std::optional<Load> load(const mat4& sums) const;
+    void visit(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
+};
+
 struct StepPlan {
     std::vector<BodyParams> bodies;
     std::vector<PlacedCollider> colliders;
+    std::vector<Watch> watches;
     int islands = 0;                    ///< that are awake
     int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps
     int substeps = 0;                   ///< the most that any of them takes

@@ -12,6 +12,8 @@ struct Look {
     float roughness;
     vec3 emission; ///< per metre
     int bubbles;
+
+    void visit(auto& archive) { archive(absorption, scattering, ior, dispersion, roughness, emission, bubbles); }
 };
 
 /// Of two that merge, where `other` has this share of the volume.

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/error.h"
+#include "goo/cpu/block_table.h"
 #include "goo/particles.h"
+#include "goo/sketch.h"
 
 namespace ooze {
 namespace {
@@ -18,28 +21,29 @@ void place_at(Particle& particle, dvec3 lattice_position) {
 /// Tells whether the level lies between two nearby places, in metres.
 class Sight {
 public:
-    Sight(const Level& level, double cell_size) : level_(level), cell_size_(cell_size) {
-        level.place(cell_size, colliders_);
+    Sight(const Level& level, double cell_size, Layers layers) : level_(level), cell_size_(cell_size), layers_(layers) {
+        place(level.met_by_goo(), cell_size, colliders_);
     }
 
     bool is_clear(dvec3 from, dvec3 to) const {
         const dvec3 origin = floor(from / cell_size_);
         LevelQuery query = {colliders_.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
         return query
-                   .first_contact({origin, 0, int(colliders_.size())}, from / cell_size_ - origin, 0,
-                                  to / cell_size_ - origin, 0)
+                   .first_contact({origin, 0, int(colliders_.size()), layers_.own, layers_.mask},
+                                  from / cell_size_ - origin, 0, to / cell_size_ - origin, 0)
                    .collider < 0;
     }
 
 private:
     const Level& level_;
     double cell_size_;
+    Layers layers_;
     std::vector<PlacedCollider> colliders_;
 };
 
 /// Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
 /// is picked many times, and its copies are spread over the room that it stood for.
-std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level) {
+std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers) {
     constexpr dvec3 kEvenStep(0.8191725134, 0.6710436067, 0.5497004779); // the powers of 1 / x, for x^4 = x + 1
     if (cloud.cell_size == cell_size) return cloud.particles;
     const double scale = cloud.cell_size / cell_size;
@@ -50,7 +54,7 @@ std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Leve
         for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
     }
     std::ranges::sort(curve);
-    const Sight sight(level, cell_size);
+    const Sight sight(level, cell_size, layers);
     std::vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
     for (size_t i = 0; i < picks.size(); ++i) {
         picks[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
@@ -63,7 +67,68 @@ std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Leve
     return picks;
 }
 
+/// A place that may gain or lose a particle, by how much goo is around it.
+struct Candidate {
+    float crowding;
+    size_t particle;
+    dvec3 place; ///< in cells
+};
+
+/// The places half a cell from a particle that have the most goo around them, but room for more.
+void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
+    constexpr float kFullest = 0.55f;
+    const Sketch sketch(cloud.particles, 1);
+    const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
+    cpu::BlockTable taken;
+    for (const Particle& particle : cloud.particles) taken.find_or_add(site_of(lattice_position(particle)));
+    std::vector<Candidate> found;
+    for (size_t i = 0; i < cloud.particles.size(); ++i) {
+        const dvec3 from = lattice_position(cloud.particles[i]);
+        for (int side = 0; side < 6; ++side) {
+            const dvec3 step = glm::dmat3(side < 3 ? 0.5 : -0.5)[side % 3];
+            if (taken.find(site_of(from + step)) >= 0) continue;
+            const float fill = sketch.fill_at(from + step);
+            if (fill > kFullest || !sight.is_clear(from * cloud.cell_size, (from + 2.0 * step) * cloud.cell_size))
+                continue;
+            taken.find_or_add(site_of(from + step));
+            found.push_back({fill, i, from + step});
+        }
+    }
+    std::ranges::stable_sort(found, std::greater(), &Candidate::crowding);
+    // Filling all of them would grow it into a diamond.
+    found.resize(min(most, (found.size() + 1) / 2));
+    for (const Candidate& site : found) {
+        Particle added = particle_at(site.place);
+        for (int axis = 0; axis < 3; ++axis) added.motion[axis] = cloud.particles[site.particle].motion[axis];
+        cloud.particles.push_back(added);
+    }
+}
+
+/// Those with the least goo around them. The rest keep their order.
+void remove_layer(Cloud& cloud, size_t most) {
+    const Sketch sketch(cloud.particles, 1);
+    std::vector<Candidate> found;
+    for (const Particle& particle : cloud.particles)
+        found.push_back({sketch.fill_at(lattice_position(particle)), found.size(), {}});
+    std::ranges::stable_sort(found, {}, &Candidate::crowding);
+    const auto layer = size_t(2 * std::pow(double(found.size()), 2.0 / 3));
+    for (const Candidate& site : std::span(found).first(min(most, layer))) cloud.particles[site.particle].volume = 0;
+    std::erase_if(cloud.particles, [](const Particle& particle) { return particle.volume == 0; });
+}
+
 } // namespace
+
+Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers) {
+    const Sight sight(level, cloud.cell_size, layers);
+    while (cloud.particles.size() > count) remove_layer(cloud, cloud.particles.size() - count);
+    while (cloud.particles.size() < count) {
+        const size_t before = cloud.particles.size();
+        add_layer(cloud, count - before, sight);
+        if (cloud.particles.size() == before)
+            throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
+    }
+    return cloud;
+}
 
 std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal) {
     std::array<Cloud, 2> parts = {{{{}, whole.cell_size}, {{}, whole.cell_size}}};
@@ -81,8 +146,8 @@ void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
     }
 }
 
-bool are_touching(const Cloud& a, const Cloud& b, const Level& level) {
-    const Sight sight(level, a.cell_size);
+bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
+    const Sight sight(level, a.cell_size, layers);
     const double range = kTouchingCells * max(a.cell_size, b.cell_size);
     const auto site_of = [&](dvec3 place, ivec3 step) {
         const ivec3 site = ivec3(floor(place / range)) + step;
@@ -114,11 +179,11 @@ bool are_touching(const Cloud& a, const Cloud& b, const Level& level) {
     });
 }
 
-Cloud joined(const Cloud& a, const Cloud& b, const Level& level) {
+Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
     const auto bulk = [](const Cloud& cloud) { return double(cloud.particles.size()) * std::pow(cloud.cell_size, 3); };
     Cloud both = {{}, bulk(a) >= bulk(b) ? a.cell_size : b.cell_size};
-    both.particles = resampled(a, both.cell_size, level);
-    const std::vector<Particle> rest = resampled(b, both.cell_size, level);
+    both.particles = resampled(a, both.cell_size, level, layers);
+    const std::vector<Particle> rest = resampled(b, both.cell_size, level, layers);
     both.particles.insert(both.particles.end(), rest.begin(), rest.end());
     return both;
 }

@@ -23,9 +23,12 @@ std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal);
 void shift(Cloud& cloud, dvec3 distance, dvec3 velocity);
 
 /// Whether any two particles are near enough for the two surfaces to meet, with no wall between.
-bool are_touching(const Cloud& a, const Cloud& b, const Level& level);
+bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers);
 
 /// `a`'s particles and then `b`'s, in the cells of the larger cloud. The other is resampled to keep its volume.
-Cloud joined(const Cloud& a, const Cloud& b, const Level& level);
+Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers);
+
+/// With this many particles. They are added on its open surface, moving as it does there, or taken from its outside.
+Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers);
 
 } // namespace ooze

@@ -3,9 +3,11 @@
 #include <memory>
 #include <vector>
 
+#include "core/archive.h"
 #include "core/parallel.h"
 #include "core/profile.h"
 #include "goo/plan.h"
+#include "goo/sketch.h"
 #include "gpu/queue.h"
 
 namespace ooze {
@@ -37,6 +39,28 @@ struct ParticleSample {
     gpu::Id result = 0;
 };
 
+/// What the host has seen of a body, besides its motion. It is kept while the body sleeps.
+struct Glimpse {
+    std::vector<Load> loads;
+    Sketch sketch;
+
+    /// For one that has been given new particles. Its loads stand until they are next measured, unless it has left.
+    void redraw(std::span<const Particle> particles, double cell_size, const Box<double>& bounds) {
+        std::erase_if(loads, [&](const Load& load) {
+            return !bounds.grown(2 * cell_size).overlaps({load.point, load.point});
+        });
+        sketch = {particles, cell_size};
+    }
+    void visit(Archive& archive) { archive(loads, sketch); }
+};
+
+/// A body in a snapshot, which is the same from either back end.
+inline void visit_body(Archive& archive, GooBody& body, std::vector<Particle>& particles, BodyState& state,
+                       Glimpse& glimpse, bool& is_asleep) {
+    archive(body, glimpse, is_asleep), archive.record(state), archive.records(particles);
+    Archive::expect(!particles.empty());
+}
+
 /// Simulates every body of goo in a world. Bodies are numbered in the order added, with no holes.
 class GooSolver {
 public:
@@ -46,6 +70,7 @@ public:
     virtual void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
     virtual void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
     virtual void remove(int body) = 0;
+    virtual void set_layers(int body, Layers layers) = 0;
 
     /// One step of OOZE_STEP_SECONDS, from where the level is now.
     virtual void step(const StepInput& input) = 0;
@@ -55,6 +80,11 @@ public:
     virtual const BodyState& state(int body) const = 0;
     /// As a fixed number of steps ago, whatever sync() has done, so that what is decided by it is repeatable.
     virtual GooMotion settled_motion(int body) const = 0;
+    /// As old as that.
+    virtual const Glimpse& glimpse(int body) const = 0;
+    /// The steps since then, which is at most latency().
+    virtual int age(int body) const = 0;
+    virtual int latency() const = 0;
     /// Holds the body as it is now, even while state() lags.
     virtual Box<double> sure_bounds(int body) const = 0;
     /// Whether the last step left it out.
@@ -67,6 +97,8 @@ public:
     virtual FillView fill(const Level& level) = 0;
     /// Bytes of particles and grid.
     virtual size_t memory() const = 0;
+    /// Loading expects no bodies. Saving changes no later step.
+    virtual void visit(Archive& archive) = 0;
 };
 
 /// `queue` may be null, and is needed only by fill().

@@ -4,7 +4,8 @@
 // is none; flow_at(node, body), its (velocity, mass); slope_at(node); and kick(node, momentum).
 
 SHARED bool is_coarser_neighbour(int body, int other) {
-    return bodies[other].island == bodies[body].island && bodies[other].cell_size > bodies[body].cell_size;
+    return bodies[other].island == bodies[body].island && bodies[other].cell_size > bodies[body].cell_size &&
+           may_meet(bodies[body], bodies[other]);
 }
 
 // Where a body's cell is, in another's cells and from its anchor.

@@ -18,6 +18,7 @@ struct Bvh {
     void add(const TriangleSoup& soup);
     /// Removes the tree in [first_node, end_node), and moves the later ones up.
     void remove(int first_node, int end_node);
+    void visit(auto& archive) { archive.records(nodes), archive.records(triangles); }
 };
 
 } // namespace ooze

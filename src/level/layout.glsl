@@ -40,6 +40,10 @@ struct PlacedCollider {
     float friction;
     vec3 spin;      // radians a second
     float adhesion; // Pa
+    uint layers;
+    int is_closed; // nonzero for a mesh that has an inside, behind its triangles
+    uint mask;     // of a soft body
+    int unused;
 };
 
 #endif

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "core/error.h"
+#include "core/turn.h"
+#include "geometry/field.h"
 
 namespace ooze {
 
@@ -42,37 +44,40 @@ void Level::add_plane(dvec3 point, dvec3 normal, float friction) {
     ++planes_;
 }
 
+void Level::give_mesh(Collider& collider, const TriangleSoup& soup) {
+    collider.shape = kShapeMesh;
+    collider.offset = soup.center;
+    collider.half_size = max(-soup.bounds.low, soup.bounds.high);
+    collider.first_node = int(bvh_.nodes.size());
+    bvh_.add(soup);
+    collider.end_node = int(bvh_.nodes.size());
+}
+
 void Level::add(const OozeColliderDef& def) {
-    if (colliders_.size() >= kMaxColliders) {
+    if (all().size() >= kMaxColliders) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} colliders; join meshes", kMaxColliders));
-    }
-    const glm::dquat orientation(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
-    if (length(orientation) < 1e-3) {
-        throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
     }
     Collider added;
     added.position = load3(def.position);
-    added.orientation = normalize(orientation);
+    added.orientation = turn_of(def.orientation);
     added.friction = def.friction;
     added.adhesion = def.adhesion;
-    if (def.shape == OOZE_COLLIDER_MESH) {
-        const TriangleSoup soup = make_soup(def.mesh, "mesh");
-        added.shape = kShapeMesh;
-        added.offset = soup.center;
-        added.half_size = max(-soup.bounds.low, soup.bounds.high);
-        added.first_node = int(bvh_.nodes.size());
-        bvh_.add(soup);
-        added.end_node = int(bvh_.nodes.size());
+    added.layers.own = def.layers;
+    added.is_closed = def.shape == OOZE_COLLIDER_FIELD;
+    set_guests({});
+    if (def.shape == OOZE_COLLIDER_MESH || def.shape == OOZE_COLLIDER_FIELD) {
+        give_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"));
         ++revision_;
     } else {
         added.shape = def.shape == OOZE_COLLIDER_BOX ? kShapeBox : kShapeSphere;
         added.half_size = def.shape == OOZE_COLLIDER_BOX ? load3(def.box) / 2.0f : vec3(def.sphere);
     }
     colliders_.push_back(added);
-    set_motion(int(colliders_.size()) - planes_ - 1, load3(def.velocity), load3(def.spin));
+    set_motion(int(colliders_.size()) - planes_ - 1, load3(def.velocity), radians(dvec3(load3(def.spin))));
 }
 
 void Level::remove(int index) {
+    set_guests({});
     const Collider removed = collider(index);
     colliders_.erase(colliders_.begin() + planes_ + index);
     ++changes_;
@@ -86,10 +91,36 @@ void Level::remove(int index) {
     ++revision_;
 }
 
-void Level::set_motion(int index, vec3 velocity, vec3 spin_degrees) {
+void Level::set_motion(int index, dvec3 velocity, dvec3 spin) {
     colliders_[planes_ + index].velocity = velocity;
-    colliders_[planes_ + index].spin = radians(dvec3(spin_degrees));
+    colliders_[planes_ + index].spin = spin;
     ++changes_;
+}
+
+void Level::set_pose(int index, dvec3 position, const glm::dquat& orientation) {
+    colliders_[planes_ + index].position = position;
+    colliders_[planes_ + index].orientation = orientation;
+    ++changes_;
+}
+
+void Level::set_layers(int index, uint32_t layers) {
+    colliders_[planes_ + index].layers.own = layers;
+    ++changes_;
+}
+
+std::pair<size_t, size_t> Level::lasting_size() const {
+    return {guests_ > 0 ? size_t(colliders_[all().size()].first_node) : bvh_.nodes.size(),
+            bvh_.triangles.size() - guest_triangles_};
+}
+
+void Level::set_guests(std::span<const Guest> guests) {
+    const auto [nodes, triangles] = lasting_size();
+    bvh_.nodes.resize(nodes), bvh_.triangles.resize(triangles), colliders_.resize(all().size());
+    for (const Guest& guest : guests) {
+        give_mesh(colliders_.emplace_back(guest.collider), guest.soup);
+        colliders_.back().is_closed = true;
+    }
+    guests_ = int(guests.size()), guest_triangles_ = int(bvh_.triangles.size() - triangles);
 }
 
 Box<double> Level::bounds(int index) const {
@@ -109,17 +140,17 @@ Box<double> Level::bounds(int index) const {
 }
 
 void Level::advance(double seconds) {
+    changes_ += std::ranges::any_of(all(), &Collider::moves) ? 1 : 0;
     for (Collider& solid : colliders_) {
-        changes_ += solid.moves() ? 1 : 0;
         solid.position += solid.velocity * seconds;
         const double rate = length(solid.spin);
         if (rate > 0) solid.orientation = normalize(angleAxis(rate * seconds, solid.spin / rate) * solid.orientation);
     }
 }
 
-void Level::place(double cell_size, std::vector<PlacedCollider>& placed) const {
+void place(std::span<const Collider> colliders, double cell_size, std::vector<PlacedCollider>& placed) {
     constexpr double kLatticeEdge = 1e9; // cells; differences must fit an int
-    for (const Collider& solid : colliders_) {
+    for (const Collider& solid : colliders) {
         const dvec3 center = clamp(solid.center() / cell_size, -kLatticeEdge, kLatticeEdge), cell = floor(center);
         glm::dmat3 axes = mat3_cast(solid.orientation);
         // A plane is met far from its centre, where the least tilt from rounding would show.
@@ -140,14 +171,17 @@ void Level::place(double cell_size, std::vector<PlacedCollider>& placed) const {
                           .velocity = velocity / cell_size,
                           .friction = solid.friction,
                           .spin = solid.spin,
-                          .adhesion = solid.adhesion});
+                          .adhesion = solid.adhesion,
+                          .layers = solid.layers.own,
+                          .is_closed = int(solid.is_closed),
+                          .mask = solid.layers.mask});
     }
 }
 
-double Level::fastest_near(const Box<double>& box, double seconds) const {
+double Level::fastest_near(const Box<double>& box, double seconds, Layers layers) const {
     double fastest = 0;
     for (const Collider& solid : colliders_) {
-        if (!solid.moves()) continue;
+        if (!solid.moves() || !layers.meets_solid(solid.layers)) continue;
         const double radius = length(solid.half_size);
         const double arm =
             min(length(solid.offset) + radius, length(box.center() - solid.position) + length(box.size()));

@@ -3,8 +3,10 @@
 #include <ooze/ooze.h>
 
 #include <glm/ext/quaternion_double.hpp>
+#include <span>
 #include <vector>
 
+#include "core/body_name.h"
 #include "core/math.h"
 #include "level/bvh.h"
 
@@ -21,11 +23,25 @@ struct Collider {
     float friction = 0;
     float adhesion = 0;
     int first_node = 0, end_node = 0;
+    bool is_closed = false; ///< a mesh with an inside
+    Layers layers;          ///< only a guest has a mask
+    OozeBody name = name_of(OozeColliderId{});
 
     bool moves() const { return velocity != dvec3(0) || spin != dvec3(0); }
     dvec3 center() const;
     /// Quick to find, and loose for a mesh that is turned. Not for a plane.
     Box<double> rough_bounds() const;
+
+    void visit(auto& archive) {
+        archive(shape, position, orientation, velocity, spin, offset, half_size, friction, adhesion, first_node,
+                end_node, is_closed, layers, name);
+    }
+};
+
+/// A closed mesh that goo alone meets, for one step: a soft body.
+struct Guest {
+    Collider collider; ///< but for its shape
+    TriangleSoup soup; ///< from its position
 };
 
 /// Everything solid.
@@ -39,34 +55,49 @@ public:
     /// Colliders are numbered from 0 in the order added, without the floor and the bounds.
     void add(const OozeColliderDef& def);
     void remove(int index);
-    void set_motion(int index, vec3 velocity, vec3 spin_degrees);
+    /// The spin is in radians a second.
+    void set_motion(int index, dvec3 velocity, dvec3 spin);
+    void set_pose(int index, dvec3 position, const glm::dquat& orientation);
+    void set_layers(int index, uint32_t layers);
+    void set_name(int index, OozeBody name) { colliders_[planes_ + index].name = name; }
     const Collider& collider(int index) const { return colliders_[planes_ + index]; }
     Box<double> bounds(int index) const;
     /// The floor and the bounds included.
-    const std::vector<Collider>& all() const { return colliders_; }
+    std::span<const Collider> all() const { return std::span(colliders_).first(colliders_.size() - guests_); }
+
+    /// In place of the last ones. They leave when a collider is added or removed.
+    void set_guests(std::span<const Guest> guests);
+    /// all(), and then the guests.
+    std::span<const Collider> met_by_goo() const { return colliders_; }
 
     void advance(double seconds);
 
-    /// Appends every collider, in the cells of one lattice.
-    void place(double cell_size, std::vector<PlacedCollider>& placed) const;
-    /// The speed of the fastest surface that may enter `box` within `seconds`.
-    double fastest_near(const Box<double>& box, double seconds) const;
+    /// The speed of the fastest surface that may enter `box` within `seconds`, and meet goo on these layers.
+    double fastest_near(const Box<double>& box, double seconds, Layers layers) const;
 
+    /// The guests' trees come last.
     const Bvh& bvh() const { return bvh_; }
-    /// Changes whenever bvh() does.
+    /// How many of its nodes and triangles are not the guests'.
+    std::pair<size_t, size_t> lasting_size() const;
+    /// Changes whenever those do.
     uint64_t revision() const { return revision_; }
     /// Changes whenever any collider does.
     uint64_t changes() const { return changes_; }
     size_t memory() const;
+    void visit(auto& archive) { archive(colliders_, planes_, guests_, guest_triangles_, bvh_); }
 
 private:
     void add_plane(dvec3 point, dvec3 normal, float friction);
+    void give_mesh(Collider& collider, const TriangleSoup& soup);
 
     std::vector<Collider> colliders_;
-    int planes_ = 0;
+    int planes_ = 0, guests_ = 0, guest_triangles_ = 0;
     Bvh bvh_;
     uint64_t revision_ = 1, changes_ = 1;
 };
+
+/// Appends them, in the cells of one lattice.
+void place(std::span<const Collider> colliders, double cell_size, std::vector<PlacedCollider>& placed);
 
 /// The functions of query.glsl, on the CPU.
 struct LevelQuery {

@@ -7,18 +7,29 @@ namespace ooze {
 
 /// The arrays that query.glsl reads, on the GPU.
 struct LevelBuffers {
-    explicit LevelBuffers(gpu::Queue& queue) : colliders(queue), bvh_nodes(queue), triangles(queue) {}
+    explicit LevelBuffers(gpu::Queue& queue) : colliders(queue), bvh_nodes(queue), triangles(queue), queue_(queue) {}
 
     void update(const Level& level, const std::vector<PlacedCollider>& placed) {
         colliders.assign(placed);
-        if (revision == level.revision()) return;
-        bvh_nodes.assign(level.bvh().nodes);
-        triangles.assign(level.bvh().triangles);
-        revision = level.revision();
+        const bool is_new = std::exchange(revision, level.revision()) != level.revision();
+        const auto [lasting_nodes, lasting_triangles] = level.lasting_size();
+        send(bvh_nodes, std::span(level.bvh().nodes), is_new ? 0 : lasting_nodes);
+        send(triangles, std::span(level.bvh().triangles), is_new ? 0 : lasting_triangles);
     }
 
     gpu::Buffer colliders, bvh_nodes, triangles;
     uint64_t revision = 0;
+
+private:
+    template <class T>
+    void send(gpu::Buffer& buffer, std::span<const T> items, size_t known) {
+        constexpr size_t kRoomForGuests = 1 << 18; // bytes
+        if (buffer.id() == 0 || buffer.size() < items.size_bytes())
+            buffer.resize(items.size_bytes() + (known > 0 ? kRoomForGuests : 0)), known = 0;
+        queue_.upload(buffer.id(), known * sizeof(T), std::as_bytes(items.subspan(known)));
+    }
+
+    gpu::Queue& queue_;
 };
 
 } // namespace ooze

@@ -1,13 +1,19 @@
 // Distances to the level and segments cast against it, in cells. Compiles as GLSL and as C++.
 // Needs core/vectors.glsl. Reads the arrays `colliders`, `bvh_nodes` and `triangles`.
-// Triangles have no inside or front: a contact's normal faces whoever asked.
+// Unless their mesh is closed, triangles have no inside or front: a contact's normal faces whoever asked.
 
 // The colliders of one lattice, and the cell that points are measured from.
 struct LevelFrame {
     ivec3 origin;
     int first_collider;
     int end_collider;
+    uint layers, mask; // of whoever asks
 };
+
+SHARED bool is_met(int c, LevelFrame frame) {
+    return (colliders[c].layers & frame.mask) != 0u &&
+           (colliders[c].mask == 0xffffffffu || (colliders[c].mask & frame.layers) != 0u);
+}
 
 struct Contact {
     vec3 normal;
@@ -72,7 +78,9 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
     float scale = colliders[c].cell_size;
     vec3 p = point * scale;
     vec4 best = vec4(0.0f, 0.0f, 0.0f, reach * scale);
-    bool faces_only = known != vec3(0.0f);
+    bool faces_only = known != vec3(0.0f), is_closed = colliders[c].is_closed != 0;
+    // The nearest triangle tells the side. Of those that share the nearest edge, it is the one that is faced most.
+    float facing = 0.0f, tie = is_closed ? 1e-3f * scale : 0.0f;
     for (int n = colliders[c].first_node; n < colliders[c].end_node;) {
         BvhNode node = bvh_nodes[n];
         vec3 gap = p - clamp(p, node.low, node.high);
@@ -83,18 +91,23 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
             Triangle t = triangles[(node.triangles >> 3) + i];
             float height = dot(p - vec3(t.a), normal_of(t));
             vec3 normal = height < 0.0f ? -normal_of(t) : normal_of(t);
-            if (abs(height) >= best.w || !is_other_than(normal, known)) continue;
+            if (abs(height) >= best.w + tie || !is_other_than(is_closed ? normal_of(t) : normal, known)) continue;
             if (is_over(t, p, 0.01f * scale)) {
                 best = vec4(normal, abs(height));
+                facing = height < 0.0f ? -1.0f : 1.0f;
             } else if (!faces_only) {
                 vec3 offset = shorter(
                     offset_from_edge(vec3(t.a), vec3(t.b), p),
                     shorter(offset_from_edge(vec3(t.b), vec3(t.c), p), offset_from_edge(vec3(t.c), vec3(t.a), p)));
                 float span = max(length(offset), 1e-20f);
-                if (span < best.w) best = vec4(offset / span, span);
+                if (span < best.w - tie || (span < best.w + tie && abs(height) > abs(facing) * span)) {
+                    best = vec4(offset / span, span);
+                    facing = height / span;
+                }
             }
         }
     }
+    if (is_closed && facing < 0.0f) best = -best;
     return vec4(vec3(best), vec3(best) == vec3(0.0f) ? reach : best.w / scale);
 }
 
@@ -121,7 +134,7 @@ SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float r
     best.collider = -1;
     for (int c = frame.first_collider; c < frame.end_collider; ++c) {
         vec3 offset = from_center(c, frame.origin, point, time);
-        if (length(offset) > colliders[c].radius + reach) continue;
+        if (length(offset) > colliders[c].radius + reach || !is_met(c, frame)) continue;
         vec3 p = to_collider(c, offset, time);
         int shape = colliders[c].shape;
         vec4 found = vec4(0.0f, 1.0f, 0.0f, p.y);
@@ -166,7 +179,7 @@ SHARED Crossing cross_mesh(int c, vec3 from, vec3 to) {
             Triangle t = triangles[(node.triangles >> 3) + i];
             float before = dot(p - vec3(t.a), normal_of(t));
             float after = dot(q - vec3(t.a), normal_of(t));
-            if ((before < 0.0f) == (after < 0.0f)) continue;
+            if ((before < 0.0f) == (after < 0.0f) || (before < 0.0f && colliders[c].is_closed != 0)) continue;
             float fraction = before / (before - after);
             if (fraction >= best.fraction || !is_over(t, p + (q - p) * fraction, tolerance)) continue;
             best = crossing(before < 0.0f ? -normal_of(t) : normal_of(t), fraction);
@@ -211,7 +224,7 @@ SHARED Contact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 
     for (int c = frame.first_collider; c < frame.end_collider; ++c) {
         vec3 start = from_center(c, frame.origin, from, from_time);
         vec3 end = from_center(c, frame.origin, to, to_time);
-        if (length(start) > colliders[c].radius + length(end - start)) continue;
+        if (length(start) > colliders[c].radius + length(end - start) || !is_met(c, frame)) continue;
         vec3 p = to_collider(c, start, from_time);
         vec3 q = to_collider(c, end, to_time);
         int shape = colliders[c].shape;

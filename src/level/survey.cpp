@@ -5,8 +5,9 @@
 
 namespace ooze {
 
-Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin) : origin_(origin) {
+Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask) : origin_(origin) {
     for (const Collider& collider : level.all()) {
+        if ((collider.layers.own & mask) == 0) continue;
         if (collider.shape == kShapePlane) {
             add_plane(collider, column);
             continue;

@@ -8,7 +8,7 @@ namespace ooze {
 class Survey {
 public:
     /// Only the box's x and z count.
-    Survey(const Level& level, const Box<double>& column, dvec3 origin);
+    Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask);
 
     /// Three for each triangle. The floor, and the top and bottom of the bounds, are cut to the column.
     const std::vector<vec3>& corners() const { return corners_; }

@@ -23,6 +23,7 @@ public:
     void describe(Flock& flock) const;
     /// That a life may touch.
     int steps_in_life() const { return int(std::ceil(life_)) + 1; }
+    void visit(auto& archive) { archive(life_, period_, in_period_, steps_, last_step_); }
 
 private:
     int64_t born_by(double step) const;

@@ -133,15 +133,16 @@ void Emitter::ride(const Box<double>& bounds, int particles) {
     if (particles > 0) origin_ = bounds.center(), birthplace_ = {bounds.low - origin_, bounds.high - origin_};
 }
 
-Flock Emitter::flock() const {
+Flock Emitter::flock(double lead) const {
     Flock now = flock_;
     births_.describe(now);
+    now.newest_age -= float(lead);
     if (def.source == OOZE_FROM_GRID) now.count = int(grid_count(def));
     if (birthplace_.low.x > birthplace_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
         now.count = 0;
     // Three times any whole vector is a node of the noise's lattice.
-    const dvec3 place =
-        (origin_ + dvec3(load3(def.noise_speed)) * (double(steps_) * OOZE_STEP_SECONDS)) * double(def.noise_frequency);
+    const dvec3 place = (origin_ + dvec3(load3(def.noise_speed)) * (double(steps_) * OOZE_STEP_SECONDS - lead)) *
+                        double(def.noise_frequency);
     const dvec3 thirds = round(place / 3.0);
     now.noise_place = place - 3.0 * thirds;
     now.noise_origin = glm::vec<3, int64_t>(3.0 * thirds + (thirds.x + thirds.y + thirds.z));

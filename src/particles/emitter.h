@@ -27,7 +27,8 @@ public:
     /// For one that is inside goo: where that is, and how many particles it has.
     void ride(const Box<double>& bounds, int particles);
 
-    Flock flock() const;
+    /// As it was `lead` seconds ago, which is under a step.
+    Flock flock(double lead = 0) const;
     int count() const;
     dvec3 origin() const { return origin_; }
     const glm::dquat& turn() const { return turn_; }
@@ -37,6 +38,12 @@ public:
     int64_t sowings() const { return sowings_; }
     /// Oldest first. `anchor_at` gives a particle of its goo, from origin().
     std::vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
+
+    /// But for its definition.
+    void visit(auto& archive) {
+        archive.record(flock_), archive.records(seeds_);
+        archive(births_, origin_, turn_, steps_, sowings_, reaches_, birthplace_, has_past_);
+    }
 
     const OozeEmitterDef def;
 

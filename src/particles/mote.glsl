@@ -70,7 +70,7 @@ SHARED Mote mote_at(int rank) {
 
     float noise = simplex(flock.noise_origin, in_noise(mote.position)).w;
     mote.position.y += flock.lift * noise + flock.raised;
-    mote.size = seed.is_live != 0 ? mix(flock.sizes.x, flock.sizes.y, random_of(hash, 6u)) : -1.0f;
+    mote.size = seed.is_live != 0 && age >= 0.0f ? mix(flock.sizes.x, flock.sizes.y, random_of(hash, 6u)) : -1.0f;
     mote.color = gradient_color(age / flock.lifetime) * mix(flock.color_a, flock.color_b, 0.5f + 0.5f * noise);
     return mote;
 }

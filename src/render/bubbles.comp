@@ -3,6 +3,7 @@
 // picks a particle to carry it, and the clock tells how far up that particle's column of goo it has come.
 #include "render/march.glsl"
 
+#include "goo/bubble.glsl"
 #include "render/marks.glsl"
 #include "render/points.glsl"
 layout(std430, binding = kMarksSlot) restrict buffer Marks { uint marks[]; };
@@ -16,13 +17,10 @@ float depth_along(vec3 point, vec3 direction) {
 }
 
 vec4 place_bubble(int number) {
-    uint seed = scramble(body.seed + uint(number));
-    vec2 luck = unpackUnorm2x16(seed);
-    float size = mix(0.3, 1.0, luck.x * luck.x * luck.x), radius = 0.085 * body.radius * size;
-    // In creeping flow the speed goes with the radius squared. The slowest are hurried, or they would seem stuck.
-    float period = 3.0 / max(size * size, 0.25), rises = draw.clock / period + luck.y, part = fract(rises);
+    Bubble own = bubble_at(body.seed + uint(number), draw.clock);
+    float radius = own.radius * body.radius, period = own.period, part = fract(own.rises);
 
-    vec3 point = particle_at(int(scramble(seed + uint(rises)) % uint(body.particles)));
+    vec3 point = particle_at(int(scramble(own.seed + uint(own.rises)) % uint(body.particles)));
     for (int i = 0; i < 3; ++i) point += 3.0 * linear_fill(point).xyz;
     float below = depth_along(point, -body.up), above = depth_along(point, body.up);
     point += body.up * mix(-0.6 * below, above - 0.9 * radius, part);

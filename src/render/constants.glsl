@@ -37,11 +37,6 @@ ivec3 place_in_atlas(int block) {
                  uint(block) / (kAtlasBricks * kAtlasBricks));
 }
 
-// Jarzynski and Olano 2020's PCG hash.
-uint scramble(uint x) {
-    x = x * 747796405u + 2891336453u;
-    x = ((x >> ((x >> 28u) + 4u)) ^ x) * 277803737u;
-    return (x >> 22u) ^ x;
-}
+#include "core/scramble.glsl"
 
 #endif

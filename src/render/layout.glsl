@@ -152,7 +152,7 @@ struct DrawnBody {
     ivec3 slab_size;  // blocks
     int first_mark;
     ivec3 to_slab; // from cells to texels
-    int unused;
+    float lead;    // steps by which it is drawn back along its way
 };
 
 struct Eye {

@@ -33,6 +33,7 @@ void main() {
     body.low = body.anchor + c.least - body.margin;
     body.high = body.anchor + c.most + body.margin;
     body.velocity = c.velocity * kStepSeconds;
+    body.corner -= body.velocity * (body.lead * body.cell_size);
     vec3 room = min(body.low - body.slab_first, body.slab_first + 4 * body.slab_size - 1 - body.high);
     body.is_in_slab = int(max_of(-room) <= 0.0);
     bodies[b] = body;

@@ -17,13 +17,14 @@ float swell_of(const GooBody& body) {
 MeshSubject subject_of(World& world, const Hunter& hunter) {
     constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
     const Model& model = world.models().get(hunter.model());
-    const double ripples =
-        double(world.steps()) * OOZE_STEP_SECONDS * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
-    const crawl::Pose pose = hunter.crawler.pose(model);
+    const double ripples = world.seconds() * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
+    const vec4 undone = hunter.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
+    crawl::Pose pose = hunter.crawler.pose(model);
+    pose.stretch -= undone.w;
     // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
     crawl::Pose likely = pose;
     likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
-    return {hunter.crawler.footing().point,
+    return {hunter.crawler.footing().point - dvec3(undone),
             pose,
             &model,
             hunter.look,
@@ -38,7 +39,8 @@ MeshSubject subject_of(World& world, int soft) {
     const soft::Body& body = world.softs().solver()[soft];
     const SoftSkin& skin = world.softs().skin(soft);
     const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
-    const Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
+    Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
+    for (size_t i = 0; i < skin.moves.size(); ++i) points.include(body.points()[i].position - skin.moves[i]);
     return {.root = body.origin(),
             .pose = {.scale = size / float(body.form().size),
                      .up = {0, 1, 0},
@@ -51,17 +53,22 @@ MeshSubject subject_of(World& world, int soft) {
             .likely_bounds = points,
             .coat = skin.color,
             .body = &body,
-            .rig = &skin.kind->rig};
+            .rig = &skin.kind->rig,
+            .moves = skin.moves};
 }
 
 Subjects scenery_of(World& world) {
-    return {.softs = &world.softs(), .models = &world.models(), .probe = &world.probe()};
+    return {.seconds = world.seconds(),
+            .lead = world.lead(),
+            .softs = &world.softs(),
+            .models = &world.models(),
+            .probe = &world.probes()[OOZE_ALL_LAYERS]};
 }
 
 Subjects subjects_of(World& world) {
     Goos& goos = world.goos();
     Subjects subjects = scenery_of(world);
-    subjects.revision = goos.revision(), subjects.steps = world.steps();
+    subjects.revision = goos.revision();
     subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
     subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();
     world.emitters().follow_goo();
@@ -77,6 +84,7 @@ Subjects subjects_of(World& world) {
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];
         const Orders orders = goos.orders(body);
+        const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
         subjects.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
                                    .cell_size = goo.body.cell_size,
                                    .radius = goo.body.radius,
@@ -88,7 +96,9 @@ Subjects subjects_of(World& world) {
                                    .blink = goo.controls.blink(),
                                    .is_asleep = goos.solver().is_asleep(body),
                                    .seed = goo.id.index * kMaxBubbles,
-                                   .swell = swell_of(goo.body)});
+                                   .swell = swell_of(goo.body),
+                                   .lead = float(lead / OOZE_STEP_SECONDS),
+                                   .shift = goos.solver().settled_motion(body).velocity * -lead});
     }
     return subjects;
 }

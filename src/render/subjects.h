@@ -25,11 +25,13 @@ struct Subject {
     bool is_asleep = false;
     uint32_t seed = 0;
     float swell = 1; ///< a factor on the fill, which gives back what blurring takes from a round body
+    float lead = 0;  ///< steps by which it is drawn back along its way
+    dvec3 shift{0};  ///< roughly how far that takes it
 
     double eye_radius() const { return has_eyes ? 0.19 * radius : 0; }
     /// By which its surface and eyes may reach beyond its particles.
     double margin() const { return max(2 * cell_size, 2 * eye_radius()); }
-    Box<double> drawn_bounds() const { return bounds.grown(margin()); }
+    Box<double> drawn_bounds() const { return bounds.grown(margin() + length(shift)); }
 };
 
 /// A model, as it is deformed and how it looks.
@@ -46,12 +48,14 @@ struct MeshSubject {
     vec4 coat{0};                     ///< see OozeSoftDef::color
     const soft::Body* body = nullptr; ///< null for a crawler, and so is the next
     const soft::Rig* rig = nullptr;
+    std::span<const vec3> moves{}; ///< of its points in the last step, if they are drawn back
 };
 
 struct Subjects {
     std::vector<Subject> bodies;
     uint64_t revision = 0; ///< while it stays the same, so does the fill
-    uint64_t steps = 0;
+    double seconds = 0;    ///< the time that is drawn
+    double lead = 0;       ///< seconds by which the world is ahead of that
     /// Called only if something is in view, since it may take work.
     std::function<FillView()> fill;
     std::span<const float> mold_values;

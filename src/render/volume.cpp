@@ -1,5 +1,6 @@
 #include "render/volume.h"
 
+#include "goo/bubble.h"
 #include "ooze_shaders.h"
 
 namespace ooze::render {
@@ -30,7 +31,8 @@ DrawnBody drawn_body(const Subject& subject, const Slab& slab, int number, dvec3
             .swell = subject.swell,
             .slab_first = 4 * (slab.first - ivec3(first)),
             .slab_size = slab.size,
-            .to_slab = 4 * (slab.place - slab.first + ivec3(first))};
+            .to_slab = 4 * (slab.place - slab.first + ivec3(first)),
+            .lead = subject.lead};
 }
 
 } // namespace
@@ -50,7 +52,8 @@ Volume::Volume(gpu::Queue& queue, PassTimer& timer)
 
 bool Volume::update(const Subjects& subjects, dvec3 eye) {
     const bool has_moved = std::exchange(revision_, subjects.revision) != subjects.revision;
-    const bool has_aged = std::exchange(steps_, subjects.steps) != subjects.steps;
+    const auto clock = float(std::fmod(subjects.seconds, kBubbleClockSteps * OOZE_STEP_SECONDS));
+    const bool has_aged = std::exchange(clock_, clock) != clock;
     const bool has_new_eye = std::exchange(eye_, eye) != eye;
     const uint32_t old_mask = fill_.table_mask;
     if (has_moved) fill_ = subjects.fill();
@@ -73,11 +76,10 @@ bool Volume::update(const Subjects& subjects, dvec3 eye) {
 }
 
 DrawConstants Volume::constants(int first, int end) const {
-    constexpr uint64_t kClockSteps = 1 << 20; // the clock starts again before a float grows too coarse for it
     return {.table_mask = fill_.table_mask,
             .block_capacity = fill_.capacity,
             .point_stride = fill_.point_size / int(sizeof(vec4)),
-            .clock = float(double(steps_ % kClockSteps) * OOZE_STEP_SECONDS),
+            .clock = clock_,
             .first = first,
             .end = end,
             .atlas_texel = 1 / float(max(atlas_layers_, 1) * kBrickSide),

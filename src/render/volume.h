@@ -47,7 +47,7 @@ private:
     Slabs slabs_;
     int bubbles_to_place_ = 0; ///< the most in any one body
     FillView fill_;
-    uint64_t steps_ = 0;
+    float clock_ = 0;
     std::optional<uint64_t> revision_;
     dvec3 eye_{0};
 };

@@ -235,6 +235,22 @@ void Body::follow_hand() {
     }
 }
 
+void Body::take_burdens() {
+    const auto share = float(substep_ * substep_ / kStep);
+    for (size_t i = 0; i < points_.size(); ++i)
+        points_[i].position += points_[i].mobility > 0 ? burdens_[i] * share : vec3(0);
+}
+
+void Body::visit(Archive& archive) {
+    Settings& s = settings_;
+    archive(s.size, s.mass, s.stiffness, s.spring_constant, s.damping, s.friction, layers, is_asleep, is_grounded,
+            rides, falls_at_rest, knock, neighbours, load, pace_, mobility_, spring_constant_, wobble_, firmness_,
+            origin_, substep_, bounds_, center_, velocity_, top_speed_, likely_speed_, unfolding_, refolds_,
+            slow_falls_, was_folded_, grip_, finger_, burdens_);
+    archive.records(points_);
+    Archive::expect(points_.size() == form_->hull.points.size());
+}
+
 void Body::measure() {
     vec3 sum(0), moved(0);
     float fastest = 0;
@@ -273,6 +289,7 @@ void Body::settle() {
 void Body::end_step(bool looks_for_folds) {
     // At the turn of a bounce nothing moves, but it is about to.
     likely_speed_ *= 0.6f;
+    drop_burdens();
     if (grip_) drag(grip_->aim);
     if (unfolding_ > 0 || looks_for_folds) watch_folds();
     settle();

@@ -3,6 +3,8 @@
 #include <glm/ext/quaternion_float.hpp>
 #include <optional>
 
+#include "core/archive.h"
+#include "core/body_name.h"
 #include "soft/finder.h"
 
 namespace ooze::soft {
@@ -31,6 +33,8 @@ public:
     const Form& form() const { return *form_; }
     const Settings& settings() const { return settings_; }
     double spring_constant() const { return spring_constant_; }
+    /// N/m, of the whole as it bounces.
+    double stiffness() const { return settings_.mass * wobble_ * wobble_ * firmness_; }
     /// The gap that it keeps from triangles.
     float clearance() const { return float(0.002 * settings_.size); }
     /// The speed of a fall from half of its size, by which others are judged.
@@ -54,6 +58,9 @@ public:
 
     std::span<Point> points() { return points_; }
     std::span<const Point> points() const { return points_; }
+    bool has(const Point* point) const {
+        return std::less_equal()(points_.data(), point) && std::less_equal()(point, &points_.back());
+    }
     vec3 velocity_of(const Point& point) const { return (point.position - point.last) / substep_; }
     /// The part of its motion that does not change its shape.
     Motion rigid_motion() const;
@@ -71,6 +78,12 @@ public:
     void release();
     bool is_grabbed() const { return grip_.has_value(); }
 
+    void wake() { measure(), is_asleep = false, falls_at_rest = slow_falls_ = 0; }
+
+    /// Adds to a change of each point's velocity, which is spread over the next step. It does not wake it.
+    void bear(size_t point, vec3 change) { burdens_.resize(points_.size(), vec3(0)), burdens_[point] += change; }
+    void drop_burdens() { burdens_.clear(); }
+
     int substeps_needed() const;
     /// Sets the length of its substeps.
     Lane start_step(int substeps, vec3 gravity);
@@ -79,11 +92,15 @@ public:
         if (unfolding_ > 0) unfold();
         if (finger_) press();
         if (grip_) follow_hand();
+        if (!burdens_.empty()) take_burdens();
     }
     void measure();
     void end_step(bool looks_for_folds);
     void stop();
+    /// But for its form.
+    void visit(Archive& archive);
 
+    Layers layers;
     bool is_asleep = false, is_grounded = false;
     bool rides = false; ///< it may be on a collider that moves
     float falls_at_rest = 0;
@@ -95,13 +112,17 @@ private:
     struct Grip {
         std::vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
         dvec3 hand, aim;
-        float speed = 0; ///< of the hand
-        vec3 move{0};    ///< in its last substep
+        float speed; ///< of the hand
+        vec3 move;   ///< in its last substep
+
+        void visit(Archive& archive) { archive(points, hand, aim, speed, move); }
     };
     struct Finger {
         vec3 acceleration;
         std::vector<float> shares; ///< of that, for each point
-        float progress = 0;
+        float progress;
+
+        void visit(Archive& archive) { archive(acceleration, shares, progress); }
     };
 
     /// The factor on its springs under a load or a knock.
@@ -116,7 +137,7 @@ private:
     void unfold();
     void press();
     void follow_hand();
-    void wake() { measure(), is_asleep = false, falls_at_rest = slow_falls_ = 0; }
+    void take_burdens();
 
     const Form* form_;
     Settings settings_;
@@ -135,6 +156,7 @@ private:
     bool was_folded_ = false;
     std::optional<Grip> grip_;
     std::optional<Finger> finger_;
+    std::vector<vec3> burdens_; ///< none, or one for each point
 };
 
 } // namespace ooze::soft

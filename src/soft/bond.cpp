@@ -4,7 +4,28 @@
 
 namespace ooze::soft {
 
-bool Bond::touches() const { return std::ranges::count(contacts_, Contact::kTouching, &Contact::state) > 0; }
+const Contact* Bond::touch() const {
+    const auto found = std::ranges::find(contacts_, Contact::kTouching, &Contact::state);
+    return found != contacts_.end() ? &*found : nullptr;
+}
+
+void Bond::visit(Archive& archive, Body& first, Body& second) {
+    archive(color, shift_, reach_left_, relief_speed_, looks_again_);
+    contacts_.resize(archive.count(contacts_.size()));
+    const std::span<Point> firsts = first.points(), seconds = second.points();
+    for (Contact& c : contacts_) {
+        for (Point*& point : c.points) {
+            // The second body's are numbered after the first's.
+            const size_t number = archive.pass<uint32_t>(point == nullptr   ? 0
+                                                         : first.has(point) ? point - firsts.data()
+                                                                            : point - seconds.data() + firsts.size());
+            Archive::expect(number < firsts.size() + seconds.size());
+            point = number < firsts.size() ? &firsts[number] : &seconds[number - firsts.size()];
+        }
+        archive(c.shift, c.clearance, c.normal, c.friction, c.leeway, c.play, c.excused, c.kind, c.state, c.is_one_way,
+                c.may_be_seam, c.weights, c.anchor, c.inertia, c.slide_left);
+    }
+}
 
 void Bond::foresee(Body& first, Body& second, float seconds, float fall, Finder& finder) {
     const vec3 shift = first.origin() - second.origin();

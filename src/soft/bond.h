@@ -7,7 +7,7 @@ namespace ooze::soft {
 /// Two bodies that are near each other. It lasts from step to step, so that friction keeps its hold.
 class Bond {
 public:
-    explicit Bond(int other_body) : other(other_body) {}
+    explicit Bond(int other_body = 0) : other(other_body) {}
 
     /// Makes sure of its contacts for the next `seconds`, in which a body may fall by `fall` metres.
     void foresee(Body& first, Body& second, float seconds, float fall, Finder& finder);
@@ -17,7 +17,11 @@ public:
     }
 
     bool may_touch() const { return !contacts_.empty(); }
-    bool touches() const;
+    bool touches() const { return touch() != nullptr; }
+    /// One of the contacts that do, or null.
+    const Contact* touch() const;
+    /// But for `other`.
+    void visit(Archive& archive, Body& first, Body& second);
     size_t memory() const { return sizeof(Bond) + contacts_.capacity() * sizeof(Contact); }
 
     int other;      ///< the number of the second body; the first holds the bond

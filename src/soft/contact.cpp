@@ -20,6 +20,7 @@ vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*place) {
     const vec3 parting = contact.normal * depth - slip * undone;
     const vec4 shares = contact.weights * contact.inertia;
     for (int k = 0; k < 4; ++k) contact.points[k]->position += parting * (shares[k] * contact.points[k]->mobility);
+    contact.pushed += parting * contact.inertia;
     const vec3 left = slip * (1 - undone), remembered = left * grip(left, contact.play);
     contact.anchor = between + parting - remembered;
     contact.slide_left -= abs(left.x - remembered.x) + abs(left.y - remembered.y) + abs(left.z - remembered.z);
@@ -121,14 +122,17 @@ float solve(std::span<Contact> contacts, float relief, bool looks_again) {
 void solve(Wall& wall, std::span<Point* const> near, float relief) {
     wall.height += dot(wall.slide, wall.normal);
     wall.excused = max(wall.excused - relief, 0.0f);
-    const Wall now = wall; // which no point can alias
+    Wall now = wall; // which no point can alias
     for (Point* point : near.subspan(now.first, now.end - now.first)) {
         const float depth = now.height - now.excused - dot(point->position, now.normal);
         if (depth <= 0) continue;
         const vec3 slip = flattened(point->position - point->last - now.slide, now.normal);
-        point->position += now.normal * depth - slip * grip(slip, now.friction * depth);
-        wall.is_touched = true;
+        const vec3 push = now.normal * depth - slip * grip(slip, now.friction * depth);
+        point->position += push;
+        now.pushed += push, now.turned += cross(point->position, push), now.touches += vec4(point->position, 1);
+        now.is_touched = true;
     }
+    wall = now;
 }
 
 } // namespace ooze::soft

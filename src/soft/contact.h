@@ -33,6 +33,7 @@ struct Contact {
     vec3 anchor{0};           ///< and their weighted sum then
     float inertia = 0;        ///< of that sum
     float slide_left = 0;     ///< before where they touch must be found anew
+    vec3 pushed{0}; ///< the mass times the distance by which it has moved the first feature, until it is taken
 
     bool has_touched() const { return weights != vec4(0); }
 };
@@ -81,6 +82,9 @@ struct Wall {
     float excused;
     int first, end; ///< in a list of the points that are near it
     bool is_touched = false;
+    /// Over all of its touches: the distances by which it moved points, their moments, and the places with their count.
+    vec3 pushed{0}, turned{0};
+    vec4 touches{0};
 };
 
 /// Moves it on by a substep first.

@@ -154,7 +154,9 @@ void Shift::step(const Setting& setting) {
     }
     pass_loads_down(up);
     for_each(setting.threads, members_.size(), [&](int i) {
-        members_[i]->body.end_step((setting.step + members_[i]->number) % kStepsBetweenLooks == 0);
+        Member& member = *members_[i];
+        member.surroundings.take_loads(member.body, setting.level, kStep / float(pace_.substeps), member.loads);
+        member.body.end_step((setting.step + member.number) % kStepsBetweenLooks == 0);
     });
 }
 

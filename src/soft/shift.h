@@ -17,6 +17,7 @@ struct Member {
     int number = 0, supports = 0;
     Box<double> resting; ///< its bounds when it last moved
     float new_load = 0;
+    std::vector<Load> loads; ///< on the level, in the last step that it was awake for
 };
 
 /// Steps whole islands of bodies, all with one count of substeps. What an island gets does not depend on the others.

@@ -75,6 +75,9 @@ void Solver::find_islands(const Level& level) {
         for (size_t next = island.first; next < order_.size(); ++next) {
             const int body = order_[next];
             bodies_.find(reaches_[body], found_);
+            std::erase_if(found_, [&](int other) {
+                return other != body && !members_[body].body.layers.meets(members_[other].body.layers);
+            });
             for (const int other : found_) {
                 members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
                 if (!is_placed_[other]) is_placed_[other] = true, order_.push_back(other);
@@ -99,6 +102,7 @@ void Solver::plan(Island& island, const Level& level) {
         const Box<double> reach =
             reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
         colliders_.find(reach, member.colliders);
+        std::erase_if(member.colliders, [&](int number) { return !body.layers.sees(level.all()[number].layers.own); });
         bool is_near_much = island.end > island.first + 1;
         double speed = body.likely_speed();
         for (const int number : member.colliders) {
@@ -172,6 +176,19 @@ void Solver::step(const Level& level) {
     find_islands(level);
     threads_.for_each(deal_out_islands(), [&](int i) { shifts_[i].step({level, gravity_, steps_, threads_}); });
     for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);
+}
+
+void Solver::visit(Archive& archive) {
+    archive(steps_, substeps_);
+    for (Member& member : members_) archive(member.body, member.surroundings, member.resting, member.loads);
+    for (Member& member : members_) {
+        member.bonds.resize(archive.count(member.bonds.size()));
+        for (Bond& bond : member.bonds) {
+            archive(bond.other);
+            Archive::expect(size_t(bond.other) < members_.size());
+            bond.visit(archive, member.body, members_[bond.other].body);
+        }
+    }
 }
 
 size_t Solver::memory() const {

@@ -14,6 +14,7 @@ public:
     void remove(int index);
     Body& operator[](int index) { return members_[index].body; }
     const Body& operator[](int index) const { return members_[index].body; }
+    const Member& member(int index) const { return members_[index]; }
     int count() const { return int(members_.size()); }
 
     /// Before the level advances.
@@ -24,6 +25,8 @@ public:
     /// The most that any took in the last step.
     int substeps() const { return substeps_; }
     size_t memory() const;
+    /// Expects its bodies, each with the form of the one that was saved.
+    void visit(Archive& archive);
 
 private:
     /// A run of `order_`.

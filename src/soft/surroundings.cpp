@@ -124,7 +124,53 @@ void Surroundings::add_mesh(Body& body, const Placed& solid, const Bvh& bvh, Fin
     }
 }
 
+void Surroundings::tally(const Body& body) {
+    const auto point_mass = float(body.settings().mass / double(body.points().size()));
+    for (size_t wall = 0, contact = 0; const Share& share : shares_) {
+        auto found = std::ranges::find(tallies_, share.collider, &Tally::collider);
+        Tally& sums = found != tallies_.end() ? *found : tallies_.emplace_back(Tally{share.collider});
+        const auto touch = [&](vec3 place, vec3 normal) {
+            sums.places += place, sums.normals += normal, sums.squares += dot(place, place), ++sums.count;
+        };
+        for (; wall < share.end_wall; ++wall) {
+            const Wall& flat = walls_[wall];
+            sums.pushed += flat.pushed * point_mass, sums.turned += flat.turned * point_mass;
+            if (flat.is_touched) touch(vec3(flat.touches) / flat.touches.w, flat.normal);
+        }
+        for (; contact < share.end_contact; ++contact) {
+            const Contact& met = contacts_[contact];
+            if (!met.has_touched()) continue;
+            const float toward_body = met.points[0]->mobility > 0 ? 1 : -1;
+            vec3 place(0);
+            for (int k = 0; k < 4; ++k) place += met.points[k]->position * max(met.weights[k] * toward_body, 0.0f);
+            sums.pushed += met.pushed * toward_body, sums.turned += cross(place, met.pushed * toward_body);
+            touch(place, met.normal * toward_body);
+        }
+    }
+    shares_.clear();
+}
+
+void Surroundings::take_loads(const Body& body, const Level& level, float substep, std::vector<Load>& loads) {
+    tally(body);
+    loads.clear();
+    for (const Tally& sums : tallies_) {
+        if (sums.count == 0) continue;
+        const Collider& solid = level.all()[sums.collider];
+        const vec3 middle = sums.places / sums.count;
+        const dvec3 point = body.origin() + dvec3(middle);
+        loads.push_back({.on = solid.name,
+                         .impulse = -sums.pushed / substep,
+                         .twist = (cross(middle, sums.pushed) - sums.turned) / substep,
+                         .point = point,
+                         .arm = point - solid.position - solid.velocity * OOZE_STEP_SECONDS,
+                         .normal = sums.normals / sums.count,
+                         .spread = sqrt(max(sums.squares / sums.count - dot(middle, middle), 0.0f))});
+    }
+    tallies_.clear();
+}
+
 void Surroundings::find(Body& body, const Search& search, Finder& finder) {
+    tally(body);
     walls_.clear(), near_walls_.clear(), contacts_.clear();
     stands_used_ = 0, moves_ = false, clearance_ = body.clearance();
     reach_left_.reset();
@@ -139,6 +185,7 @@ void Surroundings::find(Body& body, const Search& search, Finder& finder) {
         if (collider.shape == kShapeSphere)
             finder.with_ball(body.figure(), add_stand()[0] = solid.point_at(dvec3(0)), float(collider.half_size.x),
                              solid.terms, contacts_);
+        shares_.push_back({number, walls_.size(), contacts_.size()});
     }
 }
 

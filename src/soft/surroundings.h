@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "level/level.h"
+#include "level/load.h"
 #include "soft/body.h"
 
 namespace ooze::soft {
@@ -26,17 +27,35 @@ public:
     bool is_outrun(const Body& body);
     /// Whether the body was pushed along this direction.
     bool supports(vec3 up) const;
+    /// At the end of a step: what the body did to each collider in it.
+    void take_loads(const Body& body, const Level& level, float substep, std::vector<Load>& loads);
     size_t memory() const;
+    void visit(auto& archive) { archive(deepest_); }
 
 private:
     class Placed;
     using Stand = std::array<Point, 8>; ///< a box's corners, a triangle's or a ball's centre
 
+    /// One collider's share of the lists, from where the last one's ends.
+    struct Share {
+        int collider;
+        size_t end_wall, end_contact;
+    };
+    /// Sums over a collider's touches in this step, from the body's origin. Pushes are masses times distances.
+    struct Tally {
+        int collider;
+        vec3 pushed{0}, turned{0}, places{0}, normals{0};
+        float squares = 0, count = 0;
+    };
+
+    void tally(const Body& body);
     Stand& add_stand();
     void add_wall(Body& body, const Placed& solid, dvec3 normal, double height);
     void add_box(Body& body, const Placed& solid, Finder& finder);
     void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, Finder& finder);
 
+    std::vector<Share> shares_;
+    std::vector<Tally> tallies_;
     std::vector<Wall> walls_;
     std::vector<Point*> near_walls_;
     std::vector<Contact> contacts_;

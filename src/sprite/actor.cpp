@@ -108,7 +108,10 @@ void Actor::react(dvec3 change, bool landed) {
 void Actor::step(const Probe& probe) {
     const dvec3 before = mover.velocity();
     const bool flew = !mover.is_grounded();
+    const dvec3 foot = mover.foot();
     mover.step(probe);
+    last_move_ = mover.foot() - foot;
+    landing_speed_ = flew && mover.is_grounded() ? max(-before.y, 0.0) : 0;
     const double sideways = (conjugate(turn_) * (mover.wanted() != dvec3(0) ? mover.wanted() : mover.velocity())).x;
     if (def.faces != OOZE_FACES_FRONT && abs(sideways) > 1e-3 * size().y)
         def.flip[0] = int((sideways > 0) == (def.faces == OOZE_FACES_LEFT));
@@ -122,6 +125,12 @@ void Actor::step(const Probe& probe) {
 Pose Actor::resting_pose() const {
     return {mover.foot(), turn_ * dvec3(scale_, 0, 0), turn_ * dvec3(0, scale_, 0),
             foot_pixel_,  float(first_size_.y),        0};
+}
+
+Pose Actor::drawn_pose() const {
+    Pose drawn = pose();
+    drawn.foot -= last_move_ * double(lead);
+    return drawn;
 }
 
 Pose Actor::pose() const {

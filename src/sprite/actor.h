@@ -44,6 +44,8 @@ public:
     const Sheet& sheet() const { return sheets_->get(def.sheet); }
     const Frame& frame() const { return sheet().frames[def.frame]; }
     Pose pose() const;
+    /// Back along its own last move, by `lead`.
+    Pose drawn_pose() const;
     /// With no flips, squash or melting.
     Pose resting_pose() const;
     dvec3 center() const { return mover.foot() - to_foot(); }
@@ -55,8 +57,20 @@ public:
     vec4 flash() const { return {flash_color_, flash_ * flash_}; }
     bool is_playing() const { return !keys_.empty(); }
 
+    /// The speed at which it came down, if that was in the last step; or else 0.
+    double landing_speed() const { return landing_speed_; }
+
+    /// But for its definition.
+    void visit(auto& archive) {
+        archive(slot, scale_, first_size_, foot_pixel_, center_y_, turn_, stretch_.value, stretch_.rate, lean_.value,
+                lean_.rate, loops_, key_, key_seconds_, flash_color_, flash_, flash_seconds_, melt_, melt_seconds_,
+                last_move_, mover, ripples, smears);
+        archive.records(keys_);
+    }
+
     OozeSpriteDef def; ///< with its frame, flips and tint as they are now
     int slot = -1;     ///< of its waves, if it has any
+    float lead = 0;    ///< steps by which it is ahead of what is drawn
 
 private:
     /// A spring that settles at its target.
@@ -78,10 +92,12 @@ private:
     Spring stretch_, lean_;
     std::vector<OozeSpriteKey> keys_;
     bool loops_ = false;
-    size_t key_ = 0;
+    uint64_t key_ = 0;
     double key_seconds_ = 0;
     vec3 flash_color_{1};
     float flash_ = 0, flash_seconds_ = 1, melt_ = 0, melt_seconds_ = 0;
+    dvec3 last_move_{0};
+    double landing_speed_ = 0;
 
 public:
     Mover mover;

@@ -87,6 +87,20 @@ public:
         return *buffer_;
     }
 
+    std::vector<vec2> states(const WaveOrders& last) override {
+        std::vector<vec2> live;
+        for (const WaveJob& job : last.jobs)
+            std::copy_n(&states_[size_t(job.slot) * kWaveCells], kWaveCells, std::back_inserter(live));
+        return live;
+    }
+
+    void restore(const WaveOrders& last, std::span<const vec2> states) override {
+        states_.resize(size_t(last.slots) * kWaveCells);
+        jobs_ = last.jobs, is_shown_ = is_sent_ = false;
+        for (size_t i = 0; i < jobs_.size(); ++i)
+            std::copy_n(&states[i * kWaveCells], kWaveCells, &states_[size_t(jobs_[i].slot) * kWaveCells]);
+    }
+
 private:
     const std::vector<uvec2>& all_shown() {
         if (std::exchange(is_shown_, true)) return shown_;

@@ -41,12 +41,37 @@ public:
         return shown_;
     }
 
+    std::vector<vec2> states(const WaveOrders& last) override {
+        std::vector<gpu::Id> results;
+        results.reserve(last.jobs.size());
+        for (const WaveJob& job : last.jobs)
+            results.push_back(queue_.read_back(states_.id(), job.slot * kSlotBytes, kSlotBytes));
+        std::vector<vec2> live(results.size() * kWaveCells);
+        for (size_t i = 0; i < results.size(); ++i)
+            queue_.read(results[i], std::span(live).subspan(i * kWaveCells, kWaveCells));
+        return live;
+    }
+
+    // A step with no substeps finds what is shown.
+    void restore(const WaveOrders& last, std::span<const vec2> states) override {
+        if (last.jobs.empty()) return;
+        grow(last.slots);
+        WaveOrders still = {last.jobs, {}, last.slots};
+        for (size_t i = 0; WaveJob & job : still.jobs) {
+            queue_.upload(states_.id(), job.slot * kSlotBytes,
+                          std::as_bytes(states.subspan(kWaveCells * i++, kWaveCells)));
+            job.substeps = job.is_new = job.first_source = job.end_source = 0;
+        }
+        step(still, false);
+    }
+
 private:
+    static constexpr size_t kSlotBytes = kWaveCells * sizeof(vec2);
+
     void grow(int slots) {
-        constexpr size_t kBytes = kWaveCells * sizeof(vec2);
         gpu::Buffer larger(queue_);
-        larger.resize(slots * kBytes);
-        queue_.copy({states_.id(), larger.id(), 0, 0, std::exchange(slots_, slots) * kBytes});
+        larger.resize(slots * kSlotBytes);
+        queue_.copy({states_.id(), larger.id(), 0, 0, std::exchange(slots_, slots) * kSlotBytes});
         states_.swap(larger);
         shown_.resize(sizeof(uvec2) * kShownSize * slots);
     }

@@ -31,6 +31,8 @@ struct Frame {
 struct Sheet {
     std::vector<Frame> frames;
     bool is_crisp;
+
+    void visit(auto& archive) { archive.records(frames), archive(is_crisp); }
 };
 
 /// A world's sprite sheets, end to end in arrays that a GPU can read. They are only ever added to.
@@ -51,6 +53,7 @@ public:
 
     const std::vector<uvec2>& texels() const { return texels_; }
     const std::vector<uint32_t>& links() const { return links_; }
+    void visit(auto& archive) { archive(sheets_, texels_, links_); }
 
 private:
     Texel texel_at(const Frame& frame, ivec2 at) const;

@@ -26,6 +26,10 @@ public:
     virtual std::vector<uvec2> read(int slot) = 0;
     /// All the slots, end to end. Needs a queue.
     virtual const gpu::Buffer& shown() = 0;
+    /// Each cell's height and rate, in the slots of the last step's jobs, in their order. It waits for a GPU.
+    virtual std::vector<vec2> states(const WaveOrders& last) = 0;
+    /// In place of all that it holds.
+    virtual void restore(const WaveOrders& last, std::span<const vec2> states) = 0;
 };
 
 /// The queue may be null.

@@ -4,8 +4,8 @@
 
 namespace ooze {
 
-Crawlers::Crawlers(const Probe& probe, const Models& models, Goos& goos, Threads& threads)
-    : probe_(probe), models_(models), goos_(goos), navigation_(probe.level(), threads) {}
+Crawlers::Crawlers(const Probes& probes, const Models& models, Goos& goos, Threads& threads)
+    : probes_(probes), models_(models), goos_(goos), navigation_(probes.level(), threads) {}
 
 crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
     const bool is_goo = def.goo.generation != 0;
@@ -18,7 +18,7 @@ crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
         height = radius * max(double(model.bounds.size().y / model.girth), 0.1);
         front = radius * max(model.bounds.size().z / (2.0 * model.girth), 0.1);
     }
-    return {{radius, height, given_or(def.step_height, radius), def.max_slope},
+    return {{radius, height, given_or(def.step_height, radius), def.max_slope, def.mask},
             given_or(def.reach, radius * 4 / 3),
             def.overshoot,
             front,
@@ -34,10 +34,11 @@ OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
         if (goos_.has(hunters_[i].def.goo) && goos_.index_of(hunters_[i].def.goo) == goos_.index_of(def.goo))
             throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already", "goo");
     }
-    dvec3 root = build.is_steered ? see(goos_.index_of(def.goo)).foot({0, 1, 0}, probe_) : load3(def.position);
+    dvec3 root =
+        build.is_steered ? see(goos_.index_of(def.goo)).foot({0, 1, 0}, probes_[def.mask]) : load3(def.position);
     std::optional<crawl::Navigator> navigator;
     if (def.navigates != 0) {
-        navigator.emplace(navigation_.search_for(build.walker, root), probe_);
+        navigator.emplace(navigation_.search_for(build.walker, root), probes_[def.mask]);
         if (!navigator->settle(root)) {
             throw Error(OOZE_BAD_ARGUMENT,
                         fmt::format("there is no ground under or near ({:g}, {:g}, {:g}) for a crawler of radius {:g}; "
@@ -75,13 +76,29 @@ void Crawlers::steer(Hunter& hunter) {
     if (!goos_.has(hunter.def.goo)) return hunter.crawler.lose_body();
     const int goo = goos_.index_of(hunter.def.goo);
     const vec3 up = hunter.crawler.footing().up;
-    const crawl::Drive drive = hunter.crawler.steer(see(goo), probe_, turn_);
+    const crawl::Drive drive = hunter.crawler.steer(see(goo), probes_[hunter.def.mask], turn_);
     Controls& controls = goos_[goo].controls;
     controls.turn(hunter.crawler.front());
     controls.crawl({drive.velocity, drive.stretch, drive.slope, drive.rise});
     const bool is_tilted = up.y < 0.999f;
     if (std::exchange(hunter.has_own_gravity, is_tilted) || is_tilted)
         controls.set_gravity(is_tilted ? std::optional(dvec3(-up) * length(goos_.gravity())) : std::nullopt);
+}
+
+void Crawlers::visit(Archive& archive) {
+    archive(navigation_, ids_, first_to_move_);
+    archive.list(hunters_, [&](Hunter* hunter) {
+        OozeCrawlerDef def = hunter != nullptr ? hunter->def : OozeCrawlerDef{};
+        archive.definition(def, offsetof(OozeCrawlerDef, position));
+        const crawl::Build build = archive.pass(hunter != nullptr ? hunter->crawler.build() : crawl::Build{});
+        if (hunter == nullptr) {
+            std::optional<crawl::Navigator> navigator;
+            if (def.navigates != 0) navigator.emplace(nullptr, probes_[def.mask]);
+            hunter = &hunters_.emplace_back(Hunter{{}, def, {def, build, std::move(navigator), dvec3(0)}, {}});
+        }
+        archive(hunter->id, hunter->look, hunter->has_own_gravity);
+        hunter->crawler.visit(archive, navigation_);
+    });
 }
 
 void Crawlers::step() {
@@ -102,7 +119,7 @@ void Crawlers::step() {
         turn_.self = int((first + i) % hunters_.size());
         if (turn_.search_budget > 0) first_to_move_ = (turn_.self + 1) % hunters_.size();
         Hunter& hunter = hunters_[turn_.self];
-        hunter.steers_goo() ? steer(hunter) : hunter.crawler.step(probe_, turn_);
+        hunter.steers_goo() ? steer(hunter) : hunter.crawler.step(probes_[hunter.def.mask], turn_);
     }
 }
 

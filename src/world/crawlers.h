@@ -25,7 +25,7 @@ struct Hunter {
 /// A world's crawlers, in the order added, and the goo that some of them steer.
 class Crawlers {
 public:
-    Crawlers(const Probe& probe, const Models& models, Goos& goos, Threads& threads);
+    Crawlers(const Probes& probes, const Models& models, Goos& goos, Threads& threads);
 
     OozeCrawlerId add(const OozeCrawlerDef& def);
     void remove(OozeCrawlerId id);
@@ -35,6 +35,8 @@ public:
     bool has(OozeCrawlerId id) const { return ids_.has(id); }
     Hunter& operator[](OozeCrawlerId id) { return hunters_[ids_.place_of(id)]; }
     const std::vector<Hunter>& all() const { return hunters_; }
+    std::vector<Hunter>& all() { return hunters_; }
+    void visit(Archive& archive);
     crawl::Navigation& navigation() { return navigation_; }
     const crawl::Navigation& navigation() const { return navigation_; }
 
@@ -43,7 +45,7 @@ private:
     crawl::SeenGoo see(int goo) const;
     void steer(Hunter& hunter);
 
-    const Probe& probe_;
+    const Probes& probes_;
     const Models& models_;
     Goos& goos_;
     crawl::Navigation navigation_;
@@ -51,7 +53,7 @@ private:
     IdPool<OozeCrawlerId> ids_{"crawler"};
     crawl::Crowd crowd_;
     crawl::Turn turn_{crowd_, 0};
-    size_t first_to_move_ = 0;
+    uint64_t first_to_move_ = 0;
 };
 
 } // namespace ooze

@@ -55,6 +55,17 @@ void Emitters::step() {
     }
 }
 
+void Emitters::visit(Archive& archive) {
+    archive(added_, ids_);
+    archive.list(entries_, [&](std::unique_ptr<Entry>* saved) {
+        OozeEmitterDef def = saved != nullptr ? (*saved)->emitter.def : OozeEmitterDef{};
+        archive.definition(def, offsetof(OozeEmitterDef, position));
+        Entry& entry =
+            saved != nullptr ? **saved : *entries_.emplace_back(new Entry{{def, vec3(0), 0, dvec3(0)}, {queue_, 0}, 0});
+        archive(entry.emitter, entry.sower, entry.serial);
+    });
+}
+
 int Emitters::carrier_of(const Emitter& emitter) const {
     return emitter.def.source == OOZE_FROM_INSIDE && goos_.has(emitter.def.goo) ? goos_.index_of(emitter.def.goo) : -1;
 }

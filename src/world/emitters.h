@@ -20,6 +20,7 @@ public:
     void remove(OozeEmitterId id);
     /// After the goo's and the trails'.
     void step();
+    void visit(Archive& archive);
 
     particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
     const std::vector<std::unique_ptr<Entry>>& all() const { return entries_; }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "goo/particles.h"
+#include "world/event.h"
 
 namespace ooze {
 namespace {
@@ -53,7 +54,7 @@ void resize(Goo& goo, const Cloud& cloud, double density, int max_substeps) {
     const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
     goo.def.volume = float(volume);
     goo.particles = int(cloud.particles.size());
-    goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume)};
+    goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
     Substance& substance = goo.body.substance;
     substance.density = density;
     const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
@@ -97,11 +98,12 @@ OozeGooId Goos::add(const OozeGooDef& def) {
     const int count = count_particles(def, cell_size);
     check_place(load3(def.position), cell_size);
     check_room(goos_.size());
-    const GooBody body = {substance_of(def), cell_size, ball_radius(volume_of(count, cell_size))};
+    const GooBody body = {
+        substance_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
     const Mold& mold = molds_.get(def.shape == OOZE_SHAPE_MESH ? molds_.add(def.mesh) : def.shape);
-    std::vector<Particle> particles =
-        seed_particles(mold.shape, {count, cell_size, load3(def.position), load3(def.velocity), next_seed_});
+    std::vector<Particle> particles = seed_particles(
+        molds_.shape_of(mold, def.mesh), {count, cell_size, load3(def.position), load3(def.velocity), next_seed_});
     Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
     goo.def.mesh = {};
     solver_->add(body, std::move(particles), state_for(goo, new_character()));
@@ -141,7 +143,8 @@ void Goos::refill(int index, Cloud cloud, const Character& character) {
 OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     check_room(goos_.size());
     const Cloud whole = read(index);
-    auto [kept, lost] = cut(whole, point.value_or(motion_of(whole).center), normal);
+    const dvec3 through = point.value_or(motion_of(whole).center);
+    auto [kept, lost] = cut(whole, through, normal);
     if (min(kept.particles.size(), lost.particles.size()) < kMinParticles) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
@@ -165,6 +168,8 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     character.jump_speed = 0;
     solver_->add(half.body, std::move(lost.particles), state_for(half, character));
     refill(index, std::move(kept), solver_->state(index).character);
+    news_.push_back(
+        event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
     return goos_.emplace_back(std::move(half)).id;
 }
 
@@ -182,15 +187,22 @@ void Goos::merge_those_that_touch(const Level& level) {
         const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
         if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
         const Cloud own = read(index), theirs = read(other);
-        if (are_touching(own, theirs, level)) merge(index, other, own, theirs, level);
+        if (are_touching(own, theirs, level, goos_[index].body.layers)) merge(index, other, own, theirs, level);
     }
 }
 
 void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level) {
     Goo &goo = goos_[index], &gone = goos_[other];
     const double mass = goo.mass() + gone.mass();
-    const dvec3 velocity = (goo.mass() * motion_of(own).velocity + gone.mass() * motion_of(theirs).velocity) / mass;
-    Cloud both = joined(own, theirs, level);
+    const GooMotion first = motion_of(own), second = motion_of(theirs);
+    const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
+    const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
+    OozeEvent& event = news_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
+                                                   direction_or(first.center - second.center, {0, 1, 0}),
+                                                   goo.body.radius, name_of(gone.id)));
+    event.speed = float(distance(first.velocity, second.velocity));
+    event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
+    Cloud both = joined(own, theirs, level, goo.body.layers);
     // One density now stands for two, which weighs the parts differently.
     shift(both, dvec3(0), velocity - motion_of(both).velocity);
 
@@ -213,6 +225,50 @@ void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity) {
     disturb(motion.bounds);
     goos_[index].controls.release();
     refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
+}
+
+void Goos::grow(int index, double volume, const Level& level) {
+    Goo& goo = goos_[index];
+    const double each = volume_of(1, goo.body.cell_size);
+    // Less than a particle is kept for next time.
+    const double change = std::round((volume + goo.unfed) / each);
+    double room = kMaxParticles;
+    for (const Goo& any : goos_) room -= any.particles;
+    if (goo.particles + change < kMinParticles || change > room) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
+                                (double(kMinParticles) - goo.particles) * each, room * each),
+                    "volume");
+    }
+    if (change != 0) {
+        Cloud cloud = grown(read(index), size_t(goo.particles + change), level, goo.body.layers);
+        resize(goo, cloud, goo.body.substance.density, settings_.max_substeps);
+        goo.controls.melt(kReformSeconds);
+        refill(index, std::move(cloud), solver_->state(index).character);
+    }
+    goo.unfed += volume - change * each;
+}
+
+void Goos::set_layers(int index, Layers layers) {
+    Goo& goo = goos_[index];
+    goo.def.layers = layers.own, goo.def.mask = layers.mask;
+    solver_->set_layers(index, goo.body.layers = layers);
+    goo.controls.wake();
+}
+
+void Goos::nudge(int index, dvec3 impulse) {
+    Goo& goo = goos_[index];
+    goo.controls.nudge(impulse / goo.mass(), 0.05 * std::sqrt(9.81 * goo.body.radius));
+}
+
+void Goos::visit(Archive& archive) {
+    archive(next_seed_, cell_size_, disturbed_, disturbed_steps_, molds_, ids_, *solver_), archive.records(news_);
+    goos_.resize(archive.count(goos_.size()));
+    for (Goo& goo : goos_) {
+        archive.definition(goo.def, offsetof(OozeGooDef, position));
+        archive(goo.id, goo.body, goo.particles, goo.look, goo.joins, goo.unfed);
+        goo.controls.visit(archive, molds_);
+    }
 }
 
 void Goos::morph(int index, int shape, double seconds) {

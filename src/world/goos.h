@@ -19,6 +19,7 @@ struct Goo {
     Look look;
     Controls controls;
     std::optional<OozeGooId> joins; ///< the goo that it is to merge into
+    double unfed = 0;               ///< m^3 that it has yet to grow by
 
     double mass() const { return body.substance.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
 };
@@ -35,6 +36,11 @@ public:
     OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
     void merge_on_touch(int index, int other);
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity);
+    /// By m^3, which may be negative.
+    void grow(int index, double volume, const Level& level);
+    void set_layers(int index, Layers layers);
+    /// An impulse that wakes it only if it is strong.
+    void nudge(int index, dvec3 impulse);
     /// 0 seconds suits the body's size.
     void morph(int index, int shape, double seconds);
     /// Wakes whatever sleeps in the box.
@@ -51,6 +57,13 @@ public:
     GooSolver& solver() const { return *solver_; }
     Molds& molds() { return molds_; }
     Orders orders(int index) const { return goos_[index].controls.orders(goos_[index].body, gravity_); }
+    /// How far it is likely to have gone since the solver's glimpse of it.
+    dvec3 drift_of(int index) const {
+        return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
+    }
+    /// Its splits and merges since this was last called.
+    std::vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
+    void visit(Archive& archive);
     /// Of goo with none of its own.
     double cell_size() const { return cell_size_; }
     /// Changes whenever any particle does.
@@ -70,10 +83,11 @@ private:
     StepSettings settings_;
     uint32_t next_seed_;
     double cell_size_;
-    uint64_t revision_ = 0;
+    uint64_t revision_ = 1;
     std::vector<Box<double>> disturbed_;
     std::vector<int> disturbed_steps_; ///< left for each
 
+    std::vector<OozeEvent> news_;
     Molds molds_;
     std::unique_ptr<GooSolver> solver_;
     std::vector<Goo> goos_;

@@ -15,7 +15,7 @@ constexpr double kFast = 1e4; // m/s
 constexpr double kPreset = OOZE_FROM_PRESET;
 
 constexpr std::array kBackends = {"cpu", "gpu"};
-constexpr std::array kColliderShapes = {"box", "sphere", "mesh"};
+constexpr std::array kColliderShapes = {"box", "sphere", "mesh", "field"};
 constexpr std::array kSoftShapes = {"box", "sphere", "model"};
 constexpr std::array kShapes = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
 constexpr std::array kMaterials = {"slime", "jelly", "honey", "water", "putty"};
@@ -41,6 +41,11 @@ constexpr uint32_t kCountOf = std::is_array_v<Field> ? std::extent_v<Field> : 1;
     OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_BOOL, 1, 0, 1, {value}, nullptr}
 #define CHOICE(Def, field, names, help) \
     OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_CHOICE, 1, 0, (names).size() - 1, {0}, (names).data()}
+#define BITS(Def, field, help, value) \
+    OozeSetting{#field, "", help, offsetof(Def, field), OOZE_SETTING_BITS, 1, 0, OOZE_ALL_LAYERS, {value}, nullptr}
+#define LAYERS(Def) \
+    BITS(Def, layers, "The layers that it is on, a bit for each", 1), \
+    BITS(Def, mask, "The layers that it collides with", OOZE_ALL_LAYERS)
 #define LOOK(Def) \
     CHOICE(Def, look, kLooks, "Preset for the next five, scaled to the body's size"), \
     NUMBER(Def, absorption, "1/m", 0, 1e7, "Of red, green and blue light", kPreset, kPreset, kPreset), \
@@ -66,7 +71,7 @@ constexpr std::array kWorld = {
 };
 
 constexpr std::array kCollider = {
-    CHOICE(OozeColliderDef, shape, kColliderShapes, "Which of box, sphere and mesh is used"),
+    CHOICE(OozeColliderDef, shape, kColliderShapes, "Which of box, sphere, mesh and field is used"),
     NUMBER(OozeColliderDef, box, "m", 0, kFar, "Full size of a box", 1, 1, 1),
     NUMBER(OozeColliderDef, sphere, "m", 1e-6, kFar, "Radius of a sphere", 0.5),
     NUMBER(OozeColliderDef, position, "m", -kFar, kFar, "Where its own origin is", 0),
@@ -75,6 +80,10 @@ constexpr std::array kCollider = {
     NUMBER(OozeColliderDef, adhesion, "Pa", 0, 1e9, "The pull that goo can hang on by", 0),
     NUMBER(OozeColliderDef, velocity, "m/s", -kFast, kFast, "Steady motion, as of a platform", 0),
     NUMBER(OozeColliderDef, spin, "degrees/s", -1e5, 1e5, "Steady turning about the world's axes", 0),
+    BITS(OozeColliderDef, layers, "The layers that it is on, a bit for each", 1),
+    NUMBER(OozeColliderDef, mass, "kg", 1e-9, 1e12, "Of a rigid body; 0 for what slime cannot move", 0),
+    NUMBER(OozeColliderDef, center_of_mass, "m", -kFar, kFar, "In its own frame", 0),
+    NUMBER(OozeColliderDef, inertia, "kg m^2", 1e-24, 1e30, "About its centre of mass, along its own axes", kPreset, kPreset, kPreset),
 };
 
 constexpr std::array kGoo = {
@@ -100,6 +109,7 @@ constexpr std::array kGoo = {
     NUMBER(OozeGooDef, air_control, "", 0, 1, "The share of that which it has in the air", 0.4),
     NUMBER(OozeGooDef, jump_buffer, "s", 0, 10, "How long a jump that is asked for in the air waits for the ground", 0.15),
     NUMBER(OozeGooDef, jump_grace, "s", 0, 10, "How long after leaving a ledge it can still jump", 0.1),
+    LAYERS(OozeGooDef),
 };
 
 constexpr std::array kSoft = {
@@ -121,6 +131,7 @@ constexpr std::array kSoft = {
     SWITCH(OozeSoftDef, visible, "The library draws its mesh", 1),
     NUMBER(OozeSoftDef, color, "", 0, 1e4, "An opaque coat, which covers its model's paint by its alpha", 0),
     LOOK(OozeSoftDef),
+    LAYERS(OozeSoftDef),
 };
 
 constexpr std::array kCrawler = {
@@ -138,6 +149,7 @@ constexpr std::array kCrawler = {
     NUMBER(OozeCrawlerDef, wiggle, "", 0, 0.3, "The depth of the ripples in its mesh, in radii", 0.05),
     NUMBER(OozeCrawlerDef, wiggle_speed, "1/s", 0, 100, "Ripples a second", 0.8),
     LOOK(OozeCrawlerDef),
+    LAYERS(OozeCrawlerDef),
 };
 
 constexpr std::array kLink = {
@@ -194,6 +206,7 @@ constexpr std::array kSprite = {
     SWITCH(OozeSpriteDef, trail, "It leaves a wet smear where its foot touches", 0),
     NUMBER(OozeSpriteDef, trail_seconds, "s", 0.05, 1e6, "In which that dries away", 4),
     NUMBER(OozeSpriteDef, trail_width, "", 1e-3, 10, "In its heights", 0.14),
+    LAYERS(OozeSpriteDef),
 };
 
 constexpr std::array kEmitter = {

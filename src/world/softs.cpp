@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
 #include "soft/primitives.h"
@@ -74,9 +75,11 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
                                            .friction = def.friction};
     solver_.add({kind.form, settings, load3(def.position) + glm::dquat(turn) * kind.form.center * scale, turn,
                  load3(def.velocity)});
-    skins_.push_back({&kind, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)), def.visible != 0});
+    solver_[solver_.count() - 1].layers = {def.layers, def.mask};
+    skins_.push_back({ids_.append(), &kind, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)),
+                      def.visible != 0});
     ++revision_;
-    return ids_.append();
+    return skins_.back().id;
 }
 
 void Softs::remove(OozeSoftId id) {
@@ -86,9 +89,38 @@ void Softs::remove(OozeSoftId id) {
     ++revision_;
 }
 
-void Softs::step(const Level& level) {
+void Softs::step(const Level& level, bool keeps_moves) {
+    std::vector<dvec3> origins(keeps_moves ? skins_.size() : 0);
+    for (size_t i = 0; i < skins_.size(); ++i) {
+        const soft::Body& body = solver_[int(i)];
+        revision_ += skins_[i].moves.empty() ? 0 : 1;
+        skins_[i].moves.clear();
+        if (!keeps_moves || body.is_asleep) continue;
+        origins[i] = body.origin();
+        for (const soft::Point& point : body.points()) skins_[i].moves.push_back(-point.position);
+    }
     solver_.step(level);
-    revision_ += solver_.substeps() > 0 ? 1 : 0;
+    for (size_t i = 0; i < origins.size(); ++i) {
+        const soft::Body& body = solver_[int(i)];
+        for (size_t k = 0; vec3 & move : skins_[i].moves)
+            move += body.points()[k++].position + vec3(body.origin() - origins[i]);
+    }
+    touch();
+}
+
+void Softs::visit(Archive& archive) {
+    archive(primitives_, kinds_, rigs_, ids_);
+    skins_.resize(archive.count(skins_.size()));
+    for (SoftSkin& skin : skins_) {
+        const auto own = std::ranges::find_if(kinds_, [&](const auto& entry) { return &entry.second == skin.kind; });
+        const auto kind = kinds_.find(archive.pass(own != kinds_.end() ? own->first : std::array<int, 3>{}));
+        Archive::expect(kind != kinds_.end());
+        skin.kind = &kind->second;
+        archive(skin.id, skin.look, skin.color, skin.is_visible);
+        if (archive.is_loading())
+            solver_.add({skin.kind->form, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});
+    }
+    archive(solver_);
 }
 
 std::vector<Vertex> Softs::carried(int index) const {

@@ -14,14 +14,18 @@ struct SoftKind {
     int model;
     soft::Form form;
     soft::Rig rig;
+
+    void visit(Archive& archive) { archive(model, form), archive.record(rig); }
 };
 
 /// What is drawn of a soft body.
 struct SoftSkin {
+    OozeSoftId id;
     const SoftKind* kind;
     Look look;
     vec4 color;
     bool is_visible;
+    std::vector<vec3> moves{}; ///< of its points in the last step, if that is to be drawn in part
 };
 
 /// A world's soft bodies, in the order added.
@@ -31,8 +35,12 @@ public:
 
     OozeSoftId add(const OozeSoftDef& def);
     void remove(OozeSoftId id);
-    void step(const Level& level);
+    void step(const Level& level, bool keeps_moves);
+    /// They are to be drawn at another time.
+    void touch() { revision_ += solver_.substeps() > 0 ? 1 : 0; }
+    void visit(Archive& archive);
 
+    bool has(OozeSoftId id) const { return ids_.has(id); }
     int index_of(OozeSoftId id) const { return ids_.place_of(id); }
     soft::Solver& solver() { return solver_; }
     const soft::Solver& solver() const { return solver_; }

@@ -10,9 +10,20 @@ namespace crawl {
 using particles::kSeedsInStep, particles::Seed;
 
 Sower::~Sower() {
-    for (const auto& [sample, cell_size] : samples_) {
+    for (const Sample& sample : samples_) {
         if (sample.result != 0) queue_->destroy(sample.result);
     }
+}
+
+void Sower::fetch(Sample& sample) {
+    if (sample.result != 0) queue_->read(std::exchange(sample.result, 0), std::span(sample.particles));
+}
+
+void Sower::visit(Archive& archive) {
+    archive(random_, fall_, landing_, splash_steps_);
+    samples_.resize(archive.count(samples_.size()));
+    for (Sample& sample : samples_)
+        fetch(sample), archive(sample.cell_size, sample.is_late), archive.records(sample.particles);
 }
 
 vec3 Sower::random_direction() {
@@ -26,19 +37,20 @@ Sower::Seeds Sower::on_surface(Goos& goos, int goo, dvec3 origin) {
     constexpr size_t kLatency = 2; // steps, after which a GPU's sample needs no wait
     const int stride = divide_up(goos[goo].particles, kSampled), count = goos[goo].particles / stride;
     const auto first = int(random_.between(0, 1) * (float(stride) - 0.01f));
-    samples_.emplace_back(goos.solver().sample(goo, first, stride, count), goos[goo].body.cell_size);
-    if (samples_.front().first.result != 0 && samples_.size() <= kLatency) return {};
+    samples_.push_back(
+        {goos.solver().sample(goo, first, stride, count), goos[goo].body.cell_size, goos.solver().latency() > 0});
+    if (samples_.front().is_late && samples_.size() <= kLatency) return {};
     const auto late = float(double(samples_.size() - 1) * OOZE_STEP_SECONDS);
-    auto [sample, cell_size] = std::move(samples_.front());
+    Sample sample = std::move(samples_.front());
     samples_.pop_front();
-    if (sample.result != 0) queue_->read(sample.result, std::span(sample.particles));
+    fetch(sample);
 
     std::vector<vec3> places;
     places.reserve(sample.particles.size());
     Box<float> bounds;
     for (const Particle& particle : sample.particles)
         bounds.include(places.emplace_back(
-            (lattice_position(particle) + dvec3(late * velocity_of(particle))) * cell_size - origin));
+            (lattice_position(particle) + dvec3(late * velocity_of(particle))) * sample.cell_size - origin));
     const auto depth = float(0.08 * goos[goo].body.radius);
     Seeds seeds(kSeedsInStep);
     for (Seed& seed : seeds) {

@@ -22,15 +22,22 @@ public:
     /// `impact` is the least speed that splashes.
     Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin);
     Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin);
+    void visit(Archive& archive);
 
 private:
+    struct Sample : ParticleSample {
+        double cell_size;
+        bool is_late; ///< it comes from a GPU
+    };
+
+    void fetch(Sample& sample);
     vec3 random_direction();
 
     gpu::Queue* queue_;
     Random random_;
-    std::deque<std::pair<ParticleSample, double>> samples_; ///< each with its cell size
-    double fall_ = 0, landing_ = 0;                         ///< speeds
-    int splash_steps_ = 0;                                  ///< that are left
+    std::deque<Sample> samples_;
+    double fall_ = 0, landing_ = 0; ///< speeds
+    int splash_steps_ = 0;          ///< that are left
 };
 
 } // namespace ooze

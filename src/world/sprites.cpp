@@ -31,10 +31,10 @@ void Sprites::free_slot(Actor& actor) {
     if (actor.slot >= 0) free_slots_.push_back(std::exchange(actor.slot, -1));
 }
 
-void Sprites::step(const Probe& probe, bool is_timed) {
+void Sprites::step(const Probes& probes, bool is_timed) {
     orders_.jobs.clear(), orders_.sources.clear();
     for (Actor& actor : actors_) {
-        actor.step(probe);
+        actor.step(probes[actor.def.mask]);
         if (actor.ripples.is_still()) {
             free_slot(actor);
             continue;
@@ -51,20 +51,20 @@ void Sprites::step(const Probe& probe, bool is_timed) {
     if (!orders_.jobs.empty()) waves_->step(orders_, is_timed);
 }
 
-OozeSpriteHit Sprites::pick(dvec3 origin, dvec3 direction) const {
-    OozeSpriteHit hit{};
-    double nearest = std::numeric_limits<double>::max();
-    for (size_t i = 0; i < actors_.size(); ++i) {
-        if (actors_[i].def.plain != 0) continue;
-        const Pose pose = actors_[i].pose();
-        const double distance = dot(pose.foot - origin, pose.normal()) / dot(direction, pose.normal());
-        // In one plane, the later is drawn on top.
-        if (!(distance >= 0 && distance * (1 - 1e-9) <= nearest) || !actors_[i].shows_at(origin + direction * distance))
-            continue;
-        hit = {.sprite = actor_ids_[i], .distance = nearest = distance};
-        store3(origin + direction * distance, hit.point);
-    }
-    return hit;
+void Sprites::set_lead(float lead) {
+    for (Actor& actor : actors_) actor.lead = lead;
+}
+
+void Sprites::visit(Archive& archive) {
+    archive(sheets_, free_slots_, actor_ids_, ids_, orders_.slots), archive.records(orders_.jobs);
+    archive.list(actors_, [&](Actor* saved) {
+        OozeSpriteDef def = saved != nullptr ? saved->def : OozeSpriteDef{};
+        archive.definition(def, offsetof(OozeSpriteDef, position));
+        archive(saved != nullptr ? *saved : actors_.emplace_back(def, sheets_, gravity_));
+    });
+    const auto states = archive.pass(archive.is_loading() ? std::vector<vec2>() : waves_->states(orders_));
+    Archive::expect(states.size() == orders_.jobs.size() * kWaveCells);
+    if (archive.is_loading()) waves_->restore(orders_, states);
 }
 
 Grid<float> Sprites::wave_heights(const Actor& actor) const {

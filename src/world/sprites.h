@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/archive.h"
 #include "core/id_pool.h"
 #include "sprite/actor.h"
 
@@ -13,17 +14,19 @@ public:
     int add_sheet(const OozeSheetDef& def) { return sheets_.add(def, threads_); }
     OozeSpriteId add(const OozeSpriteDef& def);
     void remove(OozeSpriteId id);
-    void step(const Probe& probe, bool is_timed);
+    void step(const Probes& probes, bool is_timed);
+    /// In steps; see Actor::drawn_pose().
+    void set_lead(float lead);
+    void visit(Archive& archive);
 
     sprite::Actor& operator[](OozeSpriteId id) { return actors_[ids_.place_of(id)]; }
     const std::vector<sprite::Actor>& all() const { return actors_; }
+    OozeSpriteId id_of(size_t index) const { return actor_ids_[index]; }
     const sprite::Sheets& sheets() const { return sheets_; }
     sprite::Waves& waves() const { return *waves_; }
     /// How many had their waves updated in the last step.
     int rippling() const { return int(orders_.jobs.size()); }
 
-    /// The nearest that shows on a ray, and where.
-    OozeSpriteHit pick(dvec3 origin, dvec3 direction) const;
     /// These two wait for a GPU. Metres, over its untrimmed frame, from the top row down.
     sprite::Grid<float> wave_heights(const sprite::Actor& actor) const;
     /// Its mesh's vertices, as places in its frame and then as they are moved there.

@@ -2,8 +2,8 @@
 
 namespace ooze {
 
-Trails::Trails(const Probe& probe, const Models& models, Goos& goos, Crawlers& crawlers)
-    : probe_(probe), models_(models), goos_(goos), crawlers_(crawlers) {}
+Trails::Trails(const Probes& probes, const Models& models, Goos& goos, Crawlers& crawlers)
+    : probes_(probes), models_(models), goos_(goos), crawlers_(crawlers) {}
 
 OozeTrailId Trails::add(const OozeTrailDef& def) {
     if ((def.crawler.generation != 0) == (def.goo.generation != 0))
@@ -37,14 +37,17 @@ void Trails::follow_maker(Spoor& spoor) {
         const crawl::Crawler& crawler = crawlers_[spoor.crawler].crawler;
         const crawl::Walker& walker = crawler.build().walker;
         if (crawler.is_on_ground())
-            return spoor.trail.extend(crawler.footing(), max(1.05 * walker.climb(), 0.6 * walker.radius), probe_, now_);
+            return spoor.trail.extend(crawler.footing(), max(1.05 * walker.climb(), 0.6 * walker.radius),
+                                      probes_[walker.mask], now_);
     } else if (goos_.has(spoor.goo)) {
         const int goo = goos_.index_of(spoor.goo);
         const GooMotion motion = goos_.solver().settled_motion(goo);
         const vec3 up = direction_or(-vec3(goos_[goo].controls.gravity_or(goos_.gravity())), {0, 1, 0});
         // The ground is sought from its centre down.
         const double leeway = goos_[goo].body.radius;
-        if (motion.grounded) return spoor.trail.extend({motion.center - dvec3(up) * leeway, up}, leeway, probe_, now_);
+        if (motion.grounded)
+            return spoor.trail.extend({motion.center - dvec3(up) * leeway, up}, leeway, probes_[goos_[goo].def.mask],
+                                      now_);
     }
     spoor.trail.lift();
 }
@@ -73,6 +76,15 @@ OozeTrailHit Trails::find(dvec3 point) const {
         best.trail = spoor.id;
     }
     return best;
+}
+
+void Trails::visit(Archive& archive) {
+    archive(ids_, now_);
+    archive.list(spoors_, [&](Spoor* saved) {
+        Spoor& spoor = saved != nullptr ? *saved : spoors_.emplace_back(Spoor{.trail = crawl::Trail({})});
+        archive(spoor.id, spoor.crawler, spoor.goo, spoor.trail, spoor.tint, spoor.glow, spoor.texture_length);
+        archive.record(spoor.texture);
+    });
 }
 
 size_t Trails::memory() const {

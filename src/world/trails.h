@@ -20,7 +20,7 @@ struct Spoor {
 /// A world's trails, in the order added.
 class Trails {
 public:
-    Trails(const Probe& probe, const Models& models, Goos& goos, Crawlers& crawlers);
+    Trails(const Probes& probes, const Models& models, Goos& goos, Crawlers& crawlers);
 
     OozeTrailId add(const OozeTrailDef& def);
     void remove(OozeTrailId id);
@@ -35,11 +35,12 @@ public:
     OozeTrailHit find(dvec3 point) const;
     double now() const { return now_; }
     size_t memory() const;
+    void visit(Archive& archive);
 
 private:
     void follow_maker(Spoor& spoor);
 
-    const Probe& probe_;
+    const Probes& probes_;
     const Models& models_;
     Goos& goos_;
     Crawlers& crawlers_;

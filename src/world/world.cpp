@@ -24,8 +24,8 @@ std::unique_ptr<GooSolver> make_solver(const OozeWorldDef& def, Threads& threads
 } // namespace
 
 World::World(const OozeWorldDef& def)
-    : max_steps_(def.max_steps),
-      threads_(def.threads),
+    : def_(def),
+      threads_(def.threads, def.run_tasks, def.user),
       queue_(def.gpu != nullptr ? std::make_unique<gpu::Queue>(*def.gpu) : nullptr),
       level_(def),
       goos_(def, make_solver(def, threads_, queue_.get())),
@@ -40,25 +40,62 @@ void World::step(double seconds) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("the time to step is {:g} but must be 0 or more seconds", seconds));
     }
     constexpr double kSlack = 1e-4; // steps; a sixtieth of a second that went through a float is still a step
-    unspent_seconds_ += seconds;
-    const double due = std::floor(unspent_seconds_ / OOZE_STEP_SECONDS + kSlack);
-    unspent_seconds_ = clamp(unspent_seconds_ - due * OOZE_STEP_SECONDS, 0.0, OOZE_STEP_SECONDS);
-    for (int i = 0; i < min(due, double(max_steps_)); ++i) take_step();
+    const double behind = seconds / OOZE_STEP_SECONDS - lead_ / OOZE_STEP_SECONDS,
+                 due = max(std::ceil(behind - kSlack), 0.0);
+    const int steps = int(min(due, double(def_.max_steps)));
+    const double ahead = steps - behind;
+    const double old_lead = std::exchange(lead_, ahead > kSlack ? ahead * OOZE_STEP_SECONDS : 0);
+    const double taken = steps * OOZE_STEP_SECONDS;
+
+    chronicle_.clear();
+    take_goo_news();
+    colliders_.start_call(due > steps ? -ahead * OOZE_STEP_SECONDS : 0);
+    for (int i = 1; i <= steps; ++i) take_step(i == steps && lead_ > 0);
+    if (steps > 0) coupling_.settle(steps, taken + std::exchange(settled_lead_, lead_) - lead_), stomachs_.carry(steps);
+    colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
+    softs_.touch(), sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
+    warn_of_cut_corners(due > steps);
 }
 
-void World::take_step() {
+void World::take_goo_news() {
+    for (const OozeEvent& event : goos_.take_news()) {
+        chronicle_.add(event);
+        if (event.kind == OOZE_EVENT_MERGED) stomachs_.hand_over(event.other.as.goo, event.body.as.goo);
+    }
+}
+
+void World::warn_of_cut_corners(bool has_dropped_time) {
+    const SolverReport& report = goos_.solver().report();
+    const std::array<std::pair<bool, const char*>, 3> corners = {
+        {{has_dropped_time, "a frame was longer than max_steps steps, so the world has fallen behind the host's time"},
+         {report.slowed_steps > 0, "goo moved fast enough to want more than max_substeps, and may have been slowed"},
+         {report.stalled_steps > 0, "goo on the GPU waited for a step while its grid grew"}}};
+    for (size_t i = 0; def_.log != nullptr && i < corners.size(); ++i) {
+        if (corners[i].first && !std::exchange(has_warned_[i], true)) def_.log(def_.user, corners[i].second);
+    }
+}
+
+void World::take_step(bool is_drawn_in_part) {
     const auto milliseconds_of = [](const auto& work) {
         const auto start = std::chrono::steady_clock::now();
         work();
         return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     };
+    const double end = double(steps_ + 1) * OOZE_STEP_SECONDS;
+    colliders_.aim(end);
+    chronicle_.note_velocities();
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
+    coupling_.before_goo();
     goos_.step(level_, profiling_);
-    soft_ms_ = milliseconds_of([&] { softs_.step(level_); });
-    sprite_ms_ = milliseconds_of([&] { sprites_.step(probe_, profiling_); });
+    take_goo_news();
+    coupling_.before_softs();
+    soft_ms_ = milliseconds_of([&] { softs_.step(level_, is_drawn_in_part); });
+    coupling_.after_softs();
+    sprite_ms_ = milliseconds_of([&] { sprites_.step(probes_, profiling_); });
     level_.advance(OOZE_STEP_SECONDS);
-    ++steps_;
-    crawl_ms_ += milliseconds_of([&] { trails_.step(double(steps_) * OOZE_STEP_SECONDS); });
+    colliders_.land(end);
+    chronicle_.watch(++steps_);
+    crawl_ms_ += milliseconds_of([&] { trails_.step(end); });
     emitters_.step();
 }
 
@@ -77,7 +114,8 @@ OozeWorldStats World::stats() const {
             .soft_memory = softs_.solver().memory(),
             .soft_ms = soft_ms_,
             .sprite_ms = sprite_ms_,
-            .rippling_sprites = sprites_.rippling()};
+            .rippling_sprites = sprites_.rippling(),
+            .lead = float(lead_)};
 }
 
 Profile World::profile() const {
@@ -86,28 +124,22 @@ Profile World::profile() const {
     return profile;
 }
 
-OozeColliderId World::add_collider(const OozeColliderDef& def) {
-    level_.add(def);
-    const OozeColliderId id = collider_ids_.append();
-    if (goos_.count() > 0) goos_.disturb(level_.bounds(index_of(id)));
-    softs_.solver().disturb(level_.collider(index_of(id)).rough_bounds());
-    crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
-    return id;
+void World::disturb(const Box<double>& box, bool has_jumped) {
+    crawlers_.navigation().disturb(box);
+    if (!has_jumped) return;
+    if (goos_.count() > 0) goos_.disturb(box);
+    softs_.solver().disturb(box);
 }
 
-void World::set_motion(OozeColliderId id, vec3 velocity, vec3 spin_degrees) {
-    const Collider& collider = level_.collider(index_of(id));
-    const bool moved = collider.moves();
-    level_.set_motion(index_of(id), velocity, spin_degrees);
-    if (moved != collider.moves()) crawlers_.navigation().disturb(collider.rough_bounds());
+void World::remove_soft(OozeSoftId id) {
+    if (goos_.count() > 0) goos_.disturb(softs_.solver()[softs_.index_of(id)].bounds());
+    softs_.remove(id);
 }
 
-void World::remove_collider(OozeColliderId id) {
-    goos_.disturb(level_.bounds(index_of(id)));
-    softs_.solver().disturb(level_.collider(index_of(id)).rough_bounds());
-    crawlers_.navigation().disturb(level_.collider(index_of(id)).rough_bounds());
-    level_.remove(index_of(id));
-    collider_ids_.erase(id);
+void World::visit(Archive& archive) {
+    archive(steps_, lead_, settled_lead_, level_, colliders_, models_, goos_, softs_, crawlers_, trails_, sprites_,
+            emitters_, coupling_, chronicle_);
+    sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
 }
 
 } // namespace ooze

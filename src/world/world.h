@@ -7,9 +7,10 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
+#include "world/chronicle.h"
+#include "world/coupling.h"
 #include "world/emitters.h"
-#include "world/softs.h"
-#include "world/sprites.h"
+#include "world/stomachs.h"
 #include "world/trails.h"
 
 namespace ooze {
@@ -23,18 +24,23 @@ public:
     void step(double seconds);
     void set_profiling(bool on) { profiling_ = on; }
     bool is_profiling() const { return profiling_; }
-    uint64_t steps() const { return steps_; }
+    const OozeWorldDef& def() const { return def_; }
+    /// The host's time, and the seconds by which the last step has taken the world beyond that.
+    double seconds() const { return double(steps_) * OOZE_STEP_SECONDS - lead_; }
+    double lead() const { return lead_; }
+    const std::vector<OozeEvent>& events() const { return chronicle_.events(); }
+    /// Loading expects a new world with the same definition.
+    void visit(Archive& archive);
     OozeWorldStats stats() const;
     /// See ooze_world_get_profile().
     Profile profile() const;
 
-    OozeColliderId add_collider(const OozeColliderDef& def);
-    void remove_collider(OozeColliderId id);
-    void set_motion(OozeColliderId id, vec3 velocity, vec3 spin_degrees);
-    int index_of(OozeColliderId id) const { return collider_ids_.place_of(id); }
+    void remove_soft(OozeSoftId id);
+    Colliders& colliders() { return colliders_; }
+    Stomachs& stomachs() { return stomachs_; }
     Level& level() { return level_; }
     Goos& goos() { return goos_; }
-    const Probe& probe() const { return probe_; }
+    const Probes& probes() const { return probes_; }
     Models& models() { return models_; }
     Softs& softs() { return softs_; }
     Crawlers& crawlers() { return crawlers_; }
@@ -46,10 +52,14 @@ public:
     gpu::Queue* queue() { return queue_.get(); }
 
 private:
-    void take_step();
+    void take_step(bool is_drawn_in_part);
+    void take_goo_news();
+    void disturb(const Box<double>& box, bool has_jumped);
+    void warn_of_cut_corners(bool has_dropped_time);
 
-    int max_steps_;
-    double unspent_seconds_ = 0;
+    OozeWorldDef def_;
+    double lead_ = 0, settled_lead_ = 0; ///< the second is as of the last call that took a step
+    std::array<bool, 3> has_warned_{};
     uint64_t steps_ = 0;
     double crawl_ms_ = 0; ///< of the last step, with the trails
     double soft_ms_ = 0, sprite_ms_ = 0;
@@ -58,15 +68,18 @@ private:
     Threads threads_;
     std::unique_ptr<gpu::Queue> queue_;
     Level level_;
-    Probe probe_{level_};
+    Probes probes_{level_};
     Models models_;
     Goos goos_;
     Softs softs_;
-    Crawlers crawlers_{probe_, models_, goos_, threads_};
-    Trails trails_{probe_, models_, goos_, crawlers_};
+    Crawlers crawlers_{probes_, models_, goos_, threads_};
+    Trails trails_{probes_, models_, goos_, crawlers_};
     Sprites sprites_;
     Emitters emitters_;
-    IdPool<OozeColliderId> collider_ids_{"collider"};
+    Colliders colliders_{level_, [this](const Box<double>& box, bool has_jumped) { disturb(box, has_jumped); }};
+    Coupling coupling_{level_, colliders_, goos_, softs_};
+    Stomachs stomachs_{level_, colliders_, goos_};
+    Chronicle chronicle_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
 };
 
 } // namespace ooze

@@ -42,8 +42,8 @@ TEST(Example, falls_freely) { EXPECT_NEAR(drop_goo(12), 1 - 9.81 * 0.2 * 0.2 / 2
 
 TEST_F(Api, time_is_carried_over_and_capped) {
     EXPECT_EQ(steps_after(0), 0U);
-    EXPECT_EQ(steps_after(0.01), 0U);
-    EXPECT_EQ(steps_after(0.01), 1U);
+    EXPECT_EQ(steps_after(0.008), 1U);
+    EXPECT_EQ(steps_after(0.008), 1U);
     EXPECT_EQ(steps_after(5), 3U);
     EXPECT_EQ(steps_after(0), 3U) << "the rest was dropped";
     EXPECT_EQ(ooze_world_step(world_, -1), OOZE_BAD_ARGUMENT);

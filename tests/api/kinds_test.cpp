@@ -45,7 +45,8 @@ void try_kind(OozeDefKind kind, void (*init)(Def*, size_t), OozeResult (*create)
     EXPECT_EQ(destroy(world.get(), {}), OOZE_STALE_ID);
     for (size_t i = 0; const OozeSetting* setting = ooze_setting(kind, i); ++i) {
         const size_t width = setting->type == OOZE_SETTING_DOUBLE ? 8 : 4;
-        for (size_t part = 0; part < setting->count && setting->type != OOZE_SETTING_BOOL; ++part) {
+        const bool takes_any_bits = setting->type == OOZE_SETTING_BOOL || setting->type == OOZE_SETTING_BITS;
+        for (size_t part = 0; part < setting->count && !takes_any_bits; ++part) {
             Def broken = def;
             std::memset(reinterpret_cast<char*>(&broken) + setting->offset + part * width, 0xff, width); // NaN, or -1
             EXPECT_EQ(create(world.get(), &broken, &id), OOZE_BAD_ARGUMENT) << setting->name;

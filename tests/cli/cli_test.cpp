@@ -47,6 +47,40 @@ protected:
     TempFolder folder_;
 };
 
+TEST_F(Cli, a_loaded_run_goes_on_as_one_that_never_stopped) {
+    const auto timeless = [&](size_t first) {
+        std::vector<Json> lines = stats();
+        for (Json& line : lines) line.erase("sim_ms");
+        return std::vector(lines.begin() + ptrdiff_t(first), lines.end());
+    };
+    ASSERT_EQ(ooze("run 'my scene.toml' --frames 30 --out out --export particles --every 20", kNoVulkan), 0);
+    const std::vector<Json> unbroken = timeless(12);
+    const std::string particles = file("out/hero.particles.00030.ply");
+    std::filesystem::remove_all(folder_ / "out");
+    ASSERT_EQ(ooze("run 'my scene.toml' --frames 12 --out early --save 'saves/my run.ooze'", kNoVulkan), 0);
+    ASSERT_EQ(ooze("run 'my scene.toml' --frames 18 --out out --export particles --every 20 --load 'saves/my run.ooze'",
+                   kNoVulkan),
+              0)
+        << file("stderr");
+    EXPECT_EQ(timeless(0), unbroken);
+    EXPECT_TRUE(file("out/hero.particles.00030.ply") == particles && exists(folder_ / "out/hero.particles.00020.ply"));
+    EXPECT_THAT(file("out/stats.jsonl"), HasSubstr(R"("kind":"landed","body":"hero","other":null)"));
+}
+
+TEST_F(Cli, a_save_that_is_killed_leaves_the_old_one_and_a_cut_one_is_refused) {
+    ASSERT_EQ(ooze("run 'my scene.toml' --frames 1 --out out --save a.ooze", kNoVulkan), 0);
+    const std::string old = file("a.ooze");
+    // The system kills a program whose file grows beyond this limit.
+    EXPECT_NE(
+        ooze("run 'my scene.toml' --frames 2 --out out --save a.ooze", fmt::format("ulimit -f 200 && {}", kNoVulkan)),
+        0);
+    EXPECT_GT(file("a.ooze.part").size(), 0U);
+    EXPECT_TRUE(file("a.ooze") == old);
+    EXPECT_EQ(ooze("run 'my scene.toml' --frames 1 --out out --load a.ooze.part", kNoVulkan), 2);
+    EXPECT_THAT(file("stderr"), StartsWith("a.ooze.part:1: cannot load it: the snapshot is cut short"));
+    EXPECT_EQ(stats().size(), 2U) << "the last run's are left alone";
+}
+
 TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     ASSERT_EQ(ooze("run 'my scene.toml' --frames 5 --out out --export particles,mesh --every 2", kNoVulkan), 0)
         << file("stderr");

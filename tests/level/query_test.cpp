@@ -45,9 +45,9 @@ protected:
 
     void expect_brute_force_answers(const std::vector<test::Corners>& triangles) {
         std::vector<PlacedCollider> placed;
-        level_.place(kCell, placed);
+        place(level_.all(), kCell, placed);
         LevelQuery query = {placed.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
-        const LevelQuery::LevelFrame frame = {ivec3(0), 0, int(placed.size())};
+        const LevelQuery::LevelFrame frame = {ivec3(0), 0, int(placed.size()), 1, OOZE_ALL_LAYERS};
         int crossings = 0, disputed = 0;
         for (int i = 0; i < 2000; ++i) {
             const vec3 from = any_point(25), step = any_point(5);

@@ -172,7 +172,7 @@ TEST_F(Meshes, motion_is_that_of_the_skin) {
         const std::vector<dvec3> before = chase.skin();
         chase.step(1);
         const std::vector<dvec3> after = chase.skin();
-        studio.subjects = subjects_of(chase.simulation.world()->world);
+        studio.subjects = subjects_of(*chase.simulation.world()->world);
         studio.draw();
         const Shot motion = studio.motion();
         int compared = 0;

@@ -176,7 +176,8 @@ TEST(Optics, bubbles_are_pockets_of_air_that_rise_and_come_back) {
     const Shot without = plain.draw();
     int rises = 0, births = 0;
     double last_height = 1e9;
-    for (studio.subjects.steps = 0; studio.subjects.steps < 1500; studio.subjects.steps += 50) {
+    for (int step = 0; step < 1500; step += 50) {
+        studio.subjects.seconds = step * OOZE_STEP_SECONDS;
         const Shot shot = studio.draw();
         double air = 0, moment = 0, longest = 0;
         for (int y = -26; y <= 26; ++y) {

@@ -50,9 +50,9 @@ TEST_P(SpriteWaves, start_only_from_a_poke_on_a_pixel_that_shows) {
     EXPECT_EQ(ring.simulation.stats().rippling_sprites, 0);
     EXPECT_EQ(ring.peak(), 0);
     for (const double x : {0.0, 0.5}) {
-        OozeSpriteHit hit;
-        stage::check(ooze_world_pick_sprite(ring.simulation.world(), std::array{x, 0.0, 3.0}.data(),
-                                            std::array{0.0f, 0.0f, -1.0f}.data(), &hit, sizeof hit));
+        OozeHit hit;
+        stage::check(ooze_world_cast_ray(ring.simulation.world(), std::array{x, 0.0, 3.0}.data(),
+                                         std::array{0.0f, 0.0f, -1.0f}.data(), 10, nullptr, &hit, sizeof hit));
         EXPECT_EQ(hit.distance, x == 0 ? 0 : 3);
     }
     EXPECT_TRUE(ring.poke(0.31, 0));

@@ -20,7 +20,7 @@ Def changed(Def def, const Change& change) {
     return def;
 }
 
-class Import : public OnEngine {
+class HostResources : public OnEngine {
 protected:
     template <class Change>
     OozeResult create(const Change& change) {
@@ -44,7 +44,7 @@ protected:
     }
 };
 
-TEST_F(Import, of_a_device_names_what_is_missing) {
+TEST_F(HostResources, of_a_device_names_what_is_missing) {
     EXPECT_TRUE(
         fails(create([](auto& def) { def.get_instance_proc_addr = nullptr; }), "get_instance_proc_addr is null"));
     EXPECT_TRUE(fails(create([](auto& def) { def.instance = nullptr; }), "instance is null"));
@@ -64,7 +64,7 @@ TEST_F(Import, of_a_device_names_what_is_missing) {
     EXPECT_EQ(create(as_it_is), OOZE_OK);
 }
 
-TEST_F(Import, refuses_nulls_stale_ids_and_a_runner_with_a_device_of_its_own) {
+TEST_F(HostResources, refuses_nulls_stale_ids_and_a_runner_with_a_device_of_its_own) {
     const OozeVulkanImageDef image = make_image();
     const OozeVulkanBufferDef buffer = make_buffer();
     OozeGpuId id = 1;
@@ -92,7 +92,7 @@ TEST_F(Import, refuses_nulls_stale_ids_and_a_runner_with_a_device_of_its_own) {
     EXPECT_TRUE(fails(ooze_vulkan_begin(own.get(), engine.commands()), "on the host's device"));
 }
 
-TEST_F(Import, of_an_image_or_a_buffer_names_the_bad_field) {
+TEST_F(HostResources, of_an_image_or_a_buffer_names_the_bad_field) {
     OozeGpuId id = 0;
     const auto image = [&, good = make_image()](const auto& change) {
         const OozeVulkanImageDef def = changed(good, change);
@@ -118,7 +118,7 @@ TEST_F(Import, of_an_image_or_a_buffer_names_the_bad_field) {
     EXPECT_TRUE(fails(buffer([](auto& def) { def.range = VK_WHOLE_SIZE; }), "range must"));
 }
 
-TEST_F(Import, commands_keep_to_a_buffers_range_and_usage_and_draw_into_no_image) {
+TEST_F(HostResources, commands_keep_to_a_buffers_range_and_usage_and_draw_into_no_image) {
     const ooze::vulkan::Resource& memory = engine.make_buffer(1024);
     std::fill_n(memory.mapped, memory.size, std::byte(0));
     OozeVulkanBufferDef def = {sizeof def, std::bit_cast<uint64_t>(memory.buffer), 256, 16, memory.usage};
@@ -146,7 +146,7 @@ TEST_F(Import, commands_keep_to_a_buffers_range_and_usage_and_draw_into_no_image
     for (const OozeGpuId id : {range, storage_only, depth}) ooze_vulkan_release(engine.vulkan(), id);
 }
 
-TEST_F(Import, a_view_with_a_wrong_image_is_refused_by_name_and_the_world_is_none_the_worse) {
+TEST_F(HostResources, a_view_with_a_wrong_image_is_refused_by_name_and_the_world_is_none_the_worse) {
     const Play play("[[soft]]\nname = 'soft'\nposition = [0, 0.25, 0]", {OOZE_BACKEND_CPU, 1, &engine.runner()});
     OozeWorld* const world = play.simulation.world();
     const Screen screen(engine, {0, 1, 1.5}, {24, 24}, VK_FORMAT_D32_SFLOAT_S8_UINT);

@@ -75,6 +75,11 @@ void Controls::kick(dvec3 change_of_velocity) {
     if (change_of_velocity != dvec3(0)) expect_surge(length(passing_.kick), 0);
 }
 
+void Controls::nudge(dvec3 change_of_velocity, double gentle) {
+    if (length(change_of_velocity) > gentle) return kick(change_of_velocity);
+    passing_.kick += change_of_velocity;
+}
+
 void Controls::poke(dvec3 point, double strength) {
     passing_.poke_point = point;
     passing_.poke_strength = strength;
@@ -173,6 +178,17 @@ void Controls::advance() {
 float Controls::blink() const {
     const double done = -until_blink_ / kBlinkSeconds;
     return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
+}
+
+void Controls::visit(Archive& archive, Molds& molds) {
+    Handling& h = handling_;
+    Passing& p = passing_;
+    morph_.visit(archive, molds);
+    archive(h.hold, h.squash, h.acceleration, h.air_control, h.jump_buffer, h.jump_grace, h.eyes);
+    archive(gravity_, move_, heading_, hand_.state, hand_.grabbed, hand_.target, random_, until_blink_);
+    archive(p.kick, p.poke_point, p.jump, p.poke_strength, p.surge, p.poke_seconds, p.surge_seconds, p.melt_seconds,
+            p.busy_seconds, p.has_turned);
+    archive.record(crawl_);
 }
 
 } // namespace ooze

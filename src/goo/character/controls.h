@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/archive.h"
 #include "core/random.h"
 #include "goo/character/morph.h"
 #include "goo/character/orders.h"
@@ -20,6 +21,8 @@ public:
 
     static constexpr int kEyes = 2; ///< the first sockets of a body that has eyes
 
+    /// To be loaded.
+    Controls() = default;
     Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed);
 
     /// For the other half of a split: the same shape and habits, and its share of an impulse, but no course.
@@ -32,6 +35,8 @@ public:
     void turn(dvec3 direction);
     void jump(double speed);
     void kick(dvec3 change_of_velocity);
+    /// A kick that wakes it only if it is faster than `gentle`.
+    void nudge(dvec3 change_of_velocity, double gentle);
     void poke(dvec3 point, double strength);
     void grab(dvec3 point);
     void drag(dvec3 point);
@@ -42,6 +47,7 @@ public:
     int add_socket(const Molds& molds, vec3 direction);
     /// Lets the goo flow freely for a moment, to find its shape again.
     void melt(double seconds);
+    void wake();
 
     Orders orders(const GooBody& body, dvec3 world_gravity) const;
     /// After each step.
@@ -52,6 +58,8 @@ public:
     bool has_eyes() const { return handling_.eyes; }
     /// 0 with the eyes open, 1 with them shut.
     float blink() const;
+    double hold() const { return handling_.hold; }
+    void visit(Archive& archive, Molds& molds);
 
 private:
     struct Hand {
@@ -66,18 +74,17 @@ private:
         bool has_turned = false;
     };
 
-    void wake();
     void expect_surge(double speed, double delay);
 
-    Handling handling_;
+    Handling handling_{};
     Morph morph_;
     std::optional<dvec3> gravity_;
     dvec3 move_{0}, heading_{0, 0, 1};
     Crawl crawl_{};
     Hand hand_;
     Passing passing_;
-    Random random_;
-    double until_blink_;
+    Random random_{0};
+    double until_blink_ = 0;
 };
 
 } // namespace ooze

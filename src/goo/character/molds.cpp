@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <string_view>
-
 #include "core/error.h"
+#include "core/hash.h"
 #include "geometry/distance_grid.h"
 
 namespace ooze {
@@ -16,8 +15,7 @@ constexpr int kFirstMeshShape = 256; // leaves room for more built-in ones
 
 int Molds::add(const OozeMesh& mesh) {
     const TriangleSoup soup = make_soup(mesh, "shape");
-    const auto bytes = std::as_bytes(std::span(soup.triangles));
-    const size_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
     if (!numbers_.contains(hash)) {
         const int number = kFirstMeshShape + int(numbers_.size());
         bake(number, mesh_shape(soup));
@@ -40,7 +38,16 @@ const Mold& Molds::bake(int number, Shape shape) {
     const DistanceGrid baked = bake_distances(shape);
     const MoldGrid grid = {baked.low, 1 / baked.spacing, baked.size, int(values_.size())};
     values_.insert(values_.end(), baked.values.begin(), baked.values.end());
-    return molds_[number] = {std::move(shape), grid, baked.solid, baked.reach};
+    shapes_[number] = std::move(shape);
+    return molds_[number] = {number, grid, baked.solid, baked.reach};
+}
+
+const Shape& Molds::shape_of(const Mold& mold, const OozeMesh& mesh) {
+    if (!shapes_.contains(mold.number)) {
+        shapes_[mold.number] = mold.number < kFirstMeshShape ? built_in_shape(OozeShape(mold.number))
+                                                             : mesh_shape(make_soup(mesh, "shape"));
+    }
+    return shapes_.at(mold.number);
 }
 
 float Molds::distance(const Mold& mold, vec3 point) const {

@@ -9,6 +9,8 @@ namespace ooze {
 /// A body's mold as it blends from shape to shape, and the places of its sockets on it.
 class Morph {
 public:
+    /// To be loaded.
+    Morph() = default;
     explicit Morph(const Mold& mold) : terms_{{&mold, 0, {}}} {}
 
     /// Blends on from whatever the shape is now.
@@ -24,6 +26,15 @@ public:
     SocketPlace socket(int index) const;
     /// Radii.
     float reach() const;
+
+    void visit(auto& archive, Molds& molds) {
+        terms_.resize(archive.count(terms_.size()));
+        for (Term& term : terms_) {
+            term.mold = &molds.get(archive.pass(term.mold != nullptr ? term.mold->number : 0));
+            archive(term.first_weight), archive.record(term.sockets);
+        }
+        archive(socket_directions_, corrections_, seconds_, elapsed_);
+    }
 
 private:
     struct Term {

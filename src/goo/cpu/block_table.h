@@ -30,14 +30,14 @@ struct BlockTable {
         return size() - 1;
     }
 
-    /// The ring of layout.glsl, among the bodies that `may_meet`.
+    /// The ring of layout.glsl, among the bodies that `shares_nodes`.
     template <class Test>
-    int partner_of(int block, const Test& may_meet) const {
+    int partner_of(int block, const Test& shares_nodes) const {
         const auto turn = [&](int other) { return uint(keys[other].w - keys[block].w - 1); };
         int partner = block;
         for (uint slot = hash_of(keys[block]) & mask(); table[slot] != 0; slot = (slot + 1) & mask()) {
             const int other = table[slot] - 1;
-            if (ivec3(keys[other]) == ivec3(keys[block]) && turn(other) < turn(partner) && may_meet(keys[other].w))
+            if (ivec3(keys[other]) == ivec3(keys[block]) && turn(other) < turn(partner) && shares_nodes(keys[other].w))
                 partner = other;
         }
         return partner;

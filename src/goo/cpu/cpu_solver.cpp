@@ -15,12 +15,14 @@ public:
 
     void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         bodies_.emplace_back(), states_.emplace_back(), particles_.emplace_back(), asleep_.push_back(false);
+        glimpses_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
     void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         bodies_[index] = body;
         states_[index] = first_state(particles, state);
+        glimpses_[index].redraw(particles, body.cell_size, sure_bounds(index));
         particles_[index] = std::move(particles);
         asleep_[index] = false;
         for (Particle& particle : particles_[index]) particle.bin.w = index;
@@ -29,12 +31,14 @@ public:
 
     void remove(int body) override {
         const auto erase = [&](auto&... lists) { (lists.erase(lists.begin() + body), ...); };
-        erase(bodies_, states_, particles_, asleep_);
+        erase(bodies_, states_, particles_, asleep_, glimpses_);
         for (; body < int(particles_.size()); ++body) {
             for (Particle& particle : particles_[body]) particle.bin.w = body;
         }
         forget_grids();
     }
+
+    void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
 
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
@@ -54,16 +58,19 @@ public:
 
         grids_.resize(plan.islands);
         std::vector<Profile> profiles(plan.islands);
+        std::vector<mat4> loads(plan.watches.size(), mat4(0));
         threads_.for_each(plan.islands, [&](int i) {
             cpu::step_island(
-                {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values},
+                {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values, loads},
                 grids_[i], profiles[i]);
             Stopwatch lap;
             threads_.for_each(int(islands[i].size()), [&](int member) {
                 const int body = islands[i][member].body;
                 cpu::observe({islands[i][member], plan.bodies[body], input.orders[body].direction, states_[body]},
                              grids_[i], threads_);
+                take_glimpse(plan, body, loads);
             });
+            sketch(grids_[i]);
             profiles[i].add("frame", lap.lap());
         });
         is_gridded_ = true;
@@ -82,6 +89,9 @@ public:
         return motion_of(states_[body].character, bodies_[body]).bounds;
     }
     GooMotion settled_motion(int body) const override { return motion_of(state(body).character, bodies_[body]); }
+    const Glimpse& glimpse(int body) const override { return glimpses_[body]; }
+    int age(int /*body*/) const override { return 0; }
+    int latency() const override { return 0; }
     bool is_asleep(int body) const override { return asleep_[body]; }
     std::vector<Particle> read_particles(int body) override { return particles_[body]; }
     const SolverReport& report() const override { return report_; }
@@ -117,6 +127,19 @@ public:
         return bytes;
     }
 
+    void visit(Archive& archive) override {
+        const size_t count = archive.count(bodies_.size());
+        const auto resize = [&](auto&... lists) { (lists.resize(count), ...); };
+        resize(bodies_, states_, particles_, asleep_, glimpses_);
+        for (size_t i = 0; i < count; ++i) {
+            bool is_asleep = asleep_[i];
+            visit_body(archive, bodies_[i], particles_[i], states_[i], glimpses_[i], is_asleep);
+            asleep_[i] = is_asleep;
+        }
+        archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
+        archive.absent_part();
+    }
+
 private:
     struct Uploaded {
         explicit Uploaded(gpu::Queue& queue)
@@ -140,6 +163,24 @@ private:
         return points;
     }
 
+    void take_glimpse(const StepPlan& plan, int body, std::span<const mat4> sums) {
+        Glimpse& glimpse = glimpses_[body];
+        glimpse.loads.clear(), glimpse.sketch.clear();
+        for (int i = plan.bodies[body].first_watch; i < plan.bodies[body].end_watch; ++i) {
+            if (const std::optional<Load> load = plan.watches[i].load(sums[i])) glimpse.loads.push_back(*load);
+        }
+    }
+
+    void sketch(const cpu::Grid& grid) {
+        for (int block = 0; block < grid.table.size(); ++block) {
+            SketchBlock sketched = {grid.table.keys[block], {}};
+            for (int node = 0; node < kBlockNodes; ++node)
+                sketched.fills[node >> 3] |=
+                    sketched_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);
+            glimpses_[sketched.key.w].sketch.add(sketched);
+        }
+    }
+
     void forget_grids() {
         grids_.clear();
         surveyed_.clear();
@@ -157,7 +198,7 @@ private:
         }
         if (members.empty()) return;
         cpu::Grid grid;
-        cpu::survey_island({members, plan_survey(bodies_, level), level, kernels_, threads_, {}, {}, {}}, grid);
+        cpu::survey_island({members, plan_survey(bodies_, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
         survey_.append(grid);
     }
 
@@ -166,6 +207,7 @@ private:
     std::vector<GooBody> bodies_;
     std::vector<BodyState> states_;
     std::vector<std::vector<Particle>> particles_;
+    std::vector<Glimpse> glimpses_;
     std::vector<bool> asleep_;
     std::vector<cpu::Grid> grids_; ///< for each island that is awake
     bool is_gridded_ = false;      ///< no body has come, gone or been replaced since the last step

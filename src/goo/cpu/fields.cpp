@@ -105,6 +105,7 @@ void sample_level(Grid& grid, int index, Contacts level, const BodyParams& body,
         block.walls[node] = sampler.sample_walls(frame, node_in_block(node), time, duration);
         if (block.walls[node].x != 0) block.held |= uint64_t(1) << node;
         for (int wall = 0; wall < 2 && block.walls[node][wall] != 0; ++wall) {
+            block.pushes[node][wall] = vec3(0);
             block.grips[node][wall] =
                 level.grip_on(block.walls[node], wall, body, frame.origin + node_in_block(node), time + duration / 2);
         }

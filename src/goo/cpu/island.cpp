@@ -60,8 +60,34 @@ private:
             room = *std::min_element(measures_.begin(), measures_.begin() + int(grid_.bins.size()));
             lap("advance");
         }
+        stops_.resize(grid_.bins.size());
         for_bins([&](int bin) { close(bin, start); });
+        for (auto& of_bin : stops_) {
+            for (const auto& [sum, push] : of_bin) *sum += push;
+            of_bin.clear();
+        }
+        for (int block = 0; block < grid_.table.size(); ++block)
+            add_loads(block, float(done_ - start) / float(substeps_));
         lap("close");
+    }
+
+    /// `share` is the run's, of the step. GPU twin: loads.comp.
+    void add_loads(int index, float share) {
+        const Block& block = grid_.blocks[index];
+        const BodyParams& body = body_of(index);
+        const auto watches = std::span(step_.plan.watches).first(body.end_watch);
+        for (uint64_t held = block.held; held != 0; held &= held - 1) {
+            const int node = std::countr_zero(held);
+            const vec3 arm = lever_arm(first_cell(grid_.table.keys[index]), node_in_block(node), body.anchor);
+            const float fill = share * grid_.velocities[index].nodes[node].w / kParticlesPerCell;
+            for (int wall = 0; wall < 2 && block.walls[node][wall] != 0; ++wall) {
+                const auto watch = std::ranges::find(watches.subspan(body.first_watch),
+                                                     collider_of(block.walls[node], wall), &Watch::collider);
+                if (watch == watches.end()) continue;
+                step_.loads[watch - watches.begin()] +=
+                    load_of(block.pushes[node][wall], fill, arm, unpack_direction(block.walls[node][wall]));
+            }
+        }
     }
 
     /// Returns the greatest speed of any node, which no particle can exceed.
@@ -112,9 +138,11 @@ private:
             const uvec4 walls = grid_.blocks[block].walls[index];
             vec3 velocity = node;
             for (int wall = 0; wall < 2 && walls[wall] != 0; ++wall) {
+                const vec3 free = velocity;
                 velocity =
-                    level_.obey_wall(velocity, node.w / kParticlesPerCell, walls, wall,
+                    level_.obey_wall(free, node.w / kParticlesPerCell, walls, wall,
                                      grid_.blocks[block].grips[index][wall], body_of(block).material.packing_rate);
+                grid_.blocks[block].pushes[index][wall] += (velocity - free) * node.w;
             }
             velocity = clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
             node = vec4(velocity, node.w);
@@ -130,6 +158,7 @@ private:
             vec3 impulse(0);
             float total = own.w * body_of(block).density;
             for (int other = partner(block); other != block; other = partner(other)) {
+                if (!may_meet(body_of(block), body_of(other))) continue;
                 const vec4 node = grid_.velocities[other].nodes[index];
                 const float mass = node.w * body_of(other).density;
                 impulse += mass * level_.contact_change(own, grid_.blocks[block].slopes[index], node,
@@ -183,8 +212,23 @@ private:
             p.ground_normal = 0;
             if (near_wall && done_ == substeps_)
                 p = level_.with_ground(p, grid_.walls_at(bin, level_.node_underfoot(to, body)), body, seconds(done_));
+            const vec3 velocity = velocity_of(p);
             p = level_.finish_run(p, to, clearance, body, seconds(start), seconds(done_));
+            if (velocity_of(p) != velocity) note_stop(bin, to, (velocity_of(p) - velocity) * dt_);
         }
+    }
+
+    void note_stop(int bin, vec3 position, vec3 push) {
+        vec3* sum = nullptr;
+        float best = 0;
+        for (int i = 0; i < 16; ++i) {
+            const ivec3 node = level_.node_around(position, i / 2);
+            const float faced = level_.facing(grid_.walls_at(bin, node), i % 2, push);
+            if (faced > best)
+                best = faced,
+                sum = &grid_.blocks[grid_.tile_block(bin, corner_of(node))].pushes[index_in_block(node)][i % 2];
+        }
+        if (sum != nullptr) stops_[bin].emplace_back(sum, push);
     }
 
     BinWork work_for(int bin, const std::vector<BlockNodes>& field) {
@@ -218,7 +262,8 @@ private:
     float dt_;
     bool mixes_cell_sizes_ = false;
     int done_ = 0, next_refresh_ = 0;
-    std::vector<float> measures_; ///< a result from each block or bin
+    std::vector<float> measures_;                            ///< a result from each block or bin
+    std::vector<std::vector<std::pair<vec3*, vec3>>> stops_; ///< each bin's additions to the pushes, made in turn
 };
 
 } // namespace

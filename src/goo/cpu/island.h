@@ -15,6 +15,7 @@ struct IslandStep {
     std::span<const Orders> orders;
     std::span<const BodyState> states;
     std::span<const float> mold_values;
+    std::span<mat4> loads; ///< sums for each of the plan's watches, which are added to
 };
 
 /// Takes the bodies of one island through a step, and leaves its last substep in `grid`.

@@ -48,6 +48,10 @@ layout(std430, binding = kSlopesSlot) restrict buffer Slopes { uint slopes[]; };
 layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };                 // see FillView
 layout(std430, binding = kKicksSlot) restrict buffer Kicks { int kicks[]; }; // fixed-point momentum; zero between uses
 
+// For each grip, the fixed-point momentum that it has given its node in this run.
+layout(std430, binding = kPushesSlot) restrict buffer Pushes { int pushes[]; };
+const float kFixedPush = 1048576.0;
+
 // Each body's sums of slow_terms.glsl, twice over: one refresh adds to one set and clears the other.
 layout(std430, binding = kMomentsSlot) restrict buffer Moments { int moments[]; };
 
@@ -100,5 +104,13 @@ int moments_start(int refresh, int body) {
     return ((refresh & 1) * run.body_count + body) * kMoments * kWordsPerMoment;
 }
 
-// What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
-const vec3 kMomentWordValues = vec3(65536.0, 4.0, 1.0 / 4096.0);
+// The words that add a value to a moment.
+ivec3 words_of_moment(float value) {
+    vec3 words;
+    FOR_UNROLLED (word, kWordsPerMoment) {
+        words[word] = word == kWordsPerMoment - 1 ? roundEven(value / kMomentWordValues[word])
+                                                  : trunc(value / kMomentWordValues[word]);
+        value -= words[word] * kMomentWordValues[word];
+    }
+    return ivec3(words);
+}

@@ -12,6 +12,19 @@ uvec4 walls_at(int job, ivec3 node) {
     return walls[jobs[job].blocks[corner_of(node)] * kBlockNodes + index_in_block(node)];
 }
 
+void add_push(int job, vec3 position, vec3 push) {
+    int grip = -1;
+    float best = 0.0;
+    FOR_ROLLED (i, 16) {
+        ivec3 at = node_around(position, i / 2);
+        float faced = facing(walls_at(job, at), i % 2, push);
+        if (faced > best)
+            best = faced, grip = 2 * (jobs[job].blocks[corner_of(at)] * kBlockNodes + index_in_block(at)) + i % 2;
+    }
+    if (grip >= 0)
+        FOR_UNROLLED (axis, 3) atomicAdd(pushes[3 * grip + axis], int(roundEven(push[axis] * kFixedPush)));
+}
+
 void main() {
     int t = int(gl_LocalInvocationIndex);
     FOR_JOBS (job) {
@@ -37,7 +50,10 @@ void main() {
             p.shear = vec3(strain.b.xy, strain.b.xz, strain.b.yz);
             p.pull = load3(kPull, slot) / (body.dt * body.dt);
             p = with_ground(p, walls_at(job, node_underfoot(position, body)), body, (start + substeps) * body.dt);
-            particles[index] = finish_run(p, position, clearance, body, start * body.dt, (start + substeps) * body.dt);
+            Particle ended = finish_run(p, position, clearance, body, start * body.dt, (start + substeps) * body.dt);
+            particles[index] = ended;
+            if (velocity_of(ended) != velocity_of(p))
+                add_push(job, position, (velocity_of(ended) - velocity_of(p)) * body.dt);
         }
         barrier();
     }

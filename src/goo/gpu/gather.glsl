@@ -8,6 +8,7 @@ vec3 meet_partners(vec4 own, int node, int grid) {
     float total = own.w * bodies[keys[block].w].density;
     [[dont_unroll]] for (int other = links[block * kLinks + kPartnerLink]; other != block;
                          other = links[other * kLinks + kPartnerLink]) {
+        if (!may_meet(bodies[keys[block].w], bodies[keys[other].w])) continue;
         int other_node = node + (other - block) * kBlockNodes;
         vec4 theirs = free_velocity(grids[grid + other_node], bodies[keys[other].w].gravity);
         float mass = theirs.w * bodies[keys[other].w].density;
@@ -17,14 +18,19 @@ vec3 meet_partners(vec4 own, int node, int grid) {
     return clamp(own.xyz + impulse / total, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
 
-vec3 node_velocity(ivec4 sums, uvec4 held_by, int node, bool touches, BodyParams body, int substep) {
+vec3 node_velocity(ivec4 sums, uvec4 held_by, int node, bool touches, bool is_owned, BodyParams body, int substep) {
     vec4 own = free_velocity(sums, body.gravity);
     if (sums.w == 0) return vec3(0.0);
     if (touches) own.xyz = meet_partners(own, node, grid_start(substep));
     if (held_by.x == 0u) return own.xyz;
     [[dont_unroll]] for (int wall = 0; wall < (held_by.y != 0u ? 2 : 1); ++wall) {
-        own.xyz = obey_wall(own.xyz, own.w / kParticlesPerCell, held_by, wall, grips[2 * node + wall],
-                            body.material.packing_rate);
+        vec3 held = obey_wall(own.xyz, own.w / kParticlesPerCell, held_by, wall, grips[2 * node + wall],
+                              body.material.packing_rate);
+        // Only its owner adds to it, but an atomic does not wait for the old value.
+        ivec3 push = ivec3(roundEven((held - own.xyz) * (own.w * kFixedPush)));
+        if (is_owned)
+            FOR_UNROLLED (axis, 3) atomicAdd(pushes[3 * (2 * node + wall) + axis], push[axis]);
+        own.xyz = held;
     }
     return clamp(own.xyz, -kMaxNodeSpeed, kMaxNodeSpeed);
 }
@@ -35,13 +41,15 @@ void load_tile(int job, BodyParams body, int substep) {
     ivec4 sums[512 / kGroupSize];
     uvec4 held_by[512 / kGroupSize];
     bool touches = jobs[job].touches != 0;
+    int owns = jobs[job].owns;
     FOR_TILE_NODES (i) {
         nodes[part] = node_of_job(job, i);
         sums[part] = grids[grid_start(substep) + nodes[part]];
         held_by[part] = walls[nodes[part]];
     }
     FOR_TILE_NODES (i) {
-        vec3 velocity = node_velocity(sums[part], held_by[part], nodes[part], touches, body, substep);
+        vec3 velocity =
+            node_velocity(sums[part], held_by[part], nodes[part], touches, (owns >> (i >> 6) & 1) != 0, body, substep);
         FOR_UNROLLED (axis, 3) tile_velocity[axis * kTileSize + tile_index(tile_node(i))] = velocity[axis];
     }
 }
@@ -55,7 +63,7 @@ Flow gather_outside_tile(Stencil stencil, int slot, ivec4 bin, BodyParams body, 
     [[dont_unroll]] for (int i = 0; i < 27; ++i) {
         ivec3 at = stencil.base + stencil_step(i);
         int node = find_node(bin, at);
-        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, true, body, substep);
+        vec3 velocity = node_velocity(grids[grid_start(substep) + node], walls[node], node, true, false, body, substep);
         flow += outerProduct(velocity * stencil_weight(stencil, stencil_step(i)),
                              vec4(4.0 * (stencil_step(i) - stencil.offset), 1.0));
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "goo/gpu/character_passes.h"
+#include "goo/gpu/flight.h"
 #include "ooze_shaders.h"
 
 namespace ooze {
@@ -22,19 +23,7 @@ struct Record {
     Workload workload{}; ///< as of the step that plans are made from
     float travel = 0;    ///< as last planned
     bool is_asleep = false;
-};
-
-/// A step that was submitted, and what is read back from it.
-struct Flight {
-    gpu::Id counts_result, workloads_result, states_result;
-    std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
-    std::vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
-    int block_capacity;
-
-    bool landed = false;
-    GridCounts counts{};
-    std::vector<Workload> workloads;
-    std::vector<BodyState> states;
+    Glimpse glimpse{};
 };
 
 Workload workload_of(const std::vector<Particle>& particles) {
@@ -54,10 +43,7 @@ public:
 
     ~GpuSolver() override {
         for (const Flight& flight : flights_) {
-            if (flight.landed) continue;
-            for (const gpu::Id result : {flight.counts_result, flight.workloads_result, flight.states_result})
-                queue_.destroy(result);
-            for (const auto& mark : flight.marks) queue_.destroy(mark.second);
+            if (!flight.landed) flight.abandon(queue_);
         }
     }
 
@@ -74,10 +60,12 @@ public:
         Record& record = records_[index];
         stored_.particles.splice(particle_count(), record.first_particle, record.particles,
                                  std::span<const Particle>(particles));
-        record = {0, int(particles.size()), first_state(particles, state), workload_of(particles)};
+        record = {0,     int(particles.size()),    first_state(particles, state), workload_of(particles), 0,
+                  false, std::move(record.glimpse)};
         queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
         bodies_[index] = body;
         planned_from_[index] = motion_of(record.newest.character, body);
+        record.glimpse.redraw(particles, body.cell_size, planned_from_[index].bounds);
         for (Flight& flight : flights_) std::ranges::replace(flight.bodies, index, -1);
         note_change();
     }
@@ -100,6 +88,8 @@ public:
         note_change();
     }
 
+    void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
+
     void step(const StepInput& input) override {
         if (flights_.size() == kLatency) retire_oldest_flight();
         StepPlan plan = plan_step(bodies_, planned_from_, int(flights_.size()), input);
@@ -110,8 +100,10 @@ public:
             records_[body].is_asleep = !is_awake(plan.bodies[body]);
             records_[body].travel = plan.bodies[body].travel;
         }
-        for (int body = plan.first_awake; body < plan.end_awake; ++body)
+        for (int body = flight.first_body = plan.first_awake; body < plan.end_awake; ++body) {
             flight.bodies.push_back(records_[body].is_asleep ? -1 : body);
+            flight.watch_ranges.emplace_back(plan.bodies[body].first_watch, plan.bodies[body].end_watch);
+        }
         if (plan.islands > 0) launch(plan, input, flight);
         flights_.push_back(std::move(flight));
     }
@@ -122,6 +114,13 @@ public:
 
     const BodyState& state(int body) const override { return records_[body].newest; }
     GooMotion settled_motion(int body) const override { return planned_from_[body]; }
+    const Glimpse& glimpse(int body) const override { return records_[body].glimpse; }
+    int age(int body) const override {
+        int steps = 0;
+        for (const Flight& flight : flights_) steps += int(std::ranges::count(flight.bodies, body));
+        return steps;
+    }
+    int latency() const override { return kLatency; }
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
     Box<double> sure_bounds(int body) const override {
@@ -170,7 +169,41 @@ public:
         return stored_.particles.size() + stored_.states.size() + passes_.memory() + characters_.memory();
     }
 
+    void visit(Archive& archive) override {
+        sync();
+        const int count = int(archive.count(bodies_.size()));
+        bodies_.resize(count), records_.resize(count), planned_from_.resize(count);
+        std::vector<Particle> all;
+        std::vector<BodyState> states(count);
+        if (!archive.is_loading() && count > 0)
+            queue_.read(queue_.read_back(stored_.states.id(), 0, count * sizeof(BodyState)), std::span(states));
+        for (int body = 0; body < count; ++body) {
+            Record& record = records_[body];
+            std::vector<Particle> particles = archive.is_loading() ? std::vector<Particle>() : read_particles(body);
+            visit_body(archive, bodies_[body], particles, states[body], record.glimpse, record.is_asleep);
+            if (!archive.is_loading()) continue;
+            record.particles = int(particles.size()), record.newest = states[body];
+            record.workload = workload_of(particles);
+            planned_from_[body] = motion_of(states[body].character, bodies_[body]);
+            all.insert(all.end(), particles.begin(), particles.end());
+        }
+        if (archive.is_loading() && count > 0)
+            stored_.particles.assign(all), stored_.states.assign(states), note_change();
+
+        archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
+        archive.optional_part([&](Archive& part) { visit_backlog(part); });
+    }
+
 private:
+    /// What only this back end knows. Without it, a run goes on from the newest states.
+    void visit_backlog(Archive& archive) {
+        archive(block_capacity_, flights_);
+        for (size_t body = 0; body < records_.size(); ++body) {
+            Record& record = records_[body];
+            archive(planned_from_[body], record.travel), archive.record(record.workload);
+        }
+    }
+
     int particle_count() const {
         return records_.empty() ? 0 : records_.back().first_particle + records_.back().particles;
     }
@@ -223,10 +256,12 @@ private:
         passes_.step(stored_, characters_.shapers(), plan, mark);
         mark("frame");
         characters_.observe(stored_, input);
-        flight.counts_result = passes_.read_back_counts();
-        flight.workloads_result = passes_.read_back_workloads(plan.first_awake, int(flight.bodies.size()));
-        flight.states_result = queue_.read_back(stored_.states.id(), plan.first_awake * sizeof(BodyState),
-                                                flight.bodies.size() * sizeof(BodyState));
+        flight.results = {passes_.read_back_counts(),
+                          passes_.read_back_workloads(plan.first_awake, int(flight.bodies.size())),
+                          queue_.read_back(stored_.states.id(), plan.first_awake * sizeof(BodyState),
+                                           flight.bodies.size() * sizeof(BodyState)),
+                          passes_.read_back_loads(), passes_.read_back_sketch()};
+        flight.watches = std::move(plan.watches);
         flight.marks.emplace_back("", queue_.time());
         flight.block_capacity = block_capacity_;
         queue_.submit();
@@ -240,13 +275,8 @@ private:
         report_.step_ms = 0;
         if (flight.marks.empty()) return;
 
-        flight.workloads.resize(flight.bodies.size());
-        flight.states.resize(flight.bodies.size());
-        queue_.read(flight.states_result, std::span(flight.states));
-        flight.landed = true; // not before, since a runner may refuse to wait, and be asked again
-        queue_.read(flight.workloads_result, std::span(flight.workloads));
-        queue_.read(flight.counts_result, std::span(&flight.counts, 1));
-        report_.stalled_steps += flight.counts.blocks > flight.block_capacity ? 1 : 0;
+        flight.read(queue_);
+        report_.stalled_steps += flight.has_overflowed() ? 1 : 0;
         for (size_t i = 0; i < flight.bodies.size(); ++i) {
             if (flight.bodies[i] >= 0) records_[flight.bodies[i]].newest = flight.states[i];
         }
@@ -264,7 +294,7 @@ private:
         Flight& flight = flights_.front();
         land(flight);
         // How far an overflow was counted depends on timing, so only the fact of it is used.
-        const bool overflowed = flight.counts.blocks > flight.block_capacity;
+        const bool overflowed = flight.has_overflowed();
         const double growth = overflowed ? 3.0 * flight.block_capacity / max(blocks_seen(), 1) : 1;
         for (size_t i = 0; i < flight.bodies.size(); ++i) {
             const int body = flight.bodies[i];
@@ -273,6 +303,12 @@ private:
             Workload& workload = records_[body].workload;
             workload =
                 overflowed ? Workload{int(workload.blocks * max(growth, 1.0)), workload.jobs} : flight.workloads[i];
+            records_[body].glimpse.loads = flight.loads_of(i);
+            if (!overflowed) records_[body].glimpse.sketch.clear();
+        }
+        for (const SketchBlock& block : flight.sketch) {
+            const int body = flight.bodies[block.key.w - flight.first_body];
+            if (body >= 0) records_[body].glimpse.sketch.add(block);
         }
         flights_.pop_front();
     }

@@ -8,6 +8,8 @@ CONSTANT int kTallyGroupSize = 128;
 CONSTANT int kSteerGroupSize = 32;
 CONSTANT int kStateFields = 13; // position, J, b and pull
 CONSTANT int kWordsPerMoment = 3;
+// What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
+CONSTANT vec3 kMomentWordValues = vec3(65536.0f, 4.0f, 1.0f / 4096.0f);
 
 // Binding slots; buffers.glsl and character_buffers.glsl say what each holds.
 CONSTANT int kParticlesSlot = 0;
@@ -37,6 +39,10 @@ CONSTANT int kDirectionsSlot = 23;
 CONSTANT int kMoldsSlot = 24;
 CONSTANT int kTalliesSlot = 25;
 CONSTANT int kGripsSlot = 26;
+CONSTANT int kPushesSlot = 27;
+CONSTANT int kWatchesSlot = 28;
+CONSTANT int kLoadsSlot = 29;
+CONSTANT int kSketchSlot = 30;
 
 // The push constants. Every body's step is cut into the same number of runs, each between two binnings.
 struct Run {
@@ -61,7 +67,7 @@ struct Job {
     int count;
     int blocks[8]; // of its tile
     int touches;   // nonzero if any of them has a partner
-    int unused;
+    int owns;      // a bit for each of them whose pushes this job sums; a block has one owner
 };
 
 // Up to kChunkSize neighbouring particles of a body that is awake.

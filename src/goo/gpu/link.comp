@@ -4,7 +4,8 @@
 layout(local_size_x = kBlockNodes) in;
 
 shared int neighbours[kPartnerLink];
-shared bool touching[8];
+shared bool touching[8], owned[8];
+shared bool is_bin[kPartnerLink]; // that neighbour has particles
 
 // The ring of layout.glsl, for the block with this key.
 int partner_of(ivec4 key) {
@@ -20,6 +21,14 @@ int partner_of(ivec4 key) {
     return partner;
 }
 
+// Of the bins whose tiles hold a block, its owner is the one that has it at the lowest corner.
+bool owns(int corner) {
+    for (int lower = 0; lower < corner; ++lower) {
+        if (is_bin[link_to(tile_corner(corner) - tile_corner(lower))]) return false;
+    }
+    return true;
+}
+
 void make_jobs(ivec4 key) {
     uint slot = find_slot(key, run.table_mask);
     int count = table[count_word(slot)];
@@ -32,16 +41,18 @@ void make_jobs(ivec4 key) {
     table[first_word(slot)] = first;
     Job job;
     job.key = key;
-    job.touches = job.unused = 0;
+    job.touches = job.owns = 0;
     FOR_UNROLLED (corner, 8) {
         job.blocks[corner] = neighbours[link_to(tile_corner(corner))];
         job.touches |= int(touching[corner]);
+        job.owns |= int(owned[corner]) << corner;
     }
     int share = (count + job_count - 1) / job_count;
     for (int i = 0; i < job_count; ++i) {
         job.first = first + i * share;
         job.count = clamp(count - i * share, 0, share);
         jobs[first_job + i] = job;
+        job.owns = 0;
     }
 }
 
@@ -56,12 +67,16 @@ void main() {
         grids[grid_start(0) + node] = grids[grid_start(1) + node] = ivec4(0);
         witnesses[node] = kNoWitness;
         if (t < kPartnerLink) {
-            links[block * kLinks + t] = neighbours[t] = find_block(key + ivec4(step_of_link(t), 0), run.table_mask);
+            uint slot = find_slot(key + ivec4(step_of_link(t), 0), run.table_mask);
+            links[block * kLinks + t] = neighbours[t] = table[slot] - 1;
+            is_bin[t] = table[count_word(slot)] > 0;
         } else if (t >= 32 && t < 40) {
             int partner = partner_of(key + ivec4(tile_corner(t - 32), 0));
             touching[t - 32] = partner >= 0 && keys[partner].w != key.w;
             if (t == 32) links[block * kLinks + kPartnerLink] = partner;
         }
+        barrier();
+        if (t < 8) owned[t] = owns(t);
         barrier();
         if (t == 0) make_jobs(key);
         barrier();

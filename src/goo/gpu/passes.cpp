@@ -62,6 +62,8 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
     witnesses_.resize(nodes * sizeof(uint));
     walls_.resize(nodes * sizeof(uvec4));
     grips_.resize(2 * nodes * sizeof(Grip));
+    pushes_.resize(2 * nodes * sizeof(ivec3));
+    sketch_.resize(blocks * sizeof(SketchBlock));
     slow_terms_.resize(nodes * sizeof(vec4));
     slopes_.resize(nodes * sizeof(uint));
     fill_.resize(nodes * sizeof(uint));
@@ -74,6 +76,11 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     job_groups_ = groups_for(workload.jobs);
     level_.update(level, plan.colliders);
     bodies_.assign(plan.bodies);
+    watched_.clear();
+    for (const Watch& watch : plan.watches) watched_.push_back(watch.collider);
+    watches_.assign(watched_);
+    loads_.reserve(watched_.size() * sizeof(LoadWords));
+    if (!watched_.empty()) queue_.clear(loads_.id(), 0);
     listed_chunks_.clear();
     for (int index = 0; const BodyParams& body : plan.bodies) {
         for (int i = 0; i < body.particles; i += kChunkSize)
@@ -149,6 +156,7 @@ void Passes::take_run(const Stored& stored, Shapers shapers, const StepPlan& pla
     }
     mark("close");
     close(stored.particles, run);
+    if (!watched_.empty()) add_loads(run);
 }
 
 void Passes::bin(const gpu::Buffer& particles, const Run& run) {
@@ -170,12 +178,13 @@ void Passes::bin(const gpu::Buffer& particles, const Run& run) {
 }
 
 void Passes::sample_level(const Run& run) {
-    queue_.dispatch(shaders::walls_comp,
-                    {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
-                     level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot),
-                     table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
-                     witnesses_.read_at(kWitnessesSlot), walls_.write_at(kWallsSlot), grips_.write_at(kGripsSlot)},
-                    run, block_groups_);
+    queue_.dispatch(
+        shaders::walls_comp,
+        {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
+         level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
+         keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), witnesses_.read_at(kWitnessesSlot),
+         walls_.write_at(kWallsSlot), grips_.write_at(kGripsSlot), pushes_.write_at(kPushesSlot)},
+        run, block_groups_);
 }
 
 void Passes::open(const gpu::Buffer& particles, const Run& run) {
@@ -214,12 +223,13 @@ void Passes::meet_unlike(const Run& run) {
 }
 
 void Passes::advance(const gpu::Buffer& particles, const Run& run) {
-    queue_.dispatch(shaders::advance_comp,
-                    {bodies_.read_at(kBodiesSlot), grips_.read_at(kGripsSlot), table_.read_at(kTableSlot),
-                     keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot),
-                     order_.read_at(kOrderSlot), walls_.read_at(kWallsSlot), slopes_.read_at(kSlopesSlot),
-                     particles.write_at(kParticlesSlot), state_.write_at(kStateSlot), grids_.write_at(kGridsSlot)},
-                    run, job_groups_);
+    queue_.dispatch(
+        shaders::advance_comp,
+        {bodies_.read_at(kBodiesSlot), grips_.read_at(kGripsSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
+         links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot), walls_.read_at(kWallsSlot),
+         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot), state_.write_at(kStateSlot),
+         grids_.write_at(kGridsSlot), pushes_.write_at(kPushesSlot)},
+        run, job_groups_);
 }
 
 void Passes::close(const gpu::Buffer& particles, const Run& run) {
@@ -229,16 +239,24 @@ void Passes::close(const gpu::Buffer& particles, const Run& run) {
          level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
          keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot),
          state_.read_at(kStateSlot), grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), grips_.read_at(kGripsSlot),
-         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot)},
+         slopes_.read_at(kSlopesSlot), particles.write_at(kParticlesSlot), pushes_.write_at(kPushesSlot)},
         run, job_groups_);
 }
 
+void Passes::add_loads(const Run& run) {
+    queue_.dispatch(shaders::loads_comp,
+                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
+                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), pushes_.read_at(kPushesSlot),
+                     watches_.read_at(kWatchesSlot), loads_.write_at(kLoadsSlot)},
+                    run, block_groups_);
+}
+
 void Passes::keep_fill(const Run& run) {
-    queue_.dispatch(
-        shaders::keep_fill_comp,
-        {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), grids_.read_at(kGridsSlot),
-         walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot), slow_terms_.write_at(kOutputSlot)},
-        run, block_groups_);
+    queue_.dispatch(shaders::keep_fill_comp,
+                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
+                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot),
+                     slow_terms_.write_at(kOutputSlot), sketch_.write_at(kSketchSlot)},
+                    run, block_groups_);
 }
 
 gpu::Id Passes::read_back_workloads(int first_body, int bodies) {
@@ -246,6 +264,12 @@ gpu::Id Passes::read_back_workloads(int first_body, int bodies) {
 }
 
 gpu::Id Passes::read_back_counts() { return queue_.read_back(table_.id(), 0, sizeof(GridCounts)); }
+
+gpu::Id Passes::read_back_loads() {
+    return watched_.empty() ? 0 : queue_.read_back(loads_.id(), 0, watched_.size() * sizeof(LoadWords));
+}
+
+gpu::Id Passes::read_back_sketch() { return queue_.read_back(sketch_.id(), 0, block_capacity_ * sizeof(SketchBlock)); }
 
 FillView Passes::fill() const {
     return {.table = table_.id(),
@@ -259,8 +283,9 @@ FillView Passes::fill() const {
 size_t Passes::memory() const {
     size_t bytes = 0;
     for (const gpu::Buffer* buffer :
-         {&bodies_, &chunks_, &places_, &order_, &state_, &table_, &keys_, &links_, &jobs_, &grids_, &witnesses_,
-          &walls_, &grips_, &slow_terms_, &slopes_, &fill_, &moments_, &kicks_}) {
+         {&bodies_,  &chunks_, &places_,    &order_,   &state_, &table_,      &keys_,   &links_,
+          &jobs_,    &grids_,  &witnesses_, &walls_,   &grips_, &slow_terms_, &slopes_, &fill_,
+          &moments_, &kicks_,  &pushes_,    &watches_, &loads_, &sketch_}) {
         bytes += buffer->size();
     }
     return bytes;

@@ -10,6 +10,8 @@ namespace ooze::gpu_goo {
 
 #include "goo/gpu/layout.glsl"
 
+using LoadWords = std::array<ivec3, kMoments>;
+
 /// What lasts from step to step.
 struct Stored {
     explicit Stored(gpu::Queue& queue) : particles(queue), states(queue) {}
@@ -39,6 +41,9 @@ public:
     /// Results that hold the GridCounts of the last run, and each body's Workload.
     gpu::Id read_back_counts();
     gpu::Id read_back_workloads(int first_body, int bodies);
+    /// The moments of each watch, as LoadWords; and a SketchBlock for each block that there is room for.
+    gpu::Id read_back_loads();
+    gpu::Id read_back_sketch();
 
     Run whole_step() const;
     const gpu::Buffer& bodies() const { return bodies_; }
@@ -59,6 +64,7 @@ private:
     void meet_unlike(const Run& run);
     void advance(const gpu::Buffer& particles, const Run& run);
     void close(const gpu::Buffer& particles, const Run& run);
+    void add_loads(const Run& run);
     void keep_fill(const Run& run);
     size_t workloads_offset() const { return sizeof(GridCounts) + 4 * sizeof(int) * (table_mask_ + 1); }
 
@@ -66,6 +72,8 @@ private:
     LevelBuffers level_;
     gpu::Buffer bodies_, chunks_, places_, order_, state_, table_, keys_, links_, jobs_, grids_, witnesses_, walls_,
         grips_, slow_terms_, slopes_, fill_, moments_, kicks_;
+    gpu::Buffer pushes_{queue_}, watches_{queue_}, loads_{queue_}, sketch_{queue_};
+    std::vector<int> watched_;
     std::vector<Chunk> listed_chunks_;
     int particle_count_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0;
     uint32_t table_mask_ = 0;

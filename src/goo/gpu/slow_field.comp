@@ -88,11 +88,9 @@ mat4 find_terms(ivec4 key, int node, ivec4 sums, float solid, Shaping shaping, i
 }
 
 void add_moment(int first_word, float value) {
+    ivec3 words = words_of_moment(value);
     FOR_UNROLLED (word, kWordsPerMoment) {
-        float whole = word == kWordsPerMoment - 1 ? roundEven(value / kMomentWordValues[word])
-                                                  : trunc(value / kMomentWordValues[word]);
-        value -= whole * kMomentWordValues[word];
-        if (whole != 0.0) atomicAdd(moments[first_word + word], int(whole));
+        if (words[word] != 0) atomicAdd(moments[first_word + word], words[word]);
     }
 }
 

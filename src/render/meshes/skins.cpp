@@ -95,6 +95,8 @@ void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const g
     points.reserve(skins.back().first_point + meshes.back().body->points().size());
     for (const MeshSubject& mesh : meshes) {
         for (const soft::Point& point : mesh.body->points()) points.push_back(point.position);
+        const std::span own = std::span(points).last(mesh.moves.size());
+        for (size_t i = 0; i < own.size(); ++i) own[i] -= mesh.moves[i] * float(subjects.lead / OOZE_STEP_SECONDS);
     }
     points_.assign(points);
     queue_.dispatch(shaders::carry_comp, vertices + rigs(),

@@ -14,10 +14,11 @@ namespace {
 constexpr float kEndless = 1e30f;
 constexpr int kBatch = 1 << 20; // particles, which bounds the memory for their blots
 
-Swarm swarm_of(const Emitter& emitter, const Models& models, const HostView& view) {
+Swarm swarm_of(const Emitter& emitter, const Subjects& subjects, const HostView& view) {
+    const Models& models = *subjects.models;
     const OozeEmitterDef& def = emitter.def;
     const mat3 axes = mat3_cast(emitter.turn());
-    Swarm swarm = {.flock = emitter.flock(),
+    Swarm swarm = {.flock = emitter.flock(subjects.lead),
                    .origin = emitter.origin() - view.eye,
                    .form = def.draw,
                    .form_axes = {vec4(axes[0], 0), vec4(axes[1], 0), vec4(axes[2], 0)},
@@ -35,7 +36,7 @@ void put_inside(Swarm& swarm, const Subjects& subjects, int goo, dvec3 origin, c
     const dvec3 block = floor(origin / (4 * body.cell_size));
     swarm.first_key = ivec4(ivec3(block), 0);
     for (const Subject& earlier : std::span(subjects.bodies).first(goo)) swarm.first_key.w += earlier.particles;
-    swarm.corner = block * 4.0 * body.cell_size - origin, swarm.cell_size = float(body.cell_size);
+    swarm.corner = block * 4.0 * body.cell_size - origin + body.shift, swarm.cell_size = float(body.cell_size);
     swarm.extinction = body.look.absorption + body.look.scattering;
     swarm.front_z = float(view.z_range_of(body.drawn_bounds()).first);
 }
@@ -71,7 +72,7 @@ void Swarms::draw(const Subjects& subjects, const HostView& view, std::span<cons
     for (const auto& entry : entries) {
         const Emitter& emitter = entry->emitter;
         Rect pixels = view.pixels_of(corners_of(emitter.bounds()));
-        Swarm swarm = swarm_of(emitter, *subjects.models, view);
+        Swarm swarm = swarm_of(emitter, subjects, view);
         if (pixels.is_empty() || swarm.flock.count == 0) continue;
         pixels = {max(pixels.first - 2, 0),
                   min(pixels.end + 2, ivec2(view.constants.size))}; // for specks, which are spread

@@ -45,7 +45,9 @@ dmat4 pixels_from_eye(const HostView& view) {
 
 } // namespace
 
-Rect pixels_of(const Actor& actor, const HostView& view) { return view.pixels_of(corners_of(actor, actor.pose(), 0)); }
+Rect pixels_of(const Actor& actor, const HostView& view) {
+    return view.pixels_of(corners_of(actor, actor.drawn_pose(), 0));
+}
 
 Card& Deck::add_card(const Actor& actor, const Pose& pose) {
     const OozeSpriteDef& def = actor.def;
@@ -55,7 +57,7 @@ Card& Deck::add_card(const Actor& actor, const Pose& pose) {
     const vec3 front = -direction_or(view_.constants.pixel_size.y > 0 ? vec3(actor.center() - view_.eye) : vec3(0),
                                      view_.constants.forward);
     const vec3 right = direction_or(flattened(normalize(pose.right), front), pose.normal()), up = cross(front, right);
-    const double seconds = double(subjects_.steps) * OOZE_STEP_SECONDS;
+    const double seconds = subjects_.seconds;
     return cards.emplace_back(Card{.right = right,
                                    .melt = pose.melt,
                                    .up = dot(up, vec3(pose.up)) < 0 ? -up : up,
@@ -112,7 +114,7 @@ void Deck::add_plane(const Actor& actor, const Pose& pose, int kind) {
 }
 
 void Deck::add_body(const Actor& actor) {
-    const Pose pose = actor.pose();
+    const Pose pose = actor.drawn_pose();
     add_card(actor, pose);
     add_plane(actor, pose, kBody);
     if (actor.def.drop_shadow > 0) add_plane(actor, drop_shadow_of(actor, pose), kDropShadow);
@@ -149,7 +151,7 @@ void Deck::add_trail(const Actor& actor) {
 }
 
 void Deck::add_cast_shadow(const Actor& actor, const Light& light) {
-    const Pose pose = actor.pose();
+    const Pose pose = actor.drawn_pose();
     const double reach = 5 * length(actor.size()) + 2 * distance(actor.mover.foot(), actor.mover.ground());
     Corners corners = corners_of(actor, pose, 0.3f * actor.frame().radius);
     const dvec3 lamp = view_.eye + dvec3(light.position);

@@ -79,7 +79,7 @@ Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBu
       bins_(queue) {}
 
 void Decals::draw(const Subjects& subjects, const HostView& view) {
-    Gathering seen(view, double(subjects.steps) * OOZE_STEP_SECONDS);
+    Gathering seen(view, subjects.seconds + subjects.lead);
     for (int number = 0; const Spoor& spoor : subjects.trails) seen.add(spoor, number++);
     if (seen.runs.empty()) return;
     timer_.start("upload");

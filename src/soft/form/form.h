@@ -19,6 +19,11 @@ struct Form {
     double size;
 
     vec3 from_mesh(vec3 position) const { return (dvec3(position) - center) / size; }
+
+    void visit(auto& archive) {
+        archive(hull, network.bounce, network.in_teams, corners, volume, caps, is_cage, center, size);
+        archive.records(network.springs);
+    }
 };
 
 /// Throws for a mesh that is flat.

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/math.h"
+#include "geometry/shell.h"
 
 namespace ooze::soft {
 
@@ -17,6 +17,8 @@ struct Patch {
 struct Edge {
     int a, b, left, right;
     bool is_flat;
+
+    void visit(auto& archive) { archive(a, b, left, right, is_flat); }
 };
 
 /// A surface, with what collision needs to know of how it is joined.
@@ -29,6 +31,7 @@ struct Hull : Patch {
     }
     /// So few edges that every way of parting two can be tried.
     bool is_simple() const { return is_convex && edges.size() <= kMaxSimpleEdges; }
+    void visit(auto& archive) { archive(points, faces, edges, is_convex, first_neighbour_, neighbours_); }
 
     static constexpr size_t kMaxSimpleEdges = 36;
 
@@ -44,17 +47,5 @@ inline vec3 area_of(vec3 a, vec3 b, vec3 c) { return cross(b - a, c - a); }
 
 /// As direction_or(), for a vector of any size.
 inline vec3 unit_or_zero(vec3 v) { return dot(v, v) > 1e-36f ? v * (1 / length(v)) : vec3(0); }
-
-/// 1 inside and 0 outside (Van Oosterom and Strackee 1983). corner(i) is point i, from the place in question.
-template <class Corner>
-float winding_number(std::span<const ivec3> faces, const Corner& corner) {
-    float sum = 0;
-    for (const ivec3& face : faces) {
-        const vec3 a = corner(face.x), b = corner(face.y), c = corner(face.z);
-        const float la = length(a), lb = length(b), lc = length(c);
-        sum += std::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
-    }
-    return sum / float(2 * kPi);
-}
 
 } // namespace ooze::soft

@@ -20,8 +20,8 @@ inline constexpr int kTeam = 4;
 
 struct Network {
     std::vector<Spring> springs;
-    double bounce;       ///< see Flexibility
-    size_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
+    double bounce;         ///< see Flexibility
+    uint64_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
 };
 
 /// A spring on each edge, across each flat quadrilateral, and wherever else the hull could fold.

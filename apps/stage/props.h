@@ -1,0 +1,47 @@
+#pragma once
+
+#include "stage/rigid_bodies.h"
+
+namespace stage {
+
+/// A scene's colliders in the library, numbered as in the scene. It does for those with a mass what a game's own
+/// physics would: it applies the library's impulses, moves them, and tells the library where they are.
+class Props {
+public:
+    /// For how long one has been slow, and where it was then.
+    struct Rest {
+        int steps;
+        dvec3 place;
+    };
+    /// What the stage itself remembers of them.
+    struct Memory {
+        std::vector<RigidState> states;
+        std::vector<Rest> rests;
+        std::vector<bool> is_edible;
+    };
+
+    /// Throws BadInput.
+    Props(const Scene& scene, OozeWorld* world);
+
+    /// Before each step of the library.
+    void step();
+    OozeResult carry_out(const Event& event);
+    OozeResult spit(OozeGooId goo, size_t collider, vec3 velocity);
+
+    OozeColliderId id(size_t collider) const { return ids_[collider]; }
+    OozeColliderState state(size_t collider) const;
+
+    Memory memory;
+
+private:
+    /// A prop that has long been all but still is held quite still, so that what it lies on can sleep.
+    void let_rest(size_t collider, const RigidState& before);
+    void offer_to_goo(size_t collider);
+
+    const Scene& scene_;
+    OozeWorld* world_;
+    std::vector<OozeColliderId> ids_;
+    std::unique_ptr<RigidBodies> bodies_; ///< null if none has a mass
+};
+
+} // namespace stage

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/math.h"
+
+namespace ooze {
+
+/// A place on a surface, and how far it is from whoever asked.
+struct SurfacePlace {
+    dvec3 point;
+    vec3 normal;
+    double distance;
+};
+
+/// A few triangles around an inside, wound either way, which are searched one by one.
+struct Shell {
+    dvec3 origin;
+    std::vector<vec3> points;
+    std::vector<ivec3> faces;
+
+    /// Where a ray first enters, unless it starts inside. `direction` is a unit vector.
+    std::optional<SurfacePlace> cast(dvec3 from, dvec3 direction, double reach) const;
+    /// The distance is negative inside.
+    std::optional<SurfacePlace> nearest(dvec3 point) const;
+    bool holds(dvec3 point) const;
+};
+
+/// 1 inside and 0 outside (Van Oosterom and Strackee 1983). corner(i) is point i, from the place in question.
+template <class Corner>
+float winding_number(std::span<const ivec3> faces, const Corner& corner) {
+    float sum = 0;
+    for (const ivec3& face : faces) {
+        const vec3 a = corner(face.x), b = corner(face.y), c = corner(face.z);
+        const float la = length(a), lb = length(b), lc = length(c);
+        sum += std::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+    }
+    return sum / float(2 * kPi);
+}
+
+} // namespace ooze

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/archive.h"
+#include "core/id_pool.h"
+#include "level/level.h"
+#include "world/cushion.h"
+
+namespace ooze {
+
+/// What the world knows of a collider, besides its shape and motion.
+struct Prop {
+    /// A way from one pose to another. Times are the host's, in seconds.
+    struct Glide {
+        dvec3 from, to;
+        glm::dquat from_turn, to_turn;
+        double start, end;
+        bool goes_on; ///< it follows on from another, so a step that outlasts it takes it further
+
+        std::pair<dvec3, glm::dquat> pose_at(double time) const;
+        void visit(Archive& archive) { archive(from, to, from_turn, to_turn, start, end, goes_on); }
+    };
+    /// While goo holds it, or has just spat it out.
+    struct Swallowed {
+        OozeGooId by;
+        dvec3 seat;                 ///< from the goo's centre, in its radii
+        std::optional<dvec3> spit;  ///< the velocity that it is yet to be given
+        std::optional<int> leaving; ///< steps until it is solid again, at the latest
+
+        void visit(Archive& archive) { archive(by, seat, spit, leaving); }
+    };
+
+    OozeColliderId id;
+    uint32_t layers;
+    double mass;
+    dvec3 center_of_mass, inertia; ///< in its own frame
+    std::optional<Glide> glide{};
+    std::optional<Swallowed> swallowed{};
+    Cushion cushion{};
+    /// From slime: in the steps of this call, what the host's time has yet to reach, and what the last call handed
+    /// over.
+    Screw settled{}, unpaid{}, impulse{};
+
+    void visit(Archive& archive) {
+        archive(id, layers, mass, center_of_mass, inertia, glide, swallowed, cushion, unpaid, impulse);
+    }
+};
+
+/// The host's colliders, numbered as in the level.
+class Colliders {
+public:
+    /// Is told where a collider has come or gone; or with false, only where one has started or stopped.
+    using Disturb = std::function<void(const Box<double>&, bool has_jumped)>;
+
+    Colliders(Level& level, Disturb disturb) : level_(level), disturb_(std::move(disturb)) {}
+
+    OozeColliderId add(const OozeColliderDef& def);
+    void remove(OozeColliderId id);
+    /// The spin is in radians a second. Both end a glide.
+    void set_motion(int index, dvec3 velocity, dvec3 spin);
+    void teleport(int index, dvec3 position, const glm::dquat& turn);
+    void move_to(int index, dvec3 position, std::optional<glm::dquat> turn, double now, double seconds);
+    /// After a change to its layers, or to whether it is swallowed.
+    void show(int index);
+
+    /// Around each step, which ends at `time`.
+    void aim(double time);
+    void land(double time);
+    /// Around each call. Glides lose the time that it drops.
+    void start_call(double dropped);
+    /// Impulses are handed over as the host's time passes, so that a steady load is steady at any frame rate. Of the
+    /// steps just taken, or with none of what was unpaid, `ahead` is the share that it has yet to reach.
+    void end_call(bool has_stepped, double ahead);
+
+    bool has(OozeColliderId id) const { return ids_.has(id); }
+    int index_of(OozeColliderId id) const { return ids_.place_of(id); }
+    int count() const { return int(props_.size()); }
+    Prop& operator[](int index) { return props_[index]; }
+    /// From its position to its centre of mass.
+    dvec3 offset_of(int index) const { return level_.collider(index).orientation * props_[index].center_of_mass; }
+    /// As the host has it, which a step may have to outrun to catch up.
+    Screw motion_of(int index) const;
+    Bulk bulk_of(int index) const;
+    void visit(Archive& archive) { archive(props_, ids_); }
+
+private:
+    void drive(int index, dvec3 velocity, dvec3 spin);
+
+    Level& level_;
+    Disturb disturb_;
+    double step_start_ = 0;
+    std::vector<Prop> props_;
+    IdPool<OozeColliderId> ids_{"collider"};
+};
+
+} // namespace ooze

@@ -1,0 +1,171 @@
+#include "world/coupling.h"
+
+#include <algorithm>
+
+#include "world/pads.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
+
+Screw impulse_of(const Load& load, dvec3 arm) {
+    return Screw::impulse_at(arm, load.impulse) + Screw{dvec3(0), load.twist};
+}
+
+Guest guest_of(const soft::Body& body, OozeSoftId id) {
+    const soft::Motion motion = body.rigid_motion();
+    Guest guest = {{.position = body.origin() + dvec3(motion.center),
+                    .velocity = motion.velocity,
+                    .spin = motion.spin,
+                    .friction = body.settings().friction,
+                    .layers = body.layers,
+                    .name = name_of(id)}};
+    for (const ivec3& face : body.form().hull.faces) {
+        const auto corner = [&](int k) { return body.points()[face[k]].position - motion.center; };
+        if (soft::area_of(corner(0), corner(1), corner(2)) == vec3(0)) continue;
+        guest.soup.triangles.push_back({corner(0), corner(1), corner(2)});
+        for (int k = 0; k < 3; ++k) guest.soup.bounds.include(corner(k));
+    }
+    return guest;
+}
+
+} // namespace
+
+void Coupling::before_goo() {
+    constexpr size_t kMaxGuests = 2000;
+    std::vector<Guest> guests;
+    for (auto& [bits, visitor] : visitors_) visitor.is_near = false;
+    for (int goo = 0; goo < goos_.count() && softs_.solver().count() > 0; ++goo) {
+        const GooMotion motion = goos_.solver().settled_motion(goo);
+        const double seconds = (goos_.solver().latency() + 2) * kStep;
+        const double speed = 1.3 * motion.top_speed + goos_.orders(goo).surge + length(goos_.gravity()) * seconds;
+        const Box<double> reach = motion.bounds.grown(speed * seconds + 4 * goos_[goo].body.cell_size);
+        for (int soft = 0; soft < softs_.solver().count() && guests.size() < kMaxGuests; ++soft) {
+            const soft::Body& body = softs_.solver()[soft];
+            if (!body.bounds().grown(body.top_speed() * seconds).overlaps(reach) ||
+                !body.layers.meets(goos_[goo].body.layers))
+                continue;
+            const OozeSoftId id = softs_.skin(soft).id;
+            if (std::exchange(visitors_[std::bit_cast<uint64_t>(id)].is_near, true)) continue;
+            if (Guest guest = guest_of(body, id); !guest.soup.triangles.empty()) guests.push_back(std::move(guest));
+        }
+    }
+    level_.set_guests(guests);
+    std::erase_if(visitors_, [&](const auto& entry) {
+        const auto id = std::bit_cast<OozeSoftId>(entry.first);
+        if (!entry.second.is_near && softs_.has(id) && entry.second.last_impulse != dvec3(0))
+            softs_.solver()[softs_.index_of(id)].wake();
+        return !entry.second.is_near;
+    });
+}
+
+void Coupling::press_collider(const Load& load, const std::function<Pad()>& make_pad) {
+    if (load.on.kind != OOZE_BODY_COLLIDER || !colliders_.has(load.on.as.collider)) return;
+    const int index = colliders_.index_of(load.on.as.collider);
+    Prop& prop = colliders_[index];
+    if (prop.swallowed) return;
+    const dvec3 arm = load.arm - colliders_.offset_of(index);
+    if (prop.mass == 0) {
+        prop.settled += impulse_of(load, arm);
+        return;
+    }
+    Pad pad = make_pad();
+    pad.arm = arm, pad.impulse = impulse_of(load, arm);
+    prop.cushion.press(pad);
+}
+
+void Coupling::press_with_goo(int goo, const Load& load) {
+    press_collider(load, [&] { return pad_of(goos_, goo, load); });
+    const auto visitor = visitors_.find(std::bit_cast<uint64_t>(load.on.as));
+    if (load.on.kind != OOZE_BODY_SOFT || visitor == visitors_.end()) return;
+    Pad pad = pad_of(goos_, goo, load);
+    pad.arm = load.arm, pad.impulse = impulse_of(load, load.arm);
+    visitor->second.cushion.press(pad);
+}
+
+bool Coupling::is_movable(const OozeBody& name) const {
+    return name.kind == OOZE_BODY_SOFT ||
+           (colliders_.has(name.as.collider) && colliders_[colliders_.index_of(name.as.collider)].mass > 0);
+}
+
+void Coupling::before_softs() {
+    for (int goo = 0; goo < goos_.count(); ++goo) {
+        const auto is_wanted = [&](const OozeBody& name) { return is_movable(name); };
+        for (const Load& load : foresee_loads(goos_, goo, level_, is_wanted)) press_with_goo(goo, load);
+        for (const Load& load : goos_.solver().glimpse(goo).loads) press_with_goo(goo, load);
+    }
+    for (auto& [bits, visitor] : visitors_) push_soft(softs_.index_of(std::bit_cast<OozeSoftId>(bits)), visitor);
+}
+
+// The side that is touched gets the most, which squashes it. A push on only those points would be felt too late.
+void Coupling::push_soft(int soft, Visitor& visitor) {
+    soft::Body& body = softs_.solver()[soft];
+    const soft::Motion motion = body.rigid_motion();
+    const std::span<const soft::Point> points = body.points();
+    const double size = body.settings().size, point_mass = body.settings().mass / double(points.size());
+    Bulk bulk;
+    for (const soft::Point& point : points)
+        bulk += Bulk::around(point.position - motion.center, point_mass, 1e-3 * size);
+    const Screw impulse =
+        visitor.cushion.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, length(goos_.gravity()));
+    visitor.cushion.note_given(bulk, impulse);
+    refund(visitor.cushion);
+    if (body.is_asleep && distance(impulse.linear, visitor.last_impulse) < 0.05 * bulk.mass * kEarthGravity * kStep)
+        return;
+    if (body.is_asleep) body.wake();
+    visitor.last_impulse = impulse.linear;
+    if (visitor.cushion.pads().empty()) return;
+
+    const dvec3 touched = direction_or(std::ranges::max(visitor.cushion.pads(), {}, &Pad::carried).arm, vec3(0));
+    Screw left = impulse;
+    for (size_t i = 0; i < points.size(); ++i) {
+        const dvec3 arm = points[i].position - motion.center,
+                    change = impulse.linear * (1.6 * dot(arm, touched) / (size * bulk.mass));
+        body.bear(i, change), left += Screw::impulse_at(arm, -change * point_mass);
+    }
+    const Screw change = bulk.motion_with(left);
+    for (size_t i = 0; i < points.size(); ++i) body.bear(i, change.velocity_at(points[i].position - motion.center));
+}
+
+void Coupling::after_softs() {
+    for (int soft = 0; colliders_.count() > 0 && soft < softs_.solver().count(); ++soft) {
+        for (const Load& load : softs_.solver().member(soft).loads) {
+            press_collider(load, [&] { return pad_of(softs_, soft, load); });
+            // It firms up under a rigid body as it does under another soft one.
+            float& borne = softs_.solver()[soft].load;
+            if (is_movable(load.on) && dot(load.normal, goos_.gravity()) > 0.35 * length(goos_.gravity()))
+                borne = max(borne, float(colliders_[colliders_.index_of(load.on.as.collider)].mass));
+        }
+    }
+    for (const auto& [bits, visitor] : visitors_) {
+        soft::Body& body = softs_.solver()[softs_.index_of(std::bit_cast<OozeSoftId>(bits))];
+        body.is_grounded |= -dot(visitor.last_impulse, goos_.gravity()) >
+                            0.25 * body.settings().mass * kStep * dot(goos_.gravity(), goos_.gravity());
+    }
+}
+
+void Coupling::settle(int steps, double elapsed) {
+    for (int index = 0; index < colliders_.count(); ++index) {
+        Prop& prop = colliders_[index];
+        if (prop.mass == 0 || prop.swallowed) continue;
+        prop.settled = prop.cushion.settle(colliders_.bulk_of(index), colliders_.motion_of(index), steps, elapsed,
+                                           length(goos_.gravity()));
+        refund(prop.cushion);
+    }
+}
+
+void Coupling::refund(const Cushion& cushion) {
+    for (const Pad& pad : cushion.pads()) {
+        if (pad.source.kind == OOZE_BODY_GOO && goos_.has(pad.source.as.goo)) {
+            const int goo = goos_.index_of(pad.source.as.goo);
+            goos_.nudge(goo, refund_of(pad, goos_[goo].mass(), goos_.gravity()));
+        } else if (pad.source.kind == OOZE_BODY_SOFT && softs_.has(pad.source.as.soft)) {
+            soft::Body& body = softs_.solver()[softs_.index_of(pad.source.as.soft)];
+            const dvec3 change = refund_of(pad, body.settings().mass, goos_.gravity()) / body.settings().mass;
+            for (size_t i = 0; !body.is_asleep && i < body.points().size(); ++i) body.bear(i, change);
+        }
+    }
+}
+
+} // namespace ooze

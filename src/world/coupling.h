@@ -1,0 +1,48 @@
+#pragma once
+
+#include "world/colliders.h"
+#include "world/goos.h"
+#include "world/softs.h"
+
+namespace ooze {
+
+/// Passes pushes between goo, soft bodies and the host's rigid bodies. Goo meets a soft body as a collider.
+class Coupling {
+public:
+    Coupling(Level& level, Colliders& colliders, Goos& goos, Softs& softs)
+        : level_(level), colliders_(colliders), goos_(goos), softs_(softs) {}
+
+    /// In each step, in this order.
+    void before_goo();
+    void before_softs();
+    void after_softs();
+    /// After a call that took some steps, `elapsed` seconds of the host's after the last such.
+    void settle(int steps, double elapsed);
+
+    void visit(Archive& archive) { archive(visitors_); }
+
+private:
+    /// A soft body near goo.
+    struct Visitor {
+        Cushion cushion;
+        dvec3 last_impulse{0}; ///< while it was awake
+        bool is_near = false;
+
+        void visit(Archive& archive) { archive(cushion, last_impulse); }
+    };
+
+    /// The pad's impulse and arm are filled in.
+    void press_collider(const Load& load, const std::function<Pad()>& make_pad);
+    void press_with_goo(int goo, const Load& load);
+    bool is_movable(const OozeBody& name) const;
+    void push_soft(int soft, Visitor& visitor);
+    void refund(const Cushion& cushion);
+
+    Level& level_;
+    Colliders& colliders_;
+    Goos& goos_;
+    Softs& softs_;
+    std::map<uint64_t, Visitor> visitors_; ///< by the bits of their ids
+};
+
+} // namespace ooze

@@ -1,0 +1,23 @@
+// How heavy and how stiff a slime is where it presses on something. See cushion.h.
+#pragma once
+
+#include <functional>
+
+#include "world/cushion.h"
+#include "world/goos.h"
+#include "world/softs.h"
+
+namespace ooze {
+
+/// But for its impulse and its arm.
+Pad pad_of(const Goos& goos, int goo, const Load& load);
+Pad pad_of(const Softs& softs, int soft, const Load& load);
+
+/// Where a goo's surface, as it was last seen, is about to meet some colliders. These loads have no impulse.
+std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+                                const std::function<bool(const OozeBody&)>& is_wanted);
+
+/// The part of a pad's refund that its slime, which has this mass, can take.
+dvec3 refund_of(const Pad& pad, double mass, dvec3 gravity);
+
+} // namespace ooze
