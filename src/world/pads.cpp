@@ -33,10 +33,12 @@ Pad within_mass(Pad pad, double mass) {
 Pad pad_of(const Goos& goos, int goo, const Load& load) {
     const GooMotion motion = goos.solver().settled_motion(goo);
     const GooBody& body = goos[goo].body;
-    const double lag = (goos.solver().latency() + 1) * kStep, radius = sqrt(load.area / kPi);
+    // A light touch holds only the goo's thin fringe, so the patch is larger than its fill says.
+    const double area = clamp(2 * kPi * load.spread * load.spread, load.area, 3 * load.area);
+    const double lag = (goos.solver().latency() + 1) * kStep, radius = sqrt(area / kPi);
     const dvec3 normal = direction_or(load.normal, {0, 1, 0});
     const double thickness = max(dot(motion.bounds.size(), abs(normal)), 2 * body.cell_size);
-    const double lagging = stiffness_of(goos[goo], load.area, thickness, lag) * lag * lag;
+    const double lagging = stiffness_of(goos[goo], area, thickness, lag) * lag * lag;
     // Half as much again as a disc's added mass. When that answers late, it needs damping too.
     const double added = min(2 * body.substance.density * radius * radius * radius, goos[goo].mass());
     // A patch that has only just formed looks too small for its push.

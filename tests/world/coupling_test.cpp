@@ -79,7 +79,7 @@ TEST_P(Coupling, a_ball_of_half_the_density_floats_half_under) {
                           "{4}\nposition = [0, 0.3, 0]",
                           kSide / 2, is_full_size() ? 0.025 : 0.036, kRadius, 500 * ball, kVolume),
               GetParam());
-    play.step(is_full_size() ? 600 : 300);
+    play.step(600);
     // Beside the ball, the water's level is twice its mean height.
     double heights = 0, count = 0;
     for (const dvec3& place : play.positions()) {
