@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Ooze VERSION 0.1.0 DESCRIPTION "A slime engine for games" LANGUAGES C CXX)
 
 option(OOZE_BUILD_APPS "Build the ooze program" ${PROJECT_IS_TOP_LEVEL})
+option(OOZE_BUILD_PLAYGROUND "Build the window of `ooze play` too, which needs GLFW and Dear ImGui" ON)
 option(OOZE_BUILD_TESTS "Build the tests" OFF)
 option(OOZE_BUILD_PEERS "Build the benchmark beside Bullet and Jolt" OFF)
 option(OOZE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)

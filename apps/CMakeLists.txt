@@ -15,7 +15,7 @@ add_library(ooze_stage STATIC
     stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp
     stage/sprites/atlas.cpp stage/sprites/bake.cpp stage/sprites/key_out.cpp stage/sprites/sheet.cpp stage/sprites/sprites.cpp
     stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp
-    stage/props.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
+    stage/keys.cpp stage/props.cpp stage/samples.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
@@ -25,11 +25,13 @@ target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
     PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS
     PkgConfig::RIGID_BODIES)
 
-add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/run.cpp cli/samples.cpp cli/sprite.cpp)
+add_subdirectory(playground)
+
+add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/play.cpp cli/run.cpp cli/sprite.cpp)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 # The build tree is given the samples too.
 file(RELATIVE_PATH samples ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ooze/scenes)
-set_source_files_properties(cli/samples.cpp PROPERTIES COMPILE_DEFINITIONS OOZE_SAMPLES_FROM_PROGRAM="${samples}")
+target_compile_definitions(ooze_stage PRIVATE OOZE_SAMPLES_FROM_PROGRAM="${samples}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC RESULT ignored)

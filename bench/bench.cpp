@@ -7,6 +7,7 @@
 #include "bench/crawlers.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
+#include "bench/play.h"
 #include "bench/snapshots.h"
 #include "bench/softs.h"
 #include "bench/sprites.h"
@@ -39,8 +40,7 @@ Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& base
     for (const int count : {2, ooze_default_threads()}) {
         if (count > counts.back() && count <= ooze_default_threads()) counts.push_back(count);
     }
-    std::vector<Contender> contenders;
-    contenders.reserve(counts.size());
+    std::deque<Contender> contenders;
     for (const int count : counts) contenders.emplace_back(scene, Machine{OOZE_BACKEND_CPU, count}, true);
     // In turn, so that a busy spell on the machine slows them alike.
     for (int frame = 0; frame < frames; ++frame) {
@@ -123,6 +123,7 @@ Json run_one(const std::string& name) {
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
     if (name == "snapshot") return bench_snapshots();
+    if (name == "gpu-play") return bench_play();
     if (name == "soft") return bench_softs();
     if (name == "sprite-maps") return bench_sprite_maps();
     if (name == "gpu-sprites") return bench_sprite_drawing();
@@ -150,8 +151,9 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",   "gpu",        "gpu-million", "memory", "character",   "gpu-crowd",   "sleep",         "render",
-            "crawl", "crawl-hour", "gpu-crawl",   "soft",   "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot"};
+    return {"cpu",         "gpu",         "gpu-million",   "memory",     "character", "gpu-crowd",
+            "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl", "soft",
+            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -5,11 +5,11 @@
 namespace bench {
 namespace {
 
-constexpr float kLevelSize = 12;
+constexpr float kArenaSize = 12;
 
 /// A square of blobs with molds and eyes, two widths apart.
 stage::Scene characters(int side, int particles) {
-    stage::Scene scene = ball_scene(particles, kLevelSize);
+    stage::Scene scene = ball_scene(particles, kArenaSize);
     stage::SceneGoo goo = scene.goos[0];
     const double radius = goo.def.position[1] - kCellSize;
     goo.def.shape = OOZE_SHAPE_BLOB;

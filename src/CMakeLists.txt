@@ -28,12 +28,12 @@ add_library(ooze_objects OBJECT
     particles/births.cpp particles/emitter.cpp
     world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
     world/emitters.cpp world/sower.cpp world/world.cpp world/chronicle.cpp world/colliders.cpp world/coupling.cpp
-    world/cushion.cpp world/pads.cpp world/queries.cpp world/snapshot.cpp world/stomachs.cpp
+    world/cushion.cpp world/pads.cpp world/queries.cpp world/resolve.cpp world/snapshot.cpp world/stomachs.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
     render/volume.cpp render/bins.cpp render/casters.cpp render/renderer.cpp
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
-    vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/needs.cpp
+    vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/lavapipe.cpp vulkan/needs.cpp
     vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
     vulkan/submission.cpp vulkan/timeline.cpp
     api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp
@@ -51,7 +51,8 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp
     sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
-    render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp)
+    render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp
+    render/particles/round_blots.comp)
 ooze_precompile(ooze_objects)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})

@@ -9,14 +9,14 @@ ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
 ooze_precompile(ooze_tests filesystem set gmock/gmock.h)
 target_include_directories(ooze_tests PRIVATE . ..)
-target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_stage GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
+target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_playground GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
     assimp::assimp ZLIB::ZLIB)
 target_compile_definitions(ooze_tests PRIVATE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
 if(NOT MSVC)
     # The time goes in the library, so more optimisation here would cost the build more than it saves the run.
     target_compile_options(ooze_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
-add_dependencies(ooze_tests ooze_cli)
+add_dependencies(ooze_tests ooze_cli ooze_play)
 
 # Compiled here for their warnings and for the linter. scripts/check-packages runs them.
 add_library(ooze_examples OBJECT ../examples/hop/hop.c)

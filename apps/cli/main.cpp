@@ -4,13 +4,13 @@
 #include <charconv>
 
 #include "bench/bench.h"
-#include "cli/samples.h"
+#include "cli/play.h"
 #include "cli/sprite.h"
+#include "stage/exit_status.h"
 #include "stage/handles.h"
+#include "stage/samples.h"
 
 namespace {
-
-constexpr int kFailure = 1, kBadInput = 2;
 
 using Text = const std::string&;
 
@@ -43,17 +43,25 @@ void add_output(CLI::App& command, const char* flag, std::filesystem::path& path
     command.add_option_function<std::string>(flag, set, help);
 }
 
+void add_backend(CLI::App& command, std::string& backend) {
+    command.add_option("--backend", backend, "auto takes a hardware GPU if there is one")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+}
+
+void add_validate(CLI::App& command, bool& validate) {
+    command.add_flag("--validate", validate, "Fail on any message from Vulkan's validation layer");
+}
+
 /// What `run` and `sprite bake` share.
 void add_simulation(CLI::App& command, cli::RunOptions& options) {
     command
         .add_option_function<std::string>(
-            "scene", [&](Text text) { options.scene = cli::scene_or_sample(text); },
+            "scene", [&](Text text) { options.scene = stage::scene_or_sample(text); },
             "A TOML scene file, or a sample's name")
         ->required();
     command.add_option("--frames", options.frames, "Frames of 1/60 s")->required()->check(CLI::Range(1, 100'000'000));
     add_path(command, "--out", options.out, "The folder to write to")->required();
-    command.add_option("--backend", options.backend, "auto takes a hardware GPU if there is one")
-        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+    add_backend(command, options.backend);
     command.add_option("--threads", options.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
     command.add_option("--every", options.every, "Export and film every K-th frame, and the last")
         ->check(CLI::Range(1, 100'000'000));
@@ -74,10 +82,26 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
         ->check(CLI::IsMember({"particles", "mesh", "trail", "waves", "image", "linear", "depth"}));
     add_output(run, "--video", options.video, ".webp", "An animated .webp to write");
     add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
-    run.add_flag("--validate", options.validate, "Fail on any message from Vulkan's validation layer");
+    add_validate(run, options.validate);
     add_path(run, "--save", options.save, "A snapshot to write after the last frame");
     add_path(run, "--load", options.load, "A snapshot of this scene to go on from");
     run.callback([&] { cli::run(options); });
+}
+
+void add_play(CLI::App& app, playground::Options& options) {
+    CLI::App& play = *app.add_subcommand("play", "Play with a scene in a window, and tune it");
+    play.add_option("scene", options.scene, "A TOML scene file, or a sample's name");
+    play.add_option("--frames", options.frames, "Quit after this many, of one step each")
+        ->check(CLI::Range(1, 100'000'000));
+    play.add_option("--screenshot", options.screenshot, "A PNG of the window's last frame to write");
+    play.add_option_function<std::string>(
+        "--size", [&](Text text) { options.size = parse_size("--size", text, "1280x720"); }, "Of the window");
+    play.add_option("--quality", options.quality, "auto lowers it until this machine keeps up")
+        ->check(CLI::IsMember({"auto", "full"}));
+    add_backend(play, options.backend);
+    play.add_option("--stats", options.stats, "A file that gets a line of JSON for each frame");
+    add_validate(play, options.validate);
+    play.callback([&] { cli::play(options); });
 }
 
 void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& options) {
@@ -107,7 +131,7 @@ void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& op
 
 void print_info() {
     fmt::print("ooze {}\nSIMD target: {}\nthreads: {}\n", ooze_version(), ooze_simd_target(), ooze_default_threads());
-    fmt::print("samples: {}\n", fmt::join(cli::sample_names(), ", "));
+    fmt::print("samples: {}\n", fmt::join(stage::sample_names(), ", "));
     const std::vector<OozeVulkanDevice> devices = stage::vulkan_devices();
     if (devices.empty()) fmt::print("Vulkan devices: none\n");
     for (size_t i = 0; i < devices.size(); ++i) {
@@ -122,6 +146,8 @@ int run_command(int argc, char** argv) {
     app.set_version_flag("--version", ooze_version());
     cli::RunOptions run_options;
     add_run(app, run_options);
+    playground::Options play_options;
+    add_play(app, play_options);
     stage::SheetRequest sheet;
     cli::RunOptions sprite_options = {.width = 128, .height = 128};
     add_sprite(app, sheet, sprite_options);
@@ -137,7 +163,7 @@ int run_command(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : kBadInput;
+        return app.exit(error) == 0 ? 0 : stage::kBadInputStatus;
     }
     return 0;
 }
@@ -145,13 +171,5 @@ int run_command(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
-    try {
-        return run_command(argc, argv);
-    } catch (const stage::BadInput& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return kBadInput;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "ooze: %s\n", error.what());
-        return kFailure;
-    }
+    return stage::exit_status_of([&] { return run_command(argc, argv); });
 }

@@ -42,7 +42,8 @@ void main() {
     if (depth > 0.0) {
         Surface surface = surface_at(pixel, uv, depth);
         float shut = 0.0;
-        for (int tap = 0; tap < kTaps; ++tap) shut += occlusion(surface, uv, spiral(pixel, tap), size) / kTaps;
+        for (int tap = 0; tap < frame.taps; ++tap)
+            shut += occlusion(surface, uv, spiral(pixel, tap), size) / frame.taps;
         color = surface.albedo * sky_light(surface.normal) * max(1.0 - 1.6 * shut, 0.2) +
                 mix(color * surface.haze, frame.fog_color, surface.fog);
         before = moves[surface.part] * vec4(surface.point, 1.0);

@@ -65,18 +65,44 @@ Camera::Camera(const Simulation& simulation, double aspect) : settings_(simulati
     if (settings_.position) offset_ = *settings_.position == target_ ? offset_ : *settings_.position - target_;
     if (settings_.position) target_ = *settings_.position - offset_;
     if (follows) lead_ = target_ - center_of(simulation, settings_.follow);
+    first_view_radius_ = view_radius();
 }
 
 void Camera::update(const Simulation& simulation) {
-    constexpr double kEase = 0.12; // of the way, each frame
-    if (settings_.follow.empty()) return;
-    const dvec3 goal = center_of(simulation, settings_.follow) + lead_;
-    const double lag = length(goal - target_), slack = 0.2 * view_radius();
-    target_ = mix(target_, goal, lag > slack ? std::max(kEase, 1 - slack / lag) : kEase);
+    if (!settings_.follow.empty()) chase(center_of(simulation, settings_.follow) + lead_, OOZE_STEP_SECONDS);
+}
+
+void Camera::chase(dvec3 point, double seconds) {
+    constexpr double kEase = 0.12; // of the way, in each step
+    const double ease = 1 - std::pow(1 - kEase, seconds / OOZE_STEP_SECONDS);
+    const double lag = length(point - target_), slack = 0.2 * view_radius();
+    target_ = mix(target_, point, lag > slack ? std::max(ease, 1 - slack / lag) : ease);
+}
+
+void Camera::orbit(double across, double up) {
+    constexpr double kLowest = -0.03, kHighest = 1.5; // radians
+    const double bearing = std::atan2(offset_.x, offset_.z) + across, old_height = std::asin(-forward().y);
+    const double height = std::clamp(old_height + up, std::min(kLowest, old_height), kHighest);
+    offset_ = length(offset_) *
+              dvec3(std::sin(bearing) * std::cos(height), std::sin(height), std::cos(bearing) * std::cos(height));
+}
+
+void Camera::zoom(double factor) {
+    constexpr double kFurthest = 30; // times nearer or further than at first
+    factor = std::clamp(view_radius() * factor, first_view_radius_ / kFurthest, first_view_radius_ * kFurthest) /
+             view_radius();
+    offset_ *= factor, zoom_ *= factor;
+}
+
+glm::dmat3 Camera::axes() const { return transpose(glm::dmat3(look_along(forward()))); }
+
+Camera::Ray Camera::ray(glm::dvec2 place) const {
+    const dvec3 aside = axes() * dvec3((place.x - 0.5) * aspect_, 0.5 - place.y, 0) * height_at(1);
+    return is_parallel() ? Ray{eye() + aside, forward()} : Ray{eye(), normalize(forward() + aside)};
 }
 
 double Camera::height_at(double distance) const {
-    return settings_.orthographic.value_or(2 * distance * std::tan(glm::radians(settings_.fov) / 2));
+    return is_parallel() ? *settings_.orthographic * zoom_ : 2 * distance * std::tan(glm::radians(settings_.fov) / 2);
 }
 
 double Camera::view_radius() const { return height_at(length(offset_)) / 2 * std::max(aspect_, 1.0); }
@@ -84,8 +110,8 @@ double Camera::view_radius() const { return height_at(length(offset_)) / 2 * std
 dmat4 Camera::clip_from_eye() const {
     dmat4 lens(0);
     if (settings_.orthographic) {
-        const double far = 100 * (length(offset_) + *settings_.orthographic);
-        lens[1][1] = -2 / *settings_.orthographic;
+        const double far = 100 * (length(offset_) + height_at(0));
+        lens[1][1] = -2 / height_at(0);
         lens[2][2] = 1 / far;
         lens[3][2] = lens[3][3] = 1;
     } else {

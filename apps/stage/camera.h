@@ -12,7 +12,26 @@ public:
     /// Once a frame: eases after the body that it follows.
     void update(const Simulation& simulation);
 
+    /// Eases its target toward a point, over this time.
+    void chase(dvec3 point, double seconds);
+
     void look_at(dvec3 target) { target_ = target; }
+    void set_aspect(double aspect) { aspect_ = aspect; }
+    /// Takes the settings that do not place it.
+    void set_lens(const SceneCamera& settings) { settings_ = settings; }
+    /// About its target: radians to the right, and upward.
+    void orbit(double across, double up);
+    /// Multiplies the size of what is in view.
+    void zoom(double factor);
+
+    struct Ray {
+        dvec3 origin, direction;
+    };
+    /// Through a place in the picture, from (0, 0) at its top left to (1, 1).
+    Ray ray(glm::dvec2 place) const;
+    /// Its right, its up, and its back.
+    glm::dmat3 axes() const;
+    bool is_parallel() const { return settings_.orthographic.has_value(); }
 
     dvec3 eye() const { return target_ + offset_; }
     dvec3 target() const { return target_; }
@@ -22,12 +41,14 @@ public:
     double height_at(double distance) const;
     /// About half the width of what is in view at the target.
     double view_radius() const;
+    /// As it was at first.
+    double first_view_radius() const { return first_view_radius_; }
     /// Takes (world position - eye) to clip space, with reversed depth.
     dmat4 clip_from_eye() const;
 
 private:
     SceneCamera settings_;
-    double aspect_;
+    double aspect_, first_view_radius_ = 0, zoom_ = 1;
     dvec3 target_, offset_;
     dvec3 lead_{0}; ///< from the followed body to the target
 };

@@ -41,11 +41,11 @@ struct SceneLink {
 /// All of these throw BadInput. Names of bodies are not looked up.
 
 /// From `target` and `within`, or from `path` and `normals`.
-Errand read_errand(TableReader& table);
+Errand read_errand(const TableReader& table);
 /// From `trail`, which is a flag or a table.
-std::optional<SceneTrail> read_trail(TableReader& table, bool by_default, const std::filesystem::path& folder);
-/// All but its name, which must be asked for first.
-SceneCrawler read_crawler(TableReader& table, ModelFiles& models);
-SceneLink read_link(TableReader& table);
+std::optional<SceneTrail> read_trail(const TableReader& table, bool by_default, const std::filesystem::path& folder);
+/// All but its name.
+SceneCrawler read_crawler(const TableReader& table, ModelFiles& models);
+SceneLink read_link(const TableReader& table);
 
 } // namespace stage

@@ -21,12 +21,12 @@ float unshadowed(Surface surface, ivec2 pixel, float texel) {
         mat2x4 steps =
             view.clip_from_eye * mat2x4(vec4(across, 0.0), vec4(cross(normal, across), 0.0)) * (kSoftness * texel);
         float lit = 0.0;
-        for (int tap = 0; tap < kTaps; ++tap) {
+        for (int tap = 0; tap < frame.taps; ++tap) {
             vec4 clip = center + steps * spiral(pixel, tap);
             vec2 uv = view.area.xy + view.area.zw * (0.5 * clip.xy / clip.w + 0.5);
             lit += float(textureLod(shadow_map, uv, 0.0).x <= max(clip.z / clip.w, 0.0));
         }
-        return lit / kTaps;
+        return lit / frame.taps;
     }
     return 1.0;
 }

@@ -7,17 +7,16 @@
 namespace stage {
 namespace {
 
-void read_noise(TableReader table, OozeEmitterDef& def) {
-    put3(table.vector("speed", {-1e4, 1e4}).value_or(dvec3(0)), def.noise_speed);
-    def.noise_frequency = float(table.number("frequency", {0, 1e3}).value_or(def.noise_frequency));
-    def.noise_amplitude = float(table.number("amplitude", {-1e4, 1e4}).value_or(0));
-    def.noise_abs = float(table.number("abs", {0, 1}).value_or(0));
-    def.noise_curl = float(table.number("curl", {0, 1e4}).value_or(0));
-    table.finish();
+void read_noise(const TableReader& table, OozeEmitterDef& def) {
+    put3(*table.vector("speed"), def.noise_speed);
+    def.noise_frequency = float(*table.number("frequency"));
+    def.noise_amplitude = float(*table.number("amplitude"));
+    def.noise_abs = float(*table.number("abs"));
+    def.noise_curl = float(*table.number("curl"));
 }
 
 /// Each source has a key of its own name.
-void read_source(TableReader& table, SceneEmitter& emitter) {
+void read_source(const TableReader& table, SceneEmitter& emitter) {
     const OozeSetting& setting = *ooze_setting(OOZE_DEF_EMITTER, 0);
     const std::span sources(setting.choices, size_t(setting.max) + 1);
     bool is_found = false;
@@ -33,29 +32,24 @@ void read_source(TableReader& table, SceneEmitter& emitter) {
 
 } // namespace
 
-SceneEmitter read_emitter(TableReader& table, const std::string& name, ModelFiles& models) {
-    constexpr std::array kDraws = {"billboard", "cube"};
+SceneEmitter read_emitter(const TableReader& table, const std::string& name, ModelFiles& models) {
     SceneEmitter emitter = {.source = table.source(), .name = name};
     OozeEmitterDef& def = emitter.def;
     ooze_emitter_def_init(&def, sizeof def);
     read_source(table, emitter);
     if (def.source == OOZE_FROM_SPLASH) def.rate = 3000, def.lifetime = 0.8f, def.gravity = 1;
-    table.settings(OOZE_DEF_EMITTER, &def,
-                   {"source", "orientation", "scale", "sizes", "draw", "color_a", "color_b", "noise_speed",
-                    "noise_frequency", "noise_amplitude", "noise_abs", "noise_curl"});
+    table.settings(OOZE_DEF_EMITTER, &def);
     put4(table.rotation(), def.orientation);
-    put3(table.vector_or_number("scale", kSize).value_or(dvec3(1)), def.scale);
-    const vec2 sizes = table.pair("size", {0, 1e4}).value_or(glm::dvec2(emitter.maker.empty() ? def.sizes[0] : 0.02));
+    put3(*table.vector_or_number("scale"), def.scale);
+    const vec2 sizes = table.pair("size").value_or(glm::dvec2(emitter.maker.empty() ? def.sizes[0] : 0.02));
     def.sizes[0] = std::min(sizes.x, sizes.y), def.sizes[1] = std::max(sizes.x, sizes.y);
-    def.draw = table.choice("draw", kDraws).value_or(def.draw);
+    def.draw = table.choice("draw");
     const std::optional<vec4> first = table.color_with_alpha("color_a"), second = table.color_with_alpha("color_b");
     put4(first.value_or(second.value_or(vec4(1))), def.color_a),
         put4(second.value_or(first.value_or(vec4(1))), def.color_b);
-    for (const std::vector<double>& row : table.rows("gradient", 5, {0, 1e4}))
+    for (const std::vector<double>& row : table.rows("gradient"))
         put4(vec4(glm::make_vec4(&row[1])), emitter.gradient.emplace_back(OozeColorKey{float(row[0])}).color);
     read_noise(table.table("noise"), def);
-    table.has("texture"), table.has("mesh");
-    table.finish();
     if (name.empty()) table.source().refuse("name", R"(each [[particles]] needs a name, as in name = "motes")");
     if (table.has("mesh") && table.has("draw"))
         table.source().refuse("mesh", "particles take a mesh or draw, not both");

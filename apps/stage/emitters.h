@@ -15,7 +15,7 @@ struct SceneEmitter {
     Image texture;
 };
 
-/// The name must be asked for first. Throws BadInput.
-SceneEmitter read_emitter(TableReader& table, const std::string& name, ModelFiles& models);
+/// Throws BadInput.
+SceneEmitter read_emitter(const TableReader& table, const std::string& name, ModelFiles& models);
 
 } // namespace stage

@@ -3,6 +3,7 @@
 #include <ooze/ooze.h>
 
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -14,11 +15,23 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Where a table of a scene, and each of its keys, was written.
+/// Where a table of a scene, and each of its keys, was written, and what they said.
 struct Source {
     std::string file;
     int line = 1;
     std::map<std::string, int, std::less<>> key_lines;
+    std::map<std::string, std::string, std::less<>> values{};
+
+    /// The keys that it and a later version of it do not agree on.
+    std::set<std::string> changes_to(const Source& later) const {
+        std::set<std::string> keys;
+        for (const auto& [one, other] : {std::pair(this, &later), std::pair(&later, this)}) {
+            for (const auto& [key, value] : one->values) {
+                if (!other->values.contains(key) || other->values.at(key) != value) keys.insert(key);
+            }
+        }
+        return keys;
+    }
 
     /// "FILE:LINE: message", at the key's line if it was written and else at the table's.
     std::string describe(std::string_view key, const std::string& message) const {

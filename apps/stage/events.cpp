@@ -10,8 +10,6 @@
 namespace stage {
 namespace {
 
-constexpr Range kPlace = {-1e7, 1e7}, kVelocity = {-1e4, 1e4};
-
 /// In the order of Action.
 constexpr std::array kActions = {"morph",   "move",     "jump",    "poke",   "split", "merge", "turn",
                                  "impulse", "teleport", "gravity", "hold",   "grab",  "drag",  "release",
@@ -51,7 +49,7 @@ class EventReader {
 public:
     explicit EventReader(const EventContext& context) : context_(context), casts_(casts_of(context)) {}
 
-    Event read(TableReader& table, int step) {
+    Event read(const TableReader& table, int step) {
         Event event{};
         event.source = table.source();
         event.step = step;
@@ -67,7 +65,7 @@ public:
 
 private:
     /// That of the body which is named, or else the likeliest for the action.
-    const Cast& find_cast(TableReader& table, const std::string& action) const {
+    const Cast& find_cast(const TableReader& table, const std::string& action) const {
         const std::string name = table.text("body").value_or("");
         const Cast* likeliest = nullptr;
         for (const Cast& cast : casts_) {
@@ -84,12 +82,9 @@ private:
         return *likeliest;
     }
 
-    static Action find_action(TableReader& table) {
+    static Action find_action(const TableReader& table) {
         std::vector<const char*> found;
         std::ranges::copy_if(kActions, std::back_inserter(found), [&](const char* key) { return table.has(key); });
-        for (const auto& detail : kDetails) table.has(detail.first);
-        table.has("body");
-        table.finish();
         if (found.size() != 1) {
             table.source().refuse(found.empty() ? "" : found[1],
                                   fmt::format("an event takes exactly one action of: {}", fmt::join(kActions, ", ")));
@@ -103,7 +98,7 @@ private:
         return action;
     }
 
-    static size_t find_body(TableReader& table, const std::string& key, const std::vector<std::string>& names,
+    static size_t find_body(const TableReader& table, const std::string& key, const std::vector<std::string>& names,
                             const char* kind) {
         const std::optional<std::string> name = table.text(key);
         const auto found = std::ranges::find(names, name.value_or(""));
@@ -113,16 +108,16 @@ private:
                              names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
     }
 
-    static dvec3 direction(TableReader& table, const std::string& key) {
-        const dvec3 vector = table.vector(key, kPlace).value_or(dvec3(0));
+    static dvec3 direction(const TableReader& table, const std::string& key) {
+        const dvec3 vector = table.vector(key).value_or(dvec3(0));
         if (length(vector) < 1e-9)
             table.source().refuse(key, key + " is zero but must point somewhere, as in [1, 0, 0]");
         return vector;
     }
 
-    void read_split(TableReader& table, Event& event) const {
+    void read_split(const TableReader& table, Event& event) const {
         event.vector = direction(table, event.key);
-        event.through = table.vector("through", kPlace);
+        event.through = table.vector("through");
         std::string unnamed;
         for (int n = 2; unnamed.empty() || context_.is_taken(unnamed); ++n)
             unnamed = fmt::format("{}-{}", context_.goo_names[event.body], n);
@@ -130,53 +125,52 @@ private:
         context_.goo_names.push_back(context_.claim_name(table, "into", unnamed));
     }
 
-    void read_values(TableReader& table, Event& event) {
+    void read_values(const TableReader& table, Event& event) {
         const std::string& key = event.key;
-        const auto vector = [&](Range range) { event.vector = table.vector(key, range).value_or(dvec3(0)); };
         switch (event.action) {
             case Action::kMorph:
                 event.shape = context_.read_shape(table, key);
-                event.number = table.number("seconds", {1e-3, 1e6}).value_or(0);
+                event.number = table.number("seconds").value_or(0);
                 return;
             case Action::kTarget:
             case Action::kPath: event.errand = read_errand(table); return;
-            case Action::kFace: return vector(kPlace);
-            case Action::kSpeed: event.number = table.number(key, {0, 1e3}).value_or(0); return;
+            case Action::kPoke: event.number = *table.number("strength"); [[fallthrough]];
+            case Action::kFace:
+            case Action::kMove:
+            case Action::kGravity:
+            case Action::kImpulse: break;
+            case Action::kSpeed:
+            case Action::kMelt:
+            case Action::kJump:
+            case Action::kHold:
+            case Action::kGrow: event.number = *table.number(key); return;
             case Action::kStop:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "stop must be true");
                 return;
             case Action::kPlay: event.animation = read_animation(table, *context_.sprites[event.body].sheet); return;
             case Action::kFlip: event.vector = dvec3(read_flip(table), 0); return;
-            case Action::kFlash: event.number = table.number("seconds", {1e-3, 1e6}).value_or(0.25); [[fallthrough]];
+            case Action::kFlash: event.number = table.number("seconds").value_or(0.25); [[fallthrough]];
             case Action::kTint: event.color = table.color_with_alpha(key).value_or(vec4(1)); return;
-            case Action::kMelt: event.number = table.number(key, {0, 1e6}).value_or(0); return;
-            case Action::kMove:
-            case Action::kGravity: return vector(kVelocity);
-            case Action::kImpulse: return vector({-1e15, 1e15});
-            case Action::kJump: event.number = table.number(key, {0, kVelocity.max}).value_or(0); return;
-            case Action::kHold: event.number = table.number(key, {0, 2}).value_or(0); return;
-            case Action::kPoke: event.number = table.number("strength", {0, 100}).value_or(1); return vector(kPlace);
             case Action::kSplit: return read_split(table, event);
             case Action::kMerge:
                 event.other = find_body(table, key, context_.goo_names, "goo that exists by then");
                 if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
                 return;
-            case Action::kGrow: event.number = table.number(key, {-1e9, 1e9}).value_or(0); return;
-            case Action::kSpit:
-                event.vector = table.vector("velocity", kVelocity).value_or(dvec3(0, 3, 0));
-                [[fallthrough]];
+            case Action::kSpit: event.vector = *table.vector("velocity"); [[fallthrough]];
             case Action::kSwallow: event.other = find_body(table, key, context_.collider_names, "collider"); return;
             case Action::kTurn: event.vector = direction(table, key); return;
-            case Action::kTeleport: grabbed_.erase({event.kind, event.body}); return vector(kPlace);
-            case Action::kGrab: grabbed_.insert({event.kind, event.body}); return vector(kPlace);
+            case Action::kTeleport: grabbed_.erase({event.kind, event.body}); break;
+            case Action::kGrab: grabbed_.insert({event.kind, event.body}); break;
             case Action::kDrag:
                 if (!grabbed_.contains({event.kind, event.body}))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
-                return vector(kPlace);
+                break;
             case Action::kRelease:
                 if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
                 grabbed_.erase({event.kind, event.body});
+                return;
         }
+        event.vector = *table.vector(key);
     }
 
     const EventContext& context_;
@@ -186,11 +180,11 @@ private:
 
 } // namespace
 
-std::vector<Event> read_events(std::vector<TableReader> tables, const EventContext& context) {
+std::vector<Event> read_events(const std::vector<TableReader>& tables, const EventContext& context) {
     constexpr double kSlack = 1e-3; // steps; a time that was rounded still names its frame
     std::vector<std::pair<int, size_t>> order;
-    for (TableReader& table : tables) {
-        const double time = table.number("time", {0, 1e7}).value_or(0);
+    for (const TableReader& table : tables) {
+        const double time = *table.number("time");
         order.emplace_back(int(std::ceil(time / OOZE_STEP_SECONDS - kSlack)), order.size());
     }
     std::ranges::sort(order);

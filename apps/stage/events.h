@@ -70,12 +70,12 @@ struct EventContext {
     std::vector<std::string>& goo_names; ///< gets the halves of splits
     std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names;
     const std::vector<SceneSprite>& sprites;
-    std::function<ShapeChoice(TableReader&, const std::string& key)> read_shape;
+    std::function<ShapeChoice(const TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;
-    std::function<std::string(TableReader&, const std::string& key, const std::string& otherwise)> claim_name;
+    std::function<std::string(const TableReader&, const std::string& key, const std::string& otherwise)> claim_name;
 };
 
 /// In the order in which they happen. Throws BadInput.
-std::vector<Event> read_events(std::vector<TableReader> tables, const EventContext& context);
+std::vector<Event> read_events(const std::vector<TableReader>& tables, const EventContext& context);
 
 } // namespace stage

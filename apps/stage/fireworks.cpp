@@ -2,14 +2,23 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "stage/edits.h"
+#include "stage/handles.h"
 
 namespace stage {
 
-Fireworks::Fireworks(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos,
-                     const Hunt& hunt)
-    : world_(world) {
-    for (const SceneEmitter& emitter : scene.emitters) {
+void Fireworks::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos,
+                      const Hunt& hunt) {
+    ids_.resize(std::max(ids_.size(), after.emitters.size()));
+    const auto is_same = [&](const SceneEmitter& a, const SceneEmitter& b) {
+        if (a.model != b.model || a.source.values != b.source.values) return false;
+        if (b.def.source != OOZE_FROM_TRAIL) return true;
+        const auto now = hunt.trails().find(b.maker);
+        return now != hunt.trails().end() && is_same_id(now->second, trails_.at(a.maker));
+    };
+    const auto retire = [&](size_t i) { check(ooze_emitter_destroy(world_, ids_[i])); };
+    replace_changed(before.emitters, after.emitters, is_same, retire, [&](size_t i) {
+        const SceneEmitter& emitter = after.emitters[i];
         OozeEmitterDef def = emitter.def;
         const char* key = ooze_setting(OOZE_DEF_EMITTER, 0)->choices[def.source];
         const auto refuse = [&](const char* kind) {
@@ -19,15 +28,17 @@ Fireworks::Fireworks(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, c
             if (!hunt.trails().contains(emitter.maker)) refuse("a crawler or a goo that leaves a trail");
             def.trail = hunt.trails().at(emitter.maker);
         } else if (def.source > OOZE_FROM_GRID) {
-            const auto goo = std::ranges::find(scene.goos, emitter.maker, &SceneGoo::name);
-            if (goo == scene.goos.end()) refuse("a [[goo]]");
-            def.goo = goos[goo - scene.goos.begin()];
+            const auto goo = std::ranges::find(after.goos, emitter.maker, &SceneGoo::name);
+            if (goo == after.goos.end()) refuse("a [[goo]]");
+            def.goo = goos[goo - after.goos.begin()];
         }
         def.gradient = emitter.gradient.data(), def.key_count = emitter.gradient.size();
         def.texture = wardrobe.add_texture(emitter.texture, emitter.source);
-        if (emitter.model) def.model = wardrobe.number_of(*emitter.model, emitter.source);
-        check(ooze_emitter_create(world, &def, &ids_.emplace_back()), emitter.source);
-    }
+        if (emitter.model) def.model = wardrobe.number_of(emitter.model, emitter.source);
+        check(ooze_emitter_create(world_, &def, &ids_[i]), emitter.source);
+    });
+    ids_.resize(after.emitters.size());
+    trails_ = hunt.trails();
 }
 
 OozeResult Fireworks::carry_out(const Event& event) const {

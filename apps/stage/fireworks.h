@@ -7,9 +7,12 @@ namespace stage {
 /// A scene's emitters in the library, numbered as in the scene.
 class Fireworks {
 public:
-    /// `goos` are numbered as in the scene. Throws BadInput.
-    Fireworks(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos,
-              const Hunt& hunt);
+    explicit Fireworks(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. `goos` are numbered as in the scene. Throws
+    /// BadInput.
+    void adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos,
+               const Hunt& hunt);
 
     OozeResult carry_out(const Event& event) const;
 
@@ -22,6 +25,7 @@ public:
 private:
     OozeWorld* world_;
     std::vector<OozeEmitterId> ids_;
+    std::map<std::string, OozeTrailId> trails_; ///< as they were when the emitters were made
 };
 
 } // namespace stage

@@ -18,6 +18,17 @@ struct Destroy {
 using WorldHandle = std::unique_ptr<OozeWorld, Destroy>;
 using VulkanHandle = std::unique_ptr<OozeVulkan, Destroy>;
 
+template <class Id>
+bool is_same_id(Id a, Id b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+inline OozeGooState state_of(OozeWorld* world, OozeGooId id) {
+    OozeGooState state;
+    check(ooze_goo_get_state(world, id, &state, sizeof state));
+    return state;
+}
+
 /// Best first.
 inline std::vector<OozeVulkanDevice> vulkan_devices() {
     std::vector<OozeVulkanDevice> devices(64);

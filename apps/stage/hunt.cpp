@@ -1,6 +1,6 @@
 #include "stage/hunt.h"
 
-#include <algorithm>
+#include "stage/edits.h"
 
 namespace stage {
 namespace {
@@ -9,31 +9,48 @@ OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullpt
 
 } // namespace
 
-Hunt::Hunt(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos)
-    : world_(world), chases_(scene.crawlers.size()) {
-    for (const SceneLink& link : scene.links) {
+void Hunt::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos) {
+    for (size_t i = before.links.size(); i < after.links.size(); ++i) {
         OozeLinkId id;
-        check(ooze_link_create(world, &link.def, &id), link.source);
+        check(ooze_link_create(world_, &after.links[i].def, &id), after.links[i].source);
     }
-    for (const SceneCrawler& crawler : scene.crawlers) {
+    crawlers_.resize(std::max(crawlers_.size(), after.crawlers.size())), errands_.resize(crawlers_.size());
+    std::map<size_t, OozeCrawlerState> left;
+    const auto is_same = [](const SceneCrawler& a, const SceneCrawler& b) {
+        return a.model == b.model && a.source.values == b.source.values;
+    };
+    const auto retire = [&](size_t i) {
+        if (i < after.crawlers.size() && keeps_its_place(before.crawlers[i].source, after.crawlers[i].source))
+            left[i] = state(i);
+        if (const auto trail = trails_.extract(before.crawlers[i].name))
+            check(ooze_trail_destroy(world_, trail.mapped()));
+        check(ooze_crawler_destroy(world_, crawlers_[i]));
+    };
+    replace_changed(before.crawlers, after.crawlers, is_same, retire, [&](size_t i) {
+        const SceneCrawler& crawler = after.crawlers[i];
         OozeCrawlerDef def = crawler.def;
-        if (crawler.model) def.model = wardrobe.number_of(*crawler.model, crawler.source);
+        if (crawler.model) def.model = wardrobe.number_of(crawler.model, crawler.source);
         def.stretch_curve = view_of(crawler.stretch_curve);
         def.release_curve = view_of(crawler.release_curve);
         if (!crawler.goo.empty())
-            def.goo = goos[std::ranges::find(scene.goo_names, crawler.goo) - scene.goo_names.begin()];
-        check(ooze_crawler_create(world, &def, &crawlers_.emplace_back()), crawler.source);
-        check(send(crawlers_.size() - 1, crawler.errand), crawler.source);
-        if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_.back(), {}, wardrobe);
-    }
-    for (size_t i = 0; i < scene.goos.size(); ++i) {
-        if (const std::optional<SceneTrail>& trail = scene.goos[i].trail)
-            add_trail(scene.goos[i].name, *trail, {}, goos[i], wardrobe);
+            def.goo = goos[std::ranges::find(after.goo_names, crawler.goo) - after.goo_names.begin()];
+        if (left.contains(i))
+            std::ranges::copy(left[i].root, def.position), std::ranges::copy(left[i].front, def.facing);
+        check(ooze_crawler_create(world_, &def, &crawlers_[i]), crawler.source);
+        const bool goes_on = left.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
+                                                              {"target", "within", "path", "normals"});
+        check(send(i, goes_on ? errands_[i] : crawler.errand), crawler.source);
+        if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, wardrobe);
+    });
+    crawlers_.resize(after.crawlers.size()), errands_.resize(crawlers_.size());
+    for (size_t i = before.goos.size(); i < after.goos.size(); ++i) {
+        if (const std::optional<SceneTrail>& trail = after.goos[i].trail)
+            add_trail(after.goos[i].name, *trail, {}, goos[i], wardrobe);
     }
 }
 
 void Hunt::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
-                     const Wardrobe& wardrobe) {
+                     Wardrobe& wardrobe) {
     OozeTrailDef def = trail.def;
     def.crawler = crawler, def.goo = goo;
     def.texture = wardrobe.add_texture(trail.texture, trail.source);
@@ -52,24 +69,30 @@ OozeResult Hunt::send(size_t crawler, const Errand& errand) {
 }
 
 OozeResult Hunt::stop(size_t crawler, const dvec3* face) {
-    chases_[crawler] = nullptr;
+    errands_[crawler] = {};
     return ooze_crawler_stop(world_, id(crawler), face != nullptr ? &face->x : nullptr);
 }
 
 void Hunt::forget_chases(const Scene& scene) {
-    for (size_t crawler = 0; crawler < chases_.size(); ++crawler) remember(crawler, scene.crawlers[crawler].errand);
+    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) remember(crawler, scene.crawlers[crawler].errand);
+}
+
+void Hunt::end_chases(const std::function<bool(const std::string& name)>& exists) {
+    for (Errand& errand : errands_) {
+        if (!errand.body.empty() && !exists(errand.body)) errand = {};
+    }
 }
 
 void Hunt::chase(const std::function<Extent(const std::string& name)>& extent_of) {
     constexpr double kFar = 1e7; // m; a collider may drift beyond what the library takes
-    for (size_t crawler = 0; crawler < chases_.size(); ++crawler) {
-        if (chases_[crawler] == nullptr) continue;
-        const Extent body = extent_of(chases_[crawler]->body);
+    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) {
+        if (errands_[crawler].body.empty()) continue;
+        const Extent body = extent_of(errands_[crawler].body);
         // Until the two all but touch.
         const dvec3 half = (body.high - body.low) / 2.0,
                     foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kFar, kFar);
         const double within =
-            chases_[crawler]->within.value_or(1.15 * (state(crawler).radius + std::max(half.x, half.z)));
+            errands_[crawler].within.value_or(1.15 * (state(crawler).radius + std::max(half.x, half.z)));
         check(ooze_crawler_go_to(world_, id(crawler), &foot.x, float(std::min(within, kFar))));
     }
 }

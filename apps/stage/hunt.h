@@ -11,14 +11,19 @@ namespace stage {
 /// A scene's crawlers, links and trails in the library. Crawlers are numbered as in the scene.
 class Hunt {
 public:
-    /// `goos` are numbered as in the scene. Throws BadInput.
-    Hunt(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos);
+    explicit Hunt(OozeWorld* world) : world_(world) {}
+
+    /// Makes the crawlers of `after` that `before` lacks or has otherwise. Links and the trails of goo can only be
+    /// added. `goos` are numbered as in the scene. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe, const std::vector<OozeGooId>& goos);
 
     OozeResult send(size_t crawler, const Errand& errand);
     OozeResult stop(size_t crawler, const dvec3* face);
     /// For a world that was loaded, in which the crawlers have their orders: these only note whom each is after.
     void forget_chases(const Scene& scene);
-    void remember(size_t crawler, const Errand& errand) { chases_[crawler] = errand.body.empty() ? nullptr : &errand; }
+    void remember(size_t crawler, const Errand& errand) { errands_[crawler] = errand; }
+    /// Of those who are after a body that is no more.
+    void end_chases(const std::function<bool(const std::string& name)>& exists);
     /// Before each step: aims those who are after a body at where it is now.
     void chase(const std::function<Extent(const std::string& name)>& extent_of);
 
@@ -32,11 +37,11 @@ public:
 
 private:
     void add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
-                   const Wardrobe& wardrobe);
+                   Wardrobe& wardrobe);
 
     OozeWorld* world_;
     std::vector<OozeCrawlerId> crawlers_;
-    std::vector<const Errand*> chases_; ///< for each crawler, or null
+    std::vector<Errand> errands_; ///< the newest of each crawler
     std::map<std::string, OozeTrailId> trails_;
 };
 

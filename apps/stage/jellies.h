@@ -7,8 +7,10 @@ namespace stage {
 /// A scene's soft bodies in the library, numbered as in the scene.
 class Jellies {
 public:
-    /// Throws BadInput.
-    Jellies(const Scene& scene, OozeWorld* world, Wardrobe& wardrobe);
+    explicit Jellies(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe);
 
     OozeResult carry_out(const Event& event) const;
 
@@ -21,7 +23,9 @@ public:
     std::vector<std::string> describe() const;
 
 private:
-    const Scene& scene_;
+    void take_place(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const;
+
+    const Scene* scene_ = nullptr;
     OozeWorld* world_;
     std::vector<OozeSoftId> ids_;
 };

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "stage/layout.h"
 #include "stage_shaders.h"
 
 namespace stage {
 namespace {
 
-#include "stage/layout.glsl"
-
 // The sun's square is at the top of the image, and the other lights' lie in rows below it.
-constexpr uint32_t kSunSide = 2048, kFaceSide = 512, kFacesInRow = 8;
+constexpr uint32_t kFacesInRow = 8;
 constexpr double kWidestSpot = 60; // degrees; a wider one has the six faces of a point light
 constexpr double kFaceMargin = 1.06;
 
@@ -25,8 +24,8 @@ double spread_of(const OozeLight& light, const Camera& camera) {
     return kFaceMargin * (has_one_face(light) ? std::tan(glm::radians(double(light.outer_angle))) : 1);
 }
 
-dmat4 sun_view(const OozeLight& sun, const Camera& camera, double reach) {
-    const double radius = spread_of(sun, camera), texel = 2 * radius / kSunSide;
+dmat4 sun_view(const OozeLight& sun, const Camera& camera, double reach, uint32_t side) {
+    const double radius = spread_of(sun, camera), texel = 2 * radius / side;
     // The map moves by whole texels, or its edges would crawl.
     const dmat4 to_sun = look_along(make_vec3(sun.direction));
     const dvec3 center = round(dvec3(to_sun * glm::dvec4(camera.target(), 0)) / texel) * texel;
@@ -48,7 +47,11 @@ dmat4 face_view(const OozeLight& light, uint32_t face, const Camera& camera) {
 
 } // namespace
 
-Lamps::Lamps(const Lighting& lighting, GpuList& gpu) : gpu_(gpu), has_sun_(lighting.sun_irradiance != vec3(0)) {
+Lamps::Lamps(const Lighting& lighting, GpuList& gpu, uint32_t sun_side)
+    : gpu_(gpu),
+      has_sun_(lighting.sun_irradiance != vec3(0)),
+      sun_side_(has_sun_ ? sun_side : 1),
+      face_side_(sun_side / 4) {
     std::vector<SceneLight> all = lighting.lights;
     if (has_sun_) {
         OozeLight& sun = all.insert(all.begin(), {{.kind = OOZE_LIGHT_SUN}})->light;
@@ -62,17 +65,18 @@ Lamps::Lamps(const Lighting& lighting, GpuList& gpu) : gpu_(gpu), has_sun_(light
         lights_.push_back(light);
     }
     texels_.resize(lights_.size());
-    const uint32_t faces = uint32_t(shadows_.size()) - uint32_t(has_sun_), sun_side = has_sun_ ? kSunSide : 1;
-    size_ = {std::max(sun_side, std::min(faces, kFacesInRow) * kFaceSide),
-             sun_side + (faces + kFacesInRow - 1) / kFacesInRow * kFaceSide};
+    const uint32_t faces = uint32_t(shadows_.size()) - uint32_t(has_sun_);
+    size_ = {std::max(sun_side_, std::min(faces, kFacesInRow) * face_side_),
+             sun_side_ + (faces + kFacesInRow - 1) / kFacesInRow * face_side_};
     shadow_map_ = gpu.create_image(size_, OOZE_GPU_DEPTH32F);
     shadow_buffer_ = gpu.create_buffer((shadows_.size() + 1) * sizeof(OozeShadowView));
 }
 
 std::array<uint32_t, 4> Lamps::area_of(const OozeLight& light, size_t shadow) const {
-    if (light.kind == OOZE_LIGHT_SUN) return {0, 0, kSunSide, kSunSide};
+    if (light.kind == OOZE_LIGHT_SUN) return {0, 0, sun_side_, sun_side_};
     const uint32_t face = uint32_t(shadow) - uint32_t(has_sun_);
-    return {face % kFacesInRow * kFaceSide, size_.height - (face / kFacesInRow + 1) * kFaceSide, kFaceSide, kFaceSide};
+    return {face % kFacesInRow * face_side_, size_.height - (face / kFacesInRow + 1) * face_side_, face_side_,
+            face_side_};
 }
 
 void Lamps::draw_shadow_map(const Camera& camera, Scenery& scenery) {
@@ -80,8 +84,9 @@ void Lamps::draw_shadow_map(const Camera& camera, Scenery& scenery) {
         const OozeLight& light = lights_[i];
         for (uint32_t face = 0; face < light.shadow_count; ++face) {
             const std::array<uint32_t, 4> area = area_of(light, light.first_shadow + face);
-            const dmat4 clip_from_eye = light.kind == OOZE_LIGHT_SUN ? sun_view(light, camera, scenery.reach())
-                                                                     : face_view(light, face, camera);
+            const dmat4 clip_from_eye = light.kind == OOZE_LIGHT_SUN
+                                            ? sun_view(light, camera, scenery.reach(), sun_side_)
+                                            : face_view(light, face, camera);
             scenery.draw(clip_from_eye, 0, shadow_map_, area);
             OozeShadowView& shadow = shadows_[light.first_shadow + face];
             std::copy_n(value_ptr(mat4(clip_from_eye)), 16, shadow.clip_from_eye);

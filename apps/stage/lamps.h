@@ -7,7 +7,8 @@ namespace stage {
 /// The sun and the scene's lights, with the level's shadows from all of them in one image.
 class Lamps {
 public:
-    Lamps(const Lighting& lighting, GpuList& gpu);
+    /// `sun_side` is the pixels across the sun's shadows.
+    Lamps(const Lighting& lighting, GpuList& gpu, uint32_t sun_side);
 
     /// Once for each picture, after the scenery is placed.
     void draw_shadow_map(const Camera& camera, Scenery& scenery);
@@ -25,6 +26,7 @@ private:
     std::vector<OozeShadowView> shadows_;
     std::vector<float> texels_; ///< for each light; see Lamp
     bool has_sun_;
+    uint32_t sun_side_, face_side_;
     Size size_{};
     OozeGpuId shadow_map_, shadow_buffer_;
 };

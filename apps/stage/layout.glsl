@@ -25,6 +25,8 @@ struct Frame {
     int has_haze;
     int has_floor;
     int is_orthographic;
+    vec3 unused;
+    int taps;          // the places that occlusion and shadows look at
     vec4 sky_light[9]; // harmonics of what a white surface reflects
 };
 

@@ -3,6 +3,7 @@
 
 #include <ooze/gpu.h>
 
+#include <map>
 #include <optional>
 
 #include "stage/panorama.h"
@@ -37,8 +38,11 @@ struct RenderSettings {
     float bloom = 0.3f;
 };
 
+/// Those that have been read, by their names.
+using SkyFiles = std::map<std::string, Panorama>;
+
 /// From the scene's [sky], [sun], [[light]] and [fog]. Paths start from `folder`.
-Lighting read_lighting(TableReader& root, const std::filesystem::path& folder);
-RenderSettings read_render(TableReader table);
+Lighting read_lighting(const TableReader& root, const std::filesystem::path& folder, SkyFiles& skies);
+RenderSettings read_render(const TableReader& table);
 
 } // namespace stage

@@ -97,19 +97,19 @@ Mesh box_mesh(vec3 size) {
     return mesh;
 }
 
-Mesh sphere_mesh(float radius) {
-    constexpr uint32_t kRings = 48, kAround = 2 * kRings;
+Mesh sphere_mesh(float radius, uint32_t rings) {
+    const uint32_t around = 2 * rings;
     Mesh mesh;
-    for (uint32_t ring = 0; ring <= kRings; ++ring) {
-        for (uint32_t i = 0; i < kAround; ++i) {
-            const vec2 angle = vec2(ring, i) * glm::pi<float>() / float(kRings);
+    for (uint32_t ring = 0; ring <= rings; ++ring) {
+        for (uint32_t i = 0; i < around; ++i) {
+            const vec2 angle = vec2(ring, i) * glm::pi<float>() / float(rings);
             mesh.normals.emplace_back(std::sin(angle.x) * std::cos(angle.y), std::cos(angle.x),
                                       std::sin(angle.x) * std::sin(angle.y));
             mesh.positions.push_back(mesh.normals.back() * radius);
-            const uint32_t here = ring * kAround + i, next = ring * kAround + (i + 1) % kAround;
-            if (ring < kRings)
+            const uint32_t here = ring * around + i, next = ring * around + (i + 1) % around;
+            if (ring < rings)
                 mesh.indices.insert(mesh.indices.end(),
-                                    {here, next, next + kAround, here, next + kAround, here + kAround});
+                                    {here, next, next + around, here, next + around, here + around});
         }
     }
     return mesh;

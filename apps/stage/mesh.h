@@ -23,6 +23,7 @@ struct Mesh {
     std::vector<Material> materials;
 
     OozeMesh view() const;
+    bool has_triangles_of(const Mesh& other) const { return positions == other.positions && indices == other.indices; }
     void scale(vec3 factors);
     /// Degrees about X, then Y, then Z.
     void turn(dvec3 degrees);
@@ -34,6 +35,6 @@ enum class Paint { kDrop, kKeep };
 Mesh import_mesh(const std::filesystem::path& path, Paint paint = Paint::kDrop);
 
 Mesh box_mesh(vec3 size);
-Mesh sphere_mesh(float radius);
+Mesh sphere_mesh(float radius, uint32_t rings = 48);
 
 } // namespace stage

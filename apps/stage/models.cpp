@@ -31,7 +31,7 @@ void forget_normals(Mesh& mesh, size_t material) {
 
 } // namespace
 
-Image read_texture(TableReader& table, const std::string& key, const std::filesystem::path& folder) {
+Image read_texture(const TableReader& table, const std::string& key, const std::filesystem::path& folder) {
     const std::optional<std::string> file = table.text(key);
     if (!file) return {};
     try {
@@ -42,7 +42,7 @@ Image read_texture(TableReader& table, const std::string& key, const std::filesy
     }
 }
 
-std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatment& treatment) {
+std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Treatment& treatment) {
     const std::filesystem::path path = folder_ / table.text("mesh").value_or("");
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
     std::shared_ptr<const Model>& known =
@@ -68,17 +68,19 @@ std::shared_ptr<const Model> ModelFiles::read(TableReader& table, const Treatmen
     return known = std::make_shared<Model>(Model{std::move(mesh), main});
 }
 
-int32_t Wardrobe::add_texture(const Image& image, const Source& source) const {
-    int32_t texture = 0;
-    if (!image.pixels.empty())
+int32_t Wardrobe::add_texture(const Image& image, const Source& source) {
+    if (image.pixels.empty()) return 0;
+    const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());
+    int32_t& texture = textures_[{image.size.width, std::hash<std::string_view>()(bytes)}];
+    if (texture == 0)
         check(ooze_world_add_texture(world_, image.pixels.data(), image.size.width, image.size.height, &texture),
               source);
     return texture;
 }
 
-int32_t Wardrobe::number_of(const Model& model, const Source& source) {
-    if (numbers_.contains(&model)) return numbers_[&model];
-    const Mesh& mesh = model.mesh;
+int32_t Wardrobe::number_of(const std::shared_ptr<const Model>& model, const Source& source) {
+    if (numbers_.contains(model)) return numbers_[model];
+    const Mesh& mesh = model->mesh;
     std::vector<int32_t> textures;
     textures.reserve(mesh.materials.size());
     for (const Material& material : mesh.materials) textures.push_back(add_texture(material.texture, source));
@@ -90,7 +92,7 @@ int32_t Wardrobe::number_of(const Model& model, const Source& source) {
     const OozeModelDef def = {sizeof def, mesh.view(), &mesh.normals[0].x, &mesh.uvs[0].x, parts.data(), parts.size()};
     int32_t number = 0;
     check(ooze_world_add_model(world_, &def, &number), source, "mesh");
-    return numbers_[&model] = number;
+    return numbers_[model] = number;
 }
 
 } // namespace stage

@@ -15,7 +15,7 @@ struct Model {
 };
 
 /// Empty if the table lacks the key. Throws BadInput.
-Image read_texture(TableReader& table, const std::string& key, const std::filesystem::path& folder);
+Image read_texture(const TableReader& table, const std::string& key, const std::filesystem::path& folder);
 
 class ModelFiles {
 public:
@@ -28,7 +28,7 @@ public:
     explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// The table's `mesh`. If that has a `look`, the main material gives way to it. Throws BadInput.
-    std::shared_ptr<const Model> read(TableReader& table, const Treatment& treatment);
+    std::shared_ptr<const Model> read(const TableReader& table, const Treatment& treatment);
 
     const std::filesystem::path& folder() const { return folder_; }
     std::vector<std::string> warnings;
@@ -44,12 +44,13 @@ public:
     explicit Wardrobe(OozeWorld* world) : world_(world) {}
 
     /// 0 for an empty image.
-    int32_t add_texture(const Image& image, const Source& source) const;
-    int32_t number_of(const Model& model, const Source& source);
+    int32_t add_texture(const Image& image, const Source& source);
+    int32_t number_of(const std::shared_ptr<const Model>& model, const Source& source);
 
 private:
     OozeWorld* world_;
-    std::map<const Model*, int32_t> numbers_;
+    std::map<std::shared_ptr<const Model>, int32_t> numbers_;
+    std::map<std::pair<uint32_t, size_t>, int32_t> textures_; ///< by their widths and the hashes of their pixels
 };
 
 } // namespace stage

@@ -3,30 +3,31 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "stage/layout.h"
 #include "stage_shaders.h"
 
 namespace stage {
 namespace {
 
-#include "stage/layout.glsl"
-
-constexpr uint64_t kHistorySteps = 6; // TAA has no use for a picture older than this
-constexpr int kFreshSamples = 8;      // and takes this many samples instead
+constexpr double kHistorySeconds = 0.11; // TAA has no use for a picture older than this
+constexpr int kFreshSamples = 8;         // and takes this many samples instead
 
 /// Roberts' R2 sequence, which starts at the pixel's centre.
 vec2 jitter_of(int sample) { return fract(0.5 + double(sample) * glm::dvec2(0.7548776662, 0.5698402910)) - 0.5; }
 
 } // namespace
 
-Painter::Painter(const Simulation& simulation, const Camera& camera, const OozeGpuRunner& runner, Size size)
+Painter::Painter(const Simulation& simulation, const Camera& camera, const OozeGpuRunner& runner, Size size,
+                 const PainterOptions& options)
     : simulation_(simulation),
       camera_(camera),
       gpu_(runner),
       size_(size),
+      options_(options),
       sky_(simulation.scene().lighting, simulation.scene().world.floor != 0),
-      scenery_(simulation, camera, gpu_),
-      lamps_(simulation.scene().lighting, gpu_),
-      post_(simulation.scene(), camera, gpu_, size),
+      scenery_(simulation, camera, gpu_, options.is_rough),
+      lamps_(simulation.scene().lighting, gpu_, options.is_rough ? 512 : 2048),
+      post_(simulation.scene(), camera, gpu_, size, options.bytes),
       frame_(gpu_.create_buffer(sizeof(Frame))),
       moves_(gpu_.create_buffer((simulation.scene().colliders.size() + 2) * sizeof(mat4))),
       sky_image_(gpu_.create_image(sky_.panorama.size)),
@@ -44,11 +45,17 @@ Painter::Painter(const Simulation& simulation, const Camera& camera, const OozeG
     gpu_.submit();
 }
 
+double Painter::time() const {
+    const OozeWorldStats stats = simulation_.stats();
+    return double(stats.steps) * OOZE_STEP_SECONDS - stats.lead;
+}
+
 double Painter::paint() {
     const RenderSettings& render = simulation_.scene().render;
-    const uint64_t steps = simulation_.stats().steps;
-    const bool has_history = render.taa && previous_ && steps - previous_->steps <= kHistorySteps;
-    const int count = render.taa && !has_history ? std::max(render.samples, kFreshSamples) : render.samples;
+    const bool has_history =
+        render.taa && previous_ && (options_.is_live || std::abs(time() - previous_->time) <= kHistorySeconds);
+    const int count =
+        render.taa && !has_history && !options_.is_live ? std::max(render.samples, kFreshSamples) : render.samples;
     pictures_ = has_history ? pictures_ + 1 : 0;
     const auto turn = float(glm::fract(pictures_ * glm::golden_ratio<double>()));
 
@@ -63,7 +70,7 @@ double Painter::paint() {
         mean_jitter += jitter / float(count);
     }
     post_.finish(motion_, {mean_jitter, turn, has_history});
-    previous_ = {camera_.eye(), camera_.clip_from_eye(), steps};
+    previous_ = {camera_.eye(), camera_.clip_from_eye(), time()};
     return gpu_.milliseconds_since(start);
 }
 
@@ -111,7 +118,8 @@ void Painter::upload_frame(const Sample& sample, const dmat4& clip_from_eye) {
                    .turn = sample.turn,
                    .has_haze = int(!scene.lighting.sky_color && !scene.camera.orthographic),
                    .has_floor = scene.world.floor,
-                   .is_orthographic = int(scene.camera.orthographic.has_value())};
+                   .is_orthographic = int(scene.camera.orthographic.has_value()),
+                   .taps = options_.is_rough ? 2 : 6};
     for (int i = 0; i < 9; ++i) frame.sky_light[i] = vec4(sky_.reflected[i], 0);
     gpu_.upload<Frame>(frame_, {&frame, 1});
 }
@@ -139,7 +147,7 @@ OozeViewDef Painter::view_for(const Sample& sample, const mat4& clip_from_eye) c
     view.out_motion = motion_;
     put3(previous_->eye, view.previous_eye);
     std::copy_n(value_ptr(previous_->clip_from_eye), 16, view.previous_clip_from_eye);
-    view.seconds = float(double(simulation_.stats().steps - previous_->steps) * OOZE_STEP_SECONDS);
+    view.seconds = float(std::max(time() - previous_->time, 0.0));
     return view;
 }
 

@@ -6,11 +6,18 @@
 
 namespace stage {
 
+struct PainterOptions {
+    bool is_live = false;  ///< it never stops to take more samples for want of a history
+    bool is_rough = false; ///< coarser shadows and balls, for a small picture
+    OozeGpuId bytes = 0;   ///< a buffer of the caller's, to get what read_image() returns
+};
+
 /// Draws the level as a game would, and has the library draw the slime over it.
 /// Each sample of a picture is a whole drawing, with the camera moved by part of a pixel.
 class Painter {
 public:
-    Painter(const Simulation& simulation, const Camera& camera, const OozeGpuRunner& runner, Size size);
+    Painter(const Simulation& simulation, const Camera& camera, const OozeGpuRunner& runner, Size size,
+            const PainterOptions& options = {});
 
     /// Returns the milliseconds that the device took.
     double paint();
@@ -28,9 +35,11 @@ private:
     struct Previous {
         dvec3 eye;
         mat4 clip_from_eye;
-        uint64_t steps;
+        double time;
     };
 
+    /// Seconds, as a picture shows them.
+    double time() const;
     void paint_sample(const Sample& sample);
     void upload_frame(const Sample& sample, const dmat4& clip_from_eye);
     OozeViewDef view_for(const Sample& sample, const mat4& clip_from_eye) const;
@@ -39,6 +48,7 @@ private:
     const Camera& camera_;
     GpuList gpu_;
     Size size_;
+    PainterOptions options_;
     Sky sky_;
     Scenery scenery_;
     Lamps lamps_;

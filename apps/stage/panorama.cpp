@@ -12,7 +12,6 @@
 namespace stage {
 namespace {
 
-constexpr float kPi = glm::pi<float>();
 constexpr int kMaxFileSide = 16384, kMaxKeptSide = 2048;
 
 /// stb takes the bytes past a file's end for zeros, and may then never finish. This notes that they were asked for, and

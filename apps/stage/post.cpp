@@ -4,14 +4,15 @@
 
 namespace stage {
 
-Post::Post(const Scene& scene, const Camera& camera, GpuList& gpu, Size size)
-    : scene_(scene),
+Post::Post(const Scene& scene, const Camera& camera, GpuList& gpu, Size size, OozeGpuId bytes)
+    : render_(scene.render),
+      aperture_(scene.camera.aperture),
       camera_(camera),
       gpu_(gpu),
       size_(size),
       linear_(gpu.create_buffer(size.pixels() * sizeof(vec4))),
       weighted_(gpu.create_buffer(size.pixels() * sizeof(vec4))),
-      bytes_(gpu.create_buffer(size.pixels() * sizeof(uint32_t))),
+      bytes_(bytes != 0 ? bytes : gpu.create_buffer(size.pixels() * sizeof(uint32_t))),
       exposed_(gpu.create_image(size)) {
     constexpr uint32_t kLeastRows = 24; // so the widest glow is the same share of any picture
     if (scene.camera.aperture > 0) defocused_ = gpu.create_image(size);
@@ -30,26 +31,25 @@ void Post::add_sample(OozeGpuId frame, OozeGpuId color, OozeGpuId depth) {
                       {3, OOZE_GPU_WRITE_BUFFER, linear_},
                       {4, OOZE_GPU_WRITE_BUFFER, weighted_},
                       {5, OOZE_GPU_WRITE_IMAGE, exposed_}},
-                     vec4(scene_.render.exposure));
+                     vec4(render_.exposure));
 }
 
 void Post::finish(OozeGpuId motion, const Timing& timing) {
     // Depth of field comes first, so that the history smooths its noise and the jitter in its depth.
     OozeGpuId picture = exposed_;
     if (defocused_ != 0) picture = defocus(picture, timing.turn);
-    if (scene_.render.taa) picture = blend_with_history(picture, motion, timing);
+    if (render_.taa) picture = blend_with_history(picture, motion, timing);
     gpu_.over_pixels(shaders::finish_comp, size_,
                      {{0, OOZE_GPU_FETCH_IMAGE, picture},
                       {1, OOZE_GPU_SAMPLE_IMAGE, bloom_.empty() ? picture : bloom(picture)},
                       {2, OOZE_GPU_WRITE_BUFFER, bytes_}},
-                     vec4(bloom_.empty() ? 0 : scene_.render.bloom / float(bloom_.size())));
+                     vec4(bloom_.empty() ? 0 : render_.bloom / float(bloom_.size())));
 }
 
 OozeGpuId Post::defocus(OozeGpuId picture, float turn) {
     constexpr double kWidest = 0.02; // of the picture's height
     // A thin lens blurs a point at z over aperture |1 - focus / z| in the plane of focus.
-    const double focus = camera_.focus(),
-                 at_infinity = scene_.camera.aperture / 2 / camera_.height_at(focus) * size_.height;
+    const double focus = camera_.focus(), at_infinity = aperture_ / 2 / camera_.height_at(focus) * size_.height;
     const double nearness = camera_.view_radius() / focus;
     gpu_.over_pixels(shaders::defocus_comp, size_,
                      {{0, OOZE_GPU_SAMPLE_IMAGE, picture}, {1, OOZE_GPU_WRITE_IMAGE, defocused_}},

@@ -8,7 +8,8 @@ namespace stage {
 /// From a picture's samples to its bytes: exposure, depth of field, temporal anti-aliasing, bloom and tone mapping.
 class Post {
 public:
-    Post(const Scene& scene, const Camera& camera, GpuList& gpu, Size size);
+    /// `bytes` is a buffer for the picture, or 0 for one of its own.
+    Post(const Scene& scene, const Camera& camera, GpuList& gpu, Size size, OozeGpuId bytes);
 
     /// `frame` is the sample's Frame.
     void add_sample(OozeGpuId frame, OozeGpuId color, OozeGpuId depth);
@@ -33,7 +34,8 @@ private:
     OozeGpuId blend_with_history(OozeGpuId picture, OozeGpuId motion, const Timing& timing);
     OozeGpuId bloom(OozeGpuId picture);
 
-    const Scene& scene_;
+    RenderSettings render_;
+    double aperture_;
     const Camera& camera_;
     GpuList& gpu_;
     Size size_;

@@ -1,6 +1,8 @@
 #include "stage/props.h"
 
-#include <algorithm>
+#include <utility>
+
+#include "stage/edits.h"
 
 namespace stage {
 namespace {
@@ -9,17 +11,44 @@ dquat turn_of(const float* q) { return {q[3], q[0], q[1], q[2]}; }
 
 } // namespace
 
-Props::Props(const Scene& scene, OozeWorld* world) : scene_(scene), world_(world) {
-    for (const SceneCollider& collider : scene.colliders) {
+void Props::adopt(const Scene& before, const Scene& after) {
+    scene_ = &after;
+    const auto resize = [&](size_t count) {
+        ids_.resize(count), kept_.resize(count);
+        memory.states.resize(count), memory.rests.resize(count), memory.is_edible.resize(count);
+    };
+    resize(std::max(ids_.size(), after.colliders.size()));
+    const auto is_same = [](const SceneCollider& a, const SceneCollider& b) {
+        return changes_only(a.source, b.source, {"color", "checker"}) && a.mesh.has_triangles_of(b.mesh);
+    };
+    const auto retire = [&](size_t i) { check(ooze_collider_destroy(world_, ids_[i])); };
+    replace_changed(before.colliders, after.colliders, is_same, retire, [&](size_t i) {
+        const SceneCollider& collider = after.colliders[i];
         OozeColliderDef def = collider.def;
         def.mesh = collider.mesh.view();
-        check(ooze_collider_create(world, &def, &ids_.emplace_back()), collider.source);
-        memory.states.push_back({make_vec3(def.position), normalize(turn_of(def.orientation)), make_vec3(def.velocity),
-                                 radians(dvec3(make_vec3(def.spin)))});
-        memory.rests.push_back({}), memory.is_edible.push_back(collider.is_edible);
+        RigidState& body = memory.states[i];
+        if (i < before.colliders.size() && def.mass > 0 &&
+            keeps_its_place(before.colliders[i].source, collider.source)) {
+            put3(body.position, def.position), put4(glm::quat(body.orientation), def.orientation);
+        } else {
+            body = {make_vec3(def.position), normalize(turn_of(def.orientation)), make_vec3(def.velocity),
+                    radians(dvec3(make_vec3(def.spin)))};
+        }
+        check(ooze_collider_create(world_, &def, &ids_[i]), collider.source);
+        memory.rests[i] = {}, memory.is_edible[i] = collider.is_edible, kept_[i] = {};
+    });
+    resize(after.colliders.size());
+    const bool has_mass =
+        std::ranges::any_of(after.colliders, [](const SceneCollider& each) { return each.def.mass > 0; });
+    bodies_ = has_mass ? std::make_shared<RigidBodies>(after) : nullptr;
+}
+
+void Props::keep_impulses() {
+    for (size_t i = 0; i < ids_.size(); ++i) {
+        if (scene_->colliders[i].def.mass == 0) continue;
+        const OozeColliderState now = state(i);
+        kept_[i].first += make_vec3(now.impulse), kept_[i].second += make_vec3(now.angular_impulse);
     }
-    if (std::ranges::any_of(scene.colliders, [](const SceneCollider& collider) { return collider.def.mass > 0; }))
-        bodies_ = std::make_unique<RigidBodies>(scene);
 }
 
 OozeColliderState Props::state(size_t collider) const {
@@ -29,7 +58,7 @@ OozeColliderState Props::state(size_t collider) const {
 }
 
 OozeResult Props::carry_out(const Event& event) {
-    const OozeColliderDef& def = scene_.colliders[event.body].def;
+    const OozeColliderDef& def = scene_->colliders[event.body].def;
     RigidState& body = memory.states[event.body];
     if (event.action == Action::kImpulse) {
         if (def.mass == 0) event.source.refuse(event.key, "impulse needs a collider with a mass");
@@ -69,16 +98,16 @@ void Props::let_rest(size_t collider, const RigidState& before) {
     constexpr double kSlow = 0.01;      // of the speed of a fall from half of its size
     constexpr double kFurthest = 0.002; // of its radius, that it may creep meanwhile
     constexpr int kPatience = 30;       // steps
-    const OozeColliderDef& def = scene_.colliders[collider].def;
+    const OozeColliderDef& def = scene_->colliders[collider].def;
     RigidState& body = memory.states[collider];
     Rest& rest = memory.rests[collider];
     const double radius = std::sqrt((def.inertia[0] + def.inertia[1] + def.inertia[2]) / def.mass);
-    const double pace = std::sqrt(length(make_vec3(scene_.world.gravity)) * radius);
+    const double pace = std::sqrt(length(make_vec3(scene_->world.gravity)) * radius);
     if (length(body.velocity) + length(body.spin) * radius >= kSlow * pace ||
         (rest.steps < kPatience && distance(body.position, rest.place) > kFurthest * radius))
         rest = {0, body.position};
     rest.steps = std::min(rest.steps + 1, kPatience);
-    if (rest.steps == kPatience && scene_.world.sleep != 0)
+    if (rest.steps == kPatience && scene_->world.sleep != 0)
         body = {before.position, before.orientation, dvec3(0), dvec3(0)};
 }
 
@@ -88,21 +117,21 @@ void Props::step() {
         if (memory.is_edible[i]) offer_to_goo(i);
     }
     if (!bodies_) return;
+    keep_impulses();
     for (size_t i = 0; i < ids_.size(); ++i) {
         RigidState& body = memory.states[i];
-        const bool has_mass = scene_.colliders[i].def.mass > 0;
-        if (!has_mass && body.velocity == dvec3(0) && body.spin == dvec3(0) && !memory.is_edible[i]) continue;
-        const OozeColliderState now = state(i);
-        if (has_mass)
-            body.force = dvec3(make_vec3(now.impulse)) / OOZE_STEP_SECONDS,
-            body.torque = dvec3(make_vec3(now.angular_impulse)) / OOZE_STEP_SECONDS;
-        else
+        if (scene_->colliders[i].def.mass > 0) {
+            const auto [linear, angular] = std::exchange(kept_[i], {});
+            body.force = linear / OOZE_STEP_SECONDS, body.torque = angular / OOZE_STEP_SECONDS;
+        } else if (body.velocity != dvec3(0) || body.spin != dvec3(0) || memory.is_edible[i]) {
+            const OozeColliderState now = state(i);
             body.position = make_vec3(now.position), body.orientation = turn_of(now.orientation);
+        }
     }
     const std::vector<RigidState> before = memory.states;
     bodies_->step(memory.states);
     for (size_t i = 0; i < ids_.size(); ++i) {
-        if (scene_.colliders[i].def.mass == 0) continue;
+        if (scene_->colliders[i].def.mass == 0) continue;
         let_rest(i, before[i]);
         const dvec3 position = clamp(memory.states[i].position, -kFar, kFar);
         float orientation[4];

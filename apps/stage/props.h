@@ -20,11 +20,15 @@ public:
         std::vector<bool> is_edible;
     };
 
-    /// Throws BadInput.
-    Props(const Scene& scene, OozeWorld* world);
+    explicit Props(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after);
 
     /// Before each step of the library.
     void step();
+    /// Before each further call in the time of one step, which would replace the impulses of the call before.
+    void keep_impulses();
     OozeResult carry_out(const Event& event);
     OozeResult spit(OozeGooId goo, size_t collider, vec3 velocity);
 
@@ -38,10 +42,11 @@ private:
     void let_rest(size_t collider, const RigidState& before);
     void offer_to_goo(size_t collider);
 
-    const Scene& scene_;
+    const Scene* scene_ = nullptr;
     OozeWorld* world_;
     std::vector<OozeColliderId> ids_;
-    std::unique_ptr<RigidBodies> bodies_; ///< null if none has a mass
+    std::vector<std::pair<dvec3, dvec3>> kept_; ///< linear and angular
+    std::shared_ptr<const RigidBodies> bodies_; ///< null if none has a mass
 };
 
 } // namespace stage

@@ -13,6 +13,7 @@ namespace stage {
 namespace {
 
 constexpr size_t kMaxNameLength = 100;
+constexpr uint32_t kRoughRings = 10;
 
 template <class Body>
 std::vector<std::string> names_of(const std::vector<Body>& bodies) {
@@ -36,31 +37,29 @@ void spread_mass(SceneCollider& collider, bool has_center, bool has_inertia) {
 
 class SceneReader {
 public:
-    explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit SceneReader(SceneFiles& files) : files_(files) {}
 
-    Scene read(TableReader root) {
+    Scene read(const TableReader& root) {
+        scene_.source = root.source();
         read_world(root.table("world"));
-        scene_.lighting = read_lighting(root, folder_);
+        scene_.lighting = read_lighting(root, folder_, files_.skies);
         scene_.render = read_render(root.table("render"));
-        for (TableReader& table : root.tables("collider")) read_collider(table);
-        for (TableReader& table : root.tables("goo")) read_goo(table);
-        for (TableReader& table : root.tables("soft")) read_soft(table);
-        for (TableReader& table : root.tables("crawler")) read_crawler(table);
-        for (TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
-        for (TableReader& table : root.tables("sprite"))
-            scene_.sprites.push_back(read_sprite(table, claim_name(table, "name", ""), sheets_));
-        for (TableReader& table : root.tables("particles"))
-            scene_.emitters.push_back(read_emitter(table, claim_name(table, "name", ""), models_));
-        std::vector<TableReader> events = root.tables("event");
-        TableReader camera = root.table("camera");
-        root.finish();
+        for (const TableReader& table : root.tables("collider")) read_collider(table);
+        for (const TableReader& table : root.tables("goo")) read_goo(table);
+        for (const TableReader& table : root.tables("soft")) read_soft(table);
+        for (const TableReader& table : root.tables("crawler")) read_crawler(table);
+        for (const TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
+        for (const TableReader& table : root.tables("sprite"))
+            scene_.sprites.push_back(read_sprite(table, claim_name(table, "name", ""), files_.sheets));
+        for (const TableReader& table : root.tables("particles"))
+            scene_.emitters.push_back(read_emitter(table, claim_name(table, "name", ""), files_.models));
         scene_.events = read_events(
-            std::move(events),
+            root.tables("event"),
             {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
              names_of(scene_.sprites), names_of(scene_.emitters), scene_.sprites,
-             [&](TableReader& table, const std::string& key) { return read_shape(table, key); },
+             [&](const TableReader& table, const std::string& key) { return read_shape(table, key); },
              [&](const std::string& name) { return names_.contains(name); },
-             [&](TableReader& table, const std::string& key, const std::string& otherwise) {
+             [&](const TableReader& table, const std::string& key, const std::string& otherwise) {
                  return claim_name(table, key, otherwise);
              }});
         for (size_t i = 0; i < scene_.crawlers.size(); ++i)
@@ -68,32 +67,30 @@ public:
         for (const Event& event : scene_.events) {
             if (event.action == Action::kTarget) check_target(event.source, event.body, event.errand);
         }
-        scene_.warnings = models_.warnings;
+        scene_.warnings = files_.models.warnings;
         warn_of_morphs_with_no_hold();
-        read_camera(camera);
+        read_camera(root.table("camera"));
         return std::move(scene_);
     }
 
 private:
-    void read_world(TableReader table) {
+    void read_world(const TableReader& table) {
         ooze_world_def_init(&scene_.world, sizeof scene_.world);
-        table.settings(OOZE_DEF_WORLD, &scene_.world, {"backend", "threads", "max_steps"});
+        table.settings(OOZE_DEF_WORLD, &scene_.world);
         if (!table.has("max_substeps"))
             scene_.world.max_substeps = std::max(scene_.world.max_substeps, scene_.world.substeps);
-        table.finish();
         scene_.world_source = table.source();
     }
 
-    void read_camera(TableReader table) {
+    void read_camera(const TableReader& table) {
         SceneCamera& camera = scene_.camera;
-        camera.position = table.vector("position", kPlace);
-        camera.target = table.vector("target", kPlace);
-        camera.fov = table.number("fov", {0.1, 170}).value_or(camera.fov);
-        camera.orthographic = table.number("orthographic", kSize);
-        camera.aperture = table.number("aperture", {0, kSize.max}).value_or(0);
-        camera.focus = table.number("focus", kSize);
+        camera.position = table.vector("position");
+        camera.target = table.vector("target");
+        camera.fov = *table.number("fov");
+        camera.orthographic = table.number("orthographic");
+        camera.aperture = *table.number("aperture");
+        camera.focus = table.number("focus");
         camera.follow = table.text("follow").value_or("");
-        table.finish();
         if (camera.position && camera.position == camera.target)
             table.source().refuse("target", "target must differ from position");
         if (table.has("follow") && !names_.contains(camera.follow)) {
@@ -102,7 +99,7 @@ private:
         }
     }
 
-    std::string claim_name(TableReader& table, const std::string& key, const std::string& otherwise) {
+    std::string claim_name(const TableReader& table, const std::string& key, const std::string& otherwise) {
         std::string name = table.text(key).value_or(otherwise);
         const auto is_allowed = [](unsigned char letter) {
             return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
@@ -118,28 +115,28 @@ private:
 
     Mesh read_mesh(const TableReader& table, const std::string& key, const std::string& file) const {
         try {
-            return import_mesh(folder_ / file);
+            if (!files_.meshes.contains(file)) files_.meshes[file] = import_mesh(folder_ / file);
+            return files_.meshes[file];
         } catch (const BadInput& error) {
             table.source().refuse(
                 key, fmt::format(R"(cannot read the mesh "{}": {})", (folder_ / file).string(), error.what()));
         }
     }
 
-    void read_collider(TableReader& table) {
+    void read_collider(const TableReader& table) {
         SceneCollider& collider = scene_.colliders.emplace_back();
         OozeColliderDef& def = collider.def;
         ooze_collider_def_init(&def, sizeof def);
-        table.settings(OOZE_DEF_COLLIDER, &def, {"shape", "orientation"});
+        table.settings(OOZE_DEF_COLLIDER, &def);
         collider.source = table.source();
         collider.name = claim_name(table, "name", "");
-        collider.color = table.color("color").value_or(vec3(0.527f));
-        collider.checker = float(table.number("checker", {0, kSize.max}).value_or(0));
+        collider.color = *table.color("color");
+        collider.checker = float(*table.number("checker"));
         put4(table.rotation(), def.orientation);
-        const vec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
+        const vec3 scale = *table.vector_or_number("scale");
         const std::optional<std::string> file = table.text("mesh");
-        collider.hinge = table.vector("hinge", kPlace);
-        collider.is_edible = table.flag("edible").value_or(false);
-        table.finish();
+        collider.hinge = table.vector("hinge");
+        collider.is_edible = *table.flag("edible");
         if (collider.hinge && (def.mass == 0 || length(*collider.hinge) < 1e-9))
             table.source().refuse("hinge", "hinge must be an axis, as in [0, 0, 1], on a collider with a mass");
         if (collider.hinge) collider.hinge = normalize(*collider.hinge);
@@ -151,7 +148,8 @@ private:
         collider.mesh = file                  ? read_mesh(table, "mesh", *file)
                         : table.has("sphere") ? sphere_mesh(def.sphere)
                                               : box_mesh(make_vec3(def.box));
-        collider.mesh.scale(scale);
+        if (table.has("sphere")) collider.rough_mesh = sphere_mesh(def.sphere, kRoughRings);
+        collider.mesh.scale(scale), collider.rough_mesh.scale(scale);
         def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
                     : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
                                                                             : OOZE_COLLIDER_BOX;
@@ -160,15 +158,13 @@ private:
         if (def.mass > 0) spread_mass(collider, table.has("center_of_mass"), table.has("inertia"));
     }
 
-    void read_goo(TableReader& table) {
+    void read_goo(const TableReader& table) {
         SceneGoo& goo = scene_.goos.emplace_back();
         ooze_goo_def_init(&goo.def, sizeof goo.def);
-        table.settings(OOZE_DEF_GOO, &goo.def, {"shape"});
+        table.settings(OOZE_DEF_GOO, &goo.def);
         goo.source = table.source();
         goo.name = claim_name(table, "name", "");
-        table.has("shape");
         goo.trail = read_trail(table, false, folder_);
-        table.finish();
         if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
         ShapeChoice choice = read_shape(table, "shape");
         goo.def.shape = choice.shape;
@@ -176,9 +172,9 @@ private:
         scene_.goo_names.push_back(goo.name);
     }
 
-    void read_soft(TableReader& table) {
+    void read_soft(const TableReader& table) {
         const std::string name = claim_name(table, "name", "");
-        for (SceneSoft& soft : read_softs(table, name, models_, scene_.world.seed ^ int(scene_.softs.size()))) {
+        for (SceneSoft& soft : read_softs(table, name, files_.models, scene_.world.seed ^ int(scene_.softs.size()))) {
             if (soft.name != name) names_.erase(name);
             if (soft.name != name && !names_.insert(soft.name).second)
                 table.source().refuse("name", fmt::format(R"(a copy would be named "{}", which is taken)", soft.name));
@@ -186,9 +182,9 @@ private:
         }
     }
 
-    void read_crawler(TableReader& table) {
+    void read_crawler(const TableReader& table) {
         const std::string name = claim_name(table, "name", "");
-        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, models_));
+        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, files_.models));
         if (name.empty()) table.source().refuse("name", R"(each [[crawler]] needs a name, as in name = "hunter")");
         crawler.name = name;
         if (table.has("goo") && std::ranges::count(scene_.goo_names, crawler.goo) == 0) {
@@ -207,11 +203,10 @@ private:
                                             errand.body, fmt::join(names_, ", ")));
     }
 
-    ShapeChoice read_shape(TableReader& table, const std::string& key) const {
+    ShapeChoice read_shape(const TableReader& table, const std::string& key) const {
         const std::string shape = table.text(key).value_or("");
         if (std::filesystem::path(shape).has_extension()) return {OOZE_SHAPE_MESH, read_mesh(table, key, shape)};
-        const OozeSetting* shapes = ooze_setting(OOZE_DEF_GOO, 0);
-        return {table.choice(key, {shapes->choices, OOZE_SHAPE_MESH}).value_or(OOZE_SHAPE_BLOB), {}};
+        return {table.choice(key), {}};
     }
 
     void warn_of_morphs_with_no_hold() {
@@ -227,28 +222,30 @@ private:
         }
     }
 
-    std::filesystem::path folder_;
-    ModelFiles models_{folder_};
-    SheetFiles sheets_{folder_};
+    SceneFiles& files_;
+    const std::filesystem::path& folder_ = files_.models.folder();
     Scene scene_{};
-    std::set<std::string> names_;
+    std::set<std::string>& names_ = scene_.names;
 };
 
 } // namespace
 
-Scene read_scene(const std::filesystem::path& path) {
-    const std::string file = path.string();
-    toml::table root;
+std::string read_scene_text(const std::filesystem::path& path) {
     try {
-        require_file(path);
-        root = toml::parse_file(file);
+        return read_bytes(path);
     } catch (const BadInput& error) {
-        Source{file, 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
-    } catch (const toml::parse_error& error) {
-        Source{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
-            "", "this is not valid TOML: " + std::string(error.description()));
+        Source{path.string(), 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
     }
-    return SceneReader(path.parent_path()).read(TableReader(root, file, "the scene"));
+}
+
+Scene parse_scene(std::string_view text, const std::string& file, SceneFiles& files) {
+    const toml::table root = parse_toml(text, file);
+    return SceneReader(files).read(TableReader(root, file, section("")));
+}
+
+Scene read_scene(const std::filesystem::path& path) {
+    SceneFiles files(path.parent_path());
+    return parse_scene(read_scene_text(path), path.string(), files);
 }
 
 } // namespace stage

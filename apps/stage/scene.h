@@ -24,6 +24,7 @@ struct SceneCollider {
     float checker;                ///< metres; 0 for a plain colour
     std::optional<dvec3> hinge{}; ///< a unit axis through its position
     bool is_edible = false;
+    Mesh rough_mesh{}; ///< of a ball, with fewer triangles
 };
 
 struct SceneGoo {
@@ -44,7 +45,7 @@ struct SceneCamera {
 };
 
 struct Scene {
-    Source world_source;
+    Source source, world_source;
     OozeWorldDef world;
     SceneCamera camera;
     Lighting lighting;
@@ -58,10 +59,24 @@ struct Scene {
     std::vector<SceneSprite> sprites;
     std::vector<SceneEmitter> emitters;
     std::vector<Event> events;
+    std::set<std::string> names; ///< of all bodies
     std::vector<std::string> warnings;
 };
 
-/// Throws BadInput. The library checks the definitions' ranges when it is given them.
+/// The files that a scene names, so that one that is edited need not read them again.
+struct SceneFiles {
+    explicit SceneFiles(const std::filesystem::path& folder) : models(folder), sheets(folder) {}
+
+    ModelFiles models;
+    SheetFiles sheets;
+    SkyFiles skies;
+    std::map<std::string, Mesh> meshes;
+};
+
+/// These throw BadInput. The library checks the definitions' ranges when it is given them.
+std::string read_scene_text(const std::filesystem::path& path);
+/// `file` is for messages.
+Scene parse_scene(std::string_view text, const std::string& file, SceneFiles& files);
 Scene read_scene(const std::filesystem::path& path);
 
 } // namespace stage

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "stage/layout.h"
 #include "stage/sky.h"
 #include "stage_shaders.h"
 
 namespace stage {
 namespace {
-
-#include "stage/layout.glsl"
 
 constexpr double kFloorRadius = 200; // in radii of the view
 
@@ -27,11 +26,11 @@ void append_mesh(const Mesh& mesh, std::vector<Vertex>& vertices) {
 }
 
 /// A power of two near a quarter of the view.
-double floor_tile(const Camera& camera) { return std::exp2(std::round(std::log2(camera.view_radius() / 4))); }
+double floor_tile(const Camera& camera) { return std::exp2(std::round(std::log2(camera.first_view_radius() / 4))); }
 
 } // namespace
 
-Scenery::Scenery(const Simulation& simulation, const Camera& camera, GpuList& gpu)
+Scenery::Scenery(const Simulation& simulation, const Camera& camera, GpuList& gpu, bool is_rough)
     : simulation_(simulation), camera_(camera), gpu_(gpu) {
     std::vector<Vertex> vertices;
     const auto add_part = [&](const Mesh& mesh, vec4 paint) {
@@ -40,10 +39,11 @@ Scenery::Scenery(const Simulation& simulation, const Camera& camera, GpuList& gp
         parts_.push_back({first, uint32_t(vertices.size()) - first, paint});
     };
     for (const SceneCollider& collider : simulation_.scene().colliders)
-        add_part(collider.mesh, vec4(collider.color, collider.checker));
+        add_part(is_rough && !collider.rough_mesh.indices.empty() ? collider.rough_mesh : collider.mesh,
+                 vec4(collider.color, collider.checker));
 
     // A fan, so that the ground under the camera is interpolated from a vertex close by.
-    const auto far = float(kFloorRadius * camera_.view_radius());
+    const auto far = float(kFloorRadius * camera_.first_view_radius());
     const Mesh floor = {{{0, 0, 0}, {far, 0, far}, {far, 0, -far}, {-far, 0, -far}, {-far, 0, far}},
                         std::vector(5, vec3(0, 1, 0)),
                         {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1}};
@@ -61,10 +61,13 @@ void Scenery::place() {
     // The floor and the sky keep these, since they stand still.
     moves_.assign(parts_.size() + 1, previous * world_from_eye);
     reach_ = 0;
+    const double lead = simulation_.stats().lead;
     for (size_t i = 0; i + 1 < parts_.size(); ++i) {
         const OozeColliderState state = simulation_.collider(i);
         const dquat orientation(state.orientation[3], state.orientation[0], state.orientation[1], state.orientation[2]);
-        const dmat4 now = translate(dmat4(1), make_vec3(state.position)) * mat4_cast(orientation);
+        const RigidState& motion = simulation_.props().memory.states[i];
+        const dmat4 now = translate(dmat4(1), make_vec3(state.position) - motion.velocity * lead) *
+                          mat4_cast(normalize(dquat(1, motion.spin * (-lead / 2))) * orientation);
         if (previous_clip_from_world_) moves_[i] = previous * parts_[i].world_from_mesh * inverse(now) * world_from_eye;
         parts_[i].world_from_mesh = now;
         reach_ = std::max(reach_, length(max(abs(make_vec3(state.min) - target), abs(make_vec3(state.max) - target))));

@@ -8,7 +8,7 @@ namespace stage {
 /// The level's triangles on the GPU: the colliders, and then the floor.
 class Scenery {
 public:
-    Scenery(const Simulation& simulation, const Camera& camera, GpuList& gpu);
+    Scenery(const Simulation& simulation, const Camera& camera, GpuList& gpu, bool is_rough);
 
     /// Once for each picture, before it is drawn.
     void place();

@@ -8,10 +8,8 @@
 namespace stage {
 namespace {
 
-constexpr double kMaxCopies = 60'000;
-
 /// Returns its longest side.
-double read_shape(TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft& soft) {
+double read_shape(const TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft& soft) {
     OozeSoftDef& def = soft.def;
     if (int(table.has("mesh")) + int(table.has("box")) + int(table.has("sphere")) > 1)
         table.source().refuse(table.has("sphere") ? "sphere" : "box",
@@ -36,26 +34,24 @@ double read_shape(TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft
 
 } // namespace
 
-std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, ModelFiles& models, int seed) {
+std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& name, ModelFiles& models, int seed) {
     SceneSoft soft = {.name = name};
     ooze_soft_def_init(&soft.def, sizeof soft.def);
-    table.settings(OOZE_DEF_SOFT, &soft.def, {"shape", "orientation", "scale", "color"});
+    table.settings(OOZE_DEF_SOFT, &soft.def);
     const glm::quat turn = table.rotation();
-    const dvec3 scale = table.vector_or_number("scale", kSize).value_or(dvec3(1));
+    const dvec3 scale = *table.vector_or_number("scale");
     if (const std::optional<vec3> color = table.color("color")) put3(*color, soft.def.color), soft.def.color[3] = 1;
-    for (const std::vector<double>& row : table.rows("pins", 3, kPlace)) soft.pins.push_back(make_vec3(row.data()));
-    soft.pin_radius = table.number("pin_radius", {0, kSize.max}).value_or(0);
-    const dvec3 copies = table.vector("copies", {1, kMaxCopies}).value_or(dvec3(1));
-    const std::optional<dvec3> spacing = table.vector_or_number("spacing", kSize);
-    const double jumble = table.number("jumble", {0, 180}).value_or(0);
-    table.has("mesh");
-    table.finish();
+    for (const std::vector<double>& row : table.rows("pins")) soft.pins.push_back(make_vec3(row.data()));
+    soft.pin_radius = *table.number("pin_radius");
+    const dvec3 copies = table.vector("copies").value_or(dvec3(1));
+    const std::optional<dvec3> spacing = table.vector_or_number("spacing");
+    const double jumble = *table.number("jumble");
     if (name.empty()) table.source().refuse("name", R"(each [[soft]] needs a name, as in name = "jelly")");
     if (table.has("stiffness") && table.has("spring_constant"))
         table.source().refuse("spring_constant", "a soft body takes stiffness or spring_constant, not both");
-    if (copies != floor(copies) || copies.x * copies.y * copies.z > kMaxCopies)
-        table.source().refuse(
-            "copies", fmt::format("copies must be three whole numbers whose product is at most {}", kMaxCopies));
+    if (const double most = section("soft").key("copies").range.max; copies.x * copies.y * copies.z > most)
+        table.source().refuse("copies",
+                              fmt::format("copies must be three whole numbers whose product is at most {}", most));
     soft.source = std::make_shared<Source>(table.source());
     const double size = read_shape(table, scale, models, soft);
     const dvec3 step = spacing.value_or(dvec3((jumble > 0 ? 1.8 : 1.25) * size));

@@ -14,7 +14,7 @@ struct SceneSoft {
     double pin_radius = 0;
 };
 
-/// One body, or its `copies`, which are named NAME-1 and so on. The name must be asked for first. Throws BadInput.
-std::vector<SceneSoft> read_softs(TableReader& table, const std::string& name, ModelFiles& models, int seed);
+/// One body, or its `copies`, which are named NAME-1 and so on. Throws BadInput.
+std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& name, ModelFiles& models, int seed);
 
 } // namespace stage

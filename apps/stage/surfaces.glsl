@@ -3,7 +3,6 @@
 layout(binding = 2) uniform sampler2D surfaces;
 
 const float kPi = 3.14159265;
-const int kTaps = 6;
 
 struct Surface {
     vec3 point, normal;
@@ -34,6 +33,6 @@ Surface surface_at(ivec2 pixel, vec2 uv, float depth) {
 vec2 spiral(ivec2 pixel, int tap) {
     float turn = 2.0 * kPi * fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + frame.turn);
     float index = float(tap * frame.sample_count + frame.sample_index);
-    float angle = 2.39996323 * (tap + frame.sample_index * kTaps) + turn;
-    return sqrt((index + 0.5) / float(kTaps * frame.sample_count)) * vec2(cos(angle), sin(angle));
+    float angle = 2.39996323 * (tap + frame.sample_index * frame.taps) + turn;
+    return sqrt((index + 0.5) / float(frame.taps * frame.sample_count)) * vec2(cos(angle), sin(angle));
 }

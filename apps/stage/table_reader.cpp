@@ -41,35 +41,69 @@ bool flatten(const toml::node& node, std::vector<double>& numbers) {
     return node.is_number();
 }
 
+/// Appends a text that differs for any two values that a scene can tell apart.
+void summarize(const toml::node& node, std::string& text) {
+    text += '(';
+    if (const toml::table* table = node.as_table()) {
+        for (const auto& [key, value] : *table) summarize(value, text += key.str());
+    } else if (const toml::array* array = node.as_array()) {
+        for (const toml::node& item : *array) summarize(item, text);
+    } else if (node.is_number()) {
+        text += fmt::to_string(node.value_or(0.0));
+    } else {
+        text += node.is_boolean() ? fmt::to_string(node.value_or(false)) : '"' + node.value_or(std::string());
+    }
+    text += ')';
+}
+
 } // namespace
 
-TableReader::TableReader(const toml::table& table, const std::string& file, std::string title)
-    : table_(table), title_(std::move(title)), source_{file, std::max(int(table.source().begin.line), 1), {}} {
-    for (const auto& [key, value] : table) source_.key_lines[std::string(key.str())] = int(key.source().begin.line);
+std::optional<vec4> parse_color(const std::string& hex) {
+    uint32_t bits = 0;
+    if (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], &hex[7], bits, 16).ptr != &hex[7]) return {};
+    return vec4(glm::convertSRGBToLinear(vec3(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f), 1);
 }
 
-const toml::node* TableReader::find(const std::string& key) {
-    known_.insert(key);
-    return table_.get(key);
+toml::table parse_toml(std::string_view text, const std::string& file) {
+    try {
+        return toml::parse(text, file);
+    } catch (const toml::parse_error& error) {
+        Source{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
+            "", "this is not valid TOML: " + std::string(error.description()));
+    }
 }
 
-bool TableReader::is_text(const std::string& key) { return has(key) && find(key)->is_string(); }
+TableReader::TableReader(const toml::table& table, const std::string& file, const Section& section)
+    : table_(table), section_(section), source_{file, std::max(int(table.source().begin.line), 1), {}} {
+    for (const auto& [key, value] : table) {
+        source_.key_lines[std::string(key.str())] = int(key.source().begin.line);
+        summarize(value, source_.values[std::string(key.str())]);
+    }
+    refuse_unknown_keys();
+}
 
-bool TableReader::is_table(const std::string& key) { return has(key) && find(key)->is_table(); }
+const toml::node* TableReader::find(const std::string& key) const { return table_.get(key); }
 
-std::optional<std::string> TableReader::text(const std::string& key) {
+bool TableReader::is_text(const std::string& key) const { return has(key) && find(key)->is_string(); }
+
+bool TableReader::is_table(const std::string& key) const { return has(key) && find(key)->is_table(); }
+
+std::optional<std::string> TableReader::text(const std::string& key) const {
     if (!has(key)) return {};
     if (!find(key)->is_string()) source_.refuse(key, key + " must be text in quotes");
     return find(key)->as_string()->get();
 }
 
-std::optional<bool> TableReader::flag(const std::string& key) {
-    if (!has(key)) return {};
+std::optional<bool> TableReader::flag(const std::string& key) const {
+    if (!has(key)) return numbers(key, 1).empty() ? std::nullopt : std::optional(numbers(key, 1)[0] != 0);
     if (!find(key)->is_boolean()) source_.refuse(key, key + " must be true or false");
     return find(key)->as_boolean()->get();
 }
 
-std::vector<double> TableReader::numbers(const std::string& key, size_t count, Range range) {
+std::vector<double> TableReader::numbers(const std::string& key, size_t count) const {
+    const Key& known = section_.key(key);
+    if (!has(key)) return known.is_optional ? std::vector<double>() : known.values;
+    const Range range = known.setting != nullptr && known.type == KeyType::kNumber ? kAnyFloat : known.range;
     std::vector<double> values;
     if (!flatten(*find(key), values) || values.size() != count) {
         const char* form = count == 1   ? "a number"
@@ -80,7 +114,11 @@ std::vector<double> TableReader::numbers(const std::string& key, size_t count, R
         source_.refuse(key, fmt::format("{} must be {}", key, form));
     }
     for (const double value : values) {
-        if (value >= range.min && value <= range.max) continue;
+        if (value >= range.min && value <= range.max) {
+            if (value == std::floor(value) || (known.type != KeyType::kWhole && known.type != KeyType::kBits)) continue;
+            source_.refuse(
+                key, fmt::format("{} {} {:g} but must be a whole number", key, count == 1 ? "is" : "holds", value));
+        }
         const std::string wanted = range.min == kAnyFloat.min
                                        ? "a finite number"
                                        : fmt::format("a number from {:g} to {:g}", range.min, range.max);
@@ -90,33 +128,23 @@ std::vector<double> TableReader::numbers(const std::string& key, size_t count, R
     return values;
 }
 
-std::optional<double> TableReader::number(const std::string& key, Range range) {
-    if (!has(key)) return {};
-    return numbers(key, 1, range)[0];
+std::optional<double> TableReader::number(const std::string& key) const {
+    const std::vector<double> values = numbers(key, 1);
+    return values.empty() ? std::nullopt : std::optional(values[0]);
 }
 
-std::optional<int> TableReader::whole_number(const std::string& key, Range range) {
-    const std::optional<double> value = number(key, range);
-    return value ? std::optional(as_whole(key, *value)) : std::nullopt;
+std::optional<dvec3> TableReader::vector(const std::string& key) const {
+    const std::vector<double> values = numbers(key, 3);
+    return values.empty() ? std::nullopt : std::optional(make_vec3(values.data()));
 }
 
-int TableReader::as_whole(const std::string& key, double value) const {
-    if (value != std::floor(value))
-        source_.refuse(key, fmt::format("{} is {:g} but must be a whole number", key, value));
-    return int(value);
+std::optional<dvec3> TableReader::vector_or_number(const std::string& key) const {
+    if (has(key) && !find(key)->is_array()) return dvec3(numbers(key, 1)[0]);
+    return vector(key);
 }
 
-std::optional<dvec3> TableReader::vector(const std::string& key, Range range) {
-    if (!has(key)) return {};
-    return make_vec3(numbers(key, 3, range).data());
-}
-
-std::optional<dvec3> TableReader::vector_or_number(const std::string& key, Range range) {
-    if (has(key) && !find(key)->is_array()) return dvec3(numbers(key, 1, range)[0]);
-    return vector(key, range);
-}
-
-std::vector<std::vector<double>> TableReader::rows(const std::string& key, size_t width, Range range) {
+std::vector<std::vector<double>> TableReader::rows(const std::string& key) const {
+    const size_t width = section_.key(key).count;
     std::vector<std::vector<double>> rows;
     if (!has(key)) return rows;
     const toml::array* array = find(key)->as_array();
@@ -126,19 +154,18 @@ std::vector<std::vector<double>> TableReader::rows(const std::string& key, size_
     };
     if (array == nullptr || array->empty() || !std::all_of(array->begin(), array->end(), is_row))
         source_.refuse(key, fmt::format("{} must be a list of lists of {} numbers each", key, width));
-    const std::vector<double> all = numbers(key, array->size() * width, range);
+    const std::vector<double> all = numbers(key, array->size() * width);
     for (auto first = all.begin(); first != all.end(); first += ptrdiff_t(width))
         rows.emplace_back(first, first + ptrdiff_t(width));
     return rows;
 }
 
-std::optional<glm::dvec2> TableReader::pair(const std::string& key, Range range) {
-    if (!has(key)) return {};
-    return find(key)->is_array() ? glm::make_vec2(numbers(key, 2, range).data())
-                                 : glm::dvec2(numbers(key, 1, range)[0]);
+std::optional<glm::dvec2> TableReader::pair(const std::string& key) const {
+    const std::vector<double> values = numbers(key, has(key) && !find(key)->is_array() ? 1 : 2);
+    return values.empty() ? std::nullopt : std::optional(glm::dvec2(values.front(), values.back()));
 }
 
-std::vector<std::string> TableReader::words(const std::string& key) {
+std::vector<std::string> TableReader::words(const std::string& key) const {
     std::vector<std::string> words;
     const auto add = [&](const toml::node& node) {
         if (!node.is_string() && !node.is_integer())
@@ -153,91 +180,80 @@ std::vector<std::string> TableReader::words(const std::string& key) {
     return words;
 }
 
-std::optional<vec4> TableReader::color_with_alpha(const std::string& key) {
-    if (!has(key)) return {};
-    const toml::array* array = find(key)->as_array();
-    if (array != nullptr && (array->size() == 3 || array->size() == 4) && !(*array)[0].is_string()) {
-        const std::vector<double> values = numbers(key, array->size(), {0, 1e4});
+std::optional<vec4> TableReader::color_with_alpha(const std::string& key) const {
+    const toml::array* array = has(key) ? find(key)->as_array() : nullptr;
+    if (!has(key) || (array != nullptr && (array->size() == 3 || array->size() == 4) && !(*array)[0].is_string())) {
+        const std::vector<double> values = numbers(key, has(key) ? array->size() : 0);
+        if (values.empty()) return {};
         return vec4(make_vec3(values.data()), values.size() == 4 ? values[3] : 1);
     }
-    const std::string hex = find(key)->value_or(std::string());
-    uint32_t bits = 0;
-    if (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], &hex[7], bits, 16).ptr != &hex[7]) {
-        source_.refuse(key, key + R"( must be a colour, as in "#80c0ff" or [0.2, 0.5, 1])");
-    }
-    return vec4(glm::convertSRGBToLinear(vec3(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f), 1);
+    const std::optional<vec4> color = parse_color(find(key)->value_or(std::string()));
+    if (!color) source_.refuse(key, key + R"( must be a colour, as in "#80c0ff" or [0.2, 0.5, 1])");
+    return color;
 }
 
-glm::quat TableReader::rotation() { return dquat(radians(vector("rotation", {-1e6, 1e6}).value_or(dvec3(0)))); }
+glm::quat TableReader::rotation() const { return dquat(radians(*vector("rotation"))); }
 
-std::optional<int> TableReader::choice(const std::string& key, std::span<const char* const> names) {
+int TableReader::choice(const std::string& key) const {
+    const std::vector<const char*>& names = section_.key(key).choices;
     const std::optional<std::string> name = text(key);
-    if (!name) return {};
+    if (!name) return 0;
     const auto found = std::find(names.begin(), names.end(), *name);
     if (found == names.end())
         source_.refuse(key, fmt::format(R"({} is "{}" but must be one of {})", key, *name, fmt::join(names, ", ")));
     return int(found - names.begin());
 }
 
-TableReader TableReader::table(const std::string& key) {
+TableReader TableReader::table(const std::string& key) const {
     static const toml::table kEmpty;
     if (has(key) && !find(key)->is_table())
         source_.refuse(key, fmt::format("{0} must be one table, written [{0}]", key));
-    return {has(key) ? *find(key)->as_table() : kEmpty, source_.file, "[" + key + "]"};
+    return {has(key) ? *find(key)->as_table() : kEmpty, source_.file, section(key)};
 }
 
-std::vector<TableReader> TableReader::tables(const std::string& key) {
+std::vector<TableReader> TableReader::tables(const std::string& key) const {
     std::vector<TableReader> readers;
     if (!has(key)) return readers;
     const toml::array* array = find(key)->as_array();
     if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
         source_.refuse(key, fmt::format("each {0} must be a table, written [[{0}]]", key));
     }
-    for (const toml::node& item : *array) readers.emplace_back(*item.as_table(), source_.file, "[[" + key + "]]");
+    for (const toml::node& item : *array) readers.emplace_back(*item.as_table(), source_.file, section(key));
     return readers;
 }
 
-void TableReader::settings(OozeDefKind kind, void* def, const std::set<std::string>& left_out) {
-    for (size_t index = 0; const OozeSetting* setting = ooze_setting(kind, index); ++index) {
-        const std::string key = setting->name;
-        if (left_out.contains(key) || !has(key)) continue;
-        void* field = static_cast<std::byte*>(def) + setting->offset;
+void TableReader::settings(OozeDefKind kind, void* def) const {
+    for (const Key& key : section_.keys) {
+        if (key.setting == nullptr || key.def != kind || !has(key.name)) continue;
+        void* field = static_cast<std::byte*>(def) + key.setting->offset;
         auto* whole = static_cast<int32_t*>(field);
-        switch (setting->type) {
-            case OOZE_SETTING_BOOL: *whole = flag(key).value_or(false) ? 1 : 0; break;
-            case OOZE_SETTING_INT:
-                for (const double value : numbers(key, setting->count, {setting->min, setting->max}))
-                    *whole++ = as_whole(key, value);
-                break;
-            case OOZE_SETTING_BITS: {
-                const double bits = numbers(key, 1, {setting->min, setting->max}).at(0);
-                if (bits != std::floor(bits)) source_.refuse(key, key + " must be a whole number, as in 0b101");
-                *static_cast<uint32_t*>(field) = uint32_t(bits);
-                break;
-            }
-            case OOZE_SETTING_CHOICE:
-                *whole = choice(key, {setting->choices, size_t(setting->max) + 1}).value_or(0);
-                break;
-            case OOZE_SETTING_FLOAT:
-                std::ranges::copy(numbers(key, setting->count, kAnyFloat), static_cast<float*>(field));
-                break;
+        switch (key.setting->type) {
+            case OOZE_SETTING_BOOL: *whole = int(*flag(key.name)); break;
+            case OOZE_SETTING_CHOICE: *whole = choice(key.name); break;
+            case OOZE_SETTING_INT: std::ranges::copy(numbers(key.name, key.count), whole); break;
+            case OOZE_SETTING_BITS: *static_cast<uint32_t*>(field) = uint32_t(*number(key.name)); break;
+            case OOZE_SETTING_FLOAT: std::ranges::copy(numbers(key.name, key.count), static_cast<float*>(field)); break;
             case OOZE_SETTING_DOUBLE:
-                std::ranges::copy(numbers(key, setting->count, kAnyFloat), static_cast<double*>(field));
+                std::ranges::copy(numbers(key.name, key.count), static_cast<double*>(field));
                 break;
         }
     }
 }
 
-void TableReader::finish() const {
+void TableReader::refuse_unknown_keys() const {
     const std::pair<const std::string, int>* first = nullptr;
     for (const auto& entry : source_.key_lines) {
-        if (!known_.contains(entry.first) && (first == nullptr || entry.second < first->second)) first = &entry;
+        const bool is_known = std::ranges::find(section_.keys, entry.first, &Key::name) != section_.keys.end();
+        if (!is_known && (first == nullptr || entry.second < first->second)) first = &entry;
     }
     if (first == nullptr) return;
-    const std::string nearest =
-        std::ranges::min(known_, {}, [&](const std::string& key) { return edit_distance(first->first, key); });
+    const Key nearest =
+        std::ranges::min(section_.keys, {}, [&](const Key& key) { return edit_distance(first->first, key.name); });
+    const std::string title = section_.name.empty() ? "the scene"
+                              : section_.repeats    ? "[[" + section_.name + "]]"
+                                                    : "[" + section_.name + "]";
     source_.refuse(first->first, fmt::format(R"(unknown key "{}" in {}; the nearest known key is "{}")", first->first,
-                                             title_, nearest));
+                                             title, nearest.name));
 }
 
 } // namespace stage

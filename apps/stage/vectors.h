@@ -10,11 +10,14 @@ namespace stage {
 
 using glm::dmat4, glm::dquat, glm::dvec3, glm::make_vec3, glm::mat4, glm::vec2, glm::vec3, glm::vec4;
 
+inline constexpr float kPi = glm::pi<float>();
+
 /// Of an image.
 struct Size {
     uint32_t width, height;
 
     size_t pixels() const { return size_t(width) * height; }
+    bool operator==(const Size&) const = default;
 };
 
 /// Into three numbers of the C API.

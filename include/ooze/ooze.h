@@ -398,8 +398,11 @@ OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeCollide
 /* Sends it off at a velocity relative to the goo's. It is solid again once it is out, or after a second. */
 OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
 
-/* These four wait for the GPU when they act. */
+/* These five wait for the GPU when they act. */
 
+/* Gives it the material, the look, the handling and the layers of a definition. Its shape, volume, position, velocity,
+ * cell size and eyes stay as they are, and the presets follow its present size. */
+OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 /* Adds this many m^3 all over its surface, or takes them if it is negative. Its presets follow its size. */
 OOZE_API OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume);
 /* Puts its centre at `position`, and releases it if it was grabbed. A null `velocity` keeps the one that it has. */
@@ -549,6 +552,9 @@ typedef struct OozeCurve {
     const float* keys; /* the time and the value of each; null for the default */
     size_t key_count;
 } OozeCurve;
+
+/* Its values at two or more even times from 0 to 1, for an editor. It must have keys. */
+OOZE_API OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count);
 
 typedef struct OozeCrawlerDef {
     size_t size;
@@ -1018,6 +1024,9 @@ typedef struct OozeSetting {
 
 /* Null past the last one. */
 OOZE_API const OozeSetting* ooze_setting(OozeDefKind kind, size_t index);
+/* Replaces each OOZE_FROM_PRESET and null curve by what it stands for, in the definition of a goo, of a sprite, or of a
+ * crawler that steers no goo or has a radius. Other definitions depend on their meshes, and are left as they are. */
+OOZE_API OozeResult ooze_def_resolve(OozeDefKind kind, void* def);
 
 #ifdef __cplusplus
 }

@@ -36,6 +36,15 @@ OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32
 
 void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_CRAWLER)); }
 
+OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count) {
+    return guarded([&] {
+        required(required(curve, "the curve").keys, "its keys"), required(values, "values");
+        if (count < 2) throw Error(OOZE_BAD_ARGUMENT, "count must be 2 or more");
+        const crawl::Curve smooth(*curve, crawl::kStretchLeeway, "the curve");
+        for (size_t i = 0; i < count; ++i) values[i] = smooth.at(float(i) / float(count - 1));
+    });
+}
+
 OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id) {
     return guarded([&] {
         required(id, "the place for the id") = {};

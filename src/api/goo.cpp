@@ -196,6 +196,11 @@ OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider
     });
 }
 
+OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def) {
+    return with_goo(world, id,
+                    [&](Goos& goos, int index) { goos.tune(index, take_def(def, settings_of(OOZE_DEF_GOO))); });
+}
+
 OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume) {
     return with_goo(world, id, [&](Goos& goos, int index) {
         goos.grow(index, number_within(volume, "volume", -1e9, 1e9), world_of(world).level());

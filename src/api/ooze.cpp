@@ -1,6 +1,7 @@
 #include <ooze/ooze.h>
 
 #include "api/boundary.h"
+#include "world/resolve.h"
 #include "world/snapshot.h"
 
 using namespace ooze;
@@ -13,6 +14,13 @@ thread_local std::string last_error, last_error_setting;
 std::span<const std::byte> bytes_of(const OozeBytes& bytes) {
     if (bytes.size == 0) return {};
     return {&required(static_cast<const std::byte*>(bytes.data), "the bytes' data"), bytes.size};
+}
+
+template <class Def>
+void resolve(OozeDefKind kind, void* def) {
+    auto* given = static_cast<Def*>(def);
+    const Def whole = resolved(take_def(given, settings_of(kind)));
+    give(whole, given, whole.size);
 }
 
 } // namespace
@@ -31,6 +39,15 @@ int32_t ooze_default_threads(void) { return Threads::default_count(); }
 const OozeSetting* ooze_setting(OozeDefKind kind, size_t index) {
     const SettingsTable table = settings_of(kind);
     return index < table.size() ? &table[index] : nullptr;
+}
+
+OozeResult ooze_def_resolve(OozeDefKind kind, void* def) {
+    return guarded([&] {
+        required(static_cast<std::byte*>(def), "the definition");
+        if (kind == OOZE_DEF_GOO) resolve<OozeGooDef>(kind, def);
+        if (kind == OOZE_DEF_SPRITE) resolve<OozeSpriteDef>(kind, def);
+        if (kind == OOZE_DEF_CRAWLER) resolve<OozeCrawlerDef>(kind, def);
+    });
 }
 
 void ooze_world_def_init(OozeWorldDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_WORLD)); }

@@ -34,6 +34,8 @@ using glm::abs, glm::clamp, glm::cos, glm::cross, glm::dot, glm::exp2, glm::floo
 #include "core/vectors.glsl"
 
 inline constexpr double kPi = std::numbers::pi;
+inline constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
+inline constexpr float kFloatStep = OOZE_STEP_SECONDS;
 
 /// Of the ball with this volume.
 inline double ball_radius(double volume) { return std::cbrt(volume * 3 / (4 * kPi)); }

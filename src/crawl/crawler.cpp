@@ -5,8 +5,6 @@
 namespace ooze::crawl {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS, kGravity = 9.81;
-
 /// The way of a hop, which is level enough where it is high to clear the ledge.
 dvec3 on_hop(const Stride& hop, double progress) {
     const bool falls = hop.to.y <= hop.from.y;
@@ -82,7 +80,7 @@ void Crawler::advance(const Probe* probe, Turn& turn) {
     constexpr int kMostStrides = 16;
     double seconds = kStep;
     for (int strides = 0; strides < kMostStrides && (stride_ || start_stride(probe, turn)) && stride_; ++strides) {
-        const double fall_seconds = sqrt(2 * stride_->length / kGravity);
+        const double fall_seconds = sqrt(2 * stride_->length / kEarthGravity);
         const double rate =
             stride_->is_hop ? 1 / (0.25 + 2 * fall_seconds) : speed_ / max(stride_->length, 0.3 * build_.reach);
         const bool was_pulling = gait_.is_pulling(phase_);

@@ -33,8 +33,7 @@ std::vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char*
 
 } // namespace
 
-Curve::Curve(const OozeCurve& given, std::vector<vec2> otherwise, float leeway, const char* setting)
-    : keys_(given.keys != nullptr ? checked_keys(given, leeway, setting) : std::move(otherwise)) {
+Curve::Curve(const OozeCurve& given, float leeway, const char* setting) : keys_(checked_keys(given, leeway, setting)) {
     const int last = int(keys_.size()) - 1;
     const auto chord = [&](int from) {
         const vec2 change = keys_[clamp(from, 0, last - 1) + 1] - keys_[clamp(from, 0, last - 1)];
@@ -56,9 +55,8 @@ float Curve::at(float time) const {
 }
 
 Gait::Gait(const OozeCrawlerDef& def)
-    : stretch_(def.stretch_curve, {{0, 0}, {0.1f, 0.06f}, {0.5f, 0.68f}, {0.85f, 0.98f}, {1, 1}}, 0.5f,
-               "stretch_curve"),
-      release_(def.release_curve, {{0, 0}, {0.12f, 0.04f}, {0.5f, 0.56f}, {0.85f, 0.96f}, {1, 1}}, 0, "release_curve"),
+    : stretch_(or_usual(def.stretch_curve, kUsualStretch), kStretchLeeway, "stretch_curve"),
+      release_(or_usual(def.release_curve, kUsualRelease), 0, "release_curve"),
       stretch_share_(def.stretch_share) {}
 
 Gait::Moment Gait::at(double phase) const {

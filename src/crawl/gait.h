@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/math.h"
@@ -10,11 +11,19 @@ inline constexpr double kMaxCrawlSpeed = 1e3;
 
 namespace crawl {
 
+inline constexpr float kUsualStretch[] = {0, 0, 0.1f, 0.06f, 0.5f, 0.68f, 0.85f, 0.98f, 1, 1};
+inline constexpr float kUsualRelease[] = {0, 0, 0.12f, 0.04f, 0.5f, 0.56f, 0.85f, 0.96f, 1, 1};
+inline constexpr float kStretchLeeway = 0.5f;
+
+inline OozeCurve or_usual(const OozeCurve& given, std::span<const float> usual) {
+    return given.keys != nullptr ? given : OozeCurve{usual.data(), usual.size() / 2};
+}
+
 /// A cubic through keys, which overshoots none of them (Fritsch and Butland 1984).
 class Curve {
 public:
     /// Checks the keys, whose values may stray by `leeway` from 0 to 1. Errors blame `setting`.
-    Curve(const OozeCurve& given, std::vector<vec2> otherwise, float leeway, const char* setting);
+    Curve(const OozeCurve& given, float leeway, const char* setting);
 
     float at(float time) const;
     void visit(auto& archive) { archive(keys_, slopes_); }

@@ -50,17 +50,21 @@ void Navigation::remove_link(OozeLinkId id) {
     for (const auto& search : searches_) search->set_links(one_way_links());
 }
 
-void Navigation::disturb(const Box<double>& box) {
-    for (const auto& search : searches_) search->mesh.forget(box);
+void Navigation::disturb(const Box<double>& box, uint32_t layers) {
+    for (const auto& search : searches_) {
+        if ((search->mesh.walker().mask & layers) != 0) search->mesh.forget(box);
+    }
 }
 
 void Navigation::follow_colliders() {
     constexpr int kStepsBetweenLooks = 15;
     if (searches_.empty() || steps_to_next_look_-- > 0) return;
     steps_to_next_look_ = kStepsBetweenLooks - 1;
-    for (const Box<double>& box : std::exchange(moving_, {})) disturb(box);
+    for (const Box<double>& box : std::exchange(moving_, {})) disturb(box, OOZE_ALL_LAYERS);
+    uint32_t masks = 0;
+    for (const auto& search : searches_) masks |= search->mesh.walker().mask;
     for (const Collider& collider : level_.all()) {
-        if (!collider.moves()) continue;
+        if (!collider.moves() || (collider.layers.own & masks) == 0) continue;
         // A tile may be built at any time until the next look.
         const double speed =
             length(collider.velocity) + length(collider.spin) * length(abs(collider.offset) + collider.half_size);

@@ -17,7 +17,7 @@ public:
     void remove_link(OozeLinkId id);
 
     /// A collider has come, gone or stopped within this box.
-    void disturb(const Box<double>& box);
+    void disturb(const Box<double>& box, uint32_t layers);
     /// Before each step. Colliders that move are looked at a few times a second.
     void follow_colliders();
     size_t memory() const;

@@ -21,6 +21,8 @@ using Real = float;
 /// SI units; see OozeGooDef.
 struct Substance {
     double density, bulk_modulus, shear_modulus, yield_stress, viscosity, flow_index, surface_tension;
+
+    bool operator==(const Substance&) const = default;
 };
 
 struct GooBody {

@@ -10,8 +10,6 @@
 namespace ooze {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS;
-
 // Cells that a wave, the flow, and a wave on the flow may cross in a substep. A drop blows up at 0.7 for sound alone.
 constexpr double kSoundLimit = 0.4, kFlowLimit = 0.35, kJointLimit = 0.6;
 constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)

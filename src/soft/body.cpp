@@ -6,8 +6,6 @@
 namespace ooze::soft {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
-
 /// What XPBD puts right in a substep, for a spring of this frequency.
 float share_of(double radians_in_substep) { return float(1 - 1 / (1 + radians_in_substep * radians_in_substep)); }
 

@@ -7,8 +7,6 @@
 namespace ooze::soft {
 namespace {
 
-constexpr float kStep = OOZE_STEP_SECONDS;
-
 Finder& finder_of_this_thread() {
     thread_local Finder finder;
     return finder;
@@ -70,7 +68,7 @@ void Shift::arrange(const Setting& setting) {
 
 void Shift::search_level(const Setting& setting, Member& member) const {
     constexpr float kSpareSubsteps = 2;
-    const float substep = kStep / float(pace_.substeps),
+    const float substep = kFloatStep / float(pace_.substeps),
                 seconds = substep * (float(next_search_ - done_) + kSpareSubsteps);
     Body& body = member.body;
     if (done_ > 0) body.measure();
@@ -81,7 +79,7 @@ void Shift::search_level(const Setting& setting, Member& member) const {
 }
 
 void Shift::search(const Setting& setting) {
-    const float seconds = kStep * float(next_search_ - done_) / float(pace_.substeps);
+    const float seconds = kFloatStep * float(next_search_ - done_) / float(pace_.substeps);
     for_each(setting.threads, members_.size(), [&](int i) { search_level(setting, *members_[i]); });
     for_each(setting.threads, pairs_.size(), [&](int i) {
         pairs_[i].bond->foresee(pairs_[i].first->body, pairs_[i].second->body, seconds,
@@ -98,7 +96,7 @@ void Shift::take_substep(const Setting& setting) {
         kernels.relax(members_[first]->body.form(), std::span(lanes_).subspan(first, end - first));
         for (int i = first; i < end; ++i) members_[i]->body.apply_pulls();
     });
-    const float substep = kStep / float(pace_.substeps);
+    const float substep = kFloatStep / float(pace_.substeps);
     for (int color = 0, first = 0; color < int(color_ends_.size()); first = color_ends_[color++]) {
         constexpr int kInBatch = 16;
         const int end = color_ends_[color], batch = color < kColors - 1 ? kInBatch : end;
@@ -155,7 +153,7 @@ void Shift::step(const Setting& setting) {
     pass_loads_down(up);
     for_each(setting.threads, members_.size(), [&](int i) {
         Member& member = *members_[i];
-        member.surroundings.take_loads(member.body, setting.level, kStep / float(pace_.substeps), member.loads);
+        member.surroundings.take_loads(member.body, setting.level, kFloatStep / float(pace_.substeps), member.loads);
         member.body.end_step((setting.step + member.number) % kStepsBetweenLooks == 0);
     });
 }

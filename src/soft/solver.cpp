@@ -5,8 +5,6 @@
 namespace ooze::soft {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS;
-
 void keep_bonds(std::vector<Bond>& bonds, std::span<const int> others) {
     std::erase_if(bonds, [&](const Bond& bond) { return !std::ranges::binary_search(others, bond.other); });
     for (size_t i = 0; i < others.size(); ++i) {

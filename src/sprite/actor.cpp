@@ -9,8 +9,6 @@
 namespace ooze::sprite {
 namespace {
 
-constexpr float kStep = OOZE_STEP_SECONDS;
-
 const Frame& frame_of(const Sheet& sheet, int number) {
     if (size_t(number) < sheet.frames.size()) return sheet.frames[number];
     throw Error(OOZE_BAD_ARGUMENT, fmt::format("frame is {} but must be from 0 to {}", number, sheet.frames.size() - 1),
@@ -34,8 +32,8 @@ vec2 Pose::to_frame(dvec3 point) const {
 
 void Actor::Spring::step(float target) {
     constexpr float kRate = 21, kDamping = 0.2f; // radians a second, and the share of critical
-    rate += (kRate * kRate * (target - value) - 2 * kDamping * kRate * rate) * kStep;
-    value = clamp(value + rate * kStep, -0.7f, 0.7f);
+    rate += (kRate * kRate * (target - value) - 2 * kDamping * kRate * rate) * kFloatStep;
+    value = clamp(value + rate * kFloatStep, -0.7f, 0.7f);
 }
 
 Actor::Actor(const OozeSpriteDef& given, const Sheets& sheets, double gravity)
@@ -65,7 +63,7 @@ void Actor::play(std::span<const OozeSpriteKey> keys, bool loops) {
                         fmt::format("a key lasts {:g} s but must last from 0.001 to 1e6 s", key.seconds));
     }
     keys_.assign(keys.begin(), keys.end());
-    loops_ = loops, key_ = 0, key_seconds_ = -kStep; // its first step shows its start
+    loops_ = loops, key_ = 0, key_seconds_ = -kFloatStep; // its first step shows its start
     if (!keys_.empty()) def.frame = keys_[0].frame;
 }
 
@@ -78,7 +76,7 @@ bool Actor::poke(dvec3 point, float strength) {
 void Actor::animate() {
     constexpr double kSlack = 1e-5; // s
     if (keys_.empty()) return;
-    for (key_seconds_ += kStep; key_seconds_ + kSlack >= keys_[key_].seconds; key_ = (key_ + 1) % keys_.size()) {
+    for (key_seconds_ += kFloatStep; key_seconds_ + kSlack >= keys_[key_].seconds; key_ = (key_ + 1) % keys_.size()) {
         key_seconds_ -= keys_[key_].seconds;
         if (loops_ || key_ + 1 < keys_.size()) continue;
         def.frame = keys_.back().frame;
@@ -117,8 +115,8 @@ void Actor::step(const Probe& probe) {
         def.flip[0] = int((sideways > 0) == (def.faces == OOZE_FACES_LEFT));
     animate();
     react(mover.velocity() - before, flew && mover.is_grounded());
-    flash_ = max(flash_ - kStep / flash_seconds_, 0.0f);
-    if (melt_seconds_ > 0) melt_ = min(melt_ + kStep / melt_seconds_, 1.0f);
+    flash_ = max(flash_ - kFloatStep / flash_seconds_, 0.0f);
+    if (melt_seconds_ > 0) melt_ = min(melt_ + kFloatStep / melt_seconds_, 1.0f);
     if (def.trail != 0) smears.step(mover.foot(), mover.is_grounded() && melt_ < 1);
 }
 

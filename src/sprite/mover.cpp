@@ -3,7 +3,6 @@
 namespace ooze::sprite {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS;
 constexpr double kStepHeight = 0.3; // of its own
 constexpr int kCrouchSteps = 9;     // between hops
 

@@ -3,7 +3,6 @@
 namespace ooze::sprite {
 namespace {
 
-constexpr float kStep = OOZE_STEP_SECONDS;
 constexpr int kPokeSteps = 18; // a finger presses, and the dent rings twice
 
 uvec2 reached_from(const Sheets& sheets, const Frame& frame, ivec2 corner, ivec2 cell) {
@@ -37,16 +36,16 @@ void Ripples::jolt(vec2 change) {
 WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, std::vector<Source>& sources) {
     constexpr float kCourant = 0.55f;
     constexpr float kPokeForce = 2.4f, kSlosh = 0.008f; // cells a step, gained in a step
-    const float cells = speed_ * kWaveSide * kStep, substeps = std::ceil(cells / kCourant),
+    const float cells = speed_ * kWaveSide * kFloatStep, substeps = std::ceil(cells / kCourant),
                 share = 1 / (substeps * substeps);
     WaveJob job = {.first_link = frame.first_link,
                    .first_source = int(sources.size()),
                    .middle = frame.to_cells(frame.middle()),
                    .shake = -kSlosh * share * std::exchange(jolt_, vec2(0)),
                    .speed_squared = cells * cells * share,
-                   .kept = exp(-decay_ * kStep / substeps),
+                   .kept = exp(-decay_ * kFloatStep / substeps),
                    .substeps = int(substeps)};
-    amplitude_ *= exp(-decay_ * kStep);
+    amplitude_ *= exp(-decay_ * kFloatStep);
     for (Poke& poke : pokes_) {
         const ivec2 corner = ivec2(round(poke.center)) - 4;
         if (std::exchange(poke.first_link, frame.first_link) != frame.first_link)

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "gpu/kernels.h"
+#include "vulkan/lavapipe.h"
 
 namespace ooze::vulkan {
 namespace {
@@ -17,11 +18,12 @@ std::vector<OozeGpuSlot> slots_of(const OozeGpuArguments& arguments) {
 
 } // namespace
 
-VkDescriptorType descriptor_type(OozeGpuUse use) {
+VkDescriptorType Pipeline::type_for(OozeGpuUse use) const {
     switch (use) {
         case OOZE_GPU_READ_BUFFER:
         case OOZE_GPU_WRITE_BUFFER: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        case OOZE_GPU_UNIFORMS: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        case OOZE_GPU_UNIFORMS:
+            return has_uniforms_in_storage ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
         case OOZE_GPU_WRITE_IMAGE: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
         default: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     }
@@ -59,9 +61,10 @@ Pipeline& Pipelines::compute_pipeline(const OozeGpuShader* shader) {
 
 void Pipelines::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
     pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
+    pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && std::ranges::count(gpu::kernels(), &kernel) > 0;
     make_layout(pipeline, {kernel.slots, kernel.slot_count}, kernel.constant_size);
     const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                                .stage = stage(kernel.shader, VK_SHADER_STAGE_COMPUTE_BIT),
+                                                .stage = stage(kernel.shader, VK_SHADER_STAGE_COMPUTE_BIT, pipeline),
                                                 .layout = pipeline.layout};
     check(device_.vk.vkCreateComputePipelines(device_.handle, device_.pipeline_cache, 1, &create, nullptr,
                                               &pipeline.handle),
@@ -77,8 +80,9 @@ const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_form
     pipeline.bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
     make_layout(pipeline, slots_of(draw.arguments), draw.arguments.constant_size);
 
-    std::vector stages = {stage(draw.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT)};
-    if (draw.fragment_shader != nullptr) stages.push_back(stage(draw.fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT));
+    std::vector stages = {stage(draw.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT, pipeline)};
+    if (draw.fragment_shader != nullptr)
+        stages.push_back(stage(draw.fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT, pipeline));
     const uint32_t colors = color_format == VK_FORMAT_UNDEFINED ? 0 : 1;
     const VkPipelineRenderingCreateInfo targets = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                                    .colorAttachmentCount = colors,
@@ -150,7 +154,7 @@ void Pipelines::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slo
     if (pipeline.layout != VK_NULL_HANDLE) return;
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (const auto& [slot, use] : slots) {
-        bindings.push_back({slot, descriptor_type(use), 1, pipeline.stages, nullptr});
+        bindings.push_back({slot, pipeline.type_for(use), 1, pipeline.stages, nullptr});
         pipeline.slots.push_back(slot);
     }
     pipeline.constant_size = constant_size;
@@ -168,13 +172,16 @@ void Pipelines::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slo
     check(device_.vk.vkCreatePipelineLayout(device_.handle, &layout, nullptr, &pipeline.layout), "lay out a pipeline");
 }
 
-VkPipelineShaderStageCreateInfo Pipelines::stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind) {
+VkPipelineShaderStageCreateInfo Pipelines::stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
+                                                 const Pipeline& pipeline) {
     if (shader == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a command has no shader");
     VkShaderModule& module = modules_[shader];
     if (module == VK_NULL_HANDLE) {
+        const std::vector<uint32_t> changed =
+            pipeline.has_uniforms_in_storage ? with_uniforms_in_storage(*shader) : std::vector<uint32_t>();
         const VkShaderModuleCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                                  .codeSize = shader->word_count * sizeof(uint32_t),
-                                                 .pCode = shader->spirv};
+                                                 .pCode = changed.empty() ? shader->spirv : changed.data()};
         check(device_.vk.vkCreateShaderModule(device_.handle, &create, nullptr, &module), "load a shader");
     }
     return {

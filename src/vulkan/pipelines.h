@@ -13,6 +13,7 @@ namespace ooze::vulkan {
 
 struct Pipeline {
     bool has_slot(uint32_t slot) const { return std::ranges::find(slots, slot) != slots.end(); }
+    VkDescriptorType type_for(OozeGpuUse use) const;
 
     VkPipeline handle = VK_NULL_HANDLE;
     VkPipelineLayout layout = VK_NULL_HANDLE;
@@ -21,9 +22,8 @@ struct Pipeline {
     VkPipelineBindPoint bind_point = VK_PIPELINE_BIND_POINT_COMPUTE;
     std::vector<uint32_t> slots;
     uint32_t constant_size = 0;
+    bool has_uniforms_in_storage = false; ///< see lavapipe.h
 };
-
-VkDescriptorType descriptor_type(OozeGpuUse use);
 
 /// The library's kernels have the layouts of their table. Any other shader gets that of its first use's arguments.
 class Pipelines {
@@ -43,7 +43,8 @@ private:
     Pipeline& compute_pipeline(const OozeGpuShader* shader);
     void compile(Pipeline& pipeline, const OozeGpuKernel& kernel);
     void make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const;
-    VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind);
+    VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
+                                          const Pipeline& pipeline);
 
     const Device& device_;
     std::map<std::tuple<const OozeGpuShader*, const OozeGpuShader*, VkFormat, OozeGpuBlend>, Pipeline> pipelines_;

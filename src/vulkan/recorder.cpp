@@ -188,8 +188,8 @@ private:
     void collect_uses(const OozeGpuArguments& arguments) {
         uses_.clear();
         for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
-            const bool is_image =
-                descriptor_type(binding.use) != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && binding.use != OOZE_GPU_UNIFORMS;
+            const bool is_image = binding.use != OOZE_GPU_READ_BUFFER && binding.use != OOZE_GPU_WRITE_BUFFER &&
+                                  binding.use != OOZE_GPU_UNIFORMS;
             uses_.push_back({&find(binding.resource, is_image),
                              binding.use == OOZE_GPU_WRITE_BUFFER || binding.use == OOZE_GPU_WRITE_IMAGE});
             if (is_image) borrow(*uses_.back().resource);
@@ -212,7 +212,7 @@ private:
                               .dstSet = set,
                               .dstBinding = bindings[i].slot,
                               .descriptorCount = 1,
-                              .descriptorType = descriptor_type(bindings[i].use),
+                              .descriptorType = pipeline.type_for(bindings[i].use),
                               .pImageInfo = &images[i],
                               .pBufferInfo = &buffers[i]});
         }

@@ -5,7 +5,7 @@
 namespace ooze {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS, kSlack = 1e-4 * kStep;
+constexpr double kSlack = 1e-4 * kStep;
 
 /// The shortest, in radians about the world's axes.
 dvec3 turn_between(const glm::dquat& from, const glm::dquat& to) {
@@ -38,13 +38,13 @@ OozeColliderId Colliders::add(const OozeColliderDef& def) {
     props_.push_back(
         {ids_.append(), def.layers, def.mass, load3(def.center_of_mass), max(inertia, 1e-6 * max_of(inertia))});
     level_.set_name(index, name_of(props_.back().id));
-    disturb_(level_.collider(index).rough_bounds(), true);
+    disturb_(level_.collider(index).rough_bounds(), props_[index].layers, true);
     return props_.back().id;
 }
 
 void Colliders::remove(OozeColliderId id) {
     const int index = index_of(id);
-    disturb_(level_.collider(index).rough_bounds(), true);
+    disturb_(level_.collider(index).rough_bounds(), props_[index].layers, true);
     level_.remove(index);
     props_.erase(props_.begin() + index);
     ids_.erase(id);
@@ -55,7 +55,7 @@ void Colliders::drive(int index, dvec3 velocity, dvec3 spin) {
     if (solid.velocity == velocity && solid.spin == spin) return;
     const bool moved = solid.moves();
     level_.set_motion(index, velocity, spin);
-    if (moved != solid.moves() && solid.layers.own != 0) disturb_(solid.rough_bounds(), false);
+    if (moved != solid.moves() && solid.layers.own != 0) disturb_(solid.rough_bounds(), solid.layers.own, false);
 }
 
 void Colliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
@@ -65,9 +65,9 @@ void Colliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
 
 void Colliders::teleport(int index, dvec3 position, const glm::dquat& turn) {
     set_motion(index, dvec3(0), dvec3(0));
-    disturb_(level_.collider(index).rough_bounds(), true);
+    disturb_(level_.collider(index).rough_bounds(), props_[index].layers, true);
     level_.set_pose(index, position, turn);
-    disturb_(level_.collider(index).rough_bounds(), true);
+    disturb_(level_.collider(index).rough_bounds(), props_[index].layers, true);
     props_[index].cushion = {};
 }
 
@@ -85,9 +85,10 @@ void Colliders::move_to(int index, dvec3 position, std::optional<glm::dquat> tur
 
 void Colliders::show(int index) {
     const uint32_t layers = props_[index].swallowed ? 0 : props_[index].layers;
-    if (layers == level_.collider(index).layers.own) return;
+    const uint32_t changed = layers ^ level_.collider(index).layers.own;
+    if (changed == 0) return;
     level_.set_layers(index, layers);
-    disturb_(level_.collider(index).rough_bounds(), true);
+    disturb_(level_.collider(index).rough_bounds(), changed, true);
     props_[index].cushion = {};
 }
 

@@ -52,7 +52,7 @@ struct Prop {
 class Colliders {
 public:
     /// Is told where a collider has come or gone; or with false, only where one has started or stopped.
-    using Disturb = std::function<void(const Box<double>&, bool has_jumped)>;
+    using Disturb = std::function<void(const Box<double>&, uint32_t layers, bool has_jumped)>;
 
     Colliders(Level& level, Disturb disturb) : level_(level), disturb_(std::move(disturb)) {}
 

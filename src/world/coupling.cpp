@@ -7,8 +7,6 @@
 namespace ooze {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
-
 Screw impulse_of(const Load& load, dvec3 arm) {
     return Screw::impulse_at(arm, load.impulse) + Screw{dvec3(0), load.twist};
 }

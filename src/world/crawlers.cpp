@@ -9,7 +9,8 @@ Crawlers::Crawlers(const Probes& probes, const Models& models, Goos& goos, Threa
 
 crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
     const bool is_goo = def.goo.generation != 0;
-    const double radius = given_or(def.radius, is_goo ? goos_[goos_.index_of(def.goo)].body.radius : 0.3);
+    const auto [radius, step_height, reach] =
+        is_goo ? CrawlerSize(def, goos_[goos_.index_of(def.goo)].body.radius) : CrawlerSize(def);
     double height = 1.2 * radius, front = radius;
     if (!is_goo) {
         const Model& model = models_.get(def.model);
@@ -18,11 +19,7 @@ crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
         height = radius * max(double(model.bounds.size().y / model.girth), 0.1);
         front = radius * max(model.bounds.size().z / (2.0 * model.girth), 0.1);
     }
-    return {{radius, height, given_or(def.step_height, radius), def.max_slope, def.mask},
-            given_or(def.reach, radius * 4 / 3),
-            def.overshoot,
-            front,
-            is_goo};
+    return {{radius, height, step_height, def.max_slope, def.mask}, reach, def.overshoot, front, is_goo};
 }
 
 OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
@@ -49,8 +46,7 @@ OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
         if (!build.is_steered) root = navigator->position();
     }
     crawl::Crawler crawler(def, build, std::move(navigator), root);
-    // The built-in blob holds as much as a ball of 0.85 of its radius.
-    const Look look = look_for(def, 4 * kPi / 3 * std::pow(0.85 * build.walker.radius, 3));
+    const Look look = look_for(def, CrawlerSize(def, build.walker.radius).volume());
     Hunter& hunter = hunters_.emplace_back(Hunter{ids_.append(), def, std::move(crawler), look});
     hunter.def.stretch_curve = hunter.def.release_curve = {};
     return hunter.id;

@@ -6,6 +6,19 @@
 
 namespace ooze {
 
+/// A crawler's definition, under its presets.
+struct CrawlerSize {
+    explicit CrawlerSize(const OozeCrawlerDef& def, double usual_radius = 0.3)
+        : radius(given_or(def.radius, usual_radius)),
+          step_height(given_or(def.step_height, radius)),
+          reach(given_or(def.reach, radius * 4 / 3)) {}
+
+    /// The built-in blob holds as much as a ball of 0.85 of its radius.
+    double volume() const { return 4 * kPi / 3 * std::pow(0.85 * radius, 3); }
+
+    double radius, step_height, reach;
+};
+
 /// A crawler, and its body.
 struct Hunter {
     OozeCrawlerId id;

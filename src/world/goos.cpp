@@ -249,6 +249,24 @@ void Goos::grow(int index, double volume, const Level& level) {
     goo.unfed += volume - change * each;
 }
 
+void Goos::tune(int index, const OozeGooDef& def) {
+    Goo& goo = goos_[index];
+    OozeGooDef tuned = def;
+    tuned.mesh = {}, tuned.shape = goo.def.shape, tuned.volume = goo.def.volume, tuned.eyes = goo.def.eyes;
+    tuned.cell_size = goo.def.cell_size;
+    GooBody body = goo.body;
+    body.substance = substance_of(tuned);
+    if (body.substance != goo.body.substance) {
+        check_stiffness(body, settings_.max_substeps);
+        Cloud cloud = read(index);
+        goo.body = body;
+        refill(index, std::move(cloud), solver_->state(index).character);
+    }
+    goo.def = tuned, goo.look = look_of(tuned);
+    goo.controls.set_handling(handling_of(tuned));
+    set_layers(index, {def.layers, def.mask});
+}
+
 void Goos::set_layers(int index, Layers layers) {
     Goo& goo = goos_[index];
     goo.def.layers = layers.own, goo.def.mask = layers.mask;

@@ -38,6 +38,7 @@ public:
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity);
     /// By m^3, which may be negative.
     void grow(int index, double volume, const Level& level);
+    void tune(int index, const OozeGooDef& def);
     void set_layers(int index, Layers layers);
     /// An impulse that wakes it only if it is strong.
     void nudge(int index, dvec3 impulse);

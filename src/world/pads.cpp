@@ -3,8 +3,6 @@
 namespace ooze {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
-
 // A spring of stiffness k that answers t late feeds a swing as a damper of -k t would. So a pad carries a mass of so
 // many k t^2, and has a damper of so many k t, with room for the stiffness to have been misjudged.
 constexpr double kCarried = 0.5, kDamping = 2;

@@ -1,11 +1,6 @@
 #include "world/stomachs.h"
 
 namespace ooze {
-namespace {
-
-constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
-
-} // namespace
 
 void Stomachs::swallow(int goo, int collider) {
     constexpr float kFurthestSeat = 0.3f;

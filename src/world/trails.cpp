@@ -11,7 +11,7 @@ OozeTrailId Trails::add(const OozeTrailDef& def) {
     const Hunter* hunter = def.crawler.generation != 0 ? &crawlers_[def.crawler] : nullptr;
     const bool is_mesh = hunter != nullptr && !hunter->steers_goo();
     const OozeGooId goo_id = hunter != nullptr ? hunter->def.goo : def.goo;
-    const Look& look = is_mesh ? hunter->look : goos_[goos_.index_of(goo_id)].look;
+    const ooze::Look& look = is_mesh ? hunter->look : goos_[goos_.index_of(goo_id)].look;
     const double radius = is_mesh ? hunter->crawler.build().walker.radius : goos_[goos_.index_of(goo_id)].body.radius;
 
     const Texture texture = models_.textures.get(def.texture);

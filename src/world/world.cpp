@@ -124,8 +124,8 @@ Profile World::profile() const {
     return profile;
 }
 
-void World::disturb(const Box<double>& box, bool has_jumped) {
-    crawlers_.navigation().disturb(box);
+void World::disturb(const Box<double>& box, uint32_t layers, bool has_jumped) {
+    crawlers_.navigation().disturb(box, layers);
     if (!has_jumped) return;
     if (goos_.count() > 0) goos_.disturb(box);
     softs_.solver().disturb(box);

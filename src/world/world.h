@@ -54,7 +54,7 @@ public:
 private:
     void take_step(bool is_drawn_in_part);
     void take_goo_news();
-    void disturb(const Box<double>& box, bool has_jumped);
+    void disturb(const Box<double>& box, uint32_t layers, bool has_jumped);
     void warn_of_cut_corners(bool has_dropped_time);
 
     OozeWorldDef def_;
@@ -76,7 +76,7 @@ private:
     Trails trails_{probes_, models_, goos_, crawlers_};
     Sprites sprites_;
     Emitters emitters_;
-    Colliders colliders_{level_, [this](const Box<double>& box, bool has_jumped) { disturb(box, has_jumped); }};
+    Colliders colliders_{level_, std::bind_front(&World::disturb, this)};
     Coupling coupling_{level_, colliders_, goos_, softs_};
     Stomachs stomachs_{level_, colliders_, goos_};
     Chronicle chronicle_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};

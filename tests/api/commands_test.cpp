@@ -124,6 +124,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_poke, goo, point, 1.0f), TRY(ooze_goo_grab, goo, point), TRY(ooze_goo_drag, goo, point);
     TRY(ooze_goo_release, goo), TRY(ooze_goo_morph, goo, 0, 1.0f), TRY(ooze_goo_set_hold, goo, 1.0f);
     TRY(ooze_goo_set_layers, goo, 1u, 1u), TRY(ooze_goo_grow, goo, 0.01f);
+    TRY(ooze_goo_tune, goo, &play.scene.goos[0].def);
     TRY(ooze_goo_swallow, goo, collider), TRY(ooze_goo_spit, goo, collider, vector);
     TRY(ooze_goo_teleport, goo, point, maybe_vector), TRY(ooze_goo_split, goo, vector, maybe_point, &half);
     TRY(ooze_goo_merge, goo, half), TRY(ooze_goo_add_socket, goo, vector, &number);

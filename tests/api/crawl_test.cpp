@@ -89,4 +89,30 @@ TEST(CrawlApi, a_hunt_is_the_same_on_any_number_of_threads) {
     EXPECT_TRUE(skins_after(1) == skins_after(3));
 }
 
+TEST(Presets, resolve_to_their_documented_values_and_a_curve_is_sampled_through_its_keys) {
+    OozeGooDef goo;
+    ooze_goo_def_init(&goo, sizeof goo);
+    goo.volume = float(4 * glm::pi<double>() / 3 * std::pow(2 * 0.18, 3)), goo.density = 800;
+    ASSERT_EQ(ooze_def_resolve(OOZE_DEF_GOO, &goo), OOZE_OK);
+    EXPECT_NEAR(goo.yield_stress, 2 * 300, 0.01);
+    EXPECT_NEAR(goo.surface_tension, 4 * 20, 0.01);
+    EXPECT_EQ(goo.density, 800);
+    EXPECT_EQ(ooze_def_resolve(OOZE_DEF_GOO, nullptr), OOZE_BAD_ARGUMENT);
+
+    OozeCrawlerDef crawler;
+    ooze_crawler_def_init(&crawler, sizeof crawler);
+    crawler.radius = 0.6f;
+    ASSERT_EQ(ooze_def_resolve(OOZE_DEF_CRAWLER, &crawler), OOZE_OK);
+    EXPECT_FLOAT_EQ(crawler.reach, 0.8f);
+    EXPECT_GE(crawler.release_curve.key_count, 2U);
+
+    const float keys[] = {0, 0, 0.25f, 0.8f, 1, 1};
+    const OozeCurve curve = {keys, 3}, unfinished = {keys, 2};
+    float values[5];
+    ASSERT_EQ(ooze_curve_sample(&curve, values, 5), OOZE_OK);
+    EXPECT_TRUE(values[0] == 0 && values[1] == 0.8f && values[2] > 0.8f && values[3] > values[2] && values[4] == 1);
+    EXPECT_EQ(ooze_curve_sample(&unfinished, values, 5), OOZE_BAD_ARGUMENT);
+    EXPECT_EQ(ooze_curve_sample(&curve, nullptr, 5), OOZE_BAD_ARGUMENT);
+}
+
 } // namespace

@@ -123,7 +123,7 @@ TEST_P(Levels, own_stairs) {
         drop({__VA_ARGS__});                                                           \
     }
 
-LEVEL_TEST(open_stairs, true, "kenney_stairs_open.glb", {1.3, 1.1, -0.4}, {-0.5, 0, 0}, kSmall, true)
+LEVEL_TEST(open_stairs, false, "kenney_stairs_open.glb", {1.3, 1.1, -0.4}, {-0.5, 0, 0}, kSmall, true)
 LEVEL_TEST(corner_stairs, false, "kenney_stairs_corner.glb", {1.54, 1.2, -1.1}, {0, 0, 0.5}, kSmall, true)
 LEVEL_TEST(bevelled_stairs, false, "kaykit_stairs.glb", {0, 3.5, 1}, {0, 0, 1}, 0.5, true)
 LEVEL_TEST(floors_above_floors, false, "nav_test.obj", {-14, 7.93, 5}, {0.5, 0, 0}, kSmall, false)

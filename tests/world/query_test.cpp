@@ -159,12 +159,11 @@ TEST(Layer, a_crawler_goes_round_a_hedge_unless_it_ignores_it) {
 TEST_P(Queries, a_hosts_distance_field_is_solid_where_it_is_negative) {
     constexpr int kSide = 24;
     constexpr float kSpacing = 0.1f, kRadius = 0.9f;
-    std::vector<float> distances;
-    for (int i = 0; i < kSide * kSide * kSide; ++i)
-        distances.push_back(
-            length((vec3(glm::ivec3(i % kSide, i / kSide % kSide, i / (kSide * kSide))) - 0.5f * (kSide - 1)) *
-                   kSpacing) -
-            kRadius);
+    std::vector<float> distances(size_t{kSide} * kSide * kSide);
+    for (int i = 0; i < std::ssize(distances); ++i) {
+        const vec3 node(glm::ivec3(i % kSide, i / kSide % kSide, i / (kSide * kSide)));
+        distances[i] = length(node - 0.5f * (kSide - 1)) * kSpacing - kRadius;
+    }
     Play play(
         "world = {floor = false, cell_size = 0.08}\n[[goo]]\nname = 'goo'\nposition = [1, 1.12, 0]\n[[soft]]\nname = "
         "'soft'\nposition = [1, -1.3, 0]\nvelocity = [0, 6, 0]",

@@ -13,7 +13,7 @@ namespace {
 using glm::dvec2, glm::ivec2;
 using Body = Bake::Body;
 
-constexpr uint32_t kMaxSide = 8192, kMaxFrames = 4096;
+constexpr uint32_t kWidestBake = 8192, kMostBakedFrames = 4096;
 constexpr int kSamples = 3; // across a pixel
 
 struct Sample {
@@ -113,12 +113,12 @@ Bake::Bake(const Scene& scene, Size frame, int frames)
                           uint32_t(frames))) {
     if (scene.goos.empty()) scene.world_source.refuse("", "there is nothing to bake: the scene needs a [[goo]]");
     const uint64_t rows = (uint32_t(frames) + columns_ - 1) / columns_;
-    if (std::min(frame.width, frame.height) < 8 || uint32_t(frames) > kMaxFrames ||
-        std::max(uint64_t(columns_) * frame.width, rows * frame.height) > kMaxSide) {
+    if (std::min(frame.width, frame.height) < 8 || uint32_t(frames) > kMostBakedFrames ||
+        std::max(uint64_t(columns_) * frame.width, rows * frame.height) > kWidestBake) {
         throw BadInput(
             fmt::format("{} frames of {}x{} cannot be baked: a sheet holds at most {} frames, of at least 8x8, in "
                         "{}x{}; change --every or --size",
-                        frames, frame.width, frame.height, kMaxFrames, kMaxSide, kMaxSide));
+                        frames, frame.width, frame.height, kMostBakedFrames, kWidestBake, kWidestBake));
     }
     const SceneCamera& camera = scene.camera;
     to_view_ = camera.position && camera.target ? look_along(normalize(*camera.target - *camera.position)) : dmat4(1);

@@ -20,10 +20,10 @@ auto blaming(const char* key, const fs::path& path, const Read& read) {
     }
 }
 
-Image read_map(const char* key, const fs::path& path, Size size) {
+Image read_map(const char* key, const fs::path& path, Size size, const Image* painted = nullptr) {
     if (path.empty()) return {};
     return blaming(key, path, [&] {
-        Image map = read_image(path);
+        Image map = painted != nullptr ? *painted : read_image(path);
         if (map.size.width == size.width && map.size.height == size.height) return map;
         throw BadInput(fmt::format("it is {}x{} but must have the image's size, {}x{}", map.size.width, map.size.height,
                                    size.width, size.height));
@@ -73,7 +73,8 @@ Sheet read_sheet(SheetRequest request) {
     const Size size = sheet.image.size;
     sheet.normal_map = read_map("normal_map", given_or_listed(request.normal_map, sheet.atlas.normal_map), size);
     sheet.transmittance_map =
-        read_map("transmittance_map", given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map), size);
+        read_map("transmittance_map", given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map), size,
+                 request.painted_transmittance);
     if (request.atlas.empty())
         sheet.atlas = blaming("image", image, [&] { return grid_atlas(size, request.grid.value_or(Size{1, 1})); });
     if (!request.keeps_background) key_out_background(sheet.image);

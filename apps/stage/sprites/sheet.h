@@ -15,6 +15,7 @@ struct SheetRequest {
     std::optional<Size> grid; ///< columns and rows
     int32_t green = OOZE_GREEN_AUTO, filter = OOZE_FILTER_AUTO;
     bool keeps_background = false;
+    const Image* painted_transmittance = nullptr; ///< in place of that map's file
 };
 
 struct Sheet {

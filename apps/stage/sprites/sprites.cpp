@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <numeric>
 
 #include "stage/models.h"
@@ -19,10 +18,10 @@ auto blaming(const TableReader& table, const char* key, const Find& find) {
     }
 }
 
-Animation animation_of(TableReader& table, const Atlas& atlas, const std::vector<int>& frames) {
+Animation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<int>& frames) {
     constexpr double kUsualFps = 8;
-    const std::optional<double> fps = table.number("fps", {1e-3, 1e3});
-    Animation animation = {.loops = table.flag("loop").value_or(true)};
+    const std::optional<double> fps = table.number("fps");
+    Animation animation = {.loops = *table.flag("loop")};
     for (const int frame : frames)
         animation.keys.push_back(
             {frame, !fps && atlas.seconds[frame] > 0 ? atlas.seconds[frame] : float(1 / fps.value_or(kUsualFps))});
@@ -30,7 +29,7 @@ Animation animation_of(TableReader& table, const Atlas& atlas, const std::vector
 }
 
 /// A sheet that says how long its frames last is a film, and plays unless it is told otherwise.
-Animation first_animation(TableReader& table, const Sheet& sheet) {
+Animation first_animation(const TableReader& table, const Sheet& sheet) {
     const Atlas& atlas = sheet.atlas;
     if (table.has("play") || table.has("frame") || (atlas.seconds[0] <= 0 && !table.has("fps")))
         return read_animation(table, sheet);
@@ -41,11 +40,15 @@ Animation first_animation(TableReader& table, const Sheet& sheet) {
 
 } // namespace
 
-SheetRequest SheetFiles::request_in(TableReader& table) const {
+void SheetFiles::set_painted(const PaintedMaps& painted) {
+    if (painted != painted_) painted_ = painted, known_.clear();
+}
+
+SheetRequest SheetFiles::request_in(const TableReader& table) const {
     const auto path_at = [&](const char* key) { return table.has(key) ? folder_ / table.text(key).value_or("") : ""; };
     OozeSheetDef def;
     ooze_sheet_def_init(&def, sizeof def);
-    table.settings(OOZE_DEF_SHEET, &def, {});
+    table.settings(OOZE_DEF_SHEET, &def);
     SheetRequest request = {path_at("image"),
                             path_at("atlas"),
                             path_at("normal_map"),
@@ -54,10 +57,10 @@ SheetRequest SheetFiles::request_in(TableReader& table) const {
                             def.green,
                             def.filter,
                             table.flag("keep_background").value_or(table.flag("plain").value_or(false))};
-    if (const std::optional<glm::dvec2> grid = table.pair("grid", {1, 4096})) {
-        if (*grid != floor(*grid) || table.has("atlas"))
-            table.source().refuse("grid",
-                                  "grid must be whole numbers of columns and rows, and takes the place of an atlas");
+    if (const auto found = painted_.find(table.text("transmittance_map").value_or("")); found != painted_.end())
+        request.painted_transmittance = found->second.get();
+    if (const std::optional<glm::dvec2> grid = table.pair("grid")) {
+        if (table.has("atlas")) table.source().refuse("grid", "grid takes the place of an atlas");
         request.grid = {uint32_t(grid->x), uint32_t(grid->y)};
     }
     return request;
@@ -77,7 +80,7 @@ std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const
     return known;
 }
 
-Animation read_animation(TableReader& table, const Sheet& sheet) {
+Animation read_animation(const TableReader& table, const Sheet& sheet) {
     std::vector<int> frames;
     for (const std::string& word : table.words("play")) {
         for (const int frame : blaming(table, "play", [&] { return sheet.atlas.frames_called(word); }))
@@ -86,27 +89,24 @@ Animation read_animation(TableReader& table, const Sheet& sheet) {
     return animation_of(table, sheet.atlas, frames);
 }
 
-glm::ivec2 read_flip(TableReader& table) {
-    constexpr std::array kFlips = {"none", "x", "y", "xy"};
-    const int bits = table.choice("flip", kFlips).value_or(0);
+glm::ivec2 read_flip(const TableReader& table) {
+    const int bits = table.choice("flip");
     return {bits & 1, bits >> 1};
 }
 
-SceneSprite read_sprite(TableReader& table, const std::string& name, SheetFiles& sheets) {
+SceneSprite read_sprite(const TableReader& table, const std::string& name, SheetFiles& sheets) {
     SceneSprite sprite = {.source = table.source(), .name = name};
     OozeSpriteDef& def = sprite.def;
     ooze_sprite_def_init(&def, sizeof def);
-    table.settings(OOZE_DEF_SPRITE, &def, {"orientation", "frame", "tint", "emission"});
+    table.settings(OOZE_DEF_SPRITE, &def);
     put4(table.rotation(), def.orientation);
-    put4(table.color_with_alpha("tint").value_or(vec4(1)), def.tint);
-    put3(table.color("emission").value_or(vec3(0)), def.emission);
+    put4(*table.color_with_alpha("tint"), def.tint);
+    put3(*table.color("emission"), def.emission);
     const glm::ivec2 flip = read_flip(table);
     def.flip[0] = flip.x, def.flip[1] = flip.y;
     if (def.plain != 0 && !table.has("casts_shadow")) def.casts_shadow = 0;
     const SheetRequest request = sheets.request_in(table);
     const std::vector<std::string> frame = table.words("frame");
-    for (const char* key : {"play", "fps", "loop", "caustic_texture"}) table.has(key);
-    table.finish();
     if (name.empty()) table.source().refuse("name", R"(each [[sprite]] needs a name, as in name = "jelly")");
     if (request.image.empty() && request.atlas.empty())
         table.source().refuse("image", R"(each [[sprite]] needs an image, as in image = "slime.png")");

@@ -23,25 +23,30 @@ struct SceneSprite {
     Image caustic_texture;
 };
 
+/// Transmittance maps that have no file yet, by the names that a scene gives them.
+using PaintedMaps = std::map<std::string, std::shared_ptr<const Image>>;
+
 /// Reads each sheet once.
 class SheetFiles {
 public:
     explicit SheetFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Asks for the keys that it needs, and reads no file.
-    SheetRequest request_in(TableReader& table) const;
+    void set_painted(const PaintedMaps& painted);
+    /// Reads no file.
+    SheetRequest request_in(const TableReader& table) const;
     std::shared_ptr<const Sheet> read(const SheetRequest& request, const Source& source);
     const std::filesystem::path& folder() const { return folder_; }
 
 private:
     std::filesystem::path folder_;
     std::map<std::string, std::shared_ptr<const Sheet>> known_;
+    PaintedMaps painted_;
 };
 
-/// These throw BadInput. The name must be asked for first.
-SceneSprite read_sprite(TableReader& table, const std::string& name, SheetFiles& sheets);
+/// These throw BadInput.
+SceneSprite read_sprite(const TableReader& table, const std::string& name, SheetFiles& sheets);
 /// From `play`, `fps` and `loop`.
-Animation read_animation(TableReader& table, const Sheet& sheet);
-glm::ivec2 read_flip(TableReader& table);
+Animation read_animation(const TableReader& table, const Sheet& sheet);
+glm::ivec2 read_flip(const TableReader& table);
 
 } // namespace stage

@@ -1,19 +1,33 @@
 #include "stage/sprites/troupe.h"
 
+#include "stage/edits.h"
+
 namespace stage {
 
-Troupe::Troupe(const Scene& scene, OozeWorld* world, const Wardrobe& wardrobe) : world_(world) {
-    std::map<const Sheet*, int32_t> sheets;
-    for (const SceneSprite& sprite : scene.sprites) {
-        int32_t& sheet = sheets[sprite.sheet.get()];
+void Troupe::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe) {
+    ids_.resize(std::max(ids_.size(), after.sprites.size()));
+    std::map<size_t, dvec3> left;
+    const auto is_same = [](const SceneSprite& a, const SceneSprite& b) {
+        return a.sheet == b.sheet && a.source.values == b.source.values;
+    };
+    const auto retire = [&](size_t i) {
+        if (i < after.sprites.size() && keeps_its_place(before.sprites[i].source, after.sprites[i].source))
+            left[i] = make_vec3(state(i).center);
+        check(ooze_sprite_destroy(world_, ids_[i]));
+    };
+    replace_changed(before.sprites, after.sprites, is_same, retire, [&](size_t i) {
+        const SceneSprite& sprite = after.sprites[i];
+        int32_t& sheet = sheets_[sprite.sheet];
         const OozeSheetDef files = sprite.sheet->view();
-        if (sheet == 0) check(ooze_world_add_sheet(world, &files, &sheet), sprite.source);
+        if (sheet == 0) check(ooze_world_add_sheet(world_, &files, &sheet), sprite.source);
         OozeSpriteDef def = sprite.def;
         def.sheet = sheet;
         def.caustic_texture = wardrobe.add_texture(sprite.caustic_texture, sprite.source);
-        check(ooze_sprite_create(world, &def, &ids_.emplace_back()), sprite.source);
-        check(play(ids_.back(), sprite.animation), sprite.source, "play");
-    }
+        if (left.contains(i)) def.position[0] = left[i].x, def.position[2] = left[i].z;
+        check(ooze_sprite_create(world_, &def, &ids_[i]), sprite.source);
+        check(play(ids_[i], sprite.animation), sprite.source, "play");
+    });
+    ids_.resize(after.sprites.size());
 }
 
 OozeResult Troupe::play(OozeSpriteId sprite, const Animation& animation) const {

@@ -8,8 +8,11 @@ namespace stage {
 /// A scene's sprites in the library, numbered as in the scene.
 class Troupe {
 public:
-    /// Throws BadInput.
-    Troupe(const Scene& scene, OozeWorld* world, const Wardrobe& wardrobe);
+    explicit Troupe(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe);
+    bool has_sheet(const std::shared_ptr<const Sheet>& sheet) const { return sheets_.contains(sheet); }
 
     OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
 
@@ -25,6 +28,7 @@ private:
 
     OozeWorld* world_;
     std::vector<OozeSpriteId> ids_;
+    std::map<std::shared_ptr<const Sheet>, int32_t> sheets_;
 };
 
 } // namespace stage

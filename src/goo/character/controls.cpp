@@ -7,7 +7,6 @@
 namespace ooze {
 namespace {
 
-constexpr double kStep = OOZE_STEP_SECONDS;
 constexpr double kUnseenSeconds = 3.5 * kStep; // until the host has seen what a command did
 constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSettingSeconds = 0.5;
 constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);

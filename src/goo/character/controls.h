@@ -43,6 +43,8 @@ public:
     void release();
     void set_gravity(std::optional<dvec3> gravity);
     void set_hold(double hold);
+    /// Expects the eyes that it has.
+    void set_handling(const Handling& handling) { handling_ = handling; }
     void morph(const Molds& molds, const Mold& target, double seconds);
     int add_socket(const Molds& molds, vec3 direction);
     /// Lets the goo flow freely for a moment, to find its shape again.

@@ -16,7 +16,6 @@ struct Orders {
 
 /// For goo that only falls.
 inline Orders plain_orders(const GooBody& body, dvec3 gravity) {
-    constexpr double kEarthGravity = 9.81;
     Orders orders{};
     orders.gravity = gravity;
     orders.direction.intent.gravity = gravity / body.cell_size;

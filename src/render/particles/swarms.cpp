@@ -97,15 +97,16 @@ void Swarms::draw(const Subjects& subjects, const HostView& view, std::span<cons
                                        goo >= 0 ? volume_.points() : seeds.read_at(kPointsSlot)};
         swarm_.assign(std::span(&swarm, 1));
         for (int first = 0; first < swarm.flock.count; first += kBatch)
-            launch({first, min(first + kBatch, swarm.flock.count)}, swarm.end_cell, pixels, sources, view);
+            launch({first, min(first + kBatch, swarm.flock.count)}, swarm, pixels, sources, view);
     }
 }
 
-void Swarms::launch(ivec2 ranks, int cells, const Rect& pixels, const gpu::Bindings& sources, const HostView& view) {
+void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const gpu::Bindings& sources,
+                    const HostView& view) {
     const int count = ranks.y - ranks.x;
     if (glow_.reserve(3 * sizeof(uint) * view.def.width * view.def.height)) queue_.clear(glow_.id(), 0);
     blots_.reserve(sizeof(Blot) * count), order_.reserve(sizeof(ivec4) * count);
-    cells_.reserve(sizeof(int) * (cells + 2));
+    cells_.reserve(sizeof(int) * (swarm.end_cell + 2));
     queue_.clear(cells_.id(), 0);
     const gpu::Bindings shared =
         view_buffers_.camera(view.def.out_depth) + gpu::Bindings{{kSwarmSlot, OOZE_GPU_UNIFORMS, swarm_.id()},
@@ -125,11 +126,12 @@ void Swarms::launch(ivec2 ranks, int cells, const Rect& pixels, const gpu::Bindi
     queue_.dispatch(shaders::file_comp, shared, constants, min(groups, kGroupsAcross));
     timer_.start("blots");
     const ivec2 tiles = (pixels.end - pixels.first + kBlotTile - 1) / kBlotTile;
-    queue_.dispatch(shaders::blots_comp,
-                    shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
-                                           models_.triangles.read_at(kFormFacesSlot),
-                                           {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
-                    constants, tiles.x, tiles.y);
+    queue_.dispatch(
+        swarm.form == kBillboard && swarm.image.levels == 0 ? shaders::round_blots_comp : shaders::blots_comp,
+        shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
+                               models_.triangles.read_at(kFormFacesSlot),
+                               {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
+        constants, tiles.x, tiles.y);
 }
 
 } // namespace ooze::render

@@ -8,6 +8,8 @@
 
 namespace ooze::render {
 
+struct Swarm;
+
 /// Adds emitters' light to the host's picture.
 class Swarms {
 public:
@@ -29,7 +31,8 @@ private:
 
     const gpu::Buffer& seeds_of(const Emitters::Entry& entry);
     /// `ranks` are the first and the end.
-    void launch(ivec2 ranks, int cells, const Rect& pixels, const gpu::Bindings& sources, const HostView& view);
+    void launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const gpu::Bindings& sources,
+                const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;

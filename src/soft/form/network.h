@@ -10,9 +10,9 @@ inline constexpr double kVolumeSprings = 10;
 enum class Role { kEdge, kAcross, kBrace };
 
 struct Spring {
-    int a, b;
-    float length;
-    Role role;
+    int a = 0, b = 0;
+    float length = 1;
+    Role role = Role::kEdge;
     float per_length = 1 / length;
 };
 

@@ -1,21 +1,21 @@
-#include "cli/samples.h"
+#include "stage/samples.h"
 
 #include <algorithm>
 
-namespace cli {
-namespace {
+namespace stage {
 
 namespace fs = std::filesystem;
 
-/// Where they are installed, or else beside the program, as in a build tree.
-fs::path samples_folder() {
+fs::path program_folder() {
     std::error_code error;
-    const fs::path program = fs::read_symlink("/proc/self/exe", error).parent_path();
-    const fs::path installed = (program / OOZE_SAMPLES_FROM_PROGRAM).lexically_normal();
-    return is_directory(installed, error) ? installed : program / "scenes";
+    return fs::read_symlink("/proc/self/exe", error).parent_path();
 }
 
-} // namespace
+fs::path samples_folder() {
+    std::error_code error;
+    const fs::path installed = (program_folder() / OOZE_SAMPLES_FROM_PROGRAM).lexically_normal();
+    return is_directory(installed, error) ? installed : program_folder() / "scenes";
+}
 
 std::vector<std::string> sample_names() {
     std::vector<std::string> names;
@@ -33,4 +33,4 @@ fs::path scene_or_sample(const fs::path& given) {
     return samples_folder() / (given.string() + ".toml");
 }
 
-} // namespace cli
+} // namespace stage

@@ -5,11 +5,14 @@
 #include <string>
 #include <vector>
 
-namespace cli {
+namespace stage {
 
+std::filesystem::path program_folder();
 /// In order, with no extension.
 std::vector<std::string> sample_names();
 /// The path itself, unless there is no such file and it is a sample's name.
 std::filesystem::path scene_or_sample(const std::filesystem::path& given);
+/// Where they are installed, or else beside the program, as in a build tree.
+std::filesystem::path samples_folder();
 
-} // namespace cli
+} // namespace stage

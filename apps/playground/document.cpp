@@ -1,0 +1,244 @@
+#include "playground/document.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace playground {
+namespace {
+
+namespace fs = std::filesystem;
+using stage::BadInput, stage::KeyType;
+
+template <class Table>
+Table* table_at(Table& root, const Place& place) {
+    auto view = stage::section(place.table).repeats ? root[place.table][place.index] : root[place.table];
+    return (place.inner.empty() ? view : view[place.inner]).as_table();
+}
+
+/// On one line.
+std::string write_node(const toml::node& node) {
+    std::vector<std::string> parts;
+    if (const toml::table* table = node.as_table()) {
+        for (const auto& [key, value] : *table) parts.push_back(fmt::format("{} = {}", key.str(), write_node(value)));
+        return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+    }
+    if (const toml::array* array = node.as_array()) {
+        for (const toml::node& item : *array) parts.push_back(write_node(item));
+        return fmt::format("[{}]", fmt::join(parts, ", "));
+    }
+    if (node.is_floating_point()) return fmt::format("{:#}", node.value_or(0.0));
+    if (node.is_integer()) return std::to_string(node.value_or(int64_t{0}));
+    return node.is_boolean() ? fmt::to_string(node.value_or(false)) : write_text(node.value_or(std::string()));
+}
+
+void gather_numbers(const toml::node& node, std::vector<double>& numbers) {
+    if (const toml::array* array = node.as_array()) {
+        for (const toml::node& item : *array) gather_numbers(item, numbers);
+    } else if (node.is_number() || node.is_boolean()) {
+        numbers.push_back(node.is_number() ? node.value_or(0.0) : double(node.value_or(false)));
+    }
+}
+
+bool has_heading(const toml::node& node) { return node.is_table() && !node.as_table()->is_inline(); }
+
+uint32_t last_line_of(const toml::table& table, bool with_inner_tables) {
+    uint32_t last = table.source().begin.line;
+    for (const auto& [key, value] : table) {
+        if (!has_heading(value))
+            last = std::max(last, value.source().end.line);
+        else if (with_inner_tables)
+            last = std::max(last, last_line_of(*value.as_table(), true));
+    }
+    return last;
+}
+
+/// Edits a text at the lines and columns that the parser gave, which count from 1, and count letters.
+class Lines {
+public:
+    explicit Lines(std::string text) : text_(std::move(text)), ends_in_crlf_(text_.find("\r\n") != std::string::npos) {
+        if (!text_.empty() && text_.back() != '\n') text_ += with_endings("\n");
+    }
+
+    std::string replace(const toml::source_region& region, const std::string& by) {
+        return text_.replace(offset(region.begin), offset(region.end) - offset(region.begin), by);
+    }
+    std::string insert_after(uint32_t line, const std::string& lines) {
+        return text_.insert(offset({line + 1, 1}), with_endings(lines));
+    }
+    std::string erase(uint32_t first, uint32_t last) { return replace({{first, 1}, {last + 1, 1}}, ""); }
+    /// And the empty line before it.
+    std::string erase_paragraph(uint32_t first, uint32_t last) {
+        return erase(first > 1 && std::isspace(uint8_t(text_[offset({first - 1, 1})])) != 0 &&
+                             offset({first, 1}) - offset({first - 1, 1}) <= 2
+                         ? first - 1
+                         : first,
+                     last);
+    }
+    std::string append(const std::string& lines) const {
+        return text_ + with_endings((text_.empty() ? "" : "\n") + lines);
+    }
+
+private:
+    size_t offset(toml::source_position position) const {
+        size_t at = text_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        for (uint32_t line = 1; line < position.line && at < text_.size(); ++line) at = text_.find('\n', at) + 1;
+        for (uint32_t column = 1; column < position.column && at < text_.size(); ++column) {
+            for (++at; at < text_.size() && (text_[at] & 0xC0) == 0x80;) ++at;
+        }
+        return at;
+    }
+    std::string with_endings(const std::string& lines) const {
+        std::string ended;
+        for (const char letter : lines) ended += letter == '\n' && ends_in_crlf_ ? "\r\n" : std::string(1, letter);
+        return ended;
+    }
+
+    std::string text_;
+    bool ends_in_crlf_;
+};
+
+} // namespace
+
+std::string write_text(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') quoted += '\\';
+        quoted += std::iscntrl(uint8_t(letter)) != 0 ? fmt::format("\\u{:04x}", int(letter)) : std::string(1, letter);
+    }
+    return quoted + '"';
+}
+
+std::string write_numbers(std::span<const double> numbers, size_t row) {
+    std::vector<std::string> parts;
+    for (size_t i = 0; i < numbers.size(); i += std::max<size_t>(row, 1)) {
+        const double number = numbers[i] + 0.0, size = std::abs(number);
+        // A place far from the origin still needs its millimetres.
+        parts.push_back(row > 0                     ? write_numbers(numbers.subspan(i, row))
+                        : size >= 10 && size < 1e10 ? fmt::to_string(std::round(number * 1000) / 1000)
+                                                    : fmt::format("{:.4g}", number));
+    }
+    return numbers.size() == 1 ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", "));
+}
+
+std::string write_path(const fs::path& file, const fs::path& folder) {
+    const fs::path whole = fs::weakly_canonical(fs::absolute(file));
+    const fs::path relative = whole.lexically_relative(fs::weakly_canonical(fs::absolute(folder / ".")));
+    return write_text(
+        (relative.empty() || relative.generic_string().starts_with("../../../") ? whole : relative).generic_string());
+}
+
+Document::Document(std::string text, std::string file)
+    : text_(std::move(text)),
+      file_(std::move(file)),
+      root_(std::make_shared<toml::table>(stage::parse_toml(text_, file_))) {}
+
+size_t Document::count(const std::string& table) const {
+    const toml::array* array = (*root_)[table].as_array();
+    return !stage::section(table).repeats ? 1 : array != nullptr ? array->size() : 0;
+}
+
+std::optional<Value> Document::get(const Place& place, const std::string& key) const {
+    const toml::table* table = table_at(*root_, place);
+    const toml::node* node = table != nullptr ? table->get(key) : nullptr;
+    if (node == nullptr) return {};
+    Value value = {write_node(*node), node->value_or(std::string())};
+    gather_numbers(*node, value.numbers);
+    return value;
+}
+
+std::string Document::free_name(std::string stem) const {
+    constexpr size_t kLongest = 40;
+    std::erase_if(stem, [](unsigned char letter) {
+        return letter >= 128 || (std::isalnum(letter) == 0 && letter != '_' && letter != '-');
+    });
+    stem = stem.empty() ? "body" : stem.substr(0, kLongest);
+    std::set<std::string> taken;
+    for (const stage::Key& table : stage::section("").keys) {
+        for (size_t i = 0; i < count(table.name); ++i) taken.insert(name_of({table.name, i}));
+    }
+    std::string name = stem;
+    // Copies and halves are numbered after a hyphen.
+    for (int n = 2; taken.contains(name); ++n) name = fmt::format("{}_{}", stem, n);
+    return name;
+}
+
+Document Document::with(const Place& place, const std::string& key, const std::optional<std::string>& written) const {
+    const toml::table* table = table_at(*root_, place);
+    if (!written && (table == nullptr || !table->contains(key))) return *this;
+    if (table == nullptr && !place.inner.empty())
+        return with({place.table, place.index}, place.inner, fmt::format("{{ {} = {} }}", key, *written));
+
+    toml::table meant = *root_;
+    if (table == nullptr) meant.insert(place.table, toml::table());
+    toml::table& changed = *table_at(meant, place);
+    changed.erase(key);
+    const std::string line = fmt::format("{} = {}\n", key, written.value_or(""));
+    if (written) changed.insert(key, *stage::parse_toml(line, key).get(key));
+
+    Lines lines(text_);
+    if (table == nullptr) return checked(lines.append(fmt::format("[{}]\n{}", place.table, line)), meant);
+    const toml::node* old = table->get(key);
+    if (old != nullptr && has_heading(*old)) {
+        const Document bare(lines.erase_paragraph(old->source().begin.line, last_line_of(*old->as_table(), true)),
+                            file_);
+        return checked(bare.get(place, key) ? text_ : bare.with(place, key, written).text_, meant);
+    }
+    if (old != nullptr && written) return checked(lines.replace(old->source(), *written), meant);
+    if (table->is_inline()) return checked(lines.replace(table->source(), write_node(changed)), meant);
+    if (written) return checked(lines.insert_after(last_line_of(*table, false), line), meant);
+    return checked(lines.erase(old->source().begin.line, old->source().end.line), meant);
+}
+
+Document Document::plus(const std::string& table, const std::string& lines) const {
+    toml::table meant = *root_;
+    meant.insert(table, toml::array());
+    meant[table].as_array()->push_back(stage::parse_toml(lines, table));
+    return checked(Lines(text_).append(fmt::format("[[{}]]\n{}", table, lines)), meant);
+}
+
+Document Document::without(const Place& place) const {
+    toml::table meant = *root_;
+    toml::array& array = *meant[place.table].as_array();
+    array.erase(array.begin() + ptrdiff_t(place.index));
+    if (array.empty()) meant.erase(place.table);
+    const toml::table& table = *table_at(*root_, place);
+    return checked(Lines(text_).erase_paragraph(table.source().begin.line, last_line_of(table, true)), meant);
+}
+
+Document Document::moved(const fs::path& from, const fs::path& to) const {
+    std::error_code missing;
+    if (fs::equivalent(from / ".", to / ".", missing)) return *this;
+    Document result = *this;
+    const auto move_files = [&](const Place& place, const auto& move_inner) -> void {
+        for (const stage::Key& key : place.section().keys) {
+            if (key.type == KeyType::kTable) move_inner(Place{place.table, place.index, key.name}, move_inner);
+            if (key.type != KeyType::kFile && key.type != KeyType::kShape) continue;
+            const fs::path file = get(place, key.name).value_or(Value{}).text;
+            if (key.type == KeyType::kFile ? !file.empty() : file.has_extension())
+                result = result.with(place, key.name, write_path(from / file, to));
+        }
+    };
+    for (const stage::Key& table : stage::section("").keys) {
+        for (size_t i = 0; i < count(table.name); ++i) move_files({table.name, i}, move_files);
+    }
+    return result;
+}
+
+Document Document::checked(std::string edited, const toml::table& meant) const {
+    try {
+        if (Document result(std::move(edited), file_); *result.root_ == meant) return result;
+    } catch (const BadInput&) {
+        // The edit broke the text, which is written afresh below.
+    }
+    std::ostringstream fresh;
+    std::istringstream old(text_);
+    for (std::string line; std::getline(old, line);) {
+        if (line.starts_with('#')) fresh << line << '\n';
+    }
+    fresh << meant << '\n';
+    return {fresh.str(), file_};
+}
+
+} // namespace playground

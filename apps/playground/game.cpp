@@ -1,0 +1,153 @@
+#include "playground/game.h"
+
+#include <chrono>
+
+#include "stage/edits.h"
+
+namespace playground {
+namespace {
+
+using namespace stage;
+
+double milliseconds_of(const auto& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Whether a painter that was made for the one can paint the other.
+bool look_alike(const Scene& a, const Scene& b) {
+    const auto is_same = [](const SceneCollider& one, const SceneCollider& other) {
+        return one.mesh.has_triangles_of(other.mesh);
+    };
+    return !changes_any(a.source, b.source, {"camera", "sky", "sun", "light", "fog", "render", "collider"}) &&
+           a.render.taa == b.render.taa && a.lighting.sky_image.pixels == b.lighting.sky_image.pixels &&
+           std::ranges::equal(a.colliders, b.colliders, is_same);
+}
+
+} // namespace
+
+Game::Game(const std::filesystem::path& file, const Machine& machine, Quality quality, Size window)
+    : session(file, machine, quality), runner_(machine.gpu), aspect_(double(window.width) / window.height) {
+    catch_up();
+}
+
+void Game::catch_up() {
+    const std::shared_ptr<const Scene> before = std::exchange(scene_, session.run().scene());
+    const bool is_new_run = std::exchange(run_number_, session.run_number()) != run_number_;
+    if (before == scene_ && !is_new_run) return;
+    if (is_new_run)
+        hand = {}, player.forget_commands();
+    else
+        hand.forget(simulation());
+    player.find_body(simulation());
+    if (is_new_run || !look_alike(*before, *scene_)) painter_.reset();
+    const SceneCamera& lens = scene_->camera;
+    if (!before || before->camera.position != lens.position || before->camera.target != lens.target ||
+        before->camera.follow != lens.follow)
+        reset_camera();
+    else
+        camera_->set_lens(lens);
+}
+
+void Game::restart() {
+    session.restart();
+    catch_up();
+}
+
+void Game::reset_camera() {
+    const std::string& followed = scene_->camera.follow;
+    camera_.emplace(simulation(), aspect_), painter_.reset();
+    if (!followed.empty()) player.take_body(followed), player.find_body(simulation());
+    follows = !followed.empty() && player.body() == followed;
+    first_target_ = camera_->target();
+    const auto goo = std::ranges::find(scene_->goos, followed, &SceneGoo::name);
+    const bool has_lead = follows && scene_->camera.target && goo != scene_->goos.end();
+    lead_ = has_lead ? first_target_ - make_vec3(goo->def.position) : dvec3(0);
+}
+
+Document Game::with_this_view() const {
+    // A camera that follows is saved as it would stand at the start.
+    const dvec3 target = follows && !scene_->camera.follow.empty() ? first_target_ : camera_->target();
+    const dvec3 eye = target + camera_->eye() - camera_->target();
+    return session.document()
+        .with({"camera"}, "position", write_numbers({&eye.x, 3}))
+        .with({"camera"}, "target", write_numbers({&target.x, 3}));
+}
+
+Spot Game::spot() const {
+    const double bearing = glm::degrees(std::atan2(-camera_->forward().x, -camera_->forward().z));
+    if (player.body().empty()) return {camera_->target(), camera_->view_radius() / 8, bearing};
+    return {player.center(simulation()), player.radius(simulation()), bearing};
+}
+
+void Game::advance(double seconds, vec2 stick) {
+    constexpr double kMostMs = 40, kMostSteps = 9; // of simulating, in a frame
+    catch_up();
+    const int ticks = clock.ticks_for(seconds, int(std::clamp(kMostMs / std::max(step_ms_, 1.0), 1.0, kMostSteps)),
+                                      simulation().ticks_ahead());
+    const double passing = ticks * OOZE_STEP_SECONDS / Simulation::kTicks;
+    const int steps = simulation().steps();
+    check(ooze_world_set_profiling(simulation().world(), int(is_profiling)));
+    cost_.simulating = milliseconds_of([&] {
+        if (ticks > 0) player.drive(simulation(), *camera_, stick, passing), hand.update(simulation(), passing);
+        session.run().advance(ticks);
+    });
+    cost_.steps = simulation().steps() - steps;
+    cost_.goo_step = cost_.steps > 0 ? simulation().stats().step_ms : 0;
+    if (cost_.steps > 0) step_ms_ = glm::mix(step_ms_, std::min(cost_.simulating / cost_.steps, 2 * kMostMs), 0.3);
+
+    // Whoever starts to drive does not want to leave the picture.
+    if (stick != vec2(0) && !std::exchange(has_driven_, true) && !camera_->is_parallel()) follows = true;
+    if (follows && !player.body().empty() && !hand.is_carrying())
+        camera_->chase(player.center(simulation()) + lead_, seconds);
+}
+
+void Game::rewind(double seconds) {
+    constexpr double kHaste = 2;
+    catch_up();
+    cost_.simulating =
+        milliseconds_of([&] { session.run().rewind(std::max(int(kHaste * seconds / OOZE_STEP_SECONDS), 1)); });
+    cost_.steps = 0, cost_.goo_step = 0;
+    hand.let_go_of_all(simulation()), player.forget_commands();
+    if (follows && !player.body().empty()) camera_->chase(player.center(simulation()) + lead_, seconds);
+}
+
+void Game::paint(Size window, OozeGpuId bytes) {
+    catch_up();
+    camera_->set_aspect(aspect_ = double(window.width) / window.height);
+    const Size size = session.quality().picture_for(window);
+    if (const std::tuple canvas(size.width, size.height, bytes); std::exchange(canvas_, canvas) != canvas)
+        painter_.reset();
+    if (!painter_) {
+        constexpr size_t kSmallPicture = size_t{640} * 360;
+        const PainterOptions options = {true, session.quality().pixels > 0 && size.pixels() < kSmallPicture, bytes};
+        painter_ = std::make_unique<Painter>(simulation(), *camera_, *runner_, size, options);
+    }
+    double picture_ms = 0;
+    cost_.painting = milliseconds_of([&] { picture_ms = painter_->paint(); });
+    if (is_profiling) note_passes(picture_ms);
+}
+
+void Game::note_passes(double picture_ms) {
+    const auto list = [&](auto get) {
+        const OozePassTime* passes = nullptr;
+        size_t count = 0;
+        check(get(simulation().world(), &passes, &count));
+        std::vector<std::pair<std::string, double>> times;
+        times.reserve(count);
+        for (const OozePassTime& pass : std::span(passes, count)) times.emplace_back(pass.name, pass.ms);
+        return times;
+    };
+    const OozeWorldStats stats = simulation().stats();
+    cost_.step_passes = list(ooze_world_get_profile);
+    for (const auto& [name, ms] : {std::pair("soft bodies", stats.soft_ms),
+                                   {"crawlers and trails", stats.crawl_ms},
+                                   {"sprites", stats.sprite_ms}})
+        cost_.step_passes.emplace_back(name, ms);
+    cost_.picture_passes = list(ooze_world_get_draw_profile);
+    for (const auto& pass : cost_.picture_passes) picture_ms -= pass.second;
+    cost_.picture_passes.emplace_back("level and post", std::max(picture_ms, 0.0));
+}
+
+} // namespace playground

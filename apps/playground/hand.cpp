@@ -1,0 +1,188 @@
+#include "playground/hand.h"
+
+#include <utility>
+
+namespace playground {
+namespace {
+
+using namespace stage;
+
+constexpr double kFar = 1e6; // m
+
+std::optional<size_t> first_of(size_t count, const auto& is_it) {
+    for (size_t i = 0; i < count; ++i) {
+        if (is_it(i)) return i;
+    }
+    return {};
+}
+
+} // namespace
+
+void Hand::press(const Simulation& simulation, const Ray& ray) {
+    OozeQueryDef query;
+    ooze_query_def_init(&query, sizeof query);
+    query.kinds |= OOZE_BODY_COLLIDER;
+    const vec3 direction = ray.direction;
+    check(ooze_world_cast_ray(simulation.world(), &ray.origin.x, &direction.x, kFar, &query, &hit_, sizeof hit_));
+    is_down_ = true, has_dragged_ = false;
+}
+
+std::optional<size_t> Hand::number(const Simulation& simulation) const {
+    const Scene& scene = simulation.scene();
+    const auto& as = hit_.body.as;
+    switch (hit_.body.kind) {
+        case OOZE_BODY_COLLIDER:
+            return first_of(scene.colliders.size(),
+                            [&](size_t i) { return is_same_id(simulation.collider_id(i), as.collider); });
+        case OOZE_BODY_SOFT:
+            return first_of(scene.softs.size(),
+                            [&](size_t i) { return is_same_id(simulation.jellies().id(i), as.soft); });
+        case OOZE_BODY_CRAWLER:
+            return first_of(scene.crawlers.size(),
+                            [&](size_t i) { return is_same_id(simulation.hunt().id(i), as.crawler); });
+        case OOZE_BODY_SPRITE:
+            return first_of(scene.sprites.size(),
+                            [&](size_t i) { return is_same_id(simulation.troupe().id(i), as.sprite); });
+        case OOZE_BODY_GOO:
+            for (const Simulation::Piece& piece : simulation.pieces()) {
+                if (is_same_id(piece.id, as.goo)) return piece.origin;
+            }
+            [[fallthrough]];
+        default: return {};
+    }
+}
+
+std::optional<Place> Hand::pressed_table(const Simulation& simulation) const {
+    const std::optional<size_t> index = number(simulation);
+    if (!index) return {};
+    switch (hit_.body.kind) {
+        case OOZE_BODY_COLLIDER: return Place{"collider", *index};
+        case OOZE_BODY_GOO: return Place{"goo", *index};
+        case OOZE_BODY_CRAWLER: return Place{"crawler", *index};
+        case OOZE_BODY_SPRITE: return Place{"sprite", *index};
+        default: break;
+    }
+    const std::vector<SceneSoft>& softs = simulation.scene().softs;
+    Place place = {"soft"};
+    for (size_t i = 1; i <= *index; ++i) place.index += size_t(softs[i].source != softs[i - 1].source);
+    return place;
+}
+
+bool Hand::drag(Simulation& simulation, const Camera& camera, const Ray& ray) {
+    const std::optional<size_t> index = is_down_ ? number(simulation) : std::nullopt;
+    const int kind = hit_.body.kind;
+    has_dragged_ = true;
+    if (!index || kind == OOZE_BODY_CRAWLER ||
+        (kind == OOZE_BODY_COLLIDER && simulation.scene().colliders[*index].def.mass == 0))
+        return false;
+    OozeWorld* world = simulation.world();
+    const dvec3 point = make_vec3(hit_.point);
+    if (!std::exchange(is_carrying_, true)) {
+        if (kind == OOZE_BODY_GOO) check(ooze_goo_grab(world, hit_.body.as.goo, hit_.point));
+        if (kind == OOZE_BODY_SOFT) check(ooze_soft_grab(world, hit_.body.as.soft, hit_.point));
+        if (kind == OOZE_BODY_COLLIDER) grip_ = point - simulation.props().memory.states[*index].position;
+        if (kind == OOZE_BODY_SPRITE) {
+            const dvec3 center = make_vec3(simulation.troupe().state(*index).center);
+            std::erase_if(flights_,
+                          [&](const Flight& flight) { return is_same_id(flight.sprite, hit_.body.as.sprite); });
+            held_sprite_ = {hit_.body.as.sprite, center, dvec3(0),
+                            std::min(center.y, simulation.scene().sprites[*index].def.position[1])};
+            grip_ = point - center;
+        }
+    }
+    // In an upright plane that faces the camera, unless that looks steeply down.
+    const dvec3 facing = std::abs(camera.forward().y) < 0.7 ? camera.forward() * dvec3(1, 0, 1) : camera.forward();
+    const double along = dot(point - ray.origin, facing) / std::max(dot(ray.direction, facing), 0.1);
+    target_ = ray.origin + ray.direction * std::clamp(along, 0.0, kFar);
+    if (simulation.scene().world.floor != 0)
+        target_.y = std::max(target_.y, std::min(point.y, 0.1 * camera.view_radius()));
+    if (kind == OOZE_BODY_GOO) check(ooze_goo_drag(world, hit_.body.as.goo, &target_.x));
+    if (kind == OOZE_BODY_SOFT) check(ooze_soft_drag(world, hit_.body.as.soft, &target_.x));
+    return true;
+}
+
+void Hand::release(Simulation& simulation, const std::string& quarry) {
+    if (!std::exchange(is_down_, false)) return;
+    if (!has_dragged_) return click(simulation, quarry);
+    if (!std::exchange(is_carrying_, false) || !number(simulation)) return;
+    if (hit_.body.kind == OOZE_BODY_GOO) check(ooze_goo_release(simulation.world(), hit_.body.as.goo));
+    if (hit_.body.kind == OOZE_BODY_SOFT) check(ooze_soft_release(simulation.world(), hit_.body.as.soft));
+    if (held_sprite_) flights_.push_back(*std::exchange(held_sprite_, {}));
+}
+
+void Hand::click(Simulation& simulation, const std::string& quarry) {
+    constexpr float kStrength = 1.5;
+    OozeWorld* world = simulation.world();
+    const std::vector<SceneCrawler>& crawlers = simulation.scene().crawlers;
+    if (hit_.body.kind != OOZE_BODY_COLLIDER && !number(simulation)) return;
+    switch (hit_.body.kind) {
+        case OOZE_BODY_GOO: return check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
+        case OOZE_BODY_SOFT: return check(ooze_soft_poke(world, hit_.body.as.soft, hit_.point, kStrength));
+        case OOZE_BODY_SPRITE:
+            return check(ooze_sprite_poke(world, hit_.body.as.sprite, hit_.point, kStrength, nullptr));
+        case OOZE_BODY_CRAWLER: crawler_ = *number(simulation); break;
+        default: break;
+    }
+    if (crawler_ >= crawlers.size() || crawlers[crawler_].def.navigates == 0) {
+        crawler_ = first_of(crawlers.size(), [&](size_t i) {
+                       return crawlers[i].def.navigates != 0;
+                   }).value_or(crawlers.size());
+        if (crawler_ == crawlers.size()) return;
+    }
+    if (hit_.body.kind == OOZE_BODY_COLLIDER)
+        check(simulation.hunt().send(crawler_, {.point = make_vec3(hit_.point)}));
+    else if (quarry != crawlers[crawler_].name && quarry != crawlers[crawler_].goo && !quarry.empty())
+        check(simulation.hunt().send(crawler_, {.body = quarry}));
+}
+
+void Hand::pull_prop(Simulation& simulation, double seconds) const {
+    constexpr double kStiffness = 14, kFastest = 12; // a second, and m/s
+    const std::optional<size_t> index = number(simulation);
+    if (!index) return;
+    RigidState& body = simulation.props().memory.states[*index];
+    const dvec3 velocity = (target_ - grip_ - body.position) * std::min(kStiffness, 0.8 / seconds);
+    body.velocity = velocity * (kFastest / std::max(length(velocity), kFastest));
+    body.spin *= std::exp(-kStiffness * seconds);
+}
+
+void Hand::update(Simulation& simulation, double seconds) {
+    constexpr double kGravity = 9.81, kSliding = 8; // m/s^2, and a second
+    if (seconds == 0) return;
+    if (is_carrying_ && hit_.body.kind == OOZE_BODY_COLLIDER) pull_prop(simulation, seconds);
+    const auto place = [&](const Flight& flight) {
+        check(ooze_sprite_place(simulation.world(), flight.sprite, &flight.center.x, nullptr));
+    };
+    if (held_sprite_) {
+        const dvec3 center = max(target_ - grip_, dvec3(-kFar, held_sprite_->ground, -kFar));
+        const dvec3 velocity = (center - std::exchange(held_sprite_->center, center)) / seconds;
+        held_sprite_->velocity = mix(velocity, held_sprite_->velocity, std::exp(-20 * seconds));
+        place(*held_sprite_);
+    }
+    for (Flight& flight : flights_) {
+        flight.velocity.y -= kGravity * seconds;
+        flight.center += flight.velocity * seconds;
+        if (flight.center.y <= flight.ground)
+            flight.center.y = flight.ground, flight.velocity *= dvec3(1, 0, 1) * std::exp(-kSliding * seconds);
+        place(flight);
+    }
+    std::erase_if(flights_, [](const Flight& flight) {
+        return flight.center.y == flight.ground && length(flight.velocity) < 0.05;
+    });
+}
+
+void Hand::forget(Simulation& simulation) {
+    has_dragged_ = true;
+    release(simulation, "");
+    held_sprite_.reset(), flights_.clear();
+}
+
+void Hand::let_go_of_all(Simulation& simulation) {
+    forget(simulation);
+    // A script may be holding something too, but then it has the say.
+    if (std::ranges::count(simulation.scene().events, Action::kGrab, &Event::action) > 0) return;
+    for (const Simulation::Piece& piece : simulation.pieces()) check(ooze_goo_release(simulation.world(), piece.id));
+    for (size_t i = 0; i < simulation.scene().softs.size(); ++i)
+        check(ooze_soft_release(simulation.world(), simulation.jellies().id(i)));
+}
+
+} // namespace playground

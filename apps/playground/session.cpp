@@ -1,0 +1,138 @@
+#include "playground/session.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "stage/files.h"
+#include "stage/formats.h"
+#include "stage/samples.h"
+
+namespace playground {
+
+namespace fs = std::filesystem;
+using namespace stage;
+
+fs::path free_path(const fs::path& path) {
+    fs::path free = path;
+    std::error_code unknown;
+    for (int n = 2; fs::exists(free, unknown); ++n)
+        free.replace_filename(fmt::format("{}-{}{}", path.stem().string(), n, path.extension().string()));
+    return free;
+}
+
+Session::Session(const fs::path& file, const Machine& machine, Quality quality)
+    : file_(file),
+      machine_(machine),
+      quality_(quality),
+      read_stamp_(stamp()),
+      seen_stamp_(read_stamp_),
+      file_text_(read_scene_text(file)),
+      draft_{{file_text_, file.string()}, file.parent_path()},
+      saved_(draft_) {
+    apply(draft_, true);
+}
+
+void Session::apply(const Draft& draft, bool reads_files_again) {
+    const auto files =
+        reads_files_again || draft.folder != draft_.folder ? std::make_shared<SceneFiles>(draft.folder) : files_;
+    files->sheets.set_painted(draft.painted);
+    const auto scene = std::make_shared<Scene>(parse_scene(draft.document.text(), file_.string(), *files));
+    quality_.lower(*scene);
+    if (debug_view_ != OOZE_DEBUG_NONE) scene->render.debug = debug_view_;
+    if (!run_ || !run_->adopt(scene)) {
+        auto fresh = std::make_unique<Run>(scene, machine_);
+        if (run_) fresh->take_places_from(*run_);
+        run_ = std::move(fresh), ++run_number_;
+    }
+    files_ = files, draft_ = draft;
+}
+
+void Session::edit(const Draft& draft) {
+    if (draft == draft_) return;
+    Draft before = draft_;
+    apply(draft);
+    if (!std::exchange(is_in_gesture_, true)) undone_by_.push_back(std::move(before));
+    redone_by_.clear();
+}
+
+void Session::set(const Place& place, const Key& key, const std::optional<std::string>& written) {
+    Document edited = document().with(place, key.name, written);
+    for (size_t i = 0; written && i < key.displaces.size(); ++i) edited = edited.with(place, key.displaces[i], {});
+    edit(edited);
+}
+
+void Session::move_through(std::vector<Draft>& from, std::vector<Draft>& to) {
+    if (from.empty()) return;
+    Draft left = draft_;
+    apply(from.back());
+    from.pop_back(), to.push_back(std::move(left));
+    end_gesture();
+}
+
+bool Session::is_sample() const {
+    std::error_code unknown;
+    const std::string from_samples = fs::relative(file_, samples_folder(), unknown).generic_string();
+    return !from_samples.empty() && !from_samples.starts_with("..");
+}
+
+bool Session::may_replace_its_file() const {
+    std::error_code unknown;
+    return !is_sample() && (!fs::is_regular_file(file_, unknown) || read_bytes(file_) == file_text_);
+}
+
+void Session::save(const fs::path& file) {
+    const fs::path folder = file.parent_path();
+    make_folder(folder);
+    Document written = document().moved(draft_.folder, folder);
+    for (Place sprite = {"sprite"}; sprite.index < written.count("sprite"); ++sprite.index) {
+        const auto map = draft_.painted.find(document().get(sprite, "transmittance_map").value_or(Value{}).text);
+        if (map == draft_.painted.end()) continue;
+        const fs::path wanted = folder / fmt::format("{}.{}.png", file.stem().string(), written.name_of(sprite));
+        // Only a map that this session wrote is ever replaced.
+        const fs::path& path = own_maps_.try_emplace(wanted, free_path(wanted)).first->second;
+        write_file(path, encode_png(map->second->pixels, map->second->size, 1));
+        written = written.with(sprite, "transmittance_map", write_path(path, folder));
+    }
+    write_file(file, written.text());
+    file_ = file, file_text_ = written.text(), saved_ = draft_;
+    read_stamp_ = seen_stamp_ = stamp();
+}
+
+Session::Stamp Session::stamp() const {
+    std::error_code missing;
+    return {fs::last_write_time(file_, missing), fs::file_size(file_, missing)};
+}
+
+bool Session::reload_if_changed() {
+    // An editor may empty a file before it writes it.
+    if (const Stamp now = stamp(); std::exchange(seen_stamp_, now) != now || std::exchange(read_stamp_, now) == now)
+        return false;
+    const std::string text = read_scene_text(file_);
+    Draft before = draft_;
+    apply({{text, file_.string()}, file_.parent_path()}, true);
+    if (before != draft_) undone_by_.push_back(std::move(before)), redone_by_.clear();
+    file_text_ = text, saved_ = draft_;
+    end_gesture();
+    return true;
+}
+
+void Session::restart() { run_ = std::make_unique<Run>(run_->scene(), machine_), ++run_number_; }
+
+void Session::set_quality(Quality quality) {
+    const Quality before = std::exchange(quality_, quality);
+    if (quality.particles == before.particles && (quality.pixels > 0) == (before.pixels > 0)) return;
+    try {
+        apply(draft_);
+    } catch (...) {
+        quality_ = before;
+        throw;
+    }
+}
+
+void Session::set_debug_view(OozeDebugView view) {
+    debug_view_ = view;
+    apply(draft_);
+}
+
+} // namespace playground

@@ -1,0 +1,191 @@
+#include "playground/ui/app.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "playground/ui/widgets.h"
+#include "stage/files.h"
+#include "stage/samples.h"
+
+namespace playground {
+
+using namespace stage;
+
+App::App(const Options& options, std::atomic<int>& messages)
+    : options_(options),
+      window_(options.size, !has_hardware_gpu()),
+      device_(window_, options.validate, messages),
+      screen_(device_),
+      gui_(std::in_place, window_, device_, screen_),
+      is_automatic_(options.quality == "auto"),
+      governor_(device_.is_hardware),
+      desk_(game_, dialogs_, notices_, [this](const std::filesystem::path& scene) { open(scene); }),
+      commands_(list_commands()) {
+    open(scene_or_sample(options.scene));
+    if (!options.stats.empty()) stats_.emplace(options.stats);
+}
+
+void App::open(const std::filesystem::path& scene) {
+    const bool is_on_gpu = options_.backend == "gpu" || (options_.backend == "auto" && device_.is_hardware);
+    const Machine machine = {is_on_gpu ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
+                             ooze_vulkan_runner(device_.ooze.get())};
+    const Size size = window_.is_minimised() ? Size{16, 9} : window_.pixels();
+    game_ = std::make_unique<Game>(scene, machine, is_automatic_ ? governor_.first_guess() : Quality{}, size);
+    governor_ = Governor(device_.is_hardware);
+    const Scene& opened = game_->session.simulation().scene();
+    tune_.show({!opened.goos.empty()       ? "goo"
+                : !opened.crawlers.empty() ? "crawler"
+                : !opened.softs.empty()    ? "soft"
+                : !opened.sprites.empty()  ? "sprite"
+                                           : "particles"});
+    for (const std::string& warning : opened.warnings) notices_.say(warning);
+}
+
+void App::run(const std::atomic<bool>& must_stop) {
+    using Time = std::chrono::steady_clock;
+    constexpr std::chrono::milliseconds kShortestFrame(2); // where the display sets no pace
+    if (is_automatic_ && !device_.is_hardware) {
+        const std::string words =
+            "There is no GPU, so the goo has fewer particles and the picture is smaller. View > Full quality turns "
+            "that off.";
+        fmt::print("{}\n", words), std::fflush(stdout), notices_.say(words);
+    }
+    gui_->begin_frame();
+    ImGui::GetBackgroundDrawList()->AddText({em(1), em(1)}, IM_COL32_WHITE, "Compiling shaders...");
+    Gui::end_frame(), show(nullptr);
+
+    for (Time::time_point last = Time::now();
+         !is_done_ && !must_stop && (options_.frames == 0 || frame_ < options_.frames);) {
+        std::this_thread::sleep_until(last + kShortestFrame);
+        window_.poll(window_.is_minimised() ? 0.2 : 0);
+        const Time::time_point now = Time::now();
+        const double seconds = std::chrono::duration<double>(now - std::exchange(last, now)).count();
+        if (window_.take_close_request() && !dialogs_.is_asking()) {
+            if (window_.is_minimised()) glfwRestoreWindow(window_.handle());
+            desk_.leave_scene([this] { is_done_ = true; });
+        }
+        if (!window_.is_minimised()) take_frame(seconds);
+    }
+    if (recorder_) toggle_recording();
+    if (options_.screenshot.empty() || !canvas_) return;
+    for (photo_ = options_.screenshot; !photo_.empty();) window_.poll(0), show(&*canvas_);
+}
+
+void App::take_frame(double seconds) {
+    if (gui_->scale() != window_.scale()) gui_.emplace(window_, device_, screen_);
+    const Size window = window_.pixels();
+    gui_->begin_frame();
+    // Counted frames are a step each, so that a screenshot does not depend on the machine's speed.
+    take_input(options_.frames > 0 || frame_ == 0 ? OOZE_STEP_SECONDS : seconds);
+    draw_panels(seconds);
+    Gui::end_frame();
+
+    const Size size = game_->session.quality().picture_for(window);
+    if (!canvas_ || canvas_->size() != size) canvas_.emplace(device_, size);
+    game_->paint(window, canvas_->bytes());
+    if (recorder_ && recorder_->wants_picture(seconds)) recorder_->add(game_->read_picture(), size);
+    if (photo_.empty())
+        show(&*canvas_);
+    else
+        notices_.attempt([&] { show(&*canvas_); });
+
+    cost_.note(game_->cost(), seconds);
+    if (stats_) stats_->add(frame_ + 1, seconds, *game_, window, notices_.error());
+    ++frame_;
+    if (is_automatic_ && options_.frames == 0) govern();
+    window_.set_title(
+        fmt::format("{}{} - Ooze", game_->session.file().filename().string(), game_->session.is_saved() ? "" : " *"));
+}
+
+void App::take_input(double seconds) {
+    constexpr double kFileCheckSeconds = 0.2, kLookSpeed = 2.5; // the second is radians a second
+    controls_.read(dialogs_.is_asking());
+    if (!ImGui::IsAnyItemActive()) game_->session.end_gesture();
+    for (const Command& command : commands_) {
+        if (controls_.is_pressed(command.shortcut)) notices_.attempt(command.act), game_->catch_up();
+    }
+    for (const std::filesystem::path& file : window_.take_dropped_files()) notices_.attempt([&] { desk_.bring(file); });
+    try {
+        if ((since_file_check_ += seconds) > kFileCheckSeconds &&
+            (since_file_check_ = 0, game_->session.reload_if_changed()))
+            notices_.forgive(), notices_.say("Reloaded " + game_->session.file().filename().string());
+    } catch (const BadInput& error) {
+        notices_.complain(error.what());
+    }
+    try {
+        if (const std::optional<Place> pressed = mouse_.work(*game_)) tune_.show(*pressed);
+        if (const glm::dvec2 look = controls_.look(); look != glm::dvec2(0))
+            game_->camera().orbit(-kLookSpeed * seconds * look.x, -kLookSpeed * seconds * look.y);
+        if (controls_.is_held({.key = GLFW_KEY_BACKSPACE, .button = GLFW_GAMEPAD_BUTTON_LEFT_BUMPER}))
+            game_->rewind(seconds);
+        else
+            game_->advance(dialogs_.is_asking() ? 0 : seconds, controls_.stick());
+    } catch (const BadInput& error) {
+        notices_.complain(error.what()), game_->clock.is_paused = true;
+    }
+}
+
+void App::draw_panels(double seconds) {
+    if (shows_gui_) {
+        draw_menus();
+        if (shows_help_) draw_help(controls_.has_gamepad(), cost_.is_open ? em(22.4f) : 0);
+        tune_.draw(*game_, notices_), game_->catch_up();
+        cost_.draw(*game_, notices_, device_.name);
+    }
+    if (shows_gui_ || !notices_.error().empty()) notices_.draw(seconds);
+    if (const std::function<void()> answer = dialogs_.draw()) notices_.attempt(answer);
+}
+
+void App::show(const Canvas* picture) {
+    Image photo;
+    if (!screen_.show(window_.pixels(), picture, Gui::draw, photo_.empty() ? nullptr : &photo) || photo_.empty())
+        return;
+    const std::filesystem::path file = std::exchange(photo_, {});
+    make_folder(file.parent_path());
+    write_file(file, encode_png(photo.pixels, photo.size, 3));
+    notices_.say("Saved " + absolute(file).string());
+}
+
+void App::govern() {
+    const FrameCost& cost = game_->cost();
+    const Quality old = game_->session.quality();
+    const Quality quality =
+        governor_.watch({cost.goo_step, cost.painting, count_particles(game_->session.simulation().scene()),
+                         canvas_->size().pixels(), window_.pixels().pixels()},
+                        old);
+    if (quality == old) return;
+    try {
+        game_->session.set_quality(quality), game_->catch_up();
+    } catch (const BadInput&) {
+        return; // the scene cannot start with cells so coarse, and goes on as it is
+    }
+    if (quality.particles != old.particles || old.pixels == 0)
+        notices_.say("Lowered to keep up: " + describe_quality());
+}
+
+void App::set_automatic(bool is_automatic) {
+    game_->session.set_quality(is_automatic ? governor_.first_guess() : Quality{});
+    is_automatic_ = is_automatic;
+}
+
+std::string App::describe_quality() const {
+    const Size size = game_->session.quality().picture_for(window_.pixels());
+    const double particles = count_particles(game_->session.simulation().scene());
+    return fmt::format("{}x{}", size.width, size.height) +
+           (particles > 0 ? fmt::format(", {:.0f} particles", particles) : "");
+}
+
+void App::toggle_recording() {
+    if (!recorder_) {
+        recorder_ = std::make_unique<Recorder>(free_path(game_->session.file().stem() += ".webp"),
+                                               game_->session.quality().picture_for(window_.pixels()));
+        return;
+    }
+    const std::unique_ptr<Recorder> finished = std::move(recorder_);
+    finished->finish();
+    notices_.say("Saved " + absolute(finished->file()).string());
+}
+
+} // namespace playground

@@ -1,0 +1,66 @@
+#include "playground/ui/desk.h"
+
+#include <fmt/core.h>
+
+namespace playground {
+
+namespace fs = std::filesystem;
+
+void Desk::write(const fs::path& file, const std::function<void()>& then) {
+    game_->session.save(file);
+    notices_.say("Saved " + file.string());
+    if (then) then();
+}
+
+void Desk::save(const std::function<void()>& then) {
+    game_->session.may_replace_its_file() ? write(game_->session.file(), then) : save_as(then);
+}
+
+void Desk::save_as(const std::function<void()>& then) {
+    const Session& session = game_->session;
+    const fs::path suggested = free_path(session.is_sample() ? session.file().filename() : session.file());
+    dialogs_.ask_for_path("Save the scene as", suggested, "Save", [this, then](fs::path file) {
+        if (!file.has_filename())
+            throw stage::BadInput("the scene was not saved: " + file.string() + " is a folder, so add a name");
+        if (!file.has_extension()) file += ".toml";
+        if (std::error_code unknown; !fs::exists(file, unknown)) return write(file, then);
+        dialogs_.ask(file.string() + " is there already.", {{"Replace it", [this, file, then] { write(file, then); }}});
+    });
+}
+
+void Desk::leave_scene(const std::function<void()>& then) {
+    if (game_->session.is_saved()) return then();
+    dialogs_.ask("The scene has changes that are not saved.",
+                 {{"Save", [this, then] { save(then); }}, {"Don't save", then}});
+}
+
+void Desk::ask_for_file() {
+    const Session& session = game_->session;
+    dialogs_.ask_for_path("Open a scene, or bring in a mesh, an image or a sky",
+                          (session.is_sample() ? fs::path() : session.file().parent_path()) / "./", "Open",
+                          [this](const fs::path& file) { bring(file); });
+}
+
+void Desk::bring(const fs::path& file) {
+    const auto as = [&](FileUse how) { return [this, file, how] { use(file, how); }; };
+    switch (kind_of(file)) {
+        case FileKind::kScene: return leave_scene([this, file] { open_scene_(file); });
+        case FileKind::kImage: return use(file, FileUse::kSprite);
+        case FileKind::kSky: return use(file, FileUse::kSky);
+        case FileKind::kMesh:
+            dialogs_.ask(
+                fmt::format("What should {} become?", file.filename().string()),
+                {{"Goo", as(FileUse::kGoo)}, {"A soft body", as(FileUse::kSoft)}, {"A level", as(FileUse::kLevel)}});
+    }
+}
+
+void Desk::use(const fs::path& file, FileUse how) {
+    Game& game = *game_;
+    game.session.edit(with_file(game.session.draft(), file, how, game.spot()));
+    game.session.end_gesture();
+    if (how == FileUse::kLevel) game.restart(), game.reset_camera();
+    if (how == FileUse::kGoo) game.player.take_body(game.session.simulation().scene().goos.back().name);
+    notices_.say(fmt::format("Brought in {}. Ctrl+Z takes that back.", file.filename().string()));
+}
+
+} // namespace playground

@@ -1,0 +1,190 @@
+#include "playground/ui/device.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace playground {
+namespace {
+
+constexpr const char* kInstallHint = "install a driver for your GPU, or mesa-vulkan-drivers to draw without one";
+
+VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                    const VkDebugUtilsMessengerCallbackDataEXT* data, void* messages) {
+    fmt::print(stderr, "Vulkan validation: {}\n", data->pMessage);
+    ++*static_cast<std::atomic<int>*>(messages);
+    return VK_FALSE;
+}
+
+} // namespace
+
+void check_vulkan(VkResult result, const char* to_do) {
+    if (result >= VK_SUCCESS) return;
+    const char* cause = result == VK_ERROR_DEVICE_LOST            ? "the device was lost"
+                        : result == VK_ERROR_OUT_OF_DEVICE_MEMORY ? "the GPU is out of memory"
+                        : result == VK_ERROR_LAYER_NOT_PRESENT    ? "the validation layer is not installed"
+                        : result == VK_ERROR_INCOMPATIBLE_DRIVER  ? kInstallHint
+                                                                  : "it failed";
+    throw std::runtime_error(fmt::format("Vulkan cannot {}: {} (VkResult {})", to_do, cause, int(result)));
+}
+
+Device::Device(const Window& window, bool validate, std::atomic<int>& messages) {
+    try {
+        create_instance(validate, messages);
+        check_vulkan(glfwCreateWindowSurface(instance, window.handle(), nullptr, &surface), "draw in the window");
+        choose_device();
+        open_device();
+    } catch (...) {
+        destroy();
+        throw;
+    }
+}
+
+void Device::create_instance(bool validate, std::atomic<int>& messages) {
+    uint32_t count = 0;
+    const char** needed = glfwGetRequiredInstanceExtensions(&count);
+    if (needed == nullptr)
+        throw std::runtime_error(std::string("no Vulkan driver can draw in a window; ") + kInstallHint);
+    std::vector<const char*> extensions(needed, needed + count);
+    if (validate)
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+    const char* const layer = "VK_LAYER_KHRONOS_validation";
+    const VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                              .enabledValidationFeatureCount = 1,
+                                              .pEnabledValidationFeatures = &synchronization};
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Ooze", .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                         .pNext = validate ? &features : nullptr,
+                                         .pApplicationInfo = &application,
+                                         .enabledLayerCount = uint32_t(validate),
+                                         .ppEnabledLayerNames = &layer,
+                                         .enabledExtensionCount = uint32_t(extensions.size()),
+                                         .ppEnabledExtensionNames = extensions.data()};
+    check_vulkan(vkCreateInstance(&create, nullptr, &instance), "start");
+    if (!validate) return;
+    const VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = &messages};
+    const auto listen =
+        PFN_vkCreateDebugUtilsMessengerEXT(vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
+    check_vulkan(listen(instance, &messenger, nullptr, &messenger_), "listen to the validation layer");
+}
+
+void Device::choose_device() {
+    constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    int best = 0;
+    for (VkPhysicalDevice device : listed<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+        VkPhysicalDeviceProperties properties;
+        vkGetPhysicalDeviceProperties(device, &properties);
+        const int merit = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3
+                          : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 1
+                                                                                        : 2;
+        const auto families = listed<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+        for (uint32_t i = 0; i < families.size() && merit > best && properties.apiVersion >= VK_API_VERSION_1_3; ++i) {
+            VkBool32 can_show = VK_FALSE;
+            vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &can_show);
+            if (can_show == VK_FALSE || (families[i].queueFlags & kNeeded) != kNeeded) continue;
+            best = merit, physical = device, family = i, name = properties.deviceName, is_hardware = merit > 1;
+        }
+    }
+    if (best == 0)
+        throw std::runtime_error(std::string("no Vulkan 1.3 device can draw in this window; ") + kInstallHint);
+}
+
+void Device::open_device() {
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                               .queueFamilyIndex = family,
+                                               .queueCount = 1,
+                                               .pQueuePriorities = &priority};
+    const VkPhysicalDeviceFeatures features = {.shaderStorageImageExtendedFormats = VK_TRUE};
+    const VkPhysicalDeviceVulkan13Features newer = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                    .dynamicRendering = VK_TRUE};
+    const char* const extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                       .pNext = &newer,
+                                       .queueCreateInfoCount = 1,
+                                       .pQueueCreateInfos = &one_queue,
+                                       .enabledExtensionCount = 1,
+                                       .ppEnabledExtensionNames = &extension,
+                                       .pEnabledFeatures = &features};
+    check_vulkan(vkCreateDevice(physical, &create, nullptr, &handle), "open the device");
+    vkGetDeviceQueue(handle, family, 0, &queue);
+
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = family};
+    check_vulkan(vkCreateCommandPool(handle, &pool, nullptr, &pool_), "make a command pool");
+    const VkCommandBufferAllocateInfo commands = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
+    check_vulkan(vkAllocateCommandBuffers(handle, &commands, &commands_), "make a command buffer");
+    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    check_vulkan(vkCreateFence(handle, &fence, nullptr, &fence_), "make a fence");
+
+    OozeVulkanDef def;
+    ooze_vulkan_def_init(&def, sizeof def);
+    def.get_instance_proc_addr = reinterpret_cast<void (*)()>(vkGetInstanceProcAddr);
+    def.instance = instance, def.physical_device = physical, def.device = handle, def.queue = queue,
+    def.queue_family = family;
+    def.lazy = int(!is_hardware); // a software driver would take a minute over kernels that it will never run
+    OozeVulkan* runner = nullptr;
+    stage::check(ooze_vulkan_create(&def, &runner));
+    ooze.reset(runner);
+}
+
+void Device::destroy() {
+    ooze.reset();
+    if (handle != VK_NULL_HANDLE) {
+        vkDestroyFence(handle, fence_, nullptr), vkDestroyCommandPool(handle, pool_, nullptr);
+        vkDestroyDevice(handle, nullptr);
+    }
+    if (surface != VK_NULL_HANDLE) vkDestroySurfaceKHR(instance, surface, nullptr);
+    if (messenger_ != VK_NULL_HANDLE)
+        PFN_vkDestroyDebugUtilsMessengerEXT(vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(
+            instance, messenger_, nullptr);
+    vkDestroyInstance(instance, nullptr);
+}
+
+VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+    VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    // Vulkan promises a type of each kind that is asked for here.
+    for (uint32_t& type = request.memoryTypeIndex; type + 1 < memory.memoryTypeCount; ++type) {
+        if ((needs.memoryTypeBits >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+            break;
+    }
+    VkDeviceMemory allocated{};
+    check_vulkan(vkAllocateMemory(handle, &request, nullptr, &allocated), "allocate memory");
+    return allocated;
+}
+
+void Device::run(const std::function<void(VkCommandBuffer)>& record, VkSemaphore after, VkSemaphore done) const {
+    check_vulkan(vkResetCommandPool(handle, pool_, 0), "reset its commands");
+    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check_vulkan(vkBeginCommandBuffer(commands_, &begin), "record commands");
+    record(commands_);
+    check_vulkan(vkEndCommandBuffer(commands_), "record commands");
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                 .waitSemaphoreCount = uint32_t(after != VK_NULL_HANDLE),
+                                 .pWaitSemaphores = &after,
+                                 .pWaitDstStageMask = &stages,
+                                 .commandBufferCount = 1,
+                                 .pCommandBuffers = &commands_,
+                                 .signalSemaphoreCount = uint32_t(done != VK_NULL_HANDLE),
+                                 .pSignalSemaphores = &done};
+    check_vulkan(vkQueueSubmit(queue, 1, &submit, fence_), "run commands");
+    check_vulkan(vkWaitForFences(handle, 1, &fence_, VK_TRUE, UINT64_MAX), "finish its commands");
+    check_vulkan(vkResetFences(handle, 1, &fence_), "reset a fence");
+}
+
+} // namespace playground

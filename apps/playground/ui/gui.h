@@ -1,0 +1,27 @@
+#pragma once
+
+#include "playground/ui/screen.h"
+
+namespace playground {
+
+/// Dear ImGui, with its back ends, its font and its colours, for one scale of the screen.
+class Gui {
+public:
+    Gui(Window& window, const Device& device, const Screen& screen);
+    ~Gui();
+    Gui(const Gui&) = delete;
+    Gui& operator=(const Gui&) = delete;
+
+    float scale() const { return scale_; }
+    void begin_frame();
+    static void end_frame();
+    static void draw(VkCommandBuffer commands);
+
+private:
+    Window& window_;
+    const Device& device_;
+    float scale_;
+    VkDescriptorPool pool_{};
+};
+
+} // namespace playground

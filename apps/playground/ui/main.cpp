@@ -1,0 +1,28 @@
+// The playground is a program of its own, so that `ooze` needs no display library.
+#include <csignal>
+
+#include "playground/ui/app.h"
+#include "stage/exit_status.h"
+
+namespace {
+
+std::atomic<bool> must_stop = false;
+
+int play(const std::vector<std::string>& arguments) {
+    using playground::Options;
+    if (!arguments.empty() && arguments.size() != Options().to_arguments().size())
+        throw stage::BadInput("this program is started by `ooze play`, which takes its options");
+    // A recording is finished first. A second signal ends the program at once.
+    for (const int signal : {SIGINT, SIGTERM})
+        std::signal(signal, [](int caught) { must_stop = true, std::signal(caught, SIG_DFL); });
+    std::atomic<int> messages = 0;
+    playground::App(arguments.empty() ? Options() : Options::from_arguments(arguments), messages).run(must_stop);
+    if (messages > 0) throw std::runtime_error("the validation layer gave " + std::to_string(messages) + " messages");
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return stage::exit_status_of([&] { return play({argv + 1, argv + argc}); });
+}

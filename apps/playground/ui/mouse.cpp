@@ -1,0 +1,40 @@
+#include "playground/ui/mouse.h"
+
+#include "playground/ui/widgets.h"
+
+namespace playground {
+
+std::optional<Place> Mouse::work(Game& game) {
+    constexpr double kTurn = 4, kZoom = 0.88; // radians for the window's height, and for a notch of the wheel
+    const ImGuiIO& io = ImGui::GetIO();
+    game.catch_up();
+    stage::Simulation& simulation = game.session.simulation();
+    stage::Camera& camera = game.camera();
+    const stage::Camera::Ray ray = camera.ray(from_gui(io.MousePos) / from_gui(io.DisplaySize));
+    const glm::dvec2 moved = from_gui(io.MouseDelta) / io.DisplaySize.y;
+    for (int button = 0; button < int(is_held_.size()); ++button) {
+        if (ImGui::IsMouseClicked(button)) is_held_[button] = !io.WantCaptureMouse;
+    }
+    const auto is_dragged = [&](int button) { return is_held_[button] && ImGui::IsMouseDragging(button, em(0.3f)); };
+    std::optional<Place> pressed;
+    if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+        game.hand.press(simulation, ray);
+    const bool drags_nothing = is_dragged(ImGuiMouseButton_Left) && !game.hand.drag(simulation, camera, ray);
+    if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
+        if (!game.hand.has_dragged()) pressed = game.hand.pressed_table(simulation);
+        game.hand.release(simulation, game.player.body());
+    }
+
+    const bool looks = drags_nothing || is_dragged(ImGuiMouseButton_Right);
+    if (is_dragged(ImGuiMouseButton_Middle) || (looks && (io.KeyShift || camera.is_parallel()))) {
+        game.follows = false;
+        camera.look_at(camera.target() + camera.axes() * dvec3(-moved.x, moved.y, 0) *
+                                             camera.height_at(distance(camera.eye(), camera.target())));
+    } else if (looks) {
+        camera.orbit(-kTurn * moved.x, kTurn * moved.y);
+    }
+    if (!io.WantCaptureMouse && io.MouseWheel != 0) camera.zoom(std::pow(kZoom, io.MouseWheel));
+    return pressed;
+}
+
+} // namespace playground

@@ -1,0 +1,45 @@
+#include "playground/ui/notices.h"
+
+#include <stdexcept>
+
+#include "playground/ui/widgets.h"
+
+namespace playground {
+
+void Notices::say(std::string words) {
+    constexpr size_t kMost = 3;
+    std::erase_if(notices_, [&](const Notice& notice) { return notice.words == words; });
+    if (notices_.size() == kMost) notices_.pop_front();
+    const double seconds = 2.5 + 0.04 * double(words.size());
+    notices_.push_back({std::move(words), seconds});
+}
+
+bool Notices::attempt(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const std::runtime_error& error) {
+        complain(error.what());
+        return false;
+    }
+    forgive();
+    return true;
+}
+
+void Notices::draw(double seconds) {
+    for (Notice& notice : notices_) notice.seconds_left -= std::min(seconds, 0.2);
+    std::erase_if(notices_, [](const Notice& notice) { return notice.seconds_left < 0; });
+    if (notices_.empty() && error_.empty()) return;
+    const float width = ImGui::GetIO().DisplaySize.x;
+    ImGui::SetNextWindowPos({width / 2, em(2.2f)}, ImGuiCond_Always, {0.5f, 0});
+    ImGui::Begin("Notices", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing | (error_.empty() ? ImGuiWindowFlags_NoInputs : 0));
+    ImGui::PushTextWrapPos(std::min(em(30), 0.9f * width));
+    if (!error_.empty()) text(error_, kAlarm);
+    for (const Notice& notice : notices_) text(notice.words);
+    ImGui::PopTextWrapPos();
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) forgive();
+    ImGui::End();
+}
+
+} // namespace playground

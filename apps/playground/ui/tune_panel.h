@@ -1,0 +1,36 @@
+#pragma once
+
+#include "playground/game.h"
+#include "playground/ui/brush_pad.h"
+#include "playground/ui/field.h"
+#include "playground/ui/notices.h"
+
+namespace playground {
+
+/// Every key of the scene, one table at a time.
+class TunePanel {
+public:
+    void draw(Game& game, Notices& notices);
+    void show(const Place& place) { place_ = place; }
+    /// Opens it, ready to type the name of a key.
+    void find() { is_open = wants_filter_ = true; }
+
+    bool is_open = false;
+
+private:
+    void draw_tables(Game& game);
+    void draw_keys(Game& game, const Place& place);
+    void draw_inner_table(Game& game, const Place& place, const stage::Key& key);
+    void draw_presets(const Game& game, const stage::Key& key);
+    void draw_new_action(const Game& game);
+    bool is_listed(const Game& game, const Place& place, const stage::Key& key) const;
+
+    Place place_ = {"goo"};
+    std::string filter_, typed_;
+    bool wants_filter_ = false;
+    BrushPad brush_;
+    /// It waits until the panel is drawn, which must see one scene throughout.
+    std::function<void(Game&)> change_;
+};
+
+} // namespace playground

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdio>
+
+#include "stage/errors.h"
+
+namespace stage {
+
+inline constexpr int kFailureStatus = 1, kBadInputStatus = 2;
+
+/// Runs a program's work, and prints what it throws.
+int exit_status_of(const auto& work) {
+    try {
+        return work();
+    } catch (const BadInput& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return kBadInputStatus;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "ooze: %s\n", error.what());
+        return kFailureStatus;
+    }
+}
+
+} // namespace stage

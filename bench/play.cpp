@@ -1,0 +1,43 @@
+#include "bench/play.h"
+
+#include <chrono>
+
+#include "playground/game.h"
+#include "playground/options.h"
+#include "stage/samples.h"
+
+namespace bench {
+
+using namespace stage;
+
+Json bench_play() {
+    const VulkanHandle vulkan = open_vulkan(false);
+    const bool is_hardware = has_hardware_gpu();
+    const Size size = is_hardware ? Size{2560, 1440} : Size{320, 180};
+    const Machine machine = {is_hardware ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0, ooze_vulkan_runner(vulkan.get())};
+    playground::Game game(scene_or_sample(playground::kDefaultScene), machine, {}, size);
+    std::vector<double> whole, simulating, painting;
+    // The first second compiles the kernels, and lets the clocks rise.
+    for (int frame = is_hardware ? -60 : -2; frame < (is_hardware ? 900 : 10); ++frame) {
+        const auto start = std::chrono::steady_clock::now();
+        const double bearing = frame / 60.0;
+        if (frame % 90 == 45) game.player.jump(game.session.simulation());
+        game.advance(OOZE_STEP_SECONDS, {std::sin(bearing), std::cos(bearing)});
+        game.paint(size);
+        if (frame < 0) continue;
+        whole.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        simulating.push_back(game.cost().simulating), painting.push_back(game.cost().painting);
+    }
+    std::ranges::sort(whole);
+    return {{"device", vulkan_devices()[0].name},
+            {"width", size.width},
+            {"height", size.height},
+            {"particles", std::lround(playground::count_particles(game.session.simulation().scene()))},
+            {"median_ms", median(whole)},
+            {"99th_percentile_ms", whole[whole.size() * 99 / 100]},
+            {"slowest_ms", whole.back()},
+            {"simulating_ms", median(simulating)},
+            {"painting_ms", median(painting)}};
+}
+
+} // namespace bench

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/contender.h"
+
+namespace bench {
+
+/// Whole frames of the playground's default scene at 1440p, with no window, while the slime is driven round it.
+Json bench_play();
+
+} // namespace bench

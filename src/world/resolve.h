@@ -1,0 +1,12 @@
+// Definitions with values in place of OOZE_FROM_PRESET.
+#pragma once
+
+#include <ooze/ooze.h>
+
+namespace ooze {
+
+OozeGooDef resolved(OozeGooDef def);
+OozeSpriteDef resolved(OozeSpriteDef def);
+OozeCrawlerDef resolved(OozeCrawlerDef def);
+
+} // namespace ooze
