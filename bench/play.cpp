@@ -29,6 +29,11 @@ Json bench_play() {
         simulating.push_back(game.cost().simulating), painting.push_back(game.cost().painting);
     }
     std::ranges::sort(whole);
+    // Timing the passes slows the frame, so it comes last.
+    Json passes = Json::object();
+    game.is_profiling = true;
+    game.advance(OOZE_STEP_SECONDS, {}), game.paint(size);
+    for (const auto& [name, ms] : game.cost().picture_passes) passes[name] = passes.value(name, 0.0) + ms;
     return {{"device", vulkan_devices()[0].name},
             {"width", size.width},
             {"height", size.height},
@@ -37,7 +42,8 @@ Json bench_play() {
             {"99th_percentile_ms", whole[whole.size() * 99 / 100]},
             {"slowest_ms", whole.back()},
             {"simulating_ms", median(simulating)},
-            {"painting_ms", median(painting)}};
+            {"painting_ms", median(painting)},
+            {"passes_ms", passes}};
 }
 
 } // namespace bench

@@ -70,7 +70,8 @@ std::string level_scene(const fs::path& file, const std::string& written_path) {
         start = scale * widest_floor(mesh, bounds) + lift + dvec3(0, 0.4, 0);
     return fmt::format(
         "[camera]\nposition = {}\ntarget = {}\nfollow = \"hero\"\n\n[render]\ntaa = true\n\n[[collider]]\nmesh = {}\n"
-        "scale = {}\nposition = {}\ncolor = \"#d6c3a5\"\n\n[[goo]]\nname = \"hero\"\nposition = {}\neyes = "
+        "scale = {}\nposition = {}\nchecker = 0.5\ncolor = \"#d6c3a5\"\n\n[[goo]]\nname = \"hero\"\nposition = "
+        "{}\neyes = "
         "true\nbubbles = 20\n",
         write(start + dvec3(0, 1.5, 2.8)), write(start), written_path, write(scale), write(lift), write(start));
 }
@@ -133,7 +134,8 @@ Draft with_file(const Draft& draft, const fs::path& file, FileUse use, const Spo
     const Document& document = draft.document;
     const std::string path = write_path(file, draft.folder), stem = file.stem().string();
     const double bearing = glm::radians(spot.bearing);
-    const dvec3 beside = spot.position + spot.radius * dvec3(3 * std::cos(bearing), 0, -3 * std::sin(bearing));
+    // To the left, since the panel that tunes it is on the right.
+    const dvec3 beside = spot.position + spot.radius * dvec3(-3 * std::cos(bearing), 0, 3 * std::sin(bearing));
     const dvec3 above = beside + dvec3(0, 2 * spot.radius, 0);
     Draft result = draft;
     if (use == FileUse::kGoo) {

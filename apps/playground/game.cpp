@@ -124,12 +124,11 @@ void Game::paint(Size window, OozeGpuId bytes) {
         const PainterOptions options = {true, session.quality().pixels > 0 && size.pixels() < kSmallPicture, bytes};
         painter_ = std::make_unique<Painter>(simulation(), *camera_, *runner_, size, options);
     }
-    double picture_ms = 0;
-    cost_.painting = milliseconds_of([&] { picture_ms = painter_->paint(); });
-    if (is_profiling) note_passes(picture_ms);
+    cost_.painting = milliseconds_of([&] { painter_->paint(is_profiling); });
+    if (is_profiling) note_passes();
 }
 
-void Game::note_passes(double picture_ms) {
+void Game::note_passes() {
     const auto list = [&](auto get) {
         const OozePassTime* passes = nullptr;
         size_t count = 0;
@@ -146,8 +145,7 @@ void Game::note_passes(double picture_ms) {
                                    {"sprites", stats.sprite_ms}})
         cost_.step_passes.emplace_back(name, ms);
     cost_.picture_passes = list(ooze_world_get_draw_profile);
-    for (const auto& pass : cost_.picture_passes) picture_ms -= pass.second;
-    cost_.picture_passes.emplace_back("level and post", std::max(picture_ms, 0.0));
+    cost_.picture_passes.insert(cost_.picture_passes.begin(), painter_->passes().begin(), painter_->passes().end());
 }
 
 } // namespace playground

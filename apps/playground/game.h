@@ -13,7 +13,8 @@ struct FrameCost {
     int steps = 0;
     double simulating = 0, painting = 0;
     double goo_step = 0; ///< of the last of those steps, on the processor that ran it
-    /// On their own processors, and only while profiling: those of the last step, and of the picture.
+    /// On their own processors, and only while profiling: those of the last step, and of the picture. A name may
+    /// come twice.
     std::vector<std::pair<std::string, double>> step_passes, picture_passes;
 };
 
@@ -51,7 +52,7 @@ public:
 
 private:
     stage::Simulation& simulation() const { return session.simulation(); }
-    void note_passes(double picture_ms);
+    void note_passes();
 
     const OozeGpuRunner* runner_;
     double aspect_;

@@ -35,10 +35,14 @@ void GpuList::submit() {
 }
 
 double GpuList::milliseconds_since(OozeGpuId start) {
-    uint64_t from = 0, to = 0;
-    fetch(time(), &to, sizeof to);
-    fetch(start, &from, sizeof from);
-    return double(to - from) * 1e-6;
+    const uint64_t now = nanoseconds_at(time());
+    return double(now - nanoseconds_at(start)) * 1e-6;
+}
+
+uint64_t GpuList::nanoseconds_at(OozeGpuId time) {
+    uint64_t nanoseconds = 0;
+    fetch(time, &nanoseconds, sizeof nanoseconds);
+    return nanoseconds;
 }
 
 const void* GpuList::keep(const void* bytes, size_t size) {

@@ -52,6 +52,7 @@ public:
 
     /// These submit, and wait.
     double milliseconds_since(OozeGpuId start);
+    uint64_t nanoseconds_at(OozeGpuId time);
     template <class T>
     std::vector<T> read(OozeGpuId buffer, size_t count) {
         std::vector<T> items(count);

@@ -169,12 +169,12 @@ std::vector<Section> body_sections() {
              number("jumble", "degrees", {0, 180}, {0}, "The most by which each copy is turned at random")}},
             {{"mesh", "box", "sphere"}, {"stiffness", "spring_constant"}}),
         make("crawler", true, {
-            {name(), written("mesh", kFile, "A mesh file, in place of the built-in blob"), rotation(),
-             written("goo", kText, "The name of a goo to steer, in place of a mesh")},
-            errand(),
-            {written("stretch_curve", kCurve, "The share of the full stretch, while it reaches", 2, {-1e6, 1e6}),
+            {name(), errand()[0], errand()[1],
+             written("stretch_curve", kCurve, "The share of the full stretch, while it reaches", 2, {-1e6, 1e6}),
              written("release_curve", kCurve, "The share of the way that its body has come, while it pulls", 2, {-1e6, 1e6})},
-            settings(OOZE_DEF_CRAWLER), {trail()}},
+            settings(OOZE_DEF_CRAWLER),
+            {written("mesh", kFile, "A mesh file, in place of the built-in blob"), rotation(),
+             written("goo", kText, "The name of a goo to steer, in place of a mesh"), errand()[2], errand()[3], trail()}},
             {{"mesh", "goo"}, {"target", "path"}}),
         make("trail", false, {
             settings(OOZE_DEF_TRAIL, {"tint"}),

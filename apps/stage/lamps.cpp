@@ -87,7 +87,9 @@ void Lamps::draw_shadow_map(const Camera& camera, Scenery& scenery) {
             const dmat4 clip_from_eye = light.kind == OOZE_LIGHT_SUN
                                             ? sun_view(light, camera, scenery.reach(), sun_side_)
                                             : face_view(light, face, camera);
-            scenery.draw(clip_from_eye, 0, shadow_map_, area);
+            // The floor hides nothing that shows from a light that is above it.
+            const bool is_below = light.kind == OOZE_LIGHT_SUN ? light.direction[1] >= 0 : light.position[1] <= 0;
+            scenery.draw(clip_from_eye, 0, shadow_map_, area, is_below);
             OozeShadowView& shadow = shadows_[light.first_shadow + face];
             std::copy_n(value_ptr(mat4(clip_from_eye)), 16, shadow.clip_from_eye);
             for (int k = 0; k < 4; ++k)
@@ -98,7 +100,7 @@ void Lamps::draw_shadow_map(const Camera& camera, Scenery& scenery) {
     if (!shadows_.empty()) gpu_.upload<OozeShadowView>(shadow_buffer_, shadows_);
 }
 
-void Lamps::shine(size_t number, dvec3 eye, const std::array<OozeGpuBinding, 3>& surfaces, OozeGpuId direct,
+void Lamps::shine(size_t number, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces, OozeGpuId direct,
                   Size size) {
     const OozeLight& light = lights_[number];
     const Lamp lamp = {.position = make_vec3(light.position) - eye,
@@ -116,6 +118,7 @@ void Lamps::shine(size_t number, dvec3 eye, const std::array<OozeGpuBinding, 3>&
                      {surfaces[0],
                       surfaces[1],
                       surfaces[2],
+                      surfaces[3],
                       {3, OOZE_GPU_FETCH_IMAGE, shadow_map_},
                       {4, OOZE_GPU_READ_BUFFER, shadow_buffer_},
                       {5, OOZE_GPU_WRITE_IMAGE, direct}},

@@ -14,7 +14,7 @@ public:
     void draw_shadow_map(const Camera& camera, Scenery& scenery);
     /// Writes what one light adds to the level's surfaces, as if there were no slime. The bindings are those of
     /// surfaces.glsl.
-    void shine(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 3>& surfaces, OozeGpuId direct, Size size);
+    void shine(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces, OozeGpuId direct, Size size);
     /// Sets the view's lights and shadows, which last as long as this does.
     void describe(OozeViewDef& view) const;
 

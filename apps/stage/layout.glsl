@@ -8,7 +8,7 @@ struct Vertex {
 // The push constants of a draw.
 struct Placement {
     mat4 clip_from_mesh;
-    mat4 rotation; // its first column ends with the part's number, and its last holds the colour and the checker's size
+    mat4 rotation; // its first column ends with the part's number, and its second with the checker's size
 };
 
 // One sample of one picture.

@@ -1,5 +1,6 @@
 #version 450
-// Writes a surface for surfaces.glsl: its normal, with the part's number above z, then its colour as three bytes.
+// Writes a surface for surfaces.glsl in four halves, since a draw's time goes in the bytes that it writes: its normal
+// on an octahedron, the part's number in base 1024, and beneath the upper digit of that the checker's shade.
 #include "stage/layout.glsl"
 layout(push_constant) uniform Constants { Placement placement; };
 layout(location = 0) in vec3 mesh_position;
@@ -14,9 +15,10 @@ float checker(float size) {
 }
 
 void main() {
-    vec4 paint = placement.rotation[3];
-    vec3 color = paint.rgb * (paint.w > 0.0 ? 0.85 + 0.15 * checker(paint.w) : 1.0);
-    vec3 normal = normalize(mat3(placement.rotation) * mesh_normal);
-    surface =
-        vec4(normal.xy, 4.0 * placement.rotation[0].w + 2.0 + normal.z, float(packUnorm4x8(vec4(sqrt(color), 0.0))));
+    float part = placement.rotation[0].w, squares = placement.rotation[1].w;
+    float shade = squares > 0.0 ? 0.85 + 0.15 * checker(squares) : 1.0;
+    vec3 normal = mat3(placement.rotation) * mesh_normal;
+    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
+    vec2 folded = (1.0 - abs(normal.zx)) * (2.0 * step(0.0, normal.xz) - 1.0);
+    surface = vec4(normal.y >= 0.0 ? normal.xz : folded, mod(part, 1024.0), 2.0 * floor(part / 1024.0) + shade);
 }

@@ -31,7 +31,7 @@ Painter::Painter(const Simulation& simulation, const Camera& camera, const OozeG
       frame_(gpu_.create_buffer(sizeof(Frame))),
       moves_(gpu_.create_buffer((simulation.scene().colliders.size() + 2) * sizeof(mat4))),
       sky_image_(gpu_.create_image(sky_.panorama.size)),
-      surfaces_(gpu_.create_image(size, OOZE_GPU_RGBA32F)),
+      surfaces_(gpu_.create_image(size)),
       level_depth_(gpu_.create_image(size, OOZE_GPU_DEPTH32F)),
       direct_(gpu_.create_image(size)),
       color_(gpu_.create_image(size)),
@@ -50,7 +50,23 @@ double Painter::time() const {
     return double(stats.steps) * OOZE_STEP_SECONDS - stats.lead;
 }
 
-double Painter::paint() {
+void Painter::start_pass(const char* name) {
+    if (times_passes_) marks_.emplace_back(name, gpu_.time());
+}
+
+void Painter::collect_passes() {
+    passes_.clear();
+    const char* running = nullptr;
+    for (uint64_t since = 0; const auto& [name, mark] : marks_) {
+        const uint64_t now = gpu_.nanoseconds_at(mark);
+        if (running != nullptr) passes_.emplace_back(running, double(now - since) * 1e-6);
+        running = name, since = now;
+    }
+    marks_.clear();
+}
+
+double Painter::paint(bool times_passes) {
+    times_passes_ = times_passes;
     const RenderSettings& render = simulation_.scene().render;
     const bool has_history =
         render.taa && previous_ && (options_.is_live || std::abs(time() - previous_->time) <= kHistorySeconds);
@@ -62,6 +78,7 @@ double Painter::paint() {
     const OozeGpuId start = gpu_.time();
     scenery_.place();
     gpu_.upload<mat4>(moves_, scenery_.moves());
+    start_pass("level shadows");
     lamps_.draw_shadow_map(camera_, scenery_);
     vec2 mean_jitter(0);
     for (int index = 0; index < count; ++index) {
@@ -71,21 +88,28 @@ double Painter::paint() {
     }
     post_.finish(motion_, {mean_jitter, turn, has_history});
     previous_ = {camera_.eye(), camera_.clip_from_eye(), time()};
-    return gpu_.milliseconds_since(start);
+    start_pass(nullptr);
+    const double ms = gpu_.milliseconds_since(start);
+    collect_passes();
+    return ms;
 }
 
 void Painter::paint_sample(const Sample& sample) {
     const vec2 shift = 2.0f * sample.jitter / vec2(size_.width, size_.height);
     const dmat4 clip_from_eye = translate(dmat4(1), dvec3(shift, 0)) * camera_.clip_from_eye();
     upload_frame(sample, clip_from_eye);
+    start_pass("level");
     scenery_.draw(clip_from_eye, surfaces_, level_depth_);
-    const std::array<OozeGpuBinding, 3> surfaces = {{{0, OOZE_GPU_READ_BUFFER, frame_},
+    start_pass("level light");
+    const std::array<OozeGpuBinding, 4> surfaces = {{{0, OOZE_GPU_READ_BUFFER, frame_},
                                                      {1, OOZE_GPU_FETCH_IMAGE, level_depth_},
-                                                     {2, OOZE_GPU_FETCH_IMAGE, surfaces_}}};
+                                                     {2, OOZE_GPU_FETCH_IMAGE, surfaces_},
+                                                     {8, OOZE_GPU_READ_BUFFER, scenery_.paints()}}};
     gpu_.over_pixels(shaders::ambient_comp, size_,
                      {surfaces[0],
                       surfaces[1],
                       surfaces[2],
+                      surfaces[3],
                       {3, OOZE_GPU_SAMPLE_IMAGE, sky_image_},
                       {4, OOZE_GPU_READ_BUFFER, moves_},
                       {5, OOZE_GPU_WRITE_IMAGE, color_},
@@ -95,13 +119,15 @@ void Painter::paint_sample(const Sample& sample) {
     const OozeViewDef view = view_for(sample, clip_from_eye);
     for (uint32_t light = 0; light < view.light_count; ++light) {
         lamps_.shine(light, camera_.eye(), surfaces, direct_, size_);
-        gpu_.submit();
+        start_pass(nullptr), gpu_.submit();
         check(ooze_world_draw_shadows(simulation_.world(), &view, light, direct_));
+        start_pass("level light");
         gpu_.over_pixels(shaders::add_comp, size_,
                          {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
     }
-    gpu_.submit();
+    start_pass(nullptr), gpu_.submit();
     check(ooze_world_draw(simulation_.world(), &view));
+    start_pass("post");
     post_.add_sample(frame_, color_, depth_);
 }
 

@@ -20,7 +20,9 @@ public:
             const PainterOptions& options = {});
 
     /// Returns the milliseconds that the device took.
-    double paint();
+    double paint(bool times_passes = false);
+    /// The stage's own, if the last picture timed them. The library has those of the slime.
+    const std::vector<std::pair<std::string, double>>& passes() const { return passes_; }
     /// Of the last picture, from the top row down: sRGB bytes with alpha.
     std::vector<uint32_t> read_image() { return post_.read_image(); }
     /// The plain mean of its samples, then the first one's depth in metres.
@@ -40,6 +42,9 @@ private:
 
     /// Seconds, as a picture shows them.
     double time() const;
+    /// Ends the pass before. One with no name is not counted.
+    void start_pass(const char* name);
+    void collect_passes();
     void paint_sample(const Sample& sample);
     void upload_frame(const Sample& sample, const dmat4& clip_from_eye);
     OozeViewDef view_for(const Sample& sample, const mat4& clip_from_eye) const;
@@ -56,6 +61,9 @@ private:
     OozeGpuId frame_, moves_, sky_image_, surfaces_, level_depth_, direct_, color_, depth_, motion_;
     std::optional<Previous> previous_;
     int pictures_ = 0;
+    bool times_passes_ = false;
+    std::vector<std::pair<const char*, OozeGpuId>> marks_;
+    std::vector<std::pair<std::string, double>> passes_;
 };
 
 } // namespace stage

@@ -17,10 +17,10 @@ fs::path samples_folder() {
     return is_directory(installed, error) ? installed : program_folder() / "scenes";
 }
 
-std::vector<std::string> sample_names() {
+std::vector<std::string> sample_names(const char* inner) {
     std::vector<std::string> names;
     std::error_code none;
-    for (const fs::directory_entry& entry : fs::directory_iterator(samples_folder(), none)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(samples_folder() / inner, none)) {
         if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
     }
     std::ranges::sort(names);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <numeric>
 
 #include "stage/layout.h"
 #include "stage/sky.h"
@@ -51,6 +52,10 @@ Scenery::Scenery(const Simulation& simulation, const Camera& camera, GpuList& gp
     if (simulation_.scene().world.floor == 0) parts_.back().count = 0;
     vertices_ = gpu_.create_buffer(vertices.size() * sizeof(Vertex));
     gpu_.upload<Vertex>(vertices_, vertices);
+    std::vector<vec4> paints(parts_.size());
+    std::ranges::transform(parts_, paints.begin(), &Part::paint);
+    paints_ = gpu_.create_buffer(paints.size() * sizeof(vec4));
+    gpu_.upload<vec4>(paints_, paints);
 }
 
 void Scenery::place() {
@@ -69,22 +74,27 @@ void Scenery::place() {
         const dmat4 now = translate(dmat4(1), make_vec3(state.position) - motion.velocity * lead) *
                           mat4_cast(normalize(dquat(1, motion.spin * (-lead / 2))) * orientation);
         if (previous_clip_from_world_) moves_[i] = previous * parts_[i].world_from_mesh * inverse(now) * world_from_eye;
-        parts_[i].world_from_mesh = now;
+        parts_[i].world_from_mesh = now, parts_[i].top = state.max[1];
         reach_ = std::max(reach_, length(max(abs(make_vec3(state.min) - target), abs(make_vec3(state.max) - target))));
     }
+    // What stands on something is drawn before that, so that fewer pixels are drawn twice.
+    order_.resize(parts_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::stable_sort(order_.begin(), order_.end() - 1,
+                     [&](size_t a, size_t b) { return parts_[a].top > parts_[b].top; });
     const double period = 2 * floor_tile(camera_);
     parts_.back().world_from_mesh = translate(dmat4(1), round(dvec3(target.x, 0, target.z) / period) * period);
     previous_clip_from_world_ = clip_from_world;
 }
 
-void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
-                   const std::array<uint32_t, 4>& area) {
-    for (size_t i = 0; i < parts_.size(); ++i) {
+void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth, const std::array<uint32_t, 4>& area,
+                   bool with_floor) {
+    for (const size_t i : order_) {
         const Part& part = parts_[i];
         const dmat4 eye_from_mesh = translate(dmat4(1), -camera_.eye()) * part.world_from_mesh;
         Placement placement = {clip_from_eye * eye_from_mesh, eye_from_mesh};
         placement.rotation[0].w = float(i);
-        placement.rotation[3] = part.paint;
+        placement.rotation[1].w = part.paint.w;
         gpu_.add({OOZE_GPU_DRAW,
                   {.draw = {.vertex_shader = surfaces == 0 ? &shaders::shadow_vert : &shaders::mesh_vert,
                             .fragment_shader = surfaces == 0 ? nullptr : &shaders::mesh_frag,
@@ -92,8 +102,8 @@ void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId dep
                             .color = surfaces,
                             .depth = depth,
                             .first_vertex = part.first,
-                            .vertex_count = part.count,
-                            .clear = i == 0 ? 1 : 0,
+                            .vertex_count = with_floor || i + 1 < parts_.size() ? part.count : 0,
+                            .clear = i == order_[0] ? 1 : 0,
                             .area = {area[0], area[1], area[2], area[3]}}}});
     }
 }

@@ -13,9 +13,11 @@ public:
     /// Once for each picture, before it is drawn.
     void place();
     /// `surfaces` is 0 for a shadow map.
-    void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
-              const std::array<uint32_t, 4>& area = {});
+    void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth, const std::array<uint32_t, 4>& area = {},
+              bool with_floor = true);
 
+    /// A colour for each part.
+    OozeGpuId paints() const { return paints_; }
     /// For each part and then the sky: from where it is now to the clip space of the picture before.
     const std::vector<mat4>& moves() const { return moves_; }
     /// Metres from the camera's target to the furthest collider.
@@ -27,13 +29,15 @@ private:
         uint32_t first, count;
         vec4 paint; ///< colour, then the checker's size
         dmat4 world_from_mesh{1};
+        double top = 0;
     };
 
     const Simulation& simulation_;
     const Camera& camera_;
     GpuList& gpu_;
     std::vector<Part> parts_;
-    OozeGpuId vertices_;
+    std::vector<size_t> order_; ///< in which they are drawn
+    OozeGpuId vertices_, paints_;
     std::vector<mat4> moves_;
     std::optional<dmat4> previous_clip_from_world_;
     double reach_ = 0;

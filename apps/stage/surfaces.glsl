@@ -1,6 +1,7 @@
 // The level's surfaces as mesh.frag left them, for the kernels that light them.
 #include "stage/screen.glsl"
 layout(binding = 2) uniform sampler2D surfaces;
+layout(std430, binding = 8) restrict readonly buffer Paints { vec4 paints[]; };
 
 const float kPi = 3.14159265;
 
@@ -15,17 +16,18 @@ vec3 direction_at(vec2 uv) { return normalize(from_screen(uv, 0.01) - from_scree
 
 Surface surface_at(ivec2 pixel, vec2 uv, float depth) {
     vec4 stored = texelFetch(surfaces, pixel, 0);
-    vec3 normal = vec3(stored.xy, mod(stored.z, 4.0) - 2.0);
+    vec3 normal = vec3(stored.x, 1.0 - abs(stored.x) - abs(stored.y), stored.y);
+    normal.xz += min(normal.y, 0.0) * (2.0 * step(0.0, normal.xz) - 1.0);
     Surface surface;
     surface.point = from_screen(uv, depth);
     surface.normal = faceforward(normalize(normal), direction_at(uv), normal);
-    surface.part = int(0.25 * stored.z);
+    surface.part = int(stored.z) + 1024 * int(0.5 * stored.w);
     float distance = frame.is_orthographic != 0 ? dot(surface.point, frame.forward) : length(surface.point);
     // Far ground fades into the sky, so that the horizon is soft.
     surface.haze = frame.has_haze * smoothstep(8.0, 150.0, distance / frame.view_radius);
     surface.fog = 1.0 - exp(-frame.fog_density * distance);
-    vec3 root = unpackUnorm4x8(uint(stored.w)).rgb;
-    surface.albedo = root * root * (1.0 - surface.haze) * (1.0 - surface.fog);
+    surface.albedo =
+        min(paints[surface.part].rgb * mod(stored.w, 2.0), 1.0) * (1.0 - surface.haze) * (1.0 - surface.fog);
     return surface;
 }
 

@@ -27,6 +27,15 @@ TEST(Path, over_open_floor_is_straight_however_far) {
     }
 }
 
+TEST(Path, heeds_a_wall_once_that_is_on_a_layer_of_its_mask) {
+    for (const uint32_t layers : {0b110U, 0b011U}) {
+        Chase chase(box({0.2, 4, 4}, {3, 0, 0}, "layers = 0b10") + crawler("mask = 1\ntarget = [6, 0, 0]"));
+        stage::check(ooze_collider_set_layers(chase.simulation.world(), chase.simulation.collider_id(0), layers));
+        chase.run(20);
+        EXPECT_EQ(chase.state().distance > 7, (layers & 1) != 0) << chase.state().distance;
+    }
+}
+
 TEST(Path, round_a_pillar_is_its_tangents_and_arc) {
     Chase chase("[[collider]]\nsphere = 2\nposition = [5, 0, 0]\nscale = [1, 20, 1]\n" +
                 crawler("target = [10, 0, 0]"));

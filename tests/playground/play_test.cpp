@@ -51,7 +51,9 @@ TEST(Hand, throws_goo_a_soft_body_a_prop_and_a_sprite) {
          {std::string("[[goo]]\ncell_size = 0.07"), std::string("[[soft]]\nbox = [0.4, 0.4, 0.4]"),
           std::string("[[collider]]\nbox = [0.4, 0.4, 0.4]\nmass = 3"),
           "[[sprite]]\nheight = 0.4\nimage = '" + image + "'"}) {
-        Sitting sitting(kFromTheFront + body + "\nname = 'it'\nposition = [0, 0.2, 0]");
+        // The camera is outside the bounds, which must not hide anything from it.
+        Sitting sitting("world = {bounds = [[-9, 0, -2], [9, 9, 2]]}\n" + kFromTheFront + body +
+                        "\nname = 'it'\nposition = [0, 0.2, 0]");
         Hand& hand = sitting.game.hand;
         hand.press(sitting.simulation(), ray_to(sitting, {0, 0.2, 0}));
         for (int step = 1; step <= 30; ++step) {
@@ -82,10 +84,15 @@ TEST(Hand, a_click_on_the_ground_sends_a_crawler_there_and_one_on_it_calls_it_ba
     EXPECT_LT(distance(click(sitting.center("hunter")), dvec3(-2, 0, 0)), 0.8);
 }
 
-TEST(Time, a_rewound_run_goes_on_with_the_same_bytes_and_keeps_its_edits) {
-    Sitting sitting(kSmallHero +
-                    "velocity = [2, 2, 0]\n[[collider]]\nname = 'crate'\nbox = [0.3, 0.3, 0.3]\nposition = [0.7, 0.15, "
-                    "0]\nmass = 2");
+SUITE_ON_EACH_BACKEND(Rewinding);
+
+TEST_P(Rewinding, a_run_goes_on_with_the_same_bytes_and_keeps_its_edits) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
+    Sitting sitting(
+        kSmallHero +
+            "velocity = [2, 2, 0]\n[[collider]]\nname = 'crate'\nbox = [0.3, 0.3, 0.3]\nposition = [0.7, 0.15, "
+            "0]\nmass = 2",
+        GetParam());
     sitting.play(40);
     const std::string particles = particle_bytes(sitting.simulation());
     const dvec3 crate = sitting.center("crate");
@@ -101,19 +108,19 @@ TEST(Time, a_rewound_run_goes_on_with_the_same_bytes_and_keeps_its_edits) {
 }
 
 TEST(Time, slow_motion_and_any_screen_cover_the_same_ground) {
-    const std::string scene = kSmallHero +
-                              "velocity = [3, 0, 0]\n[[collider]]\nname = 'crate'\nbox = [0.3, 0.3, 0.3]\nposition = "
-                              "[0.5, 0.15, 0]\nmass = 10\nfriction = 0.02\n"
+    const std::string scene = kSmallHero + kFromTheFront +
+                              "[[collider]]\nname = 'crate'\nbox = [0.3, 0.3, 0.3]\nposition = "
+                              "[0.5, 0.15, 0]\nmass = 10\n"
                               "[[collider]]\nbox = [0.3, 0.3, 0.3]\nposition = [0, 0.15, 2]\nmass = 4\n[[soft]]\nname "
                               "= 'rider'\nbox = [0.25, 0.25, 0.25]\nmass = 3\nposition = [0, 0.43, 2]";
     Sitting whole(scene);
-    whole.play(90);
+    whole.play(90, {1, 0});
     ASSERT_GT(whole.center("crate").x, 0.8);
     for (const auto& [rate, speed] : {std::pair(144, 1.0), {60, 0.25}, {20, 1.0}}) {
         Sitting sitting(scene);
         sitting.game.clock.speed = speed;
         int frames = 0;
-        for (; sitting.simulation().steps() < 90; ++frames) sitting.game.advance(1.0 / rate, {});
+        for (; sitting.simulation().steps() < 90; ++frames) sitting.game.advance(1.0 / rate, {1, 0});
         EXPECT_NEAR(frames * speed / rate, 1.5, 0.02) << rate;
         EXPECT_LT(distance(sitting.center("crate"), whole.center("crate")), 0.06) << rate;
         EXPECT_LT(distance(sitting.center("rider"), whole.center("rider")), 0.005) << rate;

@@ -38,8 +38,11 @@ TEST(Tuning, a_body_that_is_edited_goes_on_from_where_it_is_and_the_rest_do_not_
     EXPECT_TRUE(particle_bytes(edited.simulation()) == particle_bytes(left_alone.simulation()));
 }
 
-TEST(Tuning, goo_that_is_given_a_material_moves_as_goo_that_was_made_of_it) {
-    Sitting tuned(kSmallHero), made(kSmallHero + "material = 'water'\ndensity = 500");
+SUITE_ON_EACH_BACKEND(TunedGoo);
+
+TEST_P(TunedGoo, moves_as_goo_that_was_made_of_its_new_material) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
+    Sitting tuned(kSmallHero, GetParam()), made(kSmallHero + "material = 'water'\ndensity = 500", GetParam());
     tuned.set({"goo"}, "material", "'water'"), tuned.set({"goo"}, "density", "500");
     EXPECT_NEAR(tuned.simulation().goo(0).mass, 25, 0.1);
     tuned.play(30), made.play(30);

@@ -136,7 +136,7 @@ TEST_F(Window, opens_on_a_teal_slime_in_the_middle) {
     ASSERT_EQ(program_->wait(), 0) << read_file(folder_ / "log");
     const stage::Image shot = stage::read_image(folder_ / "shots/first.png");
     ASSERT_EQ(shot.size, (stage::Size{900, 600}));
-    const uint8_t* belly = &shot.pixels[size_t{4} * (370 * 900 + 450)];
+    const uint8_t* belly = &shot.pixels[size_t{4} * (345 * 900 + 410)];
     EXPECT_GT(belly[1], belly[0] + 40);
     EXPECT_EQ(last_line(read_file(folder_ / "stats.jsonl"))["step"], 3);
 }

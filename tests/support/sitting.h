@@ -5,9 +5,11 @@
 
 namespace test {
 
-/// The playground on the CPU, with no window, and its scene in a folder of its own.
+/// The playground with no window, and its scene in a folder of its own.
 struct Sitting {
-    explicit Sitting(const std::string& toml) : game(folder.write("scene.toml", toml), {}, {}, {160, 90}) {}
+    explicit Sitting(const std::string& toml, OozeBackend backend = OOZE_BACKEND_CPU)
+        : game(folder.write("scene.toml", toml), {backend, 0, backend == OOZE_BACKEND_GPU ? &runner() : nullptr}, {},
+               {160, 90}) {}
 
     void play(int steps, stage::vec2 stick = {}) {
         for (int step = 0; step < steps; ++step) game.advance(OOZE_STEP_SECONDS, stick);

@@ -21,7 +21,7 @@ App::App(const Options& options, std::atomic<int>& messages)
       gui_(std::in_place, window_, device_, screen_),
       is_automatic_(options.quality == "auto"),
       governor_(device_.is_hardware),
-      desk_(game_, dialogs_, notices_, [this](const std::filesystem::path& scene) { open(scene); }),
+      desk_(game_, dialogs_, notices_, tune_, [this](const std::filesystem::path& scene) { open(scene); }),
       commands_(list_commands()) {
     open(scene_or_sample(options.scene));
     if (!options.stats.empty()) stats_.emplace(options.stats);

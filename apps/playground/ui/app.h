@@ -48,8 +48,8 @@ private:
 
     Notices notices_;
     Dialogs dialogs_;
-    Desk desk_;
     TunePanel tune_;
+    Desk desk_;
     CostPanel cost_;
     Controls controls_;
     Mouse mouse_;

@@ -9,8 +9,8 @@ using namespace stage;
 
 /// As a mesh of coloured points, since ImGui's Vulkan back end has no texture but its font.
 void draw_map(const Pad& pad, const Image& map, const Image& art) {
-    constexpr float kCells = 96; // along the longer side
-    const glm::ivec2 cells = max(pad.size * (kCells / std::max(pad.size.x, pad.size.y)), 1.0f);
+    constexpr float kCells = 15'000;
+    const glm::ivec2 cells = clamp(pad.size * std::sqrt(kCells / (pad.size.x * pad.size.y)), vec2(1), pad.size);
     ImDrawList& ink = *ImGui::GetWindowDrawList();
     ink.PrimReserve(6 * cells.x * cells.y, (cells.x + 1) * (cells.y + 1));
     const auto first = int(ink._VtxCurrentIdx);

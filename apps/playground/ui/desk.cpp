@@ -60,6 +60,8 @@ void Desk::use(const fs::path& file, FileUse how) {
     game.session.end_gesture();
     if (how == FileUse::kLevel) game.restart(), game.reset_camera();
     if (how == FileUse::kGoo) game.player.take_body(game.session.simulation().scene().goos.back().name);
+    constexpr const char* kTables[] = {"goo", "soft", "collider", "sprite", "sky"}; // in the order of FileUse
+    tune_.show({kTables[size_t(how)], game.session.document().count(kTables[size_t(how)]) - 1});
     notices_.say(fmt::format("Brought in {}. Ctrl+Z takes that back.", file.filename().string()));
 }
 

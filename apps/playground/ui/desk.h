@@ -2,7 +2,7 @@
 
 #include "playground/game.h"
 #include "playground/ui/dialogs.h"
-#include "playground/ui/notices.h"
+#include "playground/ui/tune_panel.h"
 
 namespace playground {
 
@@ -10,8 +10,8 @@ namespace playground {
 class Desk {
 public:
     /// `open_scene` replaces the game.
-    Desk(std::unique_ptr<Game>& game, Dialogs& dialogs, Notices& notices, Dialogs::TakePath open_scene)
-        : game_(game), dialogs_(dialogs), notices_(notices), open_scene_(std::move(open_scene)) {}
+    Desk(std::unique_ptr<Game>& game, Dialogs& dialogs, Notices& notices, TunePanel& tune, Dialogs::TakePath open_scene)
+        : game_(game), dialogs_(dialogs), notices_(notices), tune_(tune), open_scene_(std::move(open_scene)) {}
 
     /// `then` follows a success.
     void save(const std::function<void()>& then = {});
@@ -29,6 +29,7 @@ private:
     std::unique_ptr<Game>& game_;
     Dialogs& dialogs_;
     Notices& notices_;
+    TunePanel& tune_;
     Dialogs::TakePath open_scene_;
 };
 

@@ -79,13 +79,15 @@ std::vector<Command> App::list_commands() {
                             pad(GLFW_KEY_1 + shape, kButtons[shape]),
                             [this, shape] { game_->player.morph(game_->session.simulation(), OozeShape(shape)); }});
     }
-    for (const std::string& name : stage::sample_names()) {
-        const std::filesystem::path file = stage::samples_folder() / (name + ".toml");
-        commands.push_back({"Samples",
-                            name,
-                            {},
-                            [this, file] { desk_.bring(file); },
-                            [this, file] { return game_->session.file() == file; }});
+    for (const auto& [menu, folder] : {std::pair("Samples", ""), {"Gallery", "gallery"}}) {
+        for (const std::string& name : stage::sample_names(folder)) {
+            const std::filesystem::path file = stage::samples_folder() / folder / (name + ".toml");
+            commands.push_back({menu,
+                                name,
+                                {},
+                                [this, file] { desk_.bring(file); },
+                                [this, file] { return game_->session.file() == file; }});
+        }
     }
     return commands;
 }
@@ -93,7 +95,7 @@ std::vector<Command> App::list_commands() {
 void App::draw_menus() {
     if (!ImGui::BeginMainMenuBar()) return;
     const Command* chosen = nullptr;
-    for (const char* menu : {"File", "Samples", "Edit", "Slime", "Time", "View"}) {
+    for (const char* menu : {"File", "Samples", "Gallery", "Edit", "Slime", "Time", "View"}) {
         if (ImGui::BeginMenu(menu)) chosen = draw_menu_items(commands_, menu), ImGui::EndMenu();
     }
     ImGui::Separator();

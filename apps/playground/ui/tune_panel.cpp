@@ -91,8 +91,11 @@ void TunePanel::draw_tables(Game& game) {
 }
 
 void TunePanel::draw_presets(const Game& game, const Key& key) {
+    const Document& document = game.session.document();
+    const bool is_overridden = std::ranges::any_of(
+        key.displaces, [&](const std::string& other) { return document.get(place_, other).has_value(); });
     const std::string chosen =
-        game.session.document().get(place_, key.name).value_or(Value{.text = key.choices[0]}).text;
+        is_overridden ? "" : document.get(place_, key.name).value_or(Value{.text = key.choices[0]}).text;
     ImGui::PushID(&key), ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.2f), em(0.3f)});
     for (const char* const& choice : key.choices) {
         if (&choice != key.choices.data()) ImGui::SameLine();

@@ -111,45 +111,53 @@ void Window::set_title(const std::string& title) {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
 }
 
-void Window::poll(double seconds) {
-    seconds > 0 && inputs_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+void Window::poll(double seconds) { seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents(); }
+
+/// What ImGui has been given in one frame.
+struct Window::Fed {
+    std::set<int> keys; ///< but for modifiers, and for those that type
+    bool has_button = false, has_letter = false, has_command = false;
+};
+
+bool Window::feed_key(const Input& input, Fed& fed) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool is_modifier = input.code >= GLFW_KEY_LEFT_SHIFT;
+    const bool is_printable = input.code < GLFW_KEY_ESCAPE && !io.KeyCtrl;
+    if (!io.WantTextInput || !(is_printable || input.code == GLFW_KEY_LEFT_SHIFT)) {
+        const bool is_command = input.is_down && !is_printable && !is_modifier;
+        if (is_modifier ? !fed.keys.empty() : fed.keys.contains(input.code)) return false;
+        if (is_command && (fed.has_letter || fed.has_command)) return false;
+        if (!is_modifier) fed.keys.insert(input.code);
+        fed.has_command |= is_command;
+    }
+    ImGui_ImplGlfw_KeyCallback(handle_, input.code, 0, input.is_down ? GLFW_PRESS : GLFW_RELEASE, 0);
+    return true;
+}
+
+bool Window::feed(const Input& input, Fed& fed) {
+    ImGuiIO& io = ImGui::GetIO();
+    if (fed.has_button) return false;
+    switch (input.kind) {
+        case Input::kKey: return feed_key(input, fed);
+        case Input::kLetter:
+            if (fed.has_command) return false;
+            io.AddInputCharacter(unsigned(input.code)), fed.has_letter = true;
+            break;
+        case Input::kButton:
+            // A drag's last move must be seen with the button still down.
+            if (!input.is_down && cursor_ != stage::vec2(io.MousePosPrev.x, io.MousePosPrev.y)) return false;
+            buttons_.at(input.code) = input.is_down, fed.has_button = true;
+            break;
+        case Input::kCursor: cursor_ = floor(input.vector); break;
+        case Input::kWheel: io.MouseWheelH += input.vector.x, io.MouseWheel += input.vector.y; break;
+    }
+    return true;
 }
 
 void Window::feed_gui() {
-    ImGuiIO& io = ImGui::GetIO();
-    std::set<int> pressed;
-    bool has_button = false, has_letter = false, has_command = false;
-    for (bool must_wait = false; !inputs_.empty() && !must_wait;) {
-        const Input& input = inputs_.front();
-        if (input.kind == Input::kKey) {
-            const bool is_modifier = input.code >= GLFW_KEY_LEFT_SHIFT,
-                       is_printable = input.code < GLFW_KEY_ESCAPE && !io.KeyCtrl;
-            const bool is_typed = io.WantTextInput && (is_printable || input.code == GLFW_KEY_LEFT_SHIFT);
-            must_wait = !is_typed &&
-                        (pressed.contains(input.code) || has_button ||
-                         (is_modifier ? has_command : input.is_down && !is_printable && (has_letter || has_command)));
-            if (must_wait) continue;
-            ImGui_ImplGlfw_KeyCallback(handle_, input.code, 0, input.is_down ? GLFW_PRESS : GLFW_RELEASE, 0);
-            if (!is_typed && !is_modifier)
-                pressed.insert(input.code), has_command = has_command || (input.is_down && !is_printable);
-        } else if (must_wait = has_button || (input.kind == Input::kLetter && has_command); must_wait) {
-            continue;
-        } else if (input.kind == Input::kLetter) {
-            io.AddInputCharacter(unsigned(input.code)), has_letter = true;
-        } else if (input.kind == Input::kButton) {
-            // A drag's last move must be seen with the button still down.
-            must_wait = !input.is_down && cursor_ != stage::vec2(io.MousePosPrev.x, io.MousePosPrev.y);
-            if (must_wait) continue;
-            buttons_.at(input.code) = input.is_down, has_button = true;
-        } else if (input.kind == Input::kCursor) {
-            cursor_ = floor(input.vector);
-        } else {
-            io.MouseWheelH += input.vector.x, io.MouseWheel += input.vector.y;
-        }
-        inputs_.pop_front();
-    }
-    io.MousePos = {cursor_.x, cursor_.y};
-    std::ranges::copy(buttons_, io.MouseDown);
+    for (Fed fed; !inputs_.empty() && feed(inputs_.front(), fed);) inputs_.pop_front();
+    ImGui::GetIO().MousePos = {cursor_.x, cursor_.y};
+    std::ranges::copy(buttons_, ImGui::GetIO().MouseDown);
 }
 
 } // namespace playground

@@ -33,7 +33,7 @@ public:
     void set_title(const std::string& title);
 
     /// Sleeps for up to this long, if nothing happens.
-    void poll(double seconds);
+    static void poll(double seconds);
     /// Between ImGui's back end's new frame and its own. ImGui sees only states, so a press and a release that came in
     /// one slow frame are dealt out over two.
     void feed_gui();
@@ -47,6 +47,11 @@ private:
         stage::vec2 vector{0};
     };
 
+    struct Fed;
+
+    /// These return false for what has to wait for the next frame.
+    bool feed(const Input& input, Fed& fed);
+    bool feed_key(const Input& input, Fed& fed);
     void listen();
     int key_code(int key, int scancode, bool is_down, bool has_control);
 
