@@ -97,7 +97,7 @@ const std::vector<vec3>& Sketch::skin() const {
                 const float fill = fill_in(block, index);
                 if (fill < kSurface) continue;
                 const ivec3 node = node_in_block(index), next = node + step;
-                const SketchBlock* holder = next >> 2 == ivec3(0) ? &block : beside;
+                const SketchBlock* holder = (next >> 2) == ivec3(0) ? &block : beside;
                 const float beyond = holder != nullptr ? fill_in(*holder, index_in_block(next)) : 0;
                 if (beyond >= kSurface) continue;
                 skin_.push_back(vec3(first_cell(block.key) - cells_.low + node) +

@@ -88,6 +88,7 @@ TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu)
 }
 
 TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
+    if (!has_hardware_gpu() && !full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it";
     // Dust that flies apart needs a block for each particle, far more than any margin allows for.
     std::vector<Particle> knot = ball(2);
     set_flow(knot, [](dvec3 p) { return p * 12.0; });

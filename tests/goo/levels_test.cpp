@@ -128,6 +128,6 @@ LEVEL_TEST(corner_stairs, false, "kenney_stairs_corner.glb", {1.54, 1.2, -1.1}, 
 LEVEL_TEST(bevelled_stairs, false, "kaykit_stairs.glb", {0, 3.5, 1}, {0, 0, 1}, 0.5, true)
 LEVEL_TEST(floors_above_floors, false, "nav_test.obj", {-14, 7.93, 5}, {0.5, 0, 0}, kSmall, false)
 LEVEL_TEST(dungeon, true, "dungeon.obj", {40, 9.998, 0}, {0, 0, -1}, 0.5, false)
-LEVEL_TEST(hills_5_km_out, true, "undulating.obj", {5012, 0.04, 5006}, {0.5, 0, 0.5}, kSmall, false)
+LEVEL_TEST(hills_5_km_out, false, "undulating.obj", {5012, 0.04, 5006}, {0.5, 0, 0.5}, kSmall, false)
 
 } // namespace

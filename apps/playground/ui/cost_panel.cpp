@@ -22,7 +22,7 @@ void draw_counts(const Game& game) {
     for (const Simulation::Piece& piece : simulation.pieces())
         particles += state_of(simulation.world(), piece.id).particle_count;
     for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) motes += simulation.fireworks().state(i).count;
-    draw_figure("particles", fmt::format("{} of goo, {} glowing", particles, motes));
+    draw_figure("particles of goo", std::to_string(particles)), draw_figure("  of emitters", std::to_string(motes));
     draw_figure("substeps", stats.substeps > 0 ? std::to_string(stats.substeps) : "0, all asleep");
     for (const auto& [name, bytes] : {std::pair("memory for goo", stats.memory),
                                       {"  level", stats.level_memory},
@@ -65,7 +65,7 @@ void CostPanel::note(const FrameCost& cost, double seconds) {
 double CostPanel::frames_a_second() const { return frame_.values.empty() ? 0 : 1000 / std::max(frame_.recent(), 1.0f); }
 
 void CostPanel::draw_trace(const std::string& name, const Trace& trace) {
-    draw_figure(name.c_str(), fmt::format("{:.2f} ms", trace.recent()));
+    draw_figure(name.c_str(), fmt::format("{:.{}f} ms", trace.recent(), trace.recent() < 100 ? 2 : 0));
     ImGui::SameLine(em(14.5f)), ImGui::PushID(&trace), ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::PlotLines("##", trace.values.data(), int(trace.values.size()), 0, nullptr, 0, FLT_MAX,
                      {ImGui::GetContentRegionAvail().x, em(1)});

@@ -33,6 +33,7 @@ HERO_TEST(Shape, each_of_the_five_stands_under_gravity_and_plain_goo_does_not) {
 HERO_TEST(Shape, closed_meshes_stand_and_can_be_morphed_into) {
     SKIP_WITHOUT_DATA();
     for (const char* name : {"spot.obj", "torus.obj", "koala.obj", "pudding.glb", "pudding.obj", "slime.fbx"}) {
+        if (!full_size() && name != std::string("spot.obj") && name != std::string("slime.fbx")) continue;
         const std::string file = (data_folder() / "meshes" / name).string();
         const Solid solid = solid_of(stage::import_mesh(file));
         Play morphed(kAwake + hero() + event(0, fmt::format("morph = '{}'", file)), backend);
