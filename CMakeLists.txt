@@ -24,7 +24,7 @@ if(NOT MSVC)
 endif()
 
 include(GNUInstallDirs)
-include(cmake/precompile.cmake)
+include(cmake/build_time.cmake)
 include(cmake/shaders.cmake)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)

@@ -28,6 +28,7 @@ target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
 add_subdirectory(playground)
 
 add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/play.cpp cli/run.cpp cli/sprite.cpp)
+ooze_optimise_lightly(ooze_cli)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

@@ -12,10 +12,7 @@ target_include_directories(ooze_tests PRIVATE . ..)
 target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_playground GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
     assimp::assimp ZLIB::ZLIB)
 target_compile_definitions(ooze_tests PRIVATE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
-if(NOT MSVC)
-    # The time goes in the library, so more optimisation here would cost the build more than it saves the run.
-    target_compile_options(ooze_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-endif()
+ooze_optimise_lightly(ooze_tests)
 add_dependencies(ooze_tests ooze_cli ooze_play)
 
 # Compiled here for their warnings and for the linter. scripts/check-packages runs them.
@@ -25,4 +22,4 @@ add_subdirectory(../examples/vulkan vulkan_host)
 
 # One process, since a software driver takes many seconds to compile the kernels.
 add_test(NAME ooze_tests COMMAND ooze_tests)
-set_tests_properties(ooze_tests PROPERTIES TIMEOUT 1200)
+set_tests_properties(ooze_tests PROPERTIES TIMEOUT 1800)

@@ -32,11 +32,11 @@ CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path
         name, [&path](Text text) { path = text; }, help);
 }
 
-void add_output(CLI::App& command, const char* flag, std::filesystem::path& path, const char* extension,
-                const char* help) {
+template <class Path>
+void add_output(CLI::App& command, const char* flag, Path& path, const char* extension, const char* help) {
     const auto set = [=, &path](Text text) {
         path = text;
-        if (CLI::detail::to_lower(path.extension().string()) != extension)
+        if (CLI::detail::to_lower(std::filesystem::path(text).extension().string()) != extension)
             throw CLI::ValidationError(
                 flag, fmt::format("{} must end in {}, the one format that this writes", text, extension));
     };
@@ -93,7 +93,7 @@ void add_play(CLI::App& app, playground::Options& options) {
     play.add_option("scene", options.scene, "A TOML scene file, or a sample's name");
     play.add_option("--frames", options.frames, "Quit after this many, of one step each")
         ->check(CLI::Range(1, 100'000'000));
-    play.add_option("--screenshot", options.screenshot, "A PNG of the window's last frame to write");
+    add_output(play, "--screenshot", options.screenshot, ".png", "A .png of the window's last frame to write");
     play.add_option_function<std::string>(
         "--size", [&](Text text) { options.size = parse_size("--size", text, "1280x720"); }, "Of the window");
     play.add_option("--quality", options.quality, "auto lowers it until this machine keeps up")

@@ -14,6 +14,7 @@ add_executable(ooze_play ui/app.cpp ui/brush_pad.cpp ui/canvas.cpp ui/commands.c
     ui/dialogs.cpp ui/field.cpp ui/gui.cpp ui/key_editors.cpp ui/main.cpp ui/menus.cpp ui/mouse.cpp ui/notices.cpp
     ui/screen.cpp ui/stats_log.cpp ui/tune_panel.cpp ui/window.cpp)
 ooze_precompile(ooze_play filesystem set fmt/format.h)
+ooze_optimise_lightly(ooze_play)
 target_compile_definitions(ooze_play PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(ooze_play PRIVATE ooze_playground ooze PkgConfig::IMGUI glfw Vulkan::Vulkan nlohmann_json::nlohmann_json)
 set_target_properties(ooze_play PROPERTIES OUTPUT_NAME ooze-play RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

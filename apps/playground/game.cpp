@@ -37,7 +37,7 @@ void Game::catch_up() {
     const bool is_new_run = std::exchange(run_number_, session.run_number()) != run_number_;
     if (before == scene_ && !is_new_run) return;
     if (is_new_run)
-        hand = {}, player.forget_commands();
+        hand = {}, player.start_afresh();
     else
         hand.forget(simulation());
     player.find_body(simulation());
@@ -59,7 +59,8 @@ void Game::reset_camera() {
     const std::string& followed = scene_->camera.follow;
     camera_.emplace(simulation(), aspect_), painter_.reset();
     if (!followed.empty()) player.take_body(followed), player.find_body(simulation());
-    follows = !followed.empty() && player.body() == followed;
+    follows = !followed.empty(), has_driven_ = false;
+    watches_another_ = follows && player.body() != followed;
     first_target_ = camera_->target();
     const auto goo = std::ranges::find(scene_->goos, followed, &SceneGoo::name);
     const bool has_lead = follows && scene_->camera.target && goo != scene_->goos.end();
@@ -99,7 +100,14 @@ void Game::advance(double seconds, vec2 stick) {
 
     // Whoever starts to drive does not want to leave the picture.
     if (stick != vec2(0) && !std::exchange(has_driven_, true) && !camera_->is_parallel()) follows = true;
-    if (follows && !player.body().empty() && !hand.is_carrying())
+    watches_another_ = watches_another_ && !has_driven_;
+    if (!hand.is_carrying()) move_camera(seconds);
+}
+
+void Game::move_camera(double seconds) {
+    if (follows && watches_another_)
+        camera_->chase(simulation().extent_of(scene_->camera.follow).center, seconds);
+    else if (follows && !player.body().empty())
         camera_->chase(player.center(simulation()) + lead_, seconds);
 }
 
@@ -110,7 +118,7 @@ void Game::rewind(double seconds) {
         milliseconds_of([&] { session.run().rewind(std::max(int(kHaste * seconds / OOZE_STEP_SECONDS), 1)); });
     cost_.steps = 0, cost_.goo_step = 0;
     hand.let_go_of_all(simulation()), player.forget_commands();
-    if (follows && !player.body().empty()) camera_->chase(player.center(simulation()) + lead_, seconds);
+    move_camera(seconds);
 }
 
 void Game::paint(Size window, OozeGpuId bytes) {

@@ -52,6 +52,7 @@ public:
 
 private:
     stage::Simulation& simulation() const { return session.simulation(); }
+    void move_camera(double seconds);
     void note_passes();
 
     const OozeGpuRunner* runner_;
@@ -61,6 +62,7 @@ private:
     std::optional<stage::Camera> camera_;
     dvec3 lead_{0}, first_target_{0}; ///< the first is from the player's body to the camera's target
     bool has_driven_ = false;
+    bool watches_another_ = false; ///< the scene's camera follows what cannot be driven
     std::unique_ptr<stage::Painter> painter_;
     std::tuple<uint32_t, uint32_t, OozeGpuId> canvas_; ///< the painter's
     double step_ms_ = 0;

@@ -22,6 +22,8 @@ public:
     /// Once a frame. The stick is to the camera's right, and away from it. Until it is first pushed, a script has the
     /// say.
     void drive(stage::Simulation& simulation, const stage::Camera& camera, vec2 stick, double seconds);
+    /// For a new run, in which a script has the say again.
+    void start_afresh() { has_driven_ = false, forget_commands(); }
     /// After a rewind, which brings back old commands.
     void forget_commands() { is_moving_ = has_driven_, joining_.clear(); }
 

@@ -89,7 +89,7 @@ void Session::save(const fs::path& file) {
         const auto map = draft_.painted.find(document().get(sprite, "transmittance_map").value_or(Value{}).text);
         if (map == draft_.painted.end()) continue;
         const fs::path wanted = folder / fmt::format("{}.{}.png", file.stem().string(), written.name_of(sprite));
-        // Only a map that this session wrote is ever replaced.
+        // The only map that is ever replaced is one from an earlier save.
         const fs::path& path = own_maps_.try_emplace(wanted, free_path(wanted)).first->second;
         write_file(path, encode_png(map->second->pixels, map->second->size, 1));
         written = written.with(sprite, "transmittance_map", write_path(path, folder));

@@ -30,8 +30,6 @@ public:
     /// Takes out the keys that this one displaces.
     void set(const Place& place, const stage::Key& key, const std::optional<std::string>& written);
     void end_gesture() { is_in_gesture_ = false; }
-    bool can_undo() const { return !undone_by_.empty(); }
-    bool can_redo() const { return !redone_by_.empty(); }
     void undo() { move_through(undone_by_, redone_by_); }
     void redo() { move_through(redone_by_, undone_by_); }
 

@@ -125,6 +125,7 @@ TEST_P(Gates, a_film_flows_down_a_slope_at_its_closed_form_speed) {
     constexpr int kDepth = 16, kHalfLength = 256;
     constexpr double kPull = 0.4, kDrive = kDensity * kPull, kYield = 20; // m/s^2 along the film; Pa/m; Pa in shear
     for (const auto& [index, consistency] : {std::pair(1.0, 300.0), std::pair(0.5, 150.0)}) {
+        if (index == 1 && !full_size()) continue;
         Lab lab(GetParam(), {kPull, 0, 0});
         lab.add_wall(dvec3(0), 1, -1, 10, 1e6);
         lab.add_wall(dvec3(0), 2, -1, 0, 1e6);

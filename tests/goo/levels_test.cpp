@@ -112,6 +112,7 @@ INSTANTIATE_TEST_SUITE_P(On, Levels, testing::Values(OOZE_BACKEND_CPU, OOZE_BACK
 
 TEST_P(Levels, own_stairs) {
     SKIP_ON_SOFTWARE_GPU();
+    if (!full_size()) GTEST_SKIP() << "scripts/acceptance runs it";
     drop({"stairs.obj", {0, 1.02, 0}, {0.8, 0, 0}, kSmall, true});
 }
 

@@ -27,6 +27,16 @@ TEST(Camera, a_ray_through_a_place_in_the_picture_is_drawn_at_that_place) {
     }
 }
 
+TEST(Camera, follows_a_prop_if_the_scene_says_so_until_the_player_drives) {
+    Sitting sitting(
+        kSmallHero +
+        "[camera]\nfollow = 'lift'\n[[collider]]\nname = 'lift'\nposition = [9, 1, 0]\nvelocity = [0, 1, 0]");
+    sitting.play(60);
+    EXPECT_LT(distance(sitting.game.camera().target(), dvec3(9, 2, 0)), 0.2);
+    sitting.play(60, {0.1f, 0});
+    EXPECT_LT(distance(sitting.game.camera().target(), sitting.center("hero")), 0.2);
+}
+
 TEST(Player, drives_away_from_the_camera_splits_and_merges) {
     Sitting sitting(kSmallHero + kFromTheFront);
     Game& game = sitting.game;

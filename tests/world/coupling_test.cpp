@@ -71,13 +71,14 @@ TEST_P(Coupling, goo_that_hits_a_free_box_keeps_the_total_momentum) {
 
 TEST_P(Coupling, a_ball_of_half_the_density_floats_half_under) {
     SKIP_ON_SOFTWARE_GPU();
+    if (!full_size()) GTEST_SKIP() << "scripts/acceptance runs it";
     constexpr double kRadius = 0.2, kSide = 0.8, kVolume = 0.2;
     const double ball = 4 * M_PI / 3 * std::pow(kRadius, 3);
     Play play(fmt::format("world = {{bounds = [[-{0}, 0, -{0}], [{0}, 2, {0}]], cell_size = {1}}}\n"
                           "[[collider]]\nsphere = {2}\nposition = [0, 0.85, 0]\nmass = {3}\n"
                           "[[goo]]\nname = 'pool'\nshape = 'cube'\nmaterial = 'water'\nsurface_tension = 0\nvolume = "
                           "{4}\nposition = [0, 0.3, 0]",
-                          kSide / 2, is_full_size() ? 0.025 : 0.036, kRadius, 500 * ball, kVolume),
+                          kSide / 2, 0.025, kRadius, 500 * ball, kVolume),
               GetParam());
     play.step(600);
     // Beside the ball, the water's level is twice its mean height.

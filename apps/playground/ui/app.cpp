@@ -33,7 +33,7 @@ void App::open(const std::filesystem::path& scene) {
                              ooze_vulkan_runner(device_.ooze.get())};
     const Size size = window_.is_minimised() ? Size{16, 9} : window_.pixels();
     game_ = std::make_unique<Game>(scene, machine, is_automatic_ ? governor_.first_guess() : Quality{}, size);
-    governor_ = Governor(device_.is_hardware);
+    governor_ = Governor(device_.is_hardware), notices_.set_file_error("");
     const Scene& opened = game_->session.simulation().scene();
     tune_.show({!opened.goos.empty()       ? "goo"
                 : !opened.crawlers.empty() ? "crawler"
@@ -99,21 +99,27 @@ void App::take_frame(double seconds) {
         fmt::format("{}{} - Ooze", game_->session.file().filename().string(), game_->session.is_saved() ? "" : " *"));
 }
 
+void App::watch_file(double seconds) {
+    constexpr double kInterval = 0.2; // seconds
+    if ((since_file_check_ += seconds) < kInterval) return;
+    since_file_check_ = 0;
+    try {
+        if (!game_->session.reload_if_changed()) return;
+        notices_.set_file_error(""), notices_.say("Reloaded " + game_->session.file().filename().string());
+    } catch (const std::runtime_error& error) {
+        notices_.set_file_error(error.what());
+    }
+}
+
 void App::take_input(double seconds) {
-    constexpr double kFileCheckSeconds = 0.2, kLookSpeed = 2.5; // the second is radians a second
+    constexpr double kLookSpeed = 2.5; // radians a second
     controls_.read(dialogs_.is_asking());
     if (!ImGui::IsAnyItemActive()) game_->session.end_gesture();
     for (const Command& command : commands_) {
         if (controls_.is_pressed(command.shortcut)) notices_.attempt(command.act), game_->catch_up();
     }
     for (const std::filesystem::path& file : window_.take_dropped_files()) notices_.attempt([&] { desk_.bring(file); });
-    try {
-        if ((since_file_check_ += seconds) > kFileCheckSeconds &&
-            (since_file_check_ = 0, game_->session.reload_if_changed()))
-            notices_.forgive(), notices_.say("Reloaded " + game_->session.file().filename().string());
-    } catch (const BadInput& error) {
-        notices_.complain(error.what());
-    }
+    watch_file(seconds);
     try {
         if (const std::optional<Place> pressed = mouse_.work(*game_)) tune_.show(*pressed);
         if (const glm::dvec2 look = controls_.look(); look != glm::dvec2(0))
@@ -122,7 +128,8 @@ void App::take_input(double seconds) {
             game_->rewind(seconds);
         else
             game_->advance(dialogs_.is_asking() ? 0 : seconds, controls_.stick());
-    } catch (const BadInput& error) {
+    } catch (const std::runtime_error& error) {
+        // The window stays, so that the scene can still be saved.
         notices_.complain(error.what()), game_->clock.is_paused = true;
     }
 }
@@ -134,7 +141,7 @@ void App::draw_panels(double seconds) {
         tune_.draw(*game_, notices_), game_->catch_up();
         cost_.draw(*game_, notices_, device_.name);
     }
-    if (shows_gui_ || !notices_.error().empty()) notices_.draw(seconds);
+    notices_.draw(seconds);
     if (const std::function<void()> answer = dialogs_.draw()) notices_.attempt(answer);
 }
 

@@ -28,6 +28,7 @@ private:
 
     void open(const std::filesystem::path& scene);
     void take_frame(double seconds);
+    void watch_file(double seconds);
     void take_input(double seconds);
     void draw_panels(double seconds);
     void show(const Canvas* picture);

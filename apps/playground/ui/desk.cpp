@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 
 void Desk::write(const fs::path& file, const std::function<void()>& then) {
     game_->session.save(file);
-    notices_.say("Saved " + file.string());
+    notices_.set_file_error(""), notices_.say("Saved " + file.string());
     if (then) then();
 }
 

@@ -62,7 +62,12 @@ std::vector<Command> App::list_commands() {
         toggle("Keys", GLFW_KEY_F1, shows_help_),
         toggle("Tune", GLFW_KEY_F2, tune_.is_open),
         toggle("Cost and debug views", GLFW_KEY_F3, cost_.is_open),
-        toggle("All of the controls", GLFW_KEY_H, shows_gui_),
+        {"View",
+         "Hide all of the controls",
+         {GLFW_KEY_H},
+         [this] {
+             if (!(shows_gui_ ^= true)) notices_.say("H brings the controls back");
+         }},
         {"View",
          "Follow what is driven",
          {GLFW_KEY_V},

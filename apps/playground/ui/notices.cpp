@@ -21,24 +21,24 @@ bool Notices::attempt(const std::function<void()>& work) {
         complain(error.what());
         return false;
     }
-    forgive();
+    error_.clear();
     return true;
 }
 
 void Notices::draw(double seconds) {
     for (Notice& notice : notices_) notice.seconds_left -= std::min(seconds, 0.2);
     std::erase_if(notices_, [](const Notice& notice) { return notice.seconds_left < 0; });
-    if (notices_.empty() && error_.empty()) return;
+    if (notices_.empty() && error().empty()) return;
     const float width = ImGui::GetIO().DisplaySize.x;
     ImGui::SetNextWindowPos({width / 2, em(2.2f)}, ImGuiCond_Always, {0.5f, 0});
     ImGui::Begin("Notices", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoFocusOnAppearing | (error_.empty() ? ImGuiWindowFlags_NoInputs : 0));
+                     ImGuiWindowFlags_NoFocusOnAppearing | (error().empty() ? ImGuiWindowFlags_NoInputs : 0));
     ImGui::PushTextWrapPos(std::min(em(30), 0.9f * width));
-    if (!error_.empty()) text(error_, kAlarm);
+    if (!error().empty()) text(error(), kAlarm);
     for (const Notice& notice : notices_) text(notice.words);
     ImGui::PopTextWrapPos();
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) forgive();
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) error_.clear(), file_error_.clear();
     ImGui::End();
 }
 

@@ -13,12 +13,13 @@ public:
     void say(std::string words);
     /// Until the next success, or until it is clicked away.
     void complain(std::string words) { error_ = std::move(words); }
-    void forgive() { error_.clear(); }
+    /// Until it is set to nothing, or clicked away.
+    void set_file_error(std::string words) { file_error_ = std::move(words); }
     /// Shows what the work throws, and returns whether it succeeded.
     bool attempt(const std::function<void()>& work);
 
     void draw(double seconds);
-    const std::string& error() const { return error_; }
+    std::string error() const { return file_error_ + (file_error_.empty() || error_.empty() ? "" : "\n") + error_; }
 
 private:
     struct Notice {
@@ -27,7 +28,7 @@ private:
     };
 
     std::deque<Notice> notices_;
-    std::string error_;
+    std::string error_, file_error_;
 };
 
 } // namespace playground
