@@ -106,7 +106,7 @@ void Coupling::push_soft(int soft, Visitor& visitor) {
     for (const soft::Point& point : points)
         bulk += Bulk::around(point.position - motion.center, point_mass, 1e-3 * size);
     const Screw impulse =
-        visitor.cushion.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, length(goos_.gravity()));
+        visitor.cushion.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
     visitor.cushion.note_given(bulk, impulse);
     refund(visitor.cushion);
     if (body.is_asleep && distance(impulse.linear, visitor.last_impulse) < 0.05 * bulk.mass * kEarthGravity * kStep)
@@ -148,7 +148,7 @@ void Coupling::settle(int steps, double elapsed) {
         Prop& prop = colliders_[index];
         if (prop.mass == 0 || prop.swallowed) continue;
         prop.settled = prop.cushion.settle(colliders_.bulk_of(index), colliders_.motion_of(index), steps, elapsed,
-                                           length(goos_.gravity()));
+                                           goos_.gravity());
         refund(prop.cushion);
     }
 }

@@ -48,22 +48,27 @@ Screw Cushion::outside_change(const Bulk& body, const Screw& change, const Screw
         {at_most(impulse.linear, force), at_most(impulse.angular, length(pressed.angular) + force * arm)});
 }
 
-Screw Cushion::settle(const Bulk& body, const Screw& motion, int steps, double elapsed, double gravity) {
+Screw Cushion::settle(const Bulk& body, const Screw& motion, int steps, double elapsed, dvec3 gravity) {
     const double seconds = steps * OOZE_STEP_SECONDS;
     std::erase_if(pads_, [](const Pad& pad) { return pad.idle > kLongestIdle; });
-    Bulk taken; // all that the pads add to the body's inertia in this step
     Screw pressed, pulled;
+    for (const Pad& pad : pads_) pressed += pad.impulse;
+    const Screw outside = outside_change(body, (motion - expected_) * (seconds / max(elapsed, 0.1 * seconds)), pressed,
+                                         length(gravity) * seconds);
+    // Slime in the air falls too, and so does not hold a falling body back.
+    const dvec3 fall = gravity * clamp(dot(outside.linear, gravity) / max(dot(gravity, gravity), 1e-300), 0.0, seconds);
+
+    Bulk taken; // all that the pads add to the body's inertia in this step
     double carried = 0, felt = 0;
     for (Pad& pad : pads_) {
         const Bulk damped = Bulk::around(pad.arm, pad.damping * seconds, pad.gyration);
+        const Bulk added = Bulk::around(pad.arm, pad.carried, pad.gyration) + damped;
+        if (!pad.is_grounded) pad.follower += fall, pulled += added.momentum_at(Screw{fall});
         follow(pad, motion.velocity_at(pad.arm), seconds);
-        taken += Bulk::around(pad.arm, pad.carried, pad.gyration) + damped;
-        pressed += pad.impulse,
-            pulled += joining(pad, motion, body.mass) + damped.momentum_at(Screw{pad.follower} - motion);
+        taken += added;
+        pulled += joining(pad, motion, body.mass) + damped.momentum_at(Screw{pad.follower} - motion);
         carried += pad.carried, felt += pad.felt;
     }
-    const Screw outside = outside_change(body, (motion - expected_) * (seconds / max(elapsed, 0.1 * seconds)), pressed,
-                                         gravity * seconds);
     const Screw surprise = outside - std::exchange(outside_, outside);
     has_history_ = true, expected_ = motion;
     if (pads_.empty()) return {};

@@ -41,7 +41,7 @@ public:
     void press(const Pad& pad);
     /// The impulse for a body that has this motion, `elapsed` seconds after the last settling. Call it even with
     /// nothing pressing.
-    Screw settle(const Bulk& body, const Screw& motion, int steps, double elapsed, double gravity);
+    Screw settle(const Bulk& body, const Screw& motion, int steps, double elapsed, dvec3 gravity);
     /// The body has been handed some of what was settled.
     void note_given(const Bulk& body, const Screw& impulse) { expected_ += body.motion_with(impulse); }
     std::span<const Pad> pads() const { return pads_; }

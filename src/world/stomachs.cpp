@@ -45,7 +45,9 @@ bool Stomachs::has_left(int collider, int goo, int steps) {
         drive(collider, goo, goos_.solver().settled_motion(goo).velocity + *velocity, true, steps);
     const Collider& solid = level_.collider(collider);
     const auto nearest = goos_.solver().glimpse(goo).sketch.nearest(solid.center() - goos_.drift_of(goo));
-    return (*held.leaving -= steps) <= 0 || !nearest || nearest->distance > max_of(solid.half_size);
+    // Within the reach of the goo's grid, a light one would be caught again.
+    const double clear = max_of(solid.half_size) + 2 * goos_[goo].body.cell_size;
+    return (*held.leaving -= steps) <= 0 || !nearest || nearest->distance > clear;
 }
 
 void Stomachs::carry(int steps) {

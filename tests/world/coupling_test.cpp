@@ -69,6 +69,21 @@ TEST_P(Coupling, goo_that_hits_a_free_box_keeps_the_total_momentum) {
     }
 }
 
+// In free fall, gravity is not felt.
+TEST_P(Coupling, goo_that_hits_a_box_as_both_fall_does_not_hold_it_up) {
+    SKIP_ON_SOFTWARE_GPU();
+    Play play(fmt::format("world = {{floor = false, cell_size = {}}}\n"
+                          "[[collider]]\nbox = [0.4, 0.6, 0.6]\nposition = [0.7, 0, 0]\nmass = 30\n"
+                          "[[goo]]\nname = 'goo'\nhold = 0\nposition = [0, 0, 0]\nvelocity = [2, 0, 0]",
+                          cell(is_full_size())),
+              GetParam());
+    play.step(40);
+    const double fallen = -9.81 * 40 / 60;
+    EXPECT_GT(prop(play).velocity.x, 0.9);
+    EXPECT_NEAR(prop(play).velocity.y, fallen, 0.08 * -fallen);
+    EXPECT_NEAR(play.velocity().y, fallen, 0.08 * -fallen);
+}
+
 TEST_P(Coupling, a_ball_of_half_the_density_floats_half_under) {
     SKIP_ON_SOFTWARE_GPU();
     if (!full_size()) GTEST_SKIP() << "scripts/acceptance runs it";
