@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+
+#include "sprite/sheet.h"
+
+namespace godot {
+
+/// What all 2D sprites share: a world on the CPU, their sheets and their shaders. It lasts while any is in the tree.
+class Flatland : public std::enable_shared_from_this<Flatland> {
+public:
+    enum Pass { kShadow, kThrough, kBody, kPassCount };
+
+    static std::shared_ptr<Flatland> shared(const Value& tree);
+    /// For `shared` alone.
+    explicit Flatland(const Value& tree);
+
+    World& world() { return world_; }
+    const Sheet& sheet_for(const std::vector<Value>& textures, bool is_centered);
+    const Value& shader(Pass pass) const { return shaders_[pass]; }
+
+    std::set<ObjectId> sprites;
+
+private:
+    void tick();
+    void prepare_frame();
+
+    World world_;
+    std::map<std::vector<ObjectId>, Sheet> sheets_;
+    std::array<Value, kPassCount> shaders_;
+    Connection ticks_, frames_;
+};
+
+} // namespace godot

@@ -1,0 +1,50 @@
+#include "world/project.h"
+
+#include "bind/settings.h"
+#include "device/world.h"
+
+namespace godot {
+namespace {
+
+const std::string kWorldSection = "ooze/world/";
+
+std::vector<Property> world_settings() {
+    std::vector<Property> all;
+    for (const char* name : {"backend", "cell_size", "max_substeps", "threads", "sleep", "seed"})
+        all.push_back(property_of(OOZE_DEF_WORLD, name));
+    all[0].initial = OOZE_BACKEND_GPU, all[0].hint_text = "CPU,GPU";
+    return all;
+}
+
+void declare(const std::string& name, const Value& initial, Hint hint = Hint::kNone, const std::string& hint_text = "") {
+    const Value settings = Value::singleton("ProjectSettings");
+    if (!settings.call("has_setting", name).is_true()) settings.call("set_setting", name, initial);
+    settings.call("set_initial_value", name, initial);
+    settings.call("set_as_basic", name, true);
+    settings.call("add_property_info",
+                  Value::dictionary({{"name", name}, {"type", initial.type()}, {"hint", hint}, {"hint_string", hint_text}}));
+}
+
+} // namespace
+
+void declare_project_settings() {
+    for (const Property& setting : world_settings())
+        declare(kWorldSection + setting.name, setting.initial, setting.hint, setting.hint_text);
+    declare("ooze/level/collide_with_meshes", true);
+    declare("ooze/rendering/goo_style", OOZE_GOO_AUTO, Hint::kEnum, "March,Splat,Auto");
+    declare("ooze/rendering/receive_sun_shadows", true);
+    declare("ooze/rendering/warn_of_plain_meshes", true);
+}
+
+OozeWorldDef world_def_of_project() {
+    OozeWorldDef def = default_def(ooze_world_def_init);
+    for (const Property& setting : world_settings())
+        write_setting(setting, project_setting(kWorldSection + setting.name), OOZE_DEF_WORLD, &def);
+    store(project_setting("physics/3d/default_gravity").number() * project_setting("physics/3d/default_gravity_vector").as<vec3>(), def.gravity);
+    def.floor = 0;
+    def.max_steps = 16; // Godot bounds the ticks of a frame itself, and a tick grows with Engine.time_scale
+    def.log = [](void*, const char* warning) { report_warning(warning); };
+    return def;
+}
+
+} // namespace godot
