@@ -81,7 +81,7 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
                           hits_.write_at(kHitsSlot),
                           outlooks_.read_at(kOutlooksSlot),
                           tiles_.write_at(kTilesSlot),
-                          {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}});
+                          view_buffers_.motion(def)});
     if (def.debug == OOZE_DEBUG_NONE) {
         run("shade", layer.is_clear_and_marched ? shaders::shade_clear_comp : shaders::shade_comp, tiles,
             traced + shading + view_buffers_.lights(view) + volume_.bubbles() +

@@ -63,12 +63,15 @@ public:
     gpu::Binding sky(const HostView& view) const {
         return {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, or_blank(view.def.sky_image)};
     }
+    gpu::Binding motion(const OozeViewDef& def) const {
+        return {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, def.out_motion != 0 ? def.out_motion : sink_.id()};
+    }
     /// A stand-in, which no kernel touches, for an image that the host left out.
     gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }
 
 private:
     gpu::Buffer view_, lights_, shadows_;
-    gpu::Image blank_;
+    gpu::Image blank_, sink_; ///< two, since few APIs let one image be both sampled and stored to
     std::array<std::vector<std::byte>, 3> uploaded_; ///< a host passes one view to several calls
 };
 

@@ -80,7 +80,7 @@ func test_each_kind_of_light_falls_on_goo_from_its_side() -> void:
 	for type: String in ["DirectionalLight3D", "OmniLight3D", "SpotLight3D"]:
 		var light: Light3D = put(ClassDB.instantiate(type), Vector3(1, 0, 0.2))
 		light.look_at(Vector3.ZERO)
-		var image := await picture(type)
+		var image := await picture(type, 2)
 		check_above(_seen(image, Vector3(0.17, 0, 0)).g, _seen(image, Vector3(-0.17, 0, 0)).g + 0.15, type)
 		light.free()
 

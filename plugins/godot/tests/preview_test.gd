@@ -9,7 +9,7 @@ func test_the_editor_draws_goo_where_its_node_is() -> void:
 	await ticks(10)
 	var player: OozeGoo = EditorInterface.get_edited_scene_root().get_node("Player")
 	var view := EditorInterface.get_editor_viewport_3d()
-	EditorInterface.edit_node(player)
+	EditorInterface.get_selection().add_node(player)
 	for place: Vector3 in [Vector3(-1, 0.4, 1.5), Vector3(0, 0.4, 0.8)]:
 		player.position = place
 		await ticks(4)

@@ -99,7 +99,7 @@ void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen,
                                       models_.texels.read_at(kTexelsSlot),
                                       view_buffers_.sky(view),
                                       {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color},
-                                      {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)}},
+                                      view_buffers_.motion(def)},
                     constants, all.tiles().x, all.tiles().y);
     commit(constants, view);
 }

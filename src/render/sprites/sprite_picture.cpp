@@ -95,7 +95,7 @@ void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, co
                         gpu::Bindings{{kBehindSlot, OOZE_GPU_SAMPLE_IMAGE, behind_.id()},
                                       {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
                                       {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth},
-                                      {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, view_buffers_.or_blank(def.out_motion)},
+                                      view_buffers_.motion(def),
                                       view_buffers_.sky(view)},
                     DrawConstants{.first_pixel = deck.all.first, .end_pixel = deck.all.end}, deck.all.tiles().x,
                     deck.all.tiles().y);
