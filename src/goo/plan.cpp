@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 
 #include "goo/grid_units.h"
@@ -104,22 +103,41 @@ BodyParams params_of(const GooBody& body, const Outlook& outlook, const Orders& 
     return params;
 }
 
-/// Places the colliders once for each cell size that is awake.
-void place_colliders(std::span<const GooBody> bodies, const Level& level, StepPlan& plan) {
-    std::map<double, std::pair<int, int>> lattices;
-    for (size_t i = 0; i < bodies.size(); ++i) {
-        if (!is_awake(plan.bodies[i])) continue;
-        const auto [lattice, is_new] = lattices.try_emplace(bodies[i].cell_size, int(plan.colliders.size()), 0);
-        if (is_new) {
-            place(level.met_by_goo(), bodies[i].cell_size, plan.colliders);
-            lattice->second.second = int(plan.colliders.size());
-        }
-        std::tie(plan.bodies[i].first_collider, plan.bodies[i].end_collider) = lattice->second;
-        plan.bodies[i].layers = bodies[i].layers.own, plan.bodies[i].mask = bodies[i].layers.mask;
-    }
+/// All that a body's grid could cover by the end of the step, however wrong its outlook.
+Box<double> range_of(const GooBody& body, const Box<double>& reach, int substeps, int age) {
+    constexpr double kGridMargin = 12; // cells of blocks around its particles, and of walls that their nodes look for
+    return reach.grown((kMaxNodeSpeed * substeps * (age + 1) + kGridMargin) * body.cell_size);
 }
 
-void watch_colliders(const GooBody& body, const Outlook& outlook, const Level& level, BodyParams& params,
+/// Gives each body that is awake the colliders within its range, since every node and particle tries all that it has.
+/// Returns what each of the plan's colliders was made from.
+std::vector<const Collider*> place_colliders(std::span<const GooBody> bodies, std::span<const Box<double>> ranges,
+                                             const Level& level, StepPlan& plan) {
+    std::vector<const Collider*> sources;
+    Box<double> all;
+    for (size_t i = 0; i < bodies.size(); ++i) {
+        if (is_awake(plan.bodies[i])) all.include(ranges[i]);
+    }
+    if (plan.islands == 0) return sources;
+    std::vector<std::pair<const Collider*, Box<double>>> near;
+    for (const Collider& solid : level.met_by_goo()) {
+        if (const Box<double> swept = solid.shape == kShapePlane ? all : solid.swept_bounds(kStep); swept.overlaps(all))
+            near.emplace_back(&solid, swept);
+    }
+    for (size_t i = 0; i < bodies.size(); ++i) {
+        BodyParams& params = plan.bodies[i];
+        if (!is_awake(params)) continue;
+        params.first_collider = int(sources.size());
+        for (const auto& [solid, swept] : near) {
+            if (swept.overlaps(ranges[i])) sources.push_back(solid), place({solid, 1}, bodies[i].cell_size, plan.colliders);
+        }
+        params.end_collider = int(sources.size());
+        params.layers = bodies[i].layers.own, params.mask = bodies[i].layers.mask;
+    }
+    return sources;
+}
+
+void watch_colliders(const GooBody& body, const Outlook& outlook, std::span<const Collider* const> sources, BodyParams& params,
                      StepPlan& plan) {
     const double cell = body.cell_size;
     const Box<double> reach = outlook.reach.grown(outlook.collider_speed * kStep);
@@ -130,7 +148,7 @@ void watch_colliders(const GooBody& body, const Outlook& outlook, const Level& l
         const dvec3 offset = reach.center() / cell - dvec3(placed.cell);
         if ((placed.shape == kShapePlane ? dot(offset, dvec3(placed.axis_y)) : length(offset) - placed.radius) > radius)
             continue;
-        const Collider& solid = level.met_by_goo()[c];
+        const Collider& solid = *sources[params.first_collider + c];
         if (solid.shape != kShapePlane && !solid.rough_bounds().overlaps(reach)) continue;
         plan.watches.push_back({c, solid.name, solid.position + solid.velocity * (kStep / 2),
                                 dvec3(params.anchor) * cell, cell,
@@ -186,12 +204,14 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
     }
 
     plan.bodies.resize(bodies.size());
+    std::vector<Box<double>> ranges(bodies.size());
     for (size_t i = 0; i < bodies.size(); ++i) {
         BodyParams& params = plan.bodies[i];
         if (islands[i] >= 0) {
             const size_t first = firsts[islands[i]];
             params = params_of(bodies[i], outlooks[i], input.orders[i],
                                min(wanted[islands[i]], double(settings.max_substeps)));
+            ranges[i] = range_of(bodies[i], outlooks[i].reach, params.substeps, age);
             params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);
             params.anchor_in_island = dvec3(params.anchor) * bodies[i].cell_size - motions[first].center;
             if (i != first) params.has_company = plan.bodies[first].has_company = 1;
@@ -202,23 +222,26 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         }
         params.island = islands[i];
     }
-    place_colliders(bodies, input.level, plan);
+    const std::vector<const Collider*> sources = place_colliders(bodies, ranges, input.level, plan);
     for (size_t i = 0; i < bodies.size(); ++i) {
-        if (islands[i] >= 0) watch_colliders(bodies[i], outlooks[i], input.level, plan.bodies[i], plan);
+        if (islands[i] >= 0) watch_colliders(bodies[i], outlooks[i], sources, plan.bodies[i], plan);
     }
     return plan;
 }
 
-StepPlan plan_survey(std::span<const GooBody> bodies, const Level& level) {
+StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level) {
     StepPlan plan;
+    std::vector<Box<double>> ranges;
     for (const GooBody& body : bodies) {
+        const GooMotion& motion = motions[ranges.size()];
+        ranges.push_back(range_of(body, motion.bounds.grown(2 * motion.top_speed * age * kStep), int(substeps_for_sound(body)), age));
         BodyParams& params = plan.bodies.emplace_back();
         params.substeps = params.refresh_interval = params.runs = 1;
         params.island = plan.islands++;
         params.dt = 1e-4f; // short enough for any velocity to fit the grid
         params.cell_size = float(body.cell_size);
     }
-    place_colliders(bodies, level, plan);
+    place_colliders(bodies, ranges, level, plan);
     return plan;
 }
 

@@ -62,6 +62,6 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
                    const StepInput& input);
 
 /// For a single scatter of every body where it is, which moves nothing.
-StepPlan plan_survey(std::span<const GooBody> bodies, const Level& level);
+StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level);
 
 } // namespace ooze

@@ -18,6 +18,11 @@ Box<double> Collider::rough_bounds() const {
     return {center() - half, center() + half};
 }
 
+Box<double> Collider::swept_bounds(double seconds) const {
+    if (!moves()) return rough_bounds();
+    return rough_bounds().grown((length(velocity) + length(spin) * (length(offset) + length(half_size))) * seconds);
+}
+
 Level::Level(const OozeWorldDef& def) {
     if (def.floor != 0) add_plane(dvec3(0), dvec3(0, 1, 0), def.floor_friction);
     const dvec3 low = load3(def.bounds), high = load3(def.bounds + 3);

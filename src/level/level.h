@@ -31,6 +31,8 @@ struct Collider {
     dvec3 center() const;
     /// Quick to find, and loose for a mesh that is turned. Not for a plane.
     Box<double> rough_bounds() const;
+    /// Those, and all that it may pass through in this time.
+    Box<double> swept_bounds(double seconds) const;
 
     void visit(auto& archive) {
         archive(shape, position, orientation, velocity, spin, offset, half_size, friction, adhesion, first_node,

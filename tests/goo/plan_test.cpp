@@ -40,6 +40,26 @@ TEST(Plan, bodies_that_may_touch_share_an_island_and_its_substeps) {
     EXPECT_LT(three.bodies[1].substeps, three.bodies[0].substeps);
 }
 
+TEST(Plan, a_body_gets_only_the_colliders_that_it_could_meet) {
+    Level level(OozeWorldDef{.floor = 1});
+    OozeColliderDef box;
+    ooze_collider_def_init(&box, sizeof box);
+    for (const double x : {1.0, 20.0, 49.0, 51.0, -10.0}) {
+        box.position[0] = x, box.velocity[0] = x < 0 ? 600 : 0; // the last gets there within the step
+        level.add(box);
+    }
+    const std::vector orders(2, plain_orders(kBody, dvec3(0)));
+    const StepPlan two = plan_step(std::vector(2, kBody), std::vector{at(0, 0), at(50, 0)}, 0, {level, {1, 60, true}, orders});
+    const auto places = [&](const BodyParams& body) {
+        std::vector<int> all;
+        for (int c = body.first_collider; c < body.end_collider; ++c) all.push_back(two.colliders[c].cell.x / 64);
+        return all;
+    };
+    EXPECT_EQ(places(two.bodies[1]), (std::vector{0, 49, 51}));
+    EXPECT_EQ(std::ranges::count(places(two.bodies[0]), -10), 1);
+    EXPECT_EQ(std::ranges::count(places(two.bodies[0]), 49), 0);
+}
+
 TEST(Plan, a_quiet_body_sleeps_unless_one_that_is_not_may_reach_it) {
     std::vector<GooMotion> motions = {at(0, 0), at(50, 0), at(50.4, 0), at(50.8, 0)};
     for (const int quiet : {0, 1, 2}) motions[quiet].is_quiet = true;

@@ -42,11 +42,7 @@ public:
 
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
-        std::vector<GooMotion> motions(bodies_.size());
-        std::ranges::transform(states_, bodies_, motions.begin(), [](const BodyState& state, const GooBody& body) {
-            return motion_of(state.character, body);
-        });
-        StepPlan plan = plan_step(bodies_, motions, 0, input);
+        StepPlan plan = plan_step(bodies_, motions(), 0, input);
         std::vector<std::vector<cpu::Member>> islands(plan.islands);
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
@@ -141,6 +137,14 @@ public:
     }
 
 private:
+    std::vector<GooMotion> motions() const {
+        std::vector<GooMotion> all(bodies_.size());
+        std::ranges::transform(states_, bodies_, all.begin(), [](const BodyState& state, const GooBody& body) {
+            return motion_of(state.character, body);
+        });
+        return all;
+    }
+
     struct Uploaded {
         explicit Uploaded(gpu::Queue& queue)
             : table(queue), keys(queue), nodes(queue), flows(queue), states(queue), points(queue) {}
@@ -198,7 +202,7 @@ private:
         }
         if (members.empty()) return;
         cpu::Grid grid;
-        cpu::survey_island({members, plan_survey(bodies_, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
+        cpu::survey_island({members, plan_survey(bodies_, motions(), 0, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
         survey_.append(grid);
     }
 

@@ -153,7 +153,7 @@ public:
     FillView fill(const Level& level) override {
         if (bodies_.empty()) return {};
         if (!is_fill_whole_) {
-            StepPlan plan = plan_survey(bodies_, level);
+            StepPlan plan = plan_survey(bodies_, planned_from_, int(flights_.size()), level);
             upload(plan, level, max(block_capacity_, int(1.3 * blocks_seen()) + 64));
             passes_.survey(stored_);
             is_fill_whole_ = true;
