@@ -6,6 +6,7 @@ option(OOZE_BUILD_PLAYGROUND "Build the window of `ooze play` too, which needs G
 option(OOZE_BUILD_TESTS "Build the tests" OFF)
 option(OOZE_BUILD_PEERS "Build the benchmark beside Bullet and Jolt" OFF)
 set(OOZE_GODOT "" CACHE FILEPATH "A Godot 4 program, to build the Godot plugin against")
+option(OOZE_UNITY_BUILD "Compile each folder as one file, which is quicker from scratch" ON)
 option(OOZE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

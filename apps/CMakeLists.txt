@@ -19,7 +19,7 @@ add_library(ooze_stage STATIC
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
-ooze_precompile(ooze_stage filesystem set fmt/format.h)
+ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
     PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS
@@ -29,6 +29,7 @@ add_subdirectory(playground)
 
 add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/play.cpp cli/run.cpp cli/sprite.cpp)
 ooze_optimise_lightly(ooze_cli)
+ooze_unite(ooze_cli)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

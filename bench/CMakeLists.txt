@@ -7,7 +7,7 @@ add_library(ooze_bench STATIC ball.cpp baselines.cpp bench.cpp characters.cpp co
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
     SOURCES ../apps/stage/load.comp motes.frag motes.vert quad.frag quad.vert rigid.frag rigid.vert
     to_grid.comp to_particles.comp update_grid.comp)
-ooze_precompile(ooze_bench filesystem set nlohmann/json.hpp)
+ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)
 target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recast hwy::hwy nlohmann_json::nlohmann_json)
 

@@ -12,3 +12,17 @@ function(ooze_precompile target)
     list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
     target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
+
+# Compiles each folder's files as one, which reads the headers and makes the templates once. Highway includes a file of
+# kernels again for each instruction set, so those stay apart.
+function(ooze_unite target)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[^/].*\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "^(goo/cpu|soft)/kernels")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "in_${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OOZE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -54,6 +54,7 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/particles/blots.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp
     render/particles/round_blots.comp)
 ooze_precompile(ooze_objects)
+ooze_unite(ooze_objects)
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast

@@ -26,7 +26,7 @@ add_library(ooze_godot MODULE ${generated}/gdextension_interface.h entry.cpp
 ooze_add_shaders(ooze_godot TABLE godot_shaders NAMESPACE godot SOURCES
     device/fill.comp draw/darken.comp draw/give.frag draw/give.vert draw/give_motion.frag draw/panorama.comp draw/take.comp)
 ooze_optimise_lightly(ooze_godot)
-set_target_properties(ooze_godot PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(ooze_godot PROPERTIES UNITY_BUILD ${OOZE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 11)
 target_include_directories(ooze_godot PRIVATE .)
 target_include_directories(ooze_godot SYSTEM PRIVATE ${generated})
 target_link_libraries(ooze_godot PRIVATE ooze_static fmt::fmt glm::glm)

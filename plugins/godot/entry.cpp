@@ -16,8 +16,9 @@ GDExtensionInterfaceGetProcAddress find_function = nullptr;
 void start(GDExtensionInitializationLevel level) {
     if (level == GDEXTENSION_INITIALIZATION_SCENE) {
         declare_project_settings();
-        for (const auto declare : {Preset::declare_material, Preset::declare_look, Effect::declare, Member::declare, Goo::declare,
-                                   Socket::declare, SoftBody::declare, Crawler::declare, Particles::declare, Sprite::declare})
+        for (const auto declare :
+             {Preset::declare_material, Preset::declare_look, Effect::declare, Member::declare, Goo::declare,
+              Socket::declare, SoftBody::declare, Crawler::declare, Particles::declare, Sprite::declare})
             register_class(declare());
     } else if (level == GDEXTENSION_INITIALIZATION_EDITOR && is_editor()) {
         const auto load_help = reinterpret_cast<GDExtensionsInterfaceEditorHelpLoadXmlFromUtf8Chars>(

@@ -129,7 +129,8 @@ std::vector<const Collider*> place_colliders(std::span<const GooBody> bodies, st
         if (!is_awake(params)) continue;
         params.first_collider = int(sources.size());
         for (const auto& [solid, swept] : near) {
-            if (swept.overlaps(ranges[i])) sources.push_back(solid), place({solid, 1}, bodies[i].cell_size, plan.colliders);
+            if (swept.overlaps(ranges[i]))
+                sources.push_back(solid), place({solid, 1}, bodies[i].cell_size, plan.colliders);
         }
         params.end_collider = int(sources.size());
         params.layers = bodies[i].layers.own, params.mask = bodies[i].layers.mask;
@@ -137,8 +138,8 @@ std::vector<const Collider*> place_colliders(std::span<const GooBody> bodies, st
     return sources;
 }
 
-void watch_colliders(const GooBody& body, const Outlook& outlook, std::span<const Collider* const> sources, BodyParams& params,
-                     StepPlan& plan) {
+void watch_colliders(const GooBody& body, const Outlook& outlook, std::span<const Collider* const> sources,
+                     BodyParams& params, StepPlan& plan) {
     const double cell = body.cell_size;
     const Box<double> reach = outlook.reach.grown(outlook.collider_speed * kStep);
     const double radius = length(reach.size()) / (2 * cell) + 2;
@@ -234,7 +235,8 @@ StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion>
     std::vector<Box<double>> ranges;
     for (const GooBody& body : bodies) {
         const GooMotion& motion = motions[ranges.size()];
-        ranges.push_back(range_of(body, motion.bounds.grown(2 * motion.top_speed * age * kStep), int(substeps_for_sound(body)), age));
+        ranges.push_back(range_of(body, motion.bounds.grown(2 * motion.top_speed * age * kStep),
+                                  int(substeps_for_sound(body)), age));
         BodyParams& params = plan.bodies.emplace_back();
         params.substeps = params.refresh_interval = params.runs = 1;
         params.island = plan.islands++;

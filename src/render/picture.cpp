@@ -74,14 +74,8 @@ void Picture::draw_layer(const Layer& layer, const HostView& view) {
         run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
     run("surface", shaders::surface_comp, fewer_groups,
         traced + volume_.bubbles() +
-            gpu::Bindings{volume_.points(),
-                          volume_.eyes(),
-                          volume_.flows(),
-                          splats,
-                          hits_.write_at(kHitsSlot),
-                          outlooks_.read_at(kOutlooksSlot),
-                          tiles_.write_at(kTilesSlot),
-                          view_buffers_.motion(def)});
+            gpu::Bindings{volume_.points(), volume_.eyes(), volume_.flows(), splats, hits_.write_at(kHitsSlot),
+                          outlooks_.read_at(kOutlooksSlot), tiles_.write_at(kTilesSlot), view_buffers_.motion(def)});
     if (def.debug == OOZE_DEBUG_NONE) {
         run("shade", layer.is_clear_and_marched ? shaders::shade_clear_comp : shaders::shade_comp, tiles,
             traced + shading + view_buffers_.lights(view) + volume_.bubbles() +

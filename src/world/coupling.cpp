@@ -105,8 +105,7 @@ void Coupling::push_soft(int soft, Visitor& visitor) {
     Bulk bulk;
     for (const soft::Point& point : points)
         bulk += Bulk::around(point.position - motion.center, point_mass, 1e-3 * size);
-    const Screw impulse =
-        visitor.cushion.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
+    const Screw impulse = visitor.cushion.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
     visitor.cushion.note_given(bulk, impulse);
     refund(visitor.cushion);
     if (body.is_asleep && distance(impulse.linear, visitor.last_impulse) < 0.05 * bulk.mass * kEarthGravity * kStep)

@@ -11,7 +11,7 @@ template <class Def, class AnyLook>
 void put_look(const AnyLook& look, Def& def) {
     store3(look.absorption, def.absorption);
     def.scattering = look.scattering, def.ior = look.ior, def.roughness = look.roughness;
-    if constexpr (std::is_same_v<AnyLook, Look>) def.dispersion = look.dispersion;
+    if constexpr (std::is_same_v<AnyLook, ooze::Look>) def.dispersion = look.dispersion;
 }
 
 } // namespace

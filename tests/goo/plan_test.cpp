@@ -49,7 +49,8 @@ TEST(Plan, a_body_gets_only_the_colliders_that_it_could_meet) {
         level.add(box);
     }
     const std::vector orders(2, plain_orders(kBody, dvec3(0)));
-    const StepPlan two = plan_step(std::vector(2, kBody), std::vector{at(0, 0), at(50, 0)}, 0, {level, {1, 60, true}, orders});
+    const StepPlan two =
+        plan_step(std::vector(2, kBody), std::vector{at(0, 0), at(50, 0)}, 0, {level, {1, 60, true}, orders});
     const auto places = [&](const BodyParams& body) {
         std::vector<int> all;
         for (int c = body.first_collider; c < body.end_collider; ++c) all.push_back(two.colliders[c].cell.x / 64);

@@ -39,7 +39,8 @@ Value run(const Method& method, void* instance, std::vector<Value> arguments) {
             const Parameter& wanted = method.parameters[i];
             if (wanted.type.kind != kObject && arguments[i].type() != wanted.type.kind)
                 arguments[i] = Value::make(wanted.type.kind, {arguments[i]});
-            if (wanted.type.kind == kObject && !arguments[i].is_null() && !arguments[i].is_a(Name::of(wanted.type.name)))
+            if (wanted.type.kind == kObject && !arguments[i].is_null() &&
+                !arguments[i].is_a(Name::of(wanted.type.name)))
                 throw Failure(std::string(wanted.name) + " must be of the class " + wanted.type.name);
         }
         return method.run(self, arguments);
@@ -54,8 +55,8 @@ void call_with_variants(void* called, void* instance, const GDExtensionConstVari
     const Method& method = *static_cast<const Method*>(called);
     const auto most = int(method.parameters.size());
     if (count > most || (count < most && !method.parameters[count].fallback)) {
-        *error = {count > most ? GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS : GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS, 0,
-                  most};
+        *error = {count > most ? GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS : GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS,
+                  0, most};
         return;
     }
     error->error = GDEXTENSION_CALL_OK;
@@ -165,10 +166,15 @@ void register_properties(const Class& type) {
 
 void Class::add(Property property) {
     const size_t index = properties.size();
-    methods.push_back({"get_" + property.name, {}, property.type, "",
-                       [index](Instance& instance, Arguments) { return instance.value(index); }});
-    methods.push_back({"set_" + property.name, {{"value", property.type}}, kNothing, "",
-                       [index](Instance& instance, Arguments given) { return instance.assign(index, given[0]), Value(); }});
+    methods.push_back({"get_" + property.name, {}, property.type, "", [index](Instance& instance, Arguments) {
+                           return instance.value(index);
+                       }});
+    methods.push_back(
+        {"set_" + property.name,
+         {{"value", property.type}},
+         kNothing,
+         "",
+         [index](Instance& instance, Arguments given) { return instance.assign(index, given[0]), Value(); }});
     property.group = group;
     properties.push_back(std::move(property));
 }

@@ -35,9 +35,9 @@ std::string help_page(const Class& type) {
     }
     xml += "</methods><members>";
     for (const Property& property : type.properties) {
-        xml += fmt::format(R"(<member name="{0}" type="{1}" setter="set_{0}" getter="get_{0}" default="{2}">{3}</member>)",
-                           property.name, property.type.name, literal_of(property.initial, property.type),
-                           escaped(property.help));
+        xml += fmt::format(
+            R"(<member name="{0}" type="{1}" setter="set_{0}" getter="get_{0}" default="{2}">{3}</member>)",
+            property.name, property.type.name, literal_of(property.initial, property.type), escaped(property.help));
     }
     xml += "</members><signals>";
     for (const Signal& signal : type.signals)

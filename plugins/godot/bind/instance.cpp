@@ -46,7 +46,8 @@ void Instance::assign(size_t index, const Value& value) {
     values_[index] = value;
     watches_[index].reset();
     if (property.hint == Hint::kResource && !value.is_null())
-        watches_[index] = std::make_unique<Connection>(value, "changed", [this, &property](Arguments) { changed(property); });
+        watches_[index] =
+            std::make_unique<Connection>(value, "changed", [this, &property](Arguments) { changed(property); });
     changed(property);
 }
 

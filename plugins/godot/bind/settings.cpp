@@ -23,7 +23,10 @@ std::string range_of(const OozeSetting& setting) {
     const bool is_whole = setting.type == OOZE_SETTING_INT, is_fine = setting.min > 0 && setting.min < 1e-4;
     const double least = has_preset(setting) ? kAutomatic : setting.min > 0 && setting.min < 0.01 ? 0 : setting.min;
     const bool slides = setting.max - setting.min <= (is_whole ? 1000 : 180);
-    return fmt::format("{},{},{}{}{}{}", least, setting.max, is_whole ? "1" : is_fine ? "0.0001" : "0.001",
+    return fmt::format("{},{},{}{}{}{}", least, setting.max,
+                       is_whole  ? "1"
+                       : is_fine ? "0.0001"
+                                 : "0.001",
                        slides ? "" : ",hide_slider", *setting.unit != 0 ? ",suffix:" : "",
                        Value(setting.unit).call("replace", "^2", "²").call("replace", "^3", "³").text());
 }
@@ -95,7 +98,9 @@ void add_layers(Class& type, OozeDefKind definition) {
 void write_setting(const Property& property, const Value& value, OozeDefKind definition, void* def) {
     const OozeSetting& setting = setting_named(definition, property.setting->name);
     std::byte* const field = static_cast<std::byte*>(def) + setting.offset;
-    const auto put = [&](size_t index, auto number) { std::memcpy(field + index * sizeof number, &number, sizeof number); };
+    const auto put = [&](size_t index, auto number) {
+        std::memcpy(field + index * sizeof number, &number, sizeof number);
+    };
     if (setting.count == 1 && setting.type != OOZE_SETTING_FLOAT) return put(0, uint32_t(value.as<int64_t>()));
     const vec4 numbers = numbers_of(value);
     for (int i = 0; i < int(setting.count); ++i) {

@@ -119,7 +119,8 @@ Value Value::callable(std::function<void(Arguments)> function) {
                 error->error = GDEXTENSION_CALL_OK;
                 guarded([&] {
                     std::vector<Value> arguments;
-                    for (const void* each : std::span(given, count)) arguments.push_back(*static_cast<const Value*>(each));
+                    for (const void* each : std::span(given, count))
+                        arguments.push_back(*static_cast<const Value*>(each));
                     (*static_cast<Function*>(called))(arguments);
                 });
             },
@@ -230,7 +231,8 @@ Connection::Connection(const Value& object, const char* signal, std::function<vo
 Connection::~Connection() {
     *is_alive_ = false;
     guarded([&] {
-        if (const Value object = Value::object(object_); !object.is_null()) object.call("disconnect", signal_, callable_);
+        if (const Value object = Value::object(object_); !object.is_null())
+            object.call("disconnect", signal_, callable_);
     });
 }
 

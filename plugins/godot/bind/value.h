@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bind/interface.h"
@@ -75,8 +76,8 @@ public:
     ~Value();
 
     template <class T>
-        requires(kTypeOf<T> != GDEXTENSION_VARIANT_TYPE_NIL || std::is_arithmetic_v<T> || std::is_enum_v<T>)
-    Value(const T& plain) {
+    requires(kTypeOf<T> != GDEXTENSION_VARIANT_TYPE_NIL || std::is_arithmetic_v<T> || std::is_enum_v<T>)
+        Value(const T& plain) {
         const auto stored = Stored<T>(plain);
         take(kTypeOf<Stored<T>>, &stored);
     }
@@ -142,9 +143,8 @@ public:
 
 private:
     template <class T>
-    using Stored =
-        std::conditional_t<std::is_floating_point_v<T>, double,
-                           std::conditional_t<kTypeOf<T> == GDEXTENSION_VARIANT_TYPE_NIL, int64_t, T>>;
+    using Stored = std::conditional_t<std::is_floating_point_v<T>, double,
+                                      std::conditional_t<kTypeOf<T> == GDEXTENSION_VARIANT_TYPE_NIL, int64_t, T>>;
 
     static Value packed(VariantType type, const void* data, size_t count, size_t size_of_each);
     void take(VariantType type, const void* native);

@@ -14,8 +14,7 @@ Kernels::Kernels(const Value& device, Resources& resources) : device_(device), r
 const Kernels::Kernel& Kernels::compiled(const OozeGpuShader& shader) {
     Kernel& kernel = kernels_[&shader];
     if (kernel.pipeline) return kernel;
-    const Value code =
-        Value::create("RDShaderSPIRV", {{"bytecode_compute", bytecode_of(shader)}});
+    const Value code = Value::create("RDShaderSPIRV", {{"bytecode_compute", bytecode_of(shader)}});
     kernel.shader = {device_, device_.call("shader_create_from_spirv", code, shader.name)};
     if (*kernel.shader) kernel.pipeline = device_.call("compute_pipeline_create", *kernel.shader).rid();
     if (!kernel.pipeline) throw Failure(std::string("Godot could not compile the kernel ") + shader.name);
@@ -57,7 +56,8 @@ void Kernels::dispatch(const OozeGpuDispatch& command) {
     device_.call("compute_list_bind_compute_pipeline", list, kernel.pipeline);
     device_.call("compute_list_bind_uniform_set", list, set, 0);
     if (constant_size > 0)
-        device_.call("compute_list_set_push_constant", list, Value::bytes(given.constants, constant_size), constant_size);
+        device_.call("compute_list_set_push_constant", list, Value::bytes(given.constants, constant_size),
+                     constant_size);
     device_.call("compute_list_dispatch", list, command.groups[0], command.groups[1], command.groups[2]);
     device_.call("compute_list_end");
 }

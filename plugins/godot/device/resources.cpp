@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 namespace godot {
 namespace {
@@ -11,7 +12,8 @@ constexpr uint64_t kMostUniformBytes = 16384;
 
 Value make_sampler(const Value& device, int filter) {
     // Its default is to clamp to the edge.
-    return device.call("sampler_create", Value::create("RDSamplerState", {{"mag_filter", filter}, {"min_filter", filter}}));
+    return device.call("sampler_create",
+                       Value::create("RDSamplerState", {{"mag_filter", filter}, {"min_filter", filter}}));
 }
 
 } // namespace
@@ -59,7 +61,8 @@ void Resources::upload(const OozeGpuUpload& command) {
     if (command.offset + command.size > target.size) throw Failure("an upload runs past the end of its buffer");
     if (command.size == 0) return;
     if (*target.rid)
-        device_.call("buffer_update", *target.rid, command.offset, command.size, Value::bytes(command.data, command.size));
+        device_.call("buffer_update", *target.rid, command.offset, command.size,
+                     Value::bytes(command.data, command.size));
     else
         std::memcpy(target.waiting.data() + command.offset, command.data, command.size);
 }
@@ -75,7 +78,8 @@ Rid Resources::rid_of(OozeGpuId id, OozeGpuUse use) {
     Resource& resource = find(id);
     if (!*resource.rid) {
         const Name create = use == OOZE_GPU_UNIFORMS ? Name("uniform_buffer_create") : Name("storage_buffer_create");
-        resource.rid = own(device_.call(create, resource.size, Value::packed(std::exchange(resource.waiting, {}))), "a buffer");
+        resource.rid =
+            own(device_.call(create, resource.size, Value::packed(std::exchange(resource.waiting, {}))), "a buffer");
     }
     return *resource.rid;
 }

@@ -50,14 +50,17 @@ private:
 } // namespace
 
 Runner::Runner()
-    : handle_{.version = OOZE_GPU_VERSION,
-              .user = this,
-              .new_id = [](void* user) { return static_cast<Runner*>(user)->new_id(); },
-              .submit = [](void* user, const OozeGpuCommand* commands,
-                           size_t count) { return result_of([&] { static_cast<Runner*>(user)->submit({commands, count}); }); },
-              .read = [](void* user, OozeGpuId result, void* data,
-                         size_t size) { return result_of([&] { static_cast<Runner*>(user)->read(result, data, size); }); },
-              .error = [](void*) { return runner_error.c_str(); }} {}
+    : handle_{
+          .version = OOZE_GPU_VERSION,
+          .user = this,
+          .new_id = [](void* user) { return static_cast<Runner*>(user)->new_id(); },
+          .submit =
+              [](void* user, const OozeGpuCommand* commands, size_t count) {
+                  return result_of([&] { static_cast<Runner*>(user)->submit({commands, count}); });
+              },
+          .read = [](void* user, OozeGpuId result, void* data,
+                     size_t size) { return result_of([&] { static_cast<Runner*>(user)->read(result, data, size); }); },
+          .error = [](void*) { return runner_error.c_str(); }} {}
 
 Runner* Runner::shared() {
     // Mobile has a device too, but draws in subpasses that no compute work may come between.

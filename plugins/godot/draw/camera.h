@@ -12,7 +12,8 @@ struct Camera {
         const Value scene = data.call("get_render_scene_data");
         const auto place = scene.call("get_cam_transform").as<Transform3D>();
         const bool is_stereo = scene.call("get_view_count").integer() > 1;
-        projection = (is_stereo ? scene.call("get_view_projection", view) : scene.call("get_cam_projection")).as<mat4>();
+        projection =
+            (is_stereo ? scene.call("get_view_projection", view) : scene.call("get_cam_projection")).as<mat4>();
         // That of one eye of two starts from between them.
         const vec3 offset = is_stereo ? scene.call("get_view_eye_offset", view).as<vec3>() : vec3(0);
         eye = place * offset;

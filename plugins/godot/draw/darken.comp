@@ -50,7 +50,8 @@ vec3 irradiance_from(int number, vec3 place, vec3 normal) {
         float lit = number == 0 && sun_texel > 0.0 ? sunlit(place + 2.0 * sun_texel * normal) : 1.0;
         return lamp.intensity.rgb * (lit * max(-dot(normal, lamp.direction.xyz), 0.0));
     }
-    float away = max(distance(lamp.position.xyz, place), 1e-3), window = max(1.0 - pow(away * lamp.position.w, 4.0), 0.0);
+    float away = max(distance(lamp.position.xyz, place), 1e-3),
+          window = max(1.0 - pow(away * lamp.position.w, 4.0), 0.0);
     vec3 toward = (lamp.position.xyz - place) / away;
     float cone = smoothstep(lamp.direction.w, lamp.direction.w + 0.05, -dot(toward, lamp.direction.xyz));
     return lamp.intensity.rgb * (window * window * cone * max(dot(normal, toward), 0.0) / (away * away));
@@ -67,7 +68,8 @@ void main() {
     vec3 normal = normalize(cross(tangent_at(pixel, ivec2(0, 1), place), tangent_at(pixel, ivec2(1, 0), place)));
     if (any(isnan(normal))) return;
     // The first two bands of the sky, under a cosine (Ramamoorthi and Hanrahan 2001).
-    vec3 total = max(0.886227 * sky[0] + 1.023328 * (sky[1] * normal.y + sky[2] * normal.z + sky[3] * normal.x), 1e-4).rgb;
+    vec3 total =
+        max(0.886227 * sky[0] + 1.023328 * (sky[1] * normal.y + sky[2] * normal.z + sky[3] * normal.x), 1e-4).rgb;
     for (int i = 0; i < lamp_count; ++i) total += irradiance_from(i, place, normal);
     vec3 share = lamps[shadowed].intensity.w * irradiance_from(shadowed, place, normal) / total;
     vec4 lit = imageLoad(color, pixel);

@@ -11,7 +11,8 @@ constexpr float kShadedReach = 30; // m from the slime that is nearest the camer
 
 /// In the editor, that of its first 3D view.
 Value camera_of(const Value& viewport) {
-    return (is_editor() ? Value::singleton("EditorInterface").call("get_editor_viewport_3d") : viewport).call("get_camera_3d");
+    return (is_editor() ? Value::singleton("EditorInterface").call("get_editor_viewport_3d") : viewport)
+        .call("get_camera_3d");
 }
 
 Value environment_of(const Value& camera, const Value& world_3d) {
@@ -27,7 +28,8 @@ Display::Display(Runner& runner, const std::shared_ptr<World>& world, Value worl
     : runner_(runner),
       world_3d_(std::move(world_3d)),
       painter_(std::make_shared<Painter>(runner, world)),
-      effect_(Effect::create(Effect::kBeforeTransparent, [painter = painter_](const Value& data) { painter->paint(data); })),
+      effect_(Effect::create(Effect::kBeforeTransparent,
+                             [painter = painter_](const Value& data) { painter->paint(data); })),
       compositor_(rendering_server(), rendering_server().call("compositor_create")),
       sky_(runner) {
     rendering_server().call("compositor_set_compositor_effects", *compositor_, Value::array({effect_.rid()}));
@@ -68,7 +70,8 @@ void Display::update_sun_view(Lighting& lighting, std::span<const Aabb> slimes, 
     lighting.has_sun_map = sun != nullptr && sun->light.kind == OOZE_LIGHT_SUN && sun->shadow > 0 &&
                            project_setting("ooze/rendering/receive_sun_shadows").is_true();
     if (!lighting.has_sun_map) return sun_view_.reset();
-    if (!sun_view_) sun_view_.emplace(world_3d_.get("scenario").rid(), viewport.call("get_viewport_rid").rid(), painter_->sun_map);
+    if (!sun_view_)
+        sun_view_.emplace(world_3d_.get("scenario").rid(), viewport.call("get_viewport_rid").rid(), painter_->sun_map);
 
     const Aabb nearest = std::ranges::min(slimes, {}, [&](const Aabb& slime) { return distance(eye, slime.center()); });
     Aabb bounds = nearest;

@@ -14,7 +14,8 @@ Overlay::Overlay(const Value& device, const OozeGpuShader& fragment_shader) : de
 
 Rid Overlay::framebuffer_of(Rid color, Rid depth) {
     if (const auto found = framebuffers_.find({color, depth}); found != framebuffers_.end()) return found->second;
-    std::erase_if(framebuffers_, [&](const auto& entry) { return !device_.call("framebuffer_is_valid", entry.second).is_true(); });
+    std::erase_if(framebuffers_,
+                  [&](const auto& entry) { return !device_.call("framebuffer_is_valid", entry.second).is_true(); });
     return framebuffers_[{color, depth}] =
                device_.call("framebuffer_create", depth ? Value::array({color, depth}) : Value::array({color})).rid();
 }
@@ -25,15 +26,18 @@ void Overlay::draw(Kernels& kernels, std::span<const OozeGpuBinding> bindings, R
     const auto format = device_.call("framebuffer_get_format", framebuffer).as<int64_t>();
     Rid& pipeline = pipelines_[format];
     if (!pipeline) {
-        const Value depth_state = Value::create("RDPipelineDepthStencilState", {{"enable_depth_test", bool(depth)},
-                                                                                {"enable_depth_write", bool(depth)},
-                                                                                {"depth_compare_operator", kAlwaysPass}});
+        const Value depth_state =
+            Value::create("RDPipelineDepthStencilState", {{"enable_depth_test", bool(depth)},
+                                                          {"enable_depth_write", bool(depth)},
+                                                          {"depth_compare_operator", kAlwaysPass}});
         const Value blend_state = Value::create("RDPipelineColorBlendState");
         blend_state.call("set_attachments", Value::array({Value::create("RDPipelineColorBlendStateAttachment")}));
-        pipeline = device_.call("render_pipeline_create", *shader_, format, kNoVertices, kTriangles,
-                                Value::create("RDPipelineRasterizationState"),
-                                Value::create("RDPipelineMultisampleState", {{"sample_count", samples}}), depth_state,
-                                blend_state).rid();
+        pipeline = device_
+                       .call("render_pipeline_create", *shader_, format, kNoVertices, kTriangles,
+                             Value::create("RDPipelineRasterizationState"),
+                             Value::create("RDPipelineMultisampleState", {{"sample_count", samples}}), depth_state,
+                             blend_state)
+                       .rid();
     }
     const Value list = device_.call("draw_list_begin", framebuffer);
     device_.call("draw_list_bind_render_pipeline", list, pipeline);

@@ -18,7 +18,8 @@ std::vector<vec4> scene_of(const Lighting& lighting, const OozeViewDef& def) {
     for (int i = 0; i < 4; ++i) words.emplace_back(load3(def.sky[i]), 0);
     for (const auto& [light, shadow] : lighting.lamps) {
         words.emplace_back(load3(light.position) - load3(def.eye), light.kind == OOZE_LIGHT_SUN ? 0 : 1 / light.range);
-        words.emplace_back(load3(light.direction), light.kind == OOZE_LIGHT_SPOT ? std::cos(glm::radians(light.outer_angle)) : -2);
+        words.emplace_back(load3(light.direction),
+                           light.kind == OOZE_LIGHT_SPOT ? std::cos(glm::radians(light.outer_angle)) : -2);
         words.emplace_back(load3(light.intensity), shadow);
     }
     return words;
@@ -31,7 +32,10 @@ void store_matrix(const mat4& matrix, float* values) { std::memcpy(values, &matr
 Painter::Canvas::Canvas(const Value& buffers) : size(buffers.call("get_internal_size").as<ivec2>()) {
     const auto image = [&](const char* name, OozeGpuFormat format) {
         // It gives the one that it has, if it has one.
-        return imported(buffers.call("create_texture", "ooze", name, data_format_of(format), kSampledAndStored, 0, size, 1, 1, true, false).rid());
+        return imported(buffers
+                            .call("create_texture", "ooze", name, data_format_of(format), kSampledAndStored, 0, size, 1,
+                                  1, true, false)
+                            .rid());
     };
     before = image("before", OOZE_GPU_RGBA16F), color = image("color", OOZE_GPU_RGBA16F);
     depth = image("depth", OOZE_GPU_R32F), mask = image("mask", OOZE_GPU_RGBA16F);
@@ -64,15 +68,17 @@ void Painter::dispatch(const OozeGpuShader& shader, std::initializer_list<OozeGp
                        std::span<const std::byte> constants) {
     const Charge charge(Cost::kRunner);
     const glm::uvec2 groups = (size + 7) / 8;
-    runner_.replayer().kernels().dispatch({&shader,
-                                           {bindings.begin(), constants.data(), uint32_t(bindings.size()), uint32_t(constants.size())},
-                                           {groups.x, groups.y, 1}});
+    runner_.replayer().kernels().dispatch(
+        {&shader,
+         {bindings.begin(), constants.data(), uint32_t(bindings.size()), uint32_t(constants.size())},
+         {groups.x, groups.y, 1}});
 }
 
 void Painter::recall_previous(const Value& buffers, const Camera& camera, int view, OozeViewDef& def) const {
     const ivec2 size(def.width, def.height);
     const mat4 steady = translation({-2.0f * camera.jitter(size) / vec2(size), 0}) * camera.clip_from_eye;
-    const Value key = "ooze_previous_" + std::to_string(view), now = Value::array({steady, vec3(camera.eye), lighting.seconds});
+    const Value key = "ooze_previous_" + std::to_string(view),
+                now = Value::array({steady, vec3(camera.eye), lighting.seconds});
     const std::vector<Value> previous = buffers.call("get_meta", key, now).items();
     buffers.call("set_meta", key, now);
     store_matrix(previous[0].as<mat4>(), def.previous_clip_from_eye);
@@ -86,7 +92,8 @@ void Painter::cast_shadows(const Canvas& canvas, const OozeViewDef& def) {
         float sun_texel, unused;
     };
     const std::vector<vec4> scene = scene_of(lighting, def);
-    runner_.replayer().run({OOZE_GPU_UPLOAD, {.upload = {scene_buffer_, 0, scene.size() * sizeof(vec4), scene.data()}}});
+    runner_.replayer().run(
+        {OOZE_GPU_UPLOAD, {.upload = {scene_buffer_, 0, scene.size() * sizeof(vec4), scene.data()}}});
     for (int i = 0; i < int(def.light_count); ++i) {
         if (lighting.lamps[i].shadow == 0) continue;
         world_->call(ooze_world_draw_shadows, &def, uint32_t(i), canvas.mask);
@@ -114,7 +121,8 @@ void Painter::paint_view(const Value& buffers, const Camera& camera, int view) {
              canvas.size);
 
     OozeViewDef def = default_def(ooze_view_def_init);
-    store(camera.eye, def.eye), store_matrix(camera.clip_from_eye, def.clip_from_eye), store(camera.jitter(canvas.size), def.jitter);
+    store(camera.eye, def.eye), store_matrix(camera.clip_from_eye, def.clip_from_eye),
+        store(camera.jitter(canvas.size), def.jitter);
     def.reversed_depth = 1, def.width = canvas.size.x, def.height = canvas.size.y, def.style = lighting.style;
     def.color = def.out_color = canvas.color, def.depth = def.out_depth = canvas.depth;
     const Surroundings& around = lighting.surroundings;

@@ -19,7 +19,8 @@ uint32_t stamp_of(const Value& resource) {
     if (resource.is_null()) return 0;
     const Value values = Value::array();
     for (const Value& property : resource.call("get_property_list").items()) {
-        if ((property.get("usage").integer() & kStored) != 0) values.call("push_back", resource.call("get", property.get("name")));
+        if ((property.get("usage").integer() & kStored) != 0)
+            values.call("push_back", resource.call("get", property.get("name")));
     }
     return values.hash();
 }
@@ -30,7 +31,8 @@ uint32_t stamp_of_sky(const Value& environment, vec4 sun) {
                          environment.get("background_energy_multiplier"), environment.get("ambient_light_source"),
                          environment.get("ambient_light_color"), environment.get("ambient_light_energy"),
                          environment.get("ambient_light_sky_contribution"), environment.get("sky_rotation"),
-                         sky.is_null() ? Value() : stamp_of(sky.get("sky_material")), sky.is_null() ? vec4(0) : round(sun * 20.0f)})
+                         sky.is_null() ? Value() : stamp_of(sky.get("sky_material")),
+                         sky.is_null() ? vec4(0) : round(sun * 20.0f)})
         .hash();
 }
 
@@ -80,7 +82,10 @@ void Sky::upload(std::span<const vec4> pixels) {
         {OOZE_GPU_CREATE_BUFFER, {.create_buffer = {buffer, pixels.size_bytes()}}},
         {OOZE_GPU_CREATE_IMAGE, {.create_image = {image, kPanoramaSize.x, kPanoramaSize.y, 1, OOZE_GPU_RGBA16F}}},
         {OOZE_GPU_UPLOAD, {.upload = {buffer, 0, pixels.size_bytes(), pixels.data()}}},
-        {OOZE_GPU_DISPATCH, {.dispatch = {&shaders::panorama_comp, {bindings, nullptr, 2, 0}, {kPanoramaSize.x / 8, kPanoramaSize.y / 8, 1}}}},
+        {OOZE_GPU_DISPATCH,
+         {.dispatch = {&shaders::panorama_comp,
+                       {bindings, nullptr, 2, 0},
+                       {kPanoramaSize.x / 8, kPanoramaSize.y / 8, 1}}}},
         {OOZE_GPU_DESTROY, {.destroy = {buffer}}}};
     runner_.submit(commands);
 }
@@ -89,7 +94,8 @@ bool Sky::bake(const Value& environment) {
     Value bytes;
     {
         const Charge stall(Cost::kWaiting);
-        const Value image = rendering_server().call("environment_bake_panorama", environment.rid(), false, kPanoramaSize);
+        const Value image =
+            rendering_server().call("environment_bake_panorama", environment.rid(), false, kPanoramaSize);
         if (!image.is_null()) bytes = image.call("get_data");
     }
     const std::span baked = bytes.span<uint8_t>();
@@ -97,7 +103,8 @@ bool Sky::bake(const Value& environment) {
     if (baked.size() != pixels.size() * sizeof(vec4)) return false;
 
     fill(vec3(0));
-    const mat3 unturn = Value::make(kTypeOf<Basis>).call("from_euler", environment.get("sky_rotation")).as<Basis>().rows;
+    const mat3 unturn =
+        Value::make(kTypeOf<Basis>).call("from_euler", environment.get("sky_rotation")).as<Basis>().rows;
     const float pixel_angle = glm::two_pi<float>() * glm::pi<float>() / float(pixels.size());
     for (int i = 0; i < int(pixels.size()); ++i) {
         const vec3 direction = direction_of({i % kPanoramaSize.x, i / kPanoramaSize.x});
@@ -120,7 +127,9 @@ const Surroundings& Sky::update(const Value& environment, vec4 sun) {
     now_.fog_density = environment.get("fog_enabled").is_true() && environment.get("fog_mode").integer() == 0
                            ? std::max(environment.get("fog_density").number(), 0.0f)
                            : 0;
-    now_.fog_color = max(vec3(environment.get("fog_light_color").as<Color>().linear()) * environment.get("fog_light_energy").number(), 0.0f);
+    now_.fog_color = max(
+        vec3(environment.get("fog_light_color").as<Color>().linear()) * environment.get("fog_light_energy").number(),
+        0.0f);
     // Godot has its own copy ready once it has drawn a frame with the change.
     if (std::exchange(is_due_, false) && !bake(environment)) stamp_ = 0;
     if (frames_to_wait_-- > 0) return now_;

@@ -4,7 +4,9 @@ namespace godot {
 
 StandIn::StandIn(Rid scenario, Finish finish)
     : mesh_(Value::create("ArrayMesh")),
-      material_(Value::create("StandardMaterial3D", {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
+      material_(
+          Value::create("StandardMaterial3D",
+                        {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
       instance_(rendering_server(), rendering_server().call("instance_create2", mesh_.rid(), scenario)) {
     constexpr int kAlpha = 1, kAdd = 1, kUnshaded = 0, kBothSides = 2;
     if (finish == Finish::kWet) material_.set("rim_enabled", true), material_.set("rim", 0.4);
@@ -64,7 +66,9 @@ void StandIn::show(std::span<const OozeMote> motes) {
         for (int tip = 0; tip < 6; ++tip) {
             surface.positions.push_back(load3(mote.position) + mat3(tip < 3 ? 0.5f : -0.5f)[tip % 3] * mote.size);
             surface.colors.push_back({{vec3(color.rgba), 0}});
-            for (const int next : {1, 2}) surface.indices.insert(surface.indices.end(), {middle, middle + 1 + tip, middle + 1 + (tip + next) % 6});
+            for (const int next : {1, 2})
+                surface.indices.insert(surface.indices.end(),
+                                       {middle, middle + 1 + tip, middle + 1 + (tip + next) % 6});
         }
     }
     show(surface);

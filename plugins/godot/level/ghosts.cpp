@@ -21,7 +21,8 @@ void Ghosts::place(ObjectId slime, const Aabb& bounds, uint32_t layers) {
     const Value server = physics_server();
     Ghost& ghost = ghosts_[slime];
     const bool is_new = !*ghost.body;
-    if (is_new) ghost.shape = {server, server.call("cylinder_shape_create")}, ghost.body = {server, server.call("body_create")};
+    if (is_new)
+        ghost.shape = {server, server.call("cylinder_shape_create")}, ghost.body = {server, server.call("body_create")};
 
     const vec2 size = max(vec2((bounds.size.x + bounds.size.z) / 4, bounds.size.y), 1e-3f);
     if (any(greaterThan(abs(size - ghost.size), kSlack * size))) {

@@ -17,7 +17,9 @@ std::vector<vec3> convex_hull(std::span<const vec3> given) {
                  c = farthest([&](dvec3 p) { return length(cross(p - points[a], points[b] - points[a])); });
     const double slack = 1e-6 * distance(points[a], points[b]);
     using Face = std::array<size_t, 3>;
-    const auto normal_of = [&](const Face& f) { return cross(points[f[1]] - points[f[0]], points[f[2]] - points[f[0]]); };
+    const auto normal_of = [&](const Face& f) {
+        return cross(points[f[1]] - points[f[0]], points[f[2]] - points[f[0]]);
+    };
     const dvec3 normal = normal_of({a, b, c});
     if (!(length(normal) > slack * slack)) return {};
 

@@ -5,7 +5,7 @@
 namespace godot {
 namespace {
 
-constexpr float kNear = 1;                 // m from slime
+constexpr float kNear = 1; // m from slime
 constexpr uint64_t kTicksPerNearReview = 4;
 constexpr uint64_t kTicksPerFarLook = 16;
 constexpr uint64_t kFarReviewsPerTick = 4;
@@ -31,10 +31,12 @@ void Level::settle() {
 void Level::follow(std::span<const Aabb> slimes, double seconds) {
     const uint64_t ticks_per_far_review = std::max(kTicksPerFarLook, solids_.size() / kFarReviewsPerTick);
     rigid_.clear();
-    for (uint64_t turn = ++ticks_; auto& [node, solid] : solids_) {
+    for (uint64_t turn = ++ticks_; auto& entry : solids_) {
+        Solid& solid = entry.second;
         ++turn;
         const Aabb reach = solid.bounds().grown(kNear);
-        const bool is_near = solid.exists() && std::ranges::any_of(slimes, [&](const Aabb& slime) { return slime.touches(reach); });
+        const bool is_near =
+            solid.exists() && std::ranges::any_of(slimes, [&](const Aabb& slime) { return slime.touches(reach); });
         const uint64_t period = !is_near                    ? ticks_per_far_review
                                 : solid.is_slow_to_review() ? kTicksPerFarLook
                                                             : kTicksPerNearReview;
@@ -44,19 +46,21 @@ void Level::follow(std::span<const Aabb> slimes, double seconds) {
         if (is_near || solid.is_rigid() || turn % kTicksPerFarLook == 0) {
             guarded([&] { solid.follow(is_near || solid.is_rigid() ? seconds : 0); });
         }
-        if (solid.is_rigid()) rigid_.push_back(node);
+        if (solid.is_rigid()) rigid_.push_back(entry.first);
     }
 }
 
 void Level::push_back() {
     for (const ObjectId node : rigid_) {
-        if (const auto found = solids_.find(node); found != solids_.end() && found->second.is_rigid()) found->second.push_back();
+        if (const auto found = solids_.find(node); found != solids_.end() && found->second.is_rigid())
+            found->second.push_back();
     }
 }
 
 Value Level::node_of(OozeColliderId collider) const {
     for (const auto& [node, solid] : solids_) {
-        if (solid.exists() && solid.collider().index == collider.index && solid.collider().generation == collider.generation)
+        if (solid.exists() && solid.collider().index == collider.index &&
+            solid.collider().generation == collider.generation)
             return solid.node();
     }
     return {};

@@ -68,14 +68,17 @@ std::vector<Piece> pieces_of_item(const Value& library, int item) {
     const std::vector<Value> shapes = library.call("get_item_shapes", item).items();
     for (size_t i = 0; i + 1 < shapes.size(); i += 2) pieces.push_back({shapes[i], shapes[i + 1].as<Transform3D>()});
     if (pieces.empty() && project_setting("ooze/level/collide_with_meshes").is_true())
-        pieces.push_back({library.call("get_item_mesh", item), library.call("get_item_mesh_transform", item).as<Transform3D>()});
+        pieces.push_back(
+            {library.call("get_item_mesh", item), library.call("get_item_mesh_transform", item).as<Transform3D>()});
     return pieces;
 }
 
 } // namespace
 
 bool Outline::has_same_form(const Outline& other) const {
-    const auto is_same = [](const Piece& a, const Piece& b) { return a.resource.id() == b.resource.id() && a.place == b.place; };
+    const auto is_same = [](const Piece& a, const Piece& b) {
+        return a.resource.id() == b.resource.id() && a.place == b.place;
+    };
     return std::ranges::equal(pieces, other.pieces, is_same) && grid_library.id() == other.grid_library.id() &&
            grid_stamp == other.grid_stamp && mass == other.mass && friction == other.friction &&
            adhesion == other.adhesion;
@@ -98,7 +101,8 @@ Outline outline_of(const Value& node) {
         read_csg(node, ancestors, outline);
     } else if (const Value mesh = node.get("mesh"); !mesh.is_null() && is_scenery(node, ancestors)) {
         outline.pieces.push_back({mesh});
-        const auto body = std::ranges::find_if(ancestors, [](const Value& above) { return above.is_a("PhysicsBody3D"); });
+        const auto body =
+            std::ranges::find_if(ancestors, [](const Value& above) { return above.is_a("PhysicsBody3D"); });
         if (body != ancestors.end()) outline.layers = body->get("collision_layer").as<uint32_t>();
     }
     outline.layers = node.call("get_meta", "ooze_layers", outline.layers).as<uint32_t>();

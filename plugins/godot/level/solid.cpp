@@ -43,7 +43,8 @@ void Solid::destroy() {
 bool Solid::review() {
     Outline now = outline_of(node_);
     const bool is_same = !is_stale && now.has_same_form(outline_);
-    if (is_same && exists() && now.layers != outline_.layers) world_.call(ooze_collider_set_layers, collider_, now.layers);
+    if (is_same && exists() && now.layers != outline_.layers)
+        world_.call(ooze_collider_set_layers, collider_, now.layers);
     outline_ = std::move(now);
     if (is_same) return false;
     destroy();

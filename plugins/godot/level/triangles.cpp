@@ -21,7 +21,8 @@ std::vector<vec3> rod_of(float radius, float straight, bool is_round) {
         const float rise = glm::two_pi<float>() * float(ring) / kSides;
         for (int side = 0; side < kSides; ++side) {
             const float turn = glm::two_pi<float>() * float(side) / kSides;
-            const vec3 at = radius * vec3(std::cos(rise) * std::cos(turn), std::sin(rise), std::cos(rise) * std::sin(turn));
+            const vec3 at =
+                radius * vec3(std::cos(rise) * std::cos(turn), std::sin(rise), std::cos(rise) * std::sin(turn));
             points.insert(points.end(), {at + vec3(0, straight / 2, 0), -at - vec3(0, straight / 2, 0)});
         }
     }
@@ -38,7 +39,8 @@ std::vector<vec3> terrain_of(const Value& shape) {
     std::vector<vec3> corners;
     for (int z = 0; z + 1 < size.y; ++z) {
         for (int x = 0; x + 1 < size.x; ++x)
-            corners.insert(corners.end(), {at(x, z), at(x, z + 1), at(x + 1, z), at(x + 1, z), at(x, z + 1), at(x + 1, z + 1)});
+            corners.insert(corners.end(),
+                           {at(x, z), at(x, z + 1), at(x + 1, z), at(x + 1, z), at(x, z + 1), at(x + 1, z + 1)});
     }
     return corners;
 }

@@ -19,12 +19,17 @@ std::vector<float> keys_of(const Value& curve) {
 } // namespace
 
 Class Crawler::declare() {
-    Class type = {"OozeCrawler", "OozeNode3D", "Node3D", "A slime that finds its own way over the level, and leaves a trail.",
-                  "It needs no [NavigationRegion3D]. The node follows the ground under it, with +Z to the front. As the "
-                  "child of an [OozeGoo] it has no body of its own, and steers that goo. Points are global.",
-                  make_instance<Crawler>};
+    Class type = {
+        "OozeCrawler",
+        "OozeNode3D",
+        "Node3D",
+        "A slime that finds its own way over the level, and leaves a trail.",
+        "It needs no [NavigationRegion3D]. The node follows the ground under it, with +Z to the front. As the "
+        "child of an [OozeGoo] it has no body of its own, and steers that goo. Points are global.",
+        make_instance<Crawler>};
     type.add_object("target", "Node3D", "It crawls after this node for as long as it is set.", Hint::kNode);
-    type.add({"target_distance", kFloat, 0.5, "How near to its target it goes.", Hint::kRange, "0,10,0.01,or_greater,suffix:m"});
+    type.add({"target_distance", kFloat, 0.5, "How near to its target it goes.", Hint::kRange,
+              "0,10,0.01,or_greater,suffix:m"});
     type.add_object("mesh", "Mesh", "Scaled to its radius. With none it is a blob with eyes.");
     add_look(type);
     add_settings(type, OOZE_DEF_CRAWLER, {"radius", "speed", "navigates", "step_height", "max_slope"});
@@ -43,30 +48,42 @@ Class Crawler::declare() {
 }
 
 void Crawler::declare_methods(Class& type) {
-    type.method<Crawler>("go_to", {{"point", kVector3}, {"within", kFloat, Value(0.0)}}, kNothing, "Crawls until it is this near to the ground under a point.",
+    type.method<Crawler>("go_to", {{"point", kVector3}, {"within", kFloat, Value(0.0)}}, kNothing,
+                         "Crawls until it is this near to the ground under a point.",
                          [](Crawler& crawler, Arguments given) {
-                             crawler.give_order([point = given[0].as<vec3>(), within = given[1].number()](World& world, OozeCrawlerId id) {
+                             crawler.give_order([point = given[0].as<vec3>(), within = given[1].number()](
+                                                    World& world, OozeCrawlerId id) {
                                  world.call(ooze_crawler_go_to, id, Doubles(point), within);
                              });
                          });
-    type.method<Crawler>("follow", {{"points", kPoints}, {"normals", kPoints, Value::packed(std::vector<vec3>())}}, kNothing,
-                         "Follows a path, such as one from the [NavigationServer3D]. With a normal for each point, it crawls over walls and ceilings.",
-                         [](Crawler& crawler, Arguments given) {
-                             const std::span path = given[0].span<vec3>(), ups = given[1].span<vec3>();
-                             if (!ups.empty() && ups.size() != path.size()) throw Failure("there must be a normal for each point, or none");
-                             crawler.give_order([points = std::vector<dvec3>(path.begin(), path.end()), normals = std::vector(ups.begin(), ups.end())](World& world, OozeCrawlerId id) {
-                                 world.call(ooze_crawler_follow, id, reinterpret_cast<const double*>(points.data()),
-                                            reinterpret_cast<const float*>(normals.data()), points.size());
-                             });
-                         });
+    type.method<Crawler>(
+        "follow", {{"points", kPoints}, {"normals", kPoints, Value::packed(std::vector<vec3>())}}, kNothing,
+        "Follows a path, such as one from the [NavigationServer3D]. With a normal for each point, it crawls over walls "
+        "and ceilings.",
+        [](Crawler& crawler, Arguments given) {
+            const std::span path = given[0].span<vec3>(), ups = given[1].span<vec3>();
+            if (!ups.empty() && ups.size() != path.size())
+                throw Failure("there must be a normal for each point, or none");
+            crawler.give_order([points = std::vector<dvec3>(path.begin(), path.end()),
+                                normals = std::vector(ups.begin(), ups.end())](World& world, OozeCrawlerId id) {
+                world.call(ooze_crawler_follow, id, reinterpret_cast<const double*>(points.data()),
+                           reinterpret_cast<const float*>(normals.data()), points.size());
+            });
+        });
     type.method<Crawler>("stop", {}, kNothing, "Stops at the end of its stride.", [](Crawler& crawler) {
         crawler.give_order([](World& world, OozeCrawlerId id) { world.call(ooze_crawler_stop, id, nullptr); });
     });
-    type.method<Crawler>("is_crawling", {}, kBool, "Whether it is on its way.", [](Crawler& crawler) { return crawler.state().status == OOZE_CRAWL_CRAWLING; });
-    type.method<Crawler>("is_blocked", {}, kBool, "Whether it can get no nearer.", [](Crawler& crawler) { return crawler.state().status == OOZE_CRAWL_BLOCKED; });
-    type.method<Crawler>("get_distance_crawled", {}, kFloat, "In metres.", [](Crawler& crawler) { return crawler.state().distance; });
-    type.method<Crawler>("get_trail_at", {{"point", kVector3}}, kFloat, "How fresh its trail is at a point on the ground, from 0 to 1.",
-                         [](Crawler& crawler, Arguments given) { return crawler.trail_.freshness_at(crawler.ready_world(), given[0].as<vec3>()); });
+    type.method<Crawler>("is_crawling", {}, kBool, "Whether it is on its way.",
+                         [](Crawler& crawler) { return crawler.state().status == OOZE_CRAWL_CRAWLING; });
+    type.method<Crawler>("is_blocked", {}, kBool, "Whether it can get no nearer.",
+                         [](Crawler& crawler) { return crawler.state().status == OOZE_CRAWL_BLOCKED; });
+    type.method<Crawler>("get_distance_crawled", {}, kFloat, "In metres.",
+                         [](Crawler& crawler) { return crawler.state().distance; });
+    type.method<Crawler>("get_trail_at", {{"point", kVector3}}, kFloat,
+                         "How fresh its trail is at a point on the ground, from 0 to 1.",
+                         [](Crawler& crawler, Arguments given) {
+                             return crawler.trail_.freshness_at(crawler.ready_world(), given[0].as<vec3>());
+                         });
 }
 
 void Crawler::give_order(std::function<void(World&, OozeCrawlerId)> order) {
@@ -86,7 +103,8 @@ void Crawler::changed(const Property& property) {
 
 uint64_t Crawler::footing() {
     // One that found no ground tries again when the level changes.
-    if (!is_built() && std::exchange(failed_at_, habitat().level().revision()) != habitat().level().revision()) rebuild();
+    if (!is_built() && std::exchange(failed_at_, habitat().level().revision()) != habitat().level().revision())
+        rebuild();
     return steered() != nullptr ? number_of(steered()->goo()) : 0;
 }
 
@@ -153,7 +171,8 @@ void Crawler::draw_stand_in() {
     trail_.show(world(), stand_in(StandIn::Finish::kStain), color);
     if (steered() != nullptr) return;
     const auto skin = world().get<OozeSkin>(ooze_crawler_read_skin, id_);
-    stand_in(StandIn::Finish::kWet).show({skin.positions, 3 * skin.vertex_count}, {skin.indices, 3 * skin.triangle_count}, color);
+    stand_in(StandIn::Finish::kWet)
+        .show({skin.positions, 3 * skin.vertex_count}, {skin.indices, 3 * skin.triangle_count}, color);
 }
 
 } // namespace godot

@@ -9,7 +9,9 @@ class Crawler : public Member {
 public:
     static Class declare();
 
-    OozeBody body() const override { return {id_.generation != 0 ? OOZE_BODY_CRAWLER : OOZE_BODY_NONE, {.crawler = id_}}; }
+    OozeBody body() const override {
+        return {id_.generation != 0 ? OOZE_BODY_CRAWLER : OOZE_BODY_NONE, {.crawler = id_}};
+    }
     uint32_t layers() const override { return steered() != nullptr ? 0 : Member::layers(); }
     void follow_state() override;
     void hear(const OozeEvent& event, const Value& other) override;

@@ -8,12 +8,16 @@
 namespace godot {
 
 Class Goo::declare() {
-    Class type = {"OozeGoo", "OozeNode3D", "Node3D", "Clear, wet goo that holds a shape, walks and jumps.",
-                  "It meets the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
-                  "[Area3D]. The node follows its centre but does not turn; setting its position teleports it. Points and "
-                  "directions are global. Put an [OozeSocket] under it for what should ride on its surface.\n"
-                  "A change to its shape, mesh, volume, cell size or eyes makes it anew.",
-                  make_instance<Goo>};
+    Class type = {
+        "OozeGoo",
+        "OozeNode3D",
+        "Node3D",
+        "Clear, wet goo that holds a shape, walks and jumps.",
+        "It meets the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
+        "[Area3D]. The node follows its centre but does not turn; setting its position teleports it. Points and "
+        "directions are global. Put an [OozeSocket] under it for what should ride on its surface.\n"
+        "A change to its shape, mesh, volume, cell size or eyes makes it anew.",
+        make_instance<Goo>};
     add_settings(type, OOZE_DEF_GOO, {"shape"});
     type.add_object("mesh", "Mesh", "For [constant SHAPE_MESH]. It may be open.");
     add_settings(type, OOZE_DEF_GOO, {"volume"});
@@ -26,8 +30,10 @@ Class Goo::declare() {
     add_layers(type, OOZE_DEF_GOO);
     add_contact_signals(type);
     type.signals.push_back({"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut this half from it."});
-    type.signals.push_back({"merged", {{"other", object_of("OozeGoo")}}, "The other has joined it, and is about to be freed."});
-    type.signals.push_back({"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
+    type.signals.push_back(
+        {"merged", {{"other", object_of("OozeGoo")}}, "The other has joined it, and is about to be freed."});
+    type.signals.push_back(
+        {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
     declare_commands(type), declare_state(type);
     return type;
 }
@@ -36,7 +42,8 @@ void Goo::changed(const Property& property) {
     const std::string& name = property.name;
     if (Trail::concerns(property))
         trail_.is_stale = true;
-    else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" || is_editor())
+    else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" ||
+             is_editor())
         rebuild();
     else if (name.starts_with("collision_"))
         needs_layers_ = true;
@@ -49,7 +56,8 @@ void Goo::changed(const Property& property) {
 OozeGooDef Goo::definition() const {
     OozeGooDef def = default_def(ooze_goo_def_init);
     write_settings(*this, OOZE_DEF_GOO, OOZE_DEF_GOO, &def);
-    for (const char* preset : {"material", "look"}) write_preset((*this)[preset], OOZE_DEF_GOO, &def, std::cbrt(def.volume));
+    for (const char* preset : {"material", "look"})
+        write_preset((*this)[preset], OOZE_DEF_GOO, &def, std::cbrt(def.volume));
     return def;
 }
 
@@ -91,7 +99,9 @@ void Goo::update() {
 void Goo::relocate() {
     // Turning the node is no reason to wait for the GPU.
     const vec3 position = placement().origin;
-    if (distance(position, load3(state_.center) + habitat().lead_of(load3(state_.velocity))) < 1e-4f * (1 + length(position))) return;
+    if (distance(position, load3(state_.center) + habitat().lead_of(load3(state_.velocity))) <
+        1e-4f * (1 + length(position)))
+        return;
     world().call(ooze_goo_teleport, id_, Doubles(position), nullptr);
     follow_state();
 }
@@ -118,8 +128,9 @@ void Goo::place_sockets() {
         }
         if (known->second < 0) continue;
         const auto place = world().get<OozeSocket>(ooze_goo_get_socket, id_, known->second);
-        child.call("set_global_transform", Transform3D::of(Quaternion{glm::make_vec4(place.orientation)}.matrix(),
-                                                           load3(place.position) + habitat().lead_of(load3(state_.velocity))));
+        child.call("set_global_transform",
+                   Transform3D::of(Quaternion{glm::make_vec4(place.orientation)}.matrix(),
+                                   load3(place.position) + habitat().lead_of(load3(state_.velocity))));
     }
 }
 
@@ -141,11 +152,14 @@ void Goo::draw_stand_in() {
     if (std::exchange(is_shown_asleep_, state_.asleep != 0) && state_.asleep != 0) return;
     if (world().call(ooze_goo_exists, id_) == 0) return;
     const auto surface = world().get<OozeSurface>(ooze_goo_read_surface, id_);
-    stand_in(StandIn::Finish::kWet).show({surface.positions, 3 * surface.vertex_count}, {surface.indices, 3 * surface.triangle_count}, load3(state_.color));
+    stand_in(StandIn::Finish::kWet)
+        .show({surface.positions, 3 * surface.vertex_count}, {surface.indices, 3 * surface.triangle_count},
+              load3(state_.color));
 }
 
 void Goo::add_warnings(std::vector<std::string>& lines) {
-    if (distance(self().get("scale").as<vec3>(), vec3(1)) > 1e-3f) lines.emplace_back("Scale does not change goo. Set its volume instead.");
+    if (distance(self().get("scale").as<vec3>(), vec3(1)) > 1e-3f)
+        lines.emplace_back("Scale does not change goo. Set its volume instead.");
     if (!(*this)["mesh"].is_null() && (*this)["shape"].integer() != OOZE_SHAPE_MESH)
         lines.emplace_back("Its mesh is used only if its shape is Mesh.");
 }

@@ -22,28 +22,38 @@ std::vector<OozeColorKey> keys_of_gradient(const Value& gradient) {
     return keys;
 }
 
-vec3 scale_of(const Transform3D& place) { return {length(place.axes()[0]), length(place.axes()[1]), length(place.axes()[2])}; }
+vec3 scale_of(const Transform3D& place) {
+    return {length(place.axes()[0]), length(place.axes()[1]), length(place.axes()[2])};
+}
 
 } // namespace
 
 Class Particles::declare() {
-    Class type = {"OozeParticles", "OozeNode3D", "Node3D", "Glowing particles that noise moves.",
-                  "They come from a box or a grid, which moves with the node. For the other sources, make it the child of "
-                  "an [OozeGoo], or for a trail of an [OozeCrawler] too.",
-                  make_instance<Particles>};
+    Class type = {
+        "OozeParticles",
+        "OozeNode3D",
+        "Node3D",
+        "Glowing particles that noise moves.",
+        "They come from a box or a grid, which moves with the node. For the other sources, make it the child of "
+        "an [OozeGoo], or for a trail of an [OozeCrawler] too.",
+        make_instance<Particles>};
     type.add({"emitting", kBool, true, "When it is turned off, those that there are live out their time."});
-    add_settings(type, OOZE_DEF_EMITTER, {"source", "box", "grid", "spacing", "rate", "lifetime", "max as max_count", "prewarm"});
+    add_settings(type, OOZE_DEF_EMITTER,
+                 {"source", "box", "grid", "spacing", "rate", "lifetime", "max as max_count", "prewarm"});
     type.group = "Motion";
     add_settings(type, OOZE_DEF_EMITTER, {"speed", "spread", "gravity", "impact"});
     type.group = "Noise";
-    add_settings(type, OOZE_DEF_EMITTER, {"noise_speed", "noise_frequency", "noise_amplitude", "noise_abs", "noise_curl"});
+    add_settings(type, OOZE_DEF_EMITTER,
+                 {"noise_speed", "noise_frequency", "noise_amplitude", "noise_abs", "noise_curl"});
     type.group = "Drawing";
     add_settings(type, OOZE_DEF_EMITTER, {"draw as form", "sizes", "color_a", "color_b"});
     type.add({"energy", kFloat, 1.0, "Multiplies both colours.", Hint::kRange, "0,16,0.01,or_greater"});
-    type.add_object("gradient", "Gradient", "Multiplies their colour through their life. With none they fade in and out.");
+    type.add_object("gradient", "Gradient",
+                    "Multiplies their colour through their life. With none they fade in and out.");
     type.add_object("texture", "Texture2D", "With none, a billboard is a soft disc.");
     type.add_object("mesh", "Mesh", "For [constant FORM_MODEL], with up to 256 triangles.");
-    type.method<Particles>("get_count", {}, kInt, "How many there are now.", [](Particles& particles) { return particles.ready_world(), particles.count_; });
+    type.method<Particles>("get_count", {}, kInt, "How many there are now.",
+                           [](Particles& particles) { return particles.ready_world(), particles.count_; });
     return type;
 }
 
@@ -62,7 +72,8 @@ void Particles::find_source(OozeEmitterDef& def) const {
     const Goo* goo = find_as<Goo>(parent);
     const Crawler* crawler = find_as<Crawler>(parent);
     if (source != OOZE_FROM_TRAIL && goo != nullptr) def.goo = goo->goo();
-    if (source == OOZE_FROM_TRAIL && (goo != nullptr || crawler != nullptr)) def.trail = (goo != nullptr ? goo->trail() : crawler->trail()).id();
+    if (source == OOZE_FROM_TRAIL && (goo != nullptr || crawler != nullptr))
+        def.trail = (goo != nullptr ? goo->trail() : crawler->trail()).id();
 }
 
 uint64_t Particles::footing() {

@@ -5,22 +5,32 @@
 namespace godot {
 
 Class Preset::declare_material() {
-    Class type = {"OozeMaterial", "Resource", "Resource", "How goo flows, springs and sticks together.",
+    Class type = {"OozeMaterial",
+                  "Resource",
+                  "Resource",
+                  "How goo flows, springs and sticks together.",
                   "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
                   "[code]addons/ooze/materials[/code] has one of each.",
                   make_instance<Preset>};
-    add_settings(type, OOZE_DEF_GOO, {"material as preset", "density", "bulk_modulus", "shear_modulus", "yield_stress", "viscosity", "flow_index", "surface_tension"});
+    add_settings(type, OOZE_DEF_GOO,
+                 {"material as preset", "density", "bulk_modulus", "shear_modulus", "yield_stress", "viscosity",
+                  "flow_index", "surface_tension"});
     return type;
 }
 
 Class Preset::declare_look() {
-    Class type = {"OozeLook", "Resource", "Resource", "How slime takes the light.",
+    Class type = {"OozeLook",
+                  "Resource",
+                  "Resource",
+                  "How slime takes the light.",
                   "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
                   "[code]addons/ooze/looks[/code] has one of each.",
                   make_instance<Preset>};
-    add_settings(type, OOZE_DEF_GOO, {"look as preset", "absorption", "scattering", "ior", "dispersion", "roughness", "emission"});
+    add_settings(type, OOZE_DEF_GOO,
+                 {"look as preset", "absorption", "scattering", "ior", "dispersion", "roughness", "emission"});
     type.add({"tinted", kBool, false, "[member tint] takes the place of [member absorption]."});
-    type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}}, "The colour of white light that has crossed the body.", Hint::kNoAlpha});
+    type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}}, "The colour of white light that has crossed the body.",
+              Hint::kNoAlpha});
     return type;
 }
 

@@ -3,11 +3,16 @@
 namespace godot {
 
 Class Socket::declare() {
-    Class type = {"OozeSocket", "Node3D", "Node3D", "Rides on the surface of the OozeGoo that is its parent.",
-                  "Its children turn with the goo, and tilt as its surface does. A goo has room for eight directions, of "
-                  "which its eyes take two.",
-                  make_instance<Socket>};
-    type.add({"direction", kVector3, vec3(0, 1, 0), "From the goo's centre, in its own frame: +Y is its top, and +Z its front."});
+    Class type = {
+        "OozeSocket",
+        "Node3D",
+        "Node3D",
+        "Rides on the surface of the OozeGoo that is its parent.",
+        "Its children turn with the goo, and tilt as its surface does. A goo has room for eight directions, of "
+        "which its eyes take two.",
+        make_instance<Socket>};
+    type.add({"direction", kVector3, vec3(0, 1, 0),
+              "From the goo's centre, in its own frame: +Y is its top, and +Z its front."});
     return type;
 }
 

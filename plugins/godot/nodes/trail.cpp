@@ -7,8 +7,11 @@ namespace godot {
 void Trail::add_to(Class& type, bool is_on) {
     type.group = "Trail";
     type.add({"trail_enabled", kBool, is_on, "It leaves a wet trail on the ground."});
-    add_settings(type, OOZE_DEF_TRAIL, {"width as trail_width", "seconds as trail_seconds", "tint as trail_tint", "max_marks as trail_max_marks"});
-    type.add_object("trail_texture", "Texture2D", "Painted on the ground by its alpha, with u across the trail and v along it.");
+    add_settings(
+        type, OOZE_DEF_TRAIL,
+        {"width as trail_width", "seconds as trail_seconds", "tint as trail_tint", "max_marks as trail_max_marks"});
+    type.add_object("trail_texture", "Texture2D",
+                    "Painted on the ground by its alpha, with u across the trail and v along it.");
     add_settings(type, OOZE_DEF_TRAIL, {"texture_length as trail_texture_length"});
 }
 

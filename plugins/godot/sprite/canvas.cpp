@@ -6,7 +6,7 @@ SpriteCanvas::SpriteCanvas(const Flatland& flatland, Rid item) : item_(item) {
     const Value server = rendering_server();
     for (int pass = 0; pass < Flatland::kPassCount; ++pass)
         materials_[pass] = Value::create("ShaderMaterial", {{"shader", flatland.shader(Flatland::Pass(pass))}});
-    for (int pass = 0; Owned& behind : behind_) {
+    for (int pass = 0; Owned & behind : behind_) {
         behind = {server, server.call("canvas_item_create")};
         server.call("canvas_item_set_parent", *behind, item);
         server.call("canvas_item_set_draw_behind_parent", *behind, true);
@@ -44,8 +44,8 @@ void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shad
     for (const Rid item : items) server.call("canvas_item_clear", item);
     if (mesh.points.empty()) return;
 
-    const Value indices = Value::packed(mesh.indices), points = Value::packed(mesh.points), uvs = Value::packed(mesh.uvs),
-                white = Value::packed(std::vector{Color{vec4(1)}});
+    const Value indices = Value::packed(mesh.indices), points = Value::packed(mesh.points),
+                uvs = Value::packed(mesh.uvs), white = Value::packed(std::vector{Color{vec4(1)}});
     for (const Rid item : std::span(items).subspan(shadow ? 0 : 1))
         server.call("canvas_item_add_triangle_array", item, indices, points, white, uvs);
     if (shadow) server.call("canvas_item_set_transform", items[Flatland::kShadow], *shadow);
@@ -55,7 +55,8 @@ void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shad
     vec2 low = mesh.points[0], high = low;
     for (const vec2 point : mesh.points) low = min(low, point), high = max(high, point);
     const vec2 margin = 0.25f * (high - low);
-    server.call("canvas_item_set_copy_to_backbuffer", items[Flatland::kThrough], true, Rect2{low - margin, high - low + 2.0f * margin});
+    server.call("canvas_item_set_copy_to_backbuffer", items[Flatland::kThrough], true,
+                Rect2{low - margin, high - low + 2.0f * margin});
 }
 
 } // namespace godot

@@ -22,7 +22,11 @@ std::shared_ptr<Flatland> Flatland::shared(const Value& tree) {
     return found;
 }
 
-Flatland::Flatland(const Value& tree) : world_(flat_world_def()), ticks_(tree, "physics_frame", [this](Arguments) { tick(); }, true), frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); }) {
+Flatland::Flatland(const Value& tree)
+    : world_(flat_world_def()),
+      ticks_(
+          tree, "physics_frame", [this](Arguments) { tick(); }, true),
+      frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); }) {
     for (int pass = 0; const std::string name : {"SHADOW", "THROUGH", "BODY"})
         shaders_[pass++] = Value::create("Shader", {{"code", "#define " + name + "\n" + kSpriteShader}});
 }

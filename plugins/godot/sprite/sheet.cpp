@@ -47,13 +47,17 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     std::vector<OozeSpriteFrame> frames;
     for (const Value& texture : textures) {
         const Value image = rgba_image_of(texture), data = image.call("get_data");
-        const ivec2 corner = corner_of(frames_[texture.id()] = int(frames.size())), size = image.call("get_size").as<ivec2>();
+        const ivec2 corner = corner_of(frames_[texture.id()] = int(frames.size())),
+                    size = image.call("get_size").as<ivec2>();
         // An atlas's margin stands for clear pixels that were trimmed off.
-        const ivec2 margin = texture.is_a("AtlasTexture") ? ivec2(texture.get("margin").as<Rect2>().position) : ivec2(0);
-        const ivec2 shift = clamp(margin + (is_centered ? (cell - texture.call("get_size").as<ivec2>()) / 2 : ivec2(0)), ivec2(0), cell);
+        const ivec2 margin =
+            texture.is_a("AtlasTexture") ? ivec2(texture.get("margin").as<Rect2>().position) : ivec2(0);
+        const ivec2 shift = clamp(margin + (is_centered ? (cell - texture.call("get_size").as<ivec2>()) / 2 : ivec2(0)),
+                                  ivec2(0), cell);
         const ivec2 first = corner + shift, kept = min(size, cell - shift);
         for (size_t y = 0; y < size_t(kept.y); ++y)
-            std::memcpy(&pixels[(first.y + y) * size_.x + first.x], &data.span<uint8_t>()[4 * y * size.x], sizeof(Pixel) * kept.x);
+            std::memcpy(&pixels[(first.y + y) * size_.x + first.x], &data.span<uint8_t>()[4 * y * size.x],
+                        sizeof(Pixel) * kept.x);
         frames.push_back({uint32_t(corner.x), uint32_t(corner.y), uint32_t(cell.x), uint32_t(cell.y)});
     }
 
@@ -62,7 +66,8 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     def.frames = frames.data(), def.frame_count = frames.size();
     std::vector<Pixel> normals(pixels.size()), transmittance(pixels.size());
     check(ooze_sheet_make_maps(&def, value_ptr(normals[0]), value_ptr(transmittance[0])));
-    def.normal_map = value_ptr(normals[0]), def.transmittance_map = value_ptr(transmittance[0]), def.green = OOZE_GREEN_UP;
+    def.normal_map = value_ptr(normals[0]), def.transmittance_map = value_ptr(transmittance[0]),
+    def.green = OOZE_GREEN_UP;
     world.call(ooze_world_add_sheet, &def, &number);
 
     std::vector<float> lumas;
@@ -78,7 +83,9 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     paint = texture_of(pixels, size_), maps = texture_of(normals, size_);
 }
 
-ivec2 Sheet::corner_of(int frame) const { return ivec2(frame % columns_, frame / columns_) * (cell + kGutter) + kGutter; }
+ivec2 Sheet::corner_of(int frame) const {
+    return ivec2(frame % columns_, frame / columns_) * (cell + kGutter) + kGutter;
+}
 
 int Sheet::frame_of(const Value& texture) const {
     const auto found = frames_.find(texture.id());

@@ -16,38 +16,46 @@ bool is_crisp(const Value& node) {
     for (Value item = node; item.is_a("CanvasItem"); item = item.call("get_parent")) {
         if (const int filter = item.get("texture_filter").integer(); filter != kInherited) return filter % 2 == 1;
     }
-    const int filter = is_editor() ? project_setting("rendering/textures/canvas_textures/default_texture_filter").integer()
-                                   : node.call("get_viewport").get("canvas_item_default_texture_filter").integer();
+    const int filter = is_editor()
+                           ? project_setting("rendering/textures/canvas_textures/default_texture_filter").integer()
+                           : node.call("get_viewport").get("canvas_item_default_texture_filter").integer();
     return filter == 0 || filter == 3;
 }
 
 } // namespace
 
 Class Sprite::declare() {
-    Class type = {"OozeSprite2D", "AnimatedSprite2D", "AnimatedSprite2D", "An animated sprite that looks and moves like slime.",
+    Class type = {"OozeSprite2D",
+                  "AnimatedSprite2D",
+                  "AnimatedSprite2D",
+                  "An animated sprite that looks and moves like slime.",
                   "Give it [SpriteFrames] of any flat art, and move it as any node: it leans, squashes and ripples by "
                   "itself. It bends what is behind it, takes [Light2D]s, and works on every renderer.",
                   make_instance<Sprite>};
     type.group = "Motion";
     add_settings(type, OOZE_DEF_SPRITE, {"squash", "jiggle", "wave_speed", "wave_decay"});
     type.group = "Surface";
-    add_settings(type, OOZE_DEF_SPRITE, {"look", "paint", "absorption", "scattering", "ior", "roughness", "refraction", "gloss", "emission"});
-    type.add({"toward_light", kVector2, vec2(-0.5f, -0.6f), "Where its own highlight comes from, beside any [Light2D]'s. Zero is from the viewer."});
+    add_settings(type, OOZE_DEF_SPRITE,
+                 {"look", "paint", "absorption", "scattering", "ior", "roughness", "refraction", "gloss", "emission"});
+    type.add({"toward_light", kVector2, vec2(-0.5f, -0.6f),
+              "Where its own highlight comes from, beside any [Light2D]'s. Zero is from the viewer."});
     type.group = "Shadow";
     add_settings(type, OOZE_DEF_SPRITE, {"drop_shadow", "shadow_offset", "shadow_slant", "caustics"});
     type.method<Sprite>("poke", {{"point", kVector2}, {"strength", kFloat, Value(1.0)}}, kBool,
                         "Starts a ripple at a global point, and says whether the sprite shows there.", &Sprite::poke);
-    type.method<Sprite>("flash", {{"color", kColor, Value(Color{vec4(1)})}, {"seconds", kFloat, Value(0.2)}}, kNothing, "Lights up, and fades back.",
-                        [](Sprite& sprite, Arguments given) {
+    type.method<Sprite>("flash", {{"color", kColor, Value(Color{vec4(1)})}, {"seconds", kFloat, Value(0.2)}}, kNothing,
+                        "Lights up, and fades back.", [](Sprite& sprite, Arguments given) {
                             sprite.flash_ = {vec3(given[0].as<Color>().linear()), 1};
                             sprite.flash_seconds_ = std::max(given[1].number(), 1e-3f);
                         });
-    type.method<Sprite>("melt", {{"seconds", kFloat, Value(1.0)}}, kNothing, "Slumps into a puddle and fades. 0 seconds makes it whole again.",
+    type.method<Sprite>("melt", {{"seconds", kFloat, Value(1.0)}}, kNothing,
+                        "Slumps into a puddle and fades. 0 seconds makes it whole again.",
                         [](Sprite& sprite, Arguments given) {
                             World& world = sprite.ready_world();
                             world.call(ooze_sprite_melt, sprite.id_, given[0].number());
                         });
-    type.method<Sprite>("is_rippling", {}, kBool, "A still sprite costs next to nothing.", [](Sprite& sprite) { return sprite.state_.rippling != 0; });
+    type.method<Sprite>("is_rippling", {}, kBool, "A still sprite costs next to nothing.",
+                        [](Sprite& sprite) { return sprite.state_.rippling != 0; });
     type.signals.push_back({"melted", {}, "[method melt] has left nothing of it."});
     return type;
 }
@@ -78,7 +86,8 @@ void Sprite::changed(const Property& property) {
 std::vector<std::string> Sprite::warnings() {
     std::vector<std::string> lines;
     if (!problem_.empty()) lines.push_back("Ooze refuses it: " + problem_ + ".");
-    if (!self().get("material").is_null()) lines.emplace_back("It has shaders of its own, so its material is not used.");
+    if (!self().get("material").is_null())
+        lines.emplace_back("It has shaders of its own, so its material is not used.");
     return lines;
 }
 
@@ -112,9 +121,17 @@ void Sprite::show_look() {
     check(ooze_def_resolve(OOZE_DEF_SPRITE, &def));
     const auto toward = (*this)["toward_light"].as<vec2>();
     for (const auto& [uniform, value] : std::initializer_list<std::pair<const char*, Value>>{
-             {"paint", def.paint}, {"absorption", load3(def.absorption)}, {"scattering", def.scattering}, {"ior", def.ior},
-             {"roughness", def.roughness}, {"refraction", def.refraction}, {"gloss", def.gloss}, {"emission", load3(def.emission)},
-             {"drop_shadow", def.drop_shadow}, {"caustics", def.caustics}, {"toward_light", normalize(vec3(toward.x, -toward.y, 0.6f))}})
+             {"paint", def.paint},
+             {"absorption", load3(def.absorption)},
+             {"scattering", def.scattering},
+             {"ior", def.ior},
+             {"roughness", def.roughness},
+             {"refraction", def.refraction},
+             {"gloss", def.gloss},
+             {"emission", load3(def.emission)},
+             {"drop_shadow", def.drop_shadow},
+             {"caustics", def.caustics},
+             {"toward_light", normalize(vec3(toward.x, -toward.y, 0.6f))}})
         canvas_->set(uniform, value);
 }
 
@@ -152,7 +169,9 @@ World& Sprite::ready_world() {
     return flatland_->world();
 }
 
-vec2 Sprite::center() const { return self().get("offset").as<vec2>() + (is_centered_ ? vec2(0) : 0.5f * vec2(sheet_->cell)); }
+vec2 Sprite::center() const {
+    return self().get("offset").as<vec2>() + (is_centered_ ? vec2(0) : 0.5f * vec2(sheet_->cell));
+}
 
 bool Sprite::poke(Arguments given) {
     World& world = ready_world();
@@ -173,9 +192,11 @@ void Sprite::before_step() {
 
 void Sprite::after_step(float seconds) {
     if (id_.generation == 0) return;
-    const OozeSpriteState before = std::exchange(state_, flatland_->world().get<OozeSpriteState>(ooze_sprite_get_state, id_));
+    const OozeSpriteState before =
+        std::exchange(state_, flatland_->world().get<OozeSpriteState>(ooze_sprite_get_state, id_));
     const Aabb bounds = Aabb::between(glm::make_vec3(state_.min) - place_, glm::make_vec3(state_.max) - place_);
-    const bool has_swayed = distance(bounds.position, drawn_.position) + distance(bounds.end(), drawn_.end()) > 0.05f / kPixelsPerMetre;
+    const bool has_swayed =
+        distance(bounds.position, drawn_.position) + distance(bounds.end(), drawn_.end()) > 0.05f / kPixelsPerMetre;
     if (has_swayed || before.rippling != 0 || state_.rippling != 0 || flash_.a > 0 || before.melted != state_.melted)
         drawn_ = bounds, self().call("queue_redraw");
     flash_.a = std::max(flash_.a - seconds / flash_seconds_, 0.0f);
@@ -191,7 +212,8 @@ void Sprite::show_waves() {
         const auto waves = flatland_->world().get<OozeSpriteWaves>(ooze_sprite_read_waves, id_);
         const float cells_per_metre = kPixelsPerMetre * kWaveSide / float(std::max(waves.width, waves.height));
         for (size_t i = 0; i < size_t(kWaveSide) * kWaveSide; ++i) {
-            const size_t x = (2 * (i % kWaveSide) + 1) * waves.width / 2 / kWaveSide, y = (2 * (i / kWaveSide) + 1) * waves.height / 2 / kWaveSide;
+            const size_t x = (2 * (i % kWaveSide) + 1) * waves.width / 2 / kWaveSide,
+                         y = (2 * (i / kWaveSide) + 1) * waves.height / 2 / kWaveSide;
             heights.push_back(waves.heights[y * waves.width + x] * cells_per_metre);
         }
     }

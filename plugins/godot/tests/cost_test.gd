@@ -1,13 +1,12 @@
 extends "suite.gd"
 ## Not a test of speed: it prints what the plugin costs the CPU in a frame of the sample's garden.
 
-const FRAMES := 120
+const FRAMES := 60
 
 
 func _measure(label: String, scenery: int) -> void:
 	var garden := (load("res://garden/garden.tscn") as PackedScene).instantiate()
 	var player: OozeGoo = garden.get_node("Player")
-	player.cell_size = CELL
 	add_child(garden)
 	for i in scenery:
 		add_body(StaticBody3D.new(), box_shape(Vector3.ONE), Vector3(8 + i % 50 * 2, 0, floori(i / 50.0) * 2))

@@ -50,9 +50,12 @@ int32_t Assets::model(const Value& mesh) {
         std::vector<uint32_t> indices;
         std::vector<OozeModelPart> parts;
         for (int surface = 0; surface < mesh.call("get_surface_count").integer(); ++surface) {
-            if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles) continue;
+            if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles)
+                continue;
             const std::vector<Value> arrays = mesh.call("surface_get_arrays", surface).items();
-            const auto append = []<class T>(std::vector<T>& to, const Value& from) { to.insert(to.end(), from.span<T>().begin(), from.span<T>().end()); };
+            const auto append = []<class T>(std::vector<T>& to, const Value& from) {
+                to.insert(to.end(), from.span<T>().begin(), from.span<T>().end());
+            };
             const auto first = uint32_t(positions.size());
             append(positions, arrays.at(kVertices)), append(normals, arrays[kNormals]), append(uvs, arrays[kUvs]);
             normals.resize(positions.size(), vec3(0)), uvs.resize(positions.size(), vec2(0));
@@ -65,8 +68,10 @@ int32_t Assets::model(const Value& mesh) {
             parts.back().triangle_count = corners.size() / 3;
         }
         OozeModelDef def = default_def(ooze_model_def_init);
-        def.mesh = {reinterpret_cast<const float*>(positions.data()), indices.data(), positions.size(), indices.size() / 3};
-        def.normals = reinterpret_cast<const float*>(normals.data()), def.uvs = reinterpret_cast<const float*>(uvs.data());
+        def.mesh = {reinterpret_cast<const float*>(positions.data()), indices.data(), positions.size(),
+                    indices.size() / 3};
+        def.normals = reinterpret_cast<const float*>(normals.data()),
+        def.uvs = reinterpret_cast<const float*>(uvs.data());
         def.parts = parts.data(), def.part_count = parts.size();
         world_.call(ooze_world_add_model, &def, number);
     });

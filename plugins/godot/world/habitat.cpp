@@ -58,15 +58,19 @@ Habitat::Habitat(const Value& world_3d, const Value& tree)
 
 void Habitat::listen(const Value& tree) {
     const auto on = [&](const Value& object, const char* signal, const auto& work, bool is_deferred = false) {
-        connections_.emplace_back(object, signal, [this, work](Arguments given) {
-            const auto kept = shared_from_this(); // since the work may end it
-            const Charge charge(Cost::kPlugin);
-            work(given);
-        }, is_deferred);
+        connections_.emplace_back(
+            object, signal,
+            [this, work](Arguments given) {
+                const auto kept = shared_from_this(); // since the work may end it
+                const Charge charge(Cost::kPlugin);
+                work(given);
+            },
+            is_deferred);
     };
     on(tree, "node_added", [this](Arguments given) { arrivals_.push_back(given[0].id()); });
     on(tree, "node_removed", [this](Arguments given) { forget(given[0]); });
-    on(tree, "physics_frame", [this](Arguments) { tick(); }, true);
+    on(
+        tree, "physics_frame", [this](Arguments) { tick(); }, true);
     if (has_screen()) on(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); });
 }
 
@@ -162,7 +166,8 @@ void Habitat::tell_events() {
         all.push_back({event, node_of(event.body).id(), node_of(event.other).id()});
     const Charge charge(Cost::kScripts);
     const auto tell = [](const OozeEvent& event, ObjectId body, ObjectId other) {
-        if (auto* member = dynamic_cast<Member*>(Instance::find(body))) guarded([&] { member->hear(event, Value::object(other)); });
+        if (auto* member = dynamic_cast<Member*>(Instance::find(body)))
+            guarded([&] { member->hear(event, Value::object(other)); });
     };
     for (auto& [event, body, other] : all) {
         tell(event, body, other);
@@ -177,7 +182,8 @@ void Habitat::prepare_frame() {
     for_each_member([](Member& member) { member.prepare(); });
     const std::vector<Aabb> slimes = member_bounds();
     if (display_) {
-        display_->update(slimes, members_.empty() ? Value() : Value::object(members_[0]).call("get_viewport"), seconds_);
+        display_->update(slimes, members_.empty() ? Value() : Value::object(members_[0]).call("get_viewport"),
+                         seconds_);
     } else if (std::exchange(seconds_shown_, seconds_) != seconds_) {
         for_each_member([](Member& member) {
             if (member.is_built()) member.show_plainly();

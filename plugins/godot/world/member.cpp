@@ -11,17 +11,20 @@ bool warns_of_plain_meshes() { return project_setting("ooze/rendering/warn_of_pl
 } // namespace
 
 Class Member::declare() {
-    Class type = {"OozeNode3D", "Node3D", "Node3D", "What all of Ooze's 3D nodes share.",
-                  "All such nodes of one [World3D] meet one another, and its bodies, meshes, [GridMap]s and CSG shapes. "
-                  "Put a node in the group [code]ooze_ignore[/code] to have slime pass through it and its children.\n"
-                  "One that is hidden leaves the simulation, and starts afresh where it is when it is shown."};
+    Class type = {
+        "OozeNode3D", "Node3D", "Node3D", "What all of Ooze's 3D nodes share.",
+        "All such nodes of one [World3D] meet one another, and its bodies, meshes, [GridMap]s and CSG shapes. "
+        "Put a node in the group [code]ooze_ignore[/code] to have slime pass through it and its children.\n"
+        "One that is hidden leaves the simulation, and starts afresh where it is when it is shown."};
     type.method<Member>("get_bounds", {}, kAabb, "The box around it, in global space.",
                         [](Member& member) { return member.ready_world(), member.bounds_; });
-    type.method<Member>("get_statistics", {}, kDictionary,
-                        "Of its whole world: backend, steps, substeps, cell_size, colliders and memory. The CPU's time so "
-                        "far is in plugin_ms, runner_ms, library_ms and waiting_ms.",
-                        [](Member& member) { return member.ready_world(), member.habitat_->statistics(); });
-    type.method<Member>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Value(OOZE_ALL_LAYERS)}}, kDictionary,
+    type.method<Member>(
+        "get_statistics", {}, kDictionary,
+        "Of its whole world: backend, steps, substeps, cell_size, colliders and memory. The CPU's time so "
+        "far is in plugin_ms, runner_ms, library_ms and waiting_ms.",
+        [](Member& member) { return member.ready_world(), member.habitat_->statistics(); });
+    type.method<Member>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Value(OOZE_ALL_LAYERS)}},
+                        kDictionary,
                         "The first surface of any slime of its world between two global points: position, normal and "
                         "collider. It is empty for a miss.",
                         &Member::cast_ray);
@@ -29,14 +32,16 @@ Class Member::declare() {
 }
 
 void add_contact_signals(Class& type) {
-    const std::vector<Parameter> contact = {{"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}};
+    const std::vector<Parameter> contact = {
+        {"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}};
     type.signals.push_back({"landed", contact, "It came down on another node."});
     type.signals.push_back({"touched", contact, "It began to touch another node in any other way."});
 }
 
 void Member::hear(const OozeEvent& event, const Value& other) {
     if (event.kind == OOZE_EVENT_LANDED || event.kind == OOZE_EVENT_TOUCHED)
-        emit(event.kind == OOZE_EVENT_LANDED ? "landed" : "touched", other, load3(event.point), load3(event.normal), event.speed);
+        emit(event.kind == OOZE_EVENT_LANDED ? "landed" : "touched", other, load3(event.point), load3(event.normal),
+             event.speed);
 }
 
 Value Member::cast_ray(Arguments given) {
@@ -45,7 +50,8 @@ Value Member::cast_ray(Arguments given) {
     query.mask = given[2].as<uint32_t>();
     const auto hit = ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(way), length(way), &query);
     if (hit.body.kind == OOZE_BODY_NONE) return Value::dictionary({});
-    return Value::dictionary({{"position", load3(hit.point)}, {"normal", load3(hit.normal)}, {"collider", habitat_->node_of(hit.body)}});
+    return Value::dictionary(
+        {{"position", load3(hit.point)}, {"normal", load3(hit.normal)}, {"collider", habitat_->node_of(hit.body)}});
 }
 
 void Member::notify(int what) {
@@ -109,13 +115,16 @@ void Member::prepare() {
 World& Member::ready_world() {
     if (!habitat_) throw Failure("the node is not in the scene tree; add it first");
     prepare();
-    if (!is_built_) throw Failure(problem_.empty() ? "the node is hidden, and so has no body" : "the node has no body: " + problem_);
+    if (!is_built_)
+        throw Failure(problem_.empty() ? "the node is hidden, and so has no body"
+                                       : "the node has no body: " + problem_);
     return world();
 }
 
 void Member::move_node(vec3 position, const std::optional<mat3>& rotation) {
     if (habitat_->is_preview()) return;
-    const Transform3D wanted = Transform3D::of(rotation ? *rotation * placed_.stretch().axes() : placed_.axes(), position);
+    const Transform3D wanted =
+        Transform3D::of(rotation ? *rotation * placed_.stretch().axes() : placed_.axes(), position);
     if (wanted == placed_) return;
     self().call("set_global_transform", wanted);
     placed_ = placement();

@@ -17,13 +17,15 @@ std::vector<Property> world_settings() {
     return all;
 }
 
-void declare(const std::string& name, const Value& initial, Hint hint = Hint::kNone, const std::string& hint_text = "") {
+void declare(const std::string& name, const Value& initial, Hint hint = Hint::kNone,
+             const std::string& hint_text = "") {
     const Value settings = Value::singleton("ProjectSettings");
     if (!settings.call("has_setting", name).is_true()) settings.call("set_setting", name, initial);
     settings.call("set_initial_value", name, initial);
     settings.call("set_as_basic", name, true);
-    settings.call("add_property_info",
-                  Value::dictionary({{"name", name}, {"type", initial.type()}, {"hint", hint}, {"hint_string", hint_text}}));
+    settings.call(
+        "add_property_info",
+        Value::dictionary({{"name", name}, {"type", initial.type()}, {"hint", hint}, {"hint_string", hint_text}}));
 }
 
 } // namespace
@@ -41,7 +43,9 @@ OozeWorldDef world_def_of_project() {
     OozeWorldDef def = default_def(ooze_world_def_init);
     for (const Property& setting : world_settings())
         write_setting(setting, project_setting(kWorldSection + setting.name), OOZE_DEF_WORLD, &def);
-    store(project_setting("physics/3d/default_gravity").number() * project_setting("physics/3d/default_gravity_vector").as<vec3>(), def.gravity);
+    store(project_setting("physics/3d/default_gravity").number() *
+              project_setting("physics/3d/default_gravity_vector").as<vec3>(),
+          def.gravity);
     def.floor = 0;
     def.max_steps = 16; // Godot bounds the ticks of a frame itself, and a tick grows with Engine.time_scale
     def.log = [](void*, const char* warning) { report_warning(warning); };

@@ -202,7 +202,8 @@ private:
         }
         if (members.empty()) return;
         cpu::Grid grid;
-        cpu::survey_island({members, plan_survey(bodies_, motions(), 0, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
+        cpu::survey_island(
+            {members, plan_survey(bodies_, motions(), 0, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
         survey_.append(grid);
     }
 
