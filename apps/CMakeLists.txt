@@ -15,7 +15,7 @@ add_library(ooze_stage STATIC
     stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp
     stage/sprites/atlas.cpp stage/sprites/bake.cpp stage/sprites/key_out.cpp stage/sprites/sheet.cpp stage/sprites/sprites.cpp
     stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp
-    stage/keys.cpp stage/props.cpp stage/samples.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
+    stage/mesh_files.cpp stage/text.cpp stage/keys.cpp stage/props.cpp stage/samples.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)

@@ -42,4 +42,23 @@ stage::Scene ball_scene(int particles, float level_size) {
     return scene;
 }
 
+stage::Scene character_scene(int side, int particles, float level_size, double radii_apart) {
+    stage::Scene scene = ball_scene(particles, level_size);
+    stage::SceneGoo goo = scene.goos[0];
+    const double radius = goo.def.position[1] - kCellSize;
+    goo.def.shape = OOZE_SHAPE_BLOB;
+    goo.def.position[1] = 0.7 * radius;
+    goo.def.hold = 1;
+    goo.def.eyes = 1;
+    scene.goos.clear();
+    for (int z = 0; z < side; ++z) {
+        for (int x = 0; x < side; ++x) {
+            goo.def.position[0] = radii_apart * radius * x;
+            goo.def.position[2] = radii_apart * radius * z;
+            scene.goos.push_back(goo);
+        }
+    }
+    return scene;
+}
+
 } // namespace bench

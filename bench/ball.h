@@ -13,6 +13,8 @@ inline constexpr float kCellSize = 1.0f / 64;
 
 /// The ground is a square of triangles `level_size` metres wide, in quads of a quarter of a metre.
 stage::Scene ball_scene(int particles, float level_size);
+/// A square of blobs with molds and eyes, on that ground.
+stage::Scene character_scene(int side, int particles, float level_size, double radii_apart = 4.4);
 
 inline double median(std::vector<double> values) {
     std::ranges::sort(values);

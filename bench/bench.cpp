@@ -5,6 +5,7 @@
 
 #include "bench/characters.h"
 #include "bench/crawlers.h"
+#include "bench/frames.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
 #include "bench/play.h"
@@ -131,6 +132,12 @@ Json run_one(const std::string& name) {
     if (name == "crawl") return bench_crawl();
     if (name == "crawl-hour") return bench_crawl_hour();
     if (name == "gpu-crawl") return bench_crawl_drawing();
+    if (name == "threads") return bench_threads();
+    if (name == "start") return bench_start();
+    if (name == "frame") return on_backends(bench_frame, true);
+    if (name == "sizes") return on_backends(bench_sizes, true);
+    if (name == "gpu-splash") return on_backends(bench_splash, false);
+    if (name == "gpu-throng") return on_backends(bench_throng, false);
     if (name == "character") return on_backends(bench_character, true);
     if (name == "sleep") return on_backends(bench_sleep, true);
     if (name == "gpu-crowd") return on_backends(bench_crowd, false);
@@ -153,7 +160,8 @@ void print_tree(const Json& tree, int indent) {
 std::vector<std::string> names() {
     return {"cpu",         "gpu",         "gpu-million",   "memory",     "character", "gpu-crowd",
             "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl", "soft",
-            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play"};
+            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play",  "frame",
+            "sizes",       "threads",     "start",         "gpu-splash", "gpu-throng"};
 }
 
 void run(const std::string& name, bool as_json) {

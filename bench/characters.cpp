@@ -7,43 +7,13 @@ namespace {
 
 constexpr float kArenaSize = 12;
 
-/// A square of blobs with molds and eyes, two widths apart.
-stage::Scene characters(int side, int particles) {
-    stage::Scene scene = ball_scene(particles, kArenaSize);
-    stage::SceneGoo goo = scene.goos[0];
-    const double radius = goo.def.position[1] - kCellSize;
-    goo.def.shape = OOZE_SHAPE_BLOB;
-    goo.def.position[1] = 0.7 * radius;
-    goo.def.hold = 1;
-    goo.def.eyes = 1;
-    scene.goos.clear();
-    for (int z = 0; z < side; ++z) {
-        for (int x = 0; x < side; ++x) {
-            goo.def.position[0] = 4.4 * radius * x;
-            goo.def.position[2] = 4.4 * radius * z;
-            scene.goos.push_back(goo);
-        }
-    }
-    return scene;
-}
-
-void race(std::initializer_list<Contender*> contenders, int frames) {
-    for (Contender* contender : contenders) contender->forget();
-    for (int frame = 0; frame < frames; ++frame) {
-        for (Contender* contender : contenders) contender->take_frames(1);
-    }
-}
-
 Json describe(const stage::Scene& scene, const stage::Machine& machine, const Contender& timed, int frames) {
     Contender by_pass(scene, machine, true);
     by_pass.take_frames(frames);
     return {{"ms_per_frame", timed.timing().ms}, {"substeps", timed.substeps()}, {"passes_ms", by_pass.passes()}};
 }
 
-void drive(const Contender& contender, size_t goo, float speed) {
-    const stage::vec3 velocity(-speed, 0, 0);
-    stage::check(ooze_goo_move(contender.simulation().world(), contender.simulation().goo_id(goo), &velocity.x));
-}
+stage::Scene characters(int side, int particles) { return character_scene(side, particles, kArenaSize); }
 
 } // namespace
 
@@ -59,8 +29,8 @@ Json bench_character(const stage::Machine& machine, int frames) {
                    {"character", describe(molded, machine, character, frames)},
                    {"times_plain", character.timing().ms / plain.timing().ms}};
 
-    drive(plain, 0, 0.8f);
-    drive(character, 0, 0.8f);
+    drive(plain, 0, {-0.8f, 0, 0});
+    drive(character, 0, {-0.8f, 0, 0});
     race({&plain, &character}, frames);
     stage::check(ooze_goo_morph(character.simulation().world(), character.simulation().goo_id(0), OOZE_SHAPE_CUBE,
                                 float(frames * OOZE_STEP_SECONDS)));
@@ -94,8 +64,8 @@ Json bench_sleep(const stage::Machine& machine, int frames) {
             sleeper->take_frames(1);
         }
     }
-    drive(alone, 0, 0.05f);
-    drive(mixed, 0, 0.05f);
+    drive(alone, 0, {-0.05f, 0, 0});
+    drive(mixed, 0, {-0.05f, 0, 0});
     // In pairs, since whichever follows the largest world finds the caches cold.
     race({&waking, &sleeping}, frames);
     race({&alone, &mixed}, frames);

@@ -36,4 +36,15 @@ Json Contender::passes() const {
     return medians;
 }
 
+void race(std::initializer_list<Contender*> contenders, int frames) {
+    for (Contender* contender : contenders) contender->forget();
+    for (int frame = 0; frame < frames; ++frame) {
+        for (Contender* contender : contenders) contender->take_frames(1);
+    }
+}
+
+void drive(const Contender& contender, size_t goo, stage::vec3 velocity) {
+    stage::check(ooze_goo_move(contender.simulation().world(), contender.simulation().goo_id(goo), &velocity.x));
+}
+
 } // namespace bench

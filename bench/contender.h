@@ -34,4 +34,8 @@ private:
     uint64_t memory_ = 0;
 };
 
+/// Forgets their times, and has them take frames in turn, so that a busy spell on the machine slows them alike.
+void race(std::initializer_list<Contender*> contenders, int frames);
+void drive(const Contender& contender, size_t goo, stage::vec3 velocity);
+
 } // namespace bench

@@ -12,7 +12,7 @@ add_library(ooze_objects OBJECT
     geometry/field.cpp geometry/models.cpp geometry/shell.cpp geometry/textures.cpp
     gpu/kernels.cpp gpu/queue.cpp
     level/bvh.cpp level/level.cpp level/survey.cpp
-    goo/particles.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp goo/sketch.cpp
+    goo/particles.cpp goo/placing.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp goo/sketch.cpp goo/surface.cpp
     goo/character/character.cpp goo/character/controls.cpp goo/character/molds.cpp goo/character/morph.cpp
     goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
     goo/cpu/characters.cpp
@@ -26,7 +26,7 @@ add_library(ooze_objects OBJECT
     sprite/actor.cpp sprite/cpu_waves.cpp sprite/cutout.cpp sprite/features.cpp sprite/gpu_waves.cpp sprite/maps.cpp
     sprite/mover.cpp sprite/poisson.cpp sprite/relief.cpp sprite/ripples.cpp sprite/sheets.cpp sprite/smears.cpp
     particles/births.cpp particles/emitter.cpp
-    world/crawlers.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
+    world/crawlers.cpp world/goo_limits.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
     world/emitters.cpp world/sower.cpp world/world.cpp world/chronicle.cpp world/colliders.cpp world/coupling.cpp
     world/cushion.cpp world/pads.cpp world/queries.cpp world/resolve.cpp world/snapshot.cpp world/stomachs.cpp
     render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
@@ -55,6 +55,11 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     render/particles/round_blots.comp)
 ooze_precompile(ooze_objects)
 ooze_unite(ooze_objects)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.
+    set_source_files_properties(goo/cpu/kernels.cpp soft/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
+endif()
 target_include_directories(ooze_objects PUBLIC . ../include)
 target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast

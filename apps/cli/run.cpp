@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "cli/event_log.h"
+#include "cli/interruption.h"
 #include "cli/progress.h"
 #include "stage/files.h"
 #include "stage/formats.h"
@@ -63,8 +64,10 @@ public:
                            {"bodies", record_bodies()},
                            {"events", events_.take()}};
         // A line at a time, so that a run that is stopped leaves whole lines.
-        stats_ << line.dump() + "\n" << std::flush;
+        const std::string text = line.dump() + "\n";
+        stats_ << text << std::flush;
         check_stats();
+        stats_size_ += text.size();
     }
 
     void finish() {
@@ -98,10 +101,13 @@ private:
         write_file(options_.out / fmt::format("{}.{:05}.{}", stem, frame_, extension), bytes);
     }
 
-    void check_stats() const {
+    void check_stats() {
         if (stats_) return;
-        throw std::runtime_error(fmt::format("cannot write {}: {}", (options_.out / "stats.jsonl").string(),
-                                             std::generic_category().message(errno)));
+        const std::filesystem::path path = options_.out / "stats.jsonl";
+        const std::string why = std::generic_category().message(errno);
+        if (std::error_code ignored; stats_.is_open())
+            stats_.close(), resize_file(path, stats_size_, ignored); // to whole lines
+        throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), why));
     }
 
     double take_picture() {
@@ -239,6 +245,7 @@ private:
     std::unique_ptr<Video> video_;
     std::optional<Reel> reel_;
     std::ofstream stats_;
+    uintmax_t stats_size_ = 0;
     int start_ = 0, frame_ = 0;
     bool is_exported_ = false;
 };
@@ -261,7 +268,11 @@ void run(const RunOptions& options) {
     Recording recording(options, simulation, ooze_vulkan_runner(vulkan.get()));
     {
         Progress progress(options.frames);
+        const Interruption interruption;
         for (int frame = 1; frame <= options.frames; ++frame) {
+            if (interruption.is_asked())
+                throw std::runtime_error(fmt::format("stopped after {} of {} frames; what it has written is whole",
+                                                     frame - 1, options.frames));
             recording.take_frame();
             progress.show(frame);
         }

@@ -7,6 +7,7 @@
 #include "stage/files.h"
 #include "stage/formats.h"
 #include "stage/samples.h"
+#include "stage/text.h"
 
 namespace playground {
 
@@ -78,7 +79,7 @@ bool Session::is_sample() const {
 
 bool Session::may_replace_its_file() const {
     std::error_code unknown;
-    return !is_sample() && (!fs::is_regular_file(file_, unknown) || read_bytes(file_) == file_text_);
+    return !is_sample() && (!fs::is_regular_file(file_, unknown) || as_utf8(read_bytes(file_)) == file_text_);
 }
 
 void Session::save(const fs::path& file) {

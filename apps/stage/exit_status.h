@@ -15,6 +15,9 @@ int exit_status_of(const auto& work) {
     } catch (const BadInput& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return kBadInputStatus;
+    } catch (const std::bad_alloc&) {
+        std::fprintf(stderr, "ooze: out of memory; use fewer particles, triangles or pixels\n");
+        return kFailureStatus;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "ooze: %s\n", error.what());
         return kFailureStatus;

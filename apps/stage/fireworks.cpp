@@ -47,9 +47,7 @@ OozeResult Fireworks::carry_out(const Event& event) const {
 }
 
 OozeEmitterState Fireworks::state(size_t emitter) const {
-    OozeEmitterState state;
-    check(ooze_emitter_get_state(world_, id(emitter), &state, sizeof state));
-    return state;
+    return fetch<OozeEmitterState>(ooze_emitter_get_state, world_, id(emitter));
 }
 
 Extent Fireworks::extent_of(size_t emitter) const {

@@ -23,10 +23,16 @@ bool is_same_id(Id a, Id b) {
     return a.index == b.index && a.generation == b.generation;
 }
 
+/// What a function of the C API fills in, given the struct and its size after these arguments.
+template <class Struct>
+Struct fetch(auto function, auto... arguments) {
+    Struct filled;
+    check(function(arguments..., &filled, sizeof filled));
+    return filled;
+}
+
 inline OozeGooState state_of(OozeWorld* world, OozeGooId id) {
-    OozeGooState state;
-    check(ooze_goo_get_state(world, id, &state, sizeof state));
-    return state;
+    return fetch<OozeGooState>(ooze_goo_get_state, world, id);
 }
 
 /// Best first.

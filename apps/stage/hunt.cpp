@@ -98,16 +98,10 @@ void Hunt::chase(const std::function<Extent(const std::string& name)>& extent_of
 }
 
 OozeCrawlerState Hunt::state(size_t crawler) const {
-    OozeCrawlerState state;
-    check(ooze_crawler_get_state(world_, id(crawler), &state, sizeof state));
-    return state;
+    return fetch<OozeCrawlerState>(ooze_crawler_get_state, world_, id(crawler));
 }
 
-OozeSkin Hunt::skin(size_t crawler) const {
-    OozeSkin skin;
-    check(ooze_crawler_read_skin(world_, id(crawler), &skin, sizeof skin));
-    return skin;
-}
+OozeSkin Hunt::skin(size_t crawler) const { return fetch<OozeSkin>(ooze_crawler_read_skin, world_, id(crawler)); }
 
 std::span<const OozeTrailRung> Hunt::rungs(OozeTrailId trail) const {
     const OozeTrailRung* rungs = nullptr;

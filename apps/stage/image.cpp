@@ -22,7 +22,7 @@ Image decode_image(std::span<const uint8_t> bytes) {
     int width = 0, height = 0;
     if (stbi_info_from_memory(bytes.data(), count, &width, &height, nullptr) == 0 ||
         stbi_is_hdr_from_memory(bytes.data(), count) != 0)
-        throw BadInput("it must be a PNG, JPEG, TGA or BMP image");
+        throw BadInput(fmt::format("it must be a PNG, JPEG, TGA or BMP image, of at most {} pixels a side", kMaxSide));
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxSide)
         throw BadInput(fmt::format("it is {}x{}, but each side must be from 1 to {}", width, height, kMaxSide));
     const std::unique_ptr<uint8_t, void (*)(void*)> pixels(

@@ -56,23 +56,13 @@ OozeResult Jellies::carry_out(const Event& event) const {
     }
 }
 
-OozeSoftState Jellies::state(size_t soft) const {
-    OozeSoftState state;
-    check(ooze_soft_get_state(world_, id(soft), &state, sizeof state));
-    return state;
-}
+OozeSoftState Jellies::state(size_t soft) const { return fetch<OozeSoftState>(ooze_soft_get_state, world_, id(soft)); }
 
 OozeSoftNetwork Jellies::network(size_t soft) const {
-    OozeSoftNetwork network;
-    check(ooze_soft_get_network(world_, id(soft), &network, sizeof network));
-    return network;
+    return fetch<OozeSoftNetwork>(ooze_soft_get_network, world_, id(soft));
 }
 
-OozeSkin Jellies::skin(size_t soft) const {
-    OozeSkin skin;
-    check(ooze_soft_read_skin(world_, id(soft), &skin, sizeof skin));
-    return skin;
-}
+OozeSkin Jellies::skin(size_t soft) const { return fetch<OozeSkin>(ooze_soft_read_skin, world_, id(soft)); }
 
 std::vector<std::string> Jellies::describe() const {
     std::vector<std::string> lines;

@@ -4,6 +4,8 @@
 
 #include "stage/table_reader.h"
 
+#include "stage/files.h"
+
 namespace stage {
 namespace {
 
@@ -26,7 +28,7 @@ void read_sky(const TableReader& table, const std::filesystem::path& folder, Sky
     if (!file) return;
     if (lighting.sky_color) table.source().refuse("image", "the sky takes only one of color and image");
     try {
-        if (!skies.contains(*file)) skies[*file] = read_panorama(folder / *file);
+        if (!skies.contains(*file)) skies[*file] = read_panorama(locate(folder, *file));
         lighting.sky_image = skies[*file];
     } catch (const BadInput& error) {
         table.source().refuse("image",

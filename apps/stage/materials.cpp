@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "stage/errors.h"
+#include "stage/files.h"
 
 namespace stage {
 namespace {
@@ -18,8 +19,9 @@ Image read_texture(const aiScene& scene, const std::filesystem::path& folder, st
     // Files often keep a path from the artist's own machine, and come with the image beside them.
     std::ranges::replace(name, '\\', '/');
     std::error_code ignored;
-    const std::filesystem::path beside = folder / std::filesystem::path(name).filename();
-    return read_image(!exists(folder / name, ignored) && exists(beside, ignored) ? beside : folder / name);
+    const std::filesystem::path named = locate(folder, name),
+                                beside = locate(folder, std::filesystem::path(name).filename());
+    return read_image(!exists(named, ignored) && exists(beside, ignored) ? beside : named);
 }
 
 Material read_material(const aiScene& scene, const aiMaterial& given, const std::filesystem::path& folder) {

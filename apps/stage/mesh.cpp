@@ -10,7 +10,7 @@
 
 #include "stage/errors.h"
 #include "stage/files.h"
-#include "stage/ply_check.h"
+#include "stage/mesh_files.h"
 
 namespace stage {
 namespace {
@@ -63,14 +63,12 @@ void Mesh::turn(dvec3 degrees) {
 
 Mesh import_mesh(const std::filesystem::path& path, Paint paint) {
     require_file(path);
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    if (!std::set<std::string>{".gltf", ".glb", ".obj", ".fbx", ".stl", ".ply"}.contains(extension)) {
+    if (!std::set<std::string>{".gltf", ".glb", ".obj", ".fbx", ".stl", ".ply"}.contains(extension_of(path))) {
         throw BadInput("its name must end in .gltf, .glb, .obj, .fbx, .stl or .ply");
     }
-    if (extension == ".ply") require_whole_ply(path);
 
     Assimp::Importer importer;
+    importer.SetIOHandler(new MeshFiles(path));
     const aiScene* scene = importer.ReadFile(
         path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale |
                            (paint == Paint::kKeep ? uint32_t(aiProcess_JoinIdenticalVertices) : 0));

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "stage/files.h"
+
 namespace stage {
 namespace {
 
@@ -35,7 +37,7 @@ Image read_texture(const TableReader& table, const std::string& key, const std::
     const std::optional<std::string> file = table.text(key);
     if (!file) return {};
     try {
-        return read_image(folder / *file);
+        return read_image(locate(folder, *file));
     } catch (const BadInput& error) {
         table.source().refuse(
             key, fmt::format(R"(cannot read the texture "{}": {})", (folder / *file).string(), error.what()));
@@ -43,7 +45,7 @@ Image read_texture(const TableReader& table, const std::string& key, const std::
 }
 
 std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Treatment& treatment) {
-    const std::filesystem::path path = folder_ / table.text("mesh").value_or("");
+    const std::filesystem::path path = locate(folder_, table.text("mesh").value_or(""));
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
     std::shared_ptr<const Model>& known =
         known_[fmt::format("{} {} {} {} {}", text_of(treatment.scale), text_of(treatment.rotation),

@@ -1,6 +1,6 @@
 #include "stage/ply_check.h"
 
-#include <fstream>
+#include <cstdint>
 #include <map>
 #include <sstream>
 #include <vector>
@@ -67,8 +67,8 @@ uint64_t read_value(std::istream& file, const std::string& format, int size) {
 
 } // namespace
 
-void require_whole_ply(const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
+void require_whole_ply(const std::string& bytes) {
+    std::istringstream file(bytes);
     const Header header = read_header(file);
     for (const Element& element : header.elements) {
         for (uint64_t i = 0; i < element.count; ++i) {

@@ -52,9 +52,7 @@ void Props::keep_impulses() {
 }
 
 OozeColliderState Props::state(size_t collider) const {
-    OozeColliderState state;
-    check(ooze_collider_get_state(world_, ids_[collider], &state, sizeof state));
-    return state;
+    return fetch<OozeColliderState>(ooze_collider_get_state, world_, ids_[collider]);
 }
 
 OozeResult Props::carry_out(const Event& event) {

@@ -8,11 +8,12 @@
 
 #include "stage/files.h"
 #include "stage/table_reader.h"
+#include "stage/text.h"
 
 namespace stage {
 namespace {
 
-constexpr size_t kMaxNameLength = 100;
+constexpr size_t kMaxNameLength = 100, kMaxSceneMegabytes = 32;
 constexpr uint32_t kRoughRings = 10;
 
 template <class Body>
@@ -115,7 +116,7 @@ private:
 
     Mesh read_mesh(const TableReader& table, const std::string& key, const std::string& file) const {
         try {
-            if (!files_.meshes.contains(file)) files_.meshes[file] = import_mesh(folder_ / file);
+            if (!files_.meshes.contains(file)) files_.meshes[file] = import_mesh(locate(folder_, file));
             return files_.meshes[file];
         } catch (const BadInput& error) {
             table.source().refuse(
@@ -232,7 +233,7 @@ private:
 
 std::string read_scene_text(const std::filesystem::path& path) {
     try {
-        return read_bytes(path);
+        return as_utf8(read_bytes(path, kMaxSceneMegabytes));
     } catch (const BadInput& error) {
         Source{path.string(), 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
     }

@@ -256,11 +256,7 @@ Extent Simulation::resting_extent_of(const std::string& name) const {
     return {root - half, root + half, root};
 }
 
-OozeWorldStats Simulation::stats() const {
-    OozeWorldStats stats;
-    check(ooze_world_get_stats(world(), &stats, sizeof stats));
-    return stats;
-}
+OozeWorldStats Simulation::stats() const { return fetch<OozeWorldStats>(ooze_world_get_stats, world()); }
 
 std::span<const OozeEvent> Simulation::events() const {
     const OozeEvent* events = nullptr;
@@ -270,9 +266,7 @@ std::span<const OozeEvent> Simulation::events() const {
 }
 
 OozeSocket Simulation::socket(size_t goo, int number) const {
-    OozeSocket socket;
-    check(ooze_goo_get_socket(world(), goos_[goo], number, &socket, sizeof socket));
-    return socket;
+    return fetch<OozeSocket>(ooze_goo_get_socket, world(), goos_[goo], number);
 }
 
 std::span<const OozeParticle> Simulation::particles(size_t goo) const {
@@ -283,9 +277,7 @@ std::span<const OozeParticle> Simulation::particles(size_t goo) const {
 }
 
 OozeSurface Simulation::surface(size_t goo) const {
-    OozeSurface surface;
-    check(ooze_goo_read_surface(world(), goos_[goo], &surface, sizeof surface));
-    return surface;
+    return fetch<OozeSurface>(ooze_goo_read_surface, world(), goos_[goo]);
 }
 
 } // namespace stage

@@ -10,6 +10,8 @@
 #include <glm/gtc/color_space.hpp>
 #include <numeric>
 
+#include "stage/text.h"
+
 namespace stage {
 namespace {
 
@@ -65,11 +67,19 @@ std::optional<vec4> parse_color(const std::string& hex) {
 }
 
 toml::table parse_toml(std::string_view text, const std::string& file) {
+    if (const int line = find_deep_toml_line(text))
+        Source{file, line, {}}.refuse("",
+                                      "this line has too many dots outside numbers; put its items on several lines");
     try {
         return toml::parse(text, file);
     } catch (const toml::parse_error& error) {
+        const std::string why(error.description());
+        const bool may_be_path = why.find("escape") != why.npos || why.find("unicode scalar") != why.npos;
         Source{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
-            "", "this is not valid TOML: " + std::string(error.description()));
+            "", "this is not valid TOML: " + why +
+                    (may_be_path                     ? "; in a path, write / for a backslash"
+                     : why.find("utf-8") != why.npos ? "; save the file as UTF-8"
+                                                     : ""));
     }
 }
 
@@ -198,7 +208,7 @@ int TableReader::choice(const std::string& key) const {
     const std::vector<const char*>& names = section_.key(key).choices;
     const std::optional<std::string> name = text(key);
     if (!name) return 0;
-    const auto found = std::find(names.begin(), names.end(), *name);
+    const auto found = std::find(names.begin(), names.end(), lower_case(*name));
     if (found == names.end())
         source_.refuse(key, fmt::format(R"({} is "{}" but must be one of {})", key, *name, fmt::join(names, ", ")));
     return int(found - names.begin());

@@ -82,10 +82,10 @@ typedef struct OozeWorldDef {
     int32_t max_substeps; /* stiffer goo is refused, and faster goo is slowed */
     int32_t max_steps;    /* the most steps in one call; time beyond them is dropped */
     int32_t seed;
-    int32_t backend; /* OozeBackend */
-    int32_t threads; /* or the most tasks at once; 0: ooze_default_threads() */
-    int32_t sleep;   /* nonzero: bodies at rest are not simulated */
-    int32_t reserved;
+    int32_t backend;  /* OozeBackend */
+    int32_t threads;  /* or the most tasks at once; 0: ooze_default_threads() */
+    int32_t sleep;    /* nonzero: bodies at rest are not simulated */
+    float fall_limit; /* metres below all that stands still, at which goo is lost; 0 for never */
 } OozeWorldDef;
 
 typedef struct OozeWorldStats {
@@ -405,7 +405,8 @@ OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId
 OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 /* Adds this many m^3 all over its surface, or takes them if it is negative. Its presets follow its size. */
 OOZE_API OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume);
-/* Puts its centre at `position`, and releases it if it was grabbed. A null `velocity` keeps the one that it has. */
+/* Puts its centre at `position`, and releases it if it was grabbed. A null `velocity` keeps the one that it has.
+ * Here and when it is created, goo that would be well inside a wall goes to the nearest free place. */
 OOZE_API OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3],
                                       const float velocity[3]);
 /* Cuts it by a plane through `point`, or through its centre if that is null. What lies along the normal becomes
@@ -951,7 +952,8 @@ typedef enum OozeEventKind {
     OOZE_EVENT_PULLED = 5,  /* and its body has followed */
     OOZE_EVENT_ARRIVED = 6,
     OOZE_EVENT_BLOCKED = 7,
-    OOZE_EVENT_BUBBLE_POPPED = 8
+    OOZE_EVENT_BUBBLE_POPPED = 8,
+    OOZE_EVENT_LOST = 9 /* goo fell past `fall_limit`, where it hangs, or was put deep in a solid */
 } OozeEventKind;
 
 typedef struct OozeEvent {
@@ -979,8 +981,8 @@ typedef struct OozeBytes {
 /* Waits for the GPU, and changes no later step. `extra` is the host's own, is kept under the same checksum, and may be
  * null. The snapshot lasts until this is next called on this world. */
 OOZE_API OozeResult ooze_world_save(OozeWorld* world, const OozeBytes* extra, OozeBytes* snapshot);
-/* Replaces all that the world holds, and its settings but for `gpu`, `backend`, `threads` and the hooks. Ids are then
- * as they were when it was saved. On any failure the world stays as it was. */
+/* Replaces all that the world holds, and its settings but for `gpu`, `backend`, `threads`, `fall_limit` and the hooks.
+ * Ids are then as they were when it was saved. On any failure the world stays as it was. */
 OOZE_API OozeResult ooze_world_load(OozeWorld* world, const OozeBytes* snapshot);
 /* Whether it is whole, and of a version that can be loaded. `extra` is set to the host's part of it, and may be null.
  */

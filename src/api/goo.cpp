@@ -4,7 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "api/arguments.h"
-#include "goo/particles.h"
+#include "goo/surface.h"
 
 using namespace ooze;
 using namespace ooze::api;
@@ -77,7 +77,7 @@ void ooze_goo_def_init(OozeGooDef* def, size_t size) { init_def(def, size, setti
 OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id) {
     return guarded([&] {
         required(id, "the place for the id") = {};
-        *id = world_of(world).goos().add(take_def(def, settings_of(OOZE_DEF_GOO)));
+        *id = world_of(world).goos().add(take_def(def, settings_of(OOZE_DEF_GOO)), world_of(world).level());
     });
 }
 
@@ -209,7 +209,8 @@ OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume) {
 
 OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3], const float velocity[3]) {
     return with_goo(world, id, [&](Goos& goos, int index) {
-        goos.teleport(index, vector_within(position, "position", kFar), vector_if_given(velocity, "velocity", kFast));
+        goos.teleport(index, vector_within(position, "position", kFar), vector_if_given(velocity, "velocity", kFast),
+                      world_of(world).level());
     });
 }
 

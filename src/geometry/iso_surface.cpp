@@ -107,6 +107,38 @@ void SparseField::set(ivec3 node, float value) {
     }
 }
 
+std::array<float, 8> SparseField::corners_of(ivec3 cell) const {
+    const ivec3 key = cell >> 3;
+    const auto found = bricks_.find({key.x, key.y, key.z});
+    std::array<float, 8> values{};
+    for (int corner = 0; corner < 8 && found != bricks_.end(); ++corner)
+        values[corner] = found->second[index_in_brick(cell - key * kSide + corner_offset(corner))];
+    return values;
+}
+
+float SparseField::at(dvec3 place) const {
+    const std::array<float, 8> values = corners_of(floor(place));
+    float sum = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const vec3 weights = 1.0 - abs(fract(place) - dvec3(corner_offset(corner)));
+        sum += weights.x * weights.y * weights.z * values[corner];
+    }
+    return sum;
+}
+
+float SparseField::level_reached_by(size_t nodes) const {
+    std::vector<float> values;
+    for (const auto& [key, brick] : bricks_) {
+        for (int i = 0; i < kSide * kSide * kSide; ++i) {
+            const float value = brick[index_in_brick({i % kSide, i / kSide % kSide, i / (kSide * kSide)})];
+            if (value > 0) values.push_back(value);
+        }
+    }
+    const auto last = values.begin() + std::ptrdiff_t(min(nodes, values.size()) - 1);
+    std::ranges::nth_element(values, last, std::greater());
+    return *last;
+}
+
 Surface SparseField::iso_surface(float level, double spacing) const {
     Mesher mesher(level, spacing);
     for (const auto& [key, brick] : bricks_) {

@@ -19,6 +19,12 @@ public:
     void add_stencil(ivec3 base, const mat3& weights);
 
     void set(ivec3 node, float value);
+    /// With x running fastest.
+    std::array<float, 8> corners_of(ivec3 cell) const;
+    /// Between the nodes, linearly.
+    float at(dvec3 place) const;
+    /// The value that just so many nodes reach. At least that many must be above zero.
+    float level_reached_by(size_t nodes) const;
 
     /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.
     Surface iso_surface(float level, double spacing) const;

@@ -45,15 +45,16 @@ Shape built_in_shape(OozeShape shape) {
 }
 
 double measure_volume(const Shape& shape) {
-    constexpr int kSide = 64;
-    const vec3 step = shape.bounds.size() / float(kSide);
+    constexpr int kSteps = 64;
+    if (shape.volume > 0) return shape.volume;
+    const vec3 step = shape.bounds.size() / float(kSteps);
     int inside = 0;
-    for (int i = 0; i < kSide * kSide * kSide; ++i) {
-        const ivec3 point(i % kSide, i / kSide % kSide, i / (kSide * kSide));
+    for (int i = 0; i < kSteps * kSteps * kSteps; ++i) {
+        const ivec3 point(i % kSteps, i / kSteps % kSteps, i / (kSteps * kSteps));
         inside += shape.field(shape.bounds.low + (vec3(point) + 0.5f) * step) < 0 ? 1 : 0;
     }
     const vec3 size = shape.bounds.size();
-    if (inside <= kSide * kSide * kSide / 1000 || min(size.x, min(size.y, size.z)) < 1e-4f * max_of(size)) {
+    if (inside <= kSteps * kSteps * kSteps / 1000 || min(size.x, min(size.y, size.z)) < 1e-4f * max_of(size)) {
         throw Error(OOZE_BAD_ARGUMENT, "the shape encloses no volume; it needs a mesh with an inside", "shape");
     }
     return double(inside) * step.x * step.y * step.z;

@@ -14,6 +14,7 @@ struct Shape {
     /// Negative inside, and growing outward near the surface.
     std::function<float(vec3)> field;
     Box<float> bounds;
+    double volume = 0; ///< once it has been measured and kept
 };
 
 /// Any but OOZE_SHAPE_MESH.

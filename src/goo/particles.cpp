@@ -4,7 +4,6 @@
 
 #include "core/error.h"
 #include "core/random.h"
-#include "geometry/iso_surface.h"
 
 namespace ooze {
 namespace {
@@ -74,15 +73,6 @@ std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding)
             particle.motion[axis].w = float(seeding.velocity[axis] / seeding.cell_size);
     }
     return particles;
-}
-
-Surface surface_of(std::span<const Particle> particles, double cell_size) {
-    SparseField mass;
-    for (const Particle& particle : particles) {
-        const vec3 base = floor(particle.position - 0.5f);
-        mass.add_stencil(first_cell(particle.bin) + ivec3(base), stencil_weights(particle.position - base));
-    }
-    return mass.iso_surface(kParticlesPerCell / 2, cell_size);
 }
 
 } // namespace ooze

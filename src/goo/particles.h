@@ -1,4 +1,4 @@
-// Making a body's particles, and measuring them.
+// Making a body's particles.
 #pragma once
 
 #include <span>
@@ -22,8 +22,5 @@ struct Seeding {
 
 /// Exactly `count` particles that fill the shape, scaled to fit them. Throws if it encloses nothing.
 std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
-
-/// Where the fill is one half.
-Surface surface_of(std::span<const Particle> particles, double cell_size);
 
 } // namespace ooze

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "goo/cpu/block_table.h"
 #include "goo/particles.h"
+#include "goo/sight.h"
 #include "goo/sketch.h"
 
 namespace ooze {
@@ -17,29 +18,6 @@ void place_at(Particle& particle, dvec3 lattice_position) {
     particle.position = placed.position;
     particle.bin = placed.bin;
 }
-
-/// Tells whether the level lies between two nearby places, in metres.
-class Sight {
-public:
-    Sight(const Level& level, double cell_size, Layers layers) : level_(level), cell_size_(cell_size), layers_(layers) {
-        place(level.met_by_goo(), cell_size, colliders_);
-    }
-
-    bool is_clear(dvec3 from, dvec3 to) const {
-        const dvec3 origin = floor(from / cell_size_);
-        LevelQuery query = {colliders_.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
-        return query
-                   .first_contact({origin, 0, int(colliders_.size()), layers_.own, layers_.mask},
-                                  from / cell_size_ - origin, 0, to / cell_size_ - origin, 0)
-                   .collider < 0;
-    }
-
-private:
-    const Level& level_;
-    double cell_size_;
-    Layers layers_;
-    std::vector<PlacedCollider> colliders_;
-};
 
 /// Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
 /// is picked many times, and its copies are spread over the room that it stood for.

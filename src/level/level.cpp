@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <utility>
 
 #include "core/turn.h"
 #include "geometry/field.h"
@@ -195,6 +196,18 @@ double Level::fastest_near(const Box<double>& box, double seconds, Layers layers
         if (around.overlaps(box)) fastest = max(fastest, speed);
     }
     return fastest;
+}
+
+double Level::depth_of(dvec3 point, dvec3 down) const {
+    if (planes_ > 0) return 0;
+    if (std::exchange(still_bounds_at_, changes_) != changes_) {
+        still_bounds_ = {};
+        for (const Collider& solid : all()) {
+            if (!solid.moves()) still_bounds_.include(solid.rough_bounds());
+        }
+    }
+    if (still_bounds_.low.x > still_bounds_.high.x) return 0;
+    return dot(point - still_bounds_.center(), down) - dot(still_bounds_.size() / 2.0, abs(down));
 }
 
 size_t Level::memory() const {

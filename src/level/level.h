@@ -77,6 +77,10 @@ public:
     /// The speed of the fastest surface that may enter `box` within `seconds`, and meet goo on these layers.
     double fastest_near(const Box<double>& box, double seconds, Layers layers) const;
 
+    /// Metres by which a point is beyond all that stands still, along a unit vector. It is 0 if nothing does, or if
+    /// there is a floor or a wall without end.
+    double depth_of(dvec3 point, dvec3 down) const;
+
     /// The guests' trees come last.
     const Bvh& bvh() const { return bvh_; }
     /// How many of its nodes and triangles are not the guests'.
@@ -96,6 +100,8 @@ private:
     int planes_ = 0, guests_ = 0, guest_triangles_ = 0;
     Bvh bvh_;
     uint64_t revision_ = 1, changes_ = 1;
+    mutable Box<double> still_bounds_;
+    mutable uint64_t still_bounds_at_ = 0;
 };
 
 /// Appends them, in the cells of one lattice.

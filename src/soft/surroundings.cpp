@@ -212,12 +212,12 @@ bool Surroundings::is_outrun(const Body& body) {
 }
 
 bool Surroundings::supports(vec3 up) const {
-    constexpr float kSteepest = 0.5f; // the cosine of a slope
-    return std::ranges::any_of(walls_,
-                               [&](const Wall& wall) { return wall.is_touched && dot(wall.normal, up) > kSteepest; }) ||
+    constexpr float kSteepestGround = 0.5f; // the cosine of a slope
+    return std::ranges::any_of(
+               walls_, [&](const Wall& wall) { return wall.is_touched && dot(wall.normal, up) > kSteepestGround; }) ||
            std::ranges::any_of(contacts_, [&](const Contact& contact) {
                const float lift = dot(contact.normal, up) * (contact.points[0]->mobility > 0 ? 1.0f : -1.0f);
-               return contact.has_touched() && lift > kSteepest;
+               return contact.has_touched() && lift > kSteepestGround;
            });
 }
 

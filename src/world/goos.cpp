@@ -5,45 +5,16 @@
 #include <cmath>
 
 #include "goo/particles.h"
+#include "goo/placing.h"
 #include "world/event.h"
+#include "world/goo_limits.h"
 
 namespace ooze {
 namespace {
 
 constexpr double kDefaultParticles = 16'000;
-constexpr size_t kMinParticles = 27, kMaxParticles = 8'000'000, kMaxBodies = 4096;
-constexpr double kMaxCellsOut = 5e8;
 constexpr int kDisturbedSteps = 12; // until goo that lost its support is seen to fall
 constexpr double kReformSeconds = 1;
-
-void check_stiffness(const GooBody& body, int max_substeps) {
-    const double for_sound = std::ceil(substeps_for_sound(body)), for_tension = std::ceil(substeps_for_tension(body));
-    if (max(for_sound, for_tension) <= max_substeps) return;
-    const Substance& s = body.substance;
-    const auto [setting, value] = for_tension > for_sound ? std::pair("surface_tension", s.surface_tension)
-                                  : s.bulk_modulus > 4 * s.shear_modulus / 3
-                                      ? std::pair("bulk_modulus", s.bulk_modulus)
-                                      : std::pair("shear_modulus", s.shear_modulus);
-    throw Error(
-        OOZE_BAD_ARGUMENT,
-        fmt::format("the material is too stiff: {} {:g} needs {:.0f} substeps with cells of {:g} m, but max_substeps "
-                    "is {}; soften it, or raise cell_size or max_substeps",
-                    setting, value, max(for_sound, for_tension), body.cell_size, max_substeps),
-        setting);
-}
-
-void check_place(dvec3 position, double cell_size) {
-    if (max_of(abs(position)) <= kMaxCellsOut * cell_size) return;
-    throw Error(OOZE_BAD_ARGUMENT,
-                fmt::format("position must be within {:g} m of the origin with cells of {:g} m",
-                            kMaxCellsOut * cell_size, cell_size),
-                "position");
-}
-
-void check_room(size_t bodies) {
-    if (bodies >= kMaxBodies)
-        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} bodies of goo", kMaxBodies));
-}
 
 double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
@@ -74,6 +45,7 @@ Goos::Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
       settings_{def.substeps, def.max_substeps, def.sleep != 0},
       next_seed_(uint32_t(def.seed)),
       cell_size_(def.cell_size),
+      fall_limit_(def.fall_limit),
       solver_(std::move(solver)) {}
 
 int Goos::count_particles(const OozeGooDef& def, double cell_size) const {
@@ -91,7 +63,7 @@ int Goos::count_particles(const OozeGooDef& def, double cell_size) const {
     return int(count);
 }
 
-OozeGooId Goos::add(const OozeGooDef& def) {
+OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
     const double cell_size = def.cell_size > 0 ? def.cell_size
                              : cell_size_ > 0  ? cell_size_
                                                : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
@@ -102,13 +74,15 @@ OozeGooId Goos::add(const OozeGooDef& def) {
         substance_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
     const Mold& mold = molds_.get(def.shape == OOZE_SHAPE_MESH ? molds_.add(def.mesh) : def.shape);
-    std::vector<Particle> particles = seed_particles(
-        molds_.shape_of(mold, def.mesh), {count, cell_size, load3(def.position), load3(def.velocity), next_seed_});
+    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_};
+    Cloud cloud = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
     Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
     goo.def.mesh = {};
-    solver_->add(body, std::move(particles), state_for(goo, new_character()));
+    const bool has_room = move_out_of_walls(cloud, level, body.layers, direction_or(-gravity_, {0, 1, 0}));
+    solver_->add(body, std::move(cloud.particles), state_for(goo, new_character()));
     if (def.cell_size == 0) cell_size_ = cell_size;
     goo.id = ids_.append();
+    if (!has_room) tell_lost(goo, load3(def.position));
     goos_.push_back(std::move(goo));
     ++revision_;
     return goos_.back().id;
@@ -217,11 +191,13 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
     remove(other);
 }
 
-void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity) {
+void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
     check_place(center, goos_[index].body.cell_size);
     Cloud cloud = read(index);
     const GooMotion motion = motion_of(cloud);
     shift(cloud, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
+    if (!move_out_of_walls(cloud, level, goos_[index].body.layers, direction_or(-orders(index).gravity, {0, 1, 0})))
+        tell_lost(goos_[index], center);
     disturb(motion.bounds);
     goos_[index].controls.release();
     refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
@@ -299,10 +275,32 @@ void Goos::disturb(const Box<double>& box) {
     disturbed_steps_.push_back(kDisturbedSteps);
 }
 
+void Goos::tell_lost(const Goo& goo, dvec3 place) {
+    news_.push_back(
+        event_at(OOZE_EVENT_LOST, name_of(goo.id), place, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
+}
+
+bool Goos::catch_if_lost(int index, dvec3 gravity, const Level& level) {
+    constexpr double kStopped = 1; // m/s
+    if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
+    const GooMotion motion = solver_->settled_motion(index);
+    const dvec3 down = normalize(gravity);
+    if (level.depth_of(motion.center, down) < fall_limit_) return false;
+    if (dot(motion.velocity, down) > kStopped) {
+        tell_lost(goos_[index], motion.center);
+        // Well past the limit, so that it does not drift back.
+        teleport(index, motion.center + down, dvec3(0), level);
+    }
+    return true;
+}
+
 void Goos::step(const Level& level, bool profiling) {
     merge_those_that_touch(level);
     std::vector<Orders> all_orders(goos_.size());
-    for (int index = 0; index < count(); ++index) all_orders[index] = orders(index);
+    for (int index = 0; index < count(); ++index) {
+        Orders& given = all_orders[index] = orders(index);
+        if (catch_if_lost(index, given.gravity, level)) given = plain_orders(goos_[index].body, dvec3(0));
+    }
     solver_->step({level, settings_, all_orders, molds_.values(), disturbed_, profiling});
     if (solver_->report().substeps > 0) ++revision_;
     for (Goo& goo : goos_) goo.controls.advance();

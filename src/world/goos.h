@@ -30,12 +30,12 @@ class Goos {
 public:
     Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver);
 
-    OozeGooId add(const OozeGooDef& def);
+    OozeGooId add(const OozeGooDef& def, const Level& level);
     void remove(int index);
     /// Returns the half in front of the plane, which passes through the centre if it has no point.
     OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
     void merge_on_touch(int index, int other);
-    void teleport(int index, dvec3 center, std::optional<dvec3> velocity);
+    void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
     /// By m^3, which may be negative.
     void grow(int index, double volume, const Level& level);
     void tune(int index, const OozeGooDef& def);
@@ -62,7 +62,7 @@ public:
     dvec3 drift_of(int index) const {
         return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
     }
-    /// Its splits and merges since this was last called.
+    /// Its splits, merges and losses since this was last called.
     std::vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
     void visit(Archive& archive);
     /// Of goo with none of its own.
@@ -77,13 +77,16 @@ private:
     /// With its sockets where its mold has them.
     BodyState state_for(const Goo& goo, const Character& character) const;
     void refill(int index, Cloud cloud, const Character& character);
+    void tell_lost(const Goo& goo, dvec3 place);
+    /// Whether it has fallen out of the level, where it would ask for ever more substeps. If so it is stopped.
+    bool catch_if_lost(int index, dvec3 gravity, const Level& level);
     void merge_those_that_touch(const Level& level);
     void merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level);
 
     dvec3 gravity_;
     StepSettings settings_;
     uint32_t next_seed_;
-    double cell_size_;
+    double cell_size_, fall_limit_;
     uint64_t revision_ = 1;
     std::vector<Box<double>> disturbed_;
     std::vector<int> disturbed_steps_; ///< left for each

@@ -68,6 +68,7 @@ constexpr std::array kWorld = {
     CHOICE(OozeWorldDef, backend, kBackends, "Which processor simulates goo"),
     NUMBER(OozeWorldDef, threads, "", 0, 1024, "Threads for the CPU; 0 takes them all", 0),
     SWITCH(OozeWorldDef, sleep, "A body at rest stops being simulated, until it is touched or commanded", 1),
+    NUMBER(OozeWorldDef, fall_limit, "m", 0, kFar, "Goo that falls this far below the level is stopped there; 0 for never", 500),
 };
 
 constexpr std::array kCollider = {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.h"
+#include "world/settings_tables.h"
 
 namespace ooze {
 namespace {
@@ -69,16 +70,20 @@ std::span<const std::byte> extra_of(std::span<const std::byte> bytes) {
     return archive.unread().first(size);
 }
 
-std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine) {
+std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine) try {
     Archive archive(checked_body(bytes));
     archive.pass(std::vector<std::byte>());
     OozeWorldDef def = machine;
     visit_settings(archive, def);
+    check_settings(settings_of(OOZE_DEF_WORLD), &def);
     auto world = std::make_unique<World>(def);
     archive(*world);
     Archive::expect(archive.unread().empty());
     if (world->queue() != nullptr) world->queue()->submit();
     return world;
+} catch (const Error& error) {
+    if (error.result() != OOZE_BAD_ARGUMENT && error.result() != OOZE_STALE_ID) throw;
+    throw Error(OOZE_BAD_SNAPSHOT, fmt::format("the snapshot's contents do not fit together: {}", error.what()));
 }
 
 } // namespace ooze

@@ -47,10 +47,10 @@ const SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
 }
 
 OozeSoftId Softs::add(const OozeSoftDef& def) {
-    constexpr int kMaxBodies = 60'000;
+    constexpr int kMaxSofts = 60'000;
     constexpr double kDensity = 1000, kSmallest = 1e-3, kLargest = 1e3;
-    if (solver_.count() >= kMaxBodies)
-        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxBodies));
+    if (solver_.count() >= kMaxSofts)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxSofts));
     glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
     if (length(turn) < 1e-3f)
         throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");

@@ -249,6 +249,24 @@ TEST_F(Cli, a_failure_of_the_machine_exits_with_1) {
     EXPECT_THAT(file("stderr"), HasSubstr("cannot make the folder"));
 }
 
+TEST_F(Cli, ctrl_c_or_a_full_disk_ends_a_run_with_a_message_and_whole_files) {
+    const std::string run = "run 'my scene.toml' --frames 1000000 --out out";
+    // A limit on the size of files stands for the full disk.
+    for (const auto& [before, after, cause] :
+         {std::tuple(
+              "", " --export mesh & until [ -e out/hero.mesh.00002.obj ]; do sleep 0.01; done; kill -INT $! && wait $!",
+              "stopped after"),
+          {"trap '' XFSZ; ulimit -f 8;", "", "cannot write out/stats.jsonl"},
+          {"trap '' XFSZ; ulimit -f 8;", " --export mesh", "cannot write out/hero.mesh.00001.obj"}}) {
+        std::filesystem::remove_all(folder_ / "out");
+        EXPECT_EQ(ooze(run + " 2>said" + after + "; }", fmt::format("{{ {} {}", before, kNoVulkan)), 1) << cause;
+        EXPECT_THAT(file("said"), HasSubstr(cause));
+        EXPECT_NO_THROW(stats());
+        for (const auto& entry : std::filesystem::directory_iterator(folder_ / "out"))
+            EXPECT_NE(entry.path().extension(), ".part");
+    }
+}
+
 TEST_F(Cli, info_names_the_version_target_threads_and_devices) {
     ASSERT_EQ(ooze("info"), 0);
     EXPECT_THAT(file("stdout"), AllOf(HasSubstr(ooze_version()), HasSubstr(ooze_simd_target()), HasSubstr("threads: "),

@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "geometry/iso_surface.h"
+#include "goo/surface.h"
 #include "stage/mesh.h"
 #include "support/lab.h"
 #include "support/triangles.h"

@@ -1,19 +1,13 @@
 #include "support/machine.h"
 
-#include <cstdlib>
-#include <fstream>
-#include <random>
-#include <sstream>
+#include <hwy/targets.h>
+
+#include <thread>
 
 #include "stage/handles.h"
 
 namespace test {
 namespace {
-
-std::string setting(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
 
 stage::VulkanHandle shared_vulkan;
 
@@ -26,6 +20,18 @@ class VulkanEnvironment : public testing::Environment {
     }
 };
 
+/// Holds the CPU's kernels to the instruction set in OOZE_TEST_SIMD.
+class SimdEnvironment : public testing::Environment {
+    void SetUp() override {
+        const std::string wanted = setting("OOZE_TEST_SIMD");
+        if (wanted.empty()) return;
+        for (int64_t better = 1; better < HWY_EMU128 && wanted != ooze_simd_target(); better = 2 * better + 1)
+            hwy::DisableTargets(better);
+        if (wanted != ooze_simd_target()) FAIL() << "this processor has no " << wanted;
+    }
+};
+
+const auto* const kSimd = testing::AddGlobalTestEnvironment(new SimdEnvironment);
 const auto* const kEnvironment = testing::AddGlobalTestEnvironment(new VulkanEnvironment);
 
 } // namespace
@@ -44,32 +50,12 @@ bool has_hardware_gpu() {
 
 bool full_size() { return !setting("OOZE_TEST_FULL_SIZE").empty(); }
 
-std::filesystem::path data_folder() { return setting("OOZE_TEST_DATA"); }
-
-std::filesystem::path source_folder() {
-    const std::string moved = setting("OOZE_TEST_SOURCE");
-    return moved.empty() ? OOZE_SOURCE_FOLDER : moved;
-}
-
-TempFolder::TempFolder()
-    : path_(std::filesystem::temp_directory_path() / ("ooze-test-" + std::to_string(std::random_device()()))) {
-    std::filesystem::create_directories(path_);
-}
-
-TempFolder::~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-}
-
-std::filesystem::path TempFolder::write(const std::string& name, const std::string& text) const {
-    std::ofstream(path_ / name, std::ios::binary) << text;
-    return path_ / name;
-}
-
-std::string read_file(const std::filesystem::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return text.str();
+decltype(OozeWorldDef::run_tasks) job_system() {
+    if (setting("OOZE_TEST_PLAIN_THREADS").empty()) return nullptr;
+    return [](void* /*user*/, OozeTask* task, void* context, int32_t count) {
+        std::vector<std::jthread> threads(count);
+        for (int32_t i = 0; i < count; ++i) threads[i] = std::jthread(task, context, i);
+    };
 }
 
 } // namespace test

@@ -4,8 +4,7 @@
 #include <gtest/gtest.h>
 #include <ooze/vulkan.h>
 
-#include <filesystem>
-#include <string>
+#include "support/files.h"
 
 namespace test {
 
@@ -17,27 +16,9 @@ bool has_hardware_gpu();
 /// OOZE_TEST_FULL_SIZE is set: scenes have their full size and length.
 bool full_size();
 
-/// The folder in OOZE_TEST_DATA, or empty.
-std::filesystem::path data_folder();
-/// The project's own files: OOZE_TEST_SOURCE, or where the tests were built from.
-std::filesystem::path source_folder();
-
-/// Removed at the end of its scope.
-class TempFolder {
-public:
-    TempFolder();
-    ~TempFolder();
-    TempFolder(const TempFolder&) = delete;
-    TempFolder& operator=(const TempFolder&) = delete;
-
-    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-    std::filesystem::path write(const std::string& name, const std::string& text) const;
-
-private:
-    std::filesystem::path path_;
-};
-
-std::string read_file(const std::filesystem::path& path);
+/// Null, unless OOZE_TEST_PLAIN_THREADS is set: then a job system that ThreadSanitizer can see into, as it cannot
+/// oneTBB.
+decltype(OozeWorldDef::run_tasks) job_system();
 
 /// Runs once on each back end.
 class OnEachBackend : public testing::TestWithParam<OozeBackend> {

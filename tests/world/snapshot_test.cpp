@@ -1,7 +1,6 @@
 #include "stage/snapshot.h"
 
 #include <gmock/gmock.h>
-#include <zlib.h>
 
 #include <random>
 
@@ -147,11 +146,7 @@ TEST(Snapshot, a_damaged_or_newer_one_is_refused_with_the_cause_and_changes_noth
 
 // The file was saved after 40 steps of everything(0.1) on the CPU. It must never be made again.
 TEST_P(Snapshots, one_of_version_1_opens_whole) {
-    std::string bytes(8 << 20, '\0');
-    gzFile file = gzopen((source_folder() / "tests/world/version-1.ooze.gz").string().c_str(), "rb");
-    ASSERT_NE(file, nullptr);
-    bytes.resize(gzread(file, bytes.data(), unsigned(bytes.size())));
-    gzclose(file);
+    const std::string bytes = read_gzip(source_folder() / "tests/world/version-1.ooze.gz");
     const TempFolder folder;
     Play play(everything(folder, 0.1), GetParam());
     load(play, bytes);

@@ -50,7 +50,7 @@ size_t Glb::add_floats(std::span<const float> values, int width, Use use) {
 
 std::string Glb::finish() {
     add("buffers", {{"byteLength", buffer_.size()}});
-    std::string text = root_.dump();
+    std::string text = root_.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     text.resize((text.size() + 3) / 4 * 4, ' ');
     return "glTF" + word(2) + word(28 + text.size() + buffer_.size()) + word(text.size()) + "JSON" + text +
            word(buffer_.size()) + std::string("BIN\0", 4) + buffer_;

@@ -4,18 +4,20 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "stage/errors.h"
 #include "stage/files.h"
+#include "stage/text.h"
 
 namespace stage {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr size_t kMaxAtlasMegabytes = 16;
+constexpr int kMostFrames = 4096;
 constexpr int kVersion = 1; // of the keys that are Ooze's own
 
 std::string_view stem_of(std::string_view name) {
@@ -37,9 +39,9 @@ uint32_t pixels_from(double number) {
     return uint32_t(std::lround(number));
 }
 
-Atlas read_xml(std::istream& file) {
+Atlas read_xml(const std::string& bytes) {
     pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load(file); !result)
+    if (const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size()); !result)
         throw BadInput(fmt::format("it is not valid XML: {}", result.description()));
     const pugi::xml_node root = document.child("TextureAtlas");
     Atlas atlas = {.image = root.attribute("imagePath").value()};
@@ -88,8 +90,15 @@ Atlas::Tag tag_from(const Json& entry, int frames) {
     return tag;
 }
 
-Atlas read_json(std::istream& file) try {
-    const Json root = Json::parse(file), meta = root.value("meta", Json::object());
+Atlas read_json(const std::string& text) try {
+    require_shallow_json(text);
+    // Keeping keys in order takes time with the square of their number, so too many are refused as they come.
+    const auto count = [entries = 0](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) mutable {
+        if (depth <= 3 && ++entries > 32 * kMostFrames)
+            throw BadInput(fmt::format("it lists more than {} frames", kMostFrames));
+        return true;
+    };
+    const Json root = Json::parse(text, count), meta = root.value("meta", Json::object());
     if (const int version = meta.value("oozeVersion", 1); version > kVersion)
         throw BadInput(fmt::format("it has version {}, but this Ooze reads up to {}", version, kVersion));
     Atlas atlas = {.image = meta.value("image", ""),
@@ -148,9 +157,11 @@ std::vector<int> Atlas::frames_called(const std::string& word) const {
 }
 
 Atlas read_atlas(const std::filesystem::path& path) {
-    require_file(path);
-    std::ifstream file(path, std::ios::binary);
-    Atlas atlas = path.extension() == ".xml" || path.extension() == ".XML" ? read_xml(file) : read_json(file);
+    return parse_atlas(read_bytes(path, kMaxAtlasMegabytes), extension_of(path) == ".xml");
+}
+
+Atlas parse_atlas(const std::string& bytes, bool is_xml) {
+    Atlas atlas = is_xml ? read_xml(bytes) : read_json(as_utf8(bytes));
     if (atlas.frames.empty()) throw BadInput("it lists no frames");
     return atlas;
 }
@@ -184,7 +195,7 @@ std::string encode_json(const Atlas& atlas, Size image) {
                        {"normalMap", atlas.normal_map},
                        {"transmittanceMap", atlas.transmittance_map},
                        {"size", {{"w", image.width}, {"h", image.height}}}};
-    return Json{{"frames", frames}, {"meta", meta}}.dump(1) + "\n";
+    return Json{{"frames", frames}, {"meta", meta}}.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 } // namespace stage

@@ -31,6 +31,7 @@ struct Atlas {
 
 /// Sparrow's XML, or the JSON of TexturePacker, Aseprite and `ooze sprite bake`. Throws BadInput, saying only why.
 Atlas read_atlas(const std::filesystem::path& path);
+Atlas parse_atlas(const std::string& bytes, bool is_xml);
 /// Row by row. Throws BadInput.
 Atlas grid_atlas(Size image, Size grid);
 std::string encode_json(const Atlas& atlas, Size image);

@@ -6,6 +6,8 @@
 
 #include "stage/sprites/key_out.h"
 
+#include "stage/files.h"
+
 namespace stage {
 namespace {
 
@@ -33,9 +35,10 @@ Image read_map(const char* key, const fs::path& path, Size size, const Image* pa
 /// Other tools keep other things under such names.
 fs::path atlas_beside(const fs::path& image) {
     for (const auto& [extension, sign] : {std::pair{".xml", "<SubTexture"}, {".json", R"("frames")"}}) {
-        const fs::path path = fs::path(image).replace_extension(extension);
+        const fs::path path = locate(image.parent_path(), image.filename().replace_extension(extension));
         std::string start(4096, ' ');
         std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+        std::erase(start, '\0'); // of UTF-16
         if (start.find(sign) != std::string::npos) return path;
     }
     return {};
@@ -60,13 +63,13 @@ OozeSheetDef Sheet::view() const {
 
 Sheet read_sheet(SheetRequest request) {
     Sheet sheet = {.green = request.green, .filter = request.filter};
-    if (request.atlas.empty() && (request.image.extension() == ".json" || request.image.extension() == ".xml"))
+    if (request.atlas.empty() && (extension_of(request.image) == ".json" || extension_of(request.image) == ".xml"))
         std::swap(request.atlas, request.image);
     if (request.atlas.empty() && !request.grid) request.atlas = atlas_beside(request.image);
     if (!request.atlas.empty())
         sheet.atlas = blaming("atlas", request.atlas, [&] { return read_atlas(request.atlas); });
     const auto given_or_listed = [&](const fs::path& given, const std::string& name) {
-        return given.empty() && !name.empty() ? request.atlas.parent_path() / name : given;
+        return given.empty() && !name.empty() ? locate(request.atlas.parent_path(), name) : given;
     };
     const fs::path image = given_or_listed(request.image, sheet.atlas.image);
     sheet.image = blaming("image", image, [&] { return read_image(image); });

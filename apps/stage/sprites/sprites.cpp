@@ -6,6 +6,8 @@
 
 #include "stage/models.h"
 
+#include "stage/files.h"
+
 namespace stage {
 namespace {
 
@@ -45,7 +47,9 @@ void SheetFiles::set_painted(const PaintedMaps& painted) {
 }
 
 SheetRequest SheetFiles::request_in(const TableReader& table) const {
-    const auto path_at = [&](const char* key) { return table.has(key) ? folder_ / table.text(key).value_or("") : ""; };
+    const auto path_at = [&](const char* key) {
+        return table.has(key) ? locate(folder_, table.text(key).value_or("")) : "";
+    };
     OozeSheetDef def;
     ooze_sheet_def_init(&def, sizeof def);
     table.settings(OOZE_DEF_SHEET, &def);

@@ -58,9 +58,7 @@ OozeResult Troupe::carry_out(const Event& event, std::vector<std::string>& warni
 }
 
 OozeSpriteState Troupe::state(size_t sprite) const {
-    OozeSpriteState state;
-    check(ooze_sprite_get_state(world_, id(sprite), &state, sizeof state));
-    return state;
+    return fetch<OozeSpriteState>(ooze_sprite_get_state, world_, id(sprite));
 }
 
 Extent Troupe::extent_of(size_t sprite) const {
@@ -69,15 +67,9 @@ Extent Troupe::extent_of(size_t sprite) const {
 }
 
 OozeSpriteWaves Troupe::waves(size_t sprite) const {
-    OozeSpriteWaves waves;
-    check(ooze_sprite_read_waves(world_, id(sprite), &waves, sizeof waves));
-    return waves;
+    return fetch<OozeSpriteWaves>(ooze_sprite_read_waves, world_, id(sprite));
 }
 
-OozeSkin Troupe::skin(size_t sprite) const {
-    OozeSkin skin;
-    check(ooze_sprite_read_skin(world_, id(sprite), &skin, sizeof skin));
-    return skin;
-}
+OozeSkin Troupe::skin(size_t sprite) const { return fetch<OozeSkin>(ooze_sprite_read_skin, world_, id(sprite)); }
 
 } // namespace stage

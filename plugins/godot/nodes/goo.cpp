@@ -34,6 +34,8 @@ Class Goo::declare() {
         {"merged", {{"other", object_of("OozeGoo")}}, "The other has joined it, and is about to be freed."});
     type.signals.push_back(
         {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
+    type.signals.push_back(
+        {"lost", {}, "It has fallen far below the level, and hangs there until it is moved or freed."});
     declare_commands(type), declare_state(type);
     return type;
 }
@@ -140,6 +142,8 @@ void Goo::hear(const OozeEvent& event, const Value& other) {
     } else if (event.kind == OOZE_EVENT_MERGED) {
         if (!other.is_null()) other.call("queue_free");
         emit("merged", other);
+    } else if (event.kind == OOZE_EVENT_LOST) {
+        emit("lost");
     } else if (event.kind == OOZE_EVENT_BUBBLE_POPPED) {
         emit("bubble_popped", load3(event.point), event.size);
     } else {

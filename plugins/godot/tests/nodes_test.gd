@@ -68,6 +68,17 @@ func test_setting_its_position_teleports_goo() -> void:
 	check_below(goo.get_center().distance_to(Vector3(3, 0.2, -2)), CELL, "its distance from there")
 
 
+func test_goo_that_falls_out_of_the_level_is_lost() -> void:
+	add_ground()
+	var goo := add_goo(Vector3(0, -499, 0))
+	var losses := record(goo.lost)
+	await ticks(60)
+	check(losses.size() == 1, "it was lost %d times" % losses.size())
+	goo.position = Vector3(0, 0.5, 0)
+	await ticks(40)
+	check(goo.is_on_floor(), "it did not come back")
+
+
 func test_a_material_changes_goo_as_it_runs() -> void:
 	add_ground()
 	var goo := add_goo(Vector3(0, 0.2, 0))

@@ -2,14 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "core/error.h"
 #include "core/hash.h"
-#include "geometry/distance_grid.h"
 
 namespace ooze {
 namespace {
 
 constexpr int kFirstMeshShape = 256; // leaves room for more built-in ones
+
+/// Once for all worlds, since it takes longer than a step.
+const std::pair<Shape, DistanceGrid>& built_in(int number) {
+    static std::array<std::once_flag, OOZE_SHAPE_MESH> is_baked;
+    static std::array<std::pair<Shape, DistanceGrid>, OOZE_SHAPE_MESH> baked;
+    std::call_once(is_baked[number], [&] {
+        const Shape shape = built_in_shape(OozeShape(number));
+        baked[number] = {shape, bake_distances(shape)};
+    });
+    return baked[number];
+}
 
 } // namespace
 
@@ -18,7 +30,8 @@ int Molds::add(const OozeMesh& mesh) {
     const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
     if (!numbers_.contains(hash)) {
         const int number = kFirstMeshShape + int(numbers_.size());
-        bake(number, mesh_shape(soup));
+        const Shape shape = mesh_shape(soup);
+        keep(number, shape, bake_distances(shape));
         numbers_[hash] = number;
     }
     return numbers_[hash];
@@ -31,11 +44,10 @@ const Mold& Molds::get(int shape) {
                     fmt::format("shape is {} but must be a built-in OozeShape, or from ooze_world_add_shape", shape),
                     "shape");
     }
-    return bake(shape, built_in_shape(OozeShape(shape)));
+    return keep(shape, built_in(shape).first, built_in(shape).second);
 }
 
-const Mold& Molds::bake(int number, Shape shape) {
-    const DistanceGrid baked = bake_distances(shape);
+const Mold& Molds::keep(int number, Shape shape, const DistanceGrid& baked) {
     const MoldGrid grid = {baked.low, 1 / baked.spacing, baked.size, int(values_.size())};
     values_.insert(values_.end(), baked.values.begin(), baked.values.end());
     shapes_[number] = std::move(shape);
@@ -47,7 +59,9 @@ const Shape& Molds::shape_of(const Mold& mold, const OozeMesh& mesh) {
         shapes_[mold.number] = mold.number < kFirstMeshShape ? built_in_shape(OozeShape(mold.number))
                                                              : mesh_shape(make_soup(mesh, "shape"));
     }
-    return shapes_.at(mold.number);
+    Shape& shape = shapes_.at(mold.number);
+    shape.volume = measure_volume(shape);
+    return shape;
 }
 
 float Molds::distance(const Mold& mold, vec3 point) const {

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "geometry/distance_grid.h"
 #include "geometry/shapes.h"
 #include "goo/character/character.h"
 
@@ -37,7 +38,7 @@ public:
     void visit(auto& archive) { archive(molds_, numbers_, values_); }
 
 private:
-    const Mold& bake(int number, Shape shape);
+    const Mold& keep(int number, Shape shape, const DistanceGrid& baked);
 
     std::map<int, Mold> molds_;
     std::map<int, Shape> shapes_;     ///< which a snapshot does not hold

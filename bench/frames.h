@@ -1,0 +1,21 @@
+// Whole frames at their hardest: every feature on, violent, crowded or large.
+#pragma once
+
+#include "bench/contender.h"
+
+namespace bench {
+
+/// A slime with a mold, eyes and bubbles, driven up stairs.
+Json bench_frame(const stage::Machine& machine, int frames);
+/// A million particles, thrown at the ground.
+Json bench_splash(const stage::Machine& machine, int frames);
+/// 256 bodies of 4,000 particles, driven at each other.
+Json bench_throng(const stage::Machine& machine, int frames);
+/// The ball, at several sizes.
+Json bench_sizes(const stage::Machine& machine, int frames);
+/// A ball of 250,000 particles, on one thread and on all.
+Json bench_threads();
+/// From nothing to the end of the first step, on a level of 100,000 triangles.
+Json bench_start();
+
+} // namespace bench

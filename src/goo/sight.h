@@ -1,0 +1,41 @@
+#pragma once
+
+#include "level/level.h"
+
+namespace ooze {
+
+/// What the level means for goo with these cells and layers, among nearby places. In metres.
+class Sight {
+public:
+    Sight(const Level& level, std::span<const Collider> colliders, double cell_size, Layers layers)
+        : bvh_(level.bvh()), cell_size_(cell_size), layers_(layers) {
+        place(colliders, cell_size, colliders_);
+    }
+    Sight(const Level& level, double cell_size, Layers layers) : Sight(level, level.met_by_goo(), cell_size, layers) {}
+
+    bool is_clear(dvec3 from, dvec3 to) const {
+        const dvec3 origin = floor(from / cell_size_);
+        return query()
+                   .first_contact(frame_at(origin), from / cell_size_ - origin, 0, to / cell_size_ - origin, 0)
+                   .collider < 0;
+    }
+
+    /// More than half a cell into what has an inside.
+    bool is_buried(dvec3 point) const {
+        const dvec3 origin = floor(point / cell_size_);
+        return query().closest_contact(frame_at(origin), point / cell_size_ - origin, 0, 1, vec3(0)).distance < -0.5f;
+    }
+
+private:
+    LevelQuery query() const { return {colliders_.data(), bvh_.nodes.data(), bvh_.triangles.data()}; }
+    LevelQuery::LevelFrame frame_at(ivec3 origin) const {
+        return {origin, 0, int(colliders_.size()), layers_.own, layers_.mask};
+    }
+
+    const Bvh& bvh_;
+    double cell_size_;
+    Layers layers_;
+    std::vector<PlacedCollider> colliders_;
+};
+
+} // namespace ooze

@@ -1,0 +1,71 @@
+#include "goo/surface.h"
+
+#include <bit>
+
+#include "geometry/iso_surface.h"
+
+namespace ooze {
+namespace {
+
+/// Of particles at these places, in its own cells.
+SparseField count_at_nodes(std::span<const dvec3> places) {
+    SparseField counts;
+    for (const dvec3& place : places) {
+        const dvec3 base = floor(place - 0.5);
+        counts.add_stencil(base, stencil_weights(place - base));
+    }
+    return counts;
+}
+
+bool is_near_bulk(const SparseField& counts, ivec3 cell) {
+    constexpr float kBulk = 0.9f * kParticlesPerCell; // a film reaches it at about two cells
+    for (int corner = 0; corner < 8; ++corner) {
+        if (std::ranges::max(counts.corners_of(cell + 2 * tile_corner(corner) - 1)) >= kBulk) return true;
+    }
+    return false;
+}
+
+/// An octahedron of one particle's volume.
+Surface drop_at(dvec3 center, double cell_size) {
+    const double radius = cell_size * std::cbrt(0.75 / kParticlesPerCell);
+    Surface drop;
+    for (int tip = 0; tip < 6; ++tip)
+        drop.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
+    for (uint32_t face = 0; face < 8; ++face) {
+        const uint32_t x = face & 1, y = 2 + (face >> 1 & 1), z = 4 + (face >> 2);
+        const bool is_mirrored = std::popcount(face) % 2 == 1;
+        drop.indices.insert(drop.indices.end(), {x, is_mirrored ? z : y, is_mirrored ? y : z});
+    }
+    return drop;
+}
+
+void append(const Surface& part, Surface& whole) {
+    for (const uint32_t index : part.indices) whole.indices.push_back(index + uint32_t(whole.positions.size()));
+    whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
+}
+
+} // namespace
+
+Surface surface_of(std::span<const Particle> particles, double cell_size) {
+    static_assert(kParticlesPerCell == 8, "half a cell holds one");
+    std::vector<dvec3> places(particles.size()), bulk, film;
+    std::ranges::transform(particles, places.begin(), lattice_position);
+    SparseField counts = count_at_nodes(places);
+    for (const dvec3& place : places)
+        is_near_bulk(counts, floor(place)) ? bulk.push_back(place) : film.push_back(2.0 * place);
+    if (!film.empty()) counts = count_at_nodes(bulk);
+    Surface surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
+
+    counts = count_at_nodes(film);
+    std::erase_if(film, [&](const dvec3& place) {
+        const bool is_spray = counts.at(place) < 0.5f;
+        if (is_spray) append(drop_at(place * (cell_size / 2), cell_size), surface);
+        return is_spray;
+    });
+    // Nothing keeps a film's particles apart across it, so their spacing says nothing of its thickness.
+    counts = count_at_nodes(film);
+    if (!film.empty()) append(counts.iso_surface(counts.level_reached_by(film.size()), cell_size / 2), surface);
+    return surface;
+}
+
+} // namespace ooze

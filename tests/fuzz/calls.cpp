@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <string>
+
+#include "fuzz/arguments.h"
+#include "fuzz/targets.h"
+#include "stage/handles.h"
+
+namespace fuzz {
+namespace {
+
+// A caller may ask for hours of work, which is no fault. So each definition is kept small once it has been varied.
+constexpr float kCell = 0.15f;
+constexpr double kNear = 8; // m
+constexpr int kMostCalls = 60, kMostSubsteps = 24;
+
+template <class Number, size_t N>
+void keep_near(Number (&numbers)[N]) { // NOLINT(modernize-avoid-c-arrays)
+    for (Number& number : numbers) number = std::clamp<Number>(number, -kNear, kNear);
+}
+
+template <class Def>
+Def any_def(void (*init)(Def*, size_t), OozeDefKind kind, Dice& dice) {
+    Def def;
+    init(&def, sizeof def);
+    if constexpr (requires { def.position; })
+        def.position[0] = any_number(dice) + 0.4 * double(kind), def.position[1] = 0.4;
+    vary(kind, &def, dice);
+    return def;
+}
+
+template <class Def, class Id>
+OozeResult create(OozeResult (*make)(OozeWorld*, const Def*, Id*), OozeWorld* world, const Def& def) {
+    Id id;
+    return make(world, &def, &id);
+}
+
+OozeResult add_collider(OozeWorld* world, Dice& dice) {
+    OozeColliderDef def = any_def(ooze_collider_def_init, OOZE_DEF_COLLIDER, dice);
+    std::array<float, 12> numbers;
+    constexpr std::array<uint32_t, 12> kCorners = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    def.shape = int32_t(dice.below(5));
+    for (float& number : numbers)
+        number = def.shape >= OOZE_COLLIDER_MESH ? std::min(float(any_number(dice)), 9.0f) : 0;
+    def.mesh = {numbers.data(), kCorners.data(), 4, 4}, def.field = {numbers.data(), {2, 2, 3}, 0.5f};
+    keep_near(def.box), def.sphere = std::min(def.sphere, float(kNear));
+    return create(ooze_collider_create, world, def);
+}
+
+OozeGooDef any_goo(Dice& dice) {
+    OozeGooDef def = any_def(ooze_goo_def_init, OOZE_DEF_GOO, dice);
+    def.volume = std::min(def.volume, 0.1f), def.cell_size = def.cell_size == 0 ? 0 : std::max(def.cell_size, 0.12f);
+    return def;
+}
+
+OozeResult add_goo(OozeWorld* world, Dice& dice) { return create(ooze_goo_create, world, any_goo(dice)); }
+
+OozeResult tune_goo(OozeWorld* world, Dice& dice) {
+    const OozeGooDef def = any_goo(dice);
+    return ooze_goo_tune(world, Argument<OozeGooId>(dice).get(), &def);
+}
+
+OozeResult grow_goo(OozeWorld* world, Dice& dice) {
+    const OozeGooId id = Argument<OozeGooId>(dice).get();
+    return ooze_goo_grow(world, id, std::min(float(any_number(dice)) / 20, 0.1f));
+}
+
+OozeResult add_soft(OozeWorld* world, Dice& dice) {
+    OozeSoftDef def = any_def(ooze_soft_def_init, OOZE_DEF_SOFT, dice);
+    def.divisions = std::min(def.divisions + int(def.shape == OOZE_SOFT_SPHERE), 2), def.max_points = 30;
+    return create(ooze_soft_create, world, def);
+}
+
+OozeResult add_crawler(OozeWorld* world, Dice& dice) {
+    OozeCrawlerDef def = any_def(ooze_crawler_def_init, OOZE_DEF_CRAWLER, dice);
+    if (dice.below(3) == 2) def.goo = Argument<OozeGooId>(dice).get();
+    def.radius = std::max(def.radius, 0.3f);
+    return create(ooze_crawler_create, world, def);
+}
+
+OozeResult add_link(OozeWorld* world, Dice& dice) {
+    return create(ooze_link_create, world, any_def(ooze_link_def_init, OOZE_DEF_LINK, dice));
+}
+
+OozeResult add_trail(OozeWorld* world, Dice& dice) {
+    OozeTrailDef def = any_def(ooze_trail_def_init, OOZE_DEF_TRAIL, dice);
+    if (dice.below(2) == 0)
+        def.goo = Argument<OozeGooId>(dice).get();
+    else
+        def.crawler = Argument<OozeCrawlerId>(dice).get();
+    return create(ooze_trail_create, world, def);
+}
+
+OozeResult add_sprite(OozeWorld* world, Dice& dice) {
+    OozeSheetDef sheet = any_def(ooze_sheet_def_init, OOZE_DEF_SHEET, dice);
+    std::array<uint8_t, size_t(4) * 8 * 8> pixels{};
+    for (size_t i = 0, gap = 1 + dice.below(9); i < pixels.size(); i += gap) pixels[i] = 255;
+    sheet.pixels = pixels.data(), sheet.width = 8 - dice.below(9), sheet.height = 8 - dice.below(9);
+    OozeSpriteDef def = any_def(ooze_sprite_def_init, OOZE_DEF_SPRITE, dice);
+    ooze_world_add_sheet(world, &sheet, &def.sheet);
+    return create(ooze_sprite_create, world, def);
+}
+
+OozeResult add_emitter(OozeWorld* world, Dice& dice) {
+    OozeEmitterDef def = any_def(ooze_emitter_def_init, OOZE_DEF_EMITTER, dice);
+    def.source = int32_t(dice.below(7)), def.max = std::min(def.max, 500);
+    for (int32_t& count : def.grid) count = std::min(count, 8);
+    if (def.source == OOZE_FROM_TRAIL)
+        def.trail = Argument<OozeTrailId>(dice).get();
+    else if (def.source >= OOZE_FROM_INSIDE)
+        def.goo = Argument<OozeGooId>(dice).get();
+    return create(ooze_emitter_create, world, def);
+}
+
+OozeResult step(OozeWorld* world, Dice& dice) { return ooze_world_step(world, any_number(dice) / 10); }
+
+OozeResult save_and_load(OozeWorld* world, Dice& /*dice*/) {
+    OozeBytes saved;
+    stage::check(ooze_world_save(world, nullptr, &saved));
+    const std::string copy(static_cast<const char*>(saved.data), saved.size);
+    saved.data = copy.data();
+    return ooze_world_load(world, &saved);
+}
+
+OozeResult query(OozeWorld* world, Dice& dice) {
+    Argument<const double*> point(dice);
+    Argument<const float*> way(dice);
+    const OozeHit* hits = nullptr;
+    size_t count = 0;
+    OozeHit hit;
+    return dice.below(2) == 0
+               ? ooze_world_cast_ray(world, point.get(), way.get(), any_number(dice), nullptr, &hit, sizeof hit)
+               : ooze_world_overlap_sphere(world, point.get(), float(any_number(dice)), nullptr, &hits, &count);
+}
+
+template <auto... kFunctions>
+constexpr std::array kWithAny = {call_with_any<kFunctions>...};
+
+constexpr std::array kOwnCalls = {step,     step,        step,          step,      add_goo,    add_collider,
+                                  add_soft, add_crawler, add_link,      add_trail, add_sprite, add_emitter,
+                                  tune_goo, grow_goo,    save_and_load, query};
+constexpr std::array kPlainCalls =
+    kWithAny<ooze_world_sync, ooze_world_get_stats, ooze_world_set_profiling, ooze_world_get_profile,
+             ooze_world_get_events, ooze_world_find_trail, ooze_collider_destroy, ooze_collider_set_motion,
+             ooze_collider_move_to, ooze_collider_teleport, ooze_collider_set_layers, ooze_collider_get_state,
+             ooze_goo_destroy, ooze_goo_get_state, ooze_goo_read_particles, ooze_goo_read_surface, ooze_goo_move,
+             ooze_goo_turn, ooze_goo_jump, ooze_goo_apply_impulse, ooze_goo_set_gravity, ooze_goo_poke, ooze_goo_grab,
+             ooze_goo_drag, ooze_goo_release, ooze_goo_morph, ooze_goo_set_hold, ooze_goo_set_layers, ooze_goo_swallow,
+             ooze_goo_spit, ooze_goo_teleport, ooze_goo_split, ooze_goo_merge, ooze_goo_add_socket, ooze_goo_get_socket,
+             ooze_goo_get_depth, ooze_soft_destroy, ooze_soft_get_state, ooze_soft_get_network, ooze_soft_read_skin,
+             ooze_soft_apply_impulse, ooze_soft_poke, ooze_soft_grab, ooze_soft_drag, ooze_soft_release, ooze_soft_pin,
+             ooze_soft_unpin, ooze_soft_set_layers, ooze_crawler_destroy, ooze_crawler_get_state,
+             ooze_crawler_read_skin, ooze_crawler_go_to, ooze_crawler_follow, ooze_crawler_stop, ooze_crawler_set_speed,
+             ooze_link_destroy, ooze_trail_destroy, ooze_trail_read, ooze_sprite_destroy, ooze_sprite_get_state,
+             ooze_sprite_place, ooze_sprite_teleport, ooze_sprite_move, ooze_sprite_jump, ooze_sprite_poke,
+             ooze_sprite_play, ooze_sprite_set_flip, ooze_sprite_set_tint, ooze_sprite_flash, ooze_sprite_melt,
+             ooze_sprite_read_waves, ooze_sprite_read_skin, ooze_emitter_destroy, ooze_emitter_get_state,
+             ooze_emitter_place, ooze_emitter_stop, ooze_emitter_read>;
+
+} // namespace
+
+void calls(std::string_view bytes) {
+    Dice dice(bytes);
+    OozeWorldDef def = any_def(ooze_world_def_init, OOZE_DEF_WORLD, dice);
+    def.backend = OOZE_BACKEND_CPU, def.threads = 1, def.cell_size = kCell, def.max_steps = std::min(def.max_steps, 4);
+    def.max_substeps = std::min(def.max_substeps, kMostSubsteps);
+    keep_near(def.bounds);
+    OozeWorld* world = nullptr;
+    if (ooze_world_create(&def, &world) != OOZE_OK) return;
+    // One of each kind, as by default, so that most calls find something to act on.
+    Dice zeros("");
+    for (const auto add : {add_collider, add_goo, add_soft, add_sprite, add_crawler}) {
+        if (dice.below(3) > 0) add(world, zeros);
+    }
+    for (int made = 0; made < kMostCalls && dice.has_more(); ++made) {
+        const uint32_t roll = dice.below(256);
+        const OozeResult result = roll < 96 ? kOwnCalls[roll % kOwnCalls.size()](world, dice)
+                                            : kPlainCalls[roll % kPlainCalls.size()](world, dice);
+        if (result != OOZE_BAD_ARGUMENT && result != OOZE_STALE_ID) stage::check(result);
+    }
+    ooze_world_destroy(world);
+}
+
+} // namespace fuzz

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace test {
+
+/// The folder in OOZE_TEST_DATA, or empty.
+std::filesystem::path data_folder();
+/// The project's own files: OOZE_TEST_SOURCE, or where the tests were built from.
+std::filesystem::path source_folder();
+
+/// Removed at the end of its scope.
+class TempFolder {
+public:
+    TempFolder();
+    ~TempFolder();
+    TempFolder(const TempFolder&) = delete;
+    TempFolder& operator=(const TempFolder&) = delete;
+
+    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+    std::filesystem::path write(const std::string& name, const std::string& text) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+std::string read_gzip(const std::filesystem::path& path);
+
+/// An environment variable, or "".
+std::string setting(const char* name);
+
+} // namespace test
