@@ -6,8 +6,8 @@ namespace bench {
 
 Json bench_snapshots() {
     constexpr int kRounds = 20;
-    constexpr float kLevelSize = 4;
-    const stage::Scene scene = ball_scene(kParticles, kLevelSize);
+    constexpr float kGroundSize = 4;
+    const stage::Scene scene = ball_scene(kParticles, kGroundSize);
     const stage::Simulation simulation(scene, {});
     OozeWorld* world = simulation.world();
     const auto mean_ms = [](OozeResult result, std::chrono::steady_clock::time_point& start) {

@@ -107,13 +107,13 @@ Json bench_sprite_maps() {
 }
 
 Json bench_sprite_drawing() {
-    constexpr Size kSize = {2560, 1440};
+    constexpr Size kScreen = {2560, 1440};
     const VulkanHandle vulkan = open_vulkan(false);
     const OozeGpuRunner& runner = *ooze_vulkan_runner(vulkan.get());
-    Set rippling(crowd_scene(kSize, false), runner, kSize), still(crowd_scene(kSize, false), runner, kSize),
-        plain(crowd_scene(kSize, true), runner, kSize);
+    Set rippling(crowd_scene(kScreen, false), runner, kScreen), still(crowd_scene(kScreen, false), runner, kScreen),
+        plain(crowd_scene(kScreen, true), runner, kScreen);
     const Simulation& simulation = rippling.simulation();
-    PlainQuads quads(simulation.scene(), runner, kSize);
+    PlainQuads quads(simulation.scene(), runner, kScreen);
     std::vector<double> quads_ms, wave_ms, host_ms;
     const int frames = has_hardware_gpu() ? 60 : 1;
     for (int frame = -frames; frame < frames; ++frame) {

@@ -1,7 +1,7 @@
 # For code in which little time is spent, so that more optimisation would cost the build more than it saves the run.
 function(ooze_optimise_lightly target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Checked>:-O0>)
     endif()
 endfunction()
 

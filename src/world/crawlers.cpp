@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "world/settings_tables.h"
+
 namespace ooze {
 
 Crawlers::Crawlers(const Probes& probes, const Models& models, Goos& goos, Threads& threads)
@@ -86,6 +88,7 @@ void Crawlers::visit(Archive& archive) {
     archive.list(hunters_, [&](Hunter* hunter) {
         OozeCrawlerDef def = hunter != nullptr ? hunter->def : OozeCrawlerDef{};
         archive.definition(def, offsetof(OozeCrawlerDef, position));
+        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_CRAWLER), &def);
         const crawl::Build build = archive.pass(hunter != nullptr ? hunter->crawler.build() : crawl::Build{});
         if (hunter == nullptr) {
             std::optional<crawl::Navigator> navigator;

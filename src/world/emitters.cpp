@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "world/settings_tables.h"
+
 namespace ooze {
 
 using particles::Emitter;
@@ -60,6 +62,7 @@ void Emitters::visit(Archive& archive) {
     archive.list(entries_, [&](std::unique_ptr<Entry>* saved) {
         OozeEmitterDef def = saved != nullptr ? (*saved)->emitter.def : OozeEmitterDef{};
         archive.definition(def, offsetof(OozeEmitterDef, position));
+        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_EMITTER), &def);
         Entry& entry =
             saved != nullptr ? **saved : *entries_.emplace_back(new Entry{{def, vec3(0), 0, dvec3(0)}, {queue_, 0}, 0});
         archive(entry.emitter, entry.sower, entry.serial);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "world/settings_tables.h"
+
 namespace ooze {
 
 using namespace sprite;
@@ -60,6 +62,7 @@ void Sprites::visit(Archive& archive) {
     archive.list(actors_, [&](Actor* saved) {
         OozeSpriteDef def = saved != nullptr ? saved->def : OozeSpriteDef{};
         archive.definition(def, offsetof(OozeSpriteDef, position));
+        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_SPRITE), &def);
         archive(saved != nullptr ? *saved : actors_.emplace_back(def, sheets_, gravity_));
     });
     const auto states = archive.pass(archive.is_loading() ? std::vector<vec2>() : waves_->states(orders_));

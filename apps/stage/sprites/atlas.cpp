@@ -79,10 +79,11 @@ OozeSpriteFrame frame_from(const Json& entry) {
 
 Atlas::Tag tag_from(const Json& entry, int frames) {
     Atlas::Tag tag = {entry.at("name")};
-    const int from = entry.at("from"), to = entry.at("to");
-    if (from < 0 || to < from || to >= frames)
-        throw BadInput(
-            fmt::format(R"(the tag "{}" runs from {} to {}, but there are {} frames)", tag.name, from, to, frames));
+    const double first = entry.at("from"), last = entry.at("to");
+    if (first < 0 || last < first || last >= frames)
+        throw BadInput(fmt::format(R"(the tag "{}" runs from {:g} to {:g}, but there are {} frames)", tag.name, first,
+                                   last, frames));
+    const auto from = int(first), to = int(last);
     const std::string direction = entry.value("direction", "forward");
     for (int frame = from; frame <= to; ++frame)
         tag.frames.push_back(direction.ends_with("reverse") ? from + to - frame : frame);
@@ -99,15 +100,15 @@ Atlas read_json(const std::string& text) try {
         return true;
     };
     const Json root = Json::parse(text, count), meta = root.value("meta", Json::object());
-    if (const int version = meta.value("oozeVersion", 1); version > kVersion)
-        throw BadInput(fmt::format("it has version {}, but this Ooze reads up to {}", version, kVersion));
+    if (const double version = meta.value("oozeVersion", 1.0); version > kVersion)
+        throw BadInput(fmt::format("it has version {:g}, but this Ooze reads up to {}", version, kVersion));
     Atlas atlas = {.image = meta.value("image", ""),
                    .normal_map = meta.value("normalMap", ""),
                    .transmittance_map = meta.value("transmittanceMap", "")};
     for (const auto& item : root.at("frames").items()) {
         atlas.frames.push_back(frame_from(item.value()));
         atlas.names.push_back(item.value().value("filename", item.key()));
-        atlas.seconds.push_back(item.value().value("duration", 0.0f) / 1000);
+        atlas.seconds.push_back(float(std::min(item.value().value("duration", 0.0), 1e9) / 1000));
     }
     for (const Json& tag : meta.value("frameTags", Json::array()))
         atlas.tags.push_back(tag_from(tag, int(atlas.frames.size())));
