@@ -23,7 +23,7 @@ if(OOZE_BUILD_PLAYGROUND)
     add_dependencies(ooze_tests ooze_play)
 endif()
 
-# The solvers' tests alone, for scripts/other-builds and ThreadSanitizer.
+# The solvers' tests alone, for scripts/other-processors and ThreadSanitizer.
 add_executable(ooze_solver_tests EXCLUDE_FROM_ALL goo/bodies_test.cpp goo/gates_test.cpp goo/material_test.cpp
     goo/repeatability_test.cpp soft/springs_test.cpp world/snapshot_test.cpp
     support/files.cpp support/jelly.cpp support/lab.cpp support/machine.cpp support/play.cpp)
