@@ -68,6 +68,10 @@ target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb me
 target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
     HWY_BROKEN_EMU128=0
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(OOZE_BUILD_TESTS)
+    # Highway drops what is worse than the compiler's baseline, which would leave NEON with nothing to be compared to.
+    target_compile_definitions(ooze_objects PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
+endif()
 
 add_library(ooze SHARED)
 target_link_libraries(ooze PRIVATE ooze_objects)

@@ -145,19 +145,28 @@ TEST(Soft, can_be_pinned_poked_and_carried) {
     hung.step(60);
     EXPECT_LT(hung.middle().y, 0.6);
 
-    Jelly poked(soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ntime = 10\npoke = [0, 0.6, 0]");
-    poked.step(600);
-    ASSERT_TRUE(poked.state().asleep);
-    const std::vector<dvec3> before = poked.skin();
-    const auto nearest =
-        std::ranges::min_element(before, {}, [](dvec3 point) { return distance(point, dvec3(0, 0.6, 0)); });
-    const double radius = distance(*nearest, poked.middle());
-    const auto dent = [&] { return radius - distance(poked.skin()[nearest - before.begin()], poked.middle()); };
-    poked.step(4);
-    std::printf("dent %.3f\n", dent());
-    EXPECT_GT(dent(), 0.1 * radius);
-    ASSERT_TRUE(poked.settle(10));
-    EXPECT_NEAR(dent(), 0, 0.01 * radius);
+    // A ball with weight sags, and may roll to rest another way up, so only a weightless one has a shape to regain.
+    for (const double gravity : {kGravity, 0.0}) {
+        Jelly poked(fmt::format("world = {{gravity = [0, {}, 0]}}\n", -gravity) +
+                    soft("sphere = 0.3\nposition = [0, 0.3, 0]") + "[[event]]\ntime = 10\npoke = [0, 0.6, 0]");
+        poked.step(600);
+        ASSERT_TRUE(poked.state().asleep);
+        const std::vector<dvec3> before = poked.skin();
+        const auto nearest =
+            std::ranges::min_element(before, {}, [](dvec3 point) { return distance(point, dvec3(0, 0.6, 0)); });
+        const double radius = distance(*nearest, poked.middle());
+        const auto dent = [&] { return radius - distance(poked.skin()[nearest - before.begin()], poked.middle()); };
+        poked.step(4);
+        std::printf("dent %.3f\n", dent());
+        EXPECT_GT(dent(), 0.1 * radius);
+        if (gravity > 0) {
+            EXPECT_TRUE(poked.settle(10));
+            continue;
+        }
+        poked.step(300);
+        EXPECT_NEAR(dent(), 0, 0.01 * radius);
+        EXPECT_LT(misfit(before, poked.skin()), 0.01 * radius);
+    }
 
     Jelly carried(soft("sphere = 0.3\nposition = [0, 0.3, 0]") +
                   "[[event]]\ngrab = [0, 0.6, 0]\n[[event]]\ndrag = [2, 2, 0]\n" +
