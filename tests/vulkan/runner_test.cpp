@@ -52,7 +52,7 @@ TEST(Runner, a_message_from_the_validation_layer_fails_the_call) {
     gpu::Queue queue(*ooze_vulkan_runner(vulkan.get()));
     gpu::Buffer buffer(queue);
     buffer.resize(256);
-    queue.copy({buffer.id(), buffer.id(), 0, 4, 16}); // a copy may not overlap itself
+    queue.copy({buffer.id(), buffer.id(), 0, 0, 16}); // forbidden, but harmless when the driver carries it out
     EXPECT_THAT([&] { queue.submit(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("Vulkan validation")));
 }
 
