@@ -34,14 +34,45 @@ OozeResult create(OozeResult (*make)(OozeWorld*, const Def*, Id*), OozeWorld* wo
     return make(world, &def, &id);
 }
 
+using Numbers = std::array<float, 12>;
+
+Numbers any_numbers(Dice& dice) {
+    Numbers numbers;
+    for (float& number : numbers) number = std::min(float(any_number(dice)), 9.0f);
+    return numbers;
+}
+
+OozeMesh tetrahedron(const Numbers& positions) {
+    static constexpr std::array<uint32_t, 12> kCorners = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    return {positions.data(), kCorners.data(), 4, 4};
+}
+
+OozeResult add_shape(OozeWorld* world, Dice& dice) {
+    const Numbers positions = any_numbers(dice);
+    const OozeMesh mesh = tetrahedron(positions);
+    int32_t shape = 0;
+    return ooze_world_add_shape(world, &mesh, &shape);
+}
+
+OozeResult add_model(OozeWorld* world, Dice& dice) {
+    const Numbers positions = any_numbers(dice), others = any_numbers(dice);
+    const std::array<uint8_t, 16> pixels = {255, 0, 0, 255};
+    OozeModelPart part = {4 - dice.below(5) / 4, {others[0], others[1], 1, others[2]}, 0, 0};
+    ooze_world_add_texture(world, pixels.data(), dice.below(3), 2, &part.texture);
+    OozeModelDef def;
+    ooze_model_def_init(&def, sizeof def);
+    def.mesh = tetrahedron(positions);
+    if (dice.below(2) == 1) def.normals = def.uvs = others.data();
+    if (dice.below(2) == 1) def.parts = &part, def.part_count = 1;
+    int32_t model = 0;
+    return ooze_world_add_model(world, &def, &model);
+}
+
 OozeResult add_collider(OozeWorld* world, Dice& dice) {
     OozeColliderDef def = any_def(ooze_collider_def_init, OOZE_DEF_COLLIDER, dice);
-    std::array<float, 12> numbers;
-    constexpr std::array<uint32_t, 12> kCorners = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
     def.shape = int32_t(dice.below(5));
-    for (float& number : numbers)
-        number = def.shape >= OOZE_COLLIDER_MESH ? std::min(float(any_number(dice)), 9.0f) : 0;
-    def.mesh = {numbers.data(), kCorners.data(), 4, 4}, def.field = {numbers.data(), {2, 2, 3}, 0.5f};
+    const Numbers numbers = def.shape >= OOZE_COLLIDER_MESH ? any_numbers(dice) : Numbers{};
+    def.mesh = tetrahedron(numbers), def.field = {numbers.data(), {2, 2, 3}, 0.5f};
     keep_near(def.box), def.sphere = std::min(def.sphere, float(kNear));
     return create(ooze_collider_create, world, def);
 }
@@ -66,6 +97,8 @@ OozeResult grow_goo(OozeWorld* world, Dice& dice) {
 
 OozeResult add_soft(OozeWorld* world, Dice& dice) {
     OozeSoftDef def = any_def(ooze_soft_def_init, OOZE_DEF_SOFT, dice);
+    def.model = int32_t(dice.below(3));
+    if (def.model > 0) def.shape = OOZE_SOFT_MODEL;
     def.divisions = std::min(def.divisions + int(def.shape == OOZE_SOFT_SPHERE), 2), def.max_points = 30;
     return create(ooze_soft_create, world, def);
 }
@@ -73,7 +106,9 @@ OozeResult add_soft(OozeWorld* world, Dice& dice) {
 OozeResult add_crawler(OozeWorld* world, Dice& dice) {
     OozeCrawlerDef def = any_def(ooze_crawler_def_init, OOZE_DEF_CRAWLER, dice);
     if (dice.below(3) == 2) def.goo = Argument<OozeGooId>(dice).get();
-    def.radius = std::max(def.radius, 0.3f);
+    def.radius = std::max(def.radius, 0.3f), def.model = int32_t(dice.below(3));
+    const std::array<float, 6> keys = {0, 0, float(any_number(dice)), float(any_number(dice)), 1, 1};
+    if (dice.below(2) == 1) def.stretch_curve = def.release_curve = {keys.data(), 3};
     return create(ooze_crawler_create, world, def);
 }
 
@@ -113,6 +148,13 @@ OozeResult add_emitter(OozeWorld* world, Dice& dice) {
 
 OozeResult step(OozeWorld* world, Dice& dice) { return ooze_world_step(world, any_number(dice) / 10); }
 
+/// With no budget, under which a run would not repeat.
+OozeResult adapt(OozeWorld* world, Dice& dice) {
+    OozeQualityDef def = any_def(ooze_quality_def_init, OOZE_DEF_QUALITY, dice);
+    def.budget_ms = 0;
+    return ooze_world_adapt(world, &def);
+}
+
 OozeResult save_and_load(OozeWorld* world, Dice& /*dice*/) {
     OozeBytes saved;
     stage::check(ooze_world_save(world, nullptr, &saved));
@@ -135,9 +177,9 @@ OozeResult query(OozeWorld* world, Dice& dice) {
 template <auto... kFunctions>
 constexpr std::array kWithAny = {call_with_any<kFunctions>...};
 
-constexpr std::array kOwnCalls = {step,     step,        step,          step,      add_goo,    add_collider,
-                                  add_soft, add_crawler, add_link,      add_trail, add_sprite, add_emitter,
-                                  tune_goo, grow_goo,    save_and_load, query};
+constexpr std::array kOwnCalls = {step,          step,     step,      step,       add_goo,     add_collider, add_soft,
+                                  add_crawler,   add_link, add_trail, add_sprite, add_emitter, tune_goo,     grow_goo,
+                                  save_and_load, query,    adapt,     adapt,      add_shape,   add_model};
 constexpr std::array kPlainCalls =
     kWithAny<ooze_world_sync, ooze_world_get_stats, ooze_world_set_profiling, ooze_world_get_profile,
              ooze_world_get_events, ooze_world_find_trail, ooze_collider_destroy, ooze_collider_set_motion,
@@ -173,8 +215,8 @@ void calls(std::string_view bytes) {
     }
     for (int made = 0; made < kMostCalls && dice.has_more(); ++made) {
         const uint32_t roll = dice.below(256);
-        const OozeResult result = roll < 96 ? kOwnCalls[roll % kOwnCalls.size()](world, dice)
-                                            : kPlainCalls[roll % kPlainCalls.size()](world, dice);
+        const OozeResult result = roll < 100 ? kOwnCalls[roll % kOwnCalls.size()](world, dice)
+                                             : kPlainCalls[roll % kPlainCalls.size()](world, dice);
         if (result != OOZE_BAD_ARGUMENT && result != OOZE_STALE_ID) stage::check(result);
     }
     ooze_world_destroy(world);
