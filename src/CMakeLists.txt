@@ -34,7 +34,8 @@ add_library(ooze_objects OBJECT
     render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
     render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
     vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/lavapipe.cpp vulkan/needs.cpp
-    vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
+    vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/recording.cpp vulkan/replays.cpp
+    vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
     vulkan/submission.cpp vulkan/timeline.cpp
     api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp
     api/collider.cpp api/query.cpp)

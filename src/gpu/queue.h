@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <memory_resource>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/scratch.h"
@@ -139,6 +140,24 @@ public:
 
 private:
     size_t sent_ = 0;
+};
+
+/// A copy of a list that seldom changes.
+class SteadyBuffer : public Buffer {
+public:
+    using Buffer::Buffer;
+
+    /// Sends nothing if it has not.
+    template <class T>
+    void catch_up(const std::vector<T>& items) {
+        const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+        if (id() != 0 && bytes == sent_) return;
+        assign(items);
+        sent_ = bytes;
+    }
+
+private:
+    std::string sent_;
 };
 
 /// Owns an image.

@@ -10,14 +10,15 @@ struct LevelBuffers {
     explicit LevelBuffers(gpu::Queue& queue) : colliders(queue), bvh_nodes(queue), triangles(queue), queue_(queue) {}
 
     void update(const Level& level, const std::vector<PlacedCollider>& placed) {
-        colliders.assign(placed);
+        colliders.catch_up(placed);
         const bool is_new = std::exchange(revision, level.revision()) != level.revision();
         const auto [lasting_nodes, lasting_triangles] = level.lasting_size();
         send(bvh_nodes, std::span(level.bvh().nodes), is_new ? 0 : lasting_nodes);
         send(triangles, std::span(level.bvh().triangles), is_new ? 0 : lasting_triangles);
     }
 
-    gpu::Buffer colliders, bvh_nodes, triangles;
+    gpu::SteadyBuffer colliders;
+    gpu::Buffer bvh_nodes, triangles;
     uint64_t revision = 0;
 
 private:

@@ -23,24 +23,20 @@ VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
 
 class Recorder {
 public:
-    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission)
-        : state_(state), vk_(state.device.vk), submission_(submission), commands_(submission->commands()) {}
+    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission, Recording& recording,
+             VkCommandBuffer commands)
+        : state_(state), vk_(state.device.vk), submission_(submission), recording_(recording), commands_(commands) {}
 
-    void add(const OozeGpuCommand& command) {
-        if (command.type != OOZE_GPU_DISPATCH) last_dispatched_ = {};
-        switch (command.type) {
-            case OOZE_GPU_CREATE_BUFFER: return create(command.as.create_buffer);
-            case OOZE_GPU_CREATE_IMAGE: return create(command.as.create_image);
-            case OOZE_GPU_DESTROY: return destroy(command.as.destroy.resource);
-            case OOZE_GPU_UPLOAD: return upload(command.as.upload);
-            case OOZE_GPU_CLEAR: return clear(command.as.clear);
-            case OOZE_GPU_COPY: return copy(command.as.copy);
-            case OOZE_GPU_DISPATCH: return dispatch(command.as.dispatch);
-            case OOZE_GPU_DRAW: return draw(command.as.draw);
-            case OOZE_GPU_TIME: return time(command.as.time);
-            case OOZE_GPU_READ_BACK: return read_back(command.as.read_back);
+    /// The host's command buffer gets no replays, since it may be a secondary one itself.
+    void add(std::span<const OozeGpuCommand> list) {
+        while (!list.empty()) {
+            const auto stretch = submission_->is_hosts() ? list.first(0) : Replays::leading_stretch(list);
+            const auto next = stretch.empty() ? list.first(1) : stretch;
+            if (stretch.empty() || !replay(stretch)) {
+                for (const OozeGpuCommand& command : next) add(command);
+            }
+            list = list.subspan(next.size());
         }
-        throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is not a GPU command", int(command.type)));
     }
 
     /// Whatever the host does next, on the GPU or off it, needs no barrier.
@@ -61,6 +57,46 @@ private:
         std::span<const OozeGpuBinding> bindings;
     };
 
+    void add(const OozeGpuCommand& command) {
+        if (command.type != OOZE_GPU_DISPATCH) last_dispatched_ = {};
+        switch (command.type) {
+            case OOZE_GPU_CREATE_BUFFER: return create(command.as.create_buffer);
+            case OOZE_GPU_CREATE_IMAGE: return create(command.as.create_image);
+            case OOZE_GPU_DESTROY: return destroy(command.as.destroy.resource);
+            case OOZE_GPU_UPLOAD: return upload(command.as.upload);
+            case OOZE_GPU_CLEAR: return clear(command.as.clear);
+            case OOZE_GPU_COPY: return copy(command.as.copy);
+            case OOZE_GPU_DISPATCH: return dispatch(command.as.dispatch);
+            case OOZE_GPU_DRAW: return draw(command.as.draw);
+            case OOZE_GPU_TIME: return time(command.as.time);
+            case OOZE_GPU_READ_BACK: return read_back(command.as.read_back);
+        }
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is not a GPU command", int(command.type)));
+    }
+
+    /// False if the dispatches must be added one by one, which also finds the one that is refused.
+    bool replay(std::span<const OozeGpuCommand> stretch) {
+        std::shared_ptr<const Replay> replay;
+        try {
+            replay = state_.replays.of(stretch, [&](Recording& recording) {
+                Recorder inner(state_, submission_, recording, recording.commands());
+                inner.stage_ = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+                ++state_.barriers; // that below
+                for (const OozeGpuCommand& command : stretch) inner.add(command);
+            });
+        } catch (const Error&) {
+            replay = nullptr;
+        }
+        // All before it and all after it wait.
+        stage_ = 0, bound_ = nullptr, last_dispatched_ = {};
+        if (!replay) return false;
+        barrier_on_all();
+        VkCommandBuffer recorded = replay->recording.commands();
+        vk_.vkCmdExecuteCommands(commands_, 1, &recorded);
+        submission_->hold_until_finished(std::move(replay));
+        return true;
+    }
+
     /// Commands of one kind run together until they clash. A change of kind, and a new list, wait for everything.
     void prepare(VkPipelineStageFlags stage, std::span<const Use> uses) {
         const auto clashes = [&](const Use& use) {
@@ -72,8 +108,7 @@ private:
                 barrier(stage, stage, VK_ACCESS_SHADER_WRITE_BIT,
                         VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
             } else {
-                barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                        VK_ACCESS_MEMORY_WRITE_BIT, kAnyAccess);
+                barrier_on_all();
             }
             ++state_.barriers;
         }
@@ -87,6 +122,11 @@ private:
     void barrier(VkPipelineStageFlags from, VkPipelineStageFlags to, VkAccessFlags written, VkAccessFlags used) {
         const VkMemoryBarrier all = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
         vk_.vkCmdPipelineBarrier(commands_, from, to, 0, 1, &all, 0, nullptr, 0, nullptr);
+    }
+
+    void barrier_on_all() {
+        barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
+                kAnyAccess);
     }
 
     void change_layout(const Resource& image, VkImageLayout from, VkImageLayout to) {
@@ -110,10 +150,10 @@ private:
         borrowed_.push_back(&image);
     }
 
-    Resource& find(OozeGpuId id, bool is_image) {
+    Resource& find(OozeGpuId id, bool wants_image) {
         const auto found = state_.resources.find(id);
-        if (found == state_.resources.end() || is_image != (found->second->image != VK_NULL_HANDLE)) {
-            throw Error(OOZE_STALE_ID, fmt::format("the runner has no {} {}", is_image ? "image" : "buffer", id));
+        if (found == state_.resources.end() || wants_image != (found->second->image != VK_NULL_HANDLE)) {
+            throw Error(OOZE_STALE_ID, fmt::format("the runner has no {} {}", wants_image ? "image" : "buffer", id));
         }
         return *found->second;
     }
@@ -144,7 +184,10 @@ private:
 
     void destroy(OozeGpuId id) {
         state_.results.erase(id);
-        if (auto entry = state_.resources.extract(id)) submission_->destroy_when_finished(std::move(entry.mapped()));
+        auto entry = state_.resources.extract(id);
+        if (!entry) return;
+        state_.replays.forget(id);
+        submission_->destroy_when_finished(std::move(entry.mapped()));
     }
 
     void upload(const OozeGpuUpload& upload) {
@@ -189,17 +232,15 @@ private:
     void collect_uses(const OozeGpuArguments& arguments) {
         uses_.clear();
         for (const OozeGpuBinding& binding : std::span(arguments.bindings, arguments.binding_count)) {
-            const bool is_image = binding.use != OOZE_GPU_READ_BUFFER && binding.use != OOZE_GPU_WRITE_BUFFER &&
-                                  binding.use != OOZE_GPU_UNIFORMS;
-            uses_.push_back({&find(binding.resource, is_image),
+            uses_.push_back({&find(binding.resource, is_image(binding.use)),
                              binding.use == OOZE_GPU_WRITE_BUFFER || binding.use == OOZE_GPU_WRITE_IMAGE});
-            if (is_image) borrow(*uses_.back().resource);
+            if (is_image(binding.use)) borrow(*uses_.back().resource);
         }
     }
 
     /// Expects collect_uses().
     VkDescriptorSet write_set(const Pipeline& pipeline, std::span<const OozeGpuBinding> bindings) {
-        VkDescriptorSet set = submission_->new_set(pipeline.set_layout);
+        VkDescriptorSet set = recording_.new_set(pipeline.set_layout);
         Scratch<VkDescriptorBufferInfo> buffers(bindings.size(), &state_.scratch);
         Scratch<VkDescriptorImageInfo> images(bindings.size(), &state_.scratch);
         Scratch<VkWriteDescriptorSet> writes(&state_.scratch);
@@ -291,6 +332,7 @@ private:
     RunnerState& state_;
     const DeviceFunctions& vk_;
     const std::shared_ptr<Submission>& submission_;
+    Recording& recording_;
     VkCommandBuffer commands_;
     VkPipelineStageFlags stage_ = 0;
     const Pipeline* bound_ = nullptr;
@@ -304,9 +346,9 @@ private:
 
 void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
             const std::shared_ptr<Submission>& submission) {
-    Recorder recorder(state, submission);
+    Recorder recorder(state, submission, submission->recording(), submission->commands());
     try {
-        for (const OozeGpuCommand& command : commands) recorder.add(command);
+        recorder.add(commands);
     } catch (...) {
         recorder.finish();
         throw;

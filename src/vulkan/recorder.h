@@ -19,10 +19,11 @@ struct PendingResult {
 
 /// What lasts from one command list to the next.
 struct RunnerState {
-    explicit RunnerState(const Device& owner) : device(owner), pipelines(owner) {}
+    explicit RunnerState(const Device& owner) : device(owner), pipelines(owner), replays(owner) {}
 
     const Device& device;
     Pipelines pipelines;
+    Replays replays;
     std::unordered_map<OozeGpuId, std::unique_ptr<Resource>> resources;
     ScratchPool scratch;
     std::pmr::unordered_map<OozeGpuId, PendingResult> results{&scratch};

@@ -43,6 +43,10 @@ struct Resource {
     uint64_t read_after = 0, written_after = 0;
 };
 
+inline bool is_image(OozeGpuUse use) {
+    return use != OOZE_GPU_READ_BUFFER && use != OOZE_GPU_WRITE_BUFFER && use != OOZE_GPU_UNIFORMS;
+}
+
 std::unique_ptr<Resource> make_buffer(const Device& device, size_t size);
 std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size);
 std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted);

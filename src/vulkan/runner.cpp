@@ -75,6 +75,7 @@ public:
         const auto found = state_.resources.find(id);
         if (found == state_.resources.end() || !found->second->is_hosts)
             throw Error(OOZE_STALE_ID, fmt::format("the runner has no imported image or buffer {}", id));
+        state_.replays.forget(id);
         schedule_.destroy_later(std::move(state_.resources.extract(found).mapped()));
     }
 

@@ -35,6 +35,7 @@ void watch(VkInstance instance, const char* name) {
 void note_compiled() { ++spy.compiled; }
 void note_allocated() { ++spy.allocated; }
 void note_freed() { ++spy.freed; }
+void note_dispatch() { ++spy.dispatches; }
 void note_wait() { ++spy.waits, spy.catch_up(); }
 
 PFN_vkQueueSubmit real_submit;
@@ -63,6 +64,7 @@ PFN_vkVoidFunction Spy::find(VkInstance instance, const char* name) {
     watch<PFN_vkCreateGraphicsPipelines, note_compiled>(instance, "vkCreateGraphicsPipelines");
     watch<PFN_vkAllocateMemory, note_allocated>(instance, "vkAllocateMemory");
     watch<PFN_vkFreeMemory, note_freed>(instance, "vkFreeMemory");
+    watch<PFN_vkCmdDispatch, note_dispatch>(instance, "vkCmdDispatch");
     watch<PFN_vkWaitForFences, note_wait>(instance, "vkWaitForFences");
     watch<PFN_vkQueueWaitIdle, note_wait>(instance, "vkQueueWaitIdle");
     stand_in(instance, "vkQueueSubmit", real_submit, submit);

@@ -16,7 +16,7 @@ struct Spy {
     void fall_behind() { is_behind = true; }
     void catch_up();
 
-    int compiled = 0, allocated = 0, freed = 0, waits = 0;
+    int compiled = 0, allocated = 0, freed = 0, waits = 0, dispatches = 0;
     std::function<void(VkPhysicalDeviceProperties&)> change_properties;
     std::string hidden; ///< a function that is not found
 

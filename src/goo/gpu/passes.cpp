@@ -11,6 +11,8 @@ namespace {
 constexpr int kMaxGroups = 65535;
 constexpr int kParticlesToFillGpu = 200'000; // with fewer, a substep's time is mostly waiting, so jobs are kept small
 
+static_assert(2 * kGroupSize == 8 * kBlockNodes, "tile.glsl gives each invocation two of a tile's nodes");
+
 /// Enough that no particle should leave its tile, but no more than leaves every body a substep in each.
 int count_runs(const StepPlan& plan) {
     int runs = 1, fewest_substeps = std::numeric_limits<int>::max();
@@ -22,13 +24,18 @@ int count_runs(const StepPlan& plan) {
     return min(runs, fewest_substeps);
 }
 
+/// Any number does the work. The last is kept while it is near enough, so that a runner can use its recording again.
+int groups_for(int seen, int last) {
+    const int spare = seen / 16 + 4;
+    return last >= seen + 2 * spare && last <= seen + 5 * spare ? last : min(seen + 3 * spare, kMaxGroups);
+}
+
 } // namespace
 
 Passes::Passes(gpu::Queue& queue)
     : queue_(queue),
       level_(queue),
       bodies_(queue),
-      chunks_(queue),
       places_(queue),
       order_(queue),
       state_(queue),
@@ -72,9 +79,8 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
 }
 
 void Passes::upload(const StepPlan& plan, const Level& level, Workload workload) {
-    const auto groups_for = [](int seen) { return min(seen + seen / 8 + 8, kMaxGroups); };
-    block_groups_ = groups_for(workload.blocks);
-    job_groups_ = groups_for(workload.jobs);
+    block_groups_ = groups_for(workload.blocks, block_groups_);
+    job_groups_ = groups_for(workload.jobs, job_groups_);
     int particles = 0;
     bool may_touch = false;
     for (const BodyParams& body : plan.bodies) particles += body.particles, may_touch |= body.has_company != 0;
@@ -85,7 +91,7 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     queue_.clear(table_.id(), 0); // for the first run, which can then claim its blocks while the bodies are steered
     watched_.clear();
     for (const Watch& watch : plan.watches) watched_.push_back(watch.collider);
-    watches_.assign(watched_);
+    watches_.catch_up(watched_);
     loads_.reserve(watched_.size() * sizeof(LoadWords));
     if (!watched_.empty()) queue_.clear(loads_.id(), 0);
     listed_chunks_.clear();
@@ -94,7 +100,7 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
             listed_chunks_.push_back({body.first_particle + i, min(kChunkSize, body.particles - i), index});
         ++index;
     }
-    chunks_.assign(listed_chunks_);
+    chunks_.catch_up(listed_chunks_);
     const size_t kick_bytes = 3 * sizeof(int) * kBlockNodes * block_capacity_;
     if (plan.mixes_cell_sizes && kicks_.size() != kick_bytes) {
         kicks_.resize(kick_bytes);
@@ -316,10 +322,10 @@ FillView Passes::fill() const {
 
 size_t Passes::memory() const {
     size_t bytes = 0;
-    for (const gpu::Buffer* buffer :
-         {&bodies_,  &chunks_, &places_,    &order_,   &state_, &table_,      &keys_,   &links_,
-          &jobs_,    &grids_,  &witnesses_, &walls_,   &grips_, &slow_terms_, &slopes_, &fill_,
-          &moments_, &kicks_,  &pushes_,    &watches_, &loads_, &sketch_}) {
+    for (const gpu::Buffer* buffer : std::initializer_list<const gpu::Buffer*>{
+             &bodies_,  &chunks_, &places_,    &order_,   &state_, &table_,      &keys_,   &links_,
+             &jobs_,    &grids_,  &witnesses_, &walls_,   &grips_, &slow_terms_, &slopes_, &fill_,
+             &moments_, &kicks_,  &pushes_,    &watches_, &loads_, &sketch_}) {
         bytes += buffer->size();
     }
     return bytes;

@@ -72,9 +72,10 @@ private:
 
     gpu::Queue& queue_;
     LevelBuffers level_;
-    gpu::Buffer bodies_, chunks_, places_, order_, state_, table_, keys_, links_, jobs_, grids_, witnesses_, walls_,
-        grips_, slow_terms_, slopes_, fill_, moments_, kicks_;
-    gpu::Buffer pushes_{queue_}, watches_{queue_}, loads_{queue_}, sketch_{queue_};
+    gpu::Buffer bodies_, places_, order_, state_, table_, keys_, links_, jobs_, grids_, witnesses_, walls_, grips_,
+        slow_terms_, slopes_, fill_, moments_, kicks_;
+    gpu::Buffer pushes_{queue_}, loads_{queue_}, sketch_{queue_};
+    gpu::SteadyBuffer chunks_{queue_}, watches_{queue_};
     std::vector<int> watched_;
     std::vector<Chunk> listed_chunks_;
     int particle_count_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0;
