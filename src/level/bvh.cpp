@@ -2,12 +2,12 @@
 #include "level/bvh.h"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 namespace ooze {
 namespace {
 
-constexpr size_t kLeafSize = 4;
 constexpr int kBins = 12;
 constexpr int kMaxUnevenDepth = 48;
 
@@ -21,21 +21,23 @@ float half_area(const Box<float>& box) {
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-/// Reorders the items into two groups, and returns the size of the first.
-size_t split(std::span<Item> items, int depth) {
-    Box<float> centers;
-    for (const Item& item : items) centers.include(item.box.center());
-    const vec3 size = centers.size();
-    const int axis = size.x == max_of(size) ? 0 : size.y == max_of(size) ? 1 : 2;
-    if (size[axis] < 1e-12f || depth > kMaxUnevenDepth) return items.size() / 2;
+/// A plane between two bins along an axis.
+struct Cut {
+    int bin_of(const Item& item) const { return min(int((item.box.center()[axis] - low) / size * kBins), kBins - 1); }
 
-    const auto bin_of = [&](const Item& item) {
-        return min(int((item.box.center()[axis] - centers.low[axis]) / size[axis] * kBins), kBins - 1);
-    };
+    int axis;
+    float low, size; ///< of the items' centres
+    int last_bin = 0;
+    float cost = std::numeric_limits<float>::infinity();
+};
+
+Cut best_cut(std::span<const Item> items, const Box<float>& centers, int axis) {
+    Cut cut = {axis, centers.low[axis], centers.size()[axis]};
+    if (cut.size < 1e-12f) return cut;
     std::array<Box<float>, kBins> boxes;
     std::array<int, kBins> counts{};
     for (const Item& item : items) {
-        const int bin = bin_of(item);
+        const int bin = cut.bin_of(item);
         boxes[bin].include(item.box);
         ++counts[bin];
     }
@@ -47,17 +49,32 @@ size_t split(std::span<Item> items, int depth) {
         costs[i] += half_area(left) * float(on_left += counts[i]);
         costs[kBins - 2 - i] += half_area(right) * float(on_right += counts[kBins - 1 - i]);
     }
-    const auto cut = std::ranges::min_element(costs) - costs.begin();
-    return std::partition(items.begin(), items.end(), [&](const Item& item) { return bin_of(item) <= cut; }) -
+    cut.last_bin = int(std::ranges::min_element(costs) - costs.begin());
+    cut.cost = costs[cut.last_bin];
+    return cut;
+}
+
+/// Reorders the items into two groups, and returns the size of the first.
+size_t split(std::span<Item> items, Bvh::Effort effort, int depth) {
+    Box<float> centers;
+    for (const Item& item : items) centers.include(item.box.center());
+    const vec3 size = centers.size();
+    const int longest = size.x == max_of(size) ? 0 : size.y == max_of(size) ? 1 : 2;
+    if (size[longest] < 1e-12f || depth > kMaxUnevenDepth) return items.size() / 2;
+    Cut cut = best_cut(items, centers, longest);
+    for (int turn = 1; effort == Bvh::Effort::kThorough && turn < 3; ++turn)
+        cut = std::ranges::min(cut, best_cut(items, centers, (longest + turn) % 3), {}, &Cut::cost);
+    return std::partition(items.begin(), items.end(),
+                          [&](const Item& item) { return cut.bin_of(item) <= cut.last_bin; }) -
            items.begin();
 }
 
-void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, int depth) {
+void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, Bvh::Effort effort, int depth) {
     Box<float> box;
     for (const Item& item : items) box.include(item.box);
     const size_t node = bvh.nodes.size();
     bvh.nodes.push_back({box.low, 0, box.high, 0});
-    if (items.size() <= kLeafSize) {
+    if (items.size() <= (effort == Bvh::Effort::kThorough ? 3 : 4)) {
         bvh.nodes[node].triangles = int(bvh.triangles.size() * 8 + items.size());
         for (const Item& item : items) {
             const auto& [a, b, c] = soup.triangles[item.triangle];
@@ -65,22 +82,22 @@ void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, int depth)
             bvh.triangles.push_back({vec4(a, normal.x), vec4(b, normal.y), vec4(c, normal.z)});
         }
     } else {
-        const size_t middle = split(items, depth);
-        build(bvh, soup, items.first(middle), depth + 1);
-        build(bvh, soup, items.subspan(middle), depth + 1);
+        const size_t middle = split(items, effort, depth);
+        build(bvh, soup, items.first(middle), effort, depth + 1);
+        build(bvh, soup, items.subspan(middle), effort, depth + 1);
     }
     bvh.nodes[node].skip = int(bvh.nodes.size());
 }
 
 } // namespace
 
-void Bvh::add(const TriangleSoup& soup) {
+void Bvh::add(const TriangleSoup& soup, Effort effort) {
     std::vector<Item> items(soup.triangles.size());
     for (uint32_t i = 0; i < items.size(); ++i) {
         items[i].triangle = i;
         for (const vec3& corner : soup.triangles[i]) items[i].box.include(corner);
     }
-    build(*this, soup, items, 0);
+    build(*this, soup, items, effort, 0);
 }
 
 void Bvh::remove(int first_node, int end_node) {

@@ -50,12 +50,12 @@ void Level::add_plane(dvec3 point, dvec3 normal, float friction) {
     ++planes_;
 }
 
-void Level::give_mesh(Collider& collider, const TriangleSoup& soup) {
+void Level::give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort) {
     collider.shape = kShapeMesh;
     collider.offset = soup.center;
     collider.half_size = max(-soup.bounds.low, soup.bounds.high);
     collider.first_node = int(bvh_.nodes.size());
-    bvh_.add(soup);
+    bvh_.add(soup, effort);
     collider.end_node = int(bvh_.nodes.size());
 }
 
@@ -72,7 +72,7 @@ void Level::add(const OozeColliderDef& def) {
     added.is_closed = def.shape == OOZE_COLLIDER_FIELD;
     set_guests({});
     if (def.shape == OOZE_COLLIDER_MESH || def.shape == OOZE_COLLIDER_FIELD) {
-        give_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"));
+        give_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"), Bvh::Effort::kThorough);
         ++revision_;
     } else {
         added.shape = def.shape == OOZE_COLLIDER_BOX ? kShapeBox : kShapeSphere;
@@ -123,7 +123,7 @@ void Level::set_guests(std::span<const Guest> guests) {
     const auto [nodes, triangles] = lasting_size();
     bvh_.nodes.resize(nodes), bvh_.triangles.resize(triangles), colliders_.resize(all().size());
     for (const Guest& guest : guests) {
-        give_mesh(colliders_.emplace_back(guest.collider), guest.soup);
+        give_mesh(colliders_.emplace_back(guest.collider), guest.soup, Bvh::Effort::kQuick);
         colliders_.back().is_closed = true;
     }
     guests_ = int(guests.size()), guest_triangles_ = int(bvh_.triangles.size() - triangles);

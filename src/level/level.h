@@ -94,7 +94,7 @@ public:
 
 private:
     void add_plane(dvec3 point, dvec3 normal, float friction);
-    void give_mesh(Collider& collider, const TriangleSoup& soup);
+    void give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort);
 
     std::vector<Collider> colliders_;
     int planes_ = 0, guests_ = 0, guest_triangles_ = 0;

@@ -26,10 +26,11 @@ Stencil stencil_at(vec3 position) {
     return Stencil(ivec3(base), position - base, stencil_weights(position - base));
 }
 
-const int kTileParts = 512 / kGroupSize;
+// An invocation's two nodes are in opposite blocks. A wall then seldom holds both, and its group waits for only one.
+const int kTileParts = 2, kToOppositeBlock = 7 * kBlockNodes;
 
 #define FOR_TILE_NODES(i) \
-    [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part < kTileParts; ++part, i += kGroupSize)
+    [[unroll]] for (int part = 0, i = int(gl_LocalInvocationIndex); part < kTileParts; ++part, i ^= kToOppositeBlock)
 #define FOR_PARTICLES(i, count) [[dont_unroll]] for (int i = int(gl_LocalInvocationIndex); i < (count); i += kGroupSize)
 #define FOR_JOBS(job) for (int job = int(gl_WorkGroupID.x); job < counts.jobs; job += int(gl_NumWorkGroups.x))
 
