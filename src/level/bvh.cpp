@@ -97,7 +97,9 @@ void Bvh::add(const TriangleSoup& soup, Effort effort) {
         items[i].triangle = i;
         for (const vec3& corner : soup.triangles[i]) items[i].box.include(corner);
     }
+    const bool is_most = items.size() > triangles.size();
     build(*this, soup, items, effort, 0);
+    if (is_most && effort == Effort::kThorough) nodes.shrink_to_fit(), triangles.shrink_to_fit();
 }
 
 void Bvh::remove(int first_node, int end_node) {

@@ -31,35 +31,56 @@ struct WallSampler : LevelQuery {
 #include "goo/walls.glsl"
 };
 
-/// The mold's potential on a block and one node around it, found where it is asked for.
+/// The mold's potential on a block's nodes that have mass, and on those neighbours of theirs where it may differ.
+/// Nodes are listed and then evaluated, so that the evaluations overlap and no guess at a branch parts them.
 class Potentials {
 public:
-    Potentials(const Refresh& refresh, ivec3 origin)
-        : refresh_(refresh), mold_(refresh.mold), origin_(origin - refresh.body.anchor) {}
+    Potentials(const Refresh& refresh, ivec3 origin, const BlockNodes& block)
+        : refresh_(refresh), mold_(refresh.mold), origin_(origin - refresh.body.anchor) {
+        if (!mold_.shapes_anything(refresh.shaping)) return;
+        for (int node = 0; node < kBlockNodes; ++node) list(index_of(node_in_block(node)), block.nodes[node].w > 0);
+        const int own = listed_count_;
+        evaluate_from(0);
+        for (const int i : std::span(listed_).first(own)) {
+            if (mold_.is_level_around(values_[i], refresh.shaping)) continue;
+            for (const int step : {-kZ, -kY, -1, 1, kY, kZ}) list(i + step, !is_listed_[i + step]);
+        }
+        evaluate_from(own);
+    }
 
     vec3 pull(ivec3 node, vec3 below, vec3 above, vec3 flow) {
-        const vec2 own = at(node);
-        MoldQuery::Surroundings near = {below, above, vec3(0), vec3(0), own.y};
-        for (int axis = 0; axis < 3 && !mold_.is_level_around(own, refresh_.shaping); ++axis) {
-            const ivec3 step(axis == 0, axis == 1, axis == 2);
-            near.energy_below[axis] = at(node - step).x;
-            near.energy_above[axis] = at(node + step).x;
+        const int i = index_of(node);
+        MoldQuery::Surroundings near = {below, above, vec3(0), vec3(0), values_[i].y};
+        if (!mold_.is_level_around(values_[i], refresh_.shaping)) {
+            near.energy_below = {values_[i - 1].x, values_[i - kY].x, values_[i - kZ].x};
+            near.energy_above = {values_[i + 1].x, values_[i + kY].x, values_[i + kZ].x};
         }
         return mold_.shaping_pull(refresh_.shaping, near, origin_ + node, flow, refresh_.substeps);
     }
 
 private:
-    vec2 at(ivec3 node) {
-        const int i = (node.z + 1) * 36 + (node.y + 1) * 6 + node.x + 1;
-        if (!std::exchange(is_known_[i], true)) values_[i] = mold_.potential_at(0, refresh_.shaping, origin_ + node);
-        return values_[i];
+    static constexpr int kY = 6, kZ = kY * kY, kNodes = kY * kZ;
+
+    static int index_of(ivec3 node) { return (node.z + 1) * kZ + (node.y + 1) * kY + node.x + 1; }
+
+    void list(int i, bool is_wanted) {
+        listed_[listed_count_] = i;
+        listed_count_ += int(is_wanted);
+        is_listed_[i] |= is_wanted;
+    }
+
+    void evaluate_from(int first) {
+        for (const int i : std::span(listed_).subspan(first, listed_count_ - first))
+            values_[i] = mold_.potential_at(0, refresh_.shaping, origin_ + ivec3(i % kY, i / kY % kY, i / kZ) - 1);
     }
 
     const Refresh& refresh_;
     MoldQuery mold_;
     ivec3 origin_;
-    std::array<bool, 216> is_known_{};
-    std::array<vec2, 216> values_;
+    std::array<bool, kNodes> is_listed_{};
+    std::array<int, kNodes> listed_;
+    int listed_count_ = 0;
+    std::array<vec2, kNodes> values_;
 };
 
 /// Collects one block's impulses, so that they can be applied in a fixed order.
@@ -129,7 +150,7 @@ void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kern
 
     const bool is_shaped = refresh.mold.shapes_anything(refresh.shaping);
     const ivec3 origin = first_cell(grid.table.keys[index]);
-    Potentials potentials(refresh, origin);
+    Potentials potentials(refresh, origin, grid.velocities[index]);
     mat4 moments(0);
     for (int node = 0; node < kBlockNodes; ++node) {
         const ivec3 at = node_in_block(node);
