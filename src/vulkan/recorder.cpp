@@ -81,7 +81,7 @@ private:
             replay = state_.replays.of(stretch, [&](Recording& recording) {
                 Recorder inner(state_, submission_, recording, recording.commands());
                 inner.stage_ = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-                ++state_.barriers; // that below
+                ++state_.barriers; // for the barrier that goes before every replay
                 for (const OozeGpuCommand& command : stretch) inner.add(command);
             });
         } catch (const Error&) {
