@@ -8,14 +8,8 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
 pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
 
 # The stage sees only the public headers. Whoever links it supplies the library.
-add_library(ooze_stage STATIC
-    stage/camera.cpp stage/crawlers.cpp stage/events.cpp stage/files.cpp stage/formats.cpp stage/gpu_list.cpp
-    stage/hunt.cpp stage/image.cpp stage/jellies.cpp stage/lamps.cpp stage/materials.cpp stage/models.cpp stage/softs.cpp
-    stage/look.cpp stage/mesh.cpp stage/painter.cpp stage/panorama.cpp stage/ply_check.cpp stage/post.cpp stage/scene.cpp
-    stage/scenery.cpp stage/simulation.cpp stage/sky.cpp stage/table_reader.cpp
-    stage/sprites/atlas.cpp stage/sprites/bake.cpp stage/sprites/key_out.cpp stage/sprites/sheet.cpp stage/sprites/sprites.cpp
-    stage/sprites/troupe.cpp stage/emitters.cpp stage/fireworks.cpp stage/gltf/glb.cpp stage/gltf/reel.cpp
-    stage/mesh_files.cpp stage/text.cpp stage/keys.cpp stage/props.cpp stage/samples.cpp stage/rigid_bodies.cpp stage/snapshot.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS stage/*.cpp)
+add_library(ooze_stage STATIC ${sources})
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
     stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
@@ -27,7 +21,8 @@ target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
 
 add_subdirectory(playground)
 
-add_executable(ooze_cli cli/event_log.cpp cli/main.cpp cli/play.cpp cli/run.cpp cli/sprite.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ooze_cli ${sources})
 ooze_optimise_lightly(ooze_cli)
 ooze_unite(ooze_cli)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
