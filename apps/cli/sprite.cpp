@@ -20,23 +20,31 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
     return fs::equivalent(a, b, missing);
 }
 
+/// A map is written with as many bits as the painted one that it comes from has.
+std::string encode_map(const std::vector<uint16_t>& pixels, const Image& painted, Size size, int channels) {
+    if (!painted.pixels_16.empty()) return encode_png(pixels, size, channels);
+    std::vector<uint8_t> rounded(pixels.size());
+    std::ranges::transform(pixels, rounded.begin(), [](uint16_t value) { return uint8_t((value + 128) / 257); });
+    return encode_png(rounded, size, channels);
+}
+
 } // namespace
 
 void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
     const Sheet sheet = read_sheet(request);
     const OozeSheetDef def = sheet.view();
-    std::vector<uint8_t> normals(sheet.image.pixels.size()), transmittance(normals.size());
-    check(ooze_sheet_make_maps(&def, normals.data(), transmittance.data()), Source{request.image.string()});
+    std::vector<uint16_t> normals(sheet.image.pixels.size()), transmittance(normals.size());
+    check(ooze_sheet_make_maps_16(&def, normals.data(), transmittance.data()), Source{request.image.string()});
     make_folder(out);
-    const auto write = [&](const char* name, const std::vector<uint8_t>& pixels, int channels) {
+    const auto write = [&](const char* name, const std::string& png) {
         for (const fs::path& given : {request.image, request.normal_map, request.transmittance_map}) {
             if (is_same_file(given, out / name))
                 return fmt::print("{} is one of the given files, and is left as it is\n", given.string());
         }
-        write_file(out / name, encode_png(pixels, sheet.image.size, channels));
+        write_file(out / name, png);
     };
-    write(kNormalFile, normals, 3);
-    write(kTransmittanceFile, transmittance, 1);
+    write(kNormalFile, encode_map(normals, sheet.normal_map, sheet.image.size, 3));
+    write(kTransmittanceFile, encode_map(transmittance, sheet.transmittance_map, sheet.image.size, 1));
 }
 
 void bake_sprite(const RunOptions& options) {

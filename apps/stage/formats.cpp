@@ -4,6 +4,7 @@
 #include <stb_image_write.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
+#include <zlib.h>
 
 #include <array>
 #include <bit>
@@ -20,6 +21,16 @@ void append(std::string& bytes, float value) { bytes.append(std::bit_cast<std::a
 std::string ply_header(size_t count, std::initializer_list<const char*> floats) {
     return fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float {}\nend_header\n",
                        count, fmt::join(floats, "\nproperty float "));
+}
+
+std::string big_endian_32(size_t value) {
+    return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+}
+
+std::string png_chunk(const char* type, const std::string& data) {
+    const std::string checked = type + data;
+    return big_endian_32(data.size()) + checked +
+           big_endian_32(crc32_z(0, reinterpret_cast<const Bytef*>(checked.data()), checked.size()));
 }
 
 WebPAnimEncoder* new_encoder(Size size) {
@@ -100,6 +111,25 @@ std::string encode_png(std::span<const uint8_t> pixels, Size size, int channels)
         throw std::runtime_error("cannot encode a PNG");
     }
     return bytes;
+}
+
+// stb writes only 8 bits a channel.
+std::string encode_png(std::span<const uint16_t> pixels, Size size, int channels) {
+    constexpr std::array<char, 5> kColorTypes = {0, 0, 4, 2, 6}; // by the number of channels
+    std::vector<Bytef> rows;
+    for (size_t pixel = 0; pixel < size.pixels(); ++pixel) {
+        if (pixel % size.width == 0) rows.push_back(0); // the row's filter: none
+        for (const uint16_t value : pixels.subspan(4 * pixel, channels))
+            rows.insert(rows.end(), {Bytef(value >> 8), Bytef(value)});
+    }
+    uLongf length = compressBound(rows.size());
+    std::string deflated(length, '\0');
+    if (compress(reinterpret_cast<Bytef*>(deflated.data()), &length, rows.data(), rows.size()) != Z_OK)
+        throw std::runtime_error("cannot encode a PNG");
+    deflated.resize(length);
+    const std::string header =
+        big_endian_32(size.width) + big_endian_32(size.height) + std::string{16, kColorTypes.at(channels), 0, 0, 0};
+    return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) + png_chunk("IDAT", deflated) + png_chunk("IEND", "");
 }
 
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels) {

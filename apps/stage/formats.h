@@ -21,6 +21,8 @@ std::string encode_obj(const OozeSkin& skin);
 std::string encode_obj(std::span<const OozeTrailRung> rungs);
 /// Of four bytes a pixel, the first `channels`: 1 for grey, 3 for colour, 4 with alpha.
 std::string encode_png(std::span<const uint8_t> pixels, Size size, int channels);
+/// The same with 16 bits a channel.
+std::string encode_png(std::span<const uint16_t> pixels, Size size, int channels);
 std::string encode_png(std::span<const uint32_t> image, Size size);
 std::string encode_pfm(const OozeSpriteWaves& waves);
 /// `channels` of each pixel, starting at `first_channel`: 3 for colour, 1 for depth.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <stb_image.h>
 
-#include <fstream>
 #include <memory>
 
 #include "stage/errors.h"
@@ -13,7 +12,19 @@ namespace stage {
 namespace {
 
 constexpr int kMaxSide = 8192;
-constexpr size_t kMaxBytes = size_t(1) << 30;
+constexpr size_t kMaxImageMegabytes = 1024, kMaxBytes = kMaxImageMegabytes << 20;
+
+std::span<const uint8_t> as_encoded_image(const std::string& bytes) {
+    return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+}
+
+/// Takes over the four channels that stb decoded. Throws BadInput if it failed.
+template <class Channel>
+std::vector<Channel> take_channels(Channel* decoded, Size size) {
+    const std::unique_ptr<Channel, void (*)(void*)> owner(decoded, stbi_image_free);
+    if (!owner) throw BadInput(fmt::format("the file is damaged ({})", stbi_failure_reason()));
+    return {decoded, decoded + 4 * size.pixels()};
+}
 
 } // namespace
 
@@ -25,18 +36,23 @@ Image decode_image(std::span<const uint8_t> bytes) {
         throw BadInput(fmt::format("it must be a PNG, JPEG, TGA or BMP image, of at most {} pixels a side", kMaxSide));
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxSide)
         throw BadInput(fmt::format("it is {}x{}, but each side must be from 1 to {}", width, height, kMaxSide));
-    const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
-        stbi_load_from_memory(bytes.data(), count, &width, &height, nullptr, 4), stbi_image_free);
-    if (!pixels) throw BadInput(fmt::format("the file is damaged ({})", stbi_failure_reason()));
     const Size size = {uint32_t(width), uint32_t(height)};
-    return {size, {pixels.get(), pixels.get() + 4 * size.pixels()}};
+    return {size, take_channels(stbi_load_from_memory(bytes.data(), count, &width, &height, nullptr, 4), size)};
 }
 
 Image read_image(const std::filesystem::path& path) {
-    require_file(path);
-    std::vector<uint8_t> bytes(std::min<size_t>(std::filesystem::file_size(path), kMaxBytes));
-    std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::streamsize(bytes.size()));
-    return decode_image(bytes);
+    return decode_image(as_encoded_image(read_bytes(path, kMaxImageMegabytes)));
+}
+
+Image read_data_image(const std::filesystem::path& path) {
+    const std::string file = read_bytes(path, kMaxImageMegabytes);
+    const std::span<const uint8_t> bytes = as_encoded_image(file);
+    Image image = decode_image(bytes);
+    if (stbi_is_16_bit_from_memory(bytes.data(), int(bytes.size())) == 0) return image;
+    int width = 0, height = 0;
+    image.pixels_16 = take_channels(
+        stbi_load_16_from_memory(bytes.data(), int(bytes.size()), &width, &height, nullptr, 4), image.size);
+    return image;
 }
 
 } // namespace stage

@@ -713,7 +713,7 @@ typedef struct OozeSpriteFrame {
 typedef enum OozeGreen { OOZE_GREEN_AUTO = 0, OOZE_GREEN_UP = 1, OOZE_GREEN_DOWN = 2 } OozeGreen;
 typedef enum OozeFilter { OOZE_FILTER_AUTO = 0, OOZE_FILTER_SMOOTH = 1, OOZE_FILTER_CRISP = 2 } OozeFilter;
 
-/* Each image has four bytes a pixel, and the same size. The top row is first. */
+/* Each image has four channels a pixel, and the same size. The top row is first. */
 typedef struct OozeSheetDef {
     size_t size;
     const uint8_t* pixels;            /* sRGB, then alpha, which has not multiplied it */
@@ -724,11 +724,17 @@ typedef struct OozeSheetDef {
     uint32_t width, height;
     int32_t green;  /* OozeGreen: the way that the normal map's points */
     int32_t filter; /* OozeFilter */
+    /* The maps with 16 bits a channel. Each, if not null, is used in place of its 8-bit form. A world stores 12 bits
+     * of a normal's x and y, and 8 of transmittance. */
+    const uint16_t* normal_map_16;
+    const uint16_t* transmittance_map_16;
 } OozeSheetDef;
 
 OOZE_API void ooze_sheet_def_init(OozeSheetDef* def, size_t size);
 /* Writes both maps as a world would use them, with green up. Each needs as many bytes as the image. */
 OOZE_API OozeResult ooze_sheet_make_maps(const OozeSheetDef* def, uint8_t* normal_map, uint8_t* transmittance_map);
+/* Writes both maps with 16 bits a channel. Each needs 4 * width * height values. */
+OOZE_API OozeResult ooze_sheet_make_maps_16(const OozeSheetDef* def, uint16_t* normal_map, uint16_t* transmittance_map);
 /* It is copied, and lasts as long as the world. Sheets are numbered from 1. */
 OOZE_API OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet);
 

@@ -25,17 +25,27 @@ OozeResult put(OozeWorld* world, OozeSpriteId id, const double position[3], cons
     });
 }
 
+template <class Channel>
+OozeResult make_sheet_maps(const OozeSheetDef* def, Channel* normal_map, Channel* transmittance_map) {
+    return guarded([&] {
+        const OozeSheetDef sheet = take_def(def, settings_of(OOZE_DEF_SHEET));
+        required(normal_map, "normal_map");
+        required(transmittance_map, "transmittance_map");
+        Threads threads(0);
+        sprite::write_maps(sheet, sprite::make_maps(sheet, threads), normal_map, transmittance_map);
+    });
+}
+
 } // namespace
 
 void ooze_sheet_def_init(OozeSheetDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_SHEET)); }
 
 OozeResult ooze_sheet_make_maps(const OozeSheetDef* def, uint8_t* normal_map, uint8_t* transmittance_map) {
-    return guarded([&] {
-        const OozeSheetDef sheet = take_def(def, settings_of(OOZE_DEF_SHEET));
-        required(normal_map, "normal_map"), required(transmittance_map, "transmittance_map");
-        Threads threads(0);
-        sprite::write_maps(sheet, sprite::make_maps(sheet, threads), normal_map, transmittance_map);
-    });
+    return make_sheet_maps(def, normal_map, transmittance_map);
+}
+
+OozeResult ooze_sheet_make_maps_16(const OozeSheetDef* def, uint16_t* normal_map, uint16_t* transmittance_map) {
+    return make_sheet_maps(def, normal_map, transmittance_map);
 }
 
 OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet) {

@@ -1,17 +1,32 @@
 #include "sprite/maps.h"
 
 #include <algorithm>
-#include <cstring>
+#include <limits>
 
 #include "sprite/features.h"
 
 namespace ooze::sprite {
 namespace {
 
-Grid<vec2> painted_normals(const Cutout& cutout, const uint8_t* map) {
+/// A definition's map, with 8 or 16 bits a channel.
+struct PaintedMap {
+    const uint8_t* channels_8;
+    const uint16_t* channels_16;
+
+    bool is_given() const { return channels_8 != nullptr || channels_16 != nullptr; }
+    /// Red, green and blue, from 0 to max_value().
+    vec3 color_at(size_t place) const {
+        return channels_16 != nullptr ? vec3(load3(channels_16 + place)) : vec3(load3(channels_8 + place));
+    }
+    float max_value() const { return channels_16 != nullptr ? 65535 : 255; }
+};
+
+PaintedMap normal_map_of(const OozeSheetDef& def) { return {def.normal_map, def.normal_map_16}; }
+
+Grid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
     Grid<vec2> normals(cutout.size());
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
-        const vec3 normal = vec3(load3(map + cutout.place_of(at))) / 127.5f - 1.0f;
+        const vec3 normal = map.color_at(cutout.place_of(at)) / (0.5f * map.max_value()) - 1.0f;
         normals[at] = direction_or({normal.x, normal.y, max(normal.z, 0.0f)}, {0, 0, 1});
     });
     return normals;
@@ -32,16 +47,16 @@ void complete(Maps& maps, const OozeSheetDef& def) {
     maps.transmittance = Grid<float>(cutout.size(), 1);
     if (parts.empty()) return;
     maps.body_color = body_color_of(cutout, *std::ranges::max_element(parts, {}, &std::vector<ivec2>::size));
-    if (def.transmittance_map != nullptr) {
+    const bool has_normals = normal_map_of(def).is_given();
+    if (const PaintedMap map = {def.transmittance_map, def.transmittance_map_16}; map.is_given()) {
         for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
-            maps.transmittance[at] = dot(vec3(load3(def.transmittance_map + cutout.place_of(at))), vec3(1)) / (3 * 255);
+            maps.transmittance[at] = dot(map.color_at(cutout.place_of(at)), vec3(1)) / (3 * map.max_value());
         });
         maps.radius = radius_of(cutout);
-        if (def.normal_map == nullptr) maps.normals = inflate(cutout, parts).normals;
+        if (!has_normals) maps.normals = inflate(cutout, parts).normals;
         return;
     }
-    Relief relief =
-        def.normal_map != nullptr ? integrate(cutout, parts, std::move(maps.normals)) : inflate(cutout, parts);
+    Relief relief = has_normals ? integrate(cutout, parts, std::move(maps.normals)) : inflate(cutout, parts);
     const Grid<float> features = find_features(cutout, parts, relief);
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         maps.transmittance[at] = exp(-float(OOZE_SPRITE_DEPTH) * relief.thickness[at]) * (1 - features[at]);
@@ -53,12 +68,12 @@ void complete(Maps& maps, const OozeSheetDef& def) {
 
 std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
     std::vector<Maps> all;
+    const PaintedMap painted = normal_map_of(def);
     double volume = 0;
     for (const OozeSpriteFrame& frame : frames_of(def)) {
         Maps& maps = all.emplace_back(Maps{frame, Cutout(def, frame)});
-        maps.normals =
-            def.normal_map != nullptr ? painted_normals(maps.cutout, def.normal_map) : Grid<vec2>(maps.cutout.size());
-        if (def.normal_map != nullptr) volume += volume_under(maps.cutout, maps.normals);
+        maps.normals = painted.is_given() ? painted_normals(maps.cutout, painted) : Grid<vec2>(maps.cutout.size());
+        if (painted.is_given()) volume += volume_under(maps.cutout, maps.normals);
     }
     const bool is_green_down = def.green == OOZE_GREEN_AUTO ? volume < 0 : def.green == OOZE_GREEN_DOWN;
     threads.for_each(int(all.size()), [&](int i) {
@@ -68,23 +83,29 @@ std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
     return all;
 }
 
-void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, uint8_t* normals, uint8_t* transmittance) {
-    const auto put = [](uint8_t* to, vec3 color) {
-        const uint32_t bytes = glm::packUnorm4x8(vec4(color, 1));
-        std::memcpy(to, &bytes, sizeof bytes);
+template <class Channel>
+void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, Channel* normals, Channel* transmittance) {
+    const auto put = [](Channel* to, vec3 color) {
+        const vec4 values = round(clamp(vec4(color, 1), 0.0f, 1.0f) * float(std::numeric_limits<Channel>::max()));
+        for (int i = 0; i < 4; ++i) to[i] = Channel(values[i]);
     };
-    for (size_t place = 0; place < size_t(4) * def.width * def.height; place += 4)
-        put(normals + place, {0.5f, 0.5f, 1}), put(transmittance + place, vec3(1));
+    for (size_t place = 0; place < size_t(4) * def.width * def.height; place += 4) {
+        put(normals + place, {0.5f, 0.5f, 1});
+        put(transmittance + place, vec3(1));
+    }
     for (const Maps& maps : all) {
         for_each_pixel(maps.cutout.size(), 1, [&](ivec2 at) {
             const vec2 normal = maps.normals[at];
             // Tightly packed frames overlap where they are clear.
-            if (maps.cutout.paint[at].a == 0 && (normal == vec2(0) || def.normal_map != nullptr)) return;
+            if (maps.cutout.paint[at].a == 0 && (normal == vec2(0) || normal_map_of(def).is_given())) return;
             put(normals + maps.cutout.place_of(at),
                 0.5f + 0.5f * vec3(normal, sqrt(max(1 - dot(normal, normal), 0.0f))));
             put(transmittance + maps.cutout.place_of(at), vec3(maps.transmittance[at]));
         });
     }
 }
+
+template void write_maps(const OozeSheetDef&, const std::vector<Maps>&, uint8_t*, uint8_t*);
+template void write_maps(const OozeSheetDef&, const std::vector<Maps>&, uint16_t*, uint16_t*);
 
 } // namespace ooze::sprite

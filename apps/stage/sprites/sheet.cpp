@@ -25,7 +25,7 @@ auto blaming(const char* key, const fs::path& path, const Read& read) {
 Image read_map(const char* key, const fs::path& path, Size size, const Image* painted = nullptr) {
     if (path.empty()) return {};
     return blaming(key, path, [&] {
-        Image map = painted != nullptr ? *painted : read_image(path);
+        Image map = painted != nullptr ? *painted : read_data_image(path);
         if (map.size.width == size.width && map.size.height == size.height) return map;
         throw BadInput(fmt::format("it is {}x{} but must have the image's size, {}x{}", map.size.width, map.size.height,
                                    size.width, size.height));
@@ -44,21 +44,26 @@ fs::path atlas_beside(const fs::path& image) {
     return {};
 }
 
-const uint8_t* or_null(const Image& image) { return image.pixels.empty() ? nullptr : image.pixels.data(); }
+template <class Channel>
+const Channel* or_null(const std::vector<Channel>& pixels) {
+    return pixels.empty() ? nullptr : pixels.data();
+}
 
 } // namespace
 
 OozeSheetDef Sheet::view() const {
     return {sizeof(OozeSheetDef),
             image.pixels.data(),
-            or_null(normal_map),
-            or_null(transmittance_map),
+            or_null(normal_map.pixels),
+            or_null(transmittance_map.pixels),
             atlas.frames.data(),
             atlas.frames.size(),
             image.size.width,
             image.size.height,
             green,
-            filter};
+            filter,
+            or_null(normal_map.pixels_16),
+            or_null(transmittance_map.pixels_16)};
 }
 
 Sheet read_sheet(SheetRequest request) {
