@@ -2,8 +2,8 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The baselines borrow the library's material from its headers, and run the library itself through the C API.
-add_library(ooze_bench STATIC ball.cpp baselines.cpp bench.cpp characters.cpp contender.cpp crawlers.cpp detour_peer.cpp
-    frames.cpp particles.cpp pictures.cpp play.cpp rigid_meshes.cpp set.cpp snapshots.cpp soft_layout.cpp softs.cpp sprites.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+add_library(ooze_bench STATIC ${sources})
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
     SOURCES ../apps/stage/load.comp motes.frag motes.vert quad.frag quad.vert rigid.frag rigid.vert
     to_grid.comp to_particles.comp update_grid.comp)

@@ -6,9 +6,11 @@
 #include "bench/characters.h"
 #include "bench/crawlers.h"
 #include "bench/frames.h"
+#include "bench/navigation.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
 #include "bench/play.h"
+#include "bench/scaling.h"
 #include "bench/snapshots.h"
 #include "bench/softs.h"
 #include "bench/sprites.h"
@@ -140,6 +142,8 @@ Json run_one(const std::string& name) {
     if (name == "gpu-sprites") return bench_sprite_drawing();
     if (name == "gpu-particles") return bench_particles();
     if (name == "crawl") return bench_crawl();
+    if (name == "navigation") return bench_navigation();
+    if (name == "scaling") return bench_scaling();
     if (name == "crawl-hour") return bench_crawl_hour();
     if (name == "gpu-crawl") return bench_crawl_drawing();
     if (name == "threads") return bench_threads();
@@ -169,10 +173,10 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",         "gpu",         "gpu-million",   "memory",     "character",  "gpu-crowd",
-            "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl",  "soft",
-            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play",   "frame",
-            "sizes",       "threads",     "start",         "gpu-splash", "gpu-throng", "quality"};
+    return {"cpu",           "gpu",        "gpu-million", "memory",     "character", "gpu-crowd",   "sleep",
+            "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
+            "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
+            "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -3,7 +3,6 @@
 #include <DetourCrowd.h>
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cstdlib>
 #include <numeric>
 #ifdef __GLIBC__
@@ -13,6 +12,7 @@
 #include "bench/detour_peer.h"
 #include "bench/rigid_meshes.h"
 #include "bench/set.h"
+#include "bench/stopwatch.h"
 
 namespace bench {
 namespace {
@@ -131,13 +131,6 @@ private:
     DetourPeer peer_;
     dtCrowd crowd_;
 };
-
-template <class Work>
-double milliseconds_of(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
 
 double mean(const std::vector<double>& values) {
     return std::reduce(values.begin(), values.end()) / double(values.size());

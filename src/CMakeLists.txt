@@ -6,43 +6,12 @@ find_path(XXHASH_FOLDER xxhash.h REQUIRED)
 include(../cmake/recast.cmake)
 
 # The library's insides, which the tests link directly.
-add_library(ooze_objects OBJECT
-    core/hash.cpp core/parallel.cpp core/settings.cpp
-    geometry/distance_grid.cpp geometry/iso_surface.cpp geometry/mesh.cpp geometry/mesh_shape.cpp geometry/shapes.cpp
-    geometry/field.cpp geometry/models.cpp geometry/shell.cpp geometry/textures.cpp
-    gpu/kernels.cpp gpu/queue.cpp
-    level/bvh.cpp level/level.cpp level/survey.cpp
-    goo/particles.cpp goo/placing.cpp goo/plan.cpp goo/presets.cpp goo/regroup.cpp goo/sketch.cpp goo/surface.cpp
-    goo/character/character.cpp goo/character/controls.cpp goo/character/molds.cpp goo/character/morph.cpp
-    goo/cpu/cpu_solver.cpp goo/cpu/fields.cpp goo/cpu/grid.cpp goo/cpu/island.cpp goo/cpu/kernels.cpp
-    goo/cpu/characters.cpp
-    goo/gpu/character_passes.cpp goo/gpu/flight.cpp goo/gpu/gpu_solver.cpp goo/gpu/passes.cpp
-    crawl/blob.cpp crawl/crawler.cpp crawl/crowd.cpp crawl/gait.cpp crawl/host_path.cpp crawl/nav_mesh.cpp
-    crawl/nav_tile.cpp crawl/navigation.cpp crawl/navigator.cpp crawl/pilot.cpp crawl/search.cpp crawl/seen_goo.cpp
-    crawl/skin.cpp crawl/tile_check.cpp crawl/trail.cpp
-    soft/form/cage.cpp soft/form/flexibility.cpp soft/form/form.cpp soft/form/hull.cpp soft/form/mend.cpp
-    soft/form/network.cpp soft/body.cpp soft/bond.cpp soft/box_tree.cpp soft/contact.cpp soft/finder.cpp soft/kernels.cpp
-    soft/primitives.cpp soft/rig.cpp soft/shift.cpp soft/solver.cpp soft/surroundings.cpp
-    sprite/actor.cpp sprite/cpu_waves.cpp sprite/cutout.cpp sprite/features.cpp sprite/gpu_waves.cpp sprite/maps.cpp
-    sprite/mover.cpp sprite/poisson.cpp sprite/relief.cpp sprite/ripples.cpp sprite/sheets.cpp sprite/smears.cpp
-    particles/births.cpp particles/emitter.cpp
-    world/crawlers.cpp world/goo_limits.cpp world/goos.cpp world/settings_tables.cpp world/softs.cpp world/sprites.cpp world/trails.cpp
-    world/emitters.cpp world/sower.cpp world/world.cpp world/chronicle.cpp world/colliders.cpp world/coupling.cpp
-    world/cushion.cpp world/pads.cpp world/quality.cpp world/queries.cpp world/resolve.cpp world/snapshot.cpp world/stomachs.cpp
-    render/patches.cpp render/picture.cpp render/shadows.cpp render/slabs.cpp render/subjects.cpp render/view.cpp
-    render/volume.cpp render/bins.cpp render/casters.cpp render/renderer.cpp
-    render/meshes/mesh_picture.cpp render/meshes/skins.cpp render/trails/decals.cpp
-    render/particles/swarms.cpp render/sprites/deck.cpp render/sprites/sprite_picture.cpp
-    vulkan/device.cpp vulkan/functions.cpp vulkan/import.cpp vulkan/instance.cpp vulkan/lavapipe.cpp vulkan/needs.cpp
-    vulkan/pipelines.cpp vulkan/recorder.cpp vulkan/recording.cpp vulkan/replays.cpp
-    vulkan/resource.cpp vulkan/runner.cpp vulkan/schedule.cpp
-    vulkan/submission.cpp vulkan/timeline.cpp
-    api/crawl.cpp api/emitter.cpp api/goo.cpp api/gpu.cpp api/ooze.cpp api/soft.cpp api/sprite.cpp api/vulkan.cpp
-    api/collider.cpp api/query.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+add_library(ooze_objects OBJECT ${sources})
 ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     goo/gpu/advance.comp goo/gpu/advance_alone.comp goo/gpu/update_nodes.comp
     goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
-    goo/gpu/link.comp goo/gpu/loads.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/remove.comp
+    goo/gpu/link.comp goo/gpu/loads.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/move_particles.comp
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
     goo/gpu/sample.comp goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
     render/bricks.comp render/bubbles.comp render/commit.comp render/copy.comp render/cull.comp render/debug.comp render/focus.comp

@@ -43,6 +43,8 @@ void Hunt::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe, co
         if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, wardrobe);
     });
     crawlers_.resize(after.crawlers.size()), errands_.resize(crawlers_.size());
+    // A scene that is being loaded can wait for its meshes, and one that is being edited as it plays cannot.
+    if (fetch<OozeWorldStats>(ooze_world_get_stats, world_).steps == 0) check(ooze_world_build_navigation(world_));
     for (size_t i = before.goos.size(); i < after.goos.size(); ++i) {
         if (const std::optional<SceneTrail>& trail = after.goos[i].trail)
             add_trail(after.goos[i].name, *trail, {}, goos[i], wardrobe);

@@ -116,7 +116,8 @@ OOZE_API OozeResult ooze_world_create(const OozeWorldDef* def, OozeWorld** world
 OOZE_API void ooze_world_destroy(OozeWorld* world);
 
 /* Takes any frame time. It runs whole steps of OOZE_STEP_SECONDS until it has caught up, which may be none, and
- * drawing goes back by the part of a step that it is then ahead. */
+ * drawing goes back by the part of a step that it is then ahead. Time beyond `max_steps` steps is dropped: colliders
+ * that glide jump through it, with the slime that they carry or push. */
 OOZE_API OozeResult ooze_world_step(OozeWorld* world, double seconds);
 /* States and stats from the GPU are up to two steps old. This waits until they are current, and changes no result. */
 OOZE_API OozeResult ooze_world_sync(OozeWorld* world);
@@ -397,9 +398,11 @@ OOZE_API OozeResult ooze_goo_grab(OozeWorld* world, OozeGooId id, const double p
 OOZE_API OozeResult ooze_goo_drag(OozeWorld* world, OozeGooId id, const double point[3]);
 OOZE_API OozeResult ooze_goo_release(OozeWorld* world, OozeGooId id);
 
-/* Makes a mesh, which may be open, into a shape to morph to. Do it ahead, since it is slow. It lasts as long as the
- * world. */
+/* Makes a mesh, which may be open, into a shape to morph to. Do it ahead, since it is slow. While the shape is held,
+ * goo is also quick to create from the same mesh. */
 OOZE_API OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t* shape);
+/* See ooze_world_release_texture(). */
+OOZE_API OozeResult ooze_world_release_shape(OozeWorld* world, int32_t shape);
 /* Blends its mold, from whatever that is now, to a built-in OozeShape or an added one. 0 seconds suits its size. */
 OOZE_API OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds);
 OOZE_API OozeResult ooze_goo_set_hold(OozeWorld* world, OozeGooId id, float hold);
@@ -442,11 +445,14 @@ typedef struct OozeSocket {
 OOZE_API OozeResult ooze_goo_add_socket(OozeWorld* world, OozeGooId id, const float direction[3], int32_t* socket);
 OOZE_API OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, OozeSocket* state, size_t size);
 
-/* ---- Textures and models. Each is copied, and lasts as long as the world. ---- */
+/* ---- Textures and models. Each is copied, and lasts until it is released. ---- */
 
 /* Four bytes a pixel: sRGB, then alpha. The first row is at v = 0. It repeats. Textures are numbered from 1. */
 OOZE_API OozeResult ooze_world_add_texture(OozeWorld* world, const uint8_t* pixels, uint32_t width, uint32_t height,
                                            int32_t* texture);
+/* Gives up a number, which is then refused until a later asset is given it. Whatever uses the asset already goes on
+ * using it, and its memory is freed after the last of those. */
+OOZE_API OozeResult ooze_world_release_texture(OozeWorld* world, int32_t texture);
 
 /* The next triangles of a model, and their paint. Where the paint's alpha is 0 the body is goo, tinted by the paint. */
 typedef struct OozeModelPart {
@@ -469,6 +475,8 @@ typedef struct OozeModelDef {
 OOZE_API void ooze_model_def_init(OozeModelDef* def, size_t size);
 /* Model 0 is a built-in blob with eyes. */
 OOZE_API OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32_t* model);
+/* See ooze_world_release_texture(). */
+OOZE_API OozeResult ooze_world_release_model(OozeWorld* world, int32_t model);
 
 /* A model as it is deformed. Its vertices and triangles keep their order. It lasts until the next is read from its
  * world. */
@@ -618,8 +626,12 @@ typedef struct OozeCrawlerState {
 } OozeCrawlerState;
 
 OOZE_API void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size);
-/* The first of a size builds a navigation mesh, which is slow. Add the colliders first. */
+/* It needs ground, so add the colliders first. Crawlers of one size share a navigation mesh, which the steps build a
+ * little at a time. A crawler stands still until the mesh has its path. */
 OOZE_API OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id);
+/* For a loading screen: builds the navigation meshes of the crawlers that exist now, on all threads, so that those set
+ * out at once. It leaves a level that is more than about 500 crawlers' radii across to be built as it is needed. */
+OOZE_API OozeResult ooze_world_build_navigation(OozeWorld* world);
 OOZE_API OozeResult ooze_crawler_destroy(OozeWorld* world, OozeCrawlerId id);
 OOZE_API OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawlerState* state, size_t size);
 /* Deforms its mesh on the CPU; gpu.h has the GPU's way. */
@@ -735,8 +747,10 @@ OOZE_API void ooze_sheet_def_init(OozeSheetDef* def, size_t size);
 OOZE_API OozeResult ooze_sheet_make_maps(const OozeSheetDef* def, uint8_t* normal_map, uint8_t* transmittance_map);
 /* Writes both maps with 16 bits a channel. Each needs 4 * width * height values. */
 OOZE_API OozeResult ooze_sheet_make_maps_16(const OozeSheetDef* def, uint16_t* normal_map, uint16_t* transmittance_map);
-/* It is copied, and lasts as long as the world. Sheets are numbered from 1. */
+/* It is copied, and lasts until it is released. Sheets are numbered from 1. */
 OOZE_API OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet);
+/* See ooze_world_release_texture(). */
+OOZE_API OozeResult ooze_world_release_sheet(OozeWorld* world, int32_t sheet);
 
 typedef enum OozeFaces { OOZE_FACES_FRONT = 0, OOZE_FACES_LEFT = 1, OOZE_FACES_RIGHT = 2 } OozeFaces;
 

@@ -53,6 +53,15 @@ T& required(T* pointer, const char* name) {
 
 inline World& world_of(OozeWorld* handle) { return *required(handle, "the world").world; }
 
+/// For a call that destroys a body or releases an asset: calls work(the world).
+template <class Work>
+OozeResult discard(OozeWorld* handle, const Work& work) {
+    return guarded([&] {
+        work(world_of(handle));
+        world_of(handle).note_discard();
+    });
+}
+
 /// Writes as much of a struct as the caller's version of it has.
 template <class T>
 void give(const T& value, T* to, size_t size) {

@@ -20,9 +20,14 @@ OozeResult ooze_world_add_texture(OozeWorld* world, const uint8_t* pixels, uint3
                                   int32_t* texture) {
     return guarded([&] {
         required(texture, "the place for the texture") = 0;
+        world_of(world).tidy();
         *texture =
             world_of(world).models().textures.add(&required(pixels, "pixels"), min(uvec2(width, height), 1u << 30));
     });
+}
+
+OozeResult ooze_world_release_texture(OozeWorld* world, int32_t texture) {
+    return discard(world, [&](World& own) { own.models().textures.release(texture); });
 }
 
 void ooze_model_def_init(OozeModelDef* def, size_t size) { init_def(def, size); }
@@ -30,8 +35,13 @@ void ooze_model_def_init(OozeModelDef* def, size_t size) { init_def(def, size); 
 OozeResult ooze_world_add_model(OozeWorld* world, const OozeModelDef* def, int32_t* model) {
     return guarded([&] {
         required(model, "the place for the model") = 0;
+        world_of(world).tidy();
         *model = world_of(world).models().add(take_def(def));
     });
+}
+
+OozeResult ooze_world_release_model(OozeWorld* world, int32_t model) {
+    return discard(world, [&](World& own) { own.models().release(model); });
 }
 
 void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_CRAWLER)); }
@@ -52,8 +62,12 @@ OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, Ooze
     });
 }
 
+OozeResult ooze_world_build_navigation(OozeWorld* world) {
+    return guarded([&] { world_of(world).build_navigation(); });
+}
+
 OozeResult ooze_crawler_destroy(OozeWorld* world, OozeCrawlerId id) {
-    return guarded([&] { world_of(world).crawlers().remove(id); });
+    return discard(world, [&](World& own) { own.crawlers().remove(id); });
 }
 
 OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawlerState* state, size_t size) {
@@ -127,7 +141,7 @@ OozeResult ooze_trail_create(OozeWorld* world, const OozeTrailDef* def, OozeTrai
 }
 
 OozeResult ooze_trail_destroy(OozeWorld* world, OozeTrailId id) {
-    return guarded([&] { world_of(world).trails().remove(id); });
+    return discard(world, [&](World& own) { own.trails().remove(id); });
 }
 
 OozeResult ooze_trail_read(OozeWorld* world, OozeTrailId id, const OozeTrailRung** rungs, size_t* count) {

@@ -15,13 +15,12 @@ OozeResult ooze_emitter_create(OozeWorld* world, const OozeEmitterDef* def, Ooze
 }
 
 OozeResult ooze_emitter_destroy(OozeWorld* world, OozeEmitterId id) {
-    return guarded([&] { world_of(world).emitters().remove(id); });
+    return discard(world, [&](World& own) { own.emitters().remove(id); });
 }
 
 OozeResult ooze_emitter_get_state(OozeWorld* world, OozeEmitterId id, OozeEmitterState* state, size_t size) {
     return guarded([&] {
-        world_of(world).emitters().follow_goo();
-        const particles::Emitter& emitter = world_of(world).emitters()[id];
+        const particles::Emitter& emitter = world_of(world).emitters().follow_goo(id);
         OozeEmitterState made = {.count = uint32_t(emitter.count())};
         store3(emitter.bounds().low, made.min), store3(emitter.bounds().high, made.max);
         give(made, state, size);

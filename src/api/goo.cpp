@@ -82,7 +82,7 @@ OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* i
 }
 
 OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id) {
-    return with_goo(world, id, [](Goos& goos, int index) { goos.remove(index); });
+    return discard(world, [&](World& own) { own.goos().remove(own.goos().index_of(id)); });
 }
 
 int32_t ooze_goo_exists(OozeWorld* world, OozeGooId id) {
@@ -167,6 +167,10 @@ OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t*
         required(shape, "the place for the shape") = -1;
         *shape = world_of(world).goos().molds().add(required(mesh, "the mesh"));
     });
+}
+
+OozeResult ooze_world_release_shape(OozeWorld* world, int32_t shape) {
+    return discard(world, [&](World& own) { own.goos().molds().release(shape); });
 }
 
 OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds) {

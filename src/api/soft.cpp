@@ -34,7 +34,7 @@ OozeResult ooze_soft_create(OozeWorld* world, const OozeSoftDef* def, OozeSoftId
 }
 
 OozeResult ooze_soft_destroy(OozeWorld* world, OozeSoftId id) {
-    return guarded([&] { world_of(world).remove_soft(id); });
+    return discard(world, [&](World& own) { own.remove_soft(id); });
 }
 
 OozeResult ooze_soft_get_state(OozeWorld* world, OozeSoftId id, OozeSoftState* state, size_t size) {

@@ -10,7 +10,11 @@ namespace {
 
 template <class Work>
 OozeResult with_actor(OozeWorld* world, OozeSpriteId id, const Work& work) {
-    return guarded([&] { work(world_of(world).sprites()[id]); });
+    return guarded([&] {
+        Sprites& sprites = world_of(world).sprites();
+        work(sprites[id]);
+        sprites.update_tree(id);
+    });
 }
 
 vec3 color_within(const float* color, const char* name) {
@@ -51,8 +55,13 @@ OozeResult ooze_sheet_make_maps_16(const OozeSheetDef* def, uint16_t* normal_map
 OozeResult ooze_world_add_sheet(OozeWorld* world, const OozeSheetDef* def, int32_t* sheet) {
     return guarded([&] {
         required(sheet, "the place for the sheet") = 0;
+        world_of(world).tidy();
         *sheet = world_of(world).sprites().add_sheet(take_def(def, settings_of(OOZE_DEF_SHEET)));
     });
+}
+
+OozeResult ooze_world_release_sheet(OozeWorld* world, int32_t sheet) {
+    return discard(world, [&](World& own) { own.sprites().release_sheet(sheet); });
 }
 
 void ooze_sprite_def_init(OozeSpriteDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_SPRITE)); }
@@ -62,13 +71,13 @@ OozeResult ooze_sprite_create(OozeWorld* world, const OozeSpriteDef* def, OozeSp
         required(id, "the place for the id") = {};
         const OozeSpriteDef sprite = take_def(def, settings_of(OOZE_DEF_SPRITE));
         number_within(sprite.tint[3], "tint's alpha", 0, 1);
-        world_of(world).models().textures.get(sprite.caustic_texture);
+        world_of(world).models().textures.get_held(sprite.caustic_texture);
         *id = world_of(world).sprites().add(sprite);
     });
 }
 
 OozeResult ooze_sprite_destroy(OozeWorld* world, OozeSpriteId id) {
-    return guarded([&] { world_of(world).sprites().remove(id); });
+    return discard(world, [&](World& own) { own.sprites().remove(id); });
 }
 
 OozeResult ooze_sprite_get_state(OozeWorld* world, OozeSpriteId id, OozeSpriteState* state, size_t size) {

@@ -154,7 +154,7 @@ private:
     template <class T>
     void transfer(std::optional<T>& item) {
         if (!pass(item.has_value())) return item.reset();
-        if (!item) item = T{};
+        if (!item) item = T();
         transfer(*item);
     }
     template <class A, class B>

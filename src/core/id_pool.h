@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/gaps.h"
 
 namespace ooze {
 
-/// Generational ids for the items of a list that keeps its order and has no holes.
+/// Generational ids for the items of a list that keeps its order. An erased item leaves a gap until take_gaps().
 template <class Id>
 class IdPool {
 public:
@@ -23,9 +24,12 @@ public:
         }
         const uint32_t index = free_.back();
         free_.pop_back();
-        slots_[index].place = count_++;
+        slots_[index].place = places_++;
         return {index, slots_[index].generation};
     }
+
+    /// Of the id that append() will return.
+    uint32_t next_index() const { return free_.empty() ? uint32_t(slots_.size()) : free_.back(); }
 
     bool has(Id id) const {
         return id.index < slots_.size() && slots_[id.index].generation == id.generation && slots_[id.index].place >= 0;
@@ -38,16 +42,39 @@ public:
         return slots_[id.index].place;
     }
 
-    /// Forgets an item, and moves the later ones up.
-    void erase(Id id) {
-        const int place = place_of(id);
-        for (Slot& slot : slots_) slot.place -= slot.place > place ? 1 : 0;
+    /// Returns the place that is now a gap.
+    int erase(Id id) {
+        gaps_.push_back(place_of(id));
         slots_[id.index] = {id.generation + 1, -1};
         free_.push_back(id.index);
-        --count_;
+        return gaps_.back();
     }
 
-    void visit(auto& archive) { archive(slots_, free_, count_); }
+    /// Of items, without the gaps.
+    int count() const { return places_ - int(gaps_.size()); }
+    bool has_gaps() const { return !gaps_.empty(); }
+    /// Whether take_gaps() now costs only a constant for each erasure.
+    bool is_mostly_gaps() const { return gaps_.size() > slots_.size() / 2; }
+
+    /// Numbers the items as they will be once the caller has closed these gaps.
+    Gaps take_gaps() {
+        std::vector<bool> is_gap(places_);
+        for (const int place : gaps_) is_gap[place] = true;
+        places_ = count();
+        gaps_ = {};
+        Gaps gaps(is_gap);
+        for (Slot& slot : slots_) {
+            if (slot.place >= 0) slot.place = gaps.new_place(slot.place);
+        }
+        return gaps;
+    }
+
+    /// Expects no gaps.
+    void visit(auto& archive) {
+        archive(slots_, free_, places_);
+        archive.expect(size_t(places_) <= slots_.size() &&
+                       std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.place < places_; }));
+    }
 
 private:
     struct Slot {
@@ -60,7 +87,8 @@ private:
     const char* noun_;
     std::vector<Slot> slots_;
     std::vector<uint32_t> free_;
-    int count_ = 0;
+    std::vector<int> gaps_;
+    int places_ = 0;
 };
 
 } // namespace ooze

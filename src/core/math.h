@@ -68,10 +68,23 @@ struct Box {
     Point size() const { return high - low; }
     Point center() const { return (low + high) / T(2); }
     Box grown(T margin) const { return {low - margin, high + margin}; }
-    bool overlaps(const Box& box) const { return all(lessThanEqual(low, box.high) && lessThanEqual(box.low, high)); }
+    Box shifted(const Point& by) const { return {low + by, high + by}; }
+    bool is_empty() const { return low.x > high.x; }
+    bool overlaps(const Box& box) const {
+        return low.x <= box.high.x && box.low.x <= high.x && low.z <= box.high.z && box.low.z <= high.z &&
+               low.y <= box.high.y && box.low.y <= high.y;
+    }
+    bool contains(const Box& box) const { return all(lessThanEqual(low, box.low) && lessThanEqual(box.high, high)); }
+    bool operator==(const Box&) const = default;
     /// The distances at which a ray enters and leaves it, within its reach. If it misses, the first is the greater.
     std::pair<T, T> cut(const Point& origin, const Point& direction, T reach) const {
-        const Point rate = T(1) / mix(direction, Point(T(1e-30)), equal(direction, Point(0)));
+        return cut_at_rate(origin, rate_of(direction), reach);
+    }
+    /// The same, for many boxes and one ray.
+    static Point rate_of(const Point& direction) {
+        return T(1) / mix(direction, Point(T(1e-30)), equal(direction, Point(0)));
+    }
+    std::pair<T, T> cut_at_rate(const Point& origin, const Point& rate, T reach) const {
         const Point first = (low - origin) * rate, last = (high - origin) * rate;
         return {max(max_of(min(first, last)), T(0)), min(-max_of(-max(first, last)), reach)};
     }

@@ -24,16 +24,41 @@ Crawler::Crawler(const OozeCrawlerDef& def, const Build& build, std::optional<Na
       front_(direction_or(flattened(load3(def.facing), footing_.up), {0, 0, 1})),
       forward_(front_) {}
 
-void Crawler::step(const Probe& probe, Turn& turn) {
+bool Crawler::step(const Probe& probe, Turn& turn) {
     const dvec3 root = footing_.point;
     const double stretch = stretch_;
+    const auto shape_before = std::tuple(stride_.has_value(), squeeze_, front_);
     advance(&probe, turn);
     const double fit = stride_ && stride_->width > 0 ? min(0.45 * stride_->width / build_.walker.radius, 1.0) : 1;
     squeeze_ += (fit - squeeze_) * min(6 * kStep * speed_ / build_.reach, 1.0);
-    last_change_ = vec4(footing_.point - root, stretch_ - stretch);
     distance_ += distance(footing_.point, root);
+    if (const int ground = probe.level().moving().empty() ? -1 : find_ground(probe); ground >= 0) {
+        const Collider& solid = probe.level().all()[ground];
+        if (solid.moves()) ride([&](dvec3 point) { return solid.carried(point, kStep); });
+    }
+    last_change_ = vec4(footing_.point - root, stretch_ - stretch);
     turn_front();
     report_status();
+    return stride_ || last_change_ != vec4(0) || shape_before != std::tuple(false, squeeze_, front_);
+}
+
+// A hop is through the air, and a host's path is fixed in the world.
+int Crawler::find_ground(const Probe& probe) const {
+    if (stride_ && (stride_->is_hop || stride_->path)) return -1;
+    const dvec3 step = dvec3(footing_.up) * build_.walker.climb();
+    const dvec3 toe = dvec3(footing_.up) * build_.walker.cell();
+    // During a stride over a step, the root may be that far above or below the ground.
+    const std::optional<Probe::Hit> ground = probe.cast(footing_.point + (stride_ ? step : toe), footing_.point - step);
+    return ground ? ground->collider : -1;
+}
+
+void Crawler::ride(const std::function<dvec3(dvec3)>& carried) {
+    const dvec3 root = std::exchange(footing_.point, carried(footing_.point));
+    for (vec3* way : {&front_, &forward_})
+        *way = direction_or(flattened(carried(root + dvec3(*way)) - footing_.point, footing_.up), *way);
+    if (!stride_) return;
+    stride_->from = carried(stride_->from);
+    stride_->to = carried(stride_->to);
 }
 
 void Crawler::report_status() {

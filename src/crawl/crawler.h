@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "crawl/gait.h"
 #include "crawl/layout.h"
 #include "crawl/pilot.h"
@@ -27,9 +29,15 @@ public:
     /// Its goo is gone.
     void lose_body() { stride_.reset(), pilot_.give_up(), phase_ = stretch_ = 0; }
     void set_speed(double speed) { speed_ = speed; }
+    /// Before it is destroyed.
+    void drop_navigator() { pilot_.drop_navigator(); }
 
-    /// One step of a mesh.
-    void step(const Probe& probe, Turn& turn);
+    /// One step of a mesh. Returns whether its pose has changed.
+    bool step(const Probe& probe, Turn& turn);
+    /// The number in Level::all() of the collider that a mesh stands on, or -1.
+    int find_ground(const Probe& probe) const;
+    /// Moves it with its ground: to where carried(point) puts each point.
+    void ride(const std::function<dvec3(dvec3)>& carried);
     /// One step of goo, as it was last seen.
     Drive steer(const SeenGoo& goo, const Probe& probe, Turn& turn);
 

@@ -1,13 +1,13 @@
 // Finds the ground under a crawler. Compiles as GLSL and as C++. Needs level/query.glsl and deform.glsl.
 
-// Above the root.
-SHARED float ground_height(Pose pose, int node, int collider_count) {
+// Metres above the root. `collider_range` is the first collider to try, and the end.
+SHARED float ground_height(Pose pose, int node, ivec2 collider_range) {
     vec3 place = place_of_node(pose, node);
     vec2 expected = expected_ground(pose, place);
     LevelFrame frame;
     frame.origin = pose.root_cell;
-    frame.first_collider = 0;
-    frame.end_collider = pose.drape > 0.0f ? collider_count : 0;
+    frame.first_collider = collider_range.x;
+    frame.end_collider = pose.drape > 0.0f ? collider_range.y : 0;
     frame.layers = 0u;
     frame.mask = pose.mask;
     vec3 middle = pose.root_fraction + (place + pose.up * expected.x) / pose.cell_size;

@@ -8,6 +8,7 @@
 #include "core/archive.h"
 #include "core/parallel.h"
 #include "crawl/nav_tile.h"
+#include "crawl/stale_tiles.h"
 
 namespace ooze::crawl {
 
@@ -15,62 +16,95 @@ namespace ooze::crawl {
 struct Spot {
     dtPolyRef polygon = 0; ///< 0 for none
     vec3 point{0};
+
+    void visit(Archive& archive) { archive(polygon, point); }
 };
 
-/// The ground that one size of walker can use. Tiles are built when they are first needed, so a level has no edge.
+/// The ground that one size of walker can use. Tiles are built when they are first needed, so a level has no edge. A
+/// tile that the level has changed under stays in use until it has been built again.
 class NavMesh {
 public:
-    /// Builds all of a level of ordinary size at once, so that no later step has to.
-    NavMesh(const Walker& walker, const Level& level, dvec3 near, Threads& threads);
-    /// With no tiles, to be loaded.
-    NavMesh(const Walker& walker, const Level& level, Threads& threads);
+    static constexpr int kMaxTiles = 4096; ///< with the polygons in each, all that Detour's 32-bit names can tell apart
+
+    /// It has no tiles yet. `now` is the world's count of steps.
+    NavMesh(const Walker& walker, const Level& level, const uint64_t& now, dvec3 near);
 
     const Walker& walker() const { return walker_; }
+    const Level& level() const { return level_; }
     vec3 to_local(dvec3 point) const { return point - origin_; }
     dvec3 to_world(vec3 point) const { return origin_ + dvec3(point); }
+    ivec2 tile_at(vec3 point) const;
+    /// The tiles that a box touches.
+    TileRange tiles_of(const Box<float>& box) const { return {tile_at(box.low), tile_at(box.high)}; }
 
-    /// Within these distances across and up or down.
-    Spot nearest(vec3 point, double across, double up);
-    /// Builds the tiles beside this one that touch `region`. False if there is no room for them.
-    bool surround(const dtMeshTile& tile, const Box<float>& region);
-    /// Drops the tiles that a change within this box may bear on.
-    void forget(const Box<double>& box);
-    /// Drops every tile, if it is so full that a search would have little room.
-    void make_room();
-    /// Changes when tiles are dropped.
+    /// Builds these tiles, as far as the budget goes. True once they are all there.
+    bool provide(const TileRange& range, WorkBudget& budget);
+    bool provide(ivec2 tile, WorkBudget& budget);
+    /// Null for a tile that is missing, or has no ground.
+    const dtMeshTile* find(ivec2 tile) const { return mesh_.getTileAt(tile.x, tile.y, 0); }
+    bool is_valid(dtPolyRef polygon) const { return mesh_.isValidPolyRef(polygon); }
+    /// The nearest ground within these distances across and up or down. None while its tiles wait for the budget.
+    std::optional<Spot> nearest(vec3 point, double across, double up, WorkBudget& budget);
+    /// The same at once, with no polygon, for a walker that is being made. None if there is no ground.
+    std::optional<vec3> nearest_point(vec3 point, double across, double up) const;
+
+    /// The level has changed within this box. A sudden change is one that is not part of a steady motion.
+    void disturb(const Box<double>& box, bool is_sudden);
+    /// Whether the tiles show the level as it is within this box. If they do not, they are the next to be built again.
+    bool is_current(const Box<float>& box) { return stale_.is_current(tiles_of(box), box); }
+    /// Whether a sudden change has yet to reach the tiles, so that a way may have opened.
+    bool has_unseen_change() const { return stale_.has_sudden_change(); }
+    /// Finishes the tile that is being built, and builds stale ones again.
+    void refresh(WorkBudget& budget);
+    /// Builds a level of ordinary size before it is needed, outward from where the first walker was made.
+    void build_ahead(WorkBudget& budget);
+    /// Does at once all that refresh() and build_ahead() have left to do.
+    void build_all(Threads& threads);
+
+    /// Changes when a tile is built again.
     uint64_t revision() const { return revision_; }
     size_t memory() const;
-    void visit(Archive& archive);
+    /// `visit_work` is for the caller's own work in progress, which is stored along with this mesh's.
+    void visit(Archive& archive, const std::function<void(Archive&)>& visit_work);
 
     const dtNavMesh& detour() const { return mesh_; }
     dtNavMeshQuery query;
     dtQueryFilter filter;
 
 private:
-    using Key = std::pair<int, int>;
     struct Tile {
         std::vector<unsigned char> data;
         dtTileRef ref = 0;
+        uint64_t used_at = 0; ///< the step
 
         void visit(Archive& archive) { archive(data, ref); }
     };
 
-    ivec2 tile_at(vec3 point) const;
-    /// Those from `first` to `last` that are missing. False if there is no room for them.
-    bool build(ivec2 first, ivec2 last);
+    void start_build(ivec2 tile, WorkBudget& budget);
+    /// True once no tile is being built.
+    bool finish_build(WorkBudget& budget);
+    void install(ivec2 key, std::vector<unsigned char> data, WorkBudget& budget);
+    /// Drops the tiles that have gone unused for longest.
+    void evict();
+    /// The next tile that build_ahead() has to build.
+    std::optional<ivec2> next_ahead();
     /// Detour's own choice would depend on a history that it does not show.
     dtTileRef unused_ref();
-    template <class Predicate>
-    void drop_if(const Predicate& is_dropped);
+    void visit_progress(Archive& archive);
 
     Walker walker_;
     const Level& level_;
-    Threads& threads_;
+    const uint64_t& now_;
     dvec3 origin_{0};
-    std::map<Key, Tile> tiles_;
+    std::map<TileKey, Tile> tiles_;
     dtNavMesh mesh_;              ///< after the tiles, which it points to
     std::vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
+    int slots_used_ = 0;
     uint64_t revision_ = 1;
+    StaleTiles stale_{now_};
+    std::unique_ptr<TileBuild> build_;
+    ivec2 building_{0};
+    std::vector<ivec2> ahead_; ///< the last is the next
 };
 
 } // namespace ooze::crawl

@@ -3,196 +3,282 @@
 #include <DetourAlloc.h>
 #include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
+#include <DetourNavMeshQuery.h>
 #include <Recast.h>
 
 #include <array>
-#include <memory>
-#include <optional>
+#include <numeric>
 
 #include "core/error.h"
-#include "level/survey.h"
+#include "crawl/flat_ground.h"
+#include "crawl/span_filters.h"
 
 namespace ooze::crawl {
 namespace {
 
-constexpr int kWidestNose = 8;                                    // cells
-constexpr int kBorder = Walker::kCellsInRadius + kWidestNose + 2; // cells around a tile that bear on it
+// Cells around a tile that bear on it. Upright walls have noses of at most two cells.
+constexpr int kWideBorder = Walker::kCellsInRadius + kWidestNose + 2;
+constexpr int kNarrowBorder = Walker::kCellsInRadius + 3;
+constexpr double kSliceCost = 100'000; // ns, at which a stage that can stop does
 
 void require(bool worked) {
     if (!worked) throw Error(OOZE_INTERNAL_ERROR, "Recast could not build a tile of the navigation mesh");
 }
 
-/// Takes one of Recast's objects, and the function that frees it.
-template <class T>
-std::unique_ptr<T, void (*)(T*)> own(T* made, void (*release)(T*)) {
-    if (made == nullptr) throw std::bad_alloc();
-    return {made, release};
+dvec3 area_of(const vec3* corners) {
+    return cross(dvec3(corners[1] - corners[0]), dvec3(corners[2] - corners[0])) / 2.0;
 }
-
-/// The height of the gentle ground that is first met from a steep span in one direction, with no greater step between.
-std::optional<int> gentle_ground_from(const rcHeightfield& field, ivec2 cell, int height, ivec2 way, int climb) {
-    for (int cells = 0; cells < kWidestNose; ++cells) {
-        cell += way;
-        if (cell != clamp(cell, 0, field.width - 1)) break;
-        const rcSpan* span = field.spans[cell.y * field.width + cell.x];
-        while (span != nullptr && span->next != nullptr && int(span->next->smin) <= height + climb) span = span->next;
-        if (span == nullptr || abs(int(span->smax) - height) > climb) break;
-        if (span->area != RC_NULL_AREA) return int(span->smax);
-    }
-    return {};
-}
-
-/// A bevelled or slanting step is too steep to stand on, and Recast forgives that for one cell only.
-void allow_noses(rcHeightfield& field, int climb) {
-    std::vector<rcSpan*> noses;
-    for (int i = 0; i < field.width * field.height; ++i) {
-        for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
-            const auto is_step_along = [&](ivec2 way) {
-                const ivec2 cell(i % field.width, i / field.width);
-                const std::optional<int> ahead = gentle_ground_from(field, cell, span->smax, way, climb);
-                const std::optional<int> behind =
-                    ahead ? gentle_ground_from(field, cell, span->smax, -way, climb) : ahead;
-                return ahead && behind && abs(*ahead - *behind) <= climb;
-            };
-            if (span->area == RC_NULL_AREA && (is_step_along({1, 0}) || is_step_along({0, 1}))) noses.push_back(span);
-        }
-    }
-    for (rcSpan* nose : noses) nose->area = RC_WALKABLE_AREA;
-}
-
-/// Recast joins a cell to only one layer of the next. So what can be stepped onto is never crawled under.
-void close_what_is_under_steps(rcHeightfield& field, int climb) {
-    for (int i = 0; i < field.width * field.height; ++i) {
-        for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
-            if (span->next != nullptr && span->next->area != RC_NULL_AREA &&
-                int(span->next->smax - span->smax) <= climb + climb / 4)
-                span->area = RC_NULL_AREA;
-        }
-    }
-}
-
-class TileBuilder {
-public:
-    TileBuilder(const Level& level, const Walker& walker, dvec3 origin, ivec2 tile)
-        : walker_(walker),
-          tile_(tile),
-          low_(dvec3(tile.x, 0, tile.y) * walker.tile() - kBorder * walker.cell()),
-          high_(dvec3(tile.x + 1, 0, tile.y + 1) * walker.tile() + kBorder * walker.cell()),
-          survey_(level, {origin + dvec3(low_), origin + dvec3(high_)}, origin, walker.mask) {}
-
-    std::vector<unsigned char> build() {
-        if (survey_.corners().empty()) return {};
-        choose_heights();
-        if (survey_.is_bare_floor()) return bare_floor();
-        const auto open = own(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-        find_open_ground(*open);
-
-        constexpr float kWallError = 0.8f;    // cells
-        constexpr int kLeastMergedArea = 400; // cells
-        const auto contours = own(rcAllocContourSet(), rcFreeContourSet);
-        const auto mesh = own(rcAllocPolyMesh(), rcFreePolyMesh);
-        const auto detail = own(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-        require(rcBuildDistanceField(&log_, *open) && rcBuildRegions(&log_, *open, kBorder, 0, kLeastMergedArea) &&
-                rcBuildContours(&log_, *open, kWallError, 0, *contours) &&
-                rcBuildPolyMesh(&log_, *contours, DT_VERTS_PER_POLYGON, *mesh));
-        if (mesh->npolys == 0) return {};
-        require(mesh->npolys <= kMaxPolygonsInTile &&
-                rcBuildPolyMeshDetail(&log_, *mesh, *open, float(walker_.radius), float(walker_.height / 4), *detail));
-        return pack({.verts = mesh->verts,
-                     .vertCount = mesh->nverts,
-                     .polys = mesh->polys,
-                     .polyCount = mesh->npolys,
-                     .detailMeshes = detail->meshes,
-                     .detailVerts = detail->verts,
-                     .detailVertsCount = detail->nverts,
-                     .detailTris = detail->tris,
-                     .detailTriCount = detail->ntris});
-    }
-
-private:
-    /// The highest step is a whole number of layers and a hair less, so that rounding never makes it too high.
-    void choose_heights() {
-        Box<float> bounds;
-        for (const vec3& corner : survey_.corners()) bounds.include(corner);
-        const double climb = 1.01 * walker_.climb(), thinnest = (bounds.size().y + climb) / (RC_SPAN_MAX_HEIGHT - 8);
-        const double layers = min(max(16.0, std::ceil(8 * climb / walker_.height)), std::floor(climb / thinnest));
-        climb_layers_ = int(layers);
-        layer_ = float(layers > 0 ? climb / layers : thinnest);
-        // Level ground then lies just under the top of a layer.
-        low_.y = bounds.low.y - 0.97f * layer_;
-        high_.y = bounds.high.y + layer_;
-    }
-
-    void find_open_ground(rcCompactHeightfield& open) {
-        constexpr int kSide = Walker::kCellsInTile + 2 * kBorder;
-        const std::vector<vec3>& corners = survey_.corners();
-        std::vector<unsigned char> areas;
-        for (size_t i = 0; i < corners.size(); i += 3) {
-            // Triangles have no front.
-            const dvec3 normal = cross(dvec3(corners[i + 1] - corners[i]), dvec3(corners[i + 2] - corners[i]));
-            const bool is_gentle = abs(normal.y) > length(normal) * cos(glm::radians(walker_.max_slope + 0.05));
-            areas.push_back(is_gentle ? RC_WALKABLE_AREA : RC_NULL_AREA);
-        }
-        const int headroom = max(int(std::ceil(walker_.height / layer_)), 1);
-        const auto solid = own(rcAllocHeightfield(), rcFreeHeightField);
-        require(rcCreateHeightfield(&log_, *solid, kSide, kSide, &low_.x, &high_.x, float(walker_.cell()), layer_) &&
-                rcRasterizeTriangles(&log_, &corners[0].x, areas.data(), int(areas.size()), *solid, 1));
-        rcFilterLowHangingWalkableObstacles(&log_, climb_layers_, *solid);
-        allow_noses(*solid, climb_layers_);
-        close_what_is_under_steps(*solid, climb_layers_);
-        rcFilterWalkableLowHeightSpans(&log_, headroom, *solid);
-        require(rcBuildCompactHeightfield(&log_, headroom, climb_layers_, *solid, open));
-        for (int cell = 0; cell < kSide * kSide; ++cell) {
-            for (unsigned i = open.cells[cell].index, end = i + open.cells[cell].count; i < end; ++i) {
-                const vec3 at = vec3(ivec3(cell % kSide, open.spans[i].y, cell / kSide)) + 0.5f;
-                if (survey_.is_solid(low_ + at * vec3(open.cs, layer_, open.cs))) open.areas[i] = RC_NULL_AREA;
-            }
-        }
-        require(rcErodeWalkableArea(&log_, Walker::kCellsInRadius, open));
-    }
-
-    /// One square, open on all sides.
-    std::vector<unsigned char> bare_floor() const {
-        constexpr unsigned short kFar = Walker::kCellsInTile, kNone = RC_MESH_NULL_IDX, kPortal = 0x8000;
-        constexpr std::array<unsigned short, 12> kCorners = {0, 1, 0, 0, 1, kFar, kFar, 1, kFar, kFar, 1, 0};
-        constexpr std::array<unsigned short, 12> kSquare = {
-            0, 1, 2, 3, kNone, kNone, kPortal, kPortal + 1, kPortal + 2, kPortal + 3, kNone, kNone};
-        return pack({.verts = kCorners.data(), .vertCount = 4, .polys = kSquare.data(), .polyCount = 1});
-    }
-
-    std::vector<unsigned char> pack(dtNavMeshCreateParams params) const {
-        const std::vector<unsigned short> flags(params.polyCount, 1);
-        const std::vector<unsigned char> areas(params.polyCount, 0);
-        params.polyFlags = flags.data();
-        params.polyAreas = areas.data();
-        params.nvp = DT_VERTS_PER_POLYGON;
-        params.tileX = tile_.x, params.tileY = tile_.y;
-        store3(dvec3(tile_.x * walker_.tile(), low_.y, tile_.y * walker_.tile()), params.bmin);
-        store3(dvec3((tile_.x + 1) * walker_.tile(), high_.y, (tile_.y + 1) * walker_.tile()), params.bmax);
-        params.walkableHeight = float(walker_.height);
-        params.walkableRadius = float(walker_.radius);
-        params.walkableClimb = float(walker_.climb() / 2); // Detour joins tiles whose edges are within twice this
-        params.cs = float(walker_.cell()), params.ch = layer_;
-        unsigned char* data = nullptr;
-        int size = 0;
-        require(dtCreateNavMeshData(&params, &data, &size));
-        const std::unique_ptr<void, void (*)(void*)> owner(data, dtFree);
-        return {data, data + size};
-    }
-
-    const Walker& walker_;
-    ivec2 tile_;
-    vec3 low_, high_;
-    Survey survey_;
-    float layer_ = 0; ///< metres
-    int climb_layers_ = 0;
-    rcContext log_{false};
-};
 
 } // namespace
 
-std::vector<unsigned char> build_tile(const Level& level, const Walker& walker, dvec3 origin, ivec2 tile) {
-    return TileBuilder(level, walker, origin, tile).build();
+struct TileBuild::RecastObjects {
+    /// One of Recast's objects.
+    template <class T, T* (*Make)(), void (*Release)(T*)>
+    struct Owned : std::unique_ptr<T, void (*)(T*)> {
+        Owned() : std::unique_ptr<T, void (*)(T*)>(Make(), Release) {
+            if (!*this) throw std::bad_alloc();
+        }
+    };
+
+    rcContext log{false};
+    Owned<rcHeightfield, rcAllocHeightfield, rcFreeHeightField> solid;
+    Owned<rcCompactHeightfield, rcAllocCompactHeightfield, rcFreeCompactHeightfield> open;
+    Owned<rcContourSet, rcAllocContourSet, rcFreeContourSet> contours;
+    Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
+    Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail> detail;
+};
+
+TileBuild::TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget)
+    : walker_(walker), square_(square) {
+    set_border(kWideBorder);
+    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, walker.mask, 0.1 * walker.cell());
+    budget.spend(1000 + 40 * survey_.triangles_tried());
+}
+
+TileBuild::TileBuild(const Walker& walker) : walker_(walker) {}
+TileBuild::~TileBuild() = default;
+
+bool TileBuild::advance(WorkBudget& budget) {
+    while (stage_ != Stage::kDone && !budget.is_spent()) budget.spend(take_slice());
+    return stage_ == Stage::kDone;
+}
+
+void TileBuild::visit(Archive& archive) {
+    archive(square_.first, survey_);
+    const int slices = archive.pass(slices_);
+    if (!archive.is_loading()) return;
+    Archive::expect(survey_.corners().size() % 3 == 0);
+    square_.side = Walker::kCellsInTile;
+    set_border(kWideBorder);
+    while (slices_ < slices && stage_ != Stage::kDone) take_slice();
+}
+
+double TileBuild::take_slice() {
+    static constexpr std::array kSlices = {&TileBuild::plan,         &TileBuild::rasterize,     &TileBuild::filter,
+                                           &TileBuild::compact,      &TileBuild::close_solids,  &TileBuild::erode,
+                                           &TileBuild::find_regions, &TileBuild::find_polygons, &TileBuild::add_detail};
+    ++slices_;
+    return (this->*kSlices[size_t(stage_)])();
+}
+
+void TileBuild::set_border(int cells) {
+    border_ = cells;
+    const dvec3 first(square_.first.x, 0, square_.first.y);
+    low_ = (first - dvec3(cells, 0, cells)) * walker_.cell();
+    high_ = (first + dvec3(1, 0, 1) * double(square_.side + cells)) * walker_.cell();
+}
+
+// The highest step is a whole number of layers and a hair less, so that rounding never makes it too high.
+void TileBuild::choose_heights() {
+    Box<float> bounds;
+    for (const vec3& corner : survey_.corners()) bounds.include(corner);
+    const double climb = 1.01 * walker_.climb(), thinnest = (bounds.size().y + climb) / (RC_SPAN_MAX_HEIGHT - 8);
+    const double layers = min(max(16.0, std::ceil(8 * climb / walker_.height)), std::floor(climb / thinnest));
+    climb_layers_ = int(layers);
+    layer_ = float(layers > 0 ? climb / layers : thinnest);
+    // Level ground then lies just under the top of a layer.
+    low_.y = bounds.low.y - 0.97f * layer_;
+    high_.y = bounds.high.y + layer_;
+}
+
+// Triangles have no front.
+bool TileBuild::is_gentle(size_t first_corner) const {
+    const dvec3 area = area_of(&survey_.corners()[first_corner]);
+    return abs(area.y) > length(area) * cos(glm::radians(walker_.max_slope + 0.05));
+}
+
+double TileBuild::plan() {
+    const std::vector<vec3>& corners = survey_.corners();
+    stage_ = Stage::kDone;
+    if (corners.empty()) return 0;
+    if (const auto floors = find_flat_floors(survey_, walker_, low_, square_.side + 2 * border_)) {
+        choose_heights();
+        pack_floors(*floors);
+        return 3000 + 300 * min(double(corners.size()), 100.0) + 30 * double(corners.size());
+    }
+    bool has_noses = false;
+    for (size_t i = 0; i < corners.size() && !has_noses; i += 3)
+        has_noses = abs(area_of(&corners[i]).y) > 1e-3 * length(area_of(&corners[i])) && !is_gentle(i);
+    set_border(has_noses ? kWideBorder : kNarrowBorder);
+    choose_heights();
+    recast_ = std::make_unique<RecastObjects>();
+    const int side = square_.side + 2 * border_;
+    require(rcCreateHeightfield(&recast_->log, *recast_->solid, side, side, &low_.x, &high_.x, float(walker_.cell()),
+                                layer_));
+    stage_ = Stage::kRasterize;
+    return 5000 + 5 * double(corners.size());
+}
+
+double TileBuild::rasterize() {
+    const std::vector<vec3>& corners = survey_.corners();
+    double cost = 0;
+    for (; next_ < corners.size() && cost < kSliceCost; next_ += 3) {
+        const vec3* triangle = &corners[next_];
+        require(rcRasterizeTriangle(&recast_->log, &triangle[0].x, &triangle[1].x, &triangle[2].x,
+                                    is_gentle(next_) ? RC_WALKABLE_AREA : RC_NULL_AREA, *recast_->solid, 1));
+        const vec3 low = max(min(triangle[0], min(triangle[1], triangle[2])), low_);
+        const vec3 high = min(max(triangle[0], max(triangle[1], triangle[2])), high_);
+        const dvec3 cells = dvec3(max(high - low, 0.0f)) / walker_.cell();
+        const double covered = min(abs(area_of(triangle).y) / std::pow(walker_.cell(), 2), cells.x * cells.z);
+        cost += 60 + 30 * (covered + cells.x + 2 * cells.z + 1);
+    }
+    if (next_ == corners.size()) stage_ = Stage::kFilter;
+    return cost;
+}
+
+double TileBuild::filter() {
+    rcHeightfield& solid = *recast_->solid;
+    rcFilterLowHangingWalkableObstacles(&recast_->log, climb_layers_, solid);
+    allow_noses(solid, climb_layers_);
+    close_what_is_under_steps(solid, climb_layers_);
+    rcFilterWalkableLowHeightSpans(&recast_->log, headroom(), solid);
+    stage_ = Stage::kCompact;
+    return 15.0 * solid.width * solid.height;
+}
+
+double TileBuild::compact() {
+    require(rcBuildCompactHeightfield(&recast_->log, headroom(), climb_layers_, *recast_->solid, *recast_->open));
+    recast_->solid.reset();
+    next_ = 0;
+    stage_ = recast_->open->spanCount > 0 ? Stage::kCloseSolids : Stage::kDone;
+    return 25.0 * recast_->open->spanCount;
+}
+
+double TileBuild::close_solids() {
+    double cost = 0;
+    for (; next_ < survey_.solids().size() && cost < kSliceCost; ++next_)
+        cost += 100 + 4.0 * close_inside(*recast_->open, survey_.solids()[next_]);
+    if (next_ == survey_.solids().size()) stage_ = Stage::kErode;
+    return cost;
+}
+
+double TileBuild::erode() {
+    require(rcErodeWalkableArea(&recast_->log, Walker::kCellsInRadius, *recast_->open));
+    stage_ = Stage::kRegions;
+    return 20.0 * recast_->open->spanCount;
+}
+
+// A watershed's region can lie over itself, as on spiral stairs, and its outline is then cut. A layer never does.
+double TileBuild::find_regions() {
+    require(rcBuildLayerRegions(&recast_->log, *recast_->open, border_, 0));
+    stage_ = Stage::kPolygons;
+    return 20.0 * recast_->open->spanCount;
+}
+
+double TileBuild::find_polygons() {
+    constexpr float kWallError = 0.8f; // cells
+    RecastObjects& recast = *recast_;
+    require(rcBuildContours(&recast.log, *recast.open, kWallError, 0, *recast.contours) &&
+            rcBuildPolyMesh(&recast.log, *recast.contours, DT_VERTS_PER_POLYGON, *recast.mesh) &&
+            recast.mesh->npolys <= kMaxPolygonsInTile);
+    stage_ = recast.mesh->npolys > 0 ? Stage::kDetail : Stage::kDone;
+    return 10.0 * recast.open->spanCount + 1000.0 * recast.mesh->nverts;
+}
+
+double TileBuild::add_detail() {
+    const rcPolyMesh& mesh = *recast_->mesh;
+    rcPolyMeshDetail& detail = *recast_->detail;
+    require(rcBuildPolyMeshDetail(&recast_->log, mesh, *recast_->open, float(walker_.radius), float(walker_.height / 4),
+                                  detail));
+    pack({.verts = mesh.verts,
+          .vertCount = mesh.nverts,
+          .polys = mesh.polys,
+          .polyCount = mesh.npolys,
+          .detailMeshes = detail.meshes,
+          .detailVerts = detail.verts,
+          .detailVertsCount = detail.nverts,
+          .detailTris = detail.tris,
+          .detailTriCount = detail.ntris});
+    stage_ = Stage::kDone;
+    return 30.0 * recast_->open->spanCount + 1000.0 * detail.ntris;
+}
+
+// Each floor is one square, open on all sides.
+void TileBuild::pack_floors(const std::vector<float>& heights) {
+    constexpr int kNone = RC_MESH_NULL_IDX;
+    constexpr int kPortal = 0x8000;
+    std::vector<unsigned short> corners;
+    std::vector<unsigned short> squares;
+    const auto append = [](std::vector<unsigned short>& list, std::initializer_list<int> values) {
+        list.insert(list.end(), values.begin(), values.end());
+    };
+    for (const float height : heights) {
+        const int y = int(std::ceil((height - low_.y) / layer_));
+        const int far = square_.side;
+        const int first = int(corners.size()) / 3;
+        append(corners, {0, y, 0, 0, y, far, far, y, far, far, y, 0});
+        append(squares, {first, first + 1, first + 2, first + 3, kNone, kNone});
+        append(squares, {kPortal, kPortal + 1, kPortal + 2, kPortal + 3, kNone, kNone});
+    }
+    const int count = int(heights.size());
+    if (count > 0) pack({.verts = corners.data(), .vertCount = 4 * count, .polys = squares.data(), .polyCount = count});
+}
+
+void TileBuild::pack(dtNavMeshCreateParams params) {
+    const std::vector<unsigned short> flags(params.polyCount, 1);
+    const std::vector<unsigned char> areas(params.polyCount, 0);
+    const glm::dvec2 first = glm::dvec2(square_.first) * walker_.cell();
+    const glm::dvec2 end = glm::dvec2(square_.first + square_.side) * walker_.cell();
+    params.polyFlags = flags.data();
+    params.polyAreas = areas.data();
+    params.nvp = DT_VERTS_PER_POLYGON;
+    params.tileX = square_.first.x / Walker::kCellsInTile;
+    params.tileY = square_.first.y / Walker::kCellsInTile;
+    store3(dvec3(first.x, low_.y, first.y), params.bmin);
+    store3(dvec3(end.x, high_.y, end.y), params.bmax);
+    params.walkableHeight = float(walker_.height);
+    params.walkableRadius = float(walker_.radius);
+    params.walkableClimb = float(walker_.climb() / 2); // Detour joins tiles whose edges are within twice this
+    params.cs = float(walker_.cell());
+    params.ch = layer_;
+    unsigned char* data = nullptr;
+    int size = 0;
+    require(dtCreateNavMeshData(&params, &data, &size));
+    const std::unique_ptr<void, void (*)(void*)> owner(data, dtFree);
+    data_.assign(data, data + size);
+}
+
+std::optional<vec3> nearest_ground(const Level& level, const Walker& walker, dvec3 origin, vec3 point, double across,
+                                   double up) {
+    const int half_side = int(std::ceil(across / walker.cell())) + 1;
+    const ivec2 middle = floor(glm::dvec2(point.x, point.z) / walker.cell());
+    WorkBudget budget = WorkBudget::unlimited();
+    TileBuild build(level, walker, origin, {middle - half_side, 2 * half_side + 1}, budget);
+    build.advance(budget);
+    std::vector<unsigned char> data = build.take_data();
+    if (data.empty()) return {};
+    // A mesh of one tile has that tile at its own origin.
+    auto* header = reinterpret_cast<dtMeshHeader*>(data.data());
+    header->x = header->y = 0;
+    dtNavMesh mesh;
+    dtNavMeshQuery query;
+    require(dtStatusSucceed(mesh.init(data.data(), int(data.size()), 0)) && dtStatusSucceed(query.init(&mesh, 8)));
+    const vec3 reach(across, up, across);
+    const dtQueryFilter filter;
+    dtPolyRef polygon = 0;
+    vec3 found;
+    query.findNearestPoly(&point.x, &reach.x, &filter, &polygon, &found.x);
+    return polygon != 0 ? std::optional(found) : std::nullopt;
 }
 
 } // namespace ooze::crawl

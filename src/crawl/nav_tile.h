@@ -1,26 +1,90 @@
 #pragma once
 
-#include "level/level.h"
+#include <memory>
+
+#include "crawl/walker.h"
+#include "crawl/work_budget.h"
+#include "level/survey.h"
+
+struct dtNavMeshCreateParams;
 
 namespace ooze::crawl {
 
-/// Who a navigation mesh is for. Metres and degrees.
-struct Walker {
-    static constexpr int kCellsInRadius = 4, kCellsInTile = 64;
+inline constexpr int kMaxPolygonsInTile = 1024;
 
-    double radius, height, step_height, max_slope;
-    uint32_t mask = OOZE_ALL_LAYERS;
+/// Builds one tile of a Detour mesh with Recast, a slice at a time, from the level as it was when the build began.
+class TileBuild {
+public:
+    /// A square of the ground, in cells from a mesh's origin.
+    struct Square {
+        ivec2 first;
+        int side;
+    };
 
-    void visit(auto& archive) { archive(radius, height, step_height, max_slope, mask); }
-    double cell() const { return radius / kCellsInRadius; }
-    double tile() const { return cell() * kCellsInTile; }
-    /// A slope is a flight of small steps once it is in cells, so that much is always climbed.
-    double climb() const { return max(step_height, 1.2 * cell() * std::tan(glm::radians(max_slope))); }
+    TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget);
+    /// To be loaded.
+    explicit TileBuild(const Walker& walker);
+    ~TileBuild();
+    TileBuild(const TileBuild&) = delete;
+    TileBuild& operator=(const TileBuild&) = delete;
+
+    /// Takes slices until the budget is spent. True once the tile is finished.
+    bool advance(WorkBudget& budget);
+    /// Empty if the tile has no ground.
+    std::vector<unsigned char> take_data() { return std::move(data_); }
+    /// Loading takes again the slices that had been taken.
+    void visit(Archive& archive);
+
+private:
+    enum class Stage {
+        kPlan,
+        kRasterize,
+        kFilter,
+        kCompact,
+        kCloseSolids,
+        kErode,
+        kRegions,
+        kPolygons,
+        kDetail,
+        kDone
+    };
+    struct RecastObjects;
+
+    /// Each returns its cost.
+    double take_slice();
+    double plan();
+    double rasterize();
+    double filter();
+    double compact();
+    double close_solids();
+    double erode();
+    double find_regions();
+    double find_polygons();
+    double add_detail();
+
+    void set_border(int cells);
+    void choose_heights();
+    bool is_gentle(size_t first_corner) const;
+    int headroom() const { return max(int(std::ceil(walker_.height / layer_)), 1); }
+    void pack_floors(const std::vector<float>& heights);
+    void pack(dtNavMeshCreateParams params);
+
+    Walker walker_;
+    Square square_{};
+    Survey survey_;
+    int slices_ = 0; ///< taken so far
+    Stage stage_ = Stage::kPlan;
+    size_t next_ = 0; ///< the corner or the solid that the stage has come to
+    int border_ = 0;  ///< cells around the tile that bear on it
+    vec3 low_{0}, high_{0};
+    float layer_ = 0; ///< metres
+    int climb_layers_ = 0;
+    std::unique_ptr<RecastObjects> recast_;
+    std::vector<unsigned char> data_;
 };
 
-/// One tile of a Detour mesh, built by Recast. Empty if it has no ground. Tiles are counted from `origin`.
-std::vector<unsigned char> build_tile(const Level& level, const Walker& walker, dvec3 origin, ivec2 tile);
-
-inline constexpr int kMaxPolygonsInTile = 1024;
+/// The nearest ground within these distances across and up or down of `point`, from a small tile of its own.
+std::optional<vec3> nearest_ground(const Level& level, const Walker& walker, dvec3 origin, vec3 point, double across,
+                                   double up);
 
 } // namespace ooze::crawl

@@ -1,40 +1,49 @@
 #pragma once
 
 #include "core/id_pool.h"
-#include "crawl/search.h"
+#include "crawl/planner.h"
 
 namespace ooze::crawl {
 
 /// A level's navigation meshes, one for each size of crawler, and its links.
 class Navigation {
 public:
-    Navigation(const Level& level, Threads& threads) : level_(level), threads_(threads) {}
+    /// `now` is the world's count of steps.
+    Navigation(const Level& level, const uint64_t& now) : level_(level), now_(now) {}
 
     /// One that is safe for this walker, and at most a little stricter than it needs.
-    std::shared_ptr<Search> search_for(const Walker& walker, dvec3 near);
+    std::shared_ptr<Planner> planner_for(const Walker& walker, dvec3 near);
+    /// Frees the meshes that no navigator holds.
+    void drop_unused();
 
     OozeLinkId add_link(const OozeLinkDef& def);
     void remove_link(OozeLinkId id);
 
-    /// A collider has come, gone or stopped within this box.
+    /// A collider has come, gone, started or stopped within this box.
     void disturb(const Box<double>& box, uint32_t layers);
-    /// Before each step. Colliders that move are looked at a few times a second.
-    void follow_colliders();
+    /// Before the crawlers' turns in a step.
+    void follow_level();
+    /// After their turns: goes on with searches, and builds tiles.
+    void work(WorkBudget& budget);
+    /// See ooze_world_build_navigation().
+    void build_all(Threads& threads);
+
     size_t memory() const;
     void visit(Archive& archive);
     /// By its number among these.
-    void visit_search(Archive& archive, std::shared_ptr<Search>& search) const;
+    void visit_planner(Archive& archive, std::shared_ptr<Planner>& planner) const;
 
 private:
+    /// Hands the links to the planners, if they have changed.
+    void update_links();
     std::vector<Link> one_way_links() const;
 
     const Level& level_;
-    Threads& threads_;
-    std::vector<std::shared_ptr<Search>> searches_;
+    const uint64_t& now_;
+    std::vector<std::shared_ptr<Planner>> planners_;
     std::vector<OozeLinkDef> links_;
     IdPool<OozeLinkId> link_ids_{"link"};
-    std::vector<Box<double>> moving_; ///< where those that move were last seen
-    int steps_to_next_look_ = 0;
+    bool have_links_changed_ = false;
 };
 
 } // namespace ooze::crawl

@@ -5,24 +5,39 @@
 
 namespace ooze::crawl {
 
-Navigator::Navigator(std::shared_ptr<Search> search, const Probe& probe)
-    : search_(std::move(search)), probe_(&probe), corridor_(std::make_unique<dtPathCorridor>()) {
-    if (!corridor_->init(Search::kMaxPolygons + kRoomToStray)) throw std::bad_alloc();
+namespace {
+
+constexpr int64_t kQuickSearchCost = 150'000; // ns, after which a search goes on in later steps
+
+vec3 middle_of(dtPolyRef polygon, const NavMesh& mesh) {
+    const dtMeshTile* tile = nullptr;
+    const dtPoly* shape = nullptr;
+    mesh.detour().getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
+    vec3 sum(0);
+    for (int i = 0; i < shape->vertCount; ++i) sum += load3(tile->verts + size_t(3) * shape->verts[i]);
+    return sum / float(shape->vertCount);
+}
+
+} // namespace
+
+Navigator::Navigator(std::shared_ptr<Planner> planner, const Probe& probe, uint32_t owner)
+    : planner_(std::move(planner)), probe_(&probe), owner_(owner), corridor_(std::make_unique<dtPathCorridor>()) {
+    if (!corridor_->init(Route::kMaxPolygons + kRoomToStray + 1)) throw std::bad_alloc();
     const vec3 nowhere(0);
     corridor_->reset(0, &nowhere.x);
 }
 
 void Navigator::visit(Archive& archive, const Navigation& navigation) {
-    navigation.visit_search(archive, search_);
+    navigation.visit_planner(archive, planner_);
     archive(has_settled_, has_route_, is_cut_short_, link_, searched_for_, landing_, last_goal_, searched_at_,
             route_left_, corners_, corner_count_, beyond_corner_, left_);
     vec3 here = load3(corridor_->getPos()), end = load3(corridor_->getTarget());
-    std::vector<dtPolyRef> way(corridor_->getPath(), corridor_->getPath() + corridor_->getPathCount());
-    archive(here, end, way);
+    std::vector<dtPolyRef> polygons(way().begin(), way().end());
+    archive(here, end, polygons);
     if (!archive.is_loading()) return;
-    Archive::expect(!way.empty() && way.size() <= Search::kMaxPolygons + kRoomToStray);
-    corridor_->reset(way[0], &here.x);
-    corridor_->setCorridor(&end.x, way.data(), int(way.size()));
+    Archive::expect(!polygons.empty() && polygons.size() <= Route::kMaxPolygons + kRoomToStray + 1);
+    corridor_->reset(polygons[0], &here.x);
+    corridor_->setCorridor(&end.x, polygons.data(), int(polygons.size()));
 }
 
 dvec3 Navigator::dropped(dvec3 point) const {
@@ -43,25 +58,56 @@ dvec3 Navigator::on_ground(vec3 point) const {
     return ground ? ground->point : rough;
 }
 
-bool Navigator::settle(dvec3 point) {
+template <class Find>
+void Navigator::widen_around(dvec3 point, const Find& find) const {
     const Walker& walker = mesh().walker();
-    has_route_ = false;
+    const dvec3 below = dropped(point);
     for (const double radii : {1.5, 6.0, 24.0}) {
-        for (const dvec3& place : {dropped(point), point}) {
-            const Spot spot =
-                mesh().nearest(mesh().to_local(place), radii * walker.radius, radii * walker.height / 1.5);
-            if (spot.polygon == 0) continue;
-            corridor_->reset(spot.polygon, &spot.point.x);
-            return has_settled_ = true;
+        for (const dvec3& place : {below, point}) {
+            if (find(mesh().to_local(place), radii * walker.radius, radii * walker.height / 1.5)) return;
         }
     }
-    return false;
+}
+
+bool Navigator::start_at(dvec3 point) {
+    std::optional<vec3> ground;
+    widen_around(point, [&](vec3 place, double across, double up) {
+        ground = mesh().nearest_point(place, across, up);
+        return ground.has_value();
+    });
+    if (ground) corridor_->reset(0, &ground->x);
+    return ground.has_value();
+}
+
+void Navigator::leave_mesh() {
+    const vec3 here = place().point;
+    corridor_->reset(0, &here.x);
+    has_route_ = false;
+    planner_->drop(owner_);
+}
+
+Navigator::Tracking Navigator::settle(dvec3 point, WorkBudget& budget) {
+    std::optional<Spot> spot;
+    widen_around(point, [&](vec3 place, double across, double up) {
+        spot = mesh().nearest(place, across, up, budget);
+        return !spot || spot->polygon != 0;
+    });
+    if (!spot) return Tracking::kWaiting;
+    const bool was_rebuilt = has_route_ && !mesh().is_valid(place().polygon);
+    has_route_ = false;
+    if (spot->polygon == 0) return Tracking::kLost;
+    const std::vector<dtPolyRef> old_way(way().begin(), way().end());
+    const vec3 end = load3(corridor_->getTarget());
+    corridor_->reset(spot->polygon, &spot->point.x);
+    if (was_rebuilt) join_way(old_way, end);
+    has_settled_ = true;
+    return Tracking::kOnMesh;
 }
 
 bool Navigator::skip_ahead_to(vec3 point) {
     constexpr int kMostSkipped = 8;
     const Walker& walker = mesh().walker();
-    const std::span way(corridor_->getPath(), size_t(corridor_->getPathCount()));
+    const std::span<const dtPolyRef> way = this->way();
     for (int i = min(int(way.size()) - 1, kMostSkipped); i > 0; --i) {
         vec3 found;
         if (dtStatusFailed(mesh().query.closestPointOnPolyBoundary(way[i], &point.x, &found.x)) ||
@@ -78,34 +124,110 @@ bool Navigator::skip_ahead_to(vec3 point) {
     return false;
 }
 
-bool Navigator::track(dvec3 point, double slack) {
+Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, WorkBudget& budget) {
     const vec3 local = mesh().to_local(point), before = load3(corridor_->getPos());
-    if (!mesh().detour().isValidPolyRef(corridor_->getFirstPoly())) return settle(point);
+    const Box<float> around = Box<float>{local, local}.grown(float(min(range, mesh().walker().tile())));
+    if (!mesh().provide(mesh().tiles_of(around), budget) || !mesh().is_current(around)) return Tracking::kWaiting;
+    if (!mesh().is_valid(corridor_->getFirstPoly())) return settle(point, budget);
     if (!skip_ahead_to(local)) corridor_->movePosition(&local.x, &mesh().query, &mesh().filter);
     vec3 after; // on a polygon's edge, the corridor keeps its old height
     mesh().query.closestPointOnPoly(corridor_->getFirstPoly(), corridor_->getPos(), &after.x, nullptr);
     route_left_ -= distance(before, after);
     const Walker& walker = mesh().walker();
-    return (level_length(after - local) <= slack && abs(after.y - local.y) <= slack + walker.climb() + walker.height) ||
-           settle(point);
+    const bool is_near =
+        level_length(after - local) <= slack && abs(after.y - local.y) <= slack + walker.climb() + walker.height;
+    return is_near ? Tracking::kOnMesh : settle(point, budget);
 }
 
-void Navigator::search(const Goal& goal, int& budget) {
-    const dvec3 here = mesh().to_world(load3(corridor_->getPos()));
-    mesh().make_room();
-    if (!mesh().detour().isValidPolyRef(corridor_->getFirstPoly()) && !settle(here)) return;
-    if (searched_at_ == 0) last_goal_ = goal.point;
-    landing_ = dropped(goal.point);
-    const Route route =
-        search_->find({corridor_->getFirstPoly(), load3(corridor_->getPos())}, mesh().to_local(landing_), budget);
-    has_route_ = !route.polygons.empty();
-    if (!has_route_) return;
-    corridor_->setCorridor(&route.end.x, route.polygons.data(), int(route.polygons.size()));
+void Navigator::join_way(std::span<const dtPolyRef> polygons, vec3 end) {
+    const Spot here = place();
+    std::vector<dtPolyRef> joined;
+    auto first = std::ranges::find(polygons, here.polygon);
+    if (first == polygons.end()) {
+        first = std::ranges::min_element(polygons, {}, [&](dtPolyRef polygon) {
+            return mesh().is_valid(polygon) ? distance(middle_of(polygon, mesh()), here.point) : HUGE_VALF;
+        });
+        joined = {here.polygon, 0};
+    }
+    joined.insert(joined.end(), first, polygons.end());
+    has_route_ = joined.size() <= Route::kMaxPolygons + kRoomToStray;
+    if (has_route_) corridor_->setCorridor(&end.x, joined.data(), int(joined.size()));
+}
+
+bool Navigator::mend_way(WorkBudget& budget) {
+    constexpr size_t kLookAhead = 16; // polygons
+    const std::span<const dtPolyRef> old = way();
+    size_t rejoin = 0;
+    for (size_t i = 0; i < old.size() && (i < kLookAhead || i == rejoin); ++i) {
+        if (!mesh().is_valid(old[i])) rejoin = i + 1;
+    }
+    if (!has_route_ || rejoin == 0) return true;
+    if (rejoin < old.size() && budget.is_spent()) return false;
+    has_route_ = false;
+    if (rejoin == old.size()) return true;
+    const Spot goal = {old[rejoin], middle_of(old[rejoin], mesh())};
+    PathSearch search(place(), goal, mesh(), planner_->links());
+    budget.lend(kQuickSearchCost, [&](WorkBudget& part) { search.advance(mesh(), planner_->links(), part); });
+    Route bridge = search.route(mesh());
+    if (bridge.is_cut_short || bridge.link || bridge.polygons.back() != goal.polygon) return true;
+    // The bridge may pass through later polygons of the way, and the way must not come back to those.
+    std::vector<dtPolyRef>& polygons = bridge.polygons;
+    const std::span<const dtPolyRef> rest = old.subspan(rejoin);
+    polygons.erase(std::ranges::find_first_of(polygons, rest) + 1, polygons.end());
+    polygons.insert(polygons.end(), std::ranges::find(rest, polygons.back()) + 1, rest.end());
+    join_way(polygons, load3(corridor_->getTarget()));
+    return true;
+}
+
+void Navigator::take_route(const Planner::Request& request) {
+    const Route route = request.search.route(mesh());
+    join_way(route.polygons, route.end);
     link_ = route.link;
     is_cut_short_ = route.is_cut_short;
     route_left_ = route.length;
-    searched_for_ = goal.point;
-    searched_at_ = search_->revision();
+    searched_for_ = request.goal;
+    landing_ = request.landing;
+    searched_at_ = request.revision;
+}
+
+void Navigator::start_search(const Goal& goal, bool is_urgent, WorkBudget& budget) {
+    constexpr int kStartCost = 4000;
+    if (searched_at_ == 0) last_goal_ = goal.point;
+    const dvec3 landing = dropped(goal.point);
+    Planner::Request request = {PathSearch(place(), {0, mesh().to_local(landing)}, mesh(), planner_->links()),
+                                goal.point, landing, planner_->revision(), planner_->now()};
+    budget.spend(kStartCost);
+    budget.lend(kQuickSearchCost, [&](WorkBudget& part) { request.search.advance(mesh(), planner_->links(), part); });
+    if (request.search.is_finished())
+        take_route(request);
+    else
+        planner_->keep(owner_, std::move(request), is_urgent);
+}
+
+void Navigator::plan(const Goal& goal, WorkBudget& budget) {
+    constexpr uint64_t kStepsOnOldRoute = 15;      // toward a goal that has since moved far
+    constexpr uint64_t kStepsBeforeGuessing = 120; // after which it sets out toward the nearest place found so far
+    constexpr uint64_t kStepsBetweenGuesses = 30;
+    constexpr int64_t kSpareBudget = 2 * kQuickSearchCost; // for a search that may only shorten a route
+    const Walker& walker = mesh().walker();
+    if (const Planner::Request* request = planner_->find(owner_)) {
+        const double way_to_go = distance(mesh().to_world(place().point), request->goal);
+        const bool is_wanted = distance(goal.point, request->goal) <= max(0.5 * way_to_go, walker.radius);
+        const uint64_t waited = planner_->now() - request->started_at;
+        if (is_wanted && !request->search.is_finished()) {
+            if (waited > kStepsOnOldRoute && distance(request->goal, searched_for_) > 0.5 * way_to_go + walker.radius)
+                has_route_ = false;
+            if (!has_route_ && waited >= kStepsBeforeGuessing && waited % kStepsBetweenGuesses == 0)
+                take_route(*request);
+            return;
+        }
+        if (is_wanted) take_route(*request);
+        planner_->drop(owner_);
+    }
+    const double drift = distance(goal.point, searched_for_);
+    const bool is_urgent = !has_route_ || drift > 0.2 * max(route_left_ - goal.within, 0.1 * walker.radius);
+    if (is_urgent ? !budget.is_spent() : searched_at_ != planner_->revision() && budget.left() > kSpareBudget)
+        start_search(goal, is_urgent, budget);
 }
 
 void Navigator::find_corners() {
@@ -115,9 +237,10 @@ void Navigator::find_corners() {
         // Detour's corridor would drop corners within a centimetre, which is far for a small crawler.
         std::array<vec3, kMaxCorners> path{};
         int count = 0;
-        mesh().query.findStraightPath(corridor_->getPos(), corridor_->getTarget(), corridor_->getPath(),
-                                      corridor_->getPathCount(), &path[0].x, flags.data(), polygons.data(), &count,
-                                      kMaxCorners);
+        const auto unbroken =
+            std::ranges::find_if(way(), [&](dtPolyRef polygon) { return !mesh().is_valid(polygon); }) - way().begin();
+        mesh().query.findStraightPath(corridor_->getPos(), corridor_->getTarget(), corridor_->getPath(), int(unbroken),
+                                      &path[0].x, flags.data(), polygons.data(), &count, kMaxCorners);
         corner_count_ = 0;
         for (int i = 1; i < count; ++i) {
             if (level_length(path[i] - path[0]) > 0.02 * mesh().walker().radius) {
@@ -125,7 +248,7 @@ void Navigator::find_corners() {
                 corners_[corner_count_++] = path[i];
             }
         }
-        return count < kMaxCorners || (flags.back() & DT_STRAIGHTPATH_END) != 0;
+        return unbroken == std::ssize(way()) && (count < kMaxCorners || (flags.back() & DT_STRAIGHTPATH_END) != 0);
     };
     bool sees_end = find();
     if (corner_count_ > 1) {
@@ -140,16 +263,12 @@ void Navigator::find_corners() {
         left_ += level_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
 }
 
-Navigator::Advice Navigator::advise(const Goal& goal, double slack, int& budget) {
+Navigator::Advice Navigator::advise(const Goal& goal, double slack, WorkBudget& budget) {
     const Walker& walker = mesh().walker();
-    const bool has_changed = searched_at_ != search_->revision();
-    if (has_changed && !corridor_->isValid(corridor_->getPathCount(), &mesh().query, &mesh().filter))
-        has_route_ = false;
-    const double drift = distance(goal.point, searched_for_);
-    const bool is_stale =
-        !has_route_ || has_changed || drift > 0.2 * max(route_left_ - goal.within, 0.1 * walker.radius);
-    if (is_stale && budget > 0) search(goal, budget);
-    if (!has_route_) return Advice::kWait;
+    if (!mend_way(budget)) return Advice::kWait;
+    if (mesh().is_valid(place().polygon)) plan(goal, budget);
+    // Searching may have finished a tile, and so replaced the one under it.
+    if (!mesh().is_valid(place().polygon) || !mend_way(budget) || !has_route_) return Advice::kWait;
 
     find_corners();
     const vec3 gap = mesh().to_local(landing_) - load3(corridor_->getTarget());
@@ -166,7 +285,9 @@ Navigator::Advice Navigator::advise(const Goal& goal, double slack, int& budget)
         has_route_ = false;
         return Advice::kWait;
     }
-    return ends_there ? Advice::kArrived : Advice::kBlocked;
+    if (ends_there) return Advice::kArrived;
+    return searched_at_ != planner_->revision() || mesh().has_unseen_change() ? Advice::kBlockedSoFar
+                                                                              : Advice::kBlocked;
 }
 
 Link Navigator::take_link() {
@@ -207,7 +328,7 @@ dvec3 Navigator::reach_point(double reach) {
     }
     // A corner may be cut, unless that leads under the way and not onto it.
     const float to_corner = level_length(corners_[0] - here);
-    const std::span way(corridor_->getPath(), size_t(corridor_->getPathCount()));
+    const std::span<const dtPolyRef> way = this->way();
     if (const Spot spot = spot_toward(along); spot.polygon != 0) {
         if (to_corner >= length || corner_count_ == 1 ||
             std::find(std::ranges::find(way, beyond_corner_), way.end(), spot.polygon) != way.end())

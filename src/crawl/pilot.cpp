@@ -8,6 +8,8 @@ namespace {
 constexpr double kRestSeconds = 0.3, kGiveWaySeconds = 0.1;
 /// Two that cannot pass, as in a narrow corridor, start to squeeze by each other after this long.
 constexpr double kPatienceSeconds = 2;
+/// For so long it waits for the tiles to show a change in the level, before it reports that it is blocked.
+constexpr double kDoubtSeconds = 0.5;
 constexpr double kForesight = 2.5; // strides
 
 Stride straight(dvec3 from, dvec3 to) { return {from, to, distance(from, to)}; }
@@ -45,9 +47,23 @@ void Pilot::go_to(const Goal& goal) {
 void Pilot::follow(HostPath path) {
     orders_ = Following{std::make_shared<HostPath>(std::move(path)), {}};
     status_ = OOZE_CRAWL_CRAWLING, rest_seconds_ = 0;
+    leave_mesh();
 }
 
-void Pilot::stop() { orders_ = {}, rest_seconds_ = 0; }
+void Pilot::stop() {
+    orders_ = {};
+    rest_seconds_ = 0;
+    leave_mesh();
+}
+
+void Pilot::drop_navigator() {
+    leave_mesh();
+    navigator_.reset();
+}
+
+void Pilot::leave_mesh() {
+    if (navigator_) navigator_->leave_mesh();
+}
 
 dvec3 Pilot::goal_or(dvec3 otherwise) const {
     const Goal* goal = std::get_if<Goal>(&orders_);
@@ -72,7 +88,7 @@ std::optional<Stride> Pilot::next_stride(const Footing& here, double seconds, Tu
         if (distance(here.point, link_->to) > 2 * slack() && --link_strides_ > 0)
             return through_link(*link_, here, turn);
         link_.reset();
-        if (navigator_) navigator_->settle(here.point);
+        leave_mesh();
     }
     if (const Goal* goal = std::get_if<Goal>(&orders_)) return toward(*goal, here, turn);
     if (Following* following = std::get_if<Following>(&orders_)) return along(*following, here, turn);
@@ -81,8 +97,11 @@ std::optional<Stride> Pilot::next_stride(const Footing& here, double seconds, Tu
 
 std::optional<Stride> Pilot::toward(const Goal& goal, const Footing& here, Turn& turn) {
     const double radius = build_.walker.radius;
-    if (!navigator_ || !navigator_->track(here.point, radius * (build_.is_steered ? 1.5 : 0.3)))
-        return rest(OOZE_CRAWL_BLOCKED, kRestSeconds);
+    const Navigator::Tracking tracking =
+        navigator_ ? navigator_->track(here.point, radius * (build_.is_steered ? 1.5 : 0.3), build_.reach, turn.budget)
+                   : Navigator::Tracking::kLost;
+    if (tracking == Navigator::Tracking::kWaiting) return rest(status_, 0);
+    if (tracking == Navigator::Tracking::kLost) return rest(OOZE_CRAWL_BLOCKED, kRestSeconds);
     // The ground has changed under it, as when a door shuts on it.
     if (!build_.is_steered && navigator_->has_settled_anew()) {
         const dvec3 refuge = navigator_->position();
@@ -91,9 +110,13 @@ std::optional<Stride> Pilot::toward(const Goal& goal, const Footing& here, Turn&
             return Stride{here.point, refuge, distance(here.point, refuge), false, here.point.y > refuge.y + radius};
         }
     }
-    switch (navigator_->advise(goal, slack(), turn.search_budget)) {
-        case Navigator::Advice::kWait: return rest(status_, turn.search_budget > 0 ? 0 : 3 * OOZE_STEP_SECONDS);
+    switch (navigator_->advise(goal, slack(), turn.budget)) {
+        case Navigator::Advice::kWait: return rest(status_, 0);
         case Navigator::Advice::kArrived: return rest(OOZE_CRAWL_ARRIVED, kRestSeconds);
+        case Navigator::Advice::kBlockedSoFar:
+            hindered_seconds_ += kStep;
+            if (status_ == OOZE_CRAWL_CRAWLING && hindered_seconds_ < kDoubtSeconds) return rest(status_, 0);
+            [[fallthrough]];
         case Navigator::Advice::kBlocked: return rest(OOZE_CRAWL_BLOCKED, kRestSeconds);
         case Navigator::Advice::kGoOn: return round_others(goal, here.point, turn);
         case Navigator::Advice::kTakeLink: break;

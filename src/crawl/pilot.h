@@ -33,7 +33,7 @@ struct Stride {
 /// What all the crawlers share during one step.
 struct Turn {
     Crowd& crowd;
-    int search_budget;
+    WorkBudget budget;
     int self = 0; ///< the crawler whose turn it is
     std::vector<const Claim*> near;
 };
@@ -46,6 +46,7 @@ public:
     void go_to(const Goal& goal);
     void follow(HostPath path);
     void stop();
+    void drop_navigator();
     void give_up() { rest(OOZE_CRAWL_BLOCKED, 0); }
 
     /// Call it in each step in which the crawler stands. `seconds` is the time of a full stride.
@@ -73,6 +74,7 @@ private:
     std::optional<Stride> if_free(const Stride& stride, Turn& turn);
     std::nullopt_t rest(OozeCrawlStatus status, double seconds);
     double slack() const;
+    void leave_mesh();
 
     Build build_;
     std::optional<Navigator> navigator_;

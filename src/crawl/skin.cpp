@@ -15,14 +15,27 @@ struct Drape : LevelQuery {
 } // namespace
 
 std::vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe) {
+    const ivec2 colliders(0, probe.gather(ground_bounds_of(pose)).size());
     Drape drape = {probe.query()};
-    for (int node = 0; node < kDrapeNodes; ++node)
-        drape.ground[node].x = drape.ground_height(pose, node, int(probe.placed().size()));
+    for (int node = 0; node < kDrapeNodes; ++node) drape.ground[node].x = drape.ground_height(pose, node, colliders);
     for (int node = 0; node < kDrapeNodes; ++node) drape.ground[node].y = drape.blurred_ground(0, node);
     std::vector<Vertex> moved;
     moved.reserve(vertices.size());
     for (const Vertex& vertex : vertices) moved.push_back(drape.deformed(pose, 0, vertex));
     return moved;
+}
+
+Box<double> ground_bounds_of(const Pose& pose) {
+    Drape drape{};
+    const float leeway = 1.05f * pose.step_height + pose.steepest * pose.radius; // see expected_ground()
+    const vec2 ends(dot(pose.stride_from, pose.up), dot(pose.stride_to, pose.up));
+    Box<float> bounds;
+    for (const int node : {0, kDrapeSide - 1, kDrapeNodes - kDrapeSide, kDrapeNodes - 1}) {
+        for (const float height : {min(ends.x, ends.y) - leeway, max(ends.x, ends.y) + leeway})
+            bounds.include(drape.place_of_node(pose, node) + pose.up * height);
+    }
+    return Box<double>{bounds.low, bounds.high}.shifted((dvec3(pose.root_cell) + dvec3(pose.root_fraction)) *
+                                                        Probe::kCell);
 }
 
 Box<float> bounds_of(const Pose& pose) {

@@ -11,5 +11,7 @@ std::vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, c
 
 /// Holds all that deform() can give.
 Box<float> bounds_of(const Pose& pose);
+/// In the world: all that its rays to the ground can reach.
+Box<double> ground_bounds_of(const Pose& pose);
 
 } // namespace ooze::crawl

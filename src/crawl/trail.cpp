@@ -7,6 +7,8 @@ namespace {
 
 constexpr double kKnotsInWidth = 4;
 
+Box<double> bounds_of(const LaidMark& mark) { return Box<double>{mark.start, mark.start}.grown(mark.radius()); }
+
 bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.span; }
 
 /// Lengthens a mark by the next, if the two are one straight line that was laid at a steady pace.
@@ -60,7 +62,29 @@ std::optional<LaidMark> Trail::head() const {
 void Trail::lay(const LaidMark& mark) {
     length_ += mark.shape.span;
     if (marks_.empty() || !absorb(marks_.back(), mark)) marks_.push_back(mark);
-    if (marks_.size() > settings_.max_marks) marks_.pop_front();
+    laid_bounds_.include(bounds_of(marks_.back()));
+    if (marks_.size() > settings_.max_marks) drop_oldest();
+}
+
+void Trail::drop_oldest() {
+    marks_.pop_front();
+    if (++dropped_ > marks_.size() / 4) measure();
+}
+
+void Trail::measure() {
+    laid_bounds_ = {};
+    dropped_ = 0;
+    for (const LaidMark& mark : marks_) laid_bounds_.include(bounds_of(mark));
+}
+
+Box<double> Trail::bounds() const {
+    Box<double> all = laid_bounds_;
+    if (!tip_) return all;
+    // The growing mark's radius is less than this.
+    const double radius = distance(tip_->end.point, tip_->knot.point) + distance(tip_->knot.point, tip_->maker.point) +
+                          settings_.width + tip_->rise;
+    all.include(Box<double>{tip_->end.point, tip_->end.point}.grown(radius));
+    return all;
 }
 
 void Trail::extend(const Footing& maker, double leeway, const Probe& probe, double now) {
@@ -94,7 +118,7 @@ void Trail::lift() {
 
 void Trail::dry(double now) {
     while (settings_.seconds > 0 && !marks_.empty() && now - marks_.front().last_time >= settings_.seconds)
-        marks_.pop_front();
+        drop_oldest();
 }
 
 void Trail::append_rungs(double now, std::vector<OozeTrailRung>& rungs) const {

@@ -51,9 +51,11 @@ public:
     /// Its freshest mark at a point, with no id.
     std::optional<OozeTrailHit> find(dvec3 point, double now) const;
 
+    /// Holds every point that find() can hit. It is empty if there is none.
+    Box<double> bounds() const;
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(LaidMark); }
-    void visit(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_); }
+    void visit(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_), measure(); }
 
 private:
     struct Knot {
@@ -76,11 +78,15 @@ private:
     LaidMark mark_to(const Tip& tip, const Knot& end, double rise) const;
     std::optional<LaidMark> head() const;
     void lay(const LaidMark& mark);
+    void drop_oldest();
+    void measure();
 
     Settings settings_;
     std::deque<LaidMark> marks_;
     std::optional<Tip> tip_;
     double length_ = 0;
+    Box<double> laid_bounds_; ///< of the marks, and of those dropped since measure()
+    size_t dropped_ = 0;
 };
 
 } // namespace ooze::crawl

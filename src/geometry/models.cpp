@@ -49,7 +49,7 @@ std::vector<Paint> Models::paints_of(const OozeModelDef& def) const {
         const vec4 color(load3(part.color), part.color[3]);
         if (!all(greaterThanEqual(color, vec4(0)) && lessThanEqual(color, vec4(1e4f, 1e4f, 1e4f, 1))))
             throw refusal("has a part whose colour is not from 0 to 1e4, or whose alpha is not from 0 to 1");
-        paints.push_back({color, textures.get(part.texture)});
+        paints.push_back({color, textures.get_held(part.texture)});
         painted += double(part.triangle_count);
     }
     if (painted == double(def.mesh.triangle_count)) return paints;
@@ -86,13 +86,42 @@ int Models::add(const OozeModelDef& def) {
         for (size_t i = 0; i < count; ++i, corners += 3) triangles_.emplace_back(load3(corners), paints_.size());
         paints_.push_back(paints[part]);
     }
-    models_.push_back(model);
-    return int(models_.size()) - 1;
+    return table_.add(model);
 }
 
-const Model& Models::get(int number) const {
-    if (size_t(number) < models_.size()) return models_[number];
-    throw Error(OOZE_BAD_ARGUMENT, fmt::format("model is {} but must be 0, or one that was added", number), "model");
+void Models::release(int number) {
+    if (number == 0) throw Error(OOZE_BAD_ARGUMENT, "model 0 is built in, and cannot be released", "model");
+    table_.release(number);
+}
+
+std::vector<Texture*> Models::free_unused(Cleanup cleanup) {
+    // A model's paints lie in the order of its triangles.
+    const auto paints_in = [&](const Model& model) {
+        const auto first = int(triangles_of(model).front().w);
+        return std::pair(first, int(triangles_of(model).back().w) + 1 - first);
+    };
+    table_.sweep();
+    Compaction vertices;
+    Compaction triangles;
+    Compaction paints;
+    table_.for_each([&](int, const Model& model) {
+        vertices.keep(model.first_vertex, model.vertices);
+        triangles.keep(model.first_triangle, model.triangles);
+        paints.keep(paints_in(model).first, paints_in(model).second);
+    });
+    const std::array has_moved = {vertices.apply(vertices_, cleanup), triangles.apply(triangles_, cleanup),
+                                  paints.apply(paints_, cleanup)};
+    revision_ += std::ranges::count(has_moved, true);
+    std::vector<Texture*> used;
+    table_.for_each([&](int, Model& model) {
+        model.first_vertex = vertices.new_place(model.first_vertex);
+        model.first_triangle = triangles.new_place(model.first_triangle);
+        for (int i = model.first_triangle; has_moved[2] && i < model.first_triangle + model.triangles; ++i)
+            triangles_[i].w = paints.new_place(int(triangles_[i].w));
+        for (Paint& paint : std::span(paints_).subspan(paints_in(model).first, paints_in(model).second))
+            used.push_back(&paint.image);
+    });
+    return used;
 }
 
 } // namespace ooze

@@ -22,13 +22,23 @@ struct Model {
     }
 };
 
-/// A world's models, end to end in arrays that a GPU can read. They are only ever added to.
+inline bool is_free(const Model& model) { return model.triangles == 0; }
+
+/// A world's models, end to end in arrays that a GPU can read.
 class Models {
 public:
     /// Checks it, and returns its number.
     int add(const OozeModelDef& def);
-    /// Throws for a number that was not handed out.
-    const Model& get(int number) const;
+    /// See AssetTable. Model 0 is the built-in blob, which is never freed.
+    const Model& get(int number) const { return table_.get(number); }
+    const Model& get_held(int number) const { return table_.get_held(number); }
+    bool is_held(int number) const { return table_.is_held(number); }
+    /// With the free places, and the textures.
+    int count() const { return table_.size() + textures.count(); }
+    void release(int number);
+    void mark_used(int number) { table_.mark_used(number); }
+    /// Returns the textures of the paints that remain.
+    std::vector<Texture*> free_unused(Cleanup cleanup);
 
     std::span<const Vertex> vertices_of(const Model& model) const {
         return std::span(vertices_).subspan(model.first_vertex, model.vertices);
@@ -41,9 +51,13 @@ public:
     /// Three of its model's vertices, and then a paint.
     const std::vector<uvec4>& triangles() const { return triangles_; }
     const std::vector<Paint>& paints() const { return paints_; }
+    /// Changes whenever those three or the textures do, but for what is appended.
+    uint64_t revision() const { return revision_ + textures.revision(); }
 
-    void visit(auto& archive) {
-        archive(textures, models_, triangles_);
+    void visit(Archive& archive) {
+        archive(textures);
+        table_.visit_with([&](std::vector<Model>& models) { archive(models); });
+        archive(triangles_);
         archive.records(vertices_), archive.records(paints_);
     }
 
@@ -52,7 +66,8 @@ public:
 private:
     std::vector<Paint> paints_of(const OozeModelDef& def) const;
 
-    std::vector<Model> models_;
+    AssetTable<Model> table_{"model", 0};
+    uint64_t revision_ = 0;
     std::vector<Vertex> vertices_;
     std::vector<uvec4> triangles_;
     std::vector<Paint> paints_;

@@ -20,6 +20,14 @@ uint32_t mean_of(const std::array<uint32_t, 4>& texels) {
     return glm::packUnorm4x8(vec4(sqrt(vec3(sum) / sum.a), sum.a / 4));
 }
 
+/// With all of its halvings.
+int texel_count_of(const Texture& texture) {
+    int count = 0;
+    for (int level = 0; level < texture.levels; ++level)
+        count += max(texture.size.x >> level, 1) * max(texture.size.y >> level, 1);
+    return count;
+}
+
 } // namespace
 
 int Textures::add(const uint8_t* pixels, ivec2 size) {
@@ -47,14 +55,37 @@ int Textures::add(const uint8_t* pixels, ivec2 size) {
         first += size.x * size.y;
         size = half;
     }
-    textures_.push_back(texture);
-    return int(textures_.size()) - 1;
+    return table_.add(texture);
 }
 
-Texture Textures::get(int number) const {
-    if (size_t(number) < textures_.size()) return textures_[number];
-    throw Error(OOZE_BAD_ARGUMENT, fmt::format("texture is {} but must be 0, or one that was added", number),
-                "texture");
+void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
+    std::vector<int> used; // their first texels
+    for (const Texture* copy : copies) {
+        if (!is_free(*copy)) used.push_back(copy->first);
+    }
+    std::ranges::sort(used);
+    table_.for_each([&](int number, const Texture& texture) {
+        if (std::ranges::binary_search(used, texture.first)) table_.mark_used(number);
+    });
+    table_.sweep();
+    Compaction compaction;
+    table_.for_each([&](int, const Texture& texture) { compaction.keep(texture.first, texel_count_of(texture)); });
+    if (!compaction.apply(texels_, cleanup)) return;
+    table_.for_each([&](int, Texture& texture) { texture.first = compaction.new_place(texture.first); });
+    for (Texture* copy : copies) copy->first = compaction.new_place(copy->first);
+    ++revision_;
+}
+
+// The format's list starts with an entry for none.
+void Textures::visit(Archive& archive) {
+    table_.visit_with([&](std::vector<Texture>& textures) {
+        std::vector<Texture> listed = textures;
+        listed.insert(listed.begin(), Texture{});
+        archive.records(listed);
+        Archive::expect(!listed.empty());
+        textures.assign(listed.begin() + 1, listed.end());
+    });
+    archive(texels_);
 }
 
 } // namespace ooze

@@ -1,27 +1,45 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "core/math.h"
+#include "core/archive.h"
+#include "core/asset_table.h"
+#include "core/compaction.h"
 
 namespace ooze {
 
 #include "geometry/layout.glsl"
 
-/// A world's textures, numbered from 1. They are only ever added to.
+inline bool is_free(const Texture& texture) { return texture.levels == 0; }
+
+/// A world's textures, end to end in an array that a GPU can read. They are numbered from 1, and 0 is none.
 class Textures {
 public:
     /// See ooze_world_add_texture().
     int add(const uint8_t* pixels, ivec2 size);
-    /// Throws for a number that was not handed out. 0 is none.
-    Texture get(int number) const;
+    /// See AssetTable.
+    Texture get(int number) const { return number != 0 ? table_.get(number) : Texture{}; }
+    Texture get_held(int number) const { return number != 0 ? table_.get_held(number) : Texture{}; }
+    /// With the free places.
+    int count() const { return table_.size(); }
+    void release(int number) { table_.release(number); }
+    void mark_used(int number) {
+        if (number != 0) table_.mark_used(number);
+    }
+    /// `copies` are in use too, and are kept right if their texels move.
+    void free_unused(std::span<Texture* const> copies, Cleanup cleanup);
+
     /// Four bytes each.
     const std::vector<uint32_t>& texels() const { return texels_; }
-    void visit(auto& archive) { archive.records(textures_), archive(texels_); }
+    /// Changes whenever the texels do, but for those that are appended.
+    uint64_t revision() const { return revision_; }
+    void visit(Archive& archive);
 
 private:
-    std::vector<Texture> textures_{Texture{}};
+    AssetTable<Texture> table_{"texture", 1};
     std::vector<uint32_t> texels_;
+    uint64_t revision_ = 0;
 };
 
 } // namespace ooze

@@ -38,12 +38,10 @@ struct Sample {
     }
 };
 
-std::vector<Collider> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
-    std::vector<Collider> near;
-    std::ranges::copy_if(level.all(), std::back_inserter(near), [&](const Collider& solid) {
-        return solid.shape == kShapePlane ? with_planes
-                                          : solid.rough_bounds().overlaps({center - reach, center + reach});
-    });
+std::vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
+    std::vector<int> near;
+    level.find_lasting({center - reach, center + reach}, near);
+    if (!with_planes) near.erase(near.begin(), near.begin() + std::ssize(level.planes()));
     return near;
 }
 

@@ -43,9 +43,8 @@ Outlook look_ahead(const GooBody& body, const GooMotion& motion, int age, const 
     outlook.speed = max(outlook.speed, margin * outlook.collider_speed);
     outlook.likely_speed = max(max(likely, orders.least_speed) + orders.surge, margin * outlook.collider_speed);
     outlook.reach = reach();
-    outlook.may_sleep =
-        input.settings.sleep && motion.is_quiet && !orders.is_busy && outlook.collider_speed == 0 &&
-        std::ranges::none_of(input.disturbed, [&](const Box<double>& box) { return box.overlaps(outlook.reach); });
+    outlook.may_sleep = input.settings.sleep && motion.is_quiet && !orders.is_busy && outlook.collider_speed == 0 &&
+                        (input.disturbed == nullptr || !input.disturbed->has_overlap(outlook.reach));
     return outlook;
 }
 
@@ -62,7 +61,7 @@ double substeps_for(const GooBody& body, const Intent& intent, double speed) {
 }
 
 /// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies. Sleeping ones get -1.
-Scratch<int> find_islands(const Scratch<Outlook>& outlooks) {
+Scratch<int> find_islands(const Scratch<Outlook>& outlooks, BoxTree& reaches) {
     const int count = int(outlooks.size());
     Scratch<int> parent(count, outlooks.get_allocator()), islands(count, -1, outlooks.get_allocator());
     if (std::ranges::all_of(outlooks, &Outlook::may_sleep)) return islands;
@@ -71,12 +70,13 @@ Scratch<int> find_islands(const Scratch<Outlook>& outlooks) {
         while (parent[i] != i) i = parent[i] = parent[parent[i]];
         return i;
     };
+    for (int a = 0; a < count; ++a) reaches.set(a, outlooks[a].reach);
     for (int a = 0; a < count; ++a) {
-        for (int b = 0; b < a; ++b) {
-            if (!outlooks[a].reach.overlaps(outlooks[b].reach)) continue;
+        reaches.for_each_overlap(outlooks[a].reach, [&](int b) {
+            if (b >= a) return;
             const int first = root(a), second = root(b);
             parent[max(first, second)] = min(first, second);
-        }
+        });
     }
     Scratch<bool> is_awake(count, false, outlooks.get_allocator());
     for (int i = 0; i < count; ++i) is_awake[root(i)] = is_awake[root(i)] || !outlooks[i].may_sleep;
@@ -119,23 +119,17 @@ Box<double> range_of(const GooBody& body, const Box<double>& reach, int substeps
 Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const Scratch<Box<double>>& ranges,
                                          const Level& level, StepPlan& plan) {
     Scratch<const Collider*> sources(ranges.get_allocator());
-    Box<double> all;
-    for (size_t i = 0; i < bodies.size(); ++i) {
-        if (is_awake(plan.bodies[i])) all.include(ranges[i]);
-    }
-    if (plan.islands == 0) return sources;
-    Scratch<std::pair<const Collider*, Box<double>>> near(ranges.get_allocator());
-    for (const Collider& solid : level.met_by_goo()) {
-        if (const Box<double> swept = solid.shape == kShapePlane ? all : solid.swept_bounds(kStep); swept.overlaps(all))
-            near.emplace_back(&solid, swept);
-    }
+    Scratch<int> near(ranges.get_allocator());
     for (size_t i = 0; i < bodies.size(); ++i) {
         BodyParams& params = plan.bodies[i];
         if (!is_awake(params)) continue;
         params.first_collider = int(sources.size());
-        for (const auto& [solid, swept] : near) {
-            if (swept.overlaps(ranges[i]))
-                sources.push_back(solid), place({solid, 1}, bodies[i].cell_size, plan.colliders);
+        level.find(ranges[i], near);
+        for (const int number : near) {
+            const Collider& solid = level.met_by_goo()[number];
+            if (solid.shape != kShapePlane && !solid.swept_bounds(kStep).overlaps(ranges[i])) continue;
+            sources.push_back(&solid);
+            place({&solid, 1}, bodies[i].cell_size, plan.colliders);
         }
         params.end_collider = int(sources.size());
         params.layers = bodies[i].layers.own, params.mask = bodies[i].layers.mask;
@@ -192,12 +186,14 @@ double substeps_for_tension(const GooBody& body) {
 StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const StepInput& input,
                    StepPlan spent) {
     const StepSettings& settings = input.settings;
+    if (spent.bodies.size() > bodies.size()) spent.reaches = {};
     Scratch<Outlook> outlooks(bodies.size(), input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i)
         outlooks[i] = look_ahead(bodies[i], motions[i], age, input.orders[i], input);
-    const Scratch<int> islands = find_islands(outlooks);
+    const Scratch<int> islands = find_islands(outlooks, spent.reaches);
 
-    StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches)};
+    StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches),
+                     std::move(spent.reaches)};
     plan.bodies.clear(), plan.colliders.clear(), plan.watches.clear();
     Scratch<double> wanted(input.scratch); // by island, as are its first bodies
     Scratch<size_t> firsts(input.scratch);

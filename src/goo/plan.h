@@ -21,10 +21,11 @@ struct StepSettings {
 struct StepInput {
     const Level& level;
     const StepSettings& settings;
-    std::span<const Orders> orders;         ///< for each body
-    std::span<const float> mold_values;     ///< see Molds
-    std::span<const Box<double>> disturbed; ///< where something has just come or gone, so that nothing may sleep
+    std::span<const Orders> orders;     ///< for each body
+    std::span<const float> mold_values; ///< see Molds
+    const BoxTree* disturbed;           ///< where something has just come or gone, so that nothing may sleep
     bool profiling;
+    uint64_t mold_revision = 0; ///< changes whenever `mold_values` does
     std::pmr::memory_resource* scratch = std::pmr::new_delete_resource();
 };
 
@@ -46,6 +47,7 @@ struct StepPlan {
     std::vector<BodyParams> bodies;
     std::vector<PlacedCollider> colliders;
     std::vector<Watch> watches;
+    BoxTree reaches;                    ///< of the bodies, kept so that the next plan finds its islands quickly
     int islands = 0;                    ///< that are awake
     int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps
     int substeps = 0;                   ///< the most that any of them takes

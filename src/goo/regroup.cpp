@@ -68,6 +68,19 @@ void remove_layer(Cloud& cloud, size_t most) {
     std::erase_if(cloud.particles, [](const Particle& particle) { return particle.volume == 0; });
 }
 
+Box<double> bounds_of(const Cloud& cloud) {
+    Box<double> bounds;
+    for (const Particle& particle : cloud.particles) bounds.include(lattice_position(particle) * cloud.cell_size);
+    return bounds;
+}
+
+/// For the places within `margin` metres of a cloud.
+Sight sight_around(const Cloud& cloud, double margin, const Level& level, double cell_size, Layers layers) {
+    std::vector<int> near;
+    level.find(bounds_of(cloud).grown(margin + cell_size), near);
+    return {level, near, cell_size, layers};
+}
+
 } // namespace
 
 // Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
@@ -84,7 +97,7 @@ std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Leve
         for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
     }
     std::ranges::sort(curve);
-    const Sight sight(level, cell_size, layers);
+    const Sight sight = sight_around(cloud, cloud.cell_size, level, cell_size, layers);
     const double room = 0.5 * std::sqrt(max(std::pow(cloud.cell_size, 2) - std::pow(cell_size, 2), 0.0));
     std::vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
     for (size_t i = 0; i < picks.size(); ++i) {
@@ -100,11 +113,10 @@ std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Leve
 }
 
 Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers) {
-    const Sight sight(level, cloud.cell_size, layers);
     while (cloud.particles.size() > count) remove_layer(cloud, cloud.particles.size() - count);
     while (cloud.particles.size() < count) {
         const size_t before = cloud.particles.size();
-        add_layer(cloud, count - before, sight);
+        add_layer(cloud, count - before, sight_around(cloud, 4 * cloud.cell_size, level, cloud.cell_size, layers));
         if (cloud.particles.size() == before)
             throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
     }
@@ -128,15 +140,14 @@ void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
 }
 
 bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
-    const Sight sight(level, a.cell_size, layers);
     const double range = kTouchingCells * max(a.cell_size, b.cell_size);
+    const Sight sight = sight_around(a, range, level, a.cell_size, layers);
     const auto site_of = [&](dvec3 place, ivec3 step) {
         const ivec3 site = ivec3(floor(place / range)) + step;
         return std::array{site.z, site.y, site.x};
     };
     using Entry = std::pair<std::array<int, 3>, dvec3>;
-    Box<double> around_b;
-    for (const Particle& particle : b.particles) around_b.include(lattice_position(particle) * b.cell_size);
+    const Box<double> around_b = bounds_of(b);
     std::vector<Entry> sorted;
     Box<double> around_sorted;
     for (const Particle& particle : a.particles) {

@@ -7,11 +7,11 @@ namespace ooze {
 /// What the level means for goo with these cells and layers, among nearby places. In metres.
 class Sight {
 public:
-    Sight(const Level& level, std::span<const Collider> colliders, double cell_size, Layers layers)
+    /// `colliders` are numbers in Level::met_by_goo().
+    Sight(const Level& level, std::span<const int> colliders, double cell_size, Layers layers)
         : bvh_(level.bvh()), cell_size_(cell_size), layers_(layers) {
-        place(colliders, cell_size, colliders_);
+        for (const int number : colliders) place(level.met_by_goo().subspan(number, 1), cell_size, colliders_);
     }
-    Sight(const Level& level, double cell_size, Layers layers) : Sight(level, level.met_by_goo(), cell_size, layers) {}
 
     bool is_clear(dvec3 from, dvec3 to) const {
         const dvec3 origin = floor(from / cell_size_);

@@ -30,6 +30,7 @@ struct SolverReport {
     int slowed_steps = 0;
     int stalled_steps = 0;
     double step_ms = 0;
+    bool lacks_timestamps = false; ///< a step on the GPU has seemed to take no time
     Profile profile;
 };
 
@@ -51,6 +52,8 @@ struct Glimpse {
         });
         sketch = {particles, cell_size};
     }
+    /// A character walks and jumps by a force of its own. This gives the ground that it stands on the reaction.
+    void add_reaction(const BodyState& state, const GooBody& body, size_t particles);
     void visit(Archive& archive) { archive(loads, sketch); }
 };
 
@@ -69,7 +72,8 @@ public:
     /// Of `state`, only what the particles cannot tell is used.
     virtual void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
     virtual void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
-    virtual void remove(int body) = 0;
+    /// Removes the bodies in the gaps, and renumbers the rest.
+    virtual void close_gaps(const Gaps& gaps) = 0;
     virtual void set_layers(int body, Layers layers) = 0;
 
     /// One step of OOZE_STEP_SECONDS, from where the level is now.
@@ -77,6 +81,7 @@ public:
     /// Brings state() and report() up to date. Changes no later step.
     virtual void sync() = 0;
 
+    virtual int count() const = 0;
     virtual const BodyState& state(int body) const = 0;
     /// As a fixed number of steps ago, whatever sync() has done, so that what is decided by it is repeatable.
     virtual GooMotion settled_motion(int body) const = 0;

@@ -100,9 +100,12 @@ bool Buffer::reserve(size_t size) {
 }
 
 void Buffer::splice_bytes(size_t used, size_t first, size_t removed, std::span<const std::byte> inserted) {
-    if (removed != inserted.size()) {
+    const size_t needed = used - removed + inserted.size();
+    const bool appends = first == used;
+    if (appends ? id_ == 0 || needed > size_ : removed != inserted.size()) {
         Buffer next(queue_);
-        next.resize(used - removed + inserted.size());
+        // Spare room makes many small appends take linear time, and is not spent on one large append.
+        next.resize(appends ? std::max(needed, used + used / 256 * 64) : needed);
         queue_.copy({id_, next.id_, 0, 0, first});
         queue_.copy({id_, next.id_, first + removed, first + inserted.size(), used - first - removed});
         swap(next);

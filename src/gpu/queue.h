@@ -8,6 +8,7 @@
 #include <memory_resource>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/scratch.h"
@@ -126,20 +127,25 @@ private:
     size_t size_ = 0;
 };
 
-/// A copy of a list that is only ever added to.
+/// A copy of a list that is mostly added to.
 class GrowingBuffer : public Buffer {
 public:
     using Buffer::Buffer;
 
-    /// Sends only what is new.
+    /// Sends only what was appended, unless `revision` has changed.
     template <class T>
-    void catch_up(const std::vector<T>& items) {
+    void catch_up(const std::vector<T>& items, uint64_t revision) {
+        if (std::exchange(revision_, revision) != revision) {
+            resize(items.size() * sizeof(T));
+            sent_ = 0;
+        }
         if (items.size() > sent_) splice(sent_, sent_, 0, std::span(items).subspan(sent_));
         sent_ = items.size();
     }
 
 private:
     size_t sent_ = 0;
+    uint64_t revision_ = 0;
 };
 
 /// A copy of a list that seldom changes.

@@ -5,6 +5,8 @@
 #include <limits>
 #include <span>
 
+#include "core/gaps.h"
+
 namespace ooze {
 namespace {
 
@@ -102,17 +104,25 @@ void Bvh::add(const TriangleSoup& soup, Effort effort) {
     if (is_most && effort == Effort::kThorough) nodes.shrink_to_fit(), triangles.shrink_to_fit();
 }
 
-void Bvh::remove(int first_node, int end_node) {
-    int count = 0;
-    for (int n = first_node; n < end_node; ++n) count += nodes[n].triangles & 7;
-    const int last_leaf = nodes[end_node - 1].triangles;
-    const auto end_triangle = triangles.begin() + (last_leaf >> 3) + (last_leaf & 7);
-    triangles.erase(end_triangle - count, end_triangle);
-    for (BvhNode& node : std::span(nodes).subspan(end_node)) {
-        node.skip -= end_node - first_node;
-        if (node.triangles != 0) node.triangles -= count * 8;
+std::pair<int, int> Bvh::Compaction::keep(int first_node, int end_node) {
+    const int first_kept = nodes_;
+    for (int n = first_node; n < end_node; ++n) {
+        BvhNode node = bvh_.nodes[n];
+        node.skip -= first_node - first_kept;
+        const int first = node.triangles >> 3;
+        const int count = node.triangles & 7;
+        if (count > 0) node.triangles = triangles_ * 8 + count;
+        for (int i = 0; i < count; ++i) bvh_.triangles[triangles_++] = bvh_.triangles[first + i];
+        bvh_.nodes[nodes_++] = node;
     }
-    nodes.erase(nodes.begin() + first_node, nodes.begin() + end_node);
+    return {first_kept, nodes_};
+}
+
+void Bvh::Compaction::finish() {
+    bvh_.nodes.resize(nodes_);
+    bvh_.triangles.resize(triangles_);
+    trim_capacity(bvh_.nodes);
+    trim_capacity(bvh_.triangles);
 }
 
 } // namespace ooze

@@ -21,8 +21,21 @@ struct Bvh {
 
     /// Appends the soup's tree.
     void add(const TriangleSoup& soup, Effort effort);
-    /// Removes the tree in [first_node, end_node), and moves the later ones up.
-    void remove(int first_node, int end_node);
+
+    /// Removes, in one pass, every tree but those that are kept.
+    class Compaction {
+    public:
+        explicit Compaction(Bvh& bvh) : bvh_(bvh) {}
+
+        /// Takes the trees in rising order. Returns the tree's new first and end node.
+        std::pair<int, int> keep(int first_node, int end_node);
+        void finish();
+
+    private:
+        Bvh& bvh_;
+        int nodes_ = 0, triangles_ = 0; ///< kept so far
+    };
+
     void visit(auto& archive) { archive.records(nodes), archive.records(triangles); }
 };
 

@@ -20,8 +20,13 @@ Box<double> Collider::rough_bounds() const {
 }
 
 Box<double> Collider::swept_bounds(double seconds) const {
-    if (!moves()) return rough_bounds();
-    return rough_bounds().grown((length(velocity) + length(spin) * (length(offset) + length(half_size))) * seconds);
+    return moves() ? rough_bounds().grown(top_speed() * seconds) : rough_bounds();
+}
+
+dvec3 Collider::carried(dvec3 point, double seconds) const {
+    const double rate = length(spin);
+    const dvec3 arm = point - position;
+    return point + velocity * seconds + (rate > 0 ? angleAxis(rate * seconds, spin / rate) * arm - arm : dvec3(0));
 }
 
 Level::Level(const OozeWorldDef& def) {
@@ -60,7 +65,7 @@ void Level::give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort 
 }
 
 void Level::add(const OozeColliderDef& def) {
-    if (all().size() >= kMaxColliders) {
+    if (all().size() - gaps_ >= kMaxColliders) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} colliders; join meshes", kMaxColliders));
     }
     Collider added;
@@ -84,28 +89,70 @@ void Level::add(const OozeColliderDef& def) {
 
 void Level::remove(int index) {
     set_guests({});
-    const Collider removed = collider(index);
-    colliders_.erase(colliders_.begin() + planes_ + index);
+    set_motion(index, dvec3(0), dvec3(0));
+    set_layers(index, 0);
+    tree_.remove(planes_ + index);
+    ++gaps_;
+}
+
+void Level::close_gaps(const Gaps& gaps) {
+    set_guests({});
+    bool has_lost_mesh = false;
+    for (int index = 0; index < gaps.old_count(); ++index)
+        has_lost_mesh = has_lost_mesh || (gaps.is_gap(index) && collider(index).shape == kShapeMesh);
+    gaps.close_in(colliders_, planes_);
+    tree_.close(gaps, planes_);
+    gaps_ = 0;
+    is_moving_known_ = false;
     ++changes_;
-    if (removed.shape != kShapeMesh) return;
-    bvh_.remove(removed.first_node, removed.end_node);
-    for (Collider& later : colliders_) {
-        if (later.first_node < removed.end_node) continue;
-        later.first_node -= removed.end_node - removed.first_node;
-        later.end_node -= removed.end_node - removed.first_node;
+    if (!has_lost_mesh) return;
+    Bvh::Compaction compaction(bvh_);
+    for (Collider& solid : colliders_) {
+        if (solid.shape == kShapeMesh)
+            std::tie(solid.first_node, solid.end_node) = compaction.keep(solid.first_node, solid.end_node);
     }
+    compaction.finish();
     ++revision_;
 }
 
+void Level::update_tree(int number) {
+    constexpr double kRounding = 1e-6; // m
+    const Collider& solid = colliders_[number];
+    const double radius = length(solid.half_size) + solid.top_speed() * kForesight;
+    const Box<double> box =
+        solid.moves() ? Box<double>{solid.center(), solid.center()}.grown(radius) : solid.rough_bounds();
+    tree_.set(number, box.grown(kRounding));
+}
+
+const Box<double>& Level::extent() const {
+    if (std::exchange(extent_at_, changes_) == changes_) return extent_;
+    extent_ = tree_.bounds(int(all().size()));
+    return extent_;
+}
+
+std::span<const int> Level::moving() const {
+    if (std::exchange(is_moving_known_, true)) return moving_;
+    moving_.clear();
+    for (int number = planes_; number < int(all().size()); ++number) {
+        if (colliders_[number].moves()) moving_.push_back(number);
+    }
+    return moving_;
+}
+
 void Level::set_motion(int index, dvec3 velocity, dvec3 spin) {
-    colliders_[planes_ + index].velocity = velocity;
-    colliders_[planes_ + index].spin = spin;
+    Collider& solid = colliders_[planes_ + index];
+    const bool moved = solid.moves();
+    solid.velocity = velocity;
+    solid.spin = spin;
+    is_moving_known_ = is_moving_known_ && moved == solid.moves();
+    update_tree(planes_ + index);
     ++changes_;
 }
 
 void Level::set_pose(int index, dvec3 position, const glm::dquat& orientation) {
     colliders_[planes_ + index].position = position;
     colliders_[planes_ + index].orientation = orientation;
+    update_tree(planes_ + index);
     ++changes_;
 }
 
@@ -121,10 +168,12 @@ std::pair<size_t, size_t> Level::lasting_size() const {
 
 void Level::set_guests(std::span<const Guest> guests) {
     const auto [nodes, triangles] = lasting_size();
+    for (size_t number = all().size() + guests.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
     bvh_.nodes.resize(nodes), bvh_.triangles.resize(triangles), colliders_.resize(all().size());
     for (const Guest& guest : guests) {
         give_mesh(colliders_.emplace_back(guest.collider), guest.soup, Bvh::Effort::kQuick);
         colliders_.back().is_closed = true;
+        update_tree(int(colliders_.size()) - 1);
     }
     guests_ = int(guests.size()), guest_triangles_ = int(bvh_.triangles.size() - triangles);
 }
@@ -146,12 +195,16 @@ Box<double> Level::bounds(int index) const {
 }
 
 void Level::advance(double seconds) {
-    changes_ += std::ranges::any_of(all(), &Collider::moves) ? 1 : 0;
-    for (Collider& solid : colliders_) {
+    const auto move = [&](int number) {
+        Collider& solid = colliders_[number];
         solid.position += solid.velocity * seconds;
         const double rate = length(solid.spin);
         if (rate > 0) solid.orientation = normalize(angleAxis(rate * seconds, solid.spin / rate) * solid.orientation);
-    }
+        update_tree(number);
+    };
+    changes_ += moving().empty() ? 0 : 1;
+    std::ranges::for_each(moving(), move);
+    for (size_t guest = all().size(); guest < colliders_.size(); ++guest) move(int(guest));
 }
 
 void place(std::span<const Collider> colliders, double cell_size, std::vector<PlacedCollider>& placed) {
@@ -186,15 +239,16 @@ void place(std::span<const Collider> colliders, double cell_size, std::vector<Pl
 
 double Level::fastest_near(const Box<double>& box, double seconds, Layers layers) const {
     double fastest = 0;
-    for (const Collider& solid : colliders_) {
-        if (!solid.moves() || !layers.meets_solid(solid.layers)) continue;
+    tree_.for_each_overlap(box, [&](int number) {
+        const Collider& solid = colliders_[number];
+        if (!solid.moves() || !layers.meets_solid(solid.layers)) return;
         const double radius = length(solid.half_size);
         const double arm =
             min(length(solid.offset) + radius, length(box.center() - solid.position) + length(box.size()));
         const double speed = length(solid.velocity) + length(solid.spin) * arm;
         const Box<double> around = Box<double>{solid.center(), solid.center()}.grown(radius + speed * seconds);
         if (around.overlaps(box)) fastest = max(fastest, speed);
-    }
+    });
     return fastest;
 }
 
@@ -208,6 +262,14 @@ double Level::depth_of(dvec3 point, dvec3 down) const {
     }
     if (still_bounds_.low.x > still_bounds_.high.x) return 0;
     return dot(point - still_bounds_.center(), down) - dot(still_bounds_.size() / 2.0, abs(down));
+}
+
+void Level::visit(Archive& archive) {
+    archive(colliders_, planes_, guests_, guest_triangles_, bvh_);
+    if (!archive.is_loading()) return;
+    Archive::expect(planes_ >= 0 && guests_ >= 0 && size_t(planes_) + guests_ <= colliders_.size());
+    for (int number = planes_; number < int(colliders_.size()); ++number) update_tree(number);
+    is_moving_known_ = false;
 }
 
 size_t Level::memory() const {

@@ -3,11 +3,14 @@
 #include <ooze/ooze.h>
 
 #include <glm/ext/quaternion_double.hpp>
+#include <numeric>
 #include <span>
 #include <vector>
 
+#include "core/archive.h"
 #include "core/body_name.h"
 #include "core/math.h"
+#include "geometry/box_tree.h"
 #include "level/bvh.h"
 
 namespace ooze {
@@ -33,6 +36,11 @@ struct Collider {
     Box<double> rough_bounds() const;
     /// Those, and all that it may pass through in this time.
     Box<double> swept_bounds(double seconds) const;
+    /// No point of it is faster, in m/s.
+    double top_speed() const { return length(velocity) + length(spin) * (length(offset) + length(half_size)); }
+    dvec3 velocity_at(dvec3 point) const { return velocity + cross(spin, point - position); }
+    /// Where a point that it carries will be after this time.
+    dvec3 carried(dvec3 point, double seconds) const;
 
     void visit(auto& archive) {
         archive(shape, position, orientation, velocity, spin, offset, half_size, friction, adhesion, first_node,
@@ -50,13 +58,16 @@ struct Guest {
 class Level {
 public:
     static constexpr size_t kMaxColliders = 30'000; ///< grid nodes name a collider in 16 bits
+    static constexpr double kForesight = 3 * kStep; ///< seconds; a GPU's step is planned so far ahead
 
     /// Starts with the floor and the bounds that the definition asks for.
     explicit Level(const OozeWorldDef& def);
 
     /// Colliders are numbered from 0 in the order added, without the floor and the bounds.
     void add(const OozeColliderDef& def);
+    /// It leaves a gap, which nothing meets, until close_gaps().
     void remove(int index);
+    void close_gaps(const Gaps& gaps);
     /// The spin is in radians a second.
     void set_motion(int index, dvec3 velocity, dvec3 spin);
     void set_pose(int index, dvec3 position, const glm::dquat& orientation);
@@ -71,6 +82,29 @@ public:
     void set_guests(std::span<const Guest> guests);
     /// all(), and then the guests.
     std::span<const Collider> met_by_goo() const { return colliders_; }
+
+    /// Fills `found` with the numbers in met_by_goo(), in rising order, of the planes and of every collider that may be
+    /// within `box` now or in the next kForesight seconds. A few that are only near it may be among them.
+    template <class List>
+    void find(const Box<double>& box, List& found) const {
+        found.resize(planes_);
+        std::iota(found.begin(), found.end(), 0);
+        tree_.find(box, found);
+    }
+    /// The same, among all().
+    template <class List>
+    void find_lasting(const Box<double>& box, List& found) const {
+        find(box, found);
+        found.erase(std::ranges::lower_bound(found, int(all().size())), found.end());
+    }
+    /// The floor and the bounds, which come first in all().
+    std::span<const Collider> planes() const { return all().first(planes_); }
+    /// Holds met_by_goo(), but for the planes.
+    const BoxTree& tree() const { return tree_; }
+    /// Of all() but the planes, and loose for what moves. It is empty if there is nothing else.
+    const Box<double>& extent() const;
+    /// The numbers in all() of those that move, in rising order.
+    std::span<const int> moving() const;
 
     void advance(double seconds);
 
@@ -90,18 +124,25 @@ public:
     /// Changes whenever any collider does.
     uint64_t changes() const { return changes_; }
     size_t memory() const;
-    void visit(auto& archive) { archive(colliders_, planes_, guests_, guest_triangles_, bvh_); }
+    void visit(Archive& archive);
 
 private:
     void add_plane(dvec3 point, dvec3 normal, float friction);
     void give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort);
+    /// After a change to the pose or the motion of a collider, by its number in met_by_goo().
+    void update_tree(int number);
 
     std::vector<Collider> colliders_;
-    int planes_ = 0, guests_ = 0, guest_triangles_ = 0;
+    BoxTree tree_;
+    int planes_ = 0, guests_ = 0, guest_triangles_ = 0, gaps_ = 0;
     Bvh bvh_;
     uint64_t revision_ = 1, changes_ = 1;
     mutable Box<double> still_bounds_;
     mutable uint64_t still_bounds_at_ = 0;
+    mutable Box<double> extent_;
+    mutable uint64_t extent_at_ = 0;
+    mutable std::vector<int> moving_;
+    mutable bool is_moving_known_ = false;
 };
 
 /// Appends them, in the cells of one lattice.

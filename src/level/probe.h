@@ -16,37 +16,51 @@ public:
     struct Hit {
         dvec3 point;
         vec3 normal;
-        OozeBody name;
+        int collider; ///< its number in Level::all()
     };
 
     explicit Probe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS) : level_(level), mask_(mask) {}
 
-    std::optional<Hit> cast(dvec3 from, dvec3 to) const { return cast(from, to, 0, int(placed().size())); }
+    std::optional<Hit> cast(dvec3 from, dvec3 to) const {
+        gather(Box<double>{min(from, to), max(from, to)});
+        return cast_at_gathered(from, to);
+    }
 
-    /// At only some of the level's colliders.
-    std::optional<Hit> cast(dvec3 from, dvec3 to, int first, int end) const {
+    /// Takes the colliders that may be within a box, or just one. Both last until the next cast() or gathering.
+    std::span<const PlacedCollider> gather(const Box<double>& box) const {
+        level_.find_lasting(box.grown(0.02 * kCell), numbers_); // triangles are a little oversize
+        std::erase_if(numbers_, [&](int number) { return (level_.all()[number].layers.own & mask_) == 0; });
+        return place_numbers();
+    }
+    std::span<const PlacedCollider> gather(int collider) const {
+        numbers_.assign(1, collider);
+        return place_numbers();
+    }
+
+    std::optional<Hit> cast_at_gathered(dvec3 from, dvec3 to) const {
         const dvec3 origin = floor(from / kCell);
-        const auto contact = query().first_contact({ivec3(origin), first, end, 0, mask_}, from / kCell - origin, 0,
-                                                   to / kCell - origin, 0);
+        const auto contact = query().first_contact({ivec3(origin), 0, int(placed_.size()), 0, mask_},
+                                                   from / kCell - origin, 0, to / kCell - origin, 0);
         if (contact.collider < 0) return {};
         const double past = contact.distance * kCell / min(dot(to - from, dvec3(contact.normal)), -1e-30);
-        return Hit{mix(to, from, past), contact.normal, level_.all()[contact.collider].name};
+        return Hit{mix(to, from, past), contact.normal, numbers_[contact.collider]};
     }
 
     const Level& level() const { return level_; }
-    const std::vector<PlacedCollider>& placed() const {
-        if (std::exchange(placed_at_, level_.changes()) == level_.changes()) return placed_;
-        placed_.clear();
-        place(level_.all(), kCell, placed_);
-        return placed_;
-    }
-    LevelQuery query() const { return {placed().data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()}; }
+    /// Over what was last gathered.
+    LevelQuery query() const { return {placed_.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()}; }
 
 private:
+    std::span<const PlacedCollider> place_numbers() const {
+        placed_.clear();
+        for (const int number : numbers_) place(level_.all().subspan(number, 1), kCell, placed_);
+        return placed_;
+    }
+
     const Level& level_;
     uint32_t mask_;
+    mutable std::vector<int> numbers_;
     mutable std::vector<PlacedCollider> placed_;
-    mutable uint64_t placed_at_ = 0;
 };
 
 /// A probe for each mask that is asked for, which lasts as long as this does.

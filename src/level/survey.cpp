@@ -5,65 +5,95 @@
 
 namespace ooze {
 
-Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask) : origin_(origin) {
-    for (const Collider& collider : level.all()) {
+Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask, double tolerance)
+    : column_(column.shifted(-origin)) {
+    constexpr double kEndless = 1e30;
+    column_.low.y = -kEndless;
+    column_.high.y = kEndless;
+    std::vector<int> near;
+    level.find_lasting(column_.shifted(origin), near);
+    for (const int number : near) {
+        Collider collider = level.all()[number];
+        collider.position -= origin;
         if ((collider.layers.own & mask) == 0) continue;
-        if (collider.shape == kShapePlane) {
-            add_plane(collider, column);
-            continue;
-        }
-        const Box<double> bounds = collider.rough_bounds();
-        const Box<double> cut = {{column.low.x, bounds.low.y, column.low.z},
-                                 {column.high.x, bounds.high.y, column.high.z}};
-        if (!bounds.overlaps(cut)) continue;
-        if (collider.shape == kShapeMesh) add_mesh(collider, level.bvh(), cut);
+        if (collider.shape == kShapePlane) add_plane(collider);
+        if (collider.shape == kShapePlane || !collider.rough_bounds().overlaps(column_)) continue;
+        if (collider.shape == kShapeMesh) add_mesh(collider, level.bvh());
         if (collider.shape == kShapeBox) add_box(collider);
-        if (collider.shape == kShapeSphere) add_sphere(collider);
+        if (collider.shape == kShapeSphere) add_sphere(collider, tolerance);
     }
+}
+
+// The separating axis test, seen from above.
+void Survey::add_triangle(dvec3 a, dvec3 b, dvec3 c) {
+    ++tried_;
+    if (!column_.overlaps({min(a, min(b, c)), max(a, max(b, c))})) return;
+    const dvec3 middle = column_.center();
+    const dvec3 half = column_.size() / 2.0;
+    const auto separates = [&](dvec3 from, dvec3 to, dvec3 opposite) {
+        const dvec3 across(from.z - to.z, 0, to.x - from.x);
+        const double edge = dot(from - middle, across);
+        const double tip = dot(opposite - middle, across);
+        const double reach = half.x * abs(across.x) + half.z * abs(across.z);
+        return min(edge, tip) > reach || max(edge, tip) < -reach;
+    };
+    if (separates(a, b, c) || separates(b, c, a) || separates(c, a, b)) return;
+    corners_.insert(corners_.end(), {vec3(a), vec3(b), vec3(c)});
 }
 
 void Survey::add_quad(dvec3 a, dvec3 b, dvec3 c, dvec3 d) {
-    for (const dvec3& corner : {a, b, c, a, c, d}) corners_.emplace_back(corner - origin_);
+    add_triangle(a, b, c);
+    add_triangle(a, c, d);
 }
 
-void Survey::add_plane(const Collider& plane, const Box<double>& column) {
-    const dvec3 normal = plane.orientation * dvec3(0, 1, 0), low = column.low, high = column.high;
-    const double y = plane.position.y;
-    if (abs(normal.y) > 0.5) {
-        add_quad({low.x, y, low.z}, {low.x, y, high.z}, {high.x, y, high.z}, {high.x, y, low.z});
-    } else if (min(dot(low - plane.position, normal), dot(high - plane.position, normal)) > 0) {
+void Survey::add_plane(const Collider& plane) {
+    const dvec3 normal = round(plane.orientation * dvec3(0, 1, 0));
+    const dvec3 low(column_.low.x, plane.position.y, column_.low.z);
+    const dvec3 high(column_.high.x, plane.position.y, column_.high.z);
+    if (normal.y != 0)
+        add_quad(low, {low.x, low.y, high.z}, high, {high.x, low.y, low.z});
+    else if (min(dot(low - plane.position, normal), dot(high - plane.position, normal)) > 0)
         return;
-    }
-    solids_.push_back(&plane);
+    solids_.push_back(plane);
 }
 
 void Survey::add_box(const Collider& box) {
     const glm::dmat3 axes = mat3_cast(box.orientation);
+    const size_t before = corners_.size();
     for (int face = 0; face < 6; ++face) {
         const auto half = [&](int turns) { return axes[(face + turns) % 3] * box.half_size[(face + turns) % 3]; };
         const dvec3 middle = box.center() + (face < 3 ? half(0) : -half(0)), u = half(1), v = half(2);
         add_quad(middle - u - v, middle + u - v, middle + u + v, middle - u + v);
     }
-    solids_.push_back(&box);
+    if (corners_.size() > before) solids_.push_back(box);
 }
 
-void Survey::add_sphere(const Collider& sphere) {
-    constexpr int kRings = 32;
+void Survey::add_sphere(Collider sphere, double tolerance) {
+    constexpr int kMostRings = 32;
+    // A facet that spans an angle a each way lies r a^2 / 4 within the sphere.
+    const double radius = sphere.half_size.x;
+    const int rings = int(clamp(std::ceil(kPi / 2 * sqrt(radius / tolerance)), 4.0, double(kMostRings)));
+    std::array<glm::dvec2, 2 * kMostRings + 1> circle;
+    for (int i = 0; i <= 2 * rings; ++i) circle[i] = {cos(kPi * i / rings), sin(kPi * i / rings)};
     const auto at = [&](int ring, int turn) {
-        const double down = kPi * ring / kRings, around = kPi * turn / kRings;
-        return sphere.center() +
-               sphere.half_size.x * dvec3(sin(down) * cos(around), cos(down), sin(down) * sin(around));
+        return sphere.position +
+               radius * dvec3(circle[ring].y * circle[turn].x, circle[ring].x, circle[ring].y * circle[turn].y);
     };
-    for (int ring = 0; ring < kRings; ++ring) {
-        for (int turn = 0; turn < 2 * kRings; ++turn)
+    for (int ring = 0; ring < rings; ++ring) {
+        for (int turn = 0; turn < 2 * rings; ++turn)
             add_quad(at(ring, turn), at(ring, turn + 1), at(ring + 1, turn + 1), at(ring + 1, turn));
     }
-    solids_.push_back(&sphere);
+    sphere.half_size *= 1 - 0.3 * std::pow(kPi / rings, 2);
+    solids_.push_back(sphere);
 }
 
-void Survey::add_mesh(const Collider& mesh, const Bvh& bvh, Box<double> column) {
+void Survey::add_mesh(const Collider& mesh, const Bvh& bvh) {
+    const Box<double> bounds = mesh.rough_bounds();
+    const Box<double> cut = {max(column_.low, bounds.low), min(column_.high, bounds.high)};
     const glm::dmat3 axes = mat3_cast(mesh.orientation), spread(abs(axes[0]), abs(axes[1]), abs(axes[2]));
-    const dvec3 middle = (column.center() - mesh.center()) * axes, half = (column.size() * 0.501) * spread;
+    const dvec3 center = mesh.center();
+    const dvec3 middle = (cut.center() - center) * axes;
+    const dvec3 half = cut.size() * 0.5 * spread + 1e-3 * max_of(cut.size());
     const Box<float> local = {middle - half, middle + half};
     for (int n = mesh.first_node; n < mesh.end_node;) {
         const BvhNode& node = bvh.nodes[n];
@@ -71,28 +101,16 @@ void Survey::add_mesh(const Collider& mesh, const Bvh& bvh, Box<double> column) 
         n = is_near ? n + 1 : node.skip;
         for (int i = 0; is_near && i < (node.triangles & 7); ++i) {
             const Triangle& t = bvh.triangles[(node.triangles >> 3) + i];
-            for (const vec4& corner : {t.a, t.b, t.c})
-                corners_.emplace_back(mesh.center() + axes * dvec3(corner) - origin_);
+            add_triangle(center + axes * dvec3(t.a), center + axes * dvec3(t.b), center + axes * dvec3(t.c));
         }
     }
 }
 
-bool Survey::is_solid(vec3 point) const {
-    return std::ranges::any_of(solids_, [&](const Collider* solid) {
-        const dvec3 local = conjugate(solid->orientation) * (origin_ + dvec3(point) - solid->center());
-        if (solid->shape == kShapePlane) return local.y < 0;
-        // A sphere's triangles lie a little within it.
-        if (solid->shape == kShapeSphere) return length(local) < 0.997 * solid->half_size.x;
-        return max_of(abs(local) - solid->half_size) < 0;
-    });
-}
-
-Box<double> rough_bounds(const Level& level) {
-    Box<double> bounds;
-    for (const Collider& collider : level.all()) {
-        if (collider.shape != kShapePlane) bounds.include(collider.rough_bounds());
-    }
-    return bounds;
+bool is_inside(const Collider& solid, dvec3 point) {
+    const dvec3 local = conjugate(solid.orientation) * (point - solid.position);
+    if (solid.shape == kShapePlane) return local.y < 0;
+    if (solid.shape == kShapeSphere) return length(local) < solid.half_size.x;
+    return max_of(abs(local) - solid.half_size) < 0;
 }
 
 } // namespace ooze

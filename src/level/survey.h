@@ -4,32 +4,38 @@
 
 namespace ooze {
 
-/// What a level has within an upright column of any height, as triangles. Points are from an origin near by.
+/// A copy of what a level has within an upright column of any height, as triangles. Points are from an origin near by.
 class Survey {
 public:
-    /// Only the box's x and z count.
-    Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask);
+    /// To be loaded.
+    Survey() = default;
+    /// Only the x and z of `column` count. Spheres are faceted to within `tolerance` metres.
+    Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask, double tolerance);
 
     /// Three for each triangle. The floor, and the top and bottom of the bounds, are cut to the column.
     const std::vector<vec3>& corners() const { return corners_; }
-    /// Whether one floor is all that it has.
-    bool is_bare_floor() const { return corners_.size() == 6 && solids_.size() == 1; }
-    /// Within a box or a sphere, or beyond the floor or the bounds. Meshes have no inside.
-    bool is_solid(vec3 point) const;
+    /// The boxes, spheres and planes, which have an inside as meshes do not. Their positions are from the origin, and a
+    /// sphere is shrunk to lie within its triangles.
+    const std::vector<Collider>& solids() const { return solids_; }
+    /// How many triangles were looked at, with those that were found to miss the column.
+    size_t triangles_tried() const { return tried_; }
+    void visit(Archive& archive) { archive(corners_, solids_); }
 
 private:
-    void add_plane(const Collider& plane, const Box<double>& column);
+    void add_plane(const Collider& plane);
     void add_box(const Collider& box);
-    void add_sphere(const Collider& sphere);
-    void add_mesh(const Collider& mesh, const Bvh& bvh, Box<double> column);
+    void add_sphere(Collider sphere, double tolerance);
+    void add_mesh(const Collider& mesh, const Bvh& bvh);
     void add_quad(dvec3 a, dvec3 b, dvec3 c, dvec3 d);
+    void add_triangle(dvec3 a, dvec3 b, dvec3 c);
 
-    dvec3 origin_;
+    Box<double> column_;
     std::vector<vec3> corners_;
-    std::vector<const Collider*> solids_;
+    std::vector<Collider> solids_;
+    size_t tried_ = 0;
 };
 
-/// Of all but the floor and the bounds. It is empty if there is nothing else.
-Box<double> rough_bounds(const Level& level);
+/// Whether a point is within a box or a sphere, or behind a plane.
+bool is_inside(const Collider& solid, dvec3 point);
 
 } // namespace ooze

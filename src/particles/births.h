@@ -21,6 +21,8 @@ public:
     int count_from(int steps_ago) const;
     /// Fills in which are alive, and their ages.
     void describe(Flock& flock) const;
+    /// In one step, at most.
+    int most_in_step() const { return int(std::ceil(min(in_period_ / period_, 1e9))); }
     /// That a life may touch.
     int steps_in_life() const { return int(std::ceil(life_)) + 1; }
     void visit(auto& archive) { archive(life_, period_, in_period_, steps_, last_step_); }

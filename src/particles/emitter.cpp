@@ -91,7 +91,8 @@ Emitter::Emitter(const OozeEmitterDef& given, vec3 gravity, uint32_t seed, dvec3
     place(load3(def.position), turn_of(def.orientation));
     if (!is_sown()) return;
     flock_.seed_steps = births_.steps_in_life();
-    seeds_.resize(size_t(flock_.seed_steps) * kSeedsInStep), reaches_.resize(flock_.seed_steps);
+    seeds_.resize(size_t(flock_.seed_steps) * clamp(births_.most_in_step(), 1, kMostSeedsInStep));
+    reaches_.resize(flock_.seed_steps);
 }
 
 void Emitter::place(dvec3 position, const glm::dquat& turn) {
@@ -111,8 +112,9 @@ void Emitter::place(dvec3 position, const glm::dquat& turn) {
 void Emitter::step() { ++steps_, births_.step(); }
 
 void Emitter::sow(std::span<const Seed> seeds) {
-    const bool fills_past =
-        !seeds.empty() && def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !std::exchange(has_past_, true);
+    const bool fills_past = !seeds.empty() && awaits_past();
+    has_past_ = has_past_ || fills_past;
+    const int count = seeds_in_step();
     Box<float> reach;
     for (const Seed& seed : seeds) {
         for (const vec3& place : {seed.position, seed.position + seed.velocity * def.lifetime})
@@ -121,8 +123,9 @@ void Emitter::sow(std::span<const Seed> seeds) {
     for (int i = 0; i < (fills_past ? flock_.seed_steps : 1); ++i) {
         flock_.newest_step = int(sowings_++ % flock_.seed_steps);
         reaches_[flock_.newest_step] = reach;
-        for (int j = 0; j < kSeedsInStep; ++j)
-            seeds_[flock_.newest_step * kSeedsInStep + j] = seeds.empty() ? Seed{.normal = {0, 1, 0}} : seeds[j];
+        for (int j = 0; j < count; ++j)
+            seeds_[flock_.newest_step * count + j] =
+                seeds.empty() ? Seed{.normal = {0, 1, 0}} : seeds[(i * count + j) % seeds.size()];
     }
     birthplace_ = {};
     for (const Box<float>& each : reaches_) birthplace_.include(each);
@@ -136,6 +139,7 @@ void Emitter::ride(const Box<double>& bounds, int particles) {
 Flock Emitter::flock(double lead) const {
     Flock now = flock_;
     births_.describe(now);
+    now.seeds_in_step = seeds_in_step();
     now.newest_age -= float(lead);
     if (def.source == OOZE_FROM_GRID) now.count = int(grid_count(def));
     if (birthplace_.low.x > birthplace_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
@@ -154,7 +158,7 @@ int Emitter::count() const {
     int count = 0;
     for (int ago = 0; ago < flock_.seed_steps; ++ago) {
         const size_t step = (flock_.newest_step - ago + flock_.seed_steps) % flock_.seed_steps;
-        if (seeds_[step * kSeedsInStep].is_live != 0) count += births_.count_from(ago);
+        if (seeds_[step * seeds_in_step()].is_live != 0) count += births_.count_from(ago);
     }
     return count;
 }

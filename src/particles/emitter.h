@@ -24,6 +24,8 @@ public:
     bool is_sown() const { return def.source > OOZE_FROM_INSIDE; }
     /// Where the last step's particles were born, from origin(); or none. The first seeds serve a prewarmed past too.
     void sow(std::span<const Seed> seeds);
+    /// How many seeds the next sow() takes.
+    int seeds_wanted() const { return awaits_past() ? kMostSeedsInStep : seeds_in_step(); }
     /// For one that is inside goo: where that is, and how many particles it has.
     void ride(const Box<double>& bounds, int particles);
 
@@ -35,6 +37,7 @@ public:
     Box<double> bounds() const;
     /// A ring, which goes round in `seed_steps` sowings.
     const std::vector<Seed>& seeds() const { return seeds_; }
+    int seeds_in_step() const { return is_sown() ? int(seeds_.size()) / flock_.seed_steps : 0; }
     int64_t sowings() const { return sowings_; }
     /// Oldest first. `anchor_at` gives a particle of its goo, from origin().
     std::vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
@@ -43,11 +46,14 @@ public:
     void visit(auto& archive) {
         archive.record(flock_), archive.records(seeds_);
         archive(births_, origin_, turn_, steps_, sowings_, reaches_, birthplace_, has_past_);
+        archive.expect(!is_sown() || (flock_.seed_steps > 0 && seeds_in_step() > 0));
     }
 
     const OozeEmitterDef def;
 
 private:
+    bool awaits_past() const { return def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !has_past_; }
+
     Flock flock_; ///< what does not change with time
     Births births_;
     dvec3 origin_;

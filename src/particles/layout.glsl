@@ -7,7 +7,7 @@ CONSTANT int kFromGrid = 1;
 CONSTANT int kFromInside = 2;
 
 CONSTANT int kMostKeys = 8;
-CONSTANT int kSeedsInStep = 32;
+CONSTANT int kMostSeedsInStep = 32;
 
 // Where some of one step's particles are born.
 struct Seed {
@@ -46,7 +46,8 @@ struct Flock {
     int seed_steps;
     int period, in_period; // of one that is sown: every so many steps, so many are born
     int phase;
-    int unused0, unused1, unused2;
+    int seeds_in_step;
+    int unused0, unused1;
     vec4 color_a, color_b;
     vec4 key_colors[kMostKeys];
     vec4 key_times[kMostKeys / 4];

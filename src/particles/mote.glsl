@@ -36,8 +36,8 @@ SHARED Seed birth_of(int rank, uint hash) {
         seed.position = anchor_at(int(hash % uint(flock.anchor_count)));
     } else {
         int sowing = sowing_of(rank);
-        seed = seed_at((flock.newest_step - sowing + flock.seed_steps) % flock.seed_steps * kSeedsInStep +
-                       int(hash % uint(kSeedsInStep)));
+        seed = seed_at((flock.newest_step - sowing + flock.seed_steps) % flock.seed_steps * flock.seeds_in_step +
+                       int(hash % uint(flock.seeds_in_step)));
         seed.position += flattened(random_in_cube(hash), seed.normal) * (2.0f * seed.scatter);
         seed.velocity *= 0.3f + 0.7f * random_of(hash, 7u);
     }

@@ -11,10 +11,10 @@ public:
     explicit ModelBuffers(gpu::Queue& queue) : vertices(queue), triangles(queue), paints(queue), texels(queue) {}
 
     void update(const Models& models) {
-        vertices.catch_up(models.vertices());
-        triangles.catch_up(models.triangles());
-        paints.catch_up(models.paints());
-        texels.catch_up(models.textures.texels());
+        vertices.catch_up(models.vertices(), models.revision());
+        triangles.catch_up(models.triangles(), models.revision());
+        paints.catch_up(models.paints(), models.revision());
+        texels.catch_up(models.textures.texels(), models.textures.revision());
     }
 
     gpu::GrowingBuffer vertices, triangles, paints, texels;

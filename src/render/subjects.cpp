@@ -58,6 +58,7 @@ MeshSubject subject_of(World& world, int soft) {
 }
 
 Subjects scenery_of(World& world) {
+    world.tidy();
     return {.seconds = world.seconds(),
             .lead = world.lead(),
             .softs = &world.softs(),
@@ -66,8 +67,8 @@ Subjects scenery_of(World& world) {
 }
 
 Subjects subjects_of(World& world) {
-    Goos& goos = world.goos();
     Subjects subjects = scenery_of(world);
+    Goos& goos = world.goos();
     subjects.revision = goos.revision();
     subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
     subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();

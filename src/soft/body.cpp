@@ -91,6 +91,15 @@ void Body::add_velocity(vec3 change) {
     wake();
 }
 
+void Body::translate(dvec3 by) {
+    origin_ += by;
+    wake();
+}
+
+bool Body::is_pinned() const {
+    return std::ranges::any_of(points_, [](const Point& point) { return point.mobility == 0; });
+}
+
 void Body::poke(dvec3 point, float strength) {
     // In its weights. Most of that is taken back from the whole, as if the ground held it.
     constexpr float kForce = 6, kHeld = 0.9f;

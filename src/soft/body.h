@@ -70,6 +70,8 @@ public:
 
     // Commands. Each wakes it.
     void add_velocity(vec3 change);
+    void translate(dvec3 by);
+    bool is_pinned() const;
     void poke(dvec3 point, float strength);
     /// The points within `radius`, or else the nearest.
     void pin(dvec3 point, double radius, bool is_pinned);

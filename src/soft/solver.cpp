@@ -12,6 +12,9 @@ void keep_bonds(std::vector<Bond>& bonds, std::span<const int> others) {
     }
 }
 
+/// A change to the level within this box wakes the body.
+Box<double> waking_bounds(const Body& body) { return body.bounds().grown(10 * body.clearance()); }
+
 } // namespace
 
 Solver::Solver(const OozeWorldDef& def, Threads& threads)
@@ -21,34 +24,56 @@ Solver::Solver(const OozeWorldDef& def, Threads& threads)
       may_sleep_(def.sleep != 0),
       threads_(threads) {}
 
+void Solver::add(Body body) {
+    members_.push_back({std::move(body)});
+    update_tree(count() - 1);
+}
+
+void Solver::update_tree(int index, Box<double> reach) {
+    reach.include(waking_bounds(members_[index].body));
+    tree_.set(index, reach);
+}
+
 void Solver::remove(int index) {
-    const Box<double> bounds = members_[index].body.bounds();
-    members_.erase(members_.begin() + index);
+    tree_.remove(index);
+    disturb(members_[index].body.bounds());
+}
+
+void Solver::close_gaps(const Gaps& gaps) {
+    gaps.close(members_);
+    tree_.close(gaps);
     for (Member& member : members_) {
-        std::erase_if(member.bonds, [&](const Bond& bond) { return bond.other == index; });
-        for (Bond& bond : member.bonds) bond.other -= bond.other > index ? 1 : 0;
+        std::erase_if(member.bonds, [&](const Bond& bond) { return gaps.is_gap(bond.other); });
+        for (Bond& bond : member.bonds) bond.other = gaps.new_place(bond.other);
     }
-    disturb(bounds);
+    // What a step keeps for its memory alone follows the number of bodies too.
+    const auto trim = [&](auto&... lists) {
+        ((lists.resize(min(lists.size(), members_.size())), trim_capacity(lists)), ...);
+    };
+    trim(reaches_, order_, islands_, shifts_);
+}
+
+void Solver::translate(int index, dvec3 by) {
+    members_[index].body.translate(by);
+    update_tree(index);
 }
 
 void Solver::disturb(const Box<double>& box) {
-    for (Member& member : members_) {
-        Body& body = member.body;
-        if (body.bounds().grown(10 * body.clearance()).overlaps(box)) body.is_asleep = false, body.falls_at_rest = 0;
-    }
+    tree_.for_each_overlap(box, [&](int index) {
+        Body& body = members_[index].body;
+        if (!waking_bounds(body).overlaps(box)) return;
+        body.is_asleep = false;
+        body.falls_at_rest = 0;
+    });
 }
 
-void Solver::follow(const Level& level) {
-    if (std::exchange(level_changes_, level.changes()) == level.changes()) return;
-    collider_reaches_.clear(), moving_.clear();
-    for (const Collider& solid : level.all()) {
-        const double speed =
-            length(solid.velocity) + length(solid.spin) * (length(solid.offset) + length(solid.half_size));
-        collider_reaches_.push_back(solid.shape == kShapePlane ? Box<double>{dvec3(-1e30), dvec3(1e30)}
-                                                               : solid.rough_bounds().grown(speed * kStep));
-        if (solid.moves()) moving_.push_back(collider_reaches_.back());
+void Solver::wake_near_motion(const Level& level) {
+    for (const int number : level.moving()) {
+        const Box<double> swept = level.all()[number].swept_bounds(kStep);
+        tree_.for_each_overlap(swept, [&](int index) {
+            if (reaches_[index].overlaps(swept)) members_[index].body.is_asleep = false;
+        });
     }
-    colliders_.update(collider_reaches_);
 }
 
 void Solver::find_islands(const Level& level) {
@@ -57,12 +82,9 @@ void Solver::find_islands(const Level& level) {
     for (Member& member : members_) {
         member.speed = member.body.likely_speed(), member.number = int(reaches_.size());
         reaches_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
+        update_tree(member.number, reaches_.back());
     }
-    bodies_.update(reaches_);
-    for (const Box<double>& box : moving_) {
-        bodies_.find(box, found_);
-        for (const int body : found_) members_[body].body.is_asleep = false;
-    }
+    wake_near_motion(level);
 
     order_.clear(), islands_.clear();
     is_placed_.assign(members_.size(), false);
@@ -72,9 +94,11 @@ void Solver::find_islands(const Level& level) {
         is_placed_[seed] = true, order_.push_back(seed);
         for (size_t next = island.first; next < order_.size(); ++next) {
             const int body = order_[next];
-            bodies_.find(reaches_[body], found_);
+            found_.clear();
+            tree_.find(reaches_[body], found_);
             std::erase_if(found_, [&](int other) {
-                return other != body && !members_[body].body.layers.meets(members_[other].body.layers);
+                return other != body && (!reaches_[other].overlaps(reaches_[body]) ||
+                                         !members_[body].body.layers.meets(members_[other].body.layers));
             });
             for (const int other : found_) {
                 members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
@@ -99,8 +123,11 @@ void Solver::plan(Island& island, const Level& level) {
         body.is_asleep = false;
         const Box<double> reach =
             reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
-        colliders_.find(reach, member.colliders);
-        std::erase_if(member.colliders, [&](int number) { return !body.layers.sees(level.all()[number].layers.own); });
+        level.find_lasting(reach, member.colliders);
+        std::erase_if(member.colliders, [&](int number) {
+            const Collider& solid = level.all()[number];
+            return !body.layers.sees(solid.layers.own) || (solid.moves() && !solid.swept_bounds(kStep).overlaps(reach));
+        });
         bool is_near_much = island.end > island.first + 1;
         double speed = body.likely_speed();
         for (const int number : member.colliders) {
@@ -168,11 +195,14 @@ void Solver::let_rest(const Island& island) {
 void Solver::step(const Level& level) {
     ++steps_, substeps_ = 0;
     if (members_.empty()) return;
-    follow(level);
-    if (moving_.empty() && std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; }))
+    if (level.moving().empty() &&
+        std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; }))
         return;
     find_islands(level);
     threads_.for_each(deal_out_islands(), [&](int i) { shifts_[i].step({level, gravity_, steps_, threads_}); });
+    for (const int body : order_) {
+        if (!tree_.box_of(body).contains(waking_bounds(members_[body].body))) update_tree(body, reaches_[body]);
+    }
     for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);
 }
 
@@ -187,10 +217,13 @@ void Solver::visit(Archive& archive) {
             bond.visit(archive, member.body, members_[bond.other].body);
         }
     }
+    if (!archive.is_loading()) return;
+    tree_ = {};
+    for (int index = 0; index < count(); ++index) update_tree(index);
 }
 
 size_t Solver::memory() const {
-    size_t bytes = members_.capacity() * sizeof(Member) + reaches_.capacity() * 3 * sizeof(Box<double>);
+    size_t bytes = members_.capacity() * sizeof(Member) + reaches_.capacity() * sizeof(Box<double>) + tree_.memory();
     for (const Member& member : members_) {
         bytes += member.body.points().size_bytes() + member.surroundings.memory();
         for (const Bond& bond : member.bonds) bytes += bond.memory();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "soft/box_tree.h"
+#include "geometry/box_tree.h"
 #include "soft/shift.h"
 
 namespace ooze::soft {
@@ -10,8 +10,12 @@ class Solver {
 public:
     Solver(const OozeWorldDef& def, Threads& threads);
 
-    void add(Body body) { members_.push_back({std::move(body)}); }
+    void add(Body body);
+    /// It leaves a gap, which nothing finds, until close_gaps().
     void remove(int index);
+    void close_gaps(const Gaps& gaps);
+    /// Moves a body at once, and leaves its velocity as it is.
+    void translate(int index, dvec3 by);
     Body& operator[](int index) { return members_[index].body; }
     const Body& operator[](int index) const { return members_[index].body; }
     const Member& member(int index) const { return members_[index]; }
@@ -22,6 +26,8 @@ public:
     /// Wakes what touches this box.
     void disturb(const Box<double>& box);
 
+    /// Each body's box in it holds the body, with a margin.
+    const BoxTree& tree() const { return tree_; }
     /// The most that any took in the last step.
     int substeps() const { return substeps_; }
     size_t memory() const;
@@ -36,7 +42,8 @@ private:
         bool is_near_motion; ///< of a collider
     };
 
-    void follow(const Level& level);
+    void update_tree(int index, Box<double> reach = {});
+    void wake_near_motion(const Level& level);
     void find_islands(const Level& level);
     void plan(Island& island, const Level& level);
     int deal_out_islands();
@@ -47,11 +54,11 @@ private:
     bool may_sleep_;
     Threads& threads_;
     std::vector<Member> members_;
-    uint64_t steps_ = 0, level_changes_ = 0;
+    uint64_t steps_ = 0;
     int substeps_ = 0;
 
-    std::vector<Box<double>> reaches_, collider_reaches_, moving_;
-    BoxTree bodies_, colliders_;
+    std::vector<Box<double>> reaches_;
+    BoxTree tree_;
     std::vector<int> order_, found_;
     std::vector<bool> is_placed_;
     std::vector<Island> islands_;

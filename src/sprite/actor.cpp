@@ -131,6 +131,15 @@ Pose Actor::drawn_pose() const {
     return drawn;
 }
 
+Box<double> Actor::bounds() const {
+    const Pose now = pose();
+    const Frame& shown = frame();
+    Box<double> box;
+    for (const vec2 corner : {vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1)})
+        box.include(now.to_world(shown.corner + vec2(shown.size) * corner));
+    return box.grown((melt_ > 0 ? 0.5 : 0.01) * length(box.size())); // a melting one bulges
+}
+
 Pose Actor::pose() const {
     Pose pose = resting_pose();
     const double tall = exp(stretch_.value);

@@ -46,6 +46,8 @@ public:
     Pose pose() const;
     /// Back along its own last move, by `lead`.
     Pose drawn_pose() const;
+    /// Holds all that shows of it.
+    Box<double> bounds() const;
     /// With no flips, squash or melting.
     Pose resting_pose() const;
     dvec3 center() const { return mover.foot() - to_foot(); }

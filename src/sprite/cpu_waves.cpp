@@ -94,6 +94,8 @@ public:
         return live;
     }
 
+    void revise(const WaveOrders& last) override { jobs_ = last.jobs; }
+
     void restore(const WaveOrders& last, std::span<const vec2> states) override {
         states_.resize(size_t(last.slots) * kWaveCells);
         jobs_ = last.jobs, is_shown_ = is_sent_ = false;

@@ -10,7 +10,7 @@ public:
     GpuWaves(const Sheets& sheets, gpu::Queue& queue) : sheets_(sheets), queue_(queue) {}
 
     void step(const WaveOrders& orders, bool is_timed) override {
-        links_.catch_up(sheets_.links());
+        links_.catch_up(sheets_.links(), sheets_.revision());
         if (orders.slots > slots_) grow(orders.slots + orders.slots / 4);
         jobs_.assign(orders.jobs), sources_.assign(orders.sources);
         timer_.forget();
@@ -51,6 +51,8 @@ public:
             queue_.read(results[i], std::span(live).subspan(i * kWaveCells, kWaveCells));
         return live;
     }
+
+    void revise(const WaveOrders& /*last*/) override {}
 
     // A step with no substeps finds what is shown.
     void restore(const WaveOrders& last, std::span<const vec2> states) override {

@@ -39,12 +39,23 @@ void Mover::fall(const Probe& probe) {
         }
         const auto hit = probe.cast(from, foot_ + dvec3(0, min(change, 0.0) - (is_grounded_ ? step : 0), 0));
         floor = hit ? std::optional(hit->point.y) : std::nullopt;
+        if (hit && is_grounded_) {
+            const dvec3 carried = probe.level().all()[hit->collider].carried(hit->point, kStep);
+            foot_ += carried - hit->point;
+            floor = carried.y;
+        }
     }
     is_grounded_ = floor && (is_grounded_ || (change <= 0 && foot_.y + change <= *floor));
     if (is_grounded_)
         foot_.y = ground_ = *floor, rise_ = 0;
     else
         foot_.y += change, rise_ = max(rise_ - settings_.gravity * kStep, -1e3);
+}
+
+int Mover::find_ground(const Probe& probe) const {
+    const dvec3 step(0, kStepHeight * settings_.height, 0);
+    const auto hit = settings_.falls && is_grounded_ ? probe.cast(foot_ + step, foot_ - step) : std::nullopt;
+    return hit ? hit->collider : -1;
 }
 
 void Mover::step(const Probe& probe) {

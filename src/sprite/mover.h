@@ -21,7 +21,11 @@ public:
     void jump(double speed) { jump_ = speed; }
     /// If it glides there, that counts as its velocity in the next step.
     void place(dvec3 foot, bool glides);
+    /// The host's last `place` took longer than the steps to come: only this fraction of its move counts as velocity.
+    void scale_glide(double fraction) { glide_ *= fraction; }
     void step(const Probe& probe);
+    /// The number in Level::all() of the collider that it has fallen onto, or -1.
+    int find_ground(const Probe& probe) const;
 
     dvec3 foot() const { return foot_; }
     /// Under its foot; for one that falls, where it last stood.

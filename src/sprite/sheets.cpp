@@ -55,8 +55,8 @@ int Sheets::add(const OozeSheetDef& def, Threads& threads) {
     if (texels > kMaxTexels) throw Error(OOZE_BAD_ARGUMENT, "a world's sprite sheets may take at most 1 GB", "image");
     Sheet sheet = {.is_crisp = def.filter == OOZE_FILTER_AUTO ? is_pixel_art(all) : def.filter == OOZE_FILTER_CRISP};
     for (const Maps& maps : all) add_links(sheet.frames.emplace_back(add_frame(maps)));
-    sheets_.push_back(std::move(sheet));
-    return int(sheets_.size());
+    sheet.texel_count = int(texels_.size()) - sheet.frames[0].first_texel;
+    return table_.add(std::move(sheet));
 }
 
 Frame Sheets::add_frame(const Maps& maps) {
@@ -108,9 +108,36 @@ void Sheets::add_links(const Frame& frame) {
     });
 }
 
-const Sheet& Sheets::get(int number) const {
-    if (number >= 1 && size_t(number) <= sheets_.size()) return sheets_[number - 1];
-    throw Error(OOZE_BAD_ARGUMENT, fmt::format("sheet is {} but must be one that was added", number), "sheet");
+Compaction Sheets::free_unused(Cleanup cleanup) {
+    table_.sweep();
+    Compaction texels;
+    Compaction links;
+    table_.for_each([&](int, const Sheet& sheet) {
+        texels.keep(sheet.frames[0].first_texel, sheet.texel_count);
+        links.keep(sheet.frames[0].first_link, int(sheet.frames.size()) * kWaveCells);
+    });
+    revision_ += texels.apply(texels_, cleanup) ? 1 : 0;
+    revision_ += links.apply(links_, cleanup) ? 1 : 0;
+    table_.for_each([&](int, Sheet& sheet) {
+        for (Frame& frame : sheet.frames) {
+            frame.first_texel = texels.new_place(frame.first_texel);
+            frame.first_link = links.new_place(frame.first_link);
+        }
+    });
+    return links;
+}
+
+// A snapshot's sheets lie end to end, so each one's texels end where another's begin.
+void Sheets::visit(Archive& archive) {
+    table_.visit_with([&](std::vector<Sheet>& sheets) { archive(sheets); });
+    archive(texels_, links_);
+    std::set<int> starts = {int(texels_.size())};
+    table_.for_each([&](int, const Sheet& sheet) { starts.insert(sheet.frames[0].first_texel); });
+    table_.for_each([&](int, Sheet& sheet) {
+        const auto next = starts.upper_bound(sheet.frames[0].first_texel);
+        Archive::expect(next != starts.end());
+        sheet.texel_count = *next - sheet.frames[0].first_texel;
+    });
 }
 
 Texel Sheets::texel_at(const Frame& frame, ivec2 at) const {

@@ -3,6 +3,9 @@
 #include <optional>
 #include <span>
 
+#include "core/archive.h"
+#include "core/asset_table.h"
+#include "core/compaction.h"
 #include "sprite/maps.h"
 
 namespace ooze::sprite {
@@ -30,18 +33,26 @@ struct Frame {
 
 struct Sheet {
     std::vector<Frame> frames;
-    bool is_crisp;
+    bool is_crisp = false;
+    int texel_count = 0;
 
     void visit(auto& archive) { archive.records(frames), archive(is_crisp); }
 };
 
-/// A world's sprite sheets, end to end in arrays that a GPU can read. They are only ever added to.
+inline bool is_free(const Sheet& sheet) { return sheet.frames.empty(); }
+
+/// A world's sprite sheets, end to end in arrays that a GPU can read.
 class Sheets {
 public:
     /// Returns its number, from 1.
     int add(const OozeSheetDef& def, Threads& threads);
-    /// Throws for a number that was not handed out.
-    const Sheet& get(int number) const;
+    /// See AssetTable.
+    const Sheet& get(int number) const { return table_.get(number); }
+    const Sheet& get_held(int number) const { return table_.get_held(number); }
+    void release(int number) { table_.release(number); }
+    void mark_used(int number) { table_.mark_used(number); }
+    /// Returns where the links have gone.
+    Compaction free_unused(Cleanup cleanup);
 
     /// Whether a place is within the outline.
     bool shows(const Frame& frame, vec2 place) const;
@@ -53,7 +64,9 @@ public:
 
     const std::vector<uvec2>& texels() const { return texels_; }
     const std::vector<uint32_t>& links() const { return links_; }
-    void visit(auto& archive) { archive(sheets_, texels_, links_); }
+    /// Changes whenever those two do, but for what is appended.
+    uint64_t revision() const { return revision_; }
+    void visit(Archive& archive);
 
 private:
     Texel texel_at(const Frame& frame, ivec2 at) const;
@@ -61,7 +74,8 @@ private:
     Frame add_frame(const Maps& maps);
     void add_links(const Frame& frame);
 
-    std::vector<Sheet> sheets_;
+    AssetTable<Sheet> table_{"sheet", 1};
+    uint64_t revision_ = 0;
     std::vector<uvec2> texels_;
     std::vector<uint32_t> links_;
 };

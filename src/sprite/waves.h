@@ -30,6 +30,8 @@ public:
     virtual std::vector<vec2> states(const WaveOrders& last) = 0;
     /// In place of all that it holds.
     virtual void restore(const WaveOrders& last, std::span<const vec2> states) = 0;
+    /// After jobs of the last step were dropped, or their links were moved.
+    virtual void revise(const WaveOrders& last) = 0;
 };
 
 /// The queue may be null.

@@ -108,9 +108,12 @@ void Chronicle::watch_goo_pairs() {
     Scratch<Box<double>> bounds(goos.count(), &scratch_);
     for (int a = 0; a < goos.count(); ++a) bounds[a] = solver.settled_motion(a).bounds.grown(goos[a].body.cell_size);
     Scratch<ivec2> pairs(&scratch_);
+    Scratch<int> near(&scratch_);
     for (int a = 0; a < goos.count(); ++a) {
-        for (int b = 0; b < a; ++b) {
-            if (bounds[a].overlaps(bounds[b]) && goos[a].body.layers.meets(goos[b].body.layers))
+        near.clear();
+        goos.tree().find(bounds[a], near);
+        for (const int b : near) {
+            if (b < a && bounds[a].overlaps(bounds[b]) && goos[a].body.layers.meets(goos[b].body.layers))
                 pairs.emplace_back(a, b);
         }
     }
@@ -189,9 +192,9 @@ void Chronicle::watch_sprites() {
         const double radius = sqrt(actor.size().x * actor.size().y) / 2;
         const dvec3 foot = actor.mover.foot(), near(0, 0.1 * radius, 0);
         const auto ground = cast_.probes[actor.def.mask].cast(foot + near, foot - near);
-        OozeEvent& event = events_.emplace_back(event_at(OOZE_EVENT_LANDED, name_of(cast_.sprites.id_of(i)), foot,
-                                                         ground ? ground->normal : vec3(0, 1, 0), radius,
-                                                         ground ? ground->name : OozeBody{}));
+        OozeEvent& event = events_.emplace_back(
+            event_at(OOZE_EVENT_LANDED, name_of(cast_.sprites.id_of(i)), foot, ground ? ground->normal : vec3(0, 1, 0),
+                     radius, ground ? cast_.probes.level().all()[ground->collider].name : OozeBody{}));
         event.speed = float(actor.landing_speed());
         event.impulse = float(event.speed * kDensity * 4 * kPi / 3 * radius * radius * radius);
     }

@@ -46,8 +46,15 @@ void Colliders::remove(OozeColliderId id) {
     const int index = index_of(id);
     disturb_(level_.collider(index).rough_bounds(), props_[index].layers, true);
     level_.remove(index);
-    props_.erase(props_.begin() + index);
     ids_.erase(id);
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Colliders::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(props_);
+    level_.close_gaps(gaps);
 }
 
 void Colliders::drive(int index, dvec3 velocity, dvec3 spin) {
@@ -114,10 +121,28 @@ void Colliders::land(double time) {
     }
 }
 
-void Colliders::start_call(double dropped) {
-    for (Prop& prop : props_) {
-        if (prop.glide) prop.glide->end = max(prop.glide->end - dropped, prop.glide->start + kSlack);
+std::vector<Colliders::Jump> Colliders::drop_time(double now, double dropped) {
+    std::vector<Jump> jumps;
+    for (int index = 0; index < count(); ++index) {
+        std::optional<Prop::Glide>& glide = props_[index].glide;
+        if (!glide) continue;
+        const auto [from, from_turn] = glide->pose_at(now);
+        glide->start -= dropped;
+        glide->end -= dropped;
+        glide->goes_on = false; // the call's steps end at the host's time, so they have nothing to guess
+        const auto [to, to_turn] = glide->pose_at(now);
+        if (to != from || to_turn != from_turn)
+            jumps.push_back({index, level_.collider(index).position, to - from, to_turn * conjugate(from_turn)});
     }
+    return jumps;
+}
+
+void Colliders::take_jump(const Jump& jump) {
+    const Collider& solid = level_.collider(jump.index);
+    Box<double> swept = solid.rough_bounds();
+    level_.set_pose(jump.index, solid.position + jump.shift, normalize(jump.turn * solid.orientation));
+    swept.include(solid.rough_bounds());
+    disturb_(swept, solid.layers.own, true);
 }
 
 void Colliders::end_call(bool has_stepped, double ahead) {

@@ -42,6 +42,7 @@ struct Prop {
     /// From slime: in the steps of this call, what the host's time has yet to reach, and what the last call handed
     /// over.
     Screw settled{}, unpaid{}, impulse{};
+    double grounded_mass = 0; ///< kg of slime on the ground that has pressed on it, summed over the steps of this call
 
     void visit(Archive& archive) {
         archive(id, layers, mass, center_of_mass, inertia, glide, swallowed, cushion, unpaid, impulse);
@@ -54,10 +55,21 @@ public:
     /// Is told where a collider has come or gone; or with false, only where one has started or stopped.
     using Disturb = std::function<void(const Box<double>&, uint32_t layers, bool has_jumped)>;
 
+    /// A rigid motion of one collider, which takes no time.
+    struct Jump {
+        int index;
+        dvec3 pivot, shift;
+        glm::dquat turn;
+
+        dvec3 moved(dvec3 point) const { return pivot + shift + turn * (point - pivot); }
+        dvec3 moved_back(dvec3 point) const { return pivot + conjugate(turn) * (point - shift - pivot); }
+    };
+
     Colliders(Level& level, Disturb disturb) : level_(level), disturb_(std::move(disturb)) {}
 
     OozeColliderId add(const OozeColliderDef& def);
     void remove(OozeColliderId id);
+    void close_gaps();
     /// The spin is in radians a second. Both end a glide.
     void set_motion(int index, dvec3 velocity, dvec3 spin);
     void teleport(int index, dvec3 position, const glm::dquat& turn);
@@ -68,14 +80,21 @@ public:
     /// Around each step, which ends at `time`.
     void aim(double time);
     void land(double time);
-    /// Around each call. Glides lose the time that it drops.
-    void start_call(double dropped);
+    /// For a call that starts at the world's time `now` and drops some seconds: glides lose those, and the colliders
+    /// are to take these jumps.
+    std::vector<Jump> drop_time(double now, double dropped);
+    void take_jump(const Jump& jump);
+    /// False for a negative index.
+    bool is_gliding(int index) const { return index >= 0 && props_[index].glide.has_value(); }
+    /// After each call.
     /// Impulses are handed over as the host's time passes, so that a steady load is steady at any frame rate. Of the
     /// steps just taken, or with none of what was unpaid, `ahead` is the share that it has yet to reach.
     void end_call(bool has_stepped, double ahead);
 
     bool has(OozeColliderId id) const { return ids_.has(id); }
+    int live_count() const { return ids_.count(); }
     int index_of(OozeColliderId id) const { return ids_.place_of(id); }
+    /// With the gaps that removals have left.
     int count() const { return int(props_.size()); }
     Prop& operator[](int index) { return props_[index]; }
     /// From its position to its centre of mass.

@@ -34,12 +34,19 @@ void Coupling::before_goo() {
     constexpr size_t kMaxGuests = 2000;
     std::vector<Guest> guests;
     for (auto& [bits, visitor] : visitors_) visitor.is_near = false;
+    double fastest_soft = 0;
+    for (int soft = 0; goos_.count() > 0 && soft < softs_.solver().count(); ++soft)
+        fastest_soft = max(fastest_soft, double(softs_.solver()[soft].top_speed()));
+    Scratch<int> near(&scratch_);
     for (int goo = 0; goo < goos_.count() && softs_.solver().count() > 0; ++goo) {
         const GooMotion motion = goos_.solver().settled_motion(goo);
         const double seconds = (goos_.solver().latency() + 2) * kStep;
         const double speed = 1.3 * motion.top_speed + goos_.orders(goo).surge + length(goos_.gravity()) * seconds;
         const Box<double> reach = motion.bounds.grown(speed * seconds + 4 * goos_[goo].body.cell_size);
-        for (int soft = 0; soft < softs_.solver().count() && guests.size() < kMaxGuests; ++soft) {
+        near.clear();
+        softs_.solver().tree().find(reach.grown(fastest_soft * seconds), near);
+        for (const int soft : near) {
+            if (guests.size() == kMaxGuests) break;
             const soft::Body& body = softs_.solver()[soft];
             if (!body.bounds().grown(body.top_speed() * seconds).overlaps(reach) ||
                 !body.layers.meets(goos_[goo].body.layers))
@@ -58,11 +65,12 @@ void Coupling::before_goo() {
     });
 }
 
-void Coupling::press_collider(const Load& load, const std::function<Pad()>& make_pad) {
+void Coupling::press_collider(const Load& load, double grounded_mass, const std::function<Pad()>& make_pad) {
     if (load.on.kind != OOZE_BODY_COLLIDER || !colliders_.has(load.on.as.collider)) return;
     const int index = colliders_.index_of(load.on.as.collider);
     Prop& prop = colliders_[index];
     if (prop.swallowed) return;
+    prop.grounded_mass += grounded_mass;
     const dvec3 arm = load.arm - colliders_.offset_of(index);
     if (prop.mass == 0) {
         prop.settled += impulse_of(load, arm);
@@ -75,7 +83,7 @@ void Coupling::press_collider(const Load& load, const std::function<Pad()>& make
 
 void Coupling::press_with_goo(int goo, const Load& load) {
     const auto make_pad = [&] { return pad_of(goos_, goo, load); };
-    press_collider(load, std::ref(make_pad));
+    press_collider(load, goos_.solver().settled_motion(goo).grounded ? goos_[goo].mass() : 0, std::ref(make_pad));
     const auto visitor = visitors_.find(std::bit_cast<uint64_t>(load.on.as));
     if (load.on.kind != OOZE_BODY_SOFT || visitor == visitors_.end()) return;
     Pad pad = make_pad();
@@ -91,7 +99,7 @@ bool Coupling::is_movable(const OozeBody& name) const {
 void Coupling::before_softs() {
     for (int goo = 0; goo < goos_.count(); ++goo) {
         const auto is_wanted = [&](const OozeBody& name) { return is_movable(name); };
-        for (const Load& load : foresee_loads(goos_, goo, level_, is_wanted)) press_with_goo(goo, load);
+        for (const Load& load : foresee_loads(goos_, goo, level_, is_wanted, &scratch_)) press_with_goo(goo, load);
         for (const Load& load : goos_.solver().glimpse(goo).loads) press_with_goo(goo, load);
     }
     for (auto& [bits, visitor] : visitors_) push_soft(softs_.index_of(std::bit_cast<OozeSoftId>(bits)), visitor);
@@ -129,7 +137,9 @@ void Coupling::push_soft(int soft, Visitor& visitor) {
 void Coupling::after_softs() {
     for (int soft = 0; colliders_.count() > 0 && soft < softs_.solver().count(); ++soft) {
         for (const Load& load : softs_.solver().member(soft).loads) {
-            press_collider(load, [&] { return pad_of(softs_, soft, load); });
+            const soft::Body& body = softs_.solver()[soft];
+            press_collider(load, body.is_grounded ? body.settings().mass : 0,
+                           [&] { return pad_of(softs_, soft, load); });
             // It firms up under a rigid body as it does under another soft one.
             float& borne = softs_.solver()[soft].load;
             if (is_movable(load.on) && dot(load.normal, goos_.gravity()) > 0.35 * length(goos_.gravity()))
@@ -143,13 +153,21 @@ void Coupling::after_softs() {
     }
 }
 
-void Coupling::settle(int steps, double elapsed) {
+void Coupling::settle(int steps, double elapsed, double dropped) {
     for (int index = 0; index < colliders_.count(); ++index) {
         Prop& prop = colliders_[index];
-        if (prop.mass == 0 || prop.swallowed) continue;
-        prop.settled = prop.cushion.settle(colliders_.bulk_of(index), colliders_.motion_of(index), steps, elapsed,
-                                           goos_.gravity());
-        refund(prop.cushion);
+        const double grounded_mass = std::exchange(prop.grounded_mass, 0) / steps;
+        if (prop.swallowed) continue;
+        if (prop.mass > 0) {
+            prop.settled = prop.cushion.settle(colliders_.bulk_of(index), colliders_.motion_of(index), steps, elapsed,
+                                               goos_.gravity());
+            refund(prop.cushion);
+        }
+        if (dropped == 0 || grounded_mass == 0) continue;
+        // A steady load went on through the dropped time, and a knock did not. No load is steady beyond the weights.
+        const double weights = (prop.mass + grounded_mass) * length(goos_.gravity()) * steps * kStep;
+        const double steady = min(weights / max(length(prop.settled.linear), 1e-300), 1.0);
+        prop.settled += prop.settled * (steady * dropped / (steps * kStep));
     }
 }
 

@@ -16,8 +16,9 @@ public:
     void before_goo();
     void before_softs();
     void after_softs();
-    /// After a call that took some steps, `elapsed` seconds of the host's after the last such.
-    void settle(int steps, double elapsed);
+    /// After a call that took some steps, `elapsed` seconds of the host's after the last such, of which it dropped
+    /// some.
+    void settle(int steps, double elapsed, double dropped);
 
     void visit(Archive& archive) { archive(visitors_); }
 
@@ -31,8 +32,8 @@ private:
         void visit(Archive& archive) { archive(cushion, last_impulse); }
     };
 
-    /// The pad's impulse and arm are filled in.
-    void press_collider(const Load& load, const std::function<Pad()>& make_pad);
+    /// The pad's impulse and arm are filled in. `grounded_mass` is the slime's, or 0 if that is in the air.
+    void press_collider(const Load& load, double grounded_mass, const std::function<Pad()>& make_pad);
     void press_with_goo(int goo, const Load& load);
     bool is_movable(const OozeBody& name) const;
     void push_soft(int soft, Visitor& visitor);
@@ -42,6 +43,7 @@ private:
     Colliders& colliders_;
     Goos& goos_;
     Softs& softs_;
+    ScratchPool scratch_;
     std::map<uint64_t, Visitor> visitors_; ///< by the bits of their ids
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "crawl/crawler.h"
 #include "crawl/navigation.h"
 #include "world/goos.h"
@@ -38,17 +40,24 @@ struct Hunter {
 /// A world's crawlers, in the order added, and the goo that some of them steer.
 class Crawlers {
 public:
-    Crawlers(const Probes& probes, const Models& models, Goos& goos, Threads& threads);
+    /// `now` is the world's count of steps.
+    Crawlers(const Probes& probes, const Models& models, Goos& goos, const uint64_t& now);
 
     OozeCrawlerId add(const OozeCrawlerDef& def);
     void remove(OozeCrawlerId id);
+    void close_gaps();
+    /// Moves a crawler of mesh with its ground; see Crawler::ride().
+    void carry(int index, const std::function<dvec3(dvec3)>& carried);
     /// Before the goo's step.
     void step();
 
+    int live_count() const { return ids_.count(); }
     bool has(OozeCrawlerId id) const { return ids_.has(id); }
     Hunter& operator[](OozeCrawlerId id) { return hunters_[ids_.place_of(id)]; }
     const std::vector<Hunter>& all() const { return hunters_; }
     std::vector<Hunter>& all() { return hunters_; }
+    /// Holds the crawlers of mesh.
+    const BoxTree& tree() const { return tree_; }
     void visit(Archive& archive);
     crawl::Navigation& navigation() { return navigation_; }
     const crawl::Navigation& navigation() const { return navigation_; }
@@ -57,6 +66,8 @@ private:
     crawl::Build build_of(const OozeCrawlerDef& def) const;
     crawl::SeenGoo see(int goo) const;
     void steer(Hunter& hunter);
+    void update_tree(int index);
+    void take_turns(crawl::WorkBudget& budget);
 
     const Probes& probes_;
     const Models& models_;
@@ -64,8 +75,10 @@ private:
     crawl::Navigation navigation_;
     std::vector<Hunter> hunters_;
     IdPool<OozeCrawlerId> ids_{"crawler"};
+    std::set<uint64_t> steered_; ///< the bits of the ids of goo
+    BoxTree tree_;
     crawl::Crowd crowd_;
-    crawl::Turn turn_{crowd_, 0};
+    crawl::Turn turn_{crowd_, crawl::WorkBudget(0)};
     uint64_t first_to_move_ = 0;
 };
 

@@ -10,11 +10,11 @@ using particles::Emitter;
 
 OozeEmitterId Emitters::add(const OozeEmitterDef& def) {
     constexpr int kMaxTriangles = 256;
-    constexpr size_t kMaxEmitters = 1024;
-    if (entries_.size() >= kMaxEmitters)
+    constexpr int kMaxEmitters = 16'384;
+    if (ids_.count() >= kMaxEmitters)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} emitters", kMaxEmitters));
-    models_.textures.get(def.texture);
-    if (const int triangles = def.draw == OOZE_DRAW_MODEL ? models_.get(def.model).triangles : 0;
+    models_.textures.get_held(def.texture);
+    if (const int triangles = def.draw == OOZE_DRAW_MODEL ? models_.get_held(def.model).triangles : 0;
         triangles > kMaxTriangles)
         throw Error(
             OOZE_BAD_ARGUMENT,
@@ -34,20 +34,26 @@ OozeEmitterId Emitters::add(const OozeEmitterDef& def) {
 }
 
 void Emitters::remove(OozeEmitterId id) {
-    entries_.erase(entries_.begin() + ids_.place_of(id));
-    ids_.erase(id);
+    entries_[ids_.erase(id)].reset();
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Emitters::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    ids_.take_gaps().close(entries_);
 }
 
 Sower::Seeds Emitters::seeds_for(Entry& entry) {
     const OozeEmitterDef& def = entry.emitter.def;
     const dvec3 origin = entry.emitter.origin();
+    const int count = entry.emitter.seeds_wanted();
     if (def.source == OOZE_FROM_TRAIL)
-        return trails_.has(def.trail) ? entry.sower.on_trail(trails_[def.trail].trail, trails_.now(), origin)
+        return trails_.has(def.trail) ? entry.sower.on_trail(trails_[def.trail].trail, trails_.now(), origin, count)
                                       : Sower::Seeds();
     if (!goos_.has(def.goo)) return {};
     const int goo = goos_.index_of(def.goo);
-    return def.source == OOZE_FROM_SURFACE ? entry.sower.on_surface(goos_, goo, origin)
-                                           : entry.sower.in_splash(goos_, goo, def.impact, origin);
+    return def.source == OOZE_FROM_SURFACE ? entry.sower.on_surface(goos_, goo, origin, count)
+                                           : entry.sower.in_splash(goos_, goo, def.impact, origin, count);
 }
 
 void Emitters::step() {
@@ -73,17 +79,22 @@ int Emitters::carrier_of(const Emitter& emitter) const {
     return emitter.def.source == OOZE_FROM_INSIDE && goos_.has(emitter.def.goo) ? goos_.index_of(emitter.def.goo) : -1;
 }
 
+void Emitters::ride(Emitter& emitter) const {
+    const int goo = carrier_of(emitter);
+    emitter.ride(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{}, goo >= 0 ? goos_[goo].particles : 0);
+}
+
 void Emitters::follow_goo() {
-    for (const auto& entry : entries_) {
-        const int goo = carrier_of(entry->emitter);
-        entry->emitter.ride(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{},
-                            goo >= 0 ? goos_[goo].particles : 0);
-    }
+    for (const auto& entry : entries_) ride(entry->emitter);
+}
+
+const Emitter& Emitters::follow_goo(OozeEmitterId id) {
+    ride((*this)[id]);
+    return (*this)[id];
 }
 
 std::vector<OozeMote> Emitters::read(OozeEmitterId id) {
-    follow_goo();
-    const Emitter& emitter = (*this)[id];
+    const Emitter& emitter = follow_goo(id);
     const int goo = carrier_of(emitter);
     const std::vector<Particle> anchors = goo >= 0 ? goos_.solver().read_particles(goo) : std::vector<Particle>();
     return emitter.motes(

@@ -18,20 +18,25 @@ public:
 
     OozeEmitterId add(const OozeEmitterDef& def);
     void remove(OozeEmitterId id);
+    void close_gaps();
     /// After the goo's and the trails'.
     void step();
     void visit(Archive& archive);
 
+    int live_count() const { return ids_.count(); }
     particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
     const std::vector<std::unique_ptr<Entry>>& all() const { return entries_; }
     /// The number of the goo that carries it, or -1.
     int carrier_of(const particles::Emitter& emitter) const;
     /// Brings those inside goo up to date with it, since a command may have split or moved that.
     void follow_goo();
+    /// The same for one, which it returns.
+    const particles::Emitter& follow_goo(OozeEmitterId id);
     /// Waits for a GPU, if it is inside goo.
     std::vector<OozeMote> read(OozeEmitterId id);
 
 private:
+    void ride(particles::Emitter& emitter) const;
     Sower::Seeds seeds_for(Entry& entry);
 
     uint32_t seed_;

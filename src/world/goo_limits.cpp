@@ -8,7 +8,7 @@
 namespace ooze {
 namespace {
 
-constexpr size_t kMaxBodies = 4096;
+constexpr size_t kMaxBodies = 16'384;
 constexpr double kMaxCellsOut = 5e8;
 
 } // namespace
@@ -35,6 +35,26 @@ void check_place(dvec3 position, double cell_size) {
                 fmt::format("position must be within {:g} m of the origin with cells of {:g} m",
                             kMaxCellsOut * cell_size, cell_size),
                 "position");
+}
+
+void check_total(int64_t held, double added) {
+    if (double(held) + added <= kMaxParticles) return;
+    throw Error(OOZE_BAD_ARGUMENT,
+                fmt::format("a world holds at most {} particles of goo; it has {}, and this would add {:.0f}. Destroy "
+                            "some goo, or use a larger cell_size",
+                            int(kMaxParticles), held, added),
+                "volume");
+}
+
+void check_particles(double volume, double cell_size, double particles, int64_t held) {
+    if (particles < kMinParticles || particles > kMaxParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("volume {:g} makes {:.0f} particles with cells of {:g} m, but must make from {} to {}; "
+                                "change it or cell_size",
+                                volume, particles, cell_size, kMinParticles, int(kMaxParticles)),
+                    "volume");
+    }
+    check_total(held, particles);
 }
 
 void check_room(size_t bodies) {

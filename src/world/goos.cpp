@@ -13,25 +13,10 @@ namespace ooze {
 namespace {
 
 constexpr double kDefaultParticles = 16'000;
-constexpr int kDisturbedSteps = 12; // until goo that lost its support is seen to fall
 constexpr double kReformSeconds = 1;
 
 double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
-}
-
-/// A goo's presets follow its size. What would then be too stiff is softened, since it is too late to refuse it.
-void resize(Goo& goo, const Cloud& cloud, double density, int max_substeps) {
-    const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
-    goo.def.volume = float(volume);
-    goo.particles = int(cloud.particles.size());
-    goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
-    Substance& substance = goo.body.substance;
-    substance.density = density;
-    const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
-    substance.bulk_modulus *= softer;
-    substance.shear_modulus *= softer;
-    substance.surface_tension *= std::pow(max(substeps_for_tension(goo.body) / max_substeps, 1.0), -2);
 }
 
 GooMotion motion_of(const Cloud& cloud) {
@@ -48,36 +33,41 @@ Goos::Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
       fall_limit_(def.fall_limit),
       solver_(std::move(solver)) {}
 
-double Goos::room_for_particles() const {
-    double room = kMaxParticles;
-    for (const Goo& goo : goos_) room -= goo.particles;
-    return room;
+// A material that would be too stiff at the new size is softened, since it is too late to refuse it.
+void Goos::resize(Goo& goo, const Cloud& cloud, double density) {
+    const int max_substeps = settings_.max_substeps;
+    const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
+    goo.def.volume = float(volume);
+    particles_ += std::ssize(cloud.particles) - goo.particles;
+    goo.particles = int(cloud.particles.size());
+    goo.body = {substance_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
+    Substance& substance = goo.body.substance;
+    substance.density = density;
+    const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
+    substance.bulk_modulus *= softer;
+    substance.shear_modulus *= softer;
+    substance.surface_tension *= std::pow(max(substeps_for_tension(goo.body) / max_substeps, 1.0), -2);
 }
 
-int Goos::count_particles(const OozeGooDef& def, double cell_size) const {
-    const double count = std::round(def.volume / volume_of(1, cell_size)), room = room_for_particles();
-    if (count < kMinParticles || count > room) {
-        throw Error(
-            OOZE_BAD_ARGUMENT,
-            fmt::format("volume {:g} makes {:.0f} particles with cells of {:g} m, but must make from {} to {:.0f}; "
-                        "change it or cell_size",
-                        def.volume, count, cell_size, kMinParticles, room),
-            "volume");
-    }
-    return int(count);
+void Goos::update_tree(int index) {
+    Box<double> box = solver_->settled_motion(index).bounds.grown(2 * goos_[index].body.cell_size);
+    box.include(box.shifted(drift_of(index)));
+    tree_.set(index, box);
 }
 
 OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
     const double cell_size = def.cell_size > 0 ? def.cell_size
                              : cell_size_ > 0  ? cell_size_
                                                : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
-    const int count = count_particles(def, cell_size);
+    const double wanted = std::round(def.volume / volume_of(1, cell_size));
+    check_particles(def.volume, cell_size, wanted, particles_);
+    const int count = int(wanted);
     check_place(load3(def.position), cell_size);
-    check_room(goos_.size());
+    check_room(ids_.count());
     const GooBody body = {
         substance_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
-    const Mold& mold = molds_.get(def.shape == OOZE_SHAPE_MESH ? molds_.add(def.mesh) : def.shape);
+    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
     const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_};
     Cloud cloud = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
     Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
@@ -88,6 +78,8 @@ OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
     goo.id = ids_.append();
     if (!has_room) tell_lost(goo, load3(def.position));
     goos_.push_back(std::move(goo));
+    particles_ += count;
+    update_tree(this->count() - 1);
     ++revision_;
     return goos_.back().id;
 }
@@ -95,9 +87,18 @@ OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
 void Goos::remove(int index) {
     solver_->sync();
     disturb(solver_->sure_bounds(index));
-    solver_->remove(index);
+    tree_.remove(index);
+    particles_ -= goos_[index].particles;
     ids_.erase(goos_[index].id);
-    goos_.erase(goos_.begin() + index);
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Goos::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(goos_);
+    solver_->close_gaps(gaps);
+    tree_.close(gaps);
     ++revision_;
 }
 
@@ -115,11 +116,12 @@ BodyState Goos::state_for(const Goo& goo, const Character& character) const {
 
 void Goos::refill(int index, Cloud cloud, const Character& character) {
     solver_->replace(index, goos_[index].body, std::move(cloud.particles), state_for(goos_[index], character));
+    update_tree(index);
     ++revision_;
 }
 
 OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
-    check_room(goos_.size());
+    check_room(ids_.count());
     const Cloud whole = read(index);
     const dvec3 through = point.value_or(motion_of(whole).center);
     auto [kept, lost] = cut(whole, through, normal);
@@ -138,8 +140,8 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
     half.look.bubbles = int(goo.look.bubbles * lost.particles.size() / whole.particles.size());
     goo.look.bubbles -= half.look.bubbles;
-    resize(half, lost, goo.body.substance.density, settings_.max_substeps);
-    resize(goo, kept, goo.body.substance.density, settings_.max_substeps);
+    resize(half, lost, goo.body.substance.density);
+    resize(goo, kept, goo.body.substance.density);
     goo.controls.melt(kReformSeconds);
     half.controls.melt(kReformSeconds);
     Character character = solver_->state(index).character;
@@ -148,7 +150,9 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
     refill(index, std::move(kept), solver_->state(index).character);
     news_.push_back(
         event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
-    return goos_.emplace_back(std::move(half)).id;
+    goos_.push_back(std::move(half));
+    update_tree(count() - 1);
+    return goos_.back().id;
 }
 
 void Goos::merge_on_touch(int index, int other) {
@@ -187,13 +191,14 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
 
     goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
     goo.controls.absorb(gone.controls, gone.mass() / mass);
-    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size), settings_.max_substeps);
+    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size));
     goo.controls.melt(kReformSeconds);
     for (Goo& waiting : goos_) {
         if (waiting.joins && has(*waiting.joins) && index_of(*waiting.joins) == other) waiting.joins = goo.id;
     }
     refill(index, std::move(both), solver_->state(index).character);
     remove(other);
+    close_gaps();
 }
 
 void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
@@ -208,12 +213,20 @@ void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity, cons
     refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
 }
 
+void Goos::translate(int index, dvec3 by, const Level& level) {
+    Cloud cloud = read(index);
+    shift(cloud, by, dvec3(0));
+    move_out_of_walls(cloud, level, goos_[index].body.layers, direction_or(-orders(index).gravity, {0, 1, 0}));
+    refill(index, std::move(cloud), solver_->state(index).character);
+}
+
 void Goos::grow(int index, double volume, const Level& level) {
     Goo& goo = goos_[index];
     const double each = volume_of(1, goo.body.cell_size);
     // Less than a particle is kept for next time.
     const double change = std::round((volume + goo.unfed) / each), room = room_for_particles();
-    if (goo.particles + change < kMinParticles || change > room) {
+    check_total(particles_, change);
+    if (goo.particles + change < kMinParticles) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
                                 (double(kMinParticles) - goo.particles) * each, room * each),
@@ -221,7 +234,7 @@ void Goos::grow(int index, double volume, const Level& level) {
     }
     if (change != 0) {
         Cloud cloud = grown(read(index), size_t(goo.particles + change), level, goo.body.layers);
-        resize(goo, cloud, goo.body.substance.density, settings_.max_substeps);
+        resize(goo, cloud, goo.body.substance.density);
         goo.controls.melt(kReformSeconds);
         refill(index, std::move(cloud), solver_->state(index).character);
     }
@@ -235,7 +248,7 @@ bool Goos::resample(int index, double cell_size, const Level& level) {
     const Cloud before = read(index);
     Cloud after = {resampled(before, cell_size, level, goo.body.layers), cell_size};
     shift(after, dvec3(0), motion_of(before).velocity - motion_of(after).velocity);
-    resize(goo, after, mass / volume_of(after.particles.size(), cell_size), settings_.max_substeps);
+    resize(goo, after, mass / volume_of(after.particles.size(), cell_size));
     refill(index, std::move(after), in_other_cells(solver_->state(index).character, float(scale)));
     return true;
 }
@@ -271,23 +284,24 @@ void Goos::nudge(int index, dvec3 impulse) {
 }
 
 void Goos::visit(Archive& archive) {
-    archive(next_seed_, cell_size_, disturbed_, disturbed_steps_, molds_, ids_, *solver_), archive.records(news_);
+    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_), archive.records(news_);
     goos_.resize(archive.count(goos_.size()));
     for (Goo& goo : goos_) {
         archive.definition(goo.def, offsetof(OozeGooDef, position));
         archive(goo.id, goo.body, goo.particles, goo.look, goo.joins, goo.unfed);
         goo.controls.visit(archive, molds_);
     }
+    if (!archive.is_loading()) return;
+    Archive::expect(count() == ids_.count() && count() == solver_->count());
+    for (int index = 0; index < count(); ++index) {
+        particles_ += goos_[index].particles;
+        update_tree(index);
+    }
 }
 
 void Goos::morph(int index, int shape, double seconds) {
     const double fitting = clamp(0.6 * std::sqrt(goos_[index].body.radius / 0.2), 0.25, 1.0);
     goos_[index].controls.morph(molds_, molds_.get(shape), seconds > 0 ? seconds : fitting);
-}
-
-void Goos::disturb(const Box<double>& box) {
-    disturbed_.push_back(box);
-    disturbed_steps_.push_back(kDisturbedSteps);
 }
 
 void Goos::tell_lost(const Goo& goo, dvec3 place) {
@@ -309,18 +323,32 @@ bool Goos::catch_if_lost(int index, dvec3 gravity, const Level& level) {
     return true;
 }
 
-void Goos::step(const Level& level, bool profiling) {
+void Goos::free_unused_molds(Cleanup cleanup) {
+    std::set<int> used;
+    for (const Goo& goo : goos_) goo.controls.shape().list_molds(used);
+    molds_.free_unused(std::move(used), cleanup);
+}
+
+bool Goos::step(const Level& level, bool profiling) {
+    const int before = count();
     merge_those_that_touch(level);
+    bool has_left_mold = count() < before;
     Scratch<Orders> all_orders(goos_.size(), &scratch_);
     for (int index = 0; index < count(); ++index) {
         Orders& given = all_orders[index] = orders(index);
         if (catch_if_lost(index, given.gravity, level)) given = plain_orders(goos_[index].body, dvec3(0));
     }
-    solver_->step({level, settings_, all_orders, molds_.values(), disturbed_, profiling, &scratch_});
+    solver_->step({level, settings_, all_orders, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
+                   &scratch_});
     if (solver_->report().substeps > 0) ++revision_;
-    for (Goo& goo : goos_) goo.controls.advance();
-    for (int& left : disturbed_steps_) --left;
-    disturbed_.erase(disturbed_.begin(), disturbed_.begin() + ptrdiff_t(std::erase(disturbed_steps_, 0)));
+    for (Goo& goo : goos_) {
+        const bool was_morphing = goo.controls.shape().is_under_way();
+        goo.controls.advance();
+        has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());
+    }
+    for (int index = 0; index < count(); ++index) update_tree(index);
+    disturbances_.age();
+    return has_left_mold;
 }
 
 } // namespace ooze

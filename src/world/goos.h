@@ -8,6 +8,8 @@
 #include "goo/character/controls.h"
 #include "goo/regroup.h"
 #include "goo/solver.h"
+#include "world/disturbances.h"
+#include "world/goo_limits.h"
 
 namespace ooze {
 
@@ -32,10 +34,13 @@ public:
 
     OozeGooId add(const OozeGooDef& def, const Level& level);
     void remove(int index);
+    void close_gaps();
     /// Returns the half in front of the plane, which passes through the centre if it has no point.
     OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
     void merge_on_touch(int index, int other);
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
+    /// Moves it at once, with all that it is doing.
+    void translate(int index, dvec3 by, const Level& level);
     /// By m^3, which may be negative.
     void grow(int index, double volume, const Level& level);
     /// Keeps its mass and momentum. False if the world has no room for the particles.
@@ -47,12 +52,17 @@ public:
     /// 0 seconds suits the body's size.
     void morph(int index, int shape, double seconds);
     /// Wakes whatever sleeps in the box.
-    void disturb(const Box<double>& box);
+    void disturb(const Box<double>& box) { disturbances_.add(box); }
 
-    void step(const Level& level, bool profiling);
+    void free_unused_molds(Cleanup cleanup);
+
+    /// Returns whether a body has left a mold that others may not use: a morph or a merge has ended.
+    bool step(const Level& level, bool profiling);
 
     bool has(OozeGooId id) const { return ids_.has(id); }
+    int live_count() const { return ids_.count(); }
     int index_of(OozeGooId id) const { return ids_.place_of(id); }
+    /// With the gaps that removals have left.
     int count() const { return int(goos_.size()); }
     Goo& operator[](int index) { return goos_[index]; }
     const Goo& operator[](int index) const { return goos_[index]; }
@@ -64,6 +74,8 @@ public:
     dvec3 drift_of(int index) const {
         return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
     }
+    /// Each body's box in it holds the body's surface, as last seen and as it has drifted since.
+    const BoxTree& tree() const { return tree_; }
     /// Its splits, merges and losses since this was last called.
     std::vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
     void visit(Archive& archive);
@@ -77,8 +89,10 @@ public:
     uint64_t revision() const { return revision_; }
 
 private:
-    double room_for_particles() const;
-    int count_particles(const OozeGooDef& def, double cell_size) const;
+    double room_for_particles() const { return double(kMaxParticles - particles_); }
+    /// Gives a body the size of a cloud, and the presets that suit that size.
+    void resize(Goo& goo, const Cloud& cloud, double density);
+    void update_tree(int index);
     /// Waits for the solver.
     Cloud read(int index);
     /// With its sockets where its mold has them.
@@ -95,8 +109,9 @@ private:
     uint32_t next_seed_;
     double cell_size_, fall_limit_;
     uint64_t revision_ = 1;
-    std::vector<Box<double>> disturbed_;
-    std::vector<int> disturbed_steps_; ///< left for each
+    int64_t particles_ = 0; ///< of all bodies
+    Disturbances disturbances_;
+    BoxTree tree_;
 
     std::vector<OozeEvent> news_;
     ScratchPool scratch_;

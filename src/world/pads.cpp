@@ -70,7 +70,7 @@ Pad pad_of(const Softs& softs, int soft, const Load& load) {
 
 // Loads from a GPU come so late that a light body would plough deep into the goo meanwhile.
 std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
-                                const std::function<bool(const OozeBody&)>& is_wanted) {
+                                const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
     constexpr double kAreaOfCut = 2.0 / 3; // in square cells, on a surface of any slant
     std::vector<Load> loads;
     const GooBody& body = goos[goo].body;
@@ -78,7 +78,10 @@ std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
     const double lag = goos.solver().latency() * kStep, cell = body.cell_size;
     if (lag == 0 || goos.solver().is_asleep(goo)) return loads;
     const dvec3 drift = goos.drift_of(goo);
-    for (const Collider& solid : level.met_by_goo()) {
+    Scratch<int> near(scratch);
+    level.find(motion.bounds.grown(length(drift) + cell), near);
+    for (const int number : near) {
+        const Collider& solid = level.met_by_goo()[number];
         const dvec3 sweep = solid.velocity - motion.velocity;
         if (length(sweep) * lag < 0.5 * cell || !body.layers.meets_solid(solid.layers) || !is_wanted(solid.name))
             continue;

@@ -15,7 +15,7 @@ Pad pad_of(const Softs& softs, int soft, const Load& load);
 
 /// Where a goo's surface, as it was last seen, is about to meet some colliders. These loads have no impulse.
 std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
-                                const std::function<bool(const OozeBody&)>& is_wanted);
+                                const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch);
 
 /// The part of a pad's refund that its slime, which has this mass, can take.
 dvec3 refund_of(const Pad& pad, double mass, dvec3 gravity);

@@ -33,7 +33,10 @@ Quality::Standing Quality::standing_of(int goo, const OozeQualityDef& def) const
 }
 
 void Quality::adapt(const OozeQualityDef& def, uint64_t steps) {
-    if (def.budget_ms == 0) budget_ = {};
+    if (def.budget_ms == 0) {
+        budget_ = {};
+        steps_to_clocking_.reset();
+    }
     const GooSolver& solver = goos_.solver();
     int resampled = 0;
     bool can_lower = false;
@@ -48,9 +51,45 @@ void Quality::adapt(const OozeQualityDef& def, uint64_t steps) {
             resampled += max(before, goos_[goo].particles);
     }
     if (resampled > 0) timed_until_ = steps + solver.latency();
-    if (def.budget_ms == 0 || steps <= timed_until_ || solver.report().step_ms == 0) return;
+    if (def.budget_ms == 0 || steps <= timed_until_) return;
     timed_until_ = steps;
-    budget_.note(solver.report().step_ms, def.budget_ms, can_lower);
+    note_time(def.budget_ms, can_lower);
+}
+
+void Quality::note_time(double budget_ms, bool can_lower) {
+    constexpr int kClockedWeight = 5; // in steps, so that three waits settle a question
+    const SolverReport& report = goos_.solver().report();
+    if (report.step_ms > 0) return budget_.note(report.step_ms, budget_ms, can_lower);
+    if (report.lacks_timestamps && !steps_to_clocking_) steps_to_clocking_ = 0;
+    if (const auto failure = std::exchange(clocking_failure_, {})) {
+        throw Error(
+            OOZE_GPU_ERROR,
+            "budget_ms cannot be kept: the runner gives no timestamps, and would not wait for a step: " + *failure,
+            "budget_ms");
+    }
+    const double ms = std::exchange(clocked_ms_, 0);
+    for (int i = 0; ms > 0 && i < kClockedWeight; ++i) budget_.note(ms, budget_ms, can_lower);
+}
+
+bool Quality::try_sync() try {
+    goos_.solver().sync();
+    return true;
+} catch (const Error& error) {
+    clocking_failure_ = error.what();
+    return false;
+}
+
+void Quality::before_step() {
+    constexpr int kStepsBetweenWaits = 10;
+    clocking_.reset();
+    if (!steps_to_clocking_ || --*steps_to_clocking_ > 0) return;
+    steps_to_clocking_ = kStepsBetweenWaits;
+    if (try_sync()) clocking_ = std::chrono::steady_clock::now();
+}
+
+void Quality::after_step() {
+    if (clocking_ && goos_.solver().report().substeps > 0 && try_sync())
+        clocked_ms_ = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - *clocking_).count();
 }
 
 } // namespace ooze

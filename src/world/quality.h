@@ -2,6 +2,8 @@
 // cells and substeps that are 1.26 times as long.
 #pragma once
 
+#include <chrono>
+
 #include "world/goos.h"
 
 namespace ooze {
@@ -26,6 +28,9 @@ public:
 
     /// See ooze_world_adapt(). `steps` is the world's count.
     void adapt(const OozeQualityDef& def, uint64_t steps);
+    /// Around the goo's step. If the runner has no timestamps, they time a few steps by waiting for them.
+    void before_step();
+    void after_step();
 
 private:
     struct Standing {
@@ -34,10 +39,17 @@ private:
     };
 
     Standing standing_of(int goo, const OozeQualityDef& def) const;
+    void note_time(double budget_ms, bool can_lower);
+    /// Waits for the GPU. False if the runner refuses.
+    bool try_sync();
 
     Goos& goos_;
     const Level& level_;
     Budget budget_;
+    std::optional<int> steps_to_clocking_; ///< none while timestamps serve, or nothing needs them
+    std::optional<std::chrono::steady_clock::time_point> clocking_; ///< when the step that is being clocked began
+    double clocked_ms_ = 0;                                         ///< 0 once it has been noted
+    std::optional<std::string> clocking_failure_;
     uint64_t timed_until_ = 0; ///< steps up to this one have been noted, or ran before the last change
 };
 

@@ -59,7 +59,7 @@ struct ColliderFigure {
     Place cast(dvec3 origin, dvec3 direction, double longest) const {
         const Collider& solid = probe.level().all()[number];
         if (solid.shape == kShapePlane) {
-            const dvec3 normal = probe.placed()[number].axis_y;
+            const dvec3 normal = probe.gather(number)[0].axis_y;
             const double distance = dot(solid.position - origin, normal) / dot(direction, normal);
             if (dot(direction, normal) >= 0 || !(distance >= 0 && distance <= longest)) return {};
             return SurfacePlace{origin + direction * distance, normal, distance};
@@ -69,8 +69,9 @@ struct ColliderFigure {
         const auto point_at = [&, from = enters, to = leaves](double leg) {
             return origin + direction * mix(from, to, min(leg / legs, 1.0));
         };
+        probe.gather(number);
         for (int leg = 0; leg < legs; ++leg) {
-            if (const auto hit = probe.cast(point_at(leg), point_at(leg + 1.01), number, number + 1))
+            if (const auto hit = probe.cast_at_gathered(point_at(leg), point_at(leg + 1.01)))
                 return SurfacePlace{hit->point, hit->normal, distance(hit->point, origin)};
         }
         return {};
@@ -78,9 +79,10 @@ struct ColliderFigure {
 
     Place nearest(dvec3 point) const {
         const dvec3 cell = floor(point / Probe::kCell);
+        probe.gather(number);
         const auto contact =
-            probe.query().closest_contact({ivec3(cell), number, number + 1, 0, OOZE_ALL_LAYERS},
-                                          point / Probe::kCell - cell, 0, float(reach / Probe::kCell + 1), vec3(0));
+            probe.query().closest_contact({ivec3(cell), 0, 1, 0, OOZE_ALL_LAYERS}, point / Probe::kCell - cell, 0,
+                                          float(reach / Probe::kCell + 1), vec3(0));
         if (contact.collider < 0) return {};
         const double distance = contact.distance * Probe::kCell;
         return SurfacePlace{point - dvec3(contact.normal) * distance, contact.normal, distance};
@@ -103,52 +105,50 @@ Shell shell_of(World& world, const Hunter& hunter) {
     return shell;
 }
 
-Box<double> bounds_of(const sprite::Actor& actor) {
-    const sprite::Pose pose = actor.pose();
-    Box<double> bounds;
-    for (int corner = 0; corner < 4; ++corner)
-        bounds.include(pose.to_world(actor.frame().corner + vec2(actor.frame().size * ivec2(tile_corner(corner)))));
-    return bounds.grown(0.5 * length(bounds.size())); // a melting one bulges
-}
+/// Of two bodies at one distance, a ray hits the one of greater rank. Among sprites, that is the one drawn on top.
+using Rank = std::pair<int, int>;
 
-/// Calls ask(name, figure) for each body that the query takes, and whose bounds pass is_near(). A collider is not
-/// searched further than `reach` from a point.
-template <class IsNear, class Ask>
-void for_each_figure(World& world, const OozeQueryDef& query, double reach, const IsNear& is_near, const Ask& ask) {
+/// Calls ask(name, rank, figure) for each body that the query takes and that search(tree, visit) visits. is_near(box)
+/// spares the work on a body that was only near in its tree. A collider is not searched further than `reach` from a
+/// point.
+template <class Search, class IsNear, class Ask>
+void for_each_figure(World& world, const OozeQueryDef& query, double reach, const Search& search, const IsNear& is_near,
+                     const Ask& ask) {
     const auto takes = [&](const OozeBody& name, uint32_t layers) {
-        return (query.kinds & uint32_t(name.kind)) != 0 && (query.mask & layers) != 0 && !is_same(name, query.ignored);
+        return (query.mask & layers) != 0 && !is_same(name, query.ignored);
     };
-    const Goos& goos = world.goos();
-    for (int i = 0; i < goos.count(); ++i) {
-        if (!takes(name_of(goos[i].id), goos[i].body.layers.own)) continue;
-        const dvec3 drift = goos.drift_of(i);
-        const Box<double> bounds = goos.solver().settled_motion(i).bounds.grown(2 * goos[i].body.cell_size);
-        if (is_near({bounds.low + drift, bounds.high + drift}))
-            ask(name_of(goos[i].id), GooFigure{goos.solver().glimpse(i).sketch, drift});
-    }
-    for (int i = 0; i < world.softs().solver().count(); ++i) {
+    const auto search_kind = [&](OozeBodyKind kind, const BoxTree& tree, const auto& visit) {
+        if ((query.kinds & uint32_t(kind)) != 0) search(tree, visit);
+    };
+    // The kinds that are quickest to hit come first, since a hit shortens a ray.
+    const auto ask_collider = [&](int i) {
+        const std::span<const Collider> solids = world.level().all();
+        if (size_t(i) < solids.size() && takes(solids[i].name, solids[i].layers.own))
+            ask(solids[i].name, Rank(4, i), ColliderFigure{world.probes()[OOZE_ALL_LAYERS], i, reach});
+    };
+    for (int i = 0; (query.kinds & OOZE_BODY_COLLIDER) != 0 && i < std::ssize(world.level().planes()); ++i)
+        ask_collider(i);
+    search_kind(OOZE_BODY_COLLIDER, world.level().tree(), ask_collider);
+    search_kind(OOZE_BODY_SPRITE, world.sprites().tree(), [&](int i) {
+        const sprite::Actor& actor = world.sprites().all()[i];
+        const OozeBody name = name_of(world.sprites().id_of(i));
+        if (takes(name, actor.def.layers)) ask(name, Rank(3, i), SpriteFigure{actor});
+    });
+    search_kind(OOZE_BODY_SOFT, world.softs().solver().tree(), [&](int i) {
         const soft::Body& body = world.softs().solver()[i];
         const OozeBody name = name_of(world.softs().skin(i).id);
-        if (takes(name, body.layers.own) && is_near(body.bounds().grown(body.clearance()))) ask(name, shell_of(body));
-    }
-    for (const Hunter& hunter : world.crawlers().all()) {
-        if (hunter.steers_goo() || !takes(name_of(hunter.id), hunter.def.layers)) continue;
-        const Box<float> bounds = crawl::bounds_of(hunter.crawler.pose(world.models().get(hunter.model())));
-        const dvec3 root = hunter.crawler.footing().point;
-        if (is_near({root + dvec3(bounds.low), root + dvec3(bounds.high)}))
-            ask(name_of(hunter.id), shell_of(world, hunter));
-    }
-    for (size_t i = 0; const sprite::Actor& actor : world.sprites().all()) {
-        const OozeBody name = name_of(world.sprites().id_of(i++));
-        if (actor.def.plain == 0 && takes(name, actor.def.layers) && is_near(bounds_of(actor)))
-            ask(name, SpriteFigure{actor});
-    }
-    const auto solids = world.level().all();
-    for (int i = 0; (query.kinds & OOZE_BODY_COLLIDER) != 0 && i < int(solids.size()); ++i) {
-        if (takes(solids[i].name, solids[i].layers.own) &&
-            (solids[i].shape == kShapePlane || is_near(solids[i].rough_bounds().grown(1e-6))))
-            ask(solids[i].name, ColliderFigure{world.probes()[OOZE_ALL_LAYERS], i, reach});
-    }
+        if (takes(name, body.layers.own) && is_near(body.bounds().grown(body.clearance())))
+            ask(name, Rank(1, i), shell_of(body));
+    });
+    search_kind(OOZE_BODY_GOO, world.goos().tree(), [&](int i) {
+        const Goos& goos = world.goos();
+        if (takes(name_of(goos[i].id), goos[i].body.layers.own))
+            ask(name_of(goos[i].id), Rank(0, i), GooFigure{goos.solver().glimpse(i).sketch, goos.drift_of(i)});
+    });
+    search_kind(OOZE_BODY_CRAWLER, world.crawlers().tree(), [&](int i) {
+        const Hunter& hunter = world.crawlers().all()[i];
+        if (takes(name_of(hunter.id), hunter.def.layers)) ask(name_of(hunter.id), Rank(2, i), shell_of(world, hunter));
+    });
 }
 
 OozeHit hit_on(const OozeBody& name, const SurfacePlace& place) {
@@ -160,27 +160,44 @@ OozeHit hit_on(const OozeBody& name, const SurfacePlace& place) {
 } // namespace
 
 OozeHit cast_ray(World& world, dvec3 origin, dvec3 direction, double reach, const OozeQueryDef& query) {
+    constexpr double kTie = 1e-9; // of the distance
     OozeHit first{};
+    Rank first_rank;
+    double furthest = reach;
+    const auto search = [&](const BoxTree& tree, const auto& visit) {
+        tree.for_each_on_ray(origin, direction, furthest, visit);
+    };
     const auto is_near = [&](const Box<double>& box) {
-        const auto [enters, leaves] = box.cut(origin, direction, reach);
+        const auto [enters, leaves] = box.cut(origin, direction, furthest);
         return enters <= leaves;
     };
-    // Of sprites in one plane, the later is drawn on top, and so is hit.
-    for_each_figure(world, query, 0, is_near, [&](const OozeBody& name, const auto& figure) {
-        if (const Place place = figure.cast(origin, direction, reach))
-            first = hit_on(name, *place), reach = place->distance;
+    // Each figure gets the whole reach, so that the hit does not depend on the order in which they are asked.
+    for_each_figure(world, query, 0, search, is_near, [&](const OozeBody& name, Rank rank, const auto& figure) {
+        const Place place = figure.cast(origin, direction, reach);
+        if (!place) return;
+        const bool is_first = first.body.kind == OOZE_BODY_NONE ||
+                              place->distance < first.distance * (rank > first_rank ? 1 + kTie : 1 - kTie) ||
+                              (place->distance == first.distance && rank > first_rank);
+        if (!is_first) return;
+        first = hit_on(name, *place);
+        first_rank = rank;
+        furthest = place->distance * (1 + kTie);
     });
     return first;
 }
 
 std::vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const OozeQueryDef& query) {
-    std::vector<OozeHit> hits;
-    const auto is_near = [&](const Box<double>& box) { return box.grown(radius).overlaps({center, center}); };
-    for_each_figure(world, query, radius, is_near, [&](const OozeBody& name, const auto& figure) {
+    const Box<double> around = Box<double>{center, center}.grown(radius);
+    std::vector<std::pair<OozeHit, Rank>> found;
+    const auto search = [&](const BoxTree& tree, const auto& visit) { tree.for_each_overlap(around, visit); };
+    const auto is_near = [&](const Box<double>& box) { return box.overlaps(around); };
+    for_each_figure(world, query, radius, search, is_near, [&](const OozeBody& name, Rank rank, const auto& figure) {
         if (const Place place = figure.nearest(center); place && place->distance <= radius)
-            hits.push_back(hit_on(name, *place));
+            found.emplace_back(hit_on(name, *place), rank);
     });
-    std::ranges::stable_sort(hits, {}, &OozeHit::distance);
+    std::ranges::sort(found, {}, [](const auto& each) { return std::pair(each.first.distance, each.second); });
+    std::vector<OozeHit> hits(found.size());
+    std::ranges::transform(found, hits.begin(), [](const auto& each) { return each.first; });
     return hits;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <set>
 
 #include "soft/primitives.h"
 
@@ -11,14 +12,19 @@ namespace ooze {
 
 int Softs::primitive(vec3 sides, int divisions, float rounding) {
     const std::array key = {sides.x, sides.y, sides.z, float(divisions), rounding};
-    if (!primitives_.contains(key))
+    if (!primitives_.contains(key)) {
         primitives_.emplace(key, sides != vec3(0) ? soft::add_box(sides, divisions, rounding, models_)
                                                   : soft::add_ball(divisions, models_));
+        models_.release(primitives_.at(key));
+    }
     return primitives_.at(key);
 }
 
 Softs::Choice Softs::models_for(const OozeSoftDef& def) {
-    if (def.shape == OOZE_SOFT_MODEL) return {def.model, def.model, def.scale};
+    if (def.shape == OOZE_SOFT_MODEL) {
+        models_.get_held(def.model);
+        return {def.model, def.model, def.scale};
+    }
     if (def.shape == OOZE_SOFT_SPHERE) {
         const int divisions = def.divisions > 0 ? def.divisions : 4;
         return {primitive(vec3(0), def.rounding > 0 ? 3 * divisions : divisions, 0), primitive(vec3(0), divisions, 0),
@@ -34,7 +40,7 @@ Softs::Choice Softs::models_for(const OozeSoftDef& def) {
             primitive(sides, divisions, 0), double(size) * def.scale};
 }
 
-const SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
+SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
     const std::array key = {choice.drawn, choice.simulated, max_points};
     if (const auto known = kinds_.find(key); known != kinds_.end()) return known->second;
     const Model& mesh = models_.get(choice.simulated);
@@ -49,7 +55,7 @@ const SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
 OozeSoftId Softs::add(const OozeSoftDef& def) {
     constexpr int kMaxSofts = 60'000;
     constexpr double kDensity = 1000, kSmallest = 1e-3, kLargest = 1e3;
-    if (solver_.count() >= kMaxSofts)
+    if (ids_.count() >= kMaxSofts)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxSofts));
     glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
     if (length(turn) < 1e-3f)
@@ -63,7 +69,8 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
                                 kSmallest, kLargest),
                     "scale");
     }
-    const SoftKind& kind = kind_for(choice, def.max_points);
+    SoftKind& kind = kind_for(choice, def.max_points);
+    kind.last_made = ++bodies_made_;
     const double volume = max(kind.form.volume, 1e-3f) * size * size * size;
     const soft::Body::Settings settings = {.size = size,
                                            .mass = given_or(def.mass, kDensity * volume),
@@ -83,10 +90,60 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
 }
 
 void Softs::remove(OozeSoftId id) {
-    solver_.remove(index_of(id));
-    skins_.erase(skins_.begin() + index_of(id));
-    ids_.erase(id);
+    solver_.remove(ids_.erase(id));
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Softs::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(skins_);
+    solver_.close_gaps(gaps);
     ++revision_;
+}
+
+void Softs::translate(int index, dvec3 by) {
+    solver_.translate(index, by);
+    ++revision_;
+}
+
+void Softs::free_unused_kinds(Cleanup cleanup) {
+    constexpr size_t kSpareKinds = 8; // so that a game that throws boxes does not work out their springs each time
+    std::set<const SoftKind*> kept;
+    for (const SoftSkin& skin : skins_) kept.insert(skin.kind);
+    std::set<int> primitive_models;
+    for (const auto& [key, model] : primitives_) primitive_models.insert(model);
+    std::vector<const SoftKind*> spares;
+    for (const auto& [key, kind] : kinds_) {
+        if (models_.is_held(kind.model)) kept.insert(&kind);
+        if (primitive_models.contains(kind.model) && !kept.contains(&kind)) spares.push_back(&kind);
+    }
+    std::ranges::stable_sort(spares, std::greater(), &SoftKind::last_made);
+    spares.resize(cleanup == Cleanup::kFull ? 0 : min(spares.size(), kSpareKinds));
+    kept.insert(spares.begin(), spares.end());
+    std::erase_if(kinds_, [&](const auto& entry) { return !kept.contains(&entry.second); });
+
+    std::set<int> used_models;
+    Compaction compaction;
+    for (const auto& [key, kind] : kinds_) {
+        used_models.insert({key[0], key[1]});
+        compaction.keep(kind.rig.first, kind.rig.springs + int(kind.form.network.springs.size()) - kind.rig.first);
+    }
+    std::erase_if(primitives_, [&](const auto& entry) { return !used_models.contains(entry.second); });
+    if (!compaction.apply(rigs_, cleanup)) return;
+    for (auto& [key, kind] : kinds_) {
+        const int shift = compaction.new_place(kind.rig.first) - kind.rig.first;
+        for (int* place : {&kind.rig.first, &kind.rig.bindings, &kind.rig.springs}) *place += shift;
+    }
+    ++rig_revision_;
+    ++revision_;
+}
+
+void Softs::mark_models() {
+    for (const auto& [key, kind] : kinds_) {
+        models_.mark_used(key[0]);
+        models_.mark_used(key[1]);
+    }
 }
 
 void Softs::step(const Level& level, bool keeps_moves) {
@@ -110,10 +167,14 @@ void Softs::step(const Level& level, bool keeps_moves) {
 
 void Softs::visit(Archive& archive) {
     archive(primitives_, kinds_, rigs_, ids_);
+    std::map<const SoftKind*, std::array<int, 3>> keys;
+    for (const auto& [key, kind] : kinds_) keys[&kind] = key;
+    for (const auto& [key, model] : primitives_) {
+        if (archive.is_loading()) models_.release(model);
+    }
     skins_.resize(archive.count(skins_.size()));
     for (SoftSkin& skin : skins_) {
-        const auto own = std::ranges::find_if(kinds_, [&](const auto& entry) { return &entry.second == skin.kind; });
-        const auto kind = kinds_.find(archive.pass(own != kinds_.end() ? own->first : std::array<int, 3>{}));
+        const auto kind = kinds_.find(archive.pass(keys[skin.kind]));
         Archive::expect(kind != kinds_.end());
         skin.kind = &kind->second;
         archive(skin.id, skin.look, skin.color, skin.is_visible);

@@ -14,6 +14,7 @@ struct SoftKind {
     int model;
     soft::Form form;
     soft::Rig rig;
+    uint64_t last_made = 0; ///< when a body of it was, by the count of all bodies made
 
     void visit(Archive& archive) { archive(model, form), archive.record(rig); }
 };
@@ -35,6 +36,11 @@ public:
 
     OozeSoftId add(const OozeSoftDef& def);
     void remove(OozeSoftId id);
+    void close_gaps();
+    void translate(int index, dvec3 by);
+    /// Of the kinds that no body has, it keeps those of models that the host holds, and a few boxes and balls.
+    void free_unused_kinds(Cleanup cleanup);
+    void mark_models();
     void step(const Level& level, bool keeps_moves);
     /// They are to be drawn at another time.
     void touch() { revision_ += solver_.substeps() > 0 ? 1 : 0; }
@@ -48,6 +54,9 @@ public:
     /// Its model's vertices, from its body's origin.
     std::vector<Vertex> carried(int index) const;
     const std::vector<vec4>& rigs() const { return rigs_; }
+    /// Changes whenever those do, but for what is appended.
+    uint64_t rig_revision() const { return rig_revision_; }
+    int live_count() const { return ids_.count(); }
     /// Changes whenever a point may have.
     uint64_t revision() const { return revision_; }
 
@@ -60,7 +69,7 @@ private:
     Choice models_for(const OozeSoftDef& def);
     /// With no sides, a ball.
     int primitive(vec3 sides, int divisions, float rounding);
-    const SoftKind& kind_for(const Choice& choice, int max_points);
+    SoftKind& kind_for(const Choice& choice, int max_points);
 
     Models& models_;
     std::map<std::array<float, 5>, int> primitives_;
@@ -69,7 +78,7 @@ private:
     soft::Solver solver_;
     std::vector<SoftSkin> skins_;
     IdPool<OozeSoftId> ids_{"soft body"};
-    uint64_t revision_ = 1;
+    uint64_t revision_ = 1, rig_revision_ = 0, bodies_made_ = 0;
 };
 
 } // namespace ooze

@@ -7,7 +7,7 @@ namespace crawl {
 #include "crawl/mark.glsl"
 } // namespace crawl
 
-using particles::kSeedsInStep, particles::Seed;
+using particles::Seed;
 
 Sower::~Sower() {
     for (const Sample& sample : samples_) {
@@ -32,7 +32,7 @@ vec3 Sower::random_direction() {
 }
 
 // The nearest of a few hundred particles to a point outside is close to the skin.
-Sower::Seeds Sower::on_surface(Goos& goos, int goo, dvec3 origin) {
+Sower::Seeds Sower::on_surface(Goos& goos, int goo, dvec3 origin, int seed_count) {
     constexpr int kSampled = 512;
     constexpr size_t kLatency = 2; // steps, after which a GPU's sample needs no wait
     const int stride = divide_up(goos[goo].particles, kSampled), count = goos[goo].particles / stride;
@@ -52,7 +52,7 @@ Sower::Seeds Sower::on_surface(Goos& goos, int goo, dvec3 origin) {
         bounds.include(places.emplace_back(
             (lattice_position(particle) + dvec3(late * velocity_of(particle))) * sample.cell_size - origin));
     const auto depth = float(0.08 * goos[goo].body.radius);
-    Seeds seeds(kSeedsInStep);
+    Seeds seeds(seed_count);
     for (Seed& seed : seeds) {
         const vec3 outside = bounds.center() + 0.87f * (bounds.size() + depth) * random_direction();
         const vec3 nearest =
@@ -63,7 +63,7 @@ Sower::Seeds Sower::on_surface(Goos& goos, int goo, dvec3 origin) {
     return seeds;
 }
 
-Sower::Seeds Sower::in_splash(Goos& goos, int goo, float impact, dvec3 origin) {
+Sower::Seeds Sower::in_splash(Goos& goos, int goo, float impact, dvec3 origin, int seed_count) {
     constexpr int kSplashSteps = 4;
     const GooMotion motion = goos.solver().settled_motion(goo);
     const vec3 up = direction_or(-vec3(goos.orders(goo).gravity), {0, 1, 0});
@@ -73,7 +73,7 @@ Sower::Seeds Sower::in_splash(Goos& goos, int goo, float impact, dvec3 origin) {
     --splash_steps_;
     const vec3 half = motion.bounds.size() / 2.0,
                foot = vec3(motion.bounds.center() - origin) - 0.85f * up * dot(half, abs(up));
-    Seeds seeds(kSeedsInStep);
+    Seeds seeds(seed_count);
     for (Seed& seed : seeds) {
         const vec3 outward = direction_or(flattened(random_direction(), up), up);
         const vec3 way = normalize(outward + random_.between(0.4f, 1.8f) * up);
@@ -87,7 +87,7 @@ Sower::Seeds Sower::in_splash(Goos& goos, int goo, float impact, dvec3 origin) {
 }
 
 // Each mark is as likely as it is long and fresh.
-Sower::Seeds Sower::on_trail(const crawl::Trail& trail, double now, dvec3 origin) {
+Sower::Seeds Sower::on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count) {
     std::vector<crawl::Mark> marks;
     std::vector<float> sums;
     trail.for_each_mark([&](const crawl::LaidMark& laid) {
@@ -95,7 +95,7 @@ Sower::Seeds Sower::on_trail(const crawl::Trail& trail, double now, dvec3 origin
         sums.push_back((sums.empty() ? 0 : sums.back()) +
                        mark.span * crawl::freshness_of(mark.last_age, float(trail.settings().seconds)));
     });
-    Seeds seeds(sums.empty() || sums.back() <= 0 ? 0 : kSeedsInStep);
+    Seeds seeds(sums.empty() || sums.back() <= 0 ? 0 : seed_count);
     for (Seed& seed : seeds) {
         const crawl::Mark& mark =
             marks[std::lower_bound(sums.begin(), sums.end() - 1, random_.between(0, sums.back())) - sums.begin()];

@@ -18,10 +18,10 @@ public:
     Sower(const Sower&) = delete;
     Sower& operator=(const Sower&) = delete;
 
-    Seeds on_surface(Goos& goos, int goo, dvec3 origin);
+    Seeds on_surface(Goos& goos, int goo, dvec3 origin, int seed_count);
     /// `impact` is the least speed that splashes.
-    Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin);
-    Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin);
+    Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin, int seed_count);
+    Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count);
     void visit(Archive& archive);
 
 private:

@@ -15,18 +15,47 @@ Sprites::Sprites(const OozeWorldDef& def, Threads& threads, gpu::Queue* queue)
                                              : make_cpu_waves(sheets_, threads, queue)) {}
 
 OozeSpriteId Sprites::add(const OozeSpriteDef& def) {
-    constexpr size_t kMaxSprites = 20'000;
-    if (actors_.size() >= kMaxSprites)
+    constexpr int kMaxSprites = 20'000;
+    if (ids_.count() >= kMaxSprites)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} sprites", kMaxSprites));
+    sheets_.get_held(def.sheet);
     actors_.emplace_back(def, sheets_, gravity_);
+    update_tree(int(actors_.size()) - 1);
     return actor_ids_.emplace_back(ids_.append());
 }
 
 void Sprites::remove(OozeSpriteId id) {
-    const int place = ids_.place_of(id);
+    const int place = ids_.erase(id);
     free_slot(actors_[place]);
-    actors_.erase(actors_.begin() + place), actor_ids_.erase(actor_ids_.begin() + place);
-    ids_.erase(id);
+    tree_.remove(place);
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Sprites::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(actors_, actor_ids_);
+    tree_.close(gaps);
+}
+
+void Sprites::update_tree(int index) {
+    if (actors_[index].def.plain == 0) tree_.set(index, actors_[index].bounds());
+}
+
+void Sprites::free_unused_sheets(Cleanup cleanup) {
+    std::vector<bool> is_slot_used(orders_.slots);
+    for (const Actor& actor : actors_) {
+        sheets_.mark_used(actor.def.sheet);
+        if (actor.slot >= 0) is_slot_used.at(actor.slot) = true;
+    }
+    const Compaction links = sheets_.free_unused(cleanup);
+    std::erase_if(orders_.jobs, [&](const WaveJob& job) { return !is_slot_used.at(job.slot); });
+    for (WaveJob& job : orders_.jobs) job.first_link = links.new_place(job.first_link);
+    waves_->revise(orders_);
+}
+
+void Sprites::scale_glides(double fraction) {
+    for (Actor& actor : actors_) actor.mover.scale_glide(fraction);
 }
 
 void Sprites::free_slot(Actor& actor) {
@@ -37,6 +66,7 @@ void Sprites::step(const Probes& probes, bool is_timed) {
     orders_.jobs.clear(), orders_.sources.clear();
     for (Actor& actor : actors_) {
         actor.step(probes[actor.def.mask]);
+        update_tree(int(&actor - actors_.data()));
         if (actor.ripples.is_still()) {
             free_slot(actor);
             continue;
@@ -67,7 +97,9 @@ void Sprites::visit(Archive& archive) {
     });
     const auto states = archive.pass(archive.is_loading() ? std::vector<vec2>() : waves_->states(orders_));
     Archive::expect(states.size() == orders_.jobs.size() * kWaveCells);
-    if (archive.is_loading()) waves_->restore(orders_, states);
+    if (!archive.is_loading()) return;
+    waves_->restore(orders_, states);
+    for (int index = 0; index < int(actors_.size()); ++index) update_tree(index);
 }
 
 Grid<float> Sprites::wave_heights(const Actor& actor) const {

@@ -24,6 +24,14 @@ void Stomachs::hand_over(OozeGooId from, OozeGooId to) {
     }
 }
 
+void Stomachs::translate_held(int goo, dvec3 by) {
+    for (int collider = 0; collider < colliders_.count(); ++collider) {
+        const Prop& prop = colliders_[collider];
+        if (prop.mass == 0 && prop.swallowed && is_same(name_of(prop.swallowed->by), name_of(goos_[goo].id)))
+            colliders_.take_jump({collider, dvec3(0), by, {1, 0, 0, 0}});
+    }
+}
+
 void Stomachs::drive(int collider, int goo, dvec3 velocity, bool is_at_once, int steps) {
     constexpr double kStrength = 4; // in the goo's weights
     Prop& prop = colliders_[collider];

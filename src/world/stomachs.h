@@ -15,6 +15,8 @@ public:
     /// `velocity` is relative to the goo's.
     void spit(int goo, int collider, dvec3 velocity);
     /// What one goo held is now another's.
+    /// After a goo has been moved at once: moves what it holds that has no mass.
+    void translate_held(int goo, dvec3 by);
     void hand_over(OozeGooId from, OozeGooId to);
     /// After a call that took some steps.
     void carry(int steps);

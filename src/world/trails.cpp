@@ -14,7 +14,7 @@ OozeTrailId Trails::add(const OozeTrailDef& def) {
     const ooze::Look& look = is_mesh ? hunter->look : goos_[goos_.index_of(goo_id)].look;
     const double radius = is_mesh ? hunter->crawler.build().walker.radius : goos_[goos_.index_of(goo_id)].body.radius;
 
-    const Texture texture = models_.textures.get(def.texture);
+    const Texture texture = models_.textures.get_held(def.texture);
     const double width = given_or(def.width, 1.5 * radius);
     vec3 tint = def.texture != 0 ? vec3(1) : tint_of(look, radius);
     for (int i = 0; i < 3; ++i) tint[i] = float(given_or(def.tint[i], tint[i]));
@@ -24,12 +24,28 @@ OozeTrailId Trails::add(const OozeTrailDef& def) {
                                               crawl::Trail({width, def.seconds, size_t(def.max_marks)}), tint,
                                               look.emission * float(0.3 * radius), texture, float(length)});
     follow_maker(spoor);
+    update_tree(int(spoors_.size()) - 1);
     return spoor.id;
 }
 
 void Trails::remove(OozeTrailId id) {
-    spoors_.erase(spoors_.begin() + ids_.place_of(id));
-    ids_.erase(id);
+    tree_.remove(ids_.erase(id));
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Trails::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(spoors_);
+    tree_.close(gaps);
+}
+
+void Trails::update_tree(int index) {
+    const Box<double> bounds = spoors_[index].trail.bounds();
+    if (bounds.is_empty())
+        tree_.remove(index);
+    else
+        tree_.set(index, bounds);
 }
 
 void Trails::follow_maker(Spoor& spoor) {
@@ -57,6 +73,7 @@ void Trails::step(double now) {
     for (Spoor& spoor : spoors_) {
         follow_maker(spoor);
         spoor.trail.dry(now);
+        update_tree(int(&spoor - spoors_.data()));
     }
 }
 
@@ -69,7 +86,10 @@ std::optional<dvec3> Trails::place_of_maker(OozeTrailId id) const {
 
 OozeTrailHit Trails::find(dvec3 point) const {
     OozeTrailHit best{};
-    for (const Spoor& spoor : spoors_) {
+    std::vector<int> near;
+    tree_.find({point, point}, near);
+    for (const int index : near) {
+        const Spoor& spoor = spoors_[index];
         const std::optional<OozeTrailHit> hit = spoor.trail.find(point, now_);
         if (!hit || std::pair(hit->freshness, -hit->age) <= std::pair(best.freshness, -best.age)) continue;
         best = *hit;
@@ -84,7 +104,12 @@ void Trails::visit(Archive& archive) {
         Spoor& spoor = saved != nullptr ? *saved : spoors_.emplace_back(Spoor{.trail = crawl::Trail({})});
         archive(spoor.id, spoor.crawler, spoor.goo, spoor.trail, spoor.tint, spoor.glow, spoor.texture_length);
         archive.record(spoor.texture);
+        if (saved == nullptr) update_tree(int(spoors_.size()) - 1);
     });
+}
+
+void Trails::list_textures(std::vector<Texture*>& textures) {
+    for (Spoor& spoor : spoors_) textures.push_back(&spoor.texture);
 }
 
 size_t Trails::memory() const {

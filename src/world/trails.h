@@ -24,6 +24,7 @@ public:
 
     OozeTrailId add(const OozeTrailDef& def);
     void remove(OozeTrailId id);
+    void close_gaps();
     /// After the bodies' step, which ended at `now`.
     void step(double now);
 
@@ -34,17 +35,22 @@ public:
     const std::vector<Spoor>& all() const { return spoors_; }
     OozeTrailHit find(dvec3 point) const;
     double now() const { return now_; }
+    /// Appends each trail's copy of its texture.
+    void list_textures(std::vector<Texture*>& textures);
+    int live_count() const { return ids_.count(); }
     size_t memory() const;
     void visit(Archive& archive);
 
 private:
     void follow_maker(Spoor& spoor);
+    void update_tree(int index);
 
     const Probes& probes_;
     const Models& models_;
     Goos& goos_;
     Crawlers& crawlers_;
     std::vector<Spoor> spoors_;
+    BoxTree tree_;
     IdPool<OozeTrailId> ids_{"trail"};
     double now_ = 0;
 };

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "crawl/blob.h"
+#include "world/asset_cleanup.h"
+#include "world/time_skip.h"
 
 namespace ooze {
 namespace {
@@ -47,14 +49,41 @@ void World::step(double seconds) {
     const double old_lead = std::exchange(lead_, ahead > kSlack ? ahead * OOZE_STEP_SECONDS : 0);
     const double taken = steps * OOZE_STEP_SECONDS;
 
+    tidy();
     chronicle_.clear();
     take_goo_news();
-    colliders_.start_call(due > steps ? -ahead * OOZE_STEP_SECONDS : 0);
+    const double dropped = due > steps ? -ahead * OOZE_STEP_SECONDS : 0;
+    if (dropped > 0) {
+        skip_time(*this, double(steps_) * OOZE_STEP_SECONDS, dropped);
+        sprites_.scale_glides(taken / (taken + dropped));
+    }
     for (int i = 1; i <= steps; ++i) take_step(i == steps && lead_ > 0);
-    if (steps > 0) coupling_.settle(steps, taken + std::exchange(settled_lead_, lead_) - lead_), stomachs_.carry(steps);
+    if (steps > 0) {
+        coupling_.settle(steps, taken + dropped + std::exchange(settled_lead_, lead_) - lead_, dropped);
+        stomachs_.carry(steps);
+    }
     colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
     softs_.touch(), sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
     warn_of_cut_corners(due > steps);
+}
+
+void World::tidy(Cleanup cleanup) {
+    const auto close = [](auto&... kinds) { (kinds.close_gaps(), ...); };
+    close(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_);
+    if (std::exchange(discards_, 0) > 0 || cleanup == Cleanup::kFull) free_unused_assets(*this, cleanup);
+}
+
+void World::note_discard() {
+    constexpr int kLeastDiscards = 16;
+    const auto count = [](const auto&... kinds) { return (kinds.live_count() + ...); };
+    if (++discards_ >
+        kLeastDiscards + count(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_) + models_.count())
+        tidy();
+}
+
+void World::adapt(const OozeQualityDef& def) {
+    tidy();
+    quality_.adapt(def, steps_);
 }
 
 void World::take_goo_news() {
@@ -86,7 +115,9 @@ void World::take_step(bool is_drawn_in_part) {
     chronicle_.note_velocities();
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     coupling_.before_goo();
-    goos_.step(level_, profiling_);
+    quality_.before_step();
+    discards_ += goos_.step(level_, profiling_) ? 1 : 0;
+    quality_.after_step();
     take_goo_news();
     coupling_.before_softs();
     soft_ms_ = milliseconds_of([&] { softs_.step(level_, is_drawn_in_part); });
@@ -99,7 +130,8 @@ void World::take_step(bool is_drawn_in_part) {
     emitters_.step();
 }
 
-OozeWorldStats World::stats() const {
+OozeWorldStats World::stats() {
+    tidy();
     const SolverReport& report = goos_.solver().report();
     return {.steps = steps_,
             .memory = goos_.solver().memory(),
@@ -127,16 +159,17 @@ Profile World::profile() const {
 void World::disturb(const Box<double>& box, uint32_t layers, bool has_jumped) {
     crawlers_.navigation().disturb(box, layers);
     if (!has_jumped) return;
-    if (goos_.count() > 0) goos_.disturb(box);
+    if (goos_.live_count() > 0) goos_.disturb(box);
     softs_.solver().disturb(box);
 }
 
 void World::remove_soft(OozeSoftId id) {
-    if (goos_.count() > 0) goos_.disturb(softs_.solver()[softs_.index_of(id)].bounds());
+    if (goos_.live_count() > 0) goos_.disturb(softs_.solver()[softs_.index_of(id)].bounds());
     softs_.remove(id);
 }
 
 void World::visit(Archive& archive) {
+    if (!archive.is_loading()) tidy(Cleanup::kFull);
     archive(steps_, lead_, settled_lead_, level_, colliders_, models_, goos_, softs_, crawlers_, trails_, sprites_,
             emitters_, coupling_, chronicle_);
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));

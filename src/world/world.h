@@ -23,7 +23,14 @@ public:
     explicit World(const OozeWorldDef& def);
 
     void step(double seconds);
-    void adapt(const OozeQualityDef& def) { quality_.adapt(def, steps_); }
+    /// Closes the gaps that destroyed bodies have left, and frees the assets that nothing needs. Whatever goes through
+    /// all bodies of a kind calls it first. It changes no result.
+    void tidy(Cleanup cleanup = Cleanup::kRoutine);
+    /// After a body is destroyed or an asset is released. It tidies often enough to keep memory in proportion to what
+    /// is alive, and seldom enough to take constant time on average.
+    void note_discard();
+    void adapt(const OozeQualityDef& def);
+    void build_navigation() { crawlers_.navigation().build_all(threads_); }
     void set_profiling(bool on) { profiling_ = on; }
     bool is_profiling() const { return profiling_; }
     const OozeWorldDef& def() const { return def_; }
@@ -33,7 +40,7 @@ public:
     const std::vector<OozeEvent>& events() const { return chronicle_.events(); }
     /// Loading expects a new world with the same definition.
     void visit(Archive& archive);
-    OozeWorldStats stats() const;
+    OozeWorldStats stats();
     /// See ooze_world_get_profile().
     Profile profile() const;
 
@@ -63,6 +70,7 @@ private:
     double lead_ = 0, settled_lead_ = 0; ///< the second is as of the last call that took a step
     std::array<bool, 3> has_warned_{};
     uint64_t steps_ = 0;
+    int discards_ = 0;    ///< since the assets were last looked through
     double crawl_ms_ = 0; ///< of the last step, with the trails
     double soft_ms_ = 0, sprite_ms_ = 0;
     bool profiling_ = false;
@@ -74,7 +82,7 @@ private:
     Models models_;
     Goos goos_;
     Softs softs_;
-    Crawlers crawlers_{probes_, models_, goos_, threads_};
+    Crawlers crawlers_{probes_, models_, goos_, steps_};
     Trails trails_{probes_, models_, goos_, crawlers_};
     Sprites sprites_;
     Emitters emitters_;

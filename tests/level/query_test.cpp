@@ -85,6 +85,7 @@ TEST_F(Soup, removing_a_mesh_leaves_the_others_whole) {
     add_soup(200);
     for (const test::Corners& t : add_soup(150)) kept.push_back(t);
     level_.remove(1);
+    level_.close_gaps(Gaps({false, true, false}));
     EXPECT_EQ(level_.bvh().triangles.size(), 300U);
     expect_brute_force_answers(kept);
 }

@@ -25,8 +25,10 @@ void Lab::add(const Substance& substance, std::vector<Particle> particles, bool 
 }
 
 void Lab::remove(int body) {
-    bodies_.erase(bodies_.begin() + body);
-    solver_->remove(body);
+    std::vector<bool> is_gap(bodies_.size());
+    is_gap[body] = true;
+    Gaps(is_gap).close(bodies_);
+    solver_->close_gaps(Gaps(is_gap));
 }
 
 void Lab::step(int count) {

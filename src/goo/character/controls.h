@@ -56,6 +56,7 @@ public:
     void advance();
 
     dvec3 gravity_or(dvec3 worlds) const { return gravity_.value_or(worlds); }
+    const Morph& shape() const { return morph_; }
     int socket_count() const { return morph_.socket_count(); }
     bool has_eyes() const { return handling_.eyes; }
     /// 0 with the eyes open, 1 with them shut.

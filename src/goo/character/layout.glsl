@@ -117,7 +117,7 @@ struct Shaping {
     float finger_radius;
     vec3 finger_shaft; // from its tip to its other end
     float finger_push; // negative to draw goo in
-    vec3 unused;
+    vec3 own_push;     // cells a second that the body adds to its velocity in this step, by pushing on the ground
     float radius;
 };
 

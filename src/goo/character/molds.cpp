@@ -10,7 +10,8 @@
 namespace ooze {
 namespace {
 
-constexpr int kFirstMeshShape = 256; // leaves room for more built-in ones
+constexpr int kFirstMeshShape = 256; // of the host's numbers; leaves room for more built-in shapes
+constexpr int kFirstMeshMold = 1 << 30;
 
 /// Once for all worlds, since it takes longer than a step.
 const std::pair<Shape, DistanceGrid>& built_in(int number) {
@@ -25,32 +26,97 @@ const std::pair<Shape, DistanceGrid>& built_in(int number) {
 
 } // namespace
 
-int Molds::add(const OozeMesh& mesh) {
+int Molds::unused_number() const {
+    return molds_.empty() ? kFirstMeshMold : max(molds_.rbegin()->first + 1, kFirstMeshMold);
+}
+
+const Mold& Molds::bake(const OozeMesh& mesh) {
     const TriangleSoup soup = make_soup(mesh, "shape");
     const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
     if (!numbers_.contains(hash)) {
-        const int number = kFirstMeshShape + int(numbers_.size());
         const Shape shape = mesh_shape(soup);
-        keep(number, shape, bake_distances(shape));
+        const int number = keep(unused_number(), shape, bake_distances(shape)).number;
         numbers_[hash] = number;
     }
-    return numbers_[hash];
+    Mold& mold = molds_.at(numbers_[hash]);
+    mold.last_baked = ++bakes_;
+    return mold;
+}
+
+int Molds::add(const OozeMesh& mesh) {
+    const int mold = bake(mesh).number;
+    const int shape = held_.empty() ? kFirstMeshShape : held_.rbegin()->first + 1;
+    held_[shape] = mold;
+    return shape;
+}
+
+void Molds::release(int shape) {
+    if (held_.erase(shape) > 0) return;
+    throw Error(OOZE_BAD_ARGUMENT,
+                fmt::format("shape is {} but must be one that was added and has not been released", shape), "shape");
 }
 
 const Mold& Molds::get(int shape) {
-    if (molds_.contains(shape)) return molds_.at(shape);
+    if (held_.contains(shape)) return molds_.at(held_[shape]);
     if (shape < 0 || shape >= OOZE_SHAPE_MESH) {
-        throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("shape is {} but must be a built-in OozeShape, or from ooze_world_add_shape", shape),
-                    "shape");
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("shape is {} but must be a built-in OozeShape, or from ooze_world_add_shape and not released",
+                        shape),
+            "shape");
     }
-    return keep(shape, built_in(shape).first, built_in(shape).second);
+    return molds_.contains(shape) ? molds_.at(shape) : keep(shape, built_in(shape).first, built_in(shape).second);
+}
+
+void Molds::free_unused(std::set<int> used, Cleanup cleanup) {
+    constexpr size_t kSpareMolds = 2; // so that goo that is made again and again from a mesh is not baked each time
+    for (const auto& [shape, mold] : held_) used.insert(mold);
+    std::vector<const Mold*> unused;
+    for (const auto& [number, mold] : molds_) {
+        if (number >= kFirstMeshMold && !used.contains(number)) unused.push_back(&mold);
+    }
+    std::ranges::stable_sort(unused, std::greater(), &Mold::last_baked);
+    for (size_t i = cleanup == Cleanup::kFull ? 0 : kSpareMolds; i < unused.size(); ++i) {
+        const int number = unused[i]->number;
+        shapes_.erase(number);
+        molds_.erase(number);
+    }
+    std::erase_if(numbers_, [&](const auto& entry) { return !molds_.contains(entry.second); });
+    Compaction compaction;
+    for (const auto& [number, mold] : molds_)
+        compaction.keep(mold.grid.first, mold.grid.size.x * mold.grid.size.y * mold.grid.size.z);
+    if (!compaction.apply(values_, cleanup)) return;
+    for (auto& [number, mold] : molds_) mold.grid.first = compaction.new_place(mold.grid.first);
+    ++revision_;
+}
+
+// In a snapshot, each of the host's numbers has a copy of its mold.
+void Molds::visit(Archive& archive) {
+    std::map<int, Mold> listed = molds_;
+    for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
+    archive(listed, numbers_, values_);
+    if (!archive.is_loading()) return;
+    const auto is_hosts = [](int number) { return number >= kFirstMeshShape && number < kFirstMeshMold; };
+    std::map<int, int> by_first_value;
+    for (const auto& [number, mold] : listed) {
+        Archive::expect(mold.number == number);
+        if (!is_hosts(number)) by_first_value[mold.grid.first] = (molds_[number] = mold).number;
+    }
+    for (const auto& [number, mold] : listed) {
+        if (!is_hosts(number)) continue;
+        const auto [own, is_new] = by_first_value.try_emplace(mold.grid.first, unused_number());
+        if (is_new) (molds_[own->second] = mold).number = own->second;
+        held_[number] = own->second;
+    }
+    for (auto& [hash, number] : numbers_) number = get_stored(number).number;
+    ++revision_;
 }
 
 const Mold& Molds::keep(int number, Shape shape, const DistanceGrid& baked) {
     const MoldGrid grid = {baked.low, 1 / baked.spacing, baked.size, int(values_.size())};
     values_.insert(values_.end(), baked.values.begin(), baked.values.end());
     shapes_[number] = std::move(shape);
+    ++revision_;
     return molds_[number] = {number, grid, baked.solid, baked.reach};
 }
 

@@ -22,6 +22,10 @@ public:
     int add_socket(const Molds& molds, vec3 direction);
     int socket_count() const { return int(socket_directions_.size()); }
 
+    /// Adds the numbers of the molds that it blends.
+    void list_molds(std::set<int>& numbers) const {
+        for (const Term& term : terms_) numbers.insert(term.mold->number);
+    }
     MoldBlend blend() const;
     SocketPlace socket(int index) const;
     /// Radii.
@@ -30,7 +34,7 @@ public:
     void visit(auto& archive, Molds& molds) {
         terms_.resize(archive.count(terms_.size()));
         for (Term& term : terms_) {
-            term.mold = &molds.get(archive.pass(term.mold != nullptr ? term.mold->number : 0));
+            term.mold = &molds.get_stored(archive.pass(term.mold != nullptr ? term.mold->number : 0));
             archive(term.first_weight), archive.record(term.sockets);
         }
         archive(socket_directions_, corrections_, seconds_, elapsed_);

@@ -217,7 +217,10 @@ SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
     s.well = firm * firmness_of(hold);
     s.fetch = 4.0f * intent.weight * min(hold, 1.0f) * dt * dt;
     s.drag = 1.4f * pace_of(intent) * hold * dt;
-    s.unused = s.finger_tip = s.finger_shaft = vec3(0.0f);
+    s.own_push = intent.hand == kHandAway
+                     ? c.untouched_velocity - c.velocity - intent.gravity * kStepSeconds - intent.kick
+                     : vec3(0.0f);
+    s.finger_tip = s.finger_shaft = vec3(0.0f);
     s.finger_radius = max(0.3f * intent.radius, 2.0f);
     s.finger_push = 0.0f;
     if (intent.poke > 0.0f) {

@@ -29,10 +29,10 @@ public:
         forget_grids();
     }
 
-    void remove(int body) override {
-        const auto erase = [&](auto&... lists) { (lists.erase(lists.begin() + body), ...); };
-        erase(bodies_, states_, particles_, asleep_, glimpses_);
-        for (; body < int(particles_.size()); ++body) {
+    void close_gaps(const Gaps& gaps) override {
+        gaps.close(bodies_, states_, particles_, asleep_, glimpses_);
+        for (int body = 0; body < int(particles_.size()); ++body) {
+            if (particles_[body][0].bin.w == body) continue;
             for (Particle& particle : particles_[body]) particle.bin.w = body;
         }
         forget_grids();
@@ -42,7 +42,7 @@ public:
 
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
-        StepPlan plan = plan_step(bodies_, motions(), 0, input);
+        StepPlan& plan = plan_ = plan_step(bodies_, motions(), 0, input, std::move(plan_));
         std::vector<std::vector<cpu::Member>> islands(plan.islands);
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
@@ -80,6 +80,7 @@ public:
     }
 
     void sync() override {}
+    int count() const override { return int(bodies_.size()); }
     const BodyState& state(int body) const override { return states_[body]; }
     Box<double> sure_bounds(int body) const override {
         return motion_of(states_[body].character, bodies_[body]).bounds;
@@ -173,6 +174,7 @@ private:
         for (int i = plan.bodies[body].first_watch; i < plan.bodies[body].end_watch; ++i) {
             if (const std::optional<Load> load = plan.watches[i].load(sums[i])) glimpse.loads.push_back(*load);
         }
+        glimpse.add_reaction(states_[body], bodies_[body], particles_[body].size());
     }
 
     void sketch(const cpu::Grid& grid) {
@@ -219,6 +221,7 @@ private:
     cpu::Fill survey_;
     std::vector<bool> surveyed_; ///< the bodies in it
     std::optional<Uploaded> uploaded_;
+    StepPlan plan_; ///< kept for its memory
     SolverReport report_;
 };
 

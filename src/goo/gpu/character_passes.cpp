@@ -12,8 +12,10 @@ CharacterPasses::CharacterPasses(gpu::Queue& queue, Passes& passes)
 }
 
 void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const StepInput& input) {
-    if (std::exchange(mold_values_, input.mold_values.size()) != input.mold_values.size())
+    if (std::exchange(mold_revision_, input.mold_revision) != input.mold_revision) {
+        molds_.resize(input.mold_values.size_bytes());
         molds_.assign(input.mold_values);
+    }
     Scratch<Direction> directions(plan.end_awake - plan.first_awake, input.scratch);
     std::ranges::transform(input.orders.subspan(plan.first_awake, directions.size()), directions.begin(),
                            &Orders::direction);

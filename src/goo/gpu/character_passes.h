@@ -21,7 +21,7 @@ private:
     gpu::Queue& queue_;
     Passes& passes_;
     gpu::Buffer directions_, molds_, tallies_;
-    size_t mold_values_ = 0; ///< how many were uploaded
+    uint64_t mold_revision_ = 0; ///< of those uploaded
 };
 
 } // namespace ooze::gpu_goo

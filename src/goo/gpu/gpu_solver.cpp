@@ -23,6 +23,7 @@ struct Record {
     float travel = 0;    ///< as last planned
     bool is_asleep = false;
     Glimpse glimpse{};
+    int age = 0; ///< the steps in flight that it takes part in
 };
 
 Workload workload_of(const std::vector<Particle>& particles) {
@@ -57,32 +58,27 @@ public:
     void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
         for (Particle& particle : particles) particle.bin.w = index;
         Record& record = records_[index];
+        for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
+            std::ranges::replace(flights_[i].bodies, index, -1);
         stored_.particles.splice(particle_count(), record.first_particle, record.particles,
                                  std::span<const Particle>(particles));
-        record = {0,     int(particles.size()),    first_state(particles, state), workload_of(particles), 0,
-                  false, std::move(record.glimpse)};
+        record = {.first_particle = record.first_particle,
+                  .particles = int(particles.size()),
+                  .newest = first_state(particles, state),
+                  .workload = workload_of(particles),
+                  .glimpse = std::move(record.glimpse)};
         queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
         bodies_[index] = body;
         planned_from_[index] = motion_of(record.newest.character, body);
         record.glimpse.redraw(particles, body.cell_size, planned_from_[index].bounds);
-        for (Flight& flight : flights_) std::ranges::replace(flight.bodies, index, -1);
-        note_change();
+        note_change(index);
     }
 
-    void remove(int body) override {
-        const Record& removed = records_[body];
-        const int remaining = particle_count() - removed.particles;
-        gpu::Buffer rest(queue_);
-        rest.resize(remaining * sizeof(Particle));
-        queue_.dispatch(shaders::remove_comp, {stored_.particles.read_at(kParticlesSlot), rest.write_at(kOutputSlot)},
-                        Removal{removed.first_particle, removed.particles, remaining, 0}, remaining / kGroupSize + 1);
-        stored_.particles.swap(rest);
-        stored_.states.splice(records_.size(), body, 1, std::span<const BodyState>());
-
-        const auto erase = [&](auto&... lists) { (lists.erase(lists.begin() + body), ...); };
-        erase(bodies_, records_, planned_from_);
+    void close_gaps(const Gaps& gaps) override {
+        keep_stored(gaps);
+        gaps.close(bodies_, records_, planned_from_);
         for (Flight& flight : flights_) {
-            for (int& number : flight.bodies) number = number == body ? -1 : number - int(number > body);
+            for (int& number : flight.bodies) number = number < 0 ? -1 : gaps.new_place(number);
         }
         note_change();
     }
@@ -99,6 +95,7 @@ public:
         for (int body = 0; body < int(bodies_.size()); ++body) {
             records_[body].is_asleep = !is_awake(plan.bodies[body]);
             records_[body].travel = plan.bodies[body].travel;
+            records_[body].age += records_[body].is_asleep ? 0 : 1;
         }
         for (int body = flight.first_body = plan.first_awake; body < plan.end_awake; ++body) {
             flight.bodies.push_back(records_[body].is_asleep ? -1 : body);
@@ -112,14 +109,11 @@ public:
         for (Flight& flight : flights_) land(flight);
     }
 
+    int count() const override { return int(bodies_.size()); }
     const BodyState& state(int body) const override { return records_[body].newest; }
     GooMotion settled_motion(int body) const override { return planned_from_[body]; }
     const Glimpse& glimpse(int body) const override { return records_[body].glimpse; }
-    int age(int body) const override {
-        int steps = 0;
-        for (const Flight& flight : flights_) steps += int(std::ranges::count(flight.bodies, body));
-        return steps;
-    }
+    int age(int body) const override { return records_[body].age; }
     int latency() const override { return kLatency; }
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
@@ -202,6 +196,40 @@ private:
             Record& record = records_[body];
             archive(planned_from_[body], record.travel), archive.record(record.workload);
         }
+        for (size_t i = 0; archive.is_loading() && i < flights_.size(); ++i) {
+            for (const int body : flights_[i].bodies) {
+                Archive::expect(body < int(records_.size()));
+                if (body >= 0) ++records_[body].age;
+            }
+        }
+    }
+
+    /// Copies each run of bodies between two gaps into new buffers.
+    void keep_stored(const Gaps& gaps) {
+        int particles = 0;
+        int bodies = 0;
+        for (int body = 0; body < gaps.old_count(); ++body) {
+            particles += gaps.is_gap(body) ? 0 : records_[body].particles;
+            bodies += gaps.is_gap(body) ? 0 : 1;
+        }
+        Stored kept(queue_);
+        kept.particles.resize(particles * sizeof(Particle));
+        kept.states.resize(bodies * sizeof(BodyState));
+        for (int first = 0, copied = 0; first < gaps.old_count(); ++first) {
+            if (gaps.is_gap(first)) continue;
+            ParticleMove move = {records_[first].first_particle, copied, 0, first - gaps.new_place(first)};
+            int end = first;
+            for (; end < gaps.old_count() && !gaps.is_gap(end); ++end) move.count += records_[end].particles;
+            queue_.dispatch(shaders::move_particles_comp,
+                            {stored_.particles.read_at(kParticlesSlot), kept.particles.write_at(kOutputSlot)}, move,
+                            divide_up(move.count, kGroupSize));
+            queue_.copy({stored_.states.id(), kept.states.id(), first * sizeof(BodyState),
+                         gaps.new_place(first) * sizeof(BodyState), (end - first) * sizeof(BodyState)});
+            copied += move.count;
+            first = end;
+        }
+        stored_.particles.swap(kept.particles);
+        stored_.states.swap(kept.states);
     }
 
     int particle_count() const {
@@ -214,8 +242,11 @@ private:
         return blocks;
     }
 
-    void note_change() {
-        for (int first = 0; Record & record : records_) first = (record.first_particle = first) + record.particles;
+    /// After a change to the particles of the bodies from this one on.
+    void note_change(size_t first_body = 0) {
+        for (size_t body = first_body; body < records_.size(); ++body)
+            records_[body].first_particle =
+                body > 0 ? records_[body - 1].first_particle + records_[body - 1].particles : 0;
         is_fill_whole_ = false;
     }
 
@@ -288,6 +319,7 @@ private:
             report_.profile.add(flight.marks[i - 1].first, ms);
             report_.step_ms += ms;
         }
+        report_.lacks_timestamps = report_.step_ms == 0;
     }
 
     void retire_oldest_flight() {
@@ -299,11 +331,14 @@ private:
         for (size_t i = 0; i < flight.bodies.size(); ++i) {
             const int body = flight.bodies[i];
             if (body < 0) continue;
+            --records_[body].age;
             planned_from_[body] = motion_of(flight.states[i].character, bodies_[body]);
             Workload& workload = records_[body].workload;
             workload =
                 overflowed ? Workload{int(workload.blocks * max(growth, 1.0)), workload.jobs} : flight.workloads[i];
             flight.find_loads(i, records_[body].glimpse.loads);
+            if (!overflowed)
+                records_[body].glimpse.add_reaction(flight.states[i], bodies_[body], records_[body].particles);
             if (!overflowed) records_[body].glimpse.sketch.clear();
         }
         for (const SketchBlock& block : flight.sketch) {

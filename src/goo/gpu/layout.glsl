@@ -94,11 +94,11 @@ struct Workload {
     int jobs;
 };
 
-struct Removal {
-    int first;
+struct ParticleMove {
+    int from;
+    int to;
     int count;
-    int remaining;
-    int unused;
+    int bodies_removed; // before these particles' bodies
 };
 
 #endif

@@ -1,6 +1,5 @@
 #version 450
-// One group finds the ground under one skin, and blurs it. draw.end is the count of colliders. CPU twin:
-// crawl/skin.cpp.
+// One group finds the ground under one skin, and blurs it. CPU twin: crawl/skin.cpp.
 #define GROUP_SIDE 16
 #include "level/layout.glsl"
 #include "render/meshes/common.glsl"
@@ -18,7 +17,7 @@ shared vec2 ground[kDrapeNodes];
 
 void main() {
     int node = int(gl_LocalInvocationIndex);
-    ground[node].x = ground_height(skins[gl_WorkGroupID.x].pose, node, draw.end);
+    ground[node].x = ground_height(skins[gl_WorkGroupID.x].pose, node, skins[gl_WorkGroupID.x].colliders.xy);
     barrier();
     found[gl_WorkGroupID.x * kDrapeNodes + node] = vec2(ground[node].x, blurred_ground(0, node));
 }

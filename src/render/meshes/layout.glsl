@@ -21,9 +21,10 @@ struct Skin {
     vec3 offset; // added to each vertex
     int vertices;
     int first_resting, first_moved;
-    int first_point; // this and the next are for a soft body
+    int first_point; // for a soft body, as is `rig`
     int unused;
-    ivec4 rig; // the first three of soft::Rig, and then its count of springs
+    ivec4 rig;       // the first three of soft::Rig, and then its count of springs
+    ivec4 colliders; // for a crawler: the first that is near it, the end of those, and nothing
 };
 
 // A skin as one view or light sees it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "crawl/skin.h"
 #include "ooze_shaders.h"
 
 namespace ooze::render {
@@ -44,14 +45,16 @@ Skins::Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
       skins_(queue),
       ground_(queue),
       moved_(queue),
-      rigs_(queue),
-      points_(queue) {}
+      points_(queue),
+      rigs_(queue) {}
 
 void Skins::update(const Subjects& subjects) {
     std::vector<Skin> skins = skins_of(subjects, {});
     const uint64_t changes = subjects.probe->level().changes();
     const bool softs_moved = std::exchange(soft_revision_, subjects.softs->revision()) != subjects.softs->revision();
-    if (std::exchange(level_changes_, changes) == changes && !softs_moved &&
+    const bool models_moved =
+        std::exchange(model_revision_, subjects.models->revision()) != subjects.models->revision();
+    if (std::exchange(level_changes_, changes) == changes && !softs_moved && !models_moved &&
         std::ranges::equal(std::as_bytes(std::span(skins)), std::as_bytes(std::span(in_moved_))))
         return;
     moved_.reserve((skins.back().first_moved + skins.back().vertices) * sizeof(Vertex));
@@ -64,32 +67,39 @@ void Skins::deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer) 
     deform(subjects, skins_of(subjects, origin), buffer);
 }
 
-void Skins::deform(const Subjects& subjects, const std::vector<Skin>& skins, gpu::Id into) {
+void Skins::deform(const Subjects& subjects, std::vector<Skin> skins, gpu::Id into) {
     timer_.start("deform");
     models_.update(*subjects.models);
-    skins_.assign(skins);
     const auto crawlers = size_t(std::ranges::count(subjects.meshes, nullptr, &MeshSubject::body));
+    if (crawlers > 0) gather_colliders(*subjects.probe, std::span(skins).first(crawlers));
+    skins_.assign(skins);
     const gpu::Bindings vertices = {models_.vertices.read_at(kRestingSlot), {kMovedSlot, OOZE_GPU_WRITE_BUFFER, into}};
-    if (crawlers > 0) drape(subjects, std::span(skins).first(crawlers), vertices);
+    if (crawlers > 0) drape(int(crawlers), groups_for_each(std::span(skins).first(crawlers)), vertices);
     if (crawlers < skins.size()) carry(subjects, std::span(skins).subspan(crawlers), vertices);
 }
 
-void Skins::drape(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
-    level_.update(subjects.probe->level(), subjects.probe->placed());
-    ground_.reserve(skins.size() * crawl::kDrapeNodes * sizeof(vec2));
-    const int count = int(skins.size());
+void Skins::gather_colliders(const Probe& probe, std::span<Skin> skins) {
+    std::vector<PlacedCollider> placed;
+    for (Skin& skin : skins) {
+        const std::span<const PlacedCollider> near = probe.gather(crawl::ground_bounds_of(skin.pose));
+        skin.colliders = ivec4(placed.size(), placed.size() + near.size(), 0, 0);
+        placed.insert(placed.end(), near.begin(), near.end());
+    }
+    level_.update(probe.level(), placed);
+}
+
+void Skins::drape(int count, int groups, const gpu::Bindings& vertices) {
+    ground_.reserve(size_t(count) * crawl::kDrapeNodes * sizeof(vec2));
     queue_.dispatch(shaders::drape_comp,
                     {poses(), level_.colliders.read_at(kCollidersSlot), level_.bvh_nodes.read_at(kBvhNodesSlot),
                      level_.triangles.read_at(kLevelTrianglesSlot), ground_.write_at(kGroundSlot)},
-                    DrawConstants{.end = int(subjects.probe->placed().size())}, count);
+                    DrawConstants{}, count);
     queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)},
-                    DrawConstants{}, groups_for_each(skins), count);
+                    DrawConstants{}, groups, count);
 }
 
 void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
-    const std::span all = subjects.softs->rigs();
-    if (all.size() > rigs_sent_) rigs_.splice(rigs_sent_, rigs_sent_, 0, all.subspan(rigs_sent_));
-    rigs_sent_ = all.size();
+    rigs_.catch_up(subjects.softs->rigs(), subjects.softs->rig_revision());
     const std::span meshes = std::span(subjects.meshes).last(skins.size());
     std::vector<vec3> points;
     points.reserve(skins.back().first_point + meshes.back().body->points().size());

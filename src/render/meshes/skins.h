@@ -28,18 +28,20 @@ public:
     gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
 
 private:
-    void deform(const Subjects& subjects, const std::vector<Skin>& skins, gpu::Id into);
-    void drape(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
+    void deform(const Subjects& subjects, std::vector<Skin> skins, gpu::Id into);
+    /// Lists the colliders near each crawler, one list after another.
+    void gather_colliders(const Probe& probe, std::span<Skin> skins);
+    void drape(int count, int groups, const gpu::Bindings& vertices);
     void carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
     ModelBuffers& models_;
     LevelBuffers level_;
-    gpu::Buffer skins_, ground_, moved_, rigs_, points_;
+    gpu::Buffer skins_, ground_, moved_, points_;
+    gpu::GrowingBuffer rigs_;
     std::vector<Skin> in_moved_;
-    uint64_t level_changes_ = 0, soft_revision_ = 0;
-    size_t rigs_sent_ = 0;
+    uint64_t level_changes_ = 0, soft_revision_ = 0, model_revision_ = 0;
 };
 
 /// Meshes whose faces are to be drawn in one dispatch.

@@ -6,7 +6,7 @@
 
 namespace ooze::render {
 
-using particles::Emitter, particles::Flock, particles::kSeedsInStep, particles::Seed;
+using particles::Emitter, particles::Flock, particles::Seed;
 #include "render/particles/layout.glsl"
 
 namespace {
@@ -54,11 +54,12 @@ void lay_out_grids(Swarm& swarm, const Rect& pixels) {
 const gpu::Buffer& Swarms::seeds_of(const Emitters::Entry& entry) {
     Seeds& seeds = seeds_.try_emplace(entry.serial, queue_).first->second;
     const std::span ring(entry.emitter.seeds());
-    const int64_t steps = int64_t(ring.size()) / kSeedsInStep, now = entry.emitter.sowings();
+    const size_t in_step = entry.emitter.seeds_in_step();
+    const int64_t now = entry.emitter.sowings();
     if (seeds.buffer.id() == 0 || now - seeds.sowings > 4) seeds.buffer.assign(ring), seeds.sowings = now;
     for (; seeds.sowings < now; ++seeds.sowings) {
-        const size_t first = seeds.sowings % steps * kSeedsInStep;
-        queue_.upload(seeds.buffer.id(), first * sizeof(Seed), std::as_bytes(ring.subspan(first, kSeedsInStep)));
+        const size_t first = seeds.sowings * in_step % ring.size();
+        queue_.upload(seeds.buffer.id(), first * sizeof(Seed), std::as_bytes(ring.subspan(first, in_step)));
     }
     return seeds.buffer;
 }
@@ -67,7 +68,7 @@ void Swarms::draw(const Subjects& subjects, const HostView& view, std::span<cons
     if (subjects.emitters == nullptr) return;
     const auto& entries = subjects.emitters->all();
     std::erase_if(seeds_, [&](const auto& held) {
-        return std::ranges::none_of(entries, [&](const auto& entry) { return entry->serial == held.first; });
+        return !std::ranges::binary_search(entries, held.first, {}, [](const auto& entry) { return entry->serial; });
     });
     for (const auto& entry : entries) {
         const Emitter& emitter = entry->emitter;

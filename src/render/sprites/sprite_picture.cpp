@@ -51,7 +51,7 @@ gpu::Bindings SpritePicture::upload(const Deck& deck, const Subjects& subjects, 
     timer_.start("upload");
     view_buffers_.upload(view);
     models_.update(*subjects.models);
-    sheets_.catch_up(subjects.sprites->sheets().texels());
+    sheets_.catch_up(subjects.sprites->sheets().texels(), subjects.sprites->sheets().revision());
     cards_.assign(deck.cards), items_.assign(deck.items);
     bins_.assign(bin_by_pixel(deck.rectangles, deck.all));
     return view_buffers_.lights(view) + gpu::Bindings{cards_.read_at(kCardsSlot),

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/contender.h"
+
+namespace bench {
+
+/// Creating, querying and destroying 1,000 and 10,000 of each kind of body.
+Json bench_scaling();
+
+} // namespace bench
