@@ -76,10 +76,12 @@ void add_simulation(CLI::App& command, cli::RunOptions& options) {
 void add_run(CLI::App& app, cli::RunOptions& options) {
     CLI::App& run = *app.add_subcommand("run", "Simulate a scene, and write its stats, exports and video");
     add_simulation(run, options);
+    std::vector<std::string> kinds;
+    for (const cli::ExportKind& kind : cli::kExportKinds) kinds.emplace_back(kind.name);
     run.add_option("--export", options.exports, "Kinds of file to write, with commas between")
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->check(CLI::IsMember({"particles", "mesh", "trail", "waves", "image", "linear", "depth"}));
+        ->check(CLI::IsMember(kinds));
     add_output(run, "--video", options.video, ".webp", "An animated .webp to write");
     add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
     add_validate(run, options.validate);

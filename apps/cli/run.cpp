@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "cli/event_log.h"
 #include "cli/interruption.h"
 #include "cli/progress.h"
+#include "cli/run_folder.h"
 #include "stage/files.h"
 #include "stage/formats.h"
 #include "stage/gltf/reel.h"
@@ -38,20 +38,16 @@ public:
           events_(simulation) {
         if (!options.load.empty()) load(options.load);
         start_ = simulation.steps();
+        folder_.emplace(options, simulation.scene(), start_, start_ > 0 ? record_bodies() : Json());
         if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
         if (!options.gltf.empty()) reel_.emplace(simulation.scene(), options.exported_frames(start_));
-        make_folder(options.out);
-        make_folder(options.gltf.parent_path());
-        make_folder(options.video.parent_path());
-        make_folder(options.save.parent_path());
-        stats_.open(options.out / "stats.jsonl", std::ios::binary);
-        check_stats();
+        folder_->begin();
     }
 
     void take_frame() {
         const int frame = frame_ = simulation_.steps() + 1;
-        is_exported_ = frame % options_.every == 0 || frame == start_ + options_.frames;
+        is_exported_ = options_.is_exported(frame, start_);
         simulation_.step();
         camera_.update(simulation_);
         if (reel_ && is_exported_) reel_->add_frame(simulation_, (frame - start_) * OOZE_STEP_SECONDS);
@@ -63,17 +59,13 @@ public:
                            {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
                            {"bodies", record_bodies()},
                            {"events", events_.take()}};
-        // A line at a time, so that a run that is stopped leaves whole lines.
-        const std::string text = line.dump() + "\n";
-        stats_ << text << std::flush;
-        check_stats();
-        stats_size_ += text.size();
+        folder_->add_stats(line.dump());
     }
 
     void finish() {
-        if (!options_.save.empty()) write_file(options_.save, take_snapshot(simulation_, camera_));
-        if (video_) write_file(options_.video, video_->finish());
-        if (reel_) write_file(options_.gltf, reel_->finish());
+        if (!options_.save.empty()) folder_->write(options_.save, take_snapshot(simulation_, camera_));
+        if (video_) folder_->write(options_.video, video_->finish());
+        if (reel_) folder_->write(options_.gltf, reel_->finish());
         const OozeWorldStats stats = simulation_.stats();
         for (const std::string& warning : simulation_.warnings()) fmt::print(stderr, "{}\n", warning);
         if (stats.slowed_steps > 0) {
@@ -97,39 +89,30 @@ private:
 
     bool exports(const char* kind) const { return is_exported_ && options_.exports.contains(kind); }
 
-    void write(const std::string& stem, const char* extension, const std::string& bytes) const {
-        write_file(options_.out / fmt::format("{}.{:05}.{}", stem, frame_, extension), bytes);
-    }
-
-    void check_stats() {
-        if (stats_) return;
-        const std::filesystem::path path = options_.out / "stats.jsonl";
-        const std::string why = std::generic_category().message(errno);
-        if (std::error_code ignored; stats_.is_open())
-            stats_.close(), resize_file(path, stats_size_, ignored); // to whole lines
-        throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), why));
+    void write(const std::string& body, const char* kind, const std::string& bytes) {
+        folder_->write_export(body, kind, frame_, bytes);
     }
 
     double take_picture() {
         const double ms = painter_->paint();
         if (exports("image") || video_) {
             const std::vector<uint32_t> image = painter_->read_image();
-            if (exports("image")) write("image", "png", encode_png(image, size_));
+            if (exports("image")) write("", "image", encode_png(image, size_));
             if (video_) video_->add(image, (frame_ - start_) * OOZE_STEP_SECONDS);
         }
         if (exports("linear") || exports("depth")) {
             const std::vector<vec4> pixels = painter_->read_linear();
-            if (exports("linear")) write("linear", "pfm", encode_pfm(pixels, size_, 0, 3));
-            if (exports("depth")) write("depth", "pfm", encode_pfm(pixels, size_, 3, 1));
+            if (exports("linear")) write("", "linear", encode_pfm(pixels, size_, 0, 3));
+            if (exports("depth")) write("", "depth", encode_pfm(pixels, size_, 3, 1));
         }
         return ms;
     }
 
-    Json record_goo(size_t index, const std::string& name) const {
+    Json record_goo(size_t index, const std::string& name) {
         const OozeGooState state = simulation_.goo(index);
         const OozeSurface surface = simulation_.surface(index);
-        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(surface));
-        if (exports("particles")) write(name + ".particles", "ply", encode_ply(simulation_.particles(index)));
+        if (exports("mesh")) write(name, "mesh", encode_obj(surface));
+        if (exports("particles")) write(name, "particles", encode_ply(simulation_.particles(index)));
         Json eyes = Json::array();
         for (int eye = 0; eye < state.eye_count; ++eye) eyes.push_back(simulation_.socket(index, eye).position);
         return {{"center", state.center},
@@ -146,11 +129,11 @@ private:
                 {"orientation", state.orientation}};
     }
 
-    Json record_soft(size_t index, const std::string& name) const {
+    Json record_soft(size_t index, const std::string& name) {
         const OozeSoftState state = simulation_.jellies().state(index);
         const OozeSkin skin = simulation_.jellies().skin(index);
         const Extent extent = extent_of_skin(skin);
-        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(skin));
+        if (exports("mesh")) write(name, "mesh", encode_obj(skin));
         return {{"center", state.center},
                 {"min", to_json(extent.low)},
                 {"max", to_json(extent.high)},
@@ -162,23 +145,23 @@ private:
                 {"orientation", state.orientation}};
     }
 
-    Json record_crawler(size_t index) const {
+    Json record_crawler(size_t index) {
         constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
         const SceneCrawler& crawler = simulation_.scene().crawlers[index];
         const OozeCrawlerState state = simulation_.hunt().state(index);
         const Extent extent = simulation_.extent_of_crawler(index);
         if (exports("mesh") && crawler.goo.empty())
-            write(crawler.name + ".mesh", "obj", encode_obj(simulation_.hunt().skin(index)));
+            write(crawler.name, "mesh", encode_obj(simulation_.hunt().skin(index)));
         return {{"center", to_json(extent.center)},    {"min", to_json(extent.low)}, {"max", to_json(extent.high)},
                 {"state", kStatuses.at(state.status)}, {"root", state.root},         {"front", state.front},
                 {"distance", state.distance}};
     }
 
-    Json record_sprite(size_t index, const std::string& name) const {
+    Json record_sprite(size_t index, const std::string& name) {
         const Troupe& troupe = simulation_.troupe();
         const OozeSpriteState state = troupe.state(index);
-        if (exports("waves")) write(name + ".waves", "pfm", encode_pfm(troupe.waves(index)));
-        if (exports("mesh")) write(name + ".mesh", "obj", encode_obj(troupe.skin(index)));
+        if (exports("waves")) write(name, "waves", encode_pfm(troupe.waves(index)));
+        if (exports("mesh")) write(name, "mesh", encode_obj(troupe.skin(index)));
         return {{"center", state.center},
                 {"min", state.min},
                 {"max", state.max},
@@ -189,10 +172,10 @@ private:
                 {"melted", state.melted}};
     }
 
-    Json record_emitter(size_t index, const std::string& name) const {
+    Json record_emitter(size_t index, const std::string& name) {
         const Fireworks& fireworks = simulation_.fireworks();
         const OozeEmitterState state = fireworks.state(index);
-        if (exports("particles")) write(name + ".particles", "ply", encode_ply(fireworks.motes(index)));
+        if (exports("particles")) write(name, "particles", encode_ply(fireworks.motes(index)));
         return {{"center", to_json(fireworks.extent_of(index).center)},
                 {"min", state.min},
                 {"max", state.max},
@@ -211,7 +194,7 @@ private:
                 {"swallowed", state.swallowed_by.generation != 0}};
     }
 
-    Json record_bodies() const {
+    Json record_bodies() {
         const Scene& scene = simulation_.scene();
         Json bodies = Json::object();
         for (size_t i = 0; i < scene.goo_names.size(); ++i) {
@@ -228,7 +211,7 @@ private:
         for (size_t i = 0; i < scene.emitters.size(); ++i)
             list.emplace_back(scene.emitters[i].name, record_emitter(i, scene.emitters[i].name));
         for (const auto& [name, trail] : simulation_.hunt().trails()) {
-            if (exports("trail")) write(name + ".trail", "obj", encode_obj(simulation_.hunt().rungs(trail)));
+            if (exports("trail")) write(name, "trail", encode_obj(simulation_.hunt().rungs(trail)));
         }
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
             if (!scene.colliders[i].name.empty()) bodies[scene.colliders[i].name] = record_collider(i);
@@ -244,8 +227,7 @@ private:
     std::unique_ptr<Painter> painter_;
     std::unique_ptr<Video> video_;
     std::optional<Reel> reel_;
-    std::ofstream stats_;
-    uintmax_t stats_size_ = 0;
+    std::optional<RunFolder> folder_;
     int start_ = 0, frame_ = 0;
     bool is_exported_ = false;
 };

@@ -2,11 +2,25 @@
 
 #include <ooze/ooze.h>
 
+#include <array>
 #include <filesystem>
 #include <set>
 #include <string>
 
 namespace cli {
+
+struct ExportKind {
+    std::string_view name, extension;
+    bool is_of_body; ///< Each body has a file. Otherwise it is a picture.
+};
+
+inline constexpr std::array<ExportKind, 7> kExportKinds = {{{"particles", "ply", true},
+                                                            {"mesh", "obj", true},
+                                                            {"trail", "obj", true},
+                                                            {"waves", "pfm", true},
+                                                            {"image", "png", false},
+                                                            {"linear", "pfm", false},
+                                                            {"depth", "pfm", false}}};
 
 struct RunOptions {
     std::filesystem::path scene, out, video, gltf, save, load;
@@ -18,7 +32,10 @@ struct RunOptions {
     uint32_t width = 960, height = 540;
     bool validate = false;
 
-    /// Of a run that starts after this frame.
+    /// These are of a run that starts after the frame `start`.
+    bool is_exported(int frame, int start = 0) const {
+        return frame > start && frame <= start + frames && (frame % every == 0 || frame == start + frames);
+    }
     int exported_frames(int start = 0) const { return (start + frames + every - 1) / every - start / every; }
 };
 

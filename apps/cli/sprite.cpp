@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/progress.h"
-#include "stage/files.h"
 #include "stage/formats.h"
+#include "stage/outputs.h"
+#include "stage/signatures.h"
 #include "stage/sprites/bake.h"
 
 namespace cli {
@@ -14,10 +15,10 @@ using namespace stage;
 namespace fs = std::filesystem;
 
 constexpr const char *kNormalFile = "normal.png", *kTransmittanceFile = "transmittance.png";
+constexpr const char *kSheetFile = "sheet.png", *kAtlasFile = "sheet.json";
 
-bool is_same_file(const fs::path& a, const fs::path& b) {
-    std::error_code missing;
-    return fs::equivalent(a, b, missing);
+Output png_output(const fs::path& path, int channels) {
+    return {path, "--out", [channels](std::string_view bytes) { return has_png_signature(bytes, channels); }};
 }
 
 /// A map is written with as many bits as the painted one that it comes from has.
@@ -32,44 +33,60 @@ std::string encode_map(const std::vector<uint16_t>& pixels, const Image& painted
 
 void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
     const Sheet sheet = read_sheet(request);
+    // A painted map that already lies at its own output's place is that output.
+    std::error_code missing;
+    const bool keeps_normals = fs::equivalent(sheet.normal_map_file, out / kNormalFile, missing);
+    const bool keeps_transmittance = fs::equivalent(sheet.transmittance_map_file, out / kTransmittanceFile, missing);
+    Outputs outputs;
+    if (!keeps_normals) outputs.add(png_output(out / kNormalFile, 3));
+    if (!keeps_transmittance) outputs.add(png_output(out / kTransmittanceFile, 1));
+    outputs.check();
+
     const OozeSheetDef def = sheet.view();
     std::vector<uint16_t> normals(sheet.image.pixels.size()), transmittance(normals.size());
     check(ooze_sheet_make_maps_16(&def, normals.data(), transmittance.data()), Source{request.image.string()});
-    make_folder(out);
-    const auto write = [&](const char* name, const std::string& png) {
-        for (const fs::path& given : {request.image, request.normal_map, request.transmittance_map}) {
-            if (is_same_file(given, out / name))
-                return fmt::print("{} is one of the given files, and is left as it is\n", given.string());
-        }
-        write_file(out / name, png);
+    outputs.make_folders();
+    const auto write = [&](const char* name, bool is_kept, const std::string& png) {
+        if (is_kept)
+            fmt::print("{} is one of the given files, and is left as it is\n", (out / name).string());
+        else
+            outputs.write(out / name, png);
     };
-    write(kNormalFile, encode_map(normals, sheet.normal_map, sheet.image.size, 3));
-    write(kTransmittanceFile, encode_map(transmittance, sheet.transmittance_map, sheet.image.size, 1));
+    write(kNormalFile, keeps_normals, encode_map(normals, sheet.normal_map, sheet.image.size, 3));
+    write(kTransmittanceFile, keeps_transmittance,
+          encode_map(transmittance, sheet.transmittance_map, sheet.image.size, 1));
 }
 
 void bake_sprite(const RunOptions& options) {
     const Scene scene = read_scene(options.scene);
     Bake bake(scene, {options.width, options.height}, options.exported_frames());
+    Outputs outputs;
+    outputs.add(png_output(options.out / kSheetFile, 4));
+    outputs.add(png_output(options.out / kNormalFile, 3));
+    outputs.add(png_output(options.out / kTransmittanceFile, 1));
+    outputs.add({options.out / kAtlasFile, "--out", has_baked_atlas_signature});
+    outputs.check();
     const OozeBackend backend = choose_backend(options.backend);
     const VulkanHandle vulkan = backend == OOZE_BACKEND_GPU ? open_vulkan(options.validate) : nullptr;
     Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});
-    make_folder(options.out);
+    outputs.make_folders();
     {
         Progress progress(options.frames);
         for (int frame = 1; frame <= options.frames; ++frame) {
             simulation.step();
-            if (frame % options.every == 0 || frame == options.frames)
-                bake.add_frame(simulation, options.every * OOZE_STEP_SECONDS);
+            if (options.is_exported(frame)) bake.add_frame(simulation, options.every * OOZE_STEP_SECONDS);
             progress.show(frame);
         }
     }
     Sheet sheet = bake.finish();
     Atlas& atlas = sheet.atlas;
-    atlas.image = "sheet.png", atlas.normal_map = kNormalFile, atlas.transmittance_map = kTransmittanceFile;
-    write_file(options.out / atlas.image, encode_png(sheet.image.pixels, sheet.image.size, 4));
-    write_file(options.out / kNormalFile, encode_png(sheet.normal_map.pixels, sheet.image.size, 3));
-    write_file(options.out / kTransmittanceFile, encode_png(sheet.transmittance_map.pixels, sheet.image.size, 1));
-    write_file(options.out / "sheet.json", encode_json(atlas, sheet.image.size));
+    atlas.image = kSheetFile;
+    atlas.normal_map = kNormalFile;
+    atlas.transmittance_map = kTransmittanceFile;
+    outputs.write(options.out / atlas.image, encode_png(sheet.image.pixels, sheet.image.size, 4));
+    outputs.write(options.out / kNormalFile, encode_png(sheet.normal_map.pixels, sheet.image.size, 3));
+    outputs.write(options.out / kTransmittanceFile, encode_png(sheet.transmittance_map.pixels, sheet.image.size, 1));
+    outputs.write(options.out / kAtlasFile, encode_json(atlas, sheet.image.size));
 }
 
 } // namespace cli

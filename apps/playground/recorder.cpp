@@ -31,7 +31,9 @@ void Recorder::add(std::vector<uint32_t> picture, stage::Size size) {
 
 void Recorder::finish() {
     if (encoding_.valid()) encoding_.get();
-    stage::write_file(file_, video_.finish());
+    const std::string film = video_.finish();
+    file_ = stage::free_path(file_);
+    stage::write_file(file_, film);
 }
 
 } // namespace playground

@@ -18,7 +18,7 @@ public:
     bool wants_picture(double seconds);
     /// Of any size.
     void add(std::vector<uint32_t> picture, stage::Size size);
-    /// Writes the file.
+    /// Writes the film. If its name is taken by then, file() gets a number.
     void finish();
 
     const std::filesystem::path& file() const { return file_; }

@@ -6,6 +6,7 @@
 
 #include "stage/files.h"
 #include "stage/formats.h"
+#include "stage/outputs.h"
 #include "stage/samples.h"
 #include "stage/text.h"
 
@@ -14,13 +15,15 @@ namespace playground {
 namespace fs = std::filesystem;
 using namespace stage;
 
-fs::path free_path(const fs::path& path) {
-    fs::path free = path;
+namespace {
+
+bool is_among_samples(const fs::path& file) {
     std::error_code unknown;
-    for (int n = 2; fs::exists(free, unknown); ++n)
-        free.replace_filename(fmt::format("{}-{}{}", path.stem().string(), n, path.extension().string()));
-    return free;
+    const std::string from_samples = fs::relative(file, samples_folder(), unknown).generic_string();
+    return !from_samples.empty() && !from_samples.starts_with("..");
 }
+
+} // namespace
 
 Session::Session(const fs::path& file, const Machine& machine, Quality quality)
     : file_(file),
@@ -71,18 +74,39 @@ void Session::move_through(std::vector<Draft>& from, std::vector<Draft>& to) {
     end_gesture();
 }
 
-bool Session::is_sample() const {
-    std::error_code unknown;
-    const std::string from_samples = fs::relative(file_, samples_folder(), unknown).generic_string();
-    return !from_samples.empty() && !from_samples.starts_with("..");
-}
+bool Session::is_sample() const { return is_among_samples(file_); }
 
 bool Session::may_replace_its_file() const {
     std::error_code unknown;
-    return !is_sample() && (!fs::is_regular_file(file_, unknown) || as_utf8(read_bytes(file_)) == file_text_);
+    if (is_sample()) return false;
+    return !fs::is_regular_file(file_, unknown) ||
+           (reason_to_keep(file_) == nullptr && as_utf8(read_bytes(file_)) == file_text_);
+}
+
+void Session::check_save_path(const fs::path& file) const {
+    const fs::path target = resolved_path(file);
+    std::error_code unknown;
+    if (!fs::exists(target, unknown)) return;
+    const bool is_scene = extension_of(target) == ".toml" || fs::equivalent(target, file_, unknown);
+    const char* reason = !is_scene                  ? "which is not a scene"
+                         : is_among_samples(target) ? "which is a sample"
+                                                    : reason_to_keep(target);
+    if (reason != nullptr)
+        throw BadInput(fmt::format("the scene was not saved: it would replace {}, {}", file.string(), reason));
+}
+
+fs::path Session::save_map(const fs::path& wanted, const Image& map) {
+    SavedMap& saved = saved_maps_[wanted];
+    // The only map that is ever replaced is one from an earlier save, which nobody has edited since.
+    if (saved.path.empty() || peek_bytes(saved.path) != saved.bytes) saved.path = free_path(wanted);
+    std::string png = encode_png(map.pixels, map.size, 1);
+    write_file(saved.path, png);
+    saved.bytes = std::move(png);
+    return saved.path;
 }
 
 void Session::save(const fs::path& file) {
+    check_save_path(file);
     const fs::path folder = file.parent_path();
     make_folder(folder);
     Document written = document().moved(draft_.folder, folder);
@@ -90,10 +114,7 @@ void Session::save(const fs::path& file) {
         const auto map = draft_.painted.find(document().get(sprite, "transmittance_map").value_or(Value{}).text);
         if (map == draft_.painted.end()) continue;
         const fs::path wanted = folder / fmt::format("{}.{}.png", file.stem().string(), written.name_of(sprite));
-        // The only map that is ever replaced is one from an earlier save.
-        const fs::path& path = own_maps_.try_emplace(wanted, free_path(wanted)).first->second;
-        write_file(path, encode_png(map->second->pixels, map->second->size, 1));
-        written = written.with(sprite, "transmittance_map", write_path(path, folder));
+        written = written.with(sprite, "transmittance_map", write_path(save_map(wanted, *map->second), folder));
     }
     write_file(file, written.text());
     file_ = file, file_text_ = written.text(), saved_ = draft_;

@@ -36,8 +36,10 @@ public:
     const std::filesystem::path& file() const { return file_; }
     bool is_saved() const { return draft_ == saved_; }
     bool is_sample() const;
-    /// False for a sample, and for a file that holds something which the session has not taken on.
+    /// False for a sample, a read-only file, and a file that holds something which the session has not taken on.
     bool may_replace_its_file() const;
+    /// Throws BadInput if a save would replace a sample, or anything but a scene.
+    void check_save_path(const std::filesystem::path& file) const;
     void save(const std::filesystem::path& file);
     /// Call it a few times a second. A change is read once it has settled, and can be undone.
     bool reload_if_changed();
@@ -63,6 +65,13 @@ private:
         bool operator==(const Stamp&) const = default;
     };
 
+    struct SavedMap {
+        std::filesystem::path path;
+        std::string bytes;
+    };
+
+    /// Returns where the map went: at `wanted`, or beside whatever is there.
+    std::filesystem::path save_map(const std::filesystem::path& wanted, const stage::Image& map);
     Stamp stamp() const;
     void apply(const Draft& draft, bool reads_files_again = false);
     void move_through(std::vector<Draft>& from, std::vector<Draft>& to);
@@ -77,12 +86,9 @@ private:
     std::vector<Draft> undone_by_, redone_by_;
     bool is_in_gesture_ = false;
     std::shared_ptr<stage::SceneFiles> files_;
-    std::map<std::filesystem::path, std::filesystem::path> own_maps_; ///< where each went, by where it would have
+    std::map<std::filesystem::path, SavedMap> saved_maps_; ///< by the path that each was first meant for
     std::unique_ptr<Run> run_;
     int run_number_ = 0;
 };
-
-/// The path itself, or else the first with a number after its stem, at which there is no file.
-std::filesystem::path free_path(const std::filesystem::path& path);
 
 } // namespace playground

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
+#include <mutex>
+#include <set>
+#include <sstream>
 #include <vector>
 
 #include "stage/errors.h"
@@ -13,6 +17,27 @@
 namespace stage {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+struct InputFiles {
+    std::mutex mutex;
+    std::set<fs::path> paths;
+};
+
+InputFiles& input_files() {
+    static InputFiles files;
+    return files;
+}
+
+/// Writes and closes the file. False, with errno set, if that fails or the file is null.
+bool write_and_close(std::FILE* file, std::string_view bytes) {
+    if (file == nullptr) return false;
+    const bool is_written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    return std::fclose(file) == 0 && is_written;
+}
+
+} // namespace
 
 void require_file(const fs::path& path) {
     std::error_code error;
@@ -24,6 +49,22 @@ void require_file(const fs::path& path) {
     if (!fs::is_regular_file(status))
         throw BadInput(fs::is_directory(status) ? "it is a folder" : "it is not an ordinary file");
     if (!std::ifstream(path)) throw BadInput(std::generic_category().message(errno));
+    const std::scoped_lock lock(input_files().mutex);
+    input_files().paths.insert(fs::absolute(path));
+}
+
+bool is_input(const fs::path& path) {
+    const std::scoped_lock lock(input_files().mutex);
+    std::error_code missing;
+    return std::ranges::any_of(input_files().paths,
+                               [&](const fs::path& input) { return fs::equivalent(input, path, missing); });
+}
+
+std::string peek_bytes(const fs::path& path) {
+    std::ostringstream bytes;
+    if (std::error_code missing; fs::is_regular_file(path, missing))
+        bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return std::move(bytes).str();
 }
 
 std::string read_bytes(const fs::path& path, size_t most_megabytes) {
@@ -61,18 +102,55 @@ void make_folder(const fs::path& path) {
     if (error) throw std::runtime_error(fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
 }
 
+fs::path resolved_path(const fs::path& path) {
+    constexpr int kMaxLinks = 40;
+    fs::path resolved = fs::absolute(path);
+    std::error_code error;
+    for (int round = 0; round < kMaxLinks; ++round) {
+        fs::path next = fs::weakly_canonical(resolved, error);
+        if (error) break;
+        if (fs::is_symlink(next, error)) next = next.parent_path() / fs::read_symlink(next, error);
+        if (next == resolved) break;
+        resolved = next;
+    }
+    return resolved;
+}
+
+fs::path free_path(const fs::path& path) {
+    fs::path free = path;
+    std::error_code unknown;
+    for (int n = 2; fs::exists(fs::symlink_status(free, unknown)); ++n)
+        free.replace_filename(fmt::format("{}-{}{}", path.stem().string(), n, path.extension().string()));
+    return free;
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
-    fs::path draft = path;
-    draft += ".part";
-    std::ofstream out(draft, std::ios::binary);
-    out.write(bytes.data(), std::streamsize(bytes.size()));
-    out.close();
-    std::error_code error(out ? 0 : errno != 0 ? errno : EIO, std::generic_category());
-    if (!error) fs::rename(draft, path, error);
-    if (!error) return;
+    std::error_code error;
+    const fs::file_status old = fs::status(path, error);
+    if (fs::is_other(old)) {
+        if (!write_and_close(std::fopen(path.string().c_str(), "wb"), bytes)) throw_write_error(path);
+        return;
+    }
+    const fs::path target = resolved_path(path);
+    const fs::path draft = free_path(fs::path(target) += ".part");
+    std::FILE* file = std::fopen(draft.string().c_str(), "wbx"); // x: fails if the name has just been taken
+    if (file == nullptr) throw_write_error(path);
+    if (write_and_close(file, bytes)) {
+        if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), error);
+        fs::rename(draft, target, error);
+        if (!error) return;
+    } else {
+        error.assign(errno, std::generic_category());
+    }
     std::error_code ignored;
     fs::remove(draft, ignored);
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.message()));
+    errno = error.default_error_condition().value();
+    throw_write_error(path);
+}
+
+void throw_write_error(const fs::path& path) {
+    const std::string why = std::generic_category().message(errno != 0 ? errno : EIO);
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), why));
 }
 
 } // namespace stage

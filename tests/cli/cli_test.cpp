@@ -2,13 +2,13 @@
 #include <assimp/scene.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <assimp/Importer.hpp>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "cli/program.h"
 #include "geometry/mesh.h"
 #include "support/machine.h"
 #include "support/triangles.h"
@@ -19,32 +19,13 @@ using namespace test;
 using Json = nlohmann::json;
 using testing::HasSubstr, testing::StartsWith;
 
-class Cli : public testing::Test {
+class Cli : public ProgramTest {
 protected:
     Cli() {
         folder_.write("my scene.toml",
                       "world = {cell_size = 0.05, substeps = 30}\n[[collider]]\nname = 'crate'\nbox = [1, 1, 1]\n"
                       "position = [2, 0.5, 0]\n[[goo]]\nname = 'hero'\nposition = [0, 1, 0]");
     }
-
-    /// Runs in the folder, and returns the exit status.
-    int ooze(const std::string& arguments, const std::string& environment = "") {
-        const int status = std::system(fmt::format("cd '{}' && {} '{}' {} >stdout 2>stderr", (folder_ / "").string(),
-                                                   environment, OOZE_PROGRAM, arguments)
-                                           .c_str());
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-    std::string file(const std::string& name) const { return read_file(folder_ / name); }
-
-    std::vector<Json> stats() const {
-        std::vector<Json> lines;
-        std::istringstream text(file("out/stats.jsonl"));
-        for (std::string line; std::getline(text, line);) lines.push_back(Json::parse(line));
-        return lines;
-    }
-
-    static constexpr const char* kNoVulkan = "VK_DRIVER_FILES=/nonexistent VK_ICD_FILENAMES=/nonexistent";
-    TempFolder folder_;
 };
 
 TEST_F(Cli, a_loaded_run_goes_on_as_one_that_never_stopped) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "playground/brush.h"
+#include "playground/recorder.h"
 #include "playground/usual.h"
 #include "support/art.h"
 #include "support/sitting.h"
@@ -143,6 +144,41 @@ TEST(Saving, writes_a_scene_that_runs_the_same_from_another_folder_with_its_pain
     EXPECT_TRUE(particle_bytes(rerun) == particle_bytes(sitting.simulation()));
     EXPECT_EQ(rerun.extent_of("crate").center, sitting.center("crate"));
     EXPECT_EQ(grey(saved.sprites.at(0).sheet->transmittance_map, 16, 8), grey(map, 16, 8));
+}
+
+TEST(Saving, replaces_no_image_and_no_map_that_was_edited_since_and_goes_through_a_link) {
+    namespace fs = std::filesystem;
+    Sitting sitting(kSmallHero);
+    Session& session = sitting.game.session;
+    const std::string art = save_art(sitting.folder, "art.png", draw_art({16, 16}, disc(0.9f, 16)));
+    session.edit(with_file(session.draft(), art, FileUse::kSprite, sitting.game.spot()));
+    session.edit(
+        with_map(session.draft(), {"sprite"}, transmittance_of(*sitting.simulation().scene().sprites[0].sheet)));
+    EXPECT_THAT([&] { session.save(art); }, ThrowsMessage<BadInput>(HasSubstr("is not a scene")));
+    EXPECT_EQ(stage::read_image(art).size.width, 16U);
+
+    const fs::path link = sitting.folder / "link.toml", draft = sitting.folder.write("scene.toml.part", "mine");
+    fs::create_symlink("scene.toml", link);
+    session.save(link);
+    session.save(link);
+    EXPECT_TRUE(is_symlink(link) && read_file(draft) == "mine");
+    EXPECT_THAT(read_file(sitting.folder / "scene.toml"), HasSubstr("link.art.png"));
+
+    const fs::path map = sitting.folder.write("link.art.png", "painted over");
+    session.save(link);
+    EXPECT_EQ(read_file(map), "painted over");
+    EXPECT_THAT(read_file(link), HasSubstr("link.art-2.png"));
+}
+
+TEST(Recording, replaces_no_file_that_appeared_while_it_ran) {
+    const TempFolder folder;
+    playground::Recorder recorder(folder / "film.webp", {16, 16});
+    ASSERT_TRUE(recorder.wants_picture(0.1));
+    recorder.add(std::vector<uint32_t>(256), {16, 16});
+    folder.write("film.webp", "mine");
+    recorder.finish();
+    EXPECT_EQ(read_file(folder / "film.webp"), "mine");
+    EXPECT_THAT(read_file(recorder.file()), HasSubstr("WEBP"));
 }
 
 TEST(Reloading, takes_a_changed_file_and_outlives_a_broken_one) {

@@ -8,13 +8,30 @@
 #include "playground/ui/widgets.h"
 #include "stage/files.h"
 #include "stage/samples.h"
+#include "stage/signatures.h"
 
 namespace playground {
 
 using namespace stage;
 
+namespace {
+
+/// Checked before the window opens, so that a refusal is quick and needs no display.
+Outputs checked_outputs(const Options& options) {
+    read_scene_text(scene_or_sample(options.scene));
+    Outputs outputs;
+    outputs.add(
+        {options.screenshot, "--screenshot", [](std::string_view bytes) { return has_png_signature(bytes, 3); }});
+    outputs.add({options.stats, "--stats", StatsLog::has_signature, Output::Kind::kLog});
+    outputs.check();
+    return outputs;
+}
+
+} // namespace
+
 App::App(const Options& options, std::atomic<int>& messages)
     : options_(options),
+      outputs_(checked_outputs(options)),
       window_(options.size, !has_hardware_gpu()),
       device_(window_, options.validate, messages),
       screen_(device_),
@@ -24,6 +41,8 @@ App::App(const Options& options, std::atomic<int>& messages)
       desk_(game_, dialogs_, notices_, tune_, [this](const std::filesystem::path& scene) { open(scene); }),
       commands_(list_commands()) {
     open(scene_or_sample(options.scene));
+    outputs_.check(); // against the files that the scene names
+    outputs_.make_folders();
     if (!options.stats.empty()) stats_.emplace(options.stats);
 }
 
@@ -70,7 +89,11 @@ void App::run(const std::atomic<bool>& must_stop) {
     }
     if (recorder_) toggle_recording();
     if (options_.screenshot.empty() || !canvas_) return;
-    for (photo_ = options_.screenshot; !photo_.empty();) window_.poll(0), show(&*canvas_);
+    Image photo;
+    do {
+        window_.poll(0);
+    } while (!screen_.show(window_.pixels(), &*canvas_, Gui::draw, &photo));
+    outputs_.write(options_.screenshot, encode_png(photo.pixels, photo.size, 3));
 }
 
 void App::take_frame(double seconds) {
@@ -149,8 +172,7 @@ void App::show(const Canvas* picture) {
     Image photo;
     if (!screen_.show(window_.pixels(), picture, Gui::draw, photo_.empty() ? nullptr : &photo) || photo_.empty())
         return;
-    const std::filesystem::path file = std::exchange(photo_, {});
-    make_folder(file.parent_path());
+    const std::filesystem::path file = free_path(std::exchange(photo_, {}));
     write_file(file, encode_png(photo.pixels, photo.size, 3));
     notices_.say("Saved " + absolute(file).string());
 }
@@ -186,7 +208,7 @@ std::string App::describe_quality() const {
 
 void App::toggle_recording() {
     if (!recorder_) {
-        recorder_ = std::make_unique<Recorder>(free_path(game_->session.file().stem() += ".webp"),
+        recorder_ = std::make_unique<Recorder>(game_->session.file().stem() += ".webp",
                                                game_->session.quality().picture_for(window_.pixels()));
         return;
     }

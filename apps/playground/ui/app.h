@@ -9,6 +9,7 @@
 #include "playground/ui/mouse.h"
 #include "playground/ui/stats_log.h"
 #include "playground/ui/tune_panel.h"
+#include "stage/outputs.h"
 
 namespace playground {
 
@@ -38,6 +39,7 @@ private:
     void toggle_recording();
 
     Options options_;
+    stage::Outputs outputs_;
     Window window_;
     Device device_;
     Screen screen_;
@@ -57,7 +59,7 @@ private:
     std::vector<Command> commands_;
     std::unique_ptr<Recorder> recorder_;
     std::optional<StatsLog> stats_;
-    std::filesystem::path photo_; ///< to take of this frame
+    std::filesystem::path photo_; ///< to take of this frame; it gets a number if the name is taken
     int frame_ = 0;
     double since_file_check_ = 0;
     bool shows_help_ = true, shows_gui_ = true, is_done_ = false;

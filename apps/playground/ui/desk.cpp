@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "stage/files.h"
+
 namespace playground {
 
 namespace fs = std::filesystem;
@@ -18,12 +20,13 @@ void Desk::save(const std::function<void()>& then) {
 
 void Desk::save_as(const std::function<void()>& then) {
     const Session& session = game_->session;
-    const fs::path suggested = free_path(session.is_sample() ? session.file().filename() : session.file());
+    const fs::path suggested = stage::free_path(session.is_sample() ? session.file().filename() : session.file());
     dialogs_.ask_for_path("Save the scene as", suggested, "Save", [this, then](fs::path file) {
         if (!file.has_filename())
             throw stage::BadInput("the scene was not saved: " + file.string() + " is a folder, so add a name");
         if (!file.has_extension()) file += ".toml";
-        if (std::error_code unknown; !fs::exists(file, unknown)) return write(file, then);
+        game_->session.check_save_path(file);
+        if (std::error_code unknown; !fs::exists(stage::resolved_path(file), unknown)) return write(file, then);
         dialogs_.ask(file.string() + " is there already.", {{"Replace it", [this, file, then] { write(file, then); }}});
     });
 }

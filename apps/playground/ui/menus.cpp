@@ -23,7 +23,7 @@ std::vector<Command> App::list_commands() {
         {"File", "Open or bring in...", {GLFW_KEY_O, true}, [this] { desk_.ask_for_file(); }},
         {"File", "Save", {GLFW_KEY_S, true}, [this] { desk_.save(); }},
         {"File", "Save as...", {GLFW_KEY_S, true, true}, [this] { desk_.save_as(); }},
-        {"File", "Screenshot", {GLFW_KEY_F12}, [this] { photo_ = free_path(game_->session.file().stem() += ".png"); }},
+        {"File", "Screenshot", {GLFW_KEY_F12}, [this] { photo_ = game_->session.file().stem() += ".png"; }},
         {"File", "Record", {GLFW_KEY_F9}, [this] { toggle_recording(); }, [this] { return recorder_ != nullptr; }},
         {"File", "Quit", {GLFW_KEY_Q, true}, [this] { desk_.leave_scene([this] { is_done_ = true; }); }},
 

@@ -1,26 +1,10 @@
 #include "playground/ui/stats_log.h"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
-
-#include "stage/files.h"
 
 namespace playground {
 
 using namespace stage;
-
-StatsLog::StatsLog(const std::filesystem::path& file) : path_(file) {
-    make_folder(file.parent_path());
-    file_.open(file, std::ios::binary);
-    check_file();
-}
-
-void StatsLog::check_file() const {
-    if (!file_)
-        throw std::runtime_error(
-            fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
-}
 
 void StatsLog::add(int frame, double seconds, const Game& game, Size window, const std::string& error) {
     using Json = nlohmann::json;
@@ -46,8 +30,7 @@ void StatsLog::add(int frame, double seconds, const Game& game, Size window, con
         line["driven"] = {
             {"name", name}, {"center", list(extent.center)}, {"min", list(extent.low)}, {"max", list(extent.high)}};
     }
-    file_ << line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n" << std::flush;
-    check_file();
+    log_.add(line.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 } // namespace playground

@@ -1,23 +1,22 @@
 #pragma once
 
-#include <fstream>
-
 #include "playground/game.h"
+#include "stage/json_log.h"
 
 namespace playground {
 
 /// A line of JSON for each frame that is shown.
 class StatsLog {
 public:
-    explicit StatsLog(const std::filesystem::path& file);
+    explicit StatsLog(const std::filesystem::path& file) : log_(file) {}
+
+    /// Whether these bytes are such a log.
+    static bool has_signature(std::string_view bytes) { return stage::lines_of_log(bytes, "frame_ms").has_value(); }
 
     void add(int frame, double seconds, const Game& game, stage::Size window, const std::string& error);
 
 private:
-    void check_file() const;
-
-    std::filesystem::path path_;
-    std::ofstream file_;
+    stage::JsonLog log_;
 };
 
 } // namespace playground

@@ -79,10 +79,11 @@ Sheet read_sheet(SheetRequest request) {
     const fs::path image = given_or_listed(request.image, sheet.atlas.image);
     sheet.image = blaming("image", image, [&] { return read_image(image); });
     const Size size = sheet.image.size;
-    sheet.normal_map = read_map("normal_map", given_or_listed(request.normal_map, sheet.atlas.normal_map), size);
+    sheet.normal_map_file = given_or_listed(request.normal_map, sheet.atlas.normal_map);
+    sheet.transmittance_map_file = given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map);
+    sheet.normal_map = read_map("normal_map", sheet.normal_map_file, size);
     sheet.transmittance_map =
-        read_map("transmittance_map", given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map), size,
-                 request.painted_transmittance);
+        read_map("transmittance_map", sheet.transmittance_map_file, size, request.painted_transmittance);
     if (request.atlas.empty())
         sheet.atlas = blaming("image", image, [&] { return grid_atlas(size, request.grid.value_or(Size{1, 1})); });
     if (!request.keeps_background) key_out_background(sheet.image);

@@ -25,6 +25,7 @@ struct Sheet {
     Image image, normal_map, transmittance_map;
     Atlas atlas;
     int32_t green = OOZE_GREEN_AUTO, filter = OOZE_FILTER_AUTO;
+    std::filesystem::path normal_map_file{}, transmittance_map_file{}; ///< empty for a map that is made
 };
 
 /// Names the file, and says what is wrong with it.

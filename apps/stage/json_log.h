@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace stage {
+
+/// A file with a line of JSON for each frame. It grows by whole lines, so that a program that is stopped leaves a
+/// readable file.
+class JsonLog {
+public:
+    /// Replaces the file with `start`, which is whole lines.
+    explicit JsonLog(std::filesystem::path path, std::string_view start = {});
+
+    /// `line` has no line break.
+    void add(const std::string& line);
+
+private:
+    std::filesystem::path path_;
+    std::ofstream file_;
+    uintmax_t size_; ///< bytes of whole lines
+};
+
+/// The lines of a log whose objects all have this key, without a last one that was cut short. None for any other text.
+std::optional<std::vector<std::string_view>> lines_of_log(std::string_view text, const std::string& key);
+
+} // namespace stage
