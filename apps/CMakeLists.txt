@@ -1,10 +1,12 @@
 find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libwebp libwebpmux stb)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET draco libpcre2-8 libwebp libwebpmux stb)
 pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
 
 # The stage sees only the public headers. Whoever links it supplies the library.
@@ -16,8 +18,8 @@ ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_
 ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
-    PRIVATE assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::CODECS
-    PkgConfig::RIGID_BODIES)
+    PRIVATE assimp::assimp ICU::uc ICU::data meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
+    tomlplusplus::tomlplusplus PkgConfig::CODECS PkgConfig::RIGID_BODIES)
 
 add_subdirectory(playground)
 

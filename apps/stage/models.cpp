@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "stage/files.h"
+#include "stage/import/vertex_colors.h"
 
 namespace stage {
 namespace {
@@ -22,11 +23,15 @@ size_t main_material_of(const Mesh& mesh) {
     return size_t(std::ranges::max_element(areas) - areas.begin());
 }
 
-void forget_normals(Mesh& mesh, size_t material) {
+/// Clears a material's paint, so that the library draws its triangles as goo.
+void replace_with_goo(Mesh& mesh, size_t material, bool smooths) {
+    mesh.materials[material].color = {1, 1, 1, 0};
     const uint32_t* corners = mesh.indices.data();
     for (const Mesh::Part& part : mesh.parts) {
         for (size_t i = 0; i < 3 * part.triangles; ++i, ++corners) {
-            if (part.material == material) mesh.normals[*corners] = vec3(0);
+            if (part.material != material) continue;
+            if (smooths) mesh.normals[*corners] = vec3(0);
+            if (!mesh.colors.empty()) mesh.colors[*corners] = vec4(1);
         }
     }
 }
@@ -57,16 +62,15 @@ std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Tr
     } catch (const BadInput& error) {
         table.source().refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})", path.string(), error.what()));
     }
-    mesh.scale(treatment.scale), mesh.turn(treatment.rotation);
+    mesh.scale(treatment.scale);
+    mesh.turn(treatment.rotation);
     for (const Material& material : mesh.materials) {
         if (!material.warning.empty())
             warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
     }
     const size_t main = main_material_of(mesh);
-    if (table.has("look") || mesh.materials[main].is_blank) {
-        mesh.materials[main].color = {1, 1, 1, 0};
-        if (treatment.smooths_goo) forget_normals(mesh, main);
-    }
+    if (table.has("look") || mesh.materials[main].is_blank) replace_with_goo(mesh, main, treatment.smooths_goo);
+    bake_vertex_colors(mesh);
     return known = std::make_shared<Model>(Model{std::move(mesh), main});
 }
 
@@ -88,7 +92,7 @@ int32_t Wardrobe::number_of(const std::shared_ptr<const Model>& model, const Sou
     for (const Material& material : mesh.materials) textures.push_back(add_texture(material.texture, source));
     std::vector<OozeModelPart> parts;
     for (const Mesh::Part& part : mesh.parts) {
-        const vec4 color = mesh.materials[part.material].color;
+        const vec4 color = part.color.value_or(mesh.materials[part.material].color);
         parts.push_back({part.triangles, {color.r, color.g, color.b, color.a}, textures[part.material]});
     }
     const OozeModelDef def = {sizeof def, mesh.view(), &mesh.normals[0].x, &mesh.uvs[0].x, parts.data(), parts.size()};

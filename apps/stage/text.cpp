@@ -1,6 +1,7 @@
 #include "stage/text.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -10,18 +11,17 @@
 namespace stage {
 
 std::string as_utf8(std::string bytes) {
-    if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);
-    if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
-    std::string text(bytes.size() / 2 * 3, '\0');
-    char *from = bytes.data(), *to = text.data();
-    size_t unread = bytes.size(), room = text.size();
-    const iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<intptr_t>(converter) == -1) throw BadInput("it is UTF-16; save it as UTF-8");
-    iconv(converter, &from, &unread, &to, &room);
-    iconv_close(converter);
-    if (unread > 0) throw BadInput("it starts as UTF-16 but does not go on so; save it as UTF-8");
-    text.resize(text.size() - room);
-    return text;
+    UErrorCode status = U_ZERO_ERROR;
+    const auto size = int32_t(bytes.size());
+    int32_t mark = 0;
+    const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
+    if (encoding == nullptr) return bytes;
+    const icu::UnicodeString decoded(bytes.data() + mark, size - mark, encoding);
+    // ICU gives U+FFFD for a character that is cut short.
+    if (decoded.endsWith(u"\ufffd", 1))
+        throw BadInput(std::string("it starts as ") + encoding + " but ends within a character; save it as UTF-8");
+    bytes.clear();
+    return decoded.toUTF8String(bytes);
 }
 
 void require_shallow_json(std::string_view text) {

@@ -7,7 +7,7 @@
 
 namespace stage {
 
-/// With no byte-order mark. UTF-16 is known by its mark, and anything else is left as it is. Throws BadInput.
+/// Decodes text as its byte-order mark says. Bytes with no mark are left as they are. Throws BadInput.
 std::string as_utf8(std::string bytes);
 
 // Parsers recurse, so these throw BadInput for what would overflow the stack.

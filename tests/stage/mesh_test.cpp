@@ -56,10 +56,18 @@ TEST(Import, a_ply_that_is_cut_anywhere_is_refused) {
     }
 }
 
-TEST(Import, an_fbx_in_centimetres_comes_in_metres_with_y_up) {
+TEST(Import, real_files_have_their_published_sizes) {
     SKIP_WITHOUT_DATA();
-    const glm::vec3 size = bounds_of(stage::import_mesh(data_folder() / "meshes/slime.fbx")).size();
-    EXPECT_LT(distance(size / glm::vec3(2.537, 1.948, 3.062), glm::vec3(1)), 0.01);
+    for (const auto& [file, size] : {std::pair("meshes/slime.fbx", glm::vec3(2.537, 1.948, 3.062)),
+                                     {"meshes/spot.obj", {0.9202, 1.756, 1.775}},
+                                     {"meshes/pudding.glb", {0.2499, 0.1998, 0.2886}},
+                                     {"meshes/Suzanne.gltf", {2.674, 1.925, 1.626}},
+                                     {"formats/BoxEmbedded.gltf", {1, 1, 1}},
+                                     {"formats/NegativeScaleTest.glb", {10.32, 8.907, 1}},
+                                     {"formats/SimpleSparseAccessor.gltf", {6, 4, 0}}}) {
+        EXPECT_LT(distance(bounds_of(stage::import_mesh(data_folder() / file)).size(), size), 1e-3 * length(size))
+            << file;
+    }
 }
 
 TEST(Import, real_files_have_all_their_triangles) {

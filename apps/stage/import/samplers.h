@@ -1,0 +1,11 @@
+#pragma once
+
+#include "stage/mesh.h"
+
+namespace stage {
+
+/// The library's textures always repeat and are filtered. This changes a mesh's textures and coordinates so that they
+/// then look as their samplers ask. No vertex may be shared between materials.
+void bake_samplers(Mesh& mesh);
+
+} // namespace stage
