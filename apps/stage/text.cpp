@@ -9,6 +9,19 @@
 #include "stage/errors.h"
 
 namespace stage {
+namespace {
+
+/// Of the JSON string that opens at `quote`, or the text's size. A string may be a whole buffer, so this searches.
+size_t find_closing_quote(std::string_view text, size_t quote) {
+    for (;;) {
+        quote = text.find('"', quote + 1);
+        if (quote == std::string_view::npos) return text.size();
+        const size_t backslashes = quote - 1 - text.find_last_not_of('\\', quote - 1);
+        if (backslashes % 2 == 0) return quote;
+    }
+}
+
+} // namespace
 
 std::string as_utf8(std::string bytes) {
     UErrorCode status = U_ZERO_ERROR;
@@ -26,15 +39,13 @@ std::string as_utf8(std::string bytes) {
 
 void require_shallow_json(std::string_view text) {
     constexpr int kDeepest = 256;
-    bool is_quoted = false;
     int depth = 0;
     for (size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '"') is_quoted = !is_quoted;
-        if (text[i] == '\\')
-            ++i;
-        else if (!is_quoted && (text[i] == '[' || text[i] == '{'))
+        if (text[i] == '"')
+            i = find_closing_quote(text, i);
+        else if (text[i] == '[' || text[i] == '{')
             ++depth;
-        else if (!is_quoted && (text[i] == ']' || text[i] == '}'))
+        else if (text[i] == ']' || text[i] == '}')
             depth = std::max(depth - 1, 0);
         if (depth > kDeepest) throw BadInput("it nests more than " + std::to_string(kDeepest) + " deep");
     }
@@ -48,7 +59,10 @@ int find_deep_toml_line(std::string_view text) {
     int line = 1, dots = 0;
     bool is_fraction = false;
     for (size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '\n') ++line, dots = 0;
+        if (text[i] == '\n') {
+            ++line;
+            dots = 0;
+        }
         if (text[i] != '.') {
             is_fraction = is_fraction && is_digit(i);
             continue;

@@ -17,10 +17,11 @@ namespace {
 /// Assimp skips a line that is indented or has a number such as .5, and misreads a comment after numbers.
 std::string normalize_obj(std::string_view text) {
     constexpr const char* kPattern = R"((*ANYCRLF)(?mx)
-          (?:usemtl|mtllib) .* (*SKIP)(*FAIL)  # names stay as they are
-        | ^[ \t]+ | \#.*                       # indents and comments go
-        | (\\$\R?)                             # a continued line is joined by a space
-        | (?<!\d)(\.)                          # a leading point gets a zero
+          ^[vf] (?:[^.\#\\\r\n]++|(?<=\d)\.)*+ (*SKIP)(*FAIL)  # plain numbers are passed over quickly
+        | (?:usemtl|mtllib) .* (*SKIP)(*FAIL)                  # names stay as they are
+        | ^[ \t]+ | \#.*                                       # indents and comments go
+        | (\\$\R?)                                             # a continued line is joined by a space
+        | (?<!\d)(\.)                                          # a leading point gets a zero
     )";
     constexpr const char* kReplacement = "${1:+ }${2:+0.}";
     const auto units = [](const char* chars) { return reinterpret_cast<PCRE2_SPTR>(chars); };

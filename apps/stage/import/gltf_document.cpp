@@ -34,15 +34,20 @@ std::string decode_base64(std::string_view text) {
     std::array<uint8_t, 256> values;
     for (size_t i = 0; i < values.size(); ++i) values[i] = uint8_t(kDigits.find(char(i)));
     while (text.ends_with('=')) text.remove_suffix(1);
-    std::string bytes(text.size() * 3 / 4, '\0');
+    std::string bytes((text.size() + 3) / 4 * 3, '\0');
     char* next = bytes.data();
-    uint32_t bits = 0;
-    for (size_t i = 0; i < text.size(); ++i) {
-        const uint8_t value = values[uint8_t(text[i])];
-        if (value >= kDigits.size()) refuse_broken("a data URI is not base64");
-        bits = bits << 6 | value;
-        if (i % 4 != 0) *next++ = char(bits >> (6 - 2 * (i % 4)));
+    uint32_t all_values = 0;
+    for (size_t group = 0; group < text.size(); group += 4) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 4; ++i) {
+            const uint32_t value = group + i < text.size() ? values[uint8_t(text[group + i])] : 0;
+            all_values |= value;
+            bits = bits << 6 | value;
+        }
+        for (const int shift : {16, 8, 0}) *next++ = char(bits >> shift);
     }
+    if (all_values >= kDigits.size()) refuse_broken("a data URI is not base64");
+    bytes.resize(text.size() * 3 / 4);
     return bytes;
 }
 
