@@ -70,6 +70,7 @@ RunFolder::RunFolder(const RunOptions& options, const Scene& scene, int start, c
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, missing)) {
         if (const std::optional<ExportName> name = parse_export_name(entry.path().filename().string()))
             sort_earlier_export(entry.path(), *name);
+        if (is_another_run_ && is_earlier_animation(entry.path())) left_.insert(entry.path().filename().string());
     }
 }
 
@@ -136,6 +137,14 @@ bool RunFolder::is_in_earlier_stats(const fs::path& file, const ExportName& name
            fs::last_write_time(file) <= fs::last_write_time(folder_ / kStatsFile);
 }
 
+bool RunFolder::is_earlier_animation(const fs::path& file) {
+    if (extension_of(file) != ".webp" && extension_of(file) != ".glb") return false;
+    std::error_code missing;
+    if (fs::equivalent(file, options_.video, missing) || fs::equivalent(file, options_.gltf, missing) || is_input(file))
+        return false;
+    return outputs_.manifest_of(folder_).lists(file.filename().string());
+}
+
 void RunFolder::sort_earlier_export(const fs::path& file, const ExportName& name) {
     using Status = OutputManifest::Status;
     const OutputManifest& manifest = outputs_.manifest_of(folder_);
@@ -180,11 +189,9 @@ void RunFolder::warn_of_earlier_files() const {
     }
     if (left_.empty()) return;
     const ptrdiff_t named = std::min(std::ssize(left_), kMaxNames);
-    fmt::print(
-        stderr,
-        "warning: {} holds files that are named like exports but are not of this run, and are left as they are: {}{}\n",
-        out, fmt::join(left_.begin(), std::next(left_.begin(), named), ", "),
-        named < std::ssize(left_) ? fmt::format(" and {} more", std::ssize(left_) - named) : "");
+    fmt::print(stderr, "warning: {} also holds files that are not of this run, which are left as they are: {}{}\n", out,
+               fmt::join(left_.begin(), std::next(left_.begin(), named), ", "),
+               named < std::ssize(left_) ? fmt::format(" and {} more", std::ssize(left_) - named) : "");
 }
 
 void RunFolder::write_export(const std::string& body, std::string_view kind, int frame, std::string_view bytes) {

@@ -37,6 +37,8 @@ private:
     void check_named_outputs();
     void read_earlier_stats(const nlohmann::ordered_json& bodies);
     bool is_in_earlier_stats(const std::filesystem::path& file, const ExportName& name) const;
+    /// Whether it is an earlier run's --video or --gltf, which this run does not replace.
+    bool is_earlier_animation(const std::filesystem::path& file);
     void sort_earlier_export(const std::filesystem::path& file, const ExportName& name);
     void warn_of_earlier_files() const;
 

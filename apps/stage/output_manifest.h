@@ -18,6 +18,7 @@ public:
     explicit OutputManifest(const std::filesystem::path& folder);
 
     bool is_on_disk() const { return is_on_disk_; }
+    bool lists(const std::string& name) const { return checksums_.contains(name); }
     Status status_of(const std::string& name, std::string_view bytes) const;
 
     /// Call it before the file is written. The name's earlier contents stay listed, in case that write never ends.

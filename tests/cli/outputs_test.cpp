@@ -222,6 +222,13 @@ TEST_F(OutputFiles, a_shorter_run_removes_the_earlier_exports_and_none_of_the_us
     }
 }
 
+TEST_F(OutputFiles, an_earlier_runs_gltf_in_the_folder_is_kept_and_named) {
+    ASSERT_EQ(run(1, "--gltf out/a.glb"), 0);
+    ASSERT_EQ(run(1), 0);
+    EXPECT_THAT(exports(), ElementsAre("a.glb"));
+    EXPECT_THAT(file("stderr"), HasSubstr("not of this run, which are left as they are: a.glb"));
+}
+
 TEST_F(OutputFiles, a_file_that_appears_during_the_work_is_kept_and_so_is_the_output) {
     stage::Outputs outputs;
     outputs.add({folder_ / "a.glb", "--gltf", stage::has_glb_signature});
