@@ -110,11 +110,12 @@ void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& op
     CLI::App& sprite =
         *app.add_subcommand("sprite", "Make a sprite's maps, or a sprite from goo")->require_subcommand(1);
     CLI::App& maps = *sprite.add_subcommand("maps", "Write an image's normal.png and transmittance.png");
-    add_path(maps, "image", request.image, "A PNG, JPEG, TGA or BMP image")->required();
+    add_path(maps, "image", request.image, "A PNG, JPEG, WebP, TGA or BMP image")->required();
     add_path(maps, "--out", options.out, "The folder to write to")->required();
     add_path(maps, "--normal-map", request.normal_map, "A painted one, from which to estimate the transmittance");
     add_path(maps, "--transmittance-map", request.transmittance_map, "A painted one, to keep");
-    CLI::Option* atlas = add_path(maps, "--atlas", request.atlas, "XML or JSON; by default, one with the image's name");
+    CLI::Option* atlas =
+        add_path(maps, "--atlas", request.atlas, "A file of its frames; by default, one with the image's name");
     maps.add_option_function<std::string>(
             "--grid", [&](Text text) { request.grid = parse_size("--grid", text, "4x2"); },
             "Columns and rows of frames")

@@ -80,10 +80,8 @@ void bake_sprite(const RunOptions& options) {
     }
     Sheet sheet = bake.finish();
     Atlas& atlas = sheet.atlas;
-    atlas.image = kSheetFile;
-    atlas.normal_map = kNormalFile;
-    atlas.transmittance_map = kTransmittanceFile;
-    outputs.write(options.out / atlas.image, encode_png(sheet.image.pixels, sheet.image.size, 4));
+    atlas.pages = {{kSheetFile, kNormalFile, kTransmittanceFile}};
+    outputs.write(options.out / kSheetFile, encode_png(sheet.image.pixels, sheet.image.size, 4));
     outputs.write(options.out / kNormalFile, encode_png(sheet.normal_map.pixels, sheet.image.size, 3));
     outputs.write(options.out / kTransmittanceFile, encode_png(sheet.transmittance_map.pixels, sheet.image.size, 1));
     outputs.write(options.out / kAtlasFile, encode_json(atlas, sheet.image.size));

@@ -123,10 +123,10 @@ FileKind kind_of(const fs::path& file) {
     };
     if (is_any({".toml"})) return FileKind::kScene;
     if (is_any({".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply"})) return FileKind::kMesh;
-    if (is_any({".png", ".jpg", ".jpeg", ".tga", ".bmp"})) return FileKind::kImage;
+    if (is_any({".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"})) return FileKind::kImage;
     if (is_any({".hdr"})) return FileKind::kSky;
     throw BadInput(fmt::format(R"(cannot use "{}": it must be a scene (TOML), a mesh (glTF, OBJ, FBX, STL or PLY), )"
-                               "an image (PNG, JPEG, TGA or BMP) or a sky (HDR)",
+                               "an image (PNG, JPEG, WebP, TGA or BMP) or a sky (HDR)",
                                file.string()));
 }
 

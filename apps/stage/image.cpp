@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <stb_image.h>
+#include <webp/decode.h>
 
 #include <memory>
 
@@ -26,17 +27,28 @@ std::vector<Channel> take_channels(Channel* decoded, Size size) {
     return {decoded, decoded + 4 * size.pixels()};
 }
 
+Image decode_webp(std::span<const uint8_t> bytes, Size size) {
+    Image image = {size, std::vector<uint8_t>(4 * size.pixels())};
+    if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), image.pixels.data(), image.pixels.size(), 4 * int(size.width)) ==
+        nullptr)
+        throw BadInput("the file is damaged, or is an animated WebP");
+    return image;
+}
+
 } // namespace
 
 Image decode_image(std::span<const uint8_t> bytes) {
     const int count = int(std::min(bytes.size(), kMaxBytes));
     int width = 0, height = 0;
-    if (stbi_info_from_memory(bytes.data(), count, &width, &height, nullptr) == 0 ||
-        stbi_is_hdr_from_memory(bytes.data(), count) != 0)
-        throw BadInput(fmt::format("it must be a PNG, JPEG, TGA or BMP image, of at most {} pixels a side", kMaxSide));
+    const bool is_webp = WebPGetInfo(bytes.data(), bytes.size(), &width, &height) != 0;
+    if (!is_webp && (stbi_info_from_memory(bytes.data(), count, &width, &height, nullptr) == 0 ||
+                     stbi_is_hdr_from_memory(bytes.data(), count) != 0))
+        throw BadInput(
+            fmt::format("it must be a PNG, JPEG, WebP, TGA or BMP image, of at most {} pixels a side", kMaxSide));
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxSide)
         throw BadInput(fmt::format("it is {}x{}, but each side must be from 1 to {}", width, height, kMaxSide));
     const Size size = {uint32_t(width), uint32_t(height)};
+    if (is_webp) return decode_webp(bytes, size);
     return {size, take_channels(stbi_load_from_memory(bytes.data(), count, &width, &height, nullptr, 4), size)};
 }
 

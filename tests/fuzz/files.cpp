@@ -20,9 +20,9 @@ void scene(std::string_view bytes) try {
 }
 
 void atlas(std::string_view bytes) try {
-    const stage::Atlas read = stage::parse_atlas(std::string(bytes), bytes.starts_with('<'));
+    const stage::Atlas read = stage::parse_atlas(std::string(bytes));
     stage::encode_json(read, {64, 64});
-    read.frames_called(read.names[0].substr(0, 4));
+    read.frames_called(read.regions[0].name.substr(0, 4));
 } catch (const stage::BadInput&) {
 }
 

@@ -183,7 +183,7 @@ TEST(SpriteFiles, of_each_kind_of_atlas_give_frames_and_animations) {
         "meta": {{"frameTags": [{{"name": "bob", "from": 0, "to": 2, "direction": "pingpong"}}]}}}})",
                                                              frame)));
     EXPECT_THAT(json.frames_called("bob"), testing::ElementsAre(0, 1, 2, 1));
-    EXPECT_TRUE(json.frame_called("c") == 0 && json.frames[0].width == 4 && json.seconds[0] == 0.05f);
+    EXPECT_TRUE(json.frame_called("c") == 0 && json.frames[0].width == 4 && json.regions[0].seconds == 0.05f);
 }
 
 TEST(SpriteFiles, that_are_wrong_are_refused_at_their_line) {

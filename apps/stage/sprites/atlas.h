@@ -1,39 +1,37 @@
-// Where the frames of a sprite sheet lie.
+// The frames and animations of a sprite sheet.
 #pragma once
 
 #include <ooze/ooze.h>
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
-#include "stage/vectors.h"
+#include "stage/sprites/atlas_file.h"
 
 namespace stage {
 
 struct Atlas {
-    struct Tag {
-        std::string name;
-        std::vector<int> frames;
-    };
-
     /// By its name, with or without an extension, or by its number from 0. Throws BadInput.
     int frame_called(const std::string& word) const;
-    /// A tag's frames, or those that are numbered after this name, or the one that has it. Throws BadInput.
-    std::vector<int> frames_called(const std::string& word) const;
+    /// The tag of this name, or the frames that are numbered after it, or the one that has it. Throws BadInput.
+    AtlasTag tag_called(const std::string& word) const;
+    /// One loop of that. Throws BadInput.
+    std::vector<int> frames_called(const std::string& word) const { return tag_called(word).sequence(true); }
 
+    /// On the sheet's image. A frame may be larger than its region's untrimmed frame, so that pivots line up.
     std::vector<OozeSpriteFrame> frames;
-    std::vector<std::string> names;
-    std::vector<float> seconds; ///< for each frame; 0 where the file does not say
-    std::vector<Tag> tags;
-    std::string image, normal_map, transmittance_map; ///< files beside it; may be empty
+    std::vector<AtlasRegion> regions; ///< for each frame
+    std::vector<AtlasPage> pages;
+    std::vector<AtlasTag> tags;
+    AtlasTag timeline; ///< all of it in order
 };
 
-/// Sparrow's XML, or the JSON of TexturePacker, Aseprite and `ooze sprite bake`. Throws BadInput, saying only why.
+/// docs/sprites.md lists the formats. The other files of a multipack are read too. Throws BadInput, saying only why.
 Atlas read_atlas(const std::filesystem::path& path);
-Atlas parse_atlas(const std::string& bytes, bool is_xml);
-/// Row by row. Throws BadInput.
-Atlas grid_atlas(Size image, Size grid);
+/// Reads no other file.
+Atlas parse_atlas(const std::string& bytes);
+/// The first `count` cells, row by row. Throws BadInput.
+Atlas grid_atlas(Size image, Size grid, size_t count = SIZE_MAX);
+/// For an atlas of one page, with no trimmed or rotated frame.
 std::string encode_json(const Atlas& atlas, Size image);
 
 } // namespace stage

@@ -170,13 +170,13 @@ Sheet Bake::finish() const {
     const Size grid = {columns_, (uint32_t(frames_.size()) + columns_ - 1) / columns_},
                size = {grid.width * frame_.width, grid.height * frame_.height};
     const Image blank = {size, std::vector<uint8_t>(4 * size.pixels())};
-    Sheet sheet = {blank, blank, blank, grid_atlas(size, grid), OOZE_GREEN_UP};
-    sheet.atlas.frames.resize(frames_.size()), sheet.atlas.seconds = seconds_;
+    Sheet sheet = {blank, blank, blank, grid_atlas(size, grid, frames_.size()), OOZE_GREEN_UP};
     std::vector<vec2> depths(size.pixels()); // the thickness, and the share of eye
     for (size_t i = 0; i < size.pixels(); ++i) put(sheet.normal_map, i, {0.5f, 0.5f, 1, 1});
     float thickest = 1e-30f;
     for (size_t number = 0; number < frames_.size(); ++number) {
-        sheet.atlas.names.push_back(fmt::format("goo_{:04}", number));
+        sheet.atlas.regions[number].name = fmt::format("goo_{:04}", number);
+        sheet.atlas.regions[number].seconds = seconds_[number];
         Plate plate(frame_, corner, pixel);
         for (const Body& body : frames_[number]) plate.draw(body);
         for (const Body& body : frames_[number]) {

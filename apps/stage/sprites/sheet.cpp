@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
-#include "stage/sprites/key_out.h"
-
 #include "stage/files.h"
+#include "stage/sprites/key_out.h"
+#include "stage/sprites/repack.h"
 
 namespace stage {
 namespace {
@@ -22,19 +23,19 @@ auto blaming(const char* key, const fs::path& path, const Read& read) {
     }
 }
 
-Image read_map(const char* key, const fs::path& path, Size size, const Image* painted = nullptr) {
-    if (path.empty()) return {};
-    return blaming(key, path, [&] {
-        Image map = painted != nullptr ? *painted : read_data_image(path);
-        if (map.size.width == size.width && map.size.height == size.height) return map;
-        throw BadInput(fmt::format("it is {}x{} but must have the image's size, {}x{}", map.size.width, map.size.height,
-                                   size.width, size.height));
-    });
+bool is_atlas_name(const fs::path& path) {
+    return std::set<std::string>{".json", ".xml", ".plist", ".atlas", ".tpsheet"}.contains(extension_of(path));
 }
 
 /// Other tools keep other things under such names.
 fs::path atlas_beside(const fs::path& image) {
-    for (const auto& [extension, sign] : {std::pair{".xml", "<SubTexture"}, {".json", R"("frames")"}}) {
+    for (const auto& [extension, sign] : {std::pair{".xml", "<SubTexture"},
+                                          {".xml", "<sprite n="},
+                                          {".json", R"("frames")"},
+                                          {".json", R"("SPRITES")"},
+                                          {".plist", "<key>frames<"},
+                                          {".atlas", "size:"},
+                                          {".tpsheet", R"("sprites")"}}) {
         const fs::path path = locate(image.parent_path(), image.filename().replace_extension(extension));
         std::string start(4096, ' ');
         std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
@@ -43,6 +44,82 @@ fs::path atlas_beside(const fs::path& image) {
     }
     return {};
 }
+
+/// An atlas may name its file by a path on the artist's machine. The file is then looked for beside the atlas.
+fs::path file_of_atlas(const fs::path& atlas, const std::string& name) {
+    if (name.empty()) return {};
+    const fs::path named = locate(atlas.parent_path(), name),
+                   beside = locate(atlas.parent_path(), name.substr(name.find_last_of("/\\") + 1));
+    std::error_code unknown;
+    return !exists(named, unknown) && exists(beside, unknown) ? beside : named;
+}
+
+/// The scene's image stands for the only page. The only page's image may also have been renamed with its atlas.
+fs::path image_of_page(const SheetRequest& request, const std::vector<AtlasPage>& pages, size_t page) {
+    if (pages.size() == 1 && !request.image.empty()) return request.image;
+    const fs::path named = file_of_atlas(request.atlas, pages[page].image);
+    const fs::path namesake =
+        locate(request.atlas.parent_path(), request.atlas.filename().replace_extension(".png").string());
+    std::error_code unknown;
+    return pages.size() == 1 && (named.empty() || (!exists(named, unknown) && exists(namesake, unknown))) ? namesake
+                                                                                                          : named;
+}
+
+void divide_by_alpha(Image& image) {
+    for (size_t i = 0; i < image.pixels.size(); ++i) {
+        const int alpha = image.pixels[i | 3];
+        if (i % 4 != 3 && alpha > 0)
+            image.pixels[i] = uint8_t(std::min((255 * image.pixels[i] + alpha / 2) / alpha, 255));
+    }
+}
+
+/// Reads a sheet's images, and repacks them if its atlas needs that.
+class SheetImages {
+public:
+    SheetImages(const SheetRequest& request, Atlas& atlas) : atlas_file_(request.atlas), pages_(atlas.pages) {
+        std::vector<Image> images;
+        for (size_t i = 0; i < pages_.size(); ++i) {
+            const fs::path file = image_of_page(request, pages_, i);
+            Image& page = images.emplace_back(blaming("image", file, [&] { return read_image(file); }));
+            if (pages_[i].is_premultiplied) divide_by_alpha(page);
+            if (!request.keeps_background) key_out_background(page);
+            sizes_.push_back(page.size);
+        }
+        if (needs_repacking(atlas)) blaming("atlas", request.atlas, [&] { repacked_.emplace(atlas, images); });
+        image = repacked_ ? repacked_->image : std::move(images[0]);
+    }
+
+    /// The scene's map, or else the atlas's. Empty if neither has one. `painted` stands for the scene's file.
+    Image read_map(const char* key, const fs::path& given, std::string AtlasPage::*listed,
+                   const Image* painted = nullptr) const {
+        if (given.empty() && std::ranges::any_of(pages_, &std::string::empty, listed)) return {};
+        std::vector<Image> maps;
+        for (size_t i = 0; i < pages_.size(); ++i) {
+            const fs::path file = given.empty() ? file_of_atlas(atlas_file_, pages_[i].*listed) : given;
+            const Size size =
+                maps.emplace_back(painted != nullptr ? *painted
+                                                     : blaming(key, file, [&] { return read_data_image(file); }))
+                    .size;
+            if (size == image.size && (!repacked_ || !given.empty())) return std::move(maps[0]);
+            const Size wanted = !given.empty() && pages_.size() > 1 ? image.size : sizes_[i];
+            if (size == wanted) continue;
+            blaming(key, file, [&] {
+                throw BadInput(fmt::format("it is {}x{} but must have the {} size, {}x{}", size.width, size.height,
+                                           wanted == sizes_[i] ? "image's" : "repacked pages'", wanted.width,
+                                           wanted.height));
+            });
+        }
+        return repacked_->repack_map(maps);
+    }
+
+    Image image;
+
+private:
+    fs::path atlas_file_;
+    std::vector<AtlasPage> pages_;
+    std::vector<Size> sizes_;
+    std::optional<RepackedSheet> repacked_;
+};
 
 template <class Channel>
 const Channel* or_null(const std::vector<Channel>& pixels) {
@@ -67,26 +144,25 @@ OozeSheetDef Sheet::view() const {
 }
 
 Sheet read_sheet(SheetRequest request) {
-    Sheet sheet = {.green = request.green, .filter = request.filter};
-    if (request.atlas.empty() && (extension_of(request.image) == ".json" || extension_of(request.image) == ".xml"))
-        std::swap(request.atlas, request.image);
+    Sheet sheet = {.atlas = {.pages = {AtlasPage()}}, .green = request.green, .filter = request.filter};
+    if (request.atlas.empty() && is_atlas_name(request.image)) std::swap(request.atlas, request.image);
     if (request.atlas.empty() && !request.grid) request.atlas = atlas_beside(request.image);
     if (!request.atlas.empty())
         sheet.atlas = blaming("atlas", request.atlas, [&] { return read_atlas(request.atlas); });
+    SheetImages images(request, sheet.atlas);
+    sheet.normal_map = images.read_map("normal_map", request.normal_map, &AtlasPage::normal_map);
+    sheet.transmittance_map = images.read_map("transmittance_map", request.transmittance_map,
+                                              &AtlasPage::transmittance_map, request.painted_transmittance);
+    sheet.image = std::move(images.image);
     const auto given_or_listed = [&](const fs::path& given, const std::string& name) {
-        return given.empty() && !name.empty() ? locate(request.atlas.parent_path(), name) : given;
+        return given.empty() ? file_of_atlas(request.atlas, name) : given;
     };
-    const fs::path image = given_or_listed(request.image, sheet.atlas.image);
-    sheet.image = blaming("image", image, [&] { return read_image(image); });
-    const Size size = sheet.image.size;
-    sheet.normal_map_file = given_or_listed(request.normal_map, sheet.atlas.normal_map);
-    sheet.transmittance_map_file = given_or_listed(request.transmittance_map, sheet.atlas.transmittance_map);
-    sheet.normal_map = read_map("normal_map", sheet.normal_map_file, size);
-    sheet.transmittance_map =
-        read_map("transmittance_map", sheet.transmittance_map_file, size, request.painted_transmittance);
+    sheet.normal_map_file = given_or_listed(request.normal_map, sheet.atlas.pages[0].normal_map);
+    sheet.transmittance_map_file = given_or_listed(request.transmittance_map, sheet.atlas.pages[0].transmittance_map);
     if (request.atlas.empty())
-        sheet.atlas = blaming("image", image, [&] { return grid_atlas(size, request.grid.value_or(Size{1, 1})); });
-    if (!request.keeps_background) key_out_background(sheet.image);
+        sheet.atlas = blaming("image", request.image, [&] {
+            return grid_atlas(sheet.image.size, request.grid.value_or(Size{1, 1}));
+        });
     return sheet;
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
+#include <algorithm>
 
 #include "stage/models.h"
 
@@ -20,24 +20,43 @@ auto blaming(const TableReader& table, const char* key, const Find& find) {
     }
 }
 
-Animation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<int>& frames) {
+/// Plays the tags one after another. Unless the scene says, it stops if the last tag repeats a set number of times.
+Animation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<AtlasTag>& tags) {
     constexpr double kUsualFps = 8;
     const std::optional<double> fps = table.number("fps");
-    Animation animation = {.loops = *table.flag("loop")};
-    for (const int frame : frames)
-        animation.keys.push_back(
-            {frame, !fps && atlas.seconds[frame] > 0 ? atlas.seconds[frame] : float(1 / fps.value_or(kUsualFps))});
+    Animation animation = {.loops =
+                               *table.flag("loop") && (table.has("loop") || tags.empty() || tags.back().repeats == 0)};
+    for (const AtlasTag& tag : tags) {
+        const bool loops = tags.size() == 1 ? animation.loops : tag.repeats == 0;
+        for (const int frame : blaming(table, "play", [&] { return tag.sequence(loops); })) {
+            const double listed = atlas.regions[frame].seconds;
+            animation.keys.push_back(
+                {frame, float(fps ? 1 / *fps : (listed > 0 ? listed : 1 / kUsualFps) / tag.speed)});
+        }
+    }
     return animation;
 }
 
 /// A sheet that says how long its frames last is a film, and plays unless it is told otherwise.
 Animation first_animation(const TableReader& table, const Sheet& sheet) {
     const Atlas& atlas = sheet.atlas;
-    if (table.has("play") || table.has("frame") || (atlas.seconds[0] <= 0 && !table.has("fps")))
+    if (table.has("play") || table.has("frame") || (atlas.regions[0].seconds <= 0 && !table.has("fps")))
         return read_animation(table, sheet);
-    std::vector<int> all(atlas.frames.size());
-    std::iota(all.begin(), all.end(), 0);
-    return animation_of(table, atlas, atlas.tags.empty() ? all : atlas.tags[0].frames);
+    const auto tag = std::ranges::find_if(atlas.tags, [](const AtlasTag& any) { return !any.frames.empty(); });
+    return animation_of(table, atlas, {tag != atlas.tags.end() ? *tag : atlas.timeline});
+}
+
+/// `position` and `height` are of the untrimmed frame that the atlas gives, and not of the margins that line pivots up.
+void allow_for_margins(OozeSpriteDef& def, const Atlas& atlas, const glm::quat& rotation) {
+    const OozeSpriteFrame& frame = atlas.frames[def.frame];
+    const AtlasRegion& region = atlas.regions[def.frame];
+    const vec2 full(frame.full_size[0], frame.full_size[1]);
+    const vec2 source_center =
+        vec2(frame.trim[0], frame.trim[1]) - vec2(region.offset) + 0.5f * vec2(region.source_size);
+    const vec2 signs(def.flip[0] != 0 ? -1 : 1, def.flip[1] != 0 ? 1 : -1);
+    const vec2 shift = signs * (0.5f * full - source_center) * (def.height / float(region.source_size.y));
+    put3(make_vec3(def.position) + dvec3(rotation * vec3(shift, 0)), def.position);
+    def.height *= full.y / float(region.source_size.y);
 }
 
 } // namespace
@@ -85,12 +104,10 @@ std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const
 }
 
 Animation read_animation(const TableReader& table, const Sheet& sheet) {
-    std::vector<int> frames;
-    for (const std::string& word : table.words("play")) {
-        for (const int frame : blaming(table, "play", [&] { return sheet.atlas.frames_called(word); }))
-            frames.push_back(frame);
-    }
-    return animation_of(table, sheet.atlas, frames);
+    std::vector<AtlasTag> tags;
+    for (const std::string& word : table.words("play"))
+        tags.push_back(blaming(table, "play", [&] { return sheet.atlas.tag_called(word); }));
+    return animation_of(table, sheet.atlas, tags);
 }
 
 glm::ivec2 read_flip(const TableReader& table) {
@@ -120,6 +137,7 @@ SceneSprite read_sprite(const TableReader& table, const std::string& name, Sheet
     sprite.animation = first_animation(table, *sprite.sheet);
     if (!sprite.animation.keys.empty()) def.frame = sprite.animation.keys[0].frame;
     if (!frame.empty()) def.frame = blaming(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
+    allow_for_margins(def, sprite.sheet->atlas, table.rotation());
     sprite.caustic_texture = read_texture(table, "caustic_texture", sheets.folder());
     return sprite;
 }
