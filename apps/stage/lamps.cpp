@@ -87,9 +87,8 @@ void Lamps::draw_shadow_map(const Camera& camera, Scenery& scenery) {
             const dmat4 clip_from_eye = light.kind == OOZE_LIGHT_SUN
                                             ? sun_view(light, camera, scenery.reach(), sun_side_)
                                             : face_view(light, face, camera);
-            // The floor hides nothing that shows from a light that is above it.
-            const bool is_below = light.kind == OOZE_LIGHT_SUN ? light.direction[1] >= 0 : light.position[1] <= 0;
-            scenery.draw(clip_from_eye, 0, shadow_map_, area, is_below);
+            // The floor shades nothing from above, but photons find where they land in this map.
+            scenery.draw(clip_from_eye, 0, shadow_map_, area);
             OozeShadowView& shadow = shadows_[light.first_shadow + face];
             std::copy_n(value_ptr(mat4(clip_from_eye)), 16, shadow.clip_from_eye);
             for (int k = 0; k < 4; ++k)

@@ -87,8 +87,8 @@ void Scenery::place() {
     previous_clip_from_world_ = clip_from_world;
 }
 
-void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth, const std::array<uint32_t, 4>& area,
-                   bool with_floor) {
+void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
+                   const std::array<uint32_t, 4>& area) {
     for (const size_t i : order_) {
         const Part& part = parts_[i];
         const dmat4 eye_from_mesh = translate(dmat4(1), -camera_.eye()) * part.world_from_mesh;
@@ -102,7 +102,7 @@ void Scenery::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId dep
                             .color = surfaces,
                             .depth = depth,
                             .first_vertex = part.first,
-                            .vertex_count = with_floor || i + 1 < parts_.size() ? part.count : 0,
+                            .vertex_count = part.count,
                             .clear = i == order_[0] ? 1 : 0,
                             .area = {area[0], area[1], area[2], area[3]}}}});
     }

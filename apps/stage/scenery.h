@@ -13,8 +13,8 @@ public:
     /// Once for each picture, before it is drawn.
     void place();
     /// `surfaces` is 0 for a shadow map.
-    void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth, const std::array<uint32_t, 4>& area = {},
-              bool with_floor = true);
+    void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
+              const std::array<uint32_t, 4>& area = {});
 
     /// A colour for each part.
     OozeGpuId paints() const { return paints_; }

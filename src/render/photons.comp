@@ -13,15 +13,23 @@ const int kMaxSegments = 5;
 Caster caster;
 Light light;
 
-// Past the first of the host's surfaces as the light sees them. With no shadow map, it is behind a surface in the
-// picture by less than `thickness`, since what is further behind is only hidden.
-bool is_buried(vec3 place, float thickness) {
-    vec3 at;
-    if (find_in_shadow_map(light, place, at)) return is_behind(at.z, textureLod(shadow_map, at.xy, 0.0).x);
+// Behind a surface in the picture by less than `thickness`, since what is further behind is only hidden.
+bool is_buried_on_screen(vec3 place, float thickness) {
     vec4 clip = to_clip(place);
     if (clip.w <= 0.0) return false;
     float behind = dot(place, view.forward) - z_of(depth_at(to_screen(clip).xy));
     return behind > 0.0 && behind < thickness;
+}
+
+// Past the first of the host's surfaces as the light sees them, or else as the picture shows them. A host may leave
+// ground that casts no shadow out of its shadow map, so a search for the ground does not trust an empty texel.
+bool is_buried(vec3 place, float thickness, bool trusts_empty_texel) {
+    vec3 at;
+    if (find_in_shadow_map(light, place, at)) {
+        float depth = textureLod(shadow_map, at.xy, 0.0).x;
+        if (trusts_empty_texel || depth != 1.0 - view.near_depth) return is_behind(at.z, depth);
+    }
+    return is_buried_on_screen(place, thickness);
 }
 
 // Metres to where the ray is first buried, within `reach`; or kNever.
@@ -35,7 +43,7 @@ float find_ground(vec3 origin, vec3 direction, float reach, int steps) {
             next = reach * part * part;
             thickness = 4.0 * (next - before); // ground that is seen at a slant hides a shallow point deeply
         }
-        if (is_buried(origin + direction * next, thickness))
+        if (is_buried(origin + direction * next, thickness, false))
             at = next;
         else
             before = next;
@@ -83,7 +91,7 @@ Fate trace(vec3 point, vec3 direction, vec3 normal) {
         fate.crossed += inside ? cells : 0.0;
         if (to_ground < kNever) {
             // One that has only strayed into the shadow of something else lands where the map cannot tell.
-            fate.lands = !is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel, 0.0);
+            fate.lands = !is_buried(from_cells(point + to_light * 2.0) + to_light * 4.0 * caster.texel, 0.0, true);
             return fate;
         }
         normal = normal_at(point, direction, inside, segment == 0);
@@ -107,7 +115,7 @@ void main() {
     float to_goo = find_surface(point, direction, clip_to_body(point, direction), normal);
     if (min(to_eye, to_goo) == kNever) return;
     point += direction * min(to_eye, to_goo);
-    if (is_buried(from_cells(point), min(to_eye, to_goo) * body.cell_size)) return;
+    if (is_buried(from_cells(point), min(to_eye, to_goo) * body.cell_size, true)) return;
 
     Fate fate = to_eye < to_goo ? Fate(0.0, 0.0, false, false, point) : trace(point, direction, normal);
     // Light that is scattered, frosted or bounced about makes no caustic, and most of it still goes forward. Some
