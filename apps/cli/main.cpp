@@ -77,6 +77,7 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     CLI::App& run = *app.add_subcommand("run", "Simulate a scene, and write its stats, exports and video");
     add_simulation(run, options);
     std::vector<std::string> kinds;
+    kinds.reserve(cli::kExportKinds.size());
     for (const cli::ExportKind& kind : cli::kExportKinds) kinds.emplace_back(kind.name);
     run.add_option("--export", options.exports, "Kinds of file to write, with commas between")
         ->delimiter(',')

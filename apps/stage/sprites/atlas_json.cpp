@@ -14,19 +14,21 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-glm::ivec2 json_pixels(const Json& object, const char* x, const char* y) {
-    return whole_pixels(object.at(x).get<double>(), object.at(y).get<double>());
+/// A number, or a string that holds one, as Aseprite writes a tag's `repeat`.
+double json_number(const Json& value) {
+    const std::vector<double> numbers =
+        value.is_string() ? numbers_in(value.get<std::string>()) : std::vector<double>();
+    return numbers.size() == 1 ? numbers[0] : value.get<double>();
 }
 
-/// Aseprite writes some numbers as strings.
+glm::ivec2 json_pixels(const Json& object, const char* x, const char* y) {
+    return whole_pixels(json_number(object.at(x)), json_number(object.at(y)));
+}
+
 int json_count(const Json& value) {
-    constexpr double kMaxCount = 1e6;
-    const std::vector<double> numbers =
-        value.is_string() ? numbers_in(value.get<std::string>()) : std::vector{value.get<double>()};
-    if (numbers.size() != 1 || !(std::abs(numbers[0]) <= kMaxCount))
-        throw BadInput(fmt::format("it has {} for a frame or a count",
-                                   value.dump(-1, ' ', false, Json::error_handler_t::replace)));
-    return int(numbers[0]);
+    const double number = json_number(value);
+    if (!(std::abs(number) <= 1e6)) throw BadInput(fmt::format("it has {:g} for a frame or a count", number));
+    return int(number);
 }
 
 std::vector<double> flattened_rows(const Json& rows) {
@@ -46,7 +48,7 @@ AtlasPage json_page(const Json& meta) {
 AtlasRegion region_from_frame(const Json& entry, const std::string& key) {
     AtlasRegion region = {.name = entry.value("filename", key),
                           .corner = json_pixels(entry.at("frame"), "x", "y"),
-                          .seconds = float(std::clamp(entry.value("duration", 0.0), 0.0, 1e9) / 1000)};
+                          .seconds = float(std::clamp(json_number(entry.value("duration", Json(0))), 0.0, 1e9) / 1000)};
     region.set_upright_size(json_pixels(entry["frame"], "w", "h"), json_rotation(entry));
     if (entry.contains("sourceSize")) region.source_size = json_pixels(entry["sourceSize"], "w", "h");
     if (const auto trimmed = entry.find("spriteSourceSize"); trimmed != entry.end()) {
