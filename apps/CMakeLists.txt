@@ -5,6 +5,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET draco libpcre2-8 libwebp libwebpmux stb)
 pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
@@ -19,7 +20,7 @@ ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
     PRIVATE assimp::assimp ICU::uc ICU::data meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
-    tomlplusplus::tomlplusplus PkgConfig::CODECS PkgConfig::RIGID_BODIES)
+    tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::CODECS PkgConfig::RIGID_BODIES)
 
 add_subdirectory(playground)
 

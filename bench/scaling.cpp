@@ -81,9 +81,9 @@ void add_white_sheet(OozeWorld* world) {
     check(ooze_world_add_sheet(world, &def, &sheet));
 }
 
-/// Milliseconds for all of the bodies, or for one query. Bodies are destroyed in a random order, and the step after
-/// that counts too. Each ray starts near a body and hits it, and has the whole level behind that.
-std::map<std::string, double> time_bodies(const BodyKind& kind, int count) {
+/// Milliseconds for all of the bodies, or for one query. The step after the last is destroyed counts too. Each ray
+/// starts near a random body and hits it, and has the whole level behind that.
+std::map<std::string, double> time_bodies(const BodyKind& kind, int count, bool is_shuffled) {
     const WorldHandle world = make_bare_world(true);
     add_white_sheet(world.get());
     const int side = int(std::ceil(std::sqrt(count)));
@@ -120,8 +120,8 @@ std::map<std::string, double> time_bodies(const BodyKind& kind, int count) {
         });
     }
 
-    std::ranges::shuffle(destroyers, random);
-    ms["destroy"] = milliseconds_of([&] {
+    if (is_shuffled) std::ranges::shuffle(destroyers, random);
+    ms[is_shuffled ? "destroy_in_any_order" : "destroy_oldest_first"] = milliseconds_of([&] {
         for (const auto& destroy : destroyers) check(destroy());
         check(ooze_world_step(world.get(), OOZE_STEP_SECONDS));
     });
@@ -131,14 +131,14 @@ std::map<std::string, double> time_bodies(const BodyKind& kind, int count) {
 } // namespace
 
 Json bench_scaling() {
-    constexpr int kRuns = 5;
+    constexpr int kRuns = 8;
     constexpr std::array kCounts = {1000, 10'000};
     Json result;
     for (const BodyKind& kind : body_kinds()) {
         std::map<std::string, std::array<double, 2>> least;
         for (int run = 0; run < kRuns; ++run) {
             for (size_t size = 0; size < kCounts.size(); ++size) {
-                for (const auto& [work, ms] : time_bodies(kind, kCounts[size])) {
+                for (const auto& [work, ms] : time_bodies(kind, kCounts[size], run % 2 == 0)) {
                     double& known = least.try_emplace(work, std::array{HUGE_VAL, HUGE_VAL}).first->second[size];
                     known = std::min(known, ms);
                 }

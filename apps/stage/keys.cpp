@@ -102,7 +102,7 @@ Keys errand() {
 Keys animation() {
     return {written("play", kOther, "A tag of the atlas in quotes, or a list of frames"),
             optional(number("fps", "1/s", {1e-3, 1e3}, {8}, "Frames a second, in place of the atlas's durations")),
-            flag("loop", true, "It plays again and again")};
+            flag("loop", true, "The animation repeats. Without this key, a tag that has a repeat count stops")};
 }
 
 std::vector<Section> picture_sections() {
@@ -182,13 +182,13 @@ std::vector<Section> body_sections() {
              written("texture", kFile, "An image, whose alpha shapes the trail and whose height runs along it")}}),
         make("link", true, {settings(OOZE_DEF_LINK)}),
         make("sprite", true, {
-            {name(), written("image", kFile, "A PNG, JPEG, TGA or BMP file"),
+            {name(), written("image", kFile, "A PNG, JPEG, WebP, TGA or BMP file"),
              written("normal_map", kFile, "Made if it is not given"),
              written("transmittance_map", kFile, "Dark where it is dense; made if it is not given"), rotation(), flip(),
              borrowed(OOZE_DEF_SPRITE, "tint", kColor), borrowed(OOZE_DEF_SPRITE, "emission", kColor)},
             settings(OOZE_DEF_SPRITE, {"orientation", "frame", "tint", "emission"}),
             {written("caustic_texture", kFile, "An image in place of the derived caustic"),
-             written("atlas", kFile, "An XML or JSON file of its frames"),
+             written("atlas", kFile, "An atlas file that lists the frames of the image"),
              optional(whole("grid", {1, 4096}, {1, 1}, "Columns and rows of frames")),
              written("frame", kOther, "That it starts with: a name in quotes, or a number from 0"),
              optional(flag("keep_background", false, "Of an image with no alpha"))},

@@ -74,6 +74,13 @@ std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Tr
     return known = std::make_shared<Model>(Model{std::move(mesh), main});
 }
 
+Wardrobe::~Wardrobe() {
+    for (const auto& [model, number] : numbers_) ooze_world_release_model(world_, number);
+    for (const auto& [key, number] : textures_) {
+        if (number != 0) ooze_world_release_texture(world_, number);
+    }
+}
+
 int32_t Wardrobe::add_texture(const Image& image, const Source& source) {
     if (image.pixels.empty()) return 0;
     const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());

@@ -38,10 +38,14 @@ private:
     std::map<std::string, std::shared_ptr<const Model>> known_;
 };
 
+/// Holds its textures and models while it lasts; after that each lasts as long as a body uses it.
 /// These throw BadInput, and blame `source`.
 class Wardrobe {
 public:
     explicit Wardrobe(OozeWorld* world) : world_(world) {}
+    Wardrobe(const Wardrobe&) = delete;
+    Wardrobe& operator=(const Wardrobe&) = delete;
+    ~Wardrobe();
 
     /// 0 for an empty image.
     int32_t add_texture(const Image& image, const Source& source);

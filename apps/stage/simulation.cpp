@@ -50,10 +50,11 @@ void Simulation::add_goos() {
 }
 
 void Simulation::adopt_the_rest(const Scene& before) {
-    jellies_.adopt(before, *scene_, wardrobe_);
-    hunt_.adopt(before, *scene_, wardrobe_, goos_);
-    troupe_.adopt(before, *scene_, wardrobe_);
-    fireworks_.adopt(before, *scene_, wardrobe_, goos_, hunt_);
+    Wardrobe wardrobe(world());
+    jellies_.adopt(before, *scene_, wardrobe);
+    hunt_.adopt(before, *scene_, wardrobe, goos_);
+    troupe_.adopt(before, *scene_, wardrobe);
+    fireworks_.adopt(before, *scene_, wardrobe, goos_, hunt_);
 }
 
 bool Simulation::can_adopt(const Scene& edited) const {
@@ -61,11 +62,8 @@ bool Simulation::can_adopt(const Scene& edited) const {
         return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail"}) &&
                a.def.cell_size == b.def.cell_size && a.mesh.has_triangles_of(b.mesh);
     };
-    // A world never lets go of a sheet, and they are large.
-    const auto is_known = [&](const SceneSprite& sprite) { return troupe_.has_sheet(sprite.sheet); };
     return !changes_any(scene_->source, edited.source, {"world", "link", "event"}) &&
-           scene_->world.cell_size == edited.world.cell_size &&
-           std::ranges::equal(scene_->goos, edited.goos, is_tuned) && std::ranges::all_of(edited.sprites, is_known);
+           scene_->world.cell_size == edited.world.cell_size && std::ranges::equal(scene_->goos, edited.goos, is_tuned);
 }
 
 bool Simulation::adopt(const Scene& edited) {
@@ -121,7 +119,10 @@ std::vector<Simulation::Piece> Simulation::pieces() const {
 }
 
 void Simulation::add_shapes() {
-    shapes_.clear();
+    // A snapshot of this scene holds the same numbers. One of another scene may not, which does no harm.
+    for (const int32_t shape : std::exchange(shapes_, {})) {
+        if (shape > OOZE_SHAPE_MESH) ooze_world_release_shape(world(), shape);
+    }
     for (const Event& event : scene_->events) {
         shapes_.push_back(event.shape.shape);
         const OozeMesh mesh = event.shape.mesh.view();

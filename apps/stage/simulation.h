@@ -114,7 +114,6 @@ private:
 
     const Scene* scene_;
     std::shared_ptr<OozeWorld> world_;
-    Wardrobe wardrobe_{world()};
     Props props_{world()};
     std::vector<OozeGooId> goos_;
     std::vector<Piece> pieces_;

@@ -55,8 +55,14 @@ bool NavMesh::provide(ivec2 tile, WorkBudget& budget) {
         }
         if (budget.is_spent()) return false;
         if (!build_) start_build(tile, budget);
-        finish_build(budget);
+        if (!finish_build(budget)) return false;
     }
+}
+
+void NavMesh::start_step(WorkBudget& budget) {
+    constexpr uint64_t kStepsBetweenRevisions = 60;
+    if (now_ % kStepsBetweenRevisions == 0 && std::exchange(is_revision_due_, false)) ++revision_;
+    if (build_) build_->take_large_slice(budget);
 }
 
 void NavMesh::start_build(ivec2 tile, WorkBudget& budget) {
@@ -78,8 +84,10 @@ void NavMesh::install(ivec2 key, std::vector<unsigned char> data, WorkBudget& bu
     }
     const auto [entry, is_new] = tiles_.try_emplace(key_of(key), Tile{.used_at = now_});
     Tile& tile = entry->second;
-    stale_.note_built(key, !is_new);
-    revision_ += is_new ? 0 : 1;
+    if (stale_.note_built(key, !is_new))
+        ++revision_;
+    else if (!is_new)
+        is_revision_due_ = true;
     if (tile.ref != 0) {
         mesh_.removeTile(std::exchange(tile.ref, 0), nullptr, nullptr);
         --slots_used_;
@@ -200,7 +208,7 @@ size_t NavMesh::memory() const {
 
 void NavMesh::visit_progress(Archive& archive) {
     for (auto& [key, tile] : tiles_) archive(tile.used_at);
-    archive(stale_, ahead_, building_);
+    archive(stale_, ahead_, building_, is_revision_due_);
     if (!archive.pass(build_ != nullptr)) return;
     if (!build_) build_ = std::make_unique<TileBuild>(walker_);
     archive(*build_);

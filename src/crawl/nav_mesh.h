@@ -50,10 +50,16 @@ public:
 
     /// The level has changed within this box. A sudden change is one that is not part of a steady motion.
     void disturb(const Box<double>& box, bool is_sudden);
-    /// Whether the tiles show the level as it is within this box. If they do not, they are the next to be built again.
-    bool is_current(const Box<float>& box) { return stale_.is_current(tiles_of(box), box); }
+    /// Whether the tiles show the level as it is within this box, or with `ignores_motion` as it is but for steady
+    /// motion. If they do not, they are the next to be built again.
+    bool is_current(const Box<float>& box, bool ignores_motion) {
+        return stale_.is_current(tiles_of(box), box, ignores_motion);
+    }
+    bool is_stale(ivec2 tile) const { return stale_.has(tile); }
     /// Whether a sudden change has yet to reach the tiles, so that a way may have opened.
     bool has_unseen_change() const { return stale_.has_sudden_change(); }
+    /// First in each step.
+    void start_step(WorkBudget& budget);
     /// Finishes the tile that is being built, and builds stale ones again.
     void refresh(WorkBudget& budget);
     /// Builds a level of ordinary size before it is needed, outward from where the first walker was made.
@@ -61,7 +67,7 @@ public:
     /// Does at once all that refresh() and build_ahead() have left to do.
     void build_all(Threads& threads);
 
-    /// Changes when a tile is built again.
+    /// Changes when tiles are built again: at once for a sudden change, and once a second for steady motion.
     uint64_t revision() const { return revision_; }
     size_t memory() const;
     /// `visit_work` is for the caller's own work in progress, which is stored along with this mesh's.
@@ -101,6 +107,7 @@ private:
     std::vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
     int slots_used_ = 0;
     uint64_t revision_ = 1;
+    bool is_revision_due_ = false;
     StaleTiles stale_{now_};
     std::unique_ptr<TileBuild> build_;
     ivec2 building_{0};

@@ -7,7 +7,7 @@
 #include <Recast.h>
 
 #include <array>
-#include <numeric>
+#include <span>
 
 #include "core/error.h"
 #include "crawl/flat_ground.h"
@@ -19,7 +19,8 @@ namespace {
 // Cells around a tile that bear on it. Upright walls have noses of at most two cells.
 constexpr int kWideBorder = Walker::kCellsInRadius + kWidestNose + 2;
 constexpr int kNarrowBorder = Walker::kCellsInRadius + 3;
-constexpr double kSliceCost = 100'000; // ns, at which a stage that can stop does
+constexpr double kSliceCost = 60'000;    // ns, at which a stage that can stop does
+constexpr double kMostOverrun = 200'000; // ns beyond a budget
 
 void require(bool worked) {
     if (!worked) throw Error(OOZE_INTERNAL_ERROR, "Recast could not build a tile of the navigation mesh");
@@ -45,22 +46,47 @@ struct TileBuild::RecastObjects {
     Owned<rcCompactHeightfield, rcAllocCompactHeightfield, rcFreeCompactHeightfield> open;
     Owned<rcContourSet, rcAllocContourSet, rcFreeContourSet> contours;
     Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
-    Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail> detail;
+    std::vector<Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail>> details; ///< one for each polygon
+    double rasterized_cells = 0;
 };
 
 TileBuild::TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget)
     : walker_(walker), square_(square) {
     set_border(kWideBorder);
-    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, walker.mask, 0.1 * walker.cell());
-    budget.spend(1000 + 40 * survey_.triangles_tried());
+    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, walker.mask, 0.3 * walker.cell());
+    budget.spend(4000 + 30 * survey_.triangles_tried());
 }
 
 TileBuild::TileBuild(const Walker& walker) : walker_(walker) {}
 TileBuild::~TileBuild() = default;
 
 bool TileBuild::advance(WorkBudget& budget) {
-    while (stage_ != Stage::kDone && !budget.is_spent()) budget.spend(take_slice());
+    while (stage_ != Stage::kDone && !budget.is_spent() && fixed_cost() <= double(budget.left()) + kMostOverrun)
+        budget.spend(take_slice());
     return stage_ == Stage::kDone;
+}
+
+void TileBuild::take_large_slice(WorkBudget& budget) {
+    if (!budget.is_spent() && fixed_cost() > kMostOverrun) budget.spend(take_slice());
+}
+
+// These figures, and those of the other stages, are fitted to timings of levels of boxes, of terrain and of interiors.
+double TileBuild::fixed_cost() const {
+    switch (stage_) {
+        case Stage::kFilter:
+            return 8.0 * recast_->solid->width * recast_->solid->height + 2 * recast_->rasterized_cells;
+        case Stage::kCompact:
+            return 10.0 * recast_->solid->width * recast_->solid->height + 12 * recast_->rasterized_cells;
+        case Stage::kErode:
+        case Stage::kRegions: return 21.0 * recast_->open->spanCount;
+        case Stage::kContours: return 12.0 * recast_->open->spanCount;
+        case Stage::kPolygons: break;
+        default: return 0;
+    }
+    double cost = 0;
+    for (const rcContour& contour : std::span(recast_->contours->conts, recast_->contours->nconts))
+        cost += contour.nverts * (600 + 75.0 * contour.nverts);
+    return cost;
 }
 
 void TileBuild::visit(Archive& archive) {
@@ -74,11 +100,13 @@ void TileBuild::visit(Archive& archive) {
 }
 
 double TileBuild::take_slice() {
-    static constexpr std::array kSlices = {&TileBuild::plan,         &TileBuild::rasterize,     &TileBuild::filter,
-                                           &TileBuild::compact,      &TileBuild::close_solids,  &TileBuild::erode,
-                                           &TileBuild::find_regions, &TileBuild::find_polygons, &TileBuild::add_detail};
+    static constexpr std::array kSlices = {
+        &TileBuild::plan,          &TileBuild::rasterize, &TileBuild::filter,       &TileBuild::compact,
+        &TileBuild::close_solids,  &TileBuild::erode,     &TileBuild::find_regions, &TileBuild::find_contours,
+        &TileBuild::find_polygons, &TileBuild::add_detail};
     ++slices_;
-    return (this->*kSlices[size_t(stage_)])();
+    const double cost = fixed_cost();
+    return cost + (this->*kSlices[size_t(stage_)])();
 }
 
 void TileBuild::set_border(int cells) {
@@ -140,7 +168,8 @@ double TileBuild::rasterize() {
         const vec3 high = min(max(triangle[0], max(triangle[1], triangle[2])), high_);
         const dvec3 cells = dvec3(max(high - low, 0.0f)) / walker_.cell();
         const double covered = min(abs(area_of(triangle).y) / std::pow(walker_.cell(), 2), cells.x * cells.z);
-        cost += 60 + 30 * (covered + cells.x + 2 * cells.z + 1);
+        cost += 150 + 22 * (covered + cells.x + 2 * cells.z + 1);
+        recast_->rasterized_cells += covered;
     }
     if (next_ == corners.size()) stage_ = Stage::kFilter;
     return cost;
@@ -153,7 +182,7 @@ double TileBuild::filter() {
     close_what_is_under_steps(solid, climb_layers_);
     rcFilterWalkableLowHeightSpans(&recast_->log, headroom(), solid);
     stage_ = Stage::kCompact;
-    return 15.0 * solid.width * solid.height;
+    return 0;
 }
 
 double TileBuild::compact() {
@@ -161,7 +190,7 @@ double TileBuild::compact() {
     recast_->solid.reset();
     next_ = 0;
     stage_ = recast_->open->spanCount > 0 ? Stage::kCloseSolids : Stage::kDone;
-    return 25.0 * recast_->open->spanCount;
+    return 0;
 }
 
 double TileBuild::close_solids() {
@@ -175,42 +204,78 @@ double TileBuild::close_solids() {
 double TileBuild::erode() {
     require(rcErodeWalkableArea(&recast_->log, Walker::kCellsInRadius, *recast_->open));
     stage_ = Stage::kRegions;
-    return 20.0 * recast_->open->spanCount;
+    return 0;
 }
 
 // A watershed's region can lie over itself, as on spiral stairs, and its outline is then cut. A layer never does.
 double TileBuild::find_regions() {
     require(rcBuildLayerRegions(&recast_->log, *recast_->open, border_, 0));
+    stage_ = Stage::kContours;
+    return 0;
+}
+
+double TileBuild::find_contours() {
+    constexpr float kWallError = 0.8f; // cells
+    require(rcBuildContours(&recast_->log, *recast_->open, kWallError, 0, *recast_->contours));
     stage_ = Stage::kPolygons;
-    return 20.0 * recast_->open->spanCount;
+    return 0;
 }
 
 double TileBuild::find_polygons() {
-    constexpr float kWallError = 0.8f; // cells
-    RecastObjects& recast = *recast_;
-    require(rcBuildContours(&recast.log, *recast.open, kWallError, 0, *recast.contours) &&
-            rcBuildPolyMesh(&recast.log, *recast.contours, DT_VERTS_PER_POLYGON, *recast.mesh) &&
-            recast.mesh->npolys <= kMaxPolygonsInTile);
-    stage_ = recast.mesh->npolys > 0 ? Stage::kDetail : Stage::kDone;
-    return 10.0 * recast.open->spanCount + 1000.0 * recast.mesh->nverts;
+    require(rcBuildPolyMesh(&recast_->log, *recast_->contours, DT_VERTS_PER_POLYGON, *recast_->mesh) &&
+            recast_->mesh->npolys <= kMaxPolygonsInTile);
+    next_ = 0;
+    stage_ = recast_->mesh->npolys > 0 ? Stage::kDetail : Stage::kDone;
+    return 0;
 }
 
+// Recast is shown one polygon at a time. Its time grows with the cube of the samples, so a large polygon gets fewer.
 double TileBuild::add_detail() {
+    constexpr double kMostSamples = 48;
+    rcPolyMesh& mesh = *recast_->mesh;
+    const int count = std::exchange(mesh.npolys, 1);
+    unsigned short* const polygons = mesh.polys;
+    unsigned short* const regions = mesh.regs;
+    double cost = 0;
+    bool worked = true;
+    for (; next_ < size_t(count) && cost < kSliceCost && worked; ++next_) {
+        mesh.polys = polygons + next_ * 2 * mesh.nvp;
+        mesh.regs = regions + next_;
+        Box<double> cells;
+        for (int i = 0; i < mesh.nvp && mesh.polys[i] != RC_MESH_NULL_IDX; ++i)
+            cells.include(dvec3(load3(mesh.verts + size_t(3) * mesh.polys[i])));
+        const double area = cells.size().x * cells.size().z;
+        const double spacing = max(double(Walker::kCellsInRadius), sqrt(area / kMostSamples)) * walker_.cell();
+        rcPolyMeshDetail& detail = *recast_->details.emplace_back();
+        worked = rcBuildPolyMeshDetail(&recast_->log, mesh, *recast_->open, float(spacing), float(walker_.height / 4),
+                                       detail);
+        cost += 3000 + 10 * area + 300.0 * detail.ntris * detail.ntris;
+    }
+    mesh.npolys = count;
+    mesh.polys = polygons;
+    mesh.regs = regions;
+    require(worked);
+    if (next_ == size_t(count)) pack_mesh();
+    return cost;
+}
+
+void TileBuild::pack_mesh() {
+    std::vector<rcPolyMeshDetail*> parts;
+    parts.reserve(recast_->details.size());
+    for (const auto& part : recast_->details) parts.push_back(part.get());
+    const decltype(recast_->details)::value_type detail;
+    require(rcMergePolyMeshDetails(&recast_->log, parts.data(), int(parts.size()), *detail));
     const rcPolyMesh& mesh = *recast_->mesh;
-    rcPolyMeshDetail& detail = *recast_->detail;
-    require(rcBuildPolyMeshDetail(&recast_->log, mesh, *recast_->open, float(walker_.radius), float(walker_.height / 4),
-                                  detail));
     pack({.verts = mesh.verts,
           .vertCount = mesh.nverts,
           .polys = mesh.polys,
           .polyCount = mesh.npolys,
-          .detailMeshes = detail.meshes,
-          .detailVerts = detail.verts,
-          .detailVertsCount = detail.nverts,
-          .detailTris = detail.tris,
-          .detailTriCount = detail.ntris});
+          .detailMeshes = detail->meshes,
+          .detailVerts = detail->verts,
+          .detailVertsCount = detail->nverts,
+          .detailTris = detail->tris,
+          .detailTriCount = detail->ntris});
     stage_ = Stage::kDone;
-    return 30.0 * recast_->open->spanCount + 1000.0 * detail.ntris;
 }
 
 // Each floor is one square, open on all sides.

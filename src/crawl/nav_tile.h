@@ -28,8 +28,10 @@ public:
     TileBuild(const TileBuild&) = delete;
     TileBuild& operator=(const TileBuild&) = delete;
 
-    /// Takes slices until the budget is spent. True once the tile is finished.
+    /// Takes slices while the budget has room for them. True once the tile is finished.
     bool advance(WorkBudget& budget);
+    /// Takes the next slice if it is so large that it needs a step's whole budget. Call it first in a step.
+    void take_large_slice(WorkBudget& budget);
     /// Empty if the tile has no ground.
     std::vector<unsigned char> take_data() { return std::move(data_); }
     /// Loading takes again the slices that had been taken.
@@ -44,13 +46,16 @@ private:
         kCloseSolids,
         kErode,
         kRegions,
+        kContours,
         kPolygons,
         kDetail,
         kDone
     };
     struct RecastObjects;
 
-    /// Each returns its cost.
+    /// Of the next slice, if that cannot stop part way; or else 0.
+    double fixed_cost() const;
+    /// Each returns its cost, less that.
     double take_slice();
     double plan();
     double rasterize();
@@ -59,6 +64,7 @@ private:
     double close_solids();
     double erode();
     double find_regions();
+    double find_contours();
     double find_polygons();
     double add_detail();
 
@@ -66,6 +72,7 @@ private:
     void choose_heights();
     bool is_gentle(size_t first_corner) const;
     int headroom() const { return max(int(std::ceil(walker_.height / layer_)), 1); }
+    void pack_mesh();
     void pack_floors(const std::vector<float>& heights);
     void pack(dtNavMeshCreateParams params);
 
@@ -74,7 +81,7 @@ private:
     Survey survey_;
     int slices_ = 0; ///< taken so far
     Stage stage_ = Stage::kPlan;
-    size_t next_ = 0; ///< the corner or the solid that the stage has come to
+    size_t next_ = 0; ///< the corner, the solid or the polygon that the stage has come to
     int border_ = 0;  ///< cells around the tile that bear on it
     vec3 low_{0}, high_{0};
     float layer_ = 0; ///< metres

@@ -67,22 +67,27 @@ void Navigation::disturb(const Box<double>& box, uint32_t layers) {
 
 // A collider makes the tiles around it stale whenever it has moved by one to two cells. Periods are powers of two, so
 // one that slows down misses no turn.
-void Navigation::follow_level() {
+void Navigation::follow_colliders(NavMesh& mesh) const {
     constexpr double kCells = 2;
     constexpr double kShortestPeriod = 2; // steps
     constexpr double kLongestPeriod = 1024;
+    for (const int number : level_.moving()) {
+        const Collider& collider = level_.all()[number];
+        if ((collider.layers.own & mesh.walker().mask) == 0) continue;
+        const double move = collider.top_speed() * kStep;
+        const uint64_t period =
+            std::bit_floor(uint64_t(clamp(kCells * mesh.walker().cell() / move, kShortestPeriod, kLongestPeriod)));
+        if ((now_ + collider.name.as.collider.index) % period == 0)
+            mesh.disturb(collider.rough_bounds().grown(move * double(period)), false);
+    }
+}
+
+void Navigation::start_step(WorkBudget& budget) {
     update_links();
-    for (const auto& planner : planners_) {
-        const Walker& walker = planner->mesh.walker();
-        for (const int number : level_.moving()) {
-            const Collider& collider = level_.all()[number];
-            if ((collider.layers.own & walker.mask) == 0) continue;
-            const double move = collider.top_speed() * kStep;
-            const uint64_t period =
-                std::bit_floor(uint64_t(clamp(kCells * walker.cell() / move, kShortestPeriod, kLongestPeriod)));
-            if ((now_ + collider.name.as.collider.index) % period == 0)
-                planner->mesh.disturb(collider.rough_bounds().grown(move * double(period)), false);
-        }
+    for (size_t i = 0; i < planners_.size(); ++i) {
+        NavMesh& mesh = planners_[(now_ + i) % planners_.size()]->mesh;
+        follow_colliders(mesh);
+        mesh.start_step(budget);
     }
 }
 

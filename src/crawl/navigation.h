@@ -22,7 +22,7 @@ public:
     /// A collider has come, gone, started or stopped within this box.
     void disturb(const Box<double>& box, uint32_t layers);
     /// Before the crawlers' turns in a step.
-    void follow_level();
+    void start_step(WorkBudget& budget);
     /// After their turns: goes on with searches, and builds tiles.
     void work(WorkBudget& budget);
     /// See ooze_world_build_navigation().
@@ -34,6 +34,7 @@ public:
     void visit_planner(Archive& archive, std::shared_ptr<Planner>& planner) const;
 
 private:
+    void follow_colliders(NavMesh& mesh) const;
     /// Hands the links to the planners, if they have changed.
     void update_links();
     std::vector<Link> one_way_links() const;

@@ -62,10 +62,11 @@ template <class Find>
 void Navigator::widen_around(dvec3 point, const Find& find) const {
     const Walker& walker = mesh().walker();
     const dvec3 below = dropped(point);
-    for (const double radii : {1.5, 6.0, 24.0}) {
-        for (const dvec3& place : {below, point}) {
-            if (find(mesh().to_local(place), radii * walker.radius, radii * walker.height / 1.5)) return;
-        }
+    for (const double radii : {1.5, 3.0, 6.0, 12.0, 24.0}) {
+        const auto finds_at = [&](dvec3 place) {
+            return find(mesh().to_local(place), radii * walker.radius, radii * walker.height / 1.5);
+        };
+        if (finds_at(below) || (distance(below, point) > walker.cell() && finds_at(point))) return;
     }
 }
 
@@ -124,10 +125,24 @@ bool Navigator::skip_ahead_to(vec3 point) {
     return false;
 }
 
+bool Navigator::is_mesh_current_at(dvec3 point) {
+    const Walker& walker = mesh().walker();
+    const vec3 local = mesh().to_local(point);
+    if (!mesh().is_stale(mesh().tile_at(local))) return true;
+    // A ball that is clear of the ground, and narrower than the room that the mesh leaves.
+    const dvec3 center = point + dvec3(0, 0.75 * walker.radius, 0);
+    const bool is_touched = probe_->touches(center, 0.7 * walker.radius);
+    const std::optional<Probe::Hit> ground = probe_->cast(center, point - dvec3(0, walker.climb(), 0));
+    return (!is_touched && ground && !probe_->level().all()[ground->collider].moves()) ||
+           mesh().is_current({local, local}, false);
+}
+
 Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, WorkBudget& budget) {
     const vec3 local = mesh().to_local(point), before = load3(corridor_->getPos());
     const Box<float> around = Box<float>{local, local}.grown(float(min(range, mesh().walker().tile())));
-    if (!mesh().provide(mesh().tiles_of(around), budget) || !mesh().is_current(around)) return Tracking::kWaiting;
+    if (!mesh().provide(mesh().tiles_of(around), budget) || !mesh().is_current(around, true) ||
+        !is_mesh_current_at(point))
+        return Tracking::kWaiting;
     if (!mesh().is_valid(corridor_->getFirstPoly())) return settle(point, budget);
     if (!skip_ahead_to(local)) corridor_->movePosition(&local.x, &mesh().query, &mesh().filter);
     vec3 after; // on a polygon's edge, the corridor keeps its old height
@@ -198,10 +213,8 @@ void Navigator::start_search(const Goal& goal, bool is_urgent, WorkBudget& budge
                                 goal.point, landing, planner_->revision(), planner_->now()};
     budget.spend(kStartCost);
     budget.lend(kQuickSearchCost, [&](WorkBudget& part) { request.search.advance(mesh(), planner_->links(), part); });
-    if (request.search.is_finished())
-        take_route(request);
-    else
-        planner_->keep(owner_, std::move(request), is_urgent);
+    if (request.search.is_finished() || (!has_route_ && request.search.has_clear_start(mesh()))) take_route(request);
+    if (!request.search.is_finished()) planner_->keep(owner_, std::move(request), is_urgent);
 }
 
 void Navigator::plan(const Goal& goal, WorkBudget& budget) {
@@ -276,6 +289,9 @@ Navigator::Advice Navigator::advise(const Goal& goal, double slack, WorkBudget& 
     const bool ends_there = level_length(gap) <= goal.within + 1.5 * walker.radius &&
                             abs(gap.y) <= goal.within + walker.height + walker.climb();
     if (is_last_leg && ends_there) left_ -= max(goal.within - level_length(gap), 0.0);
+    // The mesh lags behind a collider that moves, so the way to one may end on its far side.
+    if (is_last_leg && ends_there && left_ < 4 * goal.within)
+        left_ = min(left_, level_length(mesh().to_local(goal.point) - place().point) - goal.within);
     // A goal that moves is never caught up with exactly, since it moves on during each stride.
     const double moved = distance(std::exchange(last_goal_, goal.point), goal.point);
     if (is_last_leg && ends_there) slack += moved < goal.within + 2 * walker.radius ? min(1.2 * moved, goal.within) : 0;

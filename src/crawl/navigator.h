@@ -36,8 +36,11 @@ public:
     /// Forgets its place and its route, and stops its search.
     void leave_mesh();
     /// Follows a body over the mesh, and settles anew if that is more than `slack` off it. It waits until the tiles
-    /// within `range` metres of the body are built and current.
+    /// within `range` metres of the body are built.
     Tracking track(dvec3 point, double slack, double range, WorkBudget& budget);
+    /// Whether the mesh can be trusted for a body at this point. It cannot, until its tiles are built again, where a
+    /// collider has come into the body's way or moves under it.
+    bool is_mesh_current_at(dvec3 point);
     /// Whether it has settled since this was last asked.
     bool has_settled_anew() { return std::exchange(has_settled_, false); }
     /// Searches if the route is stale and `budget` is not spent. A route ends `slack` early.

@@ -209,6 +209,12 @@ bool PathSearch::advance(NavMesh& mesh, const NavLinks& links, WorkBudget& budge
     return is_finished_;
 }
 
+bool PathSearch::has_clear_start(const NavMesh& mesh) const {
+    const SearchTree::Node& best = forward_[best_];
+    return best.cost > mesh.walker().tile() &&
+           best.cost + distance(best.point, goal_) < 1.001f * distance(start_, goal_);
+}
+
 Route PathSearch::route(const NavMesh& mesh) const {
     const vec3 end = is_finished_ ? end_ : forward_[best_].point;
     Route route = {.end = end, .length = forward_[best_].cost + distance(forward_[best_].point, end)};

@@ -37,6 +37,8 @@ public:
     bool is_finished() const { return is_finished_; }
     /// Until it is finished, this leads to the nearest place found so far.
     Route route(const NavMesh& mesh) const;
+    /// Whether the route so far leads straight toward the goal for over a tile, so that it is safe to set out on.
+    bool has_clear_start(const NavMesh& mesh) const;
     size_t memory() const { return forward_.memory() + backward_.memory(); }
     void visit(Archive& archive);
 

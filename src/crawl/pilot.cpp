@@ -181,6 +181,7 @@ std::optional<Stride> Pilot::if_free(const Stride& stride, Turn& turn) {
 
 std::optional<Stride> Pilot::round_others(const Goal& goal, dvec3 here, Turn& turn) {
     const dvec3 wish = navigator_->reach_point(build_.reach);
+    if (!navigator_->is_mesh_current_at(wish)) return rest(status_, 0);
     const vec3 ahead = flattened(wish - here, {0, 1, 0});
     const double foresight = clamp(navigator_->distance_left() / build_.reach, 1.0, kForesight);
     turn.crowd.find_near(here, foresight * build_.reach + build_.walker.radius, turn.self, turn.near);
@@ -190,6 +191,7 @@ std::optional<Stride> Pilot::round_others(const Goal& goal, dvec3 here, Turn& tu
         if (in_the_way(here, here + offset * strides, turn) != nullptr) return {};
         const std::optional<dvec3> to = degrees == 0 ? wish : navigator_->ground_toward(here + offset);
         if (!to || (degrees != 0 && in_the_way(here, *to, turn) != nullptr)) return {};
+        if (degrees != 0 && !navigator_->is_mesh_current_at(*to)) return {};
         side_ = degrees != 0 ? glm::sign(degrees) : turn.near.empty() ? 1 : side_;
         hindered_seconds_ = max(hindered_seconds_ + stride_seconds_ * (abs(degrees) > 60 ? urgency : -0.5), 0.0);
         status_ = OOZE_CRAWL_CRAWLING;

@@ -12,35 +12,42 @@ bool StaleTiles::was_rebuilt_within(ivec2 tile, uint64_t steps) const {
 void StaleTiles::add(ivec2 tile, const Box<float>& changed, bool is_sudden) {
     // A prop that is teleported in every frame is in steady motion all the same.
     constexpr uint64_t kSteadySteps = 10;
-    const auto [entry, is_new] = changes_.try_emplace(key_of(tile), Change{.since = now_});
-    entry->second.box.include(changed);
-    if (is_new && is_sudden) entry->second.is_sudden = !was_rebuilt_within(tile, kSteadySteps) && !is_building(tile);
+    Change& change = changes_.try_emplace(key_of(tile), Change{.since = now_}).first->second;
+    change.box.include(changed);
+    if (!is_sudden) return;
+    const auto [last, is_first] = last_sudden_at_.try_emplace(key_of(tile), now_);
+    const uint64_t steps_since = now_ - std::exchange(last->second, now_);
+    change.is_sudden = change.is_sudden || is_first || steps_since > kSteadySteps;
 }
 
 void StaleTiles::note_started(ivec2 tile) {
     if (const auto change = changes_.extract(key_of(tile))) building_ = {tile, change.mapped()};
 }
 
-void StaleTiles::note_built(ivec2 tile, bool is_rebuilt) {
-    building_.reset();
+bool StaleTiles::note_built(ivec2 tile, bool is_rebuilt) {
     if (is_rebuilt) rebuilt_at_[key_of(tile)] = now_;
+    return std::exchange(building_, {}).value_or(Build{}).change.is_sudden;
 }
 
 void StaleTiles::forget(ivec2 tile) {
     changes_.erase(key_of(tile));
     rebuilt_at_.erase(key_of(tile));
+    last_sudden_at_.erase(key_of(tile));
 }
 
-bool StaleTiles::is_current(const TileRange& range, const Box<float>& box) {
+bool StaleTiles::is_current(const TileRange& range, const Box<float>& box, bool ignores_motion) {
+    const auto matters = [&](const Change& change) {
+        return (change.is_sudden || !ignores_motion) && change.box.overlaps(box);
+    };
     // A tile that changes all the time is never more current than this.
     constexpr uint64_t kFreshSteps = 2;
     bool is_current = true;
     range.for_each([&](ivec2 tile) {
         if (!has(tile) || was_rebuilt_within(tile, kFreshSteps)) return;
         const auto change = changes_.find(key_of(tile));
-        const bool is_changed = change != changes_.end() && change->second.box.overlaps(box);
+        const bool is_changed = change != changes_.end() && matters(change->second);
         if (is_changed && !is_building(tile)) change->second.is_awaited = true;
-        if (is_changed || (is_building(tile) && building_->change.box.overlaps(box))) is_current = false;
+        if (is_changed || (is_building(tile) && matters(building_->change))) is_current = false;
     });
     return is_current;
 }

@@ -17,18 +17,19 @@ public:
 
     /// `changed` is in the mesh's frame. See NavMesh::disturb().
     void add(ivec2 tile, const Box<float>& changed, bool is_sudden);
-    /// A build of the tile has just copied the level, or has just replaced the tile.
+    /// A build of the tile has just copied the level.
     void note_started(ivec2 tile);
-    void note_built(ivec2 tile, bool is_rebuilt);
+    /// Returns whether the tile took in a sudden change.
+    bool note_built(ivec2 tile, bool is_rebuilt);
     void forget(ivec2 tile);
 
     bool has(ivec2 tile) const { return changes_.contains(key_of(tile)) || is_building(tile); }
     /// See NavMesh::is_current().
-    bool is_current(const TileRange& range, const Box<float>& box);
+    bool is_current(const TileRange& range, const Box<float>& box, bool ignores_motion);
     bool has_sudden_change() const;
     std::optional<ivec2> most_urgent(WorkBudget& budget) const;
     std::vector<ivec2> tiles() const;
-    void visit(Archive& archive) { archive(changes_, building_, rebuilt_at_); }
+    void visit(Archive& archive) { archive(changes_, building_, rebuilt_at_, last_sudden_at_); }
 
 private:
     struct Change {
@@ -53,7 +54,7 @@ private:
     const uint64_t& now_;
     std::map<TileKey, Change> changes_;
     std::optional<Build> building_;
-    std::map<TileKey, uint64_t> rebuilt_at_;
+    std::map<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< steps
 };
 
 } // namespace ooze::crawl

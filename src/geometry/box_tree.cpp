@@ -7,14 +7,14 @@ namespace ooze {
 namespace {
 
 /// The most by which rotations let the heights of two siblings differ. It bounds the depth for any boxes.
-constexpr int kMaxImbalance = 4;
+constexpr int kMaxImbalance = 3;
 
-double half_surface(const Box<double>& box) {
-    const dvec3 size = box.size();
+float half_surface(const Box<float>& box) {
+    const vec3 size = box.size();
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-Box<double> united(Box<double> a, const Box<double>& b) {
+Box<float> united(Box<float> a, const Box<float>& b) {
     a.include(b);
     return a;
 }
@@ -22,9 +22,10 @@ Box<double> united(Box<double> a, const Box<double>& b) {
 /// `box`, with room for it to go on for several steps as it came from `before`.
 Box<double> with_room_to_move(const Box<double>& box, const Box<double>& before) {
     constexpr double kSteps = 8;
-    constexpr double kMargin = 0.1; // of its size
+    constexpr double kMargin = 0.15; // of its size
     const double longest = 2 * max_of(box.size());
-    const dvec3 ahead = clamp((box.center() - before.center()) * kSteps, -longest, longest);
+    const dvec3 ahead =
+        before.is_empty() ? dvec3(0) : clamp((box.center() - before.center()) * kSteps, -longest, longest);
     return {box.low - kMargin * box.size() + min(ahead, 0.0), box.high + kMargin * box.size() + max(ahead, 0.0)};
 }
 
@@ -33,158 +34,157 @@ Box<double> with_room_to_move(const Box<double>& box, const Box<double>& before)
 void BoxTree::set(int item, const Box<double>& box) {
     if (size_t(item) >= items_.size()) items_.resize(item + 1);
     const Box<double> before = std::exchange(items_[item].box, box);
-    if (items_[item].leaf < 0) return insert_leaf(item, box);
-    const Box<double>& leaf = nodes_[items_[item].leaf].bounds;
-    if (leaf.contains(box) && max_of(leaf.size()) <= 4 * max_of(box.size())) return;
-    remove(item);
-    insert_leaf(item, with_room_to_move(box, before));
-}
-
-void BoxTree::remove(int item) {
-    if (size_t(item) >= items_.size() || items_[item].leaf < 0) return;
-    const int leaf = std::exchange(items_[item].leaf, -1);
-    const int parent = nodes_[leaf].parent;
-    free_nodes_.push_back(leaf);
-    if (parent < 0) {
-        root_ = -1;
-        return;
-    }
-    const int sibling = nodes_[parent].children[nodes_[parent].children[0] == leaf ? 1 : 0];
-    replace(parent, sibling);
-    free_nodes_.push_back(parent);
-    refit_up_from(nodes_[sibling].parent);
+    const int parent = items_[item].parent;
+    const Box<float> rough = outer(box);
+    if (parent == kNoChild) return insert_leaf(item, rough);
+    const Box<float>& leaf = parent < 0 ? root_bounds_ : nodes_[parent].bounds[side_of(~item, parent)];
+    if (leaf.contains(rough) && max_of(leaf.size()) <= 4 * max_of(rough.size())) return;
+    unlink_leaf(item);
+    insert_leaf(item, outer(with_room_to_move(box, before)));
 }
 
 void BoxTree::close(const Gaps& gaps, int first) {
-    items_.resize(first + gaps.old_count());
-    gaps.close_in(items_, first);
-    // A tree that is mostly free nodes is built again, to give their memory back.
-    const bool rebuilds = free_nodes_.size() > nodes_.size() * 3 / 4;
-    if (rebuilds) {
-        nodes_ = std::vector<Node>();
-        free_nodes_ = std::vector<int>();
-        root_ = -1;
+    const int end = first + gaps.old_count();
+    items_.resize(max(items_.size(), size_t(end)));
+    const auto is_dropped = [&](int item) { return item >= end || (item >= first && gaps.is_gap(item - first)); };
+    size_t kept = 0;
+    for (int item = 0; item < int(items_.size()); ++item) kept += is_dropped(item) ? 0 : 1;
+    // A tree that would be mostly free nodes is built again, to give their memory back.
+    const bool rebuilds = kept < nodes_.size() / 4;
+    for (int item = 0; item < int(items_.size()) && !rebuilds; ++item) {
+        if (is_dropped(item) && items_[item].parent != kNoChild) unlink_leaf(item);
     }
-    for (int item = 0; item < int(items_.size()); ++item) {
-        if (items_[item].leaf < 0) continue;
-        if (rebuilds)
-            insert_leaf(item, items_[item].box);
-        else
-            nodes_[items_[item].leaf].children[0] = item;
+    for (int item = first; item < end && !rebuilds; ++item) {
+        const int parent = items_[item].parent;
+        if (parent == kNoChild) continue;
+        // Numbers only fall, and are taken in rising order, so a new one is never mistaken for an old one.
+        (parent < 0 ? root_ : nodes_[parent].children[side_of(~item, parent)]) =
+            ~(first + gaps.new_place(item - first));
+    }
+    items_.resize(end);
+    gaps.close_in(items_, first);
+    if (!rebuilds) return;
+    const std::vector<Item> items = std::move(items_);
+    *this = {};
+    for (int item = 0; item < int(items.size()); ++item) {
+        if (!items[item].box.is_empty()) set(item, items[item].box);
     }
 }
 
 Box<double> BoxTree::bounds(int end) const {
     Box<double> all;
-    for (const Item& item : std::span(items_).first(min(size_t(end), items_.size()))) {
-        if (item.leaf >= 0) all.include(item.box);
-    }
+    for (const Item& item : std::span(items_).first(min(size_t(end), items_.size()))) all.include(item.box);
     return all;
 }
 
-bool BoxTree::has_overlap_under(int number, const Box<double>& box) const {
-    const Node& node = nodes_[number];
-    if (node.height == 0) return items_[node.children[0]].box.overlaps(box);
-    return node.bounds.overlaps(box) &&
-           (has_overlap_under(node.children[0], box) || has_overlap_under(node.children[1], box));
+BoxTree::Branch BoxTree::branch_at(int node, int side) const {
+    return {nodes_[node].children[side], nodes_[node].bounds[side], nodes_[node].heights[side]};
 }
 
-int BoxTree::add_node(const Node& node) {
-    if (free_nodes_.empty()) {
-        nodes_.push_back(node);
-        // So that moving an item never allocates.
-        free_nodes_.reserve(nodes_.capacity());
-        return int(nodes_.size()) - 1;
-    }
-    const int number = free_nodes_.back();
-    free_nodes_.pop_back();
-    nodes_[number] = node;
-    return number;
+BoxTree::Branch BoxTree::whole_of(int node) const {
+    const Node& own = nodes_[node];
+    return {node, united(own.bounds[0], own.bounds[1]), 1 + max(own.heights[0], own.heights[1])};
 }
 
-int BoxTree::best_sibling(const Box<double>& bounds) const {
-    int number = root_;
-    while (nodes_[number].height > 0) {
-        const Node& node = nodes_[number];
-        // The surface that a branch gains. Of two that gain none, the smaller is the better.
-        const auto cost_of = [&](int child) {
-            const Node& branch = nodes_[child];
-            const double own = half_surface(branch.bounds);
-            const double joined = half_surface(united(branch.bounds, bounds));
-            return std::tuple(joined - (branch.height > 0 ? own : 0), own, branch.height);
-        };
-        const auto costs = std::array{cost_of(node.children[0]), cost_of(node.children[1])};
-        const int side = costs[1] < costs[0] ? 1 : 0;
-        if (node.height <= kMaxImbalance && half_surface(node.bounds) < std::get<0>(costs[side])) break;
-        number = node.children[side];
-    }
-    return number;
-}
-
-void BoxTree::replace(int node, int replacement) {
-    const int parent = nodes_[replacement].parent = nodes_[node].parent;
-    if (parent < 0)
-        root_ = replacement;
-    else
-        std::ranges::replace(nodes_[parent].children, node, replacement);
-}
-
-void BoxTree::insert_leaf(int item, const Box<double>& bounds) {
-    const int leaf = items_[item].leaf = add_node({.bounds = bounds, .children = {item, -1}});
-    if (root_ < 0) {
-        root_ = leaf;
+void BoxTree::attach(int node, int side, const Branch& branch) {
+    parent_of(branch.child) = node;
+    if (node < 0) {
+        root_ = branch.child;
+        root_bounds_ = branch.bounds;
         return;
     }
-    const int sibling = best_sibling(bounds);
-    const int parent = add_node({.children = {sibling, leaf}});
-    replace(sibling, parent);
-    nodes_[sibling].parent = nodes_[leaf].parent = parent;
-    refit_up_from(parent);
+    nodes_[node].children[side] = branch.child;
+    nodes_[node].bounds[side] = branch.bounds;
+    nodes_[node].heights[side] = int16_t(branch.height);
 }
 
-void BoxTree::refit(int node) {
-    const Node& first = nodes_[nodes_[node].children[0]];
-    const Node& second = nodes_[nodes_[node].children[1]];
-    nodes_[node].bounds = united(first.bounds, second.bounds);
-    nodes_[node].height = 1 + max(first.height, second.height);
+int BoxTree::add_node() {
+    if (first_free_ >= 0) return std::exchange(first_free_, nodes_[first_free_].parent);
+    nodes_.emplace_back();
+    return int(nodes_.size()) - 1;
+}
+
+void BoxTree::insert_leaf(int item, const Box<float>& bounds) {
+    const Branch leaf = {~item, bounds, 0};
+    if (root_ == kNoChild) return attach(-1, 0, leaf);
+    int above = -1;
+    int side = 0;
+    Branch sibling = root_ < 0 ? Branch{root_, root_bounds_, 0} : whole_of(root_);
+    while (sibling.child >= 0) {
+        const Node& node = nodes_[sibling.child];
+        // The surface that a branch gains. Of two that gain none, the smaller is the better.
+        const auto cost_of = [&](int way) {
+            const float own = half_surface(node.bounds[way]);
+            const float joined = half_surface(united(node.bounds[way], bounds));
+            return std::tuple(joined - (node.heights[way] > 0 ? own : 0), own, node.heights[way]);
+        };
+        const std::array costs = {cost_of(0), cost_of(1)};
+        const int way = costs[1] < costs[0] ? 1 : 0;
+        if (sibling.height <= kMaxImbalance && half_surface(sibling.bounds) < std::get<0>(costs[way])) break;
+        above = sibling.child;
+        side = way;
+        sibling = branch_at(above, side);
+    }
+    const int parent = add_node();
+    attach(parent, 0, sibling);
+    attach(parent, 1, leaf);
+    attach(above, side, whole_of(parent));
+    refit_up_from(above);
+}
+
+void BoxTree::unlink_leaf(int item) {
+    const int parent = std::exchange(items_[item].parent, kNoChild);
+    if (parent < 0) {
+        root_ = kNoChild;
+        return;
+    }
+    const int above = nodes_[parent].parent;
+    attach(above, above < 0 ? 0 : side_of(parent, above), branch_at(parent, 1 - side_of(~item, parent)));
+    nodes_[parent].parent = std::exchange(first_free_, parent);
+    refit_up_from(above);
 }
 
 // Swaps a child with one of the other child's children, if that restores the balance or else saves surface.
-void BoxTree::rotate(int node) {
+void BoxTree::rotate(int number) {
     const auto excess = [](int a, int b) { return max(abs(a - b) - kMaxImbalance, 0); };
-    const std::array<int, 2> children = nodes_[node].children;
-    std::pair<int, double> best = {excess(nodes_[children[0]].height, nodes_[children[1]].height), 0};
+    const Node& node = nodes_[number];
+    std::pair<int, float> least = {excess(node.heights[0], node.heights[1]), 0};
     int best_side = -1;
-    int best_grandchild = 0;
+    int best_rising = 0;
     for (int side = 0; side < 2; ++side) {
-        const Node& sinking = nodes_[children[1 - side]];
-        const Node& branch = nodes_[children[side]];
-        for (int grandchild = 0; grandchild < 2 && branch.height > 0; ++grandchild) {
-            const Node& rising = nodes_[branch.children[grandchild]];
-            const Node& staying = nodes_[branch.children[1 - grandchild]];
-            const std::pair<int, double> cost = {
-                excess(sinking.height, staying.height) + excess(rising.height, 1 + max(sinking.height, staying.height)),
-                half_surface(united(sinking.bounds, staying.bounds)) - half_surface(branch.bounds)};
-            if (cost >= best) continue;
-            best = cost;
+        for (int rising = 0; rising < 2 && node.heights[side] > 0; ++rising) {
+            const Node& lower = nodes_[node.children[side]];
+            const int sinking_height = node.heights[1 - side];
+            const int staying_height = lower.heights[1 - rising];
+            const std::pair<int, float> cost = {
+                excess(sinking_height, staying_height) +
+                    excess(lower.heights[rising], 1 + max(sinking_height, staying_height)),
+                half_surface(united(node.bounds[1 - side], lower.bounds[1 - rising])) -
+                    half_surface(node.bounds[side])};
+            if (cost >= least) continue;
+            least = cost;
             best_side = side;
-            best_grandchild = grandchild;
+            best_rising = rising;
         }
     }
     if (best_side < 0) return;
-    const int branch = children[best_side];
-    int& upper = nodes_[node].children[1 - best_side];
-    int& lower = nodes_[branch].children[best_grandchild];
-    std::swap(upper, lower);
-    nodes_[upper].parent = node;
-    nodes_[lower].parent = branch;
-    refit(branch);
+    const int lower = node.children[best_side];
+    const Branch sinking = branch_at(number, 1 - best_side);
+    attach(number, 1 - best_side, branch_at(lower, best_rising));
+    attach(lower, best_rising, sinking);
+    attach(number, best_side, whole_of(lower));
 }
 
 void BoxTree::refit_up_from(int node) {
-    for (; node >= 0; node = nodes_[node].parent) {
+    while (node >= 0) {
         rotate(node);
-        refit(node);
+        const int parent = nodes_[node].parent;
+        if (parent < 0) return;
+        const int side = side_of(node, parent);
+        const Branch whole = whole_of(node);
+        if (whole.bounds == nodes_[parent].bounds[side] && whole.height == nodes_[parent].heights[side]) return;
+        attach(parent, side, whole);
+        node = parent;
     }
 }
 

@@ -17,9 +17,11 @@ class BoxTree {
 public:
     /// Adds an item, or moves it.
     void set(int item, const Box<double>& box);
-    /// Does nothing for an item that is not in the tree.
-    void remove(int item);
-    /// Renumbers the items from `first` on. Expects those in the gaps to have been removed.
+    /// It is no longer found, but its leaf stays until close(). Does nothing for an item that is not in the tree.
+    void remove(int item) {
+        if (size_t(item) < items_.size()) items_[item].box = {};
+    }
+    /// Drops the items in the gaps, and renumbers the rest, from `first` on.
     void close(const Gaps& gaps, int first = 0);
 
     const Box<double>& box_of(int item) const { return items_[item].box; }
@@ -29,10 +31,14 @@ public:
 
     template <class Visit>
     void for_each_overlap(const Box<double>& box, const Visit& visit) const {
-        if (root_ >= 0) visit_overlaps(root_, box, visit);
+        any_overlap(root_, box, outer(box), [&](int item) {
+            visit(item);
+            return false;
+        });
     }
-
-    bool has_overlap(const Box<double>& box) const { return root_ >= 0 && has_overlap_under(root_, box); }
+    bool has_overlap(const Box<double>& box) const {
+        return any_overlap(root_, box, outer(box), [](int) { return true; });
+    }
 
     /// Appends the items that overlap `box` to `found`, and sorts that.
     template <class List>
@@ -44,20 +50,31 @@ public:
     /// Visits the items that a ray meets within `reach`, roughly the nearest first. `visit` may shorten `reach`.
     template <class Visit>
     void for_each_on_ray(dvec3 origin, dvec3 direction, const double& reach, const Visit& visit) const {
-        const Ray ray(origin, direction);
-        if (root_ >= 0 && ray.entry(nodes_[root_].bounds) <= reach) visit_ray(root_, ray, reach, visit);
+        visit_ray(root_, {origin, Box<double>::rate_of(direction)}, reach, visit);
     }
 
 private:
-    struct Node {
-        Box<double> bounds;
-        int parent = -1;
-        int height = 0;                ///< 0 for a leaf
-        std::array<int, 2> children{}; ///< a leaf holds its item in the first
+    /// A node's number, or for a leaf the complement of its item's.
+    using Child = int;
+    static constexpr Child kNoChild = std::numeric_limits<int>::min();
+
+    /// One cache line, with all that it takes to choose between its children.
+    struct alignas(64) Node {
+        std::array<Box<float>, 2> bounds;
+        std::array<Child, 2> children;
+        int parent;
+        std::array<int16_t, 2> heights; ///< 0 for a leaf
+    };
+    struct Branch {
+        Child child;
+        Box<float> bounds;
+        int height;
+    };
+    struct Item {
+        Box<double> box;       ///< empty once it is removed
+        int parent = kNoChild; ///< -1 for the root, and kNoChild if it has no leaf
     };
     struct Ray {
-        Ray(dvec3 from, dvec3 direction) : origin(from), rate(Box<double>::rate_of(direction)) {}
-
         /// Infinity for a miss.
         double entry(const Box<double>& box) const {
             const auto [enters, leaves] = box.cut_at_rate(origin, rate, HUGE_VAL);
@@ -66,52 +83,56 @@ private:
 
         dvec3 origin, rate;
     };
-    struct Item {
-        Box<double> box;
-        int leaf = -1;
-    };
 
-    template <class Visit>
-    void visit_overlaps(int number, const Box<double>& box, const Visit& visit) const {
-        const Node& node = nodes_[number];
-        if (node.height == 0) {
-            if (items_[node.children[0]].box.overlaps(box)) visit(node.children[0]);
-            return;
-        }
-        for (const int child : node.children) {
-            if (nodes_[child].bounds.overlaps(box)) visit_overlaps(child, box, visit);
-        }
+    /// A box of floats that holds it.
+    static Box<float> outer(const Box<double>& box) {
+        constexpr double kRounding = 2e-7;
+        constexpr double kFurthest = 1e15; // so that areas are finite
+        return {clamp(box.low - abs(box.low) * kRounding, -kFurthest, kFurthest),
+                clamp(box.high + abs(box.high) * kRounding, -kFurthest, kFurthest)};
+    }
+
+    template <class IsLast>
+    bool any_overlap(Child child, const Box<double>& box, const Box<float>& rough, const IsLast& is_last) const {
+        if (child < 0) return child != kNoChild && items_[~child].box.overlaps(box) && is_last(~child);
+        const Node& node = nodes_[child];
+        return (node.bounds[0].overlaps(rough) && any_overlap(node.children[0], box, rough, is_last)) ||
+               (node.bounds[1].overlaps(rough) && any_overlap(node.children[1], box, rough, is_last));
     }
 
     template <class Visit>
-    void visit_ray(int number, const Ray& ray, const double& reach, const Visit& visit) const {
-        const Node& node = nodes_[number];
-        if (node.height == 0) {
-            if (ray.entry(items_[node.children[0]].box) <= reach) visit(node.children[0]);
+    void visit_ray(Child child, const Ray& ray, const double& reach, const Visit& visit) const {
+        if (child < 0) {
+            if (child != kNoChild && !items_[~child].box.is_empty() && ray.entry(items_[~child].box) <= reach)
+                visit(~child);
             return;
         }
-        const std::array entries = {ray.entry(nodes_[node.children[0]].bounds),
-                                    ray.entry(nodes_[node.children[1]].bounds)};
+        const Node& node = nodes_[child];
+        const std::array entries = {ray.entry({node.bounds[0].low, node.bounds[0].high}),
+                                    ray.entry({node.bounds[1].low, node.bounds[1].high})};
         const int nearer = entries[1] < entries[0] ? 1 : 0;
         for (const int side : {nearer, 1 - nearer}) {
             if (entries[side] <= reach) visit_ray(node.children[side], ray, reach, visit);
         }
     }
 
-    bool has_overlap_under(int number, const Box<double>& box) const;
-    int add_node(const Node& node);
-    int best_sibling(const Box<double>& bounds) const;
-    /// Puts `replacement` where `node` hangs in the tree.
-    void replace(int node, int replacement);
-    void insert_leaf(int item, const Box<double>& bounds);
-    void refit(int node);
+    int& parent_of(Child child) { return child < 0 ? items_[~child].parent : nodes_[child].parent; }
+    int side_of(Child child, int parent) const { return nodes_[parent].children[1] == child ? 1 : 0; }
+    Branch branch_at(int node, int side) const;
+    Branch whole_of(int node) const;
+    /// Hangs a branch on one side of a node, or with -1 for the node makes it the root.
+    void attach(int node, int side, const Branch& branch);
+    int add_node();
+    void insert_leaf(int item, const Box<float>& bounds);
+    void unlink_leaf(int item);
     void rotate(int node);
     void refit_up_from(int node);
 
     std::vector<Node> nodes_;
-    std::vector<int> free_nodes_;
     std::vector<Item> items_;
-    int root_ = -1;
+    Child root_ = kNoChild;
+    Box<float> root_bounds_; ///< while the root is a leaf
+    int first_free_ = -1;    ///< free nodes are chained by their parents
 };
 
 } // namespace ooze

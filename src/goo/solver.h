@@ -75,6 +75,8 @@ public:
     /// Removes the bodies in the gaps, and renumbers the rest.
     virtual void close_gaps(const Gaps& gaps) = 0;
     virtual void set_layers(int body, Layers layers) = 0;
+    /// Changes a body's velocity now, by m/s. False if that would take a wait, or the body sleeps.
+    virtual bool try_add_velocity(int /*body*/, dvec3 /*change*/) { return false; }
 
     /// One step of OOZE_STEP_SECONDS, from where the level is now.
     virtual void step(const StepInput& input) = 0;

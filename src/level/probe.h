@@ -19,11 +19,23 @@ public:
         int collider; ///< its number in Level::all()
     };
 
-    explicit Probe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS) : level_(level), mask_(mask) {}
+    /// `layers` are those of whoever asks, which only a soft body's collider heeds.
+    explicit Probe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS, uint32_t layers = 0)
+        : level_(level), mask_(mask), layers_(layers) {}
 
     std::optional<Hit> cast(dvec3 from, dvec3 to) const {
         gather(Box<double>{min(from, to), max(from, to)});
         return cast_at_gathered(from, to);
+    }
+
+    /// Whether a ball touches a surface, or is within a solid.
+    bool touches(dvec3 center, double radius) const {
+        const dvec3 origin = floor(center / kCell);
+        const int count = int(gather(Box<double>{center, center}.grown(radius)).size());
+        return query()
+                   .closest_contact({ivec3(origin), 0, count, 0, mask_}, center / kCell - origin, 0,
+                                    float(radius / kCell), vec3(0))
+                   .collider >= 0;
     }
 
     /// Takes the colliders that may be within a box, or just one. Both last until the next cast() or gathering.
@@ -39,7 +51,7 @@ public:
 
     std::optional<Hit> cast_at_gathered(dvec3 from, dvec3 to) const {
         const dvec3 origin = floor(from / kCell);
-        const auto contact = query().first_contact({ivec3(origin), 0, int(placed_.size()), 0, mask_},
+        const auto contact = query().first_contact({ivec3(origin), 0, int(placed_.size()), layers_, mask_},
                                                    from / kCell - origin, 0, to / kCell - origin, 0);
         if (contact.collider < 0) return {};
         const double past = contact.distance * kCell / min(dot(to - from, dvec3(contact.normal)), -1e-30);
@@ -53,12 +65,12 @@ public:
 private:
     std::span<const PlacedCollider> place_numbers() const {
         placed_.clear();
-        for (const int number : numbers_) place(level_.all().subspan(number, 1), kCell, placed_);
+        for (const int number : numbers_) place(level_.met_by_goo().subspan(number, 1), kCell, placed_);
         return placed_;
     }
 
     const Level& level_;
-    uint32_t mask_;
+    uint32_t mask_, layers_;
     mutable std::vector<int> numbers_;
     mutable std::vector<PlacedCollider> placed_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "world/impacts.h"
 #include "world/pads.h"
 
 namespace ooze {
@@ -31,9 +32,53 @@ Guest guest_of(const soft::Body& body, OozeSoftId id) {
 } // namespace
 
 void Coupling::before_goo() {
+    invite_guests();
+    if (!visitors_.empty() && limit_impacts(OOZE_BODY_SOFT, kStep)) invite_guests();
+}
+
+bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
+    bool has_slowed = false;
+    Scratch<int> near(&scratch_);
+    for (int goo = 0; goo < goos_.count(); ++goo) {
+        const GooMotion motion = goos_.solver().settled_motion(goo);
+        level_.find(motion.bounds.grown(length(goos_.drift_of(goo)) + length(motion.velocity) * seconds), near);
+        for (const int number : near) {
+            const Collider& solid = level_.met_by_goo()[number];
+            if (solid.name.kind != kind || !is_movable(solid.name) || !goos_[goo].body.layers.meets_solid(solid.layers))
+                continue;
+            dvec3 impulse;
+            if (kind == OOZE_BODY_SOFT) {
+                soft::Body& body = softs_.solver()[softs_.index_of(solid.name.as.soft)];
+                const double mass = body.settings().mass;
+                if (body.is_pinned() || body.is_grabbed()) continue;
+                impulse = impact_impulse(goos_, goo, level_, {number, mass, body.velocity()}, seconds);
+                if (impulse == dvec3(0)) continue;
+                body.add_velocity(impulse / mass);
+                visitors_[std::bit_cast<uint64_t>(solid.name.as)].cushion.note_given({mass, dvec3(0), glm::dmat3(1)},
+                                                                                     {impulse});
+            } else {
+                const int index = colliders_.index_of(solid.name.as.collider);
+                Prop& prop = colliders_[index];
+                const dvec3 velocity =
+                    colliders_.motion_of(index).linear + (prop.settled + prop.unpaid).linear / prop.mass;
+                impulse = impact_impulse(goos_, goo, level_, {number, prop.mass, velocity}, seconds);
+                if (impulse == dvec3(0)) continue;
+                prop.settled.linear += impulse;
+            }
+            goos_.nudge(goo, -impulse);
+            has_slowed = true;
+        }
+    }
+    return has_slowed;
+}
+
+void Coupling::invite_guests() {
     constexpr size_t kMaxGuests = 2000;
     std::vector<Guest> guests;
-    for (auto& [bits, visitor] : visitors_) visitor.is_near = false;
+    for (auto& [bits, visitor] : visitors_) {
+        visitor.is_near = false;
+        visitor.collider = -1;
+    }
     double fastest_soft = 0;
     for (int soft = 0; goos_.count() > 0 && soft < softs_.solver().count(); ++soft)
         fastest_soft = max(fastest_soft, double(softs_.solver()[soft].top_speed()));
@@ -52,8 +97,12 @@ void Coupling::before_goo() {
                 !body.layers.meets(goos_[goo].body.layers))
                 continue;
             const OozeSoftId id = softs_.skin(soft).id;
-            if (std::exchange(visitors_[std::bit_cast<uint64_t>(id)].is_near, true)) continue;
-            if (Guest guest = guest_of(body, id); !guest.soup.triangles.empty()) guests.push_back(std::move(guest));
+            Visitor& visitor = visitors_[std::bit_cast<uint64_t>(id)];
+            if (std::exchange(visitor.is_near, true)) continue;
+            Guest guest = guest_of(body, id);
+            if (guest.soup.triangles.empty()) continue;
+            visitor.collider = int(level_.all().size() + guests.size());
+            guests.push_back(std::move(guest));
         }
     }
     level_.set_guests(guests);
@@ -77,18 +126,35 @@ void Coupling::press_collider(const Load& load, double grounded_mass, const std:
         return;
     }
     Pad pad = make_pad();
-    pad.arm = arm, pad.impulse = impulse_of(load, arm);
+    pad.arm = arm;
+    pad.impulse += impulse_of(load, arm);
     prop.cushion.press(pad);
 }
 
 void Coupling::press_with_goo(int goo, const Load& load) {
-    const auto make_pad = [&] { return pad_of(goos_, goo, load); };
+    const auto make_pad = [&] {
+        Pad pad = pad_of(goos_, goo, load);
+        const int index = colliders_.index_of(load.on.as.collider);
+        if (load.impulse != dvec3(0)) expel(goo, level_.collider(index), colliders_[index].mass, pad);
+        return pad;
+    };
     press_collider(load, goos_.solver().settled_motion(goo).grounded ? goos_[goo].mass() : 0, std::ref(make_pad));
     const auto visitor = visitors_.find(std::bit_cast<uint64_t>(load.on.as));
     if (load.on.kind != OOZE_BODY_SOFT || visitor == visitors_.end()) return;
-    Pad pad = make_pad();
-    pad.arm = load.arm, pad.impulse = impulse_of(load, load.arm);
+    Pad pad = pad_of(goos_, goo, load);
+    if (visitor->second.collider >= 0 && load.impulse != dvec3(0)) {
+        expel(goo, level_.met_by_goo()[visitor->second.collider],
+              softs_.solver()[softs_.index_of(load.on.as.soft)].settings().mass, pad);
+    }
+    pad.arm = load.arm;
+    pad.impulse += impulse_of(load, load.arm);
     visitor->second.cushion.press(pad);
+}
+
+void Coupling::expel(int goo, const Collider& body, double body_mass, Pad& pad) {
+    const dvec3 impulse = expelling_impulse(goos_, goo, pad, body, body_mass);
+    pad.impulse.linear += impulse;
+    goos_.correct(goo, -impulse);
 }
 
 bool Coupling::is_movable(const OozeBody& name) const {
@@ -169,13 +235,15 @@ void Coupling::settle(int steps, double elapsed, double dropped) {
         const double steady = min(weights / max(length(prop.settled.linear), 1e-300), 1.0);
         prop.settled += prop.settled * (steady * dropped / (steps * kStep));
     }
+    // The host's next frame is likely to be as long as this one.
+    if (colliders_.count() > 0) limit_impacts(OOZE_BODY_COLLIDER, min(steps * kStep, Level::kForesight));
 }
 
 void Coupling::refund(const Cushion& cushion) {
     for (const Pad& pad : cushion.pads()) {
         if (pad.source.kind == OOZE_BODY_GOO && goos_.has(pad.source.as.goo)) {
             const int goo = goos_.index_of(pad.source.as.goo);
-            goos_.nudge(goo, refund_of(pad, goos_[goo].mass(), goos_.gravity()));
+            goos_.correct(goo, refund_of(pad, goos_[goo].mass(), goos_.gravity()));
         } else if (pad.source.kind == OOZE_BODY_SOFT && softs_.has(pad.source.as.soft)) {
             soft::Body& body = softs_.solver()[softs_.index_of(pad.source.as.soft)];
             const dvec3 change = refund_of(pad, body.settings().mass, goos_.gravity()) / body.settings().mass;

@@ -27,6 +27,7 @@ private:
     struct Visitor {
         Cushion cushion;
         dvec3 last_impulse{0}; ///< while it was awake
+        int collider = -1;     ///< its number in Level::met_by_goo(), if it has one in this step
         bool is_near = false;
 
         void visit(Archive& archive) { archive(cushion, last_impulse); }
@@ -36,6 +37,12 @@ private:
     void press_collider(const Load& load, double grounded_mass, const std::function<Pad()>& make_pad);
     void press_with_goo(int goo, const Load& load);
     bool is_movable(const OozeBody& name) const;
+    void invite_guests();
+    /// Applies impact_impulse() to each goo, and to the soft bodies or else the rigid ones that are about to hit it.
+    /// Returns whether any was slowed.
+    bool limit_impacts(OozeBodyKind kind, double seconds);
+    /// Adds expelling_impulse() to a pad, and gives the goo the opposite.
+    void expel(int goo, const Collider& body, double body_mass, Pad& pad);
     void push_soft(int soft, Visitor& visitor);
     void refund(const Cushion& cushion);
 

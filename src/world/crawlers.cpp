@@ -137,8 +137,8 @@ void Crawlers::step() {
     constexpr int64_t kNavigationBudget = 800'000; // ns; a slice of a tile's build may overrun it by about 200,000
     constexpr int64_t kTurnsBudget = 500'000;      // of that
     if (hunters_.empty()) return;
-    navigation_.follow_level();
     crawl::WorkBudget budget(kNavigationBudget);
+    navigation_.start_step(budget);
     budget.lend(kTurnsBudget, [&](crawl::WorkBudget& part) { take_turns(part); });
     navigation_.work(budget);
 }

@@ -11,6 +11,8 @@ constexpr double kFollowingLags = 3; // the damper's time constant
 
 dvec3 at_most(dvec3 v, double longest) { return v * min(longest / max(length(v), 1e-300), 1.0); }
 
+dvec3 not_along(dvec3 v, dvec3 way) { return v - way * (max(dot(v, way), 0.0) / max(dot(way, way), 1e-300)); }
+
 /// How fast the slime under a pad goes is not known, only that it is likely to be between rest and the speed of the
 /// whole. Within that, the damper's far end follows the body, and so does not drag on it.
 void follow(Pad& pad, dvec3 velocity, double seconds) {
@@ -75,11 +77,13 @@ Screw Cushion::settle(const Bulk& body, const Screw& motion, int steps, double e
 
     const Screw change = (body + taken).motion_with(body.momentum_at(outside) + pressed + pulled);
     const Screw impulse = body.momentum_at(change - outside);
-    // Where the body was held back, the masses that it carries took up less than was thought.
+    // Where the body was held back, the masses that it carries took up less than was thought. That is only a guess,
+    // so it may slow the slime but never speed it up.
     const dvec3 untaken = felt == 0 ? dvec3(0) : taken.momentum_at(surprise).linear;
     for (Pad& pad : pads_) {
         pad.refund = std::exchange(pad.impulse, {}).linear +
-                     ((pad.is_grounded ? untaken : dvec3(0)) - impulse.linear) * (pad.carried / carried);
+                     ((pad.is_grounded ? not_along(untaken, pad.velocity) : dvec3(0)) - impulse.linear) *
+                         (pad.carried / carried);
         pad.felt = pad.carried, pad.idle += steps;
         pad.carried *= std::pow(kFading, steps), pad.damping *= std::pow(kFading, steps);
     }

@@ -19,6 +19,9 @@ double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
 }
 
+/// m/s; a smaller change does not wake it.
+double gentle_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
+
 GooMotion motion_of(const Cloud& cloud) {
     return motion_of(first_state(cloud.particles, {}).character, {{}, cloud.cell_size, 0});
 }
@@ -280,7 +283,13 @@ void Goos::set_layers(int index, Layers layers) {
 
 void Goos::nudge(int index, dvec3 impulse) {
     Goo& goo = goos_[index];
-    goo.controls.nudge(impulse / goo.mass(), 0.05 * std::sqrt(9.81 * goo.body.radius));
+    goo.controls.nudge(impulse / goo.mass(), gentle_speed(goo));
+}
+
+void Goos::correct(int index, dvec3 impulse) {
+    const dvec3 change = impulse / goos_[index].mass();
+    if (length(change) < 0.1 * gentle_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
+        nudge(index, impulse);
 }
 
 void Goos::visit(Archive& archive) {

@@ -49,6 +49,8 @@ public:
     void set_layers(int index, Layers layers);
     /// An impulse that wakes it only if it is strong.
     void nudge(int index, dvec3 impulse);
+    /// The same for a correction to the last step. A strong one is applied at once where the solver allows that.
+    void correct(int index, dvec3 impulse);
     /// 0 seconds suits the body's size.
     void morph(int index, int shape, double seconds);
     /// Wakes whatever sleeps in the box.

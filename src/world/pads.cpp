@@ -113,11 +113,39 @@ std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
     return loads;
 }
 
-// What stands on the ground has that to take up a load from above, and whatever its own mass could not.
+dvec3 expelling_impulse(const Goos& goos, int goo, const Pad& pad, const Collider& body, double body_mass) {
+    // The mean normal of a patch is 1 long if that is flat, 1/2 on half of a ball, and 0 all round.
+    constexpr double kSurrounded = 0.4, kFree = 0.6;
+    constexpr double kGain = 0.3;
+    const GooBody& goo_body = goos[goo].body;
+    const double enclosure = clamp((kFree - length(pad.normal)) / (kFree - kSurrounded), 0.0, 1.0);
+    if (enclosure == 0 || max_of(body.half_size) > goo_body.radius) return dvec3(0);
+    const dvec3 up = direction_or(-goos.gravity(), {0, 1, 0});
+    const dvec3 center = body.center() - goos.drift_of(goo);
+    if (!goos.solver().settled_motion(goo).bounds.overlaps({center, center})) return dvec3(0);
+    if (goos[goo].controls.hold() == 0) {
+        const Substance& substance = goo_body.substance;
+        const bool is_solid = substance.yield_stress > 0.1 * substance.density * kEarthGravity * goo_body.radius;
+        if (!is_solid || !goos.solver().glimpse(goo).sketch.cast(center, up, 2 * goo_body.radius)) return dvec3(0);
+    }
+    // On the ground the way out is sideways, which needs no lifting.
+    dvec3 away = center - goos.solver().settled_motion(goo).center;
+    if (pad.is_grounded) away -= up * dot(away, up);
+    away = direction_or(away, normalize(cross(up, abs(up.z) < 0.9 ? dvec3(0, 0, 1) : dvec3(1, 0, 0))));
+    const double wanted_speed = 2 * sqrt(kEarthGravity * goo_body.radius);
+    const double lacking = clamp(wanted_speed - dot(body.velocity - pad.velocity, away), 0.0, wanted_speed);
+    const double reduced_mass = 1 / (1 / (body_mass + pad.carried) + 1 / goos[goo].mass());
+    return away * (enclosure * kGain * reduced_mass * lacking);
+}
+
+// What stands on the ground has that to take up a load from above, and whatever its own mass could not. A refund that
+// only slows the slime is taken whole, or a push that the body never felt would stay in the slime as momentum.
 dvec3 refund_of(const Pad& pad, double mass, dvec3 gravity) {
     if (!pad.is_grounded) return pad.refund;
     const dvec3 up = direction_or(-gravity, {0, 1, 0});
-    return (pad.refund - up * (dot(pad.normal, up) < 0.5 ? dot(pad.refund, up) : 0)) * min(mass / pad.felt, 1.0);
+    const dvec3 owed = pad.refund - up * (dot(pad.normal, up) < 0.5 ? dot(pad.refund, up) : 0);
+    const double slowing = -mass * dot(pad.velocity, owed) / max(dot(owed, owed), 1e-300);
+    return owed * min(max(mass / pad.felt, slowing), 1.0);
 }
 
 } // namespace ooze

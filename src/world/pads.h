@@ -17,6 +17,10 @@ Pad pad_of(const Softs& softs, int soft, const Load& load);
 std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
                                 const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch);
 
+/// The impulse for one step that works a body out of goo that has closed round it. The goo is owed the opposite.
+/// Zero unless the goo holds a shape, since things may sink in a liquid.
+dvec3 expelling_impulse(const Goos& goos, int goo, const Pad& pad, const Collider& body, double body_mass);
+
 /// The part of a pad's refund that its slime, which has this mass, can take.
 dvec3 refund_of(const Pad& pad, double mass, dvec3 gravity);
 

@@ -53,8 +53,9 @@ public:
                 is_same(passenger.support, solid.name) ? jump.moved(center) - center : push_on(passenger, jump, swept);
             if (length(shift) > length(passenger.shift)) passenger.shift = shift;
         });
-        carry_crawlers(jump, bounds);
-        carry_sprites(jump, bounds);
+        constexpr double kRiderGap = 0.05; // m
+        carry_crawlers(jump, bounds.grown(kRiderGap));
+        carry_sprites(jump, bounds.grown(kRiderGap));
     }
 
     /// After the colliders have jumped.

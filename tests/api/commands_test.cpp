@@ -162,6 +162,15 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_world_overlap_sphere, point, 1.0f, query, LIST(OozeHit)), TRY(ooze_world_get_events, LIST(OozeEvent));
     TRY(ooze_world_save, Optional<const OozeBytes>{nullptr}, &snapshot), TRY(ooze_world_load, &snapshot);
     TRY(ooze_trail_destroy, trail);
+    TRY(ooze_world_build_navigation);
+    stage::check(ooze_world_add_shape(world, &mesh, &number));
+    TRY(ooze_world_release_shape, number);
+    stage::check(ooze_world_add_model(world, &model, &number));
+    TRY(ooze_world_release_model, number);
+    stage::check(ooze_world_add_texture(world, sheet.pixels, 16, 16, &number));
+    TRY(ooze_world_release_texture, number);
+    stage::check(ooze_world_add_sheet(world, &sheet, &number));
+    TRY(ooze_world_release_sheet, number);
 #undef TRY
 #undef STRUCT
 #undef LIST

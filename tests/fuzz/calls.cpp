@@ -182,7 +182,8 @@ constexpr std::array kOwnCalls = {step,          step,     step,      step,     
                                   save_and_load, query,    adapt,     adapt,      add_shape,   add_model};
 constexpr std::array kPlainCalls =
     kWithAny<ooze_world_sync, ooze_world_get_stats, ooze_world_set_profiling, ooze_world_get_profile,
-             ooze_world_get_events, ooze_world_find_trail, ooze_collider_destroy, ooze_collider_set_motion,
+             ooze_world_get_events, ooze_world_find_trail, ooze_world_release_shape, ooze_world_release_texture,
+             ooze_world_release_model, ooze_world_release_sheet, ooze_collider_destroy, ooze_collider_set_motion,
              ooze_collider_move_to, ooze_collider_teleport, ooze_collider_set_layers, ooze_collider_get_state,
              ooze_goo_destroy, ooze_goo_get_state, ooze_goo_read_particles, ooze_goo_read_surface, ooze_goo_move,
              ooze_goo_turn, ooze_goo_jump, ooze_goo_apply_impulse, ooze_goo_set_gravity, ooze_goo_poke, ooze_goo_grab,

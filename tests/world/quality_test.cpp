@@ -94,6 +94,30 @@ TEST(Quality, a_budget_that_nothing_meets_ends_at_the_coarsest_and_is_undone_whe
     EXPECT_NEAR(play.simulation.goo(0).particle_count, 4109, 4);
 }
 
+TEST(Quality, a_budget_works_with_a_runner_whose_timestamps_are_zero) {
+    static std::set<OozeGpuId> timestamps;
+    OozeGpuRunner clockless = runner();
+    clockless.submit = [](void* user, const OozeGpuCommand* commands, size_t count) {
+        for (const OozeGpuCommand& command : std::span(commands, count)) {
+            if (command.type == OOZE_GPU_TIME) timestamps.insert(command.as.time.result);
+        }
+        return runner().submit(user, commands, count);
+    };
+    clockless.read = [](void* user, OozeGpuId result, void* data, size_t size) {
+        const OozeResult status = runner().read(user, result, data, size);
+        if (timestamps.erase(result) > 0) std::memset(data, 0, size);
+        return status;
+    };
+    Play play(
+        "world = {cell_size = 0.056, sleep = false, substeps = 8, gravity = [0, 0, 0]}\n"
+        "quality = {budget_ms = 1e-6}\n[[goo]]\nname = 'goo'\nposition = [0, 1, 0]\nbulk_modulus = 1e4\nshear_modulus "
+        "= 1e3",
+        {OOZE_BACKEND_GPU, 0, &clockless});
+    const size_t particles = play.simulation.goo(0).particle_count;
+    play.step(45);
+    EXPECT_NEAR(play.simulation.goo(0).particle_count, particles / 2.0, 2);
+}
+
 TEST(Budget, settles_within_itself_ignores_spikes_and_recovers) {
     ooze::Budget budget;
     const auto take = [&](double full_ms, int steps) {

@@ -7,6 +7,7 @@ namespace stage {
 void Troupe::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe) {
     ids_.resize(std::max(ids_.size(), after.sprites.size()));
     std::map<size_t, dvec3> left;
+    std::map<const Sheet*, int32_t> sheets;
     const auto is_same = [](const SceneSprite& a, const SceneSprite& b) {
         return a.sheet == b.sheet && a.source.values == b.source.values;
     };
@@ -17,7 +18,7 @@ void Troupe::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe) 
     };
     replace_changed(before.sprites, after.sprites, is_same, retire, [&](size_t i) {
         const SceneSprite& sprite = after.sprites[i];
-        int32_t& sheet = sheets_[sprite.sheet];
+        int32_t& sheet = sheets[sprite.sheet.get()];
         const OozeSheetDef files = sprite.sheet->view();
         if (sheet == 0) check(ooze_world_add_sheet(world_, &files, &sheet), sprite.source);
         OozeSpriteDef def = sprite.def;
@@ -28,6 +29,7 @@ void Troupe::adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe) 
         check(play(ids_[i], sprite.animation), sprite.source, "play");
     });
     ids_.resize(after.sprites.size());
+    for (const auto& [sheet, number] : sheets) check(ooze_world_release_sheet(world_, number));
 }
 
 OozeResult Troupe::play(OozeSpriteId sprite, const Animation& animation) const {

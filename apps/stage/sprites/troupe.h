@@ -12,7 +12,6 @@ public:
 
     /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
     void adopt(const Scene& before, const Scene& after, Wardrobe& wardrobe);
-    bool has_sheet(const std::shared_ptr<const Sheet>& sheet) const { return sheets_.contains(sheet); }
 
     OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
 
@@ -28,7 +27,6 @@ private:
 
     OozeWorld* world_;
     std::vector<OozeSpriteId> ids_;
-    std::map<std::shared_ptr<const Sheet>, int32_t> sheets_;
 };
 
 } // namespace stage

@@ -31,10 +31,22 @@ Flatland::Flatland(const Value& tree)
         shaders_[pass++] = Value::create("Shader", {{"code", "#define " + name + "\n" + kSpriteShader}});
 }
 
-const Sheet& Flatland::sheet_for(const std::vector<Value>& textures, bool is_centered) {
+std::shared_ptr<const Sheet> Flatland::sheet_for(const std::vector<Value>& textures, bool is_centered) {
     std::vector<ObjectId> key = {ObjectId(is_centered)};
     for (const Value& texture : textures) key.push_back(texture.id());
-    return sheets_.try_emplace(key, world_, textures, is_centered).first->second;
+    if (const auto known = sheets_.find(key); known != sheets_.end()) return known->second;
+    release_sheets();
+    return sheets_.emplace(key, std::make_shared<Sheet>(world_, textures, is_centered)).first->second;
+}
+
+void Flatland::release_sheets() {
+    std::erase_if(sheets_, [&](const auto& entry) {
+        const auto& [key, sheet] = entry;
+        const auto is_freed = [](ObjectId texture) { return Value::object(texture).is_null(); };
+        if (sheet.use_count() > 1 || std::none_of(key.begin() + 1, key.end(), is_freed)) return false;
+        world_.call(ooze_world_release_sheet, sheet->number);
+        return true;
+    });
 }
 
 void Flatland::prepare_frame() {

@@ -16,17 +16,19 @@ public:
     explicit Flatland(const Value& tree);
 
     World& world() { return world_; }
-    const Sheet& sheet_for(const std::vector<Value>& textures, bool is_centered);
+    std::shared_ptr<const Sheet> sheet_for(const std::vector<Value>& textures, bool is_centered);
     const Value& shader(Pass pass) const { return shaders_[pass]; }
 
     std::set<ObjectId> sprites;
 
 private:
+    /// Of those that no sprite shows, it releases the ones with a texture that Godot has freed.
+    void release_sheets();
     void tick();
     void prepare_frame();
 
     World world_;
-    std::map<std::vector<ObjectId>, Sheet> sheets_;
+    std::map<std::vector<ObjectId>, std::shared_ptr<const Sheet>> sheets_; ///< by whether centred, and their textures
     std::array<Value, kPassCount> shaders_;
     Connection ticks_, frames_;
 };

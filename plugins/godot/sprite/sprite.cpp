@@ -103,7 +103,7 @@ void Sprite::build() {
     if (!frames.is_null()) frames_watch_.emplace(frames, "changed", [this](Arguments) { is_stale_ = true; });
     const std::vector<Value> textures = Sheet::textures_of(frames);
     if (textures.empty()) return;
-    sheet_ = &flatland_->sheet_for(textures, is_centered_);
+    sheet_ = flatland_->sheet_for(textures, is_centered_);
     OozeSpriteDef def = default_def(ooze_sprite_def_init);
     write_settings(*this, OOZE_DEF_SPRITE, OOZE_DEF_SPRITE, &def);
     def.sheet = sheet_->number, def.height = float(sheet_->cell.y) / kPixelsPerMetre;

@@ -39,7 +39,7 @@ private:
     std::shared_ptr<Flatland> flatland_;
     std::optional<Connection> frames_watch_, swap_watch_;
     std::optional<SpriteCanvas> canvas_;
-    const Sheet* sheet_ = nullptr;
+    std::shared_ptr<const Sheet> sheet_;
     OozeSpriteId id_{};
     OozeSpriteState state_{};
     vec2 position_{0}; ///< global, at the last step

@@ -7,11 +7,26 @@
 
 namespace godot {
 
+void Assets::release(const Entries& entries, Entry& entry) {
+    if (entry.number != 0) world_.call(entries.release, std::exchange(entry.number, 0));
+}
+
+void Assets::release_freed() {
+    for (Entries* entries : {&textures_, &models_, &shapes_}) {
+        for (auto known = entries->by_resource.begin(); known != entries->by_resource.end();) {
+            const bool is_freed = Value::object(known->first).is_null();
+            if (is_freed) release(*entries, known->second);
+            known = is_freed ? entries->by_resource.erase(known) : std::next(known);
+        }
+    }
+}
+
 int32_t Assets::find(Entries& entries, const Value& resource, const std::function<void(int32_t*)>& add) {
     if (resource.is_null()) return 0;
-    Entry& entry = entries[resource.id()];
+    Entry& entry = entries.by_resource[resource.id()];
+    if (std::exchange(entry.has_changed, false)) release(entries, entry);
     if (entry.number == 0) add(&entry.number);
-    if (!entry.watch) entry.watch.emplace(resource, "changed", [&entry](Arguments) { entry.number = 0; });
+    if (!entry.watch) entry.watch.emplace(resource, "changed", [&entry](Arguments) { entry.has_changed = true; });
     return entry.number;
 }
 

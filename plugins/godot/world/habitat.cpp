@@ -119,7 +119,12 @@ std::vector<Aabb> Habitat::member_bounds() {
 }
 
 void Habitat::tick() {
+    constexpr int kTicksBetweenReleases = 30;
     catch_up();
+    if (++ticks_since_release_ == kTicksBetweenReleases) {
+        ticks_since_release_ = 0;
+        assets_.release_freed();
+    }
     std::optional<double> seconds;
     for_each_member([&](Member& member) {
         member.prepare();

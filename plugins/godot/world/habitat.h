@@ -56,6 +56,7 @@ private:
     OozeWorldDef def_;
     OozeQualityDef quality_{};
     uint64_t ticks_ = 0;
+    int ticks_since_release_ = 0; ///< of the assets that Godot has freed
     std::shared_ptr<World> world_;
     Assets assets_;
     Level level_;

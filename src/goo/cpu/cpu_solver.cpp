@@ -40,6 +40,19 @@ public:
 
     void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
 
+    bool try_add_velocity(int body, dvec3 change) override {
+        if (asleep_[body]) return false;
+        const vec3 in_cells = change / bodies_[body].cell_size;
+        Character& character = states_[body].character;
+        character.velocity += in_cells;
+        character.top_speed = 0;
+        for (Particle& particle : particles_[body]) {
+            for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += in_cells[axis];
+            character.top_speed = max(character.top_speed, max_of(abs(velocity_of(particle))));
+        }
+        return true;
+    }
+
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
         StepPlan& plan = plan_ = plan_step(bodies_, motions(), 0, input, std::move(plan_));
