@@ -1,5 +1,7 @@
 #include "bench/scaling.h"
 
+#include <malloc.h>
+
 #include <functional>
 #include <random>
 
@@ -81,6 +83,13 @@ void add_white_sheet(OozeWorld* world) {
     check(ooze_world_add_sheet(world, &def, &sheet));
 }
 
+/// Only the smaller world would fit in the cache, and in the memory that the heap has kept from the last run.
+void empty_caches() {
+    static std::vector<uint64_t> larger_than_cache(size_t(16) << 20);
+    malloc_trim(0);
+    for (uint64_t& word : larger_than_cache) ++word;
+}
+
 /// Milliseconds for all of the bodies, or for one query. The step after the last is destroyed counts too. Each ray
 /// starts near a random body and hits it, and has the whole level behind that.
 std::map<std::string, double> time_bodies(const BodyKind& kind, int count, bool is_shuffled) {
@@ -90,6 +99,7 @@ std::map<std::string, double> time_bodies(const BodyKind& kind, int count, bool 
     const auto place_of = [&](int i) { return dvec3(i % side, 0, int(i / side)) * kSpacing + dvec3(0, 0.2, 0); };
     std::map<std::string, double> ms;
     std::vector<std::function<OozeResult()>> destroyers(count);
+    empty_caches();
     ms["create"] = milliseconds_of([&] {
         for (int i = 0; i < count; ++i) destroyers[i] = kind.create(world.get(), place_of(i));
     });
@@ -121,6 +131,7 @@ std::map<std::string, double> time_bodies(const BodyKind& kind, int count, bool 
     }
 
     if (is_shuffled) std::ranges::shuffle(destroyers, random);
+    empty_caches();
     ms[is_shuffled ? "destroy_in_any_order" : "destroy_oldest_first"] = milliseconds_of([&] {
         for (const auto& destroy : destroyers) check(destroy());
         check(ooze_world_step(world.get(), OOZE_STEP_SECONDS));

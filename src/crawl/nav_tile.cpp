@@ -48,6 +48,7 @@ struct TileBuild::RecastObjects {
     Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
     std::vector<Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail>> details; ///< one for each polygon
     double rasterized_cells = 0;
+    bool has_monotone_regions = false;
 };
 
 TileBuild::TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget)
@@ -85,7 +86,7 @@ double TileBuild::fixed_cost() const {
     }
     double cost = 0;
     for (const rcContour& contour : std::span(recast_->contours->conts, recast_->contours->nconts))
-        cost += contour.nverts * (600 + 75.0 * contour.nverts);
+        cost += contour.nverts * (600 + 3.5 * contour.nverts * contour.nverts);
     return cost;
 }
 
@@ -209,7 +210,8 @@ double TileBuild::erode() {
 
 // A watershed's region can lie over itself, as on spiral stairs, and its outline is then cut. A layer never does.
 double TileBuild::find_regions() {
-    require(rcBuildLayerRegions(&recast_->log, *recast_->open, border_, 0));
+    require(recast_->has_monotone_regions ? rcBuildRegionsMonotone(&recast_->log, *recast_->open, border_, 0, 0)
+                                          : rcBuildLayerRegions(&recast_->log, *recast_->open, border_, 0));
     stage_ = Stage::kContours;
     return 0;
 }
@@ -218,6 +220,12 @@ double TileBuild::find_contours() {
     constexpr float kWallError = 0.8f; // cells
     require(rcBuildContours(&recast_->log, *recast_->open, kWallError, 0, *recast_->contours));
     stage_ = Stage::kPolygons;
+    // Cutting one long outline into polygons cannot be paused. Monotone regions have no holes, and so short outlines.
+    constexpr double kMostPolygonsCost = 600'000; // ns
+    if (fixed_cost() > kMostPolygonsCost && !std::exchange(recast_->has_monotone_regions, true)) {
+        recast_->contours = {};
+        stage_ = Stage::kRegions;
+    }
     return 0;
 }
 

@@ -144,8 +144,10 @@ dvec3 refund_of(const Pad& pad, double mass, dvec3 gravity) {
     if (!pad.is_grounded) return pad.refund;
     const dvec3 up = direction_or(-gravity, {0, 1, 0});
     const dvec3 owed = pad.refund - up * (dot(pad.normal, up) < 0.5 ? dot(pad.refund, up) : 0);
-    const double slowing = -mass * dot(pad.velocity, owed) / max(dot(owed, owed), 1e-300);
-    return owed * min(max(mass / pad.felt, slowing), 1.0);
+    const dvec3 borne = owed * min(mass / pad.felt, 1.0);
+    const dvec3 backward = direction_or(-pad.velocity, vec3(0));
+    const double slowing = min(dot(owed, backward), mass * length(pad.velocity));
+    return borne + backward * max(slowing - dot(borne, backward), 0.0);
 }
 
 } // namespace ooze

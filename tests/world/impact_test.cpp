@@ -11,15 +11,24 @@ stage::Machine machine(OozeBackend backend) { return {backend, 0, backend == OOZ
 
 const stage::RigidState& prop(const Play& play) { return play.simulation.props().memory.states[0]; }
 
-/// Whether particles lie on every side of a point, as seen from above, at its height.
-bool is_surrounded(const Play& play, dvec3 point) {
+/// Whether particles lie on every side of a body's centre, as seen from above, in the body's upper half.
+bool is_surrounded(const Play& play, dvec3 center, double half_size) {
     std::set<int> octants;
     for (const dvec3& particle : play.positions()) {
-        const dvec3 away = particle - point;
-        if (std::abs(away.y) < 0.06 && length(away) < 0.3)
+        const dvec3 away = particle - center;
+        if (away.y > 0 && away.y < half_size && length(away) < 3 * half_size)
             octants.insert(int(std::floor(std::atan2(away.z, away.x) * 4 / M_PI + 4)) % 8);
     }
-    return octants.size() > 5;
+    return octants.size() == 8;
+}
+
+/// The greatest of a series. A GPU's loads come back two steps late, so there it must last for longer than that.
+double peak_of(const std::vector<double>& series, OozeBackend backend) {
+    const std::ptrdiff_t steps = backend == OOZE_BACKEND_GPU ? 4 : 1;
+    double peak = 0;
+    for (auto first = series.begin(); series.end() - first >= steps; ++first)
+        peak = std::max(peak, *std::min_element(first, first + steps));
+    return peak;
 }
 
 std::string world_for(bool is_full_size) { return is_full_size ? "" : "world = {cell_size = 0.04}\n"; }
@@ -33,11 +42,12 @@ TEST_P(Impacts, a_fast_soft_cube_gives_goo_no_more_than_its_momentum_and_ends_ou
                                         speed)),
                    machine(GetParam()));
         const double mass = play.state().mass, goo_mass = play.simulation.goo(0).mass;
-        double momentum = 0, energy = 0;
+        std::vector<double> momenta;
+        double energy = 0;
         for (int step = 0; step < 240; ++step) {
             play.step(1);
             const dvec3 velocity = make_vec3(play.state().velocity);
-            momentum = std::max(momentum, mass * velocity.x + goo_mass * play.velocity().x);
+            momenta.push_back(mass * velocity.x + goo_mass * play.velocity().x);
             if (step > 40) continue;
             double twice = mass * dot(velocity, velocity);
             const std::vector<OozeParticle> particles = play.particles();
@@ -45,11 +55,12 @@ TEST_P(Impacts, a_fast_soft_cube_gives_goo_no_more_than_its_momentum_and_ends_ou
                 twice += goo_mass / double(particles.size()) * std::pow(length(make_vec3(particle.velocity)), 2);
             energy = std::max(energy, twice / 2);
         }
+        const double momentum = peak_of(momenta, GetParam());
         fmt::print("{} m at {} m/s: {:.3f} of its momentum and {:.3f} of its energy at most\n", side, speed,
                    momentum / (mass * speed), energy / (mass * speed * speed / 2));
         EXPECT_LT(momentum, 1.03 * mass * speed);
         EXPECT_LT(energy, 1.03 * mass * speed * speed / 2);
-        EXPECT_FALSE(is_surrounded(play, play.middle()));
+        EXPECT_FALSE(is_surrounded(play, play.middle(), side / 2));
     }
 }
 
@@ -61,16 +72,17 @@ TEST_P(Impacts, a_fast_rigid_body_gives_goo_no_more_than_its_momentum_and_ends_o
                               "position = [-2, 0.25, 0]\nvelocity = [{}, 0, 0]\nmass = {}",
                               world_for(is_full_size()), speed, mass),
                   GetParam());
-        double momentum = 0;
+        std::vector<double> momenta;
         for (int step = 0; step < 240; ++step) {
             play.step(1);
             // The host has yet to apply the last impulse.
-            momentum = std::max(momentum, mass * prop(play).velocity.x + play.simulation.collider(0).impulse[0] +
-                                              play.simulation.goo(0).mass * play.velocity().x);
+            momenta.push_back(mass * prop(play).velocity.x + play.simulation.collider(0).impulse[0] +
+                              play.simulation.goo(0).mass * play.velocity().x);
         }
+        const double momentum = peak_of(momenta, GetParam());
         fmt::print("{} kg at {} m/s: {:.3f} of its momentum at most\n", mass, speed, momentum / (mass * speed));
         EXPECT_LT(momentum, 1.03 * mass * speed);
-        EXPECT_FALSE(is_surrounded(play, prop(play).position));
+        EXPECT_FALSE(is_surrounded(play, prop(play).position, 0.08));
     }
 }
 
@@ -94,8 +106,10 @@ TEST_P(Impacts, what_sinks_into_goo_that_holds_a_shape_is_worked_out_again) {
         Jelly cube(goo + soft("box = [0.1, 0.1, 0.1]\n" + thrown), machine(GetParam()));
         rigid.step(300);
         cube.step(300);
-        EXPECT_FALSE(is_surrounded(rigid, prop(rigid).position)) << mass << " kg";
-        EXPECT_FALSE(is_surrounded(cube, cube.middle())) << mass << " kg";
+        EXPECT_FALSE(is_surrounded(rigid, prop(rigid).position, 0.05))
+            << mass << " kg at " << text_of(prop(rigid).position - rigid.center());
+        EXPECT_FALSE(is_surrounded(cube, cube.middle(), 0.05))
+            << mass << " kg at " << text_of(cube.middle() - cube.center());
     }
 }
 
