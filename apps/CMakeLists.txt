@@ -14,8 +14,8 @@ pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS stage/*.cpp)
 add_library(ooze_stage STATIC ${sources})
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
-    stage/add.comp stage/ambient.comp stage/defocus.comp stage/direct.comp stage/finish.comp stage/load.comp stage/mesh.frag
-    stage/mesh.vert stage/resolve.comp stage/shadow.vert stage/shrink.comp stage/taa.comp)
+    stage/render/add.comp stage/render/ambient.comp stage/render/defocus.comp stage/render/direct.comp stage/render/finish.comp stage/render/load.comp stage/render/mesh.frag
+    stage/render/mesh.vert stage/render/resolve.comp stage/render/shadow.vert stage/render/shrink.comp stage/render/taa.comp)
 ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 add_library(ooze_bench STATIC ${sources})
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
-    SOURCES ../apps/stage/load.comp motes.frag motes.vert quad.frag quad.vert rigid.frag rigid.vert
+    SOURCES ../apps/stage/render/load.comp motes.frag motes.vert quad.frag quad.vert rigid.frag rigid.vert
     to_grid.comp to_particles.comp update_grid.comp)
 ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 
 namespace bench {
 

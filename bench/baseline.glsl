@@ -1,5 +1,5 @@
 // The three passes of both baselines, in grid units. Compiles as GLSL and as C++.
-// Needs goo/layout.glsl and goo/material.glsl, with `Real` a float.
+// Needs goo/goo_types.glsl and goo/material.glsl, with `Real` a float.
 
 struct Baseline {
     Material material;

@@ -1,6 +1,6 @@
 // What the GPU baseline's three kernels share. Particles are stored a field at a time, so that loads coalesce.
 #define Real float
-#include "goo/layout.glsl"
+#include "goo/goo_types.glsl"
 #include "goo/material.glsl"
 layout(local_size_x = 128) in;
 layout(std430, binding = 0) restrict buffer Fields { float fields[]; };

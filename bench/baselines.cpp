@@ -5,7 +5,7 @@
 #include "bench_shaders.h"
 #include "core/profile.h"
 #include "goo/grid_units.h"
-#include "stage/gpu_list.h"
+#include "stage/render/gpu_list.h"
 
 namespace bench {
 namespace {
@@ -26,7 +26,7 @@ using Point = DenseGrid::Point;
 
 Baseline baseline_for(size_t particles) {
     const OozeGooDef goo = ball_scene(int(particles), 1).goos[0].def;
-    const Substance substance = {
+    const MaterialParams substance = {
         goo.density, goo.bulk_modulus, goo.shear_modulus, goo.yield_stress, goo.viscosity, goo.flow_index, 0};
     const double dt = OOZE_STEP_SECONDS / kSubsteps;
     const Material material = material_of({substance, kCellSize, ball_radius(goo.volume)}, dt);

@@ -84,13 +84,13 @@ Scene yard_scene(int count) {
 
 void aim_crawlers(Simulation& simulation, int step) {
     aim_some(int(simulation.scene().crawlers.size()), step, [&](int crawler, dvec3 target) {
-        check(ooze_crawler_go_to(simulation.world(), simulation.hunt().id(crawler), &target.x, 0));
+        check(ooze_crawler_go_to(simulation.world(), simulation.crawlers().id(crawler), &target.x, 0));
     });
 }
 
 double metres_crawled(const Simulation& simulation) {
     double sum = 0;
-    for (size_t i = 0; i < simulation.scene().crawlers.size(); ++i) sum += simulation.hunt().state(i).distance;
+    for (size_t i = 0; i < simulation.scene().crawlers.size(); ++i) sum += simulation.crawlers().state(i).distance;
     return sum;
 }
 

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "stage/mesh.h"
+#include "stage/import/mesh.h"
 
 namespace bench {
 

@@ -4,7 +4,7 @@
 
 #include "playground/game.h"
 #include "playground/options.h"
-#include "stage/samples.h"
+#include "stage/scene/samples.h"
 
 namespace bench {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/gpu_list.h"
+#include "stage/render/gpu_list.h"
 
 namespace bench {
 

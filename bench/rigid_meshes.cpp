@@ -9,11 +9,11 @@ using namespace stage;
 RigidMeshes::RigidMeshes(const Simulation& simulation, const OozeGpuRunner& runner, Size size)
     : simulation_(simulation),
       raster_(runner, size),
-      corner_count_(uint32_t(3 * simulation.hunt().skin(0).triangle_count)),
+      corner_count_(uint32_t(3 * simulation.crawlers().skin(0).triangle_count)),
       corners_(raster_.gpu.create_buffer(sizeof(vec4) * 2 * corner_count_)),
       places_(raster_.gpu.create_buffer(sizeof(vec4) * simulation.scene().crawlers.size())) {
-    const OozeSkin skin = simulation.hunt().skin(0);
-    const dvec3 root = make_vec3(simulation.hunt().state(0).root);
+    const OozeSkin skin = simulation.crawlers().skin(0);
+    const dvec3 root = make_vec3(simulation.crawlers().state(0).root);
     std::vector<vec4> corners;
     for (const size_t vertex : std::span(skin.indices, corner_count_)) {
         corners.emplace_back(make_vec3(skin.positions + 3 * vertex) - root, 1);
@@ -29,7 +29,7 @@ double RigidMeshes::draw(const Camera& camera) {
     };
     std::vector<vec4> places;
     for (size_t i = 0; i < simulation_.scene().crawlers.size(); ++i)
-        places.emplace_back(make_vec3(simulation_.hunt().state(i).root) - camera.eye(), 0);
+        places.emplace_back(make_vec3(simulation_.crawlers().state(i).root) - camera.eye(), 0);
     raster_.gpu.upload<vec4>(places_, places);
     return raster_.time(
         {.vertex_shader = &shaders::rigid_vert,

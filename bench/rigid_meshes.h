@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/raster.h"
-#include "stage/camera.h"
+#include "stage/run/camera.h"
 
 namespace bench {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/contender.h"
-#include "stage/painter.h"
+#include "stage/render/painter.h"
 
 namespace bench {
 

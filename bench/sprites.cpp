@@ -120,7 +120,7 @@ Json bench_sprite_drawing() {
         // Each is poked twice a second.
         for (int i = 0; i < kCount; ++i) {
             if (frame == -frames || (frame + i) % 30 == 0)
-                check(ooze_sprite_poke(simulation.world(), simulation.troupe().id(i),
+                check(ooze_sprite_poke(simulation.world(), simulation.sprites().id(i),
                                        simulation.scene().sprites[i].def.position, 1, nullptr));
         }
         for (Set* set : {&rippling, &still, &plain}) set->take_picture(frame >= 0);

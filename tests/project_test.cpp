@@ -65,13 +65,13 @@ TEST(Rooms, the_godot_plugin_sees_only_the_c_api_and_its_own_rooms_above) {
     const std::vector<std::string> order = {"bind", "device", "level", "draw", "world", "nodes", "sprite"};
     int includes = 0;
     for (auto room = order.begin(); room != order.end(); ++room) {
-        for (const auto& entry : fs::directory_iterator(source_folder() / "plugins/godot" / *room)) {
+        for (const auto& entry : fs::directory_iterator(source_folder() / "bindings/godot" / *room)) {
             std::istringstream lines(read_file(entry.path()));
             for (std::string line; std::getline(lines, line);) {
                 if (!line.starts_with("#include \"")) continue;
                 const std::string header = line.substr(10, line.size() - 11);
                 EXPECT_LE(std::ranges::find(order, header.substr(0, header.find('/'))), room) << entry.path() << line;
-                EXPECT_TRUE(fs::exists(source_folder() / "plugins/godot" / header)) << entry.path() << line;
+                EXPECT_TRUE(fs::exists(source_folder() / "bindings/godot" / header)) << entry.path() << line;
                 ++includes;
             }
         }

@@ -11,11 +11,11 @@ EventLog::EventLog(const stage::Simulation& simulation) : simulation_(simulation
     for (size_t i = 0; i < scene.colliders.size(); ++i)
         name({OOZE_BODY_COLLIDER, {.collider = simulation.collider_id(i)}}, scene.colliders[i].name);
     for (size_t i = 0; i < scene.softs.size(); ++i)
-        name({OOZE_BODY_SOFT, {.soft = simulation.jellies().id(i)}}, scene.softs[i].name);
+        name({OOZE_BODY_SOFT, {.soft = simulation.soft_bodies().id(i)}}, scene.softs[i].name);
     for (size_t i = 0; i < scene.crawlers.size(); ++i)
-        name({OOZE_BODY_CRAWLER, {.crawler = simulation.hunt().id(i)}}, scene.crawlers[i].name);
+        name({OOZE_BODY_CRAWLER, {.crawler = simulation.crawlers().id(i)}}, scene.crawlers[i].name);
     for (size_t i = 0; i < scene.sprites.size(); ++i)
-        name({OOZE_BODY_SPRITE, {.sprite = simulation.troupe().id(i)}}, scene.sprites[i].name);
+        name({OOZE_BODY_SPRITE, {.sprite = simulation.sprites().id(i)}}, scene.sprites[i].name);
 }
 
 void EventLog::name(OozeBody body, const std::string& name) {

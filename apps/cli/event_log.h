@@ -3,7 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 
 namespace cli {
 

@@ -8,7 +8,7 @@
 #include "cli/sprite.h"
 #include "stage/exit_status.h"
 #include "stage/handles.h"
-#include "stage/samples.h"
+#include "stage/scene/samples.h"
 
 namespace {
 

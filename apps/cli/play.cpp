@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "stage/samples.h"
-#include "stage/scene.h"
+#include "stage/scene/samples.h"
+#include "stage/scene/scene.h"
 
 namespace cli {
 

@@ -10,10 +10,10 @@
 #include "cli/progress.h"
 #include "cli/run_folder.h"
 #include "stage/files.h"
-#include "stage/formats.h"
-#include "stage/gltf/reel.h"
-#include "stage/painter.h"
-#include "stage/snapshot.h"
+#include "stage/export/formats.h"
+#include "stage/export/gltf_animation_writer.h"
+#include "stage/render/painter.h"
+#include "stage/run/snapshot.h"
 
 namespace cli {
 namespace {
@@ -130,8 +130,8 @@ private:
     }
 
     Json record_soft(size_t index, const std::string& name) {
-        const OozeSoftState state = simulation_.jellies().state(index);
-        const OozeSkin skin = simulation_.jellies().skin(index);
+        const OozeSoftState state = simulation_.soft_bodies().state(index);
+        const OozeSkin skin = simulation_.soft_bodies().skin(index);
         const Extent extent = extent_of_skin(skin);
         if (exports("mesh")) write(name, "mesh", encode_obj(skin));
         return {{"center", state.center},
@@ -148,20 +148,20 @@ private:
     Json record_crawler(size_t index) {
         constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
         const SceneCrawler& crawler = simulation_.scene().crawlers[index];
-        const OozeCrawlerState state = simulation_.hunt().state(index);
+        const OozeCrawlerState state = simulation_.crawlers().state(index);
         const Extent extent = simulation_.extent_of_crawler(index);
         if (exports("mesh") && crawler.goo.empty())
-            write(crawler.name, "mesh", encode_obj(simulation_.hunt().skin(index)));
+            write(crawler.name, "mesh", encode_obj(simulation_.crawlers().skin(index)));
         return {{"center", to_json(extent.center)},    {"min", to_json(extent.low)}, {"max", to_json(extent.high)},
                 {"state", kStatuses.at(state.status)}, {"root", state.root},         {"front", state.front},
                 {"distance", state.distance}};
     }
 
     Json record_sprite(size_t index, const std::string& name) {
-        const Troupe& troupe = simulation_.troupe();
-        const OozeSpriteState state = troupe.state(index);
-        if (exports("waves")) write(name, "waves", encode_pfm(troupe.waves(index)));
-        if (exports("mesh")) write(name, "mesh", encode_obj(troupe.skin(index)));
+        const SceneSprites& sprites = simulation_.sprites();
+        const OozeSpriteState state = sprites.state(index);
+        if (exports("waves")) write(name, "waves", encode_pfm(sprites.waves(index)));
+        if (exports("mesh")) write(name, "mesh", encode_obj(sprites.skin(index)));
         return {{"center", state.center},
                 {"min", state.min},
                 {"max", state.max},
@@ -173,10 +173,10 @@ private:
     }
 
     Json record_emitter(size_t index, const std::string& name) {
-        const Fireworks& fireworks = simulation_.fireworks();
-        const OozeEmitterState state = fireworks.state(index);
-        if (exports("particles")) write(name, "particles", encode_ply(fireworks.motes(index)));
-        return {{"center", to_json(fireworks.extent_of(index).center)},
+        const SceneEmitters& emitters = simulation_.emitters();
+        const OozeEmitterState state = emitters.state(index);
+        if (exports("particles")) write(name, "particles", encode_ply(emitters.motes(index)));
+        return {{"center", to_json(emitters.extent_of(index).center)},
                 {"min", state.min},
                 {"max", state.max},
                 {"particles", state.count}};
@@ -210,8 +210,8 @@ private:
             list.emplace_back(scene.sprites[i].name, record_sprite(i, scene.sprites[i].name));
         for (size_t i = 0; i < scene.emitters.size(); ++i)
             list.emplace_back(scene.emitters[i].name, record_emitter(i, scene.emitters[i].name));
-        for (const auto& [name, trail] : simulation_.hunt().trails()) {
-            if (exports("trail")) write(name, "trail", encode_obj(simulation_.hunt().rungs(trail)));
+        for (const auto& [name, trail] : simulation_.crawlers().trails()) {
+            if (exports("trail")) write(name, "trail", encode_obj(simulation_.crawlers().rungs(trail)));
         }
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
             if (!scene.colliders[i].name.empty()) bodies[scene.colliders[i].name] = record_collider(i);
@@ -226,7 +226,7 @@ private:
     EventLog events_;
     std::unique_ptr<Painter> painter_;
     std::unique_ptr<Video> video_;
-    std::optional<Reel> reel_;
+    std::optional<GltfAnimationWriter> reel_;
     std::optional<RunFolder> folder_;
     int start_ = 0, frame_ = 0;
     bool is_exported_ = false;
@@ -245,7 +245,7 @@ void run(const RunOptions& options) {
         backend == OOZE_BACKEND_GPU || wants_pictures(options) ? open_vulkan(options.validate) : nullptr;
     Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});
     for (const std::string& warning : scene.warnings) fmt::print(stderr, "{}\n", warning);
-    for (const std::string& line : simulation.jellies().describe()) fmt::print("{}\n", line);
+    for (const std::string& line : simulation.soft_bodies().describe()) fmt::print("{}\n", line);
 
     Recording recording(options, simulation, ooze_vulkan_runner(vulkan.get()));
     {

@@ -6,7 +6,7 @@
 #include <regex>
 
 #include "stage/files.h"
-#include "stage/signatures.h"
+#include "stage/export/signatures.h"
 
 namespace cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "cli/run.h"
-#include "stage/json_log.h"
-#include "stage/outputs.h"
-#include "stage/scene.h"
+#include "stage/export/json_log.h"
+#include "stage/export/outputs.h"
+#include "stage/scene/scene.h"
 
 namespace cli {
 

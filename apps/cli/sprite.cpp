@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/progress.h"
-#include "stage/formats.h"
-#include "stage/outputs.h"
-#include "stage/signatures.h"
+#include "stage/export/formats.h"
+#include "stage/export/outputs.h"
+#include "stage/export/signatures.h"
 #include "stage/sprites/bake.h"
 
 namespace cli {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 
 namespace playground {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "stage/table_reader.h"
+#include "stage/scene/table_reader.h"
 
 namespace playground {
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "stage/edits.h"
+#include "stage/scene/edits.h"
 
 namespace playground {
 namespace {

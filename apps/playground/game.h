@@ -4,7 +4,7 @@
 #include "playground/clock.h"
 #include "playground/hand.h"
 #include "playground/player.h"
-#include "stage/painter.h"
+#include "stage/render/painter.h"
 
 namespace playground {
 

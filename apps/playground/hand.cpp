@@ -36,13 +36,13 @@ std::optional<size_t> Hand::number(const Simulation& simulation) const {
                             [&](size_t i) { return is_same_id(simulation.collider_id(i), as.collider); });
         case OOZE_BODY_SOFT:
             return first_of(scene.softs.size(),
-                            [&](size_t i) { return is_same_id(simulation.jellies().id(i), as.soft); });
+                            [&](size_t i) { return is_same_id(simulation.soft_bodies().id(i), as.soft); });
         case OOZE_BODY_CRAWLER:
             return first_of(scene.crawlers.size(),
-                            [&](size_t i) { return is_same_id(simulation.hunt().id(i), as.crawler); });
+                            [&](size_t i) { return is_same_id(simulation.crawlers().id(i), as.crawler); });
         case OOZE_BODY_SPRITE:
             return first_of(scene.sprites.size(),
-                            [&](size_t i) { return is_same_id(simulation.troupe().id(i), as.sprite); });
+                            [&](size_t i) { return is_same_id(simulation.sprites().id(i), as.sprite); });
         case OOZE_BODY_GOO:
             for (const Simulation::Piece& piece : simulation.pieces()) {
                 if (is_same_id(piece.id, as.goo)) return piece.origin;
@@ -82,9 +82,9 @@ bool Hand::drag(Simulation& simulation, const Camera& camera, const Ray& ray) {
         if (kind == OOZE_BODY_SOFT) check(ooze_soft_grab(world, hit_.body.as.soft, hit_.point));
         if (kind == OOZE_BODY_COLLIDER) grip_ = point - simulation.props().memory.states[*index].position;
         if (kind == OOZE_BODY_SPRITE) {
-            const dvec3 center = make_vec3(simulation.troupe().state(*index).center);
+            const dvec3 center = make_vec3(simulation.sprites().state(*index).center);
             std::erase_if(flights_,
-                          [&](const Flight& flight) { return is_same_id(flight.sprite, hit_.body.as.sprite); });
+                          [&](const InFlightStep& flight) { return is_same_id(flight.sprite, hit_.body.as.sprite); });
             held_sprite_ = {hit_.body.as.sprite, center, dvec3(0),
                             std::min(center.y, simulation.scene().sprites[*index].def.position[1])};
             grip_ = point - center;
@@ -130,9 +130,9 @@ void Hand::click(Simulation& simulation, const std::string& quarry) {
         if (crawler_ == crawlers.size()) return;
     }
     if (hit_.body.kind == OOZE_BODY_COLLIDER)
-        check(simulation.hunt().send(crawler_, {.point = make_vec3(hit_.point)}));
+        check(simulation.crawlers().send(crawler_, {.point = make_vec3(hit_.point)}));
     else if (quarry != crawlers[crawler_].name && quarry != crawlers[crawler_].goo && !quarry.empty())
-        check(simulation.hunt().send(crawler_, {.body = quarry}));
+        check(simulation.crawlers().send(crawler_, {.body = quarry}));
 }
 
 void Hand::pull_prop(Simulation& simulation, double seconds) const {
@@ -149,7 +149,7 @@ void Hand::update(Simulation& simulation, double seconds) {
     constexpr double kGravity = 9.81, kSliding = 8; // m/s^2, and a second
     if (seconds == 0) return;
     if (is_carrying_ && hit_.body.kind == OOZE_BODY_COLLIDER) pull_prop(simulation, seconds);
-    const auto place = [&](const Flight& flight) {
+    const auto place = [&](const InFlightStep& flight) {
         check(ooze_sprite_place(simulation.world(), flight.sprite, &flight.center.x, nullptr));
     };
     if (held_sprite_) {
@@ -158,14 +158,14 @@ void Hand::update(Simulation& simulation, double seconds) {
         held_sprite_->velocity = mix(velocity, held_sprite_->velocity, std::exp(-20 * seconds));
         place(*held_sprite_);
     }
-    for (Flight& flight : flights_) {
+    for (InFlightStep& flight : flights_) {
         flight.velocity.y -= kGravity * seconds;
         flight.center += flight.velocity * seconds;
         if (flight.center.y <= flight.ground)
             flight.center.y = flight.ground, flight.velocity *= dvec3(1, 0, 1) * std::exp(-kSliding * seconds);
         place(flight);
     }
-    std::erase_if(flights_, [](const Flight& flight) {
+    std::erase_if(flights_, [](const InFlightStep& flight) {
         return flight.center.y == flight.ground && length(flight.velocity) < 0.05;
     });
 }
@@ -182,7 +182,7 @@ void Hand::let_go_of_all(Simulation& simulation) {
     if (std::ranges::count(simulation.scene().events, Action::kGrab, &Event::action) > 0) return;
     for (const Simulation::Piece& piece : simulation.pieces()) check(ooze_goo_release(simulation.world(), piece.id));
     for (size_t i = 0; i < simulation.scene().softs.size(); ++i)
-        check(ooze_soft_release(simulation.world(), simulation.jellies().id(i)));
+        check(ooze_soft_release(simulation.world(), simulation.soft_bodies().id(i)));
 }
 
 } // namespace playground

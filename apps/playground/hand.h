@@ -1,7 +1,7 @@
 #pragma once
 
 #include "playground/document.h"
-#include "stage/camera.h"
+#include "stage/run/camera.h"
 
 namespace playground {
 
@@ -29,7 +29,7 @@ public:
 
 private:
     /// A sprite has no weight of its own, so the hand flies it.
-    struct Flight {
+    struct InFlightStep {
         OozeSpriteId sprite;
         stage::dvec3 center, velocity;
         double ground; ///< the height of its centre when it lands
@@ -43,8 +43,8 @@ private:
     OozeHit hit_{};
     bool is_down_ = false, has_dragged_ = false, is_carrying_ = false;
     stage::dvec3 target_{0}, grip_{0}; ///< the second is from the body's own place to where it is held
-    std::optional<Flight> held_sprite_;
-    std::vector<Flight> flights_;
+    std::optional<InFlightStep> held_sprite_;
+    std::vector<InFlightStep> flights_;
     size_t crawler_ = 0;
 };
 

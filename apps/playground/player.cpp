@@ -62,7 +62,7 @@ dvec3 Player::center(const Simulation& simulation) const {
         const OozeGooState state = state_of(simulation.world(), goo(simulation).id);
         return make_vec3(state.center) - dvec3(make_vec3(state.velocity)) * lead;
     }
-    if (const auto crawler = number_in(scene.crawlers, name_)) return make_vec3(simulation.hunt().state(*crawler).root);
+    if (const auto crawler = number_in(scene.crawlers, name_)) return make_vec3(simulation.crawlers().state(*crawler).root);
     return simulation.extent_of(name_).center;
 }
 
@@ -100,20 +100,20 @@ void Player::move(Simulation& simulation, vec3 velocity, double seconds) const {
     const Scene& scene = simulation.scene();
     OozeWorld* world = simulation.world();
     if (const auto sprite = number_in(scene.sprites, name_)) {
-        check(ooze_sprite_move(world, simulation.troupe().id(*sprite), &velocity.x));
+        check(ooze_sprite_move(world, simulation.sprites().id(*sprite), &velocity.x));
     } else if (const auto crawler = number_in(scene.crawlers, name_)) {
         const Errand ahead = {.point = center(simulation) + dvec3(velocity)};
-        check(velocity == vec3(0) ? simulation.hunt().stop(*crawler, nullptr)
-                                  : simulation.hunt().send(*crawler, ahead));
+        check(velocity == vec3(0) ? simulation.crawlers().stop(*crawler, nullptr)
+                                  : simulation.crawlers().send(*crawler, ahead));
     } else if (const auto soft = number_in(scene.softs, name_)) {
         constexpr double kGrip = 12; // a second
-        const OozeSoftState state = simulation.jellies().state(*soft);
+        const OozeSoftState state = simulation.soft_bodies().state(*soft);
         const vec3 impulse =
             (velocity - make_vec3(state.velocity)) * vec3(1, 0, 1) * float(state.mass * std::min(kGrip * seconds, 1.0));
-        check(ooze_soft_apply_impulse(world, simulation.jellies().id(*soft), &impulse.x));
+        check(ooze_soft_apply_impulse(world, simulation.soft_bodies().id(*soft), &impulse.x));
     } else {
         for (size_t i = 0; i < scene.crawlers.size(); ++i) {
-            if (scene.crawlers[i].goo == name_) check(simulation.hunt().stop(i, nullptr));
+            if (scene.crawlers[i].goo == name_) check(simulation.crawlers().stop(i, nullptr));
         }
         check(ooze_goo_move(world, goo(simulation).id, &velocity.x));
     }
@@ -123,10 +123,10 @@ void Player::jump(Simulation& simulation) const {
     if (name_.empty() || number_in(simulation.scene().crawlers, name_)) return;
     const auto speed = float(kJumping * pace(simulation));
     if (const auto sprite = number_in(simulation.scene().sprites, name_)) {
-        check(ooze_sprite_jump(simulation.world(), simulation.troupe().id(*sprite), speed));
+        check(ooze_sprite_jump(simulation.world(), simulation.sprites().id(*sprite), speed));
     } else if (const auto soft = number_in(simulation.scene().softs, name_)) {
-        if (simulation.jellies().state(*soft).grounded != 0)
-            check(simulation.jellies().carry_out({.action = Action::kJump, .body = *soft, .number = speed}));
+        if (simulation.soft_bodies().state(*soft).grounded != 0)
+            check(simulation.soft_bodies().carry_out({.action = Action::kJump, .body = *soft, .number = speed}));
     } else {
         check(ooze_goo_jump(simulation.world(), goo(simulation).id, speed));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/camera.h"
+#include "stage/run/camera.h"
 
 namespace playground {
 

@@ -1,7 +1,7 @@
 // How much a slow machine leaves out. None of it is saved with a scene.
 #pragma once
 
-#include "stage/scene.h"
+#include "stage/scene/scene.h"
 
 namespace playground {
 

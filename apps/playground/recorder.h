@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <future>
 
-#include "stage/formats.h"
+#include "stage/export/formats.h"
 
 namespace playground {
 

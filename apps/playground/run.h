@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 
 namespace playground {
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "stage/files.h"
-#include "stage/formats.h"
-#include "stage/outputs.h"
-#include "stage/samples.h"
+#include "stage/export/formats.h"
+#include "stage/export/outputs.h"
+#include "stage/scene/samples.h"
 #include "stage/text.h"
 
 namespace playground {

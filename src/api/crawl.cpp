@@ -76,7 +76,7 @@ OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, OozeCrawle
 
 OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size) {
     return guarded([&] {
-        const Hunter& hunter = world_of(world).crawlers()[id];
+        const CrawlerBody& hunter = world_of(world).crawlers()[id];
         const Models& models = world_of(world).models();
         const Model& model = models.get(hunter.model());
         const auto vertices = crawl::deform(hunter.crawler.pose(model), models.vertices_of(model),

@@ -189,13 +189,13 @@ OozeResult ooze_goo_set_layers(OozeWorld* world, OozeGooId id, uint32_t layers, 
 
 OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeColliderId collider) {
     return with_goo(world, id, [&](Goos& /*goos*/, int index) {
-        world_of(world).stomachs().swallow(index, world_of(world).colliders().index_of(collider));
+        world_of(world).carried_colliders().swallow(index, world_of(world).colliders().index_of(collider));
     });
 }
 
 OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]) {
     return with_goo(world, id, [&](Goos& /*goos*/, int index) {
-        world_of(world).stomachs().spit(index, world_of(world).colliders().index_of(collider),
+        world_of(world).carried_colliders().spit(index, world_of(world).colliders().index_of(collider),
                                         vector_within(velocity, "velocity", kFast));
     });
 }

@@ -24,7 +24,7 @@ OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double or
         Renderer& renderer = renderer_of(world);
         const dvec3 from = vector_within(origin, "origin", kFar);
         if (count == 0) return;
-        Subjects subjects = scenery_of(world_of(world));
+        RenderScene subjects = scenery_of(world_of(world));
         uint64_t bytes = 0;
         for (const Id id : std::span(&required(ids, "the list of bodies"), count))
             bytes +=
@@ -68,7 +68,7 @@ OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
 OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
                                       const double origin[3], OozeGpuId buffer, uint64_t size) {
     return deform(world, crawlers, count, origin, buffer, size,
-                  [&](OozeCrawlerId id) -> const Hunter& { return world_of(world).crawlers()[id]; });
+                  [&](OozeCrawlerId id) -> const CrawlerBody& { return world_of(world).crawlers()[id]; });
 }
 
 OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],

@@ -2,7 +2,7 @@
 
 #include "api/boundary.h"
 #include "world/resolve.h"
-#include "world/snapshot.h"
+#include "world/snapshot/snapshot.h"
 
 using namespace ooze;
 using namespace ooze::api;

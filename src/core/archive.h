@@ -39,7 +39,7 @@ concept IsId = sizeof(T) == 8 && requires(T id) {
     id.index, id.generation;
 };
 
-/// Any other type has a member visit(archive), which calls archive(its fields).
+/// Any other type has a member serialize(archive), which calls archive(its fields).
 class Archive {
 public:
     /// Appends to `bytes`.
@@ -135,7 +135,7 @@ private:
         if constexpr (kIsPlain<T> || IsId<T>)
             bytes(&value, sizeof value);
         else
-            value.visit(*this);
+            value.serialize(*this);
     }
     void transfer(bool& value) { value = pass<uint8_t>(value ? 1 : 0) != 0; }
     template <class T>

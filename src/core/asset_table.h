@@ -67,9 +67,9 @@ public:
         }
     }
 
-    /// Calls visit_all(the assets). The host holds all that are loaded.
-    void visit_with(const auto& visit_all) {
-        visit_all(assets_);
+    /// Calls serialize_all(the assets). The host holds all that are loaded.
+    void serialize_with(const auto& serialize_all) {
+        serialize_all(assets_);
         states_.resize(assets_.size());
     }
 

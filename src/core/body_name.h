@@ -27,7 +27,7 @@ struct Layers {
     bool meets_solid(const Layers& solid) const {
         return sees(solid.own) && (solid.mask == OOZE_ALL_LAYERS || solid.sees(own));
     }
-    void visit(auto& archive) { archive(own, mask); }
+    void serialize(auto& archive) { archive(own, mask); }
 };
 
 } // namespace ooze

@@ -70,7 +70,7 @@ public:
     }
 
     /// Expects no gaps.
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(slots_, free_, places_);
         archive.expect(size_t(places_) <= slots_.size() &&
                        std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.place < places_; }));
@@ -81,7 +81,7 @@ private:
         uint32_t generation = 1;
         int place = -1;
 
-        void visit(auto& archive) { archive(generation, place); }
+        void serialize(auto& archive) { archive(generation, place); }
     };
 
     const char* noun_;

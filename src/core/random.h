@@ -15,7 +15,7 @@ public:
         return low + (high - low) * float(engine_() >> 8) * 0x1p-24f;
     }
 
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(seed_, drawn_);
         if (archive.is_loading()) engine_.seed(seed_), engine_.discard(drawn_);
     }

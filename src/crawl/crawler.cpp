@@ -67,8 +67,8 @@ void Crawler::report_status() {
         deeds_.emplace_back(status == OOZE_CRAWL_ARRIVED ? OOZE_EVENT_ARRIVED : OOZE_EVENT_BLOCKED, footing_.point);
 }
 
-void Crawler::visit(Archive& archive, const Navigation& navigation) {
-    pilot_.visit(archive, navigation);
+void Crawler::serialize(Archive& archive, const Navigation& navigation) {
+    pilot_.serialize(archive, navigation);
     archive(gait_, speed_, face_, footing_.point, footing_.up, front_, forward_, lattice_x_, stride_, phase_,
             full_stretch_, stretch_, squeeze_, drape_, distance_, effort_, snagged_, last_change_, reported_);
 }

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "crawl/gait.h"
-#include "crawl/layout.h"
+#include "crawl/crawl_types.h"
 #include "crawl/pilot.h"
 #include "crawl/seen_goo.h"
 #include "geometry/models.h"
@@ -52,7 +52,7 @@ public:
     vec4 last_change() const { return last_change_; }
     /// What it has done since this was last cleared, and where.
     std::vector<std::pair<OozeEventKind, dvec3>>& deeds() { return deeds_; }
-    void visit(Archive& archive, const Navigation& navigation);
+    void serialize(Archive& archive, const Navigation& navigation);
 
 private:
     /// Spends a step's time on strides.

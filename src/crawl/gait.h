@@ -26,7 +26,7 @@ public:
     Curve(const OozeCurve& given, float leeway, const char* setting);
 
     float at(float time) const;
-    void visit(auto& archive) { archive(keys_, slopes_); }
+    void serialize(auto& archive) { archive(keys_, slopes_); }
 
 private:
     std::vector<vec2> keys_;
@@ -46,7 +46,7 @@ public:
     /// `phase` is the share of a stride's time.
     Moment at(double phase) const;
     bool is_pulling(double phase) const { return phase >= stretch_share_; }
-    void visit(auto& archive) { archive(stretch_, release_, stretch_share_); }
+    void serialize(auto& archive) { archive(stretch_, release_, stretch_share_); }
 
 private:
     Curve stretch_, release_;

@@ -28,7 +28,7 @@ public:
     double nearest(dvec3 point, double first, double last) const;
     /// Corners are rounded over `rounding` metres to each side.
     Footing at(double distance, double rounding) const;
-    void visit(auto& archive) { archive(knots_); }
+    void serialize(auto& archive) { archive(knots_); }
 
 private:
     struct Knot {
@@ -36,7 +36,7 @@ private:
         vec3 up; ///< of the leg that ends here
         double distance;
 
-        void visit(auto& archive) { archive(point, up, distance); }
+        void serialize(auto& archive) { archive(point, up, distance); }
     };
 
     Footing mean_over(double first, double last) const;

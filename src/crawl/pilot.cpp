@@ -16,14 +16,14 @@ Stride straight(dvec3 from, dvec3 to) { return {from, to, distance(from, to)}; }
 
 } // namespace
 
-void Stride::visit(Archive& archive) {
+void Stride::serialize(Archive& archive) {
     archive(from, to, length, is_last, is_hop, width, along);
     const auto stored = archive.pass(path ? std::optional(*path) : std::nullopt);
     if (archive.is_loading() && stored) path = std::make_shared<HostPath>(*stored);
 }
 
-void Pilot::visit(Archive& archive, const Navigation& navigation) {
-    if (navigator_) navigator_->visit(archive, navigation);
+void Pilot::serialize(Archive& archive, const Navigation& navigation) {
+    if (navigator_) navigator_->serialize(archive, navigation);
     archive(status_, rested_for_, rest_seconds_, stride_seconds_, hindered_seconds_, side_, link_, link_strides_);
     const auto kind = archive.pass(uint8_t(orders_.index()));
     if (archive.is_loading() && kind == 1) orders_ = Goal{};

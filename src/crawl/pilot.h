@@ -4,7 +4,7 @@
 
 #include "crawl/crowd.h"
 #include "crawl/host_path.h"
-#include "crawl/navigator.h"
+#include "crawl/navigation/navigator.h"
 
 namespace ooze::crawl {
 
@@ -15,7 +15,7 @@ struct Build {
     double front;    ///< from its root to its edge
     bool is_steered; ///< its body is goo, which goes only roughly where it is sent
 
-    void visit(Archive& archive) { archive(walker, reach, overshoot, front, is_steered); }
+    void serialize(Archive& archive) { archive(walker, reach, overshoot, front, is_steered); }
 };
 
 struct Stride {
@@ -27,7 +27,7 @@ struct Stride {
     std::shared_ptr<const HostPath> path; ///< that it follows, if any, from this far along
     double along = 0;
 
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 };
 
 /// What all the crawlers share during one step.
@@ -56,7 +56,7 @@ public:
     /// Or `otherwise`, if it is not after one.
     dvec3 goal_or(dvec3 otherwise) const;
     /// Expects it to have a navigator, if the one that was saved did.
-    void visit(Archive& archive, const Navigation& navigation);
+    void serialize(Archive& archive, const Navigation& navigation);
 
 private:
     struct Following {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crawl/layout.h"
+#include "crawl/crawl_types.h"
 #include "geometry/models.h"
 #include "level/probe.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "crawl/host_path.h"
-#include "crawl/layout.h"
+#include "crawl/crawl_types.h"
 #include "level/probe.h"
 
 namespace ooze::crawl {
@@ -21,7 +21,7 @@ struct LaidMark {
     Mark seen_from(dvec3 origin, double now) const;
     /// Of the ball around its start that holds it.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
-    void visit(auto& archive) { archive.record(shape), archive(start, distance, first_time, last_time, joined); }
+    void serialize(auto& archive) { archive.record(shape), archive(start, distance, first_time, last_time, joined); }
 };
 
 /// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.
@@ -55,7 +55,7 @@ public:
     Box<double> bounds() const;
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(LaidMark); }
-    void visit(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_), measure(); }
+    void serialize(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_), measure(); }
 
 private:
     struct Knot {
@@ -63,7 +63,7 @@ private:
         vec3 up;
         double time;
 
-        void visit(auto& archive) { archive(point, up, time); }
+        void serialize(auto& archive) { archive(point, up, time); }
     };
     /// The part that is not laid yet: from the end of the last mark, by the last knot, to the maker.
     struct Tip {
@@ -72,7 +72,7 @@ private:
         double rise = 0; ///< of the ground, between the last two knots
         bool joined = false;
 
-        void visit(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
+        void serialize(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
     };
 
     LaidMark mark_to(const Tip& tip, const Knot& end, double rise) const;

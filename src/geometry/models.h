@@ -17,7 +17,7 @@ struct Model {
     float longest_edge;
     bool is_inside_out;
 
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(first_vertex, vertices, first_triangle, triangles, bounds, girth, longest_edge, is_inside_out);
     }
 };
@@ -54,9 +54,9 @@ public:
     /// Changes whenever those three or the textures do, but for what is appended.
     uint64_t revision() const { return revision_ + textures.revision(); }
 
-    void visit(Archive& archive) {
+    void serialize(Archive& archive) {
         archive(textures);
-        table_.visit_with([&](std::vector<Model>& models) { archive(models); });
+        table_.serialize_with([&](std::vector<Model>& models) { archive(models); });
         archive(triangles_);
         archive.records(vertices_), archive.records(paints_);
     }

@@ -77,8 +77,8 @@ void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
 }
 
 // The format's list starts with an entry for none.
-void Textures::visit(Archive& archive) {
-    table_.visit_with([&](std::vector<Texture>& textures) {
+void Textures::serialize(Archive& archive) {
+    table_.serialize_with([&](std::vector<Texture>& textures) {
         std::vector<Texture> listed = textures;
         listed.insert(listed.begin(), Texture{});
         archive.records(listed);

@@ -9,7 +9,7 @@
 
 namespace ooze {
 
-#include "geometry/layout.glsl"
+#include "geometry/geometry_types.glsl"
 
 inline bool is_free(const Texture& texture) { return texture.levels == 0; }
 
@@ -34,7 +34,7 @@ public:
     const std::vector<uint32_t>& texels() const { return texels_; }
     /// Changes whenever the texels do, but for those that are appended.
     uint64_t revision() const { return revision_; }
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     AssetTable<Texture> table_{"texture", 1};

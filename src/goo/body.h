@@ -8,7 +8,7 @@
 
 namespace ooze {
 
-#include "goo/layout.glsl"
+#include "goo/goo_types.glsl"
 
 /// The material and slow terms, one particle or node at a time.
 namespace scalar {
@@ -19,20 +19,20 @@ using Real = float;
 #include "goo/slow_terms.glsl"
 
 /// SI units; see OozeGooDef.
-struct Substance {
+struct MaterialParams {
     double density, bulk_modulus, shear_modulus, yield_stress, viscosity, flow_index, surface_tension;
 
-    bool operator==(const Substance&) const = default;
+    bool operator==(const MaterialParams&) const = default;
 };
 
 struct GooBody {
-    Substance substance;
+    MaterialParams substance;
     double cell_size;
     double radius;     ///< of the ball with its volume
     bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
     Layers layers{};
 
-    void visit(auto& archive) { archive.record(substance), archive(cell_size, radius, packs, layers); }
+    void serialize(auto& archive) { archive.record(substance), archive(cell_size, radius, packs, layers); }
 };
 
 /// Where a body is, as last seen.
@@ -44,7 +44,7 @@ struct GooMotion {
     bool grounded = false;
     bool is_quiet = false; ///< for long enough to sleep
 
-    void visit(auto& archive) { archive(center, velocity, bounds, top_speed, grounded, is_quiet); }
+    void serialize(auto& archive) { archive(center, velocity, bounds, top_speed, grounded, is_quiet); }
 };
 
 /// In cells from the world's origin.

@@ -15,7 +15,7 @@ inline double stress_unit_of(const GooBody& body, double dt) {
 }
 
 inline Material material_of(const GooBody& body, double dt) {
-    const Substance& s = body.substance;
+    const MaterialParams& s = body.substance;
     const double stress_unit = stress_unit_of(body, dt), shear = s.shear_modulus * stress_unit;
     const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
     const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));

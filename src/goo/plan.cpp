@@ -18,7 +18,7 @@ constexpr double kMoldTravel = 1.5;      // cells that the mold's own waves may 
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
 
-double sound_speed(const Substance& s) { return std::sqrt((s.bulk_modulus + 4 * s.shear_modulus / 3) / s.density); }
+double sound_speed(const MaterialParams& s) { return std::sqrt((s.bulk_modulus + 4 * s.shear_modulus / 3) / s.density); }
 
 /// What a body may do before the end of the step being planned.
 struct Outlook {
@@ -179,7 +179,7 @@ double substeps_for_sound(const GooBody& body) {
 }
 
 double substeps_for_tension(const GooBody& body) {
-    const Substance& s = body.substance;
+    const MaterialParams& s = body.substance;
     return kStep * std::sqrt(s.surface_tension / (kMaxGridTension * s.density * std::pow(body.cell_size, 3)));
 }
 

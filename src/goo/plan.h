@@ -40,7 +40,7 @@ struct Watch {
 
     /// None if they did not touch. See load_of().
     std::optional<Load> load(const mat4& sums) const;
-    void visit(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
+    void serialize(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
 };
 
 struct StepPlan {

@@ -11,7 +11,7 @@ constexpr double kPresetRadius = 0.18; // m
 // In the order of OozeMaterial. The bulk modulus is chosen for cost, and the tension is far above any real liquid's,
 // so that the capillary length spans a few cells. Slime does not thin under shear, or a fall of 2 m would spread it
 // into a film too thin to have a surface.
-constexpr std::array<Substance, 5> kPresets = {{
+constexpr std::array<MaterialParams, 5> kPresets = {{
     {1000, 3.5e5, 1.5e4, 300, 1000, 1, 20},
     {1000, 3.5e5, 1e4, 2e4, 100, 1, 5},
     {1000, 3.5e5, 2e4, 0, 100, 1, 20},
@@ -31,8 +31,8 @@ const std::array<Look, 6> kLooks = {{
 
 } // namespace
 
-Substance substance_of(const OozeGooDef& def) {
-    const Substance& preset = kPresets[def.material];
+MaterialParams material_params_of(const OozeGooDef& def) {
+    const MaterialParams& preset = kPresets[def.material];
     // Under the same gravity, a body L times larger then moves in the same way, sqrt(L) times slower.
     const double scale = ball_radius(def.volume) / kPresetRadius;
     const double flow_index = given_or(def.flow_index, preset.flow_index);
@@ -79,7 +79,7 @@ Handling handling_of(const OozeGooDef& def) {
 }
 
 double melted_viscosity(const GooBody& body) {
-    const Substance& s = body.substance;
+    const MaterialParams& s = body.substance;
     return 0.25 * s.density * std::pow(body.radius / kPresetRadius, 1 + s.flow_index / 2);
 }
 

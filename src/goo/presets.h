@@ -13,7 +13,7 @@ struct Look {
     vec3 emission; ///< per metre
     int bubbles;
 
-    void visit(auto& archive) { archive(absorption, scattering, ior, dispersion, roughness, emission, bubbles); }
+    void serialize(auto& archive) { archive(absorption, scattering, ior, dispersion, roughness, emission, bubbles); }
 };
 
 /// Of two that merge, where `other` has this share of the volume.
@@ -35,7 +35,7 @@ struct Handling {
 };
 
 /// The definition's presets, scaled to its volume, under the fields that it sets itself.
-Substance substance_of(const OozeGooDef& def);
+MaterialParams material_params_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
 Handling handling_of(const OozeGooDef& def);
 

@@ -6,7 +6,7 @@
 #include "goo/cpu/block_table.h"
 #include "goo/particles.h"
 #include "goo/sight.h"
-#include "goo/sketch.h"
+#include "goo/coarse_density_grid.h"
 
 namespace ooze {
 namespace {
@@ -29,7 +29,7 @@ struct Candidate {
 /// The places half a cell from a particle that have the most goo around them, but room for more.
 void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
     constexpr float kFullest = 0.55f;
-    const Sketch sketch(cloud.particles, 1);
+    const CoarseDensityGrid sketch(cloud.particles, 1);
     const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
     cpu::BlockTable taken;
     for (const Particle& particle : cloud.particles) taken.find_or_add(site_of(lattice_position(particle)));
@@ -58,7 +58,7 @@ void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
 
 /// Those with the least goo around them. The rest keep their order.
 void remove_layer(Cloud& cloud, size_t most) {
-    const Sketch sketch(cloud.particles, 1);
+    const CoarseDensityGrid sketch(cloud.particles, 1);
     std::vector<Candidate> found;
     for (const Particle& particle : cloud.particles)
         found.push_back({sketch.fill_at(lattice_position(particle)), found.size(), {}});

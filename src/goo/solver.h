@@ -7,7 +7,7 @@
 #include "core/parallel.h"
 #include "core/profile.h"
 #include "goo/plan.h"
-#include "goo/sketch.h"
+#include "goo/coarse_density_grid.h"
 #include "gpu/queue.h"
 
 namespace ooze {
@@ -43,7 +43,7 @@ struct ParticleSample {
 /// What the host has seen of a body, besides its motion. It is kept while the body sleeps.
 struct Glimpse {
     std::vector<Load> loads;
-    Sketch sketch;
+    CoarseDensityGrid sketch;
 
     /// For one that has been given new particles. Its loads stand until they are next measured, unless it has left.
     void redraw(std::span<const Particle> particles, double cell_size, const Box<double>& bounds) {
@@ -54,11 +54,11 @@ struct Glimpse {
     }
     /// A character walks and jumps by a force of its own. This gives the ground that it stands on the reaction.
     void add_reaction(const BodyState& state, const GooBody& body, size_t particles);
-    void visit(Archive& archive) { archive(loads, sketch); }
+    void serialize(Archive& archive) { archive(loads, sketch); }
 };
 
 /// A body in a snapshot, which is the same from either back end.
-inline void visit_body(Archive& archive, GooBody& body, std::vector<Particle>& particles, BodyState& state,
+inline void serialize_body(Archive& archive, GooBody& body, std::vector<Particle>& particles, BodyState& state,
                        Glimpse& glimpse, bool& is_asleep) {
     archive(body, glimpse, is_asleep), archive.record(state), archive.records(particles);
     Archive::expect(!particles.empty());
@@ -105,7 +105,7 @@ public:
     /// Bytes of particles and grid.
     virtual size_t memory() const = 0;
     /// Loading expects no bodies. Saving changes no later step.
-    virtual void visit(Archive& archive) = 0;
+    virtual void serialize(Archive& archive) = 0;
 };
 
 /// `queue` may be null, and is needed only by fill().

@@ -7,7 +7,7 @@
 
 namespace ooze {
 
-#include "level/layout.glsl"
+#include "level/level_types.glsl"
 
 /// One tree, or several end to end.
 struct Bvh {
@@ -36,7 +36,7 @@ struct Bvh {
         int nodes_ = 0, triangles_ = 0; ///< kept so far
     };
 
-    void visit(auto& archive) { archive.records(nodes), archive.records(triangles); }
+    void serialize(auto& archive) { archive.records(nodes), archive.records(triangles); }
 };
 
 } // namespace ooze

@@ -166,11 +166,11 @@ std::pair<size_t, size_t> Level::lasting_size() const {
             bvh_.triangles.size() - guest_triangles_};
 }
 
-void Level::set_guests(std::span<const Guest> guests) {
+void Level::set_guests(std::span<const SoftBodyProxy> guests) {
     const auto [nodes, triangles] = lasting_size();
     for (size_t number = all().size() + guests.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
     bvh_.nodes.resize(nodes), bvh_.triangles.resize(triangles), colliders_.resize(all().size());
-    for (const Guest& guest : guests) {
+    for (const SoftBodyProxy& guest : guests) {
         give_mesh(colliders_.emplace_back(guest.collider), guest.soup, Bvh::Effort::kQuick);
         colliders_.back().is_closed = true;
         update_tree(int(colliders_.size()) - 1);
@@ -264,7 +264,7 @@ double Level::depth_of(dvec3 point, dvec3 down) const {
     return dot(point - still_bounds_.center(), down) - dot(still_bounds_.size() / 2.0, abs(down));
 }
 
-void Level::visit(Archive& archive) {
+void Level::serialize(Archive& archive) {
     archive(colliders_, planes_, guests_, guest_triangles_, bvh_);
     if (!archive.is_loading()) return;
     Archive::expect(planes_ >= 0 && guests_ >= 0 && size_t(planes_) + guests_ <= colliders_.size());

@@ -42,14 +42,14 @@ struct Collider {
     /// Where a point that it carries will be after this time.
     dvec3 carried(dvec3 point, double seconds) const;
 
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(shape, position, orientation, velocity, spin, offset, half_size, friction, adhesion, first_node,
                 end_node, is_closed, layers, name);
     }
 };
 
 /// A closed mesh that goo alone meets, for one step: a soft body.
-struct Guest {
+struct SoftBodyProxy {
     Collider collider; ///< but for its shape
     TriangleSoup soup; ///< from its position
 };
@@ -79,7 +79,7 @@ public:
     std::span<const Collider> all() const { return std::span(colliders_).first(colliders_.size() - guests_); }
 
     /// In place of the last ones. They leave when a collider is added or removed.
-    void set_guests(std::span<const Guest> guests);
+    void set_guests(std::span<const SoftBodyProxy> guests);
     /// all(), and then the guests.
     std::span<const Collider> met_by_goo() const { return colliders_; }
 
@@ -124,7 +124,7 @@ public:
     /// Changes whenever any collider does.
     uint64_t changes() const { return changes_; }
     size_t memory() const;
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     void add_plane(dvec3 point, dvec3 normal, float friction);

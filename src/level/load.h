@@ -16,7 +16,7 @@ struct Load {
     double area;
     double spread; ///< the root mean square distance of the patch from its middle
 
-    void visit(auto& archive) { archive(on, impulse, twist, point, arm, normal, area, spread); }
+    void serialize(auto& archive) { archive(on, impulse, twist, point, arm, normal, area, spread); }
 };
 
 } // namespace ooze

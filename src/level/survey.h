@@ -19,7 +19,7 @@ public:
     const std::vector<Collider>& solids() const { return solids_; }
     /// How many triangles were looked at, with those that were found to miss the column.
     size_t triangles_tried() const { return tried_; }
-    void visit(Archive& archive) { archive(corners_, solids_); }
+    void serialize(Archive& archive) { archive(corners_, solids_); }
 
 private:
     void add_plane(const Collider& plane);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "particles/layout.h"
+#include "particles/particle_types.h"
 
 namespace ooze::particles {
 
@@ -25,7 +25,7 @@ public:
     int most_in_step() const { return int(std::ceil(min(in_period_ / period_, 1e9))); }
     /// That a life may touch.
     int steps_in_life() const { return int(std::ceil(life_)) + 1; }
-    void visit(auto& archive) { archive(life_, period_, in_period_, steps_, last_step_); }
+    void serialize(auto& archive) { archive(life_, period_, in_period_, steps_, last_step_); }
 
 private:
     int64_t born_by(double step) const;

@@ -43,7 +43,7 @@ public:
     std::vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
 
     /// But for its definition.
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive.record(flock_), archive.records(seeds_);
         archive(births_, origin_, turn_, steps_, sowings_, reaches_, birthplace_, has_past_);
         archive.expect(!is_sown() || (flock_.seed_steps > 0 && seeds_in_step() > 0));

@@ -2,8 +2,8 @@
 #ifndef OOZE_RENDER_CONSTANTS_GLSL
 #define OOZE_RENDER_CONSTANTS_GLSL
 #include "core/vectors.glsl"
-#include "goo/layout.glsl"
-#include "render/layout.glsl"
+#include "goo/goo_types.glsl"
+#include "render/render_types.glsl"
 
 #ifndef GROUP_SIDE
 #define GROUP_SIDE kTileSide

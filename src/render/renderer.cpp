@@ -10,7 +10,7 @@ using namespace render;
 namespace {
 
 /// Whether goo must be in the picture before this mesh is, to be seen through it. The other way round counts for more.
-bool is_before_goo(const SeenMesh& mesh, const Subjects& subjects, const HostView& view) {
+bool is_before_goo(const SeenMesh& mesh, const RenderScene& subjects, const HostView& view) {
     bool hides_some = false;
     for (const Subject& goo : subjects.bodies) {
         if (!view.pixels_of(corners_of(goo.drawn_bounds())).overlaps(mesh.pixels)) continue;
@@ -20,7 +20,7 @@ bool is_before_goo(const SeenMesh& mesh, const Subjects& subjects, const HostVie
     return hides_some;
 }
 
-std::vector<Solid> seen_goo(const Subjects& subjects, const HostView& view) {
+std::vector<Solid> seen_goo(const RenderScene& subjects, const HostView& view) {
     std::vector<Solid> seen;
     for (const Subject& goo : subjects.bodies) {
         const Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds()));
@@ -31,14 +31,14 @@ std::vector<Solid> seen_goo(const Subjects& subjects, const HostView& view) {
 
 } // namespace
 
-void Renderer::draw_shadows(const Subjects& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask) {
+void Renderer::draw_shadows(const RenderScene& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask) {
     const HostView view(def);
     shadows_.draw(subjects, view, light, mask);
     sprites_.draw_shadows(subjects, view, light, mask);
     finish();
 }
 
-void Renderer::draw(const Subjects& subjects, const OozeViewDef& def) {
+void Renderer::draw(const RenderScene& subjects, const OozeViewDef& def) {
     const HostView view(def);
     if (def.color == 0 || def.out_color == 0 || def.out_depth == 0)
         throw Error(OOZE_BAD_ARGUMENT, "the view needs color, out_color and out_depth images");
@@ -67,7 +67,7 @@ void Renderer::draw(const Subjects& subjects, const OozeViewDef& def) {
     finish();
 }
 
-void Renderer::deform(const Subjects& subjects, dvec3 origin, gpu::Id buffer) {
+void Renderer::deform(const RenderScene& subjects, dvec3 origin, gpu::Id buffer) {
     skins_.deform_into(subjects, origin, buffer);
     finish();
 }

@@ -2,8 +2,8 @@
 
 #include "render/meshes/mesh_picture.h"
 #include "render/particles/swarms.h"
-#include "render/picture.h"
-#include "render/shadows.h"
+#include "render/goo/picture.h"
+#include "render/goo/shadows.h"
 #include "render/sprites/sprite_picture.h"
 #include "render/trails/decals.h"
 
@@ -14,10 +14,10 @@ class Renderer {
 public:
     explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
-    void draw_shadows(const Subjects& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask);
-    void draw(const Subjects& subjects, const OozeViewDef& def);
+    void draw_shadows(const RenderScene& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask);
+    void draw(const RenderScene& subjects, const OozeViewDef& def);
     /// The subjects' meshes, into a host's buffer.
-    void deform(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
+    void deform(const RenderScene& subjects, dvec3 origin, gpu::Id buffer);
 
     void set_profiling(bool on) { timer_.set_on(on); }
     const Profile& take_profile() { return timer_.take(); }

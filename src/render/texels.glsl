@@ -1,5 +1,5 @@
 // Reads the world's textures.
-#include "geometry/layout.glsl"
+#include "geometry/geometry_types.glsl"
 
 layout(std430, binding = kTexelsSlot) restrict readonly buffer Texels { uint texels[]; };
 

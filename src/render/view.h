@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/layout.h"
+#include "render/render_types.h"
 
 namespace ooze::render {
 

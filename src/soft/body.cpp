@@ -248,7 +248,7 @@ void Body::take_burdens() {
         points_[i].position += points_[i].mobility > 0 ? burdens_[i] * share : vec3(0);
 }
 
-void Body::visit(Archive& archive) {
+void Body::serialize(Archive& archive) {
     Settings& s = settings_;
     archive(s.size, s.mass, s.stiffness, s.spring_constant, s.damping, s.friction, layers, is_asleep, is_grounded,
             rides, falls_at_rest, knock, neighbours, load, pace_, mobility_, spring_constant_, wobble_, firmness_,

@@ -5,7 +5,7 @@
 
 #include "core/archive.h"
 #include "core/body_name.h"
-#include "soft/finder.h"
+#include "soft/narrow_phase.h"
 
 namespace ooze::soft {
 
@@ -100,7 +100,7 @@ public:
     void end_step(bool looks_for_folds);
     void stop();
     /// But for its form.
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
     Layers layers;
     bool is_asleep = false, is_grounded = false;
@@ -117,14 +117,14 @@ private:
         float speed; ///< of the hand
         vec3 move;   ///< in its last substep
 
-        void visit(Archive& archive) { archive(points, hand, aim, speed, move); }
+        void serialize(Archive& archive) { archive(points, hand, aim, speed, move); }
     };
     struct Finger {
         vec3 acceleration;
         std::vector<float> shares; ///< of that, for each point
         float progress;
 
-        void visit(Archive& archive) { archive(acceleration, shares, progress); }
+        void serialize(Archive& archive) { archive(acceleration, shares, progress); }
     };
 
     /// The factor on its springs under a load or a knock.

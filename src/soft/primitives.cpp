@@ -6,7 +6,7 @@
 namespace ooze::soft {
 namespace {
 
-struct Sketch {
+struct CoarseDensityGrid {
     std::vector<vec3> positions, normals;
     std::vector<uint32_t> indices;
 
@@ -19,7 +19,7 @@ struct Sketch {
 /// Where a box is cut along each axis.
 using Cuts = std::array<std::vector<float>, 3>;
 
-void add_side(const Cuts& cuts, vec3 core, int axis, int sign, Sketch& box) {
+void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid& box) {
     const int u = (axis + (sign > 0 ? 1 : 2)) % 3, v = 3 - axis - u;
     const auto first = uint32_t(box.positions.size()), row = uint32_t(cuts[u].size());
     for (uint32_t j = 0; j < cuts[v].size(); ++j) {
@@ -72,13 +72,13 @@ int add_box(vec3 size, int divisions, float rounding, Models& models) {
             cuts[axis].insert(cuts[axis].begin(), -beyond), cuts[axis].push_back(beyond);
         }
     }
-    Sketch box;
+    CoarseDensityGrid box;
     for (int side = 0; side < 6; ++side) add_side(cuts, core, side / 2, side % 2 == 0 ? 1 : -1, box);
     return box.add_to(models);
 }
 
 int add_ball(int divisions, Models& models) {
-    Sketch ball;
+    CoarseDensityGrid ball;
     std::map<std::array<int, 3>, uint32_t> known;
     for (const mat3& face : icosahedron()) {
         const auto add_corner = [&](int i, int j) {

@@ -1,4 +1,4 @@
-// Carries a model on a soft body's points. Compiles as GLSL and as C++. Needs geometry/layout.glsl.
+// Carries a model on a soft body's points. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl.
 // Reads the arrays `rigs`, which rig.h describes, and `points`.
 
 SHARED vec3 point_of(int first_point, int point) {

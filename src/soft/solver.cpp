@@ -5,8 +5,8 @@
 namespace ooze::soft {
 namespace {
 
-void keep_bonds(std::vector<Bond>& bonds, std::span<const int> others) {
-    std::erase_if(bonds, [&](const Bond& bond) { return !std::ranges::binary_search(others, bond.other); });
+void keep_bonds(std::vector<ContactPair>& bonds, std::span<const int> others) {
+    std::erase_if(bonds, [&](const ContactPair& bond) { return !std::ranges::binary_search(others, bond.other); });
     for (size_t i = 0; i < others.size(); ++i) {
         if (i == bonds.size() || bonds[i].other != others[i]) bonds.emplace(bonds.begin() + ptrdiff_t(i), others[i]);
     }
@@ -43,8 +43,8 @@ void Solver::close_gaps(const Gaps& gaps) {
     gaps.close(members_);
     tree_.close(gaps);
     for (Member& member : members_) {
-        std::erase_if(member.bonds, [&](const Bond& bond) { return gaps.is_gap(bond.other); });
-        for (Bond& bond : member.bonds) bond.other = gaps.new_place(bond.other);
+        std::erase_if(member.bonds, [&](const ContactPair& bond) { return gaps.is_gap(bond.other); });
+        for (ContactPair& bond : member.bonds) bond.other = gaps.new_place(bond.other);
     }
     // What a step keeps for its memory alone follows the number of bodies too.
     const auto trim = [&](auto&... lists) {
@@ -159,11 +159,11 @@ int Solver::deal_out_islands() {
             if (++used > shifts_.size()) shifts_.emplace_back();
             shifts_[used - 1].reset(island.pace);
         }
-        Shift& shift = shifts_[used - 1];
+        IslandBatch& shift = shifts_[used - 1];
         for (int i = island.first; i < island.end; ++i) {
             Member& member = members_[order_[i]];
             shift.add(member);
-            for (Bond& bond : member.bonds) shift.add(member, members_[bond.other], bond);
+            for (ContactPair& bond : member.bonds) shift.add(member, members_[bond.other], bond);
         }
         substeps_ = max(substeps_, island.pace.substeps);
     }
@@ -206,15 +206,15 @@ void Solver::step(const Level& level) {
     for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);
 }
 
-void Solver::visit(Archive& archive) {
+void Solver::serialize(Archive& archive) {
     archive(steps_, substeps_);
     for (Member& member : members_) archive(member.body, member.surroundings, member.resting, member.loads);
     for (Member& member : members_) {
         member.bonds.resize(archive.count(member.bonds.size()));
-        for (Bond& bond : member.bonds) {
+        for (ContactPair& bond : member.bonds) {
             archive(bond.other);
             Archive::expect(size_t(bond.other) < members_.size());
-            bond.visit(archive, member.body, members_[bond.other].body);
+            bond.serialize(archive, member.body, members_[bond.other].body);
         }
     }
     if (!archive.is_loading()) return;
@@ -226,9 +226,9 @@ size_t Solver::memory() const {
     size_t bytes = members_.capacity() * sizeof(Member) + reaches_.capacity() * sizeof(Box<double>) + tree_.memory();
     for (const Member& member : members_) {
         bytes += member.body.points().size_bytes() + member.surroundings.memory();
-        for (const Bond& bond : member.bonds) bytes += bond.memory();
+        for (const ContactPair& bond : member.bonds) bytes += bond.memory();
     }
-    for (const Shift& shift : shifts_) bytes += shift.memory();
+    for (const IslandBatch& shift : shifts_) bytes += shift.memory();
     return bytes;
 }
 

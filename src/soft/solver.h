@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/box_tree.h"
-#include "soft/shift.h"
+#include "soft/island_batch.h"
 
 namespace ooze::soft {
 
@@ -32,13 +32,13 @@ public:
     int substeps() const { return substeps_; }
     size_t memory() const;
     /// Expects its bodies, each with the form of the one that was saved.
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     /// A run of `order_`.
     struct Island {
         int first, end;
-        Shift::Pace pace;
+        IslandBatch::Pace pace;
         bool is_near_motion; ///< of a collider
     };
 
@@ -62,7 +62,7 @@ private:
     std::vector<int> order_, found_;
     std::vector<bool> is_placed_;
     std::vector<Island> islands_;
-    std::vector<Shift> shifts_;
+    std::vector<IslandBatch> shifts_;
 };
 
 } // namespace ooze::soft

@@ -87,7 +87,7 @@ void Surroundings::add_wall(Body& body, const Placed& solid, dvec3 normal, doubl
     if (wall.end > wall.first) walls_.push_back(wall);
 }
 
-void Surroundings::add_box(Body& body, const Placed& solid, Finder& finder) {
+void Surroundings::add_box(Body& body, const Placed& solid, NarrowPhase& finder) {
     const dvec3 half = solid.collider.half_size, middle = solid.region.center();
     if (!solid.region.overlaps({-half, half})) return;
     const dvec3 beyond = max(-solid.region.low, solid.region.high) - half, clear = abs(middle) - half;
@@ -105,7 +105,7 @@ void Surroundings::add_box(Body& body, const Placed& solid, Finder& finder) {
     finder.between_solids(body.figure(), box, normal, solid.terms, contacts_);
 }
 
-void Surroundings::add_mesh(Body& body, const Placed& solid, const Bvh& bvh, Finder& finder) {
+void Surroundings::add_mesh(Body& body, const Placed& solid, const Bvh& bvh, NarrowPhase& finder) {
     const Box<float> region = {solid.region.low, solid.region.high};
     const vec3 center = body.center();
     for (int n = solid.collider.first_node; n < solid.collider.end_node;) {
@@ -169,7 +169,7 @@ void Surroundings::take_loads(const Body& body, const Level& level, float subste
     tallies_.clear();
 }
 
-void Surroundings::find(Body& body, const Search& search, Finder& finder) {
+void Surroundings::find(Body& body, const Search& search, NarrowPhase& finder) {
     tally(body);
     walls_.clear(), near_walls_.clear(), contacts_.clear();
     stands_used_ = 0, moves_ = false, clearance_ = body.clearance();

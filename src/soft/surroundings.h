@@ -20,7 +20,7 @@ public:
         float reach;                    ///< how far the body's points may go until then
     };
 
-    void find(Body& body, const Search& search, Finder& finder);
+    void find(Body& body, const Search& search, NarrowPhase& finder);
     /// Moves the level on by a substep, and keeps the body out of it.
     void solve(float relief);
     /// After a substep: whether some point may soon go further than the last search allowed for.
@@ -30,7 +30,7 @@ public:
     /// At the end of a step: what the body did to each collider in it.
     void take_loads(const Body& body, const Level& level, float substep, std::vector<Load>& loads);
     size_t memory() const;
-    void visit(auto& archive) { archive(deepest_); }
+    void serialize(auto& archive) { archive(deepest_); }
 
 private:
     class Placed;
@@ -51,8 +51,8 @@ private:
     void tally(const Body& body);
     Stand& add_stand();
     void add_wall(Body& body, const Placed& solid, dvec3 normal, double height);
-    void add_box(Body& body, const Placed& solid, Finder& finder);
-    void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, Finder& finder);
+    void add_box(Body& body, const Placed& solid, NarrowPhase& finder);
+    void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, NarrowPhase& finder);
 
     std::vector<Share> shares_;
     std::vector<Tally> tallies_;

@@ -63,7 +63,7 @@ public:
     double landing_speed() const { return landing_speed_; }
 
     /// But for its definition.
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(slot, scale_, first_size_, foot_pixel_, center_y_, turn_, stretch_.value, stretch_.rate, lean_.value,
                 lean_.rate, loops_, key_, key_seconds_, flash_color_, flash_, flash_seconds_, melt_, melt_seconds_,
                 last_move_, mover, ripples, smears);

@@ -34,7 +34,7 @@ public:
     dvec3 wanted() const { return wanted_; }
     bool is_grounded() const { return is_grounded_; }
 
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(settings_.gravity, settings_.half_width, settings_.height, settings_.hop, settings_.falls, foot_,
                 velocity_, wanted_, glide_, ground_, rise_, jump_, is_grounded_, steps_grounded_);
     }

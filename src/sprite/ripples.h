@@ -18,7 +18,7 @@ public:
     bool is_still() const { return pokes_.empty() && amplitude_ < kStill; }
     /// Adds this step's sources, and returns its job but for the slot.
     WaveJob step(const Sheets& sheets, const Frame& frame, std::vector<Source>& sources);
-    void visit(auto& archive) { archive(pokes_, jolt_, amplitude_); }
+    void serialize(auto& archive) { archive(pokes_, jolt_, amplitude_); }
 
 private:
     static constexpr float kStill = 2e-3f; // cells
@@ -31,7 +31,7 @@ private:
         int first_link = -1; ///< of the frame that `reached` is for
         uvec2 reached{0};
 
-        void visit(auto& archive) { archive(cell, center, strength, age, first_link, reached); }
+        void serialize(auto& archive) { archive(cell, center, strength, age, first_link, reached); }
     };
 
     float speed_, decay_;

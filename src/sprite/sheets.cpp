@@ -128,8 +128,8 @@ Compaction Sheets::free_unused(Cleanup cleanup) {
 }
 
 // A snapshot's sheets lie end to end, so each one's texels end where another's begin.
-void Sheets::visit(Archive& archive) {
-    table_.visit_with([&](std::vector<Sheet>& sheets) { archive(sheets); });
+void Sheets::serialize(Archive& archive) {
+    table_.serialize_with([&](std::vector<Sheet>& sheets) { archive(sheets); });
     archive(texels_, links_);
     std::set<int> starts = {int(texels_.size())};
     table_.for_each([&](int, const Sheet& sheet) { starts.insert(sheet.frames[0].first_texel); });

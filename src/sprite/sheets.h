@@ -11,7 +11,7 @@
 namespace ooze::sprite {
 
 using glm::unpackUnorm4x8;
-#include "sprite/layout.glsl"
+#include "sprite/sprite_types.glsl"
 
 /// A frame as it is drawn: upright, with y up. Places are pixels from the middle of its untrimmed bottom edge.
 struct Frame {
@@ -36,7 +36,7 @@ struct Sheet {
     bool is_crisp = false;
     int texel_count = 0;
 
-    void visit(auto& archive) { archive.records(frames), archive(is_crisp); }
+    void serialize(auto& archive) { archive.records(frames), archive(is_crisp); }
 };
 
 inline bool is_free(const Sheet& sheet) { return sheet.frames.empty(); }
@@ -66,7 +66,7 @@ public:
     const std::vector<uint32_t>& links() const { return links_; }
     /// Changes whenever those two do, but for what is appended.
     uint64_t revision() const { return revision_; }
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     Texel texel_at(const Frame& frame, ivec2 at) const;

@@ -12,7 +12,7 @@ struct Smear {
     int start_step, end_step;
     double distance = 0; ///< metres along the trail at its start, from anywhere
 
-    void visit(auto& archive) { archive(start, end, start_step, end_step, distance); }
+    void serialize(auto& archive) { archive(start, end, start_step, end_step, distance); }
 };
 
 /// A trail, oldest first.
@@ -26,7 +26,7 @@ public:
     const std::deque<Smear>& all() const { return smears_; }
     /// 1 when it is laid, and falling evenly through 0, when it has dried.
     float freshness_at(int step) const { return float(1 - (steps_ - step) / life_); }
-    void visit(auto& archive) { archive(life_, slack_, steps_, stride_, smears_); }
+    void serialize(auto& archive) { archive(life_, slack_, steps_, stride_, smears_); }
 
 private:
     double life_; ///< steps

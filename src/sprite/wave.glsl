@@ -2,7 +2,7 @@
 //
 // A cell's links are four bytes: how fast a wave crosses to the right, left, top and bottom. That is the cosine of the
 // surface's slope, and 0 where the outline is in the way, which reflects it.
-#include "sprite/layout.glsl"
+#include "sprite/sprite_types.glsl"
 
 CONSTANT float kViscosity = 0.1f; // takes out the ripples that are too short for the grid
 CONSTANT float kWobble = 0.2f;    // radians a step, at which a body springs back as a whole

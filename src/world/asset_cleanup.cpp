@@ -11,7 +11,7 @@ void free_unused_assets(World& world, Cleanup cleanup) {
     world.softs().free_unused_kinds(cleanup);
 
     world.softs().mark_models();
-    for (const Hunter& hunter : world.crawlers().all()) {
+    for (const CrawlerBody& hunter : world.crawlers().all()) {
         if (!hunter.steers_goo()) models.mark_used(hunter.def.model);
     }
     for (const auto& entry : world.emitters().all()) {

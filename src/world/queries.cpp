@@ -11,7 +11,7 @@ using Place = std::optional<SurfacePlace>;
 
 /// Each of these has cast() and nearest(), as a Shell does.
 struct GooFigure {
-    const Sketch& sketch;
+    const CoarseDensityGrid& sketch;
     dvec3 drift;
 
     Place moved(Place place) const {
@@ -95,7 +95,7 @@ Shell shell_of(const soft::Body& body) {
     return shell;
 }
 
-Shell shell_of(World& world, const Hunter& hunter) {
+Shell shell_of(World& world, const CrawlerBody& hunter) {
     const Model& model = world.models().get(hunter.model());
     Shell shell = {hunter.crawler.footing().point};
     for (const Vertex& vertex :
@@ -146,7 +146,7 @@ void for_each_figure(World& world, const OozeQueryDef& query, double reach, cons
             ask(name_of(goos[i].id), Rank(0, i), GooFigure{goos.solver().glimpse(i).sketch, goos.drift_of(i)});
     });
     search_kind(OOZE_BODY_CRAWLER, world.crawlers().tree(), [&](int i) {
-        const Hunter& hunter = world.crawlers().all()[i];
+        const CrawlerBody& hunter = world.crawlers().all()[i];
         if (takes(name_of(hunter.id), hunter.def.layers)) ask(name_of(hunter.id), Rank(2, i), shell_of(world, hunter));
     });
 }

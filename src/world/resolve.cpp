@@ -2,7 +2,7 @@
 
 #include "goo/presets.h"
 #include "sprite/looks.h"
-#include "world/crawlers.h"
+#include "world/bodies/crawlers.h"
 
 namespace ooze {
 namespace {
@@ -17,7 +17,7 @@ void put_look(const AnyLook& look, Def& def) {
 } // namespace
 
 OozeGooDef resolved(OozeGooDef def) {
-    const Substance s = substance_of(def);
+    const MaterialParams s = material_params_of(def);
     const Handling handling = handling_of(def);
     put_look(look_of(def), def);
     def.density = float(s.density), def.bulk_modulus = float(s.bulk_modulus),

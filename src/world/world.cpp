@@ -7,7 +7,7 @@
 
 #include "crawl/blob.h"
 #include "world/asset_cleanup.h"
-#include "world/time_skip.h"
+#include "world/coupling/time_skip.h"
 
 namespace ooze {
 namespace {
@@ -50,7 +50,7 @@ void World::step(double seconds) {
     const double taken = steps * OOZE_STEP_SECONDS;
 
     tidy();
-    chronicle_.clear();
+    event_detector_.clear();
     take_goo_news();
     const double dropped = due > steps ? -ahead * OOZE_STEP_SECONDS : 0;
     if (dropped > 0) {
@@ -60,7 +60,7 @@ void World::step(double seconds) {
     for (int i = 1; i <= steps; ++i) take_step(i == steps && lead_ > 0);
     if (steps > 0) {
         coupling_.settle(steps, taken + dropped + std::exchange(settled_lead_, lead_) - lead_, dropped);
-        stomachs_.carry(steps);
+        carried_colliders_.carry(steps);
     }
     colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
     softs_.touch(), sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
@@ -88,8 +88,8 @@ void World::adapt(const OozeQualityDef& def) {
 
 void World::take_goo_news() {
     for (const OozeEvent& event : goos_.take_news()) {
-        chronicle_.add(event);
-        if (event.kind == OOZE_EVENT_MERGED) stomachs_.hand_over(event.other.as.goo, event.body.as.goo);
+        event_detector_.add(event);
+        if (event.kind == OOZE_EVENT_MERGED) carried_colliders_.hand_over(event.other.as.goo, event.body.as.goo);
     }
 }
 
@@ -112,7 +112,7 @@ void World::take_step(bool is_drawn_in_part) {
     };
     const double end = double(steps_ + 1) * OOZE_STEP_SECONDS;
     colliders_.aim(end);
-    chronicle_.note_velocities();
+    event_detector_.note_velocities();
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     coupling_.before_goo();
     quality_.before_step();
@@ -125,7 +125,7 @@ void World::take_step(bool is_drawn_in_part) {
     sprite_ms_ = milliseconds_of([&] { sprites_.step(probes_, profiling_); });
     level_.advance(OOZE_STEP_SECONDS);
     colliders_.land(end);
-    chronicle_.watch(++steps_);
+    event_detector_.watch(++steps_);
     crawl_ms_ += milliseconds_of([&] { trails_.step(end); });
     emitters_.step();
 }
@@ -168,10 +168,10 @@ void World::remove_soft(OozeSoftId id) {
     softs_.remove(id);
 }
 
-void World::visit(Archive& archive) {
+void World::serialize(Archive& archive) {
     if (!archive.is_loading()) tidy(Cleanup::kFull);
     archive(steps_, lead_, settled_lead_, level_, colliders_, models_, goos_, softs_, crawlers_, trails_, sprites_,
-            emitters_, coupling_, chronicle_);
+            emitters_, coupling_, event_detector_);
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
 }
 

@@ -7,12 +7,12 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
-#include "world/chronicle.h"
-#include "world/coupling.h"
-#include "world/emitters.h"
-#include "world/quality.h"
-#include "world/stomachs.h"
-#include "world/trails.h"
+#include "world/events/event_detector.h"
+#include "world/coupling/coupling.h"
+#include "world/bodies/emitters.h"
+#include "world/bodies/quality.h"
+#include "world/coupling/carried_colliders.h"
+#include "world/bodies/trails.h"
 
 namespace ooze {
 
@@ -37,16 +37,16 @@ public:
     /// The host's time, and the seconds by which the last step has taken the world beyond that.
     double seconds() const { return double(steps_) * OOZE_STEP_SECONDS - lead_; }
     double lead() const { return lead_; }
-    const std::vector<OozeEvent>& events() const { return chronicle_.events(); }
+    const std::vector<OozeEvent>& events() const { return event_detector_.events(); }
     /// Loading expects a new world with the same definition.
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
     OozeWorldStats stats();
     /// See ooze_world_get_profile().
     Profile profile() const;
 
     void remove_soft(OozeSoftId id);
     Colliders& colliders() { return colliders_; }
-    Stomachs& stomachs() { return stomachs_; }
+    CarriedColliders& carried_colliders() { return carried_colliders_; }
     Level& level() { return level_; }
     Goos& goos() { return goos_; }
     const Probes& probes() const { return probes_; }
@@ -89,8 +89,8 @@ private:
     Colliders colliders_{level_, std::bind_front(&World::disturb, this)};
     Coupling coupling_{level_, colliders_, goos_, softs_};
     Quality quality_{goos_, level_};
-    Stomachs stomachs_{level_, colliders_, goos_};
-    Chronicle chronicle_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
+    CarriedColliders carried_colliders_{level_, colliders_, goos_};
+    EventDetector event_detector_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
 };
 
 } // namespace ooze

@@ -75,11 +75,11 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     OozeWorld* world = play.simulation.world();
     const OozeColliderId collider = play.simulation.collider_id(0);
     const OozeGooId goo = play.simulation.goo_id(0);
-    const OozeSoftId soft = play.simulation.jellies().id(0);
-    const OozeCrawlerId crawler = play.simulation.hunt().id(0);
-    const OozeTrailId trail = play.simulation.hunt().trails().at("c");
-    const OozeSpriteId sprite = play.simulation.troupe().id(0);
-    const OozeEmitterId emitter = play.simulation.fireworks().id(0);
+    const OozeSoftId soft = play.simulation.soft_bodies().id(0);
+    const OozeCrawlerId crawler = play.simulation.crawlers().id(0);
+    const OozeTrailId trail = play.simulation.crawlers().trails().at("c");
+    const OozeSpriteId sprite = play.simulation.sprites().id(0);
+    const OozeEmitterId emitter = play.simulation.emitters().id(0);
     const std::array<float, 9> floats = {0, 1, 0, 1, 0, 0, 0, 0, 1};
     const std::array<double, 3> doubles = {0, 0.5, 0};
     const float* vector = floats.data();

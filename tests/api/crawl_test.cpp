@@ -62,7 +62,7 @@ TEST(CrawlApi, bad_definitions_are_refused) {
 TEST(CrawlApi, a_destroyed_id_is_refused_and_the_others_keep_their_bodies) {
     Chase chase(crawler("") + crawler("position = [2, 0, 0]", "other"));
     OozeWorld* world = chase.simulation.world();
-    const OozeTrailId trail = chase.simulation.hunt().trails().at("hunter");
+    const OozeTrailId trail = chase.simulation.crawlers().trails().at("hunter");
     ASSERT_EQ(ooze_crawler_destroy(world, chase.id()), OOZE_OK);
     ASSERT_EQ(ooze_trail_destroy(world, trail), OOZE_OK);
     OozeCrawlerId heir;

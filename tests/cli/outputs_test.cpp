@@ -3,8 +3,8 @@
 
 #include "cli/program.h"
 #include "stage/files.h"
-#include "stage/outputs.h"
-#include "stage/signatures.h"
+#include "stage/export/outputs.h"
+#include "stage/export/signatures.h"
 #include "support/art.h"
 
 namespace {

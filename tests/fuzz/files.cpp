@@ -4,7 +4,7 @@
 #include "fuzz/dice.h"
 #include "fuzz/targets.h"
 #include "stage/handles.h"
-#include "stage/scene.h"
+#include "stage/scene/scene.h"
 #include "stage/sprites/atlas.h"
 #include "support/files.h"
 

@@ -3,7 +3,7 @@
 #include "core/random.h"
 #include "geometry/iso_surface.h"
 #include "goo/surface.h"
-#include "stage/mesh.h"
+#include "stage/import/mesh.h"
 #include "support/lab.h"
 #include "support/triangles.h"
 

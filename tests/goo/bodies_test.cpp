@@ -7,7 +7,7 @@ using namespace test;
 
 SUITE_ON_EACH_BACKEND(Bodies);
 
-constexpr Substance kJelly = {1000, 4e4, 1e4, kNoYield, 0, 1, 2};
+constexpr MaterialParams kJelly = {1000, 4e4, 1e4, kNoYield, 0, 1, 2};
 
 std::vector<Particle> moving(std::vector<Particle> particles, dvec3 velocity) {
     set_flow(particles, [&](dvec3) { return velocity; });
@@ -15,7 +15,7 @@ std::vector<Particle> moving(std::vector<Particle> particles, dvec3 velocity) {
 }
 
 TEST_P(Bodies, bounce_off_each_other_and_keep_their_momentum) {
-    Substance heavy = kJelly;
+    MaterialParams heavy = kJelly;
     heavy.density = 3000;
     Lab lab(GetParam(), dvec3(0));
     lab.add(kJelly, moving(ball(3.5, {-6, 0, 0}), {1, 0, 0}), true);
@@ -37,7 +37,7 @@ TEST_P(Bodies, stack_with_no_gap_and_no_overlap) {
 }
 
 TEST_P(Bodies, far_apart_take_their_own_substeps_and_do_not_affect_each_other) {
-    Substance stiff = kJelly;
+    MaterialParams stiff = kJelly;
     stiff.bulk_modulus = 4e5;
     const auto soft_height = [&](bool with_stiff) {
         Lab lab(GetParam(), {0, -kGravity, 0});

@@ -12,7 +12,7 @@ constexpr Strain kRest = {1, {1, 1, 1, 0, 0, 0}};
 constexpr double kDt = 1e-3;
 
 /// Pa, after shearing one particle steadily.
-double shear_stress(const Substance& substance, double rate, double seconds) {
+double shear_stress(const MaterialParams& substance, double rate, double seconds) {
     const Material material = material_of({substance, 0.01, 0.1}, kDt);
     Strain strain = kRest;
     for (int i = 0; i < seconds / kDt; ++i)

@@ -5,9 +5,9 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "import/import_support.h"
-#include "stage/formats.h"
+#include "stage/export/formats.h"
 #include "stage/import/vertex_colors.h"
-#include "stage/scene.h"
+#include "stage/scene/scene.h"
 
 namespace {
 

@@ -5,7 +5,7 @@
 
 #include "core/random.h"
 #include "gpu/queue.h"
-#include "particles/layout.h"
+#include "particles/particle_types.h"
 #include "support/play.h"
 #include "test_shaders.h"
 
@@ -94,8 +94,8 @@ public:
     }
     /// They must be as many as its state says, and within its bounds.
     std::vector<OozeMote> motes() const {
-        const std::span<const OozeMote> lent = simulation.fireworks().motes(0);
-        const OozeEmitterState state = simulation.fireworks().state(0);
+        const std::span<const OozeMote> lent = simulation.emitters().motes(0);
+        const OozeEmitterState state = simulation.emitters().state(0);
         const Box<double> bounds = {load3(state.min), load3(state.max)};
         EXPECT_EQ(lent.size(), state.count);
         EXPECT_TRUE(std::ranges::all_of(lent, [&](const OozeMote& mote) {
@@ -123,7 +123,7 @@ TEST(Particles, are_born_at_their_rate_at_any_frame_rate_and_start_steady_if_pre
         Show show(kBed + keys + "\nprewarm = true\n[[event]]\ntime = 1\nstop = true");
         for (int step = 0; step < 60; ++step) {
             show.step(1);
-            ASSERT_NEAR(show.simulation.fireworks().state(0).count, 9999.5, 0.5);
+            ASSERT_NEAR(show.simulation.emitters().state(0).count, 9999.5, 0.5);
         }
         show.step(60);
         EXPECT_NEAR(double(show.motes().size()), 10'000 * (1 - 1 / show.scene.emitters[0].def.lifetime), 1);

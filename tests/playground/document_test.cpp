@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "stage/scene.h"
+#include "stage/scene/scene.h"
 #include "support/machine.h"
 
 namespace {

@@ -88,7 +88,7 @@ TEST(Hand, a_click_on_the_ground_sends_a_crawler_there_and_one_on_it_calls_it_ba
         sitting.game.hand.press(sitting.simulation(), ray_to(sitting, point));
         sitting.game.hand.release(sitting.simulation(), "prey");
         sitting.play(150);
-        return glm::make_vec3(sitting.simulation().hunt().state(0).root);
+        return glm::make_vec3(sitting.simulation().crawlers().state(0).root);
     };
     EXPECT_LT(distance(click({1, 0, -1}), dvec3(1, 0, -1)), 0.05);
     EXPECT_LT(distance(click(sitting.center("hunter")), dvec3(-2, 0, 0)), 0.8);

@@ -4,7 +4,7 @@
 
 #include "playground/brush.h"
 #include "playground/recorder.h"
-#include "playground/usual.h"
+#include "playground/effective_default.h"
 #include "support/art.h"
 #include "support/sitting.h"
 
@@ -32,10 +32,10 @@ TEST(Tuning, a_body_that_is_edited_goes_on_from_where_it_is_and_the_rest_do_not_
         EXPECT_LT(distance(edited.center(name), left_alone.center(name)), 0.03) << name;
     const OozeGooState goo = edited.simulation().goo(0);
     EXPECT_GT(goo.color[0], goo.color[2]) << "honey is red, and teal is not";
-    const double start = edited.simulation().hunt().state(0).root[0];
-    EXPECT_NEAR(start, left_alone.simulation().hunt().state(0).root[0], 0.01);
+    const double start = edited.simulation().crawlers().state(0).root[0];
+    EXPECT_NEAR(start, left_alone.simulation().crawlers().state(0).root[0], 0.01);
     edited.play(60, {-1, 0}), left_alone.play(60, {-1, 0});
-    EXPECT_NEAR(edited.simulation().hunt().state(0).root[0] - start, 2, 0.4);
+    EXPECT_NEAR(edited.simulation().crawlers().state(0).root[0] - start, 2, 0.4);
     EXPECT_TRUE(particle_bytes(edited.simulation()) == particle_bytes(left_alone.simulation()));
 }
 

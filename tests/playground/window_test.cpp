@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "stage/image.h"
+#include "stage/import/image.h"
 #include "support/desktop.h"
 #include "support/machine.h"
 

@@ -1,7 +1,7 @@
 // Slime on the default floor looks as it does on a box.
 #include <gmock/gmock.h>
 
-#include "stage/sky.h"
+#include "stage/render/sky.h"
 #include "support/photo.h"
 
 namespace {

@@ -205,7 +205,7 @@ TEST_F(Meshes, the_gpu_deforms_a_body_on_stairs_as_the_cpu_does) {
         stage::check(ooze_world_deform_crawlers(world, ids.data(), 2, &origin.x, buffer, bytes));
         const std::vector<Vertex> vertices = gpu.read<Vertex>(buffer, 2 * count);
         for (size_t i = 0; i < 2; ++i) {
-            const OozeSkin skin = chase.simulation.hunt().skin(1 - i);
+            const OozeSkin skin = chase.simulation.crawlers().skin(1 - i);
             for (size_t v = 0; v < count; ++v) {
                 const Vertex& vertex = vertices[i * count + v];
                 ASSERT_LT(distance(origin + dvec3(vertex.position), make_vec3(skin.positions + 3 * v)), 1e-4);
@@ -261,7 +261,7 @@ TEST_F(Meshes, a_soft_body_is_drawn_and_deformed_where_the_cpu_has_it_with_its_t
     jelly.step(16);
     ASSERT_LT(jelly.extent(1).high.y, 0.57) << "it is squashed";
     stage::check(ooze_world_deform_softs(jelly.simulation.world(), &id, 1, &origin.x, buffer, count * sizeof(Vertex)));
-    const OozeSkin skin = jelly.simulation.jellies().skin(1);
+    const OozeSkin skin = jelly.simulation.soft_bodies().skin(1);
     for (size_t i = 0; const Vertex& vertex : gpu.read<Vertex>(buffer, count)) {
         ASSERT_LT(distance(origin + dvec3(vertex.position), make_vec3(skin.positions + 3 * i)), 1e-4);
         ASSERT_LT(distance(vertex.normal, make_vec3(skin.normals + 3 * i++)), 5e-3);

@@ -51,7 +51,7 @@ TEST(ParticlePicture, is_the_sum_of_the_particles_that_the_cpu_finds_and_is_the_
     play.step(20);
     const Photo photo(play, {0, 0, 20}, dvec3(0), 9.7);
     EXPECT_TRUE(photo.pixels == Photo(play, {0, 0, 20}, dvec3(0), 9.7).pixels);
-    const std::span<const OozeMote> motes = play.simulation.fireworks().motes(0);
+    const std::span<const OozeMote> motes = play.simulation.emitters().motes(0);
     for (int i = 0; i < Photo::kSide * Photo::kSide; i += 7) {
         const vec2 place = 4.85f * place_of_pixel(i, {Photo::kSide, Photo::kSide});
         vec3 sum(0);

@@ -1,7 +1,7 @@
 // The stage's pictures of goo against closed forms.
 #include <algorithm>
 
-#include "stage/painter.h"
+#include "stage/render/painter.h"
 #include "support/play.h"
 
 namespace {

@@ -1,6 +1,6 @@
 // The renderer's ways of saving work change nothing that is seen.
 #include "core/random.h"
-#include "render/slabs.h"
+#include "render/goo/slabs.h"
 #include "support/studio.h"
 
 namespace {
@@ -47,7 +47,7 @@ TEST(Shortcuts, goo_with_no_slab_looks_the_same) {
 
 TEST(Shortcuts, slabs_hold_their_bodies_and_never_overlap_or_leave_their_image) {
     Random random(3);
-    Subjects subjects;
+    RenderScene subjects;
     for (int i = 0; i < 400; ++i) {
         const dvec3 low = 1000.0 * dvec3(random.between(0, 1), random.between(0, 1), -random.between(0, 1));
         const dvec3 size = 60.0 * dvec3(random.between(0, 1), random.between(0, 1), random.between(0, 1));

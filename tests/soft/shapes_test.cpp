@@ -157,7 +157,7 @@ TEST(SoftShape, a_carried_mesh_keeps_its_vertices_and_hard_edges_as_it_turns) {
                 soft("box = [1, 1, 1]\ndivisions = 12\nposition = [3, 4, 5]\nrotation = [0, 0, 90]"));
     EXPECT_TRUE(jelly.network().is_coarser);
     EXPECT_LE(jelly.network().points, 200);
-    const OozeSkin skin = jelly.simulation.jellies().skin(0);
+    const OozeSkin skin = jelly.simulation.soft_bodies().skin(0);
     ASSERT_EQ(skin.vertex_count, 6U * 13 * 13);
     for (size_t i = 0; i < skin.vertex_count; ++i) {
         const dvec3 place = make_vec3(skin.positions + 3 * i) - dvec3(3, 4, 5),

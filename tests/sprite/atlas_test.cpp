@@ -75,7 +75,7 @@ protected:
         std::vector<int> frames;
         for (int step = 0; step < steps; ++step) {
             play.step(1);
-            const int frame = play.simulation.troupe().state(0).frame;
+            const int frame = play.simulation.sprites().state(0).frame;
             if (frames.empty() || frames.back() != frame) frames.push_back(frame);
         }
         return frames;
@@ -215,7 +215,7 @@ TEST_F(Atlases, pivots_line_frames_up_and_the_first_frame_stays_where_the_scene_
     EXPECT_THAT(picture_of(sheet, 0), ElementsAre("aa", "aa", ".."));
     EXPECT_EQ(picture_of(sheet, 1), Picture(4, "..bbbb"));
     const Play play(sprite_of("frame = 'idle'"), OOZE_BACKEND_CPU, 1);
-    const OozeSpriteState state = play.simulation.troupe().state(0);
+    const OozeSpriteState state = play.simulation.sprites().state(0);
     EXPECT_NEAR(state.max[1], 1, 1e-6);
     EXPECT_NEAR(state.foot[1], -1, 1e-6);
 

@@ -21,15 +21,15 @@ public:
                    keys,
                backend) {}
 
-    OozeSpriteId id() const { return simulation.troupe().id(0); }
-    OozeSpriteState state() const { return simulation.troupe().state(0); }
+    OozeSpriteId id() const { return simulation.sprites().id(0); }
+    OozeSpriteState state() const { return simulation.sprites().state(0); }
     bool poke(double x, double y) const {
         int32_t hit = 0;
         stage::check(ooze_sprite_poke(simulation.world(), id(), std::array{x, y, 0.0}.data(), 1, &hit));
         return hit != 0;
     }
     std::vector<float> heights() const {
-        const OozeSpriteWaves waves = simulation.troupe().waves(0);
+        const OozeSpriteWaves waves = simulation.sprites().waves(0);
         return {waves.heights, waves.heights + size_t(waves.width) * waves.height};
     }
     /// The greatest height, up or down, where `counts` says so.
@@ -156,7 +156,7 @@ TEST(Sprite, jumps_as_high_as_gravity_says_and_squashes_about_its_foot_and_rippl
     EXPECT_NEAR(highest, 16 / (2 * 9.81), 0.005);
     EXPECT_LT(shortest, 1.85);
     EXPECT_TRUE(jelly.state().grounded != 0 && jelly.peak() > 1e-3);
-    const OozeSkin skin = jelly.simulation.troupe().skin(0);
+    const OozeSkin skin = jelly.simulation.sprites().skin(0);
     double bent = 0; // a row of its mesh, from the straight line through its ends
     for (size_t i = size_t(4) * 17; i < size_t(5) * 17; ++i)
         bent = std::max(bent, std::abs(skin.positions[3 * i + 1] - skin.positions[3 * 4 * 17 + 1]));

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
 
-#include "stage/painter.h"
+#include "stage/render/painter.h"
 #include "support/play.h"
 
 namespace {

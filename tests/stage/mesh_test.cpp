@@ -1,4 +1,4 @@
-#include "stage/mesh.h"
+#include "stage/import/mesh.h"
 
 #include "geometry/mesh.h"
 #include "stage/errors.h"

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "stage/formats.h"
+#include "stage/export/formats.h"
 #include "support/play.h"
 
 namespace test {

@@ -9,16 +9,16 @@ std::string crawler(const std::string& keys, const std::string& name) {
 std::string text_of(dvec3 point) { return fmt::format("[{}, {}, {}]", point.x, point.y, point.z); }
 
 std::vector<dvec3> Chase::skin(size_t crawler) const {
-    const OozeSkin skin = simulation.hunt().skin(crawler);
+    const OozeSkin skin = simulation.crawlers().skin(crawler);
     std::vector<dvec3> points(skin.vertex_count);
     for (size_t i = 0; i < points.size(); ++i) points[i] = make_vec3(skin.positions + 3 * i);
     return points;
 }
 
-double Chase::skin_volume() const { return stage::volume_of_skin(simulation.hunt().skin(0), root()); }
+double Chase::skin_volume() const { return stage::volume_of_skin(simulation.crawlers().skin(0), root()); }
 
 std::vector<OozeTrailRung> Chase::rungs(const std::string& name) const {
-    const std::span<const OozeTrailRung> rungs = simulation.hunt().rungs(simulation.hunt().trails().at(name));
+    const std::span<const OozeTrailRung> rungs = simulation.crawlers().rungs(simulation.crawlers().trails().at(name));
     return {rungs.begin(), rungs.end()};
 }
 

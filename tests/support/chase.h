@@ -18,8 +18,8 @@ public:
     explicit Chase(const std::string& toml, OozeBackend backend = OOZE_BACKEND_CPU) : Play(toml, backend) {}
     Chase(const std::string& toml, const stage::Machine& machine) : Play(toml, machine) {}
 
-    OozeCrawlerId id(size_t crawler = 0) const { return simulation.hunt().id(crawler); }
-    OozeCrawlerState state(size_t crawler = 0) const { return simulation.hunt().state(crawler); }
+    OozeCrawlerId id(size_t crawler = 0) const { return simulation.crawlers().id(crawler); }
+    OozeCrawlerState state(size_t crawler = 0) const { return simulation.crawlers().state(crawler); }
     dvec3 root(size_t crawler = 0) const { return make_vec3(state(crawler).root); }
     std::vector<dvec3> skin(size_t crawler = 0) const;
     double skin_volume() const;

@@ -56,14 +56,14 @@ double depth_in(const std::vector<Corners>& surface, dvec3 point) {
 }
 
 std::vector<dvec3> Jelly::skin(size_t body) const {
-    const OozeSkin skin = simulation.jellies().skin(body);
+    const OozeSkin skin = simulation.soft_bodies().skin(body);
     std::vector<dvec3> points(skin.vertex_count);
     for (size_t i = 0; i < points.size(); ++i) points[i] = make_vec3(skin.positions + 3 * i);
     return points;
 }
 
 std::vector<Corners> Jelly::triangles(size_t body) const {
-    const OozeSkin skin = simulation.jellies().skin(body);
+    const OozeSkin skin = simulation.soft_bodies().skin(body);
     std::vector<Corners> all(skin.triangle_count);
     for (size_t i = 0; i < 3 * all.size(); ++i)
         all[i / 3][i % 3] = make_vec3(skin.positions + size_t(3) * skin.indices[i]);

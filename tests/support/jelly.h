@@ -21,13 +21,13 @@ public:
     Jelly(const std::string& toml, const stage::Machine& machine) : Play(toml, machine) {}
 
     size_t count() const { return scene.softs.size(); }
-    OozeSoftId id(size_t body = 0) const { return simulation.jellies().id(body); }
-    OozeSoftState state(size_t body = 0) const { return simulation.jellies().state(body); }
-    OozeSoftNetwork network(size_t body = 0) const { return simulation.jellies().network(body); }
+    OozeSoftId id(size_t body = 0) const { return simulation.soft_bodies().id(body); }
+    OozeSoftState state(size_t body = 0) const { return simulation.soft_bodies().state(body); }
+    OozeSoftNetwork network(size_t body = 0) const { return simulation.soft_bodies().network(body); }
     dvec3 middle(size_t body = 0) const { return make_vec3(state(body).center); }
-    stage::Extent extent(size_t body = 0) const { return stage::extent_of_skin(simulation.jellies().skin(body)); }
+    stage::Extent extent(size_t body = 0) const { return stage::extent_of_skin(simulation.soft_bodies().skin(body)); }
     double skin_volume(size_t body = 0) const {
-        return stage::volume_of_skin(simulation.jellies().skin(body), middle(body));
+        return stage::volume_of_skin(simulation.soft_bodies().skin(body), middle(body));
     }
     std::vector<dvec3> skin(size_t body = 0) const;
     std::vector<Corners> triangles(size_t body = 0) const;

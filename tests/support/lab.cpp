@@ -19,7 +19,7 @@ void Lab::add_wall(dvec3 point, int axis, int side, float friction, float adhesi
     level_.add(def);
 }
 
-void Lab::add(const Substance& substance, std::vector<Particle> particles, bool packing) {
+void Lab::add(const MaterialParams& substance, std::vector<Particle> particles, bool packing) {
     bodies_.push_back({substance, kCell, radius_of(particles) * kCell, packing});
     solver_->add(bodies_.back(), std::move(particles), {new_character()});
 }

@@ -22,7 +22,7 @@ public:
     /// The solid side of a plane through `point`, as a large box.
     void add_wall(dvec3 point, int axis, int side, float friction, float adhesion = 0);
     /// `packing` is whether J is tied to the real packing, as it always is in a world.
-    void add(const Substance& substance, std::vector<Particle> particles, bool packing = false);
+    void add(const MaterialParams& substance, std::vector<Particle> particles, bool packing = false);
 
     void remove(int body);
     /// Changes the first body's velocity in the next step.

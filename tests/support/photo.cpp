@@ -1,6 +1,6 @@
 #include "support/photo.h"
 
-#include "stage/formats.h"
+#include "stage/export/formats.h"
 
 namespace test {
 

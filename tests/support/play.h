@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 #include "support/machine.h"
 
 namespace test {

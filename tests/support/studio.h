@@ -78,7 +78,7 @@ public:
 
     Lens lens;
     OozeViewDef view{};
-    Subjects subjects;
+    RenderScene subjects;
     bool is_in_place = false;
 
 private:

@@ -129,8 +129,8 @@ TEST_F(Frames, may_be_profiled_by_a_host_that_never_asks_for_the_times) {
 
 TEST_F(Frames, deform_into_a_range_of_a_buffer_that_the_host_uses_with_no_barrier) {
     Play play("[[soft]]\nname = 'soft'\nposition = [1, 2, 3]", {OOZE_BACKEND_CPU, 1, &engine.runner()});
-    const OozeSkin skin = play.simulation.jellies().skin(0);
-    const OozeSoftId soft = play.simulation.jellies().id(0);
+    const OozeSkin skin = play.simulation.soft_bodies().skin(0);
+    const OozeSoftId soft = play.simulation.soft_bodies().id(0);
     constexpr size_t kOffset = 256, kVertexSize = 8 * sizeof(float);
     const ooze::vulkan::Resource& buffer = engine.make_buffer(kOffset + skin.vertex_count * kVertexSize);
     const ooze::vulkan::Resource& copy = engine.make_buffer(buffer.size);

@@ -1,7 +1,7 @@
 // What a host lends to a runner: its device, images and buffers.
 #include <gmock/gmock.h>
 
-#include "stage/gpu_list.h"
+#include "stage/render/gpu_list.h"
 #include "vulkan/screen.h"
 
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "stage/camera.h"
+#include "stage/run/camera.h"
 #include "support/art.h"
 
 namespace test {

@@ -13,7 +13,7 @@ SUITE_ON_EACH_BACKEND(Coupling);
 const stage::RigidState& prop(const Play& play, size_t index = 0) {
     return play.simulation.props().memory.states[index];
 }
-OozeSoftState soft(const Play& play) { return play.simulation.jellies().state(0); }
+OozeSoftState soft(const Play& play) { return play.simulation.soft_bodies().state(0); }
 
 double cell(bool is_full_size, int quick = 2500) { return cell_for(0.05, is_full_size ? 16'000 : quick); }
 

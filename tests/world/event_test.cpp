@@ -88,8 +88,8 @@ TEST(Event, a_heap_at_rest_is_silent) {
         OOZE_BACKEND_CPU);
     EXPECT_GE(listen(play, 150)[OOZE_EVENT_LANDED].size(), 3U);
     EXPECT_TRUE(listen(play, 300).empty());
-    ASSERT_TRUE(play.simulation.jellies().state(0).asleep && play.simulation.goo(0).asleep);
-    stage::check(ooze_soft_apply_impulse(play.simulation.world(), play.simulation.jellies().id(0),
+    ASSERT_TRUE(play.simulation.soft_bodies().state(0).asleep && play.simulation.goo(0).asleep);
+    stage::check(ooze_soft_apply_impulse(play.simulation.world(), play.simulation.soft_bodies().id(0),
                                          std::array{1.f, 0.f, 0.f}.data()));
     stage::check(
         ooze_goo_apply_impulse(play.simulation.world(), play.simulation.goo_id(0), std::array{1.f, 0.f, 0.f}.data()));

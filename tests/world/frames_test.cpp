@@ -84,7 +84,7 @@ TEST_P(FrameRates, a_picture_between_steps_shows_each_kind_part_way) {
         Play play(fmt::format("{}world = {{floor = false, gravity = [0, 0, 0]}}\n{}", kPlainLight, body),
                   {GetParam(), 0, &runner()});
         if (!play.scene.sprites.empty())
-            stage::check(ooze_sprite_move(play.simulation.world(), play.simulation.troupe().id(0),
+            stage::check(ooze_sprite_move(play.simulation.world(), play.simulation.sprites().id(0),
                                           std::array{12.f, 0.f, 0.f}.data()));
         for (int frame = 1; frame <= 4; ++frame) {
             stage::check(ooze_world_step(play.simulation.world(), 1.0 / 144));

@@ -1,4 +1,4 @@
-#include "world/quality.h"
+#include "world/bodies/quality.h"
 
 #include <gtest/gtest.h>
 

@@ -150,7 +150,7 @@ TEST(Layer, a_crawler_goes_round_a_hedge_unless_it_ignores_it) {
                               ignores ? 1 : 3),
                   OOZE_BACKEND_CPU);
         play.step(200);
-        const OozeCrawlerState state = play.simulation.hunt().state(0);
+        const OozeCrawlerState state = play.simulation.crawlers().state(0);
         EXPECT_EQ(state.status, OOZE_CRAWL_ARRIVED);
         EXPECT_EQ(state.distance < 4.1, ignores);
     }

@@ -1,4 +1,4 @@
-#include "stage/snapshot.h"
+#include "stage/run/snapshot.h"
 
 #include <gmock/gmock.h>
 
@@ -54,12 +54,12 @@ std::string observe(const Play& play) {
     };
     const auto add_skin = [&](const OozeSkin& skin) { add(skin.positions, 3 * skin.vertex_count); };
     const auto add_all = [&](auto items) { add(items.data(), items.size()); };
-    for (size_t i = 0; i < play.scene.softs.size(); ++i) add_skin(simulation.jellies().skin(i));
-    for (size_t i = 0; i < play.scene.crawlers.size(); ++i) add_skin(simulation.hunt().skin(i));
-    for (const auto& [name, trail] : simulation.hunt().trails()) add_all(simulation.hunt().rungs(trail));
-    add_skin(simulation.troupe().skin(0));
+    for (size_t i = 0; i < play.scene.softs.size(); ++i) add_skin(simulation.soft_bodies().skin(i));
+    for (size_t i = 0; i < play.scene.crawlers.size(); ++i) add_skin(simulation.crawlers().skin(i));
+    for (const auto& [name, trail] : simulation.crawlers().trails()) add_all(simulation.crawlers().rungs(trail));
+    add_skin(simulation.sprites().skin(0));
     for (size_t i = 0; i < 2; ++i)
-        add_all(simulation.fireworks().motes(i)), add_all(std::array{simulation.collider(i)});
+        add_all(simulation.emitters().motes(i)), add_all(std::array{simulation.collider(i)});
     return bytes;
 }
 
@@ -101,7 +101,7 @@ TEST_P(Snapshots, one_from_either_back_end_opens_on_the_other) {
     load(other, save(saved));
     EXPECT_TRUE(other.bytes() == saved.bytes());
     const auto peak = [](const Play& play) {
-        const OozeSpriteWaves waves = play.simulation.troupe().waves(0);
+        const OozeSpriteWaves waves = play.simulation.sprites().waves(0);
         return *std::max_element(waves.heights, waves.heights + size_t(waves.width) * waves.height);
     };
     EXPECT_GT(peak(saved), 0);
@@ -155,10 +155,10 @@ TEST_P(Snapshots, one_of_version_1_opens_whole) {
     EXPECT_EQ(simulation.goo(0).particle_count + simulation.goo(1).particle_count, 400U);
     EXPECT_NE(simulation.collider(1).swallowed_by.generation, 0U);
     EXPECT_NEAR(simulation.collider(2).position[2], 2.2, 1e-6);
-    EXPECT_NEAR(simulation.hunt().state(1).distance, 40 / 60.0, 0.25);
-    EXPECT_GT(simulation.hunt().rungs(simulation.hunt().trails().at("hunter")).size(), 2U);
-    EXPECT_TRUE(simulation.troupe().state(0).rippling);
-    EXPECT_EQ(simulation.fireworks().state(1).count, 134U);
+    EXPECT_NEAR(simulation.crawlers().state(1).distance, 40 / 60.0, 0.25);
+    EXPECT_GT(simulation.crawlers().rungs(simulation.crawlers().trails().at("hunter")).size(), 2U);
+    EXPECT_TRUE(simulation.sprites().state(0).rippling);
+    EXPECT_EQ(simulation.emitters().state(1).count, 134U);
     const dvec3 center = play.center(), soft = simulation.extent_of("soft-3").center;
     play.step(2);
     EXPECT_LT(distance(play.center(), center), 0.06);

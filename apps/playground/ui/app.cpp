@@ -7,8 +7,8 @@
 
 #include "playground/ui/widgets.h"
 #include "stage/files.h"
-#include "stage/samples.h"
-#include "stage/signatures.h"
+#include "stage/scene/samples.h"
+#include "stage/export/signatures.h"
 
 namespace playground {
 

@@ -4,12 +4,12 @@
 #include "playground/recorder.h"
 #include "playground/ui/commands.h"
 #include "playground/ui/cost_panel.h"
-#include "playground/ui/desk.h"
+#include "playground/ui/file_actions.h"
 #include "playground/ui/gui.h"
 #include "playground/ui/mouse.h"
 #include "playground/ui/stats_log.h"
 #include "playground/ui/tune_panel.h"
-#include "stage/outputs.h"
+#include "stage/export/outputs.h"
 
 namespace playground {
 
@@ -52,7 +52,7 @@ private:
     Notices notices_;
     Dialogs dialogs_;
     TunePanel tune_;
-    Desk desk_;
+    FileActions desk_;
     CostPanel cost_;
     Controls controls_;
     Mouse mouse_;

@@ -8,7 +8,7 @@ namespace {
 using namespace stage;
 
 /// As a mesh of coloured points, since ImGui's Vulkan back end has no texture but its font.
-void draw_map(const Pad& pad, const Image& map, const Image& art) {
+void draw_map(const ContactPatch& pad, const Image& map, const Image& art) {
     constexpr float kCells = 15'000;
     const glm::ivec2 cells = clamp(pad.size * std::sqrt(kCells / (pad.size.x * pad.size.y)), vec2(1), pad.size);
     ImDrawList& ink = *ImGui::GetWindowDrawList();
@@ -35,7 +35,7 @@ std::optional<Image> BrushPad::draw(const std::shared_ptr<const Sheet>& sheet) {
     if (sheet != sheet_) map_ = transmittance_of(*sheet), sheet_ = sheet;
     const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
     const vec2 pixels(map_.size.width, map_.size.height);
-    const Pad pad(pixels * std::min(width / pixels.x, em(16) / pixels.y));
+    const ContactPatch pad(pixels * std::min(width / pixels.x, em(16) / pixels.y));
     if (ImGui::IsItemActivated()) last_ = pad.mouse();
     if (ImGui::IsItemActive() && (ImGui::IsItemActivated() || last_ != pad.mouse()))
         brush_.stroke(map_, last_, pad.mouse(), ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 1 : 0),

@@ -21,7 +21,7 @@ void draw_counts(const Game& game) {
     size_t particles = 0, motes = 0;
     for (const Simulation::Piece& piece : simulation.pieces())
         particles += state_of(simulation.world(), piece.id).particle_count;
-    for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) motes += simulation.fireworks().state(i).count;
+    for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) motes += simulation.emitters().state(i).count;
     draw_figure("particles of goo", std::to_string(particles)), draw_figure("  of emitters", std::to_string(motes));
     draw_figure("substeps", stats.substeps > 0 ? std::to_string(stats.substeps) : "0, all asleep");
     for (const auto& [name, bytes] : {std::pair("memory for goo", stats.memory),

@@ -6,7 +6,7 @@
 
 #include "playground/ui/key_editors.h"
 #include "playground/ui/widgets.h"
-#include "playground/usual.h"
+#include "playground/effective_default.h"
 
 namespace playground {
 namespace {
@@ -17,7 +17,7 @@ using Written = std::optional<std::string>;
 constexpr double kWidestSlider = 360,
                  kRound = 30; // the second is the times above and below its usual value that a slider reaches
 
-std::string describe(const Key& key, const Usual& usual) {
+std::string describe(const Key& key, const EffectiveDefault& usual) {
     std::string words = key.help + std::string(".");
     if (key.type != KeyType::kNumber && key.type != KeyType::kWhole) return words;
     words += fmt::format("\n\nFrom {:g} to {:g} {}", key.range.min, key.range.max, key.unit);
@@ -42,7 +42,7 @@ bool edit_number(const Key& key, double usual, double& value) {
     return ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, format.c_str(), flags);
 }
 
-Written edit_numbers(const Key& key, const Usual& usual, std::vector<double> values) {
+Written edit_numbers(const Key& key, const EffectiveDefault& usual, std::vector<double> values) {
     constexpr size_t kInRow = 3;
     values.resize(key.count, values.front());
     if (key.count == 1) {
@@ -87,7 +87,7 @@ Written edit_text(std::string shown, const char* hint, std::string& typed) {
 }
 
 /// An empty text takes the key out.
-Written draw_control(const Key& key, const std::optional<Value>& given, const Usual& usual, std::string& typed) {
+Written draw_control(const Key& key, const std::optional<Value>& given, const EffectiveDefault& usual, std::string& typed) {
     std::vector<double> numbers = given ? given->numbers : usual.values;
     switch (key.type) {
         case KeyType::kFlag: {
@@ -131,7 +131,7 @@ Written draw_control(const Key& key, const std::optional<Value>& given, const Us
 
 std::optional<KeyEdit> draw_field(const Session& session, const Place& place, const Key& key, std::string& typed) {
     const std::optional<Value> given = session.document().get(place, key.name);
-    const Usual usual = usual_value(session, place, key);
+    const EffectiveDefault usual = usual_value(session, place, key);
     const bool is_wide = key.type == KeyType::kCurve || key.type == KeyType::kGradient;
     const float button = ImGui::GetFrameHeight(), right = ImGui::GetContentRegionMax().x - button;
     Written written;

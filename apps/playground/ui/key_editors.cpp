@@ -90,7 +90,7 @@ ImU32 shown(vec3 color) {
 bool edit_curve(std::vector<double>& numbers, double leeway) {
     const std::vector<double> before = numbers;
     Keys keys(numbers, 2);
-    const Pad pad({ImGui::GetContentRegionAvail().x, em(7)});
+    const ContactPatch pad({ImGui::GetContentRegionAvail().x, em(7)});
     const double margin = 0.05, top = 1 + leeway + margin, span = 2 * top - 1;
     const auto on_screen = [&](double time, double value) {
         return pad.at(vec2(margin / 2 + time * (1 - margin), (top - value) / span));
@@ -125,7 +125,7 @@ bool edit_gradient(std::vector<double>& numbers) {
     constexpr int kMostKeys = 8, kBands = 48;
     const std::vector<double> before = numbers;
     Keys keys(numbers, 5);
-    const Pad pad({ImGui::GetContentRegionAvail().x, em(2.2f)});
+    const ContactPatch pad({ImGui::GetContentRegionAvail().x, em(2.2f)});
     const double margin = 0.05, time = std::clamp((pad.mouse().x - margin / 2) / (1 - margin), 0.0, 1.0);
     const auto on_screen = [&](double at, float down) { return pad.at(vec2(margin / 2 + at * (1 - margin), down)); };
     const int under = keys.under_mouse([&](int key) { return on_screen(*keys[key], pad.mouse().y); });

@@ -4,7 +4,7 @@
 
 #include "playground/ui/app.h"
 #include "playground/ui/widgets.h"
-#include "stage/samples.h"
+#include "stage/scene/samples.h"
 
 namespace playground {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "playground/ui/canvas.h"
-#include "stage/image.h"
+#include "stage/import/image.h"
 
 namespace playground {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "playground/game.h"
-#include "stage/json_log.h"
+#include "stage/export/json_log.h"
 
 namespace playground {
 

@@ -30,8 +30,8 @@ inline void tooltip(const std::string& words) {
 }
 
 /// An area that takes the mouse. Places in it run from (0, 0) at its top left to (1, 1).
-struct Pad {
-    explicit Pad(stage::vec2 extent) : corner(from_gui(ImGui::GetCursorScreenPos())), size(max(extent, 1.0f)) {
+struct ContactPatch {
+    explicit ContactPatch(stage::vec2 extent) : corner(from_gui(ImGui::GetCursorScreenPos())), size(max(extent, 1.0f)) {
         ImGui::InvisibleButton("pad", to_gui(size),
                                ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
     }

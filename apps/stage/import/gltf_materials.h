@@ -3,7 +3,7 @@
 #include <glm/mat3x2.hpp>
 
 #include "stage/import/gltf_document.h"
-#include "stage/materials.h"
+#include "stage/import/materials.h"
 
 namespace stage {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stage/mesh.h"
+#include "stage/import/mesh.h"
 
 namespace stage {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/mesh.h"
+#include "stage/import/mesh.h"
 
 namespace stage {
 

@@ -4,8 +4,8 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "stage/camera.h"
-#include "stage/normals.h"
+#include "stage/run/camera.h"
+#include "stage/export/normals.h"
 
 namespace stage {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/simulation.h"
+#include "stage/run/simulation.h"
 
 namespace stage {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/image.h"
+#include "stage/import/image.h"
 #include "stage/sprites/atlas.h"
 
 namespace stage {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "stage/errors.h"
-#include "stage/image.h"
+#include "stage/import/image.h"
 #include "stage/sprites/atlas.h"
 
 namespace stage {

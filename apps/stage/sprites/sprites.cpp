@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "stage/models.h"
+#include "stage/scene/models.h"
 
 #include "stage/files.h"
 

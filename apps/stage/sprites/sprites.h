@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "stage/sprites/sheet.h"
-#include "stage/table_reader.h"
+#include "stage/scene/table_reader.h"
 
 namespace stage {
 

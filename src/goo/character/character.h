@@ -7,7 +7,7 @@
 
 namespace ooze {
 
-#include "goo/character/layout.glsl"
+#include "goo/character/character_types.glsl"
 
 #include "goo/character/frame.glsl"
 

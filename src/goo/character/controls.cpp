@@ -179,10 +179,10 @@ float Controls::blink() const {
     return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
 }
 
-void Controls::visit(Archive& archive, Molds& molds) {
+void Controls::serialize(Archive& archive, Molds& molds) {
     Handling& h = handling_;
     Passing& p = passing_;
-    morph_.visit(archive, molds);
+    morph_.serialize(archive, molds);
     archive(h.hold, h.squash, h.acceleration, h.air_control, h.jump_buffer, h.jump_grace, h.eyes);
     archive(gravity_, move_, heading_, hand_.state, hand_.grabbed, hand_.target, random_, until_blink_);
     archive(p.kick, p.poke_point, p.jump, p.poke_strength, p.surge, p.poke_seconds, p.surge_seconds, p.melt_seconds,

@@ -62,7 +62,7 @@ public:
     /// 0 with the eyes open, 1 with them shut.
     float blink() const;
     double hold() const { return handling_.hold; }
-    void visit(Archive& archive, Molds& molds);
+    void serialize(Archive& archive, Molds& molds);
 
 private:
     struct Hand {

@@ -91,7 +91,7 @@ void Molds::free_unused(std::set<int> used, Cleanup cleanup) {
 }
 
 // In a snapshot, each of the host's numbers has a copy of its mold.
-void Molds::visit(Archive& archive) {
+void Molds::serialize(Archive& archive) {
     std::map<int, Mold> listed = molds_;
     for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
     archive(listed, numbers_, values_);

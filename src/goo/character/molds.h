@@ -19,7 +19,7 @@ struct Mold {
     float reach;
     uint64_t last_baked = 0; ///< when bake() last returned it, by the count of all calls
 
-    void visit(auto& archive) { archive(number, solid, reach), archive.record(grid); }
+    void serialize(auto& archive) { archive(number, solid, reach), archive.record(grid); }
 };
 
 /// The shapes that a world's goo can take, each baked once for bodies of any size.
@@ -48,7 +48,7 @@ public:
     /// Where a ray from outside, along -direction as stretched half way to the mold's bounds, meets its surface or
     /// comes nearest.
     SocketPlace place_socket(const Mold& mold, vec3 direction) const;
-    void visit(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     const Mold& keep(int number, Shape shape, const DistanceGrid& baked);

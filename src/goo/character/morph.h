@@ -31,7 +31,7 @@ public:
     /// Radii.
     float reach() const;
 
-    void visit(auto& archive, Molds& molds) {
+    void serialize(auto& archive, Molds& molds) {
         terms_.resize(archive.count(terms_.size()));
         for (Term& term : terms_) {
             term.mold = &molds.get_stored(archive.pass(term.mold != nullptr ? term.mold->number : 0));

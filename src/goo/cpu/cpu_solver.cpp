@@ -137,13 +137,13 @@ public:
         return bytes;
     }
 
-    void visit(Archive& archive) override {
+    void serialize(Archive& archive) override {
         const size_t count = archive.count(bodies_.size());
         const auto resize = [&](auto&... lists) { (lists.resize(count), ...); };
         resize(bodies_, states_, particles_, asleep_, glimpses_);
         for (size_t i = 0; i < count; ++i) {
             bool is_asleep = asleep_[i];
-            visit_body(archive, bodies_[i], particles_[i], states_[i], glimpses_[i], is_asleep);
+            serialize_body(archive, bodies_[i], particles_[i], states_[i], glimpses_[i], is_asleep);
             asleep_[i] = is_asleep;
         }
         archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
@@ -192,7 +192,7 @@ private:
 
     void sketch(const cpu::Grid& grid) {
         for (int block = 0; block < grid.table.size(); ++block) {
-            SketchBlock sketched = {grid.table.keys[block], {}};
+            CoarseDensityBlock sketched = {grid.table.keys[block], {}};
             for (int node = 0; node < kBlockNodes; ++node)
                 sketched.fills[node >> 3] |=
                     sketched_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);

@@ -1,5 +1,5 @@
 // The buffers and functions of the kernels that deal with bodies as characters. Follows buffers.glsl.
-#include "goo/character/layout.glsl"
+#include "goo/character/character_types.glsl"
 
 layout(std430, binding = kStatesSlot) restrict buffer States { BodyState states[]; };
 layout(std430, binding = kDirectionsSlot) restrict readonly buffer Directions { Direction directions[]; };

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "goo/gpu/character_passes.h"
-#include "goo/gpu/flight.h"
+#include "goo/gpu/in_flight_step.h"
 #include "ooze_shaders.h"
 
 namespace ooze {
@@ -42,7 +42,7 @@ public:
         : queue_(queue), stored_(queue), passes_(queue), characters_(queue, passes_) {}
 
     ~GpuSolver() override {
-        for (const Flight& flight : flights_) {
+        for (const InFlightStep& flight : flights_) {
             if (!flight.landed) flight.abandon(queue_);
         }
     }
@@ -77,7 +77,7 @@ public:
     void close_gaps(const Gaps& gaps) override {
         keep_stored(gaps);
         gaps.close(bodies_, records_, planned_from_);
-        for (Flight& flight : flights_) {
+        for (InFlightStep& flight : flights_) {
             for (int& number : flight.bodies) number = number < 0 ? -1 : gaps.new_place(number);
         }
         note_change();
@@ -90,7 +90,7 @@ public:
         StepPlan& plan = plan_ = plan_step(bodies_, planned_from_, int(flights_.size()), input, std::move(plan_));
         report_.substeps = plan.substeps;
         report_.slowed_steps += plan.slowed ? 1 : 0;
-        Flight flight = std::move(retired_);
+        InFlightStep flight = std::move(retired_);
         flight.reset();
         for (int body = 0; body < int(bodies_.size()); ++body) {
             records_[body].is_asleep = !is_awake(plan.bodies[body]);
@@ -106,7 +106,7 @@ public:
     }
 
     void sync() override {
-        for (Flight& flight : flights_) land(flight);
+        for (InFlightStep& flight : flights_) land(flight);
     }
 
     int count() const override { return int(bodies_.size()); }
@@ -118,7 +118,7 @@ public:
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
     Box<double> sure_bounds(int body) const override {
-        const auto unseen = double(std::ranges::count(flights_, false, &Flight::landed));
+        const auto unseen = double(std::ranges::count(flights_, false, &InFlightStep::landed));
         const double margin = unseen * 2 * (records_[body].travel + 1) * bodies_[body].cell_size;
         return motion_of(records_[body].newest.character, bodies_[body]).bounds.grown(margin);
     }
@@ -163,7 +163,7 @@ public:
         return stored_.particles.size() + stored_.states.size() + passes_.memory() + characters_.memory();
     }
 
-    void visit(Archive& archive) override {
+    void serialize(Archive& archive) override {
         sync();
         const int count = int(archive.count(bodies_.size()));
         bodies_.resize(count), records_.resize(count), planned_from_.resize(count);
@@ -174,7 +174,7 @@ public:
         for (int body = 0; body < count; ++body) {
             Record& record = records_[body];
             std::vector<Particle> particles = archive.is_loading() ? std::vector<Particle>() : read_particles(body);
-            visit_body(archive, bodies_[body], particles, states[body], record.glimpse, record.is_asleep);
+            serialize_body(archive, bodies_[body], particles, states[body], record.glimpse, record.is_asleep);
             if (!archive.is_loading()) continue;
             record.particles = int(particles.size()), record.newest = states[body];
             record.workload = workload_of(particles);
@@ -185,12 +185,12 @@ public:
             stored_.particles.assign(all), stored_.states.assign(states), note_change();
 
         archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
-        archive.optional_part([&](Archive& part) { visit_backlog(part); });
+        archive.optional_part([&](Archive& part) { serialize_backlog(part); });
     }
 
 private:
     /// What only this back end knows. Without it, a run goes on from the newest states.
-    void visit_backlog(Archive& archive) {
+    void serialize_backlog(Archive& archive) {
         archive(block_capacity_, flights_);
         for (size_t body = 0; body < records_.size(); ++body) {
             Record& record = records_[body];
@@ -273,7 +273,7 @@ private:
         passes_.upload(plan, level, awake);
     }
 
-    void launch(StepPlan& plan, const StepInput& input, Flight& flight) {
+    void launch(StepPlan& plan, const StepInput& input, InFlightStep& flight) {
         const auto mark = [&](const char* pass) {
             if (flight.marks.empty() || (input.profiling && std::string_view(flight.marks.back().first) != pass)) {
                 flight.marks.emplace_back(input.profiling ? pass : "step", queue_.time());
@@ -299,7 +299,7 @@ private:
         is_fill_whole_ = std::ranges::all_of(plan.bodies, is_awake);
     }
 
-    void land(Flight& flight) {
+    void land(InFlightStep& flight) {
         if (flight.landed) return;
         flight.landed = flight.marks.empty();
         report_.profile.clear();
@@ -323,7 +323,7 @@ private:
     }
 
     void retire_oldest_flight() {
-        Flight& flight = flights_.front();
+        InFlightStep& flight = flights_.front();
         land(flight);
         // How far an overflow was counted depends on timing, so only the fact of it is used.
         const bool overflowed = flight.has_overflowed();
@@ -341,7 +341,7 @@ private:
                 records_[body].glimpse.add_reaction(flight.states[i], bodies_[body], records_[body].particles);
             if (!overflowed) records_[body].glimpse.sketch.clear();
         }
-        for (const SketchBlock& block : flight.sketch) {
+        for (const CoarseDensityBlock& block : flight.sketch) {
             const int body = flight.bodies[block.key.w - flight.first_body];
             if (body >= 0) records_[body].glimpse.sketch.add(block);
         }
@@ -360,8 +360,8 @@ private:
     std::vector<GooBody> bodies_;
     std::vector<Record> records_;
     std::vector<GooMotion> planned_from_;
-    std::vector<Flight> flights_;
-    Flight retired_; ///< kept for its memory, as is the next
+    std::vector<InFlightStep> flights_;
+    InFlightStep retired_; ///< kept for its memory, as is the next
     StepPlan plan_;
     SolverReport report_;
 };

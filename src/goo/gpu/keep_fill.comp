@@ -3,7 +3,7 @@
 #include "goo/gpu/buffers.glsl"
 layout(local_size_x = kBlockNodes) in;
 layout(std430, binding = kOutputSlot) restrict writeonly buffer Flows { uvec2 flows[]; };
-layout(std430, binding = kSketchSlot) restrict writeonly buffer Sketch { SketchBlock sketch[]; };
+layout(std430, binding = kSketchSlot) restrict writeonly buffer CoarseDensityGrid { CoarseDensityBlock sketch[]; };
 
 void main() {
     int nodes = block_count() * kBlockNodes;

@@ -71,7 +71,7 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
     walls_.resize(nodes * sizeof(uvec4));
     grips_.resize(2 * nodes * sizeof(Grip));
     pushes_.resize(2 * nodes * sizeof(ivec3));
-    sketch_.resize(blocks * sizeof(SketchBlock));
+    sketch_.resize(blocks * sizeof(CoarseDensityBlock));
     slow_terms_.resize(nodes * sizeof(vec4));
     slopes_.resize(nodes * sizeof(uint));
     fill_.resize(nodes * sizeof(uint));
@@ -309,7 +309,7 @@ gpu::Id Passes::read_back_loads() {
     return watched_.empty() ? 0 : queue_.read_back(loads_.id(), 0, watched_.size() * sizeof(LoadWords));
 }
 
-gpu::Id Passes::read_back_sketch() { return queue_.read_back(sketch_.id(), 0, block_capacity_ * sizeof(SketchBlock)); }
+gpu::Id Passes::read_back_sketch() { return queue_.read_back(sketch_.id(), 0, block_capacity_ * sizeof(CoarseDensityBlock)); }
 
 FillView Passes::fill() const {
     return {.table = table_.id(),

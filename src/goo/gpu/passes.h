@@ -8,7 +8,7 @@
 
 namespace ooze::gpu_goo {
 
-#include "goo/gpu/layout.glsl"
+#include "goo/gpu/goo_gpu_types.glsl"
 
 using LoadWords = std::array<ivec3, kMoments>;
 
@@ -41,7 +41,7 @@ public:
     /// Results that hold the GridCounts of the last run, and each body's Workload.
     gpu::Id read_back_counts();
     gpu::Id read_back_workloads(int first_body, int bodies);
-    /// The moments of each watch, as LoadWords; and a SketchBlock for each block that there is room for.
+    /// The moments of each watch, as LoadWords; and a CoarseDensityBlock for each block that there is room for.
     gpu::Id read_back_loads();
     gpu::Id read_back_sketch();
 

@@ -1,6 +1,6 @@
 // What every kernel of this folder starts with.
-#include "crawl/layout.glsl"
-#include "geometry/layout.glsl"
+#include "crawl/crawl_types.glsl"
+#include "geometry/geometry_types.glsl"
 #include "render/constants.glsl"
 
-#include "render/meshes/layout.glsl"
+#include "render/meshes/mesh_render_types.glsl"

@@ -1,7 +1,7 @@
 #version 450
 // One group finds the ground under one skin, and blurs it. CPU twin: crawl/skin.cpp.
 #define GROUP_SIDE 16
-#include "level/layout.glsl"
+#include "level/level_types.glsl"
 #include "render/meshes/common.glsl"
 layout(std430, binding = kSkinsSlot) restrict readonly buffer Skins { Skin skins[]; };
 layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };

@@ -1,7 +1,7 @@
 #version 450
 // Some invocations draw one face into its caster's map. A texel gets how near to the light the mesh begins, how far
 // from it the mesh ends, and its greatest opacity.
-#include "render/casters.glsl"
+#include "render/goo/casters.glsl"
 #include "render/meshes/faces.glsl"
 layout(std430, binding = kPhotonsSlot) restrict buffer Photons { uint sums[]; };
 

@@ -2,7 +2,7 @@
 // One invocation works out what some texels of a mesh's shadow do to the light. It is absorbed by the real thickness.
 // The caustic is an approximation: light moves from where the mesh is thin to where it is thick, as a lens would move
 // it.
-#include "render/casters.glsl"
+#include "render/goo/casters.glsl"
 #include "render/meshes/common.glsl"
 #include "render/meshes/ripples.glsl"
 layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };

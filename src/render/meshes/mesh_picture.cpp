@@ -6,7 +6,7 @@
 
 namespace ooze::render {
 
-std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view) {
+std::vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view) {
     std::vector<SeenMesh> seen;
     for (int subject = 0; const MeshSubject& mesh : subjects.meshes) {
         const Box<double> bounds = {mesh.root + dvec3(mesh.bounds.low), mesh.root + dvec3(mesh.bounds.high)};
@@ -53,7 +53,7 @@ MeshPicture::MeshPicture(gpu::Queue& queue, PassTimer& timer, Skins& skins, Mode
       meshes_(queue),
       fragments_(queue) {}
 
-void MeshPicture::draw(const Subjects& subjects, std::span<const SeenMesh> seen, const HostView& view) {
+void MeshPicture::draw(const RenderScene& subjects, std::span<const SeenMesh> seen, const HostView& view) {
     if (seen.empty()) return;
     MeshList list(subjects, view.eye);
     Rect all;

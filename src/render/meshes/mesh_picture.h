@@ -11,7 +11,7 @@ struct SeenMesh {
     double z;          ///< of its middle
 };
 
-std::vector<SeenMesh> find_seen_meshes(const Subjects& subjects, const HostView& view);
+std::vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view);
 
 /// From back to front. A large mesh is in a later layer than those behind it, and so shows them through itself.
 std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view);
@@ -21,7 +21,7 @@ class MeshPicture {
 public:
     MeshPicture(gpu::Queue& queue, PassTimer& timer, Skins& skins, ModelBuffers& models, ViewBuffers& view_buffers);
 
-    void draw(const Subjects& subjects, std::span<const SeenMesh> seen, const HostView& view);
+    void draw(const RenderScene& subjects, std::span<const SeenMesh> seen, const HostView& view);
 
 private:
     void commit(const DrawConstants& constants, const HostView& view);

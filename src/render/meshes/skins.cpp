@@ -10,7 +10,7 @@ namespace ooze::render {
 namespace {
 
 /// With no origin, vertices are from their own roots.
-std::vector<Skin> skins_of(const Subjects& subjects, std::optional<dvec3> origin) {
+std::vector<Skin> skins_of(const RenderScene& subjects, std::optional<dvec3> origin) {
     constexpr size_t kMaxVertices = size_t(1) << 26, kMaxSkins = 65535;
     std::vector<Skin> skins;
     size_t moved = 0, points = 0;
@@ -48,7 +48,7 @@ Skins::Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
       points_(queue),
       rigs_(queue) {}
 
-void Skins::update(const Subjects& subjects) {
+void Skins::update(const RenderScene& subjects) {
     std::vector<Skin> skins = skins_of(subjects, {});
     const uint64_t changes = subjects.probe->level().changes();
     const bool softs_moved = std::exchange(soft_revision_, subjects.softs->revision()) != subjects.softs->revision();
@@ -62,12 +62,12 @@ void Skins::update(const Subjects& subjects) {
     in_moved_ = std::move(skins);
 }
 
-void Skins::deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer) {
+void Skins::deform_into(const RenderScene& subjects, dvec3 origin, gpu::Id buffer) {
     in_moved_.clear();
     deform(subjects, skins_of(subjects, origin), buffer);
 }
 
-void Skins::deform(const Subjects& subjects, std::vector<Skin> skins, gpu::Id into) {
+void Skins::deform(const RenderScene& subjects, std::vector<Skin> skins, gpu::Id into) {
     timer_.start("deform");
     models_.update(*subjects.models);
     const auto crawlers = size_t(std::ranges::count(subjects.meshes, nullptr, &MeshSubject::body));
@@ -98,7 +98,7 @@ void Skins::drape(int count, int groups, const gpu::Bindings& vertices) {
                     DrawConstants{}, groups, count);
 }
 
-void Skins::carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
+void Skins::carry(const RenderScene& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
     rigs_.catch_up(subjects.softs->rigs(), subjects.softs->rig_revision());
     const std::span meshes = std::span(subjects.meshes).last(skins.size());
     std::vector<vec3> points;
@@ -118,7 +118,7 @@ gpu::Bindings Skins::triangles() const {
     return {moved_.read_at(kMovedSlot), models_.triangles.read_at(kFacesSlot), models_.paints.read_at(kPaintsSlot)};
 }
 
-MeshList::MeshList(const Subjects& subjects, dvec3 eye) : subjects_(subjects), eye_(eye), first_moved_{0} {
+MeshList::MeshList(const RenderScene& subjects, dvec3 eye) : subjects_(subjects), eye_(eye), first_moved_{0} {
     for (const MeshSubject& mesh : subjects.meshes) first_moved_.push_back(first_moved_.back() + mesh.model->vertices);
 }
 

@@ -3,14 +3,14 @@
 #include "gpu/pass_timer.h"
 #include "level/level_buffers.h"
 #include "render/model_buffers.h"
-#include "render/subjects.h"
+#include "render/render_scene.h"
 #include "render/view.h"
 
 namespace ooze::render {
 
 using crawl::Pose;
 
-#include "render/meshes/layout.glsl"
+#include "render/meshes/mesh_render_types.glsl"
 
 /// Deforms the subjects' meshes on the GPU.
 class Skins {
@@ -18,8 +18,8 @@ public:
     Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models);
 
     /// Does nothing unless a body or the level has changed.
-    void update(const Subjects& subjects);
-    void deform_into(const Subjects& subjects, dvec3 origin, gpu::Id buffer);
+    void update(const RenderScene& subjects);
+    void deform_into(const RenderScene& subjects, dvec3 origin, gpu::Id buffer);
 
     /// For faces.glsl.
     gpu::Bindings triangles() const;
@@ -28,11 +28,11 @@ public:
     gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
 
 private:
-    void deform(const Subjects& subjects, std::vector<Skin> skins, gpu::Id into);
+    void deform(const RenderScene& subjects, std::vector<Skin> skins, gpu::Id into);
     /// Lists the colliders near each crawler, one list after another.
     void gather_colliders(const Probe& probe, std::span<Skin> skins);
     void drape(int count, int groups, const gpu::Bindings& vertices);
-    void carry(const Subjects& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
+    void carry(const RenderScene& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
@@ -47,7 +47,7 @@ private:
 /// Meshes whose faces are to be drawn in one dispatch.
 class MeshList {
 public:
-    MeshList(const Subjects& subjects, dvec3 eye);
+    MeshList(const RenderScene& subjects, dvec3 eye);
 
     /// `pixel_size` is the least that it is seen at.
     void add(int subject, const Rect& pixels, double pixel_size);
@@ -56,7 +56,7 @@ public:
     int groups = 0;
 
 private:
-    const Subjects& subjects_;
+    const RenderScene& subjects_;
     dvec3 eye_;
     std::vector<int> first_moved_;
     uint faces_ = 0;

@@ -2,14 +2,14 @@
 #define GROUP_SIDE 16
 #include "render/view.glsl"
 
-#include "geometry/layout.glsl"
-#include "particles/layout.glsl"
-#include "render/particles/layout.glsl"
+#include "geometry/geometry_types.glsl"
+#include "particles/particle_types.glsl"
+#include "render/particles/particle_render_types.glsl"
 
 layout(std140, binding = kSwarmSlot) uniform SwarmBuffer { Swarm swarm; };
 // Zero between uses. Each pixel's red, green and blue.
 layout(std430, binding = kGlowSlot) restrict buffer Glow { uint glow[]; };
-layout(std430, binding = kBlotsSlot) restrict buffer Blots { Blot blots[]; };
+layout(std430, binding = kBlotsSlot) restrict buffer Blots { LargeParticle blots[]; };
 // First the count in each, and then where its list starts.
 layout(std430, binding = kCellsSlot) restrict buffer Cells {
     int blot_count;

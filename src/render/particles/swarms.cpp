@@ -7,14 +7,14 @@
 namespace ooze::render {
 
 using particles::Emitter, particles::Flock, particles::Seed;
-#include "render/particles/layout.glsl"
+#include "render/particles/particle_render_types.glsl"
 
 namespace {
 
 constexpr float kEndless = 1e30f;
 constexpr int kBatch = 1 << 20; // particles, which bounds the memory for their blots
 
-Swarm swarm_of(const Emitter& emitter, const Subjects& subjects, const HostView& view) {
+Swarm swarm_of(const Emitter& emitter, const RenderScene& subjects, const HostView& view) {
     const Models& models = *subjects.models;
     const OozeEmitterDef& def = emitter.def;
     const mat3 axes = mat3_cast(emitter.turn());
@@ -31,7 +31,7 @@ Swarm swarm_of(const Emitter& emitter, const Subjects& subjects, const HostView&
     return swarm;
 }
 
-void put_inside(Swarm& swarm, const Subjects& subjects, int goo, dvec3 origin, const HostView& view) {
+void put_inside(Swarm& swarm, const RenderScene& subjects, int goo, dvec3 origin, const HostView& view) {
     const Subject& body = subjects.bodies[goo];
     const dvec3 block = floor(origin / (4 * body.cell_size));
     swarm.first_key = ivec4(ivec3(block), 0);
@@ -64,7 +64,7 @@ const gpu::Buffer& Swarms::seeds_of(const Emitters::Entry& entry) {
     return seeds.buffer;
 }
 
-void Swarms::draw(const Subjects& subjects, const HostView& view, std::span<const Solid> solids, Turn turn) {
+void Swarms::draw(const RenderScene& subjects, const HostView& view, std::span<const Solid> solids, Turn turn) {
     if (subjects.emitters == nullptr) return;
     const auto& entries = subjects.emitters->all();
     std::erase_if(seeds_, [&](const auto& held) {
@@ -106,7 +106,7 @@ void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const g
                     const HostView& view) {
     const int count = ranks.y - ranks.x;
     if (glow_.reserve(3 * sizeof(uint) * view.def.width * view.def.height)) queue_.clear(glow_.id(), 0);
-    blots_.reserve(sizeof(Blot) * count), order_.reserve(sizeof(ivec4) * count);
+    blots_.reserve(sizeof(LargeParticle) * count), order_.reserve(sizeof(ivec4) * count);
     cells_.reserve(sizeof(int) * (swarm.end_cell + 2));
     queue_.clear(cells_.id(), 0);
     const gpu::Bindings shared =
@@ -128,7 +128,7 @@ void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const g
     timer_.start("blots");
     const ivec2 tiles = (pixels.end - pixels.first + kBlotTile - 1) / kBlotTile;
     queue_.dispatch(
-        swarm.form == kBillboard && swarm.image.levels == 0 ? shaders::round_blots_comp : shaders::blots_comp,
+        swarm.form == kBillboard && swarm.image.levels == 0 ? shaders::round_large_particles_comp : shaders::large_particles_comp,
         shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
                                models_.triangles.read_at(kFormFacesSlot),
                                {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},

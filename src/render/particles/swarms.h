@@ -4,7 +4,7 @@
 
 #include "render/model_buffers.h"
 #include "render/view.h"
-#include "render/volume.h"
+#include "render/goo/volume.h"
 
 namespace ooze::render {
 
@@ -19,7 +19,7 @@ public:
         : queue_(queue), timer_(timer), volume_(volume), models_(models), view_buffers_(view_buffers) {}
 
     /// Particles that are further than the nearest of the solids which their emitter overlaps are drawn before those.
-    void draw(const Subjects& subjects, const HostView& view, std::span<const Solid> solids, Turn turn);
+    void draw(const RenderScene& subjects, const HostView& view, std::span<const Solid> solids, Turn turn);
 
 private:
     /// A copy of an emitter's ring.

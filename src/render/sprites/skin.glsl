@@ -1,8 +1,8 @@
 // Reads a sprite's image and waves.
 #include "core/shared.glsl"
-#include "geometry/layout.glsl"
-#include "render/sprites/layout.glsl"
-#include "sprite/layout.glsl"
+#include "geometry/geometry_types.glsl"
+#include "render/sprites/sprite_render_types.glsl"
+#include "sprite/sprite_types.glsl"
 #include "sprite/melt.glsl"
 
 layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { Card cards[]; };

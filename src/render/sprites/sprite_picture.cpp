@@ -4,7 +4,7 @@
 
 #include "render/bins.h"
 #include "render/copy.h"
-#include "render/sprites/deck.h"
+#include "render/sprites/sprite_batch.h"
 
 namespace ooze::render {
 namespace {
@@ -24,7 +24,7 @@ dvec3 sorting_axis(const std::vector<Actor>& actors, const HostView& view) {
 
 } // namespace
 
-SpriteLayers find_seen_sprites(const Subjects& subjects, const HostView& view, std::vector<Solid> solids) {
+SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, std::vector<Solid> solids) {
     if (subjects.sprites == nullptr || subjects.sprites->all().empty()) return {};
     const std::vector<Actor>& actors = subjects.sprites->all();
     const dvec3 axis = sorting_axis(actors, view);
@@ -47,7 +47,7 @@ SpriteLayers find_seen_sprites(const Subjects& subjects, const HostView& view, s
     return layers;
 }
 
-gpu::Bindings SpritePicture::upload(const Deck& deck, const Subjects& subjects, const HostView& view) {
+gpu::Bindings SpritePicture::upload(const SpriteBatch& deck, const RenderScene& subjects, const HostView& view) {
     timer_.start("upload");
     view_buffers_.upload(view);
     models_.update(*subjects.models);
@@ -62,8 +62,8 @@ gpu::Bindings SpritePicture::upload(const Deck& deck, const Subjects& subjects, 
                                                       models_.texels.read_at(kTexelsSlot)};
 }
 
-void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, const HostView& view) {
-    Deck deck(subjects, view);
+void SpritePicture::draw(const RenderScene& subjects, const SpriteList& sprites, const HostView& view) {
+    SpriteBatch deck(subjects, view);
     // Trails lie under every body of their plane.
     for (auto first = sprites.begin(); first != sprites.end();) {
         const dvec3 center = (*first)->center(), normal = (*first)->resting_pose().normal();
@@ -101,9 +101,9 @@ void SpritePicture::draw(const Subjects& subjects, const SpriteList& sprites, co
                     deck.all.tiles().y);
 }
 
-void SpritePicture::draw_shadows(const Subjects& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
+void SpritePicture::draw_shadows(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
     if (subjects.sprites == nullptr) return;
-    Deck deck(subjects, view);
+    SpriteBatch deck(subjects, view);
     for (const Actor& actor : subjects.sprites->all()) {
         if (shows(actor) && actor.def.casts_shadow != 0) deck.add_cast_shadow(actor, view.lights[light]);
     }

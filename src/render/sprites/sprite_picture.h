@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/model_buffers.h"
-#include "render/subjects.h"
+#include "render/render_scene.h"
 #include "render/view.h"
 
 namespace ooze::render {
@@ -13,7 +13,7 @@ struct SpriteLayers {
     SpriteList before, behind; ///< the solids
 };
 
-SpriteLayers find_seen_sprites(const Subjects& subjects, const HostView& view, std::vector<Solid> solids);
+SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, std::vector<Solid> solids);
 
 /// Draws sprites into the host's colour, depth and motion, and their shadows into its masks.
 class SpritePicture {
@@ -21,12 +21,12 @@ public:
     SpritePicture(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
         : queue_(queue), timer_(timer), models_(models), view_buffers_(view_buffers) {}
 
-    void draw(const Subjects& subjects, const SpriteList& sprites, const HostView& view);
-    void draw_shadows(const Subjects& subjects, const HostView& view, uint32_t light, gpu::Id mask);
+    void draw(const RenderScene& subjects, const SpriteList& sprites, const HostView& view);
+    void draw_shadows(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask);
 
 private:
     /// Returns what both kernels take.
-    gpu::Bindings upload(const class Deck& deck, const Subjects& subjects, const HostView& view);
+    gpu::Bindings upload(const class SpriteBatch& deck, const RenderScene& subjects, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;

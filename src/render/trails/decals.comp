@@ -2,9 +2,9 @@
 // One invocation finds the trails on the surface at one pixel of the host's picture, and wets it. The film is the union
 // of all marks, so that corners and crossings are no darker, and have no seam.
 #include "core/shared.glsl"
-#include "crawl/layout.glsl"
-#include "geometry/layout.glsl"
-#include "render/trails/layout.glsl"
+#include "crawl/crawl_types.glsl"
+#include "geometry/geometry_types.glsl"
+#include "render/trails/trail_render_types.glsl"
 
 #include "render/lights.glsl"
 #include "render/sky.glsl"

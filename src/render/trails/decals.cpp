@@ -6,7 +6,7 @@
 namespace ooze::render {
 namespace {
 
-#include "render/trails/layout.glsl"
+#include "render/trails/trail_render_types.glsl"
 
 /// The marks in view, in runs.
 class Gathering {
@@ -78,7 +78,7 @@ Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBu
       marks_(queue),
       bins_(queue) {}
 
-void Decals::draw(const Subjects& subjects, const HostView& view) {
+void Decals::draw(const RenderScene& subjects, const HostView& view) {
     Gathering seen(view, subjects.seconds + subjects.lead);
     for (int number = 0; const Spoor& spoor : subjects.trails) seen.add(spoor, number++);
     if (seen.runs.empty()) return;

@@ -2,7 +2,7 @@
 
 #include "gpu/pass_timer.h"
 #include "render/model_buffers.h"
-#include "render/subjects.h"
+#include "render/render_scene.h"
 #include "render/view.h"
 
 namespace ooze::render {
@@ -12,7 +12,7 @@ class Decals {
 public:
     Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers);
 
-    void draw(const Subjects& subjects, const HostView& view);
+    void draw(const RenderScene& subjects, const HostView& view);
 
 private:
     gpu::Queue& queue_;

@@ -20,7 +20,7 @@ struct Form {
 
     vec3 from_mesh(vec3 position) const { return (dvec3(position) - center) / size; }
 
-    void visit(auto& archive) {
+    void serialize(auto& archive) {
         archive(hull, network.bounce, network.in_teams, corners, volume, caps, is_cage, center, size);
         archive.records(network.springs);
     }

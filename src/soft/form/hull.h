@@ -18,7 +18,7 @@ struct Edge {
     int a, b, left, right;
     bool is_flat;
 
-    void visit(auto& archive) { archive(a, b, left, right, is_flat); }
+    void serialize(auto& archive) { archive(a, b, left, right, is_flat); }
 };
 
 /// A surface, with what collision needs to know of how it is joined.
@@ -31,7 +31,7 @@ struct Hull : Patch {
     }
     /// So few edges that every way of parting two can be tried.
     bool is_simple() const { return is_convex && edges.size() <= kMaxSimpleEdges; }
-    void visit(auto& archive) { archive(points, faces, edges, is_convex, first_neighbour_, neighbours_); }
+    void serialize(auto& archive) { archive(points, faces, edges, is_convex, first_neighbour_, neighbours_); }
 
     static constexpr size_t kMaxSimpleEdges = 36;
 

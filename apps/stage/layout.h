@@ -1,9 +1,0 @@
-#pragma once
-
-#include "stage/vectors.h"
-
-namespace stage {
-
-#include "stage/layout.glsl"
-
-} // namespace stage

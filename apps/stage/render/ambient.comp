@@ -1,0 +1,57 @@
+#version 450
+// One invocation starts one pixel of the picture: the sky, or the level in the sky's light, with its depth and motion.
+#include "stage/render/surfaces.glsl"
+layout(binding = 3) uniform sampler2D sky_image;
+// For each part, and last for the sky: from where it is now to the previous picture's clip space.
+layout(std430, binding = 4) restrict readonly buffer Moves { mat4 moves[]; };
+layout(binding = 5, rgba16f) restrict writeonly uniform image2D out_color;
+layout(binding = 6, r32f) restrict writeonly uniform image2D out_depth;
+layout(binding = 7, rgba16f) restrict writeonly uniform image2D out_motion;
+
+// How much a nearby surface in the picture shuts out the sky (McGuire et al. 2011).
+float occlusion(Surface surface, vec2 uv, vec2 offset, vec2 size) {
+    float radius = 0.14 * frame.view_radius;
+    vec2 other = (floor(clamp(uv + 0.06 * offset * length(offset) * size.x / size, 0.0, 0.9999) * size) + 0.5) / size;
+    vec3 toward = from_screen(other, max(textureLod(depth_image, other, 0.0).x, 1e-7)) - surface.point;
+    float span = length(toward) + 1e-3 * radius;
+    return max(dot(toward, surface.normal) / span - 0.1, 0.0) * (1.0 - smoothstep(0.0, 2.0 * radius, span));
+}
+
+vec3 sky_light(vec3 n) {
+    vec4 sum = frame.sky_light[0] + frame.sky_light[1] * n.y + frame.sky_light[2] * n.z + frame.sky_light[3] * n.x +
+               frame.sky_light[4] * n.x * n.y + frame.sky_light[5] * n.y * n.z +
+               frame.sky_light[6] * (3.0 * n.z * n.z - 1.0) + frame.sky_light[7] * n.x * n.z +
+               frame.sky_light[8] * (n.x * n.x - n.y * n.y);
+    return max(sum.rgb, 0.0);
+}
+
+// Over a floor, the horizon's colour goes on below it.
+vec3 sky_at(vec3 d) {
+    float down =
+        min(acos(clamp(d.y, -1.0, 1.0)) / kPi, frame.has_floor != 0 ? 0.5 - 0.5 / textureSize(sky_image, 0).y : 1.0);
+    return textureLod(sky_image, vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, down), 0.0).rgb;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_color);
+    if (any(greaterThanEqual(pixel, size))) return;
+    vec2 uv = (pixel + 0.5) / size;
+    float depth = texelFetch(depth_image, pixel, 0).x;
+    vec3 color = sky_at(direction_at(uv));
+    vec4 before;
+    if (depth > 0.0) {
+        Surface surface = surface_at(pixel, uv, depth);
+        float shut = 0.0;
+        for (int tap = 0; tap < frame.taps; ++tap)
+            shut += occlusion(surface, uv, spiral(pixel, tap), size) / frame.taps;
+        color = surface.albedo * sky_light(surface.normal) * max(1.0 - 1.6 * shut, 0.2) +
+                mix(color * surface.haze, frame.fog_color, surface.fog);
+        before = moves[surface.part] * vec4(surface.point, 1.0);
+    } else {
+        before = moves[moves.length() - 1] * (frame.eye_from_clip * vec4(uv * 2.0 - 1.0, 0.0, 1.0));
+    }
+    vec2 moved = pixel + 0.5 - frame.jitter - (0.5 * before.xy / before.w + 0.5) * size;
+    imageStore(out_color, pixel, vec4(min(color, 6e4), 1.0));
+    imageStore(out_depth, pixel, vec4(depth));
+    imageStore(out_motion, pixel, before.w > 0.0 ? vec4(clamp(moved, -6e4, 6e4), 0.0, 0.0) : vec4(0.0, 0.0, 1.0, 0.0));
+}

@@ -1,0 +1,115 @@
+#include "stage/run/scene_crawlers.h"
+
+#include "stage/scene/edits.h"
+
+namespace stage {
+namespace {
+
+OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullptr : &keys[0].x, keys.size()}; }
+
+} // namespace
+
+void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos) {
+    for (size_t i = before.links.size(); i < after.links.size(); ++i) {
+        OozeLinkId id;
+        check(ooze_link_create(world_, &after.links[i].def, &id), after.links[i].source);
+    }
+    crawlers_.resize(std::max(crawlers_.size(), after.crawlers.size())), errands_.resize(crawlers_.size());
+    std::map<size_t, OozeCrawlerState> left;
+    const auto is_same = [](const SceneCrawler& a, const SceneCrawler& b) {
+        return a.model == b.model && a.source.values == b.source.values;
+    };
+    const auto retire = [&](size_t i) {
+        if (i < after.crawlers.size() && keeps_its_place(before.crawlers[i].source, after.crawlers[i].source))
+            left[i] = state(i);
+        if (const auto trail = trails_.extract(before.crawlers[i].name))
+            check(ooze_trail_destroy(world_, trail.mapped()));
+        check(ooze_crawler_destroy(world_, crawlers_[i]));
+    };
+    replace_changed(before.crawlers, after.crawlers, is_same, retire, [&](size_t i) {
+        const SceneCrawler& crawler = after.crawlers[i];
+        OozeCrawlerDef def = crawler.def;
+        if (crawler.model) def.model = asset_cache.number_of(crawler.model, crawler.source);
+        def.stretch_curve = view_of(crawler.stretch_curve);
+        def.release_curve = view_of(crawler.release_curve);
+        if (!crawler.goo.empty())
+            def.goo = goos[std::ranges::find(after.goo_names, crawler.goo) - after.goo_names.begin()];
+        if (left.contains(i))
+            std::ranges::copy(left[i].root, def.position), std::ranges::copy(left[i].front, def.facing);
+        check(ooze_crawler_create(world_, &def, &crawlers_[i]), crawler.source);
+        const bool goes_on = left.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
+                                                              {"target", "within", "path", "normals"});
+        check(send(i, goes_on ? errands_[i] : crawler.errand), crawler.source);
+        if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, asset_cache);
+    });
+    crawlers_.resize(after.crawlers.size()), errands_.resize(crawlers_.size());
+    // A scene that is being loaded can wait for its meshes, and one that is being edited as it plays cannot.
+    if (fetch<OozeWorldStats>(ooze_world_get_stats, world_).steps == 0) check(ooze_world_build_navigation(world_));
+    for (size_t i = before.goos.size(); i < after.goos.size(); ++i) {
+        if (const std::optional<SceneTrail>& trail = after.goos[i].trail)
+            add_trail(after.goos[i].name, *trail, {}, goos[i], asset_cache);
+    }
+}
+
+void SceneCrawlers::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
+                     AssetCache& asset_cache) {
+    OozeTrailDef def = trail.def;
+    def.crawler = crawler, def.goo = goo;
+    def.texture = asset_cache.add_texture(trail.texture, trail.source);
+    check(ooze_trail_create(world_, &def, &trails_[name]), trail.source);
+}
+
+OozeResult SceneCrawlers::send(size_t crawler, const Errand& errand) {
+    remember(crawler, errand);
+    if (!errand.path.empty()) {
+        return ooze_crawler_follow(world_, id(crawler), &errand.path[0].x,
+                                   errand.normals.empty() ? nullptr : &errand.normals[0].x, errand.path.size());
+    }
+    if (!errand.point && errand.body.empty()) return OOZE_OK;
+    const dvec3 target = errand.point.value_or(make_vec3(state(crawler).root));
+    return ooze_crawler_go_to(world_, id(crawler), &target.x, float(errand.within.value_or(0)));
+}
+
+OozeResult SceneCrawlers::stop(size_t crawler, const dvec3* face) {
+    errands_[crawler] = {};
+    return ooze_crawler_stop(world_, id(crawler), face != nullptr ? &face->x : nullptr);
+}
+
+void SceneCrawlers::forget_chases(const Scene& scene) {
+    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) remember(crawler, scene.crawlers[crawler].errand);
+}
+
+void SceneCrawlers::end_chases(const std::function<bool(const std::string& name)>& exists) {
+    for (Errand& errand : errands_) {
+        if (!errand.body.empty() && !exists(errand.body)) errand = {};
+    }
+}
+
+void SceneCrawlers::chase(const std::function<Extent(const std::string& name)>& extent_of) {
+    constexpr double kFar = 1e7; // m; a collider may drift beyond what the library takes
+    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) {
+        if (errands_[crawler].body.empty()) continue;
+        const Extent body = extent_of(errands_[crawler].body);
+        // Until the two all but touch.
+        const dvec3 half = (body.high - body.low) / 2.0,
+                    foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kFar, kFar);
+        const double within =
+            errands_[crawler].within.value_or(1.15 * (state(crawler).radius + std::max(half.x, half.z)));
+        check(ooze_crawler_go_to(world_, id(crawler), &foot.x, float(std::min(within, kFar))));
+    }
+}
+
+OozeCrawlerState SceneCrawlers::state(size_t crawler) const {
+    return fetch<OozeCrawlerState>(ooze_crawler_get_state, world_, id(crawler));
+}
+
+OozeSkin SceneCrawlers::skin(size_t crawler) const { return fetch<OozeSkin>(ooze_crawler_read_skin, world_, id(crawler)); }
+
+std::span<const OozeTrailRung> SceneCrawlers::rungs(OozeTrailId trail) const {
+    const OozeTrailRung* rungs = nullptr;
+    size_t count = 0;
+    check(ooze_trail_read(world_, trail, &rungs, &count));
+    return {rungs, count};
+}
+
+} // namespace stage

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "stage/scene/scene.h"
+
+namespace stage {
+
+/// A scene's soft bodies in the library, numbered as in the scene.
+class SceneSoftBodies {
+public:
+    explicit SceneSoftBodies(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
+
+    OozeResult carry_out(const Event& event) const;
+
+    OozeSoftId id(size_t soft) const { return ids_[soft]; }
+    OozeSoftState state(size_t soft) const;
+    OozeSoftNetwork network(size_t soft) const;
+    /// It lasts until another is read.
+    OozeSkin skin(size_t soft) const;
+    /// A line for each table of the scene, on what its mesh was made into.
+    std::vector<std::string> describe() const;
+
+private:
+    void take_place(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const;
+
+    const Scene* scene_ = nullptr;
+    OozeWorld* world_;
+    std::vector<OozeSoftId> ids_;
+};
+
+} // namespace stage

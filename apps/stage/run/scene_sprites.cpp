@@ -1,0 +1,77 @@
+#include "stage/run/scene_sprites.h"
+
+#include "stage/scene/edits.h"
+
+namespace stage {
+
+void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache) {
+    ids_.resize(std::max(ids_.size(), after.sprites.size()));
+    std::map<size_t, dvec3> left;
+    std::map<const Sheet*, int32_t> sheets;
+    const auto is_same = [](const SceneSprite& a, const SceneSprite& b) {
+        return a.sheet == b.sheet && a.source.values == b.source.values;
+    };
+    const auto retire = [&](size_t i) {
+        if (i < after.sprites.size() && keeps_its_place(before.sprites[i].source, after.sprites[i].source))
+            left[i] = make_vec3(state(i).center);
+        check(ooze_sprite_destroy(world_, ids_[i]));
+    };
+    replace_changed(before.sprites, after.sprites, is_same, retire, [&](size_t i) {
+        const SceneSprite& sprite = after.sprites[i];
+        int32_t& sheet = sheets[sprite.sheet.get()];
+        const OozeSheetDef files = sprite.sheet->view();
+        if (sheet == 0) check(ooze_world_add_sheet(world_, &files, &sheet), sprite.source);
+        OozeSpriteDef def = sprite.def;
+        def.sheet = sheet;
+        def.caustic_texture = asset_cache.add_texture(sprite.caustic_texture, sprite.source);
+        if (left.contains(i)) def.position[0] = left[i].x, def.position[2] = left[i].z;
+        check(ooze_sprite_create(world_, &def, &ids_[i]), sprite.source);
+        check(play(ids_[i], sprite.animation), sprite.source, "play");
+    });
+    ids_.resize(after.sprites.size());
+    for (const auto& [sheet, number] : sheets) check(ooze_world_release_sheet(world_, number));
+}
+
+OozeResult SceneSprites::play(OozeSpriteId sprite, const Animation& animation) const {
+    return ooze_sprite_play(world_, sprite, animation.keys.data(), animation.keys.size(), int(animation.loops));
+}
+
+OozeResult SceneSprites::carry_out(const Event& event, std::vector<std::string>& warnings) const {
+    const OozeSpriteId sprite = id(event.body);
+    const vec3 vector = event.vector;
+    const auto number = float(event.number);
+    switch (event.action) {
+        case Action::kMove: return ooze_sprite_move(world_, sprite, &vector.x);
+        case Action::kJump: return ooze_sprite_jump(world_, sprite, number);
+        case Action::kTeleport: return ooze_sprite_teleport(world_, sprite, &event.vector.x);
+        case Action::kPlay: return play(sprite, event.animation);
+        case Action::kFlip: return ooze_sprite_set_flip(world_, sprite, int(vector.x), int(vector.y));
+        case Action::kTint: return ooze_sprite_set_tint(world_, sprite, &event.color.x);
+        case Action::kFlash: return ooze_sprite_flash(world_, sprite, &event.color.x, number);
+        case Action::kMelt: return ooze_sprite_melt(world_, sprite, number);
+        default: break;
+    }
+    int32_t hit = 1;
+    const OozeResult result = ooze_sprite_poke(world_, sprite, &event.vector.x, number, &hit);
+    if (hit == 0)
+        warnings.push_back(
+            event.source.describe(event.key, "warning: this poke missed, since the sprite is clear there"));
+    return result;
+}
+
+OozeSpriteState SceneSprites::state(size_t sprite) const {
+    return fetch<OozeSpriteState>(ooze_sprite_get_state, world_, id(sprite));
+}
+
+Extent SceneSprites::extent_of(size_t sprite) const {
+    const OozeSpriteState now = state(sprite);
+    return {make_vec3(now.min), make_vec3(now.max), make_vec3(now.center)};
+}
+
+OozeSpriteWaves SceneSprites::waves(size_t sprite) const {
+    return fetch<OozeSpriteWaves>(ooze_sprite_read_waves, world_, id(sprite));
+}
+
+OozeSkin SceneSprites::skin(size_t sprite) const { return fetch<OozeSkin>(ooze_sprite_read_skin, world_, id(sprite)); }
+
+} // namespace stage

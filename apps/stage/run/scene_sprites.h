@@ -1,0 +1,32 @@
+#pragma once
+
+#include "stage/run/extent.h"
+#include "stage/scene/scene.h"
+
+namespace stage {
+
+/// A scene's sprites in the library, numbered as in the scene.
+class SceneSprites {
+public:
+    explicit SceneSprites(OozeWorld* world) : world_(world) {}
+
+    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
+
+    OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
+
+    OozeSpriteId id(size_t sprite) const { return ids_[sprite]; }
+    OozeSpriteState state(size_t sprite) const;
+    Extent extent_of(size_t sprite) const;
+    /// Each lasts until another is read.
+    OozeSpriteWaves waves(size_t sprite) const;
+    OozeSkin skin(size_t sprite) const;
+
+private:
+    OozeResult play(OozeSpriteId sprite, const Animation& animation) const;
+
+    OozeWorld* world_;
+    std::vector<OozeSpriteId> ids_;
+};
+
+} // namespace stage

@@ -1,0 +1,48 @@
+// The parts of a scene that only its pictures depend on.
+#pragma once
+
+#include <ooze/gpu.h>
+
+#include <map>
+#include <optional>
+
+#include "stage/import/panorama.h"
+
+namespace stage {
+
+class TableReader;
+
+struct SceneLight {
+    OozeLight light;
+    bool casts_shadows = true;
+};
+
+struct Lighting {
+    /// With neither of these two, the sky is daylight.
+    std::optional<vec3> sky_color;
+    Panorama sky_image;
+    float sky_intensity = 1;
+    vec3 sun_direction = normalize(vec3(-1, -2, -1));
+    vec3 sun_irradiance{3};
+    std::vector<SceneLight> lights;
+    vec3 fog_color{0.5f};
+    float fog_density = 0;
+};
+
+struct RenderSettings {
+    int samples = 4; ///< for each pixel
+    bool taa = false;
+    OozeGooStyle goo = OOZE_GOO_MARCH;
+    OozeDebugView debug = OOZE_DEBUG_NONE;
+    float exposure = 1;
+    float bloom = 0.3f;
+};
+
+/// Those that have been read, by their names.
+using SkyFiles = std::map<std::string, Panorama>;
+
+/// From the scene's [sky], [sun], [[light]] and [fog]. Paths start from `folder`.
+Lighting read_lighting(const TableReader& root, const std::filesystem::path& folder, SkyFiles& skies);
+RenderSettings read_render(const TableReader& table);
+
+} // namespace stage

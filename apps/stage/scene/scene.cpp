@@ -1,0 +1,254 @@
+#include "stage/scene/scene.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+
+#include "stage/files.h"
+#include "stage/scene/table_reader.h"
+#include "stage/text.h"
+
+namespace stage {
+namespace {
+
+constexpr size_t kMaxNameLength = 100, kMaxSceneMegabytes = 32;
+constexpr uint32_t kRoughRings = 10;
+
+template <class Body>
+std::vector<std::string> names_of(const std::vector<Body>& bodies) {
+    std::vector<std::string> names(bodies.size());
+    std::ranges::transform(bodies, names.begin(), &Body::name);
+    return names;
+}
+
+/// Evenly through its ball, or through the box around it.
+void spread_mass(SceneCollider& collider, bool has_center, bool has_inertia) {
+    OozeColliderDef& def = collider.def;
+    vec3 low = collider.mesh.positions[0], high = low;
+    for (const vec3& position : collider.mesh.positions) low = min(low, position), high = max(high, position);
+    const vec3 square = max((high - low) * (high - low), 1e-6f);
+    if (!has_center && def.shape == OOZE_COLLIDER_MESH) put3((low + high) / 2.0f, def.center_of_mass);
+    if (has_inertia) return;
+    put3(def.mass * (def.shape == OOZE_COLLIDER_SPHERE ? vec3(0.4f * def.sphere * def.sphere)
+                                                       : (square.x + square.y + square.z - square) / 12.0f),
+         def.inertia);
+}
+
+class SceneReader {
+public:
+    explicit SceneReader(SceneFiles& files) : files_(files) {}
+
+    Scene read(const TableReader& root) {
+        scene_.source = root.source();
+        read_world(root.table("world"));
+        ooze_quality_def_init(&scene_.quality.emplace(), sizeof(OozeQualityDef));
+        root.table("quality").settings(OOZE_DEF_QUALITY, &*scene_.quality);
+        scene_.lighting = read_lighting(root, folder_, files_.skies);
+        scene_.render = read_render(root.table("render"));
+        for (const TableReader& table : root.tables("collider")) read_collider(table);
+        for (const TableReader& table : root.tables("goo")) read_goo(table);
+        for (const TableReader& table : root.tables("soft")) read_soft(table);
+        for (const TableReader& table : root.tables("crawler")) read_crawler(table);
+        for (const TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
+        for (const TableReader& table : root.tables("sprite"))
+            scene_.sprites.push_back(read_sprite(table, claim_name(table, "name", ""), files_.sheets));
+        for (const TableReader& table : root.tables("particles"))
+            scene_.emitters.push_back(read_emitter(table, claim_name(table, "name", ""), files_.models));
+        scene_.events = read_events(
+            root.tables("event"),
+            {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
+             names_of(scene_.sprites), names_of(scene_.emitters), scene_.sprites,
+             [&](const TableReader& table, const std::string& key) { return read_shape(table, key); },
+             [&](const std::string& name) { return names_.contains(name); },
+             [&](const TableReader& table, const std::string& key, const std::string& otherwise) {
+                 return claim_name(table, key, otherwise);
+             }});
+        for (size_t i = 0; i < scene_.crawlers.size(); ++i)
+            check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
+        for (const Event& event : scene_.events) {
+            if (event.action == Action::kTarget) check_target(event.source, event.body, event.errand);
+        }
+        scene_.warnings = files_.models.warnings;
+        warn_of_morphs_with_no_hold();
+        read_camera(root.table("camera"));
+        return std::move(scene_);
+    }
+
+private:
+    void read_world(const TableReader& table) {
+        ooze_world_def_init(&scene_.world, sizeof scene_.world);
+        table.settings(OOZE_DEF_WORLD, &scene_.world);
+        if (!table.has("max_substeps"))
+            scene_.world.max_substeps = std::max(scene_.world.max_substeps, scene_.world.substeps);
+        scene_.world_source = table.source();
+    }
+
+    void read_camera(const TableReader& table) {
+        SceneCamera& camera = scene_.camera;
+        camera.position = table.vector("position");
+        camera.target = table.vector("target");
+        camera.fov = *table.number("fov");
+        camera.orthographic = table.number("orthographic");
+        camera.aperture = *table.number("aperture");
+        camera.focus = table.number("focus");
+        camera.follow = table.text("follow").value_or("");
+        if (camera.position && camera.position == camera.target)
+            table.source().refuse("target", "target must differ from position");
+        if (table.has("follow") && !names_.contains(camera.follow)) {
+            table.source().refuse("follow", fmt::format(R"(follow is "{}" but must be a body's name: {})",
+                                                        camera.follow, fmt::join(names_, ", ")));
+        }
+    }
+
+    std::string claim_name(const TableReader& table, const std::string& key, const std::string& otherwise) {
+        std::string name = table.text(key).value_or(otherwise);
+        const auto is_allowed = [](unsigned char letter) {
+            return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
+        };
+        if (table.has(key) &&
+            (name.empty() || name.size() > kMaxNameLength || !std::ranges::all_of(name, is_allowed))) {
+            table.source().refuse(key, fmt::format("{} must be 1 to {} letters, digits, _ and -", key, kMaxNameLength));
+        }
+        if (!name.empty() && !names_.insert(name).second)
+            table.source().refuse(key, fmt::format(R"(the name "{}" is taken; each body needs its own)", name));
+        return name;
+    }
+
+    Mesh read_mesh(const TableReader& table, const std::string& key, const std::string& file) const {
+        try {
+            if (!files_.meshes.contains(file)) files_.meshes[file] = import_mesh(locate(folder_, file));
+            return files_.meshes[file];
+        } catch (const BadInput& error) {
+            table.source().refuse(
+                key, fmt::format(R"(cannot read the mesh "{}": {})", (folder_ / file).string(), error.what()));
+        }
+    }
+
+    void read_collider(const TableReader& table) {
+        SceneCollider& collider = scene_.colliders.emplace_back();
+        OozeColliderDef& def = collider.def;
+        ooze_collider_def_init(&def, sizeof def);
+        table.settings(OOZE_DEF_COLLIDER, &def);
+        collider.source = table.source();
+        collider.name = claim_name(table, "name", "");
+        collider.color = *table.color("color");
+        collider.checker = float(*table.number("checker"));
+        put4(table.rotation(), def.orientation);
+        const vec3 scale = *table.vector_or_number("scale");
+        const std::optional<std::string> file = table.text("mesh");
+        collider.hinge = table.vector("hinge");
+        collider.is_edible = *table.flag("edible");
+        if (collider.hinge && (def.mass == 0 || length(*collider.hinge) < 1e-9))
+            table.source().refuse("hinge", "hinge must be an axis, as in [0, 0, 1], on a collider with a mass");
+        if (collider.hinge) collider.hinge = normalize(*collider.hinge);
+        if (int(file.has_value()) + int(table.has("box")) + int(table.has("sphere")) > 1) {
+            table.source().refuse(table.has("sphere") ? "sphere" : "box",
+                                  "a collider takes only one of mesh, box and sphere");
+        }
+
+        collider.mesh = file                  ? read_mesh(table, "mesh", *file)
+                        : table.has("sphere") ? sphere_mesh(def.sphere)
+                                              : box_mesh(make_vec3(def.box));
+        if (table.has("sphere")) collider.rough_mesh = sphere_mesh(def.sphere, kRoughRings);
+        collider.mesh.scale(scale), collider.rough_mesh.scale(scale);
+        def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
+                    : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
+                                                                            : OOZE_COLLIDER_BOX;
+        put3(make_vec3(def.box) * scale, def.box);
+        def.sphere *= scale.x;
+        if (def.mass > 0) spread_mass(collider, table.has("center_of_mass"), table.has("inertia"));
+    }
+
+    void read_goo(const TableReader& table) {
+        SceneGoo& goo = scene_.goos.emplace_back();
+        ooze_goo_def_init(&goo.def, sizeof goo.def);
+        table.settings(OOZE_DEF_GOO, &goo.def);
+        goo.source = table.source();
+        goo.name = claim_name(table, "name", "");
+        goo.trail = read_trail(table, false, folder_);
+        if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
+        ShapeChoice choice = read_shape(table, "shape");
+        goo.def.shape = choice.shape;
+        goo.mesh = std::move(choice.mesh);
+        scene_.goo_names.push_back(goo.name);
+    }
+
+    void read_soft(const TableReader& table) {
+        const std::string name = claim_name(table, "name", "");
+        for (SceneSoft& soft : read_softs(table, name, files_.models, scene_.world.seed ^ int(scene_.softs.size()))) {
+            if (soft.name != name) names_.erase(name);
+            if (soft.name != name && !names_.insert(soft.name).second)
+                table.source().refuse("name", fmt::format(R"(a copy would be named "{}", which is taken)", soft.name));
+            scene_.softs.push_back(std::move(soft));
+        }
+    }
+
+    void read_crawler(const TableReader& table) {
+        const std::string name = claim_name(table, "name", "");
+        SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, files_.models));
+        if (name.empty()) table.source().refuse("name", R"(each [[crawler]] needs a name, as in name = "hunter")");
+        crawler.name = name;
+        if (table.has("goo") && std::ranges::count(scene_.goo_names, crawler.goo) == 0) {
+            table.source().refuse(
+                "goo",
+                fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", crawler.goo,
+                            scene_.goos.empty() ? "there is none" : fmt::to_string(fmt::join(scene_.goo_names, ", "))));
+        }
+    }
+
+    void check_target(const Source& source, size_t crawler, const Errand& errand) const {
+        if (errand.point || !source.key_lines.contains("target")) return;
+        const SceneCrawler& hunter = scene_.crawlers[crawler];
+        if (names_.contains(errand.body) && errand.body != hunter.name && errand.body != hunter.goo) return;
+        source.refuse("target", fmt::format(R"(target is "{}" but must be a point, or the name of another body: {})",
+                                            errand.body, fmt::join(names_, ", ")));
+    }
+
+    ShapeChoice read_shape(const TableReader& table, const std::string& key) const {
+        const std::string shape = table.text(key).value_or("");
+        if (std::filesystem::path(shape).has_extension()) return {OOZE_SHAPE_MESH, read_mesh(table, key, shape)};
+        return {table.choice(key), {}};
+    }
+
+    void warn_of_morphs_with_no_hold() {
+        std::vector<bool> holds(scene_.goo_names.size());
+        for (size_t i = 0; const SceneGoo& goo : scene_.goos)
+            holds[i++] = goo.def.hold == OOZE_FROM_PRESET ? goo.def.material == OOZE_MATERIAL_SLIME : goo.def.hold > 0;
+        for (const Event& event : scene_.events) {
+            if (event.action == Action::kHold) holds[event.body] = event.number > 0;
+            if (event.action == Action::kSplit) holds[event.other] = holds[event.body];
+            if (event.action != Action::kMorph || holds[event.body]) continue;
+            scene_.warnings.push_back(event.source.describe(
+                event.key, "warning: this goo's hold is 0, so it takes no shape; give it hold = 1"));
+        }
+    }
+
+    SceneFiles& files_;
+    const std::filesystem::path& folder_ = files_.models.folder();
+    Scene scene_{};
+    std::set<std::string>& names_ = scene_.names;
+};
+
+} // namespace
+
+std::string read_scene_text(const std::filesystem::path& path) {
+    try {
+        return as_utf8(read_bytes(path, kMaxSceneMegabytes));
+    } catch (const BadInput& error) {
+        Source{path.string(), 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
+    }
+}
+
+Scene parse_scene(std::string_view text, const std::string& file, SceneFiles& files) {
+    const toml::table root = parse_toml(text, file);
+    return SceneReader(files).read(TableReader(root, file, section("")));
+}
+
+Scene read_scene(const std::filesystem::path& path) {
+    SceneFiles files(path.parent_path());
+    return parse_scene(read_scene_text(path), path.string(), files);
+}
+
+} // namespace stage

@@ -1,0 +1,50 @@
+// Where Godot starts and stops the plugin.
+#include "bind/help.h"
+#include "draw/effect.h"
+#include "nodes/crawler.h"
+#include "nodes/particles.h"
+#include "nodes/presets.h"
+#include "nodes/soft_body.h"
+#include "sprite/sprite.h"
+#include "world/project.h"
+
+namespace godot {
+namespace {
+
+GDExtensionInterfaceGetProcAddress find_function = nullptr;
+
+void start(GDExtensionInitializationLevel level) {
+    if (level == GDEXTENSION_INITIALIZATION_SCENE) {
+        declare_project_settings();
+        for (const auto declare :
+             {Preset::declare_material, Preset::declare_look, Effect::declare, Member::declare, Goo::declare,
+              Socket::declare, SoftBody::declare, Crawler::declare, Particles::declare, Sprite::declare})
+            register_class(declare());
+    } else if (level == GDEXTENSION_INITIALIZATION_EDITOR && is_editor()) {
+        const auto load_help = reinterpret_cast<GDExtensionsInterfaceEditorHelpLoadXmlFromUtf8Chars>(
+            find_function("editor_help_load_xml_from_utf8_chars"));
+        for (const Class& type : registered_classes()) load_help(help_page(type).c_str());
+    }
+}
+
+void stop(GDExtensionInitializationLevel level) {
+    if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
+    WorldInstance::shut_down();
+    Runner::shut_down();
+    unregister_classes();
+}
+
+} // namespace
+} // namespace godot
+
+extern "C" OOZE_API GDExtensionBool ooze_godot_start(GDExtensionInterfaceGetProcAddress find,
+                                                     GDExtensionClassLibraryPtr library,
+                                                     GDExtensionInitialization* initialization) {
+    using namespace godot;
+    find_function = find;
+    *initialization = {
+        .minimum_initialization_level = GDEXTENSION_INITIALIZATION_SCENE,
+        .initialize = [](void*, GDExtensionInitializationLevel level) { guarded([&] { start(level); }); },
+        .deinitialize = [](void*, GDExtensionInitializationLevel level) { guarded([&] { stop(level); }); }};
+    return GDExtensionBool(load_interface(find, library));
+}

@@ -1,0 +1,171 @@
+#include "nodes/goo.h"
+
+#include <algorithm>
+
+#include "level/triangles.h"
+#include "nodes/presets.h"
+
+namespace godot {
+
+Class Goo::declare() {
+    Class type = {
+        "OozeGoo",
+        "OozeNode3D",
+        "Node3D",
+        "Clear, wet goo that holds a shape, walks and jumps.",
+        "It meets the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
+        "[Area3D]. The node follows its centre but does not turn; setting its position teleports it. Points and "
+        "directions are global. Put an [OozeSocket] under it for what should ride on its surface.\n"
+        "A change to its shape, mesh, volume, cell size or eyes makes it anew.",
+        make_instance<Goo>};
+    add_settings(type, OOZE_DEF_GOO, {"shape"});
+    type.add_object("mesh", "Mesh", "For [constant SHAPE_MESH]. It may be open.");
+    add_settings(type, OOZE_DEF_GOO, {"volume"});
+    type.add_object("material", "OozeMaterial", "How it flows. With none it is slime.");
+    add_look(type);
+    add_settings(type, OOZE_DEF_GOO, {"eyes", "bubbles", "cell_size", "velocity as initial_velocity"});
+    type.group = "Character";
+    add_settings(type, OOZE_DEF_GOO, {"hold", "squash", "acceleration", "air_control", "jump_buffer", "jump_grace"});
+    Trail::add_to(type, false);
+    add_layers(type, OOZE_DEF_GOO);
+    add_contact_signals(type);
+    type.signals.push_back({"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut this half from it."});
+    type.signals.push_back(
+        {"merged", {{"other", object_of("OozeGoo")}}, "The other has joined it, and is about to be freed."});
+    type.signals.push_back(
+        {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
+    type.signals.push_back(
+        {"lost", {}, "It has fallen far below the level, and hangs there until it is moved or freed."});
+    declare_commands(type), declare_state(type);
+    return type;
+}
+
+void Goo::changed(const Property& property) {
+    const std::string& name = property.name;
+    if (Trail::concerns(property))
+        trail_.is_stale = true;
+    else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" ||
+             is_editor())
+        rebuild();
+    else if (name.starts_with("collision_"))
+        needs_layers_ = true;
+    else if (name == "hold" && (*this)["hold"].number() >= 0)
+        needs_hold_ = true;
+    else if (name != "initial_velocity")
+        needs_tuning_ = true;
+}
+
+OozeGooDef Goo::definition() const {
+    OozeGooDef def = default_def(ooze_goo_def_init);
+    write_settings(*this, OOZE_DEF_GOO, OOZE_DEF_GOO, &def);
+    for (const char* preset : {"material", "look"})
+        write_preset((*this)[preset], OOZE_DEF_GOO, &def, std::cbrt(def.volume));
+    return def;
+}
+
+void Goo::build() {
+    OozeGooDef def = definition();
+    const Transform3D place = placement();
+    store(place.origin, def.position);
+    Triangles triangles;
+    if (def.shape == OOZE_SHAPE_MESH) {
+        if ((*this)["mesh"].is_null()) throw Failure("its shape is Mesh, but it has no mesh");
+        triangles.add((*this)["mesh"]);
+        def.mesh = triangles.mesh();
+    }
+    if (world_instance().is_preview()) store(vec3(0), def.velocity);
+    world().call(ooze_goo_create, &def, &id_);
+    if (world_instance().is_preview()) world().call(ooze_goo_set_gravity, id_, Floats(vec3(0, -1e-3f, 0)));
+    if (const vec3 front = place.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
+    needs_tuning_ = needs_layers_ = needs_hold_ = false;
+}
+
+void Goo::tear_down() {
+    trail_.end(world());
+    if (world().call(ooze_goo_exists, id_) != 0) world().call(ooze_goo_destroy, id_);
+    id_ = {}, sockets_.clear(), is_shown_asleep_ = false;
+}
+
+void Goo::update() {
+    if (world().call(ooze_goo_exists, id_) == 0) return;
+    if (std::exchange(needs_tuning_, false)) {
+        const OozeGooDef def = definition();
+        world().call(ooze_goo_tune, id_, &def);
+    }
+    if (std::exchange(needs_hold_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
+    if (std::exchange(needs_layers_, false))
+        world().call(ooze_goo_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
+    trail_.update(*this, world_instance(), {}, id_);
+}
+
+void Goo::relocate() {
+    // Turning the node is no reason to wait for the GPU.
+    const vec3 position = placement().origin;
+    if (distance(position, load3(state_.center) + world_instance().lead_of(load3(state_.velocity))) <
+        1e-4f * (1 + length(position)))
+        return;
+    world().call(ooze_goo_teleport, id_, Doubles(position), nullptr);
+    follow_state();
+}
+
+void Goo::follow_state() {
+    if (world().call(ooze_goo_exists, id_) == 0) return; // it has merged, and is about to be freed
+    state_ = world().get<OozeGooState>(ooze_goo_get_state, id_);
+    const vec3 lead = world_instance().lead_of(load3(state_.velocity));
+    bounds_ = Aabb::between(load3(state_.min) + lead, load3(state_.max) + lead).grown(state_.cell_size / 4);
+    move_node(load3(state_.center) + lead);
+    place_sockets();
+}
+
+void Goo::place_sockets() {
+    if (self().call("get_child_count").integer() == 0) return;
+    for (const Value& child : self().call("get_children").items()) {
+        const auto* socket = find_as<Socket>(child);
+        if (socket == nullptr) continue;
+        const auto direction = (*socket)["direction"].as<vec3>();
+        auto known = std::ranges::find(sockets_, direction, &std::pair<vec3, int32_t>::first);
+        if (known == sockets_.end()) {
+            known = sockets_.emplace(known, direction, -1);
+            guarded([&] { world().call(ooze_goo_add_socket, id_, Floats(direction), &known->second); });
+        }
+        if (known->second < 0) continue;
+        const auto place = world().get<OozeSocket>(ooze_goo_get_socket, id_, known->second);
+        child.call("set_global_transform",
+                   Transform3D::of(Quaternion{glm::make_vec4(place.orientation)}.matrix(),
+                                   load3(place.position) + world_instance().lead_of(load3(state_.velocity))));
+    }
+}
+
+void Goo::hear(const OozeEvent& event, const Value& other) {
+    if (event.kind == OOZE_EVENT_SPLIT) {
+        emit("divided", other);
+    } else if (event.kind == OOZE_EVENT_MERGED) {
+        if (!other.is_null()) other.call("queue_free");
+        emit("merged", other);
+    } else if (event.kind == OOZE_EVENT_LOST) {
+        emit("lost");
+    } else if (event.kind == OOZE_EVENT_BUBBLE_POPPED) {
+        emit("bubble_popped", load3(event.point), event.size);
+    } else {
+        Member::hear(event, other);
+    }
+}
+
+void Goo::draw_stand_in() {
+    trail_.show(world(), stand_in(StandIn::Finish::kStain), load3(state_.color));
+    if (std::exchange(is_shown_asleep_, state_.asleep != 0) && state_.asleep != 0) return;
+    if (world().call(ooze_goo_exists, id_) == 0) return;
+    const auto surface = world().get<OozeSurface>(ooze_goo_read_surface, id_);
+    stand_in(StandIn::Finish::kWet)
+        .show({surface.positions, 3 * surface.vertex_count}, {surface.indices, 3 * surface.triangle_count},
+              load3(state_.color));
+}
+
+void Goo::add_warnings(std::vector<std::string>& lines) {
+    if (distance(self().get("scale").as<vec3>(), vec3(1)) > 1e-3f)
+        lines.emplace_back("Scale does not change goo. Set its volume instead.");
+    if (!(*this)["mesh"].is_null() && (*this)["shape"].integer() != OOZE_SHAPE_MESH)
+        lines.emplace_back("Its mesh is used only if its shape is Mesh.");
+}
+
+} // namespace godot

@@ -1,0 +1,62 @@
+#include "sprite/canvas.h"
+
+namespace godot {
+
+SpriteCanvas::SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item) : item_(item) {
+    const Value server = rendering_server();
+    for (int pass = 0; pass < SpriteWorld2D::kPassCount; ++pass)
+        materials_[pass] = Value::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
+    for (int pass = 0; Owned & behind : behind_) {
+        behind = {server, server.call("canvas_item_create")};
+        server.call("canvas_item_set_parent", *behind, item);
+        server.call("canvas_item_set_draw_behind_parent", *behind, true);
+        server.call("canvas_item_set_draw_index", *behind, pass);
+        server.call("canvas_item_set_material", *behind, materials_[pass++].rid());
+    }
+}
+
+void SpriteCanvas::set(const char* uniform, const Value& value) const {
+    const Value name = uniform;
+    for (const Value& material : materials_) material.call("set_shader_parameter", name, value);
+}
+
+void SpriteCanvas::set_waves(const std::vector<float>& heights, int side) {
+    constexpr int kOneFloat = 8, kOneHalf = 12;
+    set("ripples", !heights.empty());
+    if (heights.empty()) return;
+    const Value image = Value::create("Image");
+    image.call("set_data", side, side, false, kOneFloat, Value::bytes(heights.data(), heights.size() * sizeof(float)));
+    image.call("convert", kOneHalf); // phones filter no wider floats
+    if (!waves_.is_null()) return void(waves_.call("update", image));
+    waves_ = Value::create("ImageTexture");
+    waves_.call("set_image", image);
+    set("waves", waves_);
+}
+
+void SpriteCanvas::set_self_modulate(Color color) {
+    if (std::exchange(self_modulate_, color.rgba) == color.rgba) return;
+    for (const Owned& behind : behind_) rendering_server().call("canvas_item_set_self_modulate", *behind, color);
+}
+
+void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shadow) const {
+    const Value server = rendering_server();
+    const Rid items[] = {*behind_[SpriteWorld2D::kShadow], *behind_[SpriteWorld2D::kThrough], item_};
+    for (const Rid item : items) server.call("canvas_item_clear", item);
+    if (mesh.points.empty()) return;
+
+    const Value indices = Value::packed(mesh.indices), points = Value::packed(mesh.points),
+                uvs = Value::packed(mesh.uvs), white = Value::packed(std::vector{Color{vec4(1)}});
+    for (const Rid item : std::span(items).subspan(shadow ? 0 : 1))
+        server.call("canvas_item_add_triangle_array", item, indices, points, white, uvs);
+    if (shadow) server.call("canvas_item_set_transform", items[SpriteWorld2D::kShadow], *shadow);
+    server.call("canvas_item_set_material", item_, materials_[SpriteWorld2D::kBody].rid());
+
+    // Godot copies the screen once for all who read it, which would leave out whatever was drawn since.
+    vec2 low = mesh.points[0], high = low;
+    for (const vec2 point : mesh.points) low = min(low, point), high = max(high, point);
+    const vec2 margin = 0.25f * (high - low);
+    server.call("canvas_item_set_copy_to_backbuffer", items[SpriteWorld2D::kThrough], true,
+                Rect2{low - margin, high - low + 2.0f * margin});
+}
+
+} // namespace godot

@@ -1,0 +1,255 @@
+#include "sprite/sprite.h"
+
+#include "bind/settings.h"
+
+namespace godot {
+namespace {
+
+constexpr float kPixelsPerMetre = 100; // as Godot's 2D gravity has it
+constexpr float kFarthestGlide = 3;    // of its heights in a tick; beyond that it was put there
+constexpr int kWaveSide = 64;
+
+dvec3 to_metres(vec2 pixels) { return {pixels.x / kPixelsPerMetre, -pixels.y / kPixelsPerMetre, 0}; }
+
+bool is_crisp(const Value& node) {
+    constexpr int kInherited = 0;
+    for (Value item = node; item.is_a("CanvasItem"); item = item.call("get_parent")) {
+        if (const int filter = item.get("texture_filter").integer(); filter != kInherited) return filter % 2 == 1;
+    }
+    const int filter = is_editor()
+                           ? project_setting("rendering/textures/canvas_textures/default_texture_filter").integer()
+                           : node.call("get_viewport").get("canvas_item_default_texture_filter").integer();
+    return filter == 0 || filter == 3;
+}
+
+} // namespace
+
+Class Sprite::declare() {
+    Class type = {"OozeSprite2D",
+                  "AnimatedSprite2D",
+                  "AnimatedSprite2D",
+                  "An animated sprite that looks and moves like slime.",
+                  "Give it [SpriteFrames] of any flat art, and move it as any node: it leans, squashes and ripples by "
+                  "itself. It bends what is behind it, takes [Light2D]s, and works on every renderer.",
+                  make_instance<Sprite>};
+    type.group = "Motion";
+    add_settings(type, OOZE_DEF_SPRITE, {"squash", "jiggle", "wave_speed", "wave_decay"});
+    type.group = "Surface";
+    add_settings(type, OOZE_DEF_SPRITE,
+                 {"look", "paint", "absorption", "scattering", "ior", "roughness", "refraction", "gloss", "emission"});
+    type.add({"toward_light", kVector2, vec2(-0.5f, -0.6f),
+              "Where its own highlight comes from, beside any [Light2D]'s. Zero is from the viewer."});
+    type.group = "Shadow";
+    add_settings(type, OOZE_DEF_SPRITE, {"drop_shadow", "shadow_offset", "shadow_slant", "caustics"});
+    type.method<Sprite>("poke", {{"point", kVector2}, {"strength", kFloat, Value(1.0)}}, kBool,
+                        "Starts a ripple at a global point, and says whether the sprite shows there.", &Sprite::poke);
+    type.method<Sprite>("flash", {{"color", kColor, Value(Color{vec4(1)})}, {"seconds", kFloat, Value(0.2)}}, kNothing,
+                        "Lights up, and fades back.", [](Sprite& sprite, Arguments given) {
+                            sprite.flash_ = {vec3(given[0].as<Color>().linear()), 1};
+                            sprite.flash_seconds_ = std::max(given[1].number(), 1e-3f);
+                        });
+    type.method<Sprite>("melt", {{"seconds", kFloat, Value(1.0)}}, kNothing,
+                        "Slumps into a puddle and fades. 0 seconds makes it whole again.",
+                        [](Sprite& sprite, Arguments given) {
+                            World& world = sprite.ready_world();
+                            world.call(ooze_sprite_melt, sprite.id_, given[0].number());
+                        });
+    type.method<Sprite>("is_rippling", {}, kBool, "A still sprite costs next to nothing.",
+                        [](Sprite& sprite) { return sprite.state_.rippling != 0; });
+    type.signals.push_back({"melted", {}, "[method melt] has left nothing of it."});
+    return type;
+}
+
+void Sprite::notify(int what) {
+    if (what == kEnterTree) {
+        sprite_world_ = SpriteWorld2D::shared(self().call("get_tree"));
+        sprite_world_->sprites.insert(id());
+        canvas_.emplace(*sprite_world_, self().call("get_canvas_item").rid());
+        swap_watch_.emplace(self(), "sprite_frames_changed", [this](Arguments) { is_stale_ = true; });
+        is_stale_ = true;
+    } else if (what == kExitTree && sprite_world_) {
+        tear_down();
+        sprite_world_->sprites.erase(id());
+        rendering_server().call("canvas_item_set_material", self().call("get_canvas_item"), Rid());
+        canvas_.reset(), swap_watch_.reset(), frames_watch_.reset(), sprite_world_.reset();
+    } else if (what == kDraw && sprite_world_) {
+        const Charge charge(Cost::kPlugin);
+        draw();
+    }
+}
+
+void Sprite::changed(const Property& property) {
+    (property.group == "Motion" ? is_stale_ : is_look_stale_) = true;
+    self().call("queue_redraw");
+}
+
+std::vector<std::string> Sprite::warnings() {
+    std::vector<std::string> lines;
+    if (!problem_.empty()) lines.push_back("Ooze refuses it: " + problem_ + ".");
+    if (!self().get("material").is_null())
+        lines.emplace_back("It has shaders of its own, so its material is not used.");
+    return lines;
+}
+
+void Sprite::tear_down() {
+    if (id_.generation != 0) sprite_world_->world().call(ooze_sprite_destroy, std::exchange(id_, {}));
+    state_ = {};
+}
+
+void Sprite::build() {
+    tear_down();
+    const Value frames = self().get("sprite_frames");
+    frames_watch_.reset();
+    if (!frames.is_null()) frames_watch_.emplace(frames, "changed", [this](Arguments) { is_stale_ = true; });
+    const std::vector<Value> textures = Sheet::textures_of(frames);
+    if (textures.empty()) return;
+    sheet_ = sprite_world_->sheet_for(textures, is_centered_);
+    OozeSpriteDef def = default_def(ooze_sprite_def_init);
+    write_settings(*this, OOZE_DEF_SPRITE, OOZE_DEF_SPRITE, &def);
+    def.sheet = sheet_->number, def.height = float(sheet_->cell.y) / kPixelsPerMetre;
+    def.frame = std::max(sheet_->frame_of(present_texture()), 0);
+    store(place_ = dvec3(0), def.position);
+    sprite_world_->world().call(ooze_sprite_create, &def, &id_);
+    position_ = self().get("global_position").as<vec2>();
+    state_.frame = def.frame, is_look_stale_ = true;
+    canvas_->set("paints", sheet_->paint), canvas_->set("maps", sheet_->maps), canvas_->set_waves({}, 0);
+}
+
+void Sprite::show_look() {
+    OozeSpriteDef def = default_def(ooze_sprite_def_init);
+    write_settings(*this, OOZE_DEF_SPRITE, OOZE_DEF_SPRITE, &def);
+    check(ooze_def_resolve(OOZE_DEF_SPRITE, &def));
+    const auto toward = (*this)["toward_light"].as<vec2>();
+    for (const auto& [uniform, value] : std::initializer_list<std::pair<const char*, Value>>{
+             {"paint", def.paint},
+             {"absorption", load3(def.absorption)},
+             {"scattering", def.scattering},
+             {"ior", def.ior},
+             {"roughness", def.roughness},
+             {"refraction", def.refraction},
+             {"gloss", def.gloss},
+             {"emission", load3(def.emission)},
+             {"drop_shadow", def.drop_shadow},
+             {"caustics", def.caustics},
+             {"toward_light", normalize(vec3(toward.x, -toward.y, 0.6f))}})
+        canvas_->set(uniform, value);
+}
+
+Value Sprite::present_texture() const {
+    const Value frames = self().get("sprite_frames"), animation = self().get("animation");
+    if (frames.is_null() || !frames.call("has_animation", animation).is_true()) return {};
+    return frames.call("get_frame_texture", animation, self().get("frame"));
+}
+
+bool Sprite::prepare() {
+    const bool is_centered = self().get("centered").is_true();
+    is_stale_ = std::exchange(is_centered_, is_centered) != is_centered || is_stale_;
+    std::string problem = is_stale_ || (is_look_stale_ && id_.generation != 0) ? "" : problem_;
+    try {
+        if (std::exchange(is_stale_, false)) build();
+        if (id_.generation != 0 && std::exchange(is_look_stale_, false)) show_look();
+    } catch (const Failure& failure) {
+        problem = failure.what();
+    }
+    if (std::exchange(problem_, problem) != problem) {
+        self().call("update_configuration_warnings");
+        if (!problem.empty() && !is_editor()) report_error(self().call("get_path").text() + ": " + problem);
+    }
+    const int frame = id_.generation != 0 ? sheet_->frame_of(present_texture()) : -1;
+    if (frame < 0) return false;
+    const OozeSpriteKey key = {frame, 1};
+    if (std::exchange(state_.frame, frame) != frame) sprite_world_->world().call(ooze_sprite_play, id_, &key, 1, 0);
+    sprite_world_->world().call(ooze_sprite_set_flip, id_, self().get("flip_h").integer(), self().get("flip_v").integer());
+    return true;
+}
+
+World& Sprite::ready_world() {
+    if (!sprite_world_) throw Failure("the node is not in the scene tree; add it first");
+    if (!prepare()) throw Failure("the sprite has no frame to show");
+    return sprite_world_->world();
+}
+
+vec2 Sprite::center() const {
+    return self().get("offset").as<vec2>() + (is_centered_ ? vec2(0) : 0.5f * vec2(sheet_->cell));
+}
+
+bool Sprite::poke(Arguments given) {
+    World& world = ready_world();
+    const dvec3 point = place_ + to_metres(self().call("to_local", given[0]).as<vec2>() - center());
+    int32_t hit = 0;
+    world.call(ooze_sprite_poke, id_, value_ptr(point), given[1].number(), &hit);
+    return hit != 0;
+}
+
+void Sprite::before_step() {
+    if (is_stale_) prepare();
+    const auto place = self().call("get_global_transform").as<Transform2D>();
+    const vec2 moved = inverse(place.axes) * (place.origin - std::exchange(position_, place.origin));
+    if (id_.generation == 0 || moved == vec2(0) || !(length(moved) < kFarthestGlide * float(sheet_->cell.y))) return;
+    place_ += to_metres(moved);
+    sprite_world_->world().call(ooze_sprite_place, id_, value_ptr(place_), nullptr);
+}
+
+void Sprite::after_step(float seconds) {
+    if (id_.generation == 0) return;
+    const OozeSpriteState before =
+        std::exchange(state_, sprite_world_->world().get<OozeSpriteState>(ooze_sprite_get_state, id_));
+    const Aabb bounds = Aabb::between(glm::make_vec3(state_.min) - place_, glm::make_vec3(state_.max) - place_);
+    const bool has_swayed =
+        distance(bounds.position, drawn_.position) + distance(bounds.end(), drawn_.end()) > 0.05f / kPixelsPerMetre;
+    if (has_swayed || before.rippling != 0 || state_.rippling != 0 || flash_.a > 0 || before.melted != state_.melted)
+        drawn_ = bounds, self().call("queue_redraw");
+    flash_.a = std::max(flash_.a - seconds / flash_seconds_, 0.0f);
+    // Deferred, since a script is likely to free it.
+    if (state_.melted == 1 && before.melted < 1) self().call("call_deferred", "emit_signal", "melted");
+}
+
+void Sprite::before_frame() { canvas_->set_self_modulate(self().get("self_modulate").as<Color>()); }
+
+void Sprite::show_waves() {
+    std::vector<float> heights;
+    if (state_.rippling != 0) {
+        const auto waves = sprite_world_->world().get<OozeSpriteWaves>(ooze_sprite_read_waves, id_);
+        const float cells_per_metre = kPixelsPerMetre * kWaveSide / float(std::max(waves.width, waves.height));
+        for (size_t i = 0; i < size_t(kWaveSide) * kWaveSide; ++i) {
+            const size_t x = (2 * (i % kWaveSide) + 1) * waves.width / 2 / kWaveSide,
+                         y = (2 * (i / kWaveSide) + 1) * waves.height / 2 / kWaveSide;
+            heights.push_back(waves.heights[y * waves.width + x] * cells_per_metre);
+        }
+    }
+    canvas_->set_waves(heights, kWaveSide);
+}
+
+SpriteCanvas::Mesh Sprite::read_mesh() {
+    const auto skin = sprite_world_->world().get<OozeSkin>(ooze_sprite_read_skin, id_);
+    SpriteCanvas::Mesh mesh = {.indices = {skin.indices, skin.indices + 3 * skin.triangle_count}};
+    const vec2 middle = center();
+    for (size_t i = 0; i < skin.vertex_count; ++i) {
+        const vec3 metres = glm::make_vec3(skin.positions + 3 * i) - place_;
+        mesh.points.push_back(middle + kPixelsPerMetre * vec2(metres.x, -metres.y));
+        mesh.uvs.push_back(glm::make_vec2(skin.uvs + 2 * i));
+    }
+    return mesh;
+}
+
+void Sprite::draw() {
+    if (!prepare()) return canvas_->draw({}, {});
+    show_waves();
+    canvas_->set("area", sheet_->area_of(state_.frame));
+    canvas_->set("flip", 1.0f - 2.0f * vec2(self().get("flip_h").is_true(), self().get("flip_v").is_true()));
+    canvas_->set("is_crisp", is_crisp(self()));
+    canvas_->set("is_linear", self().call("get_viewport").get("use_hdr_2d"));
+    canvas_->set("opacity", 1 - glm::smoothstep(0.7f, 1.0f, state_.melted));
+    canvas_->set("flash", flash_);
+
+    std::optional<Transform2D> shadow;
+    if ((*this)["drop_shadow"].number() > 0) {
+        const auto state = sprite_world_->world().get<OozeSpriteState>(ooze_sprite_get_state, id_);
+        const vec2 foot = center() + vec2(0, kPixelsPerMetre * (place_.y - state.foot[1]));
+        const glm::mat2 axes({1, 0}, (*this)["shadow_slant"].as<vec2>() * vec2(-1, 1));
+        shadow = {axes, foot - axes * foot + (*this)["shadow_offset"].as<vec2>() * vec2(1, -1) * float(sheet_->cell.y)};
+    }
+    canvas_->draw(read_mesh(), shadow);
+}
+
+} // namespace godot

@@ -1,0 +1,54 @@
+#include "crawl/navigation/nav_links.h"
+
+namespace ooze::crawl {
+namespace {
+
+constexpr double kLinkReach = 3; // radii, within which a link's end finds the mesh
+
+Box<float> around_end(dvec3 end, const NavMesh& mesh) {
+    const vec3 reach(kLinkReach * mesh.walker().radius, mesh.walker().height, kLinkReach * mesh.walker().radius);
+    return {mesh.to_local(end) - reach, mesh.to_local(end) + reach};
+}
+
+} // namespace
+
+void NavLinks::assign(std::vector<Link> links, const NavMesh& mesh) {
+    *this = {};
+    links_ = std::move(links);
+    for (int number = 0; number < int(links_.size()); ++number) {
+        for (int side = 0; const dvec3& end : {links_[number].from, links_[number].to}) {
+            mesh.tiles_of(around_end(end, mesh)).for_each([&](ivec2 tile) {
+                by_tile_[side].emplace(key_of(tile), number);
+            });
+            bounds_.include(end);
+            ++side;
+        }
+    }
+}
+
+bool NavLinks::find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget,
+                    std::vector<PlacedLink>& found) const {
+    if (links_.empty()) return true;
+    const dtMeshTile* tile = nullptr;
+    const dtPoly* shape = nullptr;
+    mesh.detour().getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
+    Box<float> bounds;
+    for (int i = 0; i < shape->vertCount; ++i) bounds.include(load3(tile->verts + size_t(3) * shape->verts[i]));
+    const Walker& walker = mesh.walker();
+    const auto place = [&](dvec3 end) {
+        return mesh.nearest(mesh.to_local(end), kLinkReach * walker.radius, walker.height, budget);
+    };
+    for (auto [entry, end] = by_tile_[is_arriving ? 1 : 0].equal_range({tile->header->x, tile->header->y});
+         entry != end; ++entry) {
+        const Link& link = links_[entry->second];
+        if (!around_end(is_arriving ? link.to : link.from, mesh).overlaps(bounds.grown(float(walker.cell())))) continue;
+        const std::optional<Spot> near = place(is_arriving ? link.to : link.from);
+        if (near && near->polygon != polygon) continue;
+        const std::optional<Spot> far = near ? place(is_arriving ? link.from : link.to) : near;
+        if (!far) return false;
+        if (far->polygon != 0) found.push_back({is_arriving ? *far : *near, is_arriving ? *near : *far, link.width});
+    }
+    return true;
+}
+
+} // namespace ooze::crawl

@@ -1,0 +1,250 @@
+#include "crawl/navigation/nav_mesh.h"
+
+#include <algorithm>
+
+#include "crawl/navigation/tile_check.h"
+
+namespace ooze::crawl {
+namespace {
+
+constexpr double kMostBuiltAhead = 1024;                     // tiles
+constexpr size_t kMostKept = size_t(4) * NavMesh::kMaxTiles; // with those that have no ground, and so take no slot
+constexpr double kFurthestTile = 1e7;                        // so that its first cell's number fits an int
+/// No tile has this key. A snapshot keeps a mesh's work in progress under it, as the data of a tile with no ground.
+constexpr TileKey kProgressKey = {std::numeric_limits<int>::min(), 0};
+
+TileBuild::Square square_of(ivec2 tile) { return {tile * Walker::kCellsInTile, Walker::kCellsInTile}; }
+
+} // namespace
+
+NavMesh::NavMesh(const Walker& walker, const Level& level, const uint64_t& now, dvec3 near)
+    : walker_(walker), level_(level), now_(now) {
+    const dtNavMeshParams params = {
+        {0, 0, 0}, float(walker.tile()), float(walker.tile()), kMaxTiles, kMaxPolygonsInTile};
+    constexpr int kNoSearches = 8; // nodes; see path_search.h
+    if (dtStatusFailed(mesh_.init(&params)) || dtStatusFailed(query.init(&mesh_, kNoSearches))) throw std::bad_alloc();
+
+    const Box<double>& bounds = level.extent();
+    const dvec3 tiles = bounds.size() / walker.tile() + 3.0;
+    const bool is_ordinary = !bounds.is_empty() && tiles.x * tiles.z <= kMostBuiltAhead &&
+                             level_length(bounds.center() - near) < kMostBuiltAhead * walker.tile();
+    // The cells of such a level then lie the same way, whoever comes first.
+    origin_ = is_ordinary ? bounds.low - 0.37 * walker.cell() : near;
+    if (!is_ordinary) return;
+    const TileRange range = {tile_at(to_local(bounds.low)) - 1, tile_at(to_local(bounds.high)) + 1};
+    range.for_each([&](ivec2 tile) { ahead_.push_back(tile); });
+    const vec2 first = tile_at(to_local(near));
+    std::ranges::stable_sort(ahead_, std::greater(), [&](ivec2 tile) { return distance(vec2(tile), first); });
+}
+
+ivec2 NavMesh::tile_at(vec3 point) const {
+    return floor(clamp(glm::dvec2(point.x, point.z) / walker_.tile(), -kFurthestTile, kFurthestTile));
+}
+
+bool NavMesh::provide(const TileRange& range, WorkBudget& budget) {
+    bool is_whole = true;
+    range.for_each([&](ivec2 tile) { is_whole = is_whole && provide(tile, budget); });
+    return is_whole;
+}
+
+bool NavMesh::provide(ivec2 tile, WorkBudget& budget) {
+    for (;;) {
+        if (const auto known = tiles_.find(key_of(tile)); known != tiles_.end()) {
+            known->second.used_at = now_;
+            return true;
+        }
+        if (budget.is_spent()) return false;
+        if (!build_) start_build(tile, budget);
+        if (!finish_build(budget)) return false;
+    }
+}
+
+void NavMesh::start_step(WorkBudget& budget) {
+    constexpr uint64_t kStepsBetweenRevisions = 60;
+    if (now_ % kStepsBetweenRevisions == 0 && std::exchange(is_revision_due_, false)) ++revision_;
+    if (build_) build_->take_large_slice(budget);
+}
+
+void NavMesh::start_build(ivec2 tile, WorkBudget& budget) {
+    building_ = tile;
+    stale_.note_started(tile);
+    build_ = std::make_unique<TileBuild>(level_, walker_, origin_, square_of(tile), budget);
+}
+
+bool NavMesh::finish_build(WorkBudget& budget) {
+    if (build_ && build_->advance(budget)) install(building_, std::exchange(build_, nullptr)->take_data(), budget);
+    return !build_;
+}
+
+void NavMesh::install(ivec2 key, std::vector<unsigned char> data, WorkBudget& budget) {
+    constexpr int kEvictionCost = 200'000;
+    if (slots_used_ == kMaxTiles || tiles_.size() >= kMostKept) {
+        evict();
+        budget.spend(kEvictionCost);
+    }
+    const auto [entry, is_new] = tiles_.try_emplace(key_of(key), Tile{.used_at = now_});
+    Tile& tile = entry->second;
+    if (stale_.note_built(key, !is_new))
+        ++revision_;
+    else if (!is_new)
+        is_revision_due_ = true;
+    if (tile.ref != 0) {
+        mesh_.removeTile(std::exchange(tile.ref, 0), nullptr, nullptr);
+        --slots_used_;
+    }
+    tile.data = std::move(data);
+    budget.spend(1000 + 2 * slots_used_ + 3 * std::ssize(tile.data));
+    if (tile.data.empty()) return;
+    mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, unused_ref(), &tile.ref);
+    ++slots_used_;
+}
+
+void NavMesh::evict() {
+    constexpr int kEvicted = 128;
+    std::vector<std::pair<uint64_t, TileKey>> ages;
+    for (const auto& [key, tile] : tiles_) {
+        if (tile.ref != 0 || slots_used_ < kMaxTiles) ages.emplace_back(tile.used_at, key);
+    }
+    std::ranges::partial_sort(ages, ages.begin() + kEvicted);
+    for (const auto& [used_at, key] : std::span(ages).first(kEvicted)) {
+        const auto entry = tiles_.find(key);
+        if (entry->second.ref != 0) {
+            mesh_.removeTile(entry->second.ref, nullptr, nullptr);
+            --slots_used_;
+        }
+        tiles_.erase(entry);
+        stale_.forget(tile_of(key));
+    }
+}
+
+dtTileRef NavMesh::unused_ref() {
+    constexpr int kSalts = 1023; // in the 10 bits that are left of a name, and never 0
+    uint32_t slot = size_t(slots_used_) == salts_.size() ? slots_used_ : 0;
+    while (detour().getTile(int(slot))->header != nullptr) ++slot;
+    if (slot == salts_.size()) salts_.push_back(0);
+    salts_[slot] = salts_[slot] % kSalts + 1;
+    return mesh_.encodePolyId(salts_[slot], slot, 0);
+}
+
+std::optional<Spot> NavMesh::nearest(vec3 point, double across, double up, WorkBudget& budget) {
+    constexpr int kCost = 1500;
+    const vec3 reach(across, up, across);
+    if (!provide(tiles_of({point - reach, point + reach}), budget)) return {};
+    budget.spend(kCost);
+    Spot spot;
+    query.findNearestPoly(&point.x, &reach.x, &filter, &spot.polygon, &spot.point.x);
+    return spot;
+}
+
+std::optional<vec3> NavMesh::nearest_point(vec3 point, double across, double up) const {
+    const vec3 reach(across, up, across);
+    bool has_tiles = true;
+    tiles_of({point - reach, point + reach}).for_each([&](ivec2 tile) {
+        has_tiles = has_tiles && tiles_.contains(key_of(tile)) && !stale_.has(tile);
+    });
+    if (!has_tiles) return nearest_ground(level_, walker_, origin_, point, across, up);
+    Spot spot;
+    query.findNearestPoly(&point.x, &reach.x, &filter, &spot.polygon, &spot.point.x);
+    return spot.polygon != 0 ? std::optional(spot.point) : std::nullopt;
+}
+
+void NavMesh::disturb(const Box<double>& box, bool is_sudden) {
+    const Box<double> around = box.grown(2 * walker_.radius);
+    const Box<float> changed = {to_local(around.low), to_local(around.high)};
+    const TileRange range = tiles_of(changed);
+    if (build_ && range.holds(building_)) stale_.add(building_, changed, is_sudden);
+    for (auto entry = tiles_.lower_bound(key_of(range.first)); entry != tiles_.end();) {
+        const ivec2 tile = tile_of(entry->first);
+        if (tile.x > range.last.x) break;
+        if (range.holds(tile)) {
+            stale_.add(tile, changed, is_sudden);
+            ++entry;
+        } else {
+            entry = tiles_.lower_bound({tile.y < range.first.y ? tile.x : tile.x + 1, range.first.y});
+        }
+    }
+}
+
+void NavMesh::refresh(WorkBudget& budget) {
+    while (finish_build(budget) && !budget.is_spent()) {
+        const std::optional<ivec2> tile = stale_.most_urgent(budget);
+        if (!tile) return;
+        start_build(*tile, budget);
+    }
+}
+
+std::optional<ivec2> NavMesh::next_ahead() {
+    while (!ahead_.empty() && tiles_.contains(key_of(ahead_.back()))) ahead_.pop_back();
+    return ahead_.empty() ? std::nullopt : std::optional(ahead_.back());
+}
+
+void NavMesh::build_ahead(WorkBudget& budget) {
+    while (next_ahead() && provide(ahead_.back(), budget)) ahead_.pop_back();
+}
+
+void NavMesh::build_all(Threads& threads) {
+    WorkBudget budget = WorkBudget::unlimited();
+    finish_build(budget);
+    std::vector<ivec2> wanted = stale_.tiles();
+    for (; next_ahead(); ahead_.pop_back()) wanted.push_back(ahead_.back());
+    std::vector<std::vector<unsigned char>> built(wanted.size());
+    threads.for_each(int(wanted.size()), [&](int i) {
+        WorkBudget own = WorkBudget::unlimited();
+        TileBuild build(level_, walker_, origin_, square_of(wanted[i]), own);
+        build.advance(own);
+        built[i] = build.take_data();
+    });
+    for (size_t i = 0; i < wanted.size(); ++i) {
+        stale_.note_started(wanted[i]);
+        install(wanted[i], std::move(built[i]), budget);
+    }
+}
+
+size_t NavMesh::memory() const {
+    size_t bytes = kMaxTiles * sizeof(dtMeshTile);
+    for (const auto& [key, tile] : tiles_) bytes += sizeof tile + tile.data.capacity();
+    return bytes;
+}
+
+void NavMesh::serialize_progress(Archive& archive) {
+    for (auto& [key, tile] : tiles_) archive(tile.used_at);
+    archive(stale_, ahead_, building_, is_revision_due_);
+    if (!archive.pass(build_ != nullptr)) return;
+    if (!build_) build_ = std::make_unique<TileBuild>(walker_);
+    archive(*build_);
+}
+
+// The order of a polygon's links breaks ties in a search, and depends on the order in which tiles came. So they are
+// put back as they were.
+void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& serialize_work) {
+    const auto serialize_all_progress = [&](Archive part) {
+        serialize_progress(part);
+        serialize_work(part);
+    };
+    std::vector<std::byte> progress;
+    if (!archive.is_loading()) {
+        serialize_all_progress(Archive(progress));
+        const auto* bytes = reinterpret_cast<const unsigned char*>(progress.data());
+        tiles_[kProgressKey].data.assign(bytes, bytes + progress.size());
+    }
+    archive(origin_, salts_, revision_, tiles_);
+    const auto stored_progress = tiles_.extract(kProgressKey);
+
+    const std::map<TileKey, Tile> saved = archive.is_loading() ? tiles_ : std::map<TileKey, Tile>();
+    for (auto& [key, tile] : tiles_) {
+        if (!archive.is_loading() || tile.ref == 0) continue;
+        Archive::expect(is_sound_tile(tile.data) &&
+                        dtStatusSucceed(mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, tile.ref, nullptr)));
+        ++slots_used_;
+    }
+    for (auto& [key, tile] : tiles_) {
+        if (tile.ref == 0) continue;
+        if (archive.is_loading()) std::ranges::copy(saved.at(key).data, tile.data.begin());
+        archive(const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref))->linksFreeList);
+    }
+    if (!archive.is_loading()) return;
+    ahead_.clear();
+    if (stored_progress) serialize_all_progress(Archive(std::as_bytes(std::span(stored_progress.mapped().data))));
+}
+
+} // namespace ooze::crawl

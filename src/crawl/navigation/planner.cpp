@@ -1,0 +1,52 @@
+#include "crawl/navigation/planner.h"
+
+namespace ooze::crawl {
+
+void Planner::set_links(std::vector<Link> links) {
+    links_.assign(std::move(links), mesh);
+    ++link_changes_;
+}
+
+Planner::Request* Planner::find(uint32_t owner) {
+    const auto found = requests_.find(owner);
+    return found != requests_.end() ? &found->second : nullptr;
+}
+
+void Planner::keep(uint32_t owner, Request request, bool is_urgent) {
+    // Searches share the budget, so each one more makes all of them end later.
+    constexpr int kMostUrgent = 32;
+    constexpr int kMostOthers = 4;
+    if (unfinished_ >= (is_urgent ? kMostUrgent : kMostOthers)) return;
+    requests_[owner] = std::move(request);
+    ++unfinished_;
+}
+
+void Planner::advance(WorkBudget& budget) {
+    auto entry = requests_.lower_bound(next_owner_);
+    unfinished_ = 0;
+    for (size_t i = 0; i < requests_.size(); ++i, ++entry) {
+        if (entry == requests_.end()) entry = requests_.begin();
+        PathSearch& search = entry->second.search;
+        if (!search.is_finished() && !budget.is_spent()) next_owner_ = entry->first + 1;
+        unfinished_ += search.advance(mesh, links_, budget) ? 0 : 1;
+    }
+}
+
+size_t Planner::memory() const {
+    size_t bytes = mesh.memory();
+    for (const auto& [owner, request] : requests_) bytes += sizeof request + request.search.memory();
+    return bytes;
+}
+
+void Planner::serialize(Archive& archive) {
+    mesh.serialize(archive, [&](Archive& progress) { progress(requests_, next_owner_, unfinished_); });
+    std::vector<Link> links = links_.all();
+    archive(links, link_changes_);
+    if (archive.is_loading()) links_.assign(std::move(links), mesh);
+    // The format has room for where the links lay on the mesh, and when that was found. A search now finds that itself.
+    std::vector<std::array<double, 5>> placed_links;
+    archive.pass(uint64_t(0));
+    archive.records(placed_links);
+}
+
+} // namespace ooze::crawl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/archive.h"
+#include "crawl/navigation/tile_range.h"
+#include "crawl/navigation/work_budget.h"
+
+namespace ooze::crawl {
+
+/// The tiles of a navigation mesh that the level has changed under, and the order in which to build them again.
+class StaleTiles {
+public:
+    /// `now` is the world's count of steps.
+    explicit StaleTiles(const uint64_t& now) : now_(now) {}
+
+    /// `changed` is in the mesh's frame. See NavMesh::disturb().
+    void add(ivec2 tile, const Box<float>& changed, bool is_sudden);
+    /// A build of the tile has just copied the level.
+    void note_started(ivec2 tile);
+    /// Returns whether the tile took in a sudden change.
+    bool note_built(ivec2 tile, bool is_rebuilt);
+    void forget(ivec2 tile);
+
+    bool has(ivec2 tile) const { return changes_.contains(key_of(tile)) || is_building(tile); }
+    /// See NavMesh::is_current().
+    bool is_current(const TileRange& range, const Box<float>& box, bool ignores_motion);
+    bool has_sudden_change() const;
+    std::optional<ivec2> most_urgent(WorkBudget& budget) const;
+    std::vector<ivec2> tiles() const;
+    void serialize(Archive& archive) { archive(changes_, building_, rebuilt_at_, last_sudden_at_); }
+
+private:
+    struct Change {
+        Box<float> box;
+        uint64_t since = 0;      ///< the step
+        bool is_sudden = false;  ///< and the tile does not change all the time
+        bool is_awaited = false; ///< a walker stands still until the tile is built
+
+        void serialize(Archive& archive) { archive(box, since, is_sudden, is_awaited); }
+    };
+
+    struct Build {
+        ivec2 tile{0};
+        Change change; ///< that it takes in
+
+        void serialize(Archive& archive) { archive(tile, change); }
+    };
+
+    bool is_building(ivec2 tile) const { return building_ && building_->tile == tile; }
+    bool was_rebuilt_within(ivec2 tile, uint64_t steps) const;
+
+    const uint64_t& now_;
+    std::map<TileKey, Change> changes_;
+    std::optional<Build> building_;
+    std::map<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< steps
+};
+
+} // namespace ooze::crawl

@@ -1,0 +1,183 @@
+// Goo's data as both back ends hold it. Compiles as GLSL and as C++.
+// "Grid units" are cells, substeps and particle masses.
+#ifndef OOZE_GOO_LAYOUT_GLSL
+#define OOZE_GOO_LAYOUT_GLSL
+#include "core/shared.glsl"
+
+CONSTANT float kParticlesPerCell = 8.0f;
+CONSTANT float kMaxNodeSpeed = 0.5f;     // cells a substep, along each axis
+CONSTANT float kMaxElasticStrain = 4.0f; // beyond this everything yields, or stretching would outrun the substep
+CONSTANT int kChunkSize = 1024;          // neighbouring particles of one body, which are summed together
+
+// A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
+// its stencil with a cell to spare on every side.
+CONSTANT int kBlockNodes = 64;
+CONSTANT float kBinLow = 1.5f;  // a binned particle lies in [kBinLow, kBinLow + 4)
+CONSTANT float kTileLow = 0.5f; // and may move within [kTileLow, kTileHigh)
+CONSTANT float kTileHigh = 6.5f;
+
+// Each block lists its 3^3 neighbours (-1 where there is none) and then its partner: the next body's block at the same
+// place, in a ring ordered by body. A block that is alone is its own partner.
+CONSTANT int kPartnerLink = 27;
+CONSTANT int kLinks = 28;
+
+// Between runs of substeps. Measured in cells and seconds, so that the substep may change.
+struct Particle {
+    vec3 position;      // from the first node of its bin, so it is equally exact everywhere
+    float volume;       // J
+    ivec4 bin;          // block coordinates, then the body
+    vec4 motion[3];     // for each component of velocity: its gradient (a row of C), then its value
+    vec3 stretch;       // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
+    uint ground_normal; // packed; zero unless it stands on the level
+    vec3 shear;         // the tensor's xy, xz, yz
+    uint ground_xy;     // the ground's velocity and friction, as four halves
+    vec3 pull;          // acceleration by the slow terms
+    uint ground_z_friction;
+};
+
+SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
+
+// Grid units.
+struct Material {
+    float bulk;
+    float shear;
+    float yield_strain; // sqrt(2/3) yield stress / shear
+    float relaxation;   // viscosity / shear
+    float flow_index;
+    float log2_relaxation;
+    float tension;
+    float packing_rate; // how fast J follows the real packing
+    float damping;      // the viscosity below yield
+    float unused0, unused1, unused2;
+};
+
+// One body, for one step. The host plans it, and steered() adds what depends on the body's state.
+struct BodyParams {
+    Material material;
+    vec3 gravity; // grid units
+    int substeps;
+    ivec3 anchor; // a cell near the centre, that sums are measured from
+    int island;   // bodies that may touch have the same island and substeps; -1 for one that sleeps
+    vec3 up;
+    float dt;      // seconds
+    vec3 velocity; // of the centre; grid units
+    float density;
+    float stress_unit; // grid units in 1 Pa
+    int first_collider;
+    int end_collider;
+    float collider_speed; // cells a second, of the fastest collider nearby
+    int refresh_interval; // substeps between refreshes of the slow terms
+    int runs;             // into which the step must be cut, for the colliders' motion
+    float travel;         // cells that a particle may go in the step
+    float pull_unit;      // nodes hold the slow terms in this unit, which suits their fixed-point sums
+    vec3 turning;         // angular acceleration, in that unit
+    float cell_size;      // metres
+    vec3 tread;           // the velocity at which it walks over whatever it touches; grid units
+    float unused0;
+    vec3 center;           // from the anchor
+    int has_company;       // nonzero if its island has other bodies
+    vec3 anchor_in_island; // metres
+    float reach;           // cells from its centre to the furthest point of its mold; 0 for plain goo
+    int first_particle;    // where it lies in the GPU's lists
+    int particles;
+    int first_chunk;
+    uint number_bits; // that it takes to number its particles
+    uint layers, mask;
+    int first_watch, end_watch; // in the list of the colliders whose loads are measured
+};
+
+SHARED bool may_meet(BodyParams a, BodyParams b) { return (a.layers & b.mask) != 0u && (b.layers & a.mask) != 0u; }
+
+SHARED bool share_nodes(BodyParams a, BodyParams b) { return a.island == b.island && a.cell_size == b.cell_size; }
+
+// Leads the table of blocks.
+struct GridCounts {
+    int blocks; // more than the capacity, if the grid did not fit
+    int jobs;
+    int particles;
+    int unused;
+};
+
+SHARED ivec3 node_in_block(int index) { return ivec3(index & 3, (index >> 2) & 3, index >> 4); }
+SHARED int index_in_block(ivec3 node) { return (node.x & 3) | ((node.y & 3) << 2) | ((node.z & 3) << 4); }
+SHARED ivec3 tile_corner(int corner) { return ivec3(corner & 1, (corner >> 1) & 1, corner >> 2); }
+SHARED int corner_of(ivec3 tile_node) {
+    return (tile_node.x >> 2) | ((tile_node.y >> 2) << 1) | ((tile_node.z >> 2) << 2);
+}
+SHARED int link_to(ivec3 step) { return 13 + step.x + 3 * step.y + 9 * step.z; }
+SHARED ivec3 step_of_link(int link) { return ivec3(link % 3, link / 3 % 3, link / 9) - 1; }
+SHARED ivec3 first_cell(ivec4 key) { return ivec3(key) * 4; }
+SHARED ivec3 nearest_node(vec3 position) { return ivec3(floor(position + 0.5f)); }
+
+// The body is left out, so that all blocks at one place lie in one run of the table.
+SHARED uint hash_of(ivec4 key) {
+    uint hash = uint(key.x) * 0x9e3779b1u + uint(key.y) * 0x85ebca77u + uint(key.z) * 0xc2b2ae3du;
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    return hash ^ (hash >> 13u);
+}
+
+// The quadratic B-spline's weights for nodes base + 0, 1, 2 (the columns), from position - base.
+SHARED mat3 stencil_weights(vec3 f) {
+    return mat3(0.5f * (1.5f - f) * (1.5f - f), 0.75f - (f - 1.0f) * (f - 1.0f), 0.5f * (f - 0.5f) * (f - 0.5f));
+}
+
+// Ten bits for each of three numbers in [-1, 1]. Zero stays exactly zero.
+SHARED uint pack_direction(vec3 v) {
+    ivec3 bits = ivec3(round(clamp(v, -1.0f, 1.0f) * 511.0f)) & 1023;
+    return uint(bits.x | (bits.y << 10) | (bits.z << 20));
+}
+
+SHARED vec3 unpack_direction(uint bits) {
+    return vec3(ivec3(int(bits << 22u), int(bits << 12u), int(bits << 2u)) >> 22) / 511.0f;
+}
+
+// A node's velocity as it is kept for drawing, from cells a second.
+SHARED uvec2 pack_flow(vec3 velocity) {
+    vec3 in_a_step = velocity / 60.0f;
+    return uvec2(packHalf2x16(vec2(in_a_step)), packHalf2x16(vec2(in_a_step.z, 0.0f)));
+}
+
+// What a node knows of the level, in a uvec4: x and y are the packed normals of up to two surfaces that hold it, z has
+// their colliders in 16 bits each, and w holds these two halves.
+SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // no surface is nearer than this
+SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // the colliders' share of its stencil
+
+// How one of those surfaces takes hold of the node, for a run. Found ahead, it keeps the substep's kernel small.
+struct Grip {
+    vec3 velocity;              // grid units
+    uint friction_and_adhesion; // two halves
+};
+
+// A body's load on a collider is summed over the nodes that the collider held, with r from the body's anchor. The
+// columns are: (push, fill), (r x push, fill r r), (fill r, 0) and (fill normal, 0). A push is the momentum that the
+// node was given in a run, in this unit, which suits fixed-point sums.
+CONSTANT float kPushUnit = 1.0f / 256.0f;
+
+SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {
+    return mat4(vec4(push / kPushUnit, fill), vec4(cross(r, push) / kPushUnit, fill * dot(r, r)), vec4(fill * r, 0.0f),
+                vec4(fill * normal, 0.0f));
+}
+
+SHARED int collider_of(uvec4 walls, int wall) { return int((walls.z >> uint(16 * wall)) & 0xffffu); }
+
+// A block's fill in fifteenths, eight nodes to a word. The host keeps it for queries.
+struct CoarseDensityBlock {
+    ivec4 key;
+    uint fills[8];
+};
+
+SHARED uint sketched_fill(float fill, int node) { return uint(min(fill, 1.0f) * 15.0f + 0.5f) << uint(4 * (node & 7)); }
+
+// A node's witness is the particle nearest to it, among those for which it is the nearest node: the least of these.
+CONSTANT uint kNoWitness = 0xffffffffu;
+
+SHARED uint pack_witness(vec3 offset) {
+    ivec3 bits = clamp(ivec3((offset + 0.5f) * 512.0f), 0, 511);
+    return uint(bits.x | (bits.y << 9) | (bits.z << 18)) | (uint(dot(offset, offset) * 40.0f) << 27u);
+}
+
+SHARED vec3 unpack_witness(uint bits) {
+    return (vec3(ivec3(int(bits), int(bits >> 9u), int(bits >> 18u)) & 511) + 0.5f) / 512.0f - 0.5f;
+}
+
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "goo/gpu/passes.h"
+
+namespace ooze::gpu_goo {
+
+/// A step that was submitted, and what is read back from it.
+struct InFlightStep {
+    struct Results {
+        gpu::Id counts, workloads, states, loads, sketch;
+    };
+
+    /// As new, but it keeps its memory.
+    void reset();
+    /// Waits for the results. Expects `marks`.
+    void read(gpu::Queue& queue);
+    /// In place of that.
+    void abandon(gpu::Queue& queue) const;
+    bool has_overflowed() const { return counts.blocks > block_capacity; }
+    /// Of the i-th of `bodies`.
+    void find_loads(size_t i, std::vector<Load>& found) const;
+    /// Expects it to have landed.
+    void serialize(Archive& archive);
+
+    Results results{};
+    std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
+    std::vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
+    int first_body = 0;      ///< the number that the first of them had then
+    int block_capacity = 0;
+    std::vector<Watch> watches;
+    std::vector<ivec2> watch_ranges; ///< for each of `bodies`
+
+    bool landed = false;
+    GridCounts counts{};
+    std::vector<Workload> workloads;
+    std::vector<BodyState> states;
+    std::vector<LoadWords> loads;
+    std::vector<CoarseDensityBlock> sketch;
+};
+
+} // namespace ooze::gpu_goo

@@ -1,0 +1,48 @@
+#version 450
+// One invocation places one bubble, and marks where it is. Bubbles have no state: for each rise a hash
+// picks a particle to carry it, and the clock tells how far up that particle's column of goo it has come.
+#include "render/goo/march.glsl"
+
+#include "goo/bubble.glsl"
+#include "render/goo/marks.glsl"
+#include "render/goo/points.glsl"
+layout(std430, binding = kMarksSlot) restrict buffer Marks { uint marks[]; };
+layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; }; // from the anchor
+
+const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
+
+float depth_along(vec3 point, vec3 direction) {
+    float limit = 4.0 * body.radius;
+    return min(march(point, direction, vec2(0.0, limit), true), limit);
+}
+
+vec4 place_bubble(int number) {
+    Bubble own = bubble_at(body.seed + uint(number), draw.clock);
+    float radius = own.radius * body.radius, period = own.period, part = fract(own.rises);
+
+    vec3 point = particle_at(int(scramble(own.seed + uint(own.rises)) % uint(body.particles)));
+    for (int i = 0; i < 3; ++i) point += 3.0 * linear_fill(point).xyz;
+    float below = depth_along(point, -body.up), above = depth_along(point, body.up);
+    point += body.up * mix(-0.6 * below, above - 0.9 * radius, part);
+
+    float life = min(sqrt(part * period / kGrowSeconds), (1.0 - part) * period / kPopSeconds);
+    float room = smoothstep(kSurfaceLevel, kSurfaceLevel + min(0.25 * radius, 0.4), linear_fill(point).w);
+    return vec4(point, radius * min(life, 1.0) * room);
+}
+
+void main() {
+    choose_body(draw.first + int(gl_WorkGroupID.y));
+    int number = int(gl_WorkGroupID.x) * kTileSize + int(gl_LocalInvocationIndex);
+    if (number >= body.bubbles) return;
+    vec4 bubble = place_bubble(number);
+    bubble.xyz -= body.anchor;
+    bubbles[body.first_bubble + number] = bubble;
+    // Rays read the marks one apart, and so pass within half of one.
+    bubble *= marks_per_cell();
+    ivec3 first = ivec3(floor(bubble.xyz - bubble.w - 0.5)), last = ivec3(floor(bubble.xyz + bubble.w + 0.5));
+    for (int z = first.z; z <= last.z && bubble.w > 0.0; ++z) {
+        for (int y = first.y; y <= last.y; ++y) {
+            for (int x = first.x; x <= last.x; ++x) atomicOr(marks[index_of_mark(ivec3(x, y, z))], 1u << (number & 31));
+        }
+    }
+}

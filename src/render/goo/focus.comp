@@ -1,0 +1,24 @@
+#version 450
+// One invocation blurs the photons around one texel into the change that they make to the light there.
+#include "render/goo/casters.glsl"
+layout(std430, binding = kPhotonsSlot) restrict readonly buffer Photons { uvec4 sums[]; };
+layout(std430, binding = kTintsSlot) restrict writeonly buffer Tints { vec4 tints[]; };
+
+const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
+
+void main() {
+    Caster caster = casters[draw.first + gl_WorkGroupID.y];
+    ivec2 texel = place_in_square(caster.side, int(gl_WorkGroupID.x));
+    if (texel.y >= caster.side) return;
+    vec4 sum = vec4(0.0);
+    FOR_UNROLLED (y, 5) {
+        FOR_UNROLLED (x, 5) {
+            int index = texel_index(caster, texel + ivec2(x, y) - 2);
+            if (index >= 0) sum += kBlur[x] * kBlur[y] * kPowerUnit * vec4(sums[index]);
+        }
+    }
+    // Light that is thrown wide fades before the map's edge, which would otherwise show.
+    float inward = 1.0 - length((texel + 0.5) / (0.5 * caster.side) - 1.0);
+    tints[texel_index(caster, texel)] =
+        vec4(sum.rgb * max(smoothstep(0.0, 0.15, inward), min(sum.a, 1.0)) - sum.a, 0.0);
+}

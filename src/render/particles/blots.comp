@@ -1,4 +1,0 @@
-#version 450
-// Adds large particles that have a texture or a solid form.
-const bool kIsRoundGlow = false;
-#include "render/particles/blots.glsl"

@@ -1,0 +1,107 @@
+#include "render/render_scene.h"
+
+#include "crawl/skin.h"
+#include "world/world.h"
+
+namespace ooze {
+namespace {
+
+/// A blur moves a ball's surface in by its variance over the radius.
+float swell_of(const GooBody& body) {
+    constexpr double kVariance = 1.58, kSlope = 0.3; // of all the filters together, in cells
+    return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
+}
+
+} // namespace
+
+MeshSubject subject_of(World& world, const CrawlerBody& hunter) {
+    constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
+    const Model& model = world.models().get(hunter.model());
+    const double ripples = world.seconds() * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
+    const vec4 undone = hunter.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
+    crawl::Pose pose = hunter.crawler.pose(model);
+    pose.stretch -= undone.w;
+    // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
+    crawl::Pose likely = pose;
+    likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
+    return {hunter.crawler.footing().point - dvec3(undone),
+            pose,
+            &model,
+            hunter.look,
+            crawl::bounds_of(pose),
+            crawl::bounds_of(likely),
+            hunter.crawler.last_change(),
+            hunter.def.wiggle,
+            float(2 * kPi * std::fmod(ripples, kPeriod))};
+}
+
+MeshSubject subject_of(World& world, int soft) {
+    const soft::Body& body = world.softs().solver()[soft];
+    const SoftSkin& skin = world.softs().skin(soft);
+    const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
+    Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
+    for (size_t i = 0; i < skin.moves.size(); ++i) points.include(body.points()[i].position - skin.moves[i]);
+    return {.root = body.origin(),
+            .pose = {.scale = size / float(body.form().size),
+                     .up = {0, 1, 0},
+                     .height = 2 * radius,
+                     .front = {0, 0, 1},
+                     .radius = radius},
+            .model = &world.models().get(skin.kind->model),
+            .look = skin.look,
+            .bounds = points.grown((1e-3f + skin.kind->rig.overhang) * size),
+            .likely_bounds = points,
+            .coat = skin.color,
+            .body = &body,
+            .rig = &skin.kind->rig,
+            .moves = skin.moves};
+}
+
+RenderScene scenery_of(World& world) {
+    world.tidy();
+    return {.seconds = world.seconds(),
+            .lead = world.lead(),
+            .softs = &world.softs(),
+            .models = &world.models(),
+            .probe = &world.probes()[OOZE_ALL_LAYERS]};
+}
+
+RenderScene subjects_of(World& world) {
+    RenderScene subjects = scenery_of(world);
+    Goos& goos = world.goos();
+    subjects.revision = goos.revision();
+    subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
+    subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();
+    world.emitters().follow_goo();
+    subjects.sprites = &world.sprites(), subjects.emitters = &world.emitters();
+    subjects.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
+    for (const CrawlerBody& hunter : world.crawlers().all()) {
+        if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));
+    }
+    for (int soft = 0; soft < world.softs().solver().count(); ++soft) {
+        if (world.softs().skin(soft).is_visible) subjects.meshes.push_back(subject_of(world, soft));
+    }
+    subjects.bodies.reserve(goos.count());
+    for (int body = 0; body < goos.count(); ++body) {
+        const Goo& goo = goos[body];
+        const Orders orders = goos.orders(body);
+        const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
+        subjects.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
+                                   .cell_size = goo.body.cell_size,
+                                   .radius = goo.body.radius,
+                                   .look = goo.look,
+                                   .particles = goo.particles,
+                                   .up = direction_or(-vec3(orders.gravity), vec3(0, 1, 0)),
+                                   .mold = orders.direction.mold,
+                                   .has_eyes = goo.controls.has_eyes(),
+                                   .blink = goo.controls.blink(),
+                                   .is_asleep = goos.solver().is_asleep(body),
+                                   .seed = goo.id.index * kMaxBubbles,
+                                   .swell = swell_of(goo.body),
+                                   .lead = float(lead / OOZE_STEP_SECONDS),
+                                   .shift = goos.solver().settled_motion(body).velocity * -lead});
+    }
+    return subjects;
+}
+
+} // namespace ooze

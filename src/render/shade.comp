@@ -1,4 +1,0 @@
-#version 450
-// Shades any goo.
-const bool kIsClearAndMarched = false;
-#include "render/shade.glsl"

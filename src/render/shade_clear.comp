@@ -1,4 +1,0 @@
-#version 450
-// Shades goo that scatters no light and is not splatted, which takes fewer registers.
-const bool kIsClearAndMarched = true;
-#include "render/shade.glsl"

@@ -1,0 +1,56 @@
+#include "soft/contact_pair.h"
+
+#include <algorithm>
+
+namespace ooze::soft {
+
+const Contact* ContactPair::touch() const {
+    const auto found = std::ranges::find(contacts_, Contact::kTouching, &Contact::state);
+    return found != contacts_.end() ? &*found : nullptr;
+}
+
+void ContactPair::serialize(Archive& archive, Body& first, Body& second) {
+    archive(color, shift_, reach_left_, relief_speed_, looks_again_);
+    contacts_.resize(archive.count(contacts_.size()));
+    const std::span<Point> firsts = first.points(), seconds = second.points();
+    for (Contact& c : contacts_) {
+        for (Point*& point : c.points) {
+            // The second body's are numbered after the first's.
+            const size_t number = archive.pass<uint32_t>(point == nullptr   ? 0
+                                                         : first.has(point) ? point - firsts.data()
+                                                                            : point - seconds.data() + firsts.size());
+            Archive::expect(number < firsts.size() + seconds.size());
+            point = number < firsts.size() ? &firsts[number] : &seconds[number - firsts.size()];
+        }
+        archive(c.shift, c.clearance, c.normal, c.friction, c.leeway, c.play, c.excused, c.kind, c.state, c.is_one_way,
+                c.may_be_seam, c.weights, c.anchor, c.inertia, c.slide_left);
+    }
+}
+
+void ContactPair::foresee(Body& first, Body& second, float seconds, float fall, NarrowPhase& finder) {
+    const vec3 shift = first.origin() - second.origin();
+    const float clearance = min(first.clearance(), second.clearance());
+    const float move =
+        seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
+    looks_again_ = true, reach_left_ -= 2 * move;
+    if (reach_left_ > 0 && shift == shift_) return;
+    reach_left_ = (move < 4 * clearance ? 8 : 2) * clearance; // a slow pair's search is made to last
+    relief_speed_ = min(first.relief_speed(), second.relief_speed());
+
+    // Those that touch go on as they are, unless they may be hooks.
+    const vec3 apart = first.center() + shift - second.center();
+    const bool are_tangled = length(apart) < 0.3 * min(first.settings().size, second.settings().size);
+    if (std::exchange(shift_, shift) != shift || are_tangled) contacts_.clear();
+    std::erase_if(contacts_, [](const Contact& contact) { return contact.state != Contact::kTouching; });
+    const auto kept = ptrdiff_t(contacts_.size());
+    const Terms terms = {shift, clearance, move + fall + reach_left_, 10 * clearance,
+                         sqrt(first.settings().friction * second.settings().friction)};
+    finder.between_solids(first.figure(), second.figure(), length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0),
+                          terms, contacts_);
+    const auto is_kept = [&](const Contact& found) {
+        return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &Contact::points) > 0;
+    };
+    contacts_.erase(std::remove_if(contacts_.begin() + kept, contacts_.end(), is_kept), contacts_.end());
+}
+
+} // namespace ooze::soft

@@ -1,0 +1,314 @@
+#include "soft/narrow_phase.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ooze::soft {
+namespace {
+
+/// A feature can be first to meet a plane if its neighbours rise toward that by less than this sine. Zero would do if
+/// nothing turned or dented.
+constexpr float kSteepest = 0.45f;
+/// Clearances by which edges reach past their ends, so that the level cannot slip between two. More would snag.
+constexpr float kSeam = 0.25f;
+
+bool overlap(const Box<float>& a, const Box<float>& b) { return max_of(max(a.low - b.high, b.low - a.high)) <= 0; }
+
+const Hull& lone_triangle() {
+    static const Hull hull = [] {
+        Hull made({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}});
+        made.is_convex = false;
+        return made;
+    }();
+    return hull;
+}
+
+} // namespace
+
+void NarrowPhase::Side::place(const Figure& placed, vec3 origin) {
+    hull = placed.hull, points = placed.points, shift = origin;
+    bounds = {placed.bounds.low + shift, placed.bounds.high + shift};
+    places.resize(hull->points.size());
+    for (size_t i = 0; i < places.size(); ++i) places[i] = points[i].position + shift;
+}
+
+vec2 NarrowPhase::Side::extent_along(vec3 axis) const {
+    vec2 extent(1e30f, -1e30f);
+    for (const vec3& place : places) extent = {min(extent.x, dot(place, axis)), max(extent.y, dot(place, axis))};
+    return extent;
+}
+
+bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool skips_diagonals) {
+    near_points.clear(), faces.clear(), edges.clear();
+    outside.resize(places.size());
+    int all = 255;
+    for (int i = 0; i < int(places.size()); ++i) {
+        const vec4 p(places[i], dot(places[i], axis)), low(box.low, slab.x), high(box.high, slab.y);
+        int bits = 0;
+        for (int k = 0; k < 4; ++k) bits |= int(p[k] < low[k]) << k | int(p[k] > high[k]) << (k + 4);
+        outside[i] = uint8_t(bits), all &= bits;
+        if (bits == 0) near_points.push_back(i);
+    }
+    if (all != 0) return false;
+    for (const ivec3& face : hull->faces) {
+        if ((outside[face.x] & outside[face.y] & outside[face.z]) != 0) continue;
+        const vec3 a = places[face.x], b = places[face.y], c = places[face.z];
+        faces.push_back({face, unit_or_zero(area_of(a, b, c)), {min(a, min(b, c)), max(a, max(b, c))}});
+    }
+    const bool is_lone = hull->faces.size() == 1;
+    for (const Edge& edge : hull->edges) {
+        if ((outside[edge.a] & outside[edge.b]) != 0) continue;
+        const vec3 a = places[edge.a], b = places[edge.b];
+        if (skips_diagonals && edge.is_flat) {
+            // The rim of a simple figure's side does the work of its diagonal, until that stands out.
+            const vec3 area = area_of(a, b, places[edge.left]), wing = places[edge.right] - a;
+            const float drop = -dot(area, wing);
+            if (drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing)) continue;
+        }
+        const vec3 along = unit_or_zero(b - a);
+        const vec3 left = unit_or_zero(flattened(places[edge.left] - a, along));
+        const vec3 right = unit_or_zero(flattened(places[edge.right] - a, along));
+        const vec3 outward = is_lone ? vec3(0) : cross(along, left - right);
+        edges.push_back({edge.a, edge.b, along, outward, {left, right}, {min(a, b), max(a, b)}});
+    }
+    return !faces.empty();
+}
+
+bool NarrowPhase::Side::holds(const Side& other) const {
+    const vec3 center = std::reduce(other.places.begin(), other.places.end(), vec3(0)) / float(other.places.size());
+    return overlap(bounds, {center, center}) && holds(center);
+}
+
+bool NarrowPhase::Side::holds(vec3 place) const {
+    return winding_number(hull->faces, [&](int corner) { return places[corner] - place; }) > 0.5f;
+}
+
+float NarrowPhase::Side::deepest_dent() const {
+    float deepest = 0;
+    for (const Edge& edge : hull->edges) {
+        const vec3 a = places[edge.a], normal = unit_or_zero(area_of(a, places[edge.b], places[edge.left]));
+        deepest = max(deepest, dot(normal, places[edge.right] - a));
+    }
+    return deepest;
+}
+
+bool NarrowPhase::Side::leads(int point, vec3 direction, float steepest) const {
+    return std::ranges::none_of(hull->neighbours_of(point), [&](int other) {
+        const vec3 arm = places[other] - places[point];
+        const float rise = dot(arm, direction);
+        return rise * abs(rise) > steepest * steepest * dot(arm, arm);
+    });
+}
+
+void NarrowPhase::start(const Terms& terms, std::vector<Contact>& contacts) {
+    terms_ = terms, contacts_ = &contacts;
+    play_ = terms.clearance / 2, steepest_ = kSteepest;
+    overlap_.reset(), are_tangled_ = false;
+}
+
+Contact& NarrowPhase::add(Contact::Kind kind, const std::array<Point*, 4>& points, vec3 shift, vec3 normal, float gap,
+                     float leeway) {
+    return contacts_->emplace_back(Contact{.points = points,
+                                           .shift = shift,
+                                           .clearance = terms_.clearance,
+                                           .normal = normal,
+                                           .friction = terms_.friction,
+                                           .leeway = leeway,
+                                           .play = play_,
+                                           .excused = max(-gap, 0.0f),
+                                           .kind = kind});
+}
+
+Gap NarrowPhase::widest_gap(Gap best) const {
+    std::array<Bundle, 2> corners, ridges;
+    Bundle normals;
+    for (int k = 0; const Side* side : {&first_, &second_}) {
+        const std::vector<vec3>& places = side->places;
+        for (const vec3& place : places) corners[k].add(place);
+        for (const ivec3& face : side->hull->faces)
+            normals.add(unit_or_zero(area_of(places[face.x], places[face.y], places[face.z])));
+        ++k;
+    }
+    best = kernels_.widest_along(normals, corners[1], corners[0], best);
+    // Only the depth of an overlap has to be exact.
+    if (best.width > -terms_.clearance) return best;
+    for (int k = 0; const Side* side : {&first_, &second_}) {
+        for (const Edge& edge : side->hull->edges) {
+            if (!edge.is_flat) ridges[k].add(unit_or_zero(side->places[edge.b] - side->places[edge.a]));
+        }
+        ++k;
+    }
+    return kernels_.widest_across(ridges[0], ridges[1], corners[1], corners[0], best);
+}
+
+// A feature can be far behind a plane and yet touch nothing, as a cube's corner is when it rests half on another.
+bool NarrowPhase::is_plausible(float gap, vec3 normal) const {
+    if (gap > terms_.clearance + terms_.reach) return false;
+    if (!overlap_) return gap > -terms_.tolerance;
+    return (gap > -terms_.clearance && !are_tangled_) ||
+           (gap > 1.5f * overlap_->width - terms_.tolerance && dot(normal, overlap_->axis) > 0.7f);
+}
+
+void NarrowPhase::pair_points_with_faces(const Side& pointed, const Side& faced, float to_first) {
+    const bool is_one_way = terms_.is_level && to_first > 0;
+    const float leeway = terms_.clearance / (terms_.is_level ? 2.0f : 1.0f),
+                depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
+    const float around = terms_.reach + terms_.clearance + terms_.tolerance + depth;
+    for (const int point : pointed.near_points) {
+        const vec3 place = pointed.places[point];
+        const auto miss_of = [&](const NearFace& face) {
+            const ivec3 at = face.corners;
+            return meet_face(place, faced.places[at.x], faced.places[at.y], faced.places[at.z]).miss;
+        };
+        const auto add_face = [&](const NearFace& face, float gap) {
+            const ivec3 at = face.corners;
+            add(Contact::kPointAndFace,
+                {pointed.points + point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
+                pointed.shift - faced.shift, face.normal, gap, leeway)
+                .is_one_way = is_one_way;
+        };
+        const NearFace* way_out = nullptr;
+        float least_depth = 1e30f;
+        bool is_held = false;
+        for (const NearFace& face : faced.faces) {
+            const float gap = dot(place - faced.places[face.corners.x], face.normal);
+            if (is_plausible(gap, to_first * face.normal)) {
+                if (!overlap(face.bounds, {place - around, place + around})) continue;
+                if (!(is_one_way && gap >= 0) &&
+                    !pointed.leads(point, -face.normal, gap > terms_.clearance ? steepest_ : kSteepest))
+                    continue;
+                const float miss = miss_of(face);
+                if (miss < leeway + terms_.reach) add_face(face, gap);
+                is_held |= miss <= leeway;
+            } else if (!overlap_ && gap < 0 && -gap < least_depth && overlap(face.bounds, {place + gap, place - gap}) &&
+                       miss_of(face) <= leeway && pointed.leads(point, -face.normal, kSteepest)) {
+                way_out = &face, least_depth = -gap;
+            }
+        }
+        if (way_out != nullptr && !is_held && faced.holds(place)) add_face(*way_out, -least_depth);
+    }
+}
+
+void NarrowPhase::pair_edges(float leeway) {
+    const float depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
+    const auto leads = [](const NearEdge& edge, vec3 direction) {
+        return max(dot(edge.wings[0], direction), dot(edge.wings[1], direction)) < kSteepest;
+    };
+    for (const NearEdge& a : first_.edges) {
+        const Box<float> around = a.bounds.grown(terms_.reach + terms_.clearance + terms_.tolerance + depth);
+        for (const NearEdge& b : second_.edges) {
+            if (!overlap(around, b.bounds)) continue;
+            vec3 normal = cross(a.along, b.along);
+            if (dot(normal, normal) < kLeastCrossing * kLeastCrossing) continue;
+            const bool is_reversed = dot(normal, a.outward) > 0;
+            normal *= (is_reversed ? -1 : 1) / length(normal);
+            if (!leads(a, -normal) || !leads(b, normal) || dot(normal, b.outward) < 0) continue;
+            const float gap = dot(first_.places[a.a] - second_.places[b.a], normal);
+            if (!is_plausible(gap, normal)) continue;
+            const int c = is_reversed ? b.b : b.a, d = is_reversed ? b.a : b.b;
+            if (meet_edges(first_.places[a.a], first_.places[a.b], second_.places[c], second_.places[d]).miss >
+                leeway + terms_.reach)
+                continue;
+            add(Contact::kEdges, {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d},
+                first_.shift, normal, gap, leeway);
+        }
+    }
+}
+
+void NarrowPhase::between_solids(const Figure& first, const Figure& second, vec3 axis, const Terms& terms,
+                            std::vector<Contact>& contacts) {
+    const float margin = terms.reach + terms.clearance;
+    const Box<float> first_bounds = {first.bounds.low + terms.shift, first.bounds.high + terms.shift};
+    if (!overlap(first_bounds.grown(margin), second.bounds)) return;
+    start(terms, contacts);
+    first_.place(first, terms.shift), second_.place(second, vec3(0));
+    vec2 firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
+    if (firsts.x - seconds.y > margin) return;
+    if (first.hull->is_simple() && second.hull->is_simple()) {
+        overlap_ = widest_gap({axis, firsts.x - seconds.y});
+        if (overlap_->width > margin) return;
+        axis = overlap_->axis, firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
+        // A post in a dent is within the body's convex hull, but not within the body.
+        if (terms.is_level && first_.deepest_dent() > max(-0.5f * overlap_->width, terms.tolerance)) overlap_.reset();
+    } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y &&
+               (second_.holds(first_) || first_.holds(second_))) {
+        overlap_ = {axis, firsts.x - seconds.y}, are_tangled_ = !terms.is_level;
+    }
+    // What is round is flattened as it lands, and so brings more of itself to bear.
+    const bool are_simple = first.hull->is_simple() && second.hull->is_simple();
+    if (!are_simple)
+        steepest_ =
+            min(kSteepest + 3 * terms.reach / min(max_of(first.bounds.size()), max_of(second.bounds.size())), 0.9f);
+    const vec2 wider(-margin, margin);
+    if (!first_.select(second.bounds.grown(margin), axis, seconds + wider, are_simple && !terms.is_level) ||
+        !second_.select(first_bounds.grown(margin), axis, firsts + wider, are_simple))
+        return;
+    pair_points_with_faces(first_, second_, 1);
+    pair_points_with_faces(second_, first_, -1);
+    pair_edges(terms.is_level ? kSeam * terms.clearance : terms.clearance);
+}
+
+void NarrowPhase::pair_points_with_triangle(const vec3* center) {
+    const vec3 a = second_.places[0], b = second_.places[1], c = second_.places[2], normal = second_.faces[0].normal;
+    const float margin = terms_.reach + terms_.clearance,
+                center_height = center != nullptr ? dot(*center - a, normal) : 0;
+    for (int point = 0; const vec3& place : first_.places) {
+        Point* const moved = first_.points + point;
+        const bool is_near = first_.outside[point++] == 0;
+        const float height = dot(place - a, normal);
+        // One that starts through the level is drawn back to its body's side.
+        const bool is_through = height * center_height < 0 &&
+                                meet_face(mix(place, *center, height / (height - center_height)), a, b, c).miss == 0;
+        if (!is_through && (!is_near || meet_face(place, a, b, c).miss > margin)) continue;
+        const bool is_above = (height >= 0) != is_through;
+        add(Contact::kPointAndFace,
+            {moved, second_.points, second_.points + (is_above ? 1 : 2), second_.points + (is_above ? 2 : 1)}, vec3(0),
+            is_above ? normal : -normal, is_above ? height : -height, terms_.clearance / 2)
+            .is_one_way = true;
+    }
+}
+
+void NarrowPhase::with_triangle(const Figure& solid, const vec3* center, Point* corners, const Terms& terms,
+                           std::vector<Contact>& contacts) {
+    const float margin = terms.reach + terms.clearance;
+    start(terms, contacts);
+    first_.place(solid, vec3(0)), second_.place({&lone_triangle(), corners}, vec3(0));
+    if (!second_.select(solid.bounds.grown(margin), vec3(0), vec2(0))) return;
+    const NearFace& face = second_.faces[0];
+    const float height = dot(corners->position, face.normal);
+    if (!first_.select(face.bounds.grown(margin), face.normal, {height - margin, height + margin})) return;
+    const size_t first_edge = contacts.size();
+    pair_edges(kSeam * terms.clearance);
+    const vec2 extent = first_.extent_along(face.normal) - height;
+    for (size_t i = first_edge; i < contacts.size(); ++i)
+        contacts[i].may_be_seam = min(-extent.x, extent.y) < terms.tolerance;
+    pair_points_with_faces(second_, first_, -1);
+    pair_points_with_triangle(center);
+}
+
+void NarrowPhase::with_ball(const Figure& solid, Point& center, float radius, const Terms& terms,
+                       std::vector<Contact>& contacts) {
+    start(terms, contacts);
+    terms_.clearance += radius;
+    const float margin = terms.reach + terms_.clearance;
+    const vec3 ball = center.position;
+    first_.place(solid, vec3(0));
+    if (!first_.select({ball - margin, ball + margin}, vec3(0), vec2(0))) return;
+    const auto& places = first_.places;
+    for (const auto& [at, normal, bounds] : first_.faces) {
+        const float gap = dot(ball - places[at.x], normal);
+        if (gap > -terms.tolerance && gap < margin &&
+            meet_face(ball, places[at.x], places[at.y], places[at.z]).miss <= terms.reach)
+            add(Contact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
+                vec3(0), normal, gap - radius, terms.clearance);
+    }
+    for (const NearEdge& edge : first_.edges) {
+        const vec3 a = places[edge.a];
+        const vec3 away = a + edge.along * clamp(dot(ball - a, edge.along), 0.0f, distance(a, places[edge.b])) - ball;
+        if (length(away) < margin && dot(away, edge.outward) < 0.5f * length(away))
+            add(Contact::kEdgeAndBall, {solid.points + edge.a, solid.points + edge.b, &center, &center}, vec3(0),
+                unit_or_zero(away), length(away) - radius, 0);
+    }
+}
+
+} // namespace ooze::soft

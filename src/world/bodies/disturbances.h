@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/archive.h"
+#include "geometry/box_tree.h"
+
+namespace ooze {
+
+/// The places where something has lately come or gone. Goo near one may not sleep.
+class Disturbances {
+public:
+    void add(const Box<double>& box) {
+        constexpr int kLastingSteps = 12; // until goo that lost its support is seen to fall
+        tree_.set(int(boxes_.size()), box);
+        boxes_.push_back(box);
+        steps_left_.push_back(kLastingSteps);
+    }
+
+    /// After each step.
+    void age() {
+        for (int& left : steps_left_) --left;
+        if (steps_left_.empty() || steps_left_.front() > 0) return;
+        std::vector<bool> is_over;
+        for (const int left : steps_left_) {
+            if (left <= 0) tree_.remove(int(is_over.size()));
+            is_over.push_back(left <= 0);
+        }
+        const Gaps gaps(is_over);
+        gaps.close(boxes_, steps_left_);
+        tree_.close(gaps);
+    }
+
+    const BoxTree& tree() const { return tree_; }
+
+    void serialize(Archive& archive) {
+        archive(boxes_, steps_left_);
+        Archive::expect(boxes_.size() == steps_left_.size());
+        for (int i = 0; archive.is_loading() && i < int(boxes_.size()); ++i) tree_.set(i, boxes_[i]);
+    }
+
+private:
+    std::vector<Box<double>> boxes_; ///< oldest first
+    std::vector<int> steps_left_;
+    BoxTree tree_;
+};
+
+} // namespace ooze

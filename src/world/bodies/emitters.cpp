@@ -1,0 +1,104 @@
+#include "world/bodies/emitters.h"
+
+#include <fmt/core.h>
+
+#include "world/settings_tables.h"
+
+namespace ooze {
+
+using particles::Emitter;
+
+OozeEmitterId Emitters::add(const OozeEmitterDef& def) {
+    constexpr int kMaxTriangles = 256;
+    constexpr int kMaxEmitters = 16'384;
+    if (ids_.count() >= kMaxEmitters)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} emitters", kMaxEmitters));
+    models_.textures.get_held(def.texture);
+    if (const int triangles = def.draw == OOZE_DRAW_MODEL ? models_.get_held(def.model).triangles : 0;
+        triangles > kMaxTriangles)
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("the mesh has {} triangles, but a particle may have at most {}", triangles, kMaxTriangles),
+            "mesh");
+    dvec3 start = load3(def.position);
+    if (def.source == OOZE_FROM_TRAIL) {
+        start = trails_.place_of_maker(def.trail).value_or(start);
+    } else if (def.source > OOZE_FROM_GRID) {
+        start = goos_.solver().settled_motion(goos_.index_of(def.goo)).center;
+    }
+    const uint32_t seed = particles::stirred(particles::stirred(seed_) + uint32_t(added_));
+    entries_.emplace_back(new Entry{{def, goos_.gravity(), seed, start}, {queue_, seed}, added_});
+    if (def.source == OOZE_FROM_SPLASH) seeds_for(*entries_.back()); // learns how fast it is falling now
+    ++added_;
+    return ids_.append();
+}
+
+void Emitters::remove(OozeEmitterId id) {
+    entries_[ids_.erase(id)].reset();
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Emitters::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    ids_.take_gaps().close(entries_);
+}
+
+SpawnSampler::Seeds Emitters::seeds_for(Entry& entry) {
+    const OozeEmitterDef& def = entry.emitter.def;
+    const dvec3 origin = entry.emitter.origin();
+    const int count = entry.emitter.seeds_wanted();
+    if (def.source == OOZE_FROM_TRAIL)
+        return trails_.has(def.trail) ? entry.spawn_sampler.on_trail(trails_[def.trail].trail, trails_.now(), origin, count)
+                                      : SpawnSampler::Seeds();
+    if (!goos_.has(def.goo)) return {};
+    const int goo = goos_.index_of(def.goo);
+    return def.source == OOZE_FROM_SURFACE ? entry.spawn_sampler.on_surface(goos_, goo, origin, count)
+                                           : entry.spawn_sampler.in_splash(goos_, goo, def.impact, origin, count);
+}
+
+void Emitters::step() {
+    for (const auto& entry : entries_) {
+        entry->emitter.step();
+        if (entry->emitter.is_sown()) entry->emitter.sow(seeds_for(*entry));
+    }
+}
+
+void Emitters::serialize(Archive& archive) {
+    archive(added_, ids_);
+    archive.list(entries_, [&](std::unique_ptr<Entry>* saved) {
+        OozeEmitterDef def = saved != nullptr ? (*saved)->emitter.def : OozeEmitterDef{};
+        archive.definition(def, offsetof(OozeEmitterDef, position));
+        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_EMITTER), &def);
+        Entry& entry =
+            saved != nullptr ? **saved : *entries_.emplace_back(new Entry{{def, vec3(0), 0, dvec3(0)}, {queue_, 0}, 0});
+        archive(entry.emitter, entry.spawn_sampler, entry.serial);
+    });
+}
+
+int Emitters::carrier_of(const Emitter& emitter) const {
+    return emitter.def.source == OOZE_FROM_INSIDE && goos_.has(emitter.def.goo) ? goos_.index_of(emitter.def.goo) : -1;
+}
+
+void Emitters::ride(Emitter& emitter) const {
+    const int goo = carrier_of(emitter);
+    emitter.ride(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{}, goo >= 0 ? goos_[goo].particles : 0);
+}
+
+void Emitters::follow_goo() {
+    for (const auto& entry : entries_) ride(entry->emitter);
+}
+
+const Emitter& Emitters::follow_goo(OozeEmitterId id) {
+    ride((*this)[id]);
+    return (*this)[id];
+}
+
+std::vector<OozeMote> Emitters::read(OozeEmitterId id) {
+    const Emitter& emitter = follow_goo(id);
+    const int goo = carrier_of(emitter);
+    const std::vector<Particle> anchors = goo >= 0 ? goos_.solver().read_particles(goo) : std::vector<Particle>();
+    return emitter.motes(
+        [&](int i) { return lattice_position(anchors[i]) * goos_[goo].body.cell_size - emitter.origin(); });
+}
+
+} // namespace ooze

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "world/bodies/spawn_sampler.h"
+
+namespace ooze {
+
+/// A world's emitters, in the order added.
+class Emitters {
+public:
+    struct Entry {
+        particles::Emitter emitter;
+        SpawnSampler spawn_sampler;
+        uint64_t serial; ///< never used again
+    };
+
+    Emitters(const OozeWorldDef& def, const Models& models, Goos& goos, const Trails& trails, gpu::Queue* queue)
+        : seed_(def.seed), models_(models), goos_(goos), trails_(trails), queue_(queue) {}
+
+    OozeEmitterId add(const OozeEmitterDef& def);
+    void remove(OozeEmitterId id);
+    void close_gaps();
+    /// After the goo's and the trails'.
+    void step();
+    void serialize(Archive& archive);
+
+    int live_count() const { return ids_.count(); }
+    particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
+    const std::vector<std::unique_ptr<Entry>>& all() const { return entries_; }
+    /// The number of the goo that carries it, or -1.
+    int carrier_of(const particles::Emitter& emitter) const;
+    /// Brings those inside goo up to date with it, since a command may have split or moved that.
+    void follow_goo();
+    /// The same for one, which it returns.
+    const particles::Emitter& follow_goo(OozeEmitterId id);
+    /// Waits for a GPU, if it is inside goo.
+    std::vector<OozeMote> read(OozeEmitterId id);
+
+private:
+    void ride(particles::Emitter& emitter) const;
+    SpawnSampler::Seeds seeds_for(Entry& entry);
+
+    uint32_t seed_;
+    uint64_t added_ = 0;
+    const Models& models_;
+    Goos& goos_;
+    const Trails& trails_;
+    gpu::Queue* queue_;
+    std::vector<std::unique_ptr<Entry>> entries_;
+    IdPool<OozeEmitterId> ids_{"emitter"};
+};
+
+} // namespace ooze

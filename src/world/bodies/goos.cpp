@@ -1,0 +1,363 @@
+#include "world/bodies/goos.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "goo/particles.h"
+#include "goo/placing.h"
+#include "world/events/event.h"
+#include "world/bodies/goo_limits.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kDefaultParticles = 16'000;
+constexpr double kReformSeconds = 1;
+
+double volume_of(size_t particles, double cell_size) {
+    return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
+}
+
+/// m/s; a smaller change does not wake it.
+double gentle_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
+
+GooMotion motion_of(const Cloud& cloud) {
+    return motion_of(first_state(cloud.particles, {}).character, {{}, cloud.cell_size, 0});
+}
+
+} // namespace
+
+Goos::Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
+    : gravity_(load3(def.gravity)),
+      settings_{def.substeps, def.max_substeps, def.sleep != 0},
+      next_seed_(uint32_t(def.seed)),
+      cell_size_(def.cell_size),
+      fall_limit_(def.fall_limit),
+      solver_(std::move(solver)) {}
+
+// A material that would be too stiff at the new size is softened, since it is too late to refuse it.
+void Goos::resize(Goo& goo, const Cloud& cloud, double density) {
+    const int max_substeps = settings_.max_substeps;
+    const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
+    goo.def.volume = float(volume);
+    particles_ += std::ssize(cloud.particles) - goo.particles;
+    goo.particles = int(cloud.particles.size());
+    goo.body = {material_params_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
+    MaterialParams& substance = goo.body.substance;
+    substance.density = density;
+    const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
+    substance.bulk_modulus *= softer;
+    substance.shear_modulus *= softer;
+    substance.surface_tension *= std::pow(max(substeps_for_tension(goo.body) / max_substeps, 1.0), -2);
+}
+
+void Goos::update_tree(int index) {
+    Box<double> box = solver_->settled_motion(index).bounds.grown(2 * goos_[index].body.cell_size);
+    box.include(box.shifted(drift_of(index)));
+    tree_.set(index, box);
+}
+
+OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
+    const double cell_size = def.cell_size > 0 ? def.cell_size
+                             : cell_size_ > 0  ? cell_size_
+                                               : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
+    const double wanted = std::round(def.volume / volume_of(1, cell_size));
+    check_particles(def.volume, cell_size, wanted, particles_);
+    const int count = int(wanted);
+    check_place(load3(def.position), cell_size);
+    check_room(ids_.count());
+    const GooBody body = {
+        material_params_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
+    check_stiffness(body, settings_.max_substeps);
+    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
+    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_};
+    Cloud cloud = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
+    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
+    goo.def.mesh = {};
+    const bool has_room = move_out_of_walls(cloud, level, body.layers, direction_or(-gravity_, {0, 1, 0}));
+    solver_->add(body, std::move(cloud.particles), state_for(goo, new_character()));
+    if (def.cell_size == 0) cell_size_ = cell_size;
+    goo.id = ids_.append();
+    if (!has_room) tell_lost(goo, load3(def.position));
+    goos_.push_back(std::move(goo));
+    particles_ += count;
+    update_tree(this->count() - 1);
+    ++revision_;
+    return goos_.back().id;
+}
+
+void Goos::remove(int index) {
+    solver_->sync();
+    disturb(solver_->sure_bounds(index));
+    tree_.remove(index);
+    particles_ -= goos_[index].particles;
+    ids_.erase(goos_[index].id);
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Goos::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(goos_);
+    solver_->close_gaps(gaps);
+    tree_.close(gaps);
+    ++revision_;
+}
+
+Cloud Goos::read(int index) {
+    solver_->sync();
+    return {solver_->read_particles(index), goos_[index].body.cell_size};
+}
+
+BodyState Goos::state_for(const Goo& goo, const Character& character) const {
+    const Direction direction = goo.controls.orders(goo.body, gravity_).direction;
+    BodyState state = {character};
+    for (int i = 0; i < direction.intent.socket_count; ++i) state.sockets[i] = resting_socket(direction, i, character);
+    return state;
+}
+
+void Goos::refill(int index, Cloud cloud, const Character& character) {
+    solver_->replace(index, goos_[index].body, std::move(cloud.particles), state_for(goos_[index], character));
+    update_tree(index);
+    ++revision_;
+}
+
+OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
+    check_room(ids_.count());
+    const Cloud whole = read(index);
+    const dvec3 through = point.value_or(motion_of(whole).center);
+    auto [kept, lost] = cut(whole, through, normal);
+    if (min(kept.particles.size(), lost.particles.size()) < kMinParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
+                                "or use smaller cells",
+                                kept.particles.size(), lost.particles.size(), kMinParticles),
+                    "split");
+    }
+    Goo& goo = goos_[index];
+    const dvec3 parting = normalize(normal) * (0.6 * std::sqrt(9.81 * goo.body.radius) / goo.particles);
+    shift(kept, dvec3(0), -parting * double(lost.particles.size()));
+    shift(lost, dvec3(0), parting * double(kept.particles.size()));
+
+    Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
+    half.look.bubbles = int(goo.look.bubbles * lost.particles.size() / whole.particles.size());
+    goo.look.bubbles -= half.look.bubbles;
+    resize(half, lost, goo.body.substance.density);
+    resize(goo, kept, goo.body.substance.density);
+    goo.controls.melt(kReformSeconds);
+    half.controls.melt(kReformSeconds);
+    Character character = solver_->state(index).character;
+    character.jump_speed = 0;
+    solver_->add(half.body, std::move(lost.particles), state_for(half, character));
+    refill(index, std::move(kept), solver_->state(index).character);
+    news_.push_back(
+        event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
+    goos_.push_back(std::move(half));
+    update_tree(count() - 1);
+    return goos_.back().id;
+}
+
+void Goos::merge_on_touch(int index, int other) {
+    if (index == other) throw Error(OOZE_BAD_ARGUMENT, "a goo cannot merge with itself", "merge");
+    goos_[other].joins = goos_[index].id;
+}
+
+void Goos::merge_those_that_touch(const Level& level) {
+    for (int other = count() - 1; other >= 0; --other) {
+        std::optional<OozeGooId>& joins = goos_[other].joins;
+        if (joins && (!has(*joins) || index_of(*joins) == other)) joins.reset();
+        if (!joins) continue;
+        const int index = index_of(*joins);
+        const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
+        if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
+        const Cloud own = read(index), theirs = read(other);
+        if (are_touching(own, theirs, level, goos_[index].body.layers)) merge(index, other, own, theirs, level);
+    }
+}
+
+void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level) {
+    Goo &goo = goos_[index], &gone = goos_[other];
+    const double mass = goo.mass() + gone.mass();
+    const GooMotion first = motion_of(own), second = motion_of(theirs);
+    const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
+    const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
+    OozeEvent& event = news_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
+                                                   direction_or(first.center - second.center, {0, 1, 0}),
+                                                   goo.body.radius, name_of(gone.id)));
+    event.speed = float(distance(first.velocity, second.velocity));
+    event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
+    Cloud both = joined(own, theirs, level, goo.body.layers);
+    if (both.cell_size != own.cell_size) goo.def.cell_size = gone.def.cell_size;
+    // One density now stands for two, which weighs the parts differently.
+    shift(both, dvec3(0), velocity - motion_of(both).velocity);
+
+    goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
+    goo.controls.absorb(gone.controls, gone.mass() / mass);
+    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size));
+    goo.controls.melt(kReformSeconds);
+    for (Goo& waiting : goos_) {
+        if (waiting.joins && has(*waiting.joins) && index_of(*waiting.joins) == other) waiting.joins = goo.id;
+    }
+    refill(index, std::move(both), solver_->state(index).character);
+    remove(other);
+    close_gaps();
+}
+
+void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
+    check_place(center, goos_[index].body.cell_size);
+    Cloud cloud = read(index);
+    const GooMotion motion = motion_of(cloud);
+    shift(cloud, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
+    if (!move_out_of_walls(cloud, level, goos_[index].body.layers, direction_or(-orders(index).gravity, {0, 1, 0})))
+        tell_lost(goos_[index], center);
+    disturb(motion.bounds);
+    goos_[index].controls.release();
+    refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
+}
+
+void Goos::translate(int index, dvec3 by, const Level& level) {
+    Cloud cloud = read(index);
+    shift(cloud, by, dvec3(0));
+    move_out_of_walls(cloud, level, goos_[index].body.layers, direction_or(-orders(index).gravity, {0, 1, 0}));
+    refill(index, std::move(cloud), solver_->state(index).character);
+}
+
+void Goos::grow(int index, double volume, const Level& level) {
+    Goo& goo = goos_[index];
+    const double each = volume_of(1, goo.body.cell_size);
+    // Less than a particle is kept for next time.
+    const double change = std::round((volume + goo.unfed) / each), room = room_for_particles();
+    check_total(particles_, change);
+    if (goo.particles + change < kMinParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
+                                (double(kMinParticles) - goo.particles) * each, room * each),
+                    "volume");
+    }
+    if (change != 0) {
+        Cloud cloud = grown(read(index), size_t(goo.particles + change), level, goo.body.layers);
+        resize(goo, cloud, goo.body.substance.density);
+        goo.controls.melt(kReformSeconds);
+        refill(index, std::move(cloud), solver_->state(index).character);
+    }
+    goo.unfed += volume - change * each;
+}
+
+bool Goos::resample(int index, double cell_size, const Level& level) {
+    Goo& goo = goos_[index];
+    const double mass = goo.mass(), scale = goo.body.cell_size / cell_size;
+    if (goo.particles * (std::pow(scale, 3) - 1) + 1 > room_for_particles()) return false;
+    const Cloud before = read(index);
+    Cloud after = {resampled(before, cell_size, level, goo.body.layers), cell_size};
+    shift(after, dvec3(0), motion_of(before).velocity - motion_of(after).velocity);
+    resize(goo, after, mass / volume_of(after.particles.size(), cell_size));
+    refill(index, std::move(after), in_other_cells(solver_->state(index).character, float(scale)));
+    return true;
+}
+
+void Goos::tune(int index, const OozeGooDef& def) {
+    Goo& goo = goos_[index];
+    OozeGooDef tuned = def;
+    tuned.mesh = {}, tuned.shape = goo.def.shape, tuned.volume = goo.def.volume, tuned.eyes = goo.def.eyes;
+    tuned.cell_size = goo.def.cell_size;
+    GooBody body = goo.body;
+    body.substance = material_params_of(tuned);
+    if (body.substance != goo.body.substance) {
+        check_stiffness(body, settings_.max_substeps);
+        Cloud cloud = read(index);
+        goo.body = body;
+        refill(index, std::move(cloud), solver_->state(index).character);
+    }
+    goo.def = tuned, goo.look = look_of(tuned);
+    goo.controls.set_handling(handling_of(tuned));
+    set_layers(index, {def.layers, def.mask});
+}
+
+void Goos::set_layers(int index, Layers layers) {
+    Goo& goo = goos_[index];
+    goo.def.layers = layers.own, goo.def.mask = layers.mask;
+    solver_->set_layers(index, goo.body.layers = layers);
+    goo.controls.wake();
+}
+
+void Goos::nudge(int index, dvec3 impulse) {
+    Goo& goo = goos_[index];
+    goo.controls.nudge(impulse / goo.mass(), gentle_speed(goo));
+}
+
+void Goos::correct(int index, dvec3 impulse) {
+    const dvec3 change = impulse / goos_[index].mass();
+    if (length(change) < 0.1 * gentle_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
+        nudge(index, impulse);
+}
+
+void Goos::serialize(Archive& archive) {
+    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_), archive.records(news_);
+    goos_.resize(archive.count(goos_.size()));
+    for (Goo& goo : goos_) {
+        archive.definition(goo.def, offsetof(OozeGooDef, position));
+        archive(goo.id, goo.body, goo.particles, goo.look, goo.joins, goo.unfed);
+        goo.controls.serialize(archive, molds_);
+    }
+    if (!archive.is_loading()) return;
+    Archive::expect(count() == ids_.count() && count() == solver_->count());
+    for (int index = 0; index < count(); ++index) {
+        particles_ += goos_[index].particles;
+        update_tree(index);
+    }
+}
+
+void Goos::morph(int index, int shape, double seconds) {
+    const double fitting = clamp(0.6 * std::sqrt(goos_[index].body.radius / 0.2), 0.25, 1.0);
+    goos_[index].controls.morph(molds_, molds_.get(shape), seconds > 0 ? seconds : fitting);
+}
+
+void Goos::tell_lost(const Goo& goo, dvec3 place) {
+    news_.push_back(
+        event_at(OOZE_EVENT_LOST, name_of(goo.id), place, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
+}
+
+bool Goos::catch_if_lost(int index, dvec3 gravity, const Level& level) {
+    constexpr double kStopped = 1; // m/s
+    if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
+    const GooMotion motion = solver_->settled_motion(index);
+    const dvec3 down = normalize(gravity);
+    if (level.depth_of(motion.center, down) < fall_limit_) return false;
+    if (dot(motion.velocity, down) > kStopped) {
+        tell_lost(goos_[index], motion.center);
+        // Well past the limit, so that it does not drift back.
+        teleport(index, motion.center + down, dvec3(0), level);
+    }
+    return true;
+}
+
+void Goos::free_unused_molds(Cleanup cleanup) {
+    std::set<int> used;
+    for (const Goo& goo : goos_) goo.controls.shape().list_molds(used);
+    molds_.free_unused(std::move(used), cleanup);
+}
+
+bool Goos::step(const Level& level, bool profiling) {
+    const int before = count();
+    merge_those_that_touch(level);
+    bool has_left_mold = count() < before;
+    Scratch<Orders> all_orders(goos_.size(), &scratch_);
+    for (int index = 0; index < count(); ++index) {
+        Orders& given = all_orders[index] = orders(index);
+        if (catch_if_lost(index, given.gravity, level)) given = plain_orders(goos_[index].body, dvec3(0));
+    }
+    solver_->step({level, settings_, all_orders, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
+                   &scratch_});
+    if (solver_->report().substeps > 0) ++revision_;
+    for (Goo& goo : goos_) {
+        const bool was_morphing = goo.controls.shape().is_under_way();
+        goo.controls.advance();
+        has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());
+    }
+    for (int index = 0; index < count(); ++index) update_tree(index);
+    disturbances_.age();
+    return has_left_mold;
+}
+
+} // namespace ooze

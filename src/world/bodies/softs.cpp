@@ -1,0 +1,194 @@
+#include "world/bodies/softs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <set>
+
+#include "soft/primitives.h"
+
+namespace ooze {
+
+int Softs::primitive(vec3 sides, int divisions, float rounding) {
+    const std::array key = {sides.x, sides.y, sides.z, float(divisions), rounding};
+    if (!primitives_.contains(key)) {
+        primitives_.emplace(key, sides != vec3(0) ? soft::add_box(sides, divisions, rounding, models_)
+                                                  : soft::add_ball(divisions, models_));
+        models_.release(primitives_.at(key));
+    }
+    return primitives_.at(key);
+}
+
+Softs::Choice Softs::models_for(const OozeSoftDef& def) {
+    if (def.shape == OOZE_SOFT_MODEL) {
+        models_.get_held(def.model);
+        return {def.model, def.model, def.scale};
+    }
+    if (def.shape == OOZE_SOFT_SPHERE) {
+        const int divisions = def.divisions > 0 ? def.divisions : 4;
+        return {primitive(vec3(0), def.rounding > 0 ? 3 * divisions : divisions, 0), primitive(vec3(0), divisions, 0),
+                double(def.sphere) * def.scale};
+    }
+    const float size = max_of(load3(def.box));
+    const vec3 sides = load3(def.box) / size;
+    if (!all(greaterThanEqual(sides, vec3(1e-3f))))
+        throw Error(OOZE_BAD_ARGUMENT,
+                    "the box is flat, but its shortest side must be a thousandth of its longest or more", "box");
+    const int divisions = max(def.divisions, 1);
+    return {primitive(sides, def.rounding > 0 ? 3 * divisions : divisions, def.rounding),
+            primitive(sides, divisions, 0), double(size) * def.scale};
+}
+
+SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
+    const std::array key = {choice.drawn, choice.simulated, max_points};
+    if (const auto known = kinds_.find(key); known != kinds_.end()) return known->second;
+    const Model& mesh = models_.get(choice.simulated);
+    soft::Patch patch;
+    for (const Vertex& vertex : models_.vertices_of(mesh)) patch.points.push_back(vertex.position);
+    for (const uvec4& triangle : models_.triangles_of(mesh)) patch.faces.emplace_back(triangle);
+    soft::Form form = soft::make_form(std::move(patch), max_points);
+    const soft::Rig rig = soft::add_rig(form, models_.vertices_of(models_.get(choice.drawn)), rigs_);
+    return kinds_.emplace(key, SoftKind{choice.drawn, std::move(form), rig}).first->second;
+}
+
+OozeSoftId Softs::add(const OozeSoftDef& def) {
+    constexpr int kMaxSofts = 60'000;
+    constexpr double kDensity = 1000, kSmallest = 1e-3, kLargest = 1e3;
+    if (ids_.count() >= kMaxSofts)
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxSofts));
+    glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
+    if (length(turn) < 1e-3f)
+        throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
+    turn = normalize(turn);
+    const Choice choice = models_for(def);
+    const double scale = choice.scale, size = scale * max_of(models_.get(choice.drawn).bounds.size());
+    if (!(size >= 0.999 * kSmallest && size <= kLargest)) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("the body is {:g} m long but must be from {:g} to {:g} m; change its scale", size,
+                                kSmallest, kLargest),
+                    "scale");
+    }
+    SoftKind& kind = kind_for(choice, def.max_points);
+    kind.last_made = ++bodies_made_;
+    const double volume = max(kind.form.volume, 1e-3f) * size * size * size;
+    const soft::Body::Settings settings = {.size = size,
+                                           .mass = given_or(def.mass, kDensity * volume),
+                                           .stiffness = def.stiffness,
+                                           .spring_constant = def.spring_constant != OOZE_FROM_PRESET
+                                                                  ? std::optional<double>(def.spring_constant)
+                                                                  : std::nullopt,
+                                           .damping = def.damping,
+                                           .friction = def.friction};
+    solver_.add({kind.form, settings, load3(def.position) + glm::dquat(turn) * kind.form.center * scale, turn,
+                 load3(def.velocity)});
+    solver_[solver_.count() - 1].layers = {def.layers, def.mask};
+    skins_.push_back({ids_.append(), &kind, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)),
+                      def.visible != 0});
+    ++revision_;
+    return skins_.back().id;
+}
+
+void Softs::remove(OozeSoftId id) {
+    solver_.remove(ids_.erase(id));
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void Softs::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(skins_);
+    solver_.close_gaps(gaps);
+    ++revision_;
+}
+
+void Softs::translate(int index, dvec3 by) {
+    solver_.translate(index, by);
+    ++revision_;
+}
+
+void Softs::free_unused_kinds(Cleanup cleanup) {
+    constexpr size_t kSpareKinds = 8; // so that a game that throws boxes does not work out their springs each time
+    std::set<const SoftKind*> kept;
+    for (const SoftSkin& skin : skins_) kept.insert(skin.kind);
+    std::set<int> primitive_models;
+    for (const auto& [key, model] : primitives_) primitive_models.insert(model);
+    std::vector<const SoftKind*> spares;
+    for (const auto& [key, kind] : kinds_) {
+        if (models_.is_held(kind.model)) kept.insert(&kind);
+        if (primitive_models.contains(kind.model) && !kept.contains(&kind)) spares.push_back(&kind);
+    }
+    std::ranges::stable_sort(spares, std::greater(), &SoftKind::last_made);
+    spares.resize(cleanup == Cleanup::kFull ? 0 : min(spares.size(), kSpareKinds));
+    kept.insert(spares.begin(), spares.end());
+    std::erase_if(kinds_, [&](const auto& entry) { return !kept.contains(&entry.second); });
+
+    std::set<int> used_models;
+    Compaction compaction;
+    for (const auto& [key, kind] : kinds_) {
+        used_models.insert({key[0], key[1]});
+        compaction.keep(kind.rig.first, kind.rig.springs + int(kind.form.network.springs.size()) - kind.rig.first);
+    }
+    std::erase_if(primitives_, [&](const auto& entry) { return !used_models.contains(entry.second); });
+    if (!compaction.apply(rigs_, cleanup)) return;
+    for (auto& [key, kind] : kinds_) {
+        const int shift = compaction.new_place(kind.rig.first) - kind.rig.first;
+        for (int* place : {&kind.rig.first, &kind.rig.bindings, &kind.rig.springs}) *place += shift;
+    }
+    ++rig_revision_;
+    ++revision_;
+}
+
+void Softs::mark_models() {
+    for (const auto& [key, kind] : kinds_) {
+        models_.mark_used(key[0]);
+        models_.mark_used(key[1]);
+    }
+}
+
+void Softs::step(const Level& level, bool keeps_moves) {
+    std::vector<dvec3> origins(keeps_moves ? skins_.size() : 0);
+    for (size_t i = 0; i < skins_.size(); ++i) {
+        const soft::Body& body = solver_[int(i)];
+        revision_ += skins_[i].moves.empty() ? 0 : 1;
+        skins_[i].moves.clear();
+        if (!keeps_moves || body.is_asleep) continue;
+        origins[i] = body.origin();
+        for (const soft::Point& point : body.points()) skins_[i].moves.push_back(-point.position);
+    }
+    solver_.step(level);
+    for (size_t i = 0; i < origins.size(); ++i) {
+        const soft::Body& body = solver_[int(i)];
+        for (size_t k = 0; vec3 & move : skins_[i].moves)
+            move += body.points()[k++].position + vec3(body.origin() - origins[i]);
+    }
+    touch();
+}
+
+void Softs::serialize(Archive& archive) {
+    archive(primitives_, kinds_, rigs_, ids_);
+    std::map<const SoftKind*, std::array<int, 3>> keys;
+    for (const auto& [key, kind] : kinds_) keys[&kind] = key;
+    for (const auto& [key, model] : primitives_) {
+        if (archive.is_loading()) models_.release(model);
+    }
+    skins_.resize(archive.count(skins_.size()));
+    for (SoftSkin& skin : skins_) {
+        const auto kind = kinds_.find(archive.pass(keys[skin.kind]));
+        Archive::expect(kind != kinds_.end());
+        skin.kind = &kind->second;
+        archive(skin.id, skin.look, skin.color, skin.is_visible);
+        if (archive.is_loading())
+            solver_.add({skin.kind->form, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});
+    }
+    archive(solver_);
+}
+
+std::vector<Vertex> Softs::carried(int index) const {
+    std::vector<vec3> points;
+    for (const soft::Point& point : solver_[index].points()) points.push_back(point.position);
+    const SoftKind& kind = *skins_[index].kind;
+    return soft::carry(kind.rig, rigs_, models_.vertices_of(models_.get(kind.model)), points);
+}
+
+} // namespace ooze

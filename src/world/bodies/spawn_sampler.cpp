@@ -1,0 +1,110 @@
+#include "world/bodies/spawn_sampler.h"
+
+#include <algorithm>
+
+namespace ooze {
+namespace crawl {
+#include "crawl/mark.glsl"
+} // namespace crawl
+
+using particles::Seed;
+
+SpawnSampler::~SpawnSampler() {
+    for (const Sample& sample : samples_) {
+        if (sample.result != 0) queue_->destroy(sample.result);
+    }
+}
+
+void SpawnSampler::fetch(Sample& sample) {
+    if (sample.result != 0) queue_->read(std::exchange(sample.result, 0), std::span(sample.particles));
+}
+
+void SpawnSampler::serialize(Archive& archive) {
+    archive(random_, fall_, landing_, splash_steps_);
+    samples_.resize(archive.count(samples_.size()));
+    for (Sample& sample : samples_)
+        fetch(sample), archive(sample.cell_size, sample.is_late), archive.records(sample.particles);
+}
+
+vec3 SpawnSampler::random_direction() {
+    const float height = random_.between(-1, 1), turn = random_.between(0, 2 * float(kPi));
+    return vec3(cos(turn), 0, sin(turn)) * sqrt(1 - height * height) + vec3(0, height, 0);
+}
+
+// The nearest of a few hundred particles to a point outside is close to the skin.
+SpawnSampler::Seeds SpawnSampler::on_surface(Goos& goos, int goo, dvec3 origin, int seed_count) {
+    constexpr int kSampled = 512;
+    constexpr size_t kLatency = 2; // steps, after which a GPU's sample needs no wait
+    const int stride = divide_up(goos[goo].particles, kSampled), count = goos[goo].particles / stride;
+    const auto first = int(random_.between(0, 1) * (float(stride) - 0.01f));
+    samples_.push_back(
+        {goos.solver().sample(goo, first, stride, count), goos[goo].body.cell_size, goos.solver().latency() > 0});
+    if (samples_.front().is_late && samples_.size() <= kLatency) return {};
+    const auto late = float(double(samples_.size() - 1) * OOZE_STEP_SECONDS);
+    Sample sample = std::move(samples_.front());
+    samples_.pop_front();
+    fetch(sample);
+
+    std::vector<vec3> places;
+    places.reserve(sample.particles.size());
+    Box<float> bounds;
+    for (const Particle& particle : sample.particles)
+        bounds.include(places.emplace_back(
+            (lattice_position(particle) + dvec3(late * velocity_of(particle))) * sample.cell_size - origin));
+    const auto depth = float(0.08 * goos[goo].body.radius);
+    Seeds seeds(seed_count);
+    for (Seed& seed : seeds) {
+        const vec3 outside = bounds.center() + 0.87f * (bounds.size() + depth) * random_direction();
+        const vec3 nearest =
+            std::ranges::min(places, {}, [&](vec3 place) { return dot(place - outside, place - outside); });
+        const vec3 normal = direction_or(outside - nearest, {0, 1, 0});
+        seed = {.position = nearest + depth * normal, .scatter = depth, .normal = normal, .is_live = 1};
+    }
+    return seeds;
+}
+
+SpawnSampler::Seeds SpawnSampler::in_splash(Goos& goos, int goo, float impact, dvec3 origin, int seed_count) {
+    constexpr int kSplashSteps = 4;
+    const GooMotion motion = goos.solver().settled_motion(goo);
+    const vec3 up = direction_or(-vec3(goos.orders(goo).gravity), {0, 1, 0});
+    const double fall = std::exchange(fall_, motion.grounded ? 0 : -dot(motion.velocity, dvec3(up)));
+    if (motion.grounded && fall >= impact) landing_ = fall, splash_steps_ = kSplashSteps;
+    if (splash_steps_ == 0) return {};
+    --splash_steps_;
+    const vec3 half = motion.bounds.size() / 2.0,
+               foot = vec3(motion.bounds.center() - origin) - 0.85f * up * dot(half, abs(up));
+    Seeds seeds(seed_count);
+    for (Seed& seed : seeds) {
+        const vec3 outward = direction_or(flattened(random_direction(), up), up);
+        const vec3 way = normalize(outward + random_.between(0.4f, 1.8f) * up);
+        seed = {.position = foot + 0.85f * half * outward,
+                .scatter = 0.1f * float(goos[goo].body.radius),
+                .velocity = way * float(0.75 * landing_) + flattened(motion.velocity, up),
+                .normal = way,
+                .is_live = 1};
+    }
+    return seeds;
+}
+
+// Each mark is as likely as it is long and fresh.
+SpawnSampler::Seeds SpawnSampler::on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count) {
+    std::vector<crawl::Mark> marks;
+    std::vector<float> sums;
+    trail.for_each_mark([&](const crawl::LaidMark& laid) {
+        const crawl::Mark& mark = marks.emplace_back(laid.seen_from(origin, now));
+        sums.push_back((sums.empty() ? 0 : sums.back()) +
+                       mark.span * crawl::freshness_of(mark.last_age, float(trail.settings().seconds)));
+    });
+    Seeds seeds(sums.empty() || sums.back() <= 0 ? 0 : seed_count);
+    for (Seed& seed : seeds) {
+        const crawl::Mark& mark =
+            marks[std::lower_bound(sums.begin(), sums.end() - 1, random_.between(0, sums.back())) - sums.begin()];
+        seed = {.position = mark.start + crawl::point_on(mark, random_.between(0, 1)),
+                .scatter = 0.6f * mark.half_width,
+                .normal = mark.last_up,
+                .is_live = 1};
+    }
+    return seeds;
+}
+
+} // namespace ooze

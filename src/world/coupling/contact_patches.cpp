@@ -1,0 +1,153 @@
+#include "world/coupling/contact_patches.h"
+
+namespace ooze {
+namespace {
+
+// A spring of stiffness k that answers t late feeds a swing as a damper of -k t would. So a pad carries a mass of so
+// many k t^2, and has a damper of so many k t, with room for the stiffness to have been misjudged.
+constexpr double kCarried = 0.5, kDamping = 2;
+constexpr double kMostDamped = 0.3; // of the mass of a slime in the air, in a lag
+
+/// N/m, against a flat punch (Boussinesq), or a thin layer of it on something hard (Gent and Lindley 1959).
+double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
+    const MaterialParams& s = goo.body.substance;
+    const double radius = sqrt(area / kPi), weight = s.density * kEarthGravity;
+    const double shear = min(s.shear_modulus, s.viscosity / lag + 10 * s.yield_stress) +
+                         4 * goo.controls.hold() * weight * goo.body.radius;
+    const double as_layer =
+        min(1.5 * kPi * shear * radius * std::pow(radius / thickness, 3), s.bulk_modulus * area / thickness);
+    return 8 * shear * radius + as_layer + weight * area + 2 * kPi * s.surface_tension;
+}
+
+/// In the air there is no more to a slime than its own mass.
+ContactPatch within_mass(ContactPatch patch, double mass) {
+    if (patch.is_grounded) return patch;
+    patch.carried = min(patch.carried, mass), patch.damping = min(patch.damping, kMostDamped * mass / patch.lag);
+    return patch;
+}
+
+} // namespace
+
+ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load) {
+    const GooMotion motion = goos.solver().settled_motion(goo);
+    const GooBody& body = goos[goo].body;
+    // A light touch holds only the goo's thin fringe, so the patch is larger than its fill says.
+    const double area = clamp(2 * kPi * load.spread * load.spread, load.area, 3 * load.area);
+    const double lag = (goos.solver().latency() + 1) * kStep, radius = sqrt(area / kPi);
+    const dvec3 normal = direction_or(load.normal, {0, 1, 0});
+    const double thickness = max(dot(motion.bounds.size(), abs(normal)), 2 * body.cell_size);
+    const double lagging = stiffness_of(goos[goo], area, thickness, lag) * lag * lag;
+    // Half as much again as a disc's added mass. When that answers late, it needs damping too.
+    const double added = min(2 * body.substance.density * radius * radius * radius, goos[goo].mass());
+    // A patch that has only just formed looks too small for its push.
+    const double pushing = 2 * length(load.impulse) / max(motion.top_speed, sqrt(kEarthGravity * body.radius));
+    return within_mass({.source = name_of(goos[goo].id),
+                        .normal = load.normal,
+                        .velocity = motion.velocity,
+                        .gyration = 1.2 * max(load.spread, body.cell_size),
+                        .carried = max(added + kCarried * lagging, pushing),
+                        .damping = (kDamping * lagging + added * (1 - kStep / lag)) / lag,
+                        .lag = lag,
+                        .is_grounded = motion.grounded && goos.gravity() != dvec3(0)},
+                       goos[goo].mass());
+}
+
+// Its points are hard, so it needs as much as if it answered a step later than it does.
+ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
+    constexpr double kLag = 2 * kStep;
+    const soft::Body& body = softs.solver()[soft];
+    const double mass = body.settings().mass;
+    return within_mass({.source = name_of(softs.skin(soft).id),
+                        .normal = load.normal,
+                        .velocity = body.velocity(),
+                        .gyration = max(load.spread, 0.2 * body.settings().size),
+                        .carried = mass + kCarried * body.stiffness() * kLag * kLag,
+                        .damping = 1.25 * body.stiffness() * kLag,
+                        .lag = kLag,
+                        .is_grounded = body.is_grounded},
+                       mass);
+}
+
+// Loads from a GPU come so late that a light body would plough deep into the goo meanwhile.
+std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+                                const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
+    constexpr double kAreaOfCut = 2.0 / 3; // in square cells, on a surface of any slant
+    std::vector<Load> loads;
+    const GooBody& body = goos[goo].body;
+    const GooMotion motion = goos.solver().settled_motion(goo);
+    const double lag = goos.solver().latency() * kStep, cell = body.cell_size;
+    if (lag == 0 || goos.solver().is_asleep(goo)) return loads;
+    const dvec3 drift = goos.drift_of(goo);
+    Scratch<int> near(scratch);
+    level.find(motion.bounds.grown(length(drift) + cell), near);
+    for (const int number : near) {
+        const Collider& solid = level.met_by_goo()[number];
+        const dvec3 sweep = solid.velocity - motion.velocity;
+        if (length(sweep) * lag < 0.5 * cell || !body.layers.meets_solid(solid.layers) || !is_wanted(solid.name))
+            continue;
+        const Box<double> bounds = solid.rough_bounds().grown(length(solid.velocity) * kStep + cell);
+        if (!bounds.overlaps(motion.bounds.grown(length(drift)))) continue;
+        std::vector<PlacedCollider> placed;
+        place({&solid, 1}, cell, placed);
+        LevelQuery query = {placed.data(), level.bvh().nodes.data(), level.bvh().triangles.data()};
+        const LevelQuery::LevelFrame frame = {placed[0].cell, 0, 1, body.layers.own, body.layers.mask};
+        const float reach = solid.shape == kShapeMesh && !solid.is_closed ? 1 : 0.5f;
+        dvec3 places(0), normals(0);
+        double count = 0;
+        goos.solver().glimpse(goo).sketch.for_each_cut([&](dvec3 point) {
+            point += drift;
+            if (!bounds.overlaps({point, point})) return;
+            const auto contact =
+                query.closest_contact(frame, point / cell - dvec3(frame.origin), float(kStep), reach, vec3(0));
+            if (contact.collider >= 0) places += point, normals += contact.normal, ++count;
+        });
+        if (count == 0) continue;
+        const double area = kAreaOfCut * count * cell * cell;
+        loads.push_back({.on = solid.name,
+                         .point = places / count,
+                         .arm = places / count - solid.position - solid.velocity * kStep,
+                         .normal = normals / count,
+                         .area = area,
+                         .spread = sqrt(area / (2 * kPi))});
+    }
+    return loads;
+}
+
+dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, const Collider& body, double body_mass) {
+    // The mean normal of a patch is 1 long if that is flat, 1/2 on half of a ball, and 0 all round.
+    constexpr double kSurrounded = 0.4, kFree = 0.6;
+    constexpr double kGain = 0.3;
+    const GooBody& goo_body = goos[goo].body;
+    const double enclosure = clamp((kFree - length(patch.normal)) / (kFree - kSurrounded), 0.0, 1.0);
+    if (enclosure == 0 || max_of(body.half_size) > goo_body.radius) return dvec3(0);
+    const dvec3 up = direction_or(-goos.gravity(), {0, 1, 0});
+    const dvec3 center = body.center() - goos.drift_of(goo);
+    if (!goos.solver().settled_motion(goo).bounds.overlaps({center, center})) return dvec3(0);
+    if (goos[goo].controls.hold() == 0) {
+        const MaterialParams& substance = goo_body.substance;
+        const bool is_solid = substance.yield_stress > 0.1 * substance.density * kEarthGravity * goo_body.radius;
+        if (!is_solid || !goos.solver().glimpse(goo).sketch.cast(center, up, 2 * goo_body.radius)) return dvec3(0);
+    }
+    // On the ground the way out is sideways, which needs no lifting.
+    dvec3 away = center - goos.solver().settled_motion(goo).center;
+    if (patch.is_grounded) away -= up * dot(away, up);
+    away = direction_or(away, normalize(cross(up, abs(up.z) < 0.9 ? dvec3(0, 0, 1) : dvec3(1, 0, 0))));
+    const double wanted_speed = 2 * sqrt(kEarthGravity * goo_body.radius);
+    const double lacking = clamp(wanted_speed - dot(body.velocity - patch.velocity, away), 0.0, wanted_speed);
+    const double reduced_mass = 1 / (1 / (body_mass + patch.carried) + 1 / goos[goo].mass());
+    return away * (enclosure * kGain * reduced_mass * lacking);
+}
+
+// What stands on the ground has that to take up a load from above, and whatever its own mass could not. A refund that
+// only slows the slime is taken whole, or a push that the body never felt would stay in the slime as momentum.
+dvec3 refund_of(const ContactPatch& patch, double mass, dvec3 gravity) {
+    if (!patch.is_grounded) return patch.refund;
+    const dvec3 up = direction_or(-gravity, {0, 1, 0});
+    const dvec3 owed = patch.refund - up * (dot(patch.normal, up) < 0.5 ? dot(patch.refund, up) : 0);
+    const dvec3 borne = owed * min(mass / patch.felt, 1.0);
+    const dvec3 backward = direction_or(-patch.velocity, vec3(0));
+    const double slowing = min(dot(owed, backward), mass * length(patch.velocity));
+    return borne + backward * max(slowing - dot(borne, backward), 0.0);
+}
+
+} // namespace ooze

@@ -1,0 +1,210 @@
+#include "world/coupling/time_skip.h"
+
+#include <algorithm>
+
+#include "world/world.h"
+
+namespace ooze {
+namespace {
+
+using Jump = Colliders::Jump;
+
+/// Goo or a soft body near a collider that jumps.
+struct Passenger {
+    Box<double> bounds;
+    std::vector<dvec3> points; ///< on its surface
+    double tolerance;          ///< metres by which those may be within what it touches
+    Layers layers;
+    OozeBody support; ///< of kind OOZE_BODY_NONE, unless a collider bears it
+    dvec3 shift{0};
+};
+
+/// The collider that bears most of a body's weight.
+OozeBody support_among(std::span<const Load> loads, dvec3 gravity) {
+    OozeBody support{};
+    double greatest = 0;
+    for (const Load& load : loads) {
+        // Ground that is falling away bears nothing, and still carries it.
+        const bool is_ground = dot(load.normal, gravity) < -0.5 * length(gravity);
+        const double borne = max(dot(load.impulse, gravity), is_ground ? 1e-30 : 0);
+        if (borne <= greatest) continue;
+        greatest = borne;
+        support = load.on.kind == OOZE_BODY_COLLIDER ? load.on : OozeBody{};
+    }
+    return support;
+}
+
+class TimeSkip {
+public:
+    explicit TimeSkip(World& world) : world_(world), level_(world.level()) {}
+
+    void take(const Jump& jump) {
+        const Collider& solid = level_.collider(jump.index);
+        const Box<double> bounds = solid.rough_bounds();
+        const double turning =
+            distance(jump.turn * dvec3(1, 0, 0), dvec3(1, 0, 0)) + distance(jump.turn * dvec3(0, 1, 0), dvec3(0, 1, 0));
+        Box<double> swept = bounds;
+        swept.include(bounds.shifted(jump.shift));
+        swept = swept.grown(turning * (length(solid.offset) + length(solid.half_size)));
+        for_each_near(swept, [&](Passenger& passenger) {
+            if (!passenger.layers.sees(solid.layers.own)) return;
+            const dvec3 center = passenger.bounds.center();
+            const dvec3 shift =
+                is_same(passenger.support, solid.name) ? jump.moved(center) - center : push_on(passenger, jump, swept);
+            if (length(shift) > length(passenger.shift)) passenger.shift = shift;
+        });
+        constexpr double kRiderGap = 0.05; // m
+        carry_crawlers(jump, bounds.grown(kRiderGap));
+        carry_sprites(jump, bounds.grown(kRiderGap));
+    }
+
+    /// After the colliders have jumped.
+    void move_passengers() {
+        std::vector<Passenger*> moved;
+        for (auto& [key, passenger] : passengers_) {
+            if (passenger.shift != dvec3(0)) moved.push_back(&passenger);
+        }
+        // Slime that lies on slime goes with it.
+        for (size_t i = 0; i < moved.size(); ++i) {
+            for_each_near(moved[i]->bounds.grown(moved[i]->tolerance), [&](Passenger& other) {
+                if (other.shift != dvec3(0) || other.support.kind != OOZE_BODY_NONE ||
+                    !other.layers.meets(moved[i]->layers))
+                    return;
+                other.shift = moved[i]->shift;
+                moved.push_back(&other);
+            });
+        }
+        for (auto& [key, passenger] : passengers_) {
+            const auto [kind, index] = key;
+            const dvec3 shift = kept_out_of_walls(passenger);
+            if (length(shift) < 0.02 * passenger.tolerance) continue;
+            if (kind == OOZE_BODY_GOO) {
+                world_.goos().translate(index, shift, level_);
+                world_.carried_colliders().translate_held(index, shift);
+            } else if (!world_.softs().solver()[index].is_pinned()) {
+                world_.softs().translate(index, shift);
+            }
+        }
+    }
+
+private:
+    Passenger goo_passenger(int goo) const {
+        const Goos& goos = world_.goos();
+        const Glimpse& glimpse = goos.solver().glimpse(goo);
+        const dvec3 drift = goos.drift_of(goo);
+        Passenger passenger = {goos.solver().settled_motion(goo).bounds.shifted(drift),
+                               {},
+                               goos[goo].body.cell_size,
+                               goos[goo].body.layers,
+                               support_among(glimpse.loads, goos.orders(goo).gravity)};
+        glimpse.sketch.for_each_cut([&](dvec3 point) { passenger.points.push_back(point + drift); });
+        return passenger;
+    }
+
+    Passenger soft_passenger(int soft) const {
+        const soft::Member& member = world_.softs().solver().member(soft);
+        const soft::Body& body = member.body;
+        Passenger passenger = {body.bounds(),
+                               {},
+                               10 * body.clearance(),
+                               body.layers,
+                               support_among(member.loads, world_.goos().gravity())};
+        for (const soft::Point& point : body.points())
+            passenger.points.push_back(body.origin() + dvec3(point.position));
+        return passenger;
+    }
+
+    template <class Visit>
+    void for_each_near(const Box<double>& box, const Visit& visit) {
+        for (const int kind : {OOZE_BODY_GOO, OOZE_BODY_SOFT}) {
+            std::vector<int> near;
+            (kind == OOZE_BODY_GOO ? world_.goos().tree() : world_.softs().solver().tree()).find(box, near);
+            for (const int index : near) {
+                auto known = passengers_.find({kind, index});
+                if (known == passengers_.end()) {
+                    known = passengers_
+                                .emplace(std::pair(kind, index),
+                                         kind == OOZE_BODY_GOO ? goo_passenger(index) : soft_passenger(index))
+                                .first;
+                }
+                if (known->second.bounds.grown(2 * known->second.tolerance).overlaps(box)) visit(known->second);
+            }
+        }
+    }
+
+    /// The least shift that keeps a body ahead of a collider that jumps into it.
+    dvec3 push_on(const Passenger& passenger, const Jump& jump, const Box<double>& swept) const {
+        const Probe& probe = world_.probes()[OOZE_ALL_LAYERS];
+        probe.gather(int(level_.planes().size()) + jump.index);
+        dvec3 push(0);
+        for (const dvec3& point : passenger.points) {
+            const dvec3 way = point - jump.moved_back(point);
+            if (!swept.overlaps({point, point}) || way == dvec3(0)) continue;
+            const auto hit = probe.cast_at_gathered(point + normalize(way) * passenger.tolerance, point - way);
+            if (!hit) continue;
+            const dvec3 normal = hit->normal;
+            const double depth = min(dot(jump.moved(hit->point) - point, normal), dot(way, normal));
+            if (depth > length(push)) push = normal * depth;
+        }
+        return push;
+    }
+
+    /// Its shift, less what would take it through a wall.
+    dvec3 kept_out_of_walls(const Passenger& passenger) const {
+        constexpr size_t kMostRays = 128;
+        constexpr int kMostWalls = 2;
+        const Probe& probe = world_.probes()[passenger.layers.mask];
+        dvec3 shift = passenger.shift;
+        for (int wall = 0; wall < kMostWalls && shift != dvec3(0); ++wall) {
+            dvec3 correction(0);
+            for (size_t i = 0; i < passenger.points.size(); i += passenger.points.size() / kMostRays + 1) {
+                const dvec3 end = passenger.points[i] + shift;
+                const auto hit = probe.cast(passenger.points[i], end);
+                if (!hit || world_.colliders().is_gliding(hit->collider - int(level_.planes().size()))) continue;
+                const double depth = dot(hit->point - end, dvec3(hit->normal));
+                if (depth > length(correction)) correction = dvec3(hit->normal) * depth;
+            }
+            shift += correction;
+        }
+        return shift;
+    }
+
+    bool is_jumping(int number, const Jump& jump) const { return number == int(level_.planes().size()) + jump.index; }
+
+    void carry_crawlers(const Jump& jump, const Box<double>& bounds) {
+        std::vector<int> near;
+        world_.crawlers().tree().find(bounds, near);
+        for (const int index : near) {
+            const CrawlerBody& hunter = world_.crawlers().all()[index];
+            if (is_jumping(hunter.crawler.find_ground(world_.probes()[hunter.def.mask]), jump))
+                world_.crawlers().carry(index, [&](dvec3 point) { return jump.moved(point); });
+        }
+    }
+
+    void carry_sprites(const Jump& jump, const Box<double>& bounds) {
+        Sprites& sprites = world_.sprites();
+        std::vector<int> near;
+        sprites.tree().find(bounds, near);
+        for (const int index : near) {
+            sprite::Actor& actor = sprites[sprites.id_of(index)];
+            if (is_jumping(actor.mover.find_ground(world_.probes()[actor.def.mask]), jump))
+                actor.mover.place(jump.moved(actor.mover.foot()), false);
+        }
+    }
+
+    World& world_;
+    Level& level_;
+    std::map<std::pair<int, int>, Passenger> passengers_; ///< by their kinds and their numbers
+};
+
+} // namespace
+
+void skip_time(World& world, double now, double dropped) {
+    const std::vector<Jump> jumps = world.colliders().drop_time(now, dropped);
+    TimeSkip skip(world);
+    for (const Jump& jump : jumps) skip.take(jump);
+    for (const Jump& jump : jumps) world.colliders().take_jump(jump);
+    skip.move_passengers();
+}
+
+} // namespace ooze
