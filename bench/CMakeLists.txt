@@ -2,11 +2,11 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The baselines borrow the library's material from its headers, and run the library itself through the C API.
-file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp baselines/*.cpp)
 add_library(ooze_bench STATIC ${sources})
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
-    SOURCES ../apps/stage/render/load.comp motes.frag motes.vert quad.frag quad.vert rigid.frag rigid.vert
-    to_grid.comp to_particles.comp update_grid.comp)
+    SOURCES ../apps/stage/render/load.comp baselines/motes.frag baselines/motes.vert baselines/quad.frag baselines/quad.vert baselines/rigid.frag baselines/rigid.vert
+    baselines/to_grid.comp baselines/to_particles.comp baselines/update_grid.comp)
 ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)
 target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recast hwy::hwy nlohmann_json::nlohmann_json)

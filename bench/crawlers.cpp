@@ -9,8 +9,8 @@
 #include <malloc.h>
 #endif
 
-#include "bench/detour_peer.h"
-#include "bench/rigid_meshes.h"
+#include "bench/baselines/detour_peer.h"
+#include "bench/baselines/rigid_meshes.h"
 #include "bench/set.h"
 #include "bench/stopwatch.h"
 
@@ -30,8 +30,10 @@ Mesh yard() {
     const auto add_box = [&](vec3 size, vec3 center) {
         const Mesh box = box_mesh(size);
         for (const uint32_t index : box.indices) all.indices.push_back(uint32_t(all.positions.size()) + index);
-        for (const vec3& position : box.positions)
-            all.positions.push_back(center + position), all.normals.emplace_back(0);
+        for (const vec3& position : box.positions) {
+            all.positions.push_back(center + position);
+            all.normals.emplace_back(0);
+        }
     };
     add_box({kBays * kBay + 4, 1, kBays * kBay + 4}, {0, -0.5f, 0});
     for (int bay = 0; bay < kBays * kBays; ++bay) {
@@ -76,7 +78,8 @@ Scene yard_scene(int count) {
         SceneCrawler& crawler = scene.crawlers.emplace_back(SceneCrawler{.name = std::to_string(i)});
         ooze_crawler_def_init(&crawler.def, sizeof crawler.def);
         put3(start_of(i * kCrowd / count), crawler.def.position);
-        crawler.def.radius = kRadius, crawler.def.speed = kSpeed;
+        crawler.def.radius = kRadius;
+        crawler.def.speed = kSpeed;
         ooze_trail_def_init(&crawler.trail.emplace().def, sizeof(OozeTrailDef));
     }
     return scene;
@@ -100,7 +103,10 @@ public:
     explicit DetourCrowd(const Mesh& level) : peer_(level, {kRadius, 1.24f * kRadius, kRadius, 45}) {
         if (!crowd_.init(kCrowd, kRadius, &peer_.mesh)) throw std::runtime_error("Detour could not make a crowd");
         dtObstacleAvoidanceParams cheapest = *crowd_.getObstacleAvoidanceParams(0);
-        cheapest.velBias = 0.5f, cheapest.adaptiveDivs = 5, cheapest.adaptiveRings = 2, cheapest.adaptiveDepth = 1;
+        cheapest.velBias = 0.5f;
+        cheapest.adaptiveDivs = 5;
+        cheapest.adaptiveRings = 2;
+        cheapest.adaptiveDepth = 1;
         crowd_.setObstacleAvoidanceParams(0, &cheapest);
         const dtCrowdAgentParams agent = {.radius = kRadius,
                                           .height = 1.24f * kRadius,
@@ -145,7 +151,10 @@ Json bench_crawl() {
     DetourCrowd detour(scene.colliders[0].mesh);
     std::vector<double> ours, theirs, their_speeds;
     for (int step = 0; step < kSteps; ++step) {
-        ours.push_back(milliseconds_of([&] { aim_crawlers(simulation, step), simulation.step(); }));
+        ours.push_back(milliseconds_of([&] {
+            aim_crawlers(simulation, step);
+            simulation.step();
+        }));
         theirs.push_back(milliseconds_of([&] { detour.step(step); }));
         their_speeds.push_back(detour.mean_speed());
     }
@@ -164,7 +173,8 @@ Json bench_crawl_hour() {
     Simulation simulation(scene, {OOZE_BACKEND_CPU, 1});
     Json result;
     for (int step = 1; step <= 60 * kStepsInMinute; ++step) {
-        aim_crawlers(simulation, step), simulation.step();
+        aim_crawlers(simulation, step);
+        simulation.step();
         if (step % (10 * kStepsInMinute) != 0) continue;
         Json row = {{"km_crawled", metres_crawled(simulation) / 1000},
                     {"crawl_bytes", simulation.stats().crawl_memory}};
@@ -183,13 +193,17 @@ Json bench_crawl_drawing() {
     const bool is_hardware = has_hardware_gpu();
     const Size size = is_hardware ? Size{2560, 1440} : Size{640, 360};
     Scene scene = yard_scene(kCrowd);
-    scene.camera.position = {0, 52, 58}, scene.camera.target = {0, 0, 4};
+    scene.camera.position = {0, 52, 58};
+    scene.camera.target = {0, 0, 4};
     scene.render = {.samples = 1, .taa = true};
     Set set(scene, runner, size);
     RigidMeshes rigid(set.simulation(), runner, size);
     std::vector<double> rigid_ms;
     int step = 0;
-    for (; step < kStepsToLayTrails; ++step) aim_crawlers(set.simulation(), step), set.simulation().step();
+    for (; step < kStepsToLayTrails; ++step) {
+        aim_crawlers(set.simulation(), step);
+        set.simulation().step();
+    }
     for (int frame = is_hardware ? -60 : -1; frame < (is_hardware ? 60 : 3); ++frame) {
         aim_crawlers(set.simulation(), step++);
         set.take_picture(frame >= 0);

@@ -2,7 +2,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "bench/raster.h"
+#include "bench/baselines/raster.h"
 #include "bench/set.h"
 #include "bench_shaders.h"
 #include "core/profile.h"
@@ -22,10 +22,16 @@ Scene bed_scene(int side, float size) {
     scene.world.floor = 0;
     OozeEmitterDef& def = scene.emitters.emplace_back().def;
     ooze_emitter_def_init(&def, sizeof def);
-    def.source = OOZE_FROM_GRID, def.grid[0] = def.grid[2] = side, def.spacing = kWidth / float(side);
+    def.source = OOZE_FROM_GRID;
+    def.grid[0] = def.grid[2] = side;
+    def.spacing = kWidth / float(side);
     def.sizes[0] = def.sizes[1] = size;
-    def.noise_speed[1] = 1, def.noise_frequency = 0.25f, def.noise_amplitude = 0.75f, def.noise_abs = 1;
-    put3(vec3(0.1f, 0.2f, 1), def.color_a), put3(vec3(0.2f, 1, 0.3f), def.color_b);
+    def.noise_speed[1] = 1;
+    def.noise_frequency = 0.25f;
+    def.noise_amplitude = 0.75f;
+    def.noise_abs = 1;
+    put3(vec3(0.1f, 0.2f, 1), def.color_a);
+    put3(vec3(0.2f, 1, 0.3f), def.color_b);
     return scene;
 }
 
@@ -51,7 +57,10 @@ double host_microseconds(const Scene& scene, const Camera& camera) {
     const mat4 clip_from_eye = camera.clip_from_eye();
     std::copy_n(value_ptr(clip_from_eye), 16, view.clip_from_eye);
     ooze::Stopwatch watch;
-    for (int frame = 0; frame < kFrames; ++frame) simulation.step(), check(ooze_world_draw(simulation.world(), &view));
+    for (int frame = 0; frame < kFrames; ++frame) {
+        simulation.step();
+        check(ooze_world_draw(simulation.world(), &view));
+    }
     return 1000 * watch.lap() / kFrames;
 }
 

@@ -26,13 +26,15 @@ Json bench_play() {
         game.paint(size);
         if (frame < 0) continue;
         whole.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-        simulating.push_back(game.cost().simulating), painting.push_back(game.cost().painting);
+        simulating.push_back(game.cost().simulating);
+        painting.push_back(game.cost().painting);
     }
     std::ranges::sort(whole);
     // Timing the passes slows the frame, so it comes last.
     Json passes = Json::object();
     game.is_profiling = true;
-    game.advance(OOZE_STEP_SECONDS, {}), game.paint(size);
+    game.advance(OOZE_STEP_SECONDS, {});
+    game.paint(size);
     for (const auto& [name, ms] : game.cost().picture_passes) passes[name] = passes.value(name, 0.0) + ms;
     return {{"device", vulkan_devices()[0].name},
             {"width", size.width},

@@ -23,8 +23,10 @@ void Set::take_picture(bool is_measured) {
     if (!is_measured) return;
     pictures_.push_back(picture);
     totals_.push_back(0);
-    for (const OozePassTime& pass : std::span(timed, count))
-        passes_[pass.name].push_back(pass.ms), totals_.back() += pass.ms;
+    for (const OozePassTime& pass : std::span(timed, count)) {
+        passes_[pass.name].push_back(pass.ms);
+        totals_.back() += pass.ms;
+    }
 }
 
 Json Set::describe() {

@@ -14,7 +14,8 @@ SoftLayout::SoftLayout(OozeSoftShape of_shape, int count, bool heaped) : shape(o
     for (int wall = 0; heaped && wall < 4; ++wall) {
         Solid& solid = solids.emplace_back(Solid{{0, 5, 0}, {width + 8, 14, width + 8}});
         const int axis = wall < 2 ? 0 : 2;
-        solid.center[axis] = (width / 2 + 2) * (wall % 2 == 0 ? 1.0f : -1.0f), solid.size[axis] = 4;
+        solid.center[axis] = (width / 2 + 2) * (wall % 2 == 0 ? 1.0f : -1.0f);
+        solid.size[axis] = 4;
     }
     for (int i = 0; i < count; ++i) {
         const glm::ivec3 place(i % side, i / (side * side), i / side % side);
@@ -28,22 +29,29 @@ SoftLayout::SoftLayout(OozeSoftShape of_shape, int count, bool heaped) : shape(o
 WorldHandle SoftLayout::make_world(std::vector<OozeSoftId>& bodies) const {
     OozeWorldDef world_def;
     ooze_world_def_init(&world_def, sizeof world_def);
-    world_def.threads = 1, world_def.sleep = 0, world_def.floor = 0;
+    world_def.threads = 1;
+    world_def.sleep = 0;
+    world_def.floor = 0;
     OozeWorld* made = nullptr;
     check(ooze_world_create(&world_def, &made));
     WorldHandle world(made);
     for (const Solid& solid : solids) {
         OozeColliderDef def;
         ooze_collider_def_init(&def, sizeof def);
-        put3(solid.center, def.position), put3(solid.size, def.box);
+        put3(solid.center, def.position);
+        put3(solid.size, def.box);
         OozeColliderId id;
         check(ooze_collider_create(made, &def, &id));
     }
     for (const auto& [center, turn] : starts) {
         OozeSoftDef def;
         ooze_soft_def_init(&def, sizeof def);
-        def.shape = shape, def.sphere = kSize / 2, def.orientation[3] = turn.w;
-        put3(vec3(kSize), def.box), put3(center, def.position), put3(vec3(turn.x, turn.y, turn.z), def.orientation);
+        def.shape = shape;
+        def.sphere = kSize / 2;
+        def.orientation[3] = turn.w;
+        put3(vec3(kSize), def.box);
+        put3(center, def.position);
+        put3(vec3(turn.x, turn.y, turn.z), def.orientation);
         check(ooze_soft_create(made, &def, &bodies.emplace_back()));
     }
     return world;

@@ -19,7 +19,8 @@ Json bench_softs() {
             for (int frame = 0; frame < kFrames; ++frame) {
                 stage::check(ooze_world_step(world.get(), OOZE_STEP_SECONDS));
                 stage::check(ooze_world_get_stats(world.get(), &stats, sizeof stats));
-                ms += stats.soft_ms / kFrames, bytes = std::max(bytes, double(stats.soft_memory));
+                ms += stats.soft_ms / kFrames;
+                bytes = std::max(bytes, double(stats.soft_memory));
             }
             result[name][std::to_string(count)] = {{"microseconds_each", 1000 * ms / count},
                                                    {"most_bytes_each", bytes / count}};

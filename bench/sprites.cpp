@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "bench/raster.h"
+#include "bench/baselines/raster.h"
 #include "bench/set.h"
 #include "bench_shaders.h"
 #include "core/profile.h"
@@ -37,7 +37,9 @@ Scene crowd_scene(Size size, bool is_plain) {
     scene.world.floor = 0;
     SceneSprite sprite = {.sheet = blob_sheet(kSide)};
     ooze_sprite_def_init(&sprite.def, sizeof sprite.def);
-    sprite.def.height = kSide, sprite.def.plain = int(is_plain), sprite.def.casts_shadow = 0;
+    sprite.def.height = kSide;
+    sprite.def.plain = int(is_plain);
+    sprite.def.casts_shadow = 0;
     std::mt19937 random(1);
     const auto within = [&](uint32_t side) { return (double(random()) / 0x1p32 - 0.5) * (side - kSide); };
     for (int i = 0; i < kCount; ++i) {
@@ -62,8 +64,10 @@ public:
             texels[i] =
                 vec4(vec3(make_vec3(&image.pixels[4 * i])) / 255.0f, 1) * (float(image.pixels[4 * i + 3]) / 255);
         const OozeGpuId staged = gpu.create_buffer(texels.size() * sizeof(vec4));
-        corners_ = gpu.create_buffer(corners.size() * sizeof(vec2)), image_ = gpu.create_image(image.size);
-        gpu.upload<vec2>(corners_, corners), gpu.upload<vec4>(staged, texels);
+        corners_ = gpu.create_buffer(corners.size() * sizeof(vec2));
+        image_ = gpu.create_image(image.size);
+        gpu.upload<vec2>(corners_, corners);
+        gpu.upload<vec4>(staged, texels);
         gpu.over_pixels(shaders::load_comp, image.size,
                         {{0, OOZE_GPU_READ_BUFFER, staged}, {1, OOZE_GPU_WRITE_IMAGE, image_}});
     }
@@ -124,9 +128,11 @@ Json bench_sprite_drawing() {
                                        simulation.scene().sprites[i].def.position, 1, nullptr));
         }
         for (Set* set : {&rippling, &still, &plain}) set->take_picture(frame >= 0);
-        if (const double ms = quads.draw(); frame >= 0)
-            quads_ms.push_back(ms), wave_ms.push_back(waves_ms(simulation)),
-                host_ms.push_back(simulation.stats().sprite_ms);
+        if (const double ms = quads.draw(); frame >= 0) {
+            quads_ms.push_back(ms);
+            wave_ms.push_back(waves_ms(simulation));
+            host_ms.push_back(simulation.stats().sprite_ms);
+        }
     }
     const auto describe = [](Set& set) {
         return Json{{"rippling", set.simulation().stats().rippling_sprites},

@@ -10,7 +10,7 @@ target_link_libraries(ooze_test_base INTERFACE ooze_stage ZLIB::ZLIB)
 target_compile_definitions(ooze_test_base INTERFACE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c)
-add_executable(ooze_tests ${sources} ../bench/detour_peer.cpp)
+add_executable(ooze_tests ${sources} ../bench/baselines/detour_peer.cpp)
 ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_SOURCE_DIR}/src
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
 ooze_precompile(ooze_tests filesystem set gmock/gmock.h)

@@ -16,8 +16,14 @@ public:
     bool is_asked() const { return is_asked_ != 0; }
 
 private:
-    static void handle_with(void (*handler)(int)) { std::signal(SIGINT, handler), std::signal(SIGTERM, handler); }
-    static void ask(int /*signal*/) { is_asked_ = 1, handle_with(SIG_DFL); }
+    static void handle_with(void (*handler)(int)) {
+        std::signal(SIGINT, handler);
+        std::signal(SIGTERM, handler);
+    }
+    static void ask(int /*signal*/) {
+        is_asked_ = 1;
+        handle_with(SIG_DFL);
+    }
 
     static inline volatile std::sig_atomic_t is_asked_ = 0;
 };

@@ -67,7 +67,8 @@ void add_simulation(CLI::App& command, cli::RunOptions& options) {
         ->check(CLI::Range(1, 100'000'000));
     const auto set_size = [&](Text text) {
         const stage::Size size = parse_size("--size", text, "1280x720");
-        options.width = size.width, options.height = size.height;
+        options.width = size.width;
+        options.height = size.height;
     };
     command.add_option_function<std::string>(
         "--size", set_size, fmt::format("Of each picture; {}x{} by default", options.width, options.height));

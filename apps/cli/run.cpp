@@ -9,9 +9,9 @@
 #include "cli/interruption.h"
 #include "cli/progress.h"
 #include "cli/run_folder.h"
-#include "stage/files.h"
 #include "stage/export/formats.h"
 #include "stage/export/gltf_animation_writer.h"
+#include "stage/files.h"
 #include "stage/render/painter.h"
 #include "stage/run/snapshot.h"
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <regex>
 
-#include "stage/files.h"
 #include "stage/export/signatures.h"
+#include "stage/files.h"
 
 namespace cli {
 namespace {

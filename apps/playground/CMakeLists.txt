@@ -1,6 +1,6 @@
 # All but the window, for the tests and the benchmark too.
-add_library(ooze_playground STATIC additions.cpp brush.cpp document.cpp game.cpp hand.cpp player.cpp quality.cpp recorder.cpp
-    run.cpp session.cpp usual.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+add_library(ooze_playground STATIC ${sources})
 ooze_unite(ooze_playground)
 target_link_libraries(ooze_playground PUBLIC ooze_stage PRIVATE tomlplusplus::tomlplusplus PkgConfig::CODECS)
 
@@ -10,9 +10,8 @@ endif()
 find_package(glfw3 3.3 REQUIRED)
 find_package(Vulkan REQUIRED)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
-add_executable(ooze_play ui/app.cpp ui/brush_pad.cpp ui/canvas.cpp ui/commands.cpp ui/cost_panel.cpp ui/desk.cpp ui/device.cpp
-    ui/dialogs.cpp ui/field.cpp ui/gui.cpp ui/key_editors.cpp ui/main.cpp ui/menus.cpp ui/mouse.cpp ui/notices.cpp
-    ui/screen.cpp ui/stats_log.cpp ui/tune_panel.cpp ui/window.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ui/*.cpp)
+add_executable(ooze_play ${sources})
 ooze_unite(ooze_play)
 ooze_optimise_lightly(ooze_play)
 target_compile_definitions(ooze_play PRIVATE GLFW_INCLUDE_NONE)

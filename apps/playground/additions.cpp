@@ -21,7 +21,10 @@ std::string name_and_place(const Document& document, const std::string& stem, dv
 
 struct Bounds {
     explicit Bounds(const Mesh& mesh) : low(mesh.positions.at(0)), high(low) {
-        for (const vec3& position : mesh.positions) low = min(low, dvec3(position)), high = max(high, dvec3(position));
+        for (const vec3& position : mesh.positions) {
+            low = min(low, dvec3(position));
+            high = max(high, dvec3(position));
+        }
     }
     dvec3 center() const { return (low + high) / 2.0; }
     double size() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z, 1e-9}); }
@@ -55,7 +58,10 @@ dvec3 widest_floor(const Mesh& mesh, const Bounds& bounds) {
         Storey& storey = storeys[size_t(std::clamp(height, 0.0, 1.0) * double(storeys.size() - 1))];
         storey.area += area * (2 - height);
         const double merit = area / (0.05 + distance(middle, bounds.center()) / bounds.size());
-        if (merit > storey.best) storey.best = merit, storey.place = middle;
+        if (merit > storey.best) {
+            storey.best = merit;
+            storey.place = middle;
+        }
     }
     const Storey widest = std::ranges::max(storeys, {}, &Storey::area);
     return widest.area > 0 ? widest.place : dvec3(bounds.center().x, bounds.high.y, bounds.center().z);

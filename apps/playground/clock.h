@@ -13,7 +13,10 @@ public:
     bool is_paused = false;
     double speed = 1;
 
-    void take_one_step() { is_paused = true, ++single_steps_; }
+    void take_one_step() {
+        is_paused = true;
+        ++single_steps_;
+    }
 
     /// Time beyond `most_steps` is dropped, so that a slow frame cannot ask for a slower one.
     int ticks_for(double seconds, int most_steps, int ticks_ahead) {

@@ -39,7 +39,8 @@ std::vector<double> of_soft(const Simulation& simulation, size_t table, const Ke
     // Its look is that of as much goo.
     OozeGooDef goo;
     ooze_goo_def_init(&goo, sizeof goo);
-    goo.volume = float(volume), goo.look = softs[index].def.look;
+    goo.volume = float(volume);
+    goo.look = softs[index].def.look;
     return from_preset(OOZE_DEF_GOO, goo, section("goo").key(key.name));
 }
 

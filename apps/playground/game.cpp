@@ -36,9 +36,10 @@ void Game::catch_up() {
     const std::shared_ptr<const Scene> before = std::exchange(scene_, session.run().scene());
     const bool is_new_run = std::exchange(run_number_, session.run_number()) != run_number_;
     if (before == scene_ && !is_new_run) return;
-    if (is_new_run)
-        hand = {}, player.start_afresh();
-    else
+    if (is_new_run) {
+        hand = {};
+        player.start_afresh();
+    } else
         hand.forget(simulation());
     player.find_body(simulation());
     if (is_new_run || !look_alike(*before, *scene_)) painter_.reset();
@@ -57,9 +58,14 @@ void Game::restart() {
 
 void Game::reset_camera() {
     const std::string& followed = scene_->camera.follow;
-    camera_.emplace(simulation(), aspect_), painter_.reset();
-    if (!followed.empty()) player.take_body(followed), player.find_body(simulation());
-    follows = !followed.empty(), has_driven_ = false;
+    camera_.emplace(simulation(), aspect_);
+    painter_.reset();
+    if (!followed.empty()) {
+        player.take_body(followed);
+        player.find_body(simulation());
+    }
+    follows = !followed.empty();
+    has_driven_ = false;
     watches_another_ = follows && player.body() != followed;
     first_target_ = camera_->target();
     const auto goo = std::ranges::find(scene_->goos, followed, &SceneGoo::name);
@@ -91,7 +97,10 @@ void Game::advance(double seconds, vec2 stick) {
     const int steps = simulation().steps();
     check(ooze_world_set_profiling(simulation().world(), int(is_profiling)));
     cost_.simulating = milliseconds_of([&] {
-        if (ticks > 0) player.drive(simulation(), *camera_, stick, passing), hand.update(simulation(), passing);
+        if (ticks > 0) {
+            player.drive(simulation(), *camera_, stick, passing);
+            hand.update(simulation(), passing);
+        }
         session.run().advance(ticks);
     });
     cost_.steps = simulation().steps() - steps;
@@ -116,8 +125,10 @@ void Game::rewind(double seconds) {
     catch_up();
     cost_.simulating =
         milliseconds_of([&] { session.run().rewind(std::max(int(kHaste * seconds / OOZE_STEP_SECONDS), 1)); });
-    cost_.steps = 0, cost_.goo_step = 0;
-    hand.let_go_of_all(simulation()), player.forget_commands();
+    cost_.steps = 0;
+    cost_.goo_step = 0;
+    hand.let_go_of_all(simulation());
+    player.forget_commands();
     move_camera(seconds);
 }
 

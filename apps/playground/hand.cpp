@@ -24,7 +24,8 @@ void Hand::press(const Simulation& simulation, const Ray& ray) {
     query.kinds |= OOZE_BODY_COLLIDER;
     const vec3 direction = ray.direction;
     check(ooze_world_cast_ray(simulation.world(), &ray.origin.x, &direction.x, kFar, &query, &hit_, sizeof hit_));
-    is_down_ = true, has_dragged_ = false;
+    is_down_ = true;
+    has_dragged_ = false;
 }
 
 std::optional<size_t> Hand::number(const Simulation& simulation) const {
@@ -161,8 +162,10 @@ void Hand::update(Simulation& simulation, double seconds) {
     for (InFlightStep& flight : flights_) {
         flight.velocity.y -= kGravity * seconds;
         flight.center += flight.velocity * seconds;
-        if (flight.center.y <= flight.ground)
-            flight.center.y = flight.ground, flight.velocity *= dvec3(1, 0, 1) * std::exp(-kSliding * seconds);
+        if (flight.center.y <= flight.ground) {
+            flight.center.y = flight.ground;
+            flight.velocity *= dvec3(1, 0, 1) * std::exp(-kSliding * seconds);
+        }
         place(flight);
     }
     std::erase_if(flights_, [](const InFlightStep& flight) {
@@ -173,7 +176,8 @@ void Hand::update(Simulation& simulation, double seconds) {
 void Hand::forget(Simulation& simulation) {
     has_dragged_ = true;
     release(simulation, "");
-    held_sprite_.reset(), flights_.clear();
+    held_sprite_.reset();
+    flights_.clear();
 }
 
 void Hand::let_go_of_all(Simulation& simulation) {

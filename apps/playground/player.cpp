@@ -62,7 +62,8 @@ dvec3 Player::center(const Simulation& simulation) const {
         const OozeGooState state = state_of(simulation.world(), goo(simulation).id);
         return make_vec3(state.center) - dvec3(make_vec3(state.velocity)) * lead;
     }
-    if (const auto crawler = number_in(scene.crawlers, name_)) return make_vec3(simulation.crawlers().state(*crawler).root);
+    if (const auto crawler = number_in(scene.crawlers, name_))
+        return make_vec3(simulation.crawlers().state(*crawler).root);
     return simulation.extent_of(name_).center;
 }
 

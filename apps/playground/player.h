@@ -11,7 +11,10 @@ class Player {
 public:
     /// Once the scene has changed: keeps its body if that is still there, and else takes the likeliest.
     void find_body(const stage::Simulation& simulation);
-    void take_body(const std::string& name) { name_ = name, is_moving_ = false; }
+    void take_body(const std::string& name) {
+        name_ = name;
+        is_moving_ = false;
+    }
     void take_next_body(stage::Simulation& simulation);
     /// Empty if there is nothing to drive.
     const std::string& body() const { return name_; }
@@ -23,9 +26,15 @@ public:
     /// say.
     void drive(stage::Simulation& simulation, const stage::Camera& camera, vec2 stick, double seconds);
     /// For a new run, in which a script has the say again.
-    void start_afresh() { has_driven_ = false, forget_commands(); }
+    void start_afresh() {
+        has_driven_ = false;
+        forget_commands();
+    }
     /// After a rewind, which brings back old commands.
-    void forget_commands() { is_moving_ = has_driven_, joining_.clear(); }
+    void forget_commands() {
+        is_moving_ = has_driven_;
+        joining_.clear();
+    }
 
     /// These throw BadInput if the body cannot do that.
     void jump(stage::Simulation& simulation) const;

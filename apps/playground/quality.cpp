@@ -45,7 +45,10 @@ double count_particles(const stage::Scene& scene) {
 
 void Quality::lower(stage::Scene& scene) const {
     constexpr double kFewestInAGoo = 200; // so that it can still be split
-    if (pixels > 0) scene.render.samples = 1, scene.render.taa = true;
+    if (pixels > 0) {
+        scene.render.samples = 1;
+        scene.render.taa = true;
+    }
     const double cell = world_cell(scene);
     double fewer = particles > 0 ? count_particles(scene) / particles : 1;
     for (const stage::SceneGoo& goo : scene.goos) fewer = std::min(fewer, particles_in(goo, cell) / kFewestInAGoo);

@@ -45,14 +45,18 @@ void Run::advance(int ticks) {
 
 void Run::remember() {
     bytes_ += past_.emplace_back(Past{simulation.steps(), scene_, simulation.moment()}).moment.world.size();
-    while (past_.size() > 1 && (bytes_ > kMostBytes || steps_remembered() > kMostSteps))
-        bytes_ -= past_.front().moment.world.size(), past_.pop_front();
+    while (past_.size() > 1 && (bytes_ > kMostBytes || steps_remembered() > kMostSteps)) {
+        bytes_ -= past_.front().moment.world.size();
+        past_.pop_front();
+    }
 }
 
 void Run::rewind(int steps) {
     if (past_.empty()) return;
-    while (past_.size() > 1 && past_.back().steps > simulation.steps() - steps)
-        bytes_ -= past_.back().moment.world.size(), past_.pop_back();
+    while (past_.size() > 1 && past_.back().steps > simulation.steps() - steps) {
+        bytes_ -= past_.back().moment.world.size();
+        past_.pop_back();
+    }
     const Past& then = past_.back();
     if (then.scene == scene_) return simulation.return_to(then.moment);
     const stage::Simulation::Moment now = simulation.moment();

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "stage/files.h"
 #include "stage/export/formats.h"
 #include "stage/export/outputs.h"
+#include "stage/files.h"
 #include "stage/scene/samples.h"
 #include "stage/text.h"
 
@@ -47,9 +47,11 @@ void Session::apply(const Draft& draft, bool reads_files_again) {
     if (!run_ || !run_->adopt(scene)) {
         auto fresh = std::make_unique<Run>(scene, machine_);
         if (run_) fresh->take_places_from(*run_);
-        run_ = std::move(fresh), ++run_number_;
+        run_ = std::move(fresh);
+        ++run_number_;
     }
-    files_ = files, draft_ = draft;
+    files_ = files;
+    draft_ = draft;
 }
 
 void Session::edit(const Draft& draft) {
@@ -70,7 +72,8 @@ void Session::move_through(std::vector<Draft>& from, std::vector<Draft>& to) {
     if (from.empty()) return;
     Draft left = draft_;
     apply(from.back());
-    from.pop_back(), to.push_back(std::move(left));
+    from.pop_back();
+    to.push_back(std::move(left));
     end_gesture();
 }
 
@@ -117,7 +120,9 @@ void Session::save(const fs::path& file) {
         written = written.with(sprite, "transmittance_map", write_path(save_map(wanted, *map->second), folder));
     }
     write_file(file, written.text());
-    file_ = file, file_text_ = written.text(), saved_ = draft_;
+    file_ = file;
+    file_text_ = written.text();
+    saved_ = draft_;
     read_stamp_ = seen_stamp_ = stamp();
 }
 
@@ -133,13 +138,20 @@ bool Session::reload_if_changed() {
     const std::string text = read_scene_text(file_);
     Draft before = draft_;
     apply({{text, file_.string()}, file_.parent_path()}, true);
-    if (before != draft_) undone_by_.push_back(std::move(before)), redone_by_.clear();
-    file_text_ = text, saved_ = draft_;
+    if (before != draft_) {
+        undone_by_.push_back(std::move(before));
+        redone_by_.clear();
+    }
+    file_text_ = text;
+    saved_ = draft_;
     end_gesture();
     return true;
 }
 
-void Session::restart() { run_ = std::make_unique<Run>(run_->scene(), machine_), ++run_number_; }
+void Session::restart() {
+    run_ = std::make_unique<Run>(run_->scene(), machine_);
+    ++run_number_;
+}
 
 void Session::set_quality(Quality quality) {
     const Quality before = std::exchange(quality_, quality);

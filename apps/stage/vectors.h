@@ -29,7 +29,10 @@ void put3(const Vector& vector, T* values) {
 /// Into four: a colour, or a quaternion's x, y, z and w.
 template <class Vector>
 void put4(const Vector& vector, float* values) {
-    values[0] = vector.x, values[1] = vector.y, values[2] = vector.z, values[3] = vector.w;
+    values[0] = vector.x;
+    values[1] = vector.y;
+    values[2] = vector.z;
+    values[3] = vector.w;
 }
 
 } // namespace stage

@@ -33,7 +33,9 @@ public:
             for (const glm::ivec2& spring : recipe.springs) body->appendLink(spring.x, spring.y);
             for (size_t i = 0; layout.is_heaped && i < recipe.faces.size(); ++i)
                 body->appendFace(recipe.faces[i].x, recipe.faces[i].y, recipe.faces[i].z);
-            body->m_cfg.piterations = iterations, body->m_cfg.kDF = 0.5f, body->m_cfg.kDP = 0.01f;
+            body->m_cfg.piterations = iterations;
+            body->m_cfg.kDF = 0.5f;
+            body->m_cfg.kDP = 0.01f;
             body->m_cfg.collisions =
                 btSoftBody::fCollision::SDF_RS | (layout.is_heaped ? btSoftBody::fCollision::VF_SS : 0);
             body->setActivationState(DISABLE_DEACTIVATION);

@@ -53,7 +53,9 @@ public:
         const Ref<SoftBodySharedSettings> shared = settings_for(recipe);
         for (const auto& [center, turn] : layout.starts) {
             SoftBodyCreationSettings body(shared, to_jolt(center), {turn.x, turn.y, turn.z, turn.w}, kMoving);
-            body.mNumIterations = iterations, body.mAllowSleeping = false, body.mFriction = 0.5f,
+            body.mNumIterations = iterations;
+            body.mAllowSleeping = false;
+            body.mFriction = 0.5f;
             body.mLinearDamping = 0.5f;
             ids_.push_back(bodies.CreateAndAddSoftBody(body, EActivation::Activate));
         }

@@ -45,7 +45,10 @@ private:
 /// The share of its size by which a lone body's centre has sunk, on average over a second at rest.
 double sag_of(Peer& peer) {
     double sum = 0;
-    for (int frame = -240; frame < 60; ++frame) peer.step(), sum += frame >= 0 ? peer.mean_height() : 0;
+    for (int frame = -240; frame < 60; ++frame) {
+        peer.step();
+        sum += frame >= 0 ? peer.mean_height() : 0;
+    }
     return 0.5 - sum / 60 / SoftLayout::kSize;
 }
 

@@ -13,16 +13,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sprite/sprite.gds
 file(CONFIGURE OUTPUT ${generated}/sprite_shader.h @ONLY
     CONTENT "#pragma once\nconstexpr const char* kSpriteShader = R\"code(@sprite_shader@)code\";\n")
 
-add_library(ooze_godot MODULE ${generated}/gdextension_interface.h entry.cpp
-    bind/classes.cpp bind/help.cpp bind/instance.cpp bind/interface.cpp bind/settings.cpp bind/value.cpp
-    device/kernels.cpp device/replayer.cpp device/resources.cpp device/runner.cpp
-    draw/display.cpp draw/effect.cpp draw/lights.cpp draw/overlay.cpp draw/painter.cpp draw/sky.cpp draw/stand_in.cpp
-    draw/sun_view.cpp
-    level/ghosts.cpp level/hull.cpp level/level.cpp level/outline.cpp level/solid.cpp level/triangles.cpp
-    world/assets.cpp world/world_instance.cpp world/member.cpp world/project.cpp
-    nodes/crawler.cpp nodes/goo.cpp nodes/goo_methods.cpp nodes/particles.cpp nodes/presets.cpp nodes/socket.cpp
-    nodes/soft_body.cpp nodes/trail.cpp
-    sprite/canvas.cpp sprite/sprite_world_2d.cpp sprite/sheet.cpp sprite/sprite.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+add_library(ooze_godot MODULE ${generated}/gdextension_interface.h ${sources})
 ooze_add_shaders(ooze_godot TABLE godot_shaders NAMESPACE godot SOURCES
     device/fill.comp draw/darken.comp draw/give.frag draw/give.vert draw/give_motion.frag draw/panorama.comp draw/take.comp)
 ooze_optimise_lightly(ooze_godot)

@@ -70,9 +70,11 @@ static Camera make_camera(void) {
     Camera camera = {.eye = {0.05f, 0.5f, 1.2f}};
     float* const matrix = camera.clip_from_eye;
     matrix[0] = zoom * HEIGHT / WIDTH;
-    matrix[5] = -zoom * cosine, matrix[9] = zoom * sine;
+    matrix[5] = -zoom * cosine;
+    matrix[9] = zoom * sine;
     matrix[14] = near;
-    matrix[7] = -sine, matrix[11] = -cosine;
+    matrix[7] = -sine;
+    matrix[11] = -cosine;
     return camera;
 }
 

@@ -52,6 +52,12 @@ OOZE_API const char* ooze_simd_target(void);
 /* How many threads a world uses by default. */
 OOZE_API int32_t ooze_default_threads(void);
 
+typedef struct OozeAllocator {
+    void* (*allocate)(void* user, size_t size, size_t alignment);
+    void (*deallocate)(void* user, void* memory, size_t size);
+    void* user;
+} OozeAllocator;
+
 /* ---- Worlds ---- */
 
 typedef struct OozeWorld OozeWorld;

@@ -13,27 +13,28 @@
 struct OozeWorld {
     explicit OozeWorld(const OozeWorldDef& def) : world(std::make_unique<ooze::World>(def)) {}
 
+    ooze::AllocatorLock allocator_lock;
     std::unique_ptr<ooze::World> world;
     std::optional<ooze::Renderer> renderer;
     // What was last lent to the caller.
-    std::vector<OozeParticle> particles;
+    ooze::Vector<OozeParticle> particles;
     ooze::Surface surface;
     struct Skin {
-        std::vector<ooze::dvec3> positions;
-        std::vector<ooze::vec3> normals;
-        std::vector<ooze::vec2> uvs;
-        std::vector<uint32_t> indices;
+        ooze::Vector<ooze::dvec3> positions;
+        ooze::Vector<ooze::vec3> normals;
+        ooze::Vector<ooze::vec2> uvs;
+        ooze::Vector<uint32_t> indices;
 
         OozeSkin view() const {
             return {&positions[0].x, &normals[0].x, &uvs[0].x, indices.data(), positions.size(), indices.size() / 3};
         }
     } skin;
     ooze::sprite::Grid<float> waves;
-    std::vector<OozeMote> motes;
+    ooze::Vector<OozeMote> motes;
     ooze::Profile profile;
-    std::vector<OozeTrailRung> rungs;
-    std::vector<OozeHit> hits;
-    std::vector<std::byte> snapshot;
+    ooze::Vector<OozeTrailRung> rungs;
+    ooze::Vector<OozeHit> hits;
+    ooze::Vector<std::byte> snapshot;
 };
 
 namespace ooze::api {

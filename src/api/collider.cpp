@@ -70,8 +70,11 @@ OozeResult ooze_collider_get_state(OozeWorld* world, OozeColliderId id, OozeColl
         const Prop& prop = colliders[index];
         const glm::quat turn = solid.orientation;
         OozeColliderState now = {.orientation = {turn.x, turn.y, turn.z, turn.w}};
-        store3(solid.position, now.position), store3(bounds.low, now.min), store3(bounds.high, now.max);
-        store3(prop.impulse.linear, now.impulse), store3(prop.impulse.angular, now.angular_impulse);
+        store3(solid.position, now.position);
+        store3(bounds.low, now.min);
+        store3(bounds.high, now.max);
+        store3(prop.impulse.linear, now.impulse);
+        store3(prop.impulse.angular, now.angular_impulse);
         if (prop.swallowed && !prop.swallowed->leaving) now.swallowed_by = prop.swallowed->by;
         give(now, state, size);
     });

@@ -48,7 +48,8 @@ void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size) { init_def(def, siz
 
 OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count) {
     return guarded([&] {
-        required(required(curve, "the curve").keys, "its keys"), required(values, "values");
+        required(required(curve, "the curve").keys, "its keys");
+        required(values, "values");
         if (count < 2) throw Error(OOZE_BAD_ARGUMENT, "count must be 2 or more");
         const crawl::Curve smooth(*curve, crawl::kStretchLeeway, "the curve");
         for (size_t i = 0; i < count; ++i) values[i] = smooth.at(float(i) / float(count - 1));
@@ -98,8 +99,8 @@ OozeResult ooze_crawler_follow(OozeWorld* world, OozeCrawlerId id, const double*
         if (count < 1 || count > kMaxPoints)
             throw Error(OOZE_BAD_ARGUMENT, fmt::format("path has {} points but needs from 1 to {}", count, kMaxPoints),
                         "path");
-        std::vector<dvec3> places;
-        std::vector<vec3> ups;
+        Vector<dvec3> places;
+        Vector<vec3> ups;
         for (size_t i = 0; i < count; ++i) {
             places.push_back(vector_within(&required(points, "path") + 3 * i, "path", kFar));
             if (normals != nullptr) ups.emplace_back(unit_vector(normals + 3 * i, "normals"));

@@ -22,7 +22,8 @@ OozeResult ooze_emitter_get_state(OozeWorld* world, OozeEmitterId id, OozeEmitte
     return guarded([&] {
         const particles::Emitter& emitter = world_of(world).emitters().follow_goo(id);
         OozeEmitterState made = {.count = uint32_t(emitter.count())};
-        store3(emitter.bounds().low, made.min), store3(emitter.bounds().high, made.max);
+        store3(emitter.bounds().low, made.min);
+        store3(emitter.bounds().high, made.max);
         give(made, state, size);
     });
 }

@@ -196,7 +196,7 @@ OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeColliderId colli
 OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]) {
     return with_goo(world, id, [&](Goos& /*goos*/, int index) {
         world_of(world).carried_colliders().spit(index, world_of(world).colliders().index_of(collider),
-                                        vector_within(velocity, "velocity", kFast));
+                                                 vector_within(velocity, "velocity", kFast));
     });
 }
 

@@ -79,7 +79,7 @@ OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, si
 
 OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {
     return guarded([&] {
-        const std::vector<OozePassTime>& all = renderer_of(world).take_profile().passes();
+        const Vector<OozePassTime>& all = renderer_of(world).take_profile().passes();
         required(passes, "passes") = all.data();
         required(count, "count") = all.size();
     });

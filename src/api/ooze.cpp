@@ -85,8 +85,7 @@ OozeResult ooze_world_set_profiling(OozeWorld* world, int32_t on) {
 
 OozeResult ooze_world_get_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {
     return guarded([&] {
-        const std::vector<OozePassTime>& timed =
-            (required(world, "the world").profile = world_of(world).profile()).passes();
+        const Vector<OozePassTime>& timed = (required(world, "the world").profile = world_of(world).profile()).passes();
         required(passes, "passes") = timed.data();
         required(count, "count") = timed.size();
     });

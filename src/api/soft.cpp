@@ -46,7 +46,8 @@ OozeResult ooze_soft_get_state(OozeWorld* world, OozeSoftId id, OozeSoftState* s
                               .grounded = body.is_grounded ? 1 : 0,
                               .asleep = body.is_asleep ? 1 : 0};
         store3(body.origin() + dvec3(body.center()), made.center);
-        store3(body.bounds().low, made.min), store3(body.bounds().high, made.max);
+        store3(body.bounds().low, made.min);
+        store3(body.bounds().high, made.max);
         store3(body.velocity(), made.velocity);
         give(made, state, size);
     });

@@ -93,8 +93,10 @@ OozeResult ooze_sprite_get_state(OozeWorld* world, OozeSpriteId id, OozeSpriteSt
         Box<double> bounds;
         sprite::for_each_pixel({2, 2}, 0,
                                [&](vec2 corner) { bounds.include(pose.to_world(full * (corner - vec2(0.5f, 0)))); });
-        store3(actor.center(), made.center), store3(actor.mover.foot(), made.foot);
-        store3(bounds.low, made.min), store3(bounds.high, made.max);
+        store3(actor.center(), made.center);
+        store3(actor.mover.foot(), made.foot);
+        store3(bounds.low, made.min);
+        store3(bounds.high, made.max);
         store3(actor.mover.velocity(), made.velocity);
         give(made, state, size);
     });
@@ -131,8 +133,10 @@ OozeResult ooze_sprite_play(OozeWorld* world, OozeSpriteId id, const OozeSpriteK
 }
 
 OozeResult ooze_sprite_set_flip(OozeWorld* world, OozeSpriteId id, int32_t x, int32_t y) {
-    return with_actor(world, id,
-                      [&](Actor& actor) { actor.def.flip[0] = int(x != 0), actor.def.flip[1] = int(y != 0); });
+    return with_actor(world, id, [&](Actor& actor) {
+        actor.def.flip[0] = int(x != 0);
+        actor.def.flip[1] = int(y != 0);
+    });
 }
 
 OozeResult ooze_sprite_set_tint(OozeWorld* world, OozeSpriteId id, const float tint[4]) {

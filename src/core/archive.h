@@ -5,12 +5,10 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <deque>
-#include <map>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/error.h"
 #include "core/math.h"
 
@@ -43,7 +41,7 @@ concept IsId = sizeof(T) == 8 && requires(T id) {
 class Archive {
 public:
     /// Appends to `bytes`.
-    explicit Archive(std::vector<std::byte>& bytes) : saved_(&bytes) {}
+    explicit Archive(Vector<std::byte>& bytes) : saved_(&bytes) {}
     explicit Archive(std::span<const std::byte> bytes) : unread_(bytes) {}
 
     bool is_loading() const { return saved_ == nullptr; }
@@ -79,7 +77,7 @@ public:
         bytes(items.data(), items.size_bytes());
     }
     template <class T>
-    void records(std::vector<T>& items) {
+    void records(Vector<T>& items) {
         const size_t size = count(items.size());
         expect(!is_loading() || size * sizeof(T) <= unread_.size());
         items.resize(size);
@@ -110,13 +108,13 @@ public:
     /// What only some readers can use. One that cannot calls absent_part() instead, for loading and for saving.
     template <class Visit>
     void optional_part(const Visit& visit) {
-        std::vector<std::byte> part;
+        Vector<std::byte> part;
         if (is_loading()) transfer(part);
         Archive inner = is_loading() ? Archive(std::span<const std::byte>(part)) : Archive(part);
         if (!is_loading() || !part.empty()) visit(inner);
         if (!is_loading()) transfer(part);
     }
-    void absent_part() { pass(std::vector<std::byte>()); }
+    void absent_part() { pass(Vector<std::byte>()); }
 
 private:
     void bytes(void* data, size_t size) {
@@ -139,7 +137,7 @@ private:
     }
     void transfer(bool& value) { value = pass<uint8_t>(value ? 1 : 0) != 0; }
     template <class T>
-    void transfer(std::vector<T>& items) {
+    void transfer(Vector<T>& items) {
         items.resize(count(items.size()));
         if constexpr (kIsPlain<T>)
             bytes(items.data(), items.size() * sizeof(T));
@@ -147,7 +145,7 @@ private:
             for (T& item : items) transfer(item);
     }
     template <class T>
-    void transfer(std::deque<T>& items) {
+    void transfer(Deque<T>& items) {
         items.resize(count(items.size()));
         for (T& item : items) transfer(item);
     }
@@ -159,17 +157,18 @@ private:
     }
     template <class A, class B>
     void transfer(std::pair<A, B>& pair) {
-        transfer(pair.first), transfer(pair.second);
+        transfer(pair.first);
+        transfer(pair.second);
     }
     template <class Key, class T>
-    void transfer(std::map<Key, T>& items) {
+    void transfer(OrderedMap<Key, T>& items) {
         const size_t size = count(items.size());
         if (is_loading()) items.clear();
         auto next = items.begin();
         for (size_t i = 0; i < size; ++i) transfer(items[pass(is_loading() ? Key{} : (next++)->first)]);
     }
 
-    std::vector<std::byte>* saved_ = nullptr;
+    Vector<std::byte>* saved_ = nullptr;
     std::span<const std::byte> unread_;
 };
 

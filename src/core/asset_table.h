@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/error.h"
 
 namespace ooze {
@@ -86,8 +86,8 @@ private:
 
     const char* noun_;
     int first_number_;
-    std::vector<Asset> assets_;
-    std::vector<State> states_;
+    Vector<Asset> assets_;
+    Vector<State> states_;
     size_t first_free_ = 0; ///< no place before it is free
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
+
+#include "core/containers.h"
 
 namespace ooze {
 
@@ -21,10 +22,10 @@ public:
 
     /// Returns whether it moved anything or shortened the array. Either way, new_place() is then right.
     template <class T>
-    bool apply(std::vector<T>& items, Cleanup cleanup) {
+    bool apply(Vector<T>& items, Cleanup cleanup) {
         std::ranges::sort(kept_, {}, &Stretch::first);
         const bool is_due = items.size() > kept_count_ + (cleanup == Cleanup::kFull ? 0 : kept_count_ / 2);
-        std::vector<T> compacted;
+        Vector<T> compacted;
         compacted.reserve(is_due ? kept_count_ : 0);
         for (Stretch& stretch : kept_) {
             stretch.new_first = is_due ? int(compacted.size()) : stretch.first;
@@ -45,7 +46,7 @@ private:
         int first, count, new_first;
     };
 
-    std::vector<Stretch> kept_;
+    Vector<Stretch> kept_;
     size_t kept_count_ = 0;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <utility>
-#include <vector>
+
+#include "core/containers.h"
 
 namespace ooze {
 
@@ -16,7 +17,7 @@ void trim_capacity(List& list) {
 class Gaps {
 public:
     /// `is_gap` has an entry for each item.
-    explicit Gaps(const std::vector<bool>& is_gap) : new_places_(is_gap.size()) {
+    explicit Gaps(const Vector<bool>& is_gap) : new_places_(is_gap.size()) {
         for (size_t place = 0; place < is_gap.size(); ++place) new_places_[place] = is_gap[place] ? -1 : kept_++;
     }
 
@@ -45,7 +46,7 @@ public:
     }
 
 private:
-    std::vector<int> new_places_;
+    Vector<int> new_places_;
     int kept_ = 0;
 };
 

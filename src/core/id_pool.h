@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/error.h"
 #include "core/gaps.h"
 
@@ -58,7 +58,7 @@ public:
 
     /// Numbers the items as they will be once the caller has closed these gaps.
     Gaps take_gaps() {
-        std::vector<bool> is_gap(places_);
+        Vector<bool> is_gap(places_);
         for (const int place : gaps_) is_gap[place] = true;
         places_ = count();
         gaps_ = {};
@@ -85,9 +85,9 @@ private:
     };
 
     const char* noun_;
-    std::vector<Slot> slots_;
-    std::vector<uint32_t> free_;
-    std::vector<int> gaps_;
+    Vector<Slot> slots_;
+    Vector<uint32_t> free_;
+    Vector<int> gaps_;
     int places_ = 0;
 };
 

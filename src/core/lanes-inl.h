@@ -16,14 +16,14 @@ namespace ooze::simd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::ScalableTag<float>;
 using Ints = hn::RebindToSigned<Floats>;
-using Vector = hn::Vec<Floats>;
+using NativeVector = hn::Vec<Floats>;
 constexpr int kLanes = int(hn::MaxLanes(Floats()));
 static_assert(kLanes == 4 || kLanes == 8 || kLanes == 16);
 
 struct Real {
-    Vector v;
+    NativeVector v;
     Real() = default;
-    SHARED Real(Vector vector) : v(vector) {}
+    SHARED Real(NativeVector vector) : v(vector) {}
     SHARED Real(float value) : v(hn::Set(Floats(), value)) {}
 };
 

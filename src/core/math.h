@@ -22,6 +22,8 @@
 
 #include "core/shared.glsl"
 
+#include "core/containers.h"
+
 namespace ooze {
 
 using glm::dvec3, glm::ivec3, glm::ivec4, glm::mat3, glm::mat4, glm::ivec2, glm::uint, glm::uvec2, glm::uvec3,
@@ -46,8 +48,8 @@ glm::vec<3, T> load3(const T* values) {
     return {values[0], values[1], values[2]};
 }
 
-template <class Vector, class T>
-void store3(const Vector& vector, T* values) {
+template <class Triple, class T>
+void store3(const Triple& vector, T* values) {
     for (int axis = 0; axis < 3; ++axis) values[axis] = T(vector[axis]);
 }
 
@@ -63,8 +65,14 @@ struct Box {
     Point low{std::numeric_limits<T>::max()};
     Point high{std::numeric_limits<T>::lowest()};
 
-    void include(const Point& point) { low = min(low, point), high = max(high, point); }
-    void include(const Box& box) { low = min(low, box.low), high = max(high, box.high); }
+    void include(const Point& point) {
+        low = min(low, point);
+        high = max(high, point);
+    }
+    void include(const Box& box) {
+        low = min(low, box.low);
+        high = max(high, box.high);
+    }
     Point size() const { return high - low; }
     Point center() const { return (low + high) / T(2); }
     Box grown(T margin) const { return {low - margin, high + margin}; }

@@ -5,7 +5,8 @@
 #include <chrono>
 #include <string_view>
 #include <utility>
-#include <vector>
+
+#include "core/containers.h"
 
 namespace ooze {
 
@@ -21,10 +22,10 @@ public:
         passes_.push_back({name, ms});
     }
     void clear() { passes_.clear(); }
-    const std::vector<OozePassTime>& passes() const { return passes_; }
+    const Vector<OozePassTime>& passes() const { return passes_; }
 
 private:
-    std::vector<OozePassTime> passes_;
+    Vector<OozePassTime> passes_;
 };
 
 class Stopwatch {

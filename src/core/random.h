@@ -11,13 +11,19 @@ public:
     explicit Random(uint32_t seed) : seed_(seed), engine_(seed) {}
 
     float between(float low, float high) {
-        if (drawn_++ == kMostDrawn) engine_.seed(seed_ = uint32_t(engine_())), drawn_ = 1;
+        if (drawn_++ == kMostDrawn) {
+            engine_.seed(seed_ = uint32_t(engine_()));
+            drawn_ = 1;
+        }
         return low + (high - low) * float(engine_() >> 8) * 0x1p-24f;
     }
 
     void serialize(auto& archive) {
         archive(seed_, drawn_);
-        if (archive.is_loading()) engine_.seed(seed_), engine_.discard(drawn_);
+        if (archive.is_loading()) {
+            engine_.seed(seed_);
+            engine_.discard(drawn_);
+        }
     }
 
 private:

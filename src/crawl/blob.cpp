@@ -4,9 +4,9 @@ namespace ooze::crawl {
 namespace {
 
 struct Parts {
-    std::vector<vec3> positions;
-    std::vector<vec2> uvs;
-    std::vector<uint32_t> indices;
+    Vector<vec3> positions;
+    Vector<vec2> uvs;
+    Vector<uint32_t> indices;
 
     /// A closed surface of rings, from the pole at place(0, _) to that at place(1, _). It is textured as seen from the
     /// first. Returns its count of triangles.
@@ -49,7 +49,7 @@ vec3 on_body(float down, vec2 around) {
 
 int add_eye_texture(Textures& textures) {
     constexpr int kSide = 128;
-    std::vector<uint32_t> texels;
+    Vector<uint32_t> texels;
     for (int i = 0; i < kSide * kSide; ++i) {
         const vec2 at = (vec2(ivec2(i % kSide, i / kSide)) + 0.5f) * (2.0f / kSide) - 1.0f;
         const auto disc = [&](vec2 center, float radius) {

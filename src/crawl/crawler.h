@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "crawl/gait.h"
 #include "crawl/crawl_types.h"
+#include "crawl/gait.h"
 #include "crawl/pilot.h"
 #include "crawl/seen_goo.h"
 #include "geometry/models.h"
@@ -23,11 +23,24 @@ class Crawler {
 public:
     Crawler(const OozeCrawlerDef& def, const Build& build, std::optional<Navigator> navigator, dvec3 root);
 
-    void go_to(const Goal& goal) { pilot_.go_to(goal), face_.reset(); }
-    void follow(HostPath path) { pilot_.follow(std::move(path)), face_.reset(); }
-    void stop(std::optional<dvec3> face) { pilot_.stop(), face_ = face; }
+    void go_to(const Goal& goal) {
+        pilot_.go_to(goal);
+        face_.reset();
+    }
+    void follow(HostPath path) {
+        pilot_.follow(std::move(path));
+        face_.reset();
+    }
+    void stop(std::optional<dvec3> face) {
+        pilot_.stop();
+        face_ = face;
+    }
     /// Its goo is gone.
-    void lose_body() { stride_.reset(), pilot_.give_up(), phase_ = stretch_ = 0; }
+    void lose_body() {
+        stride_.reset();
+        pilot_.give_up();
+        phase_ = stretch_ = 0;
+    }
     void set_speed(double speed) { speed_ = speed; }
     /// Before it is destroyed.
     void drop_navigator() { pilot_.drop_navigator(); }
@@ -51,7 +64,7 @@ public:
     /// In the last step: how far its root moved, and then how much its stretch grew.
     vec4 last_change() const { return last_change_; }
     /// What it has done since this was last cleared, and where.
-    std::vector<std::pair<OozeEventKind, dvec3>>& deeds() { return deeds_; }
+    Vector<std::pair<OozeEventKind, dvec3>>& deeds() { return deeds_; }
     void serialize(Archive& archive, const Navigation& navigation);
 
 private:
@@ -77,7 +90,7 @@ private:
     double effort_ = 1;  ///< makes up for the speed that goo loses to the ground
     double snagged_ = 0; ///< 0 to 1: rises while stairs hold goo up, and lifts it
     vec4 last_change_{0};
-    std::vector<std::pair<OozeEventKind, dvec3>> deeds_;
+    Vector<std::pair<OozeEventKind, dvec3>> deeds_;
     OozeCrawlStatus reported_ = OOZE_CRAWL_ARRIVED;
 };
 

@@ -24,7 +24,7 @@ void Crowd::index(double longest) {
     }
 }
 
-void Crowd::find_near(dvec3 point, double radius, int self, std::vector<const Claim*>& found) const {
+void Crowd::find_near(dvec3 point, double radius, int self, Vector<const Claim*>& found) const {
     found.clear();
     const double reach = radius + longest_;
     const ivec2 first = cell_at(point - reach), last = cell_at(point + reach);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze::crawl {
@@ -25,9 +25,9 @@ public:
     /// start.
     void index(double longest);
     /// Those that may touch the ball, but for the one numbered `self`.
-    void find_near(dvec3 point, double radius, int self, std::vector<const Claim*>& found) const;
+    void find_near(dvec3 point, double radius, int self, Vector<const Claim*>& found) const;
 
-    std::vector<Claim> claims;
+    Vector<Claim> claims;
 
 private:
     struct Entry {
@@ -41,8 +41,8 @@ private:
     }
 
     double longest_ = 0, cell_size_ = 1;
-    std::vector<int> heads_;
-    std::vector<Entry> entries_;
+    Vector<int> heads_;
+    Vector<Entry> entries_;
 };
 
 } // namespace ooze::crawl

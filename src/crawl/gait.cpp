@@ -9,14 +9,14 @@
 namespace ooze::crawl {
 namespace {
 
-std::vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* setting) {
+Vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* setting) {
     constexpr size_t kMaxKeys = 256;
     const auto refuse = [&](const std::string& why) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} {}", setting, why), setting);
     };
     if (given.key_count < 2 || given.key_count > kMaxKeys)
         refuse(fmt::format("must have from 2 to {} keys, but has {}", kMaxKeys, given.key_count));
-    std::vector<vec2> keys;
+    Vector<vec2> keys;
     for (size_t i = 0; i < given.key_count; ++i) {
         const vec2 key(given.keys[2 * i], given.keys[2 * i + 1]);
         if (i > 0 && !(key.x > keys.back().x + 1e-6f))

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze {
@@ -29,8 +29,8 @@ public:
     void serialize(auto& archive) { archive(keys_, slopes_); }
 
 private:
-    std::vector<vec2> keys_;
-    std::vector<float> slopes_;
+    Vector<vec2> keys_;
+    Vector<float> slopes_;
 };
 
 /// Reach, and then pull.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze::crawl {
@@ -41,7 +41,7 @@ private:
 
     Footing mean_over(double first, double last) const;
 
-    std::vector<Knot> knots_;
+    Vector<Knot> knots_;
 };
 
 } // namespace ooze::crawl

@@ -39,14 +39,17 @@ void Pilot::go_to(const Goal& goal) {
     if (!navigator_)
         throw Error(OOZE_BAD_ARGUMENT, "a crawler needs navigates on to go to a target; hand it a path instead",
                     "target");
-    if (!std::holds_alternative<Goal>(orders_) || distance(goal.point, rested_for_) > build_.walker.radius)
-        status_ = OOZE_CRAWL_CRAWLING, rest_seconds_ = min(rest_seconds_, kGiveWaySeconds);
+    if (!std::holds_alternative<Goal>(orders_) || distance(goal.point, rested_for_) > build_.walker.radius) {
+        status_ = OOZE_CRAWL_CRAWLING;
+        rest_seconds_ = min(rest_seconds_, kGiveWaySeconds);
+    }
     orders_ = goal;
 }
 
 void Pilot::follow(HostPath path) {
     orders_ = Following{std::make_shared<HostPath>(std::move(path)), {}};
-    status_ = OOZE_CRAWL_CRAWLING, rest_seconds_ = 0;
+    status_ = OOZE_CRAWL_CRAWLING;
+    rest_seconds_ = 0;
     leave_mesh();
 }
 
@@ -71,8 +74,12 @@ dvec3 Pilot::goal_or(dvec3 otherwise) const {
 }
 
 std::nullopt_t Pilot::rest(OozeCrawlStatus status, double seconds) {
-    status_ = status, rest_seconds_ = seconds;
-    if (status != OOZE_CRAWL_CRAWLING) rested_for_ = goal_or(rested_for_), hindered_seconds_ = 0;
+    status_ = status;
+    rest_seconds_ = seconds;
+    if (status != OOZE_CRAWL_CRAWLING) {
+        rested_for_ = goal_or(rested_for_);
+        hindered_seconds_ = 0;
+    }
     return std::nullopt;
 }
 

@@ -35,7 +35,7 @@ struct Turn {
     Crowd& crowd;
     WorkBudget budget;
     int self = 0; ///< the crawler whose turn it is
-    std::vector<const Claim*> near;
+    Vector<const Claim*> near;
 };
 
 /// Holds a crawler's orders, and chooses each of its strides.

@@ -12,7 +12,7 @@ SeenGoo::Ramp SeenGoo::ramp(vec3 up, vec3 forward, double step_height, const Pro
     constexpr double kBehind = 1, kAhead = 1.7; // radii from its centre
     double belly = 0.52;
     // Ahead and up, in radii. Each ray starts within a step of the last, so walls and pits end the ground.
-    std::vector<glm::dvec2> ground;
+    Vector<glm::dvec2> ground;
     const double under = dot(foot(up, probe) - center, dvec3(up)), step = 1.1 * step_height;
     for (const double end : {-kBehind, kAhead}) {
         double height = under;

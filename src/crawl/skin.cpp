@@ -14,12 +14,12 @@ struct Drape : LevelQuery {
 
 } // namespace
 
-std::vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe) {
+Vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe) {
     const ivec2 colliders(0, probe.gather(ground_bounds_of(pose)).size());
     Drape drape = {probe.query()};
     for (int node = 0; node < kDrapeNodes; ++node) drape.ground[node].x = drape.ground_height(pose, node, colliders);
     for (int node = 0; node < kDrapeNodes; ++node) drape.ground[node].y = drape.blurred_ground(0, node);
-    std::vector<Vertex> moved;
+    Vector<Vertex> moved;
     moved.reserve(vertices.size());
     for (const Vertex& vertex : vertices) moved.push_back(drape.deformed(pose, 0, vertex));
     return moved;

@@ -7,7 +7,7 @@
 namespace ooze::crawl {
 
 /// A model's vertices as a pose deforms them, from its root. GPU twin: render/meshes/drape.comp and deform.comp.
-std::vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe);
+Vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe);
 
 /// Holds all that deform() can give.
 Box<float> bounds_of(const Pose& pose);

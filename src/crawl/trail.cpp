@@ -23,7 +23,9 @@ bool absorb(LaidMark& mark, const LaidMark& next) {
         length(end) > 4 * shape.half_width || next.last_time - mark.first_time > kLongestSeconds ||
         distance(shape.first_up, next.shape.last_up) > 1e-3f || abs(shape.depth / next.shape.depth - 1) > 0.05f)
         return false;
-    shape.end = end, shape.control = end / 2.0f, shape.span += next.shape.span;
+    shape.end = end;
+    shape.control = end / 2.0f;
+    shape.span += next.shape.span;
     mark.last_time = next.last_time;
     return true;
 }
@@ -33,7 +35,8 @@ bool absorb(LaidMark& mark, const LaidMark& next) {
 Mark LaidMark::seen_from(dvec3 origin, double now) const {
     Mark mark = shape;
     mark.start = start - origin;
-    mark.first_age = float(now - first_time), mark.last_age = float(now - last_time);
+    mark.first_age = float(now - first_time);
+    mark.last_age = float(now - last_time);
     return mark;
 }
 
@@ -121,7 +124,7 @@ void Trail::dry(double now) {
         drop_oldest();
 }
 
-void Trail::append_rungs(double now, std::vector<OozeTrailRung>& rungs) const {
+void Trail::append_rungs(double now, Vector<OozeTrailRung>& rungs) const {
     for_each_mark([&](const LaidMark& laid) {
         const Mark& mark = laid.shape;
         const int pieces = is_straight(mark) ? 1 : 4;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
-#include "crawl/host_path.h"
+#include "core/containers.h"
 #include "crawl/crawl_types.h"
+#include "crawl/host_path.h"
 #include "level/probe.h"
 
 namespace ooze::crawl {
@@ -21,7 +21,10 @@ struct LaidMark {
     Mark seen_from(dvec3 origin, double now) const;
     /// Of the ball around its start that holds it.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
-    void serialize(auto& archive) { archive.record(shape), archive(start, distance, first_time, last_time, joined); }
+    void serialize(auto& archive) {
+        archive.record(shape);
+        archive(start, distance, first_time, last_time, joined);
+    }
 };
 
 /// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.
@@ -47,7 +50,7 @@ public:
         for (const LaidMark& mark : marks_) visit(mark);
         if (const std::optional<LaidMark> growing = head()) visit(*growing);
     }
-    void append_rungs(double now, std::vector<OozeTrailRung>& rungs) const;
+    void append_rungs(double now, Vector<OozeTrailRung>& rungs) const;
     /// Its freshest mark at a point, with no id.
     std::optional<OozeTrailHit> find(dvec3 point, double now) const;
 
@@ -55,7 +58,11 @@ public:
     Box<double> bounds() const;
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(LaidMark); }
-    void serialize(auto& archive) { archive.record(settings_), archive(marks_, tip_, length_), measure(); }
+    void serialize(auto& archive) {
+        archive.record(settings_);
+        archive(marks_, tip_, length_);
+        measure();
+    }
 
 private:
     struct Knot {
@@ -82,7 +89,7 @@ private:
     void measure();
 
     Settings settings_;
-    std::deque<LaidMark> marks_;
+    Deque<LaidMark> marks_;
     std::optional<Tip> tip_;
     double length_ = 0;
     Box<double> laid_bounds_; ///< of the marks, and of those dropped since measure()

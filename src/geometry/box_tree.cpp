@@ -64,7 +64,7 @@ void BoxTree::close(const Gaps& gaps, int first) {
     items_.resize(end);
     gaps.close_in(items_, first);
     if (!rebuilds) return;
-    const std::vector<Item> items = std::move(items_);
+    const Vector<Item> items = std::move(items_);
     *this = {};
     for (int item = 0; item < int(items.size()); ++item) {
         if (!items[item].box.is_empty()) set(item, items[item].box);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/gaps.h"
 #include "core/math.h"
 
@@ -128,8 +128,8 @@ private:
     void rotate(int node);
     void refit_up_from(int node);
 
-    std::vector<Node> nodes_;
-    std::vector<Item> items_;
+    Vector<Node> nodes_;
+    Vector<Item> items_;
     Child root_ = kNoChild;
     Box<float> root_bounds_; ///< while the root is a leaf
     int first_free_ = -1;    ///< free nodes are chained by their parents

@@ -119,8 +119,8 @@ private:
     const Shape& shape_;
     float step_;
     ivec3 size_, stride_;
-    std::vector<bool> inside_, is_fixed_;
-    std::vector<float> distances_;
+    Vector<bool> inside_, is_fixed_;
+    Vector<float> distances_;
 };
 
 } // namespace

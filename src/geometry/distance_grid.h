@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "core/containers.h"
 #include "geometry/shapes.h"
 
 namespace ooze {
@@ -11,7 +10,7 @@ struct DistanceGrid {
     vec3 low; ///< the first point
     float spacing;
     ivec3 size;
-    std::vector<float> values; ///< x fastest
+    Vector<float> values; ///< x fastest
     Box<float> solid;
     float reach; ///< of the solid, from the origin
 };

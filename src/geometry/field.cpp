@@ -30,7 +30,7 @@ TriangleSoup soup_of(const OozeField& field) {
     }
     const Surface surface = depths.iso_surface(kBand, field.spacing);
     if (surface.indices.empty()) throw refuse("has no negative distance, and so no inside");
-    std::vector<vec3> positions;
+    Vector<vec3> positions;
     positions.reserve(surface.positions.size());
     for (const dvec3& position : surface.positions)
         positions.emplace_back(position - (counts - 1.0) * (0.5 * field.spacing));

@@ -127,7 +127,7 @@ float SparseField::at(dvec3 place) const {
 }
 
 float SparseField::level_reached_by(size_t nodes) const {
-    std::vector<float> values;
+    Vector<float> values;
     for (const auto& [key, brick] : bricks_) {
         for (int i = 0; i < kSide * kSide * kSide; ++i) {
             const float value = brick[index_in_brick({i % kSide, i / kSide % kSide, i / (kSide * kSide)})];

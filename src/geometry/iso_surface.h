@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <map>
 
+#include "core/containers.h"
 #include "core/math.h"
 #include "geometry/mesh.h"
 
@@ -30,7 +30,7 @@ public:
     Surface iso_surface(float level, double spacing) const;
 
 private:
-    std::map<std::array<int, 3>, Brick> bricks_;
+    OrderedMap<std::array<int, 3>, Brick> bricks_;
 };
 
 } // namespace ooze

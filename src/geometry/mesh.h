@@ -3,8 +3,8 @@
 #include <ooze/ooze.h>
 
 #include <array>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze {
@@ -13,7 +13,7 @@ namespace ooze {
 struct TriangleSoup {
     dvec3 center{0};
     Box<float> bounds;
-    std::vector<std::array<vec3, 3>> triangles;
+    Vector<std::array<vec3, 3>> triangles;
 };
 
 /// Checks a caller's mesh and leaves out its triangles of no area. Errors blame `setting`.
@@ -21,8 +21,8 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
 
 /// An indexed mesh in world space.
 struct Surface {
-    std::vector<dvec3> positions;
-    std::vector<uint32_t> indices;
+    Vector<dvec3> positions;
+    Vector<uint32_t> indices;
 };
 
 /// Positive for a closed surface that faces out.

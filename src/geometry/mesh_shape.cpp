@@ -17,10 +17,10 @@ struct Crossing {
 };
 
 /// Where each row of voxels along `axis` crosses the triangles, which are in voxel units.
-std::vector<std::vector<Crossing>> cross_rows(const std::vector<std::array<dvec3, 3>>& triangles, int axis) {
+Vector<Vector<Crossing>> cross_rows(const Vector<std::array<dvec3, 3>>& triangles, int axis) {
     const int u = (axis + 1) % 3, v = (axis + 2) % 3;
     const glm::dvec2 nudge(1.37e-4, 2.91e-4); // keeps the rows off the edges of meshes built on a grid
-    std::vector<std::vector<Crossing>> rows(size_t(kVoxelsAcross) * kVoxelsAcross);
+    Vector<Vector<Crossing>> rows(size_t(kVoxelsAcross) * kVoxelsAcross);
     for (const auto& [a, b, c] : triangles) {
         const ivec3 low = ceil(min(a, min(b, c)) - 0.01), high = floor(max(a, max(b, c)));
         for (int j = low[v]; j <= high[v]; ++j) {
@@ -39,7 +39,7 @@ std::vector<std::vector<Crossing>> cross_rows(const std::vector<std::array<dvec3
 }
 
 /// A direction votes "inside" where the crossings that way do not cancel.
-void vote_along(const std::vector<std::array<dvec3, 3>>& triangles, int axis, std::vector<uint8_t>& votes) {
+void vote_along(const Vector<std::array<dvec3, 3>>& triangles, int axis, Vector<uint8_t>& votes) {
     auto rows = cross_rows(triangles, axis);
     for (int row = 0; row < kVoxelsAcross * kVoxelsAcross; ++row) {
         std::ranges::sort(rows[row], {}, &Crossing::at);
@@ -62,10 +62,10 @@ Shape mesh_shape(const TriangleSoup& soup) {
     const vec3 scale = float(kVoxelsAcross - 2 * kBorder) / size;
     const auto to_voxels = [scale, low = soup.bounds.low](vec3 p) { return (p - low) * scale + (kBorder - 0.5f); };
 
-    std::vector<std::array<dvec3, 3>> triangles;
+    Vector<std::array<dvec3, 3>> triangles;
     triangles.reserve(soup.triangles.size());
     for (const auto& [a, b, c] : soup.triangles) triangles.push_back({to_voxels(a), to_voxels(b), to_voxels(c)});
-    auto votes = std::make_shared<std::vector<uint8_t>>(kVoxels);
+    auto votes = std::make_shared<Vector<uint8_t>>(kVoxels);
     for (int axis = 0; axis < 3; ++axis) vote_along(triangles, axis, *votes);
 
     const auto field = [votes, to_voxels](vec3 point) {

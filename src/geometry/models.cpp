@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "core/error.h"
 #include "geometry/mesh.h"
 
@@ -13,12 +11,12 @@ namespace {
 Error refusal(const std::string& why) { return {OOZE_BAD_ARGUMENT, "the model " + why, "mesh"}; }
 
 /// Vertices at one place share a smoothed normal, so that seams in the texture do not show.
-std::vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outward) {
+Vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outward) {
     const OozeMesh& mesh = def.mesh;
     const auto place = [&](size_t vertex) { return load3(mesh.positions + 3 * vertex); };
     const auto key = [](vec3 p) { return std::array{p.x, p.y, p.z}; };
-    std::map<std::array<float, 3>, dvec3> smoothed;
-    std::vector<bool> is_used(mesh.vertex_count);
+    OrderedMap<std::array<float, 3>, dvec3> smoothed;
+    Vector<bool> is_used(mesh.vertex_count);
     for (const uint32_t* corners = mesh.indices; corners != mesh.indices + 3 * mesh.triangle_count; corners += 3) {
         const dvec3 area =
             cross(dvec3(place(corners[1]) - place(corners[0])), dvec3(place(corners[2]) - place(corners[0])));
@@ -27,7 +25,7 @@ std::vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float
             is_used[corner] = true;
         }
     }
-    std::vector<Vertex> vertices(mesh.vertex_count, {center, 0, {0, 1, 0}, 0});
+    Vector<Vertex> vertices(mesh.vertex_count, {center, 0, {0, 1, 0}, 0});
     for (size_t i = 0; i < mesh.vertex_count; ++i) {
         if (!is_used[i]) continue;
         const vec2 uv = def.uvs != nullptr ? vec2(def.uvs[2 * i], def.uvs[2 * i + 1]) : vec2(0);
@@ -41,9 +39,9 @@ std::vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float
 
 } // namespace
 
-std::vector<Paint> Models::paints_of(const OozeModelDef& def) const {
+Vector<Paint> Models::paints_of(const OozeModelDef& def) const {
     if (def.parts == nullptr) return {{{1, 1, 1, 0}, {}}};
-    std::vector<Paint> paints;
+    Vector<Paint> paints;
     double painted = 0;
     for (const OozeModelPart& part : std::span(def.parts, def.part_count)) {
         const vec4 color(load3(part.color), part.color[3]);
@@ -61,7 +59,7 @@ int Models::add(const OozeModelDef& def) {
     if (max(def.mesh.triangle_count, def.mesh.vertex_count / 3) > kMaxTriangles)
         throw refusal(fmt::format("may have at most {} triangles, and three times as many vertices", kMaxTriangles));
     const TriangleSoup soup = make_soup(def.mesh, "mesh");
-    const std::vector<Paint> paints = paints_of(def);
+    const Vector<Paint> paints = paints_of(def);
 
     Model model = {int(vertices_.size()),
                    int(def.mesh.vertex_count),
@@ -75,7 +73,7 @@ int Models::add(const OozeModelDef& def) {
         model.girth = max(model.girth, max_of(vec3(level_length(a), level_length(b), level_length(c))));
     }
     model.is_inside_out = volume < 0;
-    std::vector<Vertex> vertices = checked_vertices(def, soup.center, model.is_inside_out ? -1 : 1);
+    Vector<Vertex> vertices = checked_vertices(def, soup.center, model.is_inside_out ? -1 : 1);
     // Triangles of no area count for nothing.
     for (Vertex& vertex : vertices) vertex.position = clamp(vertex.position, model.bounds.low, model.bounds.high);
 
@@ -94,7 +92,7 @@ void Models::release(int number) {
     table_.release(number);
 }
 
-std::vector<Texture*> Models::free_unused(Cleanup cleanup) {
+Vector<Texture*> Models::free_unused(Cleanup cleanup) {
     // A model's paints lie in the order of its triangles.
     const auto paints_in = [&](const Model& model) {
         const auto first = int(triangles_of(model).front().w);
@@ -112,7 +110,7 @@ std::vector<Texture*> Models::free_unused(Cleanup cleanup) {
     const std::array has_moved = {vertices.apply(vertices_, cleanup), triangles.apply(triangles_, cleanup),
                                   paints.apply(paints_, cleanup)};
     revision_ += std::ranges::count(has_moved, true);
-    std::vector<Texture*> used;
+    Vector<Texture*> used;
     table_.for_each([&](int, Model& model) {
         model.first_vertex = vertices.new_place(model.first_vertex);
         model.first_triangle = triangles.new_place(model.first_triangle);

@@ -38,7 +38,7 @@ public:
     void release(int number);
     void mark_used(int number) { table_.mark_used(number); }
     /// Returns the textures of the paints that remain.
-    std::vector<Texture*> free_unused(Cleanup cleanup);
+    Vector<Texture*> free_unused(Cleanup cleanup);
 
     std::span<const Vertex> vertices_of(const Model& model) const {
         return std::span(vertices_).subspan(model.first_vertex, model.vertices);
@@ -47,30 +47,31 @@ public:
         return std::span(triangles_).subspan(model.first_triangle, model.triangles);
     }
 
-    const std::vector<Vertex>& vertices() const { return vertices_; }
+    const Vector<Vertex>& vertices() const { return vertices_; }
     /// Three of its model's vertices, and then a paint.
-    const std::vector<uvec4>& triangles() const { return triangles_; }
-    const std::vector<Paint>& paints() const { return paints_; }
+    const Vector<uvec4>& triangles() const { return triangles_; }
+    const Vector<Paint>& paints() const { return paints_; }
     /// Changes whenever those three or the textures do, but for what is appended.
     uint64_t revision() const { return revision_ + textures.revision(); }
 
     void serialize(Archive& archive) {
         archive(textures);
-        table_.serialize_with([&](std::vector<Model>& models) { archive(models); });
+        table_.serialize_with([&](Vector<Model>& models) { archive(models); });
         archive(triangles_);
-        archive.records(vertices_), archive.records(paints_);
+        archive.records(vertices_);
+        archive.records(paints_);
     }
 
     Textures textures;
 
 private:
-    std::vector<Paint> paints_of(const OozeModelDef& def) const;
+    Vector<Paint> paints_of(const OozeModelDef& def) const;
 
     AssetTable<Model> table_{"model", 0};
     uint64_t revision_ = 0;
-    std::vector<Vertex> vertices_;
-    std::vector<uvec4> triangles_;
-    std::vector<Paint> paints_;
+    Vector<Vertex> vertices_;
+    Vector<uvec4> triangles_;
+    Vector<Paint> paints_;
 };
 
 } // namespace ooze

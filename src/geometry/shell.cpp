@@ -44,11 +44,16 @@ std::optional<SurfacePlace> Shell::nearest(dvec3 point) const {
         };
         if (is_over(a, b, c, normal, place))
             offer(place - normal * (dot(place - a, normal) / dot(normal, normal)));
-        else
-            offer(nearest_on_edge(a, b, place)), offer(nearest_on_edge(b, c, place)),
-                offer(nearest_on_edge(c, a, place));
+        else {
+            offer(nearest_on_edge(a, b, place));
+            offer(nearest_on_edge(b, c, place));
+            offer(nearest_on_edge(c, a, place));
+        }
     }
-    if (best && holds(point)) best->normal = -best->normal, best->distance = -best->distance;
+    if (best && holds(point)) {
+        best->normal = -best->normal;
+        best->distance = -best->distance;
+    }
     return best;
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze {
@@ -18,8 +18,8 @@ struct SurfacePlace {
 /// A few triangles around an inside, wound either way, which are searched one by one.
 struct Shell {
     dvec3 origin;
-    std::vector<vec3> points;
-    std::vector<ivec3> faces;
+    Vector<vec3> points;
+    Vector<ivec3> faces;
 
     /// Where a ray first enters, unless it starts inside. `direction` is a unit vector.
     std::optional<SurfacePlace> cast(dvec3 from, dvec3 direction, double reach) const;

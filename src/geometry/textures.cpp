@@ -59,7 +59,7 @@ int Textures::add(const uint8_t* pixels, ivec2 size) {
 }
 
 void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
-    std::vector<int> used; // their first texels
+    Vector<int> used; // their first texels
     for (const Texture* copy : copies) {
         if (!is_free(*copy)) used.push_back(copy->first);
     }
@@ -78,8 +78,8 @@ void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
 
 // The format's list starts with an entry for none.
 void Textures::serialize(Archive& archive) {
-    table_.serialize_with([&](std::vector<Texture>& textures) {
-        std::vector<Texture> listed = textures;
+    table_.serialize_with([&](Vector<Texture>& textures) {
+        Vector<Texture> listed = textures;
         listed.insert(listed.begin(), Texture{});
         archive.records(listed);
         Archive::expect(!listed.empty());

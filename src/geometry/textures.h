@@ -1,11 +1,11 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/archive.h"
 #include "core/asset_table.h"
 #include "core/compaction.h"
+#include "core/containers.h"
 
 namespace ooze {
 
@@ -31,14 +31,14 @@ public:
     void free_unused(std::span<Texture* const> copies, Cleanup cleanup);
 
     /// Four bytes each.
-    const std::vector<uint32_t>& texels() const { return texels_; }
+    const Vector<uint32_t>& texels() const { return texels_; }
     /// Changes whenever the texels do, but for those that are appended.
     uint64_t revision() const { return revision_; }
     void serialize(Archive& archive);
 
 private:
     AssetTable<Texture> table_{"texture", 1};
-    std::vector<uint32_t> texels_;
+    Vector<uint32_t> texels_;
     uint64_t revision_ = 0;
 };
 

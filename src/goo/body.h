@@ -32,7 +32,10 @@ struct GooBody {
     bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
     Layers layers{};
 
-    void serialize(auto& archive) { archive.record(substance), archive(cell_size, radius, packs, layers); }
+    void serialize(auto& archive) {
+        archive.record(substance);
+        archive(cell_size, radius, packs, layers);
+    }
 };
 
 /// Where a body is, as last seen.

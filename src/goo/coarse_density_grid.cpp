@@ -12,13 +12,15 @@ constexpr float kSurface = 0.5f;
 std::array<int, 3> order_of(ivec3 block) { return {block.z, block.y, block.x}; }
 std::array<int, 3> order_of_block(const CoarseDensityBlock& block) { return order_of(block.key); }
 
-float fill_in(const CoarseDensityBlock& block, int node) { return float(block.fills[node >> 3] >> 4 * (node & 7) & 15) / 15; }
+float fill_in(const CoarseDensityBlock& block, int node) {
+    return float(block.fills[node >> 3] >> 4 * (node & 7) & 15) / 15;
+}
 
 } // namespace
 
 CoarseDensityGrid::CoarseDensityGrid(std::span<const Particle> particles, double cell_size) : cell_size_(cell_size) {
     cpu::BlockTable bins, blocks;
-    std::vector<std::array<float, 512>> tiles;
+    Vector<std::array<float, 512>> tiles;
     for (const Particle& particle : particles) {
         const int bin = bins.find_or_add(particle.bin);
         tiles.resize(bins.size());
@@ -30,7 +32,7 @@ CoarseDensityGrid::CoarseDensityGrid(std::span<const Particle> particles, double
                 weights[step.x].x * weights[step.y].y * weights[step.z].z;
         }
     }
-    std::vector<std::array<float, kBlockNodes>> masses;
+    Vector<std::array<float, kBlockNodes>> masses;
     for (int i = 0; i < 8 * bins.size(); ++i) {
         const int block = blocks.find_or_add(bins.keys[i / 8] + ivec4(tile_corner(i % 8), 0));
         masses.resize(blocks.size());
@@ -52,7 +54,8 @@ void CoarseDensityGrid::sort() const {
     if (std::exchange(is_sorted_, true)) return;
     std::ranges::sort(blocks_, {}, order_of_block);
     cells_ = {};
-    for (const CoarseDensityBlock& block : blocks_) cells_.include({first_cell(block.key) - 1, first_cell(block.key) + 4});
+    for (const CoarseDensityBlock& block : blocks_)
+        cells_.include({first_cell(block.key) - 1, first_cell(block.key) + 4});
 }
 
 const CoarseDensityBlock* CoarseDensityGrid::find(ivec3 block) const {
@@ -86,7 +89,7 @@ vec3 CoarseDensityGrid::slope_at(dvec3 point) const {
     return slope;
 }
 
-const std::vector<vec3>& CoarseDensityGrid::skin() const {
+const Vector<vec3>& CoarseDensityGrid::skin() const {
     sort();
     if (!skin_.empty()) return skin_;
     for (const CoarseDensityBlock& block : blocks_) {
@@ -147,7 +150,8 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
         const std::optional<Place> met = other.meet(*this);
         return met ? std::optional(Place{met->point, -met->normal, 0}) : std::nullopt;
     }
-    sort(), other.sort();
+    sort();
+    other.sort();
     const double scale = cell_size_ / other.cell_size_;
     dvec3 sum(0);
     int count = 0;
@@ -158,8 +162,10 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
         for (int node = 0; node < kBlockNodes; ++node) {
             const float fill = fill_in(block, node);
             const dvec3 place = first + dvec3(node_in_block(node));
-            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(place * scale)) >= kTouching)
-                sum += place, ++count;
+            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(place * scale)) >= kTouching) {
+                sum += place;
+                ++count;
+            }
         }
     }
     if (count == 0) return {};

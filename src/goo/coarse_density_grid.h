@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "geometry/shell.h"
 #include "goo/body.h"
 
@@ -18,7 +18,11 @@ public:
     CoarseDensityGrid(std::span<const Particle> particles, double cell_size);
 
     /// To be filled again, a block at a time and in any order.
-    void clear() { blocks_.clear(), skin_.clear(), is_sorted_ = false; }
+    void clear() {
+        blocks_.clear();
+        skin_.clear();
+        is_sorted_ = false;
+    }
     void add(const CoarseDensityBlock& block);
 
     /// 1 inside, 1/2 at the surface, and 0 outside.
@@ -36,14 +40,18 @@ public:
 
     void serialize(auto& archive) {
         sort();
-        archive(cell_size_), archive.records(blocks_);
-        if (archive.is_loading()) skin_.clear(), is_sorted_ = false;
+        archive(cell_size_);
+        archive.records(blocks_);
+        if (archive.is_loading()) {
+            skin_.clear();
+            is_sorted_ = false;
+        }
     }
 
 private:
     /// These find what they need when they are first asked, since most steps have no query.
     void sort() const;
-    const std::vector<vec3>& skin() const;
+    const Vector<vec3>& skin() const;
     dvec3 to_world(vec3 place) const { return (dvec3(cells_.low) + dvec3(place)) * cell_size_; }
     const CoarseDensityBlock* find(ivec3 block) const;
     float fill_of(ivec3 node) const;
@@ -51,10 +59,10 @@ private:
     vec3 slope_at(dvec3 point) const;
 
     double cell_size_ = 1;
-    mutable std::vector<CoarseDensityBlock> blocks_;
+    mutable Vector<CoarseDensityBlock> blocks_;
     mutable bool is_sorted_ = false;
-    mutable Box<int> cells_;         ///< that the blocks cover
-    mutable std::vector<vec3> skin_; ///< where the surface cuts the lattice's edges, in cells from the lowest
+    mutable Box<int> cells_;    ///< that the blocks cover
+    mutable Vector<vec3> skin_; ///< where the surface cuts the lattice's edges, in cells from the lowest
 };
 
 } // namespace ooze

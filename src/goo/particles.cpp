@@ -18,27 +18,27 @@ struct Site {
 };
 
 /// The `count` points of a lattice that lie deepest in the shape, in lattice steps.
-std::vector<ivec3> deepest_points(const Shape& shape, int count) {
+Vector<ivec3> deepest_points(const Shape& shape, int count) {
     const double volume = measure_volume(shape);
     const vec3 size = shape.bounds.size();
     const auto step = float(std::cbrt(volume / count));
     const ivec3 side = ivec3(size / step) + 3;
     const auto point = [&](int i) { return ivec3(i % side.x, i / side.x % side.y, i / (side.x * side.y)); };
-    const auto deepen = [&](std::vector<Site>& sites) {
+    const auto deepen = [&](Vector<Site>& sites) {
         std::nth_element(sites.begin(), sites.begin() + count, sites.end());
         sites.resize(count);
     };
     if (double(side.x) * side.y * side.z > 1e9) {
         throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin for this many particles; use larger cells", "shape");
     }
-    std::vector<Site> sites;
+    Vector<Site> sites;
     for (int i = 0; i < side.x * side.y * side.z; ++i) {
         sites.push_back({shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(side - 1) / 2.0f) * step), i});
         if (sites.size() == size_t(count) * 3) deepen(sites);
     }
     deepen(sites);
     std::ranges::sort(sites, {}, &Site::index);
-    std::vector<ivec3> points(sites.size());
+    Vector<ivec3> points(sites.size());
     std::ranges::transform(sites, points.begin(), point, &Site::index);
     return points;
 }
@@ -55,9 +55,9 @@ Particle particle_at(dvec3 lattice_position) {
     return particle;
 }
 
-std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding) {
+Vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding) {
     Random random(seeding.seed);
-    std::vector<dvec3> places;
+    Vector<dvec3> places;
     dvec3 sum(0);
     for (const ivec3& point : deepest_points(shape, seeding.count)) {
         vec3 place = vec3(point) * kSpacing;
@@ -65,7 +65,7 @@ std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding)
         sum += places.emplace_back(place);
     }
     const dvec3 shift = seeding.center / seeding.cell_size - sum / double(places.size());
-    std::vector<Particle> particles;
+    Vector<Particle> particles;
     particles.reserve(places.size());
     for (const dvec3& place : places) {
         Particle& particle = particles.emplace_back(particle_at(place + shift));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "geometry/shapes.h"
 #include "goo/body.h"
 
@@ -21,6 +21,6 @@ struct Seeding {
 };
 
 /// Exactly `count` particles that fill the shape, scaled to fit them. Throws if it encloses nothing.
-std::vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
+Vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
 
 } // namespace ooze

@@ -14,7 +14,7 @@ constexpr double kSearchRadii = 20;
 
 struct Sample {
     dvec3 center{0};
-    std::vector<dvec3> arms;
+    Vector<dvec3> arms;
     double radius = 0;
     bool is_hollow = true; ///< as a ring is, whose centre may be in a pole
 
@@ -38,8 +38,8 @@ struct Sample {
     }
 };
 
-std::vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
-    std::vector<int> near;
+Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
+    Vector<int> near;
     level.find_lasting({center - reach, center + reach}, near);
     if (!with_planes) near.erase(near.begin(), near.begin() + std::ssize(level.planes()));
     return near;
@@ -56,7 +56,7 @@ bool move_out_of_walls(Cloud& cloud, const Level& level, Layers layers, dvec3 up
     // A plane has one way out, so it tears nothing.
     if (!sample.is_caught(sight_within(1, false), sample.center, kTolerated)) return true;
 
-    std::vector<dvec3> ways;
+    Vector<dvec3> ways;
     for (int i = 0; i < 27; ++i) {
         if (i != 13) ways.push_back(normalize(dvec3(ivec3(i % 3, i / 3 % 3, i / 9) - 1)));
     }

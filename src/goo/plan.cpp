@@ -18,7 +18,9 @@ constexpr double kMoldTravel = 1.5;      // cells that the mold's own waves may 
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
 
-double sound_speed(const MaterialParams& s) { return std::sqrt((s.bulk_modulus + 4 * s.shear_modulus / 3) / s.density); }
+double sound_speed(const MaterialParams& s) {
+    return std::sqrt((s.bulk_modulus + 4 * s.shear_modulus / 3) / s.density);
+}
 
 /// What a body may do before the end of the step being planned.
 struct Outlook {
@@ -132,7 +134,8 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
             place({&solid, 1}, bodies[i].cell_size, plan.colliders);
         }
         params.end_collider = int(sources.size());
-        params.layers = bodies[i].layers.own, params.mask = bodies[i].layers.mask;
+        params.layers = bodies[i].layers.own;
+        params.mask = bodies[i].layers.mask;
     }
     return sources;
 }
@@ -194,12 +197,18 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
 
     StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches),
                      std::move(spent.reaches)};
-    plan.bodies.clear(), plan.colliders.clear(), plan.watches.clear();
+    plan.bodies.clear();
+    plan.colliders.clear();
+    plan.watches.clear();
     Scratch<double> wanted(input.scratch); // by island, as are its first bodies
     Scratch<size_t> firsts(input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i) {
         if (islands[i] < 0) continue;
-        if (islands[i] == plan.islands) ++plan.islands, wanted.push_back(settings.min_substeps), firsts.push_back(i);
+        if (islands[i] == plan.islands) {
+            ++plan.islands;
+            wanted.push_back(settings.min_substeps);
+            firsts.push_back(i);
+        }
         double& substeps = wanted[islands[i]];
         substeps =
             max(substeps, std::ceil(substeps_for(bodies[i], input.orders[i].direction.intent, outlooks[i].speed)));

@@ -3,8 +3,8 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/scratch.h"
 #include "goo/character/orders.h"
 #include "level/level.h"
@@ -44,9 +44,9 @@ struct Watch {
 };
 
 struct StepPlan {
-    std::vector<BodyParams> bodies;
-    std::vector<PlacedCollider> colliders;
-    std::vector<Watch> watches;
+    Vector<BodyParams> bodies;
+    Vector<PlacedCollider> colliders;
+    Vector<Watch> watches;
     BoxTree reaches;                    ///< of the bodies, kept so that the next plan finds its islands quickly
     int islands = 0;                    ///< that are awake
     int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "goo/coarse_density_grid.h"
 #include "goo/cpu/block_table.h"
 #include "goo/particles.h"
 #include "goo/sight.h"
-#include "goo/coarse_density_grid.h"
 
 namespace ooze {
 namespace {
@@ -33,7 +33,7 @@ void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
     const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
     cpu::BlockTable taken;
     for (const Particle& particle : cloud.particles) taken.find_or_add(site_of(lattice_position(particle)));
-    std::vector<Candidate> found;
+    Vector<Candidate> found;
     for (size_t i = 0; i < cloud.particles.size(); ++i) {
         const dvec3 from = lattice_position(cloud.particles[i]);
         for (int side = 0; side < 6; ++side) {
@@ -59,7 +59,7 @@ void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
 /// Those with the least goo around them. The rest keep their order.
 void remove_layer(Cloud& cloud, size_t most) {
     const CoarseDensityGrid sketch(cloud.particles, 1);
-    std::vector<Candidate> found;
+    Vector<Candidate> found;
     for (const Particle& particle : cloud.particles)
         found.push_back({sketch.fill_at(lattice_position(particle)), found.size(), {}});
     std::ranges::stable_sort(found, {}, &Candidate::crowding);
@@ -76,7 +76,7 @@ Box<double> bounds_of(const Cloud& cloud) {
 
 /// For the places within `margin` metres of a cloud.
 Sight sight_around(const Cloud& cloud, double margin, const Level& level, double cell_size, Layers layers) {
-    std::vector<int> near;
+    Vector<int> near;
     level.find(bounds_of(cloud).grown(margin + cell_size), near);
     return {level, near, cell_size, layers};
 }
@@ -86,11 +86,11 @@ Sight sight_around(const Cloud& cloud, double margin, const Level& level, double
 // Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
 // is picked many times, and its copies are spread, in opposite pairs, over the room that it stood for less
 // their own.
-std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers) {
+Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers) {
     constexpr dvec3 kEvenStep(0.8191725134, 0.6710436067, 0.5497004779); // the powers of 1 / x, for x^4 = x + 1
     if (cloud.cell_size == cell_size) return cloud.particles;
     const double scale = cloud.cell_size / cell_size;
-    std::vector<std::pair<uint64_t, size_t>> curve(cloud.particles.size());
+    Vector<std::pair<uint64_t, size_t>> curve(cloud.particles.size());
     for (size_t i = 0; i < curve.size(); ++i) {
         const glm::i64vec3 site = floor(2 * scale * lattice_position(cloud.particles[i]));
         curve[i] = {0, i};
@@ -99,7 +99,7 @@ std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Leve
     std::ranges::sort(curve);
     const Sight sight = sight_around(cloud, cloud.cell_size, level, cell_size, layers);
     const double room = 0.5 * std::sqrt(max(std::pow(cloud.cell_size, 2) - std::pow(cell_size, 2), 0.0));
-    std::vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
+    Vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
     for (size_t i = 0; i < picks.size(); ++i) {
         picks[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
         const dvec3 place = lattice_position(picks[i]) * cloud.cell_size;
@@ -148,7 +148,7 @@ bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers lay
     };
     using Entry = std::pair<std::array<int, 3>, dvec3>;
     const Box<double> around_b = bounds_of(b);
-    std::vector<Entry> sorted;
+    Vector<Entry> sorted;
     Box<double> around_sorted;
     for (const Particle& particle : a.particles) {
         const dvec3 place = lattice_position(particle) * a.cell_size;
@@ -175,7 +175,7 @@ Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers) 
     const auto bulk = [](const Cloud& cloud) { return double(cloud.particles.size()) * std::pow(cloud.cell_size, 3); };
     Cloud both = {{}, bulk(a) >= bulk(b) ? a.cell_size : b.cell_size};
     both.particles = resampled(a, both.cell_size, level, layers);
-    const std::vector<Particle> rest = resampled(b, both.cell_size, level, layers);
+    const Vector<Particle> rest = resampled(b, both.cell_size, level, layers);
     both.particles.insert(both.particles.end(), rest.begin(), rest.end());
     return both;
 }

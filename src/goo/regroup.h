@@ -3,8 +3,8 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "goo/body.h"
 #include "level/level.h"
 
@@ -12,7 +12,7 @@ namespace ooze {
 
 /// A body's particles, with the size of the cells that they are measured in.
 struct Cloud {
-    std::vector<Particle> particles;
+    Vector<Particle> particles;
     double cell_size;
 };
 
@@ -26,7 +26,7 @@ void shift(Cloud& cloud, dvec3 distance, dvec3 velocity);
 bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers);
 
 /// The same volume of goo, in other cells.
-std::vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers);
+Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers);
 
 /// `a`'s particles and then `b`'s, in the cells of the larger cloud. The other is resampled to keep its volume.
 Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers);

@@ -35,7 +35,7 @@ private:
     const Bvh& bvh_;
     double cell_size_;
     Layers layers_;
-    std::vector<PlacedCollider> colliders_;
+    Vector<PlacedCollider> colliders_;
 };
 
 } // namespace ooze

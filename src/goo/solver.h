@@ -1,13 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "core/archive.h"
+#include "core/containers.h"
 #include "core/parallel.h"
 #include "core/profile.h"
-#include "goo/plan.h"
 #include "goo/coarse_density_grid.h"
+#include "goo/plan.h"
 #include "gpu/queue.h"
 
 namespace ooze {
@@ -36,13 +36,13 @@ struct SolverReport {
 
 /// Some of a body's particles: either here, or in a result that is on its way from the GPU.
 struct ParticleSample {
-    std::vector<Particle> particles;
+    Vector<Particle> particles;
     gpu::Id result = 0;
 };
 
 /// What the host has seen of a body, besides its motion. It is kept while the body sleeps.
 struct Glimpse {
-    std::vector<Load> loads;
+    Vector<Load> loads;
     CoarseDensityGrid sketch;
 
     /// For one that has been given new particles. Its loads stand until they are next measured, unless it has left.
@@ -58,9 +58,11 @@ struct Glimpse {
 };
 
 /// A body in a snapshot, which is the same from either back end.
-inline void serialize_body(Archive& archive, GooBody& body, std::vector<Particle>& particles, BodyState& state,
-                       Glimpse& glimpse, bool& is_asleep) {
-    archive(body, glimpse, is_asleep), archive.record(state), archive.records(particles);
+inline void serialize_body(Archive& archive, GooBody& body, Vector<Particle>& particles, BodyState& state,
+                           Glimpse& glimpse, bool& is_asleep) {
+    archive(body, glimpse, is_asleep);
+    archive.record(state);
+    archive.records(particles);
     Archive::expect(!particles.empty());
 }
 
@@ -70,8 +72,8 @@ public:
     virtual ~GooSolver() = default;
 
     /// Of `state`, only what the particles cannot tell is used.
-    virtual void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
-    virtual void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) = 0;
+    virtual void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) = 0;
+    virtual void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) = 0;
     /// Removes the bodies in the gaps, and renumbers the rest.
     virtual void close_gaps(const Gaps& gaps) = 0;
     virtual void set_layers(int body, Layers layers) = 0;
@@ -96,7 +98,7 @@ public:
     virtual Box<double> sure_bounds(int body) const = 0;
     /// Whether the last step left it out.
     virtual bool is_asleep(int body) const = 0;
-    virtual std::vector<Particle> read_particles(int body) = 0;
+    virtual Vector<Particle> read_particles(int body) = 0;
     /// Every `stride`th, from `first` on. It does not wait.
     virtual ParticleSample sample(int body, int first, int stride, int count) = 0;
     virtual const SolverReport& report() const = 0;

@@ -48,7 +48,7 @@ void append(const Surface& part, Surface& whole) {
 
 Surface surface_of(std::span<const Particle> particles, double cell_size) {
     static_assert(kParticlesPerCell == 8, "half a cell holds one");
-    std::vector<dvec3> places(particles.size()), bulk, film;
+    Vector<dvec3> places(particles.size()), bulk, film;
     std::ranges::transform(particles, places.begin(), lattice_position);
     SparseField counts = count_at_nodes(places);
     for (const dvec3& place : places)

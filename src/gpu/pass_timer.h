@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-
+#include "core/containers.h"
 #include "core/profile.h"
 #include "gpu/queue.h"
 
@@ -51,13 +50,14 @@ private:
         for (; oldest > 0; --oldest, marks_.pop_front()) {
             const uint64_t now = queue_.read_time(marks_.front().time);
             if (running_ != nullptr) sums_.add(running_, double(now - since_) * 1e-6);
-            running_ = marks_.front().pass, since_ = now;
+            running_ = marks_.front().pass;
+            since_ = now;
         }
     }
 
     Queue& queue_;
     bool is_on_ = false;
-    std::deque<Mark> marks_;
+    Deque<Mark> marks_;
     const char* running_ = nullptr; ///< the pass of the last mark that was collected
     uint64_t since_ = 0;
     Profile sums_, taken_;

@@ -9,8 +9,8 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/scratch.h"
 
 namespace ooze::gpu {
@@ -83,7 +83,7 @@ private:
     void check(OozeResult result) const;
 
     OozeGpuRunner runner_;
-    std::vector<OozeGpuCommand> commands_;
+    Vector<OozeGpuCommand> commands_;
     ScratchPool pool_;
     std::pmr::monotonic_buffer_resource kept_{&pool_};
 };
@@ -134,7 +134,7 @@ public:
 
     /// Sends only what was appended, unless `revision` has changed.
     template <class T>
-    void catch_up(const std::vector<T>& items, uint64_t revision) {
+    void catch_up(const Vector<T>& items, uint64_t revision) {
         if (std::exchange(revision_, revision) != revision) {
             resize(items.size() * sizeof(T));
             sent_ = 0;
@@ -155,7 +155,7 @@ public:
 
     /// Sends nothing if it has not.
     template <class T>
-    void catch_up(const std::vector<T>& items) {
+    void catch_up(const Vector<T>& items) {
         const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
         if (id() != 0 && bytes == sent_) return;
         assign(items);

@@ -94,14 +94,17 @@ void build(Bvh& bvh, const TriangleSoup& soup, std::span<Item> items, Bvh::Effor
 } // namespace
 
 void Bvh::add(const TriangleSoup& soup, Effort effort) {
-    std::vector<Item> items(soup.triangles.size());
+    Vector<Item> items(soup.triangles.size());
     for (uint32_t i = 0; i < items.size(); ++i) {
         items[i].triangle = i;
         for (const vec3& corner : soup.triangles[i]) items[i].box.include(corner);
     }
     const bool is_most = items.size() > triangles.size();
     build(*this, soup, items, effort, 0);
-    if (is_most && effort == Effort::kThorough) nodes.shrink_to_fit(), triangles.shrink_to_fit();
+    if (is_most && effort == Effort::kThorough) {
+        nodes.shrink_to_fit();
+        triangles.shrink_to_fit();
+    }
 }
 
 std::pair<int, int> Bvh::Compaction::keep(int first_node, int end_node) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "core/containers.h"
 #include "core/math.h"
 #include "geometry/mesh.h"
 
@@ -11,8 +10,8 @@ namespace ooze {
 
 /// One tree, or several end to end.
 struct Bvh {
-    std::vector<BvhNode> nodes;
-    std::vector<Triangle> triangles;
+    Vector<BvhNode> nodes;
+    Vector<Triangle> triangles;
 
     enum class Effort {
         kQuick,   ///< for a mesh that changes every step
@@ -36,7 +35,10 @@ struct Bvh {
         int nodes_ = 0, triangles_ = 0; ///< kept so far
     };
 
-    void serialize(auto& archive) { archive.records(nodes), archive.records(triangles); }
+    void serialize(auto& archive) {
+        archive.records(nodes);
+        archive.records(triangles);
+    }
 };
 
 } // namespace ooze

@@ -169,13 +169,16 @@ std::pair<size_t, size_t> Level::lasting_size() const {
 void Level::set_guests(std::span<const SoftBodyProxy> guests) {
     const auto [nodes, triangles] = lasting_size();
     for (size_t number = all().size() + guests.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
-    bvh_.nodes.resize(nodes), bvh_.triangles.resize(triangles), colliders_.resize(all().size());
+    bvh_.nodes.resize(nodes);
+    bvh_.triangles.resize(triangles);
+    colliders_.resize(all().size());
     for (const SoftBodyProxy& guest : guests) {
         give_mesh(colliders_.emplace_back(guest.collider), guest.soup, Bvh::Effort::kQuick);
         colliders_.back().is_closed = true;
         update_tree(int(colliders_.size()) - 1);
     }
-    guests_ = int(guests.size()), guest_triangles_ = int(bvh_.triangles.size() - triangles);
+    guests_ = int(guests.size());
+    guest_triangles_ = int(bvh_.triangles.size() - triangles);
 }
 
 Box<double> Level::bounds(int index) const {
@@ -207,7 +210,7 @@ void Level::advance(double seconds) {
     for (size_t guest = all().size(); guest < colliders_.size(); ++guest) move(int(guest));
 }
 
-void place(std::span<const Collider> colliders, double cell_size, std::vector<PlacedCollider>& placed) {
+void place(std::span<const Collider> colliders, double cell_size, Vector<PlacedCollider>& placed) {
     constexpr double kLatticeEdge = 1e9; // cells; differences must fit an int
     for (const Collider& solid : colliders) {
         const dvec3 center = clamp(solid.center() / cell_size, -kLatticeEdge, kLatticeEdge), cell = floor(center);

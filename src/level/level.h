@@ -5,10 +5,10 @@
 #include <glm/ext/quaternion_double.hpp>
 #include <numeric>
 #include <span>
-#include <vector>
 
 #include "core/archive.h"
 #include "core/body_name.h"
+#include "core/containers.h"
 #include "core/math.h"
 #include "geometry/box_tree.h"
 #include "level/bvh.h"
@@ -132,7 +132,7 @@ private:
     /// After a change to the pose or the motion of a collider, by its number in met_by_goo().
     void update_tree(int number);
 
-    std::vector<Collider> colliders_;
+    Vector<Collider> colliders_;
     BoxTree tree_;
     int planes_ = 0, guests_ = 0, guest_triangles_ = 0, gaps_ = 0;
     Bvh bvh_;
@@ -141,12 +141,12 @@ private:
     mutable uint64_t still_bounds_at_ = 0;
     mutable Box<double> extent_;
     mutable uint64_t extent_at_ = 0;
-    mutable std::vector<int> moving_;
+    mutable Vector<int> moving_;
     mutable bool is_moving_known_ = false;
 };
 
 /// Appends them, in the cells of one lattice.
-void place(std::span<const Collider> colliders, double cell_size, std::vector<PlacedCollider>& placed);
+void place(std::span<const Collider> colliders, double cell_size, Vector<PlacedCollider>& placed);
 
 /// The functions of query.glsl, on the CPU.
 struct LevelQuery {

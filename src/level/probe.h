@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <utility>
 
+#include "core/containers.h"
 #include "level/level.h"
 
 namespace ooze {
@@ -71,8 +71,8 @@ private:
 
     const Level& level_;
     uint32_t mask_, layers_;
-    mutable std::vector<int> numbers_;
-    mutable std::vector<PlacedCollider> placed_;
+    mutable Vector<int> numbers_;
+    mutable Vector<PlacedCollider> placed_;
 };
 
 /// A probe for each mask that is asked for, which lasts as long as this does.
@@ -85,7 +85,7 @@ public:
 
 private:
     const Level& level_;
-    mutable std::map<uint32_t, Probe> probes_;
+    mutable OrderedMap<uint32_t, Probe> probes_;
 };
 
 } // namespace ooze

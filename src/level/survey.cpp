@@ -10,7 +10,7 @@ Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin, uint
     constexpr double kEndless = 1e30;
     column_.low.y = -kEndless;
     column_.high.y = kEndless;
-    std::vector<int> near;
+    Vector<int> near;
     level.find_lasting(column_.shifted(origin), near);
     for (const int number : near) {
         Collider collider = level.all()[number];

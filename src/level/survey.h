@@ -13,10 +13,10 @@ public:
     Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask, double tolerance);
 
     /// Three for each triangle. The floor, and the top and bottom of the bounds, are cut to the column.
-    const std::vector<vec3>& corners() const { return corners_; }
+    const Vector<vec3>& corners() const { return corners_; }
     /// The boxes, spheres and planes, which have an inside as meshes do not. Their positions are from the origin, and a
     /// sphere is shrunk to lie within its triangles.
-    const std::vector<Collider>& solids() const { return solids_; }
+    const Vector<Collider>& solids() const { return solids_; }
     /// How many triangles were looked at, with those that were found to miss the column.
     size_t triangles_tried() const { return tried_; }
     void serialize(Archive& archive) { archive(corners_, solids_); }
@@ -30,8 +30,8 @@ private:
     void add_triangle(dvec3 a, dvec3 b, dvec3 c);
 
     Box<double> column_;
-    std::vector<vec3> corners_;
-    std::vector<Collider> solids_;
+    Vector<vec3> corners_;
+    Vector<Collider> solids_;
     size_t tried_ = 0;
 };
 

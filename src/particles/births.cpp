@@ -28,7 +28,9 @@ void Births::describe(Flock& flock) const {
     flock.newest = uint32_t(newest);
     flock.newest_age = float(behind / in_period_ * OOZE_STEP_SECONDS);
     flock.interval = float(period_ / in_period_ * OOZE_STEP_SECONDS);
-    flock.period = period_, flock.in_period = int(in_period_), flock.phase = int(min(behind, 1e9)) - 1;
+    flock.period = period_;
+    flock.in_period = int(in_period_);
+    flock.phase = int(min(behind, 1e9)) - 1;
 }
 
 } // namespace ooze::particles

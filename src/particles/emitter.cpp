@@ -106,10 +106,14 @@ void Emitter::place(dvec3 position, const glm::dquat& turn) {
         flock_.axes[i] = vec4(axes[i] * sides[i], 0);
         half += abs(axes[i]) * (0.5f * sides[i] * float(is_grid ? def.grid[i] - 1 : 1));
     }
-    origin_ = position, birthplace_ = {-half, half};
+    origin_ = position;
+    birthplace_ = {-half, half};
 }
 
-void Emitter::step() { ++steps_, births_.step(); }
+void Emitter::step() {
+    ++steps_;
+    births_.step();
+}
 
 void Emitter::sow(std::span<const Seed> seeds) {
     const bool fills_past = !seeds.empty() && awaits_past();
@@ -133,7 +137,10 @@ void Emitter::sow(std::span<const Seed> seeds) {
 
 void Emitter::ride(const Box<double>& bounds, int particles) {
     flock_.anchor_count = particles;
-    if (particles > 0) origin_ = bounds.center(), birthplace_ = {bounds.low - origin_, bounds.high - origin_};
+    if (particles > 0) {
+        origin_ = bounds.center();
+        birthplace_ = {bounds.low - origin_, bounds.high - origin_};
+    }
 }
 
 Flock Emitter::flock(double lead) const {
@@ -168,20 +175,24 @@ Box<double> Emitter::bounds() const {
     const bool lasts = def.source == OOZE_FROM_GRID;
     const float life = lasts ? 0 : def.lifetime;
     Box<float> box = birthplace_.grown(kMostCurl * def.noise_curl * (lasts ? 1 : life));
-    const auto sweep = [&](vec3 by) { box.low += min(by, 0.0f), box.high += max(by, 0.0f); };
+    const auto sweep = [&](vec3 by) {
+        box.low += min(by, 0.0f);
+        box.high += max(by, 0.0f);
+    };
     sweep(0.5f * life * life * flock_.gravity);
     if (is_sown() || def.spread > 0)
         box = box.grown(abs(def.speed) * life);
     else
         sweep(def.speed * life * flock_.up);
-    box.low.y += flock_.raised - abs(flock_.lift), box.high.y += flock_.raised + abs(flock_.lift);
+    box.low.y += flock_.raised - abs(flock_.lift);
+    box.high.y += flock_.raised + abs(flock_.lift);
     box = box.grown(def.sizes[1] * (def.draw == OOZE_DRAW_BILLBOARD ? 0.71f : 0.87f));
     return {origin_ + dvec3(box.low), origin_ + dvec3(box.high)};
 }
 
-std::vector<OozeMote> Emitter::motes(const std::function<vec3(int)>& anchor_at) const {
+Vector<OozeMote> Emitter::motes(const std::function<vec3(int)>& anchor_at) const {
     MoteMaker maker = {flock(), seeds_, anchor_at};
-    std::vector<OozeMote> motes;
+    Vector<OozeMote> motes;
     for (int rank = maker.flock.count - 1; rank >= 0; --rank) {
         const Mote mote = maker.mote_at(rank);
         if (mote.size < 0) continue;

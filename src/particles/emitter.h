@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/turn.h"
 #include "particles/births.h"
 
@@ -36,15 +36,16 @@ public:
     const glm::dquat& turn() const { return turn_; }
     Box<double> bounds() const;
     /// A ring, which goes round in `seed_steps` sowings.
-    const std::vector<Seed>& seeds() const { return seeds_; }
+    const Vector<Seed>& seeds() const { return seeds_; }
     int seeds_in_step() const { return is_sown() ? int(seeds_.size()) / flock_.seed_steps : 0; }
     int64_t sowings() const { return sowings_; }
     /// Oldest first. `anchor_at` gives a particle of its goo, from origin().
-    std::vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
+    Vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
 
     /// But for its definition.
     void serialize(auto& archive) {
-        archive.record(flock_), archive.records(seeds_);
+        archive.record(flock_);
+        archive.records(seeds_);
         archive(births_, origin_, turn_, steps_, sowings_, reaches_, birthplace_, has_past_);
         archive.expect(!is_sown() || (flock_.seed_steps > 0 && seeds_in_step() > 0));
     }
@@ -59,8 +60,8 @@ private:
     dvec3 origin_;
     glm::dquat turn_{1, 0, 0, 0};
     int64_t steps_ = 0, sowings_ = 0;
-    std::vector<Seed> seeds_;
-    std::vector<Box<float>> reaches_; ///< of each sowing's seeds in a lifetime, by their own velocity
+    Vector<Seed> seeds_;
+    Vector<Box<float>> reaches_; ///< of each sowing's seeds in a lifetime, by their own velocity
     Box<float> birthplace_;
     bool has_past_ = false;
 };

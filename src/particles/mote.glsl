@@ -25,7 +25,9 @@ SHARED int sowing_of(int rank) {
 
 SHARED Seed birth_of(int rank, uint hash) {
     Seed seed;
-    seed.velocity = vec3(0.0f), seed.normal = flock.up, seed.is_live = 1;
+    seed.velocity = vec3(0.0f);
+    seed.normal = flock.up;
+    seed.is_live = 1;
     if (flock.source == kFromBox) {
         seed.position = along_axes(random_in_cube(hash));
     } else if (flock.source == kFromGrid) {

@@ -4,7 +4,7 @@
 
 namespace ooze::particles {
 
-#include "particles/particle_types.glsl"
 #include "particles/noise.glsl"
+#include "particles/particle_types.glsl"
 
 } // namespace ooze::particles

@@ -4,7 +4,7 @@
 
 namespace ooze::render {
 
-std::vector<int> bin_by_pixel(std::span<const ivec4> rectangles, const Rect& all) {
+Vector<int> bin_by_pixel(std::span<const ivec4> rectangles, const Rect& all) {
     constexpr int kHeader = 2, kFinest = 5; // the second is bits of a bin's side
     const auto bins_of = [&](ivec4 pixels, int bits) {
         return Rect{(ivec2(pixels) - all.first) >> bits, ((ivec2(pixels.z, pixels.w) - 1 - all.first) >> bits) + 1};
@@ -29,14 +29,15 @@ std::vector<int> bin_by_pixel(std::span<const ivec4> rectangles, const Rect& all
     };
 
     // Each bin's end is found first, and filling from the back turns that into its start.
-    std::vector<int> words(kHeader + size.x * size.y + 1);
+    Vector<int> words(kHeader + size.x * size.y + 1);
     words[kHeader] = int(words.size());
     for (const ivec4& pixels : rectangles) for_each_bin(pixels, [&](int bin) { ++words[bin]; });
     std::partial_sum(words.begin(), words.end(), words.begin());
     words.resize(words.back());
     for (int i = int(rectangles.size()) - 1; i >= 0; --i)
         for_each_bin(rectangles[i], [&](int bin) { words[--words[bin]] = i; });
-    words[0] = bits, words[1] = size.x;
+    words[0] = bits;
+    words[1] = size.x;
     return words;
 }
 

@@ -23,7 +23,8 @@ MeshSubject subject_of(World& world, const CrawlerBody& hunter) {
     pose.stretch -= undone.w;
     // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
     crawl::Pose likely = pose;
-    likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius), likely.steepest *= 0.2f;
+    likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius);
+    likely.steepest *= 0.2f;
     return {hunter.crawler.footing().point - dvec3(undone),
             pose,
             &model,
@@ -71,9 +72,11 @@ RenderScene subjects_of(World& world) {
     Goos& goos = world.goos();
     subjects.revision = goos.revision();
     subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
-    subjects.mold_values = goos.molds().values(), subjects.trails = world.trails().all();
+    subjects.mold_values = goos.molds().values();
+    subjects.trails = world.trails().all();
     world.emitters().follow_goo();
-    subjects.sprites = &world.sprites(), subjects.emitters = &world.emitters();
+    subjects.sprites = &world.sprites();
+    subjects.emitters = &world.emitters();
     subjects.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
     for (const CrawlerBody& hunter : world.crawlers().all()) {
         if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));

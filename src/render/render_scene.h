@@ -52,7 +52,7 @@ struct MeshSubject {
 };
 
 struct RenderScene {
-    std::vector<Subject> bodies;
+    Vector<Subject> bodies;
     uint64_t revision = 0; ///< while it stays the same, so does the fill
     double seconds = 0;    ///< the time that is drawn
     double lead = 0;       ///< seconds by which the world is ahead of that
@@ -60,7 +60,7 @@ struct RenderScene {
     std::function<FillView()> fill;
     std::span<const float> mold_values;
 
-    std::vector<MeshSubject> meshes; ///< crawlers first
+    Vector<MeshSubject> meshes; ///< crawlers first
     const Softs* softs = nullptr;
     std::span<const Spoor> trails;
     const Sprites* sprites = nullptr;

@@ -20,8 +20,8 @@ bool is_before_goo(const SeenMesh& mesh, const RenderScene& subjects, const Host
     return hides_some;
 }
 
-std::vector<Solid> seen_goo(const RenderScene& subjects, const HostView& view) {
-    std::vector<Solid> seen;
+Vector<Solid> seen_goo(const RenderScene& subjects, const HostView& view) {
+    Vector<Solid> seen;
     for (const Subject& goo : subjects.bodies) {
         const Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds()));
         if (!pixels.is_empty()) seen.push_back({pixels, view.z_of(goo.bounds.center())});
@@ -49,8 +49,8 @@ void Renderer::draw(const RenderScene& subjects, const OozeViewDef& def) {
         copy_pixels(queue_, {def.color, def.depth}, {def.out_color, def.out_depth}, {{0, 0}, {def.width, def.height}});
     }
 
-    std::vector<Solid> solids = seen_goo(subjects, view);
-    std::vector<SeenMesh> behind, before;
+    Vector<Solid> solids = seen_goo(subjects, view);
+    Vector<SeenMesh> behind, before;
     for (const SeenMesh& mesh : find_seen_meshes(subjects, view)) {
         (is_before_goo(mesh, subjects, view) ? before : behind).push_back(mesh);
         solids.push_back({mesh.pixels, mesh.z});

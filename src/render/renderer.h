@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/meshes/mesh_picture.h"
-#include "render/particles/swarms.h"
 #include "render/goo/picture.h"
 #include "render/goo/shadows.h"
+#include "render/meshes/mesh_picture.h"
+#include "render/particles/swarms.h"
 #include "render/sprites/sprite_picture.h"
 #include "render/trails/decals.h"
 

@@ -53,7 +53,8 @@ Sighting trace_scene(vec3 origin, vec3 direction, float reach) {
     Track track = Track(to_clip(origin), view.clip_from_eye * vec4(direction, 0.0),
                         is_endless ? 2.0 * body_radius() : reach, is_endless ? 0.999 : 0.0);
     track.rate = track.rate * track.scale - track.start * track.bend;
-    track.start.xy = 0.5 * (track.start.xy + track.start.w), track.rate.xy = 0.5 * (track.rate.xy + track.rate.w);
+    track.start.xy = 0.5 * (track.start.xy + track.start.w);
+    track.rate.xy = 0.5 * (track.rate.xy + track.rate.w);
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
     float room = z.x - min(z_of(view.near_depth), 0.0); // a parallel lens may see behind itself
     float closing = room * track.bend - z.y * track.scale, last_u = closing > 0.0 ? room / closing : kNever;

@@ -19,7 +19,8 @@ vec4 paint_at(Texture image, vec2 uv, vec2 footprint) {
         if (i > level - 1.0) {
             vec2 at = fract(uv) * image.size - 0.5, f = fract(at);
             ivec2 low = ivec2(floor(at)), high = low + 1;
-            low += image.size * ivec2(lessThan(low, ivec2(0))), high *= ivec2(lessThan(high, image.size));
+            low += image.size * ivec2(lessThan(low, ivec2(0)));
+            high *= ivec2(lessThan(high, image.size));
             sum += (1.0 - abs(level - i)) * mix(mix(texel_at(image.first, image.size, low),
                                                     texel_at(image.first, image.size, ivec2(high.x, low.y)), f.x),
                                                 mix(texel_at(image.first, image.size, ivec2(low.x, high.y)),

@@ -153,11 +153,12 @@ Rect HostView::pixels_of(const Corners& corners) const {
 
 ViewBuffers::ViewBuffers(gpu::Queue& queue)
     : view_(queue), lights_(queue), shadows_(queue), blank_(queue), sink_(queue) {
-    blank_.create(1, 1, 1, OOZE_GPU_RGBA16F), sink_.create(1, 1, 1, OOZE_GPU_RGBA16F);
+    blank_.create(1, 1, 1, OOZE_GPU_RGBA16F);
+    sink_.create(1, 1, 1, OOZE_GPU_RGBA16F);
 }
 
 void ViewBuffers::upload(const HostView& view) {
-    const auto update = [](gpu::Buffer& buffer, std::vector<std::byte>& held, std::span<const std::byte> bytes) {
+    const auto update = [](gpu::Buffer& buffer, Vector<std::byte>& held, std::span<const std::byte> bytes) {
         if (buffer.id() != 0 && std::ranges::equal(held, bytes)) return;
         held.assign(bytes.begin(), bytes.end());
         buffer.assign(held);

@@ -10,7 +10,10 @@ struct Rect {
 
     bool is_empty() const { return first.x >= end.x || first.y >= end.y; }
     bool overlaps(const Rect& other) const { return !Rect{max(first, other.first), min(end, other.end)}.is_empty(); }
-    void include(const Rect& other) { first = min(first, other.first), end = max(end, other.end); }
+    void include(const Rect& other) {
+        first = min(first, other.first);
+        end = max(end, other.end);
+    }
     ivec4 packed() const { return {first, end}; }
     ivec2 tiles() const { return (end - first + kTileSide - 1) / kTileSide; }
 };
@@ -46,8 +49,8 @@ struct HostView {
     OozeViewDef def;
     dvec3 eye;
     View constants;
-    std::vector<Light> lights;
-    std::vector<ShadowView> shadows;
+    Vector<Light> lights;
+    Vector<ShadowView> shadows;
 };
 
 /// A view on the GPU.
@@ -71,8 +74,8 @@ public:
 
 private:
     gpu::Buffer view_, lights_, shadows_;
-    gpu::Image blank_, sink_; ///< two, since few APIs let one image be both sampled and stored to
-    std::array<std::vector<std::byte>, 3> uploaded_; ///< a host passes one view to several calls
+    gpu::Image blank_, sink_;                   ///< two, since few APIs let one image be both sampled and stored to
+    std::array<Vector<std::byte>, 3> uploaded_; ///< a host passes one view to several calls
 };
 
 } // namespace ooze::render

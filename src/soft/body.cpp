@@ -50,7 +50,10 @@ glm::quat Body::orientation() const {
     const mat3 rest = s + transpose(s) - mat3(trace);
     mat4 power =
         mat4(vec4(rest[0], twist.x), vec4(rest[1], twist.y), vec4(rest[2], twist.z), vec4(twist, trace)) + mat4(1);
-    for (int i = 0; i < 14; ++i) power *= power, power /= power[0].x + power[1].y + power[2].z + power[3].w;
+    for (int i = 0; i < 14; ++i) {
+        power *= power;
+        power /= power[0].x + power[1].y + power[2].z + power[3].w;
+    }
     int best = 0;
     for (int k = 1; k < 4; ++k) best = power[k][k] > power[best][best] ? k : best;
     const vec4 q = normalize(power[best]);
@@ -59,8 +62,12 @@ glm::quat Body::orientation() const {
 
 Motion Body::rigid_motion() const {
     Motion whole = {vec3(0), vec3(0), vec3(0)};
-    for (const Point& point : points_) whole.center += point.position, whole.velocity += velocity_of(point);
-    whole.center /= float(points_.size()), whole.velocity /= float(points_.size());
+    for (const Point& point : points_) {
+        whole.center += point.position;
+        whole.velocity += velocity_of(point);
+    }
+    whole.center /= float(points_.size());
+    whole.velocity /= float(points_.size());
     mat3 inertia(1e-4f);
     for (const Point& point : points_) {
         const vec3 arm = (point.position - whole.center) / float(settings_.size);
@@ -77,9 +84,9 @@ float Body::distance_to_points(dvec3 point) const {
     return least;
 }
 
-std::vector<int> Body::points_near(dvec3 point, double radius) const {
+Vector<int> Body::points_near(dvec3 point, double radius) const {
     radius = max(radius, double(distance_to_points(point)));
-    std::vector<int> found;
+    Vector<int> found;
     for (int i = 0; i < int(points_.size()); ++i) {
         if (distance(points_[i].position, vec3(point - origin_)) <= radius) found.push_back(i);
     }
@@ -141,11 +148,15 @@ void Body::grab(dvec3 point) {
 
 void Body::drag(dvec3 point) {
     // A hand that jumps must not fling it.
-    grip_->aim = point, grip_->speed = float(min(distance(point, grip_->hand) / kStep, 10.0 * pace_));
+    grip_->aim = point;
+    grip_->speed = float(min(distance(point, grip_->hand) / kStep, 10.0 * pace_));
     wake();
 }
 
-void Body::release() { grip_.reset(), wake(); }
+void Body::release() {
+    grip_.reset();
+    wake();
+}
 
 double Body::firmness_needed() const {
     if (settings_.spring_constant) return 1;
@@ -234,7 +245,8 @@ void Body::unfold() {
 
 void Body::follow_hand() {
     const auto share = float(min(0.5, 4 * wobble_ * substep_));
-    grip_->move = limited(grip_->aim - grip_->hand, grip_->speed * substep_), grip_->hand += grip_->move;
+    grip_->move = limited(grip_->aim - grip_->hand, grip_->speed * substep_);
+    grip_->hand += grip_->move;
     for (const auto& [i, offset] : grip_->points) {
         const vec3 goal = vec3(grip_->hand - origin_) + offset;
         if (points_[i].mobility > 0)
@@ -265,9 +277,12 @@ void Body::measure() {
     for (const Point& point : points_) {
         const vec3 move = point.position - point.last;
         bounds_.include(point.position);
-        sum += point.position, moved += move, fastest = max(fastest, dot(move, move));
+        sum += point.position;
+        moved += move;
+        fastest = max(fastest, dot(move, move));
     }
-    center_ = sum / float(points_.size()), velocity_ = moved / (float(points_.size()) * substep_);
+    center_ = sum / float(points_.size());
+    velocity_ = moved / (float(points_.size()) * substep_);
     top_speed_ = sqrt(fastest) / substep_;
     likely_speed_ = max(max(likely_speed_, top_speed_), max(was_folded_ ? 2 * pace_ : 0, grip_ ? grip_->speed : 0));
 }
@@ -303,14 +318,18 @@ void Body::end_step(bool looks_for_folds) {
     measure();
     if (length(center_) < 0.25 * settings_.size) return;
     // Floats are finest near the origin.
-    for (Point& point : points_) point.position -= center_, point.last -= center_;
+    for (Point& point : points_) {
+        point.position -= center_;
+        point.last -= center_;
+    }
     origin_ += center_;
     measure();
 }
 
 void Body::stop() {
     for (Point& point : points_) point.last = point.position;
-    is_asleep = true, likely_speed_ = 0;
+    is_asleep = true;
+    likely_speed_ = 0;
     measure();
 }
 

@@ -80,10 +80,17 @@ public:
     void release();
     bool is_grabbed() const { return grip_.has_value(); }
 
-    void wake() { measure(), is_asleep = false, falls_at_rest = slow_falls_ = 0; }
+    void wake() {
+        measure();
+        is_asleep = false;
+        falls_at_rest = slow_falls_ = 0;
+    }
 
     /// Adds to a change of each point's velocity, which is spread over the next step. It does not wake it.
-    void bear(size_t point, vec3 change) { burdens_.resize(points_.size(), vec3(0)), burdens_[point] += change; }
+    void bear(size_t point, vec3 change) {
+        burdens_.resize(points_.size(), vec3(0));
+        burdens_[point] += change;
+    }
     void drop_burdens() { burdens_.clear(); }
 
     int substeps_needed() const;
@@ -112,7 +119,7 @@ public:
 
 private:
     struct Grip {
-        std::vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
+        Vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
         dvec3 hand, aim;
         float speed; ///< of the hand
         vec3 move;   ///< in its last substep
@@ -121,7 +128,7 @@ private:
     };
     struct Finger {
         vec3 acceleration;
-        std::vector<float> shares; ///< of that, for each point
+        Vector<float> shares; ///< of that, for each point
         float progress;
 
         void serialize(Archive& archive) { archive(acceleration, shares, progress); }
@@ -130,7 +137,7 @@ private:
     /// The factor on its springs under a load or a knock.
     double firmness_needed() const;
     void firm_up();
-    std::vector<int> points_near(dvec3 point, double radius) const;
+    Vector<int> points_near(dvec3 point, double radius) const;
     float distance_to_points(dvec3 point) const;
     bool is_folded() const;
     bool is_settling() const { return slow_falls_ > 3; }
@@ -146,7 +153,7 @@ private:
     float pace_, mobility_;
     double spring_constant_, wobble_; ///< the second is radians a second
     double firmness_ = 1;
-    std::vector<Point> points_;
+    Vector<Point> points_;
     dvec3 origin_;
     float substep_ = OOZE_STEP_SECONDS;
 
@@ -158,7 +165,7 @@ private:
     bool was_folded_ = false;
     std::optional<Grip> grip_;
     std::optional<Finger> finger_;
-    std::vector<vec3> burdens_; ///< none, or one for each point
+    Vector<vec3> burdens_; ///< none, or one for each point
 };
 
 } // namespace ooze::soft

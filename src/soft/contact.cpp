@@ -49,9 +49,12 @@ float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
         slip = between - weighted(contact, weights, &Point::last);
         // One that slides in over a rim is already too near, and must not be kicked out.
         const float old = contact.is_one_way ? 0 : clamp(depth + dot(slip, normal), 0.0f, min(depth, 4 * contact.play));
-        contact.excused += old, depth -= old;
+        contact.excused += old;
+        depth -= old;
     }
-    contact.state = Contact::kTouching, contact.normal = normal, contact.weights = weights,
+    contact.state = Contact::kTouching;
+    contact.normal = normal;
+    contact.weights = weights;
     contact.inertia = 1 / mobility;
     contact.slide_left = contact.excused > 0 ? 0 : contact.play;
     part(contact, between, depth, slip);
@@ -129,7 +132,9 @@ void solve(Wall& wall, std::span<Point* const> near, float relief) {
         const vec3 slip = flattened(point->position - point->last - now.slide, now.normal);
         const vec3 push = now.normal * depth - slip * grip(slip, now.friction * depth);
         point->position += push;
-        now.pushed += push, now.turned += cross(point->position, push), now.touches += vec4(point->position, 1);
+        now.pushed += push;
+        now.turned += cross(point->position, push);
+        now.touches += vec4(point->position, 1);
         now.is_touched = true;
     }
     wall = now;

@@ -32,7 +32,8 @@ void ContactPair::foresee(Body& first, Body& second, float seconds, float fall, 
     const float clearance = min(first.clearance(), second.clearance());
     const float move =
         seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
-    looks_again_ = true, reach_left_ -= 2 * move;
+    looks_again_ = true;
+    reach_left_ -= 2 * move;
     if (reach_left_ > 0 && shift == shift_) return;
     reach_left_ = (move < 4 * clearance ? 8 : 2) * clearance; // a slow pair's search is made to last
     relief_speed_ = min(first.relief_speed(), second.relief_speed());

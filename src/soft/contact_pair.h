@@ -28,7 +28,7 @@ public:
     int color = -1; ///< see Shift
 
 private:
-    std::vector<Contact> contacts_;
+    Vector<Contact> contacts_;
     vec3 shift_{0};
     float reach_left_ = -1, relief_speed_ = 0;
     bool looks_again_ = true;

@@ -7,23 +7,25 @@
 namespace ooze::soft {
 namespace {
 
-NarrowPhase& finder_of_this_thread() {
-    thread_local NarrowPhase finder;
-    return finder;
+NarrowPhase& narrow_phase_of_this_thread() {
+    thread_local NarrowPhase narrow_phase;
+    return narrow_phase;
 }
 
 } // namespace
 
 void IslandBatch::reset(Pace pace) {
     pace_ = pace;
-    members_.clear(), pairs_.clear();
+    members_.clear();
+    pairs_.clear();
 }
 
 // A pair keeps its colour. The order of solving leaves its own small error, so a change of order would shake a heap.
 void IslandBatch::color_pairs() {
     const auto paint = [](const Pair& pair, int color) {
         pair.bond->color = color;
-        pair.first->colors |= uint64_t(1) << color, pair.second->colors |= uint64_t(1) << color;
+        pair.first->colors |= uint64_t(1) << color;
+        pair.second->colors |= uint64_t(1) << color;
     };
     for (Member* member : members_) member->colors = 0;
     for (const Pair& pair : pairs_) {
@@ -55,7 +57,8 @@ void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) con
 void IslandBatch::arrange(const Setting& setting) {
     const auto form_of = [](const Member* member) { return &member->body.form(); };
     if (!std::ranges::is_sorted(members_, {}, form_of)) std::ranges::stable_sort(members_, {}, form_of);
-    lanes_.clear(), packs_.clear();
+    lanes_.clear();
+    packs_.clear();
     const int lanes = best_kernels().lanes;
     for (int i = 0; i < int(members_.size()); ++i) {
         lanes_.push_back(members_[i]->body.start_step(pace_.substeps, setting.gravity));
@@ -75,7 +78,7 @@ void IslandBatch::search_level(const Setting& setting, Member& member) const {
     const float reach =
         (max(member.speed, body.likely_speed()) + length(setting.gravity) * seconds) * seconds + 5 * body.clearance();
     member.surroundings.find(body, {setting.level, member.colliders, substep * float(done_), seconds, substep, reach},
-                             finder_of_this_thread());
+                             narrow_phase_of_this_thread());
 }
 
 void IslandBatch::search(const Setting& setting) {
@@ -83,7 +86,7 @@ void IslandBatch::search(const Setting& setting) {
     for_each(setting.threads, members_.size(), [&](int i) { search_level(setting, *members_[i]); });
     for_each(setting.threads, pairs_.size(), [&](int i) {
         pairs_[i].bond->foresee(pairs_[i].first->body, pairs_[i].second->body, seconds,
-                                length(setting.gravity) * seconds * seconds, finder_of_this_thread());
+                                length(setting.gravity) * seconds * seconds, narrow_phase_of_this_thread());
     });
     color_pairs();
 }
@@ -116,7 +119,10 @@ void IslandBatch::take_substep(const Setting& setting) {
 // By weight, not by force, since stiffness that followed a wobble would feed it.
 void IslandBatch::pass_loads_down(vec3 up) {
     constexpr float kLeastRise = 0.35f, kLoss = 0.2f; // the second is e-foldings in a fall
-    for (Member* member : members_) member->supports = member->body.is_grounded ? 1 : 0, member->new_load = 0;
+    for (Member* member : members_) {
+        member->supports = member->body.is_grounded ? 1 : 0;
+        member->new_load = 0;
+    }
     rests_.clear();
     // Those that are about to touch count too, so that a body is firm before it is bent.
     for (const Pair& pair : pairs_) {
@@ -127,7 +133,8 @@ void IslandBatch::pass_loads_down(vec3 up) {
         const float rise = dot(unit_or_zero(center_of(pair.first) - center_of(pair.second)), up);
         if (abs(rise) < kLeastRise) continue;
         Member *upper = rise > 0 ? pair.first : pair.second, *lower = rise > 0 ? pair.second : pair.first;
-        ++upper->supports, upper->body.is_grounded = upper->body.is_grounded || pair.bond->touches();
+        ++upper->supports;
+        upper->body.is_grounded = upper->body.is_grounded || pair.bond->touches();
         rests_.push_back({upper, lower, dot(center_of(upper), dvec3(up))});
     }
     std::ranges::stable_sort(rests_, std::greater(), &Rest::height);

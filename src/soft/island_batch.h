@@ -10,14 +10,14 @@ namespace ooze::soft {
 struct Member {
     Body body;
     Surroundings surroundings;
-    std::vector<int> colliders; ///< that it may reach
-    float speed = 0;            ///< that it may have, or be given by a neighbour
-    uint64_t colors = 0;        ///< of its pairs
-    std::vector<ContactPair> bonds;    ///< with later bodies
+    Vector<int> colliders;     ///< that it may reach
+    float speed = 0;           ///< that it may have, or be given by a neighbour
+    uint64_t colors = 0;       ///< of its pairs
+    Vector<ContactPair> bonds; ///< with later bodies
     int number = 0, supports = 0;
     Box<double> resting; ///< its bounds when it last moved
     float new_load = 0;
-    std::vector<Load> loads; ///< on the level, in the last step that it was awake for
+    Vector<Load> loads; ///< on the level, in the last step that it was awake for
 };
 
 /// Steps whole islands of bodies, all with one count of substeps. What an island gets does not depend on the others.
@@ -69,13 +69,13 @@ private:
 
     Pace pace_{};
     int done_ = 0, next_search_ = 0; ///< in substeps
-    std::vector<Member*> members_;   ///< by form
-    std::vector<Lane> lanes_;        ///< one for each member
-    std::vector<ivec2> packs_;       ///< runs of members that share the SIMD lanes
-    std::vector<Pair> pairs_;        ///< by colour
-    std::vector<Rest> rests_;
-    std::vector<ContactPair*> live_;     ///< those with contacts, by colour
-    std::vector<int> color_ends_; ///< in those
+    Vector<Member*> members_;        ///< by form
+    Vector<Lane> lanes_;             ///< one for each member
+    Vector<ivec2> packs_;            ///< runs of members that share the SIMD lanes
+    Vector<Pair> pairs_;             ///< by colour
+    Vector<Rest> rests_;
+    Vector<ContactPair*> live_; ///< those with contacts, by colour
+    Vector<int> color_ends_;    ///< in those
 };
 
 } // namespace ooze::soft

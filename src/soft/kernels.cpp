@@ -104,7 +104,7 @@ public:
         for (size_t i = 0; i < points_.size(); ++i) {
             Real now[4], before[4];
             FOR_UNROLLED (k, 4) {
-                now[k] = load_fours(Floats(), &places_[k], 8 * i),
+                now[k] = load_fours(Floats(), &places_[k], 8 * i);
                 before[k] = load_fours(Floats(), &places_[k], 8 * i + 4);
             }
             FOR_UNROLLED (k, 4) store_fours(now[k].v, Floats(), &places_[k], 8 * i + 4);
@@ -138,7 +138,9 @@ public:
         for (const ivec3& face : form_.hull.faces) {
             Points &a = points_[face.x], &b = points_[face.y], &c = points_[face.z];
             const Triple area = cross(b.position - a.position, c.position - a.position);
-            a.gradient = a.gradient + area, b.gradient = b.gradient + area, c.gradient = c.gradient + area;
+            a.gradient = a.gradient + area;
+            b.gradient = b.gradient + area;
+            c.gradient = c.gradient + area;
         }
         const Triple origin = points_[0].position;
         Real volume = 0, resistance = 1e-30f;
@@ -216,8 +218,13 @@ SHARED void widen(Triple axis, const Bundle& from, const Bundle& to, Gap& best) 
     if (lane < 0) return;
     const Triple unit = axis * ((2.0f * step(backward, onward) - 1.0f) / max(span, 0.01f));
     std::array<std::array<float, kLanes>, 3> parts;
-    store(unit.x, parts[0].data()), store(unit.y, parts[1].data()), store(unit.z, parts[2].data());
-    best.axis.x = parts[0][lane], best.axis.y = parts[1][lane], best.axis.z = parts[2][lane], best.width = widest;
+    store(unit.x, parts[0].data());
+    store(unit.y, parts[1].data());
+    store(unit.z, parts[2].data());
+    best.axis.x = parts[0][lane];
+    best.axis.y = parts[1][lane];
+    best.axis.z = parts[2][lane];
+    best.width = widest;
 }
 
 Gap widest_along(const Bundle& axes, const Bundle& from, const Bundle& to, Gap best) {

@@ -23,7 +23,11 @@ struct Lane {
 struct Bundle {
     static constexpr int kMost = 48;
 
-    void add(vec3 v) { x[count] = v.x, y[count] = v.y, z[count++] = v.z; }
+    void add(vec3 v) {
+        x[count] = v.x;
+        y[count] = v.y;
+        z[count++] = v.z;
+    }
     vec3 operator[](int i) const { return {x[i], y[i], z[i]}; }
 
     int count = 0;

@@ -26,7 +26,9 @@ const Hull& lone_triangle() {
 } // namespace
 
 void NarrowPhase::Side::place(const Figure& placed, vec3 origin) {
-    hull = placed.hull, points = placed.points, shift = origin;
+    hull = placed.hull;
+    points = placed.points;
+    shift = origin;
     bounds = {placed.bounds.low + shift, placed.bounds.high + shift};
     places.resize(hull->points.size());
     for (size_t i = 0; i < places.size(); ++i) places[i] = points[i].position + shift;
@@ -39,14 +41,17 @@ vec2 NarrowPhase::Side::extent_along(vec3 axis) const {
 }
 
 bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool skips_diagonals) {
-    near_points.clear(), faces.clear(), edges.clear();
+    near_points.clear();
+    faces.clear();
+    edges.clear();
     outside.resize(places.size());
     int all = 255;
     for (int i = 0; i < int(places.size()); ++i) {
         const vec4 p(places[i], dot(places[i], axis)), low(box.low, slab.x), high(box.high, slab.y);
         int bits = 0;
         for (int k = 0; k < 4; ++k) bits |= int(p[k] < low[k]) << k | int(p[k] > high[k]) << (k + 4);
-        outside[i] = uint8_t(bits), all &= bits;
+        outside[i] = uint8_t(bits);
+        all &= bits;
         if (bits == 0) near_points.push_back(i);
     }
     if (all != 0) return false;
@@ -100,14 +105,17 @@ bool NarrowPhase::Side::leads(int point, vec3 direction, float steepest) const {
     });
 }
 
-void NarrowPhase::start(const Terms& terms, std::vector<Contact>& contacts) {
-    terms_ = terms, contacts_ = &contacts;
-    play_ = terms.clearance / 2, steepest_ = kSteepest;
-    overlap_.reset(), are_tangled_ = false;
+void NarrowPhase::start(const Terms& terms, Vector<Contact>& contacts) {
+    terms_ = terms;
+    contacts_ = &contacts;
+    play_ = terms.clearance / 2;
+    steepest_ = kSteepest;
+    overlap_.reset();
+    are_tangled_ = false;
 }
 
 Contact& NarrowPhase::add(Contact::Kind kind, const std::array<Point*, 4>& points, vec3 shift, vec3 normal, float gap,
-                     float leeway) {
+                          float leeway) {
     return contacts_->emplace_back(Contact{.points = points,
                                            .shift = shift,
                                            .clearance = terms_.clearance,
@@ -123,7 +131,7 @@ Gap NarrowPhase::widest_gap(Gap best) const {
     std::array<Bundle, 2> corners, ridges;
     Bundle normals;
     for (int k = 0; const Side* side : {&first_, &second_}) {
-        const std::vector<vec3>& places = side->places;
+        const Vector<vec3>& places = side->places;
         for (const vec3& place : places) corners[k].add(place);
         for (const ivec3& face : side->hull->faces)
             normals.add(unit_or_zero(area_of(places[face.x], places[face.y], places[face.z])));
@@ -182,7 +190,8 @@ void NarrowPhase::pair_points_with_faces(const Side& pointed, const Side& faced,
                 is_held |= miss <= leeway;
             } else if (!overlap_ && gap < 0 && -gap < least_depth && overlap(face.bounds, {place + gap, place - gap}) &&
                        miss_of(face) <= leeway && pointed.leads(point, -face.normal, kSteepest)) {
-                way_out = &face, least_depth = -gap;
+                way_out = &face;
+                least_depth = -gap;
             }
         }
         if (way_out != nullptr && !is_held && faced.holds(place)) add_face(*way_out, -least_depth);
@@ -216,23 +225,27 @@ void NarrowPhase::pair_edges(float leeway) {
 }
 
 void NarrowPhase::between_solids(const Figure& first, const Figure& second, vec3 axis, const Terms& terms,
-                            std::vector<Contact>& contacts) {
+                                 Vector<Contact>& contacts) {
     const float margin = terms.reach + terms.clearance;
     const Box<float> first_bounds = {first.bounds.low + terms.shift, first.bounds.high + terms.shift};
     if (!overlap(first_bounds.grown(margin), second.bounds)) return;
     start(terms, contacts);
-    first_.place(first, terms.shift), second_.place(second, vec3(0));
+    first_.place(first, terms.shift);
+    second_.place(second, vec3(0));
     vec2 firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
     if (firsts.x - seconds.y > margin) return;
     if (first.hull->is_simple() && second.hull->is_simple()) {
         overlap_ = widest_gap({axis, firsts.x - seconds.y});
         if (overlap_->width > margin) return;
-        axis = overlap_->axis, firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
+        axis = overlap_->axis;
+        firsts = first_.extent_along(axis);
+        seconds = second_.extent_along(axis);
         // A post in a dent is within the body's convex hull, but not within the body.
         if (terms.is_level && first_.deepest_dent() > max(-0.5f * overlap_->width, terms.tolerance)) overlap_.reset();
     } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y &&
                (second_.holds(first_) || first_.holds(second_))) {
-        overlap_ = {axis, firsts.x - seconds.y}, are_tangled_ = !terms.is_level;
+        overlap_ = {axis, firsts.x - seconds.y};
+        are_tangled_ = !terms.is_level;
     }
     // What is round is flattened as it lands, and so brings more of itself to bear.
     const bool are_simple = first.hull->is_simple() && second.hull->is_simple();
@@ -269,10 +282,11 @@ void NarrowPhase::pair_points_with_triangle(const vec3* center) {
 }
 
 void NarrowPhase::with_triangle(const Figure& solid, const vec3* center, Point* corners, const Terms& terms,
-                           std::vector<Contact>& contacts) {
+                                Vector<Contact>& contacts) {
     const float margin = terms.reach + terms.clearance;
     start(terms, contacts);
-    first_.place(solid, vec3(0)), second_.place({&lone_triangle(), corners}, vec3(0));
+    first_.place(solid, vec3(0));
+    second_.place({&lone_triangle(), corners}, vec3(0));
     if (!second_.select(solid.bounds.grown(margin), vec3(0), vec2(0))) return;
     const NearFace& face = second_.faces[0];
     const float height = dot(corners->position, face.normal);
@@ -287,7 +301,7 @@ void NarrowPhase::with_triangle(const Figure& solid, const vec3* center, Point* 
 }
 
 void NarrowPhase::with_ball(const Figure& solid, Point& center, float radius, const Terms& terms,
-                       std::vector<Contact>& contacts) {
+                            Vector<Contact>& contacts) {
     start(terms, contacts);
     terms_.clearance += radius;
     const float margin = terms.reach + terms_.clearance;

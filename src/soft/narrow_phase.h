@@ -29,12 +29,11 @@ class NarrowPhase {
 public:
     /// Both are closed. `axis` is a guess at the way from the second to the first.
     void between_solids(const Figure& first, const Figure& second, vec3 axis, const Terms& terms,
-                        std::vector<Contact>& contacts);
+                        Vector<Contact>& contacts);
     /// A triangle of the level, which has no inside. `center` is a place that is surely inside the solid, if not null.
     void with_triangle(const Figure& solid, const vec3* center, Point* corners, const Terms& terms,
-                       std::vector<Contact>& contacts);
-    void with_ball(const Figure& solid, Point& center, float radius, const Terms& terms,
-                   std::vector<Contact>& contacts);
+                       Vector<Contact>& contacts);
+    void with_ball(const Figure& solid, Point& center, float radius, const Terms& terms, Vector<Contact>& contacts);
 
 private:
     struct NearFace {
@@ -73,7 +72,7 @@ private:
         std::vector<NearEdge> edges;
     };
 
-    void start(const Terms& terms, std::vector<Contact>& contacts);
+    void start(const Terms& terms, Vector<Contact>& contacts);
     Gap widest_gap(Gap best) const;
     /// The normal points to the first figure.
     bool is_plausible(float gap, vec3 normal) const;
@@ -89,7 +88,7 @@ private:
     bool are_tangled_ = false; ///< one holds the other's centre
     float play_ = 0, steepest_ = 0;
     std::optional<Gap> overlap_; ///< and the way out of it, where that is known
-    std::vector<Contact>* contacts_ = nullptr;
+    Vector<Contact>* contacts_ = nullptr;
 };
 
 } // namespace ooze::soft

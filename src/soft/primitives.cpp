@@ -1,14 +1,13 @@
 #include "soft/primitives.h"
 
 #include <array>
-#include <map>
 
 namespace ooze::soft {
 namespace {
 
 struct CoarseDensityGrid {
-    std::vector<vec3> positions, normals;
-    std::vector<uint32_t> indices;
+    Vector<vec3> positions, normals;
+    Vector<uint32_t> indices;
 
     int add_to(Models& models) const {
         return models.add({.mesh = {&positions[0].x, indices.data(), positions.size(), indices.size() / 3},
@@ -17,7 +16,7 @@ struct CoarseDensityGrid {
 };
 
 /// Where a box is cut along each axis.
-using Cuts = std::array<std::vector<float>, 3>;
+using Cuts = std::array<Vector<float>, 3>;
 
 void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid& box) {
     const int u = (axis + (sign > 0 ? 1 : 2)) % 3, v = 3 - axis - u;
@@ -25,7 +24,9 @@ void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid
     for (uint32_t j = 0; j < cuts[v].size(); ++j) {
         for (uint32_t i = 0; i < row; ++i) {
             glm::uvec3 node(0);
-            node[axis] = sign > 0 ? uint32_t(cuts[axis].size()) - 1 : 0, node[u] = i, node[v] = j;
+            node[axis] = sign > 0 ? uint32_t(cuts[axis].size()) - 1 : 0;
+            node[u] = i;
+            node[v] = j;
             const vec3 flat(cuts[0][node.x], cuts[1][node.y], cuts[2][node.z]), within = clamp(flat, -core, core);
             vec3 normal(0);
             normal[axis] = float(sign);
@@ -41,14 +42,14 @@ void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid
     }
 }
 
-std::vector<mat3> icosahedron() {
-    std::vector<vec3> corners;
+Vector<mat3> icosahedron() {
+    Vector<vec3> corners;
     for (int i = 0; i < 12; ++i) {
         vec3& corner = corners.emplace_back(0);
         corner[i / 4] = i % 2 == 0 ? 1 : -1;
         corner[(i / 4 + 1) % 3] = std::numbers::phi_v<float> * (i % 4 < 2 ? 1.0f : -1.0f);
     }
-    std::vector<mat3> faces;
+    Vector<mat3> faces;
     for (int i = 0; i < 12 * 12 * 12; ++i) {
         const int a = i / 144, b = i / 12 % 12, c = i % 12;
         const mat3 face(corners[a], corners[b], corners[c]);
@@ -69,7 +70,8 @@ int add_box(vec3 size, int divisions, float rounding, Models& models) {
         for (int i = 0; i <= count; ++i) cuts[axis].push_back(core[axis] * (2 * float(i) / float(count) - 1));
         for (int i = 1; radius > 0 && i <= 3; ++i) {
             const float beyond = core[axis] + radius * std::tan(float(kPi) * float(i) / 12);
-            cuts[axis].insert(cuts[axis].begin(), -beyond), cuts[axis].push_back(beyond);
+            cuts[axis].insert(cuts[axis].begin(), -beyond);
+            cuts[axis].push_back(beyond);
         }
     }
     CoarseDensityGrid box;
@@ -79,7 +81,7 @@ int add_box(vec3 size, int divisions, float rounding, Models& models) {
 
 int add_ball(int divisions, Models& models) {
     CoarseDensityGrid ball;
-    std::map<std::array<int, 3>, uint32_t> known;
+    OrderedMap<std::array<int, 3>, uint32_t> known;
     for (const mat3& face : icosahedron()) {
         const auto add_corner = [&](int i, int j) {
             const dvec3 place = normalize(glm::dmat3(face) * dvec3(divisions - i - j, i, j));
@@ -90,8 +92,14 @@ int add_ball(int divisions, Models& models) {
         };
         for (int j = 0; j < divisions; ++j) {
             for (int i = 0; i + j < divisions; ++i) {
-                add_corner(i, j), add_corner(i + 1, j), add_corner(i, j + 1);
-                if (i + j + 1 < divisions) add_corner(i + 1, j), add_corner(i + 1, j + 1), add_corner(i, j + 1);
+                add_corner(i, j);
+                add_corner(i + 1, j);
+                add_corner(i, j + 1);
+                if (i + j + 1 < divisions) {
+                    add_corner(i + 1, j);
+                    add_corner(i + 1, j + 1);
+                    add_corner(i, j + 1);
+                }
             }
         }
     }

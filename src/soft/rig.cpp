@@ -13,13 +13,14 @@ struct Carrier {
 };
 
 /// By least squares. The surface counts for most, so that normals follow its dents.
-void add_stencils(const Form& form, size_t first, std::vector<vec4>& rigs) {
+void add_stencils(const Form& form, size_t first, Vector<vec4>& rigs) {
     constexpr double kBraceWeight = 0.03, kTurnOnly = 1e-7;
-    const std::vector<vec3>& points = form.hull.points;
-    std::vector<std::vector<std::pair<int, double>>> joined(points.size());
+    const Vector<vec3>& points = form.hull.points;
+    Vector<Vector<std::pair<int, double>>> joined(points.size());
     for (const Spring& spring : form.network.springs) {
         const double weight = (spring.role == Role::kBrace ? kBraceWeight : 1) / (spring.length * spring.length);
-        joined[spring.a].emplace_back(spring.b, weight), joined[spring.b].emplace_back(spring.a, weight);
+        joined[spring.a].emplace_back(spring.b, weight);
+        joined[spring.b].emplace_back(spring.a, weight);
     }
     rigs.resize(first + 2 * points.size());
     for (size_t point = 0; point < points.size(); ++point) {
@@ -34,7 +35,7 @@ void add_stencils(const Form& form, size_t first, std::vector<vec4>& rigs) {
 }
 
 /// Weights fall to zero at the fifth nearest point, so the skin never tears. Returns the distance to the nearest.
-float add_binding(const Form& form, vec3 place, std::vector<vec4>& rigs) {
+float add_binding(const Form& form, vec3 place, Vector<vec4>& rigs) {
     std::array<std::pair<float, int>, 5> nearest;
     nearest.fill({4.0f, 0});
     for (int point = 0; const vec3& position : form.hull.points) {
@@ -46,15 +47,17 @@ float add_binding(const Form& form, vec3 place, std::vector<vec4>& rigs) {
     vec4 points(0), weights(1e-9f, 0, 0, 0);
     for (int k = 0; k < (nearest[0].first > 1e-5f ? 4 : 1); ++k) {
         const float share = 1 - nearest[k].first / max(nearest[4].first, 1e-9f);
-        points[k] = float(nearest[k].second), weights[k] += share * share / (nearest[k].first + 1e-9f);
+        points[k] = float(nearest[k].second);
+        weights[k] += share * share / (nearest[k].first + 1e-9f);
     }
-    rigs.push_back(points), rigs.push_back(weights / dot(weights, vec4(1)));
+    rigs.push_back(points);
+    rigs.push_back(weights / dot(weights, vec4(1)));
     return nearest[0].first;
 }
 
 } // namespace
 
-Rig add_rig(const Form& form, std::span<const Vertex> vertices, std::vector<vec4>& rigs) {
+Rig add_rig(const Form& form, std::span<const Vertex> vertices, Vector<vec4>& rigs) {
     Rig rig = {.first = int(rigs.size())};
     add_stencils(form, rigs.size(), rigs);
     rig.bindings = int(rigs.size());
@@ -65,10 +68,10 @@ Rig add_rig(const Form& form, std::span<const Vertex> vertices, std::vector<vec4
     return rig;
 }
 
-std::vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
-                          std::span<const vec3> points) {
+Vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
+                     std::span<const vec3> points) {
     Carrier carrier = {rigs.data(), &points[0].x};
-    std::vector<Vertex> moved;
+    Vector<Vertex> moved;
     moved.reserve(vertices.size());
     for (const Vertex& vertex : vertices)
         moved.push_back(carrier.carried(rig.first, rig.bindings + 2 * int(moved.size()), 0, vertex));

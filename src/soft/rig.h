@@ -15,10 +15,10 @@ struct Rig {
     float overhang; ///< the most that a vertex lies from its nearest point, as a share of the form's size
 };
 
-Rig add_rig(const Form& form, std::span<const Vertex> vertices, std::vector<vec4>& rigs);
+Rig add_rig(const Form& form, std::span<const Vertex> vertices, Vector<vec4>& rigs);
 
 /// A model's vertices, where these points carry them. GPU twin: render/meshes/carry.comp.
-std::vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
-                          std::span<const vec3> points);
+Vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
+                     std::span<const vec3> points);
 
 } // namespace ooze::soft

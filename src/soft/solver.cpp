@@ -5,7 +5,7 @@
 namespace ooze::soft {
 namespace {
 
-void keep_bonds(std::vector<ContactPair>& bonds, std::span<const int> others) {
+void keep_bonds(Vector<ContactPair>& bonds, std::span<const int> others) {
     std::erase_if(bonds, [&](const ContactPair& bond) { return !std::ranges::binary_search(others, bond.other); });
     for (size_t i = 0; i < others.size(); ++i) {
         if (i == bonds.size() || bonds[i].other != others[i]) bonds.emplace(bonds.begin() + ptrdiff_t(i), others[i]);
@@ -80,18 +80,21 @@ void Solver::find_islands(const Level& level) {
     const double fall = length(gravity_) * kStep * kStep;
     reaches_.clear();
     for (Member& member : members_) {
-        member.speed = member.body.likely_speed(), member.number = int(reaches_.size());
+        member.speed = member.body.likely_speed();
+        member.number = int(reaches_.size());
         reaches_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
         update_tree(member.number, reaches_.back());
     }
     wake_near_motion(level);
 
-    order_.clear(), islands_.clear();
+    order_.clear();
+    islands_.clear();
     is_placed_.assign(members_.size(), false);
     for (int seed = 0; seed < count(); ++seed) {
         if (is_placed_[seed] || members_[seed].body.is_asleep) continue;
         Island island = {.first = int(order_.size())};
-        is_placed_[seed] = true, order_.push_back(seed);
+        is_placed_[seed] = true;
+        order_.push_back(seed);
         for (size_t next = island.first; next < order_.size(); ++next) {
             const int body = order_[next];
             found_.clear();
@@ -102,7 +105,10 @@ void Solver::find_islands(const Level& level) {
             });
             for (const int other : found_) {
                 members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
-                if (!is_placed_[other]) is_placed_[other] = true, order_.push_back(other);
+                if (!is_placed_[other]) {
+                    is_placed_[other] = true;
+                    order_.push_back(other);
+                }
             }
             members_[body].body.neighbours = int(found_.size()) - 1;
             keep_bonds(members_[body].bonds, {std::ranges::upper_bound(found_, body), found_.end()});
@@ -137,7 +143,8 @@ void Solver::plan(Island& island, const Level& level) {
             island.is_near_motion = true;
             speed = max(speed, length(solid.velocity + cross(solid.spin, reach.center() - solid.position)));
         }
-        body.knock = float(max(speed, double(member.speed))), body.rides = island.is_near_motion;
+        body.knock = float(max(speed, double(member.speed)));
+        body.rides = island.is_near_motion;
         const double move = speed * kStep / body.settings().size;
         const auto for_move = [&](double most) { return int(std::ceil(min(move / most, kMostForSpeed))); };
         island.pace.substeps = max(island.pace.substeps, max(body.substeps_needed(), for_move(kSubstepMove)));
@@ -185,15 +192,18 @@ void Solver::let_rest(const Island& island) {
         const double leeway = weight * clamp(body.slow_falls() / 8.0, 1.0, 4.0); // for one that only creeps
         body.falls_at_rest += body.falls_in_step();
         if (body.top_speed() > kFastest * weight * body.pace() || moved > kFurthest * leeway * body.settings().size ||
-            body.is_grabbed())
-            body.falls_at_rest = 0, member.resting = bounds;
+            body.is_grabbed()) {
+            body.falls_at_rest = 0;
+            member.resting = bounds;
+        }
         is_at_rest &= body.falls_at_rest > kLongest;
     }
     for (int i = island.first; is_at_rest && i < island.end; ++i) members_[order_[i]].body.stop();
 }
 
 void Solver::step(const Level& level) {
-    ++steps_, substeps_ = 0;
+    ++steps_;
+    substeps_ = 0;
     if (members_.empty()) return;
     if (level.moving().empty() &&
         std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; }))

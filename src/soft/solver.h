@@ -53,16 +53,16 @@ private:
     int least_substeps_, most_substeps_;
     bool may_sleep_;
     Threads& threads_;
-    std::vector<Member> members_;
+    Vector<Member> members_;
     uint64_t steps_ = 0;
     int substeps_ = 0;
 
-    std::vector<Box<double>> reaches_;
+    Vector<Box<double>> reaches_;
     BoxTree tree_;
-    std::vector<int> order_, found_;
-    std::vector<bool> is_placed_;
-    std::vector<Island> islands_;
-    std::vector<IslandBatch> shifts_;
+    Vector<int> order_, found_;
+    Vector<bool> is_placed_;
+    Vector<Island> islands_;
+    Vector<IslandBatch> shifts_;
 };
 
 } // namespace ooze::soft

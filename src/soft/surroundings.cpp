@@ -130,11 +130,15 @@ void Surroundings::tally(const Body& body) {
         auto found = std::ranges::find(tallies_, share.collider, &Tally::collider);
         Tally& sums = found != tallies_.end() ? *found : tallies_.emplace_back(Tally{share.collider});
         const auto touch = [&](vec3 place, vec3 normal) {
-            sums.places += place, sums.normals += normal, sums.squares += dot(place, place), ++sums.count;
+            sums.places += place;
+            sums.normals += normal;
+            sums.squares += dot(place, place);
+            ++sums.count;
         };
         for (; wall < share.end_wall; ++wall) {
             const Wall& flat = walls_[wall];
-            sums.pushed += flat.pushed * point_mass, sums.turned += flat.turned * point_mass;
+            sums.pushed += flat.pushed * point_mass;
+            sums.turned += flat.turned * point_mass;
             if (flat.is_touched) touch(vec3(flat.touches) / flat.touches.w, flat.normal);
         }
         for (; contact < share.end_contact; ++contact) {
@@ -143,14 +147,15 @@ void Surroundings::tally(const Body& body) {
             const float toward_body = met.points[0]->mobility > 0 ? 1 : -1;
             vec3 place(0);
             for (int k = 0; k < 4; ++k) place += met.points[k]->position * max(met.weights[k] * toward_body, 0.0f);
-            sums.pushed += met.pushed * toward_body, sums.turned += cross(place, met.pushed * toward_body);
+            sums.pushed += met.pushed * toward_body;
+            sums.turned += cross(place, met.pushed * toward_body);
             touch(place, met.normal * toward_body);
         }
     }
     shares_.clear();
 }
 
-void Surroundings::take_loads(const Body& body, const Level& level, float substep, std::vector<Load>& loads) {
+void Surroundings::take_loads(const Body& body, const Level& level, float substep, Vector<Load>& loads) {
     tally(body);
     loads.clear();
     for (const Tally& sums : tallies_) {
@@ -171,8 +176,12 @@ void Surroundings::take_loads(const Body& body, const Level& level, float subste
 
 void Surroundings::find(Body& body, const Search& search, NarrowPhase& finder) {
     tally(body);
-    walls_.clear(), near_walls_.clear(), contacts_.clear();
-    stands_used_ = 0, moves_ = false, clearance_ = body.clearance();
+    walls_.clear();
+    near_walls_.clear();
+    contacts_.clear();
+    stands_used_ = 0;
+    moves_ = false;
+    clearance_ = body.clearance();
     reach_left_.reset();
     for (const int number : search.colliders) {
         const Placed solid(search.level.all()[number], body, search, deepest_);

@@ -28,7 +28,7 @@ public:
     /// Whether the body was pushed along this direction.
     bool supports(vec3 up) const;
     /// At the end of a step: what the body did to each collider in it.
-    void take_loads(const Body& body, const Level& level, float substep, std::vector<Load>& loads);
+    void take_loads(const Body& body, const Level& level, float substep, Vector<Load>& loads);
     size_t memory() const;
     void serialize(auto& archive) { archive(deepest_); }
 
@@ -54,12 +54,12 @@ private:
     void add_box(Body& body, const Placed& solid, NarrowPhase& finder);
     void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, NarrowPhase& finder);
 
-    std::vector<Share> shares_;
-    std::vector<Tally> tallies_;
-    std::vector<Wall> walls_;
-    std::vector<Point*> near_walls_;
-    std::vector<Contact> contacts_;
-    std::vector<std::unique_ptr<Stand>> stands_;
+    Vector<Share> shares_;
+    Vector<Tally> tallies_;
+    Vector<Wall> walls_;
+    Vector<Point*> near_walls_;
+    Vector<Contact> contacts_;
+    Vector<std::unique_ptr<Stand>> stands_;
     size_t stands_used_ = 0;
     bool moves_ = false;
     std::optional<float> reach_left_; ///< none if only planes are near, since nothing can get through those

@@ -63,7 +63,9 @@ void Actor::play(std::span<const OozeSpriteKey> keys, bool loops) {
                         fmt::format("a key lasts {:g} s but must last from 0.001 to 1e6 s", key.seconds));
     }
     keys_.assign(keys.begin(), keys.end());
-    loops_ = loops, key_ = 0, key_seconds_ = -kFloatStep; // its first step shows its start
+    loops_ = loops;
+    key_ = 0;
+    key_seconds_ = -kFloatStep; // its first step shows its start
     if (!keys_.empty()) def.frame = keys_[0].frame;
 }
 
@@ -147,7 +149,10 @@ Pose Actor::pose() const {
     pose.up = pose.up * tall + pose.right * double(lean_.value);
     pose.right *= (def.flip[0] != 0 ? -1 : 1) / tall;
     // Upside down, it is the image that turns over, about its centre.
-    if (def.flip[1] != 0) pose.up = -pose.up, pose.foot_pixel.y = 2 * center_y_ - foot_pixel_.y;
+    if (def.flip[1] != 0) {
+        pose.up = -pose.up;
+        pose.foot_pixel.y = 2 * center_y_ - foot_pixel_.y;
+    }
     return pose;
 }
 

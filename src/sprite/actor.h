@@ -33,9 +33,16 @@ public:
     void place(dvec3 center, const glm::dquat& turn, bool glides);
     /// Throws for a key with no such frame.
     void play(std::span<const OozeSpriteKey> keys, bool loops);
-    void flash(vec3 color, float seconds) { flash_color_ = color, flash_ = 1, flash_seconds_ = seconds; }
+    void flash(vec3 color, float seconds) {
+        flash_color_ = color;
+        flash_ = 1;
+        flash_seconds_ = seconds;
+    }
     /// With no time, it is whole again.
-    void melt(float seconds) { melt_seconds_ = seconds, melt_ = seconds > 0 ? melt_ : 0; }
+    void melt(float seconds) {
+        melt_seconds_ = seconds;
+        melt_ = seconds > 0 ? melt_ : 0;
+    }
     bool shows_at(dvec3 point) const { return opacity() > 0 && sheets_->shows(frame(), pose().to_frame(point)); }
     /// Returns whether it hit.
     bool poke(dvec3 point, float strength);
@@ -92,7 +99,7 @@ private:
     float center_y_; ///< pixels
     glm::dquat turn_;
     Spring stretch_, lean_;
-    std::vector<OozeSpriteKey> keys_;
+    Vector<OozeSpriteKey> keys_;
     bool loops_ = false;
     uint64_t key_ = 0;
     double key_seconds_ = 0;

@@ -66,7 +66,8 @@ public:
     void step(const WaveOrders& orders, bool) override {
         Stopwatch watch;
         states_.resize(size_t(orders.slots) * kWaveCells);
-        jobs_ = orders.jobs, is_shown_ = is_sent_ = false;
+        jobs_ = orders.jobs;
+        is_shown_ = is_sent_ = false;
         threads_.for_each(int(jobs_.size()), [&](int i) {
             const WaveJob& job = jobs_[i];
             advance(job, {orders.sources.data() + job.first_source, orders.sources.data() + job.end_source},
@@ -77,7 +78,7 @@ public:
 
     double step_ms() override { return ms_; }
 
-    std::vector<uvec2> read(int slot) override {
+    Vector<uvec2> read(int slot) override {
         const auto first = all_shown().begin() + ptrdiff_t(slot) * kShownSize;
         return {first, first + kShownSize};
     }
@@ -87,8 +88,8 @@ public:
         return *buffer_;
     }
 
-    std::vector<vec2> states(const WaveOrders& last) override {
-        std::vector<vec2> live;
+    Vector<vec2> states(const WaveOrders& last) override {
+        Vector<vec2> live;
         for (const WaveJob& job : last.jobs)
             std::copy_n(&states_[size_t(job.slot) * kWaveCells], kWaveCells, std::back_inserter(live));
         return live;
@@ -98,13 +99,14 @@ public:
 
     void restore(const WaveOrders& last, std::span<const vec2> states) override {
         states_.resize(size_t(last.slots) * kWaveCells);
-        jobs_ = last.jobs, is_shown_ = is_sent_ = false;
+        jobs_ = last.jobs;
+        is_shown_ = is_sent_ = false;
         for (size_t i = 0; i < jobs_.size(); ++i)
             std::copy_n(&states[i * kWaveCells], kWaveCells, &states_[size_t(jobs_[i].slot) * kWaveCells]);
     }
 
 private:
-    const std::vector<uvec2>& all_shown() {
+    const Vector<uvec2>& all_shown() {
         if (std::exchange(is_shown_, true)) return shown_;
         shown_.resize(states_.size() / kWaveCells * kShownSize);
         threads_.for_each(int(jobs_.size()), [&](int i) {
@@ -117,9 +119,9 @@ private:
 
     const Sheets& sheets_;
     Threads& threads_;
-    std::vector<WaveJob> jobs_;
-    std::vector<vec2> states_;
-    std::vector<uvec2> shown_;
+    Vector<WaveJob> jobs_;
+    Vector<vec2> states_;
+    Vector<uvec2> shown_;
     std::optional<gpu::Buffer> buffer_;
     bool is_shown_ = false, is_sent_ = false;
     double ms_ = 0;

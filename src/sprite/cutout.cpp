@@ -15,7 +15,11 @@ Cutout::Cutout(const OozeSheetDef& def, const OozeSpriteFrame& frame) : stride_(
     std::array<size_t, 256> counts{};
     for_each_pixel({frame.width, frame.height}, 0, [&](ivec2 at) {
         const uint8_t alpha = def.pixels[place_of(first + at) + 3];
-        if (alpha > 0) low = min(low, at), high = max(high, at), counts[alpha] += alpha < kHaze ? 1 : alpha;
+        if (alpha > 0) {
+            low = min(low, at);
+            high = max(high, at);
+            counts[alpha] += alpha < kHaze ? 1 : alpha;
+        }
     });
     if (high.x < 0) low = high = ivec2(0);
     corner = first + low - 1;
@@ -29,7 +33,7 @@ Cutout::Cutout(const OozeSheetDef& def, const OozeSpriteFrame& frame) : stride_(
     for (size_t below = 0; 2 * below < total;) below += counts[++solid_];
 }
 
-std::vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def) {
+Vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def) {
     constexpr uint32_t kMaxSide = 8192, kMaxFrames = 4096;
     const auto refuse = [](const char* setting, const std::string& why) {
         throw Error(OOZE_BAD_ARGUMENT, why, setting);
@@ -43,7 +47,7 @@ std::vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def) {
         refuse("atlas",
                fmt::format("there are {} frames, but a sheet may have at most {}", def.frame_count, kMaxFrames));
 
-    std::vector<OozeSpriteFrame> frames(def.frames, def.frames + def.frame_count);
+    Vector<OozeSpriteFrame> frames(def.frames, def.frames + def.frame_count);
     if (frames.empty()) frames.push_back({.width = def.width, .height = def.height});
     uint64_t pixels = 0;
     bool shows = false;
@@ -60,7 +64,8 @@ std::vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def) {
                 refuse("atlas", fmt::format("frame {} must be at most {} pixels across, untrimmed", number, kMaxSide));
             frame.full_size[axis] = max(frame.full_size[axis], uint32_t(least));
         }
-        pixels += uint64_t(frame.width) * frame.height, ++number;
+        pixels += uint64_t(frame.width) * frame.height;
+        ++number;
         if (pixels > uint64_t(2) * kMaxSide * kMaxSide) refuse("atlas", "the frames overlap too much to be stored");
         for (size_t y = frame.y; y < frame.y + frame.height && !shows; ++y) {
             for (size_t x = frame.x; x < frame.x + frame.width; ++x)

@@ -34,6 +34,6 @@ private:
 };
 
 /// The definition's frames, or else its whole image. Throws if they cannot be cut from it.
-std::vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def);
+Vector<OozeSpriteFrame> frames_of(const OozeSheetDef& def);
 
 } // namespace ooze::sprite

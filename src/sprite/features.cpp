@@ -6,7 +6,7 @@ namespace ooze::sprite {
 namespace {
 
 template <class Value>
-float median_over(const std::vector<ivec2>& part, const Value& value_at) {
+float median_over(const Vector<ivec2>& part, const Value& value_at) {
     std::array<size_t, 256> counts{};
     for (const ivec2& at : part) ++counts[min(int(value_at(at)), 255)];
     int median = 0;
@@ -23,7 +23,7 @@ float contrast_of(vec3 color, vec3 body) {
 
 } // namespace
 
-vec3 body_color_of(const Cutout& cutout, const std::vector<ivec2>& part) {
+vec3 body_color_of(const Cutout& cutout, const Vector<ivec2>& part) {
     vec3 color;
     for (int i = 0; i < 3; ++i) color[i] = median_over(part, [&](ivec2 at) { return cutout.paint[at][i]; });
     return color;
@@ -34,7 +34,7 @@ Grid<float> find_features(const Cutout& cutout, const Parts& parts, const Relief
     // In units of what the part's own shading and noise may reach.
     Grid<float> contrasts(cutout.size());
     size_t area = 0;
-    for (const std::vector<ivec2>& part : parts) {
+    for (const Vector<ivec2>& part : parts) {
         const vec3 body = body_color_of(cutout, part);
         for (const ivec2& at : part) contrasts[at] = contrast_of(vec3(cutout.paint[at]) / 255.0f, body);
         const float usual =

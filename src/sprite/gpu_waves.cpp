@@ -12,7 +12,8 @@ public:
     void step(const WaveOrders& orders, bool is_timed) override {
         links_.catch_up(sheets_.links(), sheets_.revision());
         if (orders.slots > slots_) grow(orders.slots + orders.slots / 4);
-        jobs_.assign(orders.jobs), sources_.assign(orders.sources);
+        jobs_.assign(orders.jobs);
+        sources_.assign(orders.sources);
         timer_.forget();
         timer_.set_on(is_timed);
         timer_.start("waves");
@@ -29,9 +30,9 @@ public:
         return ms_;
     }
 
-    std::vector<uvec2> read(int slot) override {
+    Vector<uvec2> read(int slot) override {
         constexpr size_t kBytes = kShownSize * sizeof(uvec2);
-        std::vector<uvec2> shown(kShownSize);
+        Vector<uvec2> shown(kShownSize);
         queue_.read(queue_.read_back(shown_.id(), slot * kBytes, kBytes), std::span(shown));
         return shown;
     }
@@ -41,12 +42,12 @@ public:
         return shown_;
     }
 
-    std::vector<vec2> states(const WaveOrders& last) override {
-        std::vector<gpu::Id> results;
+    Vector<vec2> states(const WaveOrders& last) override {
+        Vector<gpu::Id> results;
         results.reserve(last.jobs.size());
         for (const WaveJob& job : last.jobs)
             results.push_back(queue_.read_back(states_.id(), job.slot * kSlotBytes, kSlotBytes));
-        std::vector<vec2> live(results.size() * kWaveCells);
+        Vector<vec2> live(results.size() * kWaveCells);
         for (size_t i = 0; i < results.size(); ++i)
             queue_.read(results[i], std::span(live).subspan(i * kWaveCells, kWaveCells));
         return live;

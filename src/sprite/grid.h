@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze::sprite {
@@ -20,7 +20,7 @@ struct Grid {
     const T& operator[](ivec2 at) const { return values[size_t(at.y) * size.x + at.x]; }
 
     ivec2 size{0};
-    std::vector<T> values;
+    Vector<T> values;
 };
 
 /// Visits each pixel that is at least `margin` from the border.
@@ -33,7 +33,7 @@ void for_each_pixel(ivec2 size, int margin, const Visit& visit) {
 
 /// Spreads from `reached` across the sides of pixels, nearest first, to each that claim(from, to) accepts.
 template <class Claim>
-void flood(std::vector<ivec2>& reached, const Claim& claim) {
+void flood(Vector<ivec2>& reached, const Claim& claim) {
     for (size_t next = 0; next < reached.size(); ++next) {
         const ivec2 from = reached[next];
         for (const ivec2& side : kSides) {
@@ -44,8 +44,8 @@ void flood(std::vector<ivec2>& reached, const Claim& claim) {
 
 /// The joined regions of the pixels that is_in() accepts, which must refuse those on the border.
 template <class Test>
-std::vector<std::vector<ivec2>> regions_of(ivec2 size, const Test& is_in) {
-    std::vector<std::vector<ivec2>> regions;
+Vector<Vector<ivec2>> regions_of(ivec2 size, const Test& is_in) {
+    Vector<Vector<ivec2>> regions;
     Grid<uint8_t> is_taken(size);
     const auto claim = [&](ivec2, ivec2 at) { return is_in(at) && std::exchange(is_taken[at], 1) == 0; };
     for_each_pixel(size, 1, [&](ivec2 at) {

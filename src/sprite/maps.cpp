@@ -36,7 +36,12 @@ Grid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
 double volume_under(const Cutout& cutout, const Grid<vec2>& normals) {
     double count = 0, rows = 0, leans = 0, moment = 0;
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
-        if (cutout.is_inside(at)) ++count, rows += at.y, leans += normals[at].y, moment += double(at.y) * normals[at].y;
+        if (cutout.is_inside(at)) {
+            ++count;
+            rows += at.y;
+            leans += normals[at].y;
+            moment += double(at.y) * normals[at].y;
+        }
     });
     return rows * leans / max(count, 1.0) - moment;
 }
@@ -46,7 +51,7 @@ void complete(Maps& maps, const OozeSheetDef& def) {
     const Parts parts = regions_of(cutout.size(), [&](ivec2 at) { return cutout.is_inside(at); });
     maps.transmittance = Grid<float>(cutout.size(), 1);
     if (parts.empty()) return;
-    maps.body_color = body_color_of(cutout, *std::ranges::max_element(parts, {}, &std::vector<ivec2>::size));
+    maps.body_color = body_color_of(cutout, *std::ranges::max_element(parts, {}, &Vector<ivec2>::size));
     const bool has_normals = normal_map_of(def).is_given();
     if (const PaintedMap map = {def.transmittance_map, def.transmittance_map_16}; map.is_given()) {
         for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
@@ -61,13 +66,14 @@ void complete(Maps& maps, const OozeSheetDef& def) {
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         maps.transmittance[at] = exp(-float(OOZE_SPRITE_DEPTH) * relief.thickness[at]) * (1 - features[at]);
     });
-    maps.normals = std::move(relief.normals), maps.radius = relief.radius;
+    maps.normals = std::move(relief.normals);
+    maps.radius = relief.radius;
 }
 
 } // namespace
 
-std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
-    std::vector<Maps> all;
+Vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
+    Vector<Maps> all;
     const PaintedMap painted = normal_map_of(def);
     double volume = 0;
     for (const OozeSpriteFrame& frame : frames_of(def)) {
@@ -84,7 +90,7 @@ std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads) {
 }
 
 template <class Channel>
-void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, Channel* normals, Channel* transmittance) {
+void write_maps(const OozeSheetDef& def, const Vector<Maps>& all, Channel* normals, Channel* transmittance) {
     const auto put = [](Channel* to, vec3 color) {
         const vec4 values = round(clamp(vec4(color, 1), 0.0f, 1.0f) * float(std::numeric_limits<Channel>::max()));
         for (int i = 0; i < 4; ++i) to[i] = Channel(values[i]);
@@ -105,7 +111,7 @@ void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, Channel* 
     }
 }
 
-template void write_maps(const OozeSheetDef&, const std::vector<Maps>&, uint8_t*, uint8_t*);
-template void write_maps(const OozeSheetDef&, const std::vector<Maps>&, uint16_t*, uint16_t*);
+template void write_maps(const OozeSheetDef&, const Vector<Maps>&, uint8_t*, uint8_t*);
+template void write_maps(const OozeSheetDef&, const Vector<Maps>&, uint16_t*, uint16_t*);
 
 } // namespace ooze::sprite

@@ -16,10 +16,10 @@ struct Maps {
 };
 
 /// Throws for a definition that is wrong.
-std::vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads);
+Vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads);
 
 /// See ooze_sheet_make_maps(). `Channel` is uint8_t or uint16_t.
 template <class Channel>
-void write_maps(const OozeSheetDef& def, const std::vector<Maps>& all, Channel* normals, Channel* transmittance);
+void write_maps(const OozeSheetDef& def, const Vector<Maps>& all, Channel* normals, Channel* transmittance);
 
 } // namespace ooze::sprite

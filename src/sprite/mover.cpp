@@ -10,13 +10,17 @@ constexpr int kCrouchSteps = 9;     // between hops
 
 void Mover::place(dvec3 foot, bool glides) {
     if (glides) glide_ += foot - foot_;
-    ground_ += foot.y - foot_.y, foot_ = foot;
+    ground_ += foot.y - foot_.y;
+    foot_ = foot;
 }
 
 void Mover::take_off() {
     const bool hops = wanted_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
     const double speed = max(std::exchange(jump_, 0), hops ? settings_.hop : 0);
-    if (is_grounded_ && speed > 0) rise_ = speed, is_grounded_ = false;
+    if (is_grounded_ && speed > 0) {
+        rise_ = speed;
+        is_grounded_ = false;
+    }
 }
 
 dvec3 Mover::stride(const Probe& probe) const {
@@ -46,10 +50,13 @@ void Mover::fall(const Probe& probe) {
         }
     }
     is_grounded_ = floor && (is_grounded_ || (change <= 0 && foot_.y + change <= *floor));
-    if (is_grounded_)
-        foot_.y = ground_ = *floor, rise_ = 0;
-    else
-        foot_.y += change, rise_ = max(rise_ - settings_.gravity * kStep, -1e3);
+    if (is_grounded_) {
+        foot_.y = ground_ = *floor;
+        rise_ = 0;
+    } else {
+        foot_.y += change;
+        rise_ = max(rise_ - settings_.gravity * kStep, -1e3);
+    }
 }
 
 int Mover::find_ground(const Probe& probe) const {
@@ -62,7 +69,8 @@ void Mover::step(const Probe& probe) {
     const dvec3 before = foot_ - std::exchange(glide_, dvec3(0));
     take_off();
     const dvec3 moved = stride(probe);
-    foot_ += moved, ground_ += moved.y;
+    foot_ += moved;
+    ground_ += moved.y;
     const bool flew = !is_grounded_;
     fall(probe);
     steps_grounded_ = is_grounded_ ? min(steps_grounded_ + 1, kCrouchSteps) : 0;

@@ -53,7 +53,8 @@ Tier coarser_than(const Tier& fine) {
     for_each_pixel(fine.size, 1, [&](ivec2 at) {
         const ivec2 parent = parent_of(at);
         const vec2 edges(fine.right[at], fine.down[at]), leaves(at.x % 2 == 0, at.y % 2 == 0);
-        tier.right[parent] += 0.5f * edges.x * leaves.x, tier.down[parent] += 0.5f * edges.y * leaves.y;
+        tier.right[parent] += 0.5f * edges.x * leaves.x;
+        tier.down[parent] += 0.5f * edges.y * leaves.y;
         tier.diagonal[parent] += 0.5f * fine.diagonal[at] - dot(edges, 1.0f - leaves);
     });
     return tier;
@@ -71,13 +72,14 @@ void cycle(std::span<Tier> tiers) {
                 fine.source[at] - fine.applied_to(fine.guess.values.data(), fine.index_of(at));
         });
         std::ranges::fill(coarse.guess.values, 0.0f);
-        cycle(tiers.subspan(1)), cycle(tiers.subspan(1)); // with one visit, large images need more rounds
+        cycle(tiers.subspan(1));
+        cycle(tiers.subspan(1)); // with one visit, large images need more rounds
         for_each_pixel(fine.size, 1, [&](ivec2 at) { fine.guess[at] += coarse.guess[parent_of(at)]; });
     }
     for (const int colour : {1, 0, 1, 0}) fine.relax(colour);
 }
 
-float largest_of(const std::vector<float>& values) {
+float largest_of(const Vector<float>& values) {
     float largest = 0;
     for (const float value : values) largest = max(largest, abs(value));
     return largest;
@@ -88,13 +90,13 @@ float largest_of(const std::vector<float>& values) {
 Grid<float> solve_poisson(const Cutout& cutout, Grid<float> source) {
     constexpr int kMostRounds = 60;
     constexpr float kTolerance = 3e-4f;
-    std::vector<Tier> tiers;
+    Vector<Tier> tiers;
     tiers.push_back(finest_of(cutout));
     while (max(tiers.back().size.x, tiers.back().size.y) > 3) tiers.push_back(coarser_than(tiers.back()));
 
     Tier& fine = tiers[0];
     fine.source = std::move(source);
-    std::vector<float>&residual = fine.source.values, &guess = fine.guess.values;
+    Vector<float>&residual = fine.source.values, &guess = fine.guess.values;
     Grid<float> answer(fine.size), direction(fine.size);
     const float enough = kTolerance * largest_of(residual);
     double last_fit = 1;
@@ -111,8 +113,10 @@ Grid<float> solve_poisson(const Cutout& cutout, Grid<float> source) {
         });
         if (!(curvature > 0)) break;
         const auto stride = float(fit / curvature);
-        for (size_t i = 0; i < residual.size(); ++i)
-            answer.values[i] += stride * direction.values[i], residual[i] -= stride * guess[i];
+        for (size_t i = 0; i < residual.size(); ++i) {
+            answer.values[i] += stride * direction.values[i];
+            residual[i] -= stride * guess[i];
+        }
     }
     return answer;
 }

@@ -22,7 +22,7 @@ Grid<float> distances_in(const Cutout& cutout) {
     return distances;
 }
 
-float largest_in(const Grid<float>& grid, const std::vector<ivec2>& part) {
+float largest_in(const Grid<float>& grid, const Vector<ivec2>& part) {
     float largest = 0;
     for (const ivec2& at : part) largest = max(largest, grid[at]);
     return largest;
@@ -31,7 +31,7 @@ float largest_in(const Grid<float>& grid, const std::vector<ivec2>& part) {
 /// From pixels to shares. A small drop stays clearer than the body beside it, and flat art stays thin.
 void normalize_thickness(Relief& relief, const Parts& parts) {
     const float least = max(0.4f * std::ranges::max(relief.thickness.values), 0.25f * relief.radius);
-    for (const std::vector<ivec2>& part : parts) {
+    for (const Vector<ivec2>& part : parts) {
         const float full = max(largest_in(relief.thickness, part), least);
         for (const ivec2& at : part) relief.thickness[at] = max(relief.thickness[at] / full, 0.0f);
     }
@@ -72,7 +72,7 @@ Relief inflate(const Cutout& cutout, const Parts& parts) {
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) { source[at] = cutout.is_inside(at) ? 4 : 0; });
     const Grid<float> squares = solve_poisson(cutout, std::move(source)), distances = distances_in(cutout);
     Relief relief = {Grid<vec2>(cutout.size()), Grid<float>(cutout.size()), std::ranges::max(distances.values)};
-    for (const std::vector<ivec2>& part : parts) {
+    for (const Vector<ivec2>& part : parts) {
         const float scale = min(largest_in(distances, part) / sqrt(largest_in(squares, part)), 1.0f);
         for (const ivec2& at : part) {
             const float root = sqrt(max(squares[at], 1e-6f));

@@ -11,7 +11,7 @@ struct Relief {
     float radius = 0;      ///< pixels; of the largest circle that fits inside
 };
 
-using Parts = std::vector<std::vector<ivec2>>;
+using Parts = Vector<Vector<ivec2>>;
 
 /// Rounds each part, as a disc is rounded to a ball and a strip to a rod.
 Relief inflate(const Cutout& cutout, const Parts& parts);

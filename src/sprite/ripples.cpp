@@ -13,7 +13,7 @@ uvec2 reached_from(const Sheets& sheets, const Frame& frame, ivec2 corner, ivec2
         const uint64_t bit = uint64_t(1) << (8 * offset.y + offset.x);
         return (std::exchange(bits, bits | bit) & bit) == 0;
     };
-    std::vector<ivec2> reached(claim(cell, cell) ? 1 : 0, cell);
+    Vector<ivec2> reached(claim(cell, cell) ? 1 : 0, cell);
     flood(reached, claim);
     return {uint32_t(bits), uint32_t(bits >> 32)};
 }
@@ -33,7 +33,7 @@ void Ripples::jolt(vec2 change) {
     amplitude_ += length(jolt_);
 }
 
-WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, std::vector<Source>& sources) {
+WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, Vector<Source>& sources) {
     constexpr float kCourant = 0.55f;
     constexpr float kPokeForce = 2.4f, kSlosh = 0.008f; // cells a step, gained in a step
     const float cells = speed_ * kWaveSide * kFloatStep, substeps = std::ceil(cells / kCourant),

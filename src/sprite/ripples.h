@@ -17,7 +17,7 @@ public:
 
     bool is_still() const { return pokes_.empty() && amplitude_ < kStill; }
     /// Adds this step's sources, and returns its job but for the slot.
-    WaveJob step(const Sheets& sheets, const Frame& frame, std::vector<Source>& sources);
+    WaveJob step(const Sheets& sheets, const Frame& frame, Vector<Source>& sources);
     void serialize(auto& archive) { archive(pokes_, jolt_, amplitude_); }
 
 private:
@@ -35,7 +35,7 @@ private:
     };
 
     float speed_, decay_;
-    std::vector<Poke> pokes_;
+    Vector<Poke> pokes_;
     vec2 jolt_{0};
     float amplitude_ = 0; ///< cells; about the most that it can be
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/error.h"
 
@@ -16,7 +15,7 @@ uvec2 pack_texel(const Texel& texel) {
 }
 
 /// Appends the next level. It covers the same rectangle, so that a mirrored frame has mirrored levels.
-void halve(std::vector<uvec2>& texels, ivec2 size) {
+void halve(Vector<uvec2>& texels, ivec2 size) {
     const size_t first = texels.size() - size_t(size.x) * size.y;
     const ivec2 half = (size + 1) / 2;
     for_each_pixel(half, 0, [&](ivec2 at) {
@@ -26,7 +25,8 @@ void halve(std::vector<uvec2>& texels, ivec2 size) {
             const ivec2 from = low / half + offset, overlap = min(end, (from + 1) * half) - max(low, from * half);
             const Texel texel = scaled(fields_of(texels[first + size_t(from.y) * size.x + from.x]));
             const float weight = texel.paint.a * float(overlap.x * overlap.y) / float(size.x * size.y);
-            sum.paint += weight * vec4(vec3(texel.paint), 1), sum.maps += weight * texel.maps;
+            sum.paint += weight * vec4(vec3(texel.paint), 1);
+            sum.maps += weight * texel.maps;
         });
         const float alpha = max(sum.paint.a, 1e-9f);
         texels.push_back(pack_texel({vec4(vec3(sum.paint) / alpha, alpha), sum.maps / alpha}));
@@ -34,13 +34,15 @@ void halve(std::vector<uvec2>& texels, ivec2 size) {
 }
 
 /// Small, with hard edges and few colours.
-bool is_pixel_art(const std::vector<Maps>& all) {
+bool is_pixel_art(const Vector<Maps>& all) {
     constexpr int kMostPixels = 96, kMostColors = 64;
     return std::ranges::all_of(all, [](const Maps& maps) {
         if (max(maps.cutout.size().x, maps.cutout.size().y) > kMostPixels + 2) return false;
-        std::set<uint32_t> colors, alphas;
-        for (const Bytes& paint : maps.cutout.paint.values)
-            colors.insert(paint.r | paint.g << 8 | paint.b << 16), alphas.insert(paint.a);
+        OrderedSet<uint32_t> colors, alphas;
+        for (const Bytes& paint : maps.cutout.paint.values) {
+            colors.insert(paint.r | paint.g << 8 | paint.b << 16);
+            alphas.insert(paint.a);
+        }
         return alphas.size() <= 4 && colors.size() <= kMostColors;
     });
 }
@@ -49,7 +51,7 @@ bool is_pixel_art(const std::vector<Maps>& all) {
 
 int Sheets::add(const OozeSheetDef& def, Threads& threads) {
     constexpr size_t kMaxTexels = size_t(1) << 27;
-    const std::vector<Maps> all = make_maps(def, threads);
+    const Vector<Maps> all = make_maps(def, threads);
     size_t texels = texels_.size() + links_.size() / 2;
     for (const Maps& maps : all) texels += maps.normals.values.size() * 3 / 2 + kWaveCells / 2;
     if (texels > kMaxTexels) throw Error(OOZE_BAD_ARGUMENT, "a world's sprite sheets may take at most 1 GB", "image");
@@ -129,9 +131,9 @@ Compaction Sheets::free_unused(Cleanup cleanup) {
 
 // A snapshot's sheets lie end to end, so each one's texels end where another's begin.
 void Sheets::serialize(Archive& archive) {
-    table_.serialize_with([&](std::vector<Sheet>& sheets) { archive(sheets); });
+    table_.serialize_with([&](Vector<Sheet>& sheets) { archive(sheets); });
     archive(texels_, links_);
-    std::set<int> starts = {int(texels_.size())};
+    OrderedSet<int> starts = {int(texels_.size())};
     table_.for_each([&](int, const Sheet& sheet) { starts.insert(sheet.frames[0].first_texel); });
     table_.for_each([&](int, Sheet& sheet) {
         const auto next = starts.upper_bound(sheet.frames[0].first_texel);
@@ -163,7 +165,7 @@ std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 place) const {
     const int reach = int(kFurthest * frame.cell_size()) + 1;
     const ivec2 start = floor(place - frame.corner);
     Grid<uint8_t> is_seen(ivec2(2 * reach + 1));
-    std::vector<ivec2> reached = {start};
+    Vector<ivec2> reached = {start};
     std::optional<ivec2> found;
     flood(reached, [&](ivec2, ivec2 at) {
         const ivec2 near = at - start + reach, cell = floor(frame.to_cells(frame.corner + vec2(at) + 0.5f));
@@ -177,10 +179,13 @@ std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 place) const {
 
 Grid<int> Sheets::cells_of(const Frame& frame) const {
     Grid<int> cells(frame.size, -1);
-    std::vector<ivec2> reached;
+    Vector<ivec2> reached;
     for_each_pixel(frame.size, 0, [&](ivec2 at) {
         const ivec2 cell = floor(frame.to_cells(frame.corner + vec2(at) + 0.5f));
-        if (links_at(frame, cell) != 0) cells[at] = cell.y * kWaveSide + cell.x, reached.push_back(at);
+        if (links_at(frame, cell) != 0) {
+            cells[at] = cell.y * kWaveSide + cell.x;
+            reached.push_back(at);
+        }
     });
     flood(reached, [&](ivec2 from, ivec2 to) {
         if (!is_inside(frame, to) || cells[to] >= 0) return false;

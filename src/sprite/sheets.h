@@ -32,11 +32,14 @@ struct Frame {
 };
 
 struct Sheet {
-    std::vector<Frame> frames;
+    Vector<Frame> frames;
     bool is_crisp = false;
     int texel_count = 0;
 
-    void serialize(auto& archive) { archive.records(frames), archive(is_crisp); }
+    void serialize(auto& archive) {
+        archive.records(frames);
+        archive(is_crisp);
+    }
 };
 
 inline bool is_free(const Sheet& sheet) { return sheet.frames.empty(); }
@@ -62,8 +65,8 @@ public:
     Grid<int> cells_of(const Frame& frame) const;
     uint32_t links_at(const Frame& frame, ivec2 cell) const;
 
-    const std::vector<uvec2>& texels() const { return texels_; }
-    const std::vector<uint32_t>& links() const { return links_; }
+    const Vector<uvec2>& texels() const { return texels_; }
+    const Vector<uint32_t>& links() const { return links_; }
     /// Changes whenever those two do, but for what is appended.
     uint64_t revision() const { return revision_; }
     void serialize(Archive& archive);
@@ -76,8 +79,8 @@ private:
 
     AssetTable<Sheet> table_{"sheet", 1};
     uint64_t revision_ = 0;
-    std::vector<uvec2> texels_;
-    std::vector<uint32_t> links_;
+    Vector<uvec2> texels_;
+    Vector<uint32_t> links_;
 };
 
 } // namespace ooze::sprite

@@ -17,7 +17,8 @@ void Smears::step(dvec3 foot, bool touches) {
     const int steps = steps_ - last.start_step;
     if (steps == 1) stride_ = foot - last.start;
     if (distance(foot, last.start + stride_ * double(steps)) <= slack_) {
-        last.end = foot, last.end_step = steps_;
+        last.end = foot;
+        last.end_step = steps_;
         if (distance(foot, last.start) == 0) last.start_step = steps_;
     } else {
         stride_ = foot - last.end;

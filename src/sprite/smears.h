@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-
+#include "core/containers.h"
 #include "core/math.h"
 
 namespace ooze::sprite {
@@ -23,7 +22,7 @@ public:
 
     void step(dvec3 foot, bool touches);
 
-    const std::deque<Smear>& all() const { return smears_; }
+    const Deque<Smear>& all() const { return smears_; }
     /// 1 when it is laid, and falling evenly through 0, when it has dried.
     float freshness_at(int step) const { return float(1 - (steps_ - step) / life_); }
     void serialize(auto& archive) { archive(life_, slack_, steps_, stride_, smears_); }
@@ -33,7 +32,7 @@ private:
     double slack_;
     int steps_ = 0;
     dvec3 stride_{0}; ///< the last one's first
-    std::deque<Smear> smears_;
+    Deque<Smear> smears_;
 };
 
 } // namespace ooze::sprite

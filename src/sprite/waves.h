@@ -9,8 +9,8 @@ namespace ooze::sprite {
 
 /// One step's work.
 struct WaveOrders {
-    std::vector<WaveJob> jobs;
-    std::vector<Source> sources;
+    Vector<WaveJob> jobs;
+    Vector<Source> sources;
     int slots = 0; ///< above every job's
 };
 
@@ -23,11 +23,11 @@ public:
     /// Of the last step, which must have been timed. These two wait for a GPU.
     virtual double step_ms() = 0;
     /// See kShownSize.
-    virtual std::vector<uvec2> read(int slot) = 0;
+    virtual Vector<uvec2> read(int slot) = 0;
     /// All the slots, end to end. Needs a queue.
     virtual const gpu::Buffer& shown() = 0;
     /// Each cell's height and rate, in the slots of the last step's jobs, in their order. It waits for a GPU.
-    virtual std::vector<vec2> states(const WaveOrders& last) = 0;
+    virtual Vector<vec2> states(const WaveOrders& last) = 0;
     /// In place of all that it holds.
     virtual void restore(const WaveOrders& last, std::span<const vec2> states) = 0;
     /// After jobs of the last step were dropped, or their links were moved.

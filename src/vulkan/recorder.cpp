@@ -88,7 +88,9 @@ private:
             replay = nullptr;
         }
         // All before it and all after it wait.
-        stage_ = 0, bound_ = nullptr, last_dispatched_ = {};
+        stage_ = 0;
+        bound_ = nullptr;
+        last_dispatched_ = {};
         if (!replay) return false;
         barrier_on_all();
         VkCommandBuffer recorded = replay->recording.commands();

@@ -25,7 +25,8 @@ bool is_dispatch_on_buffers(const OozeGpuCommand& command) {
 
 // With room for a usual step, so that a steady game leaves the heap alone.
 Replay::Replay(const Device& device) : recording(device, VK_COMMAND_BUFFER_LEVEL_SECONDARY) {
-    key.reserve(1 << 15), buffers.reserve(64);
+    key.reserve(1 << 15);
+    buffers.reserve(64);
 }
 
 Replays::Replays(const Device& device) : replays_(kReplays) {
@@ -78,7 +79,8 @@ std::shared_ptr<Replay> Replays::begin(std::span<const OozeGpuCommand> stretch) 
     const std::shared_ptr<Replay>& oldest = *std::ranges::min_element(
         replays_, {}, [](const auto& replay) { return std::pair(replay.use_count(), replay->last_wanted); });
     if (oldest.use_count() > 1) return nullptr;
-    oldest->key.clear(), oldest->buffers.clear();
+    oldest->key.clear();
+    oldest->buffers.clear();
     oldest->last_wanted = searches_;
     for (const OozeGpuCommand& command : stretch) {
         for (const OozeGpuBinding& binding : bindings_of(command)) {
@@ -93,8 +95,11 @@ std::shared_ptr<Replay> Replays::begin(std::span<const OozeGpuCommand> stretch) 
 
 void Replays::forget(OozeGpuId resource) {
     for (const std::shared_ptr<Replay>& replay : replays_) {
-        if (std::ranges::find(replay->buffers, resource) != replay->buffers.end())
-            replay->key.clear(), replay->buffers.clear(), replay->last_wanted = 0;
+        if (std::ranges::find(replay->buffers, resource) != replay->buffers.end()) {
+            replay->key.clear();
+            replay->buffers.clear();
+            replay->last_wanted = 0;
+        }
     }
 }
 

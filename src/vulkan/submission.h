@@ -24,7 +24,10 @@ public:
     /// Once finished: false if the host dropped its command buffer.
     bool has_run() const;
     /// Once finished: frees what was waiting for that.
-    void release() { replays_.clear(), destroyed_.clear(); }
+    void release() {
+        replays_.clear();
+        destroyed_.clear();
+    }
 
     /// An offset into staging().
     size_t reserve_staging(size_t size);

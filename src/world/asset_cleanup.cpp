@@ -21,7 +21,7 @@ void free_unused_assets(World& world, Cleanup cleanup) {
     }
     for (const sprite::Actor& actor : world.sprites().all()) models.textures.mark_used(actor.def.caustic_texture);
 
-    std::vector<Texture*> copies = models.free_unused(cleanup);
+    Vector<Texture*> copies = models.free_unused(cleanup);
     world.trails().list_textures(copies);
     models.textures.free_unused(copies, cleanup);
 }

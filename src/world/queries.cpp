@@ -153,7 +153,8 @@ void for_each_figure(World& world, const OozeQueryDef& query, double reach, cons
 
 OozeHit hit_on(const OozeBody& name, const SurfacePlace& place) {
     OozeHit hit = {.distance = place.distance, .body = name};
-    store3(place.point, hit.point), store3(place.normal, hit.normal);
+    store3(place.point, hit.point);
+    store3(place.normal, hit.normal);
     return hit;
 }
 
@@ -186,9 +187,9 @@ OozeHit cast_ray(World& world, dvec3 origin, dvec3 direction, double reach, cons
     return first;
 }
 
-std::vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const OozeQueryDef& query) {
+Vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const OozeQueryDef& query) {
     const Box<double> around = Box<double>{center, center}.grown(radius);
-    std::vector<std::pair<OozeHit, Rank>> found;
+    Vector<std::pair<OozeHit, Rank>> found;
     const auto search = [&](const BoxTree& tree, const auto& visit) { tree.for_each_overlap(around, visit); };
     const auto is_near = [&](const Box<double>& box) { return box.overlaps(around); };
     for_each_figure(world, query, radius, search, is_near, [&](const OozeBody& name, Rank rank, const auto& figure) {
@@ -196,7 +197,7 @@ std::vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, c
             found.emplace_back(hit_on(name, *place), rank);
     });
     std::ranges::sort(found, {}, [](const auto& each) { return std::pair(each.first.distance, each.second); });
-    std::vector<OozeHit> hits(found.size());
+    Vector<OozeHit> hits(found.size());
     std::ranges::transform(found, hits.begin(), [](const auto& each) { return each.first; });
     return hits;
 }

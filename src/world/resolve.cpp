@@ -10,7 +10,9 @@ namespace {
 template <class Def, class AnyLook>
 void put_look(const AnyLook& look, Def& def) {
     store3(look.absorption, def.absorption);
-    def.scattering = look.scattering, def.ior = look.ior, def.roughness = look.roughness;
+    def.scattering = look.scattering;
+    def.ior = look.ior;
+    def.roughness = look.roughness;
     if constexpr (std::is_same_v<AnyLook, ooze::Look>) def.dispersion = look.dispersion;
 }
 
@@ -20,11 +22,15 @@ OozeGooDef resolved(OozeGooDef def) {
     const MaterialParams s = material_params_of(def);
     const Handling handling = handling_of(def);
     put_look(look_of(def), def);
-    def.density = float(s.density), def.bulk_modulus = float(s.bulk_modulus),
+    def.density = float(s.density);
+    def.bulk_modulus = float(s.bulk_modulus);
     def.shear_modulus = float(s.shear_modulus);
-    def.yield_stress = float(s.yield_stress), def.viscosity = float(s.viscosity), def.flow_index = float(s.flow_index);
+    def.yield_stress = float(s.yield_stress);
+    def.viscosity = float(s.viscosity);
+    def.flow_index = float(s.flow_index);
     def.surface_tension = float(s.surface_tension);
-    def.hold = float(handling.hold), def.acceleration = float(handling.acceleration);
+    def.hold = float(handling.hold);
+    def.acceleration = float(handling.acceleration);
     return def;
 }
 
@@ -41,7 +47,9 @@ OozeCrawlerDef resolved(OozeCrawlerDef def) {
     if (def.goo.generation != 0 && def.radius == OOZE_FROM_PRESET) return def;
     const CrawlerSize size(def);
     put_look(look_for(def, size.volume()), def);
-    def.radius = float(size.radius), def.step_height = float(size.step_height), def.reach = float(size.reach);
+    def.radius = float(size.radius);
+    def.step_height = float(size.step_height);
+    def.reach = float(size.reach);
     return def;
 }
 

@@ -63,7 +63,8 @@ void World::step(double seconds) {
         carried_colliders_.carry(steps);
     }
     colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
-    softs_.touch(), sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
+    softs_.touch();
+    sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
     warn_of_cut_corners(due > steps);
 }
 

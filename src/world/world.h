@@ -7,12 +7,12 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
-#include "world/events/event_detector.h"
-#include "world/coupling/coupling.h"
 #include "world/bodies/emitters.h"
 #include "world/bodies/quality.h"
-#include "world/coupling/carried_colliders.h"
 #include "world/bodies/trails.h"
+#include "world/coupling/carried_colliders.h"
+#include "world/coupling/coupling.h"
+#include "world/events/event_detector.h"
 
 namespace ooze {
 
@@ -37,7 +37,7 @@ public:
     /// The host's time, and the seconds by which the last step has taken the world beyond that.
     double seconds() const { return double(steps_) * OOZE_STEP_SECONDS - lead_; }
     double lead() const { return lead_; }
-    const std::vector<OozeEvent>& events() const { return event_detector_.events(); }
+    const Vector<OozeEvent>& events() const { return event_detector_.events(); }
     /// Loading expects a new world with the same definition.
     void serialize(Archive& archive);
     OozeWorldStats stats();

@@ -107,60 +107,96 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
 #define TRY(function, ...) tried.insert(#function), try_call(#function, function, world __VA_OPT__(, ) __VA_ARGS__)
 #define STRUCT(Type) &std::get<Type>(outputs), sizeof(Type)
 #define LIST(Type) &std::get<const Type*>(outputs), &count // NOLINT(bugprone-macro-parentheses): it is a type
-    TRY(ooze_world_step, 0.01), TRY(ooze_world_sync), TRY(ooze_world_get_stats, STRUCT(OozeWorldStats));
+    TRY(ooze_world_step, 0.01);
+    TRY(ooze_world_sync);
+    TRY(ooze_world_get_stats, STRUCT(OozeWorldStats));
     OozeQualityDef quality;
     ooze_quality_def_init(&quality, sizeof quality);
     TRY(ooze_world_adapt, &quality);
-    TRY(ooze_world_set_profiling, 1), TRY(ooze_world_get_profile, LIST(OozePassTime));
-    TRY(ooze_world_add_shape, &mesh, &number), TRY(ooze_world_add_model, &model, &number);
-    TRY(ooze_world_add_texture, sheet.pixels, 16u, 16u, &number), TRY(ooze_world_add_sheet, &sheet, &number);
+    TRY(ooze_world_set_profiling, 1);
+    TRY(ooze_world_get_profile, LIST(OozePassTime));
+    TRY(ooze_world_add_shape, &mesh, &number);
+    TRY(ooze_world_add_model, &model, &number);
+    TRY(ooze_world_add_texture, sheet.pixels, 16u, 16u, &number);
+    TRY(ooze_world_add_sheet, &sheet, &number);
 
-    TRY(ooze_collider_set_motion, collider, vector, vector), TRY(ooze_collider_set_layers, collider, 1u);
+    TRY(ooze_collider_set_motion, collider, vector, vector);
+    TRY(ooze_collider_set_layers, collider, 1u);
     TRY(ooze_collider_move_to, collider, point, maybe_vector, 1.0);
     TRY(ooze_collider_teleport, collider, point, maybe_vector);
     TRY(ooze_collider_get_state, collider, STRUCT(OozeColliderState));
 
-    TRY(ooze_goo_get_state, goo, STRUCT(OozeGooState)), TRY(ooze_goo_read_particles, goo, LIST(OozeParticle));
-    TRY(ooze_goo_read_surface, goo, STRUCT(OozeSurface)), TRY(ooze_goo_get_depth, goo, point, &depth);
-    TRY(ooze_goo_move, goo, vector), TRY(ooze_goo_turn, goo, vector), TRY(ooze_goo_jump, goo, 1.0f);
-    TRY(ooze_goo_apply_impulse, goo, vector), TRY(ooze_goo_set_gravity, goo, maybe_vector);
-    TRY(ooze_goo_poke, goo, point, 1.0f), TRY(ooze_goo_grab, goo, point), TRY(ooze_goo_drag, goo, point);
-    TRY(ooze_goo_release, goo), TRY(ooze_goo_morph, goo, 0, 1.0f), TRY(ooze_goo_set_hold, goo, 1.0f);
-    TRY(ooze_goo_set_layers, goo, 1u, 1u), TRY(ooze_goo_grow, goo, 0.01f);
+    TRY(ooze_goo_get_state, goo, STRUCT(OozeGooState));
+    TRY(ooze_goo_read_particles, goo, LIST(OozeParticle));
+    TRY(ooze_goo_read_surface, goo, STRUCT(OozeSurface));
+    TRY(ooze_goo_get_depth, goo, point, &depth);
+    TRY(ooze_goo_move, goo, vector);
+    TRY(ooze_goo_turn, goo, vector);
+    TRY(ooze_goo_jump, goo, 1.0f);
+    TRY(ooze_goo_apply_impulse, goo, vector);
+    TRY(ooze_goo_set_gravity, goo, maybe_vector);
+    TRY(ooze_goo_poke, goo, point, 1.0f);
+    TRY(ooze_goo_grab, goo, point);
+    TRY(ooze_goo_drag, goo, point);
+    TRY(ooze_goo_release, goo);
+    TRY(ooze_goo_morph, goo, 0, 1.0f);
+    TRY(ooze_goo_set_hold, goo, 1.0f);
+    TRY(ooze_goo_set_layers, goo, 1u, 1u);
+    TRY(ooze_goo_grow, goo, 0.01f);
     TRY(ooze_goo_tune, goo, &play.scene.goos[0].def);
-    TRY(ooze_goo_swallow, goo, collider), TRY(ooze_goo_spit, goo, collider, vector);
-    TRY(ooze_goo_teleport, goo, point, maybe_vector), TRY(ooze_goo_split, goo, vector, maybe_point, &half);
-    TRY(ooze_goo_merge, goo, half), TRY(ooze_goo_add_socket, goo, vector, &number);
+    TRY(ooze_goo_swallow, goo, collider);
+    TRY(ooze_goo_spit, goo, collider, vector);
+    TRY(ooze_goo_teleport, goo, point, maybe_vector);
+    TRY(ooze_goo_split, goo, vector, maybe_point, &half);
+    TRY(ooze_goo_merge, goo, half);
+    TRY(ooze_goo_add_socket, goo, vector, &number);
     TRY(ooze_goo_get_socket, goo, 0, STRUCT(OozeSocket));
 
-    TRY(ooze_soft_get_state, soft, STRUCT(OozeSoftState)), TRY(ooze_soft_get_network, soft, STRUCT(OozeSoftNetwork));
-    TRY(ooze_soft_read_skin, soft, STRUCT(OozeSkin)), TRY(ooze_soft_apply_impulse, soft, vector);
-    TRY(ooze_soft_poke, soft, point, 1.0f), TRY(ooze_soft_grab, soft, point), TRY(ooze_soft_drag, soft, point);
-    TRY(ooze_soft_release, soft), TRY(ooze_soft_pin, soft, point, 1.0f), TRY(ooze_soft_unpin, soft, point, 1.0f);
+    TRY(ooze_soft_get_state, soft, STRUCT(OozeSoftState));
+    TRY(ooze_soft_get_network, soft, STRUCT(OozeSoftNetwork));
+    TRY(ooze_soft_read_skin, soft, STRUCT(OozeSkin));
+    TRY(ooze_soft_apply_impulse, soft, vector);
+    TRY(ooze_soft_poke, soft, point, 1.0f);
+    TRY(ooze_soft_grab, soft, point);
+    TRY(ooze_soft_drag, soft, point);
+    TRY(ooze_soft_release, soft);
+    TRY(ooze_soft_pin, soft, point, 1.0f);
+    TRY(ooze_soft_unpin, soft, point, 1.0f);
     TRY(ooze_soft_set_layers, soft, 1u, 1u);
 
-    TRY(ooze_crawler_get_state, crawler, STRUCT(OozeCrawlerState)),
-        TRY(ooze_crawler_read_skin, crawler, STRUCT(OozeSkin));
-    TRY(ooze_crawler_go_to, crawler, point, 1.0f), TRY(ooze_crawler_follow, crawler, point, maybe_vector, size_t(1));
-    TRY(ooze_crawler_stop, crawler, maybe_point), TRY(ooze_crawler_set_speed, crawler, 1.0f);
-    TRY(ooze_trail_read, trail, LIST(OozeTrailRung)), TRY(ooze_world_find_trail, point, STRUCT(OozeTrailHit));
+    TRY(ooze_crawler_get_state, crawler, STRUCT(OozeCrawlerState));
+    TRY(ooze_crawler_read_skin, crawler, STRUCT(OozeSkin));
+    TRY(ooze_crawler_go_to, crawler, point, 1.0f);
+    TRY(ooze_crawler_follow, crawler, point, maybe_vector, size_t(1));
+    TRY(ooze_crawler_stop, crawler, maybe_point);
+    TRY(ooze_crawler_set_speed, crawler, 1.0f);
+    TRY(ooze_trail_read, trail, LIST(OozeTrailRung));
+    TRY(ooze_world_find_trail, point, STRUCT(OozeTrailHit));
 
-    TRY(ooze_sprite_get_state, sprite, STRUCT(OozeSpriteState)), TRY(ooze_sprite_place, sprite, point, maybe_vector);
-    TRY(ooze_sprite_teleport, sprite, point), TRY(ooze_sprite_move, sprite, vector),
-        TRY(ooze_sprite_jump, sprite, 1.0f);
-    TRY(ooze_sprite_poke, sprite, point, 1.0f, Optional<int32_t>{&number}),
-        TRY(ooze_sprite_play, sprite, &key, size_t(1), 1);
-    TRY(ooze_sprite_set_flip, sprite, 1, 0), TRY(ooze_sprite_set_tint, sprite, vector);
-    TRY(ooze_sprite_flash, sprite, vector, 1.0f), TRY(ooze_sprite_melt, sprite, 1.0f);
-    TRY(ooze_sprite_read_waves, sprite, STRUCT(OozeSpriteWaves)), TRY(ooze_sprite_read_skin, sprite, STRUCT(OozeSkin));
+    TRY(ooze_sprite_get_state, sprite, STRUCT(OozeSpriteState));
+    TRY(ooze_sprite_place, sprite, point, maybe_vector);
+    TRY(ooze_sprite_teleport, sprite, point);
+    TRY(ooze_sprite_move, sprite, vector);
+    TRY(ooze_sprite_jump, sprite, 1.0f);
+    TRY(ooze_sprite_poke, sprite, point, 1.0f, Optional<int32_t>{&number});
+    TRY(ooze_sprite_play, sprite, &key, size_t(1), 1);
+    TRY(ooze_sprite_set_flip, sprite, 1, 0);
+    TRY(ooze_sprite_set_tint, sprite, vector);
+    TRY(ooze_sprite_flash, sprite, vector, 1.0f);
+    TRY(ooze_sprite_melt, sprite, 1.0f);
+    TRY(ooze_sprite_read_waves, sprite, STRUCT(OozeSpriteWaves));
+    TRY(ooze_sprite_read_skin, sprite, STRUCT(OozeSkin));
 
-    TRY(ooze_emitter_get_state, emitter, STRUCT(OozeEmitterState)),
-        TRY(ooze_emitter_place, emitter, point, maybe_vector);
-    TRY(ooze_emitter_stop, emitter), TRY(ooze_emitter_read, emitter, LIST(OozeMote));
+    TRY(ooze_emitter_get_state, emitter, STRUCT(OozeEmitterState));
+    TRY(ooze_emitter_place, emitter, point, maybe_vector);
+    TRY(ooze_emitter_stop, emitter);
+    TRY(ooze_emitter_read, emitter, LIST(OozeMote));
 
     TRY(ooze_world_cast_ray, point, vector, 1.0, query, STRUCT(OozeHit));
-    TRY(ooze_world_overlap_sphere, point, 1.0f, query, LIST(OozeHit)), TRY(ooze_world_get_events, LIST(OozeEvent));
-    TRY(ooze_world_save, Optional<const OozeBytes>{nullptr}, &snapshot), TRY(ooze_world_load, &snapshot);
+    TRY(ooze_world_overlap_sphere, point, 1.0f, query, LIST(OozeHit));
+    TRY(ooze_world_get_events, LIST(OozeEvent));
+    TRY(ooze_world_save, Optional<const OozeBytes>{nullptr}, &snapshot);
+    TRY(ooze_world_load, &snapshot);
     TRY(ooze_trail_destroy, trail);
     TRY(ooze_world_build_navigation);
     stage::check(ooze_world_add_shape(world, &mesh, &number));

@@ -36,7 +36,8 @@ TEST(CrawlApi, bad_definitions_are_refused) {
     ooze_crawler_def_init(&crawler, sizeof crawler);
     crawler.model = 7;
     EXPECT_REFUSED(ooze_crawler_create(world, &crawler, &id), "model");
-    crawler.model = 0, crawler.radius = -0.5f;
+    crawler.model = 0;
+    crawler.radius = -0.5f;
     EXPECT_REFUSED(ooze_crawler_create(world, &crawler, &id), "radius");
 
     OozeTrailDef trail;
@@ -53,7 +54,8 @@ TEST(CrawlApi, bad_definitions_are_refused) {
     EXPECT_REFUSED(ooze_world_add_model(world, &model, &number), "parts");
     part = {1, {1, 1, 1, 1}, 9};
     EXPECT_REFUSED(ooze_world_add_model(world, &model, &number), "texture");
-    part.texture = 0, indices[2] = 3;
+    part.texture = 0;
+    indices[2] = 3;
     EXPECT_REFUSED(ooze_world_add_model(world, &model, &number), "vert");
     const std::array<uint8_t, 4> pixel{};
     EXPECT_REFUSED(ooze_world_add_texture(world, pixel.data(), 0, 1, &number), "texture");
@@ -92,7 +94,8 @@ TEST(CrawlApi, a_hunt_is_the_same_on_any_number_of_threads) {
 TEST(Presets, resolve_to_their_documented_values_and_a_curve_is_sampled_through_its_keys) {
     OozeGooDef goo;
     ooze_goo_def_init(&goo, sizeof goo);
-    goo.volume = float(4 * glm::pi<double>() / 3 * std::pow(2 * 0.18, 3)), goo.density = 800;
+    goo.volume = float(4 * glm::pi<double>() / 3 * std::pow(2 * 0.18, 3));
+    goo.density = 800;
     ASSERT_EQ(ooze_def_resolve(OOZE_DEF_GOO, &goo), OOZE_OK);
     EXPECT_NEAR(goo.yield_stress, 2 * 300, 0.01);
     EXPECT_NEAR(goo.surface_tension, 4 * 20, 0.01);

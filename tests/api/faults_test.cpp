@@ -21,7 +21,8 @@ struct FailingRunner {
         .submit = [](void* user, const OozeGpuCommand*, size_t) { return static_cast<FailingRunner*>(user)->answer(); },
         .read =
             [](void* user, OozeGpuId, void* data, size_t size) {
-                return std::fill_n(static_cast<char*>(data), size, 0), static_cast<FailingRunner*>(user)->answer();
+                std::fill_n(static_cast<char*>(data), size, 0);
+                return static_cast<FailingRunner*>(user)->answer();
             },
         .error = [](void*) { return "the card fell out"; }};
 };
@@ -32,7 +33,9 @@ TEST(Faults, of_the_gpu_reach_the_caller_with_their_cause_and_the_world_can_stil
         FailingRunner runner = {good_calls, good_calls % 2 == 0 ? OOZE_GPU_ERROR : OOZE_OUT_OF_MEMORY};
         OozeWorldDef def;
         ooze_world_def_init(&def, sizeof def);
-        def.gpu = &runner.handle, def.backend = OOZE_BACKEND_GPU, def.cell_size = 0.1f;
+        def.gpu = &runner.handle;
+        def.backend = OOZE_BACKEND_GPU;
+        def.cell_size = 0.1f;
         OozeGooDef goo;
         ooze_goo_def_init(&goo, sizeof goo);
         OozeWorld* world = nullptr;

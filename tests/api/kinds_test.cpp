@@ -92,8 +92,10 @@ TEST(EveryKind, steps_in_two_worlds_on_two_threads_as_it_does_alone) {
         };
         const stage::Simulation& simulation = play.simulation;
         bytes = play.bytes();
-        add(simulation.soft_bodies().skin(2).positions, 24), add(simulation.crawlers().skin(0).positions, 24);
-        add(simulation.sprites().waves(0).heights, 1024), add(simulation.emitters().motes(0).data(), 50);
+        add(simulation.soft_bodies().skin(2).positions, 24);
+        add(simulation.crawlers().skin(0).positions, 24);
+        add(simulation.sprites().waves(0).heights, 1024);
+        add(simulation.emitters().motes(0).data(), 50);
     };
     std::string alone, first, second;
     run(alone);

@@ -2,9 +2,9 @@
 #include <map>
 
 #include "cli/program.h"
-#include "stage/files.h"
 #include "stage/export/outputs.h"
 #include "stage/export/signatures.h"
+#include "stage/files.h"
 #include "support/art.h"
 
 namespace {

@@ -98,8 +98,10 @@ TEST(Gait, a_body_keeps_its_volume_and_drapes_over_steps) {
             for (const dvec3& p : chase.skin()) {
                 // A riser is smoothed over one node of the lattice.
                 ASSERT_GT(p.y, ground(p.x - 0.1) - 1e-4) << p.x;
-                if (abs(p.y - ground(p.x)) < 1e-3)
-                    lowest = std::min(lowest, p.y), highest_resting = std::max(highest_resting, p.y);
+                if (abs(p.y - ground(p.x)) < 1e-3) {
+                    lowest = std::min(lowest, p.y);
+                    highest_resting = std::max(highest_resting, p.y);
+                }
             }
             ASSERT_LT(lowest, 9) << "it touches the ground";
             widest_span = std::max(widest_span, highest_resting - lowest);

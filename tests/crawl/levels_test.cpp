@@ -1,5 +1,5 @@
 // Crawlers on real levels: the project's own stairs, and those in OOZE_TEST_DATA.
-#include "bench/detour_peer.h"
+#include "bench/baselines/detour_peer.h"
 #include "core/random.h"
 #include "support/chase.h"
 

@@ -12,8 +12,10 @@ using namespace test;
 std::string wall_with_doors(const std::vector<double>& doors) {
     std::string text = "world = {bounds = [[-1, 0, -6], [7, 3, 6]]}\n";
     double from = -6;
-    for (const double door : doors)
-        text += box({0.2, 4, door - 0.6 - from}, {3, 0, (from + door - 0.6) / 2}), from = door + 0.6;
+    for (const double door : doors) {
+        text += box({0.2, 4, door - 0.6 - from}, {3, 0, (from + door - 0.6) / 2});
+        from = door + 0.6;
+    }
     return text + box({0.2, 4, 6 - from}, {3, 0, (from + 6) / 2});
 }
 

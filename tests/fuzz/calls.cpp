@@ -22,8 +22,10 @@ template <class Def>
 Def any_def(void (*init)(Def*, size_t), OozeDefKind kind, Dice& dice) {
     Def def;
     init(&def, sizeof def);
-    if constexpr (requires { def.position; })
-        def.position[0] = any_number(dice) + 0.4 * double(kind), def.position[1] = 0.4;
+    if constexpr (requires { def.position; }) {
+        def.position[0] = any_number(dice) + 0.4 * double(kind);
+        def.position[1] = 0.4;
+    }
     vary(kind, &def, dice);
     return def;
 }
@@ -63,7 +65,10 @@ OozeResult add_model(OozeWorld* world, Dice& dice) {
     ooze_model_def_init(&def, sizeof def);
     def.mesh = tetrahedron(positions);
     if (dice.below(2) == 1) def.normals = def.uvs = others.data();
-    if (dice.below(2) == 1) def.parts = &part, def.part_count = 1;
+    if (dice.below(2) == 1) {
+        def.parts = &part;
+        def.part_count = 1;
+    }
     int32_t model = 0;
     return ooze_world_add_model(world, &def, &model);
 }
@@ -72,14 +77,17 @@ OozeResult add_collider(OozeWorld* world, Dice& dice) {
     OozeColliderDef def = any_def(ooze_collider_def_init, OOZE_DEF_COLLIDER, dice);
     def.shape = int32_t(dice.below(5));
     const Numbers numbers = def.shape >= OOZE_COLLIDER_MESH ? any_numbers(dice) : Numbers{};
-    def.mesh = tetrahedron(numbers), def.field = {numbers.data(), {2, 2, 3}, 0.5f};
-    keep_near(def.box), def.sphere = std::min(def.sphere, float(kNear));
+    def.mesh = tetrahedron(numbers);
+    def.field = {numbers.data(), {2, 2, 3}, 0.5f};
+    keep_near(def.box);
+    def.sphere = std::min(def.sphere, float(kNear));
     return create(ooze_collider_create, world, def);
 }
 
 OozeGooDef any_goo(Dice& dice) {
     OozeGooDef def = any_def(ooze_goo_def_init, OOZE_DEF_GOO, dice);
-    def.volume = std::min(def.volume, 0.1f), def.cell_size = def.cell_size == 0 ? 0 : std::max(def.cell_size, 0.12f);
+    def.volume = std::min(def.volume, 0.1f);
+    def.cell_size = def.cell_size == 0 ? 0 : std::max(def.cell_size, 0.12f);
     return def;
 }
 
@@ -99,14 +107,16 @@ OozeResult add_soft(OozeWorld* world, Dice& dice) {
     OozeSoftDef def = any_def(ooze_soft_def_init, OOZE_DEF_SOFT, dice);
     def.model = int32_t(dice.below(3));
     if (def.model > 0) def.shape = OOZE_SOFT_MODEL;
-    def.divisions = std::min(def.divisions + int(def.shape == OOZE_SOFT_SPHERE), 2), def.max_points = 30;
+    def.divisions = std::min(def.divisions + int(def.shape == OOZE_SOFT_SPHERE), 2);
+    def.max_points = 30;
     return create(ooze_soft_create, world, def);
 }
 
 OozeResult add_crawler(OozeWorld* world, Dice& dice) {
     OozeCrawlerDef def = any_def(ooze_crawler_def_init, OOZE_DEF_CRAWLER, dice);
     if (dice.below(3) == 2) def.goo = Argument<OozeGooId>(dice).get();
-    def.radius = std::max(def.radius, 0.3f), def.model = int32_t(dice.below(3));
+    def.radius = std::max(def.radius, 0.3f);
+    def.model = int32_t(dice.below(3));
     const std::array<float, 6> keys = {0, 0, float(any_number(dice)), float(any_number(dice)), 1, 1};
     if (dice.below(2) == 1) def.stretch_curve = def.release_curve = {keys.data(), 3};
     return create(ooze_crawler_create, world, def);
@@ -129,7 +139,9 @@ OozeResult add_sprite(OozeWorld* world, Dice& dice) {
     OozeSheetDef sheet = any_def(ooze_sheet_def_init, OOZE_DEF_SHEET, dice);
     std::array<uint8_t, size_t(4) * 8 * 8> pixels{};
     for (size_t i = 0, gap = 1 + dice.below(9); i < pixels.size(); i += gap) pixels[i] = 255;
-    sheet.pixels = pixels.data(), sheet.width = 8 - dice.below(9), sheet.height = 8 - dice.below(9);
+    sheet.pixels = pixels.data();
+    sheet.width = 8 - dice.below(9);
+    sheet.height = 8 - dice.below(9);
     OozeSpriteDef def = any_def(ooze_sprite_def_init, OOZE_DEF_SPRITE, dice);
     ooze_world_add_sheet(world, &sheet, &def.sheet);
     return create(ooze_sprite_create, world, def);
@@ -137,7 +149,8 @@ OozeResult add_sprite(OozeWorld* world, Dice& dice) {
 
 OozeResult add_emitter(OozeWorld* world, Dice& dice) {
     OozeEmitterDef def = any_def(ooze_emitter_def_init, OOZE_DEF_EMITTER, dice);
-    def.source = int32_t(dice.below(7)), def.max = std::min(def.max, 500);
+    def.source = int32_t(dice.below(7));
+    def.max = std::min(def.max, 500);
     for (int32_t& count : def.grid) count = std::min(count, 8);
     if (def.source == OOZE_FROM_TRAIL)
         def.trail = Argument<OozeTrailId>(dice).get();
@@ -204,7 +217,10 @@ constexpr std::array kPlainCalls =
 void calls(std::string_view bytes) {
     Dice dice(bytes);
     OozeWorldDef def = any_def(ooze_world_def_init, OOZE_DEF_WORLD, dice);
-    def.backend = OOZE_BACKEND_CPU, def.threads = 1, def.cell_size = kCell, def.max_steps = std::min(def.max_steps, 4);
+    def.backend = OOZE_BACKEND_CPU;
+    def.threads = 1;
+    def.cell_size = kCell;
+    def.max_steps = std::min(def.max_steps, 4);
     def.max_substeps = std::min(def.max_substeps, kMostSubsteps);
     keep_near(def.bounds);
     OozeWorld* world = nullptr;

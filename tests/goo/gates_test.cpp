@@ -64,7 +64,10 @@ TEST_P(Gates, a_drop_has_the_laplace_pressure) {
         lab.step(is_software() ? 10 : 30);
         double sum = 0, count = 0;
         record(lab, is_software() ? 20 : 60, [&](const Particle& p, size_t) {
-            if (length(lattice_position(p)) < 0.6 * radius) sum += -kBulk / 2 * (p.volume - 1 / p.volume), ++count;
+            if (length(lattice_position(p)) < 0.6 * radius) {
+                sum += -kBulk / 2 * (p.volume - 1 / p.volume);
+                ++count;
+            }
             return 0;
         });
         EXPECT_NEAR(sum / count / (2 * kTension / (radius * kCell)), 1, 0.07) << "radius " << radius;
@@ -135,7 +138,10 @@ TEST_P(Gates, a_film_flows_down_a_slope_at_its_closed_form_speed) {
         lab.step(70);
         double sum = 0, count = 0;
         record(lab, 20, [&](const Particle& p, size_t) {
-            if (std::abs(lattice_position(p).x) < 8) sum += velocity_of(p).x * kCell, ++count;
+            if (std::abs(lattice_position(p).x) < 8) {
+                sum += velocity_of(p).x * kCell;
+                ++count;
+            }
             return 0;
         });
         const double depth = kDepth * kCell, sheared = depth - kYield / kDrive, m = 1 / index;

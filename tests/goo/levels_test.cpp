@@ -88,7 +88,10 @@ private:
                     continue;
                 const double rise = ray_hit(t, point, {0, 1, 0}).value_or(std::numeric_limits<double>::quiet_NaN());
                 if (rise <= 0) below = std::min(below, -rise * std::abs(normal_of(t).y));
-                if (rise > 0 && rise < above) above = rise, is_under_a_back = normal_of(t).y > 0;
+                if (rise > 0 && rise < above) {
+                    above = rise;
+                    is_under_a_back = normal_of(t).y > 0;
+                }
             }
             if (is_under_a_back || below == 1e30) {
                 double nearest = 1e30;

@@ -45,7 +45,8 @@ TEST(Plan, a_body_gets_only_the_colliders_that_it_could_meet) {
     OozeColliderDef box;
     ooze_collider_def_init(&box, sizeof box);
     for (const double x : {1.0, 20.0, 49.0, 51.0, -10.0}) {
-        box.position[0] = x, box.velocity[0] = x < 0 ? 600 : 0; // the last gets there within the step
+        box.position[0] = x;
+        box.velocity[0] = x < 0 ? 600 : 0; // the last gets there within the step
         level.add(box);
     }
     const std::vector orders(2, plain_orders(kBody, dvec3(0)));

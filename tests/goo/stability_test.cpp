@@ -215,7 +215,8 @@ TEST_P(Stability, goo_that_a_piston_crushes_flat_gathers_itself_again) {
             ASSERT_LT(top_speed(play), 30);
         }
     };
-    press(-0.05, 45), press(1.5, 240);
+    press(-0.05, 45);
+    press(1.5, 240);
     EXPECT_TRUE(play.is_finite());
     EXPECT_GT(play.low().y, -0.03);
     EXPECT_NEAR(play.volume(), 0.05, 0.0075);

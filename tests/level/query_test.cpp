@@ -55,8 +55,10 @@ protected:
             for (const test::Corners& t : triangles) {
                 nearest = min(nearest, test::distance_to(t, from));
                 const double hit = test::ray_hit(t, from, step).value_or(-1);
-                if (hit >= 0 && hit < min(first, 1.0))
-                    first = hit, depth = abs(dot(dvec3(step), test::normal_of(t))) * (1 - hit);
+                if (hit >= 0 && hit < min(first, 1.0)) {
+                    first = hit;
+                    depth = abs(dot(dvec3(step), test::normal_of(t))) * (1 - hit);
+                }
             }
             ASSERT_NEAR(query.closest_contact(frame, from, 0, 4, vec3(0)).distance, nearest, 0.015);
             const LevelQuery::Contact contact = query.first_contact(frame, from, 0, from + step, 0);

@@ -31,7 +31,8 @@ TEST(Noise, stays_within_one_has_a_mean_of_zero_and_is_as_smooth_as_its_gradient
         const vec3 to = place + random_place(random, 1e-3f);
         const vec4 here = simplex({}, place);
         ASSERT_NEAR(simplex({}, to).w, here.w + dot(vec3(here), to - place), 1e-4) << i;
-        sum += here.w, most = max(most, double(abs(here.w)));
+        sum += here.w;
+        most = max(most, double(abs(here.w)));
     }
     EXPECT_NEAR(sum / kCount, 0, 0.005);
     EXPECT_THAT(most, testing::AllOf(testing::Gt(0.95), testing::Le(1)));
@@ -137,7 +138,9 @@ TEST(Particles, stand_still_in_a_pause_end_as_if_there_were_none_and_follow_the_
     const std::string before = paused.mote_bytes();
     for (int frame = 0; frame < 600; ++frame) stage::check(ooze_world_step(paused.simulation.world(), 0));
     EXPECT_TRUE(paused.mote_bytes() == before);
-    paused.run(2, 60), straight.run(4, 60), other.run(4, 60);
+    paused.run(2, 60);
+    straight.run(4, 60);
+    other.run(4, 60);
     EXPECT_TRUE(paused.mote_bytes() == straight.mote_bytes() && paused.mote_bytes() != before &&
                 other.mote_bytes() != straight.mote_bytes());
 }
@@ -180,10 +183,12 @@ TEST(Particles, are_as_smooth_after_hours_and_far_from_the_origin) {
     std::deque<std::vector<OozeMote>> last = {};
     double bend = 0, move = 0;
     for (int step = 0; step < 600; ++step) {
-        show.step(1), last.push_front(show.motes());
+        show.step(1);
+        last.push_front(show.motes());
         for (int i = 0; i < 20 && step > 2; ++i) {
             const auto y = [&](int ago) { return last[ago][i].position[1]; };
-            move = max(move, abs(y(0) - y(1))), bend = max(bend, abs(y(0) - 3 * y(1) + 3 * y(2) - y(3)));
+            move = max(move, abs(y(0) - y(1)));
+            bend = max(bend, abs(y(0) - 3 * y(1) + 3 * y(2) - y(3)));
         }
     }
     EXPECT_GT(move, 0.02);
@@ -210,7 +215,8 @@ TEST_P(GooParticles, ride_inside_it_or_leave_its_surface_and_stay_where_they_wer
     const std::string drifting = "rate = 1200\nlifetime = 1\n[world]\ngravity = [0, 0, 0]\n" + kBall +
                                  "position = [0, 2, 0]\nvelocity = [3, 0, 0]";
     Show inside("inside = 'b'\n" + drifting, GetParam()), surface("surface = 'b'\n" + drifting, GetParam());
-    inside.step(6), surface.step(5);
+    inside.step(6);
+    surface.step(5);
     double mean = 0;
     for (const OozeMote& mote : inside.motes()) mean += distance(load3(mote.position), inside.center()) / 120;
     EXPECT_NEAR(mean, 0.75 * 0.3, 0.02);

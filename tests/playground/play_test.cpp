@@ -20,7 +20,8 @@ TEST(Camera, a_ray_through_a_place_in_the_picture_is_drawn_at_that_place) {
     for (const char* lens : {"fov = 50", "orthographic = 3"}) {
         Sitting sitting(kSmallHero + kFromTheFront + lens);
         stage::Camera& camera = sitting.game.camera();
-        camera.orbit(1, 0.4), camera.zoom(0.5);
+        camera.orbit(1, 0.4);
+        camera.zoom(0.5);
         const Hand::Ray ray = camera.ray({0.9, 0.2});
         const glm::dvec4 clip = camera.clip_from_eye() * glm::dvec4(ray.origin + 2.0 * ray.direction - camera.eye(), 1);
         EXPECT_LT(distance(glm::dvec2(clip) / clip.w, glm::dvec2(0.8, -0.6)), 1e-9) << lens;

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "playground/brush.h"
-#include "playground/recorder.h"
 #include "playground/effective_default.h"
+#include "playground/recorder.h"
 #include "support/art.h"
 #include "support/sitting.h"
 
@@ -23,10 +23,13 @@ const std::string kOthers =
 
 TEST(Tuning, a_body_that_is_edited_goes_on_from_where_it_is_and_the_rest_do_not_notice) {
     Sitting edited(kSmallHero + kOthers), left_alone(kSmallHero + kOthers);
-    edited.play(30, {-1, 0}), left_alone.play(30, {-1, 0});
-    edited.set({"collider"}, "friction", "0.6"), edited.set({"soft"}, "stiffness", "0.8"),
-        edited.set({"crawler"}, "speed", "2");
-    edited.set({"goo"}, "look", "'honey'"), edited.set({"particles"}, "rate", "5");
+    edited.play(30, {-1, 0});
+    left_alone.play(30, {-1, 0});
+    edited.set({"collider"}, "friction", "0.6");
+    edited.set({"soft"}, "stiffness", "0.8");
+    edited.set({"crawler"}, "speed", "2");
+    edited.set({"goo"}, "look", "'honey'");
+    edited.set({"particles"}, "rate", "5");
     EXPECT_EQ(edited.simulation().steps(), 30);
     for (const char* name : {"crate", "jelly"})
         EXPECT_LT(distance(edited.center(name), left_alone.center(name)), 0.03) << name;
@@ -34,7 +37,8 @@ TEST(Tuning, a_body_that_is_edited_goes_on_from_where_it_is_and_the_rest_do_not_
     EXPECT_GT(goo.color[0], goo.color[2]) << "honey is red, and teal is not";
     const double start = edited.simulation().crawlers().state(0).root[0];
     EXPECT_NEAR(start, left_alone.simulation().crawlers().state(0).root[0], 0.01);
-    edited.play(60, {-1, 0}), left_alone.play(60, {-1, 0});
+    edited.play(60, {-1, 0});
+    left_alone.play(60, {-1, 0});
     EXPECT_NEAR(edited.simulation().crawlers().state(0).root[0] - start, 2, 0.4);
     EXPECT_TRUE(particle_bytes(edited.simulation()) == particle_bytes(left_alone.simulation()));
 }
@@ -44,9 +48,11 @@ SUITE_ON_EACH_BACKEND(TunedGoo);
 TEST_P(TunedGoo, moves_as_goo_that_was_made_of_its_new_material) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Sitting tuned(kSmallHero, GetParam()), made(kSmallHero + "material = 'water'\ndensity = 500", GetParam());
-    tuned.set({"goo"}, "material", "'water'"), tuned.set({"goo"}, "density", "500");
+    tuned.set({"goo"}, "material", "'water'");
+    tuned.set({"goo"}, "density", "500");
     EXPECT_NEAR(tuned.simulation().goo(0).mass, 25, 0.1);
-    tuned.play(30), made.play(30);
+    tuned.play(30);
+    made.play(30);
     EXPECT_NEAR(tuned.center("hero").y, made.center("hero").y, 1e-3);
     EXPECT_LT(tuned.center("hero").y, 0.1);
 }
@@ -82,7 +88,8 @@ TEST(Tuning, every_key_of_a_body_takes_its_usual_value_as_it_runs) {
                                                                      : write_numbers(values, row);
             ASSERT_NO_THROW(sitting.set(place, key.name.c_str(), written.c_str()))
                 << place.table << " " << key.name << " = " << written;
-            session.undo(), ++taken;
+            session.undo();
+            ++taken;
         }
     }
     EXPECT_GT(taken, 190);
@@ -91,14 +98,16 @@ TEST(Tuning, every_key_of_a_body_takes_its_usual_value_as_it_runs) {
 
 TEST(Tuning, a_refused_edit_leaves_the_run_as_it_was) {
     Sitting edited(kSmallHero + kOthers), left_alone(kSmallHero + kOthers);
-    edited.play(10), left_alone.play(10);
+    edited.play(10);
+    left_alone.play(10);
     // The crate has been made anew by the time that the goo is refused.
     const Document both =
         edited.game.session.document().with({"collider"}, "mass", "9").with({"goo"}, "bulk_modulus", "1e14");
     EXPECT_THAT([&] { edited.game.session.edit(both); },
                 ThrowsMessage<BadInput>(HasSubstr(":5: the material is too stiff")));
     EXPECT_TRUE(edited.game.session.is_saved());
-    edited.play(10), left_alone.play(10);
+    edited.play(10);
+    left_alone.play(10);
     EXPECT_EQ(edited.center("crate"), left_alone.center("crate"));
     EXPECT_TRUE(particle_bytes(edited.simulation()) == particle_bytes(left_alone.simulation()));
 }
@@ -137,7 +146,8 @@ TEST(Saving, writes_a_scene_that_runs_the_same_from_another_folder_with_its_pain
     const std::filesystem::path other = sitting.folder.write("kept/new.myart.png", "somebody's own");
     session.save(sitting.folder / "kept/new.toml");
     EXPECT_EQ(read_file(other), "somebody's own");
-    sitting.game.restart(), sitting.play(40);
+    sitting.game.restart();
+    sitting.play(40);
     const stage::Scene saved = stage::read_scene(sitting.folder / "kept/new.toml");
     stage::Simulation rerun(saved, {});
     for (int step = 0; step < 40; ++step) rerun.step();
@@ -184,7 +194,8 @@ TEST(Recording, replaces_no_file_that_appeared_while_it_ran) {
 TEST(Reloading, takes_a_changed_file_and_outlives_a_broken_one) {
     Sitting sitting(kSmallHero);
     Session& session = sitting.game.session;
-    sitting.play(5), sitting.set({"goo"}, "bubbles", "7");
+    sitting.play(5);
+    sitting.set({"goo"}, "bubbles", "7");
     const auto rewrite = [&](const std::string& text) {
         sitting.folder.write("scene.toml", text);
         EXPECT_FALSE(session.reload_if_changed()) << "it may be half written";

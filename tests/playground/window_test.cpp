@@ -34,7 +34,8 @@ protected:
         for (int turn = 0; turn < 9000; ++turn, std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
             const std::string text = read_file(folder_ / "stats.jsonl");
             for (size_t end = 0; (end = text.find('\n', seen_)) != std::string::npos;) {
-                frame_ = Json::parse(text.substr(seen_, end - seen_)), seen_ = end + 1;
+                frame_ = Json::parse(text.substr(seen_, end - seen_));
+                seen_ = end + 1;
                 if (holds(frame_)) return frame_;
             }
             if (!program_->is_running()) break;
@@ -97,8 +98,10 @@ TEST_F(Window, is_played_tuned_saved_and_resized_with_keys_and_the_mouse) {
     desktop_.send("keyup BackSpace");
 
     // The slider is then the panel's only row.
-    desktop_.send("key ctrl+f"), wait_frames(5);
-    desktop_.send("type viscosity"), wait_frames(3);
+    desktop_.send("key ctrl+f");
+    wait_frames(5);
+    desktop_.send("type viscosity");
+    wait_frames(3);
     desktop_.send("mousemove 510 117 mousedown 1 mousemove 440 117 mouseup 1 key ctrl+s");
     wait_for("an edit", [](const Json& frame) { return !frame["saved"]; });
     wait_for("a save", [](const Json& frame) { return frame["saved"]; });

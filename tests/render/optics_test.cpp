@@ -183,7 +183,11 @@ TEST(Optics, bubbles_are_pockets_of_air_that_rise_and_come_back) {
         for (int y = -26; y <= 26; ++y) {
             for (int x = -26; x <= 26; ++x) {
                 const double chord = std::log(shot.at(x, y).g / without.at(x, y).g) / kAbsorption;
-                if (chord > 0.15) air += chord / 4, moment += chord / 4 * y, longest = max(longest, chord);
+                if (chord > 0.15) {
+                    air += chord / 4;
+                    moment += chord / 4 * y;
+                    longest = max(longest, chord);
+                }
             }
         }
         if (air == 0) continue;

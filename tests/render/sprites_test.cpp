@@ -104,7 +104,10 @@ TEST_F(SpritePicture, has_its_highlight_toward_the_light_when_flipped_or_turned)
             int brightest = 0, count = 0;
             for (int i = 0; i < int(photo.pixels.size()); ++i) {
                 if (photo.pixels[i].g > photo.pixels[brightest].g) brightest = i;
-                if (const std::optional<dvec3> place = photo.place_of(i)) sum += *place, ++count;
+                if (const std::optional<dvec3> place = photo.place_of(i)) {
+                    sum += *place;
+                    ++count;
+                }
             }
             EXPECT_GT(photo.place_of(brightest).value_or(dvec3(-9)).x, sum.x / count + 0.15) << keys;
         }
@@ -121,7 +124,10 @@ TEST_F(SpritePicture, does_not_show_the_colour_of_clear_pixels_at_any_scale) {
     for (stage::Image slime : slimes()) {
         const std::string black = save_art(folder_, "black.png", slime);
         for (size_t i = 0; i < slime.pixels.size(); i += 4) {
-            if (slime.pixels[i + 3] == 0) slime.pixels[i] = slime.pixels[i + 2] = 255, slime.pixels[i + 1] = 0;
+            if (slime.pixels[i + 3] == 0) {
+                slime.pixels[i] = slime.pixels[i + 2] = 255;
+                slime.pixels[i + 1] = 0;
+            }
         }
         const std::string magenta = save_art(folder_, "magenta.png", slime);
         for (const double scale : {0.5, 3.7}) {

@@ -50,7 +50,8 @@ TEST(TrailPicture, keeps_off_the_slime) {
     int on_slime = 0, on_trail = 0;
     for (int i = 0; i < Photo::kSide * Photo::kSide; ++i) {
         const bool is_slime = with.place_of(i) && with.place_of(i)->y > 0.004;
-        on_slime += int(is_slime), on_trail += int(is_red(with.pixels[i]));
+        on_slime += int(is_slime);
+        on_trail += int(is_red(with.pixels[i]));
         ASSERT_TRUE(!is_slime || distance(with.pixels[i], without.pixels[i]) < 0.01) << i;
     }
     EXPECT_GT(std::min(on_slime, on_trail), 200);

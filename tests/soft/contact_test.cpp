@@ -53,7 +53,10 @@ TEST(SoftContact, balls_in_a_shaft_rest_in_the_order_dropped) {
                 soft("sphere = 0.25\nposition = [-0.03, 1.3, 0.01]", "b") +
                 soft("sphere = 0.25\nposition = [0, 2.1, 0.04]", "c"));
     double deepest = 0;
-    for (int look = 0; look < 30; ++look) jelly.step(10), deepest = std::max(deepest, jelly.deepest_overlap());
+    for (int look = 0; look < 30; ++look) {
+        jelly.step(10);
+        deepest = std::max(deepest, jelly.deepest_overlap());
+    }
     EXPECT_LT(deepest, 0.01);
     for (const size_t i : {0, 1, 2}) {
         EXPECT_NEAR(jelly.middle(i).y, i == 0 ? 0.22 : jelly.middle(i - 1).y + 0.45, 0.05);
@@ -67,8 +70,10 @@ TEST(SoftContact, bodies_that_start_in_each_other_or_the_floor_part_gently) {
             Jelly jelly(soft(fmt::format("{}\nposition = [0, 0.1, 0]", shape), "a") +
                         soft(fmt::format("{}\nposition = [{}, 0.1, 0]", shape, offset), "b"));
             double fastest = 0;
-            for (int frame = 0; frame < 240; ++frame)
-                jelly.step(1), fastest = std::max<double>(fastest, length(make_vec3(jelly.state(1).velocity)));
+            for (int frame = 0; frame < 240; ++frame) {
+                jelly.step(1);
+                fastest = std::max<double>(fastest, length(make_vec3(jelly.state(1).velocity)));
+            }
             EXPECT_LT(fastest, 4) << shape << offset;
             EXPECT_LT(jelly.deepest_overlap(), 0.01) << shape << offset;
         }
@@ -130,7 +135,8 @@ TEST(SoftContact, nothing_thrown_at_30_metres_a_second_gets_out_of_a_thin_room) 
     std::string boxes;
     for (int side = 0; side < 6; ++side) {
         dvec3 size(2), place(0);
-        size[side / 2] = 0.002, place[side / 2] = side % 2 == 0 ? 1 : -1;
+        size[side / 2] = 0.002;
+        place[side / 2] = side % 2 == 0 ? 1 : -1;
         boxes += fmt::format("[[collider]]\nbox = {}\nposition = {}\n", text_of(size), text_of(place));
     }
     const std::array shapes = {"box = [0.3, 0.3, 0.3]", "sphere = 0.2\ndivisions = 2", "box = [0.03, 0.05, 0.02]",

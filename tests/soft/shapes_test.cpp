@@ -18,8 +18,10 @@ void expect_to_keep_shape(const std::filesystem::path& file, bool is_closed, Tri
     const std::string mesh = fmt::format("mesh = '{}'\n", file.string());
     const stage::Mesh given = stage::import_mesh(file);
     dvec3 low(1e30), high(-1e30);
-    for (const glm::vec3& position : given.positions)
-        low = min(low, dvec3(position)), high = max(high, dvec3(position));
+    for (const glm::vec3& position : given.positions) {
+        low = min(low, dvec3(position));
+        high = max(high, dvec3(position));
+    }
     const double longest = std::max({high.x - low.x, high.y - low.y, high.z - low.z}),
                  scale = size > 0 ? size / longest : 1;
     const double height = (high.y - low.y) * scale, slow = std::sqrt(longest * scale);

@@ -26,7 +26,10 @@ std::vector<double> bob(double mass, double constant, double damping, int frames
     solver[0].pin({0, 1, 0}, 0, true);
     const ooze::Level level(def);
     std::vector<double> heights(frames);
-    for (double& height : heights) solver.step(level), height = solver[0].origin().y + solver[0].points()[1].position.y;
+    for (double& height : heights) {
+        solver.step(level);
+        height = solver[0].origin().y + solver[0].points()[1].position.y;
+    }
     return heights;
 }
 

@@ -225,9 +225,12 @@ TEST(SpriteFiles, that_are_real_get_maps_that_lean_outward_and_eyes_that_are_den
         double edges = 0, outward = 0, dense = 0, shown = 0;
         for (size_t i = 0; i + 1 < made.image.size.pixels(); ++i) {
             if (made.image.pixels[4 * i + 3] < 128) continue;
-            ++shown, dense += double(grey_in(made.transmittance_map, i) < 0.1f);
-            if (made.image.pixels[4 * i + 7] < 128 && (i + 1) % width != 0)
-                ++edges, outward += normal_in(made.normal_map, i).x;
+            ++shown;
+            dense += double(grey_in(made.transmittance_map, i) < 0.1f);
+            if (made.image.pixels[4 * i + 7] < 128 && (i + 1) % width != 0) {
+                ++edges;
+                outward += normal_in(made.normal_map, i).x;
+            }
         }
         EXPECT_GT(outward / edges, 0.5) << entry.path();
         EXPECT_LT(dense / shown, 0.25) << entry.path();

@@ -102,7 +102,10 @@ TEST_P(SpriteWaves, die_away_at_their_rate_and_then_cost_nothing) {
         jelly.step(66); // a second after the middle of the push
         peaks[decay / 4] = jelly.peak();
         float last = 1;
-        for (int step = 0; jelly.state().rippling != 0 && step < 400; step += 5) last = jelly.peak(), jelly.step(5);
+        for (int step = 0; jelly.state().rippling != 0 && step < 400; step += 5) {
+            last = jelly.peak();
+            jelly.step(5);
+        }
         EXPECT_EQ(jelly.simulation.stats().rippling_sprites, 0);
         EXPECT_LT(last, 0.01 * 2 / kSide); // of a pixel
     }
@@ -149,7 +152,8 @@ TEST(Sprite, jumps_as_high_as_gravity_says_and_squashes_about_its_foot_and_rippl
     for (int step = 0; step < 70; ++step) {
         jelly.step(1);
         const OozeSpriteState now = jelly.state();
-        highest = std::max(highest, now.center[1]), shortest = std::min(shortest, now.max[1] - now.min[1]);
+        highest = std::max(highest, now.center[1]);
+        shortest = std::min(shortest, now.max[1] - now.min[1]);
         EXPECT_NEAR(now.min[1], now.foot[1], 1e-6);
         EXPECT_NEAR((now.max[1] - now.min[1]) * (now.max[0] - now.min[0]), 4, 1e-3);
     }
@@ -195,7 +199,10 @@ TEST(Sprite, plays_its_frames_in_time_and_melts_away) {
                   "grid = [2, 2]\nplay = [3, 1]\nfps = 20\n"
                   "[[event]]\ntime = 0.15\nplay = [0, 2]\nfps = 30\nloop = false\n[[event]]\nmelt = 0.5");
     std::vector<int> frames(15);
-    for (int& frame : frames) jelly.step(1), frame = jelly.state().frame;
+    for (int& frame : frames) {
+        jelly.step(1);
+        frame = jelly.state().frame;
+    }
     EXPECT_THAT(frames, testing::ElementsAre(3, 3, 3, 1, 1, 1, 3, 3, 3, 0, 0, 2, 2, 2, 2));
     EXPECT_NEAR(jelly.state().melted, 0.5, 1e-5);
     EXPECT_LT(jelly.state().max[1], 0);

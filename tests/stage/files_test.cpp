@@ -90,7 +90,8 @@ TEST(SavedFiles, an_objs_materials_are_found_in_any_case_and_encoding) {
 
 TEST(SavedFiles, what_is_ambiguous_or_past_a_limit_is_refused_with_its_cause) {
     const TempFolder folder;
-    folder.write("twin.obj", kObj), folder.write("Twin.obj", kObj);
+    folder.write("twin.obj", kObj);
+    folder.write("Twin.obj", kObj);
     folder.write("deep.gltf", std::string(100'000, '['));
     resize_file(folder.write("huge.obj", kObj), size_t(600) << 20);
     std::string keys = "a";

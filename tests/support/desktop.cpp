@@ -29,7 +29,10 @@ Process::Process(const std::vector<std::string>& words, const std::filesystem::p
 }
 
 Process::~Process() {
-    if (is_running()) kill(id_, SIGTERM), wait();
+    if (is_running()) {
+        kill(id_, SIGTERM);
+        wait();
+    }
 }
 
 bool Process::is_running() {

@@ -28,7 +28,10 @@ std::vector<Corners> box_triangles(dvec3 size, dvec3 center) {
 double misfit(const std::vector<dvec3>& from, const std::vector<dvec3>& to) {
     const auto count = double(from.size());
     dvec3 from_mean(0), to_mean(0);
-    for (size_t i = 0; i < from.size(); ++i) from_mean += from[i] / count, to_mean += to[i] / count;
+    for (size_t i = 0; i < from.size(); ++i) {
+        from_mean += from[i] / count;
+        to_mean += to[i] / count;
+    }
     glm::dmat3 moments(0);
     for (size_t i = 0; i < from.size(); ++i) moments += outerProduct(to[i] - to_mean, from[i] - from_mean);
     // It is turned by the torque of springs between the pairs, until there is none.
@@ -81,7 +84,10 @@ bool Jelly::settle(double seconds) {
 double Jelly::deepest_overlap() const {
     std::vector<std::vector<Corners>> surfaces;
     std::vector<stage::Extent> extents;
-    for (size_t body = 0; body < count(); ++body) surfaces.push_back(triangles(body)), extents.push_back(extent(body));
+    for (size_t body = 0; body < count(); ++body) {
+        surfaces.push_back(triangles(body));
+        extents.push_back(extent(body));
+    }
     double deepest = 0;
     for (size_t a = 0; a < count(); ++a) {
         std::vector<dvec3> samples = {middle(a)};

@@ -17,7 +17,8 @@ struct Sitting {
     /// As one gesture.
     void set(const playground::Place& place, const char* key, const char* written) {
         game.session.set(place, place.section().key(key), written);
-        game.session.end_gesture(), game.catch_up();
+        game.session.end_gesture();
+        game.catch_up();
     }
     stage::Simulation& simulation() const { return game.session.simulation(); }
     stage::dvec3 center(const std::string& name) const { return simulation().extent_of(name).center; }

@@ -39,9 +39,11 @@ dmat4 Lens::clip_from_eye() const {
     lens[1][1] = is_flipped ? lens[0][0] : -lens[0][0];
     if (is_perspective) {
         const double scale = has_far_plane ? kFar / (kFar - kNear) : 1;
-        lens[2] = {0, 0, -scale, -1}, lens[3] = {0, 0, -scale * kNear, 0};
+        lens[2] = {0, 0, -scale, -1};
+        lens[3] = {0, 0, -scale * kNear, 0};
     } else {
-        lens[2][2] = -1 / kFar, lens[3] = {0, 0, behind / kFar, 1};
+        lens[2][2] = -1 / kFar;
+        lens[3] = {0, 0, behind / kFar, 1};
     }
     for (int column = 2; column < 4 && is_reversed; ++column) lens[column].z = lens[column].w - lens[column].z;
     return translate(dmat4(1), dvec3(jitter * 2.0f / float(kSide), 0)) * lens;
@@ -211,8 +213,10 @@ void Studio::aim() {
     view.reversed_depth = int(lens.is_reversed);
     const Target scene = trace(lens, scene_);
     const Target out = is_in_place ? scene : make_target(ivec2(kSide), std::vector(size_t(kSide) * kSide, vec4(1)));
-    view.color = scene.color, view.depth = scene.depth;
-    view.out_color = out.color, view.out_depth = out.depth;
+    view.color = scene.color;
+    view.depth = scene.depth;
+    view.out_color = out.color;
+    view.out_depth = out.depth;
     view.out_motion = make_target(ivec2(kSide), std::vector(size_t(kSide) * kSide, vec4(99))).color;
 }
 

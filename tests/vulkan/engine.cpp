@@ -84,8 +84,12 @@ OozeVulkanImageDef Engine::make_image(stage::Size size, VkFormat format, VkImage
 
     OozeVulkanImageDef image;
     ooze_vulkan_image_def_init(&image, sizeof image);
-    image.image = std::bit_cast<uint64_t>(made.image), image.format = format, image.usage = create.usage;
-    image.width = size.width, image.height = size.height, image.mip_level = image.array_layer = 1;
+    image.image = std::bit_cast<uint64_t>(made.image);
+    image.format = format;
+    image.usage = create.usage;
+    image.width = size.width;
+    image.height = size.height;
+    image.mip_level = image.array_layer = 1;
     image.layout = layout;
     change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     if (!texels.empty()) {

@@ -35,7 +35,10 @@ protected:
             const Screen screen(engine, kEye, kSize);
             Still still;
             step(play);
-            engine.frame([&] { screen.draw(play.simulation.world()), still = screen.take(); });
+            engine.frame([&] {
+                screen.draw(play.simulation.world());
+                still = screen.take();
+            });
             engine.wait();
             EXPECT_GT(screen.covered(still), 40);
             EXPECT_TRUE(frame == 0 || count_unlike(still.pixels(), pictures.back()) > 20) << "the goo should move";
@@ -58,7 +61,10 @@ TEST_F(Frames, in_flight_keep_what_they_use_with_no_wait_though_their_world_and_
         for (Still& still : stills) {
             const Screen screen(engine, kEye, kSize);
             step(play);
-            engine.frame([&] { screen.draw(play.simulation.world()), still = screen.take(); });
+            engine.frame([&] {
+                screen.draw(play.simulation.world());
+                still = screen.take();
+            });
         }
     }
     EXPECT_EQ(spy.waits, 0);
@@ -137,8 +143,10 @@ TEST_F(Frames, deform_into_a_range_of_a_buffer_that_the_host_uses_with_no_barrie
     std::memset(buffer.mapped, 0, buffer.size);
     OozeVulkanBufferDef def;
     ooze_vulkan_buffer_def_init(&def, sizeof def);
-    def.buffer = std::bit_cast<uint64_t>(buffer.buffer), def.usage = buffer.usage;
-    def.offset = kOffset, def.range = buffer.size - kOffset;
+    def.buffer = std::bit_cast<uint64_t>(buffer.buffer);
+    def.usage = buffer.usage;
+    def.offset = kOffset;
+    def.range = buffer.size - kOffset;
     OozeGpuId id = 0;
     ASSERT_EQ(ooze_vulkan_import_buffer(engine.vulkan(), &def, &id), OOZE_OK);
     const std::array<double, 3> origin = {0, 0, 0};

@@ -58,7 +58,8 @@ TEST_F(HostResources, of_a_device_names_what_is_missing) {
     EXPECT_TRUE(fails(create(as_it_is), "needs Vulkan 1.1", OOZE_GPU_ERROR));
     spy.change_properties = [](auto& properties) { properties.limits.maxComputeSharedMemorySize = 16384; };
     EXPECT_TRUE(fails(create(as_it_is), "maxComputeSharedMemorySize of 32768, where it has 16384", OOZE_GPU_ERROR));
-    spy.change_properties = nullptr, spy.hidden = "vkCmdDispatch";
+    spy.change_properties = nullptr;
+    spy.hidden = "vkCmdDispatch";
     EXPECT_TRUE(fails(create(as_it_is), "does not give vkCmdDispatch", OOZE_GPU_ERROR));
     spy.hidden = "vkCmdBeginRendering";
     EXPECT_EQ(create(as_it_is), OOZE_OK);
@@ -172,7 +173,8 @@ TEST_F(HostResources, a_view_with_a_wrong_image_is_refused_by_name_and_the_world
         EXPECT_TRUE(fails(draw([&](auto& view) { view.out_depth = view.depth; }), "out_depth must be a storage"));
         EXPECT_TRUE(fails(draw([&](auto& view) { view.sky_image = whole_numbers; }), "filters linearly"));
         EXPECT_TRUE(fails(ooze_world_draw_shadows(world, &screen.view, 0, unwritable), "mask must be a storage"));
-        screen.draw(world), still = screen.take();
+        screen.draw(world);
+        still = screen.take();
     });
     engine.wait();
     EXPECT_GT(screen.covered(still), 40);

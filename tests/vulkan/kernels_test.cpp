@@ -101,7 +101,10 @@ TEST_F(Kernels, of_a_world_of_every_kind_are_listed_and_none_is_compiled_in_mid_
     play.step(4);
     for (int frame = 0; frame < 3; ++frame) {
         stage::check(ooze_world_step(play.simulation.world(), OOZE_STEP_SECONDS));
-        engine.frame([&] { screen.draw(play.simulation.world()), still = screen.take(); });
+        engine.frame([&] {
+            screen.draw(play.simulation.world());
+            still = screen.take();
+        });
     }
     engine.wait();
     EXPECT_GT(screen.covered(still), 300);

@@ -27,7 +27,8 @@ protected:
         void fill() {
             std::vector<ooze::Particle> row(kRow);
             for (int i = 0; i < kRow; ++i) row[i].volume = float(i);
-            even.assign(row), odd.assign(row);
+            even.assign(row);
+            odd.assign(row);
         }
 
         /// Copies it back and forth, `by` places to the left each time.
@@ -71,7 +72,10 @@ TEST_F(Repeats, in_flight_are_not_overwritten_by_more_kinds_than_are_kept) {
     spy.fall_behind();
     std::vector<ooze::gpu::Id> results;
     for (int by = 0; by < 24; ++by) {
-        for (int time = 0; time < 2; ++time) rows.fill(), rows.shift(by);
+        for (int time = 0; time < 2; ++time) {
+            rows.fill();
+            rows.shift(by);
+        }
         results.push_back(rows.ask_for_first());
         rows.queue.submit();
     }
@@ -80,11 +84,15 @@ TEST_F(Repeats, in_flight_are_not_overwritten_by_more_kinds_than_are_kept) {
 
 TEST_F(Repeats, follow_a_buffer_that_is_made_again_and_refuse_one_that_is_gone) {
     Rows rows(engine.runner());
-    for (int time = 0; time < 2; ++time) rows.fill(), rows.shift(1);
+    for (int time = 0; time < 2; ++time) {
+        rows.fill();
+        rows.shift(1);
+    }
     ASSERT_EQ(rows.first(), kShifts);
     const OozeGpuCommand again = {OOZE_GPU_CREATE_BUFFER, {.create_buffer = {rows.even.id(), rows.even.size()}}};
     ASSERT_EQ(engine.runner().submit(engine.runner().user, &again, 1), OOZE_OK);
-    rows.fill(), rows.shift(1);
+    rows.fill();
+    rows.shift(1);
     EXPECT_EQ(rows.first(), kShifts);
     rows.queue.destroy(rows.odd.id());
     rows.shift(1);

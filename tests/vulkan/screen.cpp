@@ -17,7 +17,10 @@ constexpr VkFormat kHalves = VK_FORMAT_R16G16B16A16_SFLOAT;
 /// With reversed depth and no far plane.
 dmat4 lens_on_origin(dvec3 eye, stage::Size size) {
     dmat4 lens(0);
-    lens[0][0] = 2.0 * size.height / size.width, lens[1][1] = -2, lens[2][3] = -1, lens[3][2] = 0.1;
+    lens[0][0] = 2.0 * size.height / size.width;
+    lens[1][1] = -2;
+    lens[2][3] = -1;
+    lens[3][2] = 0.1;
     return lens * stage::look_along(normalize(-eye));
 }
 
@@ -100,10 +103,14 @@ Screen::Screen(Engine& engine, dvec3 eye, stage::Size size, VkFormat depth_forma
     ooze_view_def_init(&view, sizeof view);
     stage::put3(eye, view.eye);
     std::copy_n(value_ptr(glm::mat4(clip_from_eye)), 16, view.clip_from_eye);
-    view.reversed_depth = 1, view.width = size.width, view.height = size.height;
+    view.reversed_depth = 1;
+    view.width = size.width;
+    view.height = size.height;
     std::ranges::fill(view.sky[0], 2.0f);
     shadow_ = {.clip_from_eye = {0.1f, 0, 0, 0, 0, 0, 0.1f, 0, 0, 0.1f, 0, 0, 0, 0, 0.8f, 1}, .area = {0, 0, 1, 1}};
-    view.lights = &kSun, view.shadows = &shadow_, view.light_count = view.shadow_count = 1;
+    view.lights = &kSun;
+    view.shadows = &shadow_;
+    view.light_count = view.shadow_count = 1;
 
     constexpr VkImageUsageFlags kStorage = VK_IMAGE_USAGE_STORAGE_BIT,
                                 kDepth = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;

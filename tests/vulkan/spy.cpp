@@ -36,7 +36,10 @@ void note_compiled() { ++spy.compiled; }
 void note_allocated() { ++spy.allocated; }
 void note_freed() { ++spy.freed; }
 void note_dispatch() { ++spy.dispatches; }
-void note_wait() { ++spy.waits, spy.catch_up(); }
+void note_wait() {
+    ++spy.waits;
+    spy.catch_up();
+}
 
 PFN_vkQueueSubmit real_submit;
 VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count, const VkSubmitInfo* work, VkFence fence) {

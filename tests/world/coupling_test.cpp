@@ -20,7 +20,10 @@ double cell(bool is_full_size, int quick = 2500) { return cell_for(0.05, is_full
 /// Newtons, over some steps.
 dvec3 mean_force(Play& play, int steps, size_t collider = 0) {
     dvec3 sum(0);
-    for (int i = 0; i < steps; ++i) play.step(1), sum += make_vec3(play.simulation.collider(collider).impulse);
+    for (int i = 0; i < steps; ++i) {
+        play.step(1);
+        sum += make_vec3(play.simulation.collider(collider).impulse);
+    }
     return sum / (steps * kStep);
 }
 
@@ -100,7 +103,10 @@ TEST_P(Coupling, a_ball_of_half_the_density_floats_half_under) {
     double heights = 0, count = 0;
     for (const dvec3& place : play.positions()) {
         const dvec3 away = place - prop(play).position;
-        if (std::hypot(away.x, away.z) > 1.2 * kRadius) heights += place.y, ++count;
+        if (std::hypot(away.x, away.z) > 1.2 * kRadius) {
+            heights += place.y;
+            ++count;
+        }
     }
     const double depth = 2 * heights / count - prop(play).position.y + kRadius;
     const double under = M_PI * depth * depth * (kRadius - depth / 3) / ball;
@@ -145,7 +151,8 @@ TEST_P(Coupling, props_a_hundred_times_lighter_or_heavier_come_to_rest) {
             for (int step = 0; step < 240; ++step) {
                 play.step(1);
                 const double speed = std::hypot(length(prop(play).velocity), 0.1 * length(prop(play).spin));
-                fastest = std::max(fastest, speed), highest = std::max(highest, prop(play).position.y);
+                fastest = std::max(fastest, speed);
+                highest = std::max(highest, prop(play).position.y);
                 late += step >= 210 ? speed / 30 : 0;
             }
             fmt::print(

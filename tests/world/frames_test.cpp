@@ -42,7 +42,8 @@ TEST(FrameRate, a_hosts_rigid_body_is_pushed_and_borne_alike_at_any) {
         dvec3 position(0, 0.6, 0);
         double rise = 0, late_swing = 0;
         for (int frame = 0; frame < 4 * rate; ++frame) {
-            rise += play.simulation.collider(0).impulse[1] / kMass - 9.81 / rate, position.y += rise / rate;
+            rise += play.simulation.collider(0).impulse[1] / kMass - 9.81 / rate;
+            position.y += rise / rate;
             stage::check(ooze_collider_move_to(play.simulation.world(), play.simulation.collider_id(0), &position.x,
                                                nullptr, 1 / rate));
             stage::check(ooze_world_step(play.simulation.world(), 1 / rate));
@@ -91,7 +92,10 @@ TEST_P(FrameRates, a_picture_between_steps_shows_each_kind_part_way) {
             const Photo photo(play, {0, 0, 5}, {0, 0, 0}, 2);
             double sum = 0, count = 0;
             for (int pixel = 0; pixel < Photo::kSide * Photo::kSide; ++pixel) {
-                if (distance(vec3(photo.pixels[pixel]), vec3(1)) > 0.02f) sum += pixel % Photo::kSide + 0.5, ++count;
+                if (distance(vec3(photo.pixels[pixel]), vec3(1)) > 0.02f) {
+                    sum += pixel % Photo::kSide + 0.5;
+                    ++count;
+                }
             }
             EXPECT_NEAR(2 * sum / count / Photo::kSide - 1, 12.0 * frame / 144, 0.025) << frame;
         }
@@ -120,7 +124,8 @@ TEST(Hooks, a_hosts_job_system_gives_the_same_bytes_and_its_log_is_told_once) {
         "0.2, 0]",
         OOZE_BACKEND_CPU);
     stage::Scene scene = own.scene;
-    scene.world.run_tasks = run_tasks, scene.world.user = &host;
+    scene.world.run_tasks = run_tasks;
+    scene.world.user = &host;
     scene.world.log = [](void* user, const char* warning) { static_cast<Host*>(user)->lines.emplace_back(warning); };
     const stage::Simulation hosted(scene, {OOZE_BACKEND_CPU, 3});
     for (const stage::Simulation* simulation : {&own.simulation, &hosted}) {

@@ -41,7 +41,8 @@ TEST_P(Qualities, a_slime_walks_on_in_its_shape_while_they_change) {
     Play steady(walk, GetParam()), changed(walk, GetParam());
     for (const float quality : {1.0f, 0.25f, 1.0f, 0.5f, 1.0f, 1.0f}) {
         changed.scene.quality->quality = quality;
-        steady.step(30), changed.step(30);
+        steady.step(30);
+        changed.step(30);
         EXPECT_EQ(changed.simulation.goo(0).particle_count, 4000 * quality);
         EXPECT_LT(distance(changed.center(), steady.center()), steady.cell());
         EXPECT_GE(changed.low().y, 0);

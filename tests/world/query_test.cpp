@@ -16,7 +16,8 @@ SUITE_ON_EACH_BACKEND(Layers);
 OozeQueryDef query_for(uint32_t kinds, uint32_t mask = OOZE_ALL_LAYERS) {
     OozeQueryDef query;
     ooze_query_def_init(&query, sizeof query);
-    query.kinds = kinds, query.mask = mask;
+    query.kinds = kinds;
+    query.mask = mask;
     return query;
 }
 
@@ -93,7 +94,8 @@ TEST(Query, meets_every_kind_in_turn_and_keeps_to_its_filter) {
     }
     query = query_for(OOZE_ALL_LAYERS, 0b10);
     EXPECT_EQ(cast(play, eye, ahead, &query).body.kind, OOZE_BODY_SOFT);
-    query = query_for(OOZE_ALL_LAYERS, 0b01), query.ignored = cast(play, eye, ahead).body;
+    query = query_for(OOZE_ALL_LAYERS, 0b01);
+    query.ignored = cast(play, eye, ahead).body;
     EXPECT_EQ(cast(play, eye, ahead, &query).body.kind, OOZE_BODY_CRAWLER);
     EXPECT_NEAR(cast(play, {5, 3, 0}, {4, -3, 0}, &query).distance, 5, 1e-6) << "the floor";
 
@@ -170,7 +172,8 @@ TEST_P(Queries, a_hosts_distance_field_is_solid_where_it_is_negative) {
         GetParam());
     OozeColliderDef def;
     ooze_collider_def_init(&def, sizeof def);
-    def.shape = OOZE_COLLIDER_FIELD, def.field = {distances.data(), {kSide, kSide, kSide}, kSpacing},
+    def.shape = OOZE_COLLIDER_FIELD;
+    def.field = {distances.data(), {kSide, kSide, kSide}, kSpacing};
     def.position[0] = 1;
     OozeColliderId id;
     ASSERT_EQ(ooze_collider_create(play.simulation.world(), &def, &id), OOZE_OK) << ooze_last_error();

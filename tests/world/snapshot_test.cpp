@@ -58,8 +58,10 @@ std::string observe(const Play& play) {
     for (size_t i = 0; i < play.scene.crawlers.size(); ++i) add_skin(simulation.crawlers().skin(i));
     for (const auto& [name, trail] : simulation.crawlers().trails()) add_all(simulation.crawlers().rungs(trail));
     add_skin(simulation.sprites().skin(0));
-    for (size_t i = 0; i < 2; ++i)
-        add_all(simulation.emitters().motes(i)), add_all(std::array{simulation.collider(i)});
+    for (size_t i = 0; i < 2; ++i) {
+        add_all(simulation.emitters().motes(i));
+        add_all(std::array{simulation.collider(i)});
+    }
     return bytes;
 }
 
@@ -82,7 +84,8 @@ TEST_P(Snapshots, a_run_that_goes_on_from_one_gives_the_same_bytes) {
         SCOPED_TRACE(step);
         // By way of the start, so that nothing can be left over from the run.
         const std::string snapshot = save(broken);
-        load(broken, start), load(broken, snapshot);
+        load(broken, start);
+        load(broken, snapshot);
         ASSERT_TRUE(observe(broken) == observe(unbroken));
         ASSERT_TRUE(step_and_listen(broken, 6) == step_and_listen(unbroken, 6));
         ASSERT_TRUE(observe(broken) == observe(unbroken));
@@ -106,7 +109,8 @@ TEST_P(Snapshots, one_from_either_back_end_opens_on_the_other) {
     };
     EXPECT_GT(peak(saved), 0);
     EXPECT_NEAR(peak(other), peak(saved), 0.01 * peak(saved));
-    saved.step(8), other.step(8);
+    saved.step(8);
+    other.step(8);
     EXPECT_LT(distance(other.center(), saved.center()), 0.02);
 }
 

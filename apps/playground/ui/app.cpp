@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "playground/ui/widgets.h"
+#include "stage/export/signatures.h"
 #include "stage/files.h"
 #include "stage/scene/samples.h"
-#include "stage/export/signatures.h"
 
 namespace playground {
 
@@ -52,7 +52,8 @@ void App::open(const std::filesystem::path& scene) {
                              ooze_vulkan_runner(device_.ooze.get())};
     const Size size = window_.is_minimised() ? Size{16, 9} : window_.pixels();
     game_ = std::make_unique<Game>(scene, machine, is_automatic_ ? governor_.first_guess() : Quality{}, size);
-    governor_ = Governor(device_.is_hardware), notices_.set_file_error("");
+    governor_ = Governor(device_.is_hardware);
+    notices_.set_file_error("");
     const Scene& opened = game_->session.simulation().scene();
     tune_.show({!opened.goos.empty()       ? "goo"
                 : !opened.crawlers.empty() ? "crawler"
@@ -69,11 +70,14 @@ void App::run(const std::atomic<bool>& must_stop) {
         const std::string words =
             "There is no GPU, so the goo has fewer particles and the picture is smaller. View > Full quality turns "
             "that off.";
-        fmt::print("{}\n", words), std::fflush(stdout), notices_.say(words);
+        fmt::print("{}\n", words);
+        std::fflush(stdout);
+        notices_.say(words);
     }
     gui_->begin_frame();
     ImGui::GetBackgroundDrawList()->AddText({em(1), em(1)}, IM_COL32_WHITE, "Compiling shaders...");
-    Gui::end_frame(), show(nullptr);
+    Gui::end_frame();
+    show(nullptr);
 
     for (Time::time_point last = Time::now();
          !is_done_ && !must_stop && (options_.frames == 0 || frame_ < options_.frames);) {
@@ -128,7 +132,8 @@ void App::watch_file(double seconds) {
     since_file_check_ = 0;
     try {
         if (!game_->session.reload_if_changed()) return;
-        notices_.set_file_error(""), notices_.say("Reloaded " + game_->session.file().filename().string());
+        notices_.set_file_error("");
+        notices_.say("Reloaded " + game_->session.file().filename().string());
     } catch (const std::runtime_error& error) {
         notices_.set_file_error(error.what());
     }
@@ -139,7 +144,10 @@ void App::take_input(double seconds) {
     controls_.read(dialogs_.is_asking());
     if (!ImGui::IsAnyItemActive()) game_->session.end_gesture();
     for (const Command& command : commands_) {
-        if (controls_.is_pressed(command.shortcut)) notices_.attempt(command.act), game_->catch_up();
+        if (controls_.is_pressed(command.shortcut)) {
+            notices_.attempt(command.act);
+            game_->catch_up();
+        }
     }
     for (const std::filesystem::path& file : window_.take_dropped_files()) notices_.attempt([&] { desk_.bring(file); });
     watch_file(seconds);
@@ -153,7 +161,8 @@ void App::take_input(double seconds) {
             game_->advance(dialogs_.is_asking() ? 0 : seconds, controls_.stick());
     } catch (const std::runtime_error& error) {
         // The window stays, so that the scene can still be saved.
-        notices_.complain(error.what()), game_->clock.is_paused = true;
+        notices_.complain(error.what());
+        game_->clock.is_paused = true;
     }
 }
 
@@ -161,7 +170,8 @@ void App::draw_panels(double seconds) {
     if (shows_gui_) {
         draw_menus();
         if (shows_help_) draw_help(controls_.has_gamepad(), cost_.is_open ? em(22.4f) : 0);
-        tune_.draw(*game_, notices_), game_->catch_up();
+        tune_.draw(*game_, notices_);
+        game_->catch_up();
         cost_.draw(*game_, notices_, device_.name);
     }
     notices_.draw(seconds);
@@ -186,7 +196,8 @@ void App::govern() {
                         old);
     if (quality == old) return;
     try {
-        game_->session.set_quality(quality), game_->catch_up();
+        game_->session.set_quality(quality);
+        game_->catch_up();
     } catch (const BadInput&) {
         return; // the scene cannot start with cells so coarse, and goes on as it is
     }

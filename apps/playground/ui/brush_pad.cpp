@@ -32,14 +32,18 @@ void draw_map(const ContactPatch& pad, const Image& map, const Image& art) {
 } // namespace
 
 std::optional<Image> BrushPad::draw(const std::shared_ptr<const Sheet>& sheet) {
-    if (sheet != sheet_) map_ = transmittance_of(*sheet), sheet_ = sheet;
+    if (sheet != sheet_) {
+        map_ = transmittance_of(*sheet);
+        sheet_ = sheet;
+    }
     const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
     const vec2 pixels(map_.size.width, map_.size.height);
     const ContactPatch pad(pixels * std::min(width / pixels.x, em(16) / pixels.y));
     if (ImGui::IsItemActivated()) last_ = pad.mouse();
-    if (ImGui::IsItemActive() && (ImGui::IsItemActivated() || last_ != pad.mouse()))
-        brush_.stroke(map_, last_, pad.mouse(), ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 1 : 0),
-            last_ = pad.mouse();
+    if (ImGui::IsItemActive() && (ImGui::IsItemActivated() || last_ != pad.mouse())) {
+        brush_.stroke(map_, last_, pad.mouse(), ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 1 : 0);
+        last_ = pad.mouse();
+    }
     const bool has_ended = ImGui::IsItemDeactivated();
 
     ImDrawList& ink = *ImGui::GetWindowDrawList();
@@ -49,10 +53,11 @@ std::optional<Image> BrushPad::draw(const std::shared_ptr<const Sheet>& sheet) {
         ink.AddCircle(ImGui::GetMousePos(), brush_.radius * std::max(pad.size.x, pad.size.y),
                       ImGui::GetColorU32(kAccent));
     dim_text("The left button thickens it, and the right thins it.");
-    ImGui::SetNextItemWidth(half),
-        ImGui::SliderFloat("##radius", &brush_.radius, 0.005f, 0.3f, "size %.3f", ImGuiSliderFlags_AlwaysClamp);
-    ImGui::SameLine(), ImGui::SetNextItemWidth(half),
-        ImGui::SliderFloat("##flow", &brush_.flow, 0.05f, 1, "flow %.2f", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SetNextItemWidth(half);
+    ImGui::SliderFloat("##radius", &brush_.radius, 0.005f, 0.3f, "size %.3f", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(half);
+    ImGui::SliderFloat("##flow", &brush_.flow, 0.05f, 1, "flow %.2f", ImGuiSliderFlags_AlwaysClamp);
     return has_ended ? std::optional(map_) : std::nullopt;
 }
 

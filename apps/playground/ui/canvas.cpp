@@ -38,7 +38,10 @@ Buffer::Buffer(const Device& device, size_t bytes, VkBufferUsageFlags usage, VkM
     check_vulkan(vkBindBufferMemory(device.handle, handle, memory, 0), "bind a buffer's memory");
 }
 
-Buffer::~Buffer() { vkDestroyBuffer(device_.handle, handle, nullptr), vkFreeMemory(device_.handle, memory, nullptr); }
+Buffer::~Buffer() {
+    vkDestroyBuffer(device_.handle, handle, nullptr);
+    vkFreeMemory(device_.handle, memory, nullptr);
+}
 
 Canvas::Canvas(const Device& device, stage::Size size)
     : device_(device),
@@ -60,14 +63,17 @@ Canvas::Canvas(const Device& device, stage::Size size)
 
     OozeVulkanBufferDef def;
     ooze_vulkan_buffer_def_init(&def, sizeof def);
-    def.buffer = uint64_t(buffer_.handle), def.range = 4 * size.pixels(), def.usage = kCanvasUsage;
+    def.buffer = uint64_t(buffer_.handle);
+    def.range = 4 * size.pixels();
+    def.usage = kCanvasUsage;
     stage::check(ooze_vulkan_import_buffer(device.ooze.get(), &def, &id_));
 }
 
 Canvas::~Canvas() {
     ooze_vulkan_release(device_.ooze.get(), id_);
     vkDeviceWaitIdle(device_.handle);
-    vkDestroyImage(device_.handle, image_, nullptr), vkFreeMemory(device_.handle, image_memory_, nullptr);
+    vkDestroyImage(device_.handle, image_, nullptr);
+    vkFreeMemory(device_.handle, image_memory_, nullptr);
 }
 
 void Canvas::stretch_to(VkCommandBuffer commands, VkImage target, stage::Size target_size) const {

@@ -40,7 +40,8 @@ void Controls::read(bool is_busy) {
     old_buttons_ = std::exchange(buttons_, 0);
     for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; ++button)
         buttons_ |= uint32_t(pad.buttons[button] != 0) << button;
-    stick_ = stick_at(&pad.axes[GLFW_GAMEPAD_AXIS_LEFT_X]), look_ = stick_at(&pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]);
+    stick_ = stick_at(&pad.axes[GLFW_GAMEPAD_AXIS_LEFT_X]);
+    look_ = stick_at(&pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]);
 }
 
 bool Controls::is_pressed(const Shortcut& shortcut) const {
@@ -94,8 +95,12 @@ void draw_help(bool has_gamepad, float left) {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
                      ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBringToFrontOnFocus);
     for (const Row& row : kRows) {
-        text(row.keys, kAccent), ImGui::SameLine(em(8));
-        if (has_gamepad) text(row.gamepad, kAccent), ImGui::SameLine(em(14));
+        text(row.keys, kAccent);
+        ImGui::SameLine(em(8));
+        if (has_gamepad) {
+            text(row.gamepad, kAccent);
+            ImGui::SameLine(em(14));
+        }
         text(row.does);
     }
     ImGui::End();

@@ -92,7 +92,11 @@ void Device::choose_device() {
             VkBool32 can_show = VK_FALSE;
             vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &can_show);
             if (can_show == VK_FALSE || (families[i].queueFlags & kNeeded) != kNeeded) continue;
-            best = merit, physical = device, family = i, name = properties.deviceName, is_hardware = merit > 1;
+            best = merit;
+            physical = device;
+            family = i;
+            name = properties.deviceName;
+            is_hardware = merit > 1;
         }
     }
     if (best == 0)
@@ -131,7 +135,10 @@ void Device::open_device() {
     OozeVulkanDef def;
     ooze_vulkan_def_init(&def, sizeof def);
     def.get_instance_proc_addr = reinterpret_cast<void (*)()>(vkGetInstanceProcAddr);
-    def.instance = instance, def.physical_device = physical, def.device = handle, def.queue = queue,
+    def.instance = instance;
+    def.physical_device = physical;
+    def.device = handle;
+    def.queue = queue;
     def.queue_family = family;
     def.lazy = int(!is_hardware); // a software driver would take a minute over kernels that it will never run
     OozeVulkan* runner = nullptr;
@@ -142,7 +149,8 @@ void Device::open_device() {
 void Device::destroy() {
     ooze.reset();
     if (handle != VK_NULL_HANDLE) {
-        vkDestroyFence(handle, fence_, nullptr), vkDestroyCommandPool(handle, pool_, nullptr);
+        vkDestroyFence(handle, fence_, nullptr);
+        vkDestroyCommandPool(handle, pool_, nullptr);
         vkDestroyDevice(handle, nullptr);
     }
     if (surface != VK_NULL_HANDLE) vkDestroySurfaceKHR(instance, surface, nullptr);

@@ -47,13 +47,18 @@ bool Dialogs::draw_path(std::string& path) {
     bool is_entered =
         ImGui::InputText("##path", &path, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     const fs::path folder = fs::path(path).parent_path() / ".";
-    if (folder != listed_folder_) listed_folder_ = folder, listing_ = list_folder(folder);
+    if (folder != listed_folder_) {
+        listed_folder_ = folder;
+        listing_ = list_folder(folder);
+    }
     ImGui::BeginChild("files", {em(32), em(14)}, true);
     for (const std::string& name : listing_) {
         ImGui::PushID(&name);
         const bool is_picked =
             ImGui::Selectable("##", name == fs::path(path).filename(), ImGuiSelectableFlags_AllowDoubleClick);
-        ImGui::SameLine(), text(name), ImGui::PopID();
+        ImGui::SameLine();
+        text(name);
+        ImGui::PopID();
         if (!is_picked) continue;
         path = (folder / name).lexically_normal().string();
         is_entered = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !name.ends_with('/');
@@ -71,7 +76,10 @@ std::function<void()> Dialogs::draw() {
             "Question", nullptr,
             ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove))
         return {};
-    ImGui::PushTextWrapPos(em(32)), text(question.words), ImGui::PopTextWrapPos(), ImGui::Spacing();
+    ImGui::PushTextWrapPos(em(32));
+    text(question.words);
+    ImGui::PopTextWrapPos();
+    ImGui::Spacing();
     const auto is_pressed = [](ImGuiKey key) {
         return !ImGui::IsWindowAppearing() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
     };
@@ -82,8 +90,10 @@ std::function<void()> Dialogs::draw() {
             act = question.take_path ? [take = question.take_path, path = question.path] { take(path); } : answer.act;
         ImGui::SameLine();
     }
-    if (ImGui::Button("Cancel") || is_pressed(ImGuiKey_Escape) || act)
-        ImGui::CloseCurrentPopup(), questions_.erase(questions_.begin());
+    if (ImGui::Button("Cancel") || is_pressed(ImGuiKey_Escape) || act) {
+        ImGui::CloseCurrentPopup();
+        questions_.erase(questions_.begin());
+    }
     ImGui::EndPopup();
     return act;
 }

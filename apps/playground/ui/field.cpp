@@ -4,9 +4,9 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "playground/effective_default.h"
 #include "playground/ui/key_editors.h"
 #include "playground/ui/widgets.h"
-#include "playground/effective_default.h"
 
 namespace playground {
 namespace {
@@ -58,7 +58,8 @@ Written edit_numbers(const Key& key, const EffectiveDefault& usual, std::vector<
                              : std::string_view(key.unit) == "degrees"
                                  ? 0.5
                                  : 0.005 * std::max(largest, key.range.min < 0 ? 1 : 0.01);
-        ImGui::PushID(int(first)), ImGui::SetNextItemWidth(width);
+        ImGui::PushID(int(first));
+        ImGui::SetNextItemWidth(width);
         has_changed |= ImGui::DragScalarN("##", ImGuiDataType_Double, &values[first],
                                           int(std::min(key.count - first, kInRow)), float(speed), &key.range.min,
                                           &key.range.max, key.type == KeyType::kWhole ? "%.0f" : "%.3g",
@@ -87,7 +88,8 @@ Written edit_text(std::string shown, const char* hint, std::string& typed) {
 }
 
 /// An empty text takes the key out.
-Written draw_control(const Key& key, const std::optional<Value>& given, const EffectiveDefault& usual, std::string& typed) {
+Written draw_control(const Key& key, const std::optional<Value>& given, const EffectiveDefault& usual,
+                     std::string& typed) {
     std::vector<double> numbers = given ? given->numbers : usual.values;
     switch (key.type) {
         case KeyType::kFlag: {
@@ -163,7 +165,10 @@ std::optional<KeyEdit> draw_field(const Session& session, const Place& place, co
     } else if (Written edited = draw_control(key, given, usual, typed)) {
         written = std::move(edited);
     }
-    if (!is_wide) tooltip(describe(key, usual)), draw_reset();
+    if (!is_wide) {
+        tooltip(describe(key, usual));
+        draw_reset();
+    }
     ImGui::PopID();
     if (!written) return {};
     return KeyEdit{place, &key, written->empty() ? std::nullopt : written};

@@ -10,7 +10,8 @@ namespace fs = std::filesystem;
 
 void FileActions::write(const fs::path& file, const std::function<void()>& then) {
     game_->session.save(file);
-    notices_.set_file_error(""), notices_.say("Saved " + file.string());
+    notices_.set_file_error("");
+    notices_.say("Saved " + file.string());
     if (then) then();
 }
 
@@ -61,7 +62,10 @@ void FileActions::use(const fs::path& file, FileUse how) {
     Game& game = *game_;
     game.session.edit(with_file(game.session.draft(), file, how, game.spot()));
     game.session.end_gesture();
-    if (how == FileUse::kLevel) game.restart(), game.reset_camera();
+    if (how == FileUse::kLevel) {
+        game.restart();
+        game.reset_camera();
+    }
     if (how == FileUse::kGoo) game.player.take_body(game.session.simulation().scene().goos.back().name);
     constexpr const char* kTables[] = {"goo", "soft", "collider", "sprite", "sky"}; // in the order of FileUse
     tune_.show({kTables[size_t(how)], game.session.document().count(kTables[size_t(how)]) - 1});

@@ -10,7 +10,8 @@ namespace playground {
 class FileActions {
 public:
     /// `open_scene` replaces the game.
-    FileActions(std::unique_ptr<Game>& game, Dialogs& dialogs, Notices& notices, TunePanel& tune, Dialogs::TakePath open_scene)
+    FileActions(std::unique_ptr<Game>& game, Dialogs& dialogs, Notices& notices, TunePanel& tune,
+                Dialogs::TakePath open_scene)
         : game_(game), dialogs_(dialogs), notices_(notices), tune_(tune), open_scene_(std::move(open_scene)) {}
 
     /// `then` follows a success.

@@ -28,8 +28,12 @@ void add_font(float pixels) {
 
 void set_style(float scale) {
     ImGuiStyle& style = ImGui::GetStyle();
-    style.WindowRounding = style.PopupRounding = 6, style.FrameRounding = style.GrabRounding = 4;
-    style.WindowBorderSize = 0, style.WindowPadding = {10, 8}, style.FramePadding = {6, 3}, style.IndentSpacing = 10;
+    style.WindowRounding = style.PopupRounding = 6;
+    style.FrameRounding = style.GrabRounding = 4;
+    style.WindowBorderSize = 0;
+    style.WindowPadding = {10, 8};
+    style.FramePadding = {6, 3};
+    style.IndentSpacing = 10;
     style.ScaleAllSizes(scale);
     const auto paint = [&](ImVec4 color, std::initializer_list<ImGuiCol> parts) {
         for (const ImGuiCol part : parts) style.Colors[part] = color;
@@ -90,12 +94,15 @@ Gui::Gui(Window& window, const Device& device, const Screen& screen)
 
 Gui::~Gui() {
     vkDeviceWaitIdle(device_.handle);
-    ImGui_ImplVulkan_Shutdown(), ImGui_ImplGlfw_Shutdown(), ImGui::DestroyContext();
+    ImGui_ImplVulkan_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
     vkDestroyDescriptorPool(device_.handle, pool_, nullptr);
 }
 
 void Gui::begin_frame() {
-    ImGui_ImplVulkan_NewFrame(), ImGui_ImplGlfw_NewFrame();
+    ImGui_ImplVulkan_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
     window_.feed_gui();
     ImGui::NewFrame();
 }

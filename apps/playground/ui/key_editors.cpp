@@ -34,8 +34,10 @@ public:
         int found = -1;
         float nearest = em(0.7f);
         for (int key = 0; key < count(); ++key) {
-            if (const float gap = distance(from_gui(place_of(key)), from_gui(ImGui::GetMousePos())); gap < nearest)
-                nearest = gap, found = key;
+            if (const float gap = distance(from_gui(place_of(key)), from_gui(ImGui::GetMousePos())); gap < nearest) {
+                nearest = gap;
+                found = key;
+            }
         }
         return found;
     }
@@ -102,7 +104,10 @@ bool edit_curve(std::vector<double>& numbers, double leeway) {
     const int under = keys.under_mouse(place_of);
     if (ImGui::IsItemClicked()) under >= 0 ? keys.choose(under) : keys.add({time, value});
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && is_free(under)) keys.remove(under);
-    if (is_dragged() && is_free(keys.chosen())) keys.move_to(time), keys[keys.chosen()][1] = value;
+    if (is_dragged() && is_free(keys.chosen())) {
+        keys.move_to(time);
+        keys[keys.chosen()][1] = value;
+    }
     tooltip("Drag a key. A click adds one, and a right click removes one.");
 
     ImDrawList& ink = *ImGui::GetWindowDrawList();
@@ -161,11 +166,13 @@ bool edit_color(vec4& color, bool has_alpha) {
     float brightness = brightness_of(color);
     vec3 hue = glm::convertLinearToSRGB(vec3(color) / brightness);
     bool has_changed = ImGui::ColorEdit3("##hue", &hue.r, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoLabel);
-    ImGui::SameLine(), ImGui::SetNextItemWidth(width);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(width);
     has_changed |= ImGui::SliderFloat("##brightness", &brightness, 1, 100, "x %.1f", ImGuiSliderFlags_Logarithmic);
     if (has_changed) color = vec4(glm::convertSRGBToLinear(hue) * brightness, color.a);
     if (!has_alpha) return has_changed;
-    ImGui::SameLine(), ImGui::SetNextItemWidth(width);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(width);
     return ImGui::SliderFloat("##alpha", &color.a, 0, 1, "alpha %.2f") || has_changed;
 }
 

@@ -14,7 +14,10 @@ int play(const std::vector<std::string>& arguments) {
         throw stage::BadInput("this program is started by `ooze play`, which takes its options");
     // A recording is finished first. A second signal ends the program at once.
     for (const int signal : {SIGINT, SIGTERM})
-        std::signal(signal, [](int caught) { must_stop = true, std::signal(caught, SIG_DFL); });
+        std::signal(signal, [](int caught) {
+            must_stop = true;
+            std::signal(caught, SIG_DFL);
+        });
     std::atomic<int> messages = 0;
     playground::App(arguments.empty() ? Options() : Options::from_arguments(arguments), messages).run(must_stop);
     if (messages > 0) throw std::runtime_error("the validation layer gave " + std::to_string(messages) + " messages");

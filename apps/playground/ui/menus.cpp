@@ -101,10 +101,14 @@ void App::draw_menus() {
     if (!ImGui::BeginMainMenuBar()) return;
     const Command* chosen = nullptr;
     for (const char* menu : {"File", "Samples", "Gallery", "Edit", "Slime", "Time", "View"}) {
-        if (ImGui::BeginMenu(menu)) chosen = draw_menu_items(commands_, menu), ImGui::EndMenu();
+        if (ImGui::BeginMenu(menu)) {
+            chosen = draw_menu_items(commands_, menu);
+            ImGui::EndMenu();
+        }
     }
     ImGui::Separator();
-    ImGui::MenuItem("Tune", nullptr, &tune_.is_open), ImGui::MenuItem("Cost", nullptr, &cost_.is_open);
+    ImGui::MenuItem("Tune", nullptr, &tune_.is_open);
+    ImGui::MenuItem("Cost", nullptr, &cost_.is_open);
 
     const Clock& clock = game_->clock;
     if (clock.is_paused) text("paused", kAccent);
@@ -114,9 +118,15 @@ void App::draw_menus() {
         (game_->session.quality() == Quality{} ? "" : "lowered to " + describe_quality() + "    ") +
         fmt::format("{:.0f} fps", cost_.frames_a_second());
     const float left = ImGui::GetWindowWidth() - ImGui::CalcTextSize(status.c_str()).x - em(1);
-    if (left > ImGui::GetCursorPosX()) ImGui::SetCursorPosX(left), dim_text(status);
+    if (left > ImGui::GetCursorPosX()) {
+        ImGui::SetCursorPosX(left);
+        dim_text(status);
+    }
     ImGui::EndMainMenuBar();
-    if (chosen != nullptr) notices_.attempt(chosen->act), game_->catch_up();
+    if (chosen != nullptr) {
+        notices_.attempt(chosen->act);
+        game_->catch_up();
+    }
 }
 
 } // namespace playground

@@ -38,7 +38,10 @@ void Notices::draw(double seconds) {
     if (!error().empty()) text(error(), kAlarm);
     for (const Notice& notice : notices_) text(notice.words);
     ImGui::PopTextWrapPos();
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) error_.clear(), file_error_.clear();
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+        error_.clear();
+        file_error_.clear();
+    }
     ImGui::End();
 }
 

@@ -30,7 +30,8 @@ Screen::Screen(const Device& device) : device_(device) {
 
 Screen::~Screen() {
     destroy_slides();
-    vkDestroySemaphore(device_.handle, acquired_, nullptr), vkDestroyRenderPass(device_.handle, render_pass_, nullptr);
+    vkDestroySemaphore(device_.handle, acquired_, nullptr);
+    vkDestroyRenderPass(device_.handle, render_pass_, nullptr);
 }
 
 void Screen::create_render_pass() {
@@ -93,8 +94,8 @@ void Screen::create_slides(stage::Size window) {
 void Screen::destroy_slides() {
     vkDeviceWaitIdle(device_.handle);
     for (const Slide& slide : std::exchange(slides_, {})) {
-        vkDestroyFramebuffer(device_.handle, slide.framebuffer, nullptr),
-            vkDestroyImageView(device_.handle, slide.view, nullptr);
+        vkDestroyFramebuffer(device_.handle, slide.framebuffer, nullptr);
+        vkDestroyImageView(device_.handle, slide.view, nullptr);
         vkDestroySemaphore(device_.handle, slide.drawn, nullptr);
     }
     vkDestroySwapchainKHR(device_.handle, std::exchange(swapchain_, {}), nullptr);

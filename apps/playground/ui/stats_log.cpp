@@ -23,8 +23,10 @@ void StatsLog::add(int frame, double seconds, const Game& game, Size window, con
                  {"paused", game.clock.is_paused},
                  {"saved", game.session.is_saved()},
                  {"error", error}};
-    if (game.is_profiling)
-        line["step_passes"] = game.cost().step_passes, line["picture_passes"] = game.cost().picture_passes;
+    if (game.is_profiling) {
+        line["step_passes"] = game.cost().step_passes;
+        line["picture_passes"] = game.cost().picture_passes;
+    }
     if (const std::string& name = game.player.body(); !name.empty()) {
         const Extent extent = simulation.extent_of(name);
         line["driven"] = {

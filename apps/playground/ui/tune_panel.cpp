@@ -29,15 +29,15 @@ void TunePanel::draw(Game& game, Notices& notices) {
     if (!is_open) return;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float top = ImGui::GetFrameHeight() + em(0.4f), width = std::min(em(25), screen.x);
-    ImGui::SetNextWindowPos({screen.x - width - em(0.4f), top}),
-        ImGui::SetNextWindowSize({width, screen.y - top - em(0.4f)});
+    ImGui::SetNextWindowPos({screen.x - width - em(0.4f), top});
+    ImGui::SetNextWindowSize({width, screen.y - top - em(0.4f)});
     ImGui::Begin("Tune", &is_open, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoCollapse);
     const size_t count = game.session.document().count(place_.table);
     place_ = count == 0 ? Place{"world"} : Place{place_.table, std::min(place_.index, count - 1)};
     draw_tables(game);
     if (std::exchange(wants_filter_, false)) ImGui::SetKeyboardFocusHere();
-    ImGui::SetNextItemWidth(-1),
-        ImGui::InputTextWithHint("##filter", "Find a key (Ctrl+F)", &filter_, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##filter", "Find a key (Ctrl+F)", &filter_, ImGuiInputTextFlags_AutoSelectAll);
     ImGui::BeginChild(fmt::format("{} {}", place_.table, place_.index).c_str());
     if (place_.table == "camera" && ImGui::Button("Use this view", {-1, 0}))
         change_ = [](Game& played) { played.session.edit(played.with_this_view()); };
@@ -75,7 +75,8 @@ void TunePanel::draw_tables(Game& game) {
     tooltip("The scene's tables. A click on a body chooses its own.");
     ImGui::SameLine();
     if (ImGui::Button("Add")) ImGui::OpenPopup("Add");
-    ImGui::SameLine(), ImGui::BeginDisabled(!place_.section().repeats);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!place_.section().repeats);
     if (ImGui::Button("Remove", {-1, 0}))
         change_ = [place = place_](Game& played) { played.session.edit(played.session.document().without(place)); };
     ImGui::EndDisabled();
@@ -96,7 +97,8 @@ void TunePanel::draw_presets(const Game& game, const Key& key) {
         key.displaces, [&](const std::string& other) { return document.get(place_, other).has_value(); });
     const std::string chosen =
         is_overridden ? "" : document.get(place_, key.name).value_or(Value{.text = key.choices[0]}).text;
-    ImGui::PushID(&key), ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.2f), em(0.3f)});
+    ImGui::PushID(&key);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.2f), em(0.3f)});
     for (const char* const& choice : key.choices) {
         if (&choice != key.choices.data()) ImGui::SameLine();
         if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(choice).x + em(0.8f)) ImGui::NewLine();
@@ -106,7 +108,8 @@ void TunePanel::draw_presets(const Game& game, const Key& key) {
         ImGui::PopStyleColor();
         tooltip(fmt::format("A preset {}. It takes the place of the keys that it covers.", key.name));
     }
-    ImGui::PopStyleVar(), ImGui::PopID();
+    ImGui::PopStyleVar();
+    ImGui::PopID();
 }
 
 bool TunePanel::is_listed(const Game& game, const Place& place, const Key& key) const {
@@ -130,11 +133,18 @@ void TunePanel::draw_inner_table(Game& game, const Place& place, const Key& key)
     bool is_on = key.name != "trail" || (given ? given->written != "false" : place.table == "crawler");
     ImGui::PushID(&key);
     if (key.name.find(filter_) != std::string::npos) {
-        ImGui::Separator(), ImGui::AlignTextToFramePadding(), text(key.name), tooltip(key.help);
+        ImGui::Separator();
+        ImGui::AlignTextToFramePadding();
+        text(key.name);
+        tooltip(key.help);
         if (key.name == "trail" && (ImGui::SameLine(em(9.5f)), ImGui::Checkbox("##", &is_on)))
             change_ = setting({place, &key, is_on ? "true" : "false"});
     }
-    if (is_on) ImGui::Indent(), draw_keys(game, {place.table, place.index, key.name}), ImGui::Unindent();
+    if (is_on) {
+        ImGui::Indent();
+        draw_keys(game, {place.table, place.index, key.name});
+        ImGui::Unindent();
+    }
     ImGui::PopID();
 }
 

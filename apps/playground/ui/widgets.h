@@ -19,14 +19,20 @@ inline stage::vec2 from_gui(ImVec2 v) { return {v.x, v.y}; }
 
 inline void text(const std::string& words) { ImGui::TextUnformatted(words.c_str()); }
 inline void text(const std::string& words, ImVec4 color) {
-    ImGui::PushStyleColor(ImGuiCol_Text, color), text(words), ImGui::PopStyleColor();
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    text(words);
+    ImGui::PopStyleColor();
 }
 inline void dim_text(const std::string& words) { text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled)); }
 
 /// For the last item.
 inline void tooltip(const std::string& words) {
     if (!ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
-    ImGui::BeginTooltip(), ImGui::PushTextWrapPos(em(24)), text(words), ImGui::PopTextWrapPos(), ImGui::EndTooltip();
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(24));
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
 }
 
 /// An area that takes the mouse. Places in it run from (0, 0) at its top left to (1, 1).

@@ -30,9 +30,10 @@ Window::Window(stage::Size size, bool is_small) {
     if (size.pixels() == 0) {
         int width = 0, height = 0;
         float scale = 1;
-        if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
-            glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height),
-                glfwGetMonitorContentScale(monitor, &scale, nullptr);
+        if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+            glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+            glfwGetMonitorContentScale(monitor, &scale, nullptr);
+        }
         const auto fitted = [&](float wanted, int room) {
             return uint32_t(room > 0 ? std::min(wanted * scale, float(room)) : wanted);
         };
@@ -141,15 +142,20 @@ bool Window::feed(const Input& input, Fed& fed) {
         case Input::kKey: return feed_key(input, fed);
         case Input::kLetter:
             if (fed.has_command) return false;
-            io.AddInputCharacter(unsigned(input.code)), fed.has_letter = true;
+            io.AddInputCharacter(unsigned(input.code));
+            fed.has_letter = true;
             break;
         case Input::kButton:
             // A drag's last move must be seen with the button still down.
             if (!input.is_down && cursor_ != stage::vec2(io.MousePosPrev.x, io.MousePosPrev.y)) return false;
-            buttons_.at(input.code) = input.is_down, fed.has_button = true;
+            buttons_.at(input.code) = input.is_down;
+            fed.has_button = true;
             break;
         case Input::kCursor: cursor_ = floor(input.vector); break;
-        case Input::kWheel: io.MouseWheelH += input.vector.x, io.MouseWheel += input.vector.y; break;
+        case Input::kWheel:
+            io.MouseWheelH += input.vector.x;
+            io.MouseWheel += input.vector.y;
+            break;
     }
     return true;
 }

@@ -37,9 +37,10 @@ size_t Glb::add_floats(std::span<const float> values, int width, Use use) {
     constexpr int kFloat = 5126;
     constexpr std::array kTypes = {"SCALAR", "VEC2", "VEC3"};
     std::vector<float> least(values.begin(), values.begin() + width), most = least;
-    for (size_t i = 0; i < values.size(); ++i)
-        least[i % width] = std::min(least[i % width], values[i]),
-                  most[i % width] = std::max(most[i % width], values[i]);
+    for (size_t i = 0; i < values.size(); ++i) {
+        least[i % width] = std::min(least[i % width], values[i]);
+        most[i % width] = std::max(most[i % width], values[i]);
+    }
     return add("accessors", {{"bufferView", add_view(std::as_bytes(values), use)},
                              {"componentType", kFloat},
                              {"count", values.size() / width},

@@ -15,7 +15,8 @@ const vec4 kPlain(0.1f, 0.7f, 0.6f, 1);
 
 } // namespace
 
-GltfAnimationWriter::GltfAnimationWriter(const Scene& scene, int frames) : scene_(scene), flipbooks_(scene.goo_names.size()) {
+GltfAnimationWriter::GltfAnimationWriter(const Scene& scene, int frames)
+    : scene_(scene), flipbooks_(scene.goo_names.size()) {
     if (scene.goos.empty() && scene.softs.empty() && scene.crawlers.empty())
         scene.world_source.refuse("",
                                   "there is nothing to bake: the scene needs a [[goo]], a [[soft]] or a [[crawler]]");
@@ -54,7 +55,8 @@ void GltfAnimationWriter::add_page(const Simulation& simulation, size_t goo) {
                                             {"mesh", file_.add("meshes", {{"primitives", Json::array({primitive})}})},
                                             {"translation", state.center},
                                             {"scale", {scale, scale, scale}}});
-    book.pages.push_back(node), pages_.back().push_back(node);
+    book.pages.push_back(node);
+    pages_.back().push_back(node);
 }
 
 void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const OozeSkin& skin, vec4 color) {
@@ -62,15 +64,17 @@ void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const
     std::vector<vec3> positions(skin.vertex_count), normals(skin.vertex_count);
     for (size_t i = 0; i < positions.size(); ++i) {
         const vec3 normal = make_vec3(skin.normals + 3 * i);
-        positions[i] = make_vec3(skin.positions + 3 * i) - center,
+        positions[i] = make_vec3(skin.positions + 3 * i) - center;
         normals[i] = normal != vec3(0) ? normalize(normal) : vec3(0, 1, 0);
     }
     const bool is_first = number == morphings_.size();
     if (is_first) morphings_.push_back({name, {}, positions, normals});
     Morphing& body = morphings_[number];
     body.centers.emplace_back(center);
-    for (size_t i = 0; i < positions.size() && !is_first; ++i)
-        positions[i] -= body.first_positions[i], normals[i] -= body.first_normals[i];
+    for (size_t i = 0; i < positions.size() && !is_first; ++i) {
+        positions[i] -= body.first_positions[i];
+        normals[i] -= body.first_normals[i];
+    }
     Json attributes = {{"POSITION", file_.add_vectors(positions, Use::kVertices)},
                        {"NORMAL", file_.add_vectors(normals, Use::kVertices)}};
     if (!is_first) return body.primitive["targets"].push_back(attributes);
@@ -82,7 +86,8 @@ void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const
 
 void GltfAnimationWriter::add_frame(const Simulation& simulation, double seconds) {
     start_ = start_.value_or(seconds);
-    times_.push_back(float(seconds - *start_)), pages_.emplace_back();
+    times_.push_back(float(seconds - *start_));
+    pages_.emplace_back();
     for (size_t goo = 0; goo < flipbooks_.size(); ++goo) {
         if (simulation.has_goo(goo)) add_page(simulation, goo);
     }
@@ -98,7 +103,8 @@ void GltfAnimationWriter::add_frame(const Simulation& simulation, double seconds
     }
 }
 
-void GltfAnimationWriter::animate(size_t node, const char* path, size_t times, size_t values, const char* interpolation) {
+void GltfAnimationWriter::animate(size_t node, const char* path, size_t times, size_t values,
+                                  const char* interpolation) {
     channels_.push_back({{"sampler", samplers_.size()}, {"target", {{"node", node}, {"path", path}}}});
     samplers_.push_back({{"input", times}, {"output", values}, {"interpolation", interpolation}});
 }
@@ -110,11 +116,15 @@ void GltfAnimationWriter::animate_pages() {
         std::vector<float> times = {0};
         std::vector<vec3> scales = {vec3(frame == 0 ? 1 : kHidden)};
         const auto turn = [&](size_t to, float scale) {
-            times.push_back(std::lerp(times_[to - 1], times_[to], 0.45f)), scales.emplace_back(scale);
+            times.push_back(std::lerp(times_[to - 1], times_[to], 0.45f));
+            scales.emplace_back(scale);
         };
         if (frame > 0) turn(frame, 1);
         if (frame + 1 < times_.size()) turn(frame + 1, kHidden);
-        if (times_.size() > 1) times.push_back(times_.back()), scales.push_back(scales.back());
+        if (times_.size() > 1) {
+            times.push_back(times_.back());
+            scales.push_back(scales.back());
+        }
         const size_t input = file_.add_floats(times, 1, Use::kAnimation),
                      output = file_.add_vectors(scales, Use::kAnimation);
         for (const size_t node : pages_[frame]) animate(node, "scale", input, output, "STEP");

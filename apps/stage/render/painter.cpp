@@ -60,7 +60,8 @@ void Painter::collect_passes() {
     for (uint64_t since = 0; const auto& [name, mark] : marks_) {
         const uint64_t now = gpu_.nanoseconds_at(mark);
         if (running != nullptr) passes_.emplace_back(running, double(now - since) * 1e-6);
-        running = name, since = now;
+        running = name;
+        since = now;
     }
     marks_.clear();
 }
@@ -119,13 +120,15 @@ void Painter::paint_sample(const Sample& sample) {
     const OozeViewDef view = view_for(sample, clip_from_eye);
     for (uint32_t light = 0; light < view.light_count; ++light) {
         lamps_.shine(light, camera_.eye(), surfaces, direct_, size_);
-        start_pass(nullptr), gpu_.submit();
+        start_pass(nullptr);
+        gpu_.submit();
         check(ooze_world_draw_shadows(simulation_.world(), &view, light, direct_));
         start_pass("level light");
         gpu_.over_pixels(shaders::add_comp, size_,
                          {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
     }
-    start_pass(nullptr), gpu_.submit();
+    start_pass(nullptr);
+    gpu_.submit();
     check(ooze_world_draw(simulation_.world(), &view));
     start_pass("post");
     post_.add_sample(frame_, color_, depth_);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stage/run/camera.h"
 #include "stage/render/gpu_list.h"
+#include "stage/run/camera.h"
 
 namespace stage {
 

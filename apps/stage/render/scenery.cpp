@@ -4,8 +4,8 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <numeric>
 
-#include "stage/render/stage_types.h"
 #include "stage/render/sky.h"
+#include "stage/render/stage_types.h"
 #include "stage_shaders.h"
 
 namespace stage {
@@ -74,7 +74,8 @@ void Scenery::place() {
         const dmat4 now = translate(dmat4(1), make_vec3(state.position) - motion.velocity * lead) *
                           mat4_cast(normalize(dquat(1, motion.spin * (-lead / 2))) * orientation);
         if (previous_clip_from_world_) moves_[i] = previous * parts_[i].world_from_mesh * inverse(now) * world_from_eye;
-        parts_[i].world_from_mesh = now, parts_[i].top = state.max[1];
+        parts_[i].world_from_mesh = now;
+        parts_[i].top = state.max[1];
         reach_ = std::max(reach_, length(max(abs(make_vec3(state.min) - target), abs(make_vec3(state.max) - target))));
     }
     // What stands on something is drawn before that, so that fewer pixels are drawn twice.

@@ -48,9 +48,15 @@ void main() {
         ivec2 step = ivec2(i % 3, i / 3) - 1, other = clamp(pixel + step, ivec2(0), size - 1);
         vec4 there = texelFetch(current, other, 0);
         vec3 color = compressed(there.rgb);
-        mean += color / 9.0, squares += color * color / 9.0, least = min(least, color), most = max(most, color);
+        mean += color / 9.0;
+        squares += color * color / 9.0;
+        least = min(least, color);
+        most = max(most, color);
         now += vec4(color, 1.0) * exp(-5.0 * dot(step - jitter, step - jitter));
-        if (there.a > nearness) nearness = there.a, nearest = other;
+        if (there.a > nearness) {
+            nearness = there.a;
+            nearest = other;
+        }
     }
     vec3 color = now.rgb / now.w;
     // An outline moves with what is in front.

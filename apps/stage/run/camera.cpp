@@ -8,7 +8,10 @@ namespace {
 struct Bounds {
     dvec3 low{1e30}, high{-1e30};
 
-    void include(dvec3 least, dvec3 most) { low = min(low, least), high = max(high, most); }
+    void include(dvec3 least, dvec3 most) {
+        low = min(low, least);
+        high = max(high, most);
+    }
     bool is_empty() const { return low.x > high.x; }
     dvec3 center() const { return (low + high) / 2.0; }
     double radius() const { return length(high - low) / 2; }
@@ -91,7 +94,8 @@ void Camera::zoom(double factor) {
     constexpr double kFurthest = 30; // times nearer or further than at first
     factor = std::clamp(view_radius() * factor, first_view_radius_ / kFurthest, first_view_radius_ * kFurthest) /
              view_radius();
-    offset_ *= factor, zoom_ *= factor;
+    offset_ *= factor;
+    zoom_ *= factor;
 }
 
 glm::dmat3 Camera::axes() const { return transpose(glm::dmat3(look_along(forward()))); }

@@ -13,8 +13,10 @@ struct Extent {
 
 inline Extent extent_of_skin(const OozeSkin& skin) {
     dvec3 low = make_vec3(skin.positions), high = low;
-    for (size_t i = 0; i < skin.vertex_count; ++i)
-        low = min(low, make_vec3(skin.positions + 3 * i)), high = max(high, make_vec3(skin.positions + 3 * i));
+    for (size_t i = 0; i < skin.vertex_count; ++i) {
+        low = min(low, make_vec3(skin.positions + 3 * i));
+        high = max(high, make_vec3(skin.positions + 3 * i));
+    }
     return {low, high, (low + high) / 2.0};
 }
 

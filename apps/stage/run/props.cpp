@@ -14,8 +14,11 @@ dquat turn_of(const float* q) { return {q[3], q[0], q[1], q[2]}; }
 void Props::adopt(const Scene& before, const Scene& after) {
     scene_ = &after;
     const auto resize = [&](size_t count) {
-        ids_.resize(count), kept_.resize(count);
-        memory.states.resize(count), memory.rests.resize(count), memory.is_edible.resize(count);
+        ids_.resize(count);
+        kept_.resize(count);
+        memory.states.resize(count);
+        memory.rests.resize(count);
+        memory.is_edible.resize(count);
     };
     resize(std::max(ids_.size(), after.colliders.size()));
     const auto is_same = [](const SceneCollider& a, const SceneCollider& b) {
@@ -29,13 +32,16 @@ void Props::adopt(const Scene& before, const Scene& after) {
         RigidState& body = memory.states[i];
         if (i < before.colliders.size() && def.mass > 0 &&
             keeps_its_place(before.colliders[i].source, collider.source)) {
-            put3(body.position, def.position), put4(glm::quat(body.orientation), def.orientation);
+            put3(body.position, def.position);
+            put4(glm::quat(body.orientation), def.orientation);
         } else {
             body = {make_vec3(def.position), normalize(turn_of(def.orientation)), make_vec3(def.velocity),
                     radians(dvec3(make_vec3(def.spin)))};
         }
         check(ooze_collider_create(world_, &def, &ids_[i]), collider.source);
-        memory.rests[i] = {}, memory.is_edible[i] = collider.is_edible, kept_[i] = {};
+        memory.rests[i] = {};
+        memory.is_edible[i] = collider.is_edible;
+        kept_[i] = {};
     });
     resize(after.colliders.size());
     const bool has_mass =
@@ -47,7 +53,8 @@ void Props::keep_impulses() {
     for (size_t i = 0; i < ids_.size(); ++i) {
         if (scene_->colliders[i].def.mass == 0) continue;
         const OozeColliderState now = state(i);
-        kept_[i].first += make_vec3(now.impulse), kept_[i].second += make_vec3(now.angular_impulse);
+        kept_[i].first += make_vec3(now.impulse);
+        kept_[i].second += make_vec3(now.angular_impulse);
     }
 }
 
@@ -120,10 +127,12 @@ void Props::step() {
         RigidState& body = memory.states[i];
         if (scene_->colliders[i].def.mass > 0) {
             const auto [linear, angular] = std::exchange(kept_[i], {});
-            body.force = linear / OOZE_STEP_SECONDS, body.torque = angular / OOZE_STEP_SECONDS;
+            body.force = linear / OOZE_STEP_SECONDS;
+            body.torque = angular / OOZE_STEP_SECONDS;
         } else if (body.velocity != dvec3(0) || body.spin != dvec3(0) || memory.is_edible[i]) {
             const OozeColliderState now = state(i);
-            body.position = make_vec3(now.position), body.orientation = turn_of(now.orientation);
+            body.position = make_vec3(now.position);
+            body.orientation = turn_of(now.orientation);
         }
     }
     const std::vector<RigidState> before = memory.states;

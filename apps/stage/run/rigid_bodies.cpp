@@ -48,7 +48,8 @@ struct RigidBodies::Shapes {
         if (scene.world.floor != 0) planes.emplace_back(btVector3(0, 1, 0), 0);
         for (int axis = 0; axis < 3 && bounds[axis] < bounds[axis + 3]; ++axis) {
             const btVector3 normal = to_bullet(glm::dmat3(1)[axis]);
-            planes.emplace_back(normal, bounds[axis]), planes.emplace_back(-normal, -bounds[axis + 3]);
+            planes.emplace_back(normal, bounds[axis]);
+            planes.emplace_back(-normal, -bounds[axis + 3]);
         }
         // Enough for a box to find all its corners on a plane.
         configuration.setPlaneConvexMultipointIterations(4, 4);
@@ -104,8 +105,8 @@ public:
     void take() {
         for (int substep = 0; substep < kSubsteps; ++substep) {
             for (size_t i = 0; i < states_.size(); ++i) {
-                bodies_[i].applyCentralForce(to_bullet(states_[i].force)),
-                    bodies_[i].applyTorque(to_bullet(states_[i].torque));
+                bodies_[i].applyCentralForce(to_bullet(states_[i].force));
+                bodies_[i].applyTorque(to_bullet(states_[i].torque));
                 if (!bodies_[i].isKinematicObject()) continue;
                 btTransform next;
                 btTransformUtil::integrateTransform(bodies_[i].getWorldTransform(), to_bullet(states_[i].velocity),
@@ -135,7 +136,8 @@ private:
         info.m_friction = std::sqrt(def.friction);
         info.m_angularDamping = 0.2; // or a ball would roll for ever
         btRigidBody& body = bodies_.emplace_back(info);
-        body.setLinearVelocity(to_bullet(state.velocity)), body.setAngularVelocity(to_bullet(state.spin));
+        body.setLinearVelocity(to_bullet(state.velocity));
+        body.setAngularVelocity(to_bullet(state.spin));
         body.setActivationState(DISABLE_DEACTIVATION);
         if (def.mass == 0 && (state.velocity != dvec3(0) || state.spin != dvec3(0)))
             body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
@@ -144,7 +146,8 @@ private:
             btVector3 low, high;
             shape->getAabb(btTransform::getIdentity(), low, high);
             const double thickness = (high - low)[(high - low).minAxis()];
-            body.setCcdMotionThreshold(0.5 * thickness), body.setCcdSweptSphereRadius(0.2 * thickness);
+            body.setCcdMotionThreshold(0.5 * thickness);
+            body.setCcdSweptSphereRadius(0.2 * thickness);
         }
         world_.addRigidBody(&body);
         if (!collider.hinge) return;

@@ -9,12 +9,14 @@ OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullpt
 
 } // namespace
 
-void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos) {
+void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                          const std::vector<OozeGooId>& goos) {
     for (size_t i = before.links.size(); i < after.links.size(); ++i) {
         OozeLinkId id;
         check(ooze_link_create(world_, &after.links[i].def, &id), after.links[i].source);
     }
-    crawlers_.resize(std::max(crawlers_.size(), after.crawlers.size())), errands_.resize(crawlers_.size());
+    crawlers_.resize(std::max(crawlers_.size(), after.crawlers.size()));
+    errands_.resize(crawlers_.size());
     std::map<size_t, OozeCrawlerState> left;
     const auto is_same = [](const SceneCrawler& a, const SceneCrawler& b) {
         return a.model == b.model && a.source.values == b.source.values;
@@ -34,15 +36,18 @@ void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& a
         def.release_curve = view_of(crawler.release_curve);
         if (!crawler.goo.empty())
             def.goo = goos[std::ranges::find(after.goo_names, crawler.goo) - after.goo_names.begin()];
-        if (left.contains(i))
-            std::ranges::copy(left[i].root, def.position), std::ranges::copy(left[i].front, def.facing);
+        if (left.contains(i)) {
+            std::ranges::copy(left[i].root, def.position);
+            std::ranges::copy(left[i].front, def.facing);
+        }
         check(ooze_crawler_create(world_, &def, &crawlers_[i]), crawler.source);
         const bool goes_on = left.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
                                                               {"target", "within", "path", "normals"});
         check(send(i, goes_on ? errands_[i] : crawler.errand), crawler.source);
         if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, asset_cache);
     });
-    crawlers_.resize(after.crawlers.size()), errands_.resize(crawlers_.size());
+    crawlers_.resize(after.crawlers.size());
+    errands_.resize(crawlers_.size());
     // A scene that is being loaded can wait for its meshes, and one that is being edited as it plays cannot.
     if (fetch<OozeWorldStats>(ooze_world_get_stats, world_).steps == 0) check(ooze_world_build_navigation(world_));
     for (size_t i = before.goos.size(); i < after.goos.size(); ++i) {
@@ -52,9 +57,10 @@ void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& a
 }
 
 void SceneCrawlers::add_trail(const std::string& name, const SceneTrail& trail, OozeCrawlerId crawler, OozeGooId goo,
-                     AssetCache& asset_cache) {
+                              AssetCache& asset_cache) {
     OozeTrailDef def = trail.def;
-    def.crawler = crawler, def.goo = goo;
+    def.crawler = crawler;
+    def.goo = goo;
     def.texture = asset_cache.add_texture(trail.texture, trail.source);
     check(ooze_trail_create(world_, &def, &trails_[name]), trail.source);
 }
@@ -103,7 +109,9 @@ OozeCrawlerState SceneCrawlers::state(size_t crawler) const {
     return fetch<OozeCrawlerState>(ooze_crawler_get_state, world_, id(crawler));
 }
 
-OozeSkin SceneCrawlers::skin(size_t crawler) const { return fetch<OozeSkin>(ooze_crawler_read_skin, world_, id(crawler)); }
+OozeSkin SceneCrawlers::skin(size_t crawler) const {
+    return fetch<OozeSkin>(ooze_crawler_read_skin, world_, id(crawler));
+}
 
 std::span<const OozeTrailRung> SceneCrawlers::rungs(OozeTrailId trail) const {
     const OozeTrailRung* rungs = nullptr;

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "stage/scene/edits.h"
 #include "stage/handles.h"
+#include "stage/scene/edits.h"
 
 namespace stage {
 
-void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos,
-                      const SceneCrawlers& crawlers) {
+void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                          const std::vector<OozeGooId>& goos, const SceneCrawlers& crawlers) {
     ids_.resize(std::max(ids_.size(), after.emitters.size()));
     const auto is_same = [&](const SceneEmitter& a, const SceneEmitter& b) {
         if (a.model != b.model || a.source.values != b.source.values) return false;
@@ -32,7 +32,8 @@ void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& a
             if (goo == after.goos.end()) refuse("a [[goo]]");
             def.goo = goos[goo - after.goos.begin()];
         }
-        def.gradient = emitter.gradient.data(), def.key_count = emitter.gradient.size();
+        def.gradient = emitter.gradient.data();
+        def.key_count = emitter.gradient.size();
         def.texture = asset_cache.add_texture(emitter.texture, emitter.source);
         if (emitter.model) def.model = asset_cache.number_of(emitter.model, emitter.source);
         check(ooze_emitter_create(world_, &def, &ids_[i]), emitter.source);

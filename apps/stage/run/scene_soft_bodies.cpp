@@ -33,7 +33,8 @@ void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache&
 
 // Only a trial shows where a mesh has its centre. It must start no lower than the old one, which may have sagged.
 void SceneSoftBodies::take_place(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const {
-    std::ranges::copy(old.orientation, def.orientation), std::ranges::copy(old.velocity, def.velocity);
+    std::ranges::copy(old.orientation, def.orientation);
+    std::ranges::copy(old.velocity, def.velocity);
     OozeSoftId trial;
     OozeSoftState fresh;
     check(ooze_soft_create(world_, &def, &trial), source);
@@ -56,7 +57,9 @@ OozeResult SceneSoftBodies::carry_out(const Event& event) const {
     }
 }
 
-OozeSoftState SceneSoftBodies::state(size_t soft) const { return fetch<OozeSoftState>(ooze_soft_get_state, world_, id(soft)); }
+OozeSoftState SceneSoftBodies::state(size_t soft) const {
+    return fetch<OozeSoftState>(ooze_soft_get_state, world_, id(soft));
+}
 
 OozeSoftNetwork SceneSoftBodies::network(size_t soft) const {
     return fetch<OozeSoftNetwork>(ooze_soft_get_network, world_, id(soft));

@@ -24,7 +24,10 @@ void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& as
         OozeSpriteDef def = sprite.def;
         def.sheet = sheet;
         def.caustic_texture = asset_cache.add_texture(sprite.caustic_texture, sprite.source);
-        if (left.contains(i)) def.position[0] = left[i].x, def.position[2] = left[i].z;
+        if (left.contains(i)) {
+            def.position[0] = left[i].x;
+            def.position[2] = left[i].z;
+        }
         check(ooze_sprite_create(world_, &def, &ids_[i]), sprite.source);
         check(play(ids_[i], sprite.animation), sprite.source, "play");
     });

@@ -132,7 +132,9 @@ void Simulation::add_shapes() {
 }
 
 void Simulation::resume(Memory memory) {
-    steps_ = memory.steps, goos_ = std::move(memory.goos), heirs_ = std::move(memory.heirs);
+    steps_ = memory.steps;
+    goos_ = std::move(memory.goos);
+    heirs_ = std::move(memory.heirs);
     props_.memory = std::move(memory.props);
     add_shapes();
     crawlers_.forget_chases(*scene_);
@@ -191,15 +193,17 @@ size_t Simulation::heir_of(size_t goo) const {
 void Simulation::advance(int ticks) {
     while (ticks > 0) {
         const bool starts_step = ticks_ahead_ == 0;
-        if (starts_step)
-            prepare_step(), ticks_ahead_ = kTicks;
-        else
+        if (starts_step) {
+            prepare_step();
+            ticks_ahead_ = kTicks;
+        } else
             props_.keep_impulses();
         // Props move by whole steps, so the library must see each step start as far into its time as the last did.
         const int taken = starts_step && ticks < kTicks ? 1 : std::min(ticks, ticks_ahead_);
         check(ooze_world_step(world(), OOZE_STEP_SECONDS * taken / kTicks));
         check(ooze_world_sync(world()));
-        ticks -= taken, ticks_ahead_ -= taken;
+        ticks -= taken;
+        ticks_ahead_ -= taken;
     }
 }
 

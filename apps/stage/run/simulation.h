@@ -2,11 +2,11 @@
 
 #include <span>
 
-#include "stage/run/scene_emitters.h"
 #include "stage/handles.h"
-#include "stage/run/scene_crawlers.h"
-#include "stage/run/scene_soft_bodies.h"
 #include "stage/run/props.h"
+#include "stage/run/scene_crawlers.h"
+#include "stage/run/scene_emitters.h"
+#include "stage/run/scene_soft_bodies.h"
 #include "stage/run/scene_sprites.h"
 
 namespace stage {

@@ -18,8 +18,12 @@ Json cast_of(const Scene& scene) {
     const auto add = [&](const char* kind, const auto& bodies) {
         for (const auto& body : bodies) cast.push_back(fmt::format(R"([[{}]] "{}")", kind, body.name));
     };
-    add("collider", scene.colliders), add("goo", scene.goos), add("soft", scene.softs);
-    add("crawler", scene.crawlers), add("sprite", scene.sprites), add("particles", scene.emitters);
+    add("collider", scene.colliders);
+    add("goo", scene.goos);
+    add("soft", scene.softs);
+    add("crawler", scene.crawlers);
+    add("sprite", scene.sprites);
+    add("particles", scene.emitters);
     return cast;
 }
 

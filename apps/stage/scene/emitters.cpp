@@ -37,23 +37,31 @@ SceneEmitter read_emitter(const TableReader& table, const std::string& name, Mod
     OozeEmitterDef& def = emitter.def;
     ooze_emitter_def_init(&def, sizeof def);
     read_source(table, emitter);
-    if (def.source == OOZE_FROM_SPLASH) def.rate = 3000, def.lifetime = 0.8f, def.gravity = 1;
+    if (def.source == OOZE_FROM_SPLASH) {
+        def.rate = 3000;
+        def.lifetime = 0.8f;
+        def.gravity = 1;
+    }
     table.settings(OOZE_DEF_EMITTER, &def);
     put4(table.rotation(), def.orientation);
     put3(*table.vector_or_number("scale"), def.scale);
     const vec2 sizes = table.pair("size").value_or(glm::dvec2(emitter.maker.empty() ? def.sizes[0] : 0.02));
-    def.sizes[0] = std::min(sizes.x, sizes.y), def.sizes[1] = std::max(sizes.x, sizes.y);
+    def.sizes[0] = std::min(sizes.x, sizes.y);
+    def.sizes[1] = std::max(sizes.x, sizes.y);
     def.draw = table.choice("draw");
     const std::optional<vec4> first = table.color_with_alpha("color_a"), second = table.color_with_alpha("color_b");
-    put4(first.value_or(second.value_or(vec4(1))), def.color_a),
-        put4(second.value_or(first.value_or(vec4(1))), def.color_b);
+    put4(first.value_or(second.value_or(vec4(1))), def.color_a);
+    put4(second.value_or(first.value_or(vec4(1))), def.color_b);
     for (const std::vector<double>& row : table.rows("gradient"))
         put4(vec4(glm::make_vec4(&row[1])), emitter.gradient.emplace_back(OozeColorKey{float(row[0])}).color);
     read_noise(table.table("noise"), def);
     if (name.empty()) table.source().refuse("name", R"(each [[particles]] needs a name, as in name = "motes")");
     if (table.has("mesh") && table.has("draw"))
         table.source().refuse("mesh", "particles take a mesh or draw, not both");
-    if (table.has("mesh")) def.draw = OOZE_DRAW_MODEL, emitter.model = models.read(table, {});
+    if (table.has("mesh")) {
+        def.draw = OOZE_DRAW_MODEL;
+        emitter.model = models.read(table, {});
+    }
     emitter.texture = read_texture(table, "texture", models.folder());
     return emitter;
 }

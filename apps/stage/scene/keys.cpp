@@ -29,7 +29,10 @@ Key choice(const char* name, std::initializer_list<const char*> choices, const c
 Key written(const char* name, KeyType type, const char* help, size_t row = 0, Range range = kPlace) {
     return {name, type, row, range, {}, "", help, true};
 }
-Key optional(Key key) { return key.is_optional = true, key; }
+Key optional(Key key) {
+    key.is_optional = true;
+    return key;
+}
 
 Key from_library(OozeDefKind def, const OozeSetting& setting) {
     constexpr KeyType kTypes[] = {kFlag, kWhole, kChoice, kNumber, kNumber, kBits};
@@ -43,7 +46,8 @@ Key from_library(OozeDefKind def, const OozeSetting& setting) {
     if (setting.choices != nullptr) key.choices.assign(setting.choices, setting.choices + int(setting.max) + 1);
     key.is_optional = key.values[0] == OOZE_FROM_PRESET || key.values[0] < setting.min;
     if (key.is_optional) key.values.assign(key.count, std::clamp(1.0, setting.min, setting.max));
-    key.setting = &setting, key.def = def;
+    key.setting = &setting;
+    key.def = def;
     return key;
 }
 
@@ -59,14 +63,16 @@ Keys settings(OozeDefKind def, const Names& left_out = {}) {
 Key borrowed(OozeDefKind def, std::string_view setting, KeyType type, const char* name = nullptr) {
     const Keys keys = settings(def);
     Key key = *std::ranges::find(keys, setting, &Key::name);
-    key.type = type, key.setting = nullptr;
+    key.type = type;
+    key.setting = nullptr;
     if (name != nullptr) key.name = name;
     return key;
 }
 
 Key shape(const char* name, const char* help) {
     Key key = borrowed(OOZE_DEF_GOO, "shape", kShape, name);
-    key.choices.resize(OOZE_SHAPE_MESH), key.help = help;
+    key.choices.resize(OOZE_SHAPE_MESH);
+    key.help = help;
     return key;
 }
 
@@ -242,7 +248,10 @@ Section event_section() {
         color("flash", {3, 3, 3}, "A colour that a sprite takes, and that fades"),
         number("melt", "s", kSizeOrZero, {1.5}, "In which a sprite slumps and is gone; 0 makes it whole")};
     Names names;
-    for (Key& action : actions) action.is_optional = true, names.push_back(action.name);
+    for (Key& action : actions) {
+action.is_optional = true;
+ names.push_back(action.name);
+}
     return make("event", true, {
         {number("time", "s", {0, 1e7}, {0}, "It acts on the first frame that starts at or after this"),
          written("body", kText, "A body's name; needless while only one is likely")},

@@ -27,7 +27,10 @@ std::vector<std::string> names_of(const std::vector<Body>& bodies) {
 void spread_mass(SceneCollider& collider, bool has_center, bool has_inertia) {
     OozeColliderDef& def = collider.def;
     vec3 low = collider.mesh.positions[0], high = low;
-    for (const vec3& position : collider.mesh.positions) low = min(low, position), high = max(high, position);
+    for (const vec3& position : collider.mesh.positions) {
+        low = min(low, position);
+        high = max(high, position);
+    }
     const vec3 square = max((high - low) * (high - low), 1e-6f);
     if (!has_center && def.shape == OOZE_COLLIDER_MESH) put3((low + high) / 2.0f, def.center_of_mass);
     if (has_inertia) return;
@@ -152,7 +155,8 @@ private:
                         : table.has("sphere") ? sphere_mesh(def.sphere)
                                               : box_mesh(make_vec3(def.box));
         if (table.has("sphere")) collider.rough_mesh = sphere_mesh(def.sphere, kRoughRings);
-        collider.mesh.scale(scale), collider.rough_mesh.scale(scale);
+        collider.mesh.scale(scale);
+        collider.rough_mesh.scale(scale);
         def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
                     : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
                                                                             : OOZE_COLLIDER_BOX;

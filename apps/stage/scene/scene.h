@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "stage/scene/emitters.h"
 #include "stage/errors.h"
+#include "stage/scene/emitters.h"
 #include "stage/scene/events.h"
 #include "stage/scene/look.h"
 #include "stage/scene/softs.h"

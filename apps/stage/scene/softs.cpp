@@ -16,7 +16,8 @@ double read_shape(const TableReader& table, dvec3 scale, ModelFiles& models, Sce
                               "a soft body takes only one of mesh, box and sphere");
     def.shape = table.has("mesh") ? OOZE_SOFT_MODEL : table.has("sphere") ? OOZE_SOFT_SPHERE : OOZE_SOFT_BOX;
     // Bodies of one shape share their springs at any size.
-    def.scale = float(scale.x), scale /= scale.x;
+    def.scale = float(scale.x);
+    scale /= scale.x;
     vec3 size = make_vec3(def.box) * vec3(scale);
     put3(size, def.box);
     if (def.shape == OOZE_SOFT_SPHERE) {
@@ -26,7 +27,10 @@ double read_shape(const TableReader& table, dvec3 scale, ModelFiles& models, Sce
     } else if (def.shape == OOZE_SOFT_MODEL) {
         soft.model = models.read(table, {.scale = scale});
         vec3 low(1e30f), high(-1e30f);
-        for (const vec3& position : soft.model->mesh.positions) low = min(low, position), high = max(high, position);
+        for (const vec3& position : soft.model->mesh.positions) {
+            low = min(low, position);
+            high = max(high, position);
+        }
         size = high - low;
     }
     return def.scale * std::max({size.x, size.y, size.z});
@@ -40,7 +44,10 @@ std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& n
     table.settings(OOZE_DEF_SOFT, &soft.def);
     const glm::quat turn = table.rotation();
     const dvec3 scale = *table.vector_or_number("scale");
-    if (const std::optional<vec3> color = table.color("color")) put3(*color, soft.def.color), soft.def.color[3] = 1;
+    if (const std::optional<vec3> color = table.color("color")) {
+        put3(*color, soft.def.color);
+        soft.def.color[3] = 1;
+    }
     for (const std::vector<double>& row : table.rows("pins")) soft.pins.push_back(make_vec3(row.data()));
     soft.pin_radius = *table.number("pin_radius");
     const dvec3 copies = table.vector("copies").value_or(dvec3(1));

@@ -4,8 +4,8 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "stage/run/camera.h"
 #include "stage/export/normals.h"
+#include "stage/run/camera.h"
 
 namespace stage {
 namespace {
@@ -43,7 +43,8 @@ public:
                        from_pupil = (at - vec2(eye)) / body.eye_radii.x - 0.4f * body.gaze;
             if (length(off) > 1 || sample.thickness <= 0 || sample.z > eye.z + 3 * body.eye_radii.x) return;
             const bool is_dark = length(from_pupil) < 0.6f && distance(from_pupil, vec2(0.2f, 0.25f)) > 0.17f;
-            sample.is_eye = true, sample.color = vec3(is_dark ? 0.01f : 0.95f);
+            sample.is_eye = true;
+            sample.color = vec3(is_dark ? 0.01f : 0.95f);
         });
     }
 
@@ -55,8 +56,11 @@ public:
             const Sample& sample =
                 samples_[(pixel.y * kSamples + i / kSamples) * size_.x + pixel.x * kSamples + i % kSamples];
             if (sample.normal == vec3(0)) continue;
-            sum.z += 1, sum.thickness += sample.thickness, sum.normal += sample.normal, sum.color += sample.color,
-                eye += float(sample.is_eye);
+            sum.z += 1;
+            sum.thickness += sample.thickness;
+            sum.normal += sample.normal;
+            sum.color += sample.color;
+            eye += float(sample.is_eye);
         }
         if (sum.z == 0) return {{.z = 0, .normal = {0, 0, 1}}, 0};
         return {{sum.z / (kSamples * kSamples), sum.thickness / sum.z, normalize(sum.normal), sum.color / sum.z},
@@ -90,7 +94,9 @@ private:
             if (whole < 0 || z < sample.z) return;
             const vec3 normal =
                 glm::mat3(body.normals[corners[0]], body.normals[corners[1]], body.normals[corners[2]]) * weights;
-            sample.z = z, sample.normal = {normal.x, normal.y, std::max(normal.z, 0.01f)}, sample.color = body.color;
+            sample.z = z;
+            sample.normal = {normal.x, normal.y, std::max(normal.z, 0.01f)};
+            sample.color = body.color;
         });
     }
 
@@ -159,7 +165,10 @@ Sheet Bake::finish() const {
     vec2 low(1e30f), high(-1e30f);
     for (const std::vector<Body>& bodies : frames_) {
         for (const Body& body : bodies) {
-            for (const vec2 position : body.positions) low = min(low, position), high = max(high, position);
+            for (const vec2 position : body.positions) {
+                low = min(low, position);
+                high = max(high, position);
+            }
         }
     }
     if (low.x > high.x) throw BadInput("there is nothing to bake: the goo is too thin for its cells to have a surface");
@@ -188,7 +197,8 @@ Sheet Bake::finish() const {
             const size_t at = size_t(frame.y + i / frame.width) * size.width + frame.x + i % frame.width;
             put(sheet.image, at, vec4(glm::convertLinearToSRGB(sample.color), sample.z));
             put(sheet.normal_map, at, vec4(0.5f + 0.5f * sample.normal, 1));
-            depths[at] = {sample.thickness, eye}, thickest = std::max(thickest, sample.thickness);
+            depths[at] = {sample.thickness, eye};
+            thickest = std::max(thickest, sample.thickness);
         }
     }
     for (size_t i = 0; i < size.pixels(); ++i)

@@ -16,8 +16,14 @@ public:
     /// From the border inward. False if that is not mostly the colour of its first corner, or if nothing would be left.
     bool find_background() {
         is_background_.resize(image_.size.pixels());
-        for (int x = 0; x < size_.x; ++x) claim({x, 0}), claim({x, size_.y - 1});
-        for (int y = 0; y < size_.y; ++y) claim({0, y}), claim({size_.x - 1, y});
+        for (int x = 0; x < size_.x; ++x) {
+            claim({x, 0});
+            claim({x, size_.y - 1});
+        }
+        for (int y = 0; y < size_.y; ++y) {
+            claim({0, y});
+            claim({size_.x - 1, y});
+        }
         if (int(reached_.size()) < size_.x + size_.y) return false;
         for (size_t next = 0; next < reached_.size(); ++next) {
             for (const ivec2 side : {ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)})

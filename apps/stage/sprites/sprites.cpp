@@ -62,7 +62,10 @@ void allow_for_margins(OozeSpriteDef& def, const Atlas& atlas, const glm::quat& 
 } // namespace
 
 void SheetFiles::set_painted(const PaintedMaps& painted) {
-    if (painted != painted_) painted_ = painted, known_.clear();
+    if (painted != painted_) {
+        painted_ = painted;
+        known_.clear();
+    }
 }
 
 SheetRequest SheetFiles::request_in(const TableReader& table) const {
@@ -124,7 +127,8 @@ SceneSprite read_sprite(const TableReader& table, const std::string& name, Sheet
     put4(*table.color_with_alpha("tint"), def.tint);
     put3(*table.color("emission"), def.emission);
     const glm::ivec2 flip = read_flip(table);
-    def.flip[0] = flip.x, def.flip[1] = flip.y;
+    def.flip[0] = flip.x;
+    def.flip[1] = flip.y;
     if (def.plain != 0 && !table.has("casts_shadow")) def.casts_shadow = 0;
     const SheetRequest request = sheets.request_in(table);
     const std::vector<std::string> frame = table.words("frame");

@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "stage/sprites/sheet.h"
 #include "stage/scene/table_reader.h"
+#include "stage/sprites/sheet.h"
 
 namespace stage {
 

@@ -169,12 +169,14 @@ void Class::add(Property property) {
     methods.push_back({"get_" + property.name, {}, property.type, "", [index](Instance& instance, Arguments) {
                            return instance.value(index);
                        }});
-    methods.push_back(
-        {"set_" + property.name,
-         {{"value", property.type}},
-         kNothing,
-         "",
-         [index](Instance& instance, Arguments given) { return instance.assign(index, given[0]), Value(); }});
+    methods.push_back({"set_" + property.name,
+                       {{"value", property.type}},
+                       kNothing,
+                       "",
+                       [index](Instance& instance, Arguments given) {
+                           instance.assign(index, given[0]);
+                           return Value();
+                       }});
     property.group = group;
     properties.push_back(std::move(property));
 }

@@ -93,9 +93,10 @@ struct Class {
                 return std::invoke(run, static_cast<Self&>(instance), arguments);
         };
         methods.push_back({called, std::move(parameters), result, text, [apply](Instance& instance, Arguments given) {
-                               if constexpr (std::is_void_v<decltype(apply(instance, given))>)
-                                   return apply(instance, given), Value();
-                               else
+                               if constexpr (std::is_void_v<decltype(apply(instance, given))>) {
+                                   apply(instance, given);
+                                   return Value();
+                               } else
                                    return Value(apply(instance, given));
                            }});
     }

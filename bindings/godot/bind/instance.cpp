@@ -12,7 +12,9 @@ std::unordered_map<ObjectId, Instance*> instances;
 } // namespace
 
 void Instance::attach(const Class& type, GDExtensionObjectPtr object) {
-    type_ = &type, object_ = object, id_ = api.object_get_instance_id(object);
+    type_ = &type;
+    object_ = object;
+    id_ = api.object_get_instance_id(object);
     for (const Property& property : type.properties) values_.push_back(property.initial);
     watches_.resize(values_.size());
     const std::scoped_lock lock(instances_mutex);

@@ -57,18 +57,28 @@ Property property_of(OozeDefKind definition, std::string_view name) {
                      .setting = &setting,
                      .definition = definition};
     const glm::dvec4 initial = has_preset(setting) ? glm::dvec4(kAutomatic) : glm::make_vec4(setting.defaults);
-    const auto is = [&](Type type, const Value& value) { made.type = type, made.initial = value; };
-    const auto hint = [&](Hint kind) { made.hint = kind, made.hint_text.clear(); };
+    const auto is = [&](Type type, const Value& value) {
+        made.type = type;
+        made.initial = value;
+    };
+    const auto hint = [&](Hint kind) {
+        made.hint = kind;
+        made.hint_text.clear();
+    };
     if (setting.type == OOZE_SETTING_BOOL) {
-        is(kBool, initial.x != 0), hint(Hint::kNone);
+        is(kBool, initial.x != 0);
+        hint(Hint::kNone);
     } else if (setting.type == OOZE_SETTING_BITS) {
-        is(kInt, 1), hint(Hint::kPhysicsLayers);
+        is(kInt, 1);
+        hint(Hint::kPhysicsLayers);
     } else if (setting.type == OOZE_SETTING_CHOICE) {
-        is(kInt, int(initial.x)), hint(Hint::kEnum);
+        is(kInt, int(initial.x));
+        hint(Hint::kEnum);
         for (const char* choice : choices_of(setting))
             made.hint_text += (made.hint_text.empty() ? "" : ",") + Value(choice).call("capitalize").text();
     } else if (setting.count == 4) {
-        is(kColor, Color::of_linear(initial)), hint(Hint::kNone);
+        is(kColor, Color::of_linear(initial));
+        hint(Hint::kNone);
     } else if (setting.type == OOZE_SETTING_INT) {
         setting.count == 3 ? is(kVector3i, ivec3(initial)) : is(kInt, int(initial.x));
     } else {

@@ -237,7 +237,8 @@ Connection::~Connection() {
 }
 
 Owned& Owned::operator=(Owned&& other) noexcept {
-    std::swap(server_, other.server_), std::swap(rid_, other.rid_);
+    std::swap(server_, other.server_);
+    std::swap(rid_, other.rid_);
     return *this;
 }
 

@@ -72,7 +72,10 @@ public:
     Value() = default;
     Value(const Value& other) { api.variant_new_copy(this, &other); }
     Value(Value&& other) noexcept { std::swap(bits_, other.bits_); }
-    Value& operator=(Value other) noexcept { return std::swap(bits_, other.bits_), *this; }
+    Value& operator=(Value other) noexcept {
+        std::swap(bits_, other.bits_);
+        return *this;
+    }
     ~Value();
 
     template <class T>

@@ -22,7 +22,7 @@ void Replayer::run(const OozeGpuCommand& command) {
     switch (command.type) {
         case OOZE_GPU_CREATE_BUFFER: return resources_.create(as.create_buffer);
         case OOZE_GPU_CREATE_IMAGE: return resources_.create(as.create_image);
-        case OOZE_GPU_DESTROY: return results_.erase(as.destroy.resource), resources_.destroy(as.destroy.resource);
+        case OOZE_GPU_DESTROY: results_.erase(as.destroy.resource); return resources_.destroy(as.destroy.resource);
         case OOZE_GPU_UPLOAD: return resources_.upload(as.upload);
         case OOZE_GPU_CLEAR: return clear(as.clear);
         case OOZE_GPU_DISPATCH: return kernels_.dispatch(as.dispatch);

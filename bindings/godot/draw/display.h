@@ -15,7 +15,10 @@ public:
     ~Display();
 
     void add(const Value& node);
-    void remove(ObjectId node) { lights_.erase(node), viewers_.erase(node); }
+    void remove(ObjectId node) {
+        lights_.erase(node);
+        viewers_.erase(node);
+    }
     /// Before each frame. `viewport` is one that shows the slime; with no slime nothing is drawn.
     void update(std::span<const Aabb> slimes, const Value& viewport, double seconds);
 

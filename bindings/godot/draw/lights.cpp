@@ -27,8 +27,10 @@ void match_falloff(const Value& node, std::span<const Aabb> slimes, vec3 eye, Ca
         if (distance(position, clamp(position, slime.position, slime.end())) >= light.range) continue;
         const float away = std::max(distance(position, slime.center()), 0.1f),
                     worth = brightest_of(intensity) * std::pow(away, -power) / (1 + distance(eye, slime.center()));
-        if (worth > candidate.worth)
-            candidate.worth = worth, store(intensity * std::pow(away, 2 - power), light.intensity);
+        if (worth > candidate.worth) {
+            candidate.worth = worth;
+            store(intensity * std::pow(away, 2 - power), light.intensity);
+        }
     }
     if (!is_spot) return;
     light.outer_angle = std::clamp(node.get("spot_angle").number(), 0.0f, 180.0f);
@@ -55,8 +57,9 @@ std::vector<Lamp> choose_lamps(std::span<const Value> nodes, std::span<const Aab
         Candidate candidate{};
         OozeLight& light = candidate.lamp.light;
         light.kind = is_sun ? OOZE_LIGHT_SUN : node.is_a("SpotLight3D") ? OOZE_LIGHT_SPOT : OOZE_LIGHT_POINT;
-        store(place.origin, light.position), store(-place.rotation()[2], light.direction),
-            store(intensity, light.intensity);
+        store(place.origin, light.position);
+        store(-place.rotation()[2], light.direction);
+        store(intensity, light.intensity);
         candidate.lamp.shadow = node.get("shadow_enabled").is_true() ? node.get("shadow_opacity").number() : 0;
         if (is_sun)
             candidate.worth = kSunFirst * brightest_of(intensity);

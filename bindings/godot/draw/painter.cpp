@@ -37,13 +37,16 @@ Painter::Canvas::Canvas(const Value& buffers) : size(buffers.call("get_internal_
                                   1, true, false)
                             .rid());
     };
-    before = image("before", OOZE_GPU_RGBA16F), color = image("color", OOZE_GPU_RGBA16F);
-    depth = image("depth", OOZE_GPU_R32F), mask = image("mask", OOZE_GPU_RGBA16F);
+    before = image("before", OOZE_GPU_RGBA16F);
+    color = image("color", OOZE_GPU_RGBA16F);
+    depth = image("depth", OOZE_GPU_R32F);
+    mask = image("mask", OOZE_GPU_RGBA16F);
     motion = image("motion", OOZE_GPU_RGBA16F);
 }
 
 void Painter::retire() {
-    picture_.reset(), motion_.reset();
+    picture_.reset();
+    motion_.reset();
     runner_.replayer().run({OOZE_GPU_DESTROY, {.destroy = {scene_buffer_}}});
     world_.reset();
 }
@@ -121,24 +124,37 @@ void Painter::paint_view(const Value& buffers, const Camera& camera, int view) {
              canvas.size);
 
     OozeViewDef def = default_def(ooze_view_def_init);
-    store(camera.eye, def.eye), store_matrix(camera.clip_from_eye, def.clip_from_eye),
-        store(camera.jitter(canvas.size), def.jitter);
-    def.reversed_depth = 1, def.width = canvas.size.x, def.height = canvas.size.y, def.style = lighting.style;
-    def.color = def.out_color = canvas.color, def.depth = def.out_depth = canvas.depth;
+    store(camera.eye, def.eye);
+    store_matrix(camera.clip_from_eye, def.clip_from_eye);
+    store(camera.jitter(canvas.size), def.jitter);
+    def.reversed_depth = 1;
+    def.width = canvas.size.x;
+    def.height = canvas.size.y;
+    def.style = lighting.style;
+    def.color = def.out_color = canvas.color;
+    def.depth = def.out_depth = canvas.depth;
     const Surroundings& around = lighting.surroundings;
     for (int i = 0; i < 9; ++i) store(around.harmonics[i], def.sky[i]);
-    def.sky_image = around.panorama, def.fog_density = around.fog_density, store(around.fog_color, def.fog_color);
+    def.sky_image = around.panorama;
+    def.fog_density = around.fog_density;
+    store(around.fog_color, def.fog_color);
 
     std::vector<OozeLight> lights;
     for (const Lamp& lamp : lighting.lamps) lights.push_back(lamp.light);
-    def.lights = lights.data(), def.light_count = uint32_t(lights.size());
+    def.lights = lights.data();
+    def.light_count = uint32_t(lights.size());
     OozeShadowView sun = {.area = {0, 0, 1, 1}};
     if (lighting.has_sun_map && runner_.replayer().device().call("texture_is_valid", sun_map->depth).is_true()) {
         store_matrix(sun_map->clip_from_world * translation(camera.eye), sun.clip_from_eye);
-        def.shadows = &sun, def.shadow_count = lights[0].shadow_count = 1, def.shadow_map = imported(sun_map->depth);
+        def.shadows = &sun;
+        def.shadow_count = lights[0].shadow_count = 1;
+        def.shadow_map = imported(sun_map->depth);
     }
     const bool has_velocity = buffers.call("has_texture", "render_buffers", "velocity").is_true();
-    if (has_velocity) def.out_motion = canvas.motion, recall_previous(buffers, camera, view, def);
+    if (has_velocity) {
+        def.out_motion = canvas.motion;
+        recall_previous(buffers, camera, view, def);
+    }
 
     cast_shadows(canvas, def);
     world_->call(ooze_world_draw, &def);

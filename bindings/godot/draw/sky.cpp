@@ -118,7 +118,10 @@ bool Sky::bake(const Value& environment) {
 }
 
 const Surroundings& Sky::update(const Value& environment, vec4 sun) {
-    if (std::exchange(environment_, environment.id()) != environment.id()) frames_to_wait_ = 0, stamp_ = 0;
+    if (std::exchange(environment_, environment.id()) != environment.id()) {
+        frames_to_wait_ = 0;
+        stamp_ = 0;
+    }
     if (environment.is_null()) {
         fill(rendering_server().call("get_default_clear_color").as<Color>().linear());
         now_.fog_density = 0;

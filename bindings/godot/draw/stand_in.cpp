@@ -9,9 +9,18 @@ StandIn::StandIn(Rid scenario, Finish finish)
                         {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
       instance_(rendering_server(), rendering_server().call("instance_create2", mesh_.rid(), scenario)) {
     constexpr int kAlpha = 1, kAdd = 1, kUnshaded = 0, kBothSides = 2;
-    if (finish == Finish::kWet) material_.set("rim_enabled", true), material_.set("rim", 0.4);
-    if (finish != Finish::kWet) material_.set("transparency", kAlpha), material_.set("cull_mode", kBothSides);
-    if (finish == Finish::kGlow) material_.set("blend_mode", kAdd), material_.set("shading_mode", kUnshaded);
+    if (finish == Finish::kWet) {
+        material_.set("rim_enabled", true);
+        material_.set("rim", 0.4);
+    }
+    if (finish != Finish::kWet) {
+        material_.set("transparency", kAlpha);
+        material_.set("cull_mode", kBothSides);
+    }
+    if (finish == Finish::kGlow) {
+        material_.set("blend_mode", kAdd);
+        material_.set("shading_mode", kUnshaded);
+    }
     rendering_server().call("instance_geometry_set_material_override", *instance_, material_.rid());
 }
 
@@ -62,7 +71,8 @@ void StandIn::show(std::span<const OozeMote> motes) {
     for (const OozeMote& mote : motes) {
         const auto middle = int32_t(surface.positions.size());
         const Color color = Color::of_linear(glm::make_vec4(mote.color));
-        surface.positions.push_back(load3(mote.position)), surface.colors.push_back(color);
+        surface.positions.push_back(load3(mote.position));
+        surface.colors.push_back(color);
         for (int tip = 0; tip < 6; ++tip) {
             surface.positions.push_back(load3(mote.position) + mat3(tip < 3 ? 0.5f : -0.5f)[tip % 3] * mote.size);
             surface.colors.push_back({{vec3(color.rgba), 0}});

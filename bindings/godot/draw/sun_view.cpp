@@ -40,7 +40,10 @@ SunView::SunView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunMap
 
 // The render thread may be in the effect.
 SunView::~SunView() {
-    guarded([&] { viewport_ = {}, rendering_server().call("force_sync"); });
+    guarded([&] {
+        viewport_ = {};
+        rendering_server().call("force_sync");
+    });
 }
 
 void SunView::aim(vec3 direction, const Aabb& bounds) {

@@ -21,8 +21,10 @@ void Ghosts::place(ObjectId slime, const Aabb& bounds, uint32_t layers) {
     const Value server = physics_server();
     Ghost& ghost = ghosts_[slime];
     const bool is_new = !*ghost.body;
-    if (is_new)
-        ghost.shape = {server, server.call("cylinder_shape_create")}, ghost.body = {server, server.call("body_create")};
+    if (is_new) {
+        ghost.shape = {server, server.call("cylinder_shape_create")};
+        ghost.body = {server, server.call("body_create")};
+    }
 
     const vec2 size = max(vec2((bounds.size.x + bounds.size.z) / 4, bounds.size.y), 1e-3f);
     if (any(greaterThan(abs(size - ghost.size), kSlack * size))) {
@@ -32,7 +34,8 @@ void Ghosts::place(ObjectId slime, const Aabb& bounds, uint32_t layers) {
     if (is_new || bounds.center() != ghost.bounds.center())
         server.call("body_set_state", *ghost.body, kTransform, Transform3D{mat3(1), bounds.center()});
     if (is_new || layers != ghost.layers) server.call("body_set_collision_layer", *ghost.body, layers);
-    ghost.bounds = bounds, ghost.layers = layers;
+    ghost.bounds = bounds;
+    ghost.layers = layers;
     if (!is_new) return;
 
     server.call("body_set_mode", *ghost.body, kKinematic);

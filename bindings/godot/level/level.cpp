@@ -13,7 +13,10 @@ constexpr uint64_t kFarReviewsPerTick = 4;
 } // namespace
 
 void Level::add(const Value& node) {
-    if (may_be_solid(node)) solids_.try_emplace(node.id(), world_, node), doubted_.push_back(node.id());
+    if (may_be_solid(node)) {
+        solids_.try_emplace(node.id(), world_, node);
+        doubted_.push_back(node.id());
+    }
 }
 
 void Level::doubt(ObjectId node) {

@@ -25,7 +25,8 @@ bool describe_primitive(const Piece& piece, OozeColliderDef& def) {
         return true;
     }
     if (!piece.resource.is_a("SphereShape3D") || !are_alike(stretch, mat3(scale.x))) return false;
-    def.shape = OOZE_COLLIDER_SPHERE, def.sphere = scale.x * piece.resource.get("radius").number();
+    def.shape = OOZE_COLLIDER_SPHERE;
+    def.sphere = scale.x * piece.resource.get("radius").number();
     return true;
 }
 
@@ -60,9 +61,13 @@ bool Solid::review() {
 void Solid::create() {
     std::vector<Piece> pieces = outline_.grid_library.is_null() ? outline_.pieces : pieces_of_grid(node_);
     placed_ = node_.call("get_global_transform").as<Transform3D>();
-    stretch_ = placed_.stretch(), offset_ = {};
+    stretch_ = placed_.stretch();
+    offset_ = {};
     std::set<ObjectId> resources = {outline_.grid_library.id()};
-    for (Piece& piece : pieces) piece.place = stretch_ * piece.place, resources.insert(piece.resource.id());
+    for (Piece& piece : pieces) {
+        piece.place = stretch_ * piece.place;
+        resources.insert(piece.resource.id());
+    }
     resources.erase(0);
     for (const ObjectId resource : resources)
         watches_.emplace_back(Value::object(resource), "changed", [this](Arguments) { is_stale = true; });
@@ -74,10 +79,14 @@ void Solid::create() {
     } else {
         for (const Piece& piece : pieces) triangles.add(piece.resource, piece.place);
         if (triangles.empty()) return;
-        def.shape = OOZE_COLLIDER_MESH, def.mesh = triangles.mesh();
+        def.shape = OOZE_COLLIDER_MESH;
+        def.mesh = triangles.mesh();
     }
-    store(pose().origin, def.position), store(Quaternion::of(pose().axes()).xyzw, def.orientation);
-    def.layers = outline_.layers, def.friction = outline_.friction, def.adhesion = outline_.adhesion;
+    store(pose().origin, def.position);
+    store(Quaternion::of(pose().axes()).xyzw, def.orientation);
+    def.layers = outline_.layers;
+    def.friction = outline_.friction;
+    def.adhesion = outline_.adhesion;
     if (outline_.mass > 0) describe_mass(def);
     world_.call(ooze_collider_create, &def, &collider_);
     measure();

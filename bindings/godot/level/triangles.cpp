@@ -83,8 +83,10 @@ void Triangles::add(const Value& resource, const Transform3D& place) {
     for (size_t i = 0; i + 2 < corners.size(); i += 3) {
         const vec3 a = place * corners[i], b = place * corners[i + 1], c = place * corners[i + 2];
         if (any(isnan(a + b + c)) || any(isinf(a + b + c))) continue; // a hole in a height map
-        for (const vec3 corner : {a, is_mirrored ? c : b, is_mirrored ? b : c})
-            indices_.push_back(uint32_t(corners_.size())), corners_.push_back(corner);
+        for (const vec3 corner : {a, is_mirrored ? c : b, is_mirrored ? b : c}) {
+            indices_.push_back(uint32_t(corners_.size()));
+            corners_.push_back(corner);
+        }
     }
 }
 

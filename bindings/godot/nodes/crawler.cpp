@@ -87,7 +87,8 @@ void Crawler::declare_methods(Class& type) {
 }
 
 void Crawler::give_order(std::function<void(World&, OozeCrawlerId)> order) {
-    order_ = std::move(order), is_order_new_ = true;
+    order_ = std::move(order);
+    is_order_new_ = true;
 }
 
 void Crawler::changed(const Property& property) {
@@ -103,7 +104,8 @@ void Crawler::changed(const Property& property) {
 
 uint64_t Crawler::footing() {
     // One that found no ground tries again when the level changes.
-    if (!is_built() && std::exchange(failed_at_, world_instance().level().revision()) != world_instance().level().revision())
+    if (!is_built() &&
+        std::exchange(failed_at_, world_instance().level().revision()) != world_instance().level().revision())
         rebuild();
     return steered() != nullptr ? number_of(steered()->goo()) : 0;
 }
@@ -112,16 +114,22 @@ void Crawler::build() {
     OozeCrawlerDef def = default_def(ooze_crawler_def_init);
     write_settings(*this, OOZE_DEF_CRAWLER, OOZE_DEF_CRAWLER, &def);
     const Transform3D place = placement();
-    store(place.origin, def.position), store(place.rotation()[2], def.facing);
-    if (Goo* goo = steered()) goo->prepare(), def.goo = goo->goo();
+    store(place.origin, def.position);
+    store(place.rotation()[2], def.facing);
+    if (Goo* goo = steered()) {
+        goo->prepare();
+        def.goo = goo->goo();
+    }
     if (steered() != nullptr && def.goo.generation == 0) throw Failure("the goo that it steers has no body");
     def.model = world_instance().assets().model((*this)["mesh"]);
     write_preset((*this)["look"], OOZE_DEF_CRAWLER, &def, 1.5f * (def.radius > 0 ? def.radius : 0.3f));
     const std::vector<float> stretch = keys_of((*this)["stretch_curve"]), release = keys_of((*this)["release_curve"]);
-    def.stretch_curve = {stretch.data(), stretch.size() / 2}, def.release_curve = {release.data(), release.size() / 2};
+    def.stretch_curve = {stretch.data(), stretch.size() / 2};
+    def.release_curve = {release.data(), release.size() / 2};
     if (world_instance().is_preview()) def.navigates = 0;
     world().call(ooze_crawler_create, &def, &id_);
-    is_order_new_ = true, chased_.reset();
+    is_order_new_ = true;
+    chased_.reset();
 }
 
 void Crawler::tear_down() {

@@ -34,7 +34,10 @@ private:
     /// Orders are kept until it has a body, since a level may not be whole when scripts get ready.
     void give_order(std::function<void(World&, OozeCrawlerId)> order);
     void chase();
-    const OozeCrawlerState& state() { return ready_world(), state_; }
+    const OozeCrawlerState& state() {
+        ready_world();
+        return state_;
+    }
 
     OozeCrawlerId id_{};
     OozeCrawlerState state_{};

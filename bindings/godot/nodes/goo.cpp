@@ -36,7 +36,8 @@ Class Goo::declare() {
         {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
     type.signals.push_back(
         {"lost", {}, "It has fallen far below the level, and hangs there until it is moved or freed."});
-    declare_commands(type), declare_state(type);
+    declare_commands(type);
+    declare_state(type);
     return type;
 }
 
@@ -83,7 +84,9 @@ void Goo::build() {
 void Goo::tear_down() {
     trail_.end(world());
     if (world().call(ooze_goo_exists, id_) != 0) world().call(ooze_goo_destroy, id_);
-    id_ = {}, sockets_.clear(), is_shown_asleep_ = false;
+    id_ = {};
+    sockets_.clear();
+    is_shown_asleep_ = false;
 }
 
 void Goo::update() {

@@ -36,7 +36,10 @@ private:
         World& ready = ready_world();
         ready.call(function, id_, given...);
     }
-    const OozeGooState& state() { return ready_world(), state_; }
+    const OozeGooState& state() {
+        ready_world();
+        return state_;
+    }
     OozeGooDef definition() const;
     OozeColliderId collider_of(const Value& node);
     Value split(Arguments given);

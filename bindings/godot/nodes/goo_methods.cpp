@@ -45,10 +45,14 @@ void Goo::declare_commands(Class& type) {
             goo.command(ooze_goo_morph, goo.world_instance().assets().shape(given[0]), given[1].number());
         });
     add("grow", {{"volume", kFloat}}, "Adds this many cubic metres all over it, or takes them if it is negative.",
-        [](Goo& goo, Arguments given) { goo.command(ooze_goo_grow, given[0].number()), goo.follow_state(); });
+        [](Goo& goo, Arguments given) {
+            goo.command(ooze_goo_grow, given[0].number());
+            goo.follow_state();
+        });
     add("teleport", {{"position", kVector3}, {"velocity", kVector3, Value(vec3(0))}},
         "Puts its centre there, with this velocity.", [](Goo& goo, Arguments given) {
-            goo.command(ooze_goo_teleport, doubles_of(given[0]), floats_of(given[1])), goo.follow_state();
+            goo.command(ooze_goo_teleport, doubles_of(given[0]), floats_of(given[1]));
+            goo.follow_state();
         });
     add("swallow", {{"body", object_of("RigidBody3D")}}, "Draws a body in, and carries it.",
         [](Goo& goo, Arguments given) { goo.command(ooze_goo_swallow, goo.collider_of(given[0])); });
@@ -96,7 +100,8 @@ void Goo::declare_state(Class& type) {
 }
 
 OozeColliderId Goo::collider_of(const Value& node) {
-    ready_world(), world_instance().catch_up();
+    ready_world();
+    world_instance().catch_up();
     const OozeColliderId collider = world_instance().level().collider_of(node.id());
     if (collider.generation == 0) throw Failure("the body must be in the same world, with a collision shape");
     return collider;
@@ -113,11 +118,13 @@ Value Goo::split(Arguments given) {
             throw Failure("its parent takes no child while it is being set up; use call_deferred");
         world().call(ooze_goo_split, id_, floats_of(given[0]), nullptr, &half.id_);
     } catch (const Failure&) {
-        node.call("queue_free"), node.call("hide");
+        node.call("queue_free");
+        node.call("hide");
         throw;
     }
     half.needs_tuning_ = false;
-    half.adopt(), follow_state();
+    half.adopt();
+    follow_state();
     return node;
 }
 

@@ -52,8 +52,10 @@ Class Particles::declare() {
                     "Multiplies their colour through their life. With none they fade in and out.");
     type.add_object("texture", "Texture2D", "With none, a billboard is a soft disc.");
     type.add_object("mesh", "Mesh", "For [constant FORM_MODEL], with up to 256 triangles.");
-    type.method<Particles>("get_count", {}, kInt, "How many there are now.",
-                           [](Particles& particles) { return particles.ready_world(), particles.count_; });
+    type.method<Particles>("get_count", {}, kInt, "How many there are now.", [](Particles& particles) {
+        particles.ready_world();
+        return particles.count_;
+    });
     return type;
 }
 
@@ -93,12 +95,15 @@ void Particles::build() {
     if (def.source >= OOZE_FROM_INSIDE && def.source <= OOZE_FROM_SPLASH && def.goo.generation == 0)
         throw Failure("its source is goo, so its parent must be an OozeGoo");
     const Transform3D place = placement();
-    store(place.origin, def.position), store(Quaternion::of(place.rotation()).xyzw, def.orientation);
+    store(place.origin, def.position);
+    store(Quaternion::of(place.rotation()).xyzw, def.orientation);
     store(scale_ = scale_of(place), def.scale);
     for (float* color : {def.color_a, def.color_b}) store(load3(color) * (*this)["energy"].number(), color);
     const std::vector<OozeColorKey> keys = keys_of_gradient((*this)["gradient"]);
-    def.gradient = keys.data(), def.key_count = keys.size();
-    def.texture = world_instance().assets().texture((*this)["texture"]), def.model = world_instance().assets().model((*this)["mesh"]);
+    def.gradient = keys.data();
+    def.key_count = keys.size();
+    def.texture = world_instance().assets().texture((*this)["texture"]);
+    def.model = world_instance().assets().model((*this)["mesh"]);
     if (world_instance().is_preview()) def.prewarm = 1;
     world().call(ooze_emitter_create, &def, &id_);
 }

@@ -74,10 +74,14 @@ void SoftBody::build() {
     OozeSoftDef def = default_def(ooze_soft_def_init);
     write_settings(*this, OOZE_DEF_SOFT, OOZE_DEF_SOFT, &def);
     const Transform3D place = placement();
-    store(place.origin, def.position), store(Quaternion::of(place.rotation()).xyzw, def.orientation);
+    store(place.origin, def.position);
+    store(Quaternion::of(place.rotation()).xyzw, def.orientation);
     def.scale = std::cbrt(std::abs(determinant(place.rows)));
     const Value& mesh = (*this)["mesh"];
-    if (!mesh.is_null()) def.shape = OOZE_SOFT_MODEL, def.model = world_instance().assets().model(mesh);
+    if (!mesh.is_null()) {
+        def.shape = OOZE_SOFT_MODEL;
+        def.model = world_instance().assets().model(mesh);
+    }
     const vec3 sides = !mesh.is_null()              ? mesh.call("get_aabb").as<Aabb>().size
                        : def.shape == OOZE_SOFT_BOX ? load3(def.box)
                                                     : vec3(2 * def.sphere);

@@ -27,7 +27,10 @@ private:
         World& ready = ready_world();
         ready.call(function, id_, given...);
     }
-    const OozeSoftState& state() { return ready_world(), state_; }
+    const OozeSoftState& state() {
+        ready_world();
+        return state_;
+    }
 
     OozeSoftId id_{};
     OozeSoftState state_{};

@@ -22,7 +22,9 @@ void Trail::update(const Instance& node, WorldInstance& world_instance, OozeCraw
     if (!node["trail_enabled"].is_true()) return;
     OozeTrailDef def = default_def(ooze_trail_def_init);
     write_settings(node, OOZE_DEF_TRAIL, OOZE_DEF_TRAIL, &def);
-    def.crawler = crawler, def.goo = goo, def.texture = world_instance.assets().texture(node["trail_texture"]);
+    def.crawler = crawler;
+    def.goo = goo;
+    def.texture = world_instance.assets().texture(node["trail_texture"]);
     world_instance.world().call(ooze_trail_create, &def, &id_);
 }
 

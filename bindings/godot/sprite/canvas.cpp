@@ -5,7 +5,8 @@ namespace godot {
 SpriteCanvas::SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item) : item_(item) {
     const Value server = rendering_server();
     for (int pass = 0; pass < SpriteWorld2D::kPassCount; ++pass)
-        materials_[pass] = Value::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
+        materials_[pass] =
+            Value::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
     for (int pass = 0; Owned & behind : behind_) {
         behind = {server, server.call("canvas_item_create")};
         server.call("canvas_item_set_parent", *behind, item);
@@ -53,7 +54,10 @@ void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shad
 
     // Godot copies the screen once for all who read it, which would leave out whatever was drawn since.
     vec2 low = mesh.points[0], high = low;
-    for (const vec2 point : mesh.points) low = min(low, point), high = max(high, point);
+    for (const vec2 point : mesh.points) {
+        low = min(low, point);
+        high = max(high, point);
+    }
     const vec2 margin = 0.25f * (high - low);
     server.call("canvas_item_set_copy_to_backbuffer", items[SpriteWorld2D::kThrough], true,
                 Rect2{low - margin, high - low + 2.0f * margin});

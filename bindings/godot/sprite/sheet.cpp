@@ -62,11 +62,15 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     }
 
     OozeSheetDef def = default_def(ooze_sheet_def_init);
-    def.pixels = value_ptr(pixels[0]), def.width = size_.x, def.height = size_.y;
-    def.frames = frames.data(), def.frame_count = frames.size();
+    def.pixels = value_ptr(pixels[0]);
+    def.width = size_.x;
+    def.height = size_.y;
+    def.frames = frames.data();
+    def.frame_count = frames.size();
     std::vector<Pixel> normals(pixels.size()), transmittance(pixels.size());
     check(ooze_sheet_make_maps(&def, value_ptr(normals[0]), value_ptr(transmittance[0])));
-    def.normal_map = value_ptr(normals[0]), def.transmittance_map = value_ptr(transmittance[0]),
+    def.normal_map = value_ptr(normals[0]);
+    def.transmittance_map = value_ptr(transmittance[0]);
     def.green = OOZE_GREEN_UP;
     world.call(ooze_world_add_sheet, &def, &number);
 
@@ -78,9 +82,11 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     const float body = lumas.empty() ? 1 : lumas[lumas.size() / 2];
     for (size_t i = 0; i < pixels.size(); ++i) {
         const float lightness = pixels[i].a > 0 ? std::min((luma_of(pixels[i]) + 1e-3f) / (body + 1e-3f), 1.0f) : 1;
-        normals[i].b = transmittance[i].r, normals[i].a = uint8_t(20 + 235 * lightness);
+        normals[i].b = transmittance[i].r;
+        normals[i].a = uint8_t(20 + 235 * lightness);
     }
-    paint = texture_of(pixels, size_), maps = texture_of(normals, size_);
+    paint = texture_of(pixels, size_);
+    maps = texture_of(normals, size_);
 }
 
 ivec2 Sheet::corner_of(int frame) const {

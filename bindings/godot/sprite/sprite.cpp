@@ -71,7 +71,10 @@ void Sprite::notify(int what) {
         tear_down();
         sprite_world_->sprites.erase(id());
         rendering_server().call("canvas_item_set_material", self().call("get_canvas_item"), Rid());
-        canvas_.reset(), swap_watch_.reset(), frames_watch_.reset(), sprite_world_.reset();
+        canvas_.reset();
+        swap_watch_.reset();
+        frames_watch_.reset();
+        sprite_world_.reset();
     } else if (what == kDraw && sprite_world_) {
         const Charge charge(Cost::kPlugin);
         draw();
@@ -106,13 +109,17 @@ void Sprite::build() {
     sheet_ = sprite_world_->sheet_for(textures, is_centered_);
     OozeSpriteDef def = default_def(ooze_sprite_def_init);
     write_settings(*this, OOZE_DEF_SPRITE, OOZE_DEF_SPRITE, &def);
-    def.sheet = sheet_->number, def.height = float(sheet_->cell.y) / kPixelsPerMetre;
+    def.sheet = sheet_->number;
+    def.height = float(sheet_->cell.y) / kPixelsPerMetre;
     def.frame = std::max(sheet_->frame_of(present_texture()), 0);
     store(place_ = dvec3(0), def.position);
     sprite_world_->world().call(ooze_sprite_create, &def, &id_);
     position_ = self().get("global_position").as<vec2>();
-    state_.frame = def.frame, is_look_stale_ = true;
-    canvas_->set("paints", sheet_->paint), canvas_->set("maps", sheet_->maps), canvas_->set_waves({}, 0);
+    state_.frame = def.frame;
+    is_look_stale_ = true;
+    canvas_->set("paints", sheet_->paint);
+    canvas_->set("maps", sheet_->maps);
+    canvas_->set_waves({}, 0);
 }
 
 void Sprite::show_look() {
@@ -159,7 +166,8 @@ bool Sprite::prepare() {
     if (frame < 0) return false;
     const OozeSpriteKey key = {frame, 1};
     if (std::exchange(state_.frame, frame) != frame) sprite_world_->world().call(ooze_sprite_play, id_, &key, 1, 0);
-    sprite_world_->world().call(ooze_sprite_set_flip, id_, self().get("flip_h").integer(), self().get("flip_v").integer());
+    sprite_world_->world().call(ooze_sprite_set_flip, id_, self().get("flip_h").integer(),
+                                self().get("flip_v").integer());
     return true;
 }
 
@@ -197,8 +205,10 @@ void Sprite::after_step(float seconds) {
     const Aabb bounds = Aabb::between(glm::make_vec3(state_.min) - place_, glm::make_vec3(state_.max) - place_);
     const bool has_swayed =
         distance(bounds.position, drawn_.position) + distance(bounds.end(), drawn_.end()) > 0.05f / kPixelsPerMetre;
-    if (has_swayed || before.rippling != 0 || state_.rippling != 0 || flash_.a > 0 || before.melted != state_.melted)
-        drawn_ = bounds, self().call("queue_redraw");
+    if (has_swayed || before.rippling != 0 || state_.rippling != 0 || flash_.a > 0 || before.melted != state_.melted) {
+        drawn_ = bounds;
+        self().call("queue_redraw");
+    }
     flash_.a = std::max(flash_.a - seconds / flash_seconds_, 0.0f);
     // Deferred, since a script is likely to free it.
     if (state_.melted == 1 && before.melted < 1) self().call("call_deferred", "emit_signal", "melted");

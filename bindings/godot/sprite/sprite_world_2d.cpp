@@ -9,7 +9,8 @@ namespace {
 
 OozeWorldDef flat_world_def() {
     OozeWorldDef def = default_def(ooze_world_def_init);
-    def.floor = 0, def.max_steps = 16;
+    def.floor = 0;
+    def.max_steps = 16;
     return def;
 }
 

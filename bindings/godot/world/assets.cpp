@@ -72,11 +72,17 @@ int32_t Assets::model(const Value& mesh) {
                 to.insert(to.end(), from.span<T>().begin(), from.span<T>().end());
             };
             const auto first = uint32_t(positions.size());
-            append(positions, arrays.at(kVertices)), append(normals, arrays[kNormals]), append(uvs, arrays[kUvs]);
-            normals.resize(positions.size(), vec3(0)), uvs.resize(positions.size(), vec2(0));
+            append(positions, arrays.at(kVertices));
+            append(normals, arrays[kNormals]);
+            append(uvs, arrays[kUvs]);
+            normals.resize(positions.size(), vec3(0));
+            uvs.resize(positions.size(), vec2(0));
             std::vector<int32_t> corners;
             append(corners, arrays[kIndices]);
-            if (corners.empty()) corners.resize(positions.size() - first), std::iota(corners.begin(), corners.end(), 0);
+            if (corners.empty()) {
+                corners.resize(positions.size() - first);
+                std::iota(corners.begin(), corners.end(), 0);
+            }
             // Godot's triangles are clockwise.
             for (auto corner = corners.rbegin(); corner != corners.rend(); ++corner) indices.push_back(first + *corner);
             parts.push_back(part_of(mesh.call("surface_get_material", surface)));
@@ -85,9 +91,10 @@ int32_t Assets::model(const Value& mesh) {
         OozeModelDef def = default_def(ooze_model_def_init);
         def.mesh = {reinterpret_cast<const float*>(positions.data()), indices.data(), positions.size(),
                     indices.size() / 3};
-        def.normals = reinterpret_cast<const float*>(normals.data()),
+        def.normals = reinterpret_cast<const float*>(normals.data());
         def.uvs = reinterpret_cast<const float*>(uvs.data());
-        def.parts = parts.data(), def.part_count = parts.size();
+        def.parts = parts.data();
+        def.part_count = parts.size();
         world_.call(ooze_world_add_model, &def, number);
     });
 }

@@ -16,13 +16,18 @@ Class Member::declare() {
         "All such nodes of one [World3D] meet one another, and its bodies, meshes, [GridMap]s and CSG shapes. "
         "Put a node in the group [code]ooze_ignore[/code] to have slime pass through it and its children.\n"
         "One that is hidden leaves the simulation, and starts afresh where it is when it is shown."};
-    type.method<Member>("get_bounds", {}, kAabb, "The box around it, in global space.",
-                        [](Member& member) { return member.ready_world(), member.bounds_; });
+    type.method<Member>("get_bounds", {}, kAabb, "The box around it, in global space.", [](Member& member) {
+        member.ready_world();
+        return member.bounds_;
+    });
     type.method<Member>(
         "get_statistics", {}, kDictionary,
         "Of its whole world: backend, steps, substeps, cell_size, colliders and memory. The CPU's time so "
         "far is in plugin_ms, runner_ms, library_ms and waiting_ms.",
-        [](Member& member) { return member.ready_world(), member.world_instance_->statistics(); });
+        [](Member& member) {
+            member.ready_world();
+            return member.world_instance_->statistics();
+        });
     type.method<Member>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Value(OOZE_ALL_LAYERS)}},
                         kDictionary,
                         "The first surface of any slime of its world between two global points: position, normal and "
@@ -50,8 +55,9 @@ Value Member::cast_ray(Arguments given) {
     query.mask = given[2].as<uint32_t>();
     const auto hit = ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(way), length(way), &query);
     if (hit.body.kind == OOZE_BODY_NONE) return Value::dictionary({});
-    return Value::dictionary(
-        {{"position", load3(hit.point)}, {"normal", load3(hit.normal)}, {"collider", world_instance_->node_of(hit.body)}});
+    return Value::dictionary({{"position", load3(hit.point)},
+                              {"normal", load3(hit.normal)},
+                              {"collider", world_instance_->node_of(hit.body)}});
 }
 
 void Member::notify(int what) {
@@ -76,7 +82,10 @@ void Member::dismantle() {
 }
 
 void Member::adopt() {
-    is_built_ = true, is_stale_ = false, footing_ = footing(), placed_ = placement();
+    is_built_ = true;
+    is_stale_ = false;
+    footing_ = footing();
+    placed_ = placement();
     follow_state();
 }
 
@@ -109,7 +118,8 @@ void Member::prepare() {
     }
     if (std::exchange(problem_, problem) == problem) return;
     self().call("update_configuration_warnings");
-    if (!problem.empty() && !world_instance_->is_preview()) report_error(self().call("get_path").text() + ": " + problem);
+    if (!problem.empty() && !world_instance_->is_preview())
+        report_error(self().call("get_path").text() + ": " + problem);
 }
 
 World& Member::ready_world() {

@@ -12,7 +12,8 @@ std::vector<Property> world_settings() {
     std::vector<Property> all;
     for (const char* name : {"backend", "max_substeps", "cell_size", "threads", "sleep", "fall_limit", "seed"})
         all.push_back(property_of(OOZE_DEF_WORLD, name));
-    all[0].initial = OOZE_BACKEND_GPU, all[0].hint_text = "CPU,GPU";
+    all[0].initial = OOZE_BACKEND_GPU;
+    all[0].hint_text = "CPU,GPU";
     all[1].initial = 200; // a game would rather have goo slowed than its frames
     return all;
 }

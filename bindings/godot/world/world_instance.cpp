@@ -92,13 +92,17 @@ void WorldInstance::catch_up() {
         if (world_3d_of(node) != world_3d_.id()) continue;
         if (display_) display_->add(node);
         if (is_preview_) continue;
-        level_.add(node), level_.doubt(node.call("get_parent").id()), ghosts_.add_body(node);
+        level_.add(node);
+        level_.doubt(node.call("get_parent").id());
+        ghosts_.add_body(node);
     }
     level_.settle();
 }
 
 void WorldInstance::forget(const Value& node) {
-    level_.remove(node.id()), level_.doubt(node.call("get_parent").id()), ghosts_.remove_body(node.id());
+    level_.remove(node.id());
+    level_.doubt(node.call("get_parent").id());
+    ghosts_.remove_body(node.id());
     if (display_) display_->remove(node.id());
     end_if_empty();
 }

@@ -38,17 +38,17 @@ void cover(Storey& storey, const std::array<glm::dvec2, 3>& corners, int side) {
 }
 
 /// From the lowest up. None if any triangle slopes, or there are very many.
-std::optional<std::vector<Storey>> find_storeys(const Survey& survey, const Walker& walker, vec3 low, int side) {
+std::optional<Vector<Storey>> find_storeys(const Survey& survey, const Walker& walker, vec3 low, int side) {
     constexpr size_t kMostStoreys = 16;
     constexpr size_t kMostTriangles = 1024;
     const auto flatness = float(0.01 * walker.cell());
-    const std::vector<vec3>& corners = survey.corners();
+    const Vector<vec3>& corners = survey.corners();
     if (corners.size() > 3 * kMostTriangles) return {};
     for (size_t i = 0; i < corners.size(); ++i) {
         if (abs(corners[i].y - corners[i - i % 3].y) > flatness) return {};
     }
     const auto in_cells = [&](vec3 corner) { return glm::dvec2(corner.x - low.x, corner.z - low.z) / walker.cell(); };
-    std::vector<Storey> storeys;
+    Vector<Storey> storeys;
     for (size_t i = 0; i < corners.size(); i += 3) {
         auto storey = std::ranges::find_if(
             storeys, [&](const Storey& known) { return abs(known.height - corners[i].y) <= flatness; });
@@ -66,12 +66,12 @@ bool is_wall(const Collider& solid) {
 
 } // namespace
 
-std::optional<std::vector<float>> find_flat_floors(const Survey& survey, const Walker& walker, vec3 low, int side) {
+std::optional<Vector<float>> find_flat_floors(const Survey& survey, const Walker& walker, vec3 low, int side) {
     if (side > kMostCells || std::ranges::any_of(survey.solids(), is_wall)) return {};
-    const std::optional<std::vector<Storey>> storeys = find_storeys(survey, walker, low, side);
+    const std::optional<Vector<Storey>> storeys = find_storeys(survey, walker, low, side);
     if (!storeys) return {};
     const std::bitset<kMostCells> full = ~std::bitset<kMostCells>() >> (kMostCells - side);
-    std::vector<float> floors;
+    Vector<float> floors;
     for (size_t i = 0; i < storeys->size(); ++i) {
         const Storey& storey = (*storeys)[i];
         if (std::ranges::count(storey.rows, full) < side) return {};

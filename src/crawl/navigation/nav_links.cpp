@@ -12,7 +12,7 @@ Box<float> around_end(dvec3 end, const NavMesh& mesh) {
 
 } // namespace
 
-void NavLinks::assign(std::vector<Link> links, const NavMesh& mesh) {
+void NavLinks::assign(Vector<Link> links, const NavMesh& mesh) {
     *this = {};
     links_ = std::move(links);
     for (int number = 0; number < int(links_.size()); ++number) {
@@ -27,7 +27,7 @@ void NavLinks::assign(std::vector<Link> links, const NavMesh& mesh) {
 }
 
 bool NavLinks::find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget,
-                    std::vector<PlacedLink>& found) const {
+                    Vector<PlacedLink>& found) const {
     if (links_.empty()) return true;
     const dtMeshTile* tile = nullptr;
     const dtPoly* shape = nullptr;

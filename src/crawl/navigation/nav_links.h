@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "core/containers.h"
 #include "crawl/navigation/nav_mesh.h"
 
 namespace ooze::crawl {
@@ -25,19 +24,18 @@ struct PlacedLink {
 /// A level's links, found by the tiles of one mesh that their ends are near.
 class NavLinks {
 public:
-    void assign(std::vector<Link> links, const NavMesh& mesh);
+    void assign(Vector<Link> links, const NavMesh& mesh);
 
     /// Appends the links that start on a polygon, or with `is_arriving` those that end there. False while the tiles at
     /// their ends wait for the budget.
-    bool find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget,
-              std::vector<PlacedLink>& found) const;
+    bool find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget, Vector<PlacedLink>& found) const;
 
-    const std::vector<Link>& all() const { return links_; }
+    const Vector<Link>& all() const { return links_; }
     /// Of all of their ends.
     const Box<double>& bounds() const { return bounds_; }
 
 private:
-    std::vector<Link> links_;
+    Vector<Link> links_;
     std::array<std::multimap<TileKey, int>, 2> by_tile_; ///< of their starts, and of their ends
     Box<double> bounds_;
 };

@@ -76,7 +76,7 @@ bool NavMesh::finish_build(WorkBudget& budget) {
     return !build_;
 }
 
-void NavMesh::install(ivec2 key, std::vector<unsigned char> data, WorkBudget& budget) {
+void NavMesh::install(ivec2 key, Vector<unsigned char> data, WorkBudget& budget) {
     constexpr int kEvictionCost = 200'000;
     if (slots_used_ == kMaxTiles || tiles_.size() >= kMostKept) {
         evict();
@@ -101,7 +101,7 @@ void NavMesh::install(ivec2 key, std::vector<unsigned char> data, WorkBudget& bu
 
 void NavMesh::evict() {
     constexpr int kEvicted = 128;
-    std::vector<std::pair<uint64_t, TileKey>> ages;
+    Vector<std::pair<uint64_t, TileKey>> ages;
     for (const auto& [key, tile] : tiles_) {
         if (tile.ref != 0 || slots_used_ < kMaxTiles) ages.emplace_back(tile.used_at, key);
     }
@@ -185,9 +185,9 @@ void NavMesh::build_ahead(WorkBudget& budget) {
 void NavMesh::build_all(Threads& threads) {
     WorkBudget budget = WorkBudget::unlimited();
     finish_build(budget);
-    std::vector<ivec2> wanted = stale_.tiles();
+    Vector<ivec2> wanted = stale_.tiles();
     for (; next_ahead(); ahead_.pop_back()) wanted.push_back(ahead_.back());
-    std::vector<std::vector<unsigned char>> built(wanted.size());
+    Vector<Vector<unsigned char>> built(wanted.size());
     threads.for_each(int(wanted.size()), [&](int i) {
         WorkBudget own = WorkBudget::unlimited();
         TileBuild build(level_, walker_, origin_, square_of(wanted[i]), own);
@@ -221,7 +221,7 @@ void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& s
         serialize_progress(part);
         serialize_work(part);
     };
-    std::vector<std::byte> progress;
+    Vector<std::byte> progress;
     if (!archive.is_loading()) {
         serialize_all_progress(Archive(progress));
         const auto* bytes = reinterpret_cast<const unsigned char*>(progress.data());
@@ -230,7 +230,7 @@ void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& s
     archive(origin_, salts_, revision_, tiles_);
     const auto stored_progress = tiles_.extract(kProgressKey);
 
-    const std::map<TileKey, Tile> saved = archive.is_loading() ? tiles_ : std::map<TileKey, Tile>();
+    const OrderedMap<TileKey, Tile> saved = archive.is_loading() ? tiles_ : OrderedMap<TileKey, Tile>();
     for (auto& [key, tile] : tiles_) {
         if (!archive.is_loading() || tile.ref == 0) continue;
         Archive::expect(is_sound_tile(tile.data) &&

@@ -3,9 +3,8 @@
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 
-#include <map>
-
 #include "core/archive.h"
+#include "core/containers.h"
 #include "core/parallel.h"
 #include "crawl/navigation/nav_tile.h"
 #include "crawl/navigation/stale_tiles.h"
@@ -79,7 +78,7 @@ public:
 
 private:
     struct Tile {
-        std::vector<unsigned char> data;
+        Vector<unsigned char> data;
         dtTileRef ref = 0;
         uint64_t used_at = 0; ///< the step
 
@@ -89,7 +88,7 @@ private:
     void start_build(ivec2 tile, WorkBudget& budget);
     /// True once no tile is being built.
     bool finish_build(WorkBudget& budget);
-    void install(ivec2 key, std::vector<unsigned char> data, WorkBudget& budget);
+    void install(ivec2 key, Vector<unsigned char> data, WorkBudget& budget);
     /// Drops the tiles that have gone unused for longest.
     void evict();
     /// The next tile that build_ahead() has to build.
@@ -102,16 +101,16 @@ private:
     const Level& level_;
     const uint64_t& now_;
     dvec3 origin_{0};
-    std::map<TileKey, Tile> tiles_;
-    dtNavMesh mesh_;              ///< after the tiles, which it points to
-    std::vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
+    OrderedMap<TileKey, Tile> tiles_;
+    dtNavMesh mesh_;         ///< after the tiles, which it points to
+    Vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
     int slots_used_ = 0;
     uint64_t revision_ = 1;
     bool is_revision_due_ = false;
     StaleTiles stale_{now_};
     std::unique_ptr<TileBuild> build_;
     ivec2 building_{0};
-    std::vector<ivec2> ahead_; ///< the last is the next
+    Vector<ivec2> ahead_; ///< the last is the next
 };
 
 } // namespace ooze::crawl

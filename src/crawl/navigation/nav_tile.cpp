@@ -46,7 +46,7 @@ struct TileBuild::RecastObjects {
     Owned<rcCompactHeightfield, rcAllocCompactHeightfield, rcFreeCompactHeightfield> open;
     Owned<rcContourSet, rcAllocContourSet, rcFreeContourSet> contours;
     Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
-    std::vector<Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail>> details; ///< one for each polygon
+    Vector<Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail>> details; ///< one for each polygon
     double rasterized_cells = 0;
     bool has_monotone_regions = false;
 };
@@ -137,7 +137,7 @@ bool TileBuild::is_gentle(size_t first_corner) const {
 }
 
 double TileBuild::plan() {
-    const std::vector<vec3>& corners = survey_.corners();
+    const Vector<vec3>& corners = survey_.corners();
     stage_ = Stage::kDone;
     if (corners.empty()) return 0;
     if (const auto floors = find_flat_floors(survey_, walker_, low_, square_.side + 2 * border_)) {
@@ -159,7 +159,7 @@ double TileBuild::plan() {
 }
 
 double TileBuild::rasterize() {
-    const std::vector<vec3>& corners = survey_.corners();
+    const Vector<vec3>& corners = survey_.corners();
     double cost = 0;
     for (; next_ < corners.size() && cost < kSliceCost; next_ += 3) {
         const vec3* triangle = &corners[next_];
@@ -268,7 +268,7 @@ double TileBuild::add_detail() {
 }
 
 void TileBuild::pack_mesh() {
-    std::vector<rcPolyMeshDetail*> parts;
+    Vector<rcPolyMeshDetail*> parts;
     parts.reserve(recast_->details.size());
     for (const auto& part : recast_->details) parts.push_back(part.get());
     const decltype(recast_->details)::value_type detail;
@@ -287,12 +287,12 @@ void TileBuild::pack_mesh() {
 }
 
 // Each floor is one square, open on all sides.
-void TileBuild::pack_floors(const std::vector<float>& heights) {
+void TileBuild::pack_floors(const Vector<float>& heights) {
     constexpr int kNone = RC_MESH_NULL_IDX;
     constexpr int kPortal = 0x8000;
-    std::vector<unsigned short> corners;
-    std::vector<unsigned short> squares;
-    const auto append = [](std::vector<unsigned short>& list, std::initializer_list<int> values) {
+    Vector<unsigned short> corners;
+    Vector<unsigned short> squares;
+    const auto append = [](Vector<unsigned short>& list, std::initializer_list<int> values) {
         list.insert(list.end(), values.begin(), values.end());
     };
     for (const float height : heights) {
@@ -308,8 +308,8 @@ void TileBuild::pack_floors(const std::vector<float>& heights) {
 }
 
 void TileBuild::pack(dtNavMeshCreateParams params) {
-    const std::vector<unsigned short> flags(params.polyCount, 1);
-    const std::vector<unsigned char> areas(params.polyCount, 0);
+    const Vector<unsigned short> flags(params.polyCount, 1);
+    const Vector<unsigned char> areas(params.polyCount, 0);
     const glm::dvec2 first = glm::dvec2(square_.first) * walker_.cell();
     const glm::dvec2 end = glm::dvec2(square_.first + square_.side) * walker_.cell();
     params.polyFlags = flags.data();
@@ -338,7 +338,7 @@ std::optional<vec3> nearest_ground(const Level& level, const Walker& walker, dve
     WorkBudget budget = WorkBudget::unlimited();
     TileBuild build(level, walker, origin, {middle - half_side, 2 * half_side + 1}, budget);
     build.advance(budget);
-    std::vector<unsigned char> data = build.take_data();
+    Vector<unsigned char> data = build.take_data();
     if (data.empty()) return {};
     // A mesh of one tile has that tile at its own origin.
     auto* header = reinterpret_cast<dtMeshHeader*>(data.data());

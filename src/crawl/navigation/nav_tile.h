@@ -33,7 +33,7 @@ public:
     /// Takes the next slice if it is so large that it needs a step's whole budget. Call it first in a step.
     void take_large_slice(WorkBudget& budget);
     /// Empty if the tile has no ground.
-    std::vector<unsigned char> take_data() { return std::move(data_); }
+    Vector<unsigned char> take_data() { return std::move(data_); }
     /// Loading takes again the slices that had been taken.
     void serialize(Archive& archive);
 
@@ -73,7 +73,7 @@ private:
     bool is_gentle(size_t first_corner) const;
     int headroom() const { return max(int(std::ceil(walker_.height / layer_)), 1); }
     void pack_mesh();
-    void pack_floors(const std::vector<float>& heights);
+    void pack_floors(const Vector<float>& heights);
     void pack(dtNavMeshCreateParams params);
 
     Walker walker_;
@@ -87,7 +87,7 @@ private:
     float layer_ = 0; ///< metres
     int climb_layers_ = 0;
     std::unique_ptr<RecastObjects> recast_;
-    std::vector<unsigned char> data_;
+    Vector<unsigned char> data_;
 };
 
 /// The nearest ground within these distances across and up or down of `point`, from a small tile of its own.

@@ -31,8 +31,8 @@ void Navigation::drop_unused() {
     std::erase_if(planners_, [](const auto& planner) { return planner.use_count() == 1; });
 }
 
-std::vector<Link> Navigation::one_way_links() const {
-    std::vector<Link> links;
+Vector<Link> Navigation::one_way_links() const {
+    Vector<Link> links;
     for (const OozeLinkDef& link : links_) {
         links.push_back({load3(link.from), load3(link.to), link.width});
         if (link.both_ways != 0) links.push_back({load3(link.to), load3(link.from), link.width});
@@ -121,7 +121,7 @@ void Navigation::serialize(Archive& archive) {
     for (OozeLinkDef& link : links_) archive.definition(link, offsetof(OozeLinkDef, from));
     archive(link_ids_);
     // The format lists boxes whose tiles are stale, and then a count of steps that has no use.
-    for (const Box<double>& box : archive.pass(std::vector<Box<double>>())) disturb(box, OOZE_ALL_LAYERS);
+    for (const Box<double>& box : archive.pass(Vector<Box<double>>())) disturb(box, OOZE_ALL_LAYERS);
     archive.pass(0);
 }
 

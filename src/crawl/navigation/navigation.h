@@ -37,12 +37,12 @@ private:
     void follow_colliders(NavMesh& mesh) const;
     /// Hands the links to the planners, if they have changed.
     void update_links();
-    std::vector<Link> one_way_links() const;
+    Vector<Link> one_way_links() const;
 
     const Level& level_;
     const uint64_t& now_;
-    std::vector<std::shared_ptr<Planner>> planners_;
-    std::vector<OozeLinkDef> links_;
+    Vector<std::shared_ptr<Planner>> planners_;
+    Vector<OozeLinkDef> links_;
     IdPool<OozeLinkId> link_ids_{"link"};
     bool have_links_changed_ = false;
 };

@@ -32,7 +32,7 @@ void Navigator::serialize(Archive& archive, const Navigation& navigation) {
     archive(has_settled_, has_route_, is_cut_short_, link_, searched_for_, landing_, last_goal_, searched_at_,
             route_left_, corners_, corner_count_, beyond_corner_, left_);
     vec3 here = load3(corridor_->getPos()), end = load3(corridor_->getTarget());
-    std::vector<dtPolyRef> polygons(way().begin(), way().end());
+    Vector<dtPolyRef> polygons(way().begin(), way().end());
     archive(here, end, polygons);
     if (!archive.is_loading()) return;
     Archive::expect(!polygons.empty() && polygons.size() <= Route::kMaxPolygons + kRoomToStray + 1);
@@ -97,7 +97,7 @@ Navigator::Tracking Navigator::settle(dvec3 point, WorkBudget& budget) {
     const bool was_rebuilt = has_route_ && !mesh().is_valid(place().polygon);
     has_route_ = false;
     if (spot->polygon == 0) return Tracking::kLost;
-    const std::vector<dtPolyRef> old_way(way().begin(), way().end());
+    const Vector<dtPolyRef> old_way(way().begin(), way().end());
     const vec3 end = load3(corridor_->getTarget());
     corridor_->reset(spot->polygon, &spot->point.x);
     if (was_rebuilt) join_way(old_way, end);
@@ -116,7 +116,7 @@ bool Navigator::skip_ahead_to(vec3 point) {
             continue;
         mesh().query.closestPointOnPoly(way[i], &point.x, &found.x, nullptr);
         if (abs(found.y - point.y) > 0.6 * walker.climb()) continue;
-        const std::vector<dtPolyRef> rest(way.begin() + i, way.end());
+        const Vector<dtPolyRef> rest(way.begin() + i, way.end());
         const vec3 end = load3(corridor_->getTarget());
         corridor_->reset(rest[0], &found.x);
         corridor_->setCorridor(&end.x, rest.data(), int(rest.size()));
@@ -156,7 +156,7 @@ Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, Wo
 
 void Navigator::join_way(std::span<const dtPolyRef> polygons, vec3 end) {
     const Spot here = place();
-    std::vector<dtPolyRef> joined;
+    Vector<dtPolyRef> joined;
     auto first = std::ranges::find(polygons, here.polygon);
     if (first == polygons.end()) {
         first = std::ranges::min_element(polygons, {}, [&](dtPolyRef polygon) {
@@ -186,7 +186,7 @@ bool Navigator::mend_way(WorkBudget& budget) {
     Route bridge = search.route(mesh());
     if (bridge.is_cut_short || bridge.link || bridge.polygons.back() != goal.polygon) return true;
     // The bridge may pass through later polygons of the way, and the way must not come back to those.
-    std::vector<dtPolyRef>& polygons = bridge.polygons;
+    Vector<dtPolyRef>& polygons = bridge.polygons;
     const std::span<const dtPolyRef> rest = old.subspan(rejoin);
     polygons.erase(std::ranges::find_first_of(polygons, rest) + 1, polygons.end());
     polygons.insert(polygons.end(), std::ranges::find(rest, polygons.back()) + 1, rest.end());

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "core/containers.h"
 #include "crawl/navigation/nav_mesh.h"
 
 namespace ooze::crawl {
@@ -35,8 +34,8 @@ private:
 
     vec3 point_{0};
     TileRange region_;
-    std::vector<Entry> queue_; ///< a heap
-    std::map<TileKey, bool> is_queued_;
+    Vector<Entry> queue_; ///< a heap
+    OrderedMap<TileKey, bool> is_queued_;
 };
 
 } // namespace ooze::crawl

@@ -27,7 +27,7 @@ Box<double> search_bounds(dvec3 start, dvec3 goal, const NavMesh& mesh, const Na
     Box<double> bounds = mesh.level().extent();
     bounds.include(links.bounds());
     bounds.include(start);
-    std::vector<std::pair<dvec3, dvec3>> planes;
+    Vector<std::pair<dvec3, dvec3>> planes;
     for (const Collider& plane : mesh.level().planes()) {
         if ((plane.layers.own & mesh.walker().mask) == 0) continue;
         const dvec3 normal = round(plane.orientation * dvec3(0, 1, 0));
@@ -106,7 +106,7 @@ bool PathSearch::expand(SearchTree& tree, int number, NavMesh& mesh, const NavLi
     const bool is_forward = &tree == &forward_;
     const auto offer = [&](const SearchTree::Node& next) { tree.offer(next, priority_in(tree, next)); };
     budget.spend(kExpansionCost);
-    std::vector<PlacedLink> placed;
+    Vector<PlacedLink> placed;
     if (mesh.is_valid(node.polygon) && !provide_neighbours(node.polygon, mesh, budget)) return false;
     if (mesh.is_valid(node.polygon) && !links.find(node.polygon, !is_forward, mesh, budget, placed)) return false;
     tree.close(number);
@@ -219,7 +219,7 @@ Route PathSearch::route(const NavMesh& mesh) const {
     const vec3 end = is_finished_ ? end_ : forward_[best_].point;
     Route route = {.end = end, .length = forward_[best_].cost + distance(forward_[best_].point, end)};
     route.is_cut_short = !is_finished_ || (has_given_up_ && route.length > mesh.walker().tile());
-    std::vector<int> nodes;
+    Vector<int> nodes;
     for (int node = best_; node >= 0; node = forward_[node].parent) nodes.push_back(node);
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
         const SearchTree::Node& next = forward_[*node];

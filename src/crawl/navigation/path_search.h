@@ -11,11 +11,11 @@ namespace ooze::crawl {
 struct Route {
     static constexpr int kMaxPolygons = 192;
 
-    std::vector<dtPolyRef> polygons; ///< as far as the first link; some may have been replaced since they were reached
-    vec3 end{0};                     ///< in the last of them
-    std::optional<Link> link;        ///< that starts there
-    bool is_cut_short = false;       ///< it is not the whole way, so search again from its end
-    double length = 0;               ///< all the way, roughly
+    Vector<dtPolyRef> polygons; ///< as far as the first link; some may have been replaced since they were reached
+    vec3 end{0};                ///< in the last of them
+    std::optional<Link> link;   ///< that starts there
+    bool is_cut_short = false;  ///< it is not the whole way, so search again from its end
+    double length = 0;          ///< all the way, roughly
 
     void serialize(Archive& archive) { archive(polygons, end, link, is_cut_short, length); }
 };
@@ -60,10 +60,10 @@ private:
     Spot target_;
     std::optional<NearestPolygons> candidates_; ///< for the target, once the ground under the goal has failed
     SearchTree forward_, backward_;
-    std::vector<PlacedLink> links_; ///< that nodes name
-    bool is_connected_ = false;     ///< the two searches have met
-    int backward_credit_ = 0;       ///< forward expansions that made no headway, and have not been matched backward
-    int best_ = 0;                  ///< the forward node nearest to the target; at the end, the route's last
+    Vector<PlacedLink> links_;  ///< that nodes name
+    bool is_connected_ = false; ///< the two searches have met
+    int backward_credit_ = 0;   ///< forward expansions that made no headway, and have not been matched backward
+    int best_ = 0;              ///< the forward node nearest to the target; at the end, the route's last
     vec3 end_{0};
     int tiles_entered_ = 0;
     bool is_finished_ = false, has_given_up_ = false;

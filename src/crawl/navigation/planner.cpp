@@ -2,7 +2,7 @@
 
 namespace ooze::crawl {
 
-void Planner::set_links(std::vector<Link> links) {
+void Planner::set_links(Vector<Link> links) {
     links_.assign(std::move(links), mesh);
     ++link_changes_;
 }
@@ -40,11 +40,11 @@ size_t Planner::memory() const {
 
 void Planner::serialize(Archive& archive) {
     mesh.serialize(archive, [&](Archive& progress) { progress(requests_, next_owner_, unfinished_); });
-    std::vector<Link> links = links_.all();
+    Vector<Link> links = links_.all();
     archive(links, link_changes_);
     if (archive.is_loading()) links_.assign(std::move(links), mesh);
     // The format has room for where the links lay on the mesh, and when that was found. A search now finds that itself.
-    std::vector<std::array<double, 5>> placed_links;
+    Vector<std::array<double, 5>> placed_links;
     archive.pass(uint64_t(0));
     archive.records(placed_links);
 }

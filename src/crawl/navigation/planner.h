@@ -21,7 +21,7 @@ public:
     Planner(const Walker& walker, const Level& level, const uint64_t& now, dvec3 near)
         : mesh(walker, level, now, near), now_(now) {}
 
-    void set_links(std::vector<Link> links);
+    void set_links(Vector<Link> links);
     const NavLinks& links() const { return links_; }
     /// Changes whenever a better route might have appeared.
     uint64_t revision() const { return mesh.revision() + link_changes_; }
@@ -45,7 +45,7 @@ private:
     const uint64_t& now_;
     NavLinks links_;
     uint64_t link_changes_ = 0;
-    std::map<uint32_t, Request> requests_;
+    OrderedMap<uint32_t, Request> requests_;
     uint32_t next_owner_ = 0; ///< whose search has the first turn in the next step
     int unfinished_ = 0;      ///< as of the last advance() or keep()
 };

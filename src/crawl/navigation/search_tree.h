@@ -45,10 +45,10 @@ private:
     void rehash();
     void push(int node, float priority);
 
-    std::vector<Node> nodes_;
-    std::vector<float> priorities_;            ///< for each node
-    std::vector<std::pair<float, int>> queue_; ///< a heap, in which a node's older entries stay until they are popped
-    std::vector<int> slots_;                   ///< an open-addressed table of nodes, with -1 for none
+    Vector<Node> nodes_;
+    Vector<float> priorities_;            ///< for each node
+    Vector<std::pair<float, int>> queue_; ///< a heap, in which a node's older entries stay until they are popped
+    Vector<int> slots_;                   ///< an open-addressed table of nodes, with -1 for none
 };
 
 } // namespace ooze::crawl

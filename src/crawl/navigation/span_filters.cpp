@@ -23,7 +23,7 @@ std::optional<int> gentle_ground_from(const rcHeightfield& field, ivec2 cell, in
 } // namespace
 
 void allow_noses(rcHeightfield& field, int climb) {
-    std::vector<rcSpan*> noses;
+    Vector<rcSpan*> noses;
     for (int i = 0; i < field.width * field.height; ++i) {
         for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
             if (span->area != RC_NULL_AREA) continue;

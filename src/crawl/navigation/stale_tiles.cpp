@@ -68,8 +68,8 @@ std::optional<ivec2> StaleTiles::most_urgent(WorkBudget& budget) const {
     return tile_of(std::ranges::max_element(changes_, {}, urgency_of)->first);
 }
 
-std::vector<ivec2> StaleTiles::tiles() const {
-    std::vector<ivec2> all;
+Vector<ivec2> StaleTiles::tiles() const {
+    Vector<ivec2> all;
     all.reserve(changes_.size());
     for (const auto& [key, change] : changes_) all.push_back(tile_of(key));
     return all;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "core/archive.h"
+#include "core/containers.h"
 #include "crawl/navigation/tile_range.h"
 #include "crawl/navigation/work_budget.h"
 
@@ -28,7 +28,7 @@ public:
     bool is_current(const TileRange& range, const Box<float>& box, bool ignores_motion);
     bool has_sudden_change() const;
     std::optional<ivec2> most_urgent(WorkBudget& budget) const;
-    std::vector<ivec2> tiles() const;
+    Vector<ivec2> tiles() const;
     void serialize(Archive& archive) { archive(changes_, building_, rebuilt_at_, last_sudden_at_); }
 
 private:
@@ -52,9 +52,9 @@ private:
     bool was_rebuilt_within(ivec2 tile, uint64_t steps) const;
 
     const uint64_t& now_;
-    std::map<TileKey, Change> changes_;
+    OrderedMap<TileKey, Change> changes_;
     std::optional<Build> building_;
-    std::map<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< steps
+    OrderedMap<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< steps
 };
 
 } // namespace ooze::crawl

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
 #include "crawl/navigation/nav_tile.h"
 
@@ -18,11 +17,11 @@ public:
 
     /// Empty if they are not all there.
     template <class T>
-    std::vector<T> take(int count) {
+    Vector<T> take(int count) {
         static_assert(sizeof(T) % 4 == 0);
         is_short_ = is_short_ || count < 0 || size_t(count) * sizeof(T) > unread_.size();
         if (is_short_ || count == 0) return {};
-        std::vector<T> items(count);
+        Vector<T> items(count);
         std::memcpy(items.data(), unread_.data(), items.size() * sizeof(T));
         unread_ = unread_.subspan(items.size() * sizeof(T));
         return items;
@@ -51,7 +50,7 @@ bool is_sound(const dtPoly& polygon, const dtMeshHeader& header) {
 
 bool is_sound_tile(std::span<const unsigned char> data) {
     TileReader reader(data);
-    const std::vector<dtMeshHeader> headers = reader.take<dtMeshHeader>(1);
+    const Vector<dtMeshHeader> headers = reader.take<dtMeshHeader>(1);
     if (headers.empty()) return false;
     const dtMeshHeader& header = headers[0];
     reader.take<vec3>(header.vertCount);

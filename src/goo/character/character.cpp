@@ -19,8 +19,11 @@ Character in_the_air(Character character) {
 }
 
 Character in_other_cells(Character character, float scale) {
-    character.ground_velocity *= scale, character.footing_effort *= scale, character.handhold *= scale;
-    character.jump_speed *= scale, character.leap *= scale;
+    character.ground_velocity *= scale;
+    character.footing_effort *= scale;
+    character.handhold *= scale;
+    character.jump_speed *= scale;
+    character.leap *= scale;
     return character;
 }
 

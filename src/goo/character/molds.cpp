@@ -68,10 +68,10 @@ const Mold& Molds::get(int shape) {
     return molds_.contains(shape) ? molds_.at(shape) : keep(shape, built_in(shape).first, built_in(shape).second);
 }
 
-void Molds::free_unused(std::set<int> used, Cleanup cleanup) {
+void Molds::free_unused(OrderedSet<int> used, Cleanup cleanup) {
     constexpr size_t kSpareMolds = 2; // so that goo that is made again and again from a mesh is not baked each time
     for (const auto& [shape, mold] : held_) used.insert(mold);
-    std::vector<const Mold*> unused;
+    Vector<const Mold*> unused;
     for (const auto& [number, mold] : molds_) {
         if (number >= kFirstMeshMold && !used.contains(number)) unused.push_back(&mold);
     }
@@ -92,12 +92,12 @@ void Molds::free_unused(std::set<int> used, Cleanup cleanup) {
 
 // In a snapshot, each of the host's numbers has a copy of its mold.
 void Molds::serialize(Archive& archive) {
-    std::map<int, Mold> listed = molds_;
+    OrderedMap<int, Mold> listed = molds_;
     for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
     archive(listed, numbers_, values_);
     if (!archive.is_loading()) return;
     const auto is_hosts = [](int number) { return number >= kFirstMeshShape && number < kFirstMeshMold; };
-    std::map<int, int> by_first_value;
+    OrderedMap<int, int> by_first_value;
     for (const auto& [number, mold] : listed) {
         Archive::expect(mold.number == number);
         if (!is_hosts(number)) by_first_value[mold.grid.first] = (molds_[number] = mold).number;

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <map>
-#include <set>
-#include <vector>
-
 #include "core/archive.h"
 #include "core/compaction.h"
+#include "core/containers.h"
 #include "geometry/distance_grid.h"
 #include "geometry/shapes.h"
 #include "goo/character/character.h"
@@ -19,7 +16,10 @@ struct Mold {
     float reach;
     uint64_t last_baked = 0; ///< when bake() last returned it, by the count of all calls
 
-    void serialize(auto& archive) { archive(number, solid, reach), archive.record(grid); }
+    void serialize(auto& archive) {
+        archive(number, solid, reach);
+        archive.record(grid);
+    }
 };
 
 /// The shapes that a world's goo can take, each baked once for bodies of any size.
@@ -35,13 +35,13 @@ public:
     /// The same, or for a mold's own number.
     const Mold& get_stored(int number) { return molds_.contains(number) ? molds_.at(number) : get(number); }
     /// Keeps the built-in molds, those that the host holds, those in `used`, and in a routine cleanup a few more.
-    void free_unused(std::set<int> used, Cleanup cleanup);
+    void free_unused(OrderedSet<int> used, Cleanup cleanup);
 
     /// To fill with particles: that of a definition whose mold has been got.
     const Shape& shape_of(const Mold& mold, const OozeMesh& mesh);
 
     /// The array `mold_values`.
-    const std::vector<float>& values() const { return values_; }
+    const Vector<float>& values() const { return values_; }
     /// Changes whenever that does.
     uint64_t revision() const { return revision_; }
     float distance(const Mold& mold, vec3 point) const;
@@ -55,12 +55,12 @@ private:
 
     int unused_number() const;
 
-    std::map<int, Mold> molds_;
-    std::map<int, int> held_; ///< the numbers of molds, by the host's numbers for them
+    OrderedMap<int, Mold> molds_;
+    OrderedMap<int, int> held_; ///< the numbers of molds, by the host's numbers for them
     uint64_t revision_ = 0, bakes_ = 0;
-    std::map<int, Shape> shapes_;     ///< which a snapshot does not hold
-    std::map<uint64_t, int> numbers_; ///< by the hash of their triangles
-    std::vector<float> values_;
+    OrderedMap<int, Shape> shapes_;     ///< which a snapshot does not hold
+    OrderedMap<uint64_t, int> numbers_; ///< by the hash of their triangles
+    Vector<float> values_;
 };
 
 } // namespace ooze

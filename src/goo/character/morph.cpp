@@ -13,8 +13,8 @@ struct Sample {
 };
 
 /// The centroid of the deepest `count` samples of a blend, and the offset that makes just those its inside.
-vec4 correction_for(const std::vector<Sample>& samples, float share, size_t count) {
-    std::vector<float> distances(samples.size());
+vec4 correction_for(const Vector<Sample>& samples, float share, size_t count) {
+    Vector<float> distances(samples.size());
     std::ranges::transform(samples, distances.begin(), [&](const Sample& s) { return mix(s.from, s.to, share); });
     std::nth_element(distances.begin(), distances.begin() + ptrdiff_t(count), distances.end());
     const float level = distances[count];
@@ -30,7 +30,7 @@ vec4 correction_for(const std::vector<Sample>& samples, float share, size_t coun
 void Morph::start(const Molds& molds, const Mold& target, double seconds) {
     if (&target == terms_.back().mold) return;
     const vec4 correction_now = correction();
-    std::vector<Term> kept;
+    Vector<Term> kept;
     for (const Term& term : terms_) {
         const auto same = std::ranges::find(kept, term.mold, &Term::mold);
         if (same != kept.end()) {
@@ -58,7 +58,7 @@ void Morph::tabulate_corrections(const Molds& molds, vec4 first) {
     Box<float> box;
     for (const Term& term : terms_) box.include(term.mold->solid.grown(0.1f));
     const vec3 step = box.size() / float(kSamplesPerSide);
-    std::vector<Sample> samples(size_t(kSamplesPerSide) * kSamplesPerSide * kSamplesPerSide);
+    Vector<Sample> samples(size_t(kSamplesPerSide) * kSamplesPerSide * kSamplesPerSide);
     for (int i = 0; Sample & sample : samples) {
         const ivec3 cell(i % kSamplesPerSide, i / kSamplesPerSide % kSamplesPerSide,
                          i / (kSamplesPerSide * kSamplesPerSide));

@@ -23,7 +23,7 @@ public:
     int socket_count() const { return int(socket_directions_.size()); }
 
     /// Adds the numbers of the molds that it blends.
-    void list_molds(std::set<int>& numbers) const {
+    void list_molds(OrderedSet<int>& numbers) const {
         for (const Term& term : terms_) numbers.insert(term.mold->number);
     }
     MoldBlend blend() const;
@@ -35,7 +35,8 @@ public:
         terms_.resize(archive.count(terms_.size()));
         for (Term& term : terms_) {
             term.mold = &molds.get_stored(archive.pass(term.mold != nullptr ? term.mold->number : 0));
-            archive(term.first_weight), archive.record(term.sockets);
+            archive(term.first_weight);
+            archive.record(term.sockets);
         }
         archive(socket_directions_, corrections_, seconds_, elapsed_);
     }
@@ -52,9 +53,9 @@ private:
     vec4 correction() const;
     void tabulate_corrections(const Molds& molds, vec4 first);
 
-    std::vector<Term> terms_;
-    std::vector<vec3> socket_directions_;
-    std::vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of share_done()
+    Vector<Term> terms_;
+    Vector<vec3> socket_directions_;
+    Vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of share_done()
     double seconds_ = 1, elapsed_ = 0;
 };
 

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
+#include "core/containers.h"
 #include "goo/body.h"
 
 namespace ooze::cpu {
 
 /// Numbers blocks in the order in which they are first asked for. Laid out as on the GPU, so it can be drawn from.
 struct BlockTable {
-    std::vector<int> table = std::vector<int>(64);
-    std::vector<ivec4> keys;
+    Vector<int> table = Vector<int>(64);
+    Vector<ivec4> keys;
 
 #include "goo/find_block.glsl"
 

@@ -24,7 +24,7 @@ struct SocketPlacer {
 };
 
 void find_frame(const SteppedBody& body, Threads& threads) {
-    std::vector<Tally> tallies(chunks_in(body.member.particles));
+    Vector<Tally> tallies(chunks_in(body.member.particles));
     threads.for_each(int(tallies.size()),
                      [&](int i) { tallies[i] = tally_of(chunk_of(body.member.particles, i), body.params.anchor); });
     Tally total = empty_tally();
@@ -35,7 +35,7 @@ void find_frame(const SteppedBody& body, Threads& threads) {
 int find_rider(std::span<const Particle> particles, const Character& character, vec3 probe, int last,
                Threads& threads) {
     const auto number_bits = uint(std::bit_width(particles.size()));
-    std::vector<uint> picks(chunks_in(particles));
+    Vector<uint> picks(chunks_in(particles));
     threads.for_each(int(picks.size()), [&](int chunk) {
         uint least = kNoPick;
         for (int i = chunk * kChunkSize; const Particle& particle : chunk_of(particles, chunk))

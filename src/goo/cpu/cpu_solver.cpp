@@ -13,13 +13,16 @@ public:
         if (queue != nullptr) uploaded_.emplace(*queue);
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
-        bodies_.emplace_back(), states_.emplace_back(), particles_.emplace_back(), asleep_.push_back(false);
+    void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
+        bodies_.emplace_back();
+        states_.emplace_back();
+        particles_.emplace_back();
+        asleep_.push_back(false);
         glimpses_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
-    void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
+    void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         bodies_[index] = body;
         states_[index] = first_state(particles, state);
         glimpses_[index].redraw(particles, body.cell_size, sure_bounds(index));
@@ -56,7 +59,7 @@ public:
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
         StepPlan& plan = plan_ = plan_step(bodies_, motions(), 0, input, std::move(plan_));
-        std::vector<std::vector<cpu::Member>> islands(plan.islands);
+        Vector<Vector<cpu::Member>> islands(plan.islands);
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
             if (asleep_[body]) continue;
@@ -66,8 +69,8 @@ public:
         if (asleep_ != surveyed_) surveyed_.clear();
 
         grids_.resize(plan.islands);
-        std::vector<Profile> profiles(plan.islands);
-        std::vector<mat4> loads(plan.watches.size(), mat4(0));
+        Vector<Profile> profiles(plan.islands);
+        Vector<mat4> loads(plan.watches.size(), mat4(0));
         threads_.for_each(plan.islands, [&](int i) {
             cpu::step_island(
                 {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values, loads},
@@ -103,21 +106,21 @@ public:
     int age(int /*body*/) const override { return 0; }
     int latency() const override { return 0; }
     bool is_asleep(int body) const override { return asleep_[body]; }
-    std::vector<Particle> read_particles(int body) override { return particles_[body]; }
+    Vector<Particle> read_particles(int body) override { return particles_[body]; }
     const SolverReport& report() const override { return report_; }
 
     ParticleSample sample(int body, int first, int stride, int count) override {
-        ParticleSample sample = {std::vector<Particle>(count)};
+        ParticleSample sample = {Vector<Particle>(count)};
         for (int i = 0; i < count; ++i) sample.particles[i] = particles_[body][first + i * stride];
         return sample;
     }
 
     FillView fill(const Level& level) override {
         if (!uploaded_) return {};
-        survey(level, is_gridded_ ? asleep_ : std::vector(bodies_.size(), true));
+        survey(level, is_gridded_ ? asleep_ : Vector<bool>(bodies_.size(), true));
         cpu::Fill all = survey_;
         for (const cpu::Grid& grid : grids_) all.append(grid);
-        std::vector<int> table = {all.blocks.size(), 0, 0, 0}; // GridCounts
+        Vector<int> table = {all.blocks.size(), 0, 0, 0}; // GridCounts
         table.insert(table.end(), all.blocks.table.begin(), all.blocks.table.end());
         auto& [slots, keys, nodes, flows, states, points] = *uploaded_;
         slots.assign(table);
@@ -151,8 +154,8 @@ public:
     }
 
 private:
-    std::vector<GooMotion> motions() const {
-        std::vector<GooMotion> all(bodies_.size());
+    Vector<GooMotion> motions() const {
+        Vector<GooMotion> all(bodies_.size());
         std::ranges::transform(states_, bodies_, all.begin(), [](const BodyState& state, const GooBody& body) {
             return motion_of(state.character, body);
         });
@@ -172,8 +175,8 @@ private:
         ivec4 bin;
     };
 
-    std::vector<Point> list_points() const {
-        std::vector<Point> points;
+    Vector<Point> list_points() const {
+        Vector<Point> points;
         for (const auto& particles : particles_) {
             for (const Particle& particle : particles)
                 points.push_back({particle.position, particle.volume, particle.bin});
@@ -183,7 +186,8 @@ private:
 
     void take_glimpse(const StepPlan& plan, int body, std::span<const mat4> sums) {
         Glimpse& glimpse = glimpses_[body];
-        glimpse.loads.clear(), glimpse.sketch.clear();
+        glimpse.loads.clear();
+        glimpse.sketch.clear();
         for (int i = plan.bodies[body].first_watch; i < plan.bodies[body].end_watch; ++i) {
             if (const std::optional<Load> load = plan.watches[i].load(sums[i])) glimpse.loads.push_back(*load);
         }
@@ -207,11 +211,11 @@ private:
     }
 
     /// Finds the fill of the bodies that no grid holds.
-    void survey(const Level& level, const std::vector<bool>& missing) {
+    void survey(const Level& level, const Vector<bool>& missing) {
         if (missing == surveyed_ && !missing.empty()) return;
         surveyed_ = missing;
         survey_ = {};
-        std::vector<cpu::Member> members;
+        Vector<cpu::Member> members;
         for (int body = 0; body < int(bodies_.size()); ++body) {
             if (missing[body]) members.push_back({body, particles_[body]});
         }
@@ -224,15 +228,15 @@ private:
 
     Threads& threads_;
     const cpu::Kernels& kernels_;
-    std::vector<GooBody> bodies_;
-    std::vector<BodyState> states_;
-    std::vector<std::vector<Particle>> particles_;
-    std::vector<Glimpse> glimpses_;
-    std::vector<bool> asleep_;
-    std::vector<cpu::Grid> grids_; ///< for each island that is awake
-    bool is_gridded_ = false;      ///< no body has come, gone or been replaced since the last step
+    Vector<GooBody> bodies_;
+    Vector<BodyState> states_;
+    Vector<Vector<Particle>> particles_;
+    Vector<Glimpse> glimpses_;
+    Vector<bool> asleep_;
+    Vector<cpu::Grid> grids_; ///< for each island that is awake
+    bool is_gridded_ = false; ///< no body has come, gone or been replaced since the last step
     cpu::Fill survey_;
-    std::vector<bool> surveyed_; ///< the bodies in it
+    Vector<bool> surveyed_; ///< the bodies in it
     std::optional<Uploaded> uploaded_;
     StepPlan plan_; ///< kept for its memory
     SolverReport report_;

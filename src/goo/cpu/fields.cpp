@@ -87,7 +87,7 @@ private:
 struct UnlikeContact : Contacts {
     Grid& grid;
     const BodyParams* bodies;
-    std::vector<std::pair<int, vec3>>& kicks;
+    Vector<std::pair<int, vec3>>& kicks;
 
     int node_in(int body, ivec3 cell) {
         const int block = grid.table.find(ivec4(cell >> 2, body));
@@ -140,7 +140,8 @@ void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kern
     Block& block = grid.blocks[index];
     const bool needs_slopes = body.has_company != 0;
     if (!needs_slopes && std::ranges::none_of(grid.velocities[index].nodes, [](vec4 node) { return node.w > 0; })) {
-        grid.scratch[index].nodes.fill(vec4(0)), block.moments = mat4(0);
+        grid.scratch[index].nodes.fill(vec4(0));
+        block.moments = mat4(0);
         return;
     }
     Halo fill{}, blurred{}, curvature{};
@@ -172,7 +173,7 @@ void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kern
 }
 
 void meet_unlike(Grid& grid, std::span<const Member> members, std::span<const BodyParams> bodies, Threads& threads) {
-    std::vector<std::vector<std::pair<int, vec3>>> kicks(grid.table.size());
+    Vector<Vector<std::pair<int, vec3>>> kicks(grid.table.size());
     threads.for_each(grid.table.size(), [&](int block) {
         const ivec4 key = grid.table.keys[block];
         UnlikeContact contact{{}, grid, bodies.data(), kicks[block]};

@@ -17,16 +17,16 @@ constexpr size_t kCacheLineFloats = 16;
 
 /// Grows in small steps, and gives back what a splash took, since memory is budgeted by the particle.
 template <class T>
-void resize_discarding(std::vector<T>& items, size_t size) {
+void resize_discarding(Vector<T>& items, size_t size) {
     if (size > items.capacity() || size < items.capacity() / 2) {
-        items = std::vector<T>();
+        items = Vector<T>();
         items.reserve(size + size / 8);
     }
     items.resize(size);
 }
 
 template <class... T>
-size_t bytes_of(const std::vector<T>&... vectors) {
+size_t bytes_of(const Vector<T>&... vectors) {
     return (... + (vectors.capacity() * sizeof(T)));
 }
 
@@ -59,7 +59,7 @@ void Grid::sort(std::span<const Member> members) {
     table.clear();
     bins.clear();
 
-    std::vector<int> starts; // of each column of each bin
+    Vector<int> starts; // of each column of each bin
     auto place = places_.begin();
     for (const Member& member : members) {
         ivec4 key(0, 0, 0, -1);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/parallel.h"
 #include "goo/cpu/block_table.h"
 #include "goo/cpu/kernels.h"
@@ -35,14 +35,14 @@ struct Block {
 /// One island's sparse grid, with its particles sorted into bins. The bins are the first blocks.
 struct Grid {
     BlockTable table;
-    std::vector<Bin> bins;
-    std::vector<Tile> tiles; ///< for each bin
-    std::vector<int> order;
-    std::vector<float> batches;
-    std::vector<Block> blocks;
-    std::vector<BlockNodes> velocities; ///< for each block, with the mass in w
-    std::vector<BlockNodes> scratch;    ///< for each block: the slow terms, then velocities after contact
-    std::vector<int> touching;          ///< the blocks that have a partner
+    Vector<Bin> bins;
+    Vector<Tile> tiles; ///< for each bin
+    Vector<int> order;
+    Vector<float> batches;
+    Vector<Block> blocks;
+    Vector<BlockNodes> velocities; ///< for each block, with the mass in w
+    Vector<BlockNodes> scratch;    ///< for each block: the slow terms, then velocities after contact
+    Vector<int> touching;          ///< the blocks that have a partner
     int lanes = 0;
     float dt = 0; ///< seconds in a substep
 
@@ -61,14 +61,14 @@ private:
     void link(int block, std::span<const BodyParams> bodies);
     void find_witnesses(int bin);
 
-    std::vector<int> places_; ///< for each particle
+    Vector<int> places_; ///< for each particle
 };
 
 /// Grids as they are drawn; see FillView.
 struct Fill {
     BlockTable blocks;
-    std::vector<uint> nodes;
-    std::vector<uvec2> flows;
+    Vector<uint> nodes;
+    Vector<uvec2> flows;
 
     void append(const Grid& grid);
 };

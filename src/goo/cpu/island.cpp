@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace ooze::cpu {
 namespace {
@@ -181,7 +180,7 @@ private:
             find_slow_terms(grid_, block, {body_of(block), shaping, mold, next - done_}, step_.kernels);
         });
         lap("slow field");
-        std::map<int, mat4> moments;
+        OrderedMap<int, mat4> moments;
         for (int block = 0; block < grid_.table.size(); ++block) {
             moments.try_emplace(grid_.table.keys[block].w, 0.0f).first->second += grid_.blocks[block].moments;
         }
@@ -215,7 +214,8 @@ private:
             // Most are clear, and are spared the copying of a whole particle.
             if (level_.is_path_clear(to - p.position, clearance, body, seconds(done_) - seconds(start))) {
                 const ivec3 crossed = level_.bins_crossed(to);
-                p.position = to - vec3(4 * crossed), p.bin += ivec4(crossed, 0);
+                p.position = to - vec3(4 * crossed);
+                p.bin += ivec4(crossed, 0);
                 continue;
             }
             const vec3 velocity = velocity_of(p);
@@ -230,14 +230,15 @@ private:
         for (int i = 0; i < 16; ++i) {
             const ivec3 node = level_.node_around(position, i / 2);
             const float faced = level_.facing(grid_.walls_at(bin, node), i % 2, push);
-            if (faced > best)
-                best = faced,
+            if (faced > best) {
+                best = faced;
                 sum = &grid_.blocks[grid_.tile_block(bin, corner_of(node))].pushes[index_in_block(node)][i % 2];
+            }
         }
         if (sum != nullptr) stops_[bin].emplace_back(sum, push);
     }
 
-    BinWork work_for(int bin, const std::vector<BlockNodes>& field) {
+    BinWork work_for(int bin, const Vector<BlockNodes>& field) {
         const Bin& sorted = grid_.bins[bin];
         BinWork work = {&body_of(bin),    sorted.particles,      &grid_.order[sorted.first],
                         sorted.count,     grid_.batches_of(bin), {},
@@ -268,8 +269,8 @@ private:
     float dt_;
     bool mixes_cell_sizes_ = false;
     int done_ = 0, next_refresh_ = 0;
-    std::vector<float> measures_;                            ///< a result from each block or bin
-    std::vector<std::vector<std::pair<vec3*, vec3>>> stops_; ///< each bin's additions to the pushes, made in turn
+    Vector<float> measures_;                       ///< a result from each block or bin
+    Vector<Vector<std::pair<vec3*, vec3>>> stops_; ///< each bin's additions to the pushes, made in turn
 };
 
 } // namespace

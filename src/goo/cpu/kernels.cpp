@@ -25,7 +25,11 @@ struct Batch {
     SHARED Real get(int field) const { return load(fields + field * kLanes); }
     SHARED void set(int field, Real value) const { store(value, fields + field * kLanes); }
     SHARED Row row(int field) const { return {get(field), get(field + 1), get(field + 2)}; }
-    SHARED void set_row(int field, Row row) const { set(field, row.x), set(field + 1, row.y), set(field + 2, row.z); }
+    SHARED void set_row(int field, Row row) const {
+        set(field, row.x);
+        set(field + 1, row.y);
+        set(field + 2, row.z);
+    }
     SHARED float& at(int field, int lane) const { return fields[field * kLanes + lane]; }
 
     SHARED Strain strain() const {
@@ -45,7 +49,9 @@ SHARED int count_at(const BinWork& work, int first) { return std::min(kLanes, wo
 SHARED void prefetch_next_batch(const BinWork& work, int first) {
     for (int i = first + kLanes; i < std::min(first + 2 * kLanes, work.count); ++i) {
         const Particle& particle = work.particles[work.members[i]];
-        hwy::Prefetch(&particle), hwy::Prefetch(&particle.motion[2]), hwy::Prefetch(&particle.pull);
+        hwy::Prefetch(&particle);
+        hwy::Prefetch(&particle.motion[2]);
+        hwy::Prefetch(&particle.pull);
     }
 }
 
@@ -226,7 +232,9 @@ void find_curvature(const Halo& fill, Halo& blurred, Halo& curvature) {
     for (int i = 2 * kRing; i < 1000 - 2 * kRing; i += kLanes) {
         const Row slope = {difference(blurred, i, 1), difference(blurred, i, kY), difference(blurred, i, kZ)};
         const Real scale = 1.0f / (sqrt(dot_rows(slope, slope)) + 2e-6f);
-        store(slope.x * scale, &x[i]), store(slope.y * scale, &y[i]), store(slope.z * scale, &z[i]);
+        store(slope.x * scale, &x[i]);
+        store(slope.y * scale, &y[i]);
+        store(slope.z * scale, &z[i]);
     }
     for (int i = 3 * kRing; i < 1000 - 3 * kRing; i += kLanes) {
         store(-0.5f * (difference(x, i, 1) + difference(y, i, kY) + difference(z, i, kZ)), &curvature[i]);

@@ -100,7 +100,10 @@ SHARED Sample gather(const Tile& tile, const Stencils& stencils, int count) {
             by_y = part == 0 ? y : by_y + y;
             by_z = part == 0 ? z : by_z + z;
         }
-        sums[0][lane] = plain, sums[1][lane] = by_x, sums[2][lane] = by_y, sums[3][lane] = by_z;
+        sums[0][lane] = plain;
+        sums[1][lane] = by_x;
+        sums[2][lane] = by_y;
+        sums[3][lane] = by_z;
     }
     for (int lane = count; lane < kLanes; ++lane) sums[0][lane] = sums[1][lane] = sums[2][lane] = sums[3][lane] = 0.0f;
 

@@ -1,7 +1,7 @@
 // The buffers of the GPU solver. A kernel binds those that it uses.
 #include "core/vectors.glsl"
-#include "goo/gpu/goo_gpu_types.glsl"
 #include "goo/goo_types.glsl"
+#include "goo/gpu/goo_gpu_types.glsl"
 #include "level/level_types.glsl"
 
 layout(push_constant) uniform Constants { Run run; };

@@ -17,8 +17,10 @@ void add_push(int job, vec3 position, vec3 push) {
     FOR_ROLLED (i, 16) {
         ivec3 at = node_around(position, i / 2);
         float faced = facing(walls_at(job, at), i % 2, push);
-        if (faced > best)
-            best = faced, grip = 2 * (jobs[job].blocks[corner_of(at)] * kBlockNodes + index_in_block(at)) + i % 2;
+        if (faced > best) {
+            best = faced;
+            grip = 2 * (jobs[job].blocks[corner_of(at)] * kBlockNodes + index_in_block(at)) + i % 2;
+        }
     }
     if (grip >= 0)
         FOR_UNROLLED (axis, 3) atomicAdd(pushes[3 * grip + axis], int(roundEven(push[axis] * kFixedPush)));

@@ -1,7 +1,6 @@
 // Step n is planned from exactly the read-back of step n - kLatency, so results do not depend on how far the GPU lags.
 #include <algorithm>
 #include <bit>
-#include <set>
 #include <string_view>
 
 #include "goo/gpu/character_passes.h"
@@ -26,8 +25,8 @@ struct Record {
     int age = 0; ///< the steps in flight that it takes part in
 };
 
-Workload workload_of(const std::vector<Particle>& particles) {
-    std::set<std::array<int, 3>> bins, blocks;
+Workload workload_of(const Vector<Particle>& particles) {
+    OrderedSet<std::array<int, 3>> bins, blocks;
     for (const Particle& particle : particles) bins.insert({particle.bin.x, particle.bin.y, particle.bin.z});
     for (const auto& [x, y, z] : bins) {
         for (int corner = 0; corner < 8; ++corner)
@@ -47,15 +46,16 @@ public:
         }
     }
 
-    void add(const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
+    void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         const std::array<BodyState, 1> blank{};
         stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
         records_.push_back({.first_particle = particle_count()});
-        bodies_.emplace_back(), planned_from_.emplace_back();
+        bodies_.emplace_back();
+        planned_from_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
-    void replace(int index, const GooBody& body, std::vector<Particle> particles, const BodyState& state) override {
+    void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         for (Particle& particle : particles) particle.bin.w = index;
         Record& record = records_[index];
         for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
@@ -123,8 +123,8 @@ public:
         return motion_of(records_[body].newest.character, bodies_[body]).bounds.grown(margin);
     }
 
-    std::vector<Particle> read_particles(int body) override {
-        std::vector<Particle> particles(records_[body].particles);
+    Vector<Particle> read_particles(int body) override {
+        Vector<Particle> particles(records_[body].particles);
         queue_.read(queue_.read_back(stored_.particles.id(), records_[body].first_particle * sizeof(Particle),
                                      particles.size() * sizeof(Particle)),
                     std::span(particles));
@@ -136,8 +136,7 @@ public:
         queue_.dispatch(shaders::sample_comp,
                         {stored_.particles.read_at(kParticlesSlot), sampled_.write_at(kOutputSlot)},
                         ivec4(records_[body].first_particle + first, stride, count, 0), divide_up(count, kGroupSize));
-        ParticleSample sample = {std::vector<Particle>(count),
-                                 queue_.read_back(sampled_.id(), 0, count * sizeof(Particle))};
+        ParticleSample sample = {Vector<Particle>(count), queue_.read_back(sampled_.id(), 0, count * sizeof(Particle))};
         queue_.submit();
         return sample;
     }
@@ -166,23 +165,29 @@ public:
     void serialize(Archive& archive) override {
         sync();
         const int count = int(archive.count(bodies_.size()));
-        bodies_.resize(count), records_.resize(count), planned_from_.resize(count);
-        std::vector<Particle> all;
-        std::vector<BodyState> states(count);
+        bodies_.resize(count);
+        records_.resize(count);
+        planned_from_.resize(count);
+        Vector<Particle> all;
+        Vector<BodyState> states(count);
         if (!archive.is_loading() && count > 0)
             queue_.read(queue_.read_back(stored_.states.id(), 0, count * sizeof(BodyState)), std::span(states));
         for (int body = 0; body < count; ++body) {
             Record& record = records_[body];
-            std::vector<Particle> particles = archive.is_loading() ? std::vector<Particle>() : read_particles(body);
+            Vector<Particle> particles = archive.is_loading() ? Vector<Particle>() : read_particles(body);
             serialize_body(archive, bodies_[body], particles, states[body], record.glimpse, record.is_asleep);
             if (!archive.is_loading()) continue;
-            record.particles = int(particles.size()), record.newest = states[body];
+            record.particles = int(particles.size());
+            record.newest = states[body];
             record.workload = workload_of(particles);
             planned_from_[body] = motion_of(states[body].character, bodies_[body]);
             all.insert(all.end(), particles.begin(), particles.end());
         }
-        if (archive.is_loading() && count > 0)
-            stored_.particles.assign(all), stored_.states.assign(states), note_change();
+        if (archive.is_loading() && count > 0) {
+            stored_.particles.assign(all);
+            stored_.states.assign(states);
+            note_change();
+        }
 
         archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
         archive.optional_part([&](Archive& part) { serialize_backlog(part); });
@@ -194,7 +199,8 @@ private:
         archive(block_capacity_, flights_);
         for (size_t body = 0; body < records_.size(); ++body) {
             Record& record = records_[body];
-            archive(planned_from_[body], record.travel), archive.record(record.workload);
+            archive(planned_from_[body], record.travel);
+            archive.record(record.workload);
         }
         for (size_t i = 0; archive.is_loading() && i < flights_.size(); ++i) {
             for (const int body : flights_[i].bodies) {
@@ -357,10 +363,10 @@ private:
     int block_capacity_ = 0;
     bool is_fill_whole_ = false; ///< the grid holds every body as it is now
 
-    std::vector<GooBody> bodies_;
-    std::vector<Record> records_;
-    std::vector<GooMotion> planned_from_;
-    std::vector<InFlightStep> flights_;
+    Vector<GooBody> bodies_;
+    Vector<Record> records_;
+    Vector<GooMotion> planned_from_;
+    Vector<InFlightStep> flights_;
     InFlightStep retired_; ///< kept for its memory, as is the next
     StepPlan plan_;
     SolverReport report_;

@@ -7,12 +7,17 @@ namespace ooze::gpu_goo {
 void InFlightStep::reset() {
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
     clear(marks, bodies, watches, watch_ranges, workloads, states, loads, sketch);
-    results = {}, counts = {}, first_body = block_capacity = 0, landed = false;
+    results = {};
+    counts = {};
+    first_body = block_capacity = 0;
+    landed = false;
 }
 
 void InFlightStep::read(gpu::Queue& queue) {
-    workloads.resize(bodies.size()), states.resize(bodies.size());
-    loads.resize(watches.size()), sketch.resize(block_capacity);
+    workloads.resize(bodies.size());
+    states.resize(bodies.size());
+    loads.resize(watches.size());
+    sketch.resize(block_capacity);
     queue.read(results.states, std::span(states));
     landed = true; // not before, since a runner may refuse to wait, and be asked again
     queue.read(results.workloads, std::span(workloads));
@@ -28,7 +33,7 @@ void InFlightStep::abandon(gpu::Queue& queue) const {
     for (const auto& mark : marks) queue.destroy(mark.second);
 }
 
-void InFlightStep::find_loads(size_t i, std::vector<Load>& found) const {
+void InFlightStep::find_loads(size_t i, Vector<Load>& found) const {
     found.clear();
     for (int watch = watch_ranges[i].x; watch < watch_ranges[i].y; ++watch) {
         mat4 sums;
@@ -44,7 +49,9 @@ void InFlightStep::serialize(Archive& archive) {
                       [](const CoarseDensityBlock& block) { return std::bit_cast<std::array<int, 4>>(block.key); });
     if (has_overflowed()) counts.blocks = block_capacity + 1;
     archive(bodies, first_body, block_capacity, watches, watch_ranges, counts.blocks, loads);
-    archive.records(workloads), archive.records(states), archive.records(sketch);
+    archive.records(workloads);
+    archive.records(states);
+    archive.records(sketch);
     landed = true;
 }
 

@@ -18,24 +18,24 @@ struct InFlightStep {
     void abandon(gpu::Queue& queue) const;
     bool has_overflowed() const { return counts.blocks > block_capacity; }
     /// Of the i-th of `bodies`.
-    void find_loads(size_t i, std::vector<Load>& found) const;
+    void find_loads(size_t i, Vector<Load>& found) const;
     /// Expects it to have landed.
     void serialize(Archive& archive);
 
     Results results{};
-    std::vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
-    std::vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
-    int first_body = 0;      ///< the number that the first of them had then
+    Vector<std::pair<const char*, gpu::Id>> marks; ///< each pass and its start, then the end; none if all slept
+    Vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
+    int first_body = 0; ///< the number that the first of them had then
     int block_capacity = 0;
-    std::vector<Watch> watches;
-    std::vector<ivec2> watch_ranges; ///< for each of `bodies`
+    Vector<Watch> watches;
+    Vector<ivec2> watch_ranges; ///< for each of `bodies`
 
     bool landed = false;
     GridCounts counts{};
-    std::vector<Workload> workloads;
-    std::vector<BodyState> states;
-    std::vector<LoadWords> loads;
-    std::vector<CoarseDensityBlock> sketch;
+    Vector<Workload> workloads;
+    Vector<BodyState> states;
+    Vector<LoadWords> loads;
+    Vector<CoarseDensityBlock> sketch;
 };
 
 } // namespace ooze::gpu_goo

@@ -1,7 +1,7 @@
 #version 450
 // One invocation copies one particle to a buffer that leaves some bodies out, and gives it its body's new number.
-#include "goo/gpu/goo_gpu_types.glsl"
 #include "goo/goo_types.glsl"
+#include "goo/gpu/goo_gpu_types.glsl"
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Constants { ParticleMove move; };
 layout(std430, binding = kParticlesSlot) restrict readonly buffer Before { Particle before[]; };

@@ -83,7 +83,10 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     job_groups_ = groups_for(workload.jobs, job_groups_);
     int particles = 0;
     bool may_touch = false;
-    for (const BodyParams& body : plan.bodies) particles += body.particles, may_touch |= body.has_company != 0;
+    for (const BodyParams& body : plan.bodies) {
+        particles += body.particles;
+        may_touch |= body.has_company != 0;
+    }
     is_one_pass_ = particles < kParticlesToFillGpu && !may_touch;
     job_size_ = particles < kParticlesToFillGpu ? kSmallJob : kLargestJob;
     level_.update(level, plan.colliders);
@@ -309,7 +312,9 @@ gpu::Id Passes::read_back_loads() {
     return watched_.empty() ? 0 : queue_.read_back(loads_.id(), 0, watched_.size() * sizeof(LoadWords));
 }
 
-gpu::Id Passes::read_back_sketch() { return queue_.read_back(sketch_.id(), 0, block_capacity_ * sizeof(CoarseDensityBlock)); }
+gpu::Id Passes::read_back_sketch() {
+    return queue_.read_back(sketch_.id(), 0, block_capacity_ * sizeof(CoarseDensityBlock));
+}
 
 FillView Passes::fill() const {
     return {.table = table_.id(),

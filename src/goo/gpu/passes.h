@@ -76,8 +76,8 @@ private:
         slow_terms_, slopes_, fill_, moments_, kicks_;
     gpu::Buffer pushes_{queue_}, loads_{queue_}, sketch_{queue_};
     gpu::SteadyBuffer chunks_{queue_}, watches_{queue_};
-    std::vector<int> watched_;
-    std::vector<Chunk> listed_chunks_;
+    Vector<int> watched_;
+    Vector<Chunk> listed_chunks_;
     int particle_count_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0;
     uint32_t table_mask_ = 0;
     int job_size_ = kSmallJob;

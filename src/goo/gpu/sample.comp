@@ -1,7 +1,7 @@
 #version 450
 // One invocation copies one of a few evenly spaced particles, to be read back.
-#include "goo/gpu/goo_gpu_types.glsl"
 #include "goo/goo_types.glsl"
+#include "goo/gpu/goo_gpu_types.glsl"
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Constants { int first, stride, count; };
 layout(std430, binding = kParticlesSlot) restrict readonly buffer All { Particle particles[]; };

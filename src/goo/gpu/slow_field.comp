@@ -109,7 +109,10 @@ void main() {
         if (t < kBlockNodes && sums.w != 0) atomicMax(filled_block, block);
         barrier();
         if (filled_block != block) {
-            if (t < kBlockNodes) slopes[node] = 0u, slow_terms[node] = vec4(0.0);
+            if (t < kBlockNodes) {
+                slopes[node] = 0u;
+                slow_terms[node] = vec4(0.0);
+            }
             continue;
         }
 

@@ -45,7 +45,9 @@ void filter_row(int row) {
         vec3 sum = vec3(0.0);
         FOR_UNROLLED (tap, 5) sum += raw[x + tap] * vec3(kBlur[tap], kSlope[tap], kBend[tap]);
         int i = row * kBrickSide + x;
-        row_blur[i] = sum.x, row_slope[i] = sum.y, row_bend[i] = sum.z;
+        row_blur[i] = sum.x;
+        row_slope[i] = sum.y;
+        row_bend[i] = sum.z;
     }
 }
 

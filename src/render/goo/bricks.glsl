@@ -41,7 +41,10 @@ uint find_brick(ivec3 block) {
 // Looks up the point's block, and returns the point in that block's own cells.
 vec3 seek(vec3 point) {
     vec3 block = floor(0.25 * point);
-    if (block != seen_at) seen_at = block, seen_brick = find_brick(ivec3(block));
+    if (block != seen_at) {
+        seen_at = block;
+        seen_brick = find_brick(ivec3(block));
+    }
     return point - 4.0 * block;
 }
 

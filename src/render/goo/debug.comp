@@ -94,7 +94,8 @@ void main() {
     int index = index_of(pixel);
     Hit hit = unpack_hit(hits[index]);
     Ray ray = ray_through(pixel);
-    start = to_cells(ray.origin), direction = ray.direction;
+    start = to_cells(ray.origin);
+    direction = ray.direction;
     span = clip_to_box(start, direction, body.low - 8.0, body.high + 8.0);
     span.y = min(span.y, distance_to_scene(ray, pixel) / body.cell_size);
     float to_goo = hit.kind == kNothing ? span.y : hit.distance / body.cell_size;

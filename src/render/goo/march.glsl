@@ -59,7 +59,8 @@ float march_blocks(vec3 origin, vec3 direction, vec2 span, bool inside) {
 // Turns a ray in cells into one in the image of slabs.
 void enter_slab(inout vec3 origin, inout vec3 direction) {
     vec3 texel = vec3(vec2(0.25 / kSlabImageBlocks), draw.slab_texel);
-    origin = (origin + vec3(body.to_slab) + 0.5) * texel, direction *= texel;
+    origin = (origin + vec3(body.to_slab) + 0.5) * texel;
+    direction *= texel;
 }
 
 float march_slab(vec3 origin, vec3 direction, vec2 span, bool inside) {

@@ -35,7 +35,8 @@ float smoothed(ivec2 pixel, float z) {
         furthest = mix(max(furthest, pair + range), furthest, is_far);
         pair = mix(pair, furthest - range + kSplatRadius * body.cell_size, is_far);
         float weight = exp(-0.5 * float(tap * stride * tap * stride) / (sigma * sigma));
-        sum += weight * (pair.x + pair.y), weights += 2.0 * weight;
+        sum += weight * (pair.x + pair.y);
+        weights += 2.0 * weight;
     }
     return sum / weights;
 }

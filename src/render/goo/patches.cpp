@@ -19,9 +19,9 @@ bool is_far(const Subject& subject, const HostView& view) {
     return subject.cell_size < kCellPixels * view.pixel_size_at(nearest);
 }
 
-std::vector<Seen> find_seen(const RenderScene& subjects, const HostView& view) {
+Vector<Seen> find_seen(const RenderScene& subjects, const HostView& view) {
     constexpr double kBlockReach = 4; // cells more, for the views that show the grid
-    std::vector<Seen> seen;
+    Vector<Seen> seen;
     for (int body = 0; body < int(subjects.bodies.size()); ++body) {
         const Subject& subject = subjects.bodies[body];
         const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * subject.cell_size : 0;
@@ -43,7 +43,7 @@ bool is_splat(const Subject& subject, const HostView& view) {
 }
 
 Arrangement arrange(const RenderScene& subjects, const HostView& view) {
-    std::vector<Seen> seen = find_seen(subjects, view);
+    Vector<Seen> seen = find_seen(subjects, view);
     std::ranges::stable_sort(seen, std::greater(), &Seen::distance);
     for (size_t i = 0; i < seen.size(); ++i) {
         for (const Seen& behind : std::span(seen).first(i)) {

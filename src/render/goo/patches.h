@@ -15,8 +15,8 @@ struct Layer {
 
 /// The bodies in view, from back to front, so that each finds those behind it already in the picture.
 struct Arrangement {
-    std::vector<Patch> patches;
-    std::vector<Layer> layers;
+    Vector<Patch> patches;
+    Vector<Layer> layers;
 };
 
 bool is_splat(const Subject& subject, const HostView& view);

@@ -2,8 +2,8 @@
 // One invocation follows one photon from a light through a body to where it lands (after Wyman and Davis 2006). One
 // that misses the body changes nothing, so open ground stays exactly as it was.
 #include "render/goo/casters.glsl"
-#include "render/lights.glsl"
 #include "render/goo/march.glsl"
+#include "render/lights.glsl"
 
 #include "render/goo/eyes.glsl"
 layout(std430, binding = kPhotonsSlot) restrict buffer Photons { uint sums[]; };

@@ -38,7 +38,7 @@ void Picture::upload(const Arrangement& arrangement, const RenderScene& subjects
     outlooks_.reserve(pixels / kTileSize * sizeof(Outlook));
     if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
     if (view.def.debug == OOZE_DEBUG_NONE) return;
-    std::vector<MoldBlend> molds;
+    Vector<MoldBlend> molds;
     molds.reserve(subjects.bodies.size());
     for (const Subject& subject : subjects.bodies) molds.push_back(subject.mold);
     molds_.assign(molds);

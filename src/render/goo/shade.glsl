@@ -1,8 +1,8 @@
 // One invocation follows one pixel's ray from its hit, through the goo and out again. Wherever the ray forks it takes
 // the stronger branch, and the weaker gets the sky's light, so no weight is ever dropped.
-#include "render/lights.glsl"
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
+#include "render/lights.glsl"
 
 #include "render/goo/balls.glsl"
 #include "render/goo/eyes.glsl"
@@ -104,7 +104,10 @@ float hit_bubbles(float cells, out int found) {
     for (; near != 0u; near &= near - 1u) {
         for (int i = body.first_bubble + findLSB(near); i < body.first_bubble + body.bubbles; i += 32) {
             float distance = hit_ball(point, path.direction, bubbles[i]);
-            if (distance > 0.01 && distance < nearest) nearest = distance, found = i;
+            if (distance > 0.01 && distance < nearest) {
+                nearest = distance;
+                found = i;
+            }
         }
     }
     return nearest;

@@ -34,8 +34,8 @@ Occluder occluder_of(const MeshSubject& mesh) {
 
 /// One light's casters, and their maps end to end.
 struct Cast {
-    std::vector<Caster> casters;
-    std::vector<ivec4> rectangles;
+    Vector<Caster> casters;
+    Vector<ivec4> rectangles;
     Rect shaded;
     int texels = 0, most_tiles = 0;
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "render/goo/volume.h"
 #include "render/meshes/skins.h"
 #include "render/view.h"
-#include "render/goo/volume.h"
 
 namespace ooze::render {
 

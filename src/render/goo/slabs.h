@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/render_types.h"
 #include "render/render_scene.h"
+#include "render/render_types.h"
 
 namespace ooze::render {
 
@@ -13,7 +13,7 @@ struct Slab {
 };
 
 struct Slabs {
-    std::vector<Slab> of_bodies;
+    Vector<Slab> of_bodies;
     int depth = 0; ///< blocks of the image that they take
 };
 

@@ -96,7 +96,7 @@ gpu::Bindings Volume::bricks() const {
 }
 
 void Volume::upload(const RenderScene& subjects, dvec3 eye) {
-    std::vector<DrawnBody> bodies;
+    Vector<DrawnBody> bodies;
     bodies.reserve(subjects.bodies.size());
     int particles = 0, bubbles = 0, marks = 0;
     for (int number = 0; number < count(); ++number) {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "gpu/pass_timer.h"
-#include "render/render_types.h"
 #include "render/goo/slabs.h"
+#include "render/render_types.h"
 
 namespace ooze::render {
 

@@ -27,9 +27,11 @@ void main() {
     mat3 corners = corners_of(face);
     FOR_UNROLLED (i, 3) {
         vec3 at = to_map(caster, corners[i]);
-        corners[i] = vec3(at.xy, 1.0), depths[i] = 0.5 + 0.25 * at.z / caster.front;
+        corners[i] = vec3(at.xy, 1.0);
+        depths[i] = 0.5 + 0.25 * at.z / caster.front;
     }
-    first_texel = caster.first_texel, side = caster.side;
+    first_texel = caster.first_texel;
+    side = caster.side;
     opacity = uint(mix(paints[face.w].color.a, 1.0, mesh.coat.a) / kPowerUnit);
     rasterize(corners);
 }

@@ -6,8 +6,8 @@
 
 namespace ooze::render {
 
-std::vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view) {
-    std::vector<SeenMesh> seen;
+Vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view) {
+    Vector<SeenMesh> seen;
     for (int subject = 0; const MeshSubject& mesh : subjects.meshes) {
         const Box<double> bounds = {mesh.root + dvec3(mesh.bounds.low), mesh.root + dvec3(mesh.bounds.high)};
         const Rect pixels = view.pixels_of(corners_of(bounds));
@@ -19,15 +19,15 @@ std::vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostVi
     return seen;
 }
 
-std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view) {
+Vector<Vector<SeenMesh>> in_layers(Vector<SeenMesh> seen, const HostView& view) {
     constexpr int kMostLayers = 4, kCell = 16, kSmallest = 48; // the last two are pixels
     const auto is_large = [](const SeenMesh& mesh) {
         return min(mesh.pixels.end.x - mesh.pixels.first.x, mesh.pixels.end.y - mesh.pixels.first.y) >= kSmallest;
     };
     if (std::ranges::none_of(seen, is_large)) return {std::move(seen)};
     const int across = divide_up(int(view.def.width), kCell);
-    std::vector<int> covers(size_t(across) * divide_up(int(view.def.height), kCell));
-    std::vector<std::vector<SeenMesh>> layers(kMostLayers);
+    Vector<int> covers(size_t(across) * divide_up(int(view.def.height), kCell));
+    Vector<Vector<SeenMesh>> layers(kMostLayers);
     std::ranges::stable_sort(seen, {}, &SeenMesh::z);
     for (const SeenMesh& mesh : seen) {
         // A box's picture is wider than what is in it.
@@ -57,12 +57,15 @@ void MeshPicture::draw(const RenderScene& subjects, std::span<const SeenMesh> se
     if (seen.empty()) return;
     MeshList list(subjects, view.eye);
     Rect all;
-    for (const SeenMesh& mesh : seen) list.add(mesh.subject, mesh.pixels, mesh.pixel_size), all.include(mesh.pixels);
+    for (const SeenMesh& mesh : seen) {
+        list.add(mesh.subject, mesh.pixels, mesh.pixel_size);
+        all.include(mesh.pixels);
+    }
     for (DrawnMesh& mesh : list.meshes) {
         const soft::Body* const body = subjects.meshes[mesh.skin].body;
         if (body == nullptr || body->is_asleep || view.def.out_motion == 0) continue;
         const soft::Motion motion = body->rigid_motion();
-        mesh.change = vec4(motion.velocity_at(vec3(0)), 0) * float(OOZE_STEP_SECONDS),
+        mesh.change = vec4(motion.velocity_at(vec3(0)), 0) * float(OOZE_STEP_SECONDS);
         mesh.spin = vec4(motion.spin, 0) * float(OOZE_STEP_SECONDS);
     }
     timer_.start("upload");

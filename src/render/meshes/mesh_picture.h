@@ -11,10 +11,10 @@ struct SeenMesh {
     double z;          ///< of its middle
 };
 
-std::vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view);
+Vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view);
 
 /// From back to front. A large mesh is in a later layer than those behind it, and so shows them through itself.
-std::vector<std::vector<SeenMesh>> in_layers(std::vector<SeenMesh> seen, const HostView& view);
+Vector<Vector<SeenMesh>> in_layers(Vector<SeenMesh> seen, const HostView& view);
 
 /// Draws meshes into the host's colour, depth and motion, all at once.
 class MeshPicture {

@@ -34,7 +34,8 @@ Spot spot_at(ivec2 pixel, ivec4 face, vec3 direction) {
     mat3x2 uvs;
     FOR_UNROLLED (i, 3) {
         Vertex vertex = moved[mesh.first_moved + face[i]];
-        normals[i] = vertex.normal, uvs[i] = vec2(vertex.u, vertex.v);
+        normals[i] = vertex.normal;
+        uvs[i] = vec2(vertex.u, vertex.v);
         places[i] = resting[skin.first_resting + face[i]].position;
         weights[i] = weights_at(projected, pixel + 0.5 + vec2(i == 1, i == 2));
         weights[i] /= dot(weights[i], vec3(1.0));

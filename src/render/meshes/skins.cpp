@@ -10,9 +10,9 @@ namespace ooze::render {
 namespace {
 
 /// With no origin, vertices are from their own roots.
-std::vector<Skin> skins_of(const RenderScene& subjects, std::optional<dvec3> origin) {
+Vector<Skin> skins_of(const RenderScene& subjects, std::optional<dvec3> origin) {
     constexpr size_t kMaxVertices = size_t(1) << 26, kMaxSkins = 65535;
-    std::vector<Skin> skins;
+    Vector<Skin> skins;
     size_t moved = 0, points = 0;
     for (const MeshSubject& mesh : subjects.meshes) {
         skins.push_back({mesh.pose, mesh.root - origin.value_or(mesh.root), mesh.model->vertices,
@@ -49,7 +49,7 @@ Skins::Skins(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
       rigs_(queue) {}
 
 void Skins::update(const RenderScene& subjects) {
-    std::vector<Skin> skins = skins_of(subjects, {});
+    Vector<Skin> skins = skins_of(subjects, {});
     const uint64_t changes = subjects.probe->level().changes();
     const bool softs_moved = std::exchange(soft_revision_, subjects.softs->revision()) != subjects.softs->revision();
     const bool models_moved =
@@ -67,7 +67,7 @@ void Skins::deform_into(const RenderScene& subjects, dvec3 origin, gpu::Id buffe
     deform(subjects, skins_of(subjects, origin), buffer);
 }
 
-void Skins::deform(const RenderScene& subjects, std::vector<Skin> skins, gpu::Id into) {
+void Skins::deform(const RenderScene& subjects, Vector<Skin> skins, gpu::Id into) {
     timer_.start("deform");
     models_.update(*subjects.models);
     const auto crawlers = size_t(std::ranges::count(subjects.meshes, nullptr, &MeshSubject::body));
@@ -79,7 +79,7 @@ void Skins::deform(const RenderScene& subjects, std::vector<Skin> skins, gpu::Id
 }
 
 void Skins::gather_colliders(const Probe& probe, std::span<Skin> skins) {
-    std::vector<PlacedCollider> placed;
+    Vector<PlacedCollider> placed;
     for (Skin& skin : skins) {
         const std::span<const PlacedCollider> near = probe.gather(crawl::ground_bounds_of(skin.pose));
         skin.colliders = ivec4(placed.size(), placed.size() + near.size(), 0, 0);
@@ -101,7 +101,7 @@ void Skins::drape(int count, int groups, const gpu::Bindings& vertices) {
 void Skins::carry(const RenderScene& subjects, std::span<const Skin> skins, const gpu::Bindings& vertices) {
     rigs_.catch_up(subjects.softs->rigs(), subjects.softs->rig_revision());
     const std::span meshes = std::span(subjects.meshes).last(skins.size());
-    std::vector<vec3> points;
+    Vector<vec3> points;
     points.reserve(skins.back().first_point + meshes.back().body->points().size());
     for (const MeshSubject& mesh : meshes) {
         for (const soft::Point& point : mesh.body->points()) points.push_back(point.position);

@@ -28,7 +28,7 @@ public:
     gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
 
 private:
-    void deform(const RenderScene& subjects, std::vector<Skin> skins, gpu::Id into);
+    void deform(const RenderScene& subjects, Vector<Skin> skins, gpu::Id into);
     /// Lists the colliders near each crawler, one list after another.
     void gather_colliders(const Probe& probe, std::span<Skin> skins);
     void drape(int count, int groups, const gpu::Bindings& vertices);
@@ -40,7 +40,7 @@ private:
     LevelBuffers level_;
     gpu::Buffer skins_, ground_, moved_, points_;
     gpu::GrowingBuffer rigs_;
-    std::vector<Skin> in_moved_;
+    Vector<Skin> in_moved_;
     uint64_t level_changes_ = 0, soft_revision_ = 0, model_revision_ = 0;
 };
 
@@ -52,13 +52,13 @@ public:
     /// `pixel_size` is the least that it is seen at.
     void add(int subject, const Rect& pixels, double pixel_size);
 
-    std::vector<DrawnMesh> meshes;
+    Vector<DrawnMesh> meshes;
     int groups = 0;
 
 private:
     const RenderScene& subjects_;
     dvec3 eye_;
-    std::vector<int> first_moved_;
+    Vector<int> first_moved_;
     uint faces_ = 0;
 };
 

@@ -18,7 +18,8 @@ void plot(ivec2 pixel, float z, int role) {
         atomicMax(fragments[fragment_at(pixel)].nearness, nearness);
     } else if (fragments[fragment_at(pixel)].nearness == nearness) {
         uvec2 bits = pack_color(vec4(kColors[role], 1.0));
-        fragments[fragment_at(pixel)].id = bits.x, fragments[fragment_at(pixel)].exit = bits.y;
+        fragments[fragment_at(pixel)].id = bits.x;
+        fragments[fragment_at(pixel)].exit = bits.y;
     }
 }
 

@@ -15,6 +15,7 @@ void main() {
     for (int i = 0; i < lane; ++i) sum += sums[i];
     for (int i = first; i < end; ++i) {
         int count = cells[i];
-        cells[i] = sum, sum += count;
+        cells[i] = sum;
+        sum += count;
     }
 }

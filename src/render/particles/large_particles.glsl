@@ -28,7 +28,8 @@ void find_lists(int lane) {
     if (lane == 0) {
         for (int i = 0, sum = 0; i <= 2 * swarm.grids; ++i) {
             int count = lists[i].y;
-            lists[i].y = sum, sum += count;
+            lists[i].y = sum;
+            sum += count;
         }
     }
     barrier();

@@ -90,6 +90,6 @@ void main() {
     ivec2 place = first / kBlotTile >> grid;
     int cell = swarm.layouts[grid].x + place.y * swarm.layouts[grid].y + place.x;
     blots[atomicAdd(blot_count, 1)] =
-        LargeParticle(center, mote.size, pack_color(vec4(color, 0.0)), uvec2(first.x | first.y << 16, last.x | last.y << 16),
-             cell, atomicAdd(cells[cell], 1), middle);
+        LargeParticle(center, mote.size, pack_color(vec4(color, 0.0)),
+                      uvec2(first.x | first.y << 16, last.x | last.y << 16), cell, atomicAdd(cells[cell], 1), middle);
 }

@@ -1,5 +1,5 @@
-// What the particles' kernels and their host agree on. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl and
-// particles/particle_types.glsl.
+// What the particles' kernels and their host agree on. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl
+// and particles/particle_types.glsl.
 
 CONSTANT int kSwarmSlot = 58;
 CONSTANT int kSeedsSlot = 59;

@@ -25,8 +25,11 @@ Swarm swarm_of(const Emitter& emitter, const RenderScene& subjects, const HostVi
                    .image = models.textures.get(def.texture)};
     if (def.draw != OOZE_DRAW_MODEL) return swarm;
     const Model& model = models.get(def.model);
-    swarm.form_center = model.bounds.center(), swarm.form_size = max_of(model.bounds.size());
-    swarm.first_vertex = model.first_vertex, swarm.first_face = model.first_triangle, swarm.faces = model.triangles;
+    swarm.form_center = model.bounds.center();
+    swarm.form_size = max_of(model.bounds.size());
+    swarm.first_vertex = model.first_vertex;
+    swarm.first_face = model.first_triangle;
+    swarm.faces = model.triangles;
     if (def.texture == 0) swarm.image = models.paints()[models.triangles_of(model)[0].w].image;
     return swarm;
 }
@@ -36,7 +39,8 @@ void put_inside(Swarm& swarm, const RenderScene& subjects, int goo, dvec3 origin
     const dvec3 block = floor(origin / (4 * body.cell_size));
     swarm.first_key = ivec4(ivec3(block), 0);
     for (const Subject& earlier : std::span(subjects.bodies).first(goo)) swarm.first_key.w += earlier.particles;
-    swarm.corner = block * 4.0 * body.cell_size - origin + body.shift, swarm.cell_size = float(body.cell_size);
+    swarm.corner = block * 4.0 * body.cell_size - origin + body.shift;
+    swarm.cell_size = float(body.cell_size);
     swarm.extinction = body.look.absorption + body.look.scattering;
     swarm.front_z = float(view.z_range_of(body.drawn_bounds()).first);
 }
@@ -56,7 +60,10 @@ const gpu::Buffer& Swarms::seeds_of(const Emitters::Entry& entry) {
     const std::span ring(entry.emitter.seeds());
     const size_t in_step = entry.emitter.seeds_in_step();
     const int64_t now = entry.emitter.sowings();
-    if (seeds.buffer.id() == 0 || now - seeds.sowings > 4) seeds.buffer.assign(ring), seeds.sowings = now;
+    if (seeds.buffer.id() == 0 || now - seeds.sowings > 4) {
+        seeds.buffer.assign(ring);
+        seeds.sowings = now;
+    }
     for (; seeds.sowings < now; ++seeds.sowings) {
         const size_t first = seeds.sowings * in_step % ring.size();
         queue_.upload(seeds.buffer.id(), first * sizeof(Seed), std::as_bytes(ring.subspan(first, in_step)));
@@ -106,7 +113,8 @@ void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const g
                     const HostView& view) {
     const int count = ranks.y - ranks.x;
     if (glow_.reserve(3 * sizeof(uint) * view.def.width * view.def.height)) queue_.clear(glow_.id(), 0);
-    blots_.reserve(sizeof(LargeParticle) * count), order_.reserve(sizeof(ivec4) * count);
+    blots_.reserve(sizeof(LargeParticle) * count);
+    order_.reserve(sizeof(ivec4) * count);
     cells_.reserve(sizeof(int) * (swarm.end_cell + 2));
     queue_.clear(cells_.id(), 0);
     const gpu::Bindings shared =
@@ -117,7 +125,8 @@ void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const g
                                                                  order_.write_at(kOrderSlot),
                                                                  models_.texels.read_at(kTexelsSlot)};
     DrawConstants constants = volume_.constants(ranks.x, ranks.y);
-    constants.first_pixel = pixels.first, constants.end_pixel = pixels.end;
+    constants.first_pixel = pixels.first;
+    constants.end_pixel = pixels.end;
     const int groups = divide_up(count, kBlotGroup);
     timer_.start("motes");
     queue_.dispatch(shaders::motes_comp, shared + sources + gpu::Bindings{view_buffers_.sky(view)}, constants,
@@ -127,12 +136,12 @@ void Swarms::launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const g
     queue_.dispatch(shaders::file_comp, shared, constants, min(groups, kGroupsAcross));
     timer_.start("blots");
     const ivec2 tiles = (pixels.end - pixels.first + kBlotTile - 1) / kBlotTile;
-    queue_.dispatch(
-        swarm.form == kBillboard && swarm.image.levels == 0 ? shaders::round_large_particles_comp : shaders::large_particles_comp,
-        shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
-                               models_.triangles.read_at(kFormFacesSlot),
-                               {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
-        constants, tiles.x, tiles.y);
+    queue_.dispatch(swarm.form == kBillboard && swarm.image.levels == 0 ? shaders::round_large_particles_comp
+                                                                        : shaders::large_particles_comp,
+                    shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
+                                           models_.triangles.read_at(kFormFacesSlot),
+                                           {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
+                    constants, tiles.x, tiles.y);
 }
 
 } // namespace ooze::render

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <map>
-
+#include "core/containers.h"
+#include "render/goo/volume.h"
 #include "render/model_buffers.h"
 #include "render/view.h"
-#include "render/goo/volume.h"
 
 namespace ooze::render {
 
@@ -40,7 +39,7 @@ private:
     ModelBuffers& models_;
     ViewBuffers& view_buffers_;
     gpu::Buffer swarm_{queue_}, glow_{queue_}, blots_{queue_}, cells_{queue_}, order_{queue_};
-    std::map<uint64_t, Seeds> seeds_; ///< by serial
+    OrderedMap<uint64_t, Seeds> seeds_; ///< by serial
 };
 
 } // namespace ooze::render

@@ -19,7 +19,10 @@ bool find_skins(int card, vec2 spot, float footprint, bool is_shadow, out Skin s
             source = Skin(vec3(0.0), 0.0, vec2(0.0), 0.0, 0.0, vec2(0.0), 0.0);
             return i > 0;
         }
-        if (i == 0) skin = source, spot += skin.slant * (kBend * cards[card].radius);
+        if (i == 0) {
+            skin = source;
+            spot += skin.slant * (kBend * cards[card].radius);
+        }
     }
     return true;
 }

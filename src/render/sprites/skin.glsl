@@ -2,8 +2,8 @@
 #include "core/shared.glsl"
 #include "geometry/geometry_types.glsl"
 #include "render/sprites/sprite_render_types.glsl"
-#include "sprite/sprite_types.glsl"
 #include "sprite/melt.glsl"
+#include "sprite/sprite_types.glsl"
 
 layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { Card cards[]; };
 layout(std430, binding = kItemsSlot) restrict readonly buffer Items { Item items[]; };
@@ -56,7 +56,8 @@ void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness,
         Texel texel = fields_of(sheets[first + held.y * size.x + held.x]);
         vec2 weights = mix(lows, highs, is_high);
         float weight = share * weights.x * weights.y * texel.paint.a;
-        sum.paint += weight * vec4(texel.paint.rgb, 1.0), sum.maps += weight * texel.maps;
+        sum.paint += weight * vec4(texel.paint.rgb, 1.0);
+        sum.maps += weight * texel.maps;
     }
 }
 
@@ -68,7 +69,8 @@ Texel texel_in(int card, vec2 at, float footprint) {
     float sharpness = cards[card].is_crisp != 0 ? max(1.0 / footprint, 1.0) : 1.0;
     for (int i = 0, first = cards[card].first_texel; i < level + 1.0; ++i) {
         if (i > level - 1.0) add_level(sum, first, size, at * size / full, sharpness, 1.0 - abs(level - i));
-        first += size.x * size.y, size = (size + 1) / 2;
+        first += size.x * size.y;
+        size = (size + 1) / 2;
     }
     return sum;
 }
@@ -94,7 +96,8 @@ bool find_skin(int card, vec2 spot, float footprint, out Skin skin) {
     skin.paint = mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), greaterThan(srgb, vec3(0.04045)));
     skin.alpha = texel.paint.a * cards[card].tint.a;
     skin.dense = 1.0 - smoothstep(0.04, 0.22, maps.z);
-    skin.ripple = wave.xy, skin.hollow = wave.z;
+    skin.ripple = wave.xy;
+    skin.hollow = wave.z;
     float facing_share = sqrt(max(1.0 - dot(maps.xy, maps.xy), 0.0));
     skin.slant = normalize(vec3(maps.xy - wave.xy * facing_share, facing_share)).xy;
     float swell = 1.0 + wave.w * cards[card].cell_size / cards[card].radius;

@@ -32,7 +32,8 @@ Pose drop_shadow_of(const Actor& actor, Pose pose) {
     const auto slanted = [&](dvec3 v) { return v + (right * double(slant[0]) + up * (slant[1] - 1.0)) * dot(v, up); };
     pose.foot = actor.mover.ground() + slanted(pose.foot - actor.mover.ground()) +
                 (right * double(offset[0]) + up * double(offset[1])) * actor.size().y;
-    pose.right = slanted(pose.right), pose.up = slanted(pose.up);
+    pose.right = slanted(pose.right);
+    pose.up = slanted(pose.up);
     return pose;
 }
 
@@ -94,8 +95,11 @@ Card& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
 }
 
 void SpriteBatch::add_item(Item item, const Rect& pixels) {
-    item.pixels = pixels.packed(), item.card = int(cards.size()) - 1;
-    items.push_back(item), rectangles.push_back(item.pixels), all.include(pixels);
+    item.pixels = pixels.packed();
+    item.card = int(cards.size()) - 1;
+    items.push_back(item);
+    rectangles.push_back(item.pixels);
+    all.include(pixels);
 }
 
 void SpriteBatch::add_plane(const Actor& actor, const Pose& pose, int kind) {
@@ -124,7 +128,8 @@ void SpriteBatch::add_body(const Actor& actor) {
 void SpriteBatch::add_trail(const Actor& actor) {
     const double half_width = 0.5 * actor.def.trail_width * actor.size().y;
     Card& card = add_card(actor, actor.resting_pose());
-    card.is_plain = 0, card.tint.a = actor.def.tint[3]; // it outlasts a maker that has melted
+    card.is_plain = 0;
+    card.tint.a = actor.def.tint[3]; // it outlasts a maker that has melted
     const dmat4 project = pixels_from_eye(view_);
     for (const sprite::Smear& smear : actor.smears.all()) {
         const dvec4 from = project * dvec4(smear.start - view_.eye, 1), to = project * dvec4(smear.end - view_.eye, 1);

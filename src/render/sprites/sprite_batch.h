@@ -17,9 +17,9 @@ public:
     void add_trail(const sprite::Actor& actor);
     void add_cast_shadow(const sprite::Actor& actor, const Light& light);
 
-    std::vector<Card> cards;
-    std::vector<Item> items;
-    std::vector<ivec4> rectangles; ///< of the items
+    Vector<Card> cards;
+    Vector<Item> items;
+    Vector<ivec4> rectangles; ///< of the items
     Rect all;
 
 private:

@@ -14,7 +14,7 @@ using sprite::Actor;
 bool shows(const Actor& actor) { return actor.def.visible != 0 && actor.opacity() > 0 && actor.frame().size.x > 0; }
 
 /// Cards that are parallel, as those of a 2D scene are, must be sorted across their planes, wherever the eye is.
-dvec3 sorting_axis(const std::vector<Actor>& actors, const HostView& view) {
+dvec3 sorting_axis(const Vector<Actor>& actors, const HostView& view) {
     const dvec3 forward = view.constants.forward;
     const dvec3 normal = std::ranges::max_element(actors, {}, [](const Actor& actor) { return actor.def.height; })
                              ->resting_pose()
@@ -24,11 +24,11 @@ dvec3 sorting_axis(const std::vector<Actor>& actors, const HostView& view) {
 
 } // namespace
 
-SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, std::vector<Solid> solids) {
+SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, Vector<Solid> solids) {
     if (subjects.sprites == nullptr || subjects.sprites->all().empty()) return {};
-    const std::vector<Actor>& actors = subjects.sprites->all();
+    const Vector<Actor>& actors = subjects.sprites->all();
     const dvec3 axis = sorting_axis(actors, view);
-    std::vector<std::pair<double, int>> order; // in one plane, the later is on top
+    Vector<std::pair<double, int>> order; // in one plane, the later is on top
     for (int i = 0; i < int(actors.size()); ++i) {
         if (actors[i].def.visible != 0)
             order.emplace_back(std::round(1e6 * dot(actors[i].center() - actors[0].center(), axis)), -i);
@@ -52,7 +52,8 @@ gpu::Bindings SpritePicture::upload(const SpriteBatch& deck, const RenderScene& 
     view_buffers_.upload(view);
     models_.update(*subjects.models);
     sheets_.catch_up(subjects.sprites->sheets().texels(), subjects.sprites->sheets().revision());
-    cards_.assign(deck.cards), items_.assign(deck.items);
+    cards_.assign(deck.cards);
+    items_.assign(deck.items);
     bins_.assign(bin_by_pixel(deck.rectangles, deck.all));
     return view_buffers_.lights(view) + gpu::Bindings{cards_.read_at(kCardsSlot),
                                                       items_.read_at(kItemsSlot),

@@ -6,14 +6,14 @@
 
 namespace ooze::render {
 
-using SpriteList = std::vector<const sprite::Actor*>;
+using SpriteList = Vector<const sprite::Actor*>;
 
 /// Each is from front to back.
 struct SpriteLayers {
     SpriteList before, behind; ///< the solids
 };
 
-SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, std::vector<Solid> solids);
+SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, Vector<Solid> solids);
 
 /// Draws sprites into the host's colour, depth and motion, and their shadows into its masks.
 class SpritePicture {

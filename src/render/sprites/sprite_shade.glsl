@@ -25,7 +25,8 @@ bool find_crossing(int item, vec2 at, float scene_z, out Crossing crossing) {
     if (at != clamp(at, pixels.xy, pixels.zw)) return false;
     vec4 mapped =
         mat3x4(items[item].mapping[0], items[item].mapping[1], items[item].mapping[2]) * vec3(at - pixels.xy, 1.0);
-    crossing.spot = mapped.xy / mapped.z, crossing.depth = mapped.w;
+    crossing.spot = mapped.xy / mapped.z;
+    crossing.depth = mapped.w;
     FOR_UNROLLED (axis, 2)
         crossing.rates[axis] = (items[item].mapping[axis].xy - crossing.spot * items[item].mapping[axis].z) / mapped.z;
     if (mapped.z <= 0.0 || mapped.w != clamp(mapped.w, 0.0, 1.0)) return false;
@@ -93,8 +94,10 @@ void main() {
         int item;
         Crossing crossing;
         bool is_found = false;
-        while (!is_found && list.x < list.y)
-            item = bins[list.x++], is_found = find_crossing(item, at, scene_z, crossing);
+        while (!is_found && list.x < list.y) {
+            item = bins[list.x++];
+            is_found = find_crossing(item, at, scene_z, crossing);
+        }
         if (!is_found) break;
         int card = items[item].card, kind = kHasExtras ? items[item].kind : kBody;
         float footprint = max(length(crossing.rates[0]), length(crossing.rates[1]));
@@ -112,12 +115,16 @@ void main() {
         Layer layer = Layer(skin.paint * cards[card].tint.rgb, vec3(0.0));
         if (cards[card].is_plain == 0) layer = shade(card, skin, place);
         float flash = kind == kBody ? cards[card].flash.a : 0.0, unfogged = unfogged_at(place);
-        layer.added = mix(layer.added, cards[card].flash.rgb, flash), layer.kept *= 1.0 - flash;
+        layer.added = mix(layer.added, cards[card].flash.rgb, flash);
+        layer.kept *= 1.0 - flash;
         sum.added += sum.kept * skin.alpha * mix(view.fog_color * (1.0 - layer.kept), layer.added, unfogged);
         sum.kept *= mix(vec3(1.0), layer.kept, skin.alpha);
         if (kind != kBody) continue;
 
-        if (!has_front && skin.alpha >= 0.5) mark_front(pixel, card, crossing.depth, place), has_front = true;
+        if (!has_front && skin.alpha >= 0.5) {
+            mark_front(pixel, card, crossing.depth, place);
+            has_front = true;
+        }
         // A soft edge bends wholly or not at all. Anything between would sweep up a fringe of what lies on the way.
         if (cards[card].is_plain != 0 || skin.alpha < cards[card].least_alpha || determinant(crossing.rates) == 0.0)
             continue;
@@ -125,7 +132,8 @@ void main() {
         bent = clamp(bent, draw.first_pixel + 0.5, draw.end_pixel - 0.5);
         if ((ivec2(bent) - draw.first_pixel) >> bins[0] != (ivec2(at) - draw.first_pixel) >> bins[0])
             list = list_after(item, ivec2(bent));
-        at = bent, lens_z = z_of(crossing.depth);
+        at = bent;
+        lens_z = z_of(crossing.depth);
     }
     if (sum.kept == vec3(1.0) && sum.added == vec3(0.0)) return;
     // What is in front of a sprite cannot be seen through it.

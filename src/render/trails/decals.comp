@@ -73,8 +73,11 @@ void main() {
             float along = runs[run].distance + from_run + print.t * mark.span;
             bool is_same = latest.run >= 0 && runs[latest.run].trail == runs[run].trail &&
                            along - latest_distance < 2.0 * mark.half_width;
-            if (is_same ? found.inside > latest.inside : found.inside > 0.0 && age < latest_age)
-                latest = found, latest_distance = along, latest_age = age;
+            if (is_same ? found.inside > latest.inside : found.inside > 0.0 && age < latest_age) {
+                latest = found;
+                latest_distance = along;
+                latest_age = age;
+            }
         }
     }
     if (deepest.run < 0) return;

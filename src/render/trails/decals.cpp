@@ -38,9 +38,9 @@ public:
         end_run();
     }
 
-    std::vector<Run> runs;
-    std::vector<ivec4> rectangles; ///< the pixels that each may cover
-    std::vector<crawl::Mark> marks;
+    Vector<Run> runs;
+    Vector<ivec4> rectangles; ///< the pixels that each may cover
+    Vector<crawl::Mark> marks;
     Rect all;
 
 private:
@@ -57,7 +57,8 @@ private:
             all.include(pixels);
         }
         run_.first_mark = int(marks.size());
-        curve_ = {}, margin_ = 0;
+        curve_ = {};
+        margin_ = 0;
     }
 
     const HostView& view_;

@@ -31,7 +31,7 @@ void match_reach(Patch& cage, const Patch& detailed) {
     const auto furthest = [](auto& points, vec3 direction) {
         return std::ranges::max_element(points, {}, [&](vec3 p) { return dot(p, direction); });
     };
-    std::vector<vec4> planes;
+    Vector<vec4> planes;
     for (int i = 0; i < kDirections + 6; ++i) {
         const float y = 1 - float(2 * i + 1) / kDirections, turn = 2.399963f * float(i); // a Fibonacci lattice
         vec3 direction(0);

@@ -9,9 +9,12 @@ namespace {
 constexpr double kTie = 1e-6;
 
 /// Takes from a load whatever would move or turn the whole.
-void balance(std::vector<dvec3>& load, std::span<const vec3> points) {
+void balance(Vector<dvec3>& load, std::span<const vec3> points) {
     dvec3 center(0), force(0), torque(0);
-    for (size_t i = 0; i < load.size(); ++i) center += points[i], force += load[i];
+    for (size_t i = 0; i < load.size(); ++i) {
+        center += points[i];
+        force += load[i];
+    }
     center /= double(load.size());
     glm::dmat3 inertia(0);
     for (size_t i = 0; i < load.size(); ++i) {
@@ -33,7 +36,7 @@ Flexibility::Flexibility(std::span<const vec3> points)
 
 void Flexibility::add_spring(int a, int b) {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
-    std::vector<double> moved(side_);
+    Vector<double> moved(side_);
     for (int k = 0; k < 3; ++k) {
         const double *row_a = &matrix_[(3 * a + k) * side_], *row_b = &matrix_[(3 * b + k) * side_];
         for (size_t i = 0; i < side_; ++i) moved[i] += along[k] * (row_a[i] - row_b[i]);
@@ -42,7 +45,7 @@ void Flexibility::add_spring(int a, int b) {
 }
 
 void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
-    std::vector<dvec3> pressure(points_.size(), dvec3(0));
+    Vector<dvec3> pressure(points_.size(), dvec3(0));
     for (const ivec3& face : faces) {
         for (int k = 0; k < 3; ++k) pressure[face[k]] += area_of(points_[face.x], points_[face.y], points_[face.z]);
     }
@@ -53,20 +56,20 @@ void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
     stiffen(moved_by(pressure), work_of(pressure));
 }
 
-std::vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
-    std::vector<double> moved(side_);
+Vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
+    Vector<double> moved(side_);
     for (size_t row = 0; row < side_; ++row)
         moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
     return moved;
 }
 
 double Flexibility::work_of(std::span<const dvec3> load) const {
-    const std::vector<double> moved = moved_by(load);
+    const Vector<double> moved = moved_by(load);
     return std::inner_product(moved.begin(), moved.end(), &load[0].x, 0.0);
 }
 
 // By the Sherman-Morrison formula.
-void Flexibility::stiffen(std::vector<double> moved, double give) {
+void Flexibility::stiffen(Vector<double> moved, double give) {
     const double scale = 1 / sqrt(1 + give);
     for (double& each : moved) each *= scale;
     for (size_t row = 0; row < side_; ++row) {
@@ -98,7 +101,7 @@ double Flexibility::bounce() const {
             return depth_of(point) >= least;
         };
         const double borne = double(points_.size()) / double(std::ranges::count_if(points_, bears));
-        std::vector<dvec3> load(points_.size());
+        Vector<dvec3> load(points_.size());
         for (size_t i = 0; i < load.size(); ++i) load[i] = down * (bears(points_[i]) ? 1 - borne : 1);
         balance(load, points_);
         logarithms += std::log(double(points_.size()) / max(work_of(load), 1e-3));

@@ -20,14 +20,14 @@ public:
     double bounce() const;
 
 private:
-    std::vector<double> moved_by(std::span<const dvec3> load) const;
+    Vector<double> moved_by(std::span<const dvec3> load) const;
     double work_of(std::span<const dvec3> load) const;
     /// Adds a spring, whose unit force would move the points so, and its own ends by `give`.
-    void stiffen(std::vector<double> moved, double give);
+    void stiffen(Vector<double> moved, double give);
 
     std::span<const vec3> points_;
     size_t side_;
-    std::vector<double> matrix_;
+    Vector<double> matrix_;
 };
 
 } // namespace ooze::soft

@@ -28,7 +28,7 @@ bool is_flat(std::span<const vec3> points) {
 
 /// Of the springs at a point, the three that are furthest from one plane, with one of `firsts` among them.
 void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::span<const int> others,
-                std::vector<Corner>& corners) {
+                Vector<Corner>& corners) {
     constexpr float kLeastSquareness = 0.3f;
     const auto toward = [&](int other) { return normalize(hull.points[other] - hull.points[point]); };
     float best = kLeastSquareness;
@@ -37,7 +37,10 @@ void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::s
         for (const int b : others) {
             for (const int c : others) {
                 const float squareness = dot(toward(a), cross(toward(b), toward(c)));
-                if (squareness > best) best = squareness, corner = {point, a, b, c};
+                if (squareness > best) {
+                    best = squareness;
+                    corner = {point, a, b, c};
+                }
             }
         }
     }
@@ -45,15 +48,17 @@ void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::s
 }
 
 /// One at each point. Where a hull has limbs or parts, also one at each end of each brace.
-std::vector<Corner> corners_of(const Hull& hull, const Network& network) {
+Vector<Corner> corners_of(const Hull& hull, const Network& network) {
     constexpr size_t kMostTried = 16;
-    std::vector<std::vector<int>> joined(hull.points.size());
-    for (const Spring& spring : network.springs)
-        joined[spring.a].push_back(spring.b), joined[spring.b].push_back(spring.a);
+    Vector<Vector<int>> joined(hull.points.size());
+    for (const Spring& spring : network.springs) {
+        joined[spring.a].push_back(spring.b);
+        joined[spring.b].push_back(spring.a);
+    }
     const auto around = [&](int point) {
         return std::span(joined[point].data(), min(joined[point].size(), kMostTried));
     };
-    std::vector<Corner> corners;
+    Vector<Corner> corners;
     for (int point = 0; point < int(joined.size()); ++point)
         add_corner(hull, point, around(point), around(point), corners);
     for (const Spring& spring : network.springs) {

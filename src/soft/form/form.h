@@ -11,7 +11,7 @@ using Corner = ivec4;
 struct Form {
     Hull hull;
     Network network;
-    std::vector<Corner> corners;
+    Vector<Corner> corners;
     float volume;
     int caps;     ///< faces that were added, to close holes
     bool is_cage; ///< its points are fewer than the mesh's

@@ -1,13 +1,12 @@
 #include "soft/form/hull.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 namespace ooze::soft {
 
 Hull::Hull(Patch patch) : Patch(std::move(patch)) {
-    std::map<std::pair<int, int>, size_t> found;
+    OrderedMap<std::pair<int, int>, size_t> found;
     is_convex = true;
     for (const ivec3& face : faces) {
         for (int k = 0; k < 3; ++k) {
@@ -26,12 +25,15 @@ Hull::Hull(Patch patch) : Patch(std::move(patch)) {
         const vec3 a = points[edge.a], b = points[edge.b];
         edge.is_flat = dot(unit_or_zero(area_of(a, b, points[edge.left])),
                            unit_or_zero(area_of(b, a, points[edge.right]))) > kFlat;
-        ++first_neighbour_[edge.a], ++first_neighbour_[edge.b];
+        ++first_neighbour_[edge.a];
+        ++first_neighbour_[edge.b];
     }
     std::partial_sum(first_neighbour_.begin(), first_neighbour_.end(), first_neighbour_.begin());
     neighbours_.resize(first_neighbour_.back() + 1);
-    for (const Edge& edge : edges)
-        neighbours_[--first_neighbour_[edge.a]] = edge.b, neighbours_[--first_neighbour_[edge.b]] = edge.a;
+    for (const Edge& edge : edges) {
+        neighbours_[--first_neighbour_[edge.a]] = edge.b;
+        neighbours_[--first_neighbour_[edge.b]] = edge.a;
+    }
 }
 
 } // namespace ooze::soft

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/containers.h"
 #include "geometry/shell.h"
 
 namespace ooze::soft {
 
 /// Triangles that share their corners.
 struct Patch {
-    std::vector<vec3> points;
-    std::vector<ivec3> faces;
+    Vector<vec3> points;
+    Vector<ivec3> faces;
 };
 
 /// Between the faces (a, b, left) and (b, a, right).
@@ -35,11 +35,11 @@ struct Hull : Patch {
 
     static constexpr size_t kMaxSimpleEdges = 36;
 
-    std::vector<Edge> edges;
+    Vector<Edge> edges;
     bool is_convex = false;
 
 private:
-    std::vector<int> first_neighbour_, neighbours_;
+    Vector<int> first_neighbour_, neighbours_;
 };
 
 /// Twice its area, along its normal.

@@ -2,26 +2,27 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <numeric>
-#include <set>
 
 namespace ooze::soft {
 namespace {
 
 void drop_unused(Patch& patch) {
-    std::set<std::array<int, 3>> seen;
+    OrderedSet<std::array<int, 3>> seen;
     std::erase_if(patch.faces, [&](ivec3 face) {
         std::array corners = {face.x, face.y, face.z};
         std::ranges::sort(corners);
         return corners[0] == corners[1] || corners[1] == corners[2] || !seen.insert(corners).second;
     });
-    std::vector<int> renamed(patch.points.size(), -1);
-    std::vector<vec3> used;
+    Vector<int> renamed(patch.points.size(), -1);
+    Vector<vec3> used;
     for (ivec3& face : patch.faces) {
         for (int k = 0; k < 3; ++k) {
             int& name = renamed[face[k]];
-            if (name < 0) name = int(used.size()), used.push_back(patch.points[face[k]]);
+            if (name < 0) {
+                name = int(used.size());
+                used.push_back(patch.points[face[k]]);
+            }
             face[k] = name;
         }
     }
@@ -34,21 +35,21 @@ struct Neighbour {
 };
 
 /// Across the edges that have just two faces.
-std::vector<std::vector<Neighbour>> neighbours_of_faces(const Patch& patch) {
+Vector<Vector<Neighbour>> neighbours_of_faces(const Patch& patch) {
     struct Side {
         std::pair<int, int> ends;
         int face;
         bool rises;
         auto operator<=>(const Side&) const = default;
     };
-    std::vector<Side> sides;
+    Vector<Side> sides;
     for (int i = 0; const ivec3& face : patch.faces) {
         for (int k = 0; k < 3; ++k)
             sides.push_back({std::minmax(face[k], face[(k + 1) % 3]), i, face[k] < face[(k + 1) % 3]});
         ++i;
     }
     std::sort(sides.begin(), sides.end());
-    std::vector<std::vector<Neighbour>> neighbours(patch.faces.size());
+    Vector<Vector<Neighbour>> neighbours(patch.faces.size());
     for (size_t first = 0, end = 0; first < sides.size(); first = end) {
         while (end < sides.size() && sides[end].ends == sides[first].ends) ++end;
         if (end != first + 2) continue;
@@ -61,16 +62,19 @@ std::vector<std::vector<Neighbour>> neighbours_of_faces(const Patch& patch) {
 
 void face_outward(Patch& patch) {
     const auto neighbours = neighbours_of_faces(patch);
-    std::vector<int> signs(patch.faces.size());
+    Vector<int> signs(patch.faces.size());
     for (size_t seed = 0; seed < signs.size(); ++seed) {
         if (signs[seed] != 0) continue;
         signs[seed] = 1;
-        std::vector<int> part = {int(seed)};
+        Vector<int> part = {int(seed)};
         dvec3 center(0);
         for (size_t i = 0; i < part.size(); ++i) {
             center += patch.points[patch.faces[part[i]].x];
             for (const auto& [face, disagrees] : neighbours[part[i]]) {
-                if (signs[face] == 0) signs[face] = disagrees ? -signs[part[i]] : signs[part[i]], part.push_back(face);
+                if (signs[face] == 0) {
+                    signs[face] = disagrees ? -signs[part[i]] : signs[part[i]];
+                    part.push_back(face);
+                }
             }
         }
         double volume = 0;
@@ -87,7 +91,7 @@ void face_outward(Patch& patch) {
 }
 
 /// Cuts off the best-shaped corner again and again.
-void fill(std::vector<int> rim, Patch& patch) {
+void fill(Vector<int> rim, Patch& patch) {
     vec3 normal(0);
     for (size_t i = 0; i < rim.size(); ++i)
         normal += area_of(patch.points[rim[0]], patch.points[rim[i]], patch.points[rim[(i + 1) % rim.size()]]);
@@ -111,7 +115,7 @@ void fill(std::vector<int> rim, Patch& patch) {
 Patch welded(const Patch& patch, float tolerance) {
     // No mesh has many points in one plane across this.
     const auto along = [&](int point) { return dot(dvec3(patch.points[point]), dvec3(0.4367, 0.7198, 0.5396)); };
-    std::vector<int> order(patch.points.size()), kept, joined(patch.points.size());
+    Vector<int> order(patch.points.size()), kept, joined(patch.points.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, along);
     for (const int point : order) {
@@ -127,7 +131,10 @@ Patch welded(const Patch& patch, float tolerance) {
     return whole;
 }
 
-void tidy(Patch& patch) { drop_unused(patch), face_outward(patch); }
+void tidy(Patch& patch) {
+    drop_unused(patch);
+    face_outward(patch);
+}
 
 void cap_holes(Patch& patch) {
     // The sides that no face runs back along. As many lead out of a point as into it.
@@ -138,11 +145,14 @@ void cap_holes(Patch& patch) {
         }
     }
     while (!missing.empty()) {
-        std::vector<int> path = {missing.begin()->first};
+        Vector<int> path = {missing.begin()->first};
         do {
             const int next = missing.extract(missing.lower_bound({path.back(), 0})).value().second;
             const auto start = std::ranges::find(path, next);
-            if (start != path.end()) fill({start, path.end()}, patch), path.erase(start, path.end());
+            if (start != path.end()) {
+                fill({start, path.end()}, patch);
+                path.erase(start, path.end());
+            }
             path.push_back(next);
         } while (path.size() > 1);
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <queue>
-#include <set>
 
 #include "soft/form/flexibility.h"
 
@@ -80,9 +79,9 @@ private:
     }
 
     void form_teams(Network& network) const {
-        std::vector<Spring> left = springs_;
+        Vector<Spring> left = springs_;
         for (size_t joined = kTeam; joined >= kTeam;) {
-            std::vector<bool> is_taken(hull_.points.size());
+            Vector<bool> is_taken(hull_.points.size());
             joined = 0;
             for (Spring& spring : left) {
                 if (is_taken[spring.a] || is_taken[spring.b]) continue;
@@ -99,8 +98,8 @@ private:
 
     const Hull& hull_;
     Flexibility flexibility_;
-    std::vector<Spring> springs_;
-    std::set<std::pair<int, int>> joined_;
+    Vector<Spring> springs_;
+    OrderedSet<std::pair<int, int>> joined_;
 };
 
 } // namespace

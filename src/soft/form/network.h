@@ -19,7 +19,7 @@ struct Spring {
 inline constexpr int kTeam = 4;
 
 struct Network {
-    std::vector<Spring> springs;
+    Vector<Spring> springs;
     double bounce;         ///< see Flexibility
     uint64_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
 };

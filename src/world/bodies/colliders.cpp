@@ -121,8 +121,8 @@ void Colliders::land(double time) {
     }
 }
 
-std::vector<Colliders::Jump> Colliders::drop_time(double now, double dropped) {
-    std::vector<Jump> jumps;
+Vector<Colliders::Jump> Colliders::drop_time(double now, double dropped) {
+    Vector<Jump> jumps;
     for (int index = 0; index < count(); ++index) {
         std::optional<Prop::Glide>& glide = props_[index].glide;
         if (!glide) continue;
@@ -163,7 +163,7 @@ SpatialVector Colliders::motion_of(int index) const {
     if (glide->end < step_start_ + kSlack) return {};
     const dvec3 center = props_[index].center_of_mass;
     return SpatialVector{glide->to - glide->from + (glide->to_turn * center - glide->from_turn * center),
-                 turn_between(glide->from_turn, glide->to_turn)} *
+                         turn_between(glide->from_turn, glide->to_turn)} *
            (1 / (glide->end - glide->start));
 }
 

@@ -82,7 +82,7 @@ public:
     void land(double time);
     /// For a call that starts at the world's time `now` and drops some seconds: glides lose those, and the colliders
     /// are to take these jumps.
-    std::vector<Jump> drop_time(double now, double dropped);
+    Vector<Jump> drop_time(double now, double dropped);
     void take_jump(const Jump& jump);
     /// False for a negative index.
     bool is_gliding(int index) const { return index >= 0 && props_[index].glide.has_value(); }
@@ -110,7 +110,7 @@ private:
     Level& level_;
     Disturb disturb_;
     double step_start_ = 0;
-    std::vector<Prop> props_;
+    Vector<Prop> props_;
     IdPool<OozeColliderId> ids_{"collider"};
 };
 

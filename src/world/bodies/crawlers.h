@@ -1,7 +1,6 @@
 #pragma once
 
-#include <set>
-
+#include "core/containers.h"
 #include "crawl/crawler.h"
 #include "crawl/navigation/navigation.h"
 #include "world/bodies/goos.h"
@@ -54,8 +53,8 @@ public:
     int live_count() const { return ids_.count(); }
     bool has(OozeCrawlerId id) const { return ids_.has(id); }
     CrawlerBody& operator[](OozeCrawlerId id) { return hunters_[ids_.place_of(id)]; }
-    const std::vector<CrawlerBody>& all() const { return hunters_; }
-    std::vector<CrawlerBody>& all() { return hunters_; }
+    const Vector<CrawlerBody>& all() const { return hunters_; }
+    Vector<CrawlerBody>& all() { return hunters_; }
     /// Holds the crawlers of mesh.
     const BoxTree& tree() const { return tree_; }
     void serialize(Archive& archive);
@@ -73,9 +72,9 @@ private:
     const Models& models_;
     Goos& goos_;
     crawl::Navigation navigation_;
-    std::vector<CrawlerBody> hunters_;
+    Vector<CrawlerBody> hunters_;
     IdPool<OozeCrawlerId> ids_{"crawler"};
-    std::set<uint64_t> steered_; ///< the bits of the ids of goo
+    OrderedSet<uint64_t> steered_; ///< the bits of the ids of goo
     BoxTree tree_;
     crawl::Crowd crowd_;
     crawl::Turn turn_{crowd_, crawl::WorkBudget(0)};

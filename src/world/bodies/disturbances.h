@@ -19,7 +19,7 @@ public:
     void age() {
         for (int& left : steps_left_) --left;
         if (steps_left_.empty() || steps_left_.front() > 0) return;
-        std::vector<bool> is_over;
+        Vector<bool> is_over;
         for (const int left : steps_left_) {
             if (left <= 0) tree_.remove(int(is_over.size()));
             is_over.push_back(left <= 0);
@@ -38,8 +38,8 @@ public:
     }
 
 private:
-    std::vector<Box<double>> boxes_; ///< oldest first
-    std::vector<int> steps_left_;
+    Vector<Box<double>> boxes_; ///< oldest first
+    Vector<int> steps_left_;
     BoxTree tree_;
 };
 

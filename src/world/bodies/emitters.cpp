@@ -48,8 +48,9 @@ SpawnSampler::Seeds Emitters::seeds_for(Entry& entry) {
     const dvec3 origin = entry.emitter.origin();
     const int count = entry.emitter.seeds_wanted();
     if (def.source == OOZE_FROM_TRAIL)
-        return trails_.has(def.trail) ? entry.spawn_sampler.on_trail(trails_[def.trail].trail, trails_.now(), origin, count)
-                                      : SpawnSampler::Seeds();
+        return trails_.has(def.trail)
+                   ? entry.spawn_sampler.on_trail(trails_[def.trail].trail, trails_.now(), origin, count)
+                   : SpawnSampler::Seeds();
     if (!goos_.has(def.goo)) return {};
     const int goo = goos_.index_of(def.goo);
     return def.source == OOZE_FROM_SURFACE ? entry.spawn_sampler.on_surface(goos_, goo, origin, count)
@@ -93,10 +94,10 @@ const Emitter& Emitters::follow_goo(OozeEmitterId id) {
     return (*this)[id];
 }
 
-std::vector<OozeMote> Emitters::read(OozeEmitterId id) {
+Vector<OozeMote> Emitters::read(OozeEmitterId id) {
     const Emitter& emitter = follow_goo(id);
     const int goo = carrier_of(emitter);
-    const std::vector<Particle> anchors = goo >= 0 ? goos_.solver().read_particles(goo) : std::vector<Particle>();
+    const Vector<Particle> anchors = goo >= 0 ? goos_.solver().read_particles(goo) : Vector<Particle>();
     return emitter.motes(
         [&](int i) { return lattice_position(anchors[i]) * goos_[goo].body.cell_size - emitter.origin(); });
 }

@@ -25,7 +25,7 @@ public:
 
     int live_count() const { return ids_.count(); }
     particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
-    const std::vector<std::unique_ptr<Entry>>& all() const { return entries_; }
+    const Vector<std::unique_ptr<Entry>>& all() const { return entries_; }
     /// The number of the goo that carries it, or -1.
     int carrier_of(const particles::Emitter& emitter) const;
     /// Brings those inside goo up to date with it, since a command may have split or moved that.
@@ -33,7 +33,7 @@ public:
     /// The same for one, which it returns.
     const particles::Emitter& follow_goo(OozeEmitterId id);
     /// Waits for a GPU, if it is inside goo.
-    std::vector<OozeMote> read(OozeEmitterId id);
+    Vector<OozeMote> read(OozeEmitterId id);
 
 private:
     void ride(particles::Emitter& emitter) const;
@@ -45,7 +45,7 @@ private:
     Goos& goos_;
     const Trails& trails_;
     gpu::Queue* queue_;
-    std::vector<std::unique_ptr<Entry>> entries_;
+    Vector<std::unique_ptr<Entry>> entries_;
     IdPool<OozeEmitterId> ids_{"emitter"};
 };
 

@@ -6,8 +6,8 @@
 
 #include "goo/particles.h"
 #include "goo/placing.h"
-#include "world/events/event.h"
 #include "world/bodies/goo_limits.h"
+#include "world/events/event.h"
 
 namespace ooze {
 namespace {
@@ -43,7 +43,8 @@ void Goos::resize(Goo& goo, const Cloud& cloud, double density) {
     goo.def.volume = float(volume);
     particles_ += std::ssize(cloud.particles) - goo.particles;
     goo.particles = int(cloud.particles.size());
-    goo.body = {material_params_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
+    goo.body = {
+        material_params_of(goo.def), cloud.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
     MaterialParams& substance = goo.body.substance;
     substance.density = density;
     const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
@@ -259,7 +260,10 @@ bool Goos::resample(int index, double cell_size, const Level& level) {
 void Goos::tune(int index, const OozeGooDef& def) {
     Goo& goo = goos_[index];
     OozeGooDef tuned = def;
-    tuned.mesh = {}, tuned.shape = goo.def.shape, tuned.volume = goo.def.volume, tuned.eyes = goo.def.eyes;
+    tuned.mesh = {};
+    tuned.shape = goo.def.shape;
+    tuned.volume = goo.def.volume;
+    tuned.eyes = goo.def.eyes;
     tuned.cell_size = goo.def.cell_size;
     GooBody body = goo.body;
     body.substance = material_params_of(tuned);
@@ -269,14 +273,16 @@ void Goos::tune(int index, const OozeGooDef& def) {
         goo.body = body;
         refill(index, std::move(cloud), solver_->state(index).character);
     }
-    goo.def = tuned, goo.look = look_of(tuned);
+    goo.def = tuned;
+    goo.look = look_of(tuned);
     goo.controls.set_handling(handling_of(tuned));
     set_layers(index, {def.layers, def.mask});
 }
 
 void Goos::set_layers(int index, Layers layers) {
     Goo& goo = goos_[index];
-    goo.def.layers = layers.own, goo.def.mask = layers.mask;
+    goo.def.layers = layers.own;
+    goo.def.mask = layers.mask;
     solver_->set_layers(index, goo.body.layers = layers);
     goo.controls.wake();
 }
@@ -293,7 +299,8 @@ void Goos::correct(int index, dvec3 impulse) {
 }
 
 void Goos::serialize(Archive& archive) {
-    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_), archive.records(news_);
+    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_);
+    archive.records(news_);
     goos_.resize(archive.count(goos_.size()));
     for (Goo& goo : goos_) {
         archive.definition(goo.def, offsetof(OozeGooDef, position));
@@ -333,7 +340,7 @@ bool Goos::catch_if_lost(int index, dvec3 gravity, const Level& level) {
 }
 
 void Goos::free_unused_molds(Cleanup cleanup) {
-    std::set<int> used;
+    OrderedSet<int> used;
     for (const Goo& goo : goos_) goo.controls.shape().list_molds(used);
     molds_.free_unused(std::move(used), cleanup);
 }

@@ -2,8 +2,8 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
+#include "core/containers.h"
 #include "core/id_pool.h"
 #include "goo/character/controls.h"
 #include "goo/regroup.h"
@@ -79,7 +79,7 @@ public:
     /// Each body's box in it holds the body's surface, as last seen and as it has drifted since.
     const BoxTree& tree() const { return tree_; }
     /// Its splits, merges and losses since this was last called.
-    std::vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
+    Vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
     void serialize(Archive& archive);
     /// Of goo with none of its own.
     double cell_size() const { return cell_size_; }
@@ -115,11 +115,11 @@ private:
     Disturbances disturbances_;
     BoxTree tree_;
 
-    std::vector<OozeEvent> news_;
+    Vector<OozeEvent> news_;
     ScratchPool scratch_;
     Molds molds_;
     std::unique_ptr<GooSolver> solver_;
-    std::vector<Goo> goos_;
+    Vector<Goo> goos_;
     IdPool<OozeGooId> ids_{"goo"};
 };
 

@@ -21,7 +21,10 @@ void Budget::note(double ms, double budget_ms, bool can_lower) {
     const double median = times_[times_.size() / 2];
     roomy_spells_ = median * kRungCost < 0.9 * budget_ms ? roomy_spells_ + 1 : 0;
     if (median > budget_ms && can_lower) ++rungs_;
-    if (roomy_spells_ >= kPatience && rungs_ > 0) --rungs_, roomy_spells_ = 0;
+    if (roomy_spells_ >= kPatience && rungs_ > 0) {
+        --rungs_;
+        roomy_spells_ = 0;
+    }
 }
 
 Quality::Standing Quality::standing_of(int goo, const OozeQualityDef& def) const {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
-#include <set>
 
 #include "soft/primitives.h"
 
@@ -109,11 +108,11 @@ void Softs::translate(int index, dvec3 by) {
 
 void Softs::free_unused_kinds(Cleanup cleanup) {
     constexpr size_t kSpareKinds = 8; // so that a game that throws boxes does not work out their springs each time
-    std::set<const SoftKind*> kept;
+    OrderedSet<const SoftKind*> kept;
     for (const SoftSkin& skin : skins_) kept.insert(skin.kind);
-    std::set<int> primitive_models;
+    OrderedSet<int> primitive_models;
     for (const auto& [key, model] : primitives_) primitive_models.insert(model);
-    std::vector<const SoftKind*> spares;
+    Vector<const SoftKind*> spares;
     for (const auto& [key, kind] : kinds_) {
         if (models_.is_held(kind.model)) kept.insert(&kind);
         if (primitive_models.contains(kind.model) && !kept.contains(&kind)) spares.push_back(&kind);
@@ -123,7 +122,7 @@ void Softs::free_unused_kinds(Cleanup cleanup) {
     kept.insert(spares.begin(), spares.end());
     std::erase_if(kinds_, [&](const auto& entry) { return !kept.contains(&entry.second); });
 
-    std::set<int> used_models;
+    OrderedSet<int> used_models;
     Compaction compaction;
     for (const auto& [key, kind] : kinds_) {
         used_models.insert({key[0], key[1]});
@@ -147,7 +146,7 @@ void Softs::mark_models() {
 }
 
 void Softs::step(const Level& level, bool keeps_moves) {
-    std::vector<dvec3> origins(keeps_moves ? skins_.size() : 0);
+    Vector<dvec3> origins(keeps_moves ? skins_.size() : 0);
     for (size_t i = 0; i < skins_.size(); ++i) {
         const soft::Body& body = solver_[int(i)];
         revision_ += skins_[i].moves.empty() ? 0 : 1;
@@ -167,7 +166,7 @@ void Softs::step(const Level& level, bool keeps_moves) {
 
 void Softs::serialize(Archive& archive) {
     archive(primitives_, kinds_, rigs_, ids_);
-    std::map<const SoftKind*, std::array<int, 3>> keys;
+    OrderedMap<const SoftKind*, std::array<int, 3>> keys;
     for (const auto& [key, kind] : kinds_) keys[&kind] = key;
     for (const auto& [key, model] : primitives_) {
         if (archive.is_loading()) models_.release(model);
@@ -184,8 +183,8 @@ void Softs::serialize(Archive& archive) {
     archive(solver_);
 }
 
-std::vector<Vertex> Softs::carried(int index) const {
-    std::vector<vec3> points;
+Vector<Vertex> Softs::carried(int index) const {
+    Vector<vec3> points;
     for (const soft::Point& point : solver_[index].points()) points.push_back(point.position);
     const SoftKind& kind = *skins_[index].kind;
     return soft::carry(kind.rig, rigs_, models_.vertices_of(models_.get(kind.model)), points);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "core/containers.h"
 #include "core/id_pool.h"
 #include "goo/presets.h"
 #include "soft/rig.h"
@@ -16,7 +15,10 @@ struct SoftKind {
     soft::Rig rig;
     uint64_t last_made = 0; ///< when a body of it was, by the count of all bodies made
 
-    void serialize(Archive& archive) { archive(model, form), archive.record(rig); }
+    void serialize(Archive& archive) {
+        archive(model, form);
+        archive.record(rig);
+    }
 };
 
 /// What is drawn of a soft body.
@@ -26,7 +28,7 @@ struct SoftSkin {
     Look look;
     vec4 color;
     bool is_visible;
-    std::vector<vec3> moves{}; ///< of its points in the last step, if that is to be drawn in part
+    Vector<vec3> moves{}; ///< of its points in the last step, if that is to be drawn in part
 };
 
 /// A world's soft bodies, in the order added.
@@ -52,8 +54,8 @@ public:
     const soft::Solver& solver() const { return solver_; }
     const SoftSkin& skin(int index) const { return skins_[index]; }
     /// Its model's vertices, from its body's origin.
-    std::vector<Vertex> carried(int index) const;
-    const std::vector<vec4>& rigs() const { return rigs_; }
+    Vector<Vertex> carried(int index) const;
+    const Vector<vec4>& rigs() const { return rigs_; }
     /// Changes whenever those do, but for what is appended.
     uint64_t rig_revision() const { return rig_revision_; }
     int live_count() const { return ids_.count(); }
@@ -72,11 +74,11 @@ private:
     SoftKind& kind_for(const Choice& choice, int max_points);
 
     Models& models_;
-    std::map<std::array<float, 5>, int> primitives_;
-    std::map<std::array<int, 3>, SoftKind> kinds_;
-    std::vector<vec4> rigs_;
+    OrderedMap<std::array<float, 5>, int> primitives_;
+    OrderedMap<std::array<int, 3>, SoftKind> kinds_;
+    Vector<vec4> rigs_;
     soft::Solver solver_;
-    std::vector<SoftSkin> skins_;
+    Vector<SoftSkin> skins_;
     IdPool<OozeSoftId> ids_{"soft body"};
     uint64_t revision_ = 1, rig_revision_ = 0, bodies_made_ = 0;
 };

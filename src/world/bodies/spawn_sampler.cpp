@@ -22,8 +22,11 @@ void SpawnSampler::fetch(Sample& sample) {
 void SpawnSampler::serialize(Archive& archive) {
     archive(random_, fall_, landing_, splash_steps_);
     samples_.resize(archive.count(samples_.size()));
-    for (Sample& sample : samples_)
-        fetch(sample), archive(sample.cell_size, sample.is_late), archive.records(sample.particles);
+    for (Sample& sample : samples_) {
+        fetch(sample);
+        archive(sample.cell_size, sample.is_late);
+        archive.records(sample.particles);
+    }
 }
 
 vec3 SpawnSampler::random_direction() {
@@ -45,7 +48,7 @@ SpawnSampler::Seeds SpawnSampler::on_surface(Goos& goos, int goo, dvec3 origin, 
     samples_.pop_front();
     fetch(sample);
 
-    std::vector<vec3> places;
+    Vector<vec3> places;
     places.reserve(sample.particles.size());
     Box<float> bounds;
     for (const Particle& particle : sample.particles)
@@ -68,7 +71,10 @@ SpawnSampler::Seeds SpawnSampler::in_splash(Goos& goos, int goo, float impact, d
     const GooMotion motion = goos.solver().settled_motion(goo);
     const vec3 up = direction_or(-vec3(goos.orders(goo).gravity), {0, 1, 0});
     const double fall = std::exchange(fall_, motion.grounded ? 0 : -dot(motion.velocity, dvec3(up)));
-    if (motion.grounded && fall >= impact) landing_ = fall, splash_steps_ = kSplashSteps;
+    if (motion.grounded && fall >= impact) {
+        landing_ = fall;
+        splash_steps_ = kSplashSteps;
+    }
     if (splash_steps_ == 0) return {};
     --splash_steps_;
     const vec3 half = motion.bounds.size() / 2.0,
@@ -88,8 +94,8 @@ SpawnSampler::Seeds SpawnSampler::in_splash(Goos& goos, int goo, float impact, d
 
 // Each mark is as likely as it is long and fresh.
 SpawnSampler::Seeds SpawnSampler::on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count) {
-    std::vector<crawl::Mark> marks;
-    std::vector<float> sums;
+    Vector<crawl::Mark> marks;
+    Vector<float> sums;
     trail.for_each_mark([&](const crawl::LaidMark& laid) {
         const crawl::Mark& mark = marks.emplace_back(laid.seen_from(origin, now));
         sums.push_back((sums.empty() ? 0 : sums.back()) +

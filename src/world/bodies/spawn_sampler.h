@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-
+#include "core/containers.h"
 #include "core/random.h"
 #include "particles/emitter.h"
 #include "world/bodies/trails.h"
@@ -11,7 +10,7 @@ namespace ooze {
 /// Finds where one emitter's particles are born on goo or a trail. Each gives a step's seeds from an origin, or none.
 class SpawnSampler {
 public:
-    using Seeds = std::vector<particles::Seed>;
+    using Seeds = Vector<particles::Seed>;
 
     SpawnSampler(gpu::Queue* queue, uint32_t seed) : queue_(queue), random_(seed) {}
     ~SpawnSampler();
@@ -35,7 +34,7 @@ private:
 
     gpu::Queue* queue_;
     Random random_;
-    std::deque<Sample> samples_;
+    Deque<Sample> samples_;
     double fall_ = 0, landing_ = 0; ///< speeds
     int splash_steps_ = 0;          ///< that are left
 };

@@ -43,7 +43,7 @@ void Sprites::update_tree(int index) {
 }
 
 void Sprites::free_unused_sheets(Cleanup cleanup) {
-    std::vector<bool> is_slot_used(orders_.slots);
+    Vector<bool> is_slot_used(orders_.slots);
     for (const Actor& actor : actors_) {
         sheets_.mark_used(actor.def.sheet);
         if (actor.slot >= 0) is_slot_used.at(actor.slot) = true;
@@ -63,7 +63,8 @@ void Sprites::free_slot(Actor& actor) {
 }
 
 void Sprites::step(const Probes& probes, bool is_timed) {
-    orders_.jobs.clear(), orders_.sources.clear();
+    orders_.jobs.clear();
+    orders_.sources.clear();
     for (Actor& actor : actors_) {
         actor.step(probes[actor.def.mask]);
         update_tree(int(&actor - actors_.data()));
@@ -88,14 +89,15 @@ void Sprites::set_lead(float lead) {
 }
 
 void Sprites::serialize(Archive& archive) {
-    archive(sheets_, free_slots_, actor_ids_, ids_, orders_.slots), archive.records(orders_.jobs);
+    archive(sheets_, free_slots_, actor_ids_, ids_, orders_.slots);
+    archive.records(orders_.jobs);
     archive.list(actors_, [&](Actor* saved) {
         OozeSpriteDef def = saved != nullptr ? saved->def : OozeSpriteDef{};
         archive.definition(def, offsetof(OozeSpriteDef, position));
         if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_SPRITE), &def);
         archive(saved != nullptr ? *saved : actors_.emplace_back(def, sheets_, gravity_));
     });
-    const auto states = archive.pass(archive.is_loading() ? std::vector<vec2>() : waves_->states(orders_));
+    const auto states = archive.pass(archive.is_loading() ? Vector<vec2>() : waves_->states(orders_));
     Archive::expect(states.size() == orders_.jobs.size() * kWaveCells);
     if (!archive.is_loading()) return;
     waves_->restore(orders_, states);
@@ -106,7 +108,7 @@ Grid<float> Sprites::wave_heights(const Actor& actor) const {
     const Frame& frame = actor.frame();
     Grid<float> heights(frame.full_size);
     if (actor.slot < 0) return heights;
-    const std::vector<uvec2> shown = waves_->read(actor.slot);
+    const Vector<uvec2> shown = waves_->read(actor.slot);
     const Grid<int> cells = sheets_.cells_of(frame);
     const ivec2 first = round(frame.corner + vec2(0.5 * frame.full_size.x, 0));
     const auto metres = float(length(actor.resting_pose().up)) * frame.cell_size();
@@ -118,9 +120,9 @@ Grid<float> Sprites::wave_heights(const Actor& actor) const {
     return heights;
 }
 
-std::vector<std::pair<vec2, vec2>> Sprites::mesh_of(const Actor& actor) const {
-    const std::vector<uvec2> shown = actor.slot >= 0 ? waves_->read(actor.slot) : std::vector(kShownSize, uvec2(0));
-    std::vector<std::pair<vec2, vec2>> vertices;
+Vector<std::pair<vec2, vec2>> Sprites::mesh_of(const Actor& actor) const {
+    const Vector<uvec2> shown = actor.slot >= 0 ? waves_->read(actor.slot) : Vector<uvec2>(kShownSize, uvec2(0));
+    Vector<std::pair<vec2, vec2>> vertices;
     for_each_pixel(ivec2(kMeshSide), 0, [&](ivec2 vertex) {
         const vec2 cells = vertex * kCellsInQuad, shift = unpackHalf2x16(shown[kWaveCells + vertices.size()].x);
         vertices.emplace_back(actor.frame().from_cells(cells), actor.frame().from_cells(cells + shift));

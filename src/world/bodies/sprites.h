@@ -28,7 +28,7 @@ public:
 
     int live_count() const { return ids_.count(); }
     sprite::Actor& operator[](OozeSpriteId id) { return actors_[ids_.place_of(id)]; }
-    const std::vector<sprite::Actor>& all() const { return actors_; }
+    const Vector<sprite::Actor>& all() const { return actors_; }
     OozeSpriteId id_of(size_t index) const { return actor_ids_[index]; }
     /// Holds the sprites that queries can meet.
     const BoxTree& tree() const { return tree_; }
@@ -40,7 +40,7 @@ public:
     /// These two wait for a GPU. Metres, over its untrimmed frame, from the top row down.
     sprite::Grid<float> wave_heights(const sprite::Actor& actor) const;
     /// Its mesh's vertices, as places in its frame and then as they are moved there.
-    std::vector<std::pair<vec2, vec2>> mesh_of(const sprite::Actor& actor) const;
+    Vector<std::pair<vec2, vec2>> mesh_of(const sprite::Actor& actor) const;
 
 private:
     void update_tree(int index);
@@ -51,9 +51,9 @@ private:
     sprite::Sheets sheets_;
     std::unique_ptr<sprite::Waves> waves_;
     sprite::WaveOrders orders_;
-    std::vector<int> free_slots_;
-    std::vector<sprite::Actor> actors_;
-    std::vector<OozeSpriteId> actor_ids_;
+    Vector<int> free_slots_;
+    Vector<sprite::Actor> actors_;
+    Vector<OozeSpriteId> actor_ids_;
     BoxTree tree_;
     IdPool<OozeSpriteId> ids_{"sprite"};
 };

@@ -86,7 +86,7 @@ std::optional<dvec3> Trails::place_of_maker(OozeTrailId id) const {
 
 OozeTrailHit Trails::find(dvec3 point) const {
     OozeTrailHit best{};
-    std::vector<int> near;
+    Vector<int> near;
     tree_.find({point, point}, near);
     for (const int index : near) {
         const Spoor& spoor = spoors_[index];
@@ -108,7 +108,7 @@ void Trails::serialize(Archive& archive) {
     });
 }
 
-void Trails::list_textures(std::vector<Texture*>& textures) {
+void Trails::list_textures(Vector<Texture*>& textures) {
     for (Spoor& spoor : spoors_) textures.push_back(&spoor.texture);
 }
 

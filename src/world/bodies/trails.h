@@ -32,11 +32,11 @@ public:
     bool has(OozeTrailId id) const { return ids_.has(id); }
     /// None once that is gone.
     std::optional<dvec3> place_of_maker(OozeTrailId id) const;
-    const std::vector<Spoor>& all() const { return spoors_; }
+    const Vector<Spoor>& all() const { return spoors_; }
     OozeTrailHit find(dvec3 point) const;
     double now() const { return now_; }
     /// Appends each trail's copy of its texture.
-    void list_textures(std::vector<Texture*>& textures);
+    void list_textures(Vector<Texture*>& textures);
     int live_count() const { return ids_.count(); }
     size_t memory() const;
     void serialize(Archive& archive);
@@ -49,7 +49,7 @@ private:
     const Models& models_;
     Goos& goos_;
     Crawlers& crawlers_;
-    std::vector<Spoor> spoors_;
+    Vector<Spoor> spoors_;
     BoxTree tree_;
     IdPool<OozeTrailId> ids_{"trail"};
     double now_ = 0;

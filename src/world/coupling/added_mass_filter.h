@@ -5,9 +5,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/body_name.h"
+#include "core/containers.h"
 #include "world/coupling/spatial_algebra.h"
 
 namespace ooze {
@@ -41,18 +41,22 @@ public:
     void press(const ContactPatch& patch);
     /// The impulse for a body that has this motion, `elapsed` seconds after the last settling. Call it even with
     /// nothing pressing.
-    SpatialVector settle(const MassProperties& body, const SpatialVector& motion, int steps, double elapsed, dvec3 gravity);
+    SpatialVector settle(const MassProperties& body, const SpatialVector& motion, int steps, double elapsed,
+                         dvec3 gravity);
     /// The body has been handed some of what was settled.
-    void note_given(const MassProperties& body, const SpatialVector& impulse) { expected_ += body.motion_with(impulse); }
+    void note_given(const MassProperties& body, const SpatialVector& impulse) {
+        expected_ += body.motion_with(impulse);
+    }
     std::span<const ContactPatch> patches() const { return patches_; }
 
     void serialize(auto& archive) { archive(patches_, has_history_, expected_, outside_); }
 
 private:
     /// The change of motion that gravity, joints and other bodies made, and so are likely to make again.
-    SpatialVector outside_change(const MassProperties& body, const SpatialVector& change, const SpatialVector& pressed, double fall) const;
+    SpatialVector outside_change(const MassProperties& body, const SpatialVector& change, const SpatialVector& pressed,
+                                 double fall) const;
 
-    std::vector<ContactPatch> patches_;
+    Vector<ContactPatch> patches_;
     bool has_history_ = false;
     SpatialVector expected_; ///< its motion, had only slime acted
     SpatialVector outside_;

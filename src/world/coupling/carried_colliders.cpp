@@ -14,7 +14,8 @@ void CarriedColliders::spit(int goo, int collider, dvec3 velocity) {
     std::optional<Prop::Swallowed>& held = colliders_[collider].swallowed;
     if (!held || held->leaving || !is_same(name_of(held->by), name_of(goos_[goo].id)))
         throw Error(OOZE_BAD_ARGUMENT, "this goo has not swallowed that collider", "spit");
-    held->spit = velocity, held->leaving = kLongestLeaving;
+    held->spit = velocity;
+    held->leaving = kLongestLeaving;
 }
 
 void CarriedColliders::hand_over(OozeGooId from, OozeGooId to) {
@@ -66,7 +67,8 @@ void CarriedColliders::carry(int steps) {
         const int goo = goos_.has(prop.swallowed->by) ? goos_.index_of(prop.swallowed->by) : -1;
         if (goo < 0 || (prop.swallowed->leaving && has_left(collider, goo, steps))) {
             if (goo < 0 && prop.mass == 0) colliders_.set_motion(collider, dvec3(0), dvec3(0));
-            prop.swallowed.reset(), colliders_.show(collider);
+            prop.swallowed.reset();
+            colliders_.show(collider);
         } else if (!prop.swallowed->leaving) {
             const GooMotion motion = goos_.solver().settled_motion(goo);
             // A puddle has room only in its middle.

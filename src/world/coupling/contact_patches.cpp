@@ -22,7 +22,8 @@ double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
 /// In the air there is no more to a slime than its own mass.
 ContactPatch within_mass(ContactPatch patch, double mass) {
     if (patch.is_grounded) return patch;
-    patch.carried = min(patch.carried, mass), patch.damping = min(patch.damping, kMostDamped * mass / patch.lag);
+    patch.carried = min(patch.carried, mass);
+    patch.damping = min(patch.damping, kMostDamped * mass / patch.lag);
     return patch;
 }
 
@@ -69,10 +70,10 @@ ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
 }
 
 // Loads from a GPU come so late that a light body would plough deep into the goo meanwhile.
-std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
-                                const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
+Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+                           const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
     constexpr double kAreaOfCut = 2.0 / 3; // in square cells, on a surface of any slant
-    std::vector<Load> loads;
+    Vector<Load> loads;
     const GooBody& body = goos[goo].body;
     const GooMotion motion = goos.solver().settled_motion(goo);
     const double lag = goos.solver().latency() * kStep, cell = body.cell_size;
@@ -87,7 +88,7 @@ std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
             continue;
         const Box<double> bounds = solid.rough_bounds().grown(length(solid.velocity) * kStep + cell);
         if (!bounds.overlaps(motion.bounds.grown(length(drift)))) continue;
-        std::vector<PlacedCollider> placed;
+        Vector<PlacedCollider> placed;
         place({&solid, 1}, cell, placed);
         LevelQuery query = {placed.data(), level.bvh().nodes.data(), level.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {placed[0].cell, 0, 1, body.layers.own, body.layers.mask};
@@ -99,7 +100,11 @@ std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
             if (!bounds.overlaps({point, point})) return;
             const auto contact =
                 query.closest_contact(frame, point / cell - dvec3(frame.origin), float(kStep), reach, vec3(0));
-            if (contact.collider >= 0) places += point, normals += contact.normal, ++count;
+            if (contact.collider >= 0) {
+                places += point;
+                normals += contact.normal;
+                ++count;
+            }
         });
         if (count == 0) continue;
         const double area = kAreaOfCut * count * cell * cell;

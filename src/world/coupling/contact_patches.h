@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "world/coupling/added_mass_filter.h"
 #include "world/bodies/goos.h"
 #include "world/bodies/softs.h"
+#include "world/coupling/added_mass_filter.h"
 
 namespace ooze {
 
@@ -14,8 +14,8 @@ ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load);
 ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load);
 
 /// Where a goo's surface, as it was last seen, is about to meet some colliders. These loads have no impulse.
-std::vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
-                                const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch);
+Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+                           const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch);
 
 /// The impulse for one step that works a body out of goo that has closed round it. The goo is owed the opposite.
 /// Zero unless the goo holds a shape, since things may sink in a liquid.

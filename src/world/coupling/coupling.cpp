@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "world/coupling/impacts.h"
 #include "world/coupling/contact_patches.h"
+#include "world/coupling/impacts.h"
 
 namespace ooze {
 namespace {
@@ -15,11 +15,11 @@ SpatialVector impulse_of(const Load& load, dvec3 arm) {
 SoftBodyProxy guest_of(const soft::Body& body, OozeSoftId id) {
     const soft::Motion motion = body.rigid_motion();
     SoftBodyProxy guest = {{.position = body.origin() + dvec3(motion.center),
-                    .velocity = motion.velocity,
-                    .spin = motion.spin,
-                    .friction = body.settings().friction,
-                    .layers = body.layers,
-                    .name = name_of(id)}};
+                            .velocity = motion.velocity,
+                            .spin = motion.spin,
+                            .friction = body.settings().friction,
+                            .layers = body.layers,
+                            .name = name_of(id)}};
     for (const ivec3& face : body.form().hull.faces) {
         const auto corner = [&](int k) { return body.points()[face[k]].position - motion.center; };
         if (soft::area_of(corner(0), corner(1), corner(2)) == vec3(0)) continue;
@@ -55,7 +55,7 @@ bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
                 if (impulse == dvec3(0)) continue;
                 body.add_velocity(impulse / mass);
                 visitors_[std::bit_cast<uint64_t>(solid.name.as)].added_mass.note_given({mass, dvec3(0), glm::dmat3(1)},
-                                                                                     {impulse});
+                                                                                        {impulse});
             } else {
                 const int index = colliders_.index_of(solid.name.as.collider);
                 Prop& prop = colliders_[index];
@@ -74,7 +74,7 @@ bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
 
 void Coupling::invite_guests() {
     constexpr size_t kMaxGuests = 2000;
-    std::vector<SoftBodyProxy> guests;
+    Vector<SoftBodyProxy> guests;
     for (auto& [bits, visitor] : visitors_) {
         visitor.is_near = false;
         visitor.collider = -1;
@@ -180,7 +180,8 @@ void Coupling::push_soft(int soft, Visitor& visitor) {
     MassProperties bulk;
     for (const soft::Point& point : points)
         bulk += MassProperties::around(point.position - motion.center, point_mass, 1e-3 * size);
-    const SpatialVector impulse = visitor.added_mass.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
+    const SpatialVector impulse =
+        visitor.added_mass.settle(bulk, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
     visitor.added_mass.note_given(bulk, impulse);
     refund(visitor.added_mass);
     if (body.is_asleep && distance(impulse.linear, visitor.last_impulse) < 0.05 * bulk.mass * kEarthGravity * kStep)
@@ -189,12 +190,14 @@ void Coupling::push_soft(int soft, Visitor& visitor) {
     visitor.last_impulse = impulse.linear;
     if (visitor.added_mass.patches().empty()) return;
 
-    const dvec3 touched = direction_or(std::ranges::max(visitor.added_mass.patches(), {}, &ContactPatch::carried).arm, vec3(0));
+    const dvec3 touched =
+        direction_or(std::ranges::max(visitor.added_mass.patches(), {}, &ContactPatch::carried).arm, vec3(0));
     SpatialVector left = impulse;
     for (size_t i = 0; i < points.size(); ++i) {
         const dvec3 arm = points[i].position - motion.center,
                     change = impulse.linear * (1.6 * dot(arm, touched) / (size * bulk.mass));
-        body.bear(i, change), left += SpatialVector::impulse_at(arm, -change * point_mass);
+        body.bear(i, change);
+        left += SpatialVector::impulse_at(arm, -change * point_mass);
     }
     const SpatialVector change = bulk.motion_with(left);
     for (size_t i = 0; i < points.size(); ++i) body.bear(i, change.velocity_at(points[i].position - motion.center));
@@ -225,8 +228,8 @@ void Coupling::settle(int steps, double elapsed, double dropped) {
         const double grounded_mass = std::exchange(prop.grounded_mass, 0) / steps;
         if (prop.swallowed) continue;
         if (prop.mass > 0) {
-            prop.settled = prop.added_mass.settle(colliders_.mass_properties_of(index), colliders_.motion_of(index), steps, elapsed,
-                                               goos_.gravity());
+            prop.settled = prop.added_mass.settle(colliders_.mass_properties_of(index), colliders_.motion_of(index),
+                                                  steps, elapsed, goos_.gravity());
             refund(prop.added_mass);
         }
         if (dropped == 0 || grounded_mass == 0) continue;

@@ -51,7 +51,7 @@ private:
     Goos& goos_;
     Softs& softs_;
     ScratchPool scratch_;
-    std::map<uint64_t, Visitor> visitors_; ///< by the bits of their ids
+    OrderedMap<uint64_t, Visitor> visitors_; ///< by the bits of their ids
 };
 
 } // namespace ooze

@@ -55,7 +55,7 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
     const Probe probe(level, goo_body.layers.mask, goo_body.layers.own);
     probe.gather(body.collider);
     const Probe walls(level, goo_body.layers.mask);
-    std::vector<GooColumn> columns;
+    Vector<GooColumn> columns;
     double least_gap = travel;
     for (int ray = 0; ray < kRaysAcross * kRaysAcross; ++ray) {
         const glm::dvec2 offset = (glm::dvec2(ivec2(ray % kRaysAcross, ray / kRaysAcross)) + 0.5) * spacing - radius;

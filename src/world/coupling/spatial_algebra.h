@@ -12,7 +12,9 @@ struct SpatialVector {
     static SpatialVector impulse_at(dvec3 arm, dvec3 impulse) { return {impulse, cross(arm, impulse)}; }
     dvec3 velocity_at(dvec3 arm) const { return linear + cross(angular, arm); }
 
-    SpatialVector operator+(const SpatialVector& other) const { return {linear + other.linear, angular + other.angular}; }
+    SpatialVector operator+(const SpatialVector& other) const {
+        return {linear + other.linear, angular + other.angular};
+    }
     SpatialVector operator-(const SpatialVector& other) const { return *this + other * -1; }
     SpatialVector operator*(double factor) const { return {linear * factor, angular * factor}; }
     SpatialVector& operator+=(const SpatialVector& other) { return *this = *this + other; }

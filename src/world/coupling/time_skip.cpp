@@ -12,8 +12,8 @@ using Jump = Colliders::Jump;
 /// Goo or a soft body near a collider that jumps.
 struct Passenger {
     Box<double> bounds;
-    std::vector<dvec3> points; ///< on its surface
-    double tolerance;          ///< metres by which those may be within what it touches
+    Vector<dvec3> points; ///< on its surface
+    double tolerance;     ///< metres by which those may be within what it touches
     Layers layers;
     OozeBody support; ///< of kind OOZE_BODY_NONE, unless a collider bears it
     dvec3 shift{0};
@@ -60,7 +60,7 @@ public:
 
     /// After the colliders have jumped.
     void move_passengers() {
-        std::vector<Passenger*> moved;
+        Vector<Passenger*> moved;
         for (auto& [key, passenger] : passengers_) {
             if (passenger.shift != dvec3(0)) moved.push_back(&passenger);
         }
@@ -117,7 +117,7 @@ private:
     template <class Visit>
     void for_each_near(const Box<double>& box, const Visit& visit) {
         for (const int kind : {OOZE_BODY_GOO, OOZE_BODY_SOFT}) {
-            std::vector<int> near;
+            Vector<int> near;
             (kind == OOZE_BODY_GOO ? world_.goos().tree() : world_.softs().solver().tree()).find(box, near);
             for (const int index : near) {
                 auto known = passengers_.find({kind, index});
@@ -172,7 +172,7 @@ private:
     bool is_jumping(int number, const Jump& jump) const { return number == int(level_.planes().size()) + jump.index; }
 
     void carry_crawlers(const Jump& jump, const Box<double>& bounds) {
-        std::vector<int> near;
+        Vector<int> near;
         world_.crawlers().tree().find(bounds, near);
         for (const int index : near) {
             const CrawlerBody& hunter = world_.crawlers().all()[index];
@@ -183,7 +183,7 @@ private:
 
     void carry_sprites(const Jump& jump, const Box<double>& bounds) {
         Sprites& sprites = world_.sprites();
-        std::vector<int> near;
+        Vector<int> near;
         sprites.tree().find(bounds, near);
         for (const int index : near) {
             sprite::Actor& actor = sprites[sprites.id_of(index)];
@@ -194,13 +194,13 @@ private:
 
     World& world_;
     Level& level_;
-    std::map<std::pair<int, int>, Passenger> passengers_; ///< by their kinds and their numbers
+    OrderedMap<std::pair<int, int>, Passenger> passengers_; ///< by their kinds and their numbers
 };
 
 } // namespace
 
 void skip_time(World& world, double now, double dropped) {
-    const std::vector<Jump> jumps = world.colliders().drop_time(now, dropped);
+    const Vector<Jump> jumps = world.colliders().drop_time(now, dropped);
     TimeSkip skip(world);
     for (const Jump& jump : jumps) skip.take(jump);
     for (const Jump& jump : jumps) world.colliders().take_jump(jump);

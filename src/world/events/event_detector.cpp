@@ -34,9 +34,9 @@ void EventDetector::Track::keep_touches() {
 }
 
 EventDetector::Track& EventDetector::track_of(const OozeBody& body) {
-    std::vector<Track>& tracks = body.kind == OOZE_BODY_GOO    ? goo_tracks_
-                                 : body.kind == OOZE_BODY_SOFT ? soft_tracks_
-                                                               : prop_tracks_;
+    Vector<Track>& tracks = body.kind == OOZE_BODY_GOO    ? goo_tracks_
+                            : body.kind == OOZE_BODY_SOFT ? soft_tracks_
+                                                          : prop_tracks_;
     const auto id = std::bit_cast<OozeGooId>(body.as);
     if (id.index >= tracks.size()) tracks.resize(id.index + 1);
     if (tracks[id.index].generation != id.generation) tracks[id.index] = {id.generation, {}, step_};
@@ -66,7 +66,10 @@ EventDetector::Party EventDetector::party_of(const OozeBody& body, dvec3 point, 
 void EventDetector::touch(OozeBody body, OozeBody other, dvec3 point, vec3 normal, int steps_ago) {
     const vec3 up = direction_or(-cast_.goos.gravity(), {0, 1, 0});
     // Of two slimes, the upper one tells of it.
-    if (is_slime(other) && dot(normal, up) < 0) std::swap(body, other), normal = -normal;
+    if (is_slime(other) && dot(normal, up) < 0) {
+        std::swap(body, other);
+        normal = -normal;
+    }
     const auto is_new_to = [&](const OozeBody& one, const OozeBody& met) {
         Track& track = track_of(one);
         uint64_t* last = track.last_touch_of(met, step_);
@@ -122,10 +125,14 @@ void EventDetector::watch_goo_pairs() {
         const OozeBody a = name_of(goos[pair.x].id), b = name_of(goos[pair.y].id);
         const bool touched = track_of(a).last_touch_of(b, step_) != nullptr;
         if (looks == kMostLooks || solver.is_asleep(pair.x) || (touched && step_ % kStepsBetweenLooks != 0)) {
-            if (touched) track_of(a).keep_touch(b, step_), track_of(b).keep_touch(a, step_);
+            if (touched) {
+                track_of(a).keep_touch(b, step_);
+                track_of(b).keep_touch(a, step_);
+            }
             continue;
         }
-        ++looks, next_pair_ = (first + i + 1) % pairs.size();
+        ++looks;
+        next_pair_ = (first + i + 1) % pairs.size();
         if (const auto met = solver.glimpse(pair.x).sketch.meet(solver.glimpse(pair.y).sketch))
             touch(a, b, met->point, met->normal);
     }
@@ -162,7 +169,7 @@ void EventDetector::watch_softs() {
             continue;
         }
         for (const Load& load : member.loads) touch(name, load.on, load.point, direction_or(load.normal, {0, 1, 0}));
-        for (const soft::Bond& bond : member.bonds) {
+        for (const soft::ContactPair& bond : member.bonds) {
             const soft::Contact* contact = bond.touch();
             if (contact == nullptr) continue;
             const bool is_own = member.body.has(contact->points[0]);

@@ -27,7 +27,7 @@ public:
     void note_velocities();
     /// After the step with this number, from 1.
     void watch(uint64_t step);
-    const std::vector<OozeEvent>& events() const { return events_; }
+    const Vector<OozeEvent>& events() const { return events_; }
 
     void serialize(Archive& archive) { archive(goo_tracks_, soft_tracks_, prop_tracks_, step_, next_pair_); }
 
@@ -37,7 +37,7 @@ private:
         uint32_t generation = 0;
         std::array<dvec3, 4> velocities{}; ///< before the step that is being watched, and before earlier ones
         uint64_t last_stood = 0;           ///< the step
-        std::vector<std::pair<OozeBody, uint64_t>> touched; ///< each with the last step in which it was
+        Vector<std::pair<OozeBody, uint64_t>> touched; ///< each with the last step in which it was
 
         /// Null if it has not touched that lately.
         uint64_t* last_touch_of(const OozeBody& other, uint64_t step);
@@ -66,9 +66,9 @@ private:
 
     Cast cast_;
     uint64_t step_ = 0, next_pair_ = 0;
-    std::vector<Track> goo_tracks_, soft_tracks_, prop_tracks_; ///< by the indices of their ids
+    Vector<Track> goo_tracks_, soft_tracks_, prop_tracks_; ///< by the indices of their ids
     ScratchPool scratch_;
-    std::vector<OozeEvent> events_;
+    Vector<OozeEvent> events_;
 };
 
 } // namespace ooze

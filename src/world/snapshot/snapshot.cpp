@@ -52,8 +52,8 @@ void serialize_settings(Archive& archive, OozeWorldDef& def) {
 
 } // namespace
 
-void save_world(World& world, std::span<const std::byte> extra, std::vector<std::byte>& bytes) {
-    std::vector<std::byte> kept(extra.begin(), extra.end()); // it may lie in the last snapshot
+void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes) {
+    Vector<std::byte> kept(extra.begin(), extra.end()); // it may lie in the last snapshot
     bytes.assign(sizeof(Header), {});
     Archive archive(bytes);
     archive(kept);
@@ -72,7 +72,7 @@ std::span<const std::byte> extra_of(std::span<const std::byte> bytes) {
 
 std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine) try {
     Archive archive(checked_body(bytes));
-    archive.pass(std::vector<std::byte>());
+    archive.pass(Vector<std::byte>());
     OozeWorldDef def = machine;
     serialize_settings(archive, def);
     check_settings(settings_of(OOZE_DEF_WORLD), &def);

@@ -8,7 +8,7 @@
 namespace ooze {
 
 /// In place of what `bytes` held.
-void save_world(World& world, std::span<const std::byte> extra, std::vector<std::byte>& bytes);
+void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes);
 
 /// These two throw for a snapshot that is not sound. The runner, back end, threads and hooks are those of `machine`.
 std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine);

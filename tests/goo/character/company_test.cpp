@@ -231,7 +231,8 @@ TEST(Backends, agree_on_characters_that_walk_jump_morph_meet_split_and_sleep) {
                               event(0.62, "merge = 'hero-2'");
     Play cpu(scene, OOZE_BACKEND_CPU), gpu(scene, OOZE_BACKEND_GPU);
     for (int frame = 1; frame <= 42; ++frame) {
-        cpu.step(1), gpu.step(1);
+        cpu.step(1);
+        gpu.step(1);
         for (const size_t goo : {0, 1, 2})
             ASSERT_LT(distance(cpu.center(goo), gpu.center(goo)), 0.25 * cpu.cell()) << goo << ", frame " << frame;
         const auto eye = [](const Play& play) { return glm::make_vec3(play.simulation.socket(0, 0).position); };

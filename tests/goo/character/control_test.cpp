@@ -19,7 +19,10 @@ double seconds_to_pass(Play& play, double x, double limit) {
 /// The greatest upward speed in the next few frames.
 double rise_within(Play& play, int frames) {
     double fastest = -1e30;
-    for (int frame = 0; frame < frames; ++frame) play.step(1), fastest = std::max(fastest, play.velocity().y);
+    for (int frame = 0; frame < frames; ++frame) {
+        play.step(1);
+        fastest = std::max(fastest, play.velocity().y);
+    }
     return fastest;
 }
 

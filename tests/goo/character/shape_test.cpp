@@ -112,7 +112,10 @@ HERO_TEST(Shape, morphs_that_interrupt_each_other_stay_smooth_in_any_material) {
 HERO_TEST(Shape, is_back_two_seconds_after_a_splat) {
     Play play(hero("shape = 'cube'\nposition = [0, 0.4, 0]\nvelocity = [0, -10, 0]"), backend);
     double worst = 1;
-    for (int frame = 0; frame < 6; ++frame) play.step(1), worst = std::min(worst, fit(play, solid_of(OOZE_SHAPE_CUBE)));
+    for (int frame = 0; frame < 6; ++frame) {
+        play.step(1);
+        worst = std::min(worst, fit(play, solid_of(OOZE_SHAPE_CUBE)));
+    }
     EXPECT_LT(worst, 0.7) << "it was a splat";
     play.step(116);
     EXPECT_GE(fit(play, solid_of(OOZE_SHAPE_CUBE)), 0.9);

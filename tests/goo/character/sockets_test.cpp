@@ -61,7 +61,10 @@ HERO_TEST(Sockets, eyes_look_where_the_body_goes_and_blink_even_in_sleep) {
     ASSERT_TRUE(play.simulation.goo(0).asleep);
     EXPECT_GT(play.simulation.goo(0).gaze[2], 0.95);
     int shut = 0;
-    for (int frame = 0; frame < 1200; ++frame) play.step(1), shut += play.simulation.goo(0).blink > 0.9 ? 1 : 0;
+    for (int frame = 0; frame < 1200; ++frame) {
+        play.step(1);
+        shut += play.simulation.goo(0).blink > 0.9 ? 1 : 0;
+    }
     EXPECT_GT(shut, 8);
     EXPECT_LT(shut, 60);
 }

@@ -1,5 +1,5 @@
 #version 450
-#include "bench/baseline_pass.glsl"
+#include "bench/baselines/baseline_pass.glsl"
 
 void main() {
     int i = int(gl_GlobalInvocationID.x);

@@ -18,7 +18,7 @@ struct DenseGrid {
 
     void add_to_node(int index, vec4 value) { sums[index] += value; }
 
-#include "bench/baseline.glsl"
+#include "bench/baselines/baseline.glsl"
 };
 
 using Baseline = DenseGrid::Baseline;

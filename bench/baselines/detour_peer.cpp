@@ -1,4 +1,4 @@
-#include "bench/detour_peer.h"
+#include "bench/baselines/detour_peer.h"
 
 #include <DetourNavMeshBuilder.h>
 #include <Recast.h>

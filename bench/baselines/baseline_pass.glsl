@@ -14,7 +14,7 @@ void add_to_node(int index, vec4 value) {
     FOR_UNROLLED (word, 4) atomicAdd(sums[index][word], fixed_point[word]);
 }
 
-#include "bench/baseline.glsl"
+#include "bench/baselines/baseline.glsl"
 layout(push_constant) uniform Constants { Baseline baseline; };
 
 #define FIELD(field) fields[(field)*baseline.count + int(gl_GlobalInvocationID.x)]

@@ -24,9 +24,15 @@ SHARED int node_index(Baseline baseline, ivec3 node) {
 
 SHARED Matrix to_rows(mat3 m) {
     Matrix rows;
-    rows.x.x = m[0][0], rows.x.y = m[1][0], rows.x.z = m[2][0];
-    rows.y.x = m[0][1], rows.y.y = m[1][1], rows.y.z = m[2][1];
-    rows.z.x = m[0][2], rows.z.y = m[1][2], rows.z.z = m[2][2];
+    rows.x.x = m[0][0];
+    rows.x.y = m[1][0];
+    rows.x.z = m[2][0];
+    rows.y.x = m[0][1];
+    rows.y.y = m[1][1];
+    rows.y.z = m[2][1];
+    rows.z.x = m[0][2];
+    rows.z.y = m[1][2];
+    rows.z.z = m[2][2];
     return rows;
 }
 

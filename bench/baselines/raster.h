@@ -12,9 +12,11 @@ public:
 
     /// Clears them, and returns the milliseconds that the draw then takes.
     double time(OozeGpuDraw draw) {
-        draw.color = color_, draw.depth = depth_;
+        draw.color = color_;
+        draw.depth = depth_;
         OozeGpuDraw clearing = draw;
-        clearing.clear = 1, clearing.vertex_count = 0;
+        clearing.clear = 1;
+        clearing.vertex_count = 0;
         gpu.add({OOZE_GPU_DRAW, {.draw = clearing}});
         const OozeGpuId start = gpu.time();
         gpu.add({OOZE_GPU_DRAW, {.draw = draw}});

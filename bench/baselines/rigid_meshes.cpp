@@ -1,4 +1,4 @@
-#include "bench/rigid_meshes.h"
+#include "bench/baselines/rigid_meshes.h"
 
 #include "bench_shaders.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/raster.h"
+#include "bench/baselines/raster.h"
 #include "stage/run/camera.h"
 
 namespace bench {
