@@ -131,7 +131,7 @@ Gap NarrowPhase::widest_gap(Gap best) const {
     std::array<Bundle, 2> corners, ridges;
     Bundle normals;
     for (int k = 0; const Side* side : {&first_, &second_}) {
-        const Vector<vec3>& places = side->places;
+        const std::vector<vec3>& places = side->places;
         for (const vec3& place : places) corners[k].add(place);
         for (const ivec3& face : side->hull->faces)
             normals.add(unit_or_zero(area_of(places[face.x], places[face.y], places[face.z])));
