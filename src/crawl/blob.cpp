@@ -3,22 +3,22 @@
 namespace ooze::crawl {
 namespace {
 
-struct Parts {
+struct BlobMesh {
     Vector<vec3> positions;
     Vector<vec2> uvs;
     Vector<uint32_t> indices;
 
-    /// A closed surface of rings, from the pole at place(0, _) to that at place(1, _). It is textured as seen from the
-    /// first. Returns its count of triangles.
-    template <class Place>
-    size_t add(uint32_t rings, uint32_t around, const Place& place) {
+    /// Appends a closed surface of rings, from the pole at position_at(0, _) to the pole at position_at(1, _). The
+    /// texture is projected as seen from the first pole. Returns the number of triangles added.
+    template <class PositionAt>
+    size_t add(uint32_t rings, uint32_t around, const PositionAt& position_at) {
         const auto first = uint32_t(positions.size());
         const size_t before = indices.size();
         for (uint32_t ring = 0; ring <= rings; ++ring) {
             const bool is_pole = ring % rings == 0;
             for (uint32_t i = 0; i < (is_pole ? 1 : around); ++i) {
                 const float down = float(ring) / float(rings), angle = float(2 * kPi * i / around);
-                positions.push_back(place(down, vec2(cos(angle), sin(angle))));
+                positions.push_back(position_at(down, vec2(cos(angle), sin(angle))));
                 uvs.push_back(0.5f + 0.49f * sin(float(kPi) * min(down, 0.5f)) * vec2(cos(angle), -sin(angle)));
             }
         }
@@ -36,9 +36,10 @@ struct Parts {
     }
 };
 
-/// A dome that curls in to a flat foot.
+/// A point on the blob's body: a dome that curls in to a flat base.
 vec3 on_body(float down, vec2 around) {
-    constexpr float kWidest = 0.45f, kFoot = 0.7f, kCurl = 0.24f; // the first two are shares of the rings
+    // KWidest and kFoot are fractions of the rings.
+    constexpr float kWidest = 0.45f, kFoot = 0.7f, kCurl = 0.24f;
     const auto quarter = float(kPi / 2);
     const float dome = quarter * down / kWidest, curl = quarter * (down - kWidest) / (kFoot - kWidest);
     const vec2 side = down < kWidest ? vec2(sin(dome), kCurl + cos(dome))
@@ -67,7 +68,7 @@ int add_eye_texture(Textures& textures) {
 } // namespace
 
 int add_blob(Models& models) {
-    Parts parts;
+    BlobMesh parts;
     const size_t body = parts.add(20, 32, on_body);
     size_t eyes = 0;
     for (const float side : {-1.0f, 1.0f}) {
@@ -79,12 +80,12 @@ int add_blob(Models& models) {
             return center + mat3(right, cross(ahead, right), ahead) * ball;
         });
     }
-    const std::array<OozeModelPart, 2> paints = {
+    const std::array<OozeModelPart, 2> model_parts = {
         {{body, {1, 1, 1, 0}}, {eyes, {1, 1, 1, 1}, add_eye_texture(models.textures)}}};
     return models.add({.mesh = {&parts.positions[0].x, parts.indices.data(), parts.positions.size(), body + eyes},
                        .uvs = &parts.uvs[0].x,
-                       .parts = paints.data(),
-                       .part_count = paints.size()});
+                       .parts = model_parts.data(),
+                       .part_count = model_parts.size()});
 }
 
 } // namespace ooze::crawl

@@ -1,47 +1,47 @@
-// Crawlers and trails as both processors read them. Compiles as GLSL and as C++. Metres and seconds.
+// Crawler and trail data shared by the CPU and the GPU. Compiles as GLSL and as C++. Units are metres and seconds.
 #ifndef OOZE_CRAWL_LAYOUT_GLSL
 #define OOZE_CRAWL_LAYOUT_GLSL
 #include "core/shared.glsl"
 
-// A body drapes over a lattice of ground heights. Its nodes stand still in the world, so the ground does not shimmer.
+// A body drapes over a lattice of ground heights. The nodes are fixed in the world, so the ground does not shimmer.
 CONSTANT int kDrapeSide = 16;
 CONSTANT int kDrapeNodes = kDrapeSide * kDrapeSide;
 
-// How a model is deformed. Places are from its root.
+// How a crawler's model is deformed. Positions are relative to the crawler's root.
 struct Pose {
-    vec3 model_base; // the model's point that goes at the root
+    vec3 model_base; // the point of the model that is placed at the root
     float scale;
     vec3 up;
     float height;
-    vec3 front;   // the model's +Z
-    float edge;   // how far ahead that reaches
-    vec3 forward; // the way that it stretches
+    vec3 front;   // the direction of the model's +Z axis
+    float edge;   // distance from the root to the body's front edge
+    vec3 forward; // the direction in which the body stretches
     float stretch;
     vec3 stride_from;
-    float squeeze; // the factor on its width and height
+    float squeeze; // scale factor on the body's width and height
     vec3 stride_to;
-    float drape; // 0 in the air, and 1 on the ground
+    float drape; // 0 in the air, 1 on the ground
     vec3 lattice_x;
     float spacing;
     vec2 first_node;
     float step_height;
-    float steepest;  // rise over run
-    ivec3 root_cell; // in the lattice of the colliders
+    float steepest;  // the steepest ground, as rise over run
+    ivec3 root_cell; // the root's cell in the colliders' lattice
     float radius;
     vec3 root_fraction;
     float cell_size;
-    uint mask; // of the layers that it crawls on
+    uint mask; // the layers that the crawler moves on
     int unused0, unused1, unused2;
 };
 
-// One quadratic Bezier curve of a trail. The last two places are from the first.
+// One quadratic Bezier curve of a trail. `control` and `end` are relative to `start`.
 struct Mark {
     vec3 start;
     float half_width;
     vec3 control;
-    float depth; // it reaches this far above and below its curve
+    float depth; // how far the mark extends above and below the curve
     vec3 end;
-    float span; // along the curve
+    float span; // arc length of the curve
     vec3 first_up;
     float first_age;
     vec3 last_up;

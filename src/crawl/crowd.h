@@ -7,27 +7,28 @@
 
 namespace ooze::crawl {
 
-/// The ground that a crawler has taken for its stride. Nobody else starts a stride that would touch it.
-struct Claim {
+/// The capsule of ground that a crawler has reserved for its stride. No other crawler starts a stride that would touch
+/// the capsule.
+struct StrideReservation {
     dvec3 from, to;
     double radius;
     OozeCrawlStatus status = OOZE_CRAWL_CRAWLING;
     dvec3 goal{0};
 };
 
-/// The least distance between the lines of two claims.
-double gap_between(const Claim& a, const Claim& b);
+/// The minimum distance between the segments of two reservations, in metres.
+double gap_between(const StrideReservation& a, const StrideReservation& b);
 
-/// Every crawler's claim, found by place.
-class Crowd {
+/// A spatial hash of every crawler's reservation.
+class ReservationGrid {
 public:
-    /// Call it after `claims` was filled. Until the next call, no claim may reach further than `longest` from its
-    /// start.
+    /// Rebuilds the hash after `reservations` is filled. Until the next call, no reservation may extend more than
+    /// `longest` metres from its start.
     void index(double longest);
-    /// Those that may touch the ball, but for the one numbered `self`.
-    void find_near(dvec3 point, double radius, int self, Vector<const Claim*>& found) const;
+    /// Finds the reservations that may touch the sphere, except the one at index `self`.
+    void find_near(dvec3 point, double radius, int self, Vector<const StrideReservation*>& found) const;
 
-    Vector<Claim> claims;
+    Vector<StrideReservation> reservations;
 
 private:
     struct Entry {

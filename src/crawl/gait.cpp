@@ -9,7 +9,7 @@
 namespace ooze::crawl {
 namespace {
 
-Vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* setting) {
+Vector<vec2> checked_keys(const OozeCurve& given, float margin, const char* setting) {
     constexpr size_t kMaxKeys = 256;
     const auto refuse = [&](const std::string& why) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} {}", setting, why), setting);
@@ -22,9 +22,9 @@ Vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* sett
         if (i > 0 && !(key.x > keys.back().x + 1e-6f))
             refuse(fmt::format("has keys out of order: time {:g} follows {:g}, but times must rise", key.x,
                                keys.back().x));
-        if (!(key.y >= -leeway && key.y <= 1 + leeway))
+        if (!(key.y >= -margin && key.y <= 1 + margin))
             refuse(
-                fmt::format("has the value {:g}, but values must be from {:g} to {:g}", key.y, 0 - leeway, 1 + leeway));
+                fmt::format("has the value {:g}, but values must be from {:g} to {:g}", key.y, 0 - margin, 1 + margin));
         keys.push_back(key);
     }
     if (keys.front() != vec2(0) || keys.back() != vec2(1)) refuse("must start at [0, 0] and end at [1, 1]");
@@ -33,7 +33,7 @@ Vector<vec2> checked_keys(const OozeCurve& given, float leeway, const char* sett
 
 } // namespace
 
-Curve::Curve(const OozeCurve& given, float leeway, const char* setting) : keys_(checked_keys(given, leeway, setting)) {
+Curve::Curve(const OozeCurve& given, float margin, const char* setting) : keys_(checked_keys(given, margin, setting)) {
     const int last = int(keys_.size()) - 1;
     const auto chord = [&](int from) {
         const vec2 change = keys_[clamp(from, 0, last - 1) + 1] - keys_[clamp(from, 0, last - 1)];
@@ -55,13 +55,13 @@ float Curve::at(float time) const {
 }
 
 Gait::Gait(const OozeCrawlerDef& def)
-    : stretch_(or_usual(def.stretch_curve, kUsualStretch), kStretchLeeway, "stretch_curve"),
-      release_(or_usual(def.release_curve, kUsualRelease), 0, "release_curve"),
-      stretch_share_(def.stretch_share) {}
+    : stretch_(curve_or_default(def.stretch_curve, kDefaultStretchKeys), kStretchLeeway, "stretch_curve"),
+      release_(curve_or_default(def.release_curve, kDefaultReleaseKeys), 0, "release_curve"),
+      stretch_fraction_(def.stretch_share) {}
 
-Gait::Moment Gait::at(double phase) const {
-    if (phase < stretch_share_) return {stretch_.at(float(phase) / stretch_share_), 0};
-    const float progress = release_.at((float(phase) - stretch_share_) / (1 - stretch_share_));
+Gait::GaitSample Gait::at(double phase) const {
+    if (phase < stretch_fraction_) return {stretch_.at(float(phase) / stretch_fraction_), 0};
+    const float progress = release_.at((float(phase) - stretch_fraction_) / (1 - stretch_fraction_));
     return {1 - progress, progress};
 }
 

@@ -11,19 +11,19 @@ inline constexpr double kMaxCrawlSpeed = 1e3;
 
 namespace crawl {
 
-inline constexpr float kUsualStretch[] = {0, 0, 0.1f, 0.06f, 0.5f, 0.68f, 0.85f, 0.98f, 1, 1};
-inline constexpr float kUsualRelease[] = {0, 0, 0.12f, 0.04f, 0.5f, 0.56f, 0.85f, 0.96f, 1, 1};
+inline constexpr float kDefaultStretchKeys[] = {0, 0, 0.1f, 0.06f, 0.5f, 0.68f, 0.85f, 0.98f, 1, 1};
+inline constexpr float kDefaultReleaseKeys[] = {0, 0, 0.12f, 0.04f, 0.5f, 0.56f, 0.85f, 0.96f, 1, 1};
 inline constexpr float kStretchLeeway = 0.5f;
 
-inline OozeCurve or_usual(const OozeCurve& given, std::span<const float> usual) {
-    return given.keys != nullptr ? given : OozeCurve{usual.data(), usual.size() / 2};
+inline OozeCurve curve_or_default(const OozeCurve& given, std::span<const float> default_keys) {
+    return given.keys != nullptr ? given : OozeCurve{default_keys.data(), default_keys.size() / 2};
 }
 
-/// A cubic through keys, which overshoots none of them (Fritsch and Butland 1984).
+/// A cubic spline that overshoots none of its keys (Fritsch and Butland 1984).
 class Curve {
 public:
-    /// Checks the keys, whose values may stray by `leeway` from 0 to 1. Errors blame `setting`.
-    Curve(const OozeCurve& given, float leeway, const char* setting);
+    /// Checks the keys, whose values may lie up to `margin` outside [0, 1]. Errors name `setting`.
+    Curve(const OozeCurve& given, float margin, const char* setting);
 
     float at(float time) const;
     void serialize(auto& archive) { archive(keys_, slopes_); }
@@ -33,24 +33,24 @@ private:
     Vector<float> slopes_;
 };
 
-/// Reach, and then pull.
+/// The timing of a stride: the body stretches forward, and then pulls its root after.
 class Gait {
 public:
-    /// Each from 0 to 1.
-    struct Moment {
+    /// Fractions, from 0 to 1, of the full stretch and of the stride's length.
+    struct GaitSample {
         float stretch, progress;
     };
 
     explicit Gait(const OozeCrawlerDef& def);
 
-    /// `phase` is the share of a stride's time.
-    Moment at(double phase) const;
-    bool is_pulling(double phase) const { return phase >= stretch_share_; }
-    void serialize(auto& archive) { archive(stretch_, release_, stretch_share_); }
+    /// `phase` is the elapsed fraction of the stride's duration.
+    GaitSample at(double phase) const;
+    bool is_pulling(double phase) const { return phase >= stretch_fraction_; }
+    void serialize(auto& archive) { archive(stretch_, release_, stretch_fraction_); }
 
 private:
     Curve stretch_, release_;
-    float stretch_share_;
+    float stretch_fraction_;
 };
 
 } // namespace crawl

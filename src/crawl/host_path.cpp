@@ -9,7 +9,8 @@ HostPath::HostPath(std::span<const dvec3> points, std::span<const vec3> normals)
     for (size_t i = 1; i < points.size(); ++i) {
         const dvec3 leg = points[i] - knots_.back().point;
         if (glm::length(leg) < 1e-9) continue;
-        // A point in a corner may have either surface's normal, or their mean. The part along the leg is the other's.
+        // A point in a corner may carry either surface's normal, or their mean. The component along the leg belongs to
+        // the other surface, and is removed.
         const vec3 up = normals.empty()
                             ? vec3(0, 1, 0)
                             : direction_or(flattened(normals[i - 1] + normals[i], normalize(leg)), normals[i]);
@@ -17,7 +18,7 @@ HostPath::HostPath(std::span<const dvec3> points, std::span<const vec3> normals)
     }
 }
 
-void HostPath::start_from(const Footing& start) {
+void HostPath::start_from(const GroundPoint& start) {
     if (knots_.size() > 1) {
         const dvec3 leg = knots_[1].point - knots_[0].point;
         knots_[0].point += leg * clamp(dot(start.point - knots_[0].point, leg) / dot(leg, leg), 0.0, 1.0);
@@ -27,15 +28,15 @@ void HostPath::start_from(const Footing& start) {
         knots_[i].distance = knots_[i - 1].distance + distance(knots_[i].point, knots_[i - 1].point);
 }
 
-Footing HostPath::mean_over(double first, double last) const {
-    Footing sum = {dvec3(0), vec3(0)};
+GroundPoint HostPath::mean_over(double first, double last) const {
+    GroundPoint sum = {dvec3(0), vec3(0)};
     double weights = 0;
     auto to = std::ranges::upper_bound(knots_.begin() + 1, knots_.end() - 1, first, {}, &Knot::distance);
     for (bool has_more = true; has_more && to != knots_.end(); has_more = to++->distance < last) {
         const Knot& from = to[-1];
         const double low = max(first, from.distance), high = min(last, to->distance), weight = max(high - low, 1e-12);
-        const double share = ((low + high) / 2 - from.distance) / max(to->distance - from.distance, 1e-12);
-        sum.point += weight * mix(from.point, to->point, clamp(share, 0.0, 1.0));
+        const double fraction = ((low + high) / 2 - from.distance) / max(to->distance - from.distance, 1e-12);
+        sum.point += weight * mix(from.point, to->point, clamp(fraction, 0.0, 1.0));
         sum.up += float(weight) * to->up;
         weights += weight;
     }
@@ -52,7 +53,7 @@ double HostPath::nearest(dvec3 point, double first, double last) const {
     return best.second;
 }
 
-Footing HostPath::at(double distance, double rounding) const {
+GroundPoint HostPath::at(double distance, double rounding) const {
     const double half = clamp(min(distance, length() - distance), 0.0, rounding);
     return {mean_over(distance - half / 2, distance + half / 2).point, mean_over(distance - half, distance + half).up};
 }

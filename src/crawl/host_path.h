@@ -7,39 +7,39 @@
 
 namespace ooze::crawl {
 
-/// Where a body is, and which way is up for it.
-struct Footing {
+/// A body's position on a surface, and its up direction there.
+struct GroundPoint {
     dvec3 point;
     vec3 up;
 };
 
-/// A path that a host has handed in, over any surface.
+/// A polyline that the host gives a crawler to follow, over any surface.
 class HostPath {
 public:
-    /// To be loaded.
+    /// An empty path to load a snapshot into.
     HostPath() = default;
     /// `normals` may be empty.
     HostPath(std::span<const dvec3> points, std::span<const vec3> normals);
 
-    /// Leads in from where a body is, to the nearest point of the path's first leg.
-    void start_from(const Footing& start);
+    /// Prepends a leg from the body's position to the nearest point of the path's first leg.
+    void start_from(const GroundPoint& start);
     double length() const { return knots_.back().distance; }
-    /// The distance along it, from `first` to `last`, at which it is nearest to a point.
+    /// The distance along the path, within [first, last] metres, at which the path is nearest to `point`.
     double nearest(dvec3 point, double first, double last) const;
-    /// Corners are rounded over `rounding` metres to each side.
-    Footing at(double distance, double rounding) const;
+    /// The point `distance` metres along the path. Corners are rounded over `rounding` metres to each side.
+    GroundPoint at(double distance, double rounding) const;
     void serialize(auto& archive) { archive(knots_); }
 
 private:
     struct Knot {
         dvec3 point;
-        vec3 up; ///< of the leg that ends here
+        vec3 up; ///< up direction of the leg that ends at this knot
         double distance;
 
         void serialize(auto& archive) { archive(point, up, distance); }
     };
 
-    Footing mean_over(double first, double last) const;
+    GroundPoint mean_over(double first, double last) const;
 
     Vector<Knot> knots_;
 };

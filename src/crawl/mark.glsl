@@ -1,9 +1,9 @@
-// Where a point lies on one mark of a trail. Compiles as GLSL and as C++. Needs core/vectors.glsl.
+// Locates a point relative to one mark of a trail. Compiles as GLSL and as C++. Needs core/vectors.glsl.
 
 SHARED vec3 point_on(Mark mark, float t) { return mark.control * (2.0f * t * (1.0f - t)) + mark.end * (t * t); }
 SHARED vec3 rate_on(Mark mark, float t) { return 2.0f * mix(mark.control, mark.end - mark.control, t); }
 
-// Metres from its start, by Simpson's rule.
+// Arc length from the mark's start to parameter t, in metres, by Simpson's rule.
 SHARED float distance_on(Mark mark, float t) {
     return (length(rate_on(mark, 0.0f)) + 4.0f * length(rate_on(mark, 0.5f * t)) + length(rate_on(mark, t))) *
            (t / 6.0f);
@@ -15,35 +15,36 @@ SHARED vec3 right_on(Mark mark, float t) {
 }
 
 struct Footprint {
-    float t;      // of the curve's nearest point
-    float across; // to the right of that, in half widths
-    float away;   // the same with no sign, but rounded at the mark's ends
-    float height; // above it, in depths
+    float t;      // parameter of the nearest point on the curve
+    float across; // offset to the right of the curve, in half widths
+    float away;   // unsigned distance from the curve, in half widths; rounds the mark's ends
+    float height; // offset above the curve, in units of the mark's depth
     vec3 normal;
 };
 
-// `point` is from the mark's start. It is projected along the curve's own normal, which leans on stairs, so that treads
-// and risers share the trail's length.
+// `point` is relative to the mark's start. The point is projected along the curve's own normal, which leans on stairs,
+// so that treads and risers share the trail's length.
 SHARED Footprint footprint_on(Mark mark, vec3 point) {
-    Footprint print;
-    print.t = clamp(dot(point, mark.end) / max(dot(mark.end, mark.end), 1e-20f), 0.0f, 1.0f);
+    Footprint coordinates;
+    coordinates.t = clamp(dot(point, mark.end) / max(dot(mark.end, mark.end), 1e-20f), 0.0f, 1.0f);
     vec3 bend = 2.0f * mark.end - 4.0f * mark.control;
     FOR_UNROLLED (i, 2) {
-        vec3 rate = rate_on(mark, print.t);
-        vec3 offset = point - point_on(mark, print.t);
+        vec3 rate = rate_on(mark, coordinates.t);
+        vec3 offset = point - point_on(mark, coordinates.t);
         float speed = max(dot(rate, rate), 1e-20f);
-        print.t = clamp(print.t + dot(offset, rate) / max(speed - dot(offset, bend), 0.3f * speed), 0.0f, 1.0f);
+        coordinates.t =
+            clamp(coordinates.t + dot(offset, rate) / max(speed - dot(offset, bend), 0.3f * speed), 0.0f, 1.0f);
     }
-    vec3 offset = point - point_on(mark, print.t);
-    vec3 right = right_on(mark, print.t);
-    print.normal = direction_or(cross(right, rate_on(mark, print.t)) / mark.half_width, mark.first_up);
-    print.across = dot(offset, right) / mark.half_width;
-    print.away = length(flattened(offset, print.normal)) / mark.half_width;
-    print.height = dot(offset, print.normal) / mark.depth;
-    return print;
+    vec3 offset = point - point_on(mark, coordinates.t);
+    vec3 right = right_on(mark, coordinates.t);
+    coordinates.normal = direction_or(cross(right, rate_on(mark, coordinates.t)) / mark.half_width, mark.first_up);
+    coordinates.across = dot(offset, right) / mark.half_width;
+    coordinates.away = length(flattened(offset, coordinates.normal)) / mark.half_width;
+    coordinates.height = dot(offset, coordinates.normal) / mark.depth;
+    return coordinates;
 }
 
-// 1 when it is laid, and 0 once it has dried.
+// 1 for a mark that was just laid, and 0 once the mark has dried.
 SHARED float freshness_of(float age, float seconds) {
     return seconds > 0.0f ? clamp(1.0f - age / seconds, 0.0f, 1.0f) : 1.0f;
 }

@@ -8,84 +8,84 @@
 
 namespace ooze::crawl {
 
-/// A crawler's measures, with its presets filled in. Metres.
-struct Build {
-    Walker walker;
+/// A crawler's dimensions in metres, with presets resolved.
+struct CrawlerDimensions {
+    NavAgent agent;
     double reach, overshoot;
-    double front;    ///< from its root to its edge
-    bool is_steered; ///< its body is goo, which goes only roughly where it is sent
+    double front;    ///< distance from the root to the body's front edge
+    bool is_steered; ///< the body is goo, which follows its steering only roughly
 
-    void serialize(Archive& archive) { archive(walker, reach, overshoot, front, is_steered); }
+    void serialize(Archive& archive) { archive(agent, reach, overshoot, front, is_steered); }
 };
 
 struct Stride {
     dvec3 from, to;
     double length;
-    bool is_last = false; ///< it ends where the crawler is to stop
+    bool is_last = false; ///< the stride ends where the crawler is to stop
     bool is_hop = false;
-    double width = 0;                     ///< of the vent that it is in, if any
-    std::shared_ptr<const HostPath> path; ///< that it follows, if any, from this far along
+    double width = 0;                     ///< width of the vent that the stride passes through, or 0
+    std::shared_ptr<const HostPath> path; ///< the path followed, if any, starting `along` metres in
     double along = 0;
 
     void serialize(Archive& archive);
 };
 
-/// What all the crawlers share during one step.
-struct Turn {
-    Crowd& crowd;
+/// The state that all crawlers share during one step.
+struct CrawlStepContext {
+    ReservationGrid& grid;
     WorkBudget budget;
-    int self = 0; ///< the crawler whose turn it is
-    Vector<const Claim*> near;
+    int self = 0; ///< index of the crawler being stepped
+    Vector<const StrideReservation*> near;
 };
 
-/// Holds a crawler's orders, and chooses each of its strides.
-class Pilot {
+/// Holds a crawler's current command, and chooses each of its strides.
+class StridePlanner {
 public:
-    Pilot(const Build& build, std::optional<Navigator> navigator);
+    StridePlanner(const CrawlerDimensions& dimensions, std::optional<Navigator> navigator);
 
-    void go_to(const Goal& goal);
+    void go_to(const NavGoal& goal);
     void follow(HostPath path);
     void stop();
     void drop_navigator();
     void give_up() { rest(OOZE_CRAWL_BLOCKED, 0); }
 
-    /// Call it in each step in which the crawler stands. `seconds` is the time of a full stride.
-    std::optional<Stride> next_stride(const Footing& here, double seconds, Turn& turn);
+    /// Call in each step in which the crawler has no stride. `seconds` is the duration of a full stride.
+    std::optional<Stride> next_stride(const GroundPoint& here, double seconds, CrawlStepContext& context);
 
     OozeCrawlStatus status() const { return status_; }
-    /// Or `otherwise`, if it is not after one.
+    /// The goal's position, or `otherwise` if the crawler has no goal.
     dvec3 goal_or(dvec3 otherwise) const;
-    /// Expects it to have a navigator, if the one that was saved did.
+    /// When loading, this object must already have a navigator if the saved one did.
     void serialize(Archive& archive, const Navigation& navigation);
 
 private:
     struct Following {
         std::shared_ptr<HostPath> path;
-        std::optional<double> along; ///< none until it has started
+        std::optional<double> along; ///< metres along the path; empty until the crawler starts
     };
 
-    std::optional<Stride> toward(const Goal& goal, const Footing& here, Turn& turn);
-    std::optional<Stride> along(Following& following, const Footing& here, Turn& turn);
-    std::optional<Stride> through_link(const Link& link, const Footing& here, Turn& turn);
-    std::optional<Stride> round_others(const Goal& goal, dvec3 here, Turn& turn);
-    /// The first of `turn.near` that a stride would run into, or null.
-    const Claim* in_the_way(dvec3 from, dvec3 to, const Turn& turn) const;
-    /// The stride, if the others let it.
-    std::optional<Stride> if_free(const Stride& stride, Turn& turn);
+    std::optional<Stride> toward(const NavGoal& goal, const GroundPoint& here, CrawlStepContext& context);
+    std::optional<Stride> along(Following& following, const GroundPoint& here, CrawlStepContext& context);
+    std::optional<Stride> through_link(const NavLink& link, const GroundPoint& here, CrawlStepContext& context);
+    std::optional<Stride> avoid_others(const NavGoal& goal, dvec3 here, CrawlStepContext& context);
+    /// The first of `context.near` that a stride would run into, or null.
+    const StrideReservation* find_blocker(dvec3 from, dvec3 to, const CrawlStepContext& context) const;
+    /// Returns the stride, unless another crawler blocks it.
+    std::optional<Stride> if_unblocked(const Stride& stride, CrawlStepContext& context);
     std::nullopt_t rest(OozeCrawlStatus status, double seconds);
     double slack() const;
     void leave_mesh();
 
-    Build build_;
+    CrawlerDimensions dimensions_;
     std::optional<Navigator> navigator_;
-    std::variant<std::monostate, Goal, Following> orders_;
+    std::variant<std::monostate, NavGoal, Following> command_;
     OozeCrawlStatus status_ = OOZE_CRAWL_ARRIVED;
-    dvec3 rested_for_{0}; ///< the goal when it last came to rest
+    dvec3 rested_for_{0}; ///< the goal when the crawler last came to rest
     double rest_seconds_ = 0, stride_seconds_ = 0;
-    double hindered_seconds_ = 0;
-    double side_ = 1; ///< to which it last stepped round another: 1 is its right
-    std::optional<Link> link_;
-    int link_strides_ = 0; ///< left before it gives up
+    double blocked_seconds_ = 0;
+    double side_ = 1; ///< the side of the last avoidance step: 1 is right, -1 is left
+    std::optional<NavLink> link_;
+    int link_strides_ = 0; ///< strides left before the crawler abandons the link
 };
 
 } // namespace ooze::crawl

@@ -2,16 +2,17 @@
 
 namespace ooze::crawl {
 
-dvec3 SeenGoo::foot(vec3 up, const Probe& probe) const {
+dvec3 ObservedGoo::foot(vec3 up, const Probe& probe) const {
     const std::optional<Probe::Hit> ground = probe.cast(center, center - dvec3(up) * (2 * radius));
     return ground ? ground->point : center - dvec3(up) * (0.7 * radius);
 }
 
-SeenGoo::Ramp SeenGoo::ramp(vec3 up, vec3 forward, double step_height, const Probe& probe) const {
+ObservedGoo::Ramp ObservedGoo::ramp(vec3 up, vec3 forward, double step_height, const Probe& probe) const {
     constexpr int kSamples = 24;
-    constexpr double kBehind = 1, kAhead = 1.7; // radii from its centre
+    constexpr double kBehind = 1, kAhead = 1.7; // sampled range, in radii from the goo's centre
     double belly = 0.52;
-    // Ahead and up, in radii. Each ray starts within a step of the last, so walls and pits end the ground.
+    // Ground samples as (ahead, up), in radii. Each ray starts within a step of the last hit, so walls and pits end the
+    // ground.
     Vector<glm::dvec2> ground;
     const double under = dot(foot(up, probe) - center, dvec3(up)), step = 1.1 * step_height;
     for (const double end : {-kBehind, kAhead}) {
@@ -23,10 +24,10 @@ SeenGoo::Ramp SeenGoo::ramp(vec3 up, vec3 forward, double step_height, const Pro
                 probe.cast(above + dvec3(up) * (height + step), above + dvec3(up) * (height - step));
             if (!hit) continue;
             const double below = std::exchange(height, dot(hit->point - center, dvec3(up)));
-            // It must keep clear of a step with no riser.
-            const dvec3 under_nose = above + dvec3(up) * mix(below, height, 0.35),
+            // The goo needs more clearance over a step that has no riser.
+            const dvec3 under_nosing = above + dvec3(up) * mix(below, height, 0.35),
                         run = dvec3(forward) * (0.25 * radius);
-            if (height > below + 0.15 * radius && end > 0 && !probe.cast(under_nose - run, under_nose + run))
+            if (height > below + 0.15 * radius && end > 0 && !probe.cast(under_nosing - run, under_nosing + run))
                 belly = 0.68;
             ground.emplace_back(ahead, height / radius);
         }

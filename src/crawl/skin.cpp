@@ -27,12 +27,12 @@ Vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const 
 
 Box<double> ground_bounds_of(const Pose& pose) {
     Drape drape{};
-    const float leeway = 1.05f * pose.step_height + pose.steepest * pose.radius; // see expected_ground()
+    const float margin = 1.05f * pose.step_height + pose.steepest * pose.radius; // matches expected_ground()
     const vec2 ends(dot(pose.stride_from, pose.up), dot(pose.stride_to, pose.up));
     Box<float> bounds;
     for (const int node : {0, kDrapeSide - 1, kDrapeNodes - kDrapeSide, kDrapeNodes - 1}) {
-        for (const float height : {min(ends.x, ends.y) - leeway, max(ends.x, ends.y) + leeway})
-            bounds.include(drape.place_of_node(pose, node) + pose.up * height);
+        for (const float height : {min(ends.x, ends.y) - margin, max(ends.x, ends.y) + margin})
+            bounds.include(drape.node_position(pose, node) + pose.up * height);
     }
     return Box<double>{bounds.low, bounds.high}.shifted((dvec3(pose.root_cell) + dvec3(pose.root_fraction)) *
                                                         Probe::kCell);
@@ -41,12 +41,12 @@ Box<double> ground_bounds_of(const Pose& pose) {
 Box<float> bounds_of(const Pose& pose) {
     const float half_length = pose.radius * min(1 / (pose.squeeze * pose.squeeze), 2.2f);
     const float along = 2 * pose.radius / (pose.edge + pose.radius), stretch = pose.stretch * along * along;
-    const float leeway = pose.drape * (1.05f * pose.step_height + pose.steepest * pose.radius);
+    const float margin = pose.drape * (1.05f * pose.step_height + pose.steepest * pose.radius);
     const vec2 ends(dot(pose.stride_from, pose.up), dot(pose.stride_to, pose.up));
     // A stretch curve may dip below zero, which swells the body.
     const float swell = sqrt(1 / max(1 + 2 * along * min(pose.stretch, 0.0f) / (pose.edge + pose.radius), 0.2f));
-    const float low = min(min(ends.x, ends.y) * pose.drape, 0.0f) - leeway;
-    const float high = max(max(ends.x, ends.y) * pose.drape, 0.0f) + leeway + pose.height * swell;
+    const float low = min(min(ends.x, ends.y) * pose.drape, 0.0f) - margin;
+    const float high = max(max(ends.x, ends.y) * pose.drape, 0.0f) + margin + pose.height * swell;
     const vec3 middle = pose.forward * (stretch / 2) + pose.up * ((low + high) / 2);
     const vec3 half = abs(pose.forward) * (half_length + abs(stretch) / 2) + abs(pose.up) * ((high - low) / 2) +
                       abs(cross(pose.up, pose.forward)) * (pose.radius * swell);

@@ -6,12 +6,12 @@
 
 namespace ooze::crawl {
 
-/// A model's vertices as a pose deforms them, from its root. GPU twin: render/meshes/drape.comp and deform.comp.
+/// A model's vertices as deformed by a pose, relative to the root. GPU twin: render/meshes/drape.comp and deform.comp.
 Vector<Vertex> deform(const Pose& pose, std::span<const Vertex> vertices, const Probe& probe);
 
-/// Holds all that deform() can give.
+/// Bounds of every vertex that deform() can return for the pose.
 Box<float> bounds_of(const Pose& pose);
-/// In the world: all that its rays to the ground can reach.
+/// World-space bounds of the ground rays that deform() casts.
 Box<double> ground_bounds_of(const Pose& pose);
 
 } // namespace ooze::crawl

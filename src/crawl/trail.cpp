@@ -11,7 +11,7 @@ Box<double> bounds_of(const LaidMark& mark) { return Box<double>{mark.start, mar
 
 bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.span; }
 
-/// Lengthens a mark by the next, if the two are one straight line that was laid at a steady pace.
+/// Extends `mark` by `next`, if the two form one straight line laid at a steady speed.
 bool absorb(LaidMark& mark, const LaidMark& next) {
     constexpr double kLongestSeconds = 1.5;
     Mark& shape = mark.shape;
@@ -44,7 +44,7 @@ LaidMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
     const auto half_width = float(settings_.width / 2);
     Mark shape = {.half_width = half_width,
                   .control = tip.knot.point - tip.end.point,
-                  // Enough for rough ground and for the steps that it was seen to cross, and so short of other floors.
+                  // Deep enough for rough ground and for the steps crossed, without reaching other floors.
                   .depth = 0.4f * half_width + float(max(rise, tip.rise)),
                   .end = end.point - tip.end.point,
                   .first_up = tip.end.up,
@@ -71,10 +71,10 @@ void Trail::lay(const LaidMark& mark) {
 
 void Trail::drop_oldest() {
     marks_.pop_front();
-    if (++dropped_ > marks_.size() / 4) measure();
+    if (++dropped_ > marks_.size() / 4) recompute_bounds();
 }
 
-void Trail::measure() {
+void Trail::recompute_bounds() {
     laid_bounds_ = {};
     dropped_ = 0;
     for (const LaidMark& mark : marks_) laid_bounds_.include(bounds_of(mark));
@@ -83,22 +83,22 @@ void Trail::measure() {
 Box<double> Trail::bounds() const {
     Box<double> all = laid_bounds_;
     if (!tip_) return all;
-    // The growing mark's radius is less than this.
+    // An upper bound on the growing mark's radius.
     const double radius = distance(tip_->end.point, tip_->knot.point) + distance(tip_->knot.point, tip_->maker.point) +
                           settings_.width + tip_->rise;
     all.include(Box<double>{tip_->end.point, tip_->end.point}.grown(radius));
     return all;
 }
 
-void Trail::extend(const Footing& maker, double leeway, const Probe& probe, double now) {
-    constexpr double kLeap = 4; // widths in a step, beyond which it was put there
-    if (tip_ && distance(maker.point, tip_->maker.point) > kLeap * settings_.width + leeway) lift();
+void Trail::extend(const GroundPoint& maker, double margin, const Probe& probe, double now) {
+    constexpr double kTeleportWidths = 4; // widths in one step, beyond which the maker counts as teleported
+    if (tip_ && distance(maker.point, tip_->maker.point) > kTeleportWidths * settings_.width + margin) lift();
     if (tip_) {
         const vec3 moved = flattened(maker.point - tip_->knot.point, tip_->makers_up);
         tip_->maker = {tip_->knot.point + dvec3(flattened(moved, tip_->knot.up)), tip_->knot.up, now};
         if (length(moved) < settings_.width / kKnotsInWidth) return;
     }
-    const dvec3 lift = dvec3(maker.up) * leeway;
+    const dvec3 lift = dvec3(maker.up) * margin;
     const std::optional<Probe::Hit> ground = probe.cast(maker.point + lift, maker.point - lift);
     if (!ground) return;
     const Knot knot = {ground->point, dot(ground->normal, maker.up) > 0.5f ? ground->normal : maker.up, now};
@@ -144,19 +144,20 @@ void Trail::append_rungs(double now, Vector<OozeTrailRung>& rungs) const {
 
 std::optional<OozeTrailHit> Trail::find(dvec3 point, double now) const {
     std::optional<OozeTrailHit> best;
-    float least_away = 1;
+    float min_away = 1;
     for_each_mark([&](const LaidMark& laid) {
         if (distance(point, laid.start) > laid.radius()) return;
-        const Footprint print = footprint_on(laid.shape, point - laid.start);
-        const double along = laid.distance + distance_on(laid.shape, print.t);
-        const auto age = float(now - mix(laid.first_time, laid.last_time, print.t));
+        const Footprint coordinates = footprint_on(laid.shape, point - laid.start);
+        const double along = laid.distance + distance_on(laid.shape, coordinates.t);
+        const auto age = float(now - mix(laid.first_time, laid.last_time, coordinates.t));
         const float freshness = freshness_of(age, float(settings_.seconds));
-        // Of one passing, the nearest point counts; of two, the later.
+        // Within one pass of the trail the nearest point wins. Between two passes the later one wins.
         const bool is_later_passing = !best || along - best->distance > settings_.width;
-        if (abs(print.height) > 1 || freshness == 0 || print.away > (is_later_passing ? 1 : least_away)) return;
-        least_away = print.away;
+        if (abs(coordinates.height) > 1 || freshness == 0 || coordinates.away > (is_later_passing ? 1 : min_away))
+            return;
+        min_away = coordinates.away;
         best = {.distance = along, .age = age, .freshness = freshness};
-        store3(direction_or(rate_on(laid.shape, print.t) / laid.shape.half_width, vec3(0)), best->direction);
+        store3(direction_or(rate_on(laid.shape, coordinates.t) / laid.shape.half_width, vec3(0)), best->direction);
     });
     return best;
 }

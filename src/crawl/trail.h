@@ -9,17 +9,17 @@
 
 namespace ooze::crawl {
 
-/// A mark, with what needs more digits than it has. Its own start and ages are left at zero.
+/// A mark, with its position and times in double precision. The start and ages in `shape` are left at zero.
 struct LaidMark {
     Mark shape;
     dvec3 start;
-    double distance; ///< along the trail, at its start
+    double distance; ///< metres along the trail at the mark's start
     double first_time, last_time;
-    bool joined; ///< to the one before
+    bool joined; ///< whether the mark continues the previous one
 
-    /// As it is at a time, from a place.
+    /// The mark with its start relative to `origin`, and its ages at time `now`.
     Mark seen_from(dvec3 origin, double now) const;
-    /// Of the ball around its start that holds it.
+    /// Radius of a bounding sphere centred on the mark's start.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
     void serialize(auto& archive) {
         archive.record(shape);
@@ -27,7 +27,8 @@ struct LaidMark {
     }
 };
 
-/// A quadratic B-spline through places on the ground, kept as Bezier curves. A new place changes none that are laid.
+/// A quadratic B-spline through points on the ground, stored as Bezier curves (marks). A new point changes no mark that
+/// is already laid.
 class Trail {
 public:
     struct Settings {
@@ -37,31 +38,31 @@ public:
 
     explicit Trail(const Settings& settings) : settings_(settings) {}
 
-    /// Its maker stands here, within `leeway` of the ground.
-    void extend(const Footing& maker, double leeway, const Probe& probe, double now);
-    /// Its maker has left the ground, or is gone.
+    /// Extends the trail to its maker, which stands within `margin` metres of the ground.
+    void extend(const GroundPoint& maker, double margin, const Probe& probe, double now);
+    /// Call when the maker has left the ground or has been destroyed.
     void lift();
-    /// Forgets the marks that have dried.
+    /// Removes the marks that have dried.
     void dry(double now);
 
-    /// Oldest first. The last, under its maker, is still growing.
+    /// Visits the marks, oldest first. The last mark, under the maker, is still growing.
     template <class Visit>
     void for_each_mark(const Visit& visit) const {
         for (const LaidMark& mark : marks_) visit(mark);
         if (const std::optional<LaidMark> growing = head()) visit(*growing);
     }
     void append_rungs(double now, Vector<OozeTrailRung>& rungs) const;
-    /// Its freshest mark at a point, with no id.
+    /// The freshest mark at a point. The hit's trail id is not set.
     std::optional<OozeTrailHit> find(dvec3 point, double now) const;
 
-    /// Holds every point that find() can hit. It is empty if there is none.
+    /// Bounds of every point that find() can hit. Empty if the trail has no marks.
     Box<double> bounds() const;
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(LaidMark); }
     void serialize(auto& archive) {
         archive.record(settings_);
         archive(marks_, tip_, length_);
-        measure();
+        recompute_bounds();
     }
 
 private:
@@ -72,11 +73,11 @@ private:
 
         void serialize(auto& archive) { archive(point, up, time); }
     };
-    /// The part that is not laid yet: from the end of the last mark, by the last knot, to the maker.
+    /// The part of the trail not yet laid: from the end of the last mark, past the last knot, to the maker.
     struct Tip {
         Knot end, knot, maker;
         vec3 makers_up;
-        double rise = 0; ///< of the ground, between the last two knots
+        double rise = 0; ///< height change of the ground between the last two knots, in metres
         bool joined = false;
 
         void serialize(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
@@ -86,13 +87,13 @@ private:
     std::optional<LaidMark> head() const;
     void lay(const LaidMark& mark);
     void drop_oldest();
-    void measure();
+    void recompute_bounds();
 
     Settings settings_;
     Deque<LaidMark> marks_;
     std::optional<Tip> tip_;
     double length_ = 0;
-    Box<double> laid_bounds_; ///< of the marks, and of those dropped since measure()
+    Box<double> laid_bounds_; ///< bounds of the marks, including those dropped since recompute_bounds()
     size_t dropped_ = 0;
 };
 

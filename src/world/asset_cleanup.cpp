@@ -8,11 +8,11 @@ void free_unused_assets(World& world, Cleanup cleanup) {
     Models& models = world.models();
     world.goos().free_unused_molds(cleanup);
     world.sprites().free_unused_sheets(cleanup);
-    world.softs().free_unused_kinds(cleanup);
+    world.softs().free_unused_soft_assets(cleanup);
 
     world.softs().mark_models();
-    for (const CrawlerBody& hunter : world.crawlers().all()) {
-        if (!hunter.steers_goo()) models.mark_used(hunter.def.model);
+    for (const CrawlerBody& crawler_body : world.crawlers().all()) {
+        if (!crawler_body.steers_goo()) models.mark_used(crawler_body.def.model);
     }
     for (const auto& entry : world.emitters().all()) {
         const OozeEmitterDef& def = entry->emitter.def;

@@ -6,7 +6,8 @@ namespace ooze {
 
 class World;
 
-/// Frees the shapes, models, textures and sheets that neither the host holds nor any body uses. Expects no gaps.
+/// Frees the shapes, models, textures and sheets that the host does not hold and no body uses. Call close_gaps() on
+/// every container of bodies first.
 void free_unused_assets(World& world, Cleanup cleanup);
 
 } // namespace ooze

@@ -7,27 +7,27 @@
 namespace ooze {
 namespace {
 
-using Place = std::optional<SurfacePlace>;
+using OptionalSurfacePoint = std::optional<SurfacePlace>;
 
-/// Each of these has cast() and nearest(), as a Shell does.
-struct GooFigure {
+/// Each ...QueryShape adapts one kind of body to the cast() and nearest() that queries call.
+struct GooQueryShape {
     const CoarseDensityGrid& sketch;
     dvec3 drift;
 
-    Place moved(Place place) const {
-        if (place) place->point += drift;
-        return place;
+    OptionalSurfacePoint moved(OptionalSurfacePoint surface_point) const {
+        if (surface_point) surface_point->point += drift;
+        return surface_point;
     }
-    Place cast(dvec3 origin, dvec3 direction, double reach) const {
+    OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double reach) const {
         return moved(sketch.cast(origin - drift, direction, reach));
     }
-    Place nearest(dvec3 point) const { return moved(sketch.nearest(point - drift)); }
+    OptionalSurfacePoint nearest(dvec3 point) const { return moved(sketch.nearest(point - drift)); }
 };
 
-struct SpriteFigure {
+struct SpriteQueryShape {
     const sprite::Actor& actor;
 
-    Place cast(dvec3 origin, dvec3 direction, double reach) const {
+    OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double reach) const {
         const sprite::Pose pose = actor.pose();
         const double slope = dot(direction, pose.normal()), distance = dot(pose.foot - origin, pose.normal()) / slope;
         if (!(distance >= 0 && distance * (1 - 1e-9) <= reach) || !actor.shows_at(origin + direction * distance))
@@ -35,14 +35,14 @@ struct SpriteFigure {
         return SurfacePlace{origin + direction * distance, slope < 0 ? pose.normal() : -pose.normal(), distance};
     }
 
-    Place nearest(dvec3 point) const {
+    OptionalSurfacePoint nearest(dvec3 point) const {
         constexpr int kSide = 32;
         const sprite::Pose pose = actor.pose();
         const sprite::Frame& frame = actor.frame();
-        Place best;
+        OptionalSurfacePoint best;
         for (int i = -1; i < kSide * kSide; ++i) {
-            const vec2 share = (vec2(ivec2(i % kSide, i / kSide)) + 0.5f) / float(kSide);
-            const dvec3 near = pose.to_world(i < 0 ? pose.to_frame(point) : frame.corner + vec2(frame.size) * share);
+            const vec2 fraction = (vec2(ivec2(i % kSide, i / kSide)) + 0.5f) / float(kSide);
+            const dvec3 near = pose.to_world(i < 0 ? pose.to_frame(point) : frame.corner + vec2(frame.size) * fraction);
             if ((!best || distance(near, point) < best->distance) && actor.shows_at(near))
                 best = {near, direction_or(point - near, pose.normal()), distance(near, point)};
         }
@@ -50,13 +50,13 @@ struct SpriteFigure {
     }
 };
 
-struct ColliderFigure {
+struct ColliderQueryShape {
     const Probe& probe;
-    int number; ///< among all of the level's
+    int number; ///< the collider's index in Level::all()
     double reach;
 
-    // In short legs, which keeps floats fine and the search of a mesh narrow.
-    Place cast(dvec3 origin, dvec3 direction, double longest) const {
+    // The ray is cast in short segments, which keeps floats precise and the search of a mesh narrow.
+    OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double longest) const {
         const Collider& solid = probe.level().all()[number];
         if (solid.shape == kShapePlane) {
             const dvec3 normal = probe.gather(number)[0].axis_y;
@@ -77,7 +77,7 @@ struct ColliderFigure {
         return {};
     }
 
-    Place nearest(dvec3 point) const {
+    OptionalSurfacePoint nearest(dvec3 point) const {
         const dvec3 cell = floor(point / Probe::kCell);
         probe.gather(number);
         const auto contact =
@@ -95,73 +95,75 @@ Shell shell_of(const soft::Body& body) {
     return shell;
 }
 
-Shell shell_of(World& world, const CrawlerBody& hunter) {
-    const Model& model = world.models().get(hunter.model());
-    Shell shell = {hunter.crawler.footing().point};
-    for (const Vertex& vertex :
-         crawl::deform(hunter.crawler.pose(model), world.models().vertices_of(model), world.probes()[hunter.def.mask]))
+Shell shell_of(World& world, const CrawlerBody& crawler_body) {
+    const Model& model = world.models().get(crawler_body.model());
+    Shell shell = {crawler_body.crawler.footing().point};
+    for (const Vertex& vertex : crawl::deform(crawler_body.crawler.pose(model), world.models().vertices_of(model),
+                                              world.probes()[crawler_body.def.mask]))
         shell.points.push_back(vertex.position);
     for (const uvec4& triangle : world.models().triangles_of(model)) shell.faces.emplace_back(triangle);
     return shell;
 }
 
-/// Of two bodies at one distance, a ray hits the one of greater rank. Among sprites, that is the one drawn on top.
+/// Of two bodies at the same distance, a ray hits the one of greater rank. Among sprites, the one drawn on top ranks
+/// highest.
 using Rank = std::pair<int, int>;
 
-/// Calls ask(name, rank, figure) for each body that the query takes and that search(tree, visit) visits. is_near(box)
-/// spares the work on a body that was only near in its tree. A collider is not searched further than `reach` from a
+/// Calls test(name, rank, shape) for each body that the query accepts and search(tree, visit) visits. is_near(box)
+/// skips a body that only its looser box in the tree brought near. A collider is searched up to `reach` metres from a
 /// point.
-template <class Search, class IsNear, class Ask>
-void for_each_figure(World& world, const OozeQueryDef& query, double reach, const Search& search, const IsNear& is_near,
-                     const Ask& ask) {
-    const auto takes = [&](const OozeBody& name, uint32_t layers) {
+template <class Search, class IsNear, class Test>
+void for_each_query_shape(World& world, const OozeQueryDef& query, double reach, const Search& search,
+                          const IsNear& is_near, const Test& test) {
+    const auto accepts = [&](const OozeBody& name, uint32_t layers) {
         return (query.mask & layers) != 0 && !is_same(name, query.ignored);
     };
     const auto search_kind = [&](OozeBodyKind kind, const BoxTree& tree, const auto& visit) {
         if ((query.kinds & uint32_t(kind)) != 0) search(tree, visit);
     };
     // The kinds that are quickest to hit come first, since a hit shortens a ray.
-    const auto ask_collider = [&](int i) {
+    const auto test_collider = [&](int i) {
         const std::span<const Collider> solids = world.level().all();
-        if (size_t(i) < solids.size() && takes(solids[i].name, solids[i].layers.own))
-            ask(solids[i].name, Rank(4, i), ColliderFigure{world.probes()[OOZE_ALL_LAYERS], i, reach});
+        if (size_t(i) < solids.size() && accepts(solids[i].name, solids[i].layers.own))
+            test(solids[i].name, Rank(4, i), ColliderQueryShape{world.probes()[OOZE_ALL_LAYERS], i, reach});
     };
     for (int i = 0; (query.kinds & OOZE_BODY_COLLIDER) != 0 && i < std::ssize(world.level().planes()); ++i)
-        ask_collider(i);
-    search_kind(OOZE_BODY_COLLIDER, world.level().tree(), ask_collider);
+        test_collider(i);
+    search_kind(OOZE_BODY_COLLIDER, world.level().tree(), test_collider);
     search_kind(OOZE_BODY_SPRITE, world.sprites().tree(), [&](int i) {
         const sprite::Actor& actor = world.sprites().all()[i];
         const OozeBody name = name_of(world.sprites().id_of(i));
-        if (takes(name, actor.def.layers)) ask(name, Rank(3, i), SpriteFigure{actor});
+        if (accepts(name, actor.def.layers)) test(name, Rank(3, i), SpriteQueryShape{actor});
     });
     search_kind(OOZE_BODY_SOFT, world.softs().solver().tree(), [&](int i) {
         const soft::Body& body = world.softs().solver()[i];
         const OozeBody name = name_of(world.softs().skin(i).id);
-        if (takes(name, body.layers.own) && is_near(body.bounds().grown(body.clearance())))
-            ask(name, Rank(1, i), shell_of(body));
+        if (accepts(name, body.layers.own) && is_near(body.bounds().grown(body.clearance())))
+            test(name, Rank(1, i), shell_of(body));
     });
     search_kind(OOZE_BODY_GOO, world.goos().tree(), [&](int i) {
         const Goos& goos = world.goos();
-        if (takes(name_of(goos[i].id), goos[i].body.layers.own))
-            ask(name_of(goos[i].id), Rank(0, i), GooFigure{goos.solver().glimpse(i).sketch, goos.drift_of(i)});
+        if (accepts(name_of(goos[i].id), goos[i].body.layers.own))
+            test(name_of(goos[i].id), Rank(0, i), GooQueryShape{goos.solver().glimpse(i).sketch, goos.drift_of(i)});
     });
     search_kind(OOZE_BODY_CRAWLER, world.crawlers().tree(), [&](int i) {
-        const CrawlerBody& hunter = world.crawlers().all()[i];
-        if (takes(name_of(hunter.id), hunter.def.layers)) ask(name_of(hunter.id), Rank(2, i), shell_of(world, hunter));
+        const CrawlerBody& crawler_body = world.crawlers().all()[i];
+        if (accepts(name_of(crawler_body.id), crawler_body.def.layers))
+            test(name_of(crawler_body.id), Rank(2, i), shell_of(world, crawler_body));
     });
 }
 
-OozeHit hit_on(const OozeBody& name, const SurfacePlace& place) {
-    OozeHit hit = {.distance = place.distance, .body = name};
-    store3(place.point, hit.point);
-    store3(place.normal, hit.normal);
+OozeHit hit_on(const OozeBody& name, const SurfacePlace& surface_point) {
+    OozeHit hit = {.distance = surface_point.distance, .body = name};
+    store3(surface_point.point, hit.point);
+    store3(surface_point.normal, hit.normal);
     return hit;
 }
 
 } // namespace
 
 OozeHit cast_ray(World& world, dvec3 origin, dvec3 direction, double reach, const OozeQueryDef& query) {
-    constexpr double kTie = 1e-9; // of the distance
+    constexpr double kTie = 1e-9; // relative difference in distance that counts as a tie
     OozeHit first{};
     Rank first_rank;
     double furthest = reach;
@@ -172,17 +174,17 @@ OozeHit cast_ray(World& world, dvec3 origin, dvec3 direction, double reach, cons
         const auto [enters, leaves] = box.cut(origin, direction, furthest);
         return enters <= leaves;
     };
-    // Each figure gets the whole reach, so that the hit does not depend on the order in which they are asked.
-    for_each_figure(world, query, 0, search, is_near, [&](const OozeBody& name, Rank rank, const auto& figure) {
-        const Place place = figure.cast(origin, direction, reach);
-        if (!place) return;
+    // Each shape gets the whole ray, so that the hit does not depend on the order of the tests.
+    for_each_query_shape(world, query, 0, search, is_near, [&](const OozeBody& name, Rank rank, const auto& shape) {
+        const OptionalSurfacePoint surface_point = shape.cast(origin, direction, reach);
+        if (!surface_point) return;
         const bool is_first = first.body.kind == OOZE_BODY_NONE ||
-                              place->distance < first.distance * (rank > first_rank ? 1 + kTie : 1 - kTie) ||
-                              (place->distance == first.distance && rank > first_rank);
+                              surface_point->distance < first.distance * (rank > first_rank ? 1 + kTie : 1 - kTie) ||
+                              (surface_point->distance == first.distance && rank > first_rank);
         if (!is_first) return;
-        first = hit_on(name, *place);
+        first = hit_on(name, *surface_point);
         first_rank = rank;
-        furthest = place->distance * (1 + kTie);
+        furthest = surface_point->distance * (1 + kTie);
     });
     return first;
 }
@@ -192,10 +194,12 @@ Vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const 
     Vector<std::pair<OozeHit, Rank>> found;
     const auto search = [&](const BoxTree& tree, const auto& visit) { tree.for_each_overlap(around, visit); };
     const auto is_near = [&](const Box<double>& box) { return box.overlaps(around); };
-    for_each_figure(world, query, radius, search, is_near, [&](const OozeBody& name, Rank rank, const auto& figure) {
-        if (const Place place = figure.nearest(center); place && place->distance <= radius)
-            found.emplace_back(hit_on(name, *place), rank);
-    });
+    for_each_query_shape(world, query, radius, search, is_near,
+                         [&](const OozeBody& name, Rank rank, const auto& shape) {
+                             if (const OptionalSurfacePoint surface_point = shape.nearest(center);
+                                 surface_point && surface_point->distance <= radius)
+                                 found.emplace_back(hit_on(name, *surface_point), rank);
+                         });
     std::ranges::sort(found, {}, [](const auto& each) { return std::pair(each.first.distance, each.second); });
     Vector<OozeHit> hits(found.size());
     std::ranges::transform(found, hits.begin(), [](const auto& each) { return each.first; });
@@ -203,8 +207,9 @@ Vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const 
 }
 
 double depth_in(const Goos& goos, int goo, dvec3 point) {
-    const Place place = GooFigure{goos.solver().glimpse(goo).sketch, goos.drift_of(goo)}.nearest(point);
-    return place ? -place->distance : -distance(point, goos.solver().settled_motion(goo).center);
+    const OptionalSurfacePoint surface_point =
+        GooQueryShape{goos.solver().glimpse(goo).sketch, goos.drift_of(goo)}.nearest(point);
+    return surface_point ? -surface_point->distance : -distance(point, goos.solver().settled_motion(goo).center);
 }
 
 } // namespace ooze

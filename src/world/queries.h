@@ -1,4 +1,4 @@
-// Rays and balls against a world's bodies. See ooze.h.
+// Ray casts and sphere overlaps against a world's bodies. See ooze.h.
 #pragma once
 
 #include <optional>

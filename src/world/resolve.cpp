@@ -42,8 +42,8 @@ OozeSpriteDef resolved(OozeSpriteDef def) {
 }
 
 OozeCrawlerDef resolved(OozeCrawlerDef def) {
-    def.stretch_curve = crawl::or_usual(def.stretch_curve, crawl::kUsualStretch);
-    def.release_curve = crawl::or_usual(def.release_curve, crawl::kUsualRelease);
+    def.stretch_curve = crawl::curve_or_default(def.stretch_curve, crawl::kDefaultStretchKeys);
+    def.release_curve = crawl::curve_or_default(def.release_curve, crawl::kDefaultReleaseKeys);
     if (def.goo.generation != 0 && def.radius == OOZE_FROM_PRESET) return def;
     const CrawlerSize size(def);
     put_look(look_for(def, size.volume()), def);

@@ -1,4 +1,4 @@
-// Definitions with values in place of OOZE_FROM_PRESET.
+// Each function returns a definition with actual values in place of OOZE_FROM_PRESET.
 #pragma once
 
 #include <ooze/ooze.h>

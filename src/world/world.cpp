@@ -41,7 +41,7 @@ void World::step(double seconds) {
     if (!std::isfinite(seconds) || seconds < 0) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("the time to step is {:g} but must be 0 or more seconds", seconds));
     }
-    constexpr double kSlack = 1e-4; // steps; a sixtieth of a second that went through a float is still a step
+    constexpr double kSlack = 1e-4; // steps; 1/60 s rounded to a float still counts as one step
     const double behind = seconds / OOZE_STEP_SECONDS - lead_ / OOZE_STEP_SECONDS,
                  due = max(std::ceil(behind - kSlack), 0.0);
     const int steps = int(min(due, double(def_.max_steps)));
@@ -51,7 +51,7 @@ void World::step(double seconds) {
 
     tidy();
     event_detector_.clear();
-    take_goo_news();
+    take_goo_events();
     const double dropped = due > steps ? -ahead * OOZE_STEP_SECONDS : 0;
     if (dropped > 0) {
         skip_time(*this, double(steps_) * OOZE_STEP_SECONDS, dropped);
@@ -65,7 +65,7 @@ void World::step(double seconds) {
     colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
     softs_.touch();
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
-    warn_of_cut_corners(due > steps);
+    log_approximations(due > steps);
 }
 
 void World::tidy(Cleanup cleanup) {
@@ -75,10 +75,10 @@ void World::tidy(Cleanup cleanup) {
 }
 
 void World::note_discard() {
-    constexpr int kLeastDiscards = 16;
+    constexpr int kMinDiscards = 16;
     const auto count = [](const auto&... kinds) { return (kinds.live_count() + ...); };
     if (++discards_ >
-        kLeastDiscards + count(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_) + models_.count())
+        kMinDiscards + count(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_) + models_.count())
         tidy();
 }
 
@@ -87,46 +87,46 @@ void World::adapt(const OozeQualityDef& def) {
     quality_.adapt(def, steps_);
 }
 
-void World::take_goo_news() {
-    for (const OozeEvent& event : goos_.take_news()) {
+void World::take_goo_events() {
+    for (const OozeEvent& event : goos_.take_events()) {
         event_detector_.add(event);
-        if (event.kind == OOZE_EVENT_MERGED) carried_colliders_.hand_over(event.other.as.goo, event.body.as.goo);
+        if (event.kind == OOZE_EVENT_MERGED) carried_colliders_.transfer(event.other.as.goo, event.body.as.goo);
     }
 }
 
-void World::warn_of_cut_corners(bool has_dropped_time) {
+void World::log_approximations(bool has_dropped_time) {
     const SolverReport& report = goos_.solver().report();
-    const std::array<std::pair<bool, const char*>, 3> corners = {
+    const std::array<std::pair<bool, const char*>, 3> warnings = {
         {{has_dropped_time, "a frame was longer than max_steps steps, so the world has fallen behind the host's time"},
          {report.slowed_steps > 0, "goo moved fast enough to want more than max_substeps, and may have been slowed"},
          {report.stalled_steps > 0, "goo on the GPU waited for a step while its grid grew"}}};
-    for (size_t i = 0; def_.log != nullptr && i < corners.size(); ++i) {
-        if (corners[i].first && !std::exchange(has_warned_[i], true)) def_.log(def_.user, corners[i].second);
+    for (size_t i = 0; def_.log != nullptr && i < warnings.size(); ++i) {
+        if (warnings[i].first && !std::exchange(has_warned_[i], true)) def_.log(def_.user, warnings[i].second);
     }
 }
 
-void World::take_step(bool is_drawn_in_part) {
+void World::take_step(bool is_interpolated) {
     const auto milliseconds_of = [](const auto& work) {
         const auto start = std::chrono::steady_clock::now();
         work();
         return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     };
     const double end = double(steps_ + 1) * OOZE_STEP_SECONDS;
-    colliders_.aim(end);
-    event_detector_.note_velocities();
+    colliders_.begin_step(end);
+    event_detector_.record_velocities();
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     coupling_.before_goo();
     quality_.before_step();
     discards_ += goos_.step(level_, profiling_) ? 1 : 0;
     quality_.after_step();
-    take_goo_news();
+    take_goo_events();
     coupling_.before_softs();
-    soft_ms_ = milliseconds_of([&] { softs_.step(level_, is_drawn_in_part); });
+    soft_ms_ = milliseconds_of([&] { softs_.step(level_, is_interpolated); });
     coupling_.after_softs();
     sprite_ms_ = milliseconds_of([&] { sprites_.step(probes_, profiling_); });
     level_.advance(OOZE_STEP_SECONDS);
-    colliders_.land(end);
-    event_detector_.watch(++steps_);
+    colliders_.end_step(end);
+    event_detector_.detect(++steps_);
     crawl_ms_ += milliseconds_of([&] { trails_.step(end); });
     emitters_.step();
 }

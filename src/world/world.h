@@ -16,29 +16,28 @@
 
 namespace ooze {
 
-/// Owns the level and all that moves in it, and fixes the order of a step. Expects definitions that passed
-/// check_settings().
+/// Owns the level and every body in it, and fixes the order of a step. Definitions must have passed check_settings().
 class World {
 public:
     explicit World(const OozeWorldDef& def);
 
     void step(double seconds);
-    /// Closes the gaps that destroyed bodies have left, and frees the assets that nothing needs. Whatever goes through
-    /// all bodies of a kind calls it first. It changes no result.
+    /// Closes the gaps that destroyed bodies have left, and frees unused assets. Call before iterating over all bodies
+    /// of a kind. Compacting changes no result.
     void tidy(Cleanup cleanup = Cleanup::kRoutine);
-    /// After a body is destroyed or an asset is released. It tidies often enough to keep memory in proportion to what
-    /// is alive, and seldom enough to take constant time on average.
+    /// Call after a body is destroyed or an asset is released. Compacts often enough to keep memory proportional to
+    /// what is alive, and seldom enough to take amortized constant time.
     void note_discard();
     void adapt(const OozeQualityDef& def);
     void build_navigation() { crawlers_.navigation().build_all(threads_); }
     void set_profiling(bool on) { profiling_ = on; }
     bool is_profiling() const { return profiling_; }
     const OozeWorldDef& def() const { return def_; }
-    /// The host's time, and the seconds by which the last step has taken the world beyond that.
+    /// seconds() is the host's time. lead() is how far the last step took the world beyond the host's time, in seconds.
     double seconds() const { return double(steps_) * OOZE_STEP_SECONDS - lead_; }
     double lead() const { return lead_; }
     const Vector<OozeEvent>& events() const { return event_detector_.events(); }
-    /// Loading expects a new world with the same definition.
+    /// Loading needs a new world with the same definition.
     void serialize(Archive& archive);
     OozeWorldStats stats();
     /// See ooze_world_get_profile().
@@ -57,21 +56,21 @@ public:
     Sprites& sprites() { return sprites_; }
     Emitters& emitters() { return emitters_; }
 
-    /// Null without a runner.
+    /// The GPU queue, or null if the world has no runner.
     gpu::Queue* queue() { return queue_.get(); }
 
 private:
-    void take_step(bool is_drawn_in_part);
-    void take_goo_news();
+    void take_step(bool is_interpolated);
+    void take_goo_events();
     void disturb(const Box<double>& box, uint32_t layers, bool has_jumped);
-    void warn_of_cut_corners(bool has_dropped_time);
+    void log_approximations(bool has_dropped_time);
 
     OozeWorldDef def_;
-    double lead_ = 0, settled_lead_ = 0; ///< the second is as of the last call that took a step
+    double lead_ = 0, settled_lead_ = 0; ///< see lead(); `settled_lead_` is as of the last call that stepped
     std::array<bool, 3> has_warned_{};
     uint64_t steps_ = 0;
-    int discards_ = 0;    ///< since the assets were last looked through
-    double crawl_ms_ = 0; ///< of the last step, with the trails
+    int discards_ = 0;    ///< bodies and assets discarded since unused assets were last freed
+    double crawl_ms_ = 0; ///< the last step's time for crawlers and trails
     double soft_ms_ = 0, sprite_ms_ = 0;
     bool profiling_ = false;
 

@@ -3,16 +3,16 @@
 namespace ooze::crawl {
 namespace {
 
-constexpr double kLinkReach = 3; // radii, within which a link's end finds the mesh
+constexpr double kLinkReach = 3; // agent radii within which a link's end snaps to the mesh
 
 Box<float> around_end(dvec3 end, const NavMesh& mesh) {
-    const vec3 reach(kLinkReach * mesh.walker().radius, mesh.walker().height, kLinkReach * mesh.walker().radius);
+    const vec3 reach(kLinkReach * mesh.agent().radius, mesh.agent().height, kLinkReach * mesh.agent().radius);
     return {mesh.to_local(end) - reach, mesh.to_local(end) + reach};
 }
 
 } // namespace
 
-void NavLinks::assign(Vector<Link> links, const NavMesh& mesh) {
+void NavLinks::assign(Vector<NavLink> links, const NavMesh& mesh) {
     *this = {};
     links_ = std::move(links);
     for (int number = 0; number < int(links_.size()); ++number) {
@@ -27,24 +27,24 @@ void NavLinks::assign(Vector<Link> links, const NavMesh& mesh) {
 }
 
 bool NavLinks::find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget,
-                    Vector<PlacedLink>& found) const {
+                    Vector<SnappedNavLink>& found) const {
     if (links_.empty()) return true;
     const dtMeshTile* tile = nullptr;
     const dtPoly* shape = nullptr;
     mesh.detour().getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
     Box<float> bounds;
     for (int i = 0; i < shape->vertCount; ++i) bounds.include(load3(tile->verts + size_t(3) * shape->verts[i]));
-    const Walker& walker = mesh.walker();
-    const auto place = [&](dvec3 end) {
-        return mesh.nearest(mesh.to_local(end), kLinkReach * walker.radius, walker.height, budget);
+    const NavAgent& agent = mesh.agent();
+    const auto snap = [&](dvec3 end) {
+        return mesh.nearest(mesh.to_local(end), kLinkReach * agent.radius, agent.height, budget);
     };
     for (auto [entry, end] = by_tile_[is_arriving ? 1 : 0].equal_range({tile->header->x, tile->header->y});
          entry != end; ++entry) {
-        const Link& link = links_[entry->second];
-        if (!around_end(is_arriving ? link.to : link.from, mesh).overlaps(bounds.grown(float(walker.cell())))) continue;
-        const std::optional<Spot> near = place(is_arriving ? link.to : link.from);
+        const NavLink& link = links_[entry->second];
+        if (!around_end(is_arriving ? link.to : link.from, mesh).overlaps(bounds.grown(float(agent.cell())))) continue;
+        const std::optional<NavPoint> near = snap(is_arriving ? link.to : link.from);
         if (near && near->polygon != polygon) continue;
-        const std::optional<Spot> far = near ? place(is_arriving ? link.from : link.to) : near;
+        const std::optional<NavPoint> far = near ? snap(is_arriving ? link.from : link.to) : near;
         if (!far) return false;
         if (far->polygon != 0) found.push_back({is_arriving ? *far : *near, is_arriving ? *near : *far, link.width});
     }

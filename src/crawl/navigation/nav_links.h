@@ -5,38 +5,39 @@
 
 namespace ooze::crawl {
 
-/// One way only. See OozeLinkDef.
-struct Link {
+/// A one-way off-mesh link. See OozeLinkDef.
+struct NavLink {
     dvec3 from, to;
     double width;
 
     void serialize(Archive& archive) { archive(from, to, width); }
 };
 
-/// A link whose ends have been found on a mesh.
-struct PlacedLink {
-    Spot from, to;
+/// A link whose ends have been snapped to a mesh.
+struct SnappedNavLink {
+    NavPoint from, to;
     double width;
 
     void serialize(Archive& archive) { archive(from, to, width); }
 };
 
-/// A level's links, found by the tiles of one mesh that their ends are near.
+/// A level's links, indexed by the tiles of one mesh that their ends are near.
 class NavLinks {
 public:
-    void assign(Vector<Link> links, const NavMesh& mesh);
+    void assign(Vector<NavLink> links, const NavMesh& mesh);
 
-    /// Appends the links that start on a polygon, or with `is_arriving` those that end there. False while the tiles at
-    /// their ends wait for the budget.
-    bool find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget, Vector<PlacedLink>& found) const;
+    /// Appends the links that start on a polygon or, with `is_arriving`, that end on it. Returns false if the budget
+    /// ran out before the tiles at the links' ends were built.
+    bool find(dtPolyRef polygon, bool is_arriving, NavMesh& mesh, WorkBudget& budget,
+              Vector<SnappedNavLink>& found) const;
 
-    const Vector<Link>& all() const { return links_; }
-    /// Of all of their ends.
+    const Vector<NavLink>& all() const { return links_; }
+    /// The bounds of the ends of all links.
     const Box<double>& bounds() const { return bounds_; }
 
 private:
-    Vector<Link> links_;
-    std::array<std::multimap<TileKey, int>, 2> by_tile_; ///< of their starts, and of their ends
+    Vector<NavLink> links_;
+    std::array<std::multimap<TileKey, int>, 2> by_tile_; ///< link indices by start tile [0] and by end tile [1]
     Box<double> bounds_;
 };
 

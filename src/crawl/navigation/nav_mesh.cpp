@@ -7,47 +7,47 @@
 namespace ooze::crawl {
 namespace {
 
-constexpr double kMostBuiltAhead = 1024;                     // tiles
-constexpr size_t kMostKept = size_t(4) * NavMesh::kMaxTiles; // with those that have no ground, and so take no slot
-constexpr double kFurthestTile = 1e7;                        // so that its first cell's number fits an int
-/// No tile has this key. A snapshot keeps a mesh's work in progress under it, as the data of a tile with no ground.
+constexpr double kMaxPrebuiltTiles = 1024;                       // tiles
+constexpr size_t kMaxKeptTiles = size_t(4) * NavMesh::kMaxTiles; // tiles, including empty ones that take no slot
+constexpr double kMaxTileCoordinate = 1e7;                       // keeps the index of a tile's first cell within an int
+/// No real tile has this key. A snapshot stores the mesh's work in progress under the key, as the data of an empty
+/// tile.
 constexpr TileKey kProgressKey = {std::numeric_limits<int>::min(), 0};
 
-TileBuild::Square square_of(ivec2 tile) { return {tile * Walker::kCellsInTile, Walker::kCellsInTile}; }
+TileBuild::Square square_of(ivec2 tile) { return {tile * NavAgent::kCellsInTile, NavAgent::kCellsInTile}; }
 
 } // namespace
 
-NavMesh::NavMesh(const Walker& walker, const Level& level, const uint64_t& now, dvec3 near)
-    : walker_(walker), level_(level), now_(now) {
-    const dtNavMeshParams params = {
-        {0, 0, 0}, float(walker.tile()), float(walker.tile()), kMaxTiles, kMaxPolygonsInTile};
-    constexpr int kNoSearches = 8; // nodes; see path_search.h
+NavMesh::NavMesh(const NavAgent& agent, const Level& level, const uint64_t& now, dvec3 near)
+    : agent_(agent), level_(level), now_(now) {
+    const dtNavMeshParams params = {{0, 0, 0}, float(agent.tile()), float(agent.tile()), kMaxTiles, kMaxPolygonsInTile};
+    constexpr int kNoSearches = 8; // nodes; Detour's own search is unused, see path_search.h
     if (dtStatusFailed(mesh_.init(&params)) || dtStatusFailed(query.init(&mesh_, kNoSearches))) throw std::bad_alloc();
 
     const Box<double>& bounds = level.extent();
-    const dvec3 tiles = bounds.size() / walker.tile() + 3.0;
-    const bool is_ordinary = !bounds.is_empty() && tiles.x * tiles.z <= kMostBuiltAhead &&
-                             level_length(bounds.center() - near) < kMostBuiltAhead * walker.tile();
-    // The cells of such a level then lie the same way, whoever comes first.
-    origin_ = is_ordinary ? bounds.low - 0.37 * walker.cell() : near;
+    const dvec3 tiles = bounds.size() / agent.tile() + 3.0;
+    const bool is_ordinary = !bounds.is_empty() && tiles.x * tiles.z <= kMaxPrebuiltTiles &&
+                             level_length(bounds.center() - near) < kMaxPrebuiltTiles * agent.tile();
+    // A level of ordinary size gets the same cell alignment wherever the first agent is created.
+    origin_ = is_ordinary ? bounds.low - 0.37 * agent.cell() : near;
     if (!is_ordinary) return;
     const TileRange range = {tile_at(to_local(bounds.low)) - 1, tile_at(to_local(bounds.high)) + 1};
-    range.for_each([&](ivec2 tile) { ahead_.push_back(tile); });
+    range.for_each([&](ivec2 tile) { prebuild_queue_.push_back(tile); });
     const vec2 first = tile_at(to_local(near));
-    std::ranges::stable_sort(ahead_, std::greater(), [&](ivec2 tile) { return distance(vec2(tile), first); });
+    std::ranges::stable_sort(prebuild_queue_, std::greater(), [&](ivec2 tile) { return distance(vec2(tile), first); });
 }
 
 ivec2 NavMesh::tile_at(vec3 point) const {
-    return floor(clamp(glm::dvec2(point.x, point.z) / walker_.tile(), -kFurthestTile, kFurthestTile));
+    return floor(clamp(glm::dvec2(point.x, point.z) / agent_.tile(), -kMaxTileCoordinate, kMaxTileCoordinate));
 }
 
-bool NavMesh::provide(const TileRange& range, WorkBudget& budget) {
+bool NavMesh::ensure_built(const TileRange& range, WorkBudget& budget) {
     bool is_whole = true;
-    range.for_each([&](ivec2 tile) { is_whole = is_whole && provide(tile, budget); });
+    range.for_each([&](ivec2 tile) { is_whole = is_whole && ensure_built(tile, budget); });
     return is_whole;
 }
 
-bool NavMesh::provide(ivec2 tile, WorkBudget& budget) {
+bool NavMesh::ensure_built(ivec2 tile, WorkBudget& budget) {
     for (;;) {
         if (const auto known = tiles_.find(key_of(tile)); known != tiles_.end()) {
             known->second.used_at = now_;
@@ -62,13 +62,13 @@ bool NavMesh::provide(ivec2 tile, WorkBudget& budget) {
 void NavMesh::start_step(WorkBudget& budget) {
     constexpr uint64_t kStepsBetweenRevisions = 60;
     if (now_ % kStepsBetweenRevisions == 0 && std::exchange(is_revision_due_, false)) ++revision_;
-    if (build_) build_->take_large_slice(budget);
+    if (build_) build_->run_large_slice(budget);
 }
 
 void NavMesh::start_build(ivec2 tile, WorkBudget& budget) {
     building_ = tile;
     stale_.note_started(tile);
-    build_ = std::make_unique<TileBuild>(level_, walker_, origin_, square_of(tile), budget);
+    build_ = std::make_unique<TileBuild>(level_, agent_, origin_, square_of(tile), budget);
 }
 
 bool NavMesh::finish_build(WorkBudget& budget) {
@@ -78,7 +78,7 @@ bool NavMesh::finish_build(WorkBudget& budget) {
 
 void NavMesh::install(ivec2 key, Vector<unsigned char> data, WorkBudget& budget) {
     constexpr int kEvictionCost = 200'000;
-    if (slots_used_ == kMaxTiles || tiles_.size() >= kMostKept) {
+    if (slots_used_ == kMaxTiles || tiles_.size() >= kMaxKeptTiles) {
         evict();
         budget.spend(kEvictionCost);
     }
@@ -118,7 +118,7 @@ void NavMesh::evict() {
 }
 
 dtTileRef NavMesh::unused_ref() {
-    constexpr int kSalts = 1023; // in the 10 bits that are left of a name, and never 0
+    constexpr int kSalts = 1023; // a salt has the remaining 10 bits of a reference, and is never 0
     uint32_t slot = size_t(slots_used_) == salts_.size() ? slots_used_ : 0;
     while (detour().getTile(int(slot))->header != nullptr) ++slot;
     if (slot == salts_.size()) salts_.push_back(0);
@@ -126,14 +126,14 @@ dtTileRef NavMesh::unused_ref() {
     return mesh_.encodePolyId(salts_[slot], slot, 0);
 }
 
-std::optional<Spot> NavMesh::nearest(vec3 point, double across, double up, WorkBudget& budget) {
+std::optional<NavPoint> NavMesh::nearest(vec3 point, double across, double up, WorkBudget& budget) {
     constexpr int kCost = 1500;
     const vec3 reach(across, up, across);
-    if (!provide(tiles_of({point - reach, point + reach}), budget)) return {};
+    if (!ensure_built(tiles_of({point - reach, point + reach}), budget)) return {};
     budget.spend(kCost);
-    Spot spot;
-    query.findNearestPoly(&point.x, &reach.x, &filter, &spot.polygon, &spot.point.x);
-    return spot;
+    NavPoint nav_point;
+    query.findNearestPoly(&point.x, &reach.x, &filter, &nav_point.polygon, &nav_point.point.x);
+    return nav_point;
 }
 
 std::optional<vec3> NavMesh::nearest_point(vec3 point, double across, double up) const {
@@ -142,14 +142,14 @@ std::optional<vec3> NavMesh::nearest_point(vec3 point, double across, double up)
     tiles_of({point - reach, point + reach}).for_each([&](ivec2 tile) {
         has_tiles = has_tiles && tiles_.contains(key_of(tile)) && !stale_.has(tile);
     });
-    if (!has_tiles) return nearest_ground(level_, walker_, origin_, point, across, up);
-    Spot spot;
-    query.findNearestPoly(&point.x, &reach.x, &filter, &spot.polygon, &spot.point.x);
-    return spot.polygon != 0 ? std::optional(spot.point) : std::nullopt;
+    if (!has_tiles) return nearest_ground(level_, agent_, origin_, point, across, up);
+    NavPoint nav_point;
+    query.findNearestPoly(&point.x, &reach.x, &filter, &nav_point.polygon, &nav_point.point.x);
+    return nav_point.polygon != 0 ? std::optional(nav_point.point) : std::nullopt;
 }
 
 void NavMesh::disturb(const Box<double>& box, bool is_sudden) {
-    const Box<double> around = box.grown(2 * walker_.radius);
+    const Box<double> around = box.grown(2 * agent_.radius);
     const Box<float> changed = {to_local(around.low), to_local(around.high)};
     const TileRange range = tiles_of(changed);
     if (build_ && range.holds(building_)) stale_.add(building_, changed, is_sudden);
@@ -173,24 +173,24 @@ void NavMesh::refresh(WorkBudget& budget) {
     }
 }
 
-std::optional<ivec2> NavMesh::next_ahead() {
-    while (!ahead_.empty() && tiles_.contains(key_of(ahead_.back()))) ahead_.pop_back();
-    return ahead_.empty() ? std::nullopt : std::optional(ahead_.back());
+std::optional<ivec2> NavMesh::next_to_prebuild() {
+    while (!prebuild_queue_.empty() && tiles_.contains(key_of(prebuild_queue_.back()))) prebuild_queue_.pop_back();
+    return prebuild_queue_.empty() ? std::nullopt : std::optional(prebuild_queue_.back());
 }
 
-void NavMesh::build_ahead(WorkBudget& budget) {
-    while (next_ahead() && provide(ahead_.back(), budget)) ahead_.pop_back();
+void NavMesh::prebuild(WorkBudget& budget) {
+    while (next_to_prebuild() && ensure_built(prebuild_queue_.back(), budget)) prebuild_queue_.pop_back();
 }
 
 void NavMesh::build_all(Threads& threads) {
     WorkBudget budget = WorkBudget::unlimited();
     finish_build(budget);
     Vector<ivec2> wanted = stale_.tiles();
-    for (; next_ahead(); ahead_.pop_back()) wanted.push_back(ahead_.back());
+    for (; next_to_prebuild(); prebuild_queue_.pop_back()) wanted.push_back(prebuild_queue_.back());
     Vector<Vector<unsigned char>> built(wanted.size());
     threads.for_each(int(wanted.size()), [&](int i) {
         WorkBudget own = WorkBudget::unlimited();
-        TileBuild build(level_, walker_, origin_, square_of(wanted[i]), own);
+        TileBuild build(level_, agent_, origin_, square_of(wanted[i]), own);
         build.advance(own);
         built[i] = build.take_data();
     });
@@ -208,14 +208,14 @@ size_t NavMesh::memory() const {
 
 void NavMesh::serialize_progress(Archive& archive) {
     for (auto& [key, tile] : tiles_) archive(tile.used_at);
-    archive(stale_, ahead_, building_, is_revision_due_);
+    archive(stale_, prebuild_queue_, building_, is_revision_due_);
     if (!archive.pass(build_ != nullptr)) return;
-    if (!build_) build_ = std::make_unique<TileBuild>(walker_);
+    if (!build_) build_ = std::make_unique<TileBuild>(agent_);
     archive(*build_);
 }
 
-// The order of a polygon's links breaks ties in a search, and depends on the order in which tiles came. So they are
-// put back as they were.
+// The order of a polygon's links breaks ties in a search, and depends on the order in which tiles were added. Loading
+// therefore restores the links exactly as saved.
 void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& serialize_work) {
     const auto serialize_all_progress = [&](Archive part) {
         serialize_progress(part);
@@ -233,7 +233,7 @@ void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& s
     const OrderedMap<TileKey, Tile> saved = archive.is_loading() ? tiles_ : OrderedMap<TileKey, Tile>();
     for (auto& [key, tile] : tiles_) {
         if (!archive.is_loading() || tile.ref == 0) continue;
-        Archive::expect(is_sound_tile(tile.data) &&
+        Archive::expect(is_valid_tile(tile.data) &&
                         dtStatusSucceed(mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, tile.ref, nullptr)));
         ++slots_used_;
     }
@@ -243,7 +243,7 @@ void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& s
         archive(const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref))->linksFreeList);
     }
     if (!archive.is_loading()) return;
-    ahead_.clear();
+    prebuild_queue_.clear();
     if (stored_progress) serialize_all_progress(Archive(std::as_bytes(std::span(stored_progress.mapped().data))));
 }
 

@@ -11,24 +11,24 @@
 
 namespace ooze::crawl {
 
-/// A place on a navigation mesh, in its own frame.
-struct Spot {
-    dtPolyRef polygon = 0; ///< 0 for none
+/// A point on a navigation mesh, in the mesh's local frame.
+struct NavPoint {
+    dtPolyRef polygon = 0; ///< 0 if the point is on no polygon
     vec3 point{0};
 
     void serialize(Archive& archive) { archive(polygon, point); }
 };
 
-/// The ground that one size of walker can use. Tiles are built when they are first needed, so a level has no edge. A
-/// tile that the level has changed under stays in use until it has been built again.
+/// The walkable ground for one size of agent. Tiles are built on demand, so a level is unbounded. A tile whose part of
+/// the level has changed stays in use until it is rebuilt.
 class NavMesh {
 public:
-    static constexpr int kMaxTiles = 4096; ///< with the polygons in each, all that Detour's 32-bit names can tell apart
+    static constexpr int kMaxTiles = 4096; ///< with kMaxPolygonsInTile, the limit of Detour's 32-bit references
 
-    /// It has no tiles yet. `now` is the world's count of steps.
-    NavMesh(const Walker& walker, const Level& level, const uint64_t& now, dvec3 near);
+    /// Creates a mesh with no tiles. `now` is the world's step count.
+    NavMesh(const NavAgent& agent, const Level& level, const uint64_t& now, dvec3 near);
 
-    const Walker& walker() const { return walker_; }
+    const NavAgent& agent() const { return agent_; }
     const Level& level() const { return level_; }
     vec3 to_local(dvec3 point) const { return point - origin_; }
     dvec3 to_world(vec3 point) const { return origin_ + dvec3(point); }
@@ -36,40 +36,42 @@ public:
     /// The tiles that a box touches.
     TileRange tiles_of(const Box<float>& box) const { return {tile_at(box.low), tile_at(box.high)}; }
 
-    /// Builds these tiles, as far as the budget goes. True once they are all there.
-    bool provide(const TileRange& range, WorkBudget& budget);
-    bool provide(ivec2 tile, WorkBudget& budget);
+    /// Builds the missing tiles until the budget is spent. Returns true once all of the tiles exist.
+    bool ensure_built(const TileRange& range, WorkBudget& budget);
+    bool ensure_built(ivec2 tile, WorkBudget& budget);
     /// Null for a tile that is missing, or has no ground.
     const dtMeshTile* find(ivec2 tile) const { return mesh_.getTileAt(tile.x, tile.y, 0); }
     bool is_valid(dtPolyRef polygon) const { return mesh_.isValidPolyRef(polygon); }
-    /// The nearest ground within these distances across and up or down. None while its tiles wait for the budget.
-    std::optional<Spot> nearest(vec3 point, double across, double up, WorkBudget& budget);
-    /// The same at once, with no polygon, for a walker that is being made. None if there is no ground.
+    /// The nearest ground within `across` metres horizontally and `up` metres vertically. Returns nothing if the budget
+    /// ran out before the tiles were built.
+    std::optional<NavPoint> nearest(vec3 point, double across, double up, WorkBudget& budget);
+    /// Like nearest(), but has no budget and gives no polygon; for creating an agent. Returns nothing if there is no
+    /// ground.
     std::optional<vec3> nearest_point(vec3 point, double across, double up) const;
 
-    /// The level has changed within this box. A sudden change is one that is not part of a steady motion.
+    /// Marks the tiles in a box as stale. A sudden change is one that is not part of a steady motion.
     void disturb(const Box<double>& box, bool is_sudden);
-    /// Whether the tiles show the level as it is within this box, or with `ignores_motion` as it is but for steady
-    /// motion. If they do not, they are the next to be built again.
+    /// Whether the tiles in a box match the level; with `ignores_motion`, steady motion does not count. Tiles that do
+    /// not match move to the front of the rebuild order.
     bool is_current(const Box<float>& box, bool ignores_motion) {
         return stale_.is_current(tiles_of(box), box, ignores_motion);
     }
     bool is_stale(ivec2 tile) const { return stale_.has(tile); }
-    /// Whether a sudden change has yet to reach the tiles, so that a way may have opened.
+    /// Whether a sudden change has yet to reach the tiles, so that a route may have opened.
     bool has_unseen_change() const { return stale_.has_sudden_change(); }
-    /// First in each step.
+    /// Call first in each step.
     void start_step(WorkBudget& budget);
-    /// Finishes the tile that is being built, and builds stale ones again.
+    /// Finishes the tile that is being built, and rebuilds stale tiles.
     void refresh(WorkBudget& budget);
-    /// Builds a level of ordinary size before it is needed, outward from where the first walker was made.
-    void build_ahead(WorkBudget& budget);
-    /// Does at once all that refresh() and build_ahead() have left to do.
+    /// Builds the tiles of a level of ordinary size before they are needed, outward from the first agent's start.
+    void prebuild(WorkBudget& budget);
+    /// Finishes all the work of refresh() and prebuild(), with no budget.
     void build_all(Threads& threads);
 
-    /// Changes when tiles are built again: at once for a sudden change, and once a second for steady motion.
+    /// Changes when tiles are rebuilt: immediately for a sudden change, and once a second for steady motion.
     uint64_t revision() const { return revision_; }
     size_t memory() const;
-    /// `serialize_work` is for the caller's own work in progress, which is stored along with this mesh's.
+    /// `serialize_work` serializes the caller's work in progress, which is stored with the mesh's own.
     void serialize(Archive& archive, const std::function<void(Archive&)>& serialize_work);
 
     const dtNavMesh& detour() const { return mesh_; }
@@ -80,37 +82,37 @@ private:
     struct Tile {
         Vector<unsigned char> data;
         dtTileRef ref = 0;
-        uint64_t used_at = 0; ///< the step
+        uint64_t used_at = 0; ///< the last step that used the tile
 
         void serialize(Archive& archive) { archive(data, ref); }
     };
 
     void start_build(ivec2 tile, WorkBudget& budget);
-    /// True once no tile is being built.
+    /// Continues the current build. Returns true once no tile is being built.
     bool finish_build(WorkBudget& budget);
     void install(ivec2 key, Vector<unsigned char> data, WorkBudget& budget);
-    /// Drops the tiles that have gone unused for longest.
+    /// Drops the least recently used tiles.
     void evict();
-    /// The next tile that build_ahead() has to build.
-    std::optional<ivec2> next_ahead();
-    /// Detour's own choice would depend on a history that it does not show.
+    /// The next tile for prebuild() to build.
+    std::optional<ivec2> next_to_prebuild();
+    /// Picks a free tile reference. Detour's own choice would depend on hidden history that a snapshot cannot save.
     dtTileRef unused_ref();
     void serialize_progress(Archive& archive);
 
-    Walker walker_;
+    NavAgent agent_;
     const Level& level_;
     const uint64_t& now_;
     dvec3 origin_{0};
     OrderedMap<TileKey, Tile> tiles_;
-    dtNavMesh mesh_;         ///< after the tiles, which it points to
-    Vector<uint16_t> salts_; ///< for each of its slots; they tell a tile from those that were there before
+    dtNavMesh mesh_;         ///< declared after `tiles_`, whose data the mesh points to
+    Vector<uint16_t> salts_; ///< for each slot; distinguishes a tile from the slot's earlier tiles
     int slots_used_ = 0;
     uint64_t revision_ = 1;
     bool is_revision_due_ = false;
     StaleTiles stale_{now_};
     std::unique_ptr<TileBuild> build_;
     ivec2 building_{0};
-    Vector<ivec2> ahead_; ///< the last is the next
+    Vector<ivec2> prebuild_queue_; ///< tiles for prebuild(), the next one last
 };
 
 } // namespace ooze::crawl

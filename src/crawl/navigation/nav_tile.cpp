@@ -16,11 +16,11 @@
 namespace ooze::crawl {
 namespace {
 
-// Cells around a tile that bear on it. Upright walls have noses of at most two cells.
-constexpr int kWideBorder = Walker::kCellsInRadius + kWidestNose + 2;
-constexpr int kNarrowBorder = Walker::kCellsInRadius + 3;
-constexpr double kSliceCost = 60'000;    // ns, at which a stage that can stop does
-constexpr double kMostOverrun = 200'000; // ns beyond a budget
+// Width, in cells, of the border that affects a tile. Vertical walls have nosings of at most two cells.
+constexpr int kWideBorder = NavAgent::kCellsInRadius + kMaxNosingCells + 2;
+constexpr int kNarrowBorder = NavAgent::kCellsInRadius + 3;
+constexpr double kSliceCost = 60'000;   // ns after which an interruptible stage pauses
+constexpr double kMaxOverrun = 200'000; // ns by which a slice may exceed the budget
 
 void require(bool worked) {
     if (!worked) throw Error(OOZE_INTERNAL_ERROR, "Recast could not build a tile of the navigation mesh");
@@ -33,7 +33,7 @@ dvec3 area_of(const vec3* corners) {
 } // namespace
 
 struct TileBuild::RecastObjects {
-    /// One of Recast's objects.
+    /// Allocates and owns a Recast object.
     template <class T, T* (*Make)(), void (*Release)(T*)>
     struct Owned : std::unique_ptr<T, void (*)(T*)> {
         Owned() : std::unique_ptr<T, void (*)(T*)>(Make(), Release) {
@@ -51,27 +51,27 @@ struct TileBuild::RecastObjects {
     bool has_monotone_regions = false;
 };
 
-TileBuild::TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget)
-    : walker_(walker), square_(square) {
+TileBuild::TileBuild(const Level& level, const NavAgent& agent, dvec3 origin, Square square, WorkBudget& budget)
+    : agent_(agent), square_(square) {
     set_border(kWideBorder);
-    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, walker.mask, 0.3 * walker.cell());
+    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, agent.mask, 0.3 * agent.cell());
     budget.spend(4000 + 30 * survey_.triangles_tried());
 }
 
-TileBuild::TileBuild(const Walker& walker) : walker_(walker) {}
+TileBuild::TileBuild(const NavAgent& agent) : agent_(agent) {}
 TileBuild::~TileBuild() = default;
 
 bool TileBuild::advance(WorkBudget& budget) {
-    while (stage_ != Stage::kDone && !budget.is_spent() && fixed_cost() <= double(budget.left()) + kMostOverrun)
-        budget.spend(take_slice());
+    while (stage_ != Stage::kDone && !budget.is_spent() && fixed_cost() <= double(budget.left()) + kMaxOverrun)
+        budget.spend(run_slice());
     return stage_ == Stage::kDone;
 }
 
-void TileBuild::take_large_slice(WorkBudget& budget) {
-    if (!budget.is_spent() && fixed_cost() > kMostOverrun) budget.spend(take_slice());
+void TileBuild::run_large_slice(WorkBudget& budget) {
+    if (!budget.is_spent() && fixed_cost() > kMaxOverrun) budget.spend(run_slice());
 }
 
-// These figures, and those of the other stages, are fitted to timings of levels of boxes, of terrain and of interiors.
+// The cost figures here and in the other stages are fitted to timings of levels of boxes, terrain and interiors.
 double TileBuild::fixed_cost() const {
     switch (stage_) {
         case Stage::kFilter:
@@ -95,12 +95,12 @@ void TileBuild::serialize(Archive& archive) {
     const int slices = archive.pass(slices_);
     if (!archive.is_loading()) return;
     Archive::expect(survey_.corners().size() % 3 == 0);
-    square_.side = Walker::kCellsInTile;
+    square_.side = NavAgent::kCellsInTile;
     set_border(kWideBorder);
-    while (slices_ < slices && stage_ != Stage::kDone) take_slice();
+    while (slices_ < slices && stage_ != Stage::kDone) run_slice();
 }
 
-double TileBuild::take_slice() {
+double TileBuild::run_slice() {
     static constexpr std::array kSlices = {
         &TileBuild::plan,          &TileBuild::rasterize, &TileBuild::filter,       &TileBuild::compact,
         &TileBuild::close_solids,  &TileBuild::erode,     &TileBuild::find_regions, &TileBuild::find_contours,
@@ -113,46 +113,46 @@ double TileBuild::take_slice() {
 void TileBuild::set_border(int cells) {
     border_ = cells;
     const dvec3 first(square_.first.x, 0, square_.first.y);
-    low_ = (first - dvec3(cells, 0, cells)) * walker_.cell();
-    high_ = (first + dvec3(1, 0, 1) * double(square_.side + cells)) * walker_.cell();
+    low_ = (first - dvec3(cells, 0, cells)) * agent_.cell();
+    high_ = (first + dvec3(1, 0, 1) * double(square_.side + cells)) * agent_.cell();
 }
 
-// The highest step is a whole number of layers and a hair less, so that rounding never makes it too high.
+// The highest step is slightly less than a whole number of layers, so that rounding never makes a step too high.
 void TileBuild::choose_heights() {
     Box<float> bounds;
     for (const vec3& corner : survey_.corners()) bounds.include(corner);
-    const double climb = 1.01 * walker_.climb(), thinnest = (bounds.size().y + climb) / (RC_SPAN_MAX_HEIGHT - 8);
-    const double layers = min(max(16.0, std::ceil(8 * climb / walker_.height)), std::floor(climb / thinnest));
+    const double climb = 1.01 * agent_.climb(), thinnest = (bounds.size().y + climb) / (RC_SPAN_MAX_HEIGHT - 8);
+    const double layers = min(max(16.0, std::ceil(8 * climb / agent_.height)), std::floor(climb / thinnest));
     climb_layers_ = int(layers);
     layer_ = float(layers > 0 ? climb / layers : thinnest);
-    // Level ground then lies just under the top of a layer.
+    // This offset puts level ground just under the top of a layer.
     low_.y = bounds.low.y - 0.97f * layer_;
     high_.y = bounds.high.y + layer_;
 }
 
-// Triangles have no front.
+// Triangles are two-sided.
 bool TileBuild::is_gentle(size_t first_corner) const {
     const dvec3 area = area_of(&survey_.corners()[first_corner]);
-    return abs(area.y) > length(area) * cos(glm::radians(walker_.max_slope + 0.05));
+    return abs(area.y) > length(area) * cos(glm::radians(agent_.max_slope + 0.05));
 }
 
 double TileBuild::plan() {
     const Vector<vec3>& corners = survey_.corners();
     stage_ = Stage::kDone;
     if (corners.empty()) return 0;
-    if (const auto floors = find_flat_floors(survey_, walker_, low_, square_.side + 2 * border_)) {
+    if (const auto floors = find_flat_floors(survey_, agent_, low_, square_.side + 2 * border_)) {
         choose_heights();
         pack_floors(*floors);
         return 3000 + 300 * min(double(corners.size()), 100.0) + 30 * double(corners.size());
     }
-    bool has_noses = false;
-    for (size_t i = 0; i < corners.size() && !has_noses; i += 3)
-        has_noses = abs(area_of(&corners[i]).y) > 1e-3 * length(area_of(&corners[i])) && !is_gentle(i);
-    set_border(has_noses ? kWideBorder : kNarrowBorder);
+    bool has_nosings = false;
+    for (size_t i = 0; i < corners.size() && !has_nosings; i += 3)
+        has_nosings = abs(area_of(&corners[i]).y) > 1e-3 * length(area_of(&corners[i])) && !is_gentle(i);
+    set_border(has_nosings ? kWideBorder : kNarrowBorder);
     choose_heights();
     recast_ = std::make_unique<RecastObjects>();
     const int side = square_.side + 2 * border_;
-    require(rcCreateHeightfield(&recast_->log, *recast_->solid, side, side, &low_.x, &high_.x, float(walker_.cell()),
+    require(rcCreateHeightfield(&recast_->log, *recast_->solid, side, side, &low_.x, &high_.x, float(agent_.cell()),
                                 layer_));
     stage_ = Stage::kRasterize;
     return 5000 + 5 * double(corners.size());
@@ -167,8 +167,8 @@ double TileBuild::rasterize() {
                                     is_gentle(next_) ? RC_WALKABLE_AREA : RC_NULL_AREA, *recast_->solid, 1));
         const vec3 low = max(min(triangle[0], min(triangle[1], triangle[2])), low_);
         const vec3 high = min(max(triangle[0], max(triangle[1], triangle[2])), high_);
-        const dvec3 cells = dvec3(max(high - low, 0.0f)) / walker_.cell();
-        const double covered = min(abs(area_of(triangle).y) / std::pow(walker_.cell(), 2), cells.x * cells.z);
+        const dvec3 cells = dvec3(max(high - low, 0.0f)) / agent_.cell();
+        const double covered = min(abs(area_of(triangle).y) / std::pow(agent_.cell(), 2), cells.x * cells.z);
         cost += 150 + 22 * (covered + cells.x + 2 * cells.z + 1);
         recast_->rasterized_cells += covered;
     }
@@ -179,8 +179,8 @@ double TileBuild::rasterize() {
 double TileBuild::filter() {
     rcHeightfield& solid = *recast_->solid;
     rcFilterLowHangingWalkableObstacles(&recast_->log, climb_layers_, solid);
-    allow_noses(solid, climb_layers_);
-    close_what_is_under_steps(solid, climb_layers_);
+    make_nosings_walkable(solid, climb_layers_);
+    close_spans_under_steps(solid, climb_layers_);
     rcFilterWalkableLowHeightSpans(&recast_->log, headroom(), solid);
     stage_ = Stage::kCompact;
     return 0;
@@ -203,12 +203,13 @@ double TileBuild::close_solids() {
 }
 
 double TileBuild::erode() {
-    require(rcErodeWalkableArea(&recast_->log, Walker::kCellsInRadius, *recast_->open));
+    require(rcErodeWalkableArea(&recast_->log, NavAgent::kCellsInRadius, *recast_->open));
     stage_ = Stage::kRegions;
     return 0;
 }
 
-// A watershed's region can lie over itself, as on spiral stairs, and its outline is then cut. A layer never does.
+// Watershed regions are not used: one can overlap itself, as on spiral stairs, which breaks its contour. A layer region
+// never overlaps itself.
 double TileBuild::find_regions() {
     require(recast_->has_monotone_regions ? rcBuildRegionsMonotone(&recast_->log, *recast_->open, border_, 0, 0)
                                           : rcBuildLayerRegions(&recast_->log, *recast_->open, border_, 0));
@@ -220,9 +221,10 @@ double TileBuild::find_contours() {
     constexpr float kWallError = 0.8f; // cells
     require(rcBuildContours(&recast_->log, *recast_->open, kWallError, 0, *recast_->contours));
     stage_ = Stage::kPolygons;
-    // Cutting one long outline into polygons cannot be paused. Monotone regions have no holes, and so short outlines.
-    constexpr double kMostPolygonsCost = 600'000; // ns
-    if (fixed_cost() > kMostPolygonsCost && !std::exchange(recast_->has_monotone_regions, true)) {
+    // Cutting one long contour into polygons cannot be paused. Monotone regions have no holes, so their contours are
+    // short.
+    constexpr double kMaxPolygonsCost = 600'000; // ns
+    if (fixed_cost() > kMaxPolygonsCost && !std::exchange(recast_->has_monotone_regions, true)) {
         recast_->contours = {};
         stage_ = Stage::kRegions;
     }
@@ -237,9 +239,10 @@ double TileBuild::find_polygons() {
     return 0;
 }
 
-// Recast is shown one polygon at a time. Its time grows with the cube of the samples, so a large polygon gets fewer.
+// Recast is given one polygon at a time. Its time grows with the cube of the sample count, so a large polygon gets
+// sparser samples.
 double TileBuild::add_detail() {
-    constexpr double kMostSamples = 48;
+    constexpr double kMaxSamples = 48;
     rcPolyMesh& mesh = *recast_->mesh;
     const int count = std::exchange(mesh.npolys, 1);
     unsigned short* const polygons = mesh.polys;
@@ -253,9 +256,9 @@ double TileBuild::add_detail() {
         for (int i = 0; i < mesh.nvp && mesh.polys[i] != RC_MESH_NULL_IDX; ++i)
             cells.include(dvec3(load3(mesh.verts + size_t(3) * mesh.polys[i])));
         const double area = cells.size().x * cells.size().z;
-        const double spacing = max(double(Walker::kCellsInRadius), sqrt(area / kMostSamples)) * walker_.cell();
+        const double spacing = max(double(NavAgent::kCellsInRadius), sqrt(area / kMaxSamples)) * agent_.cell();
         rcPolyMeshDetail& detail = *recast_->details.emplace_back();
-        worked = rcBuildPolyMeshDetail(&recast_->log, mesh, *recast_->open, float(spacing), float(walker_.height / 4),
+        worked = rcBuildPolyMeshDetail(&recast_->log, mesh, *recast_->open, float(spacing), float(agent_.height / 4),
                                        detail);
         cost += 3000 + 10 * area + 300.0 * detail.ntris * detail.ntris;
     }
@@ -286,7 +289,7 @@ void TileBuild::pack_mesh() {
     stage_ = Stage::kDone;
 }
 
-// Each floor is one square, open on all sides.
+// Each floor is one square polygon, with a portal on every side.
 void TileBuild::pack_floors(const Vector<float>& heights) {
     constexpr int kNone = RC_MESH_NULL_IDX;
     constexpr int kPortal = 0x8000;
@@ -310,19 +313,19 @@ void TileBuild::pack_floors(const Vector<float>& heights) {
 void TileBuild::pack(dtNavMeshCreateParams params) {
     const Vector<unsigned short> flags(params.polyCount, 1);
     const Vector<unsigned char> areas(params.polyCount, 0);
-    const glm::dvec2 first = glm::dvec2(square_.first) * walker_.cell();
-    const glm::dvec2 end = glm::dvec2(square_.first + square_.side) * walker_.cell();
+    const glm::dvec2 first = glm::dvec2(square_.first) * agent_.cell();
+    const glm::dvec2 end = glm::dvec2(square_.first + square_.side) * agent_.cell();
     params.polyFlags = flags.data();
     params.polyAreas = areas.data();
     params.nvp = DT_VERTS_PER_POLYGON;
-    params.tileX = square_.first.x / Walker::kCellsInTile;
-    params.tileY = square_.first.y / Walker::kCellsInTile;
+    params.tileX = square_.first.x / NavAgent::kCellsInTile;
+    params.tileY = square_.first.y / NavAgent::kCellsInTile;
     store3(dvec3(first.x, low_.y, first.y), params.bmin);
     store3(dvec3(end.x, high_.y, end.y), params.bmax);
-    params.walkableHeight = float(walker_.height);
-    params.walkableRadius = float(walker_.radius);
-    params.walkableClimb = float(walker_.climb() / 2); // Detour joins tiles whose edges are within twice this
-    params.cs = float(walker_.cell());
+    params.walkableHeight = float(agent_.height);
+    params.walkableRadius = float(agent_.radius);
+    params.walkableClimb = float(agent_.climb() / 2); // Detour joins tile edges within twice walkableClimb
+    params.cs = float(agent_.cell());
     params.ch = layer_;
     unsigned char* data = nullptr;
     int size = 0;
@@ -331,16 +334,16 @@ void TileBuild::pack(dtNavMeshCreateParams params) {
     data_.assign(data, data + size);
 }
 
-std::optional<vec3> nearest_ground(const Level& level, const Walker& walker, dvec3 origin, vec3 point, double across,
+std::optional<vec3> nearest_ground(const Level& level, const NavAgent& agent, dvec3 origin, vec3 point, double across,
                                    double up) {
-    const int half_side = int(std::ceil(across / walker.cell())) + 1;
-    const ivec2 middle = floor(glm::dvec2(point.x, point.z) / walker.cell());
+    const int half_side = int(std::ceil(across / agent.cell())) + 1;
+    const ivec2 middle = floor(glm::dvec2(point.x, point.z) / agent.cell());
     WorkBudget budget = WorkBudget::unlimited();
-    TileBuild build(level, walker, origin, {middle - half_side, 2 * half_side + 1}, budget);
+    TileBuild build(level, agent, origin, {middle - half_side, 2 * half_side + 1}, budget);
     build.advance(budget);
     Vector<unsigned char> data = build.take_data();
     if (data.empty()) return {};
-    // A mesh of one tile has that tile at its own origin.
+    // A single-tile mesh needs its tile at coordinates (0, 0).
     auto* header = reinterpret_cast<dtMeshHeader*>(data.data());
     header->x = header->y = 0;
     dtNavMesh mesh;

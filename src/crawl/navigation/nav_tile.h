@@ -12,7 +12,7 @@ namespace ooze::crawl {
 
 inline constexpr int kMaxPolygonsInTile = 1024;
 
-/// Builds one tile of a Detour mesh with Recast, a slice at a time, from the level as it was when the build began.
+/// Builds one tile of a Detour mesh with Recast, in time slices, from a copy of the level taken when the build began.
 class TileBuild {
 public:
     /// A square of the ground, in cells from a mesh's origin.
@@ -21,20 +21,20 @@ public:
         int side;
     };
 
-    TileBuild(const Level& level, const Walker& walker, dvec3 origin, Square square, WorkBudget& budget);
-    /// To be loaded.
-    explicit TileBuild(const Walker& walker);
+    TileBuild(const Level& level, const NavAgent& agent, dvec3 origin, Square square, WorkBudget& budget);
+    /// An empty build to load a snapshot into.
+    explicit TileBuild(const NavAgent& agent);
     ~TileBuild();
     TileBuild(const TileBuild&) = delete;
     TileBuild& operator=(const TileBuild&) = delete;
 
-    /// Takes slices while the budget has room for them. True once the tile is finished.
+    /// Runs slices while the budget has room for them. Returns true once the tile is finished.
     bool advance(WorkBudget& budget);
-    /// Takes the next slice if it is so large that it needs a step's whole budget. Call it first in a step.
-    void take_large_slice(WorkBudget& budget);
-    /// Empty if the tile has no ground.
+    /// Runs the next slice if that slice needs a whole step's budget. Call first in a step.
+    void run_large_slice(WorkBudget& budget);
+    /// The finished tile's data, which is empty if the tile has no ground.
     Vector<unsigned char> take_data() { return std::move(data_); }
-    /// Loading takes again the slices that had been taken.
+    /// Loading replays the slices that had run before saving.
     void serialize(Archive& archive);
 
 private:
@@ -53,10 +53,10 @@ private:
     };
     struct RecastObjects;
 
-    /// Of the next slice, if that cannot stop part way; or else 0.
+    /// The cost of the next slice in ns if its stage cannot be interrupted, and otherwise 0.
     double fixed_cost() const;
-    /// Each returns its cost, less that.
-    double take_slice();
+    /// run_slice() returns the slice's cost in ns. Each stage below returns its cost beyond fixed_cost().
+    double run_slice();
     double plan();
     double rasterize();
     double filter();
@@ -71,27 +71,28 @@ private:
     void set_border(int cells);
     void choose_heights();
     bool is_gentle(size_t first_corner) const;
-    int headroom() const { return max(int(std::ceil(walker_.height / layer_)), 1); }
+    int headroom() const { return max(int(std::ceil(agent_.height / layer_)), 1); }
     void pack_mesh();
     void pack_floors(const Vector<float>& heights);
     void pack(dtNavMeshCreateParams params);
 
-    Walker walker_;
+    NavAgent agent_;
     Square square_{};
     Survey survey_;
-    int slices_ = 0; ///< taken so far
+    int slices_ = 0; ///< the number of slices run so far
     Stage stage_ = Stage::kPlan;
-    size_t next_ = 0; ///< the corner, the solid or the polygon that the stage has come to
-    int border_ = 0;  ///< cells around the tile that bear on it
+    size_t next_ = 0; ///< index of the next corner, solid or polygon of the current stage
+    int border_ = 0;  ///< width of the border that affects the tile, in cells
     vec3 low_{0}, high_{0};
-    float layer_ = 0; ///< metres
+    float layer_ = 0; ///< height of a heightfield layer, in metres
     int climb_layers_ = 0;
     std::unique_ptr<RecastObjects> recast_;
     Vector<unsigned char> data_;
 };
 
-/// The nearest ground within these distances across and up or down of `point`, from a small tile of its own.
-std::optional<vec3> nearest_ground(const Level& level, const Walker& walker, dvec3 origin, vec3 point, double across,
+/// The nearest ground within `across` metres horizontally and `up` metres vertically of `point`. Builds a small
+/// temporary tile for the query.
+std::optional<vec3> nearest_ground(const Level& level, const NavAgent& agent, dvec3 origin, vec3 point, double across,
                                    double up);
 
 } // namespace ooze::crawl

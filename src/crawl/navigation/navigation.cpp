@@ -6,23 +6,26 @@
 namespace ooze::crawl {
 namespace {
 
-bool serves(const Walker& built, const Walker& walker) {
-    const auto is_near_above = [](double value, double least) { return value >= least && value <= 1.2 * least; };
-    return is_near_above(built.radius, walker.radius) && is_near_above(built.height, walker.height) &&
-           is_near_above(walker.step_height, built.step_height) && built.max_slope == walker.max_slope &&
-           built.mask == walker.mask;
+bool is_suitable(const NavAgent& built, const NavAgent& agent) {
+    const auto is_near_above = [](double value, double min_value) {
+        return value >= min_value && value <= 1.2 * min_value;
+    };
+    return is_near_above(built.radius, agent.radius) && is_near_above(built.height, agent.height) &&
+           is_near_above(agent.step_height, built.step_height) && built.max_slope == agent.max_slope &&
+           built.mask == agent.mask;
 }
 
 } // namespace
 
-std::shared_ptr<Planner> Navigation::planner_for(const Walker& walker, dvec3 near) {
-    constexpr double kFurthest = 4e4; // cells from a mesh's origin, beyond which its floats are too coarse
-    for (const std::shared_ptr<Planner>& planner : planners_) {
-        if (serves(planner->mesh.walker(), walker) && length(planner->mesh.to_local(near)) < kFurthest * walker.cell())
+std::shared_ptr<PathPlanner> Navigation::planner_for(const NavAgent& agent, dvec3 near) {
+    constexpr double kMaxCellsFromOrigin = 4e4; // cells from a mesh's origin, beyond which its floats are too coarse
+    for (const std::shared_ptr<PathPlanner>& planner : planners_) {
+        if (is_suitable(planner->mesh.agent(), agent) &&
+            length(planner->mesh.to_local(near)) < kMaxCellsFromOrigin * agent.cell())
             return planner;
     }
     update_links();
-    planners_.push_back(std::make_shared<Planner>(walker, level_, now_, near));
+    planners_.push_back(std::make_shared<PathPlanner>(agent, level_, now_, near));
     planners_.back()->set_links(one_way_links());
     return planners_.back();
 }
@@ -31,8 +34,8 @@ void Navigation::drop_unused() {
     std::erase_if(planners_, [](const auto& planner) { return planner.use_count() == 1; });
 }
 
-Vector<Link> Navigation::one_way_links() const {
-    Vector<Link> links;
+Vector<NavLink> Navigation::one_way_links() const {
+    Vector<NavLink> links;
     for (const OozeLinkDef& link : links_) {
         links.push_back({load3(link.from), load3(link.to), link.width});
         if (link.both_ways != 0) links.push_back({load3(link.to), load3(link.from), link.width});
@@ -61,22 +64,22 @@ void Navigation::update_links() {
 
 void Navigation::disturb(const Box<double>& box, uint32_t layers) {
     for (const auto& planner : planners_) {
-        if ((planner->mesh.walker().mask & layers) != 0) planner->mesh.disturb(box, true);
+        if ((planner->mesh.agent().mask & layers) != 0) planner->mesh.disturb(box, true);
     }
 }
 
-// A collider makes the tiles around it stale whenever it has moved by one to two cells. Periods are powers of two, so
-// one that slows down misses no turn.
+// A moving collider marks the tiles around it stale each time it has moved by one to two cells. Periods are powers of
+// two, so a collider that slows down skips no update.
 void Navigation::follow_colliders(NavMesh& mesh) const {
     constexpr double kCells = 2;
     constexpr double kShortestPeriod = 2; // steps
     constexpr double kLongestPeriod = 1024;
     for (const int number : level_.moving()) {
         const Collider& collider = level_.all()[number];
-        if ((collider.layers.own & mesh.walker().mask) == 0) continue;
+        if ((collider.layers.own & mesh.agent().mask) == 0) continue;
         const double move = collider.top_speed() * kStep;
         const uint64_t period =
-            std::bit_floor(uint64_t(clamp(kCells * mesh.walker().cell() / move, kShortestPeriod, kLongestPeriod)));
+            std::bit_floor(uint64_t(clamp(kCells * mesh.agent().cell() / move, kShortestPeriod, kLongestPeriod)));
         if ((now_ + collider.name.as.collider.index) % period == 0)
             mesh.disturb(collider.rough_bounds().grown(move * double(period)), false);
     }
@@ -91,17 +94,17 @@ void Navigation::start_step(WorkBudget& budget) {
     }
 }
 
-// Meshes take turns to go first, and so do searching and refreshing, so that neither can starve the other.
+// The meshes take turns to go first, as do searching and refreshing, so that none is starved of budget.
 void Navigation::work(WorkBudget& budget) {
     const auto for_each_planner = [&](const auto& work) {
         for (size_t i = 0; i < planners_.size(); ++i) work(*planners_[(now_ / 2 + i) % planners_.size()]);
     };
-    const auto refresh = [&](Planner& planner) { planner.mesh.refresh(budget); };
+    const auto refresh = [&](PathPlanner& planner) { planner.mesh.refresh(budget); };
     if (now_ % 2 == 0) for_each_planner(refresh);
-    for_each_planner([&](Planner& planner) { planner.advance(budget); });
+    for_each_planner([&](PathPlanner& planner) { planner.advance(budget); });
     if (now_ % 2 != 0) for_each_planner(refresh);
-    budget.lend(budget.left() / 2, [&](WorkBudget& spare) {
-        for_each_planner([&](Planner& planner) { planner.mesh.build_ahead(spare); });
+    budget.spend_up_to(budget.left() / 2, [&](WorkBudget& spare) {
+        for_each_planner([&](PathPlanner& planner) { planner.mesh.prebuild(spare); });
     });
 }
 
@@ -111,21 +114,22 @@ void Navigation::build_all(Threads& threads) {
 
 void Navigation::serialize(Archive& archive) {
     update_links();
-    archive.list(planners_, [&](std::shared_ptr<Planner>* saved) {
-        const Walker walker = archive.pass(saved != nullptr ? (*saved)->mesh.walker() : Walker{});
-        Archive::expect(walker.radius > 0 && walker.height > 0);
-        archive(saved != nullptr ? **saved
-                                 : *planners_.emplace_back(std::make_shared<Planner>(walker, level_, now_, dvec3(0))));
+    archive.list(planners_, [&](std::shared_ptr<PathPlanner>* saved) {
+        const NavAgent agent = archive.pass(saved != nullptr ? (*saved)->mesh.agent() : NavAgent{});
+        Archive::expect(agent.radius > 0 && agent.height > 0);
+        archive(saved != nullptr
+                    ? **saved
+                    : *planners_.emplace_back(std::make_shared<PathPlanner>(agent, level_, now_, dvec3(0))));
     });
     links_.resize(archive.count(links_.size()));
     for (OozeLinkDef& link : links_) archive.definition(link, offsetof(OozeLinkDef, from));
     archive(link_ids_);
-    // The format lists boxes whose tiles are stale, and then a count of steps that has no use.
+    // The snapshot format has a list of boxes whose tiles are stale, followed by an unused step count.
     for (const Box<double>& box : archive.pass(Vector<Box<double>>())) disturb(box, OOZE_ALL_LAYERS);
     archive.pass(0);
 }
 
-void Navigation::serialize_planner(Archive& archive, std::shared_ptr<Planner>& planner) const {
+void Navigation::serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const {
     const auto number = archive.pass<uint64_t>(std::ranges::find(planners_, planner) - planners_.begin());
     Archive::expect(number < planners_.size());
     planner = planners_[number];

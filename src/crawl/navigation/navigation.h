@@ -8,40 +8,40 @@ namespace ooze::crawl {
 /// A level's navigation meshes, one for each size of crawler, and its links.
 class Navigation {
 public:
-    /// `now` is the world's count of steps.
+    /// `now` is the world's step count.
     Navigation(const Level& level, const uint64_t& now) : level_(level), now_(now) {}
 
-    /// One that is safe for this walker, and at most a little stricter than it needs.
-    std::shared_ptr<Planner> planner_for(const Walker& walker, dvec3 near);
+    /// Finds or creates a planner whose mesh is safe for the agent, and at most slightly stricter than needed.
+    std::shared_ptr<PathPlanner> planner_for(const NavAgent& agent, dvec3 near);
     /// Frees the meshes that no navigator holds.
     void drop_unused();
 
     OozeLinkId add_link(const OozeLinkDef& def);
     void remove_link(OozeLinkId id);
 
-    /// A collider has come, gone, started or stopped within this box.
+    /// Call when a collider has appeared, vanished, started or stopped within the box.
     void disturb(const Box<double>& box, uint32_t layers);
-    /// Before the crawlers' turns in a step.
+    /// Call in each step before the crawlers move.
     void start_step(WorkBudget& budget);
-    /// After their turns: goes on with searches, and builds tiles.
+    /// Call in each step after the crawlers move. Continues searches and builds tiles.
     void work(WorkBudget& budget);
     /// See ooze_world_build_navigation().
     void build_all(Threads& threads);
 
     size_t memory() const;
     void serialize(Archive& archive);
-    /// By its number among these.
-    void serialize_planner(Archive& archive, std::shared_ptr<Planner>& planner) const;
+    /// Serializes a pointer to a planner as the planner's index.
+    void serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const;
 
 private:
     void follow_colliders(NavMesh& mesh) const;
-    /// Hands the links to the planners, if they have changed.
+    /// Passes the links to the planners, if the links have changed.
     void update_links();
-    Vector<Link> one_way_links() const;
+    Vector<NavLink> one_way_links() const;
 
     const Level& level_;
     const uint64_t& now_;
-    Vector<std::shared_ptr<Planner>> planners_;
+    Vector<std::shared_ptr<PathPlanner>> planners_;
     Vector<OozeLinkDef> links_;
     IdPool<OozeLinkId> link_ids_{"link"};
     bool have_links_changed_ = false;

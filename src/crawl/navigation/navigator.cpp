@@ -7,9 +7,9 @@ namespace ooze::crawl {
 
 namespace {
 
-constexpr int64_t kQuickSearchCost = 150'000; // ns, after which a search goes on in later steps
+constexpr int64_t kQuickSearchCost = 150'000; // ns after which a search continues in later steps
 
-vec3 middle_of(dtPolyRef polygon, const NavMesh& mesh) {
+vec3 center_of_polygon(dtPolyRef polygon, const NavMesh& mesh) {
     const dtMeshTile* tile = nullptr;
     const dtPoly* shape = nullptr;
     mesh.detour().getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
@@ -20,60 +20,60 @@ vec3 middle_of(dtPolyRef polygon, const NavMesh& mesh) {
 
 } // namespace
 
-Navigator::Navigator(std::shared_ptr<Planner> planner, const Probe& probe, uint32_t owner)
+Navigator::Navigator(std::shared_ptr<PathPlanner> planner, const Probe& probe, uint32_t owner)
     : planner_(std::move(planner)), probe_(&probe), owner_(owner), corridor_(std::make_unique<dtPathCorridor>()) {
-    if (!corridor_->init(Route::kMaxPolygons + kRoomToStray + 1)) throw std::bad_alloc();
+    if (!corridor_->init(NavRoute::kMaxPolygons + kSparePolygons + 1)) throw std::bad_alloc();
     const vec3 nowhere(0);
     corridor_->reset(0, &nowhere.x);
 }
 
 void Navigator::serialize(Archive& archive, const Navigation& navigation) {
     navigation.serialize_planner(archive, planner_);
-    archive(has_settled_, has_route_, is_cut_short_, link_, searched_for_, landing_, last_goal_, searched_at_,
-            route_left_, corners_, corner_count_, beyond_corner_, left_);
+    archive(has_relocated_, has_route_, is_partial_, link_, searched_for_, goal_ground_, last_goal_, searched_at_,
+            route_left_, corners_, corner_count_, beyond_corner_, distance_left_);
     vec3 here = load3(corridor_->getPos()), end = load3(corridor_->getTarget());
-    Vector<dtPolyRef> polygons(way().begin(), way().end());
+    Vector<dtPolyRef> polygons(corridor_polygons().begin(), corridor_polygons().end());
     archive(here, end, polygons);
     if (!archive.is_loading()) return;
-    Archive::expect(!polygons.empty() && polygons.size() <= Route::kMaxPolygons + kRoomToStray + 1);
+    Archive::expect(!polygons.empty() && polygons.size() <= NavRoute::kMaxPolygons + kSparePolygons + 1);
     corridor_->reset(polygons[0], &here.x);
     corridor_->setCorridor(&end.x, polygons.data(), int(polygons.size()));
 }
 
-dvec3 Navigator::dropped(dvec3 point) const {
-    constexpr double kFurthestFall = 2e4; // m
-    const Walker& walker = mesh().walker();
-    // Long rays are coarse, so a short one is tried first.
-    for (const double fall : {2 * walker.height, kFurthestFall}) {
-        if (const auto hit = probe_->cast(point + dvec3(0, 0.5 * walker.height, 0), point - dvec3(0, fall, 0)))
+dvec3 Navigator::ground_under(dvec3 point) const {
+    constexpr double kMaxDrop = 2e4; // m
+    const NavAgent& agent = mesh().agent();
+    // Long rays are imprecise, so a short ray is tried first.
+    for (const double fall : {2 * agent.height, kMaxDrop}) {
+        if (const auto hit = probe_->cast(point + dvec3(0, 0.5 * agent.height, 0), point - dvec3(0, fall, 0)))
             return hit->point;
     }
     return point;
 }
 
 dvec3 Navigator::on_ground(vec3 point) const {
-    // The mesh only roughly follows stairs. Nothing within a step above it is a roof; see nav_tile.cpp.
-    const dvec3 rough = mesh().to_world(point), step(0, mesh().walker().climb(), 0);
+    // The mesh only roughly follows stairs. No surface within a step above the mesh is a roof; see nav_tile.cpp.
+    const dvec3 rough = mesh().to_world(point), step(0, mesh().agent().climb(), 0);
     const std::optional<Probe::Hit> ground = probe_->cast(rough + step, rough - step);
     return ground ? ground->point : rough;
 }
 
 template <class Find>
-void Navigator::widen_around(dvec3 point, const Find& find) const {
-    const Walker& walker = mesh().walker();
-    const dvec3 below = dropped(point);
+void Navigator::search_outward(dvec3 point, const Find& find) const {
+    const NavAgent& agent = mesh().agent();
+    const dvec3 below = ground_under(point);
     for (const double radii : {1.5, 3.0, 6.0, 12.0, 24.0}) {
-        const auto finds_at = [&](dvec3 place) {
-            return find(mesh().to_local(place), radii * walker.radius, radii * walker.height / 1.5);
+        const auto finds_at = [&](dvec3 candidate) {
+            return find(mesh().to_local(candidate), radii * agent.radius, radii * agent.height / 1.5);
         };
-        if (finds_at(below) || (distance(below, point) > walker.cell() && finds_at(point))) return;
+        if (finds_at(below) || (distance(below, point) > agent.cell() && finds_at(point))) return;
     }
 }
 
 bool Navigator::start_at(dvec3 point) {
     std::optional<vec3> ground;
-    widen_around(point, [&](vec3 place, double across, double up) {
-        ground = mesh().nearest_point(place, across, up);
+    search_outward(point, [&](vec3 candidate, double across, double up) {
+        ground = mesh().nearest_point(candidate, across, up);
         return ground.has_value();
     });
     if (ground) corridor_->reset(0, &ground->x);
@@ -81,42 +81,42 @@ bool Navigator::start_at(dvec3 point) {
 }
 
 void Navigator::leave_mesh() {
-    const vec3 here = place().point;
+    const vec3 here = location().point;
     corridor_->reset(0, &here.x);
     has_route_ = false;
     planner_->drop(owner_);
 }
 
-Navigator::Tracking Navigator::settle(dvec3 point, WorkBudget& budget) {
-    std::optional<Spot> spot;
-    widen_around(point, [&](vec3 place, double across, double up) {
-        spot = mesh().nearest(place, across, up, budget);
-        return !spot || spot->polygon != 0;
+Navigator::Tracking Navigator::relocate(dvec3 point, WorkBudget& budget) {
+    std::optional<NavPoint> nav_point;
+    search_outward(point, [&](vec3 candidate, double across, double up) {
+        nav_point = mesh().nearest(candidate, across, up, budget);
+        return !nav_point || nav_point->polygon != 0;
     });
-    if (!spot) return Tracking::kWaiting;
-    const bool was_rebuilt = has_route_ && !mesh().is_valid(place().polygon);
+    if (!nav_point) return Tracking::kWaiting;
+    const bool was_rebuilt = has_route_ && !mesh().is_valid(location().polygon);
     has_route_ = false;
-    if (spot->polygon == 0) return Tracking::kLost;
-    const Vector<dtPolyRef> old_way(way().begin(), way().end());
+    if (nav_point->polygon == 0) return Tracking::kLost;
+    const Vector<dtPolyRef> old_corridor(corridor_polygons().begin(), corridor_polygons().end());
     const vec3 end = load3(corridor_->getTarget());
-    corridor_->reset(spot->polygon, &spot->point.x);
-    if (was_rebuilt) join_way(old_way, end);
-    has_settled_ = true;
+    corridor_->reset(nav_point->polygon, &nav_point->point.x);
+    if (was_rebuilt) join_corridor(old_corridor, end);
+    has_relocated_ = true;
     return Tracking::kOnMesh;
 }
 
 bool Navigator::skip_ahead_to(vec3 point) {
-    constexpr int kMostSkipped = 8;
-    const Walker& walker = mesh().walker();
-    const std::span<const dtPolyRef> way = this->way();
-    for (int i = min(int(way.size()) - 1, kMostSkipped); i > 0; --i) {
+    constexpr int kMaxSkipped = 8;
+    const NavAgent& agent = mesh().agent();
+    const std::span<const dtPolyRef> route_polygons = this->corridor_polygons();
+    for (int i = min(int(route_polygons.size()) - 1, kMaxSkipped); i > 0; --i) {
         vec3 found;
-        if (dtStatusFailed(mesh().query.closestPointOnPolyBoundary(way[i], &point.x, &found.x)) ||
-            level_length(found - point) > 0.01 * walker.radius)
+        if (dtStatusFailed(mesh().query.closestPointOnPolyBoundary(route_polygons[i], &point.x, &found.x)) ||
+            level_length(found - point) > 0.01 * agent.radius)
             continue;
-        mesh().query.closestPointOnPoly(way[i], &point.x, &found.x, nullptr);
-        if (abs(found.y - point.y) > 0.6 * walker.climb()) continue;
-        const Vector<dtPolyRef> rest(way.begin() + i, way.end());
+        mesh().query.closestPointOnPoly(route_polygons[i], &point.x, &found.x, nullptr);
+        if (abs(found.y - point.y) > 0.6 * agent.climb()) continue;
+        const Vector<dtPolyRef> rest(route_polygons.begin() + i, route_polygons.end());
         const vec3 end = load3(corridor_->getTarget());
         corridor_->reset(rest[0], &found.x);
         corridor_->setCorridor(&end.x, rest.data(), int(rest.size()));
@@ -126,52 +126,52 @@ bool Navigator::skip_ahead_to(vec3 point) {
 }
 
 bool Navigator::is_mesh_current_at(dvec3 point) {
-    const Walker& walker = mesh().walker();
+    const NavAgent& agent = mesh().agent();
     const vec3 local = mesh().to_local(point);
     if (!mesh().is_stale(mesh().tile_at(local))) return true;
-    // A ball that is clear of the ground, and narrower than the room that the mesh leaves.
-    const dvec3 center = point + dvec3(0, 0.75 * walker.radius, 0);
-    const bool is_touched = probe_->touches(center, 0.7 * walker.radius);
-    const std::optional<Probe::Hit> ground = probe_->cast(center, point - dvec3(0, walker.climb(), 0));
+    // The test sphere is clear of the ground, and narrower than the clearance that the mesh guarantees.
+    const dvec3 center = point + dvec3(0, 0.75 * agent.radius, 0);
+    const bool is_touched = probe_->touches(center, 0.7 * agent.radius);
+    const std::optional<Probe::Hit> ground = probe_->cast(center, point - dvec3(0, agent.climb(), 0));
     return (!is_touched && ground && !probe_->level().all()[ground->collider].moves()) ||
            mesh().is_current({local, local}, false);
 }
 
 Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, WorkBudget& budget) {
     const vec3 local = mesh().to_local(point), before = load3(corridor_->getPos());
-    const Box<float> around = Box<float>{local, local}.grown(float(min(range, mesh().walker().tile())));
-    if (!mesh().provide(mesh().tiles_of(around), budget) || !mesh().is_current(around, true) ||
+    const Box<float> around = Box<float>{local, local}.grown(float(min(range, mesh().agent().tile())));
+    if (!mesh().ensure_built(mesh().tiles_of(around), budget) || !mesh().is_current(around, true) ||
         !is_mesh_current_at(point))
         return Tracking::kWaiting;
-    if (!mesh().is_valid(corridor_->getFirstPoly())) return settle(point, budget);
+    if (!mesh().is_valid(corridor_->getFirstPoly())) return relocate(point, budget);
     if (!skip_ahead_to(local)) corridor_->movePosition(&local.x, &mesh().query, &mesh().filter);
     vec3 after; // on a polygon's edge, the corridor keeps its old height
     mesh().query.closestPointOnPoly(corridor_->getFirstPoly(), corridor_->getPos(), &after.x, nullptr);
     route_left_ -= distance(before, after);
-    const Walker& walker = mesh().walker();
+    const NavAgent& agent = mesh().agent();
     const bool is_near =
-        level_length(after - local) <= slack && abs(after.y - local.y) <= slack + walker.climb() + walker.height;
-    return is_near ? Tracking::kOnMesh : settle(point, budget);
+        level_length(after - local) <= slack && abs(after.y - local.y) <= slack + agent.climb() + agent.height;
+    return is_near ? Tracking::kOnMesh : relocate(point, budget);
 }
 
-void Navigator::join_way(std::span<const dtPolyRef> polygons, vec3 end) {
-    const Spot here = place();
+void Navigator::join_corridor(std::span<const dtPolyRef> polygons, vec3 end) {
+    const NavPoint here = location();
     Vector<dtPolyRef> joined;
     auto first = std::ranges::find(polygons, here.polygon);
     if (first == polygons.end()) {
         first = std::ranges::min_element(polygons, {}, [&](dtPolyRef polygon) {
-            return mesh().is_valid(polygon) ? distance(middle_of(polygon, mesh()), here.point) : HUGE_VALF;
+            return mesh().is_valid(polygon) ? distance(center_of_polygon(polygon, mesh()), here.point) : HUGE_VALF;
         });
         joined = {here.polygon, 0};
     }
     joined.insert(joined.end(), first, polygons.end());
-    has_route_ = joined.size() <= Route::kMaxPolygons + kRoomToStray;
+    has_route_ = joined.size() <= NavRoute::kMaxPolygons + kSparePolygons;
     if (has_route_) corridor_->setCorridor(&end.x, joined.data(), int(joined.size()));
 }
 
-bool Navigator::mend_way(WorkBudget& budget) {
+bool Navigator::repair_corridor(WorkBudget& budget) {
     constexpr size_t kLookAhead = 16; // polygons
-    const std::span<const dtPolyRef> old = way();
+    const std::span<const dtPolyRef> old = corridor_polygons();
     size_t rejoin = 0;
     for (size_t i = 0; i < old.size() && (i < kLookAhead || i == rejoin); ++i) {
         if (!mesh().is_valid(old[i])) rejoin = i + 1;
@@ -180,55 +180,59 @@ bool Navigator::mend_way(WorkBudget& budget) {
     if (rejoin < old.size() && budget.is_spent()) return false;
     has_route_ = false;
     if (rejoin == old.size()) return true;
-    const Spot goal = {old[rejoin], middle_of(old[rejoin], mesh())};
-    PathSearch search(place(), goal, mesh(), planner_->links());
-    budget.lend(kQuickSearchCost, [&](WorkBudget& part) { search.advance(mesh(), planner_->links(), part); });
-    Route bridge = search.route(mesh());
-    if (bridge.is_cut_short || bridge.link || bridge.polygons.back() != goal.polygon) return true;
-    // The bridge may pass through later polygons of the way, and the way must not come back to those.
+    const NavPoint goal = {old[rejoin], center_of_polygon(old[rejoin], mesh())};
+    PathSearch search(location(), goal, mesh(), planner_->links());
+    budget.spend_up_to(kQuickSearchCost, [&](WorkBudget& part) { search.advance(mesh(), planner_->links(), part); });
+    NavRoute bridge = search.route(mesh());
+    if (bridge.is_partial || bridge.link || bridge.polygons.back() != goal.polygon) return true;
+    // The bridge may pass through later polygons of the corridor, and the joined corridor must not revisit them.
     Vector<dtPolyRef>& polygons = bridge.polygons;
     const std::span<const dtPolyRef> rest = old.subspan(rejoin);
     polygons.erase(std::ranges::find_first_of(polygons, rest) + 1, polygons.end());
     polygons.insert(polygons.end(), std::ranges::find(rest, polygons.back()) + 1, rest.end());
-    join_way(polygons, load3(corridor_->getTarget()));
+    join_corridor(polygons, load3(corridor_->getTarget()));
     return true;
 }
 
-void Navigator::take_route(const Planner::Request& request) {
-    const Route route = request.search.route(mesh());
-    join_way(route.polygons, route.end);
+void Navigator::take_route(const PathPlanner::Request& request) {
+    const NavRoute route = request.search.route(mesh());
+    join_corridor(route.polygons, route.end);
     link_ = route.link;
-    is_cut_short_ = route.is_cut_short;
+    is_partial_ = route.is_partial;
     route_left_ = route.length;
     searched_for_ = request.goal;
-    landing_ = request.landing;
+    goal_ground_ = request.goal_ground;
     searched_at_ = request.revision;
 }
 
-void Navigator::start_search(const Goal& goal, bool is_urgent, WorkBudget& budget) {
+void Navigator::start_search(const NavGoal& goal, bool is_urgent, WorkBudget& budget) {
     constexpr int kStartCost = 4000;
     if (searched_at_ == 0) last_goal_ = goal.point;
-    const dvec3 landing = dropped(goal.point);
-    Planner::Request request = {PathSearch(place(), {0, mesh().to_local(landing)}, mesh(), planner_->links()),
-                                goal.point, landing, planner_->revision(), planner_->now()};
+    const dvec3 goal_ground = ground_under(goal.point);
+    PathPlanner::Request request = {
+        PathSearch(location(), {0, mesh().to_local(goal_ground)}, mesh(), planner_->links()), goal.point, goal_ground,
+        planner_->revision(), planner_->now()};
     budget.spend(kStartCost);
-    budget.lend(kQuickSearchCost, [&](WorkBudget& part) { request.search.advance(mesh(), planner_->links(), part); });
+    budget.spend_up_to(kQuickSearchCost,
+                       [&](WorkBudget& part) { request.search.advance(mesh(), planner_->links(), part); });
     if (request.search.is_finished() || (!has_route_ && request.search.has_clear_start(mesh()))) take_route(request);
     if (!request.search.is_finished()) planner_->keep(owner_, std::move(request), is_urgent);
 }
 
-void Navigator::plan(const Goal& goal, WorkBudget& budget) {
-    constexpr uint64_t kStepsOnOldRoute = 15;      // toward a goal that has since moved far
-    constexpr uint64_t kStepsBeforeGuessing = 120; // after which it sets out toward the nearest place found so far
+void Navigator::plan(const NavGoal& goal, WorkBudget& budget) {
+    constexpr uint64_t kStepsOnOldRoute = 15;      // steps to keep heading for a goal that has moved far
+    constexpr uint64_t kStepsBeforeGuessing = 120; // steps before heading for the nearest point found so far
     constexpr uint64_t kStepsBetweenGuesses = 30;
-    constexpr int64_t kSpareBudget = 2 * kQuickSearchCost; // for a search that may only shorten a route
-    const Walker& walker = mesh().walker();
-    if (const Planner::Request* request = planner_->find(owner_)) {
-        const double way_to_go = distance(mesh().to_world(place().point), request->goal);
-        const bool is_wanted = distance(goal.point, request->goal) <= max(0.5 * way_to_go, walker.radius);
+    // In ns needed for a search that can only shorten a route.
+    constexpr int64_t kSpareBudget = 2 * kQuickSearchCost;
+    const NavAgent& agent = mesh().agent();
+    if (const PathPlanner::Request* request = planner_->find(owner_)) {
+        const double remaining_distance = distance(mesh().to_world(location().point), request->goal);
+        const bool is_wanted = distance(goal.point, request->goal) <= max(0.5 * remaining_distance, agent.radius);
         const uint64_t waited = planner_->now() - request->started_at;
         if (is_wanted && !request->search.is_finished()) {
-            if (waited > kStepsOnOldRoute && distance(request->goal, searched_for_) > 0.5 * way_to_go + walker.radius)
+            if (waited > kStepsOnOldRoute &&
+                distance(request->goal, searched_for_) > 0.5 * remaining_distance + agent.radius)
                 has_route_ = false;
             if (!has_route_ && waited >= kStepsBeforeGuessing && waited % kStepsBetweenGuesses == 0)
                 take_route(*request);
@@ -238,7 +242,7 @@ void Navigator::plan(const Goal& goal, WorkBudget& budget) {
         planner_->drop(owner_);
     }
     const double drift = distance(goal.point, searched_for_);
-    const bool is_urgent = !has_route_ || drift > 0.2 * max(route_left_ - goal.within, 0.1 * walker.radius);
+    const bool is_urgent = !has_route_ || drift > 0.2 * max(route_left_ - goal.within, 0.1 * agent.radius);
     if (is_urgent ? !budget.is_spent() : searched_at_ != planner_->revision() && budget.left() > kSpareBudget)
         start_search(goal, is_urgent, budget);
 }
@@ -251,53 +255,56 @@ void Navigator::find_corners() {
         std::array<vec3, kMaxCorners> path{};
         int count = 0;
         const auto unbroken =
-            std::ranges::find_if(way(), [&](dtPolyRef polygon) { return !mesh().is_valid(polygon); }) - way().begin();
+            std::ranges::find_if(corridor_polygons(), [&](dtPolyRef polygon) { return !mesh().is_valid(polygon); }) -
+            corridor_polygons().begin();
         mesh().query.findStraightPath(corridor_->getPos(), corridor_->getTarget(), corridor_->getPath(), int(unbroken),
                                       &path[0].x, flags.data(), polygons.data(), &count, kMaxCorners);
         corner_count_ = 0;
         for (int i = 1; i < count; ++i) {
-            if (level_length(path[i] - path[0]) > 0.02 * mesh().walker().radius) {
+            if (level_length(path[i] - path[0]) > 0.02 * mesh().agent().radius) {
                 if (corner_count_ == 0) beyond_corner_ = polygons[i];
                 corners_[corner_count_++] = path[i];
             }
         }
-        return unbroken == std::ssize(way()) && (count < kMaxCorners || (flags.back() & DT_STRAIGHTPATH_END) != 0);
+        return unbroken == std::ssize(corridor_polygons()) &&
+               (count < kMaxCorners || (flags.back() & DT_STRAIGHTPATH_END) != 0);
     };
     bool sees_end = find();
     if (corner_count_ > 1) {
-        // The tiles' corners put bends in a route where there is nothing to go round.
+        // Tile corners put bends in a route where there is no obstacle.
         const vec3 next = corners_[1];
         corridor_->optimizePathVisibility(&next.x, level_length(next - load3(corridor_->getPos())), &mesh().query,
                                           &mesh().filter);
         sees_end = find();
     }
-    left_ = sees_end ? 0 : std::numeric_limits<double>::infinity();
+    distance_left_ = sees_end ? 0 : std::numeric_limits<double>::infinity();
     for (int i = 0; i < corner_count_; ++i)
-        left_ += level_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
+        distance_left_ += level_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
 }
 
-Navigator::Advice Navigator::advise(const Goal& goal, double slack, WorkBudget& budget) {
-    const Walker& walker = mesh().walker();
-    if (!mend_way(budget)) return Advice::kWait;
-    if (mesh().is_valid(place().polygon)) plan(goal, budget);
-    // Searching may have finished a tile, and so replaced the one under it.
-    if (!mesh().is_valid(place().polygon) || !mend_way(budget) || !has_route_) return Advice::kWait;
+Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudget& budget) {
+    const NavAgent& agent = mesh().agent();
+    if (!repair_corridor(budget)) return Advice::kWait;
+    if (mesh().is_valid(location().polygon)) plan(goal, budget);
+    // The search may have finished a tile, and so replaced the polygon under the crawler.
+    if (!mesh().is_valid(location().polygon) || !repair_corridor(budget) || !has_route_) return Advice::kWait;
 
     find_corners();
-    const vec3 gap = mesh().to_local(landing_) - load3(corridor_->getTarget());
-    const bool is_last_leg = !link_ && !is_cut_short_;
-    const bool ends_there = level_length(gap) <= goal.within + 1.5 * walker.radius &&
-                            abs(gap.y) <= goal.within + walker.height + walker.climb();
-    if (is_last_leg && ends_there) left_ -= max(goal.within - level_length(gap), 0.0);
-    // The mesh lags behind a collider that moves, so the way to one may end on its far side.
-    if (is_last_leg && ends_there && left_ < 4 * goal.within)
-        left_ = min(left_, level_length(mesh().to_local(goal.point) - place().point) - goal.within);
-    // A goal that moves is never caught up with exactly, since it moves on during each stride.
+    const vec3 gap = mesh().to_local(goal_ground_) - load3(corridor_->getTarget());
+    const bool is_last_leg = !link_ && !is_partial_;
+    const bool ends_there = level_length(gap) <= goal.within + 1.5 * agent.radius &&
+                            abs(gap.y) <= goal.within + agent.height + agent.climb();
+    if (is_last_leg && ends_there) distance_left_ -= max(goal.within - level_length(gap), 0.0);
+    // The mesh lags behind a moving collider, so a route to the collider may end on its far side.
+    if (is_last_leg && ends_there && distance_left_ < 4 * goal.within)
+        distance_left_ =
+            min(distance_left_, level_length(mesh().to_local(goal.point) - location().point) - goal.within);
+    // A moving goal is never reached exactly, because the goal moves on during each stride.
     const double moved = distance(std::exchange(last_goal_, goal.point), goal.point);
-    if (is_last_leg && ends_there) slack += moved < goal.within + 2 * walker.radius ? min(1.2 * moved, goal.within) : 0;
-    if (corner_count_ > 0 && left_ > slack) return Advice::kGoOn;
+    if (is_last_leg && ends_there) slack += moved < goal.within + 2 * agent.radius ? min(1.2 * moved, goal.within) : 0;
+    if (corner_count_ > 0 && distance_left_ > slack) return Advice::kContinue;
     if (link_) return Advice::kTakeLink;
-    if (is_cut_short_ || distance(goal.point, searched_for_) > walker.radius) {
+    if (is_partial_ || distance(goal.point, searched_for_) > agent.radius) {
         has_route_ = false;
         return Advice::kWait;
     }
@@ -306,35 +313,37 @@ Navigator::Advice Navigator::advise(const Goal& goal, double slack, WorkBudget& 
                                                                               : Advice::kBlocked;
 }
 
-Link Navigator::take_link() {
+NavLink Navigator::take_link() {
     has_route_ = false;
-    Link link = link_.value_or(Link{});
+    NavLink link = link_.value_or(NavLink{});
     link.to = on_ground(mesh().to_local(link.to));
     return link;
 }
 
-Spot Navigator::spot_toward(vec3 end) const {
+NavPoint Navigator::nav_point_toward(vec3 end) const {
     vec3 normal;
     std::array<dtPolyRef, 32> crossed{};
-    float share = 0;
+    float fraction = 0;
     int count = 0;
-    mesh().query.raycast(corridor_->getFirstPoly(), corridor_->getPos(), &end.x, &mesh().filter, &share, &normal.x,
+    mesh().query.raycast(corridor_->getFirstPoly(), corridor_->getPos(), &end.x, &mesh().filter, &fraction, &normal.x,
                          crossed.data(), &count, int(crossed.size()));
-    if (share < 1 || count == 0) return {};
-    Spot spot = {crossed[count - 1]};
-    mesh().query.closestPointOnPoly(spot.polygon, &end.x, &spot.point.x, nullptr);
-    return spot;
+    if (fraction < 1 || count == 0) return {};
+    NavPoint nav_point = {crossed[count - 1]};
+    mesh().query.closestPointOnPoly(nav_point.polygon, &end.x, &nav_point.point.x, nullptr);
+    return nav_point;
 }
 
 std::optional<dvec3> Navigator::ground_toward(dvec3 point) const {
-    const Spot spot = spot_toward(mesh().to_local(point));
-    return spot.polygon != 0 ? std::optional(on_ground(spot.point)) : std::nullopt;
+    const NavPoint nav_point = nav_point_toward(mesh().to_local(point));
+    return nav_point.polygon != 0 ? std::optional(on_ground(nav_point.point)) : std::nullopt;
 }
 
 dvec3 Navigator::reach_point(double reach) {
     const vec3 here = load3(corridor_->getPos());
-    // The last two strides share what is left, so that neither is a twitch.
-    const auto length = float(left_ <= 1.05 * reach ? left_ : left_ < 1.6 * reach ? left_ / 2 : reach);
+    // The last two strides split the remaining distance, so that neither is tiny.
+    const auto length = float(distance_left_ <= 1.05 * reach ? distance_left_
+                              : distance_left_ < 1.6 * reach ? distance_left_ / 2
+                                                             : reach);
     vec3 along = here;
     float unspent = length;
     for (int i = 0; i < corner_count_ && unspent > 0; ++i) {
@@ -342,20 +351,21 @@ dvec3 Navigator::reach_point(double reach) {
         along = mix(along, corners_[i], min(unspent / max(leg, 1e-20f), 1.0f));
         unspent -= leg;
     }
-    // A corner may be cut, unless that leads under the way and not onto it.
+    // A stride may cut a corner, unless the cut leads to ground underneath the route.
     const float to_corner = level_length(corners_[0] - here);
-    const std::span<const dtPolyRef> way = this->way();
-    if (const Spot spot = spot_toward(along); spot.polygon != 0) {
+    const std::span<const dtPolyRef> route_polygons = this->corridor_polygons();
+    if (const NavPoint nav_point = nav_point_toward(along); nav_point.polygon != 0) {
         if (to_corner >= length || corner_count_ == 1 ||
-            std::find(std::ranges::find(way, beyond_corner_), way.end(), spot.polygon) != way.end())
-            return on_ground(spot.point);
+            std::find(std::ranges::find(route_polygons, beyond_corner_), route_polygons.end(), nav_point.polygon) !=
+                route_polygons.end())
+            return on_ground(nav_point.point);
     }
-    // Round the corner, then, and a little wide of it if that is near.
+    // Otherwise the stride goes to the corner, and overshoots a little if the corner is near.
     if (to_corner < 0.7f * length) {
         if (const auto ground = ground_toward(mesh().to_world(mix(here, corners_[0], 0.7f * length / to_corner))))
             return *ground;
     }
-    // A ray along the mesh's very edge may count as leaving it.
+    // A ray along the mesh's boundary may count as leaving the mesh, so slide along the surface instead.
     vec3 end = mix(here, corners_[0], min(length / to_corner, 1.0f));
     const vec3 wanted = end;
     std::array<dtPolyRef, 32> crossed{};

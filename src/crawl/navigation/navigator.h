@@ -10,95 +10,100 @@
 
 namespace ooze::crawl {
 
-struct Goal {
+struct NavGoal {
     dvec3 point;
     double within;
 };
 
-/// One crawler's place on a navigation mesh, and its route from there.
+/// One crawler's position on a navigation mesh, and its route from there.
 class Navigator {
 public:
     enum class Advice {
         kWait,
-        kGoOn,
+        kContinue,
         kTakeLink,
         kArrived,
         kBlocked,
-        kBlockedSoFar ///< the level has changed since the search, so a way may have opened
+        kBlockedSoFar ///< the level has changed since the search, so a route may have opened
     };
     enum class Tracking { kOnMesh, kLost, kWaiting };
 
-    /// `owner` tells it from the planner's other navigators.
-    Navigator(std::shared_ptr<Planner> planner, const Probe& probe, uint32_t owner);
+    /// `owner` identifies this navigator among the planner's navigators.
+    Navigator(std::shared_ptr<PathPlanner> planner, const Probe& probe, uint32_t owner);
 
-    /// For a new crawler: finds the ground under a point, or near it, at once. False if there is none.
+    /// For a new crawler: finds the ground under or near a point, with no budget. Returns false if there is no ground.
     bool start_at(dvec3 point);
-    /// Forgets its place and its route, and stops its search.
+    /// Forgets the polygon and the route, and cancels any search.
     void leave_mesh();
-    /// Follows a body over the mesh, and settles anew if that is more than `slack` off it. It waits until the tiles
-    /// within `range` metres of the body are built.
+    /// Follows a body over the mesh, and relocates if the body is more than `slack` metres off the mesh. Returns
+    /// kWaiting until the tiles within `range` metres of the body are built.
     Tracking track(dvec3 point, double slack, double range, WorkBudget& budget);
-    /// Whether the mesh can be trusted for a body at this point. It cannot, until its tiles are built again, where a
-    /// collider has come into the body's way or moves under it.
+    /// Whether the mesh can be trusted for a body at `point`. Where a collider has moved into the body's way or moves
+    /// under the body, the answer is false until the tiles are rebuilt.
     bool is_mesh_current_at(dvec3 point);
-    /// Whether it has settled since this was last asked.
-    bool has_settled_anew() { return std::exchange(has_settled_, false); }
-    /// Searches if the route is stale and `budget` is not spent. A route ends `slack` early.
-    Advice advise(const Goal& goal, double slack, WorkBudget& budget);
+    /// Whether the navigator has relocated since the last call.
+    bool take_has_relocated() { return std::exchange(has_relocated_, false); }
+    /// Decides the crawler's next action. Searches if the route is stale and `budget` is not spent. A route ends
+    /// `slack` metres early.
+    Advice advise(const NavGoal& goal, double slack, WorkBudget& budget);
 
-    /// These two follow kGoOn.
+    /// reach_point() and distance_left() are valid after advise() returns kContinue.
     dvec3 reach_point(double reach);
-    double distance_left() const { return left_; }
-    /// After kTakeLink. It forgets the route.
-    Link take_link();
-    /// The ground at a point's x and z, if the way there is straight and clear.
+    double distance_left() const { return distance_left_; }
+    /// Call after advise() returns kTakeLink. Returns the link and forgets the route.
+    NavLink take_link();
+    /// The ground at a point's x and z, if a straight, clear line leads there.
     std::optional<dvec3> ground_toward(dvec3 point) const;
-    /// On the level's own surface.
+    /// The navigator's position, projected onto the level's surface.
     dvec3 position() const { return on_ground(load3(corridor_->getPos())); }
     void serialize(Archive& archive, const Navigation& navigation);
 
 private:
     static constexpr int kMaxCorners = 5;
-    static constexpr int kRoomToStray = 64; ///< polygons beyond a route's
+    static constexpr int kSparePolygons = 64; ///< polygons that the corridor holds beyond a route's maximum
 
     dvec3 on_ground(vec3 point) const;
-    /// The level's surface under a point, or the point itself.
-    dvec3 dropped(dvec3 point) const;
+    /// The level's surface under a point, or the point itself if there is no surface.
+    dvec3 ground_under(dvec3 point) const;
     /// Calls find(point in the mesh's frame, metres across, metres up) for ever larger boxes, until it returns true.
     template <class Find>
-    void widen_around(dvec3 point, const Find& find) const;
-    Tracking settle(dvec3 point, WorkBudget& budget);
-    Spot place() const { return {corridor_->getFirstPoly(), load3(corridor_->getPos())}; }
-    std::span<const dtPolyRef> way() const { return {corridor_->getPath(), size_t(corridor_->getPathCount())}; }
-    /// Makes the corridor lead from its place to `polygons` and along them, with a break that mend_way() will bridge.
-    void join_way(std::span<const dtPolyRef> polygons, vec3 end);
-    /// Bridges a break among the next few polygons, or forgets the route. False while it waits for the budget.
-    bool mend_way(WorkBudget& budget);
-    void plan(const Goal& goal, WorkBudget& budget);
-    void start_search(const Goal& goal, bool is_urgent, WorkBudget& budget);
-    void take_route(const Planner::Request& request);
-    /// To a later polygon of the route, if one holds the point. Where polygons overlap, Detour would keep to the first.
+    void search_outward(dvec3 point, const Find& find) const;
+    Tracking relocate(dvec3 point, WorkBudget& budget);
+    NavPoint location() const { return {corridor_->getFirstPoly(), load3(corridor_->getPos())}; }
+    std::span<const dtPolyRef> corridor_polygons() const {
+        return {corridor_->getPath(), size_t(corridor_->getPathCount())};
+    }
+    /// Sets the corridor to lead from the current position to `polygons` and along them. Any gap is left for
+    /// repair_corridor().
+    void join_corridor(std::span<const dtPolyRef> polygons, vec3 end);
+    /// Bridges a gap among the next few polygons, or else forgets the route. Returns false if the budget ran out.
+    bool repair_corridor(WorkBudget& budget);
+    void plan(const NavGoal& goal, WorkBudget& budget);
+    void start_search(const NavGoal& goal, bool is_urgent, WorkBudget& budget);
+    void take_route(const PathPlanner::Request& request);
+    /// Advances to a later polygon of the route, if one contains the point. Where polygons overlap, Detour would stay
+    /// on the first.
     bool skip_ahead_to(vec3 point);
     void find_corners();
-    /// The same as ground_toward(), on the mesh.
-    Spot spot_toward(vec3 end) const;
+    /// Like ground_toward(), but takes and returns a point on the mesh.
+    NavPoint nav_point_toward(vec3 end) const;
     NavMesh& mesh() const { return planner_->mesh; }
 
-    std::shared_ptr<Planner> planner_;
+    std::shared_ptr<PathPlanner> planner_;
     const Probe* probe_;
     uint32_t owner_;
     std::unique_ptr<dtPathCorridor> corridor_;
 
-    bool has_settled_ = false, has_route_ = false, is_cut_short_ = false;
-    std::optional<Link> link_;
-    dvec3 searched_for_{0}, landing_{0}; ///< the goal as it was then, and the ground under it
+    bool has_relocated_ = false, has_route_ = false, is_partial_ = false;
+    std::optional<NavLink> link_;
+    dvec3 searched_for_{0}, goal_ground_{0}; ///< the goal at the last search, and the ground under that goal
     dvec3 last_goal_{0};
     uint64_t searched_at_ = 0;
-    double route_left_ = 0; ///< roughly
+    double route_left_ = 0; ///< approximate length of the remaining route, in metres
     std::array<vec3, kMaxCorners> corners_{};
     int corner_count_ = 0;
-    dtPolyRef beyond_corner_ = 0; ///< the first
-    double left_ = 0;             ///< until it is to stop, if that is within the corners
+    dtPolyRef beyond_corner_ = 0; ///< the polygon entered at the first corner
+    double distance_left_ = 0;    ///< metres to the stopping point; infinite if it lies beyond `corners_`
 };
 
 } // namespace ooze::crawl

@@ -16,42 +16,42 @@ void NearestPolygons::push(const Entry& entry) {
 
 void NearestPolygons::add_tile(ivec2 tile, const NavMesh& mesh) {
     if (!region_.holds(tile) || std::exchange(is_queued_[key_of(tile)], true)) return;
-    const auto side = float(mesh.walker().tile());
+    const auto side = float(mesh.agent().tile());
     const vec2 point(point_.x, point_.z);
     push({distance(point, clamp(point, vec2(tile) * side, vec2(tile + 1) * side)), 0, tile.x, tile.y});
 }
 
-Spot NearestPolygons::spot_on(dtPolyRef polygon, const NavMesh& mesh) const {
-    Spot spot = {polygon};
-    mesh.query.closestPointOnPoly(polygon, &point_.x, &spot.point.x, nullptr);
-    return spot;
+NavPoint NearestPolygons::nearest_point_on(dtPolyRef polygon, const NavMesh& mesh) const {
+    NavPoint nav_point = {polygon};
+    mesh.query.closestPointOnPoly(polygon, &point_.x, &nav_point.point.x, nullptr);
+    return nav_point;
 }
 
-void NearestPolygons::look_into(ivec2 tile, const NavMesh& mesh, WorkBudget& budget) {
+void NearestPolygons::expand_tile(ivec2 tile, const NavMesh& mesh, WorkBudget& budget) {
     for (const ivec2 step : {ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)}) add_tile(tile + step, mesh);
     const dtMeshTile* ground = mesh.find(tile);
     const int polygons = ground != nullptr ? ground->header->polyCount : 0;
     for (int i = 0; i < polygons; ++i) {
         const dtPolyRef polygon = mesh.detour().getPolyRefBase(ground) | dtPolyRef(i);
-        push({distance(spot_on(polygon, mesh).point, point_), polygon, 0, 0});
+        push({distance(nearest_point_on(polygon, mesh).point, point_), polygon, 0, 0});
     }
     budget.spend(500 + 200 * polygons);
 }
 
-std::optional<Spot> NearestPolygons::next(NavMesh& mesh, WorkBudget& budget) {
+std::optional<NavPoint> NearestPolygons::next(NavMesh& mesh, WorkBudget& budget) {
     while (!queue_.empty()) {
         const Entry entry = queue_[0];
         const ivec2 tile(entry.x, entry.y);
-        if (budget.is_spent() || (entry.polygon == 0 && !mesh.provide(tile, budget))) return {};
+        if (budget.is_spent() || (entry.polygon == 0 && !mesh.ensure_built(tile, budget))) return {};
         std::ranges::pop_heap(queue_, std::greater());
         queue_.pop_back();
         budget.spend(200);
         if (entry.polygon == 0)
-            look_into(tile, mesh, budget);
+            expand_tile(tile, mesh, budget);
         else if (mesh.is_valid(entry.polygon))
-            return spot_on(entry.polygon, mesh);
+            return nearest_point_on(entry.polygon, mesh);
     }
-    return Spot{};
+    return NavPoint{};
 }
 
 void NearestPolygons::serialize(Archive& archive) {

@@ -5,20 +5,20 @@
 
 namespace ooze::crawl {
 
-/// Lists a mesh's polygons from the nearest to a point outward, and builds the tiles that it comes to.
+/// Lists a mesh's polygons in order of distance from a point, and builds the tiles that the listing reaches.
 class NearestPolygons {
 public:
-    /// To be loaded.
+    /// An empty listing to load a snapshot into.
     NearestPolygons() = default;
     NearestPolygons(vec3 point, const TileRange& region, const NavMesh& mesh);
 
-    /// The nearest point of the next polygon. It has no polygon after the last, and is none while it waits for the
-    /// budget.
-    std::optional<Spot> next(NavMesh& mesh, WorkBudget& budget);
+    /// The nearest point of the next polygon. After the last polygon, the result's polygon is 0. Returns nothing if the
+    /// budget ran out.
+    std::optional<NavPoint> next(NavMesh& mesh, WorkBudget& budget);
     void serialize(Archive& archive);
 
 private:
-    /// A polygon, or with none a tile that has not been looked into.
+    /// A polygon or, if `polygon` is 0, a tile that has not been expanded.
     struct Entry {
         float distance;
         dtPolyRef polygon;
@@ -29,12 +29,12 @@ private:
 
     void push(const Entry& entry);
     void add_tile(ivec2 tile, const NavMesh& mesh);
-    void look_into(ivec2 tile, const NavMesh& mesh, WorkBudget& budget);
-    Spot spot_on(dtPolyRef polygon, const NavMesh& mesh) const;
+    void expand_tile(ivec2 tile, const NavMesh& mesh, WorkBudget& budget);
+    NavPoint nearest_point_on(dtPolyRef polygon, const NavMesh& mesh) const;
 
     vec3 point_{0};
     TileRange region_;
-    Vector<Entry> queue_; ///< a heap
+    Vector<Entry> queue_; ///< a min-heap by distance
     OrderedMap<TileKey, bool> is_queued_;
 };
 

@@ -1,5 +1,5 @@
-// A* over a navigation mesh. Detour's own search cannot build tiles as it goes, and its links must be under a tile
-// long.
+// A* over a navigation mesh. Detour's own search cannot build tiles on demand, and its off-mesh links must be shorter
+// than a tile.
 #pragma once
 
 #include "crawl/navigation/nav_links.h"
@@ -8,62 +8,63 @@
 
 namespace ooze::crawl {
 
-struct Route {
+struct NavRoute {
     static constexpr int kMaxPolygons = 192;
 
-    Vector<dtPolyRef> polygons; ///< as far as the first link; some may have been replaced since they were reached
-    vec3 end{0};                ///< in the last of them
-    std::optional<Link> link;   ///< that starts there
-    bool is_cut_short = false;  ///< it is not the whole way, so search again from its end
-    double length = 0;          ///< all the way, roughly
+    Vector<dtPolyRef> polygons;  ///< up to the first link; some may have been rebuilt since the search
+    vec3 end{0};                 ///< the end point, in the last polygon
+    std::optional<NavLink> link; ///< the link that starts at `end`, if any
+    bool is_partial = false;     ///< the route is partial, so search again from its end
+    double length = 0;           ///< approximate length of the whole route, in metres
 
-    void serialize(Archive& archive) { archive(polygons, end, link, is_cut_short, length); }
+    void serialize(Archive& archive) { archive(polygons, end, link, is_partial, length); }
 };
 
-/// One search for the way to a goal, or to the nearest place that there is a way to. It can stop and go on.
-///
-/// Its target is the polygon nearest to the goal. While A* makes no headway, a second search floods backward from the
-/// target. If that flood ends without meeting A*, its polygons are cut off from the start, and the nearest of the rest
-/// becomes the target. So an unreachable goal costs about as much as the smaller side of what cuts it off.
+/// A resumable search for a route to a goal, or to the reachable point nearest to the goal.
+/// The target is the polygon nearest to the goal. While A* makes no progress, a second search floods backward from the
+/// target. If the flood ends without meeting A*, the flooded polygons are unreachable, and the nearest remaining
+/// polygon becomes the target. An unreachable goal therefore costs about as much as the smaller side of the barrier.
 class PathSearch {
 public:
-    /// To be loaded.
+    /// An empty search to load a snapshot into.
     PathSearch() = default;
-    /// With `goal.polygon`, it takes that for its target.
-    PathSearch(Spot start, Spot goal, const NavMesh& mesh, const NavLinks& links);
+    /// If `goal.polygon` is not 0, that polygon is the target.
+    PathSearch(NavPoint start, NavPoint goal, const NavMesh& mesh, const NavLinks& links);
 
-    /// Searches until the budget is spent. True once route() is final.
+    /// Searches until the budget is spent. Returns true once route() is final.
     bool advance(NavMesh& mesh, const NavLinks& links, WorkBudget& budget);
     bool is_finished() const { return is_finished_; }
-    /// Until it is finished, this leads to the nearest place found so far.
-    Route route(const NavMesh& mesh) const;
-    /// Whether the route so far leads straight toward the goal for over a tile, so that it is safe to set out on.
+    /// Until the search finishes, the route leads to the nearest point found so far.
+    NavRoute route(const NavMesh& mesh) const;
+    /// Whether the route so far leads straight toward the goal for over a tile, so that a crawler can safely start on
+    /// it.
     bool has_clear_start(const NavMesh& mesh) const;
     size_t memory() const { return forward_.memory() + backward_.memory(); }
     void serialize(Archive& archive);
 
 private:
-    enum class Outcome { kGoesOn, kWaits, kIsOver };
+    enum class Outcome { kContinue, kOutOfBudget, kExhausted };
 
     Outcome choose_target(NavMesh& mesh, WorkBudget& budget);
-    void set_target(Spot target, WorkBudget& budget);
+    void set_target(NavPoint target, WorkBudget& budget);
     Outcome search_forward(NavMesh& mesh, const NavLinks& links, WorkBudget& budget);
     Outcome search_backward(NavMesh& mesh, const NavLinks& links, WorkBudget& budget);
-    /// Offers a node's neighbours to its tree, and closes it. False while it waits for their tiles.
+    /// Offers a node's neighbours to the tree, and closes the node. Returns false if the budget ran out before the
+    /// neighbours' tiles were built.
     bool expand(SearchTree& tree, int node, NavMesh& mesh, const NavLinks& links, WorkBudget& budget);
-    bool provide_neighbours(dtPolyRef polygon, NavMesh& mesh, WorkBudget& budget) const;
+    bool ensure_neighbours_built(dtPolyRef polygon, NavMesh& mesh, WorkBudget& budget) const;
     float priority_in(const SearchTree& tree, const SearchTree::Node& node) const;
     void end_nearest_to_goal(const NavMesh& mesh, WorkBudget& budget);
 
     vec3 start_{0}, goal_{0};
-    TileRange region_; ///< beyond it there is only open floor, and no reason to go there
-    Spot target_;
-    std::optional<NearestPolygons> candidates_; ///< for the target, once the ground under the goal has failed
+    TileRange region_; ///< the tiles to search; only open floor lies outside them
+    NavPoint target_;
+    std::optional<NearestPolygons> candidates_; ///< further targets, once the ground under the goal has failed
     SearchTree forward_, backward_;
-    Vector<PlacedLink> links_;  ///< that nodes name
-    bool is_connected_ = false; ///< the two searches have met
-    int backward_credit_ = 0;   ///< forward expansions that made no headway, and have not been matched backward
-    int best_ = 0;              ///< the forward node nearest to the target; at the end, the route's last
+    Vector<SnappedNavLink> links_; ///< indexed by SearchTree::Node::link
+    bool is_connected_ = false;    ///< the forward and backward searches have met
+    int backward_credit_ = 0;      ///< forward expansions without progress, not yet matched by backward ones
+    int best_ = 0;                 ///< the forward node nearest to the target; finally, the route's last node
     vec3 end_{0};
     int tiles_entered_ = 0;
     bool is_finished_ = false, has_given_up_ = false;

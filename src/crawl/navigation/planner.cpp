@@ -2,26 +2,26 @@
 
 namespace ooze::crawl {
 
-void Planner::set_links(Vector<Link> links) {
+void PathPlanner::set_links(Vector<NavLink> links) {
     links_.assign(std::move(links), mesh);
     ++link_changes_;
 }
 
-Planner::Request* Planner::find(uint32_t owner) {
+PathPlanner::Request* PathPlanner::find(uint32_t owner) {
     const auto found = requests_.find(owner);
     return found != requests_.end() ? &found->second : nullptr;
 }
 
-void Planner::keep(uint32_t owner, Request request, bool is_urgent) {
-    // Searches share the budget, so each one more makes all of them end later.
-    constexpr int kMostUrgent = 32;
-    constexpr int kMostOthers = 4;
-    if (unfinished_ >= (is_urgent ? kMostUrgent : kMostOthers)) return;
+void PathPlanner::keep(uint32_t owner, Request request, bool is_urgent) {
+    // Searches share the budget, so each extra search delays all the others.
+    constexpr int kMaxUrgentSearches = 32;
+    constexpr int kMaxOtherSearches = 4;
+    if (unfinished_ >= (is_urgent ? kMaxUrgentSearches : kMaxOtherSearches)) return;
     requests_[owner] = std::move(request);
     ++unfinished_;
 }
 
-void Planner::advance(WorkBudget& budget) {
+void PathPlanner::advance(WorkBudget& budget) {
     auto entry = requests_.lower_bound(next_owner_);
     unfinished_ = 0;
     for (size_t i = 0; i < requests_.size(); ++i, ++entry) {
@@ -32,18 +32,19 @@ void Planner::advance(WorkBudget& budget) {
     }
 }
 
-size_t Planner::memory() const {
+size_t PathPlanner::memory() const {
     size_t bytes = mesh.memory();
     for (const auto& [owner, request] : requests_) bytes += sizeof request + request.search.memory();
     return bytes;
 }
 
-void Planner::serialize(Archive& archive) {
+void PathPlanner::serialize(Archive& archive) {
     mesh.serialize(archive, [&](Archive& progress) { progress(requests_, next_owner_, unfinished_); });
-    Vector<Link> links = links_.all();
+    Vector<NavLink> links = links_.all();
     archive(links, link_changes_);
     if (archive.is_loading()) links_.assign(std::move(links), mesh);
-    // The format has room for where the links lay on the mesh, and when that was found. A search now finds that itself.
+    // The snapshot format has unused fields for the links' positions on the mesh and for when those were found. Each
+    // search finds the positions itself.
     Vector<std::array<double, 5>> placed_links;
     archive.pass(uint64_t(0));
     archive.records(placed_links);

@@ -4,25 +4,25 @@
 
 namespace ooze::crawl {
 
-/// The polygons that a best-first search has reached, and the queue of those that it has yet to expand.
+/// The polygons that a best-first search has reached, and its queue of open nodes.
 class SearchTree {
 public:
     struct Node {
         dtPolyRef polygon;
-        vec3 point; ///< at which it was entered
+        vec3 point; ///< where the search entered the polygon
         float cost; ///< metres from the root
         int parent = -1;
-        int link = -1; ///< by which it was entered, if any
+        int link = -1; ///< the link that led to the polygon, or -1
         int is_closed = 0;
     };
 
-    /// -1 if the polygon has not been reached.
+    /// The index of the polygon's node, or -1 if the polygon has not been reached.
     int find(dtPolyRef polygon) const;
     /// Adds a node to the queue, unless its polygon is closed or is queued with a lower priority value.
     void offer(const Node& node, float priority);
     /// Puts a closed node back in the queue.
     void reopen(int node, float priority);
-    /// The open node of least priority value, or -1.
+    /// The open node with the lowest priority value, or -1.
     int next();
     void close(int node) { nodes_[node].is_closed = 1; }
 

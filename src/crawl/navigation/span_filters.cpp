@@ -7,10 +7,11 @@
 namespace ooze::crawl {
 namespace {
 
-/// The height of the gentle ground that is first met from a steep span in one direction, with no greater step between.
-std::optional<int> gentle_ground_from(const rcHeightfield& field, ivec2 cell, int height, ivec2 way, int climb) {
-    for (int cells = 0; cells < kWidestNose; ++cells) {
-        cell += way;
+/// The height of the first gentle ground in one direction from a steep span, with no step higher than `climb` in
+/// between.
+std::optional<int> gentle_ground_from(const rcHeightfield& field, ivec2 cell, int height, ivec2 direction, int climb) {
+    for (int cells = 0; cells < kMaxNosingCells; ++cells) {
+        cell += direction;
         if (cell != clamp(cell, 0, field.width - 1)) break;
         const rcSpan* span = field.spans[cell.y * field.width + cell.x];
         while (span != nullptr && span->next != nullptr && int(span->next->smin) <= height + climb) span = span->next;
@@ -22,25 +23,25 @@ std::optional<int> gentle_ground_from(const rcHeightfield& field, ivec2 cell, in
 
 } // namespace
 
-void allow_noses(rcHeightfield& field, int climb) {
-    Vector<rcSpan*> noses;
+void make_nosings_walkable(rcHeightfield& field, int climb) {
+    Vector<rcSpan*> nosings;
     for (int i = 0; i < field.width * field.height; ++i) {
         for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
             if (span->area != RC_NULL_AREA) continue;
-            const auto is_step_along = [&](ivec2 way) {
+            const auto is_step_along = [&](ivec2 direction) {
                 const ivec2 cell(i % field.width, i / field.width);
-                const std::optional<int> ahead = gentle_ground_from(field, cell, span->smax, way, climb);
+                const std::optional<int> ahead = gentle_ground_from(field, cell, span->smax, direction, climb);
                 const std::optional<int> behind =
-                    ahead ? gentle_ground_from(field, cell, span->smax, -way, climb) : ahead;
+                    ahead ? gentle_ground_from(field, cell, span->smax, -direction, climb) : ahead;
                 return ahead && behind && abs(*ahead - *behind) <= climb;
             };
-            if (is_step_along({1, 0}) || is_step_along({0, 1})) noses.push_back(span);
+            if (is_step_along({1, 0}) || is_step_along({0, 1})) nosings.push_back(span);
         }
     }
-    for (rcSpan* nose : noses) nose->area = RC_WALKABLE_AREA;
+    for (rcSpan* nosing : nosings) nosing->area = RC_WALKABLE_AREA;
 }
 
-void close_what_is_under_steps(rcHeightfield& field, int climb) {
+void close_spans_under_steps(rcHeightfield& field, int climb) {
     for (int i = 0; i < field.width * field.height; ++i) {
         for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
             if (span->next != nullptr && span->next->area != RC_NULL_AREA &&
@@ -62,7 +63,7 @@ int close_inside(rcCompactHeightfield& field, const Collider& solid) {
         bounds = {mix(bounds.low, solid.position, lessThan(normal, dvec3(0))),
                   mix(bounds.high, solid.position, greaterThan(normal, dvec3(0)))};
     }
-    // The cells and layers whose middles are within those bounds.
+    // The cells and layers whose centres are within `bounds`.
     const ivec3 first = clamp(ceil((bounds.low - low) / cell - 0.5), dvec3(0), end);
     const ivec3 last = clamp(floor((bounds.high - low) / cell - 0.5), dvec3(-1), end - 1.0);
     if (any(lessThan(last, first))) return 0;

@@ -1,4 +1,4 @@
-// What Ooze changes in Recast's heightfields, beyond Recast's own filters. Heights are in layers.
+// Heightfield filters that Ooze applies in addition to Recast's own. Heights are in layers.
 #pragma once
 
 #include <Recast.h>
@@ -7,16 +7,17 @@
 
 namespace ooze::crawl {
 
-inline constexpr int kWidestNose = 8; ///< cells
+inline constexpr int kMaxNosingCells = 8; ///< cells
 
-/// Makes the bevelled or slanting edge of a step walkable. It is too steep to stand on, and Recast forgives that for
-/// one cell only.
-void allow_noses(rcHeightfield& field, int climb);
+/// Makes the nosing (the bevelled or slanted edge) of a step walkable. A nosing is too steep to stand on, and Recast
+/// allows steep ground for one cell only.
+void make_nosings_walkable(rcHeightfield& field, int climb);
 
-/// Recast joins a cell to only one layer of the next. So what can be stepped onto is never crawled under.
-void close_what_is_under_steps(rcHeightfield& field, int climb);
+/// Makes ground unwalkable under any surface low enough to step onto, because Recast joins a cell to only one span of
+/// the next cell.
+void close_spans_under_steps(rcHeightfield& field, int climb);
 
-/// Closes the ground within a box or a sphere, or behind a plane. Returns the number of cells that it looked at.
+/// Makes the ground inside a box or a sphere, or behind a plane, unwalkable. Returns the number of cells examined.
 int close_inside(rcCompactHeightfield& field, const Collider& solid);
 
 } // namespace ooze::crawl

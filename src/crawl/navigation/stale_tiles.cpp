@@ -10,7 +10,7 @@ bool StaleTiles::was_rebuilt_within(ivec2 tile, uint64_t steps) const {
 }
 
 void StaleTiles::add(ivec2 tile, const Box<float>& changed, bool is_sudden) {
-    // A prop that is teleported in every frame is in steady motion all the same.
+    // A collider that is teleported in every frame counts as being in steady motion.
     constexpr uint64_t kSteadySteps = 10;
     Change& change = changes_.try_emplace(key_of(tile), Change{.since = now_}).first->second;
     change.box.include(changed);
@@ -39,7 +39,7 @@ bool StaleTiles::is_current(const TileRange& range, const Box<float>& box, bool 
     const auto matters = [&](const Change& change) {
         return (change.is_sudden || !ignores_motion) && change.box.overlaps(box);
     };
-    // A tile that changes all the time is never more current than this.
+    // A tile that changes constantly is never fresher than this many steps.
     constexpr uint64_t kFreshSteps = 2;
     bool is_current = true;
     range.for_each([&](ivec2 tile) {
@@ -57,7 +57,7 @@ bool StaleTiles::has_sudden_change() const {
            std::ranges::any_of(changes_, [](const auto& entry) { return entry.second.is_sudden; });
 }
 
-// Urgency grows with waiting, so that every tile has its turn.
+// Urgency grows with waiting time, so that no tile is starved.
 std::optional<ivec2> StaleTiles::most_urgent(WorkBudget& budget) const {
     if (changes_.empty()) return {};
     budget.spend(10 * changes_.size());

@@ -9,17 +9,17 @@
 
 namespace ooze::crawl {
 
-/// The tiles of a navigation mesh that the level has changed under, and the order in which to build them again.
+/// The tiles of a navigation mesh that no longer match the level, and the order in which to rebuild them.
 class StaleTiles {
 public:
-    /// `now` is the world's count of steps.
+    /// `now` is the world's step count.
     explicit StaleTiles(const uint64_t& now) : now_(now) {}
 
     /// `changed` is in the mesh's frame. See NavMesh::disturb().
     void add(ivec2 tile, const Box<float>& changed, bool is_sudden);
-    /// A build of the tile has just copied the level.
+    /// Call when a build of the tile has just copied the level.
     void note_started(ivec2 tile);
-    /// Returns whether the tile took in a sudden change.
+    /// Call when a build finishes. Returns whether the build included a sudden change.
     bool note_built(ivec2 tile, bool is_rebuilt);
     void forget(ivec2 tile);
 
@@ -34,16 +34,16 @@ public:
 private:
     struct Change {
         Box<float> box;
-        uint64_t since = 0;      ///< the step
-        bool is_sudden = false;  ///< and the tile does not change all the time
-        bool is_awaited = false; ///< a walker stands still until the tile is built
+        uint64_t since = 0;      ///< the step in which the tile became stale
+        bool is_sudden = false;  ///< false for a tile that changes constantly
+        bool is_awaited = false; ///< an agent is standing still until the tile is rebuilt
 
         void serialize(Archive& archive) { archive(box, since, is_sudden, is_awaited); }
     };
 
     struct Build {
         ivec2 tile{0};
-        Change change; ///< that it takes in
+        Change change; ///< the change that the build includes
 
         void serialize(Archive& archive) { archive(tile, change); }
     };
@@ -54,7 +54,7 @@ private:
     const uint64_t& now_;
     OrderedMap<TileKey, Change> changes_;
     std::optional<Build> building_;
-    OrderedMap<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< steps
+    OrderedMap<TileKey, uint64_t> rebuilt_at_, last_sudden_at_; ///< step numbers, for each tile
 };
 
 } // namespace ooze::crawl

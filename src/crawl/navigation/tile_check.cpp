@@ -10,12 +10,12 @@
 namespace ooze::crawl {
 namespace {
 
-/// A tile is its header and then arrays, each of a whole number of words.
+/// Reads a Detour tile: a header followed by arrays, each a whole number of 32-bit words.
 class TileReader {
 public:
     explicit TileReader(std::span<const unsigned char> data) : unread_(data) {}
 
-    /// Empty if they are not all there.
+    /// Reads `count` items. The result is empty if the data is too short.
     template <class T>
     Vector<T> take(int count) {
         static_assert(sizeof(T) % 4 == 0);
@@ -37,7 +37,7 @@ bool is_link(unsigned link, const dtMeshHeader& header) {
     return link == DT_NULL_LINK || link < unsigned(header.maxLinkCount);
 }
 
-bool is_sound(const dtPoly& polygon, const dtMeshHeader& header) {
+bool is_valid_polygon(const dtPoly& polygon, const dtMeshHeader& header) {
     if (polygon.vertCount < 3 || polygon.vertCount > DT_VERTS_PER_POLYGON) return false;
     for (int i = 0; i < polygon.vertCount; ++i) {
         const bool is_inner = (polygon.neis[i] & DT_EXT_LINK) == 0;
@@ -48,7 +48,7 @@ bool is_sound(const dtPoly& polygon, const dtMeshHeader& header) {
 
 } // namespace
 
-bool is_sound_tile(std::span<const unsigned char> data) {
+bool is_valid_tile(std::span<const unsigned char> data) {
     TileReader reader(data);
     const Vector<dtMeshHeader> headers = reader.take<dtMeshHeader>(1);
     if (headers.empty()) return false;
@@ -66,7 +66,7 @@ bool is_sound_tile(std::span<const unsigned char> data) {
     };
     return reader.is_exact() && header.offMeshConCount == 0 && !links.empty() && details.size() == polygons.size() &&
            polygons.size() <= kMaxPolygonsInTile && std::ranges::all_of(details, is_within) &&
-           std::ranges::all_of(polygons, [&](const dtPoly& polygon) { return is_sound(polygon, header); }) &&
+           std::ranges::all_of(polygons, [&](const dtPoly& polygon) { return is_valid_polygon(polygon, header); }) &&
            std::ranges::all_of(links, [&](const dtLink& link) { return is_link(link.next, header); });
 }
 

@@ -4,7 +4,7 @@
 
 namespace ooze::crawl {
 
-/// Whether a stored tile's counts and indices keep within it. Detour takes them on trust.
-bool is_sound_tile(std::span<const unsigned char> data);
+/// Whether a stored tile's counts and indices are in range. Detour does not check them.
+bool is_valid_tile(std::span<const unsigned char> data);
 
 } // namespace ooze::crawl

@@ -4,13 +4,13 @@
 
 namespace ooze::crawl {
 
-/// A tile's x and z, in a form that sorts.
+/// A tile's x and z coordinates, as a sortable key.
 using TileKey = std::pair<int, int>;
 
 inline TileKey key_of(ivec2 tile) { return {tile.x, tile.y}; }
 inline ivec2 tile_of(TileKey key) { return {key.first, key.second}; }
 
-/// A rectangle of tiles. It includes `last`.
+/// A rectangle of tiles, including `last`.
 struct TileRange {
     ivec2 first{0}, last{0};
 

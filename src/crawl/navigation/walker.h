@@ -4,8 +4,8 @@
 
 namespace ooze::crawl {
 
-/// Who a navigation mesh is for. Metres and degrees.
-struct Walker {
+/// The agent that a navigation mesh is built for. Lengths are in metres and the slope is in degrees.
+struct NavAgent {
     static constexpr int kCellsInRadius = 4, kCellsInTile = 64;
 
     double radius, height, step_height, max_slope;
@@ -14,7 +14,7 @@ struct Walker {
     void serialize(auto& archive) { archive(radius, height, step_height, max_slope, mask); }
     double cell() const { return radius / kCellsInRadius; }
     double tile() const { return cell() * kCellsInTile; }
-    /// A slope is a flight of small steps once it is in cells, so that much is always climbed.
+    /// The climbable height in metres. Rasterizing turns a slope into small steps, which must always be climbable.
     double climb() const { return max(step_height, 1.2 * cell() * std::tan(glm::radians(max_slope))); }
 };
 

@@ -20,9 +20,9 @@ public:
         left_ -= int64_t(nanoseconds);
     }
 
-    /// Calls work(a budget of at most `nanoseconds`), and spends what that spent.
+    /// Calls work() with a budget of at most `nanoseconds`, and deducts what the work spent.
     template <class Work>
-    void lend(int64_t nanoseconds, const Work& work) {
+    void spend_up_to(int64_t nanoseconds, const Work& work) {
         const int64_t lent = std::min(left_, nanoseconds);
         WorkBudget part(lent);
         work(part);

@@ -10,7 +10,7 @@ namespace ooze {
 Crawlers::Crawlers(const Probes& probes, const Models& models, Goos& goos, const uint64_t& now)
     : probes_(probes), models_(models), goos_(goos), navigation_(probes.level(), now) {}
 
-crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
+crawl::CrawlerDimensions Crawlers::dimensions_of(const OozeCrawlerDef& def) const {
     const bool is_goo = def.goo.generation != 0;
     const auto [radius, step_height, reach] =
         is_goo ? CrawlerSize(def, goos_[goos_.index_of(def.goo)].body.radius) : CrawlerSize(def);
@@ -18,7 +18,8 @@ crawl::Build Crawlers::build_of(const OozeCrawlerDef& def) const {
     if (!is_goo) {
         const Model& model = models_.get_held(def.model);
         if (!(model.girth > 1e-3f * model.bounds.size().y))
-            throw Error(OOZE_BAD_ARGUMENT, "the model is a needle, with no width to scale to the radius", "mesh");
+            throw Error(OOZE_BAD_ARGUMENT,
+                        "the model is a needle, with no width to scale to the radius; use a wider model", "mesh");
         height = radius * max(double(model.bounds.size().y / model.girth), 0.1);
         front = radius * max(model.bounds.size().z / (2.0 * model.girth), 0.1);
     }
@@ -29,55 +30,55 @@ OozeCrawlerId Crawlers::add(const OozeCrawlerDef& def) {
     constexpr int kMaxCrawlers = 60'000;
     if (ids_.count() >= kMaxCrawlers)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} crawlers", kMaxCrawlers));
-    const crawl::Build build = build_of(def);
+    const crawl::CrawlerDimensions dimensions = dimensions_of(def);
     if (steered_.contains(std::bit_cast<uint64_t>(def.goo)))
-        throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already", "goo");
-    dvec3 root =
-        build.is_steered ? see(goos_.index_of(def.goo)).foot({0, 1, 0}, probes_[def.mask]) : load3(def.position);
+        throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already; destroy that crawler first", "goo");
+    dvec3 root = dimensions.is_steered ? observe(goos_.index_of(def.goo)).foot({0, 1, 0}, probes_[def.mask])
+                                       : load3(def.position);
     std::optional<crawl::Navigator> navigator;
     if (def.navigates != 0) {
-        navigator.emplace(navigation_.planner_for(build.walker, root), probes_[def.mask], ids_.next_index());
+        navigator.emplace(navigation_.planner_for(dimensions.agent, root), probes_[def.mask], ids_.next_index());
         if (!navigator->start_at(root)) {
             navigator.reset();
             navigation_.drop_unused();
             throw Error(OOZE_BAD_ARGUMENT,
                         fmt::format("there is no ground under or near ({:g}, {:g}, {:g}) for a crawler of radius {:g}; "
                                     "give the level a floor, or move it, or lower its radius",
-                                    root.x, root.y, root.z, build.walker.radius),
+                                    root.x, root.y, root.z, dimensions.agent.radius),
                         "position");
         }
-        if (!build.is_steered) root = navigator->position();
+        if (!dimensions.is_steered) root = navigator->position();
     }
-    crawl::Crawler crawler(def, build, std::move(navigator), root);
-    const Look look = look_for(def, CrawlerSize(def, build.walker.radius).volume());
-    CrawlerBody& hunter = hunters_.emplace_back(CrawlerBody{ids_.append(), def, std::move(crawler), look});
-    hunter.def.stretch_curve = hunter.def.release_curve = {};
-    if (hunter.steers_goo()) steered_.insert(std::bit_cast<uint64_t>(def.goo));
-    update_tree(int(hunters_.size()) - 1);
-    return hunter.id;
+    crawl::Crawler crawler(def, dimensions, std::move(navigator), root);
+    const Look look = look_for(def, CrawlerSize(def, dimensions.agent.radius).volume());
+    CrawlerBody& crawler_body = bodies_.emplace_back(CrawlerBody{ids_.append(), def, std::move(crawler), look});
+    crawler_body.def.stretch_curve = crawler_body.def.release_curve = {};
+    if (crawler_body.steers_goo()) steered_.insert(std::bit_cast<uint64_t>(def.goo));
+    update_tree(int(bodies_.size()) - 1);
+    return crawler_body.id;
 }
 
 void Crawlers::update_tree(int index) {
-    const CrawlerBody& hunter = hunters_[index];
-    if (hunter.steers_goo()) return;
-    const Box<float> bounds = crawl::bounds_of(hunter.crawler.pose(models_.get(hunter.def.model)));
-    tree_.set(index, Box<double>{bounds.low, bounds.high}.shifted(hunter.crawler.footing().point));
+    const CrawlerBody& crawler_body = bodies_[index];
+    if (crawler_body.steers_goo()) return;
+    const Box<float> bounds = crawl::bounds_of(crawler_body.crawler.pose(models_.get(crawler_body.def.model)));
+    tree_.set(index, Box<double>{bounds.low, bounds.high}.shifted(crawler_body.crawler.footing().point));
 }
 
 void Crawlers::carry(int index, const std::function<dvec3(dvec3)>& carried) {
-    hunters_[index].crawler.ride(carried);
+    bodies_[index].crawler.move_with_ground(carried);
     update_tree(index);
 }
 
 void Crawlers::remove(OozeCrawlerId id) {
-    CrawlerBody& hunter = (*this)[id];
-    if (goos_.has(hunter.def.goo)) {
-        Controls& controls = goos_[goos_.index_of(hunter.def.goo)].controls;
+    CrawlerBody& crawler_body = (*this)[id];
+    if (goos_.has(crawler_body.def.goo)) {
+        Controls& controls = goos_[goos_.index_of(crawler_body.def.goo)].controls;
         controls.crawl({});
-        if (hunter.has_own_gravity) controls.set_gravity({});
+        if (crawler_body.has_own_gravity) controls.set_gravity({});
     }
-    steered_.erase(std::bit_cast<uint64_t>(hunter.def.goo));
-    hunter.crawler.drop_navigator();
+    steered_.erase(std::bit_cast<uint64_t>(crawler_body.def.goo));
+    crawler_body.crawler.drop_navigator();
     navigation_.drop_unused();
     tree_.remove(ids_.erase(id));
     if (ids_.is_mostly_gaps()) close_gaps();
@@ -86,84 +87,88 @@ void Crawlers::remove(OozeCrawlerId id) {
 void Crawlers::close_gaps() {
     if (!ids_.has_gaps()) return;
     const Gaps gaps = ids_.take_gaps();
-    gaps.close(hunters_);
+    gaps.close(bodies_);
     tree_.close(gaps);
-    crowd_ = {};
+    reservation_grid_ = {};
 }
 
-crawl::SeenGoo Crawlers::see(int goo) const {
+crawl::ObservedGoo Crawlers::observe(int goo) const {
     const GooMotion motion = goos_.solver().settled_motion(goo);
     return {motion.center, motion.velocity, goos_[goo].body.radius};
 }
 
-void Crawlers::steer(CrawlerBody& hunter) {
-    if (!goos_.has(hunter.def.goo)) return hunter.crawler.lose_body();
-    const int goo = goos_.index_of(hunter.def.goo);
-    const vec3 up = hunter.crawler.footing().up;
-    const crawl::Drive drive = hunter.crawler.steer(see(goo), probes_[hunter.def.mask], turn_);
+void Crawlers::steer(CrawlerBody& crawler_body) {
+    if (!goos_.has(crawler_body.def.goo)) return crawler_body.crawler.on_goo_destroyed();
+    const int goo = goos_.index_of(crawler_body.def.goo);
+    const vec3 up = crawler_body.crawler.footing().up;
+    const crawl::GooSteering steering =
+        crawler_body.crawler.steer(observe(goo), probes_[crawler_body.def.mask], context_);
     Controls& controls = goos_[goo].controls;
-    controls.turn(hunter.crawler.front());
-    controls.crawl({drive.velocity, drive.stretch, drive.slope, drive.rise});
+    controls.turn(crawler_body.crawler.front());
+    controls.crawl({steering.velocity, steering.stretch, steering.slope, steering.rise});
     const bool is_tilted = up.y < 0.999f;
-    if (std::exchange(hunter.has_own_gravity, is_tilted) || is_tilted)
+    if (std::exchange(crawler_body.has_own_gravity, is_tilted) || is_tilted)
         controls.set_gravity(is_tilted ? std::optional(dvec3(-up) * length(goos_.gravity())) : std::nullopt);
 }
 
 void Crawlers::serialize(Archive& archive) {
     archive(navigation_, ids_, first_to_move_);
-    archive.list(hunters_, [&](CrawlerBody* hunter) {
-        OozeCrawlerDef def = hunter != nullptr ? hunter->def : OozeCrawlerDef{};
+    archive.list(bodies_, [&](CrawlerBody* crawler_body) {
+        OozeCrawlerDef def = crawler_body != nullptr ? crawler_body->def : OozeCrawlerDef{};
         archive.definition(def, offsetof(OozeCrawlerDef, position));
         if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_CRAWLER), &def);
-        const crawl::Build build = archive.pass(hunter != nullptr ? hunter->crawler.build() : crawl::Build{});
-        const OozeCrawlerId id = archive.pass(hunter != nullptr ? hunter->id : OozeCrawlerId{});
-        if (hunter == nullptr) {
+        const crawl::CrawlerDimensions dimensions =
+            archive.pass(crawler_body != nullptr ? crawler_body->crawler.dimensions() : crawl::CrawlerDimensions{});
+        const OozeCrawlerId id = archive.pass(crawler_body != nullptr ? crawler_body->id : OozeCrawlerId{});
+        if (crawler_body == nullptr) {
             std::optional<crawl::Navigator> navigator;
             if (def.navigates != 0) navigator.emplace(nullptr, probes_[def.mask], id.index);
-            hunter = &hunters_.emplace_back(CrawlerBody{id, def, {def, build, std::move(navigator), dvec3(0)}, {}});
+            crawler_body =
+                &bodies_.emplace_back(CrawlerBody{id, def, {def, dimensions, std::move(navigator), dvec3(0)}, {}});
         }
-        archive(hunter->look, hunter->has_own_gravity);
-        hunter->crawler.serialize(archive, navigation_);
+        archive(crawler_body->look, crawler_body->has_own_gravity);
+        crawler_body->crawler.serialize(archive, navigation_);
     });
     if (!archive.is_loading()) return;
     navigation_.drop_unused();
-    for (int index = 0; index < int(hunters_.size()); ++index) {
-        if (hunters_[index].steers_goo()) steered_.insert(std::bit_cast<uint64_t>(hunters_[index].def.goo));
+    for (int index = 0; index < int(bodies_.size()); ++index) {
+        if (bodies_[index].steers_goo()) steered_.insert(std::bit_cast<uint64_t>(bodies_[index].def.goo));
         update_tree(index);
     }
 }
 
 void Crawlers::step() {
     constexpr int64_t kNavigationBudget = 800'000; // ns; a slice of a tile's build may overrun it by about 200,000
-    constexpr int64_t kTurnsBudget = 500'000;      // of that
-    if (hunters_.empty()) return;
+    constexpr int64_t kCrawlersBudget = 500'000;   // ns of kNavigationBudget for moving the crawlers
+    if (bodies_.empty()) return;
     crawl::WorkBudget budget(kNavigationBudget);
     navigation_.start_step(budget);
-    budget.lend(kTurnsBudget, [&](crawl::WorkBudget& part) { take_turns(part); });
+    budget.spend_up_to(kCrawlersBudget, [&](crawl::WorkBudget& part) { step_crawlers(part); });
     navigation_.work(budget);
 }
 
-void Crawlers::take_turns(crawl::WorkBudget& budget) {
-    crowd_.claims.clear();
+void Crawlers::step_crawlers(crawl::WorkBudget& budget) {
+    reservation_grid_.reservations.clear();
     double longest = 0;
-    for (const CrawlerBody& hunter : hunters_) {
-        crowd_.claims.push_back(hunter.crawler.claim());
-        longest = max(longest, hunter.crawler.build().walker.radius + 1.2 * hunter.crawler.build().reach);
+    for (const CrawlerBody& crawler_body : bodies_) {
+        reservation_grid_.reservations.push_back(crawler_body.crawler.reservation());
+        longest = max(longest,
+                      crawler_body.crawler.dimensions().agent.radius + 1.2 * crawler_body.crawler.dimensions().reach);
     }
-    crowd_.index(longest);
-    turn_.budget = budget;
-    // Whoever found the budget spent goes first in the next step.
+    reservation_grid_.index(longest);
+    context_.budget = budget;
+    // The first crawler that found the budget spent goes first in the next step.
     const size_t first = first_to_move_;
-    for (size_t i = 0; i < hunters_.size(); ++i) {
-        turn_.self = int((first + i) % hunters_.size());
-        if (!turn_.budget.is_spent()) first_to_move_ = (turn_.self + 1) % hunters_.size();
-        CrawlerBody& hunter = hunters_[turn_.self];
-        if (hunter.steers_goo())
-            steer(hunter);
-        else if (hunter.crawler.step(probes_[hunter.def.mask], turn_))
-            update_tree(turn_.self);
+    for (size_t i = 0; i < bodies_.size(); ++i) {
+        context_.self = int((first + i) % bodies_.size());
+        if (!context_.budget.is_spent()) first_to_move_ = (context_.self + 1) % bodies_.size();
+        CrawlerBody& crawler_body = bodies_[context_.self];
+        if (crawler_body.steers_goo())
+            steer(crawler_body);
+        else if (crawler_body.crawler.step(probes_[crawler_body.def.mask], context_))
+            update_tree(context_.self);
     }
-    budget = turn_.budget;
+    budget = context_.budget;
 }
 
 } // namespace ooze

@@ -5,17 +5,17 @@
 
 namespace ooze {
 
-/// The places where something has lately come or gone. Goo near one may not sleep.
+/// The regions where something has recently appeared or vanished. Goo near such a region may not sleep.
 class Disturbances {
 public:
     void add(const Box<double>& box) {
-        constexpr int kLastingSteps = 12; // until goo that lost its support is seen to fall
+        constexpr int kLastingSteps = 12; // long enough for goo that lost its support to be seen falling
         tree_.set(int(boxes_.size()), box);
         boxes_.push_back(box);
         steps_left_.push_back(kLastingSteps);
     }
 
-    /// After each step.
+    /// Call after each step.
     void age() {
         for (int& left : steps_left_) --left;
         if (steps_left_.empty() || steps_left_.front() > 0) return;

@@ -22,13 +22,13 @@ OozeEmitterId Emitters::add(const OozeEmitterDef& def) {
             "mesh");
     dvec3 start = load3(def.position);
     if (def.source == OOZE_FROM_TRAIL) {
-        start = trails_.place_of_maker(def.trail).value_or(start);
+        start = trails_.maker_position(def.trail).value_or(start);
     } else if (def.source > OOZE_FROM_GRID) {
         start = goos_.solver().settled_motion(goos_.index_of(def.goo)).center;
     }
     const uint32_t seed = particles::stirred(particles::stirred(seed_) + uint32_t(added_));
     entries_.emplace_back(new Entry{{def, goos_.gravity(), seed, start}, {queue_, seed}, added_});
-    if (def.source == OOZE_FROM_SPLASH) seeds_for(*entries_.back()); // learns how fast it is falling now
+    if (def.source == OOZE_FROM_SPLASH) seeds_for(*entries_.back()); // records the goo's current fall speed
     ++added_;
     return ids_.append();
 }

@@ -10,7 +10,7 @@ public:
     struct Entry {
         particles::Emitter emitter;
         SpawnSampler spawn_sampler;
-        uint64_t serial; ///< never used again
+        uint64_t serial; ///< unique among all emitters that the world has ever had
     };
 
     Emitters(const OozeWorldDef& def, const Models& models, Goos& goos, const Trails& trails, gpu::Queue* queue)
@@ -19,20 +19,20 @@ public:
     OozeEmitterId add(const OozeEmitterDef& def);
     void remove(OozeEmitterId id);
     void close_gaps();
-    /// After the goo's and the trails'.
+    /// Call after stepping the goo and the trails.
     void step();
     void serialize(Archive& archive);
 
     int live_count() const { return ids_.count(); }
     particles::Emitter& operator[](OozeEmitterId id) { return entries_[ids_.place_of(id)]->emitter; }
     const Vector<std::unique_ptr<Entry>>& all() const { return entries_; }
-    /// The number of the goo that carries it, or -1.
+    /// The index of the goo that carries the emitter's particles, or -1.
     int carrier_of(const particles::Emitter& emitter) const;
-    /// Brings those inside goo up to date with it, since a command may have split or moved that.
+    /// Updates every emitter that is inside goo, since a command may have split or moved the goo.
     void follow_goo();
-    /// The same for one, which it returns.
+    /// Updates one emitter as follow_goo() does, and returns the emitter.
     const particles::Emitter& follow_goo(OozeEmitterId id);
-    /// Waits for a GPU, if it is inside goo.
+    /// Reads an emitter's particles. Waits for the GPU if the emitter is inside goo.
     Vector<OozeMote> read(OozeEmitterId id);
 
 private:

@@ -29,7 +29,7 @@ void check_stiffness(const GooBody& body, int max_substeps) {
         setting);
 }
 
-void check_place(dvec3 position, double cell_size) {
+void check_position(dvec3 position, double cell_size) {
     if (max_of(abs(position)) <= kMaxCellsOut * cell_size) return;
     throw Error(OOZE_BAD_ARGUMENT,
                 fmt::format("position must be within {:g} m of the origin with cells of {:g} m",
@@ -37,7 +37,7 @@ void check_place(dvec3 position, double cell_size) {
                 "position");
 }
 
-void check_total(int64_t held, double added) {
+void check_total_particles(int64_t held, double added) {
     if (double(held) + added <= kMaxParticles) return;
     throw Error(OOZE_BAD_ARGUMENT,
                 fmt::format("a world holds at most {} particles of goo; it has {}, and this would add {:.0f}. Destroy "
@@ -54,10 +54,10 @@ void check_particles(double volume, double cell_size, double particles, int64_t 
                                 volume, particles, cell_size, kMinParticles, int(kMaxParticles)),
                     "volume");
     }
-    check_total(held, particles);
+    check_total_particles(held, particles);
 }
 
-void check_room(size_t bodies) {
+void check_body_count(size_t bodies) {
     if (bodies >= kMaxBodies)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} bodies of goo", kMaxBodies));
 }

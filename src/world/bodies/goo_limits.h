@@ -1,19 +1,20 @@
-// What a world refuses of goo. Each throws an Error that names the setting to change.
+// Checks of a world's limits on goo. Each throws an Error that names the setting to change.
 #pragma once
 
 #include "goo/body.h"
 
 namespace ooze {
 
-inline constexpr size_t kMinParticles = 27, kMaxParticles = 8'000'000; ///< in a body, and in a world
+/// The minimum for a body, and the maximum for a world.
+inline constexpr size_t kMinParticles = 27, kMaxParticles = 8'000'000;
 
 void check_stiffness(const GooBody& body, int max_substeps);
-void check_place(dvec3 position, double cell_size);
-/// `held` particles are in the world already.
-void check_total(int64_t held, double added);
-/// For a new body of this volume, in m^3.
+void check_position(dvec3 position, double cell_size);
+/// Checks that a world with `held` particles has room for `added` more.
+void check_total_particles(int64_t held, double added);
+/// Checks the particle count of a new body. `volume` is in m^3.
 void check_particles(double volume, double cell_size, double particles, int64_t held);
-/// For one more than these.
-void check_room(size_t bodies);
+/// Checks that a world with `bodies` bodies has room for one more.
+void check_body_count(size_t bodies);
 
 } // namespace ooze

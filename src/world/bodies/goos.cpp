@@ -19,8 +19,8 @@ double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
 }
 
-/// m/s; a smaller change does not wake it.
-double gentle_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
+/// The smallest change of velocity that wakes the goo, in m/s.
+double wake_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
 
 GooMotion motion_of(const Cloud& cloud) {
     return motion_of(first_state(cloud.particles, {}).character, {{}, cloud.cell_size, 0});
@@ -36,7 +36,7 @@ Goos::Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
       fall_limit_(def.fall_limit),
       solver_(std::move(solver)) {}
 
-// A material that would be too stiff at the new size is softened, since it is too late to refuse it.
+// A material that would be too stiff at the new size is softened, since the command can no longer be refused.
 void Goos::resize(Goo& goo, const Cloud& cloud, double density) {
     const int max_substeps = settings_.max_substeps;
     const double volume = volume_of(cloud.particles.size(), cloud.cell_size);
@@ -66,8 +66,8 @@ OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
     const double wanted = std::round(def.volume / volume_of(1, cell_size));
     check_particles(def.volume, cell_size, wanted, particles_);
     const int count = int(wanted);
-    check_place(load3(def.position), cell_size);
-    check_room(ids_.count());
+    check_position(load3(def.position), cell_size);
+    check_body_count(ids_.count());
     const GooBody body = {
         material_params_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
@@ -80,7 +80,7 @@ OozeGooId Goos::add(const OozeGooDef& def, const Level& level) {
     solver_->add(body, std::move(cloud.particles), state_for(goo, new_character()));
     if (def.cell_size == 0) cell_size_ = cell_size;
     goo.id = ids_.append();
-    if (!has_room) tell_lost(goo, load3(def.position));
+    if (!has_room) report_lost(goo, load3(def.position));
     goos_.push_back(std::move(goo));
     particles_ += count;
     update_tree(this->count() - 1);
@@ -125,34 +125,34 @@ void Goos::refill(int index, Cloud cloud, const Character& character) {
 }
 
 OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
-    check_room(ids_.count());
+    check_body_count(ids_.count());
     const Cloud whole = read(index);
     const dvec3 through = point.value_or(motion_of(whole).center);
-    auto [kept, lost] = cut(whole, through, normal);
-    if (min(kept.particles.size(), lost.particles.size()) < kMinParticles) {
+    auto [kept, split_off] = cut(whole, through, normal);
+    if (min(kept.particles.size(), split_off.particles.size()) < kMinParticles) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
                                 "or use smaller cells",
-                                kept.particles.size(), lost.particles.size(), kMinParticles),
+                                kept.particles.size(), split_off.particles.size(), kMinParticles),
                     "split");
     }
     Goo& goo = goos_[index];
     const dvec3 parting = normalize(normal) * (0.6 * std::sqrt(9.81 * goo.body.radius) / goo.particles);
-    shift(kept, dvec3(0), -parting * double(lost.particles.size()));
-    shift(lost, dvec3(0), parting * double(kept.particles.size()));
+    shift(kept, dvec3(0), -parting * double(split_off.particles.size()));
+    shift(split_off, dvec3(0), parting * double(kept.particles.size()));
 
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
-    half.look.bubbles = int(goo.look.bubbles * lost.particles.size() / whole.particles.size());
+    half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
     goo.look.bubbles -= half.look.bubbles;
-    resize(half, lost, goo.body.substance.density);
+    resize(half, split_off, goo.body.substance.density);
     resize(goo, kept, goo.body.substance.density);
     goo.controls.melt(kReformSeconds);
     half.controls.melt(kReformSeconds);
     Character character = solver_->state(index).character;
     character.jump_speed = 0;
-    solver_->add(half.body, std::move(lost.particles), state_for(half, character));
+    solver_->add(half.body, std::move(split_off.particles), state_for(half, character));
     refill(index, std::move(kept), solver_->state(index).character);
-    news_.push_back(
+    pending_events_.push_back(
         event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
     goos_.push_back(std::move(half));
     update_tree(count() - 1);
@@ -161,15 +161,15 @@ OozeGooId Goos::split(int index, dvec3 normal, std::optional<dvec3> point) {
 
 void Goos::merge_on_touch(int index, int other) {
     if (index == other) throw Error(OOZE_BAD_ARGUMENT, "a goo cannot merge with itself", "merge");
-    goos_[other].joins = goos_[index].id;
+    goos_[other].merge_target = goos_[index].id;
 }
 
-void Goos::merge_those_that_touch(const Level& level) {
+void Goos::merge_touching(const Level& level) {
     for (int other = count() - 1; other >= 0; --other) {
-        std::optional<OozeGooId>& joins = goos_[other].joins;
-        if (joins && (!has(*joins) || index_of(*joins) == other)) joins.reset();
-        if (!joins) continue;
-        const int index = index_of(*joins);
+        std::optional<OozeGooId>& merge_target = goos_[other].merge_target;
+        if (merge_target && (!has(*merge_target) || index_of(*merge_target) == other)) merge_target.reset();
+        if (!merge_target) continue;
+        const int index = index_of(*merge_target);
         const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
         if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
         const Cloud own = read(index), theirs = read(other);
@@ -183,14 +183,14 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
     const GooMotion first = motion_of(own), second = motion_of(theirs);
     const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
     const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
-    OozeEvent& event = news_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
-                                                   direction_or(first.center - second.center, {0, 1, 0}),
-                                                   goo.body.radius, name_of(gone.id)));
+    OozeEvent& event = pending_events_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
+                                                             direction_or(first.center - second.center, {0, 1, 0}),
+                                                             goo.body.radius, name_of(gone.id)));
     event.speed = float(distance(first.velocity, second.velocity));
     event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
     Cloud both = joined(own, theirs, level, goo.body.layers);
     if (both.cell_size != own.cell_size) goo.def.cell_size = gone.def.cell_size;
-    // One density now stands for two, which weighs the parts differently.
+    // One density now replaces two, which changes the parts' masses, so the momentum is restored here.
     shift(both, dvec3(0), velocity - motion_of(both).velocity);
 
     goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
@@ -198,7 +198,8 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
     resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size));
     goo.controls.melt(kReformSeconds);
     for (Goo& waiting : goos_) {
-        if (waiting.joins && has(*waiting.joins) && index_of(*waiting.joins) == other) waiting.joins = goo.id;
+        if (waiting.merge_target && has(*waiting.merge_target) && index_of(*waiting.merge_target) == other)
+            waiting.merge_target = goo.id;
     }
     refill(index, std::move(both), solver_->state(index).character);
     remove(other);
@@ -206,12 +207,12 @@ void Goos::merge(int index, int other, const Cloud& own, const Cloud& theirs, co
 }
 
 void Goos::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
-    check_place(center, goos_[index].body.cell_size);
+    check_position(center, goos_[index].body.cell_size);
     Cloud cloud = read(index);
     const GooMotion motion = motion_of(cloud);
     shift(cloud, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
     if (!move_out_of_walls(cloud, level, goos_[index].body.layers, direction_or(-orders(index).gravity, {0, 1, 0})))
-        tell_lost(goos_[index], center);
+        report_lost(goos_[index], center);
     disturb(motion.bounds);
     goos_[index].controls.release();
     refill(index, std::move(cloud), in_the_air(solver_->state(index).character));
@@ -227,9 +228,9 @@ void Goos::translate(int index, dvec3 by, const Level& level) {
 void Goos::grow(int index, double volume, const Level& level) {
     Goo& goo = goos_[index];
     const double each = volume_of(1, goo.body.cell_size);
-    // Less than a particle is kept for next time.
-    const double change = std::round((volume + goo.unfed) / each), room = room_for_particles();
-    check_total(particles_, change);
+    // Growth of less than one particle is carried over to the next call.
+    const double change = std::round((volume + goo.pending_volume) / each), room = room_for_particles();
+    check_total_particles(particles_, change);
     if (goo.particles + change < kMinParticles) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
@@ -242,7 +243,7 @@ void Goos::grow(int index, double volume, const Level& level) {
         goo.controls.melt(kReformSeconds);
         refill(index, std::move(cloud), solver_->state(index).character);
     }
-    goo.unfed += volume - change * each;
+    goo.pending_volume += volume - change * each;
 }
 
 bool Goos::resample(int index, double cell_size, const Level& level) {
@@ -289,22 +290,22 @@ void Goos::set_layers(int index, Layers layers) {
 
 void Goos::nudge(int index, dvec3 impulse) {
     Goo& goo = goos_[index];
-    goo.controls.nudge(impulse / goo.mass(), gentle_speed(goo));
+    goo.controls.nudge(impulse / goo.mass(), wake_speed(goo));
 }
 
 void Goos::correct(int index, dvec3 impulse) {
     const dvec3 change = impulse / goos_[index].mass();
-    if (length(change) < 0.1 * gentle_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
+    if (length(change) < 0.1 * wake_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
         nudge(index, impulse);
 }
 
 void Goos::serialize(Archive& archive) {
     archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_);
-    archive.records(news_);
+    archive.records(pending_events_);
     goos_.resize(archive.count(goos_.size()));
     for (Goo& goo : goos_) {
         archive.definition(goo.def, offsetof(OozeGooDef, position));
-        archive(goo.id, goo.body, goo.particles, goo.look, goo.joins, goo.unfed);
+        archive(goo.id, goo.body, goo.particles, goo.look, goo.merge_target, goo.pending_volume);
         goo.controls.serialize(archive, molds_);
     }
     if (!archive.is_loading()) return;
@@ -320,20 +321,20 @@ void Goos::morph(int index, int shape, double seconds) {
     goos_[index].controls.morph(molds_, molds_.get(shape), seconds > 0 ? seconds : fitting);
 }
 
-void Goos::tell_lost(const Goo& goo, dvec3 place) {
-    news_.push_back(
-        event_at(OOZE_EVENT_LOST, name_of(goo.id), place, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
+void Goos::report_lost(const Goo& goo, dvec3 position) {
+    pending_events_.push_back(
+        event_at(OOZE_EVENT_LOST, name_of(goo.id), position, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
 }
 
-bool Goos::catch_if_lost(int index, dvec3 gravity, const Level& level) {
+bool Goos::stop_if_lost(int index, dvec3 gravity, const Level& level) {
     constexpr double kStopped = 1; // m/s
     if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
     const GooMotion motion = solver_->settled_motion(index);
     const dvec3 down = normalize(gravity);
     if (level.depth_of(motion.center, down) < fall_limit_) return false;
     if (dot(motion.velocity, down) > kStopped) {
-        tell_lost(goos_[index], motion.center);
-        // Well past the limit, so that it does not drift back.
+        report_lost(goos_[index], motion.center);
+        // The goo is put well past the limit, so that it does not drift back.
         teleport(index, motion.center + down, dvec3(0), level);
     }
     return true;
@@ -347,14 +348,14 @@ void Goos::free_unused_molds(Cleanup cleanup) {
 
 bool Goos::step(const Level& level, bool profiling) {
     const int before = count();
-    merge_those_that_touch(level);
+    merge_touching(level);
     bool has_left_mold = count() < before;
-    Scratch<Orders> all_orders(goos_.size(), &scratch_);
+    Scratch<Orders> all_commands(goos_.size(), &scratch_);
     for (int index = 0; index < count(); ++index) {
-        Orders& given = all_orders[index] = orders(index);
-        if (catch_if_lost(index, given.gravity, level)) given = plain_orders(goos_[index].body, dvec3(0));
+        Orders& given = all_commands[index] = orders(index);
+        if (stop_if_lost(index, given.gravity, level)) given = plain_orders(goos_[index].body, dvec3(0));
     }
-    solver_->step({level, settings_, all_orders, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
+    solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
                    &scratch_});
     if (solver_->report().substeps > 0) ++revision_;
     for (Goo& goo : goos_) {

@@ -15,19 +15,18 @@ namespace ooze {
 
 struct Goo {
     OozeGooId id;
-    OozeGooDef def; ///< with its present volume, and no mesh
+    OozeGooDef def; ///< `volume` is kept current, and `mesh` is cleared
     GooBody body;
     int particles;
     Look look;
     Controls controls;
-    std::optional<OozeGooId> joins; ///< the goo that it is to merge into
-    double unfed = 0;               ///< m^3 that it has yet to grow by
+    std::optional<OozeGooId> merge_target; ///< the goo that this goo merges into on touch
+    double pending_volume = 0;             ///< m^3 of growth not yet turned into particles
 
     double mass() const { return body.substance.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
 };
 
-/// A world's bodies of goo as they are made, commanded, split, merged and destroyed. They are numbered as in the
-/// solver.
+/// Creates, commands, splits, merges and destroys a world's bodies of goo. Indices are the same as in the solver.
 class Goos {
 public:
     Goos(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver);
@@ -35,36 +34,38 @@ public:
     OozeGooId add(const OozeGooDef& def, const Level& level);
     void remove(int index);
     void close_gaps();
-    /// Returns the half in front of the plane, which passes through the centre if it has no point.
+    /// Splits a body by a plane through `point`, or through the body's centre if there is no point. Returns the half in
+    /// front of the plane.
     OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
     void merge_on_touch(int index, int other);
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
-    /// Moves it at once, with all that it is doing.
+    /// Moves a body instantly, keeping its velocity and its commands under way.
     void translate(int index, dvec3 by, const Level& level);
-    /// By m^3, which may be negative.
+    /// Adds `volume` m^3 to a body. The volume may be negative.
     void grow(int index, double volume, const Level& level);
-    /// Keeps its mass and momentum. False if the world has no room for the particles.
+    /// Changes a body's cell size, keeping its mass and momentum. Returns false if the world has no room for the
+    /// particles.
     bool resample(int index, double cell_size, const Level& level);
     void tune(int index, const OozeGooDef& def);
     void set_layers(int index, Layers layers);
-    /// An impulse that wakes it only if it is strong.
+    /// Applies an impulse (N s), which wakes the body only if the impulse is strong.
     void nudge(int index, dvec3 impulse);
-    /// The same for a correction to the last step. A strong one is applied at once where the solver allows that.
+    /// Like nudge(), for a correction to the last step. A strong impulse is applied immediately if the solver allows.
     void correct(int index, dvec3 impulse);
-    /// 0 seconds suits the body's size.
+    /// If `seconds` is 0, the duration is chosen to suit the body's size.
     void morph(int index, int shape, double seconds);
     /// Wakes whatever sleeps in the box.
     void disturb(const Box<double>& box) { disturbances_.add(box); }
 
     void free_unused_molds(Cleanup cleanup);
 
-    /// Returns whether a body has left a mold that others may not use: a morph or a merge has ended.
+    /// Returns whether a mold may have become unused, because a morph or a merge has ended.
     bool step(const Level& level, bool profiling);
 
     bool has(OozeGooId id) const { return ids_.has(id); }
     int live_count() const { return ids_.count(); }
     int index_of(OozeGooId id) const { return ids_.place_of(id); }
-    /// With the gaps that removals have left.
+    /// The count includes the gaps that removals have left.
     int count() const { return int(goos_.size()); }
     Goo& operator[](int index) { return goos_[index]; }
     const Goo& operator[](int index) const { return goos_[index]; }
@@ -72,18 +73,18 @@ public:
     GooSolver& solver() const { return *solver_; }
     Molds& molds() { return molds_; }
     Orders orders(int index) const { return goos_[index].controls.orders(goos_[index].body, gravity_); }
-    /// How far it is likely to have gone since the solver's glimpse of it.
+    /// The estimated displacement of a body since the solver last reported on it, in metres.
     dvec3 drift_of(int index) const {
         return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
     }
-    /// Each body's box in it holds the body's surface, as last seen and as it has drifted since.
+    /// Each box in the tree bounds a body's surface, both as last reported and after drift_of().
     const BoxTree& tree() const { return tree_; }
-    /// Its splits, merges and losses since this was last called.
-    Vector<OozeEvent> take_news() { return std::exchange(news_, {}); }
+    /// Returns the split, merge and loss events since the last call.
+    Vector<OozeEvent> take_events() { return std::exchange(pending_events_, {}); }
     void serialize(Archive& archive);
-    /// Of goo with none of its own.
+    /// The cell size of goo that sets none of its own, in metres.
     double cell_size() const { return cell_size_; }
-    /// Before any resampling.
+    /// A body's cell size before any resampling, in metres.
     double full_cell_size(int index) const {
         return goos_[index].def.cell_size > 0 ? goos_[index].def.cell_size : cell_size_;
     }
@@ -92,18 +93,19 @@ public:
 
 private:
     double room_for_particles() const { return double(kMaxParticles - particles_); }
-    /// Gives a body the size of a cloud, and the presets that suit that size.
+    /// Sets a body's size from its particles, and resolves its presets for the new size.
     void resize(Goo& goo, const Cloud& cloud, double density);
     void update_tree(int index);
-    /// Waits for the solver.
+    /// Reads a body's particles. Waits for the solver.
     Cloud read(int index);
-    /// With its sockets where its mold has them.
+    /// A body's solver state, with the sockets at their rest positions in the mold.
     BodyState state_for(const Goo& goo, const Character& character) const;
     void refill(int index, Cloud cloud, const Character& character);
-    void tell_lost(const Goo& goo, dvec3 place);
-    /// Whether it has fallen out of the level, where it would ask for ever more substeps. If so it is stopped.
-    bool catch_if_lost(int index, dvec3 gravity, const Level& level);
-    void merge_those_that_touch(const Level& level);
+    void report_lost(const Goo& goo, dvec3 position);
+    /// Returns whether a body has fallen out of the level, and stops the body if so. An endless fall would need ever
+    /// more substeps.
+    bool stop_if_lost(int index, dvec3 gravity, const Level& level);
+    void merge_touching(const Level& level);
     void merge(int index, int other, const Cloud& own, const Cloud& theirs, const Level& level);
 
     dvec3 gravity_;
@@ -111,11 +113,11 @@ private:
     uint32_t next_seed_;
     double cell_size_, fall_limit_;
     uint64_t revision_ = 1;
-    int64_t particles_ = 0; ///< of all bodies
+    int64_t particles_ = 0; ///< the total over all bodies
     Disturbances disturbances_;
     BoxTree tree_;
 
-    Vector<OozeEvent> news_;
+    Vector<OozeEvent> pending_events_;
     ScratchPool scratch_;
     Molds molds_;
     std::unique_ptr<GooSolver> solver_;

@@ -1,5 +1,5 @@
-// Trades goo's resolution for speed. A body stands on a rung: each has half the particles of the one above, and so
-// cells and substeps that are 1.26 times as long.
+// Trades goo's resolution for speed. Each body has a level of detail (LOD), where 0 is the finest. Each LOD has half
+// the particles of the one before, so its cells and substeps are 1.26 times as long.
 #pragma once
 
 #include <chrono>
@@ -8,49 +8,51 @@
 
 namespace ooze {
 
-/// Finds how many rungs all goo must go down for a step to fit a budget.
+/// Finds how many LODs all goo must drop for a step to fit a time budget.
 class Budget {
 public:
-    /// Takes one step's time at rungs(). `can_lower` is false if no body has a rung left.
+    /// Records the time of one step at lod_bias(). `can_lower` is false if every body is at its coarsest LOD.
     void note(double ms, double budget_ms, bool can_lower);
-    int rungs() const { return rungs_; }
+    int rungs() const { return lod_bias_; }
 
 private:
-    std::array<double, 15> times_{}; ///< a quarter of a second
-    size_t noted_ = 0;
-    int rungs_ = 0;
-    int roomy_spells_ = 0; ///< in a row, of that length
+    std::array<double, 15> times_{}; ///< a window of step times in ms, a quarter of a second long
+    size_t recorded_ = 0;
+    int lod_bias_ = 0;
+    int spare_windows_ = 0; ///< consecutive windows with time to spare for a finer LOD
 };
 
+/// Chooses each goo's LOD from its distance and the time budget, and resamples the goo to match.
 class Quality {
 public:
     Quality(Goos& goos, const Level& level) : goos_(goos), level_(level) {}
 
-    /// See ooze_world_adapt(). `steps` is the world's count.
+    /// See ooze_world_adapt(). `steps` is the world's step count.
     void adapt(const OozeQualityDef& def, uint64_t steps);
-    /// Around the goo's step. If the runner has no timestamps, they time a few steps by waiting for them.
+    /// Call before and after the goo's step. If the runner has no timestamps, the pair times a few steps by waiting for
+    /// the GPU.
     void before_step();
     void after_step();
 
 private:
-    struct Standing {
-        int rung, lowest;
-        double wanted; ///< no lower than that
+    struct LodChoice {
+        int lod, coarsest;
+        double wanted; ///< the LOD to aim for, at most `coarsest`
     };
 
-    Standing standing_of(int goo, const OozeQualityDef& def) const;
-    void note_time(double budget_ms, bool can_lower);
-    /// Waits for the GPU. False if the runner refuses.
+    LodChoice choose_lod(int goo, const OozeQualityDef& def) const;
+    void record_time(double budget_ms, bool can_lower);
+    /// Waits for the GPU. Returns false if the runner refuses.
     bool try_sync();
 
     Goos& goos_;
     const Level& level_;
     Budget budget_;
-    std::optional<int> steps_to_clocking_; ///< none while timestamps serve, or nothing needs them
-    std::optional<std::chrono::steady_clock::time_point> clocking_; ///< when the step that is being clocked began
-    double clocked_ms_ = 0;                                         ///< 0 once it has been noted
-    std::optional<std::string> clocking_failure_;
-    uint64_t timed_until_ = 0; ///< steps up to this one have been noted, or ran before the last change
+    std::optional<int> steps_until_timing_; ///< empty while timestamps work or no timing is needed
+    std::optional<std::chrono::steady_clock::time_point> timing_start_; ///< the start of the step being timed
+    double timed_ms_ = 0; ///< the last timed step's duration; 0 once recorded
+    std::optional<std::string> timing_failure_;
+    uint64_t timed_until_ = 0; ///< steps up to this one were recorded, or ran before the last resampling
 };
 
 } // namespace ooze

@@ -19,7 +19,7 @@ int Softs::primitive(vec3 sides, int divisions, float rounding) {
     return primitives_.at(key);
 }
 
-Softs::Choice Softs::models_for(const OozeSoftDef& def) {
+Softs::ModelChoice Softs::models_for(const OozeSoftDef& def) {
     if (def.shape == OOZE_SOFT_MODEL) {
         models_.get_held(def.model);
         return {def.model, def.model, def.scale};
@@ -39,16 +39,16 @@ Softs::Choice Softs::models_for(const OozeSoftDef& def) {
             primitive(sides, divisions, 0), double(size) * def.scale};
 }
 
-SoftKind& Softs::kind_for(const Choice& choice, int max_points) {
+SoftBodyAsset& Softs::asset_for(const ModelChoice& choice, int max_points) {
     const std::array key = {choice.drawn, choice.simulated, max_points};
-    if (const auto known = kinds_.find(key); known != kinds_.end()) return known->second;
+    if (const auto known = assets_.find(key); known != assets_.end()) return known->second;
     const Model& mesh = models_.get(choice.simulated);
     soft::Patch patch;
     for (const Vertex& vertex : models_.vertices_of(mesh)) patch.points.push_back(vertex.position);
     for (const uvec4& triangle : models_.triangles_of(mesh)) patch.faces.emplace_back(triangle);
     soft::Form form = soft::make_form(std::move(patch), max_points);
     const soft::Rig rig = soft::add_rig(form, models_.vertices_of(models_.get(choice.drawn)), rigs_);
-    return kinds_.emplace(key, SoftKind{choice.drawn, std::move(form), rig}).first->second;
+    return assets_.emplace(key, SoftBodyAsset{choice.drawn, std::move(form), rig}).first->second;
 }
 
 OozeSoftId Softs::add(const OozeSoftDef& def) {
@@ -56,11 +56,11 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
     constexpr double kDensity = 1000, kSmallest = 1e-3, kLargest = 1e3;
     if (ids_.count() >= kMaxSofts)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} soft bodies", kMaxSofts));
-    glm::quat turn(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
-    if (length(turn) < 1e-3f)
+    glm::quat rotation(def.orientation[3], def.orientation[0], def.orientation[1], def.orientation[2]);
+    if (length(rotation) < 1e-3f)
         throw Error(OOZE_BAD_ARGUMENT, "orientation is zero but must be a unit quaternion", "orientation");
-    turn = normalize(turn);
-    const Choice choice = models_for(def);
+    rotation = normalize(rotation);
+    const ModelChoice choice = models_for(def);
     const double scale = choice.scale, size = scale * max_of(models_.get(choice.drawn).bounds.size());
     if (!(size >= 0.999 * kSmallest && size <= kLargest)) {
         throw Error(OOZE_BAD_ARGUMENT,
@@ -68,9 +68,9 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
                                 kSmallest, kLargest),
                     "scale");
     }
-    SoftKind& kind = kind_for(choice, def.max_points);
-    kind.last_made = ++bodies_made_;
-    const double volume = max(kind.form.volume, 1e-3f) * size * size * size;
+    SoftBodyAsset& asset = asset_for(choice, def.max_points);
+    asset.last_used = ++bodies_made_;
+    const double volume = max(asset.form.volume, 1e-3f) * size * size * size;
     const soft::Body::Settings settings = {.size = size,
                                            .mass = given_or(def.mass, kDensity * volume),
                                            .stiffness = def.stiffness,
@@ -79,13 +79,13 @@ OozeSoftId Softs::add(const OozeSoftDef& def) {
                                                                   : std::nullopt,
                                            .damping = def.damping,
                                            .friction = def.friction};
-    solver_.add({kind.form, settings, load3(def.position) + glm::dquat(turn) * kind.form.center * scale, turn,
+    solver_.add({asset.form, settings, load3(def.position) + glm::dquat(rotation) * asset.form.center * scale, rotation,
                  load3(def.velocity)});
     solver_[solver_.count() - 1].layers = {def.layers, def.mask};
-    skins_.push_back({ids_.append(), &kind, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)),
-                      def.visible != 0});
+    visuals_.push_back({ids_.append(), &asset, look_for(def, volume), vec4(load3(def.color), min(def.color[3], 1.0f)),
+                        def.visible != 0});
     ++revision_;
-    return skins_.back().id;
+    return visuals_.back().id;
 }
 
 void Softs::remove(OozeSoftId id) {
@@ -96,7 +96,7 @@ void Softs::remove(OozeSoftId id) {
 void Softs::close_gaps() {
     if (!ids_.has_gaps()) return;
     const Gaps gaps = ids_.take_gaps();
-    gaps.close(skins_);
+    gaps.close(visuals_);
     solver_.close_gaps(gaps);
     ++revision_;
 }
@@ -106,76 +106,76 @@ void Softs::translate(int index, dvec3 by) {
     ++revision_;
 }
 
-void Softs::free_unused_kinds(Cleanup cleanup) {
-    constexpr size_t kSpareKinds = 8; // so that a game that throws boxes does not work out their springs each time
-    OrderedSet<const SoftKind*> kept;
-    for (const SoftSkin& skin : skins_) kept.insert(skin.kind);
+void Softs::free_unused_soft_assets(Cleanup cleanup) {
+    constexpr size_t kSpareAssets = 8; // kept so that throwing boxes does not rebuild their springs each time
+    OrderedSet<const SoftBodyAsset*> kept;
+    for (const SoftSkin& skin : visuals_) kept.insert(skin.kind);
     OrderedSet<int> primitive_models;
     for (const auto& [key, model] : primitives_) primitive_models.insert(model);
-    Vector<const SoftKind*> spares;
-    for (const auto& [key, kind] : kinds_) {
-        if (models_.is_held(kind.model)) kept.insert(&kind);
-        if (primitive_models.contains(kind.model) && !kept.contains(&kind)) spares.push_back(&kind);
+    Vector<const SoftBodyAsset*> spares;
+    for (const auto& [key, asset] : assets_) {
+        if (models_.is_held(asset.model)) kept.insert(&asset);
+        if (primitive_models.contains(asset.model) && !kept.contains(&asset)) spares.push_back(&asset);
     }
-    std::ranges::stable_sort(spares, std::greater(), &SoftKind::last_made);
-    spares.resize(cleanup == Cleanup::kFull ? 0 : min(spares.size(), kSpareKinds));
+    std::ranges::stable_sort(spares, std::greater(), &SoftBodyAsset::last_used);
+    spares.resize(cleanup == Cleanup::kFull ? 0 : min(spares.size(), kSpareAssets));
     kept.insert(spares.begin(), spares.end());
-    std::erase_if(kinds_, [&](const auto& entry) { return !kept.contains(&entry.second); });
+    std::erase_if(assets_, [&](const auto& entry) { return !kept.contains(&entry.second); });
 
     OrderedSet<int> used_models;
     Compaction compaction;
-    for (const auto& [key, kind] : kinds_) {
+    for (const auto& [key, asset] : assets_) {
         used_models.insert({key[0], key[1]});
-        compaction.keep(kind.rig.first, kind.rig.springs + int(kind.form.network.springs.size()) - kind.rig.first);
+        compaction.keep(asset.rig.first, asset.rig.springs + int(asset.form.network.springs.size()) - asset.rig.first);
     }
     std::erase_if(primitives_, [&](const auto& entry) { return !used_models.contains(entry.second); });
     if (!compaction.apply(rigs_, cleanup)) return;
-    for (auto& [key, kind] : kinds_) {
-        const int shift = compaction.new_place(kind.rig.first) - kind.rig.first;
-        for (int* place : {&kind.rig.first, &kind.rig.bindings, &kind.rig.springs}) *place += shift;
+    for (auto& [key, asset] : assets_) {
+        const int shift = compaction.new_place(asset.rig.first) - asset.rig.first;
+        for (int* offset : {&asset.rig.first, &asset.rig.bindings, &asset.rig.springs}) *offset += shift;
     }
     ++rig_revision_;
     ++revision_;
 }
 
 void Softs::mark_models() {
-    for (const auto& [key, kind] : kinds_) {
+    for (const auto& [key, asset] : assets_) {
         models_.mark_used(key[0]);
         models_.mark_used(key[1]);
     }
 }
 
-void Softs::step(const Level& level, bool keeps_moves) {
-    Vector<dvec3> origins(keeps_moves ? skins_.size() : 0);
-    for (size_t i = 0; i < skins_.size(); ++i) {
+void Softs::step(const Level& level, bool keeps_displacements) {
+    Vector<dvec3> origins(keeps_displacements ? visuals_.size() : 0);
+    for (size_t i = 0; i < visuals_.size(); ++i) {
         const soft::Body& body = solver_[int(i)];
-        revision_ += skins_[i].moves.empty() ? 0 : 1;
-        skins_[i].moves.clear();
-        if (!keeps_moves || body.is_asleep) continue;
+        revision_ += visuals_[i].moves.empty() ? 0 : 1;
+        visuals_[i].moves.clear();
+        if (!keeps_displacements || body.is_asleep) continue;
         origins[i] = body.origin();
-        for (const soft::Point& point : body.points()) skins_[i].moves.push_back(-point.position);
+        for (const soft::Point& point : body.points()) visuals_[i].moves.push_back(-point.position);
     }
     solver_.step(level);
     for (size_t i = 0; i < origins.size(); ++i) {
         const soft::Body& body = solver_[int(i)];
-        for (size_t k = 0; vec3 & move : skins_[i].moves)
+        for (size_t k = 0; vec3 & move : visuals_[i].moves)
             move += body.points()[k++].position + vec3(body.origin() - origins[i]);
     }
     touch();
 }
 
 void Softs::serialize(Archive& archive) {
-    archive(primitives_, kinds_, rigs_, ids_);
-    OrderedMap<const SoftKind*, std::array<int, 3>> keys;
-    for (const auto& [key, kind] : kinds_) keys[&kind] = key;
+    archive(primitives_, assets_, rigs_, ids_);
+    OrderedMap<const SoftBodyAsset*, std::array<int, 3>> keys;
+    for (const auto& [key, asset] : assets_) keys[&asset] = key;
     for (const auto& [key, model] : primitives_) {
         if (archive.is_loading()) models_.release(model);
     }
-    skins_.resize(archive.count(skins_.size()));
-    for (SoftSkin& skin : skins_) {
-        const auto kind = kinds_.find(archive.pass(keys[skin.kind]));
-        Archive::expect(kind != kinds_.end());
-        skin.kind = &kind->second;
+    visuals_.resize(archive.count(visuals_.size()));
+    for (SoftSkin& skin : visuals_) {
+        const auto asset = assets_.find(archive.pass(keys[skin.kind]));
+        Archive::expect(asset != assets_.end());
+        skin.kind = &asset->second;
         archive(skin.id, skin.look, skin.color, skin.is_visible);
         if (archive.is_loading())
             solver_.add({skin.kind->form, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});
@@ -186,8 +186,8 @@ void Softs::serialize(Archive& archive) {
 Vector<Vertex> Softs::carried(int index) const {
     Vector<vec3> points;
     for (const soft::Point& point : solver_[index].points()) points.push_back(point.position);
-    const SoftKind& kind = *skins_[index].kind;
-    return soft::carry(kind.rig, rigs_, models_.vertices_of(models_.get(kind.model)), points);
+    const SoftBodyAsset& asset = *visuals_[index].kind;
+    return soft::carry(asset.rig, rigs_, models_.vertices_of(models_.get(asset.model)), points);
 }
 
 } // namespace ooze

@@ -8,12 +8,12 @@
 
 namespace ooze {
 
-/// A model, and all that is worked out once for its bodies.
-struct SoftKind {
+/// A model, and the data computed once for all soft bodies of the model.
+struct SoftBodyAsset {
     int model;
     soft::Form form;
     soft::Rig rig;
-    uint64_t last_made = 0; ///< when a body of it was, by the count of all bodies made
+    uint64_t last_used = 0; ///< the value of the creation counter when the asset was last used
 
     void serialize(Archive& archive) {
         archive(model, form);
@@ -21,14 +21,14 @@ struct SoftKind {
     }
 };
 
-/// What is drawn of a soft body.
+/// The data for drawing one soft body.
 struct SoftSkin {
     OozeSoftId id;
-    const SoftKind* kind;
+    const SoftBodyAsset* kind;
     Look look;
     vec4 color;
     bool is_visible;
-    Vector<vec3> moves{}; ///< of its points in the last step, if that is to be drawn in part
+    Vector<vec3> moves{}; ///< each point's displacement in the last step, if drawing interpolates
 };
 
 /// A world's soft bodies, in the order added.
@@ -40,11 +40,11 @@ public:
     void remove(OozeSoftId id);
     void close_gaps();
     void translate(int index, dvec3 by);
-    /// Of the kinds that no body has, it keeps those of models that the host holds, and a few boxes and balls.
-    void free_unused_kinds(Cleanup cleanup);
+    /// Frees the assets that no body uses, except those of models that the host holds, and a few boxes and spheres.
+    void free_unused_soft_assets(Cleanup cleanup);
     void mark_models();
-    void step(const Level& level, bool keeps_moves);
-    /// They are to be drawn at another time.
+    void step(const Level& level, bool keeps_displacements);
+    /// Call when the interpolation time changes, so that moving bodies are redrawn.
     void touch() { revision_ += solver_.substeps() > 0 ? 1 : 0; }
     void serialize(Archive& archive);
 
@@ -52,33 +52,33 @@ public:
     int index_of(OozeSoftId id) const { return ids_.place_of(id); }
     soft::Solver& solver() { return solver_; }
     const soft::Solver& solver() const { return solver_; }
-    const SoftSkin& skin(int index) const { return skins_[index]; }
-    /// Its model's vertices, from its body's origin.
+    const SoftSkin& skin(int index) const { return visuals_[index]; }
+    /// The deformed vertices of a body's model, relative to the body's origin.
     Vector<Vertex> carried(int index) const;
     const Vector<vec4>& rigs() const { return rigs_; }
-    /// Changes whenever those do, but for what is appended.
+    /// Changes whenever rigs() changes other than by appending.
     uint64_t rig_revision() const { return rig_revision_; }
     int live_count() const { return ids_.count(); }
-    /// Changes whenever a point may have.
+    /// Changes whenever a point may have moved.
     uint64_t revision() const { return revision_; }
 
 private:
-    struct Choice {
-        int drawn, simulated; ///< models, in the same units
-        double scale;         ///< from those to metres
+    struct ModelChoice {
+        int drawn, simulated; ///< model indices; both models use the same units
+        double scale;         ///< metres per model unit
     };
 
-    Choice models_for(const OozeSoftDef& def);
-    /// With no sides, a ball.
+    ModelChoice models_for(const OozeSoftDef& def);
+    /// The model of a box, or of a sphere if `sides` is zero.
     int primitive(vec3 sides, int divisions, float rounding);
-    SoftKind& kind_for(const Choice& choice, int max_points);
+    SoftBodyAsset& asset_for(const ModelChoice& choice, int max_points);
 
     Models& models_;
     OrderedMap<std::array<float, 5>, int> primitives_;
-    OrderedMap<std::array<int, 3>, SoftKind> kinds_;
+    OrderedMap<std::array<int, 3>, SoftBodyAsset> assets_;
     Vector<vec4> rigs_;
     soft::Solver solver_;
-    Vector<SoftSkin> skins_;
+    Vector<SoftSkin> visuals_;
     IdPool<OozeSoftId> ids_{"soft body"};
     uint64_t revision_ = 1, rig_revision_ = 0, bodies_made_ = 0;
 };

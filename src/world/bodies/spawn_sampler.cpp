@@ -34,10 +34,10 @@ vec3 SpawnSampler::random_direction() {
     return vec3(cos(turn), 0, sin(turn)) * sqrt(1 - height * height) + vec3(0, height, 0);
 }
 
-// The nearest of a few hundred particles to a point outside is close to the skin.
+// Of a few hundred particles, the one nearest to an outside point is close to the surface.
 SpawnSampler::Seeds SpawnSampler::on_surface(Goos& goos, int goo, dvec3 origin, int seed_count) {
     constexpr int kSampled = 512;
-    constexpr size_t kLatency = 2; // steps, after which a GPU's sample needs no wait
+    constexpr size_t kLatency = 2; // steps after which a GPU's sample can be read without waiting
     const int stride = divide_up(goos[goo].particles, kSampled), count = goos[goo].particles / stride;
     const auto first = int(random_.between(0, 1) * (float(stride) - 0.01f));
     samples_.push_back(
@@ -48,18 +48,18 @@ SpawnSampler::Seeds SpawnSampler::on_surface(Goos& goos, int goo, dvec3 origin, 
     samples_.pop_front();
     fetch(sample);
 
-    Vector<vec3> places;
-    places.reserve(sample.particles.size());
+    Vector<vec3> positions;
+    positions.reserve(sample.particles.size());
     Box<float> bounds;
     for (const Particle& particle : sample.particles)
-        bounds.include(places.emplace_back(
+        bounds.include(positions.emplace_back(
             (lattice_position(particle) + dvec3(late * velocity_of(particle))) * sample.cell_size - origin));
     const auto depth = float(0.08 * goos[goo].body.radius);
     Seeds seeds(seed_count);
     for (Seed& seed : seeds) {
         const vec3 outside = bounds.center() + 0.87f * (bounds.size() + depth) * random_direction();
         const vec3 nearest =
-            std::ranges::min(places, {}, [&](vec3 place) { return dot(place - outside, place - outside); });
+            std::ranges::min(positions, {}, [&](vec3 position) { return dot(position - outside, position - outside); });
         const vec3 normal = direction_or(outside - nearest, {0, 1, 0});
         seed = {.position = nearest + depth * normal, .scatter = depth, .normal = normal, .is_live = 1};
     }
@@ -82,17 +82,17 @@ SpawnSampler::Seeds SpawnSampler::in_splash(Goos& goos, int goo, float impact, d
     Seeds seeds(seed_count);
     for (Seed& seed : seeds) {
         const vec3 outward = direction_or(flattened(random_direction(), up), up);
-        const vec3 way = normalize(outward + random_.between(0.4f, 1.8f) * up);
+        const vec3 direction = normalize(outward + random_.between(0.4f, 1.8f) * up);
         seed = {.position = foot + 0.85f * half * outward,
                 .scatter = 0.1f * float(goos[goo].body.radius),
-                .velocity = way * float(0.75 * landing_) + flattened(motion.velocity, up),
-                .normal = way,
+                .velocity = direction * float(0.75 * landing_) + flattened(motion.velocity, up),
+                .normal = direction,
                 .is_live = 1};
     }
     return seeds;
 }
 
-// Each mark is as likely as it is long and fresh.
+// A mark is chosen with probability proportional to its length times its freshness.
 SpawnSampler::Seeds SpawnSampler::on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count) {
     Vector<crawl::Mark> marks;
     Vector<float> sums;

@@ -7,7 +7,8 @@
 
 namespace ooze {
 
-/// Finds where one emitter's particles are born on goo or a trail. Each gives a step's seeds from an origin, or none.
+/// Chooses where one emitter's particles spawn on goo or a trail. Each method returns one step's seeds relative to
+/// `origin`, and may return none.
 class SpawnSampler {
 public:
     using Seeds = Vector<particles::Seed>;
@@ -18,7 +19,7 @@ public:
     SpawnSampler& operator=(const SpawnSampler&) = delete;
 
     Seeds on_surface(Goos& goos, int goo, dvec3 origin, int seed_count);
-    /// `impact` is the least speed that splashes.
+    /// `impact` is the minimum landing speed that splashes, in m/s.
     Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin, int seed_count);
     Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count);
     void serialize(Archive& archive);
@@ -26,7 +27,7 @@ public:
 private:
     struct Sample : ParticleSample {
         double cell_size;
-        bool is_late; ///< it comes from a GPU
+        bool is_late; ///< the sample comes from a GPU
     };
 
     void fetch(Sample& sample);
@@ -35,8 +36,8 @@ private:
     gpu::Queue* queue_;
     Random random_;
     Deque<Sample> samples_;
-    double fall_ = 0, landing_ = 0; ///< speeds
-    int splash_steps_ = 0;          ///< that are left
+    double fall_ = 0, landing_ = 0; ///< the goo's fall speed now and at its last landing, m/s
+    int splash_steps_ = 0;          ///< steps left in the current splash
 };
 
 } // namespace ooze

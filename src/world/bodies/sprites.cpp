@@ -25,9 +25,9 @@ OozeSpriteId Sprites::add(const OozeSpriteDef& def) {
 }
 
 void Sprites::remove(OozeSpriteId id) {
-    const int place = ids_.erase(id);
-    free_slot(actors_[place]);
-    tree_.remove(place);
+    const int index = ids_.erase(id);
+    free_slot(actors_[index]);
+    tree_.remove(index);
     if (ids_.is_mostly_gaps()) close_gaps();
 }
 

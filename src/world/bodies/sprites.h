@@ -17,12 +17,12 @@ public:
     OozeSpriteId add(const OozeSpriteDef& def);
     void remove(OozeSpriteId id);
     void close_gaps();
-    /// After a command that may have changed a sprite's outline or its place.
+    /// Call after a command that may have changed a sprite's outline or position.
     void update_tree(OozeSpriteId id) { update_tree(ids_.place_of(id)); }
     void step(const Probes& probes, bool is_timed);
     /// See Mover::scale_glide().
     void scale_glides(double fraction);
-    /// In steps; see Actor::drawn_pose().
+    /// `lead` is in steps; see the sprite's drawn_pose().
     void set_lead(float lead);
     void serialize(Archive& archive);
 
@@ -30,16 +30,16 @@ public:
     sprite::Actor& operator[](OozeSpriteId id) { return actors_[ids_.place_of(id)]; }
     const Vector<sprite::Actor>& all() const { return actors_; }
     OozeSpriteId id_of(size_t index) const { return actor_ids_[index]; }
-    /// Holds the sprites that queries can meet.
+    /// The bounds of the sprites that queries can hit.
     const BoxTree& tree() const { return tree_; }
     const sprite::Sheets& sheets() const { return sheets_; }
     sprite::Waves& waves() const { return *waves_; }
-    /// How many had their waves updated in the last step.
+    /// The number of sprites whose waves were updated in the last step.
     int rippling() const { return int(orders_.jobs.size()); }
 
-    /// These two wait for a GPU. Metres, over its untrimmed frame, from the top row down.
+    /// Wave heights in metres over the sprite's untrimmed frame, from the top row down. Waits for the GPU.
     sprite::Grid<float> wave_heights(const sprite::Actor& actor) const;
-    /// Its mesh's vertices, as places in its frame and then as they are moved there.
+    /// The rest and displaced position of each mesh vertex, in the sprite's frame. Waits for the GPU.
     Vector<std::pair<vec2, vec2>> mesh_of(const sprite::Actor& actor) const;
 
 private:

@@ -5,14 +5,14 @@
 
 namespace ooze {
 
-/// A trail, its maker, and how it looks.
+/// A trail with its maker and appearance.
 struct Spoor {
     OozeTrailId id;
-    OozeCrawlerId crawler; ///< one of these two
+    OozeCrawlerId crawler; ///< the maker is either `crawler` or `goo`
     OozeGooId goo;
     crawl::Trail trail;
     vec3 tint;
-    vec3 glow; ///< radiance, while it is fresh
+    vec3 glow; ///< radiance while the trail is fresh
     Texture texture;
     float texture_length;
 };
@@ -25,31 +25,31 @@ public:
     OozeTrailId add(const OozeTrailDef& def);
     void remove(OozeTrailId id);
     void close_gaps();
-    /// After the bodies' step, which ended at `now`.
+    /// Call after the bodies' step, which ended at `now` seconds.
     void step(double now);
 
-    const Spoor& operator[](OozeTrailId id) const { return spoors_[ids_.place_of(id)]; }
+    const Spoor& operator[](OozeTrailId id) const { return instances_[ids_.place_of(id)]; }
     bool has(OozeTrailId id) const { return ids_.has(id); }
-    /// None once that is gone.
-    std::optional<dvec3> place_of_maker(OozeTrailId id) const;
-    const Vector<Spoor>& all() const { return spoors_; }
+    /// The position of a trail's maker, or nothing once the maker is destroyed.
+    std::optional<dvec3> maker_position(OozeTrailId id) const;
+    const Vector<Spoor>& all() const { return instances_; }
     OozeTrailHit find(dvec3 point) const;
     double now() const { return now_; }
-    /// Appends each trail's copy of its texture.
+    /// Appends a pointer to each trail's copy of its texture.
     void list_textures(Vector<Texture*>& textures);
     int live_count() const { return ids_.count(); }
     size_t memory() const;
     void serialize(Archive& archive);
 
 private:
-    void follow_maker(Spoor& spoor);
+    void follow_maker(Spoor& instance);
     void update_tree(int index);
 
     const Probes& probes_;
     const Models& models_;
     Goos& goos_;
     Crawlers& crawlers_;
-    Vector<Spoor> spoors_;
+    Vector<Spoor> instances_;
     BoxTree tree_;
     IdPool<OozeTrailId> ids_{"trail"};
     double now_ = 0;

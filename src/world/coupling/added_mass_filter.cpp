@@ -5,31 +5,33 @@
 namespace ooze {
 namespace {
 
-constexpr double kFading = 0.7;      // of a pad's masses in a step, as its contact shrinks
-constexpr int kLongestIdle = 4;      // steps
-constexpr double kFollowingLags = 3; // the damper's time constant
+constexpr double kDecayPerStep = 0.7; // factor per step on a patch's mass and damping, as contact fades
+constexpr int kMaxIdleSteps = 4;      // steps without contact before a patch is dropped
+constexpr double kFollowingLags = 3;  // the damper's time constant, in units of the patch's lag
 
-dvec3 at_most(dvec3 v, double longest) { return v * min(longest / max(length(v), 1e-300), 1.0); }
+dvec3 clamp_length(dvec3 v, double longest) { return v * min(longest / max(length(v), 1e-300), 1.0); }
 
 dvec3 not_along(dvec3 v, dvec3 way) { return v - way * (max(dot(v, way), 0.0) / max(dot(way, way), 1e-300)); }
 
-/// How fast the slime under a pad goes is not known, only that it is likely to be between rest and the speed of the
-/// whole. Within that, the damper's far end follows the body, and so does not drag on it.
+/// Updates the velocity of the damper's far end. The velocity of the slime under a patch is unknown, but probably lies
+/// between rest and the whole slime's velocity. Within that range the far end follows the body, so the damper does not
+/// drag.
 void follow(ContactPatch& patch, dvec3 velocity, double seconds) {
-    const dvec3 next =
-        patch.felt == 0 ? velocity : mix(patch.follower, velocity, seconds / (seconds + kFollowingLags * patch.lag));
+    const dvec3 next = patch.last_added_mass == 0
+                           ? velocity
+                           : mix(patch.follower, velocity, seconds / (seconds + kFollowingLags * patch.lag));
     patch.follower =
         patch.velocity * clamp(dot(next, patch.velocity) / max(dot(patch.velocity, patch.velocity), 1e-300), 0.0, 1.0);
 }
 
-/// Slime that has just come to touch brings its own speed, unless its push has done so already. A heavy body can wait
-/// for that.
-SpatialVector joining(const ContactPatch& patch, const SpatialVector& motion, double mass) {
+/// The impulse from slime that has just made contact and brings its own velocity, less what its push has already
+/// delivered. A heavy body gets less, since it can wait for the push.
+SpatialVector new_contact_impulse(const ContactPatch& patch, const SpatialVector& motion, double mass) {
     const double closing = max(dot(motion.velocity_at(patch.arm) - patch.velocity, patch.normal), 0.0);
-    const double brought =
-        closing * max(patch.carried - patch.felt, 0.0) + min(dot(patch.impulse.linear, patch.normal), 0.0);
-    return SpatialVector::impulse_at(patch.arm,
-                                     patch.normal * (-max(brought, 0.0) * patch.carried / (patch.carried + mass)));
+    const double brought = closing * max(patch.added_mass - patch.last_added_mass, 0.0) +
+                           min(dot(patch.impulse.linear, patch.normal), 0.0);
+    return SpatialVector::impulse_at(
+        patch.arm, patch.normal * (-max(brought, 0.0) * patch.added_mass / (patch.added_mass + mass)));
 }
 
 } // namespace
@@ -40,67 +42,70 @@ void AddedMassFilter::press(const ContactPatch& patch) {
     if (known == patches_.end()) return patches_.push_back(patch);
     const ContactPatch old = std::exchange(*known, patch);
     known->impulse += old.impulse;
-    known->felt = old.felt;
+    known->last_added_mass = old.last_added_mass;
     known->follower = old.follower;
-    known->carried = max(patch.carried, old.carried);
+    known->added_mass = max(patch.added_mass, old.added_mass);
     known->damping = max(patch.damping, old.damping);
 }
 
-// A knock is not likely to come again, so no more is expected than could hold the body against its load and weight.
-SpatialVector AddedMassFilter::outside_change(const MassProperties& body, const SpatialVector& change,
-                                              const SpatialVector& pressed, double fall) const {
+// A collision is unlikely to repeat, so the prediction is capped at what could hold the body against its load and
+// weight.
+SpatialVector AddedMassFilter::external_change(const MassProperties& body, const SpatialVector& change,
+                                               const SpatialVector& pressed, double fall) const {
     if (!has_history_) return {};
     const SpatialVector impulse = body.momentum_at(change);
     const double force = length(pressed.linear) + 2 * body.mass * fall;
     const double arm = 2 * sqrt((body.inertia[0].x + body.inertia[1].y + body.inertia[2].z) / body.mass);
     return body.motion_with(
-        {at_most(impulse.linear, force), at_most(impulse.angular, length(pressed.angular) + force * arm)});
+        {clamp_length(impulse.linear, force), clamp_length(impulse.angular, length(pressed.angular) + force * arm)});
 }
 
 SpatialVector AddedMassFilter::settle(const MassProperties& body, const SpatialVector& motion, int steps,
                                       double elapsed, dvec3 gravity) {
     const double seconds = steps * OOZE_STEP_SECONDS;
-    std::erase_if(patches_, [](const ContactPatch& patch) { return patch.idle > kLongestIdle; });
+    std::erase_if(patches_, [](const ContactPatch& patch) { return patch.idle > kMaxIdleSteps; });
     SpatialVector pressed, pulled;
     for (const ContactPatch& patch : patches_) pressed += patch.impulse;
-    const SpatialVector outside = outside_change(body, (motion - expected_) * (seconds / max(elapsed, 0.1 * seconds)),
-                                                 pressed, length(gravity) * seconds);
-    // Slime in the air falls too, and so does not hold a falling body back.
-    const dvec3 fall = gravity * clamp(dot(outside.linear, gravity) / max(dot(gravity, gravity), 1e-300), 0.0, seconds);
+    const SpatialVector external = external_change(body, (motion - expected_) * (seconds / max(elapsed, 0.1 * seconds)),
+                                                   pressed, length(gravity) * seconds);
+    // Airborne slime falls too, and so does not hold a falling body back.
+    const dvec3 fall =
+        gravity * clamp(dot(external.linear, gravity) / max(dot(gravity, gravity), 1e-300), 0.0, seconds);
 
-    MassProperties taken; // all that the pads add to the body's inertia in this step
-    double carried = 0, felt = 0;
+    MassProperties total_added; // the total inertia that the patches add to the body in this step
+    double added_mass = 0, last_added_mass = 0;
     for (ContactPatch& patch : patches_) {
         const MassProperties damped = MassProperties::around(patch.arm, patch.damping * seconds, patch.gyration);
-        const MassProperties added = MassProperties::around(patch.arm, patch.carried, patch.gyration) + damped;
+        const MassProperties added = MassProperties::around(patch.arm, patch.added_mass, patch.gyration) + damped;
         if (!patch.is_grounded) {
             patch.follower += fall;
             pulled += added.momentum_at(SpatialVector{fall});
         }
         follow(patch, motion.velocity_at(patch.arm), seconds);
-        taken += added;
-        pulled += joining(patch, motion, body.mass) + damped.momentum_at(SpatialVector{patch.follower} - motion);
-        carried += patch.carried;
-        felt += patch.felt;
+        total_added += added;
+        pulled +=
+            new_contact_impulse(patch, motion, body.mass) + damped.momentum_at(SpatialVector{patch.follower} - motion);
+        added_mass += patch.added_mass;
+        last_added_mass += patch.last_added_mass;
     }
-    const SpatialVector surprise = outside - std::exchange(outside_, outside);
+    const SpatialVector prediction_error = external - std::exchange(external_, external);
     has_history_ = true;
     expected_ = motion;
     if (patches_.empty()) return {};
 
-    const SpatialVector change = (body + taken).motion_with(body.momentum_at(outside) + pressed + pulled);
-    const SpatialVector impulse = body.momentum_at(change - outside);
-    // Where the body was held back, the masses that it carries took up less than was thought. That is only a guess,
-    // so it may slow the slime but never speed it up.
-    const dvec3 untaken = felt == 0 ? dvec3(0) : taken.momentum_at(surprise).linear;
+    const SpatialVector change = (body + total_added).motion_with(body.momentum_at(external) + pressed + pulled);
+    const SpatialVector impulse = body.momentum_at(change - external);
+    // Where the body was held back, the added masses absorbed less momentum than predicted. The correction is only an
+    // estimate, so it may slow the slime but never speed the slime up.
+    const dvec3 unabsorbed = last_added_mass == 0 ? dvec3(0) : total_added.momentum_at(prediction_error).linear;
     for (ContactPatch& patch : patches_) {
-        patch.refund = std::exchange(patch.impulse, {}).linear +
-                       ((patch.is_grounded ? not_along(untaken, patch.velocity) : dvec3(0)) - impulse.linear) *
-                           (patch.carried / carried);
-        patch.felt = patch.carried;
+        patch.reaction = std::exchange(patch.impulse, {}).linear +
+                         ((patch.is_grounded ? not_along(unabsorbed, patch.velocity) : dvec3(0)) - impulse.linear) *
+                             (patch.added_mass / added_mass);
+        patch.last_added_mass = patch.added_mass;
         patch.idle += steps;
-        patch.carried *= std::pow(kFading, steps);
-        patch.damping *= std::pow(kFading, steps);
+        patch.added_mass *= std::pow(kDecayPerStep, steps);
+        patch.damping *= std::pow(kDecayPerStep, steps);
     }
     return impulse;
 }

@@ -1,7 +1,8 @@
-// Slime meets a rigid body as if nothing could move that, and the body hears of it a step or more later. Handed on as
-// it is, such an impulse would fling a light body away, and rock a heavy one ever harder. So the body is made to carry
-// the mass of the slime that it touches, and a damper, as in the added-mass methods of fluid-structure interaction.
-// What these take up goes back to the slime. A steady load passes unchanged, and so does the total momentum.
+// Slime collides with a rigid body as if the body were immovable, and the body receives the impulse a step or more
+// later. Applied unfiltered, the delayed impulse launches light bodies and makes heavy ones oscillate. So the filter
+// adds a damper and the mass of the touching slime to the body, as in the added-mass methods of fluid-structure
+// interaction. The momentum that the mass and damper absorb goes back to the slime. A steady load passes unchanged, and
+// total momentum is conserved.
 #pragma once
 
 #include <span>
@@ -12,54 +13,54 @@
 
 namespace ooze {
 
-/// Where one body of slime presses on a rigid one.
+/// The region where one body of slime presses on a rigid body.
 struct ContactPatch {
     OozeBody source;
     SpatialVector impulse;
-    dvec3 arm;         ///< from the centre of mass
-    dvec3 normal;      ///< toward the slime
-    dvec3 velocity;    ///< of the slime
-    double gyration;   ///< the radius of that, for the next two
-    double carried;    ///< kg that move with the body
-    double damping;    ///< kg/s
-    double lag;        ///< seconds until the body hears of a push
-    bool is_grounded;  ///< the slime
-    double felt = 0;   ///< `carried`, as of the last settling
-    int idle = 0;      ///< steps since it last pressed
-    dvec3 follower{0}; ///< the velocity of the damper's far end
-    dvec3 refund{0};   ///< the impulse that the slime is owed, after a settling
+    dvec3 arm;                  ///< the patch's offset from the body's centre of mass, m
+    dvec3 normal;               ///< points toward the slime
+    dvec3 velocity;             ///< the slime's velocity, m/s
+    double gyration;            ///< radius of gyration of the added mass and the damper, m
+    double added_mass;          ///< kg of slime that move with the body
+    double damping;             ///< kg/s
+    double lag;                 ///< seconds until the body receives a push
+    bool is_grounded;           ///< the slime rests on the ground
+    double last_added_mass = 0; ///< `added_mass` as of the last settle()
+    int idle = 0;               ///< steps since the patch last pressed
+    dvec3 follower{0};          ///< the velocity of the damper's far end
+    dvec3 reaction{0};          ///< the impulse to return to the slime after settle()
 
     void serialize(auto& archive) {
-        archive(source, impulse, arm, normal, velocity, gyration, carried, damping, lag, is_grounded, felt, idle,
-                follower);
+        archive(source, impulse, arm, normal, velocity, gyration, added_mass, damping, lag, is_grounded,
+                last_added_mass, idle, follower);
     }
 };
 
 class AddedMassFilter {
 public:
-    /// For each step of each pad, until the next settling.
+    /// Call for each patch in each step, between calls of settle().
     void press(const ContactPatch& patch);
-    /// The impulse for a body that has this motion, `elapsed` seconds after the last settling. Call it even with
-    /// nothing pressing.
+    /// Returns the filtered impulse for a body with velocity `motion`, `elapsed` seconds after the last call. Call even
+    /// when nothing presses on the body.
     SpatialVector settle(const MassProperties& body, const SpatialVector& motion, int steps, double elapsed,
                          dvec3 gravity);
-    /// The body has been handed some of what was settled.
-    void note_given(const MassProperties& body, const SpatialVector& impulse) {
+    /// Records an impulse that has been applied to the body.
+    void record_applied(const MassProperties& body, const SpatialVector& impulse) {
         expected_ += body.motion_with(impulse);
     }
     std::span<const ContactPatch> patches() const { return patches_; }
 
-    void serialize(auto& archive) { archive(patches_, has_history_, expected_, outside_); }
+    void serialize(auto& archive) { archive(patches_, has_history_, expected_, external_); }
 
 private:
-    /// The change of motion that gravity, joints and other bodies made, and so are likely to make again.
-    SpatialVector outside_change(const MassProperties& body, const SpatialVector& change, const SpatialVector& pressed,
-                                 double fall) const;
+    /// The change of velocity that gravity, joints and other bodies caused, and are likely to cause again.
+    SpatialVector external_change(const MassProperties& body, const SpatialVector& change, const SpatialVector& pressed,
+                                  double fall) const;
 
     Vector<ContactPatch> patches_;
     bool has_history_ = false;
-    SpatialVector expected_; ///< its motion, had only slime acted
-    SpatialVector outside_;
+    SpatialVector expected_; ///< the body's velocity if only slime had acted
+    SpatialVector external_;
 };
 
 } // namespace ooze

@@ -3,12 +3,13 @@
 namespace ooze {
 namespace {
 
-// A spring of stiffness k that answers t late feeds a swing as a damper of -k t would. So a pad carries a mass of so
-// many k t^2, and has a damper of so many k t, with room for the stiffness to have been misjudged.
-constexpr double kCarried = 0.5, kDamping = 2;
-constexpr double kMostDamped = 0.3; // of the mass of a slime in the air, in a lag
+// A spring of stiffness k that responds t late feeds an oscillation as a damper of -k t would. So a patch gets an added
+// mass of kAddedMassFactor k t^2 and a damper of kDamping k t, which leaves a margin for a misjudged stiffness.
+constexpr double kAddedMassFactor = 0.5, kDamping = 2;
+constexpr double kMaxDampedFraction = 0.3; // the fraction of an airborne slime's mass that is damped in one lag
 
-/// N/m, against a flat punch (Boussinesq), or a thin layer of it on something hard (Gent and Lindley 1959).
+/// Stiffness in N/m: against a flat punch (Boussinesq), plus that of a thin layer on a hard base (Gent and Lindley
+/// 1959).
 double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
     const MaterialParams& s = goo.body.substance;
     const double radius = sqrt(area / kPi), weight = s.density * kEarthGravity;
@@ -19,11 +20,11 @@ double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
     return 8 * shear * radius + as_layer + weight * area + 2 * kPi * s.surface_tension;
 }
 
-/// In the air there is no more to a slime than its own mass.
+/// Limits the added mass and damping of an airborne slime by the slime's own mass.
 ContactPatch within_mass(ContactPatch patch, double mass) {
     if (patch.is_grounded) return patch;
-    patch.carried = min(patch.carried, mass);
-    patch.damping = min(patch.damping, kMostDamped * mass / patch.lag);
+    patch.added_mass = min(patch.added_mass, mass);
+    patch.damping = min(patch.damping, kMaxDampedFraction * mass / patch.lag);
     return patch;
 }
 
@@ -32,28 +33,28 @@ ContactPatch within_mass(ContactPatch patch, double mass) {
 ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load) {
     const GooMotion motion = goos.solver().settled_motion(goo);
     const GooBody& body = goos[goo].body;
-    // A light touch holds only the goo's thin fringe, so the patch is larger than its fill says.
+    // A light touch holds only the goo's thin fringe, so the patch is larger than the load's area says.
     const double area = clamp(2 * kPi * load.spread * load.spread, load.area, 3 * load.area);
     const double lag = (goos.solver().latency() + 1) * kStep, radius = sqrt(area / kPi);
     const dvec3 normal = direction_or(load.normal, {0, 1, 0});
     const double thickness = max(dot(motion.bounds.size(), abs(normal)), 2 * body.cell_size);
     const double lagging = stiffness_of(goos[goo], area, thickness, lag) * lag * lag;
-    // Half as much again as a disc's added mass. When that answers late, it needs damping too.
+    // 1.5 times a disc's added mass. Added mass that responds late needs damping too.
     const double added = min(2 * body.substance.density * radius * radius * radius, goos[goo].mass());
-    // A patch that has only just formed looks too small for its push.
+    // A patch that has only just formed looks too small for its impulse.
     const double pushing = 2 * length(load.impulse) / max(motion.top_speed, sqrt(kEarthGravity * body.radius));
     return within_mass({.source = name_of(goos[goo].id),
                         .normal = load.normal,
                         .velocity = motion.velocity,
                         .gyration = 1.2 * max(load.spread, body.cell_size),
-                        .carried = max(added + kCarried * lagging, pushing),
+                        .added_mass = max(added + kAddedMassFactor * lagging, pushing),
                         .damping = (kDamping * lagging + added * (1 - kStep / lag)) / lag,
                         .lag = lag,
                         .is_grounded = motion.grounded && goos.gravity() != dvec3(0)},
                        goos[goo].mass());
 }
 
-// Its points are hard, so it needs as much as if it answered a step later than it does.
+// A soft body's points are hard, so its patch is sized for a lag one step longer than the real lag.
 ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
     constexpr double kLag = 2 * kStep;
     const soft::Body& body = softs.solver()[soft];
@@ -62,17 +63,17 @@ ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
                         .normal = load.normal,
                         .velocity = body.velocity(),
                         .gyration = max(load.spread, 0.2 * body.settings().size),
-                        .carried = mass + kCarried * body.stiffness() * kLag * kLag,
+                        .added_mass = mass + kAddedMassFactor * body.stiffness() * kLag * kLag,
                         .damping = 1.25 * body.stiffness() * kLag,
                         .lag = kLag,
                         .is_grounded = body.is_grounded},
                        mass);
 }
 
-// Loads from a GPU come so late that a light body would plough deep into the goo meanwhile.
-Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+// Loads from a GPU arrive so late that a light body would plough deep into the goo meanwhile.
+Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
                            const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
-    constexpr double kAreaOfCut = 2.0 / 3; // in square cells, on a surface of any slant
+    constexpr double kAreaOfCut = 2.0 / 3; // square cells per surface crossing, averaged over all slopes
     Vector<Load> loads;
     const GooBody& body = goos[goo].body;
     const GooMotion motion = goos.solver().settled_motion(goo);
@@ -93,7 +94,7 @@ Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
         LevelQuery query = {placed.data(), level.bvh().nodes.data(), level.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {placed[0].cell, 0, 1, body.layers.own, body.layers.mask};
         const float reach = solid.shape == kShapeMesh && !solid.is_closed ? 1 : 0.5f;
-        dvec3 places(0), normals(0);
+        dvec3 positions(0), normals(0);
         double count = 0;
         goos.solver().glimpse(goo).sketch.for_each_cut([&](dvec3 point) {
             point += drift;
@@ -101,7 +102,7 @@ Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
             const auto contact =
                 query.closest_contact(frame, point / cell - dvec3(frame.origin), float(kStep), reach, vec3(0));
             if (contact.collider >= 0) {
-                places += point;
+                positions += point;
                 normals += contact.normal;
                 ++count;
             }
@@ -109,8 +110,8 @@ Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
         if (count == 0) continue;
         const double area = kAreaOfCut * count * cell * cell;
         loads.push_back({.on = solid.name,
-                         .point = places / count,
-                         .arm = places / count - solid.position - solid.velocity * kStep,
+                         .point = positions / count,
+                         .arm = positions / count - solid.position - solid.velocity * kStep,
                          .normal = normals / count,
                          .area = area,
                          .spread = sqrt(area / (2 * kPi))});
@@ -119,7 +120,7 @@ Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
 }
 
 dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, const Collider& body, double body_mass) {
-    // The mean normal of a patch is 1 long if that is flat, 1/2 on half of a ball, and 0 all round.
+    // A patch's mean normal has length 1 on a plane, 1/2 on a hemisphere, and 0 on a fully enclosed body.
     constexpr double kSurrounded = 0.4, kFree = 0.6;
     constexpr double kGain = 0.3;
     const GooBody& goo_body = goos[goo].body;
@@ -133,23 +134,24 @@ dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, co
         const bool is_solid = substance.yield_stress > 0.1 * substance.density * kEarthGravity * goo_body.radius;
         if (!is_solid || !goos.solver().glimpse(goo).sketch.cast(center, up, 2 * goo_body.radius)) return dvec3(0);
     }
-    // On the ground the way out is sideways, which needs no lifting.
+    // On the ground the body leaves sideways, which needs no lifting.
     dvec3 away = center - goos.solver().settled_motion(goo).center;
     if (patch.is_grounded) away -= up * dot(away, up);
     away = direction_or(away, normalize(cross(up, abs(up.z) < 0.9 ? dvec3(0, 0, 1) : dvec3(1, 0, 0))));
     const double wanted_speed = 2 * sqrt(kEarthGravity * goo_body.radius);
     const double lacking = clamp(wanted_speed - dot(body.velocity - patch.velocity, away), 0.0, wanted_speed);
-    const double reduced_mass = 1 / (1 / (body_mass + patch.carried) + 1 / goos[goo].mass());
+    const double reduced_mass = 1 / (1 / (body_mass + patch.added_mass) + 1 / goos[goo].mass());
     return away * (enclosure * kGain * reduced_mass * lacking);
 }
 
-// What stands on the ground has that to take up a load from above, and whatever its own mass could not. A refund that
-// only slows the slime is taken whole, or a push that the body never felt would stay in the slime as momentum.
-dvec3 refund_of(const ContactPatch& patch, double mass, dvec3 gravity) {
-    if (!patch.is_grounded) return patch.refund;
+// For grounded slime, the ground takes any load from above, and whatever the slime's own mass could not. A reaction
+// that only slows the slime is applied whole; otherwise a push that the body never received would stay in the slime as
+// momentum.
+dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity) {
+    if (!patch.is_grounded) return patch.reaction;
     const dvec3 up = direction_or(-gravity, {0, 1, 0});
-    const dvec3 owed = patch.refund - up * (dot(patch.normal, up) < 0.5 ? dot(patch.refund, up) : 0);
-    const dvec3 borne = owed * min(mass / patch.felt, 1.0);
+    const dvec3 owed = patch.reaction - up * (dot(patch.normal, up) < 0.5 ? dot(patch.reaction, up) : 0);
+    const dvec3 borne = owed * min(mass / patch.last_added_mass, 1.0);
     const dvec3 backward = direction_or(-patch.velocity, vec3(0));
     const double slowing = min(dot(owed, backward), mass * length(patch.velocity));
     return borne + backward * max(slowing - dot(borne, backward), 0.0);

@@ -1,4 +1,4 @@
-// How heavy and how stiff a slime is where it presses on something. See cushion.h.
+// Estimates the mass and stiffness of slime where it presses on a body. See added_mass_filter.h.
 #pragma once
 
 #include <functional>
@@ -9,19 +9,19 @@
 
 namespace ooze {
 
-/// But for its impulse and its arm.
+/// Builds the patch for a load. The caller sets the patch's `impulse` and `arm`.
 ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load);
 ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load);
 
-/// Where a goo's surface, as it was last seen, is about to meet some colliders. These loads have no impulse.
-Vector<Load> foresee_loads(const Goos& goos, int goo, const Level& level,
+/// Predicts where a goo's last reported surface is about to meet colliders. The predicted loads have no impulse.
+Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
                            const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch);
 
-/// The impulse for one step that works a body out of goo that has closed round it. The goo is owed the opposite.
-/// Zero unless the goo holds a shape, since things may sink in a liquid.
+/// One step's impulse that pushes a body out of goo that has enclosed it. The caller applies the opposite to the goo.
+/// The impulse is zero unless the goo holds a shape, since bodies may sink in a liquid.
 dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, const Collider& body, double body_mass);
 
-/// The part of a pad's refund that its slime, which has this mass, can take.
-dvec3 refund_of(const ContactPatch& patch, double mass, dvec3 gravity);
+/// The part of a patch's reaction that applies to its slime, whose mass is `mass` kg.
+dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity);
 
 } // namespace ooze

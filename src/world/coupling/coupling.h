@@ -6,52 +6,53 @@
 
 namespace ooze {
 
-/// Passes pushes between goo, soft bodies and the host's rigid bodies. Goo meets a soft body as a collider.
+/// Exchanges impulses between goo, soft bodies and the host's rigid bodies. Goo meets a soft body as a proxy collider.
 class Coupling {
 public:
     Coupling(Level& level, Colliders& colliders, Goos& goos, Softs& softs)
         : level_(level), colliders_(colliders), goos_(goos), softs_(softs) {}
 
-    /// In each step, in this order.
+    /// Call before_goo(), before_softs() and after_softs() in this order in each step.
     void before_goo();
     void before_softs();
     void after_softs();
-    /// After a call that took some steps, `elapsed` seconds of the host's after the last such, of which it dropped
-    /// some.
+    /// Call at the end of a World::step() that took at least one step. `elapsed` is the host's time since the last such
+    /// call, and `dropped` is the part that was not simulated, both in seconds.
     void settle(int steps, double elapsed, double dropped);
 
-    void serialize(Archive& archive) { archive(visitors_); }
+    void serialize(Archive& archive) { archive(nearby_softs_); }
 
 private:
     /// A soft body near goo.
-    struct Visitor {
+    struct NearbySoftBody {
         AddedMassFilter added_mass;
-        dvec3 last_impulse{0}; ///< while it was awake
-        int collider = -1;     ///< its number in Level::met_by_goo(), if it has one in this step
+        dvec3 last_impulse{0}; ///< the last impulse from goo while the body was awake
+        int collider = -1;     ///< the proxy's index in Level::met_by_goo() in this step, or -1
         bool is_near = false;
 
         void serialize(Archive& archive) { archive(added_mass, last_impulse); }
     };
 
-    /// The pad's impulse and arm are filled in. `grounded_mass` is the slime's, or 0 if that is in the air.
+    /// Fills in the impulse and arm of make_patch()'s result. `grounded_mass` is the slime's mass, or 0 for airborne
+    /// slime.
     void press_collider(const Load& load, double grounded_mass, const std::function<ContactPatch()>& make_patch);
     void press_with_goo(int goo, const Load& load);
     bool is_movable(const OozeBody& name) const;
-    void invite_guests();
-    /// Applies impact_impulse() to each goo, and to the soft bodies or else the rigid ones that are about to hit it.
-    /// Returns whether any was slowed.
+    void update_proxies();
+    /// Applies impact_impulse() between each goo and the bodies of one kind that are about to hit the goo. Returns
+    /// whether any body was slowed.
     bool limit_impacts(OozeBodyKind kind, double seconds);
-    /// Adds expelling_impulse() to a pad, and gives the goo the opposite.
+    /// Adds expelling_impulse() to a patch, and applies the opposite to the goo.
     void expel(int goo, const Collider& body, double body_mass, ContactPatch& patch);
-    void push_soft(int soft, Visitor& visitor);
-    void refund(const AddedMassFilter& added_mass);
+    void push_soft(int soft, NearbySoftBody& nearby);
+    void apply_reactions(const AddedMassFilter& added_mass);
 
     Level& level_;
     Colliders& colliders_;
     Goos& goos_;
     Softs& softs_;
     ScratchPool scratch_;
-    OrderedMap<uint64_t, Visitor> visitors_; ///< by the bits of their ids
+    OrderedMap<uint64_t, NearbySoftBody> nearby_softs_; ///< keyed by the soft body's id, cast to an integer
 };
 
 } // namespace ooze

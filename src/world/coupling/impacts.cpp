@@ -5,25 +5,25 @@
 namespace ooze {
 namespace {
 
-constexpr double kMaxSweptFraction = 0.5;   // of the body's mass, in one step
-constexpr double kFreeDepthFraction = 0.35; // of the smaller one's size, which a step may always sink in by
+constexpr double kMaxSweptFraction = 0.5;   // goo swept in one step, as a fraction of the body's mass
+constexpr double kFreeDepthFraction = 0.35; // depth always allowed in a step, as a fraction of the smaller size
 constexpr int kRaysAcross = 6;
 
 /// The goo ahead of the body along one ray, in metres.
 struct GooColumn {
-    dvec3 front; ///< just ahead of the body
+    dvec3 front; ///< a point just ahead of the body
     double gap, length;
 };
 
-std::optional<GooColumn> column_ahead(const CoarseDensityGrid& sketch, dvec3 drift, const Probe& body, dvec3 origin,
-                                      dvec3 direction, double reach, double body_radius, double cell) {
-    const auto entry = sketch.cast(origin - drift, direction, reach);
+std::optional<GooColumn> column_ahead(const CoarseDensityGrid& density_grid, dvec3 drift, const Probe& body,
+                                      dvec3 origin, dvec3 direction, double reach, double body_radius, double cell) {
+    const auto entry = density_grid.cast(origin - drift, direction, reach);
     if (!entry) return {};
     const dvec3 point = entry->point + drift;
     const auto front = body.cast_at_gathered(point + direction * cell, origin - direction * body_radius);
     if (!front) return {};
     GooColumn column = {front->point + direction * (0.1 * cell), max(dot(point - front->point, direction), 0.0), 0};
-    while (column.length < reach && sketch.fill_at(entry->point + direction * (column.length + cell / 2)) >= 0.5f)
+    while (column.length < reach && density_grid.fill_at(entry->point + direction * (column.length + cell / 2)) >= 0.5f)
         column.length += cell;
     return column;
 }
@@ -41,7 +41,7 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
         (seconds / kStep);
     if (travel <= free_depth || goos[goo].mass() <= kMaxSweptFraction * body.mass) return dvec3(0);
 
-    // The rays cover the smaller of the two, and start level with the body's centre.
+    // The rays cover the smaller of the body and the goo, and start level with the body's centre.
     const dvec3 direction = (body.velocity - motion.velocity) / speed;
     const dvec3 drift = goos.drift_of(goo);
     const double body_radius = length(solid.half_size);
@@ -56,7 +56,7 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
     probe.gather(body.collider);
     const Probe walls(level, goo_body.layers.mask);
     Vector<GooColumn> columns;
-    double least_gap = travel;
+    double min_gap = travel;
     for (int ray = 0; ray < kRaysAcross * kRaysAcross; ++ray) {
         const glm::dvec2 offset = (glm::dvec2(ivec2(ray % kRaysAcross, ray / kRaysAcross)) + 0.5) * spacing - radius;
         const auto column = column_ahead(goos.solver().glimpse(goo).sketch, drift, probe,
@@ -66,7 +66,7 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
             walls.cast(column->front, column->front + direction * max(column->gap - goo_body.cell_size, 0.0)))
             continue;
         columns.push_back(*column);
-        least_gap = min(least_gap, column->gap);
+        min_gap = min(min_gap, column->gap);
     }
 
     const auto is_too_far = [&](double distance) {
@@ -74,12 +74,12 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
         for (const GooColumn& column : columns) swept += clamp(distance - column.gap, 0.0, column.length);
         return swept * spacing * spacing * goo_body.substance.density > kMaxSweptFraction * body.mass;
     };
-    if (least_gap >= travel || !is_too_far(least_gap + travel)) return dvec3(0);
+    if (min_gap >= travel || !is_too_far(min_gap + travel)) return dvec3(0);
     double depth = free_depth;
     for (double stride = (travel - depth) / 2; stride > 0.01 * free_depth; stride /= 2)
-        depth += is_too_far(least_gap + depth + stride) ? 0 : stride;
-    // From further off it only closes the gap, so that it never touches at more than the speed that is allowed.
-    const double allowed = max(depth, least_gap);
+        depth += is_too_far(min_gap + depth + stride) ? 0 : stride;
+    // A body that is further off may only close the gap, so that it never touches faster than the allowed speed.
+    const double allowed = max(depth, min_gap);
     const double reduced_mass = 1 / (1 / body.mass + 1 / goos[goo].mass());
     return direction * (reduced_mass * (allowed - travel) / seconds);
 }

@@ -5,7 +5,7 @@
 
 namespace ooze {
 
-/// A velocity and a spin, or an impulse and an angular impulse.
+/// A linear and an angular velocity, or a linear and an angular impulse.
 struct SpatialVector {
     dvec3 linear{0}, angular{0};
 
@@ -21,13 +21,13 @@ struct SpatialVector {
     void serialize(auto& archive) { archive(linear, angular); }
 };
 
-/// Mass, spread in any way.
+/// The mass, first moment and inertia tensor of any distribution of mass.
 struct MassProperties {
     double mass = 0;
-    dvec3 moment{0}; ///< the sum of mass times place
+    dvec3 moment{0}; ///< the sum of mass times position, kg m
     glm::dmat3 inertia{0};
 
-    /// A ball of it at `arm`, with this radius of gyration.
+    /// A sphere of mass centred at `arm`, with radius of gyration `gyration`.
     static MassProperties around(dvec3 arm, double mass, double gyration) {
         return {mass, arm * mass, (glm::dmat3(dot(arm, arm) + gyration * gyration) - outerProduct(arm, arm)) * mass};
     }

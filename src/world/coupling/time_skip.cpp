@@ -12,10 +12,10 @@ using Jump = Colliders::Jump;
 /// Goo or a soft body near a collider that jumps.
 struct Passenger {
     Box<double> bounds;
-    Vector<dvec3> points; ///< on its surface
-    double tolerance;     ///< metres by which those may be within what it touches
+    Vector<dvec3> points; ///< samples of the body's surface
+    double tolerance;     ///< metres by which `points` may penetrate a collider
     Layers layers;
-    OozeBody support; ///< of kind OOZE_BODY_NONE, unless a collider bears it
+    OozeBody support; ///< the collider that supports the body, or of kind OOZE_BODY_NONE
     dvec3 shift{0};
 };
 
@@ -24,7 +24,7 @@ OozeBody support_among(std::span<const Load> loads, dvec3 gravity) {
     OozeBody support{};
     double greatest = 0;
     for (const Load& load : loads) {
-        // Ground that is falling away bears nothing, and still carries it.
+        // Ground that is falling away bears no load, but still counts as the body's support.
         const bool is_ground = dot(load.normal, gravity) < -0.5 * length(gravity);
         const double borne = max(dot(load.impulse, gravity), is_ground ? 1e-30 : 0);
         if (borne <= greatest) continue;
@@ -41,8 +41,8 @@ public:
     void take(const Jump& jump) {
         const Collider& solid = level_.collider(jump.index);
         const Box<double> bounds = solid.rough_bounds();
-        const double turning =
-            distance(jump.turn * dvec3(1, 0, 0), dvec3(1, 0, 0)) + distance(jump.turn * dvec3(0, 1, 0), dvec3(0, 1, 0));
+        const double turning = distance(jump.rotation * dvec3(1, 0, 0), dvec3(1, 0, 0)) +
+                               distance(jump.rotation * dvec3(0, 1, 0), dvec3(0, 1, 0));
         Box<double> swept = bounds;
         swept.include(bounds.shifted(jump.shift));
         swept = swept.grown(turning * (length(solid.offset) + length(solid.half_size)));
@@ -58,13 +58,13 @@ public:
         carry_sprites(jump, bounds.grown(kRiderGap));
     }
 
-    /// After the colliders have jumped.
+    /// Call after the colliders have jumped.
     void move_passengers() {
         Vector<Passenger*> moved;
         for (auto& [key, passenger] : passengers_) {
             if (passenger.shift != dvec3(0)) moved.push_back(&passenger);
         }
-        // Slime that lies on slime goes with it.
+        // Slime that lies on other slime moves with the slime below.
         for (size_t i = 0; i < moved.size(); ++i) {
             for_each_near(moved[i]->bounds.grown(moved[i]->tolerance), [&](Passenger& other) {
                 if (other.shift != dvec3(0) || other.support.kind != OOZE_BODY_NONE ||
@@ -132,7 +132,7 @@ private:
         }
     }
 
-    /// The least shift that keeps a body ahead of a collider that jumps into it.
+    /// The smallest shift that keeps a body ahead of a collider that jumps into the body.
     dvec3 push_on(const Passenger& passenger, const Jump& jump, const Box<double>& swept) const {
         const Probe& probe = world_.probes()[OOZE_ALL_LAYERS];
         probe.gather(int(level_.planes().size()) + jump.index);
@@ -149,18 +149,18 @@ private:
         return push;
     }
 
-    /// Its shift, less what would take it through a wall.
+    /// The passenger's shift, less any part that would take the passenger through a wall.
     dvec3 kept_out_of_walls(const Passenger& passenger) const {
-        constexpr size_t kMostRays = 128;
-        constexpr int kMostWalls = 2;
+        constexpr size_t kMaxRays = 128;
+        constexpr int kMaxWalls = 2;
         const Probe& probe = world_.probes()[passenger.layers.mask];
         dvec3 shift = passenger.shift;
-        for (int wall = 0; wall < kMostWalls && shift != dvec3(0); ++wall) {
+        for (int wall = 0; wall < kMaxWalls && shift != dvec3(0); ++wall) {
             dvec3 correction(0);
-            for (size_t i = 0; i < passenger.points.size(); i += passenger.points.size() / kMostRays + 1) {
+            for (size_t i = 0; i < passenger.points.size(); i += passenger.points.size() / kMaxRays + 1) {
                 const dvec3 end = passenger.points[i] + shift;
                 const auto hit = probe.cast(passenger.points[i], end);
-                if (!hit || world_.colliders().is_gliding(hit->collider - int(level_.planes().size()))) continue;
+                if (!hit || world_.colliders().has_timed_move(hit->collider - int(level_.planes().size()))) continue;
                 const double depth = dot(hit->point - end, dvec3(hit->normal));
                 if (depth > length(correction)) correction = dvec3(hit->normal) * depth;
             }
@@ -175,8 +175,8 @@ private:
         Vector<int> near;
         world_.crawlers().tree().find(bounds, near);
         for (const int index : near) {
-            const CrawlerBody& hunter = world_.crawlers().all()[index];
-            if (is_jumping(hunter.crawler.find_ground(world_.probes()[hunter.def.mask]), jump))
+            const CrawlerBody& crawler_body = world_.crawlers().all()[index];
+            if (is_jumping(crawler_body.crawler.find_ground(world_.probes()[crawler_body.def.mask]), jump))
                 world_.crawlers().carry(index, [&](dvec3 point) { return jump.moved(point); });
         }
     }
@@ -194,7 +194,7 @@ private:
 
     World& world_;
     Level& level_;
-    OrderedMap<std::pair<int, int>, Passenger> passengers_; ///< by their kinds and their numbers
+    OrderedMap<std::pair<int, int>, Passenger> passengers_; ///< keyed by body kind and index
 };
 
 } // namespace

@@ -1,13 +1,13 @@
-// When a frame is longer than max_steps steps, the world drops the rest of it, but the host's colliders have moved for
-// all of it. They jump through the dropped time, so that their speed in the steps is their true one. Slime that they
-// carry or run into jumps with them, and keeps its velocity.
+// When a frame is longer than max_steps steps, the world drops the excess time, but the host's colliders have moved for
+// the whole frame. The colliders jump through the dropped time, so that they have their true speed during the steps.
+// Slime that a collider carries or runs into jumps too, and keeps its velocity.
 #pragma once
 
 namespace ooze {
 
 class World;
 
-/// Before the steps of a call that drops this many seconds.
+/// Call before the steps of a World::step() that drops `dropped` seconds.
 void skip_time(World& world, double now, double dropped);
 
 } // namespace ooze

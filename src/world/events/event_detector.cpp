@@ -8,105 +8,109 @@
 namespace ooze {
 namespace {
 
-constexpr uint64_t kMemory = 5;      // steps for which a touch is remembered, so that a tremble is not news
-constexpr uint64_t kLeastFlight = 4; // steps, before a landing
+constexpr uint64_t kTouchMemorySteps = 5; // steps that a touch is remembered, so jitter raises no new event
+constexpr uint64_t kMinAirborneSteps = 4; // steps in the air before a touch counts as a landing
 
 bool is_slime(const OozeBody& body) { return body.kind == OOZE_BODY_GOO || body.kind == OOZE_BODY_SOFT; }
 
 } // namespace
 
-uint64_t* EventDetector::Track::last_touch_of(const OozeBody& other, uint64_t step) {
-    std::erase_if(touched, [&](const auto& old) { return old.second + kMemory < step; });
+uint64_t* EventDetector::BodyHistory::last_touch_of(const OozeBody& other, uint64_t step) {
+    std::erase_if(touched, [&](const auto& old) { return old.second + kTouchMemorySteps < step; });
     const auto found = std::ranges::find_if(touched, [&](const auto& old) { return is_same(old.first, other); });
     return found != touched.end() ? &found->second : nullptr;
 }
 
-void EventDetector::Track::keep_touch(const OozeBody& other, uint64_t step) {
+void EventDetector::BodyHistory::keep_touch(const OozeBody& other, uint64_t step) {
     uint64_t* last = last_touch_of(other, step);
     if (last == nullptr) return;
     if (*last == last_stood) ++last_stood;
     ++*last;
 }
 
-void EventDetector::Track::keep_touches() {
+void EventDetector::BodyHistory::keep_touches() {
     for (auto& [other, last] : touched) ++last;
     ++last_stood;
 }
 
-EventDetector::Track& EventDetector::track_of(const OozeBody& body) {
-    Vector<Track>& tracks = body.kind == OOZE_BODY_GOO    ? goo_tracks_
-                            : body.kind == OOZE_BODY_SOFT ? soft_tracks_
-                                                          : prop_tracks_;
+EventDetector::BodyHistory& EventDetector::history_of(const OozeBody& body) {
+    Vector<BodyHistory>& histories = body.kind == OOZE_BODY_GOO    ? goo_histories_
+                                     : body.kind == OOZE_BODY_SOFT ? soft_histories_
+                                                                   : collider_histories_;
     const auto id = std::bit_cast<OozeGooId>(body.as);
-    if (id.index >= tracks.size()) tracks.resize(id.index + 1);
-    if (tracks[id.index].generation != id.generation) tracks[id.index] = {id.generation, {}, step_};
-    return tracks[id.index];
+    if (id.index >= histories.size()) histories.resize(id.index + 1);
+    if (histories[id.index].generation != id.generation) histories[id.index] = {id.generation, {}, step_};
+    return histories[id.index];
 }
 
-EventDetector::Party EventDetector::party_of(const OozeBody& body, dvec3 point, int steps_ago) {
+EventDetector::TouchingBody EventDetector::touching_body_of(const OozeBody& body, dvec3 point, int steps_ago) {
     if (body.kind == OOZE_BODY_GOO) {
-        const Goo& goo = cast_.goos[cast_.goos.index_of(body.as.goo)];
-        return {body, track_of(body).velocities[0], goo.mass(), goo.body.radius};
+        const Goo& goo = sources_.goos[sources_.goos.index_of(body.as.goo)];
+        return {body, history_of(body).velocities[0], goo.mass(), goo.body.radius};
     }
     if (body.kind == OOZE_BODY_SOFT) {
-        const soft::Body& soft = cast_.softs.solver()[cast_.softs.index_of(body.as.soft)];
-        return {body, track_of(body).velocities[steps_ago], soft.settings().mass,
+        const soft::Body& soft = sources_.softs.solver()[sources_.softs.index_of(body.as.soft)];
+        return {body, history_of(body).velocities[steps_ago], soft.settings().mass,
                 ball_radius(soft.form().volume) * soft.settings().size};
     }
-    if (!cast_.colliders.has(body.as.collider)) return {body, dvec3(0), 0, 0};
-    const int index = cast_.colliders.index_of(body.as.collider);
-    const Collider& solid = cast_.probes.level().collider(index);
-    const double mass = cast_.colliders[index].mass;
-    return {
-        body,
-        (mass > 0 ? track_of(body).velocities[steps_ago] : solid.velocity) + cross(solid.spin, point - solid.position),
-        mass, 0};
+    if (!sources_.colliders.has(body.as.collider)) return {body, dvec3(0), 0, 0};
+    const int index = sources_.colliders.index_of(body.as.collider);
+    const Collider& solid = sources_.probes.level().collider(index);
+    const double mass = sources_.colliders[index].mass;
+    return {body,
+            (mass > 0 ? history_of(body).velocities[steps_ago] : solid.velocity) +
+                cross(solid.spin, point - solid.position),
+            mass, 0};
 }
 
 void EventDetector::touch(OozeBody body, OozeBody other, dvec3 point, vec3 normal, int steps_ago) {
-    const vec3 up = direction_or(-cast_.goos.gravity(), {0, 1, 0});
-    // Of two slimes, the upper one tells of it.
+    const vec3 up = direction_or(-sources_.goos.gravity(), {0, 1, 0});
+    // When two slimes touch, the upper one reports the event.
     if (is_slime(other) && dot(normal, up) < 0) {
         std::swap(body, other);
         normal = -normal;
     }
-    const auto is_new_to = [&](const OozeBody& one, const OozeBody& met) {
-        Track& track = track_of(one);
-        uint64_t* last = track.last_touch_of(met, step_);
-        (last != nullptr ? *last : track.touched.emplace_back(met, 0).second) = step_;
+    const auto is_new_to = [&](const OozeBody& one, const OozeBody& other_side) {
+        BodyHistory& history = history_of(one);
+        uint64_t* last = history.last_touch_of(other_side, step_);
+        (last != nullptr ? *last : history.touched.emplace_back(other_side, 0).second) = step_;
         return last == nullptr;
     };
     if (is_slime(other)) is_new_to(other, body);
     const bool is_new = is_new_to(body, other);
-    const bool lands = dot(normal, up) > 0.5f && std::exchange(track_of(body).last_stood, step_) + kLeastFlight < step_;
+    const bool lands =
+        dot(normal, up) > 0.5f && std::exchange(history_of(body).last_stood, step_) + kMinAirborneSteps < step_;
     if (!is_new && !lands) return;
 
-    const Party own = party_of(body, point, steps_ago), met = party_of(other, point, steps_ago);
+    const TouchingBody own = touching_body_of(body, point, steps_ago),
+                       other_side = touching_body_of(other, point, steps_ago);
     OozeEvent& event = events_.emplace_back(
         event_at(lands ? OOZE_EVENT_LANDED : OOZE_EVENT_TOUCHED, body, point, normal, own.radius, other));
-    event.speed = float(max(dot(met.velocity - own.velocity, dvec3(normal)), 0.0));
-    event.impulse = float(event.speed * (met.mass > 0 ? own.mass * met.mass / (own.mass + met.mass) : own.mass));
+    event.speed = float(max(dot(other_side.velocity - own.velocity, dvec3(normal)), 0.0));
+    event.impulse = float(event.speed *
+                          (other_side.mass > 0 ? own.mass * other_side.mass / (own.mass + other_side.mass) : own.mass));
 }
 
-void EventDetector::watch_goos() {
-    // A GPU tells of a touch late, and by then the other has been pushed since a step before it.
-    const int latency = cast_.goos.solver().latency(), steps_ago = latency > 0 ? latency + 1 : 0;
-    for (int goo = 0; goo < cast_.goos.count(); ++goo) {
-        for (const Load& load : cast_.goos.solver().glimpse(goo).loads) {
-            // A wall holds the nodes near it before the goo gets there.
-            if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !cast_.softs.has(load.on.as.soft)))
+void EventDetector::detect_goo_events() {
+    // A GPU reports a touch late, and the other body has been pushed since one step before the touch.
+    const int latency = sources_.goos.solver().latency(), steps_ago = latency > 0 ? latency + 1 : 0;
+    for (int goo = 0; goo < sources_.goos.count(); ++goo) {
+        for (const Load& load : sources_.goos.solver().glimpse(goo).loads) {
+            // A wall constrains the grid nodes near it before the goo arrives, which gives a load with no impulse.
+            if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !sources_.softs.has(load.on.as.soft)))
                 continue;
-            touch(name_of(cast_.goos[goo].id), load.on, load.point, direction_or(load.normal, {0, 1, 0}), steps_ago);
+            touch(name_of(sources_.goos[goo].id), load.on, load.point, direction_or(load.normal, {0, 1, 0}), steps_ago);
         }
-        watch_bubbles(goo);
+        detect_bubble_pops(goo);
     }
 }
 
-// Telling whether two touch is slow, so only some are looked at in a step. The rest are taken to be as they were.
-void EventDetector::watch_goo_pairs() {
-    constexpr size_t kMostLooks = 16;
-    constexpr uint64_t kStepsBetweenLooks = 4; // at two that touch
-    const Goos& goos = cast_.goos;
+// Testing two bodies of goo for contact is slow, so each step tests only some pairs. The other pairs keep their last
+// state.
+void EventDetector::detect_goo_pair_touches() {
+    constexpr size_t kMaxPairTests = 16;
+    constexpr uint64_t kStepsBetweenTests = 4; // for a pair that is touching
+    const Goos& goos = sources_.goos;
     const GooSolver& solver = goos.solver();
     Scratch<Box<double>> bounds(goos.count(), &scratch_);
     for (int a = 0; a < goos.count(); ++a) bounds[a] = solver.settled_motion(a).bounds.grown(goos[a].body.cell_size);
@@ -120,115 +124,115 @@ void EventDetector::watch_goo_pairs() {
                 pairs.emplace_back(a, b);
         }
     }
-    for (size_t i = 0, looks = 0, first = next_pair_; i < pairs.size(); ++i) {
+    for (size_t i = 0, tests = 0, first = next_pair_; i < pairs.size(); ++i) {
         const ivec2 pair = pairs[(first + i) % pairs.size()];
         const OozeBody a = name_of(goos[pair.x].id), b = name_of(goos[pair.y].id);
-        const bool touched = track_of(a).last_touch_of(b, step_) != nullptr;
-        if (looks == kMostLooks || solver.is_asleep(pair.x) || (touched && step_ % kStepsBetweenLooks != 0)) {
+        const bool touched = history_of(a).last_touch_of(b, step_) != nullptr;
+        if (tests == kMaxPairTests || solver.is_asleep(pair.x) || (touched && step_ % kStepsBetweenTests != 0)) {
             if (touched) {
-                track_of(a).keep_touch(b, step_);
-                track_of(b).keep_touch(a, step_);
+                history_of(a).keep_touch(b, step_);
+                history_of(b).keep_touch(a, step_);
             }
             continue;
         }
-        ++looks;
+        ++tests;
         next_pair_ = (first + i + 1) % pairs.size();
-        if (const auto met = solver.glimpse(pair.x).sketch.meet(solver.glimpse(pair.y).sketch))
-            touch(a, b, met->point, met->normal);
+        if (const auto other_side = solver.glimpse(pair.x).sketch.meet(solver.glimpse(pair.y).sketch))
+            touch(a, b, other_side->point, other_side->normal);
     }
 }
 
-// Only the GPU knows which particle carries a bubble, so it is heard somewhere on top.
-void EventDetector::watch_bubbles(int index) {
-    const Goo& goo = cast_.goos[index];
+// Only the GPU knows which particle carries a bubble, so the event is placed at a random point on top of the goo.
+void EventDetector::detect_bubble_pops(int index) {
+    const Goo& goo = sources_.goos[index];
     const double clock = double(step_ % kBubbleClockSteps) * OOZE_STEP_SECONDS;
     for (int i = 0; i < goo.look.bubbles; ++i) {
         const uint32_t number = goo.id.index * kMaxBubbles + i;
         const Bubble bubble = bubble_at(number, float(clock));
         if (floor(bubble.rises) == floor(bubble_at(number, float(clock - OOZE_STEP_SECONDS)).rises)) continue;
-        const uint32_t luck = scramble(bubble.seed + uint32_t(bubble.rises));
-        const GooMotion motion = cast_.goos.solver().settled_motion(index);
-        const vec3 up = direction_or(-goo.controls.gravity_or(cast_.goos.gravity()), {0, 1, 0});
-        const dvec3 aside = flattened(unpack_direction(luck) * vec3(0.25 * motion.bounds.size()), up);
+        const uint32_t random_bits = scramble(bubble.seed + uint32_t(bubble.rises));
+        const GooMotion motion = sources_.goos.solver().settled_motion(index);
+        const vec3 up = direction_or(-goo.controls.gravity_or(sources_.goos.gravity()), {0, 1, 0});
+        const dvec3 aside = flattened(unpack_direction(random_bits) * vec3(0.25 * motion.bounds.size()), up);
         const double height = length(motion.bounds.size());
-        const auto top =
-            cast_.goos.solver().glimpse(index).sketch.cast(motion.center + aside + dvec3(up) * height, -up, 2 * height);
+        const auto top = sources_.goos.solver().glimpse(index).sketch.cast(motion.center + aside + dvec3(up) * height,
+                                                                           -up, 2 * height);
         add(event_at(OOZE_EVENT_BUBBLE_POPPED, name_of(goo.id),
-                     (top ? top->point : motion.center) + cast_.goos.drift_of(index), top ? top->normal : up,
+                     (top ? top->point : motion.center) + sources_.goos.drift_of(index), top ? top->normal : up,
                      bubble.radius * goo.body.radius));
     }
 }
 
-void EventDetector::watch_softs() {
-    const soft::Solver& solver = cast_.softs.solver();
+void EventDetector::detect_soft_touches() {
+    const soft::Solver& solver = sources_.softs.solver();
     for (int soft = 0; soft < solver.count(); ++soft) {
         const soft::Member& member = solver.member(soft);
-        const OozeBody name = name_of(cast_.softs.skin(soft).id);
+        const OozeBody name = name_of(sources_.softs.skin(soft).id);
         if (member.body.is_asleep) {
-            track_of(name).keep_touches();
+            history_of(name).keep_touches();
             continue;
         }
         for (const Load& load : member.loads) touch(name, load.on, load.point, direction_or(load.normal, {0, 1, 0}));
-        for (const soft::ContactPair& bond : member.bonds) {
-            const soft::Contact* contact = bond.touch();
+        for (const soft::ContactPair& pair : member.bonds) {
+            const soft::Contact* contact = pair.touch();
             if (contact == nullptr) continue;
             const bool is_own = member.body.has(contact->points[0]);
-            const dvec3 origin = (is_own ? member.body : solver[bond.other]).origin();
-            vec3 place(0);
-            for (int k = 0; k < 2; ++k) place += contact->points[k]->position * max(contact->weights[k], 0.0f);
-            touch(name, name_of(cast_.softs.skin(bond.other).id), origin + dvec3(place),
+            const dvec3 origin = (is_own ? member.body : solver[pair.other]).origin();
+            vec3 position(0);
+            for (int k = 0; k < 2; ++k) position += contact->points[k]->position * max(contact->weights[k], 0.0f);
+            touch(name, name_of(sources_.softs.skin(pair.other).id), origin + dvec3(position),
                   is_own ? contact->normal : -contact->normal);
         }
     }
 }
 
-void EventDetector::watch_crawlers() {
-    for (CrawlerBody& hunter : cast_.crawlers.all()) {
-        for (const auto& [kind, point] : hunter.crawler.deeds())
-            add(event_at(kind, name_of(hunter.id), point, hunter.crawler.footing().up,
-                         hunter.crawler.build().walker.radius));
-        hunter.crawler.deeds().clear();
+void EventDetector::collect_crawler_events() {
+    for (CrawlerBody& crawler_body : sources_.crawlers.all()) {
+        for (const auto& [kind, point] : crawler_body.crawler.pending_events())
+            add(event_at(kind, name_of(crawler_body.id), point, crawler_body.crawler.footing().up,
+                         crawler_body.crawler.dimensions().agent.radius));
+        crawler_body.crawler.pending_events().clear();
     }
 }
 
-void EventDetector::watch_sprites() {
+void EventDetector::detect_sprite_landings() {
     constexpr double kDensity = 1000;
-    for (size_t i = 0; i < cast_.sprites.all().size(); ++i) {
-        const sprite::Actor& actor = cast_.sprites.all()[i];
+    for (size_t i = 0; i < sources_.sprites.all().size(); ++i) {
+        const sprite::Actor& actor = sources_.sprites.all()[i];
         if (actor.landing_speed() == 0) continue;
         const double radius = sqrt(actor.size().x * actor.size().y) / 2;
         const dvec3 foot = actor.mover.foot(), near(0, 0.1 * radius, 0);
-        const auto ground = cast_.probes[actor.def.mask].cast(foot + near, foot - near);
-        OozeEvent& event = events_.emplace_back(
-            event_at(OOZE_EVENT_LANDED, name_of(cast_.sprites.id_of(i)), foot, ground ? ground->normal : vec3(0, 1, 0),
-                     radius, ground ? cast_.probes.level().all()[ground->collider].name : OozeBody{}));
+        const auto ground = sources_.probes[actor.def.mask].cast(foot + near, foot - near);
+        OozeEvent& event = events_.emplace_back(event_at(
+            OOZE_EVENT_LANDED, name_of(sources_.sprites.id_of(i)), foot, ground ? ground->normal : vec3(0, 1, 0),
+            radius, ground ? sources_.probes.level().all()[ground->collider].name : OozeBody{}));
         event.speed = float(actor.landing_speed());
         event.impulse = float(event.speed * kDensity * 4 * kPi / 3 * radius * radius * radius);
     }
 }
 
-void EventDetector::note_velocities() {
+void EventDetector::record_velocities() {
     const auto note = [&](const OozeBody& body, dvec3 velocity) {
-        auto& velocities = track_of(body).velocities;
+        auto& velocities = history_of(body).velocities;
         velocities = {velocity, velocities[0], velocities[1], velocities[2]};
     };
-    for (int goo = 0; goo < cast_.goos.count(); ++goo)
-        note(name_of(cast_.goos[goo].id), cast_.goos.solver().settled_motion(goo).velocity);
-    for (int soft = 0; soft < cast_.softs.solver().count(); ++soft)
-        note(name_of(cast_.softs.skin(soft).id), cast_.softs.solver()[soft].velocity());
-    for (int prop = 0; prop < cast_.colliders.count(); ++prop) {
-        if (cast_.colliders[prop].mass > 0)
-            note(name_of(cast_.colliders[prop].id), cast_.probes.level().collider(prop).velocity);
+    for (int goo = 0; goo < sources_.goos.count(); ++goo)
+        note(name_of(sources_.goos[goo].id), sources_.goos.solver().settled_motion(goo).velocity);
+    for (int soft = 0; soft < sources_.softs.solver().count(); ++soft)
+        note(name_of(sources_.softs.skin(soft).id), sources_.softs.solver()[soft].velocity());
+    for (int collider = 0; collider < sources_.colliders.count(); ++collider) {
+        if (sources_.colliders[collider].mass > 0)
+            note(name_of(sources_.colliders[collider].id), sources_.probes.level().collider(collider).velocity);
     }
 }
 
-void EventDetector::watch(uint64_t step) {
+void EventDetector::detect(uint64_t step) {
     step_ = step;
-    watch_crawlers();
-    watch_goos();
-    watch_goo_pairs();
-    watch_softs();
-    watch_sprites();
+    collect_crawler_events();
+    detect_goo_events();
+    detect_goo_pair_touches();
+    detect_soft_touches();
+    detect_sprite_landings();
 }
 
 } // namespace ooze

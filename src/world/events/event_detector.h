@@ -7,10 +7,10 @@
 
 namespace ooze {
 
-/// Watches each step for what a game would want to hear of.
+/// Detects the events of each step: touches, landings, strides and popped bubbles.
 class EventDetector {
 public:
-    struct Cast {
+    struct Sources {
         const Probes& probes;
         Colliders& colliders;
         Goos& goos;
@@ -19,54 +19,56 @@ public:
         Sprites& sprites;
     };
 
-    explicit EventDetector(const Cast& cast) : cast_(cast) {}
+    explicit EventDetector(const Sources& cast) : sources_(cast) {}
 
     void clear() { events_.clear(); }
     void add(const OozeEvent& event) { events_.push_back(event); }
-    /// Before each step.
-    void note_velocities();
-    /// After the step with this number, from 1.
-    void watch(uint64_t step);
+    /// Call before each step.
+    void record_velocities();
+    /// Call after each step. Steps are numbered from 1.
+    void detect(uint64_t step);
     const Vector<OozeEvent>& events() const { return events_; }
 
-    void serialize(Archive& archive) { archive(goo_tracks_, soft_tracks_, prop_tracks_, step_, next_pair_); }
+    void serialize(Archive& archive) {
+        archive(goo_histories_, soft_histories_, collider_histories_, step_, next_pair_);
+    }
 
 private:
-    /// What is remembered of a body that touches things.
-    struct Track {
+    /// The recent velocities and contacts of one body.
+    struct BodyHistory {
         uint32_t generation = 0;
-        std::array<dvec3, 4> velocities{}; ///< before the step that is being watched, and before earlier ones
-        uint64_t last_stood = 0;           ///< the step
-        Vector<std::pair<OozeBody, uint64_t>> touched; ///< each with the last step in which it was
+        std::array<dvec3, 4> velocities{};             ///< before the current step [0], and before earlier steps
+        uint64_t last_stood = 0;                       ///< the last step in which the body stood on something
+        Vector<std::pair<OozeBody, uint64_t>> touched; ///< each body touched, with the step of the last touch
 
-        /// Null if it has not touched that lately.
+        /// The step of the last touch of `other`, or null if there was no recent touch.
         uint64_t* last_touch_of(const OozeBody& other, uint64_t step);
-        /// For a step in which one touch, or all of them, went unwatched.
+        /// Extends one touch, or all touches, through a step in which they were not tested.
         void keep_touch(const OozeBody& other, uint64_t step);
         void keep_touches();
         void serialize(Archive& archive) { archive(generation, velocities, last_stood, touched); }
     };
-    /// One side of a touch. The mass is 0 for what cannot be moved.
-    struct Party {
+    /// One of the two bodies in a touch. The mass is 0 for an immovable body.
+    struct TouchingBody {
         OozeBody name;
         dvec3 velocity;
         double mass, radius;
     };
 
-    Track& track_of(const OozeBody& body);
-    Party party_of(const OozeBody& body, dvec3 point, int steps_ago);
-    /// The normal points to `body`. All but goo is taken at the speed that it had `steps_ago`.
+    BodyHistory& history_of(const OozeBody& body);
+    TouchingBody touching_body_of(const OozeBody& body, dvec3 point, int steps_ago);
+    /// `normal` points toward `body`. Bodies other than goo use their velocity from `steps_ago` steps earlier.
     void touch(OozeBody body, OozeBody other, dvec3 point, vec3 normal, int steps_ago = 0);
-    void watch_goos();
-    void watch_goo_pairs();
-    void watch_bubbles(int goo);
-    void watch_softs();
-    void watch_crawlers();
-    void watch_sprites();
+    void detect_goo_events();
+    void detect_goo_pair_touches();
+    void detect_bubble_pops(int goo);
+    void detect_soft_touches();
+    void collect_crawler_events();
+    void detect_sprite_landings();
 
-    Cast cast_;
+    Sources sources_;
     uint64_t step_ = 0, next_pair_ = 0;
-    Vector<Track> goo_tracks_, soft_tracks_, prop_tracks_; ///< by the indices of their ids
+    Vector<BodyHistory> goo_histories_, soft_histories_, collider_histories_; ///< indexed by each id's index
     ScratchPool scratch_;
     Vector<OozeEvent> events_;
 };
