@@ -7,12 +7,12 @@
 
 namespace cli {
 
-/// A simulation's events as JSON, with its bodies by name.
+/// Converts a simulation's events to JSON, with the scene's names for the bodies.
 class EventLog {
 public:
     explicit EventLog(const stage::Simulation& simulation);
 
-    /// Those of the last step. Call it after each.
+    /// The events of the last step. Call once after each step.
     nlohmann::ordered_json take();
 
 private:

@@ -4,28 +4,28 @@
 
 namespace cli {
 
-/// While one lasts, Ctrl-C or a request to end only asks, so that no file is left half written. A second one ends the
-/// program at once.
-class Interruption {
+/// While an InterruptGuard exists, Ctrl-C or SIGTERM only sets a flag, so that no file is left half written. A second
+/// signal ends the program at once.
+class InterruptGuard {
 public:
-    Interruption() { handle_with(ask); }
-    Interruption(const Interruption&) = delete;
-    Interruption& operator=(const Interruption&) = delete;
-    ~Interruption() { handle_with(SIG_DFL); }
+    InterruptGuard() { set_handler(on_signal); }
+    InterruptGuard(const InterruptGuard&) = delete;
+    InterruptGuard& operator=(const InterruptGuard&) = delete;
+    ~InterruptGuard() { set_handler(SIG_DFL); }
 
-    bool is_asked() const { return is_asked_ != 0; }
+    bool is_requested() const { return is_requested_ != 0; }
 
 private:
-    static void handle_with(void (*handler)(int)) {
+    static void set_handler(void (*handler)(int)) {
         std::signal(SIGINT, handler);
         std::signal(SIGTERM, handler);
     }
-    static void ask(int /*signal*/) {
-        is_asked_ = 1;
-        handle_with(SIG_DFL);
+    static void on_signal(int /*signal*/) {
+        is_requested_ = 1;
+        set_handler(SIG_DFL);
     }
 
-    static inline volatile std::sig_atomic_t is_asked_ = 0;
+    static inline volatile std::sig_atomic_t is_requested_ = 0;
 };
 
 } // namespace cli

@@ -38,13 +38,13 @@ void add_output(CLI::App& command, const char* flag, Path& path, const char* ext
         path = text;
         if (CLI::detail::to_lower(std::filesystem::path(text).extension().string()) != extension)
             throw CLI::ValidationError(
-                flag, fmt::format("{} must end in {}, the one format that this writes", text, extension));
+                flag, fmt::format("{} must end in {}, the only format that this option writes", text, extension));
     };
     command.add_option_function<std::string>(flag, set, help);
 }
 
 void add_backend(CLI::App& command, std::string& backend) {
-    command.add_option("--backend", backend, "auto takes a hardware GPU if there is one")
+    command.add_option("--backend", backend, "Where goo is simulated; auto picks a hardware GPU if there is one")
         ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
 }
 
@@ -52,18 +52,20 @@ void add_validate(CLI::App& command, bool& validate) {
     command.add_flag("--validate", validate, "Fail on any message from Vulkan's validation layer");
 }
 
-/// What `run` and `sprite bake` share.
+/// Adds the options that `run` and `sprite bake` share.
 void add_simulation(CLI::App& command, cli::RunOptions& options) {
     command
         .add_option_function<std::string>(
             "scene", [&](Text text) { options.scene = stage::scene_or_sample(text); },
             "A TOML scene file, or a sample's name")
         ->required();
-    command.add_option("--frames", options.frames, "Frames of 1/60 s")->required()->check(CLI::Range(1, 100'000'000));
+    command.add_option("--frames", options.frames, "The number of frames to simulate, each 1/60 s long")
+        ->required()
+        ->check(CLI::Range(1, 100'000'000));
     add_path(command, "--out", options.out, "The folder to write to")->required();
     add_backend(command, options.backend);
     command.add_option("--threads", options.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
-    command.add_option("--every", options.every, "Export and film every K-th frame, and the last")
+    command.add_option("--every", options.every, "Export and render every K-th frame, and the last")
         ->check(CLI::Range(1, 100'000'000));
     const auto set_size = [&](Text text) {
         const stage::Size size = parse_size("--size", text, "1280x720");
@@ -71,7 +73,8 @@ void add_simulation(CLI::App& command, cli::RunOptions& options) {
         options.height = size.height;
     };
     command.add_option_function<std::string>(
-        "--size", set_size, fmt::format("Of each picture; {}x{} by default", options.width, options.height));
+        "--size", set_size,
+        fmt::format("The size of each picture in pixels; {}x{} by default", options.width, options.height));
 }
 
 void add_run(CLI::App& app, cli::RunOptions& options) {
@@ -80,7 +83,7 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     std::vector<std::string> kinds;
     kinds.reserve(cli::kExportKinds.size());
     for (const cli::ExportKind& kind : cli::kExportKinds) kinds.emplace_back(kind.name);
-    run.add_option("--export", options.exports, "Kinds of file to write, with commas between")
+    run.add_option("--export", options.exports, "The kinds of file to write, separated by commas")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(kinds));
@@ -88,19 +91,20 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
     add_validate(run, options.validate);
     add_path(run, "--save", options.save, "A snapshot to write after the last frame");
-    add_path(run, "--load", options.load, "A snapshot of this scene to go on from");
+    add_path(run, "--load", options.load, "A snapshot of this scene to resume from");
     run.callback([&] { cli::run(options); });
 }
 
 void add_play(CLI::App& app, playground::Options& options) {
     CLI::App& play = *app.add_subcommand("play", "Play with a scene in a window, and tune it");
     play.add_option("scene", options.scene, "A TOML scene file, or a sample's name");
-    play.add_option("--frames", options.frames, "Quit after this many, of one step each")
+    play.add_option("--frames", options.frames, "Quit after this many frames, taking one step in each")
         ->check(CLI::Range(1, 100'000'000));
     add_output(play, "--screenshot", options.screenshot, ".png", "A .png of the window's last frame to write");
     play.add_option_function<std::string>(
-        "--size", [&](Text text) { options.size = parse_size("--size", text, "1280x720"); }, "Of the window");
-    play.add_option("--quality", options.quality, "auto lowers it until this machine keeps up")
+        "--size", [&](Text text) { options.size = parse_size("--size", text, "1280x720"); },
+        "The size of the window in pixels");
+    play.add_option("--quality", options.quality, "auto lowers the quality until this machine keeps up")
         ->check(CLI::IsMember({"auto", "full"}));
     add_backend(play, options.backend);
     play.add_option("--stats", options.stats, "A file that gets a line of JSON for each frame");
@@ -114,22 +118,25 @@ void add_sprite(CLI::App& app, stage::SheetRequest& request, cli::RunOptions& op
     CLI::App& maps = *sprite.add_subcommand("maps", "Write an image's normal.png and transmittance.png");
     add_path(maps, "image", request.image, "A PNG, JPEG, WebP, TGA or BMP image")->required();
     add_path(maps, "--out", options.out, "The folder to write to")->required();
-    add_path(maps, "--normal-map", request.normal_map, "A painted one, from which to estimate the transmittance");
-    add_path(maps, "--transmittance-map", request.transmittance_map, "A painted one, to keep");
-    CLI::Option* atlas =
-        add_path(maps, "--atlas", request.atlas, "A file of its frames; by default, one with the image's name");
+    add_path(maps, "--normal-map", request.normal_map,
+             "A painted normal map, from which to estimate the transmittance");
+    add_path(maps, "--transmittance-map", request.transmittance_map, "A painted transmittance map to keep");
+    CLI::Option* atlas = add_path(maps, "--atlas", request.atlas,
+                                  "An atlas of the image's frames; by default, the atlas with the image's name");
     maps.add_option_function<std::string>(
             "--grid", [&](Text text) { request.grid = parse_size("--grid", text, "4x2"); },
             "Columns and rows of frames")
         ->excludes(atlas);
     maps.add_option_function<std::string>(
             "--green", [&](Text text) { request.green = text == "up" ? OOZE_GREEN_UP : OOZE_GREEN_DOWN; },
-            "Of the painted normal map; by default it is worked out")
+            "Where the painted normal map's green channel points; detected by default")
         ->check(CLI::IsMember({"up", "down"}));
-    maps.add_flag("--keep-background", request.keeps_background, "Of an image with no alpha");
+    maps.add_flag("--keep-background", request.keeps_background,
+                  "Keep the flat background of an image with no alpha channel");
     maps.callback([&] { cli::make_sprite_maps(request, options.out); });
 
-    CLI::App& bake = *sprite.add_subcommand("bake", "Film a scene's goo into a sheet, with true maps and an atlas");
+    CLI::App& bake =
+        *sprite.add_subcommand("bake", "Render a scene's goo into a sprite sheet, with its maps and an atlas");
     add_simulation(bake, options);
     bake.callback([&] { cli::bake_sprite(options); });
 }
@@ -161,7 +168,7 @@ int run_command(int argc, char** argv) {
     std::string bench_name;
     bool as_json = false;
     CLI::App& bench = *app.add_subcommand("bench", "Time each pass beside a plain baseline");
-    bench.add_option("name", bench_name, "One benchmark; by default all that suit this machine")
+    bench.add_option("name", bench_name, "The benchmark to run; by default, all that suit this machine")
         ->check(CLI::IsMember(bench::names()));
     bench.add_flag("--json", as_json, "Print one JSON object");
     bench.callback([&] { bench::run(bench_name, as_json); });

@@ -9,7 +9,7 @@
 namespace cli {
 
 void play(const playground::Options& options) {
-    // A scene that is not even there needs no window to say so.
+    // Report a missing scene before a window is opened.
     stage::read_scene_text(stage::scene_or_sample(options.scene));
     std::string program = (stage::program_folder() / playground::kProgram).string();
     std::vector<std::string> words = options.to_arguments();
@@ -18,8 +18,8 @@ void play(const playground::Options& options) {
     arguments.push_back(nullptr);
     execv(program.c_str(), arguments.data());
     throw std::runtime_error(
-        fmt::format("cannot start {}: {}. It is built unless OOZE_BUILD_PLAYGROUND is off; `ooze run` works without it",
-                    program, std::generic_category().message(errno)));
+        fmt::format("cannot start {}: {}. Build it with OOZE_BUILD_PLAYGROUND on, or use `ooze run`", program,
+                    std::generic_category().message(errno)));
 }
 
 } // namespace cli

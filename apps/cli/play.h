@@ -4,7 +4,7 @@
 
 namespace cli {
 
-/// `ooze play`: this process becomes the playground's program. It returns only by throwing.
+/// `ooze play`: replaces this process with the playground's program. Returns only by throwing.
 [[noreturn]] void play(const playground::Options& options);
 
 } // namespace cli

@@ -13,15 +13,15 @@
 
 namespace cli {
 
-/// One line on standard error, rewritten in place, if that is a terminal.
-class Progress {
+/// A progress line on standard error, rewritten in place. Silent unless standard error is a terminal.
+class ProgressLine {
 public:
-    explicit Progress(int frames) : frames_(frames) {}
-    ~Progress() {
+    explicit ProgressLine(int frames) : frames_(frames) {}
+    ~ProgressLine() {
         if (is_terminal_) std::fputs("\r\033[K", stderr);
     }
-    Progress(const Progress&) = delete;
-    Progress& operator=(const Progress&) = delete;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
 
     void show(int frame) const {
         if (!is_terminal_) return;

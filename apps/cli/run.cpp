@@ -28,9 +28,9 @@ bool wants_pictures(const RunOptions& options) {
            options.exports.contains("depth");
 }
 
-class Recording {
+class RunRecorder {
 public:
-    Recording(const RunOptions& options, Simulation& simulation, const OozeGpuRunner* runner)
+    RunRecorder(const RunOptions& options, Simulation& simulation, const OozeGpuRunner* runner)
         : options_(options),
           simulation_(simulation),
           size_{options.width, options.height},
@@ -41,22 +41,22 @@ public:
         folder_.emplace(options, simulation.scene(), start_, start_ > 0 ? record_bodies() : Json());
         if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
-        if (!options.gltf.empty()) reel_.emplace(simulation.scene(), options.exported_frames(start_));
+        if (!options.gltf.empty()) gltf_writer_.emplace(simulation.scene(), options.exported_frames(start_));
         folder_->begin();
     }
 
-    void take_frame() {
+    void record_frame() {
         const int frame = frame_ = simulation_.steps() + 1;
         is_exported_ = options_.is_exported(frame, start_);
         simulation_.step();
         camera_.update(simulation_);
-        if (reel_ && is_exported_) reel_->add_frame(simulation_, (frame - start_) * OOZE_STEP_SECONDS);
+        if (gltf_writer_ && is_exported_) gltf_writer_->add_frame(simulation_, (frame - start_) * OOZE_STEP_SECONDS);
         const OozeWorldStats stats = simulation_.stats();
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
                            {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms + stats.sprite_ms},
-                           {"render_ms", is_exported_ && painter_ ? take_picture() : 0.0},
+                           {"render_ms", is_exported_ && painter_ ? render_and_export_images() : 0.0},
                            {"bodies", record_bodies()},
                            {"events", events_.take()}};
         folder_->add_stats(line.dump());
@@ -65,7 +65,7 @@ public:
     void finish() {
         if (!options_.save.empty()) folder_->write(options_.save, take_snapshot(simulation_, camera_));
         if (video_) folder_->write(options_.video, video_->finish());
-        if (reel_) folder_->write(options_.gltf, reel_->finish());
+        if (gltf_writer_) folder_->write(options_.gltf, gltf_writer_->finish());
         const OozeWorldStats stats = simulation_.stats();
         for (const std::string& warning : simulation_.warnings()) fmt::print(stderr, "{}\n", warning);
         if (stats.slowed_steps > 0) {
@@ -93,7 +93,7 @@ private:
         folder_->write_export(body, kind, frame_, bytes);
     }
 
-    double take_picture() {
+    double render_and_export_images() {
         const double ms = painter_->paint();
         if (exports("image") || video_) {
             const std::vector<uint32_t> image = painter_->read_image();
@@ -200,7 +200,7 @@ private:
         for (size_t i = 0; i < scene.goo_names.size(); ++i) {
             if (simulation_.has_goo(i)) bodies[scene.goo_names[i]] = record_goo(i, scene.goo_names[i]);
         }
-        // Names are unique, and looking each up among thousands would be slow.
+        // Append directly: names are unique, and a lookup among thousands of bodies would be slow.
         auto& list = static_cast<Json::object_t::Container&>(bodies.get_ref<Json::object_t&>());
         list.reserve(list.size() + scene.softs.size() + scene.crawlers.size());
         for (size_t i = 0; i < scene.softs.size(); ++i)
@@ -226,7 +226,7 @@ private:
     EventLog events_;
     std::unique_ptr<Painter> painter_;
     std::unique_ptr<Video> video_;
-    std::optional<GltfAnimationWriter> reel_;
+    std::optional<GltfAnimationWriter> gltf_writer_;
     std::optional<RunFolder> folder_;
     int start_ = 0, frame_ = 0;
     bool is_exported_ = false;
@@ -234,8 +234,8 @@ private:
 
 } // namespace
 
-OozeBackend choose_backend(const std::string& asked) {
-    return asked == "gpu" || (asked == "auto" && has_hardware_gpu()) ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
+OozeBackend choose_backend(const std::string& requested) {
+    return requested == "gpu" || (requested == "auto" && has_hardware_gpu()) ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU;
 }
 
 void run(const RunOptions& options) {
@@ -247,19 +247,19 @@ void run(const RunOptions& options) {
     for (const std::string& warning : scene.warnings) fmt::print(stderr, "{}\n", warning);
     for (const std::string& line : simulation.soft_bodies().describe()) fmt::print("{}\n", line);
 
-    Recording recording(options, simulation, ooze_vulkan_runner(vulkan.get()));
+    RunRecorder recorder(options, simulation, ooze_vulkan_runner(vulkan.get()));
     {
-        Progress progress(options.frames);
-        const Interruption interruption;
+        ProgressLine progress(options.frames);
+        const InterruptGuard interrupt_guard;
         for (int frame = 1; frame <= options.frames; ++frame) {
-            if (interruption.is_asked())
+            if (interrupt_guard.is_requested())
                 throw std::runtime_error(fmt::format("stopped after {} of {} frames; what it has written is whole",
                                                      frame - 1, options.frames));
-            recording.take_frame();
+            recorder.record_frame();
             progress.show(frame);
         }
     }
-    recording.finish();
+    recorder.finish();
 }
 
 } // namespace cli

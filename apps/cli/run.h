@@ -11,7 +11,7 @@ namespace cli {
 
 struct ExportKind {
     std::string_view name, extension;
-    bool is_of_body; ///< Each body has a file. Otherwise it is a picture.
+    bool is_per_body; ///< true: one file for each body; false: one picture for the frame
 };
 
 inline constexpr std::array<ExportKind, 7> kExportKinds = {{{"particles", "ply", true},
@@ -32,14 +32,14 @@ struct RunOptions {
     uint32_t width = 960, height = 540;
     bool validate = false;
 
-    /// These are of a run that starts after the frame `start`.
+    /// In both functions, `start` is the frame after which the run begins.
     bool is_exported(int frame, int start = 0) const {
         return frame > start && frame <= start + frames && (frame % every == 0 || frame == start + frames);
     }
     int exported_frames(int start = 0) const { return (start + frames + every - 1) / every - start / every; }
 };
 
-OozeBackend choose_backend(const std::string& asked);
+OozeBackend choose_backend(const std::string& requested);
 
 /// `ooze run`. Throws stage::BadInput for the user's mistakes.
 void run(const RunOptions& options);

@@ -17,7 +17,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* kStatsFile = "stats.jsonl";
 
-/// 0 for a line that does not start as the stats' lines do.
+/// The frame number of a line of stats.jsonl, or 0 for any other line.
 int frame_of_stats(std::string_view line) {
     constexpr std::string_view kStart = R"({"frame":)";
     int frame = 0;
@@ -25,13 +25,13 @@ int frame_of_stats(std::string_view line) {
     return frame;
 }
 
-/// None for a text that is not the stats of a run.
+/// The lines of a stats.jsonl, or nothing if the text is not the stats of a run.
 std::optional<std::vector<std::string_view>> lines_of_stats(std::string_view text) {
     auto lines = lines_of_log(text, "substeps");
     return lines && std::ranges::count(*lines, 0, frame_of_stats) == 0 ? lines : std::nullopt;
 }
 
-/// A map, since looking names up in an ordered object would be slow among thousands.
+/// The bodies of a line of stats, as a map: lookups in an ordered object would be slow among thousands.
 nlohmann::json bodies_of_stats(std::string_view line) {
     const auto stats = nlohmann::json::parse(line, nullptr, false);
     return stats.contains("bodies") ? stats["bodies"] : nlohmann::json::object();
@@ -69,8 +69,9 @@ RunFolder::RunFolder(const RunOptions& options, const Scene& scene, int start, c
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, missing)) {
         if (const std::optional<ExportName> name = parse_export_name(entry.path().filename().string()))
-            sort_earlier_export(entry.path(), *name);
-        if (is_another_run_ && is_earlier_animation(entry.path())) left_.insert(entry.path().filename().string());
+            classify_earlier_export(entry.path(), *name);
+        if (is_another_run_ && is_earlier_animation(entry.path()))
+            foreign_files_.insert(entry.path().filename().string());
     }
 }
 
@@ -79,7 +80,7 @@ std::optional<RunFolder::ExportName> RunFolder::parse_export_name(const std::str
     std::smatch parts;
     if (!std::regex_match(file_name, parts, pattern)) return {};
     const auto kind = std::ranges::find(kExportKinds, parts[2].str(), &ExportKind::name);
-    if (kind == kExportKinds.end() || parts[4].str() != kind->extension || parts[1].matched != kind->is_of_body)
+    if (kind == kExportKinds.end() || parts[4].str() != kind->extension || parts[1].matched != kind->is_per_body)
         return {};
     return ExportName{parts[1], parts[2], parts[4], std::stoi(parts[3])};
 }
@@ -123,14 +124,14 @@ void RunFolder::read_earlier_stats(const Json& bodies) {
     if (kept.empty()) return;
     const nlohmann::json last_bodies = bodies_of_stats(kept.back());
     last_kept_frame_ = frame_of_stats(kept.back());
-    // Stats that end before the loaded frame can be compared with it only by their bodies' names.
+    // Stats that end before the loaded frame can be compared with that frame only by the names of their bodies.
     is_another_run_ = last_kept_frame_ == start_ && !are_same_bodies(last_bodies, bodies);
     for (const auto& body : last_bodies.items()) is_another_run_ = is_another_run_ || !body_names_.contains(body.key());
     if (is_another_run_) return;
     for (const std::string_view line : kept) kept_stats_.append(line).push_back('\n');
 }
 
-// A frame's exports are written before its stats, so one that is newer than the stats has been edited or put there.
+// A frame's exports are written before its stats, so an export newer than the stats was edited or copied in.
 bool RunFolder::is_in_earlier_stats(const fs::path& file, const ExportName& name) const {
     return name.frame >= 1 && name.frame <= last_frame_ &&
            (name.body.empty() || earlier_body_names_.contains(name.body)) &&
@@ -145,11 +146,11 @@ bool RunFolder::is_earlier_animation(const fs::path& file) {
     return outputs_.manifest_of(folder_).lists(file.filename().string());
 }
 
-void RunFolder::sort_earlier_export(const fs::path& file, const ExportName& name) {
+void RunFolder::classify_earlier_export(const fs::path& file, const ExportName& name) {
     using Status = OutputManifest::Status;
     const OutputManifest& manifest = outputs_.manifest_of(folder_);
-    const bool goes_on = !is_another_run_ && name.frame <= start_;
-    if (goes_on && manifest.is_on_disk()) return;
+    const bool is_continued = !is_another_run_ && name.frame <= start_;
+    if (is_continued && manifest.is_on_disk()) return;
 
     const std::string bytes = peek_bytes(file);
     const Status status = manifest.status_of(file.filename().string(), bytes);
@@ -160,11 +161,11 @@ void RunFolder::sort_earlier_export(const fs::path& file, const ExportName& name
                          : is_symlink(file) || !is_own ? reason_to_keep(status)
                                                        : reason_to_keep(file);
     if (reason == nullptr) {
-        (goes_on ? to_list_ : to_remove_).push_back(file);
+        (is_continued ? to_list_ : to_remove_).push_back(file);
         return;
     }
     if (will_write(name)) refuse_output("--out", options_.out / file.filename(), reason);
-    if (!goes_on) left_.insert(file.filename().string());
+    if (!is_continued) foreign_files_.insert(file.filename().string());
     has_unlisted_files_ = true;
 }
 
@@ -172,7 +173,7 @@ void RunFolder::begin() {
     outputs_.make_folders();
     for (const fs::path& file : to_remove_) fs::remove(file);
     for (const fs::path& file : to_list_) outputs_.manifest_of(folder_).add(file.filename().string(), peek_bytes(file));
-    // Once the folder has a manifest, no file that it omits is taken for Ooze's, however old that file is.
+    // Once the folder has a manifest, an unlisted file never counts as Ooze's output, however old the file is.
     if (!to_remove_.empty() || has_unlisted_files_) outputs_.manifest_of(folder_).drop_missing_files();
     stats_.emplace(options_.out / kStatsFile, std::exchange(kept_stats_, {}));
     warn_of_earlier_files();
@@ -187,11 +188,12 @@ void RunFolder::warn_of_earlier_files() const {
         fmt::print(stderr, "warning: the stats in {} end at frame {}, and go on from frame {}\n", out, last_kept_frame_,
                    start_ + 1);
     }
-    if (left_.empty()) return;
-    const ptrdiff_t named = std::min(std::ssize(left_), kMaxNames);
-    fmt::print(stderr, "warning: {} also holds files that are not of this run, which are left as they are: {}{}\n", out,
-               fmt::join(left_.begin(), std::next(left_.begin(), named), ", "),
-               named < std::ssize(left_) ? fmt::format(" and {} more", std::ssize(left_) - named) : "");
+    if (foreign_files_.empty()) return;
+    const ptrdiff_t named = std::min(std::ssize(foreign_files_), kMaxNames);
+    fmt::print(
+        stderr, "warning: {} also holds files that are not of this run, which are left as they are: {}{}\n", out,
+        fmt::join(foreign_files_.begin(), std::next(foreign_files_.begin(), named), ", "),
+        named < std::ssize(foreign_files_) ? fmt::format(" and {} more", std::ssize(foreign_files_) - named) : "");
 }
 
 void RunFolder::write_export(const std::string& body, std::string_view kind, int frame, std::string_view bytes) {

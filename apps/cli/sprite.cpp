@@ -21,7 +21,7 @@ Output png_output(const fs::path& path, int channels) {
     return {path, "--out", [channels](std::string_view bytes) { return has_png_signature(bytes, channels); }};
 }
 
-/// A map is written with as many bits as the painted one that it comes from has.
+/// Encodes a map as PNG, with the bit depth of the painted map that it comes from.
 std::string encode_map(const std::vector<uint16_t>& pixels, const Image& painted, Size size, int channels) {
     if (!painted.pixels_16.empty()) return encode_png(pixels, size, channels);
     std::vector<uint8_t> rounded(pixels.size());
@@ -33,7 +33,7 @@ std::string encode_map(const std::vector<uint16_t>& pixels, const Image& painted
 
 void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
     const Sheet sheet = read_sheet(request);
-    // A painted map that already lies at its own output's place is that output.
+    // A painted map that is already at its output path serves as the output.
     std::error_code missing;
     const bool keeps_normals = fs::equivalent(sheet.normal_map_file, out / kNormalFile, missing);
     const bool keeps_transmittance = fs::equivalent(sheet.transmittance_map_file, out / kTransmittanceFile, missing);
@@ -71,7 +71,7 @@ void bake_sprite(const RunOptions& options) {
     Simulation simulation(scene, {backend, options.threads, ooze_vulkan_runner(vulkan.get())});
     outputs.make_folders();
     {
-        Progress progress(options.frames);
+        ProgressLine progress(options.frames);
         for (int frame = 1; frame <= options.frames; ++frame) {
             simulation.step();
             if (options.is_exported(frame)) bake.add_frame(simulation, options.every * OOZE_STEP_SECONDS);

@@ -1,4 +1,4 @@
-// `ooze sprite`. These throw stage::BadInput for the user's mistakes.
+// `ooze sprite`. Both functions throw stage::BadInput for the user's mistakes.
 #pragma once
 
 #include "cli/run.h"

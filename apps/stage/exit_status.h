@@ -8,7 +8,7 @@ namespace stage {
 
 inline constexpr int kFailureStatus = 1, kBadInputStatus = 2;
 
-/// Runs a program's work, and prints what it throws.
+/// Calls `work` and returns its exit status. Prints any exception and returns a failure status instead.
 int exit_status_of(const auto& work) {
     try {
         return work();

@@ -30,7 +30,7 @@ InputFiles& input_files() {
     return files;
 }
 
-/// Writes and closes the file. False, with errno set, if that fails or the file is null.
+/// Writes and closes the file. Returns false, with errno set, on failure or for a null file.
 bool write_and_close(std::FILE* file, std::string_view bytes) {
     if (file == nullptr) return false;
     const bool is_written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
@@ -47,7 +47,8 @@ void require_file(const fs::path& path) {
     if (status.type() == fs::file_type::not_found) throw BadInput("there is no such file");
     if (error) throw BadInput(error.message());
     if (!fs::is_regular_file(status))
-        throw BadInput(fs::is_directory(status) ? "it is a folder" : "it is not an ordinary file");
+        throw BadInput(fs::is_directory(status) ? "the path is a folder, not a file"
+                                                : "the path is not a regular file");
     if (!std::ifstream(path)) throw BadInput(std::generic_category().message(errno));
     const std::scoped_lock lock(input_files().mutex);
     input_files().paths.insert(fs::absolute(path));
@@ -67,14 +68,14 @@ std::string peek_bytes(const fs::path& path) {
     return std::move(bytes).str();
 }
 
-std::string read_bytes(const fs::path& path, size_t most_megabytes) {
+std::string read_bytes(const fs::path& path, size_t max_megabytes) {
     require_file(path);
-    if (fs::file_size(path) > most_megabytes << 20)
+    if (fs::file_size(path) > max_megabytes << 20)
         throw BadInput(
-            fmt::format("it has {} MB, but may have at most {}", (fs::file_size(path) >> 20) + 1, most_megabytes));
+            fmt::format("the file has {} MB, but may have at most {}", (fs::file_size(path) >> 20) + 1, max_megabytes));
     std::string bytes(fs::file_size(path), '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(bytes.size())))
-        throw BadInput("it could not be read to its end");
+        throw BadInput("the file could not be read to its end");
     return bytes;
 }
 
@@ -84,12 +85,12 @@ fs::path locate(const fs::path& folder, std::string name) {
     std::ranges::replace(name, '\\', '/');
     fs::path found = folder;
     for (const fs::path& part : fs::path(name)) {
-        std::vector<fs::path> alike;
+        std::vector<fs::path> matches;
         for (fs::directory_iterator entry(found / ".", unknown);
              !fs::exists(found / part, unknown) && entry != end(entry); entry.increment(unknown)) {
-            if (lower_case(entry->path().filename()) == lower_case(part)) alike.push_back(entry->path().filename());
+            if (lower_case(entry->path().filename()) == lower_case(part)) matches.push_back(entry->path().filename());
         }
-        found /= alike.size() == 1 ? alike[0] : part;
+        found /= matches.size() == 1 ? matches[0] : part;
     }
     return found;
 }
@@ -132,18 +133,18 @@ void write_file(const fs::path& path, std::string_view bytes) {
         return;
     }
     const fs::path target = resolved_path(path);
-    const fs::path draft = free_path(fs::path(target) += ".part");
-    std::FILE* file = std::fopen(draft.string().c_str(), "wbx"); // x: fails if the name has just been taken
+    const fs::path temporary = free_path(fs::path(target) += ".part");
+    std::FILE* file = std::fopen(temporary.string().c_str(), "wbx"); // x: fails if the name has just been taken
     if (file == nullptr) throw_write_error(path);
     if (write_and_close(file, bytes)) {
-        if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), error);
-        fs::rename(draft, target, error);
+        if (fs::is_regular_file(old)) fs::permissions(temporary, old.permissions(), error);
+        fs::rename(temporary, target, error);
         if (!error) return;
     } else {
         error.assign(errno, std::generic_category());
     }
     std::error_code ignored;
-    fs::remove(draft, ignored);
+    fs::remove(temporary, ignored);
     errno = error.default_error_condition().value();
     throw_write_error(path);
 }

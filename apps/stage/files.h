@@ -6,11 +6,12 @@
 
 namespace stage {
 
-/// Throws BadInput, saying only why, unless this is a file that can be read. Notes it as one of the program's inputs.
+/// Records a file as one of the program's inputs. Throws BadInput, with the cause but no path, unless the file can be
+/// read.
 void require_file(const std::filesystem::path& path);
 
-/// Throws as that does, and for a file that is larger than this.
-std::string read_bytes(const std::filesystem::path& path, size_t most_megabytes = SIZE_MAX >> 20);
+/// Reads a whole file. Throws as require_file() does, and for a file larger than `max_megabytes`.
+std::string read_bytes(const std::filesystem::path& path, size_t max_megabytes = SIZE_MAX >> 20);
 
 /// Whether the program has read this file as an input, under any name or through any link.
 bool is_input(const std::filesystem::path& path);
@@ -18,24 +19,24 @@ bool is_input(const std::filesystem::path& path);
 /// The bytes of a file that is not an input, such as an earlier output. Empty for anything but a readable file.
 std::string peek_bytes(const std::filesystem::path& path);
 
-/// The file that a name in another file means. If there is none of just that name, it may have been written on Windows
-/// or macOS: with backslashes, or in another letter case.
+/// Resolves a file name found in another file. Without an exact match, allows for a name written on Windows or macOS:
+/// backslashes, or another letter case.
 std::filesystem::path locate(const std::filesystem::path& folder, std::string name);
 
-/// In lower case, with its dot.
+/// The extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-/// Makes the folder and those above it.
+/// Creates the folder and its parents.
 void make_folder(const std::filesystem::path& path);
 
 /// The absolute path at which a write would land: every symbolic link is followed, even to a file that is not there.
 std::filesystem::path resolved_path(const std::filesystem::path& path);
 
-/// The path itself, or else the first with a number after its stem, at which there is nothing.
+/// `path` if it is unused, or else the first unused path with a number after the stem.
 std::filesystem::path free_path(const std::filesystem::path& path);
 
-/// The file is replaced whole or not at all, and no other file is touched. A device or a pipe is written directly.
-/// Whether the file may be replaced is the caller's to check; see Outputs.
+/// Replaces the file atomically, and touches no other file. A device or a pipe is written directly. The caller checks
+/// whether the file may be replaced; see Outputs.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws std::runtime_error for the failed write that set errno.

@@ -10,20 +10,20 @@
 
 namespace stage {
 
-struct Destroy {
+struct HandleDeleter {
     void operator()(OozeWorld* world) const { ooze_world_destroy(world); }
     void operator()(OozeVulkan* vulkan) const { ooze_vulkan_destroy(vulkan); }
 };
 
-using WorldHandle = std::unique_ptr<OozeWorld, Destroy>;
-using VulkanHandle = std::unique_ptr<OozeVulkan, Destroy>;
+using WorldHandle = std::unique_ptr<OozeWorld, HandleDeleter>;
+using VulkanHandle = std::unique_ptr<OozeVulkan, HandleDeleter>;
 
 template <class Id>
 bool is_same_id(Id a, Id b) {
     return a.index == b.index && a.generation == b.generation;
 }
 
-/// What a function of the C API fills in, given the struct and its size after these arguments.
+/// Calls a getter of the C API with `arguments`, a struct and the struct's size, and returns the filled struct.
 template <class Struct>
 Struct fetch(auto function, auto... arguments) {
     Struct filled;
@@ -35,7 +35,7 @@ inline OozeGooState state_of(OozeWorld* world, OozeGooId id) {
     return fetch<OozeGooState>(ooze_goo_get_state, world, id);
 }
 
-/// Best first.
+/// The Vulkan devices, best first.
 inline std::vector<OozeVulkanDevice> vulkan_devices() {
     std::vector<OozeVulkanDevice> devices(64);
     devices.resize(std::min(devices.size(), ooze_vulkan_list_devices(devices.data(), devices.size())));

@@ -11,7 +11,8 @@
 namespace stage {
 namespace {
 
-/// Of the JSON string that opens at `quote`, or the text's size. A string may be a whole buffer, so this searches.
+/// The index of the quote that closes the JSON string opened at `quote`, or the text's size. Uses find() because one
+/// string may hold a whole buffer.
 size_t find_closing_quote(std::string_view text, size_t quote) {
     for (;;) {
         quote = text.find('"', quote + 1);
@@ -32,13 +33,14 @@ std::string as_utf8(std::string bytes) {
     const icu::UnicodeString decoded(bytes.data() + mark, size - mark, encoding);
     // ICU gives U+FFFD for a character that is cut short.
     if (decoded.endsWith(u"\ufffd", 1))
-        throw BadInput(std::string("it starts as ") + encoding + " but ends within a character; save it as UTF-8");
+        throw BadInput(std::string("the text starts as ") + encoding +
+                       " but ends within a character; save it as UTF-8");
     bytes.clear();
     return decoded.toUTF8String(bytes);
 }
 
 void require_shallow_json(std::string_view text) {
-    constexpr int kDeepest = 256;
+    constexpr int kMaxDepth = 256;
     int depth = 0;
     for (size_t i = 0; i < text.size(); ++i) {
         if (text[i] == '"')
@@ -47,14 +49,14 @@ void require_shallow_json(std::string_view text) {
             ++depth;
         else if (text[i] == ']' || text[i] == '}')
             depth = std::max(depth - 1, 0);
-        if (depth > kDeepest) throw BadInput("it nests more than " + std::to_string(kDeepest) + " deep");
+        if (depth > kMaxDepth) throw BadInput("the JSON nests more than " + std::to_string(kMaxDepth) + " deep");
     }
 }
 
-// toml++ limits how deeply values nest, but not keys. A key is on one line, so it is enough to count a line's dots, but
-// for a number's one and for those of an ellipsis.
+// toml++ limits the nesting of values, but not of dotted keys. A key is on one line, so counting each line's dots is
+// enough. Decimal points and ellipses are not counted.
 int find_deep_toml_line(std::string_view text) {
-    constexpr int kMostDots = 64;
+    constexpr int kMaxDots = 64;
     const auto is_digit = [&](size_t i) { return i < text.size() && text[i] >= '0' && text[i] <= '9'; };
     int line = 1, dots = 0;
     bool is_fraction = false;
@@ -69,7 +71,7 @@ int find_deep_toml_line(std::string_view text) {
         }
         const bool is_point = !is_fraction && is_digit(i - 1) && is_digit(i + 1);
         is_fraction = true;
-        if (!is_point && (i == 0 || text[i - 1] != '.') && ++dots > kMostDots) return line;
+        if (!is_point && (i == 0 || text[i - 1] != '.') && ++dots > kMaxDots) return line;
     }
     return 0;
 }

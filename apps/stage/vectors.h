@@ -12,7 +12,7 @@ using glm::dmat4, glm::dquat, glm::dvec3, glm::make_vec3, glm::mat4, glm::vec2, 
 
 inline constexpr float kPi = glm::pi<float>();
 
-/// Of an image.
+/// The size of an image, in pixels.
 struct Size {
     uint32_t width, height;
 
@@ -20,13 +20,13 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
-/// Into three numbers of the C API.
+/// Copies a vector into an array of three numbers of the C API.
 template <class Vector, class T>
 void put3(const Vector& vector, T* values) {
     for (int axis = 0; axis < 3; ++axis) values[axis] = T(vector[axis]);
 }
 
-/// Into four: a colour, or a quaternion's x, y, z and w.
+/// Copies a colour, or a quaternion's x, y, z and w, into an array of four floats.
 template <class Vector>
 void put4(const Vector& vector, float* values) {
     values[0] = vector.x;

@@ -36,7 +36,7 @@ std::string png_chunk(const char* type, const std::string& data) {
 WebPAnimEncoder* new_encoder(Size size) {
     WebPAnimEncoderOptions options;
     if (WebPAnimEncoderOptionsInit(&options) == 0) return nullptr;
-    options.kmax = 1; // every frame whole: patching lossy frames leaves blocks behind where the picture changes slowly
+    options.kmax = 1; // key frames only: lossy delta frames leave blocks behind where the picture changes slowly
     return WebPAnimEncoderNew(int(size.width), int(size.height), &options);
 }
 

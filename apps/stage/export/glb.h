@@ -7,8 +7,8 @@
 
 namespace stage {
 
-/// A binary glTF file, as it is put together.
-class Glb {
+/// Builds a binary glTF file in memory.
+class GlbBuilder {
 public:
     using Json = nlohmann::ordered_json;
     enum class Use { kAnimation = 0, kVertices = 34962, kIndices = 34963 };
@@ -16,9 +16,9 @@ public:
     /// Appends to one of the file's lists, and returns the index.
     size_t add(const char* list, Json item);
 
-    /// These return an accessor.
+    /// add_indices(), add_floats() and add_vectors() return the index of a new accessor.
     size_t add_indices(std::span<const uint32_t> indices);
-    /// `width` is the floats in each item, from 1 to 3.
+    /// `width` is the number of floats in each item, from 1 to 3.
     size_t add_floats(std::span<const float> values, int width, Use use);
     template <glm::length_t kWidth>
     size_t add_vectors(const std::vector<glm::vec<kWidth, float>>& values, Use use) {

@@ -7,11 +7,11 @@
 namespace stage {
 namespace {
 
-using Use = Glb::Use;
+using Use = GlbBuilder::Use;
 
-constexpr int kMaxFrames = 1000; // each has a weight for every other
-constexpr float kHidden = 1e-5f; // a scale of 0 has no inverse, which some engines complain of
-const vec4 kPlain(0.1f, 0.7f, 0.6f, 1);
+constexpr int kMaxFrames = 1000;      // the morph weights grow with the square of the frame count
+constexpr float kHiddenScale = 1e-5f; // a scale of 0 has no inverse, which some engines complain of
+const vec4 kDefaultColor(0.1f, 0.7f, 0.6f, 1);
 
 } // namespace
 
@@ -35,12 +35,13 @@ size_t GltfAnimationWriter::add_material(const std::string& name, vec4 color) {
          {"alphaMode", color.a < 1 ? "BLEND" : "OPAQUE"}});
 }
 
-void GltfAnimationWriter::add_page(const Simulation& simulation, size_t goo) {
+void GltfAnimationWriter::add_flipbook_frame(const Simulation& simulation, size_t goo) {
     const OozeSurface surface = simulation.surface(goo);
     if (surface.triangle_count == 0) return;
     const OozeGooState state = simulation.goo(goo);
-    Flipbook& book = flipbooks_[goo];
-    if (book.pages.empty()) book.material = add_material(scene_.goo_names[goo], vec4(make_vec3(state.color), 0.8f));
+    Flipbook& flipbook = flipbooks_[goo];
+    if (flipbook.nodes.empty())
+        flipbook.material = add_material(scene_.goo_names[goo], vec4(make_vec3(state.color), 0.8f));
     std::vector<vec3> positions(surface.vertex_count);
     for (size_t i = 0; i < positions.size(); ++i)
         positions[i] = make_vec3(surface.positions + 3 * i) - make_vec3(state.center);
@@ -49,14 +50,14 @@ void GltfAnimationWriter::add_page(const Simulation& simulation, size_t goo) {
                              {{"POSITION", file_.add_vectors(positions, Use::kVertices)},
                               {"NORMAL", file_.add_vectors(smooth_normals(positions, indices), Use::kVertices)}}},
                             {"indices", file_.add_indices(indices)},
-                            {"material", book.material}};
-    const float scale = times_.size() == 1 ? 1 : kHidden;
+                            {"material", flipbook.material}};
+    const float scale = times_.size() == 1 ? 1 : kHiddenScale;
     const size_t node = file_.add("nodes", {{"name", fmt::format("{}-{:04}", scene_.goo_names[goo], times_.size())},
                                             {"mesh", file_.add("meshes", {{"primitives", Json::array({primitive})}})},
                                             {"translation", state.center},
                                             {"scale", {scale, scale, scale}}});
-    book.pages.push_back(node);
-    pages_.back().push_back(node);
+    flipbook.nodes.push_back(node);
+    frame_nodes_.back().push_back(node);
 }
 
 void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const OozeSkin& skin, vec4 color) {
@@ -67,9 +68,9 @@ void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const
         positions[i] = make_vec3(skin.positions + 3 * i) - center;
         normals[i] = normal != vec3(0) ? normalize(normal) : vec3(0, 1, 0);
     }
-    const bool is_first = number == morphings_.size();
-    if (is_first) morphings_.push_back({name, {}, positions, normals});
-    Morphing& body = morphings_[number];
+    const bool is_first = number == morphed_meshes_.size();
+    if (is_first) morphed_meshes_.push_back({name, {}, positions, normals});
+    MorphedMesh& body = morphed_meshes_[number];
     body.centers.emplace_back(center);
     for (size_t i = 0; i < positions.size() && !is_first; ++i) {
         positions[i] -= body.first_positions[i];
@@ -87,19 +88,19 @@ void GltfAnimationWriter::add_pose(size_t number, const std::string& name, const
 void GltfAnimationWriter::add_frame(const Simulation& simulation, double seconds) {
     start_ = start_.value_or(seconds);
     times_.push_back(float(seconds - *start_));
-    pages_.emplace_back();
+    frame_nodes_.emplace_back();
     for (size_t goo = 0; goo < flipbooks_.size(); ++goo) {
-        if (simulation.has_goo(goo)) add_page(simulation, goo);
+        if (simulation.has_goo(goo)) add_flipbook_frame(simulation, goo);
     }
     size_t number = 0;
     for (const SceneSoft& soft : scene_.softs) {
         add_pose(number, soft.name, simulation.soft_bodies().skin(number),
-                 soft.def.color[3] > 0 ? glm::make_vec4(soft.def.color) : kPlain);
+                 soft.def.color[3] > 0 ? glm::make_vec4(soft.def.color) : kDefaultColor);
         ++number;
     }
     for (size_t i = 0; i < scene_.crawlers.size(); ++i) {
         if (scene_.crawlers[i].goo.empty())
-            add_pose(number++, scene_.crawlers[i].name, simulation.crawlers().skin(i), kPlain);
+            add_pose(number++, scene_.crawlers[i].name, simulation.crawlers().skin(i), kDefaultColor);
     }
 }
 
@@ -109,41 +110,42 @@ void GltfAnimationWriter::animate(size_t node, const char* path, size_t times, s
     samplers_.push_back({{"input", times}, {"output", values}, {"interpolation", interpolation}});
 }
 
-// A page turns half way between two frames, so that a player which samples at the frames cannot see two or none.
-void GltfAnimationWriter::animate_pages() {
+// A flipbook switches meshes half way between two frames, so that a player which samples at the frame times sees
+// exactly one mesh.
+void GltfAnimationWriter::animate_flipbooks() {
     for (size_t frame = 0; frame < times_.size(); ++frame) {
-        if (pages_[frame].empty()) continue;
+        if (frame_nodes_[frame].empty()) continue;
         std::vector<float> times = {0};
-        std::vector<vec3> scales = {vec3(frame == 0 ? 1 : kHidden)};
-        const auto turn = [&](size_t to, float scale) {
+        std::vector<vec3> scales = {vec3(frame == 0 ? 1 : kHiddenScale)};
+        const auto add_switch = [&](size_t to, float scale) {
             times.push_back(std::lerp(times_[to - 1], times_[to], 0.45f));
             scales.emplace_back(scale);
         };
-        if (frame > 0) turn(frame, 1);
-        if (frame + 1 < times_.size()) turn(frame + 1, kHidden);
+        if (frame > 0) add_switch(frame, 1);
+        if (frame + 1 < times_.size()) add_switch(frame + 1, kHiddenScale);
         if (times_.size() > 1) {
             times.push_back(times_.back());
             scales.push_back(scales.back());
         }
         const size_t input = file_.add_floats(times, 1, Use::kAnimation),
                      output = file_.add_vectors(scales, Use::kAnimation);
-        for (const size_t node : pages_[frame]) animate(node, "scale", input, output, "STEP");
+        for (const size_t node : frame_nodes_[frame]) animate(node, "scale", input, output, "STEP");
     }
 }
 
 std::string GltfAnimationWriter::finish() {
     Json roots = Json::array();
-    animate_pages();
+    animate_flipbooks();
     for (size_t goo = 0; goo < flipbooks_.size(); ++goo) {
-        if (!flipbooks_[goo].pages.empty())
-            roots.push_back(file_.add("nodes", {{"name", scene_.goo_names[goo]}, {"children", flipbooks_[goo].pages}}));
+        if (!flipbooks_[goo].nodes.empty())
+            roots.push_back(file_.add("nodes", {{"name", scene_.goo_names[goo]}, {"children", flipbooks_[goo].nodes}}));
     }
     const size_t targets = times_.size() - 1, times = file_.add_floats(times_, 1, Use::kAnimation);
     std::vector<float> weights(times_.size() * targets);
     for (size_t target = 0; target < targets; ++target) weights[(target + 1) * targets + target] = 1;
-    const bool morphs = targets > 0 && !morphings_.empty();
-    const size_t turns = morphs ? file_.add_floats(weights, 1, Use::kAnimation) : 0;
-    for (const Morphing& body : morphings_) {
+    const bool morphs = targets > 0 && !morphed_meshes_.empty();
+    const size_t weight_accessor = morphs ? file_.add_floats(weights, 1, Use::kAnimation) : 0;
+    for (const MorphedMesh& body : morphed_meshes_) {
         const vec3 start = body.centers[0];
         const size_t node =
             file_.add("nodes", {{"name", body.name},
@@ -151,7 +153,7 @@ std::string GltfAnimationWriter::finish() {
                                 {"translation", {start.x, start.y, start.z}}});
         roots.push_back(node);
         animate(node, "translation", times, file_.add_vectors(body.centers, Use::kAnimation), "LINEAR");
-        if (morphs) animate(node, "weights", times, turns, "LINEAR");
+        if (morphs) animate(node, "weights", times, weight_accessor, "LINEAR");
     }
     if (roots.empty()) throw BadInput("there is nothing to bake: the goo is too thin for its cells to have a surface");
     file_.add("scenes", {{"nodes", roots}});

@@ -8,41 +8,42 @@ namespace stage {
 /// Bakes goo, soft bodies and crawlers into one animation of a glTF file.
 class GltfAnimationWriter {
 public:
-    /// Throws BadInput if there is nothing to bake, or too much.
+    /// Throws BadInput if the scene has nothing to bake, or `frames` is too large.
     GltfAnimationWriter(const Scene& scene, int frames);
 
-    /// Of the bodies as they are now. The animation starts with the first.
+    /// Adds the bodies' current poses at the time `seconds`. The animation starts at the first frame added.
     void add_frame(const Simulation& simulation, double seconds);
     std::string finish();
 
 private:
-    using Json = Glb::Json;
+    using Json = GlbBuilder::Json;
 
-    /// A mesh that keeps its vertices, and so has a morph target for each frame after the first.
-    struct Morphing {
+    /// A mesh with fixed topology, which has a morph target for each frame after the first.
+    struct MorphedMesh {
         std::string name;
         Json primitive;
         std::vector<vec3> first_positions, first_normals, centers;
     };
-    /// Goo has other triangles in each frame, so each is a node of its own, which has its size only then.
+    /// Goo has different triangles in each frame, so each frame is a node, scaled to almost nothing in the other
+    /// frames.
     struct Flipbook {
-        Json pages = Json::array();
+        Json nodes = Json::array();
         size_t material = 0;
     };
 
     size_t add_material(const std::string& name, vec4 color);
-    void add_page(const Simulation& simulation, size_t goo);
+    void add_flipbook_frame(const Simulation& simulation, size_t goo);
     void add_pose(size_t number, const std::string& name, const OozeSkin& skin, vec4 color);
     void animate(size_t node, const char* path, size_t times, size_t values, const char* interpolation);
-    void animate_pages();
+    void animate_flipbooks();
 
     const Scene& scene_;
-    Glb file_;
+    GlbBuilder file_;
     std::optional<double> start_;
     std::vector<float> times_;
-    std::vector<Morphing> morphings_;
+    std::vector<MorphedMesh> morphed_meshes_;
     std::vector<Flipbook> flipbooks_;
-    std::vector<std::vector<size_t>> pages_; ///< the nodes of each frame
+    std::vector<std::vector<size_t>> frame_nodes_; ///< the nodes of each frame
     Json channels_, samplers_;
 };
 

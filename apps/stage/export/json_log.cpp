@@ -8,7 +8,7 @@
 namespace stage {
 
 JsonLog::JsonLog(std::filesystem::path path, std::string_view start) : path_(std::move(path)), size_(start.size()) {
-    // A new file, and not the old one cut down, so that a hard link to the old one keeps its lines.
+    // Replace the file instead of truncating it, so that a hard link to the old file keeps its lines.
     if (std::error_code missing; is_regular_file(path_, missing)) write_file(path_, start);
     file_.open(path_, std::ios::binary | std::ios::app);
     if (!file_) throw_write_error(path_);

@@ -8,8 +8,8 @@
 
 namespace stage {
 
-/// A file with a line of JSON for each frame. It grows by whole lines, so that a program that is stopped leaves a
-/// readable file.
+/// A file with a line of JSON for each frame. The file grows by whole lines, so it stays readable if the program is
+/// stopped.
 class JsonLog {
 public:
     /// Replaces the file with `start`, which is whole lines.
@@ -24,7 +24,7 @@ private:
     uintmax_t size_; ///< bytes of whole lines
 };
 
-/// The lines of a log whose objects all have this key, without a last one that was cut short. None for any other text.
+/// The lines of a log whose objects all have `key`, without a truncated last line. Nothing for any other text.
 std::optional<std::vector<std::string_view>> lines_of_log(std::string_view text, const std::string& key);
 
 } // namespace stage

@@ -7,7 +7,7 @@
 
 namespace stage {
 
-/// For goo's surface, which shows the grain of its particles. Its own picture blurs that away too.
+/// Vertex normals, blurred to hide the grain of the particles in a goo's surface, as the renderer does.
 inline std::vector<vec3> smooth_normals(std::span<const vec3> positions, std::span<const uint32_t> indices) {
     std::vector<vec3> normals(positions.size());
     for (int round = 0; round < 5; ++round) {

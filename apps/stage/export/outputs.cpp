@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// None if there is no such file.
+/// Returns nothing if the file does not exist.
 std::optional<fs::file_time_type> modification_time(const fs::path& file) {
     std::error_code missing;
     const fs::file_time_type time = fs::last_write_time(file, missing);
@@ -66,7 +66,7 @@ void Outputs::check() {
             throw BadInput(fmt::format("{} cannot write to {}; give it another file name", planned.output.option,
                                        planned.output.path.string()));
         for (const Planned& other : planned_) {
-            if (&other != &planned) check_apart(planned, other);
+            if (&other != &planned) check_no_overlap(planned, other);
         }
         if (planned.output.kind == Output::Kind::kListed) manifest_of(planned.target.parent_path());
         planned.checked_time = modification_time(planned.target);
@@ -74,7 +74,7 @@ void Outputs::check() {
     }
 }
 
-void Outputs::check_apart(const Planned& one, const Planned& other) {
+void Outputs::check_no_overlap(const Planned& one, const Planned& other) {
     std::error_code missing;
     if (!is_at_or_under(other.target, one.target) && !fs::equivalent(one.target, other.target, missing)) return;
     refuse_shared_path(one.output.option, other.output.option, one.output.path);

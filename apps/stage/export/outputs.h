@@ -10,13 +10,13 @@ namespace stage {
 
 struct Output {
     enum class Kind {
-        kListed,   ///< It goes in its folder's manifest, which shows any later edit.
-        kLog,      ///< It grows as the program runs, so only `has_signature` tells whose it is.
-        kSnapshot, ///< It has a checksum of its own, and may replace the snapshot that was loaded.
+        kListed,   ///< Listed in the folder's manifest, which reveals any later edit.
+        kLog,      ///< Grows as the program runs, so only `has_signature` identifies the file.
+        kSnapshot, ///< Has a checksum of its own, and may replace the snapshot that was loaded.
     };
 
     std::filesystem::path path;
-    std::string option; ///< that named it, such as "--video"
+    std::string option; ///< the flag that named the file, such as "--video"
     /// Whether a file that no manifest lists has the form that Ooze gives this output; see signatures.h.
     std::function<bool(std::string_view bytes)> has_signature;
     Kind kind = Kind::kListed;
@@ -28,13 +28,13 @@ class Outputs {
 public:
     /// An empty path is an option that was not given, and is ignored.
     void add(Output output);
-    /// Throws BadInput if an output may not be written, or two are one file. It writes nothing.
+    /// Throws BadInput if an output may not be written, or two outputs are the same file. Writes nothing.
     void check();
-    /// Makes the folders above the added outputs.
+    /// Creates the parent folders of the added outputs.
     void make_folders() const;
 
-    /// Replaces only the file that check() allowed. If another is there by now, the bytes get a numbered name beside
-    /// it, with a warning. Returns the path that was written.
+    /// Replaces only the file that check() allowed. If a different file has appeared since, writes to a numbered name
+    /// instead, with a warning. Returns the path that was written.
     std::filesystem::path write(const std::filesystem::path& path, std::string_view bytes);
 
     /// `folder` is a resolved path. Throws as OutputManifest does.
@@ -44,10 +44,10 @@ private:
     struct Planned {
         Output output;
         std::filesystem::path target;                                  ///< the resolved path
-        std::optional<std::filesystem::file_time_type> checked_time{}; ///< of the file that may be replaced
+        std::optional<std::filesystem::file_time_type> checked_time{}; ///< when the replaceable file was last modified
     };
 
-    static void check_apart(const Planned& one, const Planned& other);
+    static void check_no_overlap(const Planned& one, const Planned& other);
     void check_replaceable(const Planned& planned);
 
     std::vector<Planned> planned_;
@@ -55,11 +55,11 @@ private:
 };
 
 inline constexpr const char* kReasonToKeepInput = "which is one of this command's inputs";
-/// Why Ooze must keep an existing file, whoever wrote it; or null.
+/// Why Ooze must keep an existing file, whoever wrote it. Null if the file may be replaced.
 const char* reason_to_keep(const std::filesystem::path& file);
 /// Why Ooze must keep a file that it cannot show to be its own unchanged output.
 const char* reason_to_keep(OutputManifest::Status status);
-/// These throw BadInput.
+/// Both functions throw BadInput.
 [[noreturn]] void refuse_shared_path(const std::string& option, const std::string& other_option,
                                      const std::filesystem::path& path);
 [[noreturn]] void refuse_output(const std::string& option, const std::filesystem::path& path, const char* reason);

@@ -25,7 +25,7 @@ size_t word_at(std::string_view bytes, size_t offset, ByteOrder order) {
 }
 
 bool has_obj_signature(std::string_view text) {
-    constexpr size_t kDecimals = 8; // of a vertex's position
+    constexpr size_t kDecimals = 8; // digits after the point in a vertex's position
     const std::string_view first_line = text.substr(0, text.find('\n'));
     return text.empty() || (text.find_first_not_of("vtnf0123456789-./ \n") == std::string_view::npos &&
                             first_line.rfind('.') + 1 + kDecimals == first_line.size());
@@ -33,7 +33,7 @@ bool has_obj_signature(std::string_view text) {
 
 } // namespace
 
-// stb writes the header, one chunk of data and the end. That data is a single block with the fixed Huffman codes.
+// stb writes the header, one data chunk and the end chunk. The data is a single block with the fixed Huffman codes.
 bool has_png_signature(std::string_view bytes, int channels) {
     constexpr size_t kDepthAt = 24, kDataLengthAt = 33, kDataAt = 41, kOverhead = 57;
     constexpr std::array<char, 5> kColorTypes = {0, 0, 4, 2, 6}; // by the number of channels
@@ -44,7 +44,7 @@ bool has_png_signature(std::string_view bytes, int channels) {
            bytes.substr(kDataAt - 4, 6) == "IDAT\x78\x5e" && (bytes[kDataAt + 2] & 7) == kFinalFixedBlock;
 }
 
-// Every frame is whole, lossy and opaque, and ends on a step.
+// In Ooze's videos every frame is a full-size, lossy, opaque key frame that ends on a step boundary.
 bool has_video_signature(std::string_view bytes, Size size) {
     const WebPData data = {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
     const std::unique_ptr<WebPMux, void (*)(WebPMux*)> mux(WebPMuxCreate(&data, 0), WebPMuxDelete);

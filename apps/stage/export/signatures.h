@@ -1,4 +1,4 @@
-// Tells the files that Ooze writes from those of other programs by their bytes, for files that no manifest lists.
+// Recognizes Ooze's outputs by their bytes, for files that no manifest lists.
 #pragma once
 
 #include <string_view>
@@ -7,12 +7,12 @@
 
 namespace stage {
 
-/// An 8-bit PNG as encode_png() lays it out. An image editor that saves it again lays it out otherwise.
+/// An 8-bit PNG as encode_png() lays it out. A PNG that an image editor has saved again has another layout.
 bool has_png_signature(std::string_view bytes, int channels);
-/// A WebP animation as Video writes it at this size.
+/// A WebP animation as WebpVideoWriter writes it at this size.
 bool has_video_signature(std::string_view bytes, Size size);
 bool has_glb_signature(std::string_view bytes);
-/// A snapshot of `ooze run`, or a damaged one. A game's own snapshot has no such signature.
+/// A snapshot of `ooze run`, or any damaged snapshot. A game's own snapshot does not match.
 bool has_snapshot_signature(std::string_view bytes);
 /// The sheet.json of `ooze sprite bake`, with no tag added and no frame renamed or retimed.
 bool has_baked_atlas_signature(std::string_view bytes);

@@ -6,7 +6,7 @@
 
 namespace stage {
 
-/// Gives Assimp a mesh's file, and those that it names, through read_bytes() and with their text in UTF-8.
+/// Gives Assimp a mesh file and the files that the mesh names, through read_bytes() and with their text in UTF-8.
 class AssimpFiles : public Assimp::IOSystem {
 public:
     /// Throws BadInput.

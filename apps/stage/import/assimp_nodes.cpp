@@ -20,7 +20,8 @@ T metadata_or(const aiMetadata* metadata, const std::string& key, T fallback) {
     return fallback;
 }
 
-/// From an FBX file's axes and unit to metres, with +X right, +Y up and +Z front. The identity for other formats.
+/// The transform from an FBX file's axes and unit to metres, with +X right, +Y up and +Z front. The identity for other
+/// formats.
 dmat4 file_frame(const aiMetadata* settings) {
     const auto axis = [&](const std::string& key, int32_t fallback) {
         const int32_t index = metadata_or(settings, key, fallback);
@@ -50,7 +51,7 @@ std::string_view helper_stage(std::string_view name) {
     return tag == std::string_view::npos ? "" : name.substr(tag + kTag.size());
 }
 
-/// Whether a node has a mesh, or is a helper of one that has.
+/// Whether a node has a mesh, or is a helper of a node that has a mesh.
 bool carries_mesh(const aiNode& node) {
     const bool is_helper = !helper_stage(node.mName.C_Str()).empty() && node.mNumChildren == 1;
     return is_helper ? carries_mesh(*node.mChildren[0]) : node.mNumMeshes > 0;
@@ -73,11 +74,11 @@ public:
     }
 
 private:
-    /// What the helpers above a node have added up to, since the last node that was kept.
+    /// The accumulated transform of the helpers above a node, since the last node that was kept.
     struct Chain {
         dmat4 local{1};
         dmat4 geometric{1};     ///< moves the node's mesh, but not its children
-        dmat4 post_rotation{1}; ///< as it is applied
+        dmat4 post_rotation{1}; ///< the post-rotation as applied
     };
 
     struct NodeSource {

@@ -16,7 +16,7 @@
 namespace stage {
 namespace {
 
-/// Null, with a warning in the material, if it cannot be read.
+/// Returns nothing, with a warning in the material, if the texture cannot be read.
 std::optional<Image> read_map(const aiScene& scene, const std::filesystem::path& folder, const aiString& name,
                               Material& material) try {
     const aiTexture* embedded = scene.GetEmbeddedTexture(name.C_Str());
@@ -97,7 +97,7 @@ std::vector<vec2> convert_uvs(const aiMesh& mesh, const aiMaterial& material) {
     return uvs;
 }
 
-/// These formats hold sRGB, and their viewers ignore a vertex's alpha.
+/// Vertex colours in these file formats are sRGB, and their viewers ignore a vertex's alpha.
 std::vector<vec4> convert_colors(const aiMesh& mesh) {
     if (!mesh.HasVertexColors(0)) return {};
     const std::span given(mesh.mColors[0], mesh.mNumVertices);
@@ -112,7 +112,7 @@ std::vector<vec4> convert_colors(const aiMesh& mesh) {
     return colors;
 }
 
-/// Empty for null. With a `base`, each is an offset from that.
+/// Empty for null. With a `base`, each value is an offset from the base's value.
 std::vector<vec3> convert_vectors(const aiVector3D* given, size_t count, std::span<const vec3> base = {}) {
     std::vector<vec3> vectors(given != nullptr ? count : 0);
     for (size_t i = 0; i < vectors.size(); ++i)

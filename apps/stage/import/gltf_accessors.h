@@ -10,13 +10,13 @@ namespace stage {
 /// The elements of a glTF accessor, of any component type. Everything throws BadInput, saying only why.
 class GltfAccessor {
 public:
-    /// Sparse values are applied. It must not outlive the document.
+    /// Applies sparse values. The accessor must not outlive the document.
     GltfAccessor(GltfDocument& document, size_t index);
-    /// Of elements that were decoded elsewhere, and are tightly packed.
+    /// Wraps tightly packed elements that were decoded elsewhere.
     GltfAccessor(size_t index, std::string bytes, size_t component_type, size_t width, bool is_normalized);
 
     size_t count() const { return count_; }
-    /// Unchecked. A normalized integer comes as a fraction.
+    /// One component, without a bounds check. A normalized integer is returned as a fraction.
     double at(size_t element, size_t component) const;
 
     /// Every component, of elements that must have `width`.

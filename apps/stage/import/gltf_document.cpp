@@ -64,7 +64,8 @@ std::string decode_percents(std::string_view uri) {
     return text;
 }
 
-/// Whether meshoptimizer 0.18 can decode it. KHR_meshopt_compression adds a newer vertex codec and a colour filter.
+/// Whether meshoptimizer 0.18 can decode the view. KHR_meshopt_compression adds a newer vertex codec and a colour
+/// filter.
 bool is_meshopt_version_0(const GltfJson& compression, std::string_view bytes) {
     return !(compression.at("mode") == "ATTRIBUTES" && bytes.starts_with('\xa1')) &&
            member_of(compression, "filter") != "COLOR";
@@ -76,7 +77,7 @@ std::string decode_meshopt(const GltfJson& compression, std::string_view bytes, 
     const size_t stride = whole_member(compression, "byteStride");
     const std::string mode = compression.at("mode");
     const std::string filter = compression.value("filter", "NONE");
-    // meshoptimizer asserts these.
+    // meshoptimizer asserts these conditions, so they are checked first.
     const bool mode_fits = mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0
                                                 : (stride == 2 || stride == 4) && filter == "NONE" &&
                                                       (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));

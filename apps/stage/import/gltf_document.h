@@ -13,7 +13,7 @@ using GltfJson = nlohmann::json;
 const GltfJson& member_of(const GltfJson& object, const char* key);
 const GltfJson& extension_in(const GltfJson& object, const char* name);
 
-/// An index, a count or a size. These throw BadInput unless it is a whole number below 2^32.
+/// Reads an index, a count or a size. Both functions throw BadInput unless the value is a whole number below 2^32.
 size_t whole_number(const GltfJson& value, const char* name);
 size_t whole_member(const GltfJson& object, const char* key, std::optional<size_t> fallback = std::nullopt);
 
@@ -26,7 +26,8 @@ T numbers_in(const GltfJson& object, const char* key, T fallback) {
     return fallback;
 }
 
-/// A .gltf or .glb file: its JSON, and the bytes that this refers to. Everything throws BadInput, saying only why.
+/// A .gltf or .glb file: the JSON, and the bytes that the JSON refers to. Every function throws BadInput, saying only
+/// why.
 class GltfDocument {
 public:
     explicit GltfDocument(const std::filesystem::path& path);
@@ -40,7 +41,7 @@ public:
     /// An object in one of the root's lists, such as "accessors".
     const GltfJson& item(const char* list, size_t index) const;
 
-    /// A buffer view's bytes, decompressed. They last as long as the document.
+    /// A buffer view's bytes, decompressed. Valid as long as the document exists.
     std::string_view view(size_t index);
 
     /// The content of a data URI, or nothing for any other URI.

@@ -10,7 +10,7 @@ namespace stage {
 /// How a glTF material reads a primitive's attributes.
 struct GltfShading {
     size_t uv_set = 0;
-    glm::mat3x2 uv_transform{1}; ///< of (u, v, 1)
+    glm::mat3x2 uv_transform{1}; ///< multiplies (u, v, 1)
     bool uses_alpha = false;
 };
 

@@ -24,7 +24,7 @@ void require_known_extensions(const GltfJson& root, Paint paint) {
                                                     "KHR_node_visibility",
                                                     "KHR_texture_transform",
                                                     "MSFT_lod"};
-    // These change neither the geometry nor the base colour.
+    // These extensions change neither the geometry nor the base colour.
     static const std::set<std::string> kWithoutEffect = {
         "EXT_lights_ies",           "EXT_lights_image_based",
         "KHR_lights_punctual",      "KHR_materials_anisotropy",
@@ -145,7 +145,7 @@ private:
         return entry->second;
     }
 
-    /// The rig's skin for one of the file's.
+    /// The rig's skin for one of the file's skins.
     int skin_of(size_t index) {
         const auto [entry, is_new] = skins_.try_emplace(index, int(rig_.skins.size()));
         if (!is_new) return entry->second;

@@ -19,7 +19,7 @@ std::span<const uint8_t> as_encoded_image(const std::string& bytes) {
     return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
 }
 
-/// Takes over the four channels that stb decoded. Throws BadInput if it failed.
+/// Takes ownership of the four channels that stb decoded. Throws BadInput if decoding failed.
 template <class Channel>
 std::vector<Channel> take_channels(Channel* decoded, Size size) {
     const std::unique_ptr<Channel, void (*)(void*)> owner(decoded, stbi_image_free);

@@ -15,10 +15,10 @@ struct Image {
     std::vector<uint16_t> pixels_16{}; ///< the same channels in full, if read_data_image() found 16 bits in each
 };
 
-/// PNG, JPEG, WebP, TGA or BMP. These throw BadInput, saying only why.
+/// Decodes PNG, JPEG, WebP, TGA or BMP. The three readers throw BadInput, saying only why.
 Image decode_image(std::span<const uint8_t> bytes);
 Image read_image(const std::filesystem::path& path);
-/// For an image that holds data, such as normals, for which 8 bits are too few.
+/// Keeps 16 bits a channel, for an image of data such as normals, for which 8 bits are too few.
 Image read_data_image(const std::filesystem::path& path);
 
 } // namespace stage

@@ -22,7 +22,7 @@ MeshFile read_mesh_file(const std::filesystem::path& path, Paint paint) {
     return read_with_assimp(path, paint);
 }
 
-/// Vertex colours are paint, so the primitives that have them and no material get a white one.
+/// Gives a white material to each primitive that has vertex colours but no material.
 void give_colors_a_material(MeshFile& file) {
     const size_t white = file.materials.size();
     for (Rig::Primitive& primitive : file.rig.primitives) {

@@ -19,11 +19,11 @@ struct Sampler {
 struct Material {
     vec4 color{1};   ///< linear
     Image texture;   ///< may be empty
-    Sampler sampler; ///< import_mesh() bakes it into the texture, and leaves the default
+    Sampler sampler; ///< import_mesh() bakes the sampler into the texture, and resets this field
     /// In a cut-out material, a vertex colour's alpha counts as 1 from this value up, and as 0 below it.
     std::optional<float> vertex_alpha_cutoff;
     bool is_blank = false; ///< the file gives these triangles no material and no vertex colours
-    std::string warning;   ///< why it has no texture, though it names one
+    std::string warning;   ///< why the material's texture could not be read, or empty
 
     void warn_of_texture(const std::string& name, const std::string& cause);
     /// Ignores the alpha of the colour and of the texture.
@@ -34,7 +34,7 @@ struct Material {
     void multiply_alpha(const Image& map, int channel, float offset, float gain);
 };
 
-// These take what decode_image() does, and WebP. They throw BadInput, saying only why.
+// Both functions accept the formats of decode_image(), and throw BadInput, saying only why.
 Image decode_texture(std::string_view bytes);
 /// `name` is from a mesh file in `folder`.
 Image read_mesh_texture(const std::filesystem::path& folder, std::string name);

@@ -18,7 +18,8 @@ struct Mesh {
     std::vector<vec3> normals; ///< zero where the faces are to look flat
     std::vector<uint32_t> indices;
 
-    /// The next triangles. Only an imported mesh has parts, and only one whose paint was kept has materials.
+    /// A run of consecutive triangles with one material. Only an imported mesh has parts, and only a mesh imported with
+    /// kKeep has materials.
     struct Part {
         size_t triangles, material;
         std::optional<vec4> color{}; ///< replaces the material's colour, once vertex colours are baked
@@ -35,7 +36,7 @@ struct Mesh {
     OozeMesh view() const;
     bool has_triangles_of(const Mesh& other) const { return positions == other.positions && indices == other.indices; }
     void scale(vec3 factors);
-    /// Degrees about X, then Y, then Z.
+    /// Rotates by degrees about X, then Y, then Z.
     void turn(dvec3 degrees);
 };
 

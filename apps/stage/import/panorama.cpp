@@ -14,8 +14,8 @@ namespace {
 
 constexpr int kMaxFileSide = 16384, kMaxKeptSide = 2048;
 
-/// stb takes the bytes past a file's end for zeros, and may then never finish. This notes that they were asked for, and
-/// hands over bytes that it does finish on.
+/// stb reads zeros past a file's end, and may then never finish. This reader records the overrun, and supplies bytes on
+/// which stb does finish.
 struct Stream {
     std::ifstream file;
     bool is_cut_short = false;

@@ -16,7 +16,7 @@ struct Panorama {
     float solid_angle_at(size_t pixel) const;
 };
 
-/// From a Radiance .hdr file. Throws BadInput, saying only why.
+/// Reads a Radiance .hdr file. Throws BadInput, saying only why.
 Panorama read_panorama(const std::filesystem::path& path);
 
 } // namespace stage

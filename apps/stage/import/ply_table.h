@@ -13,7 +13,7 @@ struct PlyProperty {
     std::string name;
     double unit = 1; ///< the value of a full colour channel in its type
     std::vector<double> values;
-    std::vector<size_t> starts; ///< of each row's values, and then their end; empty unless it is a list
+    std::vector<size_t> starts; ///< where each row's values start, then the end; empty unless a list
 
     std::span<const double> row(size_t index) const {
         if (starts.empty()) return {&values[index], 1};
@@ -26,7 +26,7 @@ struct PlyElement {
     size_t count = 0;
     std::vector<PlyProperty> properties;
 
-    /// The property with the first of the names that the element has, if that is a list as asked; or else null.
+    /// The first named property that the element has, provided that its being a list matches `is_list`; or else null.
     const PlyProperty* find(std::initializer_list<std::string_view> names, bool is_list = false) const;
 };
 
@@ -34,7 +34,7 @@ struct PlyTable {
     std::vector<PlyElement> elements;
     std::string texture; ///< from MeshLab's "comment TextureFile"
 
-    /// An element with no rows if there is none of the name.
+    /// The named element, or an element with no rows if there is none.
     const PlyElement& element(std::string_view name) const;
 };
 

@@ -6,7 +6,7 @@
 
 namespace stage {
 
-/// The most that a mesh file, or a buffer of one, may hold.
+/// The maximum size of a mesh file, or of one of its buffers.
 inline constexpr size_t kMaxMeshMegabytes = 512;
 
 /// Throws BadInput for a mesh file that breaks its format's rules.
@@ -15,7 +15,7 @@ template <class... Args>
     throw BadInput("it is broken: " + fmt::format(cause, std::forward<Args>(args)...));
 }
 
-/// Counts what a file's instances add up to, since a small file can repeat a large mesh.
+/// Counts the triangles of a file's instances, since a small file can repeat a large mesh.
 class InstanceBudget {
 public:
     /// Throws BadInput once there are more triangles than a collider may have.

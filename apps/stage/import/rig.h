@@ -85,7 +85,7 @@ struct Rig {
         size_t node;
         Path path;
         Interpolation interpolation = Interpolation::kLinear;
-        std::vector<float> times; ///< of the keys, in seconds; at least one
+        std::vector<float> times; ///< the keys' times in seconds; at least one
         /// Each key has x y z, x y z w, or morph weights. A cubic key has three: in-tangent, value and out-tangent.
         std::vector<float> values;
         size_t first_target = 0; ///< the morph target that a key's first weight is for

@@ -9,7 +9,7 @@ namespace {
 /// One axis of a baked texture.
 struct BakedAxis {
     double low, high;              ///< the file's texture coordinates at its two ends
-    std::vector<uint32_t> sources; ///< the source texel for each of its own
+    std::vector<uint32_t> sources; ///< the source texel of each baked texel
 
     float coordinate(float given) const { return float((given - low) / (high - low)); }
 };

@@ -4,8 +4,8 @@
 
 namespace stage {
 
-/// The library's textures always repeat and are filtered. This changes a mesh's textures and coordinates so that they
-/// then look as their samplers ask. No vertex may be shared between materials.
+/// The library's textures always repeat and are filtered. Changes a mesh's textures and coordinates so that they look
+/// as their samplers ask. No vertex may be shared between materials.
 void bake_samplers(Mesh& mesh);
 
 } // namespace stage

@@ -49,7 +49,7 @@ private:
     std::array<uint8_t, kSteps + 1> encoded_;
 };
 
-/// Bilinear and repeating, as the library reads it. White for an empty image.
+/// Samples an image as the library does: bilinear and repeating. White for an empty image.
 vec4 sample_linear(const Image& image, vec2 uv, const SrgbTables& srgb) {
     if (image.pixels.empty() || !std::isfinite(uv.x + uv.y)) return vec4(1);
     const ivec2 size(image.size.width, image.size.height);
@@ -161,7 +161,7 @@ void map_to_tile(Mesh& mesh, const ColorTile& tile, Size atlas) {
     }
 }
 
-/// In the triangles' order, at the finest detail that fits one atlas.
+/// Lays out the tiles in the triangles' order, at the finest detail that fits one atlas.
 std::vector<ColorTile> plan_tiles(const Mesh& mesh, Size& atlas) {
     vec3 low = mesh.positions[0], high = low;
     for (const vec3& position : mesh.positions) {

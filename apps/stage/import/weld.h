@@ -4,7 +4,7 @@
 
 namespace stage {
 
-/// Joins the vertices that are alike and of one material, and drops those of no triangle. The rest keep their order.
+/// Merges equal vertices of one material, and drops unused vertices. The remaining vertices keep their order.
 void weld_vertices(Mesh& mesh);
 
 } // namespace stage

@@ -1,15 +1,15 @@
 #version 450
-// One invocation starts one pixel of the picture: the sky, or the level in the sky's light, with its depth and motion.
+// One invocation initializes one pixel: the sky, or the level under ambient light, with its depth and motion vector.
 #include "stage/render/surfaces.glsl"
 layout(binding = 3) uniform sampler2D sky_image;
-// For each part, and last for the sky: from where it is now to the previous picture's clip space.
-layout(std430, binding = 4) restrict readonly buffer Moves { mat4 moves[]; };
+// For each part, and last for the sky: maps a current position to the previous picture's clip space.
+layout(std430, binding = 4) restrict readonly buffer Reprojections { mat4 reprojections[]; };
 layout(binding = 5, rgba16f) restrict writeonly uniform image2D out_color;
 layout(binding = 6, r32f) restrict writeonly uniform image2D out_depth;
 layout(binding = 7, rgba16f) restrict writeonly uniform image2D out_motion;
 
 // How much a nearby surface in the picture shuts out the sky (McGuire et al. 2011).
-float occlusion(Surface surface, vec2 uv, vec2 offset, vec2 size) {
+float occlusion(GBufferSurface surface, vec2 uv, vec2 offset, vec2 size) {
     float radius = 0.14 * frame.view_radius;
     vec2 other = (floor(clamp(uv + 0.06 * offset * length(offset) * size.x / size, 0.0, 0.9999) * size) + 0.5) / size;
     vec3 toward = from_screen(other, max(textureLod(depth_image, other, 0.0).x, 1e-7)) - surface.point;
@@ -38,20 +38,22 @@ void main() {
     vec2 uv = (pixel + 0.5) / size;
     float depth = texelFetch(depth_image, pixel, 0).x;
     vec3 color = sky_at(direction_at(uv));
-    vec4 before;
+    vec4 previous_clip;
     if (depth > 0.0) {
-        Surface surface = surface_at(pixel, uv, depth);
-        float shut = 0.0;
+        GBufferSurface surface = surface_at(pixel, uv, depth);
+        float occluded = 0.0;
         for (int tap = 0; tap < frame.taps; ++tap)
-            shut += occlusion(surface, uv, spiral(pixel, tap), size) / frame.taps;
-        color = surface.albedo * sky_light(surface.normal) * max(1.0 - 1.6 * shut, 0.2) +
+            occluded += occlusion(surface, uv, spiral(pixel, tap), size) / frame.taps;
+        color = surface.albedo * sky_light(surface.normal) * max(1.0 - 1.6 * occluded, 0.2) +
                 mix(color * surface.haze, frame.fog_color, surface.fog);
-        before = moves[surface.part] * vec4(surface.point, 1.0);
+        previous_clip = reprojections[surface.part] * vec4(surface.point, 1.0);
     } else {
-        before = moves[moves.length() - 1] * (frame.eye_from_clip * vec4(uv * 2.0 - 1.0, 0.0, 1.0));
+        previous_clip =
+            reprojections[reprojections.length() - 1] * (frame.eye_from_clip * vec4(uv * 2.0 - 1.0, 0.0, 1.0));
     }
-    vec2 moved = pixel + 0.5 - frame.jitter - (0.5 * before.xy / before.w + 0.5) * size;
+    vec2 motion_vector = pixel + 0.5 - frame.jitter - (0.5 * previous_clip.xy / previous_clip.w + 0.5) * size;
     imageStore(out_color, pixel, vec4(min(color, 6e4), 1.0));
     imageStore(out_depth, pixel, vec4(depth));
-    imageStore(out_motion, pixel, before.w > 0.0 ? vec4(clamp(moved, -6e4, 6e4), 0.0, 0.0) : vec4(0.0, 0.0, 1.0, 0.0));
+    imageStore(out_motion, pixel,
+               previous_clip.w > 0.0 ? vec4(clamp(motion_vector, -6e4, 6e4), 0.0, 0.0) : vec4(0.0, 0.0, 1.0, 0.0));
 }

@@ -1,22 +1,22 @@
 #version 450
-// One invocation finds what one lamp would add to one pixel of the level if there were no slime.
+// One invocation computes one light's contribution to one pixel of the level, ignoring the slime.
 #include "stage/render/surfaces.glsl"
 struct ShadowView { // OozeShadowView
     mat4 clip_from_eye;
     vec4 area;
 };
-layout(push_constant) uniform Constants { Lamp lamp; };
+layout(push_constant) uniform Constants { LightConstants light_constants; };
 layout(binding = 3) uniform sampler2D shadow_map;
 layout(std430, binding = 4) restrict readonly buffer Shadows { ShadowView shadows[]; };
 layout(binding = 5, rgba16f) restrict writeonly uniform image2D direct;
 
-float unshadowed(Surface surface, ivec2 pixel, float texel) {
+float shadow_visibility(GBufferSurface surface, ivec2 pixel, float texel) {
     const float kSoftness = 2.5; // texels
-    vec3 normal = surface.normal, lifted = surface.point + 2.0 * texel * normal;
+    vec3 normal = surface.normal, biased = surface.point + 2.0 * texel * normal;
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
-    for (int i = lamp.first_shadow; i < lamp.end_shadow; ++i) {
+    for (int i = light_constants.first_shadow; i < light_constants.end_shadow; ++i) {
         ShadowView view = shadows[i];
-        vec4 center = view.clip_from_eye * vec4(lifted, 1.0);
+        vec4 center = view.clip_from_eye * vec4(biased, 1.0);
         if (max(abs(center.x), abs(center.y)) > 0.97 * center.w) continue;
         mat2x4 steps =
             view.clip_from_eye * mat2x4(vec4(across, 0.0), vec4(cross(normal, across), 0.0)) * (kSoftness * texel);
@@ -31,19 +31,21 @@ float unshadowed(Surface surface, ivec2 pixel, float texel) {
     return 1.0;
 }
 
-vec3 light_on(Surface surface, ivec2 pixel) {
-    vec3 toward = -lamp.direction;
-    float distance = 1.0, share = 1.0;
-    if (lamp.is_sun == 0) {
-        distance = max(length(lamp.position - surface.point), 1e-6);
-        toward = (lamp.position - surface.point) / distance;
-        float window = max(1.0 - pow(distance * lamp.inverse_range, 4.0), 0.0);
-        share = window * window * smoothstep(lamp.cone.x, lamp.cone.y, -dot(toward, lamp.direction)) /
-                (distance * distance);
+vec3 light_on(GBufferSurface surface, ivec2 pixel) {
+    vec3 toward = -light_constants.direction;
+    float distance = 1.0, attenuation = 1.0;
+    if (light_constants.is_sun == 0) {
+        distance = max(length(light_constants.position - surface.point), 1e-6);
+        toward = (light_constants.position - surface.point) / distance;
+        float window = max(1.0 - pow(distance * light_constants.inverse_range, 4.0), 0.0);
+        attenuation =
+            window * window *
+            smoothstep(light_constants.cone.x, light_constants.cone.y, -dot(toward, light_constants.direction)) /
+            (distance * distance);
     }
-    share *= max(dot(surface.normal, toward), 0.0);
-    if (share > 0.0) share *= unshadowed(surface, pixel, lamp.texel * distance);
-    return surface.albedo * lamp.intensity * (share / kPi);
+    attenuation *= max(dot(surface.normal, toward), 0.0);
+    if (attenuation > 0.0) attenuation *= shadow_visibility(surface, pixel, light_constants.texel * distance);
+    return surface.albedo * light_constants.intensity * (attenuation / kPi);
 }
 
 void main() {

@@ -30,7 +30,7 @@ void GpuList::submit() {
     if (commands_.empty()) return;
     const OozeResult result = runner_.submit(runner_.user, commands_.data(), commands_.size());
     commands_.clear();
-    kept_.clear();
+    payloads_.clear();
     check(result);
 }
 
@@ -45,9 +45,9 @@ uint64_t GpuList::nanoseconds_at(OozeGpuId time) {
     return nanoseconds;
 }
 
-const void* GpuList::keep(const void* bytes, size_t size) {
+const void* GpuList::store_payload(const void* bytes, size_t size) {
     const auto* first = static_cast<const std::byte*>(bytes);
-    return kept_.emplace_back(first, first + size).data();
+    return payloads_.emplace_back(first, first + size).data();
 }
 
 void GpuList::fetch(OozeGpuId result, void* into, size_t size) {

@@ -10,7 +10,7 @@
 
 namespace stage {
 
-/// A host's own commands for a runner. The resources that it creates last as long as it does.
+/// Records the host's own commands for a GPU runner. Owns the resources that it creates.
 class GpuList {
 public:
     explicit GpuList(const OozeGpuRunner& runner) : runner_(runner) {}
@@ -24,14 +24,15 @@ public:
 
     template <class T>
     void upload(OozeGpuId buffer, std::span<const T> items) {
-        add({OOZE_GPU_UPLOAD, {.upload = {buffer, 0, items.size_bytes(), keep(items.data(), items.size_bytes())}}});
+        add({OOZE_GPU_UPLOAD,
+             {.upload = {buffer, 0, items.size_bytes(), store_payload(items.data(), items.size_bytes())}}});
     }
 
     template <class Constants>
     OozeGpuArguments arguments(std::initializer_list<OozeGpuBinding> bindings, const Constants& constants) {
-        const void* kept = keep(bindings.begin(), bindings.size() * sizeof(OozeGpuBinding));
-        return {static_cast<const OozeGpuBinding*>(kept), keep(&constants, sizeof constants), uint32_t(bindings.size()),
-                sizeof constants};
+        const void* kept = store_payload(bindings.begin(), bindings.size() * sizeof(OozeGpuBinding));
+        return {static_cast<const OozeGpuBinding*>(kept), store_payload(&constants, sizeof constants),
+                uint32_t(bindings.size()), sizeof constants};
     }
 
     void dispatch(const OozeGpuShader& shader, const OozeGpuArguments& arguments, uint32_t groups_x,
@@ -39,18 +40,18 @@ public:
         add({OOZE_GPU_DISPATCH, {.dispatch = {&shader, arguments, {groups_x, groups_y, 1}}}});
     }
 
-    /// A kernel of 8 by 8 invocations, over an image of this size.
+    /// Dispatches a kernel with groups of 8 by 8 invocations over an image of this size.
     template <class Constants = vec4>
     void over_pixels(const OozeGpuShader& shader, Size size, std::initializer_list<OozeGpuBinding> bindings,
                      const Constants& constants = {}) {
         dispatch(shader, arguments(bindings, constants), (size.width + 7) / 8, (size.height + 7) / 8);
     }
 
-    /// Starts a stopwatch on the GPU.
+    /// Records a GPU timestamp, and returns its id.
     OozeGpuId time();
     void submit();
 
-    /// These submit, and wait.
+    /// The next three functions submit the commands and wait for the result.
     double milliseconds_since(OozeGpuId start);
     uint64_t nanoseconds_at(OozeGpuId time);
     template <class T>
@@ -63,13 +64,13 @@ public:
     }
 
 private:
-    const void* keep(const void* bytes, size_t size);
+    const void* store_payload(const void* bytes, size_t size);
     void fetch(OozeGpuId result, void* into, size_t size);
     void check(OozeResult result) const;
 
     OozeGpuRunner runner_;
     std::vector<OozeGpuCommand> commands_;
-    std::deque<std::vector<std::byte>> kept_;
+    std::deque<std::vector<std::byte>> payloads_;
     std::vector<OozeGpuId> created_;
 };
 

@@ -4,18 +4,19 @@
 
 namespace stage {
 
-/// The sun and the scene's lights, with the level's shadows from all of them in one image.
-class Lamps {
+/// The sun and the scene's lights, with the level's shadow maps for all lights in one atlas.
+class SceneLights {
 public:
-    /// `sun_side` is the pixels across the sun's shadows.
-    Lamps(const Lighting& lighting, GpuList& gpu, uint32_t sun_side);
+    /// `sun_side` is the width of the sun's shadow map in pixels.
+    SceneLights(const Lighting& lighting, GpuList& gpu, uint32_t sun_side);
 
-    /// Once for each picture, after the scenery is placed.
-    void draw_shadow_map(const Camera& camera, Scenery& scenery);
-    /// Writes what one light adds to the level's surfaces, as if there were no slime. The bindings are those of
+    /// Call once for each picture, after LevelRenderer::update().
+    void draw_shadow_map(const Camera& camera, LevelRenderer& level_renderer);
+    /// Writes one light's contribution to the level's surfaces, ignoring the slime. `surfaces` are the bindings of
     /// surfaces.glsl.
-    void shine(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces, OozeGpuId direct, Size size);
-    /// Sets the view's lights and shadows, which last as long as this does.
+    void draw_direct_light(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces, OozeGpuId direct,
+                           Size size);
+    /// Points the view at the lights and shadows, which are valid while this object exists.
     void describe(OozeViewDef& view) const;
 
 private:
@@ -24,7 +25,7 @@ private:
     GpuList& gpu_;
     std::vector<OozeLight> lights_;
     std::vector<OozeShadowView> shadows_;
-    std::vector<float> texels_; ///< for each light; see Lamp
+    std::vector<float> texels_; ///< LightConstants::texel of each light
     bool has_sun_;
     uint32_t sun_side_, face_side_;
     Size size_{};

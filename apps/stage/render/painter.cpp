@@ -9,8 +9,8 @@
 namespace stage {
 namespace {
 
-constexpr double kHistorySeconds = 0.11; // TAA has no use for a picture older than this
-constexpr int kFreshSamples = 8;         // and takes this many samples instead
+constexpr double kHistorySeconds = 0.11; // TAA discards a history older than this
+constexpr int kFreshSamples = 8;         // samples taken when there is no history
 
 /// Roberts' R2 sequence, which starts at the pixel's centre.
 vec2 jitter_of(int sample) { return fract(0.5 + double(sample) * glm::dvec2(0.7548776662, 0.5698402910)) - 0.5; }
@@ -25,11 +25,11 @@ Painter::Painter(const Simulation& simulation, const Camera& camera, const OozeG
       size_(size),
       options_(options),
       sky_(simulation.scene().lighting, simulation.scene().world.floor != 0),
-      scenery_(simulation, camera, gpu_, options.is_rough),
-      lamps_(simulation.scene().lighting, gpu_, options.is_rough ? 512 : 2048),
+      level_renderer_(simulation, camera, gpu_, options.is_rough),
+      scene_lights_(simulation.scene().lighting, gpu_, options.is_rough ? 512 : 2048),
       post_(simulation.scene(), camera, gpu_, size, options.bytes),
-      frame_(gpu_.create_buffer(sizeof(Frame))),
-      moves_(gpu_.create_buffer((simulation.scene().colliders.size() + 2) * sizeof(mat4))),
+      frame_(gpu_.create_buffer(sizeof(SampleUniforms))),
+      reprojections_(gpu_.create_buffer((simulation.scene().colliders.size() + 2) * sizeof(mat4))),
       sky_image_(gpu_.create_image(sky_.panorama.size)),
       surfaces_(gpu_.create_image(size)),
       level_depth_(gpu_.create_image(size, OOZE_GPU_DEPTH32F)),
@@ -51,19 +51,19 @@ double Painter::time() const {
 }
 
 void Painter::start_pass(const char* name) {
-    if (times_passes_) marks_.emplace_back(name, gpu_.time());
+    if (times_passes_) timestamps_.emplace_back(name, gpu_.time());
 }
 
 void Painter::collect_passes() {
     passes_.clear();
     const char* running = nullptr;
-    for (uint64_t since = 0; const auto& [name, mark] : marks_) {
-        const uint64_t now = gpu_.nanoseconds_at(mark);
+    for (uint64_t since = 0; const auto& [name, timestamp] : timestamps_) {
+        const uint64_t now = gpu_.nanoseconds_at(timestamp);
         if (running != nullptr) passes_.emplace_back(running, double(now - since) * 1e-6);
         running = name;
         since = now;
     }
-    marks_.clear();
+    timestamps_.clear();
 }
 
 double Painter::paint(bool times_passes) {
@@ -74,20 +74,20 @@ double Painter::paint(bool times_passes) {
     const int count =
         render.taa && !has_history && !options_.is_live ? std::max(render.samples, kFreshSamples) : render.samples;
     pictures_ = has_history ? pictures_ + 1 : 0;
-    const auto turn = float(glm::fract(pictures_ * glm::golden_ratio<double>()));
+    const auto noise_rotation = float(glm::fract(pictures_ * glm::golden_ratio<double>()));
 
     const OozeGpuId start = gpu_.time();
-    scenery_.place();
-    gpu_.upload<mat4>(moves_, scenery_.moves());
+    level_renderer_.update();
+    gpu_.upload<mat4>(reprojections_, level_renderer_.reprojections());
     start_pass("level shadows");
-    lamps_.draw_shadow_map(camera_, scenery_);
+    scene_lights_.draw_shadow_map(camera_, level_renderer_);
     vec2 mean_jitter(0);
     for (int index = 0; index < count; ++index) {
         const vec2 jitter = jitter_of(pictures_ % 64 * count + index);
-        paint_sample({index, count, jitter, turn});
+        render_sample({index, count, jitter, noise_rotation});
         mean_jitter += jitter / float(count);
     }
-    post_.finish(motion_, {mean_jitter, turn, has_history});
+    post_.finish(motion_, {mean_jitter, noise_rotation, has_history});
     previous_ = {camera_.eye(), camera_.clip_from_eye(), time()};
     start_pass(nullptr);
     const double ms = gpu_.milliseconds_since(start);
@@ -95,31 +95,31 @@ double Painter::paint(bool times_passes) {
     return ms;
 }
 
-void Painter::paint_sample(const Sample& sample) {
+void Painter::render_sample(const Sample& sample) {
     const vec2 shift = 2.0f * sample.jitter / vec2(size_.width, size_.height);
     const dmat4 clip_from_eye = translate(dmat4(1), dvec3(shift, 0)) * camera_.clip_from_eye();
     upload_frame(sample, clip_from_eye);
     start_pass("level");
-    scenery_.draw(clip_from_eye, surfaces_, level_depth_);
+    level_renderer_.draw(clip_from_eye, surfaces_, level_depth_);
     start_pass("level light");
     const std::array<OozeGpuBinding, 4> surfaces = {{{0, OOZE_GPU_READ_BUFFER, frame_},
                                                      {1, OOZE_GPU_FETCH_IMAGE, level_depth_},
                                                      {2, OOZE_GPU_FETCH_IMAGE, surfaces_},
-                                                     {8, OOZE_GPU_READ_BUFFER, scenery_.paints()}}};
+                                                     {8, OOZE_GPU_READ_BUFFER, level_renderer_.part_colors()}}};
     gpu_.over_pixels(shaders::ambient_comp, size_,
                      {surfaces[0],
                       surfaces[1],
                       surfaces[2],
                       surfaces[3],
                       {3, OOZE_GPU_SAMPLE_IMAGE, sky_image_},
-                      {4, OOZE_GPU_READ_BUFFER, moves_},
+                      {4, OOZE_GPU_READ_BUFFER, reprojections_},
                       {5, OOZE_GPU_WRITE_IMAGE, color_},
                       {6, OOZE_GPU_WRITE_IMAGE, depth_},
                       {7, OOZE_GPU_WRITE_IMAGE, motion_}});
 
     const OozeViewDef view = view_for(sample, clip_from_eye);
     for (uint32_t light = 0; light < view.light_count; ++light) {
-        lamps_.shine(light, camera_.eye(), surfaces, direct_, size_);
+        scene_lights_.draw_direct_light(light, camera_.eye(), surfaces, direct_, size_);
         start_pass(nullptr);
         gpu_.submit();
         check(ooze_world_draw_shadows(simulation_.world(), &view, light, direct_));
@@ -136,21 +136,21 @@ void Painter::paint_sample(const Sample& sample) {
 
 void Painter::upload_frame(const Sample& sample, const dmat4& clip_from_eye) {
     const Scene& scene = simulation_.scene();
-    Frame frame = {.eye_from_clip = inverse(clip_from_eye),
-                   .forward = camera_.forward(),
-                   .view_radius = float(camera_.view_radius()),
-                   .fog_color = scene.lighting.fog_color,
-                   .fog_density = scene.lighting.fog_density,
-                   .jitter = sample.jitter,
-                   .sample_index = sample.index,
-                   .sample_count = sample.count,
-                   .turn = sample.turn,
-                   .has_haze = int(!scene.lighting.sky_color && !scene.camera.orthographic),
-                   .has_floor = scene.world.floor,
-                   .is_orthographic = int(scene.camera.orthographic.has_value()),
-                   .taps = options_.is_rough ? 2 : 6};
+    SampleUniforms frame = {.eye_from_clip = inverse(clip_from_eye),
+                            .forward = camera_.forward(),
+                            .view_radius = float(camera_.view_radius()),
+                            .fog_color = scene.lighting.fog_color,
+                            .fog_density = scene.lighting.fog_density,
+                            .jitter = sample.jitter,
+                            .sample_index = sample.index,
+                            .sample_count = sample.count,
+                            .noise_rotation = sample.noise_rotation,
+                            .has_haze = int(!scene.lighting.sky_color && !scene.camera.orthographic),
+                            .has_floor = scene.world.floor,
+                            .is_orthographic = int(scene.camera.orthographic.has_value()),
+                            .taps = options_.is_rough ? 2 : 6};
     for (int i = 0; i < 9; ++i) frame.sky_light[i] = vec4(sky_.reflected[i], 0);
-    gpu_.upload<Frame>(frame_, {&frame, 1});
+    gpu_.upload<SampleUniforms>(frame_, {&frame, 1});
 }
 
 OozeViewDef Painter::view_for(const Sample& sample, const mat4& clip_from_eye) const {
@@ -169,7 +169,7 @@ OozeViewDef Painter::view_for(const Sample& sample, const mat4& clip_from_eye) c
     view.fog_density = scene.lighting.fog_density;
     for (int i = 0; i < 9; ++i) put3(sky_.radiance[i], view.sky[i]);
     view.sky_image = sky_image_;
-    lamps_.describe(view);
+    scene_lights_.describe(view);
     view.color = view.out_color = color_;
     view.depth = view.out_depth = depth_;
     if (!scene.render.taa || !previous_) return view;

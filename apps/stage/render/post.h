@@ -5,19 +5,19 @@
 
 namespace stage {
 
-/// From a picture's samples to its bytes: exposure, depth of field, temporal anti-aliasing, bloom and tone mapping.
-class Post {
+/// Turns a picture's samples into bytes: exposure, depth of field, temporal anti-aliasing, bloom and tone mapping.
+class PostProcessor {
 public:
-    /// `bytes` is a buffer for the picture, or 0 for one of its own.
-    Post(const Scene& scene, const Camera& camera, GpuList& gpu, Size size, OozeGpuId bytes);
+    /// `bytes` is the buffer that receives the picture, or 0 to create one.
+    PostProcessor(const Scene& scene, const Camera& camera, GpuList& gpu, Size size, OozeGpuId bytes);
 
-    /// `frame` is the sample's Frame.
+    /// `frame` is a buffer with the sample's SampleUniforms.
     void add_sample(OozeGpuId frame, OozeGpuId color, OozeGpuId depth);
 
     struct Timing {
-        vec2 jitter;      ///< pixels, the mean of the samples'
-        float turn;       ///< see Frame
-        bool has_history; ///< the picture before is recent enough to blend with
+        vec2 jitter;          ///< the samples' mean jitter, in pixels
+        float noise_rotation; ///< see SampleUniforms
+        bool has_history;     ///< the previous picture is recent enough to blend with
     };
     void finish(OozeGpuId motion, const Timing& timing);
 
@@ -30,7 +30,7 @@ private:
         OozeGpuId image;
     };
 
-    OozeGpuId defocus(OozeGpuId picture, float turn);
+    OozeGpuId defocus(OozeGpuId picture, float noise_rotation);
     OozeGpuId blend_with_history(OozeGpuId picture, OozeGpuId motion, const Timing& timing);
     OozeGpuId bloom(OozeGpuId picture);
 

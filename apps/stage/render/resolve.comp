@@ -6,7 +6,7 @@ layout(push_constant) uniform Constants { float exposure; };
 layout(binding = 2) uniform sampler2D color_image;
 layout(std430, binding = 3) restrict buffer Linear { vec4 linear_and_depth[]; };
 layout(std430, binding = 4) restrict buffer Weighted { vec4 weighted[]; };
-layout(binding = 5, rgba16f) restrict writeonly uniform image2D exposed; // with 1 / depth, in radii of the view
+layout(binding = 5, rgba16f) restrict writeonly uniform image2D exposed; // alpha is view_radius / depth
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = textureSize(color_image, 0);

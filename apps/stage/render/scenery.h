@@ -5,21 +5,21 @@
 
 namespace stage {
 
-/// The level's triangles on the GPU: the colliders, and then the floor.
-class Scenery {
+/// Draws the level's triangles: the colliders, and then the floor.
+class LevelRenderer {
 public:
-    Scenery(const Simulation& simulation, const Camera& camera, GpuList& gpu, bool is_rough);
+    LevelRenderer(const Simulation& simulation, const Camera& camera, GpuList& gpu, bool is_rough);
 
-    /// Once for each picture, before it is drawn.
-    void place();
+    /// Updates the parts' transforms. Call once for each picture, before drawing.
+    void update();
     /// `surfaces` is 0 for a shadow map.
     void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
               const std::array<uint32_t, 4>& area = {});
 
-    /// A colour for each part.
-    OozeGpuId paints() const { return paints_; }
-    /// For each part and then the sky: from where it is now to the clip space of the picture before.
-    const std::vector<mat4>& moves() const { return moves_; }
+    /// The buffer with a colour for each part.
+    OozeGpuId part_colors() const { return part_colors_; }
+    /// For each part and then the sky: maps a current position to the previous picture's clip space.
+    const std::vector<mat4>& reprojections() const { return reprojections_; }
     /// Metres from the camera's target to the furthest collider.
     double reach() const { return reach_; }
 
@@ -27,7 +27,7 @@ private:
     /// A range of the vertex buffer.
     struct Part {
         uint32_t first, count;
-        vec4 paint; ///< colour, then the checker's size
+        vec4 color_and_checker; ///< rgb is the colour; w is the checker's size in metres
         dmat4 world_from_mesh{1};
         double top = 0;
     };
@@ -36,9 +36,9 @@ private:
     const Camera& camera_;
     GpuList& gpu_;
     std::vector<Part> parts_;
-    std::vector<size_t> order_; ///< in which they are drawn
-    OozeGpuId vertices_, paints_;
-    std::vector<mat4> moves_;
+    std::vector<size_t> order_; ///< indices of the parts, in drawing order
+    OozeGpuId vertices_, part_colors_;
+    std::vector<mat4> reprojections_;
     std::optional<dmat4> previous_clip_from_world_;
     double reach_ = 0;
 };

@@ -1,7 +1,7 @@
-// What the kernels that know the camera share.
+// Bindings and functions shared by the kernels that use the camera.
 #include "stage/render/stage_types.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(std430, binding = 0) restrict readonly buffer FrameBuffer { Frame frame; };
+layout(std430, binding = 0) restrict readonly buffer FrameBuffer { SampleUniforms frame; };
 layout(binding = 1) uniform sampler2D depth_image;
 
 vec3 from_screen(vec2 uv, float depth) {

@@ -8,14 +8,14 @@ namespace {
 
 using glm::max, glm::mix, glm::smoothstep;
 
-constexpr float kFogHeight = 20; // metres; so the sky shows overhead through a thin fog
+constexpr float kFogHeight = 20; // metres; a finite height lets the sky show overhead through thin fog
 constexpr std::array<float, 9> kBasis = {0.282095f, 0.488603f, 0.488603f, 0.488603f, 1.092548f,
                                          1.092548f, 0.315392f, 1.092548f, 0.546274f};
 constexpr std::array<float, 9> kCosineLobe = {1, 2 / 3.0f, 2 / 3.0f, 2 / 3.0f, 0.25f, 0.25f, 0.25f, 0.25f, 0.25f};
 
 constexpr Size kDaylightSize = {768, 384};
 
-/// The share of each of daylight's pixels that is cloud, which gives a wet surface something to mirror.
+/// The cloud cover of each pixel of the daylight sky, from 0 to 1. Clouds give a wet surface something to reflect.
 std::vector<float> make_clouds() {
     const Panorama sky = {kDaylightSize, {}};
     std::vector<float> clouds(kDaylightSize.pixels());
@@ -30,7 +30,7 @@ std::vector<float> make_clouds() {
     return clouds;
 }
 
-/// Without the sun's disc.
+/// The daylight sky's radiance, without the sun's disc.
 vec3 daylight(size_t pixel, vec3 direction, vec3 to_sun) {
     static const std::vector<float> kClouds = make_clouds();
     const float height = max(direction.y, 0.0f), glow = std::exp(5 * (dot(direction, to_sun) - 1));
@@ -51,8 +51,8 @@ Panorama open_sky(const Lighting& lighting) {
 
 } // namespace
 
-Sky::Sky(const Lighting& lighting, bool has_floor) : panorama(open_sky(lighting)) {
-    // The rows run from the top down, so the floor's light is known by the time that it is needed.
+SkyEnvironment::SkyEnvironment(const Lighting& lighting, bool has_floor) : panorama(open_sky(lighting)) {
+    // The rows run from the top down, so the light on the floor is summed before the floor's rows are reached.
     vec3 on_floor = lighting.sun_irradiance * max(-lighting.sun_direction.y, 0.0f);
     std::array<dvec3, 9> sums{};
     for (size_t i = 0; i < panorama.pixels.size(); ++i) {

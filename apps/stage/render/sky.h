@@ -8,14 +8,14 @@ namespace stage {
 
 inline constexpr float kFloorAlbedo = 0.42f;
 
-/// Everything far away as it is seen through the fog, a lit floor included.
-struct Sky {
-    Sky(const Lighting& lighting, bool has_floor);
+/// The distant environment as seen through the fog, including the lit floor.
+struct SkyEnvironment {
+    SkyEnvironment(const Lighting& lighting, bool has_floor);
 
     Panorama panorama;
-    /// Harmonics in the order of OozeViewDef::sky.
+    /// Spherical harmonics of the radiance, in the order of OozeViewDef::sky.
     std::array<vec3, 9> radiance{};
-    /// Of what a white surface reflects, with each basis function's constant multiplied in.
+    /// Spherical harmonics of the light that a white surface reflects, premultiplied by each basis function's constant.
     std::array<vec3, 9> reflected{};
 };
 

@@ -1,43 +1,44 @@
-// What the stage's shaders and their host agree on. Compiles as GLSL and as C++. Places are metres from the eye.
+// Structs shared by the stage's shaders and their host. Compiles as GLSL and as C++. Positions are in metres, relative
+// to the eye.
 
-struct Vertex {
+struct StageVertex {
     vec4 position;
     vec4 normal;
 };
 
 // The push constants of a draw.
-struct Placement {
+struct MeshDrawConstants {
     mat4 clip_from_mesh;
-    mat4 rotation; // its first column ends with the part's number, and its second with the checker's size
+    mat4 rotation; // [0].w holds the part's index, and [1].w the checker's size in metres
 };
 
-// One sample of one picture.
-struct Frame {
+// The uniforms of one sample of one picture.
+struct SampleUniforms {
     mat4 eye_from_clip;
     vec3 forward;
-    float view_radius; // sets the scale of haze and occlusion
+    float view_radius; // metres; sets the scale of haze and occlusion
     vec3 fog_color;
     float fog_density;
     vec2 jitter; // pixels
     int sample_index;
     int sample_count;
-    float turn; // of the noise, which differs from picture to picture under TAA
+    float noise_rotation; // in turns; differs from picture to picture under TAA
     int has_haze;
     int has_floor;
     int is_orthographic;
     vec3 unused;
-    int taps;          // the places that occlusion and shadows look at
-    vec4 sky_light[9]; // harmonics of what a white surface reflects
+    int taps;          // samples per pixel for occlusion and for shadows
+    vec4 sky_light[9]; // spherical harmonics of the light that a white surface reflects
 };
 
-struct Lamp {
+struct LightConstants {
     vec3 position;
     int is_sun;
     vec3 direction;
     float inverse_range;
     vec3 intensity;
-    float texel; // the side of a shadow texel in metres; but for the sun, at 1 m
-    vec2 cone;   // cosines: dark beyond the first, and full within the second
+    float texel; // side of a shadow texel in metres; at a distance of 1 m, except for the sun
+    vec2 cone;   // cosines of the spot's outer and inner angles
     int first_shadow;
     int end_shadow;
 };

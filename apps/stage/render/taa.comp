@@ -1,18 +1,18 @@
 #version 450
-// One invocation blends one pixel with where it was in the previous picture, held within the colours that are around
-// it now (Karis 2014, Salvi 2016).
+// Temporal anti-aliasing (Karis 2014, Salvi 2016). One invocation blends one pixel with its reprojected history,
+// clamped to the colours of the pixel's current neighbours.
 #include "stage/render/color.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant) uniform Constants {
-    vec2 jitter;       // pixels
-    float least_share; // of the new picture; 1 if there is no history
+    vec2 jitter;              // pixels
+    float min_current_weight; // minimum weight of the new picture; 1 if there is no history
 };
 layout(binding = 0) uniform sampler2D current;
 layout(binding = 1) uniform sampler2D history;
 layout(binding = 2) uniform sampler2D motion;
 layout(binding = 3, rgba16f) restrict writeonly uniform image2D blended;
 
-// As YCoCg, in which a colour that is not around now falls outside the neighbours' box however much their brightness
+// Tone-compressed YCoCg, in which a stale colour falls outside the neighbours' box however much their brightness
 // varies.
 vec3 compressed(vec3 color) {
     return color * weight_of(color) * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25);
@@ -40,37 +40,39 @@ vec3 history_at(vec2 at, vec2 size) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(blended);
     if (any(greaterThanEqual(pixel, size))) return;
-    vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(-1.0);
+    vec3 mean = vec3(0.0), squares = vec3(0.0), box_min = vec3(1.0), box_max = vec3(-1.0);
     vec4 now = vec4(0.0);
     ivec2 nearest = pixel;
-    float nearness = -1.0;
+    float inverse_depth = -1.0;
     for (int i = 0; i < 9; ++i) {
         ivec2 step = ivec2(i % 3, i / 3) - 1, other = clamp(pixel + step, ivec2(0), size - 1);
         vec4 there = texelFetch(current, other, 0);
         vec3 color = compressed(there.rgb);
         mean += color / 9.0;
         squares += color * color / 9.0;
-        least = min(least, color);
-        most = max(most, color);
+        box_min = min(box_min, color);
+        box_max = max(box_max, color);
         now += vec4(color, 1.0) * exp(-5.0 * dot(step - jitter, step - jitter));
-        if (there.a > nearness) {
-            nearness = there.a;
+        if (there.a > inverse_depth) {
+            inverse_depth = there.a;
             nearest = other;
         }
     }
     vec3 color = now.rgb / now.w;
-    // An outline moves with what is in front.
+    // Use the nearest neighbour's motion, since an outline moves with the foreground.
     vec3 moved = texelFetch(motion, nearest, 0).xyz;
     vec2 was_at = pixel + 0.5 - moved.xy;
-    bool was_hidden = least_share < 1.0 &&
-                      texelFetch(history, clamp(ivec2(was_at), ivec2(0), size - 1), 0).a > 1.25 * nearness + 0.01;
-    if (least_share < 1.0 && !was_hidden && was_at == clamp(was_at, vec2(0.0), vec2(size))) {
+    bool was_hidden = min_current_weight < 1.0 &&
+                      texelFetch(history, clamp(ivec2(was_at), ivec2(0), size - 1), 0).a > 1.25 * inverse_depth + 0.01;
+    if (min_current_weight < 1.0 && !was_hidden && was_at == clamp(was_at, vec2(0.0), vec2(size))) {
         vec3 spread = 1.25 * sqrt(max(squares - mean * mean, 0.0));
-        vec3 before = clamp(history_at(was_at, size), min(max(mean - spread, least), color),
-                            max(min(mean + spread, most), color));
-        // A still picture can take its time. Each resampling of a moving one blurs it.
-        float speed = length(moved.xy), distrust = moved.z * mix(moved.z, 1.0, min(speed, 1.0));
-        color = mix(color, before, (1.0 - least_share) * (1.0 - distrust) * (1.0 - 0.4 * min(speed / 6.0, 1.0)));
+        vec3 before = clamp(history_at(was_at, size), min(max(mean - spread, box_min), color),
+                            max(min(mean + spread, box_max), color));
+        // A still pixel can converge slowly. A moving pixel keeps less history, since each resampling blurs the
+        // history.
+        float speed = length(moved.xy), rejection = moved.z * mix(moved.z, 1.0, min(speed, 1.0));
+        color =
+            mix(color, before, (1.0 - min_current_weight) * (1.0 - rejection) * (1.0 - 0.4 * min(speed / 6.0, 1.0)));
     }
     imageStore(blended, pixel, vec4(expanded(color), texelFetch(current, pixel, 0).a));
 }

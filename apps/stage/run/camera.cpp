@@ -5,23 +5,23 @@
 namespace stage {
 namespace {
 
-struct Bounds {
+struct FramingBounds {
     dvec3 low{1e30}, high{-1e30};
 
-    void include(dvec3 least, dvec3 most) {
-        low = min(low, least);
-        high = max(high, most);
+    void include(dvec3 lower, dvec3 upper) {
+        low = min(low, lower);
+        high = max(high, upper);
     }
     bool is_empty() const { return low.x > high.x; }
     dvec3 center() const { return (low + high) / 2.0; }
     double radius() const { return length(high - low) / 2; }
 };
 
-/// All the slime and where it is sent, and the colliders that are not vastly larger.
-Bounds bounds_of(const Simulation& simulation) {
-    constexpr double kBackdrop = 25; // times the slime's size
+/// The bounds of all slime, of the crawlers' goals, and of the colliders that are not vastly larger.
+FramingBounds bounds_of(const Simulation& simulation) {
+    constexpr double kBackdropRatio = 25; // a collider this many times the slime's size is not framed
     const Scene& scene = simulation.scene();
-    Bounds bounds;
+    FramingBounds bounds;
     const auto include = [&](const Extent& extent) { bounds.include(extent.low, extent.high); };
     for (const std::string& name : scene.goo_names) include(simulation.extent_of(name));
     for (size_t i = 0; i < scene.softs.size(); ++i) include(simulation.extent_of_soft(i));
@@ -36,21 +36,21 @@ Bounds bounds_of(const Simulation& simulation) {
     if (bounds.is_empty()) {
         for (size_t i = 0; i < scene.emitters.size(); ++i) include(simulation.emitters().extent_of(i));
     }
-    const Bounds slime = bounds;
+    const FramingBounds slime = bounds;
     for (size_t i = 0; i < scene.colliders.size(); ++i) {
         const OozeColliderState state = simulation.collider(i);
-        Bounds wider = slime;
+        FramingBounds wider = slime;
         wider.include(make_vec3(state.min), make_vec3(state.max));
-        if (slime.is_empty() || wider.radius() < kBackdrop * slime.radius()) bounds.include(wider.low, wider.high);
+        if (slime.is_empty() || wider.radius() < kBackdropRatio * slime.radius()) bounds.include(wider.low, wider.high);
     }
     if (bounds.is_empty()) return {dvec3(-1, 0, -1), dvec3(1)};
-    // Leave room for the fall.
-    if (scene.world.floor != 0 && bounds.low.y < kBackdrop * bounds.radius())
+    // Leave room for the bodies to fall to the floor.
+    if (scene.world.floor != 0 && bounds.low.y < kBackdropRatio * bounds.radius())
         bounds.low.y = std::min(bounds.low.y, 0.0);
     return bounds;
 }
 
-Bounds bounds_of(const Extent& extent) { return {extent.low, extent.high}; }
+FramingBounds bounds_of(const Extent& extent) { return {extent.low, extent.high}; }
 
 dvec3 center_of(const Simulation& simulation, const std::string& name) { return simulation.extent_of(name).center; }
 
@@ -58,7 +58,7 @@ dvec3 center_of(const Simulation& simulation, const std::string& name) { return 
 
 Camera::Camera(const Simulation& simulation, double aspect) : settings_(simulation.scene().camera), aspect_(aspect) {
     const bool follows = !settings_.follow.empty();
-    const Bounds extent = follows ? bounds_of(simulation.extent_of(settings_.follow)) : bounds_of(simulation);
+    const FramingBounds extent = follows ? bounds_of(simulation.extent_of(settings_.follow)) : bounds_of(simulation);
     target_ = settings_.target.value_or(follows ? center_of(simulation, settings_.follow) : extent.center());
     const double half_angle = std::atan(std::tan(glm::radians(settings_.fov) / 2) * std::min(aspect, 1.0));
     const Scene& scene = simulation.scene();
@@ -67,32 +67,32 @@ Camera::Camera(const Simulation& simulation, double aspect) : settings_(simulati
     offset_ = normalize(side) * ((follows ? 1.8 : 1.1) * extent.radius() / std::sin(half_angle));
     if (settings_.position) offset_ = *settings_.position == target_ ? offset_ : *settings_.position - target_;
     if (settings_.position) target_ = *settings_.position - offset_;
-    if (follows) lead_ = target_ - center_of(simulation, settings_.follow);
+    if (follows) follow_offset_ = target_ - center_of(simulation, settings_.follow);
     first_view_radius_ = view_radius();
 }
 
 void Camera::update(const Simulation& simulation) {
-    if (!settings_.follow.empty()) chase(center_of(simulation, settings_.follow) + lead_, OOZE_STEP_SECONDS);
+    if (!settings_.follow.empty()) chase(center_of(simulation, settings_.follow) + follow_offset_, OOZE_STEP_SECONDS);
 }
 
 void Camera::chase(dvec3 point, double seconds) {
-    constexpr double kEase = 0.12; // of the way, in each step
+    constexpr double kEase = 0.12; // fraction of the remaining distance, per step
     const double ease = 1 - std::pow(1 - kEase, seconds / OOZE_STEP_SECONDS);
     const double lag = length(point - target_), slack = 0.2 * view_radius();
     target_ = mix(target_, point, lag > slack ? std::max(ease, 1 - slack / lag) : ease);
 }
 
 void Camera::orbit(double across, double up) {
-    constexpr double kLowest = -0.03, kHighest = 1.5; // radians
-    const double bearing = std::atan2(offset_.x, offset_.z) + across, old_height = std::asin(-forward().y);
-    const double height = std::clamp(old_height + up, std::min(kLowest, old_height), kHighest);
-    offset_ = length(offset_) *
-              dvec3(std::sin(bearing) * std::cos(height), std::sin(height), std::cos(bearing) * std::cos(height));
+    constexpr double kMinPitch = -0.03, kMaxPitch = 1.5; // radians
+    const double yaw = std::atan2(offset_.x, offset_.z) + across, old_pitch = std::asin(-forward().y);
+    const double pitch = std::clamp(old_pitch + up, std::min(kMinPitch, old_pitch), kMaxPitch);
+    offset_ =
+        length(offset_) * dvec3(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch));
 }
 
 void Camera::zoom(double factor) {
-    constexpr double kFurthest = 30; // times nearer or further than at first
-    factor = std::clamp(view_radius() * factor, first_view_radius_ / kFurthest, first_view_radius_ * kFurthest) /
+    constexpr double kMaxZoom = 30; // in or out, relative to the initial view
+    factor = std::clamp(view_radius() * factor, first_view_radius_ / kMaxZoom, first_view_radius_ * kMaxZoom) /
              view_radius();
     offset_ *= factor;
     zoom_ *= factor;
@@ -100,9 +100,9 @@ void Camera::zoom(double factor) {
 
 glm::dmat3 Camera::axes() const { return transpose(glm::dmat3(look_along(forward()))); }
 
-Camera::Ray Camera::ray(glm::dvec2 place) const {
-    const dvec3 aside = axes() * dvec3((place.x - 0.5) * aspect_, 0.5 - place.y, 0) * height_at(1);
-    return is_parallel() ? Ray{eye() + aside, forward()} : Ray{eye(), normalize(forward() + aside)};
+Camera::Ray Camera::ray(glm::dvec2 uv) const {
+    const dvec3 lateral = axes() * dvec3((uv.x - 0.5) * aspect_, 0.5 - uv.y, 0) * height_at(1);
+    return is_parallel() ? Ray{eye() + lateral, forward()} : Ray{eye(), normalize(forward() + lateral)};
 }
 
 double Camera::height_at(double distance) const {
@@ -112,19 +112,19 @@ double Camera::height_at(double distance) const {
 double Camera::view_radius() const { return height_at(length(offset_)) / 2 * std::max(aspect_, 1.0); }
 
 dmat4 Camera::clip_from_eye() const {
-    dmat4 lens(0);
+    dmat4 projection(0);
     if (settings_.orthographic) {
         const double far = 100 * (length(offset_) + height_at(0));
-        lens[1][1] = -2 / height_at(0);
-        lens[2][2] = 1 / far;
-        lens[3][2] = lens[3][3] = 1;
+        projection[1][1] = -2 / height_at(0);
+        projection[2][2] = 1 / far;
+        projection[3][2] = projection[3][3] = 1;
     } else {
-        lens[1][1] = -1 / std::tan(glm::radians(settings_.fov) / 2);
-        lens[2][3] = -1;
-        lens[3][2] = 0.01 * length(offset_); // the near plane; the far one is at infinity
+        projection[1][1] = -1 / std::tan(glm::radians(settings_.fov) / 2);
+        projection[2][3] = -1;
+        projection[3][2] = 0.01 * length(offset_); // the near plane; the far plane is at infinity
     }
-    lens[0][0] = -lens[1][1] / aspect_;
-    return lens * look_along(forward());
+    projection[0][0] = -projection[1][1] / aspect_;
+    return projection * look_along(forward());
 }
 
 dmat4 look_along(dvec3 forward) {

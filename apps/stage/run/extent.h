@@ -6,7 +6,7 @@
 
 namespace stage {
 
-/// World bounds, and the centre of mass, or else the middle of those.
+/// A body's world bounds in metres. `center` is the centre of mass if that is known, or else the middle of the bounds.
 struct Extent {
     dvec3 low, high, center;
 };
@@ -20,7 +20,8 @@ inline Extent extent_of_skin(const OozeSkin& skin) {
     return {low, high, (low + high) / 2.0};
 }
 
-/// Of the cones from a point to its triangles, which for a closed skin is the same from any point.
+/// The signed volume (m^3) of the tetrahedra from `apex` to a skin's triangles. For a closed skin, any apex gives the
+/// same volume.
 inline double volume_of_skin(const OozeSkin& skin, dvec3 apex) {
     const auto corner = [&](size_t i) { return make_vec3(skin.positions + size_t(3) * skin.indices[i]) - apex; };
     double sum = 0;

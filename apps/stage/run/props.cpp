@@ -7,7 +7,7 @@
 namespace stage {
 namespace {
 
-dquat turn_of(const float* q) { return {q[3], q[0], q[1], q[2]}; }
+dquat quaternion_of(const float* q) { return {q[3], q[0], q[1], q[2]}; }
 
 } // namespace
 
@@ -15,17 +15,17 @@ void Props::adopt(const Scene& before, const Scene& after) {
     scene_ = &after;
     const auto resize = [&](size_t count) {
         ids_.resize(count);
-        kept_.resize(count);
+        impulses_.resize(count);
         memory.states.resize(count);
-        memory.rests.resize(count);
+        memory.rest_timers.resize(count);
         memory.is_edible.resize(count);
     };
     resize(std::max(ids_.size(), after.colliders.size()));
     const auto is_same = [](const SceneCollider& a, const SceneCollider& b) {
         return changes_only(a.source, b.source, {"color", "checker"}) && a.mesh.has_triangles_of(b.mesh);
     };
-    const auto retire = [&](size_t i) { check(ooze_collider_destroy(world_, ids_[i])); };
-    replace_changed(before.colliders, after.colliders, is_same, retire, [&](size_t i) {
+    const auto destroy = [&](size_t i) { check(ooze_collider_destroy(world_, ids_[i])); };
+    replace_changed(before.colliders, after.colliders, is_same, destroy, [&](size_t i) {
         const SceneCollider& collider = after.colliders[i];
         OozeColliderDef def = collider.def;
         def.mesh = collider.mesh.view();
@@ -35,26 +35,26 @@ void Props::adopt(const Scene& before, const Scene& after) {
             put3(body.position, def.position);
             put4(glm::quat(body.orientation), def.orientation);
         } else {
-            body = {make_vec3(def.position), normalize(turn_of(def.orientation)), make_vec3(def.velocity),
+            body = {make_vec3(def.position), normalize(quaternion_of(def.orientation)), make_vec3(def.velocity),
                     radians(dvec3(make_vec3(def.spin)))};
         }
         check(ooze_collider_create(world_, &def, &ids_[i]), collider.source);
-        memory.rests[i] = {};
+        memory.rest_timers[i] = {};
         memory.is_edible[i] = collider.is_edible;
-        kept_[i] = {};
+        impulses_[i] = {};
     });
     resize(after.colliders.size());
     const bool has_mass =
         std::ranges::any_of(after.colliders, [](const SceneCollider& each) { return each.def.mass > 0; });
-    bodies_ = has_mass ? std::make_shared<RigidBodies>(after) : nullptr;
+    physics_ = has_mass ? std::make_shared<BulletPhysics>(after) : nullptr;
 }
 
-void Props::keep_impulses() {
+void Props::accumulate_impulses() {
     for (size_t i = 0; i < ids_.size(); ++i) {
         if (scene_->colliders[i].def.mass == 0) continue;
         const OozeColliderState now = state(i);
-        kept_[i].first += make_vec3(now.impulse);
-        kept_[i].second += make_vec3(now.angular_impulse);
+        impulses_[i].first += make_vec3(now.impulse);
+        impulses_[i].second += make_vec3(now.angular_impulse);
     }
 }
 
@@ -83,7 +83,7 @@ OozeResult Props::spit(OozeGooId goo, size_t collider, vec3 velocity) {
     return ooze_goo_spit(world_, goo, ids_[collider], &velocity.x);
 }
 
-void Props::offer_to_goo(size_t collider) {
+void Props::swallow_if_touching_goo(size_t collider) {
     const OozeColliderState now = state(collider);
     if (now.swallowed_by.generation != 0) return;
     const dvec3 center = (make_vec3(now.min) + make_vec3(now.max)) / 2.0;
@@ -99,48 +99,48 @@ void Props::offer_to_goo(size_t collider) {
     if (count > 0) check(ooze_goo_swallow(world_, hits[0].body.as.goo, ids_[collider]));
 }
 
-void Props::let_rest(size_t collider, const RigidState& before) {
-    constexpr double kSlow = 0.01;      // of the speed of a fall from half of its size
-    constexpr double kFurthest = 0.002; // of its radius, that it may creep meanwhile
-    constexpr int kPatience = 30;       // steps
+void Props::freeze_if_resting(size_t collider, const RigidState& before) {
+    constexpr double kRestSpeedFraction = 0.01; // fraction of the speed reached by falling half the radius
+    constexpr double kMaxCreepFraction = 0.002; // fraction of the radius that a resting collider may creep
+    constexpr int kStepsToRest = 30;            // steps
     const OozeColliderDef& def = scene_->colliders[collider].def;
     RigidState& body = memory.states[collider];
-    Rest& rest = memory.rests[collider];
+    RestTimer& rest = memory.rest_timers[collider];
     const double radius = std::sqrt((def.inertia[0] + def.inertia[1] + def.inertia[2]) / def.mass);
-    const double pace = std::sqrt(length(make_vec3(scene_->world.gravity)) * radius);
-    if (length(body.velocity) + length(body.spin) * radius >= kSlow * pace ||
-        (rest.steps < kPatience && distance(body.position, rest.place) > kFurthest * radius))
+    const double fall_speed = std::sqrt(length(make_vec3(scene_->world.gravity)) * radius);
+    if (length(body.velocity) + length(body.spin) * radius >= kRestSpeedFraction * fall_speed ||
+        (rest.steps < kStepsToRest && distance(body.position, rest.position) > kMaxCreepFraction * radius))
         rest = {0, body.position};
-    rest.steps = std::min(rest.steps + 1, kPatience);
-    if (rest.steps == kPatience && scene_->world.sleep != 0)
+    rest.steps = std::min(rest.steps + 1, kStepsToRest);
+    if (rest.steps == kStepsToRest && scene_->world.sleep != 0)
         body = {before.position, before.orientation, dvec3(0), dvec3(0)};
 }
 
 void Props::step() {
-    constexpr double kFar = 1e7; // m; one that falls for ever must not go beyond what the library takes
+    constexpr double kMaxCoordinate = 1e7; // m; keeps a collider that falls for ever within the library's range
     for (size_t i = 0; i < ids_.size(); ++i) {
-        if (memory.is_edible[i]) offer_to_goo(i);
+        if (memory.is_edible[i]) swallow_if_touching_goo(i);
     }
-    if (!bodies_) return;
-    keep_impulses();
+    if (!physics_) return;
+    accumulate_impulses();
     for (size_t i = 0; i < ids_.size(); ++i) {
         RigidState& body = memory.states[i];
         if (scene_->colliders[i].def.mass > 0) {
-            const auto [linear, angular] = std::exchange(kept_[i], {});
+            const auto [linear, angular] = std::exchange(impulses_[i], {});
             body.force = linear / OOZE_STEP_SECONDS;
             body.torque = angular / OOZE_STEP_SECONDS;
         } else if (body.velocity != dvec3(0) || body.spin != dvec3(0) || memory.is_edible[i]) {
             const OozeColliderState now = state(i);
             body.position = make_vec3(now.position);
-            body.orientation = turn_of(now.orientation);
+            body.orientation = quaternion_of(now.orientation);
         }
     }
     const std::vector<RigidState> before = memory.states;
-    bodies_->step(memory.states);
+    physics_->step(memory.states);
     for (size_t i = 0; i < ids_.size(); ++i) {
         if (scene_->colliders[i].def.mass == 0) continue;
-        let_rest(i, before[i]);
-        const dvec3 position = clamp(memory.states[i].position, -kFar, kFar);
+        freeze_if_resting(i, before[i]);
+        const dvec3 position = clamp(memory.states[i].position, -kMaxCoordinate, kMaxCoordinate);
         float orientation[4];
         put4(glm::quat(memory.states[i].orientation), orientation);
         check(ooze_collider_move_to(world_, ids_[i], &position.x, orientation, OOZE_STEP_SECONDS));

@@ -4,31 +4,32 @@
 
 namespace stage {
 
-/// A scene's colliders in the library, numbered as in the scene. It does for those with a mass what a game's own
-/// physics would: it applies the library's impulses, moves them, and tells the library where they are.
+/// A scene's colliders in the library, numbered as in the scene. For colliders with a mass this class acts as a game's
+/// physics engine: it applies the library's impulses, moves the colliders, and reports their poses to the library.
 class Props {
 public:
-    /// For how long one has been slow, and where it was then.
-    struct Rest {
+    /// The number of steps for which a collider has been slow, and its position when it became slow.
+    struct RestTimer {
         int steps;
-        dvec3 place;
+        dvec3 position;
     };
-    /// What the stage itself remembers of them.
+    /// The colliders' state that the library does not hold, with one item for each collider.
     struct Memory {
         std::vector<RigidState> states;
-        std::vector<Rest> rests;
+        std::vector<RestTimer> rest_timers;
         std::vector<bool> is_edible;
     };
 
     explicit Props(OozeWorld* world) : world_(world) {}
 
-    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    /// Creates the colliders of `after` that are new or changed since `before`. Throws BadInput.
     void adopt(const Scene& before, const Scene& after);
 
-    /// Before each step of the library.
+    /// Advances the rigid bodies. Call before each step of the library.
     void step();
-    /// Before each further call in the time of one step, which would replace the impulses of the call before.
-    void keep_impulses();
+    /// Adds up the library's impulses. Call before each further ooze_world_step() within one step, which would
+    /// overwrite them.
+    void accumulate_impulses();
     OozeResult carry_out(const Event& event);
     OozeResult spit(OozeGooId goo, size_t collider, vec3 velocity);
 
@@ -38,15 +39,15 @@ public:
     Memory memory;
 
 private:
-    /// A prop that has long been all but still is held quite still, so that what it lies on can sleep.
-    void let_rest(size_t collider, const RigidState& before);
-    void offer_to_goo(size_t collider);
+    /// Freezes a collider that has long been almost still, so that the body under the collider can sleep.
+    void freeze_if_resting(size_t collider, const RigidState& before);
+    void swallow_if_touching_goo(size_t collider);
 
     const Scene* scene_ = nullptr;
     OozeWorld* world_;
     std::vector<OozeColliderId> ids_;
-    std::vector<std::pair<dvec3, dvec3>> kept_; ///< linear and angular
-    std::shared_ptr<const RigidBodies> bodies_; ///< null if none has a mass
+    std::vector<std::pair<dvec3, dvec3>> impulses_; ///< linear (N s) and angular (N m s)
+    std::shared_ptr<const BulletPhysics> physics_;  ///< null if no collider has a mass
 };
 
 } // namespace stage

@@ -9,12 +9,12 @@ namespace stage {
 namespace {
 
 constexpr int kSubsteps = 4;
-constexpr double kSubstep = OOZE_STEP_SECONDS / kSubsteps;
+constexpr double kSubstepSeconds = OOZE_STEP_SECONDS / kSubsteps;
 
 btVector3 to_bullet(dvec3 v) { return {v.x, v.y, v.z}; }
 dvec3 from_bullet(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
-btTransform pose_of(dvec3 position, const dquat& turn) {
-    return btTransform({turn.x, turn.y, turn.z, turn.w}, to_bullet(position));
+btTransform pose_of(dvec3 position, const dquat& rotation) {
+    return btTransform({rotation.x, rotation.y, rotation.z, rotation.w}, to_bullet(position));
 }
 
 dvec3 center_of(const SceneCollider& collider) {
@@ -22,28 +22,28 @@ dvec3 center_of(const SceneCollider& collider) {
 }
 
 std::unique_ptr<btCollisionShape> hull_of(const Mesh& mesh, dvec3 center) {
-    constexpr size_t kMostCorners = 64;
+    constexpr size_t kMaxHullVertices = 64;
     auto hull = std::make_unique<btConvexHullShape>();
     for (const vec3& position : mesh.positions) hull->addPoint(to_bullet(dvec3(position) - center), false);
     hull->setMargin(0);
     hull->optimizeConvexHull();
-    if (size_t(hull->getNumPoints()) > kMostCorners) {
-        btShapeHull fewer(hull.get());
-        fewer.buildHull(0);
-        hull = std::make_unique<btConvexHullShape>(fewer.getVertexPointer()->m_floats, fewer.numVertices());
+    if (size_t(hull->getNumPoints()) > kMaxHullVertices) {
+        btShapeHull simplified(hull.get());
+        simplified.buildHull(0);
+        hull = std::make_unique<btConvexHullShape>(simplified.getVertexPointer()->m_floats, simplified.numVertices());
     }
     hull->setMargin(1e-3);
     hull->recalcLocalAabb();
-    // With faces, a whole patch of contacts is found at once.
+    // With polyhedral faces, Bullet finds a whole contact patch at once.
     hull->initializePolyhedralFeatures();
     return hull;
 }
 
 } // namespace
 
-struct RigidBodies::Shapes {
+struct BulletPhysics::Shapes {
     explicit Shapes(const Scene& scene) {
-        for (const SceneCollider& collider : scene.colliders) of_colliders.push_back(shape_of(collider));
+        for (const SceneCollider& collider : scene.colliders) collider_shapes.push_back(shape_of(collider));
         const double* bounds = scene.world.bounds;
         if (scene.world.floor != 0) planes.emplace_back(btVector3(0, 1, 0), 0);
         for (int axis = 0; axis < 3 && bounds[axis] < bounds[axis + 3]; ++axis) {
@@ -51,7 +51,7 @@ struct RigidBodies::Shapes {
             planes.emplace_back(normal, bounds[axis]);
             planes.emplace_back(-normal, -bounds[axis + 3]);
         }
-        // Enough for a box to find all its corners on a plane.
+        // Four iterations let a box find all its corners on a plane.
         configuration.setPlaneConvexMultipointIterations(4, 4);
     }
 
@@ -78,11 +78,11 @@ struct RigidBodies::Shapes {
     btDefaultCollisionConfiguration configuration;
     std::deque<btTriangleMesh> meshes;
     std::deque<btStaticPlaneShape> planes;
-    std::vector<std::unique_ptr<btCollisionShape>> of_colliders;
+    std::vector<std::unique_ptr<btCollisionShape>> collider_shapes;
 };
 
-/// A world of Bullet's that lasts for one step.
-class RigidBodies::Step {
+/// A Bullet world that exists for one step.
+class BulletPhysics::Step {
 public:
     Step(const Scene& scene, Shapes& shapes, std::span<RigidState> states)
         : scene_(scene),
@@ -91,7 +91,7 @@ public:
           world_(&dispatcher_, &broadphase_, &solver_, &shapes.configuration) {
         world_.setGravity(to_bullet(make_vec3(scene.world.gravity)));
         world_.getSolverInfo().m_numIterations = 30;
-        for (size_t i = 0; i < states.size(); ++i) add(scene.colliders[i], shapes.of_colliders[i].get(), states[i]);
+        for (size_t i = 0; i < states.size(); ++i) add(scene.colliders[i], shapes.collider_shapes[i].get(), states[i]);
         for (btStaticPlaneShape& plane : shapes.planes) {
             bodies_.emplace_back(0, nullptr, &plane).setFriction(std::sqrt(scene.world.floor_friction));
             world_.addRigidBody(&bodies_.back());
@@ -102,7 +102,7 @@ public:
         for (btHingeConstraint& hinge : hinges_) world_.removeConstraint(&hinge);
     }
 
-    void take() {
+    void run() {
         for (int substep = 0; substep < kSubsteps; ++substep) {
             for (size_t i = 0; i < states_.size(); ++i) {
                 bodies_[i].applyCentralForce(to_bullet(states_[i].force));
@@ -110,15 +110,15 @@ public:
                 if (!bodies_[i].isKinematicObject()) continue;
                 btTransform next;
                 btTransformUtil::integrateTransform(bodies_[i].getWorldTransform(), to_bullet(states_[i].velocity),
-                                                    to_bullet(states_[i].spin), kSubstep, next);
+                                                    to_bullet(states_[i].spin), kSubstepSeconds, next);
                 bodies_[i].setWorldTransform(next);
             }
-            world_.stepSimulation(kSubstep, 0);
+            world_.stepSimulation(kSubstepSeconds, 0);
         }
         for (size_t i = 0; i < states_.size(); ++i) {
             if (scene_.colliders[i].def.mass == 0) continue;
-            const btQuaternion turn = bodies_[i].getOrientation();
-            const dquat orientation = normalize(dquat(turn.w(), turn.x(), turn.y(), turn.z()));
+            const btQuaternion rotation = bodies_[i].getOrientation();
+            const dquat orientation = normalize(dquat(rotation.w(), rotation.x(), rotation.y(), rotation.z()));
             states_[i] = {
                 from_bullet(bodies_[i].getCenterOfMassPosition()) - orientation * center_of(scene_.colliders[i]),
                 orientation, from_bullet(bodies_[i].getLinearVelocity()), from_bullet(bodies_[i].getAngularVelocity())};
@@ -134,7 +134,7 @@ private:
         info.m_startWorldTransform = pose_of(state.position + state.orientation * center, state.orientation);
         // Bullet multiplies two frictions, so a contact gets their geometric mean.
         info.m_friction = std::sqrt(def.friction);
-        info.m_angularDamping = 0.2; // or a ball would roll for ever
+        info.m_angularDamping = 0.2; // without damping a ball would roll for ever
         btRigidBody& body = bodies_.emplace_back(info);
         body.setLinearVelocity(to_bullet(state.velocity));
         body.setAngularVelocity(to_bullet(state.spin));
@@ -142,7 +142,7 @@ private:
         if (def.mass == 0 && (state.velocity != dvec3(0) || state.spin != dvec3(0)))
             body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
         if (def.mass > 0) {
-            // Whatever moves by more than its own thickness in a substep is swept.
+            // Continuous collision detection, for a body that moves by more than half its thickness in a substep.
             btVector3 low, high;
             shape->getAabb(btTransform::getIdentity(), low, high);
             const double thickness = (high - low)[(high - low).minAxis()];
@@ -160,7 +160,7 @@ private:
     const Scene& scene_;
     std::span<RigidState> states_;
     btRigidBody ground_{0, nullptr, nullptr};
-    std::deque<btRigidBody> bodies_; ///< the colliders', and then the planes'
+    std::deque<btRigidBody> bodies_; ///< one for each collider, then one for each plane
     std::deque<btHingeConstraint> hinges_;
     btCollisionDispatcher dispatcher_;
     btDbvtBroadphase broadphase_;
@@ -168,10 +168,10 @@ private:
     btDiscreteDynamicsWorld world_;
 };
 
-RigidBodies::RigidBodies(const Scene& scene) : scene_(scene), shapes_(std::make_unique<Shapes>(scene)) {}
+BulletPhysics::BulletPhysics(const Scene& scene) : scene_(scene), shapes_(std::make_unique<Shapes>(scene)) {}
 
-RigidBodies::~RigidBodies() = default;
+BulletPhysics::~BulletPhysics() = default;
 
-void RigidBodies::step(std::span<RigidState> states) const { Step(scene_, *shapes_, states).take(); }
+void BulletPhysics::step(std::span<RigidState> states) const { Step(scene_, *shapes_, states).run(); }
 
 } // namespace stage

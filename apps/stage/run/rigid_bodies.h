@@ -7,21 +7,22 @@
 
 namespace stage {
 
-/// Of a collider's own origin. The spin is in radians a second.
+/// The pose of a collider's origin, and the collider's motion.
 struct RigidState {
     dvec3 position;
     dquat orientation;
-    dvec3 velocity, spin;      ///< the first is that of its centre of mass
-    dvec3 force{0}, torque{0}; ///< during the next step
+    dvec3 velocity, spin;      ///< m/s of the centre of mass; rad/s
+    dvec3 force{0}, torque{0}; ///< N and N m, applied during the next step
 };
 
-/// A scene's colliders in Bullet. Nothing but their states lasts from step to step, so a snapshot needs no more.
-class RigidBodies {
+/// Simulates a scene's colliders in Bullet. Only their RigidStates last from step to step, so a snapshot needs nothing
+/// else.
+class BulletPhysics {
 public:
-    explicit RigidBodies(const Scene& scene);
-    ~RigidBodies();
+    explicit BulletPhysics(const Scene& scene);
+    ~BulletPhysics();
 
-    /// Moves those that have a mass by one step. There is a state for each collider.
+    /// Moves the colliders that have a mass by one step. `states` has an item for every collider.
     void step(std::span<RigidState> states) const;
 
 private:

@@ -16,39 +16,39 @@ void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& a
         check(ooze_link_create(world_, &after.links[i].def, &id), after.links[i].source);
     }
     crawlers_.resize(std::max(crawlers_.size(), after.crawlers.size()));
-    errands_.resize(crawlers_.size());
-    std::map<size_t, OozeCrawlerState> left;
+    goals_.resize(crawlers_.size());
+    std::map<size_t, OozeCrawlerState> old_states;
     const auto is_same = [](const SceneCrawler& a, const SceneCrawler& b) {
         return a.model == b.model && a.source.values == b.source.values;
     };
-    const auto retire = [&](size_t i) {
+    const auto destroy = [&](size_t i) {
         if (i < after.crawlers.size() && keeps_its_place(before.crawlers[i].source, after.crawlers[i].source))
-            left[i] = state(i);
+            old_states[i] = state(i);
         if (const auto trail = trails_.extract(before.crawlers[i].name))
             check(ooze_trail_destroy(world_, trail.mapped()));
         check(ooze_crawler_destroy(world_, crawlers_[i]));
     };
-    replace_changed(before.crawlers, after.crawlers, is_same, retire, [&](size_t i) {
+    replace_changed(before.crawlers, after.crawlers, is_same, destroy, [&](size_t i) {
         const SceneCrawler& crawler = after.crawlers[i];
         OozeCrawlerDef def = crawler.def;
-        if (crawler.model) def.model = asset_cache.number_of(crawler.model, crawler.source);
+        if (crawler.model) def.model = asset_cache.add_model(crawler.model, crawler.source);
         def.stretch_curve = view_of(crawler.stretch_curve);
         def.release_curve = view_of(crawler.release_curve);
         if (!crawler.goo.empty())
             def.goo = goos[std::ranges::find(after.goo_names, crawler.goo) - after.goo_names.begin()];
-        if (left.contains(i)) {
-            std::ranges::copy(left[i].root, def.position);
-            std::ranges::copy(left[i].front, def.facing);
+        if (old_states.contains(i)) {
+            std::ranges::copy(old_states[i].root, def.position);
+            std::ranges::copy(old_states[i].front, def.facing);
         }
         check(ooze_crawler_create(world_, &def, &crawlers_[i]), crawler.source);
-        const bool goes_on = left.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
-                                                              {"target", "within", "path", "normals"});
-        check(send(i, goes_on ? errands_[i] : crawler.errand), crawler.source);
+        const bool keeps_goal = old_states.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
+                                                                       {"target", "within", "path", "normals"});
+        check(send(i, keeps_goal ? goals_[i] : crawler.errand), crawler.source);
         if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, asset_cache);
     });
     crawlers_.resize(after.crawlers.size());
-    errands_.resize(crawlers_.size());
-    // A scene that is being loaded can wait for its meshes, and one that is being edited as it plays cannot.
+    goals_.resize(crawlers_.size());
+    // Loading a scene can wait for the navigation meshes; an edit during play cannot.
     if (fetch<OozeWorldStats>(ooze_world_get_stats, world_).steps == 0) check(ooze_world_build_navigation(world_));
     for (size_t i = before.goos.size(); i < after.goos.size(); ++i) {
         if (const std::optional<SceneTrail>& trail = after.goos[i].trail)
@@ -66,7 +66,7 @@ void SceneCrawlers::add_trail(const std::string& name, const SceneTrail& trail, 
 }
 
 OozeResult SceneCrawlers::send(size_t crawler, const Errand& errand) {
-    remember(crawler, errand);
+    record_goal(crawler, errand);
     if (!errand.path.empty()) {
         return ooze_crawler_follow(world_, id(crawler), &errand.path[0].x,
                                    errand.normals.empty() ? nullptr : &errand.normals[0].x, errand.path.size());
@@ -77,31 +77,31 @@ OozeResult SceneCrawlers::send(size_t crawler, const Errand& errand) {
 }
 
 OozeResult SceneCrawlers::stop(size_t crawler, const dvec3* face) {
-    errands_[crawler] = {};
+    goals_[crawler] = {};
     return ooze_crawler_stop(world_, id(crawler), face != nullptr ? &face->x : nullptr);
 }
 
-void SceneCrawlers::forget_chases(const Scene& scene) {
-    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) remember(crawler, scene.crawlers[crawler].errand);
+void SceneCrawlers::reset_goals(const Scene& scene) {
+    for (size_t crawler = 0; crawler < goals_.size(); ++crawler) record_goal(crawler, scene.crawlers[crawler].errand);
 }
 
 void SceneCrawlers::end_chases(const std::function<bool(const std::string& name)>& exists) {
-    for (Errand& errand : errands_) {
+    for (Errand& errand : goals_) {
         if (!errand.body.empty() && !exists(errand.body)) errand = {};
     }
 }
 
 void SceneCrawlers::chase(const std::function<Extent(const std::string& name)>& extent_of) {
-    constexpr double kFar = 1e7; // m; a collider may drift beyond what the library takes
-    for (size_t crawler = 0; crawler < errands_.size(); ++crawler) {
-        if (errands_[crawler].body.empty()) continue;
-        const Extent body = extent_of(errands_[crawler].body);
-        // Until the two all but touch.
+    constexpr double kMaxCoordinate = 1e7; // m; a chased collider may drift beyond the library's range
+    for (size_t crawler = 0; crawler < goals_.size(); ++crawler) {
+        if (goals_[crawler].body.empty()) continue;
+        const Extent body = extent_of(goals_[crawler].body);
+        // By default the crawler stops just short of touching the body.
         const dvec3 half = (body.high - body.low) / 2.0,
-                    foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kFar, kFar);
+                    foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kMaxCoordinate, kMaxCoordinate);
         const double within =
-            errands_[crawler].within.value_or(1.15 * (state(crawler).radius + std::max(half.x, half.z)));
-        check(ooze_crawler_go_to(world_, id(crawler), &foot.x, float(std::min(within, kFar))));
+            goals_[crawler].within.value_or(1.15 * (state(crawler).radius + std::max(half.x, half.z)));
+        check(ooze_crawler_go_to(world_, id(crawler), &foot.x, float(std::min(within, kMaxCoordinate))));
     }
 }
 

@@ -13,25 +13,26 @@ class SceneCrawlers {
 public:
     explicit SceneCrawlers(OozeWorld* world) : world_(world) {}
 
-    /// Makes the crawlers of `after` that `before` lacks or has otherwise. Links and the trails of goo can only be
+    /// Creates the crawlers of `after` that are new or changed since `before`. Links and the trails of goo can only be
     /// added. `goos` are numbered as in the scene. Throws BadInput.
     void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos);
 
     OozeResult send(size_t crawler, const Errand& errand);
     OozeResult stop(size_t crawler, const dvec3* face);
-    /// For a world that was loaded, in which the crawlers have their orders: these only note whom each is after.
-    void forget_chases(const Scene& scene);
-    void remember(size_t crawler, const Errand& errand) { errands_[crawler] = errand; }
-    /// Of those who are after a body that is no more.
+    /// For a loaded world, whose crawlers already have their commands: reset_goals() and record_goal() only record
+    /// which body each crawler chases.
+    void reset_goals(const Scene& scene);
+    void record_goal(size_t crawler, const Errand& errand) { goals_[crawler] = errand; }
+    /// Clears the goal of each crawler that chases a body which no longer exists.
     void end_chases(const std::function<bool(const std::string& name)>& exists);
-    /// Before each step: aims those who are after a body at where it is now.
+    /// Aims each chasing crawler at the current position of the chased body. Call before each step.
     void chase(const std::function<Extent(const std::string& name)>& extent_of);
 
     OozeCrawlerId id(size_t crawler) const { return crawlers_[crawler]; }
     OozeCrawlerState state(size_t crawler) const;
-    /// It lasts until another is read.
+    /// The skin is valid until another skin is read.
     OozeSkin skin(size_t crawler) const;
-    /// By the names of their makers.
+    /// The trails, by the name of the crawler or goo that leaves each.
     const std::map<std::string, OozeTrailId>& trails() const { return trails_; }
     std::span<const OozeTrailRung> rungs(OozeTrailId trail) const;
 
@@ -41,7 +42,7 @@ private:
 
     OozeWorld* world_;
     std::vector<OozeCrawlerId> crawlers_;
-    std::vector<Errand> errands_; ///< the newest of each crawler
+    std::vector<Errand> goals_; ///< the latest goal of each crawler
     std::map<std::string, OozeTrailId> trails_;
 };
 

@@ -13,29 +13,29 @@ void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& a
     const auto is_same = [&](const SceneEmitter& a, const SceneEmitter& b) {
         if (a.model != b.model || a.source.values != b.source.values) return false;
         if (b.def.source != OOZE_FROM_TRAIL) return true;
-        const auto now = crawlers.trails().find(b.maker);
-        return now != crawlers.trails().end() && is_same_id(now->second, trails_.at(a.maker));
+        const auto now = crawlers.trails().find(b.source_body);
+        return now != crawlers.trails().end() && is_same_id(now->second, trails_.at(a.source_body));
     };
-    const auto retire = [&](size_t i) { check(ooze_emitter_destroy(world_, ids_[i])); };
-    replace_changed(before.emitters, after.emitters, is_same, retire, [&](size_t i) {
+    const auto destroy = [&](size_t i) { check(ooze_emitter_destroy(world_, ids_[i])); };
+    replace_changed(before.emitters, after.emitters, is_same, destroy, [&](size_t i) {
         const SceneEmitter& emitter = after.emitters[i];
         OozeEmitterDef def = emitter.def;
         const char* key = ooze_setting(OOZE_DEF_EMITTER, 0)->choices[def.source];
         const auto refuse = [&](const char* kind) {
-            emitter.source.refuse(key, fmt::format(R"({} is "{}" but must name {})", key, emitter.maker, kind));
+            emitter.source.refuse(key, fmt::format(R"({} is "{}" but must name {})", key, emitter.source_body, kind));
         };
         if (def.source == OOZE_FROM_TRAIL) {
-            if (!crawlers.trails().contains(emitter.maker)) refuse("a crawler or a goo that leaves a trail");
-            def.trail = crawlers.trails().at(emitter.maker);
+            if (!crawlers.trails().contains(emitter.source_body)) refuse("a crawler or a goo that leaves a trail");
+            def.trail = crawlers.trails().at(emitter.source_body);
         } else if (def.source > OOZE_FROM_GRID) {
-            const auto goo = std::ranges::find(after.goos, emitter.maker, &SceneGoo::name);
+            const auto goo = std::ranges::find(after.goos, emitter.source_body, &SceneGoo::name);
             if (goo == after.goos.end()) refuse("a [[goo]]");
             def.goo = goos[goo - after.goos.begin()];
         }
         def.gradient = emitter.gradient.data();
         def.key_count = emitter.gradient.size();
         def.texture = asset_cache.add_texture(emitter.texture, emitter.source);
-        if (emitter.model) def.model = asset_cache.number_of(emitter.model, emitter.source);
+        if (emitter.model) def.model = asset_cache.add_model(emitter.model, emitter.source);
         check(ooze_emitter_create(world_, &def, &ids_[i]), emitter.source);
     });
     ids_.resize(after.emitters.size());

@@ -9,8 +9,8 @@ class SceneEmitters {
 public:
     explicit SceneEmitters(OozeWorld* world) : world_(world) {}
 
-    /// Makes those of `after` that `before` lacks or has otherwise. `goos` are numbered as in the scene. Throws
-    /// BadInput.
+    /// Creates the emitters of `after` that are new or changed since `before`. `goos` are numbered as in the scene.
+    /// Throws BadInput.
     void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos,
                const SceneCrawlers& crawlers);
 
@@ -19,13 +19,13 @@ public:
     OozeEmitterId id(size_t emitter) const { return ids_[emitter]; }
     OozeEmitterState state(size_t emitter) const;
     Extent extent_of(size_t emitter) const;
-    /// They last until others are read.
+    /// The particles are valid until any emitter's particles are read again.
     std::span<const OozeMote> motes(size_t emitter) const;
 
 private:
     OozeWorld* world_;
     std::vector<OozeEmitterId> ids_;
-    std::map<std::string, OozeTrailId> trails_; ///< as they were when the emitters were made
+    std::map<std::string, OozeTrailId> trails_; ///< the trails when the emitters were created
 };
 
 } // namespace stage

@@ -9,21 +9,21 @@ namespace stage {
 void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache) {
     scene_ = &after;
     ids_.resize(std::max(ids_.size(), after.softs.size()));
-    std::map<size_t, OozeSoftState> left;
+    std::map<size_t, OozeSoftState> old_states;
     const auto is_same = [](const SceneSoft& a, const SceneSoft& b) {
         return a.name == b.name && a.model == b.model && a.source->values == b.source->values;
     };
-    const auto retire = [&](size_t i) {
+    const auto destroy = [&](size_t i) {
         if (i < after.softs.size() && before.softs[i].name == after.softs[i].name && after.softs[i].pins.empty() &&
             keeps_its_place(*before.softs[i].source, *after.softs[i].source))
-            left[i] = state(i);
+            old_states[i] = state(i);
         check(ooze_soft_destroy(world_, ids_[i]));
     };
-    replace_changed(before.softs, after.softs, is_same, retire, [&](size_t i) {
+    replace_changed(before.softs, after.softs, is_same, destroy, [&](size_t i) {
         const SceneSoft& soft = after.softs[i];
         OozeSoftDef def = soft.def;
-        if (soft.model) def.model = asset_cache.number_of(soft.model, *soft.source);
-        if (left.contains(i)) take_place(left[i], def, *soft.source);
+        if (soft.model) def.model = asset_cache.add_model(soft.model, *soft.source);
+        if (old_states.contains(i)) inherit_pose(old_states[i], def, *soft.source);
         check(ooze_soft_create(world_, &def, &ids_[i]), *soft.source);
         for (const dvec3& pin : soft.pins)
             check(ooze_soft_pin(world_, ids_[i], &pin.x, float(soft.pin_radius)), *soft.source, "pins");
@@ -31,8 +31,9 @@ void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache&
     ids_.resize(after.softs.size());
 }
 
-// Only a trial shows where a mesh has its centre. It must start no lower than the old one, which may have sagged.
-void SceneSoftBodies::take_place(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const {
+// Moves `def` to the old body's pose. Only a trial body reveals a mesh's centre of mass. The new body starts no lower
+// than the old body, which may have sagged.
+void SceneSoftBodies::inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const {
     std::ranges::copy(old.orientation, def.orientation);
     std::ranges::copy(old.velocity, def.velocity);
     OozeSoftId trial;

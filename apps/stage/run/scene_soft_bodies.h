@@ -9,7 +9,7 @@ class SceneSoftBodies {
 public:
     explicit SceneSoftBodies(OozeWorld* world) : world_(world) {}
 
-    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    /// Creates the soft bodies of `after` that are new or changed since `before`. Throws BadInput.
     void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
 
     OozeResult carry_out(const Event& event) const;
@@ -17,13 +17,13 @@ public:
     OozeSoftId id(size_t soft) const { return ids_[soft]; }
     OozeSoftState state(size_t soft) const;
     OozeSoftNetwork network(size_t soft) const;
-    /// It lasts until another is read.
+    /// The skin is valid until another skin is read.
     OozeSkin skin(size_t soft) const;
-    /// A line for each table of the scene, on what its mesh was made into.
+    /// A line for each [[soft]] table, with the numbers of points and springs made from its mesh.
     std::vector<std::string> describe() const;
 
 private:
-    void take_place(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const;
+    void inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const;
 
     const Scene* scene_ = nullptr;
     OozeWorld* world_;

@@ -6,17 +6,17 @@ namespace stage {
 
 void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache) {
     ids_.resize(std::max(ids_.size(), after.sprites.size()));
-    std::map<size_t, dvec3> left;
+    std::map<size_t, dvec3> old_centers;
     std::map<const Sheet*, int32_t> sheets;
     const auto is_same = [](const SceneSprite& a, const SceneSprite& b) {
         return a.sheet == b.sheet && a.source.values == b.source.values;
     };
-    const auto retire = [&](size_t i) {
+    const auto destroy = [&](size_t i) {
         if (i < after.sprites.size() && keeps_its_place(before.sprites[i].source, after.sprites[i].source))
-            left[i] = make_vec3(state(i).center);
+            old_centers[i] = make_vec3(state(i).center);
         check(ooze_sprite_destroy(world_, ids_[i]));
     };
-    replace_changed(before.sprites, after.sprites, is_same, retire, [&](size_t i) {
+    replace_changed(before.sprites, after.sprites, is_same, destroy, [&](size_t i) {
         const SceneSprite& sprite = after.sprites[i];
         int32_t& sheet = sheets[sprite.sheet.get()];
         const OozeSheetDef files = sprite.sheet->view();
@@ -24,9 +24,9 @@ void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& as
         OozeSpriteDef def = sprite.def;
         def.sheet = sheet;
         def.caustic_texture = asset_cache.add_texture(sprite.caustic_texture, sprite.source);
-        if (left.contains(i)) {
-            def.position[0] = left[i].x;
-            def.position[2] = left[i].z;
+        if (old_centers.contains(i)) {
+            def.position[0] = old_centers[i].x;
+            def.position[2] = old_centers[i].z;
         }
         check(ooze_sprite_create(world_, &def, &ids_[i]), sprite.source);
         check(play(ids_[i], sprite.animation), sprite.source, "play");

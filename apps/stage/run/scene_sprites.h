@@ -10,7 +10,7 @@ class SceneSprites {
 public:
     explicit SceneSprites(OozeWorld* world) : world_(world) {}
 
-    /// Makes those of `after` that `before` lacks or has otherwise. Throws BadInput.
+    /// Creates the sprites of `after` that are new or changed since `before`. Throws BadInput.
     void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
 
     OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
@@ -18,7 +18,7 @@ public:
     OozeSpriteId id(size_t sprite) const { return ids_[sprite]; }
     OozeSpriteState state(size_t sprite) const;
     Extent extent_of(size_t sprite) const;
-    /// Each lasts until another is read.
+    /// The waves and the skin are each valid until the same function is called again.
     OozeSpriteWaves waves(size_t sprite) const;
     OozeSkin skin(size_t sprite) const;
 

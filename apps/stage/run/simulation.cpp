@@ -25,19 +25,19 @@ Simulation::Simulation(const Scene& scene, const Machine& machine)
     : scene_(&scene),
       world_(create_world(scene, machine)),
       goos_(std::max(scene.goos.size(), scene.goo_names.size())),
-      heirs_(goos_.size()) {
+      containing_goos_(goos_.size()) {
     const Scene nothing{};
-    props_.adopt(nothing, scene);
+    colliders_.adopt(nothing, scene);
     add_goos();
-    adopt_the_rest(nothing);
+    apply_other_bodies(nothing);
     for (const Event& event : scene.events) {
-        if (event.action == Action::kSplit) heirs_[event.other] = event.body;
+        if (event.action == Action::kSplit) containing_goos_[event.other] = event.body;
     }
     add_shapes();
 }
 
 void Simulation::add_goos() {
-    // The first goo sets the default cell size, and in a scene that is to be the largest.
+    // The first goo sets the default cell size, so the largest goo is created first.
     const std::vector<SceneGoo>& goos = scene_->goos;
     std::vector<size_t> order(goos.size());
     std::iota(order.begin(), order.end(), 0);
@@ -49,7 +49,7 @@ void Simulation::add_goos() {
     }
 }
 
-void Simulation::adopt_the_rest(const Scene& before) {
+void Simulation::apply_other_bodies(const Scene& before) {
     AssetCache asset_cache(world());
     soft_bodies_.adopt(before, *scene_, asset_cache);
     crawlers_.adopt(before, *scene_, asset_cache, goos_);
@@ -57,7 +57,7 @@ void Simulation::adopt_the_rest(const Scene& before) {
     emitters_.adopt(before, *scene_, asset_cache, goos_, crawlers_);
 }
 
-bool Simulation::can_adopt(const Scene& edited) const {
+bool Simulation::can_apply_scene(const Scene& edited) const {
     const auto is_tuned = [](const SceneGoo& a, const SceneGoo& b) {
         return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail"}) &&
                a.def.cell_size == b.def.cell_size && a.mesh.has_triangles_of(b.mesh);
@@ -67,17 +67,17 @@ bool Simulation::can_adopt(const Scene& edited) const {
 }
 
 bool Simulation::adopt(const Scene& edited) {
-    if (!can_adopt(edited)) return false;
+    if (!can_apply_scene(edited)) return false;
     const Moment untouched = moment();
     const Scene& before = *std::exchange(scene_, &edited);
     try {
-        props_.adopt(before, edited);
+        colliders_.adopt(before, edited);
         for (const Piece& piece : pieces()) {
             const SceneGoo& goo = edited.goos[piece.origin];
             if (goo.source.values != before.goos[piece.origin].source.values)
                 check(ooze_goo_tune(world(), piece.id, &goo.def), goo.source);
         }
-        adopt_the_rest(before);
+        apply_other_bodies(before);
         crawlers_.end_chases([&](const std::string& name) { return edited.names.contains(name); });
     } catch (...) {
         return_to(untouched);
@@ -96,7 +96,7 @@ Simulation::Moment Simulation::moment() const {
 void Simulation::return_to(const Moment& moment) {
     const OozeBytes bytes = {moment.world.data(), moment.world.size()};
     check(ooze_world_load(world(), &bytes));
-    *this = *moment.books;
+    *this = *moment.stage_state;
 }
 
 void Simulation::split(Piece whole, vec3 normal) {
@@ -119,7 +119,8 @@ std::vector<Simulation::Piece> Simulation::pieces() const {
 }
 
 void Simulation::add_shapes() {
-    // A snapshot of this scene holds the same numbers. One of another scene may not, which does no harm.
+    // A snapshot of this scene holds the same shape ids. A snapshot of another scene may not, but releasing them is
+    // harmless.
     for (const int32_t shape : std::exchange(shapes_, {})) {
         if (shape > OOZE_SHAPE_MESH) ooze_world_release_shape(world(), shape);
     }
@@ -134,15 +135,15 @@ void Simulation::add_shapes() {
 void Simulation::resume(Memory memory) {
     steps_ = memory.steps;
     goos_ = std::move(memory.goos);
-    heirs_ = std::move(memory.heirs);
-    props_.memory = std::move(memory.props);
+    containing_goos_ = std::move(memory.containing_goos);
+    colliders_.memory = std::move(memory.props);
     add_shapes();
-    crawlers_.forget_chases(*scene_);
+    crawlers_.reset_goals(*scene_);
     for (next_event_ = 0; next_event_ < scene_->events.size() && scene_->events[next_event_].step < steps_;
          ++next_event_) {
         const Event& event = scene_->events[next_event_];
         if (event.kind == BodyKind::kCrawler && event.action != Action::kSpeed)
-            crawlers_.remember(event.body, event.errand);
+            crawlers_.record_goal(event.body, event.errand);
     }
 }
 
@@ -150,7 +151,7 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
     if (event.kind == BodyKind::kSoft) return soft_bodies_.carry_out(event);
     if (event.kind == BodyKind::kSprite) return sprites_.carry_out(event, warnings_);
     if (event.kind == BodyKind::kEmitter) return emitters_.carry_out(event);
-    if (event.kind == BodyKind::kCollider) return props_.carry_out(event);
+    if (event.kind == BodyKind::kCollider) return colliders_.carry_out(event);
     const OozeGooId id = event.kind == BodyKind::kGoo ? goos_[event.body] : OozeGooId{};
     const vec3 rounded = event.vector, still(0);
     const float* vector = &rounded.x;
@@ -164,7 +165,9 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kSplit:
             return ooze_goo_split(world(), id, vector, event.through ? &event.through->x : nullptr,
                                   &goos_[event.other]);
-        case Action::kMerge: heirs_[event.other] = event.body; return ooze_goo_merge(world(), id, goos_[event.other]);
+        case Action::kMerge:
+            containing_goos_[event.other] = event.body;
+            return ooze_goo_merge(world(), id, goos_[event.other]);
         case Action::kTurn: return ooze_goo_turn(world(), id, vector);
         case Action::kImpulse: return ooze_goo_apply_impulse(world(), id, vector);
         case Action::kTeleport: return ooze_goo_teleport(world(), id, point, &still.x);
@@ -174,8 +177,8 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
         case Action::kDrag: return ooze_goo_drag(world(), id, point);
         case Action::kRelease: return ooze_goo_release(world(), id);
         case Action::kGrow: return ooze_goo_grow(world(), id, number);
-        case Action::kSwallow: return ooze_goo_swallow(world(), id, props_.id(event.other));
-        case Action::kSpit: return props_.spit(id, event.other, rounded);
+        case Action::kSwallow: return ooze_goo_swallow(world(), id, colliders_.id(event.other));
+        case Action::kSpit: return colliders_.spit(id, event.other, rounded);
         case Action::kTarget:
         case Action::kPath: return crawlers_.send(event.body, event.errand);
         case Action::kStop: return crawlers_.stop(event.body, nullptr);
@@ -186,7 +189,7 @@ OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
 }
 
 size_t Simulation::heir_of(size_t goo) const {
-    for (size_t turns = 0; !has_goo(goo) && turns < heirs_.size(); ++turns) goo = heirs_[goo];
+    for (size_t hops = 0; !has_goo(goo) && hops < containing_goos_.size(); ++hops) goo = containing_goos_[goo];
     return goo;
 }
 
@@ -197,8 +200,8 @@ void Simulation::advance(int ticks) {
             prepare_step();
             ticks_ahead_ = kTicks;
         } else
-            props_.keep_impulses();
-        // Props move by whole steps, so the library must see each step start as far into its time as the last did.
+            colliders_.accumulate_impulses();
+        // Colliders move by whole steps, so every step must start at the same phase of the library's clock.
         const int taken = starts_step && ticks < kTicks ? 1 : std::min(ticks, ticks_ahead_);
         check(ooze_world_step(world(), OOZE_STEP_SECONDS * taken / kTicks));
         check(ooze_world_sync(world()));
@@ -220,7 +223,7 @@ void Simulation::prepare_step() {
     }
     if (scene_->quality) check(ooze_world_adapt(world(), &*scene_->quality));
     crawlers_.chase([&](const std::string& name) { return resting_extent_of(name); });
-    props_.step();
+    colliders_.step();
     ++steps_;
 }
 

@@ -20,109 +20,109 @@ struct Machine {
 /// A scene, running in the library. Colliders are numbered as in the scene, and goos as in its goo_names.
 class Simulation {
 public:
-    /// Throws BadInput for what the library refuses. Keeps a reference to the scene.
+    /// Throws BadInput for a definition that the library refuses. Keeps a reference to the scene.
     Simulation(const Scene& scene, const Machine& machine);
 
-    /// Carries out the events that are due, takes one step, and waits for it.
+    /// Applies the events that are due, takes one step, and waits for the step to finish.
     void step() { advance(kTicks); }
-    /// The same for any time, for slow motion and fast screens. A step is taken at its first tick, and pictures then
-    /// catch up with it.
+    /// Advances by any number of ticks, for slow motion and fast screens. A step is simulated at its first tick, and
+    /// the rendered time then catches up.
     void advance(int ticks);
-    static constexpr int kTicks = 64; ///< in a step
-    /// That are left of the last step.
+    static constexpr int kTicks = 64; ///< ticks per step
+    /// The ticks that remain of the last step.
     int ticks_ahead() const { return ticks_ahead_; }
 
-    /// Goes on with an edit of its scene, and keeps a reference to that. Bodies that the edit leaves alone do not
-    /// notice. Returns false if the edit can only apply from the start. Then, and if it throws BadInput, nothing has
-    /// changed.
+    /// Continues with an edited scene, and keeps a reference to that scene. Unedited bodies are not disturbed. Returns
+    /// false if the edit needs a restart. After false or a BadInput, nothing has changed.
     bool adopt(const Scene& edited);
 
-    /// All that is needed to come back to a time, so long as this simulation and the scene of that time last.
+    /// The state needed to rewind. Valid while this simulation and the checkpoint's scene exist.
     struct Moment {
-        std::shared_ptr<const Simulation> books;
+        std::shared_ptr<const Simulation> stage_state;
         std::string world;
     };
     Moment moment() const;
     void return_to(const Moment& moment);
 
-    /// Goo that was split off by other means than an event, and the number of the [[goo]] that it came from.
+    /// A goo, and the index of the [[goo]] table that it came from, perhaps by splitting.
     struct Piece {
         OozeGooId id;
         size_t origin;
     };
-    /// Throws BadInput if it is too small.
+    /// Splits a goo outside the scene's events. Throws BadInput if the goo is too small.
     void split(Piece whole, vec3 normal);
-    /// Those that still exist, the scene's own too.
+    /// Every goo that still exists, including the scene's own.
     std::vector<Piece> pieces() const;
 
-    /// What the stage itself remembers, which a snapshot of the world does not hold.
+    /// The stage's own state, which the library's snapshot does not hold.
     struct Memory {
         int steps;
         std::vector<OozeGooId> goos;
-        std::vector<size_t> heirs;
+        std::vector<size_t> containing_goos;
         Props::Memory props;
     };
-    Memory memory() const { return {steps_, goos_, heirs_, props_.memory}; }
-    /// Once the world has been loaded. Events go on from there.
+    Memory memory() const { return {steps_, goos_, containing_goos_, colliders_.memory}; }
+    /// Restores the stage's state after the world has been loaded. Events continue from the loaded step.
     void resume(Memory memory);
     int steps() const { return steps_; }
 
     const Scene& scene() const { return *scene_; }
     OozeWorld* world() const { return world_.get(); }
     OozeWorldStats stats() const;
-    OozeColliderId collider_id(size_t index) const { return props_.id(index); }
-    OozeColliderState collider(size_t index) const { return props_.state(index); }
+    OozeColliderId collider_id(size_t index) const { return colliders_.id(index); }
+    OozeColliderState collider(size_t index) const { return colliders_.state(index); }
     OozeGooId goo_id(size_t index) const { return goos_[index]; }
-    /// False until it is split off, and once it has merged into another.
+    /// False before the goo is split off, and after the goo has merged into another.
     bool has_goo(size_t index) const { return ooze_goo_exists(world(), goos_[index]) != 0; }
-    /// The goo that holds this one's matter now, or that will give it up.
+    /// The goo that holds this goo's particles now: itself, the goo that it merged into, or the goo that it will split
+    /// from.
     size_t heir_of(size_t goo) const;
     OozeGooState goo(size_t index) const { return state_of(world(), goos_[index]); }
     OozeSocket socket(size_t goo, int number) const;
-    /// Each lasts until it is called again.
+    /// The result of each of these three is valid until the same function is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
     std::span<const OozeEvent> events() const;
-    const Props& props() const { return props_; }
-    Props& props() { return props_; }
+    const Props& props() const { return colliders_; }
+    Props& props() { return colliders_; }
     const SceneSoftBodies& soft_bodies() const { return soft_bodies_; }
     const SceneCrawlers& crawlers() const { return crawlers_; }
     SceneCrawlers& crawlers() { return crawlers_; }
     const SceneSprites& sprites() const { return sprites_; }
     const SceneEmitters& emitters() const { return emitters_; }
-    /// Of a body of any kind. A crawler that steers goo has that goo's.
+    /// The extent of a body of any kind. A crawler that steers goo has the goo's extent.
     Extent extent_of(const std::string& name) const;
     Extent extent_of_soft(size_t index) const;
     Extent extent_of_crawler(size_t index) const;
 
-    /// About events that could not be carried out.
+    /// Warnings about events that could not be applied.
     const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
-    /// A copy shares the world, so it serves only as a moment's books.
+    /// A copy shares the world, so copies serve only as a checkpoint's `stage_state`.
     Simulation(const Simulation&) = default;
     Simulation& operator=(const Simulation&) = default;
 
-    /// The same, but of a crawler at rest, which costs nothing to find.
+    /// As extent_of(), but uses a crawler's rest extent, which needs no skinning.
     Extent resting_extent_of(const std::string& name) const;
     OozeResult carry_out(const Event& event, int32_t shape);
     void add_shapes();
     void add_goos();
     void prepare_step();
-    bool can_adopt(const Scene& edited) const;
-    void adopt_the_rest(const Scene& before);
+    bool can_apply_scene(const Scene& edited) const;
+    void apply_other_bodies(const Scene& before);
 
     const Scene* scene_;
     std::shared_ptr<OozeWorld> world_;
-    Props props_{world()};
+    Props colliders_{world()};
     std::vector<OozeGooId> goos_;
     std::vector<Piece> pieces_;
     SceneSoftBodies soft_bodies_{world()};
     SceneCrawlers crawlers_{world()};
     SceneSprites sprites_{world()};
     SceneEmitters emitters_{world()};
-    std::vector<size_t> heirs_;
-    std::vector<int32_t> shapes_; ///< for each event
+    std::vector<size_t> containing_goos_;
+    std::vector<int32_t> shapes_; ///< the shape id of each event
     size_t next_event_ = 0;
     int steps_ = 0;
     int ticks_ahead_ = 0;

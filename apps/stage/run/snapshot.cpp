@@ -12,11 +12,11 @@ using RigidNumbers = std::array<double, 13>;
 
 constexpr int kVersion = 1;
 
-/// A scene's bodies get the same ids each time that it is started, so long as it has the same ones.
-Json cast_of(const Scene& scene) {
-    Json cast = Json::array();
+/// The kind and name of every body. Scenes with equal lists give their bodies the same ids.
+Json body_list_of(const Scene& scene) {
+    Json body_list = Json::array();
     const auto add = [&](const char* kind, const auto& bodies) {
-        for (const auto& body : bodies) cast.push_back(fmt::format(R"([[{}]] "{}")", kind, body.name));
+        for (const auto& body : bodies) body_list.push_back(fmt::format(R"([[{}]] "{}")", kind, body.name));
     };
     add("collider", scene.colliders);
     add("goo", scene.goos);
@@ -24,12 +24,14 @@ Json cast_of(const Scene& scene) {
     add("crawler", scene.crawlers);
     add("sprite", scene.sprites);
     add("particles", scene.emitters);
-    return cast;
+    return body_list;
 }
 
-void check_cast(const Json& saved, const Json& own) {
+void check_body_list(const Json& saved, const Json& own) {
     for (size_t i = 0; i < std::max(saved.size(), own.size()); ++i) {
-        const auto body_in = [&](const Json& cast) { return i < cast.size() ? cast[i].get<std::string>() : "nothing"; };
+        const auto body_in = [&](const Json& body_list) {
+            return i < body_list.size() ? body_list[i].get<std::string>() : "nothing";
+        };
         if (body_in(saved) != body_in(own))
             throw BadInput(
                 fmt::format("it is of another scene: it has {} where this one has {}", body_in(saved), body_in(own)));
@@ -42,7 +44,7 @@ RigidNumbers numbers_of(const RigidState& s) {
             s.spin.x,        s.spin.y,        s.spin.z};
 }
 
-/// Goos that later events split off may have been added to the scene since, so each is found by its name.
+/// Goos are matched by name, because split events may have been added to the scene since the snapshot.
 Simulation::Memory memory_from(const Json& saved, const Simulation& simulation) {
     if (!saved.is_object() || !saved.contains("stage"))
         throw BadInput("it was saved by a game through the library, and so has no scene");
@@ -50,23 +52,24 @@ Simulation::Memory memory_from(const Json& saved, const Simulation& simulation) 
         throw BadInput(
             fmt::format("it is from a newer Ooze: its scene's state is version {}, and this one reads up to {}",
                         saved["stage"].dump(), kVersion));
-    check_cast(saved.at("cast"), cast_of(simulation.scene()));
+    check_body_list(saved.at("cast"), body_list_of(simulation.scene()));
     Simulation::Memory memory = simulation.memory();
     memory.steps = saved.at("steps");
     const std::vector<std::string>& names = simulation.scene().goo_names;
     for (size_t i = 0; i < names.size(); ++i) {
         const Json goo = saved.at("goos").value(names[i], Json({{"id", {0, 0}}, {"heir", ""}}));
         memory.goos[i] = {goo.at("id").at(0), goo.at("id").at(1)};
-        if (const auto heir = std::ranges::find(names, goo.at("heir").get<std::string>()); heir != names.end())
-            memory.heirs[i] = size_t(heir - names.begin());
+        if (const auto container = std::ranges::find(names, goo.at("heir").get<std::string>());
+            container != names.end())
+            memory.containing_goos[i] = size_t(container - names.begin());
     }
     for (size_t i = 0; i < memory.props.states.size(); ++i) {
-        const Json& prop = saved.at("colliders").at(i);
-        const RigidNumbers n = prop.at("state");
+        const Json& collider = saved.at("colliders").at(i);
+        const RigidNumbers n = collider.at("state");
         memory.props.states[i] = {make_vec3(n.data()), {n[3], n[4], n[5], n[6]}, make_vec3(&n[7]), make_vec3(&n[10])};
-        const std::array<double, 3> place = prop.at("rest_place");
-        memory.props.rests[i] = {prop.at("rest_steps"), make_vec3(place.data())};
-        memory.props.is_edible[i] = prop.at("edible").get<bool>();
+        const std::array<double, 3> position = collider.at("rest_place");
+        memory.props.rest_timers[i] = {collider.at("rest_steps"), make_vec3(position.data())};
+        memory.props.is_edible[i] = collider.at("edible").get<bool>();
     }
     return memory;
 }
@@ -77,17 +80,17 @@ std::string_view take_snapshot(const Simulation& simulation, const Camera& camer
     const Simulation::Memory memory = simulation.memory();
     const std::vector<std::string>& names = simulation.scene().goo_names;
     const dvec3 target = camera.target();
-    Json own = {{"stage", kVersion},      {"cast", cast_of(simulation.scene())},
+    Json own = {{"stage", kVersion},      {"cast", body_list_of(simulation.scene())},
                 {"steps", memory.steps},  {"target", {target.x, target.y, target.z}},
                 {"goos", Json::object()}, {"colliders", Json::array()}};
     for (size_t i = 0; i < names.size(); ++i)
         own["goos"][names[i]] = {{"id", {memory.goos[i].index, memory.goos[i].generation}},
-                                 {"heir", names[memory.heirs[i]]}};
+                                 {"heir", names[memory.containing_goos[i]]}};
     for (size_t i = 0; i < memory.props.states.size(); ++i) {
-        const auto& [steps, place] = memory.props.rests[i];
+        const auto& [steps, position] = memory.props.rest_timers[i];
         own["colliders"].push_back({{"state", numbers_of(memory.props.states[i])},
                                     {"rest_steps", steps},
-                                    {"rest_place", {place.x, place.y, place.z}},
+                                    {"rest_place", {position.x, position.y, position.z}},
                                     {"edible", bool(memory.props.is_edible[i])}});
     }
     const std::string text = own.dump();

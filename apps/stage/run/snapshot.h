@@ -1,4 +1,4 @@
-// A run as bytes: the library's snapshot of its world, which carries the stage's own state as JSON.
+// Saves and restores a run: the library's snapshot of the world, which carries the stage's own state as JSON.
 #pragma once
 
 #include <string_view>
@@ -7,11 +7,11 @@
 
 namespace stage {
 
-/// It lasts until another is taken of this simulation.
+/// The bytes are valid until the next snapshot of this simulation.
 std::string_view take_snapshot(const Simulation& simulation, const Camera& camera);
 
-/// Throws BadInput, saying only why, for one that is damaged or is of a scene with other bodies. Nothing has then
-/// changed.
+/// Throws BadInput, with the cause but no path, for a snapshot that is damaged or has other bodies than the scene.
+/// Nothing has then changed.
 void restore_snapshot(std::string_view bytes, Simulation& simulation, Camera& camera);
 
 } // namespace stage

@@ -7,7 +7,7 @@
 
 namespace stage {
 
-/// Where a crawler is sent: to a point, after a body, or along a path.
+/// Where a crawler is sent: to a point, after a named body, or along a path.
 struct Errand {
     std::optional<dvec3> point;
     std::string body;
@@ -26,8 +26,8 @@ struct SceneCrawler {
     Source source;
     std::string name;
     OozeCrawlerDef def;
-    std::string goo;                    ///< the name of that which it steers, if any
-    std::shared_ptr<const Model> model; ///< null for the built-in one
+    std::string goo;                    ///< the name of the goo that the crawler steers, or empty
+    std::shared_ptr<const Model> model; ///< null for the built-in mesh
     std::vector<vec2> stretch_curve, release_curve;
     Errand errand;
     std::optional<SceneTrail> trail;
@@ -38,13 +38,13 @@ struct SceneLink {
     OozeLinkDef def;
 };
 
-/// All of these throw BadInput. Names of bodies are not looked up.
+/// The readers below throw BadInput, and do not look up the names of bodies.
 
-/// From `target` and `within`, or from `path` and `normals`.
+/// Reads `target` and `within`, or `path` and `normals`.
 Errand read_errand(const TableReader& table);
-/// From `trail`, which is a flag or a table.
+/// Reads `trail`, which is a flag or a table.
 std::optional<SceneTrail> read_trail(const TableReader& table, bool by_default, const std::filesystem::path& folder);
-/// All but its name.
+/// Reads every key of a crawler except its name.
 SceneCrawler read_crawler(const TableReader& table, ModelFiles& models);
 SceneLink read_link(const TableReader& table);
 

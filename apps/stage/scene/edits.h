@@ -1,4 +1,4 @@
-// What the keepers of each kind of body share, to take on an edited scene.
+// Helpers that every kind of body uses to apply an edited scene.
 #pragma once
 
 #include <algorithm>
@@ -19,24 +19,24 @@ inline bool changes_only(const Source& before, const Source& after, KeyNames key
                                [&](const auto& key) { return std::ranges::count(keys, key) > 0; });
 }
 
-/// A body that is made anew takes the old one's place, unless the edit was about where it starts.
+/// Whether a recreated body keeps the old body's pose: true unless the edit changed where the body starts.
 inline bool keeps_its_place(const Source& before, const Source& after) {
     return !changes_any(before, after,
                         {"name", "position", "rotation", "velocity", "spin", "facing", "hinge", "goo", "pins", "copies",
                          "spacing", "jumble"});
 }
 
-/// Calls `retire` for each body of `before` that has gone or is not the same, and then `create` for each of `after`
-/// that is new or is not the same. Bodies are matched by their numbers.
+/// Calls `destroy` for each body of `before` that was removed or changed, and then `create` for each body of `after`
+/// that is new or changed. Bodies are matched by index.
 template <class Body>
 void replace_changed(const std::vector<Body>& before, const std::vector<Body>& after, const auto& is_same,
-                     const auto& retire, const auto& create) {
+                     const auto& destroy, const auto& create) {
     std::vector<bool> stays(after.size());
     for (size_t i = 0; i < before.size(); ++i) {
         if (i < after.size() && is_same(before[i], after[i]))
             stays[i] = true;
         else
-            retire(i);
+            destroy(i);
     }
     for (size_t i = 0; i < after.size(); ++i) {
         if (!stays[i]) create(i);

@@ -15,7 +15,7 @@ void read_noise(const TableReader& table, OozeEmitterDef& def) {
     def.noise_curl = float(*table.number("curl"));
 }
 
-/// Each source has a key of its own name.
+/// Reads where the particles come from. Each kind of source has a key of the same name.
 void read_source(const TableReader& table, SceneEmitter& emitter) {
     const OozeSetting& setting = *ooze_setting(OOZE_DEF_EMITTER, 0);
     const std::span sources(setting.choices, size_t(setting.max) + 1);
@@ -26,7 +26,7 @@ void read_source(const TableReader& table, SceneEmitter& emitter) {
             table.source().refuse(sources[source],
                                   fmt::format("particles come from only one of {}", fmt::join(sources, ", ")));
         emitter.def.source = source;
-        if (source > OOZE_FROM_GRID) emitter.maker = table.text(sources[source]).value_or("");
+        if (source > OOZE_FROM_GRID) emitter.source_body = table.text(sources[source]).value_or("");
     }
 }
 
@@ -45,7 +45,7 @@ SceneEmitter read_emitter(const TableReader& table, const std::string& name, Mod
     table.settings(OOZE_DEF_EMITTER, &def);
     put4(table.rotation(), def.orientation);
     put3(*table.vector_or_number("scale"), def.scale);
-    const vec2 sizes = table.pair("size").value_or(glm::dvec2(emitter.maker.empty() ? def.sizes[0] : 0.02));
+    const vec2 sizes = table.pair("size").value_or(glm::dvec2(emitter.source_body.empty() ? def.sizes[0] : 0.02));
     def.sizes[0] = std::min(sizes.x, sizes.y);
     def.sizes[1] = std::max(sizes.x, sizes.y);
     def.draw = table.choice("draw");

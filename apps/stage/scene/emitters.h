@@ -9,7 +9,7 @@ struct SceneEmitter {
     Source source;
     std::string name;
     OozeEmitterDef def;
-    std::string maker; ///< the name of its goo, or of whoever leaves its trail
+    std::string source_body; ///< the goo that emits, or the body whose trail emits
     std::vector<OozeColorKey> gradient;
     std::shared_ptr<const Model> model;
     Image texture;

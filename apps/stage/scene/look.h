@@ -18,7 +18,7 @@ struct SceneLight {
 };
 
 struct Lighting {
-    /// With neither of these two, the sky is daylight.
+    /// With neither sky_color nor sky_image, the sky is procedural daylight.
     std::optional<vec3> sky_color;
     Panorama sky_image;
     float sky_intensity = 1;
@@ -30,7 +30,7 @@ struct Lighting {
 };
 
 struct RenderSettings {
-    int samples = 4; ///< for each pixel
+    int samples = 4; ///< per pixel
     bool taa = false;
     OozeGooStyle goo = OOZE_GOO_MARCH;
     OozeDebugView debug = OOZE_DEBUG_NONE;
@@ -38,10 +38,10 @@ struct RenderSettings {
     float bloom = 0.3f;
 };
 
-/// Those that have been read, by their names.
+/// The sky images that have been read, by file name.
 using SkyFiles = std::map<std::string, Panorama>;
 
-/// From the scene's [sky], [sun], [[light]] and [fog]. Paths start from `folder`.
+/// Reads the scene's [sky], [sun], [[light]] and [fog]. Paths are relative to `folder`.
 Lighting read_lighting(const TableReader& root, const std::filesystem::path& folder, SkyFiles& skies);
 RenderSettings read_render(const TableReader& table);
 

@@ -23,7 +23,7 @@ size_t main_material_of(const Mesh& mesh) {
     return size_t(std::ranges::max_element(areas) - areas.begin());
 }
 
-/// Clears a material's paint, so that the library draws its triangles as goo.
+/// Makes a material transparent, so that the library draws the material's triangles as goo.
 void replace_with_goo(Mesh& mesh, size_t material, bool smooths) {
     mesh.materials[material].color = {1, 1, 1, 0};
     const uint32_t* corners = mesh.indices.data();
@@ -49,12 +49,12 @@ Image read_texture(const TableReader& table, const std::string& key, const std::
     }
 }
 
-std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Treatment& treatment) {
+std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const MeshOptions& options) {
     const std::filesystem::path path = locate(folder_, table.text("mesh").value_or(""));
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
     std::shared_ptr<const Model>& known =
-        known_[fmt::format("{} {} {} {} {}", text_of(treatment.scale), text_of(treatment.rotation),
-                           treatment.smooths_goo, table.has("look"), path.string())];
+        cache_[fmt::format("{} {} {} {} {}", text_of(options.scale), text_of(options.rotation), options.smooths_goo,
+                           table.has("look"), path.string())];
     if (known) return known;
     Mesh mesh;
     try {
@@ -62,20 +62,20 @@ std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Tr
     } catch (const BadInput& error) {
         table.source().refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})", path.string(), error.what()));
     }
-    mesh.scale(treatment.scale);
-    mesh.turn(treatment.rotation);
+    mesh.scale(options.scale);
+    mesh.turn(options.rotation);
     for (const Material& material : mesh.materials) {
         if (!material.warning.empty())
             warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
     }
     const size_t main = main_material_of(mesh);
-    if (table.has("look") || mesh.materials[main].is_blank) replace_with_goo(mesh, main, treatment.smooths_goo);
+    if (table.has("look") || mesh.materials[main].is_blank) replace_with_goo(mesh, main, options.smooths_goo);
     bake_vertex_colors(mesh);
     return known = std::make_shared<Model>(Model{std::move(mesh), main});
 }
 
 AssetCache::~AssetCache() {
-    for (const auto& [model, number] : numbers_) ooze_world_release_model(world_, number);
+    for (const auto& [model, number] : model_ids_) ooze_world_release_model(world_, number);
     for (const auto& [key, number] : textures_) {
         if (number != 0) ooze_world_release_texture(world_, number);
     }
@@ -91,8 +91,8 @@ int32_t AssetCache::add_texture(const Image& image, const Source& source) {
     return texture;
 }
 
-int32_t AssetCache::number_of(const std::shared_ptr<const Model>& model, const Source& source) {
-    if (numbers_.contains(model)) return numbers_[model];
+int32_t AssetCache::add_model(const std::shared_ptr<const Model>& model, const Source& source) {
+    if (model_ids_.contains(model)) return model_ids_[model];
     const Mesh& mesh = model->mesh;
     std::vector<int32_t> textures;
     textures.reserve(mesh.materials.size());
@@ -105,7 +105,7 @@ int32_t AssetCache::number_of(const std::shared_ptr<const Model>& model, const S
     const OozeModelDef def = {sizeof def, mesh.view(), &mesh.normals[0].x, &mesh.uvs[0].x, parts.data(), parts.size()};
     int32_t number = 0;
     check(ooze_world_add_model(world_, &def, &number), source, "mesh");
-    return numbers_[model] = number;
+    return model_ids_[model] = number;
 }
 
 } // namespace stage

@@ -8,11 +8,11 @@
 namespace stage {
 
 std::filesystem::path program_folder();
-/// In order, with no extension. `inner` is a folder among them.
+/// The samples' names, sorted and without extensions. `inner` is a subfolder of samples_folder().
 std::vector<std::string> sample_names(const char* inner = "");
-/// The path itself, unless there is no such file and it is a sample's name.
+/// Returns `given`, or a sample's path if `given` is not a file but is the sample's name.
 std::filesystem::path scene_or_sample(const std::filesystem::path& given);
-/// Where they are installed, or else beside the program, as in a build tree.
+/// The folder of the installed samples, or else the folder beside the program, as in a build tree.
 std::filesystem::path samples_folder();
 
 } // namespace stage

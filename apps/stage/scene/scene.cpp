@@ -14,7 +14,7 @@ namespace stage {
 namespace {
 
 constexpr size_t kMaxNameLength = 100, kMaxSceneMegabytes = 32;
-constexpr uint32_t kRoughRings = 10;
+constexpr uint32_t kLowDetailRings = 10;
 
 template <class Body>
 std::vector<std::string> names_of(const std::vector<Body>& bodies) {
@@ -23,8 +23,8 @@ std::vector<std::string> names_of(const std::vector<Body>& bodies) {
     return names;
 }
 
-/// Evenly through its ball, or through the box around it.
-void spread_mass(SceneCollider& collider, bool has_center, bool has_inertia) {
+/// Sets the default centre of mass and inertia, for uniform density in the collider's sphere or bounding box.
+void set_default_mass_properties(SceneCollider& collider, bool has_center, bool has_inertia) {
     OozeColliderDef& def = collider.def;
     vec3 low = collider.mesh.positions[0], high = low;
     for (const vec3& position : collider.mesh.positions) {
@@ -154,15 +154,15 @@ private:
         collider.mesh = file                  ? read_mesh(table, "mesh", *file)
                         : table.has("sphere") ? sphere_mesh(def.sphere)
                                               : box_mesh(make_vec3(def.box));
-        if (table.has("sphere")) collider.rough_mesh = sphere_mesh(def.sphere, kRoughRings);
+        if (table.has("sphere")) collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
         collider.mesh.scale(scale);
-        collider.rough_mesh.scale(scale);
+        collider.low_detail_mesh.scale(scale);
         def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
                     : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
                                                                             : OOZE_COLLIDER_BOX;
         put3(make_vec3(def.box) * scale, def.box);
         def.sphere *= scale.x;
-        if (def.mass > 0) spread_mass(collider, table.has("center_of_mass"), table.has("inertia"));
+        if (def.mass > 0) set_default_mass_properties(collider, table.has("center_of_mass"), table.has("inertia"));
     }
 
     void read_goo(const TableReader& table) {
@@ -204,8 +204,8 @@ private:
 
     void check_target(const Source& source, size_t crawler, const Errand& errand) const {
         if (errand.point || !source.key_lines.contains("target")) return;
-        const SceneCrawler& hunter = scene_.crawlers[crawler];
-        if (names_.contains(errand.body) && errand.body != hunter.name && errand.body != hunter.goo) return;
+        const SceneCrawler& chaser = scene_.crawlers[crawler];
+        if (names_.contains(errand.body) && errand.body != chaser.name && errand.body != chaser.goo) return;
         source.refuse("target", fmt::format(R"(target is "{}" but must be a point, or the name of another body: {})",
                                             errand.body, fmt::join(names_, ", ")));
     }

@@ -19,12 +19,12 @@ struct SceneCollider {
     Source source;
     std::string name; ///< may be empty
     OozeColliderDef def;
-    Mesh mesh; ///< as drawn; also as collided with, if the definition says so
+    Mesh mesh; ///< for drawing, and for collisions if def.shape is a mesh
     vec3 color;
     float checker;                ///< metres; 0 for a plain colour
-    std::optional<dvec3> hinge{}; ///< a unit axis through its position
+    std::optional<dvec3> hinge{}; ///< a unit axis through the collider's position
     bool is_edible = false;
-    Mesh rough_mesh{}; ///< of a ball, with fewer triangles
+    Mesh low_detail_mesh{}; ///< a sphere's mesh with fewer triangles; empty for other shapes
 };
 
 struct SceneGoo {
@@ -39,7 +39,7 @@ struct SceneCamera {
     std::optional<dvec3> position, target;
     double fov = 40;
     std::optional<double> orthographic;
-    double aperture = 0;         ///< metres across the lens
+    double aperture = 0;         ///< the lens's diameter in metres
     std::optional<double> focus; ///< metres along the view axis
     std::string follow;
 };
@@ -53,18 +53,18 @@ struct Scene {
     RenderSettings render;
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
-    std::vector<std::string> goo_names; ///< of `goos`, and then of the halves that events split off
+    std::vector<std::string> goo_names; ///< the names of `goos`, then of the halves that events split off
     std::vector<SceneSoft> softs;
     std::vector<SceneCrawler> crawlers;
     std::vector<SceneLink> links;
     std::vector<SceneSprite> sprites;
     std::vector<SceneEmitter> emitters;
     std::vector<Event> events;
-    std::set<std::string> names; ///< of all bodies
+    std::set<std::string> names; ///< the names of all bodies
     std::vector<std::string> warnings;
 };
 
-/// The files that a scene names, so that one that is edited need not read them again.
+/// Caches the files that a scene names, so that an edited scene need not read them again.
 struct SceneFiles {
     explicit SceneFiles(const std::filesystem::path& folder) : models(folder), sheets(folder) {}
 
@@ -74,9 +74,9 @@ struct SceneFiles {
     std::map<std::string, Mesh> meshes;
 };
 
-/// These throw BadInput. The library checks the definitions' ranges when it is given them.
+/// The three readers throw BadInput. The library checks the definitions' ranges later, when the bodies are created.
 std::string read_scene_text(const std::filesystem::path& path);
-/// `file` is for messages.
+/// `file` is the name that error messages show.
 Scene parse_scene(std::string_view text, const std::string& file, SceneFiles& files);
 Scene read_scene(const std::filesystem::path& path);
 

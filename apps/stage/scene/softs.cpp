@@ -8,7 +8,7 @@
 namespace stage {
 namespace {
 
-/// Returns its longest side.
+/// Reads a soft body's shape, and returns the longest side in metres.
 double read_shape(const TableReader& table, dvec3 scale, ModelFiles& models, SceneSoft& soft) {
     OozeSoftDef& def = soft.def;
     if (int(table.has("mesh")) + int(table.has("box")) + int(table.has("sphere")) > 1)
@@ -42,7 +42,7 @@ std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& n
     SceneSoft soft = {.name = name};
     ooze_soft_def_init(&soft.def, sizeof soft.def);
     table.settings(OOZE_DEF_SOFT, &soft.def);
-    const glm::quat turn = table.rotation();
+    const glm::quat rotation = table.rotation();
     const dvec3 scale = *table.vector_or_number("scale");
     if (const std::optional<vec3> color = table.color("color")) {
         put3(*color, soft.def.color);
@@ -56,9 +56,9 @@ std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& n
     if (name.empty()) table.source().refuse("name", R"(each [[soft]] needs a name, as in name = "jelly")");
     if (table.has("stiffness") && table.has("spring_constant"))
         table.source().refuse("spring_constant", "a soft body takes stiffness or spring_constant, not both");
-    if (const double most = section("soft").key("copies").range.max; copies.x * copies.y * copies.z > most)
-        table.source().refuse("copies",
-                              fmt::format("copies must be three whole numbers whose product is at most {}", most));
+    if (const double max_copies = section("soft").key("copies").range.max; copies.x * copies.y * copies.z > max_copies)
+        table.source().refuse(
+            "copies", fmt::format("copies must be three whole numbers whose product is at most {}", max_copies));
     soft.source = std::make_shared<Source>(table.source());
     const double size = read_shape(table, scale, models, soft);
     const dvec3 step = spacing.value_or(dvec3((jumble > 0 ? 1.8 : 1.25) * size));
@@ -68,10 +68,10 @@ std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& n
     const glm::ivec3 counts = copies;
     std::vector<SceneSoft> all(size_t(counts.x) * counts.y * counts.z, soft);
     for (int i = 0; SceneSoft & copy : all) {
-        const glm::ivec3 place(i % counts.x, i / (counts.x * counts.z), i / counts.x % counts.z);
-        const dvec3 offset = step * (dvec3(place) - dvec3(copies.x - 1, 0, copies.z - 1) / 2.0);
+        const glm::ivec3 cell(i % counts.x, i / (counts.x * counts.z), i / counts.x % counts.z);
+        const dvec3 offset = step * (dvec3(cell) - dvec3(copies.x - 1, 0, copies.z - 1) / 2.0);
         put3(make_vec3(soft.def.position) + offset, copy.def.position);
-        put4(glm::quat(dquat(dvec3{tilt(), tilt(), tilt()})) * turn, copy.def.orientation);
+        put4(glm::quat(dquat(dvec3{tilt(), tilt(), tilt()})) * rotation, copy.def.orientation);
         for (dvec3& pin : copy.pins) pin += offset;
         if (table.has("copies")) copy.name = fmt::format("{}-{}", name, i + 1);
         ++i;

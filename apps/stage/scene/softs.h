@@ -6,7 +6,7 @@
 namespace stage {
 
 struct SceneSoft {
-    std::shared_ptr<const Source> source; ///< copies share it
+    std::shared_ptr<const Source> source; ///< shared by all copies of one table
     std::string name;
     OozeSoftDef def;
     std::shared_ptr<const Model> model; ///< null for a box or a sphere
@@ -14,7 +14,7 @@ struct SceneSoft {
     double pin_radius = 0;
 };
 
-/// One body, or its `copies`, which are named NAME-1 and so on. Throws BadInput.
+/// Reads one soft body, or its `copies`, which are named NAME-1 and so on. Throws BadInput.
 std::vector<SceneSoft> read_softs(const TableReader& table, const std::string& name, ModelFiles& models, int seed);
 
 } // namespace stage

@@ -17,7 +17,7 @@ namespace {
 
 constexpr Range kAnyFloat = {-1e38, 1e38};
 
-/// Levenshtein's, ignoring case.
+/// The Levenshtein distance, ignoring case.
 size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -32,7 +32,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// Appends the numbers of a node, which may be arrays within arrays. False if it holds anything else.
+/// Appends the numbers of a node, which may be nested arrays. Returns false if the node holds anything else.
 bool flatten(const toml::node& node, std::vector<double>& numbers) {
     if (const toml::array* array = node.as_array()) {
         return std::all_of(array->begin(), array->end(),

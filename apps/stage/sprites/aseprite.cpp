@@ -15,7 +15,7 @@ namespace {
 /// One frame of the sprite with all its layers.
 struct TimelineFrame {
     int region;
-    std::string name; ///< without its layer
+    std::string name; ///< the frame's name without the layer's name
     std::string refusal{};
 };
 using Timeline = std::vector<TimelineFrame>;
@@ -203,7 +203,7 @@ private:
                NumberedName(meta_.version.substr(0, meta_.version.find_first_not_of("0123456789", 4))).number < 35;
     }
 
-    /// Of the sprite that a tag belongs to.
+    /// The name of the sprite that a tag belongs to.
     std::optional<std::string_view> title_of(size_t index) const {
         if (titles_.size() == 1) return titles_[0];
         std::optional<std::string_view> named;

@@ -17,7 +17,7 @@ struct AsepriteMeta {
 
     std::string version;
     std::vector<Tag> tags;
-    std::vector<Layer> layers; ///< from the bottom up; empty if they were not listed
+    std::vector<Layer> layers; ///< from the bottom up; empty if the file lists no layers
 };
 
 /// Gives an atlas its timeline and tags. If its layers were split, it gets a composite region for each frame too.

@@ -15,7 +15,7 @@ struct AtlasPage {
     bool is_premultiplied = false;
 };
 
-/// Blends one channel of a layer with the same of what lies beneath it, both in sRGB from 0 to 1.
+/// Blends one channel of a layer with the same channel of the backdrop, both in sRGB from 0 to 1.
 using BlendMode = float (*)(float backdrop, float source);
 
 /// Where one frame lies on a page.
@@ -38,29 +38,30 @@ struct AtlasRegion {
 
     std::string name{};
     size_t page = 0;
-    glm::ivec2 corner{0}, size{0}; ///< as it is stored
+    glm::ivec2 corner{0}, size{0}; ///< as stored on the page
     Rotation rotation = Rotation::kNone;
-    glm::ivec2 offset{0};        ///< of its upright top left corner, in the untrimmed frame
-    glm::ivec2 source_size{0};   ///< of the untrimmed frame; zero if the file does not say
+    glm::ivec2 offset{0};        ///< the upright top left corner, within the untrimmed frame
+    glm::ivec2 source_size{0};   ///< size of the untrimmed frame; zero if the file does not say
     std::optional<vec2> pivot{}; ///< in the untrimmed frame
     float seconds = 0;           ///< 0 if the file does not say
-    /// Three corners for each triangle, on the page. With any, the pixels outside them belong to other regions.
+    /// Three corners for each triangle, on the page. If there are triangles, pixels outside them belong to other
+    /// regions.
     std::vector<vec2> triangles{};
-    /// From the bottom up. A region that has layers is their composite, and lies on no page.
+    /// The layers from the bottom up. A region that has layers is their composite, and lies on no page.
     std::vector<Layer> layers{};
 };
 
 /// A named animation.
 struct AtlasTag {
-    /// The frames that it shows in one loop, or with `repeats` in all. Throws BadInput if it cannot be played.
+    /// The frames of one loop, or of all `repeats` passes. Throws BadInput if the tag cannot be played.
     std::vector<int> sequence(bool loops) const;
 
     std::string name;
-    std::vector<int> frames{}; ///< of its first pass
+    std::vector<int> frames{}; ///< the frames of the first pass
     bool is_pingpong = false;
-    int repeats = 0; ///< passes, after which it stops; 0 for no end
+    int repeats = 0; ///< the number of passes; 0 for no end
     float speed = 1;
-    std::string refusal{}; ///< why it cannot be played; it does not spoil the rest of the atlas
+    std::string refusal{}; ///< why the tag cannot be played; the rest of the atlas still works
 };
 
 struct AtlasFile {
@@ -70,13 +71,13 @@ struct AtlasFile {
     /// Animations as lists of frames' names, which may be on related pages.
     std::vector<std::pair<std::string, std::vector<std::string>>> animations{};
     std::vector<std::string> related_files{}; ///< the atlases of a multipack's other pages
-    std::optional<AtlasTag> timeline{};       ///< all of it in order, if the format has an order
+    std::optional<AtlasTag> timeline{};       ///< every frame in order, if the format has an order
 };
 
 inline constexpr int kMaxAtlasFrames = 4096;
-inline constexpr int kAtlasVersion = 1; ///< of the keys that are Ooze's own
+inline constexpr int kAtlasVersion = 1; ///< the version of Ooze's own keys
 
-// Each of these throws BadInput, saying only why.
+// Each parser throws BadInput, saying only why.
 AtlasFile parse_json_atlas(const std::string& text);
 AtlasFile parse_xml_atlas(const std::string& bytes);
 AtlasFile parse_libgdx_atlas(const std::string& text);
@@ -85,7 +86,7 @@ AtlasFile parse_libgdx_atlas(const std::string& text);
 glm::ivec2 whole_pixels(double x, double y);
 /// The numbers in a text such as "{{1,2},{3,4}}" or "1 2".
 std::vector<double> numbers_in(std::string_view text);
-/// For AtlasRegion::triangles, from x, y pairs and three indices into those for each triangle. Throws BadInput.
+/// Builds AtlasRegion::triangles from x, y pairs and three indices of pairs for each triangle. Throws BadInput.
 std::vector<vec2> triangle_corners(const std::vector<double>& coordinates, const std::vector<double>& indices);
 
 /// A frame's name without its extension.

@@ -126,7 +126,7 @@ AsepriteMeta aseprite_meta(const Json& meta) {
     return read;
 }
 
-/// Sizes are as they are stored.
+/// This format gives sizes as stored on the page.
 AtlasFile read_spritemap(const Json& root) {
     AtlasFile atlas = {{json_page(root.value("meta", Json::object()))}};
     for (const Json& entry : root.at("ATLAS").at("SPRITES")) {

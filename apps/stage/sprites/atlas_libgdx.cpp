@@ -47,7 +47,8 @@ std::vector<LibgdxEntry> libgdx_entries(const std::string& text) {
     return entries;
 }
 
-/// Its size is given upright, and its offset from the bottom left. Older files split `bounds` and `offsets` in two.
+/// A region's size is given upright, and its offset from the bottom left. Older files split `bounds` and `offsets` in
+/// two.
 AtlasRegion libgdx_region(const LibgdxEntry& entry, size_t page) {
     const auto numbers = [&](const char* key, const char* first_half, const char* second_half) {
         return numbers_in(entry.fields.contains(key) ? entry.value_of(key)

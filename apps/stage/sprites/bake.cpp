@@ -11,34 +11,34 @@ namespace stage {
 namespace {
 
 using glm::dvec2, glm::ivec2;
-using Body = Bake::Body;
+using GooSurface = Bake::GooSurface;
 
-constexpr uint32_t kWidestBake = 8192, kMostBakedFrames = 4096;
-constexpr int kSamples = 3; // across a pixel
+constexpr uint32_t kMaxSheetSide = 8192, kMaxBakedFrames = 4096;
+constexpr int kSamples = 3; // per side of a pixel
 
-struct Sample {
+struct RasterSample {
     float z = -1e30f;
     float thickness = 0;
     vec3 normal{0}, color{0};
     bool is_eye = false;
 };
 
-/// One frame's samples, from the bottom row up.
-class Plate {
+/// A software rasterizer for one frame. Samples are stored from the bottom row up.
+class FrameRasterizer {
 public:
-    /// `corner` is its bottom left, and `pixel` is metres.
-    Plate(Size size, vec2 corner, float pixel)
+    /// `corner` is the frame's bottom left, and `pixel` is the side of a pixel, both in metres.
+    FrameRasterizer(Size size, vec2 corner, float pixel)
         : size_(kSamples * ivec2(size.width, size.height)),
           corner_(corner),
           pitch_(pixel / kSamples),
           samples_(size.pixels() * kSamples * kSamples) {}
 
-    void draw(const Body& body) {
+    void draw(const GooSurface& body) {
         for (size_t i = 0; i < body.indices.size(); i += 3) draw_triangle(body, &body.indices[i]);
     }
 
-    void draw_eye(const Body& body, vec3 eye) {
-        for_samples(vec2(eye) - body.eye_radii, vec2(eye) + body.eye_radii, [&](Sample& sample, vec2 at) {
+    void draw_eye(const GooSurface& body, vec3 eye) {
+        for_samples(vec2(eye) - body.eye_radii, vec2(eye) + body.eye_radii, [&](RasterSample& sample, vec2 at) {
             const vec2 off = (at - vec2(eye)) / body.eye_radii,
                        from_pupil = (at - vec2(eye)) / body.eye_radii.x - 0.4f * body.gaze;
             if (length(off) > 1 || sample.thickness <= 0 || sample.z > eye.z + 3 * body.eye_radii.x) return;
@@ -48,12 +48,13 @@ public:
         });
     }
 
-    /// The mean of the samples that are covered, with their share for its z and that of the eyes apart.
-    std::pair<Sample, float> pixel_at(ivec2 pixel) const {
-        Sample sum = {.z = 0};
+    /// The mean of a pixel's covered samples, with the covered fraction in z; and the fraction of those samples that
+    /// are eyes.
+    std::pair<RasterSample, float> pixel_at(ivec2 pixel) const {
+        RasterSample sum = {.z = 0};
         float eye = 0;
         for (int i = 0; i < kSamples * kSamples; ++i) {
-            const Sample& sample =
+            const RasterSample& sample =
                 samples_[(pixel.y * kSamples + i / kSamples) * size_.x + pixel.x * kSamples + i % kSamples];
             if (sample.normal == vec3(0)) continue;
             sum.z += 1;
@@ -78,10 +79,10 @@ private:
         }
     }
 
-    /// The thickness is the sum of the depths of the front faces, less those of the back ones.
-    void draw_triangle(const Body& body, const uint32_t* corners) {
+    /// The thickness is the sum of the front faces' depths minus the sum of the back faces' depths.
+    void draw_triangle(const GooSurface& body, const uint32_t* corners) {
         const vec3 a = body.positions[corners[0]], b = body.positions[corners[1]], c = body.positions[corners[2]];
-        for_samples(min(a, min(b, c)), max(a, max(b, c)), [&](Sample& sample, vec2 at) {
+        for_samples(min(a, min(b, c)), max(a, max(b, c)), [&](RasterSample& sample, vec2 at) {
             const auto area = [&](dvec2 from, dvec2 to) {
                 return (from.x - at.x) * (to.y - at.y) - (from.y - at.y) * (to.x - at.x);
             };
@@ -103,7 +104,7 @@ private:
     ivec2 size_;
     vec2 corner_;
     float pitch_;
-    std::vector<Sample> samples_;
+    std::vector<RasterSample> samples_;
 };
 
 void put(Image& image, size_t pixel, vec4 color) {
@@ -119,12 +120,12 @@ Bake::Bake(const Scene& scene, Size frame, int frames)
                           uint32_t(frames))) {
     if (scene.goos.empty()) scene.world_source.refuse("", "there is nothing to bake: the scene needs a [[goo]]");
     const uint64_t rows = (uint32_t(frames) + columns_ - 1) / columns_;
-    if (std::min(frame.width, frame.height) < 8 || uint32_t(frames) > kMostBakedFrames ||
-        std::max(uint64_t(columns_) * frame.width, rows * frame.height) > kWidestBake) {
+    if (std::min(frame.width, frame.height) < 8 || uint32_t(frames) > kMaxBakedFrames ||
+        std::max(uint64_t(columns_) * frame.width, rows * frame.height) > kMaxSheetSide) {
         throw BadInput(
             fmt::format("{} frames of {}x{} cannot be baked: a sheet holds at most {} frames, of at least 8x8, in "
                         "{}x{}; change --every or --size",
-                        frames, frame.width, frame.height, kMostBakedFrames, kWidestBake, kWidestBake));
+                        frames, frame.width, frame.height, kMaxBakedFrames, kMaxSheetSide, kMaxSheetSide));
     }
     const SceneCamera& camera = scene.camera;
     to_view_ = camera.position && camera.target ? look_along(normalize(*camera.target - *camera.position)) : dmat4(1);
@@ -137,18 +138,18 @@ void Bake::add_frame(const Simulation& simulation, double seconds) {
         const dvec3 center = simulation.extent_of(scene.camera.follow).center;
         origin_ = {center.x, origin_->y, center.z};
     }
-    std::vector<Body>& bodies = frames_.emplace_back();
+    std::vector<GooSurface>& bodies = frames_.emplace_back();
     seconds_.push_back(float(seconds));
     for (size_t goo = 0; goo < scene.goo_names.size(); ++goo) {
         if (!simulation.has_goo(goo)) continue;
         const OozeSurface surface = simulation.surface(goo);
         const OozeGooState state = simulation.goo(goo);
         const double eye_radius = 0.19 * std::cbrt(surface.volume * 0.75 / glm::pi<double>());
-        Body& body =
-            bodies.emplace_back(Body{.indices = {surface.indices, surface.indices + 3 * surface.triangle_count},
-                                     .color = make_vec3(state.color),
-                                     .eye_radii = eye_radius * dvec2(1, 1.25 * (1 - 0.9 * state.blink)),
-                                     .gaze = to_view_ * dvec3(make_vec3(state.gaze))});
+        GooSurface& body =
+            bodies.emplace_back(GooSurface{.indices = {surface.indices, surface.indices + 3 * surface.triangle_count},
+                                           .color = make_vec3(state.color),
+                                           .eye_radii = eye_radius * dvec2(1, 1.25 * (1 - 0.9 * state.blink)),
+                                           .gaze = to_view_ * dvec3(make_vec3(state.gaze))});
         for (size_t i = 0; i < surface.vertex_count; ++i)
             body.positions.emplace_back(to_view_ * (make_vec3(surface.positions + 3 * i) - *origin_));
         body.normals = smooth_normals(body.positions, body.indices);
@@ -163,8 +164,8 @@ void Bake::add_frame(const Simulation& simulation, double seconds) {
 Sheet Bake::finish() const {
     constexpr float kMargin = 2; // pixels
     vec2 low(1e30f), high(-1e30f);
-    for (const std::vector<Body>& bodies : frames_) {
-        for (const Body& body : bodies) {
+    for (const std::vector<GooSurface>& bodies : frames_) {
+        for (const GooSurface& body : bodies) {
             for (const vec2 position : body.positions) {
                 low = min(low, position);
                 high = max(high, position);
@@ -180,20 +181,20 @@ Sheet Bake::finish() const {
                size = {grid.width * frame_.width, grid.height * frame_.height};
     const Image blank = {size, std::vector<uint8_t>(4 * size.pixels())};
     Sheet sheet = {blank, blank, blank, grid_atlas(size, grid, frames_.size()), OOZE_GREEN_UP};
-    std::vector<vec2> depths(size.pixels()); // the thickness, and the share of eye
+    std::vector<vec2> depths(size.pixels()); // x is the thickness in metres; y is the fraction covered by eyes
     for (size_t i = 0; i < size.pixels(); ++i) put(sheet.normal_map, i, {0.5f, 0.5f, 1, 1});
     float thickest = 1e-30f;
     for (size_t number = 0; number < frames_.size(); ++number) {
         sheet.atlas.regions[number].name = fmt::format("goo_{:04}", number);
         sheet.atlas.regions[number].seconds = seconds_[number];
-        Plate plate(frame_, corner, pixel);
-        for (const Body& body : frames_[number]) plate.draw(body);
-        for (const Body& body : frames_[number]) {
-            for (const vec3& eye : body.eyes) plate.draw_eye(body, eye);
+        FrameRasterizer rasterizer(frame_, corner, pixel);
+        for (const GooSurface& body : frames_[number]) rasterizer.draw(body);
+        for (const GooSurface& body : frames_[number]) {
+            for (const vec3& eye : body.eyes) rasterizer.draw_eye(body, eye);
         }
         const OozeSpriteFrame& frame = sheet.atlas.frames[number];
         for (uint32_t i = 0; i < frame_.pixels(); ++i) {
-            const auto [sample, eye] = plate.pixel_at({i % frame.width, frame.height - 1 - i / frame.width});
+            const auto [sample, eye] = rasterizer.pixel_at({i % frame.width, frame.height - 1 - i / frame.width});
             const size_t at = size_t(frame.y + i / frame.width) * size.width + frame.x + i % frame.width;
             put(sheet.image, at, vec4(glm::convertLinearToSRGB(sample.color), sample.z));
             put(sheet.normal_map, at, vec4(0.5f + 0.5f * sample.normal, 1));

@@ -4,19 +4,20 @@
 
 namespace stage {
 
-/// Films goo into a sprite sheet with true maps, through a parallel lens. It needs no GPU.
+/// Renders goo into a sprite sheet with exact normal and transmittance maps, in an orthographic view. Needs no GPU.
 class Bake {
 public:
-    /// `frame` is the size of each. Throws BadInput if they would not fit in a sheet, or the scene has no goo.
+    /// `frame` is the size of each frame. Throws BadInput if the frames would not fit in a sheet, or the scene has no
+    /// goo.
     Bake(const Scene& scene, Size frame, int frames);
 
-    /// Of the goo as it is now, to be shown for this long.
+    /// Adds the goo's current shape as a frame that lasts `seconds`.
     void add_frame(const Simulation& simulation, double seconds);
-    /// Framed so that all the goo is always within it.
+    /// Renders the sheet, framed so that all the goo is within every frame.
     Sheet finish() const;
 
-    /// Right, up and toward the eye.
-    struct Body {
+    /// One goo in one frame, in view space: x is right, y is up and z is toward the camera.
+    struct GooSurface {
         std::vector<vec3> positions, normals;
         std::vector<uint32_t> indices;
         vec3 color;
@@ -29,7 +30,7 @@ private:
     uint32_t columns_;
     glm::dmat3 to_view_;
     std::optional<dvec3> origin_;
-    std::vector<std::vector<Body>> frames_;
+    std::vector<std::vector<GooSurface>> frames_;
     std::vector<float> seconds_;
 };
 

@@ -7,32 +7,35 @@ namespace {
 
 using glm::ivec2;
 
-constexpr float kTolerance = 20; // of 255, which a JPEG's noise stays within
+constexpr float kTolerance = 20; // in 8-bit levels; covers the noise of a JPEG
 
-class Keyer {
+class ChromaKeyer {
 public:
-    explicit Keyer(Image& image) : image_(image), size_(image.size.width, image.size.height), key_(color_at({0, 0})) {}
+    explicit ChromaKeyer(Image& image)
+        : image_(image), size_(image.size.width, image.size.height), key_(color_at({0, 0})) {}
 
-    /// From the border inward. False if that is not mostly the colour of its first corner, or if nothing would be left.
+    /// Flood-fills from the border. Returns false if the border is not mostly the first corner's colour, or if nothing
+    /// would be left.
     bool find_background() {
         is_background_.resize(image_.size.pixels());
         for (int x = 0; x < size_.x; ++x) {
-            claim({x, 0});
-            claim({x, size_.y - 1});
+            fill_if_background({x, 0});
+            fill_if_background({x, size_.y - 1});
         }
         for (int y = 0; y < size_.y; ++y) {
-            claim({0, y});
-            claim({size_.x - 1, y});
+            fill_if_background({0, y});
+            fill_if_background({size_.x - 1, y});
         }
         if (int(reached_.size()) < size_.x + size_.y) return false;
         for (size_t next = 0; next < reached_.size(); ++next) {
             for (const ivec2 side : {ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)})
-                claim(reached_[next] + side);
+                fill_if_background(reached_[next] + side);
         }
         return reached_.size() < image_.size.pixels();
     }
 
-    /// A pixel of the edge is taken for a blend of the key with its least like neighbour, so that it leaves no fringe.
+    /// Treats an edge pixel as a blend of the key colour with the neighbour least like the key, so that no fringe is
+    /// left.
     void clear_background() {
         std::vector<uint8_t> keyed = image_.pixels;
         for (int i = 0; i < int(is_background_.size()); ++i) {
@@ -56,7 +59,7 @@ private:
     size_t index_of(ivec2 at) const { return size_t(at.y) * size_.x + at.x; }
     vec3 color_at(ivec2 at) const { return make_vec3(&image_.pixels[4 * index_of(at)]); }
 
-    void claim(ivec2 at) {
+    void fill_if_background(ivec2 at) {
         if (at != clamp(at, ivec2(0), size_ - 1) || is_background_[index_of(at)] ||
             distance(color_at(at), key_) > kTolerance)
             return;
@@ -77,7 +80,7 @@ void key_out_background(Image& image) {
     for (size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) {
         if (image.pixels[alpha] != 255) return;
     }
-    if (Keyer keyer(image); keyer.find_background()) keyer.clear_background();
+    if (ChromaKeyer keyer(image); keyer.find_background()) keyer.clear_background();
 }
 
 } // namespace stage

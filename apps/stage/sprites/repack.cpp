@@ -14,7 +14,7 @@ namespace {
 constexpr int kMaxRepackedSide = 8192;
 constexpr size_t kMaxPages = 64;
 
-/// On its page, of a pixel of the upright region.
+/// The position on its page of a pixel of the upright region.
 glm::ivec2 stored_pixel(const AtlasRegion& region, glm::ivec2 at) {
     switch (region.rotation) {
         case AtlasRegion::Rotation::kClockwise: return region.corner + glm::ivec2(region.size.x - 1 - at.y, at.x);
@@ -31,8 +31,8 @@ bool is_in_triangles(const std::vector<vec2>& corners, glm::dvec2 point) {
             const glm::dvec2 a = glm::dvec2(corners[i + from]) - point, b = glm::dvec2(corners[i + to]) - point;
             return a.x * b.y - a.y * b.x;
         };
-        const auto [least, most] = std::minmax({side(0, 1), side(1, 2), side(2, 0)});
-        if (least != most ? least >= 0 || most <= 0 : least != 0) return true;
+        const auto [min_side, max_side] = std::minmax({side(0, 1), side(1, 2), side(2, 0)});
+        if (min_side != max_side ? min_side >= 0 || max_side <= 0 : min_side != 0) return true;
     }
     return false;
 }
@@ -82,7 +82,7 @@ bool needs_repacking(const Atlas& atlas) {
 
 RepackedSheet::RepackedSheet(Atlas& atlas, const std::vector<Image>& pages) {
     if (pages.size() > kMaxPages)
-        throw BadInput(fmt::format("it has {} pages, but may have at most {}", pages.size(), kMaxPages));
+        throw BadInput(fmt::format("the atlas has {} pages, but may have at most {}", pages.size(), kMaxPages));
     // Frames that share a region of a page share a rectangle. A rectangle's id is its first frame.
     std::vector<stbrp_rect> rectangles;
     std::vector<size_t> rectangle_of_frame;

@@ -5,8 +5,8 @@
 
 namespace stage {
 
-/// Whether an atlas has what the library's frames cannot describe: several pages, layers, polygons, counterclockwise
-/// rotation, or regions with no pixels.
+/// Whether an atlas uses features that the library's frames cannot describe: several pages, layers, polygons,
+/// counterclockwise rotation, or regions with no pixels.
 bool needs_repacking(const Atlas& atlas);
 
 /// An atlas's frames, drawn upright and apart on one new image.
@@ -15,7 +15,7 @@ public:
     /// Moves the atlas's frames to their new places. Throws BadInput.
     RepackedSheet(Atlas& atlas, const std::vector<Image>& pages);
 
-    /// Lays out a map in the same way. `pages` has the map of each page, at that page's size.
+    /// Lays out a map like `image`. `pages` has the map of each page, at that page's size.
     Image repack_map(const std::vector<Image>& pages) const;
 
     Image image;

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class Read>
-auto blaming(const char* key, const fs::path& path, const Read& read) {
+auto with_error_context(const char* key, const fs::path& path, const Read& read) {
     try {
         return read();
     } catch (const BadInput& error) {
@@ -27,20 +27,20 @@ bool is_atlas_name(const fs::path& path) {
     return std::set<std::string>{".json", ".xml", ".plist", ".atlas", ".tpsheet"}.contains(extension_of(path));
 }
 
-/// Other tools keep other things under such names.
+/// Finds the atlas with the image's name. The content is checked too, since other tools use the same extensions.
 fs::path atlas_beside(const fs::path& image) {
-    for (const auto& [extension, sign] : {std::pair{".xml", "<SubTexture"},
-                                          {".xml", "<sprite n="},
-                                          {".json", R"("frames")"},
-                                          {".json", R"("SPRITES")"},
-                                          {".plist", "<key>frames<"},
-                                          {".atlas", "size:"},
-                                          {".tpsheet", R"("sprites")"}}) {
+    for (const auto& [extension, signature] : {std::pair{".xml", "<SubTexture"},
+                                               {".xml", "<sprite n="},
+                                               {".json", R"("frames")"},
+                                               {".json", R"("SPRITES")"},
+                                               {".plist", "<key>frames<"},
+                                               {".atlas", "size:"},
+                                               {".tpsheet", R"("sprites")"}}) {
         const fs::path path = locate(image.parent_path(), image.filename().replace_extension(extension));
         std::string start(4096, ' ');
         std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
-        std::erase(start, '\0'); // of UTF-16
-        if (start.find(sign) != std::string::npos) return path;
+        std::erase(start, '\0'); // so that UTF-16 text matches too
+        if (start.find(signature) != std::string::npos) return path;
     }
     return {};
 }
@@ -54,7 +54,8 @@ fs::path file_of_atlas(const fs::path& atlas, const std::string& name) {
     return !exists(named, unknown) && exists(beside, unknown) ? beside : named;
 }
 
-/// The scene's image stands for the only page. The only page's image may also have been renamed with its atlas.
+/// The file of a page. With one page, the scene's image takes precedence, and the page's image may have been renamed
+/// along with the atlas.
 fs::path image_of_page(const SheetRequest& request, const std::vector<AtlasPage>& pages, size_t page) {
     if (pages.size() == 1 && !request.image.empty()) return request.image;
     const fs::path named = file_of_atlas(request.atlas, pages[page].image);
@@ -73,23 +74,24 @@ void divide_by_alpha(Image& image) {
     }
 }
 
-/// Reads a sheet's images, and repacks them if its atlas needs that.
+/// Reads a sheet's images, and repacks them if needs_repacking() says so.
 class SheetImages {
 public:
     SheetImages(const SheetRequest& request, Atlas& atlas) : atlas_file_(request.atlas), pages_(atlas.pages) {
         std::vector<Image> images;
         for (size_t i = 0; i < pages_.size(); ++i) {
             const fs::path file = image_of_page(request, pages_, i);
-            Image& page = images.emplace_back(blaming("image", file, [&] { return read_image(file); }));
+            Image& page = images.emplace_back(with_error_context("image", file, [&] { return read_image(file); }));
             if (pages_[i].is_premultiplied) divide_by_alpha(page);
             if (!request.keeps_background) key_out_background(page);
             sizes_.push_back(page.size);
         }
-        if (needs_repacking(atlas)) blaming("atlas", request.atlas, [&] { repacked_.emplace(atlas, images); });
+        if (needs_repacking(atlas))
+            with_error_context("atlas", request.atlas, [&] { repacked_.emplace(atlas, images); });
         image = repacked_ ? repacked_->image : std::move(images[0]);
     }
 
-    /// The scene's map, or else the atlas's. Empty if neither has one. `painted` stands for the scene's file.
+    /// Reads the scene's map, or else the atlas's. Empty if neither names a map. `painted` replaces the scene's file.
     Image read_map(const char* key, const fs::path& given, std::string AtlasPage::*listed,
                    const Image* painted = nullptr) const {
         if (given.empty() && std::ranges::any_of(pages_, &std::string::empty, listed)) return {};
@@ -97,13 +99,14 @@ public:
         for (size_t i = 0; i < pages_.size(); ++i) {
             const fs::path file = given.empty() ? file_of_atlas(atlas_file_, pages_[i].*listed) : given;
             const Size size =
-                maps.emplace_back(painted != nullptr ? *painted
-                                                     : blaming(key, file, [&] { return read_data_image(file); }))
+                maps.emplace_back(painted != nullptr
+                                      ? *painted
+                                      : with_error_context(key, file, [&] { return read_data_image(file); }))
                     .size;
             if (size == image.size && (!repacked_ || !given.empty())) return std::move(maps[0]);
             const Size wanted = !given.empty() && pages_.size() > 1 ? image.size : sizes_[i];
             if (size == wanted) continue;
-            blaming(key, file, [&] {
+            with_error_context(key, file, [&] {
                 throw BadInput(fmt::format("it is {}x{} but must have the {} size, {}x{}", size.width, size.height,
                                            wanted == sizes_[i] ? "image's" : "repacked pages'", wanted.width,
                                            wanted.height));
@@ -148,7 +151,7 @@ Sheet read_sheet(SheetRequest request) {
     if (request.atlas.empty() && is_atlas_name(request.image)) std::swap(request.atlas, request.image);
     if (request.atlas.empty() && !request.grid) request.atlas = atlas_beside(request.image);
     if (!request.atlas.empty())
-        sheet.atlas = blaming("atlas", request.atlas, [&] { return read_atlas(request.atlas); });
+        sheet.atlas = with_error_context("atlas", request.atlas, [&] { return read_atlas(request.atlas); });
     SheetImages images(request, sheet.atlas);
     sheet.normal_map = images.read_map("normal_map", request.normal_map, &AtlasPage::normal_map);
     sheet.transmittance_map = images.read_map("transmittance_map", request.transmittance_map,
@@ -160,7 +163,7 @@ Sheet read_sheet(SheetRequest request) {
     sheet.normal_map_file = given_or_listed(request.normal_map, sheet.atlas.pages[0].normal_map);
     sheet.transmittance_map_file = given_or_listed(request.transmittance_map, sheet.atlas.pages[0].transmittance_map);
     if (request.atlas.empty())
-        sheet.atlas = blaming("image", request.image, [&] {
+        sheet.atlas = with_error_context("image", request.image, [&] {
             return grid_atlas(sheet.image.size, request.grid.value_or(Size{1, 1}));
         });
     return sheet;

@@ -12,7 +12,7 @@ namespace stage {
 namespace {
 
 template <class Find>
-auto blaming(const TableReader& table, const char* key, const Find& find) {
+auto with_error_context(const TableReader& table, const char* key, const Find& find) {
     try {
         return find();
     } catch (const BadInput& error) {
@@ -20,24 +20,24 @@ auto blaming(const TableReader& table, const char* key, const Find& find) {
     }
 }
 
-/// Plays the tags one after another. Unless the scene says, it stops if the last tag repeats a set number of times.
+/// Plays the tags in sequence. Unless the scene sets `loop`, the animation stops if the last tag has a repeat count.
 Animation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<AtlasTag>& tags) {
-    constexpr double kUsualFps = 8;
+    constexpr double kDefaultFps = 8;
     const std::optional<double> fps = table.number("fps");
     Animation animation = {.loops =
                                *table.flag("loop") && (table.has("loop") || tags.empty() || tags.back().repeats == 0)};
     for (const AtlasTag& tag : tags) {
         const bool loops = tags.size() == 1 ? animation.loops : tag.repeats == 0;
-        for (const int frame : blaming(table, "play", [&] { return tag.sequence(loops); })) {
+        for (const int frame : with_error_context(table, "play", [&] { return tag.sequence(loops); })) {
             const double listed = atlas.regions[frame].seconds;
             animation.keys.push_back(
-                {frame, float(fps ? 1 / *fps : (listed > 0 ? listed : 1 / kUsualFps) / tag.speed)});
+                {frame, float(fps ? 1 / *fps : (listed > 0 ? listed : 1 / kDefaultFps) / tag.speed)});
         }
     }
     return animation;
 }
 
-/// A sheet that says how long its frames last is a film, and plays unless it is told otherwise.
+/// A sheet with frame durations plays by default, unless the scene chooses a frame or an animation.
 Animation first_animation(const TableReader& table, const Sheet& sheet) {
     const Atlas& atlas = sheet.atlas;
     if (table.has("play") || table.has("frame") || (atlas.regions[0].seconds <= 0 && !table.has("fps")))
@@ -46,7 +46,7 @@ Animation first_animation(const TableReader& table, const Sheet& sheet) {
     return animation_of(table, atlas, {tag != atlas.tags.end() ? *tag : atlas.timeline});
 }
 
-/// `position` and `height` are of the untrimmed frame that the atlas gives, and not of the margins that line pivots up.
+/// Corrects `position` and `height`, which refer to the atlas's untrimmed frame, for the margins that align the pivots.
 void allow_for_margins(OozeSpriteDef& def, const Atlas& atlas, const glm::quat& rotation) {
     const OozeSpriteFrame& frame = atlas.frames[def.frame];
     const AtlasRegion& region = atlas.regions[def.frame];
@@ -64,7 +64,7 @@ void allow_for_margins(OozeSpriteDef& def, const Atlas& atlas, const glm::quat& 
 void SheetFiles::set_painted(const PaintedMaps& painted) {
     if (painted != painted_) {
         painted_ = painted;
-        known_.clear();
+        cache_.clear();
     }
 }
 
@@ -95,7 +95,7 @@ SheetRequest SheetFiles::request_in(const TableReader& table) const {
 std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const Source& source) {
     const Size grid = request.grid.value_or(Size{});
     std::shared_ptr<const Sheet>& known =
-        known_[fmt::format("{} {} {} {} {}\n{}\n{}\n{}\n{}", grid.width, grid.height, request.green, request.filter,
+        cache_[fmt::format("{} {} {} {} {}\n{}\n{}\n{}\n{}", grid.width, grid.height, request.green, request.filter,
                            request.keeps_background, request.image.string(), request.atlas.string(),
                            request.normal_map.string(), request.transmittance_map.string())];
     try {
@@ -109,7 +109,7 @@ std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const
 Animation read_animation(const TableReader& table, const Sheet& sheet) {
     std::vector<AtlasTag> tags;
     for (const std::string& word : table.words("play"))
-        tags.push_back(blaming(table, "play", [&] { return sheet.atlas.tag_called(word); }));
+        tags.push_back(with_error_context(table, "play", [&] { return sheet.atlas.tag_called(word); }));
     return animation_of(table, sheet.atlas, tags);
 }
 
@@ -140,7 +140,8 @@ SceneSprite read_sprite(const TableReader& table, const std::string& name, Sheet
     sprite.sheet = sheets.read(request, table.source());
     sprite.animation = first_animation(table, *sprite.sheet);
     if (!sprite.animation.keys.empty()) def.frame = sprite.animation.keys[0].frame;
-    if (!frame.empty()) def.frame = blaming(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
+    if (!frame.empty())
+        def.frame = with_error_context(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
     allow_for_margins(def, sprite.sheet->atlas, table.rotation());
     sprite.caustic_texture = read_texture(table, "caustic_texture", sheets.folder());
     return sprite;

@@ -32,20 +32,20 @@ public:
     explicit SheetFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     void set_painted(const PaintedMaps& painted);
-    /// Reads no file.
+    /// The sheet that a table asks for. Reads no file.
     SheetRequest request_in(const TableReader& table) const;
     std::shared_ptr<const Sheet> read(const SheetRequest& request, const Source& source);
     const std::filesystem::path& folder() const { return folder_; }
 
 private:
     std::filesystem::path folder_;
-    std::map<std::string, std::shared_ptr<const Sheet>> known_;
+    std::map<std::string, std::shared_ptr<const Sheet>> cache_;
     PaintedMaps painted_;
 };
 
-/// These throw BadInput.
+/// The three readers throw BadInput.
 SceneSprite read_sprite(const TableReader& table, const std::string& name, SheetFiles& sheets);
-/// From `play`, `fps` and `loop`.
+/// Reads `play`, `fps` and `loop`.
 Animation read_animation(const TableReader& table, const Sheet& sheet);
 glm::ivec2 read_flip(const TableReader& table);
 
