@@ -1,4 +1,4 @@
-// A body of goo, apart from its particles.
+// A body of goo: its material, size and motion, without its particles.
 #pragma once
 
 #include <ooze/ooze.h>
@@ -10,7 +10,7 @@ namespace ooze {
 
 #include "goo/goo_types.glsl"
 
-/// The material and slow terms, one particle or node at a time.
+/// The material model and the slow terms, compiled for one particle or node at a time.
 namespace scalar {
 using Real = float;
 #include "goo/material.glsl"
@@ -28,7 +28,7 @@ struct MaterialParams {
 struct GooBody {
     MaterialParams substance;
     double cell_size;
-    double radius;     ///< of the ball with its volume
+    double radius;     ///< m; radius of the sphere with the body's volume
     bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
     Layers layers{};
 
@@ -38,19 +38,19 @@ struct GooBody {
     }
 };
 
-/// Where a body is, as last seen.
+/// A body's position and velocity as the host last saw them. SI units.
 struct GooMotion {
     dvec3 center{0};
     dvec3 velocity{0};
     Box<double> bounds;
-    double top_speed = 0; ///< of any particle, along any axis
+    double top_speed = 0; ///< m/s; the largest velocity component of any particle
     bool grounded = false;
-    bool is_quiet = false; ///< for long enough to sleep
+    bool is_quiet = false; ///< the body has been still for long enough to sleep
 
     void serialize(auto& archive) { archive(center, velocity, bounds, top_speed, grounded, is_quiet); }
 };
 
-/// In cells from the world's origin.
+/// A particle's position, in cells from the world's origin.
 inline dvec3 lattice_position(const Particle& p) { return dvec3(first_cell(p.bin)) + dvec3(p.position); }
 
 } // namespace ooze

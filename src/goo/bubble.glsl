@@ -1,23 +1,24 @@
-// Bubbles have no state: the clock tells how far each has risen. Compiles as GLSL and as C++.
+// Bubbles have no state: the clock determines how far each has risen. Compiles as GLSL and as C++.
 #include "core/scramble.glsl"
 
-CONSTANT uint kBubbleClockSteps = 1u << 20u; // the clock starts again before a float grows too coarse for it
+CONSTANT uint kBubbleClockSteps = 1u << 20u; // the clock wraps here, before a float loses too much precision
 
 struct Bubble {
     uint seed;
-    float radius; // in its body's radii
-    float period; // seconds
-    float rises;  // so far; it pops at each whole number
+    float radius; // fraction of the body's radius
+    float period; // seconds for one rise
+    float rises;  // rises completed so far; the bubble pops at each whole number
 };
 
 SHARED Bubble bubble_at(uint number, float clock) {
     Bubble bubble;
     bubble.seed = scramble(number);
-    vec2 luck = vec2(uvec2(bubble.seed & 0xffffu, bubble.seed >> 16u)) / 65535.0f;
-    float size = mix(0.3f, 1.0f, luck.x * luck.x * luck.x);
+    vec2 random = vec2(uvec2(bubble.seed & 0xffffu, bubble.seed >> 16u)) / 65535.0f;
+    float size = mix(0.3f, 1.0f, random.x * random.x * random.x);
     bubble.radius = 0.085f * size;
-    // In creeping flow the speed goes with the radius squared. The slowest are hurried, or they would seem stuck.
+    // In creeping flow, speed is proportional to the radius squared. The period is capped, or small bubbles would seem
+    // stuck.
     bubble.period = 3.0f / max(size * size, 0.25f);
-    bubble.rises = clock / bubble.period + luck.y;
+    bubble.rises = clock / bubble.period + random.y;
     return bubble;
 }

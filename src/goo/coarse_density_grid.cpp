@@ -39,10 +39,10 @@ CoarseDensityGrid::CoarseDensityGrid(std::span<const Particle> particles, double
         for (int node = 0; node < kBlockNodes; ++node) masses[block][node] += tiles[i / 8][i % 8 * kBlockNodes + node];
     }
     for (int block = 0; block < blocks.size(); ++block) {
-        CoarseDensityBlock sketched = {blocks.keys[block], {}};
+        CoarseDensityBlock coarse_block = {blocks.keys[block], {}};
         for (int node = 0; node < kBlockNodes; ++node)
-            sketched.fills[node >> 3] |= sketched_fill(masses[block][node] / kParticlesPerCell, node);
-        add(sketched);
+            coarse_block.fills[node >> 3] |= quantized_fill(masses[block][node] / kParticlesPerCell, node);
+        add(coarse_block);
     }
 }
 
@@ -70,11 +70,11 @@ float CoarseDensityGrid::fill_of(ivec3 node) const {
 
 float CoarseDensityGrid::fill_at(dvec3 point) const {
     sort();
-    const dvec3 place = point / cell_size_, first = floor(place);
-    if (!Box<double>{cells_.low, cells_.high}.overlaps({place, place})) return 0;
+    const dvec3 position = point / cell_size_, first = floor(position);
+    if (!Box<double>{cells_.low, cells_.high}.overlaps({position, position})) return 0;
     float fill = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const vec3 along = 1.0 - abs(place - first - dvec3(tile_corner(corner)));
+        const vec3 along = 1.0 - abs(position - first - dvec3(tile_corner(corner)));
         fill += along.x * along.y * along.z * fill_of(ivec3(first) + tile_corner(corner));
     }
     return fill;
@@ -135,11 +135,11 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dv
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) const {
     if (skin().empty()) return {};
-    const dvec3 place = point / cell_size_ - dvec3(cells_.low);
-    const dvec3 cut =
-        to_world(std::ranges::min(skin_, {}, [&](vec3 each) { return dot(dvec3(each) - place, dvec3(each) - place); }));
+    const dvec3 position = point / cell_size_ - dvec3(cells_.low);
+    const dvec3 cut = to_world(
+        std::ranges::min(skin_, {}, [&](vec3 each) { return dot(dvec3(each) - position, dvec3(each) - position); }));
     const dvec3 normal = direction_or(-slope_at(cut), {0, 1, 0});
-    // The cuts lie a cell apart, so each stands for a small disc of the surface.
+    // The surface points lie a cell apart, so each stands for a small disc of the surface.
     const dvec3 nearest = cut + dvec3(limited(flattened(point - cut, normal), 0.7f * float(cell_size_)));
     return Place{nearest, normal, distance(point, nearest) * (fill_at(point) >= kSurface ? -1 : 1)};
 }
@@ -161,9 +161,9 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
             continue;
         for (int node = 0; node < kBlockNodes; ++node) {
             const float fill = fill_in(block, node);
-            const dvec3 place = first + dvec3(node_in_block(node));
-            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(place * scale)) >= kTouching) {
-                sum += place;
+            const dvec3 position = first + dvec3(node_in_block(node));
+            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(position * scale)) >= kTouching) {
+                sum += position;
                 ++count;
             }
         }

@@ -9,7 +9,7 @@
 
 namespace ooze {
 
-/// A body's fill, coarsely, on the host: enough to find its surface within a tenth of a cell. SI units.
+/// The host's coarse copy of a body's fill, which locates the surface within a tenth of a cell. SI units.
 class CoarseDensityGrid {
 public:
     using Place = SurfacePlace;
@@ -17,7 +17,7 @@ public:
     CoarseDensityGrid() = default;
     CoarseDensityGrid(std::span<const Particle> particles, double cell_size);
 
-    /// To be filled again, a block at a time and in any order.
+    /// Empties the grid, so that add() can refill it a block at a time, in any order.
     void clear() {
         blocks_.clear();
         skin_.clear();
@@ -27,15 +27,16 @@ public:
 
     /// 1 inside, 1/2 at the surface, and 0 outside.
     float fill_at(dvec3 point) const;
-    /// Where a ray first enters. `direction` is a unit vector.
+    /// Where a ray first enters the goo. `direction` is a unit vector.
     std::optional<Place> cast(dvec3 origin, dvec3 direction, double reach) const;
-    /// The distance is negative inside. None if the goo is too thin to have a surface.
+    /// The nearest point of the surface; the distance is negative inside. Empty if the goo is too thin to have a
+    /// surface.
     std::optional<Place> nearest(dvec3 point) const;
     /// Calls visit(point) wherever the surface cuts an edge of the lattice.
     void for_each_cut(const auto& visit) const {
-        for (const vec3& place : skin()) visit(to_world(place));
+        for (const vec3& position : skin()) visit(to_world(position));
     }
-    /// The middle of where it touches another, with the normal toward this one.
+    /// The centre of the contact with `other`, with the normal pointing toward this body.
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
 
     void serialize(auto& archive) {
@@ -49,20 +50,20 @@ public:
     }
 
 private:
-    /// These find what they need when they are first asked, since most steps have no query.
+    /// Sorting and surface extraction are lazy, since most steps have no query.
     void sort() const;
     const Vector<vec3>& skin() const;
-    dvec3 to_world(vec3 place) const { return (dvec3(cells_.low) + dvec3(place)) * cell_size_; }
+    dvec3 to_world(vec3 position) const { return (dvec3(cells_.low) + dvec3(position)) * cell_size_; }
     const CoarseDensityBlock* find(ivec3 block) const;
     float fill_of(ivec3 node) const;
-    /// Of the fill, per cell.
+    /// The fill's gradient, per cell.
     vec3 slope_at(dvec3 point) const;
 
     double cell_size_ = 1;
     mutable Vector<CoarseDensityBlock> blocks_;
     mutable bool is_sorted_ = false;
-    mutable Box<int> cells_;    ///< that the blocks cover
-    mutable Vector<vec3> skin_; ///< where the surface cuts the lattice's edges, in cells from the lowest
+    mutable Box<int> cells_;    ///< the range of cells that the blocks cover
+    mutable Vector<vec3> skin_; ///< where the surface cuts the lattice's edges, in cells from cells_.low
 };
 
 } // namespace ooze

@@ -1,4 +1,4 @@
-// How nodes and particles answer to the level and to other bodies. Compiles as GLSL and as C++.
+// Collision response of nodes and particles to the level and to other bodies. Compiles as GLSL and as C++.
 // Needs level/query.glsl.
 
 SHARED LevelFrame frame_of(BodyParams body, ivec4 key) {
@@ -19,9 +19,10 @@ SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
     return normal * (outward - held) + along * max(1.0f - friction * (grip - held) / max(length(along), 1e-12f), 0.0f);
 }
 
-// A body walks like a snail: its skin grips a surface as if that moved along with it. On a surface that bars its way,
-// the skin moves toward the line of its centre, which takes it up a step, under a lintel and into a gap.
-SHARED vec3 tread_along(vec3 normal, BodyParams body, ivec3 cell) {
+// A walking body's boundary sticks to a surface as if the surface were a conveyor belt; this is the belt's velocity. On
+// a surface that blocks the way, the belt moves toward the line of the body's centre, which takes the body up a step,
+// under a lintel and into a gap.
+SHARED vec3 walk_velocity_along(vec3 normal, BodyParams body, ivec3 cell) {
     if (body.tread == vec3(0.0f)) return vec3(0.0f);
     vec3 forward = normalize(body.tread);
     vec3 inward = flattened(body.center - vec3(cell - body.anchor), forward);
@@ -31,20 +32,21 @@ SHARED vec3 tread_along(vec3 normal, BodyParams body, ivec3 cell) {
     return along * (length(body.tread) / max(length(along), 0.7f));
 }
 
-// For one of a node's two walls, at `time` seconds into the step.
-SHARED Grip grip_on(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
+// The boundary condition from one of a node's two walls, at `time` seconds into the step.
+SHARED WallCondition wall_condition_of(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
     int c = body.first_collider + collider_of(walls, wall);
-    Grip grip;
+    WallCondition grip;
     grip.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
-                    tread_along(normalize(unpack_direction(walls[wall])), body, cell);
+                    walk_velocity_along(normalize(unpack_direction(walls[wall])), body, cell);
     grip.friction_and_adhesion =
         packHalf2x16(vec2(colliders[c].friction, min(colliders[c].adhesion * body.stress_unit, 16.0f) * 1024.0f));
     return grip;
 }
 
-// Grid units. The result may exceed the nodes' limit.
-SHARED vec3 obey_wall(vec3 velocity, float fill, uvec4 walls, int wall, Grip grip, float packing_rate) {
-    // The stencil feels a wall before the goo touches it. So a wall gives way, slowly, while there is air left over it.
+// Returns the node's velocity after contact with a wall. Grid units. The result may exceed kMaxNodeSpeed.
+SHARED vec3 apply_wall_condition(vec3 velocity, float fill, uvec4 walls, int wall, WallCondition grip,
+                                 float packing_rate) {
+    // The stencil reaches a wall before the goo does, so a wall yields slowly while there is air between the two.
     float give = 0.5f * packing_rate * max(0.95f - fill - solid_of(walls), 0.0f);
     vec3 normal = normalize(unpack_direction(wall == 0 ? walls.x : walls.y));
     vec3 carried = grip.velocity - normal * give;
@@ -54,22 +56,23 @@ SHARED vec3 obey_wall(vec3 velocity, float fill, uvec4 walls, int wall, Grip gri
 
 CONSTANT float kGooFriction = 0.2f;
 
-// Two bodies on one node (Bardenhagen et al. 2000): the change in the first's velocity relative to the second's.
-// Each is (velocity, mass), with the packed slope of its fill.
+// Contact of two bodies on one node (Bardenhagen et al. 2000). Returns the change in the first's velocity relative to
+// the second's. Each body is given as (velocity, mass), with the packed gradient of its fill.
 SHARED vec3 contact_change(vec4 own, uint own_slope, vec4 other, uint other_slope) {
-    // Thinner than this, they would touch across a visible gap.
+    // With less mass on the node, the bodies would touch across a visible gap.
     if (other.w <= 0.0f || own.w + other.w < 0.8f * kParticlesPerCell || own_slope == other_slope) return vec3(0.0f);
     vec3 normal = normalize(unpack_direction(own_slope) - unpack_direction(other_slope));
     vec3 relative = vec3(own) - vec3(other);
     return dot(relative, normal) < 0.0f ? slide(relative, normal, kGooFriction, 0.0f) - relative : vec3(0.0f);
 }
 
-// A point a little below a particle has a wall under it.
+// The node a little below a particle, whose walls are the ground that the particle stands on.
 SHARED ivec3 node_underfoot(vec3 position, BodyParams body) {
     return clamp(nearest_node(position - 0.75f * body.up), 0, 7);
 }
 
-// Notes what the particle stands on, from the walls of the node underfoot. Slopes over 60 degrees are no ground.
+// Records the ground under a particle, from the walls of node_underfoot(). Slopes over 60 degrees do not count as
+// ground.
 SHARED Particle with_ground(Particle p, uvec4 walls, BodyParams body, float time) {
     p.ground_normal = p.ground_xy = p.ground_z_friction = 0u;
     if (walls.x == 0u) return p;
@@ -83,8 +86,8 @@ SHARED Particle with_ground(Particle p, uvec4 walls, BodyParams body, float time
     return p;
 }
 
-// What finish_run() took from a particle is a push too. It goes to the wall that faces it most, among those of the
-// eight nodes around: this is how much one does.
+// How directly a wall faces `push`. The momentum that finish_run() removes from a particle is credited to the wall that
+// faces it most directly, among the walls of the eight surrounding nodes.
 SHARED float facing(uvec4 walls, int wall, vec3 push) { return dot(unpack_direction(walls[wall]), push); }
 SHARED ivec3 node_around(vec3 position, int corner) {
     return clamp(ivec3(floor(position)), 0, 6) + tile_corner(corner);
@@ -92,16 +95,16 @@ SHARED ivec3 node_around(vec3 position, int corner) {
 
 CONSTANT float kSkin = 0.06f; // cells kept from any surface, so that rounding cannot change sides
 
-// `clearance` is that of the node nearest to the start.
+// `clearance` is the distance to the level from the node nearest to the path's start.
 SHARED bool is_path_clear(vec3 path, float clearance, BodyParams body, float seconds) {
     return length(path) + body.collider_speed * seconds + 0.87f + kSkin < clearance;
 }
 
 SHARED ivec3 bins_crossed(vec3 position) { return ivec3(floor((position - kBinLow) / 4.0f)); }
 
-// Ends a run of substeps, which took the particle from where it is stored to `to`, and bins it again.
-// The grid does nearly all of the colliding. This is the guarantee: a path that crosses a surface is pushed back to the
-// side that it came from.
+// Ends a run of substeps, which moved the particle from its stored position to `to`, and bins the particle again. The
+// grid handles nearly all collisions. This function guarantees no tunnelling: a path that crosses a surface is pushed
+// back to the side that it came from.
 SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body, float from_time, float to_time) {
     LevelFrame frame = frame_of(body, p.bin);
     vec3 velocity = velocity_of(p);
@@ -113,7 +116,7 @@ SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body
         if (contact.collider < 0) break;
         vec3 carried = collider_velocity(contact.collider, frame.origin, to, to_time);
         velocity -= contact.normal * min(dot(velocity - carried, contact.normal), 0.0f);
-        // Goo that began deep in a solid leaves it gently, over many runs.
+        // Goo that began deep in a solid is pushed out gently, over many runs.
         bool is_buried = !crossed && contact.distance < -0.5f;
         to += contact.normal * (is_buried ? 0.5f : kSkin - contact.distance);
         bool is_wedged = tries == 5;

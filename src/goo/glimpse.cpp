@@ -10,7 +10,7 @@ void Glimpse::add_reaction(const BodyState& state, const GooBody& body, size_t p
     for (const Load& load : loads) footing += footing_of(load);
     if (footing == 0) return;
     const double mass = body.substance.density * double(particles) * std::pow(body.cell_size, 3) / kParticlesPerCell;
-    const dvec3 reaction = dvec3(state.shaping.own_push) * (-mass * body.cell_size);
+    const dvec3 reaction = dvec3(state.shaping.locomotion_velocity) * (-mass * body.cell_size);
     const dvec3 center = motion_of(state.character, body).center;
     for (Load& load : loads) {
         const dvec3 impulse = reaction * (footing_of(load) / footing);

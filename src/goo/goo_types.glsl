@@ -5,15 +5,16 @@
 #include "core/shared.glsl"
 
 CONSTANT float kParticlesPerCell = 8.0f;
-CONSTANT float kMaxNodeSpeed = 0.5f;     // cells a substep, along each axis
-CONSTANT float kMaxElasticStrain = 4.0f; // beyond this everything yields, or stretching would outrun the substep
-CONSTANT int kChunkSize = 1024;          // neighbouring particles of one body, which are summed together
+CONSTANT float kMaxNodeSpeed = 0.5f; // cells per substep, along each axis
+// Every material yields beyond this strain, or its stiffness would need a shorter substep.
+CONSTANT float kMaxElasticStrain = 4.0f;
+CONSTANT int kChunkSize = 1024; // consecutive particles of one body that are summed together
 
 // A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
 // its stencil with a cell to spare on every side.
 CONSTANT int kBlockNodes = 64;
 CONSTANT float kBinLow = 1.5f;  // a binned particle lies in [kBinLow, kBinLow + 4)
-CONSTANT float kTileLow = 0.5f; // and may move within [kTileLow, kTileHigh)
+CONSTANT float kTileLow = 0.5f; // and may move within [kTileLow, kTileHigh) before it must be binned again
 CONSTANT float kTileHigh = 6.5f;
 
 // Each block lists its 3^3 neighbours (-1 where there is none) and then its partner: the next body's block at the same
@@ -21,23 +22,23 @@ CONSTANT float kTileHigh = 6.5f;
 CONSTANT int kPartnerLink = 27;
 CONSTANT int kLinks = 28;
 
-// Between runs of substeps. Measured in cells and seconds, so that the substep may change.
+// A particle as stored between runs of substeps. Measured in cells and seconds, so that the substep may change.
 struct Particle {
-    vec3 position;      // from the first node of its bin, so it is equally exact everywhere
-    float volume;       // J
+    vec3 position;      // relative to the first node of the bin, so precision is the same everywhere
+    float volume;       // J, the ratio of current volume to rest volume
     ivec4 bin;          // block coordinates, then the body
-    vec4 motion[3];     // for each component of velocity: its gradient (a row of C), then its value
+    vec4 motion[3];     // one per velocity component: xyz is the gradient (a row of C), and w the value
     vec3 stretch;       // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
-    uint ground_normal; // packed; zero unless it stands on the level
-    vec3 shear;         // the tensor's xy, xz, yz
-    uint ground_xy;     // the ground's velocity and friction, as four halves
+    uint ground_normal; // packed; zero unless the particle stands on the level
+    vec3 shear;         // xy, xz, yz of the same tensor as `stretch`
+    uint ground_xy;     // with `ground_z_friction`, the ground's velocity and friction as four half floats
     vec3 pull;          // acceleration by the slow terms
     uint ground_z_friction;
 };
 
 SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
 
-// Grid units.
+// A material's constants in grid units.
 struct Material {
     float bulk;
     float shear;
@@ -46,53 +47,53 @@ struct Material {
     float flow_index;
     float log2_relaxation;
     float tension;
-    float packing_rate; // how fast J follows the real packing
+    float packing_rate; // rate per substep at which J follows the measured packing
     float damping;      // the viscosity below yield
     float unused0, unused1, unused2;
 };
 
-// One body, for one step. The host plans it, and steered() adds what depends on the body's state.
+// One body's parameters for one step. The host plans them, and steered() adds what depends on the body's state.
 struct BodyParams {
     Material material;
     vec3 gravity; // grid units
     int substeps;
-    ivec3 anchor; // a cell near the centre, that sums are measured from
-    int island;   // bodies that may touch have the same island and substeps; -1 for one that sleeps
+    ivec3 anchor; // a cell near the centre; the origin for sums over the body
+    int island;   // bodies that may touch share an island and a substep count; -1 for a sleeping body
     vec3 up;
-    float dt;      // seconds
-    vec3 velocity; // of the centre; grid units
+    float dt;      // seconds per substep
+    vec3 velocity; // velocity of the centre; grid units
     float density;
     float stress_unit; // grid units in 1 Pa
     int first_collider;
     int end_collider;
-    float collider_speed; // cells a second, of the fastest collider nearby
-    int refresh_interval; // substeps between refreshes of the slow terms
-    int runs;             // into which the step must be cut, for the colliders' motion
-    float travel;         // cells that a particle may go in the step
-    float pull_unit;      // nodes hold the slow terms in this unit, which suits their fixed-point sums
-    vec3 turning;         // angular acceleration, in that unit
-    float cell_size;      // metres
-    vec3 tread;           // the velocity at which it walks over whatever it touches; grid units
+    float collider_speed;    // cells per second; speed of the fastest collider nearby
+    int refresh_interval;    // substeps between refreshes of the slow terms
+    int runs;                // the fewest runs of substeps that the colliders' motion allows
+    float travel;            // cells that a particle may move in the step
+    float acceleration_unit; // nodes hold the slow terms in this unit, which suits their fixed-point sums
+    vec3 turning;            // angular acceleration, in `acceleration_unit`
+    float cell_size;         // metres
+    vec3 tread;              // velocity at which the body walks over whatever it touches; grid units
     float unused0;
-    vec3 center;           // from the anchor
-    int has_company;       // nonzero if its island has other bodies
-    vec3 anchor_in_island; // metres
-    float reach;           // cells from its centre to the furthest point of its mold; 0 for plain goo
-    int first_particle;    // where it lies in the GPU's lists
+    vec3 center;           // cells from the anchor to the centre of mass
+    int shares_island;     // nonzero if the island has other bodies
+    vec3 anchor_in_island; // metres from the centre of the island's first body
+    float reach;           // cells from the centre to the furthest point of the mold; 0 for plain goo
+    int first_particle;    // index of the body's first particle in the GPU's buffers
     int particles;
     int first_chunk;
-    uint number_bits; // that it takes to number its particles
+    uint number_bits; // bits needed for a particle's index within the body
     uint layers, mask;
-    int first_watch, end_watch; // in the list of the colliders whose loads are measured
+    int first_watch, end_watch; // range in StepPlan::watches, the colliders whose loads are measured
 };
 
 SHARED bool may_meet(BodyParams a, BodyParams b) { return (a.layers & b.mask) != 0u && (b.layers & a.mask) != 0u; }
 
 SHARED bool share_nodes(BodyParams a, BodyParams b) { return a.island == b.island && a.cell_size == b.cell_size; }
 
-// Leads the table of blocks.
+// The header of the block table.
 struct GridCounts {
-    int blocks; // more than the capacity, if the grid did not fit
+    int blocks; // exceeds the capacity if the grid did not fit
     int jobs;
     int particles;
     int unused;
@@ -109,7 +110,7 @@ SHARED ivec3 step_of_link(int link) { return ivec3(link % 3, link / 3 % 3, link 
 SHARED ivec3 first_cell(ivec4 key) { return ivec3(key) * 4; }
 SHARED ivec3 nearest_node(vec3 position) { return ivec3(floor(position + 0.5f)); }
 
-// The body is left out, so that all blocks at one place lie in one run of the table.
+// The body index is not hashed, so that all blocks at one position lie in one probe sequence of the table.
 SHARED uint hash_of(ivec4 key) {
     uint hash = uint(key.x) * 0x9e3779b1u + uint(key.y) * 0x85ebca77u + uint(key.z) * 0xc2b2ae3du;
     hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
@@ -131,26 +132,26 @@ SHARED vec3 unpack_direction(uint bits) {
     return vec3(ivec3(int(bits << 22u), int(bits << 12u), int(bits << 2u)) >> 22) / 511.0f;
 }
 
-// A node's velocity as it is kept for drawing, from cells a second.
+// Packs a node's velocity for drawing: from cells per second to half floats in cells per step.
 SHARED uvec2 pack_flow(vec3 velocity) {
     vec3 in_a_step = velocity / 60.0f;
     return uvec2(packHalf2x16(vec2(in_a_step)), packHalf2x16(vec2(in_a_step.z, 0.0f)));
 }
 
-// What a node knows of the level, in a uvec4: x and y are the packed normals of up to two surfaces that hold it, z has
-// their colliders in 16 bits each, and w holds these two halves.
-SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // no surface is nearer than this
-SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // the colliders' share of its stencil
+// A node's walls are a uvec4. x and y are the packed normals of up to two surfaces that constrain the node, z has their
+// colliders in 16 bits each, and w has the clearance and the solid fraction as half floats.
+SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // cells to the nearest surface
+SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // fraction of the stencil in colliders
 
-// How one of those surfaces takes hold of the node, for a run. Found ahead, it keeps the substep's kernel small.
-struct Grip {
+// The boundary condition that one wall imposes on a node for a run. Precomputing it keeps the substep's kernel small.
+struct WallCondition {
     vec3 velocity;              // grid units
-    uint friction_and_adhesion; // two halves
+    uint friction_and_adhesion; // two half floats
 };
 
-// A body's load on a collider is summed over the nodes that the collider held, with r from the body's anchor. The
-// columns are: (push, fill), (r x push, fill r r), (fill r, 0) and (fill normal, 0). A push is the momentum that the
-// node was given in a run, in this unit, which suits fixed-point sums.
+// A body's load on a collider is summed over the nodes that the collider constrained, with r from the body's anchor.
+// The columns are: (push, fill), (r x push, fill r r), (fill r, 0) and (fill normal, 0). A push is the momentum given
+// to a node in a run, measured in kPushUnit, which suits fixed-point sums.
 CONSTANT float kPushUnit = 1.0f / 256.0f;
 
 SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {
@@ -160,15 +161,18 @@ SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {
 
 SHARED int collider_of(uvec4 walls, int wall) { return int((walls.z >> uint(16 * wall)) & 0xffffu); }
 
-// A block's fill in fifteenths, eight nodes to a word. The host keeps it for queries.
+// A block's fill in fifteenths, eight nodes to a word. The host keeps these blocks for queries.
 struct CoarseDensityBlock {
     ivec4 key;
     uint fills[8];
 };
 
-SHARED uint sketched_fill(float fill, int node) { return uint(min(fill, 1.0f) * 15.0f + 0.5f) << uint(4 * (node & 7)); }
+SHARED uint quantized_fill(float fill, int node) {
+    return uint(min(fill, 1.0f) * 15.0f + 0.5f) << uint(4 * (node & 7));
+}
 
-// A node's witness is the particle nearest to it, among those for which it is the nearest node: the least of these.
+// A node's witness is its nearest particle, among the particles whose nearest node it is: the minimum of
+// pack_witness().
 CONSTANT uint kNoWitness = 0xffffffffu;
 
 SHARED uint pack_witness(vec3 offset) {

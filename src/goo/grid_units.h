@@ -1,4 +1,4 @@
-// From SI to the cells, substeps and particle masses that the kernels work in, for a substep of dt seconds.
+// Converts from SI to grid units (cells, substeps and particle masses), for a substep of dt seconds.
 #pragma once
 
 #include <cmath>
@@ -19,7 +19,7 @@ inline Material material_of(const GooBody& body, double dt) {
     const double stress_unit = stress_unit_of(body, dt), shear = s.shear_modulus * stress_unit;
     const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
     const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));
-    // Eight times a second for a body of radius 0.18 m, and in step with the natural pace of other sizes.
+    // 8 per second for a body of radius 0.18 m, and scaled with the natural rate of other sizes.
     const double packing_rate = body.packs ? 8 * std::sqrt(0.18 / body.radius) : 0;
     return {.bulk = float(s.bulk_modulus * stress_unit),
             .shear = float(shear),
@@ -29,7 +29,8 @@ inline Material material_of(const GooBody& body, double dt) {
             .log2_relaxation = float(std::log2(max(relaxation, 1e-30))),
             .tension = float(s.surface_tension * stress_unit / body.cell_size),
             .packing_rate = float(min(packing_rate * dt, 0.5 / kMaxRefreshInterval)),
-            // In step with the shear wave speed, so that it stills ripples a few cells long and spares a body's wobble.
+            // Proportional to the shear wave speed, so that ripples a few cells long are damped but a body's wobble is
+            // not.
             .damping = float(min(0.4 * std::sqrt(shear), 0.09))};
 }
 

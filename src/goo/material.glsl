@@ -17,7 +17,7 @@ struct Matrix {
 };
 
 struct Strain {
-    Real volume; // J
+    Real volume; // J, the ratio of current volume to rest volume
     Symmetric b; // the elastic left Cauchy-Green tensor, with determinant 1
 };
 
@@ -31,7 +31,8 @@ SHARED Row times(Symmetric m, Row v) {
     return product;
 }
 
-// The root in (0, 1] of u + B u^p = 1 for p > 1. Newton starts above it on a convex curve, so it cannot overshoot.
+// The root in (0, 1] of u + B u^p = 1 for p > 1. Newton's method starts above the root on a convex curve, so it cannot
+// overshoot.
 SHARED Real convex_root(Real log2_b, float p) {
     Real log2_u = min(log2_b * (-1.0f / p), Real(0.0f));
     Real u = exp2(log2_u);
@@ -43,8 +44,8 @@ SHARED Real convex_root(Real log2_b, float p) {
     return u;
 }
 
-// Herschel-Bulkley flow, implicitly: the x of x + rate (x / relaxation)^(1 / h) = excess, as a share of the excess.
-SHARED Real share_kept(Real excess, Real rate, Material m) {
+// Implicit Herschel-Bulkley flow: solves x + rate (x / relaxation)^(1 / h) = excess, and returns x / excess.
+SHARED Real fraction_kept(Real excess, Real rate, Material m) {
     if (m.flow_index == 1.0f) return m.relaxation / (m.relaxation + rate);
     Real log2_excess = log2(max(excess, Real(1e-12f)));
     Real log2_ratio = log2(rate) - log2_excess;
@@ -76,7 +77,7 @@ SHARED Symmetric stress_of(Strain strain, Material m) {
                   0.0f - pressure_of(strain.volume, m));
 }
 
-// f b f^T
+// Returns f b f^T.
 SHARED Symmetric carried(Symmetric b, Matrix f) {
     Row bx = times(b, f.x);
     Row by = times(b, f.y);
@@ -90,7 +91,7 @@ SHARED Symmetric carried(Symmetric b, Matrix f) {
     return b;
 }
 
-// det(b)^(-1/3), by two Newton steps from 1. A determinant far from 1 takes a few substeps to get back.
+// det(b)^(-1/3), by two Newton steps from 1. A determinant far from 1 takes a few substeps to return to 1.
 SHARED Real volume_scale(Symmetric b) {
     Real det =
         b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) + b.xz * (b.xy * b.yz - b.yy * b.xz);
@@ -104,7 +105,7 @@ struct Response {
     Symmetric stress;
 };
 
-// One substep of velocity gradient c, and the plastic flow that follows.
+// Advances the strain by one substep of velocity gradient c, and applies the plastic flow that follows.
 SHARED Response deform(Strain strain, Matrix c, Material m) {
     Matrix f = c;
     f.x.x = f.x.x + 1.0f;
@@ -118,14 +119,14 @@ SHARED Response deform(Strain strain, Matrix c, Material m) {
     b.xx = b.xx - mean;
     b.yy = b.yy - mean;
     b.zz = b.zz - mean;
-    // With determinant 1 the mean lies in this range; holding it there mends a tensor that an impact has crushed flat.
+    // With determinant 1 the mean lies in this range. Clamping restores a tensor that an impact has crushed flat.
     mean = min(max(mean * scale, Real(1.0f)), Real(kMaxElasticStrain));
     Real norm =
         sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
     Real trial = norm * scale;
     Real excess = max(trial - m.yield_strain, Real(0.0f));
     Real keep =
-        min(trial - excess + excess * share_kept(excess, 2.0f * mean, m), Real(kMaxElasticStrain)) * (1.0f / norm);
+        min(trial - excess + excess * fraction_kept(excess, 2.0f * mean, m), Real(kMaxElasticStrain)) * (1.0f / norm);
 
     Response response;
     response.strain.volume = min(max(strain.volume * swell, Real(kMinVolume)), Real(kMaxVolume));
@@ -158,8 +159,9 @@ SHARED Matrix affine_momentum(Matrix c, Symmetric stress) {
     return c;
 }
 
-// J only integrates the grid's divergence, so it misses particles that bunch up or leave voids. This ties it to the
-// packing (fill plus the colliders' solid share) where that is overfull, or is flat and so not a surface.
+// J only integrates the grid's divergence, so it misses particles that bunch up or leave voids. This function relaxes J
+// toward the measured packing (fill plus the colliders' solid fraction) where the packing is overfull, or is flat and
+// so not at a surface.
 SHARED Real repacked_volume(Real volume, Real packing, Row slope, float rate) {
     Real inside = step(Real(0.6f), packing) * step(dot_rows(slope, slope), Real(0.01f));
     Real goal = 1.0f / max(packing, 1.0f - 0.4f * inside);

@@ -24,7 +24,7 @@ Vector<ivec3> deepest_points(const Shape& shape, int count) {
     const auto step = float(std::cbrt(volume / count));
     const ivec3 side = ivec3(size / step) + 3;
     const auto point = [&](int i) { return ivec3(i % side.x, i / side.x % side.y, i / (side.x * side.y)); };
-    const auto deepen = [&](Vector<Site>& sites) {
+    const auto keep_deepest = [&](Vector<Site>& sites) {
         std::nth_element(sites.begin(), sites.begin() + count, sites.end());
         sites.resize(count);
     };
@@ -34,9 +34,9 @@ Vector<ivec3> deepest_points(const Shape& shape, int count) {
     Vector<Site> sites;
     for (int i = 0; i < side.x * side.y * side.z; ++i) {
         sites.push_back({shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(side - 1) / 2.0f) * step), i});
-        if (sites.size() == size_t(count) * 3) deepen(sites);
+        if (sites.size() == size_t(count) * 3) keep_deepest(sites);
     }
-    deepen(sites);
+    keep_deepest(sites);
     std::ranges::sort(sites, {}, &Site::index);
     Vector<ivec3> points(sites.size());
     std::ranges::transform(sites, points.begin(), point, &Site::index);

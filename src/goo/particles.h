@@ -1,4 +1,4 @@
-// Making a body's particles.
+// Creates a body's particles.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace ooze {
 
-/// Unstrained and still, at a place measured in cells.
+/// An unstrained particle at rest, at a position measured in cells.
 Particle particle_at(dvec3 lattice_position);
 
 struct Seeding {
@@ -20,7 +20,7 @@ struct Seeding {
     uint32_t seed;
 };
 
-/// Exactly `count` particles that fill the shape, scaled to fit them. Throws if it encloses nothing.
+/// Exactly `count` particles that fill the shape, which is scaled to fit them. Throws if the shape encloses no volume.
 Vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
 
 } // namespace ooze

@@ -9,16 +9,16 @@ namespace ooze {
 namespace {
 
 constexpr size_t kSamples = 100;
-constexpr double kTolerated = 0.1; // of the body; so little is drawn out by the rest
+constexpr double kTolerated = 0.1; // fraction of the body that may be in a wall; the rest draws that much out
 constexpr double kSearchRadii = 20;
 
-struct Sample {
+struct ShapeProbe {
     dvec3 center{0};
     Vector<dvec3> arms;
     double radius = 0;
-    bool is_hollow = true; ///< as a ring is, whose centre may be in a pole
+    bool is_hollow = true; ///< no particle is near the centre, as in a ring, whose centre may be inside a pole
 
-    explicit Sample(const Cloud& cloud) {
+    explicit ShapeProbe(const Cloud& cloud) {
         const size_t count = cloud.particles.size(), picks = min(count, kSamples);
         const auto place_of = [&](size_t i) { return lattice_position(cloud.particles[i]) * cloud.cell_size; };
         for (size_t i = 0; i < count; ++i) center += place_of(i) / double(count);
@@ -29,11 +29,12 @@ struct Sample {
         }
     }
 
-    /// Whether more than this share is in a solid, or behind a wall from the centre.
-    bool is_caught(const Sight& sight, dvec3 at, double share) const {
-        double spare = share * double(arms.size());
+    /// Whether more than `fraction` of the body is in a solid, or behind a wall as seen from the centre.
+    bool is_caught(const GooLevelQuery& level_query, dvec3 at, double fraction) const {
+        double spare = fraction * double(arms.size());
         return std::ranges::any_of(arms, [&](const dvec3& arm) {
-            return (sight.is_buried(at + arm) || (!is_hollow && !sight.is_clear(at, at + arm))) && --spare < 0;
+            return (level_query.is_buried(at + arm) || (!is_hollow && !level_query.is_clear(at, at + arm))) &&
+                   --spare < 0;
         });
     }
 };
@@ -48,31 +49,31 @@ Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool 
 } // namespace
 
 bool move_out_of_walls(Cloud& cloud, const Level& level, Layers layers, dvec3 up) {
-    const Sample sample(cloud);
+    const ShapeProbe sample(cloud);
     const auto sight_within = [&](double radii, bool with_planes) {
-        return Sight(level, colliders_near(level, sample.center, radii * sample.radius, with_planes), cloud.cell_size,
-                     layers);
+        return GooLevelQuery(level, colliders_near(level, sample.center, radii * sample.radius, with_planes),
+                             cloud.cell_size, layers);
     };
-    // A plane has one way out, so it tears nothing.
+    // Planes are left out: every particle leaves a plane in the same direction, so a plane cannot tear the body.
     if (!sample.is_caught(sight_within(1, false), sample.center, kTolerated)) return true;
 
-    Vector<dvec3> ways;
+    Vector<dvec3> directions;
     for (int i = 0; i < 27; ++i) {
-        if (i != 13) ways.push_back(normalize(dvec3(ivec3(i % 3, i / 3 % 3, i / 9) - 1)));
+        if (i != 13) directions.push_back(normalize(dvec3(ivec3(i % 3, i / 3 % 3, i / 9) - 1)));
     }
-    const Sight sight = sight_within(kSearchRadii + 1, true);
+    const GooLevelQuery level_query = sight_within(kSearchRadii + 1, true);
     const dvec3 above = sample.center + up * (0.01 * sample.radius);
-    std::ranges::stable_sort(ways, {}, [&](const dvec3& way) {
-        return std::pair(!sight.is_clear(above, above + way * sample.radius), -dot(way, up));
+    std::ranges::stable_sort(directions, {}, [&](const dvec3& direction) {
+        return std::pair(!level_query.is_clear(above, above + direction * sample.radius), -dot(direction, up));
     });
     for (double radii = 0.25; radii <= kSearchRadii; radii += max(0.25, radii / 8)) {
-        for (const dvec3& way : ways) {
-            if (sample.is_caught(sight, sample.center + way * (radii * sample.radius), 0)) continue;
-            shift(cloud, way * (radii * sample.radius), dvec3(0));
+        for (const dvec3& direction : directions) {
+            if (sample.is_caught(level_query, sample.center + direction * (radii * sample.radius), 0)) continue;
+            shift(cloud, direction * (radii * sample.radius), dvec3(0));
             return true;
         }
     }
-    return !sight.is_buried(sample.center);
+    return !level_query.is_buried(sample.center);
 }
 
 } // namespace ooze

@@ -5,8 +5,8 @@
 namespace ooze {
 
 /// Particles leave a solid one by one, each by its nearest face, and never cross a triangle. That would tear a body
-/// that is put well into a wall, so it is moved whole to the nearest free place, with a tie going to its centre's side,
-/// and then `up`. Returns false, and leaves it, if it is buried with no such place near.
+/// placed deep in a wall, so this function moves the whole body to the nearest free position. Ties go to the side that
+/// the centre is on, and then `up`. Returns false, and moves nothing, if the body is buried with no free position near.
 bool move_out_of_walls(Cloud& cloud, const Level& level, Layers layers, dvec3 up);
 
 } // namespace ooze

@@ -9,11 +9,11 @@
 namespace ooze {
 namespace {
 
-// Cells that a wave, the flow, and a wave on the flow may cross in a substep. For sound alone a drop blows up at 0.7,
-// and a lone particle, which rings at sqrt(12) times that figure, at 1 / sqrt(3).
+// Cells that a wave, the flow, and a wave on the flow may cross in a substep. With sound alone, a drop becomes unstable
+// at 0.7, and a lone particle, which oscillates at sqrt(12) times the sound figure, at 1 / sqrt(3).
 constexpr double kSoundLimit = 0.5, kFlowLimit = 0.35, kJointLimit = 0.6;
 constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)
-constexpr double kColliderTravel = 0.5;  // cells in a run
+constexpr double kColliderTravel = 0.5;  // cells that a collider may move in a run
 constexpr double kMoldTravel = 1.5;      // cells that the mold's own waves may cross between refreshes
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
@@ -22,38 +22,38 @@ double sound_speed(const MaterialParams& s) {
     return std::sqrt((s.bulk_modulus + 4 * s.shear_modulus / 3) / s.density);
 }
 
-/// What a body may do before the end of the step being planned.
-struct Outlook {
+/// Bounds on a body's motion until the end of the step being planned. SI units.
+struct MotionForecast {
     Box<double> reach;
     double speed;
-    double likely_speed; ///< no greater; for what is only slower, and not wrong, if it is exceeded
+    double likely_speed; ///< at most `speed`; used where an underestimate costs time but not correctness
     double collider_speed;
     bool may_sleep;
 };
 
-Outlook look_ahead(const GooBody& body, const GooMotion& motion, int age, const Orders& orders,
-                   const StepInput& input) {
+MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int age, const Orders& orders,
+                               const StepInput& input) {
     const double seconds = (age + 1) * kStep;
     const double margin = age > 0 ? 1.3 : 1.1; // an impact can throw goo faster than it came
-    Outlook outlook{};
+    MotionForecast forecast{};
     const double thrown = margin * motion.top_speed, fallen = max_of(abs(orders.gravity)) * seconds;
-    outlook.speed = max(thrown + fallen, orders.least_speed) + orders.surge;
-    // Goo on the ground may be thrown or may fall, but hardly both.
+    forecast.speed = max(thrown + fallen, orders.min_speed) + orders.surge;
+    // Goo on the ground may be thrown or may fall, but rarely both.
     const double likely = motion.grounded ? max(thrown, motion.top_speed + fallen) : thrown + fallen;
-    const auto reach = [&] { return motion.bounds.grown(outlook.speed * seconds + 3 * body.cell_size); };
-    outlook.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
-    outlook.speed = max(outlook.speed, margin * outlook.collider_speed);
-    outlook.likely_speed = max(max(likely, orders.least_speed) + orders.surge, margin * outlook.collider_speed);
-    outlook.reach = reach();
-    outlook.may_sleep = input.settings.sleep && motion.is_quiet && !orders.is_busy && outlook.collider_speed == 0 &&
-                        (input.disturbed == nullptr || !input.disturbed->has_overlap(outlook.reach));
-    return outlook;
+    const auto reach = [&] { return motion.bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
+    forecast.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
+    forecast.speed = max(forecast.speed, margin * forecast.collider_speed);
+    forecast.likely_speed = max(max(likely, orders.min_speed) + orders.surge, margin * forecast.collider_speed);
+    forecast.reach = reach();
+    forecast.may_sleep = input.settings.sleep && motion.is_quiet && !orders.is_busy && forecast.collider_speed == 0 &&
+                         (input.disturbed == nullptr || !input.disturbed->has_overlap(forecast.reach));
+    return forecast;
 }
 
-/// Cells a second at which a mold or a finger makes waves; see shaping_of().
+/// The speed of the waves that a mold or a finger makes, in cells per second; see shaping_of().
 double shaping_speed(const Intent& intent) {
     const float hold = intent.poke > 0 || intent.hand != kHandAway ? max(intent.hold, 1.0f) : intent.hold;
-    return 4 * std::sqrt(firmness_of(hold) * intent.weight * intent.radius);
+    return 4 * std::sqrt(stiffness_of(hold) * intent.weight * intent.radius);
 }
 
 double substeps_for(const GooBody& body, const Intent& intent, double speed) {
@@ -62,34 +62,34 @@ double substeps_for(const GooBody& body, const Intent& intent, double speed) {
                      (flow + sound) / kJointLimit, shaping_speed(intent) * kStep / kFlowLimit});
 }
 
-/// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies. Sleeping ones get -1.
-Scratch<int> find_islands(const Scratch<Outlook>& outlooks, BoxTree& reaches) {
-    const int count = int(outlooks.size());
-    Scratch<int> parent(count, outlooks.get_allocator()), islands(count, -1, outlooks.get_allocator());
-    if (std::ranges::all_of(outlooks, &Outlook::may_sleep)) return islands;
+/// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies. Sleeping bodies get -1.
+Scratch<int> find_islands(const Scratch<MotionForecast>& forecasts, BoxTree& reaches) {
+    const int count = int(forecasts.size());
+    Scratch<int> parent(count, forecasts.get_allocator()), islands(count, -1, forecasts.get_allocator());
+    if (std::ranges::all_of(forecasts, &MotionForecast::may_sleep)) return islands;
     std::iota(parent.begin(), parent.end(), 0);
     const auto root = [&](int i) {
         while (parent[i] != i) i = parent[i] = parent[parent[i]];
         return i;
     };
-    for (int a = 0; a < count; ++a) reaches.set(a, outlooks[a].reach);
+    for (int a = 0; a < count; ++a) reaches.set(a, forecasts[a].reach);
     for (int a = 0; a < count; ++a) {
-        reaches.for_each_overlap(outlooks[a].reach, [&](int b) {
+        reaches.for_each_overlap(forecasts[a].reach, [&](int b) {
             if (b >= a) return;
             const int first = root(a), second = root(b);
             parent[max(first, second)] = min(first, second);
         });
     }
-    Scratch<bool> is_awake(count, false, outlooks.get_allocator());
-    for (int i = 0; i < count; ++i) is_awake[root(i)] = is_awake[root(i)] || !outlooks[i].may_sleep;
+    Scratch<bool> is_awake(count, false, forecasts.get_allocator());
+    for (int i = 0; i < count; ++i) is_awake[root(i)] = is_awake[root(i)] || !forecasts[i].may_sleep;
     for (int i = 0, next = 0; i < count; ++i) {
         if (is_awake[root(i)]) islands[i] = root(i) == i ? next++ : islands[root(i)];
     }
     return islands;
 }
 
-/// All that does not depend on the other bodies, or on the steering.
-BodyParams params_of(const GooBody& body, const Outlook& outlook, const Orders& orders, double substeps) {
+/// The parameters that depend neither on the other bodies nor on the steering.
+BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const Orders& orders, double substeps) {
     const double dt = kStep / substeps, shaping = shaping_speed(orders.direction.intent) * dt;
     const double refresh =
         min(0.75 * substeps / max(substeps_for_tension(body), 1e-3), kMoldTravel / max(shaping, 1e-3));
@@ -100,24 +100,25 @@ BodyParams params_of(const GooBody& body, const Outlook& outlook, const Orders& 
     params.dt = float(dt);
     params.density = float(body.substance.density);
     params.stress_unit = float(stress_unit_of(body, dt));
-    params.collider_speed = float(outlook.collider_speed / body.cell_size);
+    params.collider_speed = float(forecast.collider_speed / body.cell_size);
     params.refresh_interval = int(clamp(refresh, 1.0, double(kMaxRefreshInterval)));
-    params.runs = int(clamp(std::ceil(cells_per_step(body, outlook.collider_speed) / kColliderTravel), 1.0, substeps));
-    params.travel = float(min(cells_per_step(body, outlook.likely_speed), kMaxNodeSpeed * substeps));
-    params.pull_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
+    params.runs = int(clamp(std::ceil(cells_per_step(body, forecast.collider_speed) / kColliderTravel), 1.0, substeps));
+    params.travel = float(min(cells_per_step(body, forecast.likely_speed), kMaxNodeSpeed * substeps));
+    params.acceleration_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
     params.cell_size = float(body.cell_size);
     params.reach = float(orders.reach / body.cell_size);
     return params;
 }
 
-/// All that a body's grid could cover by the end of the step, however wrong its outlook.
+/// The box that a body's grid could cover by the end of the step, however wrong the forecast is.
 Box<double> range_of(const GooBody& body, const Box<double>& reach, int substeps, int age) {
-    constexpr double kGridMargin = 12; // cells of blocks around its particles, and of walls that their nodes look for
+    // cells; covers the blocks around the particles, and the nodes' search for walls.
+    constexpr double kGridMargin = 12;
     return reach.grown((kMaxNodeSpeed * substeps * (age + 1) + kGridMargin) * body.cell_size);
 }
 
-/// Gives each body that is awake the colliders within its range, since every node and particle tries all that it has.
-/// Returns what each of the plan's colliders was made from.
+/// Gives each awake body only the colliders within its range, since every node and particle tests all of its body's
+/// colliders. Returns the source of each of the plan's colliders.
 Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const Scratch<Box<double>>& ranges,
                                          const Level& level, StepPlan& plan) {
     Scratch<const Collider*> sources(ranges.get_allocator());
@@ -140,10 +141,10 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
     return sources;
 }
 
-void watch_colliders(const GooBody& body, const Outlook& outlook, std::span<const Collider* const> sources,
+void watch_colliders(const GooBody& body, const MotionForecast& forecast, std::span<const Collider* const> sources,
                      BodyParams& params, StepPlan& plan) {
     const double cell = body.cell_size;
-    const Box<double> reach = outlook.reach.grown(outlook.collider_speed * kStep);
+    const Box<double> reach = forecast.reach.grown(forecast.collider_speed * kStep);
     const double radius = length(reach.size()) / (2 * cell) + 2;
     params.first_watch = int(plan.watches.size());
     for (int c = 0; c < params.end_collider - params.first_collider; ++c) {
@@ -162,8 +163,8 @@ void watch_colliders(const GooBody& body, const Outlook& outlook, std::span<cons
 
 } // namespace
 
-std::optional<Load> Watch::load(const mat4& sums) const {
-    constexpr double kAreaOfFill = 3; // a face of a cell holds about a third of a node's fill behind a wall
+std::optional<Load> WatchedCollider::load(const mat4& sums) const {
+    constexpr double kAreaOfFill = 3; // a cell face on a wall has about a third of a node's fill behind the wall
     const double fill = sums[0].w, unit = -momentum_unit * kPushUnit;
     if (fill < 0.02) return {};
     const dvec3 middle = dvec3(sums[2]) / fill, point = anchor + middle * cell_size;
@@ -190,17 +191,17 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
                    StepPlan spent) {
     const StepSettings& settings = input.settings;
     if (spent.bodies.size() > bodies.size()) spent.reaches = {};
-    Scratch<Outlook> outlooks(bodies.size(), input.scratch);
+    Scratch<MotionForecast> forecasts(bodies.size(), input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i)
-        outlooks[i] = look_ahead(bodies[i], motions[i], age, input.orders[i], input);
-    const Scratch<int> islands = find_islands(outlooks, spent.reaches);
+        forecasts[i] = forecast_motion(bodies[i], motions[i], age, input.orders[i], input);
+    const Scratch<int> islands = find_islands(forecasts, spent.reaches);
 
     StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches),
                      std::move(spent.reaches)};
     plan.bodies.clear();
     plan.colliders.clear();
     plan.watches.clear();
-    Scratch<double> wanted(input.scratch); // by island, as are its first bodies
+    Scratch<double> wanted(input.scratch); // substeps for each island; `firsts` has each island's first body
     Scratch<size_t> firsts(input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i) {
         if (islands[i] < 0) continue;
@@ -211,7 +212,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         }
         double& substeps = wanted[islands[i]];
         substeps =
-            max(substeps, std::ceil(substeps_for(bodies[i], input.orders[i].direction.intent, outlooks[i].speed)));
+            max(substeps, std::ceil(substeps_for(bodies[i], input.orders[i].direction.intent, forecasts[i].speed)));
         plan.slowed = plan.slowed || substeps > settings.max_substeps;
     }
 
@@ -221,12 +222,12 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         BodyParams& params = plan.bodies[i];
         if (islands[i] >= 0) {
             const size_t first = firsts[islands[i]];
-            params = params_of(bodies[i], outlooks[i], input.orders[i],
+            params = params_of(bodies[i], forecasts[i], input.orders[i],
                                min(wanted[islands[i]], double(settings.max_substeps)));
-            ranges[i] = range_of(bodies[i], outlooks[i].reach, params.substeps, age);
+            ranges[i] = range_of(bodies[i], forecasts[i].reach, params.substeps, age);
             params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);
             params.anchor_in_island = dvec3(params.anchor) * bodies[i].cell_size - motions[first].center;
-            if (i != first) params.has_company = plan.bodies[first].has_company = 1;
+            if (i != first) params.shares_island = plan.bodies[first].shares_island = 1;
             plan.first_awake = int(firsts[0]);
             plan.end_awake = int(i) + 1;
             plan.substeps = max(plan.substeps, params.substeps);
@@ -236,7 +237,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
     }
     const Scratch<const Collider*> sources = place_colliders(bodies, ranges, input.level, plan);
     for (size_t i = 0; i < bodies.size(); ++i) {
-        if (islands[i] >= 0) watch_colliders(bodies[i], outlooks[i], sources, plan.bodies[i], plan);
+        if (islands[i] >= 0) watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
     }
     return plan;
 }

@@ -1,4 +1,4 @@
-// Decides which bodies sleep and how the others' step is cut into substeps, and converts each to grid units.
+// Decides which bodies sleep and how many substeps the others take, and converts each body to grid units.
 #pragma once
 
 #include <optional>
@@ -21,24 +21,24 @@ struct StepSettings {
 struct StepInput {
     const Level& level;
     const StepSettings& settings;
-    std::span<const Orders> orders;     ///< for each body
-    std::span<const float> mold_values; ///< see Molds
-    const BoxTree* disturbed;           ///< where something has just come or gone, so that nothing may sleep
+    std::span<const Orders> orders;     ///< one for each body
+    std::span<const float> mold_values; ///< see MoldLibrary::values()
+    const BoxTree* disturbed;           ///< boxes in which something was just added or removed; no body there may sleep
     bool profiling;
     uint64_t mold_revision = 0; ///< changes whenever `mold_values` does
     std::pmr::memory_resource* scratch = std::pmr::new_delete_resource();
 };
 
-/// A collider that a body may touch in a step, and all that it takes to make their sums into a Load.
-struct Watch {
-    int collider; ///< from the body's first
+/// A collider that a body may touch in a step, with the data needed to turn the summed contacts into a Load.
+struct WatchedCollider {
+    int collider; ///< index relative to BodyParams::first_collider
     OozeBody name;
-    dvec3 position; ///< of the collider, half way through the step
-    dvec3 anchor;   ///< the body's, in metres
+    dvec3 position; ///< m; the collider's position half way through the step
+    dvec3 anchor;   ///< m; the body's anchor
     double cell_size;
-    double momentum_unit; ///< N s in a particle's mass at a cell a substep
+    double momentum_unit; ///< N s for one particle mass moving at one cell per substep
 
-    /// None if they did not touch. See load_of().
+    /// Empty if the body did not touch the collider. See load_of().
     std::optional<Load> load(const mat4& sums) const;
     void serialize(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
 };
@@ -46,13 +46,13 @@ struct Watch {
 struct StepPlan {
     Vector<BodyParams> bodies;
     Vector<PlacedCollider> colliders;
-    Vector<Watch> watches;
-    BoxTree reaches;                    ///< of the bodies, kept so that the next plan finds its islands quickly
-    int islands = 0;                    ///< that are awake
+    Vector<WatchedCollider> watches;
+    BoxTree reaches;                    ///< the bodies' boxes, kept so that the next plan finds its islands quickly
+    int islands = 0;                    ///< count of awake islands
     int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps
-    int substeps = 0;                   ///< the most that any of them takes
+    int substeps = 0;                   ///< the maximum over all islands
     bool slowed = false;                ///< some body wanted more than max_substeps
-    bool mixes_cell_sizes = false;      ///< within an island
+    bool mixes_cell_sizes = false;      ///< some island has bodies with different cell sizes
 };
 
 inline bool is_awake(const BodyParams& body) { return body.island >= 0; }
@@ -61,11 +61,11 @@ inline bool is_awake(const BodyParams& body) { return body.island >= 0; }
 double substeps_for_sound(const GooBody& body);
 double substeps_for_tension(const GooBody& body);
 
-/// `motions` were seen `age` steps before this one starts. The memory of `spent` is used again.
+/// `motions` were seen `age` steps before this step starts. The memory of `spent`, an old plan, is reused.
 StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const StepInput& input,
                    StepPlan spent = {});
 
-/// For a single scatter of every body where it is, which moves nothing.
+/// A plan for one particle-to-grid transfer of every body, which moves nothing.
 StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level);
 
 } // namespace ooze

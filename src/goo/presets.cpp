@@ -33,7 +33,7 @@ const std::array<Look, 6> kLooks = {{
 
 MaterialParams material_params_of(const OozeGooDef& def) {
     const MaterialParams& preset = kPresets[def.material];
-    // Under the same gravity, a body L times larger then moves in the same way, sqrt(L) times slower.
+    // Under the same gravity, this scaling makes a body L times larger move in the same way, sqrt(L) times slower.
     const double scale = ball_radius(def.volume) / kPresetRadius;
     const double flow_index = given_or(def.flow_index, preset.flow_index);
     return {.density = given_or(def.density, preset.density),
@@ -58,16 +58,16 @@ Look look_of(const OozeGooDef& def) {
     return look;
 }
 
-Look mixed(Look look, const Look& other, float share) {
-    look.absorption = mix(look.absorption, other.absorption, share);
-    look.scattering = mix(look.scattering, other.scattering, share);
-    look.emission = mix(look.emission, other.emission, share);
+Look mixed(Look look, const Look& other, float fraction) {
+    look.absorption = mix(look.absorption, other.absorption, fraction);
+    look.scattering = mix(look.scattering, other.scattering, fraction);
+    look.emission = mix(look.emission, other.emission, fraction);
     look.bubbles = min(look.bubbles + other.bubbles, kMaxBubbles);
     return look;
 }
 
 Handling handling_of(const OozeGooDef& def) {
-    // Enough for two widths a second within a quarter of one.
+    // Enough to reach two body widths per second within a quarter of a width.
     const double acceleration = max(12.0, 40 * ball_radius(def.volume));
     return {.hold = given_or(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
             .squash = def.squash,

@@ -16,10 +16,10 @@ struct Look {
     void serialize(auto& archive) { archive(absorption, scattering, ior, dispersion, roughness, emission, bubbles); }
 };
 
-/// Of two that merge, where `other` has this share of the volume.
-Look mixed(Look look, const Look& other, float share);
+/// The look of two merged bodies, where `other` has `fraction` of the total volume.
+Look mixed(Look look, const Look& other, float fraction);
 
-/// Its hue: what a film of it lets through, in and out again. `radius` is its body's.
+/// The colour that a film of the goo transmits, in and out again. `radius` is the body's, in metres.
 inline vec3 tint_of(const Look& look, double radius) {
     const vec3 depth = look.absorption * float(radius);
     return exp(-depth * (1.1f / max(max_of(depth), 1.3f)));
@@ -28,18 +28,18 @@ inline vec3 tint_of(const Look& look, double radius) {
 inline constexpr double kMaxHold = 2;
 inline constexpr int kMaxBubbles = 4096;
 
-/// How a body answers to its controls. See OozeGooDef.
+/// How a body responds to its controls. See OozeGooDef.
 struct Handling {
     double hold, squash, acceleration, air_control, jump_buffer, jump_grace;
     bool eyes;
 };
 
-/// The definition's presets, scaled to its volume, under the fields that it sets itself.
+/// These take the definition's preset, scale it to the volume, and apply the fields that the definition overrides.
 MaterialParams material_params_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
 Handling handling_of(const OozeGooDef& def);
 
-/// For any other definition with the keys of a look.
+/// The look of any other definition that has the same look fields as OozeGooDef.
 template <class Def>
 Look look_for(const Def& def, double volume) {
     OozeGooDef goo = {.volume = float(volume),
@@ -53,7 +53,7 @@ Look look_for(const Def& def, double volume) {
     return look_of(goo);
 }
 
-/// Thin enough for a body to flow into a new shape in a fraction of a second.
+/// A viscosity (Pa s) low enough for the body to flow into a new shape in a fraction of a second.
 double melted_viscosity(const GooBody& body);
 
 } // namespace ooze

@@ -11,7 +11,7 @@
 namespace ooze {
 namespace {
 
-constexpr double kTouchingCells = 1.5; // bodies that press on each other keep their particles about one apart
+constexpr double kTouchingCells = 1.5; // bodies that press on each other keep their particles about one cell apart
 
 void place_at(Particle& particle, dvec3 lattice_position) {
     const Particle placed = particle_at(lattice_position);
@@ -19,15 +19,15 @@ void place_at(Particle& particle, dvec3 lattice_position) {
     particle.bin = placed.bin;
 }
 
-/// A place that may gain or lose a particle, by how much goo is around it.
+/// A site that may gain or lose a particle. `crowding` is the fill at the site.
 struct Candidate {
     float crowding;
     size_t particle;
     dvec3 place; ///< in cells
 };
 
-/// The places half a cell from a particle that have the most goo around them, but room for more.
-void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
+/// Adds up to `limit` particles, half a cell from existing ones, at the fullest sites that still have room.
+void add_layer(Cloud& cloud, size_t limit, const GooLevelQuery& level_query) {
     constexpr float kFullest = 0.55f;
     const CoarseDensityGrid sketch(cloud.particles, 1);
     const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
@@ -40,15 +40,15 @@ void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
             const dvec3 step = glm::dmat3(side < 3 ? 0.5 : -0.5)[side % 3];
             if (taken.find(site_of(from + step)) >= 0) continue;
             const float fill = sketch.fill_at(from + step);
-            if (fill > kFullest || !sight.is_clear(from * cloud.cell_size, (from + 2.0 * step) * cloud.cell_size))
+            if (fill > kFullest || !level_query.is_clear(from * cloud.cell_size, (from + 2.0 * step) * cloud.cell_size))
                 continue;
             taken.find_or_add(site_of(from + step));
             found.push_back({fill, i, from + step});
         }
     }
     std::ranges::stable_sort(found, std::greater(), &Candidate::crowding);
-    // Filling all of them would grow it into a diamond.
-    found.resize(min(most, (found.size() + 1) / 2));
+    // Filling every site would grow the body into a diamond.
+    found.resize(min(limit, (found.size() + 1) / 2));
     for (const Candidate& site : found) {
         Particle added = particle_at(site.place);
         for (int axis = 0; axis < 3; ++axis) added.motion[axis] = cloud.particles[site.particle].motion[axis];
@@ -56,15 +56,15 @@ void add_layer(Cloud& cloud, size_t most, const Sight& sight) {
     }
 }
 
-/// Those with the least goo around them. The rest keep their order.
-void remove_layer(Cloud& cloud, size_t most) {
+/// Removes up to `limit` particles, those with the least goo around them. The rest keep their order.
+void remove_layer(Cloud& cloud, size_t limit) {
     const CoarseDensityGrid sketch(cloud.particles, 1);
     Vector<Candidate> found;
     for (const Particle& particle : cloud.particles)
         found.push_back({sketch.fill_at(lattice_position(particle)), found.size(), {}});
     std::ranges::stable_sort(found, {}, &Candidate::crowding);
     const auto layer = size_t(2 * std::pow(double(found.size()), 2.0 / 3));
-    for (const Candidate& site : std::span(found).first(min(most, layer))) cloud.particles[site.particle].volume = 0;
+    for (const Candidate& site : std::span(found).first(min(limit, layer))) cloud.particles[site.particle].volume = 0;
     std::erase_if(cloud.particles, [](const Particle& particle) { return particle.volume == 0; });
 }
 
@@ -74,8 +74,9 @@ Box<double> bounds_of(const Cloud& cloud) {
     return bounds;
 }
 
-/// For the places within `margin` metres of a cloud.
-Sight sight_around(const Cloud& cloud, double margin, const Level& level, double cell_size, Layers layers) {
+/// A query of the colliders within `margin` metres of the particles.
+GooLevelQuery level_query_around(const Cloud& cloud, double margin, const Level& level, double cell_size,
+                                 Layers layers) {
     Vector<int> near;
     level.find(bounds_of(cloud).grown(margin + cell_size), near);
     return {level, near, cell_size, layers};
@@ -83,9 +84,8 @@ Sight sight_around(const Cloud& cloud, double margin, const Level& level, double
 
 } // namespace
 
-// Picks evenly along a Z-order curve, which spreads the picks better than chance. Where the cells shrink, a particle
-// is picked many times, and its copies are spread, in opposite pairs, over the room that it stood for less
-// their own.
+// Picks particles evenly along a Z-order curve, which spreads the picks better than chance. If the cells shrink, a
+// particle is picked many times. Its copies are spread, in opposite pairs, over the original's extent less their own.
 Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers) {
     constexpr dvec3 kEvenStep(0.8191725134, 0.6710436067, 0.5497004779); // the powers of 1 / x, for x^4 = x + 1
     if (cloud.cell_size == cell_size) return cloud.particles;
@@ -97,7 +97,7 @@ Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& le
         for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
     }
     std::ranges::sort(curve);
-    const Sight sight = sight_around(cloud, cloud.cell_size, level, cell_size, layers);
+    const GooLevelQuery level_query = level_query_around(cloud, cloud.cell_size, level, cell_size, layers);
     const double room = 0.5 * std::sqrt(max(std::pow(cloud.cell_size, 2) - std::pow(cell_size, 2), 0.0));
     Vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
     for (size_t i = 0; i < picks.size(); ++i) {
@@ -105,7 +105,7 @@ Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& le
         const dvec3 place = lattice_position(picks[i]) * cloud.cell_size;
         const size_t pair = i / 2;
         const dvec3 spread = (fract(kEvenStep * double(pair)) - 0.5) * (i % 2 == 0 ? room : -room);
-        place_at(picks[i], (sight.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
+        place_at(picks[i], (level_query.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
         for (vec4& row : picks[i].motion) row.w *= float(scale);
         picks[i].pull *= float(scale);
     }
@@ -116,7 +116,8 @@ Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers) {
     while (cloud.particles.size() > count) remove_layer(cloud, cloud.particles.size() - count);
     while (cloud.particles.size() < count) {
         const size_t before = cloud.particles.size();
-        add_layer(cloud, count - before, sight_around(cloud, 4 * cloud.cell_size, level, cloud.cell_size, layers));
+        add_layer(cloud, count - before,
+                  level_query_around(cloud, 4 * cloud.cell_size, level, cloud.cell_size, layers));
         if (cloud.particles.size() == before)
             throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
     }
@@ -141,14 +142,14 @@ void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
 
 bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
     const double range = kTouchingCells * max(a.cell_size, b.cell_size);
-    const Sight sight = sight_around(a, range, level, a.cell_size, layers);
+    const GooLevelQuery level_query = level_query_around(a, range, level, a.cell_size, layers);
     const auto site_of = [&](dvec3 place, ivec3 step) {
         const ivec3 site = ivec3(floor(place / range)) + step;
         return std::array{site.z, site.y, site.x};
     };
-    using Entry = std::pair<std::array<int, 3>, dvec3>;
+    using CellPoint = std::pair<std::array<int, 3>, dvec3>;
     const Box<double> around_b = bounds_of(b);
-    Vector<Entry> sorted;
+    Vector<CellPoint> sorted;
     Box<double> around_sorted;
     for (const Particle& particle : a.particles) {
         const dvec3 place = lattice_position(particle) * a.cell_size;
@@ -156,15 +157,15 @@ bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers lay
         sorted.emplace_back(site_of(place, ivec3(0)), place);
         around_sorted.include(place);
     }
-    std::ranges::sort(sorted, {}, &Entry::first);
+    std::ranges::sort(sorted, {}, &CellPoint::first);
     return std::ranges::any_of(b.particles, [&](const Particle& particle) {
         const dvec3 place = lattice_position(particle) * b.cell_size;
         for (int row = 0; row < 9 && around_sorted.grown(range).overlaps({place, place}); ++row) {
             const auto first = site_of(place, {-1, row % 3 - 1, row / 3 - 1}),
                        last = site_of(place, {1, row % 3 - 1, row / 3 - 1});
-            for (auto it = std::ranges::lower_bound(sorted, first, {}, &Entry::first);
+            for (auto it = std::ranges::lower_bound(sorted, first, {}, &CellPoint::first);
                  it != sorted.end() && it->first <= last; ++it) {
-                if (distance(it->second, place) < range && sight.is_clear(place, it->second)) return true;
+                if (distance(it->second, place) < range && level_query.is_clear(place, it->second)) return true;
             }
         }
         return false;

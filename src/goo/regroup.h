@@ -1,4 +1,4 @@
-// Dealing particles out again between bodies, and moving them all at once.
+// Splits, merges, resamples, grows and moves whole sets of particles.
 #pragma once
 
 #include <array>
@@ -16,22 +16,23 @@ struct Cloud {
     double cell_size;
 };
 
-/// Behind the plane, and in front of it. Each keeps its order.
+/// Returns the particles behind the plane, and those in front. Each part keeps its order.
 std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal);
 
-/// Adds to every particle's place and velocity, in SI units.
+/// Adds to every particle's position (m) and velocity (m/s).
 void shift(Cloud& cloud, dvec3 distance, dvec3 velocity);
 
 /// Whether any two particles are near enough for the two surfaces to meet, with no wall between.
 bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers);
 
-/// The same volume of goo, in other cells.
+/// The same volume of goo, resampled for `cell_size`.
 Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers);
 
-/// `a`'s particles and then `b`'s, in the cells of the larger cloud. The other is resampled to keep its volume.
+/// `a`'s particles and then `b`'s, in the cell size of the set with more volume. The other set is resampled.
 Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers);
 
-/// With this many particles. They are added on its open surface, moving as it does there, or taken from its outside.
+/// Resizes the set to `count` particles. New ones are added on the free surface and move with it; the outermost are
+/// removed first.
 Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers);
 
 } // namespace ooze

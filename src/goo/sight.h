@@ -4,11 +4,11 @@
 
 namespace ooze {
 
-/// What the level means for goo with these cells and layers, among nearby places. In metres.
-class Sight {
+/// Line-of-sight and containment tests against nearby colliders, for goo with a given cell size and layers. Metres.
+class GooLevelQuery {
 public:
-    /// `colliders` are numbers in Level::met_by_goo().
-    Sight(const Level& level, std::span<const int> colliders, double cell_size, Layers layers)
+    /// `colliders` are indices into Level::met_by_goo().
+    GooLevelQuery(const Level& level, std::span<const int> colliders, double cell_size, Layers layers)
         : bvh_(level.bvh()), cell_size_(cell_size), layers_(layers) {
         for (const int number : colliders) place(level.met_by_goo().subspan(number, 1), cell_size, colliders_);
     }
@@ -20,7 +20,7 @@ public:
                    .collider < 0;
     }
 
-    /// More than half a cell into what has an inside.
+    /// Whether the point is more than half a cell inside a collider that has a volume.
     bool is_buried(dvec3 point) const {
         const dvec3 origin = floor(point / cell_size_);
         return query().closest_contact(frame_at(origin), point / cell_size_ - origin, 0, 1, vec3(0)).distance < -0.5f;

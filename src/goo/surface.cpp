@@ -7,18 +7,18 @@
 namespace ooze {
 namespace {
 
-/// Of particles at these places, in its own cells.
-SparseField count_at_nodes(std::span<const dvec3> places) {
+/// The particle count around each node, for positions measured in the field's cells.
+SparseField count_at_nodes(std::span<const dvec3> positions) {
     SparseField counts;
-    for (const dvec3& place : places) {
-        const dvec3 base = floor(place - 0.5);
-        counts.add_stencil(base, stencil_weights(place - base));
+    for (const dvec3& position : positions) {
+        const dvec3 base = floor(position - 0.5);
+        counts.add_stencil(base, stencil_weights(position - base));
     }
     return counts;
 }
 
 bool is_near_bulk(const SparseField& counts, ivec3 cell) {
-    constexpr float kBulk = 0.9f * kParticlesPerCell; // a film reaches it at about two cells
+    constexpr float kBulk = 0.9f * kParticlesPerCell; // a film reaches this count when about two cells thick
     for (int corner = 0; corner < 8; ++corner) {
         if (std::ranges::max(counts.corners_of(cell + 2 * tile_corner(corner) - 1)) >= kBulk) return true;
     }
@@ -48,24 +48,24 @@ void append(const Surface& part, Surface& whole) {
 
 Surface surface_of(std::span<const Particle> particles, double cell_size) {
     static_assert(kParticlesPerCell == 8, "half a cell holds one");
-    Vector<dvec3> places(particles.size()), bulk, film;
-    std::ranges::transform(particles, places.begin(), lattice_position);
-    SparseField counts = count_at_nodes(places);
-    for (const dvec3& place : places)
-        is_near_bulk(counts, floor(place)) ? bulk.push_back(place) : film.push_back(2.0 * place);
+    Vector<dvec3> positions(particles.size()), bulk, film;
+    std::ranges::transform(particles, positions.begin(), lattice_position);
+    SparseField counts = count_at_nodes(positions);
+    for (const dvec3& position : positions)
+        is_near_bulk(counts, floor(position)) ? bulk.push_back(position) : film.push_back(2.0 * position);
     if (!film.empty()) counts = count_at_nodes(bulk);
     Surface surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
 
-    // A lone particle that shares nodes with the bulk moves with it, and would hover over it as a bead.
+    // A lone particle that shares nodes with the bulk moves with the bulk, and would hover over it as a bead.
     constexpr float kClinging = 0.02f * kParticlesPerCell;
     const SparseField in_bulk = std::exchange(counts, count_at_nodes(film));
-    std::erase_if(film, [&](const dvec3& place) {
-        const bool is_spray = counts.at(place) < 0.5f;
-        if (is_spray && in_bulk.at(place / 2.0) < kClinging)
-            append(drop_at(place * (cell_size / 2), cell_size), surface);
+    std::erase_if(film, [&](const dvec3& position) {
+        const bool is_spray = counts.at(position) < 0.5f;
+        if (is_spray && in_bulk.at(position / 2.0) < kClinging)
+            append(drop_at(position * (cell_size / 2), cell_size), surface);
         return is_spray;
     });
-    // Nothing keeps a film's particles apart across it, so their spacing says nothing of its thickness.
+    // Nothing keeps a film's particles apart across the film, so their spacing does not give its thickness.
     counts = count_at_nodes(film);
     if (!film.empty()) append(counts.iso_surface(counts.level_reached_by(film.size()), cell_size / 2), surface);
     return surface;

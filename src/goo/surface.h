@@ -4,9 +4,9 @@
 
 namespace ooze {
 
-/// Where the fill is one half. The grid's nodes would miss a film under two cells thick, so those are sampled twice as
-/// finely and made as thick as their particles' volume asks, and a particle of spray is a drop. Each part is closed,
-/// and they may touch.
+/// The mesh of the isosurface where the fill is one half. The grid's nodes would miss a film under two cells thick, so
+/// films are sampled twice as finely and given the thickness that matches their particles' volume. A particle of spray
+/// becomes a drop. Each part is closed, and parts may touch.
 Surface surface_of(std::span<const Particle> particles, double cell_size);
 
 } // namespace ooze

@@ -1,11 +1,10 @@
 // Samples the level at a node, for one run of substeps. Compiles as GLSL and as C++.
-// Needs level/query.glsl, and witness_at(node) for the block's nodes and two more on every side.
-//
-// Triangle soup has no inside, so the goo supplies the sign. Particles never cross a surface; a node is therefore
-// behind a wall exactly when the nearest particle, its witness, cannot see it.
+// Needs level/query.glsl, and witness_at(node) for the block's nodes and two more on every side. A triangle soup has no
+// inside, so the goo supplies the sign. Particles never cross a surface; a node is therefore behind a wall exactly when
+// the nearest particle, its witness, has no line of sight to the node.
 
-// The nearest witness within `rings` nodes that lies beyond the plane dot(offset, normal) = limit, as its offset from
-// the node with the squared distance in w. That is 99 if there is none.
+// The nearest witness within `rings` nodes that lies beyond the plane dot(offset, normal) = limit. xyz is the offset
+// from the node, and w the squared distance, or 99 if there is no witness.
 SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
     vec4 best = vec4(0.0f, 0.0f, 0.0f, 99.0f);
     for (int z = -rings; z <= rings; ++z) {
@@ -26,23 +25,25 @@ SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
     return best;
 }
 
-// The part of a node's B-spline that lies behind a plane at this distance.
-SHARED float solid_share(float distance) {
+// The fraction of a node's B-spline that lies behind a plane `distance` cells away.
+SHARED float solid_fraction(float distance) {
     float d = min(abs(distance), 1.5f);
     float beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * (1.5f - d) * (1.5f - d) / 6.0f;
     return distance < 0.0f ? 1.0f - beyond : beyond;
 }
 
-// Goo feels a wall at the outermost nodes that it holds. Above the wall, those leave a gap that shows; below it, the
-// packing makes up the difference. So only nodes within a quarter of a cell are held, not the half that would centre
-// it. A wall that advances holds the nodes that it will reach by the middle of the run.
+// Whether a wall constrains a node. Goo stops at the outermost constrained nodes. Nodes above the wall leave a visible
+// gap; below the wall, the packing term makes up the difference. So only nodes within a quarter of a cell are
+// constrained, not the half that would centre the boundary. An advancing wall also constrains the nodes that it will
+// reach by the middle of the run.
 SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float duration) {
     if (contact.collider < 0) return false;
     float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
     return contact.distance < 0.25f + 0.5f * advance;
 }
 
-// The first surface from `from` to a little past `to`, so that one right on `to` counts, with its distance to `point`.
+// The first surface from `from` to a little past `to`, so that a surface exactly at `to` counts. The distance is
+// measured to `point`.
 SHARED Contact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 point, float time) {
     vec3 past = to + (to - from) * (0.02f / max(length(to - from), 1e-6f));
     Contact contact = first_contact(frame, from, time, past, time);
@@ -50,9 +51,9 @@ SHARED Contact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 point, fl
     return contact;
 }
 
-CONSTANT float kWallReach = 2.5f; // cells; a stencil gives no weight worth having to nodes further behind a wall
+CONSTANT float kWallReach = 2.5f; // cells; nodes further behind a wall have negligible stencil weight
 
-// See layout.glsl for the result.
+// Returns the node's walls, packed as goo_types.glsl describes.
 SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float duration) {
     vec3 point = vec3(node);
     Contact first = closest_contact(frame, point, time, kWallReach, vec3(0.0f));
@@ -69,27 +70,27 @@ SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float durati
         Contact hiding = wall_between(frame, seen_from, point, point, time);
         if (hiding.collider >= 0) first = hiding;
     }
-    float solid = solid_share(first.distance);
+    float solid = solid_fraction(first.distance);
 
-    // A second surface: the other side of an inner corner, or else whatever keeps more goo from behind the first,
-    // which is the other side of an outer corner or of a thin wall.
+    // Look for a second surface: the other side of an inner corner, or else the surface that holds back goo behind the
+    // first, which is the other side of an outer corner or of a thin wall.
     Contact second = first;
     second.collider = -1;
     if (first.distance < 1.5f) {
         vec3 lifted = point + first.normal * max(0.25f - first.distance, 0.0f);
         if (first.distance < 0.0f) second = wall_between(frame, seen_from, lifted, point, time);
-        if (second.collider < 0 || !is_other_than(second.normal, first.normal)) {
+        if (second.collider < 0 || !is_distinct_normal(second.normal, first.normal)) {
             second = closest_contact(frame, lifted, time, 1.5f, first.normal);
             second.distance += dot(point - lifted, second.normal);
         }
         // The back of a thin plate faces away from the goo.
         if (dot(seen_from - point, second.normal) + second.distance < 0.0f) second.collider = -1;
-        if (second.collider >= 0) solid += (1.0f - solid) * solid_share(second.distance);
+        if (second.collider >= 0) solid += (1.0f - solid) * solid_fraction(second.distance);
         if (!holds(second, frame.origin, point, time, duration)) {
             vec4 behind = nearest_witness(node, 1, first.normal, -first.distance);
             if (behind.w != 99.0f) second = wall_between(frame, point + vec3(behind), lifted, point, time);
             if (behind.w != 99.0f && second.collider >= 0) {
-                float other = solid_share(second.distance);
+                float other = solid_fraction(second.distance);
                 solid = dot(first.normal, second.normal) < -0.5f ? max(solid + other - 1.0f, 0.0f) : solid * other;
             }
         }

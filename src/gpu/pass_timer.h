@@ -6,7 +6,7 @@
 
 namespace ooze::gpu {
 
-/// Times passes on the GPU while it is on, and adds them up until they are taken.
+/// Times passes on the GPU while enabled, and sums the times until take() is called.
 class PassTimer {
 public:
     explicit PassTimer(Queue& queue) : queue_(queue) {}
@@ -16,25 +16,25 @@ public:
 
     void set_on(bool on) { is_on_ = on; }
 
-    /// Ends the pass before it.
+    /// Starts timing `pass`, and ends the previous pass.
     void start(const char* pass) {
         if (is_on_) marks_.push_back({pass, queue_.time()});
     }
 
     void stop() {
-        constexpr size_t kMaxMarks = 4096; // for a host that never takes them
+        constexpr size_t kMaxMarks = 4096; // bounds memory for a host that never calls take()
         start(nullptr);
-        // The newest may be in a command buffer that the host has yet to submit.
+        // Collect only the older half: the newest marks may be in a command buffer that the host has yet to submit.
         if (marks_.size() > kMaxMarks) collect(kMaxMarks / 2);
     }
 
-    /// Drops the times that have not been waited for.
+    /// Drops the timestamps that have not been collected.
     void forget() {
         for (const Mark& mark : std::exchange(marks_, {})) queue_.destroy(mark.time);
         running_ = nullptr;
     }
 
-    /// Waits for the GPU.
+    /// Returns the summed times and resets them. Waits for the GPU.
     const Profile& take() {
         collect(marks_.size());
         return taken_ = std::exchange(sums_, {});

@@ -104,7 +104,7 @@ void Buffer::splice_bytes(size_t used, size_t first, size_t removed, std::span<c
     const bool appends = first == used;
     if (appends ? id_ == 0 || needed > size_ : removed != inserted.size()) {
         Buffer next(queue_);
-        // Spare room makes many small appends take linear time, and is not spent on one large append.
+        // Spare room makes many small appends take linear time. One large append gets none.
         next.resize(appends ? std::max(needed, used + used / 256 * 64) : needed);
         queue_.copy({id_, next.id_, 0, 0, first});
         queue_.copy({id_, next.id_, first + removed, first + inserted.size(), used - first - removed});

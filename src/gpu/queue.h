@@ -18,7 +18,7 @@ namespace ooze::gpu {
 using Binding = OozeGpuBinding;
 using Id = OozeGpuId;
 
-/// Bindings that are put together from parts.
+/// A list of a kernel's bindings. Lists are concatenated with +.
 class Bindings {
 public:
     Bindings(std::initializer_list<Binding> bindings) {
@@ -37,11 +37,11 @@ private:
     size_t count_ = 0;
 };
 
-/// Collects commands for a runner. Whatever a command points to is copied. Failures of the runner are thrown.
+/// Collects commands for a runner, and copies the data that they point to. Throws when the runner fails.
 class Queue {
 public:
     explicit Queue(const OozeGpuRunner& runner);
-    /// Submits what is left, which releases the resources destroyed last.
+    /// Submits the remaining commands, which releases the resources destroyed last.
     ~Queue();
     Queue(const Queue&) = delete;
     Queue& operator=(const Queue&) = delete;
@@ -60,7 +60,7 @@ public:
         dispatch_bytes(shader, bindings.items(), std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
     }
 
-    /// These return a result for read().
+    /// time() and read_back() return the id of a result, to pass to read().
     Id time();
     Id read_back(Id buffer, size_t offset, size_t size);
 
@@ -88,7 +88,7 @@ private:
     std::pmr::monotonic_buffer_resource kept_{&pool_};
 };
 
-/// Owns a buffer.
+/// Owns a GPU buffer.
 class Buffer {
 public:
     explicit Buffer(Queue& queue) : queue_(queue) {}
@@ -98,16 +98,16 @@ public:
 
     /// A change of size loses the contents.
     void resize(size_t size);
-    /// Grows, with room to spare, if it is too small. Returns whether it did, and so lost its contents.
+    /// Grows the buffer, with room to spare, if it is too small. Returns true if it grew, which loses the contents.
     bool reserve(size_t size);
-    /// Replaces the contents, and grows if they need it.
+    /// Replaces the contents, and grows the buffer if needed.
     template <class Items>
     void assign(const Items& items) {
         const auto bytes = std::as_bytes(std::span(items));
         if (id_ == 0 || bytes.size() > size_) resize(bytes.size());
         queue_.upload(id_, 0, bytes);
     }
-    /// Of the `count` items that it holds, replaces `removed` from `first` on, and keeps the rest.
+    /// Replaces `removed` items from index `first` with `inserted`, and keeps the rest of the `count` items.
     template <class T>
     void splice(size_t count, size_t first, size_t removed, std::span<const T> inserted) {
         splice_bytes(count * sizeof(T), first * sizeof(T), removed * sizeof(T), std::as_bytes(inserted));
@@ -127,7 +127,7 @@ private:
     size_t size_ = 0;
 };
 
-/// A copy of a list that is mostly added to.
+/// The GPU's copy of a list that is mostly appended to.
 class GrowingBuffer : public Buffer {
 public:
     using Buffer::Buffer;
@@ -148,12 +148,12 @@ private:
     uint64_t revision_ = 0;
 };
 
-/// A copy of a list that seldom changes.
+/// The GPU's copy of a list that seldom changes.
 class SteadyBuffer : public Buffer {
 public:
     using Buffer::Buffer;
 
-    /// Sends nothing if it has not.
+    /// Uploads `items` only if they differ from the last upload.
     template <class T>
     void catch_up(const Vector<T>& items) {
         const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
@@ -166,7 +166,7 @@ private:
     std::string sent_;
 };
 
-/// Owns an image.
+/// Owns a GPU image.
 class Image {
 public:
     explicit Image(Queue& queue) : queue_(queue) {}

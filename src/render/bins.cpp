@@ -5,7 +5,7 @@
 namespace ooze::render {
 
 Vector<int> bin_by_pixel(std::span<const ivec4> rectangles, const Rect& all) {
-    constexpr int kHeader = 2, kFinest = 5; // the second is bits of a bin's side
+    constexpr int kHeader = 2, kFinest = 5; // words before the bins; log2 of the smallest bin's side in pixels
     const auto bins_of = [&](ivec4 pixels, int bits) {
         return Rect{(ivec2(pixels) - all.first) >> bits, ((ivec2(pixels.z, pixels.w) - 1 - all.first) >> bits) + 1};
     };
@@ -28,7 +28,7 @@ Vector<int> bin_by_pixel(std::span<const ivec4> rectangles, const Rect& all) {
         }
     };
 
-    // Each bin's end is found first, and filling from the back turns that into its start.
+    // Each bin's end is found first, and filling from the back turns each end into a start.
     Vector<int> words(kHeader + size.x * size.y + 1);
     words[kHeader] = int(words.size());
     for (const ivec4& pixels : rectangles) for_each_bin(pixels, [&](int bin) { ++words[bin]; });

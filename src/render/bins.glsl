@@ -1,5 +1,5 @@
-// What bin_by_pixel() made for the pixels from draw.first_pixel to draw.end_pixel: the bits of a bin's side, the bins
-// in a row, where each bin's list starts, and then the lists, each in rising order.
+// The result of bin_by_pixel() for the pixels from draw.first_pixel to draw.end_pixel: log2 of a bin's side, the bins
+// per row, the start of each bin's list, and then the lists, each in rising order.
 layout(std430, binding = kBinsSlot) restrict readonly buffer Bins { int bins[]; };
 
 // The start and the end of a pixel's list in `bins`.

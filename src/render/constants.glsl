@@ -1,4 +1,4 @@
-// What every kernel of the renderer starts with.
+// The prelude of every kernel of the renderer: group size, push constants and small helpers.
 #ifndef OOZE_RENDER_CONSTANTS_GLSL
 #define OOZE_RENDER_CONSTANTS_GLSL
 #include "core/vectors.glsl"
@@ -19,20 +19,20 @@ int group_number() { return int(gl_WorkGroupID.y) * kGroupsAcross + int(gl_WorkG
 int group_count() { return int(gl_NumWorkGroups.x * gl_NumWorkGroups.y); }
 float max_of(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
-// Turns a normal, if need be, so that it meets the ray head on or at a glance.
+// Normalizes `normal`, and tilts it if needed so that it faces the ray.
 vec3 facing(vec3 normal, vec3 direction) {
     normal *= inversesqrt(max(dot(normal, normal), 1e-20));
     return normalize(normal - direction * max(dot(normal, direction) + 0.02, 0.0));
 }
 
-// The table of blocks as rays read it, with one load for each block. An entry is the packed key, and then the brick,
-// which is 0 for an empty slot.
+// The block table as rays read it, with one load per block. An entry is the packed key and then the brick: the block's
+// index with these flags, or 0 for an empty slot.
 const uint kHasAir = 1u << 30, kHasGoo = 1u << 31;
 
 uvec2 pack_key(ivec4 key) { return uvec2(key.xz & 0xffff) | (uvec2(key.yw) << 16); }
 int block_of(uint brick) { return int(brick & (kHasAir - 1u)); }
 
-ivec3 place_in_atlas(int block) {
+ivec3 brick_coordinates(int block) {
     return ivec3(uint(block) % kAtlasBricks, uint(block) / kAtlasBricks % kAtlasBricks,
                  uint(block) / (kAtlasBricks * kAtlasBricks));
 }

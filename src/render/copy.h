@@ -9,7 +9,7 @@ struct Images {
     gpu::Id color, depth;
 };
 
-/// In whole tiles, so it may copy a little more.
+/// Copies whole tiles, so a few pixels beyond `pixels` may be copied too.
 inline void copy_pixels(gpu::Queue& queue, const Images& from, const Images& to, const Rect& pixels) {
     queue.dispatch(shaders::copy_comp,
                    {{kColorSlot, OOZE_GPU_FETCH_IMAGE, from.color},

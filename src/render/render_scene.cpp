@@ -8,35 +8,36 @@ namespace {
 
 /// A blur moves a ball's surface in by its variance over the radius.
 float swell_of(const GooBody& body) {
-    constexpr double kVariance = 1.58, kSlope = 0.3; // of all the filters together, in cells
+    // Of all the filters together; cells squared, and fill per cell.
+    constexpr double kVariance = 1.58, kSlope = 0.3;
     return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
 }
 
 } // namespace
 
-MeshSubject subject_of(World& world, const CrawlerBody& hunter) {
+RenderMesh subject_of(World& world, const CrawlerBody& crawler_body) {
     constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
-    const Model& model = world.models().get(hunter.model());
-    const double ripples = world.seconds() * hunter.def.wiggle_speed + 0.618 * kPeriod * hunter.id.index;
-    const vec4 undone = hunter.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
-    crawl::Pose pose = hunter.crawler.pose(model);
+    const Model& model = world.models().get(crawler_body.model());
+    const double ripples = world.seconds() * crawler_body.def.wiggle_speed + 0.618 * kPeriod * crawler_body.id.index;
+    const vec4 undone = crawler_body.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
+    crawl::Pose pose = crawler_body.crawler.pose(model);
     pose.stretch -= undone.w;
-    // The ground is seldom as uneven as it may be, and a shadow's map has room to spare around the box's corners.
+    // The ground is seldom as uneven as the limits allow, and a shadow map has room to spare around the box's corners.
     crawl::Pose likely = pose;
     likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius);
     likely.steepest *= 0.2f;
-    return {hunter.crawler.footing().point - dvec3(undone),
+    return {crawler_body.crawler.footing().point - dvec3(undone),
             pose,
             &model,
-            hunter.look,
+            crawler_body.look,
             crawl::bounds_of(pose),
             crawl::bounds_of(likely),
-            hunter.crawler.last_change(),
-            hunter.def.wiggle,
+            crawler_body.crawler.last_change(),
+            crawler_body.def.wiggle,
             float(2 * kPi * std::fmod(ripples, kPeriod))};
 }
 
-MeshSubject subject_of(World& world, int soft) {
+RenderMesh subject_of(World& world, int soft) {
     const soft::Body& body = world.softs().solver()[soft];
     const SoftSkin& skin = world.softs().skin(soft);
     const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
@@ -68,43 +69,44 @@ RenderScene scenery_of(World& world) {
 }
 
 RenderScene subjects_of(World& world) {
-    RenderScene subjects = scenery_of(world);
+    RenderScene render_scene = scenery_of(world);
     Goos& goos = world.goos();
-    subjects.revision = goos.revision();
-    subjects.fill = [&world] { return world.goos().solver().fill(world.level()); };
-    subjects.mold_values = goos.molds().values();
-    subjects.trails = world.trails().all();
+    render_scene.revision = goos.revision();
+    render_scene.fill = [&world] { return world.goos().solver().fill(world.level()); };
+    render_scene.mold_values = goos.molds().values();
+    render_scene.trails = world.trails().all();
     world.emitters().follow_goo();
-    subjects.sprites = &world.sprites();
-    subjects.emitters = &world.emitters();
-    subjects.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
-    for (const CrawlerBody& hunter : world.crawlers().all()) {
-        if (!hunter.steers_goo() && hunter.def.visible != 0) subjects.meshes.push_back(subject_of(world, hunter));
+    render_scene.sprites = &world.sprites();
+    render_scene.emitters = &world.emitters();
+    render_scene.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
+    for (const CrawlerBody& crawler_body : world.crawlers().all()) {
+        if (!crawler_body.steers_goo() && crawler_body.def.visible != 0)
+            render_scene.meshes.push_back(subject_of(world, crawler_body));
     }
     for (int soft = 0; soft < world.softs().solver().count(); ++soft) {
-        if (world.softs().skin(soft).is_visible) subjects.meshes.push_back(subject_of(world, soft));
+        if (world.softs().skin(soft).is_visible) render_scene.meshes.push_back(subject_of(world, soft));
     }
-    subjects.bodies.reserve(goos.count());
+    render_scene.bodies.reserve(goos.count());
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];
         const Orders orders = goos.orders(body);
         const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
-        subjects.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
-                                   .cell_size = goo.body.cell_size,
-                                   .radius = goo.body.radius,
-                                   .look = goo.look,
-                                   .particles = goo.particles,
-                                   .up = direction_or(-vec3(orders.gravity), vec3(0, 1, 0)),
-                                   .mold = orders.direction.mold,
-                                   .has_eyes = goo.controls.has_eyes(),
-                                   .blink = goo.controls.blink(),
-                                   .is_asleep = goos.solver().is_asleep(body),
-                                   .seed = goo.id.index * kMaxBubbles,
-                                   .swell = swell_of(goo.body),
-                                   .lead = float(lead / OOZE_STEP_SECONDS),
-                                   .shift = goos.solver().settled_motion(body).velocity * -lead});
+        render_scene.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
+                                       .cell_size = goo.body.cell_size,
+                                       .radius = goo.body.radius,
+                                       .look = goo.look,
+                                       .particles = goo.particles,
+                                       .up = direction_or(-vec3(orders.gravity), vec3(0, 1, 0)),
+                                       .mold = orders.direction.mold,
+                                       .has_eyes = goo.controls.has_eyes(),
+                                       .blink = goo.controls.blink(),
+                                       .is_asleep = goos.solver().is_asleep(body),
+                                       .seed = goo.id.index * kMaxBubbles,
+                                       .swell = swell_of(goo.body),
+                                       .lead = float(lead / OOZE_STEP_SECONDS),
+                                       .shift = goos.solver().settled_motion(body).velocity * -lead});
     }
-    return subjects;
+    return render_scene;
 }
 
 } // namespace ooze

@@ -1,5 +1,5 @@
-// What the renderer's kernels and their host agree on. Compiles as GLSL and as C++.
-// Places are metres from the eye, or cells from a body's corner.
+// Types and bindings that the renderer's kernels share with the host. Compiles as GLSL and as C++.
+// Positions are metres from the eye, or cells from a body's corner.
 #ifndef OOZE_RENDER_LAYOUT_GLSL
 #define OOZE_RENDER_LAYOUT_GLSL
 #include "core/shared.glsl"
@@ -9,17 +9,18 @@
 CONSTANT int kBrickSide = 8;
 CONSTANT int kBrickApron = 2;
 CONSTANT int kFlowSide = 5;
-CONSTANT int kAtlasBricks = 32; // along x and along y
+CONSTANT int kAtlasBricks = 32; // bricks along x and along y
 
-// A compact body's fill is also copied to a slab: a plain box in a third image, which rays cross with no look-ups.
-CONSTANT int kSlabImageBlocks = 64; // along x and y, and at most along z
+// A compact body's fill is also copied to a slab: a dense box in a third image, which rays cross with no table
+// look-ups.
+CONSTANT int kSlabImageBlocks = 64; // the image's size along x and y, and its maximum along z
 
 CONSTANT int kMarksAcross = 16; // see marks.glsl
 
 CONSTANT int kTileSide = 8;
 CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
 CONSTANT int kGroupsAcross = 256;               // a long list of groups is dispatched in rows
-CONSTANT int kMostTilesInGroup = 4; // of the light kernels, since a GPU starts only about one group a nanosecond
+CONSTANT int kMaxTilesInGroup = 4; // for cheap kernels, since a GPU starts only about one group per nanosecond
 CONSTANT int kSplatPlanes = 3;
 
 CONSTANT int kTableSlot = 0;
@@ -57,7 +58,7 @@ CONSTANT int kSlabsSlot = 31;
 CONSTANT int kMarksSlot = 32;
 CONSTANT int kTilesSlot = 33;
 CONSTANT int kGivenBodiesSlot = 34;
-CONSTANT int kOutlooksSlot = 35;
+CONSTANT int kCullResultsSlot = 35;
 CONSTANT int kTexelsSlot = 36;
 CONSTANT int kBinsSlot = 37;
 
@@ -66,17 +67,17 @@ struct DrawConstants {
     int block_capacity;
     int point_stride; // in vec4s
     float clock;      // seconds
-    int first, end;   // of the bodies, patches or casters that this dispatch covers
-    int plane_size;   // of the splats
-    int pass;         // which light; which round of a filter; or whether there are bricks to fall back on
+    int first, end;   // the range of bodies, patches or casters that this dispatch covers
+    int plane_size;   // words in one plane of the splat buffer
+    int pass;         // the light's index; a filter's round; or whether there are old bricks to fall back on
     ivec2 first_pixel;
     ivec2 end_pixel;
-    float atlas_texel, slab_texel; // 1 / the depths of those images
-    int tiles;                     // of the layer
-    int turn;                      // see tiles.glsl
+    float atlas_texel, slab_texel; // 1 / depth in texels, of the atlas and of the slab image
+    int tiles;                     // count of tiles in the layer
+    int parity;                    // alternates between 0 and 1; see tiles.glsl
 };
 
-// As OozeDebugView.
+// The values of OozeDebugView.
 CONSTANT int kShowParticles = 1;
 CONSTANT int kShowBlocks = 2;
 CONSTANT int kShowNormals = 3;
@@ -84,19 +85,19 @@ CONSTANT int kShowThickness = 4;
 CONSTANT int kShowMold = 5;
 CONSTANT int kShowLevel = 6;
 
-struct View {
+struct ViewConstants {
     mat4 clip_from_eye;
     mat4 eye_from_clip;
     mat4 previous_from_eye; // to the previous picture's clip space, with no jitter
     vec4 depth_to_z;        // metres along the view axis are (x depth + y) / (z depth + w)
     vec3 forward;
-    float near_depth; // 0 or 1
+    float near_depth; // clip depth of the near plane: 0 or 1
     vec3 fog_color;
     float fog_density;
     vec2 size;
     vec2 jitter;
-    vec2 pixel_size; // metres: x + y z
-    float steps;     // since the previous picture
+    vec2 pixel_size; // a pixel's width in metres is x + y * (metres along the view axis)
+    float steps;     // simulation steps since the previous picture
     int debug;
     int light_count;
     int has_sky_image;
@@ -112,7 +113,7 @@ struct Light {
     float inverse_range;
     vec3 intensity;
     int first_shadow;
-    vec2 cone; // cosines: dark beyond the first, and full within the second
+    vec2 cone; // cosines of the outer angle (dark beyond) and the inner angle (full within)
     int end_shadow;
     int unused;
 };
@@ -122,20 +123,20 @@ struct ShadowView {
     vec4 area;
 };
 
-// The host knows only roughly where a body is. poses.comp fills in the fields that say "posed".
+// A goo body on the GPU. The host knows only roughly where a body is, so poses.comp fills in the fields marked "posed".
 struct DrawnBody {
-    ivec4 first_key; // of the block at its corner, then its number
+    ivec4 first_key; // the block at `corner`, then the body's index
     vec3 corner;
     float cell_size;
-    vec3 low;     // posed; a box that holds its surface, drops and eyes
-    float radius; // cells, of the ball with its volume
+    vec3 low;     // posed; with `high`, a box around the surface, drops and eyes
+    float radius; // cells; radius of the sphere with the body's volume
     vec3 high;    // posed
     float ior;
     vec3 anchor;      // posed; see Character
     float eye_radius; // cells; 0 for no eyes
-    vec3 velocity;    // posed; cells a step
+    vec3 velocity;    // posed; cells per step
     float blink;
-    vec3 absorption; // these three are per cell
+    vec3 absorption; // per cell, like `scattering` and `emission`
     float scattering;
     vec3 emission;
     float dispersion;
@@ -143,57 +144,57 @@ struct DrawnBody {
     float roughness;
     int first_particle, particles;
     int first_bubble, bubbles;
-    float margin; // cells by which it may reach beyond its particles
+    float margin; // cells by which the surface may reach beyond the particles
     int is_asleep;
     uint seed;
-    float swell;      // see Subject
+    float swell;      // see RenderGoo
     ivec3 slab_first; // cells
     int is_in_slab;   // posed
     ivec3 slab_size;  // blocks
     int first_mark;
-    ivec3 to_slab; // from cells to texels
-    float lead;    // steps by which it is drawn back along its way
+    ivec3 to_slab; // offset from cells to texels of the slab image
+    float lead;    // steps by which the body is drawn back along its motion
 };
 
 struct Eye {
     vec4 to_ball[3]; // the rows of the matrix from a body's cells to the unit ball, which looks along +Z
-    vec4 bound;      // a ball around it
+    vec4 bound;      // bounding sphere: centre and radius, in cells
     vec2 pupil;
-    float open; // 0 for an eye that is not there
+    float open; // factor on the eye's height; 0 if there is no eye
     float unused;
 };
 
-// The tiles of the picture that one body may cover. Those of one layer do not overlap, and are drawn together.
-struct Patch {
+// The tiles of the picture that one body may cover. The patches of one layer do not overlap, and are drawn together.
+struct GooPatch {
     ivec2 first_pixel;
     ivec2 tiles;
-    ivec2 first_group; // in its layer: among the groups of pixels, and among those of particles
-    int subject;
+    ivec2 first_group; // first workgroup within the layer: x over pixels, and y over particles
+    int scene_index;
     int is_splat;
 };
 
 // What is known of a tile before its rays are traced.
-struct Outlook {
+struct TileCullResult {
     ivec2 first_pixel;
     int patch_number;
-    float clear; // see cull.comp
+    float clear; // cells that the tile's rays may skip; see cull.comp
 };
 
-// A body as one light sees it, with a square map of what becomes of that light.
+// A body as one light sees it, with a square map of the body's shadow and caustics.
 struct Caster {
-    vec3 center; // the map is at right angles to `forward` through here
-    float texel; // metres
+    vec3 center; // the map's plane passes through here, at right angles to `forward`
+    float texel; // a texel's width in metres
     vec3 right;
     float convergence; // 1 / the distance to the light, or 0 for the sun
     vec3 up;
-    float front; // no goo is further than this from the map's plane
+    float front; // no goo is more metres than this from the map's plane
     vec3 forward;
-    float reach; // the shadow has faded out this far behind the map
+    float reach; // metres behind the map at which the shadow has faded out
     int side;    // texels; a whole number of tiles
     int first_texel;
-    int subject;
+    int scene_index;
     int unused;
-    ivec4 pixels; // that its shadow may fall on: the first, and the end
+    ivec4 pixels; // the rectangle that the shadow may fall on: first pixel, and end
 };
 
 CONSTANT int kPhotonsAcrossTexel = 2;

@@ -9,20 +9,21 @@ using namespace render;
 
 namespace {
 
-/// Whether goo must be in the picture before this mesh is, to be seen through it. The other way round counts for more.
-bool is_before_goo(const SeenMesh& mesh, const RenderScene& subjects, const HostView& view) {
+/// Whether the mesh is in front of goo, which must then be drawn first to show through. A mesh that is also behind some
+/// goo counts as behind.
+bool is_before_goo(const VisibleMesh& mesh, const RenderScene& render_scene, const HostView& view) {
     bool hides_some = false;
-    for (const Subject& goo : subjects.bodies) {
+    for (const RenderGoo& goo : render_scene.bodies) {
         if (!view.pixels_of(corners_of(goo.drawn_bounds())).overlaps(mesh.pixels)) continue;
-        if (view.z_of(goo.bounds.center()) < view.z_of(subjects.meshes[mesh.subject].root)) return false;
+        if (view.z_of(goo.bounds.center()) < view.z_of(render_scene.meshes[mesh.scene_index].root)) return false;
         hides_some = true;
     }
     return hides_some;
 }
 
-Vector<Solid> seen_goo(const RenderScene& subjects, const HostView& view) {
-    Vector<Solid> seen;
-    for (const Subject& goo : subjects.bodies) {
+Vector<DepthOccluder> visible_goo(const RenderScene& render_scene, const HostView& view) {
+    Vector<DepthOccluder> seen;
+    for (const RenderGoo& goo : render_scene.bodies) {
         const Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds()));
         if (!pixels.is_empty()) seen.push_back({pixels, view.z_of(goo.bounds.center())});
     }
@@ -31,14 +32,14 @@ Vector<Solid> seen_goo(const RenderScene& subjects, const HostView& view) {
 
 } // namespace
 
-void Renderer::draw_shadows(const RenderScene& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask) {
+void Renderer::draw_shadows(const RenderScene& render_scene, const OozeViewDef& def, uint32_t light, gpu::Id mask) {
     const HostView view(def);
-    shadows_.draw(subjects, view, light, mask);
-    sprites_.draw_shadows(subjects, view, light, mask);
+    shadows_.draw(render_scene, view, light, mask);
+    sprites_.draw_shadows(render_scene, view, light, mask);
     finish();
 }
 
-void Renderer::draw(const RenderScene& subjects, const OozeViewDef& def) {
+void Renderer::draw(const RenderScene& render_scene, const OozeViewDef& def) {
     const HostView view(def);
     if (def.color == 0 || def.out_color == 0 || def.out_depth == 0)
         throw Error(OOZE_BAD_ARGUMENT, "the view needs color, out_color and out_depth images");
@@ -49,26 +50,26 @@ void Renderer::draw(const RenderScene& subjects, const OozeViewDef& def) {
         copy_pixels(queue_, {def.color, def.depth}, {def.out_color, def.out_depth}, {{0, 0}, {def.width, def.height}});
     }
 
-    Vector<Solid> solids = seen_goo(subjects, view);
-    Vector<SeenMesh> behind, before;
-    for (const SeenMesh& mesh : find_seen_meshes(subjects, view)) {
-        (is_before_goo(mesh, subjects, view) ? before : behind).push_back(mesh);
+    Vector<DepthOccluder> solids = visible_goo(render_scene, view);
+    Vector<VisibleMesh> behind, before;
+    for (const VisibleMesh& mesh : find_visible_meshes(render_scene, view)) {
+        (is_before_goo(mesh, render_scene, view) ? before : behind).push_back(mesh);
         solids.push_back({mesh.pixels, mesh.z});
     }
-    const SpriteLayers sprites = find_seen_sprites(subjects, view, solids);
-    decals_.draw(subjects, view);
-    sprites_.draw(subjects, sprites.behind, view);
-    swarms_.draw(subjects, view, solids, Swarms::Turn::kBeforeSlime);
-    for (const auto& layer : in_layers(std::move(behind), view)) meshes_.draw(subjects, layer, view);
-    picture_.draw(subjects, view);
-    for (const auto& layer : in_layers(std::move(before), view)) meshes_.draw(subjects, layer, view);
-    sprites_.draw(subjects, sprites.before, view);
-    swarms_.draw(subjects, view, solids, Swarms::Turn::kAfterSlime);
+    const SpriteLayers sprites = find_visible_sprites(render_scene, view, solids);
+    decals_.draw(render_scene, view);
+    sprites_.draw(render_scene, sprites.behind, view);
+    particle_pass_.draw(render_scene, view, solids, ParticlePass::Phase::kBeforeSlime);
+    for (const auto& layer : in_layers(std::move(behind), view)) meshes_.draw(render_scene, layer, view);
+    goo_pass_.draw(render_scene, view);
+    for (const auto& layer : in_layers(std::move(before), view)) meshes_.draw(render_scene, layer, view);
+    sprites_.draw(render_scene, sprites.before, view);
+    particle_pass_.draw(render_scene, view, solids, ParticlePass::Phase::kAfterSlime);
     finish();
 }
 
-void Renderer::deform(const RenderScene& subjects, dvec3 origin, gpu::Id buffer) {
-    skins_.deform_into(subjects, origin, buffer);
+void Renderer::deform(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer) {
+    deformer_.deform_into(render_scene, origin, buffer);
     finish();
 }
 

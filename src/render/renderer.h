@@ -14,10 +14,10 @@ class Renderer {
 public:
     explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
-    void draw_shadows(const RenderScene& subjects, const OozeViewDef& def, uint32_t light, gpu::Id mask);
-    void draw(const RenderScene& subjects, const OozeViewDef& def);
-    /// The subjects' meshes, into a host's buffer.
-    void deform(const RenderScene& subjects, dvec3 origin, gpu::Id buffer);
+    void draw_shadows(const RenderScene& render_scene, const OozeViewDef& def, uint32_t light, gpu::Id mask);
+    void draw(const RenderScene& render_scene, const OozeViewDef& def);
+    /// Writes the deformed vertices of the scene's meshes, relative to `origin`, into a host's buffer.
+    void deform(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer);
 
     void set_profiling(bool on) { timer_.set_on(on); }
     const Profile& take_profile() { return timer_.take(); }
@@ -27,16 +27,16 @@ private:
 
     gpu::Queue& queue_;
     render::PassTimer timer_{queue_};
-    render::Volume volume_{queue_, timer_};
+    render::GooVolume volume_{queue_, timer_};
     render::ViewBuffers view_buffers_{queue_};
-    render::Picture picture_{queue_, timer_, volume_, view_buffers_};
+    render::GooPass goo_pass_{queue_, timer_, volume_, view_buffers_};
     render::ModelBuffers models_{queue_};
-    render::Skins skins_{queue_, timer_, models_};
-    render::MeshPicture meshes_{queue_, timer_, skins_, models_, view_buffers_};
-    render::Decals decals_{queue_, timer_, models_, view_buffers_};
-    render::SpritePicture sprites_{queue_, timer_, models_, view_buffers_};
-    render::Swarms swarms_{queue_, timer_, volume_, models_, view_buffers_};
-    render::Shadows shadows_{queue_, timer_, volume_, skins_, view_buffers_};
+    render::MeshDeformer deformer_{queue_, timer_, models_};
+    render::MeshPass meshes_{queue_, timer_, deformer_, models_, view_buffers_};
+    render::TrailDecalPass decals_{queue_, timer_, models_, view_buffers_};
+    render::SpritePass sprites_{queue_, timer_, models_, view_buffers_};
+    render::ParticlePass particle_pass_{queue_, timer_, volume_, models_, view_buffers_};
+    render::ShadowPass shadows_{queue_, timer_, volume_, deformer_, view_buffers_};
 };
 
 } // namespace ooze

@@ -12,7 +12,7 @@ vec3 sky_harmonics(vec3 d) {
     return max(sum.rgb, 0.0);
 }
 
-// What a white, translucent thing gives back.
+// The ambient light that a white, translucent surface returns.
 vec3 ambient_light(vec3 normal) { return mix(0.282095 * view.sky[0].rgb, sky_harmonics(normal), 0.6); }
 
 // `blur` is in radians.
@@ -24,9 +24,9 @@ vec3 sky_radiance(vec3 d, float blur) {
     return color;
 }
 
-// The share of a place's light that the fog lets through.
-float unfogged_at(vec3 place) {
-    return exp(-view.fog_density * (view.pixel_size.y > 0.0 ? length(place) : abs(dot(place, view.forward))));
+// The fraction of the light from a position that the fog lets through.
+float fog_transmittance_at(vec3 position) {
+    return exp(-view.fog_density * (view.pixel_size.y > 0.0 ? length(position) : abs(dot(position, view.forward))));
 }
 
 #endif

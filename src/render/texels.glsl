@@ -3,7 +3,7 @@
 
 layout(std430, binding = kTexelsSlot) restrict readonly buffer Texels { uint texels[]; };
 
-// Linear, and multiplied by alpha, so that what clear texels hide does not bleed.
+// Returns linear colour multiplied by alpha, so that the colour of clear texels does not bleed.
 vec4 texel_at(int first, ivec2 size, ivec2 at) {
     vec4 c = unpackUnorm4x8(texels[first + at.y * size.x + at.x]);
     return vec4(c.rgb * (c.rgb * (c.rgb * 0.3053 + 0.6822) + 0.0125) * (c.a + 1e-4), c.a);

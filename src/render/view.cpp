@@ -32,17 +32,18 @@ void check(const OozeViewDef& def) {
     require(min(def.width, def.height) > 0 && max(def.width, def.height) <= kMaxSide,
             fmt::format("a width and a height from 1 to {}", kMaxSide));
     require(def.depth != 0, "a depth image");
-    require(def.style >= OOZE_GOO_MARCH && def.style <= OOZE_GOO_AUTO, "an OozeGooStyle for its style");
-    require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_SPRINGS, "an OozeDebugView for its debug");
+    require(def.style >= OOZE_GOO_MARCH && def.style <= OOZE_GOO_AUTO, "style to be a value of OozeGooStyle");
+    require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_SPRINGS, "debug to be a value of OozeDebugView");
     require(is_amount(def.fog_density) && std::ranges::all_of(def.fog_color, is_amount),
             "fog that is finite and not negative");
-    require(std::ranges::all_of(def.sky, [](const float* color) { return are_finite(color, 3); }), "a finite sky");
+    require(std::ranges::all_of(def.sky, [](const float* color) { return are_finite(color, 3); }),
+            "sky coefficients that are finite");
     require(are_finite(def.previous_eye, 3) && are_finite(def.previous_clip_from_eye, 16) &&
                 are_finite(def.jitter, 2) && std::isfinite(def.seconds),
             "a finite previous_eye, previous_clip_from_eye, jitter and seconds");
-    require(def.light_count == 0 || def.lights != nullptr, "as many lights as light_count says");
+    require(def.light_count == 0 || def.lights != nullptr, "an array of lights, since light_count is not 0");
     require(def.shadow_count == 0 || (def.shadows != nullptr && def.shadow_map != 0),
-            "a shadow_map, and as many shadows as shadow_count says");
+            "a shadow_map and an array of shadows, since shadow_count is not 0");
 }
 
 Light light_of(const OozeViewDef& def, uint32_t number) {
@@ -51,12 +52,13 @@ Light light_of(const OozeViewDef& def, uint32_t number) {
         if (!holds) require(false, fmt::format("light {} to have {}", number, what));
     };
     const float length_of_direction = length(load3(light.direction));
-    need(light.kind >= OOZE_LIGHT_SUN && light.kind <= OOZE_LIGHT_SPOT, "an OozeLightKind");
+    need(light.kind >= OOZE_LIGHT_SUN && light.kind <= OOZE_LIGHT_SPOT, "a kind that is a value of OozeLightKind");
     need(light.kind == OOZE_LIGHT_POINT || std::isnormal(length_of_direction), "a direction");
     need(are_finite(light.position, 3), "a finite position");
     need(std::ranges::all_of(light.intensity, is_amount) && is_amount(light.range),
          "an intensity and a range that are finite and not negative");
-    need(uint64_t(light.first_shadow) + light.shadow_count <= def.shadow_count, "its shadows among the view's");
+    need(uint64_t(light.first_shadow) + light.shadow_count <= def.shadow_count,
+         "its shadows within the view's shadow_count");
     vec2 cone(-3, -2);
     if (light.kind == OOZE_LIGHT_SPOT) {
         need(light.inner_angle >= 0 && light.inner_angle <= light.outer_angle && light.outer_angle <= 180,
@@ -80,11 +82,11 @@ dmat4 previous_from_eye(const OozeViewDef& def) {
     return translate(dmat4(1), -shift) * dmat4(glm::make_mat4(def.clip_from_eye));
 }
 
-View constants_of(const OozeViewDef& def) {
+ViewConstants constants_of(const OozeViewDef& def) {
     const dmat4 clip_from_eye = glm::make_mat4(def.clip_from_eye), eye_from_clip = inverse(clip_from_eye);
     const auto unproject = [&](double y, double depth) {
-        const dvec4 place = eye_from_clip * dvec4(0, y, depth, 1);
-        return dvec3(place) / place.w;
+        const dvec4 position = eye_from_clip * dvec4(0, y, depth, 1);
+        return dvec3(position) / position.w;
     };
     const double near_depth = def.reversed_depth != 0 ? 1 : 0;
     const dvec3 near = unproject(0, near_depth), further = unproject(0, 0.5);
@@ -94,23 +96,24 @@ View constants_of(const OozeViewDef& def) {
 
     const bool is_perspective = dvec3(transpose(clip_from_eye)[3]) != dvec3(0);
     const double pixel = distance(unproject(2.0 / def.height, 0.5), further);
-    View view = {.clip_from_eye = clip_from_eye,
-                 .eye_from_clip = eye_from_clip,
-                 .previous_from_eye = previous_from_eye(def),
-                 .depth_to_z = dvec4(dot(forward, dvec3(eye_from_clip[2])), dot(forward, dvec3(eye_from_clip[3])),
-                                     eye_from_clip[2].w, eye_from_clip[3].w),
-                 .forward = forward,
-                 .near_depth = float(near_depth),
-                 .fog_color = load3(def.fog_color),
-                 .fog_density = def.fog_density,
-                 .size = {def.width, def.height},
-                 .jitter = glm::make_vec2(def.jitter),
-                 .pixel_size = is_perspective ? vec2(0, pixel / dot(forward, further)) : vec2(pixel, 0),
-                 .steps = float(def.seconds / OOZE_STEP_SECONDS),
-                 .debug = def.debug,
-                 .light_count = int(def.light_count),
-                 .has_sky_image = int(def.sky_image != 0),
-                 .has_motion = int(def.out_motion != 0)};
+    ViewConstants view = {
+        .clip_from_eye = clip_from_eye,
+        .eye_from_clip = eye_from_clip,
+        .previous_from_eye = previous_from_eye(def),
+        .depth_to_z = dvec4(dot(forward, dvec3(eye_from_clip[2])), dot(forward, dvec3(eye_from_clip[3])),
+                            eye_from_clip[2].w, eye_from_clip[3].w),
+        .forward = forward,
+        .near_depth = float(near_depth),
+        .fog_color = load3(def.fog_color),
+        .fog_density = def.fog_density,
+        .size = {def.width, def.height},
+        .jitter = glm::make_vec2(def.jitter),
+        .pixel_size = is_perspective ? vec2(0, pixel / dot(forward, further)) : vec2(pixel, 0),
+        .steps = float(def.seconds / OOZE_STEP_SECONDS),
+        .debug = def.debug,
+        .light_count = int(def.light_count),
+        .has_sky_image = int(def.sky_image != 0),
+        .has_motion = int(def.out_motion != 0)};
     for (int i = 0; i < 9; ++i) view.sky[i] = vec4(load3(def.sky[i]), 0);
     return view;
 }
@@ -135,7 +138,7 @@ Rect HostView::pixels_of(const Corners& corners) const {
     std::array<dvec4, 8> clip;
     for (int i = 0; i < 8; ++i) clip[i] = dmat4(constants.clip_from_eye) * dvec4(corners[i] - eye, 1);
     const auto past_near = [&](const dvec4& at) { return def.reversed_depth != 0 ? at.w - at.z : at.z; };
-    // The corners past the near plane, and the points at which the edges cross it.
+    // Bound the corners past the near plane, and the points at which the edges cross that plane.
     Box<double> screen;
     for (int i = 0; i < 8; ++i) {
         const double here = past_near(clip[i]);

@@ -18,49 +18,49 @@ struct Rect {
     ivec2 tiles() const { return (end - first + kTileSide - 1) / kTileSide; }
 };
 
-/// Something in view that writes depth, so that what is to be seen through it must be drawn first.
-struct Solid {
+/// A visible body that writes depth, so anything seen through the body must be drawn first.
+struct DepthOccluder {
     Rect pixels;
-    double z; ///< of its middle
+    double z; ///< metres along the view axis to the body's centre
 };
 
 /// The eight corners of a box or a frustum in the world, numbered as by tile_corner().
 using Corners = std::array<dvec3, 8>;
 Corners corners_of(const Box<double>& box);
 
-/// A host's view, checked, and in the forms that the kernels take.
+/// A host's view, validated and converted to the forms that the kernels take.
 struct HostView {
     /// Throws for a view that cannot be drawn.
     explicit HostView(const OozeViewDef& given);
 
-    /// What the hull of these corners may cover.
+    /// The pixels that the convex hull of `corners` may cover.
     Rect pixels_of(const Corners& corners) const;
     /// Metres along the view axis.
-    double z_of(dvec3 place) const { return dot(place - eye, dvec3(constants.forward)); }
-    /// The least and the greatest.
+    double z_of(dvec3 position) const { return dot(position - eye, dvec3(constants.forward)); }
+    /// The minimum and maximum of z_of() over a box.
     std::pair<double, double> z_range_of(const Box<double>& box) const {
         const double half = dot(box.size() / 2.0, abs(dvec3(constants.forward)));
         return {z_of(box.center()) - half, z_of(box.center()) + half};
     }
-    double pixel_size_at(dvec3 place) const {
-        return constants.pixel_size.x + constants.pixel_size.y * distance(place, eye);
+    double pixel_size_at(dvec3 position) const {
+        return constants.pixel_size.x + constants.pixel_size.y * distance(position, eye);
     }
 
     OozeViewDef def;
     dvec3 eye;
-    View constants;
+    ViewConstants constants;
     Vector<Light> lights;
     Vector<ShadowView> shadows;
 };
 
-/// A view on the GPU.
+/// A view's constants, lights and shadow views on the GPU.
 class ViewBuffers {
 public:
     explicit ViewBuffers(gpu::Queue& queue);
 
     void upload(const HostView& view);
     gpu::Binding constants() const { return {kViewSlot, OOZE_GPU_UNIFORMS, view_.id()}; }
-    /// For view.glsl, and for lights.glsl.
+    /// The bindings of view.glsl, and of lights.glsl.
     gpu::Bindings camera(gpu::Id depth) const { return {constants(), {kDepthSlot, OOZE_GPU_FETCH_IMAGE, depth}}; }
     gpu::Bindings lights(const HostView& view) const;
     gpu::Binding sky(const HostView& view) const {
@@ -69,13 +69,14 @@ public:
     gpu::Binding motion(const OozeViewDef& def) const {
         return {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, def.out_motion != 0 ? def.out_motion : sink_.id()};
     }
-    /// A stand-in, which no kernel touches, for an image that the host left out.
+    /// Substitutes a blank image, which no kernel reads, for an image that the host left out.
     gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }
 
 private:
     gpu::Buffer view_, lights_, shadows_;
-    gpu::Image blank_, sink_;                   ///< two, since few APIs let one image be both sampled and stored to
-    std::array<Vector<std::byte>, 3> uploaded_; ///< a host passes one view to several calls
+    gpu::Image blank_, sink_; ///< two images, since few APIs let one image be both sampled and stored to
+    /// Skips repeated uploads, since a host passes one view to several calls.
+    std::array<Vector<std::byte>, 3> uploaded_;
 };
 
 } // namespace ooze::render

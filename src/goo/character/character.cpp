@@ -11,7 +11,7 @@ Character new_character() {
 
 Character in_the_air(Character character) {
     character.since_ground = character.since_jump = 1e3f;
-    character.footed = character.borne = character.straining = character.shoving = 0;
+    character.ground_contact = character.support_fraction = character.straining = character.shoving = 0;
     character.touches_ground = 0;
     character.jump_speed = 0;
     character.ground_velocity = character.footing_effort = vec3(0);
@@ -21,7 +21,7 @@ Character in_the_air(Character character) {
 Character in_other_cells(Character character, float scale) {
     character.ground_velocity *= scale;
     character.footing_effort *= scale;
-    character.handhold *= scale;
+    character.grab_offset *= scale;
     character.jump_speed *= scale;
     character.leap *= scale;
     return character;
@@ -32,38 +32,38 @@ std::span<const Particle> chunk_of(std::span<const Particle> particles, int chun
     return rest.first(min<size_t>(kChunkSize, rest.size()));
 }
 
-Tally tally_of(std::span<const Particle> particles, ivec3 anchor) {
-    Tally tally = empty_tally();
-    for (const Particle& particle : particles) tally = combined(tally, tally_of(particle, anchor));
-    return tally;
+MotionSums motion_sums_of(std::span<const Particle> particles, ivec3 anchor) {
+    MotionSums motion_sums = empty_motion_sums();
+    for (const Particle& particle : particles) motion_sums = combined(motion_sums, motion_sums_of(particle, anchor));
+    return motion_sums;
 }
 
 BodyState first_state(std::span<const Particle> particles, BodyState state) {
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
-    Tally total = empty_tally();
+    MotionSums total = empty_motion_sums();
     for (int chunk = 0; chunk < chunks_in(particles); ++chunk)
-        total = combined(total, tally_of(chunk_of(particles, chunk), anchor));
+        total = combined(total, motion_sums_of(chunk_of(particles, chunk), anchor));
     state.character = with_motion(state.character, total, anchor);
-    state.character.untouched_velocity = state.character.velocity;
+    state.character.predicted_velocity = state.character.velocity;
     state.character.quiet_seconds = 0;
     return state;
 }
 
 Socket resting_socket(const Direction& direction, int number, const Character& character) {
-    const SocketPlace place = socket_in_world(direction.sockets[number], character, direction.intent, character.top);
+    const SocketPose place = socket_in_world(direction.sockets[number], character, direction.intent, character.top);
     return {.offset = place.point, .normal = place.normal, .smoothed = vec3(place.point) * axes_of(character)};
 }
 
 GooMotion motion_of(const Character& c, const GooBody& body) {
     const auto in_world = [&](vec3 place) { return (dvec3(c.anchor) + dvec3(place)) * body.cell_size; };
-    // A large body takes longer to show that it is not at rest.
-    const double patience = 0.5 * max(std::sqrt(body.radius / 0.25), 1.0);
+    // A large body moves more slowly, so it must stay quiet for longer before it counts as at rest.
+    const double quiet_delay = 0.5 * max(std::sqrt(body.radius / 0.25), 1.0);
     return {.center = in_world(c.center),
             .velocity = dvec3(c.velocity) * body.cell_size,
-            .bounds = {in_world(c.least), in_world(c.most)},
+            .bounds = {in_world(c.min_corner), in_world(c.max_corner)},
             .top_speed = c.top_speed * body.cell_size,
             .grounded = c.touches_ground != 0,
-            .is_quiet = c.quiet_seconds >= patience};
+            .is_quiet = c.quiet_seconds >= quiet_delay};
 }
 
 } // namespace ooze

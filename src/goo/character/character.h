@@ -1,4 +1,4 @@
-// The character's shared code, on the CPU.
+// Compiles the character's shared GLSL as C++, and adds helpers for the host.
 #pragma once
 
 #include <span>
@@ -15,7 +15,7 @@ namespace ooze {
 
 #include "goo/character/riders.glsl"
 
-/// The functions of mold.glsl.
+/// Holds the arrays that mold.glsl reads, and has that file's functions as members.
 struct MoldQuery {
     const Direction* directions;
     const float* mold_values;
@@ -23,23 +23,24 @@ struct MoldQuery {
 #include "goo/character/mold.glsl"
 };
 
-/// Upright, facing +Z, and in the air.
+/// A character that is upright, faces +Z, and is in the air.
 Character new_character();
 
-/// Forgets the ground.
+/// Clears the character's ground contact and jump state.
 Character in_the_air(Character character);
-/// `scale` is the old cell size over the new. It leaves to first_state() what the particles can tell.
+/// Rescales a character for a new cell size. `scale` is the old size over the new. Fields that come from the particles
+/// are left for first_state().
 Character in_other_cells(Character character, float scale);
 
 inline int chunks_in(std::span<const Particle> particles) { return divide_up(int(particles.size()), kChunkSize); }
 std::span<const Particle> chunk_of(std::span<const Particle> particles, int chunk);
-/// Expects no more than a chunk, for the sake of its rounding.
-Tally tally_of(std::span<const Particle> particles, ivec3 anchor);
+/// Expects at most kChunkSize particles, to limit rounding error.
+MotionSums motion_sums_of(std::span<const Particle> particles, ivec3 anchor);
 
-/// For a body that starts with these particles, and otherwise is as in `state`.
+/// Returns `state` with its position and motion measured from `particles`.
 BodyState first_state(std::span<const Particle> particles, BodyState state);
 
-/// Where the mold has it, for want of a step to place it on the goo.
+/// A socket placed on the mold, for use until a step has placed it on the goo's surface.
 Socket resting_socket(const Direction& direction, int number, const Character& character);
 
 GooMotion motion_of(const Character& character, const GooBody& body);

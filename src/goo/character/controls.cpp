@@ -7,11 +7,11 @@
 namespace ooze {
 namespace {
 
-constexpr double kUnseenSeconds = 3.5 * kStep; // until the host has seen what a command did
+constexpr double kUnseenSeconds = 3.5 * kStep; // delay until the host sees the effect of a command
 constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSettingSeconds = 0.5;
 constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
 
-void set_place(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
+void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
     const dvec3 cells = clamp(point / cell_size, -1e9, 1e9);
     cell = floor(cells);
     fraction = cells - floor(cells);
@@ -30,27 +30,29 @@ Controls Controls::twin(uint32_t seed) const {
     Controls twin = *this;
     twin.crawl({});
     twin.hand_ = {};
-    twin.passing_ = {};
-    twin.kick(passing_.kick);
+    twin.transient_ = {};
+    twin.kick(transient_.kick);
     twin.random_ = Random(seed);
     twin.until_blink_ = twin.random_.between(1, 4);
     return twin;
 }
 
-void Controls::absorb(const Controls& other, double share) { kick(share * (other.passing_.kick - passing_.kick)); }
+void Controls::absorb(const Controls& other, double fraction) {
+    kick(fraction * (other.transient_.kick - transient_.kick));
+}
 
-void Controls::wake() { passing_.busy_seconds = max(passing_.busy_seconds, 0.25); }
+void Controls::wake() { transient_.busy_seconds = max(transient_.busy_seconds, 0.25); }
 
 void Controls::expect_surge(double speed, double delay) {
-    passing_.surge = max(passing_.surge, speed);
-    passing_.surge_seconds = max(passing_.surge_seconds, delay + kUnseenSeconds);
+    transient_.surge = max(transient_.surge, speed);
+    transient_.surge_seconds = max(transient_.surge_seconds, delay + kUnseenSeconds);
     wake();
 }
 
 void Controls::move(dvec3 velocity) {
     if (velocity == move_) return;
     move_ = velocity;
-    if (velocity != dvec3(0) && !passing_.has_turned) heading_ = normalize(velocity);
+    if (velocity != dvec3(0) && !transient_.has_turned) heading_ = normalize(velocity);
     wake();
 }
 
@@ -60,29 +62,29 @@ void Controls::crawl(const Crawl& crawl) {
 }
 
 void Controls::turn(dvec3 direction) {
-    passing_.has_turned = true;
+    transient_.has_turned = true;
     if (std::exchange(heading_, normalize(direction)) != normalize(direction)) wake();
 }
 
 void Controls::jump(double speed) {
-    passing_.jump = speed;
+    transient_.jump = speed;
     expect_surge(speed, handling_.jump_buffer);
 }
 
 void Controls::kick(dvec3 change_of_velocity) {
-    passing_.kick += change_of_velocity;
-    if (change_of_velocity != dvec3(0)) expect_surge(length(passing_.kick), 0);
+    transient_.kick += change_of_velocity;
+    if (change_of_velocity != dvec3(0)) expect_surge(length(transient_.kick), 0);
 }
 
 void Controls::nudge(dvec3 change_of_velocity, double gentle) {
     if (length(change_of_velocity) > gentle) return kick(change_of_velocity);
-    passing_.kick += change_of_velocity;
+    transient_.kick += change_of_velocity;
 }
 
 void Controls::poke(dvec3 point, double strength) {
-    passing_.poke_point = point;
-    passing_.poke_strength = strength;
-    passing_.poke_seconds = kPokeSeconds;
+    transient_.poke_point = point;
+    transient_.poke_strength = strength;
+    transient_.poke_seconds = kPokeSeconds;
     melt(kPokeSeconds + kSettingSeconds);
 }
 
@@ -116,14 +118,14 @@ int Controls::add_socket(const Molds& molds, vec3 direction) {
 }
 
 void Controls::melt(double seconds) {
-    passing_.melt_seconds = max(passing_.melt_seconds, seconds);
+    transient_.melt_seconds = max(transient_.melt_seconds, seconds);
     wake();
 }
 
 Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     const double cell = body.cell_size;
-    const bool pokes = passing_.poke_seconds > 0, is_held = hand_.state != kHandAway;
-    const bool melts = handling_.hold > 0 && (morph_.is_under_way() || passing_.melt_seconds > 0);
+    const bool pokes = transient_.poke_seconds > 0, is_held = hand_.state != kHandAway;
+    const bool melts = handling_.hold > 0 && (morph_.is_under_way() || transient_.melt_seconds > 0);
     Orders orders = plain_orders(body, gravity_.value_or(world_gravity));
     Intent& intent = orders.direction.intent;
     intent.move = move_ / cell;
@@ -132,17 +134,17 @@ Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     intent.rise = float(crawl_.rise / cell);
     intent.heading = heading_;
     intent.hold = float(handling_.hold);
-    intent.kick = passing_.kick / cell;
-    intent.jump = float(passing_.jump / cell);
+    intent.kick = transient_.kick / cell;
+    intent.jump = float(transient_.jump / cell);
     intent.hand = hand_.state;
-    set_place(hand_.grabbed, cell, intent.hand_cell, intent.hand_fraction);
+    split_position(hand_.grabbed, cell, intent.hand_cell, intent.hand_fraction);
     intent.hand_target = (hand_.target - hand_.grabbed) / cell;
-    set_place(passing_.poke_point, cell, intent.poke_cell, intent.poke_fraction);
-    intent.poke = pokes ? float(passing_.poke_strength) : 0;
+    split_position(transient_.poke_point, cell, intent.poke_cell, intent.poke_fraction);
+    intent.poke = pokes ? float(transient_.poke_strength) : 0;
     intent.acceleration = float(handling_.acceleration / cell);
     intent.air_control = float(handling_.air_control);
     intent.squash = float(handling_.squash);
-    intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(passing_.melt_seconds / 0.2, 1.0));
+    intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(transient_.melt_seconds / 0.2, 1.0));
     intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.substance.viscosity, 1e-9), 1.0)));
     intent.jump_buffer = float(handling_.jump_buffer);
     intent.jump_grace = float(handling_.jump_grace);
@@ -151,10 +153,10 @@ Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     for (int i = 0; i < socket_count(); ++i) orders.direction.sockets[i] = morph_.socket(i);
 
     const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
-    orders.surge = passing_.surge + (is_held ? fall_speed : 0);
-    orders.least_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
+    orders.surge = transient_.surge + (is_held ? fall_speed : 0);
+    orders.min_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
     orders.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
-    orders.is_busy = passing_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
+    orders.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
     return orders;
 }
 
@@ -162,7 +164,7 @@ void Controls::advance() {
     if (morph_.is_under_way()) melt(kSettingSeconds);
     morph_.advance(kStep);
     if (hand_.state == kHandGrabs) hand_.state = kHandHolds;
-    Passing& p = passing_;
+    TransientCommands& p = transient_;
     p.kick = dvec3(0);
     p.jump = 0;
     p.has_turned = false;
@@ -173,7 +175,7 @@ void Controls::advance() {
     if (until_blink_ < -kBlinkSeconds) until_blink_ = random_.between(1.5, 5);
 }
 
-// Shuts quickly, and opens slowly.
+// The eyes shut quickly and open slowly.
 float Controls::blink() const {
     const double done = -until_blink_ / kBlinkSeconds;
     return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
@@ -181,7 +183,7 @@ float Controls::blink() const {
 
 void Controls::serialize(Archive& archive, Molds& molds) {
     Handling& h = handling_;
-    Passing& p = passing_;
+    TransientCommands& p = transient_;
     morph_.serialize(archive, molds);
     archive(h.hold, h.squash, h.acceleration, h.air_control, h.jump_buffer, h.jump_grace, h.eyes);
     archive(gravity_, move_, heading_, hand_.state, hand_.grabbed, hand_.target, random_, until_blink_);

@@ -10,32 +10,32 @@
 
 namespace ooze {
 
-/// What a host has asked of one body, until the steps have carried it out. SI units; see ooze.h for each command.
+/// Holds the host's commands for one body until the steps have carried them out. SI units; see ooze.h for each command.
 class Controls {
 public:
-    /// A move with more to it; see Intent.
+    /// A move command that also follows a slope and stretches the mold; see Intent.
     struct Crawl {
         vec3 velocity, stretch, slope;
         float rise;
     };
 
-    static constexpr int kEyes = 2; ///< the first sockets of a body that has eyes
+    static constexpr int kEyes = 2; ///< the eyes are a body's first sockets
 
-    /// To be loaded.
+    /// Creates an empty object for serialize() to load into.
     Controls() = default;
     Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed);
 
-    /// For the other half of a split: the same shape and habits, and its share of an impulse, but no course.
+    /// Controls for the other half of a split: the same shape, handling and pending impulse, but no other commands.
     Controls twin(uint32_t seed) const;
-    /// For a merge in which the other body is this share of the mass.
-    void absorb(const Controls& other, double share);
+    /// Blends the pending impulses in a merge, where `other` has `fraction` of the total mass.
+    void absorb(const Controls& other, double fraction);
 
     void move(dvec3 velocity);
     void crawl(const Crawl& crawl);
     void turn(dvec3 direction);
     void jump(double speed);
     void kick(dvec3 change_of_velocity);
-    /// A kick that wakes it only if it is faster than `gentle`.
+    /// A kick that wakes the body only if the change of velocity exceeds `gentle` (m/s).
     void nudge(dvec3 change_of_velocity, double gentle);
     void poke(dvec3 point, double strength);
     void grab(dvec3 point);
@@ -43,16 +43,16 @@ public:
     void release();
     void set_gravity(std::optional<dvec3> gravity);
     void set_hold(double hold);
-    /// Expects the eyes that it has.
+    /// `handling.eyes` must not change.
     void set_handling(const Handling& handling) { handling_ = handling; }
     void morph(const Molds& molds, const Mold& target, double seconds);
     int add_socket(const Molds& molds, vec3 direction);
-    /// Lets the goo flow freely for a moment, to find its shape again.
+    /// Lets the goo flow freely for `seconds`, so that it regains its shape.
     void melt(double seconds);
     void wake();
 
     Orders orders(const GooBody& body, dvec3 world_gravity) const;
-    /// After each step.
+    /// Advances the timers. Call once after each step.
     void advance();
 
     dvec3 gravity_or(dvec3 worlds) const { return gravity_.value_or(worlds); }
@@ -69,8 +69,8 @@ private:
         int state = kHandAway;
         dvec3 grabbed{0}, target{0};
     };
-    /// What wears off by itself. Seconds are those that are left.
-    struct Passing {
+    /// Commands that expire by themselves. Each `_seconds` field is the time remaining.
+    struct TransientCommands {
         dvec3 kick{0}, poke_point{0};
         double jump = 0, poke_strength = 0, surge = 0;
         double poke_seconds = 0, surge_seconds = 0, melt_seconds = 0, busy_seconds = 0;
@@ -85,7 +85,7 @@ private:
     dvec3 move_{0}, heading_{0, 0, 1};
     Crawl crawl_{};
     Hand hand_;
-    Passing passing_;
+    TransientCommands transient_;
     Random random_{0};
     double until_blink_ = 0;
 };

@@ -1,8 +1,8 @@
-// The pull of a body's mold, and of a finger, on a node: a slow term. Compiles as GLSL and as C++. Grid units.
-// Reads the arrays `directions` and `mold_values`.
-// The mold acts on places and not on particles, so no stirring can confuse it.
+// The acceleration of a node by a body's mold and by a finger, which is one of the slow terms. Compiles as GLSL and as
+// C++. Grid units. Reads the arrays `directions` and `mold_values`. The mold is a field in space, with no target for
+// each particle, so mixing the goo does not disturb it.
 
-// Signed, in radii.
+// Signed distance to the mold's surface, in radii.
 SHARED float mold_distance(MoldGrid grid, vec3 point) {
     vec3 at = (point - grid.low) * grid.points_per_radius;
     vec3 inside = clamp(at, vec3(0.0f), vec3(grid.size) - 1.001f);
@@ -33,10 +33,10 @@ SHARED float blend_distance(int body, vec3 point) {
     return sum;
 }
 
-SHARED bool shapes_anything(Shaping s) { return s.well > 0.0f || s.finger_push != 0.0f; }
+SHARED bool shapes_anything(ShapingField s) { return s.well > 0.0f || s.finger_push != 0.0f; }
 
-// The frame is found once a step, and coasts through the substeps.
-SHARED Shaping shaping_at(Shaping s, vec3 velocity, float substeps) {
+// Extrapolates the field by `substeps`, since the body's frame is measured only once per step.
+SHARED ShapingField shaping_at(ShapingField s, vec3 velocity, float substeps) {
     vec3 travel = (velocity + s.acceleration * (0.5f * substeps)) * substeps;
     s.center += travel;
     if (s.finger_push < 0.0f) s.finger_tip += travel;
@@ -46,54 +46,55 @@ SHARED Shaping shaping_at(Shaping s, vec3 velocity, float substeps) {
     return s;
 }
 
-// The blurred fill that goo would have, this many cells outside a surface.
+// The blurred fill that goo would have at `distance` cells outside a surface.
 SHARED float fill_at_distance(float distance) { return smoothstep(0.0f, 1.0f, 0.5f - 0.25f * distance); }
 
-// The energy of goo at a place from the anchor, and its distance from the mold in cells. The pull is the difference
-// between neighbouring nodes. The true gradient, sampled at nodes, has a curl at every crease, which sets it
-// fluttering.
-SHARED vec2 potential_at(int body, Shaping s, vec3 place) {
+// Returns (potential energy, distance from the mold in cells) at a position relative to the anchor. The acceleration is
+// the difference in energy between neighbouring nodes. The true gradient, sampled at nodes, has a curl at every crease,
+// which makes the goo flutter.
+SHARED vec2 potential_at(int body, ShapingField s, vec3 position) {
     float distance = 1e3f;
     float energy = 0.0f;
     if (s.well > 0.0f) {
         mat3 to_mold = mat3(vec3(s.to_mold[0]), vec3(s.to_mold[1]), vec3(s.to_mold[2]));
-        distance = blend_distance(body, to_mold * (place - s.center)) * s.radius;
+        distance = blend_distance(body, to_mold * (position - s.center)) * s.radius;
         float near = clamp(distance, 0.0f, 2.0f);
         energy = s.fetch * (0.25f * near * near + max(distance - 2.0f, 0.0f)) - s.well * fill_at_distance(distance);
     }
     if (s.finger_push != 0.0f) {
-        vec3 from_tip = place - s.finger_tip;
+        vec3 from_tip = position - s.finger_tip;
         float along = dot(from_tip, s.finger_shaft) / max(dot(s.finger_shaft, s.finger_shaft), 1e-6f);
         float within = fill_at_distance(length(from_tip - s.finger_shaft * clamp(along, 0.0f, 1.0f)) - s.finger_radius);
-        // A finger that draws goo in is part of the mold.
+        // A finger that attracts goo acts as part of the mold.
         energy = s.finger_push > 0.0f ? energy + s.finger_push * within : mix(energy, s.finger_push, within);
     }
     return vec2(energy, distance);
 }
 
-// Whether the potential is the same at a node's neighbours, from its own.
-SHARED bool is_level_around(vec2 potential, Shaping s) { return potential.y < -3.5f && s.finger_push == 0.0f; }
+// Whether a node is so deep in the mold that its neighbours have the same potential.
+SHARED bool is_level_around(vec2 potential, ShapingField s) { return potential.y < -3.5f && s.finger_push == 0.0f; }
 
-// What is known around a node. Each vector holds the values one node along each axis.
-struct Surroundings {
-    vec3 fill_below; // blurred
+// The fill and the potential around a node. Each vector holds the values one node away along x, y and z.
+struct NodeNeighbourhood {
+    vec3 fill_below; // blurred fill
     vec3 fill_above;
     vec3 energy_below;
     vec3 energy_above;
-    float distance; // of the node itself
+    float distance; // cells from the node itself to the mold
 };
 
-// `place` is from the anchor, and `flow` is relative to the body's velocity. The pull will serve for `substeps`.
-SHARED vec3 shaping_pull(Shaping s, Surroundings near, vec3 place, vec3 flow, int substeps) {
-    // Density control (Thuerey et al. 2006) moves goo from overfull to empty, and with the well it is zero when the
-    // shape is right. Deep in the goo, where it would ring against sound waves, the packing does that work. Outside
-    // the mold it fades, or it would hold wisps and lumps off the surface, and blow drops into mist.
+// `position` is relative to the anchor, and `flow` to the body's velocity. The result is applied for `substeps`.
+SHARED vec3 shaping_acceleration(ShapingField s, NodeNeighbourhood near, vec3 position, vec3 flow, int substeps) {
+    // Density control (Thuerey et al. 2006) moves goo from overfull to empty regions, and cancels the well when the
+    // shape is right. Deep in the goo it would resonate with sound waves, so the packing term does the work there.
+    // Outside the mold it fades, or it would hold wisps and lumps off the surface and blow drops into mist.
     float full = 0.85f;
     vec3 crowding = (min(near.fill_above, full) - min(near.fill_below, full)) * (0.5f / full);
     crowding *= s.well * clamp(1.0f - 0.6f * near.distance, 0.0f, 1.0f);
-    // A pull that is held while the goo moves on would feed a wobble across the mold's surface. This makes up for it.
+    // An acceleration held constant while the goo moves would feed a wobble across the mold's surface. `brake`
+    // compensates.
     vec3 downhill = 0.5f * (near.energy_below - near.energy_above);
-    vec3 wobble = flow - cross(s.spin, place - s.center);
+    vec3 wobble = flow - cross(s.spin, position - s.center);
     float brake = 0.6f * float(substeps) * dot(wobble, direction_or(downhill * 1e6f, vec3(0.0f)));
     return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag;
 }

@@ -10,10 +10,10 @@
 namespace ooze {
 namespace {
 
-constexpr int kFirstMeshShape = 256; // of the host's numbers; leaves room for more built-in shapes
+constexpr int kFirstMeshShape = 256; // first shape number given to the host; leaves room for more built-in shapes
 constexpr int kFirstMeshMold = 1 << 30;
 
-/// Once for all worlds, since it takes longer than a step.
+/// Each built-in shape is baked once for all worlds, since baking takes longer than a step.
 const std::pair<Shape, DistanceGrid>& built_in(int number) {
     static std::array<std::once_flag, OOZE_SHAPE_MESH> is_baked;
     static std::array<std::pair<Shape, DistanceGrid>, OOZE_SHAPE_MESH> baked;
@@ -69,7 +69,8 @@ const Mold& Molds::get(int shape) {
 }
 
 void Molds::free_unused(OrderedSet<int> used, Cleanup cleanup) {
-    constexpr size_t kSpareMolds = 2; // so that goo that is made again and again from a mesh is not baked each time
+    // cached, so that creating goo from one mesh repeatedly does not bake it each time.
+    constexpr size_t kSpareMolds = 2;
     for (const auto& [shape, mold] : held_) used.insert(mold);
     Vector<const Mold*> unused;
     for (const auto& [number, mold] : molds_) {
@@ -90,7 +91,7 @@ void Molds::free_unused(OrderedSet<int> used, Cleanup cleanup) {
     ++revision_;
 }
 
-// In a snapshot, each of the host's numbers has a copy of its mold.
+// In a snapshot, each shape number that the host holds has its own copy of the Mold record.
 void Molds::serialize(Archive& archive) {
     OrderedMap<int, Mold> listed = molds_;
     for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
@@ -134,7 +135,7 @@ float Molds::distance(const Mold& mold, vec3 point) const {
     return MoldQuery{nullptr, values_.data()}.mold_distance(mold.grid, point);
 }
 
-SocketPlace Molds::place_socket(const Mold& mold, vec3 direction) const {
+SocketPose Molds::place_socket(const Mold& mold, vec3 direction) const {
     constexpr int kSteps = 200;
     const vec3 far = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
     vec3 best = far;
@@ -142,7 +143,7 @@ SocketPlace Molds::place_socket(const Mold& mold, vec3 direction) const {
         const vec3 point = far * (float(i) / kSteps);
         if (distance(mold, point) < distance(mold, best)) best = point;
     }
-    // Over a few grid steps, since the gradient within one is faceted.
+    // The difference spans a few grid steps, since the gradient within one step is faceted.
     const auto normal_at = [&](vec3 point) {
         vec3 slope;
         for (int axis = 0; axis < 3; ++axis) {

@@ -12,9 +12,9 @@ namespace ooze {
 struct Mold {
     int number;
     MoldGrid grid;
-    Box<float> solid; ///< radii
+    Box<float> solid; ///< bounds of the shape, in radii
     float reach;
-    uint64_t last_baked = 0; ///< when bake() last returned it, by the count of all calls
+    uint64_t last_baked = 0; ///< the count of bake() calls when bake() last returned this mold
 
     void serialize(auto& archive) {
         archive(number, solid, reach);
@@ -27,27 +27,28 @@ class Molds {
 public:
     /// Bakes a mesh, unless the same one has been baked.
     const Mold& bake(const OozeMesh& mesh);
-    /// The same for the host, which holds the mold by the number that this returns until it releases that.
+    /// Bakes a mesh for the host. The shape number that is returned keeps the mold alive until release().
     int add(const OozeMesh& mesh);
     void release(int shape);
-    /// For a built-in shape, which is baked when it is first asked for, or a number that the host holds.
+    /// `shape` is a built-in shape, which is baked on first use, or a number from add().
     const Mold& get(int shape);
-    /// The same, or for a mold's own number.
+    /// Like get(), but also accepts a Mold::number.
     const Mold& get_stored(int number) { return molds_.contains(number) ? molds_.at(number) : get(number); }
-    /// Keeps the built-in molds, those that the host holds, those in `used`, and in a routine cleanup a few more.
+    /// Frees every mold that is not built in, held by the host or listed in `used`. A routine cleanup spares the most
+    /// recent few.
     void free_unused(OrderedSet<int> used, Cleanup cleanup);
 
-    /// To fill with particles: that of a definition whose mold has been got.
+    /// The shape to fill with particles. `mesh` is the mesh that `mold` was baked from, if any.
     const Shape& shape_of(const Mold& mold, const OozeMesh& mesh);
 
     /// The array `mold_values`.
     const Vector<float>& values() const { return values_; }
-    /// Changes whenever that does.
+    /// Changes whenever values() has been modified.
     uint64_t revision() const { return revision_; }
     float distance(const Mold& mold, vec3 point) const;
-    /// Where a ray from outside, along -direction as stretched half way to the mold's bounds, meets its surface or
-    /// comes nearest.
-    SocketPlace place_socket(const Mold& mold, vec3 direction) const;
+    /// Where a ray from outside meets the mold's surface, or comes nearest. The ray runs along -direction, stretched
+    /// half way to the proportions of the mold's bounds.
+    SocketPose place_socket(const Mold& mold, vec3 direction) const;
     void serialize(Archive& archive);
 
 private:
@@ -56,10 +57,10 @@ private:
     int unused_number() const;
 
     OrderedMap<int, Mold> molds_;
-    OrderedMap<int, int> held_; ///< the numbers of molds, by the host's numbers for them
+    OrderedMap<int, int> held_; ///< maps the host's shape numbers to mold numbers
     uint64_t revision_ = 0, bakes_ = 0;
-    OrderedMap<int, Shape> shapes_;     ///< which a snapshot does not hold
-    OrderedMap<uint64_t, int> numbers_; ///< by the hash of their triangles
+    OrderedMap<int, Shape> shapes_;     ///< by mold number; not saved in snapshots
+    OrderedMap<uint64_t, int> numbers_; ///< maps the hash of a mesh's triangles to its mold number
     Vector<float> values_;
 };
 

@@ -7,20 +7,22 @@ namespace {
 
 constexpr int kCorrectionSteps = 12, kSamplesPerSide = 26;
 
-struct Sample {
+struct BlendSample {
     vec3 point;
-    float from, to; ///< distances
+    float from, to; ///< signed distances to the starting shape and to the target, in radii
 };
 
-/// The centroid of the deepest `count` samples of a blend, and the offset that makes just those its inside.
-vec4 correction_for(const Vector<Sample>& samples, float share, size_t count) {
+/// Returns the centroid of the deepest `count` samples of a blend, and the distance offset that puts exactly those
+/// samples inside.
+vec4 correction_for(const Vector<BlendSample>& samples, float fraction, size_t count) {
     Vector<float> distances(samples.size());
-    std::ranges::transform(samples, distances.begin(), [&](const Sample& s) { return mix(s.from, s.to, share); });
+    std::ranges::transform(samples, distances.begin(),
+                           [&](const BlendSample& s) { return mix(s.from, s.to, fraction); });
     std::nth_element(distances.begin(), distances.begin() + ptrdiff_t(count), distances.end());
     const float level = distances[count];
     vec4 sum(0);
-    for (const Sample& sample : samples) {
-        if (mix(sample.from, sample.to, share) <= level) sum += vec4(sample.point, 1);
+    for (const BlendSample& sample : samples) {
+        if (mix(sample.from, sample.to, fraction) <= level) sum += vec4(sample.point, 1);
     }
     return {vec3(sum) / sum.w, -level};
 }
@@ -53,16 +55,16 @@ void Morph::start(const Molds& molds, const Mold& target, double seconds) {
     tabulate_corrections(molds, correction_now);
 }
 
-// A blend of unlike shapes is smaller than either, and would squeeze the goo.
+// A blend of dissimilar shapes is smaller than either, and would squeeze the goo without a correction.
 void Morph::tabulate_corrections(const Molds& molds, vec4 first) {
     Box<float> box;
     for (const Term& term : terms_) box.include(term.mold->solid.grown(0.1f));
     const vec3 step = box.size() / float(kSamplesPerSide);
-    Vector<Sample> samples(size_t(kSamplesPerSide) * kSamplesPerSide * kSamplesPerSide);
-    for (int i = 0; Sample & sample : samples) {
+    Vector<BlendSample> samples(size_t(kSamplesPerSide) * kSamplesPerSide * kSamplesPerSide);
+    for (int i = 0; BlendSample & sample : samples) {
         const ivec3 cell(i % kSamplesPerSide, i / kSamplesPerSide % kSamplesPerSide,
                          i / (kSamplesPerSide * kSamplesPerSide));
-        // Scattered within the cells, or a flat face would cross a whole layer of samples at once.
+        // Samples are jittered within their cells, or a flat face would cross a whole layer of them at once.
         const vec3 within = 0.5f + 0.5f * unpack_direction(hash_of(ivec4(i++, 0, 0, 0)));
         sample = {box.low + (vec3(cell) + within) * step, 0, 0};
         for (const Term& term : terms_) {
@@ -75,7 +77,7 @@ void Morph::tabulate_corrections(const Molds& molds, vec4 first) {
     corrections_.resize(kCorrectionSteps + 1);
     for (int i = 0; i <= kCorrectionSteps; ++i)
         corrections_[i] = correction_for(samples, float(i) / kCorrectionSteps, count);
-    // The two ends are known better than the samples know them.
+    // The corrections at both ends are known exactly, so remove the sampling error there.
     const vec4 first_error = corrections_.front() - first, last_error = corrections_.back();
     for (int i = 0; i <= kCorrectionSteps; ++i)
         corrections_[i] -= mix(first_error, last_error, float(i) / kCorrectionSteps);
@@ -92,15 +94,15 @@ int Morph::add_socket(const Molds& molds, vec3 direction) {
     return socket_count() - 1;
 }
 
-float Morph::share_done() const { return is_under_way() ? smoothstep(0.0f, 1.0f, float(elapsed_ / seconds_)) : 1; }
+float Morph::fraction_done() const { return is_under_way() ? smoothstep(0.0f, 1.0f, float(elapsed_ / seconds_)) : 1; }
 
 float Morph::weight_of(const Term& term) const {
-    return mix(term.first_weight, &term == &terms_.back() ? 1.0f : 0.0f, share_done());
+    return mix(term.first_weight, &term == &terms_.back() ? 1.0f : 0.0f, fraction_done());
 }
 
 vec4 Morph::correction() const {
     if (!is_under_way()) return vec4(0);
-    const float at = share_done() * kCorrectionSteps;
+    const float at = fraction_done() * kCorrectionSteps;
     const int before = min(int(at), kCorrectionSteps - 1);
     return mix(corrections_[before], corrections_[before + 1], at - float(before));
 }
@@ -117,8 +119,8 @@ MoldBlend Morph::blend() const {
     return blend;
 }
 
-SocketPlace Morph::socket(int index) const {
-    SocketPlace place = {-vec4(vec3(correction()), 0), vec4(0)};
+SocketPose Morph::socket(int index) const {
+    SocketPose place = {-vec4(vec3(correction()), 0), vec4(0)};
     for (const Term& term : terms_) {
         place.point += weight_of(term) * term.sockets[index].point;
         place.normal += weight_of(term) * term.sockets[index].normal;

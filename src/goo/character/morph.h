@@ -6,29 +6,29 @@
 
 namespace ooze {
 
-/// A body's mold as it blends from shape to shape, and the places of its sockets on it.
+/// A body's mold as it blends from shape to shape, and the poses of the sockets on the blend.
 class Morph {
 public:
-    /// To be loaded.
+    /// Creates an empty object for serialize() to load into.
     Morph() = default;
     explicit Morph(const Mold& mold) : terms_{{&mold, 0, {}}} {}
 
-    /// Blends on from whatever the shape is now.
+    /// Starts a blend from the current shape, which may itself be a blend, to `target`.
     void start(const Molds& molds, const Mold& target, double seconds);
     void advance(double seconds);
     bool is_under_way() const { return terms_.size() > 1; }
 
-    /// Returns its number. Expects fewer than kSockets.
+    /// Returns the new socket's index. Expects fewer than kSockets sockets.
     int add_socket(const Molds& molds, vec3 direction);
     int socket_count() const { return int(socket_directions_.size()); }
 
-    /// Adds the numbers of the molds that it blends.
+    /// Inserts the number of each mold in the blend.
     void list_molds(OrderedSet<int>& numbers) const {
         for (const Term& term : terms_) numbers.insert(term.mold->number);
     }
     MoldBlend blend() const;
-    SocketPlace socket(int index) const;
-    /// Radii.
+    SocketPose socket(int index) const;
+    /// Distance from the centre to the furthest point of any mold in the blend, in radii.
     float reach() const;
 
     void serialize(auto& archive, Molds& molds) {
@@ -44,18 +44,18 @@ public:
 private:
     struct Term {
         const Mold* mold;
-        float first_weight; ///< the last term's is 0, and rises to 1
-        std::array<SocketPlace, kSockets> sockets;
+        float first_weight; ///< weight at the start of the blend; the last term's is 0, and rises to 1
+        std::array<SocketPose, kSockets> sockets;
     };
 
-    float share_done() const;
+    float fraction_done() const;
     float weight_of(const Term& term) const;
     vec4 correction() const;
     void tabulate_corrections(const Molds& molds, vec4 first);
 
     Vector<Term> terms_;
     Vector<vec3> socket_directions_;
-    Vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of share_done()
+    Vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of fraction_done()
     double seconds_ = 1, elapsed_ = 0;
 };
 

@@ -4,17 +4,17 @@
 
 namespace ooze {
 
-/// What a solver is told about a body for one step, beyond what the body is made of. SI units, but for `direction`.
+/// A solver's input for one body and one step. SI units, except for `direction`.
 struct Orders {
     Direction direction;
     dvec3 gravity;
-    double surge;       ///< speed that it may gain before the host sees it
-    double least_speed; ///< to plan for, however slow it was last seen to be
-    double reach;       ///< of its mold, from its centre; 0 for plain goo
-    bool is_busy;       ///< and so must not sleep
+    double surge;     ///< speed that the body may gain before the host sees the change
+    double min_speed; ///< lowest speed to plan for, however slowly the body last moved
+    double reach;     ///< distance from the centre to the mold's furthest point; 0 for plain goo
+    bool is_busy;     ///< a command is under way, so the body must not sleep
 };
 
-/// For goo that only falls.
+/// Commands for goo that only falls under gravity.
 inline Orders plain_orders(const GooBody& body, dvec3 gravity) {
     Orders orders{};
     orders.gravity = gravity;

@@ -1,13 +1,14 @@
-// Puts a socket on the goo's surface, by the particle that won it. Compiles as GLSL and as C++. Needs riders.glsl,
-// and nearby_fill(node) for the 8^3 nodes from window_of(). Cells; offsets are from the body's centre.
+// Places a socket on the goo's surface, near its rider particle. Compiles as GLSL and as C++.
+// Needs riders.glsl, and nearby_fill(node) for the 8^3 nodes from window_of(). Cells; offsets are from the body's
+// centre.
 
 SHARED ivec3 window_of(Socket socket, Character c) {
     return c.anchor + ivec3(floor(c.center + axes_of(c) * socket.smoothed)) - 3;
 }
 
-// Particles come and go under a socket, so it takes only its height from its rider, unless the goo is somewhere else.
-// It is smoothed in the body's frame; in the world's it would trail behind.
-SHARED Socket following(Socket socket, SocketPlace place, vec3 rider, Character c) {
+// Particles come and go under a socket, so the socket takes only its height from its rider, unless the rider is far to
+// the side. Smoothing is done in the body's frame, since in the world's frame the socket would lag.
+SHARED Socket following(Socket socket, SocketPose place, vec3 rider, Character c) {
     vec3 aside = flattened(vec3(place.point) - rider, vec3(place.normal));
     vec3 wanted = (rider + limited(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
     socket.smoothed = wanted + limited(0.75f * (socket.smoothed - wanted), 1.0f);
@@ -31,8 +32,8 @@ SHARED vec4 smooth_fill(vec3 point) {
     return sum;
 }
 
-// Expects following().
-SHARED Socket snapped(Socket socket, SocketPlace place, Character c) {
+// Moves the socket onto the fill's isosurface. Call following() first.
+SHARED Socket snapped(Socket socket, SocketPose place, Character c) {
     vec3 out_of_mold = vec3(place.normal);
     vec3 center = vec3(c.anchor - window_of(socket, c)) + c.center;
     vec3 start = center + axes_of(c) * socket.smoothed;
@@ -44,7 +45,7 @@ SHARED Socket snapped(Socket socket, SocketPlace place, Character c) {
         point += outward * clamp((fill.w - 0.5f) / max(length(vec3(fill)), 0.3f), -0.7f, 0.7f);
         point = start + limited(point - start, 2.0f);
     }
-    // The surface ripples a little as it crosses the grid.
+    // Smoothed, since the surface ripples a little as it crosses the grid.
     socket.offset = point - center + limited(0.7f * (socket.offset - (point - center)), 0.15f);
     socket.lift = max(dot(socket.offset - vec3(place.point), out_of_mold), 0.0f);
     // The fill's gradient is rough, so the mold's normal steadies it.

@@ -1,19 +1,19 @@
-// Turns a body's intent into forces, at the start of a step. Compiles as GLSL and as C++. Needs frame.glsl.
-// It runs where the goo is simulated, since the host learns too late whether a body stands on anything.
-// These are the only forces of its own that move a body as a whole. Cells and seconds.
+// Turns a body's intent into forces, at the start of a step. Compiles as GLSL and as C++.
+// Needs frame.glsl. Steering runs where the goo is simulated, since the host learns too late whether a body stands on
+// anything. No other internal force moves a body as a whole. Cells and seconds.
 
-CONSTANT float kMaxRate = 24.0f; // a second; anything quicker would overshoot within a step
+CONSTANT float kMaxRate = 24.0f; // 1/s; a faster spring would overshoot within a step
 
-// How quickly a body of this size sags or topples, a second.
-SHARED float pace_of(Intent intent) { return sqrt(intent.weight / intent.radius); }
+// The rate (1/s) at which a body of this size sags or topples.
+SHARED float natural_rate_of(Intent intent) { return sqrt(intent.weight / intent.radius); }
 
 SHARED vec3 from_center(Character c, ivec3 cell, vec3 fraction) { return vec3(cell - c.anchor) + fraction - c.center; }
 
-// A body that has just jumped is still near the ground, but no longer on it.
-SHARED float grip_of(Character c) { return c.since_jump < 0.1f ? 0.0f : max(c.footed, c.borne); }
+// Traction from 0 to 1. A body that has just jumped is still near the ground, but has none.
+SHARED float grip_of(Character c) { return c.since_jump < 0.1f ? 0.0f : max(c.ground_contact, c.support_fraction); }
 
-// The velocity that is asked for, laid along the ground.
-SHARED vec3 wish_of(Character c, Intent intent, vec3 up) {
+// The requested velocity, tilted to lie along the ground.
+SHARED vec3 desired_velocity_of(Character c, Intent intent, vec3 up) {
     vec3 level = flattened(intent.move, up);
     vec3 along = level - up * (dot(level, c.ground_normal) / max(dot(up, c.ground_normal), 0.5f));
     return direction_or(along, vec3(0.0f)) * length(level);
@@ -37,16 +37,16 @@ SHARED Character with_jump_decided(Character c, Intent intent) {
 }
 
 SHARED Character with_effort(Character c, Intent intent, vec3 up) {
-    vec3 wish = wish_of(c, intent, up);
+    vec3 desired_velocity = desired_velocity_of(c, intent, up);
     vec3 over_ground = flattened(c.velocity - c.ground_velocity, c.ground_normal);
-    bool is_moving = wish != vec3(0.0f);
-    float progress = is_moving ? dot(over_ground, wish) / dot(wish, wish) : 1.0f;
+    bool is_moving = desired_velocity != vec3(0.0f);
+    float progress = is_moving ? dot(over_ground, desired_velocity) / dot(desired_velocity, desired_velocity) : 1.0f;
     if (grip_of(c) <= 0.25f || intent.slope != vec3(0.0f)) progress = 1.0f;
     c.shoving = clamp(c.shoving + 12.0f * clamp(0.9f - progress, -0.3f, 0.5f) * kStepSeconds, 0.0f, 1.0f);
     c.straining = clamp(c.straining + 8.0f * clamp(0.55f - progress, -0.25f, 0.3f) * kStepSeconds, 0.0f, 1.0f);
 
     bool stands =
-        !is_moving && c.footed > 0.5f && dot(over_ground, over_ground) < 0.02f * intent.weight * intent.radius;
+        !is_moving && c.ground_contact > 0.5f && dot(over_ground, over_ground) < 0.02f * intent.weight * intent.radius;
     c.footing_effort = stands ? limited(c.footing_effort - over_ground * (40.0f * kStepSeconds), 0.3f * intent.weight)
                               : 0.8f * c.footing_effort;
     return c;
@@ -54,76 +54,79 @@ SHARED Character with_effort(Character c, Intent intent, vec3 up) {
 
 SHARED vec3 walking(Character c, Intent intent, vec3 up) {
     float grip = intent.slope != vec3(0.0f) ? 1.0f : grip_of(c);
-    vec3 wish = wish_of(c, intent, up);
+    vec3 desired_velocity = desired_velocity_of(c, intent, up);
     vec3 over_ground = c.velocity - c.ground_velocity;
-    vec3 toward_wish = flattened(wish - over_ground, c.ground_normal) * 12.0f;
-    // Friction alone would hold only its skin on a slope, while the rest flowed down.
+    vec3 correction = flattened(desired_velocity - over_ground, c.ground_normal) * 12.0f;
+    // Friction alone would hold only the bottom layer on a slope, while the rest flowed down.
     vec3 uphill = -flattened(intent.gravity, c.ground_normal);
-    if (wish == vec3(0.0f)) {
-        float most = 2.0f * c.friction * max(-dot(intent.gravity, c.ground_normal), 0.0f);
-        vec3 brace = limited(toward_wish + uphill + c.footing_effort, min(most, intent.acceleration + length(uphill)));
-        return brace * (min(grip, c.footed) * min(intent.hold, 1.0f));
+    if (desired_velocity == vec3(0.0f)) {
+        float limit = 2.0f * c.friction * max(-dot(intent.gravity, c.ground_normal), 0.0f);
+        vec3 brace = limited(correction + uphill + c.footing_effort, min(limit, intent.acceleration + length(uphill)));
+        return brace * (min(grip, c.ground_contact) * min(intent.hold, 1.0f));
     }
-    float traction = c.footed > 0.0f ? clamp(c.friction / 0.4f, 0.25f, 1.0f) : 1.0f;
-    float shortfall = clamp(1.0f - dot(over_ground, wish) / dot(wish, wish), 0.0f, 1.0f);
-    vec3 push = limited(toward_wish, intent.acceleration * traction) + uphill;
-    // Held up, it shoves harder. In case that is by a step, it first takes most of its weight off the ground.
-    float lift = 0.8f * c.footed * (1.0f - smoothstep(0.7f, 1.0f, c.straining));
-    push += (normalize(wish) * intent.weight - intent.gravity * lift) * (c.shoving * min(3.0f * shortfall, 1.0f));
+    float traction = c.ground_contact > 0.0f ? clamp(c.friction / 0.4f, 0.25f, 1.0f) : 1.0f;
+    float shortfall =
+        clamp(1.0f - dot(over_ground, desired_velocity) / dot(desired_velocity, desired_velocity), 0.0f, 1.0f);
+    vec3 push = limited(correction, intent.acceleration * traction) + uphill;
+    // A blocked body pushes harder. In case the obstacle is a step, the body first lifts most of its weight off the
+    // ground.
+    float lift = 0.8f * c.ground_contact * (1.0f - smoothstep(0.7f, 1.0f, c.straining));
+    push += (normalize(desired_velocity) * intent.weight - intent.gravity * lift) *
+            (c.shoving * min(3.0f * shortfall, 1.0f));
     vec3 in_air = limited(flattened(intent.move - over_ground, up) * 12.0f, intent.acceleration * intent.air_control);
     return mix(in_air, push, grip);
 }
 
-// A body that knows of stairs takes them as a ramp, and bears most of its own weight so as to ride on their noses.
+// With a known slope, a body treats stairs as a ramp, and supports most of its own weight so as to ride on their edges.
 SHARED vec3 riding(Character c, Intent intent) {
     float weight = max(-dot(intent.gravity, intent.slope), 0.0f);
     float rise = intent.rise - dot(c.velocity - c.ground_velocity, intent.slope);
     return intent.slope * clamp(0.75f * weight + 14.0f * rise, 0.0f, 2.0f * intent.weight);
 }
 
-// The least turn that stands the body on its ground, in radians about the world's axes.
-SHARED vec3 tilt_to_mend(Character c) {
+// The smallest rotation that aligns the body's top with the ground's normal, in radians about the world's axes.
+SHARED vec3 tilt_error(Character c) {
     vec3 axis = cross(c.top, c.ground_normal);
     return direction_or(axis, c.front) * atan(length(axis), dot(c.top, c.ground_normal));
 }
 
-SHARED vec3 yaw_to_mend(Character c, Intent intent) {
-    vec3 front = turned(c.front, tilt_to_mend(c));
+SHARED vec3 yaw_error(Character c, Intent intent) {
+    vec3 front = turned(c.front, tilt_error(c));
     vec3 heading = direction_or(flattened(intent.heading, c.ground_normal), front);
     return c.ground_normal * atan(dot(cross(front, heading), c.ground_normal), dot(front, heading));
 }
 
-// How much say the body has over its own turning.
-SHARED float poise_of(Character c, Intent intent) {
+// How much control the body has over its own rotation, from 0 to 1.
+SHARED float turn_authority_of(Character c, Intent intent) {
     bool flies_on_purpose = c.since_jump < 2.0f || intent.move != vec3(0.0f) || intent.hand != kHandAway;
     return max(grip_of(c), intent.slope != vec3(0.0f) ? 1.0f : flies_on_purpose ? 0.3f : 0.0f) * min(intent.hold, 1.0f);
 }
 
-// Radians a second squared.
-SHARED vec3 righting(Character c, Intent intent) {
-    float rate = clamp(3.0f * pace_of(intent), 10.0f, kMaxRate);
-    vec3 error = limited(tilt_to_mend(c), 0.6f) + limited(yaw_to_mend(c, intent), 0.7f);
-    return (error * (rate * rate) - c.spin * (1.5f * rate)) * poise_of(c, intent);
+// The angular acceleration (rad/s^2) toward an upright pose that faces the heading.
+SHARED vec3 upright_acceleration(Character c, Intent intent) {
+    float rate = clamp(3.0f * natural_rate_of(intent), 10.0f, kMaxRate);
+    vec3 error = limited(tilt_error(c), 0.6f) + limited(yaw_error(c, intent), 0.7f);
+    return (error * (rate * rate) - c.spin * (1.5f * rate)) * turn_authority_of(c, intent);
 }
 
-// Where friction or a wall stops the goo from turning, the mold turns within it.
+// Where friction or a wall stops the goo from turning, the mold turns within the goo.
 SHARED Character with_mold_righted(Character c, Intent intent) {
-    vec3 tilt = tilt_to_mend(c);
-    vec3 error = tilt - limited(tilt, 0.15f) + yaw_to_mend(c, intent);
-    vec3 turn = error * (3.0f * kStepSeconds * poise_of(c, intent));
+    vec3 tilt = tilt_error(c);
+    vec3 error = tilt - limited(tilt, 0.15f) + yaw_error(c, intent);
+    vec3 turn = error * (3.0f * kStepSeconds * turn_authority_of(c, intent));
     c.top = turned(c.top, turn);
     c.front = turned(c.front, turn);
     return c;
 }
 
 SHARED Character with_springs(Character c, Intent intent, vec3 up) {
-    float rate = min(2.6f * pace_of(intent), kMaxRate);
-    vec3 speed = (c.velocity - c.ground_velocity) * (intent.squash / (pace_of(intent) * intent.radius));
+    float rate = min(2.6f * natural_rate_of(intent), kMaxRate);
+    vec3 speed = (c.velocity - c.ground_velocity) * (intent.squash / (natural_rate_of(intent) * intent.radius));
     if (intent.gravity == vec3(0.0f)) speed = vec3(0.0f);
-    // Drawn out in flight, and pressed flat by the blow that it lands with.
+    // The body stretches in flight, and is squashed by the impact of landing.
     float goal = min(0.12f * abs(dot(speed, up)), 0.25f) * (1.0f - grip_of(c));
-    float blow = dot(c.velocity - c.untouched_velocity, up) - 2.5f * intent.weight * kStepSeconds;
-    if (intent.gravity != vec3(0.0f)) c.squash_rate -= 0.8f * intent.squash * max(blow, 0.0f) / intent.radius;
+    float impact = dot(c.velocity - c.predicted_velocity, up) - 2.5f * intent.weight * kStepSeconds;
+    if (intent.gravity != vec3(0.0f)) c.squash_rate -= 0.8f * intent.squash * max(impact, 0.0f) / intent.radius;
     c.squash_rate += (rate * rate * (goal - c.squash) - 0.7f * rate * c.squash_rate) * kStepSeconds;
     c.squash = clamp(c.squash + c.squash_rate * kStepSeconds, -0.5f, 0.4f);
     vec3 lean = limited(0.25f * flattened(speed, up), 0.3f);
@@ -138,17 +141,17 @@ SHARED vec3 hand_of(Character c, Intent intent) {
     return from_center(c, intent.hand_cell, intent.hand_fraction + intent.hand_target);
 }
 
-// A spring from the hand, which the body's weight stretches by half its radius.
+// The acceleration by a spring from the hand. The body's weight stretches the spring by half a radius.
 SHARED vec3 dragging(Character c, Intent intent) {
-    float rate = min(1.4f * pace_of(intent), kMaxRate);
-    vec3 stretch = hand_of(c, intent) - axes_of(c) * c.handhold;
+    float rate = min(1.4f * natural_rate_of(intent), kMaxRate);
+    vec3 stretch = hand_of(c, intent) - axes_of(c) * c.grab_offset;
     return limited(stretch * (rate * rate) - c.velocity * (1.4f * rate), 8.0f * intent.weight);
 }
 
 SHARED Character next_character(Character c, Intent intent, vec3 up) {
     if (intent.hand == kHandGrabs) {
         vec3 grabbed = from_center(c, intent.hand_cell, intent.hand_fraction);
-        c.handhold = limited(grabbed, 2.0f * intent.radius) * axes_of(c);
+        c.grab_offset = limited(grabbed, 2.0f * intent.radius) * axes_of(c);
     }
     if (intent.slope != vec3(0.0f)) c.ground_normal = intent.slope;
     c = with_springs(with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent), intent, up);
@@ -156,30 +159,30 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
     vec3 acceleration =
         intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) : dragging(c, intent));
     c.leap += intent.kick;
-    c.untouched_velocity = c.velocity + acceleration * kStepSeconds;
+    c.predicted_velocity = c.velocity + acceleration * kStepSeconds;
     if (c.since_jump == 0.0f) {
         // The push takes the whole step, so the leap starts half a step late, with half a step's fall behind it.
         float rise = c.jump_speed + dot(c.ground_velocity + intent.gravity * (0.5f * kStepSeconds), up);
-        c.leap += up * max(rise - dot(c.untouched_velocity + c.leap, up), 0.0f);
+        c.leap += up * max(rise - dot(c.predicted_velocity + c.leap, up), 0.0f);
     }
-    c.untouched_velocity += c.leap;
+    c.predicted_velocity += c.leap;
     return c;
 }
 
-// ---- The same in grid units, for the substeps. These expect next_character(). ----
+// ---- Conversion to grid units, for the substeps. Call next_character() first. ----
 
-// A little hold already does much, and too much never rests.
-SHARED float firmness_of(float hold) { return min(hold * hold, 0.5f + 0.5f * hold); }
+// Quadratic at first, since a little hold already has a strong effect; then linear, since too stiff a mold never rests.
+SHARED float stiffness_of(float hold) { return min(hold * hold, 0.5f + 0.5f * hold); }
 
 SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     float dt = body.dt;
-    body.gravity = (c.untouched_velocity - c.velocity) * (dt * dt / kStepSeconds);
+    body.gravity = (c.predicted_velocity - c.velocity) * (dt * dt / kStepSeconds);
     body.velocity = c.velocity * dt;
-    body.turning = righting(c, intent) * (dt * dt / body.pull_unit);
+    body.turning = upright_acceleration(c, intent) * (dt * dt / body.acceleration_unit);
     body.tread = flattened(intent.move, body.up) * dt;
     body.center = -from_center(c, body.anchor, vec3(0.0f));
     // A mold stirs a liquid slightly and for ever, so molded goo has at least slime's yield stress, and comes to rest.
-    float setting = 0.135f * min(firmness_of(intent.hold), 1.0f) * intent.weight * intent.radius * dt * dt;
+    float setting = 0.135f * min(stiffness_of(intent.hold), 1.0f) * intent.weight * intent.radius * dt * dt;
     body.material.yield_strain = max(body.material.yield_strain, setting / body.material.shear);
     float melt = max(intent.melt, intent.hold > 0.0f ? c.straining : 0.0f);
     if (melt > 0.0f) {
@@ -190,8 +193,7 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     return body;
 }
 
-// From an offset in the world to one in the body's frame, before it was squashed, leant and stretched. Its determinant
-// is 1.
+// The matrix from a world offset to the body's frame, with squash, lean and stretch undone. The determinant is 1.
 SHARED mat3 unwarp_of(Character c, Intent intent, vec3 up) {
     mat3 along = outerProduct(up, up);
     mat3 unsquash = along * exp(-c.squash) + (mat3(1.0f) - along) * exp(0.5f * c.squash);
@@ -201,25 +203,25 @@ SHARED mat3 unwarp_of(Character c, Intent intent, vec3 up) {
     return transpose(axes_of(c)) * unsquash * (mat3(1.0f) - outerProduct(c.lean, up)) * unstretch;
 }
 
-SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
+SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     float dt = body.dt;
     float firm = 16.0f * intent.weight * intent.radius * dt * dt;
-    // A body that strains against a gap goes soft, to pour through it.
+    // A body that strains against a gap softens, so that it can pour through.
     float hold = intent.hold * (1.0f - 0.6f * smoothstep(0.4f, 1.0f, c.straining));
     mat3 to_mold = unwarp_of(c, intent, body.up) / intent.radius;
-    Shaping s;
+    ShapingField s;
     FOR_UNROLLED (axis, 3) s.to_mold[axis] = vec4(to_mold[axis], 0.0f);
     s.radius = intent.radius;
     s.center = body.center;
-    // On the ground there is no telling, and a guess from the last step would feed a bounce.
+    // On the ground the acceleration is unpredictable, and a guess from the last step would feed a bounce.
     s.acceleration = c.since_ground < 0.04f ? c.leap * (dt * dt / kStepSeconds) : body.gravity;
     s.spin = c.spin * dt;
-    s.well = firm * firmness_of(hold);
+    s.well = firm * stiffness_of(hold);
     s.fetch = 4.0f * intent.weight * min(hold, 1.0f) * dt * dt;
-    s.drag = 1.4f * pace_of(intent) * hold * dt;
-    s.own_push = intent.hand == kHandAway
-                     ? c.untouched_velocity - c.velocity - intent.gravity * kStepSeconds - intent.kick
-                     : vec3(0.0f);
+    s.drag = 1.4f * natural_rate_of(intent) * hold * dt;
+    s.locomotion_velocity = intent.hand == kHandAway
+                                ? c.predicted_velocity - c.velocity - intent.gravity * kStepSeconds - intent.kick
+                                : vec3(0.0f);
     s.finger_tip = s.finger_shaft = vec3(0.0f);
     s.finger_radius = max(0.3f * intent.radius, 2.0f);
     s.finger_push = 0.0f;
@@ -232,9 +234,9 @@ SHARED Shaping shaping_of(BodyParams body, Character c, Intent intent) {
         s.finger_radius = max(1.3f * depth, 2.0f);
         s.finger_tip = s.center + point + outward * (s.finger_radius - depth);
         s.finger_shaft = outward * (3.0f * intent.radius);
-        s.finger_push = firm * (0.3f + 1.9f * firmness_of(hold)) * min(intent.poke, 1.5f);
+        s.finger_push = firm * (0.3f + 1.9f * stiffness_of(hold)) * min(intent.poke, 1.5f);
     } else if (intent.hand != kHandAway) {
-        vec3 held = axes_of(c) * c.handhold;
+        vec3 held = axes_of(c) * c.grab_offset;
         s.finger_tip = s.center + 0.5f * held;
         s.finger_shaft = 0.5f * held + limited(hand_of(c, intent) - held, 1.2f * intent.radius);
         s.finger_push = -firm;

@@ -30,7 +30,7 @@ struct BlockTable {
         return size() - 1;
     }
 
-    /// The ring of layout.glsl, among the bodies that `shares_nodes`.
+    /// The ring of goo_types.glsl, among the bodies that `shares_nodes`.
     template <class Test>
     int partner_of(int block, const Test& shares_nodes) const {
         const auto turn = [&](int other) { return uint(keys[other].w - keys[block].w - 1); };

@@ -24,11 +24,12 @@ struct SocketPlacer {
 };
 
 void find_frame(const SteppedBody& body, Threads& threads) {
-    Vector<Tally> tallies(chunks_in(body.member.particles));
-    threads.for_each(int(tallies.size()),
-                     [&](int i) { tallies[i] = tally_of(chunk_of(body.member.particles, i), body.params.anchor); });
-    Tally total = empty_tally();
-    for (const Tally& tally : tallies) total = combined(total, tally);
+    Vector<MotionSums> tallies(chunks_in(body.member.particles));
+    threads.for_each(int(tallies.size()), [&](int i) {
+        tallies[i] = motion_sums_of(chunk_of(body.member.particles, i), body.params.anchor);
+    });
+    MotionSums total = empty_motion_sums();
+    for (const MotionSums& motion_sums : tallies) total = combined(total, motion_sums);
     body.state.character = observed(body.state.character, total, body.direction.intent, body.params);
 }
 
@@ -48,7 +49,7 @@ int find_rider(std::span<const Particle> particles, const Character& character, 
 void place_socket(const SteppedBody& body, int number, Grid& grid, Threads& threads) {
     const Character& character = body.state.character;
     Socket& socket = body.state.sockets[number];
-    const SocketPlace place =
+    const SocketPose place =
         socket_in_world(body.direction.sockets[number], character, body.direction.intent, body.params.up);
     socket.rider = find_rider(body.member.particles, character, probe_of(place, socket), socket.rider, threads);
     SocketPlacer placer;
@@ -61,9 +62,9 @@ void bring_strays_home(std::span<Particle> particles, const BodyParams& params, 
     if (character.lost_seconds == 0) return;
     for (int i = 0; i < int(particles.size()); ++i) {
         const int host =
-            host_of_stray(offset_of(particles[i], character), i, int(particles.size()), character, params.reach);
-        if (host >= 0 && is_home(offset_of(particles[host], character), params.reach))
-            particles[i] = brought_home(particles[host], i);
+            respawn_target(offset_of(particles[i], character), i, int(particles.size()), character, params.reach);
+        if (host >= 0 && is_within_reach(offset_of(particles[host], character), params.reach))
+            particles[i] = respawned_beside(particles[host], i);
     }
 }
 

@@ -196,11 +196,11 @@ private:
 
     void sketch(const cpu::Grid& grid) {
         for (int block = 0; block < grid.table.size(); ++block) {
-            CoarseDensityBlock sketched = {grid.table.keys[block], {}};
+            CoarseDensityBlock coarse_block = {grid.table.keys[block], {}};
             for (int node = 0; node < kBlockNodes; ++node)
-                sketched.fills[node >> 3] |=
-                    sketched_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);
-            glimpses_[sketched.key.w].sketch.add(sketched);
+                coarse_block.fills[node >> 3] |=
+                    quantized_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);
+            glimpses_[coarse_block.key.w].sketch.add(coarse_block);
         }
     }
 

@@ -50,12 +50,12 @@ public:
 
     vec3 pull(ivec3 node, vec3 below, vec3 above, vec3 flow) {
         const int i = index_of(node);
-        MoldQuery::Surroundings near = {below, above, vec3(0), vec3(0), values_[i].y};
+        MoldQuery::NodeNeighbourhood near = {below, above, vec3(0), vec3(0), values_[i].y};
         if (!mold_.is_level_around(values_[i], refresh_.shaping)) {
             near.energy_below = {values_[i - 1].x, values_[i - kY].x, values_[i - kZ].x};
             near.energy_above = {values_[i + 1].x, values_[i + kY].x, values_[i + kZ].x};
         }
-        return mold_.shaping_pull(refresh_.shaping, near, origin_ + node, flow, refresh_.substeps);
+        return mold_.shaping_acceleration(refresh_.shaping, near, origin_ + node, flow, refresh_.substeps);
     }
 
 private:
@@ -128,8 +128,8 @@ void sample_level(Grid& grid, int index, Contacts level, const BodyParams& body,
         if (block.walls[node].x != 0) block.held |= uint64_t(1) << node;
         for (int wall = 0; wall < 2 && block.walls[node][wall] != 0; ++wall) {
             block.pushes[node][wall] = vec3(0);
-            block.grips[node][wall] =
-                level.grip_on(block.walls[node], wall, body, frame.origin + node_in_block(node), time + duration / 2);
+            block.grips[node][wall] = level.wall_condition_of(block.walls[node], wall, body,
+                                                              frame.origin + node_in_block(node), time + duration / 2);
         }
     }
 }
@@ -138,7 +138,7 @@ void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kern
     const BodyParams& body = refresh.body;
     constexpr int kY = kHaloSide, kZ = kHaloSide * kHaloSide;
     Block& block = grid.blocks[index];
-    const bool needs_slopes = body.has_company != 0;
+    const bool needs_slopes = body.shares_island != 0;
     if (!needs_slopes && std::ranges::none_of(grid.velocities[index].nodes, [](vec4 node) { return node.w > 0; })) {
         grid.scratch[index].nodes.fill(vec4(0));
         block.moments = mat4(0);
@@ -163,9 +163,9 @@ void find_slow_terms(Grid& grid, int index, Refresh refresh, const Kernels& kern
         if (fill[i] <= 0) continue;
         const bool near_wall = (block.walls[node].w >> 16) != 0;
         const vec3 flow = vec3(grid.velocities[index].nodes[node]) - body.velocity;
-        vec3 pull = body.material.tension * tension_pull(fill[i], below, above, curvature[i]);
+        vec3 pull = body.material.tension * tension_acceleration(fill[i], below, above, curvature[i]);
         if (is_shaped) pull += potentials.pull(at, below, above, flow);
-        terms = vec4(pull / body.pull_unit, fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
+        terms = vec4(pull / body.acceleration_unit, fill[i] + (near_wall ? solid_of(block.walls[node]) : 0));
         const vec3 ahead = vec3(at) + lead_of(flow, refresh.substeps);
         moments += moments_of(fill[i], lever_arm(origin, ahead, body.anchor), terms);
     }

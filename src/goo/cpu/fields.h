@@ -18,7 +18,7 @@ void sample_level(Grid& grid, int block, Contacts level, const BodyParams& body,
 /// One body, at one refresh of the slow terms.
 struct Refresh {
     const BodyParams& body;
-    const Shaping& shaping;
+    const ShapingField& shaping;
     MoldQuery mold; ///< with this body as number 0
     int substeps;   ///< that it will serve for
 };

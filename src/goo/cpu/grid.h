@@ -26,9 +26,9 @@ struct Block {
     uint64_t held; ///< a bit for each node that a wall holds
     std::array<uint, kBlockNodes> witnesses;
     std::array<uvec4, kBlockNodes> walls;
-    std::array<std::array<Grip, 2>, kBlockNodes> grips;  ///< where there are walls
-    std::array<std::array<vec3, 2>, kBlockNodes> pushes; ///< that each has given its node in this run
-    std::array<uint, kBlockNodes> slopes;                ///< of the fill, packed, for contact between bodies
+    std::array<std::array<WallCondition, 2>, kBlockNodes> grips; ///< where there are walls
+    std::array<std::array<vec3, 2>, kBlockNodes> pushes;         ///< that each has given its node in this run
+    std::array<uint, kBlockNodes> slopes;                        ///< of the fill, packed, for contact between bodies
     mat4 moments;
 };
 

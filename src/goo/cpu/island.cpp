@@ -81,7 +81,7 @@ private:
             const float fill = share * grid_.velocities[index].nodes[node].w / kParticlesPerCell;
             for (int wall = 0; wall < 2 && block.walls[node][wall] != 0; ++wall) {
                 const auto watch = std::ranges::find(watches.subspan(body.first_watch),
-                                                     collider_of(block.walls[node], wall), &Watch::collider);
+                                                     collider_of(block.walls[node], wall), &WatchedCollider::collider);
                 if (watch == watches.end()) continue;
                 step_.loads[watch - watches.begin()] +=
                     load_of(block.pushes[node][wall], fill, arm, unpack_direction(block.walls[node][wall]));
@@ -138,9 +138,9 @@ private:
             vec3 velocity = node;
             for (int wall = 0; wall < 2 && walls[wall] != 0; ++wall) {
                 const vec3 free = velocity;
-                velocity =
-                    level_.obey_wall(free, node.w / kParticlesPerCell, walls, wall,
-                                     grid_.blocks[block].grips[index][wall], body_of(block).material.packing_rate);
+                velocity = level_.apply_wall_condition(free, node.w / kParticlesPerCell, walls, wall,
+                                                       grid_.blocks[block].grips[index][wall],
+                                                       body_of(block).material.packing_rate);
                 grid_.blocks[block].pushes[index][wall] += (velocity - free) * node.w;
             }
             velocity = clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
@@ -174,7 +174,7 @@ private:
         const int next = min(done_ + refresh_interval_, substeps_);
         for_blocks([&](int block) {
             const int body = grid_.table.keys[block].w;
-            const Shaping shaping =
+            const ShapingField shaping =
                 MoldQuery{}.shaping_at(step_.states[body].shaping, body_of(block).velocity, float(done_));
             const MoldQuery mold = {&step_.orders[body].direction, step_.mold_values.data()};
             find_slow_terms(grid_, block, {body_of(block), shaping, mold, next - done_}, step_.kernels);
@@ -188,7 +188,8 @@ private:
         const auto covered = float(next - std::exchange(next_refresh_, next));
         for_bins([&](int bin) {
             const BodyParams& body = body_of(bin);
-            Imbalance balance = imbalance_of(moments.at(grid_.table.keys[bin].w), stencil_spread(body), body.turning);
+            RigidAcceleration balance =
+                rigid_acceleration_of(moments.at(grid_.table.keys[bin].w), stencil_spread(body), body.turning);
             balance.linear +=
                 cross(balance.angular, lever_arm(first_cell(grid_.table.keys[bin]), vec3(0), body.anchor));
             step_.kernels.take_slow_terms(work_for(bin, grid_.scratch), balance, body.material.packing_rate * covered);

@@ -169,8 +169,8 @@ void close(const BinWork& work) {
     }
 }
 
-void take_slow_terms(const BinWork& work, const Imbalance& balance, float packing_rate) {
-    const float unit = work.body->pull_unit;
+void take_slow_terms(const BinWork& work, const RigidAcceleration& balance, float packing_rate) {
+    const float unit = work.body->acceleration_unit;
     const vec3 linear = balance.linear, angular = balance.angular;
     Tile field;
     load_tile(work, field);

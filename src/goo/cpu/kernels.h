@@ -44,7 +44,7 @@ struct Kernels {
     /// Gathers, moves and deforms, and stores all but the position in the particles.
     void (*close)(const BinWork& work);
     /// Gathers (pull, packing). Takes `balance`, measured from the bin, off the pull.
-    void (*take_slow_terms)(const BinWork& work, const Imbalance& balance, float packing_rate);
+    void (*take_slow_terms)(const BinWork& work, const RigidAcceleration& balance, float packing_rate);
     /// Adds up the tiles that have this block at each corner (null where there is none) into (velocity, mass).
     /// Returns the greatest speed along any axis.
     float (*sum_tiles)(const std::array<const Tile*, 8>& tiles, vec3 gravity, BlockNodes& block);

@@ -43,7 +43,9 @@ layout(std430, binding = kJobsSlot) restrict buffer Jobs { Job jobs[]; };
 layout(std430, binding = kGridsSlot) restrict buffer Grids { ivec4 grids[]; };
 layout(std430, binding = kWitnessesSlot) restrict buffer Witnesses { uint witnesses[]; };
 layout(std430, binding = kWallsSlot) restrict buffer Walls { uvec4 walls[]; };
-layout(std430, binding = kGripsSlot) restrict buffer Grips { Grip grips[]; }; // two a node, where there are walls
+layout(std430, binding = kGripsSlot) restrict buffer Grips {
+    WallCondition grips[];
+}; // two a node, where there are walls
 layout(std430, binding = kSlowTermsSlot) restrict buffer SlowTerms { vec4 slow_terms[]; }; // pull, packing
 layout(std430, binding = kSlopesSlot) restrict buffer Slopes { uint slopes[]; };           // of the fill, packed
 layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };                 // see FillView

@@ -12,4 +12,4 @@ layout(std430, binding = kMoldsSlot) restrict readonly buffer Molds { float mold
 #include "goo/character/mold.glsl"
 #include "goo/character/riders.glsl"
 
-layout(std430, binding = kTalliesSlot) restrict buffer Tallies { Tally tallies[]; }; // for each chunk
+layout(std430, binding = kTalliesSlot) restrict buffer Tallies { MotionSums tallies[]; }; // for each chunk

@@ -35,7 +35,7 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
     const gpu::Binding table = {kTableSlot, OOZE_GPU_READ_BUFFER, fill.table};
     const gpu::Binding bodies = passes_.bodies().read_at(kBodiesSlot), chunks = passes_.chunks().read_at(kChunksSlot),
                        directions = directions_.read_at(kDirectionsSlot), states = stored.states.write_at(kStatesSlot);
-    tallies_.resize(max(tallies_.size(), chunk_count * sizeof(Tally)));
+    tallies_.resize(max(tallies_.size(), chunk_count * sizeof(MotionSums)));
     queue_.dispatch(shaders::tally_comp,
                     {stored.particles.read_at(kParticlesSlot), bodies, chunks, tallies_.write_at(kTalliesSlot)}, run,
                     chunk_count);

@@ -10,12 +10,12 @@ void main() {
     int b = int(gl_WorkGroupID.x), t = int(gl_LocalInvocationIndex);
     BodyParams body = bodies[b];
     if (body.island < 0) return;
-    Tally own = empty_tally();
+    MotionSums own = empty_motion_sums();
     for (int i = t; i * kChunkSize < body.particles; i += kTallyGroupSize)
         own = combined(own, tallies[body.first_chunk + i]);
     own = reduced(own);
     if (t == 0 && block_count() > 0)
         states[b].character = observed(states[b].character, own, directions[b].intent, body);
-    if (t == 0 && block_count() == 0) states[b].character.untouched_velocity = states[b].character.velocity;
+    if (t == 0 && block_count() == 0) states[b].character.predicted_velocity = states[b].character.velocity;
     if (t < kSockets) states[b].sockets[t].pick = kNoPick;
 }

@@ -27,7 +27,7 @@ struct InFlightStep {
     Vector<int> bodies; ///< those read back, as numbered now; -1 if one slept, or was removed or replaced since
     int first_body = 0; ///< the number that the first of them had then
     int block_capacity = 0;
-    Vector<Watch> watches;
+    Vector<WatchedCollider> watches;
     Vector<ivec2> watch_ranges; ///< for each of `bodies`
 
     bool landed = false;

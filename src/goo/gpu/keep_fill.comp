@@ -14,7 +14,7 @@ void main() {
         if (node % kBlockNodes == 0) sketch[node / kBlockNodes].key = keys[node / kBlockNodes];
         if (node % 8 == 0) {
             uint fills = 0u;
-            FOR_UNROLLED (i, 8) fills |= sketched_fill(mass_of(grids[grid + node + i]) / kParticlesPerCell, i);
+            FOR_UNROLLED (i, 8) fills |= quantized_fill(mass_of(grids[grid + node + i]) / kParticlesPerCell, i);
             sketch[node / kBlockNodes].fills[node / 8 % 8] = fills;
         }
         fill[node] = packHalf2x16(vec2(mass_of(sums) / kParticlesPerCell, solid_of(walls[node])));

@@ -7,7 +7,7 @@ shared int neighbours[kPartnerLink];
 shared bool owned[8];
 shared bool is_bin[kPartnerLink]; // that neighbour has particles
 
-// The ring of layout.glsl, for the block with this key.
+// The ring of goo_types.glsl, for the block with this key.
 int partner_of(ivec4 key) {
     int partner = -1;
     uint nearest = 0xffffffffu;

@@ -69,7 +69,7 @@ void Passes::reserve(int particles, int bodies, int block_capacity) {
     grids_.resize(3 * nodes * sizeof(ivec4));
     witnesses_.resize(nodes * sizeof(uint));
     walls_.resize(nodes * sizeof(uvec4));
-    grips_.resize(2 * nodes * sizeof(Grip));
+    grips_.resize(2 * nodes * sizeof(WallCondition));
     pushes_.resize(2 * nodes * sizeof(ivec3));
     sketch_.resize(blocks * sizeof(CoarseDensityBlock));
     slow_terms_.resize(nodes * sizeof(vec4));
@@ -85,7 +85,7 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     bool may_touch = false;
     for (const BodyParams& body : plan.bodies) {
         particles += body.particles;
-        may_touch |= body.has_company != 0;
+        may_touch |= body.shares_island != 0;
     }
     is_one_pass_ = particles < kParticlesToFillGpu && !may_touch;
     job_size_ = particles < kParticlesToFillGpu ? kSmallJob : kLargestJob;
@@ -93,7 +93,7 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     bodies_.assign(plan.bodies);
     queue_.clear(table_.id(), 0); // for the first run, which can then claim its blocks while the bodies are steered
     watched_.clear();
-    for (const Watch& watch : plan.watches) watched_.push_back(watch.collider);
+    for (const WatchedCollider& watch : plan.watches) watched_.push_back(watch.collider);
     watches_.catch_up(watched_);
     loads_.reserve(watched_.size() * sizeof(LoadWords));
     if (!watched_.empty()) queue_.clear(loads_.id(), 0);

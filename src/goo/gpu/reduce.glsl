@@ -1,9 +1,9 @@
 // Adds up one tally from each invocation of a group, in a fixed tree. The first invocation gets the total.
 layout(local_size_x = kTallyGroupSize) in;
 
-shared Tally partial[kTallyGroupSize];
+shared MotionSums partial[kTallyGroupSize];
 
-Tally reduced(Tally own) {
+MotionSums reduced(MotionSums own) {
     int t = int(gl_LocalInvocationIndex);
     for (int stride = kTallyGroupSize / 2; stride > 0; stride /= 2) {
         if (t >= stride && t < 2 * stride) partial[t] = own;

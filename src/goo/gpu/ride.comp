@@ -15,7 +15,7 @@ void main() {
     Character character = states[b].character;
     int sockets = directions[b].intent.socket_count;
     if (t < sockets) {
-        SocketPlace place = socket_in_world(directions[b].sockets[t], character, directions[b].intent, body.up);
+        SocketPose place = socket_in_world(directions[b].sockets[t], character, directions[b].intent, body.up);
         probes[t] = probe_of(place, states[b].sockets[t]);
         picks[t] = kNoPick;
     }
@@ -27,9 +27,9 @@ void main() {
             uint pick = pick_of(offset - probes[s], number, states[b].sockets[s].rider, body.number_bits);
             atomicMin(picks[s], pick);
         }
-        int host = host_of_stray(offset, number, body.particles, character, body.reach);
-        if (host >= 0 && is_home(offset_of(particles[body.first_particle + host], character), body.reach))
-            particles[index] = brought_home(particles[body.first_particle + host], number);
+        int host = respawn_target(offset, number, body.particles, character, body.reach);
+        if (host >= 0 && is_within_reach(offset_of(particles[body.first_particle + host], character), body.reach))
+            particles[index] = respawned_beside(particles[body.first_particle + host], number);
     }
     barrier();
     if (t < sockets) atomicMin(states[b].sockets[t].pick, picks[t]);

@@ -51,7 +51,7 @@ void blur_layers() {
 }
 
 // On the block and one node around it.
-void find_normals_and_potentials(ivec4 key, Shaping shaping) {
+void find_normals_and_potentials(ivec4 key, ShapingField shaping) {
     FOR_STAGE(i, 216) {
         ivec3 at = ivec3(i % 6, i / 6 % 6, i / 36) - 1;
         int j = (at.z + 2) * 64 + (at.y + 2) * 8 + at.x + 2;
@@ -66,7 +66,7 @@ void find_normals_and_potentials(ivec4 key, Shaping shaping) {
 }
 
 // The slow terms of a node, and its moments.
-mat4 find_terms(ivec4 key, int node, ivec4 sums, float solid, Shaping shaping, int covered) {
+mat4 find_terms(ivec4 key, int node, ivec4 sums, float solid, ShapingField shaping, int covered) {
     BodyParams body = bodies[key.w];
     ivec3 at = node_in_block(node % kBlockNodes);
     int i = (at.z + 1) * 36 + (at.y + 1) * 6 + at.x + 1, j = (at.z + 2) * 64 + (at.y + 2) * 8 + at.x + 2;
@@ -75,13 +75,13 @@ mat4 find_terms(ivec4 key, int node, ivec4 sums, float solid, Shaping shaping, i
     float filled = mass_of(sums) / kParticlesPerCell;
     vec3 below = blurred_around(j, -1), above = blurred_around(j, 1);
     vec3 flow = free_velocity(sums, body.gravity).xyz - body.velocity;
-    vec3 pull = body.material.tension * tension_pull(filled, below, above, curvature);
+    vec3 pull = body.material.tension * tension_acceleration(filled, below, above, curvature);
     if (shapes_anything(shaping)) {
-        Surroundings near =
-            Surroundings(below, above, energy_around(i, -1), energy_around(i, 1), DISTANCE(node % kBlockNodes));
-        pull += shaping_pull(shaping, near, first_cell(key) + at - body.anchor, flow, covered);
+        NodeNeighbourhood near =
+            NodeNeighbourhood(below, above, energy_around(i, -1), energy_around(i, 1), DISTANCE(node % kBlockNodes));
+        pull += shaping_acceleration(shaping, near, first_cell(key) + at - body.anchor, flow, covered);
     }
-    pull /= body.pull_unit;
+    pull /= body.acceleration_unit;
     slopes[node] = pack_direction(above - below);
     slow_terms[node] = vec4(pull, filled + solid);
     return moments_of(filled, lever_arm(first_cell(key), at + lead_of(flow, covered), body.anchor), pull);
@@ -116,7 +116,8 @@ void main() {
             continue;
         }
 
-        Shaping shaping = shaping_at(states[key.w].shaping, bodies[key.w].velocity, run_start(substeps) + run.substep);
+        ShapingField shaping =
+            shaping_at(states[key.w].shaping, bodies[key.w].velocity, run_start(substeps) + run.substep);
         blur_columns();
         barrier();
         blur_layers();

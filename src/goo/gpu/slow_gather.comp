@@ -50,9 +50,9 @@ void main() {
             slope = 4.0 * (slope - value.w * stencil.offset);
             mat4 body_sums;
             FOR_UNROLLED (m, kMoments) body_sums[m / 4][m % 4] = sums[m];
-            Imbalance imbalance = imbalance_of(body_sums, stencil_spread(body), body.turning);
+            RigidAcceleration imbalance = rigid_acceleration_of(body_sums, stencil_spread(body), body.turning);
             vec3 rigid = imbalance.linear + cross(imbalance.angular, lever_arm(first_cell(bin), position, body.anchor));
-            store_pull(slot, body.pull_unit * (value.xyz - rigid));
+            store_pull(slot, body.acceleration_unit * (value.xyz - rigid));
             FIELD(position_volume, slot).w =
                 repacked_volume(place.w, value.w, Row(slope.x, slope.y, slope.z), body.material.packing_rate * covered);
         }

@@ -17,7 +17,7 @@ void main() {
     BodyParams body = bodies[b];
     if (body.island < 0 || s >= directions[b].intent.socket_count || block_count() == 0) return;
     Character character = states[b].character;
-    SocketPlace place;
+    SocketPose place;
     Socket socket;
     if (t == 0) {
         place = socket_in_world(directions[b].sockets[s], character, directions[b].intent, body.up);

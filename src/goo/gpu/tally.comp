@@ -9,11 +9,11 @@
 void main() {
     Chunk chunk = chunks[gl_WorkGroupID.x];
     ivec3 anchor = bodies[chunk.body].anchor;
-    Tally own = empty_tally();
+    MotionSums own = empty_motion_sums();
     FOR_UNROLLED (part, kChunkSize / kTallyGroupSize) {
         int i = part * kTallyGroupSize + int(gl_LocalInvocationIndex);
         Particle particle = particles[chunk.first + min(i, chunk.count - 1)];
-        if (i < chunk.count) own = combined(own, tally_of(particle, anchor));
+        if (i < chunk.count) own = combined(own, motion_sums_of(particle, anchor));
     }
     own = reduced(own);
     if (gl_LocalInvocationIndex == 0) tallies[gl_WorkGroupID.x] = own;

@@ -26,7 +26,7 @@ void main() {
         FOR_UNROLLED (wall, 2) {
             if (found[wall] == 0u) continue;
             grips[2 * node + wall] =
-                grip_on(found, wall, body, first_cell(key) + node_in_block(t), time + 0.5 * duration);
+                wall_condition_of(found, wall, body, first_cell(key) + node_in_block(t), time + 0.5 * duration);
             FOR_UNROLLED (axis, 3) pushes[3 * (2 * node + wall) + axis] = 0;
         }
         barrier();

@@ -1,44 +1,46 @@
-// Particles as balls: the drops that no surface holds, and splats. Include it after march.glsl and patches.glsl.
+// Draws particles as spheres: drops outside the surface, and splats. Include after march.glsl and patches.glsl.
 
-const float kDropRadius = 0.31; // cells; a particle's own volume
+const float kDropRadius = 0.31; // cells; a sphere of one particle's volume
 const float kSplatRadius = 0.48;
-const float kLeastPixels = 0.75, kMostPixels = 48.0; // of a ball's radius, so that it neither flickers nor stalls a GPU
-const float kThicknessUnit = 1.0 / 4096;             // cells
+// Limits on a sphere's radius, so that it neither flickers nor stalls a GPU.
+const float kMinPixels = 0.75, kMaxPixels = 48.0;
+const float kThicknessUnit = 1.0 / 4096; // cells
 
-// A drop shrinks away as a surface comes near, or the corners that the blur rounds off would be set with beads.
+// A drop's radius in cells. Drops shrink to nothing near a surface, or the corners that the blur rounds off would be
+// covered with beads.
 float drop_radius(vec3 point) {
     if (view.debug == kShowParticles) return 0.22;
     seek(point);
-    if (seen_brick != 0u && (seen_brick & kHasAir) == 0u) return 0.0;
+    if (cached_brick != 0u && (cached_brick & kHasAir) == 0u) return 0.0;
     vec4 fill = linear_fill(point);
-    float most = fill.w;
-    for (int i = 0; i < 3 && most < 0.6; ++i) {
+    float maximum = fill.w;
+    for (int i = 0; i < 3 && maximum < 0.6; ++i) {
         point += 0.7 * direction_or(fill.xyz, vec3(0.0));
         fill = linear_fill(point);
-        most = max(most, fill.w);
+        maximum = max(maximum, fill.w);
     }
-    return kDropRadius * sqrt(1.0 - smoothstep(0.5, 0.6, most));
+    return kDropRadius * sqrt(1.0 - smoothstep(0.5, 0.6, maximum));
 }
 
-// In metres.
-float drawn_radius(float cells, vec3 place) {
-    return pixel_size_at(place) * clamp(cells * body.cell_size / pixel_size_at(place), kLeastPixels, kMostPixels);
+// A radius of `cells` in metres, clamped to the limits in pixels.
+float drawn_radius(float cells, vec3 position) {
+    return pixel_size_at(position) * clamp(cells * body.cell_size / pixel_size_at(position), kMinPixels, kMaxPixels);
 }
 
 bool draws_splats() { return area.is_splat != 0; }
 uint number_mask() { return (2u << findMSB(body.particles)) - 1u; }
 
-// Thickness is summed on a grid whose spacing, in pixels, is a cell and a half.
+// The spacing in pixels of the grid on which thickness is summed, which is a cell and a half.
 float thickness_spacing() {
     float pixel = pixel_size_at(from_cells(0.5 * (body.low + body.high)));
-    return clamp(1.5 * body.cell_size / max(pixel, 1e-9), 1.0, kMostPixels);
+    return clamp(1.5 * body.cell_size / max(pixel, 1e-9), 1.0, kMaxPixels);
 }
 
-// One of the four nodes of that grid around a place in the picture: its index, and its weight there.
+// The index and the weight of one of the four nodes of the thickness grid around pixel position `at`.
 int thickness_node(vec2 at, int corner, out float weight) {
-    vec2 place = (at - area.first_pixel) / thickness_spacing();
-    ivec2 node = ivec2(floor(place)) + tile_corner(corner).xy;
-    vec2 weights = 1.0 - abs(place - node);
+    vec2 position = (at - area.first_pixel) / thickness_spacing();
+    ivec2 node = ivec2(floor(position)) + tile_corner(corner).xy;
+    vec2 weights = 1.0 - abs(position - node);
     weight = weights.x * weights.y;
     return is_in_patch(area.first_pixel + node) ? volume_at(index_of(area.first_pixel + node)) : -1;
 }

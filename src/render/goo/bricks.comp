@@ -20,14 +20,14 @@ const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
 const float kSlope[5] = {-1.0 / 6, -1.0 / 6, 0.0, 1.0 / 6, 1.0 / 6};
 const float kBend[5] = {0.25, 0.0, -0.5, 0.0, 0.25};
 
-const int kSide = 12; // the block and its neighbours
+const int kSide = 12; // nodes across a block and its two neighbours
 const int kRowValues = kSide * kSide * kBrickSide;
 shared int neighbours[27];
 shared float row_blur[kRowValues], row_slope[kRowValues], row_bend[kRowValues];
 shared uint contents;
 
-// Beside a collider, the fill of the room that is left. The surface then runs a little way into the collider, where the
-// host's depth cuts it, instead of leaving a dark film of air.
+// The fill as a fraction of the space that colliders leave free. The surface then runs a little way into a collider,
+// where the host's depth cuts it, instead of leaving a dark film of air.
 float wetted_fill(uint node) {
     vec2 fill_and_solid = unpackHalf2x16(node);
     return min(fill_and_solid.x / max(1.0 - fill_and_solid.y, 0.15), 1.0);
@@ -51,15 +51,15 @@ void filter_row(int row) {
     }
 }
 
-// A sheet, strand or blob under two cells thick blurs to a bell curve that never reaches the surface level. Its slope
-// and bend tell how far a node is from the crest, and along how many axes it is thin. So it is replaced with a taller
-// curve, whose surface is about a cell across wherever it lies on the grid.
+// A sheet, strand or blob under two cells thick blurs to a bell curve that never reaches the surface level. The curve's
+// slope and Laplacian (`bend`) give a node's distance from the crest, and the number of thin axes. The curve is
+// replaced with a taller one, whose surface is about a cell across wherever it lies on the grid.
 vec4 with_thin_parts(vec4 fill, float bend, float swell) {
-    const float kVariance = 1.27; // of the blur and the particles' stencil
+    const float kVariance = 1.27; // cells squared, of the blur and the particles' stencil together
     if (fill.w < 0.004) return fill;
     float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
     float thin_axes = offset_squared - kVariance * bend / fill.w;
-    // What is too sparse is left to be drawn as drops. A sheet holds out longest, down to a particle in each cell.
+    // Goo that is too sparse is left to be drawn as drops. A sheet lasts longest, down to one particle per cell.
     float crest = fill.w * exp(0.5 * offset_squared) * mix(2.2, 1.0, smoothstep(1.2, 1.9, thin_axes));
     float sharpness = 1.45 * pow(clamp(thin_axes, 1.0, 3.0), -1.2);
     float lifted =
@@ -68,7 +68,7 @@ vec4 with_thin_parts(vec4 fill, float bend, float swell) {
     return lifted > fill.w ? vec4(fill.xyz * max(2.0 * sharpness * lifted / fill.w, 1.0), lifted) : fill;
 }
 
-// Returns whether the column has air or goo within the block.
+// Filters one column of a brick. Returns kHasAir and kHasGoo for the column's nodes within the block.
 uint filter_column(ivec2 xy, ivec3 origin, float swell) {
     vec4 layers[kSide]; // slopes along x and y, bend in that plane, and value
     FOR_UNROLLED (z, kSide) {
@@ -103,7 +103,7 @@ vec4 flow_at(ivec3 node) {
 
 void main() {
     int t = int(gl_LocalInvocationIndex), groups = int(gl_NumWorkGroups.x);
-    // A grid that did not fit left the goo where it was, so the last bricks still serve if they are there.
+    // If the solver's grid overflowed, the goo did not move, so the previous bricks are still valid if they exist.
     if (counts.blocks > draw.block_capacity && draw.pass != 0) return;
     int blocks = counts.blocks <= draw.block_capacity ? counts.blocks : 0;
     for (int slot = int(gl_WorkGroupID.x) * kTileSize + t; slot <= draw.table_mask; slot += groups * kTileSize) {
@@ -116,10 +116,10 @@ void main() {
         for (int row = t; row < kSide * kSide; row += kTileSize) filter_row(row);
         for (int i = t; i < kFlowSide * kFlowSide * kFlowSide; i += kTileSize) {
             ivec3 node = ivec3(i, i / kFlowSide, i / (kFlowSide * kFlowSide)) % kFlowSide;
-            imageStore(flow_atlas, kFlowSide * place_in_atlas(block) + node, flow_at(node));
+            imageStore(flow_atlas, kFlowSide * brick_coordinates(block) + node, flow_at(node));
         }
         barrier();
-        atomicOr(contents, filter_column(ivec2(gl_LocalInvocationID.xy), kBrickSide * place_in_atlas(block),
+        atomicOr(contents, filter_column(ivec2(gl_LocalInvocationID.xy), kBrickSide * brick_coordinates(block),
                                          bodies[keys[block].w].swell));
         barrier();
         if (t == 0)

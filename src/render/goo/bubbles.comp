@@ -1,13 +1,14 @@
 #version 450
-// One invocation places one bubble, and marks where it is. Bubbles have no state: for each rise a hash
-// picks a particle to carry it, and the clock tells how far up that particle's column of goo it has come.
+// One invocation places one bubble, and sets its bit in the grid of marks. Bubbles have no state: for each rise a hash
+// picks a particle, and the clock determines how far up that particle's column of goo the bubble has come.
 #include "render/goo/march.glsl"
 
 #include "goo/bubble.glsl"
 #include "render/goo/marks.glsl"
 #include "render/goo/points.glsl"
 layout(std430, binding = kMarksSlot) restrict buffer Marks { uint marks[]; };
-layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; }; // from the anchor
+// Centre from the anchor, and radius; cells.
+layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; };
 
 const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
 
@@ -37,7 +38,7 @@ void main() {
     vec4 bubble = place_bubble(number);
     bubble.xyz -= body.anchor;
     bubbles[body.first_bubble + number] = bubble;
-    // Rays read the marks one apart, and so pass within half of one.
+    // Rays sample the marks one unit apart, so the marked box is grown by half a unit.
     bubble *= marks_per_cell();
     ivec3 first = ivec3(floor(bubble.xyz - bubble.w - 0.5)), last = ivec3(floor(bubble.xyz + bubble.w + 0.5));
     for (int z = first.z; z <= last.z && bubble.w > 0.0; ++z) {

@@ -21,11 +21,11 @@ Corners shadow_of(const Caster& caster, dvec3 eye) {
 
 } // namespace
 
-std::optional<Caster> caster_for(const Occluder& subject, const Light& light, const HostView& view) {
-    const Box<double>& bounds = subject.bounds;
+std::optional<Caster> caster_for(const Occluder& occluder, const Light& light, const HostView& view) {
+    const Box<double>& bounds = occluder.bounds;
     const dvec3 from_light = bounds.center() - view.eye - dvec3(light.position);
     const double convergence = light.is_sun != 0 ? 0 : 1 / length(from_light);
-    if (convergence * subject.radius > 1) return {};
+    if (convergence * occluder.radius > 1) return {};
     if (light.is_sun == 0 && (length(from_light) - length(bounds.size()) / 2) * light.inverse_range > 1) return {};
 
     const dvec3 forward = light.is_sun != 0 ? dvec3(light.direction) : from_light * convergence;
@@ -33,13 +33,13 @@ std::optional<Caster> caster_for(const Occluder& subject, const Light& light, co
                 up = cross(right, forward);
     const auto extent = [&](dvec3 axis) { return dot(abs(axis), bounds.size()) / 2; };
     const double front = min(extent(forward), 0.95 / max(convergence, 1e-30));
-    const double width = 2 * (max(extent(right), extent(up)) + subject.spill) / max(1 - front * convergence, 0.4);
+    const double width = 2 * (max(extent(right), extent(up)) + occluder.spill) / max(1 - front * convergence, 0.4);
 
-    // The texel changes in jumps, and under the sun the map moves by whole texels, or caustics would crawl.
-    const double wanted =
-        std::max({width / (subject.max_side - 2),
-                  min(subject.texel_pixels * view.pixel_size_at(bounds.center()), subject.radius / 4), subject.finest});
-    const double texel = subject.finest * std::exp2(std::ceil(2 * std::log2(wanted / subject.finest)) / 2);
+    // The texel size changes in jumps, and under the sun the map moves by whole texels, or caustics would crawl.
+    const double wanted = std::max(
+        {width / (occluder.max_side - 2),
+         min(occluder.texel_pixels * view.pixel_size_at(bounds.center()), occluder.radius / 4), occluder.finest});
+    const double texel = occluder.finest * std::exp2(std::ceil(2 * std::log2(wanted / occluder.finest)) / 2);
     dvec3 center = bounds.center();
     for (const dvec3& axis : {right, up})
         center -= light.is_sun != 0 ? axis * std::remainder(dot(center, axis), texel) : dvec3(0);
@@ -50,7 +50,7 @@ std::optional<Caster> caster_for(const Occluder& subject, const Light& light, co
                      .up = up,
                      .front = float(front),
                      .forward = forward,
-                     .reach = float(front + subject.reach),
+                     .reach = float(front + occluder.reach),
                      .side = kTileSide * divide_up(int(width / texel) + 2, kTileSide)};
     const Rect pixels = view.pixels_of(shadow_of(caster, view.eye));
     caster.pixels = pixels.packed();

@@ -6,18 +6,18 @@
 
 namespace ooze::render {
 
-/// A body that may cast a shadow, and how fine a map that is to have. Metres.
+/// A body that may cast a shadow, and the resolution that its map needs. Metres.
 struct Occluder {
     Box<double> bounds;
     double radius;
-    double spill;        ///< more on each side, for light that is bent outward
-    double reach;        ///< behind it, by which its shadow has faded out
-    double finest;       ///< texel
-    double texel_pixels; ///< the least that a texel covers in the picture, up to a quarter of the radius
+    double spill;        ///< margin on each side, for light that is bent outward
+    double reach;        ///< distance behind the body at which the shadow has faded out
+    double finest;       ///< smallest texel size
+    double texel_pixels; ///< fewest pixels that a texel spans, until the texel is a quarter of the radius
     int max_side;
 };
 
-/// None if the light does not reach the body or is within it, or if the shadow is out of view.
-std::optional<Caster> caster_for(const Occluder& subject, const Light& light, const HostView& view);
+/// Empty if the light does not reach the body or is inside the body, or if the shadow is out of view.
+std::optional<Caster> caster_for(const Occluder& occluder, const Light& light, const HostView& view);
 
 } // namespace ooze::render

@@ -1,5 +1,6 @@
 #version 450
-// One invocation puts one shaded pixel into the picture, which the layer has finished reading, and clears its splats.
+// One invocation writes one shaded pixel to the picture, once the layer has finished reading the picture, and clears
+// the pixel's splats.
 #include "render/goo/patches.glsl"
 
 #define TILES_ACCESS readonly
@@ -14,7 +15,7 @@ void commit(ivec2 pixel) {
     int index = index_of(pixel);
     splats[nearness_at(index)] = 0u;
     if (area.is_splat != 0 || gl_LocalInvocationIndex == 0u) splats[volume_at(index)] = 0u;
-    Hit hit = unpack_hit(hits[index]);
+    GooHit hit = unpack_hit(hits[index]);
     // A debug view draws around the goo as well.
     if (!is_in_picture(pixel) || (hit.kind == kNothing && view.debug == 0)) return;
     imageStore(out_color, pixel, vec4(unpackHalf2x16(shaded[index].x), unpackHalf2x16(shaded[index].y)));

@@ -2,10 +2,10 @@
 // One invocation draws one pixel of a debug view, in place of shade.comp.
 #include "goo/character/character_types.glsl"
 #include "render/goo/patches.glsl"
-struct Molded {
+struct MoldInput {
     MoldBlend mold;
 };
-layout(std430, binding = kMoldsSlot) restrict readonly buffer Molds { Molded directions[]; };
+layout(std430, binding = kMoldsSlot) restrict readonly buffer MoldBlends { MoldInput directions[]; };
 layout(std430, binding = kMoldValuesSlot) restrict readonly buffer MoldValues { float mold_values[]; };
 layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
 layout(std430, binding = kNodesSlot) restrict readonly buffer Nodes { uint nodes[]; };
@@ -19,7 +19,7 @@ layout(binding = kColorSlot) uniform sampler2D scene_color;
 
 #include "render/goo/balls.glsl"
 
-// The pixel's ray in the body's cells, as far as it is near the body and in front of the scene.
+// The pixel's ray in the body's cells. `span` is the part that is near the body and in front of the scene.
 vec3 start, direction;
 vec2 span;
 
@@ -38,17 +38,17 @@ float thickness() {
     return total;
 }
 
-// The edges of the blocks in front of `end`: orange for those with goo in them, and blue for the rest.
+// Overlays the edges of the blocks in front of `end`: orange for blocks with goo, and blue for the rest.
 vec3 with_blocks(vec3 color, float end) {
     float at = span.x;
     for (int steps = 0; steps < 512 && at < end; ++steps) {
         vec3 in_block = seek(start + direction * at);
         float length = distance_out_of_block(in_block, direction);
-        for (int face = 0; face < 2 && seen_brick != 0u && at + face * length < end; ++face) {
+        for (int face = 0; face < 2 && cached_brick != 0u && at + face * length < end; ++face) {
             vec3 to_faces = 2.0 - abs(in_block + direction * (face * length) - 2.0);
             float to_edge = dot(to_faces, vec3(1.0)) - max_of(to_faces);
             if (to_edge * body.cell_size < 0.6 * pixel_size_at(from_cells(start + direction * at)))
-                return (seen_brick & kHasGoo) != 0u ? vec3(1.0, 0.3, 0.02) : mix(color, vec3(0.02, 0.15, 0.8), 0.7);
+                return (cached_brick & kHasGoo) != 0u ? vec3(1.0, 0.3, 0.02) : mix(color, vec3(0.02, 0.15, 0.8), 0.7);
         }
         at += length + 0.005;
     }
@@ -56,15 +56,16 @@ vec3 with_blocks(vec3 color, float end) {
 }
 
 float distance_to_mold(vec3 point) {
-    Shaping s = states[area.subject].shaping;
+    ShapingField s = states[area.scene_index].shaping;
     mat3 to_mold = mat3(s.to_mold[0].xyz, s.to_mold[1].xyz, s.to_mold[2].xyz);
-    return blend_distance(area.subject, to_mold * (point - body.anchor - states[area.subject].character.center)) *
+    return blend_distance(area.scene_index,
+                          to_mold * (point - body.anchor - states[area.scene_index].character.center)) *
            body.radius;
 }
 
-// Magenta, and fainter where the goo stands out of it.
+// Overlays the mold in magenta, fainter where goo covers the mold.
 vec3 with_mold(vec3 color, float to_goo) {
-    if (states[area.subject].shaping.well <= 0.0) return color;
+    if (states[area.scene_index].shaping.well <= 0.0) return color;
     float at = span.x, gap = kNever;
     for (int steps = 0; steps < 128 && at < span.y && gap > 0.02; ++steps) {
         gap = distance_to_mold(start + direction * at);
@@ -77,22 +78,22 @@ vec3 with_mold(vec3 color, float to_goo) {
     return mix(color, clay(vec3(1.0, 0.05, 0.6), facing(normal, direction)), at < to_goo ? 0.85 : 0.3);
 }
 
-// The nodes in the plane through the body that faces the eye, from blue in the open to red in a collider.
+// Overlays the nodes in the plane through the body that faces the eye, from blue in the open to red in a collider.
 vec3 with_level(vec3 color) {
-    vec3 center = body.anchor + states[area.subject].character.center;
+    vec3 center = body.anchor + states[area.scene_index].character.center;
     vec3 point = start + direction * (dot(center - start, view.forward) / dot(direction, view.forward));
     ivec3 node = ivec3(seek(round(point) + 0.5));
-    if (seen_brick == 0u) return color;
-    float solid = unpackHalf2x16(nodes[block_of(seen_brick) * kBlockNodes + index_in_block(node)]).y;
+    if (cached_brick == 0u) return color;
+    float solid = unpackHalf2x16(nodes[block_of(cached_brick) * kBlockNodes + index_in_block(node)]).y;
     return mix(color, mix(vec3(0.0, 0.15, 0.8), vec3(1.0, 0.03, 0.0), solid), 0.35 + 0.6 * solid);
 }
 
 void main() {
     ivec2 pixel;
     if (!choose_pixel(pixel) || !is_in_picture(pixel)) return;
-    choose_body(area.subject);
+    choose_body(area.scene_index);
     int index = index_of(pixel);
-    Hit hit = unpack_hit(hits[index]);
+    GooHit hit = unpack_hit(hits[index]);
     Ray ray = ray_through(pixel);
     start = to_cells(ray.origin);
     direction = ray.direction;
@@ -104,7 +105,7 @@ void main() {
     if (hit.kind == kNothing) {
         color = texelFetch(scene_color, pixel, 0).rgb;
     } else if (view.debug == kShowParticles) {
-        // By number, which shows how the goo has mixed.
+        // Coloured by particle index, which shows how the goo has mixed.
         float part = float(splats[nearness_at(index)] & number_mask()) / body.particles;
         color = clay(0.6 + 0.55 * cos(2.0 * kPi * (part + vec3(0.0, 1.0, 2.0) / 3.0)), hit.normal);
     } else if (view.debug == kShowNormals) {

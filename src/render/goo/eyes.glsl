@@ -1,9 +1,9 @@
-// Finds the chosen body's eyes along a ray, in its cells. Include it after march.glsl.
+// Intersects a ray with the chosen body's eyes, in the body's cells. Include after march.glsl.
 
 layout(std430, binding = kEyesSlot) restrict readonly buffer Eyes { Eye eyes[]; };
 
 struct EyeHit {
-    float distance; // or kNever
+    float distance; // cells, or kNever for a miss
     vec3 normal;
     vec2 from_pupil; // right and up, where the open eye has a radius of 1
     bool is_front;
@@ -30,7 +30,7 @@ EyeHit hit_eyes(vec3 origin, vec3 direction) {
         float rate = max(dot(along, along), 1e-20), middle = -dot(from, along) / rate;
         vec3 nearest = from + along * middle;
         float distance = middle - sqrt(max(1.0 - dot(nearest, nearest), 0.0) / rate);
-        // Where the goo's surface meets an eye, a ray may start just within it.
+        // Where the goo's surface meets an eye, a ray may start just inside the eye.
         if (dot(nearest, nearest) >= 1.0 || distance <= -0.3 || distance >= hit.distance) continue;
         vec3 on_ball = from + along * distance;
         hit = EyeHit(max(distance, 0.0), normalize((to_ball * on_ball).xyz),

@@ -8,7 +8,7 @@ const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
 
 void main() {
     Caster caster = casters[draw.first + gl_WorkGroupID.y];
-    ivec2 texel = place_in_square(caster.side, int(gl_WorkGroupID.x));
+    ivec2 texel = invocation_texel(caster.side, int(gl_WorkGroupID.x));
     if (texel.y >= caster.side) return;
     vec4 sum = vec4(0.0);
     FOR_UNROLLED (y, 5) {
@@ -17,7 +17,7 @@ void main() {
             if (index >= 0) sum += kBlur[x] * kBlur[y] * kPowerUnit * vec4(sums[index]);
         }
     }
-    // Light that is thrown wide fades before the map's edge, which would otherwise show.
+    // Light that lands far out fades before the map's edge, which would otherwise show.
     float inward = 1.0 - length((texel + 0.5) / (0.5 * caster.side) - 1.0);
     tints[texel_index(caster, texel)] =
         vec4(sum.rgb * max(smoothstep(0.0, 0.15, inward), min(sum.a, 1.0)) - sum.a, 0.0);

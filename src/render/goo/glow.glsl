@@ -1,10 +1,12 @@
-// The light that goo and its eyes scatter. Include it after march.glsl, lights.glsl, surroundings.glsl and eyes.glsl.
+// The light that goo and its eyes scatter. Include after march.glsl, lights.glsl, scene_trace.glsl and eyes.glsl.
 
-Beam beam_of(int light, vec3 point) { return beam_at(lights[light], from_cells(point), 1.5 * body.cell_size); }
+LightSample sample_light_at_cell(int light, vec3 point) {
+    return sample_light(lights[light], from_cells(point), 1.5 * body.cell_size);
+}
 
-// What milky goo would turn toward the eye if it absorbed nothing, along `cells` of a ray that entered at `normal`.
-// Light reaches three points of that path through the real thickness. The denser the goo, the more of it is a diffuse
-// term instead, which stands in for light that is scattered many times.
+// The light that milky goo would scatter toward the eye if it absorbed nothing, along `cells` of a ray that entered at
+// `normal`. Light reaches three points of that path through the real thickness. The denser the goo, the more of the
+// result is a diffuse term, which stands in for multiple scattering.
 vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal) {
     const int kPoints = 3;
     vec3 light = ambient_light(normal), fading = body.absorption + 0.3 * body.scattering;
@@ -13,13 +15,13 @@ vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal) {
     for (int i = 0; i < view.light_count * kPoints; ++i) {
         float depth = met > 1e-3 ? -log(1.0 - met * (i % kPoints + 0.5) / kPoints) / extinction : 0.5 * cells;
         vec3 here = point + direction * depth;
-        Beam beam = beam_of(i / kPoints, here);
-        if (max_of(beam.irradiance) <= 0.0) continue;
-        float limit = min(beam.distance / body.cell_size, 4.0 * body.radius);
-        float crossed = diffuse < 0.95 ? min(march(here, beam.toward, vec2(0.0, limit), true), limit) : limit;
-        vec3 through = exp(-fading * crossed) * (0.5 / kPi + phase(dot(direction, beam.toward)));
-        float wrapped = max(0.7 * dot(normal, beam.toward) + 0.3, 0.0) / kPi;
-        light += beam.irradiance * mix(through, vec3(wrapped), diffuse) / kPoints;
+        LightSample light_sample = sample_light_at_cell(i / kPoints, here);
+        if (max_of(light_sample.irradiance) <= 0.0) continue;
+        float limit = min(light_sample.distance / body.cell_size, 4.0 * body.radius);
+        float crossed = diffuse < 0.95 ? min(march(here, light_sample.toward, vec2(0.0, limit), true), limit) : limit;
+        vec3 through = exp(-fading * crossed) * (0.5 / kPi + phase(dot(direction, light_sample.toward)));
+        float wrapped = max(0.7 * dot(normal, light_sample.toward) + 0.3, 0.0) / kPi;
+        light += light_sample.irradiance * mix(through, vec3(wrapped), diffuse) / kPoints;
     }
     return light;
 }
@@ -28,13 +30,13 @@ vec3 shade_eye(EyeHit hit, vec3 point, vec3 direction) {
     const float kWet = 1.0 / 1.38;
     vec3 light = ambient_light(hit.normal), gloss = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {
-        Beam beam = beam_of(i, point);
-        light += beam.irradiance * max(0.55 * dot(hit.normal, beam.toward) + 0.45, 0.15) / kPi;
-        gloss += highlight(beam, direction, hit.normal, kWet, 2.0 * kWettest);
+        LightSample light_sample = sample_light_at_cell(i, point);
+        light += light_sample.irradiance * max(0.55 * dot(hit.normal, light_sample.toward) + 0.45, 0.15) / kPi;
+        gloss += highlight(light_sample, direction, hit.normal, kWet, 2.0 * kMinRoughnessSquared);
     }
     light += 0.5 * body.emission * body.radius;
     float ring = hit.is_front ? length(hit.from_pupil) : 1.0;
-    // The iris takes the goo's own hue, and glows at its foot, where light has crossed it.
+    // The iris takes the goo's hue, and glows at the bottom, where light has crossed the eye.
     vec3 tint = exp(-body.absorption * (2.5 / max(max_of(body.absorption), 1e-9)));
     vec3 iris = tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * (1.0 - smoothstep(-0.5, 0.3, hit.from_pupil.y)));
     vec3 albedo = mix(iris, vec3(0.92), smoothstep(0.63, 0.67, ring));

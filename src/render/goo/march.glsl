@@ -5,7 +5,7 @@
 
 layout(binding = kSlabsSlot) uniform sampler3D slabs;
 
-// Where the ray enters and leaves a box; it misses if x > y.
+// The distances at which the ray enters (x) and leaves (y) a box. The ray misses if x > y.
 vec2 clip_to_box(vec3 origin, vec3 direction, vec3 low, vec3 high) {
     vec3 per_cell = 1.0 / mix(direction, vec3(1e-9), lessThan(abs(direction), vec3(1e-9)));
     vec3 a = (low - origin) * per_cell, b = (high - origin) * per_cell;
@@ -18,19 +18,20 @@ float distance_out_of_block(vec3 in_block, vec3 direction) {
     return -max_of(-mix(in_block, 4.0 - in_block, greaterThanEqual(direction, vec3(0.0))) / max(abs(direction), 1e-9));
 }
 
-// The fill is no distance, but it is blurred, so it tells how far the surface must be. Thin sheets are blurred less.
-// `excess` is of the fill, toward the side that is sought.
+// A step in cells that cannot skip the surface. The fill is not a distance, but being blurred it bounds the distance.
+// Thin sheets are blurred less. `excess` is the fill minus the surface level, signed to be negative before the
+// crossing.
 float safe_step(float excess, bool inside) {
     float short_by = min(-excess, kSurfaceLevel);
     return 0.4 + short_by * (1.5 + (inside ? 9.0 : 5.0) * short_by * short_by);
 }
 
-// Distances along a ray, with the excess at each.
+// Two distances along a ray, with the fill's excess over the surface level at each.
 struct Bracket {
     float before, excess_before, at, excess;
 };
 
-// Where a straight line crosses, which closes in faster than halving.
+// The secant method, which converges faster than bisection.
 float crossing(Bracket b) { return mix(b.before, b.at, b.excess_before / (b.excess_before - b.excess)); }
 
 float crossing(Bracket b, float middle, float excess) {
@@ -43,11 +44,11 @@ float march_blocks(vec3 origin, vec3 direction, vec2 span, bool inside) {
     Bracket b = Bracket(span.x, -1.0, span.x, -1.0);
     for (int steps = 0; steps < 4096 && b.before < span.y && b.excess < 0.0; ++steps) {
         vec3 in_block = seek(origin + direction * b.at);
-        if (inside ? seen_brick != 0u && (seen_brick & kHasAir) == 0u : (seen_brick & kHasGoo) == 0u) {
+        if (inside ? cached_brick != 0u && (cached_brick & kHasAir) == 0u : (cached_brick & kHasGoo) == 0u) {
             b.before = b.at + distance_out_of_block(in_block, direction);
             b.at = b.before + 0.01;
         } else {
-            b.excess = side * ((seen_brick == 0u ? 0.0 : atlas_at(in_atlas(in_block)).w) - kSurfaceLevel);
+            b.excess = side * ((cached_brick == 0u ? 0.0 : atlas_at(in_atlas(in_block)).w) - kSurfaceLevel);
             if (b.excess < 0.0) b = Bracket(b.at, b.excess, min(b.at + safe_step(b.excess, inside), span.y), b.excess);
         }
     }
@@ -56,7 +57,7 @@ float march_blocks(vec3 origin, vec3 direction, vec2 span, bool inside) {
     return crossing(b, middle, side * (linear_fill(origin + direction * middle).w - kSurfaceLevel));
 }
 
-// Turns a ray in cells into one in the image of slabs.
+// Converts a ray from cells to texture coordinates in the slab image.
 void enter_slab(inout vec3 origin, inout vec3 direction) {
     vec3 texel = vec3(vec2(0.25 / kSlabImageBlocks), draw.slab_texel);
     origin = (origin + vec3(body.to_slab) + 0.5) * texel;
@@ -78,21 +79,21 @@ float march_slab(vec3 origin, vec3 direction, vec2 span, bool inside) {
     return crossing(b, middle, side * (textureLod(slabs, origin + direction * middle, 0.0).x - kSurfaceLevel));
 }
 
-// The first distance within `span` at which the ray stops being inside, or starts to be; kNever if there is none.
-// The span starts within the body's box, and from outside the goo it ends there too.
+// The first distance within `span` at which the ray enters or leaves the goo, or kNever. The span must start within the
+// body's box, and must also end there if the ray is outside the goo.
 float march(vec3 origin, vec3 direction, vec2 span, bool inside) {
     return body.is_in_slab != 0 ? march_slab(origin, direction, span, inside)
                                 : march_blocks(origin, direction, span, inside);
 }
 
-// The same from a point on the surface, whose normal faced the ray that came there, to the next.
+// Marches from one point of the surface to the next. `normal` faced the ray that arrived at `point`.
 float march_on(vec3 point, vec3 direction, vec3 normal, bool inside) {
-    // Lifted clear, or a ray that leaves at a glance would seem to enter again.
+    // A leaving ray starts clear of the surface, or at a grazing angle it would seem to enter again.
     return march(inside ? point : point - 0.15 * normal, direction,
                  inside ? vec2(0.3, kNever) : vec2(1.5, clip_to_body(point, direction).y), inside);
 }
 
-// At a point that march() found, and on the ray's side. A fine one also moves the point onto the cubic surface.
+// The normal on the ray's side, at a point that march() found. `fine` also moves the point onto the cubic surface.
 vec3 normal_at(inout vec3 point, vec3 direction, bool inside, bool fine) {
     vec4 fill;
     if (fine) {
@@ -105,8 +106,8 @@ vec3 normal_at(inout vec3 point, vec3 direction, bool inside, bool fine) {
     return facing(inside ? fill.xyz : -fill.xyz, direction);
 }
 
-// Where a ray from outside meets the cubic surface, or kNever. Rays that graze only the linear one pass on, so outlines
-// have no facets.
+// The distance at which a ray from outside meets the cubic surface, or kNever. Rays that graze only the linear surface
+// continue, so outlines have no facets.
 float find_surface(vec3 origin, vec3 direction, vec2 span, out vec3 normal) {
     normal = -direction;
     float at = span.x;

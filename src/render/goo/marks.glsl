@@ -1,5 +1,5 @@
-// Which of the chosen body's bubbles may be near a point: a bit for each, by its number modulo 32, in a grid that
-// repeats. Points are in cells from the body's anchor.
+// Marks are a repeating grid of bit masks that tell which of the chosen body's bubbles may be near a point. A bubble's
+// bit is its index modulo 32. Points are in cells from the body's anchor.
 
 float marks_per_cell() { return 6.0 / body.radius; }
 

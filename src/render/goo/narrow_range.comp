@@ -1,6 +1,6 @@
 #version 450
-// One invocation smooths one pixel of the splats' depth along one axis (Truong and Yuksel 2018). Even passes go across
-// and into the scratch plane, and odd ones go down and back.
+// One invocation smooths one pixel of the splats' depth along one axis (Truong and Yuksel 2018). Even passes are
+// horizontal and write the scratch plane; odd passes are vertical and write back.
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
 
@@ -21,14 +21,14 @@ float z_at(ivec2 pixel) {
 float smoothed(ivec2 pixel, float z) {
     float sigma = kSigma * body.cell_size / (view.pixel_size.x + view.pixel_size.y * z);
     // Wide filters skip pixels, and the second round, being narrower, fills the gaps.
-    sigma = min(sigma, 2.0 * kMostPixels) * (draw.pass < 2 ? 1.0 : 0.6);
+    sigma = min(sigma, 2.0 * kMaxPixels) * (draw.pass < 2 ? 1.0 : 0.6);
     int stride = int(ceil(2.5 * sigma / kMaxTaps)), taps = int(ceil(2.5 * sigma / stride));
     ivec2 step = is_across() ? ivec2(stride, 0) : ivec2(0, stride);
     float range = kRange * body.cell_size, sum = z, weights = 1.0;
-    vec2 nearest = vec2(z - range), furthest = vec2(z + range); // for each side
+    vec2 nearest = vec2(z - range), furthest = vec2(z + range); // the accepted depth range on each side
     for (int tap = 1; tap <= taps; ++tap) {
         vec2 pair = vec2(z_at(pixel - tap * step), z_at(pixel + tap * step));
-        // Both go, so that the filter stays centred.
+        // Both taps are skipped, so that the filter stays centred.
         if (any(lessThan(pair, nearest))) continue;
         bvec2 is_far = greaterThan(pair, furthest);
         nearest = mix(min(nearest, pair - range), nearest, is_far);
@@ -44,7 +44,7 @@ float smoothed(ivec2 pixel, float z) {
 void main() {
     ivec2 pixel;
     if (!choose_pixel(pixel) || !draws_splats()) return;
-    choose_body(area.subject);
+    choose_body(area.scene_index);
     float z = z_at(pixel);
     splats[is_across() ? scratch_at(index_of(pixel)) : nearness_at(index_of(pixel))] =
         z == kNever ? 0u : to_nearness(smoothed(pixel, z));

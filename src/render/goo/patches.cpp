@@ -5,30 +5,30 @@
 namespace ooze::render {
 namespace {
 
-struct Seen {
+struct VisibleGoo {
     int body;
     Rect pixels;
     double distance;
     int layer = 0;
 };
 
-/// Whether its cells are so small in the picture that the two styles look alike.
-bool is_far(const Subject& subject, const HostView& view) {
+/// Whether the body's cells are so small in the picture that marching and splatting look alike.
+bool is_far(const RenderGoo& goo, const HostView& view) {
     constexpr double kCellPixels = 3;
-    const dvec3 nearest = clamp(view.eye, subject.bounds.low, subject.bounds.high);
-    return subject.cell_size < kCellPixels * view.pixel_size_at(nearest);
+    const dvec3 nearest = clamp(view.eye, goo.bounds.low, goo.bounds.high);
+    return goo.cell_size < kCellPixels * view.pixel_size_at(nearest);
 }
 
-Vector<Seen> find_seen(const RenderScene& subjects, const HostView& view) {
-    constexpr double kBlockReach = 4; // cells more, for the views that show the grid
-    Vector<Seen> seen;
-    for (int body = 0; body < int(subjects.bodies.size()); ++body) {
-        const Subject& subject = subjects.bodies[body];
-        const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * subject.cell_size : 0;
-        Rect pixels = view.pixels_of(corners_of(subject.drawn_bounds().grown(margin)));
+Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostView& view) {
+    constexpr double kBlockReach = 4; // extra margin in cells, for the debug views that show the grid
+    Vector<VisibleGoo> seen;
+    for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
+        const RenderGoo& goo = render_scene.bodies[body];
+        const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * goo.cell_size : 0;
+        Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds().grown(margin)));
         if (pixels.is_empty()) continue;
         pixels.end = pixels.first + kTileSide * pixels.tiles();
-        const dvec3 center = subject.bounds.center();
+        const dvec3 center = goo.bounds.center();
         seen.push_back(
             {body, pixels, view.constants.pixel_size.y > 0 ? distance(center, view.eye) : view.z_of(center)});
     }
@@ -37,33 +37,32 @@ Vector<Seen> find_seen(const RenderScene& subjects, const HostView& view) {
 
 } // namespace
 
-bool is_splat(const Subject& subject, const HostView& view) {
+bool is_splat(const RenderGoo& goo, const HostView& view) {
     if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
-    return view.def.style == OOZE_GOO_AUTO ? is_far(subject, view) : view.def.style == OOZE_GOO_SPLAT;
+    return view.def.style == OOZE_GOO_AUTO ? is_far(goo, view) : view.def.style == OOZE_GOO_SPLAT;
 }
 
-Arrangement arrange(const RenderScene& subjects, const HostView& view) {
-    Vector<Seen> seen = find_seen(subjects, view);
-    std::ranges::stable_sort(seen, std::greater(), &Seen::distance);
+PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
+    Vector<VisibleGoo> seen = find_visible_goo(render_scene, view);
+    std::ranges::stable_sort(seen, std::greater(), &VisibleGoo::distance);
     for (size_t i = 0; i < seen.size(); ++i) {
-        for (const Seen& behind : std::span(seen).first(i)) {
+        for (const VisibleGoo& behind : std::span(seen).first(i)) {
             if (behind.pixels.overlaps(seen[i].pixels)) seen[i].layer = max(seen[i].layer, behind.layer + 1);
         }
     }
-    std::ranges::stable_sort(seen, {}, &Seen::layer);
+    std::ranges::stable_sort(seen, {}, &VisibleGoo::layer);
 
-    Arrangement all;
-    for (const Seen& each : seen) {
+    PatchLayout all;
+    for (const VisibleGoo& each : seen) {
         if (each.layer == int(all.layers.size())) all.layers.push_back({.first = int(all.patches.size())});
-        Layer& layer = all.layers.back();
-        const Subject& subject = subjects.bodies[each.body];
+        PatchLayer& layer = all.layers.back();
+        const RenderGoo& goo = render_scene.bodies[each.body];
         const ivec2 tiles = each.pixels.tiles();
-        all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(subject, view))});
+        all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
         layer.end = int(all.patches.size());
-        layer.groups += ivec2(tiles.x * tiles.y, divide_up(subject.particles, kTileSize));
-        if (all.patches.back().is_splat != 0 || subject.look.scattering > 0) layer.is_clear_and_marched = false;
-        if (all.patches.back().is_splat != 0)
-            layer.filter_passes = max(layer.filter_passes, is_far(subject, view) ? 2 : 4);
+        layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
+        if (all.patches.back().is_splat != 0 || goo.look.scattering > 0) layer.is_clear_and_marched = false;
+        if (all.patches.back().is_splat != 0) layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);
     }
     return all;
 }

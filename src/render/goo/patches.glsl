@@ -1,12 +1,12 @@
-// A layer's patches, and what its passes hand each other for each pixel of them.
+// Addresses a layer's patches, and the per-pixel buffers that the layer's passes share.
 #include "render/view.glsl"
 
-layout(std430, binding = kPatchesSlot) restrict readonly buffer Patches { Patch patches[]; };
+layout(std430, binding = kPatchesSlot) restrict readonly buffer Patches { GooPatch patches[]; };
 
 const int kOverPixels = 0, kOverParticles = 1;
 
 // The patch that this group works for, and the group's number within it.
-Patch area;
+GooPatch area;
 int patch_number, group_in_patch;
 
 void choose_patch(int over, int group) {
@@ -27,7 +27,7 @@ bool is_in_patch(ivec2 pixel) {
     return all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, kTileSide * area.tiles));
 }
 
-// In the buffers of splats, hits and shaded pixels.
+// A pixel's index in the buffers of splats, hits and shaded pixels.
 int index_of(ivec2 pixel) {
     uvec2 within = uvec2(pixel - area.first_pixel), tile = within / kTileSide, lane = within % kTileSide;
     return (area.first_group.x + int(tile.y) * area.tiles.x + int(tile.x)) * kTileSize +
@@ -38,7 +38,7 @@ ivec2 first_pixel_of_tile() {
     return area.first_pixel + kTileSide * ivec2(group_in_patch % area.tiles.x, group_in_patch / area.tiles.x);
 }
 
-// False if this invocation has none. It may lie past the picture's edge.
+// Finds this invocation's pixel, or returns false if there is none. The pixel may lie past the picture's edge.
 bool choose_pixel(out ivec2 pixel) {
     choose_patch(kOverPixels, group_number());
     pixel = first_pixel_of_tile() + ivec2(gl_LocalInvocationID.xy);
@@ -52,7 +52,7 @@ const uint kNothing = 0u, kSurface = 1u, kEye = 2u;
 const uint kBall = 3u;   // a drop or a splat, whose far side is taken to mirror its near side
 const uint kInside = 4u; // the ray starts in goo
 
-struct Hit {
+struct GooHit {
     uint kind;
     float distance; // metres from the near plane
     vec3 normal;
@@ -61,19 +61,19 @@ struct Hit {
 // The normal takes 28 bits on an octahedron (Cigolle et al. 2014).
 vec2 folded(vec3 v) { return v.z >= 0.0 ? v.xy : (1.0 - abs(v.yx)) * (step(0.0, v.xy) * 2.0 - 1.0); }
 
-uvec2 pack_hit(Hit hit) {
+uvec2 pack_hit(GooHit hit) {
     uvec2 bits = uvec2(round((folded(hit.normal / dot(abs(hit.normal), vec3(1.0))) + 1.0) * 8191.0));
     return uvec2(floatBitsToUint(hit.distance), hit.kind | (bits.x << 4) | (bits.y << 18));
 }
 
-Hit unpack_hit(uvec2 bits) {
+GooHit unpack_hit(uvec2 bits) {
     vec2 xy = vec2((bits.y >> 4) & 16383u, bits.y >> 18) / 8191.0 - 1.0;
     float z = 1.0 - abs(xy.x) - abs(xy.y);
-    return Hit(bits.y & 15u, uintBitsToFloat(bits.x), normalize(vec3(folded(vec3(xy, z)), z)));
+    return GooHit(bits.y & 15u, uintBitsToFloat(bits.x), normalize(vec3(folded(vec3(xy, z)), z)));
 }
 
-// The planes of the splats. The first and the last are zero between layers.
-int nearness_at(int index) { return index; }                     // the greatest is the nearest, and 0 is none
-int scratch_at(int index) { return index + draw.plane_size; }    // the filter's, and then a ball's chord and coverage
-int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, at a coarser size
-int has_drops_at(int index) { return volume_at(index & -kTileSize); } // for the tile, where there are no splats
+// Indices into the three planes of the splat buffer. The first and last planes are zero between layers.
+int nearness_at(int index) { return index; }                     // see to_nearness(); 0 for no splat
+int scratch_at(int index) { return index + draw.plane_size; }    // filter scratch, later a sphere's chord and coverage
+int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, on a coarser grid
+int has_drops_at(int index) { return volume_at(index & -kTileSize); } // a flag per tile, used without splats

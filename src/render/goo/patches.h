@@ -5,21 +5,21 @@
 
 namespace ooze::render {
 
-/// Patches that do not overlap.
-struct Layer {
+/// A range of patches that do not overlap, and so are drawn together.
+struct PatchLayer {
     int first = 0, end = 0;
-    ivec2 groups{0}; ///< of pixels, and of particles
+    ivec2 groups{0}; ///< workgroups over pixels (x) and over particles (y)
     bool is_clear_and_marched = true;
-    int filter_passes = 0; ///< over its splats; near ones need a second round
+    int filter_passes = 0; ///< smoothing passes over the splats; near bodies need a second round
 };
 
-/// The bodies in view, from back to front, so that each finds those behind it already in the picture.
-struct Arrangement {
-    Vector<Patch> patches;
-    Vector<Layer> layers;
+/// The bodies in view, from back to front, so that each body finds those behind it already in the picture.
+struct PatchLayout {
+    Vector<GooPatch> patches;
+    Vector<PatchLayer> layers;
 };
 
-bool is_splat(const Subject& subject, const HostView& view);
-Arrangement arrange(const RenderScene& subjects, const HostView& view);
+bool is_splat(const RenderGoo& goo, const HostView& view);
+PatchLayout arrange(const RenderScene& render_scene, const HostView& view);
 
 } // namespace ooze::render

@@ -6,22 +6,22 @@
 namespace ooze::render {
 
 /// Draws goo into the host's colour, depth and motion, a layer at a time.
-class Picture {
+class GooPass {
 public:
-    Picture(gpu::Queue& queue, PassTimer& timer, Volume& volume, ViewBuffers& view_buffers);
+    GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers);
 
-    void draw(const RenderScene& subjects, const HostView& view);
+    void draw(const RenderScene& render_scene, const HostView& view);
 
 private:
-    void upload(const Arrangement& arrangement, const RenderScene& subjects, const HostView& view);
-    void draw_layer(const Layer& layer, const HostView& view);
+    void upload(const PatchLayout& arrangement, const RenderScene& render_scene, const HostView& view);
+    void draw_layer(const PatchLayer& layer, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    Volume& volume_;
+    GooVolume& volume_;
     ViewBuffers& view_buffers_;
-    int turn_ = 0; ///< see tiles.glsl
-    gpu::Buffer outlooks_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
+    int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
+    gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
 };
 
 } // namespace ooze::render

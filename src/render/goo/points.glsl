@@ -1,4 +1,4 @@
-// The chosen body's particles. Include it after march.glsl.
+// Reads the positions of the chosen body's particles, in cells. Include after march.glsl.
 
 layout(std430, binding = kPointsSlot) restrict readonly buffer Points { ivec4 points[]; };
 

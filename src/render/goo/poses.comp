@@ -1,5 +1,5 @@
 #version 450
-// One invocation works out where exactly one body and its eyes are, which the host learns only some steps later.
+// One invocation fills in the exact position of one body and its eyes, which the host learns only some steps later.
 #include "goo/character/character_types.glsl"
 #include "render/constants.glsl"
 layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
@@ -7,14 +7,14 @@ layout(std430, binding = kGivenBodiesSlot) restrict readonly buffer Given { Draw
 layout(std430, binding = kBodiesSlot) restrict writeonly buffer Bodies { DrawnBody bodies[]; };
 layout(std430, binding = kEyesSlot) restrict writeonly buffer Eyes { Eye eyes[]; };
 
-// A glossy ellipsoid, half sunk into the goo.
+// An eye is a glossy ellipsoid, half sunk into the goo.
 Eye eye_at(DrawnBody body, Character c, Socket socket) {
     Eye eye = Eye(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)), vec4(0.0), vec2(0.0), 0.0, 0.0);
     if (body.eye_radius <= 0.0 || socket.normal == vec3(0.0)) return eye;
     float squash = exp(0.7 * c.squash);
     eye.open = mix(1.0, 0.1, body.blink);
     vec3 radii = body.eye_radius * vec3(1.0 / sqrt(squash), 1.25 * squash * eye.open, 0.62);
-    // Turned a little to the front, so that the two look the same way.
+    // Each eye is turned a little to the front, so that both look the same way.
     vec3 ahead = normalize(socket.normal + 0.35 * c.front), right = normalize(cross(c.top, ahead) + 1e-6);
     mat3 axes = mat3(right, cross(ahead, right), ahead);
     vec3 center = body.anchor + c.center + socket.offset - socket.normal * (0.15 * body.eye_radius);
@@ -30,8 +30,8 @@ void main() {
     DrawnBody body = given[b];
     Character c = states[b].character;
     body.anchor = vec3(c.anchor - first_cell(body.first_key));
-    body.low = body.anchor + c.least - body.margin;
-    body.high = body.anchor + c.most + body.margin;
+    body.low = body.anchor + c.min_corner - body.margin;
+    body.high = body.anchor + c.max_corner + body.margin;
     body.velocity = c.velocity * kStepSeconds;
     body.corner -= body.velocity * (body.lead * body.cell_size);
     vec3 room = min(body.low - body.slab_first, body.slab_first + 4 * body.slab_size - 1 - body.high);

@@ -1,5 +1,5 @@
-// One invocation follows one pixel's ray from its hit, through the goo and out again. Wherever the ray forks it takes
-// the stronger branch, and the weaker gets the sky's light, so no weight is ever dropped.
+// One invocation follows one pixel's ray from its hit, through the goo and out again. At each interface the ray takes
+// the stronger of reflection and refraction, and the weaker gets the sky's light, so no energy is lost.
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
 #include "render/lights.glsl"
@@ -19,21 +19,21 @@ layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]
 layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 
 const int kMaxSegments = 7;
-const int kBubbleSegments = 3; // later ones pass through bubbles
+const int kBubbleSegments = 3; // later segments ignore bubbles
 
-struct Path {
+struct RayPath {
     vec3 point; // cells
     vec3 direction;
     vec3 blue;   // the direction of blue light
-    vec3 weight; // of whatever it meets next
-    vec3 color;  // gathered so far
+    vec3 weight; // throughput: the factor on the light that the path meets next
+    vec3 color;  // radiance gathered so far
     bool inside;
 };
 
-Path path;
-Beam key_light; // the strongest
+RayPath path;
+LightSample key_light; // the strongest light
 
-// `ratio` is the index that it comes from over that it goes to.
+// Refracts the path. `ratio` is the refractive index before the interface over the index after.
 void bend(vec3 normal, float ratio) {
     float blue_ior = 1.0 + 0.5 * body.dispersion / body.ior;
     vec3 blue = refract(path.blue, normal, ratio * (path.inside ? blue_ior : 1.0 / blue_ior));
@@ -47,12 +47,12 @@ void mirror(vec3 normal) {
     path.blue = reflect(path.blue, normal);
 }
 
-void give_up(float share, vec3 radiance) {
-    path.color += path.weight * share * radiance;
-    path.weight *= 1.0 - share;
+void add_radiance(float fraction, vec3 radiance) {
+    path.color += path.weight * fraction * radiance;
+    path.weight *= 1.0 - fraction;
 }
 
-// The sky, for a ray that is not followed and has about `cells` of goo to cross.
+// The sky's radiance, for a ray that is not traced and has about `cells` of goo to cross.
 vec3 sky_through(vec3 direction, float cells, vec3 glow) {
     vec3 passed = exp(-(body.absorption + body.scattering) * cells);
     return mix(glow, sky_radiance(direction, body.roughness), passed);
@@ -63,8 +63,8 @@ void cross_surface(vec3 normal, float cells, vec3 glow) {
     bool turns_back = path.inside && reflected > 0.5;
     vec3 other = turns_back ? refract(path.direction, normal, ratio) : reflect(path.direction, normal);
     if (reflected < 1.0)
-        give_up(turns_back ? 1.0 - reflected : reflected,
-                sky_through(other, path.inside && !turns_back ? max(cells, 0.5 * body.radius) : 0.0, glow));
+        add_radiance(turns_back ? 1.0 - reflected : reflected,
+                     sky_through(other, path.inside && !turns_back ? max(cells, 0.5 * body.radius) : 0.0, glow));
     if (turns_back)
         mirror(normal);
     else
@@ -82,16 +82,16 @@ void cross_bubble(vec4 bubble, vec3 glow) {
         mirror(normal);
         return;
     }
-    give_up(reflected, sky_through(reflect(path.direction, normal), body.radius, glow));
+    add_radiance(reflected, sky_through(reflect(path.direction, normal), body.radius, glow));
     bend(normal, body.ior);
     normal = reflect(normal, path.direction);
     path.point = bubble.xyz + normal * bubble.w;
     bend(-normal, 1.0 / body.ior);
 }
 
-// The nearest that the path meets, of those near its next `cells`.
+// The distance to the nearest bubble that the path meets, among the bubbles marked along the next `cells`.
 float hit_bubbles(float cells, out int found) {
-    const float kOne = 65536.0; // whole numbers step faster than floats are rounded
+    const float kOne = 65536.0; // fixed point, since integer steps are faster than rounding floats
     vec3 point = path.point - body.anchor;
     ivec3 step = ivec3(path.direction * kOne), at = ivec3(point * (marks_per_cell() * kOne)) + step / 2;
     uint near = 0u;
@@ -120,7 +120,8 @@ void travel(float cells, vec3 glow) {
     path.weight *= passed;
 }
 
-// Takes the path through the first bubble in its next `cells`, if there is one that the scene does not hide.
+// Takes the path through the first bubble in its next `cells`. Returns false if there is none, or if the scene hides
+// it.
 bool pass_bubble(float cells, vec3 glow) {
     if (!path.inside || body.bubbles == 0) return false;
     int bubble;
@@ -133,36 +134,36 @@ bool pass_bubble(float cells, vec3 glow) {
     return true;
 }
 
-// What milky goo scatters toward the eye, as the path's first stretch finds it.
+// The light that milky goo scatters toward the eye, estimated along the path's first segment.
 vec3 glow_along_path(vec3 normal, float chord) {
     float cells = chord > 0.0 ? chord : min(march_on(path.point, path.direction, normal, true), 8.0 * body.radius);
     return scattered_light(path.point, path.direction, cells, normal) * body.scattering /
            (body.absorption + body.scattering);
 }
 
-// Highlights, the mirrored world, and the way in.
+// Adds the highlights and the reflection, and refracts the path into the goo.
 void enter(vec3 normal, float slopes) {
     for (int i = 0; i < view.light_count; ++i) {
-        Beam beam = beam_of(i, path.point);
-        path.color += highlight(beam, path.direction, normal, 1.0 / body.ior, slopes);
-        if (max_of(beam.irradiance) > max_of(key_light.irradiance)) key_light = beam;
+        LightSample light_sample = sample_light_at_cell(i, path.point);
+        path.color += highlight(light_sample, path.direction, normal, 1.0 / body.ior, slopes);
+        if (max_of(light_sample.irradiance) > max_of(key_light.irradiance)) key_light = light_sample;
     }
-    vec3 place = from_cells(path.point), mirrored = reflect(path.direction, normal);
-    Sighting seen =
-        !kIsClearAndMarched && draws_splats() ? Sighting(vec2(0.0), 0.0, 0.0) : trace_scene(place, mirrored, kNever);
-    give_up(fresnel(-dot(path.direction, normal), 1.0 / body.ior),
-            color_of(seen, place, mirrored, vec3(0.0), 2.0 * body.roughness));
+    vec3 position = from_cells(path.point), mirrored = reflect(path.direction, normal);
+    SceneHit seen =
+        !kIsClearAndMarched && draws_splats() ? SceneHit(vec2(0.0), 0.0, 0.0) : trace_scene(position, mirrored, kNever);
+    add_radiance(fresnel(-dot(path.direction, normal), 1.0 / body.ior),
+                 color_of(seen, position, mirrored, vec3(0.0), 2.0 * body.roughness));
     bend(normal, 1.0 / body.ior);
 }
 
-// Follows the path from within the goo to its end, and returns whether that is at an eye.
-// `chord` is a ball's, and 0 for the true surface.
+// Follows the path from inside the goo to its end, and returns whether it ends at an eye. `chord` is the length in
+// cells through a drop or splat, and 0 for the marched surface.
 bool follow(vec3 normal, float chord) {
     vec3 glow = !kIsClearAndMarched && body.scattering > 0.0 ? glow_along_path(normal, chord) : vec3(0.0);
-    Sighting seen = Sighting(vec2(0.0), 0.0, 0.0);
+    SceneHit seen = SceneHit(vec2(0.0), 0.0, 0.0);
     int exits = 0;
     for (int segment = 0; segment < kMaxSegments && max_of(path.weight) > 0.003; ++segment) {
-        // Bubbles have a loop of their own, after which a tile's rays are in step again.
+        // Bubbles have a loop of their own, so that a tile's rays reconverge after it.
         float to_surface, to_eye;
         for (;; ++segment) {
             to_surface = path.inside ? chord : kNever;
@@ -172,12 +173,13 @@ bool follow(vec3 normal, float chord) {
             if (chord > 0.0 || segment >= kBubbleSegments || !pass_bubble(min(to_surface, to_eye), glow)) break;
         }
         float cells = min(to_surface, to_eye);
-        // Goo runs a little way into what it rests on, and a ray must not be turned back short of that.
+        // Goo runs a little way into what it rests on, so the search for the scene reaches half a cell past the
+        // surface.
         float reach = cells == kNever ? kNever : (cells + (cells == to_surface ? 0.5 : 0.0)) * body.cell_size;
         seen = trace_scene(from_cells(path.point), path.direction, reach);
-        if (seen.share > 0.0) cells = min(cells, seen.distance / body.cell_size);
+        if (seen.fraction > 0.0) cells = min(cells, seen.distance / body.cell_size);
         if (path.inside) travel(cells, glow);
-        if (seen.share > 0.0 || cells == kNever) break;
+        if (seen.fraction > 0.0 || cells == kNever) break;
 
         path.point += path.direction * cells;
         if (cells == to_eye) return true;
@@ -187,15 +189,16 @@ bool follow(vec3 normal, float chord) {
         exits += int(!path.inside);
     }
     float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
-    give_up(1.0, color_of(seen, from_cells(path.point), path.direction, path.blue - path.direction, blur));
+    add_radiance(1.0, color_of(seen, from_cells(path.point), path.direction, path.blue - path.direction, blur));
     return false;
 }
 
 // The roughness squared, with the normal's change across the pixel added so that highlights do not sparkle.
-float slopes_at(ivec2 pixel, Hit hit) {
-    float slopes = kWettest + body.roughness * body.roughness;
+float slopes_at(ivec2 pixel, GooHit hit) {
+    float slopes = kMinRoughnessSquared + body.roughness * body.roughness;
     FOR_UNROLLED (axis, 2) {
-        Hit beside = unpack_hit(hits[index_of(pixel) ^ (axis == 0 ? 1 : kTileSide)]); // in the same tile
+        // The neighbour in the same tile.
+        GooHit beside = unpack_hit(hits[index_of(pixel) ^ (axis == 0 ? 1 : kTileSide)]);
         vec3 change = beside.normal - hit.normal;
         slopes += beside.kind == hit.kind ? min(0.3 * dot(change, change), 0.05) : 0.02;
     }
@@ -205,16 +208,16 @@ float slopes_at(ivec2 pixel, Hit hit) {
 void main() {
     ivec2 pixel;
     if (!choose_listed_pixel(group_number(), pixel)) return;
-    Hit hit = unpack_hit(hits[index_of(pixel)]);
+    GooHit hit = unpack_hit(hits[index_of(pixel)]);
     if (hit.kind == kNothing) return;
-    choose_body(area.subject);
+    choose_body(area.scene_index);
     Ray ray = ray_through(pixel);
-    vec3 place = ray.origin + ray.direction * hit.distance;
-    start_shading(pixel, place);
-    key_light = Beam(body.up, vec3(0.0), 0.0);
-    // Radiance is n squared times greater within the goo. For a ray that enters and leaves, that cancels.
-    path = Path(to_cells(place), ray.direction, ray.direction, vec3(hit.kind == kInside ? body.ior * body.ior : 1.0),
-                vec3(0.0), hit.kind == kInside);
+    vec3 position = ray.origin + ray.direction * hit.distance;
+    start_shading(pixel, position);
+    key_light = LightSample(body.up, vec3(0.0), 0.0);
+    // Radiance is n squared times greater inside the goo. The factor cancels for a ray that enters and leaves.
+    path = RayPath(to_cells(position), ray.direction, ray.direction,
+                   vec3(hit.kind == kInside ? body.ior * body.ior : 1.0), vec3(0.0), hit.kind == kInside);
 
     vec2 ball = hit.kind == kBall ? unpackHalf2x16(splats[scratch_at(index_of(pixel))]) : vec2(0.0, 1.0);
     bool ends_at_eye = hit.kind == kEye;
@@ -226,9 +229,9 @@ void main() {
         ends_at_eye = follow(hit.normal, hit.kind == kBall ? max(ball.x * longer, 1e-3) : 0.0);
     }
     if (ends_at_eye)
-        give_up(1.0,
-                shade_eye(hit_eyes(path.point - path.direction * 0.02, path.direction), path.point, path.direction));
-    vec3 color = mix(view.fog_color, path.color, unfogged);
+        add_radiance(
+            1.0, shade_eye(hit_eyes(path.point - path.direction * 0.02, path.direction), path.point, path.direction));
+    vec3 color = mix(view.fog_color, path.color, fog_transmittance);
     if (ball.y < 1.0) color = mix(texelFetch(scene_color, pixel, 0).rgb, color, ball.y);
     shaded[index_of(pixel)] = pack_color(vec4(color, 1.0));
 }

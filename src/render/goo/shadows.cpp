@@ -11,7 +11,7 @@
 namespace ooze::render {
 namespace {
 
-Occluder occluder_of(const Subject& goo, const HostView& view) {
+Occluder occluder_of(const RenderGoo& goo, const HostView& view) {
     return {.bounds = goo.drawn_bounds(),
             .radius = goo.radius,
             .spill = 0.5 * goo.radius,
@@ -21,7 +21,7 @@ Occluder occluder_of(const Subject& goo, const HostView& view) {
             .max_side = 256};
 }
 
-Occluder occluder_of(const MeshSubject& mesh) {
+Occluder occluder_of(const RenderMesh& mesh) {
     const Box<float>& bounds = mesh.likely_bounds;
     return {.bounds = {mesh.root + dvec3(bounds.low), mesh.root + dvec3(bounds.high)},
             .radius = mesh.pose.radius,
@@ -32,17 +32,17 @@ Occluder occluder_of(const MeshSubject& mesh) {
             .max_side = 128};
 }
 
-/// One light's casters, and their maps end to end.
-struct Cast {
+/// One light's casters, whose maps lie end to end in one buffer.
+struct CasterList {
     Vector<Caster> casters;
     Vector<ivec4> rectangles;
     Rect shaded;
-    int texels = 0, most_tiles = 0;
+    int texels = 0, max_tiles = 0;
 
-    void add(Caster caster, int subject) {
-        caster.subject = subject;
+    void add(Caster caster, int scene_index) {
+        caster.scene_index = scene_index;
         caster.first_texel = std::exchange(texels, texels + caster.side * caster.side);
-        most_tiles = max(most_tiles, caster.side * caster.side / kTileSize);
+        max_tiles = max(max_tiles, caster.side * caster.side / kTileSize);
         shaded.include({caster.pixels, {caster.pixels.z, caster.pixels.w}});
         casters.push_back(caster);
         rectangles.push_back(caster.pixels);
@@ -51,11 +51,12 @@ struct Cast {
 
 } // namespace
 
-Shadows::Shadows(gpu::Queue& queue, PassTimer& timer, Volume& volume, Skins& skins, ViewBuffers& view_buffers)
+ShadowPass::ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, MeshDeformer& deformer,
+                       ViewBuffers& view_buffers)
     : queue_(queue),
       timer_(timer),
       volume_(volume),
-      skins_(skins),
+      deformer_(deformer),
       view_buffers_(view_buffers),
       meshes_(queue),
       casters_(queue),
@@ -63,24 +64,25 @@ Shadows::Shadows(gpu::Queue& queue, PassTimer& timer, Volume& volume, Skins& ski
       tints_(queue),
       bins_(queue) {}
 
-void Shadows::draw(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
+void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask) {
     if (light >= view.lights.size())
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("light is {} but the view has {} lights", light, view.lights.size()));
     if (mask == 0) throw Error(OOZE_BAD_ARGUMENT, "shadows need a mask image");
 
-    // Meshes come first, so that each has the number of its caster.
-    Cast cast;
-    MeshList meshes(subjects, view.eye);
-    for (int mesh = 0; mesh < int(subjects.meshes.size()); ++mesh) {
-        const std::optional<Caster> caster = caster_for(occluder_of(subjects.meshes[mesh]), view.lights[light], view);
+    // Meshes come first, so that a mesh and its caster have the same index.
+    CasterList cast;
+    MeshList meshes(render_scene, view.eye);
+    for (int mesh = 0; mesh < int(render_scene.meshes.size()); ++mesh) {
+        const std::optional<Caster> caster =
+            caster_for(occluder_of(render_scene.meshes[mesh]), view.lights[light], view);
         if (!caster) continue;
         cast.add(*caster, mesh);
         meshes.add(mesh, {{0, 0}, ivec2(caster->side)}, caster->texel);
     }
-    const int mesh_count = int(cast.casters.size()), most_mesh_tiles = std::exchange(cast.most_tiles, 0);
-    for (int body = 0; body < int(subjects.bodies.size()); ++body) {
-        if (const auto caster = caster_for(occluder_of(subjects.bodies[body], view), view.lights[light], view))
+    const int mesh_count = int(cast.casters.size()), max_mesh_tiles = std::exchange(cast.max_tiles, 0);
+    for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
+        if (const auto caster = caster_for(occluder_of(render_scene.bodies[body], view), view.lights[light], view))
             cast.add(*caster, body);
     }
     if (cast.casters.empty()) return;
@@ -95,13 +97,13 @@ void Shadows::draw(const RenderScene& subjects, const HostView& view, uint32_t l
     queue_.clear(photons_.id(), 0);
     int count = int(cast.casters.size());
     if (mesh_count > 0) {
-        skins_.update(subjects);
-        cast_meshes({.end = mesh_count}, most_mesh_tiles, meshes.groups);
+        deformer_.update(render_scene);
+        cast_meshes({.end = mesh_count}, max_mesh_tiles, meshes.groups);
     }
-    if (count > mesh_count && volume_.update(subjects, view.eye)) {
+    if (count > mesh_count && volume_.update(render_scene, view.eye)) {
         DrawConstants constants = volume_.constants(mesh_count, count);
         constants.pass = int(light);
-        cast_goo(constants, cast.most_tiles, view);
+        cast_goo(constants, cast.max_tiles, view);
     } else {
         count = mesh_count;
     }
@@ -116,7 +118,7 @@ void Shadows::draw(const RenderScene& subjects, const HostView& view, uint32_t l
                     divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));
 }
 
-void Shadows::cast_goo(const DrawConstants& constants, int most_tiles, const HostView& view) {
+void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view) {
     const gpu::Binding all = casters_.read_at(kCastersSlot);
     const int count = constants.end - constants.first;
     timer_.start("photons");
@@ -124,19 +126,20 @@ void Shadows::cast_goo(const DrawConstants& constants, int most_tiles, const Hos
     queue_.dispatch(shaders::photons_comp,
                     volume_.surface() + view_buffers_.camera(view.def.depth) + view_buffers_.lights(view) +
                         gpu::Bindings{all, volume_.eyes(), photons_.write_at(kPhotonsSlot)},
-                    constants, most_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
+                    constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
     queue_.dispatch(shaders::focus_comp, {all, photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)}, constants,
-                    most_tiles, count);
+                    max_tiles, count);
 }
 
-void Shadows::cast_meshes(const DrawConstants& constants, int most_tiles, int groups) {
+void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups) {
     const gpu::Bindings all = {casters_.read_at(kCastersSlot), meshes_.read_at(kMeshesSlot)};
     timer_.start("mesh shadows");
-    queue_.dispatch(shaders::mesh_cast_comp, all + skins_.triangles() + gpu::Bindings{photons_.write_at(kPhotonsSlot)},
-                    constants, min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    queue_.dispatch(shaders::mesh_cast_comp,
+                    all + deformer_.triangles() + gpu::Bindings{photons_.write_at(kPhotonsSlot)}, constants,
+                    min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     queue_.dispatch(shaders::mesh_focus_comp,
                     all + gpu::Bindings{photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)}, constants,
-                    min(most_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
+                    min(max_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
 }
 
 } // namespace ooze::render

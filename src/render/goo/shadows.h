@@ -6,22 +6,23 @@
 
 namespace ooze::render {
 
-/// Traces one light through the slime, and tints the host's mask with the shadows and caustics that it makes.
-class Shadows {
+/// Traces one light through goo and meshes, and multiplies the host's mask by their shadows and caustics.
+class ShadowPass {
 public:
-    Shadows(gpu::Queue& queue, PassTimer& timer, Volume& volume, Skins& skins, ViewBuffers& view_buffers);
+    ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, MeshDeformer& deformer,
+               ViewBuffers& view_buffers);
 
-    void draw(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask);
+    void draw(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask);
 
 private:
-    /// Each takes the casters from constants.first to constants.end, the largest of which has this many tiles.
-    void cast_goo(const DrawConstants& constants, int most_tiles, const HostView& view);
-    void cast_meshes(const DrawConstants& constants, int most_tiles, int groups);
+    /// Both draw the casters from constants.first to constants.end. The largest of their maps has `max_tiles` tiles.
+    void cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view);
+    void cast_meshes(const DrawConstants& constants, int max_tiles, int groups);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    Volume& volume_;
-    Skins& skins_;
+    GooVolume& volume_;
+    MeshDeformer& deformer_;
     ViewBuffers& view_buffers_;
     gpu::Buffer meshes_, casters_, photons_, tints_, bins_;
 };

@@ -1,5 +1,6 @@
 #version 450
-// One group copies the fill of some of one body's blocks from their bricks into its slab, with zero for the missing.
+// One group copies the fill of some of a body's blocks from their bricks into the body's slab. Missing blocks become
+// zero.
 #include "render/goo/bricks.glsl"
 layout(binding = kSlabsSlot, r16f) restrict writeonly uniform image3D slabs;
 

@@ -1,5 +1,5 @@
 #version 450
-// One invocation finds what one pixel's ray meets first in its patch's body, and how that has moved.
+// One invocation finds the first hit of one pixel's ray on its patch's body, and writes the hit's motion vector.
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
 
@@ -10,29 +10,29 @@
 #include "render/goo/tiles.glsl"
 layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
 layout(std430, binding = kHitsSlot) restrict writeonly buffer Hits { uvec2 hits[]; };
-layout(std430, binding = kOutlooksSlot) restrict readonly buffer Outlooks { Outlook outlooks[]; };
+layout(std430, binding = kCullResultsSlot) restrict readonly buffer CullResults { TileCullResult cull_results[]; };
 layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
 layout(binding = kFlowAtlasSlot) uniform sampler3D flow_atlas;
 layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
 
-const Hit kNoHit = Hit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
+const GooHit kNoHit = GooHit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
 
 void keep_ball(ivec2 pixel, float chord, float coverage) {
     splats[scratch_at(index_of(pixel))] = packHalf2x16(vec2(chord, coverage));
 }
 
-Hit hit_drop(Ray ray, ivec2 pixel, uint drop) {
+GooHit hit_drop(Ray ray, ivec2 pixel, uint drop) {
     if (drop == 0u) return kNoHit;
-    vec3 point = particle_at(int(drop & number_mask()) - 1), place = from_cells(point);
-    float cells = drop_radius(point), radius = drawn_radius(cells, place);
-    float middle = dot(place - ray.origin, ray.direction);
-    vec3 across = limited((ray.origin + ray.direction * middle - place) / radius, 0.995);
-    float cosine = sqrt(1.0 - dot(across, across)), share = min(cells * body.cell_size / radius, 1.0);
-    keep_ball(pixel, 2.0 * cells * cosine, share * share);
-    return Hit(kBall, middle - radius * cosine, across - ray.direction * cosine);
+    vec3 point = particle_at(int(drop & number_mask()) - 1), position = from_cells(point);
+    float cells = drop_radius(point), radius = drawn_radius(cells, position);
+    float middle = dot(position - ray.origin, ray.direction);
+    vec3 across = limited((ray.origin + ray.direction * middle - position) / radius, 0.995);
+    float cosine = sqrt(1.0 - dot(across, across)), fraction = min(cells * body.cell_size / radius, 1.0);
+    keep_ball(pixel, 2.0 * cells * cosine, fraction * fraction);
+    return GooHit(kBall, middle - radius * cosine, across - ray.direction * cosine);
 }
 
-// Very far away where there is none.
+// The position of the splat at a pixel, or a very distant position if there is none.
 vec3 splat_at(ivec2 pixel) {
     uint nearness = is_in_patch(pixel) ? splats[nearness_at(index_of(pixel))] : 0u;
     Ray ray = ray_through(pixel);
@@ -40,19 +40,19 @@ vec3 splat_at(ivec2 pixel) {
     return ray.origin + ray.direction * ((z - dot(ray.origin, view.forward)) / dot(ray.direction, view.forward));
 }
 
-// A unit vector along the splats' surface. Beside a jump in depth it takes the other side alone.
-vec3 tangent(ivec2 pixel, vec3 place, ivec2 step) {
-    vec3 ahead = splat_at(pixel + step) - place, behind = place - splat_at(pixel - step);
+// A unit vector along the splats' surface. Beside a jump in depth, the difference is one-sided.
+vec3 tangent(ivec2 pixel, vec3 position, ivec2 step) {
+    vec3 ahead = splat_at(pixel + step) - position, behind = position - splat_at(pixel - step);
     vec2 rise = abs(vec2(dot(ahead, view.forward), dot(behind, view.forward)));
-    if (max(rise.x, rise.y) < 4.0 * pixel_size_at(place))
+    if (max(rise.x, rise.y) < 4.0 * pixel_size_at(position))
         return direction_or((ahead + behind) / body.cell_size, vec3(0.0));
     return direction_or(rise.x < rise.y ? ahead / max(rise.x, 1e-9) : behind / max(rise.y, 1e-9), vec3(0.0));
 }
 
-Hit hit_splat(Ray ray, ivec2 pixel) {
+GooHit hit_splat(Ray ray, ivec2 pixel) {
     if (splats[nearness_at(index_of(pixel))] == 0u) return kNoHit;
-    vec3 place = splat_at(pixel);
-    vec3 normal = cross(tangent(pixel, place, ivec2(1, 0)), tangent(pixel, place, ivec2(0, 1)));
+    vec3 position = splat_at(pixel);
+    vec3 normal = cross(tangent(pixel, position, ivec2(1, 0)), tangent(pixel, position, ivec2(0, 1)));
     float thickness = 0.0;
     FOR_UNROLLED (corner, 4) {
         float weight;
@@ -61,14 +61,14 @@ Hit hit_splat(Ray ray, ivec2 pixel) {
     }
     keep_ball(pixel, max(thickness, kDropRadius), 1.0);
     normal = direction_or(faceforward(normal, ray.direction, normal), -ray.direction);
-    // Toward the outline the filter has few pixels to go by, and leaves streaks. There the fill's slope takes over.
-    vec3 slope = linear_fill(to_cells(place)).xyz, outward = direction_or(-slope, normal);
+    // Toward the outline the filter has few pixels and leaves streaks, so the fill's gradient takes over there.
+    vec3 slope = linear_fill(to_cells(position)).xyz, outward = direction_or(-slope, normal);
     normal = mix(normal, outward,
                  smoothstep(0.03, 0.12, length(slope)) * smoothstep(-0.85, -0.6, dot(outward, ray.direction)));
-    return Hit(kBall, distance(ray.origin, place), facing(normal, ray.direction));
+    return GooHit(kBall, distance(ray.origin, position), facing(normal, ray.direction));
 }
 
-Hit first_hit(Ray ray, ivec2 pixel, float clear, uint drop) {
+GooHit first_hit(Ray ray, ivec2 pixel, float clear, uint drop) {
     vec3 start = to_cells(ray.origin);
     vec2 span = clip_to_body(start, ray.direction);
     if (span.x >= span.y) return kNoHit;
@@ -76,47 +76,49 @@ Hit first_hit(Ray ray, ivec2 pixel, float clear, uint drop) {
     span.y = min(span.y, to_scene / body.cell_size);
     if (span.x >= span.y) return kNoHit;
     if (span.x == 0.0 && view.debug != kShowParticles && linear_fill(start).w >= kSurfaceLevel)
-        return Hit(kInside, 0.0, -ray.direction);
+        return GooHit(kInside, 0.0, -ray.direction);
 
-    Hit hit = draws_splats() ? hit_splat(ray, pixel) : hit_drop(ray, pixel, drop);
+    GooHit hit = draws_splats() ? hit_splat(ray, pixel) : hit_drop(ray, pixel, drop);
     if (view.debug == kShowParticles) return hit.distance < to_scene ? hit : kNoHit;
-    // From the box, since a float would be too coarse from a far eye.
+    // Start at the body's box, since a float would be too coarse from a distant eye.
     start += ray.direction * span.x;
     EyeHit eye = hit_eyes(start, ray.direction);
     if (span.x + eye.distance < hit.distance / body.cell_size && eye.distance < kNever)
-        hit = Hit(kEye, (span.x + eye.distance) * body.cell_size, eye.normal);
+        hit = GooHit(kEye, (span.x + eye.distance) * body.cell_size, eye.normal);
     if (!draws_splats()) {
         vec3 normal;
         float cells =
             find_surface(start, ray.direction,
                          vec2(max(clear, span.x), min(span.y, hit.distance / body.cell_size)) - span.x, normal);
-        if (cells < kNever) hit = Hit(kSurface, (span.x + cells) * body.cell_size, normal);
+        if (cells < kNever) hit = GooHit(kSurface, (span.x + cells) * body.cell_size, normal);
     }
     return hit.distance < to_scene ? hit : kNoHit;
 }
 
-// Metres a step, weighted by mass, with the whole body's where there is none.
-vec3 velocity_at(vec3 place) {
+// The goo's velocity in metres per step, weighted by mass. Where there is no mass, the whole body's velocity is used.
+vec3 velocity_at(vec3 position) {
     const float kTrace = 1e-3;
-    vec3 texels = clamp(seek(to_cells(place)), 0.01, 3.99) + 0.5 + kFlowSide * place_in_atlas(block_of(seen_brick));
-    vec4 flow = seen_brick == 0u ? vec4(0.0) : textureLod(flow_atlas, texels / vec3(textureSize(flow_atlas, 0)), 0.0);
+    vec3 texels =
+        clamp(seek(to_cells(position)), 0.01, 3.99) + 0.5 + kFlowSide * brick_coordinates(block_of(cached_brick));
+    vec4 flow = cached_brick == 0u ? vec4(0.0) : textureLod(flow_atlas, texels / vec3(textureSize(flow_atlas, 0)), 0.0);
     return body.is_asleep != 0 ? vec3(0.0) : (flow.xyz + kTrace * body.velocity) / (flow.w + kTrace) * body.cell_size;
 }
 
-void write_motion(ivec2 pixel, Ray ray, Hit hit) {
+void write_motion(ivec2 pixel, Ray ray, GooHit hit) {
     // What is seen through goo does not move with its surface, and nor does a pupil.
     float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
-    float distrust = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
-    vec3 place = ray.origin + ray.direction * hit.distance;
-    vec4 motion = motion_at(pixel, place, velocity_at(place) * view.steps, distrust);
+    float reactivity = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
+    vec3 position = ray.origin + ray.direction * hit.distance;
+    vec4 motion = motion_at(pixel, position, velocity_at(position) * view.steps, reactivity);
     imageStore(out_motion, pixel, hit.kind == kInside ? vec4(0.0, 0.0, motion.zw) : motion);
 }
 
 const uint kHasWork = 1u, kIsSlow = 2u;
-shared uint found[kMostTilesInGroup];
+shared uint found[kMaxTilesInGroup];
 
-// Slow rays come in at a glance and bounce about, or meet a bubble. Each of a tile's rays looks out for one bubble.
-uint demand_of(Hit hit, Ray ray, int lane) {
+// A tile's flags for one ray. A ray is slow if it enters at a grazing angle and bounces, or meets a bubble. Each of a
+// tile's rays tests one bubble.
+uint work_flags_of(GooHit hit, Ray ray, int lane) {
     if (hit.kind == kNothing) return 0u;
     bool is_slow = dot(hit.normal, ray.direction) > -0.6;
     if (lane < body.bubbles) {
@@ -128,34 +130,35 @@ uint demand_of(Hit hit, Ray ray, int lane) {
     return kHasWork | (is_slow ? kIsSlow : 0u);
 }
 
-void list_tile(Outlook outlook, bool is_slow) {
-    int number = is_slow ? atomicAdd(listed[draw.turn].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.turn].y, 1);
-    tiles[number] = ivec2(outlook.patch_number, outlook.first_pixel.x | outlook.first_pixel.y << 16);
+void list_tile(TileCullResult cull_result, bool is_slow) {
+    int number = is_slow ? atomicAdd(listed[draw.parity].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
+    tiles[number] = ivec2(cull_result.patch_number, cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
 }
 
 void main() {
     int lane = int(gl_LocalInvocationIndex);
-    if (lane == 0 && group_number() == 0) listed[draw.turn ^ 1] = ivec2(0);
-    if (lane < kMostTilesInGroup) found[lane] = 0u;
+    if (lane == 0 && group_number() == 0) listed[draw.parity ^ 1] = ivec2(0);
+    if (lane < kMaxTilesInGroup) found[lane] = 0u;
     barrier();
     for (int tile = group_number(), i = 0; tile < draw.tiles; tile += group_count(), ++i) {
-        Outlook outlook = outlooks[tile];
+        TileCullResult cull_result = cull_results[tile];
         int index = tile * kTileSize + lane;
         bool has_drops = splats[has_drops_at(index)] != 0u;
-        if (outlook.clear == kNever && !has_drops) continue;
-        area = patches[outlook.patch_number];
-        choose_body(area.subject);
-        ivec2 pixel = outlook.first_pixel + ivec2(gl_LocalInvocationID.xy);
+        if (cull_result.clear == kNever && !has_drops) continue;
+        area = patches[cull_result.patch_number];
+        choose_body(area.scene_index);
+        ivec2 pixel = cull_result.first_pixel + ivec2(gl_LocalInvocationID.xy);
         Ray ray = ray_through(pixel);
-        Hit hit = kNoHit;
+        GooHit hit = kNoHit;
         if (is_in_picture(pixel))
-            hit = first_hit(ray, pixel, outlook.clear, has_drops ? splats[nearness_at(index)] : 0u);
+            hit = first_hit(ray, pixel, cull_result.clear, has_drops ? splats[nearness_at(index)] : 0u);
         hits[index] = pack_hit(hit);
         if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
         // Whatever was splatted must be cleared, and a debug view draws around the goo as well.
-        uint demand = demand_of(hit, ray, lane) | (has_drops || draws_splats() || view.debug != 0 ? kHasWork : 0u);
-        if (demand != 0u) atomicOr(found[i], demand);
+        uint work_flags =
+            work_flags_of(hit, ray, lane) | (has_drops || draws_splats() || view.debug != 0 ? kHasWork : 0u);
+        if (work_flags != 0u) atomicOr(found[i], work_flags);
         barrier();
-        if (lane == 0 && found[i] != 0u) list_tile(outlook, (found[i] & kIsSlow) != 0u);
+        if (lane == 0 && found[i] != 0u) list_tile(cull_result, (found[i] & kIsSlow) != 0u);
     }
 }

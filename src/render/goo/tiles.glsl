@@ -1,14 +1,14 @@
-// The list of a layer's tiles that have something to shade. Include it after patches.glsl.
-// Slow ones come first, or the pass would end by waiting for the last of them. Quick ones are listed from the far end.
+// The list of a layer's tiles that have something to shade. Include after patches.glsl. Slow tiles come first, or the
+// pass would end by waiting for the last of them. Quick tiles are listed from the far end.
 
 layout(std430, binding = kTilesSlot) restrict TILES_ACCESS buffer Tiles {
-    ivec2 listed[2]; // slow and quick; layers take turns, and each clears the next one's
-    ivec2 tiles[];   // a patch, and a tile's first pixel
+    ivec2 listed[2]; // counts of slow and quick tiles; layers alternate, and each clears the other entry
+    ivec2 tiles[];   // the patch, and the tile's first pixel in 16 bits per axis
 };
 
-// False past the list's end.
+// Finds this invocation's pixel in the listed tile `number`. Returns false past the list's end.
 bool choose_listed_pixel(int number, out ivec2 pixel) {
-    ivec2 count = listed[draw.turn];
+    ivec2 count = listed[draw.parity];
     if (number >= count.x + count.y) return false;
     ivec2 tile = tiles[number < count.x ? number : draw.tiles - 1 - (number - count.x)];
     area = patches[tile.x];

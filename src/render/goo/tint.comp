@@ -4,13 +4,13 @@
 #include "render/view.glsl"
 
 #include "render/bins.glsl"
-// The change in the light, and then the metres from the caster's front at which that starts.
+// rgb is the change in the light, and w the metres from the caster's front at which the change starts.
 layout(std430, binding = kTintsSlot) restrict readonly buffer Tints { vec4 tints[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D mask;
 
-// The factor on the light at a place. The map's rim changes nothing, so it is left out.
-vec3 share_at(Caster caster, vec3 place) {
-    vec3 at = to_map(caster, place) - vec3(0.5, 0.5, 0.0);
+// The factor on the light at a position. The map's border changes nothing, so it is skipped.
+vec3 transmittance_at(Caster caster, vec3 position) {
+    vec3 at = to_map(caster, position) - vec3(0.5, 0.5, 0.0);
     if (at != clamp(at, vec3(0.0, 0.0, -caster.front), vec3(vec2(caster.side - 1.01), caster.reach))) return vec3(1.0);
     int first = caster.first_texel + int(at.y) * caster.side + int(at.x), above = first + caster.side;
     vec2 f = fract(at.xy);
@@ -24,13 +24,13 @@ vec3 share_at(Caster caster, vec3 place) {
 void main() {
     ivec2 first = draw.first_pixel + 2 * kTileSide * ivec2(gl_WorkGroupID.xy) + ivec2(gl_LocalInvocationID.xy);
     ivec2 pixels[4];
-    vec3 places[4], light[4];
+    vec3 positions[4], light[4];
     bool is_surface[4];
     FOR_UNROLLED (i, 4) {
         pixels[i] = first + kTileSide * tile_corner(i).xy;
         float depth = texelFetch(scene_depth, min(pixels[i], draw.end_pixel - 1), 0).x;
         is_surface[i] = all(lessThan(pixels[i], draw.end_pixel)) && depth != 1.0 - view.near_depth;
-        places[i] = from_screen(vec3((pixels[i] + 0.5) / view.size, depth));
+        positions[i] = from_screen(vec3((pixels[i] + 0.5) / view.size, depth));
         light[i] = vec3(1.0);
     }
     ivec2 corner = first - ivec2(gl_LocalInvocationID.xy);
@@ -40,7 +40,7 @@ void main() {
         if (!overlap(casters[number].pixels, ivec4(corner, corner + 2 * kTileSide))) continue;
         Caster caster = casters[number];
         FOR_UNROLLED (i, 4) {
-            if (is_surface[i]) light[i] *= share_at(caster, places[i]);
+            if (is_surface[i]) light[i] *= transmittance_at(caster, positions[i]);
         }
     }
     vec4 before[4];

@@ -6,38 +6,38 @@
 namespace ooze::render {
 namespace {
 
-DrawnBody drawn_body(const Subject& subject, const Slab& slab, int number, dvec3 eye) {
-    const auto cell = float(subject.cell_size);
-    const dvec3 first = floor(subject.bounds.center() / (4 * subject.cell_size));
-    const Look& look = subject.look;
+DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int number, dvec3 eye) {
+    const auto cell = float(goo.cell_size);
+    const dvec3 first = floor(goo.bounds.center() / (4 * goo.cell_size));
+    const Look& look = goo.look;
     return {.first_key = ivec4(ivec3(first), number),
-            .corner = first * 4.0 * subject.cell_size - eye,
+            .corner = first * 4.0 * goo.cell_size - eye,
             .cell_size = cell,
-            .radius = float(subject.radius / cell),
+            .radius = float(goo.radius / cell),
             .ior = look.ior,
-            .eye_radius = float(subject.eye_radius() / cell),
-            .blink = subject.blink,
+            .eye_radius = float(goo.eye_radius() / cell),
+            .blink = goo.blink,
             .absorption = look.absorption * cell,
             .scattering = look.scattering * cell,
             .emission = look.emission * cell,
             .dispersion = look.dispersion,
-            .up = subject.up,
+            .up = goo.up,
             .roughness = look.roughness,
-            .particles = subject.particles,
+            .particles = goo.particles,
             .bubbles = look.bubbles,
-            .margin = float(subject.margin() / cell),
-            .is_asleep = int(subject.is_asleep),
-            .seed = subject.seed,
-            .swell = subject.swell,
+            .margin = float(goo.margin() / cell),
+            .is_asleep = int(goo.is_asleep),
+            .seed = goo.seed,
+            .swell = goo.swell,
             .slab_first = 4 * (slab.first - ivec3(first)),
             .slab_size = slab.size,
             .to_slab = 4 * (slab.place - slab.first + ivec3(first)),
-            .lead = subject.lead};
+            .lead = goo.lead};
 }
 
 } // namespace
 
-Volume::Volume(gpu::Queue& queue, PassTimer& timer)
+GooVolume::GooVolume(gpu::Queue& queue, PassTimer& timer)
     : queue_(queue),
       timer_(timer),
       entries_(queue),
@@ -50,22 +50,22 @@ Volume::Volume(gpu::Queue& queue, PassTimer& timer)
       flow_atlas_(queue),
       slab_image_(queue) {}
 
-bool Volume::update(const RenderScene& subjects, dvec3 eye) {
-    const bool has_moved = std::exchange(revision_, subjects.revision) != subjects.revision;
-    const auto clock = float(std::fmod(subjects.seconds, kBubbleClockSteps * OOZE_STEP_SECONDS));
+bool GooVolume::update(const RenderScene& render_scene, dvec3 eye) {
+    const bool has_moved = std::exchange(revision_, render_scene.revision) != render_scene.revision;
+    const auto clock = float(std::fmod(render_scene.seconds, kBubbleClockSteps * OOZE_STEP_SECONDS));
     const bool has_aged = std::exchange(clock_, clock) != clock;
     const bool has_new_eye = std::exchange(eye_, eye) != eye;
     const uint32_t old_mask = fill_.table_mask;
-    if (has_moved) fill_ = subjects.fill();
+    if (has_moved) fill_ = render_scene.fill();
     if (fill_.capacity == 0) return false;
     if (!has_moved && !has_aged && !has_new_eye) return true;
     timer_.start("volume");
-    if (has_moved) slabs_ = lay_out_slabs(subjects);
-    upload(subjects, eye);
-    // Bubbles rise in goo that sleeps.
+    if (has_moved) slabs_ = lay_out_slabs(render_scene);
+    upload(render_scene, eye);
+    // Bubbles keep rising in sleeping goo.
     if (has_moved || has_aged) {
         bubbles_to_place_ = 0;
-        for (const Subject& subject : subjects.bodies) bubbles_to_place_ = max(bubbles_to_place_, subject.look.bubbles);
+        for (const RenderGoo& goo : render_scene.bodies) bubbles_to_place_ = max(bubbles_to_place_, goo.look.bubbles);
         if (bubbles_to_place_ > 0) queue_.clear(marks_.id(), 0);
     }
     pose();
@@ -75,7 +75,7 @@ bool Volume::update(const RenderScene& subjects, dvec3 eye) {
     return true;
 }
 
-DrawConstants Volume::constants(int first, int end) const {
+DrawConstants GooVolume::constants(int first, int end) const {
     return {.table_mask = fill_.table_mask,
             .block_capacity = fill_.capacity,
             .point_stride = fill_.point_size / int(sizeof(vec4)),
@@ -86,22 +86,22 @@ DrawConstants Volume::constants(int first, int end) const {
             .slab_texel = 1 / float(max(slab_image_depth_, 1) * 4)};
 }
 
-gpu::Bindings Volume::surface() const {
+gpu::Bindings GooVolume::surface() const {
     return bricks() + gpu::Bindings{{kSlabsSlot, OOZE_GPU_SAMPLE_IMAGE, slab_image_.id()}};
 }
 
-gpu::Bindings Volume::bricks() const {
+gpu::Bindings GooVolume::bricks() const {
     return {
         entries_.read_at(kEntriesSlot), bodies_.read_at(kBodiesSlot), {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_.id()}};
 }
 
-void Volume::upload(const RenderScene& subjects, dvec3 eye) {
+void GooVolume::upload(const RenderScene& render_scene, dvec3 eye) {
     Vector<DrawnBody> bodies;
-    bodies.reserve(subjects.bodies.size());
+    bodies.reserve(render_scene.bodies.size());
     int particles = 0, bubbles = 0, marks = 0;
     for (int number = 0; number < count(); ++number) {
         DrawnBody& body =
-            bodies.emplace_back(drawn_body(subjects.bodies[number], slabs_.of_bodies[number], number, eye));
+            bodies.emplace_back(drawn_body(render_scene.bodies[number], slabs_.of_bodies[number], number, eye));
         body.first_particle = std::exchange(particles, particles + body.particles);
         body.first_bubble = std::exchange(bubbles, bubbles + body.bubbles);
         if (body.bubbles > 0)
@@ -114,14 +114,14 @@ void Volume::upload(const RenderScene& subjects, dvec3 eye) {
     marks_.reserve(marks * sizeof(uint));
 }
 
-void Volume::pose() {
+void GooVolume::pose() {
     queue_.dispatch(shaders::poses_comp,
                     {read(kStatesSlot, fill_.states), given_bodies_.read_at(kGivenBodiesSlot),
                      bodies_.write_at(kBodiesSlot), eyes_.write_at(kEyesSlot)},
                     constants(0, count()), divide_up(count(), kTileSize));
 }
 
-void Volume::make_bricks(bool has_old_ones) {
+void GooVolume::make_bricks(bool has_old_ones) {
     constexpr int kMaxGroups = 4096;
     const int layers = divide_up(fill_.capacity, kAtlasBricks * kAtlasBricks);
     if (layers > atlas_layers_) {
@@ -145,24 +145,24 @@ void Volume::make_bricks(bool has_old_ones) {
                     all, min(fill_.capacity, kMaxGroups));
 }
 
-void Volume::make_slabs() {
+void GooVolume::make_slabs() {
     constexpr int kMaxGroups = 4096, kDepthStep = 16;
     if (slabs_.depth >= slab_image_depth_ && slab_image_depth_ < kSlabImageBlocks) {
         slab_image_depth_ = min(kDepthStep * (slabs_.depth / kDepthStep + 1), kSlabImageBlocks);
         slab_image_.create(4 * kSlabImageBlocks, 4 * kSlabImageBlocks, 4 * slab_image_depth_, OOZE_GPU_R16F);
     }
-    int most_blocks = 1;
-    for (const Slab& slab : slabs_.of_bodies) most_blocks = max(most_blocks, slab.size.x * slab.size.y * slab.size.z);
+    int max_blocks = 1;
+    for (const Slab& slab : slabs_.of_bodies) max_blocks = max(max_blocks, slab.size.x * slab.size.y * slab.size.z);
     queue_.dispatch(shaders::slabs_comp, bricks() + gpu::Bindings{{kSlabsSlot, OOZE_GPU_WRITE_IMAGE, slab_image_.id()}},
-                    constants(0, count()), min(most_blocks, divide_up(kMaxGroups, count())), count());
+                    constants(0, count()), min(max_blocks, divide_up(kMaxGroups, count())), count());
 }
 
-void Volume::place_bubbles() {
-    const int most = std::exchange(bubbles_to_place_, 0);
-    if (most == 0) return;
+void GooVolume::place_bubbles() {
+    const int maximum = std::exchange(bubbles_to_place_, 0);
+    if (maximum == 0) return;
     queue_.dispatch(shaders::bubbles_comp,
                     surface() + gpu::Bindings{points(), bubbles_.write_at(kBubblesSlot), marks_.write_at(kMarksSlot)},
-                    constants(0, count()), divide_up(most, kTileSize), count());
+                    constants(0, count()), divide_up(maximum, kTileSize), count());
 }
 
 } // namespace ooze::render

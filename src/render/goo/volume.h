@@ -8,31 +8,31 @@
 
 namespace ooze::render {
 
-/// Every body in the form that rays are traced through: its blurred fill, bounds, eyes and bubbles.
-class Volume {
+/// Every goo body in the form that rays are traced through: blurred fill, bounds, eyes and bubbles.
+class GooVolume {
 public:
-    Volume(gpu::Queue& queue, PassTimer& timer);
+    GooVolume(gpu::Queue& queue, PassTimer& timer);
 
-    /// False if the solver has no grid to draw. The fill is filtered only once for each step.
-    bool update(const RenderScene& subjects, dvec3 eye);
+    /// Returns false if the solver has no grid to draw. The fill is filtered only once per step.
+    bool update(const RenderScene& render_scene, dvec3 eye);
 
-    /// After update(), and before bubbles() is read. It is slow and small, so call it just before work that does not
-    /// need it, and the two run together.
+    /// Call after update(), and before bubbles() is read. The dispatch is slow and small, so issue it just before
+    /// independent work, which the GPU can overlap with it.
     void place_bubbles();
 
-    /// For the items from `first` up to `end`.
+    /// Push constants for a dispatch over the items from `first` up to `end`.
     DrawConstants constants(int first, int end) const;
-    /// For march.glsl.
+    /// The bindings of march.glsl.
     gpu::Bindings surface() const;
     gpu::Binding eyes() const { return eyes_.read_at(kEyesSlot); }
     gpu::Bindings bubbles() const { return {bubbles_.read_at(kBubblesSlot), marks_.read_at(kMarksSlot)}; }
     gpu::Binding points() const { return read(kPointsSlot, fill_.points); }
     gpu::Binding flows() const { return {kFlowAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, flow_atlas_.id()}; }
-    /// For debug views.
+    /// The solver's own buffers, for debug views.
     gpu::Bindings raw() const { return {read(kNodesSlot, fill_.nodes), read(kStatesSlot, fill_.states)}; }
 
 private:
-    void upload(const RenderScene& subjects, dvec3 eye);
+    void upload(const RenderScene& render_scene, dvec3 eye);
     void pose();
     void make_bricks(bool has_old_ones);
     void make_slabs();
@@ -45,7 +45,7 @@ private:
     gpu::Image atlas_, flow_atlas_, slab_image_;
     int atlas_layers_ = 0, slab_image_depth_ = 0;
     Slabs slabs_;
-    int bubbles_to_place_ = 0; ///< the most in any one body
+    int bubbles_to_place_ = 0; ///< the largest count of bubbles in one body
     FillView fill_;
     float clock_ = 0;
     std::optional<uint64_t> revision_;

@@ -7,11 +7,12 @@ layout(std430, binding = kRestingSlot) restrict readonly buffer Resting { Vertex
 layout(std430, binding = kMovedSlot) restrict writeonly buffer Moved { Vertex moved[]; };
 
 void main() {
-    Skin skin = skins[draw.first + gl_WorkGroupID.y];
-    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.vertices;
+    DeformedMesh deformed_mesh = deformed_meshes[draw.first + gl_WorkGroupID.y];
+    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < deformed_mesh.vertices;
          i += int(gl_NumWorkGroups.x) * kTileSize) {
-        Vertex vertex = carried(skin.rig.x, skin.rig.y + 2 * i, skin.first_point, resting[skin.first_resting + i]);
-        vertex.position += skin.offset;
-        moved[skin.first_moved + i] = vertex;
+        Vertex vertex = carried(deformed_mesh.rig.x, deformed_mesh.rig.y + 2 * i, deformed_mesh.first_point,
+                                resting[deformed_mesh.first_resting + i]);
+        vertex.position += deformed_mesh.offset;
+        moved[deformed_mesh.first_moved + i] = vertex;
     }
 }

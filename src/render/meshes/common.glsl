@@ -1,4 +1,4 @@
-// What every kernel of this folder starts with.
+// The prelude of every kernel in this folder.
 #include "crawl/crawl_types.glsl"
 #include "geometry/geometry_types.glsl"
 #include "render/constants.glsl"

@@ -1,9 +1,11 @@
 #version 450
-// One group finds the ground under one skin, and blurs it. CPU twin: crawl/skin.cpp.
+// One group finds the ground's height under one crawler, and blurs it. CPU twin: crawl/skin.cpp.
 #define GROUP_SIDE 16
 #include "level/level_types.glsl"
 #include "render/meshes/common.glsl"
-layout(std430, binding = kSkinsSlot) restrict readonly buffer Skins { Skin skins[]; };
+layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
+    DeformedMesh deformed_meshes[];
+};
 layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
 layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
 layout(std430, binding = kLevelTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
@@ -17,7 +19,8 @@ shared vec2 ground[kDrapeNodes];
 
 void main() {
     int node = int(gl_LocalInvocationIndex);
-    ground[node].x = ground_height(skins[gl_WorkGroupID.x].pose, node, skins[gl_WorkGroupID.x].colliders.xy);
+    ground[node].x =
+        ground_height(deformed_meshes[gl_WorkGroupID.x].pose, node, deformed_meshes[gl_WorkGroupID.x].colliders.xy);
     barrier();
     found[gl_WorkGroupID.x * kDrapeNodes + node] = vec2(ground[node].x, blurred_ground(0, node));
 }

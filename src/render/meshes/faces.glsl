@@ -1,4 +1,4 @@
-// The faces of the meshes that are being drawn, and where a pixel lies on one.
+// Reads the faces of the meshes being drawn, and finds a pixel's barycentric weights on a face.
 #include "render/meshes/common.glsl"
 
 layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
@@ -9,7 +9,7 @@ layout(std430, binding = kPaintsSlot) restrict readonly buffer Paints { Paint pa
 int chosen_mesh;
 #define mesh meshes[chosen_mesh]
 
-// By one of its groups, or else by the id of one of its faces.
+// Finds the mesh that owns `number`, which is a workgroup's index if `is_group`, and otherwise a face id.
 void choose_mesh(uint number, bool is_group) {
     int high = draw.end - 1;
     for (chosen_mesh = 0; chosen_mesh < high;) {
@@ -21,16 +21,15 @@ void choose_mesh(uint number, bool is_group) {
     }
 }
 
-// From the eye.
+// A face's corners, in metres from the eye.
 mat3 corners_of(ivec4 face) {
     mat3 corners;
     FOR_UNROLLED (i, 3) corners[i] = mesh.root + moved[mesh.first_moved + face[i]].position;
     return corners;
 }
 
-// Each corner is a place in pixels times w, and then w, so nothing needs clipping (Olano and Greer 1997). The weights
-// are not yet divided by their sum. An edge gives its two faces the same value but for the sign, so there are no
-// cracks.
+// Barycentric weights, not yet normalized. Each corner is (pixel position * w, w), so nothing needs clipping (Olano and
+// Greer 1997). An edge gives its two faces the same value with opposite signs, so there are no cracks.
 vec3 weights_at(mat3 corners, vec2 at) {
     precise vec2 a = corners[0].xy - at * corners[0].z, b = corners[1].xy - at * corners[1].z,
                  c = corners[2].xy - at * corners[2].z;

@@ -1,4 +1,4 @@
-// What the faces leave in the pixels from draw.first_pixel to draw.end_pixel.
+// The buffer of rasterized fragments, for the pixels from draw.first_pixel to draw.end_pixel.
 #include "render/view.glsl"
 
 layout(std430, binding = kFragmentsSlot) restrict buffer Fragments { Fragment fragments[]; };
@@ -8,7 +8,7 @@ int fragment_at(ivec2 pixel) {
     return pixel.y * (draw.end_pixel.x - draw.first_pixel.x) + pixel.x;
 }
 
-// For weights_at().
+// Projects corners to the form that weights_at() takes.
 mat3 in_picture(mat3 corners) {
     FOR_UNROLLED (i, 3) {
         vec4 clip = to_clip(corners[i]);
@@ -17,6 +17,6 @@ mat3 in_picture(mat3 corners) {
     return corners;
 }
 
-vec3 place_at(Ray ray, float z) {
+vec3 position_at(Ray ray, float z) {
     return ray.origin + ray.direction * ((z - dot(ray.origin, view.forward)) / dot(ray.direction, view.forward));
 }

@@ -1,11 +1,11 @@
 #version 450
-// Some invocations draw one face into its caster's map. A texel gets how near to the light the mesh begins, how far
-// from it the mesh ends, and its greatest opacity.
+// A few invocations draw one face into its caster's map. Each texel gets the mesh's nearest depth from the light, its
+// furthest depth, and its greatest opacity.
 #include "render/goo/casters.glsl"
 #include "render/meshes/faces.glsl"
 layout(std430, binding = kPhotonsSlot) restrict buffer Photons { uint sums[]; };
 
-vec3 depths; // from 0 to 1
+vec3 depths; // of the three corners, from 0 to 1
 int first_texel, side;
 uint opacity;
 

@@ -1,5 +1,5 @@
 #version 450
-// One invocation puts a shaded pixel of each of four tiles into the picture, and clears its fragment.
+// One invocation writes one shaded pixel in each of four tiles to the picture, and clears the pixels' fragments.
 #include "render/meshes/common.glsl"
 #include "render/meshes/fragments.glsl"
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
@@ -14,7 +14,7 @@ void main() {
         if (fragment.nearness == 0u) continue;
         fragments[fragment_at(pixel)] = Fragment(0u, 0u, 0u);
         imageStore(out_color, pixel, vec4(unpackHalf2x16(fragment.id), unpackHalf2x16(fragment.exit)));
-        vec3 place = place_at(ray_through(pixel), from_nearness(fragment.nearness));
-        imageStore(out_depth, pixel, vec4(clamp(to_screen(to_clip(place)).z, 0.0, 1.0)));
+        vec3 position = position_at(ray_through(pixel), from_nearness(fragment.nearness));
+        imageStore(out_depth, pixel, vec4(clamp(to_screen(to_clip(position)).z, 0.0, 1.0)));
     }
 }

@@ -1,7 +1,7 @@
 #version 450
-// One invocation works out what some texels of a mesh's shadow do to the light. It is absorbed by the real thickness.
-// The caustic is an approximation: light moves from where the mesh is thin to where it is thick, as a lens would move
-// it.
+// One invocation computes the change in the light at some texels of a mesh's shadow. Absorption uses the real
+// thickness. The caustic is an approximation: light moves from where the mesh is thin to where it is thick, as through
+// a lens.
 #include "render/goo/casters.glsl"
 #include "render/meshes/common.glsl"
 #include "render/meshes/ripples.glsl"
@@ -9,9 +9,9 @@ layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMes
 layout(std430, binding = kPhotonsSlot) restrict readonly buffer Photons { uvec4 sums[]; };
 layout(std430, binding = kTintsSlot) restrict writeonly buffer Tints { vec4 tints[]; };
 
-// See tint.comp.
+// Returns a texel of `tints`; see tint.comp.
 vec4 change_at(Caster caster, DrawnMesh mesh, ivec2 texel) {
-    vec3 sum = vec3(0.0); // of what is covered: its share, its thickness and its opacity
+    vec3 sum = vec3(0.0); // coverage, and the coverage-weighted thickness and opacity
     float nearest = 0.0;
     FOR_UNROLLED (i, 9) {
         ivec2 step = ivec2(i % 3, i / 3) - 1;
@@ -38,7 +38,7 @@ void main() {
     Caster caster = casters[gl_WorkGroupID.y];
     for (int tile = int(gl_WorkGroupID.x); tile * kTileSize < caster.side * caster.side;
          tile += int(gl_NumWorkGroups.x)) {
-        ivec2 texel = place_in_square(caster.side, tile);
+        ivec2 texel = invocation_texel(caster.side, tile);
         tints[texel_index(caster, texel)] = change_at(caster, meshes[gl_WorkGroupID.y], texel);
     }
 }

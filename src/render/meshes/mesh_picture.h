@@ -4,31 +4,33 @@
 
 namespace ooze::render {
 
-struct SeenMesh {
-    int subject;
+struct VisibleMesh {
+    int scene_index;
     Rect pixels;
-    double pixel_size; ///< at its nearest
-    double z;          ///< of its middle
+    double pixel_size; ///< metres per pixel at the mesh's nearest point
+    double z;          ///< metres along the view axis to the mesh's centre
 };
 
-Vector<SeenMesh> find_seen_meshes(const RenderScene& subjects, const HostView& view);
+Vector<VisibleMesh> find_visible_meshes(const RenderScene& render_scene, const HostView& view);
 
-/// From back to front. A large mesh is in a later layer than those behind it, and so shows them through itself.
-Vector<Vector<SeenMesh>> in_layers(Vector<SeenMesh> seen, const HostView& view);
+/// Groups meshes into layers, from back to front. A large mesh is in a later layer than the meshes behind it, so they
+/// show through.
+Vector<Vector<VisibleMesh>> in_layers(Vector<VisibleMesh> seen, const HostView& view);
 
-/// Draws meshes into the host's colour, depth and motion, all at once.
-class MeshPicture {
+/// Draws one layer of meshes into the host's colour, depth and motion.
+class MeshPass {
 public:
-    MeshPicture(gpu::Queue& queue, PassTimer& timer, Skins& skins, ModelBuffers& models, ViewBuffers& view_buffers);
+    MeshPass(gpu::Queue& queue, PassTimer& timer, MeshDeformer& deformer, ModelBuffers& models,
+             ViewBuffers& view_buffers);
 
-    void draw(const RenderScene& subjects, std::span<const SeenMesh> seen, const HostView& view);
+    void draw(const RenderScene& render_scene, std::span<const VisibleMesh> seen, const HostView& view);
 
 private:
     void commit(const DrawConstants& constants, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    Skins& skins_;
+    MeshDeformer& deformer_;
     ModelBuffers& models_;
     ViewBuffers& view_buffers_;
     gpu::Buffer meshes_, fragments_;

@@ -1,6 +1,6 @@
 #version 450
-// Some invocations draw one face. Pass 0 finds each pixel's depths, and pass 1 the face that is at the nearest: atomics
-// have only 32 bits.
+// A few invocations draw one face. Atomics have only 32 bits, so pass 0 finds each pixel's depths, and pass 1 the face
+// at the nearest depth.
 #include "render/meshes/faces.glsl"
 #include "render/meshes/fragments.glsl"
 

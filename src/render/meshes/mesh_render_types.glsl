@@ -1,7 +1,7 @@
-// What the kernels that draw meshes and their host agree on. Compiles as GLSL and as C++. Metres.
-// Needs crawl/crawl_types.glsl.
+// Types and bindings that the mesh kernels share with the host. Compiles as GLSL and as C++.
+// Metres. Needs crawl/crawl_types.glsl.
 
-CONSTANT int kSkinsSlot = 40;
+CONSTANT int kDeformedMeshesSlot = 40;
 CONSTANT int kGroundSlot = 41;
 CONSTANT int kCollidersSlot = 42;
 CONSTANT int kBvhNodesSlot = 43;
@@ -16,43 +16,43 @@ CONSTANT int kRigsSlot = 51;
 CONSTANT int kSoftPointsSlot = 52;
 
 // One model to deform.
-struct Skin {
+struct DeformedMesh {
     Pose pose;
     vec3 offset; // added to each vertex
     int vertices;
     int first_resting, first_moved;
-    int first_point; // for a soft body, as is `rig`
+    int first_point; // soft bodies only, like `rig`
     int unused;
-    ivec4 rig;       // the first three of soft::Rig, and then its count of springs
-    ivec4 colliders; // for a crawler: the first that is near it, the end of those, and nothing
+    ivec4 rig;       // soft::Rig's first, bindings and springs, and then the count of springs
+    ivec4 colliders; // crawlers only: x and y are the range of nearby colliders
 };
 
-// A skin as one view or light sees it.
+// A deformed mesh as one view or light sees it.
 struct DrawnMesh {
-    ivec4 pixels; // that it may cover: the first, and the end
-    vec3 root;    // from the eye
-    int skin;
+    ivec4 pixels; // the rectangle that the mesh may cover: first pixel, and end
+    vec3 root;    // relative to the eye
+    int deformed_mesh;
     int first_moved, first_face, faces;
-    uint first_id; // of its faces, among all that are drawn together
+    uint first_id; // id of the first face, among all the faces drawn together
     int first_group;
-    int spread;    // each face is shared by a square of invocations, with this many bits to a side
-    float outward; // -1 if it is inside out
+    int spread;    // log2 of the side of the square of invocations that share a face
+    float outward; // -1 if the mesh is inside out, otherwise 1
     float radius;
     vec3 absorption;
     float scattering;
     vec3 emission;
     float ior;
     float dispersion, roughness, wiggle, wiggle_phase;
-    vec4 change; // see MeshSubject
+    vec4 change; // see RenderMesh
     vec3 up;
     float height;
     vec4 coat;
-    vec4 spin; // radians in a step, about its root
+    vec4 spin; // radians per step, about `root`
 };
 
-// What the faces leave at one pixel. All zero between pictures.
+// The rasterized faces at one pixel. All zero between pictures.
 struct Fragment {
     uint nearness;
-    uint id;   // of the nearest face, plus 1. Once it is shaded, this and the next hold its colour.
-    uint exit; // the nearness of the nearest face through which light leaves goo
+    uint id;   // the nearest face's id plus 1; after shading, `id` and `exit` hold the colour
+    uint exit; // nearness of the nearest face through which a ray leaves the goo
 };

@@ -1,10 +1,10 @@
-// Walks over the pixels of one face, in compute: a crowd's faces are a few pixels each, which suits no rasterizer.
+// Rasterizes one face in compute, since a crowd's faces are a few pixels each, which suits no hardware rasterizer.
 // Needs faces.glsl, and plot(ivec2 pixel, vec3 weights).
 
-// This invocation's place among those that share its face.
+// This invocation's coordinates among the invocations that share its face.
 ivec2 lane;
 
-// False if it has none.
+// Finds this invocation's face, or returns false if there is none.
 bool choose_face(out int face) {
     choose_mesh(group_number(), true);
     int number = (group_number() - mesh.first_group) * kTileSize + int(gl_LocalInvocationIndex);

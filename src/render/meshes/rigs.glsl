@@ -1,5 +1,7 @@
-// The soft bodies' points, and how they carry their models.
-layout(std430, binding = kSkinsSlot) restrict readonly buffer Skins { Skin skins[]; };
+// The soft bodies' points, and the rigs that bind their models to the points.
+layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
+    DeformedMesh deformed_meshes[];
+};
 layout(std430, binding = kRigsSlot) restrict readonly buffer Rigs { vec4 rigs[]; };
 layout(std430, binding = kSoftPointsSlot) restrict readonly buffer Points { float points[]; };
 

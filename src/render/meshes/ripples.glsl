@@ -1,7 +1,7 @@
-// The height map that makes a mesh wiggle. It is solid, so that it needs no texture coordinates and has no seams.
+// The height field that makes a mesh wiggle. The field is 3D, so it needs no texture coordinates and has no seams.
 
-// Its slope, and then its height from -0.5 to 0.5. `point` is in the model's axes, in radii.
-// Each wave's rate is a whole number of tenths, so all repeat in ten ripples.
+// Returns the gradient in xyz, and the height from -0.5 to 0.5 in w. `point` is in the model's axes, in radii. Each
+// wave's rate is a whole number of tenths, so all repeat after ten ripples.
 vec4 ripples_at(vec3 point, float phase) {
     const vec4 kWaves[4] = {
         {0.9, 2.1, 5.6, 1.0}, {5.9, -3.3, 2.4, 0.7}, {-6.4, -4.7, 3.3, 1.3}, {2.9, -9.6, -5.2, -0.9}};
@@ -14,8 +14,8 @@ vec4 ripples_at(vec3 point, float phase) {
     return sum;
 }
 
-// Parallax occlusion mapping (Tatarchuk 2006): the height at which a ray first meets the map, as it comes down from 0.5
-// and drifts by `drift` for each unit that it falls. It passes `point` at height 0.
+// Parallax occlusion mapping (Tatarchuk 2006): the height at which a ray first meets the height field. The ray descends
+// from 0.5, moves by `drift` for each unit of descent, and passes `point` at height 0.
 float height_met(vec3 point, vec3 drift, float phase) {
     const int kSteps = 6;
     float above = 0.5 - ripples_at(point - 0.5 * drift, phase).w;

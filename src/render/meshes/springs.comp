@@ -7,12 +7,12 @@
 #include "render/meshes/rigs.glsl"
 layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
 
-// By soft::Role.
+// Indexed by soft::Role.
 const vec3 kColors[] = vec3[](vec3(0.01, 0.03, 0.08), vec3(0.0, 0.45, 0.9), vec3(1.0, 0.22, 0.0));
 
 void plot(ivec2 pixel, float z, int role) {
     if (z >= z_of(texelFetch(scene_depth, pixel, 0).x)) return;
-    // Two at one depth must not race for the colour.
+    // The role goes in the low bits, so that two springs at one depth do not race for the colour.
     uint nearness = (to_nearness(z) & ~3u) | uint(3 - role);
     if (draw.pass == 0) {
         atomicMax(fragments[fragment_at(pixel)].nearness, nearness);
@@ -39,11 +39,11 @@ void draw_line(vec3 from, vec3 to, ivec4 pixels, int role) {
 
 void main() {
     DrawnMesh mesh = meshes[gl_WorkGroupID.y];
-    Skin skin = skins[mesh.skin];
-    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < skin.rig.w;
+    DeformedMesh deformed_mesh = deformed_meshes[mesh.deformed_mesh];
+    for (int i = int(gl_WorkGroupID.x * kTileSize + gl_LocalInvocationIndex); i < deformed_mesh.rig.w;
          i += int(gl_NumWorkGroups.x) * kTileSize) {
-        ivec3 spring = ivec3(rigs[skin.rig.z + i]);
-        draw_line(mesh.root + point_of(skin.first_point, spring.x), mesh.root + point_of(skin.first_point, spring.y),
-                  mesh.pixels, spring.z);
+        ivec3 spring = ivec3(rigs[deformed_mesh.rig.z + i]);
+        draw_line(mesh.root + point_of(deformed_mesh.first_point, spring.x),
+                  mesh.root + point_of(deformed_mesh.first_point, spring.y), mesh.pixels, spring.z);
     }
 }

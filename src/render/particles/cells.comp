@@ -1,13 +1,14 @@
 #version 450
-// One group turns the cells' counts into the starts of their lists. Each invocation takes a run of them.
+// One group turns the cells' counts into the starts of their lists, by a prefix sum. Each invocation takes a run of
+// cells.
 #include "render/particles/swarm.glsl"
 
-shared int sums[kBlotGroup];
+shared int sums[kParticleGroupSize];
 
 void main() {
-    if (blot_count == 0) return;
-    int lane = int(gl_LocalInvocationIndex), run = swarm.end_cell / kBlotGroup + 1;
-    int first = lane * run, end = min(first + run, swarm.end_cell + 1), sum = 0;
+    if (large_particle_count == 0) return;
+    int lane = int(gl_LocalInvocationIndex), run = drawn_emitter.end_cell / kParticleGroupSize + 1;
+    int first = lane * run, end = min(first + run, drawn_emitter.end_cell + 1), sum = 0;
     for (int i = first; i < end; ++i) sum += cells[i];
     sums[lane] = sum;
     barrier();

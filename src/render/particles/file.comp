@@ -1,9 +1,9 @@
 #version 450
-// One invocation puts some of the blots in their cells' lists.
+// One invocation writes some of the large particles into their cells' lists.
 #include "render/particles/swarm.glsl"
 
 void main() {
-    for (int i = group_number() * kBlotGroup + int(gl_LocalInvocationIndex); i < blot_count;
-         i += group_count() * kBlotGroup)
-        order[cells[blots[i].cell] + blots[i].rank] = ivec4(i, blots[i].pixels, 0);
+    for (int i = group_number() * kParticleGroupSize + int(gl_LocalInvocationIndex); i < large_particle_count;
+         i += group_count() * kParticleGroupSize)
+        order[cells[large_particles[i].cell] + large_particles[i].rank] = ivec4(i, large_particles[i].pixels, 0);
 }

@@ -1,4 +1,4 @@
-// One group adds the light of the large particles to one tile, with that of the splats, and leaves those at zero.
+// One group adds the light of the large particles and of the splats to one tile, and clears the splats.
 #include "render/particles/swarm.glsl"
 
 #include "render/texels.glsl"
@@ -6,27 +6,30 @@
 #include "render/particles/forms.glsl"
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
 
-// Those of a batch that touch the tile. A billboard has its middle in pixels, its z and 1 / its radius in pixels. Any
-// other has its centre along its own axes, and its size.
-shared vec4 shapes[kBlotGroup];
-shared vec4 colors[kBlotGroup]; // and then a pixel's share of its width
+// The particles of a batch that touch the tile. A billboard has (centre in pixels, z, 1 / radius in pixels). Any other
+// form has (centre in its own axes, size).
+shared vec4 shapes[kParticleGroupSize];
+shared vec4 colors[kParticleGroupSize]; // w is a pixel's width as a fraction of the particle's
 shared int kept;
-// The lists that may hold one: a row of two cells and the row above, in each grid. Each is its start, and its place in
-// all.
-shared ivec2 lists[2 * kMostGrids + 1];
+// The lists that may hold a particle on this tile: in each grid, a row of two cells and the row above. Each entry is
+// (start in `order`, start in the concatenation of the lists).
+shared ivec2 lists[2 * kMaxGrids + 1];
 
-mat3 to_form() { return transpose(mat3(swarm.form_axes[0].xyz, swarm.form_axes[1].xyz, swarm.form_axes[2].xyz)); }
+mat3 to_form() {
+    return transpose(
+        mat3(drawn_emitter.form_axes[0].xyz, drawn_emitter.form_axes[1].xyz, drawn_emitter.form_axes[2].xyz));
+}
 
 void find_lists(int lane) {
-    if (lane < 2 * swarm.grids) {
-        ivec2 place = (ivec2(gl_WorkGroupID.xy) >> lane / 2) - ivec2(0, lane & 1);
-        int cell = swarm.layouts[lane / 2].x + place.y * swarm.layouts[lane / 2].y + place.x;
-        int start = place.y < 0 ? 0 : cells[cell - min(place.x, 1)];
-        lists[lane] = ivec2(start, place.y < 0 ? 0 : cells[cell + 1] - start);
+    if (lane < 2 * drawn_emitter.grids) {
+        ivec2 position = (ivec2(gl_WorkGroupID.xy) >> lane / 2) - ivec2(0, lane & 1);
+        int cell = drawn_emitter.layouts[lane / 2].x + position.y * drawn_emitter.layouts[lane / 2].y + position.x;
+        int start = position.y < 0 ? 0 : cells[cell - min(position.x, 1)];
+        lists[lane] = ivec2(start, position.y < 0 ? 0 : cells[cell + 1] - start);
     }
     barrier();
     if (lane == 0) {
-        for (int i = 0, sum = 0; i <= 2 * swarm.grids; ++i) {
+        for (int i = 0, sum = 0; i <= 2 * drawn_emitter.grids; ++i) {
             int count = lists[i].y;
             lists[i].y = sum;
             sum += count;
@@ -39,59 +42,60 @@ void keep_if_it_touches(int number) {
     int list = 0;
     while (lists[list + 1].y <= number) ++list;
     ivec4 entry = order[lists[list].x + number - lists[list].y];
-    ivec4 tiles = ivec4(entry.y & 0xffff, entry.y >> 16, entry.z & 0xffff, entry.z >> 16) / kBlotTile;
+    ivec4 tiles = ivec4(entry.y & 0xffff, entry.y >> 16, entry.z & 0xffff, entry.z >> 16) / kParticleTileSide;
     if (ivec2(gl_WorkGroupID.xy) != clamp(ivec2(gl_WorkGroupID.xy), tiles.xy, tiles.zw)) return;
-    LargeParticle blot = blots[entry.x];
-    int place = atomicAdd(kept, 1);
-    float footprint = pixel_size_at(blot.center) / blot.size;
-    shapes[place] = kIsRoundGlow || swarm.form == kBillboard
-                        ? vec4(blot.middle, dot(blot.center, view.forward), 2.0 * footprint)
-                        : vec4(to_form() * blot.center, blot.size);
-    colors[place] = vec4(unpackHalf2x16(blot.color.x), unpackHalf2x16(blot.color.y).x, footprint);
+    LargeParticle large_particle = large_particles[entry.x];
+    int slot = atomicAdd(kept, 1);
+    float footprint = pixel_size_at(large_particle.center) / large_particle.size;
+    shapes[slot] = kIsRoundGlow || drawn_emitter.form == kBillboard
+                       ? vec4(large_particle.middle, dot(large_particle.center, view.forward), 2.0 * footprint)
+                       : vec4(to_form() * large_particle.center, large_particle.size);
+    colors[slot] = vec4(unpackHalf2x16(large_particle.color.x), unpackHalf2x16(large_particle.color.y).x, footprint);
 }
 
 // Each form has its own loop, so that the commonest is the shortest.
-uvec3 light_of_batch(Sight sight, int count) {
+uvec3 light_of_batch(ParticleRay particle_ray, int count) {
     uvec3 sum = uvec3(0u);
     if (kIsRoundGlow) {
         for (int i = 0; i < count; ++i) {
-            vec2 off = (sight.pixel - shapes[i].xy) * shapes[i].w;
-            sum += to_glow(colors[i].rgb * round_glow(dot(off, off)) * unhidden(shapes[i].z, sight.scene_z));
+            vec2 off = (particle_ray.pixel - shapes[i].xy) * shapes[i].w;
+            sum +=
+                to_glow(colors[i].rgb * round_glow(dot(off, off)) * visibility_at(shapes[i].z, particle_ray.scene_z));
         }
-    } else if (swarm.form == kBillboard) {
+    } else if (drawn_emitter.form == kBillboard) {
         // The picture's rows may run either way.
         float down = sign(dot(cross(view.eye_from_clip[0].xyz, view.eye_from_clip[1].xyz), view.forward));
         for (int i = 0; i < count; ++i) {
-            vec2 off = (sight.pixel - shapes[i].xy) * shapes[i].w;
+            vec2 off = (particle_ray.pixel - shapes[i].xy) * shapes[i].w;
             if (max(abs(off.x), abs(off.y)) < 1.0)
                 sum += to_glow(colors[i].rgb * painted(0.5 + off * vec2(0.5, 0.5 * down), colors[i].a) *
-                               unhidden(shapes[i].z, sight.scene_z));
+                               visibility_at(shapes[i].z, particle_ray.scene_z));
         }
-    } else if (swarm.form == kCube) {
+    } else if (drawn_emitter.form == kCube) {
         for (int i = 0; i < count; ++i)
-            sum += to_glow(colors[i].rgb * cube_light(sight, shapes[i].xyz, shapes[i].w, colors[i].a));
+            sum += to_glow(colors[i].rgb * cube_light(particle_ray, shapes[i].xyz, shapes[i].w, colors[i].a));
     } else {
         for (int i = 0; i < count; ++i)
-            sum += to_glow(colors[i].rgb * model_light(sight, shapes[i].xyz, shapes[i].w, colors[i].a));
+            sum += to_glow(colors[i].rgb * model_light(particle_ray, shapes[i].xyz, shapes[i].w, colors[i].a));
     }
     return sum;
 }
 
-uvec3 light_of_blots(ivec2 pixel) {
+uvec3 light_of_large_particles(ivec2 pixel) {
     int lane = int(gl_LocalInvocationIndex);
     find_lists(lane);
     Ray ray = ray_through(pixel);
     vec3 direction = to_form() * ray.direction / dot(ray.direction, view.forward);
-    Sight sight =
-        Sight(pixel + 0.5, to_form() * ray.origin, mix(direction, vec3(1e-12), equal(direction, vec3(0.0))),
-              dot(ray.origin, view.forward), z_of(texelFetch(scene_depth, min(pixel, draw.end_pixel - 1), 0).x));
+    ParticleRay particle_ray =
+        ParticleRay(pixel + 0.5, to_form() * ray.origin, mix(direction, vec3(1e-12), equal(direction, vec3(0.0))),
+                    dot(ray.origin, view.forward), z_of(texelFetch(scene_depth, min(pixel, draw.end_pixel - 1), 0).x));
     uvec3 sum = uvec3(0u);
-    for (int first = 0, total = lists[2 * swarm.grids].y; first < total; first += kBlotGroup) {
+    for (int first = 0, total = lists[2 * drawn_emitter.grids].y; first < total; first += kParticleGroupSize) {
         if (lane == 0) kept = 0;
         barrier();
         if (first + lane < total) keep_if_it_touches(first + lane);
         barrier();
-        sum += light_of_batch(sight, kept);
+        sum += light_of_batch(particle_ray, kept);
         barrier();
     }
     return sum;
@@ -99,7 +103,7 @@ uvec3 light_of_blots(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy);
-    uvec3 sum = blot_count > 0 ? light_of_blots(pixel) : uvec3(0u);
+    uvec3 sum = large_particle_count > 0 ? light_of_large_particles(pixel) : uvec3(0u);
     if (any(greaterThanEqual(pixel, draw.end_pixel))) return;
     int at = glow_at(pixel);
     uvec3 splats = uvec3(glow[at], glow[at + 1], glow[at + 2]);

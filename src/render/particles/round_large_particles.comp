@@ -1,4 +1,4 @@
 #version 450
-// Adds large billboards that have no texture. A software driver would pay for the other forms even unused.
+// Adds large billboards that have no texture. A separate kernel, since a software driver pays even for unused forms.
 const bool kIsRoundGlow = true;
 #include "render/particles/large_particles.glsl"

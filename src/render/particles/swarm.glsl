@@ -1,4 +1,4 @@
-// What all of the particles' kernels start with.
+// The prelude of every particle kernel.
 #define GROUP_SIDE 16
 #include "render/view.glsl"
 
@@ -6,28 +6,32 @@
 #include "particles/particle_types.glsl"
 #include "render/particles/particle_render_types.glsl"
 
-layout(std140, binding = kSwarmSlot) uniform SwarmBuffer { Swarm swarm; };
-// Zero between uses. Each pixel's red, green and blue.
+layout(std140, binding = kEmitterSlot) uniform EmitterBuffer { DrawnEmitter drawn_emitter; };
+// The splats' red, green and blue for each pixel, in kGlowUnit. Zero between uses.
 layout(std430, binding = kGlowSlot) restrict buffer Glow { uint glow[]; };
-layout(std430, binding = kBlotsSlot) restrict buffer Blots { LargeParticle blots[]; };
-// First the count in each, and then where its list starts.
+layout(std430, binding = kLargeParticlesSlot) restrict buffer LargeParticles { LargeParticle large_particles[]; };
+// `cells` first holds the count in each cell, and after the prefix sum the start of each cell's list.
 layout(std430, binding = kCellsSlot) restrict buffer Cells {
-    int blot_count;
+    int large_particle_count;
     int cells[];
 };
-layout(std430, binding = kOrderSlot) restrict buffer Order { ivec4 order[]; }; // a blot, and then its pixels
+// a large particle's index, and then its pixels.
+layout(std430, binding = kOrderSlot) restrict buffer Order { ivec4 order[]; };
 
 int glow_at(ivec2 pixel) { return 3 * (pixel.y * int(view.size.x) + pixel.x); }
 uvec3 to_glow(vec3 light) { return uvec3(min(light, 3e4) * (1.0 / kGlowUnit) + 0.5); }
 
-// The default billboard, at the square of the share of its radius. Its mean over the disc is 1/4.
+// The default billboard's brightness, where `square` is (distance / radius)^2. The mean over the disc is 1/4.
 float round_glow(float square) {
     float left = max(1.0 - square, 0.0);
     return left * left * left;
 }
 
-// The share of a particle's light that gets past what is at a pixel. Goo that carries it does not hide it.
-vec3 unhidden(float z, float scene_z) {
+// The fraction of a particle's light that gets past the scene at a pixel. Goo that carries the particle only attenuates
+// it.
+vec3 visibility_at(float z, float scene_z) {
     if (z <= scene_z) return vec3(1.0);
-    return swarm.front_z != 0.0 && scene_z >= swarm.front_z ? exp(swarm.extinction * (scene_z - z)) : vec3(0.0);
+    return drawn_emitter.front_z != 0.0 && scene_z >= drawn_emitter.front_z
+               ? exp(drawn_emitter.extinction * (scene_z - z))
+               : vec3(0.0);
 }

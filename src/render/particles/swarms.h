@@ -7,21 +7,24 @@
 
 namespace ooze::render {
 
-struct Swarm;
+struct DrawnEmitter;
 
 /// Adds emitters' light to the host's picture.
-class Swarms {
+class ParticlePass {
 public:
-    enum class Turn { kBeforeSlime, kAfterSlime };
+    enum class Phase { kBeforeSlime, kAfterSlime };
 
-    Swarms(gpu::Queue& queue, PassTimer& timer, Volume& volume, ModelBuffers& models, ViewBuffers& view_buffers)
+    ParticlePass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBuffers& models,
+                 ViewBuffers& view_buffers)
         : queue_(queue), timer_(timer), volume_(volume), models_(models), view_buffers_(view_buffers) {}
 
-    /// Particles that are further than the nearest of the solids which their emitter overlaps are drawn before those.
-    void draw(const RenderScene& subjects, const HostView& view, std::span<const Solid> solids, Turn turn);
+    /// Particles beyond the nearest of the `solids` that their emitter overlaps are drawn in kBeforeSlime, and the rest
+    /// in kAfterSlime.
+    void draw(const RenderScene& render_scene, const HostView& view, std::span<const DepthOccluder> solids,
+              Phase phase);
 
 private:
-    /// A copy of an emitter's ring.
+    /// The GPU's copy of an emitter's ring of seeds.
     struct Seeds {
         explicit Seeds(gpu::Queue& queue) : buffer(queue) {}
         gpu::Buffer buffer;
@@ -29,17 +32,17 @@ private:
     };
 
     const gpu::Buffer& seeds_of(const Emitters::Entry& entry);
-    /// `ranks` are the first and the end.
-    void launch(ivec2 ranks, const Swarm& swarm, const Rect& pixels, const gpu::Bindings& sources,
+    /// `ranks` is the range of particles to draw: the first, and the end.
+    void launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const Rect& pixels, const gpu::Bindings& sources,
                 const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    Volume& volume_;
+    GooVolume& volume_;
     ModelBuffers& models_;
     ViewBuffers& view_buffers_;
-    gpu::Buffer swarm_{queue_}, glow_{queue_}, blots_{queue_}, cells_{queue_}, order_{queue_};
-    OrderedMap<uint64_t, Seeds> seeds_; ///< by serial
+    gpu::Buffer drawn_emitter_{queue_}, glow_{queue_}, large_particles_{queue_}, cells_{queue_}, order_{queue_};
+    OrderedMap<uint64_t, Seeds> seeds_; ///< by the emitter's serial number
 };
 
 } // namespace ooze::render

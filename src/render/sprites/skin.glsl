@@ -1,31 +1,31 @@
-// Reads a sprite's image and waves.
+// Samples a sprite's image and waves.
 #include "core/shared.glsl"
 #include "geometry/geometry_types.glsl"
 #include "render/sprites/sprite_render_types.glsl"
 #include "sprite/melt.glsl"
 #include "sprite/sprite_types.glsl"
 
-layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { Card cards[]; };
-layout(std430, binding = kItemsSlot) restrict readonly buffer Items { Item items[]; };
+layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { SpriteCard cards[]; };
+layout(std430, binding = kItemsSlot) restrict readonly buffer Items { SpriteItem items[]; };
 layout(std430, binding = kSheetsSlot) restrict readonly buffer Sheets { uvec2 sheets[]; };
 layout(std430, binding = kWavesSlot) restrict readonly buffer Waves { uvec2 waves[]; };
 
 const float kSpriteDepth = 1.4; // OOZE_SPRITE_DEPTH
 
-// A sprite at one spot.
-struct Skin {
-    vec3 paint; // linear
+// A sprite's surface at one spot.
+struct SpriteSurface {
+    vec3 paint; // linear colour
     float alpha;
-    vec2 slant;      // its normal's x and y
-    float thickness; // 1 at its thickest
-    float dense;     // the share that is solid paint
+    vec2 slant;      // the normal's x and y
+    float thickness; // 1 at the sprite's thickest point
+    float dense;     // fraction that is opaque paint
     vec2 ripple;     // the waves' slope
-    float hollow;    // and their curvature, per cell
+    float hollow;    // the waves' curvature, per cell
 };
 
 vec4 wave_at(int i) { return vec4(unpackHalf2x16(waves[i].x), unpackHalf2x16(waves[i].y)); }
 
-// Between the nodes of a square grid.
+// Interpolates bilinearly between the nodes of a square grid.
 vec4 blend_waves(int first, int side, vec2 at) {
     at = clamp(at, 0.0, side - 1.001);
     int i = first + int(at.y) * side + int(at.x);
@@ -33,9 +33,9 @@ vec4 blend_waves(int first, int side, vec2 at) {
     return mix(mix(wave_at(i), wave_at(i + 1), f.x), mix(wave_at(i + side), wave_at(i + side + 1), f.x), f.y);
 }
 
-// Where the mesh has carried a spot from. It is smooth, so two rounds find that.
+// The spot that the wave mesh moved to `spot`. The displacement is smooth, so two fixed-point iterations invert it.
 vec2 unshifted(int card, vec2 spot) {
-    const float kSlight = 0.3; // cells, for which one round will do
+    const float kSlight = 0.3; // cells; below this displacement one iteration is enough
     vec2 cells = spot / cards[card].cell_size + cards[card].to_cells, shift = vec2(0.0);
     FOR_UNROLLED (i, 2) {
         if (i == 0 || dot(shift, shift) > kSlight * kSlight)
@@ -44,8 +44,9 @@ vec2 unshifted(int card, vec2 spot) {
     return spot - shift * cards[card].cell_size;
 }
 
-// Adds four texels, each weighted by its alpha, so that what clear ones hide does not bleed. They are left unscaled.
-void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness, float share) {
+// Adds four texels, each weighted by its alpha, so that the colour of clear texels does not bleed. The sums are left
+// unscaled.
+void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness, float fraction) {
     ivec2 low = ivec2(floor(at - 0.5)), held_low = clamp(low, ivec2(0), size - 1),
           held_high = clamp(low + 1, ivec2(0), size - 1);
     vec2 f = clamp((at - low - 1.0) * sharpness + 0.5, 0.0, 1.0);
@@ -55,13 +56,13 @@ void add_level(inout Texel sum, int first, ivec2 size, vec2 at, float sharpness,
         ivec2 held = mix(held_low, held_high, is_high);
         Texel texel = fields_of(sheets[first + held.y * size.x + held.x]);
         vec2 weights = mix(lows, highs, is_high);
-        float weight = share * weights.x * weights.y * texel.paint.a;
+        float weight = fraction * weights.x * weights.y * texel.paint.a;
         sum.paint += weight * vec4(texel.paint.rgb, 1.0);
         sum.maps += weight * texel.maps;
     }
 }
 
-// `footprint` is the spots across a pixel.
+// `footprint` is a screen pixel's width in image pixels.
 Texel texel_in(int card, vec2 at, float footprint) {
     Texel sum = Texel(vec4(0.0), vec3(0.0));
     ivec2 full = cards[card].size, size = full;
@@ -75,8 +76,8 @@ Texel texel_in(int card, vec2 at, float footprint) {
     return sum;
 }
 
-// False where it is clear.
-bool find_skin(int card, vec2 spot, float footprint, out Skin skin) {
+// Returns false where the sprite is transparent.
+bool sample_surface(int card, vec2 spot, float footprint, out SpriteSurface surface) {
     if (cards[card].melt > 0.0) spot = unmelted(spot / cards[card].height, cards[card].melt) * cards[card].height;
     bool ripples = cards[card].first_wave >= 0;
     if (ripples) spot = unshifted(card, spot);
@@ -93,27 +94,27 @@ bool find_skin(int card, vec2 spot, float footprint, out Skin skin) {
         wave =
             blend_waves(cards[card].first_wave, kWaveSide, spot / cards[card].cell_size + cards[card].to_cells - 0.5);
     }
-    skin.paint = mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), greaterThan(srgb, vec3(0.04045)));
-    skin.alpha = texel.paint.a * cards[card].tint.a;
-    skin.dense = 1.0 - smoothstep(0.04, 0.22, maps.z);
-    skin.ripple = wave.xy;
-    skin.hollow = wave.z;
-    float facing_share = sqrt(max(1.0 - dot(maps.xy, maps.xy), 0.0));
-    skin.slant = normalize(vec3(maps.xy - wave.xy * facing_share, facing_share)).xy;
+    surface.paint = mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), greaterThan(srgb, vec3(0.04045)));
+    surface.alpha = texel.paint.a * cards[card].tint.a;
+    surface.dense = 1.0 - smoothstep(0.04, 0.22, maps.z);
+    surface.ripple = wave.xy;
+    surface.hollow = wave.z;
+    float facing_fraction = sqrt(max(1.0 - dot(maps.xy, maps.xy), 0.0));
+    surface.slant = normalize(vec3(maps.xy - wave.xy * facing_fraction, facing_fraction)).xy;
     float swell = 1.0 + wave.w * cards[card].cell_size / cards[card].radius;
-    skin.thickness = min(-log(max(maps.z, 1e-3)) / kSpriteDepth, 1.2) * clamp(swell, 0.3, 2.0);
+    surface.thickness = min(-log(max(maps.z, 1e-3)) / kSpriteDepth, 1.2) * clamp(swell, 0.3, 2.0);
     return true;
 }
 
-// Its brightness over the body's, up to 1.
-float lightness_of(int card, Skin skin) {
+// The paint's brightness relative to the body colour's, up to 1.
+float lightness_of(int card, SpriteSurface surface) {
     const vec3 kLuma = vec3(0.2126, 0.7152, 0.0722);
-    return min((dot(skin.paint, kLuma) + 1e-3) / (dot(cards[card].body_color, kLuma) + 1e-3), 1.0);
+    return min((dot(surface.paint, kLuma) + 1e-3) / (dot(cards[card].body_color, kLuma) + 1e-3), 1.0);
 }
 
-// The logarithm of the share of light that its paint, its tint and its absorption let through a thickness.
-vec3 stain_of(int card, Skin skin, float thickness) {
+// The logarithm of the fraction of light that the paint, the tint and the absorption let through `thickness`.
+vec3 log_transmittance_of(int card, SpriteSurface surface, float thickness) {
     // Where the paint is left out, its darker lines still show.
-    vec3 color = mix(vec3(lightness_of(card, skin)), skin.paint, cards[card].paint) * cards[card].tint.rgb;
+    vec3 color = mix(vec3(lightness_of(card, surface)), surface.paint, cards[card].paint) * cards[card].tint.rgb;
     return log(clamp(color, 4e-3, 1.0)) * (0.35 + 0.75 * thickness) - cards[card].absorption * thickness;
 }

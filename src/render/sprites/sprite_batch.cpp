@@ -10,7 +10,7 @@ namespace {
 
 using glm::dmat3, glm::dmat4, glm::dvec2, glm::dvec4, sprite::Actor, sprite::Frame, sprite::Pose;
 
-/// The first four and the last four are the same.
+/// The corners of the sprite's quad. The last four repeat the first four.
 Corners corners_of(const Actor& actor, const Pose& pose, float blur) {
     const Frame& frame = actor.frame();
     const float margin = 1 + blur + (actor.slot >= 0 ? sprite::kMostShift * frame.cell_size() : 0);
@@ -50,51 +50,51 @@ Rect pixels_of(const Actor& actor, const HostView& view) {
     return view.pixels_of(corners_of(actor, actor.drawn_pose(), 0));
 }
 
-Card& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
+SpriteCard& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
     const OozeSpriteDef& def = actor.def;
     const Frame& frame = actor.frame();
     const sprite::Look look = sprite::look_of(def);
-    // It is lit as a body that faces the eye, so that its outline is its rim from any side.
+    // A sprite is lit as if it faced the eye, so that its outline is its rim from any side.
     const vec3 front = -direction_or(view_.constants.pixel_size.y > 0 ? vec3(actor.center() - view_.eye) : vec3(0),
                                      view_.constants.forward);
     const vec3 right = direction_or(flattened(normalize(pose.right), front), pose.normal()), up = cross(front, right);
-    const double seconds = subjects_.seconds;
-    return cards.emplace_back(Card{.right = right,
-                                   .melt = pose.melt,
-                                   .up = dot(up, vec3(pose.up)) < 0 ? -up : up,
-                                   .height = pose.height,
-                                   .front = front,
-                                   .radius = frame.radius,
-                                   .to_texels = pose.foot_pixel - frame.corner,
-                                   .size = frame.size,
-                                   .first_texel = frame.first_texel,
-                                   .levels = frame.levels,
-                                   .is_crisp = int(actor.sheet().is_crisp),
-                                   .is_plain = def.plain,
-                                   .to_cells = frame.to_cells(pose.foot_pixel),
-                                   .cell_size = frame.cell_size(),
-                                   .first_wave = actor.slot >= 0 ? actor.slot * sprite::kShownSize : -1,
-                                   .tint = vec4(load3(def.tint), actor.opacity()),
-                                   .flash = actor.flash(),
-                                   .absorption = look.absorption,
-                                   .scattering = look.scattering,
-                                   .body_color = glm::convertSRGBToLinear(frame.body_color),
-                                   .paint = look.paint,
-                                   .emission = load3(def.emission),
-                                   .ior = look.ior,
-                                   .moved = actor.mover.velocity() * double(view_.def.seconds),
-                                   .roughness = look.roughness,
-                                   .refraction = def.refraction,
-                                   .gloss = def.gloss,
-                                   .caustics = def.caustics,
-                                   .shadow_rim = def.shadow_rim,
-                                   .scrolled = fract(dvec2(glm::make_vec2(def.caustic_scroll)) * seconds),
-                                   .drop_shadow = def.drop_shadow,
-                                   .caustic = subjects_.models->textures.get(def.caustic_texture),
-                                   .least_alpha = float(frame.least_alpha) / 255 * actor.opacity()});
+    const double seconds = render_scene_.seconds;
+    return cards.emplace_back(SpriteCard{.right = right,
+                                         .melt = pose.melt,
+                                         .up = dot(up, vec3(pose.up)) < 0 ? -up : up,
+                                         .height = pose.height,
+                                         .front = front,
+                                         .radius = frame.radius,
+                                         .to_texels = pose.foot_pixel - frame.corner,
+                                         .size = frame.size,
+                                         .first_texel = frame.first_texel,
+                                         .levels = frame.levels,
+                                         .is_crisp = int(actor.sheet().is_crisp),
+                                         .is_plain = def.plain,
+                                         .to_cells = frame.to_cells(pose.foot_pixel),
+                                         .cell_size = frame.cell_size(),
+                                         .first_wave = actor.slot >= 0 ? actor.slot * sprite::kShownSize : -1,
+                                         .tint = vec4(load3(def.tint), actor.opacity()),
+                                         .flash = actor.flash(),
+                                         .absorption = look.absorption,
+                                         .scattering = look.scattering,
+                                         .body_color = glm::convertSRGBToLinear(frame.body_color),
+                                         .paint = look.paint,
+                                         .emission = load3(def.emission),
+                                         .ior = look.ior,
+                                         .moved = actor.mover.velocity() * double(view_.def.seconds),
+                                         .roughness = look.roughness,
+                                         .refraction = def.refraction,
+                                         .gloss = def.gloss,
+                                         .caustics = def.caustics,
+                                         .shadow_rim = def.shadow_rim,
+                                         .scrolled = fract(dvec2(glm::make_vec2(def.caustic_scroll)) * seconds),
+                                         .drop_shadow = def.drop_shadow,
+                                         .caustic = render_scene_.models->textures.get(def.caustic_texture),
+                                         .least_alpha = float(frame.least_alpha) / 255 * actor.opacity()});
 }
 
-void SpriteBatch::add_item(Item item, const Rect& pixels) {
+void SpriteBatch::add_item(SpriteItem item, const Rect& pixels) {
     item.pixels = pixels.packed();
     item.card = int(cards.size()) - 1;
     items.push_back(item);
@@ -109,10 +109,10 @@ void SpriteBatch::add_plane(const Actor& actor, const Pose& pose, int kind) {
     dmat3 to_pixels;
     for (int i = 0; i < 3; ++i)
         to_pixels[i] = {dvec2(projected[i]) - dvec2(pixels.first) * projected[i].w, projected[i].w};
-    // Seen edge on, it has no inverse.
+    // A plane seen edge on has no inverse mapping.
     if (pixels.is_empty() || !(abs(determinant(to_pixels)) > 1e-30)) return;
     const dmat3 to_spots = inverse(to_pixels);
-    Item item = {.kind = kind};
+    SpriteItem item = {.kind = kind};
     for (int i = 0; i < 3; ++i) item.mapping[i] = dvec4(to_spots[i], (projected * to_spots[i]).z);
     add_item(item, pixels);
 }
@@ -124,12 +124,12 @@ void SpriteBatch::add_body(const Actor& actor) {
     if (actor.def.drop_shadow > 0) add_plane(actor, drop_shadow_of(actor, pose), kDropShadow);
 }
 
-// A stroke is as wide from any side, so it is laid out in the picture, whichever way its maker went.
+// A stroke is equally wide from any side, so it is laid out in screen space, whichever way the sprite went.
 void SpriteBatch::add_trail(const Actor& actor) {
     const double half_width = 0.5 * actor.def.trail_width * actor.size().y;
-    Card& card = add_card(actor, actor.resting_pose());
+    SpriteCard& card = add_card(actor, actor.resting_pose());
     card.is_plain = 0;
-    card.tint.a = actor.def.tint[3]; // it outlasts a maker that has melted
+    card.tint.a = actor.def.tint[3]; // a trail outlasts a sprite that has melted
     const dmat4 project = pixels_from_eye(view_);
     for (const sprite::Smear& smear : actor.smears.all()) {
         const dvec4 from = project * dvec4(smear.start - view_.eye, 1), to = project * dvec4(smear.end - view_.eye, 1);
@@ -167,7 +167,7 @@ void SpriteBatch::add_cast_shadow(const Actor& actor, const Light& light) {
     if (pixels.is_empty()) return;
     add_card(actor, pose).reach = float(reach);
     const dmat3 rows = transpose(inverse(dmat3(pose.right, pose.up, pose.normal())));
-    Item item{};
+    SpriteItem item{};
     for (int i = 0; i < 3; ++i) item.mapping[i] = dvec4(rows[i], dot(rows[i], view_.eye - pose.foot));
     add_item(item, pixels);
 }

@@ -7,31 +7,31 @@ namespace ooze::render {
 
 #include "render/sprites/sprite_render_types.glsl"
 
-/// Sprites as the kernels take them. Items are drawn in the order added, from front to back.
+/// Builds the kernels' lists of sprites. Items are drawn in the order added, from front to back.
 class SpriteBatch {
 public:
-    SpriteBatch(const RenderScene& subjects, const HostView& view) : subjects_(subjects), view_(view) {}
+    SpriteBatch(const RenderScene& render_scene, const HostView& view) : render_scene_(render_scene), view_(view) {}
 
-    /// With its drop shadow.
+    /// Adds the sprite and its drop shadow.
     void add_body(const sprite::Actor& actor);
     void add_trail(const sprite::Actor& actor);
     void add_cast_shadow(const sprite::Actor& actor, const Light& light);
 
-    Vector<Card> cards;
-    Vector<Item> items;
-    Vector<ivec4> rectangles; ///< of the items
+    Vector<SpriteCard> cards;
+    Vector<SpriteItem> items;
+    Vector<ivec4> rectangles; ///< the pixels that each item may cover
     Rect all;
 
 private:
-    Card& add_card(const sprite::Actor& actor, const sprite::Pose& pose);
+    SpriteCard& add_card(const sprite::Actor& actor, const sprite::Pose& pose);
     void add_plane(const sprite::Actor& actor, const sprite::Pose& pose, int kind);
-    void add_item(Item item, const Rect& pixels);
+    void add_item(SpriteItem item, const Rect& pixels);
 
-    const RenderScene& subjects_;
+    const RenderScene& render_scene_;
     const HostView& view_;
 };
 
-/// What its frame may cover, however it ripples.
+/// The pixels that a sprite's frame may cover, however it ripples.
 Rect pixels_of(const sprite::Actor& actor, const HostView& view);
 
 } // namespace ooze::render

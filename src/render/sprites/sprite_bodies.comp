@@ -1,4 +1,4 @@
 #version 450
-// With less to do, it takes fewer registers.
+// Shades sprites with no drop shadows or strokes, which takes fewer registers.
 const bool kHasExtras = false;
 #include "render/sprites/sprite_shade.glsl"

@@ -14,24 +14,24 @@ void main() {
     ivec2 list = list_at(pixel);
     float depth = texelFetch(scene_depth, pixel, 0).x;
     if (list.x == list.y || depth == 1.0 - view.near_depth) return;
-    vec3 place = from_screen(vec3((pixel + 0.5) / view.size, depth)), light = vec3(1.0);
+    vec3 position = from_screen(vec3((pixel + 0.5) / view.size, depth)), light = vec3(1.0);
     Light lamp = lights[draw.pass];
-    float furthest = lamp.is_sun != 0 ? kNever : distance(lamp.position, place);
-    vec3 toward = lamp.is_sun != 0 ? -lamp.direction : direction_or(lamp.position - place, -lamp.direction);
+    float furthest = lamp.is_sun != 0 ? kNever : distance(lamp.position, position);
+    vec3 toward = lamp.is_sun != 0 ? -lamp.direction : direction_or(lamp.position - position, -lamp.direction);
     for (int entry = list.x; entry < list.y; ++entry) {
         int item = bins[entry], card = items[item].card;
         if (!overlap(items[item].pixels, ivec4(pixel, pixel + 1))) continue;
         mat3x4 rows = mat3x4(items[item].mapping[0], items[item].mapping[1], items[item].mapping[2]);
-        vec3 start = vec4(place, 1.0) * rows, rate = vec4(toward, 0.0) * rows;
+        vec3 start = vec4(position, 1.0) * rows, rate = vec4(toward, 0.0) * rows;
         float away = -start.z / rate.z, reach = cards[card].reach;
         if (!(away > 0.0 && away < min(furthest, reach))) continue;
-        // The further it falls, the softer it is.
-        float footprint = length(rows[0].xyz) * (pixel_size_at(place) + 0.015 * away);
+        // The shadow softens with distance.
+        float footprint = length(rows[0].xyz) * (pixel_size_at(position) + 0.015 * away);
         vec2 spot = start.xy + away * rate.xy;
-        Skin skin, source;
-        if (!find_skins(card, spot, footprint, true, skin, source)) continue;
-        vec3 share = shadow_of(card, spot, footprint, skin, source);
-        light *= mix(share, vec3(1.0), smoothstep(0.6 * reach, reach, away));
+        SpriteSurface surface, source;
+        if (!sample_surfaces(card, spot, footprint, true, surface, source)) continue;
+        vec3 fraction = shadow_of(card, spot, footprint, surface, source);
+        light *= mix(fraction, vec3(1.0), smoothstep(0.6 * reach, reach, away));
     }
     if (light != vec3(1.0)) imageStore(mask, pixel, min(imageLoad(mask, pixel) * vec4(light, 1.0), 6e4));
 }

@@ -24,11 +24,11 @@ dvec3 sorting_axis(const Vector<Actor>& actors, const HostView& view) {
 
 } // namespace
 
-SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, Vector<Solid> solids) {
-    if (subjects.sprites == nullptr || subjects.sprites->all().empty()) return {};
-    const Vector<Actor>& actors = subjects.sprites->all();
+SpriteLayers find_visible_sprites(const RenderScene& render_scene, const HostView& view, Vector<DepthOccluder> solids) {
+    if (render_scene.sprites == nullptr || render_scene.sprites->all().empty()) return {};
+    const Vector<Actor>& actors = render_scene.sprites->all();
     const dvec3 axis = sorting_axis(actors, view);
-    Vector<std::pair<double, int>> order; // in one plane, the later is on top
+    Vector<std::pair<double, int>> order; // within one plane, the later sprite is on top
     for (int i = 0; i < int(actors.size()); ++i) {
         if (actors[i].def.visible != 0)
             order.emplace_back(std::round(1e6 * dot(actors[i].center() - actors[0].center(), axis)), -i);
@@ -37,34 +37,34 @@ SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view
     SpriteLayers layers;
     for (const auto& [distance, number] : order) {
         const Actor& actor = actors[-number];
-        const Solid own = {solids.empty() ? Rect{} : pixels_of(actor, view), view.z_of(actor.center())};
+        const DepthOccluder own = {solids.empty() ? Rect{} : pixels_of(actor, view), view.z_of(actor.center())};
         const bool is_behind = std::ranges::any_of(
-            solids, [&](const Solid& solid) { return solid.z < own.z && solid.pixels.overlaps(own.pixels); });
+            solids, [&](const DepthOccluder& solid) { return solid.z < own.z && solid.pixels.overlaps(own.pixels); });
         (is_behind ? layers.behind : layers.before).push_back(&actor);
-        // Whatever is behind this one must now come early too.
+        // Any sprite behind this one must now be drawn early too.
         if (is_behind) solids.push_back({own.pixels, -std::numeric_limits<double>::max()});
     }
     return layers;
 }
 
-gpu::Bindings SpritePicture::upload(const SpriteBatch& deck, const RenderScene& subjects, const HostView& view) {
+gpu::Bindings SpritePass::upload(const SpriteBatch& batch, const RenderScene& render_scene, const HostView& view) {
     timer_.start("upload");
     view_buffers_.upload(view);
-    models_.update(*subjects.models);
-    sheets_.catch_up(subjects.sprites->sheets().texels(), subjects.sprites->sheets().revision());
-    cards_.assign(deck.cards);
-    items_.assign(deck.items);
-    bins_.assign(bin_by_pixel(deck.rectangles, deck.all));
+    models_.update(*render_scene.models);
+    sheets_.catch_up(render_scene.sprites->sheets().texels(), render_scene.sprites->sheets().revision());
+    cards_.assign(batch.cards);
+    items_.assign(batch.items);
+    bins_.assign(bin_by_pixel(batch.rectangles, batch.all));
     return view_buffers_.lights(view) + gpu::Bindings{cards_.read_at(kCardsSlot),
                                                       items_.read_at(kItemsSlot),
                                                       bins_.read_at(kBinsSlot),
                                                       sheets_.read_at(kSheetsSlot),
-                                                      subjects.sprites->waves().shown().read_at(kWavesSlot),
+                                                      render_scene.sprites->waves().shown().read_at(kWavesSlot),
                                                       models_.texels.read_at(kTexelsSlot)};
 }
 
-void SpritePicture::draw(const RenderScene& subjects, const SpriteList& sprites, const HostView& view) {
-    SpriteBatch deck(subjects, view);
+void SpritePass::draw(const RenderScene& render_scene, const SpriteList& sprites, const HostView& view) {
+    SpriteBatch batch(render_scene, view);
     // Trails lie under every body of their plane.
     for (auto first = sprites.begin(); first != sprites.end();) {
         const dvec3 center = (*first)->center(), normal = (*first)->resting_pose().normal();
@@ -72,25 +72,25 @@ void SpritePicture::draw(const RenderScene& subjects, const SpriteList& sprites,
             return actor->def.plain != 0 || abs(dot(actor->center() - center, normal)) > 1e-6;
         });
         for (const Actor* actor : std::span(first, end)) {
-            if (shows(*actor)) deck.add_body(*actor);
+            if (shows(*actor)) batch.add_body(*actor);
         }
         for (const Actor* actor : std::span(std::exchange(first, end), end)) {
-            if (!actor->smears.all().empty()) deck.add_trail(*actor);
+            if (!actor->smears.all().empty()) batch.add_trail(*actor);
         }
     }
-    if (deck.items.empty()) return;
+    if (batch.items.empty()) return;
 
     const OozeViewDef& def = view.def;
-    const gpu::Bindings shared = upload(deck, subjects, view);
+    const gpu::Bindings shared = upload(batch, render_scene, view);
     if (const ivec2 needed = max(size_, ivec2(view.constants.size)); std::exchange(size_, needed) != needed) {
         behind_.create(size_.x, size_.y, 1, OOZE_GPU_RGBA16F);
         depth_behind_.create(size_.x, size_.y, 1, OOZE_GPU_R32F);
     }
-    const bool has_extras = std::ranges::any_of(deck.items, [](const Item& item) { return item.kind != kBody; });
+    const bool has_extras = std::ranges::any_of(batch.items, [](const SpriteItem& item) { return item.kind != kBody; });
     timer_.start("sprites");
-    // With a border, which filtering may touch.
+    // The copy has a border of one pixel, which filtering may read.
     copy_pixels(queue_, {def.out_color, def.out_depth}, {behind_.id(), depth_behind_.id()},
-                {max(deck.all.first - 1, 0), deck.all.end + 1});
+                {max(batch.all.first - 1, 0), batch.all.end + 1});
     queue_.dispatch(has_extras ? shaders::sprite_shade_comp : shaders::sprite_bodies_comp,
                     shared + view_buffers_.camera(depth_behind_.id()) +
                         gpu::Bindings{{kBehindSlot, OOZE_GPU_SAMPLE_IMAGE, behind_.id()},
@@ -98,24 +98,24 @@ void SpritePicture::draw(const RenderScene& subjects, const SpriteList& sprites,
                                       {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth},
                                       view_buffers_.motion(def),
                                       view_buffers_.sky(view)},
-                    DrawConstants{.first_pixel = deck.all.first, .end_pixel = deck.all.end}, deck.all.tiles().x,
-                    deck.all.tiles().y);
+                    DrawConstants{.first_pixel = batch.all.first, .end_pixel = batch.all.end}, batch.all.tiles().x,
+                    batch.all.tiles().y);
 }
 
-void SpritePicture::draw_shadows(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask) {
-    if (subjects.sprites == nullptr) return;
-    SpriteBatch deck(subjects, view);
-    for (const Actor& actor : subjects.sprites->all()) {
-        if (shows(actor) && actor.def.casts_shadow != 0) deck.add_cast_shadow(actor, view.lights[light]);
+void SpritePass::draw_shadows(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask) {
+    if (render_scene.sprites == nullptr) return;
+    SpriteBatch batch(render_scene, view);
+    for (const Actor& actor : render_scene.sprites->all()) {
+        if (shows(actor) && actor.def.casts_shadow != 0) batch.add_cast_shadow(actor, view.lights[light]);
     }
-    if (deck.items.empty()) return;
-    const gpu::Bindings shared = upload(deck, subjects, view);
+    if (batch.items.empty()) return;
+    const gpu::Bindings shared = upload(batch, render_scene, view);
     timer_.start("sprite shadows");
     queue_.dispatch(
         shaders::sprite_cast_comp,
         shared + view_buffers_.camera(view.def.depth) + gpu::Bindings{{kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
-        DrawConstants{.pass = int(light), .first_pixel = deck.all.first, .end_pixel = deck.all.end}, deck.all.tiles().x,
-        deck.all.tiles().y);
+        DrawConstants{.pass = int(light), .first_pixel = batch.all.first, .end_pixel = batch.all.end},
+        batch.all.tiles().x, batch.all.tiles().y);
 }
 
 } // namespace ooze::render

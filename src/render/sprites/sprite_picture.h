@@ -8,25 +8,25 @@ namespace ooze::render {
 
 using SpriteList = Vector<const sprite::Actor*>;
 
-/// Each is from front to back.
+/// The visible sprites. Each list runs from front to back.
 struct SpriteLayers {
-    SpriteList before, behind; ///< the solids
+    SpriteList before, behind; ///< in front of, and behind, the goo and meshes
 };
 
-SpriteLayers find_seen_sprites(const RenderScene& subjects, const HostView& view, Vector<Solid> solids);
+SpriteLayers find_visible_sprites(const RenderScene& render_scene, const HostView& view, Vector<DepthOccluder> solids);
 
 /// Draws sprites into the host's colour, depth and motion, and their shadows into its masks.
-class SpritePicture {
+class SpritePass {
 public:
-    SpritePicture(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
+    SpritePass(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
         : queue_(queue), timer_(timer), models_(models), view_buffers_(view_buffers) {}
 
-    void draw(const RenderScene& subjects, const SpriteList& sprites, const HostView& view);
-    void draw_shadows(const RenderScene& subjects, const HostView& view, uint32_t light, gpu::Id mask);
+    void draw(const RenderScene& render_scene, const SpriteList& sprites, const HostView& view);
+    void draw_shadows(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask);
 
 private:
-    /// Returns what both kernels take.
-    gpu::Bindings upload(const class SpriteBatch& deck, const RenderScene& subjects, const HostView& view);
+    /// Returns the bindings that the shading and shadow kernels share.
+    gpu::Bindings upload(const class SpriteBatch& batch, const RenderScene& render_scene, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
@@ -35,7 +35,7 @@ private:
     gpu::Buffer cards_{queue_}, items_{queue_}, bins_{queue_};
     gpu::GrowingBuffer sheets_{queue_};
     gpu::Image behind_{queue_}, depth_behind_{queue_};
-    ivec2 size_{0}; ///< of those two, which only grow, since views of several sizes take turns
+    ivec2 size_{0}; ///< pixels of both images, which only grow, since views of several sizes may alternate
 };
 
 } // namespace ooze::render

@@ -1,5 +1,5 @@
-// One invocation follows one pixel through the sprites from front to back. Each bends it, so each is seen through those
-// before it, however many overlap. Needs kHasExtras: whether there are any drop shadows or strokes.
+// One invocation follows one pixel's ray through the sprites from front to back. Each sprite bends the ray, so each is
+// seen through those in front, however many overlap. Needs kHasExtras: whether there are any drop shadows or strokes.
 #include "render/lights.glsl"
 #include "render/sky.glsl"
 #include "render/sprites/skin.glsl"
@@ -15,11 +15,11 @@ layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out
 
 struct Crossing {
     vec2 spot;
-    mat2 rates; // of that, by the pixel
+    mat2 rates; // derivatives of `spot` per screen pixel
     float depth;
 };
 
-// False if it misses the item's plane, or the host has something in front of that.
+// Returns false if the ray misses the item's plane, or if the host's scene is in front of the plane.
 bool find_crossing(int item, vec2 at, float scene_z, out Crossing crossing) {
     ivec4 pixels = items[item].pixels;
     if (at != clamp(at, pixels.xy, pixels.zw)) return false;
@@ -35,7 +35,7 @@ bool find_crossing(int item, vec2 at, float scene_z, out Crossing crossing) {
 }
 
 // A trail is a low ridge with a wavy edge, which narrows as it dries.
-Skin skin_of_stroke(int item, vec2 spot) {
+SpriteSurface stroke_surface(int item, vec2 spot) {
     vec4 stroke = items[item].stroke;
     float along = clamp(spot.x, 0.0, stroke.x), travelled = stroke.y + along;
     float freshness = max(mix(stroke.z, stroke.w, along / max(stroke.x, 1e-6)), 0.0);
@@ -43,41 +43,41 @@ Skin skin_of_stroke(int item, vec2 spot) {
     vec2 off = vec2(spot.x - along, spot.y) / max(width, 1e-3);
     vec2 forward = normalize(vec2(items[item].mapping[0].x, items[item].mapping[1].x));
     float pixel = length(items[item].mapping[0].xy);
-    // The picture's axes, which the caller takes to the card's.
+    // The slant is in screen axes; the caller converts it to the card's.
     vec2 slant = mat2(forward, -forward.y, forward.x) * (0.8 * off + vec2(0.25 * cos(0.9 * travelled), 0.0));
     int card = items[item].card;
-    return Skin(cards[card].body_color,
-                clamp((1.0 - length(off)) * width / pixel + 0.5, 0.0, 1.0) * smoothstep(0.0, 0.4, freshness),
-                slant / max(length(slant), 1.0), 0.6 * width * sqrt(max(1.0 - dot(off, off), 0.0)) + 0.05, 0.0,
-                vec2(0.0), 0.0);
+    return SpriteSurface(cards[card].body_color,
+                         clamp((1.0 - length(off)) * width / pixel + 0.5, 0.0, 1.0) * smoothstep(0.0, 0.4, freshness),
+                         slant / max(length(slant), 1.0), 0.6 * width * sqrt(max(1.0 - dot(off, off), 0.0)) + 0.05, 0.0,
+                         vec2(0.0), 0.0);
 }
 
-// Moves a place in the list to the first item after `item`, in the list of another pixel.
+// The part of `pixel`'s list that comes after `item`.
 ivec2 list_after(int item, ivec2 pixel) {
     ivec2 list = list_at(pixel);
     while (list.x < list.y && bins[list.x] <= item) ++list.x;
     return list;
 }
 
-// The strokes of one trail are one film, so the thickest of them counts. Takes the rest of them from the list.
-bool find_trail(int item, inout ivec2 list, vec2 at, float scene_z, Crossing crossing, out Skin skin) {
+// The strokes of one trail form one film, so the thickest counts. Consumes the trail's remaining strokes from `list`.
+bool find_trail(int item, inout ivec2 list, vec2 at, float scene_z, Crossing crossing, out SpriteSurface surface) {
     int card = items[item].card;
-    skin = skin_of_stroke(item, crossing.spot);
+    surface = stroke_surface(item, crossing.spot);
     for (; list.x < list.y && items[bins[list.x]].card == card; ++list.x) {
         if (!find_crossing(bins[list.x], at, scene_z, crossing)) continue;
-        Skin other = skin_of_stroke(bins[list.x], crossing.spot);
-        if (other.alpha * other.thickness > skin.alpha * skin.thickness) skin = other;
+        SpriteSurface other = stroke_surface(bins[list.x], crossing.spot);
+        if (other.alpha * other.thickness > surface.alpha * surface.thickness) surface = other;
     }
     vec2 right = to_clip(cards[card].right).xy - to_clip(vec3(0.0)).xy,
          up = to_clip(cards[card].up).xy - to_clip(vec3(0.0)).xy;
-    skin.slant = skin.slant * mat2(normalize(right * view.size + 1e-9), normalize(up * view.size + 1e-9));
-    return skin.alpha > 0.0;
+    surface.slant = surface.slant * mat2(normalize(right * view.size + 1e-9), normalize(up * view.size + 1e-9));
+    return surface.alpha > 0.0;
 }
 
-void mark_front(ivec2 pixel, int card, float depth, vec3 place) {
+void mark_front(ivec2 pixel, int card, float depth, vec3 position) {
     imageStore(out_depth, pixel, vec4(depth));
-    float distrust = cards[card].is_plain != 0 ? 0.0 : cards[card].first_wave >= 0 ? 0.8 : 0.4;
-    if (view.has_motion != 0) imageStore(out_motion, pixel, motion_at(pixel, place, cards[card].moved, distrust));
+    float reactivity = cards[card].is_plain != 0 ? 0.0 : cards[card].first_wave >= 0 ? 0.8 : 0.4;
+    if (view.has_motion != 0) imageStore(out_motion, pixel, motion_at(pixel, position, cards[card].moved, reactivity));
 }
 
 void main() {
@@ -86,11 +86,11 @@ void main() {
     ivec2 list = list_at(pixel);
     if (list.x == list.y) return;
     float scene_z = z_of(texelFetch(scene_depth, pixel, 0).x), lens_z = 0.0;
-    Layer sum = Layer(vec3(0.0), vec3(1.0));
+    SpriteShading sum = SpriteShading(vec3(0.0), vec3(1.0));
     vec2 at = pixel + 0.5;
     bool has_front = false;
     while (list.x < list.y && max_of(sum.kept) > 4e-3) {
-        // Bent rays have different lists. Each finds its next item first, so that they are all shaded together.
+        // Bent rays have different lists. Each ray finds its next item first, so that all rays shade together.
         int item;
         Crossing crossing;
         bool is_found = false;
@@ -101,34 +101,36 @@ void main() {
         if (!is_found) break;
         int card = items[item].card, kind = kHasExtras ? items[item].kind : kBody;
         float footprint = max(length(crossing.rates[0]), length(crossing.rates[1]));
-        Skin skin, source;
-        if (kind == kStroke ? !find_trail(item, list, at, scene_z, crossing, skin)
-                            : !find_skins(card, crossing.spot, footprint, kind == kDropShadow, skin, source))
+        SpriteSurface surface, source;
+        if (kind == kStroke ? !find_trail(item, list, at, scene_z, crossing, surface)
+                            : !sample_surfaces(card, crossing.spot, footprint, kind == kDropShadow, surface, source))
             continue;
         if (kind == kDropShadow) {
             sum.kept *=
-                mix(vec3(1.0), shadow_of(card, crossing.spot, footprint, skin, source), cards[card].drop_shadow);
+                mix(vec3(1.0), shadow_of(card, crossing.spot, footprint, surface, source), cards[card].drop_shadow);
             continue;
         }
 
-        vec3 place = from_screen(vec3(at / view.size, crossing.depth));
-        Layer layer = Layer(skin.paint * cards[card].tint.rgb, vec3(0.0));
-        if (cards[card].is_plain == 0) layer = shade(card, skin, place);
-        float flash = kind == kBody ? cards[card].flash.a : 0.0, unfogged = unfogged_at(place);
+        vec3 position = from_screen(vec3(at / view.size, crossing.depth));
+        SpriteShading layer = SpriteShading(surface.paint * cards[card].tint.rgb, vec3(0.0));
+        if (cards[card].is_plain == 0) layer = shade(card, surface, position);
+        float flash = kind == kBody ? cards[card].flash.a : 0.0, fog_transmittance = fog_transmittance_at(position);
         layer.added = mix(layer.added, cards[card].flash.rgb, flash);
         layer.kept *= 1.0 - flash;
-        sum.added += sum.kept * skin.alpha * mix(view.fog_color * (1.0 - layer.kept), layer.added, unfogged);
-        sum.kept *= mix(vec3(1.0), layer.kept, skin.alpha);
+        sum.added +=
+            sum.kept * surface.alpha * mix(view.fog_color * (1.0 - layer.kept), layer.added, fog_transmittance);
+        sum.kept *= mix(vec3(1.0), layer.kept, surface.alpha);
         if (kind != kBody) continue;
 
-        if (!has_front && skin.alpha >= 0.5) {
-            mark_front(pixel, card, crossing.depth, place);
+        if (!has_front && surface.alpha >= 0.5) {
+            mark_front(pixel, card, crossing.depth, position);
             has_front = true;
         }
-        // A soft edge bends wholly or not at all. Anything between would sweep up a fringe of what lies on the way.
-        if (cards[card].is_plain != 0 || skin.alpha < cards[card].least_alpha || determinant(crossing.rates) == 0.0)
+        // A soft edge refracts fully or not at all. A partial shift would smear a fringe of the background along the
+        // way.
+        if (cards[card].is_plain != 0 || surface.alpha < cards[card].least_alpha || determinant(crossing.rates) == 0.0)
             continue;
-        vec2 bent = at + inverse(crossing.rates) * bend_of(card, skin) * cards[card].tint.a;
+        vec2 bent = at + inverse(crossing.rates) * bend_of(card, surface) * cards[card].tint.a;
         bent = clamp(bent, draw.first_pixel + 0.5, draw.end_pixel - 0.5);
         if ((ivec2(bent) - draw.first_pixel) >> bins[0] != (ivec2(at) - draw.first_pixel) >> bins[0])
             list = list_after(item, ivec2(bent));
@@ -136,7 +138,7 @@ void main() {
         lens_z = z_of(crossing.depth);
     }
     if (sum.kept == vec3(1.0) && sum.added == vec3(0.0)) return;
-    // What is in front of a sprite cannot be seen through it.
+    // An object in front of a sprite must not be seen through the sprite.
     if (z_of(texelFetch(scene_depth, ivec2(at), 0).x) < min(lens_z, scene_z) * 0.999) at = pixel + 0.5;
     vec3 color = sum.added + sum.kept * textureLod(behind, at / textureSize(behind, 0), 0.0).rgb;
     imageStore(out_color, pixel, vec4(clamp(color, 0.0, 6e4), 1.0));

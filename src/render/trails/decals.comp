@@ -1,6 +1,6 @@
 #version 450
-// One invocation finds the trails on the surface at one pixel of the host's picture, and wets it. The film is the union
-// of all marks, so that corners and crossings are no darker, and have no seam.
+// One invocation finds the trails on the surface at one pixel of the host's picture, and draws their film. The film is
+// the union of all marks, so that corners and crossings are no darker, and have no seam.
 #include "core/shared.glsl"
 #include "crawl/crawl_types.glsl"
 #include "geometry/geometry_types.glsl"
@@ -9,7 +9,7 @@
 #include "render/lights.glsl"
 #include "render/sky.glsl"
 #include "render/texels.glsl"
-layout(std430, binding = kRunsSlot) restrict readonly buffer Runs { Run runs[]; };
+layout(std430, binding = kRunsSlot) restrict readonly buffer Runs { TrailRun runs[]; };
 layout(std430, binding = kTrailMarksSlot) restrict readonly buffer Marks { Mark marks[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
 
@@ -22,54 +22,54 @@ vec3 surface_at(ivec2 pixel) {
         vec3((pixel + 0.5) / view.size, texelFetch(scene_depth, clamp(pixel, ivec2(0), ivec2(view.size) - 1), 0).x));
 }
 
-// Along the surface. At an edge it takes the side that carries on more straightly.
-vec3 tangent_at(ivec2 pixel, vec3 place, ivec2 step) {
+// A tangent of the scene's surface. At an edge, the difference is taken on the side that bends less.
+vec3 tangent_at(ivec2 pixel, vec3 position, ivec2 step) {
     vec3 ahead = surface_at(pixel + step), behind = surface_at(pixel - step);
-    bool is_ahead = length(surface_at(pixel + 2 * step) - 2.0 * ahead + place) <
-                    length(surface_at(pixel - 2 * step) - 2.0 * behind + place);
-    return (is_ahead ? ahead - place : place - behind) / pixel_size_at(place);
+    bool is_ahead = length(surface_at(pixel + 2 * step) - 2.0 * ahead + position) <
+                    length(surface_at(pixel - 2 * step) - 2.0 * behind + position);
+    return (is_ahead ? ahead - position : position - behind) / pixel_size_at(position);
 }
 
 // A mark that a pixel lies on.
-struct Found {
+struct MarkHit {
     int run, mark;
     float from_run; // metres from the run's start to the mark's
     float inside;
 };
 
-Contact contact_of(Found found, vec3 place) {
+FilmSample film_sample_of(MarkHit found, vec3 position) {
     Mark mark = marks[found.mark];
-    Footprint print = footprint_on(mark, place - mark.start);
+    Footprint print = footprint_on(mark, position - mark.start);
     float freshness = freshness_of(mix(mark.first_age, mark.last_age, print.t), runs[found.run].seconds);
     float v =
         runs[found.run].texture_phase + (found.from_run + distance_on(mark, print.t)) / runs[found.run].texture_length;
-    vec3 outward = flattened(place - mark.start - point_on(mark, print.t), print.normal) / mark.half_width;
-    // Risers are painted only where it met steps, so it keeps off the feet of whoever stands in it.
-    return Contact(found.run, found.inside, freshness, mark.half_width, vec2(0.5 + 0.5 * print.across, v),
-                   direction_or(outward, vec3(0.0)), mark.depth > 0.5 * mark.half_width ? -0.2 : 0.4, print.normal);
+    vec3 outward = flattened(position - mark.start - point_on(mark, print.t), print.normal) / mark.half_width;
+    // Risers are painted only where the crawler met steps, so that a trail stays off the feet of whoever stands in it.
+    return FilmSample(found.run, found.inside, freshness, mark.half_width, vec2(0.5 + 0.5 * print.across, v),
+                      direction_or(outward, vec3(0.0)), mark.depth > 0.5 * mark.half_width ? -0.2 : 0.4, print.normal);
 }
 
 void main() {
     ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy);
     ivec2 list = list_at(pixel - ivec2(gl_LocalInvocationID.xy));
     if (list.x == list.y || any(greaterThanEqual(pixel, draw.end_pixel))) return;
-    vec3 place = surface_at(pixel);
-    Found deepest = Found(-1, 0, 0.0, -0.15), latest = deepest;
+    vec3 position = surface_at(pixel);
+    MarkHit deepest = MarkHit(-1, 0, 0.0, -0.15), latest = deepest;
     float latest_distance = 0.0, latest_age = kNever;
     for (int entry = list.x; entry < list.y; ++entry) {
         int run = bins[entry];
-        if (distance(place, runs[run].ball.xyz) > runs[run].ball.w) continue;
+        if (distance(position, runs[run].ball.xyz) > runs[run].ball.w) continue;
         float from_run = 0.0;
         for (int i = runs[run].first_mark; i < runs[run].end_mark; from_run += marks[i++].span) {
             Mark mark = marks[i];
-            if (distance(place, mark.start + 0.5 * mark.end) > 0.5 * mark.span + 1.2 * mark.half_width + mark.depth)
+            if (distance(position, mark.start + 0.5 * mark.end) > 0.5 * mark.span + 1.2 * mark.half_width + mark.depth)
                 continue;
-            Footprint print = footprint_on(mark, place - mark.start);
+            Footprint print = footprint_on(mark, position - mark.start);
             float age = mix(mark.first_age, mark.last_age, print.t), freshness = freshness_of(age, runs[run].seconds);
             if (abs(print.height) > 1.0 || freshness == 0.0) continue;
-            Found found = Found(run, i, from_run, inside_of(print, freshness));
+            MarkHit found = MarkHit(run, i, from_run, inside_of(print, freshness));
             if (found.inside > deepest.inside) deepest = found;
-            // Of one passing, the nearest mark counts; of two, the later.
+            // Within one pass of a crawler the nearest mark counts; between two passes, the later counts.
             float along = runs[run].distance + from_run + print.t * mark.span;
             bool is_same = latest.run >= 0 && runs[latest.run].trail == runs[run].trail &&
                            along - latest_distance < 2.0 * mark.half_width;
@@ -82,16 +82,16 @@ void main() {
     }
     if (deepest.run < 0) return;
 
-    vec3 direction = view.pixel_size.y > 0.0 ? normalize(place) : view.forward;
-    vec3 normal =
-        direction_or(cross(tangent_at(pixel, place, ivec2(1, 0)), tangent_at(pixel, place, ivec2(0, 1))), -direction);
+    vec3 direction = view.pixel_size.y > 0.0 ? normalize(position) : view.forward;
+    vec3 normal = direction_or(
+        cross(tangent_at(pixel, position, ivec2(1, 0)), tangent_at(pixel, position, ivec2(0, 1))), -direction);
     normal = faceforward(normal, direction, normal);
-    Contact shape = contact_of(deepest, place);
-    if (dot(normal, shape.normal) < shape.least_facing) return;
-    // Depth is too coarse a source for a mirror's normal, where the trail's own will do.
+    FilmSample shape = film_sample_of(deepest, position);
+    if (dot(normal, shape.normal) < shape.min_facing) return;
+    // A normal from depth is too coarse for reflections, so use the trail's own normal where the two agree.
     if (dot(normal, shape.normal) > 0.9995) normal = shape.normal;
     vec4 color = imageLoad(picture, pixel);
-    color.rgb =
-        with_film(color.rgb, place, direction, normal, shape, contact_of(latest.run >= 0 ? latest : deepest, place));
+    color.rgb = with_film(color.rgb, position, direction, normal, shape,
+                          film_sample_of(latest.run >= 0 ? latest : deepest, position));
     imageStore(picture, pixel, clamp(color, 0.0, 6e4));
 }

@@ -8,28 +8,28 @@ namespace {
 
 #include "render/trails/trail_render_types.glsl"
 
-/// The marks in view, in runs.
-class Gathering {
+/// Collects the marks in view, and groups them into runs.
+class TrailRunBuilder {
 public:
-    Gathering(const HostView& view, double now) : view_(view), now_(now) {}
+    TrailRunBuilder(const HostView& view, double now) : view_(view), now_(now) {}
 
-    void add(const Spoor& spoor, int number) {
-        const double half_width = spoor.trail.settings().width / 2;
+    void add(const Spoor& trail_entry, int number) {
+        const double half_width = trail_entry.trail.settings().width / 2;
         run_ = {.first_mark = int(marks.size()),
-                .tint = spoor.tint,
-                .seconds = float(spoor.trail.settings().seconds),
-                .glow = spoor.glow,
-                .texture_length = spoor.texture_length,
+                .tint = trail_entry.tint,
+                .seconds = float(trail_entry.trail.settings().seconds),
+                .glow = trail_entry.glow,
+                .texture_length = trail_entry.texture_length,
                 .eye_in_noise = glm::mod(view_.eye / half_width, double(kNoisePeriod)),
                 .trail = number,
-                .image = spoor.texture};
+                .image = trail_entry.texture};
         std::optional<double> oldest;
-        spoor.trail.for_each_mark([&](const crawl::LaidMark& laid) {
+        trail_entry.trail.for_each_mark([&](const crawl::LaidMark& laid) {
             if (!laid.joined || int(marks.size()) == run_.first_mark + kMarksInRun) end_run();
             if (!oldest) oldest = laid.distance;
             if (int(marks.size()) == run_.first_mark) {
                 run_.distance = float(laid.distance - *oldest);
-                run_.texture_phase = float(glm::fract(laid.distance / spoor.texture_length));
+                run_.texture_phase = float(glm::fract(laid.distance / trail_entry.texture_length));
             }
             const crawl::Mark& mark = marks.emplace_back(laid.seen_from(view_.eye, now_));
             for (const vec3& point : {vec3(0), mark.control, mark.end}) curve_.include(laid.start + dvec3(point));
@@ -38,8 +38,8 @@ public:
         end_run();
     }
 
-    Vector<Run> runs;
-    Vector<ivec4> rectangles; ///< the pixels that each may cover
+    Vector<TrailRun> runs;
+    Vector<ivec4> rectangles; ///< the pixels that each run may cover
     Vector<crawl::Mark> marks;
     Rect all;
 
@@ -63,14 +63,14 @@ private:
 
     const HostView& view_;
     double now_;
-    Run run_{};
+    TrailRun run_{};
     Box<double> curve_;
     double margin_ = 0;
 };
 
 } // namespace
 
-Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
+TrailDecalPass::TrailDecalPass(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
     : queue_(queue),
       timer_(timer),
       models_(models),
@@ -79,13 +79,13 @@ Decals::Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBu
       marks_(queue),
       bins_(queue) {}
 
-void Decals::draw(const RenderScene& subjects, const HostView& view) {
-    Gathering seen(view, subjects.seconds + subjects.lead);
-    for (int number = 0; const Spoor& spoor : subjects.trails) seen.add(spoor, number++);
+void TrailDecalPass::draw(const RenderScene& render_scene, const HostView& view) {
+    TrailRunBuilder seen(view, render_scene.seconds + render_scene.lead);
+    for (int number = 0; const Spoor& trail_entry : render_scene.trails) seen.add(trail_entry, number++);
     if (seen.runs.empty()) return;
     timer_.start("upload");
     view_buffers_.upload(view);
-    models_.update(*subjects.models);
+    models_.update(*render_scene.models);
     runs_.assign(seen.runs);
     marks_.assign(seen.marks);
     bins_.assign(bin_by_pixel(seen.rectangles, seen.all));

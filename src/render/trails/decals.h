@@ -8,11 +8,11 @@
 namespace ooze::render {
 
 /// Projects trails onto whatever the host has drawn.
-class Decals {
+class TrailDecalPass {
 public:
-    Decals(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers);
+    TrailDecalPass(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers);
 
-    void draw(const RenderScene& subjects, const HostView& view);
+    void draw(const RenderScene& render_scene, const HostView& view);
 
 private:
     gpu::Queue& queue_;

@@ -1,6 +1,6 @@
 // How a trail looks: a wet film with a rounded rim, which shrinks and breaks up as it dries.
 
-// Value noise, which repeats: its slope, and then its value from -1 to 1.
+// Periodic value noise: the gradient in xyz, and the value from -1 to 1 in w.
 vec4 noise_at(vec3 point) {
     vec3 f = fract(point), eased = f * f * (3.0 - 2.0 * f), rate = 6.0 * f * (1.0 - f);
     vec4 sum = vec4(0.0);
@@ -14,28 +14,28 @@ vec4 noise_at(vec3 point) {
 }
 
 // Where a pixel lies on one mark.
-struct Contact {
+struct FilmSample {
     int run;
-    float inside; // half widths from the rim, if that were smooth
+    float inside; // half widths from the rim, before noise is added
     float freshness;
     float half_width;
     vec2 uv;
-    vec3 outward;       // toward the rim
-    float least_facing; // of the ground's normal and the mark's
+    vec3 outward;     // toward the rim
+    float min_facing; // lowest cosine allowed between the ground's normal and the mark's
     vec3 normal;
 };
 
 float inside_of(Footprint print, float freshness) { return mix(0.55, 1.0, sqrt(freshness)) - print.away; }
 
 // The ground's colour with the film over it. `deepest` shapes the film, and `latest` paints it.
-vec3 with_film(vec3 color, vec3 place, vec3 direction, vec3 normal, Contact deepest, Contact latest) {
-    float pixel = pixel_size_at(place) / (deepest.half_width * sqrt(max(-dot(direction, normal), 0.02)));
-    vec3 point = place / deepest.half_width + runs[deepest.run].eye_in_noise;
+vec3 with_film(vec3 color, vec3 position, vec3 direction, vec3 normal, FilmSample deepest, FilmSample latest) {
+    float pixel = pixel_size_at(position) / (deepest.half_width * sqrt(max(-dot(direction, normal), 0.02)));
+    vec3 point = position / deepest.half_width + runs[deepest.run].eye_in_noise;
     vec4 coarse = noise_at(2.0 * point) * vec4(vec3(2.0), 1.0), fine = noise_at(5.0 * point) * vec4(vec3(5.0), 1.0);
     fine *= 1.0 - smoothstep(0.05, 0.2, pixel);
     float dryness = 1.0 - deepest.freshness;
 
-    // Half widths from its true rim, and the slope of that. Holes open in it as it dries.
+    // w is the half widths from the noisy rim, and xyz the gradient of w. Holes open in the film as it dries.
     vec4 lumps = coarse + 0.35 * fine, rim = vec4(-deepest.outward, deepest.inside) + 0.09 * lumps;
     vec4 holes = 0.35 * lumps + vec4(0.0, 0.0, 0.0, 0.8 - 1.25 * dryness * dryness);
     vec4 inside = holes.w < rim.w ? holes : rim;
@@ -52,29 +52,30 @@ vec3 with_film(vec3 color, vec3 place, vec3 direction, vec3 normal, Contact deep
     }
     if (cover <= 0.0) return color;
 
-    // It rises from its rim as a drop does.
+    // The film rises from its rim as a drop does.
     float rise = exp(-max(inside.w, 0.0) / max(0.09, pixel)), wetness = deepest.freshness;
     vec3 slope =
         (image.levels > 0 ? 0.0 : 0.075 / max(0.09, pixel) * rise) * inside.xyz + 0.045 * coarse.xyz + 0.012 * fine.xyz;
     vec3 wet = facing(normal - flattened(slope, normal) * (0.4 + 0.6 * wetness), direction);
     float depth = (1.0 - 0.55 * rise) * (0.3 + 0.7 * wetness) * (1.0 + 0.22 * coarse.w);
 
-    const float kIor = 1.55; // more than slime's, so that it shines even from above
-    float slopes = min(4.0 * kWettest + 0.02 * dryness * dryness + 0.1 * pixel * pixel, 1.0);
+    const float kIor = 1.55; // higher than slime's, so that the film shines even from above
+    float slopes = min(4.0 * kMinRoughnessSquared + 0.02 * dryness * dryness + 0.1 * pixel * pixel, 1.0);
     vec3 gloss = vec3(0.0), light = ambient_light(normal);
     for (int i = 0; i < view.light_count; ++i) {
-        Beam beam = beam_at(lights[i], place + normal * (0.1 * deepest.half_width), 0.2 * deepest.half_width);
-        gloss += highlight(beam, direction, wet, 1.0 / kIor, slopes);
-        light += beam.irradiance * max(dot(normal, beam.toward), 0.0) / kPi;
+        LightSample light_sample =
+            sample_light(lights[i], position + normal * (0.1 * deepest.half_width), 0.2 * deepest.half_width);
+        gloss += highlight(light_sample, direction, wet, 1.0 / kIor, slopes);
+        light += light_sample.irradiance * max(dot(normal, light_sample.toward), 0.0) / kPi;
     }
-    float unfogged = unfogged_at(place);
-    vec3 ground = max(color - view.fog_color * (1.0 - unfogged), 0.0) / max(unfogged, 1e-3);
+    float fog_transmittance = fog_transmittance_at(position);
+    vec3 ground = max(color - view.fog_color * (1.0 - fog_transmittance), 0.0) / max(fog_transmittance, 1e-3);
     vec3 tint = runs[latest.run].tint;
-    // Wet ground is darker, since the film turns some of its light back.
+    // Wet ground is darker, since the film reflects some of the ground's light back down.
     vec3 under = image.levels > 0 ? paint.rgb * tint * light : ground * pow(0.78 * tint + 1e-6, vec3(depth));
     under += runs[latest.run].glow * (depth * wetness);
     vec3 shown =
         mix(under, sky_radiance(reflect(direction, wet), 0.15 * dryness), fresnel(-dot(direction, wet), 1.0 / kIor)) +
         gloss;
-    return mix(color, mix(view.fog_color, shown, unfogged), cover);
+    return mix(color, mix(view.fog_color, shown, fog_transmittance), cover);
 }

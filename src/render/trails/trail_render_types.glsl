@@ -1,5 +1,5 @@
-// What decals.comp and its host agree on. Compiles as GLSL and as C++. Metres from the eye.
-// Needs geometry/geometry_types.glsl.
+// Types and bindings that decals.comp shares with the host. Compiles as GLSL and as C++.
+// Metres from the eye. Needs geometry/geometry_types.glsl.
 
 CONSTANT int kRunsSlot = 40;
 CONSTANT int kTrailMarksSlot = 41;
@@ -7,17 +7,17 @@ CONSTANT int kTrailMarksSlot = 41;
 CONSTANT int kMarksInRun = 4;
 CONSTANT int kNoisePeriod = 256; // half widths
 
-// Some marks that follow each other in one trail.
-struct Run {
-    vec4 ball; // around it
+// Up to kMarksInRun consecutive marks of one trail.
+struct TrailRun {
+    vec4 ball; // bounding sphere: centre and radius
     int first_mark, end_mark;
-    float distance;      // at its start, along what is left of its trail
-    float texture_phase; // v there, less whole repeats
+    float distance;      // metres from the trail's oldest remaining mark to the run's start
+    float texture_phase; // the texture's v at the run's start, modulo 1
     vec3 tint;
     float seconds;
     vec3 glow;
     float texture_length;
-    vec3 eye_in_noise; // in half widths, less whole periods
+    vec3 eye_in_noise; // the eye's position in half widths, modulo kNoisePeriod
     int trail;
     Texture image;
 };
