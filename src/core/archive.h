@@ -16,7 +16,7 @@ namespace ooze {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Specialise it for a type with no padding and no pointers, which may then be stored byte for byte.
+/// Specialise for a type with no padding and no pointers, which may then be stored byte for byte.
 template <class T>
 inline constexpr bool kIsPlain = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <glm::length_t N, class T>
@@ -37,7 +37,7 @@ concept IsId = sizeof(T) == 8 && requires(T id) {
     id.index, id.generation;
 };
 
-/// Any other type has a member serialize(archive), which calls archive(its fields).
+/// Saves or loads values. A type that is not plain needs a member serialize(archive), which calls archive(its fields).
 class Archive {
 public:
     /// Appends to `bytes`.
@@ -46,9 +46,10 @@ public:
 
     bool is_loading() const { return saved_ == nullptr; }
     std::span<const std::byte> unread() const { return unread_; }
-    /// For what a snapshot with a sound checksum should never hold.
+    /// Throws unless `holds`. Guards against contents that a snapshot with a valid checksum should never have.
     static void expect(bool holds) {
-        if (!holds) throw Error(OOZE_BAD_SNAPSHOT, "the snapshot's contents do not fit together");
+        if (!holds)
+            throw Error(OOZE_BAD_SNAPSHOT, "the snapshot's contents do not fit together; load an undamaged copy");
     }
 
     template <class... Fields>
@@ -56,7 +57,7 @@ public:
         (transfer(fields), ...);
     }
 
-    /// Saves `value`, or passes it over and returns what was saved.
+    /// When saving, stores and returns `value`. When loading, ignores `value` and returns the stored one.
     template <class T>
     T pass(T value) {
         transfer(value);
@@ -69,7 +70,7 @@ public:
         return size_t(stored);
     }
 
-    /// Structs with no padding. Their size is stored, so that a change to one cannot go unnoticed.
+    /// Transfers structs with no padding. The struct's size is stored, so that a changed layout is detected.
     template <class T>
     void records(std::span<T> items) {
         static_assert(std::is_trivially_copyable_v<T>);
@@ -88,7 +89,7 @@ public:
         records(std::span(&item, 1));
     }
 
-    /// A definition of the C API, from its field at `first` on. Its size and its pointers lie before that.
+    /// Transfers a definition of the C API from byte offset `first` on, which skips its size field and its pointers.
     template <class Def>
     void definition(Def& def, size_t first) {
         auto* fields = reinterpret_cast<std::byte*>(&def) + first;
@@ -97,7 +98,7 @@ public:
         bytes(fields, size);
     }
 
-    /// For items that cannot be made from nothing: each(item) visits one, or with null, appends one and visits that.
+    /// Transfers items with no default constructor. each(item) serializes one; given null, it first appends one.
     template <class Items, class Each>
     void list(Items& items, const Each& each) {
         const size_t size = count(items.size());
@@ -105,7 +106,7 @@ public:
         for (size_t i = 0; i < size; ++i) each(is_loading() ? nullptr : &items[i]);
     }
 
-    /// What only some readers can use. One that cannot calls absent_part() instead, for loading and for saving.
+    /// Transfers data that only some readers can use. The others call absent_part() instead, both to load and to save.
     template <class Visit>
     void optional_part(const Visit& visit) {
         Vector<std::byte> part;

@@ -9,8 +9,8 @@
 
 namespace ooze {
 
-/// Assets of one kind, by number. The host holds each until it releases it. One that is neither held nor used is freed,
-/// and its number is handed out again. A free place holds `Asset{}`, for which is_free() is true.
+/// Assets of one kind, by number. The host holds an asset until releasing it. An asset that is neither held nor used is
+/// freed, and its number is reused. A free slot holds `Asset{}`, for which is_free() is true.
 template <class Asset>
 class AssetTable {
 public:
@@ -26,48 +26,48 @@ public:
         return first_number_ + int(first_free_);
     }
 
-    /// For a number that is in use, whether or not the host still holds it.
+    /// Returns an asset that is still in use, even if the host has released it.
     const Asset& get(int number) const {
-        if (place_of(number) >= assets_.size() || is_free(assets_[place_of(number)])) throw refusal(number);
-        return assets_[place_of(number)];
+        if (slot_of(number) >= assets_.size() || is_free(assets_[slot_of(number)])) throw bad_number_error(number);
+        return assets_[slot_of(number)];
     }
-    /// For a number from the host.
+    /// Throws if the host has released the asset. Use for numbers that come from the host.
     const Asset& get_held(int number) const {
         const Asset& asset = get(number);
-        if (states_[place_of(number)].is_released) throw refusal(number);
+        if (states_[slot_of(number)].is_released) throw bad_number_error(number);
         return asset;
     }
-    /// With the free places.
+    /// Counts free slots too.
     int size() const { return int(assets_.size()); }
-    bool is_held(int number) const { return !states_[place_of(number)].is_released; }
+    bool is_held(int number) const { return !states_[slot_of(number)].is_released; }
 
     void release(int number) {
         get_held(number);
-        states_[place_of(number)].is_released = true;
+        states_[slot_of(number)].is_released = true;
     }
     void mark_used(int number) {
         get(number);
-        states_[place_of(number)].is_used = true;
+        states_[slot_of(number)].is_used = true;
     }
-    /// Frees those that were released, and have not been marked since the last sweep.
+    /// Frees the assets that were released and have not been marked as used since the last sweep.
     void sweep() {
-        for (size_t place = 0; place < assets_.size(); ++place) {
-            if (!std::exchange(states_[place].is_used, false) && states_[place].is_released) assets_[place] = Asset{};
+        for (size_t slot = 0; slot < assets_.size(); ++slot) {
+            if (!std::exchange(states_[slot].is_used, false) && states_[slot].is_released) assets_[slot] = Asset{};
         }
         while (!assets_.empty() && is_free(assets_.back())) assets_.pop_back();
         states_.resize(assets_.size());
         first_free_ = 0;
     }
 
-    /// Calls visit(number, asset) for each.
+    /// Calls visit(number, asset) for each asset.
     template <class Visit>
     void for_each(const Visit& visit) {
-        for (size_t place = 0; place < assets_.size(); ++place) {
-            if (!is_free(assets_[place])) visit(first_number_ + int(place), assets_[place]);
+        for (size_t slot = 0; slot < assets_.size(); ++slot) {
+            if (!is_free(assets_[slot])) visit(first_number_ + int(slot), assets_[slot]);
         }
     }
 
-    /// Calls serialize_all(the assets). The host holds all that are loaded.
+    /// Calls serialize_all(the assets). Every loaded asset counts as held by the host.
     void serialize_with(const auto& serialize_all) {
         serialize_all(assets_);
         states_.resize(assets_.size());
@@ -78,8 +78,8 @@ private:
         bool is_released = false, is_used = false;
     };
 
-    size_t place_of(int number) const { return size_t(int64_t(number) - first_number_); }
-    Error refusal(int number) const {
+    size_t slot_of(int number) const { return size_t(int64_t(number) - first_number_); }
+    Error bad_number_error(int number) const {
         return {OOZE_BAD_ARGUMENT,
                 fmt::format("{} is {} but must be one that was added and has not been released", noun_, number), noun_};
     }
@@ -88,7 +88,7 @@ private:
     int first_number_;
     Vector<Asset> assets_;
     Vector<State> states_;
-    size_t first_free_ = 0; ///< no place before it is free
+    size_t first_free_ = 0; ///< no earlier slot is free
 };
 
 } // namespace ooze

@@ -17,13 +17,13 @@ inline bool is_same(const OozeBody& a, const OozeBody& b) {
     return a.kind == b.kind && std::bit_cast<uint64_t>(a.as) == std::bit_cast<uint64_t>(b.as);
 }
 
-/// See OOZE_ALL_LAYERS.
+/// The collision layers that a body is on, and the mask of those it collides with. See OOZE_ALL_LAYERS.
 struct Layers {
     uint32_t own = 1, mask = OOZE_ALL_LAYERS;
 
     bool sees(uint32_t layers) const { return (mask & layers) != 0; }
     bool meets(const Layers& other) const { return sees(other.own) && other.sees(own); }
-    /// What is on no layer still stands on the level.
+    /// A body that is on no layer still collides with the level.
     bool meets_solid(const Layers& solid) const {
         return sees(solid.own) && (solid.mask == OOZE_ALL_LAYERS || solid.sees(own));
     }

@@ -8,11 +8,11 @@ namespace ooze {
 
 /// How thoroughly unused assets are freed.
 enum class Cleanup {
-    kRoutine, ///< a few stay in case they are wanted again, and an array is compacted only once a third of it is unused
+    kRoutine, ///< keeps a few assets for reuse, and compacts an array only once a third of it is unused
     kFull     ///< for a snapshot, which holds only what is in use
 };
 
-/// Closes the unused stretches of an array in which assets lie end to end.
+/// Removes the unused ranges of an array in which assets lie end to end.
 class Compaction {
 public:
     void keep(int first, int count) {
@@ -20,33 +20,33 @@ public:
         kept_count_ += count;
     }
 
-    /// Returns whether it moved anything or shortened the array. Either way, new_place() is then right.
+    /// Returns whether `items` was compacted. Either way, new_index() is valid afterward.
     template <class T>
     bool apply(Vector<T>& items, Cleanup cleanup) {
-        std::ranges::sort(kept_, {}, &Stretch::first);
+        std::ranges::sort(kept_, {}, &Range::first);
         const bool is_due = items.size() > kept_count_ + (cleanup == Cleanup::kFull ? 0 : kept_count_ / 2);
         Vector<T> compacted;
         compacted.reserve(is_due ? kept_count_ : 0);
-        for (Stretch& stretch : kept_) {
-            stretch.new_first = is_due ? int(compacted.size()) : stretch.first;
-            if (is_due) compacted.insert(compacted.end(), &items[stretch.first], &items[stretch.first] + stretch.count);
+        for (Range& range : kept_) {
+            range.new_first = is_due ? int(compacted.size()) : range.first;
+            if (is_due) compacted.insert(compacted.end(), &items[range.first], &items[range.first] + range.count);
         }
         if (is_due) items = std::move(compacted);
         return is_due;
     }
 
-    /// Of a place in a stretch that was kept, or 0 if it lay before them all.
-    int new_place(int place) const {
-        const auto after = std::ranges::upper_bound(kept_, place, {}, &Stretch::first);
-        return after == kept_.begin() ? 0 : place - after[-1].first + after[-1].new_first;
+    /// Maps an old index within a kept range to its new index. Returns 0 for an index before every kept range.
+    int new_place(int index) const {
+        const auto after = std::ranges::upper_bound(kept_, index, {}, &Range::first);
+        return after == kept_.begin() ? 0 : index - after[-1].first + after[-1].new_first;
     }
 
 private:
-    struct Stretch {
+    struct Range {
         int first, count, new_first;
     };
 
-    Vector<Stretch> kept_;
+    Vector<Range> kept_;
     size_t kept_count_ = 0;
 };
 

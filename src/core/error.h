@@ -9,7 +9,7 @@
 
 namespace ooze {
 
-/// What the C API turns into a result code and a message.
+/// An exception that the C API turns into a result code and a message.
 class Error : public std::runtime_error {
 public:
     Error(OozeResult result, const std::string& message, std::string setting = {})
@@ -24,7 +24,7 @@ private:
     std::string setting_;
 };
 
-/// Runs `work` behind a C boundary: whatever it throws goes to `report` as an Error, and its code is returned.
+/// Runs `work` behind a C boundary. Any exception is passed to `report` as an Error, and its code is returned.
 template <class Work, class Report>
 OozeResult result_of(const Work& work, const Report& report) {
     const auto fail = [&](const Error& error) {

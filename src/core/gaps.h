@@ -12,22 +12,21 @@ void trim_capacity(List& list) {
     if (list.size() < list.capacity() / 4) list.shrink_to_fit();
 }
 
-/// The places in a list whose items were removed. A removal only marks its place, so that it takes constant time and
-/// the list keeps its order. Closing all gaps then takes one pass.
+/// The indices of the items that were removed from a list. A removal only marks the index, so it takes constant time
+/// and the list keeps its order. Closing all gaps then takes one pass.
 class Gaps {
 public:
     /// `is_gap` has an entry for each item.
-    explicit Gaps(const Vector<bool>& is_gap) : new_places_(is_gap.size()) {
-        for (size_t place = 0; place < is_gap.size(); ++place) new_places_[place] = is_gap[place] ? -1 : kept_++;
+    explicit Gaps(const Vector<bool>& is_gap) : new_indices_(is_gap.size()) {
+        for (size_t index = 0; index < is_gap.size(); ++index) new_indices_[index] = is_gap[index] ? -1 : kept_++;
     }
 
-    int old_count() const { return int(new_places_.size()); }
-    /// -1 for a gap.
-    int new_place(int place) const { return new_places_[place]; }
-    bool is_gap(int place) const { return new_places_[place] < 0; }
+    int old_count() const { return int(new_indices_.size()); }
+    /// An item's index after the gaps are closed, or -1 for a gap.
+    int new_place(int index) const { return new_indices_[index]; }
+    bool is_gap(int index) const { return new_indices_[index] < 0; }
 
-    /// Closes the gaps of a list whose place 0 is its item `first`. The list may have fewer items than there are
-    /// places.
+    /// Closes the gaps of a list in which gap index 0 is item `first`. The list may be shorter than old_count().
     template <class List>
     void close_in(List& list, size_t first = 0) const {
         size_t end = first;
@@ -46,7 +45,7 @@ public:
     }
 
 private:
-    Vector<int> new_places_;
+    Vector<int> new_indices_;
     int kept_ = 0;
 };
 

@@ -16,7 +16,7 @@ class IdPool {
 public:
     explicit IdPool(const char* noun) : noun_(noun) {}
 
-    /// Names the item that was just appended.
+    /// Returns an id for the item that was just appended to the list.
     Id append() {
         if (free_.empty()) {
             free_.push_back(uint32_t(slots_.size()));
@@ -24,25 +24,27 @@ public:
         }
         const uint32_t index = free_.back();
         free_.pop_back();
-        slots_[index].place = places_++;
+        slots_[index].dense_index = dense_count_++;
         return {index, slots_[index].generation};
     }
 
-    /// Of the id that append() will return.
+    /// The slot index of the id that append() will return next.
     uint32_t next_index() const { return free_.empty() ? uint32_t(slots_.size()) : free_.back(); }
 
     bool has(Id id) const {
-        return id.index < slots_.size() && slots_[id.index].generation == id.generation && slots_[id.index].place >= 0;
+        return id.index < slots_.size() && slots_[id.index].generation == id.generation &&
+               slots_[id.index].dense_index >= 0;
     }
 
     int place_of(Id id) const {
         if (!has(id)) {
-            throw Error(OOZE_STALE_ID, std::string("this world has no such ") + noun_ + "; was it destroyed?");
+            throw Error(OOZE_STALE_ID, std::string("this world has no such ") + noun_ +
+                                           "; it was destroyed, or belongs to another world");
         }
-        return slots_[id.index].place;
+        return slots_[id.index].dense_index;
     }
 
-    /// Returns the place that is now a gap.
+    /// Returns the item's index in the list, which is now a gap.
     int erase(Id id) {
         gaps_.push_back(place_of(id));
         slots_[id.index] = {id.generation + 1, -1};
@@ -50,45 +52,45 @@ public:
         return gaps_.back();
     }
 
-    /// Of items, without the gaps.
-    int count() const { return places_ - int(gaps_.size()); }
+    /// The number of live items.
+    int count() const { return dense_count_ - int(gaps_.size()); }
     bool has_gaps() const { return !gaps_.empty(); }
     /// Whether take_gaps() now costs only a constant for each erasure.
     bool is_mostly_gaps() const { return gaps_.size() > slots_.size() / 2; }
 
-    /// Numbers the items as they will be once the caller has closed these gaps.
+    /// Returns the gaps, and renumbers the items as they will be once the caller has closed those gaps.
     Gaps take_gaps() {
-        Vector<bool> is_gap(places_);
-        for (const int place : gaps_) is_gap[place] = true;
-        places_ = count();
+        Vector<bool> is_gap(dense_count_);
+        for (const int dense_index : gaps_) is_gap[dense_index] = true;
+        dense_count_ = count();
         gaps_ = {};
         Gaps gaps(is_gap);
         for (Slot& slot : slots_) {
-            if (slot.place >= 0) slot.place = gaps.new_place(slot.place);
+            if (slot.dense_index >= 0) slot.dense_index = gaps.new_place(slot.dense_index);
         }
         return gaps;
     }
 
     /// Expects no gaps.
     void serialize(auto& archive) {
-        archive(slots_, free_, places_);
-        archive.expect(size_t(places_) <= slots_.size() &&
-                       std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.place < places_; }));
+        archive(slots_, free_, dense_count_);
+        archive.expect(size_t(dense_count_) <= slots_.size() &&
+                       std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.dense_index < dense_count_; }));
     }
 
 private:
     struct Slot {
         uint32_t generation = 1;
-        int place = -1;
+        int dense_index = -1;
 
-        void serialize(auto& archive) { archive(generation, place); }
+        void serialize(auto& archive) { archive(generation, dense_index); }
     };
 
     const char* noun_;
     Vector<Slot> slots_;
     Vector<uint32_t> free_;
     Vector<int> gaps_;
-    int places_ = 0;
+    int dense_count_ = 0;
 };
 
 } // namespace ooze

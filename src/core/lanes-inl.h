@@ -43,7 +43,7 @@ SHARED Real sqrt(Real a) { return hn::Sqrt(a.v); }
 SHARED Real step(Real edge, Real a) { return hn::IfThenZeroElse(hn::Lt(a.v, edge.v), Real(1.0f).v); }
 SHARED float greatest(Real a) { return hn::GetLane(hn::MaxOfLanes(Floats(), a.v)); }
 
-/// To within 3e-6, and exact at whole numbers.
+/// 2^x to within 3e-6, and exact at whole numbers.
 SHARED Real exp2(Real x) {
     x = min(max(x, -120.0f), 120.0f);
     const auto whole = hn::NearestInt(x.v);

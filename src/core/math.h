@@ -39,10 +39,10 @@ inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kStep = OOZE_STEP_SECONDS, kEarthGravity = 9.81;
 inline constexpr float kFloatStep = OOZE_STEP_SECONDS;
 
-/// Of the ball with this volume.
+/// The radius of the ball with this volume.
 inline double ball_radius(double volume) { return std::cbrt(volume * 3 / (4 * kPi)); }
 
-/// Three numbers of the C API.
+/// Loads an array of three numbers, as the C API passes a vector.
 template <class T>
 glm::vec<3, T> load3(const T* values) {
     return {values[0], values[1], values[2]};
@@ -58,7 +58,7 @@ T max_of(const glm::vec<3, T>& v) {
     return max(v.x, max(v.y, v.z));
 }
 
-/// Starts empty.
+/// An axis-aligned bounding box, empty by default.
 template <class T>
 struct Box {
     using Point = glm::vec<3, T>;
@@ -84,27 +84,27 @@ struct Box {
     }
     bool contains(const Box& box) const { return all(lessThanEqual(low, box.low) && lessThanEqual(box.high, high)); }
     bool operator==(const Box&) const = default;
-    /// The distances at which a ray enters and leaves it, within its reach. If it misses, the first is the greater.
+    /// The distances, up to `reach`, at which a ray enters and leaves the box. For a miss, the first is the greater.
     std::pair<T, T> cut(const Point& origin, const Point& direction, T reach) const {
-        return cut_at_rate(origin, rate_of(direction), reach);
+        return intersect_ray(origin, inverse_direction_of(direction), reach);
     }
-    /// The same, for many boxes and one ray.
-    static Point rate_of(const Point& direction) {
+    /// Computed once for a ray, for intersect_ray() against many boxes.
+    static Point inverse_direction_of(const Point& direction) {
         return T(1) / mix(direction, Point(T(1e-30)), equal(direction, Point(0)));
     }
-    std::pair<T, T> cut_at_rate(const Point& origin, const Point& rate, T reach) const {
-        const Point first = (low - origin) * rate, last = (high - origin) * rate;
+    std::pair<T, T> intersect_ray(const Point& origin, const Point& inverse_direction, T reach) const {
+        const Point first = (low - origin) * inverse_direction, last = (high - origin) * inverse_direction;
         return {max(max_of(min(first, last)), T(0)), min(-max_of(-max(first, last)), reach)};
     }
 };
 
-/// Of a vector, across +Y.
+/// The length of a vector in the XZ plane.
 template <class T>
 T level_length(const glm::vec<3, T>& v) {
     return std::sqrt(v.x * v.x + v.z * v.z);
 }
 
-/// A field of a definition, unless it leaves that to a preset.
+/// Returns a definition's field, or the preset's value if the field is OOZE_FROM_PRESET.
 inline double given_or(float given, double preset) { return given == OOZE_FROM_PRESET ? preset : given; }
 
 constexpr int divide_up(int count, int by) { return (count + by - 1) / by; }

@@ -29,7 +29,7 @@ private:
 #endif
 };
 
-constexpr int kMostShares = 64;
+constexpr int kMaxPartitions = 64;
 
 struct alignas(64) Cursor {
     std::atomic<int> next;
@@ -54,10 +54,10 @@ Threads::~Threads() = default;
 int Threads::default_count() { return tbb::info::default_concurrency(); }
 
 // No exception may pass through the host's code.
-void Threads::share_with_host(int tasks, const std::function<void(int)>& work) {
+void Threads::run_on_host_threads(int tasks, const std::function<void(int)>& work) {
     struct Job {
         const std::function<void(int)>& work;
-        std::array<std::exception_ptr, kMostShares> failures;
+        std::array<std::exception_ptr, kMaxPartitions> failures;
     } job = {work, {}};
     const auto task = [](void* context, int32_t index) {
         Job& shared = *static_cast<Job*>(context);
@@ -81,21 +81,21 @@ void Threads::for_ranges(int count, const std::function<void(int, int)>& body) {
         body(begin, end);
     };
     if (count <= 1 || count_ == 1 || is_in_hosts_tasks_) return run(0, count);
-    // Each thread starts on the same share every time, whose data its cache still holds, and then helps the others.
-    const int threads = std::min(count_, kMostShares), grain = 1 + count / (64 * threads);
-    std::array<Cursor, kMostShares> cursors;
-    const auto start_of = [&](int share) { return int(int64_t(count) * share / threads); };
-    for (int share = 0; share < threads; ++share) cursors[share].next = start_of(share);
+    // Each thread starts on the same partition every time, for the sake of its cache, and then steals from the others.
+    const int threads = std::min(count_, kMaxPartitions), grain = 1 + count / (64 * threads);
+    std::array<Cursor, kMaxPartitions> cursors;
+    const auto start_of = [&](int partition) { return int(int64_t(count) * partition / threads); };
+    for (int partition = 0; partition < threads; ++partition) cursors[partition].next = start_of(partition);
     const auto work = [&](int task) {
         const int own = arena_ ? tbb::this_task_arena::current_thread_index() : task;
-        for (int turn = 0; turn < threads; ++turn) {
-            const int share = (own + turn) % threads, end = start_of(share + 1);
-            std::atomic<int>& next = cursors[share].next;
+        for (int attempt = 0; attempt < threads; ++attempt) {
+            const int partition = (own + attempt) % threads, end = start_of(partition + 1);
+            std::atomic<int>& next = cursors[partition].next;
             for (int first = next.fetch_add(grain); first < end; first = next.fetch_add(grain))
                 run(first, std::min(first + grain, end));
         }
     };
-    if (!arena_) return share_with_host(std::min(threads, count), work);
+    if (!arena_) return run_on_host_threads(std::min(threads, count), work);
     arena_->execute([&] { tbb::parallel_for(0, std::min(threads, count), work, tbb::simple_partitioner()); });
 }
 

@@ -12,7 +12,8 @@ class Threads {
 public:
     using RunTasks = decltype(OozeWorldDef::run_tasks);
 
-    /// 0 takes default_count(). With `run_tasks`, the threads are the host's, and only the outermost loop is shared.
+    /// A `count` of 0 means default_count(). With `run_tasks`, the host's threads run only the outermost loop in
+    /// parallel.
     explicit Threads(int count, RunTasks run_tasks = nullptr, void* user = nullptr);
     ~Threads();
     Threads(const Threads&) = delete;
@@ -31,7 +32,7 @@ public:
 private:
     void for_ranges(int count, const std::function<void(int, int)>& body);
 
-    void share_with_host(int tasks, const std::function<void(int)>& work);
+    void run_on_host_threads(int tasks, const std::function<void(int)>& work);
 
     struct Arena;
     int count_;

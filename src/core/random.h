@@ -5,13 +5,13 @@
 
 namespace ooze {
 
-/// The same numbers on every platform, which the standard's distributions do not promise.
+/// Random numbers that are the same on every platform, which the standard distributions do not guarantee.
 class Random {
 public:
     explicit Random(uint32_t seed) : seed_(seed), engine_(seed) {}
 
     float between(float low, float high) {
-        if (drawn_++ == kMostDrawn) {
+        if (drawn_++ == kMaxDrawsPerSeed) {
             engine_.seed(seed_ = uint32_t(engine_()));
             drawn_ = 1;
         }
@@ -27,8 +27,8 @@ public:
     }
 
 private:
-    /// From one seed. The engine's state is not portable, so loading draws them again.
-    static constexpr uint32_t kMostDrawn = 1 << 18;
+    /// The engine's state is not portable, so loading replays the draws. Reseeding bounds the cost of the replay.
+    static constexpr uint32_t kMaxDrawsPerSeed = 1 << 18;
 
     uint32_t seed_, drawn_ = 0;
     std::mt19937 engine_;

@@ -1,4 +1,4 @@
-// Memory for what a step makes and drops again. It is kept for the next, so a steady step leaves the heap alone.
+// Memory for a step's temporary data. It is reused by the next step, so a steady simulation does not allocate.
 #pragma once
 
 #include <memory_resource>
@@ -8,7 +8,7 @@
 
 namespace ooze {
 
-/// For one thread at a time.
+/// Not thread-safe.
 class ScratchPool : public std::pmr::unsynchronized_pool_resource {
 public:
     ScratchPool()

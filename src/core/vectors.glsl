@@ -3,18 +3,18 @@
 #define OOZE_CORE_VECTORS_GLSL
 #include "core/shared.glsl"
 
-// Rodrigues' rotation by a vector of radians.
-SHARED vec3 turned(vec3 v, vec3 turn) {
-    float angle = length(turn);
+// Rodrigues' formula. `rotation` is the axis times the angle in radians.
+SHARED vec3 turned(vec3 v, vec3 rotation) {
+    float angle = length(rotation);
     if (angle < 1e-9f) return v;
-    vec3 axis = turn / angle;
+    vec3 axis = rotation / angle;
     return v * cos(angle) + cross(axis, v) * sin(angle) + axis * (dot(axis, v) * (1.0f - cos(angle)));
 }
 
 // The part of a vector in the plane with this unit normal.
 SHARED vec3 flattened(vec3 v, vec3 normal) { return v - normal * dot(v, normal); }
 
-SHARED vec3 limited(vec3 v, float longest) { return v * min(longest / max(length(v), 1e-12f), 1.0f); }
+SHARED vec3 limited(vec3 v, float max_length) { return v * min(max_length / max(length(v), 1e-12f), 1.0f); }
 
 SHARED vec3 direction_or(vec3 v, vec3 otherwise) { return dot(v, v) > 1e-12f ? normalize(v) : otherwise; }
 

@@ -6,23 +6,23 @@
 namespace ooze {
 namespace {
 
-/// The most by which rotations let the heights of two siblings differ. It bounds the depth for any boxes.
+/// The largest height difference between siblings that rotations allow, which bounds the tree's depth for any boxes.
 constexpr int kMaxImbalance = 3;
 
-float half_surface(const Box<float>& box) {
+float half_surface_area(const Box<float>& box) {
     const vec3 size = box.size();
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-Box<float> united(Box<float> a, const Box<float>& b) {
+Box<float> union_of(Box<float> a, const Box<float>& b) {
     a.include(b);
     return a;
 }
 
-/// `box`, with room for it to go on for several steps as it came from `before`.
-Box<double> with_room_to_move(const Box<double>& box, const Box<double>& before) {
+/// Enlarges `box` so that it can keep moving for several steps as it moved from `before`.
+Box<double> fattened(const Box<double>& box, const Box<double>& before) {
     constexpr double kSteps = 8;
-    constexpr double kMargin = 0.15; // of its size
+    constexpr double kMargin = 0.15; // fraction of the box's size
     const double longest = 2 * max_of(box.size());
     const dvec3 ahead =
         before.is_empty() ? dvec3(0) : clamp((box.center() - before.center()) * kSteps, -longest, longest);
@@ -35,12 +35,12 @@ void BoxTree::set(int item, const Box<double>& box) {
     if (size_t(item) >= items_.size()) items_.resize(item + 1);
     const Box<double> before = std::exchange(items_[item].box, box);
     const int parent = items_[item].parent;
-    const Box<float> rough = outer(box);
-    if (parent == kNoChild) return insert_leaf(item, rough);
+    const Box<float> float_box = enclosing_float_box(box);
+    if (parent == kNoChild) return insert_leaf(item, float_box);
     const Box<float>& leaf = parent < 0 ? root_bounds_ : nodes_[parent].bounds[side_of(~item, parent)];
-    if (leaf.contains(rough) && max_of(leaf.size()) <= 4 * max_of(rough.size())) return;
+    if (leaf.contains(float_box) && max_of(leaf.size()) <= 4 * max_of(float_box.size())) return;
     unlink_leaf(item);
-    insert_leaf(item, outer(with_room_to_move(box, before)));
+    insert_leaf(item, enclosing_float_box(fattened(box, before)));
 }
 
 void BoxTree::close(const Gaps& gaps, int first) {
@@ -49,7 +49,7 @@ void BoxTree::close(const Gaps& gaps, int first) {
     const auto is_dropped = [&](int item) { return item >= end || (item >= first && gaps.is_gap(item - first)); };
     size_t kept = 0;
     for (int item = 0; item < int(items_.size()); ++item) kept += is_dropped(item) ? 0 : 1;
-    // A tree that would be mostly free nodes is built again, to give their memory back.
+    // A tree that would be mostly free nodes is rebuilt, to release their memory.
     const bool rebuilds = kept < nodes_.size() / 4;
     for (int item = 0; item < int(items_.size()) && !rebuilds; ++item) {
         if (is_dropped(item) && items_[item].parent != kNoChild) unlink_leaf(item);
@@ -57,7 +57,7 @@ void BoxTree::close(const Gaps& gaps, int first) {
     for (int item = first; item < end && !rebuilds; ++item) {
         const int parent = items_[item].parent;
         if (parent == kNoChild) continue;
-        // Numbers only fall, and are taken in rising order, so a new one is never mistaken for an old one.
+        // Item numbers only decrease and are visited in rising order, so a new number is never mistaken for an old one.
         (parent < 0 ? root_ : nodes_[parent].children[side_of(~item, parent)]) =
             ~(first + gaps.new_place(item - first));
     }
@@ -81,9 +81,9 @@ BoxTree::Branch BoxTree::branch_at(int node, int side) const {
     return {nodes_[node].children[side], nodes_[node].bounds[side], nodes_[node].heights[side]};
 }
 
-BoxTree::Branch BoxTree::whole_of(int node) const {
+BoxTree::Branch BoxTree::branch_of(int node) const {
     const Node& own = nodes_[node];
-    return {node, united(own.bounds[0], own.bounds[1]), 1 + max(own.heights[0], own.heights[1])};
+    return {node, union_of(own.bounds[0], own.bounds[1]), 1 + max(own.heights[0], own.heights[1])};
 }
 
 void BoxTree::attach(int node, int side, const Branch& branch) {
@@ -109,26 +109,26 @@ void BoxTree::insert_leaf(int item, const Box<float>& bounds) {
     if (root_ == kNoChild) return attach(-1, 0, leaf);
     int above = -1;
     int side = 0;
-    Branch sibling = root_ < 0 ? Branch{root_, root_bounds_, 0} : whole_of(root_);
+    Branch sibling = root_ < 0 ? Branch{root_, root_bounds_, 0} : branch_of(root_);
     while (sibling.child >= 0) {
         const Node& node = nodes_[sibling.child];
-        // The surface that a branch gains. Of two that gain none, the smaller is the better.
-        const auto cost_of = [&](int way) {
-            const float own = half_surface(node.bounds[way]);
-            const float joined = half_surface(united(node.bounds[way], bounds));
-            return std::tuple(joined - (node.heights[way] > 0 ? own : 0), own, node.heights[way]);
+        // The cost is the surface area that a branch gains. If neither branch gains any, the smaller one wins.
+        const auto cost_of = [&](int choice) {
+            const float own = half_surface_area(node.bounds[choice]);
+            const float joined = half_surface_area(union_of(node.bounds[choice], bounds));
+            return std::tuple(joined - (node.heights[choice] > 0 ? own : 0), own, node.heights[choice]);
         };
         const std::array costs = {cost_of(0), cost_of(1)};
-        const int way = costs[1] < costs[0] ? 1 : 0;
-        if (sibling.height <= kMaxImbalance && half_surface(sibling.bounds) < std::get<0>(costs[way])) break;
+        const int choice = costs[1] < costs[0] ? 1 : 0;
+        if (sibling.height <= kMaxImbalance && half_surface_area(sibling.bounds) < std::get<0>(costs[choice])) break;
         above = sibling.child;
-        side = way;
+        side = choice;
         sibling = branch_at(above, side);
     }
     const int parent = add_node();
     attach(parent, 0, sibling);
     attach(parent, 1, leaf);
-    attach(above, side, whole_of(parent));
+    attach(above, side, branch_of(parent));
     refit_up_from(above);
 }
 
@@ -144,11 +144,11 @@ void BoxTree::unlink_leaf(int item) {
     refit_up_from(above);
 }
 
-// Swaps a child with one of the other child's children, if that restores the balance or else saves surface.
+// Swaps a child with one of its sibling's children, if the swap restores the balance or reduces surface area.
 void BoxTree::rotate(int number) {
     const auto excess = [](int a, int b) { return max(abs(a - b) - kMaxImbalance, 0); };
     const Node& node = nodes_[number];
-    std::pair<int, float> least = {excess(node.heights[0], node.heights[1]), 0};
+    std::pair<int, float> best_cost = {excess(node.heights[0], node.heights[1]), 0};
     int best_side = -1;
     int best_rising = 0;
     for (int side = 0; side < 2; ++side) {
@@ -159,10 +159,10 @@ void BoxTree::rotate(int number) {
             const std::pair<int, float> cost = {
                 excess(sinking_height, staying_height) +
                     excess(lower.heights[rising], 1 + max(sinking_height, staying_height)),
-                half_surface(united(node.bounds[1 - side], lower.bounds[1 - rising])) -
-                    half_surface(node.bounds[side])};
-            if (cost >= least) continue;
-            least = cost;
+                half_surface_area(union_of(node.bounds[1 - side], lower.bounds[1 - rising])) -
+                    half_surface_area(node.bounds[side])};
+            if (cost >= best_cost) continue;
+            best_cost = cost;
             best_side = side;
             best_rising = rising;
         }
@@ -172,7 +172,7 @@ void BoxTree::rotate(int number) {
     const Branch sinking = branch_at(number, 1 - best_side);
     attach(number, 1 - best_side, branch_at(lower, best_rising));
     attach(lower, best_rising, sinking);
-    attach(number, best_side, whole_of(lower));
+    attach(number, best_side, branch_of(lower));
 }
 
 void BoxTree::refit_up_from(int node) {
@@ -181,7 +181,7 @@ void BoxTree::refit_up_from(int node) {
         const int parent = nodes_[node].parent;
         if (parent < 0) return;
         const int side = side_of(node, parent);
-        const Branch whole = whole_of(node);
+        const Branch whole = branch_of(node);
         if (whole.bounds == nodes_[parent].bounds[side] && whole.height == nodes_[parent].heights[side]) return;
         attach(parent, side, whole);
         node = parent;

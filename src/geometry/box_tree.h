@@ -11,13 +11,13 @@
 
 namespace ooze {
 
-/// Finds which of many boxes overlap a box or lie on a ray. Items are small whole numbers, such as places in a list.
-/// Which items are found never depends on the tree's shape, but the order in which they are visited does.
+/// Finds which of many boxes overlap a box or lie on a ray. Items are small integers, such as indices in a list. The
+/// set of items found never depends on the tree's shape, but their order does.
 class BoxTree {
 public:
     /// Adds an item, or moves it.
     void set(int item, const Box<double>& box);
-    /// It is no longer found, but its leaf stays until close(). Does nothing for an item that is not in the tree.
+    /// Hides an item from queries; its leaf stays until close(). Does nothing for an item that is not in the tree.
     void remove(int item) {
         if (size_t(item) < items_.size()) items_[item].box = {};
     }
@@ -25,22 +25,22 @@ public:
     void close(const Gaps& gaps, int first = 0);
 
     const Box<double>& box_of(int item) const { return items_[item].box; }
-    /// Of the items below `end`. It takes time in proportion to their number.
+    /// The bounds of the items numbered below `end`. Takes linear time.
     Box<double> bounds(int end) const;
     size_t memory() const { return nodes_.capacity() * sizeof(Node) + items_.capacity() * sizeof(Item); }
 
     template <class Visit>
     void for_each_overlap(const Box<double>& box, const Visit& visit) const {
-        any_overlap(root_, box, outer(box), [&](int item) {
+        any_overlap(root_, box, enclosing_float_box(box), [&](int item) {
             visit(item);
             return false;
         });
     }
     bool has_overlap(const Box<double>& box) const {
-        return any_overlap(root_, box, outer(box), [](int) { return true; });
+        return any_overlap(root_, box, enclosing_float_box(box), [](int) { return true; });
     }
 
-    /// Appends the items that overlap `box` to `found`, and sorts that.
+    /// Appends the items that overlap `box` to `found`, and sorts `found`.
     template <class List>
     void find(const Box<double>& box, List& found) const {
         for_each_overlap(box, [&](int item) { found.push_back(item); });
@@ -50,15 +50,15 @@ public:
     /// Visits the items that a ray meets within `reach`, roughly the nearest first. `visit` may shorten `reach`.
     template <class Visit>
     void for_each_on_ray(dvec3 origin, dvec3 direction, const double& reach, const Visit& visit) const {
-        visit_ray(root_, {origin, Box<double>::rate_of(direction)}, reach, visit);
+        visit_ray(root_, {origin, Box<double>::inverse_direction_of(direction)}, reach, visit);
     }
 
 private:
-    /// A node's number, or for a leaf the complement of its item's.
+    /// A node's index, or for a leaf the bitwise complement of the item's number.
     using Child = int;
     static constexpr Child kNoChild = std::numeric_limits<int>::min();
 
-    /// One cache line, with all that it takes to choose between its children.
+    /// One cache line, with everything needed to choose between the two children.
     struct alignas(64) Node {
         std::array<Box<float>, 2> bounds;
         std::array<Child, 2> children;
@@ -71,33 +71,34 @@ private:
         int height;
     };
     struct Item {
-        Box<double> box;       ///< empty once it is removed
-        int parent = kNoChild; ///< -1 for the root, and kNoChild if it has no leaf
+        Box<double> box;       ///< empty once the item is removed
+        int parent = kNoChild; ///< -1 for the root, and kNoChild if the item has no leaf
     };
     struct Ray {
-        /// Infinity for a miss.
+        /// The distance at which the ray enters the box, or infinity for a miss.
         double entry(const Box<double>& box) const {
-            const auto [enters, leaves] = box.cut_at_rate(origin, rate, HUGE_VAL);
+            const auto [enters, leaves] = box.intersect_ray(origin, inverse_direction, HUGE_VAL);
             return enters <= leaves ? enters : HUGE_VAL;
         }
 
-        dvec3 origin, rate;
+        dvec3 origin, inverse_direction;
     };
 
-    /// A box of floats that holds it.
-    static Box<float> outer(const Box<double>& box) {
+    /// Rounds a box outward to single precision.
+    static Box<float> enclosing_float_box(const Box<double>& box) {
         constexpr double kRounding = 2e-7;
-        constexpr double kFurthest = 1e15; // so that areas are finite
-        return {clamp(box.low - abs(box.low) * kRounding, -kFurthest, kFurthest),
-                clamp(box.high + abs(box.high) * kRounding, -kFurthest, kFurthest)};
+        constexpr double kMaxCoordinate = 1e15; // so that areas are finite
+        return {clamp(box.low - abs(box.low) * kRounding, -kMaxCoordinate, kMaxCoordinate),
+                clamp(box.high + abs(box.high) * kRounding, -kMaxCoordinate, kMaxCoordinate)};
     }
 
-    template <class IsLast>
-    bool any_overlap(Child child, const Box<double>& box, const Box<float>& rough, const IsLast& is_last) const {
-        if (child < 0) return child != kNoChild && items_[~child].box.overlaps(box) && is_last(~child);
+    template <class ShouldStop>
+    bool any_overlap(Child child, const Box<double>& box, const Box<float>& float_box,
+                     const ShouldStop& should_stop) const {
+        if (child < 0) return child != kNoChild && items_[~child].box.overlaps(box) && should_stop(~child);
         const Node& node = nodes_[child];
-        return (node.bounds[0].overlaps(rough) && any_overlap(node.children[0], box, rough, is_last)) ||
-               (node.bounds[1].overlaps(rough) && any_overlap(node.children[1], box, rough, is_last));
+        return (node.bounds[0].overlaps(float_box) && any_overlap(node.children[0], box, float_box, should_stop)) ||
+               (node.bounds[1].overlaps(float_box) && any_overlap(node.children[1], box, float_box, should_stop));
     }
 
     template <class Visit>
@@ -119,8 +120,8 @@ private:
     int& parent_of(Child child) { return child < 0 ? items_[~child].parent : nodes_[child].parent; }
     int side_of(Child child, int parent) const { return nodes_[parent].children[1] == child ? 1 : 0; }
     Branch branch_at(int node, int side) const;
-    Branch whole_of(int node) const;
-    /// Hangs a branch on one side of a node, or with -1 for the node makes it the root.
+    Branch branch_of(int node) const;
+    /// Makes a branch one child of a node, or the root if `node` is -1.
     void attach(int node, int side, const Branch& branch);
     int add_node();
     void insert_leaf(int item, const Box<float>& bounds);
@@ -131,8 +132,8 @@ private:
     Vector<Node> nodes_;
     Vector<Item> items_;
     Child root_ = kNoChild;
-    Box<float> root_bounds_; ///< while the root is a leaf
-    int first_free_ = -1;    ///< free nodes are chained by their parents
+    Box<float> root_bounds_; ///< valid while the root is a leaf
+    int first_free_ = -1;    ///< free nodes are linked through `parent`
 };
 
 } // namespace ooze

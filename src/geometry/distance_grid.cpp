@@ -1,4 +1,5 @@
-// Exact next to the surface, and by fast sweeping (Zhao 2005) elsewhere. Lengths are grid steps until the last line.
+// Distances are exact next to the surface, and found by fast sweeping (Zhao 2005) elsewhere. Lengths are in grid steps
+// until normalized() scales them.
 #include "geometry/distance_grid.h"
 
 #include <algorithm>
@@ -8,13 +9,13 @@
 namespace ooze {
 namespace {
 
-constexpr double kPointsPerRadius = 16, kMostPoints = 500'000;
+constexpr double kPointsPerRadius = 16, kMaxPoints = 500'000;
 constexpr int kMargin = 4;
 constexpr float kUnknown = 1e6;
 
-class Baker {
+class DistanceBaker {
 public:
-    Baker(const Shape& shape, float step)
+    DistanceBaker(const Shape& shape, float step)
         : shape_(shape),
           step_(step),
           size_(ivec3(shape.bounds.size() / step) + 2 * kMargin),
@@ -72,12 +73,12 @@ private:
             near[axis] = min(point[axis] > 0 ? distances_[i - stride_[axis]] : kUnknown,
                              point[axis] + 1 < size_[axis] ? distances_[i + stride_[axis]] : kUnknown);
         }
-        const float least = min(near.x, min(near.y, near.z)), most = max_of(near) - least;
-        const float middle = max(min(near.x, near.y), min(max(near.x, near.y), near.z)) - least;
-        if (middle >= 1) return least + 1;
-        const float from_two = (middle + sqrt(2 - middle * middle)) / 2, sum = middle + most;
-        if (from_two <= most) return least + from_two;
-        return least + (sum + sqrt(sum * sum - 3 * (middle * middle + most * most - 1))) / 3;
+        const float lowest = min(near.x, min(near.y, near.z)), highest = max_of(near) - lowest;
+        const float middle = max(min(near.x, near.y), min(max(near.x, near.y), near.z)) - lowest;
+        if (middle >= 1) return lowest + 1;
+        const float from_two = (middle + sqrt(2 - middle * middle)) / 2, sum = middle + highest;
+        if (from_two <= highest) return lowest + from_two;
+        return lowest + (sum + sqrt(sum * sum - 3 * (middle * middle + highest * highest - 1))) / 3;
     }
 
     void sweep(int octant) {
@@ -98,19 +99,20 @@ private:
         dvec3 moment(0);
         for (int i = 0; i < count(); ++i) {
             if (inside_[i]) distances_[i] = -distances_[i];
-            const double share = clamp(0.5f - distances_[i], 0.0f, 1.0f);
-            volume += share;
-            moment += share * dvec3(point_of(i));
+            const double coverage = clamp(0.5f - distances_[i], 0.0f, 1.0f);
+            volume += coverage;
+            moment += coverage * dvec3(point_of(i));
         }
-        if (volume < 8) throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be a mold", "shape");
+        if (volume < 8)
+            throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be a mold; use a thicker shape", "shape");
         const auto spacing = float(1 / ball_radius(volume));
         DistanceGrid grid = {-vec3(moment / volume) * spacing, spacing, size_, {}, {}, 0};
         for (int i = 0; i < count(); ++i) {
             distances_[i] *= spacing;
             if (!inside_[i]) continue;
-            const vec3 place = grid.low + vec3(point_of(i)) * spacing;
-            grid.solid.include(place);
-            grid.reach = max(grid.reach, length(place) + spacing);
+            const vec3 position = grid.low + vec3(point_of(i)) * spacing;
+            grid.solid.include(position);
+            grid.reach = max(grid.reach, length(position) + spacing);
         }
         grid.values = std::move(distances_);
         return grid;
@@ -127,8 +129,8 @@ private:
 
 DistanceGrid bake_distances(const Shape& shape) {
     const dvec3 size = shape.bounds.size();
-    const double finest = std::cbrt(size.x * size.y * size.z / kMostPoints);
-    return Baker(shape, float(max(ball_radius(measure_volume(shape)) / kPointsPerRadius, finest))).bake();
+    const double finest = std::cbrt(size.x * size.y * size.z / kMaxPoints);
+    return DistanceBaker(shape, float(max(ball_radius(measure_volume(shape)) / kPointsPerRadius, finest))).bake();
 }
 
 } // namespace ooze

@@ -7,12 +7,12 @@ namespace ooze {
 
 /// Signed distances to a shape that has been scaled to the volume of the unit ball, with its centroid at the origin.
 struct DistanceGrid {
-    vec3 low; ///< the first point
+    vec3 low; ///< position of the first grid point
     float spacing;
     ivec3 size;
-    Vector<float> values; ///< x fastest
+    Vector<float> values; ///< x varies fastest
     Box<float> solid;
-    float reach; ///< of the solid, from the origin
+    float reach; ///< the solid's greatest distance from the origin
 };
 
 /// Throws if the shape encloses nothing.

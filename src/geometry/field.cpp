@@ -10,26 +10,30 @@ namespace ooze {
 TriangleSoup soup_of(const OozeField& field) {
     constexpr double kMaxSamples = 1 << 27;
     constexpr float kBand = 2; // spacings on each side of the surface, beyond which distances are of no use
-    const auto refuse = [](const std::string& why) { return Error(OOZE_BAD_ARGUMENT, "the field " + why, "field"); };
+    const auto field_error = [](const std::string& why) {
+        return Error(OOZE_BAD_ARGUMENT, "the field " + why, "field");
+    };
     const dvec3 counts = load3(field.counts);
-    if (field.distances == nullptr) throw refuse("has no distances");
+    if (field.distances == nullptr) throw field_error("has no distances");
     if (any(lessThan(counts, dvec3(2))) || counts.x * counts.y * counts.z > kMaxSamples) {
-        throw refuse(
+        throw field_error(
             fmt::format("has {} x {} x {} distances, but needs 2 or more along each axis and at most {} in all",
                         counts.x, counts.y, counts.z, kMaxSamples));
     }
     if (!(field.spacing >= 1e-6f && field.spacing <= 1e4f))
-        throw refuse(fmt::format("has a spacing of {:g}, which must be from 1e-06 to 10000 m", field.spacing));
+        throw field_error(fmt::format("has a spacing of {:g}, which must be from 1e-06 to 10000 m", field.spacing));
 
     SparseField depths;
     const ivec3 size = counts;
     for (int i = 0; i < size.x * size.y * size.z; ++i) {
-        if (std::isnan(field.distances[i])) throw refuse(fmt::format("holds no number at index {}", i));
+        if (std::isnan(field.distances[i]))
+            throw field_error(fmt::format("holds no number at index {}; distances must not be NaN", i));
         const float depth = min(kBand - field.distances[i] / field.spacing, 2 * kBand);
         if (depth > 0) depths.set({i % size.x, i / size.x % size.y, i / (size.x * size.y)}, depth);
     }
     const Surface surface = depths.iso_surface(kBand, field.spacing);
-    if (surface.indices.empty()) throw refuse("has no negative distance, and so no inside");
+    if (surface.indices.empty())
+        throw field_error("has no negative distance, and so no inside; distances must be negative inside the solid");
     Vector<vec3> positions;
     positions.reserve(surface.positions.size());
     for (const dvec3& position : surface.positions)

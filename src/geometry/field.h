@@ -4,7 +4,7 @@
 
 namespace ooze {
 
-/// Checks a caller's distance field, and returns its surface: closed, facing out, and around the lattice's middle.
+/// Validates a caller's distance field, and returns its surface: closed, facing out, and centred on the lattice.
 TriangleSoup soup_of(const OozeField& field);
 
 } // namespace ooze

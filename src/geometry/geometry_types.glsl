@@ -1,4 +1,4 @@
-// Models and textures as both processors read them. Compiles as GLSL and as C++.
+// Models and textures as both the CPU and the GPU read them. Compiles as GLSL and as C++.
 #ifndef OOZE_GEOMETRY_LAYOUT_GLSL
 #define OOZE_GEOMETRY_LAYOUT_GLSL
 #include "core/shared.glsl"
@@ -10,9 +10,9 @@ struct Vertex {
     float v;
 };
 
-// Within one array of texels, which is followed by its halvings. That needs no binding for each, and no atlas.
+// A texture and its mip levels, as a range of one shared texel array, which needs neither bindings nor an atlas.
 struct Texture {
-    ivec2 size; // zero for none
+    ivec2 size; // texels; zero for no texture
     int first;
     int levels;
 };

@@ -1,4 +1,5 @@
-// Marching tetrahedra (Doi and Koide 1991) on Kuhn's split of each cell: it has no ambiguous case, so it always closes.
+// Marching tetrahedra (Doi and Koide 1991) on Kuhn's split of each cell. No case is ambiguous, so the surface is
+// closed.
 #include "geometry/iso_surface.h"
 
 #include <algorithm>
@@ -12,12 +13,12 @@ constexpr int kSide = SparseField::kSide;
 int index_in_brick(ivec3 node) { return (node.z * (kSide + 1) + node.y) * (kSide + 1) + node.x; }
 ivec3 corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
 
-class Mesher {
+class TetrahedronMesher {
 public:
-    Mesher(float level, double spacing) : level_(level), spacing_(spacing) {}
+    TetrahedronMesher(float level, double spacing) : level_(level), spacing_(spacing) {}
 
     void add_cell(ivec3 cell, const std::array<float, 8>& values) {
-        // Each is listed so that its volume is positive.
+        // Each tetrahedron's corners are ordered so that its volume is positive.
         static constexpr std::array<std::array<int, 4>, 6> kTetrahedra = {
             {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}}};
         cell_ = cell;
@@ -58,7 +59,7 @@ private:
         const ivec3 from = cell_ + corner_offset(a);
         const auto [entry, is_new] = vertices_.try_emplace(ivec4(from, a ^ b), uint32_t(surface_.positions.size()));
         if (is_new) {
-            // Kept off the nodes, where the vertices of several edges would coincide.
+            // The vertex is kept off the nodes, where the vertices of several edges would coincide.
             const double t = clamp((level_ - values_[a]) / (values_[b] - values_[a]), 0.005f, 0.995f);
             surface_.positions.push_back((dvec3(from) + t * dvec3(corner_offset(a ^ b))) * spacing_);
         }
@@ -116,11 +117,11 @@ std::array<float, 8> SparseField::corners_of(ivec3 cell) const {
     return values;
 }
 
-float SparseField::at(dvec3 place) const {
-    const std::array<float, 8> values = corners_of(floor(place));
+float SparseField::at(dvec3 position) const {
+    const std::array<float, 8> values = corners_of(floor(position));
     float sum = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const vec3 weights = 1.0 - abs(fract(place) - dvec3(corner_offset(corner)));
+        const vec3 weights = 1.0 - abs(fract(position) - dvec3(corner_offset(corner)));
         sum += weights.x * weights.y * weights.z * values[corner];
     }
     return sum;
@@ -140,7 +141,7 @@ float SparseField::level_reached_by(size_t nodes) const {
 }
 
 Surface SparseField::iso_surface(float level, double spacing) const {
-    Mesher mesher(level, spacing);
+    TetrahedronMesher mesher(level, spacing);
     for (const auto& [key, brick] : bricks_) {
         for (int i = 0; i < kSide * kSide * kSide; ++i) {
             const ivec3 cell(i % kSide, i / kSide % kSide, i / (kSide * kSide));
@@ -148,8 +149,8 @@ Surface SparseField::iso_surface(float level, double spacing) const {
             for (int corner = 0; corner < 8; ++corner) {
                 values[corner] = brick[index_in_brick(cell + corner_offset(corner))];
             }
-            const auto [least, most] = std::ranges::minmax(values);
-            if (least < level && most >= level) mesher.add_cell(load3(key.data()) * kSide + cell, values);
+            const auto [lowest, highest] = std::ranges::minmax(values);
+            if (lowest < level && highest >= level) mesher.add_cell(load3(key.data()) * kSide + cell, values);
         }
     }
     return mesher.take();

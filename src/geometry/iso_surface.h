@@ -8,7 +8,7 @@
 
 namespace ooze {
 
-/// Values on the nodes of an endless lattice, zero where none was set.
+/// Values on the nodes of an unbounded lattice, zero where none was set.
 class SparseField {
 public:
     static constexpr int kSide = 8;
@@ -19,11 +19,11 @@ public:
     void add_stencil(ivec3 base, const mat3& weights);
 
     void set(ivec3 node, float value);
-    /// With x running fastest.
+    /// The values at a cell's corners, with x varying fastest.
     std::array<float, 8> corners_of(ivec3 cell) const;
-    /// Between the nodes, linearly.
-    float at(dvec3 place) const;
-    /// The value that just so many nodes reach. At least that many must be above zero.
+    /// Trilinear interpolation between the nodes.
+    float at(dvec3 position) const;
+    /// The value that exactly `nodes` nodes reach or exceed. At least that many nodes must be above zero.
     float level_reached_by(size_t nodes) const;
 
     /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.

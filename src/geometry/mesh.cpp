@@ -9,23 +9,25 @@ namespace ooze {
 TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
     constexpr size_t kMaxTriangles = 50'000'000;
     constexpr float kMaxCoordinate = 1e7f;
-    const auto refuse = [&](const std::string& why) { return Error(OOZE_BAD_ARGUMENT, "the mesh " + why, setting); };
+    const auto mesh_error = [&](const std::string& why) {
+        return Error(OOZE_BAD_ARGUMENT, "the mesh " + why, setting);
+    };
     if (mesh.positions == nullptr || mesh.indices == nullptr || mesh.triangle_count == 0) {
-        throw refuse("has no triangles");
+        throw mesh_error("has no triangles");
     }
     if (mesh.triangle_count > kMaxTriangles) {
-        throw refuse(fmt::format("has {} triangles but may have {}", mesh.triangle_count, kMaxTriangles));
+        throw mesh_error(fmt::format("has {} triangles but may have at most {}", mesh.triangle_count, kMaxTriangles));
     }
 
     const auto corner = [&](size_t i) { return dvec3(load3(mesh.positions + size_t(3) * mesh.indices[i])); };
     Box<double> bounds;
     for (size_t i = 0; i < 3 * mesh.triangle_count; ++i) {
         if (mesh.indices[i] >= mesh.vertex_count) {
-            throw refuse(fmt::format("uses vertex {} but has only {}", mesh.indices[i], mesh.vertex_count));
+            throw mesh_error(fmt::format("uses vertex {} but has only {}", mesh.indices[i], mesh.vertex_count));
         }
         const dvec3 p = corner(i);
         if (!all(lessThanEqual(abs(p), dvec3(kMaxCoordinate)))) {
-            throw refuse(
+            throw mesh_error(
                 fmt::format("has a vertex at ({:g}, {:g}, {:g}), but coordinates must be numbers within {:g} m", p.x,
                             p.y, p.z, kMaxCoordinate));
         }
@@ -40,7 +42,7 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
         soup.triangles.push_back({a, b, c});
         for (const vec3& p : {a, b, c}) soup.bounds.include(p);
     }
-    if (soup.triangles.empty()) throw refuse("has only triangles of no area");
+    if (soup.triangles.empty()) throw mesh_error("has only triangles of no area");
     return soup;
 }
 

@@ -9,14 +9,14 @@
 
 namespace ooze {
 
-/// Triangles with no shared vertices, as offsets from the centre of their bounds, where floats are finest.
+/// Triangles with no shared vertices, as offsets from the centre of their bounds, where floats are most precise.
 struct TriangleSoup {
     dvec3 center{0};
     Box<float> bounds;
     Vector<std::array<vec3, 3>> triangles;
 };
 
-/// Checks a caller's mesh and leaves out its triangles of no area. Errors blame `setting`.
+/// Validates a caller's mesh and drops its triangles of no area. Errors name `setting` as the cause.
 TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
 
 /// An indexed mesh in world space.

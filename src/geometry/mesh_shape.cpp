@@ -1,4 +1,4 @@
-// The inside of any mesh, by vote: each voxel looks along six directions (after Nooruddin and Turk 2003).
+// Finds the inside of any mesh by vote: each voxel casts rays in six directions (after Nooruddin and Turk 2003).
 #include <algorithm>
 #include <memory>
 

@@ -8,20 +8,20 @@
 namespace ooze {
 namespace {
 
-Error refusal(const std::string& why) { return {OOZE_BAD_ARGUMENT, "the model " + why, "mesh"}; }
+Error model_error(const std::string& why) { return {OOZE_BAD_ARGUMENT, "the model " + why, "mesh"}; }
 
-/// Vertices at one place share a smoothed normal, so that seams in the texture do not show.
+/// Vertices at the same position share a smoothed normal, so that texture seams do not show.
 Vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outward) {
     const OozeMesh& mesh = def.mesh;
-    const auto place = [&](size_t vertex) { return load3(mesh.positions + 3 * vertex); };
+    const auto position_of = [&](size_t vertex) { return load3(mesh.positions + 3 * vertex); };
     const auto key = [](vec3 p) { return std::array{p.x, p.y, p.z}; };
     OrderedMap<std::array<float, 3>, dvec3> smoothed;
     Vector<bool> is_used(mesh.vertex_count);
     for (const uint32_t* corners = mesh.indices; corners != mesh.indices + 3 * mesh.triangle_count; corners += 3) {
-        const dvec3 area =
-            cross(dvec3(place(corners[1]) - place(corners[0])), dvec3(place(corners[2]) - place(corners[0])));
+        const dvec3 area = cross(dvec3(position_of(corners[1]) - position_of(corners[0])),
+                                 dvec3(position_of(corners[2]) - position_of(corners[0])));
         for (const uint32_t corner : std::span(corners, 3)) {
-            smoothed.try_emplace(key(place(corner)), 0).first->second += area;
+            smoothed.try_emplace(key(position_of(corner)), 0).first->second += area;
             is_used[corner] = true;
         }
     }
@@ -29,10 +29,11 @@ Vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outw
     for (size_t i = 0; i < mesh.vertex_count; ++i) {
         if (!is_used[i]) continue;
         const vec2 uv = def.uvs != nullptr ? vec2(def.uvs[2 * i], def.uvs[2 * i + 1]) : vec2(0);
-        if (!(abs(uv.x) + abs(uv.y) < 1e6f)) throw refusal("has a texture coordinate that is not a number within 1e6");
+        if (!(abs(uv.x) + abs(uv.y) < 1e6f))
+            throw model_error("has a texture coordinate that is not a number within 1e6");
         dvec3 normal = def.normals != nullptr ? load3(def.normals + 3 * i) : vec3(0);
-        if (!std::isnormal(length(normal))) normal = smoothed[key(place(i))] * double(outward);
-        vertices[i] = {place(i), uv.x, normal == dvec3(0) ? dvec3(0, 1, 0) : normalize(normal), uv.y};
+        if (!std::isnormal(length(normal))) normal = smoothed[key(position_of(i))] * double(outward);
+        vertices[i] = {position_of(i), uv.x, normal == dvec3(0) ? dvec3(0, 1, 0) : normalize(normal), uv.y};
     }
     return vertices;
 }
@@ -46,18 +47,19 @@ Vector<Paint> Models::paints_of(const OozeModelDef& def) const {
     for (const OozeModelPart& part : std::span(def.parts, def.part_count)) {
         const vec4 color(load3(part.color), part.color[3]);
         if (!all(greaterThanEqual(color, vec4(0)) && lessThanEqual(color, vec4(1e4f, 1e4f, 1e4f, 1))))
-            throw refusal("has a part whose colour is not from 0 to 1e4, or whose alpha is not from 0 to 1");
+            throw model_error("has a part whose colour is not from 0 to 1e4, or whose alpha is not from 0 to 1");
         paints.push_back({color, textures.get_held(part.texture)});
         painted += double(part.triangle_count);
     }
     if (painted == double(def.mesh.triangle_count)) return paints;
-    throw refusal(fmt::format("has {} triangles, but its parts have {:.0f}", def.mesh.triangle_count, painted));
+    throw model_error(fmt::format("has {} triangles, but its parts have {:.0f}", def.mesh.triangle_count, painted));
 }
 
 int Models::add(const OozeModelDef& def) {
     constexpr size_t kMaxTriangles = 1 << 20;
     if (max(def.mesh.triangle_count, def.mesh.vertex_count / 3) > kMaxTriangles)
-        throw refusal(fmt::format("may have at most {} triangles, and three times as many vertices", kMaxTriangles));
+        throw model_error(
+            fmt::format("may have at most {} triangles, and three times as many vertices", kMaxTriangles));
     const TriangleSoup soup = make_soup(def.mesh, "mesh");
     const Vector<Paint> paints = paints_of(def);
 
@@ -74,7 +76,7 @@ int Models::add(const OozeModelDef& def) {
     }
     model.is_inside_out = volume < 0;
     Vector<Vertex> vertices = checked_vertices(def, soup.center, model.is_inside_out ? -1 : 1);
-    // Triangles of no area count for nothing.
+    // The bounds ignore triangles of no area, so the vertices of such triangles are clamped into them.
     for (Vertex& vertex : vertices) vertex.position = clamp(vertex.position, model.bounds.low, model.bounds.high);
 
     vertices_.insert(vertices_.end(), vertices.begin(), vertices.end());
@@ -93,7 +95,7 @@ void Models::release(int number) {
 }
 
 Vector<Texture*> Models::free_unused(Cleanup cleanup) {
-    // A model's paints lie in the order of its triangles.
+    // A model's materials are stored in the order of its triangles.
     const auto paints_in = [&](const Model& model) {
         const auto first = int(triangles_of(model).front().w);
         return std::pair(first, int(triangles_of(model).back().w) + 1 - first);

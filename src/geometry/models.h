@@ -13,7 +13,7 @@ struct Model {
     int first_vertex, vertices;
     int first_triangle, triangles;
     Box<float> bounds;
-    float girth; ///< the furthest that it reaches from the upright line through the middle of its bounds
+    float girth; ///< greatest distance from the vertical line through the centre of `bounds`
     float longest_edge;
     bool is_inside_out;
 
@@ -27,17 +27,17 @@ inline bool is_free(const Model& model) { return model.triangles == 0; }
 /// A world's models, end to end in arrays that a GPU can read.
 class Models {
 public:
-    /// Checks it, and returns its number.
+    /// Validates and adds a model, and returns its number.
     int add(const OozeModelDef& def);
     /// See AssetTable. Model 0 is the built-in blob, which is never freed.
     const Model& get(int number) const { return table_.get(number); }
     const Model& get_held(int number) const { return table_.get_held(number); }
     bool is_held(int number) const { return table_.is_held(number); }
-    /// With the free places, and the textures.
+    /// The number of model and texture slots, free ones included.
     int count() const { return table_.size() + textures.count(); }
     void release(int number);
     void mark_used(int number) { table_.mark_used(number); }
-    /// Returns the textures of the paints that remain.
+    /// Frees unused models, and returns the textures of the materials that remain.
     Vector<Texture*> free_unused(Cleanup cleanup);
 
     std::span<const Vertex> vertices_of(const Model& model) const {
@@ -48,10 +48,10 @@ public:
     }
 
     const Vector<Vertex>& vertices() const { return vertices_; }
-    /// Three of its model's vertices, and then a paint.
+    /// Each triangle is three vertex indices within its model, and then a material index.
     const Vector<uvec4>& triangles() const { return triangles_; }
     const Vector<Paint>& paints() const { return paints_; }
-    /// Changes whenever those three or the textures do, but for what is appended.
+    /// Changes whenever the vertices, triangles, materials or textures change, except by appending.
     uint64_t revision() const { return revision_ + textures.revision(); }
 
     void serialize(Archive& archive) {

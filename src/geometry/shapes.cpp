@@ -7,7 +7,7 @@
 namespace ooze {
 namespace {
 
-/// A drop that sits: a dome with a flatter underside.
+/// A resting drop: a dome with a flatter underside.
 float blob(vec3 p) { return length(vec3(p.x, p.y / (p.y > 0 ? 0.95f : 0.6f), p.z)) - 1; }
 
 float cube(vec3 p) {

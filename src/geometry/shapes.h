@@ -14,16 +14,16 @@ struct Shape {
     /// Negative inside, and growing outward near the surface.
     std::function<float(vec3)> field;
     Box<float> bounds;
-    double volume = 0; ///< once it has been measured and kept
+    double volume = 0; ///< 0 until measured and cached
 };
 
-/// Any but OOZE_SHAPE_MESH.
+/// `shape` must not be OOZE_SHAPE_MESH.
 Shape built_in_shape(OozeShape shape);
 
-/// What a mesh encloses. It may be open, inside out, or made of overlapping parts.
+/// The solid that a mesh encloses. The mesh may be open, inside out, or made of overlapping parts.
 Shape mesh_shape(const TriangleSoup& soup);
 
-/// Counted on a lattice. Throws if the shape has no inside to speak of.
+/// Estimates the volume by sampling a lattice. Throws if the shape encloses almost nothing.
 double measure_volume(const Shape& shape);
 
 } // namespace ooze

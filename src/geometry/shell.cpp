@@ -33,21 +33,21 @@ std::optional<SurfacePlace> Shell::cast(dvec3 from, dvec3 direction, double reac
 }
 
 std::optional<SurfacePlace> Shell::nearest(dvec3 point) const {
-    const dvec3 place = point - origin;
+    const dvec3 local = point - origin;
     std::optional<SurfacePlace> best;
     for (const ivec3& face : faces) {
         const dvec3 a = points[face.x], b = points[face.y], c = points[face.z], normal = cross(b - a, c - a);
         if (normal == dvec3(0)) continue;
         const auto offer = [&](dvec3 near) {
-            if (best && distance(near, place) >= best->distance) return;
-            best = {origin + near, normalize(near != place ? place - near : normal), distance(near, place)};
+            if (best && distance(near, local) >= best->distance) return;
+            best = {origin + near, normalize(near != local ? local - near : normal), distance(near, local)};
         };
-        if (is_over(a, b, c, normal, place))
-            offer(place - normal * (dot(place - a, normal) / dot(normal, normal)));
+        if (is_over(a, b, c, normal, local))
+            offer(local - normal * (dot(local - a, normal) / dot(normal, normal)));
         else {
-            offer(nearest_on_edge(a, b, place));
-            offer(nearest_on_edge(b, c, place));
-            offer(nearest_on_edge(c, a, place));
+            offer(nearest_on_edge(a, b, local));
+            offer(nearest_on_edge(b, c, local));
+            offer(nearest_on_edge(c, a, local));
         }
     }
     if (best && holds(point)) {

@@ -8,27 +8,27 @@
 
 namespace ooze {
 
-/// A place on a surface, and how far it is from whoever asked.
+/// A point on a surface, with its distance in metres from the query point.
 struct SurfacePlace {
     dvec3 point;
     vec3 normal;
     double distance;
 };
 
-/// A few triangles around an inside, wound either way, which are searched one by one.
+/// A small closed mesh, wound either way, whose triangles are searched one by one.
 struct Shell {
     dvec3 origin;
     Vector<vec3> points;
     Vector<ivec3> faces;
 
-    /// Where a ray first enters, unless it starts inside. `direction` is a unit vector.
+    /// Where a ray first enters the mesh; nothing if the ray starts inside. `direction` is a unit vector.
     std::optional<SurfacePlace> cast(dvec3 from, dvec3 direction, double reach) const;
-    /// The distance is negative inside.
+    /// The nearest point on the surface. The distance is negative inside.
     std::optional<SurfacePlace> nearest(dvec3 point) const;
     bool holds(dvec3 point) const;
 };
 
-/// 1 inside and 0 outside (Van Oosterom and Strackee 1983). corner(i) is point i, from the place in question.
+/// 1 inside and 0 outside (Van Oosterom and Strackee 1983). corner(i) is vertex i relative to the query point.
 template <class Corner>
 float winding_number(std::span<const ivec3> faces, const Corner& corner) {
     float sum = 0;

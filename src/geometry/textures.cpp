@@ -10,7 +10,7 @@
 namespace ooze {
 namespace {
 
-/// The mean of four texels: in light, with a gamma of 2, and by alpha, so that what clear ones hide does not show.
+/// The mean of four texels in linear light (gamma 2), weighted by alpha so that transparent texels add no colour.
 uint32_t mean_of(const std::array<uint32_t, 4>& texels) {
     vec4 sum(0);
     for (const uint32_t texel : texels) {
@@ -20,7 +20,7 @@ uint32_t mean_of(const std::array<uint32_t, 4>& texels) {
     return glm::packUnorm4x8(vec4(sqrt(vec3(sum) / sum.a), sum.a / 4));
 }
 
-/// With all of its halvings.
+/// Counts every mip level.
 int texel_count_of(const Texture& texture) {
     int count = 0;
     for (int level = 0; level < texture.levels; ++level)
@@ -40,7 +40,8 @@ int Textures::add(const uint8_t* pixels, ivec2 size) {
     }
     const size_t count = size_t(size.x) * size.y;
     if (texels_.size() + 2 * count > kMaxTexels)
-        throw Error(OOZE_BAD_ARGUMENT, "a world's textures may take at most 1 GB", "texture");
+        throw Error(OOZE_BAD_ARGUMENT, "a world's textures may take at most 1 GB; release some, or use smaller ones",
+                    "texture");
 
     Texture texture = {size, int(texels_.size()), 1};
     texels_.resize(texture.first + count);
@@ -59,7 +60,7 @@ int Textures::add(const uint8_t* pixels, ivec2 size) {
 }
 
 void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
-    Vector<int> used; // their first texels
+    Vector<int> used; // the first texel of each texture in use
     for (const Texture* copy : copies) {
         if (!is_free(*copy)) used.push_back(copy->first);
     }
@@ -76,7 +77,7 @@ void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
     ++revision_;
 }
 
-// The format's list starts with an entry for none.
+// In a snapshot, the list starts with an entry for texture 0, which means none.
 void Textures::serialize(Archive& archive) {
     table_.serialize_with([&](Vector<Texture>& textures) {
         Vector<Texture> listed = textures;

@@ -21,18 +21,18 @@ public:
     /// See AssetTable.
     Texture get(int number) const { return number != 0 ? table_.get(number) : Texture{}; }
     Texture get_held(int number) const { return number != 0 ? table_.get_held(number) : Texture{}; }
-    /// With the free places.
+    /// Counts free slots too.
     int count() const { return table_.size(); }
     void release(int number) { table_.release(number); }
     void mark_used(int number) {
         if (number != 0) table_.mark_used(number);
     }
-    /// `copies` are in use too, and are kept right if their texels move.
+    /// The textures in `copies` count as used, and are updated if their texels move.
     void free_unused(std::span<Texture* const> copies, Cleanup cleanup);
 
-    /// Four bytes each.
+    /// RGBA, one byte per channel.
     const Vector<uint32_t>& texels() const { return texels_; }
-    /// Changes whenever the texels do, but for those that are appended.
+    /// Changes whenever the texels change, except by appending.
     uint64_t revision() const { return revision_; }
     void serialize(Archive& archive);
 

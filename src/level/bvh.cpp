@@ -24,26 +24,26 @@ float half_area(const Box<float>& box) {
 }
 
 /// A plane between two bins along an axis.
-struct Cut {
+struct SplitPlane {
     int bin_of(const Item& item) const { return min(int((item.box.center()[axis] - low) / size * kBins), kBins - 1); }
 
     int axis;
-    float low, size; ///< of the items' centres
+    float low, size; ///< range of the items' centres along `axis`
     int last_bin = 0;
     float cost = std::numeric_limits<float>::infinity();
 };
 
-Cut best_cut(std::span<const Item> items, const Box<float>& centers, int axis) {
-    Cut cut = {axis, centers.low[axis], centers.size()[axis]};
-    if (cut.size < 1e-12f) return cut;
+SplitPlane best_split_plane(std::span<const Item> items, const Box<float>& centers, int axis) {
+    SplitPlane plane = {axis, centers.low[axis], centers.size()[axis]};
+    if (plane.size < 1e-12f) return plane;
     std::array<Box<float>, kBins> boxes;
     std::array<int, kBins> counts{};
     for (const Item& item : items) {
-        const int bin = cut.bin_of(item);
+        const int bin = plane.bin_of(item);
         boxes[bin].include(item.box);
         ++counts[bin];
     }
-    std::array<float, kBins - 1> costs{}; // of a cut after each bin; the two end bins are never empty
+    std::array<float, kBins - 1> costs{}; // cost of a split after each bin; the two end bins are never empty
     Box<float> left, right;
     for (int i = 0, on_left = 0, on_right = 0; i < kBins - 1; ++i) {
         left.include(boxes[i]);
@@ -51,9 +51,9 @@ Cut best_cut(std::span<const Item> items, const Box<float>& centers, int axis) {
         costs[i] += half_area(left) * float(on_left += counts[i]);
         costs[kBins - 2 - i] += half_area(right) * float(on_right += counts[kBins - 1 - i]);
     }
-    cut.last_bin = int(std::ranges::min_element(costs) - costs.begin());
-    cut.cost = costs[cut.last_bin];
-    return cut;
+    plane.last_bin = int(std::ranges::min_element(costs) - costs.begin());
+    plane.cost = costs[plane.last_bin];
+    return plane;
 }
 
 /// Reorders the items into two groups, and returns the size of the first.
@@ -63,11 +63,12 @@ size_t split(std::span<Item> items, Bvh::Effort effort, int depth) {
     const vec3 size = centers.size();
     const int longest = size.x == max_of(size) ? 0 : size.y == max_of(size) ? 1 : 2;
     if (size[longest] < 1e-12f || depth > kMaxUnevenDepth) return items.size() / 2;
-    Cut cut = best_cut(items, centers, longest);
-    for (int turn = 1; effort == Bvh::Effort::kThorough && turn < 3; ++turn)
-        cut = std::ranges::min(cut, best_cut(items, centers, (longest + turn) % 3), {}, &Cut::cost);
+    SplitPlane plane = best_split_plane(items, centers, longest);
+    for (int axis_offset = 1; effort == Bvh::Effort::kThorough && axis_offset < 3; ++axis_offset)
+        plane = std::ranges::min(plane, best_split_plane(items, centers, (longest + axis_offset) % 3), {},
+                                 &SplitPlane::cost);
     return std::partition(items.begin(), items.end(),
-                          [&](const Item& item) { return cut.bin_of(item) <= cut.last_bin; }) -
+                          [&](const Item& item) { return plane.bin_of(item) <= plane.last_bin; }) -
            items.begin();
 }
 
@@ -99,9 +100,9 @@ void Bvh::add(const TriangleSoup& soup, Effort effort) {
         items[i].triangle = i;
         for (const vec3& corner : soup.triangles[i]) items[i].box.include(corner);
     }
-    const bool is_most = items.size() > triangles.size();
+    const bool is_majority = items.size() > triangles.size();
     build(*this, soup, items, effort, 0);
-    if (is_most && effort == Effort::kThorough) {
+    if (is_majority && effort == Effort::kThorough) {
         nodes.shrink_to_fit();
         triangles.shrink_to_fit();
     }

@@ -8,7 +8,7 @@ namespace ooze {
 
 #include "level/level_types.glsl"
 
-/// One tree, or several end to end.
+/// A bounding volume hierarchy of triangles, or several stored end to end.
 struct Bvh {
     Vector<BvhNode> nodes;
     Vector<Triangle> triangles;
@@ -26,13 +26,13 @@ struct Bvh {
     public:
         explicit Compaction(Bvh& bvh) : bvh_(bvh) {}
 
-        /// Takes the trees in rising order. Returns the tree's new first and end node.
+        /// Call for the trees in rising order. Returns the tree's new first and end node.
         std::pair<int, int> keep(int first_node, int end_node);
         void finish();
 
     private:
         Bvh& bvh_;
-        int nodes_ = 0, triangles_ = 0; ///< kept so far
+        int nodes_ = 0, triangles_ = 0; ///< counts kept so far
     };
 
     void serialize(auto& archive) {

@@ -35,10 +35,12 @@ Level::Level(const OozeWorldDef& def) {
     if (low == dvec3(0) && high == dvec3(0)) return;
     for (int axis = 0; axis < 3; ++axis) {
         if (low[axis] >= high[axis]) {
-            throw Error(OOZE_BAD_ARGUMENT,
-                        fmt::format("bounds run from {:g} to {:g} along {}, but the first corner must be the lesser",
-                                    low[axis], high[axis], "xyz"[axis]),
-                        "bounds");
+            throw Error(
+                OOZE_BAD_ARGUMENT,
+                fmt::format(
+                    "bounds run from {:g} to {:g} along {}, but the first corner must be the lesser on each axis",
+                    low[axis], high[axis], "xyz"[axis]),
+                "bounds");
         }
         dvec3 normal(0);
         normal[axis] = 1;
@@ -55,7 +57,7 @@ void Level::add_plane(dvec3 point, dvec3 normal, float friction) {
     ++planes_;
 }
 
-void Level::give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort) {
+void Level::attach_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort) {
     collider.shape = kShapeMesh;
     collider.offset = soup.center;
     collider.half_size = max(-soup.bounds.low, soup.bounds.high);
@@ -66,7 +68,8 @@ void Level::give_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort 
 
 void Level::add(const OozeColliderDef& def) {
     if (all().size() - gaps_ >= kMaxColliders) {
-        throw Error(OOZE_BAD_ARGUMENT, fmt::format("a world holds at most {} colliders; join meshes", kMaxColliders));
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("a world holds at most {} colliders; join meshes to use fewer", kMaxColliders));
     }
     Collider added;
     added.position = load3(def.position);
@@ -77,7 +80,7 @@ void Level::add(const OozeColliderDef& def) {
     added.is_closed = def.shape == OOZE_COLLIDER_FIELD;
     set_guests({});
     if (def.shape == OOZE_COLLIDER_MESH || def.shape == OOZE_COLLIDER_FIELD) {
-        give_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"), Bvh::Effort::kThorough);
+        attach_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"), Bvh::Effort::kThorough);
         ++revision_;
     } else {
         added.shape = def.shape == OOZE_COLLIDER_BOX ? kShapeBox : kShapeSphere;
@@ -161,24 +164,24 @@ void Level::set_layers(int index, uint32_t layers) {
     ++changes_;
 }
 
-std::pair<size_t, size_t> Level::lasting_size() const {
-    return {guests_ > 0 ? size_t(colliders_[all().size()].first_node) : bvh_.nodes.size(),
-            bvh_.triangles.size() - guest_triangles_};
+std::pair<size_t, size_t> Level::bvh_size_without_proxies() const {
+    return {proxy_count_ > 0 ? size_t(colliders_[all().size()].first_node) : bvh_.nodes.size(),
+            bvh_.triangles.size() - proxy_triangle_count_};
 }
 
-void Level::set_guests(std::span<const SoftBodyProxy> guests) {
-    const auto [nodes, triangles] = lasting_size();
-    for (size_t number = all().size() + guests.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
+void Level::set_guests(std::span<const SoftBodyProxy> proxies) {
+    const auto [nodes, triangles] = bvh_size_without_proxies();
+    for (size_t number = all().size() + proxies.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
     bvh_.nodes.resize(nodes);
     bvh_.triangles.resize(triangles);
     colliders_.resize(all().size());
-    for (const SoftBodyProxy& guest : guests) {
-        give_mesh(colliders_.emplace_back(guest.collider), guest.soup, Bvh::Effort::kQuick);
+    for (const SoftBodyProxy& proxy : proxies) {
+        attach_mesh(colliders_.emplace_back(proxy.collider), proxy.soup, Bvh::Effort::kQuick);
         colliders_.back().is_closed = true;
         update_tree(int(colliders_.size()) - 1);
     }
-    guests_ = int(guests.size());
-    guest_triangles_ = int(bvh_.triangles.size() - triangles);
+    proxy_count_ = int(proxies.size());
+    proxy_triangle_count_ = int(bvh_.triangles.size() - triangles);
 }
 
 Box<double> Level::bounds(int index) const {
@@ -207,7 +210,7 @@ void Level::advance(double seconds) {
     };
     changes_ += moving().empty() ? 0 : 1;
     std::ranges::for_each(moving(), move);
-    for (size_t guest = all().size(); guest < colliders_.size(); ++guest) move(int(guest));
+    for (size_t proxy = all().size(); proxy < colliders_.size(); ++proxy) move(int(proxy));
 }
 
 void place(std::span<const Collider> colliders, double cell_size, Vector<PlacedCollider>& placed) {
@@ -215,7 +218,7 @@ void place(std::span<const Collider> colliders, double cell_size, Vector<PlacedC
     for (const Collider& solid : colliders) {
         const dvec3 center = clamp(solid.center() / cell_size, -kLatticeEdge, kLatticeEdge), cell = floor(center);
         glm::dmat3 axes = mat3_cast(solid.orientation);
-        // A plane is met far from its centre, where the least tilt from rounding would show.
+        // Bodies touch a plane far from its centre, where even a tilt from rounding would show.
         if (solid.shape == kShapePlane) axes = {round(axes[0]), round(axes[1]), round(axes[2])};
         const dvec3 velocity = solid.velocity + cross(solid.spin, solid.center() - solid.position);
         placed.push_back({.cell = cell,
@@ -257,20 +260,20 @@ double Level::fastest_near(const Box<double>& box, double seconds, Layers layers
 
 double Level::depth_of(dvec3 point, dvec3 down) const {
     if (planes_ > 0) return 0;
-    if (std::exchange(still_bounds_at_, changes_) != changes_) {
-        still_bounds_ = {};
+    if (std::exchange(static_bounds_at_, changes_) != changes_) {
+        static_bounds_ = {};
         for (const Collider& solid : all()) {
-            if (!solid.moves()) still_bounds_.include(solid.rough_bounds());
+            if (!solid.moves()) static_bounds_.include(solid.rough_bounds());
         }
     }
-    if (still_bounds_.low.x > still_bounds_.high.x) return 0;
-    return dot(point - still_bounds_.center(), down) - dot(still_bounds_.size() / 2.0, abs(down));
+    if (static_bounds_.low.x > static_bounds_.high.x) return 0;
+    return dot(point - static_bounds_.center(), down) - dot(static_bounds_.size() / 2.0, abs(down));
 }
 
 void Level::serialize(Archive& archive) {
-    archive(colliders_, planes_, guests_, guest_triangles_, bvh_);
+    archive(colliders_, planes_, proxy_count_, proxy_triangle_count_, bvh_);
     if (!archive.is_loading()) return;
-    Archive::expect(planes_ >= 0 && guests_ >= 0 && size_t(planes_) + guests_ <= colliders_.size());
+    Archive::expect(planes_ >= 0 && proxy_count_ >= 0 && size_t(planes_) + proxy_count_ <= colliders_.size());
     for (int number = planes_; number < int(colliders_.size()); ++number) update_tree(number);
     is_moving_known_ = false;
 }

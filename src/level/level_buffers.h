@@ -12,9 +12,9 @@ struct LevelBuffers {
     void update(const Level& level, const Vector<PlacedCollider>& placed) {
         colliders.catch_up(placed);
         const bool is_new = std::exchange(revision, level.revision()) != level.revision();
-        const auto [lasting_nodes, lasting_triangles] = level.lasting_size();
-        send(bvh_nodes, std::span(level.bvh().nodes), is_new ? 0 : lasting_nodes);
-        send(triangles, std::span(level.bvh().triangles), is_new ? 0 : lasting_triangles);
+        const auto [fixed_nodes, fixed_triangles] = level.bvh_size_without_proxies();
+        send(bvh_nodes, std::span(level.bvh().nodes), is_new ? 0 : fixed_nodes);
+        send(triangles, std::span(level.bvh().triangles), is_new ? 0 : fixed_triangles);
     }
 
     gpu::SteadyBuffer colliders;
@@ -23,13 +23,13 @@ struct LevelBuffers {
 
 private:
     template <class T>
-    void send(gpu::Buffer& buffer, std::span<const T> items, size_t known) {
-        constexpr size_t kRoomForGuests = 1 << 18; // bytes
+    void send(gpu::Buffer& buffer, std::span<const T> items, size_t uploaded) {
+        constexpr size_t kSpareBytesForProxies = 1 << 18; // bytes
         if (buffer.id() == 0 || buffer.size() < items.size_bytes()) {
-            buffer.resize(items.size_bytes() + (known > 0 ? kRoomForGuests : 0));
-            known = 0;
+            buffer.resize(items.size_bytes() + (uploaded > 0 ? kSpareBytesForProxies : 0));
+            uploaded = 0;
         }
-        queue_.upload(buffer.id(), known * sizeof(T), std::as_bytes(items.subspan(known)));
+        queue_.upload(buffer.id(), uploaded * sizeof(T), std::as_bytes(items.subspan(uploaded)));
     }
 
     gpu::Queue& queue_;

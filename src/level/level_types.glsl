@@ -1,4 +1,4 @@
-// The level as both processors read it. Compiles as GLSL and as C++.
+// The level as both the CPU and the GPU read it. Compiles as GLSL and as C++.
 #ifndef OOZE_LEVEL_LAYOUT_GLSL
 #define OOZE_LEVEL_LAYOUT_GLSL
 #include "core/shared.glsl"
@@ -8,7 +8,7 @@ CONSTANT int kShapeSphere = 1;
 CONSTANT int kShapeMesh = 2;
 CONSTANT int kShapePlane = 3; // solid below its own y = 0
 
-// In metres, in the mesh's own frame. The three w hold the unit normal.
+// Corners in metres, in the mesh's own frame. The three w components hold the unit normal.
 struct Triangle {
     vec4 a, b, c;
 };
@@ -33,16 +33,16 @@ struct PlacedCollider {
     vec3 axis_y;
     int end_node;
     vec3 axis_z;
-    float radius; // of a sphere around it
+    float radius; // of the bounding sphere
     vec3 half_size;
     int moves;
     vec3 velocity;
     float friction;
-    vec3 spin;      // radians a second
+    vec3 spin;      // rad/s
     float adhesion; // Pa
     uint layers;
     int is_closed; // nonzero for a mesh that has an inside, behind its triangles
-    uint mask;     // of a soft body
+    uint mask;     // the layers that a soft body proxy collides with
     int unused;
 };
 

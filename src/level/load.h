@@ -5,16 +5,16 @@
 
 namespace ooze {
 
-/// What one body of slime did to one collider in a step, over the patch where the two touched. SI units.
+/// The impulse that one body of slime applied to one collider in a step, over their contact patch. SI units.
 struct Load {
     OozeBody on;
     dvec3 impulse;
-    dvec3 twist;  ///< the angular impulse about the patch's middle
-    dvec3 point;  ///< that middle
-    dvec3 arm;    ///< the same, from where the collider then was
-    dvec3 normal; ///< toward the slime. It is a mean, and so shorter where the patch is curved.
+    dvec3 twist;  ///< about the patch's centre
+    dvec3 point;  ///< the patch's centre, in world space
+    dvec3 arm;    ///< the patch's centre, relative to the collider's position in that step
+    dvec3 normal; ///< mean normal toward the slime; shorter than 1 where the patch is curved
     double area;
-    double spread; ///< the root mean square distance of the patch from its middle
+    double spread; ///< root mean square distance of the patch from its centre
 
     void serialize(auto& archive) { archive(on, impulse, twist, point, arm, normal, area, spread); }
 };

@@ -8,18 +8,18 @@
 
 namespace ooze {
 
-/// Casts short rays at the level. In metres. One thread at a time.
+/// Casts short rays at the level. Lengths are in metres. Not thread-safe.
 class Probe {
 public:
-    static constexpr double kCell = 1.0 / 16; ///< of the lattice that query.glsl works in
+    static constexpr double kCell = 1.0 / 16; ///< cell size in metres of the lattice that query.glsl works in
 
     struct Hit {
         dvec3 point;
         vec3 normal;
-        int collider; ///< its number in Level::all()
+        int collider; ///< index in Level::all()
     };
 
-    /// `layers` are those of whoever asks, which only a soft body's collider heeds.
+    /// `layers` are the querying body's, and matter only to a soft body's collider.
     explicit Probe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS, uint32_t layers = 0)
         : level_(level), mask_(mask), layers_(layers) {}
 
@@ -38,15 +38,15 @@ public:
                    .collider >= 0;
     }
 
-    /// Takes the colliders that may be within a box, or just one. Both last until the next cast() or gathering.
+    /// Selects the colliders that may be within a box, or a single one. Valid until the next cast() or gather().
     std::span<const PlacedCollider> gather(const Box<double>& box) const {
-        level_.find_lasting(box.grown(0.02 * kCell), numbers_); // triangles are a little oversize
-        std::erase_if(numbers_, [&](int number) { return (level_.all()[number].layers.own & mask_) == 0; });
-        return place_numbers();
+        level_.find_lasting(box.grown(0.02 * kCell), gathered_); // triangles are a little oversize
+        std::erase_if(gathered_, [&](int number) { return (level_.all()[number].layers.own & mask_) == 0; });
+        return convert_gathered();
     }
     std::span<const PlacedCollider> gather(int collider) const {
-        numbers_.assign(1, collider);
-        return place_numbers();
+        gathered_.assign(1, collider);
+        return convert_gathered();
     }
 
     std::optional<Hit> cast_at_gathered(dvec3 from, dvec3 to) const {
@@ -55,27 +55,27 @@ public:
                                                    from / kCell - origin, 0, to / kCell - origin, 0);
         if (contact.collider < 0) return {};
         const double past = contact.distance * kCell / min(dot(to - from, dvec3(contact.normal)), -1e-30);
-        return Hit{mix(to, from, past), contact.normal, numbers_[contact.collider]};
+        return Hit{mix(to, from, past), contact.normal, gathered_[contact.collider]};
     }
 
     const Level& level() const { return level_; }
-    /// Over what was last gathered.
+    /// Queries over the colliders of the last gather().
     LevelQuery query() const { return {placed_.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()}; }
 
 private:
-    std::span<const PlacedCollider> place_numbers() const {
+    std::span<const PlacedCollider> convert_gathered() const {
         placed_.clear();
-        for (const int number : numbers_) place(level_.met_by_goo().subspan(number, 1), kCell, placed_);
+        for (const int number : gathered_) place(level_.met_by_goo().subspan(number, 1), kCell, placed_);
         return placed_;
     }
 
     const Level& level_;
     uint32_t mask_, layers_;
-    mutable Vector<int> numbers_;
+    mutable Vector<int> gathered_;
     mutable Vector<PlacedCollider> placed_;
 };
 
-/// A probe for each mask that is asked for, which lasts as long as this does.
+/// A cache with one probe for each layer mask, valid for the cache's lifetime.
 class Probes {
 public:
     explicit Probes(const Level& level) : level_(level) {}

@@ -1,16 +1,16 @@
 // Distances to the level and segments cast against it, in cells. Compiles as GLSL and as C++.
 // Needs core/vectors.glsl. Reads the arrays `colliders`, `bvh_nodes` and `triangles`.
-// Unless their mesh is closed, triangles have no inside or front: a contact's normal faces whoever asked.
+// Unless their mesh is closed, triangles have no inside or front: a contact's normal faces the query point.
 
 // The colliders of one lattice, and the cell that points are measured from.
 struct LevelFrame {
     ivec3 origin;
     int first_collider;
     int end_collider;
-    uint layers, mask; // of whoever asks
+    uint layers, mask; // of the querying body
 };
 
-SHARED bool is_met(int c, LevelFrame frame) {
+SHARED bool passes_layer_filter(int c, LevelFrame frame) {
     return (colliders[c].layers & frame.mask) != 0u &&
            (colliders[c].mask == 0xffffffffu || (colliders[c].mask & frame.layers) != 0u);
 }
@@ -21,7 +21,7 @@ struct Contact {
     int collider;   // -1 for no contact
 };
 
-struct Crossing {
+struct SegmentHit {
     vec3 normal;
     float fraction; // of the segment
 };
@@ -40,7 +40,7 @@ SHARED vec3 to_world(int c, vec3 v, float time) {
     return colliders[c].moves != 0 ? turned(v, colliders[c].spin * time) : v;
 }
 
-// Cells a second.
+// The velocity of the collider's surface at a point, in cells per second.
 SHARED vec3 collider_velocity(int c, ivec3 origin, vec3 point, float time) {
     if (colliders[c].moves == 0) return vec3(0.0f);
     return colliders[c].velocity + cross(colliders[c].spin, from_center(c, origin, point, time));
@@ -69,21 +69,22 @@ SHARED vec3 offset_from_edge(vec3 from, vec3 to, vec3 point) {
 
 SHARED vec3 shorter(vec3 a, vec3 b) { return dot(a, a) < dot(b, b) ? a : b; }
 
-// Whether a surface is a different one from that with normal `known`; all are, if that is zero.
-SHARED bool is_other_than(vec3 normal, vec3 known) { return dot(normal, known) < 0.8f; }
+// Whether `normal` belongs to a different surface than `known`. Always true if `known` is zero.
+SHARED bool is_distinct_normal(vec3 normal, vec3 known) { return dot(normal, known) < 0.8f; }
 
-// The closest_on_ functions work in the collider's frame, and return the normal with the distance in w.
-// That is at least `reach` when they find nothing.
+// The closest_on_ functions work in the collider's frame, and return the normal with the distance in w. The distance is
+// at least `reach` when they find nothing.
 SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
     float scale = colliders[c].cell_size;
     vec3 p = point * scale;
     vec4 best = vec4(0.0f, 0.0f, 0.0f, reach * scale);
     bool faces_only = known != vec3(0.0f), is_closed = colliders[c].is_closed != 0;
-    // The nearest triangle tells the side. Of those that share the nearest edge, it is the one that is faced most.
+    // The nearest triangle gives the sign. Among triangles that share the nearest edge, the one that faces the point
+    // most directly wins.
     float facing = 0.0f, tie = is_closed ? 1e-3f * scale : 0.0f;
     for (int n = colliders[c].first_node, end = colliders[c].end_node; n < end;) {
-        // A GPU's lanes each find a leaf before any tries its triangles, so that they try them together (Aila and
-        // Laine 2009).
+        // Every GPU lane finds a leaf before any tests triangles, so that the lanes test together (Aila and Laine
+        // 2009).
         int leaf = 0;
         while (leaf == 0 && n < end) {
             BvhNode node = bvh_nodes[n];
@@ -96,7 +97,7 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
             Triangle t = triangles[(leaf >> 3) + i];
             float height = dot(p - vec3(t.a), normal_of(t));
             vec3 normal = height < 0.0f ? -normal_of(t) : normal_of(t);
-            if (abs(height) >= best.w + tie || !is_other_than(is_closed ? normal_of(t) : normal, known)) continue;
+            if (abs(height) >= best.w + tie || !is_distinct_normal(is_closed ? normal_of(t) : normal, known)) continue;
             if (is_over(t, p, 0.01f * scale)) {
                 best = vec4(normal, abs(height));
                 facing = height < 0.0f ? -1.0f : 1.0f;
@@ -131,7 +132,7 @@ SHARED vec4 closest_on_sphere(float radius, vec3 p) {
     return vec4(span > 1e-6f ? p / span : vec3(0.0f, 1.0f, 0.0f), span - radius);
 }
 
-// The nearest surface within `reach`. With a nonzero `known`, only faces that are turned away from that normal count.
+// The nearest surface within `reach`. With a nonzero `known`, only faces whose normal differs from `known` count.
 SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float reach, vec3 known) {
     Contact best;
     best.normal = vec3(0.0f);
@@ -139,7 +140,7 @@ SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float r
     best.collider = -1;
     for (int c = frame.first_collider; c < frame.end_collider; ++c) {
         vec3 offset = from_center(c, frame.origin, point, time);
-        if (length(offset) > colliders[c].radius + reach || !is_met(c, frame)) continue;
+        if (length(offset) > colliders[c].radius + reach || !passes_layer_filter(c, frame)) continue;
         vec3 p = to_collider(c, offset, time);
         int shape = colliders[c].shape;
         vec4 found = vec4(0.0f, 1.0f, 0.0f, p.y);
@@ -148,7 +149,7 @@ SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float r
         if (shape == kShapeSphere) found = closest_on_sphere(colliders[c].half_size.x, p);
         if (found.w >= best.distance) continue;
         vec3 normal = to_world(c, vec3(found), time);
-        if (!is_other_than(normal, known)) continue;
+        if (!is_distinct_normal(normal, known)) continue;
         best.normal = normal;
         best.distance = found.w;
         best.collider = c;
@@ -156,24 +157,24 @@ SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float r
     return best;
 }
 
-// The cross_ functions work in the collider's frame, and return a fraction above 1 when the segment does not enter.
-SHARED Crossing crossing(vec3 normal, float fraction) {
-    Crossing made;
-    made.normal = normal;
-    made.fraction = fraction;
-    return made;
+// The intersect_ functions work in the collider's frame, and return a fraction above 1 for a miss.
+SHARED SegmentHit segment_hit(vec3 normal, float fraction) {
+    SegmentHit hit;
+    hit.normal = normal;
+    hit.fraction = fraction;
+    return hit;
 }
 
-SHARED Crossing no_crossing() { return crossing(vec3(0.0f), 2.0f); }
+SHARED SegmentHit no_segment_hit() { return segment_hit(vec3(0.0f), 2.0f); }
 
-SHARED Crossing cross_mesh(int c, vec3 from, vec3 to) {
+SHARED SegmentHit intersect_mesh(int c, vec3 from, vec3 to) {
     float scale = colliders[c].cell_size;
     float tolerance = 0.01f * scale; // closes the cracks that rounding opens between triangles
     vec3 p = from * scale;
     vec3 q = to * scale;
     vec3 low = min(p, q) - tolerance;
     vec3 high = max(p, q) + tolerance;
-    Crossing best = no_crossing();
+    SegmentHit best = no_segment_hit();
     for (int n = colliders[c].first_node, end = colliders[c].end_node; n < end;) {
         int leaf = 0;
         while (leaf == 0 && n < end) {
@@ -190,14 +191,14 @@ SHARED Crossing cross_mesh(int c, vec3 from, vec3 to) {
             if ((before < 0.0f) == (after < 0.0f) || (before < 0.0f && colliders[c].is_closed != 0)) continue;
             float fraction = before / (before - after);
             if (fraction >= best.fraction || !is_over(t, p + (q - p) * fraction, tolerance)) continue;
-            best = crossing(before < 0.0f ? -normal_of(t) : normal_of(t), fraction);
+            best = segment_hit(before < 0.0f ? -normal_of(t) : normal_of(t), fraction);
         }
     }
     return best;
 }
 
-SHARED Crossing cross_box(vec3 half_size, vec3 from, vec3 to) {
-    Crossing entry = crossing(vec3(0.0f), -1.0f);
+SHARED SegmentHit intersect_box(vec3 half_size, vec3 from, vec3 to) {
+    SegmentHit entry = segment_hit(vec3(0.0f), -1.0f);
     float leave = 1.0f;
     for (int axis = 0; axis < 3; ++axis) {
         float side = to[axis] > from[axis] ? -1.0f : 1.0f;
@@ -205,24 +206,24 @@ SHARED Crossing cross_box(vec3 half_size, vec3 from, vec3 to) {
         float enter = (side * from[axis] - half_size[axis]) / travel;
         leave = min(leave, (side * from[axis] + half_size[axis]) / travel);
         if (enter <= entry.fraction) continue;
-        entry = crossing(vec3(0.0f), enter);
+        entry = segment_hit(vec3(0.0f), enter);
         entry.normal[axis] = side;
     }
-    return entry.fraction >= 0.0f && entry.fraction <= leave ? entry : no_crossing();
+    return entry.fraction >= 0.0f && entry.fraction <= leave ? entry : no_segment_hit();
 }
 
-SHARED Crossing cross_sphere(float radius, vec3 from, vec3 to) {
+SHARED SegmentHit intersect_sphere(float radius, vec3 from, vec3 to) {
     vec3 travel = to - from;
     float outside = (length(from) - radius) * (length(from) + radius);
     float approach = -dot(from, travel);
     float discriminant = approach * approach - dot(travel, travel) * outside;
-    if (outside < 0.0f || approach <= 0.0f || discriminant < 0.0f) return no_crossing();
+    if (outside < 0.0f || approach <= 0.0f || discriminant < 0.0f) return no_segment_hit();
     float fraction = outside / (approach + sqrt(discriminant));
-    return crossing(normalize(from + travel * fraction), fraction);
+    return segment_hit(normalize(from + travel * fraction), fraction);
 }
 
-// The first surface that a point meets as it moves from one place and time to another, with `to`'s distance from its
-// plane. The path is straight as each collider sees it, so a moving collider cannot jump over the point.
+// The first surface that a point hits as it moves from one position and time to another, with `to`'s distance from the
+// surface's plane. The path is straight in each collider's frame, so a moving collider cannot tunnel past the point.
 SHARED Contact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 to, float to_time) {
     Contact best;
     best.normal = vec3(0.0f);
@@ -232,16 +233,16 @@ SHARED Contact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 
     for (int c = frame.first_collider; c < frame.end_collider; ++c) {
         vec3 start = from_center(c, frame.origin, from, from_time);
         vec3 end = from_center(c, frame.origin, to, to_time);
-        if (length(start) > colliders[c].radius + length(end - start) || !is_met(c, frame)) continue;
+        if (length(start) > colliders[c].radius + length(end - start) || !passes_layer_filter(c, frame)) continue;
         vec3 p = to_collider(c, start, from_time);
         vec3 q = to_collider(c, end, to_time);
         int shape = colliders[c].shape;
-        Crossing found = no_crossing();
-        if (shape == kShapeMesh) found = cross_mesh(c, p, q);
-        if (shape == kShapeBox) found = cross_box(colliders[c].half_size, p, q);
-        if (shape == kShapeSphere) found = cross_sphere(colliders[c].half_size.x, p, q);
+        SegmentHit found = no_segment_hit();
+        if (shape == kShapeMesh) found = intersect_mesh(c, p, q);
+        if (shape == kShapeBox) found = intersect_box(colliders[c].half_size, p, q);
+        if (shape == kShapeSphere) found = intersect_sphere(colliders[c].half_size.x, p, q);
         if (shape == kShapePlane && p.y >= 0.0f && q.y < 0.0f) {
-            found = crossing(vec3(0.0f, 1.0f, 0.0f), p.y / (p.y - q.y));
+            found = segment_hit(vec3(0.0f, 1.0f, 0.0f), p.y / (p.y - q.y));
         }
         if (found.fraction >= earliest) continue;
         earliest = found.fraction;

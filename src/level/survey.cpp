@@ -7,9 +7,9 @@ namespace ooze {
 
 Survey::Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask, double tolerance)
     : column_(column.shifted(-origin)) {
-    constexpr double kEndless = 1e30;
-    column_.low.y = -kEndless;
-    column_.high.y = kEndless;
+    constexpr double kUnbounded = 1e30;
+    column_.low.y = -kUnbounded;
+    column_.high.y = kUnbounded;
     Vector<int> near;
     level.find_lasting(column_.shifted(origin), near);
     for (const int number : near) {
@@ -61,7 +61,9 @@ void Survey::add_box(const Collider& box) {
     const glm::dmat3 axes = mat3_cast(box.orientation);
     const size_t before = corners_.size();
     for (int face = 0; face < 6; ++face) {
-        const auto half = [&](int turns) { return axes[(face + turns) % 3] * box.half_size[(face + turns) % 3]; };
+        const auto half = [&](int axis_offset) {
+            return axes[(face + axis_offset) % 3] * box.half_size[(face + axis_offset) % 3];
+        };
         const dvec3 middle = box.center() + (face < 3 ? half(0) : -half(0)), u = half(1), v = half(2);
         add_quad(middle - u - v, middle + u - v, middle + u + v, middle - u + v);
     }
@@ -69,19 +71,19 @@ void Survey::add_box(const Collider& box) {
 }
 
 void Survey::add_sphere(Collider sphere, double tolerance) {
-    constexpr int kMostRings = 32;
+    constexpr int kMaxRings = 32;
     // A facet that spans an angle a each way lies r a^2 / 4 within the sphere.
     const double radius = sphere.half_size.x;
-    const int rings = int(clamp(std::ceil(kPi / 2 * sqrt(radius / tolerance)), 4.0, double(kMostRings)));
-    std::array<glm::dvec2, 2 * kMostRings + 1> circle;
+    const int rings = int(clamp(std::ceil(kPi / 2 * sqrt(radius / tolerance)), 4.0, double(kMaxRings)));
+    std::array<glm::dvec2, 2 * kMaxRings + 1> circle;
     for (int i = 0; i <= 2 * rings; ++i) circle[i] = {cos(kPi * i / rings), sin(kPi * i / rings)};
-    const auto at = [&](int ring, int turn) {
+    const auto at = [&](int ring, int segment) {
         return sphere.position +
-               radius * dvec3(circle[ring].y * circle[turn].x, circle[ring].x, circle[ring].y * circle[turn].y);
+               radius * dvec3(circle[ring].y * circle[segment].x, circle[ring].x, circle[ring].y * circle[segment].y);
     };
     for (int ring = 0; ring < rings; ++ring) {
-        for (int turn = 0; turn < 2 * rings; ++turn)
-            add_quad(at(ring, turn), at(ring, turn + 1), at(ring + 1, turn + 1), at(ring + 1, turn));
+        for (int segment = 0; segment < 2 * rings; ++segment)
+            add_quad(at(ring, segment), at(ring, segment + 1), at(ring + 1, segment + 1), at(ring + 1, segment));
     }
     sphere.half_size *= 1 - 0.3 * std::pow(kPi / rings, 2);
     solids_.push_back(sphere);

@@ -4,20 +4,20 @@
 
 namespace ooze {
 
-/// A copy of what a level has within an upright column of any height, as triangles. Points are from an origin near by.
+/// The level's geometry within a vertical column of unlimited height, as triangles relative to a nearby origin.
 class Survey {
 public:
-    /// To be loaded.
+    /// An empty column, for serialize() to fill.
     Survey() = default;
     /// Only the x and z of `column` count. Spheres are faceted to within `tolerance` metres.
     Survey(const Level& level, const Box<double>& column, dvec3 origin, uint32_t mask, double tolerance);
 
-    /// Three for each triangle. The floor, and the top and bottom of the bounds, are cut to the column.
+    /// Three corners for each triangle. The floor, and the top and bottom of the bounds, are clipped to the column.
     const Vector<vec3>& corners() const { return corners_; }
-    /// The boxes, spheres and planes, which have an inside as meshes do not. Their positions are from the origin, and a
+    /// The boxes, spheres and planes, which unlike meshes have an inside. Positions are relative to the origin, and a
     /// sphere is shrunk to lie within its triangles.
     const Vector<Collider>& solids() const { return solids_; }
-    /// How many triangles were looked at, with those that were found to miss the column.
+    /// The number of triangles tested, including those that missed the column.
     size_t triangles_tried() const { return tried_; }
     void serialize(Archive& archive) { archive(corners_, solids_); }
 

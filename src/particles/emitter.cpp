@@ -8,36 +8,39 @@
 namespace ooze::particles {
 namespace {
 
-[[noreturn]] void refuse(const char* setting, const std::string& why) { throw Error(OOZE_BAD_ARGUMENT, why, setting); }
+[[noreturn]] void throw_bad_setting(const char* setting, const std::string& why) {
+    throw Error(OOZE_BAD_ARGUMENT, why, setting);
+}
 
 double grid_count(const OozeEmitterDef& def) { return double(def.grid[0]) * def.grid[1] * def.grid[2]; }
 
 double rate_of(const OozeEmitterDef& def) {
-    constexpr float kLongestSown = 60; // s
+    constexpr float kMaxSpawnedLifetime = 60; // s
     if (def.source == OOZE_FROM_GRID) {
-        if (const int most = def.max > 0 ? def.max : kMaxCount; grid_count(def) > most)
-            refuse("grid",
-                   fmt::format("the grid has {:.0f} particles, but may have at most {}", grid_count(def), most));
+        if (const int max_count = def.max > 0 ? def.max : kMaxCount; grid_count(def) > max_count)
+            throw_bad_setting("grid", fmt::format("the grid has {:.0f} particles, but may have at most {}",
+                                                  grid_count(def), max_count));
         return 0;
     }
-    if (def.source > OOZE_FROM_INSIDE && def.lifetime > kLongestSown)
-        refuse(
+    if (def.source > OOZE_FROM_INSIDE && def.lifetime > kMaxSpawnedLifetime)
+        throw_bad_setting(
             "lifetime",
             fmt::format("lifetime is {:g} but must be at most {} s for particles from a surface, a splash or a trail",
-                        def.lifetime, kLongestSown));
+                        def.lifetime, kMaxSpawnedLifetime));
     if (def.max > 0) return min(double(def.rate), def.max / double(def.lifetime));
     if (double(def.rate) * def.lifetime <= kMaxCount + 0.5) return def.rate;
-    refuse("rate",
-           fmt::format(
-               "rate times lifetime is {:.0f} particles, but an emitter may have at most {}; lower one, or set max",
-               double(def.rate) * def.lifetime, kMaxCount));
+    throw_bad_setting(
+        "rate",
+        fmt::format(
+            "rate times lifetime is {:.0f} particles, but an emitter may have at most {}; lower one, or set max",
+            double(def.rate) * def.lifetime, kMaxCount));
 }
 
-void take_gradient(const OozeEmitterDef& def, Flock& flock) {
+void copy_gradient(const OozeEmitterDef& def, Flock& flock) {
     constexpr std::array<OozeColorKey, 4> kFade = {
         {{0, {1, 1, 1, 0}}, {0.2f, {1, 1, 1, 1}}, {0.7f, {1, 1, 1, 1}}, {1, {1, 1, 1, 0}}}};
-    if (def.key_count > kMostKeys || (def.key_count > 0 && def.gradient == nullptr))
-        refuse("gradient", fmt::format("a gradient must have at most {} keys", kMostKeys));
+    if (def.key_count > kMaxGradientKeys || (def.key_count > 0 && def.gradient == nullptr))
+        throw_bad_setting("gradient", fmt::format("a gradient must have at most {} keys", kMaxGradientKeys));
     const bool starts_bright = def.source == OOZE_FROM_GRID || def.source == OOZE_FROM_SPLASH;
     float last = 0;
     for (const OozeColorKey& key :
@@ -45,34 +48,36 @@ void take_gradient(const OozeEmitterDef& def, Flock& flock) {
         const vec4 color = glm::make_vec4(key.color);
         if (!(key.time >= std::exchange(last, key.time) && key.time <= 1) ||
             !all(greaterThanEqual(color, vec4(0)) && lessThanEqual(color, vec4(1e4f))))
-            refuse("gradient", "a gradient's times must rise from 0 to 1, and its colours must be from 0 to 1e4");
+            throw_bad_setting("gradient",
+                              "a gradient's times must rise from 0 to 1, and its colours must be from 0 to 1e4");
         flock.key_times[flock.key_count / 4][flock.key_count % 4] = key.time;
         flock.key_colors[flock.key_count++] = color;
     }
 }
 
-Flock flock_of(const OozeEmitterDef& def, vec3 gravity, uint32_t seed) {
+Flock initial_state_of(const OozeEmitterDef& def, vec3 gravity, uint32_t seed) {
     if (def.sizes[0] > def.sizes[1])
-        refuse("sizes", fmt::format("the least size, {:g}, is above the greatest, {:g}", def.sizes[0], def.sizes[1]));
+        throw_bad_setting("sizes",
+                          fmt::format("the least size, {:g}, is above the greatest, {:g}", def.sizes[0], def.sizes[1]));
     Flock flock = {.grid = load3(def.grid),
                    .source = def.source,
                    .gravity = def.gravity * gravity,
                    .speed = def.speed,
-                   .least_cosine = cos(glm::radians(def.spread)),
+                   .min_cosine = cos(glm::radians(def.spread)),
                    .frequency = def.noise_frequency,
-                   .lift = def.noise_amplitude * (1 - 0.5f * def.noise_abs),
+                   .noise_height = def.noise_amplitude * (1 - 0.5f * def.noise_abs),
                    .sizes = glm::make_vec2(def.sizes),
-                   .raised = def.noise_amplitude * 0.5f * def.noise_abs,
+                   .height_offset = def.noise_amplitude * 0.5f * def.noise_abs,
                    .curl = def.noise_curl,
                    .lifetime = def.lifetime,
                    .seed = seed,
                    .color_a = glm::make_vec4(def.color_a),
                    .color_b = glm::make_vec4(def.color_b)};
-    take_gradient(def, flock);
+    copy_gradient(def, flock);
     return flock;
 }
 
-struct MoteMaker {
+struct ParticleEvaluator {
     Seed seed_at(int number) const { return seeds[number]; }
 #include "particles/mote.glsl"
 
@@ -85,29 +90,29 @@ struct MoteMaker {
 
 Emitter::Emitter(const OozeEmitterDef& given, vec3 gravity, uint32_t seed, dvec3 start)
     : def(given),
-      flock_(flock_of(def, gravity, seed)),
+      state_(initial_state_of(def, gravity, seed)),
       births_(rate_of(def), def.lifetime, is_sown(), def.prewarm != 0),
       origin_(start) {
     place(load3(def.position), turn_of(def.orientation));
     if (!is_sown()) return;
-    flock_.seed_steps = births_.steps_in_life();
-    seeds_.resize(size_t(flock_.seed_steps) * clamp(births_.most_in_step(), 1, kMostSeedsInStep));
-    reaches_.resize(flock_.seed_steps);
+    state_.spawn_ring_steps = births_.steps_in_life();
+    spawn_points_.resize(size_t(state_.spawn_ring_steps) * clamp(births_.max_per_step(), 1, kMaxSpawnPointsPerStep));
+    swept_bounds_.resize(state_.spawn_ring_steps);
 }
 
-void Emitter::place(dvec3 position, const glm::dquat& turn) {
-    const mat3 axes = mat3_cast(turn_ = turn);
-    flock_.up = axes[1];
+void Emitter::place(dvec3 position, const glm::dquat& orientation) {
+    const mat3 axes = mat3_cast(rotation_ = orientation);
+    state_.up = axes[1];
     if (def.source > OOZE_FROM_GRID) return;
     const bool is_grid = def.source == OOZE_FROM_GRID;
     const vec3 sides = load3(def.scale) * (is_grid ? vec3(def.spacing) : load3(def.box));
     vec3 half(0);
     for (int i = 0; i < 3; ++i) {
-        flock_.axes[i] = vec4(axes[i] * sides[i], 0);
+        state_.axes[i] = vec4(axes[i] * sides[i], 0);
         half += abs(axes[i]) * (0.5f * sides[i] * float(is_grid ? def.grid[i] - 1 : 1));
     }
     origin_ = position;
-    birthplace_ = {-half, half};
+    spawn_bounds_ = {-half, half};
 }
 
 void Emitter::step() {
@@ -116,46 +121,46 @@ void Emitter::step() {
 }
 
 void Emitter::sow(std::span<const Seed> seeds) {
-    const bool fills_past = !seeds.empty() && awaits_past();
-    has_past_ = has_past_ || fills_past;
+    const bool prewarms = !seeds.empty() && needs_prewarm();
+    is_prewarmed_ = is_prewarmed_ || prewarms;
     const int count = seeds_in_step();
     Box<float> reach;
     for (const Seed& seed : seeds) {
-        for (const vec3& place : {seed.position, seed.position + seed.velocity * def.lifetime})
-            reach.include(Box<float>{place, place}.grown(2 * seed.scatter));
+        for (const vec3& corner : {seed.position, seed.position + seed.velocity * def.lifetime})
+            reach.include(Box<float>{corner, corner}.grown(2 * seed.scatter));
     }
-    for (int i = 0; i < (fills_past ? flock_.seed_steps : 1); ++i) {
-        flock_.newest_step = int(sowings_++ % flock_.seed_steps);
-        reaches_[flock_.newest_step] = reach;
+    for (int i = 0; i < (prewarms ? state_.spawn_ring_steps : 1); ++i) {
+        state_.newest_step = int(spawn_steps_recorded_++ % state_.spawn_ring_steps);
+        swept_bounds_[state_.newest_step] = reach;
         for (int j = 0; j < count; ++j)
-            seeds_[flock_.newest_step * count + j] =
+            spawn_points_[state_.newest_step * count + j] =
                 seeds.empty() ? Seed{.normal = {0, 1, 0}} : seeds[(i * count + j) % seeds.size()];
     }
-    birthplace_ = {};
-    for (const Box<float>& each : reaches_) birthplace_.include(each);
+    spawn_bounds_ = {};
+    for (const Box<float>& each : swept_bounds_) spawn_bounds_.include(each);
 }
 
 void Emitter::ride(const Box<double>& bounds, int particles) {
-    flock_.anchor_count = particles;
+    state_.anchor_count = particles;
     if (particles > 0) {
         origin_ = bounds.center();
-        birthplace_ = {bounds.low - origin_, bounds.high - origin_};
+        spawn_bounds_ = {bounds.low - origin_, bounds.high - origin_};
     }
 }
 
 Flock Emitter::flock(double lead) const {
-    Flock now = flock_;
+    Flock now = state_;
     births_.describe(now);
     now.seeds_in_step = seeds_in_step();
     now.newest_age -= float(lead);
     if (def.source == OOZE_FROM_GRID) now.count = int(grid_count(def));
-    if (birthplace_.low.x > birthplace_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
+    if (spawn_bounds_.low.x > spawn_bounds_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
         now.count = 0;
-    // Three times any whole vector is a node of the noise's lattice.
-    const dvec3 place = (origin_ + dvec3(load3(def.noise_speed)) * (double(steps_) * OOZE_STEP_SECONDS - lead)) *
-                        double(def.noise_frequency);
-    const dvec3 thirds = round(place / 3.0);
-    now.noise_place = place - 3.0 * thirds;
+    // Three times any integer vector is a node of the noise's lattice.
+    const dvec3 scrolled = (origin_ + dvec3(load3(def.noise_speed)) * (double(steps_) * OOZE_STEP_SECONDS - lead)) *
+                           double(def.noise_frequency);
+    const dvec3 thirds = round(scrolled / 3.0);
+    now.noise_position = scrolled - 3.0 * thirds;
     now.noise_origin = glm::vec<3, int64_t>(3.0 * thirds + (thirds.x + thirds.y + thirds.z));
     return now;
 }
@@ -163,44 +168,44 @@ Flock Emitter::flock(double lead) const {
 int Emitter::count() const {
     if (!is_sown()) return flock().count;
     int count = 0;
-    for (int ago = 0; ago < flock_.seed_steps; ++ago) {
-        const size_t step = (flock_.newest_step - ago + flock_.seed_steps) % flock_.seed_steps;
-        if (seeds_[step * seeds_in_step()].is_live != 0) count += births_.count_from(ago);
+    for (int ago = 0; ago < state_.spawn_ring_steps; ++ago) {
+        const size_t step = (state_.newest_step - ago + state_.spawn_ring_steps) % state_.spawn_ring_steps;
+        if (spawn_points_[step * seeds_in_step()].is_live != 0) count += births_.count_from(ago);
     }
     return count;
 }
 
 Box<double> Emitter::bounds() const {
-    if (birthplace_.low.x > birthplace_.high.x) return {origin_, origin_};
+    if (spawn_bounds_.low.x > spawn_bounds_.high.x) return {origin_, origin_};
     const bool lasts = def.source == OOZE_FROM_GRID;
     const float life = lasts ? 0 : def.lifetime;
-    Box<float> box = birthplace_.grown(kMostCurl * def.noise_curl * (lasts ? 1 : life));
+    Box<float> box = spawn_bounds_.grown(kMostCurl * def.noise_curl * (lasts ? 1 : life));
     const auto sweep = [&](vec3 by) {
         box.low += min(by, 0.0f);
         box.high += max(by, 0.0f);
     };
-    sweep(0.5f * life * life * flock_.gravity);
+    sweep(0.5f * life * life * state_.gravity);
     if (is_sown() || def.spread > 0)
         box = box.grown(abs(def.speed) * life);
     else
-        sweep(def.speed * life * flock_.up);
-    box.low.y += flock_.raised - abs(flock_.lift);
-    box.high.y += flock_.raised + abs(flock_.lift);
+        sweep(def.speed * life * state_.up);
+    box.low.y += state_.height_offset - abs(state_.noise_height);
+    box.high.y += state_.height_offset + abs(state_.noise_height);
     box = box.grown(def.sizes[1] * (def.draw == OOZE_DRAW_BILLBOARD ? 0.71f : 0.87f));
     return {origin_ + dvec3(box.low), origin_ + dvec3(box.high)};
 }
 
 Vector<OozeMote> Emitter::motes(const std::function<vec3(int)>& anchor_at) const {
-    MoteMaker maker = {flock(), seeds_, anchor_at};
+    ParticleEvaluator evaluator = {flock(), spawn_points_, anchor_at};
     Vector<OozeMote> motes;
-    for (int rank = maker.flock.count - 1; rank >= 0; --rank) {
-        const Mote mote = maker.mote_at(rank);
-        if (mote.size < 0) continue;
-        const dvec3 at = origin_ + dvec3(mote.position);
+    for (int rank = evaluator.flock.count - 1; rank >= 0; --rank) {
+        const Mote particle = evaluator.mote_at(rank);
+        if (particle.size < 0) continue;
+        const dvec3 at = origin_ + dvec3(particle.position);
         motes.push_back({{at.x, at.y, at.z},
-                         {mote.color.r, mote.color.g, mote.color.b, mote.color.a},
-                         mote.size,
-                         maker.age_of(rank)});
+                         {particle.color.r, particle.color.g, particle.color.b, particle.color.a},
+                         particle.size,
+                         evaluator.age_of(rank)});
     }
     return motes;
 }

@@ -11,59 +11,61 @@ namespace ooze::particles {
 
 inline constexpr int kMaxCount = 4'000'000;
 
-/// One system of particles. The work of a step does not depend on how many it has.
+/// One particle system. The cost of a step does not depend on the number of particles.
 class Emitter {
 public:
-    /// Throws for a definition that is wrong. `start` is where its goo or its trail is.
+    /// Throws for an invalid definition. `start` is the position of the goo or trail that the emitter follows.
     Emitter(const OozeEmitterDef& given, vec3 gravity, uint32_t seed, dvec3 start);
 
-    void place(dvec3 position, const glm::dquat& turn);
+    void place(dvec3 position, const glm::dquat& orientation);
     void stop() { births_.stop(); }
     void step();
-    /// Whether it needs sow() after each step.
+    /// Whether the emitter needs record_spawn_points() after each step.
     bool is_sown() const { return def.source > OOZE_FROM_INSIDE; }
-    /// Where the last step's particles were born, from origin(); or none. The first seeds serve a prewarmed past too.
+    /// Records where the last step's particles were born, relative to origin(); may be empty. The first points also
+    /// fill a prewarmed history.
     void sow(std::span<const Seed> seeds);
-    /// How many seeds the next sow() takes.
-    int seeds_wanted() const { return awaits_past() ? kMostSeedsInStep : seeds_in_step(); }
-    /// For one that is inside goo: where that is, and how many particles it has.
+    /// The number of points that the next record_spawn_points() takes.
+    int seeds_wanted() const { return needs_prewarm() ? kMaxSpawnPointsPerStep : seeds_in_step(); }
+    /// For an emitter inside goo: sets the goo's bounds and particle count.
     void ride(const Box<double>& bounds, int particles);
 
-    /// As it was `lead` seconds ago, which is under a step.
+    /// The emitter's state `lead` seconds ago, where `lead` is under a step.
     Flock flock(double lead = 0) const;
     int count() const;
     dvec3 origin() const { return origin_; }
-    const glm::dquat& turn() const { return turn_; }
+    const glm::dquat& turn() const { return rotation_; }
     Box<double> bounds() const;
-    /// A ring, which goes round in `seed_steps` sowings.
-    const Vector<Seed>& seeds() const { return seeds_; }
-    int seeds_in_step() const { return is_sown() ? int(seeds_.size()) / flock_.seed_steps : 0; }
-    int64_t sowings() const { return sowings_; }
-    /// Oldest first. `anchor_at` gives a particle of its goo, from origin().
+    /// A ring buffer that holds the spawn points of the last `spawn_ring_steps` steps.
+    const Vector<Seed>& seeds() const { return spawn_points_; }
+    int seeds_in_step() const { return is_sown() ? int(spawn_points_.size()) / state_.spawn_ring_steps : 0; }
+    int64_t sowings() const { return spawn_steps_recorded_; }
+    /// The live particles, oldest first. `anchor_at` gives a goo particle's position relative to origin().
     Vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
 
-    /// But for its definition.
+    /// Covers everything except the definition.
     void serialize(auto& archive) {
-        archive.record(flock_);
-        archive.records(seeds_);
-        archive(births_, origin_, turn_, steps_, sowings_, reaches_, birthplace_, has_past_);
-        archive.expect(!is_sown() || (flock_.seed_steps > 0 && seeds_in_step() > 0));
+        archive.record(state_);
+        archive.records(spawn_points_);
+        archive(births_, origin_, rotation_, steps_, spawn_steps_recorded_, swept_bounds_, spawn_bounds_,
+                is_prewarmed_);
+        archive.expect(!is_sown() || (state_.spawn_ring_steps > 0 && seeds_in_step() > 0));
     }
 
     const OozeEmitterDef def;
 
 private:
-    bool awaits_past() const { return def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !has_past_; }
+    bool needs_prewarm() const { return def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !is_prewarmed_; }
 
-    Flock flock_; ///< what does not change with time
-    Births births_;
+    Flock state_; ///< the fields that do not change with time
+    BirthSchedule births_;
     dvec3 origin_;
-    glm::dquat turn_{1, 0, 0, 0};
-    int64_t steps_ = 0, sowings_ = 0;
-    Vector<Seed> seeds_;
-    Vector<Box<float>> reaches_; ///< of each sowing's seeds in a lifetime, by their own velocity
-    Box<float> birthplace_;
-    bool has_past_ = false;
+    glm::dquat rotation_{1, 0, 0, 0};
+    int64_t steps_ = 0, spawn_steps_recorded_ = 0;
+    Vector<Seed> spawn_points_;
+    Vector<Box<float>> swept_bounds_; ///< for each step: where its spawn points' velocities lead within a lifetime
+    Box<float> spawn_bounds_;
+    bool is_prewarmed_ = false;
 };
 
 } // namespace ooze::particles

@@ -8,7 +8,7 @@ SHARED uint stirred(uint x) {
     return x ^ (x >> 16u);
 }
 
-// Toward one of a cube's twelve edges.
+// A pseudo-random gradient, toward one of a cube's twelve edges.
 SHARED vec3 gradient_at(ivec3 node) {
     uint hash = stirred(uint(node.x) * 0x9e3779b1u + uint(node.y) * 0x85ebca77u + uint(node.z) * 0xc2b2ae3du);
     uint axis = ((hash >> 8u) * 3u) >> 24u;
@@ -19,12 +19,12 @@ SHARED vec3 gradient_at(ivec3 node) {
 // With the worst gradients at all four corners, the sum reaches 0.013007.
 CONSTANT float kNoiseScale = 76.8f;
 
-// Its gradient, and then its value from -1 to 1. The place counts from `origin`, a node of the skewed lattice, so that
-// it stays small and exact however far the noise has scrolled.
-SHARED vec4 simplex(ivec3 origin, vec3 place) {
-    vec3 cell = floor(place + (place.x + place.y + place.z) * (1.0f / 3.0f));
-    vec3 inside = place - cell + (cell.x + cell.y + cell.z) * (1.0f / 6.0f);
-    // How many of the other two each is below. Ties break by the axis.
+// Returns the noise's gradient in xyz and its value, from -1 to 1, in w. `position` is relative to `origin`, a node of
+// the skewed lattice, so that it stays small and exact however far the noise has scrolled.
+SHARED vec4 simplex(ivec3 origin, vec3 position) {
+    vec3 cell = floor(position + (position.x + position.y + position.z) * (1.0f / 3.0f));
+    vec3 inside = position - cell + (cell.x + cell.y + cell.z) * (1.0f / 6.0f);
+    // For each coordinate, how many of the other two are greater. Ties break by the axis.
     vec3 rank = vec3(float(inside.x < inside.y) + float(inside.x < inside.z),
                      float(inside.y <= inside.x) + float(inside.y < inside.z),
                      float(inside.z <= inside.x) + float(inside.z <= inside.y));
@@ -39,11 +39,11 @@ SHARED vec4 simplex(ivec3 origin, vec3 place) {
     return kNoiseScale * sum;
 }
 
-// A flow with no sources or sinks (DeWolf 2005), whose speed is about 1, and at most kMostCurl.
+// A divergence-free flow (DeWolf 2005), whose speed is about 1 and at most kMaxCurl.
 CONSTANT float kMostCurl = 3.0f;
 
-SHARED vec3 curl(ivec3 origin, vec3 place) {
-    return limited(
-        0.165f * cross(vec3(simplex(origin, place + 17.3f)), vec3(simplex(origin, place - vec3(31.7f, 5.2f, 11.9f)))),
-        kMostCurl);
+SHARED vec3 curl(ivec3 origin, vec3 position) {
+    return limited(0.165f * cross(vec3(simplex(origin, position + 17.3f)),
+                                  vec3(simplex(origin, position - vec3(31.7f, 5.2f, 11.9f)))),
+                   kMostCurl);
 }

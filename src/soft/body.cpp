@@ -6,26 +6,28 @@
 namespace ooze::soft {
 namespace {
 
-/// What XPBD puts right in a substep, for a spring of this frequency.
-float share_of(double radians_in_substep) { return float(1 - 1 / (1 + radians_in_substep * radians_in_substep)); }
+/// The fraction of a spring's error that XPBD corrects in one substep, given its frequency in radians per substep.
+float xpbd_correction_fraction(double radians_in_substep) {
+    return float(1 - 1 / (1 + radians_in_substep * radians_in_substep));
+}
 
 } // namespace
 
-Body::Body(const Form& form, const Settings& settings, dvec3 center, glm::quat turn, vec3 velocity)
+Body::Body(const Form& form, const Settings& settings, dvec3 center, glm::quat rotation, vec3 velocity)
     : form_(&form),
       settings_(settings),
-      pace_(float(sqrt(kEarthGravity * settings.size))),
-      mobility_(float(double(form.hull.points.size()) / settings.mass)),
+      reference_speed_(float(sqrt(kEarthGravity * settings.size))),
+      inverse_mass_(float(double(form.hull.points.size()) / settings.mass)),
       origin_(center) {
-    // With this frequency, bodies of any size sag by the same share of it.
+    // With this frequency, bodies of any size sag by the same fraction of their size.
     constexpr double kSoftest = 4, kRange = 6;
-    const double feel = kSoftest * std::pow(kRange, settings.stiffness) * pace_ / settings.size;
-    spring_constant_ = settings.spring_constant.value_or(feel * feel / (mobility_ * form.network.bounce));
-    wobble_ = sqrt(spring_constant_ * mobility_ * form.network.bounce);
+    const double frequency = kSoftest * std::pow(kRange, settings.stiffness) * reference_speed_ / settings.size;
+    spring_constant_ = settings.spring_constant.value_or(frequency * frequency / (inverse_mass_ * form.network.bounce));
+    bounce_frequency_ = sqrt(spring_constant_ * inverse_mass_ * form.network.bounce);
     points_.reserve(form.hull.points.size());
     for (const vec3& rest : form.hull.points) {
-        const vec3 position = turn * rest * float(settings.size);
-        points_.push_back({position, mobility_, position - velocity * substep_});
+        const vec3 position = rotation * rest * float(settings.size);
+        points_.push_back({position, inverse_mass_, position - velocity * substep_});
     }
     measure();
 }
@@ -39,7 +41,7 @@ double Body::volume() const {
     return sum / 6;
 }
 
-// The leading eigenvector of Horn's matrix (1987), by squaring. It is never a mirroring.
+// The leading eigenvector of Horn's matrix (1987), by repeated squaring. The result is never a reflection.
 glm::quat Body::orientation() const {
     mat3 s(0);
     for (size_t i = 0; i < points_.size(); ++i)
@@ -61,27 +63,27 @@ glm::quat Body::orientation() const {
 }
 
 Motion Body::rigid_motion() const {
-    Motion whole = {vec3(0), vec3(0), vec3(0)};
+    Motion rigid = {vec3(0), vec3(0), vec3(0)};
     for (const Point& point : points_) {
-        whole.center += point.position;
-        whole.velocity += velocity_of(point);
+        rigid.center += point.position;
+        rigid.velocity += velocity_of(point);
     }
-    whole.center /= float(points_.size());
-    whole.velocity /= float(points_.size());
+    rigid.center /= float(points_.size());
+    rigid.velocity /= float(points_.size());
     mat3 inertia(1e-4f);
     for (const Point& point : points_) {
-        const vec3 arm = (point.position - whole.center) / float(settings_.size);
+        const vec3 arm = (point.position - rigid.center) / float(settings_.size);
         inertia += mat3(dot(arm, arm)) - outerProduct(arm, arm);
-        whole.spin += cross(arm, velocity_of(point) - whole.velocity);
+        rigid.spin += cross(arm, velocity_of(point) - rigid.velocity);
     }
-    whole.spin = inverse(inertia) * whole.spin / float(settings_.size);
-    return whole;
+    rigid.spin = inverse(inertia) * rigid.spin / float(settings_.size);
+    return rigid;
 }
 
 float Body::distance_to_points(dvec3 point) const {
-    float least = std::numeric_limits<float>::max();
-    for (const Point& each : points_) least = min(least, distance(each.position, vec3(point - origin_)));
-    return least;
+    float nearest = std::numeric_limits<float>::max();
+    for (const Point& each : points_) nearest = min(nearest, distance(each.position, vec3(point - origin_)));
+    return nearest;
 }
 
 Vector<int> Body::points_near(dvec3 point, double radius) const {
@@ -108,74 +110,76 @@ bool Body::is_pinned() const {
 }
 
 void Body::poke(dvec3 point, float strength) {
-    // In its weights. Most of that is taken back from the whole, as if the ground held it.
+    // kForce is in multiples of the body's weight. The fraction kHeld is cancelled over the whole body, as if by the
+    // ground.
     constexpr float kForce = 6, kHeld = 0.9f;
-    const vec3 place = point - origin_;
+    const vec3 local = point - origin_;
     const float nearest = distance_to_points(point), width = float(0.15 * settings_.size);
-    finger_ = {.acceleration = unit_or_zero(center_ - place) * float(strength * kForce * kEarthGravity)};
+    poke_ = {.acceleration = unit_or_zero(center_ - local) * float(strength * kForce * kEarthGravity)};
     float sum = 0;
     for (const Point& each : points_) {
-        const float away = (distance(each.position, place) - nearest) / width;
-        sum += finger_->shares.emplace_back(exp(-away * away));
+        const float away = (distance(each.position, local) - nearest) / width;
+        sum += poke_->weights.emplace_back(exp(-away * away));
     }
-    for (float& share : finger_->shares) share = share * float(points_.size()) / sum - kHeld;
+    for (float& fraction : poke_->weights) fraction = fraction * float(points_.size()) / sum - kHeld;
     wake();
 }
 
-void Body::press() {
-    constexpr float kFalls = 0.45f;
-    finger_->progress += substep_ * pace_ / float(kFalls * settings_.size);
-    if (finger_->progress >= 1) return finger_.reset();
-    const vec3 move = finger_->acceleration * (sin(float(kPi) * finger_->progress) * substep_ * substep_);
+void Body::apply_poke() {
+    constexpr float kDuration = 0.45f;
+    poke_->progress += substep_ * reference_speed_ / float(kDuration * settings_.size);
+    if (poke_->progress >= 1) return poke_.reset();
+    const vec3 move = poke_->acceleration * (sin(float(kPi) * poke_->progress) * substep_ * substep_);
     for (size_t i = 0; i < points_.size(); ++i)
-        points_[i].position += points_[i].mobility > 0 ? move * finger_->shares[i] : vec3(0);
+        points_[i].position += points_[i].mobility > 0 ? move * poke_->weights[i] : vec3(0);
 }
 
 void Body::pin(dvec3 point, double radius, bool is_pinned) {
     for (const int i : points_near(point, radius)) {
         if (is_pinned) points_[i].last = points_[i].position;
-        points_[i].mobility = is_pinned ? 0 : mobility_;
+        points_[i].mobility = is_pinned ? 0 : inverse_mass_;
     }
     wake();
 }
 
 void Body::grab(dvec3 point) {
-    grip_ = {.hand = point, .aim = point};
+    grab_ = {.hand = point, .target = point};
     for (const int i : points_near(point, distance_to_points(point) + 0.15 * settings_.size))
-        grip_->points.emplace_back(i, origin_ + dvec3(points_[i].position) - point);
+        grab_->points.emplace_back(i, origin_ + dvec3(points_[i].position) - point);
     wake();
 }
 
 void Body::drag(dvec3 point) {
-    // A hand that jumps must not fling it.
-    grip_->aim = point;
-    grip_->speed = float(min(distance(point, grip_->hand) / kStep, 10.0 * pace_));
+    // The speed is capped, so that a target that jumps does not fling the body.
+    grab_->target = point;
+    grab_->speed = float(min(distance(point, grab_->hand) / kStep, 10.0 * reference_speed_));
     wake();
 }
 
 void Body::release() {
-    grip_.reset();
+    grab_.reset();
     wake();
 }
 
-double Body::firmness_needed() const {
+double Body::stiffening_needed() const {
     if (settings_.spring_constant) return 1;
-    constexpr double kMostBorne = 20, kMostSquash = 0.35, kMostCrowded = 4;
-    // A column of jelly buckles under its own weight, unless each part is stiffer by the square of what it bears.
-    const double for_load = min(1 + 2 * load / settings_.mass, kMostBorne);
-    // Two that were knocked flat would have no inside to keep each other out of.
-    // And a heap that was poured soft would go on swelling and slipping as it firmed.
-    const double for_knock = knock * min(1 + 0.5 * neighbours, kMostCrowded) / (kMostSquash * settings_.size * wobble_);
-    return max(for_load * for_load, for_knock * for_knock);
+    constexpr double kMaxLoadFactor = 20, kMaxSquash = 0.35, kMaxCrowding = 4;
+    // A column of jelly buckles under its own weight, unless each body is stiffer by the square of its load.
+    const double for_load = min(1 + 2 * load / settings_.mass, kMaxLoadFactor);
+    // Two bodies flattened by an impact would have no inside to keep each other out of. A heap that was poured soft
+    // would also keep swelling and slipping as it stiffened.
+    const double for_impact =
+        impact_speed * min(1 + 0.5 * neighbours, kMaxCrowding) / (kMaxSquash * settings_.size * bounce_frequency_);
+    return max(for_load * for_load, for_impact * for_impact);
 }
 
-// Springs that are stiffened while they are bent gain energy, so that is rationed.
-void Body::firm_up() {
-    const double needed = firmness_needed();
-    // In a heap the load shifts with each near miss, and following that would keep it stirring.
-    if (is_settling() && needed < 4 * firmness_) return;
-    if (needed <= firmness_) {
-        firmness_ = needed;
+// Stiffening a stretched spring adds energy, so the rate of stiffening is limited by an energy budget.
+void Body::update_stiffening() {
+    const double needed = stiffening_needed();
+    // In a heap the load shifts with each near miss, and following every shift would keep the heap moving.
+    if (is_settling() && needed < 4 * stiffening_) return;
+    if (needed <= stiffening_) {
+        stiffening_ = needed;
         return;
     }
     double energy = 1e-30;
@@ -184,88 +188,90 @@ void Body::firm_up() {
             spring_constant_ / 2 *
             std::pow(distance(points_[spring.a].position, points_[spring.b].position) - spring.length * settings_.size,
                      2);
-    const double ration =
-        0.2 * (settings_.mass + load) * pace_ * pace_ * falls_in_step() + 1e-3 * settings_.mass * knock * knock;
-    firmness_ = min(needed, firmness_ + ration / energy);
+    const double energy_budget = 0.2 * (settings_.mass + load) * reference_speed_ * reference_speed_ * scaled_step() +
+                                 1e-3 * settings_.mass * impact_speed * impact_speed;
+    stiffening_ = min(needed, stiffening_ + energy_budget / energy);
 }
 
 int Body::substeps_needed() const {
-    constexpr double kRadiansInSubstep = 0.6, kFewest = 4, kMost = 250, kLeastDamping = 0.02;
-    const double for_springs = sqrt(2 * spring_constant_ * mobility_) * kStep / kRadiansInSubstep;
-    // A substep damps by itself, and must not damp more than was asked.
-    const double for_damping = wobble_ * kStep / (2 * max(settings_.damping, kLeastDamping));
-    // What falls in a substep sinks into what is under it.
-    const double for_contacts = (neighbours > 0 ? 6 : kFewest) * sqrt(0.5 / settings_.size);
-    const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kFewest));
+    constexpr double kRadiansInSubstep = 0.6, kMinSubsteps = 4, kMaxSubsteps = 250, kMinDamping = 0.02;
+    const double for_springs = sqrt(2 * spring_constant_ * inverse_mass_) * kStep / kRadiansInSubstep;
+    // A substep adds numerical damping, which must not exceed the damping that was asked for.
+    const double for_damping = bounce_frequency_ * kStep / (2 * max(settings_.damping, kMinDamping));
+    // A body sinks into its support by the distance that it falls in a substep.
+    const double for_contacts = (neighbours > 0 ? 6 : kMinSubsteps) * sqrt(0.5 / settings_.size);
+    const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kMinSubsteps));
     const double loaded =
-        clamp(for_springs * sqrt(is_settling() ? firmness_ : firmness_needed()), unloaded, 1.3 * unloaded);
+        clamp(for_springs * sqrt(is_settling() ? stiffening_ : stiffening_needed()), unloaded, 1.3 * unloaded);
     // Bodies with the same count can be stepped together.
-    return 2 * int(std::ceil(min(loaded, kMost) / 2));
+    return 2 * int(std::ceil(min(loaded, kMaxSubsteps) / 2));
 }
 
-Lane Body::start_step(int substeps, vec3 gravity) {
-    // The strain at which a spring is twice as stiff. If they stayed soft, a post would push one side through the
-    // other.
-    constexpr double kSlack = 0.13;
+SubstepParams Body::start_step(int substeps, vec3 gravity) {
+    // The strain at which a spring is twice as stiff. Without hardening, a post would push one side of the body through
+    // the other.
+    constexpr double kHardeningStrain = 0.13;
     const auto h = float(kStep / substeps);
     if (h != substep_) {
         for (Point& point : points_) point.last = point.position - velocity_of(point) * h;
         substep_ = h;
     }
-    firm_up();
-    const double constant = spring_constant_ * firmness_;
-    return {.points = points_.data(),
-            .fall = gravity * h * h,
-            .size = float(settings_.size),
-            .stiffness = float(constant * h * h),
-            .hardening = settings_.spring_constant ? 0 : float(spring_constant_ * h * h / std::pow(kSlack, 4)),
-            .drag = float(constant * h * max(2 * settings_.damping / wobble_ - h, 0.0)),
-            .volume_share = share_of(sqrt(kVolumeSprings * constant * mobility_) * h)};
+    update_stiffening();
+    const double constant = spring_constant_ * stiffening_;
+    return {
+        .points = points_.data(),
+        .fall = gravity * h * h,
+        .size = float(settings_.size),
+        .stiffness = float(constant * h * h),
+        .hardening = settings_.spring_constant ? 0 : float(spring_constant_ * h * h / std::pow(kHardeningStrain, 4)),
+        .drag = float(constant * h * max(2 * settings_.damping / bounce_frequency_ - h, 0.0)),
+        .volume_correction = xpbd_correction_fraction(sqrt(kVolumeSprings * constant * inverse_mass_) * h)};
 }
 
 bool Body::is_folded() const {
-    return std::ranges::any_of(form_->corners, [&](const Corner& corner) {
+    return std::ranges::any_of(form_->corners, [&](const FoldTetrahedron& corner) {
         const auto arm = [&](int k) { return points_[corner[k]].position - points_[corner.x].position; };
         return dot(arm(1), cross(arm(2), arm(3))) < 0;
     });
 }
 
-// Springs are as content in a mirror, so a fold is drawn toward the form itself (Mueller et al. 2005).
+// Springs cannot tell a shape from its mirror image, so folds are undone by shape matching (Mueller et al. 2005).
 void Body::unfold() {
-    const double radians = 2 * unfolding_ * sqrt(2 * spring_constant_ * firmness_ * mobility_) * substep_;
-    const float pull = share_of(radians), calm = (1 - pull) * float(min(radians, 0.5));
-    const mat3 turn = mat3_cast(orientation()) * float(settings_.size);
-    const Motion whole = rigid_motion();
+    const double radians = 2 * unfolding_ * sqrt(2 * spring_constant_ * stiffening_ * inverse_mass_) * substep_;
+    const float correction = xpbd_correction_fraction(radians), damping = (1 - correction) * float(min(radians, 0.5));
+    const mat3 rotation = mat3_cast(orientation()) * float(settings_.size);
+    const Motion rigid = rigid_motion();
     for (size_t i = 0; Point & point : points_) {
-        const vec3 goal = whole.center + turn * form_->hull.points[i++];
-        const vec3 carried = point.last + whole.velocity_at(point.position) * substep_;
-        if (point.mobility > 0) point.position += (goal - point.position) * pull + (carried - point.position) * calm;
+        const vec3 goal = rigid.center + rotation * form_->hull.points[i++];
+        const vec3 carried = point.last + rigid.velocity_at(point.position) * substep_;
+        if (point.mobility > 0)
+            point.position += (goal - point.position) * correction + (carried - point.position) * damping;
     }
 }
 
-void Body::follow_hand() {
-    const auto share = float(min(0.5, 4 * wobble_ * substep_));
-    grip_->move = limited(grip_->aim - grip_->hand, grip_->speed * substep_);
-    grip_->hand += grip_->move;
-    for (const auto& [i, offset] : grip_->points) {
-        const vec3 goal = vec3(grip_->hand - origin_) + offset;
+void Body::apply_grab() {
+    const auto fraction = float(min(0.5, 4 * bounce_frequency_ * substep_));
+    grab_->move = limited(grab_->target - grab_->hand, grab_->speed * substep_);
+    grab_->hand += grab_->move;
+    for (const auto& [i, offset] : grab_->points) {
+        const vec3 goal = vec3(grab_->hand - origin_) + offset;
         if (points_[i].mobility > 0)
-            points_[i].position += limited(goal - points_[i].position, float(0.2 * settings_.size)) * share;
+            points_[i].position += limited(goal - points_[i].position, float(0.2 * settings_.size)) * fraction;
     }
 }
 
-void Body::take_burdens() {
-    const auto share = float(substep_ * substep_ / kStep);
+void Body::apply_velocity_changes() {
+    const auto fraction = float(substep_ * substep_ / kStep);
     for (size_t i = 0; i < points_.size(); ++i)
-        points_[i].position += points_[i].mobility > 0 ? burdens_[i] * share : vec3(0);
+        points_[i].position += points_[i].mobility > 0 ? velocity_changes_[i] * fraction : vec3(0);
 }
 
 void Body::serialize(Archive& archive) {
     Settings& s = settings_;
     archive(s.size, s.mass, s.stiffness, s.spring_constant, s.damping, s.friction, layers, is_asleep, is_grounded,
-            rides, falls_at_rest, knock, neighbours, load, pace_, mobility_, spring_constant_, wobble_, firmness_,
-            origin_, substep_, bounds_, center_, velocity_, top_speed_, likely_speed_, unfolding_, refolds_,
-            slow_falls_, was_folded_, grip_, finger_, burdens_);
+            is_near_moving_collider, rest_time, impact_speed, neighbours, load, reference_speed_, inverse_mass_,
+            spring_constant_, bounce_frequency_, stiffening_, origin_, substep_, bounds_, center_, velocity_,
+            top_speed_, likely_speed_, unfolding_, refolds_, slow_time_, was_folded_, grab_, poke_, velocity_changes_);
     archive.records(points_);
     Archive::expect(points_.size() == form_->hull.points.size());
 }
@@ -284,13 +290,14 @@ void Body::measure() {
     center_ = sum / float(points_.size());
     velocity_ = moved / (float(points_.size()) * substep_);
     top_speed_ = sqrt(fastest) / substep_;
-    likely_speed_ = max(max(likely_speed_, top_speed_), max(was_folded_ ? 2 * pace_ : 0, grip_ ? grip_->speed : 0));
+    likely_speed_ =
+        max(max(likely_speed_, top_speed_), max(was_folded_ ? 2 * reference_speed_ : 0, grab_ ? grab_->speed : 0));
 }
 
-void Body::watch_folds() {
-    const float rate = 0.2f * min(falls_in_step(), 1.0f);
+void Body::update_unfolding() {
+    const float rate = 0.2f * min(scaled_step(), 1.0f);
     const bool is_folded_now = is_folded();
-    // What a steady load folds again and again is let go ever more slowly, so that it can rest.
+    // If a steady load refolds the body again and again, unfolding fades ever more slowly, so that the body can rest.
     if (is_folded_now && !was_folded_) refolds_ = min(refolds_ + 1, 8.0f);
     if (unfolding_ == 0) refolds_ = max(refolds_ - rate, 0.0f);
     unfolding_ = clamp(unfolding_ + (is_folded_now ? rate : -8 * rate * exp2(-2 * refolds_)), 0.0f, 1.0f);
@@ -299,25 +306,25 @@ void Body::watch_folds() {
 
 // Springs do not damp rocking, and barely damp the swing of a limb.
 void Body::settle() {
-    constexpr float kSlow = 0.15f, kRate = 4; // in paces and falls
-    slow_falls_ = top_speed_ < kSlow * pace_ ? slow_falls_ + falls_in_step() : 0;
-    if (!grip_ && (!is_settling() || !is_grounded || rides)) return;
-    const float kept = exp(-(grip_ ? 1 : kRate) * float(min(10 * settings_.damping, 1.0)) * falls_in_step());
+    constexpr float kSlow = 0.15f, kRate = 4; // in reference speeds, and per unit of scaled time
+    slow_time_ = top_speed_ < kSlow * reference_speed_ ? slow_time_ + scaled_step() : 0;
+    if (!grab_ && (!is_settling() || !is_grounded || is_near_moving_collider)) return;
+    const float kept = exp(-(grab_ ? 1 : kRate) * float(min(10 * settings_.damping, 1.0)) * scaled_step());
     for (Point& point : points_) {
-        if (point.mobility > 0) point.last = mix(point.position - (grip_ ? grip_->move : vec3(0)), point.last, kept);
+        if (point.mobility > 0) point.last = mix(point.position - (grab_ ? grab_->move : vec3(0)), point.last, kept);
     }
 }
 
 void Body::end_step(bool looks_for_folds) {
-    // At the turn of a bounce nothing moves, but it is about to.
+    // At the bottom of a bounce nothing moves but is about to, so the speed estimate decays gradually.
     likely_speed_ *= 0.6f;
-    drop_burdens();
-    if (grip_) drag(grip_->aim);
-    if (unfolding_ > 0 || looks_for_folds) watch_folds();
+    clear_velocity_changes();
+    if (grab_) drag(grab_->target);
+    if (unfolding_ > 0 || looks_for_folds) update_unfolding();
     settle();
     measure();
     if (length(center_) < 0.25 * settings_.size) return;
-    // Floats are finest near the origin.
+    // Recentres the points, since floats are most precise near the origin.
     for (Point& point : points_) {
         point.position -= center_;
         point.last -= center_;

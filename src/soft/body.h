@@ -12,49 +12,49 @@ namespace ooze::soft {
 struct Motion {
     vec3 center, velocity, spin;
 
-    vec3 velocity_at(vec3 place) const { return velocity + cross(spin, place - center); }
+    vec3 velocity_at(vec3 local) const { return velocity + cross(spin, local - center); }
 };
 
-/// One soft body's points, and all that acts within it. SI units.
+/// One soft body's points and internal forces. SI units.
 class Body {
 public:
     struct Settings {
-        double size; ///< of its longest side
+        double size; ///< length of the longest side
         double mass;
         double stiffness;                      ///< see OozeSoftDef
-        std::optional<double> spring_constant; ///< in place of that
+        std::optional<double> spring_constant; ///< N/m; overrides `stiffness` if set
         double damping;
         float friction;
     };
 
-    /// `form` must outlive it.
-    Body(const Form& form, const Settings& settings, dvec3 center, glm::quat turn, vec3 velocity);
+    /// `form` must outlive the body.
+    Body(const Form& form, const Settings& settings, dvec3 center, glm::quat rotation, vec3 velocity);
 
     const Form& form() const { return *form_; }
     const Settings& settings() const { return settings_; }
     double spring_constant() const { return spring_constant_; }
-    /// N/m, of the whole as it bounces.
-    double stiffness() const { return settings_.mass * wobble_ * wobble_ * firmness_; }
-    /// The gap that it keeps from triangles.
+    /// The stiffness of the whole body as it bounces, in N/m.
+    double stiffness() const { return settings_.mass * bounce_frequency_ * bounce_frequency_ * stiffening_; }
+    /// The gap that the body keeps from triangles.
     float clearance() const { return float(0.002 * settings_.size); }
-    /// The speed of a fall from half of its size, by which others are judged.
-    float pace() const { return pace_; }
-    /// The most at which it leaves what it started in.
-    float relief_speed() const { return 0.3f * pace_; }
-    /// A fall is the time that its size takes at its pace.
-    float falls_in_step() const { return float(OOZE_STEP_SECONDS * pace_ / settings_.size); }
+    /// The speed after a fall of half the body's size. Speed thresholds are multiples of this speed.
+    float reference_speed() const { return reference_speed_; }
+    /// The highest speed at which the body is pushed out of an initial overlap.
+    float depenetration_speed() const { return 0.3f * reference_speed_; }
+    /// The length of a step in scaled time, whose unit is size / reference_speed().
+    float scaled_step() const { return float(OOZE_STEP_SECONDS * reference_speed_ / settings_.size); }
 
     // As of the last measure().
     dvec3 origin() const { return origin_; }
-    vec3 center() const { return center_; } ///< from its origin
+    vec3 center() const { return center_; } ///< relative to origin()
     Box<double> bounds() const { return {origin_ + dvec3(bounds_.low), origin_ + dvec3(bounds_.high)}; }
     vec3 velocity() const { return velocity_; }
     float top_speed() const { return top_speed_; }
-    /// For how long it has been slow.
-    float slow_falls() const { return slow_falls_; }
-    /// No point should go faster in the next step, unless it is hit.
+    /// The scaled time for which the body has been slow.
+    float slow_time() const { return slow_time_; }
+    /// The speed that no point should exceed in the next step, unless the body is hit.
     float likely_speed() const { return likely_speed_; }
-    Figure figure() { return {&form_->hull, points_.data(), bounds_}; }
+    DeformedHull deformed_hull() { return {&form_->hull, points_.data(), bounds_}; }
 
     std::span<Point> points() { return points_; }
     std::span<const Point> points() const { return points_; }
@@ -62,97 +62,97 @@ public:
         return std::less_equal()(points_.data(), point) && std::less_equal()(point, &points_.back());
     }
     vec3 velocity_of(const Point& point) const { return (point.position - point.last) / substep_; }
-    /// The part of its motion that does not change its shape.
+    /// The part of the body's motion that does not change its shape.
     Motion rigid_motion() const;
     double volume() const;
-    /// The turn of its form that fits it best.
+    /// The rotation of the rest shape that best fits the points.
     glm::quat orientation() const;
 
-    // Commands. Each wakes it.
+    // Commands. Each wakes the body.
     void add_velocity(vec3 change);
     void translate(dvec3 by);
     bool is_pinned() const;
     void poke(dvec3 point, float strength);
-    /// The points within `radius`, or else the nearest.
+    /// Pins or frees the points within `radius`, or else the nearest point.
     void pin(dvec3 point, double radius, bool is_pinned);
     void grab(dvec3 point);
     void drag(dvec3 point);
     void release();
-    bool is_grabbed() const { return grip_.has_value(); }
+    bool is_grabbed() const { return grab_.has_value(); }
 
     void wake() {
         measure();
         is_asleep = false;
-        falls_at_rest = slow_falls_ = 0;
+        rest_time = slow_time_ = 0;
     }
 
-    /// Adds to a change of each point's velocity, which is spread over the next step. It does not wake it.
+    /// Adds to one point's velocity change, which is spread over the next step. Does not wake the body.
     void bear(size_t point, vec3 change) {
-        burdens_.resize(points_.size(), vec3(0));
-        burdens_[point] += change;
+        velocity_changes_.resize(points_.size(), vec3(0));
+        velocity_changes_[point] += change;
     }
-    void drop_burdens() { burdens_.clear(); }
+    void clear_velocity_changes() { velocity_changes_.clear(); }
 
     int substeps_needed() const;
-    /// Sets the length of its substeps.
-    Lane start_step(int substeps, vec3 gravity);
-    /// In each substep, after its springs.
-    void apply_pulls() {
+    /// Sets the substep length, and returns the constants that the spring kernel needs.
+    SubstepParams start_step(int substeps, vec3 gravity);
+    /// Call in each substep, after the springs.
+    void apply_external_forces() {
         if (unfolding_ > 0) unfold();
-        if (finger_) press();
-        if (grip_) follow_hand();
-        if (!burdens_.empty()) take_burdens();
+        if (poke_) apply_poke();
+        if (grab_) apply_grab();
+        if (!velocity_changes_.empty()) apply_velocity_changes();
     }
     void measure();
     void end_step(bool looks_for_folds);
     void stop();
-    /// But for its form.
+    /// Covers everything except the rest shape.
     void serialize(Archive& archive);
 
     Layers layers;
     bool is_asleep = false, is_grounded = false;
-    bool rides = false; ///< it may be on a collider that moves
-    float falls_at_rest = 0;
-    float knock = 0;    ///< the speed at which it may hit something
-    int neighbours = 0; ///< other bodies that it may reach
-    float load = 0;     ///< the mass of the bodies that rest on it
+    bool is_near_moving_collider = false; ///< so the body may be riding on one
+    float rest_time = 0;
+    float impact_speed = 0; ///< the speed at which the body may hit something
+    int neighbours = 0;     ///< the number of other bodies within reach
+    float load = 0;         ///< the mass of the bodies that rest on this one
 
 private:
-    struct Grip {
-        Vector<std::pair<int, vec3>> points; ///< and each one's place from the hand
-        dvec3 hand, aim;
+    struct Grab {
+        Vector<std::pair<int, vec3>> points; ///< each grabbed point's index, and its offset from `hand`
+        dvec3 hand, target;
         float speed; ///< of the hand
-        vec3 move;   ///< in its last substep
+        vec3 move;   ///< of the hand in the last substep
 
-        void serialize(Archive& archive) { archive(points, hand, aim, speed, move); }
+        void serialize(Archive& archive) { archive(points, hand, target, speed, move); }
     };
-    struct Finger {
+    struct Poke {
         vec3 acceleration;
-        Vector<float> shares; ///< of that, for each point
+        Vector<float> weights; ///< each point's multiple of `acceleration`
         float progress;
 
-        void serialize(Archive& archive) { archive(acceleration, shares, progress); }
+        void serialize(Archive& archive) { archive(acceleration, weights, progress); }
     };
 
-    /// The factor on its springs under a load or a knock.
-    double firmness_needed() const;
-    void firm_up();
+    /// The factor by which the springs must stiffen under the current load or impact.
+    double stiffening_needed() const;
+    void update_stiffening();
     Vector<int> points_near(dvec3 point, double radius) const;
     float distance_to_points(dvec3 point) const;
     bool is_folded() const;
-    bool is_settling() const { return slow_falls_ > 3; }
-    void watch_folds();
+    bool is_settling() const { return slow_time_ > 3; }
+    void update_unfolding();
     void settle();
     void unfold();
-    void press();
-    void follow_hand();
-    void take_burdens();
+    void apply_poke();
+    void apply_grab();
+    void apply_velocity_changes();
 
     const Form* form_;
     Settings settings_;
-    float pace_, mobility_;
-    double spring_constant_, wobble_; ///< the second is radians a second
-    double firmness_ = 1;
+    float reference_speed_, inverse_mass_;
+    double spring_constant_, bounce_frequency_; ///< N/m, and rad/s
+    double stiffening_ = 1;
     Vector<Point> points_;
     dvec3 origin_;
     float substep_ = OOZE_STEP_SECONDS;
@@ -160,12 +160,12 @@ private:
     Box<float> bounds_;
     vec3 center_{0}, velocity_{0};
     float top_speed_ = 0, likely_speed_ = 0;
-    float unfolding_ = 0; ///< 0 to 1
-    float refolds_ = 0, slow_falls_ = 0;
+    float unfolding_ = 0; ///< strength of shape matching, from 0 to 1
+    float refolds_ = 0, slow_time_ = 0;
     bool was_folded_ = false;
-    std::optional<Grip> grip_;
-    std::optional<Finger> finger_;
-    Vector<vec3> burdens_; ///< none, or one for each point
+    std::optional<Grab> grab_;
+    std::optional<Poke> poke_;
+    Vector<vec3> velocity_changes_; ///< empty, or one for each point
 };
 
 } // namespace ooze::soft

@@ -6,54 +6,56 @@
 
 namespace ooze::soft {
 
-/// A body, and what is kept beside it during a step.
+/// A soft body, and the solver's data about it.
 struct Member {
     Body body;
-    Surroundings surroundings;
-    Vector<int> colliders;     ///< that it may reach
-    float speed = 0;           ///< that it may have, or be given by a neighbour
-    uint64_t colors = 0;       ///< of its pairs
-    Vector<ContactPair> bonds; ///< with later bodies
+    LevelContacts level_contacts;
+    Vector<int> colliders;     ///< indices of the colliders within reach
+    float speed = 0;           ///< m/s that the body may have, or be given by a neighbour
+    uint64_t colors = 0;       ///< a bit for each colour that the body's pairs use
+    Vector<ContactPair> bonds; ///< with bodies of higher index
     int number = 0, supports = 0;
-    Box<double> resting; ///< its bounds when it last moved
+    Box<double> resting; ///< the body's bounds when it last moved
     float new_load = 0;
-    Vector<Load> loads; ///< on the level, in the last step that it was awake for
+    Vector<Load> loads; ///< on the level, in the last step in which the body was awake
 };
 
-/// Steps whole islands of bodies, all with one count of substeps. What an island gets does not depend on the others.
+/// Steps whole islands of bodies with the same substep count. An island's result does not depend on the others.
 class IslandBatch {
 public:
-    struct Pace {
+    struct Schedule {
         int substeps;
-        int searches; ///< for contacts
-        auto operator<=>(const Pace&) const = default;
+        int searches; ///< contact searches in a step
+        auto operator<=>(const Schedule&) const = default;
     };
-    struct Setting {
+    struct StepContext {
         const Level& level;
         vec3 gravity;
         uint64_t step;
         Threads& threads;
     };
 
-    void reset(Pace pace);
+    void reset(Schedule schedule);
     void add(Member& member) { members_.push_back(&member); }
-    /// Two of its bodies that may touch.
-    void add(Member& first, Member& second, ContactPair& bond) { pairs_.push_back({&first, &second, &bond}); }
+    /// Adds a pair of the batch's bodies that may touch.
+    void add(Member& first, Member& second, ContactPair& contact_pair) {
+        pairs_.push_back({&first, &second, &contact_pair});
+    }
     size_t size() const { return members_.size(); }
-    Pace pace() const { return pace_; }
+    Schedule schedule() const { return schedule_; }
 
-    void step(const Setting& setting);
+    void step(const StepContext& context);
     size_t memory() const;
 
 private:
-    /// No two of one colour share a body, but for the last colour.
+    /// No two pairs of one colour share a body, except in the last colour.
     static constexpr int kColors = 64;
 
     struct Pair {
         Member *first, *second;
-        ContactPair* bond;
+        ContactPair* contact_pair;
     };
-    struct Rest {
+    struct Support {
         Member *upper, *lower;
         double height;
     };
@@ -61,21 +63,21 @@ private:
     template <class Work>
     void for_each(Threads& threads, size_t count, const Work& work) const;
     void color_pairs();
-    void arrange(const Setting& setting);
-    void search(const Setting& setting);
-    void search_level(const Setting& setting, Member& member) const;
-    void take_substep(const Setting& setting);
+    void arrange(const StepContext& context);
+    void search(const StepContext& context);
+    void search_level(const StepContext& context, Member& member) const;
+    void take_substep(const StepContext& context);
     void pass_loads_down(vec3 up);
 
-    Pace pace_{};
+    Schedule schedule_{};
     int done_ = 0, next_search_ = 0; ///< in substeps
-    Vector<Member*> members_;        ///< by form
-    Vector<Lane> lanes_;             ///< one for each member
+    Vector<Member*> members_;        ///< sorted by rest shape
+    Vector<SubstepParams> lanes_;    ///< one for each member
     Vector<ivec2> packs_;            ///< runs of members that share the SIMD lanes
-    Vector<Pair> pairs_;             ///< by colour
-    Vector<Rest> rests_;
-    Vector<ContactPair*> live_; ///< those with contacts, by colour
-    Vector<int> color_ends_;    ///< in those
+    Vector<Pair> pairs_;             ///< sorted by colour
+    Vector<Support> supports_;
+    Vector<ContactPair*> live_; ///< the pairs with contacts, sorted by colour
+    Vector<int> color_ends_;    ///< where each colour ends in `live_`
 };
 
 } // namespace ooze::soft

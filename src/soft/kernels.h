@@ -8,20 +8,20 @@ namespace ooze::soft {
 
 inline constexpr int kMaxLanes = 16;
 
-/// One body's part in a substep of h seconds.
-struct Lane {
+/// One body's constants for a substep of h seconds.
+struct SubstepParams {
     Point* points;
     vec3 fall; ///< gravity times h^2
     float size;
-    float stiffness;    ///< the spring constant times h^2
-    float hardening;    ///< is added to that, times the fourth power of a spring's strain
-    float drag;         ///< the damping constant times h, less what `stiffness` damps by itself
-    float volume_share; ///< of its error in volume, that is put right
+    float stiffness;         ///< the spring constant times h^2
+    float hardening;         ///< times the fourth power of a spring's strain, is added to `stiffness`
+    float drag;              ///< the damping constant times h, less what `stiffness` damps by itself
+    float volume_correction; ///< fraction of the volume error that is corrected
 };
 
-/// Vectors side by side, padded with zeros.
-struct Bundle {
-    static constexpr int kMost = 48;
+/// Vectors as a structure of arrays, padded with zeros.
+struct VectorBatch {
+    static constexpr int kCapacity = 48;
 
     void add(vec3 v) {
         x[count] = v.x;
@@ -31,26 +31,28 @@ struct Bundle {
     vec3 operator[](int i) const { return {x[i], y[i], z[i]}; }
 
     int count = 0;
-    alignas(64) std::array<float, kMost> x{}, y{}, z{};
+    alignas(64) std::array<float, kCapacity> x{}, y{}, z{};
 };
 
-/// Along a unit axis that points from one set of points to another. Negative if they overlap.
-struct Gap {
+/// The gap between two point sets, along a unit axis from the first to the second. Negative if they overlap.
+struct Separation {
     vec3 axis;
     float width;
 };
 
-struct Kernels {
+struct SoftKernels {
     int lanes;
-    /// Moves the points of up to `lanes` bodies of one form, and applies their springs and volume. What a body gets
-    /// does not depend on the others.
-    void (*relax)(const Form& form, std::span<const Lane> bodies);
-    /// The widest gap along any of the axes, or `best` if that is wider.
-    Gap (*widest_along)(const Bundle& axes, const Bundle& from, const Bundle& to, Gap best);
-    /// The same, across each edge of `some` and each of `others` at once.
-    Gap (*widest_across)(const Bundle& some, const Bundle& others, const Bundle& from, const Bundle& to, Gap best);
+    /// Integrates the points of up to `lanes` bodies of one rest shape, and solves their springs and volume. A body's
+    /// result does not depend on the others.
+    void (*relax)(const Form& form, std::span<const SubstepParams> bodies);
+    /// The widest gap along any of the axes, or `best` if it is wider.
+    Separation (*widest_along)(const VectorBatch& axes, const VectorBatch& from, const VectorBatch& to,
+                               Separation best);
+    /// As widest_along(), for the cross product of each edge of `some` with each of `others`.
+    Separation (*widest_across)(const VectorBatch& some, const VectorBatch& others, const VectorBatch& from,
+                                const VectorBatch& to, Separation best);
 };
 
-const Kernels& best_kernels();
+const SoftKernels& best_kernels();
 
 } // namespace ooze::soft

@@ -4,11 +4,11 @@
 
 namespace ooze::soft {
 
-/// Metres from its body's origin.
+/// A soft body's mass point. Positions are in metres from the body's origin.
 struct alignas(32) Point {
     vec3 position;
-    float mobility; ///< one over its mass; 0 if it is pinned, or part of the level
-    vec3 last;      ///< a substep ago
+    float mobility; ///< inverse mass; 0 for a point that is pinned or part of the level
+    vec3 last;      ///< position one substep ago
     float unused = 0;
 };
 

@@ -5,7 +5,7 @@
 namespace ooze::soft {
 namespace {
 
-struct CoarseDensityGrid {
+struct PrimitiveMesh {
     Vector<vec3> positions, normals;
     Vector<uint32_t> indices;
 
@@ -18,7 +18,7 @@ struct CoarseDensityGrid {
 /// Where a box is cut along each axis.
 using Cuts = std::array<Vector<float>, 3>;
 
-void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid& box) {
+void add_side(const Cuts& cuts, vec3 core, int axis, int sign, PrimitiveMesh& box) {
     const int u = (axis + (sign > 0 ? 1 : 2)) % 3, v = 3 - axis - u;
     const auto first = uint32_t(box.positions.size()), row = uint32_t(cuts[u].size());
     for (uint32_t j = 0; j < cuts[v].size(); ++j) {
@@ -34,10 +34,10 @@ void add_side(const Cuts& cuts, vec3 core, int axis, int sign, CoarseDensityGrid
             box.positions.push_back(within + normal * abs(flat[axis] - within[axis]));
             box.normals.push_back(normal);
             if (i + 1 == row || j + 1 == cuts[v].size()) continue;
-            // Diagonals alternate, so that it leans no way under a load.
-            const uint32_t at = first + j * row + i, turn = (node.x + node.y + node.z) % 2;
+            // Diagonals alternate, so that the box does not lean under a load.
+            const uint32_t at = first + j * row + i, parity = (node.x + node.y + node.z) % 2;
             const std::array corners = {at, at + 1, at + row + 1, at + row};
-            for (const uint32_t k : {0, 1, 2, 0, 2, 3}) box.indices.push_back(corners[(k + turn) % 4]);
+            for (const uint32_t k : {0, 1, 2, 0, 2, 3}) box.indices.push_back(corners[(k + parity) % 4]);
         }
     }
 }
@@ -74,20 +74,20 @@ int add_box(vec3 size, int divisions, float rounding, Models& models) {
             cuts[axis].push_back(beyond);
         }
     }
-    CoarseDensityGrid box;
+    PrimitiveMesh box;
     for (int side = 0; side < 6; ++side) add_side(cuts, core, side / 2, side % 2 == 0 ? 1 : -1, box);
     return box.add_to(models);
 }
 
 int add_ball(int divisions, Models& models) {
-    CoarseDensityGrid ball;
+    PrimitiveMesh ball;
     OrderedMap<std::array<int, 3>, uint32_t> known;
     for (const mat3& face : icosahedron()) {
         const auto add_corner = [&](int i, int j) {
-            const dvec3 place = normalize(glm::dmat3(face) * dvec3(divisions - i - j, i, j));
-            const ivec3 key = round(place * 1e5);
+            const dvec3 position = normalize(glm::dmat3(face) * dvec3(divisions - i - j, i, j));
+            const ivec3 key = round(position * 1e5);
             const auto [entry, is_new] = known.try_emplace({key.x, key.y, key.z}, uint32_t(ball.positions.size()));
-            if (is_new) ball.positions.emplace_back(place);
+            if (is_new) ball.positions.emplace_back(position);
             ball.indices.push_back(entry->second);
         };
         for (int j = 0; j < divisions; ++j) {

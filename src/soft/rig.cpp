@@ -5,16 +5,16 @@
 namespace ooze::soft {
 namespace {
 
-struct Carrier {
+struct Skinner {
     const vec4* rigs;
     const float* points;
 
 #include "soft/skin.glsl"
 };
 
-/// By least squares. The surface counts for most, so that normals follow its dents.
+/// Adds each point's least-squares gradient stencil. Surface springs weigh most, so that normals follow dents.
 void add_stencils(const Form& form, size_t first, Vector<vec4>& rigs) {
-    constexpr double kBraceWeight = 0.03, kTurnOnly = 1e-7;
+    constexpr double kBraceWeight = 0.03, kRegularization = 1e-7;
     const Vector<vec3>& points = form.hull.points;
     Vector<Vector<std::pair<int, double>>> joined(points.size());
     for (const Spring& spring : form.network.springs) {
@@ -25,7 +25,7 @@ void add_stencils(const Form& form, size_t first, Vector<vec4>& rigs) {
     rigs.resize(first + 2 * points.size());
     for (size_t point = 0; point < points.size(); ++point) {
         const auto arm = [&](int other) { return dvec3(points[other] - points[point]); };
-        glm::dmat3 spread(kTurnOnly);
+        glm::dmat3 spread(kRegularization);
         for (const auto& [other, weight] : joined[point]) spread += outerProduct(arm(other), arm(other)) * weight;
         rigs[first + 2 * point] = vec4(form.center + dvec3(points[point]) * form.size, 0);
         rigs[first + 2 * point + 1] = vec4(rigs.size() - first, rigs.size() - first + joined[point].size(), 0, 0);
@@ -35,20 +35,20 @@ void add_stencils(const Form& form, size_t first, Vector<vec4>& rigs) {
 }
 
 /// Weights fall to zero at the fifth nearest point, so the skin never tears. Returns the distance to the nearest.
-float add_binding(const Form& form, vec3 place, Vector<vec4>& rigs) {
+float add_binding(const Form& form, vec3 position, Vector<vec4>& rigs) {
     std::array<std::pair<float, int>, 5> nearest;
     nearest.fill({4.0f, 0});
-    for (int point = 0; const vec3& position : form.hull.points) {
-        std::pair found(distance(place, position), point++);
+    for (int point = 0; const vec3& rest : form.hull.points) {
+        std::pair found(distance(position, rest), point++);
         for (size_t k = 0; k < nearest.size() && found < nearest.back(); ++k) {
             if (found < nearest[k]) std::swap(found, nearest[k]);
         }
     }
     vec4 points(0), weights(1e-9f, 0, 0, 0);
     for (int k = 0; k < (nearest[0].first > 1e-5f ? 4 : 1); ++k) {
-        const float share = 1 - nearest[k].first / max(nearest[4].first, 1e-9f);
+        const float falloff = 1 - nearest[k].first / max(nearest[4].first, 1e-9f);
         points[k] = float(nearest[k].second);
-        weights[k] += share * share / (nearest[k].first + 1e-9f);
+        weights[k] += falloff * falloff / (nearest[k].first + 1e-9f);
     }
     rigs.push_back(points);
     rigs.push_back(weights / dot(weights, vec4(1)));
@@ -70,11 +70,11 @@ Rig add_rig(const Form& form, std::span<const Vertex> vertices, Vector<vec4>& ri
 
 Vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
                      std::span<const vec3> points) {
-    Carrier carrier = {rigs.data(), &points[0].x};
+    Skinner skinner = {rigs.data(), &points[0].x};
     Vector<Vertex> moved;
     moved.reserve(vertices.size());
     for (const Vertex& vertex : vertices)
-        moved.push_back(carrier.carried(rig.first, rig.bindings + 2 * int(moved.size()), 0, vertex));
+        moved.push_back(skinner.carried(rig.first, rig.bindings + 2 * int(moved.size()), 0, vertex));
     return moved;
 }
 

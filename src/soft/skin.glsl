@@ -1,12 +1,12 @@
-// Carries a model on a soft body's points. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl.
-// Reads the arrays `rigs`, which rig.h describes, and `points`.
+// Skins a model to a soft body's points. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl. Reads the
+// arrays `rigs`, which rig.h describes, and `points`.
 
 SHARED vec3 point_of(int first_point, int point) {
     int at = 3 * (first_point + point);
     return vec3(points[at], points[at + 1], points[at + 2]);
 }
 
-// How the body is turned and stretched around one of its points.
+// The deformation gradient around one of the body's points.
 SHARED mat3 gradient_at(int rig, int first_point, int point) {
     vec4 stencil = rigs[rig + 2 * point + 1];
     vec3 center = point_of(first_point, point);
@@ -16,21 +16,22 @@ SHARED mat3 gradient_at(int rig, int first_point, int point) {
     return gradient;
 }
 
-// Blends where each of its nearest points would take it (Sumner, Schmid and Pauly 2007).
+// Blends where each of the nearest points would move the vertex (Sumner, Schmid and Pauly 2007).
 SHARED Vertex carried(int rig, int binding, int first_point, Vertex vertex) {
-    vec3 place = vec3(0.0f);
+    vec3 position = vec3(0.0f);
     mat3 blend = mat3(0.0f);
     for (int k = 0; k < 4; ++k) {
         int point = int(rigs[binding][k]);
         float weight = rigs[binding + 1][k];
         if (weight == 0.0f) break;
         mat3 gradient = gradient_at(rig, first_point, point);
-        place += weight * (point_of(first_point, point) + gradient * (vertex.position - vec3(rigs[rig + 2 * point])));
+        position +=
+            weight * (point_of(first_point, point) + gradient * (vertex.position - vec3(rigs[rig + 2 * point])));
         blend += gradient * weight;
     }
     blend /= length(blend[0]) + length(blend[1]) + length(blend[2]) + 1e-18f;
     mat3 cofactors = mat3(cross(blend[1], blend[2]), cross(blend[2], blend[0]), cross(blend[0], blend[1]));
-    vertex.position = place;
+    vertex.position = position;
     vertex.normal = direction_or(cofactors * vertex.normal, vertex.normal);
     return vertex;
 }

@@ -5,8 +5,10 @@
 namespace ooze::soft {
 namespace {
 
-void keep_bonds(Vector<ContactPair>& bonds, std::span<const int> others) {
-    std::erase_if(bonds, [&](const ContactPair& bond) { return !std::ranges::binary_search(others, bond.other); });
+void sync_contact_pairs(Vector<ContactPair>& bonds, std::span<const int> others) {
+    std::erase_if(bonds, [&](const ContactPair& contact_pair) {
+        return !std::ranges::binary_search(others, contact_pair.other);
+    });
     for (size_t i = 0; i < others.size(); ++i) {
         if (i == bonds.size() || bonds[i].other != others[i]) bonds.emplace(bonds.begin() + ptrdiff_t(i), others[i]);
     }
@@ -19,8 +21,8 @@ Box<double> waking_bounds(const Body& body) { return body.bounds().grown(10 * bo
 
 Solver::Solver(const OozeWorldDef& def, Threads& threads)
     : gravity_(load3(def.gravity)),
-      least_substeps_(def.substeps),
-      most_substeps_(def.max_substeps),
+      min_substeps_(def.substeps),
+      max_substeps_(def.max_substeps),
       may_sleep_(def.sleep != 0),
       threads_(threads) {}
 
@@ -43,14 +45,14 @@ void Solver::close_gaps(const Gaps& gaps) {
     gaps.close(members_);
     tree_.close(gaps);
     for (Member& member : members_) {
-        std::erase_if(member.bonds, [&](const ContactPair& bond) { return gaps.is_gap(bond.other); });
-        for (ContactPair& bond : member.bonds) bond.other = gaps.new_place(bond.other);
+        std::erase_if(member.bonds, [&](const ContactPair& contact_pair) { return gaps.is_gap(contact_pair.other); });
+        for (ContactPair& contact_pair : member.bonds) contact_pair.other = gaps.new_place(contact_pair.other);
     }
-    // What a step keeps for its memory alone follows the number of bodies too.
+    // The step's reusable buffers shrink with the number of bodies too.
     const auto trim = [&](auto&... lists) {
         ((lists.resize(min(lists.size(), members_.size())), trim_capacity(lists)), ...);
     };
-    trim(reaches_, order_, islands_, shifts_);
+    trim(reaches_, order_, islands_, batches_);
 }
 
 void Solver::translate(int index, dvec3 by) {
@@ -63,7 +65,7 @@ void Solver::disturb(const Box<double>& box) {
         Body& body = members_[index].body;
         if (!waking_bounds(body).overlaps(box)) return;
         body.is_asleep = false;
-        body.falls_at_rest = 0;
+        body.rest_time = 0;
     });
 }
 
@@ -111,7 +113,7 @@ void Solver::find_islands(const Level& level) {
                 }
             }
             members_[body].body.neighbours = int(found_.size()) - 1;
-            keep_bonds(members_[body].bonds, {std::ranges::upper_bound(found_, body), found_.end()});
+            sync_contact_pairs(members_[body].bonds, {std::ranges::upper_bound(found_, body), found_.end()});
         }
         island.end = int(order_.size());
         plan(island, level);
@@ -120,9 +122,9 @@ void Solver::find_islands(const Level& level) {
 }
 
 void Solver::plan(Island& island, const Level& level) {
-    // Of its size, the most that a body should move in a substep, and from one search for contacts to the next.
-    constexpr double kSubstepMove = 0.12, kSearchMove = 0.35, kMostForSpeed = 128;
-    island.pace = {least_substeps_, 1};
+    // The furthest that a body should move in a substep, and between two contact searches, as fractions of its size.
+    constexpr double kSubstepMove = 0.12, kSearchMove = 0.35, kMaxForSpeed = 128;
+    island.schedule = {min_substeps_, 1};
     for (int i = island.first; i < island.end; ++i) {
         Member& member = members_[order_[i]];
         Body& body = member.body;
@@ -134,53 +136,54 @@ void Solver::plan(Island& island, const Level& level) {
             const Collider& solid = level.all()[number];
             return !body.layers.sees(solid.layers.own) || (solid.moves() && !solid.swept_bounds(kStep).overlaps(reach));
         });
-        bool is_near_much = island.end > island.first + 1;
+        bool needs_searches = island.end > island.first + 1;
         double speed = body.likely_speed();
         for (const int number : member.colliders) {
             const Collider& solid = level.all()[number];
-            is_near_much |= solid.shape != kShapePlane;
+            needs_searches |= solid.shape != kShapePlane;
             if (!solid.moves()) continue;
             island.is_near_motion = true;
             speed = max(speed, length(solid.velocity + cross(solid.spin, reach.center() - solid.position)));
         }
-        body.knock = float(max(speed, double(member.speed)));
-        body.rides = island.is_near_motion;
+        body.impact_speed = float(max(speed, double(member.speed)));
+        body.is_near_moving_collider = island.is_near_motion;
         const double move = speed * kStep / body.settings().size;
-        const auto for_move = [&](double most) { return int(std::ceil(min(move / most, kMostForSpeed))); };
-        island.pace.substeps = max(island.pace.substeps, max(body.substeps_needed(), for_move(kSubstepMove)));
-        island.pace.searches = max(island.pace.searches, is_near_much ? for_move(kSearchMove) : 1);
+        const auto for_move = [&](double max_move) { return int(std::ceil(min(move / max_move, kMaxForSpeed))); };
+        island.schedule.substeps = max(island.schedule.substeps, max(body.substeps_needed(), for_move(kSubstepMove)));
+        island.schedule.searches = max(island.schedule.searches, needs_searches ? for_move(kSearchMove) : 1);
     }
-    island.pace.substeps = min(island.pace.substeps, most_substeps_);
-    island.pace.searches = min(island.pace.searches, island.pace.substeps);
+    island.schedule.substeps = min(island.schedule.substeps, max_substeps_);
+    island.schedule.searches = min(island.schedule.searches, island.schedule.substeps);
 }
 
-int Solver::deal_out_islands() {
+int Solver::batch_islands() {
     const auto key_of = [&](const Island& island) {
-        return std::pair(island.pace, &members_[order_[island.first]].body.form());
+        return std::pair(island.schedule, &members_[order_[island.first]].body.form());
     };
     if (!std::ranges::is_sorted(islands_, {}, key_of)) std::ranges::stable_sort(islands_, {}, key_of);
     size_t used = 0;
     for (const Island& island : islands_) {
-        // A shift that fills the lanes once stays in the cache for all of its substeps.
-        if (used == 0 || shifts_[used - 1].size() >= kMaxLanes || shifts_[used - 1].pace() != island.pace) {
-            if (++used > shifts_.size()) shifts_.emplace_back();
-            shifts_[used - 1].reset(island.pace);
+        // A batch that fills the SIMD lanes once stays in the cache for all of its substeps.
+        if (used == 0 || batches_[used - 1].size() >= kMaxLanes || batches_[used - 1].schedule() != island.schedule) {
+            if (++used > batches_.size()) batches_.emplace_back();
+            batches_[used - 1].reset(island.schedule);
         }
-        IslandBatch& shift = shifts_[used - 1];
+        IslandBatch& batch = batches_[used - 1];
         for (int i = island.first; i < island.end; ++i) {
             Member& member = members_[order_[i]];
-            shift.add(member);
-            for (ContactPair& bond : member.bonds) shift.add(member, members_[bond.other], bond);
+            batch.add(member);
+            for (ContactPair& contact_pair : member.bonds)
+                batch.add(member, members_[contact_pair.other], contact_pair);
         }
-        substeps_ = max(substeps_, island.pace.substeps);
+        substeps_ = max(substeps_, island.schedule.substeps);
     }
-    shifts_.resize(used);
+    batches_.resize(used);
     return int(used);
 }
 
-void Solver::let_rest(const Island& island) {
-    // In paces, sizes and falls. In a heap some always tremble, but they go nowhere.
-    constexpr double kFastest = 0.08, kFurthest = 0.006, kLongest = 3;
+void Solver::update_sleep(const Island& island) {
+    // In reference speeds, body sizes and scaled time. In a heap some bodies always tremble, but do not drift.
+    constexpr double kMaxSpeed = 0.08, kMaxDrift = 0.006, kRestTime = 3;
     // With no weight, nothing would stop a slow drift.
     const double weight = clamp(sqrt(length(gravity_) / 9.81), 0.01, 1.0);
     bool is_at_rest = !island.is_near_motion;
@@ -189,14 +192,15 @@ void Solver::let_rest(const Island& island) {
         Body& body = member.body;
         const Box<double> bounds = body.bounds();
         const double moved = max_of(max(abs(bounds.low - member.resting.low), abs(bounds.high - member.resting.high)));
-        const double leeway = weight * clamp(body.slow_falls() / 8.0, 1.0, 4.0); // for one that only creeps
-        body.falls_at_rest += body.falls_in_step();
-        if (body.top_speed() > kFastest * weight * body.pace() || moved > kFurthest * leeway * body.settings().size ||
-            body.is_grabbed()) {
-            body.falls_at_rest = 0;
+        const double drift_factor =
+            weight * clamp(body.slow_time() / 8.0, 1.0, 4.0); // more for a body that only creeps
+        body.rest_time += body.scaled_step();
+        if (body.top_speed() > kMaxSpeed * weight * body.reference_speed() ||
+            moved > kMaxDrift * drift_factor * body.settings().size || body.is_grabbed()) {
+            body.rest_time = 0;
             member.resting = bounds;
         }
-        is_at_rest &= body.falls_at_rest > kLongest;
+        is_at_rest &= body.rest_time > kRestTime;
     }
     for (int i = island.first; is_at_rest && i < island.end; ++i) members_[order_[i]].body.stop();
 }
@@ -209,22 +213,22 @@ void Solver::step(const Level& level) {
         std::ranges::all_of(members_, [](const Member& member) { return member.body.is_asleep; }))
         return;
     find_islands(level);
-    threads_.for_each(deal_out_islands(), [&](int i) { shifts_[i].step({level, gravity_, steps_, threads_}); });
+    threads_.for_each(batch_islands(), [&](int i) { batches_[i].step({level, gravity_, steps_, threads_}); });
     for (const int body : order_) {
         if (!tree_.box_of(body).contains(waking_bounds(members_[body].body))) update_tree(body, reaches_[body]);
     }
-    for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) let_rest(islands_[i]);
+    for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) update_sleep(islands_[i]);
 }
 
 void Solver::serialize(Archive& archive) {
     archive(steps_, substeps_);
-    for (Member& member : members_) archive(member.body, member.surroundings, member.resting, member.loads);
+    for (Member& member : members_) archive(member.body, member.level_contacts, member.resting, member.loads);
     for (Member& member : members_) {
         member.bonds.resize(archive.count(member.bonds.size()));
-        for (ContactPair& bond : member.bonds) {
-            archive(bond.other);
-            Archive::expect(size_t(bond.other) < members_.size());
-            bond.serialize(archive, member.body, members_[bond.other].body);
+        for (ContactPair& contact_pair : member.bonds) {
+            archive(contact_pair.other);
+            Archive::expect(size_t(contact_pair.other) < members_.size());
+            contact_pair.serialize(archive, member.body, members_[contact_pair.other].body);
         }
     }
     if (!archive.is_loading()) return;
@@ -235,10 +239,10 @@ void Solver::serialize(Archive& archive) {
 size_t Solver::memory() const {
     size_t bytes = members_.capacity() * sizeof(Member) + reaches_.capacity() * sizeof(Box<double>) + tree_.memory();
     for (const Member& member : members_) {
-        bytes += member.body.points().size_bytes() + member.surroundings.memory();
-        for (const ContactPair& bond : member.bonds) bytes += bond.memory();
+        bytes += member.body.points().size_bytes() + member.level_contacts.memory();
+        for (const ContactPair& contact_pair : member.bonds) bytes += contact_pair.memory();
     }
-    for (const IslandBatch& shift : shifts_) bytes += shift.memory();
+    for (const IslandBatch& batch : batches_) bytes += batch.memory();
     return bytes;
 }
 

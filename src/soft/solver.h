@@ -5,13 +5,14 @@
 
 namespace ooze::soft {
 
-/// All soft bodies, in the order added. It sorts them into islands that may touch, which sleep and wake as one.
+/// Steps all soft bodies, which are kept in the order added. Bodies that may touch form an island, and sleep and wake
+/// together.
 class Solver {
 public:
     Solver(const OozeWorldDef& def, Threads& threads);
 
     void add(Body body);
-    /// It leaves a gap, which nothing finds, until close_gaps().
+    /// Leaves a gap, which no query finds, until close_gaps().
     void remove(int index);
     void close_gaps(const Gaps& gaps);
     /// Moves a body at once, and leaves its velocity as it is.
@@ -21,36 +22,36 @@ public:
     const Member& member(int index) const { return members_[index]; }
     int count() const { return int(members_.size()); }
 
-    /// Before the level advances.
+    /// Call before the level advances.
     void step(const Level& level);
-    /// Wakes what touches this box.
+    /// Wakes the bodies that touch this box.
     void disturb(const Box<double>& box);
 
-    /// Each body's box in it holds the body, with a margin.
+    /// Each body's box in the tree contains the body, with a margin.
     const BoxTree& tree() const { return tree_; }
-    /// The most that any took in the last step.
+    /// The highest substep count of any body in the last step.
     int substeps() const { return substeps_; }
     size_t memory() const;
-    /// Expects its bodies, each with the form of the one that was saved.
+    /// Before loading, the bodies must have been added, each with the rest shape of the one that was saved.
     void serialize(Archive& archive);
 
 private:
     /// A run of `order_`.
     struct Island {
         int first, end;
-        IslandBatch::Pace pace;
-        bool is_near_motion; ///< of a collider
+        IslandBatch::Schedule schedule;
+        bool is_near_motion; ///< a moving collider is within reach
     };
 
     void update_tree(int index, Box<double> reach = {});
     void wake_near_motion(const Level& level);
     void find_islands(const Level& level);
     void plan(Island& island, const Level& level);
-    int deal_out_islands();
-    void let_rest(const Island& island);
+    int batch_islands();
+    void update_sleep(const Island& island);
 
     vec3 gravity_;
-    int least_substeps_, most_substeps_;
+    int min_substeps_, max_substeps_;
     bool may_sleep_;
     Threads& threads_;
     Vector<Member> members_;
@@ -62,7 +63,7 @@ private:
     Vector<int> order_, found_;
     Vector<bool> is_placed_;
     Vector<Island> islands_;
-    Vector<IslandBatch> shifts_;
+    Vector<IslandBatch> batches_;
 };
 
 } // namespace ooze::soft

@@ -9,60 +9,60 @@
 namespace ooze::soft {
 
 /// The parts of the level that one body may meet in the next few substeps.
-class Surroundings {
+class LevelContacts {
 public:
     struct Search {
         const Level& level;
-        std::span<const int> colliders; ///< that may be near, among level.all()
-        double time;                    ///< since the step began
-        double seconds;                 ///< until the next search
+        std::span<const int> colliders; ///< indices in level.all() of the colliders that may be near
+        double time;                    ///< seconds since the step began
+        double seconds;                 ///< seconds until the next search
         float substep;                  ///< seconds
-        float reach;                    ///< how far the body's points may go until then
+        float reach;                    ///< metres that the body's points may move before the next search
     };
 
-    void find(Body& body, const Search& search, NarrowPhase& finder);
-    /// Moves the level on by a substep, and keeps the body out of it.
-    void solve(float relief);
+    void find(Body& body, const Search& search, NarrowPhase& narrow_phase);
+    /// Advances the colliders by a substep, and keeps the body out of them.
+    void solve(float depenetration);
     /// After a substep: whether some point may soon go further than the last search allowed for.
-    bool is_outrun(const Body& body);
+    bool needs_new_search(const Body& body);
     /// Whether the body was pushed along this direction.
     bool supports(vec3 up) const;
-    /// At the end of a step: what the body did to each collider in it.
+    /// At the end of a step: returns the load that the body put on each collider in the step.
     void take_loads(const Body& body, const Level& level, float substep, Vector<Load>& loads);
     size_t memory() const;
     void serialize(auto& archive) { archive(deepest_); }
 
 private:
-    class Placed;
-    using Stand = std::array<Point, 8>; ///< a box's corners, a triangle's or a ball's centre
+    class LocalCollider;
+    using ColliderPoints = std::array<Point, 8>; ///< a box's corners, a triangle's or a ball's centre
 
-    /// One collider's share of the lists, from where the last one's ends.
-    struct Share {
+    /// One collider's entries in `walls_` and `contacts_`, which start where the previous collider's end.
+    struct ColliderRange {
         int collider;
         size_t end_wall, end_contact;
     };
     /// Sums over a collider's touches in this step, from the body's origin. Pushes are masses times distances.
-    struct Tally {
+    struct LoadSums {
         int collider;
-        vec3 pushed{0}, turned{0}, places{0}, normals{0};
+        vec3 total_push{0}, total_moment{0}, positions{0}, normals{0};
         float squares = 0, count = 0;
     };
 
-    void tally(const Body& body);
-    Stand& add_stand();
-    void add_wall(Body& body, const Placed& solid, dvec3 normal, double height);
-    void add_box(Body& body, const Placed& solid, NarrowPhase& finder);
-    void add_mesh(Body& body, const Placed& solid, const Bvh& bvh, NarrowPhase& finder);
+    void accumulate_loads(const Body& body);
+    ColliderPoints& add_collider_points();
+    void add_wall(Body& body, const LocalCollider& solid, dvec3 normal, double height);
+    void add_box(Body& body, const LocalCollider& solid, NarrowPhase& narrow_phase);
+    void add_mesh(Body& body, const LocalCollider& solid, const Bvh& bvh, NarrowPhase& narrow_phase);
 
-    Vector<Share> shares_;
-    Vector<Tally> tallies_;
-    Vector<Wall> walls_;
+    Vector<ColliderRange> ranges_;
+    Vector<LoadSums> load_sums_;
+    Vector<PlaneContact> walls_;
     Vector<Point*> near_walls_;
     Vector<Contact> contacts_;
-    Vector<std::unique_ptr<Stand>> stands_;
-    size_t stands_used_ = 0;
+    Vector<std::unique_ptr<ColliderPoints>> collider_points_;
+    size_t collider_points_used_ = 0;
     bool moves_ = false;
-    std::optional<float> reach_left_; ///< none if only planes are near, since nothing can get through those
+    std::optional<float> reach_left_; ///< empty if only planes are near, since nothing can tunnel through a plane
     float clearance_ = 0, deepest_ = 0;
 };
 

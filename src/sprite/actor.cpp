@@ -15,8 +15,8 @@ const Frame& frame_of(const Sheet& sheet, int number) {
                 "frame");
 }
 
-/// The frame that sets a sprite's foot and size: the one that it starts with, unless that is blank.
-const Frame& model_for(const Sheet& sheet, int number) {
+/// The frame that sets a sprite's foot and size: the starting frame, or the first visible one if that is blank.
+const Frame& reference_frame_of(const Sheet& sheet, int number) {
     const Frame& first = frame_of(sheet, number);
     return first.size.x > 0 ? first
                             : *std::ranges::find_if(sheet.frames, [](const Frame& frame) { return frame.size.x > 0; });
@@ -31,7 +31,7 @@ vec2 Pose::to_frame(dvec3 point) const {
 }
 
 void Actor::Spring::step(float target) {
-    constexpr float kRate = 21, kDamping = 0.2f; // radians a second, and the share of critical
+    constexpr float kRate = 21, kDamping = 0.2f; // rad/s, and the damping ratio
     rate += (kRate * kRate * (target - value) - 2 * kDamping * kRate * rate) * kFloatStep;
     value = clamp(value + rate * kFloatStep, -0.7f, 0.7f);
 }
@@ -40,18 +40,18 @@ Actor::Actor(const OozeSpriteDef& given, const Sheets& sheets, double gravity)
     : def(given),
       sheets_(&sheets),
       scale_(double(def.height) / frame_of(sheet(), def.frame).full_size.y),
-      first_size_(model_for(sheet(), def.frame).size),
-      foot_pixel_(0, model_for(sheet(), def.frame).corner.y),
+      first_size_(reference_frame_of(sheet(), def.frame).size),
+      foot_pixel_(0, reference_frame_of(sheet(), def.frame).corner.y),
       center_y_(0.5f * float(frame().full_size.y)),
-      turn_(turn_of(def.orientation)),
+      rotation_(turn_of(def.orientation)),
       mover({gravity, size().x / 2, size().y, def.hop, def.falls != 0}, load3(def.position) + to_foot()),
       ripples(def.wave_speed, def.wave_decay),
       smears(def.trail_seconds, 0.01 * size().y) {}
 
-dvec3 Actor::to_foot() const { return turn_ * dvec3(0, (foot_pixel_.y - center_y_) * scale_, 0); }
+dvec3 Actor::to_foot() const { return rotation_ * dvec3(0, (foot_pixel_.y - center_y_) * scale_, 0); }
 
-void Actor::place(dvec3 center, const glm::dquat& turn, bool glides) {
-    turn_ = turn;
+void Actor::place(dvec3 center, const glm::dquat& orientation, bool glides) {
+    rotation_ = orientation;
     mover.place(center + to_foot(), glides);
 }
 
@@ -65,7 +65,7 @@ void Actor::play(std::span<const OozeSpriteKey> keys, bool loops) {
     keys_.assign(keys.begin(), keys.end());
     loops_ = loops;
     key_ = 0;
-    key_seconds_ = -kFloatStep; // its first step shows its start
+    key_seconds_ = -kFloatStep; // so that the first step shows the animation's start
     if (!keys_.empty()) def.frame = keys_[0].frame;
 }
 
@@ -88,43 +88,49 @@ void Actor::animate() {
 }
 
 void Actor::react(dvec3 change, bool landed) {
-    // Speeds count as they would for a body 0.5 m high, which is what its springs suit.
-    const auto felt_of = [&](dvec3 velocity) { return vec2(conjugate(turn_) * velocity / sqrt(2 * size().y)); };
-    const bool flies = !mover.is_grounded();
-    const vec2 felt = limited(vec3(felt_of(change), 0), 6) * vec3(1, flies && change.y < 0 ? 0 : 1, 0);
-    stretch_.rate += def.squash * (landed ? -2.6f : flies ? 0.8f : -0.5f) * felt.y;
-    lean_.rate -= def.squash * 2.0f * felt.x;
-    stretch_.step(flies ? def.squash * min(0.05f * abs(felt_of(mover.velocity()).y), 0.25f) : 0);
+    // Velocities are scaled to those of a body 0.5 m high, for which the springs are tuned.
+    const auto scaled_velocity = [&](dvec3 velocity) {
+        return vec2(conjugate(rotation_) * velocity / sqrt(2 * size().y));
+    };
+    const bool is_airborne = !mover.is_grounded();
+    const vec2 kick = limited(vec3(scaled_velocity(change), 0), 6) * vec3(1, is_airborne && change.y < 0 ? 0 : 1, 0);
+    stretch_.rate += def.squash * (landed ? -2.6f : is_airborne ? 0.8f : -0.5f) * kick.y;
+    lean_.rate -= def.squash * 2.0f * kick.x;
+    stretch_.step(is_airborne ? def.squash * min(0.05f * abs(scaled_velocity(mover.velocity()).y), 0.25f) : 0);
     lean_.step(0);
 
-    ripples.jolt(def.jiggle * felt * vec2(def.flip[0] != 0 ? -1 : 1, def.flip[1] != 0 ? -1 : 1));
+    ripples.shake_by(def.jiggle * kick * vec2(def.flip[0] != 0 ? -1 : 1, def.flip[1] != 0 ? -1 : 1));
     if (!landed) return;
     const Frame& now = frame();
     vec2 sole(now.middle().x, now.corner.y + 0.5f);
     while (sole.y < now.middle().y && !sheets_->shows(now, sole)) ++sole.y;
-    if (sheets_->shows(now, sole)) ripples.poke(*sheets_, now, sole, def.jiggle * 0.3f * felt.y);
+    if (sheets_->shows(now, sole)) ripples.poke(*sheets_, now, sole, def.jiggle * 0.3f * kick.y);
 }
 
 void Actor::step(const Probe& probe) {
     const dvec3 before = mover.velocity();
-    const bool flew = !mover.is_grounded();
+    const bool was_airborne = !mover.is_grounded();
     const dvec3 foot = mover.foot();
     mover.step(probe);
     last_move_ = mover.foot() - foot;
-    landing_speed_ = flew && mover.is_grounded() ? max(-before.y, 0.0) : 0;
-    const double sideways = (conjugate(turn_) * (mover.wanted() != dvec3(0) ? mover.wanted() : mover.velocity())).x;
+    landing_speed_ = was_airborne && mover.is_grounded() ? max(-before.y, 0.0) : 0;
+    const double sideways = (conjugate(rotation_) * (mover.wanted() != dvec3(0) ? mover.wanted() : mover.velocity())).x;
     if (def.faces != OOZE_FACES_FRONT && abs(sideways) > 1e-3 * size().y)
         def.flip[0] = int((sideways > 0) == (def.faces == OOZE_FACES_LEFT));
     animate();
-    react(mover.velocity() - before, flew && mover.is_grounded());
+    react(mover.velocity() - before, was_airborne && mover.is_grounded());
     flash_ = max(flash_ - kFloatStep / flash_seconds_, 0.0f);
     if (melt_seconds_ > 0) melt_ = min(melt_ + kFloatStep / melt_seconds_, 1.0f);
     if (def.trail != 0) smears.step(mover.foot(), mover.is_grounded() && melt_ < 1);
 }
 
 Pose Actor::resting_pose() const {
-    return {mover.foot(), turn_ * dvec3(scale_, 0, 0), turn_ * dvec3(0, scale_, 0),
-            foot_pixel_,  float(first_size_.y),        0};
+    return {mover.foot(),
+            rotation_ * dvec3(scale_, 0, 0),
+            rotation_ * dvec3(0, scale_, 0),
+            foot_pixel_,
+            float(first_size_.y),
+            0};
 }
 
 Pose Actor::drawn_pose() const {
@@ -139,7 +145,7 @@ Box<double> Actor::bounds() const {
     Box<double> box;
     for (const vec2 corner : {vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1)})
         box.include(now.to_world(shown.corner + vec2(shown.size) * corner));
-    return box.grown((melt_ > 0 ? 0.5 : 0.01) * length(box.size())); // a melting one bulges
+    return box.grown((melt_ > 0 ? 0.5 : 0.01) * length(box.size())); // a melting sprite bulges
 }
 
 Pose Actor::pose() const {
@@ -148,7 +154,7 @@ Pose Actor::pose() const {
     pose.melt = smoothstep(0.0f, 0.8f, melt_);
     pose.up = pose.up * tall + pose.right * double(lean_.value);
     pose.right *= (def.flip[0] != 0 ? -1 : 1) / tall;
-    // Upside down, it is the image that turns over, about its centre.
+    // A vertical flip mirrors the image about its centre.
     if (def.flip[1] != 0) {
         pose.up = -pose.up;
         pose.foot_pixel.y = 2 * center_y_ - foot_pixel_.y;

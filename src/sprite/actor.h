@@ -9,18 +9,18 @@ namespace ooze::sprite {
 
 #include "sprite/melt.glsl"
 
-/// A sprite's plane in the world. The axes are metres for each pixel, with its flips, squash and lean in them.
+/// A sprite's plane in the world. The axes are in metres per pixel, and include the flips, squash and lean.
 struct Pose {
     dvec3 foot, right, up;
-    vec2 foot_pixel; ///< where that is in a frame
-    float height;    ///< pixels that show above it
+    vec2 foot_pixel; ///< position of `foot` within a frame
+    float height;    ///< visible pixels above the foot
     float melt;
 
-    dvec3 to_world(vec2 place) const {
-        const vec2 from_foot = melted((place - foot_pixel) / height, melt) * height;
+    dvec3 to_world(vec2 pixel) const {
+        const vec2 from_foot = melted((pixel - foot_pixel) / height, melt) * height;
         return foot + right * double(from_foot.x) + up * double(from_foot.y);
     }
-    /// Of the nearest point of its plane.
+    /// The frame pixel at the nearest point of the sprite's plane.
     vec2 to_frame(dvec3 point) const;
     dvec3 normal() const { return normalize(cross(right, up)); }
 };
@@ -30,7 +30,7 @@ class Actor {
 public:
     Actor(const OozeSpriteDef& given, const Sheets& sheets, double gravity);
 
-    void place(dvec3 center, const glm::dquat& turn, bool glides);
+    void place(dvec3 center, const glm::dquat& orientation, bool glides);
     /// Throws for a key with no such frame.
     void play(std::span<const OozeSpriteKey> keys, bool loops);
     void flash(vec3 color, float seconds) {
@@ -38,48 +38,48 @@ public:
         flash_ = 1;
         flash_seconds_ = seconds;
     }
-    /// With no time, it is whole again.
+    /// Zero seconds restores the sprite.
     void melt(float seconds) {
         melt_seconds_ = seconds;
         melt_ = seconds > 0 ? melt_ : 0;
     }
     bool shows_at(dvec3 point) const { return opacity() > 0 && sheets_->shows(frame(), pose().to_frame(point)); }
-    /// Returns whether it hit.
+    /// Returns whether the point hit the sprite.
     bool poke(dvec3 point, float strength);
     void step(const Probe& probe);
 
     const Sheet& sheet() const { return sheets_->get(def.sheet); }
     const Frame& frame() const { return sheet().frames[def.frame]; }
     Pose pose() const;
-    /// Back along its own last move, by `lead`.
+    /// pose(), moved back along the last step's motion by `lead`.
     Pose drawn_pose() const;
-    /// Holds all that shows of it.
+    /// The bounds of the sprite's visible pixels.
     Box<double> bounds() const;
-    /// With no flips, squash or melting.
+    /// The pose with no flips, squash or melting.
     Pose resting_pose() const;
     dvec3 center() const { return mover.foot() - to_foot(); }
-    const glm::dquat& turn() const { return turn_; }
-    /// Metres across what shows of its first frame.
+    const glm::dquat& turn() const { return rotation_; }
+    /// The size in metres of the visible part of the first frame.
     glm::dvec2 size() const { return glm::dvec2(first_size_) * scale_; }
     float melted_share() const { return melt_; }
     float opacity() const { return def.tint[3] * (1 - smoothstep(0.7f, 1.0f, melt_)); }
     vec4 flash() const { return {flash_color_, flash_ * flash_}; }
     bool is_playing() const { return !keys_.empty(); }
 
-    /// The speed at which it came down, if that was in the last step; or else 0.
+    /// The downward speed in m/s if the sprite landed in the last step, or else 0.
     double landing_speed() const { return landing_speed_; }
 
-    /// But for its definition.
+    /// Covers everything except the definition.
     void serialize(auto& archive) {
-        archive(slot, scale_, first_size_, foot_pixel_, center_y_, turn_, stretch_.value, stretch_.rate, lean_.value,
-                lean_.rate, loops_, key_, key_seconds_, flash_color_, flash_, flash_seconds_, melt_, melt_seconds_,
-                last_move_, mover, ripples, smears);
+        archive(slot, scale_, first_size_, foot_pixel_, center_y_, rotation_, stretch_.value, stretch_.rate,
+                lean_.value, lean_.rate, loops_, key_, key_seconds_, flash_color_, flash_, flash_seconds_, melt_,
+                melt_seconds_, last_move_, mover, ripples, smears);
         archive.records(keys_);
     }
 
-    OozeSpriteDef def; ///< with its frame, flips and tint as they are now
-    int slot = -1;     ///< of its waves, if it has any
-    float lead = 0;    ///< steps by which it is ahead of what is drawn
+    OozeSpriteDef def; ///< with the current frame, flips and tint
+    int slot = -1;     ///< slot in the wave solver, or -1
+    float lead = 0;    ///< steps by which the simulation is ahead of what is drawn
 
 private:
     /// A spring that settles at its target.
@@ -93,11 +93,11 @@ private:
     void animate();
 
     const Sheets* sheets_;
-    double scale_; ///< metres for each pixel
+    double scale_; ///< metres per pixel
     ivec2 first_size_;
     vec2 foot_pixel_;
     float center_y_; ///< pixels
-    glm::dquat turn_;
+    glm::dquat rotation_;
     Spring stretch_, lean_;
     Vector<OozeSpriteKey> keys_;
     bool loops_ = false;
@@ -110,8 +110,8 @@ private:
 
 public:
     Mover mover;
-    Ripples ripples;
-    Smears smears;
+    WaveDriver ripples;
+    SpriteTrail smears;
 };
 
 } // namespace ooze::sprite

@@ -8,24 +8,24 @@ namespace {
 
 using Heights = std::array<float, kWaveCells>;
 
-vec4 around(const Heights& heights, int cell) {
+vec4 neighbour_heights(const Heights& heights, int cell) {
     constexpr int kLast = kWaveCells - 1;
     return {heights[(cell + 1) & kLast], heights[(cell - 1) & kLast], heights[(cell + kWaveSide) & kLast],
             heights[(cell - kWaveSide) & kLast]};
 }
 
-ivec2 place_of(int cell) { return {cell % kWaveSide, cell / kWaveSide}; }
+ivec2 cell_coordinates(int cell) { return {cell % kWaveSide, cell / kWaveSide}; }
 
-void advance(const WaveJob& job, std::span<const Source> sources, const uint32_t* links, vec2* states) {
+void advance(const WaveJob& job, std::span<const WaveSource> sources, const uint32_t* links, vec2* states) {
     Heights heights{}, forces;
     std::array<uint16_t, kWaveCells> all_live;
     size_t count = 0;
     for (int cell = 0; cell < kWaveCells; ++cell) {
         if (job.is_new != 0 || links[cell] == 0) states[cell] = vec2(0);
         if (links[cell] != 0) all_live[count++] = uint16_t(cell);
-        forces[cell] = shake_on(job, place_of(cell));
+        forces[cell] = shake_on(job, cell_coordinates(cell));
     }
-    for (const Source& source : sources) {
+    for (const WaveSource& source : sources) {
         for_each_pixel({8, 8}, 0, [&](ivec2 offset) {
             const ivec2 cell = source.corner + offset;
             if (const float force = force_of(source, cell); force != 0) forces[cell.y * kWaveSide + cell.x] += force;
@@ -33,10 +33,10 @@ void advance(const WaveJob& job, std::span<const Source> sources, const uint32_t
     }
     const std::span live(all_live.data(), count);
     for (int substep = 0; substep < job.substeps; ++substep) {
-        for (const int cell : live) heights[cell] = felt(states[cell]);
+        for (const int cell : live) heights[cell] = viscous_height(states[cell]);
         for (const int cell : live)
-            states[cell] =
-                advanced(job, states[cell], unpackUnorm4x8(links[cell]), around(heights, cell), forces[cell]);
+            states[cell] = advanced(job, states[cell], unpackUnorm4x8(links[cell]), neighbour_heights(heights, cell),
+                                    forces[cell]);
     }
 }
 
@@ -47,14 +47,14 @@ void show(const WaveJob& job, const uint32_t* links, const vec2* states, uvec2* 
     for (int cell = 0; cell < kWaveCells; ++cell) {
         shown[cell] = uvec2(0);
         if (links[cell] == 0) continue;
-        shown[cell] = shown_of(heights[cell], unpackUnorm4x8(links[cell]), around(heights, cell));
+        shown[cell] = display_texel_of(heights[cell], unpackUnorm4x8(links[cell]), neighbour_heights(heights, cell));
         for_each_pixel({2, 2}, 0, [&](ivec2 corner) {
-            const ivec2 vertex = place_of(cell) / kCellsInQuad + corner;
-            sums[vertex.y * kMeshSide + vertex.x] += weight_in(vertex, place_of(cell)) * vec2(heights[cell], 1);
+            const ivec2 vertex = cell_coordinates(cell) / kCellsInQuad + corner;
+            sums[vertex.y * kMeshSide + vertex.x] += weight_in(vertex, cell_coordinates(cell)) * vec2(heights[cell], 1);
         });
     }
     for (int i = 0; i < kMeshVertices; ++i)
-        shown[kWaveCells + i] = shift_of(job, {i % kMeshSide, i / kMeshSide}, sums[i]);
+        shown[kWaveCells + i] = vertex_shift_of(job, {i % kMeshSide, i / kMeshSide}, sums[i]);
 }
 
 class CpuWaves final : public Waves {
@@ -63,14 +63,14 @@ public:
         if (queue != nullptr) buffer_.emplace(*queue);
     }
 
-    void step(const WaveOrders& orders, bool) override {
+    void step(const WaveOrders& batch, bool) override {
         Stopwatch watch;
-        states_.resize(size_t(orders.slots) * kWaveCells);
-        jobs_ = orders.jobs;
+        states_.resize(size_t(batch.slots) * kWaveCells);
+        jobs_ = batch.jobs;
         is_shown_ = is_sent_ = false;
         threads_.for_each(int(jobs_.size()), [&](int i) {
             const WaveJob& job = jobs_[i];
-            advance(job, {orders.sources.data() + job.first_source, orders.sources.data() + job.end_source},
+            advance(job, {batch.sources.data() + job.first_source, batch.sources.data() + job.end_source},
                     &sheets_.links()[job.first_link], &states_[size_t(job.slot) * kWaveCells]);
         });
         ms_ = watch.lap();

@@ -14,7 +14,7 @@ float median_over(const Vector<ivec2>& part, const Value& value_at) {
     return float(median) / 255;
 }
 
-/// A lighter shade of the body counts for little, since it is most often a painted gleam.
+/// A lighter shade of the body's colour has low contrast, since it is most often a painted highlight.
 float contrast_of(vec3 color, vec3 body) {
     const vec3 change = color - body;
     const float lighter = dot(change, vec3(0.3f, 0.55f, 0.15f));
@@ -29,17 +29,17 @@ vec3 body_color_of(const Cutout& cutout, const Vector<ivec2>& part) {
     return color;
 }
 
-Grid<float> find_features(const Cutout& cutout, const Parts& parts, const Relief& relief) {
-    constexpr float kLeastContrast = 0.1f;
-    // In units of what the part's own shading and noise may reach.
+Grid<float> find_features(const Cutout& cutout, const PixelRegions& parts, const HeightField& height_field) {
+    constexpr float kMinContrast = 0.1f;
+    // Contrasts are in units of the part's own shading and noise.
     Grid<float> contrasts(cutout.size());
     size_t area = 0;
     for (const Vector<ivec2>& part : parts) {
         const vec3 body = body_color_of(cutout, part);
         for (const ivec2& at : part) contrasts[at] = contrast_of(vec3(cutout.paint[at]) / 255.0f, body);
-        const float usual =
-            max(1.8f * median_over(part, [&](ivec2 at) { return 255 * contrasts[at]; }), kLeastContrast);
-        for (const ivec2& at : part) contrasts[at] /= usual;
+        const float typical =
+            max(1.8f * median_over(part, [&](ivec2 at) { return 255 * contrasts[at]; }), kMinContrast);
+        for (const ivec2& at : part) contrasts[at] /= typical;
         area += part.size();
     }
 
@@ -48,11 +48,12 @@ Grid<float> find_features(const Cutout& cutout, const Parts& parts, const Relief
         const bool meets_outline = std::ranges::any_of(region, [&](ivec2 at) {
             return std::ranges::any_of(kSides, [&](ivec2 side) { return !cutout.is_inside(at + side); });
         });
-        // A large one that does is an outline or a band of shade, though an eye may touch it.
-        const float least = meets_outline && 8 * region.size() > area ? 1.7f : 1;
+        // A large region that touches the outline is a drawn contour or a band of shade, though an eye may touch it
+        // too.
+        const float threshold = meets_outline && 8 * region.size() > area ? 1.7f : 1;
         for (const ivec2& at : region) {
-            features[at] = smoothstep(least, 1.5f * least, contrasts[at]) *
-                           (meets_outline ? smoothstep(0.55f, 0.72f, relief.thickness[at]) : 1);
+            features[at] = smoothstep(threshold, 1.5f * threshold, contrasts[at]) *
+                           (meets_outline ? smoothstep(0.55f, 0.72f, height_field.thickness[at]) : 1);
         }
     }
     return features;

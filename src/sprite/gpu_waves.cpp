@@ -9,18 +9,18 @@ class GpuWaves final : public Waves {
 public:
     GpuWaves(const Sheets& sheets, gpu::Queue& queue) : sheets_(sheets), queue_(queue) {}
 
-    void step(const WaveOrders& orders, bool is_timed) override {
+    void step(const WaveOrders& batch, bool is_timed) override {
         links_.catch_up(sheets_.links(), sheets_.revision());
-        if (orders.slots > slots_) grow(orders.slots + orders.slots / 4);
-        jobs_.assign(orders.jobs);
-        sources_.assign(orders.sources);
+        if (batch.slots > slots_) grow(batch.slots + batch.slots / 4);
+        jobs_.assign(batch.jobs);
+        sources_.assign(batch.sources);
         timer_.forget();
         timer_.set_on(is_timed);
         timer_.start("waves");
         queue_.dispatch(
             shaders::waves_comp,
             {jobs_.read_at(0), sources_.read_at(1), links_.read_at(2), states_.write_at(3), shown_.write_at(4)},
-            ivec4(0), int(orders.jobs.size()));
+            ivec4(0), int(batch.jobs.size()));
         timer_.stop();
         queue_.submit();
     }
@@ -55,7 +55,7 @@ public:
 
     void revise(const WaveOrders& /*last*/) override {}
 
-    // A step with no substeps finds what is shown.
+    // A step with no substeps recomputes the display data.
     void restore(const WaveOrders& last, std::span<const vec2> states) override {
         if (last.jobs.empty()) return;
         grow(last.slots);

@@ -31,7 +31,7 @@ void for_each_pixel(ivec2 size, int margin, const Visit& visit) {
     }
 }
 
-/// Spreads from `reached` across the sides of pixels, nearest first, to each that claim(from, to) accepts.
+/// Breadth-first flood fill from `reached`, across the sides of pixels, to each pixel that claim(from, to) accepts.
 template <class Claim>
 void flood(Vector<ivec2>& reached, const Claim& claim) {
     for (size_t next = 0; next < reached.size(); ++next) {
@@ -42,7 +42,7 @@ void flood(Vector<ivec2>& reached, const Claim& claim) {
     }
 }
 
-/// The joined regions of the pixels that is_in() accepts, which must refuse those on the border.
+/// The connected regions of the pixels that is_in() accepts. is_in() must reject pixels on the border.
 template <class Test>
 Vector<Vector<ivec2>> regions_of(ivec2 size, const Test& is_in) {
     Vector<Vector<ivec2>> regions;

@@ -6,14 +6,14 @@
 
 namespace ooze::sprite {
 
-/// See OozeSpriteDef.
+/// A sprite's optical properties. See OozeSpriteDef.
 struct Look {
     float paint;
     vec3 absorption;
     float scattering, ior, roughness;
 };
 
-/// The definition's preset, under the fields that it sets itself.
+/// The definition's preset, overridden by the fields that the definition sets.
 inline Look look_of(const OozeSpriteDef& def) {
     static const std::array<Look, 7> kLooks = {{{1, {0, 0, 0}, 0.45f, 1.36f, 0.03f},
                                                 {0, {3, 0.3f, 0.45f}, 0.25f, 1.33f, 0.02f},

@@ -5,21 +5,21 @@
 
 namespace ooze::sprite {
 
-/// One frame with its maps, whether painted or made.
-struct Maps {
+/// One frame with its normal and transmittance maps, whether painted or generated.
+struct FrameMaps {
     OozeSpriteFrame frame;
     Cutout cutout;
     Grid<vec2> normals; ///< x to the right and y up
     Grid<float> transmittance;
-    float radius = 0; ///< see Relief
+    float radius = 0; ///< see HeightField::radius
     vec3 body_color{1};
 };
 
-/// Throws for a definition that is wrong.
-Vector<Maps> make_maps(const OozeSheetDef& def, Threads& threads);
+/// Throws for an invalid definition.
+Vector<FrameMaps> make_maps(const OozeSheetDef& def, Threads& threads);
 
 /// See ooze_sheet_make_maps(). `Channel` is uint8_t or uint16_t.
 template <class Channel>
-void write_maps(const OozeSheetDef& def, const Vector<Maps>& all, Channel* normals, Channel* transmittance);
+void write_maps(const OozeSheetDef& def, const Vector<FrameMaps>& all, Channel* normals, Channel* transmittance);
 
 } // namespace ooze::sprite

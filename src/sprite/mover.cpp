@@ -3,7 +3,7 @@
 namespace ooze::sprite {
 namespace {
 
-constexpr double kStepHeight = 0.3; // of its own
+constexpr double kStepHeight = 0.3; // fraction of the sprite's height
 constexpr int kCrouchSteps = 9;     // between hops
 
 } // namespace
@@ -18,7 +18,7 @@ void Mover::take_off() {
     const bool hops = wanted_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
     const double speed = max(std::exchange(jump_, 0), hops ? settings_.hop : 0);
     if (is_grounded_ && speed > 0) {
-        rise_ = speed;
+        vertical_speed_ = speed;
         is_grounded_ = false;
     }
 }
@@ -33,12 +33,13 @@ dvec3 Mover::stride(const Probe& probe) const {
 }
 
 void Mover::fall(const Probe& probe) {
-    const double change = (rise_ - 0.5 * settings_.gravity * kStep) * kStep, step = kStepHeight * settings_.height;
+    const double change = (vertical_speed_ - 0.5 * settings_.gravity * kStep) * kStep,
+                 step = kStepHeight * settings_.height;
     std::optional<double> floor = ground_;
     if (settings_.falls) {
         const dvec3 from = foot_ + dvec3(0, step, 0), head = foot_ + dvec3(0, settings_.height, 0);
         if (change > 0 && probe.cast(from, head + dvec3(0, change, 0))) {
-            rise_ = 0;
+            vertical_speed_ = 0;
             return;
         }
         const auto hit = probe.cast(from, foot_ + dvec3(0, min(change, 0.0) - (is_grounded_ ? step : 0), 0));
@@ -52,10 +53,10 @@ void Mover::fall(const Probe& probe) {
     is_grounded_ = floor && (is_grounded_ || (change <= 0 && foot_.y + change <= *floor));
     if (is_grounded_) {
         foot_.y = ground_ = *floor;
-        rise_ = 0;
+        vertical_speed_ = 0;
     } else {
         foot_.y += change;
-        rise_ = max(rise_ - settings_.gravity * kStep, -1e3);
+        vertical_speed_ = max(vertical_speed_ - settings_.gravity * kStep, -1e3);
     }
 }
 
@@ -71,11 +72,12 @@ void Mover::step(const Probe& probe) {
     const dvec3 moved = stride(probe);
     foot_ += moved;
     ground_ += moved.y;
-    const bool flew = !is_grounded_;
+    const bool was_airborne = !is_grounded_;
     fall(probe);
     steps_grounded_ = is_grounded_ ? min(steps_grounded_ + 1, kCrouchSteps) : 0;
     velocity_ = (foot_ - before) / kStep;
-    if (flew && is_grounded_) velocity_.y = 0; // the whole of a landing is felt at once
+    if (was_airborne && is_grounded_)
+        velocity_.y = 0; // so that the landing's whole change of velocity falls in one step
 }
 
 } // namespace ooze::sprite

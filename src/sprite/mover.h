@@ -4,13 +4,13 @@
 
 namespace ooze::sprite {
 
-/// Where a sprite's foot goes: walking, hopping, falling, or wherever the host puts it. +Y is up. SI units.
+/// Moves a sprite's foot: walking, hopping, falling, or wherever the host puts it. +Y is up. SI units.
 class Mover {
 public:
     struct Settings {
         double gravity;
         double half_width, height;
-        double hop; ///< the upward speed of each
+        double hop; ///< take-off speed of each hop, m/s
         bool falls;
     };
 
@@ -19,16 +19,16 @@ public:
 
     void move(dvec3 velocity) { wanted_ = velocity; }
     void jump(double speed) { jump_ = speed; }
-    /// If it glides there, that counts as its velocity in the next step.
+    /// With `glides`, the move counts as velocity in the next step.
     void place(dvec3 foot, bool glides);
     /// The host's last `place` took longer than the steps to come: only this fraction of its move counts as velocity.
     void scale_glide(double fraction) { glide_ *= fraction; }
     void step(const Probe& probe);
-    /// The number in Level::all() of the collider that it has fallen onto, or -1.
+    /// The index in Level::all() of the collider that the sprite stands on, or -1.
     int find_ground(const Probe& probe) const;
 
     dvec3 foot() const { return foot_; }
-    /// Under its foot; for one that falls, where it last stood.
+    /// The ground under the foot. For a sprite that falls, the height is where it last stood.
     dvec3 ground() const { return {foot_.x, min(ground_, foot_.y), foot_.z}; }
     dvec3 velocity() const { return velocity_; }
     dvec3 wanted() const { return wanted_; }
@@ -36,7 +36,7 @@ public:
 
     void serialize(auto& archive) {
         archive(settings_.gravity, settings_.half_width, settings_.height, settings_.hop, settings_.falls, foot_,
-                velocity_, wanted_, glide_, ground_, rise_, jump_, is_grounded_, steps_grounded_);
+                velocity_, wanted_, glide_, ground_, vertical_speed_, jump_, is_grounded_, steps_grounded_);
     }
 
 private:
@@ -46,7 +46,7 @@ private:
 
     Settings settings_;
     dvec3 foot_, velocity_{0}, wanted_{0}, glide_{0};
-    double ground_, rise_ = 0, jump_ = 0;
+    double ground_, vertical_speed_ = 0, jump_ = 0;
     bool is_grounded_;
     int steps_grounded_ = 0;
 };

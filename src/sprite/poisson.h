@@ -4,7 +4,7 @@
 
 namespace ooze::sprite {
 
-/// Solves -laplacian(u) = source inside the outline, with u = 0 on it, in time proportional to the pixels.
+/// Solves -laplacian(u) = source inside the outline, with u = 0 on the outline, in time linear in the pixels.
 Grid<float> solve_poisson(const Cutout& cutout, Grid<float> source);
 
 } // namespace ooze::sprite

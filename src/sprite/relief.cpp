@@ -7,15 +7,15 @@
 namespace ooze::sprite {
 namespace {
 
-/// Pixels to the outline, by two chamfer sweeps.
+/// The distance in pixels to the outline, by two chamfer sweeps.
 Grid<float> distances_in(const Cutout& cutout) {
     Grid<float> distances(cutout.size(), -0.5f);
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) { distances[at] = cutout.is_inside(at) ? 1e9f : -0.5f; });
-    for (const int way : {1, -1}) {
+    for (const int direction : {1, -1}) {
         for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
-            if (way < 0) at = cutout.size() - 1 - at;
-            const float straight = min(distances[at - ivec2(way, 0)], distances[at - ivec2(0, way)]),
-                        slanted = min(distances[at - ivec2(1, way)], distances[at - ivec2(-1, way)]);
+            if (direction < 0) at = cutout.size() - 1 - at;
+            const float straight = min(distances[at - ivec2(direction, 0)], distances[at - ivec2(0, direction)]),
+                        slanted = min(distances[at - ivec2(1, direction)], distances[at - ivec2(-1, direction)]);
             distances[at] = min(distances[at], min(straight + 1, slanted + std::numbers::sqrt2_v<float>));
         });
     }
@@ -28,16 +28,17 @@ float largest_in(const Grid<float>& grid, const Vector<ivec2>& part) {
     return largest;
 }
 
-/// From pixels to shares. A small drop stays clearer than the body beside it, and flat art stays thin.
-void normalize_thickness(Relief& relief, const Parts& parts) {
-    const float least = max(0.4f * std::ranges::max(relief.thickness.values), 0.25f * relief.radius);
+/// Converts thickness from pixels to 0..1. A small drop stays clearer than the body beside it, and flat art stays thin.
+void normalize_thickness(HeightField& height_field, const PixelRegions& parts) {
+    const float min_thickness =
+        max(0.4f * std::ranges::max(height_field.thickness.values), 0.25f * height_field.radius);
     for (const Vector<ivec2>& part : parts) {
-        const float full = max(largest_in(relief.thickness, part), least);
-        for (const ivec2& at : part) relief.thickness[at] = max(relief.thickness[at] / full, 0.0f);
+        const float full = max(largest_in(height_field.thickness, part), min_thickness);
+        for (const ivec2& at : part) height_field.thickness[at] = max(height_field.thickness[at] / full, 0.0f);
     }
 }
 
-/// With y up. Beyond the outline, the field carries on straight through its zero.
+/// The gradient, with y up. Beyond the outline, the field is extrapolated linearly through its zero.
 vec2 gradient_at(const Cutout& cutout, const Grid<float>& field, ivec2 at) {
     const auto beside = [&](ivec2 side) {
         return cutout.is_inside(at + side) ? field[at + side] : field[at] * (1 - 1 / cutout.reach(at, at + side));
@@ -45,7 +46,7 @@ vec2 gradient_at(const Cutout& cutout, const Grid<float>& field, ivec2 at) {
     return 0.5f * vec2(beside({1, 0}) - beside({-1, 0}), beside({0, -1}) - beside({0, 1}));
 }
 
-/// Takes the stairs of the outline out of the normals, and carries those over its soft edge.
+/// Smooths the outline's stair steps out of the normals, and extends the normals over the antialiased edge.
 Grid<vec2> smoothed(const Cutout& cutout, const Grid<vec2>& normals) {
     Grid<vec2> smooth(cutout.size());
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
@@ -57,7 +58,7 @@ Grid<vec2> smoothed(const Cutout& cutout, const Grid<vec2>& normals) {
         if (sum.z == 0) return;
         smooth[at] = vec2(sum) / sum.z;
         if (sum.z == 16) return;
-        // Only its direction, or the rim would be flattened.
+        // Near the outline, only the direction is smoothed, or the rim would be flattened.
         const float steepness = cutout.is_inside(at) ? length(normals[at]) : sqrt(length(smooth[at]));
         smooth[at] *= steepness / max(length(smooth[at]), 0.5f);
     });
@@ -67,25 +68,26 @@ Grid<vec2> smoothed(const Cutout& cutout, const Grid<vec2>& normals) {
 } // namespace
 
 // A constant source gives R^2 - r^2 on a disc, whose root is the hemisphere (Sykora et al. 2014).
-Relief inflate(const Cutout& cutout, const Parts& parts) {
+HeightField inflate(const Cutout& cutout, const PixelRegions& parts) {
     Grid<float> source(cutout.size());
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) { source[at] = cutout.is_inside(at) ? 4 : 0; });
     const Grid<float> squares = solve_poisson(cutout, std::move(source)), distances = distances_in(cutout);
-    Relief relief = {Grid<vec2>(cutout.size()), Grid<float>(cutout.size()), std::ranges::max(distances.values)};
+    HeightField height_field = {Grid<vec2>(cutout.size()), Grid<float>(cutout.size()),
+                                std::ranges::max(distances.values)};
     for (const Vector<ivec2>& part : parts) {
         const float scale = min(largest_in(distances, part) / sqrt(largest_in(squares, part)), 1.0f);
         for (const ivec2& at : part) {
             const float root = sqrt(max(squares[at], 1e-6f));
-            relief.normals[at] = normalize(vec3(-0.5f * scale * gradient_at(cutout, squares, at), root));
-            relief.thickness[at] = scale * root;
+            height_field.normals[at] = normalize(vec3(-0.5f * scale * gradient_at(cutout, squares, at), root));
+            height_field.thickness[at] = scale * root;
         }
     }
-    relief.normals = smoothed(cutout, relief.normals);
-    normalize_thickness(relief, parts);
-    return relief;
+    height_field.normals = smoothed(cutout, height_field.normals);
+    normalize_thickness(height_field, parts);
+    return height_field;
 }
 
-Relief integrate(const Cutout& cutout, const Parts& parts, Grid<vec2> normals) {
+HeightField integrate(const Cutout& cutout, const PixelRegions& parts, Grid<vec2> normals) {
     const auto slope_at = [&](ivec2 at) {
         const vec2 normal = normals[at];
         return vec2(-normal.x, normal.y) / sqrt(max(1 - dot(normal, normal), 0.02f));
@@ -97,9 +99,9 @@ Relief integrate(const Cutout& cutout, const Parts& parts, Grid<vec2> normals) {
             source[at] -= 0.5f * dot(slope_at(at) + slope_at(cutout.is_inside(at + side) ? at + side : at), vec2(side));
     });
     Grid<float> heights = solve_poisson(cutout, std::move(source));
-    Relief relief = {std::move(normals), std::move(heights), radius_of(cutout)};
-    normalize_thickness(relief, parts);
-    return relief;
+    HeightField height_field = {std::move(normals), std::move(heights), radius_of(cutout)};
+    normalize_thickness(height_field, parts);
+    return height_field;
 }
 
 float radius_of(const Cutout& cutout) { return std::ranges::max(distances_in(cutout).values); }

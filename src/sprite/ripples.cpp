@@ -3,7 +3,7 @@
 namespace ooze::sprite {
 namespace {
 
-constexpr int kPokeSteps = 18; // a finger presses, and the dent rings twice
+constexpr int kPokeSteps = 18; // long enough for the dent to oscillate twice
 
 uvec2 reached_from(const Sheets& sheets, const Frame& frame, ivec2 corner, ivec2 cell) {
     uint64_t bits = 0;
@@ -20,29 +20,29 @@ uvec2 reached_from(const Sheets& sheets, const Frame& frame, ivec2 corner, ivec2
 
 } // namespace
 
-void Ripples::poke(const Sheets& sheets, const Frame& frame, vec2 place, float strength) {
-    const std::optional<ivec2> cell = sheets.cell_near(frame, place);
+void WaveDriver::poke(const Sheets& sheets, const Frame& frame, vec2 pixel, float strength) {
+    const std::optional<ivec2> cell = sheets.cell_near(frame, pixel);
     if (!cell || strength == 0) return;
-    pokes_.push_back({*cell, clamp(frame.to_cells(place), vec2(*cell), vec2(*cell + 1)), strength});
+    pokes_.push_back({*cell, clamp(frame.to_cells(pixel), vec2(*cell), vec2(*cell + 1)), strength});
 }
 
-void Ripples::jolt(vec2 change) {
-    constexpr float kHardest = 8, kGentlest = 1e-3f;
-    if (length(change) < kGentlest) return;
-    jolt_ = limited(vec3(jolt_ + change, 0), kHardest);
-    amplitude_ += length(jolt_);
+void WaveDriver::shake_by(vec2 change) {
+    constexpr float kMaxChange = 8, kMinChange = 1e-3f;
+    if (length(change) < kMinChange) return;
+    velocity_change_ = limited(vec3(velocity_change_ + change, 0), kMaxChange);
+    amplitude_ += length(velocity_change_);
 }
 
-WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, Vector<Source>& sources) {
+WaveJob WaveDriver::step(const Sheets& sheets, const Frame& frame, Vector<WaveSource>& sources) {
     constexpr float kCourant = 0.55f;
-    constexpr float kPokeForce = 2.4f, kSlosh = 0.008f; // cells a step, gained in a step
+    constexpr float kPokeForce = 2.4f, kSlosh = 0.008f; // cells per step^2
     const float cells = speed_ * kWaveSide * kFloatStep, substeps = std::ceil(cells / kCourant),
-                share = 1 / (substeps * substeps);
+                substep_squared = 1 / (substeps * substeps);
     WaveJob job = {.first_link = frame.first_link,
                    .first_source = int(sources.size()),
                    .middle = frame.to_cells(frame.middle()),
-                   .shake = -kSlosh * share * std::exchange(jolt_, vec2(0)),
-                   .speed_squared = cells * cells * share,
+                   .shake = -kSlosh * substep_squared * std::exchange(velocity_change_, vec2(0)),
+                   .speed_squared = cells * cells * substep_squared,
                    .kept = exp(-decay_ * kFloatStep / substeps),
                    .substeps = int(substeps)};
     amplitude_ *= exp(-decay_ * kFloatStep);
@@ -52,7 +52,7 @@ WaveJob Ripples::step(const Sheets& sheets, const Frame& frame, Vector<Source>& 
             poke.reached = reached_from(sheets, frame, corner, poke.cell);
         const float phase = (float(poke.age++) + 0.5f) / kPokeSteps;
         const float force = -kPokeForce * poke.strength * (1 - phase) * sin(4 * float(kPi) * phase);
-        sources.push_back({corner, poke.reached, poke.center, force * share});
+        sources.push_back({corner, poke.reached, poke.center, force * substep_squared});
         amplitude_ += 0.1f * abs(force);
     }
     std::erase_if(pokes_, [](const Poke& poke) { return poke.age == kPokeSteps; });

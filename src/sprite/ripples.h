@@ -4,21 +4,21 @@
 
 namespace ooze::sprite {
 
-/// What drives one sprite's waves, and whether any are left. It never looks at them, so it never waits for a GPU.
-class Ripples {
+/// Drives one sprite's waves, and estimates whether any are left. It never reads the waves, so never waits for a GPU.
+class WaveDriver {
 public:
-    /// Frame sides a second, and the rate at which the amplitude's logarithm falls.
-    Ripples(float speed, float decay) : speed_(speed), decay_(decay) {}
+    /// `speed` is in frame widths per second. Amplitude decays as exp(-`decay` t).
+    WaveDriver(float speed, float decay) : speed_(speed), decay_(decay) {}
 
-    /// At a place that shows, in pixels.
-    void poke(const Sheets& sheets, const Frame& frame, vec2 place, float strength);
-    /// A change in its velocity, in frame sides a second.
-    void jolt(vec2 change);
+    /// `pixel` must be a visible pixel of the frame.
+    void poke(const Sheets& sheets, const Frame& frame, vec2 pixel, float strength);
+    /// `change` is a change in the sprite's velocity, in frame widths per second.
+    void shake_by(vec2 change);
 
     bool is_still() const { return pokes_.empty() && amplitude_ < kStill; }
-    /// Adds this step's sources, and returns its job but for the slot.
-    WaveJob step(const Sheets& sheets, const Frame& frame, Vector<Source>& sources);
-    void serialize(auto& archive) { archive(pokes_, jolt_, amplitude_); }
+    /// Appends this step's sources, and returns the step's job with its slot unset.
+    WaveJob step(const Sheets& sheets, const Frame& frame, Vector<WaveSource>& sources);
+    void serialize(auto& archive) { archive(pokes_, velocity_change_, amplitude_); }
 
 private:
     static constexpr float kStill = 2e-3f; // cells
@@ -28,7 +28,7 @@ private:
         vec2 center;
         float strength;
         int age = 0;         ///< steps
-        int first_link = -1; ///< of the frame that `reached` is for
+        int first_link = -1; ///< identifies the frame for which `reached` was computed
         uvec2 reached{0};
 
         void serialize(auto& archive) { archive(cell, center, strength, age, first_link, reached); }
@@ -36,8 +36,8 @@ private:
 
     float speed_, decay_;
     Vector<Poke> pokes_;
-    vec2 jolt_{0};
-    float amplitude_ = 0; ///< cells; about the most that it can be
+    vec2 velocity_change_{0};
+    float amplitude_ = 0; ///< cells; an approximate upper bound
 };
 
 } // namespace ooze::sprite

@@ -14,12 +14,12 @@ uvec2 pack_texel(const Texel& texel) {
     return {glm::packUnorm4x8(texel.paint), maps.x | maps.y << 12 | maps.z << 24};
 }
 
-/// Appends the next level. It covers the same rectangle, so that a mirrored frame has mirrored levels.
-void halve(Vector<uvec2>& texels, ivec2 size) {
+/// Every mip level covers the same rectangle, so that a mirrored frame has mirrored levels.
+void append_mip_level(Vector<uvec2>& texels, ivec2 size) {
     const size_t first = texels.size() - size_t(size.x) * size.y;
     const ivec2 half = (size + 1) / 2;
     for_each_pixel(half, 0, [&](ivec2 at) {
-        const ivec2 low = at * size, end = low + size; // in parts of a texel, of which it has `half`
+        const ivec2 low = at * size, end = low + size; // in units of 1 / `half` of a source texel
         Texel sum = {vec4(0), vec3(0)};
         for_each_pixel((end - 1) / half - low / half + 1, 0, [&](ivec2 offset) {
             const ivec2 from = low / half + offset, overlap = min(end, (from + 1) * half) - max(low, from * half);
@@ -33,17 +33,17 @@ void halve(Vector<uvec2>& texels, ivec2 size) {
     });
 }
 
-/// Small, with hard edges and few colours.
-bool is_pixel_art(const Vector<Maps>& all) {
-    constexpr int kMostPixels = 96, kMostColors = 64;
-    return std::ranges::all_of(all, [](const Maps& maps) {
-        if (max(maps.cutout.size().x, maps.cutout.size().y) > kMostPixels + 2) return false;
+/// Whether every frame is small, with hard edges and few colours.
+bool is_pixel_art(const Vector<FrameMaps>& all) {
+    constexpr int kMaxPixels = 96, kMaxColors = 64;
+    return std::ranges::all_of(all, [](const FrameMaps& maps) {
+        if (max(maps.cutout.size().x, maps.cutout.size().y) > kMaxPixels + 2) return false;
         OrderedSet<uint32_t> colors, alphas;
-        for (const Bytes& paint : maps.cutout.paint.values) {
+        for (const Rgba8& paint : maps.cutout.paint.values) {
             colors.insert(paint.r | paint.g << 8 | paint.b << 16);
             alphas.insert(paint.a);
         }
-        return alphas.size() <= 4 && colors.size() <= kMostColors;
+        return alphas.size() <= 4 && colors.size() <= kMaxColors;
     });
 }
 
@@ -51,24 +51,26 @@ bool is_pixel_art(const Vector<Maps>& all) {
 
 int Sheets::add(const OozeSheetDef& def, Threads& threads) {
     constexpr size_t kMaxTexels = size_t(1) << 27;
-    const Vector<Maps> all = make_maps(def, threads);
+    const Vector<FrameMaps> all = make_maps(def, threads);
     size_t texels = texels_.size() + links_.size() / 2;
-    for (const Maps& maps : all) texels += maps.normals.values.size() * 3 / 2 + kWaveCells / 2;
-    if (texels > kMaxTexels) throw Error(OOZE_BAD_ARGUMENT, "a world's sprite sheets may take at most 1 GB", "image");
+    for (const FrameMaps& maps : all) texels += maps.normals.values.size() * 3 / 2 + kWaveCells / 2;
+    if (texels > kMaxTexels)
+        throw Error(OOZE_BAD_ARGUMENT,
+                    "a world's sprite sheets may take at most 1 GB; release some, or use smaller ones", "image");
     Sheet sheet = {.is_crisp = def.filter == OOZE_FILTER_AUTO ? is_pixel_art(all) : def.filter == OOZE_FILTER_CRISP};
-    for (const Maps& maps : all) add_links(sheet.frames.emplace_back(add_frame(maps)));
+    for (const FrameMaps& maps : all) add_links(sheet.frames.emplace_back(add_frame(maps)));
     sheet.texel_count = int(texels_.size()) - sheet.frames[0].first_texel;
     return table_.add(std::move(sheet));
 }
 
-Frame Sheets::add_frame(const Maps& maps) {
+Frame Sheets::add_frame(const FrameMaps& maps) {
     const Cutout& cutout = maps.cutout;
     const OozeSpriteFrame& given = maps.frame;
-    const bool is_turned = given.rotated != 0;
-    const ivec2 stored = cutout.size() - 2, size = is_turned ? ivec2(stored.y, stored.x) : stored;
+    const bool is_rotated = given.rotated != 0;
+    const ivec2 stored = cutout.size() - 2, size = is_rotated ? ivec2(stored.y, stored.x) : stored;
     const ivec2 skipped = cutout.corner + 1 - ivec2(given.x, given.y);
     const ivec2 top_left = ivec2(given.trim[0], given.trim[1]) +
-                           (is_turned ? ivec2(skipped.y, int(given.width) - skipped.x - stored.x) : skipped);
+                           (is_rotated ? ivec2(skipped.y, int(given.width) - skipped.x - stored.x) : skipped);
     Frame frame = {.full_size = {given.full_size[0], given.full_size[1]},
                    .size = cutout.is_empty() ? ivec2(0) : size,
                    .corner = {top_left.x - 0.5 * given.full_size[0], int(given.full_size[1]) - top_left.y - size.y},
@@ -79,16 +81,17 @@ Frame Sheets::add_frame(const Maps& maps) {
                    .radius = max(maps.radius, 0.5f),
                    .body_color = maps.body_color};
     for_each_pixel(size, 0, [&](ivec2 at) {
-        const ivec2 from = 1 + (is_turned ? ivec2(at.y, at.x) : ivec2(at.x, size.y - 1 - at.y));
+        const ivec2 from = 1 + (is_rotated ? ivec2(at.y, at.x) : ivec2(at.x, size.y - 1 - at.y));
         const vec2 normal = maps.normals[from];
         texels_.push_back(pack_texel({vec4(cutout.paint[from]) / 255.0f,
-                                      {is_turned ? vec2(-normal.y, normal.x) : normal, maps.transmittance[from]}}));
+                                      {is_rotated ? vec2(-normal.y, normal.x) : normal, maps.transmittance[from]}}));
     });
-    for (ivec2 level = size; level != ivec2(1); level = (level + 1) / 2, ++frame.levels) halve(texels_, level);
+    for (ivec2 level = size; level != ivec2(1); level = (level + 1) / 2, ++frame.levels)
+        append_mip_level(texels_, level);
     return frame;
 }
 
-// A cell lives only if all of its pixels are inside, so no gap is too thin to stop a wave.
+// A cell is live only if all of its pixels are inside, so even the thinnest gap stops a wave.
 void Sheets::add_links(const Frame& frame) {
     constexpr float kSlowest = 0.35f, kSlack = 1e-3f;
     Grid<float> speeds{ivec2(kWaveSide)};
@@ -129,7 +132,7 @@ Compaction Sheets::free_unused(Cleanup cleanup) {
     return links;
 }
 
-// A snapshot's sheets lie end to end, so each one's texels end where another's begin.
+// A snapshot's sheets lie end to end, so each sheet's texels end where another's begin.
 void Sheets::serialize(Archive& archive) {
     table_.serialize_with([&](Vector<Sheet>& sheets) { archive(sheets); });
     archive(texels_, links_);
@@ -151,19 +154,19 @@ bool Sheets::is_inside(const Frame& frame, ivec2 at) const {
            int(texels_[frame.first_texel + at.y * frame.size.x + at.x].x >> 24) >= frame.least_alpha;
 }
 
-bool Sheets::shows(const Frame& frame, vec2 place) const {
-    return is_inside(frame, floor(clamp(place - frame.corner, -1.0f, 1e6f)));
+bool Sheets::shows(const Frame& frame, vec2 pixel) const {
+    return is_inside(frame, floor(clamp(pixel - frame.corner, -1.0f, 1e6f)));
 }
 
 uint32_t Sheets::links_at(const Frame& frame, ivec2 cell) const {
     return cell == clamp(cell, 0, kWaveSide - 1) ? links_[frame.first_link + cell.y * kWaveSide + cell.x] : 0;
 }
 
-std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 place) const {
-    constexpr float kFurthest = 6; // cells
-    if (links_at(frame, floor(frame.to_cells(place))) != 0) return floor(frame.to_cells(place));
-    const int reach = int(kFurthest * frame.cell_size()) + 1;
-    const ivec2 start = floor(place - frame.corner);
+std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 pixel) const {
+    constexpr float kMaxDistance = 6; // cells
+    if (links_at(frame, floor(frame.to_cells(pixel))) != 0) return floor(frame.to_cells(pixel));
+    const int reach = int(kMaxDistance * frame.cell_size()) + 1;
+    const ivec2 start = floor(pixel - frame.corner);
     Grid<uint8_t> is_seen(ivec2(2 * reach + 1));
     Vector<ivec2> reached = {start};
     std::optional<ivec2> found;

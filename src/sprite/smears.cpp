@@ -2,18 +2,18 @@
 
 namespace ooze::sprite {
 
-void Smears::step(dvec3 foot, bool touches) {
-    constexpr size_t kMost = 256;
+void SpriteTrail::step(dvec3 foot, bool touches) {
+    constexpr size_t kMaxSegments = 256;
     ++steps_;
-    while (!smears_.empty() && (smears_.size() >= kMost || freshness_at(smears_.front().end_step) <= 0))
-        smears_.pop_front();
+    while (!segments_.empty() && (segments_.size() >= kMaxSegments || freshness_at(segments_.front().end_step) <= 0))
+        segments_.pop_front();
     if (!touches) return;
-    if (smears_.empty() || smears_.back().end_step != steps_ - 1) {
-        smears_.push_back({foot, foot, steps_, steps_, double(steps_)});
+    if (segments_.empty() || segments_.back().end_step != steps_ - 1) {
+        segments_.push_back({foot, foot, steps_, steps_, double(steps_)});
         return;
     }
-    // A piece lasts while the foot keeps its velocity, so that age runs evenly along it.
-    Smear& last = smears_.back();
+    // A segment is extended while the foot keeps its velocity, so that age varies linearly along the segment.
+    Smear& last = segments_.back();
     const int steps = steps_ - last.start_step;
     if (steps == 1) stride_ = foot - last.start;
     if (distance(foot, last.start + stride_ * double(steps)) <= slack_) {
@@ -22,7 +22,7 @@ void Smears::step(dvec3 foot, bool touches) {
         if (distance(foot, last.start) == 0) last.start_step = steps_;
     } else {
         stride_ = foot - last.end;
-        smears_.push_back({last.end, foot, last.end_step, steps_, last.distance + distance(last.start, last.end)});
+        segments_.push_back({last.end, foot, last.end_step, steps_, last.distance + distance(last.start, last.end)});
     }
 }
 

@@ -1,15 +1,15 @@
-// Sprites as both processors hold them. Compiles as GLSL and as C++.
+// Sprites as both the CPU and the GPU hold them. Compiles as GLSL and as C++.
 #ifndef OOZE_SPRITE_LAYOUT_GLSL
 #define OOZE_SPRITE_LAYOUT_GLSL
 #include "core/shared.glsl"
 
-// Its alpha has not multiplied it.
+// The colour is not premultiplied by alpha.
 struct Texel {
     vec4 paint; // sRGB
     vec3 maps;  // the normal's x and y, and the transmittance
 };
 
-// As whole numbers, which can be blended before they are scaled.
+// Unpacks a texel to unscaled integer values, which can be blended before they are scaled.
 SHARED Texel fields_of(uvec2 bits) {
     Texel texel;
     texel.paint = vec4((uvec4(bits.x) >> uvec4(0u, 8u, 16u, 24u)) & 255u);
@@ -31,14 +31,14 @@ CONSTANT int kMeshSide = kWaveSide / kCellsInQuad + 1;
 CONSTANT int kMeshVertices = kMeshSide * kMeshSide;
 CONSTANT float kMostShift = 4.0f; // cells by which a vertex may move
 
-// What is drawn of one sprite's waves: each cell's slope, curvature and height, and then each vertex's shift, as
-// halves.
+// The size of one sprite's display data: each cell's slope, curvature and height, and then each vertex's shift, as half
+// floats.
 CONSTANT int kShownSize = kWaveCells + kMeshVertices;
 
-// Drives the cells of a square, 8 across, that a wave could reach from its middle.
-struct Source {
+// Drives the cells of an 8 x 8 square that a wave could reach from the square's centre.
+struct WaveSource {
     ivec2 corner;
-    uvec2 reached; // a bit for each
+    uvec2 reached; // one bit for each cell
     vec2 center;
     float force;
     float unused;
@@ -47,12 +47,12 @@ struct Source {
 // One step of one sprite's waves. Lengths are cells, and times are substeps.
 struct WaveJob {
     int slot;
-    int first_link; // of its frame
+    int first_link; // first link of the sprite's frame
     int first_source, end_source;
     vec2 middle;
-    vec2 shake; // the force on each cell, by its place from the middle
+    vec2 shake; // force on a cell, per cell of offset from `middle`
     float speed_squared;
-    float kept; // of the amplitude
+    float kept; // fraction of the amplitude that a substep keeps
     int substeps;
     int is_new;
 };

@@ -1,23 +1,23 @@
 // The wave equation on one cell. Compiles as GLSL and as C++. Lengths are cells, and times are substeps.
 //
-// A cell's links are four bytes: how fast a wave crosses to the right, left, top and bottom. That is the cosine of the
-// surface's slope, and 0 where the outline is in the way, which reflects it.
+// A cell's links are four bytes: the speeds at which a wave crosses to the right, left, top and bottom. A speed is the
+// cosine of the surface's slope, or 0 at the outline, which reflects the wave.
 #include "sprite/sprite_types.glsl"
 
-CONSTANT float kViscosity = 0.1f; // takes out the ripples that are too short for the grid
-CONSTANT float kWobble = 0.2f;    // radians a step, at which a body springs back as a whole
+CONSTANT float kViscosity = 0.1f; // damps the ripples that are too short for the grid
+CONSTANT float kWobble = 0.2f;    // radians per step, at which a body springs back as a whole
 
-// A cell's state is its height and its rate. This is what its neighbours feel of it.
-SHARED float felt(vec2 state) { return state.x + kViscosity * state.y; }
+// A cell's state is its height and rate. Neighbours see the height plus a viscous term.
+SHARED float viscous_height(vec2 state) { return state.x + kViscosity * state.y; }
 
 SHARED vec2 advanced(WaveJob job, vec2 state, vec4 links, vec4 neighbours, float force) {
     float slowness = max(max(links.x, links.y), max(links.z, links.w)), wobble = kWobble / float(job.substeps);
-    float rate = state.y + job.speed_squared * slowness * dot(links, neighbours - felt(state)) -
+    float rate = state.y + job.speed_squared * slowness * dot(links, neighbours - viscous_height(state)) -
                  wobble * wobble * state.x + force;
     return slowness > 0.0f ? vec2(state.x + rate, rate) * job.kept : vec2(0.0f);
 }
 
-SHARED float force_of(Source source, ivec2 cell) {
+SHARED float force_of(WaveSource source, ivec2 cell) {
     ivec2 at = cell - source.corner;
     if (at.x < 0 || at.y < 0 || at.x > 7 || at.y > 7) return 0.0f;
     vec2 offset = vec2(cell) + 0.5f - source.center;
@@ -27,20 +27,20 @@ SHARED float force_of(Source source, ivec2 cell) {
 
 SHARED float shake_on(WaveJob job, ivec2 cell) { return dot(job.shake, vec2(cell) + 0.5f - job.middle); }
 
-SHARED uvec2 shown_of(float height, vec4 links, vec4 neighbours) {
+SHARED uvec2 display_texel_of(float height, vec4 links, vec4 neighbours) {
     vec4 rises = min(links * 255.0f, vec4(1.0f)) * (neighbours - height);
     return uvec2(packHalf2x16(0.5f * vec2(rises.x - rises.y, rises.z - rises.w)),
                  packHalf2x16(vec2(dot(rises, vec4(1.0f)), height)));
 }
 
-// Of a cell in a vertex's mean height.
+// The weight of a cell in a vertex's mean height.
 SHARED float weight_in(ivec2 vertex, ivec2 cell) {
     vec2 near = float(kCellsInQuad) - abs(vec2(cell - vertex * kCellsInQuad) + 0.5f);
     return near.x * near.y;
 }
 
-// A crest swells the body where it is. `sum` is of the weighted heights around, and then of the weights.
-SHARED uvec2 shift_of(WaveJob job, ivec2 vertex, vec2 sum) {
+// A crest swells the body locally. `sum` holds the weighted sum of nearby heights, and the sum of the weights.
+SHARED uvec2 vertex_shift_of(WaveJob job, ivec2 vertex, vec2 sum) {
     vec2 outward = vec2(vertex * kCellsInQuad) - job.middle;
     vec2 shift = outward * (1.6f * sum.x / ((sum.y + 2.0f) * (length(outward) + 10.0f)));
     return uvec2(packHalf2x16(shift / sqrt(1.0f + dot(shift, shift) / (kMostShift * kMostShift))), 0u);

@@ -6,15 +6,15 @@ const int kRun = 16, kGroupSize = kWaveCells / kRun;
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Constants { ivec4 unused; };
 layout(std430, binding = 0) restrict readonly buffer Jobs { WaveJob jobs[]; };
-layout(std430, binding = 1) restrict readonly buffer Sources { Source sources[]; };
+layout(std430, binding = 1) restrict readonly buffer Sources { WaveSource sources[]; };
 layout(std430, binding = 2) restrict readonly buffer Links { uint all_links[]; };
 layout(std430, binding = 3) restrict buffer States { vec2 all_states[]; };
 layout(std430, binding = 4) restrict writeonly buffer Shown { uvec2 shown[]; };
 
 shared float heights[kWaveCells];
 
-// No link leads off the square, so what is read there has no weight.
-vec4 around(int cell) {
+// No link leads off the square, so the wrapped values read at its edges have no weight.
+vec4 neighbour_heights(int cell) {
     const int kLast = kWaveCells - 1;
     return vec4(heights[cell + 1 & kLast], heights[cell - 1 & kLast], heights[cell + kWaveSide & kLast],
                 heights[cell - kWaveSide & kLast]);
@@ -35,15 +35,16 @@ void main() {
         forces[i] = shake_on(job, foot + ivec2(0, i));
     }
     for (int number = job.first_source; number < job.end_source; ++number) {
-        Source source = sources[number];
+        WaveSource source = sources[number];
         if (uint(foot.x - source.corner.x) > 7u) continue;
         FOR_UNROLLED (i, kRun) forces[i] += force_of(source, foot + ivec2(0, i));
     }
     for (int substep = 0; substep < job.substeps; ++substep) {
-        FOR_UNROLLED (i, kRun) heights[first + i * kWaveSide] = felt(states[i]);
+        FOR_UNROLLED (i, kRun) heights[first + i * kWaveSide] = viscous_height(states[i]);
         barrier();
         FOR_UNROLLED (i, kRun)
-            states[i] = advanced(job, states[i], unpackUnorm4x8(links[i]), around(first + i * kWaveSide), forces[i]);
+            states[i] =
+                advanced(job, states[i], unpackUnorm4x8(links[i]), neighbour_heights(first + i * kWaveSide), forces[i]);
         barrier();
     }
 
@@ -53,7 +54,8 @@ void main() {
     FOR_UNROLLED (i, kRun) {
         int cell = first + i * kWaveSide;
         all_states[job.slot * kWaveCells + cell] = states[i];
-        shown[job.slot * kShownSize + cell] = shown_of(states[i].x, unpackUnorm4x8(links[i]), around(cell));
+        shown[job.slot * kShownSize + cell] =
+            display_texel_of(states[i].x, unpackUnorm4x8(links[i]), neighbour_heights(cell));
     }
     for (int number = lane; number < kMeshVertices; number += kGroupSize) {
         ivec2 vertex = ivec2(number % kMeshSide, number / kMeshSide);
@@ -65,6 +67,6 @@ void main() {
                 if (height != kDead) sum += weight_in(vertex, ivec2(x, y)) * vec2(height, 1.0);
             }
         }
-        shown[job.slot * kShownSize + kWaveCells + number] = shift_of(job, vertex, sum);
+        shown[job.slot * kShownSize + kWaveCells + number] = vertex_shift_of(job, vertex, sum);
     }
 }

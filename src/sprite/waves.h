@@ -7,30 +7,30 @@
 
 namespace ooze::sprite {
 
-/// One step's work.
+/// The wave jobs of one step.
 struct WaveOrders {
     Vector<WaveJob> jobs;
-    Vector<Source> sources;
-    int slots = 0; ///< above every job's
+    Vector<WaveSource> sources;
+    int slots = 0; ///< greater than every job's slot
 };
 
-/// The waves of the sprites that have any, each in a slot.
+/// Simulates the waves of the sprites that have any, each sprite in a slot.
 class Waves {
 public:
     virtual ~Waves() = default;
 
-    virtual void step(const WaveOrders& orders, bool is_timed) = 0;
-    /// Of the last step, which must have been timed. These two wait for a GPU.
+    virtual void step(const WaveOrders& batch, bool is_timed) = 0;
+    /// The duration of the last step, which must have been timed. This function and read() wait for the GPU.
     virtual double step_ms() = 0;
-    /// See kShownSize.
+    /// One slot's display data; see kWaveDisplaySize.
     virtual Vector<uvec2> read(int slot) = 0;
-    /// All the slots, end to end. Needs a queue.
+    /// The display data of all slots, end to end. Needs a GPU queue.
     virtual const gpu::Buffer& shown() = 0;
-    /// Each cell's height and rate, in the slots of the last step's jobs, in their order. It waits for a GPU.
+    /// Each cell's height and rate, for the slots of the last step's jobs, in job order. Waits for the GPU.
     virtual Vector<vec2> states(const WaveOrders& last) = 0;
-    /// In place of all that it holds.
+    /// Replaces the whole state with the result of states().
     virtual void restore(const WaveOrders& last, std::span<const vec2> states) = 0;
-    /// After jobs of the last step were dropped, or their links were moved.
+    /// Call after jobs of the last step were dropped, or their links were moved.
     virtual void revise(const WaveOrders& last) = 0;
 };
 

@@ -9,7 +9,7 @@
 namespace ooze::soft {
 namespace {
 
-/// The sloppy way ignores how faces are joined, so it can thin out a mesh of many small parts.
+/// Sloppy simplification ignores connectivity, so it can thin out a mesh of many small parts.
 Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
     Patch coarse = patch;
     auto* const indices = reinterpret_cast<unsigned*>(&coarse.faces[0].x);
@@ -24,19 +24,20 @@ Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
     return coarse;
 }
 
-/// Simplifying keeps some of the points and cuts off what lies between, which would then sink into the floor.
-void match_reach(Patch& cage, const Patch& detailed) {
+/// Moves the cage out to the detailed mesh's extents. Simplification cuts off what lies between the kept points, and
+/// those parts would sink into the floor.
+void match_extents(Patch& cage, const Patch& detailed) {
     constexpr int kDirections = 600, kRounds = 12;
-    constexpr float kAllowance = 0.006f; // the points that bear it are pressed in further than the skin between them
+    constexpr float kAllowance = 0.006f; // the supporting points are pressed in further than the skin between them
     const auto furthest = [](auto& points, vec3 direction) {
         return std::ranges::max_element(points, {}, [&](vec3 p) { return dot(p, direction); });
     };
     Vector<vec4> planes;
     for (int i = 0; i < kDirections + 6; ++i) {
-        const float y = 1 - float(2 * i + 1) / kDirections, turn = 2.399963f * float(i); // a Fibonacci lattice
+        const float y = 1 - float(2 * i + 1) / kDirections, azimuth = 2.399963f * float(i); // a Fibonacci lattice
         vec3 direction(0);
         if (i < kDirections)
-            direction = {sqrt(1 - y * y) * cos(turn), y, sqrt(1 - y * y) * sin(turn)};
+            direction = {sqrt(1 - y * y) * cos(azimuth), y, sqrt(1 - y * y) * sin(azimuth)};
         else
             direction[i % 3] = i % 2 == 0 ? 1 : -1;
         planes.emplace_back(direction, dot(*furthest(detailed.points, direction), direction) + kAllowance);
@@ -58,7 +59,7 @@ Patch cage_for(const Patch& detailed, int max_points) {
     for (int tries = 0; tries < 4 && is_too_fine(); ++tries)
         cage = simplified(cage, int(cage.faces.size() * max_points / cage.points.size()) - 1, false);
     for (int faces = 2 * max_points; is_too_fine(); faces = faces * 3 / 4) cage = simplified(detailed, faces, true);
-    if (!cage.points.empty()) match_reach(cage, detailed);
+    if (!cage.points.empty()) match_extents(cage, detailed);
     return cage;
 }
 

@@ -4,7 +4,7 @@
 
 namespace ooze::soft {
 
-/// A coarser surface, with at most so many points, that reaches as far in every direction.
+/// A coarser surface, with at most `max_points` points, that has the same extent in every direction.
 Patch cage_for(const Patch& detailed, int max_points);
 
 } // namespace ooze::soft

@@ -6,9 +6,9 @@
 namespace ooze::soft {
 namespace {
 
-constexpr double kTie = 1e-6;
+constexpr double kAnchorStiffness = 1e-6;
 
-/// Takes from a load whatever would move or turn the whole.
+/// Removes the net force and torque from a load.
 void balance(Vector<dvec3>& load, std::span<const vec3> points) {
     dvec3 center(0), force(0), torque(0);
     for (size_t i = 0; i < load.size(); ++i) {
@@ -31,7 +31,7 @@ void balance(Vector<dvec3>& load, std::span<const vec3> points) {
 
 Flexibility::Flexibility(std::span<const vec3> points)
     : points_(points), side_(3 * points.size()), matrix_(side_ * side_) {
-    for (size_t i = 0; i < side_; ++i) matrix_[i * side_ + i] = 1 / kTie;
+    for (size_t i = 0; i < side_; ++i) matrix_[i * side_ + i] = 1 / kAnchorStiffness;
 }
 
 void Flexibility::add_spring(int a, int b) {
@@ -53,10 +53,10 @@ void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
     for (const dvec3& force : pressure) squared += dot(force, force);
     for (dvec3& force : pressure) force *= sqrt(constant / squared);
     balance(pressure, points_);
-    stiffen(moved_by(pressure), work_of(pressure));
+    stiffen(displacement_under(pressure), work_of(pressure));
 }
 
-Vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
+Vector<double> Flexibility::displacement_under(std::span<const dvec3> load) const {
     Vector<double> moved(side_);
     for (size_t row = 0; row < side_; ++row)
         moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
@@ -64,13 +64,13 @@ Vector<double> Flexibility::moved_by(std::span<const dvec3> load) const {
 }
 
 double Flexibility::work_of(std::span<const dvec3> load) const {
-    const Vector<double> moved = moved_by(load);
+    const Vector<double> moved = displacement_under(load);
     return std::inner_product(moved.begin(), moved.end(), &load[0].x, 0.0);
 }
 
 // By the Sherman-Morrison formula.
-void Flexibility::stiffen(Vector<double> moved, double give) {
-    const double scale = 1 / sqrt(1 + give);
+void Flexibility::stiffen(Vector<double> moved, double compliance) {
+    const double scale = 1 / sqrt(1 + compliance);
     for (double& each : moved) each *= scale;
     for (size_t row = 0; row < side_; ++row) {
         const double factor = moved[row];
@@ -90,15 +90,15 @@ double Flexibility::between(int a, int b) const {
 }
 
 double Flexibility::bounce() const {
-    constexpr float kFoot = 0.12f; // of its height, the part that bears it
+    constexpr float kFoot = 0.12f; // the fraction of the body's height that bears its weight
     double logarithms = 0;
     for (int side = 0; side < 6; ++side) {
         dvec3 down(0);
         down[side / 2] = side % 2 == 0 ? 1 : -1;
         const auto depth_of = [&](vec3 point) { return dot(dvec3(point), down); };
         const auto [top, bottom] = std::ranges::minmax(points_, {}, depth_of);
-        const auto bears = [&, least = depth_of(mix(bottom, top, kFoot))](vec3 point) {
-            return depth_of(point) >= least;
+        const auto bears = [&, min_depth = depth_of(mix(bottom, top, kFoot))](vec3 point) {
+            return depth_of(point) >= min_depth;
         };
         const double borne = double(points_.size()) / double(std::ranges::count_if(points_, bears));
         Vector<dvec3> load(points_.size());

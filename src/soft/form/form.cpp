@@ -16,7 +16,7 @@ vec3 mean_of(std::span<const vec3> points) {
 }
 
 bool is_flat(std::span<const vec3> points) {
-    constexpr double kThinnest = 3e-4; // of its longest side, as a root mean square
+    constexpr double kThinnest = 3e-4; // fraction of the longest side, as a root mean square
     if (points.size() < 4) return true;
     const vec3 mean = mean_of(points);
     glm::dmat3 spread(1e-14);
@@ -26,13 +26,13 @@ bool is_flat(std::span<const vec3> points) {
     return !((thinness[0][0] + thinness[1][1] + thinness[2][2]) * kThinnest * kThinnest < 1);
 }
 
-/// Of the springs at a point, the three that are furthest from one plane, with one of `firsts` among them.
-void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::span<const int> others,
-                Vector<Corner>& corners) {
-    constexpr float kLeastSquareness = 0.3f;
+/// Adds the tetrahedron of the three least coplanar springs at a point, one of which leads to a point in `firsts`.
+void add_corner(const CollisionHull& hull, int point, std::span<const int> firsts, std::span<const int> others,
+                Vector<FoldTetrahedron>& corners) {
+    constexpr float kMinSquareness = 0.3f;
     const auto toward = [&](int other) { return normalize(hull.points[other] - hull.points[point]); };
-    float best = kLeastSquareness;
-    Corner corner(-1);
+    float best = kMinSquareness;
+    FoldTetrahedron corner(-1);
     for (const int a : firsts) {
         for (const int b : others) {
             for (const int c : others) {
@@ -47,18 +47,18 @@ void add_corner(const Hull& hull, int point, std::span<const int> firsts, std::s
     if (corner.x >= 0) corners.push_back(corner);
 }
 
-/// One at each point. Where a hull has limbs or parts, also one at each end of each brace.
-Vector<Corner> corners_of(const Hull& hull, const Network& network) {
-    constexpr size_t kMostTried = 16;
+/// One tetrahedron at each point, and for a concave hull also one at each end of each brace.
+Vector<FoldTetrahedron> corners_of(const CollisionHull& hull, const SpringNetwork& network) {
+    constexpr size_t kMaxNeighbours = 16;
     Vector<Vector<int>> joined(hull.points.size());
     for (const Spring& spring : network.springs) {
         joined[spring.a].push_back(spring.b);
         joined[spring.b].push_back(spring.a);
     }
     const auto around = [&](int point) {
-        return std::span(joined[point].data(), min(joined[point].size(), kMostTried));
+        return std::span(joined[point].data(), min(joined[point].size(), kMaxNeighbours));
     };
-    Vector<Corner> corners;
+    Vector<FoldTetrahedron> corners;
     for (int point = 0; point < int(joined.size()); ++point)
         add_corner(hull, point, around(point), around(point), corners);
     for (const Spring& spring : network.springs) {
@@ -77,7 +77,7 @@ Form make_form(Patch mesh, int max_points) {
     for (const vec3& point : mesh.points) bounds.include(point);
     Form form = {.center = bounds.center(), .size = max_of(bounds.size())};
     for (vec3& point : mesh.points) point = form.from_mesh(point);
-    mesh = welded(mesh, kWeld);
+    mesh = weld_points(mesh, kWeld);
     if (is_flat(mesh.points))
         throw Error(OOZE_BAD_ARGUMENT,
                     "the mesh is flat, but a soft body needs a thickness of a thousandth of its length", "mesh");
@@ -95,8 +95,8 @@ Form make_form(Patch mesh, int max_points) {
     form.center += dvec3(mean) * form.size;
     for (const ivec3& face : mesh.faces)
         form.volume += dot(mesh.points[face.x], cross(mesh.points[face.y], mesh.points[face.z])) / 6;
-    form.hull = Hull(std::move(mesh));
-    form.network = network_for(form.hull);
+    form.hull = CollisionHull(std::move(mesh));
+    form.network = build_spring_network(form.hull);
     form.corners = corners_of(form.hull, form.network);
     return form;
 }

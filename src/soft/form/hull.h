@@ -13,36 +13,36 @@ struct Patch {
     Vector<ivec3> faces;
 };
 
-/// Between the faces (a, b, left) and (b, a, right).
-struct Edge {
+/// The edge between the faces (a, b, left) and (b, a, right).
+struct HullEdge {
     int a, b, left, right;
     bool is_flat;
 
     void serialize(auto& archive) { archive(a, b, left, right, is_flat); }
 };
 
-/// A surface, with what collision needs to know of how it is joined.
-struct Hull : Patch {
-    Hull() = default;
-    explicit Hull(Patch patch);
+/// A surface with the connectivity that collision detection needs.
+struct CollisionHull : Patch {
+    CollisionHull() = default;
+    explicit CollisionHull(Patch patch);
 
     std::span<const int> neighbours_of(int point) const {
         return {&neighbours_[first_neighbour_[point]], size_t(first_neighbour_[point + 1] - first_neighbour_[point])};
     }
-    /// So few edges that every way of parting two can be tried.
+    /// Whether the hull is convex, with so few edges that every separating axis can be tested.
     bool is_simple() const { return is_convex && edges.size() <= kMaxSimpleEdges; }
     void serialize(auto& archive) { archive(points, faces, edges, is_convex, first_neighbour_, neighbours_); }
 
     static constexpr size_t kMaxSimpleEdges = 36;
 
-    Vector<Edge> edges;
+    Vector<HullEdge> edges;
     bool is_convex = false;
 
 private:
     Vector<int> first_neighbour_, neighbours_;
 };
 
-/// Twice its area, along its normal.
+/// A triangle's normal times twice its area.
 inline vec3 area_of(vec3 a, vec3 b, vec3 c) { return cross(b - a, c - a); }
 
 /// As direction_or(), for a vector of any size.

@@ -31,10 +31,10 @@ void drop_unused(Patch& patch) {
 
 struct Neighbour {
     int face;
-    bool disagrees; ///< it runs the same way along the edge that they share
+    bool disagrees; ///< the two faces run the same way along their shared edge
 };
 
-/// Across the edges that have just two faces.
+/// Each face's neighbours across the edges that have exactly two faces.
 Vector<Vector<Neighbour>> neighbours_of_faces(const Patch& patch) {
     struct Side {
         std::pair<int, int> ends;
@@ -90,8 +90,8 @@ void face_outward(Patch& patch) {
     }
 }
 
-/// Cuts off the best-shaped corner again and again.
-void fill(Vector<int> rim, Patch& patch) {
+/// Ear clipping, best-shaped ear first.
+void fill_hole(Vector<int> rim, Patch& patch) {
     vec3 normal(0);
     for (size_t i = 0; i < rim.size(); ++i)
         normal += area_of(patch.points[rim[0]], patch.points[rim[i]], patch.points[rim[(i + 1) % rim.size()]]);
@@ -112,8 +112,8 @@ void fill(Vector<int> rim, Patch& patch) {
 
 } // namespace
 
-Patch welded(const Patch& patch, float tolerance) {
-    // No mesh has many points in one plane across this.
+Patch weld_points(const Patch& patch, float tolerance) {
+    // Points are sorted along an arbitrary direction, in which no mesh has many at the same height.
     const auto along = [&](int point) { return dot(dvec3(patch.points[point]), dvec3(0.4367, 0.7198, 0.5396)); };
     Vector<int> order(patch.points.size()), kept, joined(patch.points.size());
     std::iota(order.begin(), order.end(), 0);
@@ -137,7 +137,7 @@ void tidy(Patch& patch) {
 }
 
 void cap_holes(Patch& patch) {
-    // The sides that no face runs back along. As many lead out of a point as into it.
+    // The half-edges that have no opposite. As many lead out of a point as into it.
     std::multiset<std::pair<int, int>> missing;
     for (const ivec3& face : patch.faces) {
         for (int k = 0; k < 3; ++k) {
@@ -150,7 +150,7 @@ void cap_holes(Patch& patch) {
             const int next = missing.extract(missing.lower_bound({path.back(), 0})).value().second;
             const auto start = std::ranges::find(path, next);
             if (start != path.end()) {
-                fill({start, path.end()}, patch);
+                fill_hole({start, path.end()}, patch);
                 path.erase(start, path.end());
             }
             path.push_back(next);

@@ -1,12 +1,12 @@
-// Makes any triangles into a closed surface that faces out.
+// Repairs arbitrary triangles into a closed surface that faces out.
 #pragma once
 
 #include "soft/form/hull.h"
 
 namespace ooze::soft {
 
-/// Joins points that are within `tolerance`, and tidies.
-Patch welded(const Patch& patch, float tolerance);
+/// Merges points that are within `tolerance` of each other, and then calls tidy().
+Patch weld_points(const Patch& patch, float tolerance);
 
 /// Drops repeated faces, faces with a corner twice, and unused points. Turns each part's faces outward.
 void tidy(Patch& patch);

@@ -8,26 +8,27 @@
 namespace ooze::soft {
 namespace {
 
-// How many times as much as one spring two points may give. A limb may swing, so that is more across open air.
-constexpr double kMostGiveWithin = 2, kMostGiveAcross = 12;
-// What gives this much is free to fold, and the shortest spring will do.
+// The compliance allowed between two points, relative to one spring. A limb may swing, so more is allowed across open
+// air.
+constexpr double kMaxComplianceInside = 2, kMaxComplianceOutside = 12;
+// Points with this compliance are free to fold, and the shortest spring will do.
 constexpr double kLoose = 300;
 
-class Builder {
+class SpringNetworkBuilder {
 public:
-    explicit Builder(const Hull& hull) : hull_(hull), flexibility_(hull.points) {}
+    explicit SpringNetworkBuilder(const CollisionHull& hull) : hull_(hull), flexibility_(hull.points) {}
 
-    Network build() {
-        for (const Edge& edge : hull_.edges) add(edge.a, edge.b, Role::kEdge);
-        for (const Edge& edge : hull_.edges) {
+    SpringNetwork build() {
+        for (const HullEdge& edge : hull_.edges) add(edge.a, edge.b, Role::kEdge);
+        for (const HullEdge& edge : hull_.edges) {
             if (edge.is_flat && span_of(edge.left, edge.right) < 1.3f * span_of(edge.a, edge.b))
                 add(edge.left, edge.right, Role::kAcross);
         }
-        brace(kMostGiveWithin, true);
-        brace(kMostGiveAcross, false);
+        brace(kMaxComplianceInside, true);
+        brace(kMaxComplianceOutside, false);
         flexibility_.add_volume(hull_.faces, kVolumeSprings);
-        Network network = {.bounce = flexibility_.bounce()};
-        form_teams(network);
+        SpringNetwork network = {.bounce = flexibility_.bounce()};
+        group_independent_springs(network);
         return network;
     }
 
@@ -43,15 +44,16 @@ private:
     }
 
     bool is_within(int a, int b) const {
-        return hull_.is_convex || std::ranges::all_of(std::array{0.5f, 0.15f, 0.85f, 0.32f, 0.68f}, [&](float share) {
-                   const vec3 place = mix(hull_.points[a], hull_.points[b], share);
-                   return winding_number(hull_.faces, [&](int point) { return hull_.points[point] - place; }) > 0.4f;
+        return hull_.is_convex ||
+               std::ranges::all_of(std::array{0.5f, 0.15f, 0.85f, 0.32f, 0.68f}, [&](float fraction) {
+                   const vec3 position = mix(hull_.points[a], hull_.points[b], fraction);
+                   return winding_number(hull_.faces, [&](int point) { return hull_.points[point] - position; }) > 0.4f;
                });
     }
 
-    /// Joins the two points that give most, until none give too much. A new spring never makes a pair give more, so
-    /// only the head of the queue needs a fresh figure (Minoux 1978).
-    void brace(double most_give, bool only_within) {
+    /// Joins the two most compliant points until no pair is too compliant. A new spring never raises a compliance, so
+    /// only the head of the queue needs recomputing (lazy greedy, Minoux 1978).
+    void brace(double max_compliance, bool only_within) {
         struct Pair {
             double need;
             int a, b;
@@ -59,8 +61,10 @@ private:
         };
         std::priority_queue<Pair> queue;
         const auto need_of = [&](int a, int b) {
-            const double give = flexibility_.between(a, b);
-            return give > most_give ? min(give, kLoose) / (only_within ? sqrt(span_of(a, b)) : span_of(a, b)) : 0;
+            const double compliance = flexibility_.between(a, b);
+            return compliance > max_compliance
+                       ? min(compliance, kLoose) / (only_within ? sqrt(span_of(a, b)) : span_of(a, b))
+                       : 0;
         };
         const auto offer = [&](const Pair& pair) {
             if (pair.need > 0) queue.push(pair);
@@ -78,9 +82,9 @@ private:
         }
     }
 
-    void form_teams(Network& network) const {
+    void group_independent_springs(SpringNetwork& network) const {
         Vector<Spring> left = springs_;
-        for (size_t joined = kTeam; joined >= kTeam;) {
+        for (size_t joined = kSpringGroupSize; joined >= kSpringGroupSize;) {
             Vector<bool> is_taken(hull_.points.size());
             joined = 0;
             for (Spring& spring : left) {
@@ -88,15 +92,15 @@ private:
                 is_taken[spring.a] = is_taken[spring.b] = true;
                 std::swap(spring, left[joined++]);
             }
-            joined -= joined % kTeam;
+            joined -= joined % kSpringGroupSize;
             network.springs.insert(network.springs.end(), left.begin(), left.begin() + ptrdiff_t(joined));
             left.erase(left.begin(), left.begin() + ptrdiff_t(joined));
         }
-        network.in_teams = network.springs.size();
+        network.grouped_count = network.springs.size();
         network.springs.insert(network.springs.end(), left.begin(), left.end());
     }
 
-    const Hull& hull_;
+    const CollisionHull& hull_;
     Flexibility flexibility_;
     Vector<Spring> springs_;
     OrderedSet<std::pair<int, int>> joined_;
@@ -104,6 +108,6 @@ private:
 
 } // namespace
 
-Network network_for(const Hull& hull) { return Builder(hull).build(); }
+SpringNetwork build_spring_network(const CollisionHull& hull) { return SpringNetworkBuilder(hull).build(); }
 
 } // namespace ooze::soft

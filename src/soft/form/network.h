@@ -4,7 +4,7 @@
 
 namespace ooze::soft {
 
-/// A body resists a change of volume as so many of its springs would.
+/// A body resists a change of volume as this many of its springs would.
 inline constexpr double kVolumeSprings = 10;
 
 enum class Role { kEdge, kAcross, kBrace };
@@ -16,15 +16,16 @@ struct Spring {
     float per_length = 1 / length;
 };
 
-inline constexpr int kTeam = 4;
+inline constexpr int kSpringGroupSize = 4;
 
-struct Network {
+struct SpringNetwork {
     Vector<Spring> springs;
-    double bounce;         ///< see Flexibility
-    uint64_t in_teams = 0; ///< the first springs come in teams, which share no point, so a processor can overlap them
+    double bounce; ///< see Flexibility::bounce()
+    /// This many springs come first, in groups that share no point, so that a CPU can overlap their work.
+    uint64_t grouped_count = 0;
 };
 
 /// A spring on each edge, across each flat quadrilateral, and wherever else the hull could fold.
-Network network_for(const Hull& hull);
+SpringNetwork build_spring_network(const CollisionHull& hull);
 
 } // namespace ooze::soft
