@@ -13,7 +13,7 @@ inline constexpr float kCellSize = 1.0f / 64;
 
 /// The ground is a square of triangles `level_size` metres wide, in quads of a quarter of a metre.
 stage::Scene ball_scene(int particles, float level_size);
-/// A square of blobs with molds and eyes, on that ground.
+/// A square grid of blobs with molds and eyes, on the ground of ball_scene().
 stage::Scene character_scene(int side, int particles, float level_size, double radii_apart = 4.4);
 
 inline double median(std::vector<double> values) {
@@ -21,14 +21,14 @@ inline double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-struct Timing {
-    double ms;     ///< the median frame
-    double height; ///< of the centre after the last frame, which shows that two solvers did the same work
+struct FrameTiming {
+    double ms;     ///< median frame time
+    double height; ///< height of the centre after the last frame, m; shows that two solvers did the same work
 };
 
-/// The baselines are MLS-MPM as it is usually written, on a dense grid with a plane for a floor. They have the same
-/// material, but no surface tension, level or packing. They start from the particles of ball_scene().
-Timing time_scalar_baseline(std::span<const OozeParticle> start, int frames);
-Timing time_three_pass_baseline(std::span<const OozeParticle> start, int frames, const OozeGpuRunner& runner);
+/// The baselines are textbook MLS-MPM on a dense grid, with a plane for a floor. They use Ooze's material model, but
+/// have no surface tension, level or packing. They start from the particles of ball_scene().
+FrameTiming time_scalar_baseline(std::span<const OozeParticle> start, int frames);
+FrameTiming time_three_pass_baseline(std::span<const OozeParticle> start, int frames, const OozeGpuRunner& runner);
 
 } // namespace bench

@@ -15,7 +15,7 @@ Def default_def(void (*init)(Def*, size_t)) {
     return def;
 }
 
-/// On one thread.
+/// An empty world that runs on one thread.
 inline stage::WorldHandle make_bare_world(bool has_floor) {
     OozeWorldDef def = default_def(ooze_world_def_init);
     def.floor = has_floor ? 1 : 0;

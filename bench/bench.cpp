@@ -24,36 +24,36 @@ using stage::Simulation;
 
 constexpr float kLevelSize = 4;
 
-Json describe(const Timing& timing, int particles) {
+Json describe(const FrameTiming& timing, int particles) {
     return {{"ms_per_frame", timing.ms},
             {"million_particle_steps_per_s", 1e-3 * particles * kSubsteps / timing.ms},
             {"center_height_m", timing.height}};
 }
 
-Json describe(const Contender& contender, int particles, const Timing& baseline) {
-    Json result = describe(contender.timing(), particles);
-    result["slowest_frame_ms"] = contender.slowest_ms();
-    result["substeps"] = contender.substeps();
-    result["times_baseline"] = baseline.ms / contender.timing().ms;
+Json describe(const TimedWorld& timed_world, int particles, const FrameTiming& baseline) {
+    Json result = describe(timed_world.timing(), particles);
+    result["slowest_frame_ms"] = timed_world.slowest_ms();
+    result["substeps"] = timed_world.substeps();
+    result["times_baseline"] = baseline.ms / timed_world.timing().ms;
     return result;
 }
 
-Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& baseline) {
+Json bench_simd_target(const stage::Scene& scene, int frames, const FrameTiming& baseline) {
     std::vector<int> counts = {1};
     for (const int count : {2, ooze_default_threads()}) {
         if (count > counts.back() && count <= ooze_default_threads()) counts.push_back(count);
     }
-    std::deque<Contender> contenders;
-    for (const int count : counts) contenders.emplace_back(scene, Machine{OOZE_BACKEND_CPU, count}, true);
-    // In turn, so that a busy spell on the machine slows them alike.
+    std::deque<TimedWorld> timed_worlds;
+    for (const int count : counts) timed_worlds.emplace_back(scene, Machine{OOZE_BACKEND_CPU, count}, true);
+    // Frames are interleaved, so that load on the machine slows every world equally.
     for (int frame = 0; frame < frames; ++frame) {
-        for (Contender& contender : contenders) contender.take_frames(1);
+        for (TimedWorld& timed_world : timed_worlds) timed_world.run_frames(1);
     }
     Json result;
     for (size_t i = 0; i < counts.size(); ++i) {
-        Json& row = result[fmt::format("threads_{}", counts[i])] = describe(contenders[i], kParticles, baseline);
-        if (i > 0) row["times_one_thread"] = contenders[0].timing().ms / contenders[i].timing().ms;
-        row["passes_ms"] = contenders[i].passes();
+        Json& row = result[fmt::format("threads_{}", counts[i])] = describe(timed_worlds[i], kParticles, baseline);
+        if (i > 0) row["times_one_thread"] = timed_worlds[0].timing().ms / timed_worlds[i].timing().ms;
+        row["passes_ms"] = timed_worlds[i].passes();
     }
     return result;
 }
@@ -61,7 +61,7 @@ Json bench_simd_target(const stage::Scene& scene, int frames, const Timing& base
 Json bench_cpu() {
     constexpr int kFrames = 15;
     const stage::Scene scene = ball_scene(kParticles, kLevelSize);
-    const Timing baseline = time_scalar_baseline(Simulation(scene, {}).particles(0), kFrames);
+    const FrameTiming baseline = time_scalar_baseline(Simulation(scene, {}).particles(0), kFrames);
     Json result = {{"particles", kParticles}, {"scalar_baseline", describe(baseline, kParticles)}};
     result[ooze_simd_target()] = bench_simd_target(scene, kFrames, baseline);
     if (std::string_view(ooze_simd_target()) == hwy::TargetName(HWY_AVX3)) {
@@ -77,11 +77,11 @@ Json bench_gpu(int particles) {
     const Machine machine = {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())};
     const int frames = has_hardware_gpu() ? 30 : 1;
     const stage::Scene scene = ball_scene(particles, kLevelSize);
-    Contender by_pass(scene, machine, true), whole(scene, machine, false);
-    if (has_hardware_gpu()) Contender(scene, machine, false).take_frames(200); // lets the clocks rise
-    const Timing baseline = time_three_pass_baseline(Simulation(scene, {}).particles(0), frames, *machine.gpu);
-    whole.take_frames(frames);
-    by_pass.take_frames(frames);
+    TimedWorld by_pass(scene, machine, true), whole(scene, machine, false);
+    if (has_hardware_gpu()) TimedWorld(scene, machine, false).run_frames(200); // lets the clocks rise
+    const FrameTiming baseline = time_three_pass_baseline(Simulation(scene, {}).particles(0), frames, *machine.gpu);
+    whole.run_frames(frames);
+    by_pass.run_frames(frames);
     return {{"device", stage::vulkan_devices()[0].name},
             {"particles", particles},
             {"three_pass_baseline", describe(baseline, particles)},
@@ -95,12 +95,12 @@ Json bench_memory() {
     for (const float size : {kLevelSize, 200.0f}) {
         const stage::Scene scene = ball_scene(kParticles, size);
         Json& row = result[fmt::format("level_{:g}_m", size)];
-        Contender cpu(scene, {}, false);
-        cpu.take_frames(30);
+        TimedWorld cpu(scene, {}, false);
+        cpu.run_frames(30);
         row["cpu_bytes_per_particle"] = cpu.bytes_per_particle();
         if (vulkan) {
-            Contender gpu(scene, {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())}, false);
-            gpu.take_frames(has_hardware_gpu() ? 30 : 1);
+            TimedWorld gpu(scene, {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())}, false);
+            gpu.run_frames(has_hardware_gpu() ? 30 : 1);
             row["gpu_bytes_per_particle"] = gpu.bytes_per_particle();
         }
         const size_t triangles = scene.colliders[0].mesh.indices.size() / 3;
@@ -110,7 +110,7 @@ Json bench_memory() {
     return result;
 }
 
-/// On each back end that is fast enough for it.
+/// Runs a benchmark on each back end that is fast enough for it.
 Json on_backends(Json (*bench)(const Machine&, int frames), bool on_cpu) {
     Json result;
     if (on_cpu) result["cpu"] = bench({}, 15);

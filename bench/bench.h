@@ -7,7 +7,7 @@ namespace bench {
 
 std::vector<std::string> names();
 
-/// `ooze bench`. With no name it runs all, but for the GPU's where there is only a software driver.
+/// `ooze bench`. An empty name runs every benchmark, except the GPU ones where there is only a software driver.
 void run(const std::string& name, bool as_json);
 
 } // namespace bench

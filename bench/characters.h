@@ -1,4 +1,4 @@
-// What goo costs as a character. Each compares worlds that take their frames in turn.
+// The cost of goo as a character. Each benchmark compares worlds whose frames are interleaved.
 #pragma once
 
 #include "bench/contender.h"

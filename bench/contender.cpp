@@ -4,12 +4,12 @@
 
 namespace bench {
 
-Contender::Contender(const stage::Scene& scene, const stage::Machine& machine, bool by_pass)
+TimedWorld::TimedWorld(const stage::Scene& scene, const stage::Machine& machine, bool by_pass)
     : simulation_(scene, machine) {
     stage::check(ooze_world_set_profiling(simulation_.world(), by_pass ? 1 : 0));
 }
 
-void Contender::take_frames(int frames) {
+void TimedWorld::run_frames(int frames) {
     for (int frame = 0; frame < frames; ++frame) {
         ooze::Stopwatch stopwatch;
         simulation_.step();
@@ -27,27 +27,27 @@ void Contender::take_frames(int frames) {
     }
 }
 
-void Contender::forget() {
+void TimedWorld::clear_times() {
     ms_.clear();
     wall_ms_.clear();
     passes_.clear();
 }
 
-Json Contender::passes() const {
+Json TimedWorld::passes() const {
     Json medians;
     for (const auto& [name, times] : passes_.items()) medians[name] = median(times.get<std::vector<double>>());
     return medians;
 }
 
-void race(std::initializer_list<Contender*> contenders, int frames) {
-    for (Contender* contender : contenders) contender->forget();
+void run_interleaved(std::initializer_list<TimedWorld*> timed_worlds, int frames) {
+    for (TimedWorld* timed_world : timed_worlds) timed_world->clear_times();
     for (int frame = 0; frame < frames; ++frame) {
-        for (Contender* contender : contenders) contender->take_frames(1);
+        for (TimedWorld* timed_world : timed_worlds) timed_world->run_frames(1);
     }
 }
 
-void drive(const Contender& contender, size_t goo, stage::vec3 velocity) {
-    stage::check(ooze_goo_move(contender.simulation().world(), contender.simulation().goo_id(goo), &velocity.x));
+void drive(const TimedWorld& timed_world, size_t goo, stage::vec3 velocity) {
+    stage::check(ooze_goo_move(timed_world.simulation().world(), timed_world.simulation().goo_id(goo), &velocity.x));
 }
 
 } // namespace bench

@@ -8,18 +8,18 @@ namespace bench {
 
 using Json = nlohmann::ordered_json;
 
-/// One world, and the times of its frames. Keeps a reference to the scene.
-class Contender {
+/// One world and its frame times. Keeps a reference to the scene.
+class TimedWorld {
 public:
-    Contender(const stage::Scene& scene, const stage::Machine& machine, bool by_pass);
+    TimedWorld(const stage::Scene& scene, const stage::Machine& machine, bool by_pass);
 
-    void take_frames(int frames);
-    /// Drops the times so far.
-    void forget();
+    void run_frames(int frames);
+    /// Drops the times recorded so far.
+    void clear_times();
 
     const stage::Simulation& simulation() const { return simulation_; }
-    Timing timing() const { return {median(ms_), simulation_.goo(0).center[1]}; }
-    /// From the call that starts a step until it is done, so that the host's work counts too.
+    FrameTiming timing() const { return {median(ms_), simulation_.goo(0).center[1]}; }
+    /// Median time from the start of a step until it is done, including the host's work.
     double wall_ms() const { return median(wall_ms_); }
     double slowest_ms() const { return std::ranges::max(ms_); }
     int substeps() const { return substeps_; }
@@ -35,8 +35,8 @@ private:
     uint64_t memory_ = 0;
 };
 
-/// Forgets their times, and has them take frames in turn, so that a busy spell on the machine slows them alike.
-void race(std::initializer_list<Contender*> contenders, int frames);
-void drive(const Contender& contender, size_t goo, stage::vec3 velocity);
+/// Clears the worlds' times, then steps them in turn, so that load on the machine slows each equally.
+void run_interleaved(std::initializer_list<TimedWorld*> timed_worlds, int frames);
+void drive(const TimedWorld& timed_world, size_t goo, stage::vec3 velocity);
 
 } // namespace bench

@@ -22,7 +22,7 @@ using namespace stage;
 constexpr int kCrowd = 1000;
 constexpr int kStepsBetweenAims = 30;
 constexpr float kRadius = 0.3f, kSpeed = 1;
-constexpr int kBays = 10; // across the yard
+constexpr int kBays = 10; // bays across the yard
 constexpr float kBay = 6; // m
 
 Mesh yard() {
@@ -46,21 +46,20 @@ Mesh yard() {
     return all;
 }
 
-/// Along the lanes between the bays.
+/// Crawlers start along the lanes between the bays.
 dvec3 start_of(int crawler) {
     constexpr int kLanes = kBays - 1, kInLane = (kCrowd + kLanes - 1) / kLanes;
-    const int lane = crawler % kLanes, place = crawler / kLanes;
-    return {kBay * (lane + 1 - 0.5 * kBays) + 0.8 * (place % 2 - 0.5), 0,
-            kBays * kBay * ((place + 0.5) / kInLane - 0.5)};
+    const int lane = crawler % kLanes, slot = crawler / kLanes;
+    return {kBay * (lane + 1 - 0.5 * kBays) + 0.8 * (slot % 2 - 0.5), 0, kBays * kBay * ((slot + 0.5) / kInLane - 0.5)};
 }
 
-/// Each wanders over the whole yard, at about half of a crawler's speed.
+/// Each target wanders over the whole yard, at about half of a crawler's speed.
 dvec3 target_of(int crawler, int step) {
     const double angle = 0.02 * step * OOZE_STEP_SECONDS;
     return 0.47 * kBays * kBay * dvec3(sin(angle + 2.4 * crawler), 0, sin(0.83 * angle + 1.37 * crawler));
 }
 
-/// Calls aim(crawler, target) for those whose turn it is.
+/// Calls aim(crawler, target) for the crawlers that are due a new target in this step.
 template <class Aim>
 void aim_some(int count, int step, const Aim& aim) {
     for (int crawler = step % kStepsBetweenAims; crawler < count; crawler += kStepsBetweenAims)
@@ -97,7 +96,7 @@ double metres_crawled(const Simulation& simulation) {
     return sum;
 }
 
-/// As Detour's sample sets it up, but with its cheapest avoidance.
+/// A crowd set up as in Detour's sample, but with the cheapest avoidance.
 class DetourCrowd {
 public:
     explicit DetourCrowd(const Mesh& level) : peer_(level, {kRadius, 1.24f * kRadius, kRadius, 45}) {
@@ -196,28 +195,28 @@ Json bench_crawl_drawing() {
     scene.camera.position = {0, 52, 58};
     scene.camera.target = {0, 0, 4};
     scene.render = {.samples = 1, .taa = true};
-    Set set(scene, runner, size);
-    RigidMeshes rigid(set.simulation(), runner, size);
+    TimedRenderer renderer(scene, runner, size);
+    RigidMeshes rigid(renderer.simulation(), runner, size);
     std::vector<double> rigid_ms;
     int step = 0;
     for (; step < kStepsToLayTrails; ++step) {
-        aim_crawlers(set.simulation(), step);
-        set.simulation().step();
+        aim_crawlers(renderer.simulation(), step);
+        renderer.simulation().step();
     }
     for (int frame = is_hardware ? -60 : -1; frame < (is_hardware ? 60 : 3); ++frame) {
-        aim_crawlers(set.simulation(), step++);
-        set.take_picture(frame >= 0);
-        if (const double ms = rigid.draw(set.camera()); frame >= 0) rigid_ms.push_back(ms);
+        aim_crawlers(renderer.simulation(), step++);
+        renderer.render_frame(frame >= 0);
+        if (const double ms = rigid.draw(renderer.camera()); frame >= 0) rigid_ms.push_back(ms);
     }
-    const double bodies = set.ms("deform") + set.ms("mesh faces") + set.ms("mesh shade");
+    const double bodies = renderer.ms("deform") + renderer.ms("mesh faces") + renderer.ms("mesh shade");
     return {{"device", vulkan_devices()[0].name},
             {"crawlers", kCrowd},
             {"triangles_each", rigid.triangles()},
             {"rigid_ms", median(rigid_ms)},
-            {"ooze", set.describe()},
+            {"ooze", renderer.describe()},
             {"bodies_times_rigid", bodies / median(rigid_ms)},
-            {"with_shadows_and_trails_times_rigid", set.ms() / median(rigid_ms)},
-            {"bodies_times_their_rasterizing", bodies / set.ms("mesh faces")}};
+            {"with_shadows_and_trails_times_rigid", renderer.ms() / median(rigid_ms)},
+            {"bodies_times_their_rasterizing", bodies / renderer.ms("mesh faces")}};
 }
 
 } // namespace bench

@@ -5,11 +5,11 @@
 
 namespace bench {
 
-/// A step of 1,000 on one thread, against Detour's crowd.
+/// A step of 1,000 crawlers on one thread, against Detour's crowd.
 Json bench_crawl();
-/// The memory that 100 hold, as an hour goes by.
+/// The memory that 100 crawlers hold over a simulated hour.
 Json bench_crawl_hour();
-/// Drawing 1,000, against the same meshes when rigid and plainly lit.
+/// Drawing 1,000 crawlers, against the same meshes drawn rigid and plainly lit.
 Json bench_crawl_drawing();
 
 } // namespace bench

@@ -13,11 +13,11 @@ Json bench_splash(const stage::Machine& machine, int frames);
 Json bench_throng(const stage::Machine& machine, int frames);
 /// The ball, at several sizes.
 Json bench_sizes(const stage::Machine& machine, int frames);
-/// The default slime, walking, by its particles at each of several qualities.
+/// The default slime walking at several qualities, listed by particle count.
 Json bench_quality(const stage::Machine& machine, int frames);
 /// A ball of 250,000 particles, on one thread and on all.
 Json bench_threads();
-/// From nothing to the end of the first step, on a level of 100,000 triangles.
+/// The time from an empty world to the end of the first step, on a level of 100,000 triangles.
 Json bench_start();
 
 } // namespace bench

@@ -11,22 +11,22 @@ namespace {
 
 using namespace stage;
 
-/// A world, and what its host does before each step.
+/// A world with moving boxes and crawlers, for one run of a navigation scenario.
 class NavigationRun {
 public:
     explicit NavigationRun(bool has_floor) : world_(make_bare_world(has_floor)) {}
 
     OozeWorld* world() const { return world_.get(); }
-    double between(double low, double high) { return low + (high - low) * double(random_()) / 4294967296.0; }
-    dvec3 any_place(double side) { return {between(-side / 2, side / 2), 0, between(-side / 2, side / 2)}; }
+    double uniform(double low, double high) { return low + (high - low) * double(random_()) / 4294967296.0; }
+    dvec3 random_point(double side) { return {uniform(-side / 2, side / 2), 0, uniform(-side / 2, side / 2)}; }
 
     /// Boxes of 0.5 to 1.5 m over a square, of which the first few slide to and fro at 0.1 to 0.6 m/s.
     void scatter_boxes(int count, int moving, double side) {
         for (int i = 0; i < count; ++i) {
-            const double size = between(0.5, 1.5);
-            const OozeColliderId id = add_box(world(), vec3(size), any_place(side) + dvec3(0, size / 2, 0));
-            const double angle = between(0, 2 * glm::pi<double>());
-            if (i < moving) movers_.emplace_back(id, dvec3(cos(angle), 0, sin(angle)) * between(0.1, 0.6));
+            const double size = uniform(0.5, 1.5);
+            const OozeColliderId id = add_box(world(), vec3(size), random_point(side) + dvec3(0, size / 2, 0));
+            const double angle = uniform(0, 2 * glm::pi<double>());
+            if (i < moving) movers_.emplace_back(id, dvec3(cos(angle), 0, sin(angle)) * uniform(0.1, 0.6));
         }
     }
 
@@ -62,7 +62,7 @@ private:
     std::vector<std::pair<OozeColliderId, dvec3>> movers_;
 };
 
-struct Scenario {
+struct NavigationScenario {
     const char* name;
     bool has_floor;
     int steps;
@@ -70,8 +70,8 @@ struct Scenario {
     std::function<void(NavigationRun&, int step)> play; ///< timed along with the step
 };
 
-// Every run takes the same steps, so each step's least time over the runs leaves out the machine's own hiccups.
-Json time_scenario(const Scenario& scenario) {
+// Every run takes the same steps, so each step's minimum time over the runs excludes noise from the machine.
+Json time_scenario(const NavigationScenario& scenario) {
     constexpr int kRuns = 3;
     std::vector<double> ms(scenario.steps, HUGE_VAL);
     Json result;
@@ -104,16 +104,16 @@ Json time_scenario(const Scenario& scenario) {
     return result;
 }
 
-/// One crawler comes in each of the first steps, and each is sent somewhere new when it stops.
+/// Adds one crawler in each of the first `count` steps, and gives each crawler a new target when it stops.
 void wander(NavigationRun& run, int step, int count, double side) {
-    if (step < count) run.add_crawler(run.any_place(side), 0.3f, run.any_place(side));
+    if (step < count) run.add_crawler(run.random_point(side), 0.3f, run.random_point(side));
     for (const OozeCrawlerId id : run.crawlers) {
         if (run.state(id).status != OOZE_CRAWL_CRAWLING)
-            check(ooze_crawler_go_to(run.world(), id, value_ptr(run.any_place(side)), 0));
+            check(ooze_crawler_go_to(run.world(), id, value_ptr(run.random_point(side)), 0));
     }
 }
 
-std::vector<Scenario> navigation_scenarios() {
+std::vector<NavigationScenario> navigation_scenarios() {
     constexpr double kYard = 80;
     constexpr float kField = 300;
     const auto add_field = [](NavigationRun& run) {
@@ -126,12 +126,12 @@ std::vector<Scenario> navigation_scenarios() {
             {"a_new_radius_every_second", true, 600, [](NavigationRun& run) { run.scatter_boxes(1000, 0, kYard); },
              [](NavigationRun& run, int step) {
                  if (step % 60 == 0)
-                     run.add_crawler(run.any_place(kYard), 0.15f * std::pow(1.25f, float(step) / 60),
-                                     run.any_place(kYard));
+                     run.add_crawler(run.random_point(kYard), 0.15f * std::pow(1.25f, float(step) / 60),
+                                     run.random_point(kYard));
              }},
             {"targets_on_a_box_in_300_m", false, 1800, add_field,
              [](NavigationRun& run, int step) {
-                 if (step < 20) run.add_crawler(run.any_place(60), 0.3f, {0, 1.5, 0});
+                 if (step < 20) run.add_crawler(run.random_point(60), 0.3f, {0, 1.5, 0});
              }},
             {"targets_beyond_a_wall_across_300_m", false, 3600,
              [=](NavigationRun& run) {
@@ -140,7 +140,7 @@ std::vector<Scenario> navigation_scenarios() {
                  run.scatter_boxes(1000, 0, kField);
              },
              [](NavigationRun& run, int step) {
-                 if (step < 20) run.add_crawler(run.any_place(60), 0.3f, run.any_place(60) + dvec3(90, 0, 0));
+                 if (step < 20) run.add_crawler(run.random_point(60), 0.3f, run.random_point(60) + dvec3(90, 0, 0));
              }}};
 }
 
@@ -148,7 +148,7 @@ std::vector<Scenario> navigation_scenarios() {
 
 Json bench_navigation() {
     Json result;
-    for (const Scenario& scenario : navigation_scenarios()) result[scenario.name] = time_scenario(scenario);
+    for (const NavigationScenario& scenario : navigation_scenarios()) result[scenario.name] = time_scenario(scenario);
     return result;
 }
 

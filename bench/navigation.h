@@ -4,7 +4,7 @@
 
 namespace bench {
 
-/// The slowest step beside the median, where navigation has most to do.
+/// The slowest step against the median, in scenes that are hardest for navigation.
 Json bench_navigation();
 
 } // namespace bench

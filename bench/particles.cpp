@@ -15,7 +15,7 @@ using namespace stage;
 constexpr Size kSize = {2560, 1440};
 constexpr float kWidth = 20; // m
 
-/// A square bed that is all in view, and fills most of it.
+/// A square bed of particles that is wholly in view, and fills most of the picture.
 Scene bed_scene(int side, float size) {
     Scene scene = {.camera = {.position = dvec3(0, 15, 22), .target = dvec3(0, 0, 2)}, .render = {.samples = 1}};
     ooze_world_def_init(&scene.world, sizeof scene.world);
@@ -35,7 +35,7 @@ Scene bed_scene(int side, float size) {
     return scene;
 }
 
-/// For a step and a draw, with a runner that does nothing, so that neither a driver nor a GPU is waited for.
+/// The host's time for a step and a draw, with a runner that does nothing, so that no driver or GPU time is counted.
 double host_microseconds(const Scene& scene, const Camera& camera) {
     constexpr int kFrames = 2000;
     const OozeGpuRunner idle = {OOZE_GPU_VERSION,
@@ -70,13 +70,13 @@ Json bench_bed(const OozeGpuRunner& runner, int side, float size) {
         vec4 shape;
     };
     const Scene scene = bed_scene(side, size);
-    Set set(scene, runner, kSize);
-    Raster raster(runner, kSize);
-    const Camera& camera = set.camera();
+    TimedRenderer renderer(scene, runner, kSize);
+    RasterTarget raster(runner, kSize);
+    const Camera& camera = renderer.camera();
     std::vector<double> quads_ms;
     const int frames = has_hardware_gpu() ? 40 : 1;
     for (int frame = -frames; frame < frames; ++frame) {
-        set.take_picture(frame >= 0);
+        renderer.render_frame(frame >= 0);
         const Constants constants = {translate(camera.clip_from_eye(), -camera.eye()),
                                      vec4(side, kWidth / float(side), size, (frame + frames) / 60.0)};
         const double ms = raster.time({.vertex_shader = &shaders::motes_vert,
@@ -87,12 +87,12 @@ Json bench_bed(const OozeGpuRunner& runner, int side, float size) {
         if (frame >= 0) quads_ms.push_back(ms);
     }
     return {{"pixels_across", size / camera.height_at(camera.focus()) * kSize.height},
-            {"ms", set.ms()},
-            {"motes_ms", set.ms("motes")},
-            {"filing_ms", set.ms("filing")},
-            {"blots_ms", set.ms("blots")},
+            {"ms", renderer.ms()},
+            {"motes_ms", renderer.ms("motes")},
+            {"filing_ms", renderer.ms("filing")},
+            {"blots_ms", renderer.ms("blots")},
             {"rasterized_quads_ms", median(quads_ms)},
-            {"times_rasterized_quads", set.ms() / median(quads_ms)},
+            {"times_rasterized_quads", renderer.ms() / median(quads_ms)},
             {"host_microseconds", host_microseconds(scene, camera)}};
 }
 

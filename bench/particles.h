@@ -4,7 +4,7 @@
 
 namespace bench {
 
-/// Small particles and large ones, beside rasterized quads.
+/// Small and large particles, against rasterized quads.
 Json bench_particles();
 
 } // namespace bench

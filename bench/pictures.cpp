@@ -7,9 +7,9 @@ namespace {
 
 using namespace stage;
 
-constexpr double kCloseUp = 0.675, kMiddleDistance = 12; // metres; from the first it covers a quarter of the picture
+constexpr double kCloseUp = 0.675, kMiddleDistance = 12; // m; close up, the slime covers a quarter of the picture
 
-Scene portrait(double distance, OozeGooStyle style, bool looks_at_it) {
+Scene portrait(double distance, OozeGooStyle style, bool is_in_view) {
     Scene scene{};
     ooze_world_def_init(&scene.world, sizeof scene.world);
     scene.world.sleep = 0;
@@ -22,7 +22,7 @@ Scene portrait(double distance, OozeGooStyle style, bool looks_at_it) {
     goo.bubbles = 40;
     const dvec3 center(0, 0.14, 0), back = distance * normalize(dvec3(0.3, 0.35, 1));
     scene.camera.position = center + back;
-    scene.camera.target = center + (looks_at_it ? dvec3(0) : dvec3(back.x, 4 * back.y, back.z) * 2.0);
+    scene.camera.target = center + (is_in_view ? dvec3(0) : dvec3(back.x, 4 * back.y, back.z) * 2.0);
     scene.lighting.sun_direction = normalize(vec3(0.7, -1, 0.3));
     scene.render = {.samples = 1, .taa = true, .goo = style};
     return scene;
@@ -37,13 +37,13 @@ Json bench_render() {
     // A software driver gets a quarter of the rows, and comes nearer so that the far slime keeps its size in pixels.
     const uint32_t shrink = is_hardware ? 1 : 4;
     const Size size = {2560 / shrink, 1440 / shrink};
-    Set close_up(portrait(kCloseUp, OOZE_GOO_MARCH, true), runner, size);
-    Set marched(portrait(kMiddleDistance / shrink, OOZE_GOO_MARCH, true), runner, size);
-    Set splatted(portrait(kMiddleDistance / shrink, OOZE_GOO_SPLAT, true), runner, size);
-    Set unseen(portrait(kMiddleDistance, OOZE_GOO_MARCH, false), runner, size);
-    // In turn, so that a busy spell on the machine slows them alike.
+    TimedRenderer close_up(portrait(kCloseUp, OOZE_GOO_MARCH, true), runner, size);
+    TimedRenderer marched(portrait(kMiddleDistance / shrink, OOZE_GOO_MARCH, true), runner, size);
+    TimedRenderer splatted(portrait(kMiddleDistance / shrink, OOZE_GOO_SPLAT, true), runner, size);
+    TimedRenderer unseen(portrait(kMiddleDistance, OOZE_GOO_MARCH, false), runner, size);
+    // Frames are interleaved, so that load on the machine slows every scene equally.
     for (int frame = is_hardware ? -120 : -2; frame < (is_hardware ? 60 : 15); ++frame) {
-        for (Set* set : {&close_up, &marched, &splatted, &unseen}) set->take_picture(frame >= 0);
+        for (TimedRenderer* renderer : {&close_up, &marched, &splatted, &unseen}) renderer->render_frame(frame >= 0);
     }
     Json result = {{"device", vulkan_devices()[0].name},
                    {"width", size.width},

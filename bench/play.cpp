@@ -30,7 +30,7 @@ Json bench_play() {
         painting.push_back(game.cost().painting);
     }
     std::ranges::sort(whole);
-    // Timing the passes slows the frame, so it comes last.
+    // Timing the passes slows the frame, so the passes are timed last.
     Json passes = Json::object();
     game.is_profiling = true;
     game.advance(OOZE_STEP_SECONDS, {});

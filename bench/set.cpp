@@ -4,7 +4,7 @@ namespace bench {
 
 using namespace stage;
 
-Set::Set(Scene scene, const OozeGpuRunner& runner, Size size)
+TimedRenderer::TimedRenderer(Scene scene, const OozeGpuRunner& runner, Size size)
     : scene_(std::move(scene)),
       runner_(runner),
       size_(size),
@@ -14,7 +14,7 @@ Set::Set(Scene scene, const OozeGpuRunner& runner, Size size)
     check(ooze_world_set_profiling(simulation_.world(), 1));
 }
 
-void Set::take_picture(bool is_measured) {
+void TimedRenderer::render_frame(bool is_measured) {
     simulation_.step();
     const double picture = painter_.paint();
     const OozePassTime* timed = nullptr;
@@ -29,24 +29,24 @@ void Set::take_picture(bool is_measured) {
     }
 }
 
-Json Set::describe() {
+Json TimedRenderer::describe() {
     Json passes = passes_;
     for (Json& times : passes) times = median(times.get<std::vector<double>>());
-    return {{"share_of_picture", covered_share()},
+    return {{"share_of_picture", covered_fraction()},
             {"ms", ms()},
             {"share_of_the_stages_time", ms() / median(pictures_)},
             {"passes_ms", passes}};
 }
 
-double Set::covered_share() {
+double TimedRenderer::covered_fraction() {
     Scene level = scene_;
     level.goos.clear();
     level.crawlers.clear();
     level.render.taa = false;
-    Set empty(level, runner_, size_);
+    TimedRenderer empty(level, runner_, size_);
     empty.painter_.paint();
     const std::vector<vec4> with = painter_.read_linear(), without = empty.painter_.read_linear();
-    // The two are jittered differently, which counts near the horizon.
+    // The two pictures are jittered differently, which matters near the horizon.
     const double near = (scene_.crawlers.empty() ? 1.1 : 3) * distance(camera_.eye(), camera_.target());
     double covered = 0;
     for (size_t i = 0; i < with.size(); ++i) covered += double(with[i].w < std::min(0.998 * without[i].w, near));

@@ -5,24 +5,24 @@
 
 namespace bench {
 
-/// A scene with its painter, and the times of its pictures.
-class Set {
+/// A scene with its renderer, and the times of its pictures.
+class TimedRenderer {
 public:
-    Set(stage::Scene scene, const OozeGpuRunner& runner, stage::Size size);
+    TimedRenderer(stage::Scene scene, const OozeGpuRunner& runner, stage::Size size);
 
-    /// Steps first.
-    void take_picture(bool is_measured);
+    /// Steps the simulation, then renders a picture.
+    void render_frame(bool is_measured);
 
     stage::Simulation& simulation() { return simulation_; }
     const stage::Camera& camera() const { return camera_; }
-    /// Of all of the library's passes, or of one.
+    /// Median milliseconds of all of the library's passes, or of one pass.
     double ms() const { return median(totals_); }
     double ms(const std::string& pass) const { return median(passes_.at(pass).get<std::vector<double>>()); }
     Json describe();
 
 private:
-    /// Of the last picture, by its depth against the empty level's.
-    double covered_share();
+    /// The fraction of the last picture that bodies cover, found by comparing its depth with the empty level's.
+    double covered_fraction();
 
     stage::Scene scene_;
     const OozeGpuRunner& runner_;

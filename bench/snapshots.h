@@ -4,7 +4,7 @@
 
 namespace bench {
 
-/// Saving and loading the benchmark's ball on the CPU, beside a step of it.
+/// Saving and loading the benchmark ball on the CPU, against the time of one step.
 Json bench_snapshots();
 
 } // namespace bench

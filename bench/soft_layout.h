@@ -11,25 +11,25 @@
 namespace bench {
 
 struct SoftLayout {
-    static constexpr float kSize = 0.5f; ///< of a cube's side, or across a sphere
+    static constexpr float kSize = 0.5f; ///< a cube's side or a sphere's diameter, m
 
-    struct Solid {
+    struct StaticBox {
         stage::vec3 center, size;
     };
     struct Start {
         stage::vec3 center;
-        glm::quat turn;
+        glm::quat rotation;
     };
 
-    /// Just over the ground and far from each other; or else in layers over a bin, turned every way.
+    /// Bodies start just above the ground and far apart, or if `heaped`, in layers over a bin with assorted rotations.
     SoftLayout(OozeSoftShape of_shape, int count, bool heaped);
 
-    /// On one thread, with sleep off.
+    /// The world runs on one thread, with sleep off.
     stage::WorldHandle make_world(std::vector<OozeSoftId>& bodies) const;
 
     OozeSoftShape shape;
     bool is_heaped;
-    std::vector<Solid> solids; ///< the top of the first is at y = 0
+    std::vector<StaticBox> solids; ///< static boxes; the top of the first is at y = 0
     std::vector<Start> starts;
 };
 

@@ -15,7 +15,7 @@ using namespace stage;
 constexpr int kCount = 1000;
 constexpr uint32_t kSide = 128;
 
-/// Round, with a wavy outline and two eyes.
+/// A round sprite with a wavy outline and two eyes.
 std::shared_ptr<Sheet> blob_sheet(uint32_t side) {
     auto sheet = std::make_shared<Sheet>(Sheet{{{side, side}}});
     for (uint32_t i = 0; i < side * side; ++i) {
@@ -29,7 +29,7 @@ std::shared_ptr<Sheet> blob_sheet(uint32_t side) {
     return sheet;
 }
 
-/// A metre is a pixel.
+/// A crowd of sprites, seen at one pixel per metre.
 Scene crowd_scene(Size size, bool is_plain) {
     Scene scene = {.camera = {.position = dvec3(0, 0, 10), .target = dvec3(0), .orthographic = size.height},
                    .render = {.samples = 1}};
@@ -83,7 +83,7 @@ public:
     }
 
 private:
-    Raster raster_;
+    RasterTarget raster_;
     vec2 scale_;
     OozeGpuId corners_, image_;
 };
@@ -114,30 +114,30 @@ Json bench_sprite_drawing() {
     constexpr Size kScreen = {2560, 1440};
     const VulkanHandle vulkan = open_vulkan(false);
     const OozeGpuRunner& runner = *ooze_vulkan_runner(vulkan.get());
-    Set rippling(crowd_scene(kScreen, false), runner, kScreen), still(crowd_scene(kScreen, false), runner, kScreen),
-        plain(crowd_scene(kScreen, true), runner, kScreen);
+    TimedRenderer rippling(crowd_scene(kScreen, false), runner, kScreen),
+        still(crowd_scene(kScreen, false), runner, kScreen), plain(crowd_scene(kScreen, true), runner, kScreen);
     const Simulation& simulation = rippling.simulation();
     PlainQuads quads(simulation.scene(), runner, kScreen);
     std::vector<double> quads_ms, wave_ms, host_ms;
     const int frames = has_hardware_gpu() ? 60 : 1;
     for (int frame = -frames; frame < frames; ++frame) {
-        // Each is poked twice a second.
+        // Each sprite is poked twice a second.
         for (int i = 0; i < kCount; ++i) {
             if (frame == -frames || (frame + i) % 30 == 0)
                 check(ooze_sprite_poke(simulation.world(), simulation.sprites().id(i),
                                        simulation.scene().sprites[i].def.position, 1, nullptr));
         }
-        for (Set* set : {&rippling, &still, &plain}) set->take_picture(frame >= 0);
+        for (TimedRenderer* renderer : {&rippling, &still, &plain}) renderer->render_frame(frame >= 0);
         if (const double ms = quads.draw(); frame >= 0) {
             quads_ms.push_back(ms);
             wave_ms.push_back(waves_ms(simulation));
             host_ms.push_back(simulation.stats().sprite_ms);
         }
     }
-    const auto describe = [](Set& set) {
-        return Json{{"rippling", set.simulation().stats().rippling_sprites},
-                    {"draw_ms", set.ms()},
-                    {"of_which_uploads", set.ms("upload")}};
+    const auto describe = [](TimedRenderer& renderer) {
+        return Json{{"rippling", renderer.simulation().stats().rippling_sprites},
+                    {"draw_ms", renderer.ms()},
+                    {"of_which_uploads", renderer.ms("upload")}};
     };
     return {{"device", vulkan_devices()[0].name},
             {"sprites", kCount},

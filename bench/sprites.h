@@ -4,7 +4,7 @@
 
 namespace bench {
 
-/// Making maps, from 256 to 4,096 pixels across.
+/// Making the maps of sheets from 256 to 4,096 pixels across.
 Json bench_sprite_maps();
 /// 1,000 rippling sprites, beside plain alpha-blended ones.
 Json bench_sprite_drawing();

@@ -15,12 +15,12 @@ std::string write(double number) { return write_numbers({&number, 1}); }
 std::string write(dvec3 vector) { return write_numbers({&vector.x, 3}); }
 double ball_volume(double radius) { return 4 * glm::pi<double>() / 3 * std::pow(radius, 3); }
 
-std::string name_and_place(const Document& document, const std::string& stem, dvec3 position) {
+std::string name_and_position(const Document& document, const std::string& stem, dvec3 position) {
     return fmt::format("name = {}\nposition = {}\n", write_text(document.free_name(stem)), write(position));
 }
 
-struct Bounds {
-    explicit Bounds(const Mesh& mesh) : low(mesh.positions.at(0)), high(low) {
+struct MeshBounds {
+    explicit MeshBounds(const Mesh& mesh) : low(mesh.positions.at(0)), high(low) {
         for (const vec3& position : mesh.positions) {
             low = min(low, dvec3(position));
             high = max(high, dvec3(position));
@@ -40,38 +40,38 @@ Mesh read_mesh(const fs::path& file) {
     }
 }
 
-/// A place near the middle of the height that has the most level ground.
-dvec3 widest_floor(const Mesh& mesh, const Bounds& bounds) {
-    struct Storey {
+/// A point near the mesh's centre, at the height that has the most level ground.
+dvec3 widest_floor(const Mesh& mesh, const MeshBounds& bounds) {
+    struct HeightBin {
         double area = 0, best = 0;
-        dvec3 place{0};
+        dvec3 point{0};
     };
-    std::array<Storey, 64> storeys;
+    std::array<HeightBin, 64> bins;
     for (size_t i = 0; i < mesh.indices.size(); i += 3) {
         const auto corner = [&](size_t k) { return dvec3(mesh.positions[mesh.indices[i + k]]); };
         const dvec3 normal = cross(corner(1) - corner(0), corner(2) - corner(0)),
                     middle = (corner(0) + corner(1) + corner(2)) / 3.0;
         if (std::abs(normal.y) < 0.8 * length(normal)) continue;
-        // A face that looks down may be a flipped floor, but is more likely a ceiling.
+        // A downward face may be a flipped floor, but is more likely a ceiling.
         const double area = normal.y > 0 ? normal.y : -1e-3 * normal.y;
         const double height = (middle.y - bounds.low.y) / std::max(bounds.high.y - bounds.low.y, 1e-9);
-        Storey& storey = storeys[size_t(std::clamp(height, 0.0, 1.0) * double(storeys.size() - 1))];
-        storey.area += area * (2 - height);
-        const double merit = area / (0.05 + distance(middle, bounds.center()) / bounds.size());
-        if (merit > storey.best) {
-            storey.best = merit;
-            storey.place = middle;
+        HeightBin& bin = bins[size_t(std::clamp(height, 0.0, 1.0) * double(bins.size() - 1))];
+        bin.area += area * (2 - height);
+        const double score = area / (0.05 + distance(middle, bounds.center()) / bounds.size());
+        if (score > bin.best) {
+            bin.best = score;
+            bin.point = middle;
         }
     }
-    const Storey widest = std::ranges::max(storeys, {}, &Storey::area);
-    return widest.area > 0 ? widest.place : dvec3(bounds.center().x, bounds.high.y, bounds.center().z);
+    const HeightBin widest = std::ranges::max(bins, {}, &HeightBin::area);
+    return widest.area > 0 ? widest.point : dvec3(bounds.center().x, bounds.high.y, bounds.center().z);
 }
 
 std::string level_scene(const fs::path& file, const std::string& written_path) {
-    constexpr double kSmallest = 3, kLargest = 500, kUsual = 10; // m; a level of another size is in other units
+    constexpr double kSmallest = 3, kLargest = 500, kDefaultSize = 10; // m; a level of another size is in other units
     const Mesh mesh = read_mesh(file);
-    const Bounds bounds(mesh);
-    const double scale = bounds.size() < kSmallest || bounds.size() > kLargest ? kUsual / bounds.size() : 1;
+    const MeshBounds bounds(mesh);
+    const double scale = bounds.size() < kSmallest || bounds.size() > kLargest ? kDefaultSize / bounds.size() : 1;
     const dvec3 lift(0, 0.02 - scale * bounds.low.y, 0),
         start = scale * widest_floor(mesh, bounds) + lift + dvec3(0, 0.4, 0);
     return fmt::format(
@@ -84,28 +84,29 @@ std::string level_scene(const fs::path& file, const std::string& written_path) {
 
 } // namespace
 
-Document with_toy(const Document& document, Toy toy, const Spot& spot) {
-    constexpr std::array kWoods = {"#b8643c", "#e0b060", "#c98f55"};
-    constexpr std::array kFlavours = {dvec3(0.15, 2, 0.5), dvec3(0.1, 0.7, 3), dvec3(1, 0.12, 2.6),
-                                      dvec3(0.6, 1.8, 0.1)};
+Document with_toy(const Document& document, Toy toy, const SpawnSpot& spot) {
+    constexpr std::array kWoodColors = {"#b8643c", "#e0b060", "#c98f55"};
+    constexpr std::array kAbsorptions = {dvec3(0.15, 2, 0.5), dvec3(0.1, 0.7, 3), dvec3(1, 0.12, 2.6),
+                                         dvec3(0.6, 1.8, 0.1)};
     const size_t number = document.count(toy == Toy::kCrate ? "collider" : "soft");
-    // Each comes down a golden angle on from the last, so that a quick run of them does not start in one another.
+    // Each toy drops one golden angle on from the last, so that toys dropped in quick succession do not overlap.
     const double side = 1.1 * spot.radius, angle = 2.4 * double(document.count("collider") + document.count("soft"));
     const dvec3 position = spot.position + spot.radius * dvec3(1.6 * std::cos(angle), 4, 1.6 * std::sin(angle));
     const std::string lines =
-        name_and_place(document, toy == Toy::kCrate ? "crate" : "jelly", position) +
+        name_and_position(document, toy == Toy::kCrate ? "crate" : "jelly", position) +
         fmt::format("rotation = {}\nbox = {}\nmass = {}\n", write(dvec3(12, std::fmod(glm::degrees(angle), 90), 8)),
                     write(dvec3(side)), write(200 * std::pow(side, 3)));
     if (toy == Toy::kCrate)
-        return document.plus("collider", lines + fmt::format("color = \"{}\"\n", kWoods[number % kWoods.size()]));
+        return document.plus("collider",
+                             lines + fmt::format("color = \"{}\"\n", kWoodColors[number % kWoodColors.size()]));
     return document.plus("soft", lines + fmt::format("divisions = 2\nrounding = 0.2\nabsorption = {}\n",
-                                                     write(kFlavours[number % kFlavours.size()] * (2.5 / side))));
+                                                     write(kAbsorptions[number % kAbsorptions.size()] * (2.5 / side))));
 }
 
-Document with_new(const Document& document, const std::string& table, const Spot& spot) {
+Document with_new(const Document& document, const std::string& table, const SpawnSpot& spot) {
     const dvec3 above = spot.position + dvec3(0, 3 * spot.radius, 0);
     const std::string body =
-        name_and_place(document, table, table == "crawler" ? spot.position + dvec3(3 * spot.radius, 0, 0) : above);
+        name_and_position(document, table, table == "crawler" ? spot.position + dvec3(3 * spot.radius, 0, 0) : above);
     const std::map<std::string, std::string> lines = {
         {"collider", body + fmt::format("box = {}\n", write(dvec3(2, 0.4, 2) * spot.radius))},
         {"goo", body + fmt::format("volume = {}\neyes = true\nlook = \"honey\"\n", write(ball_volume(spot.radius)))},
@@ -123,7 +124,7 @@ Document with_new(const Document& document, const std::string& table, const Spot
 
 FileKind kind_of(const fs::path& file) {
     std::string extension = file.extension().string();
-    for (char& letter : extension) letter = char(std::tolower(uint8_t(letter)));
+    for (char& character : extension) character = char(std::tolower(uint8_t(character)));
     const auto is_any = [&](std::initializer_list<std::string_view> all) {
         return std::ranges::count(all, extension) > 0;
     };
@@ -136,26 +137,26 @@ FileKind kind_of(const fs::path& file) {
                                file.string()));
 }
 
-Draft with_file(const Draft& draft, const fs::path& file, FileUse use, const Spot& spot) {
+SceneDraft with_file(const SceneDraft& draft, const fs::path& file, FileUse use, const SpawnSpot& spot) {
     const Document& document = draft.document;
     const std::string path = write_path(file, draft.folder), stem = file.stem().string();
     const double bearing = glm::radians(spot.bearing);
-    // To the left, since the panel that tunes it is on the right.
+    // To the left, since the tuning panel is on the right.
     const dvec3 beside = spot.position + spot.radius * dvec3(-3 * std::cos(bearing), 0, 3 * std::sin(bearing));
     const dvec3 above = beside + dvec3(0, 2 * spot.radius, 0);
-    Draft result = draft;
+    SceneDraft result = draft;
     if (use == FileUse::kGoo) {
         result.document =
-            document.plus("goo", name_and_place(document, stem, above) +
+            document.plus("goo", name_and_position(document, stem, above) +
                                      fmt::format("shape = {}\nvolume = {}\n", path, write(ball_volume(spot.radius))));
     } else if (use == FileUse::kSoft) {
-        const Bounds bounds(read_mesh(file));
+        const MeshBounds bounds(read_mesh(file));
         const double scale = 3 * spot.radius / bounds.size();
-        result.document = document.plus("soft", name_and_place(document, stem, above - scale * bounds.center()) +
+        result.document = document.plus("soft", name_and_position(document, stem, above - scale * bounds.center()) +
                                                     fmt::format("mesh = {}\nscale = {}\n", path, write(scale)));
     } else if (use == FileUse::kSprite) {
         result.document =
-            document.plus("sprite", name_and_place(document, stem, beside + dvec3(0, 0.8 * spot.radius, 0)) +
+            document.plus("sprite", name_and_position(document, stem, beside + dvec3(0, 0.8 * spot.radius, 0)) +
                                         fmt::format("image = {}\nheight = {}\nrotation = {}\n", path,
                                                     write(3 * spot.radius), write(dvec3(0, spot.bearing, 0))));
     } else if (use == FileUse::kSky) {

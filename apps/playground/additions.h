@@ -1,29 +1,29 @@
-// Tables to add to a scene: toys, and a user's own files.
+// Builds the tables that the playground adds to a scene: toys, default bodies, and the user's files.
 #pragma once
 
 #include "playground/session.h"
 
 namespace playground {
 
-/// Where new things go, and how large they are.
-struct Spot {
+/// The position and size of new bodies, in metres.
+struct SpawnSpot {
     stage::dvec3 position;
     double radius;
     double bearing = 0; ///< degrees about +Y, from +Z to the camera
 };
 
 enum class Toy { kCrate, kJelly };
-Document with_toy(const Document& document, Toy toy, const Spot& spot);
+Document with_toy(const Document& document, Toy toy, const SpawnSpot& spot);
 
-/// One that works as it is, to go on from.
-Document with_new(const Document& document, const std::string& table, const Spot& spot);
+/// Adds a [[table]] with working values, as a starting point.
+Document with_new(const Document& document, const std::string& table, const SpawnSpot& spot);
 
 enum class FileKind { kScene, kMesh, kImage, kSky };
-/// By its extension. Throws BadInput if it is none of these.
+/// Classifies a file by its extension. Throws BadInput for an unknown extension.
 FileKind kind_of(const std::filesystem::path& file);
 
 enum class FileUse { kGoo, kSoft, kLevel, kSprite, kSky };
-/// A level starts a new scene, with a slime on its widest floor. Throws BadInput.
-Draft with_file(const Draft& draft, const std::filesystem::path& file, FileUse use, const Spot& spot);
+/// Adds a file to the scene. A level starts a new scene instead, with a slime on its widest floor. Throws BadInput.
+SceneDraft with_file(const SceneDraft& draft, const std::filesystem::path& file, FileUse use, const SpawnSpot& spot);
 
 } // namespace playground

@@ -32,9 +32,10 @@ void Brush::stroke(Image& map, vec2 from, vec2 to, float goal) const {
     }
 }
 
-Draft with_map(const Draft& draft, const Place& sprite, Image map) {
+SceneDraft with_map(const SceneDraft& draft, const Place& sprite, Image map) {
     const std::string name = "(painted for " + draft.document.name_of(sprite) + ")";
-    Draft painted = {draft.document.with(sprite, "transmittance_map", write_text(name)), draft.folder, draft.painted};
+    SceneDraft painted = {draft.document.with(sprite, "transmittance_map", write_text(name)), draft.folder,
+                          draft.painted};
     painted.painted[name] = std::make_shared<Image>(std::move(map));
     return painted;
 }

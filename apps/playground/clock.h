@@ -7,8 +7,8 @@
 
 namespace playground {
 
-/// Turns the time of frames into a simulation's ticks.
-class Clock {
+/// Converts frame time into simulation ticks.
+class TickClock {
 public:
     bool is_paused = false;
     double speed = 1;
@@ -18,22 +18,22 @@ public:
         ++single_steps_;
     }
 
-    /// Time beyond `most_steps` is dropped, so that a slow frame cannot ask for a slower one.
-    int ticks_for(double seconds, int most_steps, int ticks_ahead) {
+    /// Time beyond `max_steps` is dropped, so that a slow frame cannot cause a slower one.
+    int ticks_for(double seconds, int max_steps, int ticks_ahead) {
         constexpr int kTicks = stage::Simulation::kTicks;
         if (is_paused) return single_steps_ == 0 ? 0 : ticks_ahead + std::exchange(single_steps_, 0) * kTicks;
-        const double steps = std::min(seconds * speed / OOZE_STEP_SECONDS, double(most_steps));
-        owed_ += steps * kTicks;
-        // Whole steps wherever they are smooth enough, since those give just what `ooze run` gives.
-        const int ticks = steps > 0.8
-                              ? ticks_ahead + kTicks * std::max(int(std::lround((owed_ - ticks_ahead) / kTicks)), 0)
-                              : std::max(int(owed_), 0);
-        owed_ -= ticks;
+        const double steps = std::min(seconds * speed / OOZE_STEP_SECONDS, double(max_steps));
+        pending_ticks_ += steps * kTicks;
+        // Take whole steps whenever that is smooth enough, since whole steps give exactly the results of `ooze run`.
+        const int ticks =
+            steps > 0.8 ? ticks_ahead + kTicks * std::max(int(std::lround((pending_ticks_ - ticks_ahead) / kTicks)), 0)
+                        : std::max(int(pending_ticks_), 0);
+        pending_ticks_ -= ticks;
         return ticks;
     }
 
 private:
-    double owed_ = 0; ///< ticks
+    double pending_ticks_ = 0; ///< ticks not yet simulated
     int single_steps_ = 0;
 };
 

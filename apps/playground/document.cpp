@@ -17,7 +17,7 @@ Table* table_at(Table& root, const Place& place) {
     return (place.inner.empty() ? view : view[place.inner]).as_table();
 }
 
-/// On one line.
+/// Writes a TOML value on one line.
 std::string write_node(const toml::node& node) {
     std::vector<std::string> parts;
     if (const toml::table* table = node.as_table()) {
@@ -54,10 +54,11 @@ uint32_t last_line_of(const toml::table& table, bool with_inner_tables) {
     return last;
 }
 
-/// Edits a text at the lines and columns that the parser gave, which count from 1, and count letters.
-class Lines {
+/// Edits a text at the parser's lines and columns, which start at 1 and count code points.
+class LineEditor {
 public:
-    explicit Lines(std::string text) : text_(std::move(text)), ends_in_crlf_(text_.find("\r\n") != std::string::npos) {
+    explicit LineEditor(std::string text)
+        : text_(std::move(text)), ends_in_crlf_(text_.find("\r\n") != std::string::npos) {
         if (!text_.empty() && text_.back() != '\n') text_ += with_endings("\n");
     }
 
@@ -68,7 +69,7 @@ public:
         return text_.insert(offset({line + 1, 1}), with_endings(lines));
     }
     std::string erase(uint32_t first, uint32_t last) { return replace({{first, 1}, {last + 1, 1}}, ""); }
-    /// And the empty line before it.
+    /// Erases the lines, and the empty line before them.
     std::string erase_paragraph(uint32_t first, uint32_t last) {
         return erase(first > 1 && std::isspace(uint8_t(text_[offset({first - 1, 1})])) != 0 &&
                              offset({first, 1}) - offset({first - 1, 1}) <= 2
@@ -91,7 +92,8 @@ private:
     }
     std::string with_endings(const std::string& lines) const {
         std::string ended;
-        for (const char letter : lines) ended += letter == '\n' && ends_in_crlf_ ? "\r\n" : std::string(1, letter);
+        for (const char character : lines)
+            ended += character == '\n' && ends_in_crlf_ ? "\r\n" : std::string(1, character);
         return ended;
     }
 
@@ -103,9 +105,10 @@ private:
 
 std::string write_text(std::string_view text) {
     std::string quoted = "\"";
-    for (const char letter : text) {
-        if (letter == '"' || letter == '\\') quoted += '\\';
-        quoted += std::iscntrl(uint8_t(letter)) != 0 ? fmt::format("\\u{:04x}", int(letter)) : std::string(1, letter);
+    for (const char character : text) {
+        if (character == '"' || character == '\\') quoted += '\\';
+        quoted += std::iscntrl(uint8_t(character)) != 0 ? fmt::format("\\u{:04x}", int(character))
+                                                        : std::string(1, character);
     }
     return quoted + '"';
 }
@@ -114,7 +117,7 @@ std::string write_numbers(std::span<const double> numbers, size_t row) {
     std::vector<std::string> parts;
     for (size_t i = 0; i < numbers.size(); i += std::max<size_t>(row, 1)) {
         const double number = numbers[i] + 0.0, size = std::abs(number);
-        // A place far from the origin still needs its millimetres.
+        // A position far from the origin still needs its millimetres.
         parts.push_back(row > 0                     ? write_numbers(numbers.subspan(i, row))
                         : size >= 10 && size < 1e10 ? fmt::to_string(std::round(number * 1000) / 1000)
                                                     : fmt::format("{:.4g}", number));
@@ -149,11 +152,11 @@ std::optional<Value> Document::get(const Place& place, const std::string& key) c
 }
 
 std::string Document::free_name(std::string stem) const {
-    constexpr size_t kLongest = 40;
-    std::erase_if(stem, [](unsigned char letter) {
-        return letter >= 128 || (std::isalnum(letter) == 0 && letter != '_' && letter != '-');
+    constexpr size_t kMaxLength = 40;
+    std::erase_if(stem, [](unsigned char character) {
+        return character >= 128 || (std::isalnum(character) == 0 && character != '_' && character != '-');
     });
-    stem = stem.empty() ? "body" : stem.substr(0, kLongest);
+    stem = stem.empty() ? "body" : stem.substr(0, kMaxLength);
     std::set<std::string> taken;
     for (const stage::Key& table : stage::section("").keys) {
         for (size_t i = 0; i < count(table.name); ++i) taken.insert(name_of({table.name, i}));
@@ -170,41 +173,41 @@ Document Document::with(const Place& place, const std::string& key, const std::o
     if (table == nullptr && !place.inner.empty())
         return with({place.table, place.index}, place.inner, fmt::format("{{ {} = {} }}", key, *written));
 
-    toml::table meant = *root_;
-    if (table == nullptr) meant.insert(place.table, toml::table());
-    toml::table& changed = *table_at(meant, place);
+    toml::table expected = *root_;
+    if (table == nullptr) expected.insert(place.table, toml::table());
+    toml::table& changed = *table_at(expected, place);
     changed.erase(key);
     const std::string line = fmt::format("{} = {}\n", key, written.value_or(""));
     if (written) changed.insert(key, *stage::parse_toml(line, key).get(key));
 
-    Lines lines(text_);
-    if (table == nullptr) return checked(lines.append(fmt::format("[{}]\n{}", place.table, line)), meant);
+    LineEditor lines(text_);
+    if (table == nullptr) return checked(lines.append(fmt::format("[{}]\n{}", place.table, line)), expected);
     const toml::node* old = table->get(key);
     if (old != nullptr && has_heading(*old)) {
         const Document bare(lines.erase_paragraph(old->source().begin.line, last_line_of(*old->as_table(), true)),
                             file_);
-        return checked(bare.get(place, key) ? text_ : bare.with(place, key, written).text_, meant);
+        return checked(bare.get(place, key) ? text_ : bare.with(place, key, written).text_, expected);
     }
-    if (old != nullptr && written) return checked(lines.replace(old->source(), *written), meant);
-    if (table->is_inline()) return checked(lines.replace(table->source(), write_node(changed)), meant);
-    if (written) return checked(lines.insert_after(last_line_of(*table, false), line), meant);
-    return checked(lines.erase(old->source().begin.line, old->source().end.line), meant);
+    if (old != nullptr && written) return checked(lines.replace(old->source(), *written), expected);
+    if (table->is_inline()) return checked(lines.replace(table->source(), write_node(changed)), expected);
+    if (written) return checked(lines.insert_after(last_line_of(*table, false), line), expected);
+    return checked(lines.erase(old->source().begin.line, old->source().end.line), expected);
 }
 
 Document Document::plus(const std::string& table, const std::string& lines) const {
-    toml::table meant = *root_;
-    meant.insert(table, toml::array());
-    meant[table].as_array()->push_back(stage::parse_toml(lines, table));
-    return checked(Lines(text_).append(fmt::format("[[{}]]\n{}", table, lines)), meant);
+    toml::table expected = *root_;
+    expected.insert(table, toml::array());
+    expected[table].as_array()->push_back(stage::parse_toml(lines, table));
+    return checked(LineEditor(text_).append(fmt::format("[[{}]]\n{}", table, lines)), expected);
 }
 
 Document Document::without(const Place& place) const {
-    toml::table meant = *root_;
-    toml::array& array = *meant[place.table].as_array();
+    toml::table expected = *root_;
+    toml::array& array = *expected[place.table].as_array();
     array.erase(array.begin() + ptrdiff_t(place.index));
-    if (array.empty()) meant.erase(place.table);
+    if (array.empty()) expected.erase(place.table);
     const toml::table& table = *table_at(*root_, place);
-    return checked(Lines(text_).erase_paragraph(table.source().begin.line, last_line_of(table, true)), meant);
+    return checked(LineEditor(text_).erase_paragraph(table.source().begin.line, last_line_of(table, true)), expected);
 }
 
 Document Document::moved(const fs::path& from, const fs::path& to) const {
@@ -226,9 +229,9 @@ Document Document::moved(const fs::path& from, const fs::path& to) const {
     return result;
 }
 
-Document Document::checked(std::string edited, const toml::table& meant) const {
+Document Document::checked(std::string edited, const toml::table& expected) const {
     try {
-        if (Document result(std::move(edited), file_); *result.root_ == meant) return result;
+        if (Document result(std::move(edited), file_); *result.root_ == expected) return result;
     } catch (const BadInput&) {
         // The edit broke the text, which is written afresh below.
     }
@@ -237,7 +240,7 @@ Document Document::checked(std::string edited, const toml::table& meant) const {
     for (std::string line; std::getline(old, line);) {
         if (line.starts_with('#')) fresh << line << '\n';
     }
-    fresh << meant << '\n';
+    fresh << expected << '\n';
     return {fresh.str(), file_};
 }
 

@@ -8,54 +8,56 @@
 
 namespace playground {
 
-/// One table of a scene.
+/// Identifies one table of a scene.
 struct Place {
     std::string table;
-    size_t index = 0;    ///< of one that repeats
-    std::string inner{}; ///< or a table within that
+    size_t index = 0;    ///< index, if the table repeats
+    std::string inner{}; ///< name of a nested table, or empty
 
     const stage::Section& section() const { return stage::section(inner.empty() ? table : inner); }
     bool operator==(const Place&) const = default;
 };
 
+/// The value of a scene key.
 struct Value {
-    std::string written;         ///< as TOML
-    std::string text;            ///< of a string
-    std::vector<double> numbers; ///< all that it holds, in order; a flag is 0 or 1
+    std::string written;         ///< the value as TOML
+    std::string text;            ///< the text, if the value is a string
+    std::vector<double> numbers; ///< every number in the value, in order; a flag is 0 or 1
 };
 
-/// These give TOML. Numbers are a list unless there is one, and a list of lists if `row` is above 0.
+/// The write_ functions return TOML. One number is written bare, several as a list, or as a list of lists if `row` > 0.
 std::string write_text(std::string_view text);
 std::string write_numbers(std::span<const double> numbers, size_t row = 0);
-/// From a scene's folder, unless the two are far apart.
+/// The path is relative to the scene's folder, unless the two are far apart.
 std::string write_path(const std::filesystem::path& file, const std::filesystem::path& folder);
 
-/// The text of a scene. An edit gives another, which keeps the comments and the layout. All throw BadInput for what is
-/// not TOML.
+/// The text of a scene. Each edit returns a new document that keeps the comments and the layout. All methods throw
+/// BadInput for invalid TOML.
 class Document {
 public:
-    /// `file` is for messages.
+    /// `file` is used only in error messages.
     Document(std::string text, std::string file);
 
     const std::string& text() const { return text_; }
     size_t count(const std::string& table) const;
     std::optional<Value> get(const Place& place, const std::string& key) const;
-    /// Empty if it has none.
+    /// The table's `name` key, or an empty string.
     std::string name_of(const Place& place) const { return get(place, "name").value_or(Value{}).text; }
-    /// The stem, or else the stem and a number, which no body has.
+    /// A name that no body has: the stem, or else the stem and a number.
     std::string free_name(std::string stem) const;
 
-    /// With no value, the key is taken out.
+    /// Sets a key to a TOML value, or removes the key if there is no value.
     Document with(const Place& place, const std::string& key, const std::optional<std::string>& written) const;
-    /// With one more [[table]], of these lines.
+    /// Appends a [[table]] made of `lines`.
     Document plus(const std::string& table, const std::string& lines) const;
     Document without(const Place& place) const;
-    /// With each file's name made to lead from another folder to the same file.
+    /// Rewrites each file path for a scene that moves from one folder to another.
     Document moved(const std::filesystem::path& from, const std::filesystem::path& to) const;
 
 private:
-    /// The edited text if it means what it should, which a rare form of TOML can prevent; and else a fresh one.
-    Document checked(std::string edited, const toml::table& meant) const;
+    /// Returns the edited text if it parses to `expected`. Rare forms of TOML defeat the edit, and are then written
+    /// afresh.
+    Document checked(std::string edited, const toml::table& expected) const;
 
     std::string text_, file_;
     std::shared_ptr<const toml::table> root_;

@@ -5,7 +5,7 @@ namespace {
 
 using namespace stage;
 
-/// Empty if the key has no preset.
+/// The value that a preset gives a key. Empty if no preset covers the key.
 template <class Def>
 std::vector<double> from_preset(OozeDefKind kind, Def def, const Key& key) {
     if (key.setting == nullptr || key.def != kind || key.setting->defaults[0] != OOZE_FROM_PRESET) return {};
@@ -27,7 +27,7 @@ std::vector<double> of_crawler(const Simulation& simulation, size_t index, const
 }
 
 std::vector<double> of_soft(const Simulation& simulation, size_t table, const Key& key) {
-    constexpr double kWater = 1000; // kg/m^3
+    constexpr double kWaterDensity = 1000; // kg/m^3
     const std::vector<SceneSoft>& softs = simulation.scene().softs;
     size_t index = 0;
     for (; table > 0; ++index) table -= size_t(softs[index].source != softs[index + 1].source);
@@ -35,8 +35,8 @@ std::vector<double> of_soft(const Simulation& simulation, size_t table, const Ke
     // Rounded, so that a wobble does not show.
     const double volume =
         std::exp2(std::round(8 * std::log2(std::max(simulation.soft_bodies().state(index).volume, 1e-9))) / 8);
-    if (key.name == "mass") return {kWater * volume};
-    // Its look is that of as much goo.
+    if (key.name == "mass") return {kWaterDensity * volume};
+    // A soft body's look is that of goo with the same volume.
     OozeGooDef goo;
     ooze_goo_def_init(&goo, sizeof goo);
     goo.volume = float(volume);
@@ -58,7 +58,7 @@ std::vector<double> of_emitter(const SceneEmitter& emitter, const Key& key) {
     return key.name == "gravity" ? std::vector<double>{def.gravity} : std::vector<double>{};
 }
 
-std::vector<double> worked_out(const Simulation& simulation, const Place& place, const Key& key) {
+std::vector<double> derived_value(const Simulation& simulation, const Place& place, const Key& key) {
     const Scene& scene = simulation.scene();
     if (!place.inner.empty()) return {};
     if (place.table == "goo") return from_preset(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
@@ -72,7 +72,7 @@ std::vector<double> worked_out(const Simulation& simulation, const Place& place,
 
 EffectiveDefault usual_value(const Session& session, const Place& place, const Key& key) {
     const Simulation& simulation = session.simulation();
-    if (std::vector<double> values = worked_out(simulation, place, key); !values.empty())
+    if (std::vector<double> values = derived_value(simulation, place, key); !values.empty())
         return {std::move(values), true};
     if (key.name == "cell_size") return {{std::max(simulation.stats().cell_size, 0.01f)}, false};
     return {key.values, !key.is_optional};

@@ -6,10 +6,10 @@ namespace playground {
 
 struct EffectiveDefault {
     std::vector<double> values;
-    bool is_in_force; ///< as opposed to a likely value for a key that is off
+    bool is_in_force; ///< false if `values` is only a suggestion for a key that is off
 };
 
-/// What a key would stand for if its table left it out: its default, or what a preset gives it.
+/// The value that a key would have if its table left it out: the key's default, or the preset's value.
 EffectiveDefault usual_value(const Session& session, const Place& place, const stage::Key& key);
 
 } // namespace playground

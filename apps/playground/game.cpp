@@ -15,8 +15,8 @@ double milliseconds_of(const auto& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Whether a painter that was made for the one can paint the other.
-bool look_alike(const Scene& a, const Scene& b) {
+/// Whether a renderer made for scene `a` can also draw scene `b`.
+bool can_share_renderer(const Scene& a, const Scene& b) {
     const auto is_same = [](const SceneCollider& one, const SceneCollider& other) {
         return one.mesh.has_triangles_of(other.mesh);
     };
@@ -38,17 +38,17 @@ void Game::catch_up() {
     if (before == scene_ && !is_new_run) return;
     if (is_new_run) {
         hand = {};
-        player.start_afresh();
+        player.reset();
     } else
         hand.forget(simulation());
     player.find_body(simulation());
-    if (is_new_run || !look_alike(*before, *scene_)) painter_.reset();
-    const SceneCamera& lens = scene_->camera;
-    if (!before || before->camera.position != lens.position || before->camera.target != lens.target ||
-        before->camera.follow != lens.follow)
+    if (is_new_run || !can_share_renderer(*before, *scene_)) painter_.reset();
+    const SceneCamera& scene_camera = scene_->camera;
+    if (!before || before->camera.position != scene_camera.position || before->camera.target != scene_camera.target ||
+        before->camera.follow != scene_camera.follow)
         reset_camera();
     else
-        camera_->set_lens(lens);
+        camera_->set_lens(scene_camera);
 }
 
 void Game::restart() {
@@ -66,15 +66,15 @@ void Game::reset_camera() {
     }
     follows = !followed.empty();
     has_driven_ = false;
-    watches_another_ = follows && player.body() != followed;
+    follows_other_body_ = follows && player.body() != followed;
     first_target_ = camera_->target();
     const auto goo = std::ranges::find(scene_->goos, followed, &SceneGoo::name);
-    const bool has_lead = follows && scene_->camera.target && goo != scene_->goos.end();
-    lead_ = has_lead ? first_target_ - make_vec3(goo->def.position) : dvec3(0);
+    const bool has_offset = follows && scene_->camera.target && goo != scene_->goos.end();
+    follow_offset_ = has_offset ? first_target_ - make_vec3(goo->def.position) : dvec3(0);
 }
 
 Document Game::with_this_view() const {
-    // A camera that follows is saved as it would stand at the start.
+    // A following camera is saved at its starting position.
     const dvec3 target = follows && !scene_->camera.follow.empty() ? first_target_ : camera_->target();
     const dvec3 eye = target + camera_->eye() - camera_->target();
     return session.document()
@@ -82,52 +82,52 @@ Document Game::with_this_view() const {
         .with({"camera"}, "target", write_numbers({&target.x, 3}));
 }
 
-Spot Game::spot() const {
+SpawnSpot Game::spot() const {
     const double bearing = glm::degrees(std::atan2(-camera_->forward().x, -camera_->forward().z));
     if (player.body().empty()) return {camera_->target(), camera_->view_radius() / 8, bearing};
     return {player.center(simulation()), player.radius(simulation()), bearing};
 }
 
 void Game::advance(double seconds, vec2 stick) {
-    constexpr double kMostMs = 40, kMostSteps = 9; // of simulating, in a frame
+    constexpr double kMaxMs = 40, kMaxSteps = 9; // limits on simulation in one frame
     catch_up();
-    const int ticks = clock.ticks_for(seconds, int(std::clamp(kMostMs / std::max(step_ms_, 1.0), 1.0, kMostSteps)),
+    const int ticks = clock.ticks_for(seconds, int(std::clamp(kMaxMs / std::max(step_ms_, 1.0), 1.0, kMaxSteps)),
                                       simulation().ticks_ahead());
-    const double passing = ticks * OOZE_STEP_SECONDS / Simulation::kTicks;
+    const double elapsed = ticks * OOZE_STEP_SECONDS / Simulation::kTicks;
     const int steps = simulation().steps();
     check(ooze_world_set_profiling(simulation().world(), int(is_profiling)));
     cost_.simulating = milliseconds_of([&] {
         if (ticks > 0) {
-            player.drive(simulation(), *camera_, stick, passing);
-            hand.update(simulation(), passing);
+            player.drive(simulation(), *camera_, stick, elapsed);
+            hand.update(simulation(), elapsed);
         }
         session.run().advance(ticks);
     });
     cost_.steps = simulation().steps() - steps;
     cost_.goo_step = cost_.steps > 0 ? simulation().stats().step_ms : 0;
-    if (cost_.steps > 0) step_ms_ = glm::mix(step_ms_, std::min(cost_.simulating / cost_.steps, 2 * kMostMs), 0.3);
+    if (cost_.steps > 0) step_ms_ = glm::mix(step_ms_, std::min(cost_.simulating / cost_.steps, 2 * kMaxMs), 0.3);
 
-    // Whoever starts to drive does not want to leave the picture.
+    // Start following once the user drives, so that the body stays in view.
     if (stick != vec2(0) && !std::exchange(has_driven_, true) && !camera_->is_parallel()) follows = true;
-    watches_another_ = watches_another_ && !has_driven_;
+    follows_other_body_ = follows_other_body_ && !has_driven_;
     if (!hand.is_carrying()) move_camera(seconds);
 }
 
 void Game::move_camera(double seconds) {
-    if (follows && watches_another_)
+    if (follows && follows_other_body_)
         camera_->chase(simulation().extent_of(scene_->camera.follow).center, seconds);
     else if (follows && !player.body().empty())
-        camera_->chase(player.center(simulation()) + lead_, seconds);
+        camera_->chase(player.center(simulation()) + follow_offset_, seconds);
 }
 
 void Game::rewind(double seconds) {
-    constexpr double kHaste = 2;
+    constexpr double kRewindSpeed = 2;
     catch_up();
     cost_.simulating =
-        milliseconds_of([&] { session.run().rewind(std::max(int(kHaste * seconds / OOZE_STEP_SECONDS), 1)); });
+        milliseconds_of([&] { session.run().rewind(std::max(int(kRewindSpeed * seconds / OOZE_STEP_SECONDS), 1)); });
     cost_.steps = 0;
     cost_.goo_step = 0;
-    hand.let_go_of_all(simulation());
+    hand.release_all(simulation());
     player.forget_commands();
     move_camera(seconds);
 }
@@ -144,10 +144,10 @@ void Game::paint(Size window, OozeGpuId bytes) {
         painter_ = std::make_unique<Painter>(simulation(), *camera_, *runner_, size, options);
     }
     cost_.painting = milliseconds_of([&] { painter_->paint(is_profiling); });
-    if (is_profiling) note_passes();
+    if (is_profiling) record_passes();
 }
 
-void Game::note_passes() {
+void Game::record_passes() {
     const auto list = [&](auto get) {
         const OozePassTime* passes = nullptr;
         size_t count = 0;

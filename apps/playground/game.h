@@ -8,23 +8,23 @@
 
 namespace playground {
 
-/// Milliseconds on the wall's clock.
+/// The cost of one frame, in wall-clock milliseconds.
 struct FrameCost {
     int steps = 0;
     double simulating = 0, painting = 0;
-    double goo_step = 0; ///< of the last of those steps, on the processor that ran it
-    /// On their own processors, and only while profiling: those of the last step, and of the picture. A name may
-    /// come twice.
+    double goo_step = 0; ///< the last goo step, on the processor that ran it
+    /// Times of the passes of the last step and of the picture, each on its own processor. Filled only while profiling.
+    /// A name may occur twice.
     std::vector<std::pair<std::string, double>> step_passes, picture_passes;
 };
 
-/// A session as it is played, with no window: its time, its player, its camera and its picture.
+/// A playable session without a window: clock, player, camera and picture.
 class Game {
 public:
     /// Throws BadInput.
     Game(const std::filesystem::path& file, const stage::Machine& machine, Quality quality, stage::Size window);
 
-    /// Lets the time of a frame pass.
+    /// Simulates one frame's worth of time.
     void advance(double seconds, vec2 stick);
     void rewind(double seconds);
     /// The picture's size is the window's, lowered by the session's quality. `bytes` is as in PainterOptions.
@@ -32,20 +32,20 @@ public:
     std::vector<uint32_t> read_picture() { return painter_->read_image(); }
     const FrameCost& cost() const { return cost_; }
 
-    /// After anything that may have changed the session's scene or its run.
+    /// Call after anything that may have changed the session's scene or run.
     void catch_up();
     void restart();
 
     stage::Camera& camera() { return *camera_; }
-    /// Back to the scene's own.
+    /// Returns to the camera that the scene defines.
     void reset_camera();
-    /// With the scene's camera set to what is now in view.
+    /// The document with its camera set to the current view.
     Document with_this_view() const;
-    /// For what is added.
-    Spot spot() const;
+    /// Where new bodies are added.
+    SpawnSpot spot() const;
 
     Session session;
-    Clock clock;
+    TickClock clock;
     Player player;
     Hand hand;
     bool follows = false, is_profiling = false;
@@ -53,18 +53,18 @@ public:
 private:
     stage::Simulation& simulation() const { return session.simulation(); }
     void move_camera(double seconds);
-    void note_passes();
+    void record_passes();
 
     const OozeGpuRunner* runner_;
     double aspect_;
-    std::shared_ptr<const stage::Scene> scene_; ///< that it has caught up with
+    std::shared_ptr<const stage::Scene> scene_; ///< the scene at the last catch_up()
     int run_number_ = 0;
     std::optional<stage::Camera> camera_;
-    dvec3 lead_{0}, first_target_{0}; ///< the first is from the player's body to the camera's target
+    dvec3 follow_offset_{0}, first_target_{0}; ///< `follow_offset_`: from the driven body to the camera's target
     bool has_driven_ = false;
-    bool watches_another_ = false; ///< the scene's camera follows what cannot be driven
+    bool follows_other_body_ = false; ///< the scene's camera follows a body that cannot be driven
     std::unique_ptr<stage::Painter> painter_;
-    std::tuple<uint32_t, uint32_t, OozeGpuId> canvas_; ///< the painter's
+    std::tuple<uint32_t, uint32_t, OozeGpuId> canvas_; ///< width, height and buffer that `painter_` was made for
     double step_ms_ = 0;
     FrameCost cost_;
 };

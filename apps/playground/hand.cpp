@@ -9,9 +9,9 @@ using namespace stage;
 
 constexpr double kFar = 1e6; // m
 
-std::optional<size_t> first_of(size_t count, const auto& is_it) {
+std::optional<size_t> first_of(size_t count, const auto& matches) {
     for (size_t i = 0; i < count; ++i) {
-        if (is_it(i)) return i;
+        if (matches(i)) return i;
     }
     return {};
 }
@@ -28,7 +28,7 @@ void Hand::press(const Simulation& simulation, const Ray& ray) {
     has_dragged_ = false;
 }
 
-std::optional<size_t> Hand::number(const Simulation& simulation) const {
+std::optional<size_t> Hand::pressed_index(const Simulation& simulation) const {
     const Scene& scene = simulation.scene();
     const auto& as = hit_.body.as;
     switch (hit_.body.kind) {
@@ -54,7 +54,7 @@ std::optional<size_t> Hand::number(const Simulation& simulation) const {
 }
 
 std::optional<Place> Hand::pressed_table(const Simulation& simulation) const {
-    const std::optional<size_t> index = number(simulation);
+    const std::optional<size_t> index = pressed_index(simulation);
     if (!index) return {};
     switch (hit_.body.kind) {
         case OOZE_BODY_COLLIDER: return Place{"collider", *index};
@@ -70,7 +70,7 @@ std::optional<Place> Hand::pressed_table(const Simulation& simulation) const {
 }
 
 bool Hand::drag(Simulation& simulation, const Camera& camera, const Ray& ray) {
-    const std::optional<size_t> index = is_down_ ? number(simulation) : std::nullopt;
+    const std::optional<size_t> index = is_down_ ? pressed_index(simulation) : std::nullopt;
     const int kind = hit_.body.kind;
     has_dragged_ = true;
     if (!index || kind == OOZE_BODY_CRAWLER ||
@@ -84,14 +84,14 @@ bool Hand::drag(Simulation& simulation, const Camera& camera, const Ray& ray) {
         if (kind == OOZE_BODY_COLLIDER) grip_ = point - simulation.props().memory.states[*index].position;
         if (kind == OOZE_BODY_SPRITE) {
             const dvec3 center = make_vec3(simulation.sprites().state(*index).center);
-            std::erase_if(flights_,
-                          [&](const InFlightStep& flight) { return is_same_id(flight.sprite, hit_.body.as.sprite); });
+            std::erase_if(thrown_sprites_,
+                          [&](const ThrownSprite& thrown) { return is_same_id(thrown.sprite, hit_.body.as.sprite); });
             held_sprite_ = {hit_.body.as.sprite, center, dvec3(0),
                             std::min(center.y, simulation.scene().sprites[*index].def.position[1])};
             grip_ = point - center;
         }
     }
-    // In an upright plane that faces the camera, unless that looks steeply down.
+    // Drag in a vertical plane that faces the camera, unless the camera looks steeply down.
     const dvec3 facing = std::abs(camera.forward().y) < 0.7 ? camera.forward() * dvec3(1, 0, 1) : camera.forward();
     const double along = dot(point - ray.origin, facing) / std::max(dot(ray.direction, facing), 0.1);
     target_ = ray.origin + ray.direction * std::clamp(along, 0.0, kFar);
@@ -102,26 +102,26 @@ bool Hand::drag(Simulation& simulation, const Camera& camera, const Ray& ray) {
     return true;
 }
 
-void Hand::release(Simulation& simulation, const std::string& quarry) {
+void Hand::release(Simulation& simulation, const std::string& target_body) {
     if (!std::exchange(is_down_, false)) return;
-    if (!has_dragged_) return click(simulation, quarry);
-    if (!std::exchange(is_carrying_, false) || !number(simulation)) return;
+    if (!has_dragged_) return click(simulation, target_body);
+    if (!std::exchange(is_carrying_, false) || !pressed_index(simulation)) return;
     if (hit_.body.kind == OOZE_BODY_GOO) check(ooze_goo_release(simulation.world(), hit_.body.as.goo));
     if (hit_.body.kind == OOZE_BODY_SOFT) check(ooze_soft_release(simulation.world(), hit_.body.as.soft));
-    if (held_sprite_) flights_.push_back(*std::exchange(held_sprite_, {}));
+    if (held_sprite_) thrown_sprites_.push_back(*std::exchange(held_sprite_, {}));
 }
 
-void Hand::click(Simulation& simulation, const std::string& quarry) {
+void Hand::click(Simulation& simulation, const std::string& target_body) {
     constexpr float kStrength = 1.5;
     OozeWorld* world = simulation.world();
     const std::vector<SceneCrawler>& crawlers = simulation.scene().crawlers;
-    if (hit_.body.kind != OOZE_BODY_COLLIDER && !number(simulation)) return;
+    if (hit_.body.kind != OOZE_BODY_COLLIDER && !pressed_index(simulation)) return;
     switch (hit_.body.kind) {
         case OOZE_BODY_GOO: return check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
         case OOZE_BODY_SOFT: return check(ooze_soft_poke(world, hit_.body.as.soft, hit_.point, kStrength));
         case OOZE_BODY_SPRITE:
             return check(ooze_sprite_poke(world, hit_.body.as.sprite, hit_.point, kStrength, nullptr));
-        case OOZE_BODY_CRAWLER: crawler_ = *number(simulation); break;
+        case OOZE_BODY_CRAWLER: crawler_ = *pressed_index(simulation); break;
         default: break;
     }
     if (crawler_ >= crawlers.size() || crawlers[crawler_].def.navigates == 0) {
@@ -132,26 +132,26 @@ void Hand::click(Simulation& simulation, const std::string& quarry) {
     }
     if (hit_.body.kind == OOZE_BODY_COLLIDER)
         check(simulation.crawlers().send(crawler_, {.point = make_vec3(hit_.point)}));
-    else if (quarry != crawlers[crawler_].name && quarry != crawlers[crawler_].goo && !quarry.empty())
-        check(simulation.crawlers().send(crawler_, {.body = quarry}));
+    else if (target_body != crawlers[crawler_].name && target_body != crawlers[crawler_].goo && !target_body.empty())
+        check(simulation.crawlers().send(crawler_, {.body = target_body}));
 }
 
 void Hand::pull_prop(Simulation& simulation, double seconds) const {
-    constexpr double kStiffness = 14, kFastest = 12; // a second, and m/s
-    const std::optional<size_t> index = number(simulation);
+    constexpr double kStiffness = 14, kMaxSpeed = 12; // 1/s, and m/s
+    const std::optional<size_t> index = pressed_index(simulation);
     if (!index) return;
     RigidState& body = simulation.props().memory.states[*index];
     const dvec3 velocity = (target_ - grip_ - body.position) * std::min(kStiffness, 0.8 / seconds);
-    body.velocity = velocity * (kFastest / std::max(length(velocity), kFastest));
+    body.velocity = velocity * (kMaxSpeed / std::max(length(velocity), kMaxSpeed));
     body.spin *= std::exp(-kStiffness * seconds);
 }
 
 void Hand::update(Simulation& simulation, double seconds) {
-    constexpr double kGravity = 9.81, kSliding = 8; // m/s^2, and a second
+    constexpr double kGravity = 9.81, kSlideDamping = 8; // m/s^2, and 1/s
     if (seconds == 0) return;
     if (is_carrying_ && hit_.body.kind == OOZE_BODY_COLLIDER) pull_prop(simulation, seconds);
-    const auto place = [&](const InFlightStep& flight) {
-        check(ooze_sprite_place(simulation.world(), flight.sprite, &flight.center.x, nullptr));
+    const auto place = [&](const ThrownSprite& thrown) {
+        check(ooze_sprite_place(simulation.world(), thrown.sprite, &thrown.center.x, nullptr));
     };
     if (held_sprite_) {
         const dvec3 center = max(target_ - grip_, dvec3(-kFar, held_sprite_->ground, -kFar));
@@ -159,17 +159,17 @@ void Hand::update(Simulation& simulation, double seconds) {
         held_sprite_->velocity = mix(velocity, held_sprite_->velocity, std::exp(-20 * seconds));
         place(*held_sprite_);
     }
-    for (InFlightStep& flight : flights_) {
-        flight.velocity.y -= kGravity * seconds;
-        flight.center += flight.velocity * seconds;
-        if (flight.center.y <= flight.ground) {
-            flight.center.y = flight.ground;
-            flight.velocity *= dvec3(1, 0, 1) * std::exp(-kSliding * seconds);
+    for (ThrownSprite& thrown : thrown_sprites_) {
+        thrown.velocity.y -= kGravity * seconds;
+        thrown.center += thrown.velocity * seconds;
+        if (thrown.center.y <= thrown.ground) {
+            thrown.center.y = thrown.ground;
+            thrown.velocity *= dvec3(1, 0, 1) * std::exp(-kSlideDamping * seconds);
         }
-        place(flight);
+        place(thrown);
     }
-    std::erase_if(flights_, [](const InFlightStep& flight) {
-        return flight.center.y == flight.ground && length(flight.velocity) < 0.05;
+    std::erase_if(thrown_sprites_, [](const ThrownSprite& thrown) {
+        return thrown.center.y == thrown.ground && length(thrown.velocity) < 0.05;
     });
 }
 
@@ -177,12 +177,12 @@ void Hand::forget(Simulation& simulation) {
     has_dragged_ = true;
     release(simulation, "");
     held_sprite_.reset();
-    flights_.clear();
+    thrown_sprites_.clear();
 }
 
-void Hand::let_go_of_all(Simulation& simulation) {
+void Hand::release_all(Simulation& simulation) {
     forget(simulation);
-    // A script may be holding something too, but then it has the say.
+    // A scripted grab takes priority, so nothing is released in a scene that has one.
     if (std::ranges::count(simulation.scene().events, Action::kGrab, &Event::action) > 0) return;
     for (const Simulation::Piece& piece : simulation.pieces()) check(ooze_goo_release(simulation.world(), piece.id));
     for (size_t i = 0; i < simulation.scene().softs.size(); ++i)

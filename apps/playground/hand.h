@@ -13,38 +13,38 @@ public:
     void press(const stage::Simulation& simulation, const Ray& ray);
     /// Returns false if there is nothing to carry.
     bool drag(stage::Simulation& simulation, const stage::Camera& camera, const Ray& ray);
-    /// A crawler that is clicked goes after `quarry`, and is the one that the next click sends.
-    void release(stage::Simulation& simulation, const std::string& quarry);
-    /// Before time passes.
+    /// A clicked crawler chases `target_body`, and becomes the crawler that the next click sends.
+    void release(stage::Simulation& simulation, const std::string& target_body);
+    /// Call before advancing the simulation.
     void update(stage::Simulation& simulation, double seconds);
-    /// Once bodies may have been made anew.
+    /// Call when bodies may have been recreated.
     void forget(stage::Simulation& simulation);
-    /// After a rewind, which may bring back a grip.
-    void let_go_of_all(stage::Simulation& simulation);
+    /// Call after a rewind, which may restore an old grab.
+    void release_all(stage::Simulation& simulation);
 
     bool has_dragged() const { return has_dragged_; }
     bool is_carrying() const { return is_carrying_; }
-    /// The table of what was last pressed on, if it has one.
+    /// The scene table of the body last pressed on, if any.
     std::optional<Place> pressed_table(const stage::Simulation& simulation) const;
 
 private:
-    /// A sprite has no weight of its own, so the hand flies it.
-    struct InFlightStep {
+    /// Sprites have no dynamics, so a thrown sprite is moved here.
+    struct ThrownSprite {
         OozeSpriteId sprite;
         stage::dvec3 center, velocity;
-        double ground; ///< the height of its centre when it lands
+        double ground; ///< height of the sprite's centre when it lands, m
     };
 
-    void click(stage::Simulation& simulation, const std::string& quarry);
+    void click(stage::Simulation& simulation, const std::string& target_body);
     void pull_prop(stage::Simulation& simulation, double seconds) const;
-    /// That of the body that was pressed on, among those of its kind.
-    std::optional<size_t> number(const stage::Simulation& simulation) const;
+    /// The index of the pressed body among the scene's bodies of its kind.
+    std::optional<size_t> pressed_index(const stage::Simulation& simulation) const;
 
     OozeHit hit_{};
     bool is_down_ = false, has_dragged_ = false, is_carrying_ = false;
-    stage::dvec3 target_{0}, grip_{0}; ///< the second is from the body's own place to where it is held
-    std::optional<InFlightStep> held_sprite_;
-    std::vector<InFlightStep> flights_;
+    stage::dvec3 target_{0}, grip_{0}; ///< `grip_`: from the body's position to the held point, m
+    std::optional<ThrownSprite> held_sprite_;
+    std::vector<ThrownSprite> thrown_sprites_;
     size_t crawler_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// What `ooze play` hands to the playground's program, as one argument each.
+// The options that `ooze play` passes to the playground's program, one argument each.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ inline constexpr const char* kDefaultScene = "playground";
 
 struct Options {
     std::string scene = kDefaultScene, screenshot, stats, backend = "auto", quality = "auto";
-    int frames = 0; ///< 0 for no end
+    int frames = 0; ///< frames to show before quitting; 0 for no limit
     stage::Size size{};
     bool validate = false;
 
@@ -28,16 +28,16 @@ struct Options {
                 std::to_string(size.height),
                 std::to_string(int(validate))};
     }
-    /// Expects as many as to_arguments() gives.
-    static Options from_arguments(const std::vector<std::string>& words) {
-        return {words[0],
-                words[1],
-                words[2],
-                words[3],
-                words[4],
-                std::stoi(words[5]),
-                {uint32_t(std::stoi(words[6])), uint32_t(std::stoi(words[7]))},
-                words[8] == "1"};
+    /// Expects as many arguments as to_arguments() returns.
+    static Options from_arguments(const std::vector<std::string>& arguments) {
+        return {arguments[0],
+                arguments[1],
+                arguments[2],
+                arguments[3],
+                arguments[4],
+                std::stoi(arguments[5]),
+                {uint32_t(std::stoi(arguments[6])), uint32_t(std::stoi(arguments[7]))},
+                arguments[8] == "1"};
     }
 };
 

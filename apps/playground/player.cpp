@@ -8,15 +8,15 @@ namespace {
 
 using namespace stage;
 
-constexpr double kRunning = 1.05, kJumping = 2.3; // paces
+constexpr double kRunSpeed = 1.05, kJumpSpeed = 2.3; // multiples of speed_scale()
 
 template <class Body>
-std::optional<size_t> number_in(const std::vector<Body>& bodies, const std::string& name) {
+std::optional<size_t> index_of(const std::vector<Body>& bodies, const std::string& name) {
     const auto found = std::ranges::find(bodies, name, &Body::name);
     return found != bodies.end() ? std::optional(size_t(found - bodies.begin())) : std::nullopt;
 }
 
-/// Likeliest first. Of a soft body's copies, only one.
+/// The bodies that can be driven, best candidate first. Only the first of a soft body's copies is listed.
 std::vector<std::string> drivable(const Scene& scene) {
     std::vector<std::string> names;
     names.reserve(scene.goos.size());
@@ -34,7 +34,7 @@ std::vector<std::string> drivable(const Scene& scene) {
     return names;
 }
 
-dvec3 level(dvec3 vector) {
+dvec3 horizontal_direction(dvec3 vector) {
     const dvec3 flat(vector.x, 0, vector.z);
     return length(flat) > 1e-9 ? normalize(flat) : dvec3(0);
 }
@@ -58,17 +58,17 @@ void Player::take_next_body(Simulation& simulation) {
 dvec3 Player::center(const Simulation& simulation) const {
     const Scene& scene = simulation.scene();
     const double lead = simulation.stats().lead;
-    if (number_in(scene.goos, name_)) {
+    if (index_of(scene.goos, name_)) {
         const OozeGooState state = state_of(simulation.world(), goo(simulation).id);
         return make_vec3(state.center) - dvec3(make_vec3(state.velocity)) * lead;
     }
-    if (const auto crawler = number_in(scene.crawlers, name_))
+    if (const auto crawler = index_of(scene.crawlers, name_))
         return make_vec3(simulation.crawlers().state(*crawler).root);
     return simulation.extent_of(name_).center;
 }
 
 double Player::radius(const Simulation& simulation) const {
-    if (number_in(simulation.scene().goos, name_)) {
+    if (index_of(simulation.scene().goos, name_)) {
         const OozeGooState state = state_of(simulation.world(), goo(simulation).id);
         return state.cell_size * std::cbrt(state.particle_count * 3 / (32 * glm::pi<double>()));
     }
@@ -77,40 +77,40 @@ double Player::radius(const Simulation& simulation) const {
 }
 
 Simulation::Piece Player::goo(const Simulation& simulation) const {
-    const std::optional<size_t> own = number_in(simulation.scene().goos, name_);
+    const std::optional<size_t> own = index_of(simulation.scene().goos, name_);
     if (!own) throw BadInput("only goo can do that; Tab changes what you drive");
-    const size_t heir = simulation.heir_of(*own);
+    const size_t survivor = simulation.heir_of(*own);
     const std::vector<Simulation::Piece> pieces = simulation.pieces();
-    const auto found =
-        std::ranges::find_if(pieces, [&](const auto& piece) { return is_same_id(piece.id, simulation.goo_id(heir)); });
+    const auto found = std::ranges::find_if(
+        pieces, [&](const auto& piece) { return is_same_id(piece.id, simulation.goo_id(survivor)); });
     return found != pieces.end() ? *found : pieces.at(0);
 }
 
 void Player::drive(Simulation& simulation, const Camera& camera, vec2 stick, double seconds) {
     if (name_.empty()) return;
-    gather(simulation);
-    const dvec3 right = level(camera.axes()[0]);
+    steer_merging_pieces(simulation);
+    const dvec3 right = horizontal_direction(camera.axes()[0]);
     const bool is_side_on = camera.is_parallel() && std::abs(camera.forward().y) < 0.1;
-    const dvec3 way = right * double(stick.x) + cross(dvec3(0, 1, 0), right) * double(is_side_on ? 0 : stick.y);
-    if (!std::exchange(is_moving_, way != dvec3(0)) && !is_moving_) return;
+    const dvec3 direction = right * double(stick.x) + cross(dvec3(0, 1, 0), right) * double(is_side_on ? 0 : stick.y);
+    if (!std::exchange(is_moving_, direction != dvec3(0)) && !is_moving_) return;
     has_driven_ = true;
-    move(simulation, way / std::max(length(way), 1.0) * (kRunning * pace(simulation)), seconds);
+    move(simulation, direction / std::max(length(direction), 1.0) * (kRunSpeed * speed_scale(simulation)), seconds);
 }
 
 void Player::move(Simulation& simulation, vec3 velocity, double seconds) const {
     const Scene& scene = simulation.scene();
     OozeWorld* world = simulation.world();
-    if (const auto sprite = number_in(scene.sprites, name_)) {
+    if (const auto sprite = index_of(scene.sprites, name_)) {
         check(ooze_sprite_move(world, simulation.sprites().id(*sprite), &velocity.x));
-    } else if (const auto crawler = number_in(scene.crawlers, name_)) {
+    } else if (const auto crawler = index_of(scene.crawlers, name_)) {
         const Errand ahead = {.point = center(simulation) + dvec3(velocity)};
         check(velocity == vec3(0) ? simulation.crawlers().stop(*crawler, nullptr)
                                   : simulation.crawlers().send(*crawler, ahead));
-    } else if (const auto soft = number_in(scene.softs, name_)) {
-        constexpr double kGrip = 12; // a second
+    } else if (const auto soft = index_of(scene.softs, name_)) {
+        constexpr double kResponseRate = 12; // 1/s
         const OozeSoftState state = simulation.soft_bodies().state(*soft);
-        const vec3 impulse =
-            (velocity - make_vec3(state.velocity)) * vec3(1, 0, 1) * float(state.mass * std::min(kGrip * seconds, 1.0));
+        const vec3 impulse = (velocity - make_vec3(state.velocity)) * vec3(1, 0, 1) *
+                             float(state.mass * std::min(kResponseRate * seconds, 1.0));
         check(ooze_soft_apply_impulse(world, simulation.soft_bodies().id(*soft), &impulse.x));
     } else {
         for (size_t i = 0; i < scene.crawlers.size(); ++i) {
@@ -121,13 +121,14 @@ void Player::move(Simulation& simulation, vec3 velocity, double seconds) const {
 }
 
 void Player::jump(Simulation& simulation) const {
-    if (name_.empty() || number_in(simulation.scene().crawlers, name_)) return;
-    const auto speed = float(kJumping * pace(simulation));
-    if (const auto sprite = number_in(simulation.scene().sprites, name_)) {
+    if (name_.empty() || index_of(simulation.scene().crawlers, name_)) return;
+    const auto speed = float(kJumpSpeed * speed_scale(simulation));
+    if (const auto sprite = index_of(simulation.scene().sprites, name_)) {
         check(ooze_sprite_jump(simulation.world(), simulation.sprites().id(*sprite), speed));
-    } else if (const auto soft = number_in(simulation.scene().softs, name_)) {
+    } else if (const auto soft = index_of(simulation.scene().softs, name_)) {
         if (simulation.soft_bodies().state(*soft).grounded != 0)
-            check(simulation.soft_bodies().carry_out({.action = Action::kJump, .body = *soft, .number = speed}));
+            check(simulation.soft_bodies().carry_out(
+                {.action = Action::kJump, .body = *soft, .value = glm::dvec4(speed)}));
     } else {
         check(ooze_goo_jump(simulation.world(), goo(simulation).id, speed));
     }
@@ -150,40 +151,41 @@ void Player::merge(Simulation& simulation) {
     std::vector<Simulation::Piece> others = simulation.pieces();
     std::erase_if(others, [&](const auto& piece) { return is_same_id(piece.id, own.id); });
     if (others.empty()) throw BadInput("there is no other goo to merge with; split first");
-    joining_.clear();
+    merging_.clear();
     for (const Simulation::Piece& piece : others) {
-        if (piece.origin == own.origin) joining_.push_back(piece.id);
+        if (piece.origin == own.origin) merging_.push_back(piece.id);
     }
     const dvec3 here = center(simulation);
     const auto gap = [&](const auto& piece) {
         return distance(make_vec3(state_of(simulation.world(), piece.id).center), here);
     };
-    if (joining_.empty()) joining_.push_back(std::ranges::min(others, {}, gap).id);
-    for (const OozeGooId other : joining_) check(ooze_goo_merge(simulation.world(), own.id, other));
+    if (merging_.empty()) merging_.push_back(std::ranges::min(others, {}, gap).id);
+    for (const OozeGooId other : merging_) check(ooze_goo_merge(simulation.world(), own.id, other));
 }
 
-void Player::gather(Simulation& simulation) {
-    std::erase_if(joining_, [&](OozeGooId id) { return ooze_goo_exists(simulation.world(), id) == 0; });
-    for (const OozeGooId other : joining_) {
+void Player::steer_merging_pieces(Simulation& simulation) {
+    std::erase_if(merging_, [&](OozeGooId id) { return ooze_goo_exists(simulation.world(), id) == 0; });
+    for (const OozeGooId other : merging_) {
         const OozeGooState state = state_of(simulation.world(), other);
-        const dvec3 way = center(simulation) - make_vec3(state.center);
-        const vec3 velocity = level(way) * (1.3 * kRunning * pace(simulation));
+        const dvec3 direction = center(simulation) - make_vec3(state.center);
+        const vec3 velocity = horizontal_direction(direction) * (1.3 * kRunSpeed * speed_scale(simulation));
         check(ooze_goo_move(simulation.world(), other, &velocity.x));
-        if (state.grounded != 0 && way.y > radius(simulation))
-            check(ooze_goo_jump(simulation.world(), other, float(kJumping * pace(simulation))));
+        if (state.grounded != 0 && direction.y > radius(simulation))
+            check(ooze_goo_jump(simulation.world(), other, float(kJumpSpeed * speed_scale(simulation))));
     }
 }
 
 void Player::spit(Simulation& simulation) const {
     const OozeGooId own = goo(simulation).id;
     const OozeGooState state = state_of(simulation.world(), own);
-    const float* turn = state.orientation;
-    const vec3 velocity = glm::quat(turn[3], turn[0], turn[1], turn[2]) * vec3(0, 1.8, 1.8) * float(pace(simulation));
+    const float* rotation = state.orientation;
+    const vec3 velocity = glm::quat(rotation[3], rotation[0], rotation[1], rotation[2]) * vec3(0, 1.8, 1.8) *
+                          float(speed_scale(simulation));
     for (size_t i = 0; i < simulation.scene().colliders.size(); ++i) {
         if (is_same_id(simulation.collider(i).swallowed_by, own))
             return check(simulation.props().spit(own, i, velocity));
     }
-    throw BadInput("it has swallowed nothing");
+    throw BadInput("the goo has swallowed nothing");
 }
 
 } // namespace playground

@@ -7,27 +7,27 @@
 namespace playground {
 namespace {
 
-constexpr double kParticlesPerCell = 8, kUsualParticles = 16'000;
-constexpr int kFewestParticles = 800, kFewestPixels = 240 * 135;
+constexpr double kParticlesPerCell = 8, kDefaultParticles = 16'000;
+constexpr int kMinParticles = 800, kMinPixels = 240 * 135;
 
 double world_cell(const stage::Scene& scene) {
     double largest = 0;
     for (const stage::SceneGoo& goo : scene.goos)
         largest = std::max(largest, goo.def.cell_size > 0 ? 0.0 : goo.def.volume);
     return scene.world.cell_size != 0 ? scene.world.cell_size
-                                      : std::cbrt(largest * kParticlesPerCell / kUsualParticles);
+                                      : std::cbrt(largest * kParticlesPerCell / kDefaultParticles);
 }
 
-double particles_in(const stage::SceneGoo& goo, double usual_cell) {
-    return goo.def.volume * kParticlesPerCell / std::pow(goo.def.cell_size > 0 ? goo.def.cell_size : usual_cell, 3);
+double particles_in(const stage::SceneGoo& goo, double default_cell) {
+    return goo.def.volume * kParticlesPerCell / std::pow(goo.def.cell_size > 0 ? goo.def.cell_size : default_cell, 3);
 }
 
-/// The median, once there are enough to pass over a stall, such as that of compiling a kernel.
-std::optional<double> settled(std::vector<double>& times, double latest) {
-    constexpr size_t kFewest = 7, kMost = 45;
+/// Adds a time, and returns the median once there are enough times to outweigh a stall such as a kernel compile.
+std::optional<double> median_when_ready(std::vector<double>& times, double latest) {
+    constexpr size_t kMinSamples = 7, kMaxSamples = 45;
     constexpr double kEnoughMs = 700;
     times.push_back(latest);
-    if (times.size() < (std::reduce(times.begin(), times.end()) > kEnoughMs ? kFewest : kMost)) return {};
+    if (times.size() < (std::reduce(times.begin(), times.end()) > kEnoughMs ? kMinSamples : kMaxSamples)) return {};
     std::ranges::sort(times);
     const double median = times[times.size() / 2];
     times.clear();
@@ -44,48 +44,48 @@ double count_particles(const stage::Scene& scene) {
 }
 
 void Quality::lower(stage::Scene& scene) const {
-    constexpr double kFewestInAGoo = 200; // so that it can still be split
+    constexpr double kMinParticlesPerGoo = 200; // so that the goo can still be split
     if (pixels > 0) {
         scene.render.samples = 1;
         scene.render.taa = true;
     }
     const double cell = world_cell(scene);
-    double fewer = particles > 0 ? count_particles(scene) / particles : 1;
-    for (const stage::SceneGoo& goo : scene.goos) fewer = std::min(fewer, particles_in(goo, cell) / kFewestInAGoo);
-    if (!(fewer > 1)) return;
-    scene.world.cell_size = float(cell * std::cbrt(fewer));
-    for (stage::SceneGoo& goo : scene.goos) goo.def.cell_size *= float(std::cbrt(fewer));
+    double reduced = particles > 0 ? count_particles(scene) / particles : 1;
+    for (const stage::SceneGoo& goo : scene.goos)
+        reduced = std::min(reduced, particles_in(goo, cell) / kMinParticlesPerGoo);
+    if (!(reduced > 1)) return;
+    scene.world.cell_size = float(cell * std::cbrt(reduced));
+    for (stage::SceneGoo& goo : scene.goos) goo.def.cell_size *= float(std::cbrt(reduced));
 }
 
 stage::Size Quality::picture_for(stage::Size window) const {
     if (pixels == 0 || size_t(pixels) >= window.pixels()) return window;
     const auto scaled = [&](uint32_t side) {
-        const auto fewer = std::max(uint32_t(std::lround(side * std::sqrt(pixels / double(window.pixels())))), 2U);
+        const auto reduced = std::max(uint32_t(std::lround(side * std::sqrt(pixels / double(window.pixels())))), 2U);
         // Mesa's software driver compiles every shader again for a side that is a power of two.
-        return fewer + uint32_t(std::has_single_bit(fewer));
+        return reduced + uint32_t(std::has_single_bit(reduced));
     };
     return {scaled(window.width), scaled(window.height)};
 }
 
-// With no GPU a frame is to take under 100 ms, with six steps in it.
+// Without a GPU, a frame of six steps should take under 100 ms.
 Governor::Governor(bool has_gpu)
-    : has_gpu_(has_gpu), most_goo_ms_(has_gpu ? 9 : 3), most_picture_ms_(has_gpu ? 20 : 50) {}
+    : has_gpu_(has_gpu), max_goo_ms_(has_gpu ? 9 : 3), max_picture_ms_(has_gpu ? 20 : 50) {}
 
 Quality Governor::first_guess() const {
     return has_gpu_ ? Quality{} : Quality{700 * std::min(ooze_default_threads(), 10), 320 * 180};
 }
 
 Quality Governor::watch(const Frame& frame, Quality quality) {
-    const std::optional<double> goo = frame.goo_ms > 0 ? settled(goo_ms_, frame.goo_ms) : std::nullopt;
-    // A change starts the scene again, so it must be worth that, and is never taken back.
-    if (goo > 1.3 * most_goo_ms_ && frame.particles > 1.3 * kFewestParticles &&
+    const std::optional<double> goo = frame.goo_ms > 0 ? median_when_ready(goo_ms_, frame.goo_ms) : std::nullopt;
+    // Fewer particles restart the scene, so the change must be large, and is never reversed.
+    if (goo > 1.3 * max_goo_ms_ && frame.particles > 1.3 * kMinParticles &&
         (quality.particles == 0 || frame.particles < 1.1 * quality.particles))
-        quality.particles = std::max(int(frame.particles * std::pow(most_goo_ms_ / *goo, 0.75)), kFewestParticles);
-    const std::optional<double> picture = settled(picture_ms_, frame.picture_ms);
-    if (picture > 1.15 * most_picture_ms_)
-        quality.pixels =
-            std::max(int(double(frame.pixels) * std::max(most_picture_ms_ / *picture, 0.4)), kFewestPixels);
-    else if (picture && picture < 0.65 * most_picture_ms_ && frame.pixels < frame.window_pixels)
+        quality.particles = std::max(int(frame.particles * std::pow(max_goo_ms_ / *goo, 0.75)), kMinParticles);
+    const std::optional<double> picture = median_when_ready(picture_ms_, frame.picture_ms);
+    if (picture > 1.15 * max_picture_ms_)
+        quality.pixels = std::max(int(double(frame.pixels) * std::max(max_picture_ms_ / *picture, 0.4)), kMinPixels);
+    else if (picture && picture < 0.65 * max_picture_ms_ && frame.pixels < frame.window_pixels)
         quality.pixels = int(1.4 * double(frame.pixels));
     return quality;
 }

@@ -1,13 +1,13 @@
-// How much a slow machine leaves out. None of it is saved with a scene.
+// Limits on detail for slow machines. The limits are not saved with a scene.
 #pragma once
 
 #include "stage/scene/scene.h"
 
 namespace playground {
 
-/// Zero is no limit.
+/// Upper limits on detail. Zero means no limit.
 struct Quality {
-    int particles = 0; ///< of all goo
+    int particles = 0; ///< total over all goo
     int pixels = 0;
 
     /// Coarsens the goo's cells, and takes one sample for each pixel.
@@ -16,10 +16,10 @@ struct Quality {
     bool operator==(const Quality&) const = default;
 };
 
-/// Of all of a scene's goo at its start.
+/// The number of particles in all of a scene's goo at its start.
 double count_particles(const stage::Scene& scene);
 
-/// Watches what frames cost, and finds the quality at which they keep up.
+/// Measures frame costs, and finds the quality at which the frame rate holds.
 class Governor {
 public:
     explicit Governor(bool has_gpu);
@@ -27,17 +27,17 @@ public:
     Quality first_guess() const;
 
     struct Frame {
-        double goo_ms; ///< for a step; 0 if none was taken
+        double goo_ms; ///< one step; 0 if no step was taken
         double picture_ms;
         double particles;
         size_t pixels, window_pixels;
     };
-    /// Returns the quality to go on with.
+    /// Records a frame, and returns the quality for the next.
     Quality watch(const Frame& frame, Quality quality);
 
 private:
     bool has_gpu_;
-    double most_goo_ms_, most_picture_ms_;
+    double max_goo_ms_, max_picture_ms_;
     std::vector<double> goo_ms_, picture_ms_;
 };
 

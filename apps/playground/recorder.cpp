@@ -11,15 +11,15 @@ Recorder::Recorder(std::filesystem::path file, stage::Size picture)
     : file_(std::move(file)), size_(Quality{.pixels = 1280 * 720}.picture_for(picture)), video_(size_) {}
 
 bool Recorder::wants_picture(double seconds) {
-    constexpr double kShortest = 0.03; // seconds; browsers slow a faster film
+    constexpr double kMinFrameSeconds = 0.03; // seconds; browsers slow down faster animations
     seconds_ += seconds;
-    return seconds_ >= filmed_until_ + kShortest &&
+    return seconds_ >= recorded_until_ + kMinFrameSeconds &&
            (!encoding_.valid() || encoding_.wait_for(std::chrono::seconds(0)) == std::future_status::ready);
 }
 
 void Recorder::add(std::vector<uint32_t> picture, stage::Size size) {
     if (encoding_.valid()) encoding_.get();
-    filmed_until_ = seconds_;
+    recorded_until_ = seconds_;
     encoding_ = std::async(std::launch::async, [this, size, until = seconds_, picture = std::move(picture)] {
         if (size.width == size_.width && size.height == size_.height) return video_.add(picture, until);
         std::vector<uint32_t> fitted(size_.pixels());
@@ -31,9 +31,9 @@ void Recorder::add(std::vector<uint32_t> picture, stage::Size size) {
 
 void Recorder::finish() {
     if (encoding_.valid()) encoding_.get();
-    const std::string film = video_.finish();
+    const std::string bytes = video_.finish();
     file_ = stage::free_path(file_);
-    stage::write_file(file_, film);
+    stage::write_file(file_, bytes);
 }
 
 } // namespace playground

@@ -7,18 +7,18 @@
 
 namespace playground {
 
-/// Films to a WebP animation on another thread. Pictures that come while that is busy are left out, and the film keeps
-/// its pace.
+/// Records a WebP animation on another thread. Frames that arrive while the encoder is busy are dropped, without
+/// changing the playback speed.
 class Recorder {
 public:
-    /// The film has this size, or as much of it as fits in the pixels of 1280x720.
+    /// The video has the picture's size, reduced if needed to the pixel count of 1280x720.
     Recorder(std::filesystem::path file, stage::Size picture);
 
-    /// Once a frame, with its time.
+    /// Call once per frame with the frame's duration.
     bool wants_picture(double seconds);
-    /// Of any size.
+    /// Adds a frame. A picture of another size is rescaled.
     void add(std::vector<uint32_t> picture, stage::Size size);
-    /// Writes the film. If its name is taken by then, file() gets a number.
+    /// Writes the video. If the name is taken by then, file() gains a number.
     void finish();
 
     const std::filesystem::path& file() const { return file_; }
@@ -28,7 +28,7 @@ private:
     std::filesystem::path file_;
     stage::Size size_;
     stage::Video video_;
-    double seconds_ = 0, filmed_until_ = -1;
+    double seconds_ = 0, recorded_until_ = -1;
     std::future<void> encoding_;
 };
 

@@ -7,62 +7,64 @@
 namespace playground {
 namespace {
 
-constexpr int kMostSteps = 30 * 60;
-constexpr size_t kMostBytes = size_t{256} << 20;
-constexpr int kLeastInterval = 6;            // steps between moments
-constexpr size_t kBytesForAStep = 512 << 10; // a larger world is saved less often, so as to cost no more
+constexpr int kMaxHistorySteps = 30 * 60;
+constexpr size_t kMaxHistoryBytes = size_t{256} << 20;
+constexpr int kMinInterval = 6;             // steps between checkpoints
+constexpr size_t kBytesPerStep = 512 << 10; // larger worlds are saved less often, to bound the cost
 
 } // namespace
 
-Run::Run(std::shared_ptr<const stage::Scene> scene, const stage::Machine& machine)
+SceneRun::SceneRun(std::shared_ptr<const stage::Scene> scene, const stage::Machine& machine)
     : scene_(std::move(scene)), simulation(*scene_, machine) {}
 
-bool Run::adopt(const std::shared_ptr<const stage::Scene>& edited) {
+bool SceneRun::adopt(const std::shared_ptr<const stage::Scene>& edited) {
     if (!simulation.adopt(*edited)) return false;
     scene_ = edited;
     return true;
 }
 
-void Run::take_places_from(const Run& earlier) {
+void SceneRun::copy_goo_positions_from(const SceneRun& earlier) {
     if (!scene_->events.empty() || earlier.simulation.steps() == 0) return;
     for (size_t i = 0; i < std::min(scene_->goos.size(), earlier.scene_->goos.size()); ++i) {
         if (!earlier.simulation.has_goo(i) || !keeps_its_place(earlier.scene_->goos[i].source, scene_->goos[i].source))
             continue;
-        const OozeGooState was = earlier.simulation.goo(i), is = simulation.goo(i);
-        const double center[3] = {was.center[0], was.min[1] + is.center[1] - is.min[1], was.center[2]};
-        // One that has fallen out of the world is refused, and so starts again.
-        ooze_goo_teleport(simulation.world(), simulation.goo_id(i), center, was.velocity);
+        const OozeGooState previous = earlier.simulation.goo(i), current = simulation.goo(i);
+        const double center[3] = {previous.center[0], previous.min[1] + current.center[1] - current.min[1],
+                                  previous.center[2]};
+        // The teleport fails for goo that has fallen out of the world, which then starts afresh.
+        ooze_goo_teleport(simulation.world(), simulation.goo_id(i), center, previous.velocity);
     }
 }
 
-void Run::advance(int ticks) {
+void SceneRun::advance(int ticks) {
     if (ticks == 0) return;
     const int interval =
-        past_.empty() ? 0 : std::max(kLeastInterval, int(past_.back().moment.world.size() / kBytesForAStep));
-    if (past_.empty() || simulation.steps() >= past_.back().steps + interval) remember();
+        history_.empty() ? 0 : std::max(kMinInterval, int(history_.back().moment.world.size() / kBytesPerStep));
+    if (history_.empty() || simulation.steps() >= history_.back().steps + interval) save_checkpoint();
     simulation.advance(ticks);
 }
 
-void Run::remember() {
-    bytes_ += past_.emplace_back(Past{simulation.steps(), scene_, simulation.moment()}).moment.world.size();
-    while (past_.size() > 1 && (bytes_ > kMostBytes || steps_remembered() > kMostSteps)) {
-        bytes_ -= past_.front().moment.world.size();
-        past_.pop_front();
+void SceneRun::save_checkpoint() {
+    bytes_ += history_.emplace_back(HistoryEntry{simulation.steps(), scene_, simulation.moment()}).moment.world.size();
+    while (history_.size() > 1 && (bytes_ > kMaxHistoryBytes || history_steps() > kMaxHistorySteps)) {
+        bytes_ -= history_.front().moment.world.size();
+        history_.pop_front();
     }
 }
 
-void Run::rewind(int steps) {
-    if (past_.empty()) return;
-    while (past_.size() > 1 && past_.back().steps > simulation.steps() - steps) {
-        bytes_ -= past_.back().moment.world.size();
-        past_.pop_back();
+void SceneRun::rewind(int steps) {
+    if (history_.empty()) return;
+    while (history_.size() > 1 && history_.back().steps > simulation.steps() - steps) {
+        bytes_ -= history_.back().moment.world.size();
+        history_.pop_back();
     }
-    const Past& then = past_.back();
-    if (then.scene == scene_) return simulation.return_to(then.moment);
+    const HistoryEntry& entry = history_.back();
+    if (entry.scene == scene_) return simulation.return_to(entry.moment);
     const stage::Simulation::Moment now = simulation.moment();
-    simulation.return_to(then.moment);
+    simulation.return_to(entry.moment);
     try {
-        if (!simulation.adopt(*scene_)) throw stage::BadInput("the scene was too different then to go back to");
+        if (!simulation.adopt(*scene_))
+            throw stage::BadInput("the scene has changed too much to rewind to that point; restart it instead");
     } catch (...) {
         simulation.return_to(now);
         throw;

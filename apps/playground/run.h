@@ -6,36 +6,36 @@
 
 namespace playground {
 
-/// A scene from its start: it takes on edits, and remembers its recent past.
-class Run {
+/// One run of a scene from its start. Accepts edits, and keeps recent checkpoints for rewinding.
+class SceneRun {
 public:
     /// Throws BadInput.
-    Run(std::shared_ptr<const stage::Scene> scene, const stage::Machine& machine);
+    SceneRun(std::shared_ptr<const stage::Scene> scene, const stage::Machine& machine);
 
     /// As Simulation::adopt().
     bool adopt(const std::shared_ptr<const stage::Scene>& edited);
-    /// Puts each goo where it had got to in another run, unless a script or an edit says where it should be.
-    void take_places_from(const Run& earlier);
+    /// Moves each goo to its position in an earlier run, unless a script or an edit sets that position.
+    void copy_goo_positions_from(const SceneRun& earlier);
 
     void advance(int ticks);
-    /// To the last moment that is at least so many steps ago, or else the oldest. Edits since then stay in force.
+    /// Returns to the latest checkpoint that is at least `steps` old, or else the oldest. Later edits stay in force.
     void rewind(int steps);
-    int steps_remembered() const { return past_.empty() ? 0 : simulation.steps() - past_.front().steps; }
-    size_t bytes_remembered() const { return bytes_; }
+    int history_steps() const { return history_.empty() ? 0 : simulation.steps() - history_.front().steps; }
+    size_t history_bytes() const { return bytes_; }
 
     const std::shared_ptr<const stage::Scene>& scene() const { return scene_; }
 
 private:
-    struct Past {
+    struct HistoryEntry {
         int steps;
         std::shared_ptr<const stage::Scene> scene;
         stage::Simulation::Moment moment;
     };
 
-    void remember();
+    void save_checkpoint();
 
     std::shared_ptr<const stage::Scene> scene_;
-    std::deque<Past> past_;
+    std::deque<HistoryEntry> history_;
     size_t bytes_ = 0;
 
 public:

@@ -18,8 +18,8 @@ using namespace stage;
 namespace {
 
 bool is_among_samples(const fs::path& file) {
-    std::error_code unknown;
-    const std::string from_samples = fs::relative(file, samples_folder(), unknown).generic_string();
+    std::error_code ignored;
+    const std::string from_samples = fs::relative(file, samples_folder(), ignored).generic_string();
     return !from_samples.empty() && !from_samples.starts_with("..");
 }
 
@@ -37,7 +37,7 @@ Session::Session(const fs::path& file, const Machine& machine, Quality quality)
     apply(draft_, true);
 }
 
-void Session::apply(const Draft& draft, bool reads_files_again) {
+void Session::apply(const SceneDraft& draft, bool reads_files_again) {
     const auto files =
         reads_files_again || draft.folder != draft_.folder ? std::make_shared<SceneFiles>(draft.folder) : files_;
     files->sheets.set_painted(draft.painted);
@@ -45,8 +45,8 @@ void Session::apply(const Draft& draft, bool reads_files_again) {
     quality_.lower(*scene);
     if (debug_view_ != OOZE_DEBUG_NONE) scene->render.debug = debug_view_;
     if (!run_ || !run_->adopt(scene)) {
-        auto fresh = std::make_unique<Run>(scene, machine_);
-        if (run_) fresh->take_places_from(*run_);
+        auto fresh = std::make_unique<SceneRun>(scene, machine_);
+        if (run_) fresh->copy_goo_positions_from(*run_);
         run_ = std::move(fresh);
         ++run_number_;
     }
@@ -54,12 +54,12 @@ void Session::apply(const Draft& draft, bool reads_files_again) {
     draft_ = draft;
 }
 
-void Session::edit(const Draft& draft) {
+void Session::edit(const SceneDraft& draft) {
     if (draft == draft_) return;
-    Draft before = draft_;
+    SceneDraft before = draft_;
     apply(draft);
-    if (!std::exchange(is_in_gesture_, true)) undone_by_.push_back(std::move(before));
-    redone_by_.clear();
+    if (!std::exchange(is_in_gesture_, true)) undo_stack_.push_back(std::move(before));
+    redo_stack_.clear();
 }
 
 void Session::set(const Place& place, const Key& key, const std::optional<std::string>& written) {
@@ -68,9 +68,9 @@ void Session::set(const Place& place, const Key& key, const std::optional<std::s
     edit(edited);
 }
 
-void Session::move_through(std::vector<Draft>& from, std::vector<Draft>& to) {
+void Session::step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft>& to) {
     if (from.empty()) return;
-    Draft left = draft_;
+    SceneDraft left = draft_;
     apply(from.back());
     from.pop_back();
     to.push_back(std::move(left));
@@ -80,17 +80,17 @@ void Session::move_through(std::vector<Draft>& from, std::vector<Draft>& to) {
 bool Session::is_sample() const { return is_among_samples(file_); }
 
 bool Session::may_replace_its_file() const {
-    std::error_code unknown;
+    std::error_code ignored;
     if (is_sample()) return false;
-    return !fs::is_regular_file(file_, unknown) ||
+    return !fs::is_regular_file(file_, ignored) ||
            (reason_to_keep(file_) == nullptr && as_utf8(read_bytes(file_)) == file_text_);
 }
 
 void Session::check_save_path(const fs::path& file) const {
     const fs::path target = resolved_path(file);
-    std::error_code unknown;
-    if (!fs::exists(target, unknown)) return;
-    const bool is_scene = extension_of(target) == ".toml" || fs::equivalent(target, file_, unknown);
+    std::error_code ignored;
+    if (!fs::exists(target, ignored)) return;
+    const bool is_scene = extension_of(target) == ".toml" || fs::equivalent(target, file_, ignored);
     const char* reason = !is_scene                  ? "which is not a scene"
                          : is_among_samples(target) ? "which is a sample"
                                                     : reason_to_keep(target);
@@ -100,7 +100,7 @@ void Session::check_save_path(const fs::path& file) const {
 
 fs::path Session::save_map(const fs::path& wanted, const Image& map) {
     SavedMap& saved = saved_maps_[wanted];
-    // The only map that is ever replaced is one from an earlier save, which nobody has edited since.
+    // Only a map from an earlier save is ever replaced, and only if nobody has edited it since.
     if (saved.path.empty() || peek_bytes(saved.path) != saved.bytes) saved.path = free_path(wanted);
     std::string png = encode_png(map.pixels, map.size, 1);
     write_file(saved.path, png);
@@ -126,21 +126,21 @@ void Session::save(const fs::path& file) {
     read_stamp_ = seen_stamp_ = stamp();
 }
 
-Session::Stamp Session::stamp() const {
+Session::FileStamp Session::stamp() const {
     std::error_code missing;
     return {fs::last_write_time(file_, missing), fs::file_size(file_, missing)};
 }
 
 bool Session::reload_if_changed() {
-    // An editor may empty a file before it writes it.
-    if (const Stamp now = stamp(); std::exchange(seen_stamp_, now) != now || std::exchange(read_stamp_, now) == now)
+    // Wait for the file to settle, since an editor may empty a file before writing it.
+    if (const FileStamp now = stamp(); std::exchange(seen_stamp_, now) != now || std::exchange(read_stamp_, now) == now)
         return false;
     const std::string text = read_scene_text(file_);
-    Draft before = draft_;
+    SceneDraft before = draft_;
     apply({{text, file_.string()}, file_.parent_path()}, true);
     if (before != draft_) {
-        undone_by_.push_back(std::move(before));
-        redone_by_.clear();
+        undo_stack_.push_back(std::move(before));
+        redo_stack_.clear();
     }
     file_text_ = text;
     saved_ = draft_;
@@ -149,7 +149,7 @@ bool Session::reload_if_changed() {
 }
 
 void Session::restart() {
-    run_ = std::make_unique<Run>(run_->scene(), machine_);
+    run_ = std::make_unique<SceneRun>(run_->scene(), machine_);
     ++run_number_;
 }
 

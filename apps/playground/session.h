@@ -6,63 +6,63 @@
 
 namespace playground {
 
-/// All that a save would write.
-struct Draft {
+/// Everything that a save would write.
+struct SceneDraft {
     Document document;
-    std::filesystem::path folder; ///< from which its files' names lead
+    std::filesystem::path folder; ///< base of the document's relative paths
     stage::PaintedMaps painted{};
 
-    bool operator==(const Draft& other) const {
+    bool operator==(const SceneDraft& other) const {
         return document.text() == other.document.text() && folder == other.folder && painted == other.painted;
     }
 };
 
-/// A scene that is open: its file, its edits, and its run. Whatever throws leaves all of them as they were.
+/// An open scene: its file, its edit history and its run. A method that throws changes none of the three.
 class Session {
 public:
     Session(const std::filesystem::path& file, const stage::Machine& machine, Quality quality);
 
-    const Draft& draft() const { return draft_; }
+    const SceneDraft& draft() const { return draft_; }
     const Document& document() const { return draft_.document; }
-    /// Those that come before the next end_gesture() are undone as one.
-    void edit(const Draft& draft);
+    /// All edits before the next end_gesture() are undone together.
+    void edit(const SceneDraft& draft);
     void edit(Document document) { edit({std::move(document), draft_.folder, draft_.painted}); }
-    /// Takes out the keys that this one displaces.
+    /// Sets or removes a key, and removes the keys that it displaces.
     void set(const Place& place, const stage::Key& key, const std::optional<std::string>& written);
     void end_gesture() { is_in_gesture_ = false; }
-    void undo() { move_through(undone_by_, redone_by_); }
-    void redo() { move_through(redone_by_, undone_by_); }
+    void undo() { step_history(undo_stack_, redo_stack_); }
+    void redo() { step_history(redo_stack_, undo_stack_); }
 
     const std::filesystem::path& file() const { return file_; }
     bool is_saved() const { return draft_ == saved_; }
     bool is_sample() const;
-    /// False for a sample, a read-only file, and a file that holds something which the session has not taken on.
+    /// False for a sample, a read-only file, or a file with changes that the session has not loaded.
     bool may_replace_its_file() const;
     /// Throws BadInput if a save would replace a sample, or anything but a scene.
     void check_save_path(const std::filesystem::path& file) const;
     void save(const std::filesystem::path& file);
-    /// Call it a few times a second. A change is read once it has settled, and can be undone.
+    /// Call a few times per second. A change is loaded once the file has settled, and can be undone.
     bool reload_if_changed();
 
-    /// From the scene's start, as `ooze run` would.
+    /// Restarts from the scene's start, as `ooze run` would.
     void restart();
     Quality quality() const { return quality_; }
     void set_quality(Quality quality);
-    /// In place of the scene's, unless it is none.
+    /// Overrides the scene's debug view, unless it is OOZE_DEBUG_NONE.
     OozeDebugView debug_view() const { return debug_view_; }
     void set_debug_view(OozeDebugView view);
 
-    Run& run() const { return *run_; }
+    SceneRun& run() const { return *run_; }
     stage::Simulation& simulation() const { return run_->simulation; }
-    /// Differs for each run.
+    /// Increases with each new run.
     int run_number() const { return run_number_; }
 
 private:
-    struct Stamp {
+    struct FileStamp {
         std::filesystem::file_time_type time;
         uintmax_t size;
 
-        bool operator==(const Stamp&) const = default;
+        bool operator==(const FileStamp&) const = default;
     };
 
     struct SavedMap {
@@ -70,24 +70,24 @@ private:
         std::string bytes;
     };
 
-    /// Returns where the map went: at `wanted`, or beside whatever is there.
+    /// Returns the path used: `wanted`, or a numbered name if another file is there.
     std::filesystem::path save_map(const std::filesystem::path& wanted, const stage::Image& map);
-    Stamp stamp() const;
-    void apply(const Draft& draft, bool reads_files_again = false);
-    void move_through(std::vector<Draft>& from, std::vector<Draft>& to);
+    FileStamp stamp() const;
+    void apply(const SceneDraft& draft, bool reads_files_again = false);
+    void step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft>& to);
 
     std::filesystem::path file_;
     stage::Machine machine_;
     Quality quality_;
     OozeDebugView debug_view_ = OOZE_DEBUG_NONE;
-    Stamp read_stamp_, seen_stamp_;
+    FileStamp read_stamp_, seen_stamp_;
     std::string file_text_;
-    Draft draft_, saved_;
-    std::vector<Draft> undone_by_, redone_by_;
+    SceneDraft draft_, saved_;
+    std::vector<SceneDraft> undo_stack_, redo_stack_;
     bool is_in_gesture_ = false;
     std::shared_ptr<stage::SceneFiles> files_;
-    std::map<std::filesystem::path, SavedMap> saved_maps_; ///< by the path that each was first meant for
-    std::unique_ptr<Run> run_;
+    std::map<std::filesystem::path, SavedMap> saved_maps_; ///< keyed by the path first wanted
+    std::unique_ptr<SceneRun> run_;
     int run_number_ = 0;
 };
 

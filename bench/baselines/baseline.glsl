@@ -4,14 +4,14 @@
 struct Baseline {
     Material material;
     float gravity;
-    int side; // of the dense grid, whose floor is the plane y = kFloorNode
+    int side; // nodes along a side of the dense grid, whose floor is the plane y = kFloorNode
     int count;
     int unused;
 };
 
 CONSTANT int kFloorNode = 3;
 
-struct Point {
+struct BaselineParticle {
     vec3 position;
     vec3 velocity;
     mat3 gradient;
@@ -37,7 +37,7 @@ SHARED Matrix to_rows(mat3 m) {
 }
 
 // Calls add_to_node(index, (momentum, mass)), and returns the new strain.
-SHARED Strain particle_to_grid(Baseline baseline, Point p) {
+SHARED Strain particle_to_grid(Baseline baseline, BaselineParticle p) {
     Response response = deform(p.strain, to_rows(p.gradient), baseline.material);
     Matrix a = affine_momentum(to_rows(p.gradient), response.stress);
     mat3 affine = mat3(a.x.x, a.y.x, a.z.x, a.x.y, a.y.y, a.z.y, a.x.z, a.y.z, a.z.z);
@@ -63,7 +63,7 @@ SHARED vec3 update_node(Baseline baseline, vec4 sum, int y) {
 }
 
 // Reads the array `velocities`.
-SHARED Point grid_to_particle(Baseline baseline, Point p) {
+SHARED BaselineParticle grid_to_particle(Baseline baseline, BaselineParticle p) {
     ivec3 base = ivec3(p.position - 0.5f);
     vec3 offset = p.position - vec3(base);
     mat3 w = stencil_weights(offset);

@@ -20,7 +20,8 @@ layout(push_constant) uniform Constants { Baseline baseline; };
 #define FIELD(field) fields[(field)*baseline.count + int(gl_GlobalInvocationID.x)]
 #define FIELD3(field) vec3(FIELD(field), FIELD(field + 1), FIELD(field + 2))
 
-Point load_point() {
-    return Point(FIELD3(0), FIELD3(3), mat3(FIELD3(6), FIELD3(9), FIELD3(12)),
-                 Strain(FIELD(15), Symmetric(FIELD(16), FIELD(17), FIELD(18), FIELD(19), FIELD(20), FIELD(21))));
+BaselineParticle load_point() {
+    return BaselineParticle(
+        FIELD3(0), FIELD3(3), mat3(FIELD3(6), FIELD3(9), FIELD3(12)),
+        Strain(FIELD(15), Symmetric(FIELD(16), FIELD(17), FIELD(18), FIELD(19), FIELD(20), FIELD(21))));
 }

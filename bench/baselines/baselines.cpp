@@ -22,22 +22,22 @@ struct DenseGrid {
 };
 
 using Baseline = DenseGrid::Baseline;
-using Point = DenseGrid::Point;
+using BaselineParticle = DenseGrid::BaselineParticle;
 
 Baseline baseline_for(size_t particles) {
     const OozeGooDef goo = ball_scene(int(particles), 1).goos[0].def;
-    const MaterialParams substance = {
+    const MaterialParams params = {
         goo.density, goo.bulk_modulus, goo.shear_modulus, goo.yield_stress, goo.viscosity, goo.flow_index, 0};
     const double dt = OOZE_STEP_SECONDS / kSubsteps;
-    const Material material = material_of({substance, kCellSize, ball_radius(goo.volume)}, dt);
-    // 64 for the usual ball, which leaves it room to slump.
+    const Material material = material_of({params, kCellSize, ball_radius(goo.volume)}, dt);
+    // 64 nodes for the default ball, which leaves the ball room to slump.
     const int side = 8 * int(std::ceil(ball_radius(goo.volume) / kCellSize * 0.68));
     return {material, float(9.81 * dt * dt / kCellSize), side, int(particles), 0};
 }
 
-std::vector<Point> points_of(std::span<const OozeParticle> start, const Baseline& baseline) {
+std::vector<BaselineParticle> points_of(std::span<const OozeParticle> start, const Baseline& baseline) {
     const dvec3 origin(baseline.side / 2, DenseGrid::kFloorNode, baseline.side / 2);
-    std::vector<Point> points;
+    std::vector<BaselineParticle> points;
     for (const OozeParticle& particle : start) {
         points.push_back(
             {load3(particle.position) / double(kCellSize) + origin, vec3(0), mat3(0), {1, {1, 1, 1, 0, 0, 0}}});
@@ -51,9 +51,9 @@ double height_of(double sum_of_y, size_t count) {
 
 } // namespace
 
-Timing time_scalar_baseline(std::span<const OozeParticle> start, int frames) {
+FrameTiming time_scalar_baseline(std::span<const OozeParticle> start, int frames) {
     const Baseline baseline = baseline_for(start.size());
-    std::vector<Point> points = points_of(start, baseline);
+    std::vector<BaselineParticle> points = points_of(start, baseline);
     const std::vector<vec4> empty(size_t(baseline.side) * baseline.side * baseline.side, vec4(0));
     DenseGrid grid = {empty, empty};
     std::vector<double> ms;
@@ -61,7 +61,7 @@ Timing time_scalar_baseline(std::span<const OozeParticle> start, int frames) {
         Stopwatch stopwatch;
         for (int substep = 0; substep < kSubsteps; ++substep) {
             Box<int> used;
-            for (Point& point : points) {
+            for (BaselineParticle& point : points) {
                 point.strain = grid.particle_to_grid(baseline, point);
                 used.include(ivec3(point.position - 0.5f));
             }
@@ -74,22 +74,22 @@ Timing time_scalar_baseline(std::span<const OozeParticle> start, int frames) {
                     }
                 }
             }
-            for (Point& point : points) point = grid.grid_to_particle(baseline, point);
+            for (BaselineParticle& point : points) point = grid.grid_to_particle(baseline, point);
         }
         ms.push_back(stopwatch.lap());
     }
     double sum_of_y = 0;
-    for (const Point& point : points) sum_of_y += point.position.y;
+    for (const BaselineParticle& point : points) sum_of_y += point.position.y;
     return {median(ms), height_of(sum_of_y, points.size())};
 }
 
-Timing time_three_pass_baseline(std::span<const OozeParticle> start, int frames, const OozeGpuRunner& runner) {
-    constexpr size_t kFields = sizeof(Point) / sizeof(float);
+FrameTiming time_three_pass_baseline(std::span<const OozeParticle> start, int frames, const OozeGpuRunner& runner) {
+    constexpr size_t kFields = sizeof(BaselineParticle) / sizeof(float);
     constexpr int kGroup = 128;
     const Baseline baseline = baseline_for(start.size());
     const size_t count = start.size(), nodes = size_t(baseline.side) * baseline.side * baseline.side;
     std::vector<float> fields(kFields * count);
-    for (size_t i = 0; const Point& point : points_of(start, baseline)) {
+    for (size_t i = 0; const BaselineParticle& point : points_of(start, baseline)) {
         const auto values = std::bit_cast<std::array<float, kFields>>(point);
         for (size_t field = 0; field < kFields; ++field) fields[field * count + i] = values[field];
         ++i;

@@ -82,7 +82,7 @@ DetourPeer::DetourPeer(const stage::Mesh& level, const Agent& agent) : agent_(ag
 
 std::pair<dtPolyRef, glm::vec3> DetourPeer::nearest(glm::vec3 point) const {
     const glm::vec3 reach(3 * agent_.radius, agent_.height + agent_.step_height, 3 * agent_.radius);
-    point.y += agent_.step_height / 2; // or a floor within the lowest step would seem as near
+    point.y += agent_.step_height / 2; // otherwise a floor under the lowest step would be equally near
     std::pair<dtPolyRef, glm::vec3> found;
     query_.findNearestPoly(&point.x, &reach.x, &filter_, &found.first, &found.second.x);
     return found;

@@ -1,4 +1,5 @@
-// Recast and Detour as their own sample uses them: one mesh for a whole level, and Detour's search and crowd on that.
+// Recast and Detour as their own sample uses them: one navigation mesh for a whole level, with Detour's search and
+// crowd.
 #pragma once
 
 #include <DetourNavMeshQuery.h>
@@ -19,7 +20,7 @@ public:
 
     /// The polygon nearest to a point, and the point on it.
     std::pair<dtPolyRef, glm::vec3> nearest(glm::vec3 point) const;
-    /// The corners of Detour's path, if it has one.
+    /// The corners of Detour's path, if there is a path.
     std::optional<std::vector<glm::vec3>> path(glm::vec3 from, glm::vec3 to) const;
 
     dtNavMesh mesh;

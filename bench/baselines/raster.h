@@ -5,12 +5,12 @@
 namespace bench {
 
 /// Images for a baseline that uses the GPU's own rasterizer.
-class Raster {
+class RasterTarget {
 public:
-    Raster(const OozeGpuRunner& runner, stage::Size size)
+    RasterTarget(const OozeGpuRunner& runner, stage::Size size)
         : gpu(runner), color_(gpu.create_image(size)), depth_(gpu.create_image(size, OOZE_GPU_DEPTH32F)) {}
 
-    /// Clears them, and returns the milliseconds that the draw then takes.
+    /// Clears the images, and returns the milliseconds that the draw then takes.
     double time(OozeGpuDraw draw) {
         draw.color = color_;
         draw.depth = depth_;

@@ -5,21 +5,21 @@
 
 namespace bench {
 
-/// The baseline for drawing crawlers: the first one's mesh as it is now, at each one's root, in one draw of the GPU's
-/// own rasterizer, with one light and no shadow.
+/// The baseline for drawing crawlers: the first crawler's current mesh, drawn at every crawler's root in one rasterized
+/// draw, with one light and no shadow.
 class RigidMeshes {
 public:
     RigidMeshes(const stage::Simulation& simulation, const OozeGpuRunner& runner, stage::Size size);
 
-    /// Returns the milliseconds that it took.
+    /// Returns the draw's time in milliseconds.
     double draw(const stage::Camera& camera);
     uint32_t triangles() const { return corner_count_ / 3; }
 
 private:
     const stage::Simulation& simulation_;
-    Raster raster_;
+    RasterTarget raster_;
     uint32_t corner_count_;
-    OozeGpuId corners_, places_;
+    OozeGpuId corners_, offsets_;
 };
 
 } // namespace bench

@@ -11,7 +11,7 @@ btVector3 to_bullet(glm::vec3 v) { return {v.x, v.y, v.z}; }
 
 class Bullet : public Peer {
 public:
-    Bullet(const SoftLayout& layout, const Recipe& recipe, int iterations) {
+    Bullet(const SoftLayout& layout, const SpringModel& spring_model, int iterations) {
         btSoftBodyWorldInfo& info = world_.getWorldInfo();
         world_.setGravity(info.m_gravity = {0, -9.81f, 0});
         info.m_sparsesdf.setDefaultVoxelsz(SoftLayout::kSize);
@@ -22,17 +22,18 @@ public:
             solid.setFriction(1);
             world_.addRigidBody(btRigidBody::upcast(&solid));
         }
-        // Its links have no spring constant. At their stiffest, they need the fewest iterations.
-        const std::vector<btScalar> masses(recipe.points.size(), recipe.point_mass);
-        for (const auto& [center, turn] : layout.starts) {
-            std::vector<btVector3> points(recipe.points.size());
-            for (size_t i = 0; i < points.size(); ++i) points[i] = to_bullet(center + turn * recipe.points[i]);
+        // Bullet's links have no spring constant. At their stiffest, they need the fewest iterations.
+        const std::vector<btScalar> masses(spring_model.points.size(), spring_model.point_mass);
+        for (const auto& [center, rotation] : layout.starts) {
+            std::vector<btVector3> points(spring_model.points.size());
+            for (size_t i = 0; i < points.size(); ++i)
+                points[i] = to_bullet(center + rotation * spring_model.points[i]);
             auto body = std::make_unique<btSoftBody>(&info, int(points.size()), points.data(), masses.data());
             body->getCollisionShape()->setMargin(kMargin);
             body->m_materials[0]->m_kLST = 1;
-            for (const glm::ivec2& spring : recipe.springs) body->appendLink(spring.x, spring.y);
-            for (size_t i = 0; layout.is_heaped && i < recipe.faces.size(); ++i)
-                body->appendFace(recipe.faces[i].x, recipe.faces[i].y, recipe.faces[i].z);
+            for (const glm::ivec2& spring : spring_model.springs) body->appendLink(spring.x, spring.y);
+            for (size_t i = 0; layout.is_heaped && i < spring_model.faces.size(); ++i)
+                body->appendFace(spring_model.faces[i].x, spring_model.faces[i].y, spring_model.faces[i].z);
             body->m_cfg.piterations = iterations;
             body->m_cfg.kDF = 0.5f;
             body->m_cfg.kDP = 0.01f;
@@ -73,8 +74,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Peer> make_bullet(const SoftLayout& layout, const Recipe& recipe, int iterations) {
-    return std::make_unique<Bullet>(layout, recipe, iterations);
+std::unique_ptr<Peer> make_bullet(const SoftLayout& layout, const SpringModel& spring_model, int iterations) {
+    return std::make_unique<Bullet>(layout, spring_model, iterations);
 }
 
 } // namespace bench

@@ -24,13 +24,14 @@ constexpr ObjectLayer kStill = 0, kMoving = 1;
 
 Vec3 to_jolt(glm::vec3 v) { return {v.x, v.y, v.z}; }
 
-Ref<SoftBodySharedSettings> settings_for(const Recipe& recipe) {
+Ref<SoftBodySharedSettings> settings_for(const SpringModel& spring_model) {
     Ref settings = new SoftBodySharedSettings;
-    for (const glm::vec3& p : recipe.points)
-        settings->mVertices.emplace_back(Float3(p.x, p.y, p.z), Float3(0, 0, 0), 1 / recipe.point_mass);
-    for (const glm::ivec3& face : recipe.faces) settings->AddFace({uint32(face.x), uint32(face.y), uint32(face.z)});
-    for (const glm::ivec2& spring : recipe.springs)
-        settings->mEdgeConstraints.emplace_back(spring.x, spring.y, 1 / recipe.spring_constant);
+    for (const glm::vec3& p : spring_model.points)
+        settings->mVertices.emplace_back(Float3(p.x, p.y, p.z), Float3(0, 0, 0), 1 / spring_model.point_mass);
+    for (const glm::ivec3& face : spring_model.faces)
+        settings->AddFace({uint32(face.x), uint32(face.y), uint32(face.z)});
+    for (const glm::ivec2& spring : spring_model.springs)
+        settings->mEdgeConstraints.emplace_back(spring.x, spring.y, 1 / spring_model.spring_constant);
     settings->CalculateEdgeLengths();
     settings->Optimize();
     return settings;
@@ -38,7 +39,7 @@ Ref<SoftBodySharedSettings> settings_for(const Recipe& recipe) {
 
 class Jolt : public Peer {
 public:
-    Jolt(const SoftLayout& layout, const Recipe& recipe, int iterations) {
+    Jolt(const SoftLayout& layout, const SpringModel& spring_model, int iterations) {
         pairs_.EnableCollision(kStill, kMoving);
         for (const ObjectLayer layer : {kStill, kMoving})
             layers_.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(uint8(layer)));
@@ -50,9 +51,10 @@ public:
                 {new BoxShape(to_jolt(size / 2.0f)), to_jolt(center), Quat::sIdentity(), EMotionType::Static, kStill},
                 EActivation::DontActivate);
         }
-        const Ref<SoftBodySharedSettings> shared = settings_for(recipe);
-        for (const auto& [center, turn] : layout.starts) {
-            SoftBodyCreationSettings body(shared, to_jolt(center), {turn.x, turn.y, turn.z, turn.w}, kMoving);
+        const Ref<SoftBodySharedSettings> shared = settings_for(spring_model);
+        for (const auto& [center, rotation] : layout.starts) {
+            SoftBodyCreationSettings body(shared, to_jolt(center), {rotation.x, rotation.y, rotation.z, rotation.w},
+                                          kMoving);
             body.mNumIterations = iterations;
             body.mAllowSleeping = false;
             body.mFriction = 0.5f;
@@ -89,13 +91,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<Peer> make_jolt(const SoftLayout& layout, const Recipe& recipe, int iterations) {
+std::unique_ptr<Peer> make_jolt(const SoftLayout& layout, const SpringModel& spring_model, int iterations) {
     if (Factory::sInstance == nullptr) {
         RegisterDefaultAllocator();
         Factory::sInstance = new Factory;
         RegisterTypes();
     }
-    return std::make_unique<Jolt>(layout, recipe, iterations);
+    return std::make_unique<Jolt>(layout, spring_model, iterations);
 }
 
 } // namespace bench

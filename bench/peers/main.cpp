@@ -1,4 +1,5 @@
-// Soft bodies beside Bullet's and Jolt's, on one thread. An argument picks the rows whose names hold it.
+// Compares Ooze's soft bodies with Bullet's and Jolt's, on one thread. An argument selects the rows whose names contain
+// it.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -24,11 +25,11 @@ public:
         return sum / solver().count();
     }
 
-    Recipe recipe() const {
+    SpringModel spring_model() const {
         const ooze::soft::Body& body = solver()[0];
-        Recipe made = {.faces = body.form().hull.faces,
-                       .point_mass = 1 / body.points()[0].mobility,
-                       .spring_constant = float(body.spring_constant())};
+        SpringModel made = {.faces = body.form().hull.faces,
+                            .point_mass = 1 / body.points()[0].mobility,
+                            .spring_constant = float(body.spring_constant())};
         for (const glm::vec3& point : body.form().hull.points) made.points.push_back(point * SoftLayout::kSize);
         for (const ooze::soft::Spring& spring : body.form().network.springs)
             made.springs.emplace_back(spring.a, spring.b);
@@ -42,7 +43,7 @@ private:
     stage::WorldHandle world_;
 };
 
-/// The share of its size by which a lone body's centre has sunk, on average over a second at rest.
+/// The fraction of its size by which a lone body's centre has sunk, averaged over a second at rest.
 double sag_of(Peer& peer) {
     double sum = 0;
     for (int frame = -240; frame < 60; ++frame) {
@@ -52,27 +53,28 @@ double sag_of(Peer& peer) {
     return 0.5 - sum / 60 / SoftLayout::kSize;
 }
 
-struct Engine {
+struct PeerEngine {
     const char* name;
     decltype(&make_jolt) make;
     int iterations = 0;
 };
 
-/// The fewest with which it sags at most half as much again as Ooze.
-void choose_iterations(Engine& engine, const SoftLayout& lone, const Recipe& recipe, double our_sag) {
-    constexpr int kMost = 40;
+/// Finds the fewest iterations with which the engine's body sags at most 1.5 times as much as Ooze's.
+void choose_iterations(PeerEngine& engine, const SoftLayout& lone, const SpringModel& spring_model, double our_sag) {
+    constexpr int kMaxIterations = 40;
     double sag = 1;
-    while (!(std::abs(sag) <= 1.5 * our_sag) && engine.iterations < kMost)
-        sag = sag_of(*engine.make(lone, recipe, ++engine.iterations));
+    while (!(std::abs(sag) <= 1.5 * our_sag) && engine.iterations < kMaxIterations)
+        sag = sag_of(*engine.make(lone, spring_model, ++engine.iterations));
     fmt::print("  {} sags {:.2f}% with {} iterations\n", engine.name, 100 * sag, engine.iterations);
 }
 
-/// The engines take their frames in turn.
-void race(const std::string& name, const SoftLayout& layout, const Recipe& recipe, std::span<const Engine> engines) {
+/// The engines' frames are interleaved.
+void compare_engines(const std::string& name, const SoftLayout& layout, const SpringModel& spring_model,
+                     std::span<const PeerEngine> engines) {
     constexpr int kFrames = 240;
     std::vector<std::unique_ptr<Peer>> peers;
     peers.push_back(std::make_unique<Ooze>(layout));
-    for (const Engine& engine : engines) peers.push_back(engine.make(layout, recipe, engine.iterations));
+    for (const PeerEngine& engine : engines) peers.push_back(engine.make(layout, spring_model, engine.iterations));
     std::vector<double> ms(peers.size());
     for (int frame = 0; frame < kFrames; ++frame) {
         for (size_t i = 0; i < peers.size(); ++i) {
@@ -90,21 +92,22 @@ void race(const std::string& name, const SoftLayout& layout, const Recipe& recip
     std::fflush(stdout);
 }
 
-void race_shape(OozeSoftShape shape, const std::string& filter) {
+void compare_shape(OozeSoftShape shape, const std::string& filter) {
     const char* const noun = shape == OOZE_SOFT_BOX ? "cubes" : "spheres";
     const SoftLayout lone(shape, 1, false);
     Ooze ours(lone);
-    const Recipe recipe = ours.recipe();
+    const SpringModel spring_model = ours.spring_model();
     const double sag = sag_of(ours);
-    fmt::print("{}: {} points and {} springs\n  Ooze sags {:.2f}%\n", noun, recipe.points.size(), recipe.springs.size(),
-               100 * sag);
-    std::array engines = {Engine{"Bullet", make_bullet}, Engine{"Jolt", make_jolt}};
-    for (Engine& engine : engines) choose_iterations(engine, lone, recipe, sag);
+    fmt::print("{}: {} points and {} springs\n  Ooze sags {:.2f}%\n", noun, spring_model.points.size(),
+               spring_model.springs.size(), 100 * sag);
+    std::array engines = {PeerEngine{"Bullet", make_bullet}, PeerEngine{"Jolt", make_jolt}};
+    for (PeerEngine& engine : engines) choose_iterations(engine, lone, spring_model, sag);
     for (const bool is_heaped : {false, true}) {
         for (int count = 64; count <= (shape == OOZE_SOFT_BOX ? 4096 : is_heaped ? 256 : 1024); count *= 4) {
             const std::string name = fmt::format("{} {} {}", count, noun, is_heaped ? "heaped" : "apart");
             if (name.find(filter) != std::string::npos)
-                race(name, {shape, count, is_heaped}, recipe, std::span(engines).first(is_heaped ? 1 : 2));
+                compare_engines(name, {shape, count, is_heaped}, spring_model,
+                                std::span(engines).first(is_heaped ? 1 : 2));
         }
     }
 }
@@ -113,7 +116,7 @@ void race_shape(OozeSoftShape shape, const std::string& filter) {
 
 int main(int count, char** arguments) try {
     for (const OozeSoftShape shape : {OOZE_SOFT_BOX, OOZE_SOFT_SPHERE})
-        race_shape(shape, count > 1 ? arguments[1] : "");
+        compare_shape(shape, count > 1 ? arguments[1] : "");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

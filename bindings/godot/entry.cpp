@@ -17,20 +17,21 @@ void start(GDExtensionInitializationLevel level) {
     if (level == GDEXTENSION_INITIALIZATION_SCENE) {
         declare_project_settings();
         for (const auto declare :
-             {Preset::declare_material, Preset::declare_look, Effect::declare, Member::declare, Goo::declare,
-              Socket::declare, SoftBody::declare, Crawler::declare, Particles::declare, Sprite::declare})
+             {PresetResource::declare_material, PresetResource::declare_look, CompositorHook::declare,
+              BodyNode::declare, GooNode::declare, SocketNode::declare, SoftBodyNode::declare, CrawlerNode::declare,
+              ParticlesNode::declare, SpriteNode::declare})
             register_class(declare());
     } else if (level == GDEXTENSION_INITIALIZATION_EDITOR && is_editor()) {
         const auto load_help = reinterpret_cast<GDExtensionsInterfaceEditorHelpLoadXmlFromUtf8Chars>(
             find_function("editor_help_load_xml_from_utf8_chars"));
-        for (const Class& type : registered_classes()) load_help(help_page(type).c_str());
+        for (const ClassInfo& type : registered_classes()) load_help(help_page(type).c_str());
     }
 }
 
 void stop(GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     WorldInstance::shut_down();
-    Runner::shut_down();
+    GodotRunner::shut_down();
     unregister_classes();
 }
 

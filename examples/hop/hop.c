@@ -1,4 +1,4 @@
-/* A slime walks and hops, on the CPU. It prints where it is twice a second. */
+/* A slime walks and hops, on the CPU. The program prints the slime's position twice a second. */
 #include <ooze/ooze.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -138,7 +138,7 @@ static void create_images(Engine* engine) {
     engine->screen =
         create_image(engine, VK_FORMAT_R8G8B8A8_SRGB, VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    /* The render pass sees to the other two. */
+    /* The render pass sets the layouts of `color` and `depth`. */
     const Image* const fresh[] = {&engine->final_color, &engine->final_depth, &engine->screen};
     VkCommandBuffer commands = engine_begin_frame(engine);
     for (int i = 0; i < 3; ++i) put_in_layout(commands, fresh[i], VK_IMAGE_LAYOUT_UNDEFINED, fresh[i]->layout);

@@ -12,7 +12,7 @@ typedef struct Image {
     VkDeviceMemory memory;
     VkFormat format;
     VkImageUsageFlags usage;
-    VkImageLayout layout; /* between passes */
+    VkImageLayout layout; /* the layout between passes */
 } Image;
 
 typedef struct Camera {
@@ -32,9 +32,9 @@ typedef struct Engine {
     VkFence fences[FRAMES_IN_FLIGHT];
     unsigned frame;
 
-    Image color, depth;             /* the opaque things */
-    Image final_color, final_depth; /* with the slime */
-    Image screen;                   /* in place of a swapchain's */
+    Image color, depth;             /* the opaque scene */
+    Image final_color, final_depth; /* the scene with the slime */
+    Image screen;                   /* stands in for a swapchain image */
     VkImageView attachments[2];
     VkRenderPass pass;
     VkFramebuffer framebuffer;
@@ -48,11 +48,11 @@ typedef struct Engine {
 void engine_start(Engine* engine, bool validate);
 void engine_stop(Engine* engine);
 
-/* Waits for the frame before last. */
+/* Waits for the frame before last, and returns a command buffer to record in. */
 VkCommandBuffer engine_begin_frame(Engine* engine);
 void engine_draw_floor(const Engine* engine, VkCommandBuffer commands, const Camera* camera, const float sky[3]);
 void engine_submit_frame(Engine* engine);
-/* Waits, and gives `final_color` as sRGB bytes with alpha. Call it once. */
+/* Waits for the GPU, and returns `final_color` as sRGB bytes with alpha. Call at most once. */
 const unsigned char* engine_take_picture(Engine* engine);
 
 #endif

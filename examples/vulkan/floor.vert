@@ -4,9 +4,9 @@ layout(push_constant) uniform Camera {
     mat4 clip_from_eye;
     vec3 eye;
 };
-layout(location = 0) out vec2 place;
+layout(location = 0) out vec2 position;
 
 void main() {
-    place = 8.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) - 4.0;
-    gl_Position = clip_from_eye * vec4(vec3(place.x, 0.0, place.y) - eye, 1.0);
+    position = 8.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) - 4.0;
+    gl_Position = clip_from_eye * vec4(vec3(position.x, 0.0, position.y) - eye, 1.0);
 }

@@ -64,7 +64,7 @@ static OozeGpuId import_image(OozeVulkan* vulkan, const Image* image) {
     return id;
 }
 
-/* It looks along -Z and a little down, with no far plane. */
+/* The camera looks along -Z and a little down, with no far plane. */
 static Camera make_camera(void) {
     const float zoom = 3.2f, near = 0.1f, sine = 0.28f, cosine = 0.96f;
     Camera camera = {.eye = {0.05f, 0.5f, 1.2f}};
@@ -107,7 +107,7 @@ static bool write_ppm(const char* path, const unsigned char* pixels) {
     return fclose(file) == 0 && is_whole;
 }
 
-/* Nothing else is teal. The slime's shadow is too, but that lies lower in the picture. */
+/* Counts teal pixels in the top half of the picture. The slime's shadow is teal too, but lies lower. */
 static int count_slime(const unsigned char* pixels) {
     int count = 0;
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT / 2; ++i) count += pixels[4 * i + 1] > pixels[4 * i] + 40;

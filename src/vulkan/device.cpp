@@ -9,9 +9,9 @@
 namespace ooze::vulkan {
 
 Device::Device(const OozeVulkanDef& def) {
-    const bool is_hosts = def.get_instance_proc_addr || def.instance || def.physical_device || def.device ||
-                          def.queue || def.pipeline_cache != 0;
-    is_hosts ? borrow(def) : open(def.device_index, def.validate != 0);
+    const bool is_host_owned = def.get_instance_proc_addr || def.instance || def.physical_device || def.device ||
+                               def.queue || def.pipeline_cache != 0;
+    is_host_owned ? borrow(def) : open(def.device_index, def.validate != 0);
 }
 
 Device::~Device() {
@@ -39,9 +39,9 @@ void Device::borrow(const OozeVulkanDef& def) {
             "queue_family");
     }
     info.queue_family = def.queue_family;
-    if (const std::string lack = info.lack(); !lack.empty())
+    if (const std::string missing = info.missing_requirement(); !missing.empty())
         throw Error(OOZE_GPU_ERROR,
-                    fmt::format("{} cannot run Ooze, which needs {}", info.properties.deviceName, lack));
+                    fmt::format("{} cannot run Ooze, which needs {}", info.properties.deviceName, missing));
     handle = def.device;
     queue = def.queue;
     pipeline_cache = from_number<VkPipelineCache>(def.pipeline_cache);
@@ -65,10 +65,10 @@ void Device::open(int index, bool validate) {
                                                .queueCount = 1,
                                                .pQueuePriorities = &priority};
     const VkPhysicalDeviceFeatures features = {.shaderStorageImageExtendedFormats = VK_TRUE};
-    const VkPhysicalDeviceVulkan13Features newer = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                    .dynamicRendering = VK_TRUE};
+    const VkPhysicalDeviceVulkan13Features features_1_3 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
     const VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                       .pNext = &newer,
+                                       .pNext = &features_1_3,
                                        .queueCreateInfoCount = 1,
                                        .pQueueCreateInfos = &one_queue,
                                        .pEnabledFeatures = &features};

@@ -9,7 +9,7 @@
 
 namespace ooze::vulkan {
 
-/// A handle that the C API carries as a number. Vulkan gives it 64 bits everywhere.
+/// Converts a number from the C API to a Vulkan handle. Non-dispatchable handles have 64 bits on every platform.
 template <class Handle>
 Handle from_number(uint64_t number) {
     return std::bit_cast<Handle>(number);
@@ -22,11 +22,11 @@ struct Device {
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
 
-    /// Memory with all of `required`, and with `preferred` too if there is such.
+    /// Allocates memory with all of the `required` properties, and the `preferred` ones too if such a type exists.
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                             VkMemoryPropertyFlags preferred) const;
 
-    std::optional<Instance> own_instance; ///< none for a host's device
+    std::optional<Instance> own_instance; ///< empty when the device is the host's
     InstanceFunctions instance_vk;
     DeviceInfo info;
     VkDevice handle = VK_NULL_HANDLE;

@@ -13,7 +13,7 @@
 namespace ooze::vulkan {
 namespace {
 
-/// The library is never closed.
+/// The loader library is never unloaded.
 PFN_vkGetInstanceProcAddr find_loader() {
     const char* const entry = "vkGetInstanceProcAddr";
 #ifdef _WIN32
@@ -28,7 +28,7 @@ PFN_vkGetInstanceProcAddr find_loader() {
     return nullptr;
 }
 
-PFN_vkVoidFunction found(PFN_vkVoidFunction function, const char* name) {
+PFN_vkVoidFunction require_function(PFN_vkVoidFunction function, const char* name) {
     if (function == nullptr) throw Error(OOZE_GPU_ERROR, fmt::format("the Vulkan loader does not give {}", name));
     return function;
 }
@@ -55,7 +55,7 @@ PFN_vkGetInstanceProcAddr open_loader() {
     return loader;
 }
 
-#define OOZE_LOAD(name) name = reinterpret_cast<PFN_##name>(found(find(owner, #name), #name));
+#define OOZE_LOAD(name) name = reinterpret_cast<PFN_##name>(require_function(find(owner, #name), #name));
 
 void InstanceFunctions::load(PFN_vkGetInstanceProcAddr find, VkInstance owner) { OOZE_INSTANCE_FUNCTIONS(OOZE_LOAD) }
 

@@ -1,5 +1,5 @@
-// Vulkan's functions, in a table for each instance and device. None is a global or a link-time name, so a host's
-// loader, and other runners, are left alone.
+// Vulkan's functions, in one table per instance and device. No function is a global or a link-time symbol, so a host's
+// loader and other runners are not disturbed.
 #pragma once
 
 #define VK_NO_PROTOTYPES
@@ -30,12 +30,12 @@
 
 namespace ooze::vulkan {
 
-/// Throws an Error that says what was being done.
+/// Throws an Error on failure, with a message that names `doing`.
 void check(VkResult result, const char* doing);
 
 inline constexpr const char* kInstallHint = "on Debian, install libvulkan1 and a driver such as mesa-vulkan-drivers";
 
-/// That of the system's loader. Throws if there is none.
+/// The system loader's vkGetInstanceProcAddr. Throws if there is no loader.
 PFN_vkGetInstanceProcAddr open_loader();
 
 #define OOZE_DECLARE(name) PFN_##name name = nullptr;
@@ -50,7 +50,7 @@ struct DeviceFunctions {
     void load(PFN_vkGetDeviceProcAddr find, VkDevice owner);
 
     OOZE_DEVICE_FUNCTIONS(OOZE_DECLARE)
-    // Null before Vulkan 1.3.
+    // The dynamic rendering functions are null before Vulkan 1.3.
     OOZE_DECLARE(vkCmdBeginRendering)
     OOZE_DECLARE(vkCmdEndRendering)
 };

@@ -11,7 +11,7 @@ void require(bool holds, const char* field, const std::string& need) {
     if (!holds) throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} must {}", field, need), field);
 }
 
-void require_hosts(const Device& device) {
+void require_host_device(const Device& device) {
     if (device.own_instance)
         throw Error(OOZE_BAD_ARGUMENT, "importing needs a runner that was made on the host's device");
 }
@@ -28,7 +28,8 @@ VkImageAspectFlags aspects_of(VkFormat format) {
     }
 }
 
-/// The host's own if that will do, since a change of layout may cost a pass over the image.
+/// The layout in which the runner uses a host's image: the host's own if possible, since a layout change may cost a
+/// pass over the image.
 VkImageLayout working_layout(VkImageLayout resting, bool is_writable) {
     if (is_writable) return VK_IMAGE_LAYOUT_GENERAL;
     switch (resting) {
@@ -43,7 +44,7 @@ VkImageLayout working_layout(VkImageLayout resting, bool is_writable) {
 } // namespace
 
 std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanImageDef& def) {
-    require_hosts(device);
+    require_host_device(device);
     const uint32_t limit = device.info.properties.limits.maxImageDimension2D;
     require(def.image != 0, "image", "not be null");
     require(def.width > 0 && def.width <= limit, "width", fmt::format("be from 1 to {}, not {}", limit, def.width));
@@ -53,19 +54,21 @@ std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanIma
             "be one that the image can be left in, such as VK_IMAGE_LAYOUT_GENERAL");
     const bool is_core = def.format > VK_FORMAT_UNDEFINED && def.format <= VK_FORMAT_ASTC_12x12_SRGB_BLOCK;
     const auto format = is_core ? VkFormat(def.format) : VK_FORMAT_UNDEFINED;
-    VkFormatProperties abilities{};
-    if (is_core) device.instance_vk.vkGetPhysicalDeviceFormatProperties(device.info.handle, format, &abilities);
-    require((abilities.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) != 0 && format != VK_FORMAT_S8_UINT,
+    VkFormatProperties format_properties{};
+    if (is_core) device.instance_vk.vkGetPhysicalDeviceFormatProperties(device.info.handle, format, &format_properties);
+    require((format_properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) != 0 &&
+                format != VK_FORMAT_S8_UINT,
             "format", fmt::format("be a colour or depth VkFormat that the device can sample, not {}", def.format));
 
     auto made = std::make_unique<Resource>(device);
-    made->is_hosts = true;
+    made->is_host_owned = true;
     made->image = from_number<VkImage>(def.image);
     made->format = format;
     made->usage = def.usage;
     made->extent = {def.width, def.height};
-    made->whole = {aspects_of(format), def.mip_level, 1, def.array_layer, 1};
-    made->is_filterable = (abilities.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) != 0;
+    made->subresources = {aspects_of(format), def.mip_level, 1, def.array_layer, 1};
+    made->is_filterable =
+        (format_properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) != 0;
     made->resting_layout = VkImageLayout(def.layout);
     made->layout = working_layout(made->resting_layout, made->description().storage_format >= 0);
     made->make_view(VK_IMAGE_VIEW_TYPE_2D);
@@ -73,7 +76,7 @@ std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanIma
 }
 
 std::unique_ptr<Resource> import_buffer(const Device& device, const OozeVulkanBufferDef& def) {
-    require_hosts(device);
+    require_host_device(device);
     const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
     require(def.buffer != 0, "buffer", "not be null");
     require((def.usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0, "usage", "have VK_BUFFER_USAGE_STORAGE_BUFFER_BIT");
@@ -83,7 +86,7 @@ std::unique_ptr<Resource> import_buffer(const Device& device, const OozeVulkanBu
             fmt::format("be from 1 to {} bytes, not {}", limits.maxStorageBufferRange, def.range));
 
     auto made = std::make_unique<Resource>(device);
-    made->is_hosts = true;
+    made->is_host_owned = true;
     made->buffer = from_number<VkBuffer>(def.buffer);
     made->usage = def.usage;
     made->offset = def.offset;

@@ -1,4 +1,4 @@
-// A host's images and buffers, as resources. See ooze/vulkan.h.
+// Wraps a host's images and buffers as resources. See ooze/vulkan.h.
 #pragma once
 
 #include "vulkan/resource.h"

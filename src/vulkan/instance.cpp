@@ -66,7 +66,7 @@ Instance::~Instance() {
             handle_, messenger_, nullptr);
     }
     vk_.vkDestroyInstance(handle_, nullptr);
-    // Those from shutting down have no call left to fail.
+    // Messages from shutting down are printed, since no call is left to fail.
     if (!messages_.empty()) fmt::print(stderr, "Vulkan validation: {}\n", messages_);
 }
 
@@ -79,7 +79,8 @@ std::vector<DeviceInfo> Instance::devices() const {
     std::vector<DeviceInfo> devices;
     for (VkPhysicalDevice handle : handles) {
         DeviceInfo device(vk_, handle);
-        while (device.queue_family < device.families.size() && !(device.lack().empty() && device.can_draw()))
+        while (device.queue_family < device.families.size() &&
+               !(device.missing_requirement().empty() && device.can_draw()))
             ++device.queue_family;
         if (device.queue_family < device.families.size()) devices.push_back(device);
     }
@@ -95,10 +96,10 @@ void Instance::check_messages() {
 VkBool32 Instance::on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                               VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
-    constexpr size_t kEnoughText = 4000;
+    constexpr size_t kMaxMessageBytes = 4000;
     auto& self = *static_cast<Instance*>(user);
     const std::scoped_lock lock(self.messages_mutex_);
-    if (self.messages_.size() < kEnoughText) self.messages_.append(data->pMessage).append("\n");
+    if (self.messages_.size() < kMaxMessageBytes) self.messages_.append(data->pMessage).append("\n");
     return VK_FALSE;
 }
 

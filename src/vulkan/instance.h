@@ -6,7 +6,7 @@
 
 namespace ooze::vulkan {
 
-/// An instance of the runner's own, from the system's loader.
+/// A Vulkan instance that the runner creates through the system's loader.
 class Instance {
 public:
     explicit Instance(bool validate);
@@ -16,9 +16,9 @@ public:
 
     VkInstance handle() const { return handle_; }
     const InstanceFunctions& functions() const { return vk_; }
-    /// Those that can run every command, best first.
+    /// The devices that can run every command, best first.
     std::vector<DeviceInfo> devices() const;
-    /// Throws what the validation layer has said since the last call.
+    /// Throws if the validation layer has reported anything since the last call.
     void check_messages();
 
 private:

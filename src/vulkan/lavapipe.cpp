@@ -6,7 +6,8 @@ namespace ooze::vulkan {
 
 bool is_lavapipe(const DeviceInfo& device) { return device.properties.vendorID == VK_VENDOR_ID_MESA; }
 
-// The numbers are from the SPIR-V specification, section 3. Up to 1.3, a BufferBlock among the uniforms is storage.
+// The numbers are from the SPIR-V specification, section 3. Up to SPIR-V 1.3, a BufferBlock in the Uniform storage
+// class is a storage buffer.
 std::vector<uint32_t> with_uniforms_in_storage(const OozeGpuShader& shader) {
     constexpr size_t kHeaderWords = 5;
     constexpr uint32_t kOpTypePointer = 32, kOpDecorate = 71, kUniform = 2, kBlock = 2, kBufferBlock = 3;

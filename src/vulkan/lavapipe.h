@@ -1,5 +1,6 @@
-// Mesa's software driver specialises a shader on values in its uniform blocks, and so may compile it again for every
-// dispatch, at seconds each, while a camera moves. It leaves storage buffers alone, so it gets those instead.
+// Mesa's software driver specialises a shader on the values in its uniform blocks, so while a camera moves it may
+// recompile for every dispatch, at seconds each. The driver does not specialise on storage buffers, so uniforms are
+// given to it as storage buffers.
 #pragma once
 
 #include <ooze/gpu.h>
@@ -11,7 +12,7 @@
 namespace ooze::vulkan {
 
 bool is_lavapipe(const DeviceInfo& device);
-/// For one of the library's kernels, whose SPIR-V is 1.3.
+/// Rewrites the uniform blocks of one of the library's kernels (SPIR-V 1.3) as storage buffers.
 std::vector<uint32_t> with_uniforms_in_storage(const OozeGpuShader& shader);
 
 } // namespace ooze::vulkan

@@ -16,7 +16,7 @@ DeviceInfo::DeviceInfo(const InstanceFunctions& vk, VkPhysicalDevice device) : h
     vk.vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families.data());
 }
 
-std::string DeviceInfo::lack() const {
+std::string DeviceInfo::missing_requirement() const {
     if (properties.apiVersion < VK_API_VERSION_1_1) return "Vulkan 1.1";
     if (features.shaderStorageImageExtendedFormats == VK_FALSE) return "the feature shaderStorageImageExtendedFormats";
     const VkQueueFamilyProperties& family = families.at(queue_family);
@@ -26,7 +26,7 @@ std::string DeviceInfo::lack() const {
     for (const auto& [name, has, needed] :
          {std::tuple("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, kMostGroupSize),
           std::tuple("maxComputeWorkGroupSize[0]", limits.maxComputeWorkGroupSize[0], kMostGroupSize),
-          std::tuple("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize, kMostSharedMemory),
+          std::tuple("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize, kMaxSharedMemory),
           std::tuple("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers,
                      kMostStorageBuffers)}) {
         if (has < needed) return fmt::format("a {} of {}, where it has {}", name, needed, has);

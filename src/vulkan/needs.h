@@ -1,4 +1,4 @@
-// What Ooze needs of a device, as ooze/vulkan.h states it.
+// The device requirements that ooze/vulkan.h states.
 #pragma once
 
 #include <string>
@@ -8,15 +8,16 @@
 
 namespace ooze::vulkan {
 
-inline constexpr uint32_t kMostGroupSize = 256, kMostSharedMemory = 32768, kMostStorageBuffers = 16;
+inline constexpr uint32_t kMostGroupSize = 256, kMaxSharedMemory = 32768, kMostStorageBuffers = 16;
 
 struct DeviceInfo {
     DeviceInfo() = default;
     DeviceInfo(const InstanceFunctions& vk, VkPhysicalDevice device);
 
-    /// The first thing that it lacks, with this family for its queue; empty if it can run the library's kernels.
-    std::string lack() const;
-    /// Whether it can run OOZE_GPU_DRAW as well.
+    /// The first requirement that the device and `queue_family` do not meet. Empty if they can run the library's
+    /// kernels.
+    std::string missing_requirement() const;
+    /// Whether the device can also run OOZE_GPU_DRAW.
     bool can_draw() const;
 
     VkPhysicalDevice handle = VK_NULL_HANDLE;

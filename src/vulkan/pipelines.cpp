@@ -29,7 +29,7 @@ VkDescriptorType Pipeline::type_for(OozeGpuUse use) const {
     }
 }
 
-Pipelines::~Pipelines() {
+PipelineCache::~PipelineCache() {
     for (const auto& [key, pipeline] : pipelines_) {
         device_.vk.vkDestroyPipeline(device_.handle, pipeline.handle, nullptr);
         device_.vk.vkDestroyPipelineLayout(device_.handle, pipeline.layout, nullptr);
@@ -39,11 +39,11 @@ Pipelines::~Pipelines() {
     for (const auto& [filter, sampler] : samplers_) device_.vk.vkDestroySampler(device_.handle, sampler, nullptr);
 }
 
-void Pipelines::compile_kernels() {
+void PipelineCache::compile_kernels() {
     for (const OozeGpuKernel* kernel : gpu::kernels()) compile(compute_pipeline(kernel->shader), *kernel);
 }
 
-const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
+const Pipeline& PipelineCache::for_dispatch(const OozeGpuDispatch& dispatch) {
     Pipeline& pipeline = compute_pipeline(dispatch.shader);
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
     const std::span kernels = gpu::kernels();
@@ -55,11 +55,11 @@ const Pipeline& Pipelines::for_dispatch(const OozeGpuDispatch& dispatch) {
     return pipeline;
 }
 
-Pipeline& Pipelines::compute_pipeline(const OozeGpuShader* shader) {
+Pipeline& PipelineCache::compute_pipeline(const OozeGpuShader* shader) {
     return pipelines_[{shader, nullptr, VK_FORMAT_UNDEFINED, OOZE_GPU_REPLACE}];
 }
 
-void Pipelines::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
+void PipelineCache::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
     pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
     pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && std::ranges::count(gpu::kernels(), &kernel) > 0;
     make_layout(pipeline, {kernel.slots, kernel.slot_count}, kernel.constant_size);
@@ -71,7 +71,7 @@ void Pipelines::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
           "compile a kernel");
 }
 
-const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {
+const Pipeline& PipelineCache::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {
     Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, color_format, draw.blend}];
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
     if (!device_.info.can_draw() || device_.vk.vkCmdBeginRendering == nullptr)
@@ -114,10 +114,10 @@ const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_form
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = colors,
         .pAttachments = &over};
-    const std::array changing = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    const std::array dynamic_states = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                      .dynamicStateCount = uint32_t(changing.size()),
-                                                      .pDynamicStates = changing.data()};
+                                                      .dynamicStateCount = uint32_t(dynamic_states.size()),
+                                                      .pDynamicStates = dynamic_states.data()};
     const VkGraphicsPipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                                  .pNext = &targets,
                                                  .stageCount = uint32_t(stages.size()),
@@ -137,7 +137,7 @@ const Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw, VkFormat color_form
     return pipeline;
 }
 
-VkSampler Pipelines::sampler(VkFilter filter) {
+VkSampler PipelineCache::sampler(VkFilter filter) {
     VkSampler& sampler = samplers_[filter];
     if (sampler != VK_NULL_HANDLE) return sampler;
     const VkSamplerCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -150,7 +150,7 @@ VkSampler Pipelines::sampler(VkFilter filter) {
     return sampler;
 }
 
-void Pipelines::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const {
+void PipelineCache::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const {
     if (pipeline.layout != VK_NULL_HANDLE) return;
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (const auto& [slot, use] : slots) {
@@ -172,8 +172,8 @@ void Pipelines::make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slo
     check(device_.vk.vkCreatePipelineLayout(device_.handle, &layout, nullptr, &pipeline.layout), "lay out a pipeline");
 }
 
-VkPipelineShaderStageCreateInfo Pipelines::stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
-                                                 const Pipeline& pipeline) {
+VkPipelineShaderStageCreateInfo PipelineCache::stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
+                                                     const Pipeline& pipeline) {
     if (shader == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a command has no shader");
     VkShaderModule& module = modules_[shader];
     if (module == VK_NULL_HANDLE) {

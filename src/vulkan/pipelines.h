@@ -25,15 +25,16 @@ struct Pipeline {
     bool has_uniforms_in_storage = false; ///< see lavapipe.h
 };
 
-/// The library's kernels have the layouts of their table. Any other shader gets that of its first use's arguments.
-class Pipelines {
+/// A cache of pipelines. The library's kernels take their layouts from the kernel table; any other shader takes its
+/// layout from the arguments of its first use.
+class PipelineCache {
 public:
-    explicit Pipelines(const Device& device) : device_(device) {}
-    ~Pipelines();
-    Pipelines(const Pipelines&) = delete;
-    Pipelines& operator=(const Pipelines&) = delete;
+    explicit PipelineCache(const Device& device) : device_(device) {}
+    ~PipelineCache();
+    PipelineCache(const PipelineCache&) = delete;
+    PipelineCache& operator=(const PipelineCache&) = delete;
 
-    /// Otherwise each is compiled when it is first used.
+    /// Compiles all of the library's kernels now. Otherwise each kernel is compiled at first use.
     void compile_kernels();
     const Pipeline& for_dispatch(const OozeGpuDispatch& dispatch);
     const Pipeline& for_draw(const OozeGpuDraw& draw, VkFormat color_format);

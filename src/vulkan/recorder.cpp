@@ -11,7 +11,8 @@ namespace ooze::vulkan {
 namespace {
 
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-constexpr VkBufferUsageFlags kFrom = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, kTo = VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+constexpr VkBufferUsageFlags kTransferSource = VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                             kTransferDestination = VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 
 VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
     const auto [left, top, width, height] = draw.area;
@@ -21,25 +22,25 @@ VkRect2D area_of(const OozeGpuDraw& draw, VkExtent2D image) {
     return {{int32_t(left), int32_t(top)}, {width, height}};
 }
 
-class Recorder {
+class CommandRecorder {
 public:
-    Recorder(RunnerState& state, const std::shared_ptr<Submission>& submission, Recording& recording,
-             VkCommandBuffer commands)
+    CommandRecorder(RunnerState& state, const std::shared_ptr<Submission>& submission, CommandRecording& recording,
+                    VkCommandBuffer commands)
         : state_(state), vk_(state.device.vk), submission_(submission), recording_(recording), commands_(commands) {}
 
-    /// The host's command buffer gets no replays, since it may be a secondary one itself.
+    /// The host's command buffer gets no replays, since it may itself be a secondary command buffer.
     void add(std::span<const OozeGpuCommand> list) {
         while (!list.empty()) {
-            const auto stretch = submission_->is_hosts() ? list.first(0) : Replays::leading_stretch(list);
-            const auto next = stretch.empty() ? list.first(1) : stretch;
-            if (stretch.empty() || !replay(stretch)) {
+            const auto sequence = submission_->is_host_owned() ? list.first(0) : ReplayCache::leading_sequence(list);
+            const auto next = sequence.empty() ? list.first(1) : sequence;
+            if (sequence.empty() || !replay(sequence)) {
                 for (const OozeGpuCommand& command : next) add(command);
             }
             list = list.subspan(next.size());
         }
     }
 
-    /// Whatever the host does next, on the GPU or off it, needs no barrier.
+    /// Restores the layouts of the host's images and adds a full barrier, so that the host's next work needs none.
     void finish() {
         for (const Resource* image : borrowed_) change_layout(*image, image->layout, image->resting_layout);
         barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
@@ -74,43 +75,44 @@ private:
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} is not a GPU command", int(command.type)));
     }
 
-    /// False if the dispatches must be added one by one, which also finds the one that is refused.
-    bool replay(std::span<const OozeGpuCommand> stretch) {
+    /// Returns false if the dispatches must be added one by one, which also identifies any invalid dispatch.
+    bool replay(std::span<const OozeGpuCommand> sequence) {
         std::shared_ptr<const Replay> replay;
         try {
-            replay = state_.replays.of(stretch, [&](Recording& recording) {
-                Recorder inner(state_, submission_, recording, recording.commands());
+            replay = state_.replays.of(sequence, [&](CommandRecording& recording) {
+                CommandRecorder inner(state_, submission_, recording, recording.commands());
                 inner.stage_ = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
                 ++state_.barriers; // for the barrier that goes before every replay
-                for (const OozeGpuCommand& command : stretch) inner.add(command);
+                for (const OozeGpuCommand& command : sequence) inner.add(command);
             });
         } catch (const Error&) {
             replay = nullptr;
         }
-        // All before it and all after it wait.
+        // A replay has a full barrier on each side.
         stage_ = 0;
         bound_ = nullptr;
         last_dispatched_ = {};
         if (!replay) return false;
-        barrier_on_all();
+        full_barrier();
         VkCommandBuffer recorded = replay->recording.commands();
         vk_.vkCmdExecuteCommands(commands_, 1, &recorded);
         submission_->hold_until_finished(std::move(replay));
         return true;
     }
 
-    /// Commands of one kind run together until they clash. A change of kind, and a new list, wait for everything.
+    /// Commands of one stage run without barriers until their accesses conflict. A change of stage, or a new list, gets
+    /// a full barrier.
     void prepare(VkPipelineStageFlags stage, std::span<const Use> uses) {
-        const auto clashes = [&](const Use& use) {
+        const auto conflicts = [&](const Use& use) {
             return use.resource->written_after == state_.barriers ||
                    (use.writes && use.resource->read_after == state_.barriers);
         };
-        if (stage != stage_ || std::ranges::any_of(uses, clashes)) {
+        if (stage != stage_ || std::ranges::any_of(uses, conflicts)) {
             if (stage == stage_ && stage == VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) {
                 barrier(stage, stage, VK_ACCESS_SHADER_WRITE_BIT,
                         VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
             } else {
-                barrier_on_all();
+                full_barrier();
             }
             ++state_.barriers;
         }
@@ -126,7 +128,7 @@ private:
         vk_.vkCmdPipelineBarrier(commands_, from, to, 0, 1, &all, 0, nullptr, 0, nullptr);
     }
 
-    void barrier_on_all() {
+    void full_barrier() {
         barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
                 kAnyAccess);
     }
@@ -140,12 +142,12 @@ private:
                                              .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                              .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                              .image = image.image,
-                                             .subresourceRange = image.whole};
+                                             .subresourceRange = image.subresources};
         vk_.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                                  0, nullptr, 0, nullptr, 1, &change);
     }
 
-    /// Takes a host's image out of its layout until finish().
+    /// Moves a host's image to the runner's layout until finish().
     void borrow(const Resource& image) {
         if (image.layout == image.resting_layout || std::ranges::find(borrowed_, &image) != borrowed_.end()) return;
         change_layout(image, image.resting_layout, image.layout);
@@ -160,7 +162,7 @@ private:
         return *found->second;
     }
 
-    /// For a transfer from it or to it, as `usage` says.
+    /// Looks up and checks a buffer as a transfer's source or destination, according to `usage`.
     Resource& buffer(OozeGpuId id, uint64_t offset, uint64_t size, VkBufferUsageFlags usage) {
         Resource& found = find(id, false);
         if ((found.usage & usage) == 0)
@@ -193,12 +195,12 @@ private:
     }
 
     void upload(const OozeGpuUpload& upload) {
-        Resource& to = buffer(upload.buffer, upload.offset, upload.size, kTo);
+        Resource& to = buffer(upload.buffer, upload.offset, upload.size, kTransferDestination);
         const uint64_t offset = to.offset + upload.offset;
         prepare_transfer({{&to, true}});
-        // A few words are quicker in the commands themselves than fetched from the host's memory.
-        constexpr uint64_t kMostInline = 2048;
-        if (upload.size <= kMostInline && (offset | upload.size) % 4 == 0)
+        // A small upload is quicker inline in the command buffer than through the staging buffer.
+        constexpr uint64_t kMaxInlineBytes = 2048;
+        if (upload.size <= kMaxInlineBytes && (offset | upload.size) % 4 == 0)
             return vk_.vkCmdUpdateBuffer(commands_, to.buffer, offset, upload.size, upload.data);
         const VkBufferCopy region = {submission_->reserve_staging(upload.size), offset, upload.size};
         std::memcpy(submission_->staging().mapped + region.srcOffset, upload.data, upload.size);
@@ -206,21 +208,21 @@ private:
     }
 
     void clear(const OozeGpuClear& clear) {
-        Resource& to = buffer(clear.buffer, 0, sizeof clear.word, kTo);
+        Resource& to = buffer(clear.buffer, 0, sizeof clear.word, kTransferDestination);
         prepare_transfer({{&to, true}});
         vk_.vkCmdFillBuffer(commands_, to.buffer, to.offset, to.size / 4 * 4, clear.word);
     }
 
     void copy(const OozeGpuCopy& copy) {
-        Resource &from = buffer(copy.from, copy.from_offset, copy.size, kFrom),
-                 &to = buffer(copy.to, copy.to_offset, copy.size, kTo);
+        Resource &from = buffer(copy.from, copy.from_offset, copy.size, kTransferSource),
+                 &to = buffer(copy.to, copy.to_offset, copy.size, kTransferDestination);
         const VkBufferCopy region = {from.offset + copy.from_offset, to.offset + copy.to_offset, copy.size};
         prepare_transfer({{&from, false}, {&to, true}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, to.buffer, 1, &region);
     }
 
     void read_back(const OozeGpuReadBack& read) {
-        Resource& from = buffer(read.buffer, read.offset, read.size, kFrom);
+        Resource& from = buffer(read.buffer, read.offset, read.size, kTransferSource);
         const VkBufferCopy region = {from.offset + read.offset, submission_->reserve_staging(read.size), read.size};
         prepare_transfer({{&from, false}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, submission_->staging().buffer, 1, &region);
@@ -240,7 +242,7 @@ private:
         }
     }
 
-    /// Expects collect_uses().
+    /// Call collect_uses() first.
     VkDescriptorSet write_set(const Pipeline& pipeline, std::span<const OozeGpuBinding> bindings) {
         VkDescriptorSet set = recording_.new_set(pipeline.set_layout);
         Scratch<VkDescriptorBufferInfo> buffers(bindings.size(), &state_.scratch);
@@ -282,7 +284,7 @@ private:
     }
 
     void dispatch(const OozeGpuDispatch& dispatch) {
-        // Most are substeps, which bind what the last one did.
+        // Most dispatches are substeps, which bind the same resources as the previous dispatch.
         const std::span bindings(dispatch.arguments.bindings, dispatch.arguments.binding_count);
         const auto is_same = [](const OozeGpuBinding& a, const OozeGpuBinding& b) {
             return a.resource == b.resource && a.use == b.use;
@@ -298,7 +300,7 @@ private:
     void draw(const OozeGpuDraw& draw) {
         Resource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
         Resource& depth = find(draw.depth, true);
-        if (depth.is_hosts || (color != nullptr && color->is_hosts))
+        if (depth.is_host_owned || (color != nullptr && color->is_host_owned))
             throw Error(OOZE_BAD_ARGUMENT, "a draw command cannot draw into an imported image");
         const VkRect2D area = area_of(draw, depth.extent);
         collect_uses(draw.arguments);
@@ -334,7 +336,7 @@ private:
     RunnerState& state_;
     const DeviceFunctions& vk_;
     const std::shared_ptr<Submission>& submission_;
-    Recording& recording_;
+    CommandRecording& recording_;
     VkCommandBuffer commands_;
     VkPipelineStageFlags stage_ = 0;
     const Pipeline* bound_ = nullptr;
@@ -348,7 +350,7 @@ private:
 
 void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
             const std::shared_ptr<Submission>& submission) {
-    Recorder recorder(state, submission, submission->recording(), submission->commands());
+    CommandRecorder recorder(state, submission, submission->recording(), submission->commands());
     try {
         recorder.add(commands);
     } catch (...) {

@@ -10,28 +10,28 @@
 
 namespace ooze::vulkan {
 
-/// Where a result will be. Its submission is not used again while any of these names it.
+/// Where a result will be found. A submission is not reused while a PendingResult refers to it.
 struct PendingResult {
     std::shared_ptr<Submission> submission;
     bool is_time;
-    size_t offset, size; ///< in the staging buffer; for a time, `offset` is its number
+    size_t offset, size; ///< bytes in the staging buffer; for a timestamp, `offset` is the query index
 };
 
-/// What lasts from one command list to the next.
+/// The state that lasts from one command list to the next.
 struct RunnerState {
     explicit RunnerState(const Device& owner) : device(owner), pipelines(owner), replays(owner) {}
 
     const Device& device;
-    Pipelines pipelines;
-    Replays replays;
+    PipelineCache pipelines;
+    ReplayCache replays;
     std::unordered_map<OozeGpuId, std::unique_ptr<Resource>> resources;
     ScratchPool scratch;
     std::pmr::unordered_map<OozeGpuId, PendingResult> results{&scratch};
-    uint64_t barriers = 0; ///< recorded so far
+    uint64_t barriers = 0; ///< number of barriers recorded so far
 };
 
-/// Records the commands, with the barriers that their reads and writes call for. If one is refused, those before it
-/// stand, and the command buffer is still fit to run.
+/// Records the commands, with the barriers that their reads and writes need. If a command is invalid, the earlier
+/// commands stay recorded and the command buffer can still run.
 void record(std::span<const OozeGpuCommand> commands, RunnerState& state,
             const std::shared_ptr<Submission>& submission);
 

@@ -6,12 +6,12 @@
 
 namespace ooze::vulkan {
 
-Recording::~Recording() {
+CommandRecording::~CommandRecording() {
     device_.vk.vkDestroyCommandPool(device_.handle, command_pool_, nullptr);
     device_.vk.vkDestroyDescriptorPool(device_.handle, descriptor_pool_, nullptr);
 }
 
-void Recording::reset(std::span<const OozeGpuCommand> list) {
+void CommandRecording::reset(std::span<const OozeGpuCommand> list) {
     uint32_t descriptors = 1;
     for (const OozeGpuCommand& command : list) {
         if (command.type == OOZE_GPU_DISPATCH) descriptors += command.as.dispatch.arguments.binding_count + 1;
@@ -21,7 +21,7 @@ void Recording::reset(std::span<const OozeGpuCommand> list) {
     reset_sets(descriptors);
 }
 
-void Recording::reset_commands() {
+void CommandRecording::reset_commands() {
     if (command_pool_ == VK_NULL_HANDLE) {
         const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                               .queueFamilyIndex = device_.info.queue_family};
@@ -37,7 +37,7 @@ void Recording::reset_commands() {
     check(device_.vk.vkResetCommandPool(device_.handle, command_pool_, 0), "reset a command pool");
 }
 
-void Recording::reset_sets(uint32_t descriptors) {
+void CommandRecording::reset_sets(uint32_t descriptors) {
     if (descriptors > descriptor_capacity_) {
         device_.vk.vkDestroyDescriptorPool(device_.handle, std::exchange(descriptor_pool_, {}), nullptr);
         const uint32_t count = std::bit_ceil(descriptors);
@@ -57,15 +57,15 @@ void Recording::reset_sets(uint32_t descriptors) {
     check(device_.vk.vkResetDescriptorPool(device_.handle, descriptor_pool_, 0), "reset descriptors");
 }
 
-void Recording::begin(VkCommandBufferUsageFlags usage) {
+void CommandRecording::begin(VkCommandBufferUsageFlags usage) {
     const VkCommandBufferInheritanceInfo nothing = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
     const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage, &nothing};
     check(device_.vk.vkBeginCommandBuffer(commands_, &info), "begin a command buffer");
 }
 
-void Recording::end() { check(device_.vk.vkEndCommandBuffer(commands_), "end a command buffer"); }
+void CommandRecording::end() { check(device_.vk.vkEndCommandBuffer(commands_), "end a command buffer"); }
 
-VkDescriptorSet Recording::new_set(VkDescriptorSetLayout layout) {
+VkDescriptorSet CommandRecording::new_set(VkDescriptorSetLayout layout) {
     const VkDescriptorSetAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                              .descriptorPool = descriptor_pool_,
                                              .descriptorSetCount = 1,

@@ -9,14 +9,14 @@
 namespace ooze::vulkan {
 
 /// A command buffer, and the descriptor sets that it binds.
-class Recording {
+class CommandRecording {
 public:
-    Recording(const Device& device, VkCommandBufferLevel level) : device_(device), level_(level) {}
-    ~Recording();
-    Recording(const Recording&) = delete;
-    Recording& operator=(const Recording&) = delete;
+    CommandRecording(const Device& device, VkCommandBufferLevel level) : device_(device), level_(level) {}
+    ~CommandRecording();
+    CommandRecording(const CommandRecording&) = delete;
+    CommandRecording& operator=(const CommandRecording&) = delete;
 
-    /// Drops the commands and the sets, and makes room for the sets of this list.
+    /// Drops the recorded commands and descriptor sets, and makes room for the sets of `list`.
     void reset(std::span<const OozeGpuCommand> list);
     void begin(VkCommandBufferUsageFlags usage);
     void end();

@@ -1,5 +1,5 @@
-// A driver takes a microsecond or two to record a dispatch and its barrier. A step has dozens, and they are mostly
-// those of the step before, so they are kept in secondary command buffers.
+// A driver takes a microsecond or two to record a dispatch and its barrier. A step has dozens of dispatches, mostly the
+// same as in the step before, so repeated sequences are cached in secondary command buffers.
 #pragma once
 
 #include <array>
@@ -14,26 +14,26 @@ namespace ooze::vulkan {
 struct Replay {
     explicit Replay(const Device& device);
 
-    Recording recording;
-    std::vector<std::byte> key; ///< all that the dispatches say; empty if there are none
+    CommandRecording recording;
+    std::vector<std::byte> key; ///< the dispatches' shaders, bindings, constants and sizes; empty if unused
     std::vector<OozeGpuId> buffers;
-    uint64_t last_wanted = 0;
+    uint64_t last_used = 0;
 };
 
-class Replays {
+class ReplayCache {
 public:
-    explicit Replays(const Device& device);
+    explicit ReplayCache(const Device& device);
 
-    /// The dispatches on buffers alone with which a list starts, if they are enough to be worth keeping. Else none.
-    static std::span<const OozeGpuCommand> leading_stretch(std::span<const OozeGpuCommand> list);
+    /// The buffer-only dispatches at the start of `list`. Empty if there are too few to be worth caching.
+    static std::span<const OozeGpuCommand> leading_sequence(std::span<const OozeGpuCommand> list);
 
-    /// Calls `record` with a Recording when a stretch comes a second time. A replay is not overwritten while its
-    /// pointer is held. Null for a new stretch, since recording one costs half as much again, or if all replays are
-    /// held.
+    /// Returns the replay of a sequence, calling `record` with a CommandRecording the second time that the sequence is
+    /// seen. A replay is not overwritten while its pointer is held. Returns null for a new sequence, since recording a
+    /// replay costs 50% more, or if all replays are held.
     template <class Record>
-    std::shared_ptr<const Replay> of(std::span<const OozeGpuCommand> stretch, const Record& record) {
-        if (auto known = find(stretch)) return known;
-        const std::shared_ptr<Replay> blank = has_come_before() ? begin(stretch) : nullptr;
+    std::shared_ptr<const Replay> of(std::span<const OozeGpuCommand> sequence, const Record& record) {
+        if (auto known = find(sequence)) return known;
+        const std::shared_ptr<Replay> blank = was_seen_before() ? begin(sequence) : nullptr;
         if (!blank) return nullptr;
         record(blank->recording);
         blank->recording.end();
@@ -41,19 +41,19 @@ public:
         return blank;
     }
 
-    /// Drops those that use a resource.
+    /// Drops the replays that use a resource.
     void forget(OozeGpuId resource);
 
 private:
     static constexpr size_t kReplays = 16;
 
-    std::shared_ptr<Replay> find(std::span<const OozeGpuCommand> stretch);
-    bool has_come_before();
-    std::shared_ptr<Replay> begin(std::span<const OozeGpuCommand> stretch);
+    std::shared_ptr<Replay> find(std::span<const OozeGpuCommand> sequence);
+    bool was_seen_before();
+    std::shared_ptr<Replay> begin(std::span<const OozeGpuCommand> sequence);
 
     std::vector<std::shared_ptr<Replay>> replays_;
-    std::vector<std::byte> key_;               ///< of the stretch that was last sought
-    std::array<uint64_t, kReplays> unknown_{}; ///< hashes of the last keys that were new
+    std::vector<std::byte> key_;                     ///< key of the sequence last looked up
+    std::array<uint64_t, kReplays> recent_misses_{}; ///< hashes of recent keys that had no replay
     uint64_t searches_ = 0;
 };
 

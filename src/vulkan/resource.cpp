@@ -10,7 +10,7 @@
 namespace ooze::vulkan {
 namespace {
 
-/// By OozeGpuFormat.
+/// Indexed by OozeGpuFormat.
 constexpr std::array kFormats = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16_SFLOAT,
                                  VK_FORMAT_R32_SFLOAT, VK_FORMAT_D32_SFLOAT};
 
@@ -34,7 +34,7 @@ std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMe
 
 Resource::~Resource() {
     device.vk.vkDestroyImageView(device.handle, view, nullptr);
-    if (is_hosts) return;
+    if (is_host_owned) return;
     device.vk.vkDestroyBuffer(device.handle, buffer, nullptr);
     device.vk.vkDestroyImage(device.handle, image, nullptr);
     device.vk.vkFreeMemory(device.handle, memory, nullptr);
@@ -45,7 +45,7 @@ void Resource::make_view(VkImageViewType type) {
                                     .image = image,
                                     .viewType = type,
                                     .format = format,
-                                    .subresourceRange = whole};
+                                    .subresourceRange = subresources};
     create.subresourceRange.aspectMask &= ~VkImageAspectFlags(VK_IMAGE_ASPECT_STENCIL_BIT);
     check(device.vk.vkCreateImageView(device.handle, &create, nullptr, &view), "create an image view");
 }
@@ -81,9 +81,9 @@ std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size)
 std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted) {
     const bool is_depth = wanted.format == OOZE_GPU_DEPTH32F, is_volume = wanted.depth > 1;
     const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
-    const auto [least, most] = std::minmax({wanted.width, wanted.height, wanted.depth});
+    const auto [min_side, max_side] = std::minmax({wanted.width, wanted.height, wanted.depth});
     const uint32_t limit = is_volume ? limits.maxImageDimension3D : limits.maxImageDimension2D;
-    if (least == 0 || most > limit || size_t(wanted.format) >= kFormats.size()) {
+    if (min_side == 0 || max_side > limit || size_t(wanted.format) >= kFormats.size()) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("an image of {}x{}x{} needs a known format and sides from 1 to {}",
                                                    wanted.width, wanted.height, wanted.depth, limit));
     }
@@ -95,7 +95,8 @@ std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateIm
     made->usage = usage;
     made->format = kFormats[wanted.format];
     made->extent = {wanted.width, wanted.height};
-    made->whole = {VkImageAspectFlags(is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT), 0, 1, 0, 1};
+    made->subresources = {VkImageAspectFlags(is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT), 0, 1, 0,
+                          1};
     const VkImageCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                       .imageType = is_volume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                                       .format = made->format,

@@ -16,17 +16,17 @@ struct Resource {
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
 
-    /// Of `whole`, less any stencil.
+    /// Creates `view` over `subresources`, without any stencil aspect.
     void make_view(VkImageViewType type);
     OozeGpuDescription description() const;
 
     const Device& device;
-    bool is_hosts = false;
+    bool is_host_owned = false;
     VkFlags usage = 0;
     VkDeviceMemory memory = VK_NULL_HANDLE;
 
     VkBuffer buffer = VK_NULL_HANDLE;
-    uint64_t offset = 0; ///< where its bytes start in `buffer`
+    uint64_t offset = 0; ///< byte offset of the resource in `buffer`
     size_t size = 0;
     std::byte* mapped = nullptr; ///< only for a staging buffer
 
@@ -34,12 +34,12 @@ struct Resource {
     VkImageView view = VK_NULL_HANDLE;
     VkFormat format = VK_FORMAT_UNDEFINED;
     VkExtent2D extent{};
-    VkImageSubresourceRange whole{};
+    VkImageSubresourceRange subresources{};
     bool is_filterable = true;
-    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;         ///< in which commands use it
+    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;         ///< while commands use the image
     VkImageLayout resting_layout = VK_IMAGE_LAYOUT_GENERAL; ///< between command lists
 
-    // The number of barriers that came before its last use of each kind.
+    // The barrier count at the resource's last read and at its last write.
     uint64_t read_after = 0, written_after = 0;
 };
 

@@ -12,20 +12,20 @@
 
 namespace ooze::vulkan {
 
-class Runner::Engine {
+class Runner::Impl {
 public:
-    explicit Engine(const OozeVulkanDef& def) : device_(def), state_(device_), schedule_(device_) {
+    explicit Impl(const OozeVulkanDef& def) : device_(def), state_(device_), schedule_(device_) {
         if (def.lazy == 0) state_.pipelines.compile_kernels();
         check_messages();
     }
-    ~Engine() { device_.vk.vkQueueWaitIdle(device_.queue); }
-    Engine(const Engine&) = delete;
-    Engine& operator=(const Engine&) = delete;
+    ~Impl() { device_.vk.vkQueueWaitIdle(device_.queue); }
+    Impl(const Impl&) = delete;
+    Impl& operator=(const Impl&) = delete;
 
     OozeGpuId new_id() { return ++last_id_; }
     const char* error() const { return error_.c_str(); }
     const Device& device() const { return device_; }
-    Schedule& schedule() { return schedule_; }
+    SubmissionQueue& schedule() { return schedule_; }
 
     OozeResult submit(std::span<const OozeGpuCommand> commands) {
         return guarded([&] {
@@ -73,7 +73,7 @@ public:
 
     void release(OozeGpuId id) {
         const auto found = state_.resources.find(id);
-        if (found == state_.resources.end() || !found->second->is_hosts)
+        if (found == state_.resources.end() || !found->second->is_host_owned)
             throw Error(OOZE_STALE_ID, fmt::format("the runner has no imported image or buffer {}", id));
         state_.replays.forget(id);
         schedule_.destroy_later(std::move(state_.resources.extract(found).mapped()));
@@ -96,42 +96,38 @@ private:
 
     Device device_;
     RunnerState state_;
-    Schedule schedule_;
+    SubmissionQueue schedule_;
     OozeGpuId last_id_ = 0;
     std::string error_;
 };
 
 Runner::Runner(const OozeVulkanDef& def)
-    : engine_(std::make_unique<Engine>(def)),
+    : impl_(std::make_unique<Impl>(def)),
       functions_{
           .version = OOZE_GPU_VERSION,
-          .user = engine_.get(),
-          .new_id = [](void* user) { return static_cast<Engine*>(user)->new_id(); },
+          .user = impl_.get(),
+          .new_id = [](void* user) { return static_cast<Impl*>(user)->new_id(); },
           .submit =
               [](void* user, const OozeGpuCommand* commands, size_t count) {
-                  return static_cast<Engine*>(user)->submit({commands, count});
+                  return static_cast<Impl*>(user)->submit({commands, count});
               },
           .read = [](void* user, OozeGpuId result, void* data,
-                     size_t size) { return static_cast<Engine*>(user)->read(result, data, size); },
-          .error = [](void* user) { return static_cast<Engine*>(user)->error(); },
+                     size_t size) { return static_cast<Impl*>(user)->read(result, data, size); },
+          .error = [](void* user) { return static_cast<Impl*>(user)->error(); },
           .describe =
               [](void* user, OozeGpuId resource, OozeGpuDescription* description) {
-                  return int32_t(static_cast<Engine*>(user)->describe(resource, *description));
+                  return int32_t(static_cast<Impl*>(user)->describe(resource, *description));
               },
       } {}
 
 Runner::~Runner() = default;
 
-OozeGpuId Runner::add_image(const OozeVulkanImageDef& def) {
-    return engine_->add(import_image(engine_->device(), def));
-}
-OozeGpuId Runner::add_buffer(const OozeVulkanBufferDef& def) {
-    return engine_->add(import_buffer(engine_->device(), def));
-}
-void Runner::release(OozeGpuId id) { engine_->release(id); }
-void Runner::begin(VkCommandBuffer commands) { engine_->schedule().begin_hosts(commands); }
-void Runner::end() { engine_->schedule().end_hosts(); }
-void Runner::note_submitted() { engine_->schedule().note_submitted(); }
+OozeGpuId Runner::add_image(const OozeVulkanImageDef& def) { return impl_->add(import_image(impl_->device(), def)); }
+OozeGpuId Runner::add_buffer(const OozeVulkanBufferDef& def) { return impl_->add(import_buffer(impl_->device(), def)); }
+void Runner::release(OozeGpuId id) { impl_->release(id); }
+void Runner::begin(VkCommandBuffer commands) { impl_->schedule().begin_host_commands(commands); }
+void Runner::end() { impl_->schedule().end_host_commands(); }
+void Runner::note_submitted() { impl_->schedule().note_submitted(); }
 
 std::vector<OozeVulkanDevice> list_devices() {
     std::vector<OozeVulkanDevice> listed;

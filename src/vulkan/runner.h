@@ -7,7 +7,7 @@
 
 namespace ooze::vulkan {
 
-/// Empty where there is no loader or no driver.
+/// Empty if there is no loader or no driver.
 std::vector<OozeVulkanDevice> list_devices();
 
 /// Runs command lists on a device. See ooze/vulkan.h.
@@ -27,8 +27,8 @@ public:
     void note_submitted();
 
 private:
-    class Engine;
-    std::unique_ptr<Engine> engine_;
+    class Impl;
+    std::unique_ptr<Impl> impl_;
     OozeGpuRunner functions_;
 };
 

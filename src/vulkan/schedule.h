@@ -5,22 +5,22 @@
 
 namespace ooze::vulkan {
 
-/// Gets command lists to the queue in the order in which they came, through the host's command buffers or its own, and
-/// keeps what each needs until it has run. See ooze_vulkan_begin().
-class Schedule {
+/// Sends command lists to the queue in their original order, through the host's command buffers or the runner's own,
+/// and keeps each list's resources until the list has run. See ooze_vulkan_begin().
+class SubmissionQueue {
 public:
-    explicit Schedule(const Device& device) : device_(device), timeline_(device) {}
+    explicit SubmissionQueue(const Device& device) : device_(device), timeline_(device) {}
 
-    void begin_hosts(VkCommandBuffer commands);
-    void end_hosts();
+    void begin_host_commands(VkCommandBuffer commands);
+    void end_host_commands();
     void note_submitted();
 
-    /// Where to record these commands. Follow it with close().
+    /// Returns the submission to record `commands` in. Follow with close().
     std::shared_ptr<Submission> open(std::span<const OozeGpuCommand> commands);
     void close(const std::shared_ptr<Submission>& submission);
-    /// Throws if that would never end.
+    /// Waits for a submission. Throws if the wait would never end.
     void wait(const Submission& submission);
-    /// Once all that has been recorded has run.
+    /// Destroys a resource once everything recorded so far has run.
     void destroy_later(std::unique_ptr<Resource> resource);
 
 private:
@@ -28,12 +28,12 @@ private:
     void recycle();
 
     const Device& device_;
-    Timeline timeline_;
+    FenceTimeline timeline_;
     std::vector<std::shared_ptr<Submission>> unsent_, running_, finished_;
-    std::vector<VkCommandBuffer> own_;       ///< kept for its memory
-    VkCommandBuffer hosts_ = VK_NULL_HANDLE; ///< between a begin and its end
+    std::vector<VkCommandBuffer> own_commands_;      ///< scratch, kept to avoid allocation
+    VkCommandBuffer host_commands_ = VK_NULL_HANDLE; ///< set between ooze_vulkan_begin and ooze_vulkan_end
     int unsubmitted_begins_ = 0;
-    bool was_dropped_ = false; ///< a host's command buffer, and the host has not been told
+    bool was_dropped_ = false; ///< the host dropped a command buffer, and has not yet been told
 };
 
 } // namespace ooze::vulkan

@@ -10,15 +10,15 @@ size_t aligned(size_t size) { return (size + 15) / 16 * 16; }
 
 } // namespace
 
-Submission::Submission(const Device& device) : device_(device), own_(device, VK_COMMAND_BUFFER_LEVEL_PRIMARY) {
+Submission::Submission(const Device& device) : device_(device), recording_(device, VK_COMMAND_BUFFER_LEVEL_PRIMARY) {
     replays_.reserve(16);
 }
 
 Submission::~Submission() { device_.vk.vkDestroyQueryPool(device_.handle, times_, nullptr); }
 
 void Submission::reserve(std::span<const OozeGpuCommand> commands) {
-    constexpr size_t kLeastStaging = 1 << 16;
-    size_t bytes = kLeastStaging;
+    constexpr size_t kMinStagingBytes = 1 << 16;
+    size_t bytes = kMinStagingBytes;
     uint32_t times = 1;
     for (const OozeGpuCommand& command : commands) {
         if (command.type == OOZE_GPU_UPLOAD) bytes += aligned(command.as.upload.size);
@@ -37,26 +37,26 @@ void Submission::reserve(std::span<const OozeGpuCommand> commands) {
     }
 }
 
-void Submission::begin(std::span<const OozeGpuCommand> list, VkCommandBuffer hosts) {
-    own_.reset(list);
+void Submission::begin(std::span<const OozeGpuCommand> list, VkCommandBuffer host_commands) {
+    recording_.reset(list);
     reserve(list);
     batch = staging_used_ = times_used_ = 0;
-    hosts_ = hosts;
-    if (is_hosts()) {
+    host_commands_ = host_commands;
+    if (is_host_owned()) {
         // The first word of the staging buffer is set when the commands run.
         staging_->mapped[reserve_staging(sizeof(uint32_t))] = std::byte(0);
-        device_.vk.vkCmdFillBuffer(hosts_, staging_->buffer, 0, sizeof(uint32_t), ~0U);
+        device_.vk.vkCmdFillBuffer(host_commands_, staging_->buffer, 0, sizeof(uint32_t), ~0U);
     } else {
-        own_.begin(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
+        recording_.begin(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
     }
     device_.vk.vkCmdResetQueryPool(commands(), times_, 0, time_capacity_);
 }
 
 void Submission::end() {
-    if (!is_hosts()) own_.end();
+    if (!is_host_owned()) recording_.end();
 }
 
-bool Submission::has_run() const { return !is_hosts() || staging_->mapped[0] != std::byte(0); }
+bool Submission::has_run() const { return !is_host_owned() || staging_->mapped[0] != std::byte(0); }
 
 size_t Submission::reserve_staging(size_t size) { return std::exchange(staging_used_, staging_used_ + aligned(size)); }
 
@@ -70,7 +70,7 @@ uint64_t Submission::nanoseconds(uint32_t time) const {
     check(device_.vk.vkGetQueryPoolResults(device_.handle, times_, time, 1, sizeof ticks, &ticks, sizeof ticks,
                                            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "read a timestamp");
-    // Some clocks count from 1970, which is more digits than a double has.
+    // Some clocks count from 1970, which takes more digits than a double has.
     const double period = device_.info.properties.limits.timestampPeriod;
     constexpr uint64_t kLowBits = (uint64_t(1) << 52) - 1;
     return uint64_t(double(ticks & kLowBits) * period);

@@ -8,7 +8,7 @@
 
 namespace ooze::vulkan {
 
-/// What one command list needs until the GPU has finished it. It is then used again.
+/// The resources that one command list needs until the GPU has finished it. A submission is then reused.
 class Submission {
 public:
     explicit Submission(const Device& device);
@@ -17,37 +17,37 @@ public:
     Submission& operator=(const Submission&) = delete;
 
     /// Starts recording, with room for what the list needs, in the host's command buffer if one is given.
-    void begin(std::span<const OozeGpuCommand> list, VkCommandBuffer hosts);
+    void begin(std::span<const OozeGpuCommand> list, VkCommandBuffer host_commands);
     void end();
-    VkCommandBuffer commands() const { return is_hosts() ? hosts_ : own_.commands(); }
-    bool is_hosts() const { return hosts_ != VK_NULL_HANDLE; }
-    /// Once finished: false if the host dropped its command buffer.
+    VkCommandBuffer commands() const { return is_host_owned() ? host_commands_ : recording_.commands(); }
+    bool is_host_owned() const { return host_commands_ != VK_NULL_HANDLE; }
+    /// Valid once the batch has finished. False if the host dropped its command buffer.
     bool has_run() const;
-    /// Once finished: frees what was waiting for that.
+    /// Call once the batch has finished. Frees the replays and resources that were held for it.
     void release() {
         replays_.clear();
         destroyed_.clear();
     }
 
-    /// An offset into staging().
+    /// Reserves `size` bytes, and returns their offset in staging().
     size_t reserve_staging(size_t size);
     const Resource& staging() const { return *staging_; }
-    /// Its sets serve the host's command buffer too.
-    Recording& recording() { return own_; }
+    /// The recording's descriptor sets also serve the host's command buffer.
+    CommandRecording& recording() { return recording_; }
     /// Records a timestamp, and returns its number for nanoseconds().
     uint32_t write_time();
     uint64_t nanoseconds(uint32_t time) const;
     void destroy_when_finished(std::unique_ptr<Resource> resource) { destroyed_.push_back(std::move(resource)); }
     void hold_until_finished(std::shared_ptr<const Replay> replay) { replays_.push_back(std::move(replay)); }
 
-    uint64_t batch = 0; ///< its number on the Timeline; zero until it is sent
+    uint64_t batch = 0; ///< the batch number on the FenceTimeline; zero until sent
 
 private:
     void reserve(std::span<const OozeGpuCommand> commands);
 
     const Device& device_;
-    Recording own_;
-    VkCommandBuffer hosts_ = VK_NULL_HANDLE;
+    CommandRecording recording_;
+    VkCommandBuffer host_commands_ = VK_NULL_HANDLE;
     VkQueryPool times_ = VK_NULL_HANDLE;
     std::unique_ptr<Resource> staging_;
     std::vector<std::unique_ptr<Resource>> destroyed_;

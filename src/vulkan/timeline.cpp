@@ -2,15 +2,15 @@
 
 namespace ooze::vulkan {
 
-Timeline::~Timeline() {
+FenceTimeline::~FenceTimeline() {
     for (const auto* fences : {&running_, &idle_}) {
         for (VkFence fence : *fences) device_.vk.vkDestroyFence(device_.handle, fence, nullptr);
     }
 }
 
-uint64_t Timeline::submit(std::span<const VkCommandBuffer> commands) {
-    constexpr size_t kMostRunning = 64;
-    if (running_.size() == kMostRunning) wait(finished_ + 1);
+uint64_t FenceTimeline::submit(std::span<const VkCommandBuffer> commands) {
+    constexpr size_t kMaxRunning = 64;
+    if (running_.size() == kMaxRunning) wait(finished_ + 1);
     if (idle_.empty()) {
         const VkFenceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
         VkFence fence = VK_NULL_HANDLE;
@@ -27,13 +27,13 @@ uint64_t Timeline::submit(std::span<const VkCommandBuffer> commands) {
     return finished_ + running_.size();
 }
 
-uint64_t Timeline::finished() {
+uint64_t FenceTimeline::finished() {
     while (!running_.empty() && device_.vk.vkGetFenceStatus(device_.handle, running_.front()) == VK_SUCCESS)
         retire_oldest();
     return finished_;
 }
 
-void Timeline::wait(uint64_t batch) {
+void FenceTimeline::wait(uint64_t batch) {
     while (finished_ < batch) {
         check(device_.vk.vkWaitForFences(device_.handle, 1, &running_.front(), VK_TRUE, UINT64_MAX),
               "finish its commands");
@@ -41,7 +41,7 @@ void Timeline::wait(uint64_t batch) {
     }
 }
 
-void Timeline::retire_oldest() {
+void FenceTimeline::retire_oldest() {
     idle_.push_back(running_.front());
     running_.erase(running_.begin());
     ++finished_;

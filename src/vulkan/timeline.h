@@ -7,16 +7,16 @@
 
 namespace ooze::vulkan {
 
-/// Submits to the queue, and numbers those batches from 1. One is finished when all that the queue had by then is,
-/// the host's work too.
-class Timeline {
+/// Submits batches to the queue, and numbers them from 1. A batch is finished when all earlier work on the queue is,
+/// including the host's.
+class FenceTimeline {
 public:
-    explicit Timeline(const Device& device) : device_(device) {}
-    ~Timeline();
-    Timeline(const Timeline&) = delete;
-    Timeline& operator=(const Timeline&) = delete;
+    explicit FenceTimeline(const Device& device) : device_(device) {}
+    ~FenceTimeline();
+    FenceTimeline(const FenceTimeline&) = delete;
+    FenceTimeline& operator=(const FenceTimeline&) = delete;
 
-    /// There may be no command buffers. Returns the batch's number.
+    /// Returns the batch's number. `commands` may be empty.
     uint64_t submit(std::span<const VkCommandBuffer> commands);
     /// The number of the last batch that is finished.
     uint64_t finished();

@@ -16,7 +16,7 @@ using namespace stage;
 
 namespace {
 
-/// Checked before the window opens, so that a refusal is quick and needs no display.
+/// Outputs are checked before the window opens, so that an error comes quickly and needs no display.
 Outputs checked_outputs(const Options& options) {
     read_scene_text(scene_or_sample(options.scene));
     Outputs outputs;
@@ -29,16 +29,16 @@ Outputs checked_outputs(const Options& options) {
 
 } // namespace
 
-App::App(const Options& options, std::atomic<int>& messages)
+PlaygroundApp::PlaygroundApp(const Options& options, std::atomic<int>& messages)
     : options_(options),
       outputs_(checked_outputs(options)),
       window_(options.size, !has_hardware_gpu()),
       device_(window_, options.validate, messages),
-      screen_(device_),
-      gui_(std::in_place, window_, device_, screen_),
+      swapchain_(device_),
+      gui_(std::in_place, window_, device_, swapchain_),
       is_automatic_(options.quality == "auto"),
       governor_(device_.is_hardware),
-      desk_(game_, dialogs_, notices_, tune_, [this](const std::filesystem::path& scene) { open(scene); }),
+      file_actions_(game_, dialogs_, notices_, tune_, [this](const std::filesystem::path& scene) { open(scene); }),
       commands_(list_commands()) {
     open(scene_or_sample(options.scene));
     outputs_.check(); // against the files that the scene names
@@ -46,7 +46,7 @@ App::App(const Options& options, std::atomic<int>& messages)
     if (!options.stats.empty()) stats_.emplace(options.stats);
 }
 
-void App::open(const std::filesystem::path& scene) {
+void PlaygroundApp::open(const std::filesystem::path& scene) {
     const bool is_on_gpu = options_.backend == "gpu" || (options_.backend == "auto" && device_.is_hardware);
     const Machine machine = {is_on_gpu ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
                              ooze_vulkan_runner(device_.ooze.get())};
@@ -60,19 +60,19 @@ void App::open(const std::filesystem::path& scene) {
                 : !opened.softs.empty()    ? "soft"
                 : !opened.sprites.empty()  ? "sprite"
                                            : "particles"});
-    for (const std::string& warning : opened.warnings) notices_.say(warning);
+    for (const std::string& warning : opened.warnings) notices_.show_message(warning);
 }
 
-void App::run(const std::atomic<bool>& must_stop) {
+void PlaygroundApp::run(const std::atomic<bool>& must_stop) {
     using Time = std::chrono::steady_clock;
-    constexpr std::chrono::milliseconds kShortestFrame(2); // where the display sets no pace
+    constexpr std::chrono::milliseconds kShortestFrame(2); // limits the frame rate when there is no vsync
     if (is_automatic_ && !device_.is_hardware) {
-        const std::string words =
+        const std::string message =
             "There is no GPU, so the goo has fewer particles and the picture is smaller. View > Full quality turns "
             "that off.";
-        fmt::print("{}\n", words);
+        fmt::print("{}\n", message);
         std::fflush(stdout);
-        notices_.say(words);
+        notices_.show_message(message);
     }
     gui_->begin_frame();
     ImGui::GetBackgroundDrawList()->AddText({em(1), em(1)}, IM_COL32_WHITE, "Compiling shaders...");
@@ -87,72 +87,73 @@ void App::run(const std::atomic<bool>& must_stop) {
         const double seconds = std::chrono::duration<double>(now - std::exchange(last, now)).count();
         if (window_.take_close_request() && !dialogs_.is_asking()) {
             if (window_.is_minimised()) glfwRestoreWindow(window_.handle());
-            desk_.leave_scene([this] { is_done_ = true; });
+            file_actions_.confirm_leaving([this] { is_done_ = true; });
         }
-        if (!window_.is_minimised()) take_frame(seconds);
+        if (!window_.is_minimised()) run_frame(seconds);
     }
     if (recorder_) toggle_recording();
-    if (options_.screenshot.empty() || !canvas_) return;
-    Image photo;
+    if (options_.screenshot.empty() || !render_target_) return;
+    Image screenshot;
     do {
         window_.poll(0);
-    } while (!screen_.show(window_.pixels(), &*canvas_, Gui::draw, &photo));
-    outputs_.write(options_.screenshot, encode_png(photo.pixels, photo.size, 3));
+    } while (!swapchain_.show(window_.pixels(), &*render_target_, Gui::draw, &screenshot));
+    outputs_.write(options_.screenshot, encode_png(screenshot.pixels, screenshot.size, 3));
 }
 
-void App::take_frame(double seconds) {
-    if (gui_->scale() != window_.scale()) gui_.emplace(window_, device_, screen_);
+void PlaygroundApp::run_frame(double seconds) {
+    if (gui_->scale() != window_.scale()) gui_.emplace(window_, device_, swapchain_);
     const Size window = window_.pixels();
     gui_->begin_frame();
-    // Counted frames are a step each, so that a screenshot does not depend on the machine's speed.
-    take_input(options_.frames > 0 || frame_ == 0 ? OOZE_STEP_SECONDS : seconds);
+    // With a frame limit, each frame is one step, so that a screenshot does not depend on the machine's speed.
+    handle_input(options_.frames > 0 || frame_ == 0 ? OOZE_STEP_SECONDS : seconds);
     draw_panels(seconds);
     Gui::end_frame();
 
     const Size size = game_->session.quality().picture_for(window);
-    if (!canvas_ || canvas_->size() != size) canvas_.emplace(device_, size);
-    game_->paint(window, canvas_->bytes());
+    if (!render_target_ || render_target_->size() != size) render_target_.emplace(device_, size);
+    game_->paint(window, render_target_->bytes());
     if (recorder_ && recorder_->wants_picture(seconds)) recorder_->add(game_->read_picture(), size);
-    if (photo_.empty())
-        show(&*canvas_);
+    if (screenshot_path_.empty())
+        show(&*render_target_);
     else
-        notices_.attempt([&] { show(&*canvas_); });
+        notices_.attempt([&] { show(&*render_target_); });
 
     cost_.note(game_->cost(), seconds);
     if (stats_) stats_->add(frame_ + 1, seconds, *game_, window, notices_.error());
     ++frame_;
-    if (is_automatic_ && options_.frames == 0) govern();
+    if (is_automatic_ && options_.frames == 0) adjust_quality();
     window_.set_title(
         fmt::format("{}{} - Ooze", game_->session.file().filename().string(), game_->session.is_saved() ? "" : " *"));
 }
 
-void App::watch_file(double seconds) {
+void PlaygroundApp::watch_file(double seconds) {
     constexpr double kInterval = 0.2; // seconds
     if ((since_file_check_ += seconds) < kInterval) return;
     since_file_check_ = 0;
     try {
         if (!game_->session.reload_if_changed()) return;
         notices_.set_file_error("");
-        notices_.say("Reloaded " + game_->session.file().filename().string());
+        notices_.show_message("Reloaded " + game_->session.file().filename().string());
     } catch (const std::runtime_error& error) {
         notices_.set_file_error(error.what());
     }
 }
 
-void App::take_input(double seconds) {
+void PlaygroundApp::handle_input(double seconds) {
     constexpr double kLookSpeed = 2.5; // radians a second
     controls_.read(dialogs_.is_asking());
     if (!ImGui::IsAnyItemActive()) game_->session.end_gesture();
-    for (const Command& command : commands_) {
+    for (const MenuCommand& command : commands_) {
         if (controls_.is_pressed(command.shortcut)) {
             notices_.attempt(command.act);
             game_->catch_up();
         }
     }
-    for (const std::filesystem::path& file : window_.take_dropped_files()) notices_.attempt([&] { desk_.bring(file); });
+    for (const std::filesystem::path& file : window_.take_dropped_files())
+        notices_.attempt([&] { file_actions_.open_or_import(file); });
     watch_file(seconds);
     try {
-        if (const std::optional<Place> pressed = mouse_.work(*game_)) tune_.show(*pressed);
+        if (const std::optional<Place> pressed = mouse_.update(*game_)) tune_.show(*pressed);
         if (const glm::dvec2 look = controls_.look(); look != glm::dvec2(0))
             game_->camera().orbit(-kLookSpeed * seconds * look.x, -kLookSpeed * seconds * look.y);
         if (controls_.is_held({.key = GLFW_KEY_BACKSPACE, .button = GLFW_GAMEPAD_BUTTON_LEFT_BUMPER}))
@@ -161,12 +162,12 @@ void App::take_input(double seconds) {
             game_->advance(dialogs_.is_asking() ? 0 : seconds, controls_.stick());
     } catch (const std::runtime_error& error) {
         // The window stays, so that the scene can still be saved.
-        notices_.complain(error.what());
+        notices_.show_error(error.what());
         game_->clock.is_paused = true;
     }
 }
 
-void App::draw_panels(double seconds) {
+void PlaygroundApp::draw_panels(double seconds) {
     if (shows_gui_) {
         draw_menus();
         if (shows_help_) draw_help(controls_.has_gamepad(), cost_.is_open ? em(22.4f) : 0);
@@ -178,46 +179,47 @@ void App::draw_panels(double seconds) {
     if (const std::function<void()> answer = dialogs_.draw()) notices_.attempt(answer);
 }
 
-void App::show(const Canvas* picture) {
-    Image photo;
-    if (!screen_.show(window_.pixels(), picture, Gui::draw, photo_.empty() ? nullptr : &photo) || photo_.empty())
+void PlaygroundApp::show(const RenderTarget* picture) {
+    Image screenshot;
+    if (!swapchain_.show(window_.pixels(), picture, Gui::draw, screenshot_path_.empty() ? nullptr : &screenshot) ||
+        screenshot_path_.empty())
         return;
-    const std::filesystem::path file = free_path(std::exchange(photo_, {}));
-    write_file(file, encode_png(photo.pixels, photo.size, 3));
-    notices_.say("Saved " + absolute(file).string());
+    const std::filesystem::path file = free_path(std::exchange(screenshot_path_, {}));
+    write_file(file, encode_png(screenshot.pixels, screenshot.size, 3));
+    notices_.show_message("Saved " + absolute(file).string());
 }
 
-void App::govern() {
+void PlaygroundApp::adjust_quality() {
     const FrameCost& cost = game_->cost();
     const Quality old = game_->session.quality();
     const Quality quality =
         governor_.watch({cost.goo_step, cost.painting, count_particles(game_->session.simulation().scene()),
-                         canvas_->size().pixels(), window_.pixels().pixels()},
+                         render_target_->size().pixels(), window_.pixels().pixels()},
                         old);
     if (quality == old) return;
     try {
         game_->session.set_quality(quality);
         game_->catch_up();
     } catch (const BadInput&) {
-        return; // the scene cannot start with cells so coarse, and goes on as it is
+        return; // the scene cannot start with such coarse cells, so it continues unchanged
     }
     if (quality.particles != old.particles || old.pixels == 0)
-        notices_.say("Lowered to keep up: " + describe_quality());
+        notices_.show_message("Lowered to keep up: " + describe_quality());
 }
 
-void App::set_automatic(bool is_automatic) {
+void PlaygroundApp::set_automatic(bool is_automatic) {
     game_->session.set_quality(is_automatic ? governor_.first_guess() : Quality{});
     is_automatic_ = is_automatic;
 }
 
-std::string App::describe_quality() const {
+std::string PlaygroundApp::describe_quality() const {
     const Size size = game_->session.quality().picture_for(window_.pixels());
     const double particles = count_particles(game_->session.simulation().scene());
     return fmt::format("{}x{}", size.width, size.height) +
            (particles > 0 ? fmt::format(", {:.0f} particles", particles) : "");
 }
 
-void App::toggle_recording() {
+void PlaygroundApp::toggle_recording() {
     if (!recorder_) {
         recorder_ = std::make_unique<Recorder>(game_->session.file().stem() += ".webp",
                                                game_->session.quality().picture_for(window_.pixels()));
@@ -225,7 +227,7 @@ void App::toggle_recording() {
     }
     const std::unique_ptr<Recorder> finished = std::move(recorder_);
     finished->finish();
-    notices_.say("Saved " + absolute(finished->file()).string());
+    notices_.show_message("Saved " + absolute(finished->file()).string());
 }
 
 } // namespace playground

@@ -13,38 +13,38 @@
 
 namespace playground {
 
-/// The playground's window, and the order of its frame.
-class App {
+/// The playground's window and main loop.
+class PlaygroundApp {
 public:
     /// Throws BadInput for a scene that cannot start. `messages` is as for Device.
-    App(const Options& options, std::atomic<int>& messages);
+    PlaygroundApp(const Options& options, std::atomic<int>& messages);
 
-    /// Until the user quits, the frames are done, or `must_stop` is set.
+    /// Runs until the user quits, the frame limit is reached, or `must_stop` is set.
     void run(const std::atomic<bool>& must_stop);
 
 private:
-    /// These two are in menus.cpp.
-    std::vector<Command> list_commands();
+    /// list_commands() and draw_menus() are in menus.cpp.
+    std::vector<MenuCommand> list_commands();
     void draw_menus();
 
     void open(const std::filesystem::path& scene);
-    void take_frame(double seconds);
+    void run_frame(double seconds);
     void watch_file(double seconds);
-    void take_input(double seconds);
+    void handle_input(double seconds);
     void draw_panels(double seconds);
-    void show(const Canvas* picture);
-    void govern();
+    void show(const RenderTarget* picture);
+    void adjust_quality();
     void set_automatic(bool is_automatic);
     std::string describe_quality() const;
     void toggle_recording();
 
     Options options_;
     stage::Outputs outputs_;
-    Window window_;
-    Device device_;
-    Screen screen_;
+    AppWindow window_;
+    WindowDevice device_;
+    Swapchain swapchain_;
     std::optional<Gui> gui_;
-    std::optional<Canvas> canvas_;
+    std::optional<RenderTarget> render_target_;
     bool is_automatic_;
     Governor governor_;
     std::unique_ptr<Game> game_;
@@ -52,14 +52,14 @@ private:
     Notices notices_;
     Dialogs dialogs_;
     TunePanel tune_;
-    FileActions desk_;
+    FileActions file_actions_;
     CostPanel cost_;
-    Controls controls_;
-    Mouse mouse_;
-    std::vector<Command> commands_;
+    InputState controls_;
+    MouseController mouse_;
+    std::vector<MenuCommand> commands_;
     std::unique_ptr<Recorder> recorder_;
     std::optional<StatsLog> stats_;
-    std::filesystem::path photo_; ///< to take of this frame; it gets a number if the name is taken
+    std::filesystem::path screenshot_path_; ///< where to save this frame; numbered if the name is taken
     int frame_ = 0;
     double since_file_check_ = 0;
     bool shows_help_ = true, shows_gui_ = true, is_done_ = false;

@@ -7,24 +7,24 @@ namespace {
 
 using namespace stage;
 
-/// As a mesh of coloured points, since ImGui's Vulkan back end has no texture but its font.
-void draw_map(const ContactPatch& pad, const Image& map, const Image& art) {
+/// Draws the map as a mesh of coloured vertices, since ImGui's Vulkan back end has no texture but its font.
+void draw_map(const MouseArea& area, const Image& map, const Image& art) {
     constexpr float kCells = 15'000;
-    const glm::ivec2 cells = clamp(pad.size * std::sqrt(kCells / (pad.size.x * pad.size.y)), vec2(1), pad.size);
-    ImDrawList& ink = *ImGui::GetWindowDrawList();
-    ink.PrimReserve(6 * cells.x * cells.y, (cells.x + 1) * (cells.y + 1));
-    const auto first = int(ink._VtxCurrentIdx);
+    const glm::ivec2 cells = clamp(area.size * std::sqrt(kCells / (area.size.x * area.size.y)), vec2(1), area.size);
+    ImDrawList& draw_list = *ImGui::GetWindowDrawList();
+    draw_list.PrimReserve(6 * cells.x * cells.y, (cells.x + 1) * (cells.y + 1));
+    const auto first = int(draw_list._VtxCurrentIdx);
     for (int y = 0; y <= cells.y; ++y) {
         for (int x = 0; x <= cells.x; ++x) {
-            const vec2 place = vec2(x, y) / vec2(cells);
-            const size_t pixel = 4 * (size_t(place.y * float(map.size.height - 1)) * map.size.width +
-                                      size_t(place.x * float(map.size.width - 1)));
+            const vec2 point = vec2(x, y) / vec2(cells);
+            const size_t pixel = 4 * (size_t(point.y * float(map.size.height - 1)) * map.size.width +
+                                      size_t(point.x * float(map.size.width - 1)));
             const uint8_t grey = map.pixels[pixel];
-            ink.PrimWriteVtx(pad.at(place), ImGui::GetFontTexUvWhitePixel(),
-                             IM_COL32(grey, grey, grey, art.pixels[pixel + 3]));
+            draw_list.PrimWriteVtx(area.at(point), ImGui::GetFontTexUvWhitePixel(),
+                                   IM_COL32(grey, grey, grey, art.pixels[pixel + 3]));
             if (x == cells.x || y == cells.y) continue;
             for (const int corner : {0, 1, cells.x + 2, 0, cells.x + 2, cells.x + 1})
-                ink.PrimWriteIdx(ImDrawIdx(first + y * (cells.x + 1) + x + corner));
+                draw_list.PrimWriteIdx(ImDrawIdx(first + y * (cells.x + 1) + x + corner));
         }
     }
 }
@@ -38,21 +38,21 @@ std::optional<Image> BrushPad::draw(const std::shared_ptr<const Sheet>& sheet) {
     }
     const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
     const vec2 pixels(map_.size.width, map_.size.height);
-    const ContactPatch pad(pixels * std::min(width / pixels.x, em(16) / pixels.y));
-    if (ImGui::IsItemActivated()) last_ = pad.mouse();
-    if (ImGui::IsItemActive() && (ImGui::IsItemActivated() || last_ != pad.mouse())) {
-        brush_.stroke(map_, last_, pad.mouse(), ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 1 : 0);
-        last_ = pad.mouse();
+    const MouseArea area(pixels * std::min(width / pixels.x, em(16) / pixels.y));
+    if (ImGui::IsItemActivated()) last_ = area.mouse();
+    if (ImGui::IsItemActive() && (ImGui::IsItemActivated() || last_ != area.mouse())) {
+        brush_.stroke(map_, last_, area.mouse(), ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 1 : 0);
+        last_ = area.mouse();
     }
     const bool has_ended = ImGui::IsItemDeactivated();
 
-    ImDrawList& ink = *ImGui::GetWindowDrawList();
-    ink.AddRectFilled(pad.at(vec2(0)), pad.at(vec2(1)), ImGui::GetColorU32(ImGuiCol_FrameBg));
-    draw_map(pad, map_, sheet->image);
+    ImDrawList& draw_list = *ImGui::GetWindowDrawList();
+    draw_list.AddRectFilled(area.at(vec2(0)), area.at(vec2(1)), ImGui::GetColorU32(ImGuiCol_FrameBg));
+    draw_map(area, map_, sheet->image);
     if (ImGui::IsItemHovered())
-        ink.AddCircle(ImGui::GetMousePos(), brush_.radius * std::max(pad.size.x, pad.size.y),
-                      ImGui::GetColorU32(kAccent));
-    dim_text("The left button thickens it, and the right thins it.");
+        draw_list.AddCircle(ImGui::GetMousePos(), brush_.radius * std::max(area.size.x, area.size.y),
+                            ImGui::GetColorU32(kAccent));
+    dim_text("The left button makes the sprite denser, and the right clearer.");
     ImGui::SetNextItemWidth(half);
     ImGui::SliderFloat("##radius", &brush_.radius, 0.005f, 0.3f, "size %.3f", ImGuiSliderFlags_AlwaysClamp);
     ImGui::SameLine();

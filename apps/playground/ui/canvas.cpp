@@ -28,7 +28,8 @@ VkBufferImageCopy whole_of(stage::Size size) {
     return {.imageSubresource = kColor, .imageExtent = {size.width, size.height, 1}};
 }
 
-Buffer::Buffer(const Device& device, size_t bytes, VkBufferUsageFlags usage, VkMemoryPropertyFlags properties)
+WindowBuffer::WindowBuffer(const WindowDevice& device, size_t bytes, VkBufferUsageFlags usage,
+                           VkMemoryPropertyFlags properties)
     : device_(device) {
     const VkBufferCreateInfo create = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage};
     check_vulkan(vkCreateBuffer(device.handle, &create, nullptr, &handle), "make a buffer");
@@ -38,12 +39,12 @@ Buffer::Buffer(const Device& device, size_t bytes, VkBufferUsageFlags usage, VkM
     check_vulkan(vkBindBufferMemory(device.handle, handle, memory, 0), "bind a buffer's memory");
 }
 
-Buffer::~Buffer() {
+WindowBuffer::~WindowBuffer() {
     vkDestroyBuffer(device_.handle, handle, nullptr);
     vkFreeMemory(device_.handle, memory, nullptr);
 }
 
-Canvas::Canvas(const Device& device, stage::Size size)
+RenderTarget::RenderTarget(const WindowDevice& device, stage::Size size)
     : device_(device),
       size_(size),
       buffer_(device, 4 * size.pixels(), kCanvasUsage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) {
@@ -69,14 +70,14 @@ Canvas::Canvas(const Device& device, stage::Size size)
     stage::check(ooze_vulkan_import_buffer(device.ooze.get(), &def, &id_));
 }
 
-Canvas::~Canvas() {
+RenderTarget::~RenderTarget() {
     ooze_vulkan_release(device_.ooze.get(), id_);
     vkDeviceWaitIdle(device_.handle);
     vkDestroyImage(device_.handle, image_, nullptr);
     vkFreeMemory(device_.handle, image_memory_, nullptr);
 }
 
-void Canvas::stretch_to(VkCommandBuffer commands, VkImage target, stage::Size target_size) const {
+void RenderTarget::stretch_to(VkCommandBuffer commands, VkImage target, stage::Size target_size) const {
     const VkBufferImageCopy copy = whole_of(size_);
     change_layout(commands, image_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdCopyBufferToImage(commands, buffer_.handle, image_, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);

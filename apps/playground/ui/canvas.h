@@ -1,46 +1,46 @@
-// Memory for pictures on their way to the window, and from it.
+// Vulkan buffers and images that carry pictures to and from the window.
 #pragma once
 
 #include "playground/ui/device.h"
 
 namespace playground {
 
-/// Waits for all that came before.
+/// Changes an image's layout, after all earlier commands have finished.
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 VkBufferImageCopy whole_of(stage::Size size);
 
-class Buffer {
+class WindowBuffer {
 public:
-    Buffer(const Device& device, size_t bytes, VkBufferUsageFlags usage, VkMemoryPropertyFlags properties);
-    ~Buffer();
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
+    WindowBuffer(const WindowDevice& device, size_t bytes, VkBufferUsageFlags usage, VkMemoryPropertyFlags properties);
+    ~WindowBuffer();
+    WindowBuffer(const WindowBuffer&) = delete;
+    WindowBuffer& operator=(const WindowBuffer&) = delete;
 
     VkBuffer handle{};
     VkDeviceMemory memory{};
 
 private:
-    const Device& device_;
+    const WindowDevice& device_;
 };
 
-/// What the stage paints on.
-class Canvas {
+/// The buffer that the scene is rendered into, and the image that scales it to the window.
+class RenderTarget {
 public:
-    Canvas(const Device& device, stage::Size size);
-    ~Canvas();
-    Canvas(const Canvas&) = delete;
-    Canvas& operator=(const Canvas&) = delete;
+    RenderTarget(const WindowDevice& device, stage::Size size);
+    ~RenderTarget();
+    RenderTarget(const RenderTarget&) = delete;
+    RenderTarget& operator=(const RenderTarget&) = delete;
 
     stage::Size size() const { return size_; }
-    /// As PainterOptions::bytes.
+    /// The buffer's id, for PainterOptions::bytes.
     OozeGpuId bytes() const { return id_; }
-    /// Over the whole of an image that is ready to be copied to.
+    /// Scales the picture over all of `target`, which must be in the transfer destination layout.
     void stretch_to(VkCommandBuffer commands, VkImage target, stage::Size target_size) const;
 
 private:
-    const Device& device_;
+    const WindowDevice& device_;
     stage::Size size_;
-    Buffer buffer_;
+    WindowBuffer buffer_;
     OozeGpuId id_ = 0;
     VkImage image_{};
     VkDeviceMemory image_memory_{};

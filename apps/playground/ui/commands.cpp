@@ -13,11 +13,12 @@ namespace {
 
 using stage::vec2;
 
-/// With up as positive, and the slack in its middle taken out.
+/// A stick's position, with up positive and the dead zone removed.
 vec2 stick_at(const float* axes) {
-    constexpr float kSlack = 0.2f;
+    constexpr float kDeadZone = 0.2f;
     const vec2 raw(axes[0], -axes[1]);
-    return length(raw) < kSlack ? vec2(0) : normalize(raw) * std::min((length(raw) - kSlack) / (1 - kSlack), 1.0f);
+    return length(raw) < kDeadZone ? vec2(0)
+                                   : normalize(raw) * std::min((length(raw) - kDeadZone) / (1 - kDeadZone), 1.0f);
 }
 
 } // namespace
@@ -31,7 +32,7 @@ std::string Shortcut::name() const {
     return fmt::format("{}{}{}", control ? "Ctrl+" : "", shift ? "Shift+" : "", own);
 }
 
-void Controls::read(bool is_busy) {
+void InputState::read(bool is_busy) {
     is_busy_ = is_busy;
     GLFWgamepadstate pad{};
     has_gamepad_ = false;
@@ -44,7 +45,7 @@ void Controls::read(bool is_busy) {
     look_ = stick_at(&pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]);
 }
 
-bool Controls::is_pressed(const Shortcut& shortcut) const {
+bool InputState::is_pressed(const Shortcut& shortcut) const {
     const ImGuiIO& io = ImGui::GetIO();
     if (is_busy_) return false;
     if (shortcut.button >= 0 && ((buttons_ & ~old_buttons_) >> shortcut.button & 1) != 0) return true;
@@ -54,21 +55,21 @@ bool Controls::is_pressed(const Shortcut& shortcut) const {
            (!io.WantTextInput || (shortcut.key >= GLFW_KEY_F1) || (shortcut.control && shortcut.key == GLFW_KEY_S));
 }
 
-bool Controls::is_held(const Shortcut& shortcut) const {
+bool InputState::is_held(const Shortcut& shortcut) const {
     const ImGuiIO& io = ImGui::GetIO();
     return !is_busy_ && ((shortcut.button >= 0 && (buttons_ >> shortcut.button & 1) != 0) ||
                          (ImGui::IsKeyDown(shortcut.key) && !io.KeyCtrl && !io.WantTextInput));
 }
 
-vec2 Controls::stick() const {
+vec2 InputState::stick() const {
     const auto either = [&](int key, int other) { return float(is_held({key}) || is_held({other})); };
     return stick_ + vec2(either(GLFW_KEY_D, GLFW_KEY_RIGHT) - either(GLFW_KEY_A, GLFW_KEY_LEFT),
                          either(GLFW_KEY_W, GLFW_KEY_UP) - either(GLFW_KEY_S, GLFW_KEY_DOWN));
 }
 
-const Command* draw_menu_items(const std::vector<Command>& commands, const std::string& menu) {
-    const Command* chosen = nullptr;
-    for (const Command& command : commands) {
+const MenuCommand* draw_menu_items(const std::vector<MenuCommand>& commands, const std::string& menu) {
+    const MenuCommand* chosen = nullptr;
+    for (const MenuCommand& command : commands) {
         if (command.menu == menu &&
             ImGui::MenuItem(command.label.c_str(), command.shortcut.name().c_str(), command.is_on && command.is_on()))
             chosen = &command;
@@ -78,7 +79,7 @@ const Command* draw_menu_items(const std::vector<Command>& commands, const std::
 
 void draw_help(bool has_gamepad, float left) {
     struct Row {
-        const char *keys, *gamepad, *does;
+        const char *keys, *gamepad, *action;
     };
     constexpr Row kRows[] = {{"W A S D, Space", "left stick, A", "drive, jump"},
                              {"1 to 5", "d-pad, RB", "morph"},
@@ -101,7 +102,7 @@ void draw_help(bool has_gamepad, float left) {
             text(row.gamepad, kAccent);
             ImGui::SameLine(em(14));
         }
-        text(row.does);
+        text(row.action);
     }
     ImGui::End();
 }

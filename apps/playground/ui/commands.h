@@ -1,4 +1,4 @@
-// What the keys, the gamepad and the menus do. One list serves all three.
+// The commands of the keyboard, the gamepad and the menus. One list serves all three.
 #pragma once
 
 #include <functional>
@@ -10,31 +10,31 @@
 namespace playground {
 
 struct Shortcut {
-    int key = 0; ///< GLFW's, or 0 for none
+    int key = 0; ///< GLFW key code, or 0 for none
     bool control = false, shift = false;
-    int button = -1; ///< of a gamepad
+    int button = -1; ///< gamepad button, or -1 for none
 
     std::string name() const;
 };
 
-struct Command {
+struct MenuCommand {
     std::string menu, label;
     Shortcut shortcut;
     std::function<void()> act;
-    std::function<bool()> is_on{}; ///< for one that has a tick
+    std::function<bool()> is_on{}; ///< set for a menu item with a check mark
 };
 
-/// The keyboard and the first gamepad, in one frame.
-class Controls {
+/// The state of the keyboard and the first gamepad in one frame.
+class InputState {
 public:
-    /// With `is_busy`, nothing is pressed.
+    /// While `is_busy`, no key or button counts as pressed.
     void read(bool is_busy);
 
     bool is_pressed(const Shortcut& shortcut) const;
     bool is_held(const Shortcut& shortcut) const;
-    /// To the right, and forward.
+    /// The movement input: x to the right, y forward.
     stage::vec2 stick() const;
-    /// The gamepad's other stick.
+    /// The gamepad's right stick.
     stage::vec2 look() const { return look_; }
     bool has_gamepad() const { return has_gamepad_; }
 
@@ -44,8 +44,8 @@ private:
     stage::vec2 stick_{0}, look_{0};
 };
 
-/// Returns the one that was chosen, or null.
-const Command* draw_menu_items(const std::vector<Command>& commands, const std::string& menu);
+/// Returns the chosen command, or null.
+const MenuCommand* draw_menu_items(const std::vector<MenuCommand>& commands, const std::string& menu);
 void draw_help(bool has_gamepad, float left);
 
 } // namespace playground

@@ -22,18 +22,18 @@ void draw_figure(const char* name, const std::string& value) {
 void draw_counts(const Game& game) {
     const Simulation& simulation = game.session.simulation();
     const OozeWorldStats stats = simulation.stats();
-    size_t particles = 0, motes = 0;
+    size_t particles = 0, emitted = 0;
     for (const Simulation::Piece& piece : simulation.pieces())
         particles += state_of(simulation.world(), piece.id).particle_count;
-    for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) motes += simulation.emitters().state(i).count;
+    for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) emitted += simulation.emitters().state(i).count;
     draw_figure("particles of goo", std::to_string(particles));
-    draw_figure("  of emitters", std::to_string(motes));
+    draw_figure("  of emitters", std::to_string(emitted));
     draw_figure("substeps", stats.substeps > 0 ? std::to_string(stats.substeps) : "0, all asleep");
     for (const auto& [name, bytes] : {std::pair("memory for goo", stats.memory),
                                       {"  level", stats.level_memory},
                                       {"  soft bodies", stats.soft_memory},
                                       {"  paths and trails", stats.crawl_memory},
-                                      {"  rewinding", game.session.run().bytes_remembered()}})
+                                      {"  rewinding", game.session.run().history_bytes()}})
         draw_figure(name, fmt::format("{:.2f} MB", 1e-6 * double(bytes)));
 }
 
@@ -49,7 +49,7 @@ float CostPanel::Trace::recent() const {
     return std::reduce(values.end() - count, values.end()) / float(std::max<ptrdiff_t>(count, 1));
 }
 
-void CostPanel::note_passes(const std::vector<std::pair<std::string, double>>& times, Passes& passes) {
+void CostPanel::record_passes(const std::vector<std::pair<std::string, double>>& times, Passes& passes) {
     for (auto& pass : passes) pass.second.add(0);
     for (const auto& [name, ms] : times) {
         const auto known = std::ranges::find(passes, name, &Passes::value_type::first);
@@ -65,11 +65,13 @@ void CostPanel::note(const FrameCost& cost, double seconds) {
     frame_.add(1000 * seconds);
     simulating_.add(cost.simulating);
     painting_.add(cost.painting);
-    if (is_open && cost.steps > 0) note_passes(cost.step_passes, step_passes_);
-    if (is_open) note_passes(cost.picture_passes, picture_passes_);
+    if (is_open && cost.steps > 0) record_passes(cost.step_passes, step_passes_);
+    if (is_open) record_passes(cost.picture_passes, picture_passes_);
 }
 
-double CostPanel::frames_a_second() const { return frame_.values.empty() ? 0 : 1000 / std::max(frame_.recent(), 1.0f); }
+double CostPanel::frames_per_second() const {
+    return frame_.values.empty() ? 0 : 1000 / std::max(frame_.recent(), 1.0f);
+}
 
 void CostPanel::draw_trace(const std::string& name, const Trace& trace) {
     draw_figure(name.c_str(), fmt::format("{:.{}f} ms", trace.recent(), trace.recent() < 100 ? 2 : 0));

@@ -5,18 +5,18 @@
 
 namespace playground {
 
-/// What each frame costs, and the debug views.
+/// The panel that shows frame costs and selects the debug view.
 class CostPanel {
 public:
-    /// For each frame that it showed, whether it is open or not.
+    /// Call for every frame shown, even while the panel is closed.
     void note(const FrameCost& cost, double seconds);
     void draw(Game& game, Notices& notices, const std::string& device);
-    double frames_a_second() const;
+    double frames_per_second() const;
 
     bool is_open = false;
 
 private:
-    /// Milliseconds, of the last frames.
+    /// The times of recent frames, in milliseconds.
     struct Trace {
         std::vector<float> values;
 
@@ -25,7 +25,7 @@ private:
     };
     using Passes = std::vector<std::pair<std::string, Trace>>;
 
-    static void note_passes(const std::vector<std::pair<std::string, double>>& times, Passes& passes);
+    static void record_passes(const std::vector<std::pair<std::string, double>>& times, Passes& passes);
     static void draw_trace(const std::string& name, const Trace& trace);
 
     Trace frame_, simulating_, painting_;

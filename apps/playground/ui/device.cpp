@@ -29,7 +29,7 @@ void check_vulkan(VkResult result, const char* to_do) {
     throw std::runtime_error(fmt::format("Vulkan cannot {}: {} (VkResult {})", to_do, cause, int(result)));
 }
 
-Device::Device(const Window& window, bool validate, std::atomic<int>& messages) {
+WindowDevice::WindowDevice(const AppWindow& window, bool validate, std::atomic<int>& messages) {
     try {
         create_instance(validate, messages);
         check_vulkan(glfwCreateWindowSurface(instance, window.handle(), nullptr, &surface), "draw in the window");
@@ -41,7 +41,7 @@ Device::Device(const Window& window, bool validate, std::atomic<int>& messages) 
     }
 }
 
-void Device::create_instance(bool validate, std::atomic<int>& messages) {
+void WindowDevice::create_instance(bool validate, std::atomic<int>& messages) {
     uint32_t count = 0;
     const char** needed = glfwGetRequiredInstanceExtensions(&count);
     if (needed == nullptr)
@@ -73,48 +73,48 @@ void Device::create_instance(bool validate, std::atomic<int>& messages) {
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = on_message,
         .pUserData = &messages};
-    const auto listen =
+    const auto create_messenger =
         PFN_vkCreateDebugUtilsMessengerEXT(vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
-    check_vulkan(listen(instance, &messenger, nullptr, &messenger_), "listen to the validation layer");
+    check_vulkan(create_messenger(instance, &messenger, nullptr, &messenger_), "listen to the validation layer");
 }
 
-void Device::choose_device() {
+void WindowDevice::choose_device() {
     constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     int best = 0;
-    for (VkPhysicalDevice device : listed<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+    for (VkPhysicalDevice device : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(device, &properties);
-        const int merit = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3
+        const int score = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3
                           : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 1
                                                                                         : 2;
-        const auto families = listed<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
-        for (uint32_t i = 0; i < families.size() && merit > best && properties.apiVersion >= VK_API_VERSION_1_3; ++i) {
+        const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+        for (uint32_t i = 0; i < families.size() && score > best && properties.apiVersion >= VK_API_VERSION_1_3; ++i) {
             VkBool32 can_show = VK_FALSE;
             vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &can_show);
             if (can_show == VK_FALSE || (families[i].queueFlags & kNeeded) != kNeeded) continue;
-            best = merit;
+            best = score;
             physical = device;
             family = i;
             name = properties.deviceName;
-            is_hardware = merit > 1;
+            is_hardware = score > 1;
         }
     }
     if (best == 0)
         throw std::runtime_error(std::string("no Vulkan 1.3 device can draw in this window; ") + kInstallHint);
 }
 
-void Device::open_device() {
+void WindowDevice::open_device() {
     const float priority = 1;
     const VkDeviceQueueCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                                .queueFamilyIndex = family,
                                                .queueCount = 1,
                                                .pQueuePriorities = &priority};
     const VkPhysicalDeviceFeatures features = {.shaderStorageImageExtendedFormats = VK_TRUE};
-    const VkPhysicalDeviceVulkan13Features newer = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                    .dynamicRendering = VK_TRUE};
+    const VkPhysicalDeviceVulkan13Features features_1_3 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
     const char* const extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                       .pNext = &newer,
+                                       .pNext = &features_1_3,
                                        .queueCreateInfoCount = 1,
                                        .pQueueCreateInfos = &one_queue,
                                        .enabledExtensionCount = 1,
@@ -140,13 +140,13 @@ void Device::open_device() {
     def.device = handle;
     def.queue = queue;
     def.queue_family = family;
-    def.lazy = int(!is_hardware); // a software driver would take a minute over kernels that it will never run
+    def.lazy = int(!is_hardware); // a software driver would spend a minute compiling unused kernels
     OozeVulkan* runner = nullptr;
     stage::check(ooze_vulkan_create(&def, &runner));
     ooze.reset(runner);
 }
 
-void Device::destroy() {
+void WindowDevice::destroy() {
     ooze.reset();
     if (handle != VK_NULL_HANDLE) {
         vkDestroyFence(handle, fence_, nullptr);
@@ -160,11 +160,11 @@ void Device::destroy() {
     vkDestroyInstance(instance, nullptr);
 }
 
-VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const {
+VkDeviceMemory WindowDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const {
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(physical, &memory);
     VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
-    // Vulkan promises a type of each kind that is asked for here.
+    // Vulkan guarantees a memory type for each combination of properties that is requested here.
     for (uint32_t& type = request.memoryTypeIndex; type + 1 < memory.memoryTypeCount; ++type) {
         if ((needs.memoryTypeBits >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
             break;
@@ -174,7 +174,7 @@ VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPrope
     return allocated;
 }
 
-void Device::run(const std::function<void(VkCommandBuffer)>& record, VkSemaphore after, VkSemaphore done) const {
+void WindowDevice::run(const std::function<void(VkCommandBuffer)>& record, VkSemaphore after, VkSemaphore done) const {
     check_vulkan(vkResetCommandPool(handle, pool_, 0), "reset its commands");
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};

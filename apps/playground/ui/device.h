@@ -10,17 +10,17 @@
 
 namespace playground {
 
-/// Throws, saying what could not be done.
+/// Throws on failure, with a message that names `to_do`.
 void check_vulkan(VkResult result, const char* to_do);
 
 /// The best Vulkan device that can show a window, with Ooze's runner on it.
-class Device {
+class WindowDevice {
 public:
-    /// With `validate`, each of the layer's messages is printed, and adds to `messages`.
-    Device(const Window& window, bool validate, std::atomic<int>& messages);
-    ~Device() { destroy(); }
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
+    /// With `validate`, each validation message is printed and counted in `messages`.
+    WindowDevice(const AppWindow& window, bool validate, std::atomic<int>& messages);
+    ~WindowDevice() { destroy(); }
+    WindowDevice(const WindowDevice&) = delete;
+    WindowDevice& operator=(const WindowDevice&) = delete;
 
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const;
     /// Records commands, runs them, and waits for them.
@@ -48,9 +48,9 @@ private:
     VkFence fence_{};
 };
 
-/// All that one of Vulkan's functions lists.
+/// Collects the items of one of Vulkan's count-then-fill functions.
 template <class Item>
-std::vector<Item> listed(const auto& list, auto... arguments) {
+std::vector<Item> enumerate(const auto& list, auto... arguments) {
     uint32_t count = 0;
     list(arguments..., &count, nullptr);
     std::vector<Item> items(count);

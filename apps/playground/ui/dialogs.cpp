@@ -12,15 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Folders come first, and end in a slash.
+/// Lists a folder. Subfolders come first, and end in a slash.
 std::vector<std::string> list_folder(const fs::path& folder) {
     std::vector<std::string> names;
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-        std::error_code unknown;
+        std::error_code ignored;
         const std::string name = entry->path().filename().string();
-        if (!name.starts_with('.')) names.push_back(name + (entry->is_directory(unknown) ? "/" : ""));
+        if (!name.starts_with('.')) names.push_back(name + (entry->is_directory(ignored) ? "/" : ""));
     }
     std::ranges::sort(names, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
     names.insert(names.begin(), "../");
@@ -77,7 +77,7 @@ std::function<void()> Dialogs::draw() {
             ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove))
         return {};
     ImGui::PushTextWrapPos(em(32));
-    text(question.words);
+    text(question.message);
     ImGui::PopTextWrapPos();
     ImGui::Spacing();
     const auto is_pressed = [](ImGuiKey key) {

@@ -6,7 +6,7 @@
 
 namespace playground {
 
-/// Questions that must be answered before anything else is done, one after another.
+/// A queue of modal questions.
 class Dialogs {
 public:
     struct Answer {
@@ -15,24 +15,24 @@ public:
     };
     using TakePath = std::function<void(const std::filesystem::path&)>;
 
-    /// Each may be cancelled.
+    /// Every question also gets a Cancel button.
     void ask(std::string question, std::vector<Answer> answers);
-    /// Lists the folder of what is typed, to pick from.
+    /// Asks for a path, and lists the typed folder's files to pick from.
     void ask_for_path(std::string question, const std::filesystem::path& suggested, std::string verb, TakePath take);
 
     bool is_asking() const { return !questions_.empty(); }
-    /// Returns what was chosen, if anything.
+    /// Returns the chosen answer's action, if any.
     std::function<void()> draw();
 
 private:
     struct Question {
-        std::string words;
+        std::string message;
         std::vector<Answer> answers;
         std::string path{};
         TakePath take_path{};
     };
 
-    /// Returns whether it was entered.
+    /// Returns whether the user confirmed the path.
     bool draw_path(std::string& path);
 
     std::vector<Question> questions_;

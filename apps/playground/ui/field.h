@@ -4,15 +4,15 @@
 
 namespace playground {
 
-/// A key's new value, as TOML. With none, the key is to be taken out.
+/// A key's new value, as TOML. No value means that the key is to be removed.
 struct KeyEdit {
     Place place;
     const stage::Key* key;
     std::optional<std::string> written;
 };
 
-/// Draws a row for a key: its name with a tooltip, the control that suits it, and a button that takes it out. `typed`
-/// holds the text of whichever control is being typed in.
+/// Draws a key's row: its name with a tooltip, a suitable control, and a button that removes the key. `typed` holds the
+/// text of the control being edited.
 std::optional<KeyEdit> draw_field(const Session& session, const Place& place, const stage::Key& key,
                                   std::string& typed);
 

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 void FileActions::write(const fs::path& file, const std::function<void()>& then) {
     game_->session.save(file);
     notices_.set_file_error("");
-    notices_.say("Saved " + file.string());
+    notices_.show_message("Saved " + file.string());
     if (then) then();
 }
 
@@ -27,12 +27,12 @@ void FileActions::save_as(const std::function<void()>& then) {
             throw stage::BadInput("the scene was not saved: " + file.string() + " is a folder, so add a name");
         if (!file.has_extension()) file += ".toml";
         game_->session.check_save_path(file);
-        if (std::error_code unknown; !fs::exists(stage::resolved_path(file), unknown)) return write(file, then);
+        if (std::error_code ignored; !fs::exists(stage::resolved_path(file), ignored)) return write(file, then);
         dialogs_.ask(file.string() + " is there already.", {{"Replace it", [this, file, then] { write(file, then); }}});
     });
 }
 
-void FileActions::leave_scene(const std::function<void()>& then) {
+void FileActions::confirm_leaving(const std::function<void()>& then) {
     if (game_->session.is_saved()) return then();
     dialogs_.ask("The scene has changes that are not saved.",
                  {{"Save", [this, then] { save(then); }}, {"Don't save", then}});
@@ -42,13 +42,13 @@ void FileActions::ask_for_file() {
     const Session& session = game_->session;
     dialogs_.ask_for_path("Open a scene, or bring in a mesh, an image or a sky",
                           (session.is_sample() ? fs::path() : session.file().parent_path()) / "./", "Open",
-                          [this](const fs::path& file) { bring(file); });
+                          [this](const fs::path& file) { open_or_import(file); });
 }
 
-void FileActions::bring(const fs::path& file) {
+void FileActions::open_or_import(const fs::path& file) {
     const auto as = [&](FileUse how) { return [this, file, how] { use(file, how); }; };
     switch (kind_of(file)) {
-        case FileKind::kScene: return leave_scene([this, file] { open_scene_(file); });
+        case FileKind::kScene: return confirm_leaving([this, file] { open_scene_(file); });
         case FileKind::kImage: return use(file, FileUse::kSprite);
         case FileKind::kSky: return use(file, FileUse::kSky);
         case FileKind::kMesh:
@@ -69,7 +69,7 @@ void FileActions::use(const fs::path& file, FileUse how) {
     if (how == FileUse::kGoo) game.player.take_body(game.session.simulation().scene().goos.back().name);
     constexpr const char* kTables[] = {"goo", "soft", "collider", "sprite", "sky"}; // in the order of FileUse
     tune_.show({kTables[size_t(how)], game.session.document().count(kTables[size_t(how)]) - 1});
-    notices_.say(fmt::format("Brought in {}. Ctrl+Z takes that back.", file.filename().string()));
+    notices_.show_message(fmt::format("Brought in {}. Ctrl+Z undoes the import.", file.filename().string()));
 }
 
 } // namespace playground

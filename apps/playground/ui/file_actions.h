@@ -6,7 +6,7 @@
 
 namespace playground {
 
-/// Opening, saving and bringing in files, with the questions that keep any work from being lost.
+/// Opens, saves and imports files, and asks before any work would be lost.
 class FileActions {
 public:
     /// `open_scene` replaces the game.
@@ -14,14 +14,14 @@ public:
                 Dialogs::TakePath open_scene)
         : game_(game), dialogs_(dialogs), notices_(notices), tune_(tune), open_scene_(std::move(open_scene)) {}
 
-    /// `then` follows a success.
+    /// `then` runs after a successful save.
     void save(const std::function<void()>& then = {});
     void save_as(const std::function<void()>& then = {});
-    /// At once if all is saved, and else when the user has said what to do about that.
-    void leave_scene(const std::function<void()>& then);
+    /// Runs `then` at once if the scene is saved, or else after the user has chosen whether to save.
+    void confirm_leaving(const std::function<void()>& then);
     void ask_for_file();
-    /// A scene, a mesh, an image or a sky.
-    void bring(const std::filesystem::path& file);
+    /// Opens a scene, or imports a mesh, an image or a sky.
+    void open_or_import(const std::filesystem::path& file);
 
 private:
     void write(const std::filesystem::path& file, const std::function<void()>& then);

@@ -54,7 +54,7 @@ void set_style(float scale) {
 
 } // namespace
 
-Gui::Gui(Window& window, const Device& device, const Screen& screen)
+Gui::Gui(AppWindow& window, const WindowDevice& device, const Swapchain& screen)
     : window_(window), device_(device), scale_(window.scale()) {
     constexpr float kFontPixels = 15;
     const VkDescriptorPoolSize one_image = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};

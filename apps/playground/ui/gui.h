@@ -7,7 +7,7 @@ namespace playground {
 /// Dear ImGui, with its back ends, its font and its colours, for one scale of the screen.
 class Gui {
 public:
-    Gui(Window& window, const Device& device, const Screen& screen);
+    Gui(AppWindow& window, const WindowDevice& device, const Swapchain& screen);
     ~Gui();
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
@@ -18,8 +18,8 @@ public:
     static void draw(VkCommandBuffer commands);
 
 private:
-    Window& window_;
-    const Device& device_;
+    AppWindow& window_;
+    const WindowDevice& device_;
     float scale_;
     VkDescriptorPool pool_{};
 };

@@ -1,4 +1,4 @@
-// Editors for rows of keys in time. Each returns whether it changed them.
+// Editors for curves, gradients and colours. Each returns whether it changed the value.
 #pragma once
 
 #include <vector>
@@ -7,11 +7,11 @@
 
 namespace playground {
 
-/// A time and a value for each key. Values may stray by `leeway` from 0 to 1.
+/// `keys` holds a time and a value for each key. Values may exceed the range 0 to 1 by `leeway`.
 bool edit_curve(std::vector<double>& keys, double leeway);
-/// A time and a colour with alpha for each key.
+/// `keys` holds a time and an RGBA colour for each key.
 bool edit_gradient(std::vector<double>& keys);
-/// Linear, and of any brightness.
+/// The colour is linear, and may be brighter than 1.
 bool edit_color(stage::vec4& color, bool has_alpha);
 
 } // namespace playground

@@ -19,7 +19,8 @@ int play(const std::vector<std::string>& arguments) {
             std::signal(caught, SIG_DFL);
         });
     std::atomic<int> messages = 0;
-    playground::App(arguments.empty() ? Options() : Options::from_arguments(arguments), messages).run(must_stop);
+    playground::PlaygroundApp(arguments.empty() ? Options() : Options::from_arguments(arguments), messages)
+        .run(must_stop);
     if (messages > 0) throw std::runtime_error("the validation layer gave " + std::to_string(messages) + " messages");
     return 0;
 }

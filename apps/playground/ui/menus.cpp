@@ -8,9 +8,9 @@
 
 namespace playground {
 
-std::vector<Command> App::list_commands() {
+std::vector<MenuCommand> PlaygroundApp::list_commands() {
     const auto toggle = [](const char* label, int key, bool& flag) {
-        return Command{"View", label, {key}, [&flag] { flag = !flag; }, [&flag] { return flag; }};
+        return MenuCommand{"View", label, {key}, [&flag] { flag = !flag; }, [&flag] { return flag; }};
     };
     const auto with_body = [this](auto act) {
         return [this, act] { (game_->player.*act)(game_->session.simulation()); };
@@ -19,13 +19,13 @@ std::vector<Command> App::list_commands() {
         return [this, toy] { game_->session.edit(with_toy(game_->session.document(), toy, game_->spot())); };
     };
     const auto pad = [](int key, int button) { return Shortcut{.key = key, .button = button}; };
-    std::vector<Command> commands = {
-        {"File", "Open or bring in...", {GLFW_KEY_O, true}, [this] { desk_.ask_for_file(); }},
-        {"File", "Save", {GLFW_KEY_S, true}, [this] { desk_.save(); }},
-        {"File", "Save as...", {GLFW_KEY_S, true, true}, [this] { desk_.save_as(); }},
-        {"File", "Screenshot", {GLFW_KEY_F12}, [this] { photo_ = game_->session.file().stem() += ".png"; }},
+    std::vector<MenuCommand> commands = {
+        {"File", "Open or bring in...", {GLFW_KEY_O, true}, [this] { file_actions_.ask_for_file(); }},
+        {"File", "Save", {GLFW_KEY_S, true}, [this] { file_actions_.save(); }},
+        {"File", "Save as...", {GLFW_KEY_S, true, true}, [this] { file_actions_.save_as(); }},
+        {"File", "Screenshot", {GLFW_KEY_F12}, [this] { screenshot_path_ = game_->session.file().stem() += ".png"; }},
         {"File", "Record", {GLFW_KEY_F9}, [this] { toggle_recording(); }, [this] { return recorder_ != nullptr; }},
-        {"File", "Quit", {GLFW_KEY_Q, true}, [this] { desk_.leave_scene([this] { is_done_ = true; }); }},
+        {"File", "Quit", {GLFW_KEY_Q, true}, [this] { file_actions_.confirm_leaving([this] { is_done_ = true; }); }},
 
         {"Edit", "Undo", {GLFW_KEY_Z, true}, [this] { game_->session.undo(); }},
         {"Edit", "Redo", {GLFW_KEY_Y, true}, [this] { game_->session.redo(); }},
@@ -44,8 +44,8 @@ std::vector<Command> App::list_commands() {
          {GLFW_KEY_TAB},
          [this] {
              game_->player.take_next_body(game_->session.simulation());
-             notices_.say(game_->player.body().empty() ? "There is nothing to drive"
-                                                       : "Driving " + game_->player.body());
+             notices_.show_message(game_->player.body().empty() ? "There is nothing to drive"
+                                                                : "Driving " + game_->player.body());
          }},
 
         {"Time", "Pause", pad(GLFW_KEY_P, GLFW_GAMEPAD_BUTTON_START), [this] { game_->clock.is_paused ^= true; },
@@ -66,7 +66,7 @@ std::vector<Command> App::list_commands() {
          "Hide all of the controls",
          {GLFW_KEY_H},
          [this] {
-             if (!(shows_gui_ ^= true)) notices_.say("H brings the controls back");
+             if (!(shows_gui_ ^= true)) notices_.show_message("H brings the controls back");
          }},
         {"View",
          "Follow what is driven",
@@ -90,16 +90,16 @@ std::vector<Command> App::list_commands() {
             commands.push_back({menu,
                                 name,
                                 {},
-                                [this, file] { desk_.bring(file); },
+                                [this, file] { file_actions_.open_or_import(file); },
                                 [this, file] { return game_->session.file() == file; }});
         }
     }
     return commands;
 }
 
-void App::draw_menus() {
+void PlaygroundApp::draw_menus() {
     if (!ImGui::BeginMainMenuBar()) return;
-    const Command* chosen = nullptr;
+    const MenuCommand* chosen = nullptr;
     for (const char* menu : {"File", "Samples", "Gallery", "Edit", "Slime", "Time", "View"}) {
         if (ImGui::BeginMenu(menu)) {
             chosen = draw_menu_items(commands_, menu);
@@ -110,13 +110,13 @@ void App::draw_menus() {
     ImGui::MenuItem("Tune", nullptr, &tune_.is_open);
     ImGui::MenuItem("Cost", nullptr, &cost_.is_open);
 
-    const Clock& clock = game_->clock;
+    const TickClock& clock = game_->clock;
     if (clock.is_paused) text("paused", kAccent);
     if (clock.speed < 1) text(fmt::format("1/{:.0f} speed", 1 / clock.speed), kAccent);
-    if (recorder_) text(fmt::format("recording {:.0f} s", recorder_->seconds()), kAlarm);
+    if (recorder_) text(fmt::format("recording {:.0f} s", recorder_->seconds()), kErrorColor);
     const std::string status =
         (game_->session.quality() == Quality{} ? "" : "lowered to " + describe_quality() + "    ") +
-        fmt::format("{:.0f} fps", cost_.frames_a_second());
+        fmt::format("{:.0f} fps", cost_.frames_per_second());
     const float left = ImGui::GetWindowWidth() - ImGui::CalcTextSize(status.c_str()).x - em(1);
     if (left > ImGui::GetCursorPosX()) {
         ImGui::SetCursorPosX(left);

@@ -4,8 +4,8 @@
 
 namespace playground {
 
-std::optional<Place> Mouse::work(Game& game) {
-    constexpr double kTurn = 4, kZoom = 0.88; // radians for the window's height, and for a notch of the wheel
+std::optional<Place> MouseController::update(Game& game) {
+    constexpr double kOrbitRate = 4, kZoom = 0.88; // radians per window height; zoom factor per wheel notch
     const ImGuiIO& io = ImGui::GetIO();
     game.catch_up();
     stage::Simulation& simulation = game.session.simulation();
@@ -31,7 +31,7 @@ std::optional<Place> Mouse::work(Game& game) {
         camera.look_at(camera.target() + camera.axes() * dvec3(-moved.x, moved.y, 0) *
                                              camera.height_at(distance(camera.eye(), camera.target())));
     } else if (looks) {
-        camera.orbit(-kTurn * moved.x, kTurn * moved.y);
+        camera.orbit(-kOrbitRate * moved.x, kOrbitRate * moved.y);
     }
     if (!io.WantCaptureMouse && io.MouseWheel != 0) camera.zoom(std::pow(kZoom, io.MouseWheel));
     return pressed;

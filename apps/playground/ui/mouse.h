@@ -4,14 +4,14 @@
 
 namespace playground {
 
-/// The mouse, wherever no panel has it: it works the game's hand, and its camera.
-class Mouse {
+/// Mouse input outside the panels, which picks and drags bodies and moves the camera.
+class MouseController {
 public:
-    /// Once a frame. Returns the table of a body that was pressed on.
-    std::optional<Place> work(Game& game);
+    /// Call once per frame. Returns the table of a clicked body.
+    std::optional<Place> update(Game& game);
 
 private:
-    std::array<bool, 3> is_held_{}; ///< for each button, since a press outside the panels
+    std::array<bool, 3> is_held_{}; ///< per button: held since a press outside the panels
 };
 
 } // namespace playground

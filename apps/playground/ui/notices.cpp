@@ -6,19 +6,19 @@
 
 namespace playground {
 
-void Notices::say(std::string words) {
-    constexpr size_t kMost = 3;
-    std::erase_if(notices_, [&](const Notice& notice) { return notice.words == words; });
-    if (notices_.size() == kMost) notices_.pop_front();
-    const double seconds = 2.5 + 0.04 * double(words.size());
-    notices_.push_back({std::move(words), seconds});
+void Notices::show_message(std::string message) {
+    constexpr size_t kMaxNotices = 3;
+    std::erase_if(notices_, [&](const Notice& notice) { return notice.message == message; });
+    if (notices_.size() == kMaxNotices) notices_.pop_front();
+    const double seconds = 2.5 + 0.04 * double(message.size());
+    notices_.push_back({std::move(message), seconds});
 }
 
 bool Notices::attempt(const std::function<void()>& work) {
     try {
         work();
     } catch (const std::runtime_error& error) {
-        complain(error.what());
+        show_error(error.what());
         return false;
     }
     error_.clear();
@@ -35,8 +35,8 @@ void Notices::draw(double seconds) {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoFocusOnAppearing | (error().empty() ? ImGuiWindowFlags_NoInputs : 0));
     ImGui::PushTextWrapPos(std::min(em(30), 0.9f * width));
-    if (!error().empty()) text(error(), kAlarm);
-    for (const Notice& notice : notices_) text(notice.words);
+    if (!error().empty()) text(error(), kErrorColor);
+    for (const Notice& notice : notices_) text(notice.message);
     ImGui::PopTextWrapPos();
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
         error_.clear();

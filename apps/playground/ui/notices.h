@@ -6,16 +6,16 @@
 
 namespace playground {
 
-/// What the window has to tell its user.
+/// The messages and errors that the window shows.
 class Notices {
 public:
-    /// For a few seconds.
-    void say(std::string words);
-    /// Until the next success, or until it is clicked away.
-    void complain(std::string words) { error_ = std::move(words); }
-    /// Until it is set to nothing, or clicked away.
-    void set_file_error(std::string words) { file_error_ = std::move(words); }
-    /// Shows what the work throws, and returns whether it succeeded.
+    /// Shows a message for a few seconds.
+    void show_message(std::string message);
+    /// Shows an error until the next success, or until it is clicked.
+    void show_error(std::string message) { error_ = std::move(message); }
+    /// Shows an error about the scene's file until it is cleared or clicked.
+    void set_file_error(std::string message) { file_error_ = std::move(message); }
+    /// Runs `work`, shows any error that it throws, and returns whether it succeeded.
     bool attempt(const std::function<void()>& work);
 
     void draw(double seconds);
@@ -23,7 +23,7 @@ public:
 
 private:
     struct Notice {
-        std::string words;
+        std::string message;
         double seconds_left;
     };
 

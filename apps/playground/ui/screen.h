@@ -6,21 +6,21 @@
 namespace playground {
 
 /// The window's swapchain.
-class Screen {
+class Swapchain {
 public:
-    explicit Screen(const Device& device);
-    ~Screen();
-    Screen(const Screen&) = delete;
-    Screen& operator=(const Screen&) = delete;
+    explicit Swapchain(const WindowDevice& device);
+    ~Swapchain();
+    Swapchain(const Swapchain&) = delete;
+    Swapchain& operator=(const Swapchain&) = delete;
 
     VkRenderPass render_pass() const { return render_pass_; }
-    /// Shows a picture, or none, with what `overlay` draws in the render pass. `photo`, if it is not null, gets all of
-    /// that. Returns false if the window had just changed, so that nothing was shown.
-    bool show(stage::Size window, const Canvas* picture, const std::function<void(VkCommandBuffer)>& overlay,
-              stage::Image* photo);
+    /// Presents `picture`, if any, under what `overlay` draws in the render pass. A non-null `screenshot` receives the
+    /// result. Returns false if the window has just changed, so that nothing was shown.
+    bool show(stage::Size window, const RenderTarget* picture, const std::function<void(VkCommandBuffer)>& overlay,
+              stage::Image* screenshot);
 
 private:
-    struct Slide {
+    struct SwapchainImage {
         VkImage image{};
         VkImageView view{};
         VkFramebuffer framebuffer{};
@@ -28,17 +28,17 @@ private:
     };
 
     void create_render_pass();
-    void create_slides(stage::Size window);
-    void destroy_slides();
-    void read(const Buffer& buffer, stage::Image& photo) const;
+    void create_swapchain(stage::Size window);
+    void destroy_swapchain();
+    void read(const WindowBuffer& buffer, stage::Image& screenshot) const;
 
-    const Device& device_;
+    const WindowDevice& device_;
     VkSurfaceFormatKHR format_{};
     VkRenderPass render_pass_{};
     VkSemaphore acquired_{};
     VkSwapchainKHR swapchain_{};
-    stage::Size window_{}, size_{}; ///< the first is zero once the swapchain no longer suits it
-    std::vector<Slide> slides_;
+    stage::Size window_{}, size_{}; ///< `window_` is zero once the swapchain is out of date
+    std::vector<SwapchainImage> images_;
 };
 
 } // namespace playground

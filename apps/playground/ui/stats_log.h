@@ -5,12 +5,12 @@
 
 namespace playground {
 
-/// A line of JSON for each frame that is shown.
+/// Writes a line of JSON for each frame that is shown.
 class StatsLog {
 public:
     explicit StatsLog(const std::filesystem::path& file) : log_(file) {}
 
-    /// Whether these bytes are such a log.
+    /// Whether a file's bytes are a statistics log.
     static bool has_signature(std::string_view bytes) { return stage::lines_of_log(bytes, "frame_ms").has_value(); }
 
     void add(int frame, double seconds, const Game& game, stage::Size window, const std::string& error);

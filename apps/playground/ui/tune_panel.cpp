@@ -40,14 +40,14 @@ void TunePanel::draw(Game& game, Notices& notices) {
     ImGui::InputTextWithHint("##filter", "Find a key (Ctrl+F)", &filter_, ImGuiInputTextFlags_AutoSelectAll);
     ImGui::BeginChild(fmt::format("{} {}", place_.table, place_.index).c_str());
     if (place_.table == "camera" && ImGui::Button("Use this view", {-1, 0}))
-        change_ = [](Game& played) { played.session.edit(played.with_this_view()); };
+        change_ = [](Game& target) { target.session.edit(target.with_this_view()); };
     for (const Key& key : place_.section().keys) {
         if (is_preset(key) && is_listed(game, place_, key)) draw_presets(game, key);
     }
     if (place_.table == "sprite" && filter_.empty() && ImGui::CollapsingHeader("Paint its transmittance")) {
         if (std::optional<Image> map = brush_.draw(game.session.simulation().scene().sprites[place_.index].sheet))
-            change_ = [place = place_, map = std::move(*map)](Game& played) {
-                played.session.edit(with_map(played.session.draft(), place, map));
+            change_ = [place = place_, map = std::move(*map)](Game& target) {
+                target.session.edit(with_map(target.session.draft(), place, map));
             };
     }
     draw_keys(game, place_);
@@ -61,7 +61,7 @@ void TunePanel::draw_tables(Game& game) {
     const Document& document = game.session.document();
     ImGui::SetNextItemWidth(-em(8.6f));
     if (ImGui::BeginCombo("##table", title_of(document, place_).c_str(), ImGuiComboFlags_HeightLargest)) {
-        // The many come last.
+        // Colliders and events come last, since a scene may have many.
         for (const bool are_many : {false, true}) {
             for (const Key& table : section("").keys) {
                 if (are_many != (table.name == "collider" || table.name == "event")) continue;
@@ -72,20 +72,20 @@ void TunePanel::draw_tables(Game& game) {
         }
         ImGui::EndCombo();
     }
-    tooltip("The scene's tables. A click on a body chooses its own.");
+    tooltip("The scene's tables. Click a body to select its table.");
     ImGui::SameLine();
     if (ImGui::Button("Add")) ImGui::OpenPopup("Add");
     ImGui::SameLine();
     ImGui::BeginDisabled(!place_.section().repeats);
     if (ImGui::Button("Remove", {-1, 0}))
-        change_ = [place = place_](Game& played) { played.session.edit(played.session.document().without(place)); };
+        change_ = [place = place_](Game& target) { target.session.edit(target.session.document().without(place)); };
     ImGui::EndDisabled();
     if (!ImGui::BeginPopup("Add")) return;
     for (const Key& table : section("").keys) {
         if (!section(table.name).repeats || !ImGui::Selectable(table.name.c_str())) continue;
-        change_ = [this, &table](Game& played) {
-            played.session.edit(with_new(played.session.document(), table.name, played.spot()));
-            show({table.name, played.session.document().count(table.name) - 1});
+        change_ = [this, &table](Game& target) {
+            target.session.edit(with_new(target.session.document(), table.name, target.spot()));
+            show({table.name, target.session.document().count(table.name) - 1});
         };
     }
     ImGui::EndPopup();
@@ -106,7 +106,7 @@ void TunePanel::draw_presets(const Game& game, const Key& key) {
                               ImGui::GetColorU32(chosen == choice ? ImGuiCol_ButtonActive : ImGuiCol_Button));
         if (ImGui::Button(choice)) change_ = setting({place_, &key, write_text(choice)});
         ImGui::PopStyleColor();
-        tooltip(fmt::format("A preset {}. It takes the place of the keys that it covers.", key.name));
+        tooltip(fmt::format("A {} preset. Choosing it replaces the keys that it covers.", key.name));
     }
     ImGui::PopStyleVar();
     ImGui::PopID();
@@ -114,7 +114,7 @@ void TunePanel::draw_presets(const Game& game, const Key& key) {
 
 bool TunePanel::is_listed(const Game& game, const Place& place, const Key& key) const {
     if (!filter_.empty()) return key.name.find(filter_) != std::string::npos || key.type == KeyType::kTable;
-    // An event has one action of many.
+    // An event has one action, so only that action's key is listed.
     return place.table != "event" || key.displaces.empty() || game.session.document().get(place, key.name).has_value();
 }
 
@@ -153,7 +153,7 @@ void TunePanel::draw_new_action(const Game& game) {
     if (!ImGui::BeginCombo("##action", "Another action")) return;
     for (const Key& key : place_.section().keys) {
         if (key.displaces.empty() || game.session.document().get(place_, key.name)) continue;
-        // Its field then shows, and a value there displaces the old action.
+        // The action's field then shows, and setting it displaces the old action.
         if (ImGui::Selectable(key.name.c_str())) filter_ = key.name;
         tooltip(key.help);
     }

@@ -7,12 +7,12 @@
 
 namespace playground {
 
-/// Every key of the scene, one table at a time.
+/// The panel that edits every key of the scene, one table at a time.
 class TunePanel {
 public:
     void draw(Game& game, Notices& notices);
     void show(const Place& place) { place_ = place; }
-    /// Opens it, ready to type the name of a key.
+    /// Opens the panel, with the focus in the key filter.
     void find() { is_open = wants_filter_ = true; }
 
     bool is_open = false;
@@ -29,7 +29,7 @@ private:
     std::string filter_, typed_;
     bool wants_filter_ = false;
     BrushPad brush_;
-    /// It waits until the panel is drawn, which must see one scene throughout.
+    /// An edit that is deferred until the panel has been drawn, since drawing must see one scene throughout.
     std::function<void(Game&)> change_;
 };
 

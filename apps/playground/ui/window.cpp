@@ -9,7 +9,7 @@
 namespace playground {
 namespace {
 
-Window& owner_of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
+AppWindow& owner_of(GLFWwindow* handle) { return *static_cast<AppWindow*>(glfwGetWindowUserPointer(handle)); }
 
 [[noreturn]] void fail_to_open() {
     const char* cause = nullptr;
@@ -25,7 +25,7 @@ Window& owner_of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindo
 
 } // namespace
 
-Window::Window(stage::Size size, bool is_small) {
+AppWindow::AppWindow(stage::Size size, bool is_small) {
     if (glfwInit() == GLFW_FALSE) fail_to_open();
     if (size.pixels() == 0) {
         int width = 0, height = 0;
@@ -43,31 +43,31 @@ Window::Window(stage::Size size, bool is_small) {
     handle_ = glfwCreateWindow(int(size.width), int(size.height), "Ooze", nullptr, nullptr);
     if (handle_ == nullptr) fail_to_open();
     glfwSetWindowUserPointer(handle_, this);
-    listen();
+    set_callbacks();
 }
 
-Window::~Window() { glfwTerminate(); }
+AppWindow::~AppWindow() { glfwTerminate(); }
 
-void Window::listen() {
+void AppWindow::set_callbacks() {
     glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int scancode, int action, int mods) {
         if (key < 0 || action == GLFW_REPEAT) return;
         const bool is_down = action == GLFW_PRESS;
-        Window& window = owner_of(handle);
+        AppWindow& window = owner_of(handle);
         window.inputs_.push_back(
-            {Input::kKey, window.key_code(key, scancode, is_down, (mods & GLFW_MOD_CONTROL) != 0), is_down});
+            {InputEvent::kKey, window.key_code(key, scancode, is_down, (mods & GLFW_MOD_CONTROL) != 0), is_down});
     });
     glfwSetCharCallback(handle_, [](GLFWwindow* handle, unsigned letter) {
-        owner_of(handle).inputs_.push_back({Input::kLetter, int(letter)});
+        owner_of(handle).inputs_.push_back({InputEvent::kLetter, int(letter)});
     });
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* handle, int button, int action, int) {
         if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
-            owner_of(handle).inputs_.push_back({Input::kButton, button, action == GLFW_PRESS});
+            owner_of(handle).inputs_.push_back({InputEvent::kButton, button, action == GLFW_PRESS});
     });
     glfwSetCursorPosCallback(handle_, [](GLFWwindow* handle, double x, double y) {
-        owner_of(handle).inputs_.push_back({.kind = Input::kCursor, .vector = stage::vec2(x, y)});
+        owner_of(handle).inputs_.push_back({.kind = InputEvent::kCursor, .vector = stage::vec2(x, y)});
     });
     glfwSetScrollCallback(handle_, [](GLFWwindow* handle, double x, double y) {
-        owner_of(handle).inputs_.push_back({.kind = Input::kWheel, .vector = stage::vec2(x, y)});
+        owner_of(handle).inputs_.push_back({.kind = InputEvent::kWheel, .vector = stage::vec2(x, y)});
     });
     glfwSetDropCallback(handle_, [](GLFWwindow* handle, int count, const char** paths) {
         std::vector<std::filesystem::path>& dropped = owner_of(handle).dropped_;
@@ -78,49 +78,49 @@ void Window::listen() {
     cursor_ = {x, y};
 }
 
-// Keys go by their places, so that WASD works on any layout, but a shortcut goes by its letter.
-int Window::key_code(int key, int scancode, bool is_down, bool has_control) {
+// Keys are identified by position, so that WASD works on any layout, but Ctrl shortcuts go by their letter.
+int AppWindow::key_code(int key, int scancode, bool is_down, bool has_control) {
     if (!is_down) return pressed_as_.contains(key) ? pressed_as_[key] : key;
     const char* name = has_control ? glfwGetKeyName(key, scancode) : nullptr;
     return pressed_as_[key] = name != nullptr && *name >= 'a' && *name <= 'z' ? GLFW_KEY_A + *name - 'a' : key;
 }
 
-stage::Size Window::pixels() const {
+stage::Size AppWindow::pixels() const {
     int width = 0, height = 0;
     glfwGetFramebufferSize(handle_, &width, &height);
     return {uint32_t(width), uint32_t(height)};
 }
 
-float Window::scale() const {
+float AppWindow::scale() const {
     float scale = 1;
     glfwGetWindowContentScale(handle_, &scale, nullptr);
     return glm::clamp(scale, 0.5f, 4.0f);
 }
 
-bool Window::is_minimised() const {
+bool AppWindow::is_minimised() const {
     return pixels().pixels() == 0 || glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0 ||
            glfwGetWindowAttrib(handle_, GLFW_VISIBLE) == 0;
 }
 
-bool Window::take_close_request() {
+bool AppWindow::take_close_request() {
     const bool is_asked = glfwWindowShouldClose(handle_) != 0;
     glfwSetWindowShouldClose(handle_, GLFW_FALSE);
     return is_asked;
 }
 
-void Window::set_title(const std::string& title) {
+void AppWindow::set_title(const std::string& title) {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
 }
 
-void Window::poll(double seconds) { seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents(); }
+void AppWindow::poll(double seconds) { seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents(); }
 
-/// What ImGui has been given in one frame.
-struct Window::Fed {
-    std::set<int> keys; ///< but for modifiers, and for those that type
+/// The input that ImGui has received in the current frame.
+struct AppWindow::FrameInput {
+    std::set<int> keys; ///< except modifiers and keys that type text
     bool has_button = false, has_letter = false, has_command = false;
 };
 
-bool Window::feed_key(const Input& input, Fed& fed) {
+bool AppWindow::feed_key(const InputEvent& input, FrameInput& fed) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool is_modifier = input.code >= GLFW_KEY_LEFT_SHIFT;
     const bool is_printable = input.code < GLFW_KEY_ESCAPE && !io.KeyCtrl;
@@ -135,24 +135,24 @@ bool Window::feed_key(const Input& input, Fed& fed) {
     return true;
 }
 
-bool Window::feed(const Input& input, Fed& fed) {
+bool AppWindow::feed(const InputEvent& input, FrameInput& fed) {
     ImGuiIO& io = ImGui::GetIO();
     if (fed.has_button) return false;
     switch (input.kind) {
-        case Input::kKey: return feed_key(input, fed);
-        case Input::kLetter:
+        case InputEvent::kKey: return feed_key(input, fed);
+        case InputEvent::kLetter:
             if (fed.has_command) return false;
             io.AddInputCharacter(unsigned(input.code));
             fed.has_letter = true;
             break;
-        case Input::kButton:
+        case InputEvent::kButton:
             // A drag's last move must be seen with the button still down.
             if (!input.is_down && cursor_ != stage::vec2(io.MousePosPrev.x, io.MousePosPrev.y)) return false;
             buttons_.at(input.code) = input.is_down;
             fed.has_button = true;
             break;
-        case Input::kCursor: cursor_ = floor(input.vector); break;
-        case Input::kWheel:
+        case InputEvent::kCursor: cursor_ = floor(input.vector); break;
+        case InputEvent::kWheel:
             io.MouseWheelH += input.vector.x;
             io.MouseWheel += input.vector.y;
             break;
@@ -160,8 +160,8 @@ bool Window::feed(const Input& input, Fed& fed) {
     return true;
 }
 
-void Window::feed_gui() {
-    for (Fed fed; !inputs_.empty() && feed(inputs_.front(), fed);) inputs_.pop_front();
+void AppWindow::feed_gui() {
+    for (FrameInput fed; !inputs_.empty() && feed(inputs_.front(), fed);) inputs_.pop_front();
     ImGui::GetIO().MousePos = {cursor_.x, cursor_.y};
     std::ranges::copy(buttons_, ImGui::GetIO().MouseDown);
 }

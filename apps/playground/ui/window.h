@@ -13,51 +13,51 @@ struct GLFWwindow;
 
 namespace playground {
 
-/// A GLFW window, and what is done to it.
-class Window {
+/// A GLFW window and its input events.
+class AppWindow {
 public:
-    /// With a size of zero, it takes one that suits the screen, or a small one, which costs less to fill. Throws if
+    /// A zero size picks one that suits the screen, or with `is_small` a smaller one that is cheaper to draw. Throws if
     /// there is no display.
-    Window(stage::Size size, bool is_small);
-    ~Window();
-    Window(const Window&) = delete;
-    Window& operator=(const Window&) = delete;
+    AppWindow(stage::Size size, bool is_small);
+    ~AppWindow();
+    AppWindow(const AppWindow&) = delete;
+    AppWindow& operator=(const AppWindow&) = delete;
 
     GLFWwindow* handle() const { return handle_; }
     stage::Size pixels() const;
-    /// Of the screen's pixels, against those of an ordinary screen.
+    /// The screen's content scale: 1 for an ordinary screen.
     float scale() const;
     bool is_minimised() const;
-    /// Whether closing was asked for since this was last called.
+    /// Whether the user has asked to close the window since the last call.
     bool take_close_request();
     void set_title(const std::string& title);
 
-    /// Sleeps for up to this long, if nothing happens.
+    /// Processes events, waiting up to `seconds` for one.
     static void poll(double seconds);
-    /// Between ImGui's back end's new frame and its own. ImGui sees only states, so a press and a release that came in
-    /// one slow frame are dealt out over two.
+    /// Call between the ImGui back end's NewFrame and ImGui::NewFrame. ImGui sees only states, so a press and a release
+    /// in one slow frame are spread over two frames.
     void feed_gui();
     std::vector<std::filesystem::path> take_dropped_files() { return std::exchange(dropped_, {}); }
 
 private:
-    struct Input {
+    struct InputEvent {
         enum Kind { kKey, kLetter, kButton, kCursor, kWheel } kind;
         int code = 0;
         bool is_down = false;
         stage::vec2 vector{0};
     };
 
-    struct Fed;
+    struct FrameInput;
 
-    /// These return false for what has to wait for the next frame.
-    bool feed(const Input& input, Fed& fed);
-    bool feed_key(const Input& input, Fed& fed);
-    void listen();
+    /// feed() and feed_key() return false for input that must wait for the next frame.
+    bool feed(const InputEvent& input, FrameInput& fed);
+    bool feed_key(const InputEvent& input, FrameInput& fed);
+    void set_callbacks();
     int key_code(int key, int scancode, bool is_down, bool has_control);
 
     GLFWwindow* handle_ = nullptr;
     std::string title_;
-    std::deque<Input> inputs_;
+    std::deque<InputEvent> inputs_;
     std::map<int, int> pressed_as_;
     stage::vec2 cursor_{-1e30f};
     std::array<bool, 3> buttons_{};

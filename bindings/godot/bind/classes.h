@@ -10,147 +10,159 @@
 
 namespace godot {
 
-struct Type {
+struct ScriptType {
     VariantType kind = GDEXTENSION_VARIANT_TYPE_NIL;
-    const char* name = "void"; ///< as a script has it
+    const char* name = "void"; ///< as GDScript spells the type
 };
 
-constexpr Type kNothing, kBool{kTypeOf<bool>, "bool"}, kInt{kTypeOf<int64_t>, "int"}, kFloat{kTypeOf<double>, "float"},
-    kVector2{kTypeOf<vec2>, "Vector2"}, kVector3{kTypeOf<vec3>, "Vector3"}, kVector3i{kTypeOf<ivec3>, "Vector3i"},
-    kColor{kTypeOf<Color>, "Color"}, kAabb{kTypeOf<Aabb>, "AABB"}, kQuaternion{kTypeOf<Quaternion>, "Quaternion"},
-    kPoints{kPackedTypeOf<vec3>, "PackedVector3Array"}, kDictionary{GDEXTENSION_VARIANT_TYPE_DICTIONARY, "Dictionary"};
-constexpr Type object_of(const char* name) { return {GDEXTENSION_VARIANT_TYPE_OBJECT, name}; }
+constexpr ScriptType kNothing, kBool{kTypeOf<bool>, "bool"}, kInt{kTypeOf<int64_t>, "int"},
+    kFloat{kTypeOf<double>, "float"}, kVector2{kTypeOf<vec2>, "Vector2"}, kVector3{kTypeOf<vec3>, "Vector3"},
+    kVector3i{kTypeOf<ivec3>, "Vector3i"}, kColor{kTypeOf<Color>, "Color"}, kAabb{kTypeOf<GodotAabb>, "AABB"},
+    kQuaternion{kTypeOf<Quaternion>, "Quaternion"}, kPoints{kPackedTypeOf<vec3>, "PackedVector3Array"},
+    kDictionary{GDEXTENSION_VARIANT_TYPE_DICTIONARY, "Dictionary"};
+constexpr ScriptType object_of(const char* name) { return {GDEXTENSION_VARIANT_TYPE_OBJECT, name}; }
 
 /// Godot's PropertyHint.
-enum class Hint { kNone = 0, kRange = 1, kEnum = 2, kPhysicsLayers = 11, kResource = 17, kNoAlpha = 21, kNode = 34 };
+enum class PropertyHint {
+    kNone = 0,
+    kRange = 1,
+    kEnum = 2,
+    kPhysicsLayers = 11,
+    kResource = 17,
+    kNoAlpha = 21,
+    kNode = 34
+};
 
-/// Godot's numbers.
+/// Godot's NOTIFICATION_ constants.
 enum Notification { kPostInitialize = 0, kEnterTree = 10, kExitTree = 11, kDraw = 30, kVisibilityChanged = 43 };
 
-struct Property {
+struct PropertyInfo {
     std::string name;
-    Type type;
-    Value initial;
+    ScriptType type;
+    Variant initial;
     std::string help;
-    Hint hint = Hint::kNone;
+    PropertyHint hint = PropertyHint::kNone;
     std::string hint_text;
     std::string group;
-    const OozeSetting* setting = nullptr; ///< if it stands for a field of a definition
+    const OozeSetting* setting = nullptr; ///< the definition field behind the property, or null
     OozeDefKind definition{};
 };
 
-struct Parameter {
+struct ParameterInfo {
     const char* name;
-    Type type;
-    std::optional<Value> fallback;
+    ScriptType type;
+    std::optional<Variant> default_value;
 };
 
-class Instance;
+class ExtensionInstance;
 
-struct Method {
+struct MethodInfo {
     std::string name;
-    std::vector<Parameter> parameters;
-    Type result;
-    std::string help; ///< empty for a property's own
-    std::function<Value(Instance&, Arguments)> run;
+    std::vector<ParameterInfo> parameters;
+    ScriptType result;
+    std::string help; ///< empty for a property's getter and setter
+    std::function<Variant(ExtensionInstance&, Arguments)> run;
 };
 
-struct Signal {
+struct SignalInfo {
     const char* name;
-    std::vector<Parameter> parameters;
+    std::vector<ParameterInfo> parameters;
     const char* help;
 };
 
-struct Constant {
+struct ConstantInfo {
     std::string enumeration, name;
     int value;
 };
 
-struct Class {
+struct ClassInfo {
     const char* name;
     const char* parent;
-    const char* native; ///< its nearest ancestor that is Godot's own
+    const char* native; ///< the nearest built-in ancestor class
     const char* brief;
     const char* help;
-    std::unique_ptr<Instance> (*make)() = nullptr; ///< null if it is abstract
-    std::deque<Property> properties;
-    std::deque<Method> methods;
-    std::vector<Signal> signals;
-    std::vector<Constant> constants;
-    std::string group; ///< of the properties that are added next
+    std::unique_ptr<ExtensionInstance> (*make)() = nullptr; ///< null for an abstract class
+    std::deque<PropertyInfo> properties;
+    std::deque<MethodInfo> methods;
+    std::vector<SignalInfo> signals;
+    std::vector<ConstantInfo> constants;
+    std::string group; ///< inspector group of the properties added next
 
-    void add(Property property);
-    /// A resource, or with Hint::kNode a node, that may be null.
-    void add_object(const char* property, const char* type, const char* text, Hint hint = Hint::kResource);
+    void add(PropertyInfo property);
+    /// Adds a nullable property that holds a resource, or with Hint::kNode a node.
+    void add_object(const char* property, const char* type, const char* text,
+                    PropertyHint hint = PropertyHint::kResource);
 
     /// `run` takes the instance, and then the arguments if there are any.
     template <class Self, class Run>
-    void method(const char* called, std::vector<Parameter> parameters, Type result, const char* text, Run run) {
-        const auto apply = [run](Instance& instance, Arguments arguments) {
+    void method(const char* method_key, std::vector<ParameterInfo> parameters, ScriptType result, const char* text,
+                Run run) {
+        const auto apply = [run](ExtensionInstance& instance, Arguments arguments) {
             if constexpr (std::is_invocable_v<Run, Self&>)
                 return std::invoke(run, static_cast<Self&>(instance));
             else
                 return std::invoke(run, static_cast<Self&>(instance), arguments);
         };
-        methods.push_back({called, std::move(parameters), result, text, [apply](Instance& instance, Arguments given) {
-                               if constexpr (std::is_void_v<decltype(apply(instance, given))>) {
-                                   apply(instance, given);
-                                   return Value();
-                               } else
-                                   return Value(apply(instance, given));
-                           }});
+        methods.push_back(
+            {method_key, std::move(parameters), result, text, [apply](ExtensionInstance& instance, Arguments given) {
+                 if constexpr (std::is_void_v<decltype(apply(instance, given))>) {
+                     apply(instance, given);
+                     return Variant();
+                 } else
+                     return Variant(apply(instance, given));
+             }});
     }
 };
 
 template <class Made>
-std::unique_ptr<Instance> make_instance() {
+std::unique_ptr<ExtensionInstance> make_instance() {
     return std::make_unique<Made>();
 }
 
-/// The plugin's half of an object. It holds the values of its class's properties.
-class Instance {
+/// The plugin's half of a Godot object. Holds the values of the class's properties.
+class ExtensionInstance {
 public:
-    virtual ~Instance();
+    virtual ~ExtensionInstance();
 
     /// Null unless the object is one of the plugin's.
-    static Instance* find(ObjectId id);
+    static ExtensionInstance* find(ObjectId id);
     template <class Kind>
-    static Kind* find_as(const Value& object) {
+    static Kind* find_as(const Variant& object) {
         return dynamic_cast<Kind*>(find(object.id()));
     }
 
-    Value self() const { return Value::from(GDEXTENSION_VARIANT_TYPE_OBJECT, &object_); }
+    Variant self() const { return Variant::from(GDEXTENSION_VARIANT_TYPE_OBJECT, &object_); }
     ObjectId id() const { return id_; }
-    const Class& type() const { return *type_; }
-    const Value& operator[](std::string_view property) const;
-    const Value& value(size_t property) const { return values_[property]; }
-    void assign(size_t property, const Value& value);
+    const ClassInfo& type() const { return *type_; }
+    const Variant& operator[](std::string_view property) const;
+    const Variant& value(size_t property) const { return values_[property]; }
+    void assign(size_t property, const Variant& value);
     template <class... Given>
     void emit(const char* signal, const Given&... given) const {
         self().call("emit_signal", signal, given...);
     }
 
-    void attach(const Class& type, GDExtensionObjectPtr object);
+    void attach(const ClassInfo& type, GDExtensionObjectPtr object);
     virtual void notify(int /*what*/) {}
-    /// For the editor's scene tree.
+    /// Configuration warnings for the editor's scene tree.
     virtual std::vector<std::string> warnings() { return {}; }
-    virtual void render(const Value& /*data*/) {}
+    virtual void render(const Variant& /*data*/) {}
 
 protected:
-    /// Also when the resource that a property holds has changed.
-    virtual void changed(const Property& /*property*/) {}
+    /// Called when a property is set, or when the resource that a property holds has changed.
+    virtual void changed(const PropertyInfo& /*property*/) {}
 
 private:
-    const Class* type_ = nullptr;
+    const ClassInfo* type_ = nullptr;
     GDExtensionObjectPtr object_ = nullptr;
     ObjectId id_ = 0;
-    std::vector<Value> values_;
-    std::vector<std::unique_ptr<Connection>> watches_;
+    std::vector<Variant> values_;
+    std::vector<std::unique_ptr<SignalConnection>> change_connections_;
 };
 
-/// A parent goes first.
-void register_class(Class type);
+/// A parent class must be registered before its children.
+void register_class(ClassInfo type);
 void unregister_classes();
-const std::deque<Class>& registered_classes();
+const std::deque<ClassInfo>& registered_classes();
 
 } // namespace godot

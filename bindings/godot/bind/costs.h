@@ -7,40 +7,41 @@
 
 namespace godot {
 
-enum class Cost {
+enum class TimeCategory {
     kPlugin,  ///< keeping Godot's scene and the library's world in step
     kRunner,  ///< handing commands to Godot's device
-    kLibrary, ///< which includes goo on the CPU
-    kWaiting, ///< for the GPU
-    kScripts, ///< that answer signals
+    kLibrary, ///< inside the library, including goo on the CPU
+    kWaiting, ///< waiting for the GPU
+    kScripts, ///< signal handlers
     kCount
 };
 
-/// Charges a thread's time to one cost, but for the time that is charged to others within it.
-class Charge {
+/// Adds the time that a thread spends in a scope to one category, except the time in nested timers.
+class CategoryTimer {
 public:
-    explicit Charge(Cost cost) : outer_(switch_to(cost)) {}
-    Charge(const Charge&) = delete;
-    Charge& operator=(const Charge&) = delete;
-    ~Charge() { switch_to(outer_); }
+    explicit CategoryTimer(TimeCategory category) : outer_(switch_to(category)) {}
+    CategoryTimer(const CategoryTimer&) = delete;
+    CategoryTimer& operator=(const CategoryTimer&) = delete;
+    ~CategoryTimer() { switch_to(outer_); }
 
-    /// Since the plugin was loaded.
-    static double milliseconds(Cost cost) { return 1e-6 * double(nanoseconds_[size_t(cost)]); }
+    /// Total time in a category since the plugin was loaded.
+    static double milliseconds(TimeCategory category) { return 1e-6 * double(nanoseconds_[size_t(category)]); }
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    static Cost switch_to(Cost next) {
-        thread_local Cost current = Cost::kCount;
+    static TimeCategory switch_to(TimeCategory next) {
+        thread_local TimeCategory current = TimeCategory::kCount;
         thread_local Clock::time_point since;
         const Clock::time_point now = Clock::now();
-        if (current != Cost::kCount) nanoseconds_[size_t(current)] += std::chrono::nanoseconds(now - since).count();
+        if (current != TimeCategory::kCount)
+            nanoseconds_[size_t(current)] += std::chrono::nanoseconds(now - since).count();
         since = now;
         return std::exchange(current, next);
     }
 
-    static inline std::array<std::atomic<int64_t>, size_t(Cost::kCount)> nanoseconds_;
-    Cost outer_;
+    static inline std::array<std::atomic<int64_t>, size_t(TimeCategory::kCount)> nanoseconds_;
+    TimeCategory outer_;
 };
 
 } // namespace godot

@@ -2,7 +2,7 @@
 
 namespace godot {
 
-Interface api;
+GodotInterface api;
 
 bool load_interface(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library) {
     bool has_all = true;

@@ -59,7 +59,7 @@ namespace godot {
     X(variant_stringify, VariantStringify)
 // clang-format on
 
-struct Interface {
+struct GodotInterface {
 #define OOZE_DECLARE(name, Type) GDExtensionInterface##Type name;
     OOZE_GODOT_FUNCTIONS(OOZE_DECLARE)
 #undef OOZE_DECLARE
@@ -67,17 +67,17 @@ struct Interface {
     GDExtensionClassLibraryPtr library;
 };
 
-extern Interface api;
+extern GodotInterface api;
 
-/// False if this Godot lacks any of them.
+/// Returns false if the running Godot lacks any of the functions.
 bool load_interface(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library);
 
-using Failure = std::runtime_error;
+using GodotError = std::runtime_error;
 
 void report_error(const std::string& text);
 void report_warning(const std::string& text);
 
-/// For wherever Godot calls in, since no exception may reach it.
+/// Runs `work` and reports any exception. Every call from Godot goes through here, since no exception may reach Godot.
 void guarded(const auto& work) noexcept {
     try {
         work();

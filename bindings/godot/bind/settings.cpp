@@ -14,28 +14,30 @@ const OozeSetting& setting_named(OozeDefKind definition, std::string_view name) 
     for (size_t i = 0; const OozeSetting* setting = ooze_setting(definition, i); ++i) {
         if (setting->name == name) return *setting;
     }
-    throw Failure(fmt::format("the library has no setting {}", name));
+    throw GodotError(fmt::format("the library has no setting {}", name));
 }
 
 bool has_preset(const OozeSetting& setting) { return setting.defaults[0] == double(OOZE_FROM_PRESET); }
 
 std::string range_of(const OozeSetting& setting) {
-    const bool is_whole = setting.type == OOZE_SETTING_INT, is_fine = setting.min > 0 && setting.min < 1e-4;
-    const double least = has_preset(setting) ? kAutomatic : setting.min > 0 && setting.min < 0.01 ? 0 : setting.min;
-    const bool slides = setting.max - setting.min <= (is_whole ? 1000 : 180);
-    return fmt::format("{},{},{}{}{}{}", least, setting.max,
-                       is_whole  ? "1"
-                       : is_fine ? "0.0001"
-                                 : "0.001",
-                       slides ? "" : ",hide_slider", *setting.unit != 0 ? ",suffix:" : "",
-                       Value(setting.unit).call("replace", "^2", "²").call("replace", "^3", "³").text());
+    const bool is_integer = setting.type == OOZE_SETTING_INT, is_fine = setting.min > 0 && setting.min < 1e-4;
+    const double slider_min = has_preset(setting)                     ? kAutomatic
+                              : setting.min > 0 && setting.min < 0.01 ? 0
+                                                                      : setting.min;
+    const bool has_slider = setting.max - setting.min <= (is_integer ? 1000 : 180);
+    return fmt::format("{},{},{}{}{}{}", slider_min, setting.max,
+                       is_integer ? "1"
+                       : is_fine  ? "0.0001"
+                                  : "0.001",
+                       has_slider ? "" : ",hide_slider", *setting.unit != 0 ? ",suffix:" : "",
+                       Variant(setting.unit).call("replace", "^2", "²").call("replace", "^3", "³").text());
 }
 
 std::span<const char* const> choices_of(const OozeSetting& setting) {
     return {setting.choices, setting.choices != nullptr ? size_t(setting.max) + 1 : 0};
 }
 
-vec4 numbers_of(const Value& value) {
+vec4 numbers_of(const Variant& value) {
     switch (value.type()) {
         case kTypeOf<Color>: return value.as<Color>().linear();
         case kTypeOf<vec2>: return {value.as<vec2>(), 0, 0};
@@ -47,83 +49,85 @@ vec4 numbers_of(const Value& value) {
 
 } // namespace
 
-Property property_of(OozeDefKind definition, std::string_view name) {
+PropertyInfo property_of(OozeDefKind definition, std::string_view name) {
     const size_t split = name.find(" as ");
     const OozeSetting& setting = setting_named(definition, name.substr(0, split));
-    Property made = {.name = std::string(name.substr(split == name.npos ? 0 : split + 4)),
-                     .help = setting.help + std::string(has_preset(setting) ? ". At -1, Ooze works it out." : "."),
-                     .hint = Hint::kRange,
-                     .hint_text = range_of(setting),
-                     .setting = &setting,
-                     .definition = definition};
+    PropertyInfo made = {
+        .name = std::string(name.substr(split == name.npos ? 0 : split + 4)),
+        .help = setting.help + std::string(has_preset(setting) ? ". At -1, Ooze chooses the value." : "."),
+        .hint = PropertyHint::kRange,
+        .hint_text = range_of(setting),
+        .setting = &setting,
+        .definition = definition};
     const glm::dvec4 initial = has_preset(setting) ? glm::dvec4(kAutomatic) : glm::make_vec4(setting.defaults);
-    const auto is = [&](Type type, const Value& value) {
+    const auto set_type = [&](ScriptType type, const Variant& value) {
         made.type = type;
         made.initial = value;
     };
-    const auto hint = [&](Hint kind) {
+    const auto hint = [&](PropertyHint kind) {
         made.hint = kind;
         made.hint_text.clear();
     };
     if (setting.type == OOZE_SETTING_BOOL) {
-        is(kBool, initial.x != 0);
-        hint(Hint::kNone);
+        set_type(kBool, initial.x != 0);
+        hint(PropertyHint::kNone);
     } else if (setting.type == OOZE_SETTING_BITS) {
-        is(kInt, 1);
-        hint(Hint::kPhysicsLayers);
+        set_type(kInt, 1);
+        hint(PropertyHint::kPhysicsLayers);
     } else if (setting.type == OOZE_SETTING_CHOICE) {
-        is(kInt, int(initial.x));
-        hint(Hint::kEnum);
+        set_type(kInt, int(initial.x));
+        hint(PropertyHint::kEnum);
         for (const char* choice : choices_of(setting))
-            made.hint_text += (made.hint_text.empty() ? "" : ",") + Value(choice).call("capitalize").text();
+            made.hint_text += (made.hint_text.empty() ? "" : ",") + Variant(choice).call("capitalize").text();
     } else if (setting.count == 4) {
-        is(kColor, Color::of_linear(initial));
-        hint(Hint::kNone);
+        set_type(kColor, Color::of_linear(initial));
+        hint(PropertyHint::kNone);
     } else if (setting.type == OOZE_SETTING_INT) {
-        setting.count == 3 ? is(kVector3i, ivec3(initial)) : is(kInt, int(initial.x));
+        setting.count == 3 ? set_type(kVector3i, ivec3(initial)) : set_type(kInt, int(initial.x));
     } else {
-        setting.count == 3   ? is(kVector3, vec3(initial))
-        : setting.count == 2 ? is(kVector2, vec2(initial))
-                             : is(kFloat, initial.x);
+        setting.count == 3   ? set_type(kVector3, vec3(initial))
+        : setting.count == 2 ? set_type(kVector2, vec2(initial))
+                             : set_type(kFloat, initial.x);
     }
     return made;
 }
 
-void add_settings(Class& type, OozeDefKind definition, std::initializer_list<std::string_view> names) {
+void add_settings(ClassInfo& type, OozeDefKind definition, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
-        Property property = property_of(definition, name);
+        PropertyInfo property = property_of(definition, name);
         for (int value = 0; const char* choice : choices_of(*property.setting)) {
-            type.constants.push_back({Value(property.name).call("to_pascal_case").text(),
-                                      Value(property.name + "_" + choice).call("to_upper").text(), value++});
+            type.constants.push_back({Variant(property.name).call("to_pascal_case").text(),
+                                      Variant(property.name + "_" + choice).call("to_upper").text(), value++});
         }
         type.add(std::move(property));
     }
 }
 
-void add_layers(Class& type, OozeDefKind definition) {
+void add_layers(ClassInfo& type, OozeDefKind definition) {
     type.group = "Collision";
     add_settings(type, definition, {"layers as collision_layer", "mask as collision_mask"});
 }
 
-void write_setting(const Property& property, const Value& value, OozeDefKind definition, void* def) {
+void write_setting(const PropertyInfo& property, const Variant& value, OozeDefKind definition, void* def) {
     const OozeSetting& setting = setting_named(definition, property.setting->name);
     std::byte* const field = static_cast<std::byte*>(def) + setting.offset;
-    const auto put = [&](size_t index, auto number) {
+    const auto write_element = [&](size_t index, auto number) {
         std::memcpy(field + index * sizeof number, &number, sizeof number);
     };
-    if (setting.count == 1 && setting.type != OOZE_SETTING_FLOAT) return put(0, uint32_t(value.as<int64_t>()));
+    if (setting.count == 1 && setting.type != OOZE_SETTING_FLOAT)
+        return write_element(0, uint32_t(value.as<int64_t>()));
     const vec4 numbers = numbers_of(value);
     for (int i = 0; i < int(setting.count); ++i) {
         if (setting.type == OOZE_SETTING_INT)
-            put(i, int32_t(numbers[i]));
+            write_element(i, int32_t(numbers[i]));
         else
-            put(i, has_preset(setting) && numbers[i] < 0 ? OOZE_FROM_PRESET : numbers[i]);
+            write_element(i, has_preset(setting) && numbers[i] < 0 ? OOZE_FROM_PRESET : numbers[i]);
     }
 }
 
-void write_settings(const Instance& from, OozeDefKind declared_as, OozeDefKind definition, void* def) {
-    for (size_t i = 0; const Property& property : from.type().properties) {
-        const Value& value = from.value(i++);
+void write_settings(const ExtensionInstance& from, OozeDefKind declared_as, OozeDefKind definition, void* def) {
+    for (size_t i = 0; const PropertyInfo& property : from.type().properties) {
+        const Variant& value = from.value(i++);
         if (property.setting != nullptr && property.definition == declared_as)
             write_setting(property, value, definition, def);
     }

@@ -18,7 +18,7 @@ struct Rid {
     auto operator<=>(const Rid&) const = default;
 };
 
-/// In sRGB.
+/// A colour in sRGB.
 struct Color {
     vec4 rgba;
 
@@ -27,8 +27,8 @@ struct Color {
         return {mix(rgb / 12.92f, pow((rgb + 0.055f) / 1.055f, vec3(2.4f)), greaterThan(rgb, vec3(0.04045f))), rgba.a};
     }
     static Color of_linear(vec4 light) {
-        const vec3 rgb = light, curved = 1.055f * pow(rgb, vec3(1 / 2.4f)) - 0.055f;
-        return {{mix(rgb * 12.92f, curved, greaterThan(rgb, vec3(0.0031308f))), light.a}};
+        const vec3 rgb = light, encoded = 1.055f * pow(rgb, vec3(1 / 2.4f)) - 0.055f;
+        return {{mix(rgb * 12.92f, encoded, greaterThan(rgb, vec3(0.0031308f))), light.a}};
     }
 };
 
@@ -36,8 +36,8 @@ struct Quaternion {
     vec4 xyzw{0, 0, 0, 1};
 
     static Quaternion of(const mat3& rotation) {
-        const glm::quat turn = normalize(quat_cast(rotation));
-        return {{turn.x, turn.y, turn.z, turn.w}};
+        const glm::quat unit = normalize(quat_cast(rotation));
+        return {{unit.x, unit.y, unit.z, unit.w}};
     }
     mat3 matrix() const { return mat3_cast(glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z)); }
 };
@@ -56,13 +56,13 @@ struct Transform3D {
     Transform3D operator*(const Transform3D& inner) const { return {inner.rows * rows, *this * inner.origin}; }
     bool operator==(const Transform3D&) const = default;
 
-    /// Its turn alone, even if it is mirrored or flat.
+    /// The rotation part, which is valid even for a mirrored or flat transform.
     mat3 rotation() const {
         const mat3 all = axes();
         const vec3 x = normalize(all[0]), z = normalize(cross(x, all[1]));
         return any(isnan(z)) ? mat3(1) : mat3(x, cross(z, x), z);
     }
-    /// What is left without that and the origin.
+    /// The scale and shear that remain without the rotation and the origin.
     Transform3D stretch() const { return of(transpose(rotation()) * axes(), vec3(0)); }
 };
 
@@ -80,20 +80,22 @@ struct Plane {
     float distance;
 };
 
-struct Aabb {
+struct GodotAabb {
     vec3 position{0}, size{0};
 
-    static Aabb between(vec3 low, vec3 high) { return {low, high - low}; }
+    static GodotAabb between(vec3 low, vec3 high) { return {low, high - low}; }
     vec3 end() const { return position + size; }
     vec3 center() const { return position + 0.5f * size; }
-    Aabb grown(float by) const { return {position - by, size + 2 * by}; }
-    Aabb merged(const Aabb& other) const { return between(min(position, other.position), max(end(), other.end())); }
-    bool touches(const Aabb& other) const {
+    GodotAabb grown(float by) const { return {position - by, size + 2 * by}; }
+    GodotAabb merged(const GodotAabb& other) const {
+        return between(min(position, other.position), max(end(), other.end()));
+    }
+    bool touches(const GodotAabb& other) const {
         return all(lessThanEqual(max(position, other.position), min(end(), other.end())));
     }
 };
 
-/// To and from the arrays of the library's C API.
+/// Conversions to and from the arrays of the library's C API.
 template <class T>
 vec3 load3(const T* values) {
     return {values[0], values[1], values[2]};

@@ -9,9 +9,9 @@ namespace godot {
 namespace {
 
 constexpr VariantType kObjectType = GDEXTENSION_VARIANT_TYPE_OBJECT, kStringType = GDEXTENSION_VARIANT_TYPE_STRING;
-constexpr size_t kMostArguments = 12;
+constexpr size_t kMaxArguments = 12;
 
-using Pointers = std::array<GDExtensionConstVariantPtr, kMostArguments>;
+using Pointers = std::array<GDExtensionConstVariantPtr, kMaxArguments>;
 
 Pointers pointers_to(Arguments arguments) {
     Pointers pointers;
@@ -19,7 +19,7 @@ Pointers pointers_to(Arguments arguments) {
     return pointers;
 }
 
-/// Writing may first copy a packed array that is shared.
+/// Asking for write access may first copy a shared packed array.
 void* first_element(VariantType type, void* variant, bool to_write) {
     void* array = api.variant_get_ptr_internal_getter(type)(variant);
     const auto pick = [&](auto writable, auto readable) -> void* {
@@ -42,17 +42,17 @@ void* first_element(VariantType type, void* variant, bool to_write) {
 
 } // namespace
 
-Name Name::of(const std::string& text) {
+StringName StringName::of(const std::string& text) {
     // Never freed, since Godot keeps the address of a static name's text.
     static auto& kept = *new std::set<std::string>;
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
-    Name name;
+    StringName name;
     name.text_ = kept.insert(text).first->c_str();
     return name;
 }
 
-GDExtensionStringNamePtr Name::handle() const {
+GDExtensionStringNamePtr StringName::handle() const {
     // Never freed, since Godot may call in after a thread's objects have been destroyed.
     thread_local auto& made = *new std::unordered_map<const char*, void*>;
     void*& name = made[text_];
@@ -60,55 +60,57 @@ GDExtensionStringNamePtr Name::handle() const {
     return &name;
 }
 
-bool Name::is(GDExtensionConstStringNamePtr other) const { return std::memcmp(handle(), other, sizeof(void*)) == 0; }
+bool StringName::is(GDExtensionConstStringNamePtr other) const {
+    return std::memcmp(handle(), other, sizeof(void*)) == 0;
+}
 
-Value::~Value() {
+Variant::~Variant() {
     if (bits_[0] != 0) api.variant_destroy(this);
 }
 
-Value::Value(const char* text) {
+Variant::Variant(const char* text) {
     void* string = nullptr;
     api.string_new_with_utf8_chars(&string, text);
-    take(kStringType, &string);
+    read_native(kStringType, &string);
     api.variant_get_ptr_destructor(kStringType)(&string);
 }
 
-void Value::take(VariantType type, const void* native) {
+void Variant::read_native(VariantType type, const void* native) {
     api.get_variant_from_type_constructor(type)(this, const_cast<void*>(native));
 }
 
-void Value::give(VariantType wanted, void* native) const {
-    if (type() != wanted) return make(wanted, {*this}).give(wanted, native);
+void Variant::write_native(VariantType wanted, void* native) const {
+    if (type() != wanted) return make(wanted, {*this}).write_native(wanted, native);
     api.get_variant_to_type_constructor(wanted)(native, handle());
 }
 
-Value Value::from(VariantType type, const void* native) {
-    Value made;
-    made.take(type, native);
+Variant Variant::from(VariantType type, const void* native) {
+    Variant made;
+    made.read_native(type, native);
     return made;
 }
 
-Value Value::make(VariantType type, std::initializer_list<Value> arguments) {
-    Value made;
+Variant Variant::make(VariantType type, std::initializer_list<Variant> arguments) {
+    Variant made;
     GDExtensionCallError error{};
     api.variant_construct(type, &made, pointers_to(arguments).data(), int(arguments.size()), &error);
-    if (error.error != GDEXTENSION_CALL_OK) throw Failure(arguments.begin()->text() + " has the wrong type");
+    if (error.error != GDEXTENSION_CALL_OK) throw GodotError(arguments.begin()->text() + " has the wrong type");
     return made;
 }
 
-Value Value::array(std::initializer_list<Value> items) {
-    Value made = make(GDEXTENSION_VARIANT_TYPE_ARRAY);
-    for (const Value& item : items) made.call("push_back", item);
+Variant Variant::array(std::initializer_list<Variant> items) {
+    Variant made = make(GDEXTENSION_VARIANT_TYPE_ARRAY);
+    for (const Variant& item : items) made.call("push_back", item);
     return made;
 }
 
-Value Value::dictionary(std::initializer_list<std::pair<const char*, Value>> items) {
-    Value made = make(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
+Variant Variant::dictionary(std::initializer_list<std::pair<const char*, Variant>> items) {
+    Variant made = make(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
     for (const auto& [key, value] : items) made.call("set", key, value);
     return made;
 }
 
-Value Value::callable(std::function<void(Arguments)> function) {
+Variant Variant::callable(std::function<void(Arguments)> function) {
     using Function = decltype(function);
     GDExtensionCallableCustomInfo2 info = {
         .callable_userdata = new Function(std::move(function)),
@@ -118,71 +120,71 @@ Value Value::callable(std::function<void(Arguments)> function) {
                GDExtensionCallError* error) {
                 error->error = GDEXTENSION_CALL_OK;
                 guarded([&] {
-                    std::vector<Value> arguments;
+                    std::vector<Variant> arguments;
                     for (const void* each : std::span(given, count))
-                        arguments.push_back(*static_cast<const Value*>(each));
+                        arguments.push_back(*static_cast<const Variant*>(each));
                     (*static_cast<Function*>(called))(arguments);
                 });
             },
         .free_func = [](void* called) { delete static_cast<Function*>(called); }};
     std::array<uint64_t, 2> native{};
     api.callable_custom_create2(&native, &info);
-    Value made = from(GDEXTENSION_VARIANT_TYPE_CALLABLE, &native);
+    Variant made = from(GDEXTENSION_VARIANT_TYPE_CALLABLE, &native);
     api.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_CALLABLE)(&native);
     return made;
 }
 
-Value Value::packed(VariantType type, const void* data, size_t count, size_t size_of_each) {
-    Value made = make(type);
+Variant Variant::packed(VariantType type, const void* data, size_t count, size_t element_size) {
+    Variant made = make(type);
     if (count == 0) return made;
-    if (made.call("resize", count).integer() != 0) throw Failure("Godot has run out of memory");
-    std::memcpy(first_element(type, &made, true), data, count * size_of_each);
+    if (made.call("resize", count).integer() != 0) throw GodotError("Godot has run out of memory");
+    std::memcpy(first_element(type, &made, true), data, count * element_size);
     return made;
 }
 
-std::pair<const void*, size_t> Value::elements(VariantType wanted) const {
+std::pair<const void*, size_t> Variant::elements(VariantType wanted) const {
     if (is_null()) return {};
-    if (type() != wanted) throw Failure("an array has the wrong type");
+    if (type() != wanted) throw GodotError("an array has the wrong type");
     const auto count = call("size").as<size_t>();
     return {count > 0 ? first_element(wanted, handle(), false) : nullptr, count};
 }
 
-std::vector<Value> Value::items() const {
-    std::vector<Value> all(call("size").as<size_t>());
+std::vector<Variant> Variant::items() const {
+    std::vector<Variant> all(call("size").as<size_t>());
     GDExtensionBool is_valid = 0, is_outside = 0;
     for (size_t i = 0; i < all.size(); ++i) api.variant_get_indexed(this, int64_t(i), &all[i], &is_valid, &is_outside);
     return all;
 }
 
-Value Value::singleton(Name name) {
+Variant Variant::singleton(StringName name) {
     void* found = api.global_get_singleton(name.handle());
     return from(kObjectType, &found);
 }
 
-Value Value::object(ObjectId id) {
+Variant Variant::object(ObjectId id) {
     void* found = id != 0 ? api.object_get_instance_from_id(id) : nullptr;
-    return found != nullptr ? from(kObjectType, &found) : Value();
+    return found != nullptr ? from(kObjectType, &found) : Variant();
 }
 
-Value Value::create(Name type, std::initializer_list<Assignment> properties) {
-    Value made = singleton("ClassDB").call("instantiate", type.text());
+Variant Variant::create(StringName type, std::initializer_list<PropertyAssignment> properties) {
+    Variant made = singleton("ClassDB").call("instantiate", type.text());
     for (const auto& [property, value] : properties) made.set(property, value);
     return made;
 }
 
-ObjectId Value::id() const { return type() == kObjectType ? api.variant_get_object_instance_id(this) : 0; }
+ObjectId Variant::id() const { return type() == kObjectType ? api.variant_get_object_instance_id(this) : 0; }
 
-bool Value::is_null() const {
+bool Variant::is_null() const {
     if (type() != kObjectType) return type() == GDEXTENSION_VARIANT_TYPE_NIL;
     return id() == 0 || api.object_get_instance_from_id(id()) == nullptr;
 }
 
-bool Value::is_a(Name wanted) const {
+bool Variant::is_a(StringName wanted) const {
     return type() == kObjectType && !is_null() &&
            call("is_class", from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, wanted.handle())).is_true();
 }
 
-std::string Value::text() const {
+std::string Variant::text() const {
     void* string = nullptr;
     api.variant_stringify(this, &string);
     std::string made(api.string_to_utf8_chars(&string, nullptr, 0), ' ');
@@ -191,63 +193,65 @@ std::string Value::text() const {
     return made;
 }
 
-Rid Value::rid() const {
+Rid Variant::rid() const {
     if (type() == kTypeOf<Rid>) return as<Rid>();
     return is_null() ? Rid() : call("get_rid").as<Rid>();
 }
 
-Value Value::get(Name property) const {
-    Value found;
+Variant Variant::get(StringName property) const {
+    Variant found;
     GDExtensionBool is_valid = 0;
     api.variant_get_named(this, property.handle(), &found, &is_valid);
-    if (is_valid == 0) throw Failure(text() + " has no " + property.text());
+    if (is_valid == 0) throw GodotError(text() + " has no " + property.text());
     return found;
 }
 
-void Value::set(Name property, const Value& value) const {
+void Variant::set(StringName property, const Variant& value) const {
     GDExtensionBool is_valid = 0;
     api.variant_set_named(handle(), property.handle(), &value, &is_valid);
-    if (is_valid == 0) throw Failure(text() + " refuses " + value.text() + " for its " + property.text());
+    if (is_valid == 0)
+        throw GodotError(text() + " does not accept " + value.text() + " for the property " + property.text());
 }
 
-Value Value::call_with(Name method, Arguments arguments) const {
-    Value result;
+Variant Variant::call_with(StringName method, Arguments arguments) const {
+    Variant result;
     GDExtensionCallError error{};
     api.variant_call(handle(), method.handle(), pointers_to(arguments).data(), int64_t(arguments.size()), &result,
                      &error);
-    if (error.error != GDEXTENSION_CALL_OK) throw Failure(text() + " refuses a call of " + method.text());
+    if (error.error != GDEXTENSION_CALL_OK)
+        throw GodotError(text() + " does not accept this call of the method " + method.text());
     return result;
 }
 
-Connection::Connection(const Value& object, const char* signal, std::function<void(Arguments)> function,
-                       bool is_deferred)
+SignalConnection::SignalConnection(const Variant& object, const char* signal, std::function<void(Arguments)> function,
+                                   bool is_deferred)
     : object_(object.id()), signal_(signal) {
-    callable_ = Value::callable([is_alive = is_alive_, function = std::move(function)](Arguments arguments) {
+    callable_ = Variant::callable([is_alive = is_alive_, function = std::move(function)](Arguments arguments) {
         if (*is_alive) function(arguments);
     });
     object.call("connect", signal, callable_, int(is_deferred));
 }
 
-Connection::~Connection() {
+SignalConnection::~SignalConnection() {
     *is_alive_ = false;
     guarded([&] {
-        if (const Value object = Value::object(object_); !object.is_null())
+        if (const Variant object = Variant::object(object_); !object.is_null())
             object.call("disconnect", signal_, callable_);
     });
 }
 
-Owned& Owned::operator=(Owned&& other) noexcept {
+OwnedRid& OwnedRid::operator=(OwnedRid&& other) noexcept {
     std::swap(server_, other.server_);
     std::swap(rid_, other.rid_);
     return *this;
 }
 
-Owned::~Owned() {
+OwnedRid::~OwnedRid() {
     if (rid_) guarded([&] { server_.call("free_rid", rid_); });
 }
 
-Value project_setting(const std::string& name) {
-    return Value::singleton("ProjectSettings").call("get_setting_with_override", name);
+Variant project_setting(const std::string& name) {
+    return Variant::singleton("ProjectSettings").call("get_setting_with_override", name);
 }
 
 } // namespace godot

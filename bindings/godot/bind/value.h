@@ -27,7 +27,7 @@ template <> inline constexpr VariantType kTypeOf<vec3> = GDEXTENSION_VARIANT_TYP
 template <> inline constexpr VariantType kTypeOf<ivec3> = GDEXTENSION_VARIANT_TYPE_VECTOR3I;
 template <> inline constexpr VariantType kTypeOf<vec4> = GDEXTENSION_VARIANT_TYPE_VECTOR4;
 template <> inline constexpr VariantType kTypeOf<mat4> = GDEXTENSION_VARIANT_TYPE_PROJECTION;
-template <> inline constexpr VariantType kTypeOf<Aabb> = GDEXTENSION_VARIANT_TYPE_AABB;
+template <> inline constexpr VariantType kTypeOf<GodotAabb> = GDEXTENSION_VARIANT_TYPE_AABB;
 template <> inline constexpr VariantType kTypeOf<Basis> = GDEXTENSION_VARIANT_TYPE_BASIS;
 template <> inline constexpr VariantType kTypeOf<Color> = GDEXTENSION_VARIANT_TYPE_COLOR;
 template <> inline constexpr VariantType kTypeOf<Plane> = GDEXTENSION_VARIANT_TYPE_PLANE;
@@ -46,85 +46,85 @@ template <> inline constexpr VariantType kPackedTypeOf<vec3> = GDEXTENSION_VARIA
 template <> inline constexpr VariantType kPackedTypeOf<Color> = GDEXTENSION_VARIANT_TYPE_PACKED_COLOR_ARRAY;
 // clang-format on
 
-/// The name of a class, a method or a property. Its StringName is made once, and found again by the text's address.
-class Name {
+/// The name of a class, method or property. Godot's StringName is made once, and cached by the text's address.
+class StringName {
 public:
-    consteval Name(const char* literal) : text_(literal) {}
-    static Name of(const std::string& text);
+    consteval StringName(const char* literal) : text_(literal) {}
+    static StringName of(const std::string& text);
 
     const char* text() const { return text_; }
     GDExtensionStringNamePtr handle() const;
     bool is(GDExtensionConstStringNamePtr other) const;
 
 private:
-    Name() = default;
+    StringName() = default;
     const char* text_ = nullptr;
 };
 
-class Value;
-using Arguments = std::span<const Value>;
+class Variant;
+using Arguments = std::span<const Variant>;
 
-struct Assignment;
+struct PropertyAssignment;
 
-/// A Variant. Whatever Godot refuses throws a Failure.
-class Value {
+/// Godot's Variant. Any operation that Godot refuses throws a GodotError.
+class Variant {
 public:
-    Value() = default;
-    Value(const Value& other) { api.variant_new_copy(this, &other); }
-    Value(Value&& other) noexcept { std::swap(bits_, other.bits_); }
-    Value& operator=(Value other) noexcept {
+    Variant() = default;
+    Variant(const Variant& other) { api.variant_new_copy(this, &other); }
+    Variant(Variant&& other) noexcept { std::swap(bits_, other.bits_); }
+    Variant& operator=(Variant other) noexcept {
         std::swap(bits_, other.bits_);
         return *this;
     }
-    ~Value();
+    ~Variant();
 
     template <class T>
     requires(kTypeOf<T> != GDEXTENSION_VARIANT_TYPE_NIL || std::is_arithmetic_v<T> || std::is_enum_v<T>)
-        Value(const T& plain) {
+        Variant(const T& plain) {
         const auto stored = Stored<T>(plain);
-        take(kTypeOf<Stored<T>>, &stored);
+        read_native(kTypeOf<Stored<T>>, &stored);
     }
-    Value(const char* text);
-    Value(const std::string& text) : Value(text.c_str()) {}
+    Variant(const char* text);
+    Variant(const std::string& text) : Variant(text.c_str()) {}
 
-    static Value from(VariantType type, const void* native);
-    /// The default of a type, or with arguments, what its constructor makes of them.
-    static Value make(VariantType type, std::initializer_list<Value> arguments = {});
-    static Value array(std::initializer_list<Value> items = {});
-    static Value dictionary(std::initializer_list<std::pair<const char*, Value>> items);
-    static Value callable(std::function<void(Arguments)> function);
-    static Value bytes(const void* data, size_t size) { return packed(kPackedTypeOf<uint8_t>, data, size, 1); }
+    static Variant from(VariantType type, const void* native);
+    /// Constructs a value of `type` from `arguments`, or the type's default if there are none.
+    static Variant make(VariantType type, std::initializer_list<Variant> arguments = {});
+    static Variant array(std::initializer_list<Variant> items = {});
+    static Variant dictionary(std::initializer_list<std::pair<const char*, Variant>> items);
+    static Variant callable(std::function<void(Arguments)> function);
+    static Variant bytes(const void* data, size_t size) { return packed(kPackedTypeOf<uint8_t>, data, size, 1); }
     template <class T>
-    static Value packed(const std::vector<T>& items) {
+    static Variant packed(const std::vector<T>& items) {
         return packed(kPackedTypeOf<T>, items.data(), items.size(), sizeof(T));
     }
 
-    static Value singleton(Name name);
+    static Variant singleton(StringName name);
     /// Null once the object has been freed.
-    static Value object(ObjectId id);
+    static Variant object(ObjectId id);
     /// A new object of a class, with these properties set.
-    static Value create(Name type, std::initializer_list<Assignment> properties = {});
+    static Variant create(StringName type, std::initializer_list<PropertyAssignment> properties = {});
 
     VariantType type() const { return api.variant_get_type(this); }
-    /// Zero unless it is an object.
+    /// The instance id of an object, or zero for any other type.
     ObjectId id() const;
     bool is_null() const;
-    bool is_a(Name type) const;
+    bool is_a(StringName type) const;
     uint32_t hash() const { return uint32_t(api.variant_hash(this)); }
     std::string text() const;
 
     template <class T>
     T as() const {
         Stored<T> stored;
-        give(kTypeOf<Stored<T>>, &stored);
+        write_native(kTypeOf<Stored<T>>, &stored);
         return T(stored);
     }
     bool is_true() const { return as<bool>(); }
     int integer() const { return as<int>(); }
     float number() const { return as<float>(); }
-    /// Of a resource too. Null gives none.
+    /// The RID itself, or a resource's RID. Null gives an empty RID.
     Rid rid() const;
-    /// Empty for null. It lasts as long as this value.
+    /// The elements of a packed array, valid while this Variant lives. Empty for null.
     template <class T>
     std::span<const T> span() const& {
         const auto [first, count] = elements(kPackedTypeOf<T>);
@@ -132,72 +132,72 @@ public:
     }
     template <class T>
     std::span<const T> span() const&& = delete;
-    /// Of any kind of array.
-    std::vector<Value> items() const;
+    /// Copies the elements of any kind of array.
+    std::vector<Variant> items() const;
 
-    Value get(Name property) const;
-    void set(Name property, const Value& value) const;
+    Variant get(StringName property) const;
+    void set(StringName property, const Variant& value) const;
     template <class... Given>
-    Value call(Name method, const Given&... given) const {
-        const std::array<Value, sizeof...(Given)> arguments = {Value(given)...};
+    Variant call(StringName method, const Given&... given) const {
+        const std::array<Variant, sizeof...(Given)> arguments = {Variant(given)...};
         return call_with(method, arguments);
     }
-    Value call_with(Name method, Arguments arguments) const;
+    Variant call_with(StringName method, Arguments arguments) const;
 
 private:
     template <class T>
     using Stored = std::conditional_t<std::is_floating_point_v<T>, double,
                                       std::conditional_t<kTypeOf<T> == GDEXTENSION_VARIANT_TYPE_NIL, int64_t, T>>;
 
-    static Value packed(VariantType type, const void* data, size_t count, size_t size_of_each);
-    void take(VariantType type, const void* native);
-    void give(VariantType type, void* native) const;
+    static Variant packed(VariantType type, const void* data, size_t count, size_t element_size);
+    void read_native(VariantType type, const void* native);
+    void write_native(VariantType type, void* native) const;
     std::pair<const void*, size_t> elements(VariantType type) const;
-    void* handle() const { return const_cast<Value*>(this); }
+    void* handle() const { return const_cast<Variant*>(this); }
 
     std::array<uint64_t, 3> bits_{}; ///< all zero is null
 };
 
-struct Assignment {
-    Name property;
-    Value value;
+struct PropertyAssignment {
+    StringName property;
+    Variant value;
 };
 
-/// Calls a function at a signal for as long as this lasts.
-class Connection {
+/// Connects a function to a signal for the lifetime of this object.
+class SignalConnection {
 public:
-    Connection(const Value& object, const char* signal, std::function<void(Arguments)> function,
-               bool is_deferred = false);
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-    ~Connection();
+    SignalConnection(const Variant& object, const char* signal, std::function<void(Arguments)> function,
+                     bool is_deferred = false);
+    SignalConnection(const SignalConnection&) = delete;
+    SignalConnection& operator=(const SignalConnection&) = delete;
+    ~SignalConnection();
 
 private:
     ObjectId object_;
     const char* signal_;
-    Value callable_;
-    std::shared_ptr<bool> is_alive_ = std::make_shared<bool>(true); ///< for a deferred call that is on its way
+    Variant callable_;
+    std::shared_ptr<bool> is_alive_ = std::make_shared<bool>(true); ///< checked by pending deferred calls
 };
 
-/// What a server has made, and is told to free when this ends.
-class Owned {
+/// Owns a RID that a server created, and frees the RID on destruction.
+class OwnedRid {
 public:
-    Owned() = default;
-    Owned(const Value& server, const Value& made) : server_(server), rid_(made.rid()) {}
-    Owned(Owned&& other) noexcept { *this = std::move(other); }
-    Owned& operator=(Owned&& other) noexcept;
-    ~Owned();
+    OwnedRid() = default;
+    OwnedRid(const Variant& server, const Variant& made) : server_(server), rid_(made.rid()) {}
+    OwnedRid(OwnedRid&& other) noexcept { *this = std::move(other); }
+    OwnedRid& operator=(OwnedRid&& other) noexcept;
+    ~OwnedRid();
 
     Rid operator*() const { return rid_; }
 
 private:
-    Value server_;
+    Variant server_;
     Rid rid_;
 };
 
-inline Value rendering_server() { return Value::singleton("RenderingServer"); }
-inline Value physics_server() { return Value::singleton("PhysicsServer3D"); }
-inline bool is_editor() { return Value::singleton("Engine").call("is_editor_hint").is_true(); }
-Value project_setting(const std::string& name);
+inline Variant rendering_server() { return Variant::singleton("RenderingServer"); }
+inline Variant physics_server() { return Variant::singleton("PhysicsServer3D"); }
+inline bool is_editor() { return Variant::singleton("Engine").call("is_editor_hint").is_true(); }
+Variant project_setting(const std::string& name);
 
 } // namespace godot

@@ -1,5 +1,5 @@
 #version 450
-// Sets every word of a buffer, since Godot can clear one only to zero. Any number of groups will do.
+// Sets every word of a buffer, since Godot can only clear buffers to zero. Works with any number of groups.
 layout(local_size_x = 256) in;
 layout(push_constant) uniform Fill { uvec4 word; };
 layout(std430, binding = 0) restrict writeonly buffer Words { uint words[]; };

@@ -6,22 +6,22 @@
 
 namespace godot {
 
-Kernels::Kernels(const Value& device, Resources& resources) : device_(device), resources_(resources) {
+GodotKernels::GodotKernels(const Variant& device, GodotResources& resources) : device_(device), resources_(resources) {
     for (const OozeGpuKernel* const* kernel = ooze_gpu_kernels(); kernel != nullptr && *kernel != nullptr; ++kernel)
-        kernels_[(*kernel)->shader].listed = *kernel;
+        kernels_[(*kernel)->shader].description = *kernel;
 }
 
-const Kernels::Kernel& Kernels::compiled(const OozeGpuShader& shader) {
-    Kernel& kernel = kernels_[&shader];
+const GodotKernels::CompiledKernel& GodotKernels::compiled(const OozeGpuShader& shader) {
+    CompiledKernel& kernel = kernels_[&shader];
     if (kernel.pipeline) return kernel;
-    const Value code = Value::create("RDShaderSPIRV", {{"bytecode_compute", bytecode_of(shader)}});
+    const Variant code = Variant::create("RDShaderSPIRV", {{"bytecode_compute", bytecode_of(shader)}});
     kernel.shader = {device_, device_.call("shader_create_from_spirv", code, shader.name)};
     if (*kernel.shader) kernel.pipeline = device_.call("compute_pipeline_create", *kernel.shader).rid();
-    if (!kernel.pipeline) throw Failure(std::string("Godot could not compile the kernel ") + shader.name);
+    if (!kernel.pipeline) throw GodotError(std::string("Godot could not compile the kernel ") + shader.name);
     return kernel;
 }
 
-Rid Kernels::uniform_set(Rid shader, std::span<const OozeGpuBinding> bindings) {
+Rid GodotKernels::uniform_set(Rid shader, std::span<const OozeGpuBinding> bindings) {
     const auto is_valid = [&](Rid set) { return set && device_.call("uniform_set_is_valid", set).is_true(); };
     std::vector<uint64_t> key = {shader.number};
     for (const OozeGpuBinding& binding : bindings) key.push_back(binding.resource);
@@ -31,32 +31,33 @@ Rid Kernels::uniform_set(Rid shader, std::span<const OozeGpuBinding> bindings) {
         std::erase_if(sets_, [&](const auto& entry) { return !is_valid(entry.second); });
         sets_to_sweep_at_ = 2 * sets_.size() + 64;
     }
-    const Value uniforms = Value::array();
+    const Variant uniforms = Variant::array();
     for (const OozeGpuBinding& binding : bindings) uniforms.call("push_back", resources_.uniform_of(binding));
     const Rid set = device_.call("uniform_set_create", uniforms, shader, 0).rid();
-    if (!set) throw Failure("Godot refused a shader's buffers and images");
+    if (!set) throw GodotError("Godot refused a shader's buffers and images");
     return sets_[key] = set;
 }
 
-void Kernels::dispatch(const OozeGpuDispatch& command) {
+void GodotKernels::dispatch(const OozeGpuDispatch& command) {
     if (std::ranges::count(command.groups, 0U) > 0) return;
-    const Kernel& kernel = compiled(*command.shader);
+    const CompiledKernel& kernel = compiled(*command.shader);
     const OozeGpuArguments& given = command.arguments;
     std::vector<OozeGpuBinding> bindings(given.bindings, given.bindings + given.binding_count);
-    if (kernel.listed != nullptr) {
-        const std::span slots(kernel.listed->slots, kernel.listed->slot_count);
+    if (kernel.description != nullptr) {
+        const std::span slots(kernel.description->slots, kernel.description->slot_count);
         std::erase_if(bindings, [&](const OozeGpuBinding& binding) {
             return std::ranges::find(slots, binding.slot, &OozeGpuSlot::slot) == slots.end();
         });
     }
     const Rid set = uniform_set(*kernel.shader, bindings);
-    const uint32_t constant_size = kernel.listed != nullptr ? kernel.listed->constant_size : given.constant_size;
+    const uint32_t constant_size =
+        kernel.description != nullptr ? kernel.description->constant_size : given.constant_size;
 
-    const Value list = device_.call("compute_list_begin");
+    const Variant list = device_.call("compute_list_begin");
     device_.call("compute_list_bind_compute_pipeline", list, kernel.pipeline);
     device_.call("compute_list_bind_uniform_set", list, set, 0);
     if (constant_size > 0)
-        device_.call("compute_list_set_push_constant", list, Value::bytes(given.constants, constant_size),
+        device_.call("compute_list_set_push_constant", list, Variant::bytes(given.constants, constant_size),
                      constant_size);
     device_.call("compute_list_dispatch", list, command.groups[0], command.groups[1], command.groups[2]);
     device_.call("compute_list_end");

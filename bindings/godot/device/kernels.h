@@ -6,28 +6,28 @@
 
 namespace godot {
 
-/// Shaders, and what is bound to them, as Godot has them. For the render thread.
-class Kernels {
+/// Godot's compute pipelines and uniform sets for the library's kernels. Render thread only.
+class GodotKernels {
 public:
-    Kernels(const Value& device, Resources& resources);
+    GodotKernels(const Variant& device, GodotResources& resources);
 
-    /// Each is a compute list of its own, which Godot orders by what the shader declares that it writes.
+    /// Each dispatch is its own compute list, which Godot orders by the writes that the shader declares.
     void dispatch(const OozeGpuDispatch& command);
-    /// Godot frees it when the shader or any of these is freed.
+    /// Godot frees the set when the shader or any bound resource is freed.
     Rid uniform_set(Rid shader, std::span<const OozeGpuBinding> bindings);
 
 private:
-    struct Kernel {
-        const OozeGpuKernel* listed = nullptr; ///< null for the plugin's own, which use all that they are given
-        Owned shader;
-        Rid pipeline; ///< goes with its shader
+    struct CompiledKernel {
+        const OozeGpuKernel* description = nullptr; ///< null for the plugin's shaders, which use every binding
+        OwnedRid shader;
+        Rid pipeline; ///< freed with the shader
     };
 
-    const Kernel& compiled(const OozeGpuShader& shader);
+    const CompiledKernel& compiled(const OozeGpuShader& shader);
 
-    Value device_;
-    Resources& resources_;
-    std::unordered_map<const OozeGpuShader*, Kernel> kernels_;
+    Variant device_;
+    GodotResources& resources_;
+    std::unordered_map<const OozeGpuShader*, CompiledKernel> kernels_;
     std::map<std::vector<uint64_t>, Rid> sets_;
     size_t sets_to_sweep_at_ = 0;
 };

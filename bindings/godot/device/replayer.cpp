@@ -6,18 +6,18 @@
 
 namespace godot {
 
-Replayer::Replayer(const Value& device)
+CommandExecutor::CommandExecutor(const Variant& device)
     : device_(device),
       resources_(device),
       kernels_(device, resources_),
-      probe_(device, device.call("storage_buffer_create", 16)) {}
+      sync_buffer_(device, device.call("storage_buffer_create", 16)) {}
 
 // Godot must not be left holding the callback of a read.
-Replayer::~Replayer() {
+CommandExecutor::~CommandExecutor() {
     guarded([&] { finish_all(); });
 }
 
-void Replayer::run(const OozeGpuCommand& command) {
+void CommandExecutor::run(const OozeGpuCommand& command) {
     const auto& as = command.as;
     switch (command.type) {
         case OOZE_GPU_CREATE_BUFFER: return resources_.create(as.create_buffer);
@@ -33,16 +33,16 @@ void Replayer::run(const OozeGpuCommand& command) {
                          as.copy.from_offset, as.copy.to_offset, as.copy.size);
             return;
         case OOZE_GPU_TIME: {
-            // Godot's timestamps are for its own profiler, and each would stop it from reordering the frame.
+            // Godot's timestamps serve its own profiler, and each one would stop Godot from reordering the frame.
             constexpr uint64_t kNever = 0;
-            results_[as.time.result] = std::make_shared<Result>(Value::bytes(&kNever, sizeof kNever));
+            results_[as.time.result] = std::make_shared<Result>(Variant::bytes(&kNever, sizeof kNever));
             return;
         }
-        default: throw Failure("Godot's runner draws no triangles");
+        default: throw GodotError("Godot's runner does not support draw commands");
     }
 }
 
-void Replayer::clear(const OozeGpuClear& command) {
+void CommandExecutor::clear(const OozeGpuClear& command) {
     const uint64_t size = resources_.size_of(command.buffer);
     if (command.word == 0) return void(device_.call("buffer_clear", resources_.buffer(command.buffer), 0, size));
     const OozeGpuBinding words = {0, OOZE_GPU_WRITE_BUFFER, command.buffer};
@@ -50,24 +50,24 @@ void Replayer::clear(const OozeGpuClear& command) {
     kernels_.dispatch({&shaders::fill_comp, {&words, &word, 1, sizeof word}, {uint32_t(size / 65536 + 1), 1, 1}});
 }
 
-void Replayer::read_back(const OozeGpuReadBack& command) {
+void CommandExecutor::read_back(const OozeGpuReadBack& command) {
     const auto result = results_[command.result] = std::make_shared<Result>();
-    if (command.size == 0) return void(*result = Value());
+    if (command.size == 0) return void(*result = Variant());
     device_.call("buffer_get_data_async", resources_.buffer(command.buffer),
-                 Value::callable([result](Arguments given) { *result = given[0]; }), command.offset, command.size);
+                 Variant::callable([result](Arguments given) { *result = given[0]; }), command.offset, command.size);
 }
 
-bool Replayer::has(OozeGpuId result) const {
+bool CommandExecutor::has(OozeGpuId result) const {
     const auto found = results_.find(result);
     return found != results_.end() && found->second->has_value();
 }
 
-void Replayer::finish_all() { device_.call("buffer_get_data", *probe_); }
+void CommandExecutor::finish_all() { device_.call("buffer_get_data", *sync_buffer_); }
 
-void Replayer::take(OozeGpuId result, void* data, size_t size) {
-    if (!has(result)) throw Failure("Godot's GPU device did not hand a result back");
-    const Value bytes = **results_.extract(result).mapped();
-    if (bytes.span<uint8_t>().size() < size) throw Failure("Godot's GPU device handed back part of a result");
+void CommandExecutor::take(OozeGpuId result, void* data, size_t size) {
+    if (!has(result)) throw GodotError("Godot's GPU device did not hand a result back");
+    const Variant bytes = **results_.extract(result).mapped();
+    if (bytes.span<uint8_t>().size() < size) throw GodotError("Godot's GPU device handed back part of a result");
     if (size > 0) std::memcpy(data, bytes.span<uint8_t>().data(), size);
 }
 

@@ -6,33 +6,34 @@
 
 namespace godot {
 
-/// Carries out the library's commands on a RenderingDevice. For the render thread.
-class Replayer {
+/// Executes the library's GPU commands on a RenderingDevice. Render thread only.
+class CommandExecutor {
 public:
-    explicit Replayer(const Value& device);
-    Replayer(const Replayer&) = delete;
-    Replayer& operator=(const Replayer&) = delete;
-    ~Replayer();
+    explicit CommandExecutor(const Variant& device);
+    CommandExecutor(const CommandExecutor&) = delete;
+    CommandExecutor& operator=(const CommandExecutor&) = delete;
+    ~CommandExecutor();
 
     void run(const OozeGpuCommand& command);
-    /// Godot hands a result over two frames after it was asked for. To have it sooner stalls the whole device.
+    /// Whether a result has arrived. Godot delivers it two frames after the request; getting it sooner stalls the whole
+    /// device.
     bool has(OozeGpuId result) const;
     void finish_all();
     void take(OozeGpuId result, void* data, size_t size);
 
-    const Value& device() const { return device_; }
-    Kernels& kernels() { return kernels_; }
+    const Variant& device() const { return device_; }
+    GodotKernels& kernels() { return kernels_; }
 
 private:
-    using Result = std::optional<Value>; ///< bytes, once they have come
+    using Result = std::optional<Variant>; ///< the bytes, once they have arrived
 
     void clear(const OozeGpuClear& command);
     void read_back(const OozeGpuReadBack& command);
 
-    Value device_;
-    Resources resources_;
-    Kernels kernels_;
-    Owned probe_; ///< is read in order to wait
+    Variant device_;
+    GodotResources resources_;
+    GodotKernels kernels_;
+    OwnedRid sync_buffer_; ///< a buffer that is read only to wait for the device
     std::unordered_map<OozeGpuId, std::shared_ptr<Result>> results_;
 };
 

@@ -8,45 +8,45 @@
 
 namespace godot {
 
-/// RenderingDevice's numbers.
+/// The RenderingDevice.DataFormat of a format.
 int data_format_of(OozeGpuFormat format);
 constexpr int kSampledAndStored = 1 | 8;
 
-/// One of Godot's own textures, as the runner knows it. No RID has the top bit set.
+/// Marks a resource id as the RID of one of Godot's own textures. No RID has the top bit set.
 constexpr OozeGpuId kImported = uint64_t(1) << 63;
 inline OozeGpuId imported(Rid texture) { return texture ? kImported | texture.number : 0; }
 
-/// The buffers and images of a runner. For the render thread.
-class Resources {
+/// The runner's buffers and images. Render thread only.
+class GodotResources {
 public:
-    explicit Resources(const Value& device);
+    explicit GodotResources(const Variant& device);
 
     void create(const OozeGpuCreateBuffer& command);
     void create(const OozeGpuCreateImage& command);
     void upload(const OozeGpuUpload& command);
-    void destroy(OozeGpuId id) { held_.erase(id); }
+    void destroy(OozeGpuId id) { by_id_.erase(id); }
 
     Rid buffer(OozeGpuId id) { return rid_of(id, OOZE_GPU_WRITE_BUFFER); }
     uint64_t size_of(OozeGpuId id) { return find(id).size; }
-    /// An RDUniform.
-    Value uniform_of(const OozeGpuBinding& binding);
+    /// Makes the RDUniform for a binding.
+    Variant uniform_of(const OozeGpuBinding& binding);
 
 private:
     struct Resource {
-        Owned rid;
+        OwnedRid rid;
         uint64_t size = 0;
-        /// Godot must be told whether a buffer is a uniform block, which shows only when it is first used. Until then,
-        /// one that is small enough to be is kept here.
-        std::vector<uint8_t> waiting;
+        /// Godot must be told at creation whether a buffer is a uniform block, which is known only at first use. Until
+        /// then, the contents of a buffer small enough to be one are kept here.
+        std::vector<uint8_t> pending_data;
     };
 
     Resource& find(OozeGpuId id);
     Rid rid_of(OozeGpuId id, OozeGpuUse use);
-    Owned own(const Value& made, const char* what) const;
+    OwnedRid own(const Variant& made, const char* what) const;
 
-    Value device_;
-    Owned linear_, nearest_;
-    std::unordered_map<OozeGpuId, Resource> held_;
+    Variant device_;
+    OwnedRid linear_, nearest_;
+    std::unordered_map<OozeGpuId, Resource> by_id_;
 };
 
 } // namespace godot

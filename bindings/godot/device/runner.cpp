@@ -7,7 +7,7 @@
 namespace godot {
 namespace {
 
-Runner* the_runner = nullptr;
+GodotRunner* shared_runner = nullptr;
 thread_local std::string runner_error;
 
 bool is_on_render_thread() { return rendering_server().call("is_on_render_thread").is_true(); }
@@ -22,10 +22,10 @@ OozeResult result_of(const auto& work) {
     }
 }
 
-/// A list, with all that it points to.
-class KeptCommands {
+/// A deep copy of a command list, including the data that the commands point to.
+class CopiedCommands {
 public:
-    explicit KeptCommands(std::span<const OozeGpuCommand> given) : commands(given.begin(), given.end()) {
+    explicit CopiedCommands(std::span<const OozeGpuCommand> given) : commands(given.begin(), given.end()) {
         for (OozeGpuCommand& command : commands) {
             if (command.type == OOZE_GPU_UPLOAD) keep(command.as.upload.data, command.as.upload.size);
             if (command.type != OOZE_GPU_DISPATCH) continue;
@@ -49,86 +49,87 @@ private:
 
 } // namespace
 
-Runner::Runner()
-    : handle_{
-          .version = OOZE_GPU_VERSION,
-          .user = this,
-          .new_id = [](void* user) { return static_cast<Runner*>(user)->new_id(); },
-          .submit =
-              [](void* user, const OozeGpuCommand* commands, size_t count) {
-                  return result_of([&] { static_cast<Runner*>(user)->submit({commands, count}); });
-              },
-          .read = [](void* user, OozeGpuId result, void* data,
-                     size_t size) { return result_of([&] { static_cast<Runner*>(user)->read(result, data, size); }); },
-          .error = [](void*) { return runner_error.c_str(); }} {}
+GodotRunner::GodotRunner()
+    : handle_{.version = OOZE_GPU_VERSION,
+              .user = this,
+              .new_id = [](void* user) { return static_cast<GodotRunner*>(user)->new_id(); },
+              .submit =
+                  [](void* user, const OozeGpuCommand* commands, size_t count) {
+                      return result_of([&] { static_cast<GodotRunner*>(user)->submit({commands, count}); });
+                  },
+              .read =
+                  [](void* user, OozeGpuId result, void* data, size_t size) {
+                      return result_of([&] { static_cast<GodotRunner*>(user)->read(result, data, size); });
+                  },
+              .error = [](void*) { return runner_error.c_str(); }} {}
 
-Runner* Runner::shared() {
-    // Mobile has a device too, but draws in subpasses that no compute work may come between.
-    const Value server = rendering_server();
-    if (the_runner == nullptr && !server.call("get_rendering_device").is_null() &&
+GodotRunner* GodotRunner::shared() {
+    // The Mobile renderer has a device too, but draws in subpasses that compute work may not interrupt.
+    const Variant server = rendering_server();
+    if (shared_runner == nullptr && !server.call("get_rendering_device").is_null() &&
         server.call("get_current_rendering_method").text() == "forward_plus")
-        the_runner = new Runner;
-    return the_runner;
+        shared_runner = new GodotRunner;
+    return shared_runner;
 }
 
-void Runner::shut_down() {
-    if (the_runner == nullptr) return;
-    the_runner->post_and_wait([] { the_runner->replayer_.reset(); });
+void GodotRunner::shut_down() {
+    if (shared_runner == nullptr) return;
+    shared_runner->post_and_wait([] { shared_runner->executor_.reset(); });
     rendering_server().call("force_sync");
-    delete std::exchange(the_runner, nullptr);
+    delete std::exchange(shared_runner, nullptr);
 }
 
-Replayer& Runner::replayer() {
-    if (!replayer_) replayer_ = std::make_unique<Replayer>(rendering_server().call("get_rendering_device"));
-    return *replayer_;
+CommandExecutor& GodotRunner::executor() {
+    if (!executor_) executor_ = std::make_unique<CommandExecutor>(rendering_server().call("get_rendering_device"));
+    return *executor_;
 }
 
-void Runner::post(std::function<void()> job) {
+void GodotRunner::post(std::function<void()> job) {
     {
         const std::scoped_lock lock(mutex_);
         posted_.push_back(std::move(job));
     }
     if (is_on_render_thread()) return run_posted();
-    rendering_server().call("call_on_render_thread", Value::callable([this](Arguments) { run_posted(); }));
+    rendering_server().call("call_on_render_thread", Variant::callable([this](Arguments) { run_posted(); }));
 }
 
-void Runner::post_and_wait(const std::function<void()>& job) {
+void GodotRunner::post_and_wait(const std::function<void()>& job) {
     const auto task = std::make_shared<std::packaged_task<void()>>(job);
     std::future<void> done = task->get_future();
     post([task] { (*task)(); });
     done.get();
 }
 
-void Runner::run_posted() {
+void GodotRunner::run_posted() {
     for (std::unique_lock lock(mutex_); !posted_.empty(); lock.lock()) {
         const std::function<void()> job = std::move(posted_.front());
         posted_.pop_front();
         lock.unlock();
-        const Charge charge(Cost::kRunner);
+        const CategoryTimer timer(TimeCategory::kRunner);
         guarded(job);
     }
 }
 
-void Runner::submit(std::span<const OozeGpuCommand> commands) {
-    const Charge charge(Cost::kRunner);
+void GodotRunner::submit(std::span<const OozeGpuCommand> commands) {
+    const CategoryTimer timer(TimeCategory::kRunner);
     if (is_on_render_thread()) {
         run_posted();
-        for (const OozeGpuCommand& command : commands) replayer().run(command);
+        for (const OozeGpuCommand& command : commands) executor().run(command);
         return;
     }
-    post([this, kept = std::make_shared<KeptCommands>(commands)] {
-        for (const OozeGpuCommand& command : kept->commands) replayer().run(command);
+    post([this, kept = std::make_shared<CopiedCommands>(commands)] {
+        for (const OozeGpuCommand& command : kept->commands) executor().run(command);
     });
 }
 
-void Runner::read(OozeGpuId result, void* data, size_t size) {
-    const Charge charge(is_on_render_thread() ? Cost::kRunner : Cost::kWaiting);
+void GodotRunner::read(OozeGpuId result, void* data, size_t size) {
+    const CategoryTimer timer(is_on_render_thread() ? TimeCategory::kRunner : TimeCategory::kWaiting);
     post_and_wait([&] {
-        if (!replayer().has(result)) {
-            const Charge stall(Cost::kWaiting);
-            replayer().finish_all();
+        if (!executor().has(result)) {
+            const CategoryTimer stall(TimeCategory::kWaiting);
+            executor().finish_all();
         }
-        replayer().take(result, data, size);
+        executor().take(result, data, size);
     });
 }
 

@@ -8,34 +8,35 @@
 
 namespace godot {
 
-/// The library's runner on Godot's own RenderingDevice. It may be called on any thread, and works on the render thread.
-class Runner {
+/// The library's GPU runner on Godot's RenderingDevice. Any thread may call it; the work runs on the render thread.
+class GodotRunner {
 public:
-    /// Made at the first call, and kept so that kernels are compiled once. Null unless the renderer is Forward+.
-    static Runner* shared();
+    /// The shared runner, created on first use and kept so that kernels compile once. Null unless the renderer is
+    /// Forward+.
+    static GodotRunner* shared();
     static void shut_down();
 
     const OozeGpuRunner* handle() const { return &handle_; }
     OozeGpuId new_id() { return ++last_id_; }
     void submit(std::span<const OozeGpuCommand> commands);
-    /// Does it on the render thread, in its turn among the commands.
+    /// Runs `job` on the render thread, in order with the submitted commands.
     void post(std::function<void()> job);
 
-    // These two are for the render thread.
+    // run_posted() and executor() are for the render thread only.
     void run_posted();
-    Replayer& replayer();
+    CommandExecutor& executor();
 
 private:
-    Runner();
+    GodotRunner();
     void read(OozeGpuId result, void* data, size_t size);
-    /// Throws what the job throws.
+    /// Rethrows any exception from `job`.
     void post_and_wait(const std::function<void()>& job);
 
     OozeGpuRunner handle_;
     std::atomic<OozeGpuId> last_id_ = 0;
     std::mutex mutex_;
     std::deque<std::function<void()>> posted_;
-    std::unique_ptr<Replayer> replayer_;
+    std::unique_ptr<CommandExecutor> executor_;
 };
 
 } // namespace godot

@@ -11,7 +11,7 @@ namespace godot {
 
 /// Throws the library's error.
 inline void check(OozeResult result) {
-    if (result != OOZE_OK) throw Failure(ooze_last_error());
+    if (result != OOZE_OK) throw GodotError(ooze_last_error());
 }
 
 template <class Def>
@@ -21,26 +21,26 @@ Def default_def(void (*init)(Def*, size_t)) {
     return def;
 }
 
-/// A world of the library's, which the main thread steps and the render thread draws. It is locked for one call at a
-/// time and never across a call of Godot's, since many of those wait for the render thread.
-class World {
+/// An OozeWorld that the main thread steps and the render thread draws. The lock is held for one library call at a time
+/// and never across a call into Godot, since many Godot calls wait for the render thread.
+class SharedWorld {
 public:
-    explicit World(const OozeWorldDef& def) { check(ooze_world_create(&def, &handle_)); }
-    World(const World&) = delete;
-    World& operator=(const World&) = delete;
-    ~World() { ooze_world_destroy(handle_); }
+    explicit SharedWorld(const OozeWorldDef& def) { check(ooze_world_create(&def, &handle_)); }
+    SharedWorld(const SharedWorld&) = delete;
+    SharedWorld& operator=(const SharedWorld&) = delete;
+    ~SharedWorld() { ooze_world_destroy(handle_); }
 
     template <class Result, class... Taken, class... Given>
     auto call(Result (*function)(OozeWorld*, Taken...), const Given&... given) {
         const std::scoped_lock lock(mutex_);
-        const Charge charge(Cost::kLibrary);
+        const CategoryTimer timer(TimeCategory::kLibrary);
         if constexpr (std::is_same_v<Result, OozeResult>)
             check(function(handle_, given...));
         else
             return function(handle_, given...);
     }
 
-    /// For a function that fills a struct, whose address and size come last.
+    /// Calls a function whose last arguments are the address and size of a struct to fill.
     template <class Filled, class Function, class... Given>
     Filled get(Function function, const Given&... given) {
         Filled filled{};
@@ -48,7 +48,7 @@ public:
         return filled;
     }
 
-    /// For a function that lends an array.
+    /// Calls a function that returns a borrowed array and its length.
     template <class Item, class Function, class... Given>
     std::span<const Item> list(Function function, const Given&... given) {
         const Item* first = nullptr;
@@ -57,9 +57,10 @@ public:
         return {first, count};
     }
 
-    /// For the render thread. Whoever has the world may be waiting for work of the runner's, so it does that meanwhile.
-    std::unique_lock<std::recursive_timed_mutex> hold(Runner& runner) {
-        const Charge charge(Cost::kWaiting);
+    /// Locks the world from the render thread. The lock's holder may be waiting for the runner, so posted jobs run
+    /// meanwhile.
+    std::unique_lock<std::recursive_timed_mutex> lock_for_rendering(GodotRunner& runner) {
+        const CategoryTimer timer(TimeCategory::kWaiting);
         std::unique_lock lock(mutex_, std::defer_lock);
         while (!lock.try_lock_for(std::chrono::microseconds(100))) runner.run_posted();
         return lock;

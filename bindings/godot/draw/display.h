@@ -6,36 +6,36 @@
 
 namespace godot {
 
-/// Has Godot draw a world, and tells the painter of the scene's lights and sky. For the main thread.
-class Display {
+/// Hooks a world into Godot's compositor, and passes the scene's lights and sky to the renderer. Main thread only.
+class WorldDisplay {
 public:
-    Display(Runner& runner, const std::shared_ptr<World>& world, Value world_3d);
-    Display(const Display&) = delete;
-    Display& operator=(const Display&) = delete;
-    ~Display();
+    WorldDisplay(GodotRunner& runner, const std::shared_ptr<SharedWorld>& world, Variant world_3d);
+    WorldDisplay(const WorldDisplay&) = delete;
+    WorldDisplay& operator=(const WorldDisplay&) = delete;
+    ~WorldDisplay();
 
-    void add(const Value& node);
+    void add(const Variant& node);
     void remove(ObjectId node) {
         lights_.erase(node);
         viewers_.erase(node);
     }
-    /// Before each frame. `viewport` is one that shows the slime; with no slime nothing is drawn.
-    void update(std::span<const Aabb> slimes, const Value& viewport, double seconds);
+    /// Call before each frame. `viewport` is any viewport that shows the slime. With no slime, nothing is drawn.
+    void update(std::span<const GodotAabb> slimes, const Variant& viewport, double seconds);
 
 private:
-    /// Runs the effect after those of every compositor in use, or stops. The resources stay as the user made them.
-    void join_compositors(bool is_on);
-    void update_sun_view(Lighting& lighting, std::span<const Aabb> slimes, vec3 eye, const Value& viewport);
+    /// Appends the effect to every compositor in use, or removes it. The user's Compositor resources are not changed.
+    void attach_to_compositors(bool is_on);
+    void update_sun_view(FrameLighting& lighting, std::span<const GodotAabb> slimes, vec3 eye, const Variant& viewport);
 
-    Runner& runner_;
-    Value world_3d_;
-    std::shared_ptr<Painter> painter_;
-    Value effect_;
-    Owned compositor_; ///< for a scene with none
-    std::map<ObjectId, Value> lights_;
-    std::map<ObjectId, Value> viewers_; ///< cameras and WorldEnvironments, which may have compositors
-    Sky sky_;
-    std::optional<SunView> sun_view_;
+    GodotRunner& runner_;
+    Variant world_3d_;
+    std::shared_ptr<ViewportRenderer> renderer_;
+    Variant effect_;
+    OwnedRid compositor_; ///< used when the scene has no compositor
+    std::map<ObjectId, Variant> lights_;
+    std::map<ObjectId, Variant> viewers_; ///< cameras and WorldEnvironments, which may have compositors
+    SkyBaker sky_;
+    std::optional<SunShadowView> sun_view_;
 };
 
 } // namespace godot

@@ -4,26 +4,26 @@
 
 namespace godot {
 
-Class Effect::declare() {
+ClassInfo CompositorHook::declare() {
     return {"OozeCompositorEffect",
             "CompositorEffect",
             "CompositorEffect",
             "Draws slime over the scene.",
-            "Ooze runs one after the effects of whichever [Compositor] is in use, and leaves that resource as it is. "
-            "There is no need to add one, and one that is added does nothing.",
-            make_instance<Effect>};
+            "Ooze runs this effect after the effects of whichever [Compositor] is in use, without changing that "
+            "resource. You do not need to add the effect yourself, and one that you add does nothing.",
+            make_instance<CompositorHook>};
 }
 
-Value Effect::create(Stage stage, std::function<void(const Value&)> function) {
-    Value made = Value::create(
+Variant CompositorHook::create(Stage stage, std::function<void(const Variant&)> function) {
+    Variant made = Variant::create(
         "OozeCompositorEffect",
         {{"effect_callback_type", stage}, {"access_resolved_color", true}, {"access_resolved_depth", true}});
-    find_as<Effect>(made)->function_ = std::move(function);
+    find_as<CompositorHook>(made)->function_ = std::move(function);
     return made;
 }
 
-void Effect::render(const Value& data) {
-    const Charge charge(Cost::kPlugin);
+void CompositorHook::render(const Variant& data) {
+    const CategoryTimer timer(TimeCategory::kPlugin);
     if (function_) function_(data);
 }
 

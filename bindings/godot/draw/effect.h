@@ -5,18 +5,18 @@
 namespace godot {
 
 /// OozeCompositorEffect, which calls a function with a viewport's RenderData.
-class Effect : public Instance {
+class CompositorHook : public ExtensionInstance {
 public:
-    /// Godot's numbers.
+    /// CompositorEffect.EffectCallbackType.
     enum Stage { kAfterOpaque = 1, kBeforeTransparent = 3 };
 
-    static Class declare();
-    static Value create(Stage stage, std::function<void(const Value&)> function);
+    static ClassInfo declare();
+    static Variant create(Stage stage, std::function<void(const Variant&)> function);
 
-    void render(const Value& data) override;
+    void render(const Variant& data) override;
 
 private:
-    std::function<void(const Value&)> function_;
+    std::function<void(const Variant&)> function_;
 };
 
 } // namespace godot

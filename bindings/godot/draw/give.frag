@@ -1,5 +1,5 @@
 #version 450
-// Gives Godot the pixels that slime has changed. Only a draw can write its depth, or its images under MSAA.
+// Copies the pixels that slime changed back to Godot. Only a draw can write Godot's depth, or its images under MSAA.
 layout(binding = 0) uniform sampler2D before;
 layout(binding = 1) uniform sampler2D color;
 layout(binding = 2) uniform sampler2D depth;

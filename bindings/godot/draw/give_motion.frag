@@ -1,5 +1,5 @@
 #version 450
-// Gives Godot slime's motion, as it has that of its own geometry: the previous texture coordinates less the present.
+// Writes slime's motion vectors in Godot's convention: previous texture coordinates minus current ones.
 layout(binding = 0) uniform sampler2D motion;
 layout(location = 0) out vec2 velocity;
 

@@ -6,30 +6,31 @@
 namespace godot {
 namespace {
 
-constexpr size_t kMostLamps = 8, kMostShadows = 3; // each shadow is a pass over the picture
+constexpr size_t kMaxLights = 8, kMaxShadows = 3; // each shadow is a pass over the picture
 
-struct Candidate {
-    Lamp lamp;
-    float worth = 0;
+struct LightCandidate {
+    SceneLight scene_light;
+    float importance = 0;
 };
 
-float brightest_of(vec3 color) { return std::max({color.r, color.g, color.b}); }
+float max_channel(vec3 color) { return std::max({color.r, color.g, color.b}); }
 
-/// Godot's lights fall off by a power of their own, and the library's by the square. They are matched at the slime
-/// where it would show most.
-void match_falloff(const Value& node, std::span<const Aabb> slimes, vec3 eye, Candidate& candidate) {
-    OozeLight& light = candidate.lamp.light;
+/// Godot's lights fall off by their own exponent, and the library's by the inverse square. The two are matched at the
+/// slime where a difference would show most.
+void match_falloff(const Variant& node, std::span<const GodotAabb> slimes, vec3 eye, LightCandidate& candidate) {
+    OozeLight& light = candidate.scene_light.light;
     const bool is_spot = light.kind == OOZE_LIGHT_SPOT;
-    light.range = node.get(is_spot ? Name("spot_range") : Name("omni_range")).number();
-    const float power = node.get(is_spot ? Name("spot_attenuation") : Name("omni_attenuation")).number();
+    light.range = node.get(is_spot ? StringName("spot_range") : StringName("omni_range")).number();
+    const float power = node.get(is_spot ? StringName("spot_attenuation") : StringName("omni_attenuation")).number();
     const vec3 position = load3(light.position), intensity = load3(light.intensity);
-    for (const Aabb& slime : slimes) {
+    for (const GodotAabb& slime : slimes) {
         if (distance(position, clamp(position, slime.position, slime.end())) >= light.range) continue;
-        const float away = std::max(distance(position, slime.center()), 0.1f),
-                    worth = brightest_of(intensity) * std::pow(away, -power) / (1 + distance(eye, slime.center()));
-        if (worth > candidate.worth) {
-            candidate.worth = worth;
-            store(intensity * std::pow(away, 2 - power), light.intensity);
+        const float light_distance = std::max(distance(position, slime.center()), 0.1f),
+                    importance =
+                        max_channel(intensity) * std::pow(light_distance, -power) / (1 + distance(eye, slime.center()));
+        if (importance > candidate.importance) {
+            candidate.importance = importance;
+            store(intensity * std::pow(light_distance, 2 - power), light.intensity);
         }
     }
     if (!is_spot) return;
@@ -39,43 +40,43 @@ void match_falloff(const Value& node, std::span<const Aabb> slimes, vec3 eye, Ca
 
 } // namespace
 
-std::vector<Lamp> choose_lamps(std::span<const Value> nodes, std::span<const Aabb> slimes, vec3 eye) {
+std::vector<SceneLight> choose_lights(std::span<const Variant> nodes, std::span<const GodotAabb> slimes, vec3 eye) {
     constexpr int kSkyOnly = 2;
     constexpr float kSunFirst = 1e6;
-    std::vector<Candidate> candidates;
-    for (const Value& node : nodes) {
+    std::vector<LightCandidate> candidates;
+    for (const Variant& node : nodes) {
         if (!node.call("is_visible_in_tree").is_true() || node.get("light_negative").is_true()) continue;
         const bool is_sun = node.is_a("DirectionalLight3D");
         if ((is_sun && node.get("sky_mode").integer() == kSkyOnly) ||
             (node.get("editor_only").is_true() && !is_editor()))
             continue;
-        const auto place = node.call("get_global_transform").as<Transform3D>();
+        const auto transform = node.call("get_global_transform").as<Transform3D>();
         // A light of energy 1 makes white look white.
         const vec3 intensity =
             max(vec3(node.get("light_color").as<Color>().linear()) * node.get("light_energy").number(), 0.0f) *
             glm::pi<float>();
-        Candidate candidate{};
-        OozeLight& light = candidate.lamp.light;
+        LightCandidate candidate{};
+        OozeLight& light = candidate.scene_light.light;
         light.kind = is_sun ? OOZE_LIGHT_SUN : node.is_a("SpotLight3D") ? OOZE_LIGHT_SPOT : OOZE_LIGHT_POINT;
-        store(place.origin, light.position);
-        store(-place.rotation()[2], light.direction);
+        store(transform.origin, light.position);
+        store(-transform.rotation()[2], light.direction);
         store(intensity, light.intensity);
-        candidate.lamp.shadow = node.get("shadow_enabled").is_true() ? node.get("shadow_opacity").number() : 0;
+        candidate.scene_light.shadow = node.get("shadow_enabled").is_true() ? node.get("shadow_opacity").number() : 0;
         if (is_sun)
-            candidate.worth = kSunFirst * brightest_of(intensity);
+            candidate.importance = kSunFirst * max_channel(intensity);
         else
             match_falloff(node, slimes, eye, candidate);
-        if (candidate.worth > 0) candidates.push_back(candidate);
+        if (candidate.importance > 0) candidates.push_back(candidate);
     }
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::worth);
+    std::ranges::stable_sort(candidates, std::greater(), &LightCandidate::importance);
 
-    std::vector<Lamp> lamps;
+    std::vector<SceneLight> scene_lights;
     for (size_t shadows = 0;
-         Candidate & candidate : std::span(candidates).first(std::min(candidates.size(), kMostLamps))) {
-        if (candidate.lamp.shadow > 0 && ++shadows > kMostShadows) candidate.lamp.shadow = 0;
-        lamps.push_back(candidate.lamp);
+         LightCandidate & candidate : std::span(candidates).first(std::min(candidates.size(), kMaxLights))) {
+        if (candidate.scene_light.shadow > 0 && ++shadows > kMaxShadows) candidate.scene_light.shadow = 0;
+        scene_lights.push_back(candidate.scene_light);
     }
-    return lamps;
+    return scene_lights;
 }
 
 } // namespace godot

@@ -6,12 +6,12 @@
 
 namespace godot {
 
-struct Lamp {
+struct SceneLight {
     OozeLight light;
-    float shadow; ///< how strong the shadows are that it casts, from 0 to 1
+    float shadow; ///< shadow strength, from 0 to 1
 };
 
-/// Of these Light3D nodes, those that matter most to slime, suns first and then the brightest.
-std::vector<Lamp> choose_lamps(std::span<const Value> nodes, std::span<const Aabb> slimes, vec3 eye);
+/// Picks the Light3D nodes that matter most to slime: suns first, then the brightest.
+std::vector<SceneLight> choose_lights(std::span<const Variant> nodes, std::span<const GodotAabb> slimes, vec3 eye);
 
 } // namespace godot

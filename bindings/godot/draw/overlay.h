@@ -6,21 +6,21 @@
 
 namespace godot {
 
-/// Draws a fragment shader over the whole of some of Godot's images. For the render thread.
-class Overlay {
+/// Draws a fragment shader over the whole of Godot's colour and depth images. Render thread only.
+class FullscreenPass {
 public:
-    Overlay(const Value& device, const OozeGpuShader& fragment_shader);
+    FullscreenPass(const Variant& device, const OozeGpuShader& fragment_shader);
 
-    /// `samples` is a RenderingDevice.TextureSamples. There may be no depth.
-    void draw(Kernels& kernels, std::span<const OozeGpuBinding> bindings, Rid color, Rid depth, int samples);
+    /// `samples` is a RenderingDevice.TextureSamples. `depth` may be empty.
+    void draw(GodotKernels& kernels, std::span<const OozeGpuBinding> bindings, Rid color, Rid depth, int samples);
 
 private:
     Rid framebuffer_of(Rid color, Rid depth);
 
-    Value device_;
-    Owned shader_;
-    std::map<int64_t, Rid> pipelines_;                ///< by the framebuffer's format; they go with the shader
-    std::map<std::pair<Rid, Rid>, Rid> framebuffers_; ///< they go with their images
+    Variant device_;
+    OwnedRid shader_;
+    std::map<int64_t, Rid> pipelines_;                ///< by framebuffer format; freed with the shader
+    std::map<std::pair<Rid, Rid>, Rid> framebuffers_; ///< freed with their images
 };
 
 } // namespace godot

@@ -9,44 +9,45 @@
 
 namespace godot {
 
-/// What the main thread has found out for a frame.
-struct Lighting {
-    std::vector<Lamp> lamps;
-    Surroundings surroundings;
-    bool has_sun_map = false; ///< of the first lamp
+/// The lighting that the main thread has gathered for a frame.
+struct FrameLighting {
+    std::vector<SceneLight> scene_lights;
+    SkyAndFog sky_and_fog;
+    bool has_sun_map = false; ///< whether the first light has a shadow map
     int style = OOZE_GOO_AUTO;
-    double seconds = 0; ///< simulated so far
+    double seconds = 0; ///< simulated time
 };
 
-/// Draws a world into each viewport that shows it. For the render thread.
-class Painter {
+/// Draws a world into each viewport that shows it. Render thread only.
+class ViewportRenderer {
 public:
-    Painter(Runner& runner, std::shared_ptr<World> world) : runner_(runner), world_(std::move(world)) {}
+    ViewportRenderer(GodotRunner& runner, std::shared_ptr<SharedWorld> world)
+        : runner_(runner), world_(std::move(world)) {}
 
-    void paint(const Value& data);
-    /// Frees what it has made.
-    void retire();
+    void render(const Variant& data);
+    /// Frees the renderer's GPU resources and releases the world.
+    void release();
 
-    Lighting lighting;
-    const std::shared_ptr<SunMap> sun_map = std::make_shared<SunMap>();
+    FrameLighting lighting;
+    const std::shared_ptr<SunShadowMap> sun_map = std::make_shared<SunShadowMap>();
 
 private:
     /// The plugin's images for one viewport, which Godot keeps and resizes.
-    struct Canvas {
-        explicit Canvas(const Value& buffers);
+    struct ViewImages {
+        explicit ViewImages(const Variant& buffers);
         ivec2 size;
         OozeGpuId before, color, depth, mask, motion;
     };
 
-    void paint_view(const Value& buffers, const Camera& camera, int view);
-    void cast_shadows(const Canvas& canvas, const OozeViewDef& def);
-    void recall_previous(const Value& buffers, const Camera& camera, int view, OozeViewDef& def) const;
+    void render_view(const Variant& buffers, const EyeCamera& camera, int view);
+    void cast_shadows(const ViewImages& images, const OozeViewDef& def);
+    void set_previous_view(const Variant& buffers, const EyeCamera& camera, int view, OozeViewDef& def) const;
     void dispatch(const OozeGpuShader& shader, std::initializer_list<OozeGpuBinding> bindings, ivec2 size,
                   std::span<const std::byte> constants = {});
 
-    Runner& runner_;
-    std::shared_ptr<World> world_;
-    std::optional<Overlay> picture_, motion_;
+    GodotRunner& runner_;
+    std::shared_ptr<SharedWorld> world_;
+    std::optional<FullscreenPass> color_pass_, motion_pass_;
     OozeGpuId scene_buffer_ = 0;
 };
 

@@ -11,40 +11,41 @@ namespace godot {
 namespace {
 
 constexpr ivec2 kPanoramaSize(256, 128);
-constexpr int kFramesBetweenLooks = 30;
+constexpr int kFramesBetweenChecks = 30;
 
-/// Changes when anything does that a resource would save.
-uint32_t stamp_of(const Value& resource) {
+/// Hashes every stored property of a resource.
+uint32_t hash_resource(const Variant& resource) {
     constexpr int kStored = 2;
     if (resource.is_null()) return 0;
-    const Value values = Value::array();
-    for (const Value& property : resource.call("get_property_list").items()) {
+    const Variant values = Variant::array();
+    for (const Variant& property : resource.call("get_property_list").items()) {
         if ((property.get("usage").integer() & kStored) != 0)
             values.call("push_back", resource.call("get", property.get("name")));
     }
     return values.hash();
 }
 
-uint32_t stamp_of_sky(const Value& environment, vec4 sun) {
-    const Value sky = environment.get("sky");
-    return Value::array({environment.get("background_mode"), environment.get("background_color"),
-                         environment.get("background_energy_multiplier"), environment.get("ambient_light_source"),
-                         environment.get("ambient_light_color"), environment.get("ambient_light_energy"),
-                         environment.get("ambient_light_sky_contribution"), environment.get("sky_rotation"),
-                         sky.is_null() ? Value() : stamp_of(sky.get("sky_material")),
-                         sky.is_null() ? vec4(0) : round(sun * 20.0f)})
+uint32_t hash_sky(const Variant& environment, vec4 sun) {
+    const Variant sky = environment.get("sky");
+    return Variant::array({environment.get("background_mode"), environment.get("background_color"),
+                           environment.get("background_energy_multiplier"), environment.get("ambient_light_source"),
+                           environment.get("ambient_light_color"), environment.get("ambient_light_energy"),
+                           environment.get("ambient_light_sky_contribution"), environment.get("sky_rotation"),
+                           sky.is_null() ? Variant() : hash_resource(sky.get("sky_material")),
+                           sky.is_null() ? vec4(0) : round(sun * 20.0f)})
         .hash();
 }
 
-/// Through the middle of a pixel of the library's panorama.
+/// The direction through the centre of a pixel of the library's panorama.
 vec3 direction_of(ivec2 pixel) {
     const vec2 uv = (vec2(pixel) + 0.5f) / vec2(kPanoramaSize);
-    const float turn = glm::two_pi<float>() * (uv.x - 0.5f), drop = glm::pi<float>() * uv.y;
-    return {std::sin(drop) * std::sin(turn), std::cos(drop), -std::sin(drop) * std::cos(turn)};
+    const float azimuth = glm::two_pi<float>() * (uv.x - 0.5f), polar_angle = glm::pi<float>() * uv.y;
+    return {std::sin(polar_angle) * std::sin(azimuth), std::cos(polar_angle),
+            -std::sin(polar_angle) * std::cos(azimuth)};
 }
 
-/// Godot's has +Z in the middle, and +X right of it.
-size_t place_in_bake(vec3 direction) {
+/// The index of the pixel for a direction in Godot's panorama, which has +Z in the middle and +X to the right.
+size_t baked_pixel_index(vec3 direction) {
     const vec2 uv(std::atan2(-direction.x, -direction.z) / glm::two_pi<float>() + 1,
                   std::acos(std::clamp(direction.y, -1.0f, 1.0f)) / glm::pi<float>());
     const ivec2 pixel = uv * vec2(kPanoramaSize);
@@ -65,18 +66,18 @@ std::array<float, 9> harmonics_at(vec3 d) {
 
 } // namespace
 
-Sky::~Sky() {
+SkyBaker::~SkyBaker() {
     guarded([&] { fill(vec3(0)); });
 }
 
-void Sky::fill(vec3 color) {
-    const OozeGpuCommand destroy = {OOZE_GPU_DESTROY, {.destroy = {std::exchange(now_.panorama, 0)}}};
+void SkyBaker::fill(vec3 color) {
+    const OozeGpuCommand destroy = {OOZE_GPU_DESTROY, {.destroy = {std::exchange(current_.panorama, 0)}}};
     if (destroy.as.destroy.resource != 0) runner_.submit({&destroy, 1});
-    now_.harmonics = {color / harmonics_at({})[0]};
+    current_.harmonics = {color / harmonics_at({})[0]};
 }
 
-void Sky::upload(std::span<const vec4> pixels) {
-    const OozeGpuId buffer = runner_.new_id(), image = now_.panorama = runner_.new_id();
+void SkyBaker::upload(std::span<const vec4> pixels) {
+    const OozeGpuId buffer = runner_.new_id(), image = current_.panorama = runner_.new_id();
     const OozeGpuBinding bindings[] = {{0, OOZE_GPU_READ_BUFFER, buffer}, {1, OOZE_GPU_WRITE_IMAGE, image}};
     const OozeGpuCommand commands[] = {
         {OOZE_GPU_CREATE_BUFFER, {.create_buffer = {buffer, pixels.size_bytes()}}},
@@ -90,11 +91,11 @@ void Sky::upload(std::span<const vec4> pixels) {
     runner_.submit(commands);
 }
 
-bool Sky::bake(const Value& environment) {
-    Value bytes;
+bool SkyBaker::bake(const Variant& environment) {
+    Variant bytes;
     {
-        const Charge stall(Cost::kWaiting);
-        const Value image =
+        const CategoryTimer stall(TimeCategory::kWaiting);
+        const Variant image =
             rendering_server().call("environment_bake_panorama", environment.rid(), false, kPanoramaSize);
         if (!image.is_null()) bytes = image.call("get_data");
     }
@@ -103,43 +104,44 @@ bool Sky::bake(const Value& environment) {
     if (baked.size() != pixels.size() * sizeof(vec4)) return false;
 
     fill(vec3(0));
-    const mat3 unturn =
-        Value::make(kTypeOf<Basis>).call("from_euler", environment.get("sky_rotation")).as<Basis>().rows;
+    const mat3 inverse_rotation =
+        Variant::make(kTypeOf<Basis>).call("from_euler", environment.get("sky_rotation")).as<Basis>().rows;
     const float pixel_angle = glm::two_pi<float>() * glm::pi<float>() / float(pixels.size());
     for (int i = 0; i < int(pixels.size()); ++i) {
         const vec3 direction = direction_of({i % kPanoramaSize.x, i / kPanoramaSize.x});
-        std::memcpy(&pixels[i], &baked[sizeof(vec4) * place_in_bake(unturn * direction)], sizeof(vec4));
+        std::memcpy(&pixels[i], &baked[sizeof(vec4) * baked_pixel_index(inverse_rotation * direction)], sizeof(vec4));
         pixels[i] = any(isnan(pixels[i])) ? vec4(0) : clamp(pixels[i], 0.0f, 6e4f);
         const vec3 light = vec3(pixels[i]) * (pixel_angle * length(vec2(direction.x, direction.z)));
-        for (int term = 0; const float harmonic : harmonics_at(direction)) now_.harmonics[term++] += harmonic * light;
+        for (int term = 0; const float harmonic : harmonics_at(direction))
+            current_.harmonics[term++] += harmonic * light;
     }
     upload(pixels);
     return true;
 }
 
-const Surroundings& Sky::update(const Value& environment, vec4 sun) {
+const SkyAndFog& SkyBaker::update(const Variant& environment, vec4 sun) {
     if (std::exchange(environment_, environment.id()) != environment.id()) {
         frames_to_wait_ = 0;
-        stamp_ = 0;
+        sky_hash_ = 0;
     }
     if (environment.is_null()) {
         fill(rendering_server().call("get_default_clear_color").as<Color>().linear());
-        now_.fog_density = 0;
-        return now_;
+        current_.fog_density = 0;
+        return current_;
     }
-    now_.fog_density = environment.get("fog_enabled").is_true() && environment.get("fog_mode").integer() == 0
-                           ? std::max(environment.get("fog_density").number(), 0.0f)
-                           : 0;
-    now_.fog_color = max(
+    current_.fog_density = environment.get("fog_enabled").is_true() && environment.get("fog_mode").integer() == 0
+                               ? std::max(environment.get("fog_density").number(), 0.0f)
+                               : 0;
+    current_.fog_color = max(
         vec3(environment.get("fog_light_color").as<Color>().linear()) * environment.get("fog_light_energy").number(),
         0.0f);
-    // Godot has its own copy ready once it has drawn a frame with the change.
-    if (std::exchange(is_due_, false) && !bake(environment)) stamp_ = 0;
-    if (frames_to_wait_-- > 0) return now_;
-    const uint32_t stamp = stamp_of_sky(environment, sun);
-    is_due_ = std::exchange(stamp_, stamp) != stamp;
-    frames_to_wait_ = kFramesBetweenLooks;
-    return now_;
+    // Godot's own copy of the sky is ready only after Godot has drawn a frame with the change.
+    if (std::exchange(needs_bake_, false) && !bake(environment)) sky_hash_ = 0;
+    if (frames_to_wait_-- > 0) return current_;
+    const uint32_t sky_hash = hash_sky(environment, sun);
+    needs_bake_ = std::exchange(sky_hash_, sky_hash) != sky_hash;
+    frames_to_wait_ = kFramesBetweenChecks;
+    return current_;
 }
 
 } // namespace godot

@@ -4,36 +4,36 @@
 
 namespace godot {
 
-/// What surrounds slime, as the library's view takes it.
-struct Surroundings {
+/// The sky and fog around slime, in the form that OozeViewDef takes.
+struct SkyAndFog {
     std::array<vec3, 9> harmonics{};
     OozeGpuId panorama = 0;
     vec3 fog_color{0};
     float fog_density = 0;
 };
 
-/// Godot shows its sky to an extension only by baking it, which stalls the GPU. So that is done when it has changed.
-class Sky {
+/// An extension can read Godot's sky only by baking it, which stalls the GPU, so the sky is baked only after a change.
+class SkyBaker {
 public:
-    explicit Sky(Runner& runner) : runner_(runner) {}
-    Sky(const Sky&) = delete;
-    Sky& operator=(const Sky&) = delete;
-    ~Sky();
+    explicit SkyBaker(GodotRunner& runner) : runner_(runner) {}
+    SkyBaker(const SkyBaker&) = delete;
+    SkyBaker& operator=(const SkyBaker&) = delete;
+    ~SkyBaker();
 
-    /// Once a frame. `sun` is whatever tells of a change in the sun, which a sky's shader may draw.
-    const Surroundings& update(const Value& environment, vec4 sun);
+    /// Call once per frame. `sun` is any value that changes with the sun, since a sky shader may draw the sun.
+    const SkyAndFog& update(const Variant& environment, vec4 sun);
 
 private:
     void fill(vec3 color);
-    bool bake(const Value& environment);
+    bool bake(const Variant& environment);
     void upload(std::span<const vec4> pixels);
 
-    Runner& runner_;
-    Surroundings now_;
+    GodotRunner& runner_;
+    SkyAndFog current_;
     ObjectId environment_ = 0;
-    uint32_t stamp_ = 0;
+    uint32_t sky_hash_ = 0;
     int frames_to_wait_ = 0;
-    bool is_due_ = false;
+    bool needs_bake_ = false;
 };
 
 } // namespace godot

@@ -2,11 +2,11 @@
 
 namespace godot {
 
-StandIn::StandIn(Rid scenario, Finish finish)
-    : mesh_(Value::create("ArrayMesh")),
+FallbackMesh::FallbackMesh(Rid scenario, Finish finish)
+    : mesh_(Variant::create("ArrayMesh")),
       material_(
-          Value::create("StandardMaterial3D",
-                        {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
+          Variant::create("StandardMaterial3D",
+                          {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
       instance_(rendering_server(), rendering_server().call("instance_create2", mesh_.rid(), scenario)) {
     constexpr int kAlpha = 1, kAdd = 1, kUnshaded = 0, kBothSides = 2;
     if (finish == Finish::kWet) {
@@ -24,21 +24,21 @@ StandIn::StandIn(Rid scenario, Finish finish)
     rendering_server().call("instance_geometry_set_material_override", *instance_, material_.rid());
 }
 
-void StandIn::show(const Surface& surface) {
+void FallbackMesh::show(const MeshArrays& surface) {
     constexpr int kTriangles = 3, kVertices = 0, kNormals = 1, kColors = 3, kIndices = 12;
     mesh_.call("clear_surfaces");
     if (surface.indices.empty()) return;
-    const Value arrays = Value::array();
+    const Variant arrays = Variant::array();
     arrays.call("resize", kIndices + 1);
-    arrays.call("set", kVertices, Value::packed(surface.positions));
-    if (!surface.normals.empty()) arrays.call("set", kNormals, Value::packed(surface.normals));
-    arrays.call("set", kColors, Value::packed(surface.colors));
-    arrays.call("set", kIndices, Value::packed(surface.indices));
+    arrays.call("set", kVertices, Variant::packed(surface.positions));
+    if (!surface.normals.empty()) arrays.call("set", kNormals, Variant::packed(surface.normals));
+    arrays.call("set", kColors, Variant::packed(surface.colors));
+    arrays.call("set", kIndices, Variant::packed(surface.indices));
     mesh_.call("add_surface_from_arrays", kTriangles, arrays);
 }
 
-void StandIn::show(std::span<const double> positions, std::span<const uint32_t> indices, vec3 color) {
-    Surface surface = {.indices = {indices.rbegin(), indices.rend()}};
+void FallbackMesh::show(std::span<const double> positions, std::span<const uint32_t> indices, vec3 color) {
+    MeshArrays surface = {.indices = {indices.rbegin(), indices.rend()}};
     for (size_t i = 0; i < positions.size(); i += 3) surface.positions.push_back(load3(&positions[i]));
     surface.colors.assign(surface.positions.size(), Color::of_linear({color, 1}));
     surface.normals.assign(surface.positions.size(), vec3(0, 1e-15f, 0));
@@ -51,9 +51,9 @@ void StandIn::show(std::span<const double> positions, std::span<const uint32_t> 
     show(surface);
 }
 
-void StandIn::show(std::span<const OozeTrailRung> rungs, vec3 tint) {
+void FallbackMesh::show(std::span<const OozeTrailRung> rungs, vec3 tint) {
     constexpr vec3 kLift(0, 0.004f, 0); // m
-    Surface surface;
+    MeshArrays surface;
     for (const OozeTrailRung& rung : rungs) {
         const auto left = int32_t(surface.positions.size());
         surface.positions.insert(surface.positions.end(), {load3(rung.left) + kLift, load3(rung.right) + kLift});
@@ -65,16 +65,17 @@ void StandIn::show(std::span<const OozeTrailRung> rungs, vec3 tint) {
     show(surface);
 }
 
-// Each is three discs across one another, bright in the middle, which look alike from every side.
-void StandIn::show(std::span<const OozeMote> motes) {
-    Surface surface;
-    for (const OozeMote& mote : motes) {
+// Each particle is three crossed discs, bright in the middle, which look alike from every side.
+void FallbackMesh::show(std::span<const OozeMote> particles) {
+    MeshArrays surface;
+    for (const OozeMote& particle : particles) {
         const auto middle = int32_t(surface.positions.size());
-        const Color color = Color::of_linear(glm::make_vec4(mote.color));
-        surface.positions.push_back(load3(mote.position));
+        const Color color = Color::of_linear(glm::make_vec4(particle.color));
+        surface.positions.push_back(load3(particle.position));
         surface.colors.push_back(color);
         for (int tip = 0; tip < 6; ++tip) {
-            surface.positions.push_back(load3(mote.position) + mat3(tip < 3 ? 0.5f : -0.5f)[tip % 3] * mote.size);
+            surface.positions.push_back(load3(particle.position) +
+                                        mat3(tip < 3 ? 0.5f : -0.5f)[tip % 3] * particle.size);
             surface.colors.push_back({{vec3(color.rgba), 0}});
             for (const int next : {1, 2})
                 surface.indices.insert(surface.indices.end(),

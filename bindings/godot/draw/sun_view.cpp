@@ -11,21 +11,21 @@ constexpr float kTowardSun = 100, kBeyondSlime = 30; // m
 
 } // namespace
 
-SunView::SunView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunMap>& map)
-    : effect_(Effect::create(Effect::kAfterOpaque,
-                             [map](const Value& data) {
-                                 const Camera camera(data, 0);
-                                 *map = {data.call("get_render_scene_buffers").call("get_depth_layer", 0).rid(),
-                                         camera.clip_from_eye * translation(-camera.eye),
-                                         2 / (std::abs(camera.projection[0].x) * kSunMapSide)};
-                             })),
-      environment_(Value::create("Environment")) {
+SunShadowView::SunShadowView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunShadowMap>& map)
+    : effect_(CompositorHook::create(CompositorHook::kAfterOpaque,
+                                     [map](const Variant& data) {
+                                         const EyeCamera camera(data, 0);
+                                         *map = {data.call("get_render_scene_buffers").call("get_depth_layer", 0).rid(),
+                                                 camera.clip_from_eye * translation(-camera.eye),
+                                                 2 / (std::abs(camera.projection[0].x) * kSunMapSide)};
+                                     })),
+      environment_(Variant::create("Environment")) {
     constexpr int kAlways = 4, kUnshaded = 1;
-    const Value server = rendering_server();
+    const Variant server = rendering_server();
     compositor_ = {server, server.call("compositor_create")};
     camera_ = {server, server.call("camera_create")};
     viewport_ = {server, server.call("viewport_create")};
-    server.call("compositor_set_compositor_effects", *compositor_, Value::array({effect_.rid()}));
+    server.call("compositor_set_compositor_effects", *compositor_, Variant::array({effect_.rid()}));
     server.call("camera_set_compositor", *camera_, *compositor_);
     server.call("camera_set_environment", *camera_, environment_.rid());
     server.call("viewport_set_size", *viewport_, kSunMapSide, kSunMapSide);
@@ -34,24 +34,24 @@ SunView::SunView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunMap
     server.call("viewport_set_debug_draw", *viewport_, kUnshaded);
     server.call("viewport_set_disable_2d", *viewport_, true);
     server.call("viewport_set_update_mode", *viewport_, kAlways);
-    server.call("viewport_set_parent_viewport", *viewport_, parent_viewport); // so that it is drawn first
+    server.call("viewport_set_parent_viewport", *viewport_, parent_viewport); // so that the sun's view is drawn first
     server.call("viewport_set_active", *viewport_, true);
 }
 
 // The render thread may be in the effect.
-SunView::~SunView() {
+SunShadowView::~SunShadowView() {
     guarded([&] {
         viewport_ = {};
         rendering_server().call("force_sync");
     });
 }
 
-void SunView::aim(vec3 direction, const Aabb& bounds) {
+void SunShadowView::aim(vec3 direction, const GodotAabb& bounds) {
     const mat3 axes = mat3_cast(quatLookAt(direction, std::abs(direction.y) < 0.99f ? vec3(0, 1, 0) : vec3(1, 0, 0)));
-    // Its size and place change in steps, so that the edges of shadows do not crawl.
+    // The view's size and position change in steps, so that shadow edges do not shimmer.
     const float side = std::exp2(std::ceil(std::log2(1.2f * length(bounds.size) + 0.1f))), texel = side / kSunMapSide;
     const vec3 center = axes * (round(bounds.center() * axes / texel) * texel);
-    const Value server = rendering_server();
+    const Variant server = rendering_server();
     server.call("camera_set_orthogonal", *camera_, side, 0.01, kTowardSun + side + kBeyondSlime);
     server.call("camera_set_transform", *camera_, Transform3D::of(axes, center - direction * (kTowardSun + side / 2)));
 }

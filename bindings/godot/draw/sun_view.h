@@ -4,27 +4,28 @@
 
 namespace godot {
 
-/// The scene's depth as the sun sees it. For the render thread.
-struct SunMap {
+/// The scene's depth as the sun sees it. Render thread only.
+struct SunShadowMap {
     Rid depth;
     glm::dmat4 clip_from_world{1};
-    float texel = 0; ///< m
+    float texel = 0; ///< width of a texel, m
 };
 
-/// Godot keeps its shadow maps to itself, so this has it draw the scene around the slime once more, small and unlit.
-class SunView {
+/// Godot does not expose its shadow maps, so this class has Godot draw the scene around the slime again from the sun,
+/// small and unlit.
+class SunShadowView {
 public:
-    SunView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunMap>& map);
-    SunView(const SunView&) = delete;
-    SunView& operator=(const SunView&) = delete;
-    ~SunView();
+    SunShadowView(Rid scenario, Rid parent_viewport, const std::shared_ptr<SunShadowMap>& map);
+    SunShadowView(const SunShadowView&) = delete;
+    SunShadowView& operator=(const SunShadowView&) = delete;
+    ~SunShadowView();
 
     /// `direction` is the way that the light travels.
-    void aim(vec3 direction, const Aabb& bounds);
+    void aim(vec3 direction, const GodotAabb& bounds);
 
 private:
-    Value effect_, environment_;
-    Owned compositor_, camera_, viewport_;
+    Variant effect_, environment_;
+    OwnedRid compositor_, camera_, viewport_;
 };
 
 } // namespace godot

@@ -1,5 +1,5 @@
 #version 450
-// One invocation takes one pixel of Godot's picture into the images that the library works in.
+// One invocation copies one pixel of Godot's picture into the images that the library works in.
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D scene_color;
 layout(binding = 1) uniform sampler2D scene_depth;
@@ -17,5 +17,5 @@ void main() {
     imageStore(color, pixel, seen);
     imageStore(depth, pixel, texelFetch(scene_depth, pixel, 0).xxxx);
     imageStore(mask, pixel, vec4(1.0));
-    imageStore(motion, pixel, vec4(-1.0)); // the library writes a third part from 0 to 1
+    imageStore(motion, pixel, vec4(-1.0)); // z < 0 marks no slime; the library writes z from 0 to 1
 }

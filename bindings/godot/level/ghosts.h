@@ -6,29 +6,29 @@
 
 namespace godot {
 
-/// A kinematic cylinder for each slime in Godot's physics, so that areas and rays find it. Bodies are told to pass
-/// through, since they meet the slime itself.
-class Ghosts {
+/// A kinematic cylinder for each slime in Godot's physics, so that areas and rays find the slime. Physics bodies ignore
+/// the cylinders, since they collide with the slime itself.
+class QueryProxies {
 public:
-    explicit Ghosts(Rid space) : space_(space) {}
+    explicit QueryProxies(Rid space) : space_(space) {}
 
-    void add_body(const Value& node);
+    void add_body(const Variant& node);
     void remove_body(ObjectId node);
 
-    void place(ObjectId slime, const Aabb& bounds, uint32_t layers);
-    void remove(ObjectId slime) { ghosts_.erase(slime); }
+    void update(ObjectId slime, const GodotAabb& bounds, uint32_t layers);
+    void remove(ObjectId slime) { query_proxies_.erase(slime); }
 
 private:
-    struct Ghost {
-        Owned shape, body;
-        Aabb bounds;
-        vec2 size{0}; ///< radius and height
+    struct QueryProxy {
+        OwnedRid shape, body;
+        GodotAabb bounds;
+        vec2 size{0}; ///< radius and height, m
         uint32_t layers = 0;
     };
 
     Rid space_;
     std::map<ObjectId, Rid> bodies_;
-    std::map<ObjectId, Ghost> ghosts_;
+    std::map<ObjectId, QueryProxy> query_proxies_;
 };
 
 } // namespace godot

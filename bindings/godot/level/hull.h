@@ -7,8 +7,8 @@
 
 namespace godot {
 
-/// The corners of the triangles around some points, counter-clockwise from outside. Flat points give both sides of a
-/// polygon, and points on a line give nothing. Godot keeps its own hulls to itself.
+/// The triangle corners of the points' convex hull, counter-clockwise from outside. Coplanar points give both sides of
+/// a polygon, and collinear points give nothing. Godot does not expose its own hulls.
 std::vector<vec3> convex_hull(std::span<const vec3> points);
 
 } // namespace godot

@@ -5,77 +5,78 @@
 namespace godot {
 namespace {
 
-constexpr float kNear = 1; // m from slime
-constexpr uint64_t kTicksPerNearReview = 4;
-constexpr uint64_t kTicksPerFarLook = 16;
-constexpr uint64_t kFarReviewsPerTick = 4;
+constexpr float kNearDistance = 1; // m from slime
+constexpr uint64_t kTicksPerNearRefresh = 4;
+constexpr uint64_t kTicksPerFarPoll = 16;
+constexpr uint64_t kFarRefreshesPerTick = 4;
 
 } // namespace
 
-void Level::add(const Value& node) {
-    if (may_be_solid(node)) {
-        solids_.try_emplace(node.id(), world_, node);
-        doubted_.push_back(node.id());
+void LevelMirror::add(const Variant& node) {
+    if (may_collide(node)) {
+        colliders_.try_emplace(node.id(), world_, node);
+        dirty_.push_back(node.id());
     }
 }
 
-void Level::doubt(ObjectId node) {
-    if (solids_.contains(node)) doubted_.push_back(node);
+void LevelMirror::mark_dirty(ObjectId node) {
+    if (colliders_.contains(node)) dirty_.push_back(node);
 }
 
-void Level::settle() {
-    std::ranges::sort(doubted_);
-    doubted_.erase(std::unique(doubted_.begin(), doubted_.end()), doubted_.end());
-    for (const ObjectId node : std::exchange(doubted_, {})) {
-        if (const auto found = solids_.find(node); found != solids_.end()) revision_ += int(found->second.review());
+void LevelMirror::refresh_dirty() {
+    std::ranges::sort(dirty_);
+    dirty_.erase(std::unique(dirty_.begin(), dirty_.end()), dirty_.end());
+    for (const ObjectId node : std::exchange(dirty_, {})) {
+        if (const auto found = colliders_.find(node); found != colliders_.end())
+            revision_ += int(found->second.refresh());
     }
 }
 
-void Level::follow(std::span<const Aabb> slimes, double seconds) {
-    const uint64_t ticks_per_far_review = std::max(kTicksPerFarLook, solids_.size() / kFarReviewsPerTick);
+void LevelMirror::follow(std::span<const GodotAabb> slimes, double seconds) {
+    const uint64_t ticks_per_far_refresh = std::max(kTicksPerFarPoll, colliders_.size() / kFarRefreshesPerTick);
     rigid_.clear();
-    for (uint64_t turn = ++ticks_; auto& entry : solids_) {
-        Solid& solid = entry.second;
-        ++turn;
-        const Aabb reach = solid.bounds().grown(kNear);
-        const bool is_near =
-            solid.exists() && std::ranges::any_of(slimes, [&](const Aabb& slime) { return slime.touches(reach); });
-        const uint64_t period = !is_near                    ? ticks_per_far_review
-                                : solid.is_slow_to_review() ? kTicksPerFarLook
-                                                            : kTicksPerNearReview;
-        if (solid.is_stale || turn % period == 0) revision_ += int(solid.review());
-        if (!solid.exists()) continue;
-        // What is thrown may come from afar within a few ticks.
-        if (is_near || solid.is_rigid() || turn % kTicksPerFarLook == 0) {
-            guarded([&] { solid.follow(is_near || solid.is_rigid() ? seconds : 0); });
+    for (uint64_t phase = ++ticks_; auto& entry : colliders_) {
+        NodeCollider& node_collider = entry.second;
+        ++phase;
+        const GodotAabb reach = node_collider.bounds().grown(kNearDistance);
+        const bool is_near = node_collider.exists() &&
+                             std::ranges::any_of(slimes, [&](const GodotAabb& slime) { return slime.touches(reach); });
+        const uint64_t period = !is_near                             ? ticks_per_far_refresh
+                                : node_collider.is_slow_to_refresh() ? kTicksPerFarPoll
+                                                                     : kTicksPerNearRefresh;
+        if (node_collider.is_stale || phase % period == 0) revision_ += int(node_collider.refresh());
+        if (!node_collider.exists()) continue;
+        // A thrown rigid body may arrive from far away within a few ticks.
+        if (is_near || node_collider.is_rigid() || phase % kTicksPerFarPoll == 0) {
+            guarded([&] { node_collider.follow(is_near || node_collider.is_rigid() ? seconds : 0); });
         }
-        if (solid.is_rigid()) rigid_.push_back(entry.first);
+        if (node_collider.is_rigid()) rigid_.push_back(entry.first);
     }
 }
 
-void Level::push_back() {
+void LevelMirror::apply_impulses() {
     for (const ObjectId node : rigid_) {
-        if (const auto found = solids_.find(node); found != solids_.end() && found->second.is_rigid())
-            found->second.push_back();
+        if (const auto found = colliders_.find(node); found != colliders_.end() && found->second.is_rigid())
+            found->second.apply_impulses();
     }
 }
 
-Value Level::node_of(OozeColliderId collider) const {
-    for (const auto& [node, solid] : solids_) {
-        if (solid.exists() && solid.collider().index == collider.index &&
-            solid.collider().generation == collider.generation)
-            return solid.node();
+Variant LevelMirror::node_of(OozeColliderId collider) const {
+    for (const auto& [node, node_collider] : colliders_) {
+        if (node_collider.exists() && node_collider.collider().index == collider.index &&
+            node_collider.collider().generation == collider.generation)
+            return node_collider.node();
     }
     return {};
 }
 
-OozeColliderId Level::collider_of(ObjectId node) const {
-    const auto found = solids_.find(node);
-    return found != solids_.end() ? found->second.collider() : OozeColliderId{};
+OozeColliderId LevelMirror::collider_of(ObjectId node) const {
+    const auto found = colliders_.find(node);
+    return found != colliders_.end() ? found->second.collider() : OozeColliderId{};
 }
 
-int Level::collider_count() const {
-    return int(std::ranges::count_if(solids_, [](const auto& entry) { return entry.second.exists(); }));
+int LevelMirror::collider_count() const {
+    return int(std::ranges::count_if(colliders_, [](const auto& entry) { return entry.second.exists(); }));
 }
 
 } // namespace godot

@@ -6,34 +6,34 @@
 
 namespace godot {
 
-/// Keeps the library's colliders like the scene's nodes. Godot tells of few changes, so it looks: at what is near slime
-/// in every tick, and at the rest in turns.
-class Level {
+/// Keeps the library's colliders in step with the scene's nodes. Godot signals few changes, so nodes are polled: every
+/// tick near slime, and round-robin elsewhere.
+class LevelMirror {
 public:
-    explicit Level(World& world) : world_(world) {}
+    explicit LevelMirror(SharedWorld& world) : world_(world) {}
 
-    void add(const Value& node);
-    void remove(ObjectId node) { solids_.erase(node); }
-    /// Its children have changed.
-    void doubt(ObjectId node);
-    /// Brings in what is new.
-    void settle();
-    void follow(std::span<const Aabb> slimes, double seconds);
-    void push_back();
+    void add(const Variant& node);
+    void remove(ObjectId node) { colliders_.erase(node); }
+    /// Call when a node's children have changed.
+    void mark_dirty(ObjectId node);
+    /// Refreshes the colliders of new and dirty nodes.
+    void refresh_dirty();
+    void follow(std::span<const GodotAabb> slimes, double seconds);
+    void apply_impulses();
 
-    /// Null for none.
-    Value node_of(OozeColliderId collider) const;
-    /// Zero for none.
+    /// The node that owns a collider, or null.
+    Variant node_of(OozeColliderId collider) const;
+    /// A node's collider, or a zero id.
     OozeColliderId collider_of(ObjectId node) const;
-    bool empty() const { return solids_.empty(); }
+    bool empty() const { return colliders_.empty(); }
     int collider_count() const;
     /// Rises when a collider is made or destroyed.
     int revision() const { return revision_; }
 
 private:
-    World& world_;
-    std::map<ObjectId, Solid> solids_;
-    std::vector<ObjectId> doubted_, rigid_;
+    SharedWorld& world_;
+    std::map<ObjectId, NodeCollider> colliders_;
+    std::vector<ObjectId> dirty_, rigid_;
     uint64_t ticks_ = 0;
     int revision_ = 0;
 };

@@ -1,29 +1,29 @@
-// What a node of the scene is to slime.
+// Reads the collision geometry that a scene node presents to slime.
 #pragma once
 
 #include "bind/value.h"
 
 namespace godot {
 
-struct Piece {
-    Value resource; ///< a Shape3D or a Mesh
-    Transform3D place;
+struct CollisionPiece {
+    Variant resource; ///< a Shape3D or a Mesh
+    Transform3D transform;
 };
 
-/// Quick to read, so that it can be compared with the last.
-struct Outline {
-    std::vector<Piece> pieces; ///< in the node's frame
-    Value grid_library;        ///< a GridMap's pieces are too many to list each time
-    uint32_t grid_stamp = 0;
+/// A node's collision shapes and surface. Cheap to read, so that changes are found by comparing with the last reading.
+struct CollisionSource {
+    std::vector<CollisionPiece> pieces; ///< in the node's frame
+    Variant grid_library;               ///< a GridMap's pieces are too many to list each time
+    uint32_t grid_hash = 0;
     uint32_t layers = 1;
     float mass = 0, friction = 0.5f, adhesion = 0;
 
     bool is_solid() const { return !pieces.empty() || !grid_library.is_null(); }
-    bool has_same_form(const Outline& other) const;
+    bool has_same_geometry(const CollisionSource& other) const;
 };
 
-bool may_be_solid(const Value& node);
-Outline outline_of(const Value& node);
-std::vector<Piece> pieces_of_grid(const Value& grid);
+bool may_collide(const Variant& node);
+CollisionSource collision_source_of(const Variant& node);
+std::vector<CollisionPiece> pieces_of_grid(const Variant& grid);
 
 } // namespace godot

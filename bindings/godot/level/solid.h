@@ -7,45 +7,45 @@
 
 namespace godot {
 
-/// The library's collider for one node, if that is solid at present.
-class Solid {
+/// The library's collider for one scene node, while the node has collision geometry.
+class NodeCollider {
 public:
-    Solid(World& world, Value node) : world_(world), node_(std::move(node)) {}
-    Solid(const Solid&) = delete;
-    Solid& operator=(const Solid&) = delete;
-    ~Solid();
+    NodeCollider(SharedWorld& world, Variant node) : world_(world), node_(std::move(node)) {}
+    NodeCollider(const NodeCollider&) = delete;
+    NodeCollider& operator=(const NodeCollider&) = delete;
+    ~NodeCollider();
 
-    /// Makes the collider anew if the node's form has changed, and says so.
-    bool review();
-    /// Takes the node's pose: in this time, or at once if it is 0.
+    /// Recreates the collider if the node's geometry has changed, and returns whether it did.
+    bool refresh();
+    /// Moves the collider to the node's pose over `seconds`, or teleports it if `seconds` is 0.
     void follow(double seconds);
-    /// Gives a rigid body what slime gave its collider.
-    void push_back();
+    /// Applies to a rigid body the impulses that slime gave its collider.
+    void apply_impulses();
 
-    const Value& node() const { return node_; }
+    const Variant& node() const { return node_; }
     OozeColliderId collider() const { return collider_; }
     bool exists() const { return collider_.generation != 0; }
-    bool is_rigid() const { return exists() && outline_.mass > 0; }
-    bool is_slow_to_review() const { return !outline_.grid_library.is_null(); }
-    const Aabb& bounds() const { return bounds_; }
+    bool is_rigid() const { return exists() && source_.mass > 0; }
+    bool is_slow_to_refresh() const { return !source_.grid_library.is_null(); }
+    const GodotAabb& bounds() const { return bounds_; }
 
-    bool is_stale = true; ///< something that it is made of has changed
+    bool is_stale = true; ///< a shape or mesh resource of the node has changed
 
 private:
     void create();
     void destroy();
     void describe_mass(OozeColliderDef& def) const;
-    /// Of the collider, which is a rigid part of the node's.
-    Transform3D pose() const { return Transform3D::of(placed_.rotation(), placed_.origin) * offset_; }
-    void measure();
+    /// The collider's global pose: the node's transform without scale, times the shape's offset.
+    Transform3D pose() const { return Transform3D::of(last_transform_.rotation(), last_transform_.origin) * offset_; }
+    void update_bounds();
 
-    World& world_;
-    Value node_;
-    Outline outline_;
+    SharedWorld& world_;
+    Variant node_;
+    CollisionSource source_;
     OozeColliderId collider_{};
-    Transform3D placed_, stretch_, offset_;
-    Aabb bounds_;
-    std::list<Connection> watches_;
+    Transform3D last_transform_, stretch_, offset_;
+    GodotAabb bounds_;
+    std::list<SignalConnection> change_connections_;
 };
 
 } // namespace godot

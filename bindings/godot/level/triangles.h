@@ -8,16 +8,16 @@
 
 namespace godot {
 
-/// A soup, counter-clockwise from outside as the library likes it. Godot's own go the other way round.
-class Triangles {
+/// A triangle soup, counter-clockwise from outside as the library expects. Godot's triangles are clockwise.
+class TriangleSoup {
 public:
-    /// A Mesh or a Shape3D.
-    void add(const Value& resource, const Transform3D& place = {});
+    /// Appends the triangles of a Mesh or a Shape3D.
+    void add(const Variant& resource, const Transform3D& transform = {});
     bool empty() const { return corners_.empty(); }
     OozeMesh mesh() const;
 
 private:
-    std::map<ObjectId, std::vector<vec3>> known_; ///< a GridMap repeats a few resources many times
+    std::map<ObjectId, std::vector<vec3>> corners_by_resource_; ///< a GridMap repeats a few resources many times
     std::vector<vec3> corners_;
     std::vector<uint32_t> indices_;
 };

@@ -5,35 +5,35 @@
 namespace godot {
 
 /// OozeCrawler.
-class Crawler : public Member {
+class CrawlerNode : public BodyNode {
 public:
-    static Class declare();
+    static ClassInfo declare();
 
     OozeBody body() const override {
         return {id_.generation != 0 ? OOZE_BODY_CRAWLER : OOZE_BODY_NONE, {.crawler = id_}};
     }
-    uint32_t layers() const override { return steered() != nullptr ? 0 : Member::layers(); }
+    uint32_t layers() const override { return steered_goo() != nullptr ? 0 : BodyNode::layers(); }
     void follow_state() override;
-    void hear(const OozeEvent& event, const Value& other) override;
+    void handle_event(const OozeEvent& event, const Variant& other) override;
 
-    const Trail& trail() const { return trail_; }
+    const NodeTrail& trail() const { return trail_; }
 
 protected:
-    void changed(const Property& property) override;
+    void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
-    uint64_t footing() override;
+    uint64_t dependency_key() override;
     void update() override;
     void relocate() override;
-    void draw_stand_in() override;
+    void update_fallback_meshes() override;
 
 private:
-    static void declare_methods(Class& type);
+    static void declare_methods(ClassInfo& type);
 
-    Goo* steered() const { return find_as<Goo>(self().call("get_parent")); }
-    /// Orders are kept until it has a body, since a level may not be whole when scripts get ready.
-    void give_order(std::function<void(World&, OozeCrawlerId)> order);
-    void chase();
+    GooNode* steered_goo() const { return find_as<GooNode>(self().call("get_parent")); }
+    /// Commands are kept until the crawler has a body, since the level may be incomplete when scripts run _ready.
+    void queue_command(std::function<void(SharedWorld&, OozeCrawlerId)> command);
+    void follow_target();
     const OozeCrawlerState& state() {
         ready_world();
         return state_;
@@ -41,11 +41,11 @@ private:
 
     OozeCrawlerId id_{};
     OozeCrawlerState state_{};
-    Trail trail_;
-    std::function<void(World&, OozeCrawlerId)> order_;
-    std::optional<vec3> chased_;
-    int failed_at_ = 0; ///< the level's revision
-    bool is_order_new_ = false, needs_speed_ = false;
+    NodeTrail trail_;
+    std::function<void(SharedWorld&, OozeCrawlerId)> command_;
+    std::optional<vec3> last_target_point_;
+    int failed_revision_ = 0; ///< the level's revision at the last failed build
+    bool is_command_new_ = false, needs_speed_ = false;
 };
 
 } // namespace godot

@@ -7,43 +7,44 @@
 
 namespace godot {
 
-Class Goo::declare() {
-    Class type = {
+ClassInfo GooNode::declare() {
+    ClassInfo type = {
         "OozeGoo",
         "OozeNode3D",
         "Node3D",
         "Clear, wet goo that holds a shape, walks and jumps.",
-        "It meets the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
-        "[Area3D]. The node follows its centre but does not turn; setting its position teleports it. Points and "
-        "directions are global. Put an [OozeSocket] under it for what should ride on its surface.\n"
-        "A change to its shape, mesh, volume, cell size or eyes makes it anew.",
-        make_instance<Goo>};
+        "Goo collides with the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
+        "[Area3D]. The node follows the goo's centre but does not rotate; setting its position teleports the goo. "
+        "Points and directions are global. Add an [OozeSocket] child for anything that should ride on the "
+        "surface.\nChanging the shape, mesh, volume, cell size or eyes recreates the goo.",
+        make_instance<GooNode>};
     add_settings(type, OOZE_DEF_GOO, {"shape"});
-    type.add_object("mesh", "Mesh", "For [constant SHAPE_MESH]. It may be open.");
+    type.add_object("mesh", "Mesh", "The mesh for [constant SHAPE_MESH]. It need not be closed.");
     add_settings(type, OOZE_DEF_GOO, {"volume"});
-    type.add_object("material", "OozeMaterial", "How it flows. With none it is slime.");
+    type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
     add_settings(type, OOZE_DEF_GOO, {"eyes", "bubbles", "cell_size", "velocity as initial_velocity"});
     type.group = "Character";
     add_settings(type, OOZE_DEF_GOO, {"hold", "squash", "acceleration", "air_control", "jump_buffer", "jump_grace"});
-    Trail::add_to(type, false);
+    NodeTrail::add_to(type, false);
     add_layers(type, OOZE_DEF_GOO);
     add_contact_signals(type);
-    type.signals.push_back({"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut this half from it."});
     type.signals.push_back(
-        {"merged", {{"other", object_of("OozeGoo")}}, "The other has joined it, and is about to be freed."});
+        {"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut [param half] from this goo."});
     type.signals.push_back(
-        {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "One of its bubbles has reached the air."});
+        {"merged", {{"other", object_of("OozeGoo")}}, "[param other] has joined this goo, and is about to be freed."});
     type.signals.push_back(
-        {"lost", {}, "It has fallen far below the level, and hangs there until it is moved or freed."});
+        {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "A bubble inside the goo has reached the air."});
+    type.signals.push_back(
+        {"lost", {}, "The goo has fallen far below the level, and stays there until it is moved or freed."});
     declare_commands(type);
     declare_state(type);
     return type;
 }
 
-void Goo::changed(const Property& property) {
+void GooNode::changed(const PropertyInfo& property) {
     const std::string& name = property.name;
-    if (Trail::concerns(property))
+    if (NodeTrail::concerns(property))
         trail_.is_stale = true;
     else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" ||
              is_editor())
@@ -56,7 +57,7 @@ void Goo::changed(const Property& property) {
         needs_tuning_ = true;
 }
 
-OozeGooDef Goo::definition() const {
+OozeGooDef GooNode::definition() const {
     OozeGooDef def = default_def(ooze_goo_def_init);
     write_settings(*this, OOZE_DEF_GOO, OOZE_DEF_GOO, &def);
     for (const char* preset : {"material", "look"})
@@ -64,24 +65,25 @@ OozeGooDef Goo::definition() const {
     return def;
 }
 
-void Goo::build() {
+void GooNode::build() {
     OozeGooDef def = definition();
-    const Transform3D place = placement();
-    store(place.origin, def.position);
-    Triangles triangles;
+    const Transform3D transform = global_transform();
+    store(transform.origin, def.position);
+    TriangleSoup triangles;
     if (def.shape == OOZE_SHAPE_MESH) {
-        if ((*this)["mesh"].is_null()) throw Failure("its shape is Mesh, but it has no mesh");
+        if ((*this)["mesh"].is_null())
+            throw GodotError("the shape is Mesh, but it has no mesh; set the mesh property or choose another shape");
         triangles.add((*this)["mesh"]);
         def.mesh = triangles.mesh();
     }
     if (world_instance().is_preview()) store(vec3(0), def.velocity);
     world().call(ooze_goo_create, &def, &id_);
     if (world_instance().is_preview()) world().call(ooze_goo_set_gravity, id_, Floats(vec3(0, -1e-3f, 0)));
-    if (const vec3 front = place.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
+    if (const vec3 front = transform.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
     needs_tuning_ = needs_layers_ = needs_hold_ = false;
 }
 
-void Goo::tear_down() {
+void GooNode::tear_down() {
     trail_.end(world());
     if (world().call(ooze_goo_exists, id_) != 0) world().call(ooze_goo_destroy, id_);
     id_ = {};
@@ -89,7 +91,7 @@ void Goo::tear_down() {
     is_shown_asleep_ = false;
 }
 
-void Goo::update() {
+void GooNode::update() {
     if (world().call(ooze_goo_exists, id_) == 0) return;
     if (std::exchange(needs_tuning_, false)) {
         const OozeGooDef def = definition();
@@ -101,29 +103,29 @@ void Goo::update() {
     trail_.update(*this, world_instance(), {}, id_);
 }
 
-void Goo::relocate() {
+void GooNode::relocate() {
     // Turning the node is no reason to wait for the GPU.
-    const vec3 position = placement().origin;
-    if (distance(position, load3(state_.center) + world_instance().lead_of(load3(state_.velocity))) <
+    const vec3 position = global_transform().origin;
+    if (distance(position, load3(state_.center) + world_instance().extrapolation_of(load3(state_.velocity))) <
         1e-4f * (1 + length(position)))
         return;
     world().call(ooze_goo_teleport, id_, Doubles(position), nullptr);
     follow_state();
 }
 
-void Goo::follow_state() {
-    if (world().call(ooze_goo_exists, id_) == 0) return; // it has merged, and is about to be freed
+void GooNode::follow_state() {
+    if (world().call(ooze_goo_exists, id_) == 0) return; // the goo has merged, and its node is about to be freed
     state_ = world().get<OozeGooState>(ooze_goo_get_state, id_);
-    const vec3 lead = world_instance().lead_of(load3(state_.velocity));
-    bounds_ = Aabb::between(load3(state_.min) + lead, load3(state_.max) + lead).grown(state_.cell_size / 4);
+    const vec3 lead = world_instance().extrapolation_of(load3(state_.velocity));
+    bounds_ = GodotAabb::between(load3(state_.min) + lead, load3(state_.max) + lead).grown(state_.cell_size / 4);
     move_node(load3(state_.center) + lead);
     place_sockets();
 }
 
-void Goo::place_sockets() {
+void GooNode::place_sockets() {
     if (self().call("get_child_count").integer() == 0) return;
-    for (const Value& child : self().call("get_children").items()) {
-        const auto* socket = find_as<Socket>(child);
+    for (const Variant& child : self().call("get_children").items()) {
+        const auto* socket = find_as<SocketNode>(child);
         if (socket == nullptr) continue;
         const auto direction = (*socket)["direction"].as<vec3>();
         auto known = std::ranges::find(sockets_, direction, &std::pair<vec3, int32_t>::first);
@@ -132,14 +134,14 @@ void Goo::place_sockets() {
             guarded([&] { world().call(ooze_goo_add_socket, id_, Floats(direction), &known->second); });
         }
         if (known->second < 0) continue;
-        const auto place = world().get<OozeSocket>(ooze_goo_get_socket, id_, known->second);
+        const auto pose = world().get<OozeSocket>(ooze_goo_get_socket, id_, known->second);
         child.call("set_global_transform",
-                   Transform3D::of(Quaternion{glm::make_vec4(place.orientation)}.matrix(),
-                                   load3(place.position) + world_instance().lead_of(load3(state_.velocity))));
+                   Transform3D::of(Quaternion{glm::make_vec4(pose.orientation)}.matrix(),
+                                   load3(pose.position) + world_instance().extrapolation_of(load3(state_.velocity))));
     }
 }
 
-void Goo::hear(const OozeEvent& event, const Value& other) {
+void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
     if (event.kind == OOZE_EVENT_SPLIT) {
         emit("divided", other);
     } else if (event.kind == OOZE_EVENT_MERGED) {
@@ -150,25 +152,25 @@ void Goo::hear(const OozeEvent& event, const Value& other) {
     } else if (event.kind == OOZE_EVENT_BUBBLE_POPPED) {
         emit("bubble_popped", load3(event.point), event.size);
     } else {
-        Member::hear(event, other);
+        BodyNode::handle_event(event, other);
     }
 }
 
-void Goo::draw_stand_in() {
-    trail_.show(world(), stand_in(StandIn::Finish::kStain), load3(state_.color));
+void GooNode::update_fallback_meshes() {
+    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kStain), load3(state_.color));
     if (std::exchange(is_shown_asleep_, state_.asleep != 0) && state_.asleep != 0) return;
     if (world().call(ooze_goo_exists, id_) == 0) return;
     const auto surface = world().get<OozeSurface>(ooze_goo_read_surface, id_);
-    stand_in(StandIn::Finish::kWet)
+    fallback_mesh(FallbackMesh::Finish::kWet)
         .show({surface.positions, 3 * surface.vertex_count}, {surface.indices, 3 * surface.triangle_count},
               load3(state_.color));
 }
 
-void Goo::add_warnings(std::vector<std::string>& lines) {
+void GooNode::add_warnings(std::vector<std::string>& lines) {
     if (distance(self().get("scale").as<vec3>(), vec3(1)) > 1e-3f)
         lines.emplace_back("Scale does not change goo. Set its volume instead.");
     if (!(*this)["mesh"].is_null() && (*this)["shape"].integer() != OOZE_SHAPE_MESH)
-        lines.emplace_back("Its mesh is used only if its shape is Mesh.");
+        lines.emplace_back("The mesh is used only if the shape is Mesh.");
 }
 
 } // namespace godot

@@ -5,35 +5,35 @@
 namespace godot {
 
 /// OozeGoo.
-class Goo : public Member {
+class GooNode : public BodyNode {
 public:
-    static Class declare();
+    static ClassInfo declare();
 
     OozeBody body() const override { return {id_.generation != 0 ? OOZE_BODY_GOO : OOZE_BODY_NONE, {.goo = id_}}; }
     void follow_state() override;
-    void hear(const OozeEvent& event, const Value& other) override;
+    void handle_event(const OozeEvent& event, const Variant& other) override;
 
-    /// Zero while it has no body.
+    /// The goo's id, or a zero id while the node has no body.
     OozeGooId goo() const { return is_built() ? id_ : OozeGooId{}; }
-    const Trail& trail() const { return trail_; }
+    const NodeTrail& trail() const { return trail_; }
 
 protected:
-    void changed(const Property& property) override;
+    void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
     void update() override;
     void relocate() override;
-    void draw_stand_in() override;
+    void update_fallback_meshes() override;
     void add_warnings(std::vector<std::string>& lines) override;
 
 private:
-    static void declare_commands(Class& type);
-    static void declare_state(Class& type);
+    static void declare_commands(ClassInfo& type);
+    static void declare_state(ClassInfo& type);
 
-    /// Calls the library with its world, its id and then these.
+    /// Calls a library function with the world, the goo's id and then `given`.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        World& ready = ready_world();
+        SharedWorld& ready = ready_world();
         ready.call(function, id_, given...);
     }
     const OozeGooState& state() {
@@ -41,27 +41,27 @@ private:
         return state_;
     }
     OozeGooDef definition() const;
-    OozeColliderId collider_of(const Value& node);
-    Value split(Arguments given);
+    OozeColliderId collider_of(const Variant& node);
+    Variant split(Arguments given);
     void merge(Arguments given);
     void place_sockets();
 
     OozeGooId id_{};
     OozeGooState state_{};
-    Trail trail_;
-    std::vector<std::pair<vec3, int32_t>> sockets_; ///< by direction, since the library takes none back
+    NodeTrail trail_;
+    std::vector<std::pair<vec3, int32_t>> sockets_; ///< by direction; the library cannot remove sockets
     bool needs_tuning_ = false, needs_layers_ = false, needs_hold_ = false, is_shown_asleep_ = false;
 };
 
 /// OozeSocket.
-class Socket : public Instance {
+class SocketNode : public ExtensionInstance {
 public:
-    static Class declare();
+    static ClassInfo declare();
     std::vector<std::string> warnings() override;
     void notify(int what) override;
 
 protected:
-    void changed(const Property& property) override;
+    void changed(const PropertyInfo& property) override;
 
 private:
     void refresh_parent() const;

@@ -5,24 +5,24 @@
 namespace godot {
 
 /// OozeParticles.
-class Particles : public Member {
+class ParticlesNode : public BodyNode {
 public:
-    static Class declare();
+    static ClassInfo declare();
 
     uint32_t layers() const override { return 0; }
     void follow_state() override;
 
 protected:
-    void changed(const Property& property) override;
+    void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
-    uint64_t footing() override;
+    uint64_t dependency_key() override;
     void update() override;
     void relocate() override;
-    void draw_stand_in() override;
+    void update_fallback_meshes() override;
 
 private:
-    /// Sets the goo or the trail of its parent, if its source is one.
+    /// Sets `def.goo` or `def.trail` from the parent node, if the source is goo or a trail.
     void find_source(OozeEmitterDef& def) const;
     bool exists() const { return id_.generation != 0; }
 

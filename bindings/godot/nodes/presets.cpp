@@ -4,48 +4,52 @@
 
 namespace godot {
 
-Class Preset::declare_material() {
-    Class type = {"OozeMaterial",
-                  "Resource",
-                  "Resource",
-                  "How goo flows, springs and sticks together.",
-                  "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
-                  "[code]addons/ooze/materials[/code] has one of each.",
-                  make_instance<Preset>};
+ClassInfo PresetResource::declare_material() {
+    ClassInfo type = {"OozeMaterial",
+                      "Resource",
+                      "Resource",
+                      "How goo flows, springs and sticks together.",
+                      "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
+                      "[code]addons/ooze/materials[/code] has one of each.",
+                      make_instance<PresetResource>};
     add_settings(type, OOZE_DEF_GOO,
                  {"material as preset", "density", "bulk_modulus", "shear_modulus", "yield_stress", "viscosity",
                   "flow_index", "surface_tension"});
     return type;
 }
 
-Class Preset::declare_look() {
-    Class type = {"OozeLook",
-                  "Resource",
-                  "Resource",
-                  "How slime takes the light.",
-                  "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
-                  "[code]addons/ooze/looks[/code] has one of each.",
-                  make_instance<Preset>};
+ClassInfo PresetResource::declare_look() {
+    ClassInfo type = {"OozeLook",
+                      "Resource",
+                      "Resource",
+                      "How slime absorbs, scatters and reflects light.",
+                      "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
+                      "[code]addons/ooze/looks[/code] has one of each.",
+                      make_instance<PresetResource>};
     add_settings(type, OOZE_DEF_GOO,
                  {"look as preset", "absorption", "scattering", "ior", "dispersion", "roughness", "emission"});
-    type.add({"tinted", kBool, false, "[member tint] takes the place of [member absorption]."});
+    type.add({"tinted", kBool, false, "If true, [member tint] replaces [member absorption]."});
     type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}}, "The colour of white light that has crossed the body.",
-              Hint::kNoAlpha});
+              PropertyHint::kNoAlpha});
     return type;
 }
 
-void add_look(Class& type) { type.add_object("look", "OozeLook", "How it takes the light. With none it is teal."); }
+void add_look(ClassInfo& type) {
+    type.add_object("look", "OozeLook",
+                    "How the body absorbs, scatters and reflects light. With no look, the teal preset is used.");
+}
 
-void write_preset(const Value& resource, OozeDefKind definition, void* def, float size) {
-    const auto* preset = Instance::find_as<Preset>(resource);
+void write_preset(const Variant& resource, OozeDefKind definition, void* def, float size) {
+    const auto* preset = ExtensionInstance::find_as<PresetResource>(resource);
     if (preset == nullptr) return;
     write_settings(*preset, OOZE_DEF_GOO, definition, def);
     if (!resource.is_a("OozeLook") || !(*preset)["tinted"].is_true()) return;
-    const vec3 through = clamp(vec3((*preset)["tint"].as<Color>().linear()), 1e-3f, 1.0f);
-    write_setting(property_of(definition, "absorption"), abs(log(through)) / std::max(size, 1e-4f), definition, def);
+    const vec3 transmittance = clamp(vec3((*preset)["tint"].as<Color>().linear()), 1e-3f, 1.0f);
+    write_setting(property_of(definition, "absorption"), abs(log(transmittance)) / std::max(size, 1e-4f), definition,
+                  def);
 }
 
-vec3 color_of_look(const Value& look, float size) {
+vec3 color_of_look(const Variant& look, float size) {
     OozeGooDef def = default_def(ooze_goo_def_init);
     def.volume = 0.5f * size * size * size;
     write_preset(look, OOZE_DEF_GOO, &def, size);

@@ -5,22 +5,22 @@
 
 namespace godot {
 
-class Preset : public Instance {
+class PresetResource : public ExtensionInstance {
 public:
-    static Class declare_material();
-    static Class declare_look();
+    static ClassInfo declare_material();
+    static ClassInfo declare_look();
 
 protected:
-    void changed(const Property& /*property*/) override { self().call("emit_changed"); }
+    void changed(const PropertyInfo& /*property*/) override { self().call("emit_changed"); }
 };
 
 /// Adds the property `look`.
-void add_look(Class& type);
+void add_look(ClassInfo& type);
 
-/// Writes a resource of either class, unless it is null. `size` is the metres across the body.
-void write_preset(const Value& resource, OozeDefKind definition, void* def, float size);
+/// Writes an OozeMaterial or an OozeLook into `def`, unless it is null. `size` is the body's width in metres.
+void write_preset(const Variant& resource, OozeDefKind definition, void* def, float size);
 
-/// Roughly that of white light once it has crossed a body of this look, in linear light.
-vec3 color_of_look(const Value& look, float size);
+/// The approximate linear colour of white light that has crossed `size` metres of a body with this look.
+vec3 color_of_look(const Variant& look, float size);
 
 } // namespace godot

@@ -2,34 +2,33 @@
 
 namespace godot {
 
-Class Socket::declare() {
-    Class type = {
-        "OozeSocket",
-        "Node3D",
-        "Node3D",
-        "Rides on the surface of the OozeGoo that is its parent.",
-        "Its children turn with the goo, and tilt as its surface does. A goo has room for eight directions, of "
-        "which its eyes take two.",
-        make_instance<Socket>};
+ClassInfo SocketNode::declare() {
+    ClassInfo type = {"OozeSocket",
+                      "Node3D",
+                      "Node3D",
+                      "Rides on the surface of the OozeGoo that is its parent.",
+                      "The socket's children turn with the goo, and tilt with its surface. A goo has room for eight "
+                      "socket directions, of which the eyes take two.",
+                      make_instance<SocketNode>};
     type.add({"direction", kVector3, vec3(0, 1, 0),
-              "From the goo's centre, in its own frame: +Y is its top, and +Z its front."});
+              "The direction from the goo's centre, in the goo's frame: +Y is the top, and +Z the front."});
     return type;
 }
 
-std::vector<std::string> Socket::warnings() {
+std::vector<std::string> SocketNode::warnings() {
     if (self().call("get_parent").is_a("OozeGoo")) return {};
     return {"A socket must be a child of an OozeGoo."};
 }
 
-void Socket::refresh_parent() const {
-    Goo* goo = is_editor() ? find_as<Goo>(self().call("get_parent")) : nullptr;
+void SocketNode::refresh_parent() const {
+    GooNode* goo = is_editor() ? find_as<GooNode>(self().call("get_parent")) : nullptr;
     if (goo != nullptr) goo->rebuild();
 }
 
-void Socket::notify(int what) {
+void SocketNode::notify(int what) {
     if (what == kEnterTree) refresh_parent();
 }
 
-void Socket::changed(const Property& /*property*/) { refresh_parent(); }
+void SocketNode::changed(const PropertyInfo& /*property*/) { refresh_parent(); }
 
 } // namespace godot

@@ -5,26 +5,26 @@
 namespace godot {
 
 /// OozeSoftBody.
-class SoftBody : public Member {
+class SoftBodyNode : public BodyNode {
 public:
-    static Class declare();
+    static ClassInfo declare();
 
     OozeBody body() const override { return {id_.generation != 0 ? OOZE_BODY_SOFT : OOZE_BODY_NONE, {.soft = id_}}; }
     void follow_state() override;
 
 protected:
-    void changed(const Property& property) override;
+    void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
     void update() override;
-    void draw_stand_in() override;
+    void update_fallback_meshes() override;
 
 private:
-    static void declare_methods(Class& type);
+    static void declare_methods(ClassInfo& type);
 
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        World& ready = ready_world();
+        SharedWorld& ready = ready_world();
         ready.call(function, id_, given...);
     }
     const OozeSoftState& state() {
@@ -34,8 +34,8 @@ private:
 
     OozeSoftId id_{};
     OozeSoftState state_{};
-    std::optional<vec3> to_origin_; ///< from its centre, in its own frame
-    float size_ = 0;                ///< m
+    std::optional<vec3> to_origin_; ///< from the centre of mass to the node, in the body's frame
+    float size_ = 0;                ///< mean side length, m
     bool needs_layers_ = false;
 };
 

@@ -4,18 +4,19 @@
 
 namespace godot {
 
-void Trail::add_to(Class& type, bool is_on) {
+void NodeTrail::add_to(ClassInfo& type, bool is_on) {
     type.group = "Trail";
-    type.add({"trail_enabled", kBool, is_on, "It leaves a wet trail on the ground."});
+    type.add({"trail_enabled", kBool, is_on, "Whether the body leaves a wet trail on the ground."});
     add_settings(
         type, OOZE_DEF_TRAIL,
         {"width as trail_width", "seconds as trail_seconds", "tint as trail_tint", "max_marks as trail_max_marks"});
     type.add_object("trail_texture", "Texture2D",
-                    "Painted on the ground by its alpha, with u across the trail and v along it.");
+                    "A texture painted on the ground by its alpha, with u across the trail and v along it.");
     add_settings(type, OOZE_DEF_TRAIL, {"texture_length as trail_texture_length"});
 }
 
-void Trail::update(const Instance& node, WorldInstance& world_instance, OozeCrawlerId crawler, OozeGooId goo) {
+void NodeTrail::update(const ExtensionInstance& node, WorldInstance& world_instance, OozeCrawlerId crawler,
+                       OozeGooId goo) {
     if (!is_stale) return;
     end(world_instance.world());
     is_stale = false;
@@ -28,18 +29,19 @@ void Trail::update(const Instance& node, WorldInstance& world_instance, OozeCraw
     world_instance.world().call(ooze_trail_create, &def, &id_);
 }
 
-void Trail::end(World& world) {
+void NodeTrail::end(SharedWorld& world) {
     if (exists()) world.call(ooze_trail_destroy, std::exchange(id_, {}));
     is_stale = true;
 }
 
-void Trail::show(World& world, StandIn& stand_in, vec3 color) const {
-    stand_in.show(exists() ? world.list<OozeTrailRung>(ooze_trail_read, id_) : std::span<const OozeTrailRung>(), color);
+void NodeTrail::show(SharedWorld& world, FallbackMesh& fallback_mesh, vec3 color) const {
+    fallback_mesh.show(exists() ? world.list<OozeTrailRung>(ooze_trail_read, id_) : std::span<const OozeTrailRung>(),
+                       color);
 }
 
-float Trail::freshness_at(World& world, vec3 point) const {
+float NodeTrail::freshness_at(SharedWorld& world, vec3 point) const {
     const auto hit = world.get<OozeTrailHit>(ooze_world_find_trail, Doubles(point));
-    return exists() && number_of(hit.trail) == number_of(id_) ? hit.freshness : 0;
+    return exists() && packed_id(hit.trail) == packed_id(id_) ? hit.freshness : 0;
 }
 
 } // namespace godot

@@ -5,17 +5,17 @@
 namespace godot {
 
 /// The trail of a goo or a crawler, by its node's `trail_` properties.
-class Trail {
+class NodeTrail {
 public:
-    static void add_to(Class& type, bool is_on);
-    static bool concerns(const Property& property) { return property.name.starts_with("trail_"); }
+    static void add_to(ClassInfo& type, bool is_on);
+    static bool concerns(const PropertyInfo& property) { return property.name.starts_with("trail_"); }
 
-    /// Starts it afresh if a property has changed. One of the two makers is zero.
-    void update(const Instance& node, WorldInstance& world_instance, OozeCrawlerId crawler, OozeGooId goo);
-    void end(World& world);
-    void show(World& world, StandIn& stand_in, vec3 color) const;
-    /// From 0 to 1, if the freshest trail at a point is this one.
-    float freshness_at(World& world, vec3 point) const;
+    /// Recreates the trail if a property has changed. Exactly one of `crawler` and `goo` is a zero id.
+    void update(const ExtensionInstance& node, WorldInstance& world_instance, OozeCrawlerId crawler, OozeGooId goo);
+    void end(SharedWorld& world);
+    void show(SharedWorld& world, FallbackMesh& fallback_mesh, vec3 color) const;
+    /// The freshness at a point, from 0 to 1. Zero unless the freshest trail there is this one.
+    float freshness_at(SharedWorld& world, vec3 point) const;
 
     OozeTrailId id() const { return id_; }
     bool exists() const { return id_.generation != 0; }
@@ -26,7 +26,7 @@ private:
     OozeTrailId id_{};
 };
 
-/// A number that tells one id of the library's from any other.
-inline uint64_t number_of(const auto& id) { return uint64_t(id.generation) << 32 | id.index; }
+/// Packs one of the library's ids into a unique integer.
+inline uint64_t packed_id(const auto& id) { return uint64_t(id.generation) << 32 | id.index; }
 
 } // namespace godot

@@ -3,11 +3,11 @@
 namespace godot {
 
 SpriteCanvas::SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item) : item_(item) {
-    const Value server = rendering_server();
+    const Variant server = rendering_server();
     for (int pass = 0; pass < SpriteWorld2D::kPassCount; ++pass)
         materials_[pass] =
-            Value::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
-    for (int pass = 0; Owned & behind : behind_) {
+            Variant::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
+    for (int pass = 0; OwnedRid & behind : behind_) {
         behind = {server, server.call("canvas_item_create")};
         server.call("canvas_item_set_parent", *behind, item);
         server.call("canvas_item_set_draw_behind_parent", *behind, true);
@@ -16,43 +16,44 @@ SpriteCanvas::SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item) : item_(
     }
 }
 
-void SpriteCanvas::set(const char* uniform, const Value& value) const {
-    const Value name = uniform;
-    for (const Value& material : materials_) material.call("set_shader_parameter", name, value);
+void SpriteCanvas::set(const char* uniform, const Variant& value) const {
+    const Variant name = uniform;
+    for (const Variant& material : materials_) material.call("set_shader_parameter", name, value);
 }
 
 void SpriteCanvas::set_waves(const std::vector<float>& heights, int side) {
     constexpr int kOneFloat = 8, kOneHalf = 12;
     set("ripples", !heights.empty());
     if (heights.empty()) return;
-    const Value image = Value::create("Image");
-    image.call("set_data", side, side, false, kOneFloat, Value::bytes(heights.data(), heights.size() * sizeof(float)));
+    const Variant image = Variant::create("Image");
+    image.call("set_data", side, side, false, kOneFloat,
+               Variant::bytes(heights.data(), heights.size() * sizeof(float)));
     image.call("convert", kOneHalf); // phones filter no wider floats
     if (!waves_.is_null()) return void(waves_.call("update", image));
-    waves_ = Value::create("ImageTexture");
+    waves_ = Variant::create("ImageTexture");
     waves_.call("set_image", image);
     set("waves", waves_);
 }
 
 void SpriteCanvas::set_self_modulate(Color color) {
     if (std::exchange(self_modulate_, color.rgba) == color.rgba) return;
-    for (const Owned& behind : behind_) rendering_server().call("canvas_item_set_self_modulate", *behind, color);
+    for (const OwnedRid& behind : behind_) rendering_server().call("canvas_item_set_self_modulate", *behind, color);
 }
 
 void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shadow) const {
-    const Value server = rendering_server();
+    const Variant server = rendering_server();
     const Rid items[] = {*behind_[SpriteWorld2D::kShadow], *behind_[SpriteWorld2D::kThrough], item_};
     for (const Rid item : items) server.call("canvas_item_clear", item);
     if (mesh.points.empty()) return;
 
-    const Value indices = Value::packed(mesh.indices), points = Value::packed(mesh.points),
-                uvs = Value::packed(mesh.uvs), white = Value::packed(std::vector{Color{vec4(1)}});
+    const Variant indices = Variant::packed(mesh.indices), points = Variant::packed(mesh.points),
+                  uvs = Variant::packed(mesh.uvs), white = Variant::packed(std::vector{Color{vec4(1)}});
     for (const Rid item : std::span(items).subspan(shadow ? 0 : 1))
         server.call("canvas_item_add_triangle_array", item, indices, points, white, uvs);
     if (shadow) server.call("canvas_item_set_transform", items[SpriteWorld2D::kShadow], *shadow);
     server.call("canvas_item_set_material", item_, materials_[SpriteWorld2D::kBody].rid());
 
-    // Godot copies the screen once for all who read it, which would leave out whatever was drawn since.
+    // Godot copies the screen once for all items that read it, which would omit anything drawn since that copy.
     vec2 low = mesh.points[0], high = low;
     for (const vec2 point : mesh.points) {
         low = min(low, point);

@@ -4,8 +4,8 @@
 
 namespace godot {
 
-/// Draws one sprite in three passes. Its shadow and what is seen through it are lit already, so they go in items of
-/// their own behind the node's, in which Godot's 2D lights fall on its body.
+/// Draws one sprite in three passes. The shadow and the refracted background are already lit, so they get their own
+/// canvas items behind the node's item. The body is in the node's item, where Godot's 2D lights fall on it.
 class SpriteCanvas {
 public:
     struct Mesh {
@@ -15,19 +15,19 @@ public:
 
     SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item);
 
-    void set(const char* uniform, const Value& value) const;
-    /// The heights of `side` by `side` cells, in cells; none for still.
+    void set(const char* uniform, const Variant& value) const;
+    /// Sets the ripple heights of `side` by `side` cells, in cell widths. An empty vector means no ripples.
     void set_waves(const std::vector<float>& heights, int side);
-    /// `shadow` puts the mesh where its shadow falls, if it has one.
+    /// `shadow` maps the mesh to where its shadow falls, if the sprite has a shadow.
     void draw(const Mesh& mesh, const std::optional<Transform2D>& shadow) const;
-    /// The node's, which its other items do not inherit.
+    /// Copies the node's self_modulate to the items behind it, which do not inherit that colour.
     void set_self_modulate(Color color);
 
 private:
     Rid item_;
-    std::array<Value, SpriteWorld2D::kPassCount> materials_;
-    std::array<Owned, 2> behind_;
-    Value waves_;
+    std::array<Variant, SpriteWorld2D::kPassCount> materials_;
+    std::array<OwnedRid, 2> behind_;
+    Variant waves_;
     vec4 self_modulate_{1};
 };
 

@@ -12,11 +12,11 @@ constexpr int kGutter = 2; // pixels
 
 using Pixel = glm::u8vec4;
 
-Value texture_of(const std::vector<Pixel>& pixels, ivec2 size) {
+Variant texture_of(const std::vector<Pixel>& pixels, ivec2 size) {
     constexpr int kRgba8 = 5;
-    const Value image = Value::create("Image"), texture = Value::create("ImageTexture");
-    image.call("set_data", size.x, size.y, false, kRgba8, Value::bytes(pixels.data(), pixels.size() * sizeof(Pixel)));
-    image.call("fix_alpha_edges"); // so that filtering brings in no black from around it
+    const Variant image = Variant::create("Image"), texture = Variant::create("ImageTexture");
+    image.call("set_data", size.x, size.y, false, kRgba8, Variant::bytes(pixels.data(), pixels.size() * sizeof(Pixel)));
+    image.call("fix_alpha_edges"); // so that filtering picks up no black from clear pixels
     image.call("generate_mipmaps");
     texture.call("set_image", image);
     return texture;
@@ -26,27 +26,27 @@ float luma_of(Pixel pixel) { return dot(vec3(Color{vec4(pixel) / 255.0f}.linear(
 
 } // namespace
 
-std::vector<Value> Sheet::textures_of(const Value& sprite_frames) {
-    std::vector<Value> textures;
+std::vector<Variant> SpriteFramesAtlas::textures_of(const Variant& sprite_frames) {
+    std::vector<Variant> textures;
     if (sprite_frames.is_null()) return textures;
-    for (const Value& animation : sprite_frames.call("get_animation_names").items()) {
+    for (const Variant& animation : sprite_frames.call("get_animation_names").items()) {
         for (int i = 0, count = sprite_frames.call("get_frame_count", animation).integer(); i < count; ++i) {
-            Value texture = sprite_frames.call("get_frame_texture", animation, i);
-            if (!texture.is_null() && std::ranges::find(textures, texture.id(), &Value::id) == textures.end())
+            Variant texture = sprite_frames.call("get_frame_texture", animation, i);
+            if (!texture.is_null() && std::ranges::find(textures, texture.id(), &Variant::id) == textures.end())
                 textures.push_back(std::move(texture));
         }
     }
     return textures;
 }
 
-Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
+SpriteFramesAtlas::SpriteFramesAtlas(SharedWorld& world, const std::vector<Variant>& textures, bool is_centered)
     : columns_(int(std::ceil(std::sqrt(textures.size())))) {
-    for (const Value& texture : textures) cell = max(cell, texture.call("get_size").as<ivec2>());
+    for (const Variant& texture : textures) cell = max(cell, texture.call("get_size").as<ivec2>());
     size_ = ivec2(columns_, (int(textures.size()) + columns_ - 1) / columns_) * (cell + kGutter) + kGutter;
     std::vector<Pixel> pixels(size_t(size_.x) * size_.y, Pixel(0));
     std::vector<OozeSpriteFrame> frames;
-    for (const Value& texture : textures) {
-        const Value image = rgba_image_of(texture), data = image.call("get_data");
+    for (const Variant& texture : textures) {
+        const Variant image = rgba_image_of(texture), data = image.call("get_data");
         const ivec2 corner = corner_of(frames_[texture.id()] = int(frames.size())),
                     size = image.call("get_size").as<ivec2>();
         // An atlas's margin stands for clear pixels that were trimmed off.
@@ -79,9 +79,10 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
         if (pixel.a > 127) lumas.push_back(luma_of(pixel));
     }
     std::ranges::nth_element(lumas, lumas.begin() + std::ssize(lumas) / 2);
-    const float body = lumas.empty() ? 1 : lumas[lumas.size() / 2];
+    const float median_luma = lumas.empty() ? 1 : lumas[lumas.size() / 2];
     for (size_t i = 0; i < pixels.size(); ++i) {
-        const float lightness = pixels[i].a > 0 ? std::min((luma_of(pixels[i]) + 1e-3f) / (body + 1e-3f), 1.0f) : 1;
+        const float lightness =
+            pixels[i].a > 0 ? std::min((luma_of(pixels[i]) + 1e-3f) / (median_luma + 1e-3f), 1.0f) : 1;
         normals[i].b = transmittance[i].r;
         normals[i].a = uint8_t(20 + 235 * lightness);
     }
@@ -89,15 +90,15 @@ Sheet::Sheet(World& world, const std::vector<Value>& textures, bool is_centered)
     maps = texture_of(normals, size_);
 }
 
-ivec2 Sheet::corner_of(int frame) const {
+ivec2 SpriteFramesAtlas::corner_of(int frame) const {
     return ivec2(frame % columns_, frame / columns_) * (cell + kGutter) + kGutter;
 }
 
-int Sheet::frame_of(const Value& texture) const {
+int SpriteFramesAtlas::frame_of(const Variant& texture) const {
     const auto found = frames_.find(texture.id());
     return found != frames_.end() ? found->second : -1;
 }
 
-vec4 Sheet::area_of(int frame) const { return vec4(corner_of(frame), cell) / vec4(size_, size_); }
+vec4 SpriteFramesAtlas::area_of(int frame) const { return vec4(corner_of(frame), cell) / vec4(size_, size_); }
 
 } // namespace godot

@@ -7,22 +7,22 @@
 namespace godot {
 
 /// The distinct frames of a SpriteFrames in one grid of equal cells, with the maps that the library makes of them.
-class Sheet {
+class SpriteFramesAtlas {
 public:
-    /// In order of first use.
-    static std::vector<Value> textures_of(const Value& sprite_frames);
+    /// The distinct textures of a SpriteFrames, in order of first use.
+    static std::vector<Variant> textures_of(const Variant& sprite_frames);
 
-    Sheet(World& world, const std::vector<Value>& textures, bool is_centered);
+    SpriteFramesAtlas(SharedWorld& world, const std::vector<Variant>& textures, bool is_centered);
 
-    /// -1 for a texture that it lacks.
-    int frame_of(const Value& texture) const;
+    /// The index of a texture's frame, or -1 if the sheet lacks the texture.
+    int frame_of(const Variant& texture) const;
     /// The left, top, width and height of a frame's cell, in texture coordinates.
     vec4 area_of(int frame) const;
 
-    int32_t number = 0; ///< in the world
-    ivec2 cell{1};      ///< pixels
-    Value paint;        ///< a texture
-    Value maps;         ///< the normal's x and y, the transmittance, and the lightness beside the body's
+    int32_t number = 0; ///< the sheet's number in the library's world
+    ivec2 cell{1};      ///< size of a frame's cell, pixels
+    Variant paint;      ///< the colour texture
+    Variant maps;       ///< texture of normal x, normal y, transmittance, and luma relative to the median
 
 private:
     ivec2 corner_of(int frame) const;

@@ -6,31 +6,32 @@
 
 namespace godot {
 
-/// What all 2D sprites share: a world on the CPU, their sheets and their shaders. It lasts while any is in the tree.
+/// What all 2D sprites share: a CPU world, the sheets and the shaders. Lives while any sprite is in the tree.
 class SpriteWorld2D : public std::enable_shared_from_this<SpriteWorld2D> {
 public:
     enum Pass { kShadow, kThrough, kBody, kPassCount };
 
-    static std::shared_ptr<SpriteWorld2D> shared(const Value& tree);
-    /// For `shared` alone.
-    explicit SpriteWorld2D(const Value& tree);
+    static std::shared_ptr<SpriteWorld2D> shared(const Variant& tree);
+    /// Public only for std::make_shared; call shared() instead.
+    explicit SpriteWorld2D(const Variant& tree);
 
-    World& world() { return world_; }
-    std::shared_ptr<const Sheet> sheet_for(const std::vector<Value>& textures, bool is_centered);
-    const Value& shader(Pass pass) const { return shaders_[pass]; }
+    SharedWorld& world() { return world_; }
+    std::shared_ptr<const SpriteFramesAtlas> sheet_for(const std::vector<Variant>& textures, bool is_centered);
+    const Variant& shader(Pass pass) const { return shaders_[pass]; }
 
     std::set<ObjectId> sprites;
 
 private:
-    /// Of those that no sprite shows, it releases the ones with a texture that Godot has freed.
+    /// Releases each sheet that no sprite uses and that has a texture which Godot has freed.
     void release_sheets();
     void tick();
     void prepare_frame();
 
-    World world_;
-    std::map<std::vector<ObjectId>, std::shared_ptr<const Sheet>> sheets_; ///< by whether centred, and their textures
-    std::array<Value, kPassCount> shaders_;
-    Connection ticks_, frames_;
+    SharedWorld world_;
+    std::map<std::vector<ObjectId>, std::shared_ptr<const SpriteFramesAtlas>>
+        sheets_; ///< keyed by centring, then textures
+    std::array<Variant, kPassCount> shaders_;
+    SignalConnection ticks_, frames_;
 };
 
 } // namespace godot

@@ -7,21 +7,21 @@
 
 namespace godot {
 
-void Assets::release(const Entries& entries, Entry& entry) {
+void GodotAssets::release(const Entries& entries, Entry& entry) {
     if (entry.number != 0) world_.call(entries.release, std::exchange(entry.number, 0));
 }
 
-void Assets::release_freed() {
+void GodotAssets::release_freed() {
     for (Entries* entries : {&textures_, &models_, &shapes_}) {
         for (auto known = entries->by_resource.begin(); known != entries->by_resource.end();) {
-            const bool is_freed = Value::object(known->first).is_null();
+            const bool is_freed = Variant::object(known->first).is_null();
             if (is_freed) release(*entries, known->second);
             known = is_freed ? entries->by_resource.erase(known) : std::next(known);
         }
     }
 }
 
-int32_t Assets::find(Entries& entries, const Value& resource, const std::function<void(int32_t*)>& add) {
+int32_t GodotAssets::find(Entries& entries, const Variant& resource, const std::function<void(int32_t*)>& add) {
     if (resource.is_null()) return 0;
     Entry& entry = entries.by_resource[resource.id()];
     if (std::exchange(entry.has_changed, false)) release(entries, entry);
@@ -30,25 +30,25 @@ int32_t Assets::find(Entries& entries, const Value& resource, const std::functio
     return entry.number;
 }
 
-int32_t Assets::texture(const Value& texture) {
+int32_t GodotAssets::texture(const Variant& texture) {
     return find(textures_, texture, [&](int32_t* number) {
-        const Value image = rgba_image_of(texture), pixels = image.call("get_data");
+        const Variant image = rgba_image_of(texture), pixels = image.call("get_data");
         const glm::uvec2 size = image.call("get_size").as<ivec2>();
         world_.call(ooze_world_add_texture, pixels.span<uint8_t>().data(), size.x, size.y, number);
     });
 }
 
-int32_t Assets::shape(const Value& mesh) {
+int32_t GodotAssets::shape(const Variant& mesh) {
     return find(shapes_, mesh, [&](int32_t* number) {
-        Triangles triangles;
+        TriangleSoup triangles;
         triangles.add(mesh);
         const OozeMesh soup = triangles.mesh();
         world_.call(ooze_world_add_shape, &soup, number);
     });
 }
 
-/// With no material a part is goo, and with a transparent one it is goo as far as its alpha is under 1.
-OozeModelPart Assets::part_of(const Value& material) {
+/// A part with no material is goo. With a transparent material, the part is goo in proportion to 1 - alpha.
+OozeModelPart GodotAssets::part_of(const Variant& material) {
     OozeModelPart part = {.color = {1, 1, 1, material.is_null() ? 0.0f : 1.0f}};
     if (!material.is_a("BaseMaterial3D")) return part;
     store(material.get("albedo_color").as<Color>().linear(), part.color);
@@ -57,7 +57,7 @@ OozeModelPart Assets::part_of(const Value& material) {
     return part;
 }
 
-int32_t Assets::model(const Value& mesh) {
+int32_t GodotAssets::model(const Variant& mesh) {
     constexpr int kTriangles = 3, kVertices = 0, kNormals = 1, kUvs = 4, kIndices = 12;
     return find(models_, mesh, [&](int32_t* number) {
         std::vector<vec3> positions, normals;
@@ -67,8 +67,8 @@ int32_t Assets::model(const Value& mesh) {
         for (int surface = 0; surface < mesh.call("get_surface_count").integer(); ++surface) {
             if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles)
                 continue;
-            const std::vector<Value> arrays = mesh.call("surface_get_arrays", surface).items();
-            const auto append = []<class T>(std::vector<T>& to, const Value& from) {
+            const std::vector<Variant> arrays = mesh.call("surface_get_arrays", surface).items();
+            const auto append = []<class T>(std::vector<T>& to, const Variant& from) {
                 to.insert(to.end(), from.span<T>().begin(), from.span<T>().end());
             };
             const auto first = uint32_t(positions.size());

@@ -10,153 +10,155 @@ bool warns_of_plain_meshes() { return project_setting("ooze/rendering/warn_of_pl
 
 } // namespace
 
-Class Member::declare() {
-    Class type = {
-        "OozeNode3D", "Node3D", "Node3D", "What all of Ooze's 3D nodes share.",
-        "All such nodes of one [World3D] meet one another, and its bodies, meshes, [GridMap]s and CSG shapes. "
-        "Put a node in the group [code]ooze_ignore[/code] to have slime pass through it and its children.\n"
-        "One that is hidden leaves the simulation, and starts afresh where it is when it is shown."};
-    type.method<Member>("get_bounds", {}, kAabb, "The box around it, in global space.", [](Member& member) {
-        member.ready_world();
-        return member.bounds_;
-    });
-    type.method<Member>(
+ClassInfo BodyNode::declare() {
+    ClassInfo type = {"OozeNode3D", "Node3D", "Node3D", "The base class of Ooze's 3D nodes.",
+                      "All Ooze nodes of one [World3D] collide with one another, and with that world's bodies, meshes, "
+                      "[GridMap]s and CSG shapes. Put a node in the group [code]ooze_ignore[/code] to let slime pass "
+                      "through the node and its children.\nA hidden Ooze node leaves the simulation, and starts afresh "
+                      "at its position when it is shown again."};
+    type.method<BodyNode>("get_bounds", {}, kAabb, "The body's bounding box, in global space.",
+                          [](BodyNode& body_node) {
+                              body_node.ready_world();
+                              return body_node.bounds_;
+                          });
+    type.method<BodyNode>(
         "get_statistics", {}, kDictionary,
-        "Of its whole world: backend, steps, substeps, cell_size, colliders and memory. The CPU's time so "
-        "far is in plugin_ms, runner_ms, library_ms and waiting_ms.",
-        [](Member& member) {
-            member.ready_world();
-            return member.world_instance_->statistics();
+        "Statistics of the node's whole world: backend, steps, substeps, cell_size, colliders and memory. CPU time so "
+        "far, in milliseconds, is in plugin_ms, runner_ms, library_ms and waiting_ms.",
+        [](BodyNode& body_node) {
+            body_node.ready_world();
+            return body_node.world_instance_->statistics();
         });
-    type.method<Member>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Value(OOZE_ALL_LAYERS)}},
-                        kDictionary,
-                        "The first surface of any slime of its world between two global points: position, normal and "
-                        "collider. It is empty for a miss.",
-                        &Member::cast_ray);
+    type.method<BodyNode>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Variant(OOZE_ALL_LAYERS)}},
+                          kDictionary,
+                          "Finds the first slime surface in the node's world between two global points, and returns "
+                          "its position, normal and collider. The dictionary is empty for a miss.",
+                          &BodyNode::cast_ray);
     return type;
 }
 
-void add_contact_signals(Class& type) {
-    const std::vector<Parameter> contact = {
+void add_contact_signals(ClassInfo& type) {
+    const std::vector<ParameterInfo> contact = {
         {"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}};
-    type.signals.push_back({"landed", contact, "It came down on another node."});
-    type.signals.push_back({"touched", contact, "It began to touch another node in any other way."});
+    type.signals.push_back({"landed", contact, "The body has come down on another node."});
+    type.signals.push_back({"touched", contact, "The body has begun to touch another node, other than by landing."});
 }
 
-void Member::hear(const OozeEvent& event, const Value& other) {
+void BodyNode::handle_event(const OozeEvent& event, const Variant& other) {
     if (event.kind == OOZE_EVENT_LANDED || event.kind == OOZE_EVENT_TOUCHED)
         emit(event.kind == OOZE_EVENT_LANDED ? "landed" : "touched", other, load3(event.point), load3(event.normal),
              event.speed);
 }
 
-Value Member::cast_ray(Arguments given) {
-    const vec3 from = given[0].as<vec3>(), way = given[1].as<vec3>() - from;
+Variant BodyNode::cast_ray(Arguments given) {
+    const vec3 from = given[0].as<vec3>(), direction = given[1].as<vec3>() - from;
     OozeQueryDef query = default_def(ooze_query_def_init);
     query.mask = given[2].as<uint32_t>();
-    const auto hit = ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(way), length(way), &query);
-    if (hit.body.kind == OOZE_BODY_NONE) return Value::dictionary({});
-    return Value::dictionary({{"position", load3(hit.point)},
-                              {"normal", load3(hit.normal)},
-                              {"collider", world_instance_->node_of(hit.body)}});
+    const auto hit =
+        ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(direction), length(direction), &query);
+    if (hit.body.kind == OOZE_BODY_NONE) return Variant::dictionary({});
+    return Variant::dictionary({{"position", load3(hit.point)},
+                                {"normal", load3(hit.normal)},
+                                {"collider", world_instance_->node_of(hit.body)}});
 }
 
-void Member::notify(int what) {
+void BodyNode::notify(int what) {
     if (what == kEnterTree) {
         world_instance_ = WorldInstance::of(self());
         world_instance_->join(*this);
         is_stale_ = true;
     } else if (what == kExitTree && world_instance_) {
-        dismantle();
+        destroy_body();
         world_instance_->leave(*this);
         world_instance_.reset();
     }
 }
 
-void Member::changed(const Property& /*property*/) { rebuild(); }
+void BodyNode::changed(const PropertyInfo& /*property*/) { rebuild(); }
 
-void Member::dismantle() {
+void BodyNode::destroy_body() {
     guarded([&] { tear_down(); });
-    stand_ins_.clear();
+    fallback_meshes_.clear();
     is_built_ = false;
     world_instance_->refresh_preview();
 }
 
-void Member::adopt() {
+void BodyNode::adopt() {
     is_built_ = true;
     is_stale_ = false;
-    footing_ = footing();
-    placed_ = placement();
+    dependency_key_ = dependency_key();
+    last_transform_ = global_transform();
     follow_state();
 }
 
-void Member::prepare() {
+void BodyNode::prepare() {
     if (!self().call("is_visible_in_tree").is_true()) {
-        if (is_built_) dismantle();
+        if (is_built_) destroy_body();
         return rebuild();
     }
-    std::string problem = problem_;
+    std::string error_text = error_text_;
     try {
-        if (const Transform3D now = placement(); std::exchange(placed_, now) != now) {
+        if (const Transform3D now = global_transform(); std::exchange(last_transform_, now) != now) {
             is_built_ && !is_stale_ ? relocate() : rebuild();
             world_instance_->refresh_preview();
             self().call("update_configuration_warnings");
         }
-        if (const uint64_t now = footing(); std::exchange(footing_, now) != now) rebuild();
+        if (const uint64_t now = dependency_key(); std::exchange(dependency_key_, now) != now) rebuild();
         if (is_stale_) {
-            dismantle();
+            destroy_body();
             self().call("update_configuration_warnings");
-            world_instance_->catch_up();
-            problem.clear();
+            world_instance_->add_new_nodes();
+            error_text.clear();
             build();
             adopt();
         }
         if (is_built_) update();
-    } catch (const Failure& failure) {
-        problem = failure.what();
-        if (is_stale_) dismantle();
+    } catch (const GodotError& failure) {
+        error_text = failure.what();
+        if (is_stale_) destroy_body();
         is_stale_ = false;
     }
-    if (std::exchange(problem_, problem) == problem) return;
+    if (std::exchange(error_text_, error_text) == error_text) return;
     self().call("update_configuration_warnings");
-    if (!problem.empty() && !world_instance_->is_preview())
-        report_error(self().call("get_path").text() + ": " + problem);
+    if (!error_text.empty() && !world_instance_->is_preview())
+        report_error(self().call("get_path").text() + ": " + error_text);
 }
 
-World& Member::ready_world() {
-    if (!world_instance_) throw Failure("the node is not in the scene tree; add it first");
+SharedWorld& BodyNode::ready_world() {
+    if (!world_instance_) throw GodotError("the node is not in the scene tree; add it first");
     prepare();
     if (!is_built_)
-        throw Failure(problem_.empty() ? "the node is hidden, and so has no body"
-                                       : "the node has no body: " + problem_);
+        throw GodotError(error_text_.empty() ? "the node is hidden, and so has no body"
+                                             : "the node has no body: " + error_text_);
     return world();
 }
 
-void Member::move_node(vec3 position, const std::optional<mat3>& rotation) {
+void BodyNode::move_node(vec3 position, const std::optional<mat3>& rotation) {
     if (world_instance_->is_preview()) return;
     const Transform3D wanted =
-        Transform3D::of(rotation ? *rotation * placed_.stretch().axes() : placed_.axes(), position);
-    if (wanted == placed_) return;
+        Transform3D::of(rotation ? *rotation * last_transform_.stretch().axes() : last_transform_.axes(), position);
+    if (wanted == last_transform_) return;
     self().call("set_global_transform", wanted);
-    placed_ = placement();
+    last_transform_ = global_transform();
 }
 
-std::vector<std::string> Member::warnings() {
+std::vector<std::string> BodyNode::warnings() {
     std::vector<std::string> lines;
-    if (!problem_.empty()) lines.push_back("Ooze refuses it: " + problem_ + ".");
+    if (!error_text_.empty()) lines.push_back("Ooze cannot create this body: " + error_text_ + ".");
     if (project_setting("rendering/renderer/rendering_method").text() != "forward_plus" && warns_of_plain_meshes())
         lines.emplace_back(kPlainMeshWarning);
     add_warnings(lines);
     return lines;
 }
 
-void Member::show_plainly() {
+void BodyNode::show_fallback() {
     static bool has_warned = false;
     if (!std::exchange(has_warned, true) && warns_of_plain_meshes()) report_warning(kPlainMeshWarning);
-    draw_stand_in();
+    update_fallback_meshes();
 }
 
-StandIn& Member::stand_in(StandIn::Finish finish) {
-    return stand_ins_.try_emplace(finish, world_instance_->scenario(), finish).first->second;
+FallbackMesh& BodyNode::fallback_mesh(FallbackMesh::Finish finish) {
+    return fallback_meshes_.try_emplace(finish, world_instance_->scenario(), finish).first->second;
 }
 
 } // namespace godot

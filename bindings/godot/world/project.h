@@ -6,9 +6,9 @@
 namespace godot {
 
 void declare_project_settings();
-/// All but the runner.
+/// The world definition from the project settings, without the runner.
 OozeWorldDef world_def_of_project();
-/// All but the viewer.
+/// The quality definition from the project settings, without the viewer.
 OozeQualityDef quality_def_of_project();
 
 } // namespace godot

@@ -9,131 +9,131 @@
 namespace godot {
 namespace {
 
-std::map<ObjectId, std::shared_ptr<WorldInstance>> habitats; ///< by their World3D
+std::map<ObjectId, std::shared_ptr<WorldInstance>> world_instances; ///< by World3D
 
 OozeWorldDef def_for(bool is_preview) {
     OozeWorldDef def = world_def_of_project();
-    const Runner* runner = Runner::shared();
+    const GodotRunner* runner = GodotRunner::shared();
     def.gpu = runner != nullptr ? runner->handle() : nullptr;
     if (runner == nullptr || is_preview) def.backend = OOZE_BACKEND_CPU;
     return def;
 }
 
-bool has_screen() { return Value::singleton("DisplayServer").call("get_name").text() != "headless"; }
+bool has_screen() { return Variant::singleton("DisplayServer").call("get_name").text() != "headless"; }
 
-void list_tree(const Value& node, std::vector<ObjectId>& nodes) {
+void list_tree(const Variant& node, std::vector<ObjectId>& nodes) {
     nodes.push_back(node.id());
-    for (const Value& child : node.call("get_children", true).items()) list_tree(child, nodes);
+    for (const Variant& child : node.call("get_children", true).items()) list_tree(child, nodes);
 }
 
-/// Also for a WorldEnvironment, which is no Node3D. Zero for what is in none.
-ObjectId world_3d_of(const Value& node) {
+/// The World3D of a Node3D or a WorldEnvironment. Zero for a node that is in no world.
+ObjectId world_3d_of(const Variant& node) {
     const bool is_3d = node.is_a("Node3D") || node.is_a("WorldEnvironment");
     return is_3d && node.call("is_inside_tree").is_true() ? node.call("get_viewport").call("find_world_3d").id() : 0;
 }
 
 } // namespace
 
-std::shared_ptr<WorldInstance> WorldInstance::of(const Value& node) {
-    const Value world_3d = node.call("get_world_3d"), tree = node.call("get_tree");
-    if (const auto found = habitats.find(world_3d.id()); found != habitats.end()) return found->second;
+std::shared_ptr<WorldInstance> WorldInstance::of(const Variant& node) {
+    const Variant world_3d = node.call("get_world_3d"), tree = node.call("get_tree");
+    if (const auto found = world_instances.find(world_3d.id()); found != world_instances.end()) return found->second;
     const auto made = std::make_shared<WorldInstance>(world_3d, tree);
-    made->listen(tree);
-    return habitats[world_3d.id()] = made;
+    made->connect_signals(tree);
+    return world_instances[world_3d.id()] = made;
 }
 
-void WorldInstance::shut_down() { habitats.clear(); }
+void WorldInstance::shut_down() { world_instances.clear(); }
 
-WorldInstance::WorldInstance(const Value& world_3d, const Value& tree)
+WorldInstance::WorldInstance(const Variant& world_3d, const Variant& tree)
     : world_3d_(world_3d),
       is_preview_(is_editor()),
       def_(def_for(is_preview_)),
-      world_(std::make_shared<World>(def_)),
+      world_(std::make_shared<SharedWorld>(def_)),
       assets_(*world_),
       level_(*world_),
-      ghosts_(world_3d.get("space").rid()) {
-    if (Runner* runner = Runner::shared()) display_.emplace(*runner, world_, world_3d);
-    list_tree(tree.get("root"), arrivals_);
+      query_proxies_(world_3d.get("space").rid()) {
+    if (GodotRunner* runner = GodotRunner::shared()) display_.emplace(*runner, world_, world_3d);
+    list_tree(tree.get("root"), added_nodes_);
 }
 
-void WorldInstance::listen(const Value& tree) {
-    const auto on = [&](const Value& object, const char* signal, const auto& work, bool is_deferred = false) {
+void WorldInstance::connect_signals(const Variant& tree) {
+    const auto on = [&](const Variant& object, const char* signal, const auto& work, bool is_deferred = false) {
         connections_.emplace_back(
             object, signal,
             [this, work](Arguments given) {
-                const auto kept = shared_from_this(); // since the work may end it
-                const Charge charge(Cost::kPlugin);
+                const auto kept = shared_from_this(); // `work` may drop the last other reference
+                const CategoryTimer timer(TimeCategory::kPlugin);
                 work(given);
             },
             is_deferred);
     };
-    on(tree, "node_added", [this](Arguments given) { arrivals_.push_back(given[0].id()); });
-    on(tree, "node_removed", [this](Arguments given) { forget(given[0]); });
+    on(tree, "node_added", [this](Arguments given) { added_nodes_.push_back(given[0].id()); });
+    on(tree, "node_removed", [this](Arguments given) { remove_node(given[0]); });
     on(
         tree, "physics_frame", [this](Arguments) { tick(); }, true);
     if (has_screen()) on(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); });
 }
 
-void WorldInstance::join(const Member& member) { members_.push_back(member.id()); }
+void WorldInstance::join(const BodyNode& body_node) { body_nodes_.push_back(body_node.id()); }
 
-void WorldInstance::leave(const Member& member) {
-    std::erase(members_, member.id());
-    ghosts_.remove(member.id());
-    end_if_empty();
+void WorldInstance::leave(const BodyNode& body_node) {
+    std::erase(body_nodes_, body_node.id());
+    query_proxies_.remove(body_node.id());
+    release_if_empty();
 }
 
-void WorldInstance::end_if_empty() {
-    if (members_.empty() && level_.empty()) habitats.erase(world_3d_.id());
+void WorldInstance::release_if_empty() {
+    if (body_nodes_.empty() && level_.empty()) world_instances.erase(world_3d_.id());
 }
 
-void WorldInstance::catch_up() {
-    for (const ObjectId id : std::exchange(arrivals_, {})) {
-        const Value node = Value::object(id);
+void WorldInstance::add_new_nodes() {
+    for (const ObjectId id : std::exchange(added_nodes_, {})) {
+        const Variant node = Variant::object(id);
         if (world_3d_of(node) != world_3d_.id()) continue;
         if (display_) display_->add(node);
         if (is_preview_) continue;
         level_.add(node);
-        level_.doubt(node.call("get_parent").id());
-        ghosts_.add_body(node);
+        level_.mark_dirty(node.call("get_parent").id());
+        query_proxies_.add_body(node);
     }
-    level_.settle();
+    level_.refresh_dirty();
 }
 
-void WorldInstance::forget(const Value& node) {
+void WorldInstance::remove_node(const Variant& node) {
     level_.remove(node.id());
-    level_.doubt(node.call("get_parent").id());
-    ghosts_.remove_body(node.id());
+    level_.mark_dirty(node.call("get_parent").id());
+    query_proxies_.remove_body(node.id());
     if (display_) display_->remove(node.id());
-    end_if_empty();
+    release_if_empty();
 }
 
-void WorldInstance::for_each_member(const std::function<void(Member&)>& work) {
-    for (const ObjectId id : std::vector(members_)) {
-        auto* member = static_cast<Member*>(Instance::find(id));
-        if (member != nullptr && member->lives_in(*this)) guarded([&] { work(*member); });
+void WorldInstance::for_each_body_node(const std::function<void(BodyNode&)>& work) {
+    for (const ObjectId id : std::vector(body_nodes_)) {
+        auto* body_node = static_cast<BodyNode*>(ExtensionInstance::find(id));
+        if (body_node != nullptr && body_node->belongs_to(*this)) guarded([&] { work(*body_node); });
     }
 }
 
-std::vector<Aabb> WorldInstance::member_bounds() {
-    std::vector<Aabb> all;
-    for_each_member([&](Member& member) {
-        if (member.is_built()) all.push_back(member.bounds());
+std::vector<GodotAabb> WorldInstance::body_bounds() {
+    std::vector<GodotAabb> all;
+    for_each_body_node([&](BodyNode& body_node) {
+        if (body_node.is_built()) all.push_back(body_node.bounds());
     });
     return all;
 }
 
 void WorldInstance::tick() {
     constexpr int kTicksBetweenReleases = 30;
-    catch_up();
+    add_new_nodes();
     if (++ticks_since_release_ == kTicksBetweenReleases) {
         ticks_since_release_ = 0;
         assets_.release_freed();
     }
     std::optional<double> seconds;
-    for_each_member([&](Member& member) {
-        member.prepare();
-        if (!seconds && member.self().call("can_process").is_true())
-            seconds = member.self().call("get_physics_process_delta_time").as<double>();
+    for_each_body_node([&](BodyNode& body_node) {
+        body_node.prepare();
+        if (!seconds && body_node.self().call("can_process").is_true())
+            seconds = body_node.self().call("get_physics_process_delta_time").as<double>();
     });
     if (is_preview_) {
         if (!std::exchange(is_preview_stale_, false)) return;
@@ -146,11 +146,11 @@ void WorldInstance::tick() {
 
 void WorldInstance::adapt() {
     // A game's options menu may change the settings at any time.
-    constexpr int kTicksBetweenLooks = 15;
-    if (ticks_++ % kTicksBetweenLooks == 0) quality_ = quality_def_of_project();
+    constexpr int kTicksBetweenChecks = 15;
+    if (ticks_++ % kTicksBetweenChecks == 0) quality_ = quality_def_of_project();
     OozeQualityDef def = quality_;
     if (def.detail_distance > 0) {
-        const Value camera = Value::object(members_[0]).call("get_viewport").call("get_camera_3d");
+        const Variant camera = Variant::object(body_nodes_[0]).call("get_viewport").call("get_camera_3d");
         if (camera.is_null())
             def.detail_distance = 0;
         else
@@ -160,90 +160,90 @@ void WorldInstance::adapt() {
 }
 
 void WorldInstance::step(double seconds) {
-    level_.follow(member_bounds(), seconds);
+    level_.follow(body_bounds(), seconds);
     try {
-        if (!is_preview_ && !members_.empty()) adapt();
+        if (!is_preview_ && !body_nodes_.empty()) adapt();
         world_->call(ooze_world_step, seconds);
-    } catch (const Failure& failure) {
+    } catch (const GodotError& failure) {
         has_failed_ = true;
-        throw Failure(std::string("Slime has stopped until the scene is reloaded: ") + failure.what());
+        throw GodotError(std::string("Slime has stopped until the scene is reloaded: ") + failure.what());
     }
     seconds_ += seconds;
-    level_.push_back();
-    for_each_member([&](Member& member) {
-        if (member.is_built()) member.follow_state();
-        if (member.is_built() && member.layers() != 0 && !is_preview_)
-            ghosts_.place(member.id(), member.bounds(), member.layers());
+    level_.apply_impulses();
+    for_each_body_node([&](BodyNode& body_node) {
+        if (body_node.is_built()) body_node.follow_state();
+        if (body_node.is_built() && body_node.layers() != 0 && !is_preview_)
+            query_proxies_.update(body_node.id(), body_node.bounds(), body_node.layers());
         else
-            ghosts_.remove(member.id());
+            query_proxies_.remove(body_node.id());
     });
-    if (!is_preview_) tell_events();
+    if (!is_preview_) dispatch_events();
 }
 
-void WorldInstance::tell_events() {
-    struct News {
+void WorldInstance::dispatch_events() {
+    struct PendingEvent {
         OozeEvent event;
         ObjectId body, other;
     };
-    // All are found first, since a script may free any of them.
-    std::vector<News> all;
+    // Look up all nodes first, since a signal handler may free any of them.
+    std::vector<PendingEvent> all;
     for (const OozeEvent& event : world_->list<OozeEvent>(ooze_world_get_events))
         all.push_back({event, node_of(event.body).id(), node_of(event.other).id()});
-    const Charge charge(Cost::kScripts);
-    const auto tell = [](const OozeEvent& event, ObjectId body, ObjectId other) {
-        if (auto* member = dynamic_cast<Member*>(Instance::find(body)))
-            guarded([&] { member->hear(event, Value::object(other)); });
+    const CategoryTimer timer(TimeCategory::kScripts);
+    const auto deliver = [](const OozeEvent& event, ObjectId body, ObjectId other) {
+        if (auto* body_node = dynamic_cast<BodyNode*>(ExtensionInstance::find(body)))
+            guarded([&] { body_node->handle_event(event, Variant::object(other)); });
     };
     for (auto& [event, body, other] : all) {
-        tell(event, body, other);
+        deliver(event, body, other);
         if (event.kind != OOZE_EVENT_TOUCHED) continue;
         store(-load3(event.normal), event.normal);
-        tell(event, other, body);
+        deliver(event, other, body);
     }
 }
 
 void WorldInstance::prepare_frame() {
-    catch_up();
-    for_each_member([](Member& member) { member.prepare(); });
-    const std::vector<Aabb> slimes = member_bounds();
+    add_new_nodes();
+    for_each_body_node([](BodyNode& body_node) { body_node.prepare(); });
+    const std::vector<GodotAabb> slimes = body_bounds();
     if (display_) {
-        display_->update(slimes, members_.empty() ? Value() : Value::object(members_[0]).call("get_viewport"),
+        display_->update(slimes, body_nodes_.empty() ? Variant() : Variant::object(body_nodes_[0]).call("get_viewport"),
                          seconds_);
     } else if (std::exchange(seconds_shown_, seconds_) != seconds_) {
-        for_each_member([](Member& member) {
-            if (member.is_built()) member.show_plainly();
+        for_each_body_node([](BodyNode& body_node) {
+            if (body_node.is_built()) body_node.show_fallback();
         });
     }
 }
 
-vec3 WorldInstance::lead_of(vec3 velocity) const {
+vec3 WorldInstance::extrapolation_of(vec3 velocity) const {
     if (def_.backend != OOZE_BACKEND_GPU) return vec3(0);
-    // Not along gravity, where a landing would carry it into the ground.
+    // No extrapolation along gravity, where a landing would carry the node into the ground.
     const vec3 gravity = load3(def_.gravity), down = gravity != vec3(0) ? normalize(gravity) : vec3(0);
     return (velocity - down * dot(velocity, down)) * float(2 * OOZE_STEP_SECONDS);
 }
 
-Value WorldInstance::node_of(const OozeBody& body) const {
+Variant WorldInstance::node_of(const OozeBody& body) const {
     if (body.kind == OOZE_BODY_COLLIDER) return level_.node_of(body.as.collider);
-    for (const ObjectId id : members_) {
-        const OozeBody own = static_cast<const Member*>(Instance::find(id))->body();
-        if (body.kind != OOZE_BODY_NONE && std::memcmp(&own, &body, sizeof body) == 0) return Value::object(id);
+    for (const ObjectId id : body_nodes_) {
+        const OozeBody own = static_cast<const BodyNode*>(ExtensionInstance::find(id))->body();
+        if (body.kind != OOZE_BODY_NONE && std::memcmp(&own, &body, sizeof body) == 0) return Variant::object(id);
     }
     return {};
 }
 
-Value WorldInstance::statistics() {
+Variant WorldInstance::statistics() {
     const auto stats = world_->get<OozeWorldStats>(ooze_world_get_stats);
-    return Value::dictionary({{"backend", def_.backend == OOZE_BACKEND_GPU ? "gpu" : "cpu"},
-                              {"steps", stats.steps},
-                              {"substeps", stats.substeps},
-                              {"cell_size", stats.cell_size},
-                              {"colliders", level_.collider_count()},
-                              {"memory", stats.memory + stats.level_memory + stats.crawl_memory + stats.soft_memory},
-                              {"plugin_ms", Charge::milliseconds(Cost::kPlugin)},
-                              {"runner_ms", Charge::milliseconds(Cost::kRunner)},
-                              {"library_ms", Charge::milliseconds(Cost::kLibrary)},
-                              {"waiting_ms", Charge::milliseconds(Cost::kWaiting)}});
+    return Variant::dictionary({{"backend", def_.backend == OOZE_BACKEND_GPU ? "gpu" : "cpu"},
+                                {"steps", stats.steps},
+                                {"substeps", stats.substeps},
+                                {"cell_size", stats.cell_size},
+                                {"colliders", level_.collider_count()},
+                                {"memory", stats.memory + stats.level_memory + stats.crawl_memory + stats.soft_memory},
+                                {"plugin_ms", CategoryTimer::milliseconds(TimeCategory::kPlugin)},
+                                {"runner_ms", CategoryTimer::milliseconds(TimeCategory::kRunner)},
+                                {"library_ms", CategoryTimer::milliseconds(TimeCategory::kLibrary)},
+                                {"waiting_ms", CategoryTimer::milliseconds(TimeCategory::kWaiting)}});
 }
 
 } // namespace godot
