@@ -6,7 +6,7 @@ namespace godot {
 namespace {
 
 constexpr float kPixelsPerMetre = 100; // as Godot's 2D gravity has it
-constexpr float kTeleportDistance = 3; // sprite heights per tick; a longer move is a teleport
+constexpr float kTeleportHeights = 3;  // sprite heights per tick; a longer move is a teleport
 constexpr int kWaveSide = 64;
 
 dvec3 to_metres(vec2 pixels) { return {pixels.x / kPixelsPerMetre, -pixels.y / kPixelsPerMetre, 0}; }
@@ -198,7 +198,7 @@ void SpriteNode::before_step() {
     if (is_stale_) prepare();
     const auto transform = self().call("get_global_transform").as<Transform2D>();
     const vec2 moved = inverse(transform.axes) * (transform.origin - std::exchange(position_, transform.origin));
-    if (id_.generation == 0 || moved == vec2(0) || !(length(moved) < kTeleportDistance * float(sheet_->cell.y))) return;
+    if (id_.generation == 0 || moved == vec2(0) || !(length(moved) < kTeleportHeights * float(sheet_->cell.y))) return;
     world_position_ += to_metres(moved);
     sprite_world_->world().call(ooze_sprite_place, id_, value_ptr(world_position_), nullptr);
 }
