@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <deque>
 
 #include "bench/characters.h"
 #include "bench/crawlers.h"
