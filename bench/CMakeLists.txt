@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp baselines/*.cpp)
 add_library(ooze_bench STATIC ${sources})
 ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
-    SOURCES ../apps/stage/render/load.comp baselines/motes.frag baselines/motes.vert baselines/quad.frag baselines/quad.vert baselines/rigid.frag baselines/rigid.vert
+    SOURCES ../apps/stage/render/load.comp baselines/particle_quads.frag baselines/particle_quads.vert baselines/quad.frag baselines/quad.vert baselines/rigid.frag baselines/rigid.vert
     baselines/to_grid.comp baselines/to_particles.comp baselines/update_grid.comp)
 ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)

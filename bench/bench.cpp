@@ -19,8 +19,8 @@
 namespace bench {
 namespace {
 
+using stage::BackendOptions;
 using stage::has_hardware_gpu;
-using stage::Machine;
 using stage::Simulation;
 
 constexpr float kLevelSize = 4;
@@ -45,7 +45,7 @@ Json bench_simd_target(const stage::Scene& scene, int frames, const FrameTiming&
         if (count > counts.back() && count <= ooze_default_threads()) counts.push_back(count);
     }
     std::deque<TimedWorld> timed_worlds;
-    for (const int count : counts) timed_worlds.emplace_back(scene, Machine{OOZE_BACKEND_CPU, count}, true);
+    for (const int count : counts) timed_worlds.emplace_back(scene, BackendOptions{OOZE_BACKEND_CPU, count}, true);
     // Frames are interleaved, so that load on the machine slows every world equally.
     for (int frame = 0; frame < frames; ++frame) {
         for (TimedWorld& timed_world : timed_worlds) timed_world.run_frames(1);
@@ -75,12 +75,13 @@ Json bench_cpu() {
 
 Json bench_gpu(int particles) {
     const stage::VulkanHandle vulkan = stage::open_vulkan(false);
-    const Machine machine = {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())};
+    const BackendOptions backend_options = {OOZE_BACKEND_GPU, 0, ooze_vulkan_runner(vulkan.get())};
     const int frames = has_hardware_gpu() ? 30 : 1;
     const stage::Scene scene = ball_scene(particles, kLevelSize);
-    TimedWorld by_pass(scene, machine, true), whole(scene, machine, false);
-    if (has_hardware_gpu()) TimedWorld(scene, machine, false).run_frames(200); // lets the clocks rise
-    const FrameTiming baseline = time_three_pass_baseline(Simulation(scene, {}).particles(0), frames, *machine.gpu);
+    TimedWorld by_pass(scene, backend_options, true), whole(scene, backend_options, false);
+    if (has_hardware_gpu()) TimedWorld(scene, backend_options, false).run_frames(200); // lets the clocks rise
+    const FrameTiming baseline =
+        time_three_pass_baseline(Simulation(scene, {}).particles(0), frames, *backend_options.gpu);
     whole.run_frames(frames);
     by_pass.run_frames(frames);
     return {{"device", stage::vulkan_devices()[0].name},
@@ -112,7 +113,7 @@ Json bench_memory() {
 }
 
 /// Runs a benchmark on each back end that is fast enough for it.
-Json on_backends(Json (*bench)(const Machine&, int frames), bool on_cpu) {
+Json on_backends(Json (*bench)(const BackendOptions&, int frames), bool on_cpu) {
     Json result;
     if (on_cpu) result["cpu"] = bench({}, 15);
     if (!on_cpu || has_hardware_gpu()) {

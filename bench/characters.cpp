@@ -7,8 +7,9 @@ namespace {
 
 constexpr float kArenaSize = 12;
 
-Json describe(const stage::Scene& scene, const stage::Machine& machine, const TimedWorld& timed, int frames) {
-    TimedWorld by_pass(scene, machine, true);
+Json describe(const stage::Scene& scene, const stage::BackendOptions& backend_options, const TimedWorld& timed,
+              int frames) {
+    TimedWorld by_pass(scene, backend_options, true);
     by_pass.run_frames(frames);
     return {{"ms_per_frame", timed.timing().ms}, {"substeps", timed.substeps()}, {"passes_ms", by_pass.passes()}};
 }
@@ -17,16 +18,16 @@ stage::Scene characters(int side, int particles) { return character_scene(side, 
 
 } // namespace
 
-Json bench_character(const stage::Machine& machine, int frames) {
+Json bench_character(const stage::BackendOptions& backend_options, int frames) {
     const stage::Scene molded = characters(1, kParticles);
     stage::Scene unmolded = molded;
     unmolded.goos[0].def.hold = 0;
     unmolded.goos[0].def.eyes = 0;
-    TimedWorld plain(unmolded, machine, false), character(molded, machine, false);
+    TimedWorld plain(unmolded, backend_options, false), character(molded, backend_options, false);
     run_interleaved({&plain, &character}, frames);
     run_interleaved({&plain, &character}, frames);
-    Json result = {{"plain", describe(unmolded, machine, plain, frames)},
-                   {"character", describe(molded, machine, character, frames)},
+    Json result = {{"plain", describe(unmolded, backend_options, plain, frames)},
+                   {"character", describe(molded, backend_options, character, frames)},
                    {"times_plain", character.timing().ms / plain.timing().ms}};
 
     drive(plain, 0, {-0.8f, 0, 0});
@@ -41,23 +42,23 @@ Json bench_character(const stage::Machine& machine, int frames) {
     return result;
 }
 
-Json bench_crowd(const stage::Machine& machine, int frames) {
+Json bench_crowd(const stage::BackendOptions& backend_options, int frames) {
     const stage::Scene single = characters(1, 256'000), many = characters(8, 4'000);
-    TimedWorld giant(single, machine, false), crowd(many, machine, false);
+    TimedWorld giant(single, backend_options, false), crowd(many, backend_options, false);
     run_interleaved({&giant, &crowd}, frames);
     run_interleaved({&giant, &crowd}, frames);
-    return {{"one_body", describe(single, machine, giant, frames)},
-            {"64_bodies", describe(many, machine, crowd, frames)},
+    return {{"one_body", describe(single, backend_options, giant, frames)},
+            {"64_bodies", describe(many, backend_options, crowd, frames)},
             {"times_one_body", crowd.timing().ms / giant.timing().ms}};
 }
 
-Json bench_sleep(const stage::Machine& machine, int frames) {
+Json bench_sleep(const stage::BackendOptions& backend_options, int frames) {
     constexpr int kSide = 4, kMaxFramesToSleep = 600;
     const stage::Scene one = characters(1, 16'000), all = characters(kSide, 16'000);
     stage::Scene with_sleep = all;
     with_sleep.world.sleep = 1;
-    TimedWorld alone(one, machine, false), waking(all, machine, false), sleeping(with_sleep, machine, false),
-        mixed(with_sleep, machine, false);
+    TimedWorld alone(one, backend_options, false), waking(all, backend_options, false),
+        sleeping(with_sleep, backend_options, false), mixed(with_sleep, backend_options, false);
     for (TimedWorld* sleeper : {&sleeping, &mixed}) {
         for (int frame = 0; frame == 0 || sleeper->simulation().stats().substeps > 0; ++frame) {
             if (frame == kMaxFramesToSleep) throw std::runtime_error("the bodies did not fall asleep");

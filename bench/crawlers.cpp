@@ -11,8 +11,8 @@
 
 #include "bench/baselines/detour_peer.h"
 #include "bench/baselines/rigid_meshes.h"
-#include "bench/set.h"
 #include "bench/stopwatch.h"
+#include "bench/timed_renderer.h"
 
 namespace bench {
 namespace {

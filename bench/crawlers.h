@@ -1,7 +1,7 @@
 // Mesh crawlers with trails, which chase moving targets about a yard with pillars and stepped terraces.
 #pragma once
 
-#include "bench/contender.h"
+#include "bench/timed_world.h"
 
 namespace bench {
 

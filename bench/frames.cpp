@@ -22,11 +22,11 @@ stage::Scene stair_scene(float level_size) {
 }
 
 /// Runs `warm_up` untimed frames first. Timing each pass slows a GPU, so a second world times the passes.
-Json measure(const stage::Scene& scene, const stage::Machine& machine, int warm_up, int frames,
+Json measure(const stage::Scene& scene, const stage::BackendOptions& backend_options, int warm_up, int frames,
              const std::function<void(const TimedWorld&)>& command) {
-    TimedWorld whole(scene, machine, false), by_pass(scene, machine, true);
-    if (machine.backend == OOZE_BACKEND_GPU && stage::has_hardware_gpu())
-        TimedWorld(ball_scene(kParticles, 4), machine, false).run_frames(500); // lets the clocks rise
+    TimedWorld whole(scene, backend_options, false), by_pass(scene, backend_options, true);
+    if (backend_options.backend == OOZE_BACKEND_GPU && stage::has_hardware_gpu())
+        TimedWorld(ball_scene(kParticles, 4), backend_options, false).run_frames(500); // lets the clocks rise
     for (TimedWorld* timed_world : {&by_pass, &whole}) {
         command(*timed_world);
         timed_world->run_frames(warm_up);
@@ -43,8 +43,8 @@ Json measure(const stage::Scene& scene, const stage::Machine& machine, int warm_
 }
 
 /// The host's time to issue a step. The GPU finishes before each step is issued, so no waiting is counted.
-double issuing_ms(const stage::Scene& scene, const stage::Machine& machine, int frames) {
-    const TimedWorld timed_world(scene, machine, false);
+double issuing_ms(const stage::Scene& scene, const stage::BackendOptions& backend_options, int frames) {
+    const TimedWorld timed_world(scene, backend_options, false);
     OozeWorld* world = timed_world.simulation().world();
     drive(timed_world, 0, {-kWalk, 0, 0});
     std::vector<double> times(frames);
@@ -59,30 +59,30 @@ double issuing_ms(const stage::Scene& scene, const stage::Machine& machine, int 
 
 } // namespace
 
-Json bench_frame(const stage::Machine& machine, int frames) {
+Json bench_frame(const stage::BackendOptions& backend_options, int frames) {
     const stage::Scene scene = stair_scene(4);
-    stage::Machine one = machine;
+    stage::BackendOptions one = backend_options;
     one.threads = 1;
     Json result = measure(scene, one, 30, frames, [](const TimedWorld& each) { drive(each, 0, {-kWalk, 0, 0}); });
-    if (machine.backend == OOZE_BACKEND_CPU) return result;
-    result["host_ms"] = issuing_ms(scene, machine, frames);
+    if (backend_options.backend == OOZE_BACKEND_CPU) return result;
+    result["host_ms"] = issuing_ms(scene, backend_options, frames);
     const stage::Scene ball = ball_scene(kParticles, 4);
     result["three_pass_baseline_ms"] =
-        time_three_pass_baseline(stage::Simulation(ball, {}).particles(0), 30, *machine.gpu).ms;
+        time_three_pass_baseline(stage::Simulation(ball, {}).particles(0), 30, *backend_options.gpu).ms;
     return result;
 }
 
-Json bench_splash(const stage::Machine& machine, int frames) {
+Json bench_splash(const stage::BackendOptions& backend_options, int frames) {
     stage::Scene scene = ball_scene(1'000'000, 12);
     scene.goos[0].def.velocity[1] = -4;
     scene.world.max_substeps = kSubsteps;
-    return measure(scene, machine, 0, frames, [](const TimedWorld&) {});
+    return measure(scene, backend_options, 0, frames, [](const TimedWorld&) {});
 }
 
-Json bench_throng(const stage::Machine& machine, int frames) {
+Json bench_throng(const stage::BackendOptions& backend_options, int frames) {
     const stage::Scene scene = character_scene(16, 4'000, 12, 2.4);
     const stage::dvec3 middle = stage::make_vec3(scene.goos.back().def.position) / 2.0;
-    return measure(scene, machine, frames, frames, [&](const TimedWorld& each) {
+    return measure(scene, backend_options, frames, frames, [&](const TimedWorld& each) {
         for (size_t i = 0; i < scene.goos.size(); ++i) {
             const stage::dvec3 inward = (middle - stage::make_vec3(scene.goos[i].def.position)) * stage::dvec3(1, 0, 1);
             drive(each, i, 0.2 * normalize(inward));
@@ -90,20 +90,20 @@ Json bench_throng(const stage::Machine& machine, int frames) {
     });
 }
 
-Json bench_sizes(const stage::Machine& machine, int frames) {
+Json bench_sizes(const stage::BackendOptions& backend_options, int frames) {
     Json result;
     for (const int particles : {4'000, 16'000, kParticles, 250'000, 1'000'000}) {
-        if (machine.backend == OOZE_BACKEND_CPU && particles > 250'000) continue;
+        if (backend_options.backend == OOZE_BACKEND_CPU && particles > 250'000) continue;
         const stage::Scene scene = ball_scene(particles, 4);
-        TimedWorld timed_world(scene, {machine.backend, 1, machine.gpu}, false);
-        timed_world.run_frames(machine.backend == OOZE_BACKEND_CPU ? frames : frames / 2 + 1);
+        TimedWorld timed_world(scene, {backend_options.backend, 1, backend_options.gpu}, false);
+        timed_world.run_frames(backend_options.backend == OOZE_BACKEND_CPU ? frames : frames / 2 + 1);
         result[std::to_string(particles)] = {{"ms_per_frame", timed_world.timing().ms},
                                              {"center_height_m", timed_world.timing().height}};
     }
     return result;
 }
 
-Json bench_quality(const stage::Machine& machine, int frames) {
+Json bench_quality(const stage::BackendOptions& backend_options, int frames) {
     Json result;
     for (const int halvings : {0, 1, 2, 4}) {
         stage::Scene scene{};
@@ -111,7 +111,7 @@ Json bench_quality(const stage::Machine& machine, int frames) {
         ooze_goo_def_init(&scene.goos.emplace_back().def, sizeof(OozeGooDef));
         ooze_quality_def_init(&scene.quality.emplace(), sizeof(OozeQualityDef));
         scene.quality->quality = 1 / float(1 << halvings);
-        TimedWorld timed_world(scene, {machine.backend, 1, machine.gpu}, false);
+        TimedWorld timed_world(scene, {backend_options.backend, 1, backend_options.gpu}, false);
         drive(timed_world, 0, {kWalk, 0, 0});
         timed_world.run_frames(60);
         timed_world.clear_times();

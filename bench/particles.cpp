@@ -3,7 +3,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "bench/baselines/raster.h"
-#include "bench/set.h"
+#include "bench/timed_renderer.h"
 #include "bench_shaders.h"
 #include "core/profile.h"
 
@@ -79,8 +79,8 @@ Json bench_bed(const OozeGpuRunner& runner, int side, float size) {
         renderer.render_frame(frame >= 0);
         const Constants constants = {translate(camera.clip_from_eye(), -camera.eye()),
                                      vec4(side, kWidth / float(side), size, (frame + frames) / 60.0)};
-        const double ms = raster.time({.vertex_shader = &shaders::motes_vert,
-                                       .fragment_shader = &shaders::motes_frag,
+        const double ms = raster.time({.vertex_shader = &shaders::particle_quads_vert,
+                                       .fragment_shader = &shaders::particle_quads_frag,
                                        .arguments = raster.gpu.arguments({}, constants),
                                        .vertex_count = uint32_t(6 * side * side),
                                        .blend = OOZE_GPU_BLEND_OVER});

@@ -1,6 +1,6 @@
 #include "bench/pictures.h"
 
-#include "bench/set.h"
+#include "bench/timed_renderer.h"
 
 namespace bench {
 namespace {

@@ -14,8 +14,9 @@ Json bench_play() {
     const VulkanHandle vulkan = open_vulkan(false);
     const bool is_hardware = has_hardware_gpu();
     const Size size = is_hardware ? Size{2560, 1440} : Size{320, 180};
-    const Machine machine = {is_hardware ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0, ooze_vulkan_runner(vulkan.get())};
-    playground::Game game(scene_or_sample(playground::kDefaultScene), machine, {}, size);
+    const BackendOptions backend_options = {is_hardware ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
+                                            ooze_vulkan_runner(vulkan.get())};
+    playground::PlaygroundGame game(scene_or_sample(playground::kDefaultScene), backend_options, {}, size);
     std::vector<double> whole, simulating, painting;
     // The first second compiles the kernels, and lets the clocks rise.
     for (int frame = is_hardware ? -60 : -2; frame < (is_hardware ? 900 : 10); ++frame) {
@@ -23,7 +24,7 @@ Json bench_play() {
         const double bearing = frame / 60.0;
         if (frame % 90 == 45) game.player.jump(game.session.simulation());
         game.advance(OOZE_STEP_SECONDS, {std::sin(bearing), std::cos(bearing)});
-        game.paint(size);
+        game.render_picture(size);
         if (frame < 0) continue;
         whole.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
         simulating.push_back(game.cost().simulating);
@@ -34,7 +35,7 @@ Json bench_play() {
     Json passes = Json::object();
     game.is_profiling = true;
     game.advance(OOZE_STEP_SECONDS, {});
-    game.paint(size);
+    game.render_picture(size);
     for (const auto& [name, ms] : game.cost().picture_passes) passes[name] = passes.value(name, 0.0) + ms;
     return {{"device", vulkan_devices()[0].name},
             {"width", size.width},

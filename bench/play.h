@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/contender.h"
+#include "bench/timed_world.h"
 
 namespace bench {
 

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "bench/baselines/raster.h"
-#include "bench/set.h"
+#include "bench/timed_renderer.h"
 #include "bench_shaders.h"
 #include "core/profile.h"
 
@@ -53,7 +53,7 @@ class PlainQuads {
 public:
     PlainQuads(const Scene& scene, const OozeGpuRunner& runner, Size size)
         : raster_(runner, size), scale_(2.0f / vec2(size.width, size.height)) {
-        GpuList& gpu = raster_.gpu;
+        HostCommandList& gpu = raster_.gpu;
         std::vector<vec2> corners;
         corners.reserve(kCount);
         for (const SceneSprite& sprite : scene.sprites)
@@ -68,8 +68,8 @@ public:
         image_ = gpu.create_image(image.size);
         gpu.upload<vec2>(corners_, corners);
         gpu.upload<vec4>(staged, texels);
-        gpu.over_pixels(shaders::load_comp, image.size,
-                        {{0, OOZE_GPU_READ_BUFFER, staged}, {1, OOZE_GPU_WRITE_IMAGE, image_}});
+        gpu.dispatch_over_pixels(shaders::load_comp, image.size,
+                                 {{0, OOZE_GPU_READ_BUFFER, staged}, {1, OOZE_GPU_WRITE_IMAGE, image_}});
     }
 
     double draw() {

@@ -14,15 +14,15 @@ ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_
     goo/gpu/link.comp goo/gpu/loads.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/move_particles.comp
     goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
     goo/gpu/sample.comp goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
-    render/goo/bricks.comp render/goo/bubbles.comp render/goo/commit.comp render/copy.comp render/goo/cull.comp render/goo/debug.comp render/goo/focus.comp
+    render/goo/bricks.comp render/goo/bubbles.comp render/goo/commit.comp render/copy.comp render/goo/cull.comp render/goo/debug.comp render/goo/blur_photons.comp
     render/goo/narrow_range.comp render/goo/photons.comp render/goo/poses.comp render/goo/shade.comp render/goo/shade_clear.comp render/goo/splat.comp
     render/goo/slabs.comp render/goo/surface.comp render/goo/tint.comp
-    render/meshes/carry.comp render/meshes/springs.comp
+    render/meshes/deform_soft.comp render/meshes/springs.comp
     render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
-    render/meshes/mesh_focus.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
+    render/meshes/mesh_caustics.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
     render/trails/decals.comp
     sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
-    render/particles/large_particles.comp render/particles/cells.comp render/particles/file.comp render/particles/motes.comp
+    render/particles/large_particles.comp render/particles/sum_cell_counts.comp render/particles/bin_large_particles.comp render/particles/evaluate_particles.comp
     render/particles/round_large_particles.comp)
 ooze_precompile(ooze_objects)
 ooze_unite(ooze_objects)

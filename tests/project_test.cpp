@@ -79,14 +79,16 @@ TEST(Rooms, the_godot_plugin_sees_only_the_c_api_and_its_own_rooms_above) {
     EXPECT_GT(includes, 0);
 }
 
-TEST(Docs, name_every_setting) {
-    const std::string docs =
-        read_file(source_folder() / "docs/scenes.md") + read_file(source_folder() / "docs/embedding.md");
-    for (int kind = 0; ooze_setting(OozeDefKind(kind), 0) != nullptr; ++kind) {
-        for (size_t i = 0; const OozeSetting* setting = ooze_setting(OozeDefKind(kind), i); ++i) {
-            EXPECT_NE(docs.find(std::string("`") + setting->name + "`"), std::string::npos) << setting->name;
-        }
+TEST(Docs, each_listing_of_the_tutorial_is_part_of_its_program) {
+    const std::string page = read_file(source_folder() / "docs/tutorial.md");
+    const std::string program = read_file(source_folder() / "examples/tutorial/tutorial.c");
+    const std::string opening = "```c\n";
+    int listings = 0;
+    for (size_t at = page.find(opening); at != std::string::npos; at = page.find(opening, at), ++listings) {
+        at += opening.size();
+        EXPECT_THAT(program, testing::HasSubstr(page.substr(at, page.find("```", at) - at)));
     }
+    EXPECT_GT(listings, 3);
 }
 
 } // namespace

@@ -95,7 +95,7 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     run.callback([&] { cli::run(options); });
 }
 
-void add_play(CLI::App& app, playground::Options& options) {
+void add_play(CLI::App& app, playground::PlaygroundOptions& options) {
     CLI::App& play = *app.add_subcommand("play", "Play with a scene in a window, and tune it");
     play.add_option("scene", options.scene, "A TOML scene file, or a sample's name");
     play.add_option("--frames", options.frames, "Quit after this many frames, taking one step in each")
@@ -158,7 +158,7 @@ int run_command(int argc, char** argv) {
     app.set_version_flag("--version", ooze_version());
     cli::RunOptions run_options;
     add_run(app, run_options);
-    playground::Options play_options;
+    playground::PlaygroundOptions play_options;
     add_play(app, play_options);
     stage::SheetRequest sheet;
     cli::RunOptions sprite_options = {.width = 128, .height = 128};

@@ -8,7 +8,7 @@
 
 namespace cli {
 
-void play(const playground::Options& options) {
+void play(const playground::PlaygroundOptions& options) {
     // Report a missing scene before a window is opened.
     stage::read_scene_text(stage::scene_or_sample(options.scene));
     std::string program = (stage::program_folder() / playground::kProgram).string();

@@ -6,13 +6,13 @@
 #include <optional>
 
 #include "cli/event_log.h"
-#include "cli/interruption.h"
-#include "cli/progress.h"
+#include "cli/interrupt_guard.h"
+#include "cli/progress_line.h"
 #include "cli/run_folder.h"
 #include "stage/export/formats.h"
 #include "stage/export/gltf_animation_writer.h"
 #include "stage/files.h"
-#include "stage/render/painter.h"
+#include "stage/render/scene_renderer.h"
 #include "stage/run/snapshot.h"
 
 namespace cli {
@@ -39,8 +39,9 @@ public:
         if (!options.load.empty()) load(options.load);
         start_ = simulation.steps();
         folder_.emplace(options, simulation.scene(), start_, start_ > 0 ? record_bodies() : Json());
-        if (wants_pictures(options)) painter_ = std::make_unique<Painter>(simulation, camera_, *runner, size_);
-        if (!options.video.empty()) video_ = std::make_unique<Video>(size_);
+        if (wants_pictures(options))
+            scene_renderer_ = std::make_unique<SceneRenderer>(simulation, camera_, *runner, size_);
+        if (!options.video.empty()) video_ = std::make_unique<WebpVideoWriter>(size_);
         if (!options.gltf.empty()) gltf_writer_.emplace(simulation.scene(), options.exported_frames(start_));
         folder_->begin();
     }
@@ -56,7 +57,7 @@ public:
                            {"time", frame / 60.0},
                            {"substeps", stats.substeps},
                            {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms + stats.sprite_ms},
-                           {"render_ms", is_exported_ && painter_ ? render_and_export_images() : 0.0},
+                           {"render_ms", is_exported_ && scene_renderer_ ? render_and_export_images() : 0.0},
                            {"bodies", record_bodies()},
                            {"events", events_.take()}};
         folder_->add_stats(line.dump());
@@ -83,7 +84,7 @@ private:
         try {
             restore_snapshot(read_bytes(file), simulation_, camera_);
         } catch (const BadInput& error) {
-            Source{file.string(), 1, {}}.refuse("", std::string("cannot load it: ") + error.what());
+            TableSource{file.string(), 1, {}}.refuse("", std::string("cannot load it: ") + error.what());
         }
     }
 
@@ -94,14 +95,14 @@ private:
     }
 
     double render_and_export_images() {
-        const double ms = painter_->paint();
+        const double ms = scene_renderer_->render_picture();
         if (exports("image") || video_) {
-            const std::vector<uint32_t> image = painter_->read_image();
+            const std::vector<uint32_t> image = scene_renderer_->read_image();
             if (exports("image")) write("", "image", encode_png(image, size_));
             if (video_) video_->add(image, (frame_ - start_) * OOZE_STEP_SECONDS);
         }
         if (exports("linear") || exports("depth")) {
-            const std::vector<vec4> pixels = painter_->read_linear();
+            const std::vector<vec4> pixels = scene_renderer_->read_linear();
             if (exports("linear")) write("", "linear", encode_pfm(pixels, size_, 0, 3));
             if (exports("depth")) write("", "depth", encode_pfm(pixels, size_, 3, 1));
         }
@@ -132,7 +133,7 @@ private:
     Json record_soft(size_t index, const std::string& name) {
         const OozeSoftState state = simulation_.soft_bodies().state(index);
         const OozeSkin skin = simulation_.soft_bodies().skin(index);
-        const Extent extent = extent_of_skin(skin);
+        const BodyExtent extent = extent_of_skin(skin);
         if (exports("mesh")) write(name, "mesh", encode_obj(skin));
         return {{"center", state.center},
                 {"min", to_json(extent.low)},
@@ -149,7 +150,7 @@ private:
         constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
         const SceneCrawler& crawler = simulation_.scene().crawlers[index];
         const OozeCrawlerState state = simulation_.crawlers().state(index);
-        const Extent extent = simulation_.extent_of_crawler(index);
+        const BodyExtent extent = simulation_.extent_of_crawler(index);
         if (exports("mesh") && crawler.goo.empty())
             write(crawler.name, "mesh", encode_obj(simulation_.crawlers().skin(index)));
         return {{"center", to_json(extent.center)},    {"min", to_json(extent.low)}, {"max", to_json(extent.high)},
@@ -187,7 +188,7 @@ private:
         return {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
                 {"min", state.min},
                 {"max", state.max},
-                {"velocity", to_json(simulation_.props().memory.states[index].velocity)},
+                {"velocity", to_json(simulation_.colliders().memory.states[index].velocity)},
                 {"orientation", state.orientation},
                 {"impulse", state.impulse},
                 {"angular_impulse", state.angular_impulse},
@@ -224,8 +225,8 @@ private:
     Size size_;
     Camera camera_;
     EventLog events_;
-    std::unique_ptr<Painter> painter_;
-    std::unique_ptr<Video> video_;
+    std::unique_ptr<SceneRenderer> scene_renderer_;
+    std::unique_ptr<WebpVideoWriter> video_;
     std::optional<GltfAnimationWriter> gltf_writer_;
     std::optional<RunFolder> folder_;
     int start_ = 0, frame_ = 0;

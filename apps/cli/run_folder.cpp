@@ -94,10 +94,10 @@ void RunFolder::check_named_outputs() {
     const Size size = {options_.width, options_.height};
     const auto is_stats = [](std::string_view bytes) { return lines_of_stats(bytes).has_value(); };
     const auto is_video = [size](std::string_view bytes) { return has_video_signature(bytes, size); };
-    for (const Output& output : {Output{options_.out / kStatsFile, "--out", is_stats, Output::Kind::kLog},
-                                 {options_.save, "--save", has_snapshot_signature, Output::Kind::kSnapshot},
-                                 {options_.video, "--video", is_video},
-                                 {options_.gltf, "--gltf", has_glb_signature}}) {
+    for (const OutputFile& output : {OutputFile{options_.out / kStatsFile, "--out", is_stats, OutputFile::Kind::kLog},
+                                     {options_.save, "--save", has_snapshot_signature, OutputFile::Kind::kSnapshot},
+                                     {options_.video, "--video", is_video},
+                                     {options_.gltf, "--gltf", has_glb_signature}}) {
         if (output.path.empty()) continue;
         outputs_.add(output);
         const fs::path target = resolved_path(output.path);

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "cli/progress.h"
+#include "cli/progress_line.h"
 #include "stage/export/formats.h"
 #include "stage/export/outputs.h"
 #include "stage/export/signatures.h"
-#include "stage/sprites/bake.h"
+#include "stage/sprites/sprite_baker.h"
 
 namespace cli {
 namespace {
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr const char *kNormalFile = "normal.png", *kTransmittanceFile = "transmittance.png";
 constexpr const char *kSheetFile = "sheet.png", *kAtlasFile = "sheet.json";
 
-Output png_output(const fs::path& path, int channels) {
+OutputFile png_output(const fs::path& path, int channels) {
     return {path, "--out", [channels](std::string_view bytes) { return has_png_signature(bytes, channels); }};
 }
 
@@ -44,7 +44,7 @@ void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
 
     const OozeSheetDef def = sheet.view();
     std::vector<uint16_t> normals(sheet.image.pixels.size()), transmittance(normals.size());
-    check(ooze_sheet_make_maps_16(&def, normals.data(), transmittance.data()), Source{request.image.string()});
+    check(ooze_sheet_make_maps_16(&def, normals.data(), transmittance.data()), TableSource{request.image.string()});
     outputs.make_folders();
     const auto write = [&](const char* name, bool is_kept, const std::string& png) {
         if (is_kept)
@@ -59,7 +59,7 @@ void make_sprite_maps(const SheetRequest& request, const fs::path& out) {
 
 void bake_sprite(const RunOptions& options) {
     const Scene scene = read_scene(options.scene);
-    Bake bake(scene, {options.width, options.height}, options.exported_frames());
+    SpriteBaker bake(scene, {options.width, options.height}, options.exported_frames());
     Outputs outputs;
     outputs.add(png_output(options.out / kSheetFile, 4));
     outputs.add(png_output(options.out / kNormalFile, 3));

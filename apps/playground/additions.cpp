@@ -15,7 +15,7 @@ std::string write(double number) { return write_numbers({&number, 1}); }
 std::string write(dvec3 vector) { return write_numbers({&vector.x, 3}); }
 double ball_volume(double radius) { return 4 * glm::pi<double>() / 3 * std::pow(radius, 3); }
 
-std::string name_and_position(const Document& document, const std::string& stem, dvec3 position) {
+std::string name_and_position(const SceneDocument& document, const std::string& stem, dvec3 position) {
     return fmt::format("name = {}\nposition = {}\n", write_text(document.free_name(stem)), write(position));
 }
 
@@ -84,7 +84,7 @@ std::string level_scene(const fs::path& file, const std::string& written_path) {
 
 } // namespace
 
-Document with_toy(const Document& document, Toy toy, const SpawnSpot& spot) {
+SceneDocument with_toy(const SceneDocument& document, Toy toy, const SpawnSpot& spot) {
     constexpr std::array kWoodColors = {"#b8643c", "#e0b060", "#c98f55"};
     constexpr std::array kAbsorptions = {dvec3(0.15, 2, 0.5), dvec3(0.1, 0.7, 3), dvec3(1, 0.12, 2.6),
                                          dvec3(0.6, 1.8, 0.1)};
@@ -97,13 +97,14 @@ Document with_toy(const Document& document, Toy toy, const SpawnSpot& spot) {
         fmt::format("rotation = {}\nbox = {}\nmass = {}\n", write(dvec3(12, std::fmod(glm::degrees(angle), 90), 8)),
                     write(dvec3(side)), write(200 * std::pow(side, 3)));
     if (toy == Toy::kCrate)
-        return document.plus("collider",
-                             lines + fmt::format("color = \"{}\"\n", kWoodColors[number % kWoodColors.size()]));
-    return document.plus("soft", lines + fmt::format("divisions = 2\nrounding = 0.2\nabsorption = {}\n",
-                                                     write(kAbsorptions[number % kAbsorptions.size()] * (2.5 / side))));
+        return document.with_table("collider",
+                                   lines + fmt::format("color = \"{}\"\n", kWoodColors[number % kWoodColors.size()]));
+    return document.with_table("soft",
+                               lines + fmt::format("divisions = 2\nrounding = 0.2\nabsorption = {}\n",
+                                                   write(kAbsorptions[number % kAbsorptions.size()] * (2.5 / side))));
 }
 
-Document with_new(const Document& document, const std::string& table, const SpawnSpot& spot) {
+SceneDocument with_new(const SceneDocument& document, const std::string& table, const SpawnSpot& spot) {
     const dvec3 above = spot.position + dvec3(0, 3 * spot.radius, 0);
     const std::string body =
         name_and_position(document, table, table == "crawler" ? spot.position + dvec3(3 * spot.radius, 0, 0) : above);
@@ -119,7 +120,7 @@ Document with_new(const Document& document, const std::string& table, const Spaw
                              write(spot.position + dvec3(4 * spot.radius, 0, 0)))},
         {"event", "time = 1\nbody = " + write_text(document.name_of({"goo"})) + "\njump = 3\n"}};
     if (!lines.contains(table)) throw BadInput("a sprite needs an image: drop one on the window");
-    return document.plus(table, lines.at(table));
+    return document.with_table(table, lines.at(table));
 }
 
 FileKind kind_of(const fs::path& file) {
@@ -138,7 +139,7 @@ FileKind kind_of(const fs::path& file) {
 }
 
 SceneDraft with_file(const SceneDraft& draft, const fs::path& file, FileUse use, const SpawnSpot& spot) {
-    const Document& document = draft.document;
+    const SceneDocument& document = draft.document;
     const std::string path = write_path(file, draft.folder), stem = file.stem().string();
     const double bearing = glm::radians(spot.bearing);
     // To the left, since the tuning panel is on the right.
@@ -146,19 +147,20 @@ SceneDraft with_file(const SceneDraft& draft, const fs::path& file, FileUse use,
     const dvec3 above = beside + dvec3(0, 2 * spot.radius, 0);
     SceneDraft result = draft;
     if (use == FileUse::kGoo) {
-        result.document =
-            document.plus("goo", name_and_position(document, stem, above) +
-                                     fmt::format("shape = {}\nvolume = {}\n", path, write(ball_volume(spot.radius))));
+        result.document = document.with_table(
+            "goo", name_and_position(document, stem, above) +
+                       fmt::format("shape = {}\nvolume = {}\n", path, write(ball_volume(spot.radius))));
     } else if (use == FileUse::kSoft) {
         const MeshBounds bounds(read_mesh(file));
         const double scale = 3 * spot.radius / bounds.size();
-        result.document = document.plus("soft", name_and_position(document, stem, above - scale * bounds.center()) +
-                                                    fmt::format("mesh = {}\nscale = {}\n", path, write(scale)));
+        result.document =
+            document.with_table("soft", name_and_position(document, stem, above - scale * bounds.center()) +
+                                            fmt::format("mesh = {}\nscale = {}\n", path, write(scale)));
     } else if (use == FileUse::kSprite) {
         result.document =
-            document.plus("sprite", name_and_position(document, stem, beside + dvec3(0, 0.8 * spot.radius, 0)) +
-                                        fmt::format("image = {}\nheight = {}\nrotation = {}\n", path,
-                                                    write(3 * spot.radius), write(dvec3(0, spot.bearing, 0))));
+            document.with_table("sprite", name_and_position(document, stem, beside + dvec3(0, 0.8 * spot.radius, 0)) +
+                                              fmt::format("image = {}\nheight = {}\nrotation = {}\n", path,
+                                                          write(3 * spot.radius), write(dvec3(0, spot.bearing, 0))));
     } else if (use == FileUse::kSky) {
         result.document = document.with({"sky"}, "color", {}).with({"sky"}, "image", path);
     } else {

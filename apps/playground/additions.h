@@ -13,10 +13,10 @@ struct SpawnSpot {
 };
 
 enum class Toy { kCrate, kJelly };
-Document with_toy(const Document& document, Toy toy, const SpawnSpot& spot);
+SceneDocument with_toy(const SceneDocument& document, Toy toy, const SpawnSpot& spot);
 
 /// Adds a [[table]] with working values, as a starting point.
-Document with_new(const Document& document, const std::string& table, const SpawnSpot& spot);
+SceneDocument with_new(const SceneDocument& document, const std::string& table, const SpawnSpot& spot);
 
 enum class FileKind { kScene, kMesh, kImage, kSky };
 /// Classifies a file by its extension. Throws BadInput for an unknown extension.

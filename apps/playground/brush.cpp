@@ -32,7 +32,7 @@ void Brush::stroke(Image& map, vec2 from, vec2 to, float goal) const {
     }
 }
 
-SceneDraft with_map(const SceneDraft& draft, const Place& sprite, Image map) {
+SceneDraft with_map(const SceneDraft& draft, const TableRef& sprite, Image map) {
     const std::string name = "(painted for " + draft.document.name_of(sprite) + ")";
     SceneDraft painted = {draft.document.with(sprite, "transmittance_map", write_text(name)), draft.folder,
                           draft.painted};

@@ -17,6 +17,6 @@ struct Brush {
     void stroke(stage::Image& map, stage::vec2 from, stage::vec2 to, float goal) const;
 };
 
-SceneDraft with_map(const SceneDraft& draft, const Place& sprite, stage::Image map);
+SceneDraft with_map(const SceneDraft& draft, const TableRef& sprite, stage::Image map);
 
 } // namespace playground

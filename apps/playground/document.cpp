@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 using stage::BadInput, stage::KeyType;
 
 template <class Table>
-Table* table_at(Table& root, const Place& place) {
+Table* table_at(Table& root, const TableRef& place) {
     auto view = stage::section(place.table).repeats ? root[place.table][place.index] : root[place.table];
     return (place.inner.empty() ? view : view[place.inner]).as_table();
 }
@@ -132,26 +132,26 @@ std::string write_path(const fs::path& file, const fs::path& folder) {
         (relative.empty() || relative.generic_string().starts_with("../../../") ? whole : relative).generic_string());
 }
 
-Document::Document(std::string text, std::string file)
+SceneDocument::SceneDocument(std::string text, std::string file)
     : text_(std::move(text)),
       file_(std::move(file)),
       root_(std::make_shared<toml::table>(stage::parse_toml(text_, file_))) {}
 
-size_t Document::count(const std::string& table) const {
+size_t SceneDocument::count(const std::string& table) const {
     const toml::array* array = (*root_)[table].as_array();
     return !stage::section(table).repeats ? 1 : array != nullptr ? array->size() : 0;
 }
 
-std::optional<Value> Document::get(const Place& place, const std::string& key) const {
+std::optional<KeyValue> SceneDocument::get(const TableRef& place, const std::string& key) const {
     const toml::table* table = table_at(*root_, place);
     const toml::node* node = table != nullptr ? table->get(key) : nullptr;
     if (node == nullptr) return {};
-    Value value = {write_node(*node), node->value_or(std::string())};
+    KeyValue value = {write_node(*node), node->value_or(std::string())};
     gather_numbers(*node, value.numbers);
     return value;
 }
 
-std::string Document::free_name(std::string stem) const {
+std::string SceneDocument::free_name(std::string stem) const {
     constexpr size_t kMaxLength = 40;
     std::erase_if(stem, [](unsigned char character) {
         return character >= 128 || (std::isalnum(character) == 0 && character != '_' && character != '-');
@@ -167,7 +167,8 @@ std::string Document::free_name(std::string stem) const {
     return name;
 }
 
-Document Document::with(const Place& place, const std::string& key, const std::optional<std::string>& written) const {
+SceneDocument SceneDocument::with(const TableRef& place, const std::string& key,
+                                  const std::optional<std::string>& written) const {
     const toml::table* table = table_at(*root_, place);
     if (!written && (table == nullptr || !table->contains(key))) return *this;
     if (table == nullptr && !place.inner.empty())
@@ -184,8 +185,8 @@ Document Document::with(const Place& place, const std::string& key, const std::o
     if (table == nullptr) return checked(lines.append(fmt::format("[{}]\n{}", place.table, line)), expected);
     const toml::node* old = table->get(key);
     if (old != nullptr && has_heading(*old)) {
-        const Document bare(lines.erase_paragraph(old->source().begin.line, last_line_of(*old->as_table(), true)),
-                            file_);
+        const SceneDocument bare(lines.erase_paragraph(old->source().begin.line, last_line_of(*old->as_table(), true)),
+                                 file_);
         return checked(bare.get(place, key) ? text_ : bare.with(place, key, written).text_, expected);
     }
     if (old != nullptr && written) return checked(lines.replace(old->source(), *written), expected);
@@ -194,14 +195,14 @@ Document Document::with(const Place& place, const std::string& key, const std::o
     return checked(lines.erase(old->source().begin.line, old->source().end.line), expected);
 }
 
-Document Document::plus(const std::string& table, const std::string& lines) const {
+SceneDocument SceneDocument::with_table(const std::string& table, const std::string& lines) const {
     toml::table expected = *root_;
     expected.insert(table, toml::array());
     expected[table].as_array()->push_back(stage::parse_toml(lines, table));
     return checked(LineEditor(text_).append(fmt::format("[[{}]]\n{}", table, lines)), expected);
 }
 
-Document Document::without(const Place& place) const {
+SceneDocument SceneDocument::without(const TableRef& place) const {
     toml::table expected = *root_;
     toml::array& array = *expected[place.table].as_array();
     array.erase(array.begin() + ptrdiff_t(place.index));
@@ -210,15 +211,15 @@ Document Document::without(const Place& place) const {
     return checked(LineEditor(text_).erase_paragraph(table.source().begin.line, last_line_of(table, true)), expected);
 }
 
-Document Document::moved(const fs::path& from, const fs::path& to) const {
+SceneDocument SceneDocument::moved(const fs::path& from, const fs::path& to) const {
     std::error_code missing;
     if (fs::equivalent(from / ".", to / ".", missing)) return *this;
-    Document result = *this;
-    const auto move_files = [&](const Place& place, const auto& move_inner) -> void {
+    SceneDocument result = *this;
+    const auto move_files = [&](const TableRef& place, const auto& move_inner) -> void {
         for (const stage::Key& key : place.section().keys) {
-            if (key.type == KeyType::kTable) move_inner(Place{place.table, place.index, key.name}, move_inner);
+            if (key.type == KeyType::kTable) move_inner(TableRef{place.table, place.index, key.name}, move_inner);
             if (key.type != KeyType::kFile && key.type != KeyType::kShape) continue;
-            const fs::path file = get(place, key.name).value_or(Value{}).text;
+            const fs::path file = get(place, key.name).value_or(KeyValue{}).text;
             if (key.type == KeyType::kFile ? !file.empty() : file.has_extension())
                 result = result.with(place, key.name, write_path(from / file, to));
         }
@@ -229,9 +230,9 @@ Document Document::moved(const fs::path& from, const fs::path& to) const {
     return result;
 }
 
-Document Document::checked(std::string edited, const toml::table& expected) const {
+SceneDocument SceneDocument::checked(std::string edited, const toml::table& expected) const {
     try {
-        if (Document result(std::move(edited), file_); *result.root_ == expected) return result;
+        if (SceneDocument result(std::move(edited), file_); *result.root_ == expected) return result;
     } catch (const BadInput&) {
         // The edit broke the text, which is written afresh below.
     }

@@ -9,17 +9,17 @@
 namespace playground {
 
 /// Identifies one table of a scene.
-struct Place {
+struct TableRef {
     std::string table;
     size_t index = 0;    ///< index, if the table repeats
     std::string inner{}; ///< name of a nested table, or empty
 
     const stage::Section& section() const { return stage::section(inner.empty() ? table : inner); }
-    bool operator==(const Place&) const = default;
+    bool operator==(const TableRef&) const = default;
 };
 
 /// The value of a scene key.
-struct Value {
+struct KeyValue {
     std::string written;         ///< the value as TOML
     std::string text;            ///< the text, if the value is a string
     std::vector<double> numbers; ///< every number in the value, in order; a flag is 0 or 1
@@ -33,31 +33,31 @@ std::string write_path(const std::filesystem::path& file, const std::filesystem:
 
 /// The text of a scene. Each edit returns a new document that keeps the comments and the layout. All methods throw
 /// BadInput for invalid TOML.
-class Document {
+class SceneDocument {
 public:
     /// `file` is used only in error messages.
-    Document(std::string text, std::string file);
+    SceneDocument(std::string text, std::string file);
 
     const std::string& text() const { return text_; }
     size_t count(const std::string& table) const;
-    std::optional<Value> get(const Place& place, const std::string& key) const;
+    std::optional<KeyValue> get(const TableRef& place, const std::string& key) const;
     /// The table's `name` key, or an empty string.
-    std::string name_of(const Place& place) const { return get(place, "name").value_or(Value{}).text; }
+    std::string name_of(const TableRef& place) const { return get(place, "name").value_or(KeyValue{}).text; }
     /// A name that no body has: the stem, or else the stem and a number.
     std::string free_name(std::string stem) const;
 
     /// Sets a key to a TOML value, or removes the key if there is no value.
-    Document with(const Place& place, const std::string& key, const std::optional<std::string>& written) const;
+    SceneDocument with(const TableRef& place, const std::string& key, const std::optional<std::string>& written) const;
     /// Appends a [[table]] made of `lines`.
-    Document plus(const std::string& table, const std::string& lines) const;
-    Document without(const Place& place) const;
+    SceneDocument with_table(const std::string& table, const std::string& lines) const;
+    SceneDocument without(const TableRef& place) const;
     /// Rewrites each file path for a scene that moves from one folder to another.
-    Document moved(const std::filesystem::path& from, const std::filesystem::path& to) const;
+    SceneDocument moved(const std::filesystem::path& from, const std::filesystem::path& to) const;
 
 private:
     /// Returns the edited text if it parses to `expected`. Rare forms of TOML defeat the edit, and are then written
     /// afresh.
-    Document checked(std::string edited, const toml::table& expected) const;
+    SceneDocument checked(std::string edited, const toml::table& expected) const;
 
     std::string text_, file_;
     std::shared_ptr<const toml::table> root_;

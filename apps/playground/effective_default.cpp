@@ -58,7 +58,7 @@ std::vector<double> of_emitter(const SceneEmitter& emitter, const Key& key) {
     return key.name == "gravity" ? std::vector<double>{def.gravity} : std::vector<double>{};
 }
 
-std::vector<double> derived_value(const Simulation& simulation, const Place& place, const Key& key) {
+std::vector<double> derived_value(const Simulation& simulation, const TableRef& place, const Key& key) {
     const Scene& scene = simulation.scene();
     if (!place.inner.empty()) return {};
     if (place.table == "goo") return from_preset(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
@@ -70,7 +70,7 @@ std::vector<double> derived_value(const Simulation& simulation, const Place& pla
 
 } // namespace
 
-EffectiveDefault usual_value(const Session& session, const Place& place, const Key& key) {
+EffectiveDefault effective_default(const EditSession& session, const TableRef& place, const Key& key) {
     const Simulation& simulation = session.simulation();
     if (std::vector<double> values = derived_value(simulation, place, key); !values.empty())
         return {std::move(values), true};

@@ -10,6 +10,6 @@ struct EffectiveDefault {
 };
 
 /// The value that a key would have if its table left it out: the key's default, or the preset's value.
-EffectiveDefault usual_value(const Session& session, const Place& place, const stage::Key& key);
+EffectiveDefault effective_default(const EditSession& session, const TableRef& place, const stage::Key& key);
 
 } // namespace playground

@@ -27,22 +27,25 @@ bool can_share_renderer(const Scene& a, const Scene& b) {
 
 } // namespace
 
-Game::Game(const std::filesystem::path& file, const Machine& machine, Quality quality, Size window)
-    : session(file, machine, quality), runner_(machine.gpu), aspect_(double(window.width) / window.height) {
-    catch_up();
+PlaygroundGame::PlaygroundGame(const std::filesystem::path& file, const BackendOptions& backend_options,
+                               QualityLimits quality, Size window)
+    : session(file, backend_options, quality),
+      runner_(backend_options.gpu),
+      aspect_(double(window.width) / window.height) {
+    sync_with_session();
 }
 
-void Game::catch_up() {
+void PlaygroundGame::sync_with_session() {
     const std::shared_ptr<const Scene> before = std::exchange(scene_, session.run().scene());
     const bool is_new_run = std::exchange(run_number_, session.run_number()) != run_number_;
     if (before == scene_ && !is_new_run) return;
     if (is_new_run) {
-        hand = {};
+        picker = {};
         player.reset();
     } else
-        hand.forget(simulation());
+        picker.forget(simulation());
     player.find_body(simulation());
-    if (is_new_run || !can_share_renderer(*before, *scene_)) painter_.reset();
+    if (is_new_run || !can_share_renderer(*before, *scene_)) scene_renderer_.reset();
     const SceneCamera& scene_camera = scene_->camera;
     if (!before || before->camera.position != scene_camera.position || before->camera.target != scene_camera.target ||
         before->camera.follow != scene_camera.follow)
@@ -51,15 +54,15 @@ void Game::catch_up() {
         camera_->set_lens(scene_camera);
 }
 
-void Game::restart() {
+void PlaygroundGame::restart() {
     session.restart();
-    catch_up();
+    sync_with_session();
 }
 
-void Game::reset_camera() {
+void PlaygroundGame::reset_camera() {
     const std::string& followed = scene_->camera.follow;
     camera_.emplace(simulation(), aspect_);
-    painter_.reset();
+    scene_renderer_.reset();
     if (!followed.empty()) {
         player.take_body(followed);
         player.find_body(simulation());
@@ -73,7 +76,7 @@ void Game::reset_camera() {
     follow_offset_ = has_offset ? first_target_ - make_vec3(goo->def.position) : dvec3(0);
 }
 
-Document Game::with_this_view() const {
+SceneDocument PlaygroundGame::with_this_view() const {
     // A following camera is saved at its starting position.
     const dvec3 target = follows && !scene_->camera.follow.empty() ? first_target_ : camera_->target();
     const dvec3 eye = target + camera_->eye() - camera_->target();
@@ -82,15 +85,15 @@ Document Game::with_this_view() const {
         .with({"camera"}, "target", write_numbers({&target.x, 3}));
 }
 
-SpawnSpot Game::spot() const {
+SpawnSpot PlaygroundGame::spot() const {
     const double bearing = glm::degrees(std::atan2(-camera_->forward().x, -camera_->forward().z));
     if (player.body().empty()) return {camera_->target(), camera_->view_radius() / 8, bearing};
     return {player.center(simulation()), player.radius(simulation()), bearing};
 }
 
-void Game::advance(double seconds, vec2 stick) {
+void PlaygroundGame::advance(double seconds, vec2 stick) {
     constexpr double kMaxMs = 40, kMaxSteps = 9; // limits on simulation in one frame
-    catch_up();
+    sync_with_session();
     const int ticks = clock.ticks_for(seconds, int(std::clamp(kMaxMs / std::max(step_ms_, 1.0), 1.0, kMaxSteps)),
                                       simulation().ticks_ahead());
     const double elapsed = ticks * OOZE_STEP_SECONDS / Simulation::kTicks;
@@ -99,7 +102,7 @@ void Game::advance(double seconds, vec2 stick) {
     cost_.simulating = milliseconds_of([&] {
         if (ticks > 0) {
             player.drive(simulation(), *camera_, stick, elapsed);
-            hand.update(simulation(), elapsed);
+            picker.update(simulation(), elapsed);
         }
         session.run().advance(ticks);
     });
@@ -110,44 +113,45 @@ void Game::advance(double seconds, vec2 stick) {
     // Start following once the user drives, so that the body stays in view.
     if (stick != vec2(0) && !std::exchange(has_driven_, true) && !camera_->is_parallel()) follows = true;
     follows_other_body_ = follows_other_body_ && !has_driven_;
-    if (!hand.is_carrying()) move_camera(seconds);
+    if (!picker.is_carrying()) move_camera(seconds);
 }
 
-void Game::move_camera(double seconds) {
+void PlaygroundGame::move_camera(double seconds) {
     if (follows && follows_other_body_)
         camera_->chase(simulation().extent_of(scene_->camera.follow).center, seconds);
     else if (follows && !player.body().empty())
         camera_->chase(player.center(simulation()) + follow_offset_, seconds);
 }
 
-void Game::rewind(double seconds) {
+void PlaygroundGame::rewind(double seconds) {
     constexpr double kRewindSpeed = 2;
-    catch_up();
+    sync_with_session();
     cost_.simulating =
         milliseconds_of([&] { session.run().rewind(std::max(int(kRewindSpeed * seconds / OOZE_STEP_SECONDS), 1)); });
     cost_.steps = 0;
     cost_.goo_step = 0;
-    hand.release_all(simulation());
+    picker.release_all(simulation());
     player.forget_commands();
     move_camera(seconds);
 }
 
-void Game::paint(Size window, OozeGpuId bytes) {
-    catch_up();
+void PlaygroundGame::render_picture(Size window, OozeGpuId bytes) {
+    sync_with_session();
     camera_->set_aspect(aspect_ = double(window.width) / window.height);
     const Size size = session.quality().picture_for(window);
     if (const std::tuple canvas(size.width, size.height, bytes); std::exchange(canvas_, canvas) != canvas)
-        painter_.reset();
-    if (!painter_) {
+        scene_renderer_.reset();
+    if (!scene_renderer_) {
         constexpr size_t kSmallPicture = size_t{640} * 360;
-        const PainterOptions options = {true, session.quality().pixels > 0 && size.pixels() < kSmallPicture, bytes};
-        painter_ = std::make_unique<Painter>(simulation(), *camera_, *runner_, size, options);
+        const SceneRendererOptions options = {true, session.quality().pixels > 0 && size.pixels() < kSmallPicture,
+                                              bytes};
+        scene_renderer_ = std::make_unique<SceneRenderer>(simulation(), *camera_, *runner_, size, options);
     }
-    cost_.painting = milliseconds_of([&] { painter_->paint(is_profiling); });
+    cost_.painting = milliseconds_of([&] { scene_renderer_->render_picture(is_profiling); });
     if (is_profiling) record_passes();
 }
 
-void Game::record_passes() {
+void PlaygroundGame::record_passes() {
     const auto list = [&](auto get) {
         const OozePassTime* passes = nullptr;
         size_t count = 0;
@@ -164,7 +168,8 @@ void Game::record_passes() {
                                    {"sprites", stats.sprite_ms}})
         cost_.step_passes.emplace_back(name, ms);
     cost_.picture_passes = list(ooze_world_get_draw_profile);
-    cost_.picture_passes.insert(cost_.picture_passes.begin(), painter_->passes().begin(), painter_->passes().end());
+    cost_.picture_passes.insert(cost_.picture_passes.begin(), scene_renderer_->passes().begin(),
+                                scene_renderer_->passes().end());
 }
 
 } // namespace playground

@@ -2,9 +2,9 @@
 
 #include "playground/additions.h"
 #include "playground/clock.h"
-#include "playground/hand.h"
+#include "playground/mouse_picker.h"
 #include "playground/player.h"
-#include "stage/render/painter.h"
+#include "stage/render/scene_renderer.h"
 
 namespace playground {
 
@@ -19,35 +19,36 @@ struct FrameCost {
 };
 
 /// A playable session without a window: clock, player, camera and picture.
-class Game {
+class PlaygroundGame {
 public:
     /// Throws BadInput.
-    Game(const std::filesystem::path& file, const stage::Machine& machine, Quality quality, stage::Size window);
+    PlaygroundGame(const std::filesystem::path& file, const stage::BackendOptions& backend_options,
+                   QualityLimits quality, stage::Size window);
 
     /// Simulates one frame's worth of time.
     void advance(double seconds, vec2 stick);
     void rewind(double seconds);
-    /// The picture's size is the window's, lowered by the session's quality. `bytes` is as in PainterOptions.
-    void paint(stage::Size window, OozeGpuId bytes = 0);
-    std::vector<uint32_t> read_picture() { return painter_->read_image(); }
+    /// The picture's size is the window's, lowered by the session's quality. `bytes` is as in SceneRendererOptions.
+    void render_picture(stage::Size window, OozeGpuId bytes = 0);
+    std::vector<uint32_t> read_picture() { return scene_renderer_->read_image(); }
     const FrameCost& cost() const { return cost_; }
 
     /// Call after anything that may have changed the session's scene or run.
-    void catch_up();
+    void sync_with_session();
     void restart();
 
     stage::Camera& camera() { return *camera_; }
     /// Returns to the camera that the scene defines.
     void reset_camera();
     /// The document with its camera set to the current view.
-    Document with_this_view() const;
+    SceneDocument with_this_view() const;
     /// Where new bodies are added.
     SpawnSpot spot() const;
 
-    Session session;
+    EditSession session;
     TickClock clock;
-    Player player;
-    Hand hand;
+    PlayerController player;
+    MousePicker picker;
     bool follows = false, is_profiling = false;
 
 private:
@@ -57,14 +58,14 @@ private:
 
     const OozeGpuRunner* runner_;
     double aspect_;
-    std::shared_ptr<const stage::Scene> scene_; ///< the scene at the last catch_up()
+    std::shared_ptr<const stage::Scene> scene_; ///< the scene at the last sync_with_session()
     int run_number_ = 0;
     std::optional<stage::Camera> camera_;
     dvec3 follow_offset_{0}, first_target_{0}; ///< `follow_offset_`: from the driven body to the camera's target
     bool has_driven_ = false;
     bool follows_other_body_ = false; ///< the scene's camera follows a body that cannot be driven
-    std::unique_ptr<stage::Painter> painter_;
-    std::tuple<uint32_t, uint32_t, OozeGpuId> canvas_; ///< width, height and buffer that `painter_` was made for
+    std::unique_ptr<stage::SceneRenderer> scene_renderer_;
+    std::tuple<uint32_t, uint32_t, OozeGpuId> canvas_; ///< width, height and buffer that `scene_renderer_` was made for
     double step_ms_ = 0;
     FrameCost cost_;
 };

@@ -11,7 +11,7 @@ namespace playground {
 inline constexpr const char* kProgram = "ooze-play";
 inline constexpr const char* kDefaultScene = "playground";
 
-struct Options {
+struct PlaygroundOptions {
     std::string scene = kDefaultScene, screenshot, stats, backend = "auto", quality = "auto";
     int frames = 0; ///< frames to show before quitting; 0 for no limit
     stage::Size size{};
@@ -29,7 +29,7 @@ struct Options {
                 std::to_string(int(validate))};
     }
     /// Expects as many arguments as to_arguments() returns.
-    static Options from_arguments(const std::vector<std::string>& arguments) {
+    static PlaygroundOptions from_arguments(const std::vector<std::string>& arguments) {
         return {arguments[0],
                 arguments[1],
                 arguments[2],

@@ -41,21 +41,21 @@ dvec3 horizontal_direction(dvec3 vector) {
 
 } // namespace
 
-void Player::find_body(const Simulation& simulation) {
+void PlayerController::find_body(const Simulation& simulation) {
     const std::vector<std::string> names = drivable(simulation.scene());
     if (std::ranges::count(names, name_) > 0) return;
     const std::string& followed = simulation.scene().camera.follow;
     take_body(std::ranges::count(names, followed) > 0 ? followed : names.empty() ? "" : names[0]);
 }
 
-void Player::take_next_body(Simulation& simulation) {
+void PlayerController::take_next_body(Simulation& simulation) {
     const std::vector<std::string> names = drivable(simulation.scene());
     if (names.empty()) return;
     if (is_moving_) move(simulation, vec3(0), 0);
     take_body(names[size_t(std::ranges::find(names, name_) - names.begin() + 1) % names.size()]);
 }
 
-dvec3 Player::center(const Simulation& simulation) const {
+dvec3 PlayerController::center(const Simulation& simulation) const {
     const Scene& scene = simulation.scene();
     const double lead = simulation.stats().lead;
     if (index_of(scene.goos, name_)) {
@@ -67,26 +67,26 @@ dvec3 Player::center(const Simulation& simulation) const {
     return simulation.extent_of(name_).center;
 }
 
-double Player::radius(const Simulation& simulation) const {
+double PlayerController::radius(const Simulation& simulation) const {
     if (index_of(simulation.scene().goos, name_)) {
         const OozeGooState state = state_of(simulation.world(), goo(simulation).id);
         return state.cell_size * std::cbrt(state.particle_count * 3 / (32 * glm::pi<double>()));
     }
-    const Extent extent = simulation.extent_of(name_);
+    const BodyExtent extent = simulation.extent_of(name_);
     return length(extent.high - extent.low) / (2 * std::sqrt(3));
 }
 
-Simulation::Piece Player::goo(const Simulation& simulation) const {
+Simulation::GooPiece PlayerController::goo(const Simulation& simulation) const {
     const std::optional<size_t> own = index_of(simulation.scene().goos, name_);
     if (!own) throw BadInput("only goo can do that; Tab changes what you drive");
-    const size_t survivor = simulation.heir_of(*own);
-    const std::vector<Simulation::Piece> pieces = simulation.pieces();
+    const size_t survivor = simulation.goo_containing(*own);
+    const std::vector<Simulation::GooPiece> pieces = simulation.pieces();
     const auto found = std::ranges::find_if(
         pieces, [&](const auto& piece) { return is_same_id(piece.id, simulation.goo_id(survivor)); });
     return found != pieces.end() ? *found : pieces.at(0);
 }
 
-void Player::drive(Simulation& simulation, const Camera& camera, vec2 stick, double seconds) {
+void PlayerController::drive(Simulation& simulation, const Camera& camera, vec2 stick, double seconds) {
     if (name_.empty()) return;
     steer_merging_pieces(simulation);
     const dvec3 right = horizontal_direction(camera.axes()[0]);
@@ -97,13 +97,13 @@ void Player::drive(Simulation& simulation, const Camera& camera, vec2 stick, dou
     move(simulation, direction / std::max(length(direction), 1.0) * (kRunSpeed * speed_scale(simulation)), seconds);
 }
 
-void Player::move(Simulation& simulation, vec3 velocity, double seconds) const {
+void PlayerController::move(Simulation& simulation, vec3 velocity, double seconds) const {
     const Scene& scene = simulation.scene();
     OozeWorld* world = simulation.world();
     if (const auto sprite = index_of(scene.sprites, name_)) {
         check(ooze_sprite_move(world, simulation.sprites().id(*sprite), &velocity.x));
     } else if (const auto crawler = index_of(scene.crawlers, name_)) {
-        const Errand ahead = {.point = center(simulation) + dvec3(velocity)};
+        const CrawlerGoal ahead = {.point = center(simulation) + dvec3(velocity)};
         check(velocity == vec3(0) ? simulation.crawlers().stop(*crawler, nullptr)
                                   : simulation.crawlers().send(*crawler, ahead));
     } else if (const auto soft = index_of(scene.softs, name_)) {
@@ -120,39 +120,39 @@ void Player::move(Simulation& simulation, vec3 velocity, double seconds) const {
     }
 }
 
-void Player::jump(Simulation& simulation) const {
+void PlayerController::jump(Simulation& simulation) const {
     if (name_.empty() || index_of(simulation.scene().crawlers, name_)) return;
     const auto speed = float(kJumpSpeed * speed_scale(simulation));
     if (const auto sprite = index_of(simulation.scene().sprites, name_)) {
         check(ooze_sprite_jump(simulation.world(), simulation.sprites().id(*sprite), speed));
     } else if (const auto soft = index_of(simulation.scene().softs, name_)) {
         if (simulation.soft_bodies().state(*soft).grounded != 0)
-            check(simulation.soft_bodies().carry_out(
+            check(simulation.soft_bodies().apply_event(
                 {.action = Action::kJump, .body = *soft, .value = glm::dvec4(speed)}));
     } else {
         check(ooze_goo_jump(simulation.world(), goo(simulation).id, speed));
     }
 }
 
-void Player::morph(Simulation& simulation, OozeShape shape) const {
-    const Simulation::Piece piece = goo(simulation);
+void PlayerController::morph(Simulation& simulation, OozeShape shape) const {
+    const Simulation::GooPiece piece = goo(simulation);
     OozeGooDef def = simulation.scene().goos[piece.origin].def;
     check(ooze_def_resolve(OOZE_DEF_GOO, &def));
     if (def.hold == 0) check(ooze_goo_set_hold(simulation.world(), piece.id, 1));
     check(ooze_goo_morph(simulation.world(), piece.id, shape, 0));
 }
 
-void Player::split(Simulation& simulation, const Camera& camera) const {
+void PlayerController::split(Simulation& simulation, const Camera& camera) const {
     simulation.split(goo(simulation), camera.axes()[0]);
 }
 
-void Player::merge(Simulation& simulation) {
-    const Simulation::Piece own = goo(simulation);
-    std::vector<Simulation::Piece> others = simulation.pieces();
+void PlayerController::merge(Simulation& simulation) {
+    const Simulation::GooPiece own = goo(simulation);
+    std::vector<Simulation::GooPiece> others = simulation.pieces();
     std::erase_if(others, [&](const auto& piece) { return is_same_id(piece.id, own.id); });
     if (others.empty()) throw BadInput("there is no other goo to merge with; split first");
     merging_.clear();
-    for (const Simulation::Piece& piece : others) {
+    for (const Simulation::GooPiece& piece : others) {
         if (piece.origin == own.origin) merging_.push_back(piece.id);
     }
     const dvec3 here = center(simulation);
@@ -163,7 +163,7 @@ void Player::merge(Simulation& simulation) {
     for (const OozeGooId other : merging_) check(ooze_goo_merge(simulation.world(), own.id, other));
 }
 
-void Player::steer_merging_pieces(Simulation& simulation) {
+void PlayerController::steer_merging_pieces(Simulation& simulation) {
     std::erase_if(merging_, [&](OozeGooId id) { return ooze_goo_exists(simulation.world(), id) == 0; });
     for (const OozeGooId other : merging_) {
         const OozeGooState state = state_of(simulation.world(), other);
@@ -175,7 +175,7 @@ void Player::steer_merging_pieces(Simulation& simulation) {
     }
 }
 
-void Player::spit(Simulation& simulation) const {
+void PlayerController::spit(Simulation& simulation) const {
     const OozeGooId own = goo(simulation).id;
     const OozeGooState state = state_of(simulation.world(), own);
     const float* rotation = state.orientation;
@@ -183,7 +183,7 @@ void Player::spit(Simulation& simulation) const {
                           float(speed_scale(simulation));
     for (size_t i = 0; i < simulation.scene().colliders.size(); ++i) {
         if (is_same_id(simulation.collider(i).swallowed_by, own))
-            return check(simulation.props().spit(own, i, velocity));
+            return check(simulation.colliders().spit(own, i, velocity));
     }
     throw BadInput("the goo has swallowed nothing");
 }

@@ -7,7 +7,7 @@ namespace playground {
 using stage::dvec3, stage::vec2, stage::vec3;
 
 /// Drives one of a simulation's bodies, as a game's controller would. Speeds suit the body's size.
-class Player {
+class PlayerController {
 public:
     /// Call after the scene changes. Keeps the driven body if it still exists, or else takes the best candidate.
     void find_body(const stage::Simulation& simulation);
@@ -45,7 +45,7 @@ public:
     void spit(stage::Simulation& simulation) const;
 
 private:
-    stage::Simulation::Piece goo(const stage::Simulation& simulation) const;
+    stage::Simulation::GooPiece goo(const stage::Simulation& simulation) const;
     /// The speed, in m/s, after a fall of half the body's radius.
     double speed_scale(const stage::Simulation& simulation) const { return std::sqrt(9.81 * radius(simulation)); }
     void move(stage::Simulation& simulation, vec3 velocity, double seconds) const;

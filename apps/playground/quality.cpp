@@ -43,7 +43,7 @@ double count_particles(const stage::Scene& scene) {
     return count;
 }
 
-void Quality::lower(stage::Scene& scene) const {
+void QualityLimits::lower(stage::Scene& scene) const {
     constexpr double kMinParticlesPerGoo = 200; // so that the goo can still be split
     if (pixels > 0) {
         scene.render.samples = 1;
@@ -58,7 +58,7 @@ void Quality::lower(stage::Scene& scene) const {
     for (stage::SceneGoo& goo : scene.goos) goo.def.cell_size *= float(std::cbrt(reduced));
 }
 
-stage::Size Quality::picture_for(stage::Size window) const {
+stage::Size QualityLimits::picture_for(stage::Size window) const {
     if (pixels == 0 || size_t(pixels) >= window.pixels()) return window;
     const auto scaled = [&](uint32_t side) {
         const auto reduced = std::max(uint32_t(std::lround(side * std::sqrt(pixels / double(window.pixels())))), 2U);
@@ -69,14 +69,14 @@ stage::Size Quality::picture_for(stage::Size window) const {
 }
 
 // Without a GPU, a frame of six steps should take under 100 ms.
-Governor::Governor(bool has_gpu)
+QualityGovernor::QualityGovernor(bool has_gpu)
     : has_gpu_(has_gpu), max_goo_ms_(has_gpu ? 9 : 3), max_picture_ms_(has_gpu ? 20 : 50) {}
 
-Quality Governor::first_guess() const {
-    return has_gpu_ ? Quality{} : Quality{700 * std::min(ooze_default_threads(), 10), 320 * 180};
+QualityLimits QualityGovernor::first_guess() const {
+    return has_gpu_ ? QualityLimits{} : QualityLimits{700 * std::min(ooze_default_threads(), 10), 320 * 180};
 }
 
-Quality Governor::watch(const Frame& frame, Quality quality) {
+QualityLimits QualityGovernor::watch(const Frame& frame, QualityLimits quality) {
     const std::optional<double> goo = frame.goo_ms > 0 ? median_when_ready(goo_ms_, frame.goo_ms) : std::nullopt;
     // Fewer particles restart the scene, so the change must be large, and is never reversed.
     if (goo > 1.3 * max_goo_ms_ && frame.particles > 1.3 * kMinParticles &&

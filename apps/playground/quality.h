@@ -6,25 +6,25 @@
 namespace playground {
 
 /// Upper limits on detail. Zero means no limit.
-struct Quality {
+struct QualityLimits {
     int particles = 0; ///< total over all goo
     int pixels = 0;
 
     /// Coarsens the goo's cells, and takes one sample for each pixel.
     void lower(stage::Scene& scene) const;
     stage::Size picture_for(stage::Size window) const;
-    bool operator==(const Quality&) const = default;
+    bool operator==(const QualityLimits&) const = default;
 };
 
 /// The number of particles in all of a scene's goo at its start.
 double count_particles(const stage::Scene& scene);
 
 /// Measures frame costs, and finds the quality at which the frame rate holds.
-class Governor {
+class QualityGovernor {
 public:
-    explicit Governor(bool has_gpu);
+    explicit QualityGovernor(bool has_gpu);
 
-    Quality first_guess() const;
+    QualityLimits first_guess() const;
 
     struct Frame {
         double goo_ms; ///< one step; 0 if no step was taken
@@ -33,7 +33,7 @@ public:
         size_t pixels, window_pixels;
     };
     /// Records a frame, and returns the quality for the next.
-    Quality watch(const Frame& frame, Quality quality);
+    QualityLimits watch(const Frame& frame, QualityLimits quality);
 
 private:
     bool has_gpu_;

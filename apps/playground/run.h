@@ -10,10 +10,10 @@ namespace playground {
 class SceneRun {
 public:
     /// Throws BadInput.
-    SceneRun(std::shared_ptr<const stage::Scene> scene, const stage::Machine& machine);
+    SceneRun(std::shared_ptr<const stage::Scene> scene, const stage::BackendOptions& backend_options);
 
     /// As Simulation::adopt().
-    bool adopt(const std::shared_ptr<const stage::Scene>& edited);
+    bool apply_scene(const std::shared_ptr<const stage::Scene>& edited);
     /// Moves each goo to its position in an earlier run, unless a script or an edit sets that position.
     void copy_goo_positions_from(const SceneRun& earlier);
 
@@ -29,7 +29,7 @@ private:
     struct HistoryEntry {
         int steps;
         std::shared_ptr<const stage::Scene> scene;
-        stage::Simulation::Moment moment;
+        stage::Simulation::Checkpoint checkpoint;
     };
 
     void save_checkpoint();

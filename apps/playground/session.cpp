@@ -25,9 +25,9 @@ bool is_among_samples(const fs::path& file) {
 
 } // namespace
 
-Session::Session(const fs::path& file, const Machine& machine, Quality quality)
+EditSession::EditSession(const fs::path& file, const BackendOptions& backend_options, QualityLimits quality)
     : file_(file),
-      machine_(machine),
+      backend_options_(backend_options),
       quality_(quality),
       read_stamp_(stamp()),
       seen_stamp_(read_stamp_),
@@ -37,15 +37,15 @@ Session::Session(const fs::path& file, const Machine& machine, Quality quality)
     apply(draft_, true);
 }
 
-void Session::apply(const SceneDraft& draft, bool reads_files_again) {
+void EditSession::apply(const SceneDraft& draft, bool reads_files_again) {
     const auto files =
         reads_files_again || draft.folder != draft_.folder ? std::make_shared<SceneFiles>(draft.folder) : files_;
     files->sheets.set_painted(draft.painted);
     const auto scene = std::make_shared<Scene>(parse_scene(draft.document.text(), file_.string(), *files));
     quality_.lower(*scene);
     if (debug_view_ != OOZE_DEBUG_NONE) scene->render.debug = debug_view_;
-    if (!run_ || !run_->adopt(scene)) {
-        auto fresh = std::make_unique<SceneRun>(scene, machine_);
+    if (!run_ || !run_->apply_scene(scene)) {
+        auto fresh = std::make_unique<SceneRun>(scene, backend_options_);
         if (run_) fresh->copy_goo_positions_from(*run_);
         run_ = std::move(fresh);
         ++run_number_;
@@ -54,7 +54,7 @@ void Session::apply(const SceneDraft& draft, bool reads_files_again) {
     draft_ = draft;
 }
 
-void Session::edit(const SceneDraft& draft) {
+void EditSession::edit(const SceneDraft& draft) {
     if (draft == draft_) return;
     SceneDraft before = draft_;
     apply(draft);
@@ -62,13 +62,13 @@ void Session::edit(const SceneDraft& draft) {
     redo_stack_.clear();
 }
 
-void Session::set(const Place& place, const Key& key, const std::optional<std::string>& written) {
-    Document edited = document().with(place, key.name, written);
+void EditSession::set(const TableRef& place, const Key& key, const std::optional<std::string>& written) {
+    SceneDocument edited = document().with(place, key.name, written);
     for (size_t i = 0; written && i < key.displaces.size(); ++i) edited = edited.with(place, key.displaces[i], {});
     edit(edited);
 }
 
-void Session::step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft>& to) {
+void EditSession::step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft>& to) {
     if (from.empty()) return;
     SceneDraft left = draft_;
     apply(from.back());
@@ -77,16 +77,16 @@ void Session::step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft
     end_gesture();
 }
 
-bool Session::is_sample() const { return is_among_samples(file_); }
+bool EditSession::is_sample() const { return is_among_samples(file_); }
 
-bool Session::may_replace_its_file() const {
+bool EditSession::may_replace_its_file() const {
     std::error_code ignored;
     if (is_sample()) return false;
     return !fs::is_regular_file(file_, ignored) ||
            (reason_to_keep(file_) == nullptr && as_utf8(read_bytes(file_)) == file_text_);
 }
 
-void Session::check_save_path(const fs::path& file) const {
+void EditSession::check_save_path(const fs::path& file) const {
     const fs::path target = resolved_path(file);
     std::error_code ignored;
     if (!fs::exists(target, ignored)) return;
@@ -98,7 +98,7 @@ void Session::check_save_path(const fs::path& file) const {
         throw BadInput(fmt::format("the scene was not saved: it would replace {}, {}", file.string(), reason));
 }
 
-fs::path Session::save_map(const fs::path& wanted, const Image& map) {
+fs::path EditSession::save_map(const fs::path& wanted, const Image& map) {
     SavedMap& saved = saved_maps_[wanted];
     // Only a map from an earlier save is ever replaced, and only if nobody has edited it since.
     if (saved.path.empty() || peek_bytes(saved.path) != saved.bytes) saved.path = free_path(wanted);
@@ -108,13 +108,13 @@ fs::path Session::save_map(const fs::path& wanted, const Image& map) {
     return saved.path;
 }
 
-void Session::save(const fs::path& file) {
+void EditSession::save(const fs::path& file) {
     check_save_path(file);
     const fs::path folder = file.parent_path();
     make_folder(folder);
-    Document written = document().moved(draft_.folder, folder);
-    for (Place sprite = {"sprite"}; sprite.index < written.count("sprite"); ++sprite.index) {
-        const auto map = draft_.painted.find(document().get(sprite, "transmittance_map").value_or(Value{}).text);
+    SceneDocument written = document().moved(draft_.folder, folder);
+    for (TableRef sprite = {"sprite"}; sprite.index < written.count("sprite"); ++sprite.index) {
+        const auto map = draft_.painted.find(document().get(sprite, "transmittance_map").value_or(KeyValue{}).text);
         if (map == draft_.painted.end()) continue;
         const fs::path wanted = folder / fmt::format("{}.{}.png", file.stem().string(), written.name_of(sprite));
         written = written.with(sprite, "transmittance_map", write_path(save_map(wanted, *map->second), folder));
@@ -126,12 +126,12 @@ void Session::save(const fs::path& file) {
     read_stamp_ = seen_stamp_ = stamp();
 }
 
-Session::FileStamp Session::stamp() const {
+EditSession::FileStamp EditSession::stamp() const {
     std::error_code missing;
     return {fs::last_write_time(file_, missing), fs::file_size(file_, missing)};
 }
 
-bool Session::reload_if_changed() {
+bool EditSession::reload_if_changed() {
     // Wait for the file to settle, since an editor may empty a file before writing it.
     if (const FileStamp now = stamp(); std::exchange(seen_stamp_, now) != now || std::exchange(read_stamp_, now) == now)
         return false;
@@ -148,13 +148,13 @@ bool Session::reload_if_changed() {
     return true;
 }
 
-void Session::restart() {
-    run_ = std::make_unique<SceneRun>(run_->scene(), machine_);
+void EditSession::restart() {
+    run_ = std::make_unique<SceneRun>(run_->scene(), backend_options_);
     ++run_number_;
 }
 
-void Session::set_quality(Quality quality) {
-    const Quality before = std::exchange(quality_, quality);
+void EditSession::set_quality(QualityLimits quality) {
+    const QualityLimits before = std::exchange(quality_, quality);
     if (quality.particles == before.particles && (quality.pixels > 0) == (before.pixels > 0)) return;
     try {
         apply(draft_);
@@ -164,7 +164,7 @@ void Session::set_quality(Quality quality) {
     }
 }
 
-void Session::set_debug_view(OozeDebugView view) {
+void EditSession::set_debug_view(OozeDebugView view) {
     debug_view_ = view;
     apply(draft_);
 }

@@ -8,7 +8,7 @@ namespace playground {
 
 /// Everything that a save would write.
 struct SceneDraft {
-    Document document;
+    SceneDocument document;
     std::filesystem::path folder; ///< base of the document's relative paths
     stage::PaintedMaps painted{};
 
@@ -18,17 +18,17 @@ struct SceneDraft {
 };
 
 /// An open scene: its file, its edit history and its run. A method that throws changes none of the three.
-class Session {
+class EditSession {
 public:
-    Session(const std::filesystem::path& file, const stage::Machine& machine, Quality quality);
+    EditSession(const std::filesystem::path& file, const stage::BackendOptions& backend_options, QualityLimits quality);
 
     const SceneDraft& draft() const { return draft_; }
-    const Document& document() const { return draft_.document; }
+    const SceneDocument& document() const { return draft_.document; }
     /// All edits before the next end_gesture() are undone together.
     void edit(const SceneDraft& draft);
-    void edit(Document document) { edit({std::move(document), draft_.folder, draft_.painted}); }
+    void edit(SceneDocument document) { edit({std::move(document), draft_.folder, draft_.painted}); }
     /// Sets or removes a key, and removes the keys that it displaces.
-    void set(const Place& place, const stage::Key& key, const std::optional<std::string>& written);
+    void set(const TableRef& place, const stage::Key& key, const std::optional<std::string>& written);
     void end_gesture() { is_in_gesture_ = false; }
     void undo() { step_history(undo_stack_, redo_stack_); }
     void redo() { step_history(redo_stack_, undo_stack_); }
@@ -46,8 +46,8 @@ public:
 
     /// Restarts from the scene's start, as `ooze run` would.
     void restart();
-    Quality quality() const { return quality_; }
-    void set_quality(Quality quality);
+    QualityLimits quality() const { return quality_; }
+    void set_quality(QualityLimits quality);
     /// Overrides the scene's debug view, unless it is OOZE_DEBUG_NONE.
     OozeDebugView debug_view() const { return debug_view_; }
     void set_debug_view(OozeDebugView view);
@@ -77,8 +77,8 @@ private:
     void step_history(std::vector<SceneDraft>& from, std::vector<SceneDraft>& to);
 
     std::filesystem::path file_;
-    stage::Machine machine_;
-    Quality quality_;
+    stage::BackendOptions backend_options_;
+    QualityLimits quality_;
     OozeDebugView debug_view_ = OOZE_DEBUG_NONE;
     FileStamp read_stamp_, seen_stamp_;
     std::string file_text_;

@@ -16,14 +16,14 @@ public:
 };
 
 /// The file and line of a scene's table and of each of its keys, with a summary of each key's value.
-struct Source {
+struct TableSource {
     std::string file;
     int line = 1;
     std::map<std::string, int, std::less<>> key_lines;
     std::map<std::string, std::string, std::less<>> values{};
 
     /// The keys whose values differ between this table and a later version of the table.
-    std::set<std::string> changes_to(const Source& later) const {
+    std::set<std::string> changes_to(const TableSource& later) const {
         std::set<std::string> keys;
         for (const auto& [one, other] : {std::pair(this, &later), std::pair(&later, this)}) {
             for (const auto& [key, value] : one->values) {
@@ -48,7 +48,7 @@ inline void check(OozeResult result) {
 }
 
 /// Reports a bad argument at the line of `key`, or else at the line of the setting that the library names.
-inline void check(OozeResult result, const Source& source, const std::string& key = "") {
+inline void check(OozeResult result, const TableSource& source, const std::string& key = "") {
     if (result == OOZE_BAD_ARGUMENT) source.refuse(key.empty() ? ooze_last_error_setting() : key, ooze_last_error());
     check(result);
 }

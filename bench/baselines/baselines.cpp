@@ -5,7 +5,7 @@
 #include "bench_shaders.h"
 #include "core/profile.h"
 #include "goo/grid_units.h"
-#include "stage/render/gpu_list.h"
+#include "stage/render/host_command_list.h"
 
 namespace bench {
 namespace {
@@ -95,7 +95,7 @@ FrameTiming time_three_pass_baseline(std::span<const OozeParticle> start, int fr
         ++i;
     }
 
-    stage::GpuList gpu(runner);
+    stage::HostCommandList gpu(runner);
     const OozeGpuId points = gpu.create_buffer(fields.size() * sizeof(float));
     const OozeGpuId sums = gpu.create_buffer(nodes * sizeof(ivec4)),
                     velocities = gpu.create_buffer(nodes * sizeof(vec4));

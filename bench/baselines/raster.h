@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/render/gpu_list.h"
+#include "stage/render/host_command_list.h"
 
 namespace bench {
 
@@ -23,7 +23,7 @@ public:
         return gpu.milliseconds_since(start);
     }
 
-    stage::GpuList gpu;
+    stage::HostCommandList gpu;
 
 private:
     OozeGpuId color_, depth_;

@@ -26,18 +26,18 @@ public:
     }
 
     SpringModel spring_model() const {
-        const ooze::soft::Body& body = solver()[0];
-        SpringModel made = {.faces = body.form().hull.faces,
-                            .point_mass = 1 / body.points()[0].mobility,
+        const ooze::soft::SoftBody& body = solver()[0];
+        SpringModel made = {.faces = body.rest_shape().hull.faces,
+                            .point_mass = 1 / body.points()[0].inverse_mass,
                             .spring_constant = float(body.spring_constant())};
-        for (const glm::vec3& point : body.form().hull.points) made.points.push_back(point * SoftLayout::kSize);
-        for (const ooze::soft::Spring& spring : body.form().network.springs)
+        for (const glm::vec3& point : body.rest_shape().hull.points) made.points.push_back(point * SoftLayout::kSize);
+        for (const ooze::soft::Spring& spring : body.rest_shape().network.springs)
             made.springs.emplace_back(spring.a, spring.b);
         return made;
     }
 
 private:
-    const ooze::soft::Solver& solver() const { return world_->world.softs().solver(); }
+    const ooze::soft::SoftSolver& solver() const { return world_->world.softs().solver(); }
 
     std::vector<OozeSoftId> bodies_;
     stage::WorldHandle world_;

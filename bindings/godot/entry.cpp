@@ -1,6 +1,6 @@
 // Where Godot starts and stops the plugin.
 #include "bind/help.h"
-#include "draw/effect.h"
+#include "draw/compositor_hook.h"
 #include "nodes/crawler.h"
 #include "nodes/particles.h"
 #include "nodes/presets.h"

@@ -1,4 +1,4 @@
-// What every function of the C API does on the way in and out.
+// The handle of a world, and the handling of errors and versioned structs that all functions of the C API share.
 #pragma once
 
 #include <algorithm>
@@ -13,12 +13,22 @@
 struct OozeWorld {
     explicit OozeWorld(const OozeWorldDef& def) : world(std::make_unique<ooze::World>(def)) {}
 
+    ooze::World& operator*() const { return *world; }
+    ooze::World* operator->() const { return world.get(); }
+
     ooze::AllocatorLock allocator_lock;
     std::unique_ptr<ooze::World> world;
     std::optional<ooze::Renderer> renderer;
-    // What was last lent to the caller.
+    /// The host's pointer for one slot of ids. It is valid only for the body of this generation.
+    struct UserData {
+        uint32_t generation = 0;
+        void* pointer = nullptr;
+    };
+    std::array<ooze::Vector<UserData>, 5> user_data; ///< by the bit of an OozeBodyKind, and then an id's index
+
+    // The arrays that were last lent to the caller.
     ooze::Vector<OozeParticle> particles;
-    ooze::Surface surface;
+    ooze::IndexedMesh surface;
     struct Skin {
         ooze::Vector<ooze::dvec3> positions;
         ooze::Vector<ooze::vec3> normals;
@@ -29,8 +39,8 @@ struct OozeWorld {
             return {&positions[0].x, &normals[0].x, &uvs[0].x, indices.data(), positions.size(), indices.size() / 3};
         }
     } skin;
-    ooze::sprite::Grid<float> waves;
-    ooze::Vector<OozeMote> motes;
+    ooze::sprite::PixelGrid<float> waves;
+    ooze::Vector<OozeMote> emitter_particles;
     ooze::Profile profile;
     ooze::Vector<OozeTrailRung> rungs;
     ooze::Vector<OozeHit> hits;
@@ -52,27 +62,20 @@ T& required(T* pointer, const char* name) {
     return *pointer;
 }
 
-inline World& world_of(OozeWorld* handle) { return *required(handle, "the world").world; }
-
-/// For a call that destroys a body or releases an asset: calls work(the world).
-template <class Work>
-OozeResult discard(OozeWorld* handle, const Work& work) {
-    return guarded([&] {
-        work(world_of(handle));
-        world_of(handle).note_discard();
-    });
-}
-
 /// Writes as much of a struct as the caller's version of it has.
 template <class T>
 void give(const T& value, T* to, size_t size) {
     std::memcpy(&required(to, "the struct to fill"), &value, std::min(size, sizeof value));
 }
 
+/// The defaults of a definition's fields that are not settings.
+template <class Def>
+inline constexpr Def kInitialDef{};
+
 template <class Def>
 void init_def(Def* def, size_t size, SettingsTable table = {}) {
     if (def == nullptr) return;
-    Def defaults{};
+    Def defaults = kInitialDef<Def>;
     write_defaults(table, &defaults);
     defaults.size = size;
     std::memset(def, 0, size);
@@ -87,7 +90,7 @@ Def take_def(const Def* given, SettingsTable table = {}) {
     if (size <= sizeof size || size > kAbsurdSize) {
         throw Error(OOZE_BAD_ARGUMENT, "the definition has no size; fill it with its _init function first");
     }
-    Def def{};
+    Def def = kInitialDef<Def>;
     write_defaults(table, &def);
     std::memcpy(&def, given, std::min(size, sizeof def));
     check_settings(table, &def);

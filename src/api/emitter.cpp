@@ -1,50 +1,32 @@
-#include <ooze/ooze.h>
+#include "api/handlers.h"
 
-#include "api/arguments.h"
+namespace ooze::api {
 
-using namespace ooze;
-using namespace ooze::api;
+OozeEmitterId emitter_create(OozeWorld& world, const OozeEmitterDef& def) { return world->emitters().add(def); }
 
-void ooze_emitter_def_init(OozeEmitterDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_EMITTER)); }
-
-OozeResult ooze_emitter_create(OozeWorld* world, const OozeEmitterDef* def, OozeEmitterId* id) {
-    return guarded([&] {
-        required(id, "the place for the id") = {};
-        *id = world_of(world).emitters().add(take_def(def, settings_of(OOZE_DEF_EMITTER)));
-    });
+void emitter_destroy(OozeWorld& world, OozeEmitterId id) {
+    world->emitters().remove(id);
+    world->note_discard();
 }
 
-OozeResult ooze_emitter_destroy(OozeWorld* world, OozeEmitterId id) {
-    return discard(world, [&](World& own) { own.emitters().remove(id); });
+OozeEmitterState emitter_get_state(OozeWorld& world, OozeEmitterId id) {
+    const particles::Emitter& emitter = world->emitters().follow_goo(id);
+    OozeEmitterState state = {.count = uint32_t(emitter.count())};
+    store3(emitter.bounds().low, state.min);
+    store3(emitter.bounds().high, state.max);
+    return state;
 }
 
-OozeResult ooze_emitter_get_state(OozeWorld* world, OozeEmitterId id, OozeEmitterState* state, size_t size) {
-    return guarded([&] {
-        const particles::Emitter& emitter = world_of(world).emitters().follow_goo(id);
-        OozeEmitterState made = {.count = uint32_t(emitter.count())};
-        store3(emitter.bounds().low, made.min);
-        store3(emitter.bounds().high, made.max);
-        give(made, state, size);
-    });
+void emitter_place(OozeWorld& world, OozeEmitterId id, dvec3 position, const std::optional<glm::dquat>& orientation) {
+    particles::Emitter& emitter = world->emitters()[id];
+    emitter.place(position, orientation.value_or(emitter.turn()));
 }
 
-OozeResult ooze_emitter_place(OozeWorld* world, OozeEmitterId id, const double position[3],
-                              const float orientation[4]) {
-    return guarded([&] {
-        particles::Emitter& emitter = world_of(world).emitters()[id];
-        emitter.place(vector_within(position, "position", kFar),
-                      orientation != nullptr ? turn_of(orientation) : emitter.turn());
-    });
+void emitter_stop(OozeWorld& world, OozeEmitterId id) { world->emitters()[id].stop(); }
+
+std::span<const OozeMote> emitter_read(OozeWorld& world, OozeEmitterId id) {
+    world.emitter_particles = world->emitters().read(id);
+    return world.emitter_particles;
 }
 
-OozeResult ooze_emitter_stop(OozeWorld* world, OozeEmitterId id) {
-    return guarded([&] { world_of(world).emitters()[id].stop(); });
-}
-
-OozeResult ooze_emitter_read(OozeWorld* world, OozeEmitterId id, const OozeMote** motes, size_t* count) {
-    return guarded([&] {
-        required(world, "the world").motes = world_of(world).emitters().read(id);
-        required(motes, "motes") = world->motes.data();
-        required(count, "count") = world->motes.size();
-    });
-}
+} // namespace ooze::api

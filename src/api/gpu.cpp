@@ -1,86 +1,70 @@
-#include <ooze/gpu.h>
-
+// Drawing, and the list of kernels.
 #include "api/arguments.h"
+#include "api/handlers.h"
 #include "api/host_resources.h"
 #include "gpu/kernels.h"
 
-using namespace ooze;
-using namespace ooze::api;
+const OozeGpuKernel* const* ooze_gpu_kernels(void) {
+    const OozeGpuKernel* const* first = nullptr;
+    ooze::api::guarded([&] { first = ooze::gpu::kernels().data(); });
+    return first;
+}
 
+namespace ooze::api {
 namespace {
 
-Renderer& renderer_of(OozeWorld* handle) {
-    gpu::Queue* queue = world_of(handle).queue();
+Renderer& renderer_of(OozeWorld& world) {
+    gpu::Queue* queue = world->queue();
     if (queue == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a world needs a runner in `gpu` to be drawn");
-    if (!handle->renderer) handle->renderer.emplace(*queue);
-    handle->renderer->set_profiling(world_of(handle).is_profiling());
-    return *handle->renderer;
+    if (!world.renderer) world.renderer.emplace(*queue);
+    world.renderer->set_profiling(world->is_profiling());
+    return *world.renderer;
 }
 
 template <class Id, class Find>
-OozeResult deform(OozeWorld* world, const Id* ids, size_t count, const double origin[3], OozeGpuId buffer,
-                  uint64_t size, const Find& find) {
-    return guarded([&] {
-        Renderer& renderer = renderer_of(world);
-        const dvec3 from = vector_within(origin, "origin", kFar);
-        if (count == 0) return;
-        RenderScene subjects = scenery_of(world_of(world));
-        uint64_t bytes = 0;
-        for (const Id id : std::span(&required(ids, "the list of bodies"), count))
-            bytes +=
-                sizeof(Vertex) * subjects.meshes.emplace_back(subject_of(world_of(world), find(id))).model->vertices;
-        if (buffer == 0 || bytes > size)
-            throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes,
-                                                       buffer != 0 ? size : 0));
-        HostResources(*world).check_buffer(buffer, bytes);
-        renderer.deform(subjects, from, buffer);
-    });
+void deform_into(OozeWorld& world, const Id* ids, size_t count, dvec3 origin, OozeGpuId buffer, uint64_t size,
+                 const Find& find) {
+    Renderer& renderer = renderer_of(world);
+    if (count == 0) return;
+    RenderScene scene = empty_render_scene_of(*world);
+    uint64_t bytes = 0;
+    for (const Id id : std::span(non_null(ids, "the list of bodies"), count))
+        bytes += sizeof(Vertex) * scene.meshes.emplace_back(render_mesh_of(*world, find(id))).model->vertices;
+    if (buffer == 0 || bytes > size) {
+        throw Error(OOZE_BAD_ARGUMENT, fmt::format("these bodies need a buffer of {} bytes, but it has {}", bytes,
+                                                   buffer != 0 ? size : 0));
+    }
+    HostResources(world).check_buffer(buffer, bytes);
+    renderer.deform(scene, origin, buffer);
 }
 
 } // namespace
 
-const OozeGpuKernel* const* ooze_gpu_kernels(void) {
-    const OozeGpuKernel* const* first = nullptr;
-    guarded([&] { first = gpu::kernels().data(); });
-    return first;
+void world_draw_shadows(OozeWorld& world, const OozeViewDef& view, uint32_t light, OozeGpuId mask) {
+    Renderer& renderer = renderer_of(world);
+    HostResources(world).check_for_shadows(view, mask);
+    renderer.draw_shadows(render_scene_of(*world), view, light, mask);
 }
 
-void ooze_view_def_init(OozeViewDef* def, size_t size) { init_def(def, size); }
-
-OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, uint32_t light, OozeGpuId mask) {
-    return guarded([&] {
-        Renderer& renderer = renderer_of(world);
-        const OozeViewDef def = take_def(view);
-        HostResources(*world).check_for_shadows(def, mask);
-        renderer.draw_shadows(subjects_of(world_of(world)), def, light, mask);
-    });
+void world_draw(OozeWorld& world, const OozeViewDef& view) {
+    Renderer& renderer = renderer_of(world);
+    HostResources(world).check_for_picture(view);
+    renderer.draw(render_scene_of(*world), view);
 }
 
-OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
-    return guarded([&] {
-        Renderer& renderer = renderer_of(world);
-        const OozeViewDef def = take_def(view);
-        HostResources(*world).check_for_picture(def);
-        renderer.draw(subjects_of(world_of(world)), def);
-    });
+void world_deform_crawlers(OozeWorld& world, const OozeCrawlerId* crawlers, size_t count, dvec3 origin,
+                           OozeGpuId buffer, uint64_t size) {
+    deform_into(world, crawlers, count, origin, buffer, size,
+                [&](OozeCrawlerId id) -> const CrawlerBody& { return world->crawlers()[id]; });
 }
 
-OozeResult ooze_world_deform_crawlers(OozeWorld* world, const OozeCrawlerId* crawlers, size_t count,
-                                      const double origin[3], OozeGpuId buffer, uint64_t size) {
-    return deform(world, crawlers, count, origin, buffer, size,
-                  [&](OozeCrawlerId id) -> const CrawlerBody& { return world_of(world).crawlers()[id]; });
+void world_deform_softs(OozeWorld& world, const OozeSoftId* softs, size_t count, dvec3 origin, OozeGpuId buffer,
+                        uint64_t size) {
+    deform_into(world, softs, count, origin, buffer, size, [&](OozeSoftId id) { return world->softs().index_of(id); });
 }
 
-OozeResult ooze_world_deform_softs(OozeWorld* world, const OozeSoftId* softs, size_t count, const double origin[3],
-                                   OozeGpuId buffer, uint64_t size) {
-    return deform(world, softs, count, origin, buffer, size,
-                  [&](OozeSoftId id) { return world_of(world).softs().index_of(id); });
+std::span<const OozePassTime> world_get_draw_profile(OozeWorld& world) {
+    return renderer_of(world).take_profile().passes();
 }
 
-OozeResult ooze_world_get_draw_profile(OozeWorld* world, const OozePassTime** passes, size_t* count) {
-    return guarded([&] {
-        const Vector<OozePassTime>& all = renderer_of(world).take_profile().passes();
-        required(passes, "passes") = all.data();
-        required(count, "count") = all.size();
-    });
-}
+} // namespace ooze::api

@@ -10,7 +10,7 @@ namespace ooze::api {
 /// way would take the world's own uploads with it. An id of zero is left to the renderer, which knows if it needs one.
 class HostResources {
 public:
-    explicit HostResources(OozeWorld& world) : runner_(world.world->queue()->runner()) {}
+    explicit HostResources(OozeWorld& world) : runner_(world->queue()->runner()) {}
 
     void check_for_picture(const OozeViewDef& view) const {
         check_for_lights(view);

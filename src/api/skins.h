@@ -12,7 +12,7 @@ inline OozeSkin lend_skin(OozeWorld& world, const Model& model, std::span<const 
         lent.normals.push_back(vertex.normal);
         lent.uvs.emplace_back(vertex.u, vertex.v);
     }
-    for (const uvec4& triangle : world.world->models().triangles_of(model))
+    for (const uvec4& triangle : world->models().triangles_of(model))
         lent.indices.insert(lent.indices.end(), {triangle.x, triangle.y, triangle.z});
     return lent.view();
 }

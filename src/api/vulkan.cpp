@@ -5,8 +5,8 @@
 
 using namespace ooze::api;
 
-struct OozeVulkan : ooze::vulkan::Runner {
-    using Runner::Runner;
+struct OozeVulkan : ooze::vulkan::VulkanRunner {
+    using VulkanRunner::VulkanRunner;
 };
 
 namespace {
@@ -22,8 +22,6 @@ size_t ooze_vulkan_list_devices(OozeVulkanDevice* devices, size_t capacity) {
     return found.size();
 }
 
-void ooze_vulkan_def_init(OozeVulkanDef* def, size_t size) { init_def(def, size); }
-
 OozeResult ooze_vulkan_create(const OozeVulkanDef* def, OozeVulkan** vulkan) {
     return guarded([&] {
         required(vulkan, "the place for the runner") = nullptr;
@@ -37,16 +35,12 @@ const OozeGpuRunner* ooze_vulkan_runner(OozeVulkan* vulkan) {
     return vulkan != nullptr ? &vulkan->functions() : nullptr;
 }
 
-void ooze_vulkan_image_def_init(OozeVulkanImageDef* def, size_t size) { init_def(def, size); }
-
 OozeResult ooze_vulkan_import_image(OozeVulkan* vulkan, const OozeVulkanImageDef* def, OozeGpuId* id) {
     return guarded([&] {
         required(id, "the place for the id") = 0;
         *id = runner_of(vulkan).add_image(take_def(def));
     });
 }
-
-void ooze_vulkan_buffer_def_init(OozeVulkanBufferDef* def, size_t size) { init_def(def, size); }
 
 OozeResult ooze_vulkan_import_buffer(OozeVulkan* vulkan, const OozeVulkanBufferDef* def, OozeGpuId* id) {
     return guarded([&] {

@@ -36,7 +36,7 @@ public:
     }
 
     /// Maps an old index within a kept range to its new index. Returns 0 for an index before every kept range.
-    int new_place(int index) const {
+    int new_index(int index) const {
         const auto after = std::ranges::upper_bound(kept_, index, {}, &Range::first);
         return after == kept_.begin() ? 0 : index - after[-1].first + after[-1].new_first;
     }

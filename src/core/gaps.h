@@ -23,7 +23,7 @@ public:
 
     int old_count() const { return int(new_indices_.size()); }
     /// An item's index after the gaps are closed, or -1 for a gap.
-    int new_place(int index) const { return new_indices_[index]; }
+    int new_index(int index) const { return new_indices_[index]; }
     bool is_gap(int index) const { return new_indices_[index] < 0; }
 
     /// Closes the gaps of a list in which gap index 0 is item `first`. The list may be shorter than old_count().

@@ -36,7 +36,7 @@ public:
                slots_[id.index].dense_index >= 0;
     }
 
-    int place_of(Id id) const {
+    int dense_index_of(Id id) const {
         if (!has(id)) {
             throw Error(OOZE_STALE_ID, std::string("this world has no such ") + noun_ +
                                            "; it was destroyed, or belongs to another world");
@@ -46,7 +46,7 @@ public:
 
     /// Returns the item's index in the list, which is now a gap.
     int erase(Id id) {
-        gaps_.push_back(place_of(id));
+        gaps_.push_back(dense_index_of(id));
         slots_[id.index] = {id.generation + 1, -1};
         free_.push_back(id.index);
         return gaps_.back();
@@ -66,7 +66,7 @@ public:
         gaps_ = {};
         Gaps gaps(is_gap);
         for (Slot& slot : slots_) {
-            if (slot.dense_index >= 0) slot.dense_index = gaps.new_place(slot.dense_index);
+            if (slot.dense_index >= 0) slot.dense_index = gaps.new_index(slot.dense_index);
         }
         return gaps;
     }

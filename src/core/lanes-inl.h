@@ -41,7 +41,7 @@ SHARED Real max(Real a, Real b) { return hn::Max(a.v, b.v); }
 SHARED Real abs(Real a) { return hn::Abs(a.v); }
 SHARED Real sqrt(Real a) { return hn::Sqrt(a.v); }
 SHARED Real step(Real edge, Real a) { return hn::IfThenZeroElse(hn::Lt(a.v, edge.v), Real(1.0f).v); }
-SHARED float greatest(Real a) { return hn::GetLane(hn::MaxOfLanes(Floats(), a.v)); }
+SHARED float max_lane(Real a) { return hn::GetLane(hn::MaxOfLanes(Floats(), a.v)); }
 
 /// 2^x to within 3e-6, and exact at whole numbers.
 SHARED Real exp2(Real x) {
@@ -64,12 +64,12 @@ SHARED Real log2(Real x) {
            t * (2.88539008f + t2 * (0.96179669f + t2 * (0.57707802f + t2 * 0.41219858f)));
 }
 
-struct Four {
+struct Real4 {
     Real at[4];
 };
 
 /// Transposes the 4x4 matrix in each 128 bits.
-SHARED Four transpose4(Real a, Real b, Real c, Real d) {
+SHARED Real4 transpose4(Real a, Real b, Real c, Real d) {
     const hn::Repartition<uint64_t, Floats> pairs;
     const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(Floats(), a.v, b.v));
     const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(Floats(), a.v, b.v));

@@ -100,7 +100,7 @@ struct Box {
 
 /// The length of a vector in the XZ plane.
 template <class T>
-T level_length(const glm::vec<3, T>& v) {
+T horizontal_length(const glm::vec<3, T>& v) {
     return std::sqrt(v.x * v.x + v.z * v.z);
 }
 

@@ -4,7 +4,7 @@
 #include "core/shared.glsl"
 
 // Rodrigues' formula. `rotation` is the axis times the angle in radians.
-SHARED vec3 turned(vec3 v, vec3 rotation) {
+SHARED vec3 rotate_by(vec3 v, vec3 rotation) {
     float angle = length(rotation);
     if (angle < 1e-9f) return v;
     vec3 axis = rotation / angle;
@@ -12,9 +12,9 @@ SHARED vec3 turned(vec3 v, vec3 rotation) {
 }
 
 // The part of a vector in the plane with this unit normal.
-SHARED vec3 flattened(vec3 v, vec3 normal) { return v - normal * dot(v, normal); }
+SHARED vec3 project_on_plane(vec3 v, vec3 normal) { return v - normal * dot(v, normal); }
 
-SHARED vec3 limited(vec3 v, float max_length) { return v * min(max_length / max(length(v), 1e-12f), 1.0f); }
+SHARED vec3 limit_length(vec3 v, float max_length) { return v * min(max_length / max(length(v), 1e-12f), 1.0f); }
 
 SHARED vec3 direction_or(vec3 v, vec3 otherwise) { return dot(v, v) > 1e-12f ? normalize(v) : otherwise; }
 

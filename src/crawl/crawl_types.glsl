@@ -8,7 +8,7 @@ CONSTANT int kDrapeSide = 16;
 CONSTANT int kDrapeNodes = kDrapeSide * kDrapeSide;
 
 // How a crawler's model is deformed. Positions are relative to the crawler's root.
-struct Pose {
+struct CrawlerPose {
     vec3 model_base; // the point of the model that is placed at the root
     float scale;
     vec3 up;
@@ -35,7 +35,7 @@ struct Pose {
 };
 
 // One quadratic Bezier curve of a trail. `control` and `end` are relative to `start`.
-struct Mark {
+struct TrailMark {
     vec3 start;
     float half_width;
     vec3 control;

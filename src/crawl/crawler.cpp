@@ -9,7 +9,7 @@ namespace {
 dvec3 on_hop(const Stride& hop, double progress) {
     const bool falls = hop.to.y <= hop.from.y;
     const dvec3 top = falls ? hop.from : hop.to, span = (falls ? hop.to : hop.from) - top;
-    const double t = falls ? progress : 1 - progress, arc = level_length(span) + 0.35 * -span.y;
+    const double t = falls ? progress : 1 - progress, arc = horizontal_length(span) + 0.35 * -span.y;
     return top + span * dvec3(t * (2 - t), t * t, t * (2 - t)) + dvec3(0, arc * t * (1 - t), 0);
 }
 
@@ -22,10 +22,10 @@ Crawler::Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions,
       stride_planner_(dimensions, std::move(navigator)),
       speed_(def.speed),
       footing_{root, {0, 1, 0}},
-      front_(direction_or(flattened(load3(def.facing), footing_.up), {0, 0, 1})),
+      front_(direction_or(project_on_plane(load3(def.facing), footing_.up), {0, 0, 1})),
       forward_(front_) {}
 
-bool Crawler::step(const Probe& probe, CrawlStepContext& context) {
+bool Crawler::step(const LevelProbe& probe, CrawlStepContext& context) {
     const dvec3 root = footing_.point;
     const double stretch = stretch_;
     const auto shape_before = std::tuple(stride_.has_value(), squeeze_, front_);
@@ -44,12 +44,13 @@ bool Crawler::step(const Probe& probe, CrawlStepContext& context) {
 }
 
 // A crawler has no ground during a hop, which is through the air, or on a host's path, which is fixed in the world.
-int Crawler::find_ground(const Probe& probe) const {
+int Crawler::find_ground(const LevelProbe& probe) const {
     if (stride_ && (stride_->is_hop || stride_->path)) return -1;
     const dvec3 step = dvec3(footing_.up) * dimensions_.agent.climb();
     const dvec3 toe = dvec3(footing_.up) * dimensions_.agent.cell();
     // During a stride over a step, the root may be a step's height above or below the ground.
-    const std::optional<Probe::Hit> ground = probe.cast(footing_.point + (stride_ ? step : toe), footing_.point - step);
+    const std::optional<LevelProbe::Hit> ground =
+        probe.cast(footing_.point + (stride_ ? step : toe), footing_.point - step);
     return ground ? ground->collider : -1;
 }
 
@@ -57,7 +58,7 @@ void Crawler::move_with_ground(const std::function<dvec3(dvec3)>& carried) {
     const dvec3 root = std::exchange(footing_.point, carried(footing_.point));
     for (vec3* direction : {&front_, &forward_})
         *direction =
-            direction_or(flattened(carried(root + dvec3(*direction)) - footing_.point, footing_.up), *direction);
+            direction_or(project_on_plane(carried(root + dvec3(*direction)) - footing_.point, footing_.up), *direction);
     if (!stride_) return;
     stride_->from = carried(stride_->from);
     stride_->to = carried(stride_->to);
@@ -76,7 +77,7 @@ void Crawler::serialize(Archive& archive, const Navigation& navigation) {
             full_stretch_, stretch_, squeeze_, drape_, distance_, effort_, snagged_, last_change_, reported_);
 }
 
-GooSteering Crawler::steer(const ObservedGoo& goo, const Probe& probe, CrawlStepContext& context) {
+GooSteering Crawler::steer(const ObservedGoo& goo, const LevelProbe& probe, CrawlStepContext& context) {
     const dvec3 foot = goo.foot(footing_.up, probe), velocity = goo.velocity;
     distance_ += distance(std::exchange(footing_.point, foot), foot);
     const double radius = dimensions_.agent.radius;
@@ -85,12 +86,12 @@ GooSteering Crawler::steer(const ObservedGoo& goo, const Probe& probe, CrawlStep
     report_status();
     if (!stride_) return {};
 
-    const vec3 left = flattened(stride_->to - foot, footing_.up);
+    const vec3 left = project_on_plane(stride_->to - foot, footing_.up);
     const ObservedGoo::Ramp ramp = goo.ramp(footing_.up, forward_, dimensions_.agent.step_height, probe);
-    const vec3 along = normalize(flattened(forward_, ramp.normal));
+    const vec3 along = normalize(project_on_plane(forward_, ramp.normal));
     const vec3 stretch = along * float(std::log(1 + max(stretch_, -radius) / (2 * radius)));
     const auto rise = float(10 * clamp(ramp.sunk + 0.3 * radius * snagged_, -0.5 * radius, 0.5 * radius));
-    if (stride_->is_last) return {limited(left * 6.0f, float(speed_)), stretch, ramp.normal, rise};
+    if (stride_->is_last) return {limit_length(left * 6.0f, float(speed_)), stretch, ramp.normal, rise};
     // The goo's centre moves by half of the stretch and by all of the pull. Goo is heavy, so the surge in speed is
     // halved.
     const auto center_at = [&](double phase) {
@@ -105,7 +106,7 @@ GooSteering Crawler::steer(const ObservedGoo& goo, const Probe& probe, CrawlStep
     return {heading * float(speed_ * surge * effort_), stretch, ramp.normal, rise};
 }
 
-void Crawler::advance(const Probe* probe, CrawlStepContext& context) {
+void Crawler::advance(const LevelProbe* probe, CrawlStepContext& context) {
     constexpr int kMaxStrides = 16;
     double seconds = kStep;
     for (int strides = 0; strides < kMaxStrides && (stride_ || start_stride(probe, context)) && stride_; ++strides) {
@@ -125,12 +126,12 @@ void Crawler::advance(const Probe* probe, CrawlStepContext& context) {
     }
 }
 
-bool Crawler::start_stride(const Probe* probe, CrawlStepContext& context) {
+bool Crawler::start_stride(const LevelProbe* probe, CrawlStepContext& context) {
     if (speed_ == 0) return false;
     stride_ = stride_planner_.next_stride(footing_, dimensions_.reach / speed_, context);
     context.grid.reservations[context.self] = reservation();
     if (!stride_) return false;
-    forward_ = direction_or(flattened((stride_->to - stride_->from) / dimensions_.reach, footing_.up), front_);
+    forward_ = direction_or(project_on_plane((stride_->to - stride_->from) / dimensions_.reach, footing_.up), front_);
     double edge = dimensions_.overshoot * min(stride_->length, 1.05 * dimensions_.reach);
     // The body fits at its reach point, but a stretch beyond the reach point must not enter a wall.
     if (probe != nullptr && edge > stride_->length + dimensions_.front && !stride_->path) {
@@ -159,24 +160,24 @@ void Crawler::move_along(const Stride& stride, double phase) {
 
 void Crawler::set_up_direction(vec3 up) {
     const glm::quat tilt(std::exchange(footing_.up, up), up);
-    for (vec3* axis : {&front_, &forward_, &lattice_x_}) *axis = normalize(flattened(tilt * *axis, up));
+    for (vec3* axis : {&front_, &forward_, &lattice_x_}) *axis = normalize(project_on_plane(tilt * *axis, up));
 }
 
 void Crawler::turn_front() {
     const vec3 up = footing_.up;
-    const vec3 wanted = !stride_ && face_ ? direction_or(flattened(*face_ - footing_.point, up), front_)
+    const vec3 wanted = !stride_ && face_ ? direction_or(project_on_plane(*face_ - footing_.point, up), front_)
                         : stride_         ? forward_
                                           : front_;
     if (wanted == front_) return;
     const float angle = atan(dot(cross(front_, wanted), up), dot(front_, wanted));
     // The crawler completes most of a turn during the stretch phase.
     const auto fraction = float(clamp(stride_ ? 7 * kStep * speed_ / dimensions_.reach : 0, 0.12, 1.0));
-    front_ = abs(angle) < 1e-3f ? wanted : normalize(flattened(turned(front_, up * (angle * fraction)), up));
+    front_ = abs(angle) < 1e-3f ? wanted : normalize(project_on_plane(rotate_by(front_, up * (angle * fraction)), up));
 }
 
 StrideReservation Crawler::reservation() const {
     const dvec3 to =
-        stride_ ? footing_.point + dvec3(limited(stride_->to - footing_.point, 1.1f * float(dimensions_.reach)))
+        stride_ ? footing_.point + dvec3(limit_length(stride_->to - footing_.point, 1.1f * float(dimensions_.reach)))
                 : footing_.point;
     return {footing_.point, to, dimensions_.agent.radius, stride_planner_.status(),
             stride_planner_.goal_or(footing_.point)};
@@ -195,9 +196,9 @@ OozeCrawlerState Crawler::state() const {
     return state;
 }
 
-Pose Crawler::pose(const Model& model) const {
+CrawlerPose Crawler::pose(const Model& model) const {
     const NavAgent& agent = dimensions_.agent;
-    const dvec3 root = footing_.point, cell = floor(root / Probe::kCell);
+    const dvec3 root = footing_.point, cell = floor(root / LevelProbe::kCell);
     const double longest = 2 * agent.radius + max(dimensions_.overshoot * dimensions_.reach - dimensions_.front, 0.0);
     const double spacing = longest / (kDrapeSide - 5.5);
     const auto first_node = [&](dvec3 axis) {
@@ -207,7 +208,7 @@ Pose Crawler::pose(const Model& model) const {
     const bool walks = stride_ && !stride_->is_hop && !stride_->path;
     const bool is_on_path = stride_ && stride_->path;
     return {.model_base = {model.bounds.center().x, model.bounds.low.y, model.bounds.center().z},
-            .scale = float(agent.radius / model.girth),
+            .scale = float(agent.radius / model.horizontal_radius),
             .up = footing_.up,
             .height = float(agent.height),
             .front = front_,
@@ -228,8 +229,8 @@ Pose Crawler::pose(const Model& model) const {
                                               : std::tan(glm::radians(min(agent.max_slope, 60.0)))),
             .root_cell = cell,
             .radius = float(agent.radius),
-            .root_fraction = root / Probe::kCell - cell,
-            .cell_size = float(Probe::kCell),
+            .root_fraction = root / LevelProbe::kCell - cell,
+            .cell_size = float(LevelProbe::kCell),
             .mask = agent.mask};
 }
 

@@ -4,8 +4,8 @@
 
 #include "crawl/crawl_types.h"
 #include "crawl/gait.h"
-#include "crawl/pilot.h"
-#include "crawl/seen_goo.h"
+#include "crawl/observed_goo.h"
+#include "crawl/stride_planner.h"
 #include "geometry/models.h"
 
 namespace ooze::crawl {
@@ -48,13 +48,13 @@ public:
     void drop_navigator() { stride_planner_.drop_navigator(); }
 
     /// Steps a mesh crawler. Returns whether the pose changed.
-    bool step(const Probe& probe, CrawlStepContext& context);
+    bool step(const LevelProbe& probe, CrawlStepContext& context);
     /// The index in Level::all() of the collider under a mesh crawler, or -1.
-    int find_ground(const Probe& probe) const;
+    int find_ground(const LevelProbe& probe) const;
     /// Moves the crawler with its ground. carried(point) gives the new position of a point.
     void move_with_ground(const std::function<dvec3(dvec3)>& carried);
     /// Steps a crawler that steers goo, given the goo's last observed state.
-    GooSteering steer(const ObservedGoo& goo, const Probe& probe, CrawlStepContext& context);
+    GooSteering steer(const ObservedGoo& goo, const LevelProbe& probe, CrawlStepContext& context);
 
     const CrawlerDimensions& dimensions() const { return dimensions_; }
     const GroundPoint& footing() const { return footing_; }
@@ -62,7 +62,7 @@ public:
     vec3 front() const { return front_; }
     StrideReservation reservation() const;
     OozeCrawlerState state() const;
-    Pose pose(const Model& model) const;
+    CrawlerPose pose(const Model& model) const;
     /// The last step's root displacement (xyz) and growth in stretch (w), in metres.
     vec4 last_change() const { return last_change_; }
     /// The kind and position of each event since the list was last cleared.
@@ -71,8 +71,8 @@ public:
 
 private:
     /// Advances the strides by one step's time.
-    void advance(const Probe* probe, CrawlStepContext& context);
-    bool start_stride(const Probe* probe, CrawlStepContext& context);
+    void advance(const LevelProbe* probe, CrawlStepContext& context);
+    bool start_stride(const LevelProbe* probe, CrawlStepContext& context);
     void move_along(const Stride& stride, double phase);
     void set_up_direction(vec3 up);
     void turn_front();

@@ -33,7 +33,8 @@ Vector<vec2> checked_keys(const OozeCurve& given, float margin, const char* sett
 
 } // namespace
 
-Curve::Curve(const OozeCurve& given, float margin, const char* setting) : keys_(checked_keys(given, margin, setting)) {
+MonotoneCurve::MonotoneCurve(const OozeCurve& given, float margin, const char* setting)
+    : keys_(checked_keys(given, margin, setting)) {
     const int last = int(keys_.size()) - 1;
     const auto chord = [&](int from) {
         const vec2 change = keys_[clamp(from, 0, last - 1) + 1] - keys_[clamp(from, 0, last - 1)];
@@ -45,7 +46,7 @@ Curve::Curve(const OozeCurve& given, float margin, const char* setting) : keys_(
     }
 }
 
-float Curve::at(float time) const {
+float MonotoneCurve::at(float time) const {
     const auto i =
         size_t(std::ranges::upper_bound(keys_.begin() + 1, keys_.end() - 1, time, {}, &vec2::x) - keys_.begin());
     const vec2 from = keys_[i - 1], change = keys_[i] - from;
@@ -55,7 +56,7 @@ float Curve::at(float time) const {
 }
 
 Gait::Gait(const OozeCrawlerDef& def)
-    : stretch_(curve_or_default(def.stretch_curve, kDefaultStretchKeys), kStretchLeeway, "stretch_curve"),
+    : stretch_(curve_or_default(def.stretch_curve, kDefaultStretchKeys), kStretchMargin, "stretch_curve"),
       release_(curve_or_default(def.release_curve, kDefaultReleaseKeys), 0, "release_curve"),
       stretch_fraction_(def.stretch_share) {}
 

@@ -13,17 +13,17 @@ namespace crawl {
 
 inline constexpr float kDefaultStretchKeys[] = {0, 0, 0.1f, 0.06f, 0.5f, 0.68f, 0.85f, 0.98f, 1, 1};
 inline constexpr float kDefaultReleaseKeys[] = {0, 0, 0.12f, 0.04f, 0.5f, 0.56f, 0.85f, 0.96f, 1, 1};
-inline constexpr float kStretchLeeway = 0.5f;
+inline constexpr float kStretchMargin = 0.5f;
 
 inline OozeCurve curve_or_default(const OozeCurve& given, std::span<const float> default_keys) {
     return given.keys != nullptr ? given : OozeCurve{default_keys.data(), default_keys.size() / 2};
 }
 
 /// A cubic spline that overshoots none of its keys (Fritsch and Butland 1984).
-class Curve {
+class MonotoneCurve {
 public:
     /// Checks the keys, whose values may lie up to `margin` outside [0, 1]. Errors name `setting`.
-    Curve(const OozeCurve& given, float margin, const char* setting);
+    MonotoneCurve(const OozeCurve& given, float margin, const char* setting);
 
     float at(float time) const;
     void serialize(auto& archive) { archive(keys_, slopes_); }
@@ -49,7 +49,7 @@ public:
     void serialize(auto& archive) { archive(stretch_, release_, stretch_fraction_); }
 
 private:
-    Curve stretch_, release_;
+    MonotoneCurve stretch_, release_;
     float stretch_fraction_;
 };
 

@@ -2,7 +2,7 @@
 
 // The ground's height at a lattice node, in metres above the root. The colliders tested are [collider_range.x,
 // collider_range.y).
-SHARED float ground_height(Pose pose, int node, ivec2 collider_range) {
+SHARED float ground_height(CrawlerPose pose, int node, ivec2 collider_range) {
     vec3 position = node_position(pose, node);
     vec2 expected = expected_ground(pose, position);
     LevelFrame frame;
@@ -13,7 +13,7 @@ SHARED float ground_height(Pose pose, int node, ivec2 collider_range) {
     frame.mask = pose.mask;
     vec3 middle = pose.root_fraction + (position + pose.up * expected.x) / pose.cell_size;
     vec3 reach = pose.up * (expected.y / pose.cell_size);
-    Contact contact = first_contact(frame, middle + reach, 0.0f, middle - reach, 0.0f);
+    SurfaceContact contact = first_contact(frame, middle + reach, 0.0f, middle - reach, 0.0f);
     if (contact.collider < 0) return expected.x;
     return expected.x - expected.y - contact.distance * pose.cell_size / max(dot(contact.normal, pose.up), 1e-6f);
 }

@@ -13,7 +13,7 @@ HostPath::HostPath(std::span<const dvec3> points, std::span<const vec3> normals)
         // the other surface, and is removed.
         const vec3 up = normals.empty()
                             ? vec3(0, 1, 0)
-                            : direction_or(flattened(normals[i - 1] + normals[i], normalize(leg)), normals[i]);
+                            : direction_or(project_on_plane(normals[i - 1] + normals[i], normalize(leg)), normals[i]);
         knots_.push_back({points[i], up, knots_.back().distance + glm::length(leg)});
     }
 }

@@ -3,18 +3,18 @@
 namespace ooze::crawl {
 namespace {
 
-#include "crawl/mark.glsl"
+#include "crawl/trail_mark.glsl"
 
 constexpr double kKnotsInWidth = 4;
 
-Box<double> bounds_of(const LaidMark& mark) { return Box<double>{mark.start, mark.start}.grown(mark.radius()); }
+Box<double> bounds_of(const StoredTrailMark& mark) { return Box<double>{mark.start, mark.start}.grown(mark.radius()); }
 
-bool is_straight(const Mark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.span; }
+bool is_straight(const TrailMark& mark) { return distance(2.0f * mark.control, mark.end) < 1e-4f * mark.span; }
 
 /// Extends `mark` by `next`, if the two form one straight line laid at a steady speed.
-bool absorb(LaidMark& mark, const LaidMark& next) {
+bool absorb(StoredTrailMark& mark, const StoredTrailMark& next) {
     constexpr double kLongestSeconds = 1.5;
-    Mark& shape = mark.shape;
+    TrailMark& shape = mark.shape;
     const vec3 end = shape.end + next.shape.end;
     const bool is_in_line =
         length(cross(next.shape.control, normalize(end))) + length(cross(next.shape.end, normalize(end))) <
@@ -32,23 +32,23 @@ bool absorb(LaidMark& mark, const LaidMark& next) {
 
 } // namespace
 
-Mark LaidMark::seen_from(dvec3 origin, double now) const {
-    Mark mark = shape;
+TrailMark StoredTrailMark::seen_from(dvec3 origin, double now) const {
+    TrailMark mark = shape;
     mark.start = start - origin;
     mark.first_age = float(now - first_time);
     mark.last_age = float(now - last_time);
     return mark;
 }
 
-LaidMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
+StoredTrailMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
     const auto half_width = float(settings_.width / 2);
-    Mark shape = {.half_width = half_width,
-                  .control = tip.knot.point - tip.end.point,
-                  // Deep enough for rough ground and for the steps crossed, without reaching other floors.
-                  .depth = 0.4f * half_width + float(max(rise, tip.rise)),
-                  .end = end.point - tip.end.point,
-                  .first_up = tip.end.up,
-                  .last_up = end.up};
+    TrailMark shape = {.half_width = half_width,
+                       .control = tip.knot.point - tip.end.point,
+                       // Deep enough for rough ground and for the steps crossed, without reaching other floors.
+                       .depth = 0.4f * half_width + float(max(rise, tip.rise)),
+                       .end = end.point - tip.end.point,
+                       .first_up = tip.end.up,
+                       .last_up = end.up};
     if (length(cross(shape.control, shape.end)) < 1e-3f * half_width * length(shape.end) &&
         dot(shape.control, shape.end - shape.control) >= 0)
         shape.control = shape.end / 2.0f;
@@ -56,13 +56,13 @@ LaidMark Trail::mark_to(const Tip& tip, const Knot& end, double rise) const {
     return {shape, tip.end.point, length_, tip.end.time, end.time, tip.joined};
 }
 
-std::optional<LaidMark> Trail::head() const {
+std::optional<StoredTrailMark> Trail::head() const {
     if (!tip_) return {};
-    const LaidMark mark = mark_to(*tip_, tip_->maker, 0);
+    const StoredTrailMark mark = mark_to(*tip_, tip_->maker, 0);
     return mark.shape.span > 1e-4 * settings_.width ? std::optional(mark) : std::nullopt;
 }
 
-void Trail::lay(const LaidMark& mark) {
+void Trail::lay(const StoredTrailMark& mark) {
     length_ += mark.shape.span;
     if (marks_.empty() || !absorb(marks_.back(), mark)) marks_.push_back(mark);
     laid_bounds_.include(bounds_of(marks_.back()));
@@ -77,7 +77,7 @@ void Trail::drop_oldest() {
 void Trail::recompute_bounds() {
     laid_bounds_ = {};
     dropped_ = 0;
-    for (const LaidMark& mark : marks_) laid_bounds_.include(bounds_of(mark));
+    for (const StoredTrailMark& mark : marks_) laid_bounds_.include(bounds_of(mark));
 }
 
 Box<double> Trail::bounds() const {
@@ -90,16 +90,16 @@ Box<double> Trail::bounds() const {
     return all;
 }
 
-void Trail::extend(const GroundPoint& maker, double margin, const Probe& probe, double now) {
+void Trail::extend(const GroundPoint& maker, double margin, const LevelProbe& probe, double now) {
     constexpr double kTeleportWidths = 4; // widths in one step, beyond which the maker counts as teleported
     if (tip_ && distance(maker.point, tip_->maker.point) > kTeleportWidths * settings_.width + margin) lift();
     if (tip_) {
-        const vec3 moved = flattened(maker.point - tip_->knot.point, tip_->makers_up);
-        tip_->maker = {tip_->knot.point + dvec3(flattened(moved, tip_->knot.up)), tip_->knot.up, now};
+        const vec3 moved = project_on_plane(maker.point - tip_->knot.point, tip_->makers_up);
+        tip_->maker = {tip_->knot.point + dvec3(project_on_plane(moved, tip_->knot.up)), tip_->knot.up, now};
         if (length(moved) < settings_.width / kKnotsInWidth) return;
     }
     const dvec3 lift = dvec3(maker.up) * margin;
-    const std::optional<Probe::Hit> ground = probe.cast(maker.point + lift, maker.point - lift);
+    const std::optional<LevelProbe::Hit> ground = probe.cast(maker.point + lift, maker.point - lift);
     if (!ground) return;
     const Knot knot = {ground->point, dot(ground->normal, maker.up) > 0.5f ? ground->normal : maker.up, now};
     if (!tip_) {
@@ -115,7 +115,7 @@ void Trail::extend(const GroundPoint& maker, double margin, const Probe& probe, 
 }
 
 void Trail::lift() {
-    if (const std::optional<LaidMark> last = head()) lay(*last);
+    if (const std::optional<StoredTrailMark> last = head()) lay(*last);
     tip_.reset();
 }
 
@@ -125,8 +125,8 @@ void Trail::dry(double now) {
 }
 
 void Trail::append_rungs(double now, Vector<OozeTrailRung>& rungs) const {
-    for_each_mark([&](const LaidMark& laid) {
-        const Mark& mark = laid.shape;
+    for_each_mark([&](const StoredTrailMark& laid) {
+        const TrailMark& mark = laid.shape;
         const int pieces = is_straight(mark) ? 1 : 4;
         for (int i = laid.joined && !rungs.empty() ? 1 : 0; i <= pieces; ++i) {
             const float t = float(i) / float(pieces);
@@ -145,9 +145,9 @@ void Trail::append_rungs(double now, Vector<OozeTrailRung>& rungs) const {
 std::optional<OozeTrailHit> Trail::find(dvec3 point, double now) const {
     std::optional<OozeTrailHit> best;
     float min_away = 1;
-    for_each_mark([&](const LaidMark& laid) {
+    for_each_mark([&](const StoredTrailMark& laid) {
         if (distance(point, laid.start) > laid.radius()) return;
-        const Footprint coordinates = footprint_on(laid.shape, point - laid.start);
+        const MarkCoordinates coordinates = mark_coordinates(laid.shape, point - laid.start);
         const double along = laid.distance + distance_on(laid.shape, coordinates.t);
         const auto age = float(now - mix(laid.first_time, laid.last_time, coordinates.t));
         const float freshness = freshness_of(age, float(settings_.seconds));

@@ -10,15 +10,15 @@
 namespace ooze::crawl {
 
 /// A mark, with its position and times in double precision. The start and ages in `shape` are left at zero.
-struct LaidMark {
-    Mark shape;
+struct StoredTrailMark {
+    TrailMark shape;
     dvec3 start;
     double distance; ///< metres along the trail at the mark's start
     double first_time, last_time;
     bool joined; ///< whether the mark continues the previous one
 
     /// The mark with its start relative to `origin`, and its ages at time `now`.
-    Mark seen_from(dvec3 origin, double now) const;
+    TrailMark seen_from(dvec3 origin, double now) const;
     /// Radius of a bounding sphere centred on the mark's start.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
     void serialize(auto& archive) {
@@ -39,7 +39,7 @@ public:
     explicit Trail(const Settings& settings) : settings_(settings) {}
 
     /// Extends the trail to its maker, which stands within `margin` metres of the ground.
-    void extend(const GroundPoint& maker, double margin, const Probe& probe, double now);
+    void extend(const GroundPoint& maker, double margin, const LevelProbe& probe, double now);
     /// Call when the maker has left the ground or has been destroyed.
     void lift();
     /// Removes the marks that have dried.
@@ -48,8 +48,8 @@ public:
     /// Visits the marks, oldest first. The last mark, under the maker, is still growing.
     template <class Visit>
     void for_each_mark(const Visit& visit) const {
-        for (const LaidMark& mark : marks_) visit(mark);
-        if (const std::optional<LaidMark> growing = head()) visit(*growing);
+        for (const StoredTrailMark& mark : marks_) visit(mark);
+        if (const std::optional<StoredTrailMark> growing = head()) visit(*growing);
     }
     void append_rungs(double now, Vector<OozeTrailRung>& rungs) const;
     /// The freshest mark at a point. The hit's trail id is not set.
@@ -58,7 +58,7 @@ public:
     /// Bounds of every point that find() can hit. Empty if the trail has no marks.
     Box<double> bounds() const;
     const Settings& settings() const { return settings_; }
-    size_t memory() const { return marks_.size() * sizeof(LaidMark); }
+    size_t memory() const { return marks_.size() * sizeof(StoredTrailMark); }
     void serialize(auto& archive) {
         archive.record(settings_);
         archive(marks_, tip_, length_);
@@ -83,14 +83,14 @@ private:
         void serialize(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
     };
 
-    LaidMark mark_to(const Tip& tip, const Knot& end, double rise) const;
-    std::optional<LaidMark> head() const;
-    void lay(const LaidMark& mark);
+    StoredTrailMark mark_to(const Tip& tip, const Knot& end, double rise) const;
+    std::optional<StoredTrailMark> head() const;
+    void lay(const StoredTrailMark& mark);
     void drop_oldest();
     void recompute_bounds();
 
     Settings settings_;
-    Deque<LaidMark> marks_;
+    Deque<StoredTrailMark> marks_;
     std::optional<Tip> tip_;
     double length_ = 0;
     Box<double> laid_bounds_; ///< bounds of the marks, including those dropped since recompute_bounds()

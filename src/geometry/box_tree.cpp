@@ -59,7 +59,7 @@ void BoxTree::close(const Gaps& gaps, int first) {
         if (parent == kNoChild) continue;
         // Item numbers only decrease and are visited in rising order, so a new number is never mistaken for an old one.
         (parent < 0 ? root_ : nodes_[parent].children[side_of(~item, parent)]) =
-            ~(first + gaps.new_place(item - first));
+            ~(first + gaps.new_index(item - first));
     }
     items_.resize(end);
     gaps.close_in(items_, first);

@@ -15,7 +15,7 @@ constexpr float kUnknown = 1e6;
 
 class DistanceBaker {
 public:
-    DistanceBaker(const Shape& shape, float step)
+    DistanceBaker(const ImplicitShape& shape, float step)
         : shape_(shape),
           step_(step),
           size_(ivec3(shape.bounds.size() / step) + 2 * kMargin),
@@ -118,7 +118,7 @@ private:
         return grid;
     }
 
-    const Shape& shape_;
+    const ImplicitShape& shape_;
     float step_;
     ivec3 size_, stride_;
     Vector<bool> inside_, is_fixed_;
@@ -127,7 +127,7 @@ private:
 
 } // namespace
 
-DistanceGrid bake_distances(const Shape& shape) {
+DistanceGrid bake_distances(const ImplicitShape& shape) {
     const dvec3 size = shape.bounds.size();
     const double finest = std::cbrt(size.x * size.y * size.z / kMaxPoints);
     return DistanceBaker(shape, float(max(ball_radius(measure_volume(shape)) / kPointsPerRadius, finest))).bake();

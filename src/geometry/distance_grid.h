@@ -16,6 +16,6 @@ struct DistanceGrid {
 };
 
 /// Throws if the shape encloses nothing.
-DistanceGrid bake_distances(const Shape& shape);
+DistanceGrid bake_distances(const ImplicitShape& shape);
 
 } // namespace ooze

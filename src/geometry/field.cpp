@@ -31,7 +31,7 @@ TriangleSoup soup_of(const OozeField& field) {
         const float depth = min(kBand - field.distances[i] / field.spacing, 2 * kBand);
         if (depth > 0) depths.set({i % size.x, i / size.x % size.y, i / (size.x * size.y)}, depth);
     }
-    const Surface surface = depths.iso_surface(kBand, field.spacing);
+    const IndexedMesh surface = depths.iso_surface(kBand, field.spacing);
     if (surface.indices.empty())
         throw field_error("has no negative distance, and so no inside; distances must be negative inside the solid");
     Vector<vec3> positions;

@@ -17,7 +17,7 @@ struct Texture {
     int levels;
 };
 
-struct Paint {
+struct ModelMaterial {
     vec4 color;
     Texture image;
 };

@@ -26,7 +26,7 @@ public:
         for (const auto& corners : kTetrahedra) add_tetrahedron(corners);
     }
 
-    Surface take() { return std::move(surface_); }
+    IndexedMesh take() { return std::move(surface_); }
 
 private:
     void add_tetrahedron(std::array<int, 4> corners) {
@@ -77,7 +77,7 @@ private:
     ivec3 cell_{0};
     std::array<float, 8> values_{};
     std::unordered_map<ivec4, uint32_t, EdgeHash> vertices_;
-    Surface surface_;
+    IndexedMesh surface_;
 };
 
 } // namespace
@@ -140,7 +140,7 @@ float SparseField::level_reached_by(size_t nodes) const {
     return *last;
 }
 
-Surface SparseField::iso_surface(float level, double spacing) const {
+IndexedMesh SparseField::iso_surface(float level, double spacing) const {
     TetrahedronMesher mesher(level, spacing);
     for (const auto& [key, brick] : bricks_) {
         for (int i = 0; i < kSide * kSide * kSide; ++i) {

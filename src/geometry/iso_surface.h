@@ -27,7 +27,7 @@ public:
     float level_reached_by(size_t nodes) const;
 
     /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.
-    Surface iso_surface(float level, double spacing) const;
+    IndexedMesh iso_surface(float level, double spacing) const;
 
 private:
     OrderedMap<std::array<int, 3>, Brick> bricks_;

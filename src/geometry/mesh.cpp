@@ -46,7 +46,7 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
     return soup;
 }
 
-double enclosed_volume(const Surface& surface) {
+double enclosed_volume(const IndexedMesh& surface) {
     double sum = 0;
     for (size_t i = 0; i < surface.indices.size(); i += 3) {
         const auto corner = [&](size_t k) { return surface.positions[surface.indices[i + k]] - surface.positions[0]; };

@@ -20,12 +20,12 @@ struct TriangleSoup {
 TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
 
 /// An indexed mesh in world space.
-struct Surface {
+struct IndexedMesh {
     Vector<dvec3> positions;
     Vector<uint32_t> indices;
 };
 
 /// Positive for a closed surface that faces out.
-double enclosed_volume(const Surface& surface);
+double enclosed_volume(const IndexedMesh& surface);
 
 } // namespace ooze

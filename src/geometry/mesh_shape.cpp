@@ -56,7 +56,7 @@ void vote_along(const Vector<std::array<dvec3, 3>>& triangles, int axis, Vector<
 
 } // namespace
 
-Shape mesh_shape(const TriangleSoup& soup) {
+ImplicitShape mesh_shape(const TriangleSoup& soup) {
     // Voxels stretch with the bounds, so that a long thin mesh is resolved along every axis.
     const vec3 size = max(soup.bounds.size(), max_of(soup.bounds.size()) * 1e-4f);
     const vec3 scale = float(kVoxelsAcross - 2 * kBorder) / size;

@@ -40,9 +40,9 @@ Vector<Vertex> checked_vertices(const OozeModelDef& def, vec3 center, float outw
 
 } // namespace
 
-Vector<Paint> Models::paints_of(const OozeModelDef& def) const {
+Vector<ModelMaterial> Models::paints_of(const OozeModelDef& def) const {
     if (def.parts == nullptr) return {{{1, 1, 1, 0}, {}}};
-    Vector<Paint> paints;
+    Vector<ModelMaterial> paints;
     double painted = 0;
     for (const OozeModelPart& part : std::span(def.parts, def.part_count)) {
         const vec4 color(load3(part.color), part.color[3]);
@@ -61,7 +61,7 @@ int Models::add(const OozeModelDef& def) {
         throw model_error(
             fmt::format("may have at most {} triangles, and three times as many vertices", kMaxTriangles));
     const TriangleSoup soup = make_soup(def.mesh, "mesh");
-    const Vector<Paint> paints = paints_of(def);
+    const Vector<ModelMaterial> paints = paints_of(def);
 
     Model model = {int(vertices_.size()),
                    int(def.mesh.vertex_count),
@@ -72,7 +72,8 @@ int Models::add(const OozeModelDef& def) {
     for (const auto& [a, b, c] : soup.triangles) {
         volume += dot(dvec3(a), cross(dvec3(b), dvec3(c)));
         model.longest_edge = max(model.longest_edge, max_of(vec3(distance(a, b), distance(b, c), distance(c, a))));
-        model.girth = max(model.girth, max_of(vec3(level_length(a), level_length(b), level_length(c))));
+        model.horizontal_radius = max(model.horizontal_radius,
+                                      max_of(vec3(horizontal_length(a), horizontal_length(b), horizontal_length(c))));
     }
     model.is_inside_out = volume < 0;
     Vector<Vertex> vertices = checked_vertices(def, soup.center, model.is_inside_out ? -1 : 1);
@@ -114,11 +115,11 @@ Vector<Texture*> Models::free_unused(Cleanup cleanup) {
     revision_ += std::ranges::count(has_moved, true);
     Vector<Texture*> used;
     table_.for_each([&](int, Model& model) {
-        model.first_vertex = vertices.new_place(model.first_vertex);
-        model.first_triangle = triangles.new_place(model.first_triangle);
+        model.first_vertex = vertices.new_index(model.first_vertex);
+        model.first_triangle = triangles.new_index(model.first_triangle);
         for (int i = model.first_triangle; has_moved[2] && i < model.first_triangle + model.triangles; ++i)
-            triangles_[i].w = paints.new_place(int(triangles_[i].w));
-        for (Paint& paint : std::span(paints_).subspan(paints_in(model).first, paints_in(model).second))
+            triangles_[i].w = paints.new_index(int(triangles_[i].w));
+        for (ModelMaterial& paint : std::span(paints_).subspan(paints_in(model).first, paints_in(model).second))
             used.push_back(&paint.image);
     });
     return used;

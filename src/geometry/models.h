@@ -13,12 +13,13 @@ struct Model {
     int first_vertex, vertices;
     int first_triangle, triangles;
     Box<float> bounds;
-    float girth; ///< greatest distance from the vertical line through the centre of `bounds`
+    float horizontal_radius; ///< greatest distance from the vertical line through the centre of `bounds`
     float longest_edge;
     bool is_inside_out;
 
     void serialize(auto& archive) {
-        archive(first_vertex, vertices, first_triangle, triangles, bounds, girth, longest_edge, is_inside_out);
+        archive(first_vertex, vertices, first_triangle, triangles, bounds, horizontal_radius, longest_edge,
+                is_inside_out);
     }
 };
 
@@ -50,7 +51,7 @@ public:
     const Vector<Vertex>& vertices() const { return vertices_; }
     /// Each triangle is three vertex indices within its model, and then a material index.
     const Vector<uvec4>& triangles() const { return triangles_; }
-    const Vector<Paint>& paints() const { return paints_; }
+    const Vector<ModelMaterial>& paints() const { return paints_; }
     /// Changes whenever the vertices, triangles, materials or textures change, except by appending.
     uint64_t revision() const { return revision_ + textures.revision(); }
 
@@ -65,13 +66,13 @@ public:
     Textures textures;
 
 private:
-    Vector<Paint> paints_of(const OozeModelDef& def) const;
+    Vector<ModelMaterial> paints_of(const OozeModelDef& def) const;
 
     AssetTable<Model> table_{"model", 0};
     uint64_t revision_ = 0;
     Vector<Vertex> vertices_;
     Vector<uvec4> triangles_;
-    Vector<Paint> paints_;
+    Vector<ModelMaterial> paints_;
 };
 
 } // namespace ooze

@@ -32,7 +32,7 @@ float sphere(vec3 p) { return length(p) - 1; }
 
 } // namespace
 
-Shape built_in_shape(OozeShape shape) {
+ImplicitShape built_in_shape(OozeShape shape) {
     const auto within = [](float x, float y, float z) { return Box<float>{-vec3(x, y, z), vec3(x, y, z)}; };
     switch (shape) {
         case OOZE_SHAPE_BLOB: return {blob, within(1, 1, 1)};
@@ -44,7 +44,7 @@ Shape built_in_shape(OozeShape shape) {
     }
 }
 
-double measure_volume(const Shape& shape) {
+double measure_volume(const ImplicitShape& shape) {
     constexpr int kSteps = 64;
     if (shape.volume > 0) return shape.volume;
     const vec3 step = shape.bounds.size() / float(kSteps);

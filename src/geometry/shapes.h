@@ -10,7 +10,7 @@
 namespace ooze {
 
 /// A solid at no particular scale.
-struct Shape {
+struct ImplicitShape {
     /// Negative inside, and growing outward near the surface.
     std::function<float(vec3)> field;
     Box<float> bounds;
@@ -18,12 +18,12 @@ struct Shape {
 };
 
 /// `shape` must not be OOZE_SHAPE_MESH.
-Shape built_in_shape(OozeShape shape);
+ImplicitShape built_in_shape(OozeShape shape);
 
 /// The solid that a mesh encloses. The mesh may be open, inside out, or made of overlapping parts.
-Shape mesh_shape(const TriangleSoup& soup);
+ImplicitShape mesh_shape(const TriangleSoup& soup);
 
 /// Estimates the volume by sampling a lattice. Throws if the shape encloses almost nothing.
-double measure_volume(const Shape& shape);
+double measure_volume(const ImplicitShape& shape);
 
 } // namespace ooze

@@ -72,8 +72,8 @@ void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
     Compaction compaction;
     table_.for_each([&](int, const Texture& texture) { compaction.keep(texture.first, texel_count_of(texture)); });
     if (!compaction.apply(texels_, cleanup)) return;
-    table_.for_each([&](int, Texture& texture) { texture.first = compaction.new_place(texture.first); });
-    for (Texture* copy : copies) copy->first = compaction.new_place(copy->first);
+    table_.for_each([&](int, Texture& texture) { texture.first = compaction.new_index(texture.first); });
+    for (Texture* copy : copies) copy->first = compaction.new_index(copy->first);
     ++revision_;
 }
 

@@ -26,14 +26,14 @@ struct MaterialParams {
 };
 
 struct GooBody {
-    MaterialParams substance;
+    MaterialParams material;
     double cell_size;
     double radius;     ///< m; radius of the sphere with the body's volume
     bool packs = true; ///< whether J is tied to the real packing; only tests of the bare solver turn it off
     Layers layers{};
 
     void serialize(auto& archive) {
-        archive.record(substance);
+        archive.record(material);
         archive(cell_size, radius, packs, layers);
     }
 };

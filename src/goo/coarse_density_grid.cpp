@@ -140,7 +140,7 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) 
         std::ranges::min(skin_, {}, [&](vec3 each) { return dot(dvec3(each) - position, dvec3(each) - position); }));
     const dvec3 normal = direction_or(-slope_at(cut), {0, 1, 0});
     // The surface points lie a cell apart, so each stands for a small disc of the surface.
-    const dvec3 nearest = cut + dvec3(limited(flattened(point - cut, normal), 0.7f * float(cell_size_)));
+    const dvec3 nearest = cut + dvec3(limit_length(project_on_plane(point - cut, normal), 0.7f * float(cell_size_)));
     return Place{nearest, normal, distance(point, nearest) * (fill_at(point) >= kSurface ? -1 : 1)};
 }
 

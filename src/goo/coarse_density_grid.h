@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/containers.h"
-#include "geometry/shell.h"
+#include "geometry/closed_mesh.h"
 #include "goo/body.h"
 
 namespace ooze {
@@ -12,7 +12,7 @@ namespace ooze {
 /// The host's coarse copy of a body's fill, which locates the surface within a tenth of a cell. SI units.
 class CoarseDensityGrid {
 public:
-    using Place = SurfacePlace;
+    using Place = SurfaceHit;
 
     CoarseDensityGrid() = default;
     CoarseDensityGrid(std::span<const Particle> particles, double cell_size);
@@ -33,7 +33,7 @@ public:
     /// surface.
     std::optional<Place> nearest(dvec3 point) const;
     /// Calls visit(point) wherever the surface cuts an edge of the lattice.
-    void for_each_cut(const auto& visit) const {
+    void for_each_surface_point(const auto& visit) const {
         for (const vec3& position : skin()) visit(to_world(position));
     }
     /// The centre of the contact with `other`, with the normal pointing toward this body.

@@ -25,10 +25,10 @@ SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
 SHARED vec3 walk_velocity_along(vec3 normal, BodyParams body, ivec3 cell) {
     if (body.tread == vec3(0.0f)) return vec3(0.0f);
     vec3 forward = normalize(body.tread);
-    vec3 inward = flattened(body.center - vec3(cell - body.anchor), forward);
+    vec3 inward = project_on_plane(body.center - vec3(cell - body.anchor), forward);
     float rise = dot(inward, body.up);
-    inward = body.up * clamp(rise, -1.0f, 1.0f) + limited(0.1f * (inward - body.up * rise), 0.5f);
-    vec3 along = flattened(forward + inward * max(-dot(forward, normal), 0.0f), normal);
+    inward = body.up * clamp(rise, -1.0f, 1.0f) + limit_length(0.1f * (inward - body.up * rise), 0.5f);
+    vec3 along = project_on_plane(forward + inward * max(-dot(forward, normal), 0.0f), normal);
     return along * (length(body.tread) / max(length(along), 0.7f));
 }
 
@@ -110,7 +110,7 @@ SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body
     vec3 velocity = velocity_of(p);
     bool is_clear = is_path_clear(to - p.position, clearance, body, to_time - from_time);
     for (int tries = 0; !is_clear; ++tries) {
-        Contact contact = first_contact(frame, p.position, from_time, to, to_time);
+        SurfaceContact contact = first_contact(frame, p.position, from_time, to, to_time);
         bool crossed = contact.collider >= 0;
         if (!crossed) contact = closest_contact(frame, to, to_time, 0.6f * kSkin, vec3(0.0f));
         if (contact.collider < 0) break;

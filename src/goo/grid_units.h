@@ -11,11 +11,11 @@ inline constexpr int kMaxRefreshInterval = 14; ///< substeps
 
 /// Grid units in 1 Pa.
 inline double stress_unit_of(const GooBody& body, double dt) {
-    return dt * dt / (body.substance.density * body.cell_size * body.cell_size);
+    return dt * dt / (body.material.density * body.cell_size * body.cell_size);
 }
 
 inline Material material_of(const GooBody& body, double dt) {
-    const MaterialParams& s = body.substance;
+    const MaterialParams& s = body.material;
     const double stress_unit = stress_unit_of(body, dt), shear = s.shear_modulus * stress_unit;
     const double flow_index = s.viscosity > 0 ? s.flow_index : 1;
     const double relaxation = s.viscosity / (s.shear_modulus * std::pow(dt, flow_index));

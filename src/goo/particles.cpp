@@ -18,7 +18,7 @@ struct Site {
 };
 
 /// The `count` points of a lattice that lie deepest in the shape, in lattice steps.
-Vector<ivec3> deepest_points(const Shape& shape, int count) {
+Vector<ivec3> deepest_points(const ImplicitShape& shape, int count) {
     const double volume = measure_volume(shape);
     const vec3 size = shape.bounds.size();
     const auto step = float(std::cbrt(volume / count));
@@ -55,7 +55,7 @@ Particle particle_at(dvec3 lattice_position) {
     return particle;
 }
 
-Vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding) {
+Vector<Particle> seed_particles(const ImplicitShape& shape, const Seeding& seeding) {
     Random random(seeding.seed);
     Vector<dvec3> places;
     dvec3 sum(0);

@@ -21,6 +21,6 @@ struct Seeding {
 };
 
 /// Exactly `count` particles that fill the shape, which is scaled to fit them. Throws if the shape encloses no volume.
-Vector<Particle> seed_particles(const Shape& shape, const Seeding& seeding);
+Vector<Particle> seed_particles(const ImplicitShape& shape, const Seeding& seeding);
 
 } // namespace ooze

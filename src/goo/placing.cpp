@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "goo/goo_level_query.h"
 #include "goo/particles.h"
-#include "goo/sight.h"
 
 namespace ooze {
 namespace {
@@ -18,11 +18,14 @@ struct ShapeProbe {
     double radius = 0;
     bool is_hollow = true; ///< no particle is near the centre, as in a ring, whose centre may be inside a pole
 
-    explicit ShapeProbe(const Cloud& cloud) {
-        const size_t count = cloud.particles.size(), picks = min(count, kSamples);
-        const auto place_of = [&](size_t i) { return lattice_position(cloud.particles[i]) * cloud.cell_size; };
+    explicit ShapeProbe(const ParticleSet& particle_set) {
+        const size_t count = particle_set.particles.size(), picks = min(count, kSamples);
+        const auto place_of = [&](size_t i) {
+            return lattice_position(particle_set.particles[i]) * particle_set.cell_size;
+        };
         for (size_t i = 0; i < count; ++i) center += place_of(i) / double(count);
-        for (size_t i = 0; i < count; ++i) is_hollow = is_hollow && distance(place_of(i), center) > cloud.cell_size;
+        for (size_t i = 0; i < count; ++i)
+            is_hollow = is_hollow && distance(place_of(i), center) > particle_set.cell_size;
         for (size_t i = 0; i < picks; ++i) {
             arms.push_back(place_of((2 * i + 1) * count / (2 * picks)) - center);
             radius = max(radius, length(arms.back()));
@@ -41,18 +44,18 @@ struct ShapeProbe {
 
 Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
     Vector<int> near;
-    level.find_lasting({center - reach, center + reach}, near);
+    level.find_without_proxies({center - reach, center + reach}, near);
     if (!with_planes) near.erase(near.begin(), near.begin() + std::ssize(level.planes()));
     return near;
 }
 
 } // namespace
 
-bool move_out_of_walls(Cloud& cloud, const Level& level, Layers layers, dvec3 up) {
-    const ShapeProbe sample(cloud);
+bool move_out_of_walls(ParticleSet& particle_set, const Level& level, Layers layers, dvec3 up) {
+    const ShapeProbe sample(particle_set);
     const auto sight_within = [&](double radii, bool with_planes) {
         return GooLevelQuery(level, colliders_near(level, sample.center, radii * sample.radius, with_planes),
-                             cloud.cell_size, layers);
+                             particle_set.cell_size, layers);
     };
     // Planes are left out: every particle leaves a plane in the same direction, so a plane cannot tear the body.
     if (!sample.is_caught(sight_within(1, false), sample.center, kTolerated)) return true;
@@ -69,7 +72,7 @@ bool move_out_of_walls(Cloud& cloud, const Level& level, Layers layers, dvec3 up
     for (double radii = 0.25; radii <= kSearchRadii; radii += max(0.25, radii / 8)) {
         for (const dvec3& direction : directions) {
             if (sample.is_caught(level_query, sample.center + direction * (radii * sample.radius), 0)) continue;
-            shift(cloud, direction * (radii * sample.radius), dvec3(0));
+            shift(particle_set, direction * (radii * sample.radius), dvec3(0));
             return true;
         }
     }

@@ -31,21 +31,23 @@ struct MotionForecast {
     bool may_sleep;
 };
 
-MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int age, const Orders& orders,
+MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int age, const GooCommands& goo_commands,
                                const StepInput& input) {
     const double seconds = (age + 1) * kStep;
     const double margin = age > 0 ? 1.3 : 1.1; // an impact can throw goo faster than it came
     MotionForecast forecast{};
-    const double thrown = margin * motion.top_speed, fallen = max_of(abs(orders.gravity)) * seconds;
-    forecast.speed = max(thrown + fallen, orders.min_speed) + orders.surge;
+    const double thrown = margin * motion.top_speed, fallen = max_of(abs(goo_commands.gravity)) * seconds;
+    forecast.speed = max(thrown + fallen, goo_commands.min_speed) + goo_commands.surge;
     // Goo on the ground may be thrown or may fall, but rarely both.
     const double likely = motion.grounded ? max(thrown, motion.top_speed + fallen) : thrown + fallen;
     const auto reach = [&] { return motion.bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
     forecast.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
     forecast.speed = max(forecast.speed, margin * forecast.collider_speed);
-    forecast.likely_speed = max(max(likely, orders.min_speed) + orders.surge, margin * forecast.collider_speed);
+    forecast.likely_speed =
+        max(max(likely, goo_commands.min_speed) + goo_commands.surge, margin * forecast.collider_speed);
     forecast.reach = reach();
-    forecast.may_sleep = input.settings.sleep && motion.is_quiet && !orders.is_busy && forecast.collider_speed == 0 &&
+    forecast.may_sleep = input.settings.sleep && motion.is_quiet && !goo_commands.is_busy &&
+                         forecast.collider_speed == 0 &&
                          (input.disturbed == nullptr || !input.disturbed->has_overlap(forecast.reach));
     return forecast;
 }
@@ -57,7 +59,7 @@ double shaping_speed(const Intent& intent) {
 }
 
 double substeps_for(const GooBody& body, const Intent& intent, double speed) {
-    const double flow = cells_per_step(body, speed), sound = cells_per_step(body, sound_speed(body.substance));
+    const double flow = cells_per_step(body, speed), sound = cells_per_step(body, sound_speed(body.material));
     return std::max({substeps_for_sound(body), substeps_for_tension(body), flow / kFlowLimit,
                      (flow + sound) / kJointLimit, shaping_speed(intent) * kStep / kFlowLimit});
 }
@@ -89,16 +91,17 @@ Scratch<int> find_islands(const Scratch<MotionForecast>& forecasts, BoxTree& rea
 }
 
 /// The parameters that depend neither on the other bodies nor on the steering.
-BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const Orders& orders, double substeps) {
-    const double dt = kStep / substeps, shaping = shaping_speed(orders.direction.intent) * dt;
+BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const GooCommands& goo_commands,
+                     double substeps) {
+    const double dt = kStep / substeps, shaping = shaping_speed(goo_commands.direction.intent) * dt;
     const double refresh =
         min(0.75 * substeps / max(substeps_for_tension(body), 1e-3), kMoldTravel / max(shaping, 1e-3));
     BodyParams params{};
     params.material = material_of(body, dt);
     params.substeps = int(substeps);
-    params.up = length(orders.gravity) > 0 ? -normalize(orders.gravity) : dvec3(0, 1, 0);
+    params.up = length(goo_commands.gravity) > 0 ? -normalize(goo_commands.gravity) : dvec3(0, 1, 0);
     params.dt = float(dt);
-    params.density = float(body.substance.density);
+    params.density = float(body.material.density);
     params.stress_unit = float(stress_unit_of(body, dt));
     params.collider_speed = float(forecast.collider_speed / body.cell_size);
     params.refresh_interval = int(clamp(refresh, 1.0, double(kMaxRefreshInterval)));
@@ -106,7 +109,7 @@ BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const 
     params.travel = float(min(cells_per_step(body, forecast.likely_speed), kMaxNodeSpeed * substeps));
     params.acceleration_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
     params.cell_size = float(body.cell_size);
-    params.reach = float(orders.reach / body.cell_size);
+    params.reach = float(goo_commands.reach / body.cell_size);
     return params;
 }
 
@@ -129,7 +132,7 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
         params.first_collider = int(sources.size());
         level.find(ranges[i], near);
         for (const int number : near) {
-            const Collider& solid = level.met_by_goo()[number];
+            const Collider& solid = level.all_with_proxies()[number];
             if (solid.shape != kShapePlane && !solid.swept_bounds(kStep).overlaps(ranges[i])) continue;
             sources.push_back(&solid);
             place({&solid, 1}, bodies[i].cell_size, plan.colliders);
@@ -156,34 +159,34 @@ void watch_colliders(const GooBody& body, const MotionForecast& forecast, std::s
         if (solid.shape != kShapePlane && !solid.rough_bounds().overlaps(reach)) continue;
         plan.watches.push_back({c, solid.name, solid.position + solid.velocity * (kStep / 2),
                                 dvec3(params.anchor) * cell, cell,
-                                body.substance.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});
+                                body.material.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});
     }
     params.end_watch = int(plan.watches.size());
 }
 
 } // namespace
 
-std::optional<Load> WatchedCollider::load(const mat4& sums) const {
+std::optional<ContactLoad> WatchedCollider::load(const mat4& sums) const {
     constexpr double kAreaOfFill = 3; // a cell face on a wall has about a third of a node's fill behind the wall
     const double fill = sums[0].w, unit = -momentum_unit * kPushUnit;
     if (fill < 0.02) return {};
     const dvec3 middle = dvec3(sums[2]) / fill, point = anchor + middle * cell_size;
-    return Load{.on = name,
-                .impulse = dvec3(sums[0]) * unit,
-                .twist = (dvec3(sums[1]) - cross(middle, dvec3(sums[0]))) * (unit * cell_size),
-                .point = point,
-                .arm = point - position,
-                .normal = dvec3(sums[3]) / fill,
-                .area = kAreaOfFill * fill * cell_size * cell_size,
-                .spread = sqrt(max(sums[1].w / fill - dot(middle, middle), 0.0)) * cell_size};
+    return ContactLoad{.on = name,
+                       .impulse = dvec3(sums[0]) * unit,
+                       .angular_impulse = (dvec3(sums[1]) - cross(middle, dvec3(sums[0]))) * (unit * cell_size),
+                       .point = point,
+                       .arm = point - position,
+                       .normal = dvec3(sums[3]) / fill,
+                       .area = kAreaOfFill * fill * cell_size * cell_size,
+                       .spread = sqrt(max(sums[1].w / fill - dot(middle, middle), 0.0)) * cell_size};
 }
 
 double substeps_for_sound(const GooBody& body) {
-    return cells_per_step(body, sound_speed(body.substance)) / kSoundLimit;
+    return cells_per_step(body, sound_speed(body.material)) / kSoundLimit;
 }
 
 double substeps_for_tension(const GooBody& body) {
-    const MaterialParams& s = body.substance;
+    const MaterialParams& s = body.material;
     return kStep * std::sqrt(s.surface_tension / (kMaxGridTension * s.density * std::pow(body.cell_size, 3)));
 }
 
@@ -193,7 +196,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
     if (spent.bodies.size() > bodies.size()) spent.reaches = {};
     Scratch<MotionForecast> forecasts(bodies.size(), input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i)
-        forecasts[i] = forecast_motion(bodies[i], motions[i], age, input.orders[i], input);
+        forecasts[i] = forecast_motion(bodies[i], motions[i], age, input.goo_commands[i], input);
     const Scratch<int> islands = find_islands(forecasts, spent.reaches);
 
     StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches),
@@ -211,8 +214,8 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
             firsts.push_back(i);
         }
         double& substeps = wanted[islands[i]];
-        substeps =
-            max(substeps, std::ceil(substeps_for(bodies[i], input.orders[i].direction.intent, forecasts[i].speed)));
+        substeps = max(substeps,
+                       std::ceil(substeps_for(bodies[i], input.goo_commands[i].direction.intent, forecasts[i].speed)));
         plan.slowed = plan.slowed || substeps > settings.max_substeps;
     }
 
@@ -222,7 +225,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         BodyParams& params = plan.bodies[i];
         if (islands[i] >= 0) {
             const size_t first = firsts[islands[i]];
-            params = params_of(bodies[i], forecasts[i], input.orders[i],
+            params = params_of(bodies[i], forecasts[i], input.goo_commands[i],
                                min(wanted[islands[i]], double(settings.max_substeps)));
             ranges[i] = range_of(bodies[i], forecasts[i].reach, params.substeps, age);
             params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);

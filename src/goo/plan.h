@@ -6,9 +6,9 @@
 
 #include "core/containers.h"
 #include "core/scratch.h"
-#include "goo/character/orders.h"
+#include "goo/character/goo_commands.h"
+#include "level/contact_load.h"
 #include "level/level.h"
-#include "level/load.h"
 
 namespace ooze {
 
@@ -21,9 +21,9 @@ struct StepSettings {
 struct StepInput {
     const Level& level;
     const StepSettings& settings;
-    std::span<const Orders> orders;     ///< one for each body
-    std::span<const float> mold_values; ///< see MoldLibrary::values()
-    const BoxTree* disturbed;           ///< boxes in which something was just added or removed; no body there may sleep
+    std::span<const GooCommands> goo_commands; ///< one for each body
+    std::span<const float> mold_values;        ///< see MoldLibrary::values()
+    const BoxTree* disturbed; ///< boxes in which something was just added or removed; no body there may sleep
     bool profiling;
     uint64_t mold_revision = 0; ///< changes whenever `mold_values` does
     std::pmr::memory_resource* scratch = std::pmr::new_delete_resource();
@@ -39,7 +39,7 @@ struct WatchedCollider {
     double momentum_unit; ///< N s for one particle mass moving at one cell per substep
 
     /// Empty if the body did not touch the collider. See load_of().
-    std::optional<Load> load(const mat4& sums) const;
+    std::optional<ContactLoad> load(const mat4& sums) const;
     void serialize(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
 };
 

@@ -66,7 +66,7 @@ Look mixed(Look look, const Look& other, float fraction) {
     return look;
 }
 
-Handling handling_of(const OozeGooDef& def) {
+GooHandling handling_of(const OozeGooDef& def) {
     // Enough to reach two body widths per second within a quarter of a width.
     const double acceleration = max(12.0, 40 * ball_radius(def.volume));
     return {.hold = given_or(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
@@ -79,7 +79,7 @@ Handling handling_of(const OozeGooDef& def) {
 }
 
 double melted_viscosity(const GooBody& body) {
-    const MaterialParams& s = body.substance;
+    const MaterialParams& s = body.material;
     return 0.25 * s.density * std::pow(body.radius / kPresetRadius, 1 + s.flow_index / 2);
 }
 

@@ -29,7 +29,7 @@ inline constexpr double kMaxHold = 2;
 inline constexpr int kMaxBubbles = 4096;
 
 /// How a body responds to its controls. See OozeGooDef.
-struct Handling {
+struct GooHandling {
     double hold, squash, acceleration, air_control, jump_buffer, jump_grace;
     bool eyes;
 };
@@ -37,7 +37,7 @@ struct Handling {
 /// These take the definition's preset, scale it to the volume, and apply the fields that the definition overrides.
 MaterialParams material_params_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
-Handling handling_of(const OozeGooDef& def);
+GooHandling handling_of(const OozeGooDef& def);
 
 /// The look of any other definition that has the same look fields as OozeGooDef.
 template <class Def>

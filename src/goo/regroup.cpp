@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "goo/coarse_density_grid.h"
 #include "goo/cpu/block_table.h"
+#include "goo/goo_level_query.h"
 #include "goo/particles.h"
-#include "goo/sight.h"
 
 namespace ooze {
 namespace {
@@ -27,20 +27,21 @@ struct Candidate {
 };
 
 /// Adds up to `limit` particles, half a cell from existing ones, at the fullest sites that still have room.
-void add_layer(Cloud& cloud, size_t limit, const GooLevelQuery& level_query) {
+void add_layer(ParticleSet& particle_set, size_t limit, const GooLevelQuery& level_query) {
     constexpr float kFullest = 0.55f;
-    const CoarseDensityGrid sketch(cloud.particles, 1);
+    const CoarseDensityGrid density_grid(particle_set.particles, 1);
     const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
     cpu::BlockTable taken;
-    for (const Particle& particle : cloud.particles) taken.find_or_add(site_of(lattice_position(particle)));
+    for (const Particle& particle : particle_set.particles) taken.find_or_add(site_of(lattice_position(particle)));
     Vector<Candidate> found;
-    for (size_t i = 0; i < cloud.particles.size(); ++i) {
-        const dvec3 from = lattice_position(cloud.particles[i]);
+    for (size_t i = 0; i < particle_set.particles.size(); ++i) {
+        const dvec3 from = lattice_position(particle_set.particles[i]);
         for (int side = 0; side < 6; ++side) {
             const dvec3 step = glm::dmat3(side < 3 ? 0.5 : -0.5)[side % 3];
             if (taken.find(site_of(from + step)) >= 0) continue;
-            const float fill = sketch.fill_at(from + step);
-            if (fill > kFullest || !level_query.is_clear(from * cloud.cell_size, (from + 2.0 * step) * cloud.cell_size))
+            const float fill = density_grid.fill_at(from + step);
+            if (fill > kFullest ||
+                !level_query.is_clear(from * particle_set.cell_size, (from + 2.0 * step) * particle_set.cell_size))
                 continue;
             taken.find_or_add(site_of(from + step));
             found.push_back({fill, i, from + step});
@@ -51,34 +52,36 @@ void add_layer(Cloud& cloud, size_t limit, const GooLevelQuery& level_query) {
     found.resize(min(limit, (found.size() + 1) / 2));
     for (const Candidate& site : found) {
         Particle added = particle_at(site.place);
-        for (int axis = 0; axis < 3; ++axis) added.motion[axis] = cloud.particles[site.particle].motion[axis];
-        cloud.particles.push_back(added);
+        for (int axis = 0; axis < 3; ++axis) added.motion[axis] = particle_set.particles[site.particle].motion[axis];
+        particle_set.particles.push_back(added);
     }
 }
 
 /// Removes up to `limit` particles, those with the least goo around them. The rest keep their order.
-void remove_layer(Cloud& cloud, size_t limit) {
-    const CoarseDensityGrid sketch(cloud.particles, 1);
+void remove_layer(ParticleSet& particle_set, size_t limit) {
+    const CoarseDensityGrid density_grid(particle_set.particles, 1);
     Vector<Candidate> found;
-    for (const Particle& particle : cloud.particles)
-        found.push_back({sketch.fill_at(lattice_position(particle)), found.size(), {}});
+    for (const Particle& particle : particle_set.particles)
+        found.push_back({density_grid.fill_at(lattice_position(particle)), found.size(), {}});
     std::ranges::stable_sort(found, {}, &Candidate::crowding);
     const auto layer = size_t(2 * std::pow(double(found.size()), 2.0 / 3));
-    for (const Candidate& site : std::span(found).first(min(limit, layer))) cloud.particles[site.particle].volume = 0;
-    std::erase_if(cloud.particles, [](const Particle& particle) { return particle.volume == 0; });
+    for (const Candidate& site : std::span(found).first(min(limit, layer)))
+        particle_set.particles[site.particle].volume = 0;
+    std::erase_if(particle_set.particles, [](const Particle& particle) { return particle.volume == 0; });
 }
 
-Box<double> bounds_of(const Cloud& cloud) {
+Box<double> bounds_of(const ParticleSet& particle_set) {
     Box<double> bounds;
-    for (const Particle& particle : cloud.particles) bounds.include(lattice_position(particle) * cloud.cell_size);
+    for (const Particle& particle : particle_set.particles)
+        bounds.include(lattice_position(particle) * particle_set.cell_size);
     return bounds;
 }
 
 /// A query of the colliders within `margin` metres of the particles.
-GooLevelQuery level_query_around(const Cloud& cloud, double margin, const Level& level, double cell_size,
+GooLevelQuery level_query_around(const ParticleSet& particle_set, double margin, const Level& level, double cell_size,
                                  Layers layers) {
     Vector<int> near;
-    level.find(bounds_of(cloud).grown(margin + cell_size), near);
+    level.find(bounds_of(particle_set).grown(margin + cell_size), near);
     return {level, near, cell_size, layers};
 }
 
@@ -86,23 +89,24 @@ GooLevelQuery level_query_around(const Cloud& cloud, double margin, const Level&
 
 // Picks particles evenly along a Z-order curve, which spreads the picks better than chance. If the cells shrink, a
 // particle is picked many times. Its copies are spread, in opposite pairs, over the original's extent less their own.
-Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& level, Layers layers) {
+Vector<Particle> resampled(const ParticleSet& particle_set, double cell_size, const Level& level, Layers layers) {
     constexpr dvec3 kEvenStep(0.8191725134, 0.6710436067, 0.5497004779); // the powers of 1 / x, for x^4 = x + 1
-    if (cloud.cell_size == cell_size) return cloud.particles;
-    const double scale = cloud.cell_size / cell_size;
-    Vector<std::pair<uint64_t, size_t>> curve(cloud.particles.size());
+    if (particle_set.cell_size == cell_size) return particle_set.particles;
+    const double scale = particle_set.cell_size / cell_size;
+    Vector<std::pair<uint64_t, size_t>> curve(particle_set.particles.size());
     for (size_t i = 0; i < curve.size(); ++i) {
-        const glm::i64vec3 site = floor(2 * scale * lattice_position(cloud.particles[i]));
+        const glm::i64vec3 site = floor(2 * scale * lattice_position(particle_set.particles[i]));
         curve[i] = {0, i};
         for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
     }
     std::ranges::sort(curve);
-    const GooLevelQuery level_query = level_query_around(cloud, cloud.cell_size, level, cell_size, layers);
-    const double room = 0.5 * std::sqrt(max(std::pow(cloud.cell_size, 2) - std::pow(cell_size, 2), 0.0));
+    const GooLevelQuery level_query =
+        level_query_around(particle_set, particle_set.cell_size, level, cell_size, layers);
+    const double room = 0.5 * std::sqrt(max(std::pow(particle_set.cell_size, 2) - std::pow(cell_size, 2), 0.0));
     Vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
     for (size_t i = 0; i < picks.size(); ++i) {
-        picks[i] = cloud.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
-        const dvec3 place = lattice_position(picks[i]) * cloud.cell_size;
+        picks[i] = particle_set.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
+        const dvec3 place = lattice_position(picks[i]) * particle_set.cell_size;
         const size_t pair = i / 2;
         const dvec3 spread = (fract(kEvenStep * double(pair)) - 0.5) * (i % 2 == 0 ? room : -room);
         place_at(picks[i], (level_query.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
@@ -112,20 +116,20 @@ Vector<Particle> resampled(const Cloud& cloud, double cell_size, const Level& le
     return picks;
 }
 
-Cloud grown(Cloud cloud, size_t count, const Level& level, Layers layers) {
-    while (cloud.particles.size() > count) remove_layer(cloud, cloud.particles.size() - count);
-    while (cloud.particles.size() < count) {
-        const size_t before = cloud.particles.size();
-        add_layer(cloud, count - before,
-                  level_query_around(cloud, 4 * cloud.cell_size, level, cloud.cell_size, layers));
-        if (cloud.particles.size() == before)
+ParticleSet grown(ParticleSet particle_set, size_t count, const Level& level, Layers layers) {
+    while (particle_set.particles.size() > count) remove_layer(particle_set, particle_set.particles.size() - count);
+    while (particle_set.particles.size() < count) {
+        const size_t before = particle_set.particles.size();
+        add_layer(particle_set, count - before,
+                  level_query_around(particle_set, 4 * particle_set.cell_size, level, particle_set.cell_size, layers));
+        if (particle_set.particles.size() == before)
             throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
     }
-    return cloud;
+    return particle_set;
 }
 
-std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal) {
-    std::array<Cloud, 2> parts = {{{{}, whole.cell_size}, {{}, whole.cell_size}}};
+std::array<ParticleSet, 2> cut(const ParticleSet& whole, dvec3 point, dvec3 normal) {
+    std::array<ParticleSet, 2> parts = {{{{}, whole.cell_size}, {{}, whole.cell_size}}};
     for (const Particle& particle : whole.particles) {
         parts[dot(lattice_position(particle) * whole.cell_size - point, normal) > 0 ? 1 : 0].particles.push_back(
             particle);
@@ -133,14 +137,14 @@ std::array<Cloud, 2> cut(const Cloud& whole, dvec3 point, dvec3 normal) {
     return parts;
 }
 
-void shift(Cloud& cloud, dvec3 distance, dvec3 velocity) {
-    for (Particle& particle : cloud.particles) {
-        if (distance != dvec3(0)) place_at(particle, lattice_position(particle) + distance / cloud.cell_size);
-        for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += float(velocity[axis] / cloud.cell_size);
+void shift(ParticleSet& particle_set, dvec3 distance, dvec3 velocity) {
+    for (Particle& particle : particle_set.particles) {
+        if (distance != dvec3(0)) place_at(particle, lattice_position(particle) + distance / particle_set.cell_size);
+        for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += float(velocity[axis] / particle_set.cell_size);
     }
 }
 
-bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
+bool are_touching(const ParticleSet& a, const ParticleSet& b, const Level& level, Layers layers) {
     const double range = kTouchingCells * max(a.cell_size, b.cell_size);
     const GooLevelQuery level_query = level_query_around(a, range, level, a.cell_size, layers);
     const auto site_of = [&](dvec3 place, ivec3 step) {
@@ -172,9 +176,11 @@ bool are_touching(const Cloud& a, const Cloud& b, const Level& level, Layers lay
     });
 }
 
-Cloud joined(const Cloud& a, const Cloud& b, const Level& level, Layers layers) {
-    const auto bulk = [](const Cloud& cloud) { return double(cloud.particles.size()) * std::pow(cloud.cell_size, 3); };
-    Cloud both = {{}, bulk(a) >= bulk(b) ? a.cell_size : b.cell_size};
+ParticleSet joined(const ParticleSet& a, const ParticleSet& b, const Level& level, Layers layers) {
+    const auto bulk = [](const ParticleSet& particle_set) {
+        return double(particle_set.particles.size()) * std::pow(particle_set.cell_size, 3);
+    };
+    ParticleSet both = {{}, bulk(a) >= bulk(b) ? a.cell_size : b.cell_size};
     both.particles = resampled(a, both.cell_size, level, layers);
     const Vector<Particle> rest = resampled(b, both.cell_size, level, layers);
     both.particles.insert(both.particles.end(), rest.begin(), rest.end());

@@ -41,27 +41,27 @@ struct ParticleSample {
 };
 
 /// The loads and the density grid that the host has read back for a body. Both are kept while the body sleeps.
-struct Glimpse {
-    Vector<Load> loads;
-    CoarseDensityGrid sketch;
+struct GooReadback {
+    Vector<ContactLoad> loads;
+    CoarseDensityGrid density_grid;
 
     /// Rebuilds the grid for a body with new particles. Loads within `bounds` stay until they are next measured.
     void redraw(std::span<const Particle> particles, double cell_size, const Box<double>& bounds) {
-        std::erase_if(loads, [&](const Load& load) {
+        std::erase_if(loads, [&](const ContactLoad& load) {
             return !bounds.grown(2 * cell_size).overlaps({load.point, load.point});
         });
-        sketch = {particles, cell_size};
+        density_grid = {particles, cell_size};
     }
     /// A character walks and jumps by an internal force. This adds the reaction to the loads on the ground under the
     /// character.
     void add_reaction(const BodyState& state, const GooBody& body, size_t particles);
-    void serialize(Archive& archive) { archive(loads, sketch); }
+    void serialize(Archive& archive) { archive(loads, density_grid); }
 };
 
 /// Saves or loads one body. The format is the same for both back ends.
 inline void serialize_body(Archive& archive, GooBody& body, Vector<Particle>& particles, BodyState& state,
-                           Glimpse& glimpse, bool& is_asleep) {
-    archive(body, glimpse, is_asleep);
+                           GooReadback& readback, bool& is_asleep) {
+    archive(body, readback, is_asleep);
     archive.record(state);
     archive.records(particles);
     Archive::expect(!particles.empty());
@@ -92,7 +92,7 @@ public:
     /// The motion a fixed number of steps ago, regardless of sync(), so that decisions based on it are repeatable.
     virtual GooMotion settled_motion(int body) const = 0;
     /// From the same step as settled_motion().
-    virtual const Glimpse& glimpse(int body) const = 0;
+    virtual const GooReadback& readback(int body) const = 0;
     /// The age of settled_motion() in steps, which is at most latency().
     virtual int age(int body) const = 0;
     virtual int latency() const = 0;

@@ -26,9 +26,9 @@ bool is_near_bulk(const SparseField& counts, ivec3 cell) {
 }
 
 /// An octahedron of one particle's volume.
-Surface drop_at(dvec3 center, double cell_size) {
+IndexedMesh drop_at(dvec3 center, double cell_size) {
     const double radius = cell_size * std::cbrt(0.75 / kParticlesPerCell);
-    Surface drop;
+    IndexedMesh drop;
     for (int tip = 0; tip < 6; ++tip)
         drop.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
     for (uint32_t face = 0; face < 8; ++face) {
@@ -39,14 +39,14 @@ Surface drop_at(dvec3 center, double cell_size) {
     return drop;
 }
 
-void append(const Surface& part, Surface& whole) {
+void append(const IndexedMesh& part, IndexedMesh& whole) {
     for (const uint32_t index : part.indices) whole.indices.push_back(index + uint32_t(whole.positions.size()));
     whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
 }
 
 } // namespace
 
-Surface surface_of(std::span<const Particle> particles, double cell_size) {
+IndexedMesh surface_of(std::span<const Particle> particles, double cell_size) {
     static_assert(kParticlesPerCell == 8, "half a cell holds one");
     Vector<dvec3> positions(particles.size()), bulk, film;
     std::ranges::transform(particles, positions.begin(), lattice_position);
@@ -54,7 +54,7 @@ Surface surface_of(std::span<const Particle> particles, double cell_size) {
     for (const dvec3& position : positions)
         is_near_bulk(counts, floor(position)) ? bulk.push_back(position) : film.push_back(2.0 * position);
     if (!film.empty()) counts = count_at_nodes(bulk);
-    Surface surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
+    IndexedMesh surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
 
     // A lone particle that shares nodes with the bulk moves with the bulk, and would hover over it as a bead.
     constexpr float kClinging = 0.02f * kParticlesPerCell;

@@ -7,6 +7,6 @@ namespace ooze {
 /// The mesh of the isosurface where the fill is one half. The grid's nodes would miss a film under two cells thick, so
 /// films are sampled twice as finely and given the thickness that matches their particles' volume. A particle of spray
 /// becomes a drop. Each part is closed, and parts may touch.
-Surface surface_of(std::span<const Particle> particles, double cell_size);
+IndexedMesh surface_of(std::span<const Particle> particles, double cell_size);
 
 } // namespace ooze

@@ -36,7 +36,7 @@ SHARED float solid_fraction(float distance) {
 // gap; below the wall, the packing term makes up the difference. So only nodes within a quarter of a cell are
 // constrained, not the half that would centre the boundary. An advancing wall also constrains the nodes that it will
 // reach by the middle of the run.
-SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float duration) {
+SHARED bool holds(SurfaceContact contact, ivec3 origin, vec3 point, float time, float duration) {
     if (contact.collider < 0) return false;
     float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
     return contact.distance < 0.25f + 0.5f * advance;
@@ -44,9 +44,9 @@ SHARED bool holds(Contact contact, ivec3 origin, vec3 point, float time, float d
 
 // The first surface from `from` to a little past `to`, so that a surface exactly at `to` counts. The distance is
 // measured to `point`.
-SHARED Contact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 point, float time) {
+SHARED SurfaceContact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 point, float time) {
     vec3 past = to + (to - from) * (0.02f / max(length(to - from), 1e-6f));
-    Contact contact = first_contact(frame, from, time, past, time);
+    SurfaceContact contact = first_contact(frame, from, time, past, time);
     contact.distance += dot(point - past, contact.normal);
     return contact;
 }
@@ -56,7 +56,7 @@ CONSTANT float kWallReach = 2.5f; // cells; nodes further behind a wall have neg
 // Returns the node's walls, packed as goo_types.glsl describes.
 SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float duration) {
     vec3 point = vec3(node);
-    Contact first = closest_contact(frame, point, time, kWallReach, vec3(0.0f));
+    SurfaceContact first = closest_contact(frame, point, time, kWallReach, vec3(0.0f));
     float clearance = max(first.distance, 0.0f);
     uvec4 walls = uvec4(0u, 0u, 0u, packHalf2x16(vec2(clearance, 0.0f)));
     if (first.collider < 0) return walls;
@@ -67,14 +67,14 @@ SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float durati
     if (witness.w == 99.0f) return walls;
     vec3 seen_from = point + vec3(witness);
     if (witness.w * 1.1f > first.distance * abs(first.distance)) {
-        Contact hiding = wall_between(frame, seen_from, point, point, time);
+        SurfaceContact hiding = wall_between(frame, seen_from, point, point, time);
         if (hiding.collider >= 0) first = hiding;
     }
     float solid = solid_fraction(first.distance);
 
     // Look for a second surface: the other side of an inner corner, or else the surface that holds back goo behind the
     // first, which is the other side of an outer corner or of a thin wall.
-    Contact second = first;
+    SurfaceContact second = first;
     second.collider = -1;
     if (first.distance < 1.5f) {
         vec3 lifted = point + first.normal * max(0.25f - first.distance, 0.0f);

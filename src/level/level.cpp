@@ -6,7 +6,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
 
-#include "core/turn.h"
+#include "core/quaternion.h"
 #include "geometry/field.h"
 
 namespace ooze {
@@ -73,12 +73,12 @@ void Level::add(const OozeColliderDef& def) {
     }
     Collider added;
     added.position = load3(def.position);
-    added.orientation = turn_of(def.orientation);
+    added.orientation = quaternion_from(def.orientation);
     added.friction = def.friction;
     added.adhesion = def.adhesion;
     added.layers.own = def.layers;
     added.is_closed = def.shape == OOZE_COLLIDER_FIELD;
-    set_guests({});
+    set_proxies({});
     if (def.shape == OOZE_COLLIDER_MESH || def.shape == OOZE_COLLIDER_FIELD) {
         attach_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"), Bvh::Effort::kThorough);
         ++revision_;
@@ -91,7 +91,7 @@ void Level::add(const OozeColliderDef& def) {
 }
 
 void Level::remove(int index) {
-    set_guests({});
+    set_proxies({});
     set_motion(index, dvec3(0), dvec3(0));
     set_layers(index, 0);
     tree_.remove(planes_ + index);
@@ -99,7 +99,7 @@ void Level::remove(int index) {
 }
 
 void Level::close_gaps(const Gaps& gaps) {
-    set_guests({});
+    set_proxies({});
     bool has_lost_mesh = false;
     for (int index = 0; index < gaps.old_count(); ++index)
         has_lost_mesh = has_lost_mesh || (gaps.is_gap(index) && collider(index).shape == kShapeMesh);
@@ -121,7 +121,7 @@ void Level::close_gaps(const Gaps& gaps) {
 void Level::update_tree(int number) {
     constexpr double kRounding = 1e-6; // m
     const Collider& solid = colliders_[number];
-    const double radius = length(solid.half_size) + solid.top_speed() * kForesight;
+    const double radius = length(solid.half_size) + solid.top_speed() * kLookahead;
     const Box<double> box =
         solid.moves() ? Box<double>{solid.center(), solid.center()}.grown(radius) : solid.rough_bounds();
     tree_.set(number, box.grown(kRounding));
@@ -169,7 +169,7 @@ std::pair<size_t, size_t> Level::bvh_size_without_proxies() const {
             bvh_.triangles.size() - proxy_triangle_count_};
 }
 
-void Level::set_guests(std::span<const SoftBodyProxy> proxies) {
+void Level::set_proxies(std::span<const SoftBodyProxy> proxies) {
     const auto [nodes, triangles] = bvh_size_without_proxies();
     for (size_t number = all().size() + proxies.size(); number < colliders_.size(); ++number) tree_.remove(int(number));
     bvh_.nodes.resize(nodes);

@@ -58,7 +58,7 @@ struct SoftBodyProxy {
 class Level {
 public:
     static constexpr size_t kMaxColliders = 30'000; ///< grid nodes name a collider in 16 bits
-    static constexpr double kForesight = 3 * kStep; ///< seconds; a GPU step is planned this far ahead
+    static constexpr double kLookahead = 3 * kStep; ///< seconds; a GPU step is planned this far ahead
 
     /// Starts with the floor and the bounds that the definition asks for.
     explicit Level(const OozeWorldDef& def);
@@ -79,9 +79,9 @@ public:
     std::span<const Collider> all() const { return std::span(colliders_).first(colliders_.size() - proxy_count_); }
 
     /// Replaces the previous proxies. Adding or removing a collider also clears the proxies.
-    void set_guests(std::span<const SoftBodyProxy> proxies);
+    void set_proxies(std::span<const SoftBodyProxy> proxies);
     /// all(), followed by the soft body proxies.
-    std::span<const Collider> met_by_goo() const { return colliders_; }
+    std::span<const Collider> all_with_proxies() const { return colliders_; }
 
     /// Fills `found` with the indices in all_with_proxies(), in rising order, of the planes and of every collider that
     /// may be within `box` now or in the next kLookahead seconds. A few that are only near the box may be included.
@@ -93,7 +93,7 @@ public:
     }
     /// As find(), but only among all().
     template <class List>
-    void find_lasting(const Box<double>& box, List& found) const {
+    void find_without_proxies(const Box<double>& box, List& found) const {
         find(box, found);
         found.erase(std::ranges::lower_bound(found, int(all().size())), found.end());
     }

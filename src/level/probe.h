@@ -9,7 +9,7 @@
 namespace ooze {
 
 /// Casts short rays at the level. Lengths are in metres. Not thread-safe.
-class Probe {
+class LevelProbe {
 public:
     static constexpr double kCell = 1.0 / 16; ///< cell size in metres of the lattice that query.glsl works in
 
@@ -20,7 +20,7 @@ public:
     };
 
     /// `layers` are the querying body's, and matter only to a soft body's collider.
-    explicit Probe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS, uint32_t layers = 0)
+    explicit LevelProbe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS, uint32_t layers = 0)
         : level_(level), mask_(mask), layers_(layers) {}
 
     std::optional<Hit> cast(dvec3 from, dvec3 to) const {
@@ -40,7 +40,7 @@ public:
 
     /// Selects the colliders that may be within a box, or a single one. Valid until the next cast() or gather().
     std::span<const PlacedCollider> gather(const Box<double>& box) const {
-        level_.find_lasting(box.grown(0.02 * kCell), gathered_); // triangles are a little oversize
+        level_.find_without_proxies(box.grown(0.02 * kCell), gathered_); // triangles are a little oversize
         std::erase_if(gathered_, [&](int number) { return (level_.all()[number].layers.own & mask_) == 0; });
         return convert_gathered();
     }
@@ -65,7 +65,7 @@ public:
 private:
     std::span<const PlacedCollider> convert_gathered() const {
         placed_.clear();
-        for (const int number : gathered_) place(level_.met_by_goo().subspan(number, 1), kCell, placed_);
+        for (const int number : gathered_) place(level_.all_with_proxies().subspan(number, 1), kCell, placed_);
         return placed_;
     }
 
@@ -80,12 +80,12 @@ class Probes {
 public:
     explicit Probes(const Level& level) : level_(level) {}
 
-    const Probe& operator[](uint32_t mask) const { return probes_.try_emplace(mask, level_, mask).first->second; }
+    const LevelProbe& operator[](uint32_t mask) const { return probes_.try_emplace(mask, level_, mask).first->second; }
     const Level& level() const { return level_; }
 
 private:
     const Level& level_;
-    mutable OrderedMap<uint32_t, Probe> probes_;
+    mutable OrderedMap<uint32_t, LevelProbe> probes_;
 };
 
 } // namespace ooze

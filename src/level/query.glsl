@@ -15,7 +15,7 @@ SHARED bool passes_layer_filter(int c, LevelFrame frame) {
            (colliders[c].mask == 0xffffffffu || (colliders[c].mask & frame.layers) != 0u);
 }
 
-struct Contact {
+struct SurfaceContact {
     vec3 normal;
     float distance; // along the normal, from the surface to the point; negative behind it
     int collider;   // -1 for no contact
@@ -31,13 +31,13 @@ SHARED vec3 from_center(int c, ivec3 origin, vec3 point, float time) {
 }
 
 SHARED vec3 to_collider(int c, vec3 offset, float time) {
-    if (colliders[c].moves != 0) offset = turned(offset, colliders[c].spin * -time);
+    if (colliders[c].moves != 0) offset = rotate_by(offset, colliders[c].spin * -time);
     return vec3(dot(offset, colliders[c].axis_x), dot(offset, colliders[c].axis_y), dot(offset, colliders[c].axis_z));
 }
 
 SHARED vec3 to_world(int c, vec3 v, float time) {
     v = colliders[c].axis_x * v.x + colliders[c].axis_y * v.y + colliders[c].axis_z * v.z;
-    return colliders[c].moves != 0 ? turned(v, colliders[c].spin * time) : v;
+    return colliders[c].moves != 0 ? rotate_by(v, colliders[c].spin * time) : v;
 }
 
 // The velocity of the collider's surface at a point, in cells per second.
@@ -133,8 +133,8 @@ SHARED vec4 closest_on_sphere(float radius, vec3 p) {
 }
 
 // The nearest surface within `reach`. With a nonzero `known`, only faces whose normal differs from `known` count.
-SHARED Contact closest_contact(LevelFrame frame, vec3 point, float time, float reach, vec3 known) {
-    Contact best;
+SHARED SurfaceContact closest_contact(LevelFrame frame, vec3 point, float time, float reach, vec3 known) {
+    SurfaceContact best;
     best.normal = vec3(0.0f);
     best.distance = reach;
     best.collider = -1;
@@ -224,8 +224,8 @@ SHARED SegmentHit intersect_sphere(float radius, vec3 from, vec3 to) {
 
 // The first surface that a point hits as it moves from one position and time to another, with `to`'s distance from the
 // surface's plane. The path is straight in each collider's frame, so a moving collider cannot tunnel past the point.
-SHARED Contact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 to, float to_time) {
-    Contact best;
+SHARED SurfaceContact first_contact(LevelFrame frame, vec3 from, float from_time, vec3 to, float to_time) {
+    SurfaceContact best;
     best.normal = vec3(0.0f);
     best.distance = 0.0f;
     best.collider = -1;

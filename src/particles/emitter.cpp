@@ -36,7 +36,7 @@ double rate_of(const OozeEmitterDef& def) {
             double(def.rate) * def.lifetime, kMaxCount));
 }
 
-void copy_gradient(const OozeEmitterDef& def, Flock& flock) {
+void copy_gradient(const OozeEmitterDef& def, EmitterState& emitter_state) {
     constexpr std::array<OozeColorKey, 4> kFade = {
         {{0, {1, 1, 1, 0}}, {0.2f, {1, 1, 1, 1}}, {0.7f, {1, 1, 1, 1}}, {1, {1, 1, 1, 0}}}};
     if (def.key_count > kMaxGradientKeys || (def.key_count > 0 && def.gradient == nullptr))
@@ -50,39 +50,39 @@ void copy_gradient(const OozeEmitterDef& def, Flock& flock) {
             !all(greaterThanEqual(color, vec4(0)) && lessThanEqual(color, vec4(1e4f))))
             throw_bad_setting("gradient",
                               "a gradient's times must rise from 0 to 1, and its colours must be from 0 to 1e4");
-        flock.key_times[flock.key_count / 4][flock.key_count % 4] = key.time;
-        flock.key_colors[flock.key_count++] = color;
+        emitter_state.key_times[emitter_state.key_count / 4][emitter_state.key_count % 4] = key.time;
+        emitter_state.key_colors[emitter_state.key_count++] = color;
     }
 }
 
-Flock initial_state_of(const OozeEmitterDef& def, vec3 gravity, uint32_t seed) {
+EmitterState initial_state_of(const OozeEmitterDef& def, vec3 gravity, uint32_t seed) {
     if (def.sizes[0] > def.sizes[1])
         throw_bad_setting("sizes",
                           fmt::format("the least size, {:g}, is above the greatest, {:g}", def.sizes[0], def.sizes[1]));
-    Flock flock = {.grid = load3(def.grid),
-                   .source = def.source,
-                   .gravity = def.gravity * gravity,
-                   .speed = def.speed,
-                   .min_cosine = cos(glm::radians(def.spread)),
-                   .frequency = def.noise_frequency,
-                   .noise_height = def.noise_amplitude * (1 - 0.5f * def.noise_abs),
-                   .sizes = glm::make_vec2(def.sizes),
-                   .height_offset = def.noise_amplitude * 0.5f * def.noise_abs,
-                   .curl = def.noise_curl,
-                   .lifetime = def.lifetime,
-                   .seed = seed,
-                   .color_a = glm::make_vec4(def.color_a),
-                   .color_b = glm::make_vec4(def.color_b)};
-    copy_gradient(def, flock);
-    return flock;
+    EmitterState emitter_state = {.grid = load3(def.grid),
+                                  .source = def.source,
+                                  .gravity = def.gravity * gravity,
+                                  .speed = def.speed,
+                                  .min_cosine = cos(glm::radians(def.spread)),
+                                  .frequency = def.noise_frequency,
+                                  .noise_height = def.noise_amplitude * (1 - 0.5f * def.noise_abs),
+                                  .sizes = glm::make_vec2(def.sizes),
+                                  .height_offset = def.noise_amplitude * 0.5f * def.noise_abs,
+                                  .curl = def.noise_curl,
+                                  .lifetime = def.lifetime,
+                                  .seed = seed,
+                                  .color_a = glm::make_vec4(def.color_a),
+                                  .color_b = glm::make_vec4(def.color_b)};
+    copy_gradient(def, emitter_state);
+    return emitter_state;
 }
 
 struct ParticleEvaluator {
-    Seed seed_at(int number) const { return seeds[number]; }
-#include "particles/mote.glsl"
+    SpawnPoint spawn_point_at(int number) const { return spawn_points[number]; }
+#include "particles/evaluate_particle.glsl"
 
-    Flock flock;
-    std::span<const Seed> seeds;
+    EmitterState emitter_state;
+    std::span<const SpawnPoint> spawn_points;
     const std::function<vec3(int)>& anchor_at;
 };
 
@@ -91,10 +91,10 @@ struct ParticleEvaluator {
 Emitter::Emitter(const OozeEmitterDef& given, vec3 gravity, uint32_t seed, dvec3 start)
     : def(given),
       state_(initial_state_of(def, gravity, seed)),
-      births_(rate_of(def), def.lifetime, is_sown(), def.prewarm != 0),
+      births_(rate_of(def), def.lifetime, uses_spawn_points(), def.prewarm != 0),
       origin_(start) {
-    place(load3(def.position), turn_of(def.orientation));
-    if (!is_sown()) return;
+    place(load3(def.position), quaternion_from(def.orientation));
+    if (!uses_spawn_points()) return;
     state_.spawn_ring_steps = births_.steps_in_life();
     spawn_points_.resize(size_t(state_.spawn_ring_steps) * clamp(births_.max_per_step(), 1, kMaxSpawnPointsPerStep));
     swept_bounds_.resize(state_.spawn_ring_steps);
@@ -120,12 +120,12 @@ void Emitter::step() {
     births_.step();
 }
 
-void Emitter::sow(std::span<const Seed> seeds) {
-    const bool prewarms = !seeds.empty() && needs_prewarm();
+void Emitter::record_spawn_points(std::span<const SpawnPoint> spawn_points) {
+    const bool prewarms = !spawn_points.empty() && needs_prewarm();
     is_prewarmed_ = is_prewarmed_ || prewarms;
-    const int count = seeds_in_step();
+    const int count = spawn_points_per_step();
     Box<float> reach;
-    for (const Seed& seed : seeds) {
+    for (const SpawnPoint& seed : spawn_points) {
         for (const vec3& corner : {seed.position, seed.position + seed.velocity * def.lifetime})
             reach.include(Box<float>{corner, corner}.grown(2 * seed.scatter));
     }
@@ -133,8 +133,9 @@ void Emitter::sow(std::span<const Seed> seeds) {
         state_.newest_step = int(spawn_steps_recorded_++ % state_.spawn_ring_steps);
         swept_bounds_[state_.newest_step] = reach;
         for (int j = 0; j < count; ++j)
-            spawn_points_[state_.newest_step * count + j] =
-                seeds.empty() ? Seed{.normal = {0, 1, 0}} : seeds[(i * count + j) % seeds.size()];
+            spawn_points_[state_.newest_step * count + j] = spawn_points.empty()
+                                                                ? SpawnPoint{.normal = {0, 1, 0}}
+                                                                : spawn_points[(i * count + j) % spawn_points.size()];
     }
     spawn_bounds_ = {};
     for (const Box<float>& each : swept_bounds_) spawn_bounds_.include(each);
@@ -148,10 +149,10 @@ void Emitter::ride(const Box<double>& bounds, int particles) {
     }
 }
 
-Flock Emitter::flock(double lead) const {
-    Flock now = state_;
+EmitterState Emitter::emitter_state(double lead) const {
+    EmitterState now = state_;
     births_.describe(now);
-    now.seeds_in_step = seeds_in_step();
+    now.spawn_points_per_step = spawn_points_per_step();
     now.newest_age -= float(lead);
     if (def.source == OOZE_FROM_GRID) now.count = int(grid_count(def));
     if (spawn_bounds_.low.x > spawn_bounds_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
@@ -166,11 +167,11 @@ Flock Emitter::flock(double lead) const {
 }
 
 int Emitter::count() const {
-    if (!is_sown()) return flock().count;
+    if (!uses_spawn_points()) return emitter_state().count;
     int count = 0;
     for (int ago = 0; ago < state_.spawn_ring_steps; ++ago) {
         const size_t step = (state_.newest_step - ago + state_.spawn_ring_steps) % state_.spawn_ring_steps;
-        if (spawn_points_[step * seeds_in_step()].is_live != 0) count += births_.count_from(ago);
+        if (spawn_points_[step * spawn_points_per_step()].is_live != 0) count += births_.count_from(ago);
     }
     return count;
 }
@@ -179,13 +180,13 @@ Box<double> Emitter::bounds() const {
     if (spawn_bounds_.low.x > spawn_bounds_.high.x) return {origin_, origin_};
     const bool lasts = def.source == OOZE_FROM_GRID;
     const float life = lasts ? 0 : def.lifetime;
-    Box<float> box = spawn_bounds_.grown(kMostCurl * def.noise_curl * (lasts ? 1 : life));
+    Box<float> box = spawn_bounds_.grown(kMaxCurl * def.noise_curl * (lasts ? 1 : life));
     const auto sweep = [&](vec3 by) {
         box.low += min(by, 0.0f);
         box.high += max(by, 0.0f);
     };
     sweep(0.5f * life * life * state_.gravity);
-    if (is_sown() || def.spread > 0)
+    if (uses_spawn_points() || def.spread > 0)
         box = box.grown(abs(def.speed) * life);
     else
         sweep(def.speed * life * state_.up);
@@ -196,10 +197,10 @@ Box<double> Emitter::bounds() const {
 }
 
 Vector<OozeMote> Emitter::motes(const std::function<vec3(int)>& anchor_at) const {
-    ParticleEvaluator evaluator = {flock(), spawn_points_, anchor_at};
+    ParticleEvaluator evaluator = {emitter_state(), spawn_points_, anchor_at};
     Vector<OozeMote> motes;
-    for (int rank = evaluator.flock.count - 1; rank >= 0; --rank) {
-        const Mote particle = evaluator.mote_at(rank);
+    for (int rank = evaluator.emitter_state.count - 1; rank >= 0; --rank) {
+        const EmittedParticle particle = evaluator.particle_at(rank);
         if (particle.size < 0) continue;
         const dvec3 at = origin_ + dvec3(particle.position);
         motes.push_back({{at.x, at.y, at.z},

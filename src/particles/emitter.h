@@ -4,8 +4,8 @@
 #include <span>
 
 #include "core/containers.h"
-#include "core/turn.h"
-#include "particles/births.h"
+#include "core/quaternion.h"
+#include "particles/birth_schedule.h"
 
 namespace ooze::particles {
 
@@ -21,25 +21,27 @@ public:
     void stop() { births_.stop(); }
     void step();
     /// Whether the emitter needs record_spawn_points() after each step.
-    bool is_sown() const { return def.source > OOZE_FROM_INSIDE; }
+    bool uses_spawn_points() const { return def.source > OOZE_FROM_INSIDE; }
     /// Records where the last step's particles were born, relative to origin(); may be empty. The first points also
     /// fill a prewarmed history.
-    void sow(std::span<const Seed> seeds);
+    void record_spawn_points(std::span<const SpawnPoint> spawn_points);
     /// The number of points that the next record_spawn_points() takes.
-    int seeds_wanted() const { return needs_prewarm() ? kMaxSpawnPointsPerStep : seeds_in_step(); }
+    int spawn_points_wanted() const { return needs_prewarm() ? kMaxSpawnPointsPerStep : spawn_points_per_step(); }
     /// For an emitter inside goo: sets the goo's bounds and particle count.
     void ride(const Box<double>& bounds, int particles);
 
     /// The emitter's state `lead` seconds ago, where `lead` is under a step.
-    Flock flock(double lead = 0) const;
+    EmitterState emitter_state(double lead = 0) const;
     int count() const;
     dvec3 origin() const { return origin_; }
     const glm::dquat& turn() const { return rotation_; }
     Box<double> bounds() const;
     /// A ring buffer that holds the spawn points of the last `spawn_ring_steps` steps.
-    const Vector<Seed>& seeds() const { return spawn_points_; }
-    int seeds_in_step() const { return is_sown() ? int(spawn_points_.size()) / state_.spawn_ring_steps : 0; }
-    int64_t sowings() const { return spawn_steps_recorded_; }
+    const Vector<SpawnPoint>& spawn_points() const { return spawn_points_; }
+    int spawn_points_per_step() const {
+        return uses_spawn_points() ? int(spawn_points_.size()) / state_.spawn_ring_steps : 0;
+    }
+    int64_t spawn_steps_recorded() const { return spawn_steps_recorded_; }
     /// The live particles, oldest first. `anchor_at` gives a goo particle's position relative to origin().
     Vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
 
@@ -49,7 +51,7 @@ public:
         archive.records(spawn_points_);
         archive(births_, origin_, rotation_, steps_, spawn_steps_recorded_, swept_bounds_, spawn_bounds_,
                 is_prewarmed_);
-        archive.expect(!is_sown() || (state_.spawn_ring_steps > 0 && seeds_in_step() > 0));
+        archive.expect(!uses_spawn_points() || (state_.spawn_ring_steps > 0 && spawn_points_per_step() > 0));
     }
 
     const OozeEmitterDef def;
@@ -57,12 +59,12 @@ public:
 private:
     bool needs_prewarm() const { return def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !is_prewarmed_; }
 
-    Flock state_; ///< the fields that do not change with time
+    EmitterState state_; ///< the fields that do not change with time
     BirthSchedule births_;
     dvec3 origin_;
     glm::dquat rotation_{1, 0, 0, 0};
     int64_t steps_ = 0, spawn_steps_recorded_ = 0;
-    Vector<Seed> spawn_points_;
+    Vector<SpawnPoint> spawn_points_;
     Vector<Box<float>> swept_bounds_; ///< for each step: where its spawn points' velocities lead within a lifetime
     Box<float> spawn_bounds_;
     bool is_prewarmed_ = false;

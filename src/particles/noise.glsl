@@ -2,7 +2,7 @@
 #include "core/shared.glsl"
 
 // Wellons' lowbias32.
-SHARED uint stirred(uint x) {
+SHARED uint lowbias32(uint x) {
     x = (x ^ (x >> 16u)) * 0x7feb352du;
     x = (x ^ (x >> 15u)) * 0x846ca68bu;
     return x ^ (x >> 16u);
@@ -10,7 +10,7 @@ SHARED uint stirred(uint x) {
 
 // A pseudo-random gradient, toward one of a cube's twelve edges.
 SHARED vec3 gradient_at(ivec3 node) {
-    uint hash = stirred(uint(node.x) * 0x9e3779b1u + uint(node.y) * 0x85ebca77u + uint(node.z) * 0xc2b2ae3du);
+    uint hash = lowbias32(uint(node.x) * 0x9e3779b1u + uint(node.y) * 0x85ebca77u + uint(node.z) * 0xc2b2ae3du);
     uint axis = ((hash >> 8u) * 3u) >> 24u;
     float a = float(hash & 2u) - 1.0f, b = float((hash >> 1u) & 2u) - 1.0f;
     return axis == 0u ? vec3(0.0f, a, b) : axis == 1u ? vec3(a, 0.0f, b) : vec3(a, b, 0.0f);
@@ -40,10 +40,10 @@ SHARED vec4 simplex(ivec3 origin, vec3 position) {
 }
 
 // A divergence-free flow (DeWolf 2005), whose speed is about 1 and at most kMaxCurl.
-CONSTANT float kMostCurl = 3.0f;
+CONSTANT float kMaxCurl = 3.0f;
 
 SHARED vec3 curl(ivec3 origin, vec3 position) {
-    return limited(0.165f * cross(vec3(simplex(origin, position + 17.3f)),
-                                  vec3(simplex(origin, position - vec3(31.7f, 5.2f, 11.9f)))),
-                   kMostCurl);
+    return limit_length(0.165f * cross(vec3(simplex(origin, position + 17.3f)),
+                                       vec3(simplex(origin, position - vec3(31.7f, 5.2f, 11.9f)))),
+                        kMaxCurl);
 }

@@ -11,7 +11,7 @@ CONSTANT int kMaxGradientKeys = 8;
 CONSTANT int kMaxSpawnPointsPerStep = 32;
 
 // Where some of one step's particles are born.
-struct Seed {
+struct SpawnPoint {
     vec3 position;
     float scatter; // metres around `position`
     vec3 velocity;
@@ -20,7 +20,7 @@ struct Seed {
     int is_live; // zero if no particles are born here
 };
 
-struct Flock {
+struct EmitterState {
     vec4 axes[3]; // edges of the emitter's box, or of one cell of its grid
     ivec3 grid;
     int source;
@@ -47,14 +47,14 @@ struct Flock {
     int spawn_ring_steps;
     int period, births_per_period; // with spawn points: `period` is in steps
     int phase;
-    int seeds_in_step;
+    int spawn_points_per_step;
     int unused0, unused1;
     vec4 color_a, color_b;
     vec4 key_colors[kMaxGradientKeys];
     vec4 key_times[kMaxGradientKeys / 4];
 };
 
-struct Mote {
+struct EmittedParticle {
     vec3 position;
     float size; // metres; -1 for a particle that was not born
     vec4 color;

@@ -1,6 +1,6 @@
 #include "render/render_scene.h"
 
-#include "crawl/skin.h"
+#include "crawl/cpu_deform.h"
 #include "world/world.h"
 
 namespace ooze {
@@ -15,15 +15,15 @@ float swell_of(const GooBody& body) {
 
 } // namespace
 
-RenderMesh subject_of(World& world, const CrawlerBody& crawler_body) {
+RenderMesh render_mesh_of(World& world, const CrawlerBody& crawler_body) {
     constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
     const Model& model = world.models().get(crawler_body.model());
     const double ripples = world.seconds() * crawler_body.def.wiggle_speed + 0.618 * kPeriod * crawler_body.id.index;
     const vec4 undone = crawler_body.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
-    crawl::Pose pose = crawler_body.crawler.pose(model);
+    crawl::CrawlerPose pose = crawler_body.crawler.pose(model);
     pose.stretch -= undone.w;
     // The ground is seldom as uneven as the limits allow, and a shadow map has room to spare around the box's corners.
-    crawl::Pose likely = pose;
+    crawl::CrawlerPose likely = pose;
     likely.step_height = min(0.2f * likely.step_height, 0.3f * likely.radius);
     likely.steepest *= 0.2f;
     return {crawler_body.crawler.footing().point - dvec3(undone),
@@ -37,14 +37,15 @@ RenderMesh subject_of(World& world, const CrawlerBody& crawler_body) {
             float(2 * kPi * std::fmod(ripples, kPeriod))};
 }
 
-RenderMesh subject_of(World& world, int soft) {
-    const soft::Body& body = world.softs().solver()[soft];
-    const SoftSkin& skin = world.softs().skin(soft);
-    const auto size = float(body.settings().size), radius = float(ball_radius(max(body.form().volume, 1e-3f))) * size;
+RenderMesh render_mesh_of(World& world, int soft) {
+    const soft::SoftBody& body = world.softs().solver()[soft];
+    const SoftBodyVisual& skin = world.softs().skin(soft);
+    const auto size = float(body.settings().size),
+               radius = float(ball_radius(max(body.rest_shape().volume, 1e-3f))) * size;
     Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
     for (size_t i = 0; i < skin.moves.size(); ++i) points.include(body.points()[i].position - skin.moves[i]);
     return {.root = body.origin(),
-            .pose = {.scale = size / float(body.form().size),
+            .pose = {.scale = size / float(body.rest_shape().size),
                      .up = {0, 1, 0},
                      .height = 2 * radius,
                      .front = {0, 0, 1},
@@ -59,8 +60,8 @@ RenderMesh subject_of(World& world, int soft) {
             .moves = skin.moves};
 }
 
-RenderScene scenery_of(World& world) {
-    world.tidy();
+RenderScene empty_render_scene_of(World& world) {
+    world.compact();
     return {.seconds = world.seconds(),
             .lead = world.lead(),
             .softs = &world.softs(),
@@ -68,9 +69,9 @@ RenderScene scenery_of(World& world) {
             .probe = &world.probes()[OOZE_ALL_LAYERS]};
 }
 
-RenderScene subjects_of(World& world) {
-    RenderScene render_scene = scenery_of(world);
-    Goos& goos = world.goos();
+RenderScene render_scene_of(World& world) {
+    RenderScene render_scene = empty_render_scene_of(world);
+    GooBodies& goos = world.goos();
     render_scene.revision = goos.revision();
     render_scene.fill = [&world] { return world.goos().solver().fill(world.level()); };
     render_scene.mold_values = goos.molds().values();
@@ -81,23 +82,23 @@ RenderScene subjects_of(World& world) {
     render_scene.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
     for (const CrawlerBody& crawler_body : world.crawlers().all()) {
         if (!crawler_body.steers_goo() && crawler_body.def.visible != 0)
-            render_scene.meshes.push_back(subject_of(world, crawler_body));
+            render_scene.meshes.push_back(render_mesh_of(world, crawler_body));
     }
     for (int soft = 0; soft < world.softs().solver().count(); ++soft) {
-        if (world.softs().skin(soft).is_visible) render_scene.meshes.push_back(subject_of(world, soft));
+        if (world.softs().skin(soft).is_visible) render_scene.meshes.push_back(render_mesh_of(world, soft));
     }
     render_scene.bodies.reserve(goos.count());
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];
-        const Orders orders = goos.orders(body);
+        const GooCommands goo_commands = goos.goo_commands(body);
         const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
         render_scene.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
                                        .cell_size = goo.body.cell_size,
                                        .radius = goo.body.radius,
                                        .look = goo.look,
                                        .particles = goo.particles,
-                                       .up = direction_or(-vec3(orders.gravity), vec3(0, 1, 0)),
-                                       .mold = orders.direction.mold,
+                                       .up = direction_or(-vec3(goo_commands.gravity), vec3(0, 1, 0)),
+                                       .mold = goo_commands.direction.mold,
                                        .has_eyes = goo.controls.has_eyes(),
                                        .blink = goo.controls.blink(),
                                        .is_asleep = goos.solver().is_asleep(body),

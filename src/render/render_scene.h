@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "world/bodies/emitters.h"
-#include "world/bodies/softs.h"
-#include "world/bodies/sprites.h"
-#include "world/bodies/trails.h"
+#include "world/bodies/soft_bodies.h"
+#include "world/bodies/sprite_bodies.h"
+#include "world/bodies/trail_instances.h"
+#include "world/bodies/world_emitters.h"
 
 namespace ooze {
 
@@ -37,17 +37,17 @@ struct RenderGoo {
 /// A crawler's or soft body's model, with its deformation and look. SI units.
 struct RenderMesh {
     dvec3 root;
-    crawl::Pose pose; ///< a soft body uses only the size and axes
+    crawl::CrawlerPose pose; ///< a soft body uses only the size and axes
     const Model* model;
     Look look;
-    Box<float> bounds;                ///< relative to `root`
-    Box<float> likely_bounds;         ///< tighter bounds, used for the shadow map
-    vec4 change;                      ///< motion in one step: see Crawler::last_change()
-    float wiggle = 0;                 ///< height of the ripples, in radii
-    float wiggle_phase = 0;           ///< radians
-    vec4 coat{0};                     ///< see OozeSoftDef::color
-    const soft::Body* body = nullptr; ///< null for a crawler, like `rig`
-    const soft::Rig* rig = nullptr;
+    Box<float> bounds;                    ///< relative to `root`
+    Box<float> likely_bounds;             ///< tighter bounds, used for the shadow map
+    vec4 change;                          ///< motion in one step: see Crawler::last_change()
+    float wiggle = 0;                     ///< height of the ripples, in radii
+    float wiggle_phase = 0;               ///< radians
+    vec4 coat{0};                         ///< see OozeSoftDef::color
+    const soft::SoftBody* body = nullptr; ///< null for a crawler, like `rig`
+    const soft::SkinRig* rig = nullptr;
     std::span<const vec3> moves{}; ///< each point's motion in the last step, if the body is drawn back
 };
 
@@ -61,19 +61,19 @@ struct RenderScene {
     std::span<const float> mold_values;
 
     Vector<RenderMesh> meshes; ///< crawlers first
-    const Softs* softs = nullptr;
-    std::span<const Spoor> trails;
-    const Sprites* sprites = nullptr;
-    const Emitters* emitters = nullptr;
+    const SoftBodies* softs = nullptr;
+    std::span<const TrailInstance> trails;
+    const SpriteBodies* sprites = nullptr;
+    const WorldEmitters* emitters = nullptr;
     const Models* models = nullptr; ///< goo needs neither `models` nor `probe`
-    const Probe* probe = nullptr;
+    const LevelProbe* probe = nullptr;
 };
 
-RenderScene subjects_of(World& world);
+RenderScene render_scene_of(World& world);
 /// Throws for a crawler that has no mesh.
-RenderMesh subject_of(World& world, const CrawlerBody& crawler_body);
-RenderMesh subject_of(World& world, int soft);
+RenderMesh render_mesh_of(World& world, const CrawlerBody& crawler_body);
+RenderMesh render_mesh_of(World& world, int soft);
 /// A scene with the world's time, models and level, but no bodies.
-RenderScene scenery_of(World& world);
+RenderScene empty_render_scene_of(World& world);
 
 } // namespace ooze

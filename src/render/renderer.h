@@ -1,11 +1,11 @@
 #pragma once
 
-#include "render/goo/picture.h"
-#include "render/goo/shadows.h"
-#include "render/meshes/mesh_picture.h"
-#include "render/particles/swarms.h"
-#include "render/sprites/sprite_picture.h"
-#include "render/trails/decals.h"
+#include "render/goo/goo_pass.h"
+#include "render/goo/shadow_pass.h"
+#include "render/meshes/mesh_pass.h"
+#include "render/particles/particle_pass.h"
+#include "render/sprites/sprite_pass.h"
+#include "render/trails/trail_decal_pass.h"
 
 namespace ooze {
 

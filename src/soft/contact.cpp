@@ -9,17 +9,18 @@ float friction_fraction(vec3 slip, float max_slip) {
     return squared <= max_slip * max_slip ? 1 : max_slip / sqrt(squared);
 }
 
-vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*member) {
+vec3 weighted(const FeatureContact& contact, vec4 weights, vec3 MassPoint::*member) {
     const auto& [a, b, c, d] = contact.points;
     return a->*member * weights.x + b->*member * weights.y + c->*member * weights.z + d->*member * weights.w;
 }
 
-[[gnu::always_inline]] inline void separate(Contact& contact, vec3 between, float depth, vec3 slip) {
-    slip = flattened(slip, contact.normal);
+[[gnu::always_inline]] inline void separate(FeatureContact& contact, vec3 between, float depth, vec3 slip) {
+    slip = project_on_plane(slip, contact.normal);
     const float undone = friction_fraction(slip, contact.friction * depth);
     const vec3 parting = contact.normal * depth - slip * undone;
     const vec4 fractions = contact.weights * contact.inertia;
-    for (int k = 0; k < 4; ++k) contact.points[k]->position += parting * (fractions[k] * contact.points[k]->mobility);
+    for (int k = 0; k < 4; ++k)
+        contact.points[k]->position += parting * (fractions[k] * contact.points[k]->inverse_mass);
     contact.total_push += parting * contact.inertia;
     const vec3 left = slip * (1 - undone), remembered = left * friction_fraction(left, contact.stick_distance);
     contact.anchor = between + parting - remembered;
@@ -27,8 +28,8 @@ vec3 weighted(const Contact& contact, vec4 weights, vec3 Point::*member) {
 }
 
 /// Solves a contact that still touches at the same point, and returns its depth.
-float solve_persistent(Contact& contact) {
-    const vec3 between = weighted(contact, contact.weights, &Point::position);
+float solve_persistent(FeatureContact& contact) {
+    const vec3 between = weighted(contact, contact.weights, &MassPoint::position);
     const float depth = contact.clearance - dot(between + contact.shift, contact.normal);
     if (depth > 0)
         separate(contact, between, depth, between - contact.anchor);
@@ -38,47 +39,48 @@ float solve_persistent(Contact& contact) {
 }
 
 /// Separates the two features, and returns the depth that was removed.
-float push_apart(Contact& contact, vec3 normal, float depth, vec4 weights) {
+float push_apart(FeatureContact& contact, vec3 normal, float depth, vec4 weights) {
     const auto& [a, b, c, d] = contact.points;
-    const float mobility = dot(weights * weights, vec4(a->mobility, b->mobility, c->mobility, d->mobility));
-    if (!(mobility > 0)) return 0;
-    const vec3 between = weighted(contact, weights, &Point::position);
+    const float inverse_mass =
+        dot(weights * weights, vec4(a->inverse_mass, b->inverse_mass, c->inverse_mass, d->inverse_mass));
+    if (!(inverse_mass > 0)) return 0;
+    const vec3 between = weighted(contact, weights, &MassPoint::position);
     // Slip counts from the features' last separation, since springs and other contacts have moved them since.
-    vec3 slip = weighted(contact, contact.weights, &Point::position) - contact.anchor;
-    if (contact.state != Contact::kTouching) {
-        slip = between - weighted(contact, weights, &Point::last);
+    vec3 slip = weighted(contact, contact.weights, &MassPoint::position) - contact.anchor;
+    if (contact.state != FeatureContact::kTouching) {
+        slip = between - weighted(contact, weights, &MassPoint::last);
         // A feature that slides in over a rim is already too near, and must not be kicked out.
         const float old =
             contact.is_one_way ? 0 : clamp(depth + dot(slip, normal), 0.0f, min(depth, 4 * contact.stick_distance));
         contact.allowed_depth += old;
         depth -= old;
     }
-    contact.state = Contact::kTouching;
+    contact.state = FeatureContact::kTouching;
     contact.normal = normal;
     contact.weights = weights;
-    contact.inertia = 1 / mobility;
+    contact.inertia = 1 / inverse_mass;
     contact.slide_left = contact.allowed_depth > 0 ? 0 : contact.stick_distance;
     separate(contact, between, depth, slip);
     return depth;
 }
 
 /// The features' closest points when the substep began.
-ClosestPoints previous_closest_points(const Contact& contact) {
+ClosestPoints previous_closest_points(const FeatureContact& contact) {
     const auto& [a, b, c, d] = contact.points;
-    return contact.kind == Contact::kPointAndFace
+    return contact.kind == FeatureContact::kPointAndFace
                ? closest_point_face(a->last + contact.shift, b->last, c->last, d->last)
                : closest_edge_edge(a->last + contact.shift, b->last + contact.shift, c->last, d->last);
 }
 
-float solve_one(Contact& contact, float depenetration) {
+float solve_one(FeatureContact& contact, float depenetration) {
     contact.slide_left = 0;
-    const bool is_face = contact.kind == Contact::kPointAndFace;
+    const bool is_face = contact.kind == FeatureContact::kPointAndFace;
     const vec3 a = contact.points[0]->position + contact.shift, c = contact.points[2]->position,
                d = contact.points[3]->position;
     const vec3 b = contact.points[1]->position + (is_face ? vec3(0) : contact.shift);
     vec3 across = cross(is_face ? c - b : b - a, d - c);
     float along = 0;
-    if (contact.kind == Contact::kEdgeAndBall) {
+    if (contact.kind == FeatureContact::kEdgeAndBall) {
         along = clamp(dot(c - a, b - a) / (dot(b - a, b - a) + 1e-30f), 0.0f, 1.0f);
         across = mix(a, b, along) - c;
     }
@@ -90,30 +92,31 @@ float solve_one(Contact& contact, float depenetration) {
                     0.0f);
     // A feature that has been crushed or inverted has no meaningful front side.
     if (height >= kept * span || dot(across, contact.normal) <= 0.2f * span) {
-        if (contact.state == Contact::kBeside || height > (kept + contact.stick_distance) * span)
-            contact.state = Contact::kApart;
+        if (contact.state == FeatureContact::kBeside || height > (kept + contact.stick_distance) * span)
+            contact.state = FeatureContact::kApart;
         if (contact.allowed_depth > 0)
             contact.allowed_depth = max(contact.clearance - max(height / (span + 1e-30f), kept), 0.0f);
         return 0;
     }
-    if (contact.state == Contact::kBeside) return 0;
+    if (contact.state == FeatureContact::kBeside) return 0;
     const vec3 normal = across / span;
     const float gap = height / span;
 
     ClosestPoints closest = {{1 - along, along, -1, 0}, 0};
     if (is_face) {
         closest = closest_point_face(a, b, c, d);
-    } else if (contact.kind == Contact::kEdges) {
+    } else if (contact.kind == FeatureContact::kEdges) {
         if (span * span < kMinCrossingSine * kMinCrossingSine * dot(b - a, b - a) * dot(d - c, d - c)) return 0;
         closest = closest_edge_edge(a, b, c, d);
     }
     // In a corner or a fold, a fast feature lands beyond the rims of both sides, which must not let it pass through the
     // level.
-    const bool is_level = contact.points[0]->mobility == 0 || contact.points[3]->mobility == 0;
+    const bool is_level = contact.points[0]->inverse_mass == 0 || contact.points[3]->inverse_mass == 0;
     if (closest.miss > contact.lateral_tolerance && is_level && !contact.may_be_seam)
         closest = previous_closest_points(contact);
     if (closest.miss > contact.lateral_tolerance) {
-        contact.state = gap < min(kept, 0.0f) - contact.lateral_tolerance ? Contact::kBeside : Contact::kApart;
+        contact.state =
+            gap < min(kept, 0.0f) - contact.lateral_tolerance ? FeatureContact::kBeside : FeatureContact::kApart;
         return 0;
     }
     contact.allowed_depth = contact.clearance - kept;
@@ -122,22 +125,22 @@ float solve_one(Contact& contact, float depenetration) {
 
 } // namespace
 
-float solve(std::span<Contact> contacts, float depenetration, bool recomputes_normals) {
+float solve(std::span<FeatureContact> contacts, float depenetration, bool recomputes_normals) {
     float deepest = 0;
-    for (Contact& contact : contacts)
+    for (FeatureContact& contact : contacts)
         deepest = max(deepest, contact.slide_left > 0 && !recomputes_normals ? solve_persistent(contact)
                                                                              : solve_one(contact, depenetration));
     return deepest;
 }
 
-void solve(PlaneContact& wall, std::span<Point* const> near, float depenetration) {
+void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetration) {
     wall.height += dot(wall.slide, wall.normal);
     wall.allowed_depth = max(wall.allowed_depth - depenetration, 0.0f);
     PlaneContact now = wall; // a local copy, which no point can alias
-    for (Point* point : near.subspan(now.first, now.end - now.first)) {
+    for (MassPoint* point : near.subspan(now.first, now.end - now.first)) {
         const float depth = now.height - now.allowed_depth - dot(point->position, now.normal);
         if (depth <= 0) continue;
-        const vec3 slip = flattened(point->position - point->last - now.slide, now.normal);
+        const vec3 slip = project_on_plane(point->position - point->last - now.slide, now.normal);
         const vec3 push = now.normal * depth - slip * friction_fraction(slip, now.friction * depth);
         point->position += push;
         now.total_push += push;

@@ -3,12 +3,12 @@
 #include <array>
 #include <span>
 
-#include "soft/point.h"
+#include "soft/mass_point.h"
 
 namespace ooze::soft {
 
 /// Two features that may touch. The contact point is recomputed as they slide and rotate.
-struct Contact {
+struct FeatureContact {
     /// The first feature is the first point, or the first two.
     enum Kind : uint8_t { kPointAndFace, kEdges, kEdgeAndBall };
     enum State : uint8_t {
@@ -17,7 +17,7 @@ struct Contact {
         kBeside ///< one feature has passed the other's rim, and is behind its plane
     };
 
-    std::array<Point*, 4> points;
+    std::array<MassPoint*, 4> points;
     vec3 shift;      ///< from the first feature's origin to the second's
     float clearance; ///< the gap to keep between the features
     vec3 normal;     ///< toward the first feature
@@ -71,7 +71,7 @@ inline constexpr float kMinCrossingSine = 0.05f;
 
 /// Separates overlapping features and applies friction. `depenetration` is subtracted from each allowed depth. Unless
 /// `recomputes_normals`, contacts that touch and have not slid keep their normals. Returns the greatest depth found.
-float solve(std::span<Contact> contacts, float depenetration, bool recomputes_normals);
+float solve(std::span<FeatureContact> contacts, float depenetration, bool recomputes_normals);
 
 /// A flat piece of the level that is wider than the body, so that only the body's points can touch it.
 struct PlaneContact {
@@ -88,6 +88,6 @@ struct PlaneContact {
 };
 
 /// Advances the plane by a substep, and pushes the `near` points out of it.
-void solve(PlaneContact& wall, std::span<Point* const> near, float depenetration);
+void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetration);
 
 } // namespace ooze::soft

@@ -4,17 +4,17 @@
 
 namespace ooze::soft {
 
-const Contact* ContactPair::touch() const {
-    const auto found = std::ranges::find(contacts_, Contact::kTouching, &Contact::state);
+const FeatureContact* ContactPair::touch() const {
+    const auto found = std::ranges::find(contacts_, FeatureContact::kTouching, &FeatureContact::state);
     return found != contacts_.end() ? &*found : nullptr;
 }
 
-void ContactPair::serialize(Archive& archive, Body& first, Body& second) {
+void ContactPair::serialize(Archive& archive, SoftBody& first, SoftBody& second) {
     archive(color, shift_, reach_left_, depenetration_speed_, recomputes_normals_);
     contacts_.resize(archive.count(contacts_.size()));
-    const std::span<Point> firsts = first.points(), seconds = second.points();
-    for (Contact& c : contacts_) {
-        for (Point*& point : c.points) {
+    const std::span<MassPoint> firsts = first.points(), seconds = second.points();
+    for (FeatureContact& c : contacts_) {
+        for (MassPoint*& point : c.points) {
             // The second body's points are numbered after the first's.
             const size_t number = archive.pass<uint32_t>(point == nullptr   ? 0
                                                          : first.has(point) ? point - firsts.data()
@@ -27,7 +27,8 @@ void ContactPair::serialize(Archive& archive, Body& first, Body& second) {
     }
 }
 
-void ContactPair::update_contacts(Body& first, Body& second, float seconds, float fall, NarrowPhase& narrow_phase) {
+void ContactPair::update_contacts(SoftBody& first, SoftBody& second, float seconds, float fall,
+                                  NarrowPhase& narrow_phase) {
     const vec3 shift = first.origin() - second.origin();
     const float clearance = min(first.clearance(), second.clearance());
     const float move =
@@ -42,14 +43,15 @@ void ContactPair::update_contacts(Body& first, Body& second, float seconds, floa
     const vec3 apart = first.center() + shift - second.center();
     const bool are_tangled = length(apart) < 0.3 * min(first.settings().size, second.settings().size);
     if (std::exchange(shift_, shift) != shift || are_tangled) contacts_.clear();
-    std::erase_if(contacts_, [](const Contact& contact) { return contact.state != Contact::kTouching; });
+    std::erase_if(contacts_, [](const FeatureContact& contact) { return contact.state != FeatureContact::kTouching; });
     const auto kept = ptrdiff_t(contacts_.size());
     const ContactParams params = {shift, clearance, move + fall + reach_left_, 10 * clearance,
                                   sqrt(first.settings().friction * second.settings().friction)};
     narrow_phase.between_solids(first.deformed_hull(), second.deformed_hull(),
                                 length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), params, contacts_);
-    const auto is_kept = [&](const Contact& found) {
-        return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &Contact::points) > 0;
+    const auto is_kept = [&](const FeatureContact& found) {
+        return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &FeatureContact::points) >
+               0;
     };
     contacts_.erase(std::remove_if(contacts_.begin() + kept, contacts_.end(), is_kept), contacts_.end());
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "soft/body.h"
+#include "soft/soft_body.h"
 
 namespace ooze::soft {
 
@@ -10,7 +10,7 @@ public:
     explicit ContactPair(int other_body = 0) : other(other_body) {}
 
     /// Finds the contacts for the next `seconds`, in which a body may fall by `fall` metres.
-    void update_contacts(Body& first, Body& second, float seconds, float fall, NarrowPhase& narrow_phase);
+    void update_contacts(SoftBody& first, SoftBody& second, float seconds, float fall, NarrowPhase& narrow_phase);
     /// `substep` is in seconds.
     void solve(float substep) {
         if (!contacts_.empty())
@@ -20,16 +20,16 @@ public:
     bool may_touch() const { return !contacts_.empty(); }
     bool touches() const { return touch() != nullptr; }
     /// One of the touching contacts, or null.
-    const Contact* touch() const;
+    const FeatureContact* touch() const;
     /// Covers everything except `other`.
-    void serialize(Archive& archive, Body& first, Body& second);
-    size_t memory() const { return sizeof(ContactPair) + contacts_.capacity() * sizeof(Contact); }
+    void serialize(Archive& archive, SoftBody& first, SoftBody& second);
+    size_t memory() const { return sizeof(ContactPair) + contacts_.capacity() * sizeof(FeatureContact); }
 
     int other;      ///< index of the second body; the first body owns the pair
     int color = -1; ///< graph colour; see IslandBatch
 
 private:
-    Vector<Contact> contacts_;
+    Vector<FeatureContact> contacts_;
     vec3 shift_{0};
     float reach_left_ = -1, depenetration_speed_ = 0;
     bool recomputes_normals_ = true;

@@ -27,7 +27,7 @@ void IslandBatch::color_pairs() {
         pair.first->colors |= uint64_t(1) << color;
         pair.second->colors |= uint64_t(1) << color;
     };
-    for (Member* member : members_) member->colors = 0;
+    for (SolverBody* member : members_) member->colors = 0;
     for (const Pair& pair : pairs_) {
         if (!pair.contact_pair->may_touch()) pair.contact_pair->color = -1;
         if (pair.contact_pair->color >= 0) assign_color(pair, pair.contact_pair->color);
@@ -55,25 +55,25 @@ void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) con
 }
 
 void IslandBatch::arrange(const StepContext& context) {
-    const auto form_of = [](const Member* member) { return &member->body.form(); };
-    if (!std::ranges::is_sorted(members_, {}, form_of)) std::ranges::stable_sort(members_, {}, form_of);
+    const auto rest_shape_of = [](const SolverBody* member) { return &member->body.rest_shape(); };
+    if (!std::ranges::is_sorted(members_, {}, rest_shape_of)) std::ranges::stable_sort(members_, {}, rest_shape_of);
     lanes_.clear();
     packs_.clear();
     const int lanes = best_kernels().lanes;
     for (int i = 0; i < int(members_.size()); ++i) {
         lanes_.push_back(members_[i]->body.start_step(schedule_.substeps, context.gravity));
         members_[i]->body.is_grounded = false;
-        if (i == 0 || i - packs_.back().x == lanes || form_of(members_[i]) != form_of(members_[i - 1]))
+        if (i == 0 || i - packs_.back().x == lanes || rest_shape_of(members_[i]) != rest_shape_of(members_[i - 1]))
             packs_.emplace_back(i);
         ++packs_.back().y;
     }
 }
 
-void IslandBatch::search_level(const StepContext& context, Member& member) const {
+void IslandBatch::search_level(const StepContext& context, SolverBody& member) const {
     constexpr float kSpareSubsteps = 2;
     const float substep = kFloatStep / float(schedule_.substeps),
                 seconds = substep * (float(next_search_ - done_) + kSpareSubsteps);
-    Body& body = member.body;
+    SoftBody& body = member.body;
     if (done_ > 0) body.measure();
     const float reach =
         (max(member.speed, body.likely_speed()) + length(context.gravity) * seconds) * seconds + 5 * body.clearance();
@@ -97,7 +97,7 @@ void IslandBatch::take_substep(const StepContext& context) {
     const SoftKernels& kernels = best_kernels();
     for_each(threads, packs_.size(), [&](int pack) {
         const int first = packs_[pack].x, end = packs_[pack].y;
-        kernels.relax(members_[first]->body.form(), std::span(lanes_).subspan(first, end - first));
+        kernels.relax(members_[first]->body.rest_shape(), std::span(lanes_).subspan(first, end - first));
         for (int i = first; i < end; ++i) members_[i]->body.apply_external_forces();
     });
     const float substep = kFloatStep / float(schedule_.substeps);
@@ -111,7 +111,7 @@ void IslandBatch::take_substep(const StepContext& context) {
     // Contacts with the level are solved last, so that they take priority.
     ++done_;
     for_each(threads, members_.size(), [&](int i) {
-        Member& member = *members_[i];
+        SolverBody& member = *members_[i];
         member.level_contacts.solve(member.body.depenetration_speed() * substep);
         if (done_ < next_search_ && member.level_contacts.needs_new_search(member.body)) search_level(context, member);
     });
@@ -120,7 +120,7 @@ void IslandBatch::take_substep(const StepContext& context) {
 // Loads come from weights rather than contact forces, since stiffness that followed a wobble would amplify it.
 void IslandBatch::pass_loads_down(vec3 up) {
     constexpr float kMinRise = 0.35f, kLoss = 0.2f; // kLoss is a decay rate per unit of scaled time
-    for (Member* member : members_) {
+    for (SolverBody* member : members_) {
         member->supports = member->body.is_grounded ? 1 : 0;
         member->new_load = 0;
     }
@@ -128,12 +128,12 @@ void IslandBatch::pass_loads_down(vec3 up) {
     // Pairs that are about to touch count too, so that a body stiffens before it is bent.
     for (const Pair& pair : pairs_) {
         if (!pair.contact_pair->may_touch()) continue;
-        const auto center_of = [](const Member* member) {
+        const auto center_of = [](const SolverBody* member) {
             return member->body.origin() + dvec3(member->body.center());
         };
         const float rise = dot(unit_or_zero(center_of(pair.first) - center_of(pair.second)), up);
         if (abs(rise) < kMinRise) continue;
-        Member *upper = rise > 0 ? pair.first : pair.second, *lower = rise > 0 ? pair.second : pair.first;
+        SolverBody *upper = rise > 0 ? pair.first : pair.second, *lower = rise > 0 ? pair.second : pair.first;
         ++upper->supports;
         upper->body.is_grounded = upper->body.is_grounded || pair.contact_pair->touches();
         supports_.push_back({upper, lower, dot(center_of(upper), dvec3(up))});
@@ -141,8 +141,8 @@ void IslandBatch::pass_loads_down(vec3 up) {
     std::ranges::stable_sort(supports_, std::greater(), &Support::height);
     for (const auto& [upper, lower, height] : supports_)
         lower->new_load += (float(upper->body.settings().mass) + upper->new_load) / float(upper->supports);
-    for (Member* member : members_) {
-        Body& body = member->body;
+    for (SolverBody* member : members_) {
+        SoftBody& body = member->body;
         body.load = max(member->new_load, body.load * max(1 - kLoss * body.scaled_step(), 0.0f));
     }
 }
@@ -156,11 +156,11 @@ void IslandBatch::step(const StepContext& context) {
         next_search_ = schedule_.substeps * round / schedule_.searches;
         search(context);
         while (done_ < next_search_) take_substep(context);
-        for (Member* member : members_) member->body.is_grounded |= member->level_contacts.supports(up);
+        for (SolverBody* member : members_) member->body.is_grounded |= member->level_contacts.supports(up);
     }
     pass_loads_down(up);
     for_each(context.threads, members_.size(), [&](int i) {
-        Member& member = *members_[i];
+        SolverBody& member = *members_[i];
         member.level_contacts.take_loads(member.body, context.level, kFloatStep / float(schedule_.substeps),
                                          member.loads);
         member.body.end_step((context.step + member.number) % kStepsBetweenFoldChecks == 0);

@@ -2,22 +2,22 @@
 
 #include "core/parallel.h"
 #include "soft/contact_pair.h"
-#include "soft/surroundings.h"
+#include "soft/level_contacts.h"
 
 namespace ooze::soft {
 
 /// A soft body, and the solver's data about it.
-struct Member {
-    Body body;
+struct SolverBody {
+    SoftBody body;
     LevelContacts level_contacts;
-    Vector<int> colliders;     ///< indices of the colliders within reach
-    float speed = 0;           ///< m/s that the body may have, or be given by a neighbour
-    uint64_t colors = 0;       ///< a bit for each colour that the body's pairs use
-    Vector<ContactPair> bonds; ///< with bodies of higher index
+    Vector<int> colliders;             ///< indices of the colliders within reach
+    float speed = 0;                   ///< m/s that the body may have, or be given by a neighbour
+    uint64_t colors = 0;               ///< a bit for each colour that the body's pairs use
+    Vector<ContactPair> contact_pairs; ///< with bodies of higher index
     int number = 0, supports = 0;
     Box<double> resting; ///< the body's bounds when it last moved
     float new_load = 0;
-    Vector<Load> loads; ///< on the level, in the last step in which the body was awake
+    Vector<ContactLoad> loads; ///< on the level, in the last step in which the body was awake
 };
 
 /// Steps whole islands of bodies with the same substep count. An island's result does not depend on the others.
@@ -36,9 +36,9 @@ public:
     };
 
     void reset(Schedule schedule);
-    void add(Member& member) { members_.push_back(&member); }
+    void add(SolverBody& member) { members_.push_back(&member); }
     /// Adds a pair of the batch's bodies that may touch.
-    void add(Member& first, Member& second, ContactPair& contact_pair) {
+    void add(SolverBody& first, SolverBody& second, ContactPair& contact_pair) {
         pairs_.push_back({&first, &second, &contact_pair});
     }
     size_t size() const { return members_.size(); }
@@ -52,11 +52,11 @@ private:
     static constexpr int kColors = 64;
 
     struct Pair {
-        Member *first, *second;
+        SolverBody *first, *second;
         ContactPair* contact_pair;
     };
     struct Support {
-        Member *upper, *lower;
+        SolverBody *upper, *lower;
         double height;
     };
 
@@ -65,13 +65,13 @@ private:
     void color_pairs();
     void arrange(const StepContext& context);
     void search(const StepContext& context);
-    void search_level(const StepContext& context, Member& member) const;
+    void search_level(const StepContext& context, SolverBody& member) const;
     void take_substep(const StepContext& context);
     void pass_loads_down(vec3 up);
 
     Schedule schedule_{};
     int done_ = 0, next_search_ = 0; ///< in substeps
-    Vector<Member*> members_;        ///< sorted by rest shape
+    Vector<SolverBody*> members_;    ///< sorted by rest shape
     Vector<SubstepParams> lanes_;    ///< one for each member
     Vector<ivec2> packs_;            ///< runs of members that share the SIMD lanes
     Vector<Pair> pairs_;             ///< sorted by colour

@@ -28,7 +28,7 @@ SHARED SimdVec3 cross(SimdVec3 a, SimdVec3 b) {
 /// One point of each lane's body.
 struct SimdPoint {
     SimdVec3 position;
-    Real mobility;
+    Real inverse_mass;
     SimdVec3 last, gradient;
 };
 
@@ -81,20 +81,20 @@ SHARED void solve_springs(SimdPoint* points, const Spring* springs, const Spring
                    square = strain * strain;
         const Real stiffness = constants.stiffness + constants.hardening * min(square * square, 1.0f);
         corrections[k] = (stiffness * stretch * sqrt(squared) + 0.5f * constants.drag * growth) /
-                         (squared * (1.0f + (stiffness + constants.drag) * (a.mobility + b.mobility)));
+                         (squared * (1.0f + (stiffness + constants.drag) * (a.inverse_mass + b.inverse_mass)));
     }
 #pragma GCC unroll 4
     for (int k = 0; k < Count; ++k) {
-        as[k]->position = as[k]->position + spans[k] * (corrections[k] * as[k]->mobility);
-        bs[k]->position = bs[k]->position - spans[k] * (corrections[k] * bs[k]->mobility);
+        as[k]->position = as[k]->position + spans[k] * (corrections[k] * as[k]->inverse_mass);
+        bs[k]->position = bs[k]->position - spans[k] * (corrections[k] * bs[k]->inverse_mass);
     }
 }
 
 /// One body in each SIMD lane. Spare lanes repeat the last body.
 class BodyPack {
 public:
-    SHARED BodyPack(const Form& form, std::span<const SubstepParams> bodies, SimdPoint* points)
-        : form_(form), bodies_(bodies), points_(points, form.hull.points.size()) {
+    SHARED BodyPack(const RestShape& rest_shape, std::span<const SubstepParams> bodies, SimdPoint* points)
+        : rest_shape_(rest_shape), bodies_(bodies), points_(points, rest_shape.hull.points.size()) {
         for (int lane = 0; lane < kLanes; ++lane) pointers_[lane] = &body(lane).points->position.x;
     }
 
@@ -109,8 +109,8 @@ public:
                 before[k] = load_fours(Floats(), &pointers_[k], 8 * i + 4);
             }
             FOR_UNROLLED (k, 4) store_fours(now[k].v, Floats(), &pointers_[k], 8 * i + 4);
-            const Four p = transpose4(now[0], now[1], now[2], now[3]);
-            const Four q = transpose4(before[0], before[1], before[2], before[3]);
+            const Real4 p = transpose4(now[0], now[1], now[2], now[3]);
+            const Real4 q = transpose4(before[0], before[1], before[2], before[3]);
             const SimdVec3 position = {p.at[0], p.at[1], p.at[2]}, last = {q.at[0], q.at[1], q.at[2]};
             points_[i] = {position + (position - last + fall) * step(1e-30f, p.at[3]), p.at[3], position, {0, 0, 0}};
         }
@@ -125,9 +125,10 @@ public:
                                            1.0f / size,
                                            1e-14f * size * size};
         SimdPoint* const points = points_.data();
-        const Spring* spring = form_.network.springs.data();
-        const Spring *const ungrouped = spring + form_.network.grouped_count, *const end =
-                                                                                  spring + form_.network.springs.size();
+        const Spring* spring = rest_shape_.network.springs.data();
+        const Spring *const ungrouped = spring + rest_shape_.network.grouped_count, *const end =
+                                                                                        spring + rest_shape_.network
+                                                                                                     .springs.size();
         for (; spring != ungrouped; spring += kSpringGroupSize)
             solve_springs<kSpringGroupSize>(points, spring, constants);
         for (; spring != end; ++spring) solve_springs<1>(points, spring, constants);
@@ -135,10 +136,10 @@ public:
 
     /// The gradient is computed in the rest shape's units, so that no power of a size overflows.
     SHARED void keep_volume() {
-        if (form_.hull.faces.empty()) return;
+        if (rest_shape_.hull.faces.empty()) return;
         const Real size = each([](const SubstepParams&b) { return b.size; }), shrink = 1.0f / size,
                    per_area = shrink * shrink;
-        for (const ivec3& face : form_.hull.faces) {
+        for (const ivec3& face : rest_shape_.hull.faces) {
             SimdPoint &a = points_[face.x], &b = points_[face.y], &c = points_[face.z];
             const SimdVec3 area = cross(b.position - a.position, c.position - a.position);
             a.gradient = a.gradient + area;
@@ -150,17 +151,18 @@ public:
         for (SimdPoint& point : points_) {
             point.gradient = point.gradient * (per_area * (1.0f / 6));
             volume = volume + dot(point.gradient, point.position - origin);
-            resistance = resistance + point.mobility * (dot(point.gradient, point.gradient) + 1e-6f);
+            resistance = resistance + point.inverse_mass * (dot(point.gradient, point.gradient) + 1e-6f);
         }
-        const Real error = min(max(form_.volume - volume * shrink * (1.0f / 3), -form_.volume), form_.volume);
+        const Real error =
+            min(max(rest_shape_.volume - volume * shrink * (1.0f / 3), -rest_shape_.volume), rest_shape_.volume);
         const Real push = each([](const SubstepParams& b) { return b.volume_correction; }) * error * size / resistance;
-        for (SimdPoint& point : points_) point.position = point.position + point.gradient * (push * point.mobility);
+        for (SimdPoint& point : points_) point.position = point.position + point.gradient * (push * point.inverse_mass);
     }
 
     SHARED void store_positions() const {
         for (size_t i = 0; i < points_.size(); ++i) {
             const SimdVec3& position = points_[i].position;
-            const Four rows = transpose4(position.x, position.y, position.z, points_[i].mobility);
+            const Real4 rows = transpose4(position.x, position.y, position.z, points_[i].inverse_mass);
             FOR_UNROLLED (k, 4) store_fours(rows.at[k].v, Floats(), &pointers_[k], 8 * i);
         }
     }
@@ -175,16 +177,16 @@ private:
         return load(values.data());
     }
 
-    const Form& form_;
+    const RestShape& rest_shape_;
     std::span<const SubstepParams> bodies_;
     std::span<SimdPoint> points_;
     std::array<float*, kLanes> pointers_;
 };
 
-void relax(const Form& form, std::span<const SubstepParams> bodies) {
+void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies) {
     thread_local std::vector<SimdPointStorage> scratch;
-    if (scratch.size() < form.hull.points.size()) scratch.resize(form.hull.points.size());
-    BodyPack pack(form, bodies, reinterpret_cast<SimdPoint*>(scratch.data()));
+    if (scratch.size() < rest_shape.hull.points.size()) scratch.resize(rest_shape.hull.points.size());
+    BodyPack pack(rest_shape, bodies, reinterpret_cast<SimdPoint*>(scratch.data()));
     pack.load_and_move();
     pack.keep_volume();
     pack.apply_springs();
@@ -215,7 +217,7 @@ SHARED void widen(SimdVec3 axis, const VectorBatch& from, const VectorBatch& to,
     const Extent a = extent_along(axis, from), b = extent_along(axis, to);
     const Real span = sqrt(dot(axis, axis)), onward = b.low - a.high, backward = a.low - b.high;
     const Real width = max(onward, backward) / max(span, 0.01f) - 1e30f * step(span, 0.01f);
-    const float widest = greatest(width);
+    const float widest = max_lane(width);
     if (!(widest > best.width)) return;
     const intptr_t lane = hn::FindFirstTrue(Floats(), hn::Eq(width.v, Real(widest).v));
     if (lane < 0) return;

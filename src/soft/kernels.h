@@ -1,8 +1,8 @@
 // The inner loops of soft bodies, compiled once for each instruction set.
 #pragma once
 
-#include "soft/form/form.h"
-#include "soft/point.h"
+#include "soft/form/rest_shape.h"
+#include "soft/mass_point.h"
 
 namespace ooze::soft {
 
@@ -10,7 +10,7 @@ inline constexpr int kMaxLanes = 16;
 
 /// One body's constants for a substep of h seconds.
 struct SubstepParams {
-    Point* points;
+    MassPoint* points;
     vec3 fall; ///< gravity times h^2
     float size;
     float stiffness;         ///< the spring constant times h^2
@@ -44,7 +44,7 @@ struct SoftKernels {
     int lanes;
     /// Integrates the points of up to `lanes` bodies of one rest shape, and solves their springs and volume. A body's
     /// result does not depend on the others.
-    void (*relax)(const Form& form, std::span<const SubstepParams> bodies);
+    void (*relax)(const RestShape& rest_shape, std::span<const SubstepParams> bodies);
     /// The widest gap along any of the axes, or `best` if it is wider.
     Separation (*widest_along)(const VectorBatch& axes, const VectorBatch& from, const VectorBatch& to,
                                Separation best);

@@ -72,8 +72,8 @@ bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool
             if (drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing)) continue;
         }
         const vec3 along = unit_or_zero(b - a);
-        const vec3 left = unit_or_zero(flattened(positions[edge.left] - a, along));
-        const vec3 right = unit_or_zero(flattened(positions[edge.right] - a, along));
+        const vec3 left = unit_or_zero(project_on_plane(positions[edge.left] - a, along));
+        const vec3 right = unit_or_zero(project_on_plane(positions[edge.right] - a, along));
         const vec3 outward = is_lone ? vec3(0) : cross(along, left - right);
         edges.push_back({edge.a, edge.b, along, outward, {left, right}, {min(a, b), max(a, b)}});
     }
@@ -107,7 +107,7 @@ bool NarrowPhase::Side::is_extreme(int point, vec3 direction, float steepest) co
     });
 }
 
-void NarrowPhase::start(const ContactParams& params, Vector<Contact>& contacts) {
+void NarrowPhase::start(const ContactParams& params, Vector<FeatureContact>& contacts) {
     params_ = params;
     contacts_ = &contacts;
     stick_distance_ = params.clearance / 2;
@@ -116,17 +116,17 @@ void NarrowPhase::start(const ContactParams& params, Vector<Contact>& contacts) 
     are_tangled_ = false;
 }
 
-Contact& NarrowPhase::add(Contact::Kind kind, const std::array<Point*, 4>& points, vec3 shift, vec3 normal, float gap,
-                          float lateral_tolerance) {
-    return contacts_->emplace_back(Contact{.points = points,
-                                           .shift = shift,
-                                           .clearance = params_.clearance,
-                                           .normal = normal,
-                                           .friction = params_.friction,
-                                           .lateral_tolerance = lateral_tolerance,
-                                           .stick_distance = stick_distance_,
-                                           .allowed_depth = max(-gap, 0.0f),
-                                           .kind = kind});
+FeatureContact& NarrowPhase::add(FeatureContact::Kind kind, const std::array<MassPoint*, 4>& points, vec3 shift,
+                                 vec3 normal, float gap, float lateral_tolerance) {
+    return contacts_->emplace_back(FeatureContact{.points = points,
+                                                  .shift = shift,
+                                                  .clearance = params_.clearance,
+                                                  .normal = normal,
+                                                  .friction = params_.friction,
+                                                  .lateral_tolerance = lateral_tolerance,
+                                                  .stick_distance = stick_distance_,
+                                                  .allowed_depth = max(-gap, 0.0f),
+                                                  .kind = kind});
 }
 
 Separation NarrowPhase::widest_gap(Separation best) const {
@@ -173,7 +173,7 @@ void NarrowPhase::pair_points_with_faces(const Side& pointed, const Side& faced,
         };
         const auto add_face = [&](const NearFace& face, float gap) {
             const ivec3 at = face.corners;
-            add(Contact::kPointAndFace,
+            add(FeatureContact::kPointAndFace,
                 {pointed.points + point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
                 pointed.shift - faced.shift, face.normal, gap, lateral_tolerance)
                 .is_one_way = is_one_way;
@@ -223,14 +223,15 @@ void NarrowPhase::pair_edges(float lateral_tolerance) {
                                   second_.positions[d])
                     .miss > lateral_tolerance + params_.reach)
                 continue;
-            add(Contact::kEdges, {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d},
-                first_.shift, normal, gap, lateral_tolerance);
+            add(FeatureContact::kEdges,
+                {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d}, first_.shift,
+                normal, gap, lateral_tolerance);
         }
     }
 }
 
 void NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis,
-                                 const ContactParams& params, Vector<Contact>& contacts) {
+                                 const ContactParams& params, Vector<FeatureContact>& contacts) {
     const float margin = params.reach + params.clearance;
     const Box<float> first_bounds = {first.bounds.low + params.shift, first.bounds.high + params.shift};
     if (!overlap(first_bounds.grown(margin), second.bounds)) return;
@@ -272,7 +273,7 @@ void NarrowPhase::pair_points_with_triangle(const vec3* center) {
     const float margin = params_.reach + params_.clearance,
                 center_height = center != nullptr ? dot(*center - a, normal) : 0;
     for (int point = 0; const vec3& position : first_.positions) {
-        Point* const moved = first_.points + point;
+        MassPoint* const moved = first_.points + point;
         const bool is_near = first_.outside[point++] == 0;
         const float height = dot(position - a, normal);
         // A point that starts on the far side of the level is drawn back to its body's side.
@@ -281,15 +282,15 @@ void NarrowPhase::pair_points_with_triangle(const vec3* center) {
             closest_point_face(mix(position, *center, height / (height - center_height)), a, b, c).miss == 0;
         if (!is_through && (!is_near || closest_point_face(position, a, b, c).miss > margin)) continue;
         const bool is_above = (height >= 0) != is_through;
-        add(Contact::kPointAndFace,
+        add(FeatureContact::kPointAndFace,
             {moved, second_.points, second_.points + (is_above ? 1 : 2), second_.points + (is_above ? 2 : 1)}, vec3(0),
             is_above ? normal : -normal, is_above ? height : -height, params_.clearance / 2)
             .is_one_way = true;
     }
 }
 
-void NarrowPhase::with_triangle(const DeformedHull& solid, const vec3* center, Point* corners,
-                                const ContactParams& params, Vector<Contact>& contacts) {
+void NarrowPhase::with_triangle(const DeformedHull& solid, const vec3* center, MassPoint* corners,
+                                const ContactParams& params, Vector<FeatureContact>& contacts) {
     const float margin = params.reach + params.clearance;
     start(params, contacts);
     first_.assign(solid, vec3(0));
@@ -307,8 +308,8 @@ void NarrowPhase::with_triangle(const DeformedHull& solid, const vec3* center, P
     pair_points_with_triangle(center);
 }
 
-void NarrowPhase::with_ball(const DeformedHull& solid, Point& center, float radius, const ContactParams& params,
-                            Vector<Contact>& contacts) {
+void NarrowPhase::with_ball(const DeformedHull& solid, MassPoint& center, float radius, const ContactParams& params,
+                            Vector<FeatureContact>& contacts) {
     start(params, contacts);
     params_.clearance += radius;
     const float margin = params.reach + params_.clearance;
@@ -320,7 +321,7 @@ void NarrowPhase::with_ball(const DeformedHull& solid, Point& center, float radi
         const float gap = dot(ball - positions[at.x], normal);
         if (gap > -params.tolerance && gap < margin &&
             closest_point_face(ball, positions[at.x], positions[at.y], positions[at.z]).miss <= params.reach)
-            add(Contact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
+            add(FeatureContact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
                 vec3(0), normal, gap - radius, params.clearance);
     }
     for (const NearEdge& edge : first_.edges) {
@@ -328,7 +329,7 @@ void NarrowPhase::with_ball(const DeformedHull& solid, Point& center, float radi
         const vec3 away =
             a + edge.along * clamp(dot(ball - a, edge.along), 0.0f, distance(a, positions[edge.b])) - ball;
         if (length(away) < margin && dot(away, edge.outward) < 0.5f * length(away))
-            add(Contact::kEdgeAndBall, {solid.points + edge.a, solid.points + edge.b, &center, &center}, vec3(0),
+            add(FeatureContact::kEdgeAndBall, {solid.points + edge.a, solid.points + edge.b, &center, &center}, vec3(0),
                 unit_or_zero(away), length(away) - radius, 0);
     }
 }

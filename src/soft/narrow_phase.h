@@ -10,7 +10,7 @@ namespace ooze::soft {
 /// A collision mesh with its current point positions.
 struct DeformedHull {
     const CollisionHull* hull;
-    Point* points;
+    MassPoint* points;
     Box<float> bounds;
 };
 
@@ -29,12 +29,12 @@ class NarrowPhase {
 public:
     /// Both hulls must be closed. `axis` is a guess at the direction from the second to the first.
     void between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis, const ContactParams& params,
-                        Vector<Contact>& contacts);
+                        Vector<FeatureContact>& contacts);
     /// Against a triangle of the level, which has no inside. `center`, if not null, is a point surely inside the solid.
-    void with_triangle(const DeformedHull& solid, const vec3* center, Point* corners, const ContactParams& params,
-                       Vector<Contact>& contacts);
-    void with_ball(const DeformedHull& solid, Point& center, float radius, const ContactParams& params,
-                   Vector<Contact>& contacts);
+    void with_triangle(const DeformedHull& solid, const vec3* center, MassPoint* corners, const ContactParams& params,
+                       Vector<FeatureContact>& contacts);
+    void with_ball(const DeformedHull& solid, MassPoint& center, float radius, const ContactParams& params,
+                   Vector<FeatureContact>& contacts);
 
 private:
     struct NearFace {
@@ -63,7 +63,7 @@ private:
         bool is_extreme(int point, vec3 direction, float steepest) const;
 
         const CollisionHull* hull;
-        Point* points;
+        MassPoint* points;
         vec3 shift;
         Box<float> bounds;
         std::vector<vec3> positions;
@@ -73,15 +73,15 @@ private:
         std::vector<NearEdge> edges;
     };
 
-    void start(const ContactParams& params, Vector<Contact>& contacts);
+    void start(const ContactParams& params, Vector<FeatureContact>& contacts);
     Separation widest_gap(Separation best) const;
     /// `normal` points to the first hull.
     bool is_plausible(float gap, vec3 normal) const;
     void pair_points_with_faces(const Side& pointed, const Side& faced, float to_first);
     void pair_points_with_triangle(const vec3* center);
     void pair_edges(float lateral_tolerance);
-    Contact& add(Contact::Kind kind, const std::array<Point*, 4>& points, vec3 shift, vec3 normal, float gap,
-                 float lateral_tolerance);
+    FeatureContact& add(FeatureContact::Kind kind, const std::array<MassPoint*, 4>& points, vec3 shift, vec3 normal,
+                        float gap, float lateral_tolerance);
 
     const SoftKernels& kernels_ = best_kernels();
     Side first_, second_;
@@ -89,7 +89,7 @@ private:
     bool are_tangled_ = false; ///< one hull contains the other's centre
     float stick_distance_ = 0, steepest_ = 0;
     std::optional<Separation> overlap_; ///< the overlap's depth and separating axis, where known
-    Vector<Contact>* contacts_ = nullptr;
+    Vector<FeatureContact>* contacts_ = nullptr;
 };
 
 } // namespace ooze::soft

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/models.h"
-#include "soft/form/form.h"
+#include "soft/form/rest_shape.h"
 
 namespace ooze::soft {
 
@@ -11,15 +11,15 @@ namespace ooze::soft {
 /// - For each of a stencil's neighbours: its weight in the deformation gradient, and its number.
 /// - From `bindings`, two for each vertex: four points, and their weights.
 /// - From `springs`, one for each: its two points and its SpringRole.
-struct Rig {
+struct SkinRig {
     int first, bindings, springs;
     float overhang; ///< greatest distance from a vertex to its nearest point, as a fraction of the shape's size
 };
 
-Rig add_rig(const Form& form, std::span<const Vertex> vertices, Vector<vec4>& rigs);
+SkinRig add_rig(const RestShape& rest_shape, std::span<const Vertex> vertices, Vector<vec4>& rigs);
 
-/// A model's vertices, deformed by these points. GPU twin: render/meshes/carry.comp.
-Vector<Vertex> carry(const Rig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
+/// A model's vertices, deformed by these points. GPU twin: render/meshes/deform_soft.comp.
+Vector<Vertex> carry(const SkinRig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
                      std::span<const vec3> points);
 
 } // namespace ooze::soft

@@ -57,13 +57,13 @@ void show(const WaveJob& job, const uint32_t* links, const vec2* states, uvec2* 
         shown[kWaveCells + i] = vertex_shift_of(job, {i % kMeshSide, i / kMeshSide}, sums[i]);
 }
 
-class CpuWaves final : public Waves {
+class CpuWaves final : public WaveSolver {
 public:
     CpuWaves(const Sheets& sheets, Threads& threads, gpu::Queue* queue) : sheets_(sheets), threads_(threads) {
         if (queue != nullptr) buffer_.emplace(*queue);
     }
 
-    void step(const WaveOrders& batch, bool) override {
+    void step(const WaveBatch& batch, bool) override {
         Stopwatch watch;
         states_.resize(size_t(batch.slots) * kWaveCells);
         jobs_ = batch.jobs;
@@ -79,8 +79,8 @@ public:
     double step_ms() override { return ms_; }
 
     Vector<uvec2> read(int slot) override {
-        const auto first = all_shown().begin() + ptrdiff_t(slot) * kShownSize;
-        return {first, first + kShownSize};
+        const auto first = all_shown().begin() + ptrdiff_t(slot) * kWaveDisplaySize;
+        return {first, first + kWaveDisplaySize};
     }
 
     const gpu::Buffer& shown() override {
@@ -88,16 +88,16 @@ public:
         return *buffer_;
     }
 
-    Vector<vec2> states(const WaveOrders& last) override {
+    Vector<vec2> states(const WaveBatch& last) override {
         Vector<vec2> live;
         for (const WaveJob& job : last.jobs)
             std::copy_n(&states_[size_t(job.slot) * kWaveCells], kWaveCells, std::back_inserter(live));
         return live;
     }
 
-    void revise(const WaveOrders& last) override { jobs_ = last.jobs; }
+    void revise(const WaveBatch& last) override { jobs_ = last.jobs; }
 
-    void restore(const WaveOrders& last, std::span<const vec2> states) override {
+    void restore(const WaveBatch& last, std::span<const vec2> states) override {
         states_.resize(size_t(last.slots) * kWaveCells);
         jobs_ = last.jobs;
         is_shown_ = is_sent_ = false;
@@ -108,11 +108,11 @@ public:
 private:
     const Vector<uvec2>& all_shown() {
         if (std::exchange(is_shown_, true)) return shown_;
-        shown_.resize(states_.size() / kWaveCells * kShownSize);
+        shown_.resize(states_.size() / kWaveCells * kWaveDisplaySize);
         threads_.for_each(int(jobs_.size()), [&](int i) {
             const auto slot = size_t(jobs_[i].slot);
             show(jobs_[i], &sheets_.links()[jobs_[i].first_link], &states_[slot * kWaveCells],
-                 &shown_[slot * kShownSize]);
+                 &shown_[slot * kWaveDisplaySize]);
         });
         return shown_;
     }
@@ -129,7 +129,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Waves> make_cpu_waves(const Sheets& sheets, Threads& threads, gpu::Queue* queue) {
+std::unique_ptr<WaveSolver> make_cpu_waves(const Sheets& sheets, Threads& threads, gpu::Queue* queue) {
     return std::make_unique<CpuWaves>(sheets, threads, queue);
 }
 

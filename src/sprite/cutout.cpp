@@ -23,7 +23,7 @@ Cutout::Cutout(const OozeSheetDef& def, const OozeSpriteFrame& frame) : stride_(
     });
     if (high.x < 0) low = high = ivec2(0);
     corner = first + low - 1;
-    paint = Grid<Rgba8>(high - low + 3);
+    paint = PixelGrid<Rgba8>(high - low + 3);
     for_each_pixel(size(), 1, [&](ivec2 at) {
         const uint8_t* pixel = def.pixels + byte_offset_of(at);
         if (pixel[3] > 0) paint[at] = {pixel[0], pixel[1], pixel[2], pixel[3]};

@@ -2,7 +2,7 @@
 
 #include <ooze/ooze.h>
 
-#include "sprite/grid.h"
+#include "sprite/pixel_grid.h"
 
 namespace ooze::sprite {
 
@@ -15,8 +15,8 @@ public:
 
     ivec2 size() const { return paint.size; }
     bool is_empty() const { return median_alpha_ == 0; }
-    int least_alpha() const { return max((median_alpha_ + 1) / 2, 1); }
-    bool is_inside(ivec2 at) const { return paint[at].a >= least_alpha(); }
+    int min_alpha() const { return max((median_alpha_ + 1) / 2, 1); }
+    bool is_inside(ivec2 at) const { return paint[at].a >= min_alpha(); }
     /// The distance in pixels from the centre of an inside pixel to the outline, toward an outside neighbour.
     float reach(ivec2 from, ivec2 to) const {
         const auto cover = [&](ivec2 at) { return min(float(paint[at].a) / float(median_alpha_), 1.0f); };
@@ -25,8 +25,8 @@ public:
     /// The offset of a pixel's first channel in the sheet's image or maps. Not valid for the border.
     size_t byte_offset_of(ivec2 at) const { return 4 * (size_t(corner.y + at.y) * stride_ + corner.x + at.x); }
 
-    Grid<Rgba8> paint; ///< sRGB, and zero where transparent
-    ivec2 corner{0};   ///< position of the border's first pixel in the image
+    PixelGrid<Rgba8> paint; ///< sRGB, and zero where transparent
+    ivec2 corner{0};        ///< position of the border's first pixel in the image
 
 private:
     size_t stride_;

@@ -29,10 +29,10 @@ vec3 body_color_of(const Cutout& cutout, const Vector<ivec2>& part) {
     return color;
 }
 
-Grid<float> find_features(const Cutout& cutout, const PixelRegions& parts, const HeightField& height_field) {
+PixelGrid<float> find_features(const Cutout& cutout, const PixelRegions& parts, const HeightField& height_field) {
     constexpr float kMinContrast = 0.1f;
     // Contrasts are in units of the part's own shading and noise.
-    Grid<float> contrasts(cutout.size());
+    PixelGrid<float> contrasts(cutout.size());
     size_t area = 0;
     for (const Vector<ivec2>& part : parts) {
         const vec3 body = body_color_of(cutout, part);
@@ -43,7 +43,7 @@ Grid<float> find_features(const Cutout& cutout, const PixelRegions& parts, const
         area += part.size();
     }
 
-    Grid<float> features(cutout.size());
+    PixelGrid<float> features(cutout.size());
     for (const auto& region : regions_of(cutout.size(), [&](ivec2 at) { return contrasts[at] > 1; })) {
         const bool meets_outline = std::ranges::any_of(region, [&](ivec2 at) {
             return std::ranges::any_of(kSides, [&](ivec2 side) { return !cutout.is_inside(at + side); });

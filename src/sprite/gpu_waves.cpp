@@ -5,11 +5,11 @@
 namespace ooze::sprite {
 namespace {
 
-class GpuWaves final : public Waves {
+class GpuWaves final : public WaveSolver {
 public:
     GpuWaves(const Sheets& sheets, gpu::Queue& queue) : sheets_(sheets), queue_(queue) {}
 
-    void step(const WaveOrders& batch, bool is_timed) override {
+    void step(const WaveBatch& batch, bool is_timed) override {
         links_.catch_up(sheets_.links(), sheets_.revision());
         if (batch.slots > slots_) grow(batch.slots + batch.slots / 4);
         jobs_.assign(batch.jobs);
@@ -31,8 +31,8 @@ public:
     }
 
     Vector<uvec2> read(int slot) override {
-        constexpr size_t kBytes = kShownSize * sizeof(uvec2);
-        Vector<uvec2> shown(kShownSize);
+        constexpr size_t kBytes = kWaveDisplaySize * sizeof(uvec2);
+        Vector<uvec2> shown(kWaveDisplaySize);
         queue_.read(queue_.read_back(shown_.id(), slot * kBytes, kBytes), std::span(shown));
         return shown;
     }
@@ -42,7 +42,7 @@ public:
         return shown_;
     }
 
-    Vector<vec2> states(const WaveOrders& last) override {
+    Vector<vec2> states(const WaveBatch& last) override {
         Vector<gpu::Id> results;
         results.reserve(last.jobs.size());
         for (const WaveJob& job : last.jobs)
@@ -53,13 +53,13 @@ public:
         return live;
     }
 
-    void revise(const WaveOrders& /*last*/) override {}
+    void revise(const WaveBatch& /*last*/) override {}
 
     // A step with no substeps recomputes the display data.
-    void restore(const WaveOrders& last, std::span<const vec2> states) override {
+    void restore(const WaveBatch& last, std::span<const vec2> states) override {
         if (last.jobs.empty()) return;
         grow(last.slots);
-        WaveOrders still = {last.jobs, {}, last.slots};
+        WaveBatch still = {last.jobs, {}, last.slots};
         for (size_t i = 0; WaveJob & job : still.jobs) {
             queue_.upload(states_.id(), job.slot * kSlotBytes,
                           std::as_bytes(states.subspan(kWaveCells * i++, kWaveCells)));
@@ -76,7 +76,7 @@ private:
         larger.resize(slots * kSlotBytes);
         queue_.copy({states_.id(), larger.id(), 0, 0, std::exchange(slots_, slots) * kSlotBytes});
         states_.swap(larger);
-        shown_.resize(sizeof(uvec2) * kShownSize * slots);
+        shown_.resize(sizeof(uvec2) * kWaveDisplaySize * slots);
     }
 
     const Sheets& sheets_;
@@ -90,7 +90,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Waves> make_gpu_waves(const Sheets& sheets, gpu::Queue& queue) {
+std::unique_ptr<WaveSolver> make_gpu_waves(const Sheets& sheets, gpu::Queue& queue) {
     return std::make_unique<GpuWaves>(sheets, queue);
 }
 

@@ -23,8 +23,8 @@ struct PaintedMap {
 
 PaintedMap normal_map_of(const OozeSheetDef& def) { return {def.normal_map, def.normal_map_16}; }
 
-Grid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
-    Grid<vec2> normals(cutout.size());
+PixelGrid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
+    PixelGrid<vec2> normals(cutout.size());
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         const vec3 normal = map.color_at(cutout.byte_offset_of(at)) / (0.5f * map.max_value()) - 1.0f;
         normals[at] = direction_or({normal.x, normal.y, max(normal.z, 0.0f)}, {0, 0, 1});
@@ -33,7 +33,7 @@ Grid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
 }
 
 /// The volume that the normals describe if green is up, as the first moment of their slopes. Negative if green is down.
-double volume_under(const Cutout& cutout, const Grid<vec2>& normals) {
+double volume_under(const Cutout& cutout, const PixelGrid<vec2>& normals) {
     double count = 0, rows = 0, leans = 0, moment = 0;
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         if (cutout.is_inside(at)) {
@@ -49,7 +49,7 @@ double volume_under(const Cutout& cutout, const Grid<vec2>& normals) {
 void complete(FrameMaps& maps, const OozeSheetDef& def) {
     const Cutout& cutout = maps.cutout;
     const PixelRegions parts = regions_of(cutout.size(), [&](ivec2 at) { return cutout.is_inside(at); });
-    maps.transmittance = Grid<float>(cutout.size(), 1);
+    maps.transmittance = PixelGrid<float>(cutout.size(), 1);
     if (parts.empty()) return;
     maps.body_color = body_color_of(cutout, *std::ranges::max_element(parts, {}, &Vector<ivec2>::size));
     const bool has_normals = normal_map_of(def).is_given();
@@ -62,7 +62,7 @@ void complete(FrameMaps& maps, const OozeSheetDef& def) {
         return;
     }
     HeightField height_field = has_normals ? integrate(cutout, parts, std::move(maps.normals)) : inflate(cutout, parts);
-    const Grid<float> features = find_features(cutout, parts, height_field);
+    const PixelGrid<float> features = find_features(cutout, parts, height_field);
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         maps.transmittance[at] = exp(-float(OOZE_SPRITE_DEPTH) * height_field.thickness[at]) * (1 - features[at]);
     });
@@ -78,7 +78,7 @@ Vector<FrameMaps> make_maps(const OozeSheetDef& def, Threads& threads) {
     double volume = 0;
     for (const OozeSpriteFrame& frame : frames_of(def)) {
         FrameMaps& maps = all.emplace_back(FrameMaps{frame, Cutout(def, frame)});
-        maps.normals = painted.is_given() ? painted_normals(maps.cutout, painted) : Grid<vec2>(maps.cutout.size());
+        maps.normals = painted.is_given() ? painted_normals(maps.cutout, painted) : PixelGrid<vec2>(maps.cutout.size());
         if (painted.is_given()) volume += volume_under(maps.cutout, maps.normals);
     }
     const bool is_green_down = def.green == OOZE_GREEN_AUTO ? volume < 0 : def.green == OOZE_GREEN_DOWN;

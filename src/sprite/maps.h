@@ -9,8 +9,8 @@ namespace ooze::sprite {
 struct FrameMaps {
     OozeSpriteFrame frame;
     Cutout cutout;
-    Grid<vec2> normals; ///< x to the right and y up
-    Grid<float> transmittance;
+    PixelGrid<vec2> normals; ///< x to the right and y up
+    PixelGrid<float> transmittance;
     float radius = 0; ///< see HeightField::radius
     vec3 body_color{1};
 };

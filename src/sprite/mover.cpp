@@ -8,13 +8,13 @@ constexpr int kCrouchSteps = 9;     // between hops
 
 } // namespace
 
-void Mover::place(dvec3 foot, bool glides) {
+void SpriteMover::place(dvec3 foot, bool glides) {
     if (glides) glide_ += foot - foot_;
     ground_ += foot.y - foot_.y;
     foot_ = foot;
 }
 
-void Mover::take_off() {
+void SpriteMover::take_off() {
     const bool hops = wanted_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
     const double speed = max(std::exchange(jump_, 0), hops ? settings_.hop : 0);
     if (is_grounded_ && speed > 0) {
@@ -23,7 +23,7 @@ void Mover::take_off() {
     }
 }
 
-dvec3 Mover::stride(const Probe& probe) const {
+dvec3 SpriteMover::stride(const LevelProbe& probe) const {
     if (settings_.hop > 0 && is_grounded_) return dvec3(0);
     if (!settings_.falls) return wanted_ * kStep;
     const dvec3 level = dvec3(wanted_.x, 0, wanted_.z) * kStep, waist = foot_ + dvec3(0, 0.5 * settings_.height, 0);
@@ -32,7 +32,7 @@ dvec3 Mover::stride(const Probe& probe) const {
     return wall && wall->normal.y < 0.5f ? dvec3(0) : level;
 }
 
-void Mover::fall(const Probe& probe) {
+void SpriteMover::fall(const LevelProbe& probe) {
     const double change = (vertical_speed_ - 0.5 * settings_.gravity * kStep) * kStep,
                  step = kStepHeight * settings_.height;
     std::optional<double> floor = ground_;
@@ -60,13 +60,13 @@ void Mover::fall(const Probe& probe) {
     }
 }
 
-int Mover::find_ground(const Probe& probe) const {
+int SpriteMover::find_ground(const LevelProbe& probe) const {
     const dvec3 step(0, kStepHeight * settings_.height, 0);
     const auto hit = settings_.falls && is_grounded_ ? probe.cast(foot_ + step, foot_ - step) : std::nullopt;
     return hit ? hit->collider : -1;
 }
 
-void Mover::step(const Probe& probe) {
+void SpriteMover::step(const LevelProbe& probe) {
     const dvec3 before = foot_ - std::exchange(glide_, dvec3(0));
     take_off();
     const dvec3 moved = stride(probe);

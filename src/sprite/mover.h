@@ -5,7 +5,7 @@
 namespace ooze::sprite {
 
 /// Moves a sprite's foot: walking, hopping, falling, or wherever the host puts it. +Y is up. SI units.
-class Mover {
+class SpriteMover {
 public:
     struct Settings {
         double gravity;
@@ -14,7 +14,7 @@ public:
         bool falls;
     };
 
-    Mover(const Settings& settings, dvec3 foot)
+    SpriteMover(const Settings& settings, dvec3 foot)
         : settings_(settings), foot_(foot), ground_(foot.y), is_grounded_(!settings.falls) {}
 
     void move(dvec3 velocity) { wanted_ = velocity; }
@@ -23,9 +23,9 @@ public:
     void place(dvec3 foot, bool glides);
     /// The host's last `place` took longer than the steps to come: only this fraction of its move counts as velocity.
     void scale_glide(double fraction) { glide_ *= fraction; }
-    void step(const Probe& probe);
+    void step(const LevelProbe& probe);
     /// The index in Level::all() of the collider that the sprite stands on, or -1.
-    int find_ground(const Probe& probe) const;
+    int find_ground(const LevelProbe& probe) const;
 
     dvec3 foot() const { return foot_; }
     /// The ground under the foot. For a sprite that falls, the height is where it last stood.
@@ -41,8 +41,8 @@ public:
 
 private:
     void take_off();
-    dvec3 stride(const Probe& probe) const;
-    void fall(const Probe& probe);
+    dvec3 stride(const LevelProbe& probe) const;
+    void fall(const LevelProbe& probe);
 
     Settings settings_;
     dvec3 foot_, velocity_{0}, wanted_{0}, glide_{0};

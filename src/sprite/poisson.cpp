@@ -30,8 +30,8 @@ struct MultigridLevel {
     }
 
     ivec2 size;
-    Grid<float> right, down; ///< weights of the edges to the right and lower neighbours
-    Grid<float> diagonal, source, guess;
+    PixelGrid<float> right, down; ///< weights of the edges to the right and lower neighbours
+    PixelGrid<float> diagonal, source, guess;
 };
 
 ivec2 parent_of(ivec2 at) { return (at + 1) >> 1; }
@@ -88,7 +88,7 @@ float largest_of(const Vector<float>& values) {
 
 } // namespace
 
-Grid<float> solve_poisson(const Cutout& cutout, Grid<float> source) {
+PixelGrid<float> solve_poisson(const Cutout& cutout, PixelGrid<float> source) {
     constexpr int kMaxIterations = 60;
     constexpr float kTolerance = 3e-4f;
     Vector<MultigridLevel> levels;
@@ -98,7 +98,7 @@ Grid<float> solve_poisson(const Cutout& cutout, Grid<float> source) {
     MultigridLevel& fine = levels[0];
     fine.source = std::move(source);
     Vector<float>&residual = fine.source.values, &guess = fine.guess.values;
-    Grid<float> answer(fine.size), direction(fine.size);
+    PixelGrid<float> answer(fine.size), direction(fine.size);
     const float enough = kTolerance * largest_of(residual);
     double last_fit = 1;
     for (int iteration = 0; iteration < kMaxIterations && largest_of(residual) > enough; ++iteration) {

@@ -9,7 +9,7 @@
 namespace ooze::sprite {
 namespace {
 
-uvec2 pack_texel(const Texel& texel) {
+uvec2 pack_texel(const SpriteTexel& texel) {
     const glm::uvec3 maps = round((texel.maps + vec3(1, 1, 0)) * vec3(2047, 2047, 255));
     return {glm::packUnorm4x8(texel.paint), maps.x | maps.y << 12 | maps.z << 24};
 }
@@ -20,10 +20,10 @@ void append_mip_level(Vector<uvec2>& texels, ivec2 size) {
     const ivec2 half = (size + 1) / 2;
     for_each_pixel(half, 0, [&](ivec2 at) {
         const ivec2 low = at * size, end = low + size; // in units of 1 / `half` of a source texel
-        Texel sum = {vec4(0), vec3(0)};
+        SpriteTexel sum = {vec4(0), vec3(0)};
         for_each_pixel((end - 1) / half - low / half + 1, 0, [&](ivec2 offset) {
             const ivec2 from = low / half + offset, overlap = min(end, (from + 1) * half) - max(low, from * half);
-            const Texel texel = scaled(fields_of(texels[first + size_t(from.y) * size.x + from.x]));
+            const SpriteTexel texel = scaled(fields_of(texels[first + size_t(from.y) * size.x + from.x]));
             const float weight = texel.paint.a * float(overlap.x * overlap.y) / float(size.x * size.y);
             sum.paint += weight * vec4(vec3(texel.paint), 1);
             sum.maps += weight * texel.maps;
@@ -63,7 +63,7 @@ int Sheets::add(const OozeSheetDef& def, Threads& threads) {
     return table_.add(std::move(sheet));
 }
 
-Frame Sheets::add_frame(const FrameMaps& maps) {
+SpriteFrame Sheets::add_frame(const FrameMaps& maps) {
     const Cutout& cutout = maps.cutout;
     const OozeSpriteFrame& given = maps.frame;
     const bool is_rotated = given.rotated != 0;
@@ -71,15 +71,16 @@ Frame Sheets::add_frame(const FrameMaps& maps) {
     const ivec2 skipped = cutout.corner + 1 - ivec2(given.x, given.y);
     const ivec2 top_left = ivec2(given.trim[0], given.trim[1]) +
                            (is_rotated ? ivec2(skipped.y, int(given.width) - skipped.x - stored.x) : skipped);
-    Frame frame = {.full_size = {given.full_size[0], given.full_size[1]},
-                   .size = cutout.is_empty() ? ivec2(0) : size,
-                   .corner = {top_left.x - 0.5 * given.full_size[0], int(given.full_size[1]) - top_left.y - size.y},
-                   .first_texel = int(texels_.size()),
-                   .levels = 1,
-                   .first_link = int(links_.size()),
-                   .least_alpha = cutout.least_alpha(),
-                   .radius = max(maps.radius, 0.5f),
-                   .body_color = maps.body_color};
+    SpriteFrame frame = {
+        .full_size = {given.full_size[0], given.full_size[1]},
+        .size = cutout.is_empty() ? ivec2(0) : size,
+        .corner = {top_left.x - 0.5 * given.full_size[0], int(given.full_size[1]) - top_left.y - size.y},
+        .first_texel = int(texels_.size()),
+        .levels = 1,
+        .first_link = int(links_.size()),
+        .min_alpha = cutout.min_alpha(),
+        .radius = max(maps.radius, 0.5f),
+        .body_color = maps.body_color};
     for_each_pixel(size, 0, [&](ivec2 at) {
         const ivec2 from = 1 + (is_rotated ? ivec2(at.y, at.x) : ivec2(at.x, size.y - 1 - at.y));
         const vec2 normal = maps.normals[from];
@@ -92,9 +93,9 @@ Frame Sheets::add_frame(const FrameMaps& maps) {
 }
 
 // A cell is live only if all of its pixels are inside, so even the thinnest gap stops a wave.
-void Sheets::add_links(const Frame& frame) {
+void Sheets::add_links(const SpriteFrame& frame) {
     constexpr float kSlowest = 0.35f, kSlack = 1e-3f;
-    Grid<float> speeds{ivec2(kWaveSide)};
+    PixelGrid<float> speeds{ivec2(kWaveSide)};
     for_each_pixel(speeds.size, 0, [&](ivec2 cell) {
         const ivec2 low = floor(frame.from_cells(cell) - frame.corner + kSlack),
                     end = ceil(frame.from_cells(cell + 1) - frame.corner - kSlack);
@@ -124,9 +125,9 @@ Compaction Sheets::free_unused(Cleanup cleanup) {
     revision_ += texels.apply(texels_, cleanup) ? 1 : 0;
     revision_ += links.apply(links_, cleanup) ? 1 : 0;
     table_.for_each([&](int, Sheet& sheet) {
-        for (Frame& frame : sheet.frames) {
-            frame.first_texel = texels.new_place(frame.first_texel);
-            frame.first_link = links.new_place(frame.first_link);
+        for (SpriteFrame& frame : sheet.frames) {
+            frame.first_texel = texels.new_index(frame.first_texel);
+            frame.first_link = links.new_index(frame.first_link);
         }
     });
     return links;
@@ -145,29 +146,29 @@ void Sheets::serialize(Archive& archive) {
     });
 }
 
-Texel Sheets::texel_at(const Frame& frame, ivec2 at) const {
+SpriteTexel Sheets::texel_at(const SpriteFrame& frame, ivec2 at) const {
     return scaled(fields_of(texels_[frame.first_texel + at.y * frame.size.x + at.x]));
 }
 
-bool Sheets::is_inside(const Frame& frame, ivec2 at) const {
+bool Sheets::is_inside(const SpriteFrame& frame, ivec2 at) const {
     return at.x >= 0 && at.y >= 0 && at.x < frame.size.x && at.y < frame.size.y &&
-           int(texels_[frame.first_texel + at.y * frame.size.x + at.x].x >> 24) >= frame.least_alpha;
+           int(texels_[frame.first_texel + at.y * frame.size.x + at.x].x >> 24) >= frame.min_alpha;
 }
 
-bool Sheets::shows(const Frame& frame, vec2 pixel) const {
+bool Sheets::shows(const SpriteFrame& frame, vec2 pixel) const {
     return is_inside(frame, floor(clamp(pixel - frame.corner, -1.0f, 1e6f)));
 }
 
-uint32_t Sheets::links_at(const Frame& frame, ivec2 cell) const {
+uint32_t Sheets::links_at(const SpriteFrame& frame, ivec2 cell) const {
     return cell == clamp(cell, 0, kWaveSide - 1) ? links_[frame.first_link + cell.y * kWaveSide + cell.x] : 0;
 }
 
-std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 pixel) const {
+std::optional<ivec2> Sheets::cell_near(const SpriteFrame& frame, vec2 pixel) const {
     constexpr float kMaxDistance = 6; // cells
     if (links_at(frame, floor(frame.to_cells(pixel))) != 0) return floor(frame.to_cells(pixel));
     const int reach = int(kMaxDistance * frame.cell_size()) + 1;
     const ivec2 start = floor(pixel - frame.corner);
-    Grid<uint8_t> is_seen(ivec2(2 * reach + 1));
+    PixelGrid<uint8_t> is_seen(ivec2(2 * reach + 1));
     Vector<ivec2> reached = {start};
     std::optional<ivec2> found;
     flood(reached, [&](ivec2, ivec2 at) {
@@ -180,8 +181,8 @@ std::optional<ivec2> Sheets::cell_near(const Frame& frame, vec2 pixel) const {
     return found;
 }
 
-Grid<int> Sheets::cells_of(const Frame& frame) const {
-    Grid<int> cells(frame.size, -1);
+PixelGrid<int> Sheets::cells_of(const SpriteFrame& frame) const {
+    PixelGrid<int> cells(frame.size, -1);
     Vector<ivec2> reached;
     for_each_pixel(frame.size, 0, [&](ivec2 at) {
         const ivec2 cell = floor(frame.to_cells(frame.corner + vec2(at) + 0.5f));

@@ -14,15 +14,15 @@ using glm::unpackUnorm4x8;
 #include "sprite/sprite_types.glsl"
 
 /// A frame as it is drawn: upright, with y up. Positions are in pixels from the middle of the untrimmed bottom edge.
-struct Frame {
+struct SpriteFrame {
     ivec2 full_size;
     ivec2 size;  ///< of the stored texels, which cover only the visible part; zero if blank
     vec2 corner; ///< lower left corner of the stored texels
     int first_texel;
     int levels; ///< mip levels, each half the size of the last, rounded up
     int first_link;
-    int least_alpha; ///< the lowest alpha that counts as inside the outline
-    float radius;    ///< see HeightField::radius
+    int min_alpha; ///< the lowest alpha that counts as inside the outline
+    float radius;  ///< see HeightField::radius
     vec3 body_color;
 
     float cell_size() const { return float(max(full_size.x, full_size.y)) / kWaveSide; }
@@ -32,7 +32,7 @@ struct Frame {
 };
 
 struct Sheet {
-    Vector<Frame> frames;
+    Vector<SpriteFrame> frames;
     bool is_crisp = false;
     int texel_count = 0;
 
@@ -58,12 +58,12 @@ public:
     Compaction free_unused(Cleanup cleanup);
 
     /// Whether a pixel is within the outline.
-    bool shows(const Frame& frame, vec2 pixel) const;
+    bool shows(const SpriteFrame& frame, vec2 pixel) const;
     /// The live wave cell nearest to a visible pixel, by a path within the outline.
-    std::optional<ivec2> cell_near(const Frame& frame, vec2 pixel) const;
+    std::optional<ivec2> cell_near(const SpriteFrame& frame, vec2 pixel) const;
     /// For each texel, the index of the nearest live wave cell, or -1 if there is none.
-    Grid<int> cells_of(const Frame& frame) const;
-    uint32_t links_at(const Frame& frame, ivec2 cell) const;
+    PixelGrid<int> cells_of(const SpriteFrame& frame) const;
+    uint32_t links_at(const SpriteFrame& frame, ivec2 cell) const;
 
     const Vector<uvec2>& texels() const { return texels_; }
     const Vector<uint32_t>& links() const { return links_; }
@@ -72,10 +72,10 @@ public:
     void serialize(Archive& archive);
 
 private:
-    Texel texel_at(const Frame& frame, ivec2 at) const;
-    bool is_inside(const Frame& frame, ivec2 at) const;
-    Frame add_frame(const FrameMaps& maps);
-    void add_links(const Frame& frame);
+    SpriteTexel texel_at(const SpriteFrame& frame, ivec2 at) const;
+    bool is_inside(const SpriteFrame& frame, ivec2 at) const;
+    SpriteFrame add_frame(const FrameMaps& maps);
+    void add_links(const SpriteFrame& frame);
 
     AssetTable<Sheet> table_{"sheet", 1};
     uint64_t revision_ = 0;

@@ -43,5 +43,5 @@ SHARED float weight_in(ivec2 vertex, ivec2 cell) {
 SHARED uvec2 vertex_shift_of(WaveJob job, ivec2 vertex, vec2 sum) {
     vec2 outward = vec2(vertex * kCellsInQuad) - job.middle;
     vec2 shift = outward * (1.6f * sum.x / ((sum.y + 2.0f) * (length(outward) + 10.0f)));
-    return uvec2(packHalf2x16(shift / sqrt(1.0f + dot(shift, shift) / (kMostShift * kMostShift))), 0u);
+    return uvec2(packHalf2x16(shift / sqrt(1.0f + dot(shift, shift) / (kMaxVertexShift * kMaxVertexShift))), 0u);
 }

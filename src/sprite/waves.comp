@@ -54,7 +54,7 @@ void main() {
     FOR_UNROLLED (i, kRun) {
         int cell = first + i * kWaveSide;
         all_states[job.slot * kWaveCells + cell] = states[i];
-        shown[job.slot * kShownSize + cell] =
+        shown[job.slot * kWaveDisplaySize + cell] =
             display_texel_of(states[i].x, unpackUnorm4x8(links[i]), neighbour_heights(cell));
     }
     for (int number = lane; number < kMeshVertices; number += kGroupSize) {
@@ -67,6 +67,6 @@ void main() {
                 if (height != kDead) sum += weight_in(vertex, ivec2(x, y)) * vec2(height, 1.0);
             }
         }
-        shown[job.slot * kShownSize + kWaveCells + number] = vertex_shift_of(job, vertex, sum);
+        shown[job.slot * kWaveDisplaySize + kWaveCells + number] = vertex_shift_of(job, vertex, sum);
     }
 }

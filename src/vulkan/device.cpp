@@ -8,17 +8,17 @@
 
 namespace ooze::vulkan {
 
-Device::Device(const OozeVulkanDef& def) {
+VulkanDevice::VulkanDevice(const OozeVulkanDef& def) {
     const bool is_host_owned = def.get_instance_proc_addr || def.instance || def.physical_device || def.device ||
                                def.queue || def.pipeline_cache != 0;
     is_host_owned ? borrow(def) : open(def.device_index, def.validate != 0);
 }
 
-Device::~Device() {
+VulkanDevice::~VulkanDevice() {
     if (own_instance) vk.vkDestroyDevice(handle, nullptr);
 }
 
-void Device::borrow(const OozeVulkanDef& def) {
+void VulkanDevice::borrow(const OozeVulkanDef& def) {
     for (const auto& [name, is_set] :
          {std::pair("get_instance_proc_addr", def.get_instance_proc_addr != nullptr),
           std::pair("instance", def.instance != nullptr), std::pair("physical_device", def.physical_device != nullptr),
@@ -48,7 +48,7 @@ void Device::borrow(const OozeVulkanDef& def) {
     vk.load(instance_vk.vkGetDeviceProcAddr, handle);
 }
 
-void Device::open(int index, bool validate) {
+void VulkanDevice::open(int index, bool validate) {
     instance_vk = own_instance.emplace(validate).functions();
     const std::vector<DeviceInfo> devices = own_instance->devices();
     if (devices.empty()) throw Error(OOZE_GPU_ERROR, std::string("there is no Vulkan 1.3 device; ") + kInstallHint);
@@ -77,8 +77,8 @@ void Device::open(int index, bool validate) {
     vk.vkGetDeviceQueue(handle, info.queue_family, 0, &queue);
 }
 
-VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
-                                VkMemoryPropertyFlags preferred) const {
+VkDeviceMemory VulkanDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                                      VkMemoryPropertyFlags preferred) const {
     const VkPhysicalDeviceMemoryProperties& memory = info.memory;
     for (const VkMemoryPropertyFlags wanted : {required | preferred, required}) {
         for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {

@@ -16,17 +16,17 @@ Handle from_number(uint64_t number) {
 }
 
 /// A logical device with one queue: the host's, or the runner's own.
-struct Device {
-    explicit Device(const OozeVulkanDef& def);
-    ~Device();
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
+struct VulkanDevice {
+    explicit VulkanDevice(const OozeVulkanDef& def);
+    ~VulkanDevice();
+    VulkanDevice(const VulkanDevice&) = delete;
+    VulkanDevice& operator=(const VulkanDevice&) = delete;
 
     /// Allocates memory with all of the `required` properties, and the `preferred` ones too if such a type exists.
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                             VkMemoryPropertyFlags preferred) const;
 
-    std::optional<Instance> own_instance; ///< empty when the device is the host's
+    std::optional<VulkanInstance> own_instance; ///< empty when the device is the host's
     InstanceFunctions instance_vk;
     DeviceInfo info;
     VkDevice handle = VK_NULL_HANDLE;

@@ -11,7 +11,7 @@ void require(bool holds, const char* field, const std::string& need) {
     if (!holds) throw Error(OOZE_BAD_ARGUMENT, fmt::format("{} must {}", field, need), field);
 }
 
-void require_host_device(const Device& device) {
+void require_host_device(const VulkanDevice& device) {
     if (device.own_instance)
         throw Error(OOZE_BAD_ARGUMENT, "importing needs a runner that was made on the host's device");
 }
@@ -43,7 +43,7 @@ VkImageLayout working_layout(VkImageLayout resting, bool is_writable) {
 
 } // namespace
 
-std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanImageDef& def) {
+std::unique_ptr<VulkanResource> import_image(const VulkanDevice& device, const OozeVulkanImageDef& def) {
     require_host_device(device);
     const uint32_t limit = device.info.properties.limits.maxImageDimension2D;
     require(def.image != 0, "image", "not be null");
@@ -60,7 +60,7 @@ std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanIma
                 format != VK_FORMAT_S8_UINT,
             "format", fmt::format("be a colour or depth VkFormat that the device can sample, not {}", def.format));
 
-    auto made = std::make_unique<Resource>(device);
+    auto made = std::make_unique<VulkanResource>(device);
     made->is_host_owned = true;
     made->image = from_number<VkImage>(def.image);
     made->format = format;
@@ -75,7 +75,7 @@ std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanIma
     return made;
 }
 
-std::unique_ptr<Resource> import_buffer(const Device& device, const OozeVulkanBufferDef& def) {
+std::unique_ptr<VulkanResource> import_buffer(const VulkanDevice& device, const OozeVulkanBufferDef& def) {
     require_host_device(device);
     const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
     require(def.buffer != 0, "buffer", "not be null");
@@ -85,7 +85,7 @@ std::unique_ptr<Resource> import_buffer(const Device& device, const OozeVulkanBu
     require(def.range > 0 && def.range <= limits.maxStorageBufferRange, "range",
             fmt::format("be from 1 to {} bytes, not {}", limits.maxStorageBufferRange, def.range));
 
-    auto made = std::make_unique<Resource>(device);
+    auto made = std::make_unique<VulkanResource>(device);
     made->is_host_owned = true;
     made->buffer = from_number<VkBuffer>(def.buffer);
     made->usage = def.usage;

@@ -5,7 +5,7 @@
 
 namespace ooze::vulkan {
 
-std::unique_ptr<Resource> import_image(const Device& device, const OozeVulkanImageDef& def);
-std::unique_ptr<Resource> import_buffer(const Device& device, const OozeVulkanBufferDef& def);
+std::unique_ptr<VulkanResource> import_image(const VulkanDevice& device, const OozeVulkanImageDef& def);
+std::unique_ptr<VulkanResource> import_buffer(const VulkanDevice& device, const OozeVulkanBufferDef& def);
 
 } // namespace ooze::vulkan

@@ -26,7 +26,7 @@ int rank_of(const DeviceInfo& device) {
 
 } // namespace
 
-Instance::Instance(bool validate) {
+VulkanInstance::VulkanInstance(bool validate) {
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Ooze", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
@@ -60,7 +60,7 @@ Instance::Instance(bool validate) {
           "listen to the validation layer");
 }
 
-Instance::~Instance() {
+VulkanInstance::~VulkanInstance() {
     if (messenger_ != VK_NULL_HANDLE) {
         instance_function<PFN_vkDestroyDebugUtilsMessengerEXT>(handle_, "vkDestroyDebugUtilsMessengerEXT")(
             handle_, messenger_, nullptr);
@@ -70,7 +70,7 @@ Instance::~Instance() {
     if (!messages_.empty()) fmt::print(stderr, "Vulkan validation: {}\n", messages_);
 }
 
-std::vector<DeviceInfo> Instance::devices() const {
+std::vector<DeviceInfo> VulkanInstance::devices() const {
     uint32_t count = 0;
     if (vk_.vkEnumeratePhysicalDevices(handle_, &count, nullptr) != VK_SUCCESS) return {};
     std::vector<VkPhysicalDevice> handles(count);
@@ -88,16 +88,16 @@ std::vector<DeviceInfo> Instance::devices() const {
     return devices;
 }
 
-void Instance::check_messages() {
+void VulkanInstance::check_messages() {
     const std::scoped_lock lock(messages_mutex_);
     if (!messages_.empty()) throw Error(OOZE_GPU_ERROR, "Vulkan validation: " + std::exchange(messages_, {}));
 }
 
-VkBool32 Instance::on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                              VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                              const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
+VkBool32 VulkanInstance::on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                    VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                    const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
     constexpr size_t kMaxMessageBytes = 4000;
-    auto& self = *static_cast<Instance*>(user);
+    auto& self = *static_cast<VulkanInstance*>(user);
     const std::scoped_lock lock(self.messages_mutex_);
     if (self.messages_.size() < kMaxMessageBytes) self.messages_.append(data->pMessage).append("\n");
     return VK_FALSE;

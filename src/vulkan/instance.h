@@ -2,17 +2,17 @@
 
 #include <mutex>
 
-#include "vulkan/needs.h"
+#include "vulkan/device_info.h"
 
 namespace ooze::vulkan {
 
 /// A Vulkan instance that the runner creates through the system's loader.
-class Instance {
+class VulkanInstance {
 public:
-    explicit Instance(bool validate);
-    ~Instance();
-    Instance(const Instance&) = delete;
-    Instance& operator=(const Instance&) = delete;
+    explicit VulkanInstance(bool validate);
+    ~VulkanInstance();
+    VulkanInstance(const VulkanInstance&) = delete;
+    VulkanInstance& operator=(const VulkanInstance&) = delete;
 
     VkInstance handle() const { return handle_; }
     const InstanceFunctions& functions() const { return vk_; }

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "vulkan/needs.h"
+#include "vulkan/device_info.h"
 
 namespace ooze::vulkan {
 

@@ -29,7 +29,7 @@ struct Pipeline {
 /// layout from the arguments of its first use.
 class PipelineCache {
 public:
-    explicit PipelineCache(const Device& device) : device_(device) {}
+    explicit PipelineCache(const VulkanDevice& device) : device_(device) {}
     ~PipelineCache();
     PipelineCache(const PipelineCache&) = delete;
     PipelineCache& operator=(const PipelineCache&) = delete;
@@ -47,7 +47,7 @@ private:
     VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
                                           const Pipeline& pipeline);
 
-    const Device& device_;
+    const VulkanDevice& device_;
     std::map<std::tuple<const OozeGpuShader*, const OozeGpuShader*, VkFormat, OozeGpuBlend>, Pipeline> pipelines_;
     std::map<const OozeGpuShader*, VkShaderModule> modules_;
     std::map<VkFilter, VkSampler> samplers_;

@@ -42,14 +42,14 @@ public:
 
     /// Restores the layouts of the host's images and adds a full barrier, so that the host's next work needs none.
     void finish() {
-        for (const Resource* image : borrowed_) change_layout(*image, image->layout, image->resting_layout);
+        for (const VulkanResource* image : borrowed_) change_layout(*image, image->layout, image->resting_layout);
         barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
                 VK_ACCESS_MEMORY_WRITE_BIT, kAnyAccess | VK_ACCESS_HOST_READ_BIT);
     }
 
 private:
     struct Use {
-        Resource* resource;
+        VulkanResource* resource;
         bool writes;
     };
 
@@ -133,7 +133,7 @@ private:
                 kAnyAccess);
     }
 
-    void change_layout(const Resource& image, VkImageLayout from, VkImageLayout to) {
+    void change_layout(const VulkanResource& image, VkImageLayout from, VkImageLayout to) {
         const VkImageMemoryBarrier change = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                              .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                              .dstAccessMask = kAnyAccess,
@@ -148,13 +148,13 @@ private:
     }
 
     /// Moves a host's image to the runner's layout until finish().
-    void borrow(const Resource& image) {
+    void borrow(const VulkanResource& image) {
         if (image.layout == image.resting_layout || std::ranges::find(borrowed_, &image) != borrowed_.end()) return;
         change_layout(image, image.resting_layout, image.layout);
         borrowed_.push_back(&image);
     }
 
-    Resource& find(OozeGpuId id, bool wants_image) {
+    VulkanResource& find(OozeGpuId id, bool wants_image) {
         const auto found = state_.resources.find(id);
         if (found == state_.resources.end() || wants_image != (found->second->image != VK_NULL_HANDLE)) {
             throw Error(OOZE_STALE_ID, fmt::format("the runner has no {} {}", wants_image ? "image" : "buffer", id));
@@ -163,8 +163,8 @@ private:
     }
 
     /// Looks up and checks a buffer as a transfer's source or destination, according to `usage`.
-    Resource& buffer(OozeGpuId id, uint64_t offset, uint64_t size, VkBufferUsageFlags usage) {
-        Resource& found = find(id, false);
+    VulkanResource& buffer(OozeGpuId id, uint64_t offset, uint64_t size, VkBufferUsageFlags usage) {
+        VulkanResource& found = find(id, false);
         if ((found.usage & usage) == 0)
             throw Error(OOZE_BAD_ARGUMENT, fmt::format("buffer {} lacks the transfer usage that a command needs", id));
         if (size == 0 || offset > found.size || size > found.size - offset) {
@@ -174,7 +174,7 @@ private:
         return found;
     }
 
-    Resource& keep(OozeGpuId id, std::unique_ptr<Resource> resource) {
+    VulkanResource& keep(OozeGpuId id, std::unique_ptr<VulkanResource> resource) {
         destroy(id);
         return *(state_.resources[id] = std::move(resource));
     }
@@ -182,7 +182,7 @@ private:
     void create(const OozeGpuCreateBuffer& wanted) { keep(wanted.buffer, make_buffer(state_.device, wanted.size)); }
 
     void create(const OozeGpuCreateImage& wanted) {
-        const Resource& image = keep(wanted.image, make_image(state_.device, wanted));
+        const VulkanResource& image = keep(wanted.image, make_image(state_.device, wanted));
         change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, image.layout);
     }
 
@@ -195,7 +195,7 @@ private:
     }
 
     void upload(const OozeGpuUpload& upload) {
-        Resource& to = buffer(upload.buffer, upload.offset, upload.size, kTransferDestination);
+        VulkanResource& to = buffer(upload.buffer, upload.offset, upload.size, kTransferDestination);
         const uint64_t offset = to.offset + upload.offset;
         prepare_transfer({{&to, true}});
         // A small upload is quicker inline in the command buffer than through the staging buffer.
@@ -208,21 +208,21 @@ private:
     }
 
     void clear(const OozeGpuClear& clear) {
-        Resource& to = buffer(clear.buffer, 0, sizeof clear.word, kTransferDestination);
+        VulkanResource& to = buffer(clear.buffer, 0, sizeof clear.word, kTransferDestination);
         prepare_transfer({{&to, true}});
         vk_.vkCmdFillBuffer(commands_, to.buffer, to.offset, to.size / 4 * 4, clear.word);
     }
 
     void copy(const OozeGpuCopy& copy) {
-        Resource &from = buffer(copy.from, copy.from_offset, copy.size, kTransferSource),
-                 &to = buffer(copy.to, copy.to_offset, copy.size, kTransferDestination);
+        VulkanResource &from = buffer(copy.from, copy.from_offset, copy.size, kTransferSource),
+                       &to = buffer(copy.to, copy.to_offset, copy.size, kTransferDestination);
         const VkBufferCopy region = {from.offset + copy.from_offset, to.offset + copy.to_offset, copy.size};
         prepare_transfer({{&from, false}, {&to, true}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, to.buffer, 1, &region);
     }
 
     void read_back(const OozeGpuReadBack& read) {
-        Resource& from = buffer(read.buffer, read.offset, read.size, kTransferSource);
+        VulkanResource& from = buffer(read.buffer, read.offset, read.size, kTransferSource);
         const VkBufferCopy region = {from.offset + read.offset, submission_->reserve_staging(read.size), read.size};
         prepare_transfer({{&from, false}});
         vk_.vkCmdCopyBuffer(commands_, from.buffer, submission_->staging().buffer, 1, &region);
@@ -251,7 +251,7 @@ private:
         writes.reserve(bindings.size());
         for (size_t i = 0; i < bindings.size(); ++i) {
             if (!pipeline.has_slot(bindings[i].slot)) continue;
-            const Resource& resource = *uses_[i].resource;
+            const VulkanResource& resource = *uses_[i].resource;
             const VkFilter filter = bindings[i].use == OOZE_GPU_SAMPLE_IMAGE ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
             buffers[i] = {resource.buffer, resource.offset, resource.size};
             images[i] = {state_.pipelines.sampler(filter), resource.view, resource.layout};
@@ -298,8 +298,8 @@ private:
     }
 
     void draw(const OozeGpuDraw& draw) {
-        Resource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
-        Resource& depth = find(draw.depth, true);
+        VulkanResource* color = draw.color != 0 ? &find(draw.color, true) : nullptr;
+        VulkanResource& depth = find(draw.depth, true);
         if (depth.is_host_owned || (color != nullptr && color->is_host_owned))
             throw Error(OOZE_BAD_ARGUMENT, "a draw command cannot draw into an imported image");
         const VkRect2D area = area_of(draw, depth.extent);
@@ -309,7 +309,7 @@ private:
         prepare(VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, uses_);
         bind(state_.pipelines.for_draw(draw, color != nullptr ? color->format : VK_FORMAT_UNDEFINED), draw.arguments);
 
-        const auto attachment = [&](const Resource& image) {
+        const auto attachment = [&](const VulkanResource& image) {
             return VkRenderingAttachmentInfo{
                 .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                 .imageView = image.view,
@@ -343,7 +343,7 @@ private:
     std::pmr::map<const Pipeline*, BoundSet> sets_{&state_.scratch};
     std::span<const OozeGpuBinding> last_dispatched_;
     Scratch<Use> uses_{&state_.scratch};
-    Scratch<const Resource*> borrowed_{&state_.scratch};
+    Scratch<const VulkanResource*> borrowed_{&state_.scratch};
 };
 
 } // namespace

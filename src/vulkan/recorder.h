@@ -19,12 +19,12 @@ struct PendingResult {
 
 /// The state that lasts from one command list to the next.
 struct RunnerState {
-    explicit RunnerState(const Device& owner) : device(owner), pipelines(owner), replays(owner) {}
+    explicit RunnerState(const VulkanDevice& owner) : device(owner), pipelines(owner), replays(owner) {}
 
-    const Device& device;
+    const VulkanDevice& device;
     PipelineCache pipelines;
     ReplayCache replays;
-    std::unordered_map<OozeGpuId, std::unique_ptr<Resource>> resources;
+    std::unordered_map<OozeGpuId, std::unique_ptr<VulkanResource>> resources;
     ScratchPool scratch;
     std::pmr::unordered_map<OozeGpuId, PendingResult> results{&scratch};
     uint64_t barriers = 0; ///< number of barriers recorded so far

@@ -11,7 +11,7 @@ namespace ooze::vulkan {
 /// A command buffer, and the descriptor sets that it binds.
 class CommandRecording {
 public:
-    CommandRecording(const Device& device, VkCommandBufferLevel level) : device_(device), level_(level) {}
+    CommandRecording(const VulkanDevice& device, VkCommandBufferLevel level) : device_(device), level_(level) {}
     ~CommandRecording();
     CommandRecording(const CommandRecording&) = delete;
     CommandRecording& operator=(const CommandRecording&) = delete;
@@ -27,7 +27,7 @@ private:
     void reset_commands();
     void reset_sets(uint32_t descriptors);
 
-    const Device& device_;
+    const VulkanDevice& device_;
     VkCommandBufferLevel level_;
     VkCommandPool command_pool_ = VK_NULL_HANDLE;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;

@@ -14,9 +14,9 @@ namespace {
 constexpr std::array kFormats = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16_SFLOAT,
                                  VK_FORMAT_R32_SFLOAT, VK_FORMAT_D32_SFLOAT};
 
-std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMemoryPropertyFlags required,
-                                         VkMemoryPropertyFlags preferred) {
-    auto made = std::make_unique<Resource>(device);
+std::unique_ptr<VulkanResource> make_buffer_in(const VulkanDevice& device, size_t size, VkMemoryPropertyFlags required,
+                                               VkMemoryPropertyFlags preferred) {
+    auto made = std::make_unique<VulkanResource>(device);
     made->size = size;
     made->usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
@@ -32,7 +32,7 @@ std::unique_ptr<Resource> make_buffer_in(const Device& device, size_t size, VkMe
 
 } // namespace
 
-Resource::~Resource() {
+VulkanResource::~VulkanResource() {
     device.vk.vkDestroyImageView(device.handle, view, nullptr);
     if (is_host_owned) return;
     device.vk.vkDestroyBuffer(device.handle, buffer, nullptr);
@@ -40,7 +40,7 @@ Resource::~Resource() {
     device.vk.vkFreeMemory(device.handle, memory, nullptr);
 }
 
-void Resource::make_view(VkImageViewType type) {
+void VulkanResource::make_view(VkImageViewType type) {
     VkImageViewCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                     .image = image,
                                     .viewType = type,
@@ -50,7 +50,7 @@ void Resource::make_view(VkImageViewType type) {
     check(device.vk.vkCreateImageView(device.handle, &create, nullptr, &view), "create an image view");
 }
 
-OozeGpuDescription Resource::description() const {
+OozeGpuDescription VulkanResource::description() const {
     if (image == VK_NULL_HANDLE) return {.buffer_size = size, .storage_format = -1};
     const auto known = std::ranges::find(kFormats, format);
     const bool is_storage = known != kFormats.end() && (usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0;
@@ -60,7 +60,7 @@ OozeGpuDescription Resource::description() const {
             .is_filterable = int32_t(is_filterable)};
 }
 
-std::unique_ptr<Resource> make_buffer(const Device& device, size_t size) {
+std::unique_ptr<VulkanResource> make_buffer(const VulkanDevice& device, size_t size) {
     const size_t limit = device.info.properties.limits.maxStorageBufferRange;
     if (size == 0 || size > limit) {
         throw Error(OOZE_OUT_OF_MEMORY, fmt::format("a buffer of {} bytes is needed, but {} allows 1 to {}", size,
@@ -69,7 +69,7 @@ std::unique_ptr<Resource> make_buffer(const Device& device, size_t size) {
     return make_buffer_in(device, size, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 }
 
-std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size) {
+std::unique_ptr<VulkanResource> make_staging_buffer(const VulkanDevice& device, size_t size) {
     auto made = make_buffer_in(device, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
                                VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
     void* mapped = nullptr;
@@ -78,7 +78,7 @@ std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size)
     return made;
 }
 
-std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted) {
+std::unique_ptr<VulkanResource> make_image(const VulkanDevice& device, const OozeGpuCreateImage& wanted) {
     const bool is_depth = wanted.format == OOZE_GPU_DEPTH32F, is_volume = wanted.depth > 1;
     const VkPhysicalDeviceLimits& limits = device.info.properties.limits;
     const auto [min_side, max_side] = std::minmax({wanted.width, wanted.height, wanted.depth});
@@ -91,7 +91,7 @@ std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateIm
     usage |= is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_STORAGE_BIT;
     if (!is_depth && !is_volume) usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
-    auto made = std::make_unique<Resource>(device);
+    auto made = std::make_unique<VulkanResource>(device);
     made->usage = usage;
     made->format = kFormats[wanted.format];
     made->extent = {wanted.width, wanted.height};

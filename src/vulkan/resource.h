@@ -10,17 +10,17 @@
 namespace ooze::vulkan {
 
 /// A buffer or an image: the runner's own, with its memory, or the host's.
-struct Resource {
-    explicit Resource(const Device& owner) : device(owner) {}
-    ~Resource();
-    Resource(const Resource&) = delete;
-    Resource& operator=(const Resource&) = delete;
+struct VulkanResource {
+    explicit VulkanResource(const VulkanDevice& owner) : device(owner) {}
+    ~VulkanResource();
+    VulkanResource(const VulkanResource&) = delete;
+    VulkanResource& operator=(const VulkanResource&) = delete;
 
     /// Creates `view` over `subresources`, without any stencil aspect.
     void make_view(VkImageViewType type);
     OozeGpuDescription description() const;
 
-    const Device& device;
+    const VulkanDevice& device;
     bool is_host_owned = false;
     VkFlags usage = 0;
     VkDeviceMemory memory = VK_NULL_HANDLE;
@@ -47,8 +47,8 @@ inline bool is_image(OozeGpuUse use) {
     return use != OOZE_GPU_READ_BUFFER && use != OOZE_GPU_WRITE_BUFFER && use != OOZE_GPU_UNIFORMS;
 }
 
-std::unique_ptr<Resource> make_buffer(const Device& device, size_t size);
-std::unique_ptr<Resource> make_staging_buffer(const Device& device, size_t size);
-std::unique_ptr<Resource> make_image(const Device& device, const OozeGpuCreateImage& wanted);
+std::unique_ptr<VulkanResource> make_buffer(const VulkanDevice& device, size_t size);
+std::unique_ptr<VulkanResource> make_staging_buffer(const VulkanDevice& device, size_t size);
+std::unique_ptr<VulkanResource> make_image(const VulkanDevice& device, const OozeGpuCreateImage& wanted);
 
 } // namespace ooze::vulkan

@@ -8,11 +8,11 @@
 #include "core/error.h"
 #include "vulkan/import.h"
 #include "vulkan/recorder.h"
-#include "vulkan/schedule.h"
+#include "vulkan/submission_queue.h"
 
 namespace ooze::vulkan {
 
-class Runner::Impl {
+class VulkanRunner::Impl {
 public:
     explicit Impl(const OozeVulkanDef& def) : device_(def), state_(device_), schedule_(device_) {
         if (def.lazy == 0) state_.pipelines.compile_kernels();
@@ -24,7 +24,7 @@ public:
 
     OozeGpuId new_id() { return ++last_id_; }
     const char* error() const { return error_.c_str(); }
-    const Device& device() const { return device_; }
+    const VulkanDevice& device() const { return device_; }
     SubmissionQueue& schedule() { return schedule_; }
 
     OozeResult submit(std::span<const OozeGpuCommand> commands) {
@@ -66,7 +66,7 @@ public:
         return found != state_.resources.end();
     }
 
-    OozeGpuId add(std::unique_ptr<Resource> imported) {
+    OozeGpuId add(std::unique_ptr<VulkanResource> imported) {
         state_.resources[new_id()] = std::move(imported);
         return last_id_;
     }
@@ -94,14 +94,14 @@ private:
         if (device_.own_instance) device_.own_instance->check_messages();
     }
 
-    Device device_;
+    VulkanDevice device_;
     RunnerState state_;
     SubmissionQueue schedule_;
     OozeGpuId last_id_ = 0;
     std::string error_;
 };
 
-Runner::Runner(const OozeVulkanDef& def)
+VulkanRunner::VulkanRunner(const OozeVulkanDef& def)
     : impl_(std::make_unique<Impl>(def)),
       functions_{
           .version = OOZE_GPU_VERSION,
@@ -120,19 +120,23 @@ Runner::Runner(const OozeVulkanDef& def)
               },
       } {}
 
-Runner::~Runner() = default;
+VulkanRunner::~VulkanRunner() = default;
 
-OozeGpuId Runner::add_image(const OozeVulkanImageDef& def) { return impl_->add(import_image(impl_->device(), def)); }
-OozeGpuId Runner::add_buffer(const OozeVulkanBufferDef& def) { return impl_->add(import_buffer(impl_->device(), def)); }
-void Runner::release(OozeGpuId id) { impl_->release(id); }
-void Runner::begin(VkCommandBuffer commands) { impl_->schedule().begin_host_commands(commands); }
-void Runner::end() { impl_->schedule().end_host_commands(); }
-void Runner::note_submitted() { impl_->schedule().note_submitted(); }
+OozeGpuId VulkanRunner::add_image(const OozeVulkanImageDef& def) {
+    return impl_->add(import_image(impl_->device(), def));
+}
+OozeGpuId VulkanRunner::add_buffer(const OozeVulkanBufferDef& def) {
+    return impl_->add(import_buffer(impl_->device(), def));
+}
+void VulkanRunner::release(OozeGpuId id) { impl_->release(id); }
+void VulkanRunner::begin(VkCommandBuffer commands) { impl_->schedule().begin_host_commands(commands); }
+void VulkanRunner::end() { impl_->schedule().end_host_commands(); }
+void VulkanRunner::note_submitted() { impl_->schedule().note_submitted(); }
 
 std::vector<OozeVulkanDevice> list_devices() {
     std::vector<OozeVulkanDevice> listed;
     try {
-        for (const DeviceInfo& info : Instance(false).devices()) {
+        for (const DeviceInfo& info : VulkanInstance(false).devices()) {
             OozeVulkanDevice& device = listed.emplace_back();
             static_assert(sizeof device.name == sizeof info.properties.deviceName);
             std::ranges::copy(info.properties.deviceName, device.name);

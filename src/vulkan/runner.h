@@ -11,12 +11,12 @@ namespace ooze::vulkan {
 std::vector<OozeVulkanDevice> list_devices();
 
 /// Runs command lists on a device. See ooze/vulkan.h.
-class Runner {
+class VulkanRunner {
 public:
-    explicit Runner(const OozeVulkanDef& def);
-    ~Runner();
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
+    explicit VulkanRunner(const OozeVulkanDef& def);
+    ~VulkanRunner();
+    VulkanRunner(const VulkanRunner&) = delete;
+    VulkanRunner& operator=(const VulkanRunner&) = delete;
 
     const OozeGpuRunner& functions() const { return functions_; }
     OozeGpuId add_image(const OozeVulkanImageDef& def);

@@ -10,7 +10,8 @@ size_t aligned(size_t size) { return (size + 15) / 16 * 16; }
 
 } // namespace
 
-Submission::Submission(const Device& device) : device_(device), recording_(device, VK_COMMAND_BUFFER_LEVEL_PRIMARY) {
+Submission::Submission(const VulkanDevice& device)
+    : device_(device), recording_(device, VK_COMMAND_BUFFER_LEVEL_PRIMARY) {
     replays_.reserve(16);
 }
 

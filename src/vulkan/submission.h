@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "vulkan/replays.h"
+#include "vulkan/replay_cache.h"
 #include "vulkan/resource.h"
 
 namespace ooze::vulkan {
@@ -11,7 +11,7 @@ namespace ooze::vulkan {
 /// The resources that one command list needs until the GPU has finished it. A submission is then reused.
 class Submission {
 public:
-    explicit Submission(const Device& device);
+    explicit Submission(const VulkanDevice& device);
     ~Submission();
     Submission(const Submission&) = delete;
     Submission& operator=(const Submission&) = delete;
@@ -31,13 +31,13 @@ public:
 
     /// Reserves `size` bytes, and returns their offset in staging().
     size_t reserve_staging(size_t size);
-    const Resource& staging() const { return *staging_; }
+    const VulkanResource& staging() const { return *staging_; }
     /// The recording's descriptor sets also serve the host's command buffer.
     CommandRecording& recording() { return recording_; }
     /// Records a timestamp, and returns its number for nanoseconds().
     uint32_t write_time();
     uint64_t nanoseconds(uint32_t time) const;
-    void destroy_when_finished(std::unique_ptr<Resource> resource) { destroyed_.push_back(std::move(resource)); }
+    void destroy_when_finished(std::unique_ptr<VulkanResource> resource) { destroyed_.push_back(std::move(resource)); }
     void hold_until_finished(std::shared_ptr<const Replay> replay) { replays_.push_back(std::move(replay)); }
 
     uint64_t batch = 0; ///< the batch number on the FenceTimeline; zero until sent
@@ -45,12 +45,12 @@ public:
 private:
     void reserve(std::span<const OozeGpuCommand> commands);
 
-    const Device& device_;
+    const VulkanDevice& device_;
     CommandRecording recording_;
     VkCommandBuffer host_commands_ = VK_NULL_HANDLE;
     VkQueryPool times_ = VK_NULL_HANDLE;
-    std::unique_ptr<Resource> staging_;
-    std::vector<std::unique_ptr<Resource>> destroyed_;
+    std::unique_ptr<VulkanResource> staging_;
+    std::vector<std::unique_ptr<VulkanResource>> destroyed_;
     std::vector<std::shared_ptr<const Replay>> replays_;
     uint32_t time_capacity_ = 0, times_used_ = 0;
     size_t staging_used_ = 0;

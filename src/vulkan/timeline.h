@@ -11,7 +11,7 @@ namespace ooze::vulkan {
 /// including the host's.
 class FenceTimeline {
 public:
-    explicit FenceTimeline(const Device& device) : device_(device) {}
+    explicit FenceTimeline(const VulkanDevice& device) : device_(device) {}
     ~FenceTimeline();
     FenceTimeline(const FenceTimeline&) = delete;
     FenceTimeline& operator=(const FenceTimeline&) = delete;
@@ -25,7 +25,7 @@ public:
 private:
     void retire_oldest();
 
-    const Device& device_;
+    const VulkanDevice& device_;
     std::vector<VkFence> running_, idle_;
     uint64_t finished_ = 0;
 };

@@ -19,7 +19,7 @@ void free_unused_assets(World& world, Cleanup cleanup) {
         if (def.draw == OOZE_DRAW_MODEL) models.mark_used(def.model);
         models.textures.mark_used(def.texture);
     }
-    for (const sprite::Actor& actor : world.sprites().all()) models.textures.mark_used(actor.def.caustic_texture);
+    for (const sprite::SpriteBody& actor : world.sprites().all()) models.textures.mark_used(actor.def.caustic_texture);
 
     Vector<Texture*> copies = models.free_unused(cleanup);
     world.trails().list_textures(copies);

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "crawl/skin.h"
+#include "crawl/cpu_deform.h"
 
 namespace ooze {
 namespace {
 
-using OptionalSurfacePoint = std::optional<SurfacePlace>;
+using OptionalSurfacePoint = std::optional<SurfaceHit>;
 
 /// Each ...QueryShape adapts one kind of body to the cast() and nearest() that queries call.
 struct GooQueryShape {
-    const CoarseDensityGrid& sketch;
+    const CoarseDensityGrid& density_grid;
     dvec3 drift;
 
     OptionalSurfacePoint moved(OptionalSurfacePoint surface_point) const {
@@ -19,26 +19,26 @@ struct GooQueryShape {
         return surface_point;
     }
     OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double reach) const {
-        return moved(sketch.cast(origin - drift, direction, reach));
+        return moved(density_grid.cast(origin - drift, direction, reach));
     }
-    OptionalSurfacePoint nearest(dvec3 point) const { return moved(sketch.nearest(point - drift)); }
+    OptionalSurfacePoint nearest(dvec3 point) const { return moved(density_grid.nearest(point - drift)); }
 };
 
 struct SpriteQueryShape {
-    const sprite::Actor& actor;
+    const sprite::SpriteBody& actor;
 
     OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double reach) const {
-        const sprite::Pose pose = actor.pose();
+        const sprite::SpritePose pose = actor.pose();
         const double slope = dot(direction, pose.normal()), distance = dot(pose.foot - origin, pose.normal()) / slope;
         if (!(distance >= 0 && distance * (1 - 1e-9) <= reach) || !actor.shows_at(origin + direction * distance))
             return {};
-        return SurfacePlace{origin + direction * distance, slope < 0 ? pose.normal() : -pose.normal(), distance};
+        return SurfaceHit{origin + direction * distance, slope < 0 ? pose.normal() : -pose.normal(), distance};
     }
 
     OptionalSurfacePoint nearest(dvec3 point) const {
         constexpr int kSide = 32;
-        const sprite::Pose pose = actor.pose();
-        const sprite::Frame& frame = actor.frame();
+        const sprite::SpritePose pose = actor.pose();
+        const sprite::SpriteFrame& frame = actor.frame();
         OptionalSurfacePoint best;
         for (int i = -1; i < kSide * kSide; ++i) {
             const vec2 fraction = (vec2(ivec2(i % kSide, i / kSide)) + 0.5f) / float(kSide);
@@ -51,7 +51,7 @@ struct SpriteQueryShape {
 };
 
 struct ColliderQueryShape {
-    const Probe& probe;
+    const LevelProbe& probe;
     int number; ///< the collider's index in Level::all()
     double reach;
 
@@ -62,9 +62,9 @@ struct ColliderQueryShape {
             const dvec3 normal = probe.gather(number)[0].axis_y;
             const double distance = dot(solid.position - origin, normal) / dot(direction, normal);
             if (dot(direction, normal) >= 0 || !(distance >= 0 && distance <= longest)) return {};
-            return SurfacePlace{origin + direction * distance, normal, distance};
+            return SurfaceHit{origin + direction * distance, normal, distance};
         }
-        const auto [enters, leaves] = solid.rough_bounds().grown(Probe::kCell).cut(origin, direction, longest);
+        const auto [enters, leaves] = solid.rough_bounds().grown(LevelProbe::kCell).cut(origin, direction, longest);
         const int legs = enters > leaves ? 0 : int(clamp((leaves - enters) / 2, 1.0, 1000.0));
         const auto point_at = [&, from = enters, to = leaves](double leg) {
             return origin + direction * mix(from, to, min(leg / legs, 1.0));
@@ -72,32 +72,32 @@ struct ColliderQueryShape {
         probe.gather(number);
         for (int leg = 0; leg < legs; ++leg) {
             if (const auto hit = probe.cast_at_gathered(point_at(leg), point_at(leg + 1.01)))
-                return SurfacePlace{hit->point, hit->normal, distance(hit->point, origin)};
+                return SurfaceHit{hit->point, hit->normal, distance(hit->point, origin)};
         }
         return {};
     }
 
     OptionalSurfacePoint nearest(dvec3 point) const {
-        const dvec3 cell = floor(point / Probe::kCell);
+        const dvec3 cell = floor(point / LevelProbe::kCell);
         probe.gather(number);
         const auto contact =
-            probe.query().closest_contact({ivec3(cell), 0, 1, 0, OOZE_ALL_LAYERS}, point / Probe::kCell - cell, 0,
-                                          float(reach / Probe::kCell + 1), vec3(0));
+            probe.query().closest_contact({ivec3(cell), 0, 1, 0, OOZE_ALL_LAYERS}, point / LevelProbe::kCell - cell, 0,
+                                          float(reach / LevelProbe::kCell + 1), vec3(0));
         if (contact.collider < 0) return {};
-        const double distance = contact.distance * Probe::kCell;
-        return SurfacePlace{point - dvec3(contact.normal) * distance, contact.normal, distance};
+        const double distance = contact.distance * LevelProbe::kCell;
+        return SurfaceHit{point - dvec3(contact.normal) * distance, contact.normal, distance};
     }
 };
 
-Shell shell_of(const soft::Body& body) {
-    Shell shell = {body.origin(), {}, body.form().hull.faces};
-    for (const soft::Point& point : body.points()) shell.points.push_back(point.position);
+ClosedMesh shell_of(const soft::SoftBody& body) {
+    ClosedMesh shell = {body.origin(), {}, body.rest_shape().hull.faces};
+    for (const soft::MassPoint& point : body.points()) shell.points.push_back(point.position);
     return shell;
 }
 
-Shell shell_of(World& world, const CrawlerBody& crawler_body) {
+ClosedMesh shell_of(World& world, const CrawlerBody& crawler_body) {
     const Model& model = world.models().get(crawler_body.model());
-    Shell shell = {crawler_body.crawler.footing().point};
+    ClosedMesh shell = {crawler_body.crawler.footing().point};
     for (const Vertex& vertex : crawl::deform(crawler_body.crawler.pose(model), world.models().vertices_of(model),
                                               world.probes()[crawler_body.def.mask]))
         shell.points.push_back(vertex.position);
@@ -131,20 +131,21 @@ void for_each_query_shape(World& world, const OozeQueryDef& query, double reach,
         test_collider(i);
     search_kind(OOZE_BODY_COLLIDER, world.level().tree(), test_collider);
     search_kind(OOZE_BODY_SPRITE, world.sprites().tree(), [&](int i) {
-        const sprite::Actor& actor = world.sprites().all()[i];
+        const sprite::SpriteBody& actor = world.sprites().all()[i];
         const OozeBody name = name_of(world.sprites().id_of(i));
         if (accepts(name, actor.def.layers)) test(name, Rank(3, i), SpriteQueryShape{actor});
     });
     search_kind(OOZE_BODY_SOFT, world.softs().solver().tree(), [&](int i) {
-        const soft::Body& body = world.softs().solver()[i];
+        const soft::SoftBody& body = world.softs().solver()[i];
         const OozeBody name = name_of(world.softs().skin(i).id);
         if (accepts(name, body.layers.own) && is_near(body.bounds().grown(body.clearance())))
             test(name, Rank(1, i), shell_of(body));
     });
     search_kind(OOZE_BODY_GOO, world.goos().tree(), [&](int i) {
-        const Goos& goos = world.goos();
+        const GooBodies& goos = world.goos();
         if (accepts(name_of(goos[i].id), goos[i].body.layers.own))
-            test(name_of(goos[i].id), Rank(0, i), GooQueryShape{goos.solver().glimpse(i).sketch, goos.drift_of(i)});
+            test(name_of(goos[i].id), Rank(0, i),
+                 GooQueryShape{goos.solver().readback(i).density_grid, goos.drift_of(i)});
     });
     search_kind(OOZE_BODY_CRAWLER, world.crawlers().tree(), [&](int i) {
         const CrawlerBody& crawler_body = world.crawlers().all()[i];
@@ -153,7 +154,7 @@ void for_each_query_shape(World& world, const OozeQueryDef& query, double reach,
     });
 }
 
-OozeHit hit_on(const OozeBody& name, const SurfacePlace& surface_point) {
+OozeHit hit_on(const OozeBody& name, const SurfaceHit& surface_point) {
     OozeHit hit = {.distance = surface_point.distance, .body = name};
     store3(surface_point.point, hit.point);
     store3(surface_point.normal, hit.normal);
@@ -206,9 +207,9 @@ Vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const 
     return hits;
 }
 
-double depth_in(const Goos& goos, int goo, dvec3 point) {
+double depth_in(const GooBodies& goos, int goo, dvec3 point) {
     const OptionalSurfacePoint surface_point =
-        GooQueryShape{goos.solver().glimpse(goo).sketch, goos.drift_of(goo)}.nearest(point);
+        GooQueryShape{goos.solver().readback(goo).density_grid, goos.drift_of(goo)}.nearest(point);
     return surface_point ? -surface_point->distance : -distance(point, goos.solver().settled_motion(goo).center);
 }
 

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "crawl/blob.h"
+#include "crawl/blob_model.h"
 #include "world/asset_cleanup.h"
 #include "world/coupling/time_skip.h"
 
@@ -49,7 +49,7 @@ void World::step(double seconds) {
     const double old_lead = std::exchange(lead_, ahead > kSlack ? ahead * OOZE_STEP_SECONDS : 0);
     const double taken = steps * OOZE_STEP_SECONDS;
 
-    tidy();
+    compact();
     event_detector_.clear();
     take_goo_events();
     const double dropped = due > steps ? -ahead * OOZE_STEP_SECONDS : 0;
@@ -68,7 +68,7 @@ void World::step(double seconds) {
     log_approximations(due > steps);
 }
 
-void World::tidy(Cleanup cleanup) {
+void World::compact(Cleanup cleanup) {
     const auto close = [](auto&... kinds) { (kinds.close_gaps(), ...); };
     close(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_);
     if (std::exchange(discards_, 0) > 0 || cleanup == Cleanup::kFull) free_unused_assets(*this, cleanup);
@@ -79,11 +79,11 @@ void World::note_discard() {
     const auto count = [](const auto&... kinds) { return (kinds.live_count() + ...); };
     if (++discards_ >
         kMinDiscards + count(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_) + models_.count())
-        tidy();
+        compact();
 }
 
 void World::adapt(const OozeQualityDef& def) {
-    tidy();
+    compact();
     quality_.adapt(def, steps_);
 }
 
@@ -132,7 +132,7 @@ void World::take_step(bool is_interpolated) {
 }
 
 OozeWorldStats World::stats() {
-    tidy();
+    compact();
     const SolverReport& report = goos_.solver().report();
     return {.steps = steps_,
             .memory = goos_.solver().memory(),
@@ -170,7 +170,7 @@ void World::remove_soft(OozeSoftId id) {
 }
 
 void World::serialize(Archive& archive) {
-    if (!archive.is_loading()) tidy(Cleanup::kFull);
+    if (!archive.is_loading()) compact(Cleanup::kFull);
     archive(steps_, lead_, settled_lead_, level_, colliders_, models_, goos_, softs_, crawlers_, trails_, sprites_,
             emitters_, coupling_, event_detector_);
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));

@@ -7,9 +7,9 @@
 #include "core/id_pool.h"
 #include "core/parallel.h"
 #include "level/level.h"
-#include "world/bodies/emitters.h"
-#include "world/bodies/quality.h"
-#include "world/bodies/trails.h"
+#include "world/bodies/goo_lod.h"
+#include "world/bodies/trail_instances.h"
+#include "world/bodies/world_emitters.h"
 #include "world/coupling/carried_colliders.h"
 #include "world/coupling/coupling.h"
 #include "world/events/event_detector.h"
@@ -24,7 +24,7 @@ public:
     void step(double seconds);
     /// Closes the gaps that destroyed bodies have left, and frees unused assets. Call before iterating over all bodies
     /// of a kind. Compacting changes no result.
-    void tidy(Cleanup cleanup = Cleanup::kRoutine);
+    void compact(Cleanup cleanup = Cleanup::kRoutine);
     /// Call after a body is destroyed or an asset is released. Compacts often enough to keep memory proportional to
     /// what is alive, and seldom enough to take amortized constant time.
     void note_discard();
@@ -44,17 +44,17 @@ public:
     Profile profile() const;
 
     void remove_soft(OozeSoftId id);
-    Colliders& colliders() { return colliders_; }
+    HostColliders& colliders() { return colliders_; }
     CarriedColliders& carried_colliders() { return carried_colliders_; }
     Level& level() { return level_; }
-    Goos& goos() { return goos_; }
+    GooBodies& goos() { return goos_; }
     const Probes& probes() const { return probes_; }
     Models& models() { return models_; }
-    Softs& softs() { return softs_; }
-    Crawlers& crawlers() { return crawlers_; }
-    Trails& trails() { return trails_; }
-    Sprites& sprites() { return sprites_; }
-    Emitters& emitters() { return emitters_; }
+    SoftBodies& softs() { return softs_; }
+    CrawlerBodies& crawlers() { return crawlers_; }
+    TrailInstances& trails() { return trails_; }
+    SpriteBodies& sprites() { return sprites_; }
+    WorldEmitters& emitters() { return emitters_; }
 
     /// The GPU queue, or null if the world has no runner.
     gpu::Queue* queue() { return queue_.get(); }
@@ -79,15 +79,15 @@ private:
     Level level_;
     Probes probes_{level_};
     Models models_;
-    Goos goos_;
-    Softs softs_;
-    Crawlers crawlers_{probes_, models_, goos_, steps_};
-    Trails trails_{probes_, models_, goos_, crawlers_};
-    Sprites sprites_;
-    Emitters emitters_;
-    Colliders colliders_{level_, std::bind_front(&World::disturb, this)};
-    Coupling coupling_{level_, colliders_, goos_, softs_};
-    Quality quality_{goos_, level_};
+    GooBodies goos_;
+    SoftBodies softs_;
+    CrawlerBodies crawlers_{probes_, models_, goos_, steps_};
+    TrailInstances trails_{probes_, models_, goos_, crawlers_};
+    SpriteBodies sprites_;
+    WorldEmitters emitters_;
+    HostColliders colliders_{level_, std::bind_front(&World::disturb, this)};
+    BodyCoupling coupling_{level_, colliders_, goos_, softs_};
+    GooLodController quality_{goos_, level_};
     CarriedColliders carried_colliders_{level_, colliders_, goos_};
     EventDetector event_detector_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
 };

@@ -241,7 +241,7 @@ TEST_F(OutputFiles, a_file_that_appears_during_the_work_is_kept_and_so_is_the_ou
 
 TEST(Signatures, tell_a_video_of_steps_from_any_other_animation) {
     const auto video_of = [](double seconds_a_frame) {
-        stage::Video video({8, 8});
+        stage::WebpVideoWriter video({8, 8});
         for (uint32_t frame = 1; frame <= 3; ++frame)
             video.add(std::vector<uint32_t>(64, 0xff000000 + 80 * frame), frame * seconds_a_frame);
         return video.finish();

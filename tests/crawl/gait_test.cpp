@@ -28,7 +28,7 @@ std::string box_obj() {
 }
 
 std::pair<double, double> ends_of(const Chase& chase) {
-    const stage::Extent extent = chase.simulation.extent_of_crawler(0);
+    const stage::BodyExtent extent = chase.simulation.extent_of_crawler(0);
     return {extent.low.x, extent.high.x};
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <string>
 
-#include "fuzz/arguments.h"
+#include "fuzz/function_table.h"
 #include "fuzz/targets.h"
 #include "stage/handles.h"
 
@@ -187,30 +187,9 @@ OozeResult query(OozeWorld* world, Dice& dice) {
                : ooze_world_overlap_sphere(world, point.get(), float(any_number(dice)), nullptr, &hits, &count);
 }
 
-template <auto... kFunctions>
-constexpr std::array kWithAny = {call_with_any<kFunctions>...};
-
 constexpr std::array kOwnCalls = {step,          step,     step,      step,       add_goo,     add_collider, add_soft,
                                   add_crawler,   add_link, add_trail, add_sprite, add_emitter, tune_goo,     grow_goo,
                                   save_and_load, query,    adapt,     adapt,      add_shape,   add_model};
-constexpr std::array kPlainCalls =
-    kWithAny<ooze_world_sync, ooze_world_get_stats, ooze_world_set_profiling, ooze_world_get_profile,
-             ooze_world_get_events, ooze_world_find_trail, ooze_world_release_shape, ooze_world_release_texture,
-             ooze_world_release_model, ooze_world_release_sheet, ooze_collider_destroy, ooze_collider_set_motion,
-             ooze_collider_move_to, ooze_collider_teleport, ooze_collider_set_layers, ooze_collider_get_state,
-             ooze_goo_destroy, ooze_goo_get_state, ooze_goo_read_particles, ooze_goo_read_surface, ooze_goo_move,
-             ooze_goo_turn, ooze_goo_jump, ooze_goo_apply_impulse, ooze_goo_set_gravity, ooze_goo_poke, ooze_goo_grab,
-             ooze_goo_drag, ooze_goo_release, ooze_goo_morph, ooze_goo_set_hold, ooze_goo_set_layers, ooze_goo_swallow,
-             ooze_goo_spit, ooze_goo_teleport, ooze_goo_split, ooze_goo_merge, ooze_goo_add_socket, ooze_goo_get_socket,
-             ooze_goo_get_depth, ooze_soft_destroy, ooze_soft_get_state, ooze_soft_get_network, ooze_soft_read_skin,
-             ooze_soft_apply_impulse, ooze_soft_poke, ooze_soft_grab, ooze_soft_drag, ooze_soft_release, ooze_soft_pin,
-             ooze_soft_unpin, ooze_soft_set_layers, ooze_crawler_destroy, ooze_crawler_get_state,
-             ooze_crawler_read_skin, ooze_crawler_go_to, ooze_crawler_follow, ooze_crawler_stop, ooze_crawler_set_speed,
-             ooze_link_destroy, ooze_trail_destroy, ooze_trail_read, ooze_sprite_destroy, ooze_sprite_get_state,
-             ooze_sprite_place, ooze_sprite_teleport, ooze_sprite_move, ooze_sprite_jump, ooze_sprite_poke,
-             ooze_sprite_play, ooze_sprite_set_flip, ooze_sprite_set_tint, ooze_sprite_flash, ooze_sprite_melt,
-             ooze_sprite_read_waves, ooze_sprite_read_skin, ooze_emitter_destroy, ooze_emitter_get_state,
-             ooze_emitter_place, ooze_emitter_stop, ooze_emitter_read>;
 
 } // namespace
 
@@ -233,7 +212,7 @@ void calls(std::string_view bytes) {
     for (int made = 0; made < kMostCalls && dice.has_more(); ++made) {
         const uint32_t roll = dice.below(256);
         const OozeResult result = roll < 100 ? kOwnCalls[roll % kOwnCalls.size()](world, dice)
-                                             : kPlainCalls[roll % kPlainCalls.size()](world, dice);
+                                             : kGeneratedCalls[roll % kGeneratedCalls.size()](world, dice);
         if (result != OOZE_BAD_ARGUMENT && result != OOZE_STALE_ID) stage::check(result);
     }
     ooze_world_destroy(world);

@@ -22,7 +22,7 @@ void scene(std::string_view bytes) try {
 void atlas(std::string_view bytes) try {
     const stage::Atlas read = stage::parse_atlas(std::string(bytes));
     stage::encode_json(read, {64, 64});
-    read.frames_called(read.regions[0].name.substr(0, 4));
+    read.find_frames(read.regions[0].name.substr(0, 4));
 } catch (const stage::BadInput&) {
 }
 

@@ -46,7 +46,7 @@ TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
     for (int shape = 0; shape < OOZE_SHAPE_MESH; ++shape) {
         const std::vector<Particle> particles =
             seed_particles(built_in_shape(OozeShape(shape)), {51'200, kCell, {5000, 1, -2}, vec3(0), 1});
-        const Surface surface = surface_of(particles, kCell);
+        const IndexedMesh surface = surface_of(particles, kCell);
         EXPECT_EQ(particles.size(), 51'200U);
         EXPECT_LT(distance(motion_of(first_state(particles, {}).character, {{}, kCell, 0}).center, dvec3(5000, 1, -2)),
                   1e-6)
@@ -76,7 +76,7 @@ TEST(IsoSurface, of_noise_is_closed_and_faces_out) {
         for (int axis = 0; axis < 3; ++axis) base[axis] = int(random.between(-10, 10));
         field.add_stencil(base, stencil_weights(vec3(random.between(0.5f, 1.5f))));
     }
-    const Surface surface = field.iso_surface(0.5f, 1);
+    const IndexedMesh surface = field.iso_surface(0.5f, 1);
     EXPECT_GT(surface.indices.size(), 10'000U);
     EXPECT_TRUE(is_closed(surface.indices));
     EXPECT_GT(enclosed_volume(surface), 0);

@@ -13,9 +13,9 @@ GooMotion at(double x, double speed) {
 }
 
 StepPlan plan(const std::vector<GooMotion>& motions, int least = 1, int most = 1000) {
-    const std::vector orders(motions.size(), plain_orders(kBody, dvec3(0)));
+    const std::vector goo_commands(motions.size(), passive_commands(kBody, dvec3(0)));
     return plan_step(std::vector(motions.size(), kBody), motions, 0,
-                     {Level(OozeWorldDef{}), {least, most, true}, orders});
+                     {Level(OozeWorldDef{}), {least, most, true}, goo_commands});
 }
 
 TEST(Plan, sound_crosses_at_most_half_a_cell) {
@@ -49,9 +49,9 @@ TEST(Plan, a_body_gets_only_the_colliders_that_it_could_meet) {
         box.velocity[0] = x < 0 ? 600 : 0; // the last gets there within the step
         level.add(box);
     }
-    const std::vector orders(2, plain_orders(kBody, dvec3(0)));
+    const std::vector goo_commands(2, passive_commands(kBody, dvec3(0)));
     const StepPlan two =
-        plan_step(std::vector(2, kBody), std::vector{at(0, 0), at(50, 0)}, 0, {level, {1, 60, true}, orders});
+        plan_step(std::vector(2, kBody), std::vector{at(0, 0), at(50, 0)}, 0, {level, {1, 60, true}, goo_commands});
     const auto places = [&](const BodyParams& body) {
         std::vector<int> all;
         for (int c = body.first_collider; c < body.end_collider; ++c) all.push_back(two.colliders[c].cell.x / 64);

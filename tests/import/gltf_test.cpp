@@ -6,7 +6,7 @@
 namespace {
 
 using namespace test;
-using glm::vec3, stage::import_mesh, stage::Paint;
+using glm::vec3, stage::import_mesh, stage::MaterialImport;
 using Json = nlohmann::json;
 
 TEST(Gltf, a_skin_under_a_scaled_armature_has_its_true_size) {
@@ -15,7 +15,7 @@ TEST(Gltf, a_skin_under_a_scaled_armature_has_its_true_size) {
 
 TEST(Gltf, quantized_and_compressed_boxes_have_their_true_size) {
     for (const char* name : {"quantized.gltf", "meshopt.glb", "draco.gltf"}) {
-        const stage::Mesh mesh = import_mesh(import_input(name), Paint::kKeep);
+        const stage::Mesh mesh = import_mesh(import_input(name), MaterialImport::kKeep);
         EXPECT_TRUE(is_near(mesh_size(mesh), {2, 1, 0.5}, 2e-3f)) << name;
         EXPECT_NEAR(mesh_volume(mesh), 1, 5e-3) << name;
         if (name == std::string("quantized.gltf")) continue;
@@ -28,7 +28,8 @@ TEST(Gltf, percent_escapes_in_a_uri_are_decoded) {
     const TempFolder folder;
     folder.write("my slime.bin", read_file(import_input("slime.bin")));
     folder.write("my skin.png", read_file(import_input("skin.png")));
-    const stage::Mesh mesh = import_mesh(folder.write("a.gltf", read_file(import_input("spaces.gltf"))), Paint::kKeep);
+    const stage::Mesh mesh =
+        import_mesh(folder.write("a.gltf", read_file(import_input("spaces.gltf"))), MaterialImport::kKeep);
     EXPECT_EQ(mesh_size(mesh), vec3(1));
     EXPECT_EQ(mesh.materials.at(0).warning, "");
     EXPECT_EQ(mesh.materials[0].texture.size.width, 4U);
@@ -92,7 +93,7 @@ TEST(Gltf, a_clip_is_posed_as_its_closed_form) {
     add_sampler("STEP", {0, 1}, file.add<float>("VEC3", {1, 1, 1, 3, 3, 3}));
     add_sampler("LINEAR", {0, 2}, file.add<uint8_t>("SCALAR", {0, 255}, true));
 
-    const stage::Mesh mesh = file.load(Paint::kDrop);
+    const stage::Mesh mesh = file.load(MaterialImport::kDrop);
     ASSERT_NE(mesh.rig, nullptr);
     const stage::Rig& rig = *mesh.rig;
     EXPECT_EQ(rig.pose(rig.nodes).positions, mesh.positions);

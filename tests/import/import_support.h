@@ -84,10 +84,10 @@ public:
         return json["accessors"].size() - 1;
     }
 
-    stage::Mesh load(stage::Paint paint = stage::Paint::kKeep) {
+    stage::Mesh load(stage::MaterialImport material_import = stage::MaterialImport::kKeep) {
         json["buffers"][0] = {{"uri", "a.bin"}, {"byteLength", buffer.size()}};
         folder.write("a.bin", buffer);
-        return stage::import_mesh(folder.write("a.gltf", json.dump()), paint);
+        return stage::import_mesh(folder.write("a.gltf", json.dump()), material_import);
     }
 
     Json json = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}]})");

@@ -12,7 +12,7 @@
 namespace {
 
 using namespace test;
-using glm::vec2, glm::vec3, glm::vec4, stage::import_mesh, stage::Paint;
+using glm::vec2, glm::vec3, glm::vec4, stage::import_mesh, stage::MaterialImport;
 using Json = nlohmann::json;
 
 const vec4 kRed(1, 0, 0, 1), kGreen(0, 1, 0, 1), kBlue(0, 0, 1, 1), kWhite(1);

@@ -61,7 +61,7 @@ protected:
                 }
             }
             ASSERT_NEAR(query.closest_contact(frame, from, 0, 4, vec3(0)).distance, nearest, 0.015);
-            const LevelQuery::Contact contact = query.first_contact(frame, from, 0, from + step, 0);
+            const LevelQuery::SurfaceContact contact = query.first_contact(frame, from, 0, from + step, 0);
             if (first <= 1) {
                 ASSERT_GE(contact.collider, 0);
                 ASSERT_LT(dot(contact.normal, step), 0);

@@ -77,7 +77,7 @@ TEST(Noise, curls_with_no_sources_at_a_speed_near_one) {
                     particles::curl({}, place - mat3(2e-3f)[axis])[axis]) /
                    4e-3f;
         speed += length(particles::curl({}, place)) / 2000;
-        if (length(particles::curl({}, place)) < 0.95f * particles::kMostCurl)
+        if (length(particles::curl({}, place)) < 0.95f * particles::kMaxCurl)
             divergence = max(divergence, double(abs(sum)));
     }
     EXPECT_NEAR(speed, 1, 0.2);
@@ -241,7 +241,7 @@ TEST_P(GooParticles, splash_only_when_it_lands_hard) {
         const std::vector<OozeMote> drops = show.motes();
         EXPECT_EQ(drops.size(), speed > 2 ? 200U : 0);
         for (const OozeMote& drop : drops)
-            EXPECT_TRUE(level_length(load3(drop.position)) > 0.18 && drop.position[1] < 0.5);
+            EXPECT_TRUE(horizontal_length(load3(drop.position)) > 0.18 && drop.position[1] < 0.5);
     }
 }
 

@@ -11,7 +11,7 @@ using namespace playground;
 
 const std::string kFromTheFront = "[camera]\nposition = [0, 1, 4]\ntarget = [0, 0.3, 0]\n";
 
-Hand::Ray ray_to(Sitting& sitting, dvec3 point) {
+MousePicker::Ray ray_to(Sitting& sitting, dvec3 point) {
     const dvec3 eye = sitting.game.camera().eye();
     return {eye, normalize(point - eye)};
 }
@@ -22,7 +22,7 @@ TEST(Camera, a_ray_through_a_place_in_the_picture_is_drawn_at_that_place) {
         stage::Camera& camera = sitting.game.camera();
         camera.orbit(1, 0.4);
         camera.zoom(0.5);
-        const Hand::Ray ray = camera.ray({0.9, 0.2});
+        const MousePicker::Ray ray = camera.ray({0.9, 0.2});
         const glm::dvec4 clip = camera.clip_from_eye() * glm::dvec4(ray.origin + 2.0 * ray.direction - camera.eye(), 1);
         EXPECT_LT(distance(glm::dvec2(clip) / clip.w, glm::dvec2(0.8, -0.6)), 1e-9) << lens;
     }
@@ -38,9 +38,9 @@ TEST(Camera, follows_a_prop_if_the_scene_says_so_until_the_player_drives) {
     EXPECT_LT(distance(sitting.game.camera().target(), sitting.center("hero")), 0.2);
 }
 
-TEST(Player, drives_away_from_the_camera_splits_and_merges) {
+TEST(PlayerController, drives_away_from_the_camera_splits_and_merges) {
     Sitting sitting(kSmallHero + kFromTheFront);
-    Game& game = sitting.game;
+    PlaygroundGame& game = sitting.game;
     game.camera().orbit(glm::half_pi<double>(), 0);
     sitting.play(40, {0, 1});
     EXPECT_LT(sitting.center("hero").x, -0.6);
@@ -55,7 +55,7 @@ TEST(Player, drives_away_from_the_camera_splits_and_merges) {
     EXPECT_THROW(game.player.merge(sitting.simulation()), stage::BadInput);
 }
 
-TEST(Hand, throws_goo_a_soft_body_a_prop_and_a_sprite) {
+TEST(MousePicker, throws_goo_a_soft_body_a_prop_and_a_sprite) {
     const TempFolder art;
     const std::string image = save_art(art, "a.png", draw_art({16, 16}, disc(0.9f, 16)));
     for (const std::string& body :
@@ -65,29 +65,29 @@ TEST(Hand, throws_goo_a_soft_body_a_prop_and_a_sprite) {
         // The camera is outside the bounds, which must not hide anything from it.
         Sitting sitting("world = {bounds = [[-9, 0, -2], [9, 9, 2]]}\n" + kFromTheFront + body +
                         "\nname = 'it'\nposition = [0, 0.2, 0]");
-        Hand& hand = sitting.game.hand;
-        hand.press(sitting.simulation(), ray_to(sitting, {0, 0.2, 0}));
+        MousePicker& picker = sitting.game.picker;
+        picker.press(sitting.simulation(), ray_to(sitting, {0, 0.2, 0}));
         for (int step = 1; step <= 30; ++step) {
-            ASSERT_TRUE(hand.drag(sitting.simulation(), sitting.game.camera(),
-                                  ray_to(sitting, dvec3(0, 0.2, 0) + dvec3(0.04, 0.03, 0) * double(step))))
+            ASSERT_TRUE(picker.drag(sitting.simulation(), sitting.game.camera(),
+                                    ray_to(sitting, dvec3(0, 0.2, 0) + dvec3(0.04, 0.03, 0) * double(step))))
                 << body;
             sitting.play(1);
         }
         const dvec3 released = sitting.center("it");
         EXPECT_GT(released.y, 0.5) << body;
-        hand.release(sitting.simulation(), "");
+        picker.release(sitting.simulation(), "");
         sitting.play(60);
         EXPECT_GT(sitting.center("it").x, released.x + 0.6) << body;
         EXPECT_LT(sitting.center("it").y, 0.35) << body;
     }
 }
 
-TEST(Hand, a_click_on_the_ground_sends_a_crawler_there_and_one_on_it_calls_it_back) {
+TEST(MousePicker, a_click_on_the_ground_sends_a_crawler_there_and_one_on_it_calls_it_back) {
     Sitting sitting(kFromTheFront +
                     "[[crawler]]\nname = 'hunter'\nspeed = 2\n[[soft]]\nname = 'prey'\nposition = [-2, 0.25, 0]");
     const auto click = [&](dvec3 point) {
-        sitting.game.hand.press(sitting.simulation(), ray_to(sitting, point));
-        sitting.game.hand.release(sitting.simulation(), "prey");
+        sitting.game.picker.press(sitting.simulation(), ray_to(sitting, point));
+        sitting.game.picker.release(sitting.simulation(), "prey");
         sitting.play(150);
         return glm::make_vec3(sitting.simulation().crawlers().state(0).root);
     };
@@ -138,12 +138,12 @@ TEST(Time, slow_motion_and_any_screen_cover_the_same_ground) {
     }
 }
 
-TEST(Governor, lowers_a_slow_machine_until_it_keeps_up_and_leaves_a_fast_one_alone) {
+TEST(QualityGovernor, lowers_a_slow_machine_until_it_keeps_up_and_leaves_a_fast_one_alone) {
     constexpr stage::Size kWindow = {2560, 1440};
     for (const double slowness : {1.0, 30.0}) {
-        Governor governor(true);
-        Quality quality = governor.first_guess();
-        Governor::Frame frame{};
+        QualityGovernor governor(true);
+        QualityLimits quality = governor.first_guess();
+        QualityGovernor::Frame frame{};
         for (int number = 0; number < 2000; ++number) {
             const double particles = quality.particles > 0 ? quality.particles : 16'000;
             const size_t pixels = quality.picture_for(kWindow).pixels();
@@ -152,13 +152,13 @@ TEST(Governor, lowers_a_slow_machine_until_it_keeps_up_and_leaves_a_fast_one_alo
                      particles, pixels, kWindow.pixels()};
             quality = governor.watch(frame, quality);
         }
-        EXPECT_EQ(quality == Quality{}, slowness == 1);
+        EXPECT_EQ(quality == QualityLimits{}, slowness == 1);
         EXPECT_LT(frame.goo_ms + frame.picture_ms, 35);
         EXPECT_GT(frame.goo_ms + frame.picture_ms, slowness == 1 ? 0 : 17);
     }
 }
 
-TEST(Governor, fewer_particles_keep_the_slimes_place_and_stay_out_of_the_scene) {
+TEST(QualityGovernor, fewer_particles_keep_the_slimes_place_and_stay_out_of_the_scene) {
     Sitting sitting(kSmallHero);
     sitting.play(30, {1, 0});
     const dvec3 place = sitting.center("hero");

@@ -4,7 +4,7 @@
 
 #include "playground/brush.h"
 #include "playground/effective_default.h"
-#include "playground/recorder.h"
+#include "playground/video_recorder.h"
 #include "support/art.h"
 #include "support/sitting.h"
 
@@ -61,26 +61,26 @@ TEST(Tuning, every_key_of_a_body_takes_its_usual_value_as_it_runs) {
     const TempFolder art;
     Sitting sitting(kSmallHero + kOthers +
                     sprite_table(save_art(art, "a.png", draw_art({16, 16}, disc(0.9f, 16))), "flat") + "[[light]]");
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     const std::string original = session.document().text();
     int taken = 0;
-    for (const Place& place : std::vector<Place>{{"goo"},
-                                                 {"soft"},
-                                                 {"crawler"},
-                                                 {"crawler", 0, "trail"},
-                                                 {"sprite"},
-                                                 {"particles"},
-                                                 {"particles", 0, "noise"},
-                                                 {"collider"},
-                                                 {"light"},
-                                                 {"camera"},
-                                                 {"sky"},
-                                                 {"sun"},
-                                                 {"fog"},
-                                                 {"render"},
-                                                 {"world"}}) {
+    for (const TableRef& place : std::vector<TableRef>{{"goo"},
+                                                       {"soft"},
+                                                       {"crawler"},
+                                                       {"crawler", 0, "trail"},
+                                                       {"sprite"},
+                                                       {"particles"},
+                                                       {"particles", 0, "noise"},
+                                                       {"collider"},
+                                                       {"light"},
+                                                       {"camera"},
+                                                       {"sky"},
+                                                       {"sun"},
+                                                       {"fog"},
+                                                       {"render"},
+                                                       {"world"}}) {
         for (const stage::Key& key : place.section().keys) {
-            const std::vector<double> values = usual_value(session, place, key).values;
+            const std::vector<double> values = effective_default(session, place, key).values;
             if (values.empty()) continue;
             const size_t row = key.type == KeyType::kCurve || key.type == KeyType::kGradient ? key.count : 0;
             const std::string written = !key.choices.empty()         ? write_text(key.choices[0])
@@ -101,7 +101,7 @@ TEST(Tuning, a_refused_edit_leaves_the_run_as_it_was) {
     edited.play(10);
     left_alone.play(10);
     // The crate has been made anew by the time that the goo is refused.
-    const Document both =
+    const SceneDocument both =
         edited.game.session.document().with({"collider"}, "mass", "9").with({"goo"}, "bulk_modulus", "1e14");
     EXPECT_THAT([&] { edited.game.session.edit(both); },
                 ThrowsMessage<BadInput>(HasSubstr(":5: the material is too stiff")));
@@ -114,7 +114,7 @@ TEST(Tuning, a_refused_edit_leaves_the_run_as_it_was) {
 
 TEST(Tuning, a_drag_is_undone_as_one_and_a_preset_displaces_its_keys) {
     Sitting sitting(kSmallHero);
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     for (const char* ior : {"1.4", "1.5", "1.6"}) session.set({"goo"}, stage::section("goo").key("ior"), ior);
     session.end_gesture();
     sitting.set({"goo"}, "look", "'oil'");
@@ -129,7 +129,7 @@ TEST(Tuning, a_drag_is_undone_as_one_and_a_preset_displaces_its_keys) {
 
 TEST(Saving, writes_a_scene_that_runs_the_same_from_another_folder_with_its_painted_map) {
     Sitting sitting(kSmallHero);
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     session.edit(with_file(session.draft(), save_art(sitting.folder, "my art.png", draw_art({32, 32}, disc(0.9f, 32))),
                            FileUse::kSprite, sitting.game.spot()));
     stage::Image map = transmittance_of(*sitting.simulation().scene().sprites[0].sheet);
@@ -159,7 +159,7 @@ TEST(Saving, writes_a_scene_that_runs_the_same_from_another_folder_with_its_pain
 TEST(Saving, replaces_no_image_and_no_map_that_was_edited_since_and_goes_through_a_link) {
     namespace fs = std::filesystem;
     Sitting sitting(kSmallHero);
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     const std::string art = save_art(sitting.folder, "art.png", draw_art({16, 16}, disc(0.9f, 16)));
     session.edit(with_file(session.draft(), art, FileUse::kSprite, sitting.game.spot()));
     session.edit(
@@ -182,7 +182,7 @@ TEST(Saving, replaces_no_image_and_no_map_that_was_edited_since_and_goes_through
 
 TEST(Recording, replaces_no_file_that_appeared_while_it_ran) {
     const TempFolder folder;
-    playground::Recorder recorder(folder / "film.webp", {16, 16});
+    playground::VideoRecorder recorder(folder / "film.webp", {16, 16});
     ASSERT_TRUE(recorder.wants_picture(0.1));
     recorder.add(std::vector<uint32_t>(256), {16, 16});
     folder.write("film.webp", "mine");
@@ -193,7 +193,7 @@ TEST(Recording, replaces_no_file_that_appeared_while_it_ran) {
 
 TEST(Reloading, takes_a_changed_file_and_outlives_a_broken_one) {
     Sitting sitting(kSmallHero);
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     sitting.play(5);
     sitting.set({"goo"}, "bubbles", "7");
     const auto rewrite = [&](const std::string& text) {
@@ -215,7 +215,7 @@ TEST(Reloading, takes_a_changed_file_and_outlives_a_broken_one) {
 
 TEST(Bringing, a_mesh_becomes_goo_a_soft_body_or_a_level_whatever_its_units) {
     Sitting sitting(kSmallHero);
-    Session& session = sitting.game.session;
+    EditSession& session = sitting.game.session;
     // A slab in millimetres, well below its origin.
     const std::filesystem::path slab =
         sitting.folder.write("Slab #1.OBJ",
@@ -227,7 +227,7 @@ TEST(Bringing, a_mesh_becomes_goo_a_soft_body_or_a_level_whatever_its_units) {
     for (const FileUse use : {FileUse::kGoo, FileUse::kSoft})
         session.edit(with_file(session.draft(), slab, use, sitting.game.spot()));
     for (const char* name : {"Slab1", "Slab1_2"}) {
-        const stage::Extent extent = sitting.simulation().extent_of(name);
+        const stage::BodyExtent extent = sitting.simulation().extent_of(name);
         EXPECT_NEAR((extent.high - extent.low).x / (extent.high - extent.low).y, 2, 0.3) << name;
         EXPECT_TRUE(extent.low.y > 0 && length(extent.center) < 1.5) << name;
     }

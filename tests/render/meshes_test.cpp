@@ -55,7 +55,7 @@ protected:
     }
 
     TempFolder folder_;
-    const stage::Machine machine_ = {OOZE_BACKEND_CPU, 0, &runner()};
+    const stage::BackendOptions machine_ = {OOZE_BACKEND_CPU, 0, &runner()};
 };
 
 TEST_F(Meshes, a_ball_has_a_spheres_depth_and_absorbs_by_its_thickness) {
@@ -172,7 +172,7 @@ TEST_F(Meshes, motion_is_that_of_the_skin) {
         const std::vector<dvec3> before = chase.skin();
         chase.step(1);
         const std::vector<dvec3> after = chase.skin();
-        studio.subjects = subjects_of(*chase.simulation.world()->world);
+        studio.subjects = render_scene_of(*chase.simulation.world()->world);
         studio.draw();
         const Shot motion = studio.motion();
         int compared = 0;
@@ -196,7 +196,7 @@ TEST_F(Meshes, the_gpu_deforms_a_body_on_stairs_as_the_cpu_does) {
     const std::array ids = {chase.id(1), chase.id(0)};
     const size_t count = chase.skin().size(), bytes = 2 * count * sizeof(Vertex);
     const dvec3 origin(1, 2, 3);
-    stage::GpuList gpu(runner());
+    stage::HostCommandList gpu(runner());
     const OozeGpuId buffer = gpu.create_buffer(bytes);
     gpu.submit();
     EXPECT_EQ(ooze_world_deform_crawlers(world, ids.data(), 2, &origin.x, buffer, bytes - 1), OOZE_BAD_ARGUMENT);
@@ -255,7 +255,7 @@ TEST_F(Meshes, a_soft_body_is_drawn_and_deformed_where_the_cpu_has_it_with_its_t
     const OozeSoftId id = jelly.id(1);
     const size_t count = jelly.skin(1).size();
     const dvec3 origin(1, 2, 3);
-    stage::GpuList gpu(runner());
+    stage::HostCommandList gpu(runner());
     const OozeGpuId buffer = gpu.create_buffer(count * sizeof(Vertex));
     gpu.submit();
     jelly.step(16);

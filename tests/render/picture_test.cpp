@@ -1,7 +1,7 @@
 // The stage's pictures of goo against closed forms.
 #include <algorithm>
 
-#include "stage/render/painter.h"
+#include "stage/render/scene_renderer.h"
 #include "support/play.h"
 
 namespace {
@@ -27,9 +27,9 @@ public:
                 {backend, 0, &runner()}) {
         play_.step(1);
         const stage::Camera lens(play_.simulation, 1);
-        stage::Painter painter(play_.simulation, lens, runner(), {kSide, kSide});
-        painter.paint();
-        pixels_ = painter.read_linear();
+        stage::SceneRenderer scene_renderer(play_.simulation, lens, runner(), {kSide, kSide});
+        scene_renderer.render_picture();
+        pixels_ = scene_renderer.read_linear();
     }
 
     /// Radiance, then depth, at the pixel nearest to a place in metres from the centre.
@@ -146,11 +146,11 @@ TEST_P(Picture, eyes_are_drawn_at_their_sockets_and_goo_that_is_new_or_asleep_is
         "1\nshear_modulus = 1\nsurface_tension = 0",
         {GetParam(), 0, &runner()});
     const stage::Camera lens(play.simulation, 1);
-    stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
+    stage::SceneRenderer scene_renderer(play.simulation, lens, runner(), {kSide, kSide});
     const auto paint_at = [&](dvec3 place) {
-        painter.paint();
-        return painter.read_linear()[std::lround(kMiddle - place.y * kSide / 0.8) * kSide +
-                                     std::lround(kMiddle + place.x * kSide / 0.8)];
+        scene_renderer.render_picture();
+        return scene_renderer.read_linear()[std::lround(kMiddle - place.y * kSide / 0.8) * kSide +
+                                            std::lround(kMiddle + place.x * kSide / 0.8)];
     };
     const double radius = std::cbrt(0.05 * 3 / (4 * glm::pi<double>()));
     EXPECT_NEAR(paint_at(dvec3(0)).w, 2 - radius, 0.015) << "before any step";
@@ -179,12 +179,12 @@ TEST_P(Picture, under_taa_moving_goo_and_a_moving_box_keep_their_outlines) {
                         render, kFront, kNoSun),
             {GetParam(), 0, &runner()});
         const stage::Camera lens(play.simulation, 1);
-        stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
+        stage::SceneRenderer scene_renderer(play.simulation, lens, runner(), {kSide, kSide});
         for (int frame = 0; frame < 8; ++frame) {
             play.step(1);
-            if (play.scene.render.taa || frame == 7) painter.paint();
+            if (play.scene.render.taa || frame == 7) scene_renderer.render_picture();
         }
-        return painter.read_image();
+        return scene_renderer.read_image();
     };
     const std::vector<uint32_t> truth = film("samples = 16");
     const auto error_of = [&](const std::vector<uint32_t>& image) {
@@ -206,9 +206,9 @@ TEST(DebugViews, show_the_particles_blocks_thickness_mold_and_level) {
             {OOZE_BACKEND_CPU, 0, &runner()});
         play.step(1);
         const stage::Camera lens(play.simulation, 1);
-        stage::Painter painter(play.simulation, lens, runner(), {kSide, kSide});
-        painter.paint();
-        return painter.read_linear();
+        stage::SceneRenderer scene_renderer(play.simulation, lens, runner(), {kSide, kSide});
+        scene_renderer.render_picture();
+        return scene_renderer.read_linear();
     };
     const auto at = [](const std::vector<vec4>& pixels, double right, double up) {
         return pixels[(kMiddle - Shot::pixel(up)) * kSide + kMiddle + Shot::pixel(right)];

@@ -12,7 +12,7 @@ using namespace test;
 constexpr const char* kRedTrail = "tint = [1, 0.02, 0.02], seconds = 0";
 bool is_red(glm::vec4 color) { return color.r > color.g + 0.04; }
 
-stage::Machine drawing_machine() { return {OOZE_BACKEND_CPU, 0, &runner()}; }
+stage::BackendOptions drawing_machine() { return {OOZE_BACKEND_CPU, 0, &runner()}; }
 
 TEST(TrailPicture, covers_what_a_game_is_told_is_trail_on_stairs_and_stacked_floors) {
     std::string scene = kPlainLight + box({4, 0.02, 1}, {4.2, 0.79, 0}) + box({1, 0.02, 1}, {3, 1.3, 0});
@@ -115,7 +115,7 @@ TEST(TrailPicture, none_of_5000_marks_comes_or_goes_as_the_camera_orbits) {
     }
     Chase chase(scene, drawing_machine());
     chase.run(30);
-    ASSERT_GT(chase.simulation.stats().crawl_memory / sizeof(ooze::crawl::LaidMark), 5000U);
+    ASSERT_GT(chase.simulation.stats().crawl_memory / sizeof(ooze::crawl::StoredTrailMark), 5000U);
     for (int turn = 0; turn < 6; ++turn) {
         const Photo photo(chase, {6 * sin(turn), 5, 6 * cos(turn)}, {sin(turn), 0, cos(turn)});
         int on_trail = 0;

@@ -1,5 +1,5 @@
 // Springs, friction and controls against closed forms.
-#include "soft/solver.h"
+#include "soft/soft_solver.h"
 #include "support/jelly.h"
 
 namespace {
@@ -11,14 +11,14 @@ constexpr double kGravity = 9.81, kStep = OOZE_STEP_SECONDS;
 
 /// The heights of a mass that hangs from a pin by one spring, from where that is slack.
 std::vector<double> bob(double mass, double constant, double damping, int frames) {
-    ooze::soft::Form form = {.network = {{{0, 1, 1, ooze::soft::Role::kEdge}}, 1}};
-    form.hull.points = {{0, 0.5f, 0}, {0, -0.5f, 0}};
+    ooze::soft::RestShape rest_shape = {.network = {{{0, 1, 1, ooze::soft::SpringRole::kEdge}}, 1}};
+    rest_shape.hull.points = {{0, 0.5f, 0}, {0, -0.5f, 0}};
     OozeWorldDef def;
     ooze_world_def_init(&def, sizeof def);
     def.floor = def.sleep = 0;
     ooze::Threads threads(1);
-    ooze::soft::Solver solver(def, threads);
-    solver.add({form,
+    ooze::soft::SoftSolver solver(def, threads);
+    solver.add({rest_shape,
                 {.size = 1, .mass = 2 * mass, .spring_constant = constant, .damping = damping},
                 dvec3(0, 0.5, 0),
                 {1, 0, 0, 0},

@@ -120,7 +120,7 @@ TEST_F(Atlases, every_format_gives_the_same_rotated_and_trimmed_frame) {
                 "<key>textureRect</key><string>{{1,1},{3,2}}</string><key>textureRotated</key><true/><key>spriteOffset"
                 "</key><string>{0,-0.5}</string><key>spriteSourceSize</key><string>{5,5}</string>")}) {
         const Sheet sheet = load(atlas, clockwise);
-        EXPECT_EQ(picture_of(sheet, sheet.atlas.frame_called("f")), expected) << atlas;
+        EXPECT_EQ(picture_of(sheet, sheet.atlas.find_frame("f")), expected) << atlas;
     }
     for (const char* atlas :
          {"\r\na.png\r\nsize: 3, 4\r\nf\r\n  rotate: true\r\n  xy: 1, 1\r\n  size: 3, 2\r\n  orig: 5, 5\r\n"
@@ -155,7 +155,7 @@ TEST_F(Atlases, may_be_utf_16_or_have_a_byte_order_mark_and_are_found_beside_the
 }
 
 TEST_F(Atlases, a_webp_page_loads_and_a_premultiplied_one_gets_its_colour_back) {
-    stage::Video still({2, 2});
+    stage::WebpVideoWriter still({2, 2});
     still.add(std::vector<uint32_t>(4, 0xff0000c8), 1);
     folder_.write("page.webp", still.finish());
     const Sheet webp = stage::read_sheet({folder_.write("w.atlas", "page.webp\nf\nbounds:0,0,1,1")});
@@ -183,7 +183,7 @@ TEST_F(Atlases, a_multipack_plays_across_its_pages_with_their_normal_maps) {
                       first)}) {
         const Sheet sheet = load(atlas);
         std::string shown;
-        for (const int frame : sheet.atlas.frames_called("walk"))
+        for (const int frame : sheet.atlas.find_frames("walk"))
             shown += picture_of(sheet, frame)[0] + picture_of(sheet, frame, sheet.normal_map)[0];
         EXPECT_EQ(shown, "aAxXcC") << atlas;
         EXPECT_THAT(frames_played(sprite_of("fps = 60"), 3), ElementsAre(1, 2, 0)) << "in the order of their numbers";
@@ -232,7 +232,7 @@ TEST_F(Atlases, animates_symbols_keep_apart_and_may_have_empty_frames_and_one_pi
         <SubTexture name="walk20000" x="0" y="0" width="0" height="0" frameX="0" frameY="0" frameWidth="2" frameHeight="1"/>
         <SubTexture name="hop0000" x="0" y="0" width="2" height="1" frameX="1" frameY="0" frameWidth="2" frameHeight="1"/>
         </TextureAtlas>)");
-    EXPECT_THAT(sheet.atlas.frames_called("walk"), ElementsAre(0, 1));
+    EXPECT_THAT(sheet.atlas.find_frames("walk"), ElementsAre(0, 1));
     EXPECT_THAT(picture_of(sheet, 1), ElementsAre("..cdef"));
     EXPECT_THAT(picture_of(sheet, 3), ElementsAre("ab.."));
     EXPECT_THAT(frames_played(sprite_of("play = ['walk', 'walk2']\nfps = 60"), 3), ElementsAre(0, 1, 2));
@@ -242,16 +242,16 @@ TEST_F(Atlases, easels_animations_have_their_speed_and_their_end) {
     const Sheet sheet =
         load(R"({"images": ["a.png"], "framerate": 30, "frames": [[0, 0, 1, 1], [1, 0, 1, 1], [2, 0, 2, 1, 0, 0, 0]],
         "animations": {"run": [0, 2, false, 0.5], "still": {"frames": [2]}, "jump": [0, 1, "run"]}})");
-    EXPECT_THAT(picture_of(sheet, sheet.atlas.frame_called("still")), ElementsAre("cd"));
+    EXPECT_THAT(picture_of(sheet, sheet.atlas.find_frame("still")), ElementsAre("cd"));
     EXPECT_THAT(frames_played(sprite_of("play = 'run'"), 8), ElementsAre(0, 1));
     EXPECT_THAT(frames_played(sprite_of("play = 'run'"), 30), ElementsAre(0, 1, 2));
-    EXPECT_THAT([&] { sheet.atlas.frames_called("jump"); }, ThrowsMessage<BadInput>(HasSubstr(R"("next")")));
+    EXPECT_THAT([&] { sheet.atlas.find_frames("jump"); }, ThrowsMessage<BadInput>(HasSubstr(R"("next")")));
 }
 
 TEST_F(Atlases, aseprites_tags_find_their_frames_whatever_was_left_out_or_repeated) {
     const auto expect = [&](const std::vector<std::string>& names, const std::string& meta,
                             const std::vector<int>& die) {
-        EXPECT_EQ(load(aseprite_json(names, meta)).atlas.frames_called("die"), die) << names[0] << " " << meta;
+        EXPECT_EQ(load(aseprite_json(names, meta)).atlas.find_frames("die"), die) << names[0] << " " << meta;
     };
     const std::string tags = tags_json({{"idle", 0, 2}, {"die", 3, 4}});
     expect({"s 0.aseprite", "s 2.aseprite", "s 3.aseprite", "s 4.aseprite", "s 5.aseprite"}, tags, {2, 3});
@@ -299,7 +299,7 @@ TEST_F(Atlases, aseprites_split_layers_are_put_together_again) {
     const auto shown = [&](const std::vector<std::string>& names, const std::string& layers) {
         const Sheet sheet = load(aseprite_json(names, tags_json({{"t", 0, 2}}) + layers), {"abcd", "...."});
         std::string letters;
-        for (const int frame : sheet.atlas.frames_called("t")) letters += picture_of(sheet, frame)[0];
+        for (const int frame : sheet.atlas.find_frames("t")) letters += picture_of(sheet, frame)[0];
         return letters;
     };
     const auto layers = [](const char* mode) {
@@ -328,7 +328,7 @@ TEST_F(Atlases, that_cannot_be_honoured_are_refused_by_name) {
               R"(its direction is "sideways")"},
              {aseprite_json({"a"}, tags_json({{"t", 1, 2}})), "none of its frames"}}) {
         const std::string& text = atlas;
-        EXPECT_THAT([&] { load(text).atlas.frames_called("t"); }, ThrowsMessage<BadInput>(HasSubstr(message)));
+        EXPECT_THAT([&] { load(text).atlas.find_frames("t"); }, ThrowsMessage<BadInput>(HasSubstr(message)));
     }
 }
 

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
-#include "stage/sprites/bake.h"
-#include "stage/sprites/key_out.h"
+#include "stage/sprites/chroma_key.h"
+#include "stage/sprites/sprite_baker.h"
 #include "support/art.h"
 
 namespace {
@@ -94,7 +94,7 @@ TEST(SpriteMaps, are_near_the_baked_truth_of_each_goo_shape) {
                                                {"star", 22.8, 0.1}}) {
         Play play(fmt::format("world = {{gravity = [0, 0, 0]}}\n[[goo]]\nname = 'a'\nshape = '{}'", shape),
                   OOZE_BACKEND_CPU);
-        stage::Bake bake(play.scene, {128, 128}, 1);
+        stage::SpriteBaker bake(play.scene, {128, 128}, 1);
         bake.add_frame(play.simulation, 1);
         const Sheet truth = bake.finish(), made = with_maps({truth.image});
         dvec3 sum(0);
@@ -111,7 +111,7 @@ TEST(SpriteMaps, are_near_the_baked_truth_of_each_goo_shape) {
 
 TEST(SpriteMaps, that_are_baked_from_a_ball_of_goo_are_a_balls) {
     Play play("[[goo]]\nname = 'a'\nshape = 'sphere'", OOZE_BACKEND_CPU);
-    stage::Bake bake(play.scene, {40, 40}, 1); // its margin is then a tenth
+    stage::SpriteBaker bake(play.scene, {40, 40}, 1); // its margin is then a tenth
     bake.add_frame(play.simulation, 1);
     const glm::dvec2 errors = errors_against_ball(bake.finish());
     EXPECT_LT(errors.x, 4);
@@ -174,16 +174,16 @@ TEST(SpriteFiles, of_each_kind_of_atlas_give_frames_and_animations) {
     const stage::Atlas xml = stage::read_atlas(folder.write("a.xml", R"(<TextureAtlas imagePath="a.png">
         <SubTexture name="walk10.png" x="1" y="2" width="3" height="4" frameX="-5" frameWidth="9"/>
         <SubTexture name="walk9.png" x="0" y="0" width="3" height="4"/><SubTexture name="walker" width="1" height="1"/></TextureAtlas>)"));
-    EXPECT_THAT(xml.frames_called("walk"), testing::ElementsAre(1, 0));
-    EXPECT_THAT(xml.frames_called("2"), testing::ElementsAre(2));
+    EXPECT_THAT(xml.find_frames("walk"), testing::ElementsAre(1, 0));
+    EXPECT_THAT(xml.find_frames("2"), testing::ElementsAre(2));
     EXPECT_TRUE(xml.frames[0].trim[0] == 5 && xml.frames[0].full_size[0] == 9 && xml.frames[0].y == 2);
     const std::string frame = R"({"frame": {"x": 0, "y": 0, "w": 3, "h": 4}, "rotated": true, "duration": 50})";
     const stage::Atlas json =
         stage::read_atlas(folder.write("a.json", fmt::format(R"({{"frames": {{"c": {0}, "b": {0}, "a": {0}}},
         "meta": {{"frameTags": [{{"name": "bob", "from": 0, "to": 2, "direction": "pingpong"}}]}}}})",
                                                              frame)));
-    EXPECT_THAT(json.frames_called("bob"), testing::ElementsAre(0, 1, 2, 1));
-    EXPECT_TRUE(json.frame_called("c") == 0 && json.frames[0].width == 4 && json.regions[0].seconds == 0.05f);
+    EXPECT_THAT(json.find_frames("bob"), testing::ElementsAre(0, 1, 2, 1));
+    EXPECT_TRUE(json.find_frame("c") == 0 && json.frames[0].width == 4 && json.regions[0].seconds == 0.05f);
 }
 
 TEST(SpriteFiles, that_are_wrong_are_refused_at_their_line) {

@@ -82,8 +82,8 @@ TEST(SavedFiles, an_objs_materials_are_found_in_any_case_and_encoding) {
     const TempFolder folder;
     for (const std::string& bytes : ways_to_save("newmtl red\nKd 1 0 0\n")) {
         folder.write("paint.mtl", bytes);
-        const stage::Mesh mesh =
-            stage::import_mesh(folder.write("a.obj", "mtllib Paint.MTL\nusemtl red\n" + kObj), stage::Paint::kKeep);
+        const stage::Mesh mesh = stage::import_mesh(folder.write("a.obj", "mtllib Paint.MTL\nusemtl red\n" + kObj),
+                                                    stage::MaterialImport::kKeep);
         EXPECT_EQ(mesh.materials.at(mesh.parts.at(0).material).color, glm::vec4(1, 0, 0, 1));
     }
 }
@@ -121,7 +121,7 @@ TEST(SavedFiles, every_real_mesh_loads_and_a_mirrored_node_faces_outward) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(data_folder())) {
         if (!std::set<std::string>{".obj", ".glb", ".gltf", ".fbx"}.contains(stage::extension_of(entry.path())))
             continue;
-        const stage::Mesh mesh = stage::import_mesh(entry.path(), stage::Paint::kKeep);
+        const stage::Mesh mesh = stage::import_mesh(entry.path(), stage::MaterialImport::kKeep);
         for (const stage::Material& material : mesh.materials) EXPECT_EQ(material.warning, "") << entry.path();
         ++count;
     }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
 
-#include "stage/render/painter.h"
+#include "stage/render/scene_renderer.h"
 #include "support/play.h"
 
 namespace {
@@ -18,10 +18,10 @@ public:
     explicit Photo(const std::string& toml) {
         const Play play(toml, {OOZE_BACKEND_CPU, 0, &runner()});
         const stage::Camera camera(play.simulation, 1);
-        stage::Painter painter(play.simulation, camera, runner(), {kSide, kSide});
-        painter.paint();
-        linear_ = painter.read_linear();
-        image_ = painter.read_image();
+        stage::SceneRenderer scene_renderer(play.simulation, camera, runner(), {kSide, kSide});
+        scene_renderer.render_picture();
+        linear_ = scene_renderer.read_linear();
+        image_ = scene_renderer.read_image();
     }
 
     /// Pixels right of the middle.

@@ -137,7 +137,7 @@ TEST(Scene, every_sample_runs) {
                                   : !scene.sprites.empty()  ? scene.sprites[0].name
                                   : !scene.emitters.empty() ? scene.emitters[0].name
                                                             : scene.crawlers.at(0).name;
-        const stage::Extent extent = simulation.extent_of(name);
+        const stage::BodyExtent extent = simulation.extent_of(name);
         EXPECT_GT(extent.high.y, extent.low.y) << entry.path();
         ++count;
     }

@@ -16,7 +16,7 @@ std::string text_of(dvec3 point);
 class Chase : public Play {
 public:
     explicit Chase(const std::string& toml, OozeBackend backend = OOZE_BACKEND_CPU) : Play(toml, backend) {}
-    Chase(const std::string& toml, const stage::Machine& machine) : Play(toml, machine) {}
+    Chase(const std::string& toml, const stage::BackendOptions& backend_options) : Play(toml, backend_options) {}
 
     OozeCrawlerId id(size_t crawler = 0) const { return simulation.crawlers().id(crawler); }
     OozeCrawlerState state(size_t crawler = 0) const { return simulation.crawlers().state(crawler); }

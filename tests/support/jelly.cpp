@@ -83,7 +83,7 @@ bool Jelly::settle(double seconds) {
 
 double Jelly::deepest_overlap() const {
     std::vector<std::vector<Corners>> surfaces;
-    std::vector<stage::Extent> extents;
+    std::vector<stage::BodyExtent> extents;
     for (size_t body = 0; body < count(); ++body) {
         surfaces.push_back(triangles(body));
         extents.push_back(extent(body));

@@ -18,14 +18,16 @@ double depth_in(const std::vector<Corners>& surface, dvec3 point);
 class Jelly : public Play {
 public:
     explicit Jelly(const std::string& toml, int threads = 0) : Play(toml, OOZE_BACKEND_CPU, threads) {}
-    Jelly(const std::string& toml, const stage::Machine& machine) : Play(toml, machine) {}
+    Jelly(const std::string& toml, const stage::BackendOptions& backend_options) : Play(toml, backend_options) {}
 
     size_t count() const { return scene.softs.size(); }
     OozeSoftId id(size_t body = 0) const { return simulation.soft_bodies().id(body); }
     OozeSoftState state(size_t body = 0) const { return simulation.soft_bodies().state(body); }
     OozeSoftNetwork network(size_t body = 0) const { return simulation.soft_bodies().network(body); }
     dvec3 middle(size_t body = 0) const { return make_vec3(state(body).center); }
-    stage::Extent extent(size_t body = 0) const { return stage::extent_of_skin(simulation.soft_bodies().skin(body)); }
+    stage::BodyExtent extent(size_t body = 0) const {
+        return stage::extent_of_skin(simulation.soft_bodies().skin(body));
+    }
     double skin_volume(size_t body = 0) const {
         return stage::volume_of_skin(simulation.soft_bodies().skin(body), middle(body));
     }

@@ -32,11 +32,11 @@ void Lab::remove(int body) {
 }
 
 void Lab::step(int count) {
-    std::vector<Orders> orders(bodies_.size());
-    for (size_t i = 0; i < orders.size(); ++i) orders[i] = plain_orders(bodies_[i], gravity_);
+    std::vector<GooCommands> goo_commands(bodies_.size());
+    for (size_t i = 0; i < goo_commands.size(); ++i) goo_commands[i] = passive_commands(bodies_[i], gravity_);
     for (int i = 0; i < count; ++i) {
-        if (!orders.empty()) orders[0].direction.intent.kick = std::exchange(kick_, dvec3(0)) / kCell;
-        solver_->step({level_, settings, orders, {}, {}, false});
+        if (!goo_commands.empty()) goo_commands[0].direction.intent.kick = std::exchange(kick_, dvec3(0)) / kCell;
+        solver_->step({level_, settings, goo_commands, {}, {}, false});
     }
     solver_->sync();
 }

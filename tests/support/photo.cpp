@@ -10,9 +10,9 @@ Photo::Photo(Play& play, dvec3 eye, dvec3 target, double height) : eye_(eye), fo
     play.scene.camera = {
         .position = eye, .target = target, .orthographic = height > 0 ? std::optional(height) : std::nullopt};
     const stage::Camera camera(play.simulation, 1);
-    stage::Painter painter(play.simulation, camera, runner(), {kSide, kSide});
-    painter.paint();
-    pixels = painter.read_linear();
+    stage::SceneRenderer scene_renderer(play.simulation, camera, runner(), {kSide, kSide});
+    scene_renderer.render_picture();
+    pixels = scene_renderer.read_linear();
     clip_from_eye_ = camera.clip_from_eye();
 }
 

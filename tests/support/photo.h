@@ -1,7 +1,7 @@
 // The stage's picture of a scene, for tests that ask what is seen at a place in the world.
 #pragma once
 
-#include "stage/render/painter.h"
+#include "stage/render/scene_renderer.h"
 #include "support/play.h"
 
 namespace test {

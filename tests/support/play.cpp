@@ -16,8 +16,8 @@ stage::Scene scene_from(const std::string& toml) {
 Play::Play(const std::string& toml, OozeBackend backend, int threads)
     : Play(toml, {backend, threads, backend == OOZE_BACKEND_GPU ? &runner() : nullptr}) {}
 
-Play::Play(const std::string& toml, const stage::Machine& machine)
-    : scene(scene_from(toml)), simulation(scene, machine) {}
+Play::Play(const std::string& toml, const stage::BackendOptions& backend_options)
+    : scene(scene_from(toml)), simulation(scene, backend_options) {}
 
 void Play::step(int frames) {
     for (int frame = 0; frame < frames; ++frame) simulation.step();

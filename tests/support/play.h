@@ -13,7 +13,7 @@ using glm::dvec3;
 class Play {
 public:
     Play(const std::string& toml, OozeBackend backend, int threads = 0);
-    Play(const std::string& toml, const stage::Machine& machine);
+    Play(const std::string& toml, const stage::BackendOptions& backend_options);
 
     void step(int frames);
     std::vector<OozeParticle> particles(size_t goo = 0) const;

@@ -15,16 +15,16 @@ struct Sitting {
         for (int step = 0; step < steps; ++step) game.advance(OOZE_STEP_SECONDS, stick);
     }
     /// As one gesture.
-    void set(const playground::Place& place, const char* key, const char* written) {
+    void set(const playground::TableRef& place, const char* key, const char* written) {
         game.session.set(place, place.section().key(key), written);
         game.session.end_gesture();
-        game.catch_up();
+        game.sync_with_session();
     }
     stage::Simulation& simulation() const { return game.session.simulation(); }
     stage::dvec3 center(const std::string& name) const { return simulation().extent_of(name).center; }
 
     TempFolder folder;
-    playground::Game game;
+    playground::PlaygroundGame game;
 };
 
 /// Of the first goo.

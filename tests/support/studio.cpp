@@ -114,7 +114,8 @@ void Studio::add_body(const std::function<float(ivec3)>& fill, const Box<double>
             fill_.flows.push_back(pack_flow(velocity * 60.0f));
         }
     });
-    states_.push_back({.character = {.velocity = velocity * 60.0f, .least = bounds.low, .most = bounds.high}});
+    states_.push_back(
+        {.character = {.velocity = velocity * 60.0f, .min_corner = bounds.low, .max_corner = bounds.high}});
     subjects.bodies.push_back({.bounds = bounds, .cell_size = 1, .radius = ball_radius(volume), .look = look});
     ++subjects.revision;
 }

@@ -66,7 +66,7 @@ OozeVulkanDef Engine::def() const {
 
 OozeVulkanImageDef Engine::make_image(stage::Size size, VkFormat format, VkImageUsageFlags usage, VkImageLayout layout,
                                       std::span<const std::byte> texels) {
-    Resource& made = *resources_.emplace_back(std::make_unique<Resource>(device));
+    VulkanResource& made = *resources_.emplace_back(std::make_unique<VulkanResource>(device));
     const VkImageCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                       .imageType = VK_IMAGE_TYPE_2D,
                                       .format = format,
@@ -93,7 +93,7 @@ OozeVulkanImageDef Engine::make_image(stage::Size size, VkFormat format, VkImage
     image.layout = layout;
     change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     if (!texels.empty()) {
-        const Resource& source = make_buffer(texels.size());
+        const VulkanResource& source = make_buffer(texels.size());
         std::ranges::copy(texels, source.mapped);
         const VkBufferImageCopy copy = all_of(image);
         find<PFN_vkCmdCopyBufferToImage>("vkCmdCopyBufferToImage")(commands(), source.buffer, made.image,
@@ -109,10 +109,12 @@ OozeGpuId Engine::import(const OozeVulkanImageDef& image) const {
     return id;
 }
 
-const Resource& Engine::make_buffer(size_t size) { return *resources_.emplace_back(make_staging_buffer(device, size)); }
+const VulkanResource& Engine::make_buffer(size_t size) {
+    return *resources_.emplace_back(make_staging_buffer(device, size));
+}
 
 std::span<const std::byte> Engine::fetch(const OozeVulkanImageDef& image, size_t texel_size) {
-    const Resource& target = make_buffer(texel_size * image.width * image.height);
+    const VulkanResource& target = make_buffer(texel_size * image.width * image.height);
     const VkBufferImageCopy copy = all_of(image);
     find<PFN_vkCmdCopyImageToBuffer>("vkCmdCopyImageToBuffer")(commands(), from_number<VkImage>(image.image),
                                                                VkImageLayout(image.layout), target.buffer, 1, &copy);

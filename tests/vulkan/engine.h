@@ -26,7 +26,7 @@ public:
                                   std::span<const std::byte> texels = {});
     OozeGpuId import(const OozeVulkanImageDef& image) const;
     /// Mapped. It lasts until finish_test().
-    const ooze::vulkan::Resource& make_buffer(size_t size);
+    const ooze::vulkan::VulkanResource& make_buffer(size_t size);
     /// Records a copy from the layout that it rests in, with no barrier before it. The bytes are there after wait().
     std::span<const std::byte> fetch(const OozeVulkanImageDef& image, size_t texel_size);
 
@@ -41,7 +41,7 @@ public:
     /// Frees the images and buffers, and throws whatever the validation layer has said.
     void finish_test();
 
-    ooze::vulkan::Device device;
+    ooze::vulkan::VulkanDevice device;
 
 private:
     void change_layout(const OozeVulkanImageDef& image, VkImageLayout from, VkImageLayout to);
@@ -50,7 +50,7 @@ private:
 
     VkCommandPool pool_ = VK_NULL_HANDLE;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
-    std::vector<std::unique_ptr<ooze::vulkan::Resource>> resources_;
+    std::vector<std::unique_ptr<ooze::vulkan::VulkanResource>> resources_;
     stage::VulkanHandle vulkan_;
 };
 

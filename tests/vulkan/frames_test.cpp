@@ -138,8 +138,8 @@ TEST_F(Frames, deform_into_a_range_of_a_buffer_that_the_host_uses_with_no_barrie
     const OozeSkin skin = play.simulation.soft_bodies().skin(0);
     const OozeSoftId soft = play.simulation.soft_bodies().id(0);
     constexpr size_t kOffset = 256, kVertexSize = 8 * sizeof(float);
-    const ooze::vulkan::Resource& buffer = engine.make_buffer(kOffset + skin.vertex_count * kVertexSize);
-    const ooze::vulkan::Resource& copy = engine.make_buffer(buffer.size);
+    const ooze::vulkan::VulkanResource& buffer = engine.make_buffer(kOffset + skin.vertex_count * kVertexSize);
+    const ooze::vulkan::VulkanResource& copy = engine.make_buffer(buffer.size);
     std::memset(buffer.mapped, 0, buffer.size);
     OozeVulkanBufferDef def;
     ooze_vulkan_buffer_def_init(&def, sizeof def);

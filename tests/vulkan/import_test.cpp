@@ -1,7 +1,7 @@
 // What a host lends to a runner: its device, images and buffers.
 #include <gmock/gmock.h>
 
-#include "stage/render/gpu_list.h"
+#include "stage/render/host_command_list.h"
 #include "vulkan/screen.h"
 
 namespace {
@@ -81,7 +81,7 @@ TEST_F(HostResources, refuses_nulls_stale_ids_and_a_runner_with_a_device_of_its_
 
     id = engine.import(image);
     EXPECT_EQ(ooze_vulkan_release(engine.vulkan(), id), OOZE_OK);
-    stage::GpuList gpu(engine.runner());
+    stage::HostCommandList gpu(engine.runner());
     const OozeGpuId runners_own = gpu.create_buffer(256);
     gpu.submit();
     for (const OozeGpuId stale : {id, OozeGpuId(0), runners_own})
@@ -120,7 +120,7 @@ TEST_F(HostResources, of_an_image_or_a_buffer_names_the_bad_field) {
 }
 
 TEST_F(HostResources, commands_keep_to_a_buffers_range_and_usage_and_draw_into_no_image) {
-    const ooze::vulkan::Resource& memory = engine.make_buffer(1024);
+    const ooze::vulkan::VulkanResource& memory = engine.make_buffer(1024);
     std::fill_n(memory.mapped, memory.size, std::byte(0));
     OozeVulkanBufferDef def = {sizeof def, std::bit_cast<uint64_t>(memory.buffer), 256, 16, memory.usage};
     OozeGpuId range = 0, storage_only = 0;
@@ -129,7 +129,7 @@ TEST_F(HostResources, commands_keep_to_a_buffers_range_and_usage_and_draw_into_n
     stage::check(ooze_vulkan_import_buffer(engine.vulkan(), &def, &storage_only));
     const OozeGpuId depth = engine.import(make_image(VK_FORMAT_D32_SFLOAT));
 
-    stage::GpuList gpu(engine.runner());
+    stage::HostCommandList gpu(engine.runner());
     gpu.add({OOZE_GPU_CLEAR, {.clear = {range, 7}}});
     gpu.upload<int>(range, std::array{5});
     gpu.add({OOZE_GPU_COPY, {.copy = {range, range, 0, 8, 4}}});

@@ -66,11 +66,11 @@ TEST_F(Kernels, are_described_and_keep_within_the_stated_limits) {
         const std::span slots(kernel->slots, kernel->slot_count);
         const auto count = [&](OozeGpuUse use) { return std::ranges::count(slots, use, &OozeGpuSlot::use); };
         EXPECT_TRUE(std::ranges::is_sorted(slots, {}, &OozeGpuSlot::slot));
-        EXPECT_LE(count(OOZE_GPU_READ_BUFFER) + count(OOZE_GPU_WRITE_BUFFER), ooze::vulkan::kMostStorageBuffers);
+        EXPECT_LE(count(OOZE_GPU_READ_BUFFER) + count(OOZE_GPU_WRITE_BUFFER), ooze::vulkan::kMaxStorageBuffers);
         EXPECT_LE(count(OOZE_GPU_WRITE_IMAGE), 4) << "which every device has";
         EXPECT_LE(kernel->constant_size, 128U);
         EXPECT_THAT(kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2],
-                    testing::AllOf(testing::Gt(0U), testing::Le(ooze::vulkan::kMostGroupSize)));
+                    testing::AllOf(testing::Gt(0U), testing::Le(ooze::vulkan::kMaxGroupSize)));
     }
     const OozeGpuKernel& copy = *by_name.at("copy.comp");
     std::multiset<OozeGpuUse> uses;

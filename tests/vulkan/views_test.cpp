@@ -21,7 +21,8 @@ const std::array<Viewpoint, 4> kViewpoints = {
 class Views : public OnEngine {
 protected:
     std::unique_ptr<Play> play_every_kind() const {
-        auto play = std::make_unique<Play>(every_kind(folder_), stage::Machine{OOZE_BACKEND_CPU, 1, &engine.runner()});
+        auto play =
+            std::make_unique<Play>(every_kind(folder_), stage::BackendOptions{OOZE_BACKEND_CPU, 1, &engine.runner()});
         play->step(10);
         return play;
     }

@@ -11,7 +11,7 @@ constexpr double kGravity = 9.81, kStep = OOZE_STEP_SECONDS;
 SUITE_ON_EACH_BACKEND(Coupling);
 
 const stage::RigidState& prop(const Play& play, size_t index = 0) {
-    return play.simulation.props().memory.states[index];
+    return play.simulation.colliders().memory.states[index];
 }
 OozeSoftState soft(const Play& play) { return play.simulation.soft_bodies().state(0); }
 

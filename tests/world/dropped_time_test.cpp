@@ -9,7 +9,7 @@ using namespace test;
 SUITE_ON_EACH_BACKEND(LongFrames);
 
 /// A host that moves the first collider by ooze_collider_move_to() in every frame.
-struct Mover {
+struct SpriteMover {
     void run(int frames, double seconds = 1.0 / 60) {
         for (int frame = 0; frame < frames; ++frame) {
             position += velocity * seconds;
@@ -43,7 +43,7 @@ TEST_P(LongFrames, goo_and_a_soft_cube_stay_on_a_lift) {
             "[[goo]]\nname = 'goo'\nposition = [-0.8, 0.3, 0]\n" +
                 soft("box = [0.3, 0.3, 0.3]\nposition = [0.8, 0.26, 0]"),
             {GetParam(), 0, GetParam() == OOZE_BACKEND_GPU ? &runner() : nullptr});
-        Mover lift{play};
+        SpriteMover lift{play};
         lift.speed_up_to(velocity);
         for (const double seconds : {0.1, 0.25, 2.0}) {
             const dvec3 goo = play.center() - lift.position;
@@ -67,7 +67,7 @@ TEST_P(LongFrames, a_wall_pushes_goo_along_at_its_own_speed) {
         "world = {cell_size = 0.05}\n[[collider]]\nbox = [0.2, 1, 3]\nposition = [0, 0.5, 0]\n"
         "[[goo]]\nname = 'goo'\nposition = [0.45, 0.19, 0]",
         GetParam());
-    Mover wall{play, {0, 0.5, 0}};
+    SpriteMover wall{play, {0, 0.5, 0}};
     wall.speed_up_to({2, 0, 0});
     wall.after_each_frame = [&] {
         EXPECT_LT(length(play.velocity()), 2.5);
@@ -85,7 +85,7 @@ TEST(LongFrame, crawlers_and_sprites_ride_a_platform_through_it) {
                             save_art(folder, "a.png", draw_art({16, 16}, disc(0.9f, 16)))));
     chase.step(120);
     const dvec3 sprite = chase.simulation.extent_of("sprite").center;
-    Mover platform{chase};
+    SpriteMover platform{chase};
     platform.speed_up_to({2, 1, 0});
     platform.run(1, 0.5);
     platform.run(30);

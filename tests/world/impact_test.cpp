@@ -7,9 +7,11 @@ using namespace test;
 
 SUITE_ON_EACH_BACKEND(Impacts);
 
-stage::Machine machine(OozeBackend backend) { return {backend, 0, backend == OOZE_BACKEND_GPU ? &runner() : nullptr}; }
+stage::BackendOptions machine(OozeBackend backend) {
+    return {backend, 0, backend == OOZE_BACKEND_GPU ? &runner() : nullptr};
+}
 
-const stage::RigidState& prop(const Play& play) { return play.simulation.props().memory.states[0]; }
+const stage::RigidState& prop(const Play& play) { return play.simulation.colliders().memory.states[0]; }
 
 /// Whether particles lie on every side of a body's centre, as seen from above, in the body's upper half.
 bool is_surrounded(const Play& play, dvec3 center, double half_size) {

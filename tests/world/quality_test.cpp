@@ -1,4 +1,4 @@
-#include "world/bodies/quality.h"
+#include "world/bodies/goo_lod.h"
 
 #include <gtest/gtest.h>
 
@@ -78,7 +78,7 @@ TEST(Quality, comes_back_after_a_snapshot_and_leaves_a_merged_goo_in_the_larger_
     play.step(5);
     ASSERT_FALSE(play.simulation.has_goo(1));
     EXPECT_NEAR(play.simulation.goo(0).cell_size, 0.05 * std::cbrt(2), 1e-6);
-    play.simulation.return_to(play.simulation.moment());
+    play.simulation.restore_checkpoint(play.simulation.checkpoint());
     play.scene.quality->quality = 1;
     play.step(1);
     EXPECT_NEAR(play.simulation.goo(0).cell_size, 0.05, 1e-6);
@@ -119,14 +119,14 @@ TEST(Quality, a_budget_works_with_a_runner_whose_timestamps_are_zero) {
     EXPECT_NEAR(play.simulation.goo(0).particle_count, particles / 2.0, 2);
 }
 
-TEST(Budget, settles_within_itself_ignores_spikes_and_recovers) {
-    ooze::Budget budget;
+TEST(StepTimeBudget, settles_within_itself_ignores_spikes_and_recovers) {
+    ooze::StepTimeBudget budget;
     const auto take = [&](double full_ms, int steps) {
         int changes = 0;
         for (int step = 0; step < steps; ++step) {
-            const int rungs = budget.rungs();
-            budget.note(full_ms * std::pow(2, -4.0 / 3 * rungs) * (step % 7 == 0 ? 10 : 1), 4, rungs < 5);
-            changes += int(budget.rungs() != rungs);
+            const int lod_bias = budget.lod_bias();
+            budget.record(full_ms * std::pow(2, -4.0 / 3 * lod_bias) * (step % 7 == 0 ? 10 : 1), 4, lod_bias < 5);
+            changes += int(budget.lod_bias() != lod_bias);
         }
         return changes;
     };
@@ -134,7 +134,7 @@ TEST(Budget, settles_within_itself_ignores_spikes_and_recovers) {
     EXPECT_EQ(take(60, 600), 3); // 60 / 2^4 = 3.75
     EXPECT_EQ(take(1e6, 600), 2);
     EXPECT_EQ(take(1, 600), 5);
-    EXPECT_EQ(budget.rungs(), 0);
+    EXPECT_EQ(budget.lod_bias(), 0);
 }
 
 } // namespace

@@ -17,19 +17,19 @@ using namespace stage;
 namespace {
 
 /// Outputs are checked before the window opens, so that an error comes quickly and needs no display.
-Outputs checked_outputs(const Options& options) {
+Outputs checked_outputs(const PlaygroundOptions& options) {
     read_scene_text(scene_or_sample(options.scene));
     Outputs outputs;
     outputs.add(
         {options.screenshot, "--screenshot", [](std::string_view bytes) { return has_png_signature(bytes, 3); }});
-    outputs.add({options.stats, "--stats", StatsLog::has_signature, Output::Kind::kLog});
+    outputs.add({options.stats, "--stats", StatsLog::has_signature, OutputFile::Kind::kLog});
     outputs.check();
     return outputs;
 }
 
 } // namespace
 
-PlaygroundApp::PlaygroundApp(const Options& options, std::atomic<int>& messages)
+PlaygroundApp::PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& messages)
     : options_(options),
       outputs_(checked_outputs(options)),
       window_(options.size, !has_hardware_gpu()),
@@ -48,11 +48,12 @@ PlaygroundApp::PlaygroundApp(const Options& options, std::atomic<int>& messages)
 
 void PlaygroundApp::open(const std::filesystem::path& scene) {
     const bool is_on_gpu = options_.backend == "gpu" || (options_.backend == "auto" && device_.is_hardware);
-    const Machine machine = {is_on_gpu ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
-                             ooze_vulkan_runner(device_.ooze.get())};
+    const BackendOptions backend_options = {is_on_gpu ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
+                                            ooze_vulkan_runner(device_.ooze.get())};
     const Size size = window_.is_minimised() ? Size{16, 9} : window_.pixels();
-    game_ = std::make_unique<Game>(scene, machine, is_automatic_ ? governor_.first_guess() : Quality{}, size);
-    governor_ = Governor(device_.is_hardware);
+    game_ = std::make_unique<PlaygroundGame>(scene, backend_options,
+                                             is_automatic_ ? governor_.first_guess() : QualityLimits{}, size);
+    governor_ = QualityGovernor(device_.is_hardware);
     notices_.set_file_error("");
     const Scene& opened = game_->session.simulation().scene();
     tune_.show({!opened.goos.empty()       ? "goo"
@@ -111,7 +112,7 @@ void PlaygroundApp::run_frame(double seconds) {
 
     const Size size = game_->session.quality().picture_for(window);
     if (!render_target_ || render_target_->size() != size) render_target_.emplace(device_, size);
-    game_->paint(window, render_target_->bytes());
+    game_->render_picture(window, render_target_->bytes());
     if (recorder_ && recorder_->wants_picture(seconds)) recorder_->add(game_->read_picture(), size);
     if (screenshot_path_.empty())
         show(&*render_target_);
@@ -146,14 +147,14 @@ void PlaygroundApp::handle_input(double seconds) {
     for (const MenuCommand& command : commands_) {
         if (controls_.is_pressed(command.shortcut)) {
             notices_.attempt(command.act);
-            game_->catch_up();
+            game_->sync_with_session();
         }
     }
     for (const std::filesystem::path& file : window_.take_dropped_files())
         notices_.attempt([&] { file_actions_.open_or_import(file); });
     watch_file(seconds);
     try {
-        if (const std::optional<Place> pressed = mouse_.update(*game_)) tune_.show(*pressed);
+        if (const std::optional<TableRef> pressed = mouse_.update(*game_)) tune_.show(*pressed);
         if (const glm::dvec2 look = controls_.look(); look != glm::dvec2(0))
             game_->camera().orbit(-kLookSpeed * seconds * look.x, -kLookSpeed * seconds * look.y);
         if (controls_.is_held({.key = GLFW_KEY_BACKSPACE, .button = GLFW_GAMEPAD_BUTTON_LEFT_BUMPER}))
@@ -172,7 +173,7 @@ void PlaygroundApp::draw_panels(double seconds) {
         draw_menus();
         if (shows_help_) draw_help(controls_.has_gamepad(), cost_.is_open ? em(22.4f) : 0);
         tune_.draw(*game_, notices_);
-        game_->catch_up();
+        game_->sync_with_session();
         cost_.draw(*game_, notices_, device_.name);
     }
     notices_.draw(seconds);
@@ -191,15 +192,15 @@ void PlaygroundApp::show(const RenderTarget* picture) {
 
 void PlaygroundApp::adjust_quality() {
     const FrameCost& cost = game_->cost();
-    const Quality old = game_->session.quality();
-    const Quality quality =
+    const QualityLimits old = game_->session.quality();
+    const QualityLimits quality =
         governor_.watch({cost.goo_step, cost.painting, count_particles(game_->session.simulation().scene()),
                          render_target_->size().pixels(), window_.pixels().pixels()},
                         old);
     if (quality == old) return;
     try {
         game_->session.set_quality(quality);
-        game_->catch_up();
+        game_->sync_with_session();
     } catch (const BadInput&) {
         return; // the scene cannot start with such coarse cells, so it continues unchanged
     }
@@ -208,7 +209,7 @@ void PlaygroundApp::adjust_quality() {
 }
 
 void PlaygroundApp::set_automatic(bool is_automatic) {
-    game_->session.set_quality(is_automatic ? governor_.first_guess() : Quality{});
+    game_->session.set_quality(is_automatic ? governor_.first_guess() : QualityLimits{});
     is_automatic_ = is_automatic;
 }
 
@@ -221,11 +222,11 @@ std::string PlaygroundApp::describe_quality() const {
 
 void PlaygroundApp::toggle_recording() {
     if (!recorder_) {
-        recorder_ = std::make_unique<Recorder>(game_->session.file().stem() += ".webp",
-                                               game_->session.quality().picture_for(window_.pixels()));
+        recorder_ = std::make_unique<VideoRecorder>(game_->session.file().stem() += ".webp",
+                                                    game_->session.quality().picture_for(window_.pixels()));
         return;
     }
-    const std::unique_ptr<Recorder> finished = std::move(recorder_);
+    const std::unique_ptr<VideoRecorder> finished = std::move(recorder_);
     finished->finish();
     notices_.show_message("Saved " + absolute(finished->file()).string());
 }

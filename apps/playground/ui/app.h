@@ -1,7 +1,6 @@
 #pragma once
 
 #include "playground/options.h"
-#include "playground/recorder.h"
 #include "playground/ui/commands.h"
 #include "playground/ui/cost_panel.h"
 #include "playground/ui/file_actions.h"
@@ -9,6 +8,7 @@
 #include "playground/ui/mouse.h"
 #include "playground/ui/stats_log.h"
 #include "playground/ui/tune_panel.h"
+#include "playground/video_recorder.h"
 #include "stage/export/outputs.h"
 
 namespace playground {
@@ -17,7 +17,7 @@ namespace playground {
 class PlaygroundApp {
 public:
     /// Throws BadInput for a scene that cannot start. `messages` is as for Device.
-    PlaygroundApp(const Options& options, std::atomic<int>& messages);
+    PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& messages);
 
     /// Runs until the user quits, the frame limit is reached, or `must_stop` is set.
     void run(const std::atomic<bool>& must_stop);
@@ -38,7 +38,7 @@ private:
     std::string describe_quality() const;
     void toggle_recording();
 
-    Options options_;
+    PlaygroundOptions options_;
     stage::Outputs outputs_;
     AppWindow window_;
     WindowDevice device_;
@@ -46,8 +46,8 @@ private:
     std::optional<Gui> gui_;
     std::optional<RenderTarget> render_target_;
     bool is_automatic_;
-    Governor governor_;
-    std::unique_ptr<Game> game_;
+    QualityGovernor governor_;
+    std::unique_ptr<PlaygroundGame> game_;
 
     Notices notices_;
     Dialogs dialogs_;
@@ -57,7 +57,7 @@ private:
     InputState controls_;
     MouseController mouse_;
     std::vector<MenuCommand> commands_;
-    std::unique_ptr<Recorder> recorder_;
+    std::unique_ptr<VideoRecorder> recorder_;
     std::optional<StatsLog> stats_;
     std::filesystem::path screenshot_path_; ///< where to save this frame; numbered if the name is taken
     int frame_ = 0;

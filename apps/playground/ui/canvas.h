@@ -32,7 +32,7 @@ public:
     RenderTarget& operator=(const RenderTarget&) = delete;
 
     stage::Size size() const { return size_; }
-    /// The buffer's id, for PainterOptions::bytes.
+    /// The buffer's id, for SceneRendererOptions::bytes.
     OozeGpuId bytes() const { return id_; }
     /// Scales the picture over all of `target`, which must be in the transfer destination layout.
     void stretch_to(VkCommandBuffer commands, VkImage target, stage::Size target_size) const;

@@ -19,11 +19,11 @@ void draw_figure(const char* name, const std::string& value) {
     text(value);
 }
 
-void draw_counts(const Game& game) {
+void draw_counts(const PlaygroundGame& game) {
     const Simulation& simulation = game.session.simulation();
     const OozeWorldStats stats = simulation.stats();
     size_t particles = 0, emitted = 0;
-    for (const Simulation::Piece& piece : simulation.pieces())
+    for (const Simulation::GooPiece& piece : simulation.pieces())
         particles += state_of(simulation.world(), piece.id).particle_count;
     for (size_t i = 0; i < simulation.scene().emitters.size(); ++i) emitted += simulation.emitters().state(i).count;
     draw_figure("particles of goo", std::to_string(particles));
@@ -84,7 +84,7 @@ void CostPanel::draw_trace(const std::string& name, const Trace& trace) {
     ImGui::PopID();
 }
 
-void CostPanel::draw(Game& game, Notices& notices, const std::string& device) {
+void CostPanel::draw(PlaygroundGame& game, Notices& notices, const std::string& device) {
     game.is_profiling = is_open;
     if (!is_open) return;
     const float top = ImGui::GetFrameHeight() + em(0.4f);

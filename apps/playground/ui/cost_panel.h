@@ -10,7 +10,7 @@ class CostPanel {
 public:
     /// Call for every frame shown, even while the panel is closed.
     void note(const FrameCost& cost, double seconds);
-    void draw(Game& game, Notices& notices, const std::string& device);
+    void draw(PlaygroundGame& game, Notices& notices, const std::string& device);
     double frames_per_second() const;
 
     bool is_open = false;

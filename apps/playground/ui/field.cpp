@@ -89,7 +89,7 @@ Written edit_text(std::string shown, const char* hint, std::string& typed) {
 }
 
 /// Returns the new value as TOML. An empty string removes the key.
-Written draw_control(const Key& key, const std::optional<Value>& given, const EffectiveDefault& default_value,
+Written draw_control(const Key& key, const std::optional<KeyValue>& given, const EffectiveDefault& default_value,
                      std::string& typed) {
     std::vector<double> numbers = given ? given->numbers : default_value.values;
     switch (key.type) {
@@ -132,9 +132,10 @@ Written draw_control(const Key& key, const std::optional<Value>& given, const Ef
 
 } // namespace
 
-std::optional<KeyEdit> draw_field(const Session& session, const Place& place, const Key& key, std::string& typed) {
-    const std::optional<Value> given = session.document().get(place, key.name);
-    const EffectiveDefault default_value = usual_value(session, place, key);
+std::optional<KeyEdit> draw_field(const EditSession& session, const TableRef& place, const Key& key,
+                                  std::string& typed) {
+    const std::optional<KeyValue> given = session.document().get(place, key.name);
+    const EffectiveDefault default_value = effective_default(session, place, key);
     const bool is_wide = key.type == KeyType::kCurve || key.type == KeyType::kGradient;
     const float button = ImGui::GetFrameHeight(), right = ImGui::GetContentRegionMax().x - button;
     Written written;

@@ -20,7 +20,7 @@ void FileActions::save(const std::function<void()>& then) {
 }
 
 void FileActions::save_as(const std::function<void()>& then) {
-    const Session& session = game_->session;
+    const EditSession& session = game_->session;
     const fs::path suggested = stage::free_path(session.is_sample() ? session.file().filename() : session.file());
     dialogs_.ask_for_path("Save the scene as", suggested, "Save", [this, then](fs::path file) {
         if (!file.has_filename())
@@ -39,7 +39,7 @@ void FileActions::confirm_leaving(const std::function<void()>& then) {
 }
 
 void FileActions::ask_for_file() {
-    const Session& session = game_->session;
+    const EditSession& session = game_->session;
     dialogs_.ask_for_path("Open a scene, or bring in a mesh, an image or a sky",
                           (session.is_sample() ? fs::path() : session.file().parent_path()) / "./", "Open",
                           [this](const fs::path& file) { open_or_import(file); });
@@ -59,7 +59,7 @@ void FileActions::open_or_import(const fs::path& file) {
 }
 
 void FileActions::use(const fs::path& file, FileUse how) {
-    Game& game = *game_;
+    PlaygroundGame& game = *game_;
     game.session.edit(with_file(game.session.draft(), file, how, game.spot()));
     game.session.end_gesture();
     if (how == FileUse::kLevel) {

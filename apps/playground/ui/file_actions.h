@@ -10,7 +10,7 @@ namespace playground {
 class FileActions {
 public:
     /// `open_scene` replaces the game.
-    FileActions(std::unique_ptr<Game>& game, Dialogs& dialogs, Notices& notices, TunePanel& tune,
+    FileActions(std::unique_ptr<PlaygroundGame>& game, Dialogs& dialogs, Notices& notices, TunePanel& tune,
                 Dialogs::TakePath open_scene)
         : game_(game), dialogs_(dialogs), notices_(notices), tune_(tune), open_scene_(std::move(open_scene)) {}
 
@@ -27,7 +27,7 @@ private:
     void write(const std::filesystem::path& file, const std::function<void()>& then);
     void use(const std::filesystem::path& file, FileUse how);
 
-    std::unique_ptr<Game>& game_;
+    std::unique_ptr<PlaygroundGame>& game_;
     Dialogs& dialogs_;
     Notices& notices_;
     TunePanel& tune_;

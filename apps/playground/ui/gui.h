@@ -1,6 +1,6 @@
 #pragma once
 
-#include "playground/ui/screen.h"
+#include "playground/ui/swapchain.h"
 
 namespace playground {
 

@@ -9,8 +9,8 @@ namespace {
 std::atomic<bool> must_stop = false;
 
 int play(const std::vector<std::string>& arguments) {
-    using playground::Options;
-    if (!arguments.empty() && arguments.size() != Options().to_arguments().size())
+    using playground::PlaygroundOptions;
+    if (!arguments.empty() && arguments.size() != PlaygroundOptions().to_arguments().size())
         throw stage::BadInput("this program is started by `ooze play`, which takes its options");
     // A recording is finished first. A second signal ends the program at once.
     for (const int signal : {SIGINT, SIGTERM})
@@ -19,7 +19,8 @@ int play(const std::vector<std::string>& arguments) {
             std::signal(caught, SIG_DFL);
         });
     std::atomic<int> messages = 0;
-    playground::PlaygroundApp(arguments.empty() ? Options() : Options::from_arguments(arguments), messages)
+    playground::PlaygroundApp(arguments.empty() ? PlaygroundOptions() : PlaygroundOptions::from_arguments(arguments),
+                              messages)
         .run(must_stop);
     if (messages > 0) throw std::runtime_error("the validation layer gave " + std::to_string(messages) + " messages");
     return 0;

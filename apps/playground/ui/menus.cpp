@@ -34,11 +34,11 @@ std::vector<MenuCommand> PlaygroundApp::list_commands() {
         {"Edit", "Drop a crate", {GLFW_KEY_C}, drop(Toy::kCrate)},
         {"Edit", "Drop a jelly cube", {GLFW_KEY_J}, drop(Toy::kJelly)},
 
-        {"Slime", "Jump", pad(GLFW_KEY_SPACE, GLFW_GAMEPAD_BUTTON_A), with_body(&Player::jump)},
+        {"Slime", "Jump", pad(GLFW_KEY_SPACE, GLFW_GAMEPAD_BUTTON_A), with_body(&PlayerController::jump)},
         {"Slime", "Split", pad(GLFW_KEY_Q, GLFW_GAMEPAD_BUTTON_X),
          [this] { game_->player.split(game_->session.simulation(), game_->camera()); }},
-        {"Slime", "Merge", pad(GLFW_KEY_E, GLFW_GAMEPAD_BUTTON_Y), with_body(&Player::merge)},
-        {"Slime", "Spit", pad(GLFW_KEY_F, GLFW_GAMEPAD_BUTTON_B), with_body(&Player::spit)},
+        {"Slime", "Merge", pad(GLFW_KEY_E, GLFW_GAMEPAD_BUTTON_Y), with_body(&PlayerController::merge)},
+        {"Slime", "Spit", pad(GLFW_KEY_F, GLFW_GAMEPAD_BUTTON_B), with_body(&PlayerController::spit)},
         {"Slime",
          "Drive the next body",
          {GLFW_KEY_TAB},
@@ -115,7 +115,7 @@ void PlaygroundApp::draw_menus() {
     if (clock.speed < 1) text(fmt::format("1/{:.0f} speed", 1 / clock.speed), kAccent);
     if (recorder_) text(fmt::format("recording {:.0f} s", recorder_->seconds()), kErrorColor);
     const std::string status =
-        (game_->session.quality() == Quality{} ? "" : "lowered to " + describe_quality() + "    ") +
+        (game_->session.quality() == QualityLimits{} ? "" : "lowered to " + describe_quality() + "    ") +
         fmt::format("{:.0f} fps", cost_.frames_per_second());
     const float left = ImGui::GetWindowWidth() - ImGui::CalcTextSize(status.c_str()).x - em(1);
     if (left > ImGui::GetCursorPosX()) {
@@ -125,7 +125,7 @@ void PlaygroundApp::draw_menus() {
     ImGui::EndMainMenuBar();
     if (chosen != nullptr) {
         notices_.attempt(chosen->act);
-        game_->catch_up();
+        game_->sync_with_session();
     }
 }
 

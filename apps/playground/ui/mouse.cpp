@@ -4,10 +4,10 @@
 
 namespace playground {
 
-std::optional<Place> MouseController::update(Game& game) {
+std::optional<TableRef> MouseController::update(PlaygroundGame& game) {
     constexpr double kOrbitRate = 4, kZoom = 0.88; // radians per window height; zoom factor per wheel notch
     const ImGuiIO& io = ImGui::GetIO();
-    game.catch_up();
+    game.sync_with_session();
     stage::Simulation& simulation = game.session.simulation();
     stage::Camera& camera = game.camera();
     const stage::Camera::Ray ray = camera.ray(from_gui(io.MousePos) / from_gui(io.DisplaySize));
@@ -16,13 +16,13 @@ std::optional<Place> MouseController::update(Game& game) {
         if (ImGui::IsMouseClicked(button)) is_held_[button] = !io.WantCaptureMouse;
     }
     const auto is_dragged = [&](int button) { return is_held_[button] && ImGui::IsMouseDragging(button, em(0.3f)); };
-    std::optional<Place> pressed;
+    std::optional<TableRef> pressed;
     if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-        game.hand.press(simulation, ray);
-    const bool drags_nothing = is_dragged(ImGuiMouseButton_Left) && !game.hand.drag(simulation, camera, ray);
+        game.picker.press(simulation, ray);
+    const bool drags_nothing = is_dragged(ImGuiMouseButton_Left) && !game.picker.drag(simulation, camera, ray);
     if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
-        if (!game.hand.has_dragged()) pressed = game.hand.pressed_table(simulation);
-        game.hand.release(simulation, game.player.body());
+        if (!game.picker.has_dragged()) pressed = game.picker.pressed_table(simulation);
+        game.picker.release(simulation, game.player.body());
     }
 
     const bool looks = drags_nothing || is_dragged(ImGuiMouseButton_Right);

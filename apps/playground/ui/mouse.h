@@ -8,7 +8,7 @@ namespace playground {
 class MouseController {
 public:
     /// Call once per frame. Returns the table of a clicked body.
-    std::optional<Place> update(Game& game);
+    std::optional<TableRef> update(PlaygroundGame& game);
 
 private:
     std::array<bool, 3> is_held_{}; ///< per button: held since a press outside the panels

@@ -6,7 +6,7 @@ namespace playground {
 
 using namespace stage;
 
-void StatsLog::add(int frame, double seconds, const Game& game, Size window, const std::string& error) {
+void StatsLog::add(int frame, double seconds, const PlaygroundGame& game, Size window, const std::string& error) {
     using Json = nlohmann::json;
     const Simulation& simulation = game.session.simulation();
     const Size picture = game.session.quality().picture_for(window);
@@ -28,7 +28,7 @@ void StatsLog::add(int frame, double seconds, const Game& game, Size window, con
         line["picture_passes"] = game.cost().picture_passes;
     }
     if (const std::string& name = game.player.body(); !name.empty()) {
-        const Extent extent = simulation.extent_of(name);
+        const BodyExtent extent = simulation.extent_of(name);
         line["driven"] = {
             {"name", name}, {"center", list(extent.center)}, {"min", list(extent.low)}, {"max", list(extent.high)}};
     }

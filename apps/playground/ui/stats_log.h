@@ -13,7 +13,7 @@ public:
     /// Whether a file's bytes are a statistics log.
     static bool has_signature(std::string_view bytes) { return stage::lines_of_log(bytes, "frame_ms").has_value(); }
 
-    void add(int frame, double seconds, const Game& game, stage::Size window, const std::string& error);
+    void add(int frame, double seconds, const PlaygroundGame& game, stage::Size window, const std::string& error);
 
 private:
     stage::JsonLog log_;

@@ -10,27 +10,27 @@ namespace playground {
 /// The panel that edits every key of the scene, one table at a time.
 class TunePanel {
 public:
-    void draw(Game& game, Notices& notices);
-    void show(const Place& place) { place_ = place; }
+    void draw(PlaygroundGame& game, Notices& notices);
+    void show(const TableRef& place) { place_ = place; }
     /// Opens the panel, with the focus in the key filter.
     void find() { is_open = wants_filter_ = true; }
 
     bool is_open = false;
 
 private:
-    void draw_tables(Game& game);
-    void draw_keys(Game& game, const Place& place);
-    void draw_inner_table(Game& game, const Place& place, const stage::Key& key);
-    void draw_presets(const Game& game, const stage::Key& key);
-    void draw_new_action(const Game& game);
-    bool is_listed(const Game& game, const Place& place, const stage::Key& key) const;
+    void draw_tables(PlaygroundGame& game);
+    void draw_keys(PlaygroundGame& game, const TableRef& place);
+    void draw_inner_table(PlaygroundGame& game, const TableRef& place, const stage::Key& key);
+    void draw_presets(const PlaygroundGame& game, const stage::Key& key);
+    void draw_new_action(const PlaygroundGame& game);
+    bool is_listed(const PlaygroundGame& game, const TableRef& place, const stage::Key& key) const;
 
-    Place place_ = {"goo"};
+    TableRef place_ = {"goo"};
     std::string filter_, typed_;
     bool wants_filter_ = false;
     BrushPad brush_;
     /// An edit that is deferred until the panel has been drawn, since drawing must see one scene throughout.
-    std::function<void(Game&)> change_;
+    std::function<void(PlaygroundGame&)> change_;
 };
 
 } // namespace playground

@@ -147,11 +147,11 @@ std::string encode_pfm(const OozeSpriteWaves& waves) {
     return encode_pfm(std::vector<vec4>(waves.heights, waves.heights + size.pixels()), size, 0, 1);
 }
 
-Video::Video(Size size) : encoder_(new_encoder(size), WebPAnimEncoderDelete), size_(size) {
+WebpVideoWriter::WebpVideoWriter(Size size) : encoder_(new_encoder(size), WebPAnimEncoderDelete), size_(size) {
     if (!encoder_) throw std::runtime_error("cannot start a WebP animation of this size");
 }
 
-void Video::add(std::span<const uint32_t> image, double seconds) {
+void WebpVideoWriter::add(std::span<const uint32_t> image, double seconds) {
     WebPConfig config;
     WebPPicture picture;
     if (WebPConfigPreset(&config, WEBP_PRESET_PHOTO, 90) == 0 || WebPPictureInit(&picture) == 0)
@@ -169,7 +169,7 @@ void Video::add(std::span<const uint32_t> image, double seconds) {
     end_ms_ = int(std::lround(seconds * 1000));
 }
 
-std::string Video::finish() {
+std::string WebpVideoWriter::finish() {
     WebPData data{};
     if (WebPAnimEncoderAdd(encoder_.get(), nullptr, end_ms_, nullptr) == 0 ||
         WebPAnimEncoderAssemble(encoder_.get(), &data) == 0) {

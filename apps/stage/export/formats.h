@@ -29,9 +29,9 @@ std::string encode_pfm(const OozeSpriteWaves& waves);
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels);
 
 /// Encodes a looping WebP animation.
-class Video {
+class WebpVideoWriter {
 public:
-    explicit Video(Size size);
+    explicit WebpVideoWriter(Size size);
 
     /// Adds a frame that is shown from the end of the previous frame until the time `seconds`.
     void add(std::span<const uint32_t> image, double seconds);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/export/glb.h"
+#include "stage/export/glb_builder.h"
 #include "stage/run/simulation.h"
 
 namespace stage {

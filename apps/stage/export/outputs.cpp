@@ -53,7 +53,7 @@ void refuse_output(const std::string& option, const fs::path& path, const char* 
                                option, path.string(), reason, option));
 }
 
-void Outputs::add(Output output) {
+void Outputs::add(OutputFile output) {
     if (output.path.empty()) return;
     fs::path target = resolved_path(output.path);
     planned_.push_back({std::move(output), std::move(target)});
@@ -68,7 +68,7 @@ void Outputs::check() {
         for (const Planned& other : planned_) {
             if (&other != &planned) check_no_overlap(planned, other);
         }
-        if (planned.output.kind == Output::Kind::kListed) manifest_of(planned.target.parent_path());
+        if (planned.output.kind == OutputFile::Kind::kListed) manifest_of(planned.target.parent_path());
         planned.checked_time = modification_time(planned.target);
         if (planned.checked_time) check_replaceable(planned);
     }
@@ -84,12 +84,12 @@ void Outputs::check_replaceable(const Planned& planned) {
     using Status = OutputManifest::Status;
     const auto& [path, option, has_signature, kind] = planned.output;
     const std::string bytes = peek_bytes(planned.target);
-    const bool is_own_snapshot = kind == Output::Kind::kSnapshot && has_signature(bytes);
+    const bool is_own_snapshot = kind == OutputFile::Kind::kSnapshot && has_signature(bytes);
     if (is_input(planned.target) && !is_own_snapshot) refuse_output(option, path, kReasonToKeepInput);
     if (const char* reason = reason_to_keep(planned.target)) refuse_output(option, path, reason);
     if (bytes.empty() || is_own_snapshot) return;
     const Status status =
-        kind == Output::Kind::kListed
+        kind == OutputFile::Kind::kListed
             ? manifest_of(planned.target.parent_path()).status_of(planned.target.filename().string(), bytes)
             : Status::kUnlisted;
     if (status == Status::kUnchanged || (status == Status::kUnlisted && has_signature(bytes))) return;
@@ -106,12 +106,12 @@ fs::path Outputs::write(const fs::path& path, std::string_view bytes) {
         return path;
     }
     const auto planned = std::ranges::find(planned_, path, [](const Planned& any) { return any.output.path; });
-    const Output::Kind kind = planned != planned_.end() ? planned->output.kind : Output::Kind::kListed;
+    const OutputFile::Kind kind = planned != planned_.end() ? planned->output.kind : OutputFile::Kind::kListed;
     const bool may_replace = planned != planned_.end() && modification_time(path) == planned->checked_time &&
-                             (kind == Output::Kind::kSnapshot || !is_input(path));
+                             (kind == OutputFile::Kind::kSnapshot || !is_input(path));
     fs::path written = may_replace ? path : free_path(path);
     const fs::path target = resolved_path(written);
-    if (kind == Output::Kind::kListed) manifest_of(target.parent_path()).add(target.filename().string(), bytes);
+    if (kind == OutputFile::Kind::kListed) manifest_of(target.parent_path()).add(target.filename().string(), bytes);
     write_file(written, bytes);
     if (written != path)
         fmt::print(stderr, "warning: {} came into use while Ooze ran, and is left as it is; the output is in {}\n",

@@ -8,7 +8,7 @@
 
 namespace stage {
 
-struct Output {
+struct OutputFile {
     enum class Kind {
         kListed,   ///< Listed in the folder's manifest, which reveals any later edit.
         kLog,      ///< Grows as the program runs, so only `has_signature` identifies the file.
@@ -27,7 +27,7 @@ struct Output {
 class Outputs {
 public:
     /// An empty path is an option that was not given, and is ignored.
-    void add(Output output);
+    void add(OutputFile output);
     /// Throws BadInput if an output may not be written, or two outputs are the same file. Writes nothing.
     void check();
     /// Creates the parent folders of the added outputs.
@@ -42,7 +42,7 @@ public:
 
 private:
     struct Planned {
-        Output output;
+        OutputFile output;
         std::filesystem::path target;                                  ///< the resolved path
         std::optional<std::filesystem::file_time_type> checked_time{}; ///< when the replaceable file was last modified
     };

@@ -120,13 +120,13 @@ std::vector<vec3> convert_vectors(const aiVector3D* given, size_t count, std::sp
     return vectors;
 }
 
-Rig::Primitive convert_primitive(const aiScene& scene, const aiMesh& mesh, Paint paint) {
+Rig::Primitive convert_primitive(const aiScene& scene, const aiMesh& mesh, MaterialImport material_import) {
     Rig::Primitive primitive;
     primitive.material = mesh.mMaterialIndex;
     Vertices& vertices = primitive.vertices;
     vertices.positions = convert_vectors(mesh.mVertices, mesh.mNumVertices);
     vertices.normals = convert_vectors(mesh.mNormals, mesh.mNumVertices);
-    if (paint == Paint::kKeep) {
+    if (material_import == MaterialImport::kKeep) {
         vertices.uvs = convert_uvs(mesh, *scene.mMaterials[mesh.mMaterialIndex]);
         vertices.colors = convert_colors(mesh);
     }
@@ -169,14 +169,14 @@ const aiScene& load_scene(Assimp::Importer& importer, const std::filesystem::pat
 
 } // namespace
 
-MeshFile read_with_assimp(const std::filesystem::path& path, Paint paint) {
+MeshFile read_with_assimp(const std::filesystem::path& path, MaterialImport material_import) {
     Assimp::Importer importer;
     const aiScene& scene = load_scene(importer, path);
     MeshFile file;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes))
-        file.rig.primitives.push_back(convert_primitive(scene, *mesh, paint));
+        file.rig.primitives.push_back(convert_primitive(scene, *mesh, material_import));
     add_assimp_nodes(scene, file.rig);
-    if (paint == Paint::kDrop) return file;
+    if (material_import == MaterialImport::kDrop) return file;
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
         file.materials.push_back(convert_material(scene, *material, path));
     return file;

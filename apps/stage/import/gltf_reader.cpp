@@ -10,7 +10,7 @@
 namespace stage {
 namespace {
 
-void require_known_extensions(const GltfJson& root, Paint paint) {
+void require_known_extensions(const GltfJson& root, MaterialImport material_import) {
     static const std::set<std::string> kHonoured = {"EXT_mesh_gpu_instancing",
                                                     "EXT_meshopt_compression",
                                                     "EXT_texture_webp",
@@ -38,7 +38,7 @@ void require_known_extensions(const GltfJson& root, Paint paint) {
     for (const GltfJson& entry : member_of(root, "extensionsRequired")) {
         const std::string name = entry;
         if (kHonoured.contains(name) || kWithoutEffect.contains(name)) continue;
-        if (paint == Paint::kDrop && kOnlyPaint.contains(name)) continue;
+        if (material_import == MaterialImport::kDrop && kOnlyPaint.contains(name)) continue;
         throw BadInput(fmt::format("it requires the extension {}, which is not read; export it without that", name));
     }
 }
@@ -48,7 +48,8 @@ dquat rotation_from(glm::dvec4 xyzw) { return normalize(dquat(xyzw.w, xyzw.x, xy
 /// Builds a rig from a document's node hierarchy.
 class GltfSceneReader {
 public:
-    GltfSceneReader(GltfDocument& document, Paint paint) : document_(document), paint_(paint), materials_(document) {}
+    GltfSceneReader(GltfDocument& document, MaterialImport material_import)
+        : document_(document), material_import_(material_import), materials_(document) {}
 
     MeshFile read() {
         add_scene();
@@ -131,9 +132,9 @@ private:
         const GltfJson& extras = member_of(json, "extras"); // may be of any type
         const GltfJson names = extras.is_object() ? member_of(extras, "targetNames") : GltfJson();
         for (const GltfJson& given : member_of(json, "primitives")) {
-            const size_t material = paint_ == Paint::kKeep ? materials_.index_for(given) : 0;
+            const size_t material = material_import_ == MaterialImport::kKeep ? materials_.index_for(given) : 0;
             Rig::Primitive primitive = read_gltf_primitive(
-                document_, given, paint_ == Paint::kKeep ? &materials_.shadings[material] : nullptr);
+                document_, given, material_import_ == MaterialImport::kKeep ? &materials_.shadings[material] : nullptr);
             if (primitive.indices.empty()) continue;
             primitive.material = material;
             for (size_t i = 0; names.is_array() && i < std::min(names.size(), primitive.targets.size()); ++i) {
@@ -241,7 +242,7 @@ private:
     static constexpr size_t kMaxRepeatedNodes = 100'000;
 
     GltfDocument& document_;
-    Paint paint_;
+    MaterialImport material_import_;
     GltfMaterials materials_;
     Rig rig_;
     InstanceBudget budget_;
@@ -254,11 +255,11 @@ private:
 
 } // namespace
 
-std::optional<MeshFile> read_gltf(const std::filesystem::path& path, Paint paint) try {
+std::optional<MeshFile> read_gltf(const std::filesystem::path& path, MaterialImport material_import) try {
     GltfDocument document(path);
     if (document.is_version_1()) return std::nullopt;
-    require_known_extensions(document.root(), paint);
-    return GltfSceneReader(document, paint).read();
+    require_known_extensions(document.root(), material_import);
+    return GltfSceneReader(document, material_import).read();
 } catch (const GltfJson::exception& error) {
     // The text is "[id] cause; last read: ...", whose end may quote a whole buffer.
     const std::string_view text = error.what();

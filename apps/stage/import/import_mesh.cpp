@@ -11,15 +11,15 @@
 namespace stage {
 namespace {
 
-MeshFile read_mesh_file(const std::filesystem::path& path, Paint paint) {
+MeshFile read_mesh_file(const std::filesystem::path& path, MaterialImport material_import) {
     require_file(path);
     const std::string extension = extension_of(path);
     if (!std::set<std::string>{".gltf", ".glb", ".obj", ".fbx", ".stl", ".ply"}.contains(extension))
         throw BadInput("its name must end in .gltf, .glb, .obj, .fbx, .stl or .ply");
     if (extension == ".gltf" || extension == ".glb") {
-        if (std::optional<MeshFile> file = read_gltf(path, paint)) return std::move(*file);
+        if (std::optional<MeshFile> file = read_gltf(path, material_import)) return std::move(*file);
     }
-    return read_with_assimp(path, paint);
+    return read_with_assimp(path, material_import);
 }
 
 /// Gives a white material to each primitive that has vertex colours but no material.
@@ -39,12 +39,12 @@ bool can_move(const Rig& rig) {
 
 } // namespace
 
-Mesh import_mesh(const std::filesystem::path& path, Paint paint) {
-    MeshFile file = read_mesh_file(path, paint);
-    if (paint == Paint::kKeep) give_colors_a_material(file);
+Mesh import_mesh(const std::filesystem::path& path, MaterialImport material_import) {
+    MeshFile file = read_mesh_file(path, material_import);
+    if (material_import == MaterialImport::kKeep) give_colors_a_material(file);
     Mesh mesh = file.rig.pose(file.rig.nodes);
     if (mesh.indices.empty()) throw BadInput("it holds no triangles");
-    if (paint == Paint::kKeep) {
+    if (material_import == MaterialImport::kKeep) {
         mesh.materials = std::move(file.materials);
         weld_vertices(mesh);
         bake_samplers(mesh);

@@ -40,10 +40,10 @@ struct Mesh {
     void turn(dvec3 degrees);
 };
 
-enum class Paint { kDrop, kKeep };
+enum class MaterialImport { kDrop, kKeep };
 
 /// glTF, OBJ, FBX, STL or PLY, in its rest pose, in metres and with +Y up. Throws BadInput, saying only why.
-Mesh import_mesh(const std::filesystem::path& path, Paint paint = Paint::kDrop);
+Mesh import_mesh(const std::filesystem::path& path, MaterialImport material_import = MaterialImport::kDrop);
 
 Mesh box_mesh(vec3 size);
 Mesh sphere_mesh(float radius, uint32_t rings = 48);

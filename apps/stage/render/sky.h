@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "stage/scene/look.h"
+#include "stage/scene/lighting.h"
 
 namespace stage {
 

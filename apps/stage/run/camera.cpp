@@ -22,13 +22,13 @@ FramingBounds bounds_of(const Simulation& simulation) {
     constexpr double kBackdropRatio = 25; // a collider this many times the slime's size is not framed
     const Scene& scene = simulation.scene();
     FramingBounds bounds;
-    const auto include = [&](const Extent& extent) { bounds.include(extent.low, extent.high); };
+    const auto include = [&](const BodyExtent& extent) { bounds.include(extent.low, extent.high); };
     for (const std::string& name : scene.goo_names) include(simulation.extent_of(name));
     for (size_t i = 0; i < scene.softs.size(); ++i) include(simulation.extent_of_soft(i));
     for (size_t i = 0; i < scene.crawlers.size(); ++i) {
         include(simulation.extent_of_crawler(i));
-        const Errand& errand = scene.crawlers[i].errand;
-        for (const dvec3& point : errand.point ? std::vector{*errand.point} : errand.path) bounds.include(point, point);
+        const CrawlerGoal& goal = scene.crawlers[i].goal;
+        for (const dvec3& point : goal.point ? std::vector{*goal.point} : goal.path) bounds.include(point, point);
     }
     for (size_t i = 0; i < scene.sprites.size(); ++i) {
         if (scene.sprites[i].def.plain == 0) include(simulation.sprites().extent_of(i));
@@ -50,7 +50,7 @@ FramingBounds bounds_of(const Simulation& simulation) {
     return bounds;
 }
 
-FramingBounds bounds_of(const Extent& extent) { return {extent.low, extent.high}; }
+FramingBounds bounds_of(const BodyExtent& extent) { return {extent.low, extent.high}; }
 
 dvec3 center_of(const Simulation& simulation, const std::string& name) { return simulation.extent_of(name).center; }
 

@@ -7,11 +7,11 @@
 namespace stage {
 
 /// A body's world bounds in metres. `center` is the centre of mass if that is known, or else the middle of the bounds.
-struct Extent {
+struct BodyExtent {
     dvec3 low, high, center;
 };
 
-inline Extent extent_of_skin(const OozeSkin& skin) {
+inline BodyExtent extent_of_skin(const OozeSkin& skin) {
     dvec3 low = make_vec3(skin.positions), high = low;
     for (size_t i = 0; i < skin.vertex_count; ++i) {
         low = min(low, make_vec3(skin.positions + 3 * i));

@@ -2,6 +2,8 @@
 
 #include "stage/scene/edits.h"
 
+#include "stage/run/event_commands.h"
+
 namespace stage {
 namespace {
 
@@ -9,8 +11,8 @@ OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullpt
 
 } // namespace
 
-void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache,
-                          const std::vector<OozeGooId>& goos) {
+void SceneCrawlers::apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                                const std::vector<OozeGooId>& goos) {
     for (size_t i = before.links.size(); i < after.links.size(); ++i) {
         OozeLinkId id;
         check(ooze_link_create(world_, &after.links[i].def, &id), after.links[i].source);
@@ -21,12 +23,17 @@ void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& a
     const auto is_same = [](const SceneCrawler& a, const SceneCrawler& b) {
         return a.model == b.model && a.source.values == b.source.values;
     };
+    std::vector<OozeCrawlerId> replaced;
     const auto destroy = [&](size_t i) {
-        if (i < after.crawlers.size() && keeps_its_place(before.crawlers[i].source, after.crawlers[i].source))
+        if (i < after.crawlers.size() && keeps_pose(before.crawlers[i].source, after.crawlers[i].source))
             old_states[i] = state(i);
         if (const auto trail = trails_.extract(before.crawlers[i].name))
             check(ooze_trail_destroy(world_, trail.mapped()));
-        check(ooze_crawler_destroy(world_, crawlers_[i]));
+        // A navigation mesh goes with its last crawler, so a mesh crawler outlasts the creation of its replacement.
+        if (before.crawlers[i].goo.empty())
+            replaced.push_back(crawlers_[i]);
+        else
+            check(ooze_crawler_destroy(world_, crawlers_[i]));
     };
     replace_changed(before.crawlers, after.crawlers, is_same, destroy, [&](size_t i) {
         const SceneCrawler& crawler = after.crawlers[i];
@@ -43,9 +50,10 @@ void SceneCrawlers::adopt(const Scene& before, const Scene& after, AssetCache& a
         check(ooze_crawler_create(world_, &def, &crawlers_[i]), crawler.source);
         const bool keeps_goal = old_states.contains(i) && !changes_any(before.crawlers[i].source, crawler.source,
                                                                        {"target", "within", "path", "normals"});
-        check(send(i, keeps_goal ? goals_[i] : crawler.errand), crawler.source);
+        check(send(i, keeps_goal ? goals_[i] : crawler.goal), crawler.source);
         if (crawler.trail) add_trail(crawler.name, *crawler.trail, crawlers_[i], {}, asset_cache);
     });
+    for (const OozeCrawlerId id : replaced) check(ooze_crawler_destroy(world_, id));
     crawlers_.resize(after.crawlers.size());
     goals_.resize(crawlers_.size());
     // Loading a scene can wait for the navigation meshes; an edit during play cannot.
@@ -65,15 +73,26 @@ void SceneCrawlers::add_trail(const std::string& name, const SceneTrail& trail, 
     check(ooze_trail_create(world_, &def, &trails_[name]), trail.source);
 }
 
-OozeResult SceneCrawlers::send(size_t crawler, const Errand& errand) {
-    record_goal(crawler, errand);
-    if (!errand.path.empty()) {
-        return ooze_crawler_follow(world_, id(crawler), &errand.path[0].x,
-                                   errand.normals.empty() ? nullptr : &errand.normals[0].x, errand.path.size());
+OozeResult SceneCrawlers::apply_event(const Event& event) {
+    const dvec3 point = event.value;
+    switch (event.action) {
+        case Action::kTarget:
+        case Action::kPath: return send(event.body, event.goal);
+        case Action::kStop: return stop(event.body, nullptr);
+        case Action::kFace: return stop(event.body, &point);
+        default: return send_command(world_, id(event.body), event);
     }
-    if (!errand.point && errand.body.empty()) return OOZE_OK;
-    const dvec3 target = errand.point.value_or(make_vec3(state(crawler).root));
-    return ooze_crawler_go_to(world_, id(crawler), &target.x, float(errand.within.value_or(0)));
+}
+
+OozeResult SceneCrawlers::send(size_t crawler, const CrawlerGoal& goal) {
+    record_goal(crawler, goal);
+    if (!goal.path.empty()) {
+        return ooze_crawler_follow(world_, id(crawler), &goal.path[0].x,
+                                   goal.normals.empty() ? nullptr : &goal.normals[0].x, goal.path.size());
+    }
+    if (!goal.point && goal.body.empty()) return OOZE_OK;
+    const dvec3 target = goal.point.value_or(make_vec3(state(crawler).root));
+    return ooze_crawler_go_to(world_, id(crawler), &target.x, float(goal.within.value_or(0)));
 }
 
 OozeResult SceneCrawlers::stop(size_t crawler, const dvec3* face) {
@@ -82,20 +101,20 @@ OozeResult SceneCrawlers::stop(size_t crawler, const dvec3* face) {
 }
 
 void SceneCrawlers::reset_goals(const Scene& scene) {
-    for (size_t crawler = 0; crawler < goals_.size(); ++crawler) record_goal(crawler, scene.crawlers[crawler].errand);
+    for (size_t crawler = 0; crawler < goals_.size(); ++crawler) record_goal(crawler, scene.crawlers[crawler].goal);
 }
 
 void SceneCrawlers::end_chases(const std::function<bool(const std::string& name)>& exists) {
-    for (Errand& errand : goals_) {
-        if (!errand.body.empty() && !exists(errand.body)) errand = {};
+    for (CrawlerGoal& goal : goals_) {
+        if (!goal.body.empty() && !exists(goal.body)) goal = {};
     }
 }
 
-void SceneCrawlers::chase(const std::function<Extent(const std::string& name)>& extent_of) {
+void SceneCrawlers::chase(const std::function<BodyExtent(const std::string& name)>& extent_of) {
     constexpr double kMaxCoordinate = 1e7; // m; a chased collider may drift beyond the library's range
     for (size_t crawler = 0; crawler < goals_.size(); ++crawler) {
         if (goals_[crawler].body.empty()) continue;
-        const Extent body = extent_of(goals_[crawler].body);
+        const BodyExtent body = extent_of(goals_[crawler].body);
         // By default the crawler stops just short of touching the body.
         const dvec3 half = (body.high - body.low) / 2.0,
                     foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kMaxCoordinate, kMaxCoordinate);

@@ -15,18 +15,20 @@ public:
 
     /// Creates the crawlers of `after` that are new or changed since `before`. Links and the trails of goo can only be
     /// added. `goos` are numbered as in the scene. Throws BadInput.
-    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos);
+    void apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                     const std::vector<OozeGooId>& goos);
 
-    OozeResult send(size_t crawler, const Errand& errand);
+    OozeResult apply_event(const Event& event);
+    OozeResult send(size_t crawler, const CrawlerGoal& goal);
     OozeResult stop(size_t crawler, const dvec3* face);
     /// For a loaded world, whose crawlers already have their commands: reset_goals() and record_goal() only record
     /// which body each crawler chases.
     void reset_goals(const Scene& scene);
-    void record_goal(size_t crawler, const Errand& errand) { goals_[crawler] = errand; }
+    void record_goal(size_t crawler, const CrawlerGoal& goal) { goals_[crawler] = goal; }
     /// Clears the goal of each crawler that chases a body which no longer exists.
     void end_chases(const std::function<bool(const std::string& name)>& exists);
     /// Aims each chasing crawler at the current position of the chased body. Call before each step.
-    void chase(const std::function<Extent(const std::string& name)>& extent_of);
+    void chase(const std::function<BodyExtent(const std::string& name)>& extent_of);
 
     OozeCrawlerId id(size_t crawler) const { return crawlers_[crawler]; }
     OozeCrawlerState state(size_t crawler) const;
@@ -42,7 +44,7 @@ private:
 
     OozeWorld* world_;
     std::vector<OozeCrawlerId> crawlers_;
-    std::vector<Errand> goals_; ///< the latest goal of each crawler
+    std::vector<CrawlerGoal> goals_; ///< the latest goal of each crawler
     std::map<std::string, OozeTrailId> trails_;
 };
 

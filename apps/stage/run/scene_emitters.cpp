@@ -5,10 +5,12 @@
 #include "stage/handles.h"
 #include "stage/scene/edits.h"
 
+#include "stage/run/event_commands.h"
+
 namespace stage {
 
-void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache,
-                          const std::vector<OozeGooId>& goos, const SceneCrawlers& crawlers) {
+void SceneEmitters::apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                                const std::vector<OozeGooId>& goos, const SceneCrawlers& crawlers) {
     ids_.resize(std::max(ids_.size(), after.emitters.size()));
     const auto is_same = [&](const SceneEmitter& a, const SceneEmitter& b) {
         if (a.model != b.model || a.source.values != b.source.values) return false;
@@ -42,16 +44,13 @@ void SceneEmitters::adopt(const Scene& before, const Scene& after, AssetCache& a
     trails_ = crawlers.trails();
 }
 
-OozeResult SceneEmitters::carry_out(const Event& event) const {
-    if (event.action == Action::kStop) return ooze_emitter_stop(world_, id(event.body));
-    return ooze_emitter_place(world_, id(event.body), &event.vector.x, nullptr);
-}
+OozeResult SceneEmitters::apply_event(const Event& event) const { return send_command(world_, id(event.body), event); }
 
 OozeEmitterState SceneEmitters::state(size_t emitter) const {
     return fetch<OozeEmitterState>(ooze_emitter_get_state, world_, id(emitter));
 }
 
-Extent SceneEmitters::extent_of(size_t emitter) const {
+BodyExtent SceneEmitters::extent_of(size_t emitter) const {
     const OozeEmitterState now = state(emitter);
     return {make_vec3(now.min), make_vec3(now.max), (make_vec3(now.min) + make_vec3(now.max)) / 2.0};
 }

@@ -11,14 +11,14 @@ public:
 
     /// Creates the emitters of `after` that are new or changed since `before`. `goos` are numbered as in the scene.
     /// Throws BadInput.
-    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache, const std::vector<OozeGooId>& goos,
-               const SceneCrawlers& crawlers);
+    void apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache,
+                     const std::vector<OozeGooId>& goos, const SceneCrawlers& crawlers);
 
-    OozeResult carry_out(const Event& event) const;
+    OozeResult apply_event(const Event& event) const;
 
     OozeEmitterId id(size_t emitter) const { return ids_[emitter]; }
     OozeEmitterState state(size_t emitter) const;
-    Extent extent_of(size_t emitter) const;
+    BodyExtent extent_of(size_t emitter) const;
     /// The particles are valid until any emitter's particles are read again.
     std::span<const OozeMote> motes(size_t emitter) const;
 

@@ -4,9 +4,11 @@
 
 #include "stage/scene/edits.h"
 
+#include "stage/run/event_commands.h"
+
 namespace stage {
 
-void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache) {
+void SceneSoftBodies::apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache) {
     scene_ = &after;
     ids_.resize(std::max(ids_.size(), after.softs.size()));
     std::map<size_t, OozeSoftState> old_states;
@@ -15,7 +17,7 @@ void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache&
     };
     const auto destroy = [&](size_t i) {
         if (i < after.softs.size() && before.softs[i].name == after.softs[i].name && after.softs[i].pins.empty() &&
-            keeps_its_place(*before.softs[i].source, *after.softs[i].source))
+            keeps_pose(*before.softs[i].source, *after.softs[i].source))
             old_states[i] = state(i);
         check(ooze_soft_destroy(world_, ids_[i]));
     };
@@ -33,7 +35,7 @@ void SceneSoftBodies::adopt(const Scene& before, const Scene& after, AssetCache&
 
 // Moves `def` to the old body's pose. Only a trial body reveals a mesh's centre of mass. The new body starts no lower
 // than the old body, which may have sagged.
-void SceneSoftBodies::inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const {
+void SceneSoftBodies::inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const TableSource& source) const {
     std::ranges::copy(old.orientation, def.orientation);
     std::ranges::copy(old.velocity, def.velocity);
     OozeSoftId trial;
@@ -45,17 +47,10 @@ void SceneSoftBodies::inherit_pose(const OozeSoftState& old, OozeSoftDef& def, c
     put3(make_vec3(def.position) + shift, def.position);
 }
 
-OozeResult SceneSoftBodies::carry_out(const Event& event) const {
-    const OozeSoftId soft = id(event.body);
-    const vec3 vector =
-        event.action == Action::kJump ? dvec3(0, event.number * state(event.body).mass, 0) : event.vector;
-    switch (event.action) {
-        case Action::kPoke: return ooze_soft_poke(world_, soft, &event.vector.x, float(event.number));
-        case Action::kGrab: return ooze_soft_grab(world_, soft, &event.vector.x);
-        case Action::kDrag: return ooze_soft_drag(world_, soft, &event.vector.x);
-        case Action::kRelease: return ooze_soft_release(world_, soft);
-        default: return ooze_soft_apply_impulse(world_, soft, &vector.x);
-    }
+OozeResult SceneSoftBodies::apply_event(const Event& event) const {
+    if (event.action != Action::kJump) return send_command(world_, id(event.body), event);
+    const vec3 impulse(0, event.value.x * state(event.body).mass, 0);
+    return ooze_soft_apply_impulse(world_, id(event.body), &impulse.x);
 }
 
 OozeSoftState SceneSoftBodies::state(size_t soft) const {

@@ -10,9 +10,9 @@ public:
     explicit SceneSoftBodies(OozeWorld* world) : world_(world) {}
 
     /// Creates the soft bodies of `after` that are new or changed since `before`. Throws BadInput.
-    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
+    void apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache);
 
-    OozeResult carry_out(const Event& event) const;
+    OozeResult apply_event(const Event& event) const;
 
     OozeSoftId id(size_t soft) const { return ids_[soft]; }
     OozeSoftState state(size_t soft) const;
@@ -23,7 +23,7 @@ public:
     std::vector<std::string> describe() const;
 
 private:
-    void inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const Source& source) const;
+    void inherit_pose(const OozeSoftState& old, OozeSoftDef& def, const TableSource& source) const;
 
     const Scene* scene_ = nullptr;
     OozeWorld* world_;

@@ -2,9 +2,11 @@
 
 #include "stage/scene/edits.h"
 
+#include "stage/run/event_commands.h"
+
 namespace stage {
 
-void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& asset_cache) {
+void SceneSprites::apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache) {
     ids_.resize(std::max(ids_.size(), after.sprites.size()));
     std::map<size_t, dvec3> old_centers;
     std::map<const Sheet*, int32_t> sheets;
@@ -12,7 +14,7 @@ void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& as
         return a.sheet == b.sheet && a.source.values == b.source.values;
     };
     const auto destroy = [&](size_t i) {
-        if (i < after.sprites.size() && keeps_its_place(before.sprites[i].source, after.sprites[i].source))
+        if (i < after.sprites.size() && keeps_pose(before.sprites[i].source, after.sprites[i].source))
             old_centers[i] = make_vec3(state(i).center);
         check(ooze_sprite_destroy(world_, ids_[i]));
     };
@@ -35,30 +37,23 @@ void SceneSprites::adopt(const Scene& before, const Scene& after, AssetCache& as
     for (const auto& [sheet, number] : sheets) check(ooze_world_release_sheet(world_, number));
 }
 
-OozeResult SceneSprites::play(OozeSpriteId sprite, const Animation& animation) const {
+OozeResult SceneSprites::play(OozeSpriteId sprite, const SceneAnimation& animation) const {
     return ooze_sprite_play(world_, sprite, animation.keys.data(), animation.keys.size(), int(animation.loops));
 }
 
-OozeResult SceneSprites::carry_out(const Event& event, std::vector<std::string>& warnings) const {
+OozeResult SceneSprites::apply_event(const Event& event, std::vector<std::string>& warnings) const {
     const OozeSpriteId sprite = id(event.body);
-    const vec3 vector = event.vector;
-    const auto number = float(event.number);
-    switch (event.action) {
-        case Action::kMove: return ooze_sprite_move(world_, sprite, &vector.x);
-        case Action::kJump: return ooze_sprite_jump(world_, sprite, number);
-        case Action::kTeleport: return ooze_sprite_teleport(world_, sprite, &event.vector.x);
-        case Action::kPlay: return play(sprite, event.animation);
-        case Action::kFlip: return ooze_sprite_set_flip(world_, sprite, int(vector.x), int(vector.y));
-        case Action::kTint: return ooze_sprite_set_tint(world_, sprite, &event.color.x);
-        case Action::kFlash: return ooze_sprite_flash(world_, sprite, &event.color.x, number);
-        case Action::kMelt: return ooze_sprite_melt(world_, sprite, number);
-        default: break;
-    }
+    if (event.action == Action::kPlay) return play(sprite, event.animation);
+    if (event.action == Action::kFlip)
+        return ooze_sprite_set_flip(world_, sprite, int(event.value.x), int(event.value.y));
+    if (event.action != Action::kPoke) return send_command(world_, sprite, event);
     int32_t hit = 1;
-    const OozeResult result = ooze_sprite_poke(world_, sprite, &event.vector.x, number, &hit);
-    if (hit == 0)
+    const OozeResult result =
+        ooze_sprite_poke(world_, sprite, &event.value.x, float(event.details.at("strength").x), &hit);
+    if (hit == 0) {
         warnings.push_back(
             event.source.describe(event.key, "warning: this poke missed, since the sprite is clear there"));
+    }
     return result;
 }
 
@@ -66,7 +61,7 @@ OozeSpriteState SceneSprites::state(size_t sprite) const {
     return fetch<OozeSpriteState>(ooze_sprite_get_state, world_, id(sprite));
 }
 
-Extent SceneSprites::extent_of(size_t sprite) const {
+BodyExtent SceneSprites::extent_of(size_t sprite) const {
     const OozeSpriteState now = state(sprite);
     return {make_vec3(now.min), make_vec3(now.max), make_vec3(now.center)};
 }

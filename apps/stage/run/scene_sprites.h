@@ -11,19 +11,19 @@ public:
     explicit SceneSprites(OozeWorld* world) : world_(world) {}
 
     /// Creates the sprites of `after` that are new or changed since `before`. Throws BadInput.
-    void adopt(const Scene& before, const Scene& after, AssetCache& asset_cache);
+    void apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache);
 
-    OozeResult carry_out(const Event& event, std::vector<std::string>& warnings) const;
+    OozeResult apply_event(const Event& event, std::vector<std::string>& warnings) const;
 
     OozeSpriteId id(size_t sprite) const { return ids_[sprite]; }
     OozeSpriteState state(size_t sprite) const;
-    Extent extent_of(size_t sprite) const;
+    BodyExtent extent_of(size_t sprite) const;
     /// The waves and the skin are each valid until the same function is called again.
     OozeSpriteWaves waves(size_t sprite) const;
     OozeSkin skin(size_t sprite) const;
 
 private:
-    OozeResult play(OozeSpriteId sprite, const Animation& animation) const;
+    OozeResult play(OozeSpriteId sprite, const SceneAnimation& animation) const;
 
     OozeWorld* world_;
     std::vector<OozeSpriteId> ids_;

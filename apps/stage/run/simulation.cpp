@@ -6,14 +6,16 @@
 
 #include "stage/scene/edits.h"
 
+#include "stage/run/event_commands.h"
+
 namespace stage {
 namespace {
 
-WorldHandle create_world(const Scene& scene, const Machine& machine) {
+WorldHandle create_world(const Scene& scene, const BackendOptions& backend_options) {
     OozeWorldDef def = scene.world;
-    def.backend = machine.backend;
-    def.threads = machine.threads;
-    def.gpu = machine.gpu;
+    def.backend = backend_options.backend;
+    def.threads = backend_options.threads;
+    def.gpu = backend_options.gpu;
     OozeWorld* world = nullptr;
     check(ooze_world_create(&def, &world), scene.world_source);
     return WorldHandle(world);
@@ -21,13 +23,13 @@ WorldHandle create_world(const Scene& scene, const Machine& machine) {
 
 } // namespace
 
-Simulation::Simulation(const Scene& scene, const Machine& machine)
+Simulation::Simulation(const Scene& scene, const BackendOptions& backend_options)
     : scene_(&scene),
-      world_(create_world(scene, machine)),
+      world_(create_world(scene, backend_options)),
       goos_(std::max(scene.goos.size(), scene.goo_names.size())),
       containing_goos_(goos_.size()) {
     const Scene nothing{};
-    colliders_.adopt(nothing, scene);
+    colliders_.apply_scene(nothing, scene);
     add_goos();
     apply_other_bodies(nothing);
     for (const Event& event : scene.events) {
@@ -51,10 +53,10 @@ void Simulation::add_goos() {
 
 void Simulation::apply_other_bodies(const Scene& before) {
     AssetCache asset_cache(world());
-    soft_bodies_.adopt(before, *scene_, asset_cache);
-    crawlers_.adopt(before, *scene_, asset_cache, goos_);
-    sprites_.adopt(before, *scene_, asset_cache);
-    emitters_.adopt(before, *scene_, asset_cache, goos_, crawlers_);
+    soft_bodies_.apply_scene(before, *scene_, asset_cache);
+    crawlers_.apply_scene(before, *scene_, asset_cache, goos_);
+    sprites_.apply_scene(before, *scene_, asset_cache);
+    emitters_.apply_scene(before, *scene_, asset_cache, goos_, crawlers_);
 }
 
 bool Simulation::can_apply_scene(const Scene& edited) const {
@@ -66,13 +68,13 @@ bool Simulation::can_apply_scene(const Scene& edited) const {
            scene_->world.cell_size == edited.world.cell_size && std::ranges::equal(scene_->goos, edited.goos, is_tuned);
 }
 
-bool Simulation::adopt(const Scene& edited) {
+bool Simulation::apply_scene(const Scene& edited) {
     if (!can_apply_scene(edited)) return false;
-    const Moment untouched = moment();
+    const Checkpoint untouched = checkpoint();
     const Scene& before = *std::exchange(scene_, &edited);
     try {
-        colliders_.adopt(before, edited);
-        for (const Piece& piece : pieces()) {
+        colliders_.apply_scene(before, edited);
+        for (const GooPiece& piece : pieces()) {
             const SceneGoo& goo = edited.goos[piece.origin];
             if (goo.source.values != before.goos[piece.origin].source.values)
                 check(ooze_goo_tune(world(), piece.id, &goo.def), goo.source);
@@ -80,26 +82,26 @@ bool Simulation::adopt(const Scene& edited) {
         apply_other_bodies(before);
         crawlers_.end_chases([&](const std::string& name) { return edited.names.contains(name); });
     } catch (...) {
-        return_to(untouched);
+        restore_checkpoint(untouched);
         throw;
     }
     return true;
 }
 
-Simulation::Moment Simulation::moment() const {
+Simulation::Checkpoint Simulation::checkpoint() const {
     OozeBytes bytes;
     check(ooze_world_save(world(), nullptr, &bytes));
     return {std::shared_ptr<const Simulation>(new Simulation(*this)),
             {static_cast<const char*>(bytes.data), bytes.size}};
 }
 
-void Simulation::return_to(const Moment& moment) {
-    const OozeBytes bytes = {moment.world.data(), moment.world.size()};
+void Simulation::restore_checkpoint(const Checkpoint& checkpoint) {
+    const OozeBytes bytes = {checkpoint.world.data(), checkpoint.world.size()};
     check(ooze_world_load(world(), &bytes));
-    *this = *moment.stage_state;
+    *this = *checkpoint.stage_state;
 }
 
-void Simulation::split(Piece whole, vec3 normal) {
+void Simulation::split(GooPiece whole, vec3 normal) {
     OozeGooId half;
     const OozeResult result = ooze_goo_split(world(), whole.id, &normal.x, nullptr, &half);
     if (result == OOZE_BAD_ARGUMENT) throw BadInput(ooze_last_error());
@@ -107,14 +109,14 @@ void Simulation::split(Piece whole, vec3 normal) {
     pieces_.push_back({half, whole.origin});
 }
 
-std::vector<Simulation::Piece> Simulation::pieces() const {
-    std::vector<Piece> all;
+std::vector<Simulation::GooPiece> Simulation::pieces() const {
+    std::vector<GooPiece> all;
     for (size_t i = 0; i < goos_.size(); ++i) all.push_back({goos_[i], i});
     for (const Event& event : scene_->events) {
         if (event.action == Action::kSplit) all[event.other].origin = all[event.body].origin;
     }
     all.insert(all.end(), pieces_.begin(), pieces_.end());
-    std::erase_if(all, [&](const Piece& piece) { return ooze_goo_exists(world(), piece.id) == 0; });
+    std::erase_if(all, [&](const GooPiece& piece) { return ooze_goo_exists(world(), piece.id) == 0; });
     return all;
 }
 
@@ -136,59 +138,39 @@ void Simulation::resume(Memory memory) {
     steps_ = memory.steps;
     goos_ = std::move(memory.goos);
     containing_goos_ = std::move(memory.containing_goos);
-    colliders_.memory = std::move(memory.props);
+    colliders_.memory = std::move(memory.colliders);
     add_shapes();
     crawlers_.reset_goals(*scene_);
     for (next_event_ = 0; next_event_ < scene_->events.size() && scene_->events[next_event_].step < steps_;
          ++next_event_) {
         const Event& event = scene_->events[next_event_];
         if (event.kind == BodyKind::kCrawler && event.action != Action::kSpeed)
-            crawlers_.record_goal(event.body, event.errand);
+            crawlers_.record_goal(event.body, event.goal);
     }
 }
 
-OozeResult Simulation::carry_out(const Event& event, int32_t shape) {
-    if (event.kind == BodyKind::kSoft) return soft_bodies_.carry_out(event);
-    if (event.kind == BodyKind::kSprite) return sprites_.carry_out(event, warnings_);
-    if (event.kind == BodyKind::kEmitter) return emitters_.carry_out(event);
-    if (event.kind == BodyKind::kCollider) return colliders_.carry_out(event);
-    const OozeGooId id = event.kind == BodyKind::kGoo ? goos_[event.body] : OozeGooId{};
-    const vec3 rounded = event.vector, still(0);
-    const float* vector = &rounded.x;
-    const double* point = &event.vector.x;
-    const auto number = float(event.number);
+OozeResult Simulation::apply_event(const Event& event, int32_t shape) {
+    if (event.kind == BodyKind::kSoft) return soft_bodies_.apply_event(event);
+    if (event.kind == BodyKind::kSprite) return sprites_.apply_event(event, warnings_);
+    if (event.kind == BodyKind::kEmitter) return emitters_.apply_event(event);
+    if (event.kind == BodyKind::kCollider) return colliders_.apply_event(event);
+    if (event.kind == BodyKind::kCrawler) return crawlers_.apply_event(event);
+    const OozeGooId id = goos_[event.body];
     switch (event.action) {
-        case Action::kMorph: return ooze_goo_morph(world(), id, shape, number);
-        case Action::kMove: return ooze_goo_move(world(), id, vector);
-        case Action::kJump: return ooze_goo_jump(world(), id, number);
-        case Action::kPoke: return ooze_goo_poke(world(), id, point, number);
+        case Action::kMorph: return ooze_goo_morph(world(), id, shape, float(event.details.at("seconds").x));
         case Action::kSplit:
-            return ooze_goo_split(world(), id, vector, event.through ? &event.through->x : nullptr,
-                                  &goos_[event.other]);
+            return ooze_goo_split(world(), id, value_ptr(vec3(event.value)),
+                                  event.through ? &event.through->x : nullptr, &goos_[event.other]);
         case Action::kMerge:
             containing_goos_[event.other] = event.body;
             return ooze_goo_merge(world(), id, goos_[event.other]);
-        case Action::kTurn: return ooze_goo_turn(world(), id, vector);
-        case Action::kImpulse: return ooze_goo_apply_impulse(world(), id, vector);
-        case Action::kTeleport: return ooze_goo_teleport(world(), id, point, &still.x);
-        case Action::kGravity: return ooze_goo_set_gravity(world(), id, vector);
-        case Action::kHold: return ooze_goo_set_hold(world(), id, number);
-        case Action::kGrab: return ooze_goo_grab(world(), id, point);
-        case Action::kDrag: return ooze_goo_drag(world(), id, point);
-        case Action::kRelease: return ooze_goo_release(world(), id);
-        case Action::kGrow: return ooze_goo_grow(world(), id, number);
         case Action::kSwallow: return ooze_goo_swallow(world(), id, colliders_.id(event.other));
-        case Action::kSpit: return colliders_.spit(id, event.other, rounded);
-        case Action::kTarget:
-        case Action::kPath: return crawlers_.send(event.body, event.errand);
-        case Action::kStop: return crawlers_.stop(event.body, nullptr);
-        case Action::kFace: return crawlers_.stop(event.body, &event.vector);
-        case Action::kSpeed: return ooze_crawler_set_speed(world(), crawlers_.id(event.body), number);
-        default: return OOZE_INTERNAL_ERROR;
+        case Action::kSpit: return colliders_.spit(id, event.other, vec3(event.details.at("velocity")));
+        default: return send_command(world(), id, event);
     }
 }
 
-size_t Simulation::heir_of(size_t goo) const {
+size_t Simulation::goo_containing(size_t goo) const {
     for (size_t hops = 0; !has_goo(goo) && hops < containing_goos_.size(); ++hops) goo = containing_goos_[goo];
     return goo;
 }
@@ -215,7 +197,7 @@ void Simulation::prepare_step() {
         const Event& event = scene_->events[next_event_];
         if (event.kind != BodyKind::kGoo ||
             (has_goo(event.body) && (event.action != Action::kMerge || has_goo(event.other)))) {
-            check(carry_out(event, shapes_[next_event_]), event.source, event.key);
+            check(apply_event(event, shapes_[next_event_]), event.source, event.key);
         } else {
             warnings_.push_back(event.source.describe(
                 event.key, "warning: this event was left out, since its goo had merged into another"));
@@ -227,9 +209,9 @@ void Simulation::prepare_step() {
     ++steps_;
 }
 
-Extent Simulation::extent_of(const std::string& name) const {
+BodyExtent Simulation::extent_of(const std::string& name) const {
     if (const auto found = std::ranges::find(scene_->goo_names, name); found != scene_->goo_names.end()) {
-        const OozeGooState state = goo(heir_of(size_t(found - scene_->goo_names.begin())));
+        const OozeGooState state = goo(goo_containing(size_t(found - scene_->goo_names.begin())));
         return {make_vec3(state.min), make_vec3(state.max), make_vec3(state.center)};
     }
     if (const auto found = std::ranges::find(scene_->crawlers, name, &SceneCrawler::name);
@@ -247,17 +229,17 @@ Extent Simulation::extent_of(const std::string& name) const {
     return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};
 }
 
-Extent Simulation::extent_of_crawler(size_t index) const {
+BodyExtent Simulation::extent_of_crawler(size_t index) const {
     if (!scene_->crawlers[index].goo.empty()) return extent_of(scene_->crawlers[index].goo);
     return extent_of_skin(crawlers_.skin(index));
 }
 
-Extent Simulation::extent_of_soft(size_t index) const {
+BodyExtent Simulation::extent_of_soft(size_t index) const {
     const OozeSoftState state = soft_bodies_.state(index);
     return {make_vec3(state.min), make_vec3(state.max), make_vec3(state.center)};
 }
 
-Extent Simulation::resting_extent_of(const std::string& name) const {
+BodyExtent Simulation::resting_extent_of(const std::string& name) const {
     const auto found = std::ranges::find(scene_->crawlers, name, &SceneCrawler::name);
     if (found == scene_->crawlers.end()) return extent_of(name);
     const OozeCrawlerState state = crawlers_.state(size_t(found - scene_->crawlers.begin()));

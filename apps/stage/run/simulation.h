@@ -3,7 +3,7 @@
 #include <span>
 
 #include "stage/handles.h"
-#include "stage/run/props.h"
+#include "stage/run/scene_colliders.h"
 #include "stage/run/scene_crawlers.h"
 #include "stage/run/scene_emitters.h"
 #include "stage/run/scene_soft_bodies.h"
@@ -11,7 +11,7 @@
 
 namespace stage {
 
-struct Machine {
+struct BackendOptions {
     OozeBackend backend = OOZE_BACKEND_CPU;
     int threads = 0;
     const OozeGpuRunner* gpu = nullptr;
@@ -21,7 +21,7 @@ struct Machine {
 class Simulation {
 public:
     /// Throws BadInput for a definition that the library refuses. Keeps a reference to the scene.
-    Simulation(const Scene& scene, const Machine& machine);
+    Simulation(const Scene& scene, const BackendOptions& backend_options);
 
     /// Applies the events that are due, takes one step, and waits for the step to finish.
     void step() { advance(kTicks); }
@@ -34,32 +34,32 @@ public:
 
     /// Continues with an edited scene, and keeps a reference to that scene. Unedited bodies are not disturbed. Returns
     /// false if the edit needs a restart. After false or a BadInput, nothing has changed.
-    bool adopt(const Scene& edited);
+    bool apply_scene(const Scene& edited);
 
     /// The state needed to rewind. Valid while this simulation and the checkpoint's scene exist.
-    struct Moment {
+    struct Checkpoint {
         std::shared_ptr<const Simulation> stage_state;
         std::string world;
     };
-    Moment moment() const;
-    void return_to(const Moment& moment);
+    Checkpoint checkpoint() const;
+    void restore_checkpoint(const Checkpoint& checkpoint);
 
     /// A goo, and the index of the [[goo]] table that it came from, perhaps by splitting.
-    struct Piece {
+    struct GooPiece {
         OozeGooId id;
         size_t origin;
     };
     /// Splits a goo outside the scene's events. Throws BadInput if the goo is too small.
-    void split(Piece whole, vec3 normal);
+    void split(GooPiece whole, vec3 normal);
     /// Every goo that still exists, including the scene's own.
-    std::vector<Piece> pieces() const;
+    std::vector<GooPiece> pieces() const;
 
     /// The stage's own state, which the library's snapshot does not hold.
     struct Memory {
         int steps;
         std::vector<OozeGooId> goos;
         std::vector<size_t> containing_goos;
-        Props::Memory props;
+        SceneColliders::Memory colliders;
     };
     Memory memory() const { return {steps_, goos_, containing_goos_, colliders_.memory}; }
     /// Restores the stage's state after the world has been loaded. Events continue from the loaded step.
@@ -76,24 +76,24 @@ public:
     bool has_goo(size_t index) const { return ooze_goo_exists(world(), goos_[index]) != 0; }
     /// The goo that holds this goo's particles now: itself, the goo that it merged into, or the goo that it will split
     /// from.
-    size_t heir_of(size_t goo) const;
+    size_t goo_containing(size_t goo) const;
     OozeGooState goo(size_t index) const { return state_of(world(), goos_[index]); }
     OozeSocket socket(size_t goo, int number) const;
     /// The result of each of these three is valid until the same function is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
     OozeSurface surface(size_t goo) const;
     std::span<const OozeEvent> events() const;
-    const Props& props() const { return colliders_; }
-    Props& props() { return colliders_; }
+    const SceneColliders& colliders() const { return colliders_; }
+    SceneColliders& colliders() { return colliders_; }
     const SceneSoftBodies& soft_bodies() const { return soft_bodies_; }
     const SceneCrawlers& crawlers() const { return crawlers_; }
     SceneCrawlers& crawlers() { return crawlers_; }
     const SceneSprites& sprites() const { return sprites_; }
     const SceneEmitters& emitters() const { return emitters_; }
     /// The extent of a body of any kind. A crawler that steers goo has the goo's extent.
-    Extent extent_of(const std::string& name) const;
-    Extent extent_of_soft(size_t index) const;
-    Extent extent_of_crawler(size_t index) const;
+    BodyExtent extent_of(const std::string& name) const;
+    BodyExtent extent_of_soft(size_t index) const;
+    BodyExtent extent_of_crawler(size_t index) const;
 
     /// Warnings about events that could not be applied.
     const std::vector<std::string>& warnings() const { return warnings_; }
@@ -104,8 +104,8 @@ private:
     Simulation& operator=(const Simulation&) = default;
 
     /// As extent_of(), but uses a crawler's rest extent, which needs no skinning.
-    Extent resting_extent_of(const std::string& name) const;
-    OozeResult carry_out(const Event& event, int32_t shape);
+    BodyExtent resting_extent_of(const std::string& name) const;
+    OozeResult apply_event(const Event& event, int32_t shape);
     void add_shapes();
     void add_goos();
     void prepare_step();
@@ -114,9 +114,9 @@ private:
 
     const Scene* scene_;
     std::shared_ptr<OozeWorld> world_;
-    Props colliders_{world()};
+    SceneColliders colliders_{world()};
     std::vector<OozeGooId> goos_;
-    std::vector<Piece> pieces_;
+    std::vector<GooPiece> pieces_;
     SceneSoftBodies soft_bodies_{world()};
     SceneCrawlers crawlers_{world()};
     SceneSprites sprites_{world()};

@@ -63,13 +63,14 @@ Simulation::Memory memory_from(const Json& saved, const Simulation& simulation) 
             container != names.end())
             memory.containing_goos[i] = size_t(container - names.begin());
     }
-    for (size_t i = 0; i < memory.props.states.size(); ++i) {
+    for (size_t i = 0; i < memory.colliders.states.size(); ++i) {
         const Json& collider = saved.at("colliders").at(i);
         const RigidNumbers n = collider.at("state");
-        memory.props.states[i] = {make_vec3(n.data()), {n[3], n[4], n[5], n[6]}, make_vec3(&n[7]), make_vec3(&n[10])};
+        memory.colliders.states[i] = {
+            make_vec3(n.data()), {n[3], n[4], n[5], n[6]}, make_vec3(&n[7]), make_vec3(&n[10])};
         const std::array<double, 3> position = collider.at("rest_place");
-        memory.props.rest_timers[i] = {collider.at("rest_steps"), make_vec3(position.data())};
-        memory.props.is_edible[i] = collider.at("edible").get<bool>();
+        memory.colliders.rest_timers[i] = {collider.at("rest_steps"), make_vec3(position.data())};
+        memory.colliders.is_edible[i] = collider.at("edible").get<bool>();
     }
     return memory;
 }
@@ -86,12 +87,12 @@ std::string_view take_snapshot(const Simulation& simulation, const Camera& camer
     for (size_t i = 0; i < names.size(); ++i)
         own["goos"][names[i]] = {{"id", {memory.goos[i].index, memory.goos[i].generation}},
                                  {"heir", names[memory.containing_goos[i]]}};
-    for (size_t i = 0; i < memory.props.states.size(); ++i) {
-        const auto& [steps, position] = memory.props.rest_timers[i];
-        own["colliders"].push_back({{"state", numbers_of(memory.props.states[i])},
+    for (size_t i = 0; i < memory.colliders.states.size(); ++i) {
+        const auto& [steps, position] = memory.colliders.rest_timers[i];
+        own["colliders"].push_back({{"state", numbers_of(memory.colliders.states[i])},
                                     {"rest_steps", steps},
                                     {"rest_place", {position.x, position.y, position.z}},
-                                    {"edible", bool(memory.props.is_edible[i])}});
+                                    {"edible", bool(memory.colliders.is_edible[i])}});
     }
     const std::string text = own.dump();
     const OozeBytes extra = {text.data(), text.size()};

@@ -13,23 +13,23 @@ std::vector<vec2> read_curve(const TableReader& table, const std::string& key) {
 
 } // namespace
 
-Errand read_errand(const TableReader& table) {
-    Errand errand;
+CrawlerGoal read_crawler_goal(const TableReader& table) {
+    CrawlerGoal goal;
     if (table.is_text("target")) {
-        errand.body = table.text("target").value_or("");
+        goal.body = table.text("target").value_or("");
     } else {
-        errand.point = table.vector("target");
+        goal.point = table.vector("target");
     }
-    errand.within = table.number("within");
-    for (const std::vector<double>& row : table.rows("path")) errand.path.push_back(make_vec3(row.data()));
-    for (const std::vector<double>& row : table.rows("normals")) errand.normals.emplace_back(make_vec3(row.data()));
+    goal.within = table.number("within");
+    for (const std::vector<double>& row : table.rows("path")) goal.path.push_back(make_vec3(row.data()));
+    for (const std::vector<double>& row : table.rows("normals")) goal.normals.emplace_back(make_vec3(row.data()));
     if (table.has("target") && table.has("path"))
         table.source().refuse("path", "a crawler takes a target or a path, not both");
-    if (table.has("normals") && errand.normals.size() != errand.path.size()) {
+    if (table.has("normals") && goal.normals.size() != goal.path.size()) {
         table.source().refuse("normals", fmt::format("there are {} normals, but each of the path's {} points needs one",
-                                                     errand.normals.size(), errand.path.size()));
+                                                     goal.normals.size(), goal.path.size()));
     }
-    return errand;
+    return goal;
 }
 
 std::optional<SceneTrail> read_trail(const TableReader& table, bool by_default, const std::filesystem::path& folder) {
@@ -52,7 +52,7 @@ SceneCrawler read_crawler(const TableReader& table, ModelFiles& models) {
     const dvec3 rotation = *table.vector("rotation");
     crawler.stretch_curve = read_curve(table, "stretch_curve");
     crawler.release_curve = read_curve(table, "release_curve");
-    crawler.errand = read_errand(table);
+    crawler.goal = read_crawler_goal(table);
     crawler.trail = read_trail(table, true, models.folder());
     if (table.has("goo") && table.has("mesh"))
         crawler.source.refuse("mesh", "a crawler takes a mesh or a goo, not both");

@@ -8,7 +8,7 @@
 namespace stage {
 
 /// Where a crawler is sent: to a point, after a named body, or along a path.
-struct Errand {
+struct CrawlerGoal {
     std::optional<dvec3> point;
     std::string body;
     std::optional<double> within;
@@ -17,31 +17,31 @@ struct Errand {
 };
 
 struct SceneTrail {
-    Source source;
+    TableSource source;
     OozeTrailDef def;
     Image texture;
 };
 
 struct SceneCrawler {
-    Source source;
+    TableSource source;
     std::string name;
     OozeCrawlerDef def;
-    std::string goo;                    ///< the name of the goo that the crawler steers, or empty
-    std::shared_ptr<const Model> model; ///< null for the built-in mesh
+    std::string goo;                         ///< the name of the goo that the crawler steers, or empty
+    std::shared_ptr<const SceneModel> model; ///< null for the built-in mesh
     std::vector<vec2> stretch_curve, release_curve;
-    Errand errand;
+    CrawlerGoal goal;
     std::optional<SceneTrail> trail;
 };
 
 struct SceneLink {
-    Source source;
+    TableSource source;
     OozeLinkDef def;
 };
 
 /// The readers below throw BadInput, and do not look up the names of bodies.
 
 /// Reads `target` and `within`, or `path` and `normals`.
-Errand read_errand(const TableReader& table);
+CrawlerGoal read_crawler_goal(const TableReader& table);
 /// Reads `trail`, which is a flag or a table.
 std::optional<SceneTrail> read_trail(const TableReader& table, bool by_default, const std::filesystem::path& folder);
 /// Reads every key of a crawler except its name.

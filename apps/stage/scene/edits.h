@@ -9,18 +9,18 @@ namespace stage {
 
 using KeyNames = std::initializer_list<std::string_view>;
 
-inline bool changes_any(const Source& before, const Source& after, KeyNames keys) {
+inline bool changes_any(const TableSource& before, const TableSource& after, KeyNames keys) {
     return std::ranges::any_of(before.changes_to(after),
                                [&](const auto& key) { return std::ranges::count(keys, key) > 0; });
 }
 
-inline bool changes_only(const Source& before, const Source& after, KeyNames keys) {
+inline bool changes_only(const TableSource& before, const TableSource& after, KeyNames keys) {
     return std::ranges::all_of(before.changes_to(after),
                                [&](const auto& key) { return std::ranges::count(keys, key) > 0; });
 }
 
 /// Whether a recreated body keeps the old body's pose: true unless the edit changed where the body starts.
-inline bool keeps_its_place(const Source& before, const Source& after) {
+inline bool keeps_pose(const TableSource& before, const TableSource& after) {
     return !changes_any(before, after,
                         {"name", "position", "rotation", "velocity", "spin", "facing", "hinge", "goo", "pins", "copies",
                          "spacing", "jumble"});

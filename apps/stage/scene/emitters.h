@@ -6,12 +6,12 @@
 namespace stage {
 
 struct SceneEmitter {
-    Source source;
+    TableSource source;
     std::string name;
     OozeEmitterDef def;
     std::string source_body; ///< the goo that emits, or the body whose trail emits
     std::vector<OozeColorKey> gradient;
-    std::shared_ptr<const Model> model;
+    std::shared_ptr<const SceneModel> model;
     Image texture;
 };
 

@@ -3,99 +3,103 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 #include <set>
 
 namespace stage {
 namespace {
 
-/// In the order of Action.
-constexpr std::array kActions = {"morph",   "move",     "jump",    "poke",   "split", "merge", "turn",
-                                 "impulse", "teleport", "gravity", "hold",   "grab",  "drag",  "release",
-                                 "grow",    "swallow",  "spit",    "target", "path",  "stop",  "face",
-                                 "speed",   "play",     "flip",    "tint",   "flash", "melt"};
-
-/// Keys that go with only some actions.
-const std::vector<std::pair<const char*, std::vector<std::string>>> kDetails = {
-    {"seconds", {"morph", "flash"}}, {"strength", {"poke"}}, {"into", {"split"}}, {"through", {"split"}},
-    {"within", {"target"}},          {"normals", {"path"}},  {"fps", {"play"}},   {"loop", {"play"}},
-    {"velocity", {"spit"}}};
-
-/// The bodies of one kind, and what they can be told.
-struct Cast {
+/// A scene's bodies of one kind.
+struct BodyGroup {
     BodyKind kind;
     const char* noun;
     const std::vector<std::string>* names;
-    std::vector<std::string> actions;
 };
 
-std::vector<Cast> casts_of(const EventContext& context) {
-    return {{BodyKind::kGoo,
-             "goo that exists by then",
-             &context.goo_names,
-             {kActions.begin(), kActions.begin() + size_t(Action::kTarget)}},
-            {BodyKind::kSoft, "soft body", &context.soft_names, {"jump", "poke", "impulse", "grab", "drag", "release"}},
-            {BodyKind::kCrawler, "crawler", &context.crawler_names, {"target", "path", "stop", "face", "speed"}},
-            {BodyKind::kSprite,
-             "sprite",
-             &context.sprite_names,
-             {"move", "jump", "poke", "teleport", "play", "flip", "tint", "flash", "melt"}},
-            {BodyKind::kEmitter, "particle system", &context.emitter_names, {"teleport", "stop"}},
-            {BodyKind::kCollider, "collider", &context.collider_names, {"move", "impulse", "teleport"}}};
+std::vector<BodyGroup> body_groups_of(const EventContext& context) {
+    return {{BodyKind::kGoo, "goo that exists by then", &context.goo_names},
+            {BodyKind::kSoft, "soft body", &context.soft_names},
+            {BodyKind::kCrawler, "crawler", &context.crawler_names},
+            {BodyKind::kSprite, "sprite", &context.sprite_names},
+            {BodyKind::kEmitter, "particle system", &context.emitter_names},
+            {BodyKind::kCollider, "collider", &context.collider_names}};
+}
+
+const ActionInfo& info_of(Action action) { return all_actions()[size_t(action)]; }
+
+std::vector<const char*> action_keys_where(const auto& is_wanted) {
+    std::vector<const char*> keys;
+    for (const ActionInfo& action : all_actions()) {
+        if (is_wanted(action)) keys.push_back(action.key);
+    }
+    return keys;
+}
+
+/// The value of a key that holds a number, a vector or a colour. A missing optional key gives its likely value.
+std::optional<glm::dvec4> numeric_value(const TableReader& table, const std::string& name) {
+    const Key& key = section("event").key(name);
+    if (key.type == KeyType::kColor) return table.color_with_alpha(name).value_or(vec4(1));
+    if (key.type != KeyType::kNumber) return {};
+    if (key.count == 1) return glm::dvec4(table.number(name).value_or(key.values[0]), 0, 0, 0);
+    return glm::dvec4(table.vector(name).value_or(glm::make_vec3(key.values.data())), 0);
 }
 
 class EventReader {
 public:
-    explicit EventReader(const EventContext& context) : context_(context), casts_(casts_of(context)) {}
+    explicit EventReader(const EventContext& context) : context_(context), groups_(body_groups_of(context)) {}
 
     Event read(const TableReader& table, int step) {
         Event event{};
         event.source = table.source();
         event.step = step;
         event.action = find_action(table);
-        event.key = kActions[size_t(event.action)];
-        const Cast& cast = find_cast(table, event.key);
-        event.kind = cast.kind;
+        event.key = info_of(event.action).key;
+        const BodyGroup& group = find_group(table, info_of(event.action));
+        event.kind = group.kind;
         event.body =
-            !table.has("body") && cast.names->size() == 1 ? 0 : find_body(table, "body", *cast.names, cast.noun);
-        read_values(table, event);
+            !table.has("body") && group.names->size() == 1 ? 0 : find_body(table, "body", *group.names, group.noun);
+        read_numbers(table, event);
+        read_special_values(table, event);
         return event;
     }
 
 private:
-    /// That of the body which is named, or else the likeliest for the action.
-    const Cast& find_cast(const TableReader& table, const std::string& action) const {
+    /// The group of the body that the event names, or else the likeliest group for the action.
+    const BodyGroup& find_group(const TableReader& table, const ActionInfo& action) const {
         const std::string name = table.text("body").value_or("");
-        const Cast* likeliest = nullptr;
-        for (const Cast& cast : casts_) {
-            const bool suits = std::ranges::count(cast.actions, action) > 0;
-            if (!name.empty() && std::ranges::count(*cast.names, name) > 0) {
-                if (suits) return cast;
-                table.source().refuse(action, fmt::format("{} is not for a {}, which takes {}", action,
-                                                          cast.kind == BodyKind::kGoo ? "goo" : cast.noun,
-                                                          fmt::join(cast.actions, ", ")));
+        const BodyGroup* likeliest = nullptr;
+        for (const BodyGroup& group : groups_) {
+            const auto suits = [&](const ActionInfo& each) { return std::ranges::count(each.bodies, group.kind) > 0; };
+            if (!name.empty() && std::ranges::count(*group.names, name) > 0) {
+                if (suits(action)) return group;
+                table.source().refuse(action.key, fmt::format("{} is not for a {}, which takes {}", action.key,
+                                                              group.kind == BodyKind::kGoo ? "goo" : group.noun,
+                                                              fmt::join(action_keys_where(suits), ", ")));
             }
-            const bool is_better = likeliest == nullptr || (likeliest->names->empty() && !cast.names->empty());
-            if (suits && is_better && cast.kind != BodyKind::kCollider) likeliest = &cast;
+            const bool is_better = likeliest == nullptr || (likeliest->names->empty() && !group.names->empty() &&
+                                                            group.kind != BodyKind::kCollider);
+            if (suits(action) && is_better) likeliest = &group;
         }
         return *likeliest;
     }
 
     static Action find_action(const TableReader& table) {
-        std::vector<const char*> found;
-        std::ranges::copy_if(kActions, std::back_inserter(found), [&](const char* key) { return table.has(key); });
+        const auto found = action_keys_where([&](const ActionInfo& each) { return table.has(each.key); });
         if (found.size() != 1) {
             table.source().refuse(found.empty() ? "" : found[1],
-                                  fmt::format("an event takes exactly one action of: {}", fmt::join(kActions, ", ")));
+                                  fmt::format("an event takes exactly one action of: {}",
+                                              fmt::join(action_keys_where([](const auto&) { return true; }), ", ")));
         }
-        const auto action = Action(std::ranges::find(kActions, found[0]) - kActions.begin());
-        for (const auto& [key, owners] : kDetails) {
-            if (table.has(key) && std::ranges::count(owners, found[0]) == 0)
-                table.source().refuse(
-                    key, fmt::format("{} goes with {}, not with {}", key, fmt::join(owners, " or "), found[0]));
+        for (const Key& key : section("event").keys) {
+            const auto owners = action_keys_where(
+                [&](const ActionInfo& each) { return std::ranges::count(each.details, key.name) > 0; });
+            if (table.has(key.name) && !owners.empty() && std::ranges::count(owners, found[0]) == 0) {
+                table.source().refuse(key.name, fmt::format("{} goes with {}, not with {}", key.name,
+                                                            fmt::join(owners, " or "), found[0]));
+            }
         }
-        return action;
+        return Action(std::ranges::find(all_actions(), found[0], &ActionInfo::key) - all_actions().begin());
     }
 
     static size_t find_body(const TableReader& table, const std::string& key, const std::vector<std::string>& names,
@@ -108,15 +112,13 @@ private:
                              names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
     }
 
-    static dvec3 direction(const TableReader& table, const std::string& key) {
-        const dvec3 vector = table.vector(key).value_or(dvec3(0));
-        if (length(vector) < 1e-9)
-            table.source().refuse(key, key + " is zero but must point somewhere, as in [1, 0, 0]");
-        return vector;
+    static void require_direction(const TableReader& table, const Event& event) {
+        if (length(event.value) < 1e-9)
+            table.source().refuse(event.key, event.key + " is zero but must point somewhere, as in [1, 0, 0]");
     }
 
     void read_split(const TableReader& table, Event& event) const {
-        event.vector = direction(table, event.key);
+        require_direction(table, event);
         event.through = table.vector("through");
         std::string unnamed;
         for (int n = 2; unnamed.empty() || context_.is_taken(unnamed); ++n)
@@ -125,56 +127,48 @@ private:
         context_.goo_names.push_back(context_.claim_name(table, "into", unnamed));
     }
 
-    void read_values(const TableReader& table, Event& event) {
+    static void read_numbers(const TableReader& table, Event& event) {
+        if (section("event").key(event.key).type == KeyType::kFlag && !table.flag(event.key).value_or(false))
+            table.source().refuse(event.key, event.key + " must be true");
+        event.value = numeric_value(table, event.key).value_or(glm::dvec4(0));
+        for (const std::string& detail : info_of(event.action).details) {
+            if (const auto value = numeric_value(table, detail)) event.details[detail] = *value;
+        }
+    }
+
+    /// For the actions that take more than numbers, or that depend on earlier events.
+    void read_special_values(const TableReader& table, Event& event) {
         const std::string& key = event.key;
         switch (event.action) {
             case Action::kMorph:
                 event.shape = context_.read_shape(table, key);
-                event.number = table.number("seconds").value_or(0);
-                return;
+                if (!table.has("seconds")) event.details["seconds"].x = 0; // the library chooses
+                break;
             case Action::kTarget:
-            case Action::kPath: event.errand = read_errand(table); return;
-            case Action::kPoke: event.number = *table.number("strength"); [[fallthrough]];
-            case Action::kFace:
-            case Action::kMove:
-            case Action::kGravity:
-            case Action::kImpulse: break;
-            case Action::kSpeed:
-            case Action::kMelt:
-            case Action::kJump:
-            case Action::kHold:
-            case Action::kGrow: event.number = *table.number(key); return;
-            case Action::kStop:
-                if (!table.flag(key).value_or(false)) table.source().refuse(key, "stop must be true");
-                return;
-            case Action::kPlay: event.animation = read_animation(table, *context_.sprites[event.body].sheet); return;
-            case Action::kFlip: event.vector = dvec3(read_flip(table), 0); return;
-            case Action::kFlash: event.number = table.number("seconds").value_or(0.25); [[fallthrough]];
-            case Action::kTint: event.color = table.color_with_alpha(key).value_or(vec4(1)); return;
-            case Action::kSplit: return read_split(table, event);
+            case Action::kPath: event.goal = read_crawler_goal(table); break;
+            case Action::kPlay: event.animation = read_animation(table, *context_.sprites[event.body].sheet); break;
+            case Action::kFlip: event.value = glm::dvec4(read_flip(table), 0, 0); break;
+            case Action::kSplit: read_split(table, event); break;
             case Action::kMerge:
                 event.other = find_body(table, key, context_.goo_names, "goo that exists by then");
                 if (event.other == event.body) table.source().refuse(key, "merge must name another goo than body");
-                return;
-            case Action::kSpit: event.vector = *table.vector("velocity"); [[fallthrough]];
-            case Action::kSwallow: event.other = find_body(table, key, context_.collider_names, "collider"); return;
-            case Action::kTurn: event.vector = direction(table, key); return;
-            case Action::kTeleport: grabbed_.erase({event.kind, event.body}); break;
+                break;
+            case Action::kSpit:
+            case Action::kSwallow: event.other = find_body(table, key, context_.collider_names, "collider"); break;
+            case Action::kTurn: require_direction(table, event); break;
+            case Action::kTeleport:
+            case Action::kRelease: grabbed_.erase({event.kind, event.body}); break;
             case Action::kGrab: grabbed_.insert({event.kind, event.body}); break;
             case Action::kDrag:
                 if (!grabbed_.contains({event.kind, event.body}))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
                 break;
-            case Action::kRelease:
-                if (!table.flag(key).value_or(false)) table.source().refuse(key, "release must be true");
-                grabbed_.erase({event.kind, event.body});
-                return;
+            default: break;
         }
-        event.vector = *table.vector(key);
     }
 
     const EventContext& context_;
-    std::vector<Cast> casts_;
+    std::vector<BodyGroup> groups_;
     std::set<std::pair<BodyKind, size_t>> grabbed_;
 };
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "stage/scene/actions.h"
 #include "stage/scene/crawlers.h"
 #include "stage/sprites/sprites.h"
 
@@ -15,59 +17,27 @@ struct ShapeChoice {
     Mesh mesh;
 };
 
-enum class Action {
-    kMorph,
-    kMove,
-    kJump,
-    kPoke,
-    kSplit,
-    kMerge,
-    kTurn,
-    kImpulse,
-    kTeleport,
-    kGravity,
-    kHold,
-    kGrab,
-    kDrag,
-    kRelease,
-    kGrow,
-    kSwallow,
-    kSpit,
-    kTarget,
-    kPath,
-    kStop,
-    kFace,
-    kSpeed,
-    kPlay,
-    kFlip,
-    kTint,
-    kFlash,
-    kMelt
-};
-
-enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kEmitter, kCollider };
-
-/// One command to a body. Goos are numbered as in Scene::goo_names, and the others as in their own lists.
+/// One command to a body. Goos are indexed as in Scene::goo_names, and other bodies as in the scene's list of their
+/// kind.
 struct Event {
-    Source source;
-    int step; ///< that it comes before, from 0
+    TableSource source;
+    int step; ///< the step that the event precedes, from 0
     Action action;
-    std::string key; ///< of the action
+    std::string key; ///< the action's key
     size_t body;
-    size_t other;      ///< the new half of a split, the goo that joins, or a collider
-    dvec3 vector{0};   ///< the action's value, if that has three numbers
-    double number = 0; ///< its value, if that is one number; or else its `strength` or `seconds`
+    size_t other;                              ///< the new half of a split, the goo that joins, or a collider
+    glm::dvec4 value{0};                       ///< the action's number, vector or colour
+    std::map<std::string, glm::dvec4> details; ///< the same for each numeric key that goes with the action
     std::optional<dvec3> through;
     ShapeChoice shape;
-    Errand errand;
-    Animation animation;
-    vec4 color{1};
+    CrawlerGoal goal;
+    SceneAnimation animation;
     BodyKind kind = BodyKind::kGoo;
 };
 
 /// What reading events needs from the rest of the scene.
 struct EventContext {
-    std::vector<std::string>& goo_names; ///< gets the halves of splits
+    std::vector<std::string>& goo_names; ///< the names of the halves of splits are appended
     std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names;
     const std::vector<SceneSprite>& sprites;
     std::function<ShapeChoice(const TableReader&, const std::string& key)> read_shape;
@@ -75,7 +45,7 @@ struct EventContext {
     std::function<std::string(const TableReader&, const std::string& key, const std::string& otherwise)> claim_name;
 };
 
-/// In the order in which they happen. Throws BadInput.
+/// Returns the events in the order in which they happen. Throws BadInput.
 std::vector<Event> read_events(const std::vector<TableReader>& tables, const EventContext& context);
 
 } // namespace stage

@@ -1,4 +1,5 @@
-// Every key of a scene file. The reader checks a file against these, and the playground makes its controls from them.
+// The form of the table of scene keys. The reader checks a file against that table, and the playground builds its
+// controls from it.
 #pragma once
 
 #include <ooze/ooze.h>
@@ -26,21 +27,21 @@ enum class KeyType {
     kCurve,    ///< rows of time and value
     kGradient, ///< rows of time and colour
     kOther,    ///< a list, or a value of several forms
-    kTable     ///< the section of its own name
+    kTable     ///< a nested table, described by the section of the same name
 };
 
 struct Key {
     std::string name;
     KeyType type;
-    size_t count; ///< of its numbers, or of those in a row
+    size_t count; ///< of numbers in the value, or in each row of a list
     Range range;
-    std::vector<double> values; ///< its default; or, if it is optional, a likely value
+    std::vector<double> values; ///< the default, or for an optional key a likely value
     const char* unit;
     const char* help;
-    bool is_optional = false; ///< left out, it is off, or is worked out from the rest
+    bool is_optional = false; ///< if the key is left out, its feature is off or its value is derived
     std::vector<const char*> choices{};
-    std::vector<std::string> displaces{}; ///< keys that cannot stand beside it, or that would override it
-    /// Set if it is read straight into a definition of the library's.
+    std::vector<std::string> displaces{}; ///< keys that exclude this key, or that would override it
+    /// Set if the key is read straight into one of the library's definitions.
     const OozeSetting* setting = nullptr;
     OozeDefKind def{};
 };
@@ -51,11 +52,14 @@ struct Section {
     bool repeats; ///< as [[name]]
     std::vector<Key> keys;
 
-    /// Throws if there is none.
+    /// Throws if the section has no such key.
     const Key& key(std::string_view key_name) const;
 };
 
-/// The section with no name is the file itself. Its keys are its tables.
+/// Generated from api/description into key_table.cpp.
+std::vector<Section> list_sections();
+
+/// The section with no name is the whole file, whose keys are its tables.
 const Section& section(std::string_view name);
 
 } // namespace stage

@@ -49,16 +49,16 @@ Image read_texture(const TableReader& table, const std::string& key, const std::
     }
 }
 
-std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const MeshOptions& options) {
+std::shared_ptr<const SceneModel> ModelFiles::read(const TableReader& table, const MeshOptions& options) {
     const std::filesystem::path path = locate(folder_, table.text("mesh").value_or(""));
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
-    std::shared_ptr<const Model>& known =
+    std::shared_ptr<const SceneModel>& known =
         cache_[fmt::format("{} {} {} {} {}", text_of(options.scale), text_of(options.rotation), options.smooths_goo,
                            table.has("look"), path.string())];
     if (known) return known;
     Mesh mesh;
     try {
-        mesh = import_mesh(path, Paint::kKeep);
+        mesh = import_mesh(path, MaterialImport::kKeep);
     } catch (const BadInput& error) {
         table.source().refuse("mesh", fmt::format(R"(cannot read the mesh "{}": {})", path.string(), error.what()));
     }
@@ -71,7 +71,7 @@ std::shared_ptr<const Model> ModelFiles::read(const TableReader& table, const Me
     const size_t main = main_material_of(mesh);
     if (table.has("look") || mesh.materials[main].is_blank) replace_with_goo(mesh, main, options.smooths_goo);
     bake_vertex_colors(mesh);
-    return known = std::make_shared<Model>(Model{std::move(mesh), main});
+    return known = std::make_shared<SceneModel>(SceneModel{std::move(mesh), main});
 }
 
 AssetCache::~AssetCache() {
@@ -81,7 +81,7 @@ AssetCache::~AssetCache() {
     }
 }
 
-int32_t AssetCache::add_texture(const Image& image, const Source& source) {
+int32_t AssetCache::add_texture(const Image& image, const TableSource& source) {
     if (image.pixels.empty()) return 0;
     const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());
     int32_t& texture = textures_[{image.size.width, std::hash<std::string_view>()(bytes)}];
@@ -91,7 +91,7 @@ int32_t AssetCache::add_texture(const Image& image, const Source& source) {
     return texture;
 }
 
-int32_t AssetCache::add_model(const std::shared_ptr<const Model>& model, const Source& source) {
+int32_t AssetCache::add_model(const std::shared_ptr<const SceneModel>& model, const TableSource& source) {
     if (model_ids_.contains(model)) return model_ids_[model];
     const Mesh& mesh = model->mesh;
     std::vector<int32_t> textures;

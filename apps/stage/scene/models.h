@@ -9,7 +9,7 @@
 
 namespace stage {
 
-struct Model {
+struct SceneModel {
     Mesh mesh;
     size_t main_material; ///< the index of the material with the largest area
 };
@@ -28,14 +28,14 @@ public:
     explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Reads the table's `mesh`. If the table has a `look`, goo replaces the main material. Throws BadInput.
-    std::shared_ptr<const Model> read(const TableReader& table, const MeshOptions& options);
+    std::shared_ptr<const SceneModel> read(const TableReader& table, const MeshOptions& options);
 
     const std::filesystem::path& folder() const { return folder_; }
     std::vector<std::string> warnings;
 
 private:
     std::filesystem::path folder_;
-    std::map<std::string, std::shared_ptr<const Model>> cache_;
+    std::map<std::string, std::shared_ptr<const SceneModel>> cache_;
 };
 
 /// Adds each texture and model to a world once, and holds a reference to each. After the cache is destroyed, an asset
@@ -48,12 +48,12 @@ public:
     ~AssetCache();
 
     /// Returns the texture's id, or 0 for an empty image.
-    int32_t add_texture(const Image& image, const Source& source);
-    int32_t add_model(const std::shared_ptr<const Model>& model, const Source& source);
+    int32_t add_texture(const Image& image, const TableSource& source);
+    int32_t add_model(const std::shared_ptr<const SceneModel>& model, const TableSource& source);
 
 private:
     OozeWorld* world_;
-    std::map<std::shared_ptr<const Model>, int32_t> model_ids_;
+    std::map<std::shared_ptr<const SceneModel>, int32_t> model_ids_;
     std::map<std::pair<uint32_t, size_t>, int32_t> textures_; ///< by width and hash of the pixels
 };
 

@@ -69,9 +69,9 @@ public:
                  return claim_name(table, key, otherwise);
              }});
         for (size_t i = 0; i < scene_.crawlers.size(); ++i)
-            check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].errand);
+            check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].goal);
         for (const Event& event : scene_.events) {
-            if (event.action == Action::kTarget) check_target(event.source, event.body, event.errand);
+            if (event.action == Action::kTarget) check_target(event.source, event.body, event.goal);
         }
         scene_.warnings = files_.models.warnings;
         warn_of_morphs_with_no_hold();
@@ -202,12 +202,12 @@ private:
         }
     }
 
-    void check_target(const Source& source, size_t crawler, const Errand& errand) const {
-        if (errand.point || !source.key_lines.contains("target")) return;
+    void check_target(const TableSource& source, size_t crawler, const CrawlerGoal& goal) const {
+        if (goal.point || !source.key_lines.contains("target")) return;
         const SceneCrawler& chaser = scene_.crawlers[crawler];
-        if (names_.contains(errand.body) && errand.body != chaser.name && errand.body != chaser.goo) return;
+        if (names_.contains(goal.body) && goal.body != chaser.name && goal.body != chaser.goo) return;
         source.refuse("target", fmt::format(R"(target is "{}" but must be a point, or the name of another body: {})",
-                                            errand.body, fmt::join(names_, ", ")));
+                                            goal.body, fmt::join(names_, ", ")));
     }
 
     ShapeChoice read_shape(const TableReader& table, const std::string& key) const {
@@ -221,7 +221,7 @@ private:
         for (size_t i = 0; const SceneGoo& goo : scene_.goos)
             holds[i++] = goo.def.hold == OOZE_FROM_PRESET ? goo.def.material == OOZE_MATERIAL_SLIME : goo.def.hold > 0;
         for (const Event& event : scene_.events) {
-            if (event.action == Action::kHold) holds[event.body] = event.number > 0;
+            if (event.action == Action::kHold) holds[event.body] = event.value.x > 0;
             if (event.action == Action::kSplit) holds[event.other] = holds[event.body];
             if (event.action != Action::kMorph || holds[event.body]) continue;
             scene_.warnings.push_back(event.source.describe(
@@ -241,7 +241,7 @@ std::string read_scene_text(const std::filesystem::path& path) {
     try {
         return as_utf8(read_bytes(path, kMaxSceneMegabytes));
     } catch (const BadInput& error) {
-        Source{path.string(), 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
+        TableSource{path.string(), 1, {}}.refuse("", std::string("cannot read the scene: ") + error.what());
     }
 }
 

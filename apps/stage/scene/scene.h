@@ -10,13 +10,13 @@
 #include "stage/errors.h"
 #include "stage/scene/emitters.h"
 #include "stage/scene/events.h"
-#include "stage/scene/look.h"
-#include "stage/scene/softs.h"
+#include "stage/scene/lighting.h"
+#include "stage/scene/soft_bodies.h"
 
 namespace stage {
 
 struct SceneCollider {
-    Source source;
+    TableSource source;
     std::string name; ///< may be empty
     OozeColliderDef def;
     Mesh mesh; ///< for drawing, and for collisions if def.shape is a mesh
@@ -28,7 +28,7 @@ struct SceneCollider {
 };
 
 struct SceneGoo {
-    Source source;
+    TableSource source;
     std::string name;
     OozeGooDef def;
     Mesh mesh;
@@ -45,7 +45,7 @@ struct SceneCamera {
 };
 
 struct Scene {
-    Source source, world_source;
+    TableSource source, world_source;
     OozeWorldDef world;
     std::optional<OozeQualityDef> quality;
     SceneCamera camera;

@@ -68,14 +68,14 @@ std::optional<vec4> parse_color(const std::string& hex) {
 
 toml::table parse_toml(std::string_view text, const std::string& file) {
     if (const int line = find_deep_toml_line(text))
-        Source{file, line, {}}.refuse("",
-                                      "this line has too many dots outside numbers; put its items on several lines");
+        TableSource{file, line, {}}.refuse(
+            "", "this line has too many dots outside numbers; put its items on several lines");
     try {
         return toml::parse(text, file);
     } catch (const toml::parse_error& error) {
         const std::string why(error.description());
         const bool may_be_path = why.find("escape") != why.npos || why.find("unicode scalar") != why.npos;
-        Source{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
+        TableSource{file, std::max(int(error.source().begin.line), 1), {}}.refuse(
             "", "this is not valid TOML: " + why +
                     (may_be_path                     ? "; in a path, write / for a backslash"
                      : why.find("utf-8") != why.npos ? "; save the file as UTF-8"

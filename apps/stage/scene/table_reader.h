@@ -27,7 +27,7 @@ public:
     /// Throws BadInput for the first key that the section lacks, and suggests the nearest known key.
     TableReader(const toml::table& table, const std::string& file, const Section& section);
 
-    const Source& source() const { return source_; }
+    const TableSource& source() const { return source_; }
     bool has(const std::string& key) const { return find(key) != nullptr; }
     bool is_text(const std::string& key) const;
     bool is_table(const std::string& key) const;
@@ -67,7 +67,7 @@ private:
 
     const toml::table& table_;
     const Section& section_;
-    Source source_;
+    TableSource source_;
 };
 
 /// A linear colour from "#rrggbb" in sRGB, or nothing for any other text.

@@ -126,7 +126,7 @@ Atlas atlas_from_file(AtlasFile file) {
     for (const auto& [name, frame_names] : file.animations) {
         AtlasTag& tag = atlas.tags.emplace_back(AtlasTag{name});
         try {
-            for (const std::string& frame : frame_names) tag.frames.push_back(atlas.frame_called(frame));
+            for (const std::string& frame : frame_names) tag.frames.push_back(atlas.find_frame(frame));
         } catch (const BadInput& error) {
             tag.refusal = error.what();
         }
@@ -136,7 +136,7 @@ Atlas atlas_from_file(AtlasFile file) {
 
 } // namespace
 
-int Atlas::frame_called(const std::string& word) const {
+int Atlas::find_frame(const std::string& word) const {
     const auto found = std::ranges::find_if(regions, [&](const AtlasRegion& region) {
         return !word.empty() && (region.name == word || frame_stem(region.name) == word);
     });
@@ -155,7 +155,7 @@ int Atlas::frame_called(const std::string& word) const {
                                known.size() > kMostListed ? " and more" : ""));
 }
 
-AtlasTag Atlas::tag_called(const std::string& word) const {
+AtlasTag Atlas::find_tag(const std::string& word) const {
     if (const auto tag = std::ranges::find(tags, word, &AtlasTag::name); tag != tags.end()) return *tag;
     struct Numbered {
         int number, frame;
@@ -169,7 +169,7 @@ AtlasTag Atlas::tag_called(const std::string& word) const {
         rest.remove_suffix(size_t(rest.ends_with(')')));
         if (const std::optional<int> number = number_in(rest)) numbered.push_back({*number, i, rest});
     }
-    if (numbered.empty()) return {word, {frame_called(word)}};
+    if (numbered.empty()) return {word, {find_frame(word)}};
     // Animate appends four digits, from 0000, to a symbol's name. So "walk20001" is a frame of "walk2", and not of
     // "walk".
     if (std::ranges::count(numbered, "0000", &Numbered::digits) > 0)

@@ -11,12 +11,12 @@ namespace stage {
 
 struct Atlas {
     /// The index of a frame, given its name with or without an extension, or its number from 0. Throws BadInput.
-    int frame_called(const std::string& word) const;
+    int find_frame(const std::string& word) const;
     /// The tag with this name, or else the frames with this name plus a number, or else the one frame with this name.
     /// Throws BadInput.
-    AtlasTag tag_called(const std::string& word) const;
-    /// The frames of one loop of tag_called(). Throws BadInput.
-    std::vector<int> frames_called(const std::string& word) const { return tag_called(word).sequence(true); }
+    AtlasTag find_tag(const std::string& word) const;
+    /// The frames of one loop of find_tag(). Throws BadInput.
+    std::vector<int> find_frames(const std::string& word) const { return find_tag(word).sequence(true); }
 
     /// The frames on the sheet's image. A frame may be larger than its region's untrimmed frame, so that pivots line
     /// up.

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "stage/files.h"
-#include "stage/sprites/key_out.h"
+#include "stage/sprites/chroma_key.h"
 #include "stage/sprites/repack.h"
 
 namespace stage {

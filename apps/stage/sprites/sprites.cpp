@@ -21,11 +21,11 @@ auto with_error_context(const TableReader& table, const char* key, const Find& f
 }
 
 /// Plays the tags in sequence. Unless the scene sets `loop`, the animation stops if the last tag has a repeat count.
-Animation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<AtlasTag>& tags) {
+SceneAnimation animation_of(const TableReader& table, const Atlas& atlas, const std::vector<AtlasTag>& tags) {
     constexpr double kDefaultFps = 8;
     const std::optional<double> fps = table.number("fps");
-    Animation animation = {.loops =
-                               *table.flag("loop") && (table.has("loop") || tags.empty() || tags.back().repeats == 0)};
+    SceneAnimation animation = {.loops = *table.flag("loop") &&
+                                         (table.has("loop") || tags.empty() || tags.back().repeats == 0)};
     for (const AtlasTag& tag : tags) {
         const bool loops = tags.size() == 1 ? animation.loops : tag.repeats == 0;
         for (const int frame : with_error_context(table, "play", [&] { return tag.sequence(loops); })) {
@@ -38,7 +38,7 @@ Animation animation_of(const TableReader& table, const Atlas& atlas, const std::
 }
 
 /// A sheet with frame durations plays by default, unless the scene chooses a frame or an animation.
-Animation first_animation(const TableReader& table, const Sheet& sheet) {
+SceneAnimation first_animation(const TableReader& table, const Sheet& sheet) {
     const Atlas& atlas = sheet.atlas;
     if (table.has("play") || table.has("frame") || (atlas.regions[0].seconds <= 0 && !table.has("fps")))
         return read_animation(table, sheet);
@@ -92,7 +92,7 @@ SheetRequest SheetFiles::request_in(const TableReader& table) const {
     return request;
 }
 
-std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const Source& source) {
+std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const TableSource& source) {
     const Size grid = request.grid.value_or(Size{});
     std::shared_ptr<const Sheet>& known =
         cache_[fmt::format("{} {} {} {} {}\n{}\n{}\n{}\n{}", grid.width, grid.height, request.green, request.filter,
@@ -106,10 +106,10 @@ std::shared_ptr<const Sheet> SheetFiles::read(const SheetRequest& request, const
     return known;
 }
 
-Animation read_animation(const TableReader& table, const Sheet& sheet) {
+SceneAnimation read_animation(const TableReader& table, const Sheet& sheet) {
     std::vector<AtlasTag> tags;
     for (const std::string& word : table.words("play"))
-        tags.push_back(with_error_context(table, "play", [&] { return sheet.atlas.tag_called(word); }));
+        tags.push_back(with_error_context(table, "play", [&] { return sheet.atlas.find_tag(word); }));
     return animation_of(table, sheet.atlas, tags);
 }
 
@@ -141,7 +141,7 @@ SceneSprite read_sprite(const TableReader& table, const std::string& name, Sheet
     sprite.animation = first_animation(table, *sprite.sheet);
     if (!sprite.animation.keys.empty()) def.frame = sprite.animation.keys[0].frame;
     if (!frame.empty())
-        def.frame = with_error_context(table, "frame", [&] { return sprite.sheet->atlas.frame_called(frame[0]); });
+        def.frame = with_error_context(table, "frame", [&] { return sprite.sheet->atlas.find_frame(frame[0]); });
     allow_for_margins(def, sprite.sheet->atlas, table.rotation());
     sprite.caustic_texture = read_texture(table, "caustic_texture", sheets.folder());
     return sprite;

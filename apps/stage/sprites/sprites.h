@@ -9,17 +9,17 @@
 
 namespace stage {
 
-struct Animation {
+struct SceneAnimation {
     std::vector<OozeSpriteKey> keys;
     bool loops = true;
 };
 
 struct SceneSprite {
-    Source source;
+    TableSource source;
     std::string name;
     OozeSpriteDef def;
     std::shared_ptr<const Sheet> sheet;
-    Animation animation;
+    SceneAnimation animation;
     Image caustic_texture;
 };
 
@@ -34,7 +34,7 @@ public:
     void set_painted(const PaintedMaps& painted);
     /// The sheet that a table asks for. Reads no file.
     SheetRequest request_in(const TableReader& table) const;
-    std::shared_ptr<const Sheet> read(const SheetRequest& request, const Source& source);
+    std::shared_ptr<const Sheet> read(const SheetRequest& request, const TableSource& source);
     const std::filesystem::path& folder() const { return folder_; }
 
 private:
@@ -46,7 +46,7 @@ private:
 /// The three readers throw BadInput.
 SceneSprite read_sprite(const TableReader& table, const std::string& name, SheetFiles& sheets);
 /// Reads `play`, `fps` and `loop`.
-Animation read_animation(const TableReader& table, const Sheet& sheet);
+SceneAnimation read_animation(const TableReader& table, const Sheet& sheet);
 glm::ivec2 read_flip(const TableReader& table);
 
 } // namespace stage

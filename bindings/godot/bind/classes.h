@@ -6,7 +6,7 @@
 #include <deque>
 #include <optional>
 
-#include "bind/value.h"
+#include "bind/variant.h"
 
 namespace godot {
 

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "bind/property_table.h"
+
 namespace godot {
 namespace {
 
@@ -50,10 +52,9 @@ vec4 numbers_of(const Variant& value) {
 } // namespace
 
 PropertyInfo property_of(OozeDefKind definition, std::string_view name) {
-    const size_t split = name.find(" as ");
-    const OozeSetting& setting = setting_named(definition, name.substr(0, split));
+    const OozeSetting& setting = setting_named(definition, name);
     PropertyInfo made = {
-        .name = std::string(name.substr(split == name.npos ? 0 : split + 4)),
+        .name = std::string(name),
         .help = setting.help + std::string(has_preset(setting) ? ". At -1, Ooze chooses the value." : "."),
         .hint = PropertyHint::kRange,
         .hint_text = range_of(setting),
@@ -92,9 +93,11 @@ PropertyInfo property_of(OozeDefKind definition, std::string_view name) {
     return made;
 }
 
-void add_settings(ClassInfo& type, OozeDefKind definition, std::initializer_list<std::string_view> names) {
-    for (const std::string_view name : names) {
-        PropertyInfo property = property_of(definition, name);
+void add_settings(ClassInfo& type, OozeDefKind definition, std::string_view group) {
+    for (const PropertyRow& row : kPropertyRows) {
+        if (row.definition != definition || row.group != group) continue;
+        PropertyInfo property = property_of(definition, row.setting);
+        property.name = row.property;
         for (int value = 0; const char* choice : choices_of(*property.setting)) {
             type.constants.push_back({Variant(property.name).call("to_pascal_case").text(),
                                       Variant(property.name + "_" + choice).call("to_upper").text(), value++});
@@ -103,9 +106,9 @@ void add_settings(ClassInfo& type, OozeDefKind definition, std::initializer_list
     }
 }
 
-void add_layers(ClassInfo& type, OozeDefKind definition) {
-    type.group = "Collision";
-    add_settings(type, definition, {"layers as collision_layer", "mask as collision_mask"});
+void add_group(ClassInfo& type, OozeDefKind definition, std::string_view group) {
+    type.group = group;
+    add_settings(type, definition, group);
 }
 
 void write_setting(const PropertyInfo& property, const Variant& value, OozeDefKind definition, void* def) {

@@ -5,13 +5,12 @@
 
 namespace godot {
 
-/// `name` is the setting's name, or "setting as property" to give the property another name.
 PropertyInfo property_of(OozeDefKind definition, std::string_view name);
 
-/// Each choice also becomes a constant, such as SHAPE_BLOB.
-void add_settings(ClassInfo& type, OozeDefKind definition, std::initializer_list<std::string_view> names);
-/// Adds collision_layer and collision_mask, with the same defaults as Godot's own bodies.
-void add_layers(ClassInfo& type, OozeDefKind definition);
+/// Adds the properties that api/description puts in a group. Each choice also becomes a constant, such as SHAPE_BLOB.
+void add_settings(ClassInfo& type, OozeDefKind definition, std::string_view group);
+/// The same, under the group's heading in the inspector.
+void add_group(ClassInfo& type, OozeDefKind definition, std::string_view group);
 
 /// Writes to the setting of the same name, so a look that was declared for goo suits a soft body too.
 void write_setting(const PropertyInfo& property, const Variant& value, OozeDefKind definition, void* def);

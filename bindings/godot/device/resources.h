@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "bind/value.h"
+#include "bind/variant.h"
 
 namespace godot {
 

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "bind/costs.h"
+#include "bind/category_timer.h"
 
 namespace godot {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <mutex>
 
-#include "device/replayer.h"
+#include "device/command_executor.h"
 
 namespace godot {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bind/value.h"
+#include "bind/variant.h"
 
 namespace godot {
 

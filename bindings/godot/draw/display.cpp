@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "draw/effect.h"
+#include "draw/compositor_hook.h"
 
 namespace godot {
 namespace {

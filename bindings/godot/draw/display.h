@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "draw/painter.h"
+#include "draw/viewport_renderer.h"
 
 namespace godot {
 

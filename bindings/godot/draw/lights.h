@@ -2,7 +2,7 @@
 
 #include <ooze/gpu.h>
 
-#include "bind/value.h"
+#include "bind/variant.h"
 
 namespace godot {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <glm/gtc/constants.hpp>
 
-#include "bind/costs.h"
+#include "bind/category_timer.h"
 
 namespace godot {
 namespace {

@@ -1,5 +1,6 @@
 #include "nodes/crawler.h"
 
+#include "nodes/method_table.h"
 #include "nodes/presets.h"
 
 namespace godot {
@@ -34,15 +35,14 @@ ClassInfo CrawlerNode::declare() {
     type.add_object("mesh", "Mesh",
                     "The crawler's mesh, scaled to its radius. With no mesh, the crawler is a blob with eyes.");
     add_look(type);
-    add_settings(type, OOZE_DEF_CRAWLER, {"radius", "speed", "navigates", "step_height", "max_slope"});
-    type.group = "Gait";
-    add_settings(type, OOZE_DEF_CRAWLER, {"reach", "overshoot", "stretch_share", "wiggle", "wiggle_speed"});
+    add_settings(type, OOZE_DEF_CRAWLER, "Body");
+    add_group(type, OOZE_DEF_CRAWLER, "Gait");
     type.add_object("stretch_curve", "Curve",
                     "Fraction of the full stretch over the reach phase of a stride, from 0 to 1.");
     type.add_object("release_curve", "Curve",
                     "Fraction of the distance covered over the pull phase of a stride, from 0 to 1.");
     NodeTrail::add_to(type, true);
-    add_layers(type, OOZE_DEF_CRAWLER);
+    add_group(type, OOZE_DEF_CRAWLER, "Collision");
     type.signals = {
         {"arrived", {}, "The crawler has reached its destination."},
         {"blocked", {}, "The crawler can get no closer to its destination. It continues if a way opens."},
@@ -83,8 +83,7 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
                              [](CrawlerNode& crawler) { return crawler.state().status == OOZE_CRAWL_CRAWLING; });
     type.method<CrawlerNode>("is_blocked", {}, kBool, "Whether the crawler can get no closer to its destination.",
                              [](CrawlerNode& crawler) { return crawler.state().status == OOZE_CRAWL_BLOCKED; });
-    type.method<CrawlerNode>("get_distance_crawled", {}, kFloat, "The distance crawled so far, in metres.",
-                             [](CrawlerNode& crawler) { return crawler.state().distance; });
+    add_crawler_methods<CrawlerNode>(type);
     type.method<CrawlerNode>("get_trail_at", {{"point", kVector3}}, kFloat,
                              "The freshness of this crawler's trail at a point on the ground, from 0 to 1.",
                              [](CrawlerNode& crawler, Arguments given) {

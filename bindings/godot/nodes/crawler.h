@@ -18,6 +18,17 @@ public:
 
     const NodeTrail& trail() const { return trail_; }
 
+    /// Calls a library function with the world, the body's id and then `given`.
+    template <class Function, class... Given>
+    void command(Function function, const Given&... given) {
+        SharedWorld& ready = ready_world();
+        ready.call(function, id_, given...);
+    }
+    const OozeCrawlerState& state() {
+        ready_world();
+        return state_;
+    }
+
 protected:
     void changed(const PropertyInfo& property) override;
     void build() override;
@@ -34,10 +45,6 @@ private:
     /// Commands are kept until the crawler has a body, since the level may be incomplete when scripts run _ready.
     void queue_command(std::function<void(SharedWorld&, OozeCrawlerId)> command);
     void follow_target();
-    const OozeCrawlerState& state() {
-        ready_world();
-        return state_;
-    }
 
     OozeCrawlerId id_{};
     OozeCrawlerState state_{};

@@ -18,16 +18,13 @@ ClassInfo GooNode::declare() {
         "Points and directions are global. Add an [OozeSocket] child for anything that should ride on the "
         "surface.\nChanging the shape, mesh, volume, cell size or eyes recreates the goo.",
         make_instance<GooNode>};
-    add_settings(type, OOZE_DEF_GOO, {"shape"});
+    add_settings(type, OOZE_DEF_GOO, "Body");
     type.add_object("mesh", "Mesh", "The mesh for [constant SHAPE_MESH]. It need not be closed.");
-    add_settings(type, OOZE_DEF_GOO, {"volume"});
     type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
-    add_settings(type, OOZE_DEF_GOO, {"eyes", "bubbles", "cell_size", "velocity as initial_velocity"});
-    type.group = "Character";
-    add_settings(type, OOZE_DEF_GOO, {"hold", "squash", "acceleration", "air_control", "jump_buffer", "jump_grace"});
+    add_group(type, OOZE_DEF_GOO, "Character");
     NodeTrail::add_to(type, false);
-    add_layers(type, OOZE_DEF_GOO);
+    add_group(type, OOZE_DEF_GOO, "Collision");
     add_contact_signals(type);
     type.signals.push_back(
         {"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut [param half] from this goo."});
@@ -37,8 +34,7 @@ ClassInfo GooNode::declare() {
         {"bubble_popped", {{"point", kVector3}, {"radius", kFloat}}, "A bubble inside the goo has reached the air."});
     type.signals.push_back(
         {"lost", {}, "The goo has fallen far below the level, and stays there until it is moved or freed."});
-    declare_commands(type);
-    declare_state(type);
+    declare_methods(type);
     return type;
 }
 

@@ -17,6 +17,17 @@ public:
     OozeGooId goo() const { return is_built() ? id_ : OozeGooId{}; }
     const NodeTrail& trail() const { return trail_; }
 
+    /// Calls a library function with the world, the body's id and then `given`.
+    template <class Function, class... Given>
+    void command(Function function, const Given&... given) {
+        SharedWorld& ready = ready_world();
+        ready.call(function, id_, given...);
+    }
+    const OozeGooState& state() {
+        ready_world();
+        return state_;
+    }
+
 protected:
     void changed(const PropertyInfo& property) override;
     void build() override;
@@ -27,19 +38,8 @@ protected:
     void add_warnings(std::vector<std::string>& lines) override;
 
 private:
-    static void declare_commands(ClassInfo& type);
-    static void declare_state(ClassInfo& type);
+    static void declare_methods(ClassInfo& type);
 
-    /// Calls a library function with the world, the goo's id and then `given`.
-    template <class Function, class... Given>
-    void command(Function function, const Given&... given) {
-        SharedWorld& ready = ready_world();
-        ready.call(function, id_, given...);
-    }
-    const OozeGooState& state() {
-        ready_world();
-        return state_;
-    }
     OozeGooDef definition() const;
     OozeColliderId collider_of(const Variant& node);
     Variant split(Arguments given);

@@ -38,15 +38,10 @@ ClassInfo ParticlesNode::declare() {
                       make_instance<ParticlesNode>};
     type.add({"emitting", kBool, true,
               "Whether new particles are emitted. When turned off, existing particles finish their lifetime."});
-    add_settings(type, OOZE_DEF_EMITTER,
-                 {"source", "box", "grid", "spacing", "rate", "lifetime", "max as max_count", "prewarm"});
-    type.group = "Motion";
-    add_settings(type, OOZE_DEF_EMITTER, {"speed", "spread", "gravity", "impact"});
-    type.group = "Noise";
-    add_settings(type, OOZE_DEF_EMITTER,
-                 {"noise_speed", "noise_frequency", "noise_amplitude", "noise_abs", "noise_curl"});
-    type.group = "Drawing";
-    add_settings(type, OOZE_DEF_EMITTER, {"draw as form", "sizes", "color_a", "color_b"});
+    add_settings(type, OOZE_DEF_EMITTER, "Body");
+    add_group(type, OOZE_DEF_EMITTER, "Motion");
+    add_group(type, OOZE_DEF_EMITTER, "Noise");
+    add_group(type, OOZE_DEF_EMITTER, "Drawing");
     type.add({"energy", kFloat, 1.0, "Multiplies both colours.", PropertyHint::kRange, "0,16,0.01,or_greater"});
     type.add_object("gradient", "Gradient",
                     "Multiplies a particle's colour over its lifetime. With no gradient, particles fade in and out.");

@@ -1,6 +1,6 @@
 #include "nodes/presets.h"
 
-#include "device/world.h"
+#include "device/shared_world.h"
 
 namespace godot {
 
@@ -12,9 +12,7 @@ ClassInfo PresetResource::declare_material() {
                       "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
                       "[code]addons/ooze/materials[/code] has one of each.",
                       make_instance<PresetResource>};
-    add_settings(type, OOZE_DEF_GOO,
-                 {"material as preset", "density", "bulk_modulus", "shear_modulus", "yield_stress", "viscosity",
-                  "flow_index", "surface_tension"});
+    add_settings(type, OOZE_DEF_GOO, "Material");
     return type;
 }
 
@@ -26,8 +24,7 @@ ClassInfo PresetResource::declare_look() {
                       "A preset is scaled to each body's size, and a value that is not -1 replaces the preset's. "
                       "[code]addons/ooze/looks[/code] has one of each.",
                       make_instance<PresetResource>};
-    add_settings(type, OOZE_DEF_GOO,
-                 {"look as preset", "absorption", "scattering", "ior", "dispersion", "roughness", "emission"});
+    add_settings(type, OOZE_DEF_GOO, "Look");
     type.add({"tinted", kBool, false, "If true, [member tint] replaces [member absorption]."});
     type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}}, "The colour of white light that has crossed the body.",
               PropertyHint::kNoAlpha});

@@ -1,5 +1,6 @@
 #include "nodes/soft_body.h"
 
+#include "nodes/method_table.h"
 #include "nodes/presets.h"
 
 namespace godot {
@@ -14,57 +15,14 @@ ClassInfo SoftBodyNode::declare() {
         "material is clear goo. The node follows the body's position and rotation. Moving the node, or changing any "
         "property but the collision layers, recreates the body. Points and directions are global.",
         make_instance<SoftBodyNode>};
-    add_settings(type, OOZE_DEF_SOFT, {"shape"});
+    add_settings(type, OOZE_DEF_SOFT, "Body");
     type.add_object("mesh", "Mesh", "If set, the body takes this mesh's form, whatever [member shape] says.");
-    add_settings(type, OOZE_DEF_SOFT, {"box as size", "sphere as radius", "rounding", "divisions", "max_points"});
     add_look(type);
-    add_settings(type, OOZE_DEF_SOFT, {"color as coat"});
-    type.group = "Motion";
-    add_settings(type, OOZE_DEF_SOFT, {"mass", "stiffness", "damping", "friction", "velocity as initial_velocity"});
-    add_layers(type, OOZE_DEF_SOFT);
+    add_group(type, OOZE_DEF_SOFT, "Motion");
+    add_group(type, OOZE_DEF_SOFT, "Collision");
     add_contact_signals(type);
-    declare_methods(type);
+    add_soft_methods<SoftBodyNode>(type);
     return type;
-}
-
-void SoftBodyNode::declare_methods(ClassInfo& type) {
-    using Run = void (*)(SoftBodyNode&, Arguments);
-    const auto add = [&](const char* name, std::vector<ParameterInfo> parameters, const char* help, Run run) {
-        type.method<SoftBodyNode>(name, std::move(parameters), kNothing, help, run);
-    };
-    const ParameterInfo point = {"point", kVector3}, radius = {"radius", kFloat, Variant(0.0)};
-    add("apply_impulse", {{"impulse", kVector3}}, "Applies an impulse, in N s, spread over the whole body.",
-        [](SoftBodyNode& soft, Arguments given) {
-            soft.command(ooze_soft_apply_impulse, Floats(given[0].as<vec3>()));
-        });
-    add("poke", {point, {"strength", kFloat, Variant(1.0)}},
-        "Dents the body near a point. A strength of 1 is a firm finger.", [](SoftBodyNode& soft, Arguments given) {
-            soft.command(ooze_soft_poke, Doubles(given[0].as<vec3>()), given[1].number());
-        });
-    add("grab", {point}, "Takes hold of the body at a point.",
-        [](SoftBodyNode& soft, Arguments given) { soft.command(ooze_soft_grab, Doubles(given[0].as<vec3>())); });
-    add("drag", {point}, "Pulls the part held by [method grab] toward a point.",
-        [](SoftBodyNode& soft, Arguments given) { soft.command(ooze_soft_drag, Doubles(given[0].as<vec3>())); });
-    add("release", {}, "Ends a [method grab].", [](SoftBodyNode& soft, Arguments) { soft.command(ooze_soft_release); });
-    add("pin", {point, radius},
-        "Fixes in place the body's points within [param radius] metres of a point, or else the nearest one.",
-        [](SoftBodyNode& soft, Arguments given) {
-            soft.command(ooze_soft_pin, Doubles(given[0].as<vec3>()), given[1].number());
-        });
-    add("unpin", {point, radius}, "Frees the points that [method pin] would fix with the same arguments.",
-        [](SoftBodyNode& soft, Arguments given) {
-            soft.command(ooze_soft_unpin, Doubles(given[0].as<vec3>()), given[1].number());
-        });
-    type.method<SoftBodyNode>("get_center", {}, kVector3, "The centre of mass.",
-                              [](SoftBodyNode& soft) { return load3(soft.state().center); });
-    type.method<SoftBodyNode>("get_velocity", {}, kVector3, "The velocity of the centre of mass, in m/s.",
-                              [](SoftBodyNode& soft) { return load3(soft.state().velocity); });
-    type.method<SoftBodyNode>("get_volume", {}, kFloat, "The current volume, in cubic metres.",
-                              [](SoftBodyNode& soft) { return soft.state().volume; });
-    type.method<SoftBodyNode>("is_on_floor", {}, kBool, "Whether the body rests on anything.",
-                              [](SoftBodyNode& soft) { return soft.state().grounded != 0; });
-    type.method<SoftBodyNode>("is_sleeping", {}, kBool, "Whether the body is at rest, and so not simulated.",
-                              [](SoftBodyNode& soft) { return soft.state().asleep != 0; });
 }
 
 void SoftBodyNode::changed(const PropertyInfo& property) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/member.h"
+#include "world/body_node.h"
 
 namespace godot {
 
@@ -12,16 +12,7 @@ public:
     OozeBody body() const override { return {id_.generation != 0 ? OOZE_BODY_SOFT : OOZE_BODY_NONE, {.soft = id_}}; }
     void follow_state() override;
 
-protected:
-    void changed(const PropertyInfo& property) override;
-    void build() override;
-    void tear_down() override;
-    void update() override;
-    void update_fallback_meshes() override;
-
-private:
-    static void declare_methods(ClassInfo& type);
-
+    /// Calls a library function with the world, the body's id and then `given`.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
         SharedWorld& ready = ready_world();
@@ -32,6 +23,14 @@ private:
         return state_;
     }
 
+protected:
+    void changed(const PropertyInfo& property) override;
+    void build() override;
+    void tear_down() override;
+    void update() override;
+    void update_fallback_meshes() override;
+
+private:
     OozeSoftId id_{};
     OozeSoftState state_{};
     std::optional<vec3> to_origin_; ///< from the centre of mass to the node, in the body's frame

@@ -7,12 +7,9 @@ namespace godot {
 void NodeTrail::add_to(ClassInfo& type, bool is_on) {
     type.group = "Trail";
     type.add({"trail_enabled", kBool, is_on, "Whether the body leaves a wet trail on the ground."});
-    add_settings(
-        type, OOZE_DEF_TRAIL,
-        {"width as trail_width", "seconds as trail_seconds", "tint as trail_tint", "max_marks as trail_max_marks"});
+    add_settings(type, OOZE_DEF_TRAIL, "Trail");
     type.add_object("trail_texture", "Texture2D",
                     "A texture painted on the ground by its alpha, with u across the trail and v along it.");
-    add_settings(type, OOZE_DEF_TRAIL, {"texture_length as trail_texture_length"});
 }
 
 void NodeTrail::update(const ExtensionInstance& node, WorldInstance& world_instance, OozeCrawlerId crawler,

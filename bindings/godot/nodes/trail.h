@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/member.h"
+#include "world/body_node.h"
 
 namespace godot {
 

@@ -1,6 +1,7 @@
 #include "sprite/sprite.h"
 
 #include "bind/settings.h"
+#include "nodes/method_table.h"
 
 namespace godot {
 namespace {
@@ -33,16 +34,12 @@ ClassInfo SpriteNode::declare() {
         "Give the sprite [SpriteFrames] of any flat art, and move it like any node: it leans, squashes and ripples by "
         "itself. The sprite refracts what is behind it, is lit by [Light2D]s, and works on every renderer.",
         make_instance<SpriteNode>};
-    type.group = "Motion";
-    add_settings(type, OOZE_DEF_SPRITE, {"squash", "jiggle", "wave_speed", "wave_decay"});
-    type.group = "Surface";
-    add_settings(type, OOZE_DEF_SPRITE,
-                 {"look", "paint", "absorption", "scattering", "ior", "roughness", "refraction", "gloss", "emission"});
+    add_group(type, OOZE_DEF_SPRITE, "Motion");
+    add_group(type, OOZE_DEF_SPRITE, "Surface");
     type.add(
         {"toward_light", kVector2, vec2(-0.5f, -0.6f),
          "The direction of the sprite's built-in highlight, in addition to any [Light2D]. Zero is toward the viewer."});
-    type.group = "Shadow";
-    add_settings(type, OOZE_DEF_SPRITE, {"drop_shadow", "shadow_offset", "shadow_slant", "caustics"});
+    add_group(type, OOZE_DEF_SPRITE, "Shadow");
     type.method<SpriteNode>("poke", {{"point", kVector2}, {"strength", kFloat, Variant(1.0)}}, kBool,
                             "Starts a ripple at a global point, and returns whether the sprite covers that point.",
                             &SpriteNode::poke);
@@ -52,12 +49,7 @@ ClassInfo SpriteNode::declare() {
                                 sprite.flash_ = {vec3(given[0].as<Color>().linear()), 1};
                                 sprite.flash_seconds_ = std::max(given[1].number(), 1e-3f);
                             });
-    type.method<SpriteNode>("melt", {{"seconds", kFloat, Variant(1.0)}}, kNothing,
-                            "Slumps the sprite into a puddle that fades. 0 seconds makes the sprite whole again.",
-                            [](SpriteNode& sprite, Arguments given) {
-                                SharedWorld& world = sprite.ready_world();
-                                world.call(ooze_sprite_melt, sprite.id_, given[0].number());
-                            });
+    add_sprite_methods<SpriteNode>(type);
     type.method<SpriteNode>("is_rippling", {}, kBool,
                             "Whether the sprite has ripples. A still sprite costs almost nothing.",
                             [](SpriteNode& sprite) { return sprite.state_.rippling != 0; });

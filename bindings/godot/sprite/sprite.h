@@ -18,6 +18,13 @@ public:
     /// Picks up the properties that Godot changes without a redraw.
     void before_frame();
 
+    /// Calls a library function with the world, the body's id and then `given`.
+    template <class Function, class... Given>
+    void command(Function function, const Given&... given) {
+        SharedWorld& ready = ready_world();
+        ready.call(function, id_, given...);
+    }
+
 protected:
     void changed(const PropertyInfo& property) override;
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "device/world.h"
+#include "device/shared_world.h"
 
 namespace godot {
 

@@ -1,7 +1,7 @@
 #include "world/project.h"
 
 #include "bind/settings.h"
-#include "device/world.h"
+#include "device/shared_world.h"
 
 namespace godot {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "world/member.h"
+#include "world/body_node.h"
 #include "world/project.h"
 
 namespace godot {

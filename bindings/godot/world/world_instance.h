@@ -3,8 +3,8 @@
 #include <list>
 
 #include "draw/display.h"
-#include "level/ghosts.h"
-#include "level/level.h"
+#include "level/level_mirror.h"
+#include "level/query_proxies.h"
 #include "world/assets.h"
 
 namespace godot {

@@ -39,7 +39,7 @@ void cover(Storey& storey, const std::array<glm::dvec2, 3>& corners, int side) {
 
 /// The horizontal surfaces, lowest first. Returns nothing if any triangle slopes, or if there are too many triangles or
 /// surfaces.
-std::optional<Vector<Storey>> find_storeys(const Survey& survey, const NavAgent& agent, vec3 low, int side) {
+std::optional<Vector<Storey>> find_storeys(const LevelColumn& survey, const NavAgent& agent, vec3 low, int side) {
     constexpr size_t kMaxStoreys = 16;
     constexpr size_t kMaxTriangles = 1024;
     const auto flatness = float(0.01 * agent.cell());
@@ -67,7 +67,7 @@ bool is_wall(const Collider& solid) {
 
 } // namespace
 
-std::optional<Vector<float>> find_flat_floors(const Survey& survey, const NavAgent& agent, vec3 low, int side) {
+std::optional<Vector<float>> find_flat_floors(const LevelColumn& survey, const NavAgent& agent, vec3 low, int side) {
     if (side > kMaxCells || std::ranges::any_of(survey.solids(), is_wall)) return {};
     const std::optional<Vector<Storey>> storeys = find_storeys(survey, agent, low, side);
     if (!storeys) return {};

@@ -27,7 +27,7 @@ NavMesh::NavMesh(const NavAgent& agent, const Level& level, const uint64_t& now,
     const Box<double>& bounds = level.extent();
     const dvec3 tiles = bounds.size() / agent.tile() + 3.0;
     const bool is_ordinary = !bounds.is_empty() && tiles.x * tiles.z <= kMaxPrebuiltTiles &&
-                             level_length(bounds.center() - near) < kMaxPrebuiltTiles * agent.tile();
+                             horizontal_length(bounds.center() - near) < kMaxPrebuiltTiles * agent.tile();
     // A level of ordinary size gets the same cell alignment wherever the first agent is created.
     origin_ = is_ordinary ? bounds.low - 0.37 * agent.cell() : near;
     if (!is_ordinary) return;

@@ -54,7 +54,7 @@ struct TileBuild::RecastObjects {
 TileBuild::TileBuild(const Level& level, const NavAgent& agent, dvec3 origin, Square square, WorkBudget& budget)
     : agent_(agent), square_(square) {
     set_border(kWideBorder);
-    survey_ = Survey(level, Box<double>{low_, high_}.shifted(origin), origin, agent.mask, 0.3 * agent.cell());
+    survey_ = LevelColumn(level, Box<double>{low_, high_}.shifted(origin), origin, agent.mask, 0.3 * agent.cell());
     budget.spend(4000 + 30 * survey_.triangles_tried());
 }
 

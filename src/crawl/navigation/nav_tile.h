@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "crawl/navigation/walker.h"
+#include "crawl/navigation/nav_agent.h"
 #include "crawl/navigation/work_budget.h"
-#include "level/survey.h"
+#include "level/level_column.h"
 
 struct dtNavMeshCreateParams;
 
@@ -78,7 +78,7 @@ private:
 
     NavAgent agent_;
     Square square_{};
-    Survey survey_;
+    LevelColumn survey_;
     int slices_ = 0; ///< the number of slices run so far
     Stage stage_ = Stage::kPlan;
     size_t next_ = 0; ///< index of the next corner, solid or polygon of the current stage

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/id_pool.h"
-#include "crawl/navigation/planner.h"
+#include "crawl/navigation/path_planner.h"
 
 namespace ooze::crawl {
 

@@ -20,7 +20,7 @@ vec3 center_of_polygon(dtPolyRef polygon, const NavMesh& mesh) {
 
 } // namespace
 
-Navigator::Navigator(std::shared_ptr<PathPlanner> planner, const Probe& probe, uint32_t owner)
+Navigator::Navigator(std::shared_ptr<PathPlanner> planner, const LevelProbe& probe, uint32_t owner)
     : planner_(std::move(planner)), probe_(&probe), owner_(owner), corridor_(std::make_unique<dtPathCorridor>()) {
     if (!corridor_->init(NavRoute::kMaxPolygons + kSparePolygons + 1)) throw std::bad_alloc();
     const vec3 nowhere(0);
@@ -54,7 +54,7 @@ dvec3 Navigator::ground_under(dvec3 point) const {
 dvec3 Navigator::on_ground(vec3 point) const {
     // The mesh only roughly follows stairs. No surface within a step above the mesh is a roof; see nav_tile.cpp.
     const dvec3 rough = mesh().to_world(point), step(0, mesh().agent().climb(), 0);
-    const std::optional<Probe::Hit> ground = probe_->cast(rough + step, rough - step);
+    const std::optional<LevelProbe::Hit> ground = probe_->cast(rough + step, rough - step);
     return ground ? ground->point : rough;
 }
 
@@ -112,7 +112,7 @@ bool Navigator::skip_ahead_to(vec3 point) {
     for (int i = min(int(route_polygons.size()) - 1, kMaxSkipped); i > 0; --i) {
         vec3 found;
         if (dtStatusFailed(mesh().query.closestPointOnPolyBoundary(route_polygons[i], &point.x, &found.x)) ||
-            level_length(found - point) > 0.01 * agent.radius)
+            horizontal_length(found - point) > 0.01 * agent.radius)
             continue;
         mesh().query.closestPointOnPoly(route_polygons[i], &point.x, &found.x, nullptr);
         if (abs(found.y - point.y) > 0.6 * agent.climb()) continue;
@@ -132,7 +132,7 @@ bool Navigator::is_mesh_current_at(dvec3 point) {
     // The test sphere is clear of the ground, and narrower than the clearance that the mesh guarantees.
     const dvec3 center = point + dvec3(0, 0.75 * agent.radius, 0);
     const bool is_touched = probe_->touches(center, 0.7 * agent.radius);
-    const std::optional<Probe::Hit> ground = probe_->cast(center, point - dvec3(0, agent.climb(), 0));
+    const std::optional<LevelProbe::Hit> ground = probe_->cast(center, point - dvec3(0, agent.climb(), 0));
     return (!is_touched && ground && !probe_->level().all()[ground->collider].moves()) ||
            mesh().is_current({local, local}, false);
 }
@@ -150,7 +150,7 @@ Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, Wo
     route_left_ -= distance(before, after);
     const NavAgent& agent = mesh().agent();
     const bool is_near =
-        level_length(after - local) <= slack && abs(after.y - local.y) <= slack + agent.climb() + agent.height;
+        horizontal_length(after - local) <= slack && abs(after.y - local.y) <= slack + agent.climb() + agent.height;
     return is_near ? Tracking::kOnMesh : relocate(point, budget);
 }
 
@@ -261,7 +261,7 @@ void Navigator::find_corners() {
                                       &path[0].x, flags.data(), polygons.data(), &count, kMaxCorners);
         corner_count_ = 0;
         for (int i = 1; i < count; ++i) {
-            if (level_length(path[i] - path[0]) > 0.02 * mesh().agent().radius) {
+            if (horizontal_length(path[i] - path[0]) > 0.02 * mesh().agent().radius) {
                 if (corner_count_ == 0) beyond_corner_ = polygons[i];
                 corners_[corner_count_++] = path[i];
             }
@@ -273,13 +273,13 @@ void Navigator::find_corners() {
     if (corner_count_ > 1) {
         // Tile corners put bends in a route where there is no obstacle.
         const vec3 next = corners_[1];
-        corridor_->optimizePathVisibility(&next.x, level_length(next - load3(corridor_->getPos())), &mesh().query,
+        corridor_->optimizePathVisibility(&next.x, horizontal_length(next - load3(corridor_->getPos())), &mesh().query,
                                           &mesh().filter);
         sees_end = find();
     }
     distance_left_ = sees_end ? 0 : std::numeric_limits<double>::infinity();
     for (int i = 0; i < corner_count_; ++i)
-        distance_left_ += level_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
+        distance_left_ += horizontal_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
 }
 
 Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudget& budget) {
@@ -292,13 +292,13 @@ Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudge
     find_corners();
     const vec3 gap = mesh().to_local(goal_ground_) - load3(corridor_->getTarget());
     const bool is_last_leg = !link_ && !is_partial_;
-    const bool ends_there = level_length(gap) <= goal.within + 1.5 * agent.radius &&
+    const bool ends_there = horizontal_length(gap) <= goal.within + 1.5 * agent.radius &&
                             abs(gap.y) <= goal.within + agent.height + agent.climb();
-    if (is_last_leg && ends_there) distance_left_ -= max(goal.within - level_length(gap), 0.0);
+    if (is_last_leg && ends_there) distance_left_ -= max(goal.within - horizontal_length(gap), 0.0);
     // The mesh lags behind a moving collider, so a route to the collider may end on its far side.
     if (is_last_leg && ends_there && distance_left_ < 4 * goal.within)
         distance_left_ =
-            min(distance_left_, level_length(mesh().to_local(goal.point) - location().point) - goal.within);
+            min(distance_left_, horizontal_length(mesh().to_local(goal.point) - location().point) - goal.within);
     // A moving goal is never reached exactly, because the goal moves on during each stride.
     const double moved = distance(std::exchange(last_goal_, goal.point), goal.point);
     if (is_last_leg && ends_there) slack += moved < goal.within + 2 * agent.radius ? min(1.2 * moved, goal.within) : 0;
@@ -347,12 +347,12 @@ dvec3 Navigator::reach_point(double reach) {
     vec3 along = here;
     float unspent = length;
     for (int i = 0; i < corner_count_ && unspent > 0; ++i) {
-        const float leg = level_length(corners_[i] - along);
+        const float leg = horizontal_length(corners_[i] - along);
         along = mix(along, corners_[i], min(unspent / max(leg, 1e-20f), 1.0f));
         unspent -= leg;
     }
     // A stride may cut a corner, unless the cut leads to ground underneath the route.
-    const float to_corner = level_length(corners_[0] - here);
+    const float to_corner = horizontal_length(corners_[0] - here);
     const std::span<const dtPolyRef> route_polygons = this->corridor_polygons();
     if (const NavPoint nav_point = nav_point_toward(along); nav_point.polygon != 0) {
         if (to_corner >= length || corner_count_ == 1 ||

@@ -29,7 +29,7 @@ public:
     enum class Tracking { kOnMesh, kLost, kWaiting };
 
     /// `owner` identifies this navigator among the planner's navigators.
-    Navigator(std::shared_ptr<PathPlanner> planner, const Probe& probe, uint32_t owner);
+    Navigator(std::shared_ptr<PathPlanner> planner, const LevelProbe& probe, uint32_t owner);
 
     /// For a new crawler: finds the ground under or near a point, with no budget. Returns false if there is no ground.
     bool start_at(dvec3 point);
@@ -90,7 +90,7 @@ private:
     NavMesh& mesh() const { return planner_->mesh; }
 
     std::shared_ptr<PathPlanner> planner_;
-    const Probe* probe_;
+    const LevelProbe* probe_;
     uint32_t owner_;
     std::unique_ptr<dtPathCorridor> corridor_;
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "level/survey.h"
+#include "level/level_column.h"
 
 namespace ooze::crawl {
 namespace {

@@ -49,7 +49,7 @@ BodyState first_state(std::span<const Particle> particles, BodyState state) {
     return state;
 }
 
-Socket resting_socket(const Direction& direction, int number, const Character& character) {
+Socket resting_socket(const CharacterInput& direction, int number, const Character& character) {
     const SocketPose place = socket_in_world(direction.sockets[number], character, direction.intent, character.top);
     return {.offset = place.point, .normal = place.normal, .smoothed = vec3(place.point) * axes_of(character)};
 }

@@ -17,7 +17,7 @@ namespace ooze {
 
 /// Holds the arrays that mold.glsl reads, and has that file's functions as members.
 struct MoldQuery {
-    const Direction* directions;
+    const CharacterInput* directions;
     const float* mold_values;
 
 #include "goo/character/mold.glsl"
@@ -41,7 +41,7 @@ MotionSums motion_sums_of(std::span<const Particle> particles, ivec3 anchor);
 BodyState first_state(std::span<const Particle> particles, BodyState state);
 
 /// A socket placed on the mold, for use until a step has placed it on the goo's surface.
-Socket resting_socket(const Direction& direction, int number, const Character& character);
+Socket resting_socket(const CharacterInput& direction, int number, const Character& character);
 
 GooMotion motion_of(const Character& character, const GooBody& body);
 

@@ -137,7 +137,7 @@ struct BodyState {
 };
 
 // Everything that the host sends to a body's character for one step.
-struct Direction {
+struct CharacterInput {
     Intent intent;
     MoldBlend mold;
     SocketPose sockets[kSockets];

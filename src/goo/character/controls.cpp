@@ -19,15 +19,15 @@ void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) 
 
 } // namespace
 
-Controls::Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed)
+GooControls::GooControls(const GooHandling& handling, const MoldLibrary& molds, const Mold& mold, uint32_t seed)
     : handling_(handling), morph_(mold), random_(seed), until_blink_(random_.between(1, 4)) {
     if (!handling.eyes) return;
     morph_.add_socket(molds, kLeftEye);
     morph_.add_socket(molds, kLeftEye * vec3(-1, 1, 1));
 }
 
-Controls Controls::twin(uint32_t seed) const {
-    Controls twin = *this;
+GooControls GooControls::twin(uint32_t seed) const {
+    GooControls twin = *this;
     twin.crawl({});
     twin.hand_ = {};
     twin.transient_ = {};
@@ -37,97 +37,99 @@ Controls Controls::twin(uint32_t seed) const {
     return twin;
 }
 
-void Controls::absorb(const Controls& other, double fraction) {
+void GooControls::absorb(const GooControls& other, double fraction) {
     kick(fraction * (other.transient_.kick - transient_.kick));
 }
 
-void Controls::wake() { transient_.busy_seconds = max(transient_.busy_seconds, 0.25); }
+void GooControls::wake() { transient_.busy_seconds = max(transient_.busy_seconds, 0.25); }
 
-void Controls::expect_surge(double speed, double delay) {
+void GooControls::expect_surge(double speed, double delay) {
     transient_.surge = max(transient_.surge, speed);
     transient_.surge_seconds = max(transient_.surge_seconds, delay + kUnseenSeconds);
     wake();
 }
 
-void Controls::move(dvec3 velocity) {
+void GooControls::move(dvec3 velocity) {
     if (velocity == move_) return;
     move_ = velocity;
     if (velocity != dvec3(0) && !transient_.has_turned) heading_ = normalize(velocity);
     wake();
 }
 
-void Controls::crawl(const Crawl& crawl) {
+void GooControls::crawl(const Crawl& crawl) {
     move(crawl.velocity);
     crawl_ = crawl;
 }
 
-void Controls::turn(dvec3 direction) {
+void GooControls::turn(dvec3 direction) {
     transient_.has_turned = true;
     if (std::exchange(heading_, normalize(direction)) != normalize(direction)) wake();
 }
 
-void Controls::jump(double speed) {
+void GooControls::jump(double speed) {
     transient_.jump = speed;
     expect_surge(speed, handling_.jump_buffer);
 }
 
-void Controls::kick(dvec3 change_of_velocity) {
+void GooControls::kick(dvec3 change_of_velocity) {
     transient_.kick += change_of_velocity;
     if (change_of_velocity != dvec3(0)) expect_surge(length(transient_.kick), 0);
 }
 
-void Controls::nudge(dvec3 change_of_velocity, double gentle) {
+void GooControls::nudge(dvec3 change_of_velocity, double gentle) {
     if (length(change_of_velocity) > gentle) return kick(change_of_velocity);
     transient_.kick += change_of_velocity;
 }
 
-void Controls::poke(dvec3 point, double strength) {
+void GooControls::poke(dvec3 point, double strength) {
     transient_.poke_point = point;
     transient_.poke_strength = strength;
     transient_.poke_seconds = kPokeSeconds;
     melt(kPokeSeconds + kSettingSeconds);
 }
 
-void Controls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }
+void GooControls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }
 
-void Controls::drag(dvec3 point) {
+void GooControls::drag(dvec3 point) {
     if (hand_.state == kHandAway)
         throw Error(OOZE_BAD_ARGUMENT, "the goo must be grabbed before it is dragged", "drag");
     hand_.target = point;
 }
 
-void Controls::release() {
+void GooControls::release() {
     if (std::exchange(hand_.state, kHandAway) != kHandAway) wake();
 }
 
-void Controls::set_gravity(std::optional<dvec3> gravity) {
+void GooControls::set_gravity(std::optional<dvec3> gravity) {
     if (std::exchange(gravity_, gravity) != gravity) wake();
 }
 
-void Controls::set_hold(double hold) {
+void GooControls::set_hold(double hold) {
     if (std::exchange(handling_.hold, hold) != hold) wake();
 }
 
-void Controls::morph(const Molds& molds, const Mold& target, double seconds) { morph_.start(molds, target, seconds); }
+void GooControls::morph(const MoldLibrary& molds, const Mold& target, double seconds) {
+    morph_.start(molds, target, seconds);
+}
 
-int Controls::add_socket(const Molds& molds, vec3 direction) {
+int GooControls::add_socket(const MoldLibrary& molds, vec3 direction) {
     if (socket_count() == kSockets)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a goo has at most {} sockets, its eyes included", kSockets));
     wake();
     return morph_.add_socket(molds, direction);
 }
 
-void Controls::melt(double seconds) {
+void GooControls::melt(double seconds) {
     transient_.melt_seconds = max(transient_.melt_seconds, seconds);
     wake();
 }
 
-Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
+GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) const {
     const double cell = body.cell_size;
     const bool pokes = transient_.poke_seconds > 0, is_held = hand_.state != kHandAway;
     const bool melts = handling_.hold > 0 && (morph_.is_under_way() || transient_.melt_seconds > 0);
-    Orders orders = plain_orders(body, gravity_.value_or(world_gravity));
-    Intent& intent = orders.direction.intent;
+    GooCommands goo_commands = passive_commands(body, gravity_.value_or(world_gravity));
+    Intent& intent = goo_commands.direction.intent;
     intent.move = move_ / cell;
     intent.stretch = crawl_.stretch;
     intent.slope = crawl_.slope;
@@ -145,22 +147,22 @@ Orders Controls::orders(const GooBody& body, dvec3 world_gravity) const {
     intent.air_control = float(handling_.air_control);
     intent.squash = float(handling_.squash);
     intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(transient_.melt_seconds / 0.2, 1.0));
-    intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.substance.viscosity, 1e-9), 1.0)));
+    intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.material.viscosity, 1e-9), 1.0)));
     intent.jump_buffer = float(handling_.jump_buffer);
     intent.jump_grace = float(handling_.jump_grace);
     intent.socket_count = socket_count();
-    orders.direction.mold = morph_.blend();
-    for (int i = 0; i < socket_count(); ++i) orders.direction.sockets[i] = morph_.socket(i);
+    goo_commands.direction.mold = morph_.blend();
+    for (int i = 0; i < socket_count(); ++i) goo_commands.direction.sockets[i] = morph_.socket(i);
 
     const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
-    orders.surge = transient_.surge + (is_held ? fall_speed : 0);
-    orders.min_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
-    orders.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
-    orders.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
-    return orders;
+    goo_commands.surge = transient_.surge + (is_held ? fall_speed : 0);
+    goo_commands.min_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
+    goo_commands.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
+    goo_commands.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
+    return goo_commands;
 }
 
-void Controls::advance() {
+void GooControls::advance() {
     if (morph_.is_under_way()) melt(kSettingSeconds);
     morph_.advance(kStep);
     if (hand_.state == kHandGrabs) hand_.state = kHandHolds;
@@ -176,13 +178,13 @@ void Controls::advance() {
 }
 
 // The eyes shut quickly and open slowly.
-float Controls::blink() const {
+float GooControls::blink() const {
     const double done = -until_blink_ / kBlinkSeconds;
     return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
 }
 
-void Controls::serialize(Archive& archive, Molds& molds) {
-    Handling& h = handling_;
+void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
+    GooHandling& h = handling_;
     TransientCommands& p = transient_;
     morph_.serialize(archive, molds);
     archive(h.hold, h.squash, h.acceleration, h.air_control, h.jump_buffer, h.jump_grace, h.eyes);

@@ -4,14 +4,14 @@
 
 #include "core/archive.h"
 #include "core/random.h"
+#include "goo/character/goo_commands.h"
 #include "goo/character/morph.h"
-#include "goo/character/orders.h"
 #include "goo/presets.h"
 
 namespace ooze {
 
 /// Holds the host's commands for one body until the steps have carried them out. SI units; see ooze.h for each command.
-class Controls {
+class GooControls {
 public:
     /// A move command that also follows a slope and stretches the mold; see Intent.
     struct Crawl {
@@ -22,13 +22,13 @@ public:
     static constexpr int kEyes = 2; ///< the eyes are a body's first sockets
 
     /// Creates an empty object for serialize() to load into.
-    Controls() = default;
-    Controls(const Handling& handling, const Molds& molds, const Mold& mold, uint32_t seed);
+    GooControls() = default;
+    GooControls(const GooHandling& handling, const MoldLibrary& molds, const Mold& mold, uint32_t seed);
 
     /// Controls for the other half of a split: the same shape, handling and pending impulse, but no other commands.
-    Controls twin(uint32_t seed) const;
+    GooControls twin(uint32_t seed) const;
     /// Blends the pending impulses in a merge, where `other` has `fraction` of the total mass.
-    void absorb(const Controls& other, double fraction);
+    void absorb(const GooControls& other, double fraction);
 
     void move(dvec3 velocity);
     void crawl(const Crawl& crawl);
@@ -44,14 +44,14 @@ public:
     void set_gravity(std::optional<dvec3> gravity);
     void set_hold(double hold);
     /// `handling.eyes` must not change.
-    void set_handling(const Handling& handling) { handling_ = handling; }
-    void morph(const Molds& molds, const Mold& target, double seconds);
-    int add_socket(const Molds& molds, vec3 direction);
+    void set_handling(const GooHandling& handling) { handling_ = handling; }
+    void morph(const MoldLibrary& molds, const Mold& target, double seconds);
+    int add_socket(const MoldLibrary& molds, vec3 direction);
     /// Lets the goo flow freely for `seconds`, so that it regains its shape.
     void melt(double seconds);
     void wake();
 
-    Orders orders(const GooBody& body, dvec3 world_gravity) const;
+    GooCommands goo_commands(const GooBody& body, dvec3 world_gravity) const;
     /// Advances the timers. Call once after each step.
     void advance();
 
@@ -62,7 +62,7 @@ public:
     /// 0 with the eyes open, 1 with them shut.
     float blink() const;
     double hold() const { return handling_.hold; }
-    void serialize(Archive& archive, Molds& molds);
+    void serialize(Archive& archive, MoldLibrary& molds);
 
 private:
     struct Hand {
@@ -79,7 +79,7 @@ private:
 
     void expect_surge(double speed, double delay);
 
-    Handling handling_{};
+    GooHandling handling_{};
     Morph morph_;
     std::optional<dvec3> gravity_;
     dvec3 move_{0}, heading_{0, 0, 1};

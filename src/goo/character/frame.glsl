@@ -85,8 +85,8 @@ SHARED Character observed(Character c, MotionSums motion_sums, Intent intent, Bo
     c = with_footing(with_motion(c, motion_sums, body.anchor), motion_sums, intent, body);
     // Goo mixes, so its only orientation is the integral of its spin.
     vec3 turn = (spin_before + c.spin) * (0.5f * kStepSeconds);
-    c.top = normalize(turned(c.top, turn));
-    c.front = normalize(flattened(turned(c.front, turn), c.top));
+    c.top = normalize(rotate_by(c.top, turn));
+    c.front = normalize(project_on_plane(rotate_by(c.front, turn), c.top));
     vec3 extent = max(c.max_corner - c.center, c.center - c.min_corner);
     bool is_scattered = body.reach > 0.0f && max(extent.x, max(extent.y, extent.z)) > kLostReaches * body.reach;
     c.lost_seconds = is_scattered ? min(c.lost_seconds + kStepSeconds, 1e3f) : 0.0f;

@@ -41,7 +41,7 @@ SHARED ShapingField shaping_at(ShapingField s, vec3 velocity, float substeps) {
     s.center += travel;
     if (s.finger_push < 0.0f) s.finger_tip += travel;
     mat3 rows = transpose(mat3(vec3(s.to_mold[0]), vec3(s.to_mold[1]), vec3(s.to_mold[2])));
-    FOR_UNROLLED (axis, 3) rows[axis] = turned(rows[axis], s.spin * substeps);
+    FOR_UNROLLED (axis, 3) rows[axis] = rotate_by(rows[axis], s.spin * substeps);
     FOR_UNROLLED (axis, 3) s.to_mold[axis] = vec4(transpose(rows)[axis], 0.0f);
     return s;
 }

@@ -14,11 +14,11 @@ constexpr int kFirstMeshShape = 256; // first shape number given to the host; le
 constexpr int kFirstMeshMold = 1 << 30;
 
 /// Each built-in shape is baked once for all worlds, since baking takes longer than a step.
-const std::pair<Shape, DistanceGrid>& built_in(int number) {
+const std::pair<ImplicitShape, DistanceGrid>& built_in(int number) {
     static std::array<std::once_flag, OOZE_SHAPE_MESH> is_baked;
-    static std::array<std::pair<Shape, DistanceGrid>, OOZE_SHAPE_MESH> baked;
+    static std::array<std::pair<ImplicitShape, DistanceGrid>, OOZE_SHAPE_MESH> baked;
     std::call_once(is_baked[number], [&] {
-        const Shape shape = built_in_shape(OozeShape(number));
+        const ImplicitShape shape = built_in_shape(OozeShape(number));
         baked[number] = {shape, bake_distances(shape)};
     });
     return baked[number];
@@ -26,15 +26,15 @@ const std::pair<Shape, DistanceGrid>& built_in(int number) {
 
 } // namespace
 
-int Molds::unused_number() const {
+int MoldLibrary::unused_number() const {
     return molds_.empty() ? kFirstMeshMold : max(molds_.rbegin()->first + 1, kFirstMeshMold);
 }
 
-const Mold& Molds::bake(const OozeMesh& mesh) {
+const Mold& MoldLibrary::bake(const OozeMesh& mesh) {
     const TriangleSoup soup = make_soup(mesh, "shape");
     const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
     if (!numbers_.contains(hash)) {
-        const Shape shape = mesh_shape(soup);
+        const ImplicitShape shape = mesh_shape(soup);
         const int number = keep(unused_number(), shape, bake_distances(shape)).number;
         numbers_[hash] = number;
     }
@@ -43,20 +43,20 @@ const Mold& Molds::bake(const OozeMesh& mesh) {
     return mold;
 }
 
-int Molds::add(const OozeMesh& mesh) {
+int MoldLibrary::add(const OozeMesh& mesh) {
     const int mold = bake(mesh).number;
     const int shape = held_.empty() ? kFirstMeshShape : held_.rbegin()->first + 1;
     held_[shape] = mold;
     return shape;
 }
 
-void Molds::release(int shape) {
+void MoldLibrary::release(int shape) {
     if (held_.erase(shape) > 0) return;
     throw Error(OOZE_BAD_ARGUMENT,
                 fmt::format("shape is {} but must be one that was added and has not been released", shape), "shape");
 }
 
-const Mold& Molds::get(int shape) {
+const Mold& MoldLibrary::get(int shape) {
     if (held_.contains(shape)) return molds_.at(held_[shape]);
     if (shape < 0 || shape >= OOZE_SHAPE_MESH) {
         throw Error(
@@ -68,7 +68,7 @@ const Mold& Molds::get(int shape) {
     return molds_.contains(shape) ? molds_.at(shape) : keep(shape, built_in(shape).first, built_in(shape).second);
 }
 
-void Molds::free_unused(OrderedSet<int> used, Cleanup cleanup) {
+void MoldLibrary::free_unused(OrderedSet<int> used, Cleanup cleanup) {
     // cached, so that creating goo from one mesh repeatedly does not bake it each time.
     constexpr size_t kSpareMolds = 2;
     for (const auto& [shape, mold] : held_) used.insert(mold);
@@ -87,12 +87,12 @@ void Molds::free_unused(OrderedSet<int> used, Cleanup cleanup) {
     for (const auto& [number, mold] : molds_)
         compaction.keep(mold.grid.first, mold.grid.size.x * mold.grid.size.y * mold.grid.size.z);
     if (!compaction.apply(values_, cleanup)) return;
-    for (auto& [number, mold] : molds_) mold.grid.first = compaction.new_place(mold.grid.first);
+    for (auto& [number, mold] : molds_) mold.grid.first = compaction.new_index(mold.grid.first);
     ++revision_;
 }
 
 // In a snapshot, each shape number that the host holds has its own copy of the Mold record.
-void Molds::serialize(Archive& archive) {
+void MoldLibrary::serialize(Archive& archive) {
     OrderedMap<int, Mold> listed = molds_;
     for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
     archive(listed, numbers_, values_);
@@ -113,7 +113,7 @@ void Molds::serialize(Archive& archive) {
     ++revision_;
 }
 
-const Mold& Molds::keep(int number, Shape shape, const DistanceGrid& baked) {
+const Mold& MoldLibrary::keep(int number, ImplicitShape shape, const DistanceGrid& baked) {
     const MoldGrid grid = {baked.low, 1 / baked.spacing, baked.size, int(values_.size())};
     values_.insert(values_.end(), baked.values.begin(), baked.values.end());
     shapes_[number] = std::move(shape);
@@ -121,21 +121,21 @@ const Mold& Molds::keep(int number, Shape shape, const DistanceGrid& baked) {
     return molds_[number] = {number, grid, baked.solid, baked.reach};
 }
 
-const Shape& Molds::shape_of(const Mold& mold, const OozeMesh& mesh) {
+const ImplicitShape& MoldLibrary::shape_of(const Mold& mold, const OozeMesh& mesh) {
     if (!shapes_.contains(mold.number)) {
         shapes_[mold.number] = mold.number < kFirstMeshShape ? built_in_shape(OozeShape(mold.number))
                                                              : mesh_shape(make_soup(mesh, "shape"));
     }
-    Shape& shape = shapes_.at(mold.number);
+    ImplicitShape& shape = shapes_.at(mold.number);
     shape.volume = measure_volume(shape);
     return shape;
 }
 
-float Molds::distance(const Mold& mold, vec3 point) const {
+float MoldLibrary::distance(const Mold& mold, vec3 point) const {
     return MoldQuery{nullptr, values_.data()}.mold_distance(mold.grid, point);
 }
 
-SocketPose Molds::place_socket(const Mold& mold, vec3 direction) const {
+SocketPose MoldLibrary::place_socket(const Mold& mold, vec3 direction) const {
     constexpr int kSteps = 200;
     const vec3 far = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
     vec3 best = far;

@@ -23,7 +23,7 @@ struct Mold {
 };
 
 /// The shapes that a world's goo can take, each baked once for bodies of any size.
-class Molds {
+class MoldLibrary {
 public:
     /// Bakes a mesh, unless the same one has been baked.
     const Mold& bake(const OozeMesh& mesh);
@@ -39,7 +39,7 @@ public:
     void free_unused(OrderedSet<int> used, Cleanup cleanup);
 
     /// The shape to fill with particles. `mesh` is the mesh that `mold` was baked from, if any.
-    const Shape& shape_of(const Mold& mold, const OozeMesh& mesh);
+    const ImplicitShape& shape_of(const Mold& mold, const OozeMesh& mesh);
 
     /// The array `mold_values`.
     const Vector<float>& values() const { return values_; }
@@ -52,15 +52,15 @@ public:
     void serialize(Archive& archive);
 
 private:
-    const Mold& keep(int number, Shape shape, const DistanceGrid& baked);
+    const Mold& keep(int number, ImplicitShape shape, const DistanceGrid& baked);
 
     int unused_number() const;
 
     OrderedMap<int, Mold> molds_;
     OrderedMap<int, int> held_; ///< maps the host's shape numbers to mold numbers
     uint64_t revision_ = 0, bakes_ = 0;
-    OrderedMap<int, Shape> shapes_;     ///< by mold number; not saved in snapshots
-    OrderedMap<uint64_t, int> numbers_; ///< maps the hash of a mesh's triangles to its mold number
+    OrderedMap<int, ImplicitShape> shapes_; ///< by mold number; not saved in snapshots
+    OrderedMap<uint64_t, int> numbers_;     ///< maps the hash of a mesh's triangles to its mold number
     Vector<float> values_;
 };
 

@@ -29,7 +29,7 @@ vec4 correction_for(const Vector<BlendSample>& samples, float fraction, size_t c
 
 } // namespace
 
-void Morph::start(const Molds& molds, const Mold& target, double seconds) {
+void Morph::start(const MoldLibrary& molds, const Mold& target, double seconds) {
     if (&target == terms_.back().mold) return;
     const vec4 correction_now = correction();
     Vector<Term> kept;
@@ -56,7 +56,7 @@ void Morph::start(const Molds& molds, const Mold& target, double seconds) {
 }
 
 // A blend of dissimilar shapes is smaller than either, and would squeeze the goo without a correction.
-void Morph::tabulate_corrections(const Molds& molds, vec4 first) {
+void Morph::tabulate_corrections(const MoldLibrary& molds, vec4 first) {
     Box<float> box;
     for (const Term& term : terms_) box.include(term.mold->solid.grown(0.1f));
     const vec3 step = box.size() / float(kSamplesPerSide);
@@ -88,7 +88,7 @@ void Morph::advance(double seconds) {
     if (elapsed_ >= seconds_) terms_.erase(terms_.begin(), terms_.end() - 1);
 }
 
-int Morph::add_socket(const Molds& molds, vec3 direction) {
+int Morph::add_socket(const MoldLibrary& molds, vec3 direction) {
     for (Term& term : terms_) term.sockets[socket_count()] = molds.place_socket(*term.mold, direction);
     socket_directions_.push_back(direction);
     return socket_count() - 1;

@@ -14,12 +14,12 @@ public:
     explicit Morph(const Mold& mold) : terms_{{&mold, 0, {}}} {}
 
     /// Starts a blend from the current shape, which may itself be a blend, to `target`.
-    void start(const Molds& molds, const Mold& target, double seconds);
+    void start(const MoldLibrary& molds, const Mold& target, double seconds);
     void advance(double seconds);
     bool is_under_way() const { return terms_.size() > 1; }
 
     /// Returns the new socket's index. Expects fewer than kSockets sockets.
-    int add_socket(const Molds& molds, vec3 direction);
+    int add_socket(const MoldLibrary& molds, vec3 direction);
     int socket_count() const { return int(socket_directions_.size()); }
 
     /// Inserts the number of each mold in the blend.
@@ -31,7 +31,7 @@ public:
     /// Distance from the centre to the furthest point of any mold in the blend, in radii.
     float reach() const;
 
-    void serialize(auto& archive, Molds& molds) {
+    void serialize(auto& archive, MoldLibrary& molds) {
         terms_.resize(archive.count(terms_.size()));
         for (Term& term : terms_) {
             term.mold = &molds.get_stored(archive.pass(term.mold != nullptr ? term.mold->number : 0));
@@ -51,7 +51,7 @@ private:
     float fraction_done() const;
     float weight_of(const Term& term) const;
     vec4 correction() const;
-    void tabulate_corrections(const Molds& molds, vec4 first);
+    void tabulate_corrections(const MoldLibrary& molds, vec4 first);
 
     Vector<Term> terms_;
     Vector<vec3> socket_directions_;

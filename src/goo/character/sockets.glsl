@@ -9,9 +9,9 @@ SHARED ivec3 window_of(Socket socket, Character c) {
 // Particles come and go under a socket, so the socket takes only its height from its rider, unless the rider is far to
 // the side. Smoothing is done in the body's frame, since in the world's frame the socket would lag.
 SHARED Socket following(Socket socket, SocketPose place, vec3 rider, Character c) {
-    vec3 aside = flattened(vec3(place.point) - rider, vec3(place.normal));
-    vec3 wanted = (rider + limited(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
-    socket.smoothed = wanted + limited(0.75f * (socket.smoothed - wanted), 1.0f);
+    vec3 aside = project_on_plane(vec3(place.point) - rider, vec3(place.normal));
+    vec3 wanted = (rider + limit_length(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
+    socket.smoothed = wanted + limit_length(0.75f * (socket.smoothed - wanted), 1.0f);
     return socket;
 }
 
@@ -43,10 +43,10 @@ SHARED Socket snapped(Socket socket, SocketPose place, Character c) {
         vec4 fill = smooth_fill(point);
         outward = direction_or(0.03f * out_of_mold - vec3(fill), out_of_mold);
         point += outward * clamp((fill.w - 0.5f) / max(length(vec3(fill)), 0.3f), -0.7f, 0.7f);
-        point = start + limited(point - start, 2.0f);
+        point = start + limit_length(point - start, 2.0f);
     }
     // Smoothed, since the surface ripples a little as it crosses the grid.
-    socket.offset = point - center + limited(0.7f * (socket.offset - (point - center)), 0.15f);
+    socket.offset = point - center + limit_length(0.7f * (socket.offset - (point - center)), 0.15f);
     socket.lift = max(dot(socket.offset - vec3(place.point), out_of_mold), 0.0f);
     // The fill's gradient is rough, so the mold's normal steadies it.
     outward = direction_or(outward + 0.5f * out_of_mold, outward);

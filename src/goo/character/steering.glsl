@@ -14,7 +14,7 @@ SHARED float grip_of(Character c) { return c.since_jump < 0.1f ? 0.0f : max(c.gr
 
 // The requested velocity, tilted to lie along the ground.
 SHARED vec3 desired_velocity_of(Character c, Intent intent, vec3 up) {
-    vec3 level = flattened(intent.move, up);
+    vec3 level = project_on_plane(intent.move, up);
     vec3 along = level - up * (dot(level, c.ground_normal) / max(dot(up, c.ground_normal), 0.5f));
     return direction_or(along, vec3(0.0f)) * length(level);
 }
@@ -38,7 +38,7 @@ SHARED Character with_jump_decided(Character c, Intent intent) {
 
 SHARED Character with_effort(Character c, Intent intent, vec3 up) {
     vec3 desired_velocity = desired_velocity_of(c, intent, up);
-    vec3 over_ground = flattened(c.velocity - c.ground_velocity, c.ground_normal);
+    vec3 over_ground = project_on_plane(c.velocity - c.ground_velocity, c.ground_normal);
     bool is_moving = desired_velocity != vec3(0.0f);
     float progress = is_moving ? dot(over_ground, desired_velocity) / dot(desired_velocity, desired_velocity) : 1.0f;
     if (grip_of(c) <= 0.25f || intent.slope != vec3(0.0f)) progress = 1.0f;
@@ -47,8 +47,9 @@ SHARED Character with_effort(Character c, Intent intent, vec3 up) {
 
     bool stands =
         !is_moving && c.ground_contact > 0.5f && dot(over_ground, over_ground) < 0.02f * intent.weight * intent.radius;
-    c.footing_effort = stands ? limited(c.footing_effort - over_ground * (40.0f * kStepSeconds), 0.3f * intent.weight)
-                              : 0.8f * c.footing_effort;
+    c.footing_effort = stands
+                           ? limit_length(c.footing_effort - over_ground * (40.0f * kStepSeconds), 0.3f * intent.weight)
+                           : 0.8f * c.footing_effort;
     return c;
 }
 
@@ -56,24 +57,26 @@ SHARED vec3 walking(Character c, Intent intent, vec3 up) {
     float grip = intent.slope != vec3(0.0f) ? 1.0f : grip_of(c);
     vec3 desired_velocity = desired_velocity_of(c, intent, up);
     vec3 over_ground = c.velocity - c.ground_velocity;
-    vec3 correction = flattened(desired_velocity - over_ground, c.ground_normal) * 12.0f;
+    vec3 correction = project_on_plane(desired_velocity - over_ground, c.ground_normal) * 12.0f;
     // Friction alone would hold only the bottom layer on a slope, while the rest flowed down.
-    vec3 uphill = -flattened(intent.gravity, c.ground_normal);
+    vec3 uphill = -project_on_plane(intent.gravity, c.ground_normal);
     if (desired_velocity == vec3(0.0f)) {
         float limit = 2.0f * c.friction * max(-dot(intent.gravity, c.ground_normal), 0.0f);
-        vec3 brace = limited(correction + uphill + c.footing_effort, min(limit, intent.acceleration + length(uphill)));
+        vec3 brace =
+            limit_length(correction + uphill + c.footing_effort, min(limit, intent.acceleration + length(uphill)));
         return brace * (min(grip, c.ground_contact) * min(intent.hold, 1.0f));
     }
     float traction = c.ground_contact > 0.0f ? clamp(c.friction / 0.4f, 0.25f, 1.0f) : 1.0f;
     float shortfall =
         clamp(1.0f - dot(over_ground, desired_velocity) / dot(desired_velocity, desired_velocity), 0.0f, 1.0f);
-    vec3 push = limited(correction, intent.acceleration * traction) + uphill;
+    vec3 push = limit_length(correction, intent.acceleration * traction) + uphill;
     // A blocked body pushes harder. In case the obstacle is a step, the body first lifts most of its weight off the
     // ground.
     float lift = 0.8f * c.ground_contact * (1.0f - smoothstep(0.7f, 1.0f, c.straining));
     push += (normalize(desired_velocity) * intent.weight - intent.gravity * lift) *
             (c.shoving * min(3.0f * shortfall, 1.0f));
-    vec3 in_air = limited(flattened(intent.move - over_ground, up) * 12.0f, intent.acceleration * intent.air_control);
+    vec3 in_air =
+        limit_length(project_on_plane(intent.move - over_ground, up) * 12.0f, intent.acceleration * intent.air_control);
     return mix(in_air, push, grip);
 }
 
@@ -91,8 +94,8 @@ SHARED vec3 tilt_error(Character c) {
 }
 
 SHARED vec3 yaw_error(Character c, Intent intent) {
-    vec3 front = turned(c.front, tilt_error(c));
-    vec3 heading = direction_or(flattened(intent.heading, c.ground_normal), front);
+    vec3 front = rotate_by(c.front, tilt_error(c));
+    vec3 heading = direction_or(project_on_plane(intent.heading, c.ground_normal), front);
     return c.ground_normal * atan(dot(cross(front, heading), c.ground_normal), dot(front, heading));
 }
 
@@ -105,17 +108,17 @@ SHARED float turn_authority_of(Character c, Intent intent) {
 // The angular acceleration (rad/s^2) toward an upright pose that faces the heading.
 SHARED vec3 upright_acceleration(Character c, Intent intent) {
     float rate = clamp(3.0f * natural_rate_of(intent), 10.0f, kMaxRate);
-    vec3 error = limited(tilt_error(c), 0.6f) + limited(yaw_error(c, intent), 0.7f);
+    vec3 error = limit_length(tilt_error(c), 0.6f) + limit_length(yaw_error(c, intent), 0.7f);
     return (error * (rate * rate) - c.spin * (1.5f * rate)) * turn_authority_of(c, intent);
 }
 
 // Where friction or a wall stops the goo from turning, the mold turns within the goo.
 SHARED Character with_mold_righted(Character c, Intent intent) {
     vec3 tilt = tilt_error(c);
-    vec3 error = tilt - limited(tilt, 0.15f) + yaw_error(c, intent);
+    vec3 error = tilt - limit_length(tilt, 0.15f) + yaw_error(c, intent);
     vec3 turn = error * (3.0f * kStepSeconds * turn_authority_of(c, intent));
-    c.top = turned(c.top, turn);
-    c.front = turned(c.front, turn);
+    c.top = rotate_by(c.top, turn);
+    c.front = rotate_by(c.front, turn);
     return c;
 }
 
@@ -129,11 +132,11 @@ SHARED Character with_springs(Character c, Intent intent, vec3 up) {
     if (intent.gravity != vec3(0.0f)) c.squash_rate -= 0.8f * intent.squash * max(impact, 0.0f) / intent.radius;
     c.squash_rate += (rate * rate * (goal - c.squash) - 0.7f * rate * c.squash_rate) * kStepSeconds;
     c.squash = clamp(c.squash + c.squash_rate * kStepSeconds, -0.5f, 0.4f);
-    vec3 lean = limited(0.25f * flattened(speed, up), 0.3f);
+    vec3 lean = limit_length(0.25f * project_on_plane(speed, up), 0.3f);
     c.lean_rate += (rate * rate * (lean - c.lean) - 0.7f * rate * c.lean_rate) * kStepSeconds;
-    c.lean = limited(flattened(c.lean + c.lean_rate * kStepSeconds, up), 0.6f);
-    c.gaze =
-        direction_or(mix(c.gaze, normalize(0.4f * c.front + limited(speed, 1.5f) + 1e-3f * c.top), 0.25f), c.front);
+    c.lean = limit_length(project_on_plane(c.lean + c.lean_rate * kStepSeconds, up), 0.6f);
+    c.gaze = direction_or(mix(c.gaze, normalize(0.4f * c.front + limit_length(speed, 1.5f) + 1e-3f * c.top), 0.25f),
+                          c.front);
     return c;
 }
 
@@ -145,13 +148,13 @@ SHARED vec3 hand_of(Character c, Intent intent) {
 SHARED vec3 dragging(Character c, Intent intent) {
     float rate = min(1.4f * natural_rate_of(intent), kMaxRate);
     vec3 stretch = hand_of(c, intent) - axes_of(c) * c.grab_offset;
-    return limited(stretch * (rate * rate) - c.velocity * (1.4f * rate), 8.0f * intent.weight);
+    return limit_length(stretch * (rate * rate) - c.velocity * (1.4f * rate), 8.0f * intent.weight);
 }
 
 SHARED Character next_character(Character c, Intent intent, vec3 up) {
     if (intent.hand == kHandGrabs) {
         vec3 grabbed = from_center(c, intent.hand_cell, intent.hand_fraction);
-        c.grab_offset = limited(grabbed, 2.0f * intent.radius) * axes_of(c);
+        c.grab_offset = limit_length(grabbed, 2.0f * intent.radius) * axes_of(c);
     }
     if (intent.slope != vec3(0.0f)) c.ground_normal = intent.slope;
     c = with_springs(with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent), intent, up);
@@ -179,7 +182,7 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     body.gravity = (c.predicted_velocity - c.velocity) * (dt * dt / kStepSeconds);
     body.velocity = c.velocity * dt;
     body.turning = upright_acceleration(c, intent) * (dt * dt / body.acceleration_unit);
-    body.tread = flattened(intent.move, body.up) * dt;
+    body.tread = project_on_plane(intent.move, body.up) * dt;
     body.center = -from_center(c, body.anchor, vec3(0.0f));
     // A mold stirs a liquid slightly and for ever, so molded goo has at least slime's yield stress, and comes to rest.
     float setting = 0.135f * min(stiffness_of(intent.hold), 1.0f) * intent.weight * intent.radius * dt * dt;
@@ -238,7 +241,7 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     } else if (intent.hand != kHandAway) {
         vec3 held = axes_of(c) * c.grab_offset;
         s.finger_tip = s.center + 0.5f * held;
-        s.finger_shaft = 0.5f * held + limited(hand_of(c, intent) - held, 1.2f * intent.radius);
+        s.finger_shaft = 0.5f * held + limit_length(hand_of(c, intent) - held, 1.2f * intent.radius);
         s.finger_push = -firm;
     }
     return s;

@@ -12,7 +12,7 @@ void steer(BodyState& state, const Intent& intent, BodyParams& params);
 struct SteppedBody {
     Member member;
     const BodyParams& params;
-    const Direction& direction;
+    const CharacterInput& direction;
     BodyState& state;
 };
 

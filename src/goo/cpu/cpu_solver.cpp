@@ -18,14 +18,14 @@ public:
         states_.emplace_back();
         particles_.emplace_back();
         asleep_.push_back(false);
-        glimpses_.emplace_back();
+        readbacks_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
     void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         bodies_[index] = body;
         states_[index] = first_state(particles, state);
-        glimpses_[index].redraw(particles, body.cell_size, sure_bounds(index));
+        readbacks_[index].redraw(particles, body.cell_size, sure_bounds(index));
         particles_[index] = std::move(particles);
         asleep_[index] = false;
         for (Particle& particle : particles_[index]) particle.bin.w = index;
@@ -33,7 +33,7 @@ public:
     }
 
     void close_gaps(const Gaps& gaps) override {
-        gaps.close(bodies_, states_, particles_, asleep_, glimpses_);
+        gaps.close(bodies_, states_, particles_, asleep_, readbacks_);
         for (int body = 0; body < int(particles_.size()); ++body) {
             if (particles_[body][0].bin.w == body) continue;
             for (Particle& particle : particles_[body]) particle.bin.w = body;
@@ -63,7 +63,7 @@ public:
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
             if (asleep_[body]) continue;
-            cpu::steer(states_[body], input.orders[body].direction.intent, plan.bodies[body]);
+            cpu::steer(states_[body], input.goo_commands[body].direction.intent, plan.bodies[body]);
             islands[plan.bodies[body].island].push_back({body, particles_[body]});
         }
         if (asleep_ != surveyed_) surveyed_.clear();
@@ -72,17 +72,17 @@ public:
         Vector<Profile> profiles(plan.islands);
         Vector<mat4> loads(plan.watches.size(), mat4(0));
         threads_.for_each(plan.islands, [&](int i) {
-            cpu::step_island(
-                {islands[i], plan, input.level, kernels_, threads_, input.orders, states_, input.mold_values, loads},
-                grids_[i], profiles[i]);
+            cpu::step_island({islands[i], plan, input.level, kernels_, threads_, input.goo_commands, states_,
+                              input.mold_values, loads},
+                             grids_[i], profiles[i]);
             Stopwatch lap;
             threads_.for_each(int(islands[i].size()), [&](int member) {
                 const int body = islands[i][member].body;
-                cpu::observe({islands[i][member], plan.bodies[body], input.orders[body].direction, states_[body]},
+                cpu::observe({islands[i][member], plan.bodies[body], input.goo_commands[body].direction, states_[body]},
                              grids_[i], threads_);
                 take_glimpse(plan, body, loads);
             });
-            sketch(grids_[i]);
+            density_grid(grids_[i]);
             profiles[i].add("frame", lap.lap());
         });
         is_gridded_ = true;
@@ -102,7 +102,7 @@ public:
         return motion_of(states_[body].character, bodies_[body]).bounds;
     }
     GooMotion settled_motion(int body) const override { return motion_of(state(body).character, bodies_[body]); }
-    const Glimpse& glimpse(int body) const override { return glimpses_[body]; }
+    const GooReadback& readback(int body) const override { return readbacks_[body]; }
     int age(int /*body*/) const override { return 0; }
     int latency() const override { return 0; }
     bool is_asleep(int body) const override { return asleep_[body]; }
@@ -143,10 +143,10 @@ public:
     void serialize(Archive& archive) override {
         const size_t count = archive.count(bodies_.size());
         const auto resize = [&](auto&... lists) { (lists.resize(count), ...); };
-        resize(bodies_, states_, particles_, asleep_, glimpses_);
+        resize(bodies_, states_, particles_, asleep_, readbacks_);
         for (size_t i = 0; i < count; ++i) {
             bool is_asleep = asleep_[i];
-            serialize_body(archive, bodies_[i], particles_[i], states_[i], glimpses_[i], is_asleep);
+            serialize_body(archive, bodies_[i], particles_[i], states_[i], readbacks_[i], is_asleep);
             asleep_[i] = is_asleep;
         }
         archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
@@ -185,22 +185,22 @@ private:
     }
 
     void take_glimpse(const StepPlan& plan, int body, std::span<const mat4> sums) {
-        Glimpse& glimpse = glimpses_[body];
-        glimpse.loads.clear();
-        glimpse.sketch.clear();
+        GooReadback& readback = readbacks_[body];
+        readback.loads.clear();
+        readback.density_grid.clear();
         for (int i = plan.bodies[body].first_watch; i < plan.bodies[body].end_watch; ++i) {
-            if (const std::optional<Load> load = plan.watches[i].load(sums[i])) glimpse.loads.push_back(*load);
+            if (const std::optional<ContactLoad> load = plan.watches[i].load(sums[i])) readback.loads.push_back(*load);
         }
-        glimpse.add_reaction(states_[body], bodies_[body], particles_[body].size());
+        readback.add_reaction(states_[body], bodies_[body], particles_[body].size());
     }
 
-    void sketch(const cpu::Grid& grid) {
+    void density_grid(const cpu::Grid& grid) {
         for (int block = 0; block < grid.table.size(); ++block) {
             CoarseDensityBlock coarse_block = {grid.table.keys[block], {}};
             for (int node = 0; node < kBlockNodes; ++node)
                 coarse_block.fills[node >> 3] |=
                     quantized_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);
-            glimpses_[coarse_block.key.w].sketch.add(coarse_block);
+            readbacks_[coarse_block.key.w].density_grid.add(coarse_block);
         }
     }
 
@@ -231,7 +231,7 @@ private:
     Vector<GooBody> bodies_;
     Vector<BodyState> states_;
     Vector<Vector<Particle>> particles_;
-    Vector<Glimpse> glimpses_;
+    Vector<GooReadback> readbacks_;
     Vector<bool> asleep_;
     Vector<cpu::Grid> grids_; ///< for each island that is awake
     bool is_gridded_ = false; ///< no body has come, gone or been replaced since the last step

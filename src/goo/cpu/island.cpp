@@ -176,7 +176,7 @@ private:
             const int body = grid_.table.keys[block].w;
             const ShapingField shaping =
                 MoldQuery{}.shaping_at(step_.states[body].shaping, body_of(block).velocity, float(done_));
-            const MoldQuery mold = {&step_.orders[body].direction, step_.mold_values.data()};
+            const MoldQuery mold = {&step_.goo_commands[body].direction, step_.mold_values.data()};
             find_slow_terms(grid_, block, {body_of(block), shaping, mold, next - done_}, step_.kernels);
         });
         lap("slow field");

@@ -12,7 +12,7 @@ struct IslandStep {
     const Level& level;
     const Kernels& kernels;
     Threads& threads;
-    std::span<const Orders> orders;
+    std::span<const GooCommands> goo_commands;
     std::span<const BodyState> states;
     std::span<const float> mold_values;
     std::span<mat4> loads; ///< sums for each of the plan's watches, which are added to

@@ -138,7 +138,7 @@ float advance(const BinWork& work) {
         scatter(*work.tile, Stencils(moved.position), moved.velocity + batch.row(kPull),
                 affine_momentum(moved.gradient, moved.stress), count_at(work, first));
     }
-    return kTileHigh - kMiddle - greatest(furthest);
+    return kTileHigh - kMiddle - max_lane(furthest);
 }
 
 void close(const BinWork& work) {
@@ -209,7 +209,7 @@ float sum_tiles(const std::array<const Tile*, 8>& tiles, vec3 gravity, BlockNode
             store(hn::IfThenElse(is_mass, mass.v, velocity.v), &block.nodes[0].x + 64 * z + i * kLanes);
         }
     }
-    return greatest(fastest);
+    return max_lane(fastest);
 }
 
 /// [1 2 1] / 4 along one axis, leaving `margin` floats at each end.

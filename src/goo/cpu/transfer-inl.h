@@ -107,7 +107,7 @@ SHARED Sample gather(const Tile& tile, const Stencils& stencils, int count) {
     }
     for (int lane = count; lane < kLanes; ++lane) sums[0][lane] = sums[1][lane] = sums[2][lane] = sums[3][lane] = 0.0f;
 
-    Four totals[4];
+    Real4 totals[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
         totals[i] =
@@ -127,7 +127,7 @@ SHARED Sample gather(const Tile& tile, const Stencils& stencils, int count) {
 /// Adds weight * (velocity + affine * (node - position), 1) to each node.
 SHARED void scatter(Tile& tile, const Stencils& stencils, Row velocity, Matrix affine, int count) {
     // What the first node gets, and the change in that for a step along x, y and z.
-    const Four terms[4] = {
+    const Real4 terms[4] = {
         transpose4(velocity.x - dot_rows(affine.x, stencils.offset), velocity.y - dot_rows(affine.y, stencils.offset),
                    velocity.z - dot_rows(affine.z, stencils.offset), 1.0f),
         transpose4(affine.x.x, affine.y.x, affine.z.x, 0.0f), transpose4(affine.x.y, affine.y.y, affine.z.y, 0.0f),

@@ -2,8 +2,8 @@
 #include "goo/character/character_types.glsl"
 
 layout(std430, binding = kStatesSlot) restrict buffer States { BodyState states[]; };
-layout(std430, binding = kDirectionsSlot) restrict readonly buffer Directions { Direction directions[]; };
-layout(std430, binding = kMoldsSlot) restrict readonly buffer Molds { float mold_values[]; };
+layout(std430, binding = kDirectionsSlot) restrict readonly buffer Directions { CharacterInput directions[]; };
+layout(std430, binding = kMoldsSlot) restrict readonly buffer MoldLibrary { float mold_values[]; };
 
 #include "goo/character/frame.glsl"
 

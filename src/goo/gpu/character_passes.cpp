@@ -16,11 +16,11 @@ void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const St
         molds_.resize(input.mold_values.size_bytes());
         molds_.assign(input.mold_values);
     }
-    Scratch<Direction> directions(plan.end_awake - plan.first_awake, input.scratch);
-    std::ranges::transform(input.orders.subspan(plan.first_awake, directions.size()), directions.begin(),
-                           &Orders::direction);
-    directions_.resize(input.orders.size() * sizeof(Direction));
-    queue_.upload(directions_.id(), plan.first_awake * sizeof(Direction), std::as_bytes(std::span(directions)));
+    Scratch<CharacterInput> directions(plan.end_awake - plan.first_awake, input.scratch);
+    std::ranges::transform(input.goo_commands.subspan(plan.first_awake, directions.size()), directions.begin(),
+                           &GooCommands::direction);
+    directions_.resize(input.goo_commands.size() * sizeof(CharacterInput));
+    queue_.upload(directions_.id(), plan.first_awake * sizeof(CharacterInput), std::as_bytes(std::span(directions)));
     const Run run = passes_.whole_step();
     queue_.dispatch(shaders::steer_comp,
                     {directions_.read_at(kDirectionsSlot), passes_.bodies().write_at(kBodiesSlot),
@@ -44,9 +44,9 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
 
     int sockets = 0;
     bool has_mold = false;
-    for (const Orders& orders : input.orders) {
-        sockets = max(sockets, orders.direction.intent.socket_count);
-        has_mold = has_mold || orders.reach > 0;
+    for (const GooCommands& goo_commands : input.goo_commands) {
+        sockets = max(sockets, goo_commands.direction.intent.socket_count);
+        has_mold = has_mold || goo_commands.reach > 0;
     }
     if (sockets == 0 && !has_mold) return;
     queue_.dispatch(shaders::ride_comp, {bodies, chunks, directions, stored.particles.write_at(kParticlesSlot), states},

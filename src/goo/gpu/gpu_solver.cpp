@@ -21,7 +21,7 @@ struct Record {
     Workload workload{}; ///< as of the step that plans are made from
     float travel = 0;    ///< as last planned
     bool is_asleep = false;
-    Glimpse glimpse{};
+    GooReadback readback{};
     int age = 0; ///< the steps in flight that it takes part in
 };
 
@@ -66,11 +66,11 @@ public:
                   .particles = int(particles.size()),
                   .newest = first_state(particles, state),
                   .workload = workload_of(particles),
-                  .glimpse = std::move(record.glimpse)};
+                  .readback = std::move(record.readback)};
         queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
         bodies_[index] = body;
         planned_from_[index] = motion_of(record.newest.character, body);
-        record.glimpse.redraw(particles, body.cell_size, planned_from_[index].bounds);
+        record.readback.redraw(particles, body.cell_size, planned_from_[index].bounds);
         note_change(index);
     }
 
@@ -78,7 +78,7 @@ public:
         keep_stored(gaps);
         gaps.close(bodies_, records_, planned_from_);
         for (InFlightStep& flight : flights_) {
-            for (int& number : flight.bodies) number = number < 0 ? -1 : gaps.new_place(number);
+            for (int& number : flight.bodies) number = number < 0 ? -1 : gaps.new_index(number);
         }
         note_change();
     }
@@ -112,7 +112,7 @@ public:
     int count() const override { return int(bodies_.size()); }
     const BodyState& state(int body) const override { return records_[body].newest; }
     GooMotion settled_motion(int body) const override { return planned_from_[body]; }
-    const Glimpse& glimpse(int body) const override { return records_[body].glimpse; }
+    const GooReadback& readback(int body) const override { return records_[body].readback; }
     int age(int body) const override { return records_[body].age; }
     int latency() const override { return kLatency; }
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
@@ -175,7 +175,7 @@ public:
         for (int body = 0; body < count; ++body) {
             Record& record = records_[body];
             Vector<Particle> particles = archive.is_loading() ? Vector<Particle>() : read_particles(body);
-            serialize_body(archive, bodies_[body], particles, states[body], record.glimpse, record.is_asleep);
+            serialize_body(archive, bodies_[body], particles, states[body], record.readback, record.is_asleep);
             if (!archive.is_loading()) continue;
             record.particles = int(particles.size());
             record.newest = states[body];
@@ -223,14 +223,14 @@ private:
         kept.states.resize(bodies * sizeof(BodyState));
         for (int first = 0, copied = 0; first < gaps.old_count(); ++first) {
             if (gaps.is_gap(first)) continue;
-            ParticleMove move = {records_[first].first_particle, copied, 0, first - gaps.new_place(first)};
+            ParticleMove move = {records_[first].first_particle, copied, 0, first - gaps.new_index(first)};
             int end = first;
             for (; end < gaps.old_count() && !gaps.is_gap(end); ++end) move.count += records_[end].particles;
             queue_.dispatch(shaders::move_particles_comp,
                             {stored_.particles.read_at(kParticlesSlot), kept.particles.write_at(kOutputSlot)}, move,
                             divide_up(move.count, kGroupSize));
             queue_.copy({stored_.states.id(), kept.states.id(), first * sizeof(BodyState),
-                         gaps.new_place(first) * sizeof(BodyState), (end - first) * sizeof(BodyState)});
+                         gaps.new_index(first) * sizeof(BodyState), (end - first) * sizeof(BodyState)});
             copied += move.count;
             first = end;
         }
@@ -342,14 +342,14 @@ private:
             Workload& workload = records_[body].workload;
             workload =
                 overflowed ? Workload{int(workload.blocks * max(growth, 1.0)), workload.jobs} : flight.workloads[i];
-            flight.find_loads(i, records_[body].glimpse.loads);
+            flight.find_loads(i, records_[body].readback.loads);
             if (!overflowed)
-                records_[body].glimpse.add_reaction(flight.states[i], bodies_[body], records_[body].particles);
-            if (!overflowed) records_[body].glimpse.sketch.clear();
+                records_[body].readback.add_reaction(flight.states[i], bodies_[body], records_[body].particles);
+            if (!overflowed) records_[body].readback.density_grid.clear();
         }
-        for (const CoarseDensityBlock& block : flight.sketch) {
+        for (const CoarseDensityBlock& block : flight.density_grid) {
             const int body = flight.bodies[block.key.w - flight.first_body];
-            if (body >= 0) records_[body].glimpse.sketch.add(block);
+            if (body >= 0) records_[body].readback.density_grid.add(block);
         }
         retired_ = std::move(flight);
         flights_.erase(flights_.begin());

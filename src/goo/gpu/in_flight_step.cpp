@@ -6,7 +6,7 @@ namespace ooze::gpu_goo {
 
 void InFlightStep::reset() {
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
-    clear(marks, bodies, watches, watch_ranges, workloads, states, loads, sketch);
+    clear(marks, bodies, watches, watch_ranges, workloads, states, loads, density_grid);
     results = {};
     counts = {};
     first_body = block_capacity = 0;
@@ -17,41 +17,42 @@ void InFlightStep::read(gpu::Queue& queue) {
     workloads.resize(bodies.size());
     states.resize(bodies.size());
     loads.resize(watches.size());
-    sketch.resize(block_capacity);
+    density_grid.resize(block_capacity);
     queue.read(results.states, std::span(states));
     landed = true; // not before, since a runner may refuse to wait, and be asked again
     queue.read(results.workloads, std::span(workloads));
     queue.read(results.counts, std::span(&counts, 1));
-    queue.read(results.sketch, std::span(sketch));
+    queue.read(results.density_grid, std::span(density_grid));
     if (results.loads != 0) queue.read(results.loads, std::span(loads));
-    sketch.resize(has_overflowed() ? 0 : counts.blocks);
+    density_grid.resize(has_overflowed() ? 0 : counts.blocks);
 }
 
 void InFlightStep::abandon(gpu::Queue& queue) const {
-    for (const gpu::Id result : {results.counts, results.workloads, results.states, results.loads, results.sketch})
+    for (const gpu::Id result :
+         {results.counts, results.workloads, results.states, results.loads, results.density_grid})
         queue.destroy(result);
     for (const auto& mark : marks) queue.destroy(mark.second);
 }
 
-void InFlightStep::find_loads(size_t i, Vector<Load>& found) const {
+void InFlightStep::find_loads(size_t i, Vector<ContactLoad>& found) const {
     found.clear();
     for (int watch = watch_ranges[i].x; watch < watch_ranges[i].y; ++watch) {
         mat4 sums;
         for (int m = 0; m < kMoments; ++m)
             sums[m / 4][m % 4] = float(dot(dvec3(loads[watch][m]), dvec3(kMomentWordValues)));
-        if (const std::optional<Load> load = watches[watch].load(sums)) found.push_back(*load);
+        if (const std::optional<ContactLoad> load = watches[watch].load(sums)) found.push_back(*load);
     }
 }
 
 void InFlightStep::serialize(Archive& archive) {
     // Blocks are numbered, and an overflow is counted, as timing has it.
-    std::ranges::sort(sketch, {},
+    std::ranges::sort(density_grid, {},
                       [](const CoarseDensityBlock& block) { return std::bit_cast<std::array<int, 4>>(block.key); });
     if (has_overflowed()) counts.blocks = block_capacity + 1;
     archive(bodies, first_body, block_capacity, watches, watch_ranges, counts.blocks, loads);
     archive.records(workloads);
     archive.records(states);
-    archive.records(sketch);
+    archive.records(density_grid);
     landed = true;
 }
 

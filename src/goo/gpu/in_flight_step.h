@@ -7,7 +7,7 @@ namespace ooze::gpu_goo {
 /// A step that was submitted, and what is read back from it.
 struct InFlightStep {
     struct Results {
-        gpu::Id counts, workloads, states, loads, sketch;
+        gpu::Id counts, workloads, states, loads, density_grid;
     };
 
     /// As new, but it keeps its memory.
@@ -18,7 +18,7 @@ struct InFlightStep {
     void abandon(gpu::Queue& queue) const;
     bool has_overflowed() const { return counts.blocks > block_capacity; }
     /// Of the i-th of `bodies`.
-    void find_loads(size_t i, Vector<Load>& found) const;
+    void find_loads(size_t i, Vector<ContactLoad>& found) const;
     /// Expects it to have landed.
     void serialize(Archive& archive);
 
@@ -35,7 +35,7 @@ struct InFlightStep {
     Vector<Workload> workloads;
     Vector<BodyState> states;
     Vector<LoadWords> loads;
-    Vector<CoarseDensityBlock> sketch;
+    Vector<CoarseDensityBlock> density_grid;
 };
 
 } // namespace ooze::gpu_goo

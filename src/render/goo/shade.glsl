@@ -6,11 +6,11 @@
 
 #include "render/goo/balls.glsl"
 #include "render/goo/eyes.glsl"
-#include "render/surroundings.glsl"
+#include "render/scene_trace.glsl"
 
 #define TILES_ACCESS readonly
-#include "render/goo/glow.glsl"
 #include "render/goo/marks.glsl"
+#include "render/goo/scattering.glsl"
 #include "render/goo/tiles.glsl"
 layout(std430, binding = kMarksSlot) restrict readonly buffer Marks { uint marks[]; };
 layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };

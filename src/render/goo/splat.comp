@@ -31,7 +31,7 @@ void main() {
     vec3 point = particle_at(number);
     // The outer particles lie a quarter of a cell deep, so their splats sink until they reach no further than the goo.
     vec4 fill = draws_splats() ? linear_fill(point) : vec4(0.0);
-    vec3 position = from_cells(point + limited(fill.xyz, kSplatRadius - 0.25));
+    vec3 position = from_cells(point + limit_length(fill.xyz, kSplatRadius - 0.25));
     float cells = draws_splats() ? kSplatRadius : drop_radius(point);
     if (cells <= 0.0) return;
     float z = dot(position, view.forward), radius = drawn_radius(cells, position);

@@ -26,7 +26,7 @@ GooHit hit_drop(Ray ray, ivec2 pixel, uint drop) {
     vec3 point = particle_at(int(drop & number_mask()) - 1), position = from_cells(point);
     float cells = drop_radius(point), radius = drawn_radius(cells, position);
     float middle = dot(position - ray.origin, ray.direction);
-    vec3 across = limited((ray.origin + ray.direction * middle - position) / radius, 0.995);
+    vec3 across = limit_length((ray.origin + ray.direction * middle - position) / radius, 0.995);
     float cosine = sqrt(1.0 - dot(across, across)), fraction = min(cells * body.cell_size / radius, 1.0);
     keep_ball(pixel, 2.0 * cells * cosine, fraction * fraction);
     return GooHit(kBall, middle - radius * cosine, across - ray.direction * cosine);

@@ -1,6 +1,6 @@
 #version 450
-// One invocation deforms some of one crawler's vertices. CPU twin: crawl/skin.cpp.
-#include "render/meshes/common.glsl"
+// One invocation deforms some of one crawler's vertices. CPU twin: crawl/cpu_deform.cpp.
+#include "render/meshes/mesh_common.glsl"
 layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
     DeformedMesh deformed_meshes[];
 };

@@ -1,8 +1,8 @@
 #version 450
-// One group finds the ground's height under one crawler, and blurs it. CPU twin: crawl/skin.cpp.
+// One group finds the ground's height under one crawler, and blurs it. CPU twin: crawl/cpu_deform.cpp.
 #define GROUP_SIDE 16
 #include "level/level_types.glsl"
-#include "render/meshes/common.glsl"
+#include "render/meshes/mesh_common.glsl"
 layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
     DeformedMesh deformed_meshes[];
 };

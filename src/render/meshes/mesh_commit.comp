@@ -1,6 +1,7 @@
 #version 450
 // One invocation writes one shaded pixel in each of four tiles to the picture, and clears the pixels' fragments.
-#include "render/meshes/common.glsl"
+#include "render/meshes/mesh_common.glsl"
+
 #include "render/meshes/fragments.glsl"
 layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
 layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;

@@ -17,7 +17,7 @@ CONSTANT int kSoftPointsSlot = 52;
 
 // One model to deform.
 struct DeformedMesh {
-    Pose pose;
+    CrawlerPose pose;
     vec3 offset; // added to each vertex
     int vertices;
     int first_resting, first_moved;

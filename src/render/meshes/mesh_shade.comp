@@ -15,7 +15,7 @@ layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out
 float body_radius() { return mesh.radius; }
 float body_grain() { return 0.1 * mesh.radius; }
 
-#include "render/surroundings.glsl"
+#include "render/scene_trace.glsl"
 
 struct MeshSurface {
     vec3 normal;
@@ -46,18 +46,18 @@ MeshSurface mesh_surface_at(ivec2 pixel, ivec4 face, vec3 direction) {
     // Flip a normal seen from inside an open mesh. At an outline a smooth normal may face away too, but by less.
     normal = facing(dot(normal, direction) > 0.5 ? -normal : normal, direction);
 
-    Pose pose = deformed_mesh.pose;
+    CrawlerPose pose = deformed_mesh.pose;
     mat3 axes = mat3(cross(pose.up, pose.front), pose.up, pose.front);
     vec3 point = (positions * weights[0] - pose.model_base) * (pose.scale / pose.radius);
-    vec3 drift = flattened(direction, normal) * (mesh.wiggle / max(-dot(direction, normal), 0.25));
+    vec3 drift = project_on_plane(direction, normal) * (mesh.wiggle / max(-dot(direction, normal), 0.25));
     float height = height_met(point, drift * axes, mesh.wiggle_phase);
     vec3 slope = axes * ripples_at(point - height * (drift * axes), mesh.wiggle_phase).xyz;
 
     vec2 uv = uvs * (weights[0] + weights_along(corners, -height * pose.radius * drift));
     vec2 footprint = max(abs(uvs * (weights[1] - weights[0])), abs(uvs * (weights[2] - weights[0])));
-    Paint paint = paints[face.w];
+    ModelMaterial paint = paints[face.w];
     float along = max(dot(axes * point, pose.forward) + 1.0, 0.0) * pose.radius / (pose.edge + pose.radius);
-    return MeshSurface(facing(normal - mesh.wiggle * flattened(slope, normal), direction),
+    return MeshSurface(facing(normal - mesh.wiggle * project_on_plane(slope, normal), direction),
                        mix(paint.color * paint_at(paint.image, uv, footprint), vec4(mesh.coat.rgb, 1.0), mesh.coat.a),
                        mesh.change.xyz + cross(mesh.spin.xyz, corners * weights[0] - mesh.root) +
                            pose.forward * (mesh.change.w * along * along));

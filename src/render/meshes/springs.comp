@@ -1,7 +1,7 @@
 #version 450
 // One invocation draws some of one soft body's springs as lines. Pass 0 finds each pixel's depth, and pass 1 its
 // colour.
-#include "render/meshes/common.glsl"
+#include "render/meshes/mesh_common.glsl"
 
 #include "render/meshes/fragments.glsl"
 #include "render/meshes/rigs.glsl"

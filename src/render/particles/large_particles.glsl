@@ -1,5 +1,5 @@
 // One group adds the light of the large particles and of the splats to one tile, and clears the splats.
-#include "render/particles/swarm.glsl"
+#include "render/particles/particle_common.glsl"
 
 #include "render/texels.glsl"
 

@@ -25,7 +25,7 @@ CONSTANT float kGlowUnit = 1.0f / 16384.0f;
 
 // One emitter in one picture. Metres from the eye.
 struct DrawnEmitter {
-    Flock flock;
+    EmitterState emitter_state;
     vec3 origin;
     int form;
     vec4 form_axes[3]; // a particle's axes

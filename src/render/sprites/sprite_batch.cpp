@@ -8,12 +8,12 @@
 namespace ooze::render {
 namespace {
 
-using glm::dmat3, glm::dmat4, glm::dvec2, glm::dvec4, sprite::Actor, sprite::Frame, sprite::Pose;
+using glm::dmat3, glm::dmat4, glm::dvec2, glm::dvec4, sprite::SpriteBody, sprite::SpriteFrame, sprite::SpritePose;
 
 /// The corners of the sprite's quad. The last four repeat the first four.
-Corners corners_of(const Actor& actor, const Pose& pose, float blur) {
-    const Frame& frame = actor.frame();
-    const float margin = 1 + blur + (actor.slot >= 0 ? sprite::kMostShift * frame.cell_size() : 0);
+Corners corners_of(const SpriteBody& actor, const SpritePose& pose, float blur) {
+    const SpriteFrame& frame = actor.frame();
+    const float margin = 1 + blur + (actor.slot >= 0 ? sprite::kMaxVertexShift * frame.cell_size() : 0);
     const vec2 low = frame.corner - margin - pose.foot_pixel, size = vec2(frame.size) + 2 * margin;
     const vec2 melting(sprite::melted_width(pose.melt, 0), sprite::melted_height(pose.melt));
     Corners corners;
@@ -25,8 +25,8 @@ Corners corners_of(const Actor& actor, const Pose& pose, float blur) {
     return corners;
 }
 
-Pose drop_shadow_of(const Actor& actor, Pose pose) {
-    const Pose resting = actor.resting_pose();
+SpritePose drop_shadow_of(const SpriteBody& actor, SpritePose pose) {
+    const SpritePose resting = actor.resting_pose();
     const dvec3 right = normalize(resting.right), up = normalize(resting.up);
     const float *offset = actor.def.shadow_offset, *slant = actor.def.shadow_slant;
     const auto slanted = [&](dvec3 v) { return v + (right * double(slant[0]) + up * (slant[1] - 1.0)) * dot(v, up); };
@@ -46,18 +46,19 @@ dmat4 pixels_from_eye(const HostView& view) {
 
 } // namespace
 
-Rect pixels_of(const Actor& actor, const HostView& view) {
+Rect pixels_of(const SpriteBody& actor, const HostView& view) {
     return view.pixels_of(corners_of(actor, actor.drawn_pose(), 0));
 }
 
-SpriteCard& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
+SpriteCard& SpriteBatch::add_card(const SpriteBody& actor, const SpritePose& pose) {
     const OozeSpriteDef& def = actor.def;
-    const Frame& frame = actor.frame();
+    const SpriteFrame& frame = actor.frame();
     const sprite::Look look = sprite::look_of(def);
     // A sprite is lit as if it faced the eye, so that its outline is its rim from any side.
     const vec3 front = -direction_or(view_.constants.pixel_size.y > 0 ? vec3(actor.center() - view_.eye) : vec3(0),
                                      view_.constants.forward);
-    const vec3 right = direction_or(flattened(normalize(pose.right), front), pose.normal()), up = cross(front, right);
+    const vec3 right = direction_or(project_on_plane(normalize(pose.right), front), pose.normal()),
+               up = cross(front, right);
     const double seconds = render_scene_.seconds;
     return cards.emplace_back(SpriteCard{.right = right,
                                          .melt = pose.melt,
@@ -73,7 +74,7 @@ SpriteCard& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
                                          .is_plain = def.plain,
                                          .to_cells = frame.to_cells(pose.foot_pixel),
                                          .cell_size = frame.cell_size(),
-                                         .first_wave = actor.slot >= 0 ? actor.slot * sprite::kShownSize : -1,
+                                         .first_wave = actor.slot >= 0 ? actor.slot * sprite::kWaveDisplaySize : -1,
                                          .tint = vec4(load3(def.tint), actor.opacity()),
                                          .flash = actor.flash(),
                                          .absorption = look.absorption,
@@ -91,7 +92,7 @@ SpriteCard& SpriteBatch::add_card(const Actor& actor, const Pose& pose) {
                                          .scrolled = fract(dvec2(glm::make_vec2(def.caustic_scroll)) * seconds),
                                          .drop_shadow = def.drop_shadow,
                                          .caustic = render_scene_.models->textures.get(def.caustic_texture),
-                                         .least_alpha = float(frame.least_alpha) / 255 * actor.opacity()});
+                                         .min_alpha = float(frame.min_alpha) / 255 * actor.opacity()});
 }
 
 void SpriteBatch::add_item(SpriteItem item, const Rect& pixels) {
@@ -102,7 +103,7 @@ void SpriteBatch::add_item(SpriteItem item, const Rect& pixels) {
     all.include(pixels);
 }
 
-void SpriteBatch::add_plane(const Actor& actor, const Pose& pose, int kind) {
+void SpriteBatch::add_plane(const SpriteBody& actor, const SpritePose& pose, int kind) {
     const Rect pixels = view_.pixels_of(corners_of(actor, pose, kind == kBody ? 0 : 0.1f * actor.frame().radius));
     const glm::dmat3x4 projected =
         pixels_from_eye(view_) * glm::dmat3x4(dvec4(pose.right, 0), dvec4(pose.up, 0), dvec4(pose.foot - view_.eye, 1));
@@ -117,21 +118,21 @@ void SpriteBatch::add_plane(const Actor& actor, const Pose& pose, int kind) {
     add_item(item, pixels);
 }
 
-void SpriteBatch::add_body(const Actor& actor) {
-    const Pose pose = actor.drawn_pose();
+void SpriteBatch::add_body(const SpriteBody& actor) {
+    const SpritePose pose = actor.drawn_pose();
     add_card(actor, pose);
     add_plane(actor, pose, kBody);
     if (actor.def.drop_shadow > 0) add_plane(actor, drop_shadow_of(actor, pose), kDropShadow);
 }
 
 // A stroke is equally wide from any side, so it is laid out in screen space, whichever way the sprite went.
-void SpriteBatch::add_trail(const Actor& actor) {
+void SpriteBatch::add_trail(const SpriteBody& actor) {
     const double half_width = 0.5 * actor.def.trail_width * actor.size().y;
     SpriteCard& card = add_card(actor, actor.resting_pose());
     card.is_plain = 0;
     card.tint.a = actor.def.tint[3]; // a trail outlasts a sprite that has melted
     const dmat4 project = pixels_from_eye(view_);
-    for (const sprite::Smear& smear : actor.smears.all()) {
+    for (const sprite::TrailSegment& smear : actor.trail.all()) {
         const dvec4 from = project * dvec4(smear.start - view_.eye, 1), to = project * dvec4(smear.end - view_.eye, 1);
         if (min(from.w, to.w) <= 0) continue;
         const dvec3 start = dvec3(from) / from.w, stride = dvec3(to) / to.w - start;
@@ -146,17 +147,16 @@ void SpriteBatch::add_trail(const Actor& actor) {
         const double sinking = stride.z / max(span, radius);
         const dvec4 by_x(along.x / radius, -along.y / radius, 0, sinking * along.x),
             by_y(along.y / radius, along.x / radius, 0, sinking * along.y);
-        add_item(
-            {.mapping = {by_x, by_y, by_x * corner.x + by_y * corner.y + dvec4(0, 0, 1, start.z)},
-             .stroke = vec4(span / radius, std::fmod(smear.distance / half_width, 20 * kPi),
-                            actor.smears.freshness_at(smear.start_step), actor.smears.freshness_at(smear.end_step)),
-             .kind = kStroke},
-            pixels);
+        add_item({.mapping = {by_x, by_y, by_x * corner.x + by_y * corner.y + dvec4(0, 0, 1, start.z)},
+                  .stroke = vec4(span / radius, std::fmod(smear.distance / half_width, 20 * kPi),
+                                 actor.trail.freshness_at(smear.start_step), actor.trail.freshness_at(smear.end_step)),
+                  .kind = kStroke},
+                 pixels);
     }
 }
 
-void SpriteBatch::add_cast_shadow(const Actor& actor, const Light& light) {
-    const Pose pose = actor.drawn_pose();
+void SpriteBatch::add_cast_shadow(const SpriteBody& actor, const Light& light) {
+    const SpritePose pose = actor.drawn_pose();
     const double reach = 5 * length(actor.size()) + 2 * distance(actor.mover.foot(), actor.mover.ground());
     Corners corners = corners_of(actor, pose, 0.3f * actor.frame().radius);
     const dvec3 lamp = view_.eye + dvec3(light.position);

@@ -13,9 +13,9 @@ public:
     SpriteBatch(const RenderScene& render_scene, const HostView& view) : render_scene_(render_scene), view_(view) {}
 
     /// Adds the sprite and its drop shadow.
-    void add_body(const sprite::Actor& actor);
-    void add_trail(const sprite::Actor& actor);
-    void add_cast_shadow(const sprite::Actor& actor, const Light& light);
+    void add_body(const sprite::SpriteBody& actor);
+    void add_trail(const sprite::SpriteBody& actor);
+    void add_cast_shadow(const sprite::SpriteBody& actor, const Light& light);
 
     Vector<SpriteCard> cards;
     Vector<SpriteItem> items;
@@ -23,8 +23,8 @@ public:
     Rect all;
 
 private:
-    SpriteCard& add_card(const sprite::Actor& actor, const sprite::Pose& pose);
-    void add_plane(const sprite::Actor& actor, const sprite::Pose& pose, int kind);
+    SpriteCard& add_card(const sprite::SpriteBody& actor, const sprite::SpritePose& pose);
+    void add_plane(const sprite::SpriteBody& actor, const sprite::SpritePose& pose, int kind);
     void add_item(SpriteItem item, const Rect& pixels);
 
     const RenderScene& render_scene_;
@@ -32,6 +32,6 @@ private:
 };
 
 /// The pixels that a sprite's frame may cover, however it ripples.
-Rect pixels_of(const sprite::Actor& actor, const HostView& view);
+Rect pixels_of(const sprite::SpriteBody& actor, const HostView& view);
 
 } // namespace ooze::render

@@ -1,7 +1,7 @@
 #version 450
 // One invocation multiplies a pixel of the host's mask by the light that the sprites let through to its surface.
 #include "render/lights.glsl"
-#include "render/sprites/skin.glsl"
+#include "render/sprites/sprite_surface.glsl"
 #include "render/texels.glsl"
 
 #include "render/bins.glsl"

@@ -39,7 +39,7 @@ struct SpriteCard {
     float drop_shadow;
     float reach; // metres behind the sprite at which a cast shadow has faded out
     Texture caustic;
-    float least_alpha; // the lowest alpha inside the sprite's outline
+    float min_alpha; // the lowest alpha inside the sprite's outline
     float unused0, unused1, unused2;
 };
 

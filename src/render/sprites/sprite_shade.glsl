@@ -2,7 +2,7 @@
 // seen through those in front, however many overlap. Needs kHasExtras: whether there are any drop shadows or strokes.
 #include "render/lights.glsl"
 #include "render/sky.glsl"
-#include "render/sprites/skin.glsl"
+#include "render/sprites/sprite_surface.glsl"
 #include "render/texels.glsl"
 
 #include "render/bins.glsl"
@@ -128,7 +128,7 @@ void main() {
         }
         // A soft edge refracts fully or not at all. A partial shift would smear a fringe of the background along the
         // way.
-        if (cards[card].is_plain != 0 || surface.alpha < cards[card].least_alpha || determinant(crossing.rates) == 0.0)
+        if (cards[card].is_plain != 0 || surface.alpha < cards[card].min_alpha || determinant(crossing.rates) == 0.0)
             continue;
         vec2 bent = at + inverse(crossing.rates) * bend_of(card, surface) * cards[card].tint.a;
         bent = clamp(bent, draw.first_pixel + 0.5, draw.end_pixel - 0.5);

@@ -10,10 +10,10 @@
 #include "render/sky.glsl"
 #include "render/texels.glsl"
 layout(std430, binding = kRunsSlot) restrict readonly buffer Runs { TrailRun runs[]; };
-layout(std430, binding = kTrailMarksSlot) restrict readonly buffer Marks { Mark marks[]; };
+layout(std430, binding = kTrailMarksSlot) restrict readonly buffer Marks { TrailMark marks[]; };
 layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
 
-#include "crawl/mark.glsl"
+#include "crawl/trail_mark.glsl"
 #include "render/bins.glsl"
 #include "render/trails/film.glsl"
 
@@ -38,12 +38,12 @@ struct MarkHit {
 };
 
 FilmSample film_sample_of(MarkHit found, vec3 position) {
-    Mark mark = marks[found.mark];
-    Footprint print = footprint_on(mark, position - mark.start);
+    TrailMark mark = marks[found.mark];
+    MarkCoordinates print = mark_coordinates(mark, position - mark.start);
     float freshness = freshness_of(mix(mark.first_age, mark.last_age, print.t), runs[found.run].seconds);
     float v =
         runs[found.run].texture_phase + (found.from_run + distance_on(mark, print.t)) / runs[found.run].texture_length;
-    vec3 outward = flattened(position - mark.start - point_on(mark, print.t), print.normal) / mark.half_width;
+    vec3 outward = project_on_plane(position - mark.start - point_on(mark, print.t), print.normal) / mark.half_width;
     // Risers are painted only where the crawler met steps, so that a trail stays off the feet of whoever stands in it.
     return FilmSample(found.run, found.inside, freshness, mark.half_width, vec2(0.5 + 0.5 * print.across, v),
                       direction_or(outward, vec3(0.0)), mark.depth > 0.5 * mark.half_width ? -0.2 : 0.4, print.normal);
@@ -61,10 +61,10 @@ void main() {
         if (distance(position, runs[run].ball.xyz) > runs[run].ball.w) continue;
         float from_run = 0.0;
         for (int i = runs[run].first_mark; i < runs[run].end_mark; from_run += marks[i++].span) {
-            Mark mark = marks[i];
+            TrailMark mark = marks[i];
             if (distance(position, mark.start + 0.5 * mark.end) > 0.5 * mark.span + 1.2 * mark.half_width + mark.depth)
                 continue;
-            Footprint print = footprint_on(mark, position - mark.start);
+            MarkCoordinates print = mark_coordinates(mark, position - mark.start);
             float age = mix(mark.first_age, mark.last_age, print.t), freshness = freshness_of(age, runs[run].seconds);
             if (abs(print.height) > 1.0 || freshness == 0.0) continue;
             MarkHit found = MarkHit(run, i, from_run, inside_of(print, freshness));

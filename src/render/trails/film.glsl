@@ -25,7 +25,7 @@ struct FilmSample {
     vec3 normal;
 };
 
-float inside_of(Footprint print, float freshness) { return mix(0.55, 1.0, sqrt(freshness)) - print.away; }
+float inside_of(MarkCoordinates print, float freshness) { return mix(0.55, 1.0, sqrt(freshness)) - print.away; }
 
 // The ground's colour with the film over it. `deepest` shapes the film, and `latest` paints it.
 vec3 with_film(vec3 color, vec3 position, vec3 direction, vec3 normal, FilmSample deepest, FilmSample latest) {
@@ -56,7 +56,7 @@ vec3 with_film(vec3 color, vec3 position, vec3 direction, vec3 normal, FilmSampl
     float rise = exp(-max(inside.w, 0.0) / max(0.09, pixel)), wetness = deepest.freshness;
     vec3 slope =
         (image.levels > 0 ? 0.0 : 0.075 / max(0.09, pixel) * rise) * inside.xyz + 0.045 * coarse.xyz + 0.012 * fine.xyz;
-    vec3 wet = facing(normal - flattened(slope, normal) * (0.4 + 0.6 * wetness), direction);
+    vec3 wet = facing(normal - project_on_plane(slope, normal) * (0.4 + 0.6 * wetness), direction);
     float depth = (1.0 - 0.55 * rise) * (0.3 + 0.7 * wetness) * (1.0 + 0.22 * coarse.w);
 
     const float kIor = 1.55; // higher than slime's, so that the film shines even from above

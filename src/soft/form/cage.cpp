@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "soft/form/mend.h"
+#include "soft/form/repair.h"
 
 namespace ooze::soft {
 namespace {
 
 /// Sloppy simplification ignores connectivity, so it can thin out a mesh of many small parts.
-Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
-    Patch coarse = patch;
+TriangleMesh simplified(const TriangleMesh& patch, int faces, bool is_sloppy) {
+    TriangleMesh coarse = patch;
     auto* const indices = reinterpret_cast<unsigned*>(&coarse.faces[0].x);
     const size_t count = 3 * patch.faces.size(), wanted = min(size_t(3) * faces, count);
     const float* const positions = &patch.points[0].x;
@@ -26,7 +26,7 @@ Patch simplified(const Patch& patch, int faces, bool is_sloppy) {
 
 /// Moves the cage out to the detailed mesh's extents. Simplification cuts off what lies between the kept points, and
 /// those parts would sink into the floor.
-void match_extents(Patch& cage, const Patch& detailed) {
+void match_extents(TriangleMesh& cage, const TriangleMesh& detailed) {
     constexpr int kDirections = 600, kRounds = 12;
     constexpr float kAllowance = 0.006f; // the supporting points are pressed in further than the skin between them
     const auto furthest = [](auto& points, vec3 direction) {
@@ -52,8 +52,8 @@ void match_extents(Patch& cage, const Patch& detailed) {
 
 } // namespace
 
-Patch cage_for(const Patch& detailed, int max_points) {
-    Patch cage = simplified(detailed, 2 * max_points - 4, false);
+TriangleMesh cage_for(const TriangleMesh& detailed, int max_points) {
+    TriangleMesh cage = simplified(detailed, 2 * max_points - 4, false);
     const auto is_too_fine = [&] { return int(cage.points.size()) > max_points; };
     // Holes and loose parts leave more points for as many faces.
     for (int tries = 0; tries < 4 && is_too_fine(); ++tries)

@@ -5,7 +5,7 @@
 
 namespace ooze::soft {
 
-CollisionHull::CollisionHull(Patch patch) : Patch(std::move(patch)) {
+CollisionHull::CollisionHull(TriangleMesh patch) : TriangleMesh(std::move(patch)) {
     OrderedMap<std::pair<int, int>, size_t> found;
     is_convex = true;
     for (const ivec3& face : faces) {

@@ -3,12 +3,12 @@
 #include <span>
 
 #include "core/containers.h"
-#include "geometry/shell.h"
+#include "geometry/closed_mesh.h"
 
 namespace ooze::soft {
 
 /// Triangles that share their corners.
-struct Patch {
+struct TriangleMesh {
     Vector<vec3> points;
     Vector<ivec3> faces;
 };
@@ -22,9 +22,9 @@ struct HullEdge {
 };
 
 /// A surface with the connectivity that collision detection needs.
-struct CollisionHull : Patch {
+struct CollisionHull : TriangleMesh {
     CollisionHull() = default;
-    explicit CollisionHull(Patch patch);
+    explicit CollisionHull(TriangleMesh patch);
 
     std::span<const int> neighbours_of(int point) const {
         return {&neighbours_[first_neighbour_[point]], size_t(first_neighbour_[point + 1] - first_neighbour_[point])};

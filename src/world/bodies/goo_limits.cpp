@@ -16,7 +16,7 @@ constexpr double kMaxCellsOut = 5e8;
 void check_stiffness(const GooBody& body, int max_substeps) {
     const double for_sound = std::ceil(substeps_for_sound(body)), for_tension = std::ceil(substeps_for_tension(body));
     if (max(for_sound, for_tension) <= max_substeps) return;
-    const MaterialParams& s = body.substance;
+    const MaterialParams& s = body.material;
     const auto [setting, value] = for_tension > for_sound ? std::pair("surface_tension", s.surface_tension)
                                   : s.bulk_modulus > 4 * s.shear_modulus / 3
                                       ? std::pair("bulk_modulus", s.bulk_modulus)

@@ -3,7 +3,7 @@
 #include "core/containers.h"
 #include "core/random.h"
 #include "particles/emitter.h"
-#include "world/bodies/trails.h"
+#include "world/bodies/trail_instances.h"
 
 namespace ooze {
 
@@ -11,16 +11,16 @@ namespace ooze {
 /// `origin`, and may return none.
 class SpawnSampler {
 public:
-    using Seeds = Vector<particles::Seed>;
+    using Seeds = Vector<particles::SpawnPoint>;
 
     SpawnSampler(gpu::Queue* queue, uint32_t seed) : queue_(queue), random_(seed) {}
     ~SpawnSampler();
     SpawnSampler(const SpawnSampler&) = delete;
     SpawnSampler& operator=(const SpawnSampler&) = delete;
 
-    Seeds on_surface(Goos& goos, int goo, dvec3 origin, int seed_count);
+    Seeds on_surface(GooBodies& goos, int goo, dvec3 origin, int seed_count);
     /// `impact` is the minimum landing speed that splashes, in m/s.
-    Seeds in_splash(Goos& goos, int goo, float impact, dvec3 origin, int seed_count);
+    Seeds in_splash(GooBodies& goos, int goo, float impact, dvec3 origin, int seed_count);
     Seeds on_trail(const crawl::Trail& trail, double now, dvec3 origin, int seed_count);
     void serialize(Archive& archive);
 

@@ -5,13 +5,13 @@ namespace ooze {
 void CarriedColliders::swallow(int goo, int collider) {
     constexpr float kMaxAnchorOffset = 0.3f;
     const dvec3 offset = (center_of(collider) - goos_.solver().settled_motion(goo).center) / goos_[goo].body.radius;
-    colliders_[collider].swallowed = {goos_[goo].id, limited(offset, kMaxAnchorOffset), {}, {}};
-    colliders_.show(collider);
+    colliders_[collider].swallowed = {goos_[goo].id, limit_length(offset, kMaxAnchorOffset), {}, {}};
+    colliders_.update_layers(collider);
 }
 
 void CarriedColliders::spit(int goo, int collider, dvec3 velocity) {
     constexpr int kMaxLeavingSteps = 60;
-    std::optional<Prop::SwallowedState>& held = colliders_[collider].swallowed;
+    std::optional<ColliderState::SwallowedState>& held = colliders_[collider].swallowed;
     if (!held || held->leaving || !is_same(name_of(held->by), name_of(goos_[goo].id)))
         throw Error(OOZE_BAD_ARGUMENT, "this goo has not swallowed that collider", "spit");
     held->spit = velocity;
@@ -20,14 +20,14 @@ void CarriedColliders::spit(int goo, int collider, dvec3 velocity) {
 
 void CarriedColliders::transfer(OozeGooId from, OozeGooId to) {
     for (int collider = 0; collider < colliders_.count(); ++collider) {
-        std::optional<Prop::SwallowedState>& held = colliders_[collider].swallowed;
+        std::optional<ColliderState::SwallowedState>& held = colliders_[collider].swallowed;
         if (held && is_same(name_of(held->by), name_of(from))) held->by = to;
     }
 }
 
 void CarriedColliders::translate_held(int goo, dvec3 by) {
     for (int collider = 0; collider < colliders_.count(); ++collider) {
-        const Prop& state = colliders_[collider];
+        const ColliderState& state = colliders_[collider];
         if (state.mass == 0 && state.swallowed && is_same(name_of(state.swallowed->by), name_of(goos_[goo].id)))
             colliders_.take_jump({collider, dvec3(0), by, {1, 0, 0, 0}});
     }
@@ -35,7 +35,7 @@ void CarriedColliders::translate_held(int goo, dvec3 by) {
 
 void CarriedColliders::drive(int collider, int goo, dvec3 velocity, bool is_instant, int steps) {
     constexpr double kStrength = 4; // the maximum force, in multiples of the goo's weight
-    Prop& state = colliders_[collider];
+    ColliderState& state = colliders_[collider];
     if (state.mass == 0) return colliders_.set_motion(collider, velocity, dvec3(0));
     const double mass = goos_[goo].mass(), seconds = steps * kStep;
     const SpatialVector motion = colliders_.motion_of(collider);
@@ -44,16 +44,16 @@ void CarriedColliders::drive(int collider, int goo, dvec3 velocity, bool is_inst
     state.settled = colliders_.mass_properties_of(collider).momentum_at(
         {(velocity - motion.linear) * fraction - goos_.gravity() * seconds, motion.angular * (-0.1 * fraction)});
     if (!is_instant)
-        state.settled.linear = limited(state.settled.linear, float(kStrength * mass * kEarthGravity * seconds));
+        state.settled.linear = limit_length(state.settled.linear, float(kStrength * mass * kEarthGravity * seconds));
     goos_.nudge(goo, -state.settled.linear);
 }
 
 bool CarriedColliders::has_left(int collider, int goo, int steps) {
-    Prop::SwallowedState& held = *colliders_[collider].swallowed;
+    ColliderState::SwallowedState& held = *colliders_[collider].swallowed;
     if (const std::optional<dvec3> velocity = std::exchange(held.spit, {}))
         drive(collider, goo, goos_.solver().settled_motion(goo).velocity + *velocity, true, steps);
     const Collider& solid = level_.collider(collider);
-    const auto nearest = goos_.solver().glimpse(goo).sketch.nearest(solid.center() - goos_.drift_of(goo));
+    const auto nearest = goos_.solver().readback(goo).density_grid.nearest(solid.center() - goos_.drift_of(goo));
     // A light collider within reach of the goo's grid would be caught again.
     const double clear = max_of(solid.half_size) + 2 * goos_[goo].body.cell_size;
     return (*held.leaving -= steps) <= 0 || !nearest || nearest->distance > clear;
@@ -62,13 +62,13 @@ bool CarriedColliders::has_left(int collider, int goo, int steps) {
 void CarriedColliders::carry(int steps) {
     constexpr double kRate = 6; // 1/s; the rate at which a collider approaches its anchor
     for (int collider = 0; collider < colliders_.count(); ++collider) {
-        Prop& state = colliders_[collider];
+        ColliderState& state = colliders_[collider];
         if (!state.swallowed) continue;
         const int goo = goos_.has(state.swallowed->by) ? goos_.index_of(state.swallowed->by) : -1;
         if (goo < 0 || (state.swallowed->leaving && has_left(collider, goo, steps))) {
             if (goo < 0 && state.mass == 0) colliders_.set_motion(collider, dvec3(0), dvec3(0));
             state.swallowed.reset();
-            colliders_.show(collider);
+            colliders_.update_layers(collider);
         } else if (!state.swallowed->leaving) {
             const GooMotion motion = goos_.solver().settled_motion(goo);
             // The anchor is scaled by the goo's bounds, since a puddle has room only in its middle.

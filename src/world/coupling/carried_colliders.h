@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/bodies/colliders.h"
-#include "world/bodies/goos.h"
+#include "world/bodies/goo_bodies.h"
+#include "world/bodies/host_colliders.h"
 
 namespace ooze {
 
@@ -9,7 +9,7 @@ namespace ooze {
 /// reaction.
 class CarriedColliders {
 public:
-    CarriedColliders(const Level& level, Colliders& colliders, Goos& goos)
+    CarriedColliders(const Level& level, HostColliders& colliders, GooBodies& goos)
         : level_(level), colliders_(colliders), goos_(goos) {}
 
     void swallow(int goo, int collider);
@@ -29,8 +29,8 @@ private:
     void drive(int collider, int goo, dvec3 velocity, bool is_instant, int steps);
 
     const Level& level_;
-    Colliders& colliders_;
-    Goos& goos_;
+    HostColliders& colliders_;
+    GooBodies& goos_;
 };
 
 } // namespace ooze

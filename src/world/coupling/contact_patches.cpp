@@ -11,7 +11,7 @@ constexpr double kMaxDampedFraction = 0.3; // the fraction of an airborne slime'
 /// Stiffness in N/m: against a flat punch (Boussinesq), plus that of a thin layer on a hard base (Gent and Lindley
 /// 1959).
 double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
-    const MaterialParams& s = goo.body.substance;
+    const MaterialParams& s = goo.body.material;
     const double radius = sqrt(area / kPi), weight = s.density * kEarthGravity;
     const double shear = min(s.shear_modulus, s.viscosity / lag + 10 * s.yield_stress) +
                          4 * goo.controls.hold() * weight * goo.body.radius;
@@ -30,7 +30,7 @@ ContactPatch within_mass(ContactPatch patch, double mass) {
 
 } // namespace
 
-ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load) {
+ContactPatch contact_patch_of(const GooBodies& goos, int goo, const ContactLoad& load) {
     const GooMotion motion = goos.solver().settled_motion(goo);
     const GooBody& body = goos[goo].body;
     // A light touch holds only the goo's thin fringe, so the patch is larger than the load's area says.
@@ -40,7 +40,7 @@ ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load) {
     const double thickness = max(dot(motion.bounds.size(), abs(normal)), 2 * body.cell_size);
     const double lagging = stiffness_of(goos[goo], area, thickness, lag) * lag * lag;
     // 1.5 times a disc's added mass. Added mass that responds late needs damping too.
-    const double added = min(2 * body.substance.density * radius * radius * radius, goos[goo].mass());
+    const double added = min(2 * body.material.density * radius * radius * radius, goos[goo].mass());
     // A patch that has only just formed looks too small for its impulse.
     const double pushing = 2 * length(load.impulse) / max(motion.top_speed, sqrt(kEarthGravity * body.radius));
     return within_mass({.source = name_of(goos[goo].id),
@@ -55,9 +55,9 @@ ContactPatch contact_patch_of(const Goos& goos, int goo, const Load& load) {
 }
 
 // A soft body's points are hard, so its patch is sized for a lag one step longer than the real lag.
-ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
+ContactPatch contact_patch_of(const SoftBodies& softs, int soft, const ContactLoad& load) {
     constexpr double kLag = 2 * kStep;
-    const soft::Body& body = softs.solver()[soft];
+    const soft::SoftBody& body = softs.solver()[soft];
     const double mass = body.settings().mass;
     return within_mass({.source = name_of(softs.skin(soft).id),
                         .normal = load.normal,
@@ -71,10 +71,10 @@ ContactPatch contact_patch_of(const Softs& softs, int soft, const Load& load) {
 }
 
 // Loads from a GPU arrive so late that a light body would plough deep into the goo meanwhile.
-Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
-                           const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
+Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& level,
+                                  const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
     constexpr double kAreaOfCut = 2.0 / 3; // square cells per surface crossing, averaged over all slopes
-    Vector<Load> loads;
+    Vector<ContactLoad> loads;
     const GooBody& body = goos[goo].body;
     const GooMotion motion = goos.solver().settled_motion(goo);
     const double lag = goos.solver().latency() * kStep, cell = body.cell_size;
@@ -83,7 +83,7 @@ Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
     Scratch<int> near(scratch);
     level.find(motion.bounds.grown(length(drift) + cell), near);
     for (const int number : near) {
-        const Collider& solid = level.met_by_goo()[number];
+        const Collider& solid = level.all_with_proxies()[number];
         const dvec3 sweep = solid.velocity - motion.velocity;
         if (length(sweep) * lag < 0.5 * cell || !body.layers.meets_solid(solid.layers) || !is_wanted(solid.name))
             continue;
@@ -96,7 +96,7 @@ Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
         const float reach = solid.shape == kShapeMesh && !solid.is_closed ? 1 : 0.5f;
         dvec3 positions(0), normals(0);
         double count = 0;
-        goos.solver().glimpse(goo).sketch.for_each_cut([&](dvec3 point) {
+        goos.solver().readback(goo).density_grid.for_each_surface_point([&](dvec3 point) {
             point += drift;
             if (!bounds.overlaps({point, point})) return;
             const auto contact =
@@ -119,7 +119,8 @@ Vector<Load> predict_loads(const Goos& goos, int goo, const Level& level,
     return loads;
 }
 
-dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, const Collider& body, double body_mass) {
+dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patch, const Collider& body,
+                        double body_mass) {
     // A patch's mean normal has length 1 on a plane, 1/2 on a hemisphere, and 0 on a fully enclosed body.
     constexpr double kSurrounded = 0.4, kFree = 0.6;
     constexpr double kGain = 0.3;
@@ -130,9 +131,10 @@ dvec3 expelling_impulse(const Goos& goos, int goo, const ContactPatch& patch, co
     const dvec3 center = body.center() - goos.drift_of(goo);
     if (!goos.solver().settled_motion(goo).bounds.overlaps({center, center})) return dvec3(0);
     if (goos[goo].controls.hold() == 0) {
-        const MaterialParams& substance = goo_body.substance;
-        const bool is_solid = substance.yield_stress > 0.1 * substance.density * kEarthGravity * goo_body.radius;
-        if (!is_solid || !goos.solver().glimpse(goo).sketch.cast(center, up, 2 * goo_body.radius)) return dvec3(0);
+        const MaterialParams& material = goo_body.material;
+        const bool is_solid = material.yield_stress > 0.1 * material.density * kEarthGravity * goo_body.radius;
+        if (!is_solid || !goos.solver().readback(goo).density_grid.cast(center, up, 2 * goo_body.radius))
+            return dvec3(0);
     }
     // On the ground the body leaves sideways, which needs no lifting.
     dvec3 away = center - goos.solver().settled_motion(goo).center;

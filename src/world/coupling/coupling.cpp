@@ -8,19 +8,19 @@
 namespace ooze {
 namespace {
 
-SpatialVector impulse_of(const Load& load, dvec3 arm) {
-    return SpatialVector::impulse_at(arm, load.impulse) + SpatialVector{dvec3(0), load.twist};
+SpatialVector impulse_of(const ContactLoad& load, dvec3 arm) {
+    return SpatialVector::impulse_at(arm, load.impulse) + SpatialVector{dvec3(0), load.angular_impulse};
 }
 
-SoftBodyProxy proxy_of(const soft::Body& body, OozeSoftId id) {
-    const soft::Motion motion = body.rigid_motion();
+SoftBodyProxy proxy_of(const soft::SoftBody& body, OozeSoftId id) {
+    const soft::RigidMotion motion = body.rigid_motion();
     SoftBodyProxy proxy = {{.position = body.origin() + dvec3(motion.center),
                             .velocity = motion.velocity,
                             .spin = motion.spin,
                             .friction = body.settings().friction,
                             .layers = body.layers,
                             .name = name_of(id)}};
-    for (const ivec3& face : body.form().hull.faces) {
+    for (const ivec3& face : body.rest_shape().hull.faces) {
         const auto corner = [&](int k) { return body.points()[face[k]].position - motion.center; };
         if (soft::area_of(corner(0), corner(1), corner(2)) == vec3(0)) continue;
         proxy.soup.triangles.push_back({corner(0), corner(1), corner(2)});
@@ -31,24 +31,24 @@ SoftBodyProxy proxy_of(const soft::Body& body, OozeSoftId id) {
 
 } // namespace
 
-void Coupling::before_goo() {
+void BodyCoupling::before_goo() {
     update_proxies();
     if (!nearby_softs_.empty() && limit_impacts(OOZE_BODY_SOFT, kStep)) update_proxies();
 }
 
-bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
+bool BodyCoupling::limit_impacts(OozeBodyKind kind, double seconds) {
     bool has_slowed = false;
     Scratch<int> near(&scratch_);
     for (int goo = 0; goo < goos_.count(); ++goo) {
         const GooMotion motion = goos_.solver().settled_motion(goo);
         level_.find(motion.bounds.grown(length(goos_.drift_of(goo)) + length(motion.velocity) * seconds), near);
         for (const int number : near) {
-            const Collider& solid = level_.met_by_goo()[number];
+            const Collider& solid = level_.all_with_proxies()[number];
             if (solid.name.kind != kind || !is_movable(solid.name) || !goos_[goo].body.layers.meets_solid(solid.layers))
                 continue;
             dvec3 impulse;
             if (kind == OOZE_BODY_SOFT) {
-                soft::Body& body = softs_.solver()[softs_.index_of(solid.name.as.soft)];
+                soft::SoftBody& body = softs_.solver()[softs_.index_of(solid.name.as.soft)];
                 const double mass = body.settings().mass;
                 if (body.is_pinned() || body.is_grabbed()) continue;
                 impulse = impact_impulse(goos_, goo, level_, {number, mass, body.velocity()}, seconds);
@@ -58,7 +58,7 @@ bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
                     {mass, dvec3(0), glm::dmat3(1)}, {impulse});
             } else {
                 const int index = colliders_.index_of(solid.name.as.collider);
-                Prop& state = colliders_[index];
+                ColliderState& state = colliders_[index];
                 const dvec3 velocity =
                     colliders_.motion_of(index).linear + (state.settled + state.deferred).linear / state.mass;
                 impulse = impact_impulse(goos_, goo, level_, {number, state.mass, velocity}, seconds);
@@ -72,7 +72,7 @@ bool Coupling::limit_impacts(OozeBodyKind kind, double seconds) {
     return has_slowed;
 }
 
-void Coupling::update_proxies() {
+void BodyCoupling::update_proxies() {
     constexpr size_t kMaxProxies = 2000;
     Vector<SoftBodyProxy> proxies;
     for (auto& [bits, nearby] : nearby_softs_) {
@@ -86,13 +86,13 @@ void Coupling::update_proxies() {
     for (int goo = 0; goo < goos_.count() && softs_.solver().count() > 0; ++goo) {
         const GooMotion motion = goos_.solver().settled_motion(goo);
         const double seconds = (goos_.solver().latency() + 2) * kStep;
-        const double speed = 1.3 * motion.top_speed + goos_.orders(goo).surge + length(goos_.gravity()) * seconds;
+        const double speed = 1.3 * motion.top_speed + goos_.goo_commands(goo).surge + length(goos_.gravity()) * seconds;
         const Box<double> reach = motion.bounds.grown(speed * seconds + 4 * goos_[goo].body.cell_size);
         near.clear();
         softs_.solver().tree().find(reach.grown(fastest_soft * seconds), near);
         for (const int soft : near) {
             if (proxies.size() == kMaxProxies) break;
-            const soft::Body& body = softs_.solver()[soft];
+            const soft::SoftBody& body = softs_.solver()[soft];
             if (!body.bounds().grown(body.top_speed() * seconds).overlaps(reach) ||
                 !body.layers.meets(goos_[goo].body.layers))
                 continue;
@@ -105,7 +105,7 @@ void Coupling::update_proxies() {
             proxies.push_back(std::move(proxy));
         }
     }
-    level_.set_guests(proxies);
+    level_.set_proxies(proxies);
     std::erase_if(nearby_softs_, [&](const auto& entry) {
         const auto id = std::bit_cast<OozeSoftId>(entry.first);
         if (!entry.second.is_near && softs_.has(id) && entry.second.last_impulse != dvec3(0))
@@ -114,10 +114,11 @@ void Coupling::update_proxies() {
     });
 }
 
-void Coupling::press_collider(const Load& load, double grounded_mass, const std::function<ContactPatch()>& make_patch) {
+void BodyCoupling::press_collider(const ContactLoad& load, double grounded_mass,
+                                  const std::function<ContactPatch()>& make_patch) {
     if (load.on.kind != OOZE_BODY_COLLIDER || !colliders_.has(load.on.as.collider)) return;
     const int index = colliders_.index_of(load.on.as.collider);
-    Prop& state = colliders_[index];
+    ColliderState& state = colliders_[index];
     if (state.swallowed) return;
     state.grounded_mass += grounded_mass;
     const dvec3 arm = load.arm - colliders_.offset_of(index);
@@ -131,7 +132,7 @@ void Coupling::press_collider(const Load& load, double grounded_mass, const std:
     state.added_mass.press(patch);
 }
 
-void Coupling::press_with_goo(int goo, const Load& load) {
+void BodyCoupling::press_with_goo(int goo, const ContactLoad& load) {
     const auto make_patch = [&] {
         ContactPatch patch = contact_patch_of(goos_, goo, load);
         const int index = colliders_.index_of(load.on.as.collider);
@@ -143,7 +144,7 @@ void Coupling::press_with_goo(int goo, const Load& load) {
     if (load.on.kind != OOZE_BODY_SOFT || nearby == nearby_softs_.end()) return;
     ContactPatch patch = contact_patch_of(goos_, goo, load);
     if (nearby->second.collider >= 0 && load.impulse != dvec3(0)) {
-        expel(goo, level_.met_by_goo()[nearby->second.collider],
+        expel(goo, level_.all_with_proxies()[nearby->second.collider],
               softs_.solver()[softs_.index_of(load.on.as.soft)].settings().mass, patch);
     }
     patch.arm = load.arm;
@@ -151,35 +152,36 @@ void Coupling::press_with_goo(int goo, const Load& load) {
     nearby->second.added_mass.press(patch);
 }
 
-void Coupling::expel(int goo, const Collider& body, double body_mass, ContactPatch& patch) {
+void BodyCoupling::expel(int goo, const Collider& body, double body_mass, ContactPatch& patch) {
     const dvec3 impulse = expelling_impulse(goos_, goo, patch, body, body_mass);
     patch.impulse.linear += impulse;
     goos_.correct(goo, -impulse);
 }
 
-bool Coupling::is_movable(const OozeBody& name) const {
+bool BodyCoupling::is_movable(const OozeBody& name) const {
     return name.kind == OOZE_BODY_SOFT ||
            (colliders_.has(name.as.collider) && colliders_[colliders_.index_of(name.as.collider)].mass > 0);
 }
 
-void Coupling::before_softs() {
+void BodyCoupling::before_softs() {
     for (int goo = 0; goo < goos_.count(); ++goo) {
         const auto is_wanted = [&](const OozeBody& name) { return is_movable(name); };
-        for (const Load& load : predict_loads(goos_, goo, level_, is_wanted, &scratch_)) press_with_goo(goo, load);
-        for (const Load& load : goos_.solver().glimpse(goo).loads) press_with_goo(goo, load);
+        for (const ContactLoad& load : predict_loads(goos_, goo, level_, is_wanted, &scratch_))
+            press_with_goo(goo, load);
+        for (const ContactLoad& load : goos_.solver().readback(goo).loads) press_with_goo(goo, load);
     }
     for (auto& [bits, nearby] : nearby_softs_) push_soft(softs_.index_of(std::bit_cast<OozeSoftId>(bits)), nearby);
 }
 
 // The touched side gets the largest share, which squashes the body. An impulse on only the touched points would reach
 // the rest too late.
-void Coupling::push_soft(int soft, NearbySoftBody& nearby) {
-    soft::Body& body = softs_.solver()[soft];
-    const soft::Motion motion = body.rigid_motion();
-    const std::span<const soft::Point> points = body.points();
+void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
+    soft::SoftBody& body = softs_.solver()[soft];
+    const soft::RigidMotion motion = body.rigid_motion();
+    const std::span<const soft::MassPoint> points = body.points();
     const double size = body.settings().size, point_mass = body.settings().mass / double(points.size());
     MassProperties mass_properties;
-    for (const soft::Point& point : points)
+    for (const soft::MassPoint& point : points)
         mass_properties += MassProperties::around(point.position - motion.center, point_mass, 1e-3 * size);
     const SpatialVector impulse =
         nearby.added_mass.settle(mass_properties, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
@@ -198,17 +200,18 @@ void Coupling::push_soft(int soft, NearbySoftBody& nearby) {
     for (size_t i = 0; i < points.size(); ++i) {
         const dvec3 arm = points[i].position - motion.center,
                     change = impulse.linear * (1.6 * dot(arm, touched) / (size * mass_properties.mass));
-        body.bear(i, change);
+        body.add_velocity_change(i, change);
         left += SpatialVector::impulse_at(arm, -change * point_mass);
     }
     const SpatialVector change = mass_properties.motion_with(left);
-    for (size_t i = 0; i < points.size(); ++i) body.bear(i, change.velocity_at(points[i].position - motion.center));
+    for (size_t i = 0; i < points.size(); ++i)
+        body.add_velocity_change(i, change.velocity_at(points[i].position - motion.center));
 }
 
-void Coupling::after_softs() {
+void BodyCoupling::after_softs() {
     for (int soft = 0; colliders_.count() > 0 && soft < softs_.solver().count(); ++soft) {
-        for (const Load& load : softs_.solver().member(soft).loads) {
-            const soft::Body& body = softs_.solver()[soft];
+        for (const ContactLoad& load : softs_.solver().member(soft).loads) {
+            const soft::SoftBody& body = softs_.solver()[soft];
             press_collider(load, body.is_grounded ? body.settings().mass : 0,
                            [&] { return contact_patch_of(softs_, soft, load); });
             // A soft body stiffens under a rigid body, as it does under another soft body.
@@ -218,15 +221,15 @@ void Coupling::after_softs() {
         }
     }
     for (const auto& [bits, nearby] : nearby_softs_) {
-        soft::Body& body = softs_.solver()[softs_.index_of(std::bit_cast<OozeSoftId>(bits))];
+        soft::SoftBody& body = softs_.solver()[softs_.index_of(std::bit_cast<OozeSoftId>(bits))];
         body.is_grounded |= -dot(nearby.last_impulse, goos_.gravity()) >
                             0.25 * body.settings().mass * kStep * dot(goos_.gravity(), goos_.gravity());
     }
 }
 
-void Coupling::settle(int steps, double elapsed, double dropped) {
+void BodyCoupling::settle(int steps, double elapsed, double dropped) {
     for (int index = 0; index < colliders_.count(); ++index) {
-        Prop& state = colliders_[index];
+        ColliderState& state = colliders_[index];
         const double grounded_mass = std::exchange(state.grounded_mass, 0) / steps;
         if (state.swallowed) continue;
         if (state.mass > 0) {
@@ -242,18 +245,18 @@ void Coupling::settle(int steps, double elapsed, double dropped) {
         state.settled += state.settled * (steady * dropped / (steps * kStep));
     }
     // The host's next frame is likely to be as long as this one.
-    if (colliders_.count() > 0) limit_impacts(OOZE_BODY_COLLIDER, min(steps * kStep, Level::kForesight));
+    if (colliders_.count() > 0) limit_impacts(OOZE_BODY_COLLIDER, min(steps * kStep, Level::kLookahead));
 }
 
-void Coupling::apply_reactions(const AddedMassFilter& added_mass) {
+void BodyCoupling::apply_reactions(const AddedMassFilter& added_mass) {
     for (const ContactPatch& patch : added_mass.patches()) {
         if (patch.source.kind == OOZE_BODY_GOO && goos_.has(patch.source.as.goo)) {
             const int goo = goos_.index_of(patch.source.as.goo);
             goos_.correct(goo, reaction_of(patch, goos_[goo].mass(), goos_.gravity()));
         } else if (patch.source.kind == OOZE_BODY_SOFT && softs_.has(patch.source.as.soft)) {
-            soft::Body& body = softs_.solver()[softs_.index_of(patch.source.as.soft)];
+            soft::SoftBody& body = softs_.solver()[softs_.index_of(patch.source.as.soft)];
             const dvec3 change = reaction_of(patch, body.settings().mass, goos_.gravity()) / body.settings().mass;
-            for (size_t i = 0; !body.is_asleep && i < body.points().size(); ++i) body.bear(i, change);
+            for (size_t i = 0; !body.is_asleep && i < body.points().size(); ++i) body.add_velocity_change(i, change);
         }
     }
 }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "world/bodies/colliders.h"
-#include "world/bodies/goos.h"
-#include "world/bodies/softs.h"
+#include "world/bodies/goo_bodies.h"
+#include "world/bodies/host_colliders.h"
+#include "world/bodies/soft_bodies.h"
 
 namespace ooze {
 
 /// Exchanges impulses between goo, soft bodies and the host's rigid bodies. Goo meets a soft body as a proxy collider.
-class Coupling {
+class BodyCoupling {
 public:
-    Coupling(Level& level, Colliders& colliders, Goos& goos, Softs& softs)
+    BodyCoupling(Level& level, HostColliders& colliders, GooBodies& goos, SoftBodies& softs)
         : level_(level), colliders_(colliders), goos_(goos), softs_(softs) {}
 
     /// Call before_goo(), before_softs() and after_softs() in this order in each step.
@@ -27,7 +27,7 @@ private:
     struct NearbySoftBody {
         AddedMassFilter added_mass;
         dvec3 last_impulse{0}; ///< the last impulse from goo while the body was awake
-        int collider = -1;     ///< the proxy's index in Level::met_by_goo() in this step, or -1
+        int collider = -1;     ///< the proxy's index in Level::all_with_proxies() in this step, or -1
         bool is_near = false;
 
         void serialize(Archive& archive) { archive(added_mass, last_impulse); }
@@ -35,8 +35,8 @@ private:
 
     /// Fills in the impulse and arm of make_patch()'s result. `grounded_mass` is the slime's mass, or 0 for airborne
     /// slime.
-    void press_collider(const Load& load, double grounded_mass, const std::function<ContactPatch()>& make_patch);
-    void press_with_goo(int goo, const Load& load);
+    void press_collider(const ContactLoad& load, double grounded_mass, const std::function<ContactPatch()>& make_patch);
+    void press_with_goo(int goo, const ContactLoad& load);
     bool is_movable(const OozeBody& name) const;
     void update_proxies();
     /// Applies impact_impulse() between each goo and the bodies of one kind that are about to hit the goo. Returns
@@ -48,9 +48,9 @@ private:
     void apply_reactions(const AddedMassFilter& added_mass);
 
     Level& level_;
-    Colliders& colliders_;
-    Goos& goos_;
-    Softs& softs_;
+    HostColliders& colliders_;
+    GooBodies& goos_;
+    SoftBodies& softs_;
     ScratchPool scratch_;
     OrderedMap<uint64_t, NearbySoftBody> nearby_softs_; ///< keyed by the soft body's id, cast to an integer
 };

@@ -15,7 +15,7 @@ struct GooColumn {
     double gap, length;
 };
 
-std::optional<GooColumn> column_ahead(const CoarseDensityGrid& density_grid, dvec3 drift, const Probe& body,
+std::optional<GooColumn> column_ahead(const CoarseDensityGrid& density_grid, dvec3 drift, const LevelProbe& body,
                                       dvec3 origin, dvec3 direction, double reach, double body_radius, double cell) {
     const auto entry = density_grid.cast(origin - drift, direction, reach);
     if (!entry) return {};
@@ -30,10 +30,10 @@ std::optional<GooColumn> column_ahead(const CoarseDensityGrid& density_grid, dve
 
 } // namespace
 
-dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impactor& body, double seconds) {
+dvec3 impact_impulse(const GooBodies& goos, int goo, const Level& level, const Impactor& body, double seconds) {
     const GooMotion motion = goos.solver().settled_motion(goo);
     const GooBody& goo_body = goos[goo].body;
-    const Collider& solid = level.met_by_goo()[body.collider];
+    const Collider& solid = level.all_with_proxies()[body.collider];
     const double speed = distance(body.velocity, motion.velocity);
     const double travel = speed * seconds;
     const double free_depth =
@@ -52,14 +52,14 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
         solid.center() + (body_radius > goo_radius ? to_goo - direction * dot(to_goo, direction) : dvec3(0));
     const dvec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? dvec3(0, 1, 0) : dvec3(1, 0, 0)));
     const double spacing = 2 * radius / kRaysAcross;
-    const Probe probe(level, goo_body.layers.mask, goo_body.layers.own);
+    const LevelProbe probe(level, goo_body.layers.mask, goo_body.layers.own);
     probe.gather(body.collider);
-    const Probe walls(level, goo_body.layers.mask);
+    const LevelProbe walls(level, goo_body.layers.mask);
     Vector<GooColumn> columns;
     double min_gap = travel;
     for (int ray = 0; ray < kRaysAcross * kRaysAcross; ++ray) {
         const glm::dvec2 offset = (glm::dvec2(ivec2(ray % kRaysAcross, ray / kRaysAcross)) + 0.5) * spacing - radius;
-        const auto column = column_ahead(goos.solver().glimpse(goo).sketch, drift, probe,
+        const auto column = column_ahead(goos.solver().readback(goo).density_grid, drift, probe,
                                          middle + side * offset.x + cross(direction, side) * offset.y, direction,
                                          body_radius + travel, body_radius, goo_body.cell_size);
         if (!column ||
@@ -72,7 +72,7 @@ dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impact
     const auto is_too_far = [&](double distance) {
         double swept = 0;
         for (const GooColumn& column : columns) swept += clamp(distance - column.gap, 0.0, column.length);
-        return swept * spacing * spacing * goo_body.substance.density > kMaxSweptFraction * body.mass;
+        return swept * spacing * spacing * goo_body.material.density > kMaxSweptFraction * body.mass;
     };
     if (min_gap >= travel || !is_too_far(min_gap + travel)) return dvec3(0);
     double depth = free_depth;

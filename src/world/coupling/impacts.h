@@ -4,19 +4,19 @@
 #pragma once
 
 #include "level/level.h"
-#include "world/bodies/goos.h"
+#include "world/bodies/goo_bodies.h"
 
 namespace ooze {
 
 /// A rigid or a soft body that is near goo.
 struct Impactor {
-    int collider; ///< the body's index in Level::met_by_goo()
+    int collider; ///< the body's index in Level::all_with_proxies()
     double mass;
     dvec3 velocity;
 };
 
 /// The impulse on the body that limits the goo swept up in the next `seconds`. The caller applies the opposite to the
 /// goo. The impulse is zero at ordinary speeds, and for a body that misses or is much heavier than the goo in its way.
-dvec3 impact_impulse(const Goos& goos, int goo, const Level& level, const Impactor& body, double seconds);
+dvec3 impact_impulse(const GooBodies& goos, int goo, const Level& level, const Impactor& body, double seconds);
 
 } // namespace ooze

@@ -7,7 +7,7 @@
 namespace ooze {
 namespace {
 
-using Jump = Colliders::Jump;
+using Jump = HostColliders::Jump;
 
 /// Goo or a soft body near a collider that jumps.
 struct Passenger {
@@ -20,10 +20,10 @@ struct Passenger {
 };
 
 /// The collider that bears most of a body's weight.
-OozeBody support_among(std::span<const Load> loads, dvec3 gravity) {
+OozeBody support_among(std::span<const ContactLoad> loads, dvec3 gravity) {
     OozeBody support{};
     double greatest = 0;
-    for (const Load& load : loads) {
+    for (const ContactLoad& load : loads) {
         // Ground that is falling away bears no load, but still counts as the body's support.
         const bool is_ground = dot(load.normal, gravity) < -0.5 * length(gravity);
         const double borne = max(dot(load.impulse, gravity), is_ground ? 1e-30 : 0);
@@ -89,27 +89,27 @@ public:
 
 private:
     Passenger goo_passenger(int goo) const {
-        const Goos& goos = world_.goos();
-        const Glimpse& glimpse = goos.solver().glimpse(goo);
+        const GooBodies& goos = world_.goos();
+        const GooReadback& readback = goos.solver().readback(goo);
         const dvec3 drift = goos.drift_of(goo);
         Passenger passenger = {goos.solver().settled_motion(goo).bounds.shifted(drift),
                                {},
                                goos[goo].body.cell_size,
                                goos[goo].body.layers,
-                               support_among(glimpse.loads, goos.orders(goo).gravity)};
-        glimpse.sketch.for_each_cut([&](dvec3 point) { passenger.points.push_back(point + drift); });
+                               support_among(readback.loads, goos.goo_commands(goo).gravity)};
+        readback.density_grid.for_each_surface_point([&](dvec3 point) { passenger.points.push_back(point + drift); });
         return passenger;
     }
 
     Passenger soft_passenger(int soft) const {
-        const soft::Member& member = world_.softs().solver().member(soft);
-        const soft::Body& body = member.body;
+        const soft::SolverBody& member = world_.softs().solver().member(soft);
+        const soft::SoftBody& body = member.body;
         Passenger passenger = {body.bounds(),
                                {},
                                10 * body.clearance(),
                                body.layers,
                                support_among(member.loads, world_.goos().gravity())};
-        for (const soft::Point& point : body.points())
+        for (const soft::MassPoint& point : body.points())
             passenger.points.push_back(body.origin() + dvec3(point.position));
         return passenger;
     }
@@ -134,7 +134,7 @@ private:
 
     /// The smallest shift that keeps a body ahead of a collider that jumps into the body.
     dvec3 push_on(const Passenger& passenger, const Jump& jump, const Box<double>& swept) const {
-        const Probe& probe = world_.probes()[OOZE_ALL_LAYERS];
+        const LevelProbe& probe = world_.probes()[OOZE_ALL_LAYERS];
         probe.gather(int(level_.planes().size()) + jump.index);
         dvec3 push(0);
         for (const dvec3& point : passenger.points) {
@@ -153,7 +153,7 @@ private:
     dvec3 kept_out_of_walls(const Passenger& passenger) const {
         constexpr size_t kMaxRays = 128;
         constexpr int kMaxWalls = 2;
-        const Probe& probe = world_.probes()[passenger.layers.mask];
+        const LevelProbe& probe = world_.probes()[passenger.layers.mask];
         dvec3 shift = passenger.shift;
         for (int wall = 0; wall < kMaxWalls && shift != dvec3(0); ++wall) {
             dvec3 correction(0);
@@ -182,11 +182,11 @@ private:
     }
 
     void carry_sprites(const Jump& jump, const Box<double>& bounds) {
-        Sprites& sprites = world_.sprites();
+        SpriteBodies& sprites = world_.sprites();
         Vector<int> near;
         sprites.tree().find(bounds, near);
         for (const int index : near) {
-            sprite::Actor& actor = sprites[sprites.id_of(index)];
+            sprite::SpriteBody& actor = sprites[sprites.id_of(index)];
             if (is_jumping(actor.mover.find_ground(world_.probes()[actor.def.mask]), jump))
                 actor.mover.place(jump.moved(actor.mover.foot()), false);
         }

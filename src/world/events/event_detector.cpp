@@ -49,9 +49,9 @@ EventDetector::TouchingBody EventDetector::touching_body_of(const OozeBody& body
         return {body, history_of(body).velocities[0], goo.mass(), goo.body.radius};
     }
     if (body.kind == OOZE_BODY_SOFT) {
-        const soft::Body& soft = sources_.softs.solver()[sources_.softs.index_of(body.as.soft)];
+        const soft::SoftBody& soft = sources_.softs.solver()[sources_.softs.index_of(body.as.soft)];
         return {body, history_of(body).velocities[steps_ago], soft.settings().mass,
-                ball_radius(soft.form().volume) * soft.settings().size};
+                ball_radius(soft.rest_shape().volume) * soft.settings().size};
     }
     if (!sources_.colliders.has(body.as.collider)) return {body, dvec3(0), 0, 0};
     const int index = sources_.colliders.index_of(body.as.collider);
@@ -95,7 +95,7 @@ void EventDetector::detect_goo_events() {
     // A GPU reports a touch late, and the other body has been pushed since one step before the touch.
     const int latency = sources_.goos.solver().latency(), steps_ago = latency > 0 ? latency + 1 : 0;
     for (int goo = 0; goo < sources_.goos.count(); ++goo) {
-        for (const Load& load : sources_.goos.solver().glimpse(goo).loads) {
+        for (const ContactLoad& load : sources_.goos.solver().readback(goo).loads) {
             // A wall constrains the grid nodes near it before the goo arrives, which gives a load with no impulse.
             if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !sources_.softs.has(load.on.as.soft)))
                 continue;
@@ -110,7 +110,7 @@ void EventDetector::detect_goo_events() {
 void EventDetector::detect_goo_pair_touches() {
     constexpr size_t kMaxPairTests = 16;
     constexpr uint64_t kStepsBetweenTests = 4; // for a pair that is touching
-    const Goos& goos = sources_.goos;
+    const GooBodies& goos = sources_.goos;
     const GooSolver& solver = goos.solver();
     Scratch<Box<double>> bounds(goos.count(), &scratch_);
     for (int a = 0; a < goos.count(); ++a) bounds[a] = solver.settled_motion(a).bounds.grown(goos[a].body.cell_size);
@@ -137,7 +137,7 @@ void EventDetector::detect_goo_pair_touches() {
         }
         ++tests;
         next_pair_ = (first + i + 1) % pairs.size();
-        if (const auto other_side = solver.glimpse(pair.x).sketch.meet(solver.glimpse(pair.y).sketch))
+        if (const auto other_side = solver.readback(pair.x).density_grid.meet(solver.readback(pair.y).density_grid))
             touch(a, b, other_side->point, other_side->normal);
     }
 }
@@ -153,10 +153,10 @@ void EventDetector::detect_bubble_pops(int index) {
         const uint32_t random_bits = scramble(bubble.seed + uint32_t(bubble.rises));
         const GooMotion motion = sources_.goos.solver().settled_motion(index);
         const vec3 up = direction_or(-goo.controls.gravity_or(sources_.goos.gravity()), {0, 1, 0});
-        const dvec3 aside = flattened(unpack_direction(random_bits) * vec3(0.25 * motion.bounds.size()), up);
+        const dvec3 aside = project_on_plane(unpack_direction(random_bits) * vec3(0.25 * motion.bounds.size()), up);
         const double height = length(motion.bounds.size());
-        const auto top = sources_.goos.solver().glimpse(index).sketch.cast(motion.center + aside + dvec3(up) * height,
-                                                                           -up, 2 * height);
+        const auto top = sources_.goos.solver().readback(index).density_grid.cast(
+            motion.center + aside + dvec3(up) * height, -up, 2 * height);
         add(event_at(OOZE_EVENT_BUBBLE_POPPED, name_of(goo.id),
                      (top ? top->point : motion.center) + sources_.goos.drift_of(index), top ? top->normal : up,
                      bubble.radius * goo.body.radius));
@@ -164,17 +164,18 @@ void EventDetector::detect_bubble_pops(int index) {
 }
 
 void EventDetector::detect_soft_touches() {
-    const soft::Solver& solver = sources_.softs.solver();
+    const soft::SoftSolver& solver = sources_.softs.solver();
     for (int soft = 0; soft < solver.count(); ++soft) {
-        const soft::Member& member = solver.member(soft);
+        const soft::SolverBody& member = solver.member(soft);
         const OozeBody name = name_of(sources_.softs.skin(soft).id);
         if (member.body.is_asleep) {
             history_of(name).keep_touches();
             continue;
         }
-        for (const Load& load : member.loads) touch(name, load.on, load.point, direction_or(load.normal, {0, 1, 0}));
-        for (const soft::ContactPair& pair : member.bonds) {
-            const soft::Contact* contact = pair.touch();
+        for (const ContactLoad& load : member.loads)
+            touch(name, load.on, load.point, direction_or(load.normal, {0, 1, 0}));
+        for (const soft::ContactPair& pair : member.contact_pairs) {
+            const soft::FeatureContact* contact = pair.touch();
             if (contact == nullptr) continue;
             const bool is_own = member.body.has(contact->points[0]);
             const dvec3 origin = (is_own ? member.body : solver[pair.other]).origin();
@@ -198,7 +199,7 @@ void EventDetector::collect_crawler_events() {
 void EventDetector::detect_sprite_landings() {
     constexpr double kDensity = 1000;
     for (size_t i = 0; i < sources_.sprites.all().size(); ++i) {
-        const sprite::Actor& actor = sources_.sprites.all()[i];
+        const sprite::SpriteBody& actor = sources_.sprites.all()[i];
         if (actor.landing_speed() == 0) continue;
         const double radius = sqrt(actor.size().x * actor.size().y) / 2;
         const dvec3 foot = actor.mover.foot(), near(0, 0.1 * radius, 0);

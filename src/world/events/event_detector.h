@@ -1,9 +1,9 @@
 #pragma once
 
-#include "world/bodies/colliders.h"
-#include "world/bodies/crawlers.h"
-#include "world/bodies/softs.h"
-#include "world/bodies/sprites.h"
+#include "world/bodies/crawler_bodies.h"
+#include "world/bodies/host_colliders.h"
+#include "world/bodies/soft_bodies.h"
+#include "world/bodies/sprite_bodies.h"
 
 namespace ooze {
 
@@ -12,11 +12,11 @@ class EventDetector {
 public:
     struct Sources {
         const Probes& probes;
-        Colliders& colliders;
-        Goos& goos;
-        Softs& softs;
-        Crawlers& crawlers;
-        Sprites& sprites;
+        HostColliders& colliders;
+        GooBodies& goos;
+        SoftBodies& softs;
+        CrawlerBodies& crawlers;
+        SpriteBodies& sprites;
     };
 
     explicit EventDetector(const Sources& cast) : sources_(cast) {}

@@ -6,8 +6,8 @@ namespace {
 
 using namespace ooze;
 
-TEST(Molds, a_sphere_and_a_torus_have_their_true_distances_near_and_far) {
-    Molds molds;
+TEST(MoldLibrary, a_sphere_and_a_torus_have_their_true_distances_near_and_far) {
+    MoldLibrary molds;
     const float tube = std::cbrt(1 / (3 * float(kPi))); // 4 pi^2 r^3 = 4 pi / 3
     for (int i = 0; i < 2000; ++i) {
         const vec3 point = unpack_direction(hash_of(ivec4(i, 0, 0, 0))) * (i % 2 == 0 ? 1.5f : 6.0f);
@@ -19,13 +19,13 @@ TEST(Molds, a_sphere_and_a_torus_have_their_true_distances_near_and_far) {
     }
 }
 
-TEST(Molds, a_blend_keeps_its_volume_and_centroid_and_never_jumps_when_interrupted) {
-    Molds molds;
+TEST(MoldLibrary, a_blend_keeps_its_volume_and_centroid_and_never_jumps_when_interrupted) {
+    MoldLibrary molds;
     Morph morph(molds.get(OOZE_SHAPE_DONUT));
     constexpr int kSide = 40;
     constexpr float kSpacing = 4.4f / kSide;
     const auto sample = [&] {
-        Direction direction{};
+        CharacterInput direction{};
         direction.mold = morph.blend();
         std::vector<vec4> samples(size_t(kSide) * kSide * kSide);
         for (int i = 0; vec4 & each : samples) {

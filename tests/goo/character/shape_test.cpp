@@ -5,7 +5,7 @@ namespace {
 
 using namespace test;
 
-SUITE_ON_EACH_BACKEND(Shape);
+SUITE_ON_EACH_BACKEND(ImplicitShape);
 
 constexpr std::array kShapes = {"blob", "cube", "donut", "pill", "star"};
 const std::string kAwake = "world = {sleep = false}\n";
@@ -17,7 +17,7 @@ double nearest_to_axis(const Play& play) {
     return nearest;
 }
 
-HERO_TEST(Shape, each_of_the_five_stands_under_gravity_and_plain_goo_does_not) {
+HERO_TEST(ImplicitShape, each_of_the_five_stands_under_gravity_and_plain_goo_does_not) {
     for (size_t shape = 0; shape < kShapes.size(); ++shape) {
         Play play(kAwake + hero(fmt::format("shape = '{}'\nposition = [0, 0.2, 0]", kShapes[shape])), backend);
         play.step(full_size() ? 300 : 60);
@@ -30,7 +30,7 @@ HERO_TEST(Shape, each_of_the_five_stands_under_gravity_and_plain_goo_does_not) {
     EXPECT_LT(fit(plain, solid_of(OOZE_SHAPE_CUBE)), 0.8);
 }
 
-HERO_TEST(Shape, closed_meshes_stand_and_can_be_morphed_into) {
+HERO_TEST(ImplicitShape, closed_meshes_stand_and_can_be_morphed_into) {
     SKIP_WITHOUT_DATA();
     for (const char* name : {"spot.obj", "torus.obj", "koala.obj", "pudding.glb", "pudding.obj", "slime.fbx"}) {
         if (!full_size() && name != std::string("spot.obj") && name != std::string("slime.fbx")) continue;
@@ -48,7 +48,7 @@ HERO_TEST(Shape, closed_meshes_stand_and_can_be_morphed_into) {
     }
 }
 
-HERO_TEST(Shape, an_open_concave_mesh_is_a_mold_too) {
+HERO_TEST(ImplicitShape, an_open_concave_mesh_is_a_mold_too) {
     // An L of two boxes with no bottoms.
     std::string obj;
     for (const auto& [size, first] : {std::pair(dvec3(3, 1, 1), 0), std::pair(dvec3(1, 1, 3), 8)}) {
@@ -70,7 +70,7 @@ HERO_TEST(Shape, an_open_concave_mesh_is_a_mold_too) {
     EXPECT_LT(fit(play, solid_of(OOZE_SHAPE_BLOB)), 0.7);
 }
 
-HERO_TEST(Shape, a_morph_takes_at_most_a_second_and_a_half_and_keeps_the_volume) {
+HERO_TEST(ImplicitShape, a_morph_takes_at_most_a_second_and_a_half_and_keeps_the_volume) {
     Play play(hero(), backend);
     play.step(40);
     // At full size, every shape into every other.
@@ -92,7 +92,7 @@ HERO_TEST(Shape, a_morph_takes_at_most_a_second_and_a_half_and_keeps_the_volume)
     }
 }
 
-HERO_TEST(Shape, morphs_that_interrupt_each_other_stay_smooth_in_any_material) {
+HERO_TEST(ImplicitShape, morphs_that_interrupt_each_other_stay_smooth_in_any_material) {
     for (const char* material : {"jelly", "water", "putty"}) {
         std::string events;
         for (int i = 0; i < 6; ++i) events += event(0.3 + 0.2 * i, fmt::format("morph = '{}'", kShapes[(i + 2) % 5]));
@@ -109,7 +109,7 @@ HERO_TEST(Shape, morphs_that_interrupt_each_other_stay_smooth_in_any_material) {
     }
 }
 
-HERO_TEST(Shape, is_back_two_seconds_after_a_splat) {
+HERO_TEST(ImplicitShape, is_back_two_seconds_after_a_splat) {
     Play play(hero("shape = 'cube'\nposition = [0, 0.4, 0]\nvelocity = [0, -10, 0]"), backend);
     double worst = 1;
     for (int frame = 0; frame < 6; ++frame) {
@@ -122,7 +122,7 @@ HERO_TEST(Shape, is_back_two_seconds_after_a_splat) {
     EXPECT_NEAR(play.volume() / 0.05, 1, 0.04);
 }
 
-HERO_TEST(Shape, is_back_two_seconds_after_stirring) {
+HERO_TEST(ImplicitShape, is_back_two_seconds_after_stirring) {
     Play play("world = {bounds = [[-0.3, 0, -0.3], [0.3, 2, 0.3]]}\n" +
                   box({0.07, 1, 0.07}, {0.25, 0.5, 0}, "friction = 2") +
                   hero("shape = 'cube'\nposition = [0, 0.19, 0]"),
@@ -150,7 +150,7 @@ HERO_TEST(Shape, is_back_two_seconds_after_stirring) {
     EXPECT_NEAR(play.volume() / 0.05, 1, 0.06);
 }
 
-HERO_TEST(Shape, a_poke_dents_it_and_heals) {
+HERO_TEST(ImplicitShape, a_poke_dents_it_and_heals) {
     Play play(hero() + event(1, "poke = [0, 0.36, 0]"), backend);
     const auto top = [&] {
         double highest = 0;
@@ -167,7 +167,7 @@ HERO_TEST(Shape, a_poke_dents_it_and_heals) {
     EXPECT_NEAR(top(), before, 0.5 * play.cell());
 }
 
-HERO_TEST(Shape, a_body_left_alone_does_not_drift) {
+HERO_TEST(ImplicitShape, a_body_left_alone_does_not_drift) {
     for (const char* shape : {"star", "blob", "cube", "donut", "pill"}) {
         Play play(kAwake + hero(fmt::format("shape = '{}'\nposition = [0, 0.2, 0]", shape)), backend);
         const int seconds = full_size() ? 30 : 5;
@@ -180,7 +180,7 @@ HERO_TEST(Shape, a_body_left_alone_does_not_drift) {
     }
 }
 
-HERO_TEST(Shape, the_centre_of_a_morphing_body_follows_the_parabola) {
+HERO_TEST(ImplicitShape, the_centre_of_a_morphing_body_follows_the_parabola) {
     Play play("world = {floor = false}\n" + hero("eyes = true\nposition = [0, 0, 0]\nvelocity = [2, 3, -1]") +
                   event(0, "morph = 'star'") + event(0.4, "morph = 'donut'"),
               backend);
@@ -191,7 +191,7 @@ HERO_TEST(Shape, the_centre_of_a_morphing_body_follows_the_parabola) {
     }
 }
 
-HERO_TEST(Shape, a_weightless_body_keeps_its_spin) {
+HERO_TEST(ImplicitShape, a_weightless_body_keeps_its_spin) {
     // Two cubes clip each other, and each flies off turning.
     Play play("world = {floor = false, gravity = [0, 0, 0]}\n" +
                   hero("shape = 'cube'\nposition = [-0.3, 0.13, 0]\nvelocity = [1, 0, 0]") +
@@ -212,7 +212,7 @@ HERO_TEST(Shape, a_weightless_body_keeps_its_spin) {
     EXPECT_GE(fit(play, solid_of(OOZE_SHAPE_CUBE)), 0.97) << "its mold turns with it";
 }
 
-HERO_TEST(Shape, a_lighter_hold_sags_further) {
+HERO_TEST(ImplicitShape, a_lighter_hold_sags_further) {
     double taller = 1;
     for (const double hold : {2.0, 1.0, 0.5, 0.2, 0.0}) {
         Play play(hero(fmt::format("shape = 'sphere'\nposition = [0, 0.24, 0]\nhold = {}", hold)), backend);

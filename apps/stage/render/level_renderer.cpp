@@ -1,0 +1,114 @@
+#include "stage/render/level_renderer.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+#include <numeric>
+
+#include "stage/render/sky.h"
+#include "stage/render/stage_types.h"
+#include "stage_shaders.h"
+
+namespace stage {
+namespace {
+
+constexpr double kFloorRadius = 200; // in radii of the view
+
+void append_mesh(const Mesh& mesh, std::vector<StageVertex>& vertices) {
+    for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+        const auto position = [&](size_t corner) { return dvec3(mesh.positions[mesh.indices[i + corner]]); };
+        const dvec3 flat = cross(position(1) - position(0), position(2) - position(0));
+        if (!std::isnormal(length(flat))) continue;
+        for (size_t corner = 0; corner < 3; ++corner) {
+            const vec3 normal = mesh.normals[mesh.indices[i + corner]];
+            vertices.push_back(
+                {vec4(position(corner), 1), vec4(normal != vec3(0) ? normal : vec3(normalize(flat)), 0)});
+        }
+    }
+}
+
+/// The side of a floor tile in metres: a power of two near a quarter of the view's radius.
+double floor_tile(const Camera& camera) { return std::exp2(std::round(std::log2(camera.first_view_radius() / 4))); }
+
+} // namespace
+
+LevelRenderer::LevelRenderer(const Simulation& simulation, const Camera& camera, HostCommandList& gpu,
+                             bool is_low_detail)
+    : simulation_(simulation), camera_(camera), gpu_(gpu) {
+    std::vector<StageVertex> vertices;
+    const auto add_part = [&](const Mesh& mesh, vec4 color_and_checker) {
+        const auto first = uint32_t(vertices.size());
+        append_mesh(mesh, vertices);
+        parts_.push_back({first, uint32_t(vertices.size()) - first, color_and_checker});
+    };
+    for (const SceneCollider& collider : simulation_.scene().colliders)
+        add_part(is_low_detail && !collider.low_detail_mesh.indices.empty() ? collider.low_detail_mesh : collider.mesh,
+                 vec4(collider.color, collider.checker));
+
+    // A fan, so that the ground under the camera is interpolated from a vertex close by.
+    const auto far = float(kFloorRadius * camera_.first_view_radius());
+    const Mesh floor = {{{0, 0, 0}, {far, 0, far}, {far, 0, -far}, {-far, 0, -far}, {-far, 0, far}},
+                        std::vector(5, vec3(0, 1, 0)),
+                        {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1}};
+    add_part(floor, vec4(vec3(kFloorAlbedo), floor_tile(camera_)));
+    if (simulation_.scene().world.floor == 0) parts_.back().count = 0;
+    vertices_ = gpu_.create_buffer(vertices.size() * sizeof(StageVertex));
+    gpu_.upload<StageVertex>(vertices_, vertices);
+    std::vector<vec4> part_colors(parts_.size());
+    std::ranges::transform(parts_, part_colors.begin(), &Part::color_and_checker);
+    part_colors_ = gpu_.create_buffer(part_colors.size() * sizeof(vec4));
+    gpu_.upload<vec4>(part_colors_, part_colors);
+}
+
+void LevelRenderer::update() {
+    const dvec3 target = camera_.target();
+    const dmat4 world_from_eye = translate(dmat4(1), camera_.eye());
+    const dmat4 clip_from_world = camera_.clip_from_eye() * inverse(world_from_eye);
+    const dmat4 previous = previous_clip_from_world_.value_or(clip_from_world);
+    // The floor and the sky are static, so they keep this camera-only reprojection.
+    reprojections_.assign(parts_.size() + 1, previous * world_from_eye);
+    reach_ = 0;
+    const double lead = simulation_.stats().lead;
+    for (size_t i = 0; i + 1 < parts_.size(); ++i) {
+        const OozeColliderState state = simulation_.collider(i);
+        const dquat orientation(state.orientation[3], state.orientation[0], state.orientation[1], state.orientation[2]);
+        const RigidState& motion = simulation_.colliders().memory.states[i];
+        const dmat4 now = translate(dmat4(1), make_vec3(state.position) - motion.velocity * lead) *
+                          mat4_cast(normalize(dquat(1, motion.spin * (-lead / 2))) * orientation);
+        if (previous_clip_from_world_)
+            reprojections_[i] = previous * parts_[i].world_from_mesh * inverse(now) * world_from_eye;
+        parts_[i].world_from_mesh = now;
+        parts_[i].top = state.max[1];
+        reach_ = std::max(reach_, length(max(abs(make_vec3(state.min) - target), abs(make_vec3(state.max) - target))));
+    }
+    // Draw the highest parts first, to reduce overdraw.
+    order_.resize(parts_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::stable_sort(order_.begin(), order_.end() - 1,
+                     [&](size_t a, size_t b) { return parts_[a].top > parts_[b].top; });
+    const double period = 2 * floor_tile(camera_);
+    parts_.back().world_from_mesh = translate(dmat4(1), round(dvec3(target.x, 0, target.z) / period) * period);
+    previous_clip_from_world_ = clip_from_world;
+}
+
+void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
+                         const std::array<uint32_t, 4>& area) {
+    for (const size_t i : order_) {
+        const Part& part = parts_[i];
+        const dmat4 eye_from_mesh = translate(dmat4(1), -camera_.eye()) * part.world_from_mesh;
+        MeshDrawConstants draw_constants = {clip_from_eye * eye_from_mesh, eye_from_mesh};
+        draw_constants.rotation[0].w = float(i);
+        draw_constants.rotation[1].w = part.color_and_checker.w;
+        gpu_.add({OOZE_GPU_DRAW,
+                  {.draw = {.vertex_shader = surfaces == 0 ? &shaders::shadow_vert : &shaders::mesh_vert,
+                            .fragment_shader = surfaces == 0 ? nullptr : &shaders::mesh_frag,
+                            .arguments = gpu_.arguments({{0, OOZE_GPU_READ_BUFFER, vertices_}}, draw_constants),
+                            .color = surfaces,
+                            .depth = depth,
+                            .first_vertex = part.first,
+                            .vertex_count = part.count,
+                            .clear = i == order_[0] ? 1 : 0,
+                            .area = {area[0], area[1], area[2], area[3]}}}});
+    }
+}
+
+} // namespace stage

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <list>
+
+#include "device/shared_world.h"
+#include "level/collision_source.h"
+
+namespace godot {
+
+/// The library's collider for one scene node, while the node has collision geometry.
+class NodeCollider {
+public:
+    NodeCollider(SharedWorld& world, Variant node) : world_(world), node_(std::move(node)) {}
+    NodeCollider(const NodeCollider&) = delete;
+    NodeCollider& operator=(const NodeCollider&) = delete;
+    ~NodeCollider();
+
+    /// Recreates the collider if the node's geometry has changed, and returns whether it did.
+    bool refresh();
+    /// Moves the collider to the node's pose over `seconds`, or teleports it if `seconds` is 0.
+    void follow(double seconds);
+    /// Applies to a rigid body the impulses that slime gave its collider.
+    void apply_impulses();
+
+    const Variant& node() const { return node_; }
+    OozeColliderId collider() const { return collider_; }
+    bool exists() const { return collider_.generation != 0; }
+    bool is_rigid() const { return exists() && source_.mass > 0; }
+    bool is_slow_to_refresh() const { return !source_.grid_library.is_null(); }
+    const GodotAabb& bounds() const { return bounds_; }
+
+    bool is_stale = true; ///< a shape or mesh resource of the node has changed
+
+private:
+    void create();
+    void destroy();
+    void describe_mass(OozeColliderDef& def) const;
+    /// The collider's global pose: the node's transform without scale, times the shape's offset.
+    Transform3D pose() const { return Transform3D::of(last_transform_.rotation(), last_transform_.origin) * offset_; }
+    void update_bounds();
+
+    SharedWorld& world_;
+    Variant node_;
+    CollisionSource source_;
+    OozeColliderId collider_{};
+    Transform3D last_transform_, stretch_, offset_;
+    GodotAabb bounds_;
+    std::list<SignalConnection> change_connections_;
+};
+
+} // namespace godot

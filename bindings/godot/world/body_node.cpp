@@ -1,0 +1,164 @@
+#include "world/body_node.h"
+
+namespace godot {
+namespace {
+
+constexpr const char* kPlainMeshWarning =
+    "Only the Forward+ renderer can draw clear, wet slime, so it is shown as a plain mesh.";
+
+bool warns_of_plain_meshes() { return project_setting("ooze/rendering/warn_of_plain_meshes").is_true(); }
+
+} // namespace
+
+ClassInfo BodyNode::declare() {
+    ClassInfo type = {"OozeNode3D", "Node3D", "Node3D", "The base class of Ooze's 3D nodes.",
+                      "All Ooze nodes of one [World3D] collide with one another, and with that world's bodies, meshes, "
+                      "[GridMap]s and CSG shapes. Put a node in the group [code]ooze_ignore[/code] to let slime pass "
+                      "through the node and its children.\nA hidden Ooze node leaves the simulation, and starts afresh "
+                      "at its position when it is shown again."};
+    type.method<BodyNode>("get_bounds", {}, kAabb, "The body's bounding box, in global space.",
+                          [](BodyNode& body_node) {
+                              body_node.ready_world();
+                              return body_node.bounds_;
+                          });
+    type.method<BodyNode>(
+        "get_statistics", {}, kDictionary,
+        "Statistics of the node's whole world: backend, steps, substeps, cell_size, colliders and memory. CPU time so "
+        "far, in milliseconds, is in plugin_ms, runner_ms, library_ms and waiting_ms.",
+        [](BodyNode& body_node) {
+            body_node.ready_world();
+            return body_node.world_instance_->statistics();
+        });
+    type.method<BodyNode>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Variant(OOZE_ALL_LAYERS)}},
+                          kDictionary,
+                          "Finds the first slime surface in the node's world between two global points, and returns "
+                          "its position, normal and collider. The dictionary is empty for a miss.",
+                          &BodyNode::cast_ray);
+    return type;
+}
+
+void add_contact_signals(ClassInfo& type) {
+    const std::vector<ParameterInfo> contact = {
+        {"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}};
+    type.signals.push_back({"landed", contact, "The body has come down on another node."});
+    type.signals.push_back({"touched", contact, "The body has begun to touch another node, other than by landing."});
+}
+
+void BodyNode::handle_event(const OozeEvent& event, const Variant& other) {
+    if (event.kind == OOZE_EVENT_LANDED || event.kind == OOZE_EVENT_TOUCHED)
+        emit(event.kind == OOZE_EVENT_LANDED ? "landed" : "touched", other, load3(event.point), load3(event.normal),
+             event.speed);
+}
+
+Variant BodyNode::cast_ray(Arguments given) {
+    const vec3 from = given[0].as<vec3>(), direction = given[1].as<vec3>() - from;
+    OozeQueryDef query = default_def(ooze_query_def_init);
+    query.mask = given[2].as<uint32_t>();
+    const auto hit =
+        ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(direction), length(direction), &query);
+    if (hit.body.kind == OOZE_BODY_NONE) return Variant::dictionary({});
+    return Variant::dictionary({{"position", load3(hit.point)},
+                                {"normal", load3(hit.normal)},
+                                {"collider", world_instance_->node_of(hit.body)}});
+}
+
+void BodyNode::notify(int what) {
+    if (what == kEnterTree) {
+        world_instance_ = WorldInstance::of(self());
+        world_instance_->join(*this);
+        is_stale_ = true;
+    } else if (what == kExitTree && world_instance_) {
+        destroy_body();
+        world_instance_->leave(*this);
+        world_instance_.reset();
+    }
+}
+
+void BodyNode::changed(const PropertyInfo& /*property*/) { rebuild(); }
+
+void BodyNode::destroy_body() {
+    guarded([&] { tear_down(); });
+    fallback_meshes_.clear();
+    is_built_ = false;
+    world_instance_->refresh_preview();
+}
+
+void BodyNode::adopt() {
+    is_built_ = true;
+    is_stale_ = false;
+    dependency_key_ = dependency_key();
+    last_transform_ = global_transform();
+    follow_state();
+}
+
+void BodyNode::prepare() {
+    if (!self().call("is_visible_in_tree").is_true()) {
+        if (is_built_) destroy_body();
+        return rebuild();
+    }
+    std::string error_text = error_text_;
+    try {
+        if (const Transform3D now = global_transform(); std::exchange(last_transform_, now) != now) {
+            is_built_ && !is_stale_ ? relocate() : rebuild();
+            world_instance_->refresh_preview();
+            self().call("update_configuration_warnings");
+        }
+        if (const uint64_t now = dependency_key(); std::exchange(dependency_key_, now) != now) rebuild();
+        if (is_stale_) {
+            destroy_body();
+            self().call("update_configuration_warnings");
+            world_instance_->add_new_nodes();
+            error_text.clear();
+            build();
+            adopt();
+        }
+        if (is_built_) update();
+    } catch (const GodotError& failure) {
+        error_text = failure.what();
+        if (is_stale_) destroy_body();
+        is_stale_ = false;
+    }
+    if (std::exchange(error_text_, error_text) == error_text) return;
+    self().call("update_configuration_warnings");
+    if (!error_text.empty() && !world_instance_->is_preview())
+        report_error(self().call("get_path").text() + ": " + error_text);
+}
+
+SharedWorld& BodyNode::ready_world() {
+    if (!world_instance_) throw GodotError("the node is not in the scene tree; add it first");
+    prepare();
+    if (!is_built_)
+        throw GodotError(error_text_.empty() ? "the node is hidden, and so has no body"
+                                             : "the node has no body: " + error_text_);
+    return world();
+}
+
+void BodyNode::move_node(vec3 position, const std::optional<mat3>& rotation) {
+    if (world_instance_->is_preview()) return;
+    const Transform3D wanted =
+        Transform3D::of(rotation ? *rotation * last_transform_.stretch().axes() : last_transform_.axes(), position);
+    if (wanted == last_transform_) return;
+    self().call("set_global_transform", wanted);
+    last_transform_ = global_transform();
+}
+
+std::vector<std::string> BodyNode::warnings() {
+    std::vector<std::string> lines;
+    if (!error_text_.empty()) lines.push_back("Ooze cannot create this body: " + error_text_ + ".");
+    if (project_setting("rendering/renderer/rendering_method").text() != "forward_plus" && warns_of_plain_meshes())
+        lines.emplace_back(kPlainMeshWarning);
+    add_warnings(lines);
+    return lines;
+}
+
+void BodyNode::show_fallback() {
+    static bool has_warned = false;
+    if (!std::exchange(has_warned, true) && warns_of_plain_meshes()) report_warning(kPlainMeshWarning);
+    update_fallback_meshes();
+}
+
+FallbackMesh& BodyNode::fallback_mesh(FallbackMesh::Finish finish) {
+    return fallback_meshes_.try_emplace(finish, world_instance_->scenario(), finish).first->second;
+}
+
+} // namespace godot

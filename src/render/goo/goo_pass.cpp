@@ -1,0 +1,99 @@
+#include "render/goo/goo_pass.h"
+
+#include "ooze_shaders.h"
+
+namespace ooze::render {
+
+GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers)
+    : queue_(queue),
+      timer_(timer),
+      volume_(volume),
+      view_buffers_(view_buffers),
+      cull_results_(queue),
+      tiles_(queue),
+      patches_(queue),
+      splats_(queue),
+      hits_(queue),
+      shaded_(queue),
+      molds_(queue),
+      mold_values_(queue) {}
+
+void GooPass::draw(const RenderScene& render_scene, const HostView& view) {
+    const PatchLayout arrangement = arrange(render_scene, view);
+    if (arrangement.layers.empty()) return;
+    upload(arrangement, render_scene, view);
+    if (!volume_.update(render_scene, view.eye)) return;
+    for (const PatchLayer& layer : arrangement.layers) draw_layer(layer, view);
+}
+
+void GooPass::upload(const PatchLayout& arrangement, const RenderScene& render_scene, const HostView& view) {
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    patches_.assign(arrangement.patches);
+    size_t pixels = 0;
+    for (const PatchLayer& layer : arrangement.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
+    hits_.reserve(pixels * sizeof(uvec2));
+    shaded_.reserve(pixels * sizeof(uvec2));
+    if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
+    cull_results_.reserve(pixels / kTileSize * sizeof(TileCullResult));
+    if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
+    if (view.def.debug == OOZE_DEBUG_NONE) return;
+    Vector<MoldBlend> molds;
+    molds.reserve(render_scene.bodies.size());
+    for (const RenderGoo& goo : render_scene.bodies) molds.push_back(goo.mold);
+    molds_.assign(molds);
+    mold_values_.assign(view.def.debug == OOZE_DEBUG_MOLD ? render_scene.mold_values : std::span<const float>());
+}
+
+void GooPass::draw_layer(const PatchLayer& layer, const HostView& view) {
+    const OozeViewDef& def = view.def;
+    DrawConstants constants = volume_.constants(layer.first, layer.end);
+    constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
+    const int tiles = constants.tiles = layer.groups.x;
+    constants.parity = parity_ ^= 1;
+    const auto run = [&](const char* pass, const OozeGpuShader& shader, int groups, const gpu::Bindings& bindings) {
+        if (pass != nullptr) timer_.start(pass);
+        queue_.dispatch(shader, bindings + gpu::Bindings{patches_.read_at(kPatchesSlot)}, constants,
+                        min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    };
+    const gpu::Bindings traced = volume_.surface() + view_buffers_.camera(def.out_depth);
+    const gpu::Binding splats = splats_.write_at(kSplatsSlot);
+    const gpu::Bindings shading = {splats_.read_at(kSplatsSlot),
+                                   hits_.read_at(kHitsSlot),
+                                   shaded_.write_at(kShadedSlot),
+                                   {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color}};
+    const int fewer_groups = max(divide_up(tiles, kMaxTilesInGroup), min(tiles, kGroupsToFillGpu));
+
+    // The next three dispatches are independent, so the GPU can overlap them.
+    run("prepare", shaders::cull_comp, divide_up(tiles, kTileSize),
+        traced + gpu::Bindings{volume_.eyes(), cull_results_.write_at(kCullResultsSlot)});
+    volume_.place_bubbles();
+    if (layer.groups.y > 0)
+        run(nullptr, shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
+    for (; constants.pass < layer.filter_passes; ++constants.pass)
+        run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
+    run("surface", shaders::surface_comp, fewer_groups,
+        traced + volume_.bubbles() +
+            gpu::Bindings{volume_.points(), volume_.eyes(), volume_.flows(), splats, hits_.write_at(kHitsSlot),
+                          cull_results_.read_at(kCullResultsSlot), tiles_.write_at(kTilesSlot),
+                          view_buffers_.motion(def)});
+    if (def.debug == OOZE_DEBUG_NONE) {
+        run("shade", layer.is_clear_and_marched ? shaders::shade_clear_comp : shaders::shade_comp, tiles,
+            traced + shading + view_buffers_.lights(view) + volume_.bubbles() +
+                gpu::Bindings{volume_.eyes(), tiles_.read_at(kTilesSlot), view_buffers_.sky(view)});
+    } else {
+        run("debug", shaders::debug_comp, tiles,
+            traced + shading + volume_.raw() +
+                gpu::Bindings{molds_.read_at(kMoldsSlot), mold_values_.read_at(kMoldValuesSlot)});
+    }
+    run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),
+        {view_buffers_.constants(),
+         tiles_.read_at(kTilesSlot),
+         splats,
+         hits_.read_at(kHitsSlot),
+         shaded_.read_at(kShadedSlot),
+         {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
+         {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}});
+}
+
+} // namespace ooze::render

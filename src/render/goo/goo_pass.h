@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/goo/goo_volume.h"
+#include "render/goo/patches.h"
+
+namespace ooze::render {
+
+/// Draws goo into the host's colour, depth and motion, a layer at a time.
+class GooPass {
+public:
+    GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers);
+
+    void draw(const RenderScene& render_scene, const HostView& view);
+
+private:
+    void upload(const PatchLayout& arrangement, const RenderScene& render_scene, const HostView& view);
+    void draw_layer(const PatchLayer& layer, const HostView& view);
+
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    GooVolume& volume_;
+    ViewBuffers& view_buffers_;
+    int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
+    gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
+};
+
+} // namespace ooze::render

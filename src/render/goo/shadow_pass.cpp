@@ -1,0 +1,145 @@
+#include "render/goo/shadow_pass.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "ooze_shaders.h"
+#include "render/bins.h"
+#include "render/goo/casters.h"
+#include "render/goo/patches.h"
+
+namespace ooze::render {
+namespace {
+
+Occluder occluder_of(const RenderGoo& goo, const HostView& view) {
+    return {.bounds = goo.drawn_bounds(),
+            .radius = goo.radius,
+            .spill = 0.5 * goo.radius,
+            .reach = 40 * goo.radius,
+            .finest = goo.cell_size * (is_splat(goo, view) ? 1.0 : 0.125),
+            .texel_pixels = 2,
+            .max_side = 256};
+}
+
+Occluder occluder_of(const RenderMesh& mesh) {
+    const Box<float>& bounds = mesh.likely_bounds;
+    return {.bounds = {mesh.root + dvec3(bounds.low), mesh.root + dvec3(bounds.high)},
+            .radius = mesh.pose.radius,
+            .spill = 0.1 * mesh.pose.radius,
+            .reach = 10 * max(mesh.pose.radius, mesh.pose.height),
+            .finest = mesh.pose.radius / 24,
+            .texel_pixels = 2.5,
+            .max_side = 128};
+}
+
+/// One light's casters, whose maps lie end to end in one buffer.
+struct CasterList {
+    Vector<Caster> casters;
+    Vector<ivec4> rectangles;
+    Rect shaded;
+    int texels = 0, max_tiles = 0;
+
+    void add(Caster caster, int scene_index) {
+        caster.scene_index = scene_index;
+        caster.first_texel = std::exchange(texels, texels + caster.side * caster.side);
+        max_tiles = max(max_tiles, caster.side * caster.side / kTileSize);
+        shaded.include({caster.pixels, {caster.pixels.z, caster.pixels.w}});
+        casters.push_back(caster);
+        rectangles.push_back(caster.pixels);
+    }
+};
+
+} // namespace
+
+ShadowPass::ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, MeshDeformer& deformer,
+                       ViewBuffers& view_buffers)
+    : queue_(queue),
+      timer_(timer),
+      volume_(volume),
+      deformer_(deformer),
+      view_buffers_(view_buffers),
+      meshes_(queue),
+      casters_(queue),
+      photons_(queue),
+      tints_(queue),
+      bins_(queue) {}
+
+void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask) {
+    if (light >= view.lights.size())
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("light is {} but the view has {} lights", light, view.lights.size()));
+    if (mask == 0) throw Error(OOZE_BAD_ARGUMENT, "shadows need a mask image");
+
+    // Meshes come first, so that a mesh and its caster have the same index.
+    CasterList cast;
+    MeshList meshes(render_scene, view.eye);
+    for (int mesh = 0; mesh < int(render_scene.meshes.size()); ++mesh) {
+        const std::optional<Caster> caster =
+            caster_for(occluder_of(render_scene.meshes[mesh]), view.lights[light], view);
+        if (!caster) continue;
+        cast.add(*caster, mesh);
+        meshes.add(mesh, {{0, 0}, ivec2(caster->side)}, caster->texel);
+    }
+    const int mesh_count = int(cast.casters.size()), max_mesh_tiles = std::exchange(cast.max_tiles, 0);
+    for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
+        if (const auto caster = caster_for(occluder_of(render_scene.bodies[body], view), view.lights[light], view))
+            cast.add(*caster, body);
+    }
+    if (cast.casters.empty()) return;
+
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    casters_.assign(cast.casters);
+    bins_.assign(bin_by_pixel(cast.rectangles, cast.shaded));
+    if (mesh_count > 0) meshes_.assign(meshes.meshes);
+    photons_.reserve(cast.texels * sizeof(uvec4));
+    tints_.reserve(cast.texels * sizeof(vec4));
+    queue_.clear(photons_.id(), 0);
+    int count = int(cast.casters.size());
+    if (mesh_count > 0) {
+        deformer_.update(render_scene);
+        cast_meshes({.end = mesh_count}, max_mesh_tiles, meshes.groups);
+    }
+    if (count > mesh_count && volume_.update(render_scene, view.eye)) {
+        DrawConstants constants = volume_.constants(mesh_count, count);
+        constants.pass = int(light);
+        cast_goo(constants, cast.max_tiles, view);
+    } else {
+        count = mesh_count;
+    }
+
+    timer_.start("tint");
+    queue_.dispatch(shaders::tint_comp,
+                    view_buffers_.camera(view.def.depth) + gpu::Bindings{casters_.read_at(kCastersSlot),
+                                                                         tints_.read_at(kTintsSlot),
+                                                                         bins_.read_at(kBinsSlot),
+                                                                         {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
+                    DrawConstants{.end = count, .first_pixel = cast.shaded.first, .end_pixel = cast.shaded.end},
+                    divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));
+}
+
+void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view) {
+    const gpu::Binding all = casters_.read_at(kCastersSlot);
+    const int count = constants.end - constants.first;
+    timer_.start("photons");
+    volume_.place_bubbles();
+    queue_.dispatch(shaders::photons_comp,
+                    volume_.surface() + view_buffers_.camera(view.def.depth) + view_buffers_.lights(view) +
+                        gpu::Bindings{all, volume_.eyes(), photons_.write_at(kPhotonsSlot)},
+                    constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
+    queue_.dispatch(shaders::blur_photons_comp, {all, photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)},
+                    constants, max_tiles, count);
+}
+
+void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups) {
+    const gpu::Bindings all = {casters_.read_at(kCastersSlot), meshes_.read_at(kMeshesSlot)};
+    timer_.start("mesh shadows");
+    queue_.dispatch(shaders::mesh_cast_comp,
+                    all + deformer_.triangles() + gpu::Bindings{photons_.write_at(kPhotonsSlot)}, constants,
+                    min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    queue_.dispatch(shaders::mesh_caustics_comp,
+                    all + gpu::Bindings{photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)}, constants,
+                    min(max_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
+}
+
+} // namespace ooze::render

@@ -1,0 +1,165 @@
+#include "render/meshes/mesh_deformer.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "crawl/cpu_deform.h"
+#include "ooze_shaders.h"
+
+namespace ooze::render {
+namespace {
+
+/// Without an `origin`, each mesh's vertices are relative to the mesh's root.
+Vector<DeformedMesh> deformed_meshes_of(const RenderScene& render_scene, std::optional<dvec3> origin) {
+    constexpr size_t kMaxVertices = size_t(1) << 26, kMaxMeshes = 65535;
+    Vector<DeformedMesh> deformed_meshes;
+    size_t moved = 0, points = 0;
+    for (const RenderMesh& mesh : render_scene.meshes) {
+        deformed_meshes.push_back({mesh.pose, mesh.root - origin.value_or(mesh.root), mesh.model->vertices,
+                                   mesh.model->first_vertex, int(moved), int(points)});
+        if (mesh.body != nullptr) {
+            deformed_meshes.back().rig = {mesh.rig->first, mesh.rig->bindings, mesh.rig->springs,
+                                          mesh.body->rest_shape().network.springs.size()};
+            points += mesh.body->points().size();
+        }
+        moved += mesh.model->vertices;
+        if (moved > kMaxVertices || deformed_meshes.size() > kMaxMeshes)
+            throw Error(OOZE_OUT_OF_MEMORY,
+                        "at most 65,535 meshes are drawn, with 67 million vertices between them; use coarser meshes");
+    }
+    return deformed_meshes;
+}
+
+int groups_for_each(std::span<const DeformedMesh> deformed_meshes) {
+    return min(divide_up(std::ranges::max(deformed_meshes, {}, &DeformedMesh::vertices).vertices, kTileSize),
+               divide_up(4 * kGroupsToFillGpu, int(deformed_meshes.size())));
+}
+
+} // namespace
+
+MeshDeformer::MeshDeformer(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models)
+    : queue_(queue),
+      timer_(timer),
+      models_(models),
+      level_(queue),
+      deformed_meshes_(queue),
+      ground_(queue),
+      moved_(queue),
+      points_(queue),
+      rigs_(queue) {}
+
+void MeshDeformer::update(const RenderScene& render_scene) {
+    Vector<DeformedMesh> deformed_meshes = deformed_meshes_of(render_scene, {});
+    const uint64_t changes = render_scene.probe->level().changes();
+    const bool softs_moved =
+        std::exchange(soft_revision_, render_scene.softs->revision()) != render_scene.softs->revision();
+    const bool models_moved =
+        std::exchange(model_revision_, render_scene.models->revision()) != render_scene.models->revision();
+    if (std::exchange(level_changes_, changes) == changes && !softs_moved && !models_moved &&
+        std::ranges::equal(std::as_bytes(std::span(deformed_meshes)), std::as_bytes(std::span(in_moved_))))
+        return;
+    moved_.reserve((deformed_meshes.back().first_moved + deformed_meshes.back().vertices) * sizeof(Vertex));
+    deform(render_scene, deformed_meshes, moved_.id());
+    in_moved_ = std::move(deformed_meshes);
+}
+
+void MeshDeformer::deform_into(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer) {
+    in_moved_.clear();
+    deform(render_scene, deformed_meshes_of(render_scene, origin), buffer);
+}
+
+void MeshDeformer::deform(const RenderScene& render_scene, Vector<DeformedMesh> deformed_meshes, gpu::Id into) {
+    timer_.start("deform");
+    models_.update(*render_scene.models);
+    const auto crawlers = size_t(std::ranges::count(render_scene.meshes, nullptr, &RenderMesh::body));
+    if (crawlers > 0) gather_colliders(*render_scene.probe, std::span(deformed_meshes).first(crawlers));
+    deformed_meshes_.assign(deformed_meshes);
+    const gpu::Bindings vertices = {models_.vertices.read_at(kRestingSlot), {kMovedSlot, OOZE_GPU_WRITE_BUFFER, into}};
+    if (crawlers > 0) drape(int(crawlers), groups_for_each(std::span(deformed_meshes).first(crawlers)), vertices);
+    if (crawlers < deformed_meshes.size()) carry(render_scene, std::span(deformed_meshes).subspan(crawlers), vertices);
+}
+
+void MeshDeformer::gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes) {
+    Vector<PlacedCollider> placed;
+    for (DeformedMesh& deformed_mesh : deformed_meshes) {
+        const std::span<const PlacedCollider> near = probe.gather(crawl::ground_bounds_of(deformed_mesh.pose));
+        deformed_mesh.colliders = ivec4(placed.size(), placed.size() + near.size(), 0, 0);
+        placed.insert(placed.end(), near.begin(), near.end());
+    }
+    level_.update(probe.level(), placed);
+}
+
+void MeshDeformer::drape(int count, int groups, const gpu::Bindings& vertices) {
+    ground_.reserve(size_t(count) * crawl::kDrapeNodes * sizeof(vec2));
+    queue_.dispatch(shaders::drape_comp,
+                    {poses(), level_.colliders.read_at(kCollidersSlot), level_.bvh_nodes.read_at(kBvhNodesSlot),
+                     level_.triangles.read_at(kLevelTrianglesSlot), ground_.write_at(kGroundSlot)},
+                    DrawConstants{}, count);
+    queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)},
+                    DrawConstants{}, groups, count);
+}
+
+void MeshDeformer::carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
+                         const gpu::Bindings& vertices) {
+    rigs_.catch_up(render_scene.softs->rigs(), render_scene.softs->rig_revision());
+    const std::span meshes = std::span(render_scene.meshes).last(deformed_meshes.size());
+    Vector<vec3> points;
+    points.reserve(deformed_meshes.back().first_point + meshes.back().body->points().size());
+    for (const RenderMesh& mesh : meshes) {
+        for (const soft::MassPoint& point : mesh.body->points()) points.push_back(point.position);
+        const std::span own = std::span(points).last(mesh.moves.size());
+        for (size_t i = 0; i < own.size(); ++i) own[i] -= mesh.moves[i] * float(render_scene.lead / OOZE_STEP_SECONDS);
+    }
+    points_.assign(points);
+    queue_.dispatch(shaders::deform_soft_comp, vertices + rigs(),
+                    DrawConstants{.first = int(render_scene.meshes.size() - deformed_meshes.size())},
+                    groups_for_each(deformed_meshes), int(deformed_meshes.size()));
+}
+
+gpu::Bindings MeshDeformer::triangles() const {
+    return {moved_.read_at(kMovedSlot), models_.triangles.read_at(kFacesSlot), models_.paints.read_at(kPaintsSlot)};
+}
+
+MeshList::MeshList(const RenderScene& render_scene, dvec3 eye)
+    : render_scene_(render_scene), eye_(eye), first_moved_{0} {
+    for (const RenderMesh& mesh : render_scene.meshes)
+        first_moved_.push_back(first_moved_.back() + mesh.model->vertices);
+}
+
+void MeshList::add(int scene_index, const Rect& pixels, double pixel_size) {
+    constexpr double kPixelsForEach = 8; // pixels per invocation along a side of the largest face
+    constexpr int kMaxInvocations = 1 << 20;
+    const RenderMesh& mesh = render_scene_.meshes[scene_index];
+    const Model& model = *mesh.model;
+    const ivec2 size = pixels.end - pixels.first;
+    const double across =
+        min(model.longest_edge * mesh.pose.scale / max(pixel_size, 1e-12), double(max(size.x, size.y)));
+    int spread = 0;
+    while (across > kPixelsForEach * (1 << spread) && model.triangles << 2 * (spread + 1) <= kMaxInvocations) ++spread;
+    meshes.push_back(
+        {.pixels = pixels.packed(),
+         .root = mesh.root - eye_,
+         .deformed_mesh = scene_index,
+         .first_moved = first_moved_[scene_index],
+         .first_face = model.first_triangle,
+         .faces = model.triangles,
+         .first_id = std::exchange(faces_, faces_ + model.triangles),
+         .first_group = std::exchange(groups, groups + divide_up(model.triangles << 2 * spread, kTileSize)),
+         .spread = spread,
+         .outward = model.is_inside_out ? -1.0f : 1.0f,
+         .radius = mesh.pose.radius,
+         .absorption = mesh.look.absorption,
+         .scattering = mesh.look.scattering,
+         .emission = mesh.look.emission,
+         .ior = mesh.look.ior,
+         .dispersion = mesh.look.dispersion,
+         .roughness = mesh.look.roughness,
+         .wiggle = mesh.wiggle,
+         .wiggle_phase = mesh.wiggle_phase,
+         .change = mesh.change,
+         .up = mesh.pose.up,
+         .height = mesh.pose.height,
+         .coat = mesh.coat});
+}
+
+} // namespace ooze::render

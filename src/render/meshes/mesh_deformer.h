@@ -1,0 +1,66 @@
+#pragma once
+
+#include "gpu/pass_timer.h"
+#include "level/level_buffers.h"
+#include "render/model_buffers.h"
+#include "render/render_scene.h"
+#include "render/view.h"
+
+namespace ooze::render {
+
+using crawl::CrawlerPose;
+
+#include "render/meshes/mesh_render_types.glsl"
+
+/// Deforms the meshes of crawlers and soft bodies on the GPU.
+class MeshDeformer {
+public:
+    MeshDeformer(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models);
+
+    /// Does nothing unless a body or the level has changed.
+    void update(const RenderScene& render_scene);
+    void deform_into(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer);
+
+    /// The bindings of faces.glsl.
+    gpu::Bindings triangles() const;
+    gpu::Binding poses() const { return deformed_meshes_.read_at(kDeformedMeshesSlot); }
+    /// The bindings of rigs.glsl.
+    gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
+
+private:
+    void deform(const RenderScene& render_scene, Vector<DeformedMesh> deformed_meshes, gpu::Id into);
+    /// Lists the colliders near each crawler, one list after another.
+    void gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes);
+    void drape(int count, int groups, const gpu::Bindings& vertices);
+    void carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
+               const gpu::Bindings& vertices);
+
+    gpu::Queue& queue_;
+    PassTimer& timer_;
+    ModelBuffers& models_;
+    LevelBuffers level_;
+    gpu::Buffer deformed_meshes_, ground_, moved_, points_;
+    gpu::GrowingBuffer rigs_;
+    Vector<DeformedMesh> in_moved_;
+    uint64_t level_changes_ = 0, soft_revision_ = 0, model_revision_ = 0;
+};
+
+/// Meshes whose faces are to be drawn in one dispatch.
+class MeshList {
+public:
+    MeshList(const RenderScene& render_scene, dvec3 eye);
+
+    /// `pixel_size` is the metres per pixel at the mesh's nearest point.
+    void add(int scene_index, const Rect& pixels, double pixel_size);
+
+    Vector<DrawnMesh> meshes;
+    int groups = 0;
+
+private:
+    const RenderScene& render_scene_;
+    dvec3 eye_;
+    Vector<int> first_moved_;
+    uint faces_ = 0;
+};
+
+} // namespace ooze::render

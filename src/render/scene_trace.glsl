@@ -1,0 +1,144 @@
+// Screen-space ray tracing of the host's picture, with the sky as the fallback. Needs body_radius() and body_grain():
+// the size in metres of the body being shaded, and of its finest detail.
+#include "render/sky.glsl"
+
+layout(binding = kColorSlot) uniform sampler2D scene_color;
+
+// For the pixel being shaded: metres along the view axis to the goo, the fraction of light that the fog lets through
+// from there, and per-pixel noise from 0 to 1.
+float goo_z, fog_transmittance, noise;
+
+void start_shading(ivec2 pixel, vec3 position) {
+    goo_z = dot(position, view.forward);
+    fog_transmittance = fog_transmittance_at(position);
+    noise =
+        fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + dot(view.jitter, vec2(7.0, 12.0)));
+}
+
+const float kEdgeFade = 0.08; // fraction of the picture's size over which the sky takes over beyond the edge
+float off_screen(vec2 uv) { return max(abs(uv.x - 0.5), abs(uv.y - 0.5)) - 0.5; }
+
+struct SceneHit {
+    vec2 uv;
+    float distance; // metres along the ray
+    float fraction; // weight of the picture against the sky; 0 for a miss
+};
+
+// A ray in screen space, for u from 0 to 1. The distance is scale u / (1 - bend u), so that an endless ray's steps
+// grow.
+struct ScreenRay {
+    vec4 start, rate; // texture coordinates and depth, times w
+    float scale, bend;
+};
+
+float distance_on(ScreenRay track, float u) { return track.scale * u / (1.0 - track.bend * u); }
+
+vec3 screen_on(ScreenRay track, float u) {
+    vec4 at = track.start + track.rate * u;
+    return vec3(at.xy / at.w, clamp(at.z / at.w, 0.0, 1.0));
+}
+
+bool is_hidden(vec3 screen) { return is_behind(screen.z, depth_at(screen.xy)); }
+
+// Whether a position is inside or behind a scene object within the goo. Objects in front of the goo do not count.
+bool is_in_scene(vec3 position) {
+    float scene_z = z_of(depth_at(to_screen(to_clip(position)).xy));
+    return scene_z >= goo_z && scene_z < dot(position, view.forward);
+}
+
+// Marches a ray over the host's depth for `reach` metres, or without end if `reach` is kNever. A ray that passes far
+// behind an object is only hidden there, and continues.
+SceneHit trace_scene(vec3 origin, vec3 direction, float reach) {
+    bool is_endless = reach == kNever;
+    int steps = is_endless ? 12 : 4;
+    ScreenRay track = ScreenRay(to_clip(origin), view.clip_from_eye * vec4(direction, 0.0),
+                                is_endless ? 2.0 * body_radius() : reach, is_endless ? 0.999 : 0.0);
+    track.rate = track.rate * track.scale - track.start * track.bend;
+    track.start.xy = 0.5 * (track.start.xy + track.start.w);
+    track.rate.xy = 0.5 * (track.rate.xy + track.rate.w);
+    vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
+    float room = z.x - min(z_of(view.near_depth), 0.0); // a parallel lens may see behind itself
+    float closing = room * track.bend - z.y * track.scale, last_u = closing > 0.0 ? room / closing : kNever;
+    // Steps can miss a thin object, in stripes. If the host jitters, the steps are staggered, and the host smooths the
+    // noise.
+    float stride = 1.0 / steps, stagger = is_endless && view.jitter != vec2(0.0) ? noise * stride : 0.0;
+
+    // A bit for each step. Four steps are read at once, to overlap their latency.
+    uint hidden = uint(is_hidden(screen_on(track, 0.0))), lost = 0u;
+    for (int first = 1; first < steps && lost == 0u; first += 4) {
+        FOR_UNROLLED (i, 4) {
+            float u = first + i == steps ? 1.0 : (first + i) * stride - stagger;
+            vec3 screen = screen_on(track, u);
+            bool hides = is_hidden(screen);
+            hidden |= uint(hides) << (first + i);
+            lost |= uint(u >= last_u || (!hides && off_screen(screen.xy) > kEdgeFade)) << (first + i);
+        }
+    }
+
+    SceneHit beside = SceneHit(vec2(0.0), reach, 0.0); // the last background seen behind the ray
+    for (uint dives = hidden & ~(hidden << 1 | 1u) & (lost - 1u) & ~lost; dives != 0u; dives &= dives - 1u) {
+        const int kHalvings = 5;
+        int step = findLSB(dives);
+        vec2 u = vec2(max((step - 1) * stride - stagger, 0.0), step == steps ? 1.0 : step * stride - stagger);
+        FOR_ROLLED (i, kHalvings) {
+            float middle = 0.5 * (u.x + u.y);
+            u = is_hidden(screen_on(track, middle)) ? vec2(u.x, middle) : vec2(middle, u.y);
+        }
+        vec2 uv = screen_on(track, u.x).xy, distances = vec2(distance_on(track, u.x), distance_on(track, u.y));
+        vec2 scene_z = vec2(z_of(depth_at(uv)), z_of(depth_at(screen_on(track, u.y).xy)));
+        vec2 behind = z.x + z.y * distances - scene_z;
+        float slack = body_grain() + 3.0 * (distances.y - distances.x);
+        if (behind.y < slack) {
+            // Finish with linear interpolation, unless the bracket spans an outline.
+            float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
+            return SceneHit(screen_on(track, mix(u.x, u.y, part)).xy, distance_on(track, mix(u.x, u.y, part)), 1.0);
+        }
+        beside = SceneHit(uv, distances.x, float(scene_z.x >= goo_z));
+    }
+    if (!is_endless || lost != 0u) return SceneHit(beside.uv, reach, 0.0);
+    if (hidden >> steps != 0u) return beside;
+    vec2 uv = screen_on(track, 1.0).xy;
+    float scene_z = z_of(depth_at(uv));
+    // Under an orthographic lens the picture's sky is that of one direction.
+    return SceneHit(uv, distance_on(track, 1.0),
+                    float(scene_z >= goo_z && (view.pixel_size.y > 0.0 || scene_z < kSkyZ)));
+}
+
+// The picture's colour at `uv`, or `otherwise` if any texel there is nearer than `min_z`.
+vec3 color_behind(vec2 uv, float min_z, vec3 otherwise) {
+    vec4 depths = textureGather(scene_depth, uv);
+    vec2 pair = view.near_depth == 0.0 ? min(depths.xy, depths.zw) : max(depths.xy, depths.zw);
+    float nearest = view.near_depth == 0.0 ? min(pair.x, pair.y) : max(pair.x, pair.y);
+    return z_of(nearest) < min_z ? otherwise : textureLod(scene_color, uv, 0.0).rgb;
+}
+
+// The colour at a scene hit. Blue light travelled along `direction` + `fringe` and red along `direction` - `fringe`.
+// Roughness spread the ray by `blur` radians.
+vec3 color_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, float blur) {
+    float fraction = seen.fraction * (1.0 - smoothstep(0.0, kEdgeFade, off_screen(seen.uv)));
+    vec3 sky = fraction < 1.0 ? sky_radiance(direction, blur) : vec3(0.0);
+    if (fraction <= 0.0) return sky;
+
+    vec3 position = origin + direction * seen.distance;
+    float pixel = pixel_size_at(position), min_z = min(goo_z, dot(position, view.forward) - body_grain() - 8.0 * pixel);
+    ivec2 texel = clamp(ivec2(seen.uv * view.size), ivec2(0), ivec2(view.size) - 1);
+    vec3 color = color_behind(seen.uv, min_z, texelFetch(scene_color, texel, 0).rgb);
+    float radius = min(blur * seen.distance / pixel, 0.1 * view.size.y);
+    if (radius > 0.7) {
+        const int kTaps = 8;
+        vec3 sum = vec3(0.0);
+        FOR_ROLLED (tap, kTaps) {
+            float angle = 2.0 * kPi * noise + 2.39996323 * tap;
+            vec2 offset = radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
+            sum += color_behind(seen.uv + offset / view.size, min_z, color);
+        }
+        color = sum / kTaps;
+    } else if (length(fringe) * seen.distance > 0.1 * pixel) {
+        vec2 offset = to_screen(to_clip(position + limit_length(fringe, 0.03) * seen.distance)).xy - seen.uv;
+        color = vec3(color_behind(seen.uv - offset, min_z, color).r, color.g,
+                     color_behind(seen.uv + offset, min_z, color).b);
+    }
+    // The fog in front of the goo is removed here; the caller applies it again over the goo.
+    color = max(color - view.fog_color * (1.0 - fog_transmittance), 0.0) / max(fog_transmittance, 1e-3);
+    return mix(sky, color, fraction);
+}

@@ -1,0 +1,105 @@
+#include "render/trails/trail_decal_pass.h"
+
+#include "ooze_shaders.h"
+#include "render/bins.h"
+
+namespace ooze::render {
+namespace {
+
+#include "render/trails/trail_render_types.glsl"
+
+/// Collects the marks in view, and groups them into runs.
+class TrailRunBuilder {
+public:
+    TrailRunBuilder(const HostView& view, double now) : view_(view), now_(now) {}
+
+    void add(const TrailInstance& trail_entry, int number) {
+        const double half_width = trail_entry.trail.settings().width / 2;
+        run_ = {.first_mark = int(marks.size()),
+                .tint = trail_entry.tint,
+                .seconds = float(trail_entry.trail.settings().seconds),
+                .glow = trail_entry.glow,
+                .texture_length = trail_entry.texture_length,
+                .eye_in_noise = glm::mod(view_.eye / half_width, double(kNoisePeriod)),
+                .trail = number,
+                .image = trail_entry.texture};
+        std::optional<double> oldest;
+        trail_entry.trail.for_each_mark([&](const crawl::StoredTrailMark& laid) {
+            if (!laid.joined || int(marks.size()) == run_.first_mark + kMarksInRun) end_run();
+            if (!oldest) oldest = laid.distance;
+            if (int(marks.size()) == run_.first_mark) {
+                run_.distance = float(laid.distance - *oldest);
+                run_.texture_phase = float(glm::fract(laid.distance / trail_entry.texture_length));
+            }
+            const crawl::TrailMark& mark = marks.emplace_back(laid.seen_from(view_.eye, now_));
+            for (const vec3& point : {vec3(0), mark.control, mark.end}) curve_.include(laid.start + dvec3(point));
+            margin_ = max(margin_, double(laid.radius() - mark.span));
+        });
+        end_run();
+    }
+
+    Vector<TrailRun> runs;
+    Vector<ivec4> rectangles; ///< the pixels that each run may cover
+    Vector<crawl::TrailMark> marks;
+    Rect all;
+
+private:
+    void end_run() {
+        if (int(marks.size()) == run_.first_mark) return;
+        const Rect pixels = view_.pixels_of(corners_of(curve_.grown(margin_)));
+        if (pixels.is_empty()) {
+            marks.resize(run_.first_mark);
+        } else {
+            rectangles.push_back(pixels.packed());
+            run_.ball = vec4(curve_.center() - view_.eye, length(curve_.size()) / 2 + margin_);
+            run_.end_mark = int(marks.size());
+            runs.push_back(run_);
+            all.include(pixels);
+        }
+        run_.first_mark = int(marks.size());
+        curve_ = {};
+        margin_ = 0;
+    }
+
+    const HostView& view_;
+    double now_;
+    TrailRun run_{};
+    Box<double> curve_;
+    double margin_ = 0;
+};
+
+} // namespace
+
+TrailDecalPass::TrailDecalPass(gpu::Queue& queue, PassTimer& timer, ModelBuffers& models, ViewBuffers& view_buffers)
+    : queue_(queue),
+      timer_(timer),
+      models_(models),
+      view_buffers_(view_buffers),
+      runs_(queue),
+      marks_(queue),
+      bins_(queue) {}
+
+void TrailDecalPass::draw(const RenderScene& render_scene, const HostView& view) {
+    TrailRunBuilder seen(view, render_scene.seconds + render_scene.lead);
+    for (int number = 0; const TrailInstance& trail_entry : render_scene.trails) seen.add(trail_entry, number++);
+    if (seen.runs.empty()) return;
+    timer_.start("upload");
+    view_buffers_.upload(view);
+    models_.update(*render_scene.models);
+    runs_.assign(seen.runs);
+    marks_.assign(seen.marks);
+    bins_.assign(bin_by_pixel(seen.rectangles, seen.all));
+    timer_.start("trails");
+    const ivec2 groups = seen.all.tiles();
+    queue_.dispatch(shaders::decals_comp,
+                    view_buffers_.camera(view.def.out_depth) + view_buffers_.lights(view) +
+                        gpu::Bindings{runs_.read_at(kRunsSlot),
+                                      bins_.read_at(kBinsSlot),
+                                      marks_.read_at(kTrailMarksSlot),
+                                      models_.texels.read_at(kTexelsSlot),
+                                      view_buffers_.sky(view),
+                                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
+                    DrawConstants{.first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x, groups.y);
+}
+
+} // namespace ooze::render

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "soft/form/spring_network.h"
+
+namespace ooze::soft {
+
+/// Four points whose signed volume is positive, unless the body has folded there.
+using FoldTetrahedron = ivec4;
+
+/// The data that all soft bodies of one mesh share. The points' mean is the origin, and the mesh's longest side is 1.
+struct RestShape {
+    CollisionHull hull;
+    SpringNetwork network;
+    Vector<FoldTetrahedron> corners;
+    float volume;
+    int caps;     ///< faces that were added, to close holes
+    bool is_cage; ///< the hull has fewer points than the mesh
+    dvec3 center; ///< `center` and `size` are in the mesh's own units
+    double size;
+
+    vec3 from_mesh(vec3 position) const { return (dvec3(position) - center) / size; }
+
+    void serialize(auto& archive) {
+        archive(hull, network.bounce, network.grouped_count, corners, volume, caps, is_cage, center, size);
+        archive.records(network.springs);
+    }
+};
+
+/// Throws for a mesh that is flat.
+RestShape make_rest_shape(TriangleMesh mesh, int max_points);
+
+} // namespace ooze::soft

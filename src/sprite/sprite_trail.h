@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/containers.h"
+#include "core/math.h"
+
+namespace ooze::sprite {
+
+/// A straight segment of a sprite's trail, along which its foot slid.
+struct TrailSegment {
+    dvec3 start, end;
+    int start_step, end_step;
+    double distance = 0; ///< metres along the trail at `start`, from an arbitrary zero
+
+    void serialize(auto& archive) { archive(start, end, start_step, end_step, distance); }
+};
+
+/// A trail, oldest first.
+class SpriteTrail {
+public:
+    /// `slack` is the distance in metres by which the trail may cut a corner.
+    SpriteTrail(double seconds, double slack) : life_(seconds / OOZE_STEP_SECONDS), slack_(slack) {}
+
+    void step(dvec3 foot, bool touches);
+
+    const Deque<TrailSegment>& all() const { return segments_; }
+    /// Falls linearly from 1, when a part of the trail is laid, through 0, when it has dried.
+    float freshness_at(int step) const { return float(1 - (steps_ - step) / life_); }
+    void serialize(auto& archive) { archive(life_, slack_, steps_, stride_, segments_); }
+
+private:
+    double life_; ///< lifetime in steps
+    double slack_;
+    int steps_ = 0;
+    dvec3 stride_{0}; ///< the foot's motion in the first step of the last segment
+    Deque<TrailSegment> segments_;
+};
+
+} // namespace ooze::sprite

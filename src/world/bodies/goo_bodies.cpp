@@ -1,0 +1,373 @@
+#include "world/bodies/goo_bodies.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "goo/particles.h"
+#include "goo/placing.h"
+#include "world/bodies/goo_limits.h"
+#include "world/events/event.h"
+
+namespace ooze {
+namespace {
+
+constexpr double kDefaultParticles = 16'000;
+constexpr double kReformSeconds = 1;
+
+double volume_of(size_t particles, double cell_size) {
+    return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
+}
+
+/// The smallest change of velocity that wakes the goo, in m/s.
+double wake_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
+
+GooMotion motion_of(const ParticleSet& particle_set) {
+    return motion_of(first_state(particle_set.particles, {}).character, {{}, particle_set.cell_size, 0});
+}
+
+} // namespace
+
+GooBodies::GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
+    : gravity_(load3(def.gravity)),
+      settings_{def.substeps, def.max_substeps, def.sleep != 0},
+      next_seed_(uint32_t(def.seed)),
+      cell_size_(def.cell_size),
+      fall_limit_(def.fall_limit),
+      solver_(std::move(solver)) {}
+
+// A material that would be too stiff at the new size is softened, since the command can no longer be refused.
+void GooBodies::resize(Goo& goo, const ParticleSet& particle_set, double density) {
+    const int max_substeps = settings_.max_substeps;
+    const double volume = volume_of(particle_set.particles.size(), particle_set.cell_size);
+    goo.def.volume = float(volume);
+    particles_ += std::ssize(particle_set.particles) - goo.particles;
+    goo.particles = int(particle_set.particles.size());
+    goo.body = {
+        material_params_of(goo.def), particle_set.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
+    MaterialParams& material = goo.body.material;
+    material.density = density;
+    const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
+    material.bulk_modulus *= softer;
+    material.shear_modulus *= softer;
+    material.surface_tension *= std::pow(max(substeps_for_tension(goo.body) / max_substeps, 1.0), -2);
+}
+
+void GooBodies::update_tree(int index) {
+    Box<double> box = solver_->settled_motion(index).bounds.grown(2 * goos_[index].body.cell_size);
+    box.include(box.shifted(drift_of(index)));
+    tree_.set(index, box);
+}
+
+OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
+    const double cell_size = def.cell_size > 0 ? def.cell_size
+                             : cell_size_ > 0  ? cell_size_
+                                               : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
+    const double wanted = std::round(def.volume / volume_of(1, cell_size));
+    check_particles(def.volume, cell_size, wanted, particles_);
+    const int count = int(wanted);
+    check_position(load3(def.position), cell_size);
+    check_body_count(ids_.count());
+    const GooBody body = {
+        material_params_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
+    check_stiffness(body, settings_.max_substeps);
+    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
+    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_};
+    ParticleSet particle_set = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
+    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
+    goo.def.mesh = {};
+    const bool has_room = move_out_of_walls(particle_set, level, body.layers, direction_or(-gravity_, {0, 1, 0}));
+    solver_->add(body, std::move(particle_set.particles), state_for(goo, new_character()));
+    if (def.cell_size == 0) cell_size_ = cell_size;
+    goo.id = ids_.append();
+    if (!has_room) report_lost(goo, load3(def.position));
+    goos_.push_back(std::move(goo));
+    particles_ += count;
+    update_tree(this->count() - 1);
+    ++revision_;
+    return goos_.back().id;
+}
+
+void GooBodies::remove(int index) {
+    solver_->sync();
+    disturb(solver_->sure_bounds(index));
+    tree_.remove(index);
+    particles_ -= goos_[index].particles;
+    ids_.erase(goos_[index].id);
+    if (ids_.is_mostly_gaps()) close_gaps();
+}
+
+void GooBodies::close_gaps() {
+    if (!ids_.has_gaps()) return;
+    const Gaps gaps = ids_.take_gaps();
+    gaps.close(goos_);
+    solver_->close_gaps(gaps);
+    tree_.close(gaps);
+    ++revision_;
+}
+
+ParticleSet GooBodies::read(int index) {
+    solver_->sync();
+    return {solver_->read_particles(index), goos_[index].body.cell_size};
+}
+
+BodyState GooBodies::state_for(const Goo& goo, const Character& character) const {
+    const CharacterInput direction = goo.controls.goo_commands(goo.body, gravity_).direction;
+    BodyState state = {character};
+    for (int i = 0; i < direction.intent.socket_count; ++i) state.sockets[i] = resting_socket(direction, i, character);
+    return state;
+}
+
+void GooBodies::refill(int index, ParticleSet particle_set, const Character& character) {
+    solver_->replace(index, goos_[index].body, std::move(particle_set.particles), state_for(goos_[index], character));
+    update_tree(index);
+    ++revision_;
+}
+
+OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point) {
+    check_body_count(ids_.count());
+    const ParticleSet whole = read(index);
+    const dvec3 through = point.value_or(motion_of(whole).center);
+    auto [kept, split_off] = cut(whole, through, normal);
+    if (min(kept.particles.size(), split_off.particles.size()) < kMinParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
+                                "or use smaller cells",
+                                kept.particles.size(), split_off.particles.size(), kMinParticles),
+                    "split");
+    }
+    Goo& goo = goos_[index];
+    const dvec3 parting = normalize(normal) * (0.6 * std::sqrt(9.81 * goo.body.radius) / goo.particles);
+    shift(kept, dvec3(0), -parting * double(split_off.particles.size()));
+    shift(split_off, dvec3(0), parting * double(kept.particles.size()));
+
+    Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
+    half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
+    goo.look.bubbles -= half.look.bubbles;
+    resize(half, split_off, goo.body.material.density);
+    resize(goo, kept, goo.body.material.density);
+    goo.controls.melt(kReformSeconds);
+    half.controls.melt(kReformSeconds);
+    Character character = solver_->state(index).character;
+    character.jump_speed = 0;
+    solver_->add(half.body, std::move(split_off.particles), state_for(half, character));
+    refill(index, std::move(kept), solver_->state(index).character);
+    pending_events_.push_back(
+        event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
+    goos_.push_back(std::move(half));
+    update_tree(count() - 1);
+    return goos_.back().id;
+}
+
+void GooBodies::merge_on_touch(int index, int other) {
+    if (index == other) throw Error(OOZE_BAD_ARGUMENT, "a goo cannot merge with itself", "merge");
+    goos_[other].merge_target = goos_[index].id;
+}
+
+void GooBodies::merge_touching(const Level& level) {
+    for (int other = count() - 1; other >= 0; --other) {
+        std::optional<OozeGooId>& merge_target = goos_[other].merge_target;
+        if (merge_target && (!has(*merge_target) || index_of(*merge_target) == other)) merge_target.reset();
+        if (!merge_target) continue;
+        const int index = index_of(*merge_target);
+        const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
+        if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
+        const ParticleSet own = read(index), theirs = read(other);
+        if (are_touching(own, theirs, level, goos_[index].body.layers)) merge(index, other, own, theirs, level);
+    }
+}
+
+void GooBodies::merge(int index, int other, const ParticleSet& own, const ParticleSet& theirs, const Level& level) {
+    Goo &goo = goos_[index], &gone = goos_[other];
+    const double mass = goo.mass() + gone.mass();
+    const GooMotion first = motion_of(own), second = motion_of(theirs);
+    const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
+    const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
+    OozeEvent& event = pending_events_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
+                                                             direction_or(first.center - second.center, {0, 1, 0}),
+                                                             goo.body.radius, name_of(gone.id)));
+    event.speed = float(distance(first.velocity, second.velocity));
+    event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
+    ParticleSet both = joined(own, theirs, level, goo.body.layers);
+    if (both.cell_size != own.cell_size) goo.def.cell_size = gone.def.cell_size;
+    // One density now replaces two, which changes the parts' masses, so the momentum is restored here.
+    shift(both, dvec3(0), velocity - motion_of(both).velocity);
+
+    goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
+    goo.controls.absorb(gone.controls, gone.mass() / mass);
+    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size));
+    goo.controls.melt(kReformSeconds);
+    for (Goo& waiting : goos_) {
+        if (waiting.merge_target && has(*waiting.merge_target) && index_of(*waiting.merge_target) == other)
+            waiting.merge_target = goo.id;
+    }
+    refill(index, std::move(both), solver_->state(index).character);
+    remove(other);
+    close_gaps();
+}
+
+void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
+    check_position(center, goos_[index].body.cell_size);
+    ParticleSet particle_set = read(index);
+    const GooMotion motion = motion_of(particle_set);
+    shift(particle_set, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
+    if (!move_out_of_walls(particle_set, level, goos_[index].body.layers,
+                           direction_or(-goo_commands(index).gravity, {0, 1, 0})))
+        report_lost(goos_[index], center);
+    disturb(motion.bounds);
+    goos_[index].controls.release();
+    refill(index, std::move(particle_set), in_the_air(solver_->state(index).character));
+}
+
+void GooBodies::translate(int index, dvec3 by, const Level& level) {
+    ParticleSet particle_set = read(index);
+    shift(particle_set, by, dvec3(0));
+    move_out_of_walls(particle_set, level, goos_[index].body.layers,
+                      direction_or(-goo_commands(index).gravity, {0, 1, 0}));
+    refill(index, std::move(particle_set), solver_->state(index).character);
+}
+
+void GooBodies::grow(int index, double volume, const Level& level) {
+    Goo& goo = goos_[index];
+    const double each = volume_of(1, goo.body.cell_size);
+    // Growth of less than one particle is carried over to the next call.
+    const double change = std::round((volume + goo.pending_volume) / each), room = room_for_particles();
+    check_total_particles(particles_, change);
+    if (goo.particles + change < kMinParticles) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
+                                (double(kMinParticles) - goo.particles) * each, room * each),
+                    "volume");
+    }
+    if (change != 0) {
+        ParticleSet particle_set = grown(read(index), size_t(goo.particles + change), level, goo.body.layers);
+        resize(goo, particle_set, goo.body.material.density);
+        goo.controls.melt(kReformSeconds);
+        refill(index, std::move(particle_set), solver_->state(index).character);
+    }
+    goo.pending_volume += volume - change * each;
+}
+
+bool GooBodies::resample(int index, double cell_size, const Level& level) {
+    Goo& goo = goos_[index];
+    const double mass = goo.mass(), scale = goo.body.cell_size / cell_size;
+    if (goo.particles * (std::pow(scale, 3) - 1) + 1 > room_for_particles()) return false;
+    const ParticleSet before = read(index);
+    ParticleSet after = {resampled(before, cell_size, level, goo.body.layers), cell_size};
+    shift(after, dvec3(0), motion_of(before).velocity - motion_of(after).velocity);
+    resize(goo, after, mass / volume_of(after.particles.size(), cell_size));
+    refill(index, std::move(after), in_other_cells(solver_->state(index).character, float(scale)));
+    return true;
+}
+
+void GooBodies::tune(int index, const OozeGooDef& def) {
+    Goo& goo = goos_[index];
+    OozeGooDef tuned = def;
+    tuned.mesh = {};
+    tuned.shape = goo.def.shape;
+    tuned.volume = goo.def.volume;
+    tuned.eyes = goo.def.eyes;
+    tuned.cell_size = goo.def.cell_size;
+    GooBody body = goo.body;
+    body.material = material_params_of(tuned);
+    if (body.material != goo.body.material) {
+        check_stiffness(body, settings_.max_substeps);
+        ParticleSet particle_set = read(index);
+        goo.body = body;
+        refill(index, std::move(particle_set), solver_->state(index).character);
+    }
+    goo.def = tuned;
+    goo.look = look_of(tuned);
+    goo.controls.set_handling(handling_of(tuned));
+    set_layers(index, {def.layers, def.mask});
+}
+
+void GooBodies::set_layers(int index, Layers layers) {
+    Goo& goo = goos_[index];
+    goo.def.layers = layers.own;
+    goo.def.mask = layers.mask;
+    solver_->set_layers(index, goo.body.layers = layers);
+    goo.controls.wake();
+}
+
+void GooBodies::nudge(int index, dvec3 impulse) {
+    Goo& goo = goos_[index];
+    goo.controls.nudge(impulse / goo.mass(), wake_speed(goo));
+}
+
+void GooBodies::correct(int index, dvec3 impulse) {
+    const dvec3 change = impulse / goos_[index].mass();
+    if (length(change) < 0.1 * wake_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
+        nudge(index, impulse);
+}
+
+void GooBodies::serialize(Archive& archive) {
+    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_);
+    archive.records(pending_events_);
+    goos_.resize(archive.count(goos_.size()));
+    for (Goo& goo : goos_) {
+        archive.definition(goo.def, offsetof(OozeGooDef, position));
+        archive(goo.id, goo.body, goo.particles, goo.look, goo.merge_target, goo.pending_volume);
+        goo.controls.serialize(archive, molds_);
+    }
+    if (!archive.is_loading()) return;
+    Archive::expect(count() == ids_.count() && count() == solver_->count());
+    for (int index = 0; index < count(); ++index) {
+        particles_ += goos_[index].particles;
+        update_tree(index);
+    }
+}
+
+void GooBodies::morph(int index, int shape, double seconds) {
+    const double fitting = clamp(0.6 * std::sqrt(goos_[index].body.radius / 0.2), 0.25, 1.0);
+    goos_[index].controls.morph(molds_, molds_.get(shape), seconds > 0 ? seconds : fitting);
+}
+
+void GooBodies::report_lost(const Goo& goo, dvec3 position) {
+    pending_events_.push_back(
+        event_at(OOZE_EVENT_LOST, name_of(goo.id), position, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
+}
+
+bool GooBodies::stop_if_lost(int index, dvec3 gravity, const Level& level) {
+    constexpr double kStopped = 1; // m/s
+    if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
+    const GooMotion motion = solver_->settled_motion(index);
+    const dvec3 down = normalize(gravity);
+    if (level.depth_of(motion.center, down) < fall_limit_) return false;
+    if (dot(motion.velocity, down) > kStopped) {
+        report_lost(goos_[index], motion.center);
+        // The goo is put well past the limit, so that it does not drift back.
+        teleport(index, motion.center + down, dvec3(0), level);
+    }
+    return true;
+}
+
+void GooBodies::free_unused_molds(Cleanup cleanup) {
+    OrderedSet<int> used;
+    for (const Goo& goo : goos_) goo.controls.shape().list_molds(used);
+    molds_.free_unused(std::move(used), cleanup);
+}
+
+bool GooBodies::step(const Level& level, bool profiling) {
+    const int before = count();
+    merge_touching(level);
+    bool has_left_mold = count() < before;
+    Scratch<GooCommands> all_commands(goos_.size(), &scratch_);
+    for (int index = 0; index < count(); ++index) {
+        GooCommands& given = all_commands[index] = goo_commands(index);
+        if (stop_if_lost(index, given.gravity, level)) given = passive_commands(goos_[index].body, dvec3(0));
+    }
+    solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
+                   &scratch_});
+    if (solver_->report().substeps > 0) ++revision_;
+    for (Goo& goo : goos_) {
+        const bool was_morphing = goo.controls.shape().is_under_way();
+        goo.controls.advance();
+        has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());
+    }
+    for (int index = 0; index < count(); ++index) update_tree(index);
+    disturbances_.age();
+    return has_left_mold;
+}
+
+} // namespace ooze

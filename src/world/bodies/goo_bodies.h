@@ -1,0 +1,130 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/containers.h"
+#include "core/id_pool.h"
+#include "goo/character/controls.h"
+#include "goo/regroup.h"
+#include "goo/solver.h"
+#include "world/bodies/disturbances.h"
+#include "world/bodies/goo_limits.h"
+
+namespace ooze {
+
+struct Goo {
+    OozeGooId id;
+    OozeGooDef def; ///< `volume` is kept current, and `mesh` is cleared
+    GooBody body;
+    int particles;
+    Look look;
+    GooControls controls;
+    std::optional<OozeGooId> merge_target; ///< the goo that this goo merges into on touch
+    double pending_volume = 0;             ///< m^3 of growth not yet turned into particles
+
+    double mass() const { return body.material.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
+};
+
+/// Creates, commands, splits, merges and destroys a world's bodies of goo. Indices are the same as in the solver.
+class GooBodies {
+public:
+    GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver);
+
+    OozeGooId add(const OozeGooDef& def, const Level& level);
+    void remove(int index);
+    void close_gaps();
+    /// Splits a body by a plane through `point`, or through the body's centre if there is no point. Returns the half in
+    /// front of the plane.
+    OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
+    void merge_on_touch(int index, int other);
+    void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
+    /// Moves a body instantly, keeping its velocity and its commands under way.
+    void translate(int index, dvec3 by, const Level& level);
+    /// Adds `volume` m^3 to a body. The volume may be negative.
+    void grow(int index, double volume, const Level& level);
+    /// Changes a body's cell size, keeping its mass and momentum. Returns false if the world has no room for the
+    /// particles.
+    bool resample(int index, double cell_size, const Level& level);
+    void tune(int index, const OozeGooDef& def);
+    void set_layers(int index, Layers layers);
+    /// Applies an impulse (N s), which wakes the body only if the impulse is strong.
+    void nudge(int index, dvec3 impulse);
+    /// Like nudge(), for a correction to the last step. A strong impulse is applied immediately if the solver allows.
+    void correct(int index, dvec3 impulse);
+    /// If `seconds` is 0, the duration is chosen to suit the body's size.
+    void morph(int index, int shape, double seconds);
+    /// Wakes whatever sleeps in the box.
+    void disturb(const Box<double>& box) { disturbances_.add(box); }
+
+    void free_unused_molds(Cleanup cleanup);
+
+    /// Returns whether a mold may have become unused, because a morph or a merge has ended.
+    bool step(const Level& level, bool profiling);
+
+    bool has(OozeGooId id) const { return ids_.has(id); }
+    int live_count() const { return ids_.count(); }
+    int index_of(OozeGooId id) const { return ids_.dense_index_of(id); }
+    /// The count includes the gaps that removals have left.
+    int count() const { return int(goos_.size()); }
+    Goo& operator[](int index) { return goos_[index]; }
+    const Goo& operator[](int index) const { return goos_[index]; }
+    dvec3 gravity() const { return gravity_; }
+    GooSolver& solver() const { return *solver_; }
+    MoldLibrary& molds() { return molds_; }
+    GooCommands goo_commands(int index) const {
+        return goos_[index].controls.goo_commands(goos_[index].body, gravity_);
+    }
+    /// The estimated displacement of a body since the solver last reported on it, in metres.
+    dvec3 drift_of(int index) const {
+        return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
+    }
+    /// Each box in the tree bounds a body's surface, both as last reported and after drift_of().
+    const BoxTree& tree() const { return tree_; }
+    /// Returns the split, merge and loss events since the last call.
+    Vector<OozeEvent> take_events() { return std::exchange(pending_events_, {}); }
+    void serialize(Archive& archive);
+    /// The cell size of goo that sets none of its own, in metres.
+    double cell_size() const { return cell_size_; }
+    /// A body's cell size before any resampling, in metres.
+    double full_cell_size(int index) const {
+        return goos_[index].def.cell_size > 0 ? goos_[index].def.cell_size : cell_size_;
+    }
+    /// Changes whenever any particle does.
+    uint64_t revision() const { return revision_; }
+
+private:
+    double room_for_particles() const { return double(kMaxParticles - particles_); }
+    /// Sets a body's size from its particles, and resolves its presets for the new size.
+    void resize(Goo& goo, const ParticleSet& particle_set, double density);
+    void update_tree(int index);
+    /// Reads a body's particles. Waits for the solver.
+    ParticleSet read(int index);
+    /// A body's solver state, with the sockets at their rest positions in the mold.
+    BodyState state_for(const Goo& goo, const Character& character) const;
+    void refill(int index, ParticleSet particle_set, const Character& character);
+    void report_lost(const Goo& goo, dvec3 position);
+    /// Returns whether a body has fallen out of the level, and stops the body if so. An endless fall would need ever
+    /// more substeps.
+    bool stop_if_lost(int index, dvec3 gravity, const Level& level);
+    void merge_touching(const Level& level);
+    void merge(int index, int other, const ParticleSet& own, const ParticleSet& theirs, const Level& level);
+
+    dvec3 gravity_;
+    StepSettings settings_;
+    uint32_t next_seed_;
+    double cell_size_, fall_limit_;
+    uint64_t revision_ = 1;
+    int64_t particles_ = 0; ///< the total over all bodies
+    Disturbances disturbances_;
+    BoxTree tree_;
+
+    Vector<OozeEvent> pending_events_;
+    ScratchPool scratch_;
+    MoldLibrary molds_;
+    std::unique_ptr<GooSolver> solver_;
+    Vector<Goo> goos_;
+    IdPool<OozeGooId> ids_{"goo"};
+};
+
+} // namespace ooze
