@@ -67,10 +67,17 @@ public:
         }
     }
 
-    /// Calls serialize_all(the assets). Every loaded asset counts as held by the host.
-    void serialize_with(const auto& serialize_all) {
-        serialize_all(assets_);
-        states_.resize(assets_.size());
+    void serialize(auto& archive) {
+        Vector<int> released;
+        for_each([&](int number, const Asset& /*asset*/) {
+            if (!archive.is_loading() && !is_held(number)) released.push_back(number);
+        });
+        archive("assets", assets_);
+        archive("released", released);
+        if (!archive.is_loading()) return;
+        states_.assign(assets_.size(), {});
+        first_free_ = 0;
+        for (const int number : released) release(number);
     }
 
 private:

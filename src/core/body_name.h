@@ -27,7 +27,10 @@ struct Layers {
     bool meets_solid(const Layers& solid) const {
         return sees(solid.own) && (solid.mask == OOZE_ALL_LAYERS || solid.sees(own));
     }
-    void serialize(auto& archive) { archive(own, mask); }
+    void serialize(auto& archive) {
+        archive("layers", own);
+        archive("mask", mask);
+    }
 };
 
 } // namespace ooze

@@ -73,9 +73,19 @@ public:
 
     /// Expects no gaps.
     void serialize(auto& archive) {
-        archive(slots_, free_, dense_count_);
-        archive.expect(size_t(dense_count_) <= slots_.size() &&
+        archive.streams("slots", slots_);
+        archive("free", free_);
+        archive("count", dense_count_);
+        if (!archive.is_loading()) return;
+        const auto is_free = [&](uint32_t index) { return index < slots_.size() && slots_[index].dense_index < 0; };
+        archive.expect(size_t(dense_count_) + free_.size() == slots_.size() && dense_count_ >= 0 &&
+                       std::ranges::all_of(free_, is_free) &&
                        std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.dense_index < dense_count_; }));
+    }
+
+    /// For checking a snapshot: whether `id` names the item at this place.
+    bool is_at(Id id, size_t dense_index) const {
+        return has(id) && size_t(slots_[id.index].dense_index) == dense_index;
     }
 
 private:
@@ -83,7 +93,10 @@ private:
         uint32_t generation = 1;
         int dense_index = -1;
 
-        void serialize(auto& archive) { archive(generation, dense_index); }
+        void serialize(auto& archive) {
+            archive("generation", generation);
+            archive("place", dense_index);
+        }
     };
 
     const char* noun_;

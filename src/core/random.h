@@ -19,11 +19,12 @@ public:
     }
 
     void serialize(auto& archive) {
-        archive(seed_, drawn_);
-        if (archive.is_loading()) {
-            engine_.seed(seed_);
-            engine_.discard(drawn_);
-        }
+        archive("seed", seed_);
+        archive("drawn", drawn_);
+        if (!archive.is_loading()) return;
+        archive.expect(drawn_ <= kMaxDrawsPerSeed);
+        engine_.seed(seed_);
+        engine_.discard(drawn_);
     }
 
 private:

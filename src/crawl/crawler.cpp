@@ -71,10 +71,28 @@ void Crawler::report_status() {
                                      footing_.point);
 }
 
-void Crawler::serialize(Archive& archive, const Navigation& navigation) {
-    stride_planner_.serialize(archive, navigation);
-    archive(gait_, speed_, face_, footing_.point, footing_.up, front_, forward_, lattice_x_, stride_, phase_,
-            full_stretch_, stretch_, squeeze_, drape_, distance_, effort_, snagged_, last_change_, reported_);
+void Crawler::serialize(Archive& archive, Navigation& navigation) {
+    archive("gait", gait_);
+    archive("speed", speed_);
+    archive("face", face_);
+    archive("root", footing_.point);
+    archive("up", footing_.up);
+    archive("front", front_);
+    archive("forward", forward_);
+    archive("lattice_x", lattice_x_);
+    archive("stride", stride_);
+    archive("phase", phase_);
+    archive("full_stretch", full_stretch_);
+    archive("stretch", stretch_);
+    archive("squeeze", squeeze_);
+    archive("drape", drape_);
+    archive("distance", distance_);
+    archive("effort", effort_);
+    archive("snagged", snagged_);
+    archive("last_change", last_change_);
+    serialize_status(archive, "reported_status", reported_);
+    archive.expect(std::isfinite(length(footing_.point)));
+    archive.object("pilot", [&] { stride_planner_.serialize(archive, navigation, footing_.point); });
 }
 
 GooSteering Crawler::steer(const ObservedGoo& goo, const LevelProbe& probe, CrawlStepContext& context) {

@@ -67,7 +67,7 @@ public:
     vec4 last_change() const { return last_change_; }
     /// The kind and position of each event since the list was last cleared.
     Vector<std::pair<OozeEventKind, dvec3>>& pending_events() { return pending_events_; }
-    void serialize(Archive& archive, const Navigation& navigation);
+    void serialize(Archive& archive, Navigation& navigation);
 
 private:
     /// Advances the strides by one step's time.

@@ -26,7 +26,11 @@ public:
     MonotoneCurve(const OozeCurve& given, float margin, const char* setting);
 
     float at(float time) const;
-    void serialize(auto& archive) { archive(keys_, slopes_); }
+    void serialize(auto& archive) {
+        archive("keys", keys_);
+        archive("slopes", slopes_);
+        archive.expect(keys_.size() >= 2 && slopes_.size() == keys_.size());
+    }
 
 private:
     Vector<vec2> keys_;
@@ -46,7 +50,11 @@ public:
     /// `phase` is the elapsed fraction of the stride's duration.
     GaitSample at(double phase) const;
     bool is_pulling(double phase) const { return phase >= stretch_fraction_; }
-    void serialize(auto& archive) { archive(stretch_, release_, stretch_fraction_); }
+    void serialize(auto& archive) {
+        archive("stretch", stretch_);
+        archive("release", release_);
+        archive("stretch_fraction", stretch_fraction_);
+    }
 
 private:
     MonotoneCurve stretch_, release_;

@@ -28,7 +28,10 @@ public:
     double nearest(dvec3 point, double first, double last) const;
     /// The point `distance` metres along the path. Corners are rounded over `rounding` metres to each side.
     GroundPoint at(double distance, double rounding) const;
-    void serialize(auto& archive) { archive(knots_); }
+    void serialize(auto& archive) {
+        archive.streams("knots", knots_);
+        archive.expect(!knots_.empty());
+    }
 
 private:
     struct Knot {
@@ -36,7 +39,11 @@ private:
         vec3 up; ///< up direction of the leg that ends at this knot
         double distance;
 
-        void serialize(auto& archive) { archive(point, up, distance); }
+        void serialize(auto& archive) {
+            archive("point", point);
+            archive("up", up);
+            archive("distance", distance);
+        }
     };
 
     GroundPoint mean_over(double first, double last) const;

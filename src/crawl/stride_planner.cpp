@@ -16,20 +16,49 @@ Stride straight(dvec3 from, dvec3 to) { return {from, to, distance(from, to)}; }
 
 } // namespace
 
+void serialize_status(Archive& archive, const char* name, OozeCrawlStatus& status) {
+    const int number = archive.pass(name, int(status));
+    archive.expect(number >= OOZE_CRAWL_ARRIVED && number <= OOZE_CRAWL_BLOCKED);
+    status = OozeCrawlStatus(number);
+}
+
 void Stride::serialize(Archive& archive) {
-    archive(from, to, length, is_last, is_hop, width, along);
-    const auto stored = archive.pass(path ? std::optional(*path) : std::nullopt);
+    archive("from", from);
+    archive("to", to);
+    archive("length", length);
+    archive("is_last", is_last);
+    archive("is_hop", is_hop);
+    archive("width", width);
+    archive("path_distance", along);
+    const auto stored = archive.pass("path", path ? std::optional(*path) : std::nullopt);
     if (archive.is_loading() && stored) path = std::make_shared<HostPath>(*stored);
 }
 
-void StridePlanner::serialize(Archive& archive, const Navigation& navigation) {
-    if (navigator_) navigator_->serialize(archive, navigation);
-    archive(status_, rested_for_, rest_seconds_, stride_seconds_, blocked_seconds_, side_, link_, link_strides_);
-    const auto kind = archive.pass(uint8_t(command_.index()));
-    if (archive.is_loading() && kind == 1) command_ = NavGoal{};
-    if (archive.is_loading() && kind == 2) command_ = Following{std::make_shared<HostPath>(), {}};
-    if (NavGoal* goal = std::get_if<NavGoal>(&command_)) archive(goal->point, goal->within);
-    if (Following* following = std::get_if<Following>(&command_)) archive(*following->path, following->along);
+void StridePlanner::serialize(Archive& archive, Navigation& navigation, dvec3 root) {
+    if (navigator_) navigator_->serialize(archive, navigation, dimensions_.agent, root);
+    serialize_status(archive, "status", status_);
+    archive("rest_goal", rested_for_);
+    archive("rest_seconds", rest_seconds_);
+    archive("stride_seconds", stride_seconds_);
+    archive("hindered_seconds", blocked_seconds_);
+    archive("side", side_);
+    archive("link", link_);
+    archive("link_strides", link_strides_);
+    if (archive.is_loading() && archive.has("goal")) command_ = NavGoal{};
+    if (archive.is_loading() && archive.has("following")) command_ = Following{std::make_shared<HostPath>(), {}};
+    if (NavGoal* goal = std::get_if<NavGoal>(&command_)) {
+        archive.expect(navigator_.has_value());
+        archive.object("goal", [&] {
+            archive("point", goal->point);
+            archive("within", goal->within);
+        });
+    }
+    if (Following* following = std::get_if<Following>(&command_)) {
+        archive.object("following", [&] {
+            archive("path", *following->path);
+            archive("distance", following->along);
+        });
+    }
 }
 
 StridePlanner::StridePlanner(const CrawlerDimensions& dimensions, std::optional<Navigator> navigator)

@@ -15,7 +15,14 @@ struct CrawlerDimensions {
     double front;    ///< distance from the root to the body's front edge
     bool is_steered; ///< the body is goo, which follows its steering only roughly
 
-    void serialize(Archive& archive) { archive(agent, reach, overshoot, front, is_steered); }
+    void serialize(Archive& archive) {
+        serialize_fields(archive, agent);
+        archive("reach", reach);
+        archive("overshoot", overshoot);
+        archive("front", front);
+        archive("steers_goo", is_steered);
+        archive.expect(agent.is_valid());
+    }
 };
 
 struct Stride {
@@ -56,7 +63,7 @@ public:
     /// The goal's position, or `otherwise` if the crawler has no goal.
     dvec3 goal_or(dvec3 otherwise) const;
     /// When loading, this object must already have a navigator if the saved one did.
-    void serialize(Archive& archive, const Navigation& navigation);
+    void serialize(Archive& archive, Navigation& navigation, dvec3 root);
 
 private:
     struct Following {
@@ -87,5 +94,8 @@ private:
     std::optional<NavLink> link_;
     int link_strides_ = 0; ///< strides left before the crawler abandons the link
 };
+
+/// Checks that a loaded number is a status.
+void serialize_status(Archive& archive, const char* name, OozeCrawlStatus& status);
 
 } // namespace ooze::crawl

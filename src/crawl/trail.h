@@ -22,8 +22,18 @@ struct StoredTrailMark {
     /// Radius of a bounding sphere centred on the mark's start.
     float radius() const { return shape.span + std::hypot(1.3f * shape.half_width, shape.depth); }
     void serialize(auto& archive) {
-        archive.record(shape);
-        archive(start, distance, first_time, last_time, joined);
+        archive("half_width", shape.half_width);
+        archive("control", shape.control);
+        archive("depth", shape.depth);
+        archive("end", shape.end);
+        archive("span", shape.span);
+        archive("first_up", shape.first_up);
+        archive("last_up", shape.last_up);
+        archive("start", start);
+        archive("distance", distance);
+        archive("first_time", first_time);
+        archive("last_time", last_time);
+        archive("is_joined", joined);
     }
 };
 
@@ -60,8 +70,12 @@ public:
     const Settings& settings() const { return settings_; }
     size_t memory() const { return marks_.size() * sizeof(StoredTrailMark); }
     void serialize(auto& archive) {
-        archive.record(settings_);
-        archive(marks_, tip_, length_);
+        archive("width", settings_.width);
+        archive("seconds", settings_.seconds);
+        archive("max_marks", settings_.max_marks);
+        archive.streams("marks", marks_);
+        archive("tip", tip_);
+        archive("length", length_);
         recompute_bounds();
     }
 
@@ -71,7 +85,11 @@ private:
         vec3 up;
         double time;
 
-        void serialize(auto& archive) { archive(point, up, time); }
+        void serialize(auto& archive) {
+            archive("point", point);
+            archive("up", up);
+            archive("time", time);
+        }
     };
     /// The part of the trail not yet laid: from the end of the last mark, past the last knot, to the maker.
     struct Tip {
@@ -80,7 +98,14 @@ private:
         double rise = 0; ///< height change of the ground between the last two knots, in metres
         bool joined = false;
 
-        void serialize(auto& archive) { archive(end, knot, maker, makers_up, rise, joined); }
+        void serialize(auto& archive) {
+            archive("end", end);
+            archive("knot", knot);
+            archive("maker", maker);
+            archive("maker_up", makers_up);
+            archive("rise", rise);
+            archive("is_joined", joined);
+        }
     };
 
     StoredTrailMark mark_to(const Tip& tip, const Knot& end, double rise) const;

@@ -125,4 +125,33 @@ Vector<Texture*> Models::free_unused(Cleanup cleanup) {
     return used;
 }
 
+void serialize_struct(auto& archive, Vertex& vertex) {
+    archive("position", vertex.position);
+    archive("u", vertex.u);
+    archive("normal", vertex.normal);
+    archive("v", vertex.v);
+}
+
+void serialize_struct(auto& archive, ModelMaterial& paint) {
+    archive("color", paint.color);
+    serialize_fields(archive, paint.image);
+}
+
+void Models::serialize(Archive& archive) {
+    archive("textures", textures);
+    table_.serialize(archive);
+    archive("triangles", triangles_);
+    archive.streams("vertices", vertices_);
+    archive.streams("paints", paints_);
+    if (!archive.is_loading()) return;
+    get_held(0);
+    for (const ModelMaterial& paint : paints_) archive.expect(textures.holds(paint.image));
+    table_.for_each([&](int /*number*/, const Model& model) {
+        archive.expect(is_within(model.first_vertex, model.vertices, vertices_.size()) &&
+                       is_within(model.first_triangle, model.triangles, triangles_.size()));
+        for (const uvec4& triangle : triangles_of(model))
+            archive.expect(max_of(uvec3(triangle)) < uint32_t(model.vertices) && triangle.w < paints_.size());
+    });
+}
+
 } // namespace ooze

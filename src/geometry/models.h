@@ -18,8 +18,14 @@ struct Model {
     bool is_inside_out;
 
     void serialize(auto& archive) {
-        archive(first_vertex, vertices, first_triangle, triangles, bounds, horizontal_radius, longest_edge,
-                is_inside_out);
+        archive("first_vertex", first_vertex);
+        archive("vertex_count", vertices);
+        archive("first_triangle", first_triangle);
+        archive("triangle_count", triangles);
+        archive("bounds", bounds);
+        archive("girth", horizontal_radius);
+        archive("longest_edge", longest_edge);
+        archive("is_inside_out", is_inside_out);
     }
 };
 
@@ -55,13 +61,7 @@ public:
     /// Changes whenever the vertices, triangles, materials or textures change, except by appending.
     uint64_t revision() const { return revision_ + textures.revision(); }
 
-    void serialize(Archive& archive) {
-        archive(textures);
-        table_.serialize_with([&](Vector<Model>& models) { archive(models); });
-        archive(triangles_);
-        archive.records(vertices_);
-        archive.records(paints_);
-    }
+    void serialize(Archive& archive);
 
     Textures textures;
 

@@ -10,6 +10,8 @@
 namespace ooze {
 namespace {
 
+constexpr int kMaxSide = 8192; // texels
+
 /// The mean of four texels in linear light (gamma 2), weighted by alpha so that transparent texels add no colour.
 uint32_t mean_of(const std::array<uint32_t, 4>& texels) {
     vec4 sum(0);
@@ -31,7 +33,6 @@ int texel_count_of(const Texture& texture) {
 } // namespace
 
 int Textures::add(const uint8_t* pixels, ivec2 size) {
-    constexpr int kMaxSide = 8192;
     constexpr size_t kMaxTexels = size_t(1) << 28;
     if (min(size.x, size.y) < 1 || max(size.x, size.y) > kMaxSide) {
         throw Error(OOZE_BAD_ARGUMENT,
@@ -77,16 +78,17 @@ void Textures::free_unused(std::span<Texture* const> copies, Cleanup cleanup) {
     ++revision_;
 }
 
-// In a snapshot, the list starts with an entry for texture 0, which means none.
+bool Textures::holds(const Texture& texture) const {
+    constexpr int kMaxLevels = std::bit_width(uint32_t(kMaxSide));
+    if (texture.size == ivec2(0)) return is_free(texture);
+    return texture.size == clamp(texture.size, 1, kMaxSide) && texture.levels > 0 && texture.levels <= kMaxLevels &&
+           is_within(texture.first, texel_count_of(texture), texels_.size());
+}
+
 void Textures::serialize(Archive& archive) {
-    table_.serialize_with([&](Vector<Texture>& textures) {
-        Vector<Texture> listed = textures;
-        listed.insert(listed.begin(), Texture{});
-        archive.records(listed);
-        Archive::expect(!listed.empty());
-        textures.assign(listed.begin() + 1, listed.end());
-    });
-    archive(texels_);
+    table_.serialize(archive);
+    archive("texels", texels_);
+    table_.for_each([&](int /*number*/, const Texture& texture) { archive.expect(holds(texture)); });
 }
 
 } // namespace ooze

@@ -34,6 +34,8 @@ public:
     const Vector<uint32_t>& texels() const { return texels_; }
     /// Changes whenever the texels change, except by appending.
     uint64_t revision() const { return revision_; }
+    /// For checking a snapshot: whether all of a texture's levels lie within the texels.
+    bool holds(const Texture& texture) const;
     void serialize(Archive& archive);
 
 private:
@@ -41,5 +43,11 @@ private:
     Vector<uint32_t> texels_;
     uint64_t revision_ = 0;
 };
+
+void serialize_struct(auto& archive, Texture& texture) {
+    archive("size", texture.size);
+    archive("first_texel", texture.first);
+    archive("levels", texture.levels);
+}
 
 } // namespace ooze

@@ -33,8 +33,12 @@ struct GooBody {
     Layers layers{};
 
     void serialize(auto& archive) {
-        archive.record(material);
-        archive(cell_size, radius, packs, layers);
+        archive("material", material);
+        archive("cell_size", cell_size);
+        archive("radius", radius);
+        archive("corrects_volume", packs);
+        serialize_fields(archive, layers);
+        archive.expect(cell_size > 0 && radius > 0 && material.density > 0);
     }
 };
 
@@ -47,10 +51,53 @@ struct GooMotion {
     bool grounded = false;
     bool is_quiet = false; ///< the body has been still for long enough to sleep
 
-    void serialize(auto& archive) { archive(center, velocity, bounds, top_speed, grounded, is_quiet); }
+    void serialize(auto& archive) {
+        archive("center", center);
+        archive("velocity", velocity);
+        archive("bounds", bounds);
+        archive("top_speed", top_speed);
+        archive("is_grounded", grounded);
+        archive("is_quiet", is_quiet);
+    }
 };
 
 /// A particle's position, in cells from the world's origin.
 inline dvec3 lattice_position(const Particle& p) { return dvec3(first_cell(p.bin)) + dvec3(p.position); }
+
+void serialize_struct(auto& archive, MaterialParams& material) {
+    archive("density", material.density);
+    archive("bulk_modulus", material.bulk_modulus);
+    archive("shear_modulus", material.shear_modulus);
+    archive("yield_stress", material.yield_stress);
+    archive("viscosity", material.viscosity);
+    archive("flow_index", material.flow_index);
+    archive("surface_tension", material.surface_tension);
+}
+
+void serialize_struct(auto& archive, Particle& particle) {
+    archive("position", particle.position);
+    archive("volume_ratio", particle.volume);
+    archive("bin", particle.bin);
+    archive("affine_velocity", particle.motion);
+    archive("strain_diagonal", particle.stretch);
+    archive("ground_normal", particle.ground_normal);
+    archive("strain_shear", particle.shear);
+    archive("ground_velocity_xy", particle.ground_xy);
+    archive("acceleration", particle.pull);
+    archive("ground_velocity_z_friction", particle.ground_z_friction);
+}
+
+/// A stream that a snapshot lacks takes its values from a particle at rest.
+void serialize_particles(auto& archive, Vector<Particle>& particles) {
+    Particle at_rest{};
+    at_rest.volume = 1;
+    at_rest.stretch = vec3(1);
+    archive.streams("particles", particles, at_rest);
+}
+
+void serialize_struct(auto& archive, CoarseDensityBlock& block) {
+    archive("key", block.key);
+    archive("fills", block.fills);
+}
 
 } // namespace ooze

@@ -40,13 +40,12 @@ public:
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
 
     void serialize(auto& archive) {
-        sort();
-        archive(cell_size_);
-        archive.records(blocks_);
-        if (archive.is_loading()) {
-            skin_.clear();
-            is_sorted_ = false;
-        }
+        if (!archive.is_loading()) sort();
+        archive("cell_size", cell_size_);
+        archive.streams("blocks", blocks_);
+        if (!archive.is_loading()) return;
+        skin_.clear();
+        is_sorted_ = false;
     }
 
 private:

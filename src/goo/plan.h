@@ -40,7 +40,14 @@ struct WatchedCollider {
 
     /// Empty if the body did not touch the collider. See load_of().
     std::optional<ContactLoad> load(const mat4& sums) const;
-    void serialize(auto& archive) { archive(collider, name, position, anchor, cell_size, momentum_unit); }
+    void serialize(auto& archive) {
+        archive("collider", collider);
+        archive("body", name);
+        archive("position", position);
+        archive("anchor", anchor);
+        archive("cell_size", cell_size);
+        archive("momentum_unit", momentum_unit);
+    }
 };
 
 struct StepPlan {

@@ -13,7 +13,15 @@ struct Look {
     vec3 emission; ///< per metre
     int bubbles;
 
-    void serialize(auto& archive) { archive(absorption, scattering, ior, dispersion, roughness, emission, bubbles); }
+    void serialize(auto& archive) {
+        archive("absorption", absorption);
+        archive("scattering", scattering);
+        archive("ior", ior);
+        archive("dispersion", dispersion);
+        archive("roughness", roughness);
+        archive("emission", emission);
+        archive("bubbles", bubbles);
+    }
 };
 
 /// The look of two merged bodies, where `other` has `fraction` of the total volume.

@@ -55,17 +55,7 @@ struct GooReadback {
     /// A character walks and jumps by an internal force. This adds the reaction to the loads on the ground under the
     /// character.
     void add_reaction(const BodyState& state, const GooBody& body, size_t particles);
-    void serialize(Archive& archive) { archive(loads, density_grid); }
 };
-
-/// Saves or loads one body. The format is the same for both back ends.
-inline void serialize_body(Archive& archive, GooBody& body, Vector<Particle>& particles, BodyState& state,
-                           GooReadback& readback, bool& is_asleep) {
-    archive(body, readback, is_asleep);
-    archive.record(state);
-    archive.records(particles);
-    Archive::expect(!particles.empty());
-}
 
 /// Simulates every body of goo in a world. Bodies are numbered in the order added, with no holes.
 class GooSolver {
@@ -88,6 +78,7 @@ public:
     virtual void sync() = 0;
 
     virtual int count() const = 0;
+    virtual int particles_in(int body) const = 0;
     virtual const BodyState& state(int body) const = 0;
     /// The motion a fixed number of steps ago, regardless of sync(), so that decisions based on it are repeatable.
     virtual GooMotion settled_motion(int body) const = 0;

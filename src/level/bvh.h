@@ -34,11 +34,19 @@ struct Bvh {
         Bvh& bvh_;
         int nodes_ = 0, triangles_ = 0; ///< counts kept so far
     };
-
-    void serialize(auto& archive) {
-        archive.records(nodes);
-        archive.records(triangles);
-    }
 };
+
+void serialize_struct(auto& archive, Triangle& triangle) {
+    archive("a", triangle.a);
+    archive("b", triangle.b);
+    archive("c", triangle.c);
+}
+
+void serialize_struct(auto& archive, BvhNode& node) {
+    archive("low", node.low);
+    archive("skip", node.skip);
+    archive("high", node.high);
+    archive("triangles", node.triangles);
+}
 
 } // namespace ooze

@@ -16,7 +16,16 @@ struct ContactLoad {
     double area;
     double spread; ///< root mean square distance of the patch from its centre
 
-    void serialize(auto& archive) { archive(on, impulse, angular_impulse, point, arm, normal, area, spread); }
+    void serialize(auto& archive) {
+        archive("collider", on);
+        archive("impulse", impulse);
+        archive("angular_impulse", angular_impulse);
+        archive("point", point);
+        archive("arm", arm);
+        archive("normal", normal);
+        archive("area", area);
+        archive("spread", spread);
+    }
 };
 
 } // namespace ooze

@@ -270,14 +270,6 @@ double Level::depth_of(dvec3 point, dvec3 down) const {
     return dot(point - static_bounds_.center(), down) - dot(static_bounds_.size() / 2.0, abs(down));
 }
 
-void Level::serialize(Archive& archive) {
-    archive(colliders_, planes_, proxy_count_, proxy_triangle_count_, bvh_);
-    if (!archive.is_loading()) return;
-    Archive::expect(planes_ >= 0 && proxy_count_ >= 0 && size_t(planes_) + proxy_count_ <= colliders_.size());
-    for (int number = planes_; number < int(colliders_.size()); ++number) update_tree(number);
-    is_moving_known_ = false;
-}
-
 size_t Level::memory() const {
     return bvh_.nodes.capacity() * sizeof(BvhNode) + bvh_.triangles.capacity() * sizeof(Triangle);
 }

@@ -42,9 +42,20 @@ struct Collider {
     /// Where a point attached to the collider will be after `seconds`.
     dvec3 carried(dvec3 point, double seconds) const;
 
+    /// The range of nodes is part of a cache, which Level::serialize() stores.
     void serialize(auto& archive) {
-        archive(shape, position, orientation, velocity, spin, offset, half_size, friction, adhesion, first_node,
-                end_node, is_closed, layers, name);
+        archive("shape", shape);
+        archive("position", position);
+        archive("orientation", orientation);
+        archive("velocity", velocity);
+        archive("spin", spin);
+        archive("offset", offset);
+        archive("half_size", half_size);
+        archive("friction", friction);
+        archive("adhesion", adhesion);
+        archive("is_closed", is_closed);
+        serialize_fields(archive, layers);
+        archive("body", name);
     }
 };
 
@@ -131,6 +142,8 @@ private:
     void attach_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort);
     /// Call after a collider's pose or motion changes. `number` is its index in all_with_proxies().
     void update_tree(int number);
+    /// For a snapshot that has the triangles but not the trees. Takes a count for each collider.
+    void rebuild_trees(std::span<const int> triangle_counts);
 
     Vector<Collider> colliders_;
     BoxTree tree_;

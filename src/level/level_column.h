@@ -19,7 +19,10 @@ public:
     const Vector<Collider>& solids() const { return solids_; }
     /// The number of triangles tested, including those that missed the column.
     size_t triangles_tried() const { return tried_; }
-    void serialize(Archive& archive) { archive(corners_, solids_); }
+    void serialize(Archive& archive) {
+        archive("corners", corners_);
+        archive("solids", solids_);
+    }
 
 private:
     void add_plane(const Collider& plane);

@@ -25,7 +25,14 @@ public:
     int max_per_step() const { return int(std::ceil(min(births_per_period_ / period_, 1e9))); }
     /// The number of steps that one particle's life may overlap.
     int steps_in_life() const { return int(std::ceil(life_)) + 1; }
-    void serialize(auto& archive) { archive(life_, period_, births_per_period_, steps_, last_step_); }
+    void serialize(auto& archive) {
+        archive("life_steps", life_);
+        archive("period", period_);
+        archive("births_in_period", births_per_period_);
+        archive("steps", steps_);
+        archive("last_step", last_step_);
+        archive.expect(period_ > 0 && life_ >= 0 && births_per_period_ >= 0);
+    }
 
 private:
     int64_t born_by(double step) const;

@@ -211,4 +211,41 @@ Vector<OozeMote> Emitter::motes(const std::function<vec3(int)>& anchor_at) const
     return motes;
 }
 
+void serialize_struct(auto& archive, SpawnPoint& point) {
+    archive("position", point.position);
+    archive("scatter", point.scatter);
+    archive("velocity", point.velocity);
+    archive("normal", point.normal);
+    archive("is_live", point.is_live);
+}
+
+void Emitter::serialize(Archive& archive) {
+    // The constructor has worked out the other parameters from the definition.
+    archive.object("parameters", [&] {
+        archive("axes", state_.axes);
+        archive("gravity", state_.gravity);
+        archive("up", state_.up);
+        archive("seed", state_.seed);
+        archive("key_count", state_.key_count);
+        archive("anchor_count", state_.anchor_count);
+        archive("newest_step", state_.newest_step);
+        archive("spawn_ring_steps", state_.spawn_ring_steps);
+        archive("key_colors", state_.key_colors);
+        archive("key_times", state_.key_times);
+    });
+    archive.streams("spawn_points", spawn_points_);
+    archive("births", births_);
+    archive("origin", origin_);
+    archive("orientation", rotation_);
+    archive("steps", steps_);
+    archive("spawn_steps_recorded", spawn_steps_recorded_);
+    archive("swept_bounds", swept_bounds_);
+    archive("spawn_bounds", spawn_bounds_);
+    archive("is_prewarmed", is_prewarmed_);
+    archive.expect(state_.key_count > 0 && state_.key_count <= kMaxGradientKeys && spawn_steps_recorded_ >= 0);
+    archive.expect(!uses_spawn_points() ||
+                   (is_within(state_.newest_step, 1, swept_bounds_.size()) &&
+                    size_t(state_.spawn_ring_steps) == swept_bounds_.size() && spawn_points_per_step() > 0));
+}
+
 } // namespace ooze::particles

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "core/archive.h"
 #include "core/containers.h"
 #include "core/quaternion.h"
 #include "particles/birth_schedule.h"
@@ -46,13 +47,7 @@ public:
     Vector<OozeMote> motes(const std::function<vec3(int)>& anchor_at) const;
 
     /// Covers everything except the definition.
-    void serialize(auto& archive) {
-        archive.record(state_);
-        archive.records(spawn_points_);
-        archive(births_, origin_, rotation_, steps_, spawn_steps_recorded_, swept_bounds_, spawn_bounds_,
-                is_prewarmed_);
-        archive.expect(!uses_spawn_points() || (state_.spawn_ring_steps > 0 && spawn_points_per_step() > 0));
-    }
+    void serialize(Archive& archive);
 
     const OozeEmitterDef def;
 

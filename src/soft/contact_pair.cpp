@@ -9,21 +9,63 @@ const FeatureContact* ContactPair::touch() const {
     return found != contacts_.end() ? &*found : nullptr;
 }
 
+namespace {
+
+/// A contact with numbers for its points. The second body's are numbered after the first's.
+struct StoredContact {
+    FeatureContact contact;
+    uvec4 points;
+
+    void serialize(auto& archive) {
+        archive("points", points);
+        archive("shift", contact.shift);
+        archive("clearance", contact.clearance);
+        archive("normal", contact.normal);
+        archive("friction", contact.friction);
+        archive("lateral_margin", contact.lateral_tolerance);
+        archive("slip_limit", contact.stick_distance);
+        archive("initial_depth", contact.allowed_depth);
+        archive("kind", contact.kind);
+        archive("state", contact.state);
+        archive("is_one_way", contact.is_one_way);
+        archive("may_be_seam", contact.may_be_seam);
+        archive("weights", contact.weights);
+        archive("anchor", contact.anchor);
+        archive("inertia", contact.inertia);
+        archive("slide_left", contact.slide_left);
+    }
+};
+
+} // namespace
+
+uint64_t ContactPair::cache_layout() { return layout_hash<1, StoredContact>(); }
+
 void ContactPair::serialize(Archive& archive, SoftBody& first, SoftBody& second) {
-    archive(color, shift_, reach_left_, depenetration_speed_, recomputes_normals_);
-    contacts_.resize(archive.count(contacts_.size()));
-    const std::span<MassPoint> firsts = first.points(), seconds = second.points();
-    for (FeatureContact& c : contacts_) {
-        for (MassPoint*& point : c.points) {
-            // The second body's points are numbered after the first's.
-            const size_t number = archive.pass<uint32_t>(point == nullptr   ? 0
-                                                         : first.has(point) ? point - firsts.data()
-                                                                            : point - seconds.data() + firsts.size());
-            Archive::expect(number < firsts.size() + seconds.size());
-            point = number < firsts.size() ? &firsts[number] : &seconds[number - firsts.size()];
+    archive("color", color);
+    archive("shift", shift_);
+    archive("reach_left", reach_left_);
+    archive("relief_speed", depenetration_speed_);
+    archive("updates_normals", recomputes_normals_);
+    const std::span<MassPoint> firsts = first.points();
+    const std::span<MassPoint> seconds = second.points();
+    const auto number_of = [&](const MassPoint* point) -> size_t {
+        if (point == nullptr) return 0;
+        return first.has(point) ? point - firsts.data() : point - seconds.data() + firsts.size();
+    };
+    Vector<StoredContact> stored;
+    for (const FeatureContact& contact : contacts_) {
+        const auto& [a, b, c, d] = contact.points;
+        stored.push_back({contact, uvec4(number_of(a), number_of(b), number_of(c), number_of(d))});
+    }
+    archive.streams("contacts", stored);
+    if (!archive.is_loading()) return;
+    for (auto& [contact, numbers] : stored) {
+        for (int i = 0; i < 4; ++i) {
+            const size_t number = numbers[i];
+            archive.expect(number < firsts.size() + seconds.size());
+            contact.points[i] = number < firsts.size() ? &firsts[number] : &seconds[number - firsts.size()];
         }
-        archive(c.shift, c.clearance, c.normal, c.friction, c.lateral_tolerance, c.stick_distance, c.allowed_depth,
-                c.kind, c.state, c.is_one_way, c.may_be_seam, c.weights, c.anchor, c.inertia, c.slide_left);
+        contacts_.push_back(contact);
     }
 }
 

@@ -23,6 +23,8 @@ public:
     const FeatureContact* touch() const;
     /// Covers everything except `other`.
     void serialize(Archive& archive, SoftBody& first, SoftBody& second);
+    /// Guards the contacts in a snapshot.
+    static uint64_t cache_layout();
     size_t memory() const { return sizeof(ContactPair) + contacts_.capacity() * sizeof(FeatureContact); }
 
     int other;      ///< index of the second body; the first body owns the pair

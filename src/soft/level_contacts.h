@@ -30,7 +30,7 @@ public:
     /// At the end of a step: returns the load that the body put on each collider in the step.
     void take_loads(const SoftBody& body, const Level& level, float substep, Vector<ContactLoad>& loads);
     size_t memory() const;
-    void serialize(auto& archive) { archive(deepest_); }
+    void serialize(auto& archive) { archive("deepest_contact", deepest_); }
 
 private:
     class LocalCollider;

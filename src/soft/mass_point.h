@@ -12,4 +12,10 @@ struct alignas(32) MassPoint {
     float unused = 0;
 };
 
+void serialize_struct(auto& archive, MassPoint& point) {
+    archive("position", point.position);
+    archive("inverse_mass", point.inverse_mass);
+    archive("previous_position", point.last);
+}
+
 } // namespace ooze::soft

@@ -22,4 +22,11 @@ SkinRig add_rig(const RestShape& rest_shape, std::span<const Vertex> vertices, V
 Vector<Vertex> carry(const SkinRig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
                      std::span<const vec3> points);
 
+void serialize_struct(auto& archive, SkinRig& rig) {
+    archive("first", rig.first);
+    archive("bindings", rig.bindings);
+    archive("springs", rig.springs);
+    archive("overhang", rig.overhang);
+}
+
 } // namespace ooze::soft

@@ -269,13 +269,46 @@ void SoftBody::apply_velocity_changes() {
 }
 
 void SoftBody::serialize(Archive& archive) {
-    Settings& s = settings_;
-    archive(s.size, s.mass, s.stiffness, s.spring_constant, s.damping, s.friction, layers, is_asleep, is_grounded,
-            is_near_moving_collider, rest_time, impact_speed, neighbours, load, reference_speed_, inverse_mass_,
-            spring_constant_, bounce_frequency_, stiffening_, origin_, substep_, bounds_, center_, velocity_,
-            top_speed_, likely_speed_, unfolding_, refolds_, slow_time_, was_folded_, grab_, poke_, velocity_changes_);
-    archive.records(points_);
-    Archive::expect(points_.size() == rest_shape_->hull.points.size());
+    archive("size", settings_.size);
+    archive("mass", settings_.mass);
+    archive("stiffness", settings_.stiffness);
+    archive("given_spring_constant", settings_.spring_constant);
+    archive("damping", settings_.damping);
+    archive("friction", settings_.friction);
+    serialize_fields(archive, layers);
+    archive("is_asleep", is_asleep);
+    archive("is_grounded", is_grounded);
+    archive("is_riding", is_near_moving_collider);
+    archive("rest_time", rest_time);
+    archive("impact_speed", impact_speed);
+    archive("neighbor_count", neighbours);
+    archive("supported_mass", load);
+    archive("reference_speed", reference_speed_);
+    archive("inverse_mass", inverse_mass_);
+    archive("spring_constant", spring_constant_);
+    archive("frequency", bounce_frequency_);
+    archive("stiffness_factor", stiffening_);
+    archive("origin", origin_);
+    archive("substep", substep_);
+    archive("bounds", bounds_);
+    archive("center", center_);
+    archive("velocity", velocity_);
+    archive("top_speed", top_speed_);
+    archive("likely_speed", likely_speed_);
+    archive("unfolding", unfolding_);
+    archive("refolds", refolds_);
+    archive("slow_time", slow_time_);
+    archive("was_folded", was_folded_);
+    archive("grab", grab_);
+    archive("poke", poke_);
+    archive("velocity_changes", velocity_changes_);
+    archive.streams("points", points_);
+    const size_t count = points_.size();
+    archive.expect(count == rest_shape_->hull.points.size() &&
+                   (velocity_changes_.empty() || velocity_changes_.size() == count) &&
+                   (!poke_ || poke_->weights.size() == count));
+    if (!grab_) return;
+    for (const auto& [point, offset] : grab_->points) archive.expect(is_within(point, 1, count));
 }
 
 void SoftBody::measure() {

@@ -124,14 +124,24 @@ private:
         float speed; ///< of the hand
         vec3 move;   ///< of the hand in the last substep
 
-        void serialize(Archive& archive) { archive(points, hand, target, speed, move); }
+        void serialize(Archive& archive) {
+            archive.streams("points", points);
+            archive("position", hand);
+            archive("target", target);
+            archive("speed", speed);
+            archive("move", move);
+        }
     };
     struct Poke {
         vec3 acceleration;
         Vector<float> weights; ///< each point's multiple of `acceleration`
         float progress;
 
-        void serialize(Archive& archive) { archive(acceleration, weights, progress); }
+        void serialize(Archive& archive) {
+            archive("acceleration", acceleration);
+            archive("weights", weights);
+            archive("progress", progress);
+        }
     };
 
     /// The factor by which the springs must stiffen under the current load or impact.

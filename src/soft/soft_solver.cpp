@@ -223,16 +223,24 @@ void SoftSolver::step(const Level& level) {
 }
 
 void SoftSolver::serialize(Archive& archive) {
-    archive(steps_, substeps_);
-    for (SolverBody& member : members_) archive(member.body, member.level_contacts, member.resting, member.loads);
-    for (SolverBody& member : members_) {
-        member.contact_pairs.resize(archive.count(member.contact_pairs.size()));
-        for (ContactPair& contact_pair : member.contact_pairs) {
-            archive(contact_pair.other);
-            Archive::expect(size_t(contact_pair.other) < members_.size());
-            contact_pair.serialize(archive, member.body, members_[contact_pair.other].body);
-        }
-    }
+    archive("steps", steps_);
+    archive("substeps", substeps_);
+    archive.each_existing("bodies", members_, [&](SolverBody& member) {
+        member.body.serialize(archive);
+        member.level_contacts.serialize(archive);
+        archive("resting_bounds", member.resting);
+        archive.streams("loads", member.loads);
+    });
+    // Without this cache, the next step finds the contacts again.
+    archive.cache("contact_pairs", ContactPair::cache_layout(), [&] {
+        archive.each_existing("bodies", members_, [&](SolverBody& member) {
+            archive.each("pairs", member.contact_pairs, [&](ContactPair& pair) {
+                archive("other", pair.other);
+                archive.expect(size_t(pair.other) < members_.size());
+                pair.serialize(archive, member.body, members_[pair.other].body);
+            });
+        });
+    });
     if (!archive.is_loading()) return;
     tree_ = {};
     for (int index = 0; index < count(); ++index) update_tree(index);

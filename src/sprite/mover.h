@@ -35,8 +35,20 @@ public:
     bool is_grounded() const { return is_grounded_; }
 
     void serialize(auto& archive) {
-        archive(settings_.gravity, settings_.half_width, settings_.height, settings_.hop, settings_.falls, foot_,
-                velocity_, wanted_, glide_, ground_, vertical_speed_, jump_, is_grounded_, steps_grounded_);
+        archive("gravity", settings_.gravity);
+        archive("half_width", settings_.half_width);
+        archive("height", settings_.height);
+        archive("hop", settings_.hop);
+        archive("falls", settings_.falls);
+        archive("foot", foot_);
+        archive("velocity", velocity_);
+        archive("wanted_velocity", wanted_);
+        archive("glide", glide_);
+        archive("ground_height", ground_);
+        archive("rise", vertical_speed_);
+        archive("jump_speed", jump_);
+        archive("is_grounded", is_grounded_);
+        archive("steps_grounded", steps_grounded_);
     }
 
 private:

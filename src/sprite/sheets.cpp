@@ -133,16 +133,36 @@ Compaction Sheets::free_unused(Cleanup cleanup) {
     return links;
 }
 
-// A snapshot's sheets lie end to end, so each sheet's texels end where another's begin.
+void serialize_struct(auto& archive, SpriteFrame& frame) {
+    archive("full_size", frame.full_size);
+    archive("size", frame.size);
+    archive("corner", frame.corner);
+    archive("first_texel", frame.first_texel);
+    archive("levels", frame.levels);
+    archive("first_link", frame.first_link);
+    archive("min_alpha", frame.min_alpha);
+    archive("radius", frame.radius);
+    archive("body_color", frame.body_color);
+}
+
+void Sheet::serialize(Archive& archive) {
+    archive.streams("frames", frames);
+    archive("is_crisp", is_crisp);
+    archive("texel_count", texel_count);
+}
+
 void Sheets::serialize(Archive& archive) {
-    table_.serialize_with([&](Vector<Sheet>& sheets) { archive(sheets); });
-    archive(texels_, links_);
-    OrderedSet<int> starts = {int(texels_.size())};
-    table_.for_each([&](int, const Sheet& sheet) { starts.insert(sheet.frames[0].first_texel); });
-    table_.for_each([&](int, Sheet& sheet) {
-        const auto next = starts.upper_bound(sheet.frames[0].first_texel);
-        Archive::expect(next != starts.end());
-        sheet.texel_count = *next - sheet.frames[0].first_texel;
+    table_.serialize(archive);
+    archive("texels", texels_);
+    archive("links", links_);
+    table_.for_each([&](int /*number*/, const Sheet& sheet) {
+        archive.expect(is_within(sheet.frames[0].first_texel, sheet.texel_count, texels_.size()) &&
+                       is_within(sheet.frames[0].first_link, std::ssize(sheet.frames) * kWaveCells, links_.size()));
+        for (const SpriteFrame& frame : sheet.frames) {
+            archive.expect(all(greaterThan(frame.full_size, ivec2(0))) && all(greaterThanEqual(frame.size, ivec2(0))) &&
+                           is_within(frame.first_texel, int64_t(frame.size.x) * frame.size.y, texels_.size()) &&
+                           is_within(frame.first_link, kWaveCells, links_.size()));
+        }
     });
 }
 

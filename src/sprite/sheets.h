@@ -36,10 +36,7 @@ struct Sheet {
     bool is_crisp = false;
     int texel_count = 0;
 
-    void serialize(auto& archive) {
-        archive.records(frames);
-        archive(is_crisp);
-    }
+    void serialize(Archive& archive);
 };
 
 inline bool is_free(const Sheet& sheet) { return sheet.frames.empty(); }

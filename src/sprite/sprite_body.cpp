@@ -6,6 +6,15 @@
 
 #include "core/error.h"
 
+namespace ooze {
+
+void serialize_struct(auto& archive, OozeSpriteKey& key) {
+    archive("frame", key.frame);
+    archive("seconds", key.seconds);
+}
+
+} // namespace ooze
+
 namespace ooze::sprite {
 namespace {
 
@@ -162,6 +171,35 @@ SpritePose SpriteBody::pose() const {
         pose.foot_pixel.y = 2 * center_y_ - foot_pixel_.y;
     }
     return pose;
+}
+
+void SpriteBody::serialize(Archive& archive) {
+    archive("wave_slot", slot);
+    archive("scale", scale_);
+    archive("first_size", first_size_);
+    archive("foot_pixel", foot_pixel_);
+    archive("center_y", center_y_);
+    archive("orientation", rotation_);
+    archive("stretch", stretch_.value);
+    archive("stretch_rate", stretch_.rate);
+    archive("lean", lean_.value);
+    archive("lean_rate", lean_.rate);
+    archive("loops", loops_);
+    archive("key", key_);
+    archive("key_seconds", key_seconds_);
+    archive("flash_color", flash_color_);
+    archive("flash", flash_);
+    archive("flash_seconds", flash_seconds_);
+    archive("melt", melt_);
+    archive("melt_seconds", melt_seconds_);
+    archive("last_move", last_move_);
+    archive("mover", mover);
+    archive("ripples", wave_driver);
+    archive("trail", trail);
+    archive.streams("keys", keys_);
+    archive.expect(keys_.empty() || key_ < keys_.size());
+    for (const OozeSpriteKey& key : keys_)
+        archive.expect(is_within(key.frame, 1, sheet().frames.size()) && key.seconds > 0);
 }
 
 } // namespace ooze::sprite

@@ -70,12 +70,7 @@ public:
     double landing_speed() const { return landing_speed_; }
 
     /// Covers everything except the definition.
-    void serialize(auto& archive) {
-        archive(slot, scale_, first_size_, foot_pixel_, center_y_, rotation_, stretch_.value, stretch_.rate,
-                lean_.value, lean_.rate, loops_, key_, key_seconds_, flash_color_, flash_, flash_seconds_, melt_,
-                melt_seconds_, last_move_, mover, wave_driver, trail);
-        archive.records(keys_);
-    }
+    void serialize(Archive& archive);
 
     OozeSpriteDef def; ///< with the current frame, flips and tint
     int slot = -1;     ///< slot in the wave solver, or -1

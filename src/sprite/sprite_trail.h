@@ -11,7 +11,13 @@ struct TrailSegment {
     int start_step, end_step;
     double distance = 0; ///< metres along the trail at `start`, from an arbitrary zero
 
-    void serialize(auto& archive) { archive(start, end, start_step, end_step, distance); }
+    void serialize(auto& archive) {
+        archive("start", start);
+        archive("end", end);
+        archive("start_step", start_step);
+        archive("end_step", end_step);
+        archive("distance", distance);
+    }
 };
 
 /// A trail, oldest first.
@@ -25,7 +31,13 @@ public:
     const Deque<TrailSegment>& all() const { return segments_; }
     /// Falls linearly from 1, when a part of the trail is laid, through 0, when it has dried.
     float freshness_at(int step) const { return float(1 - (steps_ - step) / life_); }
-    void serialize(auto& archive) { archive(life_, slack_, steps_, stride_, segments_); }
+    void serialize(auto& archive) {
+        archive("life_steps", life_);
+        archive("slack", slack_);
+        archive("steps", steps_);
+        archive("stride", stride_);
+        archive.streams("segments", segments_);
+    }
 
 private:
     double life_; ///< lifetime in steps

@@ -18,7 +18,11 @@ public:
     bool is_still() const { return pokes_.empty() && amplitude_ < kStill; }
     /// Appends this step's sources, and returns the step's job with its slot unset.
     WaveJob step(const Sheets& sheets, const SpriteFrame& frame, Vector<WaveSource>& sources);
-    void serialize(auto& archive) { archive(pokes_, velocity_change_, amplitude_); }
+    void serialize(auto& archive) {
+        archive.streams("pokes", pokes_);
+        archive("jolt", velocity_change_);
+        archive("amplitude", amplitude_);
+    }
 
 private:
     static constexpr float kStill = 2e-3f; // cells
@@ -31,7 +35,14 @@ private:
         int first_link = -1; ///< identifies the frame for which `reached` was computed
         uvec2 reached{0};
 
-        void serialize(auto& archive) { archive(cell, center, strength, age, first_link, reached); }
+        void serialize(auto& archive) {
+            archive("cell", cell);
+            archive("center", center);
+            archive("strength", strength);
+            archive("age", age);
+            archive("first_link", first_link);
+            archive("reached", reached);
+        }
     };
 
     float speed_, decay_;

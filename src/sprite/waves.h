@@ -38,4 +38,17 @@ public:
 std::unique_ptr<WaveSolver> make_cpu_waves(const Sheets& sheets, Threads& threads, gpu::Queue* queue);
 std::unique_ptr<WaveSolver> make_gpu_waves(const Sheets& sheets, gpu::Queue& queue);
 
+void serialize_struct(auto& archive, WaveJob& job) {
+    archive("slot", job.slot);
+    archive("first_link", job.first_link);
+    archive("first_source", job.first_source);
+    archive("end_source", job.end_source);
+    archive("middle", job.middle);
+    archive("shake", job.shake);
+    archive("speed_squared", job.speed_squared);
+    archive("decay_factor", job.kept);
+    archive("substeps", job.substeps);
+    archive("is_new", job.is_new);
+}
+
 } // namespace ooze::sprite

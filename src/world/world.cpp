@@ -171,8 +171,20 @@ void World::remove_soft(OozeSoftId id) {
 
 void World::serialize(Archive& archive) {
     if (!archive.is_loading()) compact(Cleanup::kFull);
-    archive(steps_, lead_, settled_lead_, level_, colliders_, models_, goos_, softs_, crawlers_, trails_, sprites_,
-            emitters_, coupling_, event_detector_);
+    archive("steps", steps_);
+    archive("lead", lead_);
+    archive("settled_lead", settled_lead_);
+    archive("level", level_);
+    archive("colliders", colliders_);
+    archive("models", models_);
+    archive("goos", goos_);
+    archive("softs", softs_);
+    archive("crawlers", crawlers_);
+    archive("trails", trails_);
+    archive("sprites", sprites_);
+    archive("emitters", emitters_);
+    archive("coupling", coupling_);
+    archive("events", event_detector_);
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
 }
 

@@ -10,7 +10,7 @@ namespace fuzz {
 void scene(std::string_view bytes);
 /// An atlas, as XML if it starts with <, and else as JSON.
 void atlas(std::string_view bytes);
-/// Edits to the snapshot of version 1, which then gets a sound checksum.
+/// Edits to the bytes or the fields of a valid snapshot of version 1 or 2, which then gets a valid checksum.
 void snapshot(std::string_view bytes);
 /// Calls of the C API.
 void calls(std::string_view bytes);

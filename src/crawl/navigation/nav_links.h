@@ -10,7 +10,11 @@ struct NavLink {
     dvec3 from, to;
     double width;
 
-    void serialize(Archive& archive) { archive(from, to, width); }
+    void serialize(Archive& archive) {
+        archive("from", from);
+        archive("to", to);
+        archive("width", width);
+    }
 };
 
 /// A link whose ends have been snapped to a mesh.
@@ -18,7 +22,11 @@ struct SnappedNavLink {
     NavPoint from, to;
     double width;
 
-    void serialize(Archive& archive) { archive(from, to, width); }
+    void serialize(Archive& archive) {
+        archive("from", from);
+        archive("to", to);
+        archive("width", width);
+    }
 };
 
 /// A level's links, indexed by the tiles of one mesh that their ends are near.

@@ -10,9 +10,6 @@ namespace {
 constexpr double kMaxPrebuiltTiles = 1024;                       // tiles
 constexpr size_t kMaxKeptTiles = size_t(4) * NavMesh::kMaxTiles; // tiles, including empty ones that take no slot
 constexpr double kMaxTileCoordinate = 1e7;                       // keeps the index of a tile's first cell within an int
-/// No real tile has this key. A snapshot stores the mesh's work in progress under the key, as the data of an empty
-/// tile.
-constexpr TileKey kProgressKey = {std::numeric_limits<int>::min(), 0};
 
 TileBuild::Square square_of(ivec2 tile) { return {tile * NavAgent::kCellsInTile, NavAgent::kCellsInTile}; }
 
@@ -206,45 +203,34 @@ size_t NavMesh::memory() const {
     return bytes;
 }
 
-void NavMesh::serialize_progress(Archive& archive) {
-    for (auto& [key, tile] : tiles_) archive(tile.used_at);
-    archive(stale_, prebuild_queue_, building_, is_revision_due_);
-    if (!archive.pass(build_ != nullptr)) return;
-    if (!build_) build_ = std::make_unique<TileBuild>(agent_);
-    archive(*build_);
-}
+void NavMesh::serialize(Archive& archive) {
+    const auto detour_tile = [&](const Tile& tile) { return const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref)); };
+    for (auto& [key, tile] : tiles_) tile.first_free_link = tile.ref != 0 ? detour_tile(tile)->linksFreeList : 0;
+    archive("origin", origin_);
+    archive("salts", salts_);
+    archive("revision", revision_);
+    archive("is_revision_due", is_revision_due_);
+    archive("tiles", tiles_);
+    archive("stale_tiles", stale_);
+    archive("tiles_to_build", prebuild_queue_);
+    archive("building", building_);
+    if (archive.is_loading() && archive.has("build")) build_ = std::make_unique<TileBuild>(agent_);
+    if (build_) archive("build", *build_);
+    if (!archive.is_loading()) return;
 
-// The order of a polygon's links breaks ties in a search, and depends on the order in which tiles were added. Loading
-// therefore restores the links exactly as saved.
-void NavMesh::serialize(Archive& archive, const std::function<void(Archive&)>& serialize_work) {
-    const auto serialize_all_progress = [&](Archive part) {
-        serialize_progress(part);
-        serialize_work(part);
-    };
-    Vector<std::byte> progress;
-    if (!archive.is_loading()) {
-        serialize_all_progress(Archive(progress));
-        const auto* bytes = reinterpret_cast<const unsigned char*>(progress.data());
-        tiles_[kProgressKey].data.assign(bytes, bytes + progress.size());
-    }
-    archive(origin_, salts_, revision_, tiles_);
-    const auto stored_progress = tiles_.extract(kProgressKey);
-
-    const OrderedMap<TileKey, Tile> saved = archive.is_loading() ? tiles_ : OrderedMap<TileKey, Tile>();
+    // Adding a tile rewrites its links and its neighbours', and their order decides between routes of equal length.
+    const OrderedMap<TileKey, Tile> saved = tiles_;
     for (auto& [key, tile] : tiles_) {
-        if (!archive.is_loading() || tile.ref == 0) continue;
-        Archive::expect(is_valid_tile(tile.data) &&
-                        dtStatusSucceed(mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, tile.ref, nullptr)));
+        if (tile.ref == 0) continue;
+        archive.expect(is_valid_tile(tile.data) &&
+                       dtStatusSucceed(mesh_.addTile(tile.data.data(), int(tile.data.size()), 0, tile.ref, nullptr)));
         ++slots_used_;
     }
     for (auto& [key, tile] : tiles_) {
         if (tile.ref == 0) continue;
-        if (archive.is_loading()) std::ranges::copy(saved.at(key).data, tile.data.begin());
-        archive(const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref))->linksFreeList);
+        std::ranges::copy(saved.at(key).data, tile.data.begin());
+        detour_tile(tile)->linksFreeList = tile.first_free_link;
     }
-    if (!archive.is_loading()) return;
-    prebuild_queue_.clear();
-    if (stored_progress) serialize_all_progress(Archive(std::as_bytes(std::span(stored_progress.mapped().data))));
 }
 
 } // namespace ooze::crawl

@@ -16,7 +16,10 @@ struct NavPoint {
     dtPolyRef polygon = 0; ///< 0 if the point is on no polygon
     vec3 point{0};
 
-    void serialize(Archive& archive) { archive(polygon, point); }
+    void serialize(Archive& archive) {
+        archive("polygon", polygon);
+        archive("point", point);
+    }
 };
 
 /// The walkable ground for one size of agent. Tiles are built on demand, so a level is unbounded. A tile whose part of
@@ -71,8 +74,7 @@ public:
     /// Changes when tiles are rebuilt: immediately for a sudden change, and once a second for steady motion.
     uint64_t revision() const { return revision_; }
     size_t memory() const;
-    /// `serialize_work` serializes the caller's work in progress, which is stored with the mesh's own.
-    void serialize(Archive& archive, const std::function<void(Archive&)>& serialize_work);
+    void serialize(Archive& archive);
 
     const dtNavMesh& detour() const { return mesh_; }
     dtNavMeshQuery query;
@@ -84,7 +86,14 @@ private:
         dtTileRef ref = 0;
         uint64_t used_at = 0; ///< the last step that used the tile
 
-        void serialize(Archive& archive) { archive(data, ref); }
+        uint32_t first_free_link = 0; ///< a copy of Detour's, for a snapshot
+
+        void serialize(Archive& archive) {
+            archive("data", data);
+            archive("reference", ref);
+            archive("used_at", used_at);
+            archive("first_free_link", first_free_link);
+        }
     };
 
     void start_build(ivec2 tile, WorkBudget& budget);
@@ -97,7 +106,6 @@ private:
     std::optional<ivec2> next_to_prebuild();
     /// Picks a free tile reference. Detour's own choice would depend on hidden history that a snapshot cannot save.
     dtTileRef unused_ref();
-    void serialize_progress(Archive& archive);
 
     NavAgent agent_;
     const Level& level_;

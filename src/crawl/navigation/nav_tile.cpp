@@ -91,10 +91,11 @@ double TileBuild::fixed_cost() const {
 }
 
 void TileBuild::serialize(Archive& archive) {
-    archive(square_.first, survey_);
-    const int slices = archive.pass(slices_);
+    archive("first_cell", square_.first);
+    archive("geometry", survey_);
+    const int slices = archive.pass("slices", slices_);
     if (!archive.is_loading()) return;
-    Archive::expect(survey_.corners().size() % 3 == 0);
+    archive.expect(survey_.corners().size() % 3 == 0);
     square_.side = NavAgent::kCellsInTile;
     set_border(kWideBorder);
     while (slices_ < slices && stage_ != Stage::kDone) run_slice();

@@ -112,27 +112,31 @@ void Navigation::build_all(Threads& threads) {
     for (const auto& planner : planners_) planner->mesh.build_all(threads);
 }
 
-void Navigation::serialize(Archive& archive) {
-    update_links();
-    archive.list(planners_, [&](std::shared_ptr<PathPlanner>* saved) {
-        const NavAgent agent = archive.pass(saved != nullptr ? (*saved)->mesh.agent() : NavAgent{});
-        Archive::expect(agent.radius > 0 && agent.height > 0);
-        archive(saved != nullptr
-                    ? **saved
-                    : *planners_.emplace_back(std::make_shared<PathPlanner>(agent, level_, now_, dvec3(0))));
-    });
-    links_.resize(archive.count(links_.size()));
-    for (OozeLinkDef& link : links_) archive.definition(link, offsetof(OozeLinkDef, from));
-    archive(link_ids_);
-    // The snapshot format has a list of boxes whose tiles are stale, followed by an unused step count.
-    for (const Box<double>& box : archive.pass(Vector<Box<double>>())) disturb(box, OOZE_ALL_LAYERS);
-    archive.pass(0);
+uint64_t Navigation::cache_layout() {
+    return layout_hash<DT_NAVMESH_VERSION * 1000 + 1, PathPlanner::Request, NearestPolygons, SearchTree::Node,
+                       SnappedNavLink, Collider>();
 }
 
-void Navigation::serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const {
-    const auto number = archive.pass<uint64_t>(std::ranges::find(planners_, planner) - planners_.begin());
-    Archive::expect(number < planners_.size());
+void Navigation::serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&)) {
+    update_links();
+    archive.each("links", links_, [&](OozeLinkDef& link) { serialize_link(archive, link); });
+    archive("link_ids", link_ids_);
+    archive.expect(size_t(link_ids_.count()) == links_.size());
+    archive.cache("meshes", cache_layout(), [&] {
+        archive.list("planners", planners_, [&](const std::shared_ptr<PathPlanner>* saved) {
+            const NavAgent agent = archive.pass("agent", saved != nullptr ? (*saved)->mesh.agent() : NavAgent{});
+            archive.expect(agent.is_valid());
+            if (saved == nullptr) planners_.push_back(std::make_shared<PathPlanner>(agent, level_, now_, dvec3(0)));
+            (saved != nullptr ? *saved : planners_.back())->serialize(archive);
+        });
+    });
+}
+
+bool Navigation::serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const {
+    const auto number = archive.pass<uint64_t>("planner", std::ranges::find(planners_, planner) - planners_.begin());
+    if (number >= planners_.size()) return false;
     planner = planners_[number];
+    return true;
 }
 
 size_t Navigation::memory() const {

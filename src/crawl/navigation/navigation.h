@@ -29,9 +29,11 @@ public:
     void build_all(Threads& threads);
 
     size_t memory() const;
-    void serialize(Archive& archive);
-    /// Serializes a pointer to a planner as the planner's index.
-    void serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const;
+    void serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&));
+    /// Names a planner by its number. False if that planner was not loaded, since the meshes' cache was not usable.
+    bool serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const;
+    /// Guards the meshes, and the routes over them.
+    static uint64_t cache_layout();
 
 private:
     void follow_colliders(NavMesh& mesh) const;

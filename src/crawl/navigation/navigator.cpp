@@ -27,15 +27,37 @@ Navigator::Navigator(std::shared_ptr<PathPlanner> planner, const LevelProbe& pro
     corridor_->reset(0, &nowhere.x);
 }
 
-void Navigator::serialize(Archive& archive, const Navigation& navigation) {
-    navigation.serialize_planner(archive, planner_);
-    archive(has_relocated_, has_route_, is_partial_, link_, searched_for_, goal_ground_, last_goal_, searched_at_,
-            route_left_, corners_, corner_count_, beyond_corner_, distance_left_);
-    vec3 here = load3(corridor_->getPos()), end = load3(corridor_->getTarget());
-    Vector<dtPolyRef> polygons(corridor_polygons().begin(), corridor_polygons().end());
-    archive(here, end, polygons);
+void Navigator::serialize(Archive& archive, Navigation& navigation, const NavAgent& agent, dvec3 root) {
+    archive.cache("route", Navigation::cache_layout(), [&] {
+        if (navigation.serialize_planner(archive, planner_)) serialize_route(archive);
+    });
+    if (planner_) return;
+    planner_ = navigation.planner_for(agent, root);
+    const vec3 here = mesh().to_local(root);
+    corridor_->reset(0, &here.x);
+}
+
+void Navigator::serialize_route(Archive& archive) {
+    archive("has_settled", has_relocated_);
+    archive("has_route", has_route_);
+    archive("is_cut_short", is_partial_);
+    archive("link", link_);
+    archive("searched_goal", searched_for_);
+    archive("goal_ground", goal_ground_);
+    archive("last_goal", last_goal_);
+    archive("searched_revision", searched_at_);
+    archive("route_left", route_left_);
+    archive("corners", corners_);
+    archive("corner_count", corner_count_);
+    archive("beyond_corner", beyond_corner_);
+    archive("distance_left", distance_left_);
+    const vec3 here = archive.pass("position", load3(corridor_->getPos()));
+    const vec3 end = archive.pass("target", load3(corridor_->getTarget()));
+    const auto polygons =
+        archive.pass("polygons", Vector<dtPolyRef>(corridor_polygons().begin(), corridor_polygons().end()));
     if (!archive.is_loading()) return;
-    Archive::expect(!polygons.empty() && polygons.size() <= NavRoute::kMaxPolygons + kSparePolygons + 1);
+    archive.expect(!polygons.empty() && polygons.size() <= NavRoute::kMaxPolygons + kSparePolygons + 1);
+    archive.expect(corner_count_ >= 0 && corner_count_ <= kMaxCorners);
     corridor_->reset(polygons[0], &here.x);
     corridor_->setCorridor(&end.x, polygons.data(), int(polygons.size()));
 }

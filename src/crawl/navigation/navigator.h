@@ -56,7 +56,8 @@ public:
     std::optional<dvec3> ground_toward(dvec3 point) const;
     /// The navigator's position, projected onto the level's surface.
     dvec3 position() const { return on_ground(load3(corridor_->getPos())); }
-    void serialize(Archive& archive, const Navigation& navigation);
+    /// Loading expects no planner. If the route cannot be loaded, the navigator starts again from `root`.
+    void serialize(Archive& archive, Navigation& navigation, const NavAgent& agent, dvec3 root);
 
 private:
     static constexpr int kMaxCorners = 5;
@@ -85,6 +86,7 @@ private:
     /// on the first.
     bool skip_ahead_to(vec3 point);
     void find_corners();
+    void serialize_route(Archive& archive);
     /// Like ground_toward(), but takes and returns a point on the mesh.
     NavPoint nav_point_toward(vec3 end) const;
     NavMesh& mesh() const { return planner_->mesh; }

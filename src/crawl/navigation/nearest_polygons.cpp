@@ -55,8 +55,10 @@ std::optional<NavPoint> NearestPolygons::next(NavMesh& mesh, WorkBudget& budget)
 }
 
 void NearestPolygons::serialize(Archive& archive) {
-    archive(point_, region_, is_queued_);
-    archive.records(queue_);
+    archive("point", point_);
+    archive("region", region_);
+    archive("is_queued", is_queued_);
+    archive.streams("queue", queue_);
 }
 
 } // namespace ooze::crawl

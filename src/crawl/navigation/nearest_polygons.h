@@ -25,6 +25,12 @@ private:
         int x, y;
 
         auto operator<=>(const Entry&) const = default;
+        void serialize(auto& archive) {
+            archive("distance", distance);
+            archive("polygon", polygon);
+            archive("x", x);
+            archive("y", y);
+        }
     };
 
     void push(const Entry& entry);

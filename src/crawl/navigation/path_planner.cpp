@@ -39,15 +39,13 @@ size_t PathPlanner::memory() const {
 }
 
 void PathPlanner::serialize(Archive& archive) {
-    mesh.serialize(archive, [&](Archive& progress) { progress(requests_, next_owner_, unfinished_); });
-    Vector<NavLink> links = links_.all();
-    archive(links, link_changes_);
+    archive("mesh", mesh);
+    archive("requests", requests_);
+    archive("next_owner", next_owner_);
+    archive("unfinished", unfinished_);
+    archive("link_changes", link_changes_);
+    Vector<NavLink> links = archive.pass("links", links_.all());
     if (archive.is_loading()) links_.assign(std::move(links), mesh);
-    // The snapshot format has unused fields for the links' positions on the mesh and for when those were found. Each
-    // search finds the positions itself.
-    Vector<std::array<double, 5>> placed_links;
-    archive.pass(uint64_t(0));
-    archive.records(placed_links);
 }
 
 } // namespace ooze::crawl

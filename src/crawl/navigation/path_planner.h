@@ -14,7 +14,13 @@ public:
         uint64_t revision = 0;   ///< the planner's revision when the search began
         uint64_t started_at = 0; ///< the step in which the search began
 
-        void serialize(Archive& archive) { archive(search, goal, goal_ground, revision, started_at); }
+        void serialize(Archive& archive) {
+            archive("search", search);
+            archive("goal", goal);
+            archive("goal_ground", goal_ground);
+            archive("revision", revision);
+            archive("started_at", started_at);
+        }
     };
 
     /// `now` is the world's step count.

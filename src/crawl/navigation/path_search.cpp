@@ -243,9 +243,22 @@ NavRoute PathSearch::route(const NavMesh& mesh) const {
 }
 
 void PathSearch::serialize(Archive& archive) {
-    archive(start_, goal_, region_, target_, candidates_, forward_, backward_, links_, is_connected_, backward_credit_,
-            best_, end_, tiles_entered_, is_finished_, has_given_up_);
-    Archive::expect(best_ >= 0 && best_ < forward_.size());
+    archive("start", start_);
+    archive("goal", goal_);
+    archive("region", region_);
+    archive("target", target_);
+    archive("candidates", candidates_);
+    archive("forward", forward_);
+    archive("backward", backward_);
+    archive("links", links_);
+    archive("is_connected", is_connected_);
+    archive("backward_credit", backward_credit_);
+    archive("best", best_);
+    archive("end", end_);
+    archive("tiles_entered", tiles_entered_);
+    archive("is_finished", is_finished_);
+    archive("has_given_up", has_given_up_);
+    archive.expect(best_ >= 0 && best_ < forward_.size());
 }
 
 } // namespace ooze::crawl

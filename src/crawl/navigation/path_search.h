@@ -16,8 +16,6 @@ struct NavRoute {
     std::optional<NavLink> link; ///< the link that starts at `end`, if any
     bool is_partial = false;     ///< the route is partial, so search again from its end
     double length = 0;           ///< approximate length of the whole route, in metres
-
-    void serialize(Archive& archive) { archive(polygons, end, link, is_partial, length); }
 };
 
 /// A resumable search for a route to a goal, or to the reachable point nearest to the goal.

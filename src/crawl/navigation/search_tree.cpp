@@ -56,13 +56,14 @@ size_t SearchTree::memory() const {
 }
 
 void SearchTree::serialize(Archive& archive) {
-    archive.records(nodes_);
-    archive(priorities_, queue_);
+    archive.streams("nodes", nodes_);
+    archive("priorities", priorities_);
+    archive.streams("queue", queue_);
     if (!archive.is_loading()) return;
     const auto is_node = [&](int node) { return node >= 0 && node < size(); };
-    Archive::expect(priorities_.size() == nodes_.size() &&
-                    std::ranges::all_of(queue_, is_node, &std::pair<float, int>::second) &&
-                    std::ranges::all_of(nodes_, [&](const Node& node) { return node.parent < size(); }));
+    archive.expect(priorities_.size() == nodes_.size() &&
+                   std::ranges::all_of(queue_, is_node, &std::pair<float, int>::second) &&
+                   std::ranges::all_of(nodes_, [&](const Node& node) { return node.parent < size(); }));
     rehash();
 }
 

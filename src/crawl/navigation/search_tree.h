@@ -14,6 +14,15 @@ public:
         int parent = -1;
         int link = -1; ///< the link that led to the polygon, or -1
         int is_closed = 0;
+
+        void serialize(auto& archive) {
+            archive("polygon", polygon);
+            archive("point", point);
+            archive("cost", cost);
+            archive("parent", parent);
+            archive("link", link);
+            archive("is_closed", is_closed);
+        }
     };
 
     /// The index of the polygon's node, or -1 if the polygon has not been reached.

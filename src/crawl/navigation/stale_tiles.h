@@ -29,7 +29,12 @@ public:
     bool has_sudden_change() const;
     std::optional<ivec2> most_urgent(WorkBudget& budget) const;
     Vector<ivec2> tiles() const;
-    void serialize(Archive& archive) { archive(changes_, building_, rebuilt_at_, last_sudden_at_); }
+    void serialize(Archive& archive) {
+        archive("changes", changes_);
+        archive("building", building_);
+        archive("rebuilt_at", rebuilt_at_);
+        archive("last_sudden_at", last_sudden_at_);
+    }
 
 private:
     struct Change {
@@ -38,14 +43,22 @@ private:
         bool is_sudden = false;  ///< false for a tile that changes constantly
         bool is_awaited = false; ///< an agent is standing still until the tile is rebuilt
 
-        void serialize(Archive& archive) { archive(box, since, is_sudden, is_awaited); }
+        void serialize(Archive& archive) {
+            archive("box", box);
+            archive("since", since);
+            archive("is_sudden", is_sudden);
+            archive("is_awaited", is_awaited);
+        }
     };
 
     struct Build {
         ivec2 tile{0};
         Change change; ///< the change that the build includes
 
-        void serialize(Archive& archive) { archive(tile, change); }
+        void serialize(Archive& archive) {
+            archive("tile", tile);
+            archive("change", change);
+        }
     };
 
     bool is_building(ivec2 tile) const { return building_ && building_->tile == tile; }

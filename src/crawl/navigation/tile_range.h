@@ -23,7 +23,10 @@ struct TileRange {
         }
     }
 
-    void serialize(auto& archive) { archive(first, last); }
+    void serialize(auto& archive) {
+        archive("first", first);
+        archive("last", last);
+    }
 };
 
 } // namespace ooze::crawl

@@ -184,14 +184,38 @@ float GooControls::blink() const {
 }
 
 void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
-    GooHandling& h = handling_;
-    TransientCommands& p = transient_;
-    morph_.serialize(archive, molds);
-    archive(h.hold, h.squash, h.acceleration, h.air_control, h.jump_buffer, h.jump_grace, h.eyes);
-    archive(gravity_, move_, heading_, hand_.state, hand_.grabbed, hand_.target, random_, until_blink_);
-    archive(p.kick, p.poke_point, p.jump, p.poke_strength, p.surge, p.poke_seconds, p.surge_seconds, p.melt_seconds,
-            p.busy_seconds, p.has_turned);
-    archive.record(crawl_);
+    archive.object("morph", [&] { morph_.serialize(archive, molds); });
+    archive("hold", handling_.hold);
+    archive("squash", handling_.squash);
+    archive("acceleration", handling_.acceleration);
+    archive("air_control", handling_.air_control);
+    archive("jump_buffer", handling_.jump_buffer);
+    archive("jump_grace", handling_.jump_grace);
+    archive("eyes", handling_.eyes);
+    archive("gravity", gravity_);
+    archive("move", move_);
+    archive("heading", heading_);
+    archive("grab_state", hand_.state);
+    archive("grab_point", hand_.grabbed);
+    archive("grab_target", hand_.target);
+    archive("random", random_);
+    archive("seconds_to_blink", until_blink_);
+    archive("velocity_change", transient_.kick);
+    archive("poke_point", transient_.poke_point);
+    archive("jump_speed", transient_.jump);
+    archive("poke_strength", transient_.poke_strength);
+    archive("surge", transient_.surge);
+    archive("poke_seconds", transient_.poke_seconds);
+    archive("surge_seconds", transient_.surge_seconds);
+    archive("melt_seconds", transient_.melt_seconds);
+    archive("busy_seconds", transient_.busy_seconds);
+    archive("has_turned", transient_.has_turned);
+    archive.object("crawl", [&] {
+        archive("velocity", crawl_.velocity);
+        archive("stretch", crawl_.stretch);
+        archive("slope", crawl_.slope);
+        archive("rise", crawl_.rise);
+    });
 }
 
 } // namespace ooze

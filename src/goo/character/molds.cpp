@@ -91,26 +91,29 @@ void MoldLibrary::free_unused(OrderedSet<int> used, Cleanup cleanup) {
     ++revision_;
 }
 
-// In a snapshot, each shape number that the host holds has its own copy of the Mold record.
 void MoldLibrary::serialize(Archive& archive) {
-    OrderedMap<int, Mold> listed = molds_;
-    for (const auto& [shape, mold] : held_) (listed[shape] = molds_.at(mold)).number = shape;
-    archive(listed, numbers_, values_);
+    Vector<Mold> listed;
+    for (const auto& [number, mold] : molds_) listed.push_back(mold);
+    archive("molds", listed);
+    archive("held", held_);
+    archive("by_hash", numbers_);
+    archive("values", values_);
     if (!archive.is_loading()) return;
-    const auto is_hosts = [](int number) { return number >= kFirstMeshShape && number < kFirstMeshMold; };
-    OrderedMap<int, int> by_first_value;
-    for (const auto& [number, mold] : listed) {
-        Archive::expect(mold.number == number);
-        if (!is_hosts(number)) by_first_value[mold.grid.first] = (molds_[number] = mold).number;
+    for (const Mold& mold : listed) {
+        constexpr int kMaxSide = 1024;
+        const ivec3 size = mold.grid.size;
+        archive.expect(size == clamp(size, 2, kMaxSide) &&
+                       is_within(mold.grid.first, int64_t(size.x) * size.y * size.z, values_.size()));
+        molds_[mold.number] = mold;
     }
-    for (const auto& [number, mold] : listed) {
-        if (!is_hosts(number)) continue;
-        const auto [own, is_new] = by_first_value.try_emplace(mold.grid.first, unused_number());
-        if (is_new) (molds_[own->second] = mold).number = own->second;
-        held_[number] = own->second;
-    }
-    for (auto& [hash, number] : numbers_) number = get_stored(number).number;
+    for (const auto& [shape, number] : held_) get_stored(number);
+    for (const auto& [hash, number] : numbers_) get_stored(number);
     ++revision_;
+}
+
+const Mold& MoldLibrary::get_stored(int number) const {
+    expect_consistent(molds_.contains(number));
+    return molds_.at(number);
 }
 
 const Mold& MoldLibrary::keep(int number, ImplicitShape shape, const DistanceGrid& baked) {

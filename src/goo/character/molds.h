@@ -17,8 +17,13 @@ struct Mold {
     uint64_t last_baked = 0; ///< the count of bake() calls when bake() last returned this mold
 
     void serialize(auto& archive) {
-        archive(number, solid, reach);
-        archive.record(grid);
+        archive("number", number);
+        archive("solid_bounds", solid);
+        archive("reach", reach);
+        archive("low", grid.low);
+        archive("points_per_radius", grid.points_per_radius);
+        archive("size", grid.size);
+        archive("first_value", grid.first);
     }
 };
 
@@ -32,8 +37,8 @@ public:
     void release(int shape);
     /// `shape` is a built-in shape, which is baked on first use, or a number from add().
     const Mold& get(int shape);
-    /// Like get(), but also accepts a Mold::number.
-    const Mold& get_stored(int number) { return molds_.contains(number) ? molds_.at(number) : get(number); }
+    /// For a mold's own number, as a snapshot has it.
+    const Mold& get_stored(int number) const;
     /// Frees every mold that is not built in, held by the host or listed in `used`. A routine cleanup spares the most
     /// recent few.
     void free_unused(OrderedSet<int> used, Cleanup cleanup);

@@ -135,4 +135,23 @@ float Morph::reach() const {
     return furthest;
 }
 
+void serialize_struct(Archive& archive, SocketPose& place) {
+    archive("point", place.point);
+    archive("normal", place.normal);
+}
+
+void Morph::serialize(Archive& archive, const MoldLibrary& molds) {
+    archive.each("terms", terms_, [&](Term& term) {
+        term.mold = &molds.get_stored(archive.pass("mold", term.mold != nullptr ? term.mold->number : 0));
+        archive("first_weight", term.first_weight);
+        archive("sockets", term.sockets);
+    });
+    archive("socket_directions", socket_directions_);
+    archive("corrections", corrections_);
+    archive("seconds", seconds_);
+    archive("elapsed", elapsed_);
+    archive.expect(!terms_.empty() && terms_.size() <= kBlendedMolds && socket_count() <= kSockets &&
+                   (!is_under_way() || corrections_.size() == kCorrectionSteps + 1));
+}
+
 } // namespace ooze

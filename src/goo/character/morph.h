@@ -31,15 +31,7 @@ public:
     /// Distance from the centre to the furthest point of any mold in the blend, in radii.
     float reach() const;
 
-    void serialize(auto& archive, MoldLibrary& molds) {
-        terms_.resize(archive.count(terms_.size()));
-        for (Term& term : terms_) {
-            term.mold = &molds.get_stored(archive.pass(term.mold != nullptr ? term.mold->number : 0));
-            archive(term.first_weight);
-            archive.record(term.sockets);
-        }
-        archive(socket_directions_, corrections_, seconds_, elapsed_);
-    }
+    void serialize(Archive& archive, const MoldLibrary& molds);
 
 private:
     struct Term {

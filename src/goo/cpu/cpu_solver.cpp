@@ -2,6 +2,7 @@
 
 #include "goo/cpu/characters.h"
 #include "goo/cpu/island.h"
+#include "goo/serialization.h"
 #include "goo/solver.h"
 
 namespace ooze {
@@ -97,6 +98,7 @@ public:
 
     void sync() override {}
     int count() const override { return int(bodies_.size()); }
+    int particles_in(int body) const override { return int(particles_[body].size()); }
     const BodyState& state(int body) const override { return states_[body]; }
     Box<double> sure_bounds(int body) const override {
         return motion_of(states_[body].character, bodies_[body]).bounds;
@@ -141,16 +143,14 @@ public:
     }
 
     void serialize(Archive& archive) override {
-        const size_t count = archive.count(bodies_.size());
-        const auto resize = [&](auto&... lists) { (lists.resize(count), ...); };
-        resize(bodies_, states_, particles_, asleep_, readbacks_);
-        for (size_t i = 0; i < count; ++i) {
+        archive.indexed_list("bodies", bodies_.size(), [&](size_t i) {
+            const auto grow = [&](auto&... lists) { (lists.resize(i + 1), ...); };
+            if (archive.is_loading()) grow(bodies_, states_, particles_, asleep_, readbacks_);
             bool is_asleep = asleep_[i];
-            serialize_body(archive, bodies_[i], particles_[i], states_[i], readbacks_[i], is_asleep);
+            serialize_body(archive, int(i), bodies_[i], particles_[i], states_[i], readbacks_[i], is_asleep);
             asleep_[i] = is_asleep;
-        }
-        archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
-        archive.absent_part();
+        });
+        serialize_counts(archive, report_);
     }
 
 private:

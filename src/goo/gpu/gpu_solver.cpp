@@ -5,6 +5,7 @@
 
 #include "goo/gpu/character_passes.h"
 #include "goo/gpu/in_flight_step.h"
+#include "goo/serialization.h"
 #include "ooze_shaders.h"
 
 namespace ooze {
@@ -110,6 +111,7 @@ public:
     }
 
     int count() const override { return int(bodies_.size()); }
+    int particles_in(int body) const override { return records_[body].particles; }
     const BodyState& state(int body) const override { return records_[body].newest; }
     GooMotion settled_motion(int body) const override { return planned_from_[body]; }
     const GooReadback& readback(int body) const override { return records_[body].readback; }
@@ -164,47 +166,52 @@ public:
 
     void serialize(Archive& archive) override {
         sync();
-        const int count = int(archive.count(bodies_.size()));
-        bodies_.resize(count);
-        records_.resize(count);
-        planned_from_.resize(count);
         Vector<Particle> all;
-        Vector<BodyState> states(count);
-        if (!archive.is_loading() && count > 0)
-            queue_.read(queue_.read_back(stored_.states.id(), 0, count * sizeof(BodyState)), std::span(states));
-        for (int body = 0; body < count; ++body) {
+        Vector<BodyState> states(bodies_.size());
+        if (!states.empty())
+            queue_.read(queue_.read_back(stored_.states.id(), 0, states.size() * sizeof(BodyState)), std::span(states));
+        archive.indexed_list("bodies", bodies_.size(), [&](size_t body) {
+            const auto grow = [&](auto&... lists) { (lists.resize(body + 1), ...); };
+            if (archive.is_loading()) grow(bodies_, records_, planned_from_, states);
             Record& record = records_[body];
-            Vector<Particle> particles = archive.is_loading() ? Vector<Particle>() : read_particles(body);
-            serialize_body(archive, bodies_[body], particles, states[body], record.readback, record.is_asleep);
-            if (!archive.is_loading()) continue;
+            Vector<Particle> particles = archive.is_loading() ? Vector<Particle>() : read_particles(int(body));
+            serialize_body(archive, int(body), bodies_[body], particles, states[body], record.readback,
+                           record.is_asleep);
+            if (!archive.is_loading()) return;
             record.particles = int(particles.size());
             record.newest = states[body];
             record.workload = workload_of(particles);
             planned_from_[body] = motion_of(states[body].character, bodies_[body]);
             all.insert(all.end(), particles.begin(), particles.end());
-        }
-        if (archive.is_loading() && count > 0) {
+        });
+        if (!all.empty()) {
             stored_.particles.assign(all);
             stored_.states.assign(states);
             note_change();
         }
-
-        archive(report_.substeps, report_.slowed_steps, report_.stalled_steps);
-        archive.optional_part([&](Archive& part) { serialize_backlog(part); });
+        serialize_counts(archive, report_);
+        archive.cache(
+            "steps_in_flight",
+            layout_hash<1, InFlightStep, WatchedCollider, Workload, BodyState, CoarseDensityBlock, GooMotion>(),
+            [&] { serialize_steps_in_flight(archive); });
     }
 
 private:
-    /// What only this back end knows. Without it, a run goes on from the newest states.
-    void serialize_backlog(Archive& archive) {
-        archive(block_capacity_, flights_);
-        for (size_t body = 0; body < records_.size(); ++body) {
-            Record& record = records_[body];
-            archive(planned_from_[body], record.travel);
-            archive.record(record.workload);
-        }
-        for (size_t i = 0; archive.is_loading() && i < flights_.size(); ++i) {
-            for (const int body : flights_[i].bodies) {
-                Archive::expect(body < int(records_.size()));
+    /// Only the GPU back end has steps in flight. Without this cache, a run goes on from the newest states.
+    void serialize_steps_in_flight(Archive& archive) {
+        archive("block_capacity", block_capacity_);
+        archive("steps", flights_);
+        size_t next = 0;
+        archive.each_existing("bodies", records_, [&](Record& record) {
+            archive("motion", planned_from_[next++]);
+            archive("travel", record.travel);
+            archive("workload", record.workload);
+        });
+        if (!archive.is_loading()) return;
+        archive.expect(flights_.size() <= kLatency && block_capacity_ >= 0);
+        for (const InFlightStep& flight : flights_) {
+            for (const int body : flight.bodies) {
+                archive.expect(body < int(records_.size()));
                 if (body >= 0) ++records_[body].age;
             }
         }

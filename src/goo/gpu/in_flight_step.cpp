@@ -1,4 +1,5 @@
 #include "goo/gpu/in_flight_step.h"
+#include "goo/serialization.h"
 
 #include <algorithm>
 
@@ -49,11 +50,24 @@ void InFlightStep::serialize(Archive& archive) {
     std::ranges::sort(density_grid, {},
                       [](const CoarseDensityBlock& block) { return std::bit_cast<std::array<int, 4>>(block.key); });
     if (has_overflowed()) counts.blocks = block_capacity + 1;
-    archive(bodies, first_body, block_capacity, watches, watch_ranges, counts.blocks, loads);
-    archive.records(workloads);
-    archive.records(states);
-    archive.records(density_grid);
+    archive("bodies", bodies);
+    archive("first_body", first_body);
+    archive("block_capacity", block_capacity);
+    archive.streams("watched_colliders", watches);
+    archive("watch_ranges", watch_ranges);
+    archive("block_count", counts.blocks);
+    archive("load_sums", loads);
+    archive.streams("workloads", workloads);
+    archive("states", states);
+    archive.streams("density_blocks", density_grid);
     landed = true;
+    if (!archive.is_loading()) return;
+    archive.expect(watch_ranges.size() == bodies.size() && workloads.size() == bodies.size() &&
+                   states.size() == bodies.size() && loads.size() == watches.size());
+    for (const ivec2& range : watch_ranges)
+        archive.expect(is_within(range.x, int64_t(range.y) - range.x, watches.size()));
+    for (const CoarseDensityBlock& block : density_grid)
+        archive.expect(is_within(int64_t(block.key.w) - first_body, 1, bodies.size()));
 }
 
 } // namespace ooze::gpu_goo

@@ -38,4 +38,9 @@ struct InFlightStep {
     Vector<CoarseDensityBlock> density_grid;
 };
 
+void serialize_struct(auto& archive, Workload& workload) {
+    archive("blocks", workload.blocks);
+    archive("jobs", workload.jobs);
+}
+
 } // namespace ooze::gpu_goo

@@ -36,4 +36,24 @@ CollisionHull::CollisionHull(TriangleMesh patch) : TriangleMesh(std::move(patch)
     }
 }
 
+bool CollisionHull::has_points(std::initializer_list<int> numbers) const {
+    return std::ranges::all_of(numbers, [&](int number) { return is_within(number, 1, points.size()); });
+}
+
+void CollisionHull::serialize(Archive& archive) {
+    archive("points", points);
+    archive("faces", faces);
+    archive.streams("edges", edges);
+    archive("is_convex", is_convex);
+    archive("first_neighbors", first_neighbour_);
+    archive("neighbors", neighbours_);
+    if (!archive.is_loading()) return;
+    archive.expect(!faces.empty() && first_neighbour_.size() == points.size() + 1 &&
+                   std::ranges::is_sorted(first_neighbour_) && first_neighbour_.front() == 0 &&
+                   size_t(first_neighbour_.back()) <= neighbours_.size());
+    for (const ivec3& face : faces) archive.expect(has_points({face.x, face.y, face.z}));
+    for (const HullEdge& edge : edges) archive.expect(has_points({edge.a, edge.b, edge.left, edge.right}));
+    for (const int point : neighbours_) archive.expect(has_points({point}));
+}
+
 } // namespace ooze::soft

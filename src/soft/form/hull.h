@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/archive.h"
 #include "core/containers.h"
 #include "geometry/closed_mesh.h"
 
@@ -18,7 +19,13 @@ struct HullEdge {
     int a, b, left, right;
     bool is_flat;
 
-    void serialize(auto& archive) { archive(a, b, left, right, is_flat); }
+    void serialize(auto& archive) {
+        archive("a", a);
+        archive("b", b);
+        archive("left", left);
+        archive("right", right);
+        archive("is_flat", is_flat);
+    }
 };
 
 /// A surface with the connectivity that collision detection needs.
@@ -31,7 +38,9 @@ struct CollisionHull : TriangleMesh {
     }
     /// Whether the hull is convex, with so few edges that every separating axis can be tested.
     bool is_simple() const { return is_convex && edges.size() <= kMaxSimpleEdges; }
-    void serialize(auto& archive) { archive(points, faces, edges, is_convex, first_neighbour_, neighbours_); }
+    void serialize(Archive& archive);
+    /// For checking a snapshot.
+    bool has_points(std::initializer_list<int> numbers) const;
 
     static constexpr size_t kMaxSimpleEdges = 36;
 

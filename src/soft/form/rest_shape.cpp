@@ -101,4 +101,30 @@ RestShape make_rest_shape(TriangleMesh mesh, int max_points) {
     return rest_shape;
 }
 
+void serialize_struct(auto& archive, Spring& spring) {
+    archive("a", spring.a);
+    archive("b", spring.b);
+    archive("length", spring.length);
+    archive("role", spring.role);
+    archive("inverse_length", spring.per_length);
+}
+
+void RestShape::serialize(Archive& archive) {
+    hull.serialize(archive);
+    archive.streams("springs", network.springs);
+    archive("bounce", network.bounce);
+    archive("batched_springs", network.grouped_count);
+    archive("tetrahedra", corners);
+    archive("volume", volume);
+    archive("cap_count", caps);
+    archive("is_cage", is_cage);
+    archive("center", center);
+    archive("size", size);
+    if (!archive.is_loading()) return;
+    archive.expect(network.grouped_count <= network.springs.size());
+    for (const Spring& spring : network.springs) archive.expect(hull.has_points({spring.a, spring.b}));
+    for (const FoldTetrahedron& corner : corners)
+        archive.expect(hull.has_points({corner.x, corner.y, corner.z, corner.w}));
+}
+
 } // namespace ooze::soft

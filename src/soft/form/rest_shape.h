@@ -20,10 +20,7 @@ struct RestShape {
 
     vec3 from_mesh(vec3 position) const { return (dvec3(position) - center) / size; }
 
-    void serialize(auto& archive) {
-        archive(hull, network.bounce, network.grouped_count, corners, volume, caps, is_cage, center, size);
-        archive.records(network.springs);
-    }
+    void serialize(Archive& archive);
 };
 
 /// Throws for a mesh that is flat.

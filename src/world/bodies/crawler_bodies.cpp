@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "crawl/cpu_deform.h"
-#include "world/settings_tables.h"
+#include "world/snapshot/definitions.h"
 
 namespace ooze {
 
@@ -112,24 +112,27 @@ void CrawlerBodies::steer(CrawlerBody& crawler_body) {
 }
 
 void CrawlerBodies::serialize(Archive& archive) {
-    archive(navigation_, ids_, first_to_move_);
-    archive.list(bodies_, [&](CrawlerBody* crawler_body) {
-        OozeCrawlerDef def = crawler_body != nullptr ? crawler_body->def : OozeCrawlerDef{};
-        archive.definition(def, offsetof(OozeCrawlerDef, position));
-        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_CRAWLER), &def);
+    archive.object("navigation", [&] { navigation_.serialize(archive, serialize_definition); });
+    archive("ids", ids_);
+    archive("first_to_move", first_to_move_);
+    archive.list("bodies", bodies_, [&](CrawlerBody* body) {
+        OozeCrawlerDef def = body != nullptr ? body->def : OozeCrawlerDef{};
+        serialize_definition(archive, def);
         const crawl::CrawlerDimensions dimensions =
-            archive.pass(crawler_body != nullptr ? crawler_body->crawler.dimensions() : crawl::CrawlerDimensions{});
-        const OozeCrawlerId id = archive.pass(crawler_body != nullptr ? crawler_body->id : OozeCrawlerId{});
-        if (crawler_body == nullptr) {
+            archive.pass("dimensions", body != nullptr ? body->crawler.dimensions() : crawl::CrawlerDimensions{});
+        const OozeCrawlerId id = archive.pass("id", body != nullptr ? body->id : OozeCrawlerId{});
+        if (body == nullptr) {
+            archive.expect(ids_.is_at(id, bodies_.size()));
             std::optional<crawl::Navigator> navigator;
             if (def.navigates != 0) navigator.emplace(nullptr, probes_[def.mask], id.index);
-            crawler_body =
-                &bodies_.emplace_back(CrawlerBody{id, def, {def, dimensions, std::move(navigator), dvec3(0)}, {}});
+            body = &bodies_.emplace_back(CrawlerBody{id, def, {def, dimensions, std::move(navigator), dvec3(0)}, {}});
         }
-        archive(crawler_body->look, crawler_body->has_own_gravity);
-        crawler_body->crawler.serialize(archive, navigation_);
+        archive("look", body->look);
+        archive("has_own_gravity", body->has_own_gravity);
+        body->crawler.serialize(archive, navigation_);
     });
     if (!archive.is_loading()) return;
+    archive.expect(bodies_.size() == size_t(ids_.count()));
     navigation_.drop_unused();
     for (int index = 0; index < int(bodies_.size()); ++index) {
         if (bodies_[index].steers_goo()) steered_.insert(std::bit_cast<uint64_t>(bodies_[index].def.goo));

@@ -32,8 +32,9 @@ public:
     const BoxTree& tree() const { return tree_; }
 
     void serialize(Archive& archive) {
-        archive(boxes_, steps_left_);
-        Archive::expect(boxes_.size() == steps_left_.size());
+        archive("boxes", boxes_);
+        archive("steps_left", steps_left_);
+        archive.expect(boxes_.size() == steps_left_.size());
         for (int i = 0; archive.is_loading() && i < int(boxes_.size()); ++i) tree_.set(i, boxes_[i]);
     }
 

@@ -8,6 +8,7 @@
 #include "goo/placing.h"
 #include "world/bodies/goo_limits.h"
 #include "world/events/event.h"
+#include "world/snapshot/definitions.h"
 
 namespace ooze {
 namespace {
@@ -302,17 +303,27 @@ void GooBodies::correct(int index, dvec3 impulse) {
 }
 
 void GooBodies::serialize(Archive& archive) {
-    archive(next_seed_, cell_size_, disturbances_, molds_, ids_, *solver_);
-    archive.records(pending_events_);
-    goos_.resize(archive.count(goos_.size()));
-    for (Goo& goo : goos_) {
-        archive.definition(goo.def, offsetof(OozeGooDef, position));
-        archive(goo.id, goo.body, goo.particles, goo.look, goo.merge_target, goo.pending_volume);
-        goo.controls.serialize(archive, molds_);
-    }
+    archive("next_seed", next_seed_);
+    archive("cell_size", cell_size_);
+    archive("disturbances", disturbances_);
+    archive("molds", molds_);
+    archive("ids", ids_);
+    archive("solver", *solver_);
+    archive.streams("pending_events", pending_events_);
+    archive.each("bodies", goos_, [&](Goo& goo) {
+        serialize_definition(archive, goo.def);
+        archive("id", goo.id);
+        archive("body", goo.body);
+        archive("particle_count", goo.particles);
+        archive("look", goo.look);
+        archive("merge_target", goo.merge_target);
+        archive("pending_volume", goo.pending_volume);
+        archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
+    });
     if (!archive.is_loading()) return;
-    Archive::expect(count() == ids_.count() && count() == solver_->count());
+    archive.expect(count() == ids_.count() && count() == solver_->count());
     for (int index = 0; index < count(); ++index) {
+        archive.expect(ids_.is_at(goos_[index].id, index) && goos_[index].particles == solver_->particles_in(index));
         particles_ += goos_[index].particles;
         update_tree(index);
     }

@@ -20,7 +20,15 @@ struct ColliderState {
         bool extrapolates; ///< the move continues an earlier one, so a step that outlasts it extrapolates
 
         std::pair<dvec3, glm::dquat> pose_at(double time) const;
-        void serialize(Archive& archive) { archive(from, to, from_rotation, to_rotation, start, end, extrapolates); }
+        void serialize(Archive& archive) {
+            archive("from", from);
+            archive("to", to);
+            archive("from_orientation", from_rotation);
+            archive("to_orientation", to_rotation);
+            archive("start", start);
+            archive("end", end);
+            archive("continues", extrapolates);
+        }
     };
     /// Present while goo holds the collider, or has just spat it out.
     struct SwallowedState {
@@ -29,7 +37,12 @@ struct ColliderState {
         std::optional<dvec3> spit;  ///< a launch velocity that has yet to be applied, m/s
         std::optional<int> leaving; ///< the maximum steps until the collider is solid again
 
-        void serialize(Archive& archive) { archive(by, anchor, spit, leaving); }
+        void serialize(Archive& archive) {
+            archive("goo", by);
+            archive("offset", anchor);
+            archive("spit_velocity", spit);
+            archive("leaving_steps", leaving);
+        }
     };
 
     OozeColliderId id;
@@ -46,7 +59,16 @@ struct ColliderState {
     double grounded_mass = 0;
 
     void serialize(Archive& archive) {
-        archive(id, layers, mass, center_of_mass, inertia, timed_move, swallowed, added_mass, deferred, impulse);
+        archive("id", id);
+        archive("layers", layers);
+        archive("mass", mass);
+        archive("center_of_mass", center_of_mass);
+        archive("inertia", inertia);
+        archive("glide", timed_move);
+        archive("swallowed", swallowed);
+        archive("added_mass", added_mass);
+        archive("pending_impulse", deferred);
+        archive("impulse", impulse);
     }
 };
 
@@ -104,7 +126,12 @@ public:
     /// A collider's velocity as the host sees it. A step may move the collider faster to catch up.
     SpatialVector motion_of(int index) const;
     MassProperties mass_properties_of(int index) const;
-    void serialize(Archive& archive) { archive(states_, ids_); }
+    void serialize(Archive& archive) {
+        archive("bodies", states_);
+        archive("ids", ids_);
+        archive.expect(count() == ids_.count() && states_.size() + level_.planes().size() == level_.all().size());
+        for (int index = 0; index < count(); ++index) archive.expect(ids_.is_at(states_[index].id, index));
+    }
 
 private:
     void drive(int index, dvec3 velocity, dvec3 spin);

@@ -166,23 +166,44 @@ void SoftBodies::step(const Level& level, bool keeps_displacements) {
     touch();
 }
 
+void SoftBodies::serialize_rigs(Archive& archive) {
+    Vector<SoftBodyAsset*> assets;
+    for (auto& [key, asset] : assets_) assets.push_back(&asset);
+    const bool has_rigs = archive.cache("rigs", layout_hash<1, soft::SkinRig>(), [&] {
+        archive("entries", rigs_);
+        archive.each_existing("assets", assets, [&](SoftBodyAsset* asset) { serialize_fields(archive, asset->rig); });
+    });
+    for (SoftBodyAsset* asset : assets) {
+        const Model& model = models_.get(asset->model);
+        if (!has_rigs) asset->rig = soft::add_rig(asset->rest_shape, models_.vertices_of(model), rigs_);
+        const soft::SkinRig& rig = asset->rig;
+        archive.expect(rig.first >= 0 && rig.first <= rig.bindings &&
+                       rig.springs == rig.bindings + 2 * int64_t(model.vertices) &&
+                       is_within(rig.springs, std::ssize(asset->rest_shape.network.springs), rigs_.size()));
+    }
+}
+
 void SoftBodies::serialize(Archive& archive) {
-    archive(primitives_, assets_, rigs_, ids_);
+    archive("primitives", primitives_);
+    archive("assets", assets_);
+    serialize_rigs(archive);
+    archive("ids", ids_);
     OrderedMap<const SoftBodyAsset*, std::array<int, 3>> keys;
     for (const auto& [key, asset] : assets_) keys[&asset] = key;
-    for (const auto& [key, model] : primitives_) {
-        if (archive.is_loading()) models_.release(model);
-    }
-    visuals_.resize(archive.count(visuals_.size()));
-    for (SoftBodyVisual& skin : visuals_) {
-        const auto asset = assets_.find(archive.pass(keys[skin.kind]));
-        Archive::expect(asset != assets_.end());
-        skin.kind = &asset->second;
-        archive(skin.id, skin.look, skin.color, skin.is_visible);
-        if (archive.is_loading())
-            solver_.add({skin.kind->rest_shape, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});
-    }
-    archive(solver_);
+    archive.each("visuals", visuals_, [&](SoftBodyVisual& visual) {
+        const auto asset = assets_.find(archive.pass("asset", keys[visual.kind]));
+        archive.expect(asset != assets_.end());
+        visual.kind = &asset->second;
+        archive("id", visual.id);
+        archive("look", visual.look);
+        archive("color", visual.color);
+        archive("is_visible", visual.is_visible);
+        if (!archive.is_loading()) return;
+        archive.expect(ids_.is_at(visual.id, solver_.count()));
+        solver_.add({visual.kind->rest_shape, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});
+    });
+    archive.expect(solver_.count() == ids_.count());
+    archive("solver", solver_);
 }
 
 Vector<Vertex> SoftBodies::carried(int index) const {

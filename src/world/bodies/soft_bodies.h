@@ -15,9 +15,10 @@ struct SoftBodyAsset {
     soft::SkinRig rig;
     uint64_t last_used = 0; ///< the value of the creation counter when the asset was last used
 
+    /// The rig is a cache, which SoftBodies::serialize_rigs() stores.
     void serialize(Archive& archive) {
-        archive(model, rest_shape);
-        archive.record(rig);
+        archive("model", model);
+        rest_shape.serialize(archive);
     }
 };
 
@@ -72,6 +73,7 @@ private:
     /// The model of a box, or of a sphere if `sides` is zero.
     int primitive(vec3 sides, int divisions, float rounding);
     SoftBodyAsset& asset_for(const ModelChoice& choice, int max_points);
+    void serialize_rigs(Archive& archive);
 
     Models& models_;
     OrderedMap<std::array<float, 5>, int> primitives_;

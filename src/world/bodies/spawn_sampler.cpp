@@ -20,13 +20,16 @@ void SpawnSampler::fetch(Sample& sample) {
 }
 
 void SpawnSampler::serialize(Archive& archive) {
-    archive(random_, fall_, landing_, splash_steps_);
-    samples_.resize(archive.count(samples_.size()));
-    for (Sample& sample : samples_) {
+    archive("random", random_);
+    archive("fall_speed", fall_);
+    archive("landing_speed", landing_);
+    archive("splash_steps", splash_steps_);
+    archive.each("samples", samples_, [&](Sample& sample) {
         fetch(sample);
-        archive(sample.cell_size, sample.is_late);
-        archive.records(sample.particles);
-    }
+        archive("cell_size", sample.cell_size);
+        archive("is_late", sample.is_late);
+        serialize_particles(archive, sample.particles);
+    });
 }
 
 vec3 SpawnSampler::random_direction() {

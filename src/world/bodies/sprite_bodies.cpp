@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "world/settings_tables.h"
+#include "world/snapshot/definitions.h"
 
 namespace ooze {
 
@@ -89,19 +89,32 @@ void SpriteBodies::set_lead(float lead) {
 }
 
 void SpriteBodies::serialize(Archive& archive) {
-    archive(sheets_, free_slots_, actor_ids_, ids_, orders_.slots);
-    archive.records(orders_.jobs);
-    archive.list(actors_, [&](SpriteBody* saved) {
+    archive("sheets", sheets_);
+    archive("free_wave_slots", free_slots_);
+    archive("body_ids", actor_ids_);
+    archive("ids", ids_);
+    archive("wave_slot_count", orders_.slots);
+    archive.streams("wave_jobs", orders_.jobs);
+    archive.list("bodies", actors_, [&](SpriteBody* saved) {
         OozeSpriteDef def = saved != nullptr ? saved->def : OozeSpriteDef{};
-        archive.definition(def, offsetof(OozeSpriteDef, position));
-        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_SPRITE), &def);
-        archive(saved != nullptr ? *saved : actors_.emplace_back(def, sheets_, gravity_));
+        serialize_definition(archive, def);
+        (saved != nullptr ? *saved : actors_.emplace_back(def, sheets_, gravity_)).serialize(archive);
     });
-    const auto states = archive.pass(archive.is_loading() ? Vector<vec2>() : waves_->states(orders_));
-    Archive::expect(states.size() == orders_.jobs.size() * kWaveCells);
+    const auto states = archive.pass("wave_states", archive.is_loading() ? Vector<vec2>() : waves_->states(orders_));
     if (!archive.is_loading()) return;
+
+    archive.expect(actors_.size() == size_t(ids_.count()) && actor_ids_.size() == actors_.size() &&
+                   states.size() == orders_.jobs.size() * kWaveCells);
+    archive.expect(orders_.slots >= 0 && size_t(orders_.slots) <= actors_.size() + free_slots_.size());
+    for (const int slot : free_slots_) archive.expect(is_within(slot, 1, orders_.slots));
+    for (const sprite::WaveJob& job : orders_.jobs)
+        archive.expect(is_within(job.slot, 1, orders_.slots) &&
+                       is_within(job.first_link, kWaveCells, sheets_.links().size()));
     waves_->restore(orders_, states);
-    for (int index = 0; index < int(actors_.size()); ++index) update_tree(index);
+    for (int index = 0; index < int(actors_.size()); ++index) {
+        archive.expect(ids_.is_at(actor_ids_[index], index) && actors_[index].slot < orders_.slots);
+        update_tree(index);
+    }
 }
 
 PixelGrid<float> SpriteBodies::wave_heights(const SpriteBody& actor) const {

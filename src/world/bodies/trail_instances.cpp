@@ -101,15 +101,24 @@ OozeTrailHit TrailInstances::find(dvec3 point) const {
 }
 
 void TrailInstances::serialize(Archive& archive) {
-    archive(ids_, now_);
-    archive.list(instances_, [&](TrailInstance* saved) {
-        TrailInstance& instance =
+    archive("ids", ids_);
+    archive("time", now_);
+    archive.list("bodies", instances_, [&](TrailInstance* saved) {
+        TrailInstance& body =
             saved != nullptr ? *saved : instances_.emplace_back(TrailInstance{.trail = crawl::Trail({})});
-        archive(instance.id, instance.crawler, instance.goo, instance.trail, instance.tint, instance.glow,
-                instance.texture_length);
-        archive.record(instance.texture);
-        if (saved == nullptr) update_tree(int(instances_.size()) - 1);
+        archive("id", body.id);
+        archive("crawler", body.crawler);
+        archive("goo", body.goo);
+        body.trail.serialize(archive);
+        archive("tint", body.tint);
+        archive("glow", body.glow);
+        archive("texture_length", body.texture_length);
+        archive("texture", body.texture);
+        if (saved != nullptr) return;
+        archive.expect(ids_.is_at(body.id, instances_.size() - 1) && models_.textures.holds(body.texture));
+        update_tree(int(instances_.size()) - 1);
     });
+    archive.expect(instances_.size() == size_t(ids_.count()));
 }
 
 void TrailInstances::list_textures(Vector<Texture*>& textures) {

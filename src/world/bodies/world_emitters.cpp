@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "world/settings_tables.h"
+#include "world/snapshot/definitions.h"
 
 namespace ooze {
 
@@ -65,15 +65,20 @@ void WorldEmitters::step() {
 }
 
 void WorldEmitters::serialize(Archive& archive) {
-    archive(added_, ids_);
-    archive.list(entries_, [&](std::unique_ptr<Entry>* saved) {
+    archive("added", added_);
+    archive("ids", ids_);
+    archive.list("bodies", entries_, [&](const std::unique_ptr<Entry>* saved) {
         OozeEmitterDef def = saved != nullptr ? (*saved)->emitter.def : OozeEmitterDef{};
-        archive.definition(def, offsetof(OozeEmitterDef, position));
-        if (archive.is_loading()) check_settings(settings_of(OOZE_DEF_EMITTER), &def);
+        serialize_definition(archive, def);
+        models_.textures.get(def.texture);
+        if (def.draw == OOZE_DRAW_MODEL) models_.get(def.model);
         Entry& entry =
             saved != nullptr ? **saved : *entries_.emplace_back(new Entry{{def, vec3(0), 0, dvec3(0)}, {queue_, 0}, 0});
-        archive(entry.emitter, entry.spawn_sampler, entry.serial);
+        entry.emitter.serialize(archive);
+        archive("sampler", entry.spawn_sampler);
+        archive("serial", entry.serial);
     });
+    archive.expect(entries_.size() == size_t(ids_.count()));
 }
 
 int WorldEmitters::carrier_of(const Emitter& emitter) const {

@@ -31,8 +31,19 @@ struct ContactPatch {
     dvec3 reaction{0};          ///< the impulse to return to the slime after settle()
 
     void serialize(auto& archive) {
-        archive(source, impulse, arm, normal, velocity, gyration, added_mass, damping, lag, is_grounded,
-                last_added_mass, idle, follower);
+        archive("source", source);
+        archive("impulse", impulse);
+        archive("arm", arm);
+        archive("normal", normal);
+        archive("velocity", velocity);
+        archive("gyration_radius", gyration);
+        archive("added_mass", added_mass);
+        archive("damping", damping);
+        archive("lag", lag);
+        archive("is_grounded", is_grounded);
+        archive("settled_mass", last_added_mass);
+        archive("idle_steps", idle);
+        archive("damper_velocity", follower);
     }
 };
 
@@ -50,7 +61,12 @@ public:
     }
     std::span<const ContactPatch> patches() const { return patches_; }
 
-    void serialize(auto& archive) { archive(patches_, has_history_, expected_, external_); }
+    void serialize(auto& archive) {
+        archive("patches", patches_);
+        archive("has_history", has_history_);
+        archive("expected_motion", expected_);
+        archive("outside_change", external_);
+    }
 
 private:
     /// The change of velocity that gravity, joints and other bodies caused, and are likely to cause again.

@@ -20,7 +20,7 @@ public:
     /// call, and `dropped` is the part that was not simulated, both in seconds.
     void settle(int steps, double elapsed, double dropped);
 
-    void serialize(Archive& archive) { archive(nearby_softs_); }
+    void serialize(Archive& archive) { archive("soft_bodies", nearby_softs_); }
 
 private:
     /// A soft body near goo.
@@ -30,7 +30,10 @@ private:
         int collider = -1;     ///< the proxy's index in Level::all_with_proxies() in this step, or -1
         bool is_near = false;
 
-        void serialize(Archive& archive) { archive(added_mass, last_impulse); }
+        void serialize(Archive& archive) {
+            archive("added_mass", added_mass);
+            archive("last_impulse", last_impulse);
+        }
     };
 
     /// Fills in the impulse and arm of make_patch()'s result. `grounded_mass` is the slime's mass, or 0 for airborne

@@ -18,7 +18,10 @@ struct SpatialVector {
     SpatialVector operator-(const SpatialVector& other) const { return *this + other * -1; }
     SpatialVector operator*(double factor) const { return {linear * factor, angular * factor}; }
     SpatialVector& operator+=(const SpatialVector& other) { return *this = *this + other; }
-    void serialize(auto& archive) { archive(linear, angular); }
+    void serialize(auto& archive) {
+        archive("linear", linear);
+        archive("angular", angular);
+    }
 };
 
 /// The mass, first moment and inertia tensor of any distribution of mass.

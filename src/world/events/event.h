@@ -15,4 +15,15 @@ inline OozeEvent event_at(OozeEventKind kind, OozeBody body, dvec3 point, vec3 n
             .size = float(size)};
 }
 
+void serialize_struct(auto& archive, OozeEvent& event) {
+    archive("point", event.point);
+    archive("normal", event.normal);
+    archive("kind", event.kind);
+    archive("body", event.body);
+    archive("other", event.other);
+    archive("speed", event.speed);
+    archive("impulse", event.impulse);
+    archive("size", event.size);
+}
+
 } // namespace ooze

@@ -30,7 +30,11 @@ public:
     const Vector<OozeEvent>& events() const { return events_; }
 
     void serialize(Archive& archive) {
-        archive(goo_histories_, soft_histories_, collider_histories_, step_, next_pair_);
+        archive("goos", goo_histories_);
+        archive("softs", soft_histories_);
+        archive("colliders", collider_histories_);
+        archive("step", step_);
+        archive("next_pair", next_pair_);
     }
 
 private:
@@ -46,7 +50,12 @@ private:
         /// Extends one touch, or all touches, through a step in which they were not tested.
         void keep_touch(const OozeBody& other, uint64_t step);
         void keep_touches();
-        void serialize(Archive& archive) { archive(generation, velocities, last_stood, touched); }
+        void serialize(Archive& archive) {
+            archive("generation", generation);
+            archive("velocities", velocities);
+            archive("last_grounded_step", last_stood);
+            archive.streams("touched", touched);
+        }
     };
     /// One of the two bodies in a touch. The mass is 0 for an immovable body.
     struct TouchingBody {

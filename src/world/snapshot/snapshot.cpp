@@ -2,14 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "core/hash.h"
-#include "world/settings_tables.h"
+#include "world/snapshot/definitions.h"
+#include "world/snapshot/version_1_upgrade.h"
 
 namespace ooze {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'O', 'O', 'Z', 'E', 'S', 'N', 'A', 'P'};
-constexpr uint64_t kVersion = 1;
+constexpr uint64_t kVersion = 2;
 
 struct Header {
     std::array<char, 8> magic;
@@ -18,8 +21,12 @@ struct Header {
     uint64_t checksum; ///< of all that follows this
 };
 
-/// What follows the header.
-std::span<const std::byte> checked_body(std::span<const std::byte> bytes) {
+struct SnapshotBody {
+    uint64_t version;
+    std::span<const std::byte> bytes; ///< all that follows the header
+};
+
+SnapshotBody checked_body(std::span<const std::byte> bytes) {
     const auto refuse = [](const std::string& why) { return Error(OOZE_BAD_SNAPSHOT, why); };
     if (bytes.empty()) throw refuse("the snapshot is empty");
     if (std::memcmp(bytes.data(), kMagic.data(), min(bytes.size(), kMagic.size())) != 0)
@@ -40,45 +47,42 @@ std::span<const std::byte> checked_body(std::span<const std::byte> bytes) {
     }
     if (header.version == 0 || header.checksum != hash_of_bytes(bytes.subspan(sizeof header)))
         throw refuse("the snapshot has been altered: its checksum does not match");
-    return bytes.subspan(sizeof header);
-}
-
-void serialize_settings(Archive& archive, OozeWorldDef& def) {
-    for (double& bound : def.bounds) archive(bound);
-    for (float& pull : def.gravity) archive(pull);
-    archive(def.floor, def.floor_friction, def.cell_size, def.substeps, def.max_substeps, def.max_steps, def.seed,
-            def.sleep);
+    return {header.version, bytes.subspan(sizeof header)};
 }
 
 } // namespace
 
 void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes) {
     Vector<std::byte> kept(extra.begin(), extra.end()); // it may lie in the last snapshot
-    bytes.assign(sizeof(Header), {});
-    Archive archive(bytes);
-    archive(kept);
+    TaggedWriter writer(bytes, sizeof(Header));
+    writer.append({"host", ValueType::kU8, kept});
+    Archive archive(writer);
     OozeWorldDef def = world.def();
-    serialize_settings(archive, def);
-    archive(world);
+    serialize_definition(archive, def);
+    world.serialize(archive);
+    writer.finish();
     const Header header = {kMagic, kVersion, bytes.size(), hash_of_bytes(std::span(bytes).subspan(sizeof(Header)))};
     std::memcpy(bytes.data(), &header, sizeof header);
 }
 
 std::span<const std::byte> extra_of(std::span<const std::byte> bytes) {
-    Archive archive(checked_body(bytes));
-    const size_t size = archive.count(0);
-    return archive.unread().first(size);
+    SnapshotBody body = checked_body(bytes);
+    if (body.version == 1) return version_1::host_bytes(body.bytes);
+    while (!body.bytes.empty()) {
+        if (const TaggedValue value = take_value(body.bytes); value.name == "host") return value.content;
+    }
+    return {};
 }
 
 std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine) try {
-    Archive archive(checked_body(bytes));
-    archive.pass(Vector<std::byte>());
+    const SnapshotBody body = checked_body(bytes);
+    const Vector<std::byte> upgraded =
+        body.version == 1 ? version_1::upgrade(body.bytes, machine.fall_limit) : Vector<std::byte>();
+    Archive archive(body.version == 1 ? upgraded : body.bytes);
     OozeWorldDef def = machine;
-    serialize_settings(archive, def);
-    check_settings(settings_of(OOZE_DEF_WORLD), &def);
+    serialize_definition(archive, def);
     auto world = std::make_unique<World>(def);
-    archive(*world);
-    Archive::expect(archive.unread().empty());
+    world->serialize(archive);
     if (world->queue() != nullptr) world->queue()->submit();
     return world;
 } catch (const Error& error) {

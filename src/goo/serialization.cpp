@@ -1,0 +1,103 @@
+#include "goo/serialization.h"
+
+#include <algorithm>
+
+namespace ooze {
+
+void serialize_struct(Archive& archive, Character& character) {
+    archive("anchor", character.anchor);
+    archive("steps", character.steps);
+    archive("center", character.center);
+    archive("top_speed", character.top_speed);
+    archive("velocity", character.velocity);
+    archive("quiet_seconds", character.quiet_seconds);
+    archive("spin", character.spin);
+    archive("ground_fraction", character.ground_contact);
+    archive("up", character.top);
+    archive("supported_fraction", character.support_fraction);
+    archive("front", character.front);
+    archive("friction", character.friction);
+    archive("min", character.min_corner);
+    archive("seconds_since_ground", character.since_ground);
+    archive("max", character.max_corner);
+    archive("seconds_since_jump", character.since_jump);
+    archive("ground_normal", character.ground_normal);
+    archive("jump_wait", character.jump_wait);
+    archive("ground_velocity", character.ground_velocity);
+    archive("jump_speed", character.jump_speed);
+    archive("free_velocity", character.predicted_velocity);
+    archive("straining", character.straining);
+    archive("lean", character.lean);
+    archive("squash", character.squash);
+    archive("lean_rate", character.lean_rate);
+    archive("squash_rate", character.squash_rate);
+    archive("footing_effort", character.footing_effort);
+    archive("touches_ground", character.touches_ground);
+    archive("gaze", character.gaze);
+    archive("shoving", character.shoving);
+    archive("grab_point", character.grab_offset);
+    archive("lost_seconds", character.lost_seconds);
+    archive("velocity_change", character.leap);
+}
+
+void serialize_struct(Archive& archive, ShapingField& shaping) {
+    archive("to_mold", shaping.to_mold);
+    archive("center", shaping.center);
+    archive("attraction", shaping.well);
+    archive("acceleration", shaping.acceleration);
+    archive("fetch", shaping.fetch);
+    archive("spin", shaping.spin);
+    archive("drag", shaping.drag);
+    archive("poke_tip", shaping.finger_tip);
+    archive("poke_radius", shaping.finger_radius);
+    archive("poke_shaft", shaping.finger_shaft);
+    archive("poke_push", shaping.finger_push);
+    archive("own_velocity_change", shaping.locomotion_velocity);
+    archive("radius", shaping.radius);
+}
+
+void serialize_struct(Archive& archive, Socket& socket) {
+    archive("offset", socket.offset);
+    archive("lift", socket.lift);
+    archive("normal", socket.normal);
+    archive("particle", socket.rider);
+    archive("smoothed", socket.smoothed);
+    archive("pick", socket.pick);
+}
+
+void serialize_struct(Archive& archive, BodyState& state) {
+    archive("character", state.character);
+    archive("shaping", state.shaping);
+    archive("sockets", state.sockets);
+}
+
+void serialize_counts(Archive& archive, SolverReport& report) {
+    archive("substeps", report.substeps);
+    archive("slowed_steps", report.slowed_steps);
+    archive("stalled_steps", report.stalled_steps);
+}
+
+void serialize_body(Archive& archive, int index, GooBody& body, Vector<Particle>& particles, BodyState& state,
+                    GooReadback& readback, bool& is_asleep) {
+    archive("body", body);
+    archive("is_asleep", is_asleep);
+    archive("state", state);
+    serialize_particles(archive, particles);
+    archive.streams("loads", readback.loads);
+    const bool has_grid = archive.cache("density_grid", layout_hash<1, CoarseDensityGrid, CoarseDensityBlock>(),
+                                        [&] { readback.density_grid.serialize(archive); });
+    if (!archive.is_loading()) return;
+
+    constexpr int kMaxBlock = 500'000'000; // so that the number of a block's first cell fits an int
+    const auto is_placed = [&](const Particle& particle) {
+        const ivec3 block(particle.bin);
+        return particle.bin.w == index && block == clamp(block, -kMaxBlock, kMaxBlock);
+    };
+    archive.expect(!particles.empty() && std::ranges::all_of(particles, is_placed));
+    if (has_grid) return;
+    constexpr float kMaxOffset = 1e9f; // cells
+    for (const Particle& particle : particles) archive.expect(all(lessThan(abs(particle.position), vec3(kMaxOffset))));
+    readback.density_grid = {particles, body.cell_size};
+}
+
+} // namespace ooze
