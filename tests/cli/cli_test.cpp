@@ -86,7 +86,7 @@ TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     for (const auto& particle : particles) height += particle[1] / 3200.0;
     EXPECT_NEAR(height, hero["center"][1].get<double>(), 1e-6);
 
-    ooze::Surface surface;
+    ooze::IndexedMesh surface;
     std::istringstream obj(file("out/hero.mesh.00005.obj"));
     char kind = 0;
     for (dvec3 v; obj >> kind >> v.x >> v.y >> v.z;) {

@@ -32,7 +32,7 @@ TEST(BoxTree, finds_what_a_scan_finds_as_items_come_move_and_go) {
             boxes[item] = {};
             tree.remove(item);
         } else {
-            std::vector<bool> is_gap(boxes.size());
+            Vector<bool> is_gap(boxes.size());
             for (size_t i = 0; i < boxes.size(); ++i) is_gap[i] = boxes[i].is_empty();
             const Gaps gaps(is_gap);
             gaps.close(boxes);

@@ -44,7 +44,7 @@ TEST(Shapes, real_meshes_have_their_known_volumes) {
 
 TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
     for (int shape = 0; shape < OOZE_SHAPE_MESH; ++shape) {
-        const std::vector<Particle> particles =
+        const Vector<Particle> particles =
             seed_particles(built_in_shape(OozeShape(shape)), {51'200, kCell, {5000, 1, -2}, vec3(0), 1});
         const IndexedMesh surface = surface_of(particles, kCell);
         EXPECT_EQ(particles.size(), 51'200U);
@@ -57,7 +57,7 @@ TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
 }
 
 TEST(IsoSurface, has_a_drop_for_a_particle_in_the_air_but_not_for_one_that_clings) {
-    std::vector<Particle> block;
+    Vector<Particle> block;
     block.reserve(4097);
     for (int i = 0; i < 4096; ++i) block.push_back(particle_at(0.5 * dvec3(i % 16, i / 16 % 16, i >> 8) + 0.4));
     const size_t faces = surface_of(block, 1).indices.size() / 3;

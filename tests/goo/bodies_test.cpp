@@ -9,7 +9,7 @@ SUITE_ON_EACH_BACKEND(Bodies);
 
 constexpr MaterialParams kJelly = {1000, 4e4, 1e4, kNoYield, 0, 1, 2};
 
-std::vector<Particle> moving(std::vector<Particle> particles, dvec3 velocity) {
+Vector<Particle> moving(Vector<Particle> particles, dvec3 velocity) {
     set_flow(particles, [&](dvec3) { return velocity; });
     return particles;
 }
@@ -68,7 +68,7 @@ TEST_P(Bodies, go_on_undisturbed_when_another_is_removed_or_added) {
 
 TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu) {
     // A squeezed column at rest springs out of a tube, which no plan made from its speed foresees.
-    std::vector<Particle> column = fill({0, -24, 0}, {2, 24, 2});
+    Vector<Particle> column = fill({0, -24, 0}, {2, 24, 2});
     for (Particle& particle : column) particle.volume = 0.8f;
     const auto mean_travel = [&](OozeBackend backend) {
         Lab lab(backend, dvec3(0));
@@ -90,7 +90,7 @@ TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu)
 TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
     if (!has_hardware_gpu() && !full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it";
     // Dust that flies apart needs a block for each particle, far more than any margin allows for.
-    std::vector<Particle> knot = ball(2);
+    Vector<Particle> knot = ball(2);
     set_flow(knot, [](dvec3 p) { return p * 12.0; });
     const auto run = [&] {
         Lab lab(OOZE_BACKEND_GPU, dvec3(0));

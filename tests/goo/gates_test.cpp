@@ -10,7 +10,7 @@ SUITE_ON_EACH_BACKEND(Gates);
 constexpr double kDensity = 1000, kStep = OOZE_STEP_SECONDS;
 
 /// Per unit mass, in cells and seconds. APIC holds some of it in each particle's gradient.
-dvec3 angular_momentum(const std::vector<Particle>& particles) {
+dvec3 angular_momentum(const Vector<Particle>& particles) {
     const dvec3 center = motion_of(first_state(particles, {}).character, {{}, 1, 0}).center;
     dvec3 sum(0);
     for (const Particle& p : particles) {
@@ -42,7 +42,7 @@ TEST_P(Gates, free_fall_follows_the_parabola) {
 TEST_P(Gates, a_spinning_body_keeps_its_momentum_under_surface_tension) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const dvec3 velocity(0.4, 0, 0.3), spin(0, 4, 0);
-    std::vector<Particle> particles = ball(is_software() ? 3.5 : 7, dvec3(0), {1.3, 1, 0.8});
+    Vector<Particle> particles = ball(is_software() ? 3.5 : 7, dvec3(0), {1.3, 1, 0.8});
     set_flow(particles, [&](dvec3 p) { return velocity + cross(spin, p * kCell); });
     const dvec3 before = angular_momentum(particles);
     Lab lab(GetParam(), dvec3(0));
@@ -57,7 +57,7 @@ TEST_P(Gates, a_drop_has_the_laplace_pressure) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr double kTension = 5, kBulk = 2e4;
     for (const double nominal : is_software() ? std::vector{8.0} : std::vector{8.0, 12.0}) {
-        const std::vector<Particle> start = ball(nominal);
+        const Vector<Particle> start = ball(nominal);
         const double radius = radius_of(start);
         Lab lab(GetParam(), dvec3(0));
         lab.add({kDensity, kBulk, 500, 0, 20, 1, kTension}, start);
@@ -77,7 +77,7 @@ TEST_P(Gates, a_drop_has_the_laplace_pressure) {
 TEST_P(Gates, a_drop_rings_at_the_rayleigh_frequency) {
     SKIP_ON_SOFTWARE_GPU();
     constexpr double kTension = 20;
-    const std::vector<Particle> start = ball(10, dvec3(0), {1 / std::sqrt(1.1), 1.1, 1 / std::sqrt(1.1)});
+    const Vector<Particle> start = ball(10, dvec3(0), {1 / std::sqrt(1.1), 1.1, 1 / std::sqrt(1.1)});
     const double radius = radius_of(start) * kCell;
     Lab lab(GetParam(), dvec3(0));
     lab.add({kDensity, 1e5, 1e3, 0, 0.02 * std::sqrt(kDensity * kTension * radius), 1, kTension}, start);
@@ -92,7 +92,7 @@ TEST_P(Gates, sound_travels_at_its_speed) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr int kHeight = 24, kWidth = 3;
     constexpr double kBulk = 2000, kShear = 600;
-    std::vector<Particle> start = fill(ivec3(0), {kWidth, kHeight, kWidth});
+    Vector<Particle> start = fill(ivec3(0), {kWidth, kHeight, kWidth});
     const auto mode = [](dvec3 p) { return std::cos(kPi * p.y / kHeight); };
     set_flow(start, [&](dvec3 p) { return dvec3(0, 0.01 * mode(p), 0); });
     Lab lab(GetParam(), dvec3(0));
@@ -112,7 +112,7 @@ TEST_P(Gates, a_twist_travels_at_the_shear_wave_speed) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     constexpr int kHeight = 24;
     constexpr double kShear = 2500;
-    std::vector<Particle> start = fill({-6, 0, -6}, {6, kHeight, 6}, [](dvec3 p) { return std::hypot(p.x, p.z) < 6; });
+    Vector<Particle> start = fill({-6, 0, -6}, {6, kHeight, 6}, [](dvec3 p) { return std::hypot(p.x, p.z) < 6; });
     const auto mode = [](dvec3 p) { return dvec3(p.z, 0, -p.x) * std::cos(kPi * p.y / kHeight); };
     set_flow(start, [&](dvec3 p) { return 0.004 * mode(p); });
     Lab lab(GetParam(), dvec3(0));
@@ -172,7 +172,7 @@ TEST_P(Gates, a_slab_holds_below_the_friction_angle_and_slides_above_it) {
 TEST_P(Gates, tension_rounds_a_cube) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Lab lab(GetParam(), dvec3(0));
-    const std::vector<Particle> start = fill(ivec3(-4), ivec3(4));
+    const Vector<Particle> start = fill(ivec3(-4), ivec3(4));
     lab.add({kDensity, 3e4, 1e3, 0, 10, 1, 10}, start, true);
     lab.step(40);
     double furthest = 0;

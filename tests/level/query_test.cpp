@@ -44,7 +44,7 @@ protected:
     }
 
     void expect_brute_force_answers(const std::vector<test::Corners>& triangles) {
-        std::vector<PlacedCollider> placed;
+        Vector<PlacedCollider> placed;
         place(level_.all(), kCell, placed);
         LevelQuery query = {placed.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {ivec3(0), 0, int(placed.size()), 1, OOZE_ALL_LAYERS};

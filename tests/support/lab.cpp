@@ -19,13 +19,13 @@ void Lab::add_wall(dvec3 point, int axis, int side, float friction, float adhesi
     level_.add(def);
 }
 
-void Lab::add(const MaterialParams& substance, std::vector<Particle> particles, bool packing) {
+void Lab::add(const MaterialParams& substance, Vector<Particle> particles, bool packing) {
     bodies_.push_back({substance, kCell, radius_of(particles) * kCell, packing});
     solver_->add(bodies_.back(), std::move(particles), {new_character()});
 }
 
 void Lab::remove(int body) {
-    std::vector<bool> is_gap(bodies_.size());
+    Vector<bool> is_gap(bodies_.size());
     is_gap[body] = true;
     Gaps(is_gap).close(bodies_);
     solver_->close_gaps(Gaps(is_gap));
@@ -41,8 +41,8 @@ void Lab::step(int count) {
     solver_->sync();
 }
 
-std::vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3)>& is_inside) {
-    std::vector<Particle> particles;
+Vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3)>& is_inside) {
+    Vector<Particle> particles;
     const ivec3 side = 2 * (high - low);
     for (int i = 0; i < side.x * side.y * side.z; ++i) {
         const dvec3 place =
@@ -52,13 +52,13 @@ std::vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3
     return particles;
 }
 
-std::vector<Particle> ball(double radius, dvec3 center, dvec3 stretch) {
+Vector<Particle> ball(double radius, dvec3 center, dvec3 stretch) {
     const ivec3 reach = radius * stretch + 2.0;
     return fill(ivec3(center) - reach, ivec3(center) + reach,
                 [&](dvec3 p) { return length((p - center) / stretch) < radius; });
 }
 
-void set_flow(std::vector<Particle>& particles, const std::function<dvec3(dvec3)>& velocity) {
+void set_flow(Vector<Particle>& particles, const std::function<dvec3(dvec3)>& velocity) {
     for (Particle& particle : particles) {
         const dvec3 at = lattice_position(particle);
         for (int column = 0; column < 4; ++column) {
@@ -69,7 +69,7 @@ void set_flow(std::vector<Particle>& particles, const std::function<dvec3(dvec3)
     }
 }
 
-double radius_of(const std::vector<Particle>& particles) {
+double radius_of(const Vector<Particle>& particles) {
     return ball_radius(double(particles.size()) / kParticlesPerCell);
 }
 

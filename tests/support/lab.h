@@ -22,14 +22,14 @@ public:
     /// The solid side of a plane through `point`, as a large box.
     void add_wall(dvec3 point, int axis, int side, float friction, float adhesion = 0);
     /// `packing` is whether J is tied to the real packing, as it always is in a world.
-    void add(const MaterialParams& substance, std::vector<Particle> particles, bool packing = false);
+    void add(const MaterialParams& substance, Vector<Particle> particles, bool packing = false);
 
     void remove(int body);
     /// Changes the first body's velocity in the next step.
     void kick(dvec3 change) { kick_ = change; }
 
     void step(int count = 1);
-    std::vector<Particle> particles(int body = 0) { return solver_->read_particles(body); }
+    Vector<Particle> particles(int body = 0) { return solver_->read_particles(body); }
     GooMotion motion(int body = 0) const { return motion_of(solver_->state(body).character, bodies_[body]); }
     GooSolver& solver() { return *solver_; }
 
@@ -45,14 +45,14 @@ private:
 };
 
 /// Eight to a cell, wherever `is_inside` holds within the box.
-std::vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3)>& is_inside = {});
-std::vector<Particle> ball(double radius, dvec3 center = dvec3(0), dvec3 stretch = dvec3(1));
+Vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3)>& is_inside = {});
+Vector<Particle> ball(double radius, dvec3 center = dvec3(0), dvec3 stretch = dvec3(1));
 
 /// Gives each particle the value and gradient of a velocity field, in metres a second over cells.
-void set_flow(std::vector<Particle>& particles, const std::function<dvec3(dvec3)>& velocity);
+void set_flow(Vector<Particle>& particles, const std::function<dvec3(dvec3)>& velocity);
 
 /// In cells, of the ball with the particles' volume.
-double radius_of(const std::vector<Particle>& particles);
+double radius_of(const Vector<Particle>& particles);
 
 /// The mean time between every second crossing of zero, in samples.
 double period_of(const std::vector<double>& samples);

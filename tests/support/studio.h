@@ -98,7 +98,7 @@ private:
     Scene scene_;
     cpu::Fill fill_;
     std::vector<BodyState> states_;
-    std::vector<Particle> particles_;
+    Vector<Particle> particles_;
     std::vector<OozeLight> lights_;
     OozeShadowView shadow_{};
 

@@ -94,7 +94,7 @@ std::optional<ColorTile> tile_for(const Mesh& mesh, size_t triangle, size_t mate
     if (!shows_gradient && !may_be_particle) return std::nullopt;
 
     // With the shortest edge along x, a sliver gets a narrow tile.
-    const int first = std::ranges::min({0, 1, 2}, {}, edge);
+    const int first = std::ranges::min(std::array{0, 1, 2}, {}, edge);
     const vec2 lengths(edge(first), edge(first + 2));
     vec2 span = min(lengths / texel, kMaxPlainSpan);
     const auto [u, v, w] = at_corners(mesh.uvs, mesh, triangle, first);
