@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <glm/gtc/quaternion.hpp>
 #include <optional>
 
 #include "core/archive.h"

@@ -23,7 +23,7 @@ ValueType type_called(std::string_view name) {
 }
 
 Field parse_field(std::string_view text) {
-    const size_t colon = text.find(':');
+    const size_t colon = std::ranges::find(text, ':') - text.begin();
     const std::string_view rest = text.substr(colon + 1);
     const ValueType type = type_called(rest.substr(0, rest.find_first_of("*?[")));
     size_t width = 1;
