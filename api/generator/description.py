@@ -173,5 +173,7 @@ def load_description(folder: Path) -> Description:
             like = member.get("like")
             if like is not None:
                 source = {"help": COMMON_HELP[like]} if like in COMMON_HELP else description.field(like).table
-                member.table.update({key: value for key, value in source.items() if key not in {*member.table, "godot"}})
+                member.table.update(
+                    {key: value for key, value in source.items() if key not in {*member.table, "godot"}}
+                )
     return description

@@ -53,7 +53,11 @@ def parameter_row(parameter: Member, defaults: dict[str, float]) -> str:
     row = [cpp_string(parameter.name), variant_type(parameter)]
     if parameter.name in defaults:
         default = defaults[parameter.name]
-        row.append({"kVector3": f"Variant(vec3({default}))", "kFloat": f"Variant({float(default)})"}.get(row[1], f"Variant({default})"))
+        row.append(
+            {"kVector3": f"Variant(vec3({default}))", "kFloat": f"Variant({float(default)})"}.get(
+                row[1], f"Variant({default})"
+            )
+        )
     return cpp_list(row)
 
 
@@ -82,8 +86,14 @@ def getter_method(member: Member) -> str:
     name = member.table["godot"]
     value = f"node.state().{member.name}"
     result = "kBool" if name.startswith("is_") else variant_type(member)
-    forms = {"kBool": f"{value} != 0", "kVector3": f"load3({value})", "kQuaternion": f"Quaternion{{glm::make_vec4({value})}}"}
-    text = member.help.replace("Nonzero", "True") + (f" The unit is {member.get('unit')}." if member.get("unit") else "")
+    forms = {
+        "kBool": f"{value} != 0",
+        "kVector3": f"load3({value})",
+        "kQuaternion": f"Quaternion{{glm::make_vec4({value})}}",
+    }
+    text = member.help.replace("Nonzero", "True") + (
+        f" The unit is {member.get('unit')}." if member.get("unit") else ""
+    )
     run = f"[](Node& node) {{ return {forms.get(result, value)}; }}"
     return f"type.method<Node>({cpp_string(name)}, {{}}, {result}, {bbcode(text)}, {run});"
 
@@ -98,7 +108,9 @@ def method_table(description: Description) -> str:
                 kind = item.name.removeprefix("Ooze").removesuffix("State").lower()
                 methods.setdefault(kind, []).append(getter_method(member))
     lines = ['#pragma once\n\n#include "bind/classes.h"\n\nnamespace godot {\n']
-    lines.append("// Node::command() calls the library with the node's world and id. Node::state() is its body's state.\n")
+    lines.append(
+        "// Node::command() calls the library with the node's world and id. Node::state() is its body's state.\n"
+    )
     for kind, declarations in methods.items():
         lines += [f"template <class Node>\nvoid add_{kind}_methods(ClassInfo& type) {{", *declarations, "}\n"]
     return "\n".join([*lines, "} // namespace godot\n"])

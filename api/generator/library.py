@@ -53,7 +53,9 @@ def settings_tables(description: Description) -> str:
         lines.append(f"constexpr std::array k{definition.name}Settings = {{")
         lines += [f"    OozeSetting{setting_row(description, definition, each)}," for each in definition.settings]
         lines.append("};")
-    lines.append("// clang-format on\n\n} // namespace\n\nSettingsTable settings_of(OozeDefKind kind) {\nswitch (kind) {")
+    lines.append(
+        "// clang-format on\n\n} // namespace\n\nSettingsTable settings_of(OozeDefKind kind) {\nswitch (kind) {"
+    )
     lines += [f"case {definition.get('settings')}: return k{definition.name}Settings;" for definition in definitions]
     return "\n".join([*lines, "}\nreturn {};\n}\n\n} // namespace ooze\n"])
 

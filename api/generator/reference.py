@@ -11,7 +11,9 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
     """Leaves out the columns that are empty."""
     kept = [column for column in range(len(headings)) if any(row[column] for row in rows)]
     lines = [headings, ["---"] * len(headings), *rows]
-    return "".join("| " + " | ".join(line[i].replace("|", "\\|") for i in kept) + " |\n" for line in lines) if rows else ""
+    return (
+        "".join("| " + " | ".join(line[i].replace("|", "\\|") for i in kept) + " |\n" for line in lines) if rows else ""
+    )
 
 
 def code(text: str) -> str:
@@ -23,8 +25,12 @@ def meaning(member: Member) -> str:
 
 
 def member_row(description: Description, member: Member) -> list[str]:
-    declared = member.get("c") or "union {" + " ".join(row["c"] + ";" for row in member.get("union")) + "} " + member.name
-    allowed = prose_range(member) or code(member.get("choices", "")) or ("may be null" if member.get("optional") else "")
+    declared = (
+        member.get("c") or "union {" + " ".join(row["c"] + ";" for row in member.get("union")) + "} " + member.name
+    )
+    allowed = (
+        prose_range(member) or code(member.get("choices", "")) or ("may be null" if member.get("optional") else "")
+    )
     default = c_default(description, member) if "default" in member.table else ""
     return [code(declared), member.get("unit", ""), allowed, code(default), meaning(member)]
 
@@ -48,7 +54,9 @@ def api_page(description: Description) -> str:
     topics = [(header, topic) for header in description.headers for topic in header.topics]
     rows = []
     for header, topic in topics:
-        anchor = "".join(letter for letter in topic.title.lower().replace(" ", "-") if letter.isalnum() or letter == "-")
+        anchor = "".join(
+            letter for letter in topic.title.lower().replace(" ", "-") if letter.isalnum() or letter == "-"
+        )
         rows.append([f"[{topic.title}](#{anchor})", code(f"ooze/{header.name}"), f"[{topic.guide}]({topic.guide})"])
     parts.append(table(["topic", "header", "guide"], rows))
     for _, topic in topics:
@@ -72,7 +80,10 @@ def key_row(key: Key) -> list[str]:
 
 
 def scene_page(description: Description) -> str:
-    parts = ["# Scene keys\n", "This page lists every table and key of a scene file. [Scenes](scenes.md) explains the format.\n"]
+    parts = [
+        "# Scene keys\n",
+        "This page lists every table and key of a scene file. [Scenes](scenes.md) explains the format.\n",
+    ]
     headings = ["key", "bodies that take it", "unit", "range", "default", "meaning"]
     for name, section in description.scene.items():
         title = name if section.get("nested") else f"[[{name}]]" if section.get("repeats") else f"[{name}]"

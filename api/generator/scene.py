@@ -1,6 +1,7 @@
 """Writes the stage's table of scene keys, and the actions and calls of a scene's events."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from generator.description import PRESET, Declaration, Description, Member, Table
 from generator.library import setting_range, setting_type
@@ -50,7 +51,7 @@ def key_of_row(description: Description, row: Table) -> Key:
         key.source = Member({**key.source.table, **row})
     else:
         choices = row.get("choices", [])
-        given = row.get("default", row.get("example", 0 if choices else []))
+        given: Any = row.get("default", row.get("example", 0 if choices else []))
         values = [float(value) for value in (given if isinstance(given, list) else [given])]
         limits = [0, len(choices) - 1] if choices else row.get("range", IMPLIED_RANGES.get(row["type"], ANY_POSITION))
         is_optional = "default" not in row and not choices
@@ -67,7 +68,9 @@ def key_of_parameter(name: str, parameter: Member | None, help_text: str) -> Key
         return Key(name, "flag", 1, [0, 1], [1], True, [], Member({"c": "", "help": help_text}))
     limits = parameter.get("range", ANY_POSITION)
     values = [min(max(1, limits[0]), limits[1])] * parameter.count
-    return Key(name, "number", parameter.count, limits, values, True, [], Member({**parameter.table, "help": help_text}))
+    return Key(
+        name, "number", parameter.count, limits, values, True, [], Member({**parameter.table, "help": help_text})
+    )
 
 
 def add_event_keys(description: Description, keys: list[Key]) -> list[Key]:
@@ -75,13 +78,13 @@ def add_event_keys(description: Description, keys: list[Key]) -> list[Key]:
     actions = [key_of_row(description, row) for row in description.scene["event"]["actions"]]
     for function in description.having("event"):
         event = function.table["event"]
-        first, *others = [*function.members[2:]] or [None]
+        inputs = function.members[2:]
         if event["key"] not in [action.name for action in actions]:
-            actions.append(key_of_parameter(event["key"], first, function.help))
+            actions.append(key_of_parameter(event["key"], inputs[0] if inputs else None, function.help))
         action = next(action for action in actions if action.name == event["key"])
         action.bodies.append(function.body_kind)
-        for other in others:
-            if other is None or other.name in event.get("fixed", {}):
+        for other in inputs[1:]:
+            if other.name in event.get("fixed", {}):
                 continue
             if other.name not in [key.name for key in keys]:
                 keys.append(key_of_parameter(other.name, other, other.help))
@@ -203,8 +206,12 @@ def event_argument(function: Declaration, index: int, parameter: Member) -> str:
 
 
 def event_commands(description: Description) -> str:
-    lines = ['#pragma once\n\n#include <glm/gtc/type_ptr.hpp>\n\n#include "stage/scene/events.h"\n\nnamespace stage {\n']
-    lines.append("// Each overload makes the library's call for an event whose action needs no code of the stage's own.\n")
+    lines = [
+        '#pragma once\n\n#include <glm/gtc/type_ptr.hpp>\n\n#include "stage/scene/events.h"\n\nnamespace stage {\n'
+    ]
+    lines.append(
+        "// Each overload makes the library's call for an event whose action needs no code of the stage's own.\n"
+    )
     functions = description.having("event")
     for id_type in dict.fromkeys(function.members[1].type for function in functions):
         lines.append(f"inline OozeResult send_command(OozeWorld* world, {id_type} id, const Event& event) {{")
