@@ -148,12 +148,13 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
 
 // For grounded slime, the ground takes any load from above, and whatever the slime's own mass could not. A reaction
 // that only slows the slime is applied whole; otherwise a push that the body never received would stay in the slime as
-// momentum.
-dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity) {
+// momentum. Slime that walks into the body is an exception, since its push comes from the ground.
+dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity, dvec3 walk) {
     if (!patch.is_grounded) return patch.reaction;
     const dvec3 up = direction_or(-gravity, {0, 1, 0});
     const dvec3 owed = patch.reaction - up * (dot(patch.normal, up) < 0.5 ? dot(patch.reaction, up) : 0);
     const dvec3 borne = owed * min(mass / patch.last_added_mass, 1.0);
+    if (dot(walk, patch.normal) < -0.5 * length(walk)) return borne;
     const dvec3 backward = direction_or(-patch.velocity, vec3(0));
     const double slowing = min(dot(owed, backward), mass * length(patch.velocity));
     return borne + backward * max(slowing - dot(borne, backward), 0.0);
