@@ -9,18 +9,67 @@ target_include_directories(ooze_test_base INTERFACE . ..)
 target_link_libraries(ooze_test_base INTERFACE ooze_stage ZLIB::ZLIB)
 target_compile_definitions(ooze_test_base INTERFACE OOZE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c)
-add_executable(ooze_tests ${sources} ../bench/baselines/detour_peer.cpp)
-ooze_add_shaders(ooze_tests TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_SOURCE_DIR}/src
+# Each source is compiled once, into one of five object libraries. A file that no pattern below matches is a solver
+# test, which both the CPU and the GPU program link.
+file(GLOB_RECURSE solver_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.c)
+
+# Moves the files whose paths start with one of the patterns from solver_sources to `variable`.
+function(ooze_take_sources variable)
+    list(JOIN ARGN "|" pattern)
+    set(taken ${solver_sources})
+    list(FILTER taken INCLUDE REGEX "^(${pattern})")
+    list(REMOVE_ITEM solver_sources ${taken})
+    set(${variable} ${taken} PARENT_SCOPE)
+    set(solver_sources ${solver_sources} PARENT_SCOPE)
+endfunction()
+
+ooze_take_sources(support_sources support/)
+ooze_take_sources(unit_sources api/ core/ geometry/ import/ level/ project_test goo/character/molds_test
+    goo/material_test goo/plan_test playground/document_test sprite/atlas_test sprite/maps_test stage/mesh_test)
+# The allocation test replaces operator new, which then affects the GPU program alone.
+ooze_take_sources(gpu_sources render/ vulkan/ goo/allocation_test)
+ooze_take_sources(app_sources cli/ playground/window_test sprite/map_precision_test)
+
+add_library(ooze_test_support OBJECT ${support_sources})
+ooze_add_shaders(ooze_test_support TABLE test_shaders NAMESPACE test INCLUDE ${PROJECT_SOURCE_DIR}/src
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
-ooze_precompile(ooze_tests filesystem set gmock/gmock.h)
-target_link_libraries(ooze_tests PRIVATE ooze_objects ooze_test_base ooze_playground GTest::gmock GTest::gtest_main
+ooze_precompile(ooze_test_support filesystem set gmock/gmock.h)
+ooze_optimise_lightly(ooze_test_support)
+target_include_directories(ooze_test_support SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/test_shaders)
+target_compile_definitions(ooze_test_support PUBLIC OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
+target_link_libraries(ooze_test_support PUBLIC ooze_objects ooze_test_base ooze_playground GTest::gmock
     nlohmann_json::nlohmann_json assimp::assimp)
-target_compile_definitions(ooze_tests PRIVATE OOZE_PROGRAM="$<TARGET_FILE:ooze_cli>")
-ooze_optimise_lightly(ooze_tests)
-add_dependencies(ooze_tests ooze_cli)
+
+list(APPEND solver_sources ../bench/baselines/detour_peer.cpp)
+foreach(group unit solver gpu app)
+    add_library(ooze_${group}_test_objects OBJECT ${${group}_sources})
+    target_link_libraries(ooze_${group}_test_objects PRIVATE ooze_test_support)
+    target_precompile_headers(ooze_${group}_test_objects REUSE_FROM ooze_test_support)
+    ooze_optimise_lightly(ooze_${group}_test_objects)
+    # The precompiled header is for C++ alone.
+    list(FILTER ${group}_sources INCLUDE REGEX "\\.c$")
+    set_source_files_properties(${${group}_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endforeach()
+
+# Adds the program ooze_<label>_tests from object libraries. Each program is one CTest test, since a software driver
+# takes many seconds to compile the kernels in each process. CTest starts the program with the highest cost first.
+function(ooze_add_test_program label enumerator cost)
+    set(program ooze_${label}_tests)
+    file(CONFIGURE OUTPUT ${label}_main.cpp CONTENT "#include \"support/programs.h\"
+int main(int argc, char** argv) { return test::run_program(test::Program::${enumerator}, argc, argv); }\n")
+    add_executable(${program} ${CMAKE_CURRENT_BINARY_DIR}/${label}_main.cpp)
+    target_link_libraries(${program} PRIVATE ${ARGN} ooze_test_support ooze_objects)
+    add_test(NAME ${program} COMMAND ${program})
+    set_tests_properties(${program} PROPERTIES LABELS ${label} COST ${cost} TIMEOUT 1800)
+endfunction()
+
+ooze_add_test_program(cpu kCpu 4 ooze_solver_test_objects)
+ooze_add_test_program(gpu kGpu 3 ooze_solver_test_objects ooze_gpu_test_objects)
+ooze_add_test_program(app kApp 2 ooze_app_test_objects)
+ooze_add_test_program(unit kUnit 1 ooze_unit_test_objects)
+add_dependencies(ooze_app_tests ooze_cli)
 if(OOZE_BUILD_PLAYGROUND)
-    add_dependencies(ooze_tests ooze_play)
+    add_dependencies(ooze_app_tests ooze_play)
 endif()
 
 # The solvers' tests alone, for scripts/other-processors and ThreadSanitizer.
@@ -41,6 +90,11 @@ add_library(ooze_examples OBJECT ../examples/hop/hop.c)
 target_link_libraries(ooze_examples PRIVATE ooze)
 add_subdirectory(../examples/vulkan vulkan_host)
 
-# One process, since a software driver takes many seconds to compile the kernels.
-add_test(NAME ooze_tests COMMAND ooze_tests)
-set_tests_properties(ooze_tests PROPERTIES TIMEOUT 1800)
+# The tutorial's program returns nonzero on a wrong result.
+add_executable(ooze_tutorial ../examples/tutorial/tutorial.c)
+target_link_libraries(ooze_tutorial PRIVATE ooze m)
+add_test(NAME tutorial COMMAND ooze_tutorial)
+set_tests_properties(tutorial PROPERTIES LABELS app TIMEOUT 600)
+
+add_test(NAME generated_files COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check)
+set_tests_properties(generated_files PROPERTIES LABELS unit TIMEOUT 600)

@@ -2,6 +2,7 @@
 
 #include <hwy/targets.h>
 
+#include <stdexcept>
 #include <thread>
 
 #include "stage/handles.h"
@@ -10,8 +11,9 @@ namespace test {
 namespace {
 
 stage::VulkanHandle shared_vulkan;
+bool is_gpu_forbidden = false;
 
-/// Closes the device while the validation layer can still speak.
+/// Closes the device before exit, so that the validation layer can still report errors.
 class VulkanEnvironment : public testing::Environment {
     void TearDown() override {
         testing::internal::CaptureStderr();
@@ -20,7 +22,7 @@ class VulkanEnvironment : public testing::Environment {
     }
 };
 
-/// Holds the CPU's kernels to the instruction set in OOZE_TEST_SIMD.
+/// Restricts the CPU's kernels to the instruction set in OOZE_TEST_SIMD.
 class SimdEnvironment : public testing::Environment {
     void SetUp() override {
         const std::string wanted = setting("OOZE_TEST_SIMD");
@@ -38,7 +40,11 @@ const auto* const kEnvironment = testing::AddGlobalTestEnvironment(new VulkanEnv
 
 bool validates() { return setting("OOZE_TEST_NO_VALIDATION").empty(); }
 
+void forbid_gpu() { is_gpu_forbidden = true; }
+
 const OozeGpuRunner& runner() {
+    if (is_gpu_forbidden)
+        throw std::logic_error("this test needs a Vulkan device, so it must match kGpuTests in support/programs.cpp");
     if (!shared_vulkan) shared_vulkan = stage::open_vulkan(validates());
     return *ooze_vulkan_runner(shared_vulkan.get());
 }

@@ -1,4 +1,4 @@
-// What the tests run on, and how hard.
+// The device that the tests run on, and the size of their scenes.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -10,17 +10,19 @@ namespace test {
 
 /// One device for the whole program, with the validation layer on unless OOZE_TEST_NO_VALIDATION is set.
 const OozeGpuRunner& runner();
+/// Makes runner() throw, in the programs that must run without a Vulkan device.
+void forbid_gpu();
 bool validates();
 bool has_hardware_gpu();
 
-/// OOZE_TEST_FULL_SIZE is set: scenes have their full size and length.
+/// Whether OOZE_TEST_FULL_SIZE is set, which gives scenes their full size and length.
 bool full_size();
 
-/// Null, unless OOZE_TEST_PLAIN_THREADS is set: then a job system that ThreadSanitizer can see into, as it cannot
-/// oneTBB.
+/// A job system on plain threads if OOZE_TEST_PLAIN_THREADS is set, or else null. ThreadSanitizer does not recognise
+/// oneTBB's synchronisation.
 decltype(OozeWorldDef::run_tasks) job_system();
 
-/// Runs once on each back end.
+/// A fixture whose tests run once on each back end.
 class OnEachBackend : public testing::TestWithParam<OozeBackend> {
 protected:
     /// A software driver is some hundred times slower than the CPU back end.
