@@ -25,9 +25,9 @@ public:
     double skin_volume() const;
     std::vector<OozeTrailRung> rungs(const std::string& name = "hunter") const;
     OozeTrailHit trail_at(dvec3 point) const;
-    /// Steps until no crawler is crawling, and returns the seconds that took; or `limit`.
+    /// Steps until no crawler is crawling, and returns the elapsed seconds, at most `limit`.
     double run(double limit, const std::function<void()>& after_each_step = {});
-    /// The colliders' triangles as they are now, but for their rotation.
+    /// The colliders' triangles at their current positions, without rotation.
     std::vector<Corners> level() const;
 };
 

@@ -1,4 +1,4 @@
-// An X server of the tests' own, and programs on it.
+// A private X server, and the programs that run on that server.
 #pragma once
 
 #include <sys/types.h>
@@ -9,17 +9,17 @@
 
 namespace test {
 
-/// It is ended with its scope, if it has not ended by itself.
+/// A child process. The destructor ends the process if the process is still running.
 class Process {
 public:
-    /// Its output and its errors go to `log`.
+    /// Standard output and standard error go to `log`.
     Process(const std::vector<std::string>& words, const std::filesystem::path& log);
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
 
     bool is_running();
-    /// Returns its exit status, or -1 if a signal ended it.
+    /// Returns the exit status, or -1 if a signal ended the process.
     int wait();
 
 private:
@@ -29,12 +29,12 @@ private:
 
 class Desktop {
 public:
-    /// Keeps its files in `folder`.
+    /// The server's files go in `folder`.
     explicit Desktop(const std::filesystem::path& folder);
 
-    /// The words that start a command on this desktop, in that folder.
+    /// The command line that runs `words` on this desktop, in the desktop's folder.
     std::vector<std::string> command(const std::vector<std::string>& words) const;
-    /// Sends real events: the words are xdotool's, with spaces between.
+    /// Sends real input events. `words` holds xdotool's arguments, separated by spaces.
     void send(const std::string& words) const;
 
 private:

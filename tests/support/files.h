@@ -10,7 +10,7 @@ std::filesystem::path data_folder();
 /// The project's own files: OOZE_TEST_SOURCE, or where the tests were built from.
 std::filesystem::path source_folder();
 
-/// Removed at the end of its scope.
+/// A temporary folder that the destructor removes.
 class TempFolder {
 public:
     TempFolder();

@@ -34,7 +34,7 @@ double misfit(const std::vector<dvec3>& from, const std::vector<dvec3>& to) {
     }
     glm::dmat3 moments(0);
     for (size_t i = 0; i < from.size(); ++i) moments += outerProduct(to[i] - to_mean, from[i] - from_mean);
-    // It is turned by the torque of springs between the pairs, until there is none.
+    // The rotation follows the torque of springs between matching points, until that torque vanishes.
     glm::dquat turn(dvec3(0.3, 0.2, 0.1));
     const double scale = length(moments[0]) + length(moments[1]) + length(moments[2]);
     for (int i = 0; i < 2000; ++i) {

@@ -1,4 +1,4 @@
-// Scenes with soft bodies, and measures of their skins that owe nothing to the library.
+// Scenes with soft bodies, and measures of their skins that are independent of the library.
 #pragma once
 
 #include "support/chase.h"
@@ -6,11 +6,11 @@
 namespace test {
 
 std::string soft(const std::string& keys, const std::string& name = "jelly");
-/// As a Wavefront file.
+/// The triangles as the text of a Wavefront OBJ file.
 std::string text_of(const std::vector<Corners>& triangles);
 std::vector<Corners> box_triangles(dvec3 size, dvec3 center = dvec3(0));
 
-/// The root mean square distance between two sets of points, after the best turn and shift. A mirror is not allowed.
+/// The root mean square distance between two sets of points, after the best rotation and translation.
 double misfit(const std::vector<dvec3>& from, const std::vector<dvec3>& to);
 /// How far a point is inside a closed surface; 0 outside.
 double depth_in(const std::vector<Corners>& surface, dvec3 point);
@@ -34,7 +34,7 @@ public:
     std::vector<dvec3> skin(size_t body = 0) const;
     std::vector<Corners> triangles(size_t body = 0) const;
 
-    /// Steps until all sleep. False if they do not in time.
+    /// Steps until every body sleeps. Returns false if a body is still awake after `seconds`.
     bool settle(double seconds);
     /// The deepest that any body's centre, corner or edge lies in another.
     double deepest_overlap() const;

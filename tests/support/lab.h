@@ -44,14 +44,14 @@ private:
     std::unique_ptr<GooSolver> solver_;
 };
 
-/// Eight to a cell, wherever `is_inside` holds within the box.
+/// Eight particles in each cell, wherever `is_inside` holds within the box.
 Vector<Particle> fill(ivec3 low, ivec3 high, const std::function<bool(dvec3)>& is_inside = {});
 Vector<Particle> ball(double radius, dvec3 center = dvec3(0), dvec3 stretch = dvec3(1));
 
 /// Gives each particle the value and gradient of a velocity field, in metres a second over cells.
 void set_flow(Vector<Particle>& particles, const std::function<dvec3(dvec3)>& velocity);
 
-/// In cells, of the ball with the particles' volume.
+/// The radius in cells of the ball with the particles' volume.
 double radius_of(const Vector<Particle>& particles);
 
 /// The mean time between every second crossing of zero, in samples.

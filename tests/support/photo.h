@@ -10,12 +10,12 @@ class Photo {
 public:
     static constexpr int kSide = 97;
 
-    /// The scene must have been given a runner. A `height` above 0 makes the lens parallel.
+    /// The scene must have been given a runner. A `height` above 0 makes the camera orthographic.
     Photo(Play& play, dvec3 eye, dvec3 target, double height = 0);
 
-    /// Radiance, then depth, at the pixel that holds a place.
+    /// Radiance, then depth, at the pixel that shows a world position.
     glm::vec4 at(dvec3 place) const;
-    /// What is seen at a pixel, by its index; none for the sky.
+    /// The world position seen at a pixel index, or nothing for the sky.
     std::optional<dvec3> place_of(int pixel) const;
 
     std::vector<glm::vec4> pixels;

@@ -24,7 +24,7 @@ public:
     dvec3 high(size_t goo = 0) const { return glm::make_vec3(simulation.goo(goo).max); }
     double volume(size_t goo = 0) const { return simulation.surface(goo).volume; }
     double cell() const { return simulation.stats().cell_size; }
-    /// Of every particle of every goo.
+    /// The bytes of every particle of every goo.
     std::string bytes() const;
     bool is_finite() const;
 

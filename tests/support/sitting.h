@@ -14,7 +14,7 @@ struct Sitting {
     void play(int steps, stage::vec2 stick = {}) {
         for (int step = 0; step < steps; ++step) game.advance(OOZE_STEP_SECONDS, stick);
     }
-    /// As one gesture.
+    /// Edits one key, as a single undoable gesture.
     void set(const playground::TableRef& place, const char* key, const char* written) {
         game.session.set(place, place.section().key(key), written);
         game.session.end_gesture();
@@ -27,7 +27,7 @@ struct Sitting {
     playground::PlaygroundGame game;
 };
 
-/// Of the first goo.
+/// The bytes of the first goo's particles.
 inline std::string particle_bytes(const stage::Simulation& simulation) {
     const auto particles = simulation.particles(0);
     return {reinterpret_cast<const char*>(particles.data()), particles.size_bytes()};

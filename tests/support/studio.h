@@ -28,10 +28,10 @@ struct Lens {
     bool has_far_plane = true;
     bool is_flipped = false; ///< the first row is at the bottom
     vec2 jitter{0};
-    double behind = 0; ///< how far a parallel lens sees behind its eye
+    double behind = 0; ///< how far an orthographic lens sees behind its eye
 
     glm::dmat4 clip_from_eye() const;
-    /// Its origin and its direction.
+    /// The origin and direction of a pixel's ray.
     std::pair<dvec3, dvec3> ray(ivec2 pixel) const;
 };
 
@@ -39,7 +39,7 @@ struct Lens {
 struct Shot {
     std::vector<vec4> pixels;
 
-    /// Pixels from the middle.
+    /// The pixel at an offset from the middle of the picture.
     vec4 at(int right, int up = 0) const { return pixels[(kMiddle - up) * kSide + kMiddle + right]; }
     int covered() const;
     vec3 sum() const;
@@ -50,7 +50,7 @@ using Scene = std::function<vec4(dvec3 origin, dvec3 direction)>;
 using Distance = std::function<double(dvec3)>;
 
 Distance sphere(double radius, dvec3 center = dvec3(0));
-/// Through the origin, with its normal turned from +Z toward +X.
+/// A slab through the origin, with its normal turned from +Z toward +X.
 Distance slab(double thickness, double degrees = 0);
 /// The plane at this z.
 Scene wall(double z, std::function<vec3(dvec3)> paint);
@@ -62,7 +62,7 @@ public:
 
     /// The fill falls smoothly over four cells, within `reach` of the origin. Velocities are cells a step.
     void add(const Distance& distance, const Look& look, vec3 velocity = vec3(0), int reach = 24);
-    /// With the fill that the solver would give them.
+    /// Adds a body with the fill that the solver would compute from these particles.
     void add(const std::vector<dvec3>& particles, const Look& look);
     void set_sky(const std::function<vec3(dvec3)>& radiance);
     void set_scene(const Scene& scene);
@@ -71,9 +71,9 @@ public:
     void add_shadow_map(const Lens& from, const Scene& scene);
 
     Shot draw();
-    /// A mask of ones, once the light's shadows are in it.
+    /// Draws a light's shadows into a mask that starts as all ones.
     Shot draw_shadows(uint32_t light = 0);
-    /// Of the last draw(). Pixels with no goo hold 99.
+    /// The motion vectors of the last draw(). Pixels with no goo hold 99.
     Shot motion();
 
     Lens lens;
@@ -106,7 +106,7 @@ public:
     Renderer renderer{queue_};
 };
 
-/// Eight to a cell.
+/// Eight particles in each cell of a solid.
 std::vector<dvec3> particles_within(const Distance& distance, int reach);
 
 } // namespace test

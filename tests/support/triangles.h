@@ -1,4 +1,4 @@
-// Plain double-precision geometry, written apart from the library's so that it can judge it.
+// Plain double-precision geometry, independent of the library's, as a reference for the tests.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +37,7 @@ inline double distance_to(const Corners& t, dvec3 point) {
     return nearest;
 }
 
-/// Every edge is used once in each direction.
+/// Whether every edge is used once in each direction.
 inline bool is_closed(std::span<const uint32_t> indices) {
     std::map<std::pair<uint32_t, uint32_t>, int> edges;
     for (size_t i = 0; i < indices.size(); ++i) ++edges[{indices[i], indices[i - i % 3 + (i + 1) % 3]}];
