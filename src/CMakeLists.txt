@@ -6,24 +6,10 @@ find_path(XXHASH_FOLDER xxhash.h REQUIRED)
 include(../cmake/recast.cmake)
 
 # The library's insides, which the tests link directly.
-file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp ../runners/vulkan/*.cpp)
+file(GLOB_RECURSE kernels RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.comp)
 add_library(ooze_objects OBJECT ${sources})
-ooze_add_shaders(ooze_objects TABLE ooze_shaders NAMESPACE ooze INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
-    goo/gpu/advance.comp goo/gpu/advance_alone.comp goo/gpu/update_nodes.comp
-    goo/gpu/claim.comp goo/gpu/close.comp goo/gpu/frame.comp goo/gpu/keep_fill.comp
-    goo/gpu/link.comp goo/gpu/loads.comp goo/gpu/meet_unlike.comp goo/gpu/open.comp goo/gpu/place.comp goo/gpu/move_particles.comp
-    goo/gpu/ride.comp goo/gpu/slow_field.comp goo/gpu/slow_gather.comp goo/gpu/sockets.comp goo/gpu/steer.comp
-    goo/gpu/sample.comp goo/gpu/take_kicks.comp goo/gpu/tally.comp goo/gpu/walls.comp
-    render/goo/bricks.comp render/goo/bubbles.comp render/goo/commit.comp render/copy.comp render/goo/cull.comp render/goo/debug.comp render/goo/blur_photons.comp
-    render/goo/narrow_range.comp render/goo/photons.comp render/goo/poses.comp render/goo/shade.comp render/goo/shade_clear.comp render/goo/splat.comp
-    render/goo/slabs.comp render/goo/surface.comp render/goo/tint.comp
-    render/meshes/deform_soft.comp render/meshes/springs.comp
-    render/meshes/deform.comp render/meshes/drape.comp render/meshes/mesh_cast.comp render/meshes/mesh_commit.comp
-    render/meshes/mesh_caustics.comp render/meshes/mesh_raster.comp render/meshes/mesh_shade.comp
-    render/trails/decals.comp
-    sprite/waves.comp render/sprites/sprite_bodies.comp render/sprites/sprite_cast.comp render/sprites/sprite_shade.comp
-    render/particles/large_particles.comp render/particles/sum_cell_counts.comp render/particles/bin_large_particles.comp render/particles/evaluate_particles.comp
-    render/particles/round_large_particles.comp)
+ooze_add_kernels(ooze_objects ${kernels})
 ooze_precompile(ooze_objects)
 ooze_unite(ooze_objects)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
@@ -31,7 +17,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID ST
     set_source_files_properties(goo/cpu/kernels.cpp soft/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
 endif()
-target_include_directories(ooze_objects PUBLIC . ../include)
+target_include_directories(ooze_objects PUBLIC . ../include ../runners)
 target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})
 target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
     ${CMAKE_DL_LIBS})

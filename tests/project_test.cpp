@@ -15,9 +15,10 @@ namespace fs = std::filesystem;
 const std::map<std::string, int> kRows = {
     {"ooze", 0},   {"core", 1},  {"geometry", 2}, {"gpu", 2},        {"level", 3},  {"goo", 4},
     {"soft", 4},   {"crawl", 4}, {"sprite", 4},   {"particles", 4},  {"world", 5},  {"render", 6},
-    {"vulkan", 6}, {"api", 7},   {"stage", 8},    {"playground", 9}, {"bench", 10}, {"cli", 11}};
+    {"vulkan", 1}, {"api", 7},   {"stage", 8},    {"playground", 9}, {"bench", 10}, {"cli", 11}};
 
 bool may_include(const std::string& room, const std::string& other) {
+    if (other == "vulkan") return room == "vulkan" || room == "api"; // the library reaches a runner through ooze/gpu.h
     const bool is_program = room == "stage" || room == "playground" || room == "cli",
                is_inside_library = kRows.at(other) > 0 && kRows.at(other) < kRows.at("stage");
     return room == other || (kRows.at(other) < kRows.at(room) && !(is_program && is_inside_library));
@@ -41,12 +42,14 @@ TEST(Rooms, the_rule_catches_an_include_from_below_beside_or_behind_the_api) {
     EXPECT_EQ(breaches("goo", "#include \"world/world.h\"\n#include \"level/level.h\"\n#include \"../api/a.h\"").size(),
               2U);
     EXPECT_EQ(breaches("gpu", "#include <geometry/mesh.h>").size(), 1U);
+    EXPECT_EQ(breaches("vulkan", "#include \"core/error.h\"\n#include <ooze/gpu.h>").size(), 1U);
+    EXPECT_EQ(breaches("render", "#include \"vulkan/runner.h\"").size(), 1U);
     EXPECT_EQ(breaches("stage", "#include \"core/math.h\"\n#include <ooze/ooze.h>").size(), 1U);
 }
 
 TEST(Rooms, include_only_rooms_above_them) {
     std::vector<fs::path> rooms = {source_folder() / "bench"};
-    for (const char* top : {"include", "src", "apps"}) {
+    for (const char* top : {"include", "src", "runners", "apps"}) {
         for (const auto& entry : fs::directory_iterator(source_folder() / top)) {
             if (entry.is_directory()) rooms.push_back(entry.path());
         }

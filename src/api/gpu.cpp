@@ -2,13 +2,9 @@
 #include "api/arguments.h"
 #include "api/handlers.h"
 #include "api/host_resources.h"
-#include "gpu/kernels.h"
+#include "ooze_shaders.h"
 
-const OozeGpuKernel* const* ooze_gpu_kernels(void) {
-    const OozeGpuKernel* const* first = nullptr;
-    ooze::api::guarded([&] { first = ooze::gpu::kernels().data(); });
-    return first;
-}
+const OozeGpuKernel* const* ooze_gpu_kernels(void) { return ooze::shaders::all; }
 
 namespace ooze::api {
 namespace {

@@ -1,6 +1,7 @@
 #include <ooze/vulkan.h>
 
 #include "api/boundary.h"
+#include "vulkan/error.h"
 #include "vulkan/runner.h"
 
 using namespace ooze::api;
@@ -11,19 +12,31 @@ struct OozeVulkan : ooze::vulkan::VulkanRunner {
 
 namespace {
 
+/// The runner sees none of the library's insides, so it throws errors of its own type.
+template <class Work>
+OozeResult call_runner(const Work& work) {
+    return guarded([&] {
+        try {
+            work();
+        } catch (const ooze::vulkan::Error& error) {
+            throw ooze::Error(error.result, error.what(), error.setting);
+        }
+    });
+}
+
 OozeVulkan& runner_of(OozeVulkan* vulkan) { return required(vulkan, "the runner"); }
 
 } // namespace
 
 size_t ooze_vulkan_list_devices(OozeVulkanDevice* devices, size_t capacity) {
     std::vector<OozeVulkanDevice> found;
-    guarded([&] { found = ooze::vulkan::list_devices(); });
+    call_runner([&] { found = ooze::vulkan::list_devices(); });
     if (devices != nullptr) std::copy_n(found.begin(), std::min(capacity, found.size()), devices);
     return found.size();
 }
 
 OozeResult ooze_vulkan_create(const OozeVulkanDef* def, OozeVulkan** vulkan) {
-    return guarded([&] {
+    return call_runner([&] {
         required(vulkan, "the place for the runner") = nullptr;
         *vulkan = new OozeVulkan(take_def(def));
     });
@@ -36,31 +49,31 @@ const OozeGpuRunner* ooze_vulkan_runner(OozeVulkan* vulkan) {
 }
 
 OozeResult ooze_vulkan_import_image(OozeVulkan* vulkan, const OozeVulkanImageDef* def, OozeGpuId* id) {
-    return guarded([&] {
+    return call_runner([&] {
         required(id, "the place for the id") = 0;
         *id = runner_of(vulkan).add_image(take_def(def));
     });
 }
 
 OozeResult ooze_vulkan_import_buffer(OozeVulkan* vulkan, const OozeVulkanBufferDef* def, OozeGpuId* id) {
-    return guarded([&] {
+    return call_runner([&] {
         required(id, "the place for the id") = 0;
         *id = runner_of(vulkan).add_buffer(take_def(def));
     });
 }
 
 OozeResult ooze_vulkan_release(OozeVulkan* vulkan, OozeGpuId id) {
-    return guarded([&] { runner_of(vulkan).release(id); });
+    return call_runner([&] { runner_of(vulkan).release(id); });
 }
 
 OozeResult ooze_vulkan_begin(OozeVulkan* vulkan, VkCommandBuffer_T* commands) {
-    return guarded([&] { runner_of(vulkan).begin(commands); });
+    return call_runner([&] { runner_of(vulkan).begin(commands); });
 }
 
 OozeResult ooze_vulkan_end(OozeVulkan* vulkan) {
-    return guarded([&] { runner_of(vulkan).end(); });
+    return call_runner([&] { runner_of(vulkan).end(); });
 }
 
 OozeResult ooze_vulkan_submitted(OozeVulkan* vulkan) {
-    return guarded([&] { runner_of(vulkan).note_submitted(); });
+    return call_runner([&] { runner_of(vulkan).note_submitted(); });
 }

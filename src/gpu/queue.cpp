@@ -43,10 +43,10 @@ void Queue::copy(const OozeGpuCopy& copy) {
     if (copy.size > 0) commands_.push_back({OOZE_GPU_COPY, {.copy = copy}});
 }
 
-void Queue::dispatch_bytes(const OozeGpuShader& shader, std::span<const Binding> bindings,
+void Queue::dispatch_bytes(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings,
                            std::span<const std::byte> constants, int groups_x, int groups_y) {
-    const OozeGpuArguments arguments = {static_cast<const Binding*>(keep(std::as_bytes(bindings))), keep(constants),
-                                        uint32_t(bindings.size()), uint32_t(constants.size())};
+    const OozeGpuArguments arguments = {static_cast<const OozeGpuBinding*>(keep(std::as_bytes(bindings))),
+                                        keep(constants), uint32_t(bindings.size()), uint32_t(constants.size())};
     commands_.push_back(
         {OOZE_GPU_DISPATCH, {.dispatch = {&shader, arguments, {uint32_t(groups_x), uint32_t(groups_y), 1}}}});
 }

@@ -2,9 +2,7 @@
 
 #include <ooze/gpu.h>
 
-#include <array>
 #include <cstddef>
-#include <initializer_list>
 #include <memory_resource>
 #include <span>
 #include <string>
@@ -12,30 +10,9 @@
 
 #include "core/containers.h"
 #include "core/scratch.h"
+#include "gpu/bindings.h"
 
 namespace ooze::gpu {
-
-using Binding = OozeGpuBinding;
-using Id = OozeGpuId;
-
-/// A list of a kernel's bindings. Lists are concatenated with +.
-class Bindings {
-public:
-    Bindings(std::initializer_list<Binding> bindings) {
-        for (const Binding& binding : bindings) items_.at(count_++) = binding;
-    }
-
-    Bindings operator+(const Bindings& more) const {
-        Bindings all = *this;
-        for (const Binding& binding : more.items()) all.items_.at(all.count_++) = binding;
-        return all;
-    }
-    std::span<const Binding> items() const { return {items_.data(), count_}; }
-
-private:
-    std::array<Binding, 24> items_{};
-    size_t count_ = 0;
-};
 
 /// Collects commands for a runner, and copies the data that they point to. Throws when the runner fails.
 class Queue {
@@ -53,11 +30,19 @@ public:
     void clear(Id buffer, uint32_t word);
     void copy(const OozeGpuCopy& copy);
 
+    /// Launches one of the library's kernels. The compiler checks the bindings and constants against the shader.
+    template <size_t kConstantSize, class... Declared, class... Given, class Constants>
+    void dispatch(const Kernel<kConstantSize, Declared...>& kernel, const Bindings<Given...>& bindings,
+                  const Constants& constants, int groups_x, int groups_y = 1) {
+        static_assert(sizeof(Constants) == kConstantSize, "the kernel declares push constants of another size");
+        dispatch_unchecked(kernel.shader, kernel.select(bindings), constants, groups_x, groups_y);
+    }
+    /// Launches a shader that numbers its own bindings.
     template <class Constants>
-    void dispatch(const OozeGpuShader& shader, const Bindings& bindings, const Constants& constants, int groups_x,
-                  int groups_y = 1) {
+    void dispatch_unchecked(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings,
+                            const Constants& constants, int groups_x, int groups_y = 1) {
         static_assert(sizeof(Constants) % 16 == 0 && sizeof(Constants) <= 128);
-        dispatch_bytes(shader, bindings.items(), std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
+        dispatch_bytes(shader, bindings, std::as_bytes(std::span(&constants, 1)), groups_x, groups_y);
     }
 
     /// time() and read_back() return the id of a result, to pass to read().
@@ -77,7 +62,7 @@ public:
     uint64_t read_time(Id result);
 
 private:
-    void dispatch_bytes(const OozeGpuShader& shader, std::span<const Binding> bindings,
+    void dispatch_bytes(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings,
                         std::span<const std::byte> constants, int groups_x, int groups_y);
     const void* keep(std::span<const std::byte> bytes);
     void check(OozeResult result) const;
@@ -116,8 +101,14 @@ public:
 
     Id id() const { return id_; }
     size_t size() const { return size_; }
-    Binding read_at(uint32_t slot) const { return {slot, OOZE_GPU_READ_BUFFER, id_}; }
-    Binding write_at(uint32_t slot) const { return {slot, OOZE_GPU_WRITE_BUFFER, id_}; }
+    template <class Slot>
+    auto read_at(Slot slot) const {
+        return read_buffer(slot, id_);
+    }
+    template <class Slot>
+    auto write_at(Slot slot) const {
+        return write_buffer(slot, id_);
+    }
 
 private:
     void splice_bytes(size_t used, size_t first, size_t removed, std::span<const std::byte> inserted);

@@ -1,6 +1,6 @@
 // The result of bin_by_pixel() for the pixels from draw.first_pixel to draw.end_pixel: log2 of a bin's side, the bins
 // per row, the start of each bin's list, and then the lists, each in rising order.
-layout(std430, binding = kBinsSlot) restrict readonly buffer Bins { int bins[]; };
+layout(std430) restrict readonly buffer Bins { int bins[]; };
 
 // The start and the end of a pixel's list in `bins`.
 ivec2 list_at(ivec2 pixel) {

@@ -1,10 +1,10 @@
 #version 450
 // One invocation copies one pixel of a picture and its depth. A larger target gets the edge repeated.
 #include "render/constants.glsl"
-layout(binding = kColorSlot) uniform sampler2D host_color;
-layout(binding = kDepthSlot) uniform sampler2D host_depth;
-layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
-layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
+uniform sampler2D host_color;
+uniform sampler2D host_depth;
+layout(rgba16f) restrict writeonly uniform image2D out_color;
+layout(r32f) restrict writeonly uniform image2D out_depth;
 
 void main() {
     ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy), size = textureSize(host_color, 0);

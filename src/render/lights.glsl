@@ -3,9 +3,9 @@
 #define OOZE_RENDER_LIGHTS_GLSL
 #include "render/view.glsl"
 
-layout(std430, binding = kLightsSlot) restrict readonly buffer Lights { Light lights[]; };
-layout(std430, binding = kShadowViewsSlot) restrict readonly buffer ShadowViews { ShadowView shadow_views[]; };
-layout(binding = kShadowMapSlot) uniform sampler2D shadow_map;
+layout(std430) restrict readonly buffer Lights { Light lights[]; };
+layout(std430) restrict readonly buffer ShadowViews { ShadowView shadow_views[]; };
+uniform sampler2D shadow_map;
 
 // The exact reflectance for unpolarised light. `ratio` is the refractive index before the interface over the index
 // after.

@@ -23,45 +23,6 @@ CONSTANT int kGroupsAcross = 256;               // a long list of groups is disp
 CONSTANT int kMaxTilesInGroup = 4; // for cheap kernels, since a GPU starts only about one group per nanosecond
 CONSTANT int kSplatPlanes = 3;
 
-CONSTANT int kTableSlot = 0;
-CONSTANT int kKeysSlot = 1;
-CONSTANT int kNodesSlot = 2;
-CONSTANT int kFlowsSlot = 3;
-CONSTANT int kStatesSlot = 4;
-CONSTANT int kPointsSlot = 5;
-CONSTANT int kEntriesSlot = 6;
-CONSTANT int kAtlasSlot = 7;
-CONSTANT int kFlowAtlasSlot = 8;
-CONSTANT int kBodiesSlot = 9;
-CONSTANT int kEyesSlot = 10;
-CONSTANT int kBubblesSlot = 11;
-CONSTANT int kViewSlot = 12;
-CONSTANT int kLightsSlot = 13;
-CONSTANT int kShadowViewsSlot = 14;
-CONSTANT int kShadowMapSlot = 15;
-CONSTANT int kSkySlot = 16;
-CONSTANT int kColorSlot = 17;
-CONSTANT int kDepthSlot = 18;
-CONSTANT int kOutColorSlot = 19;
-CONSTANT int kOutDepthSlot = 20;
-CONSTANT int kOutMotionSlot = 21;
-CONSTANT int kPatchesSlot = 22;
-CONSTANT int kSplatsSlot = 23;
-CONSTANT int kHitsSlot = 24;
-CONSTANT int kShadedSlot = 25;
-CONSTANT int kMoldsSlot = 26;
-CONSTANT int kMoldValuesSlot = 27;
-CONSTANT int kCastersSlot = 28;
-CONSTANT int kPhotonsSlot = 29;
-CONSTANT int kTintsSlot = 30;
-CONSTANT int kSlabsSlot = 31;
-CONSTANT int kMarksSlot = 32;
-CONSTANT int kTilesSlot = 33;
-CONSTANT int kGivenBodiesSlot = 34;
-CONSTANT int kCullResultsSlot = 35;
-CONSTANT int kTexelsSlot = 36;
-CONSTANT int kBinsSlot = 37;
-
 struct DrawConstants {
     uint table_mask;
     int block_capacity;

@@ -2,6 +2,7 @@
 
 #include "core/math.h"
 #include "gpu/pass_timer.h"
+#include "ooze_shaders.h"
 
 namespace ooze::render {
 
@@ -10,7 +11,5 @@ using gpu::PassTimer;
 #include "render/render_types.glsl"
 
 constexpr int kGroupsToFillGpu = 4096;
-
-inline gpu::Binding read(uint32_t slot, gpu::Id buffer) { return {slot, OOZE_GPU_READ_BUFFER, buffer}; }
 
 } // namespace ooze::render

@@ -2,7 +2,7 @@
 // the size in metres of the body being shaded, and of its finest detail.
 #include "render/sky.glsl"
 
-layout(binding = kColorSlot) uniform sampler2D scene_color;
+uniform sampler2D scene_color;
 
 // For the pixel being shaded: metres along the view axis to the goo, the fraction of light that the fog lets through
 // from there, and per-pixel noise from 0 to 1.

@@ -3,7 +3,7 @@
 #define OOZE_RENDER_SKY_GLSL
 #include "render/view.glsl"
 
-layout(binding = kSkySlot) uniform sampler2D sky_image;
+uniform sampler2D sky_image;
 
 vec3 sky_harmonics(vec3 d) {
     vec4 sum = 0.282095 * view.sky[0] + 0.488603 * (view.sky[1] * d.y + view.sky[2] * d.z + view.sky[3] * d.x) +

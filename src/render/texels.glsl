@@ -1,7 +1,7 @@
 // Reads the world's textures.
 #include "geometry/geometry_types.glsl"
 
-layout(std430, binding = kTexelsSlot) restrict readonly buffer Texels { uint texels[]; };
+layout(std430) restrict readonly buffer Texels { uint texels[]; };
 
 // Returns linear colour multiplied by alpha, so that the colour of clear texels does not bleed.
 vec4 texel_at(int first, ivec2 size, ivec2 at) {

@@ -171,10 +171,4 @@ void ViewBuffers::upload(const HostView& view) {
     update(shadows_, uploaded_[2], std::as_bytes(std::span(view.shadows)));
 }
 
-gpu::Bindings ViewBuffers::lights(const HostView& view) const {
-    return {lights_.read_at(kLightsSlot),
-            shadows_.read_at(kShadowViewsSlot),
-            {kShadowMapSlot, OOZE_GPU_FETCH_IMAGE, or_blank(view.def.shadow_map)}};
-}
-
 } // namespace ooze::render

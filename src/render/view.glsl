@@ -3,8 +3,8 @@
 #define OOZE_RENDER_VIEW_GLSL
 #include "render/constants.glsl"
 
-layout(std140, binding = kViewSlot) uniform ViewBuffer { ViewConstants view; };
-layout(binding = kDepthSlot) uniform sampler2D scene_depth;
+layout(std140) uniform ViewBuffer { ViewConstants view; };
+uniform sampler2D scene_depth;
 
 // Returns texture coordinates in xy, and clip depth in z.
 vec3 to_screen(vec4 clip) { return vec3(clip.xy * 0.5, clip.z) / clip.w + vec3(0.5, 0.5, 0.0); }

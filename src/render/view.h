@@ -59,15 +59,16 @@ public:
     explicit ViewBuffers(gpu::Queue& queue);
 
     void upload(const HostView& view);
-    gpu::Binding constants() const { return {kViewSlot, OOZE_GPU_UNIFORMS, view_.id()}; }
+    auto constants() const { return gpu::uniforms(slot::view_buffer, view_.id()); }
     /// The bindings of view.glsl, and of lights.glsl.
-    gpu::Bindings camera(gpu::Id depth) const { return {constants(), {kDepthSlot, OOZE_GPU_FETCH_IMAGE, depth}}; }
-    gpu::Bindings lights(const HostView& view) const;
-    gpu::Binding sky(const HostView& view) const {
-        return {kSkySlot, OOZE_GPU_SAMPLE_IMAGE, or_blank(view.def.sky_image)};
+    auto camera(gpu::Id depth) const { return gpu::join(constants(), gpu::fetch_image(slot::scene_depth, depth)); }
+    auto lights(const HostView& view) const {
+        return gpu::join(lights_.read_at(slot::lights), shadows_.read_at(slot::shadow_views),
+                         gpu::fetch_image(slot::shadow_map, or_blank(view.def.shadow_map)));
     }
-    gpu::Binding motion(const OozeViewDef& def) const {
-        return {kOutMotionSlot, OOZE_GPU_WRITE_IMAGE, def.out_motion != 0 ? def.out_motion : sink_.id()};
+    auto sky(const HostView& view) const { return gpu::sample_image(slot::sky_image, or_blank(view.def.sky_image)); }
+    auto motion(const OozeViewDef& def) const {
+        return gpu::write_image(slot::out_motion, def.out_motion != 0 ? def.out_motion : sink_.id());
     }
     /// Substitutes a blank image, which no kernel reads, for an image that the host left out.
     gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }

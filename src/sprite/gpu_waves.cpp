@@ -19,7 +19,8 @@ public:
         timer_.start("waves");
         queue_.dispatch(
             shaders::waves_comp,
-            {jobs_.read_at(0), sources_.read_at(1), links_.read_at(2), states_.write_at(3), shown_.write_at(4)},
+            gpu::join(jobs_.read_at(slot::jobs), sources_.read_at(slot::sources), links_.read_at(slot::links),
+                      states_.write_at(slot::states), shown_.write_at(slot::shown)),
             ivec4(0), int(batch.jobs.size()));
         timer_.stop();
         queue_.submit();

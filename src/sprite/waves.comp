@@ -5,11 +5,11 @@
 const int kRun = 16, kGroupSize = kWaveCells / kRun;
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Constants { ivec4 unused; };
-layout(std430, binding = 0) restrict readonly buffer Jobs { WaveJob jobs[]; };
-layout(std430, binding = 1) restrict readonly buffer Sources { WaveSource sources[]; };
-layout(std430, binding = 2) restrict readonly buffer Links { uint all_links[]; };
-layout(std430, binding = 3) restrict buffer States { vec2 all_states[]; };
-layout(std430, binding = 4) restrict writeonly buffer Shown { uvec2 shown[]; };
+layout(std430) restrict readonly buffer Jobs { WaveJob jobs[]; };
+layout(std430) restrict readonly buffer Sources { WaveSource sources[]; };
+layout(std430) restrict readonly buffer Links { uint all_links[]; };
+layout(std430) restrict buffer States { vec2 all_states[]; };
+layout(std430) restrict writeonly buffer Shown { uvec2 shown[]; };
 
 shared float heights[kWaveCells];
 

@@ -61,7 +61,8 @@ TEST(Noise, is_the_same_on_the_gpu) {
     gpu::Queue queue(runner());
     gpu::Buffer buffer(queue);
     buffer.assign(places);
-    queue.dispatch(test::shaders::noise_comp, {buffer.write_at(0)}, origin, 100);
+    const OozeGpuBinding bindings[] = {{0, OOZE_GPU_WRITE_BUFFER, buffer.id()}};
+    queue.dispatch_unchecked(test::shaders::noise_comp, bindings, origin, 100);
     queue.read(queue.read_back(buffer.id(), 0, places.size() * sizeof(vec4)), std::span(found));
     for (size_t i = 0; i < places.size(); ++i) ASSERT_NEAR(found[i].w, simplex(origin, places[i]).w, 1e-4) << i;
 }

@@ -150,10 +150,11 @@ Studio::Target Studio::make_target(ivec2 size, const std::vector<vec4>& pixels) 
     const Target target = {images_.end()[-2].id(), images_.back().id()};
     gpu::Buffer buffer(queue_);
     buffer.assign(pixels);
-    queue_.dispatch(
-        shaders::write_images_comp,
-        {buffer.read_at(0), {1, OOZE_GPU_WRITE_IMAGE, target.color}, {2, OOZE_GPU_WRITE_IMAGE, target.depth}}, vec4(0),
-        divide_up(size.x, 8), divide_up(size.y, 8));
+    const OozeGpuBinding bindings[] = {{0, OOZE_GPU_READ_BUFFER, buffer.id()},
+                                       {1, OOZE_GPU_WRITE_IMAGE, target.color},
+                                       {2, OOZE_GPU_WRITE_IMAGE, target.depth}};
+    queue_.dispatch_unchecked(shaders::write_images_comp, bindings, vec4(0), divide_up(size.x, 8),
+                              divide_up(size.y, 8));
     return target;
 }
 
@@ -173,8 +174,8 @@ Shot Studio::read(gpu::Id image) {
     Shot shot = {std::vector<vec4>(size_t(kSide) * kSide)};
     gpu::Buffer buffer(queue_);
     buffer.resize(shot.pixels.size() * sizeof(vec4));
-    queue_.dispatch(shaders::read_image_comp, {{0, OOZE_GPU_FETCH_IMAGE, image}, buffer.write_at(1)}, vec4(0),
-                    divide_up(kSide, 8), divide_up(kSide, 8));
+    const OozeGpuBinding bindings[] = {{0, OOZE_GPU_FETCH_IMAGE, image}, {1, OOZE_GPU_WRITE_BUFFER, buffer.id()}};
+    queue_.dispatch_unchecked(shaders::read_image_comp, bindings, vec4(0), divide_up(kSide, 8), divide_up(kSide, 8));
     queue_.read(queue_.read_back(buffer.id(), 0, buffer.size()), std::span(shot.pixels));
     return shot;
 }

@@ -25,6 +25,7 @@ struct Auditor {
         const auto listed = std::ranges::find(kernels, shader, &OozeGpuKernel::shader);
         ASSERT_NE(listed, kernels.end());
         EXPECT_THAT((*listed)->constant_size, testing::AnyOf(0U, arguments.constant_size));
+        EXPECT_EQ(arguments.binding_count, (*listed)->slot_count);
         const std::span bindings(arguments.bindings, arguments.binding_count);
         for (const auto& [slot, use] : std::span((*listed)->slots, (*listed)->slot_count)) {
             const auto bound = std::ranges::find(bindings, slot, &OozeGpuBinding::slot);
@@ -65,7 +66,7 @@ TEST_F(Kernels, are_described_and_keep_within_the_stated_limits) {
         EXPECT_TRUE(by_name.emplace(kernel->shader->name, kernel).second);
         const std::span slots(kernel->slots, kernel->slot_count);
         const auto count = [&](OozeGpuUse use) { return std::ranges::count(slots, use, &OozeGpuSlot::use); };
-        EXPECT_TRUE(std::ranges::is_sorted(slots, {}, &OozeGpuSlot::slot));
+        for (uint32_t i = 0; i < slots.size(); ++i) EXPECT_EQ(slots[i].slot, i) << "slots are dense";
         EXPECT_LE(count(OOZE_GPU_READ_BUFFER) + count(OOZE_GPU_WRITE_BUFFER), ooze::vulkan::kMaxStorageBuffers);
         EXPECT_LE(count(OOZE_GPU_WRITE_IMAGE), 4) << "which every device has";
         EXPECT_LE(kernel->constant_size, 128U);
@@ -109,9 +110,9 @@ TEST_F(Kernels, of_a_world_of_every_kind_are_listed_and_none_is_compiled_in_mid_
     engine.wait();
     EXPECT_GT(screen.covered(still), 300);
     EXPECT_EQ(spy.compiled, 0);
-    EXPECT_THAT(auditor.seen,
-                testing::IsSupersetOf({"advance.comp", "surface.comp", "photons.comp", "carry.comp", "deform.comp",
-                                       "decals.comp", "waves.comp", "sprite_bodies.comp", "round_blots.comp"}));
+    EXPECT_THAT(auditor.seen, testing::IsSupersetOf({"advance.comp", "surface.comp", "photons.comp", "carry.comp",
+                                                     "deform.comp", "decals.comp", "waves.comp", "sprite_bodies.comp",
+                                                     "round_large_particles.comp"}));
 }
 
 } // namespace

@@ -3,18 +3,12 @@
 
 #include "core/error.h"
 #include "goo/gpu/passes.h"
+#include "ooze_shaders.h"
 #include "vulkan/screen.h"
 
 namespace {
 
 using namespace test;
-
-/// The library's kernel that copies evenly spaced particles.
-const OozeGpuShader& sampler() {
-    const OozeGpuKernel* const* kernel = ooze_gpu_kernels();
-    while (!std::string_view((*kernel)->shader->name).starts_with("sample")) ++kernel;
-    return *(*kernel)->shader;
-}
 
 class Repeats : public OnEngine {
 protected:
@@ -34,10 +28,10 @@ protected:
         /// Copies it back and forth, `by` places to the left each time.
         void shift(int by) {
             for (int i = 0; i < kShifts; ++i) {
-                queue.dispatch(sampler(),
-                               {(i % 2 == 0 ? even : odd).read_at(ooze::gpu_goo::kParticlesSlot),
-                                (i % 2 == 0 ? odd : even).write_at(ooze::gpu_goo::kOutputSlot)},
-                               glm::ivec4(by, 1, kRow - by, 0), kRow / ooze::gpu_goo::kGroupSize);
+                queue.dispatch(ooze::shaders::sample_comp,
+                               ooze::gpu::join((i % 2 == 0 ? even : odd).read_at(ooze::slot::particles),
+                                               (i % 2 == 0 ? odd : even).write_at(ooze::slot::sampled)),
+                               ooze::gpu_goo::ParticleSampling{by, 1, kRow - by, 0}, kRow / ooze::gpu_goo::kGroupSize);
             }
         }
 

@@ -8,24 +8,24 @@ layout(push_constant) uniform Constants { Run run; };
 
 // Particles never change places here. `order` lists them by bin, and `state` holds them in that order during a run,
 // in grid units.
-layout(std430, binding = kParticlesSlot) restrict buffer Particles { Particle particles[]; };
-layout(std430, binding = kPlacesSlot) restrict buffer Places { ivec2 places[]; }; // table slot, and rank in the bin
-layout(std430, binding = kOrderSlot) restrict buffer Order { int order[]; };
-layout(std430, binding = kStateSlot) restrict buffer State { StateBatch state[]; };
+layout(std430) restrict buffer Particles { Particle particles[]; };
+layout(std430) restrict buffer Places { ivec2 places[]; }; // table slot, and rank in the bin
+layout(std430) restrict buffer Order { int order[]; };
+layout(std430) restrict buffer State { StateBatch state[]; };
 
-layout(std430, binding = kChunksSlot) restrict readonly buffer Chunks { Chunk chunks[]; };
+layout(std430) restrict readonly buffer Chunks { Chunk chunks[]; };
 
 #ifdef WRITES_BODIES
-layout(std430, binding = kBodiesSlot) restrict buffer Bodies { BodyParams bodies[]; };
+layout(std430) restrict buffer Bodies { BodyParams bodies[]; };
 #else
-layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { BodyParams bodies[]; };
+layout(std430) restrict readonly buffer Bodies { BodyParams bodies[]; };
 #endif
-layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
-layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
-layout(std430, binding = kTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
+layout(std430) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
+layout(std430) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
+layout(std430) restrict readonly buffer Triangles { Triangle triangles[]; };
 
 // Four arrays of a word for each slot: that of find_block.glsl, and the three below. Then each body's Workload.
-layout(std430, binding = kTableSlot) restrict buffer Table {
+layout(std430) restrict buffer Table {
     GridCounts counts;
     int table[];
 };
@@ -34,29 +34,27 @@ uint count_word(uint slot) { return slot + 2u * (run.table_mask + 1u); }
 uint first_word(uint slot) { return slot + 3u * (run.table_mask + 1u); }
 uint workload_word(int body) { return 2 * body + 4u * (run.table_mask + 1u); }
 
-layout(std430, binding = kKeysSlot) restrict buffer Keys { ivec4 keys[]; };
-layout(std430, binding = kLinksSlot) restrict buffer Links { int links[]; };
-layout(std430, binding = kJobsSlot) restrict buffer Jobs { Job jobs[]; };
+layout(std430) restrict buffer Keys { ivec4 keys[]; };
+layout(std430) restrict buffer Links { int links[]; };
+layout(std430) restrict buffer Jobs { Job jobs[]; };
 
 // Three grids of fixed-point (momentum, mass) in rotation: a substep reads one and adds to the next. The third is
 // cleared meanwhile, or else holds the first's velocities as floats; see update_nodes.comp.
-layout(std430, binding = kGridsSlot) restrict buffer Grids { ivec4 grids[]; };
-layout(std430, binding = kWitnessesSlot) restrict buffer Witnesses { uint witnesses[]; };
-layout(std430, binding = kWallsSlot) restrict buffer Walls { uvec4 walls[]; };
-layout(std430, binding = kGripsSlot) restrict buffer Grips {
-    WallCondition grips[];
-}; // two a node, where there are walls
-layout(std430, binding = kSlowTermsSlot) restrict buffer SlowTerms { vec4 slow_terms[]; }; // pull, packing
-layout(std430, binding = kSlopesSlot) restrict buffer Slopes { uint slopes[]; };           // of the fill, packed
-layout(std430, binding = kFillSlot) restrict buffer Fill { uint fill[]; };                 // see FillView
-layout(std430, binding = kKicksSlot) restrict buffer Kicks { int kicks[]; }; // fixed-point momentum; zero between uses
+layout(std430) restrict buffer Grids { ivec4 grids[]; };
+layout(std430) restrict buffer Witnesses { uint witnesses[]; };
+layout(std430) restrict buffer Walls { uvec4 walls[]; };
+layout(std430) restrict buffer Grips { WallCondition grips[]; }; // two a node, where there are walls
+layout(std430) restrict buffer SlowTerms { vec4 slow_terms[]; }; // pull, packing
+layout(std430) restrict buffer Slopes { uint slopes[]; };        // of the fill, packed
+layout(std430) restrict buffer Fill { uint fill[]; };            // see FillView
+layout(std430) restrict buffer Kicks { int kicks[]; };           // fixed-point momentum; zero between uses
 
 // For each grip, the fixed-point momentum that it has given its node in this run.
-layout(std430, binding = kPushesSlot) restrict buffer Pushes { int pushes[]; };
+layout(std430) restrict buffer Pushes { int pushes[]; };
 const float kFixedPush = 1048576.0;
 
 // Each body's sums of slow_terms.glsl, twice over: one refresh adds to one set and clears the other.
-layout(std430, binding = kMomentsSlot) restrict buffer Moments { int moments[]; };
+layout(std430) restrict buffer Moments { int moments[]; };
 
 #define Real float
 #include "level/query.glsl"

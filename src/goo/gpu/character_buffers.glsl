@@ -1,9 +1,9 @@
 // The buffers and functions of the kernels that deal with bodies as characters. Follows buffers.glsl.
 #include "goo/character/character_types.glsl"
 
-layout(std430, binding = kStatesSlot) restrict buffer States { BodyState states[]; };
-layout(std430, binding = kDirectionsSlot) restrict readonly buffer Directions { CharacterInput directions[]; };
-layout(std430, binding = kMoldsSlot) restrict readonly buffer MoldLibrary { float mold_values[]; };
+layout(std430) restrict buffer States { BodyState states[]; };
+layout(std430) restrict readonly buffer Directions { CharacterInput directions[]; };
+layout(std430) restrict readonly buffer Molds { float mold_values[]; };
 
 #include "goo/character/frame.glsl"
 
@@ -12,4 +12,4 @@ layout(std430, binding = kMoldsSlot) restrict readonly buffer MoldLibrary { floa
 #include "goo/character/mold.glsl"
 #include "goo/character/riders.glsl"
 
-layout(std430, binding = kTalliesSlot) restrict buffer Tallies { MotionSums tallies[]; }; // for each chunk
+layout(std430) restrict buffer Tallies { MotionSums tallies[]; }; // for each chunk

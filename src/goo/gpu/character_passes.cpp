@@ -23,8 +23,8 @@ void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const St
     queue_.upload(directions_.id(), plan.first_awake * sizeof(CharacterInput), std::as_bytes(std::span(directions)));
     const Run run = passes_.whole_step();
     queue_.dispatch(shaders::steer_comp,
-                    {directions_.read_at(kDirectionsSlot), passes_.bodies().write_at(kBodiesSlot),
-                     stored.states.write_at(kStatesSlot)},
+                    gpu::join(directions_.read_at(slot::directions), passes_.bodies().write_at(slot::bodies),
+                              stored.states.write_at(slot::states)),
                     run, divide_up(run.body_count, kSteerGroupSize));
 }
 
@@ -32,15 +32,18 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
     const Run run = passes_.whole_step();
     const int chunk_count = passes_.chunk_count();
     const FillView fill = passes_.fill();
-    const gpu::Binding table = {kTableSlot, OOZE_GPU_READ_BUFFER, fill.table};
-    const gpu::Binding bodies = passes_.bodies().read_at(kBodiesSlot), chunks = passes_.chunks().read_at(kChunksSlot),
-                       directions = directions_.read_at(kDirectionsSlot), states = stored.states.write_at(kStatesSlot);
+    const auto table = gpu::read_buffer(slot::table, fill.table);
+    const auto bodies = passes_.bodies().read_at(slot::bodies);
+    const auto chunks = passes_.chunks().read_at(slot::chunks);
+    const auto directions = directions_.read_at(slot::directions);
+    const auto states = stored.states.write_at(slot::states);
     tallies_.resize(max(tallies_.size(), chunk_count * sizeof(MotionSums)));
-    queue_.dispatch(shaders::tally_comp,
-                    {stored.particles.read_at(kParticlesSlot), bodies, chunks, tallies_.write_at(kTalliesSlot)}, run,
-                    chunk_count);
-    queue_.dispatch(shaders::frame_comp, {bodies, directions, table, tallies_.read_at(kTalliesSlot), states}, run,
-                    run.body_count);
+    queue_.dispatch(
+        shaders::tally_comp,
+        gpu::join(stored.particles.read_at(slot::particles), bodies, chunks, tallies_.write_at(slot::tallies)), run,
+        chunk_count);
+    queue_.dispatch(shaders::frame_comp, gpu::join(bodies, directions, table, tallies_.read_at(slot::tallies), states),
+                    run, run.body_count);
 
     int sockets = 0;
     bool has_mold = false;
@@ -49,18 +52,15 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
         has_mold = has_mold || goo_commands.reach > 0;
     }
     if (sockets == 0 && !has_mold) return;
-    queue_.dispatch(shaders::ride_comp, {bodies, chunks, directions, stored.particles.write_at(kParticlesSlot), states},
-                    run, chunk_count, kChunkSize / kGroupSize);
+    queue_.dispatch(shaders::ride_comp,
+                    gpu::join(bodies, chunks, directions, stored.particles.write_at(slot::particles), states), run,
+                    chunk_count, kChunkSize / kGroupSize);
     if (sockets == 0) return;
-    queue_.dispatch(shaders::sockets_comp,
-                    {stored.particles.read_at(kParticlesSlot),
-                     bodies,
-                     directions,
-                     table,
-                     {kKeysSlot, OOZE_GPU_READ_BUFFER, fill.keys},
-                     {kFillSlot, OOZE_GPU_READ_BUFFER, fill.nodes},
-                     states},
-                    run, run.body_count, sockets);
+    queue_.dispatch(
+        shaders::sockets_comp,
+        gpu::join(stored.particles.read_at(slot::particles), bodies, directions, table,
+                  gpu::read_buffer(slot::keys, fill.keys), gpu::read_buffer(slot::fill, fill.nodes), states),
+        run, run.body_count, sockets);
 }
 
 } // namespace ooze::gpu_goo

@@ -12,39 +12,6 @@ CONSTANT int kWordsPerMoment = 3;
 // What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
 CONSTANT vec3 kMomentWordValues = vec3(65536.0f, 4.0f, 1.0f / 4096.0f);
 
-// Binding slots; buffers.glsl and character_buffers.glsl say what each holds.
-CONSTANT int kParticlesSlot = 0;
-CONSTANT int kBodiesSlot = 1;
-CONSTANT int kCollidersSlot = 2;
-CONSTANT int kBvhNodesSlot = 3;
-CONSTANT int kTrianglesSlot = 4;
-CONSTANT int kTableSlot = 5;
-CONSTANT int kKeysSlot = 6;
-CONSTANT int kLinksSlot = 7;
-CONSTANT int kJobsSlot = 8;
-CONSTANT int kPlacesSlot = 9;
-CONSTANT int kOrderSlot = 10;
-CONSTANT int kStateSlot = 11;
-CONSTANT int kGridsSlot = 12;
-CONSTANT int kWitnessesSlot = 13;
-CONSTANT int kWallsSlot = 14;
-CONSTANT int kSlowTermsSlot = 15;
-CONSTANT int kSlopesSlot = 16;
-CONSTANT int kMomentsSlot = 17;
-CONSTANT int kFillSlot = 18;
-CONSTANT int kChunksSlot = 19;
-CONSTANT int kOutputSlot = 20;
-CONSTANT int kKicksSlot = 21;
-CONSTANT int kStatesSlot = 22;
-CONSTANT int kDirectionsSlot = 23;
-CONSTANT int kMoldsSlot = 24;
-CONSTANT int kTalliesSlot = 25;
-CONSTANT int kGripsSlot = 26;
-CONSTANT int kPushesSlot = 27;
-CONSTANT int kWatchesSlot = 28;
-CONSTANT int kLoadsSlot = 29;
-CONSTANT int kSketchSlot = 30;
-
 // The push constants. Every body's step is cut into the same number of runs, each between two binnings.
 struct Run {
     int index;
@@ -99,6 +66,14 @@ struct ParticleMove {
     int to;
     int count;
     int bodies_removed; // before these particles' bodies
+};
+
+// The push constants of sample.comp: evenly spaced particles.
+struct ParticleSampling {
+    int first;
+    int stride;
+    int count;
+    int unused;
 };
 
 #endif

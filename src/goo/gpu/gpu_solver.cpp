@@ -136,8 +136,9 @@ public:
     ParticleSample sample(int body, int first, int stride, int count) override {
         sampled_.reserve(count * sizeof(Particle));
         queue_.dispatch(shaders::sample_comp,
-                        {stored_.particles.read_at(kParticlesSlot), sampled_.write_at(kOutputSlot)},
-                        ivec4(records_[body].first_particle + first, stride, count, 0), divide_up(count, kGroupSize));
+                        gpu::join(stored_.particles.read_at(slot::particles), sampled_.write_at(slot::sampled)),
+                        ParticleSampling{records_[body].first_particle + first, stride, count, 0},
+                        divide_up(count, kGroupSize));
         ParticleSample sample = {Vector<Particle>(count), queue_.read_back(sampled_.id(), 0, count * sizeof(Particle))};
         queue_.submit();
         return sample;
@@ -233,9 +234,10 @@ private:
             ParticleMove move = {records_[first].first_particle, copied, 0, first - gaps.new_index(first)};
             int end = first;
             for (; end < gaps.old_count() && !gaps.is_gap(end); ++end) move.count += records_[end].particles;
-            queue_.dispatch(shaders::move_particles_comp,
-                            {stored_.particles.read_at(kParticlesSlot), kept.particles.write_at(kOutputSlot)}, move,
-                            divide_up(move.count, kGroupSize));
+            queue_.dispatch(
+                shaders::move_particles_comp,
+                gpu::join(stored_.particles.read_at(slot::particles), kept.particles.write_at(slot::moved_particles)),
+                move, divide_up(move.count, kGroupSize));
             queue_.copy({stored_.states.id(), kept.states.id(), first * sizeof(BodyState),
                          gaps.new_index(first) * sizeof(BodyState), (end - first) * sizeof(BodyState)});
             copied += move.count;

@@ -2,10 +2,8 @@
 // One invocation keeps one node's fill and velocity from the last grid of a run, for sockets, queries and drawing.
 #include "goo/gpu/buffers.glsl"
 layout(local_size_x = kBlockNodes) in;
-layout(std430, binding = kOutputSlot) restrict writeonly buffer Flows { uvec2 flows[]; };
-layout(std430, binding = kSketchSlot) restrict writeonly buffer CoarseDensityGrid {
-    CoarseDensityBlock density_grid[];
-};
+layout(std430) restrict writeonly buffer Flows { uvec2 flows[]; };
+layout(std430) restrict writeonly buffer CoarseDensityGrid { CoarseDensityBlock density_grid[]; };
 
 void main() {
     int nodes = block_count() * kBlockNodes;

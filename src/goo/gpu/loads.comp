@@ -2,8 +2,8 @@
 // After a run, one group adds what one block's nodes did to each collider that its body watches. CPU twin: island.cpp.
 #include "goo/gpu/buffers.glsl"
 layout(local_size_x = kBlockNodes) in;
-layout(std430, binding = kWatchesSlot) restrict readonly buffer Watches { int watches[]; }; // colliders
-layout(std430, binding = kLoadsSlot) restrict buffer Loads { int loads[]; }; // the moments of load_of(), for each
+layout(std430) restrict readonly buffer Watches { int watches[]; }; // colliders
+layout(std430) restrict buffer Loads { int loads[]; };              // the moments of load_of(), for each
 
 const int kRow = kBlockNodes + 1; // the padding spreads the rows over the banks
 shared float shares[kMoments * kRow];

@@ -4,8 +4,8 @@
 #include "goo/gpu/goo_gpu_types.glsl"
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Constants { ParticleMove move; };
-layout(std430, binding = kParticlesSlot) restrict readonly buffer Before { Particle before[]; };
-layout(std430, binding = kOutputSlot) restrict writeonly buffer After { Particle after[]; };
+layout(std430) restrict readonly buffer Particles { Particle before[]; };
+layout(std430) restrict writeonly buffer MovedParticles { Particle after[]; };
 
 void main() {
     int i = int(gl_GlobalInvocationID.x);

@@ -191,114 +191,119 @@ void Passes::take_run(const Stored& stored, Shapers shapers, const StepPlan& pla
 void Passes::bin(const gpu::Buffer& particles, const Run& run) {
     if (run.index > 0) queue_.clear(table_.id(), 0);
     queue_.dispatch(shaders::claim_comp,
-                    {particles.read_at(kParticlesSlot), chunks_.read_at(kChunksSlot), table_.write_at(kTableSlot),
-                     keys_.write_at(kKeysSlot), places_.write_at(kPlacesSlot)},
+                    gpu::join(particles.read_at(slot::particles), chunks_.read_at(slot::chunks),
+                              table_.write_at(slot::table), keys_.write_at(slot::keys), places_.write_at(slot::places)),
                     run, chunk_count(), kChunkSize / kGroupSize);
     queue_.dispatch(shaders::link_comp,
-                    {bodies_.read_at(kBodiesSlot), keys_.read_at(kKeysSlot), table_.write_at(kTableSlot),
-                     links_.write_at(kLinksSlot), jobs_.write_at(kJobsSlot), grids_.write_at(kGridsSlot),
-                     witnesses_.write_at(kWitnessesSlot), moments_.write_at(kMomentsSlot)},
+                    gpu::join(bodies_.read_at(slot::bodies), keys_.read_at(slot::keys), table_.write_at(slot::table),
+                              links_.write_at(slot::links), jobs_.write_at(slot::jobs), grids_.write_at(slot::grids),
+                              witnesses_.write_at(slot::witnesses), moments_.write_at(slot::moments)),
                     run, block_groups_);
     queue_.dispatch(shaders::place_comp,
-                    {particles.read_at(kParticlesSlot), chunks_.read_at(kChunksSlot), table_.read_at(kTableSlot),
-                     links_.read_at(kLinksSlot), places_.read_at(kPlacesSlot), order_.write_at(kOrderSlot),
-                     witnesses_.write_at(kWitnessesSlot)},
+                    gpu::join(particles.read_at(slot::particles), chunks_.read_at(slot::chunks),
+                              table_.read_at(slot::table), links_.read_at(slot::links), places_.read_at(slot::places),
+                              order_.write_at(slot::order), witnesses_.write_at(slot::witnesses)),
                     run, chunk_count(), kChunkSize / kGroupSize);
 }
 
 void Passes::sample_level(const Run& run) {
-    queue_.dispatch(
-        shaders::walls_comp,
-        {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
-         level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot), table_.read_at(kTableSlot),
-         keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot), witnesses_.read_at(kWitnessesSlot),
-         walls_.write_at(kWallsSlot), grips_.write_at(kGripsSlot), pushes_.write_at(kPushesSlot)},
-        run, block_groups_);
+    queue_.dispatch(shaders::walls_comp,
+                    gpu::join(bodies_.read_at(slot::bodies), level_.colliders.read_at(slot::colliders),
+                              level_.bvh_nodes.read_at(slot::bvh_nodes), level_.triangles.read_at(slot::triangles),
+                              table_.read_at(slot::table), keys_.read_at(slot::keys), links_.read_at(slot::links),
+                              witnesses_.read_at(slot::witnesses), walls_.write_at(slot::walls),
+                              grips_.write_at(slot::grips), pushes_.write_at(slot::pushes)),
+                    run, block_groups_);
 }
 
 void Passes::open(const gpu::Buffer& particles, const Run& run) {
     queue_.dispatch(shaders::open_comp,
-                    {particles.read_at(kParticlesSlot), bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot),
-                     jobs_.read_at(kJobsSlot), order_.write_at(kOrderSlot), state_.write_at(kStateSlot),
-                     grids_.write_at(kGridsSlot)},
+                    gpu::join(particles.read_at(slot::particles), bodies_.read_at(slot::bodies),
+                              table_.read_at(slot::table), jobs_.read_at(slot::jobs), order_.write_at(slot::order),
+                              state_.write_at(slot::state), grids_.write_at(slot::grids)),
                     run, job_groups_);
 }
 
 void Passes::refresh_slow_field(const gpu::Buffer& states, Shapers shapers, const Run& run) {
-    queue_.dispatch(
-        shaders::slow_field_comp,
-        {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), links_.read_at(kLinksSlot),
-         grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), states.read_at(kStatesSlot),
-         shapers.directions.read_at(kDirectionsSlot), shapers.molds.read_at(kMoldsSlot),
-         slow_terms_.write_at(kSlowTermsSlot), slopes_.write_at(kSlopesSlot), moments_.write_at(kMomentsSlot)},
-        run, block_groups_);
+    queue_.dispatch(shaders::slow_field_comp,
+                    gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                              links_.read_at(slot::links), grids_.read_at(slot::grids), walls_.read_at(slot::walls),
+                              states.read_at(slot::states), shapers.directions.read_at(slot::directions),
+                              shapers.molds.read_at(slot::molds), slow_terms_.write_at(slot::slow_terms),
+                              slopes_.write_at(slot::slopes), moments_.write_at(slot::moments)),
+                    run, block_groups_);
 }
 
 void Passes::gather_slow_terms(const Run& run) {
     queue_.dispatch(shaders::slow_gather_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), jobs_.read_at(kJobsSlot),
-                     slow_terms_.read_at(kSlowTermsSlot), state_.write_at(kStateSlot), moments_.write_at(kMomentsSlot)},
+                    gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), jobs_.read_at(slot::jobs),
+                              slow_terms_.read_at(slot::slow_terms), state_.write_at(slot::state),
+                              moments_.write_at(slot::moments)),
                     run, job_groups_);
 }
 
 void Passes::meet_unlike(const Run& run) {
     queue_.dispatch(shaders::meet_unlike_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     grids_.read_at(kGridsSlot), slopes_.read_at(kSlopesSlot), kicks_.write_at(kKicksSlot)},
+                    gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                              grids_.read_at(slot::grids), slopes_.read_at(slot::slopes), kicks_.write_at(slot::kicks)),
                     run, block_groups_);
     queue_.dispatch(shaders::take_kicks_comp,
-                    {table_.read_at(kTableSlot), grids_.write_at(kGridsSlot), kicks_.write_at(kKicksSlot)}, run,
-                    block_groups_);
+                    gpu::join(table_.read_at(slot::table), grids_.write_at(slot::grids), kicks_.write_at(slot::kicks)),
+                    run, block_groups_);
 }
 
 void Passes::update_nodes(const Run& run) {
-    queue_.dispatch(shaders::update_nodes_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     links_.read_at(kLinksSlot), walls_.read_at(kWallsSlot), grips_.read_at(kGripsSlot),
-                     slopes_.read_at(kSlopesSlot), grids_.write_at(kGridsSlot), pushes_.write_at(kPushesSlot)},
-                    run, divide_up(block_groups_, kGroupSize / kBlockNodes));
+    queue_.dispatch(
+        shaders::update_nodes_comp,
+        gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                  links_.read_at(slot::links), walls_.read_at(slot::walls), grips_.read_at(slot::grips),
+                  slopes_.read_at(slot::slopes), grids_.write_at(slot::grids), pushes_.write_at(slot::pushes)),
+        run, divide_up(block_groups_, kGroupSize / kBlockNodes));
 }
 
 void Passes::advance(const gpu::Buffer& particles, const Run& run) {
-    queue_.dispatch(shaders::advance_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot), particles.write_at(kParticlesSlot),
-                     state_.write_at(kStateSlot), grids_.write_at(kGridsSlot)},
-                    run, job_groups_);
+    queue_.dispatch(
+        shaders::advance_comp,
+        gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                  jobs_.read_at(slot::jobs), order_.read_at(slot::order), particles.write_at(slot::particles),
+                  state_.write_at(slot::state), grids_.write_at(slot::grids)),
+        run, job_groups_);
 }
 
 void Passes::advance_alone(const gpu::Buffer& particles, const Run& run) {
-    queue_.dispatch(shaders::advance_alone_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     jobs_.read_at(kJobsSlot), order_.read_at(kOrderSlot), walls_.read_at(kWallsSlot),
-                     grips_.read_at(kGripsSlot), particles.write_at(kParticlesSlot), state_.write_at(kStateSlot),
-                     grids_.write_at(kGridsSlot), pushes_.write_at(kPushesSlot)},
-                    run, job_groups_);
+    queue_.dispatch(
+        shaders::advance_alone_comp,
+        gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                  jobs_.read_at(slot::jobs), order_.read_at(slot::order), walls_.read_at(slot::walls),
+                  grips_.read_at(slot::grips), particles.write_at(slot::particles), state_.write_at(slot::state),
+                  grids_.write_at(slot::grids), pushes_.write_at(slot::pushes)),
+        run, job_groups_);
 }
 
 void Passes::close(const gpu::Buffer& particles, const Run& run) {
-    queue_.dispatch(shaders::close_comp,
-                    {bodies_.read_at(kBodiesSlot), level_.colliders.read_at(kCollidersSlot),
-                     level_.bvh_nodes.read_at(kBvhNodesSlot), level_.triangles.read_at(kTrianglesSlot),
-                     table_.read_at(kTableSlot), keys_.read_at(kKeysSlot), jobs_.read_at(kJobsSlot),
-                     order_.read_at(kOrderSlot), state_.read_at(kStateSlot), grids_.read_at(kGridsSlot),
-                     walls_.read_at(kWallsSlot), particles.write_at(kParticlesSlot), pushes_.write_at(kPushesSlot)},
-                    run, job_groups_);
+    queue_.dispatch(
+        shaders::close_comp,
+        gpu::join(bodies_.read_at(slot::bodies), level_.colliders.read_at(slot::colliders),
+                  level_.bvh_nodes.read_at(slot::bvh_nodes), level_.triangles.read_at(slot::triangles),
+                  table_.read_at(slot::table), keys_.read_at(slot::keys), jobs_.read_at(slot::jobs),
+                  order_.read_at(slot::order), state_.read_at(slot::state), grids_.read_at(slot::grids),
+                  walls_.read_at(slot::walls), particles.write_at(slot::particles), pushes_.write_at(slot::pushes)),
+        run, job_groups_);
 }
 
 void Passes::add_loads(const Run& run) {
     queue_.dispatch(shaders::loads_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), pushes_.read_at(kPushesSlot),
-                     watches_.read_at(kWatchesSlot), loads_.write_at(kLoadsSlot)},
+                    gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                              grids_.read_at(slot::grids), walls_.read_at(slot::walls), pushes_.read_at(slot::pushes),
+                              watches_.read_at(slot::watches), loads_.write_at(slot::loads)),
                     run, block_groups_);
 }
 
 void Passes::keep_fill(const Run& run) {
     queue_.dispatch(shaders::keep_fill_comp,
-                    {bodies_.read_at(kBodiesSlot), table_.read_at(kTableSlot), keys_.read_at(kKeysSlot),
-                     grids_.read_at(kGridsSlot), walls_.read_at(kWallsSlot), fill_.write_at(kFillSlot),
-                     slow_terms_.write_at(kOutputSlot), sketch_.write_at(kSketchSlot)},
+                    gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
+                              grids_.read_at(slot::grids), walls_.read_at(slot::walls), fill_.write_at(slot::fill),
+                              slow_terms_.write_at(slot::flows), sketch_.write_at(slot::coarse_density_grid)),
                     run, block_groups_);
 }
 

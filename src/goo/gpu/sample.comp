@@ -3,11 +3,11 @@
 #include "goo/goo_types.glsl"
 #include "goo/gpu/goo_gpu_types.glsl"
 layout(local_size_x = kGroupSize) in;
-layout(push_constant) uniform Constants { int first, stride, count; };
-layout(std430, binding = kParticlesSlot) restrict readonly buffer All { Particle particles[]; };
-layout(std430, binding = kOutputSlot) restrict writeonly buffer Sampled { Particle sampled[]; };
+layout(push_constant) uniform Constants { ParticleSampling sampling; };
+layout(std430) restrict readonly buffer Particles { Particle particles[]; };
+layout(std430) restrict writeonly buffer Sampled { Particle sampled[]; };
 
 void main() {
     int i = int(gl_GlobalInvocationID.x);
-    if (i < count) sampled[i] = particles[first + i * stride];
+    if (i < sampling.count) sampled[i] = particles[sampling.first + i * sampling.stride];
 }

@@ -1,8 +1,8 @@
 #version 450
 // One invocation blurs the photons around one texel into the change that they make to the light there.
 #include "render/goo/casters.glsl"
-layout(std430, binding = kPhotonsSlot) restrict readonly buffer Photons { uvec4 sums[]; };
-layout(std430, binding = kTintsSlot) restrict writeonly buffer Tints { vec4 tints[]; };
+layout(std430) restrict readonly buffer Photons { uvec4 sums[]; };
+layout(std430) restrict writeonly buffer Tints { vec4 tints[]; };
 
 const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
 

@@ -1,17 +1,17 @@
 #version 450
 // One group blurs the fill around one block into its bricks, and enters the block in the table that rays read.
 #include "render/constants.glsl"
-layout(std430, binding = kTableSlot) restrict readonly buffer Table {
+layout(std430) restrict readonly buffer Table {
     GridCounts counts;
     int table[];
 };
-layout(std430, binding = kKeysSlot) restrict readonly buffer Keys { ivec4 keys[]; };
-layout(std430, binding = kNodesSlot) restrict readonly buffer Nodes { uint nodes[]; };
-layout(std430, binding = kFlowsSlot) restrict readonly buffer Flows { uvec2 flows[]; };
-layout(std430, binding = kGivenBodiesSlot) restrict readonly buffer Bodies { DrawnBody bodies[]; };
-layout(std430, binding = kEntriesSlot) restrict writeonly buffer Entries { uvec4 entries[]; };
-layout(binding = kAtlasSlot, rgba16f) restrict writeonly uniform image3D atlas;
-layout(binding = kFlowAtlasSlot, rgba16f) restrict writeonly uniform image3D flow_atlas;
+layout(std430) restrict readonly buffer Keys { ivec4 keys[]; };
+layout(std430) restrict readonly buffer Nodes { uint nodes[]; };
+layout(std430) restrict readonly buffer Flows { uvec2 flows[]; };
+layout(std430) restrict readonly buffer GivenBodies { DrawnBody bodies[]; };
+layout(std430) restrict writeonly buffer Entries { uvec4 entries[]; };
+layout(rgba16f) restrict writeonly uniform image3D atlas;
+layout(rgba16f) restrict writeonly uniform image3D flow_atlas;
 
 #include "goo/find_block.glsl"
 

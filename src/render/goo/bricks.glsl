@@ -3,9 +3,9 @@
 #define OOZE_RENDER_BRICKS_GLSL
 #include "render/constants.glsl"
 
-layout(std430, binding = kEntriesSlot) restrict readonly buffer Entries { uvec4 entries[]; };
-layout(std430, binding = kBodiesSlot) restrict readonly buffer Bodies { DrawnBody bodies[]; };
-layout(binding = kAtlasSlot) uniform sampler3D atlas;
+layout(std430) restrict readonly buffer Entries { uvec4 entries[]; };
+layout(std430) restrict readonly buffer Bodies { DrawnBody bodies[]; };
+uniform sampler3D atlas;
 
 // `body` is a macro, so that fields are read where needed: a copy would take a third of a kernel's registers.
 int chosen_body;

@@ -6,9 +6,9 @@
 #include "goo/bubble.glsl"
 #include "render/goo/marks.glsl"
 #include "render/goo/points.glsl"
-layout(std430, binding = kMarksSlot) restrict buffer Marks { uint marks[]; };
+layout(std430) restrict buffer Marks { uint marks[]; };
 // Centre from the anchor, and radius; cells.
-layout(std430, binding = kBubblesSlot) restrict writeonly buffer Bubbles { vec4 bubbles[]; };
+layout(std430) restrict writeonly buffer Bubbles { vec4 bubbles[]; };
 
 const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
 

@@ -1,7 +1,7 @@
 // Addresses the casters' maps, which hold the shadow and caustics of one light behind each body.
 #include "render/constants.glsl"
 
-layout(std430, binding = kCastersSlot) restrict readonly buffer Casters { Caster casters[]; };
+layout(std430) restrict readonly buffer Casters { Caster casters[]; };
 
 // A texel sums the red, green and blue that land on it, and then the light that the goo took from it, in kPowerUnit.
 const float kPowerUnit = 1.0 / 16384;

@@ -5,11 +5,11 @@
 
 #define TILES_ACCESS readonly
 #include "render/goo/tiles.glsl"
-layout(std430, binding = kSplatsSlot) restrict writeonly buffer Splats { uint splats[]; };
-layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430, binding = kShadedSlot) restrict readonly buffer Shaded { uvec2 shaded[]; };
-layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
-layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
+layout(std430) restrict writeonly buffer Splats { uint splats[]; };
+layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
+layout(std430) restrict readonly buffer Shaded { uvec2 shaded[]; };
+layout(rgba16f) restrict writeonly uniform image2D out_color;
+layout(r32f) restrict writeonly uniform image2D out_depth;
 
 void commit(ivec2 pixel) {
     int index = index_of(pixel);

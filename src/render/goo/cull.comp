@@ -5,7 +5,7 @@
 #include "render/goo/patches.glsl"
 
 #include "render/goo/eyes.glsl"
-layout(std430, binding = kCullResultsSlot) restrict writeonly buffer CullResults { TileCullResult cull_results[]; };
+layout(std430) restrict writeonly buffer CullResults { TileCullResult cull_results[]; };
 
 const float kStride = 0.7; // cells; such steps find at least 84% of the fill at a thin sheet's crest
 

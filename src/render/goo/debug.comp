@@ -5,14 +5,14 @@
 struct MoldInput {
     MoldBlend mold;
 };
-layout(std430, binding = kMoldsSlot) restrict readonly buffer MoldBlends { MoldInput directions[]; };
-layout(std430, binding = kMoldValuesSlot) restrict readonly buffer MoldValues { float mold_values[]; };
-layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
-layout(std430, binding = kNodesSlot) restrict readonly buffer Nodes { uint nodes[]; };
-layout(std430, binding = kSplatsSlot) restrict readonly buffer Splats { uint splats[]; };
-layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 shaded[]; };
-layout(binding = kColorSlot) uniform sampler2D scene_color;
+layout(std430) restrict readonly buffer Molds { MoldInput directions[]; };
+layout(std430) restrict readonly buffer MoldValues { float mold_values[]; };
+layout(std430) restrict readonly buffer States { BodyState states[]; };
+layout(std430) restrict readonly buffer Nodes { uint nodes[]; };
+layout(std430) restrict readonly buffer Splats { uint splats[]; };
+layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
+layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
+uniform sampler2D scene_color;
 
 #include "goo/character/mold.glsl"
 #include "render/goo/march.glsl"

@@ -1,6 +1,6 @@
 // Intersects a ray with the chosen body's eyes, in the body's cells. Include after march.glsl.
 
-layout(std430, binding = kEyesSlot) restrict readonly buffer Eyes { Eye eyes[]; };
+layout(std430) restrict readonly buffer Eyes { Eye eyes[]; };
 
 struct EyeHit {
     float distance; // cells, or kNever for a miss

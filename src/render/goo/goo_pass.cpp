@@ -1,7 +1,5 @@
 #include "render/goo/goo_pass.h"
 
-#include "ooze_shaders.h"
-
 namespace ooze::render {
 
 GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers)
@@ -51,49 +49,46 @@ void GooPass::draw_layer(const PatchLayer& layer, const HostView& view) {
     constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
     const int tiles = constants.tiles = layer.groups.x;
     constants.parity = parity_ ^= 1;
-    const auto run = [&](const char* pass, const OozeGpuShader& shader, int groups, const gpu::Bindings& bindings) {
+    const auto run = [&](const char* pass, const auto& kernel, int groups, const auto& bindings) {
         if (pass != nullptr) timer_.start(pass);
-        queue_.dispatch(shader, bindings + gpu::Bindings{patches_.read_at(kPatchesSlot)}, constants,
+        queue_.dispatch(kernel, gpu::join(bindings, patches_.read_at(slot::patches)), constants,
                         min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     };
-    const gpu::Bindings traced = volume_.surface() + view_buffers_.camera(def.out_depth);
-    const gpu::Binding splats = splats_.write_at(kSplatsSlot);
-    const gpu::Bindings shading = {splats_.read_at(kSplatsSlot),
-                                   hits_.read_at(kHitsSlot),
-                                   shaded_.write_at(kShadedSlot),
-                                   {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color}};
+    const auto traced = gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth));
+    const auto splats = splats_.write_at(slot::splats);
+    const auto shading = gpu::join(splats_.read_at(slot::splats), hits_.read_at(slot::hits),
+                                   shaded_.write_at(slot::shaded), gpu::sample_image(slot::scene_color, def.out_color));
     const int fewer_groups = max(divide_up(tiles, kMaxTilesInGroup), min(tiles, kGroupsToFillGpu));
 
     // The next three dispatches are independent, so the GPU can overlap them.
     run("prepare", shaders::cull_comp, divide_up(tiles, kTileSize),
-        traced + gpu::Bindings{volume_.eyes(), cull_results_.write_at(kCullResultsSlot)});
+        gpu::join(traced, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
     volume_.place_bubbles();
     if (layer.groups.y > 0)
-        run(nullptr, shaders::splat_comp, layer.groups.y, traced + gpu::Bindings{volume_.points(), splats});
+        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(traced, volume_.points(), splats));
     for (; constants.pass < layer.filter_passes; ++constants.pass)
-        run("filter", shaders::narrow_range_comp, tiles, traced + gpu::Bindings{splats});
+        run("filter", shaders::narrow_range_comp, tiles, gpu::join(traced, splats));
     run("surface", shaders::surface_comp, fewer_groups,
-        traced + volume_.bubbles() +
-            gpu::Bindings{volume_.points(), volume_.eyes(), volume_.flows(), splats, hits_.write_at(kHitsSlot),
-                          cull_results_.read_at(kCullResultsSlot), tiles_.write_at(kTilesSlot),
-                          view_buffers_.motion(def)});
+        gpu::join(traced, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
+                  hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results), tiles_.write_at(slot::tiles),
+                  view_buffers_.motion(def)));
     if (def.debug == OOZE_DEBUG_NONE) {
-        run("shade", layer.is_clear_and_marched ? shaders::shade_clear_comp : shaders::shade_comp, tiles,
-            traced + shading + view_buffers_.lights(view) + volume_.bubbles() +
-                gpu::Bindings{volume_.eyes(), tiles_.read_at(kTilesSlot), view_buffers_.sky(view)});
+        const auto lit = gpu::join(traced, shading, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
+                                   tiles_.read_at(slot::tiles), view_buffers_.sky(view));
+        if (layer.is_clear_and_marched) {
+            run("shade", shaders::shade_clear_comp, tiles, lit);
+        } else {
+            run("shade", shaders::shade_comp, tiles, lit);
+        }
     } else {
         run("debug", shaders::debug_comp, tiles,
-            traced + shading + volume_.raw() +
-                gpu::Bindings{molds_.read_at(kMoldsSlot), mold_values_.read_at(kMoldValuesSlot)});
+            gpu::join(traced, shading, volume_.raw(), molds_.read_at(slot::molds),
+                      mold_values_.read_at(slot::mold_values)));
     }
     run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),
-        {view_buffers_.constants(),
-         tiles_.read_at(kTilesSlot),
-         splats,
-         hits_.read_at(kHitsSlot),
-         shaded_.read_at(kShadedSlot),
-         {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
-         {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}});
+        gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), splats, hits_.read_at(slot::hits),
+                  shaded_.read_at(slot::shaded), gpu::write_image(slot::out_color, def.out_color),
+                  gpu::write_image(slot::out_depth, def.out_depth)));
 }
 
 } // namespace ooze::render

@@ -1,7 +1,6 @@
 #include "render/goo/goo_volume.h"
 
 #include "goo/bubble.h"
-#include "ooze_shaders.h"
 
 namespace ooze::render {
 namespace {
@@ -86,15 +85,6 @@ DrawConstants GooVolume::constants(int first, int end) const {
             .slab_texel = 1 / float(max(slab_image_depth_, 1) * 4)};
 }
 
-gpu::Bindings GooVolume::surface() const {
-    return bricks() + gpu::Bindings{{kSlabsSlot, OOZE_GPU_SAMPLE_IMAGE, slab_image_.id()}};
-}
-
-gpu::Bindings GooVolume::bricks() const {
-    return {
-        entries_.read_at(kEntriesSlot), bodies_.read_at(kBodiesSlot), {kAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, atlas_.id()}};
-}
-
 void GooVolume::upload(const RenderScene& render_scene, dvec3 eye) {
     Vector<DrawnBody> bodies;
     bodies.reserve(render_scene.bodies.size());
@@ -116,8 +106,8 @@ void GooVolume::upload(const RenderScene& render_scene, dvec3 eye) {
 
 void GooVolume::pose() {
     queue_.dispatch(shaders::poses_comp,
-                    {read(kStatesSlot, fill_.states), given_bodies_.read_at(kGivenBodiesSlot),
-                     bodies_.write_at(kBodiesSlot), eyes_.write_at(kEyesSlot)},
+                    gpu::join(gpu::read_buffer(slot::states, fill_.states), given_bodies_.read_at(slot::given_bodies),
+                              bodies_.write_at(slot::bodies), eyes_.write_at(slot::eyes)),
                     constants(0, count()), divide_up(count(), kTileSize));
 }
 
@@ -133,16 +123,13 @@ void GooVolume::make_bricks(bool has_old_ones) {
     entries_.reserve((fill_.table_mask + size_t(1)) * sizeof(uvec4));
     DrawConstants all = constants(0, 0);
     all.pass = int(has_old_ones);
-    queue_.dispatch(shaders::bricks_comp,
-                    {read(kTableSlot, fill_.table),
-                     read(kKeysSlot, fill_.keys),
-                     read(kNodesSlot, fill_.nodes),
-                     read(kFlowsSlot, fill_.flows),
-                     given_bodies_.read_at(kGivenBodiesSlot),
-                     entries_.write_at(kEntriesSlot),
-                     {kAtlasSlot, OOZE_GPU_WRITE_IMAGE, atlas_.id()},
-                     {kFlowAtlasSlot, OOZE_GPU_WRITE_IMAGE, flow_atlas_.id()}},
-                    all, min(fill_.capacity, kMaxGroups));
+    queue_.dispatch(
+        shaders::bricks_comp,
+        gpu::join(gpu::read_buffer(slot::table, fill_.table), gpu::read_buffer(slot::keys, fill_.keys),
+                  gpu::read_buffer(slot::nodes, fill_.nodes), gpu::read_buffer(slot::flows, fill_.flows),
+                  given_bodies_.read_at(slot::given_bodies), entries_.write_at(slot::entries),
+                  gpu::write_image(slot::atlas, atlas_.id()), gpu::write_image(slot::flow_atlas, flow_atlas_.id())),
+        all, min(fill_.capacity, kMaxGroups));
 }
 
 void GooVolume::make_slabs() {
@@ -153,7 +140,7 @@ void GooVolume::make_slabs() {
     }
     int max_blocks = 1;
     for (const Slab& slab : slabs_.of_bodies) max_blocks = max(max_blocks, slab.size.x * slab.size.y * slab.size.z);
-    queue_.dispatch(shaders::slabs_comp, bricks() + gpu::Bindings{{kSlabsSlot, OOZE_GPU_WRITE_IMAGE, slab_image_.id()}},
+    queue_.dispatch(shaders::slabs_comp, gpu::join(bricks(), gpu::write_image(slot::slabs, slab_image_.id())),
                     constants(0, count()), min(max_blocks, divide_up(kMaxGroups, count())), count());
 }
 
@@ -161,7 +148,7 @@ void GooVolume::place_bubbles() {
     const int maximum = std::exchange(bubbles_to_place_, 0);
     if (maximum == 0) return;
     queue_.dispatch(shaders::bubbles_comp,
-                    surface() + gpu::Bindings{points(), bubbles_.write_at(kBubblesSlot), marks_.write_at(kMarksSlot)},
+                    gpu::join(surface(), points(), bubbles_.write_at(slot::bubbles), marks_.write_at(slot::marks)),
                     constants(0, count()), divide_up(maximum, kTileSize), count());
 }
 

@@ -22,21 +22,27 @@ public:
 
     /// Push constants for a dispatch over the items from `first` up to `end`.
     DrawConstants constants(int first, int end) const;
+    /// The bindings of bricks.glsl.
+    auto bricks() const {
+        return gpu::join(entries_.read_at(slot::entries), bodies_.read_at(slot::bodies),
+                         gpu::sample_image(slot::atlas, atlas_.id()));
+    }
     /// The bindings of march.glsl.
-    gpu::Bindings surface() const;
-    gpu::Binding eyes() const { return eyes_.read_at(kEyesSlot); }
-    gpu::Bindings bubbles() const { return {bubbles_.read_at(kBubblesSlot), marks_.read_at(kMarksSlot)}; }
-    gpu::Binding points() const { return read(kPointsSlot, fill_.points); }
-    gpu::Binding flows() const { return {kFlowAtlasSlot, OOZE_GPU_SAMPLE_IMAGE, flow_atlas_.id()}; }
+    auto surface() const { return gpu::join(bricks(), gpu::sample_image(slot::slabs, slab_image_.id())); }
+    auto eyes() const { return eyes_.read_at(slot::eyes); }
+    auto bubbles() const { return gpu::join(bubbles_.read_at(slot::bubbles), marks_.read_at(slot::marks)); }
+    auto points() const { return gpu::read_buffer(slot::points, fill_.points); }
+    auto flows() const { return gpu::sample_image(slot::flow_atlas, flow_atlas_.id()); }
     /// The solver's own buffers, for debug views.
-    gpu::Bindings raw() const { return {read(kNodesSlot, fill_.nodes), read(kStatesSlot, fill_.states)}; }
+    auto raw() const {
+        return gpu::join(gpu::read_buffer(slot::nodes, fill_.nodes), gpu::read_buffer(slot::states, fill_.states));
+    }
 
 private:
     void upload(const RenderScene& render_scene, dvec3 eye);
     void pose();
     void make_bricks(bool has_old_ones);
     void make_slabs();
-    gpu::Bindings bricks() const;
     int count() const { return int(slabs_.of_bodies.size()); }
 
     gpu::Queue& queue_;

@@ -3,7 +3,7 @@
 #define OOZE_RENDER_MARCH_GLSL
 #include "render/goo/bricks.glsl"
 
-layout(binding = kSlabsSlot) uniform sampler3D slabs;
+uniform sampler3D slabs;
 
 // The distances at which the ray enters (x) and leaves (y) a box. The ray misses if x > y.
 vec2 clip_to_box(vec3 origin, vec3 direction, vec3 low, vec3 high) {

@@ -5,7 +5,7 @@
 #include "render/goo/patches.glsl"
 
 #include "render/goo/balls.glsl"
-layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
+layout(std430) restrict buffer Splats { uint splats[]; };
 
 const float kSigma = 0.9, kRange = 2.5; // cells
 const int kMaxTaps = 12;                // to each side

@@ -1,7 +1,7 @@
 // Addresses a layer's patches, and the per-pixel buffers that the layer's passes share.
 #include "render/view.glsl"
 
-layout(std430, binding = kPatchesSlot) restrict readonly buffer Patches { GooPatch patches[]; };
+layout(std430) restrict readonly buffer Patches { GooPatch patches[]; };
 
 const int kOverPixels = 0, kOverParticles = 1;
 

@@ -6,7 +6,7 @@
 #include "render/lights.glsl"
 
 #include "render/goo/eyes.glsl"
-layout(std430, binding = kPhotonsSlot) restrict buffer Photons { uint sums[]; };
+layout(std430) restrict buffer Photons { uint sums[]; };
 
 const int kMaxSegments = 5;
 

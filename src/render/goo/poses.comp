@@ -2,10 +2,10 @@
 // One invocation fills in the exact position of one body and its eyes, which the host learns only some steps later.
 #include "goo/character/character_types.glsl"
 #include "render/constants.glsl"
-layout(std430, binding = kStatesSlot) restrict readonly buffer States { BodyState states[]; };
-layout(std430, binding = kGivenBodiesSlot) restrict readonly buffer Given { DrawnBody given[]; };
-layout(std430, binding = kBodiesSlot) restrict writeonly buffer Bodies { DrawnBody bodies[]; };
-layout(std430, binding = kEyesSlot) restrict writeonly buffer Eyes { Eye eyes[]; };
+layout(std430) restrict readonly buffer States { BodyState states[]; };
+layout(std430) restrict readonly buffer GivenBodies { DrawnBody given[]; };
+layout(std430) restrict writeonly buffer Bodies { DrawnBody bodies[]; };
+layout(std430) restrict writeonly buffer Eyes { Eye eyes[]; };
 
 // An eye is a glossy ellipsoid, half sunk into the goo.
 Eye eye_at(DrawnBody body, Character c, Socket socket) {

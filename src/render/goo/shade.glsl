@@ -12,11 +12,11 @@
 #include "render/goo/marks.glsl"
 #include "render/goo/scattering.glsl"
 #include "render/goo/tiles.glsl"
-layout(std430, binding = kMarksSlot) restrict readonly buffer Marks { uint marks[]; };
-layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
-layout(std430, binding = kSplatsSlot) restrict readonly buffer Splats { uint splats[]; };
-layout(std430, binding = kHitsSlot) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430, binding = kShadedSlot) restrict writeonly buffer Shaded { uvec2 shaded[]; };
+layout(std430) restrict readonly buffer Marks { uint marks[]; };
+layout(std430) restrict readonly buffer Bubbles { vec4 bubbles[]; };
+layout(std430) restrict readonly buffer Splats { uint splats[]; };
+layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
+layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 
 const int kMaxSegments = 7;
 const int kBubbleSegments = 3; // later segments ignore bubbles

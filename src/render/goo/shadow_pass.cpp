@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "ooze_shaders.h"
 #include "render/bins.h"
 #include "render/goo/casters.h"
 #include "render/goo/patches.h"
@@ -109,36 +108,35 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     }
 
     timer_.start("tint");
-    queue_.dispatch(shaders::tint_comp,
-                    view_buffers_.camera(view.def.depth) + gpu::Bindings{casters_.read_at(kCastersSlot),
-                                                                         tints_.read_at(kTintsSlot),
-                                                                         bins_.read_at(kBinsSlot),
-                                                                         {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
-                    DrawConstants{.end = count, .first_pixel = cast.shaded.first, .end_pixel = cast.shaded.end},
-                    divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));
+    queue_.dispatch(
+        shaders::tint_comp,
+        gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters), tints_.read_at(slot::tints),
+                  bins_.read_at(slot::bins), gpu::write_image(slot::mask, mask)),
+        DrawConstants{.end = count, .first_pixel = cast.shaded.first, .end_pixel = cast.shaded.end},
+        divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));
 }
 
 void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view) {
-    const gpu::Binding all = casters_.read_at(kCastersSlot);
+    const auto all = casters_.read_at(slot::casters);
     const int count = constants.end - constants.first;
     timer_.start("photons");
     volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
-                    volume_.surface() + view_buffers_.camera(view.def.depth) + view_buffers_.lights(view) +
-                        gpu::Bindings{all, volume_.eyes(), photons_.write_at(kPhotonsSlot)},
+                    gpu::join(volume_.surface(), view_buffers_.camera(view.def.depth), view_buffers_.lights(view), all,
+                              volume_.eyes(), photons_.write_at(slot::photons)),
                     constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
-    queue_.dispatch(shaders::blur_photons_comp, {all, photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)},
-                    constants, max_tiles, count);
+    queue_.dispatch(shaders::blur_photons_comp,
+                    gpu::join(all, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants, max_tiles,
+                    count);
 }
 
 void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups) {
-    const gpu::Bindings all = {casters_.read_at(kCastersSlot), meshes_.read_at(kMeshesSlot)};
+    const auto all = gpu::join(casters_.read_at(slot::casters), meshes_.read_at(slot::meshes));
     timer_.start("mesh shadows");
-    queue_.dispatch(shaders::mesh_cast_comp,
-                    all + deformer_.triangles() + gpu::Bindings{photons_.write_at(kPhotonsSlot)}, constants,
-                    min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    queue_.dispatch(shaders::mesh_cast_comp, gpu::join(all, deformer_.triangles(), photons_.write_at(slot::photons)),
+                    constants, min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     queue_.dispatch(shaders::mesh_caustics_comp,
-                    all + gpu::Bindings{photons_.read_at(kPhotonsSlot), tints_.write_at(kTintsSlot)}, constants,
+                    gpu::join(all, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
                     min(max_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
 }
 

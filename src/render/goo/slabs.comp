@@ -2,7 +2,7 @@
 // One group copies the fill of some of a body's blocks from their bricks into the body's slab. Missing blocks become
 // zero.
 #include "render/goo/bricks.glsl"
-layout(binding = kSlabsSlot, r16f) restrict writeonly uniform image3D slabs;
+layout(r16f) restrict writeonly uniform image3D slabs;
 
 void main() {
     choose_body(int(gl_WorkGroupID.y));

@@ -5,7 +5,7 @@
 
 #include "render/goo/balls.glsl"
 #include "render/goo/points.glsl"
-layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
+layout(std430) restrict buffer Splats { uint splats[]; };
 
 void add_thickness(vec2 at, vec3 position) {
     float cells_across = thickness_spacing() * pixel_size_at(position) / body.cell_size;

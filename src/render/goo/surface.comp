@@ -8,12 +8,12 @@
 #include "render/goo/eyes.glsl"
 #include "render/goo/points.glsl"
 #include "render/goo/tiles.glsl"
-layout(std430, binding = kSplatsSlot) restrict buffer Splats { uint splats[]; };
-layout(std430, binding = kHitsSlot) restrict writeonly buffer Hits { uvec2 hits[]; };
-layout(std430, binding = kCullResultsSlot) restrict readonly buffer CullResults { TileCullResult cull_results[]; };
-layout(std430, binding = kBubblesSlot) restrict readonly buffer Bubbles { vec4 bubbles[]; };
-layout(binding = kFlowAtlasSlot) uniform sampler3D flow_atlas;
-layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
+layout(std430) restrict buffer Splats { uint splats[]; };
+layout(std430) restrict writeonly buffer Hits { uvec2 hits[]; };
+layout(std430) restrict readonly buffer CullResults { TileCullResult cull_results[]; };
+layout(std430) restrict readonly buffer Bubbles { vec4 bubbles[]; };
+uniform sampler3D flow_atlas;
+layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 const GooHit kNoHit = GooHit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
 

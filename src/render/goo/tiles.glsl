@@ -1,7 +1,7 @@
 // The list of a layer's tiles that have something to shade. Include after patches.glsl. Slow tiles come first, or the
 // pass would end by waiting for the last of them. Quick tiles are listed from the far end.
 
-layout(std430, binding = kTilesSlot) restrict TILES_ACCESS buffer Tiles {
+layout(std430) restrict TILES_ACCESS buffer Tiles {
     ivec2 listed[2]; // counts of slow and quick tiles; layers alternate, and each clears the other entry
     ivec2 tiles[];   // the patch, and the tile's first pixel in 16 bits per axis
 };

@@ -5,8 +5,8 @@
 
 #include "render/bins.glsl"
 // rgb is the change in the light, and w the metres from the caster's front at which the change starts.
-layout(std430, binding = kTintsSlot) restrict readonly buffer Tints { vec4 tints[]; };
-layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D mask;
+layout(std430) restrict readonly buffer Tints { vec4 tints[]; };
+layout(rgba16f) restrict uniform image2D mask;
 
 // The factor on the light at a position. The map's border changes nothing, so it is skipped.
 vec3 transmittance_at(Caster caster, vec3 position) {

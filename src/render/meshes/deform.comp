@@ -1,12 +1,10 @@
 #version 450
 // One invocation deforms some of one crawler's vertices. CPU twin: crawl/cpu_deform.cpp.
 #include "render/meshes/mesh_common.glsl"
-layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
-    DeformedMesh deformed_meshes[];
-};
-layout(std430, binding = kGroundSlot) restrict readonly buffer Ground { vec2 ground[]; };
-layout(std430, binding = kRestingSlot) restrict readonly buffer Resting { Vertex resting[]; };
-layout(std430, binding = kMovedSlot) restrict writeonly buffer Moved { Vertex moved[]; };
+layout(std430) restrict readonly buffer DeformedMeshes { DeformedMesh deformed_meshes[]; };
+layout(std430) restrict readonly buffer Ground { vec2 ground[]; };
+layout(std430) restrict readonly buffer Resting { Vertex resting[]; };
+layout(std430) restrict writeonly buffer Moved { Vertex moved[]; };
 
 #include "crawl/deform.glsl"
 

@@ -3,8 +3,8 @@
 #include "render/meshes/mesh_common.glsl"
 
 #include "render/meshes/rigs.glsl"
-layout(std430, binding = kRestingSlot) restrict readonly buffer Resting { Vertex resting[]; };
-layout(std430, binding = kMovedSlot) restrict writeonly buffer Moved { Vertex moved[]; };
+layout(std430) restrict readonly buffer Resting { Vertex resting[]; };
+layout(std430) restrict writeonly buffer Moved { Vertex moved[]; };
 
 void main() {
     DeformedMesh deformed_mesh = deformed_meshes[draw.first + gl_WorkGroupID.y];

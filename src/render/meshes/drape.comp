@@ -3,13 +3,11 @@
 #define GROUP_SIDE 16
 #include "level/level_types.glsl"
 #include "render/meshes/mesh_common.glsl"
-layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
-    DeformedMesh deformed_meshes[];
-};
-layout(std430, binding = kCollidersSlot) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
-layout(std430, binding = kBvhNodesSlot) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
-layout(std430, binding = kLevelTrianglesSlot) restrict readonly buffer Triangles { Triangle triangles[]; };
-layout(std430, binding = kGroundSlot) restrict writeonly buffer Ground { vec2 found[]; };
+layout(std430) restrict readonly buffer DeformedMeshes { DeformedMesh deformed_meshes[]; };
+layout(std430) restrict readonly buffer Colliders { PlacedCollider colliders[]; };
+layout(std430) restrict readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
+layout(std430) restrict readonly buffer Triangles { Triangle triangles[]; };
+layout(std430) restrict writeonly buffer Ground { vec2 found[]; };
 shared vec2 ground[kDrapeNodes];
 
 #include "crawl/deform.glsl"

@@ -1,10 +1,10 @@
 // Reads the faces of the meshes being drawn, and finds a pixel's barycentric weights on a face.
 #include "render/meshes/mesh_common.glsl"
 
-layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
-layout(std430, binding = kMovedSlot) restrict readonly buffer Moved { Vertex moved[]; };
-layout(std430, binding = kFacesSlot) restrict readonly buffer Faces { ivec4 faces[]; };
-layout(std430, binding = kPaintsSlot) restrict readonly buffer Paints { ModelMaterial paints[]; };
+layout(std430) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
+layout(std430) restrict readonly buffer Moved { Vertex moved[]; };
+layout(std430) restrict readonly buffer Faces { ivec4 faces[]; };
+layout(std430) restrict readonly buffer Paints { ModelMaterial paints[]; };
 
 int chosen_mesh;
 #define mesh meshes[chosen_mesh]

@@ -1,7 +1,7 @@
 // The buffer of rasterized fragments, for the pixels from draw.first_pixel to draw.end_pixel.
 #include "render/view.glsl"
 
-layout(std430, binding = kFragmentsSlot) restrict buffer Fragments { Fragment fragments[]; };
+layout(std430) restrict buffer Fragments { Fragment fragments[]; };
 
 int fragment_at(ivec2 pixel) {
     pixel -= draw.first_pixel;

@@ -3,7 +3,7 @@
 // furthest depth, and its greatest opacity.
 #include "render/goo/casters.glsl"
 #include "render/meshes/faces.glsl"
-layout(std430, binding = kPhotonsSlot) restrict buffer Photons { uint sums[]; };
+layout(std430) restrict buffer Photons { uint sums[]; };
 
 vec3 depths; // of the three corners, from 0 to 1
 int first_texel, side;

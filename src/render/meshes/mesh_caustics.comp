@@ -5,9 +5,9 @@
 #include "render/goo/casters.glsl"
 #include "render/meshes/mesh_common.glsl"
 #include "render/meshes/ripples.glsl"
-layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
-layout(std430, binding = kPhotonsSlot) restrict readonly buffer Photons { uvec4 sums[]; };
-layout(std430, binding = kTintsSlot) restrict writeonly buffer Tints { vec4 tints[]; };
+layout(std430) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
+layout(std430) restrict readonly buffer Photons { uvec4 sums[]; };
+layout(std430) restrict writeonly buffer Tints { vec4 tints[]; };
 
 // Returns a texel of `tints`; see tint.comp.
 vec4 change_at(Caster caster, DrawnMesh mesh, ivec2 texel) {

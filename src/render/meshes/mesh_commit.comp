@@ -3,8 +3,8 @@
 #include "render/meshes/mesh_common.glsl"
 
 #include "render/meshes/fragments.glsl"
-layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
-layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
+layout(rgba16f) restrict writeonly uniform image2D out_color;
+layout(r32f) restrict writeonly uniform image2D out_depth;
 
 void main() {
     FOR_UNROLLED (tile, 4) {

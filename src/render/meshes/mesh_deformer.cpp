@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "crawl/cpu_deform.h"
-#include "ooze_shaders.h"
 
 namespace ooze::render {
 namespace {
@@ -74,9 +73,8 @@ void MeshDeformer::deform(const RenderScene& render_scene, Vector<DeformedMesh> 
     const auto crawlers = size_t(std::ranges::count(render_scene.meshes, nullptr, &RenderMesh::body));
     if (crawlers > 0) gather_colliders(*render_scene.probe, std::span(deformed_meshes).first(crawlers));
     deformed_meshes_.assign(deformed_meshes);
-    const gpu::Bindings vertices = {models_.vertices.read_at(kRestingSlot), {kMovedSlot, OOZE_GPU_WRITE_BUFFER, into}};
-    if (crawlers > 0) drape(int(crawlers), groups_for_each(std::span(deformed_meshes).first(crawlers)), vertices);
-    if (crawlers < deformed_meshes.size()) carry(render_scene, std::span(deformed_meshes).subspan(crawlers), vertices);
+    if (crawlers > 0) drape(int(crawlers), groups_for_each(std::span(deformed_meshes).first(crawlers)), into);
+    if (crawlers < deformed_meshes.size()) carry(render_scene, std::span(deformed_meshes).subspan(crawlers), into);
 }
 
 void MeshDeformer::gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes) {
@@ -89,18 +87,18 @@ void MeshDeformer::gather_colliders(const LevelProbe& probe, std::span<DeformedM
     level_.update(probe.level(), placed);
 }
 
-void MeshDeformer::drape(int count, int groups, const gpu::Bindings& vertices) {
+void MeshDeformer::drape(int count, int groups, gpu::Id into) {
     ground_.reserve(size_t(count) * crawl::kDrapeNodes * sizeof(vec2));
-    queue_.dispatch(shaders::drape_comp,
-                    {poses(), level_.colliders.read_at(kCollidersSlot), level_.bvh_nodes.read_at(kBvhNodesSlot),
-                     level_.triangles.read_at(kLevelTrianglesSlot), ground_.write_at(kGroundSlot)},
-                    DrawConstants{}, count);
-    queue_.dispatch(shaders::deform_comp, vertices + gpu::Bindings{poses(), ground_.read_at(kGroundSlot)},
+    queue_.dispatch(
+        shaders::drape_comp,
+        gpu::join(poses(), level_.colliders.read_at(slot::colliders), level_.bvh_nodes.read_at(slot::bvh_nodes),
+                  level_.triangles.read_at(slot::triangles), ground_.write_at(slot::ground)),
+        DrawConstants{}, count);
+    queue_.dispatch(shaders::deform_comp, gpu::join(vertices(into), poses(), ground_.read_at(slot::ground)),
                     DrawConstants{}, groups, count);
 }
 
-void MeshDeformer::carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
-                         const gpu::Bindings& vertices) {
+void MeshDeformer::carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes, gpu::Id into) {
     rigs_.catch_up(render_scene.softs->rigs(), render_scene.softs->rig_revision());
     const std::span meshes = std::span(render_scene.meshes).last(deformed_meshes.size());
     Vector<vec3> points;
@@ -111,13 +109,9 @@ void MeshDeformer::carry(const RenderScene& render_scene, std::span<const Deform
         for (size_t i = 0; i < own.size(); ++i) own[i] -= mesh.moves[i] * float(render_scene.lead / OOZE_STEP_SECONDS);
     }
     points_.assign(points);
-    queue_.dispatch(shaders::deform_soft_comp, vertices + rigs(),
+    queue_.dispatch(shaders::deform_soft_comp, gpu::join(vertices(into), rigs()),
                     DrawConstants{.first = int(render_scene.meshes.size() - deformed_meshes.size())},
                     groups_for_each(deformed_meshes), int(deformed_meshes.size()));
-}
-
-gpu::Bindings MeshDeformer::triangles() const {
-    return {moved_.read_at(kMovedSlot), models_.triangles.read_at(kFacesSlot), models_.paints.read_at(kPaintsSlot)};
 }
 
 MeshList::MeshList(const RenderScene& render_scene, dvec3 eye)

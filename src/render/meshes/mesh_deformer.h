@@ -22,18 +22,23 @@ public:
     void deform_into(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer);
 
     /// The bindings of faces.glsl.
-    gpu::Bindings triangles() const;
-    gpu::Binding poses() const { return deformed_meshes_.read_at(kDeformedMeshesSlot); }
+    auto triangles() const {
+        return gpu::join(moved_.read_at(slot::moved), models_.triangles.read_at(slot::faces),
+                         models_.paints.read_at(slot::paints));
+    }
+    auto poses() const { return deformed_meshes_.read_at(slot::deformed_meshes); }
     /// The bindings of rigs.glsl.
-    gpu::Bindings rigs() const { return {poses(), rigs_.read_at(kRigsSlot), points_.read_at(kSoftPointsSlot)}; }
+    auto rigs() const { return gpu::join(poses(), rigs_.read_at(slot::rigs), points_.read_at(slot::soft_points)); }
 
 private:
+    auto vertices(gpu::Id into) const {
+        return gpu::join(models_.vertices.read_at(slot::resting), gpu::write_buffer(slot::moved, into));
+    }
     void deform(const RenderScene& render_scene, Vector<DeformedMesh> deformed_meshes, gpu::Id into);
     /// Lists the colliders near each crawler, one list after another.
     void gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes);
-    void drape(int count, int groups, const gpu::Bindings& vertices);
-    void carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
-               const gpu::Bindings& vertices);
+    void drape(int count, int groups, gpu::Id into);
+    void carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes, gpu::Id into);
 
     gpu::Queue& queue_;
     PassTimer& timer_;

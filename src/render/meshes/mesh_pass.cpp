@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "ooze_shaders.h"
-
 namespace ooze::render {
 
 Vector<VisibleMesh> find_visible_meshes(const RenderScene& render_scene, const HostView& view) {
@@ -77,16 +75,16 @@ void MeshPass::draw(const RenderScene& render_scene, std::span<const VisibleMesh
 
     const OozeViewDef& def = view.def;
     DrawConstants constants = {.end = int(seen.size()), .first_pixel = all.first, .end_pixel = all.end};
-    const gpu::Binding fragments = fragments_.write_at(kFragmentsSlot);
-    const gpu::Bindings faces = deformer_.triangles() + view_buffers_.camera(def.out_depth) +
-                                gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments};
+    const auto fragments = fragments_.write_at(slot::fragments);
+    const auto faces =
+        gpu::join(deformer_.triangles(), view_buffers_.camera(def.out_depth), meshes_.read_at(slot::meshes), fragments);
     if (def.debug == OOZE_DEBUG_SPRINGS) {
         constexpr int kGroupsForSprings = 4;
         timer_.start("springs");
         for (; constants.pass < 2; ++constants.pass)
             queue_.dispatch(shaders::springs_comp,
-                            deformer_.rigs() + view_buffers_.camera(def.out_depth) +
-                                gpu::Bindings{meshes_.read_at(kMeshesSlot), fragments},
+                            gpu::join(deformer_.rigs(), view_buffers_.camera(def.out_depth),
+                                      meshes_.read_at(slot::meshes), fragments),
                             constants, kGroupsForSprings, constants.end);
         return commit(constants, view);
     }
@@ -95,27 +93,23 @@ void MeshPass::draw(const RenderScene& render_scene, std::span<const VisibleMesh
         queue_.dispatch(shaders::mesh_raster_comp, faces, constants, min(list.groups, kGroupsAcross),
                         divide_up(list.groups, kGroupsAcross));
     timer_.start("mesh shade");
-    queue_.dispatch(shaders::mesh_shade_comp,
-                    faces + view_buffers_.lights(view) +
-                        gpu::Bindings{deformer_.poses(),
-                                      models_.vertices.read_at(kRestingSlot),
-                                      models_.texels.read_at(kTexelsSlot),
-                                      view_buffers_.sky(view),
-                                      {kColorSlot, OOZE_GPU_SAMPLE_IMAGE, def.out_color},
-                                      view_buffers_.motion(def)},
-                    constants, all.tiles().x, all.tiles().y);
+    queue_.dispatch(
+        shaders::mesh_shade_comp,
+        gpu::join(faces, view_buffers_.lights(view), deformer_.poses(), models_.vertices.read_at(slot::resting),
+                  models_.texels.read_at(slot::texels), view_buffers_.sky(view),
+                  gpu::sample_image(slot::scene_color, def.out_color), view_buffers_.motion(def)),
+        constants, all.tiles().x, all.tiles().y);
     commit(constants, view);
 }
 
 void MeshPass::commit(const DrawConstants& constants, const HostView& view) {
     const OozeViewDef& def = view.def;
     const Rect all = {constants.first_pixel, constants.end_pixel};
-    queue_.dispatch(shaders::mesh_commit_comp,
-                    {view_buffers_.constants(),
-                     fragments_.write_at(kFragmentsSlot),
-                     {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
-                     {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth}},
-                    constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));
+    queue_.dispatch(
+        shaders::mesh_commit_comp,
+        gpu::join(view_buffers_.constants(), fragments_.write_at(slot::fragments),
+                  gpu::write_image(slot::out_color, def.out_color), gpu::write_image(slot::out_depth, def.out_depth)),
+        constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));
 }
 
 } // namespace ooze::render

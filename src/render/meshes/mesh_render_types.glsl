@@ -1,20 +1,6 @@
 // Types and bindings that the mesh kernels share with the host. Compiles as GLSL and as C++.
 // Metres. Needs crawl/crawl_types.glsl.
 
-CONSTANT int kDeformedMeshesSlot = 40;
-CONSTANT int kGroundSlot = 41;
-CONSTANT int kCollidersSlot = 42;
-CONSTANT int kBvhNodesSlot = 43;
-CONSTANT int kLevelTrianglesSlot = 44;
-CONSTANT int kRestingSlot = 45;
-CONSTANT int kMovedSlot = 46;
-CONSTANT int kFacesSlot = 47;
-CONSTANT int kPaintsSlot = 48;
-CONSTANT int kMeshesSlot = 49;
-CONSTANT int kFragmentsSlot = 50;
-CONSTANT int kRigsSlot = 51;
-CONSTANT int kSoftPointsSlot = 52;
-
 // One model to deform.
 struct DeformedMesh {
     CrawlerPose pose;

@@ -6,11 +6,9 @@
 #include "render/meshes/fragments.glsl"
 #include "render/meshes/ripples.glsl"
 #include "render/texels.glsl"
-layout(std430, binding = kDeformedMeshesSlot) restrict readonly buffer DeformedMeshes {
-    DeformedMesh deformed_meshes[];
-};
-layout(std430, binding = kRestingSlot) restrict readonly buffer Resting { Vertex resting[]; };
-layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
+layout(std430) restrict readonly buffer DeformedMeshes { DeformedMesh deformed_meshes[]; };
+layout(std430) restrict readonly buffer Resting { Vertex resting[]; };
+layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 float body_radius() { return mesh.radius; }
 float body_grain() { return 0.1 * mesh.radius; }

@@ -5,7 +5,7 @@
 
 #include "render/meshes/fragments.glsl"
 #include "render/meshes/rigs.glsl"
-layout(std430, binding = kMeshesSlot) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
+layout(std430) restrict readonly buffer Meshes { DrawnMesh meshes[]; };
 
 // Indexed by soft::Role.
 const vec3 kColors[] = vec3[](vec3(0.01, 0.03, 0.08), vec3(0.0, 0.45, 0.9), vec3(1.0, 0.22, 0.0));

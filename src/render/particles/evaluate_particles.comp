@@ -6,8 +6,8 @@
 #include "particles/noise.glsl"
 #include "render/sky.glsl"
 #include "render/texels.glsl"
-layout(std430, binding = kSeedsSlot) restrict readonly buffer Seeds { SpawnPoint spawn_points[]; };
-layout(std430, binding = kPointsSlot) restrict readonly buffer Points { ivec4 points[]; };
+layout(std430) restrict readonly buffer Seeds { SpawnPoint spawn_points[]; };
+layout(std430) restrict readonly buffer Points { ivec4 points[]; };
 
 #define emitter_state drawn_emitter.emitter_state
 SpawnPoint spawn_point_at(int number) { return spawn_points[number]; }

@@ -1,6 +1,6 @@
 // The light that one ray gets from one large particle. Needs particle_common.glsl and texels.glsl.
-layout(std430, binding = kFormVerticesSlot) restrict readonly buffer Vertices { Vertex vertices[]; };
-layout(std430, binding = kFormFacesSlot) restrict readonly buffer Faces { uvec4 faces[]; };
+layout(std430) restrict readonly buffer FormVertices { Vertex vertices[]; };
+layout(std430) restrict readonly buffer FormFaces { uvec4 faces[]; };
 
 // A pixel's ray, in the particles' own axes. `direction` is scaled to advance one metre along the view axis.
 struct ParticleRay {

@@ -4,7 +4,7 @@
 #include "render/texels.glsl"
 
 #include "render/particles/forms.glsl"
-layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
+layout(rgba16f) restrict uniform image2D picture;
 
 // The particles of a batch that touch the tile. A billboard has (centre in pixels, z, 1 / radius in pixels). Any other
 // form has (centre in its own axes, size).

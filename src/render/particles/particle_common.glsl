@@ -6,17 +6,17 @@
 #include "particles/particle_types.glsl"
 #include "render/particles/particle_render_types.glsl"
 
-layout(std140, binding = kEmitterSlot) uniform EmitterBuffer { DrawnEmitter drawn_emitter; };
+layout(std140) uniform EmitterBuffer { DrawnEmitter drawn_emitter; };
 // The splats' red, green and blue for each pixel, in kGlowUnit. Zero between uses.
-layout(std430, binding = kGlowSlot) restrict buffer Glow { uint glow[]; };
-layout(std430, binding = kLargeParticlesSlot) restrict buffer LargeParticles { LargeParticle large_particles[]; };
+layout(std430) restrict buffer Glow { uint glow[]; };
+layout(std430) restrict buffer LargeParticles { LargeParticle large_particles[]; };
 // `cells` first holds the count in each cell, and after the prefix sum the start of each cell's list.
-layout(std430, binding = kCellsSlot) restrict buffer Cells {
+layout(std430) restrict buffer Cells {
     int large_particle_count;
     int cells[];
 };
 // a large particle's index, and then its pixels.
-layout(std430, binding = kOrderSlot) restrict buffer Order { ivec4 order[]; };
+layout(std430) restrict buffer Order { ivec4 order[]; };
 
 int glow_at(ivec2 pixel) { return 3 * (pixel.y * int(view.size.x) + pixel.x); }
 uvec3 to_glow(vec3 light) { return uvec3(min(light, 3e4) * (1.0 / kGlowUnit) + 0.5); }

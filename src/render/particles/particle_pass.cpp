@@ -2,12 +2,7 @@
 
 #include <algorithm>
 
-#include "ooze_shaders.h"
-
 namespace ooze::render {
-
-using particles::Emitter, particles::EmitterState, particles::SpawnPoint;
-#include "render/particles/particle_render_types.glsl"
 
 namespace {
 
@@ -105,8 +100,8 @@ void ParticlePass::draw(const RenderScene& render_scene, const HostView& view, s
         view_buffers_.upload(view);
         models_.update(*render_scene.models);
         const gpu::Buffer& spawn_points = seeds_of(*entry);
-        const gpu::Bindings sources = {spawn_points.read_at(kSeedsSlot),
-                                       goo >= 0 ? volume_.points() : spawn_points.read_at(kPointsSlot)};
+        const Sources sources = gpu::join(spawn_points.read_at(slot::seeds),
+                                          goo >= 0 ? volume_.points() : spawn_points.read_at(slot::points));
         drawn_emitter_.assign(std::span(&drawn_emitter, 1));
         for (int first = 0; first < drawn_emitter.emitter_state.count; first += kBatch)
             launch({first, min(first + kBatch, drawn_emitter.emitter_state.count)}, drawn_emitter, pixels, sources,
@@ -114,40 +109,42 @@ void ParticlePass::draw(const RenderScene& render_scene, const HostView& view, s
     }
 }
 
-void ParticlePass::launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const Rect& pixels,
-                          const gpu::Bindings& sources, const HostView& view) {
+void ParticlePass::launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const Rect& pixels, const Sources& sources,
+                          const HostView& view) {
     const int count = ranks.y - ranks.x;
     if (glow_.reserve(3 * sizeof(uint) * view.def.width * view.def.height)) queue_.clear(glow_.id(), 0);
     large_particles_.reserve(sizeof(LargeParticle) * count);
     order_.reserve(sizeof(ivec4) * count);
     cells_.reserve(sizeof(int) * (drawn_emitter.end_cell + 2));
     queue_.clear(cells_.id(), 0);
-    const gpu::Bindings shared =
-        view_buffers_.camera(view.def.out_depth) + gpu::Bindings{{kEmitterSlot, OOZE_GPU_UNIFORMS, drawn_emitter_.id()},
-                                                                 glow_.write_at(kGlowSlot),
-                                                                 large_particles_.write_at(kLargeParticlesSlot),
-                                                                 cells_.write_at(kCellsSlot),
-                                                                 order_.write_at(kOrderSlot),
-                                                                 models_.texels.read_at(kTexelsSlot)};
+    const auto shared =
+        gpu::join(view_buffers_.camera(view.def.out_depth), gpu::uniforms(slot::emitter_buffer, drawn_emitter_.id()),
+                  glow_.write_at(slot::glow), large_particles_.write_at(slot::large_particles),
+                  cells_.write_at(slot::cells), order_.write_at(slot::order), models_.texels.read_at(slot::texels));
     DrawConstants constants = volume_.constants(ranks.x, ranks.y);
     constants.first_pixel = pixels.first;
     constants.end_pixel = pixels.end;
     const int groups = divide_up(count, kParticleGroupSize);
     timer_.start("motes");
-    queue_.dispatch(shaders::evaluate_particles_comp, shared + sources + gpu::Bindings{view_buffers_.sky(view)},
-                    constants, min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    queue_.dispatch(shaders::evaluate_particles_comp, gpu::join(shared, sources, view_buffers_.sky(view)), constants,
+                    min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     timer_.start("filing");
     queue_.dispatch(shaders::sum_cell_counts_comp, shared, constants, 1);
     queue_.dispatch(shaders::bin_large_particles_comp, shared, constants, min(groups, kGroupsAcross));
     timer_.start("blots");
     const ivec2 tiles = (pixels.end - pixels.first + kParticleTileSide - 1) / kParticleTileSide;
-    queue_.dispatch(drawn_emitter.form == kBillboard && drawn_emitter.image.levels == 0
-                        ? shaders::round_large_particles_comp
-                        : shaders::large_particles_comp,
-                    shared + gpu::Bindings{models_.vertices.read_at(kFormVerticesSlot),
-                                           models_.triangles.read_at(kFormFacesSlot),
-                                           {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
-                    constants, tiles.x, tiles.y);
+    const auto composite = [&](const auto& kernel) {
+        queue_.dispatch(
+            kernel,
+            gpu::join(shared, models_.vertices.read_at(slot::form_vertices),
+                      models_.triangles.read_at(slot::form_faces), gpu::write_image(slot::picture, view.def.out_color)),
+            constants, tiles.x, tiles.y);
+    };
+    if (drawn_emitter.form == kBillboard && drawn_emitter.image.levels == 0) {
+        composite(shaders::round_large_particles_comp);
+    } else {
+        composite(shaders::large_particles_comp);
+    }
 }
 
 } // namespace ooze::render

@@ -7,7 +7,8 @@
 
 namespace ooze::render {
 
-struct DrawnEmitter;
+using particles::Emitter, particles::EmitterState, particles::SpawnPoint;
+#include "render/particles/particle_render_types.glsl"
 
 /// Adds emitters' light to the host's picture.
 class ParticlePass {
@@ -31,9 +32,12 @@ private:
         int64_t spawn_steps_recorded = 0;
     };
 
+    using Sources = gpu::Bindings<gpu::SlotUse<slot::Seeds, OOZE_GPU_READ_BUFFER>,
+                                  gpu::SlotUse<slot::Points, OOZE_GPU_READ_BUFFER>>;
+
     const gpu::Buffer& seeds_of(const WorldEmitters::Entry& entry);
     /// `ranks` is the range of particles to draw: the first, and the end.
-    void launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const Rect& pixels, const gpu::Bindings& sources,
+    void launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const Rect& pixels, const Sources& sources,
                 const HostView& view);
 
     gpu::Queue& queue_;

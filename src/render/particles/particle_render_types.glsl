@@ -1,15 +1,6 @@
 // Types and bindings that the particle kernels share with the host. Compiles as GLSL and as C++.
 // Needs geometry/geometry_types.glsl and particles/particle_types.glsl.
 
-CONSTANT int kEmitterSlot = 58;
-CONSTANT int kSeedsSlot = 59;
-CONSTANT int kGlowSlot = 60;
-CONSTANT int kLargeParticlesSlot = 61;
-CONSTANT int kCellsSlot = 62;
-CONSTANT int kOrderSlot = 63;
-CONSTANT int kFormVerticesSlot = 64;
-CONSTANT int kFormFacesSlot = 65;
-
 // The values of OozeEmitterDraw.
 CONSTANT int kBillboard = 0;
 CONSTANT int kCube = 1;

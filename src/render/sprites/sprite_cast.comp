@@ -6,7 +6,7 @@
 
 #include "render/bins.glsl"
 #include "render/sprites/shadow.glsl"
-layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D mask;
+layout(rgba16f) restrict uniform image2D mask;
 
 void main() {
     ivec2 pixel = draw.first_pixel + ivec2(gl_GlobalInvocationID.xy);

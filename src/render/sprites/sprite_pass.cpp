@@ -49,7 +49,7 @@ SpriteLayers find_visible_sprites(const RenderScene& render_scene, const HostVie
     return layers;
 }
 
-gpu::Bindings SpritePass::upload(const SpriteBatch& batch, const RenderScene& render_scene, const HostView& view) {
+void SpritePass::upload(const SpriteBatch& batch, const RenderScene& render_scene, const HostView& view) {
     timer_.start("upload");
     view_buffers_.upload(view);
     models_.update(*render_scene.models);
@@ -57,12 +57,6 @@ gpu::Bindings SpritePass::upload(const SpriteBatch& batch, const RenderScene& re
     cards_.assign(batch.cards);
     items_.assign(batch.items);
     bins_.assign(bin_by_pixel(batch.rectangles, batch.all));
-    return view_buffers_.lights(view) + gpu::Bindings{cards_.read_at(kCardsSlot),
-                                                      items_.read_at(kItemsSlot),
-                                                      bins_.read_at(kBinsSlot),
-                                                      sheets_.read_at(kSheetsSlot),
-                                                      render_scene.sprites->waves().shown().read_at(kWavesSlot),
-                                                      models_.texels.read_at(kTexelsSlot)};
 }
 
 void SpritePass::draw(const RenderScene& render_scene, const SpriteList& sprites, const HostView& view) {
@@ -83,7 +77,7 @@ void SpritePass::draw(const RenderScene& render_scene, const SpriteList& sprites
     if (batch.items.empty()) return;
 
     const OozeViewDef& def = view.def;
-    const gpu::Bindings shared = upload(batch, render_scene, view);
+    upload(batch, render_scene, view);
     if (const ivec2 needed = max(size_, ivec2(view.constants.size)); std::exchange(size_, needed) != needed) {
         behind_.create(size_.x, size_.y, 1, OOZE_GPU_RGBA16F);
         depth_behind_.create(size_.x, size_.y, 1, OOZE_GPU_R32F);
@@ -93,15 +87,21 @@ void SpritePass::draw(const RenderScene& render_scene, const SpriteList& sprites
     // The copy has a border of one pixel, which filtering may read.
     copy_pixels(queue_, {def.out_color, def.out_depth}, {behind_.id(), depth_behind_.id()},
                 {max(batch.all.first - 1, 0), batch.all.end + 1});
-    queue_.dispatch(has_extras ? shaders::sprite_shade_comp : shaders::sprite_bodies_comp,
-                    shared + view_buffers_.camera(depth_behind_.id()) +
-                        gpu::Bindings{{kBehindSlot, OOZE_GPU_SAMPLE_IMAGE, behind_.id()},
-                                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, def.out_color},
-                                      {kOutDepthSlot, OOZE_GPU_WRITE_IMAGE, def.out_depth},
-                                      view_buffers_.motion(def),
-                                      view_buffers_.sky(view)},
-                    DrawConstants{.first_pixel = batch.all.first, .end_pixel = batch.all.end}, batch.all.tiles().x,
-                    batch.all.tiles().y);
+    const auto shade = [&](const auto& kernel) {
+        queue_.dispatch(
+            kernel,
+            gpu::join(shared_bindings(render_scene, view), view_buffers_.camera(depth_behind_.id()),
+                      gpu::sample_image(slot::behind, behind_.id()), gpu::write_image(slot::out_color, def.out_color),
+                      gpu::write_image(slot::out_depth, def.out_depth), view_buffers_.motion(def),
+                      view_buffers_.sky(view)),
+            DrawConstants{.first_pixel = batch.all.first, .end_pixel = batch.all.end}, batch.all.tiles().x,
+            batch.all.tiles().y);
+    };
+    if (has_extras) {
+        shade(shaders::sprite_shade_comp);
+    } else {
+        shade(shaders::sprite_bodies_comp);
+    }
 }
 
 void SpritePass::draw_shadows(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask) {
@@ -111,13 +111,13 @@ void SpritePass::draw_shadows(const RenderScene& render_scene, const HostView& v
         if (shows(actor) && actor.def.casts_shadow != 0) batch.add_cast_shadow(actor, view.lights[light]);
     }
     if (batch.items.empty()) return;
-    const gpu::Bindings shared = upload(batch, render_scene, view);
+    upload(batch, render_scene, view);
     timer_.start("sprite shadows");
-    queue_.dispatch(
-        shaders::sprite_cast_comp,
-        shared + view_buffers_.camera(view.def.depth) + gpu::Bindings{{kOutColorSlot, OOZE_GPU_WRITE_IMAGE, mask}},
-        DrawConstants{.pass = int(light), .first_pixel = batch.all.first, .end_pixel = batch.all.end},
-        batch.all.tiles().x, batch.all.tiles().y);
+    queue_.dispatch(shaders::sprite_cast_comp,
+                    gpu::join(shared_bindings(render_scene, view), view_buffers_.camera(view.def.depth),
+                              gpu::write_image(slot::mask, mask)),
+                    DrawConstants{.pass = int(light), .first_pixel = batch.all.first, .end_pixel = batch.all.end},
+                    batch.all.tiles().x, batch.all.tiles().y);
 }
 
 } // namespace ooze::render

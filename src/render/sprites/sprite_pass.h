@@ -25,8 +25,14 @@ public:
     void draw_shadows(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask);
 
 private:
-    /// Returns the bindings that the shading and shadow kernels share.
-    gpu::Bindings upload(const class SpriteBatch& batch, const RenderScene& render_scene, const HostView& view);
+    void upload(const class SpriteBatch& batch, const RenderScene& render_scene, const HostView& view);
+    /// The bindings that the shading and shadow kernels share. Expects upload().
+    auto shared_bindings(const RenderScene& render_scene, const HostView& view) const {
+        return gpu::join(view_buffers_.lights(view), cards_.read_at(slot::cards), items_.read_at(slot::items),
+                         bins_.read_at(slot::bins), sheets_.read_at(slot::sheets),
+                         render_scene.sprites->waves().shown().read_at(slot::waves),
+                         models_.texels.read_at(slot::texels));
+    }
 
     gpu::Queue& queue_;
     PassTimer& timer_;

@@ -1,12 +1,6 @@
 // Types and bindings that the sprite kernels share with the host. Compiles as GLSL and as C++.
 // Needs geometry/geometry_types.glsl. A spot is a position in a sprite's plane, in image pixels from the sprite's foot.
 
-CONSTANT int kCardsSlot = 53;
-CONSTANT int kItemsSlot = 54;
-CONSTANT int kSheetsSlot = 55;
-CONSTANT int kWavesSlot = 56;
-CONSTANT int kBehindSlot = 57;
-
 // One sprite. See OozeSpriteDef for its look.
 struct SpriteCard {
     vec3 right; // right, up and front are unit vectors that include the sprite's flips

@@ -8,10 +8,10 @@
 #include "render/bins.glsl"
 #include "render/sprites/light.glsl"
 #include "render/sprites/shadow.glsl"
-layout(binding = kBehindSlot) uniform sampler2D behind;
-layout(binding = kOutColorSlot, rgba16f) restrict writeonly uniform image2D out_color;
-layout(binding = kOutDepthSlot, r32f) restrict writeonly uniform image2D out_depth;
-layout(binding = kOutMotionSlot, rgba16f) restrict writeonly uniform image2D out_motion;
+uniform sampler2D behind;
+layout(rgba16f) restrict writeonly uniform image2D out_color;
+layout(r32f) restrict writeonly uniform image2D out_depth;
+layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 struct Crossing {
     vec2 spot;

@@ -5,10 +5,10 @@
 #include "sprite/melt.glsl"
 #include "sprite/sprite_types.glsl"
 
-layout(std430, binding = kCardsSlot) restrict readonly buffer Cards { SpriteCard cards[]; };
-layout(std430, binding = kItemsSlot) restrict readonly buffer Items { SpriteItem items[]; };
-layout(std430, binding = kSheetsSlot) restrict readonly buffer Sheets { uvec2 sheets[]; };
-layout(std430, binding = kWavesSlot) restrict readonly buffer Waves { uvec2 waves[]; };
+layout(std430) restrict readonly buffer Cards { SpriteCard cards[]; };
+layout(std430) restrict readonly buffer Items { SpriteItem items[]; };
+layout(std430) restrict readonly buffer Sheets { uvec2 sheets[]; };
+layout(std430) restrict readonly buffer Waves { uvec2 waves[]; };
 
 const float kSpriteDepth = 1.4; // OOZE_SPRITE_DEPTH
 

@@ -9,9 +9,9 @@
 #include "render/lights.glsl"
 #include "render/sky.glsl"
 #include "render/texels.glsl"
-layout(std430, binding = kRunsSlot) restrict readonly buffer Runs { TrailRun runs[]; };
-layout(std430, binding = kTrailMarksSlot) restrict readonly buffer Marks { TrailMark marks[]; };
-layout(binding = kOutColorSlot, rgba16f) restrict uniform image2D picture;
+layout(std430) restrict readonly buffer Runs { TrailRun runs[]; };
+layout(std430) restrict readonly buffer TrailMarks { TrailMark marks[]; };
+layout(rgba16f) restrict uniform image2D picture;
 
 #include "crawl/trail_mark.glsl"
 #include "render/bins.glsl"

@@ -1,12 +1,9 @@
 #include "render/trails/trail_decal_pass.h"
 
-#include "ooze_shaders.h"
 #include "render/bins.h"
 
 namespace ooze::render {
 namespace {
-
-#include "render/trails/trail_render_types.glsl"
 
 /// Collects the marks in view, and groups them into runs.
 class TrailRunBuilder {
@@ -91,15 +88,12 @@ void TrailDecalPass::draw(const RenderScene& render_scene, const HostView& view)
     bins_.assign(bin_by_pixel(seen.rectangles, seen.all));
     timer_.start("trails");
     const ivec2 groups = seen.all.tiles();
-    queue_.dispatch(shaders::decals_comp,
-                    view_buffers_.camera(view.def.out_depth) + view_buffers_.lights(view) +
-                        gpu::Bindings{runs_.read_at(kRunsSlot),
-                                      bins_.read_at(kBinsSlot),
-                                      marks_.read_at(kTrailMarksSlot),
-                                      models_.texels.read_at(kTexelsSlot),
-                                      view_buffers_.sky(view),
-                                      {kOutColorSlot, OOZE_GPU_WRITE_IMAGE, view.def.out_color}},
-                    DrawConstants{.first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x, groups.y);
+    queue_.dispatch(
+        shaders::decals_comp,
+        gpu::join(view_buffers_.camera(view.def.out_depth), view_buffers_.lights(view), runs_.read_at(slot::runs),
+                  bins_.read_at(slot::bins), marks_.read_at(slot::trail_marks), models_.texels.read_at(slot::texels),
+                  view_buffers_.sky(view), gpu::write_image(slot::picture, view.def.out_color)),
+        DrawConstants{.first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x, groups.y);
 }
 
 } // namespace ooze::render

@@ -7,6 +7,8 @@
 
 namespace ooze::render {
 
+#include "render/trails/trail_render_types.glsl"
+
 /// Projects trails onto whatever the host has drawn.
 class TrailDecalPass {
 public:

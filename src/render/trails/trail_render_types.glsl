@@ -1,9 +1,6 @@
 // Types and bindings that decals.comp shares with the host. Compiles as GLSL and as C++.
 // Metres from the eye. Needs geometry/geometry_types.glsl.
 
-CONSTANT int kRunsSlot = 40;
-CONSTANT int kTrailMarksSlot = 41;
-
 CONSTANT int kMarksInRun = 4;
 CONSTANT int kNoisePeriod = 256; // half widths
 

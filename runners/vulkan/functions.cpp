@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 #ifdef _WIN32
 #include <windows.h>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 namespace ooze::vulkan {
 namespace {

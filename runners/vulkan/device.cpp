@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 namespace ooze::vulkan {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 #include "vulkan/import.h"
 #include "vulkan/recorder.h"
 #include "vulkan/submission_queue.h"
@@ -82,12 +82,21 @@ public:
 private:
     template <class Work>
     OozeResult guarded(const Work& work) {
-        return result_of(
-            [&] {
-                work();
-                check_messages();
-            },
-            [&](const Error& error) { error_ = error.what(); });
+        const auto fail = [&](OozeResult result, const char* message) {
+            error_ = message;
+            return result;
+        };
+        try {
+            work();
+            check_messages();
+            return OOZE_OK;
+        } catch (const Error& error) {
+            return fail(error.result, error.what());
+        } catch (const std::bad_alloc&) {
+            return fail(OOZE_OUT_OF_MEMORY, "out of memory");
+        } catch (const std::exception& error) {
+            return fail(OOZE_INTERNAL_ERROR, error.what());
+        }
     }
 
     void check_messages() {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 namespace ooze::vulkan {
 namespace {

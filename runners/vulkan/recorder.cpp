@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 namespace ooze::vulkan {
 namespace {
@@ -245,9 +245,9 @@ private:
     /// Call collect_uses() first.
     VkDescriptorSet write_set(const Pipeline& pipeline, std::span<const OozeGpuBinding> bindings) {
         VkDescriptorSet set = recording_.new_set(pipeline.set_layout);
-        Scratch<VkDescriptorBufferInfo> buffers(bindings.size(), &state_.scratch);
-        Scratch<VkDescriptorImageInfo> images(bindings.size(), &state_.scratch);
-        Scratch<VkWriteDescriptorSet> writes(&state_.scratch);
+        std::pmr::vector<VkDescriptorBufferInfo> buffers(bindings.size(), &state_.scratch);
+        std::pmr::vector<VkDescriptorImageInfo> images(bindings.size(), &state_.scratch);
+        std::pmr::vector<VkWriteDescriptorSet> writes(&state_.scratch);
         writes.reserve(bindings.size());
         for (size_t i = 0; i < bindings.size(); ++i) {
             if (!pipeline.has_slot(bindings[i].slot)) continue;
@@ -342,8 +342,8 @@ private:
     const Pipeline* bound_ = nullptr;
     std::pmr::map<const Pipeline*, BoundSet> sets_{&state_.scratch};
     std::span<const OozeGpuBinding> last_dispatched_;
-    Scratch<Use> uses_{&state_.scratch};
-    Scratch<const VulkanResource*> borrowed_{&state_.scratch};
+    std::pmr::vector<Use> uses_{&state_.scratch};
+    std::pmr::vector<const VulkanResource*> borrowed_{&state_.scratch};
 };
 
 } // namespace

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
-#include "core/hash.h"
 #include "vulkan/resource.h"
 
 namespace ooze::vulkan {
@@ -68,7 +68,7 @@ std::shared_ptr<Replay> ReplayCache::find(std::span<const OozeGpuCommand> sequen
 }
 
 bool ReplayCache::was_seen_before() {
-    const uint64_t hash = hash_of_bytes(key_);
+    const uint64_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(key_.data()), key_.size()});
     if (std::ranges::find(recent_misses_, hash) != recent_misses_.end()) return true;
     std::shift_right(recent_misses_.begin(), recent_misses_.end(), 1);
     recent_misses_.front() = hash;

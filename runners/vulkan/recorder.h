@@ -2,9 +2,9 @@
 
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <unordered_map>
 
-#include "core/scratch.h"
 #include "vulkan/pipelines.h"
 #include "vulkan/submission.h"
 
@@ -25,7 +25,9 @@ struct RunnerState {
     PipelineCache pipelines;
     ReplayCache replays;
     std::unordered_map<OozeGpuId, std::unique_ptr<VulkanResource>> resources;
-    ScratchPool scratch;
+    /// For the lists that recording makes and drops, so that a steady frame leaves the heap alone.
+    std::pmr::unsynchronized_pool_resource scratch{
+        std::pmr::pool_options{.max_blocks_per_chunk = 4, .largest_required_pool_block = 1 << 20}};
     std::pmr::unordered_map<OozeGpuId, PendingResult> results{&scratch};
     uint64_t barriers = 0; ///< number of barriers recorded so far
 };

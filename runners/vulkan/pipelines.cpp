@@ -2,12 +2,18 @@
 
 #include <array>
 
-#include "core/error.h"
-#include "gpu/kernels.h"
+#include "vulkan/error.h"
 #include "vulkan/lavapipe.h"
 
 namespace ooze::vulkan {
 namespace {
+
+std::span<const OozeGpuKernel* const> library_kernels() {
+    const OozeGpuKernel* const* first = ooze_gpu_kernels();
+    size_t count = 0;
+    while (first[count] != nullptr) ++count;
+    return {first, count};
+}
 
 std::vector<OozeGpuSlot> slots_of(const OozeGpuArguments& arguments) {
     std::vector<OozeGpuSlot> slots;
@@ -40,13 +46,13 @@ PipelineCache::~PipelineCache() {
 }
 
 void PipelineCache::compile_kernels() {
-    for (const OozeGpuKernel* kernel : gpu::kernels()) compile(compute_pipeline(kernel->shader), *kernel);
+    for (const OozeGpuKernel* kernel : library_kernels()) compile(compute_pipeline(kernel->shader), *kernel);
 }
 
 const Pipeline& PipelineCache::for_dispatch(const OozeGpuDispatch& dispatch) {
     Pipeline& pipeline = compute_pipeline(dispatch.shader);
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
-    const std::span kernels = gpu::kernels();
+    const std::span kernels = library_kernels();
     const auto listed = std::ranges::find(kernels, dispatch.shader, &OozeGpuKernel::shader);
     const std::vector<OozeGpuSlot> slots = slots_of(dispatch.arguments);
     const OozeGpuKernel as_used = {dispatch.shader, slots.data(), uint32_t(slots.size()),
@@ -61,7 +67,7 @@ Pipeline& PipelineCache::compute_pipeline(const OozeGpuShader* shader) {
 
 void PipelineCache::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
     pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && std::ranges::count(gpu::kernels(), &kernel) > 0;
+    pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && std::ranges::count(library_kernels(), &kernel) > 0;
     make_layout(pipeline, {kernel.slots, kernel.slot_count}, kernel.constant_size);
     const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                                 .stage = stage(kernel.shader, VK_SHADER_STAGE_COMPUTE_BIT, pipeline),

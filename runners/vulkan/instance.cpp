@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "core/error.h"
+#include "vulkan/error.h"
 
 namespace ooze::vulkan {
 namespace {
