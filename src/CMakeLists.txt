@@ -12,6 +12,9 @@ add_library(ooze_objects OBJECT ${sources})
 ooze_add_kernels(ooze_objects ${kernels})
 ooze_precompile(ooze_objects)
 ooze_unite(ooze_objects)
+# At -O0 and behind a precompiled header, GCC 12 refuses the constant arguments of the intrinsics that these files call.
+set_source_files_properties(goo/cpu/grid.cpp goo/cpu/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.
     set_source_files_properties(goo/cpu/kernels.cpp soft/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
