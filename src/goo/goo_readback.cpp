@@ -4,7 +4,7 @@ namespace ooze {
 
 void GooReadback::add_reaction(const BodyState& state, const GooBody& body, size_t particles) {
     const auto footing_of = [&](const ContactLoad& load) {
-        return dot(load.normal, dvec3(state.character.ground_normal)) > 0.5 * length(load.normal) ? load.area : 0;
+        return dot(load.normal, dvec3(state.character.ground_normal)) > 0.85 * length(load.normal) ? load.area : 0;
     };
     double footing = 0;
     for (const ContactLoad& load : loads) footing += footing_of(load);

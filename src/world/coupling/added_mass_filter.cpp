@@ -99,9 +99,9 @@ SpatialVector AddedMassFilter::settle(const MassProperties& body, const SpatialV
     // estimate, so it may slow the slime but never speed the slime up.
     const dvec3 unabsorbed = last_added_mass == 0 ? dvec3(0) : total_added.momentum_at(prediction_error).linear;
     for (ContactPatch& patch : patches_) {
+        const dvec3 guessed = patch.is_shoving() ? unabsorbed : not_along(unabsorbed, patch.velocity);
         patch.reaction = std::exchange(patch.impulse, {}).linear +
-                         ((patch.is_grounded ? not_along(unabsorbed, patch.velocity) : dvec3(0)) - impulse.linear) *
-                             (patch.added_mass / added_mass);
+                         ((patch.is_grounded ? guessed : dvec3(0)) - impulse.linear) * (patch.added_mass / added_mass);
         patch.last_added_mass = patch.added_mass;
         patch.idle += steps;
         patch.added_mass *= std::pow(kDecayPerStep, steps);

@@ -25,11 +25,14 @@ struct ContactPatch {
     double damping;             ///< kg/s
     double lag;                 ///< seconds until the body receives a push
     bool is_grounded;           ///< the slime rests on the ground
+    dvec3 walk{0};              ///< the velocity at which the slime is trying to walk, m/s
     double last_added_mass = 0; ///< `added_mass` as of the last settle()
     int idle = 0;               ///< steps since the patch last pressed
     dvec3 follower{0};          ///< the velocity of the damper's far end
     dvec3 reaction{0};          ///< the impulse to return to the slime after settle()
 
+    /// Whether the slime walks into the body, so that the momentum of its push comes from the ground.
+    bool is_shoving() const { return dot(walk, normal) < -0.5 * length(walk) * length(normal); }
     void serialize(auto& archive) {
         archive("source", source);
         archive("impulse", impulse);
@@ -41,6 +44,7 @@ struct ContactPatch {
         archive("damping", damping);
         archive("lag", lag);
         archive("is_grounded", is_grounded);
+        archive("walk", walk);
         archive("settled_mass", last_added_mass);
         archive("idle_steps", idle);
         archive("damper_velocity", follower);

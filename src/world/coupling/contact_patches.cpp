@@ -50,7 +50,8 @@ ContactPatch contact_patch_of(const GooBodies& goos, int goo, const ContactLoad&
                         .added_mass = max(added + kAddedMassFactor * lagging, pushing),
                         .damping = (kDamping * lagging + added * (1 - kStep / lag)) / lag,
                         .lag = lag,
-                        .is_grounded = motion.grounded && goos.gravity() != dvec3(0)},
+                        .is_grounded = motion.grounded && goos.gravity() != dvec3(0),
+                        .walk = dvec3(goos.goo_commands(goo).direction.intent.move) * body.cell_size},
                        goos[goo].mass());
 }
 
@@ -126,7 +127,7 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
     constexpr double kGain = 0.3;
     const GooBody& goo_body = goos[goo].body;
     const double enclosure = clamp((kFree - length(patch.normal)) / (kFree - kSurrounded), 0.0, 1.0);
-    if (enclosure == 0 || max_of(body.half_size) > goo_body.radius) return dvec3(0);
+    if (enclosure == 0 || patch.is_shoving() || max_of(body.half_size) > goo_body.radius) return dvec3(0);
     const dvec3 up = direction_or(-goos.gravity(), {0, 1, 0});
     const dvec3 center = body.center() - goos.drift_of(goo);
     if (!goos.solver().settled_motion(goo).bounds.overlaps({center, center})) return dvec3(0);
@@ -148,15 +149,17 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
 
 // For grounded slime, the ground takes any load from above, and whatever the slime's own mass could not. A reaction
 // that only slows the slime is applied whole; otherwise a push that the body never received would stay in the slime as
-// momentum. Slime that walks into the body is an exception, since its push comes from the ground.
-dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity, dvec3 walk) {
+// momentum.
+dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity) {
     if (!patch.is_grounded) return patch.reaction;
     const dvec3 up = direction_or(-gravity, {0, 1, 0});
     const dvec3 owed = patch.reaction - up * (dot(patch.normal, up) < 0.5 ? dot(patch.reaction, up) : 0);
     const dvec3 borne = owed * min(mass / patch.last_added_mass, 1.0);
-    if (dot(walk, patch.normal) < -0.5 * length(walk)) return borne;
-    const dvec3 backward = direction_or(-patch.velocity, vec3(0));
-    const double slowing = min(dot(owed, backward), mass * length(patch.velocity));
+    if (patch.is_shoving()) return borne;
+    // On a GPU, the velocity that is known lags behind a walk that has just begun.
+    const dvec3 velocity = length(patch.walk) > length(patch.velocity) ? patch.walk : patch.velocity;
+    const dvec3 backward = direction_or(-velocity, vec3(0));
+    const double slowing = min(dot(owed, backward), mass * length(velocity));
     return borne + backward * max(slowing - dot(borne, backward), 0.0);
 }
 

@@ -22,8 +22,7 @@ Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& l
 dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patch, const Collider& body,
                         double body_mass);
 
-/// The part of a patch's reaction that applies to its slime, whose mass is `mass` kg. `walk` is the velocity at
-/// which the slime is trying to walk.
-dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity, dvec3 walk = dvec3(0));
+/// The part of a patch's reaction that applies to its slime, whose mass is `mass` kg.
+dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity);
 
 } // namespace ooze

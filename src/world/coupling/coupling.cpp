@@ -252,8 +252,7 @@ void BodyCoupling::apply_reactions(const AddedMassFilter& added_mass) {
     for (const ContactPatch& patch : added_mass.patches()) {
         if (patch.source.kind == OOZE_BODY_GOO && goos_.has(patch.source.as.goo)) {
             const int goo = goos_.index_of(patch.source.as.goo);
-            const dvec3 walk = goos_.goo_commands(goo).direction.intent.move;
-            goos_.correct(goo, reaction_of(patch, goos_[goo].mass(), goos_.gravity(), walk));
+            goos_.correct(goo, reaction_of(patch, goos_[goo].mass(), goos_.gravity()));
         } else if (patch.source.kind == OOZE_BODY_SOFT && softs_.has(patch.source.as.soft)) {
             soft::SoftBody& body = softs_.solver()[softs_.index_of(patch.source.as.soft)];
             const dvec3 change = reaction_of(patch, body.settings().mass, goos_.gravity()) / body.settings().mass;
