@@ -84,9 +84,8 @@ public:
     static constexpr size_t kMaxStreams = 32;
 
     template <class Record>
-    explicit StreamLayout(Record record) : record_(&record) {
+    explicit StreamLayout(Record& record) : record_(&record) {
         serialize_fields(*this, record);
-        record_ = nullptr;
     }
 
     template <IsNumbers T>
@@ -203,7 +202,8 @@ public:
         object(name, [&] {
             const size_t rows = row_count(records.size());
             if (is_loading()) records.assign(rows, defaults);
-            transfer_streams(StreamLayout(defaults), reinterpret_cast<std::byte*>(records.data()), sizeof(T), rows);
+            T sample = defaults;
+            transfer_streams(StreamLayout(sample), reinterpret_cast<std::byte*>(records.data()), sizeof(T), rows);
         });
     }
     template <class T>

@@ -1,4 +1,4 @@
-// A level in a snapshot. Its triangles last, and the trees over them are a cache.
+// Saves and loads a level. The triangles are in the lasting tier, and the trees over them are a cache.
 #include <utility>
 
 #include "level/level.h"

@@ -1,4 +1,5 @@
-// What keeps a snapshot readable while the library changes, tested through the C API alone.
+// What keeps a snapshot readable while the library changes.
+#include <DetourNavMesh.h>
 #include <gmock/gmock.h>
 
 #include <set>
@@ -325,6 +326,16 @@ TEST(SnapshotFormat, a_released_asset_stays_released_and_goes_with_its_last_user
     EXPECT_EQ(sheets_in(second), 1U);
 }
 
+void move_a_corner_out_of_its_tile(ValueTree& root) {
+    ValueTree& mesh = root["crawlers"]["navigation"]["meshes"]["planners"].children[0]["mesh"];
+    for (ValueTree& tile : mesh["tiles"].children) {
+        ValueTree& data = tile["value"]["data"];
+        if (data.bytes.empty()) continue;
+        const size_t first_polygon = sizeof(dtMeshHeader) + data.get<dtMeshHeader>().vertCount * sizeof(float[3]);
+        data.bytes[first_polygon + offsetof(dtPoly, verts) + 1] = std::byte(0x7f);
+    }
+}
+
 TEST(SnapshotFormat, contents_that_do_not_fit_together_are_refused_despite_a_valid_checksum) {
     using Edit = void (*)(ValueTree&);
     const std::initializer_list<std::pair<const char*, Edit>> edits = {
@@ -335,6 +346,10 @@ TEST(SnapshotFormat, contents_that_do_not_fit_together_are_refused_despite_a_val
              root["steps"] = {"steps", ValueType::kObject};
          }},
         {"a setting out of range", [](ValueTree& root) { root["definition"]["max_steps"].set(-1); }},
+        {"bounds inside out", [](ValueTree& root) { root["definition"]["bounds"].set(1.0); }},
+        {"an emitter's rate out of range",
+         [](ValueTree& root) { root["emitters"]["bodies"].children[0]["definition"]["rate"].set(-1.0f); }},
+        {"a polygon's corner outside its tile", move_a_corner_out_of_its_tile},
         {"a short stream", [](ValueTree& root) { first_particles(root)["position"].bytes.pop_back(); }},
         {"too many rows", [](ValueTree& root) { first_particles(root)["rows"].set(uint64_t(1) << 40); }},
         {"a body with no id", [](ValueTree& root) { root["goos"]["bodies"].children[1]["id"].set(uint64_t(77)); }},

@@ -18,7 +18,7 @@ struct NavAgent {
         archive("max_slope", max_slope);
         archive("mask", mask);
     }
-    /// For checking a snapshot.
+    /// Whether the dimensions are within the range that a mesh can be built for. It checks a snapshot.
     bool is_valid() const {
         const auto is_length = [](double metres) { return metres > 1e-6 && metres < 1e9; };
         return is_length(radius) && is_length(height) && is_length(step_height + radius) && max_slope >= 0 &&

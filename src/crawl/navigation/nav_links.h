@@ -14,6 +14,7 @@ struct NavLink {
         archive("from", from);
         archive("to", to);
         archive("width", width);
+        archive.expect(std::isfinite(distance(from, to)));
     }
 };
 

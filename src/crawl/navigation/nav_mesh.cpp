@@ -207,6 +207,7 @@ void NavMesh::serialize(Archive& archive) {
     const auto detour_tile = [&](const Tile& tile) { return const_cast<dtMeshTile*>(mesh_.getTileByRef(tile.ref)); };
     for (auto& [key, tile] : tiles_) tile.first_free_link = tile.ref != 0 ? detour_tile(tile)->linksFreeList : 0;
     archive("origin", origin_);
+    archive.expect(std::isfinite(length(origin_)));
     archive("salts", salts_);
     archive("revision", revision_);
     archive("is_revision_due", is_revision_due_);

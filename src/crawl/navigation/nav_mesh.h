@@ -86,7 +86,7 @@ private:
         dtTileRef ref = 0;
         uint64_t used_at = 0; ///< the last step that used the tile
 
-        uint32_t first_free_link = 0; ///< a copy of Detour's, for a snapshot
+        uint32_t first_free_link = 0; ///< a copy of dtMeshTile::linksFreeList, for a snapshot
 
         void serialize(Archive& archive) {
             archive("data", data);

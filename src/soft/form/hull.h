@@ -39,7 +39,7 @@ struct CollisionHull : TriangleMesh {
     /// Whether the hull is convex, with so few edges that every separating axis can be tested.
     bool is_simple() const { return is_convex && edges.size() <= kMaxSimpleEdges; }
     void serialize(Archive& archive);
-    /// For checking a snapshot.
+    /// Whether each of these numbers names a point. It checks a snapshot.
     bool has_points(std::initializer_list<int> numbers) const;
 
     static constexpr size_t kMaxSimpleEdges = 36;

@@ -6,7 +6,7 @@
 
 namespace ooze {
 
-/// It keeps what belongs to the machine: the back end, the threads, the runner and the hooks.
+/// The back end, the thread count, the runner and the hooks are not stored, and loading leaves them as they are.
 void serialize_definition(Archive& archive, OozeWorldDef& def);
 void serialize_definition(Archive& archive, OozeGooDef& def);
 void serialize_definition(Archive& archive, OozeCrawlerDef& def);

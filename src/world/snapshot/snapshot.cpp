@@ -53,7 +53,7 @@ SnapshotBody checked_body(std::span<const std::byte> bytes) {
 } // namespace
 
 void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes) {
-    Vector<std::byte> kept(extra.begin(), extra.end()); // it may lie in the last snapshot
+    Vector<std::byte> kept(extra.begin(), extra.end()); // `extra` may lie within `bytes`
     TaggedWriter writer(bytes, sizeof(Header));
     writer.append({"host", ValueType::kU8, kept});
     Archive archive(writer);
@@ -74,12 +74,12 @@ std::span<const std::byte> extra_of(std::span<const std::byte> bytes) {
     return {};
 }
 
-std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine) try {
+std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& host_def) try {
     const SnapshotBody body = checked_body(bytes);
     const Vector<std::byte> upgraded =
-        body.version == 1 ? version_1::upgrade(body.bytes, machine.fall_limit) : Vector<std::byte>();
+        body.version == 1 ? version_1::upgrade(body.bytes, host_def.fall_limit) : Vector<std::byte>();
     Archive archive(body.version == 1 ? upgraded : body.bytes);
-    OozeWorldDef def = machine;
+    OozeWorldDef def = host_def;
     serialize_definition(archive, def);
     auto world = std::make_unique<World>(def);
     world->serialize(archive);

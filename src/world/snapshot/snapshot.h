@@ -1,4 +1,4 @@
-// A world as bytes. docs/snapshots.md has the format.
+// Saves a world as bytes, and loads it again. docs/snapshots.md has the format.
 #pragma once
 
 #include <memory>
@@ -7,11 +7,12 @@
 
 namespace ooze {
 
-/// In place of what `bytes` held.
+/// Replaces the contents of `bytes` with the snapshot.
 void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes);
 
-/// These two throw for a snapshot that is not sound. The runner, back end, threads and hooks are those of `machine`.
-std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& machine);
+/// Throws for a snapshot that is not valid. The runner, back end, threads and hooks come from `host_def`.
+std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWorldDef& host_def);
+/// The host's own bytes, within `bytes`. Throws if the header or the checksum is wrong.
 std::span<const std::byte> extra_of(std::span<const std::byte> bytes);
 
 } // namespace ooze
