@@ -132,7 +132,7 @@ TEST(Snapshot, a_damaged_or_newer_one_is_refused_with_the_cause_and_changes_noth
     };
     refuses("", "empty");
     refuses("[world]\n", "not a snapshot");
-    refuses(flipped(8), "newer Ooze: its format is version 5");
+    refuses(flipped(8), "newer Ooze: its format is version 6");
     refuses(sound + '\0', "added to");
     for (size_t size = 1; size < 40; ++size) refuses(sound.substr(0, size), "cut short");
     for (size_t byte = 0; byte < 40; ++byte) refuses(flipped(byte), "snapshot");

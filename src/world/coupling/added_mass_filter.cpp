@@ -20,8 +20,9 @@ void follow(ContactPatch& patch, dvec3 velocity, double seconds) {
     const dvec3 next = patch.last_added_mass == 0
                            ? velocity
                            : mix(patch.follower, velocity, seconds / (seconds + kFollowingLags * patch.lag));
-    patch.follower =
-        patch.velocity * clamp(dot(next, patch.velocity) / max(dot(patch.velocity, patch.velocity), 1e-300), 0.0, 1.0);
+    // The foot of slime that walks over the body moves with the body, and not with the slime's centre.
+    const dvec3 limit = patch.is_shoving() ? patch.velocity : patch.velocity - patch.walk;
+    patch.follower = limit * clamp(dot(next, limit) / max(dot(limit, limit), 1e-300), 0.0, 1.0);
 }
 
 /// The impulse from slime that has just made contact and brings its own velocity, less what its push has already
@@ -99,7 +100,7 @@ SpatialVector AddedMassFilter::settle(const MassProperties& body, const SpatialV
     // estimate, so it may slow the slime but never speed the slime up.
     const dvec3 unabsorbed = last_added_mass == 0 ? dvec3(0) : total_added.momentum_at(prediction_error).linear;
     for (ContactPatch& patch : patches_) {
-        const dvec3 guessed = patch.is_shoving() ? unabsorbed : not_along(unabsorbed, patch.velocity);
+        const dvec3 guessed = patch.is_shoving() ? unabsorbed : not_along(unabsorbed, patch.likely_velocity());
         patch.reaction = std::exchange(patch.impulse, {}).linear +
                          ((patch.is_grounded ? guessed : dvec3(0)) - impulse.linear) * (patch.added_mass / added_mass);
         patch.last_added_mass = patch.added_mass;

@@ -31,6 +31,8 @@ struct ContactPatch {
     dvec3 follower{0};          ///< the velocity of the damper's far end
     dvec3 reaction{0};          ///< the impulse to return to the slime after settle()
 
+    /// On a GPU, the known velocity lags behind a walk that has just begun.
+    dvec3 likely_velocity() const { return length(walk) > length(velocity) ? walk : velocity; }
     /// Whether the slime walks into the body, so that the momentum of its push comes from the ground.
     bool is_shoving() const { return dot(walk, normal) < -0.5 * length(walk) * length(normal); }
     void serialize(auto& archive) {

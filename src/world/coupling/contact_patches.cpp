@@ -156,8 +156,7 @@ dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity) {
     const dvec3 owed = patch.reaction - up * (dot(patch.normal, up) < 0.5 ? dot(patch.reaction, up) : 0);
     const dvec3 borne = owed * min(mass / patch.last_added_mass, 1.0);
     if (patch.is_shoving()) return borne;
-    // On a GPU, the velocity that is known lags behind a walk that has just begun.
-    const dvec3 velocity = length(patch.walk) > length(patch.velocity) ? patch.walk : patch.velocity;
+    const dvec3 velocity = patch.likely_velocity();
     const dvec3 backward = direction_or(-velocity, vec3(0));
     const double slowing = min(dot(owed, backward), mass * length(velocity));
     return borne + backward * max(slowing - dot(borne, backward), 0.0);
