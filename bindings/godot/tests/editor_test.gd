@@ -76,4 +76,4 @@ func test_properties_have_ranges_units_and_help() -> void:
 	var text := ""
 	for page: RichTextLabel in EditorInterface.get_script_editor().find_children("*", "RichTextLabel", true, false):
 		text += page.get_parsed_text()
-	check("How firmly it keeps its shape" in text and "Leaps at this upward speed" in text, "its page of help lacks them")
+	check("How firmly the goo keeps its shape" in text and "Makes the goo jump at an upward speed" in text, "its page of help lacks them")

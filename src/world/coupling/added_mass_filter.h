@@ -34,7 +34,7 @@ struct ContactPatch {
     /// On a GPU, the known velocity lags behind a walk that has just begun.
     dvec3 likely_velocity() const { return length(walk) > length(velocity) ? walk : velocity; }
     /// Whether the slime walks into the body, so that the momentum of its push comes from the ground.
-    bool is_shoving() const { return dot(walk, normal) < -0.5 * length(walk) * length(normal); }
+    bool is_shoving() const { return dot(walk, normal) < -0.15 * length(walk) * length(normal); }
     void serialize(auto& archive) {
         archive("source", source);
         archive("impulse", impulse);
