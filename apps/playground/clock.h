@@ -7,7 +7,7 @@
 
 namespace playground {
 
-/// Converts frame time into simulation ticks.
+/// Converts frame time into simulation ticks. A tick is 1/64 of a step, so that slow motion can be smooth.
 class TickClock {
 public:
     bool is_paused = false;
@@ -18,7 +18,8 @@ public:
         ++single_steps_;
     }
 
-    /// Time beyond `max_steps` is dropped, so that a slow frame cannot cause a slower one.
+    /// The ticks to advance in a frame of `seconds`. `ticks_ahead` is the ticks that remain of the last step. Time
+    /// beyond `max_steps` is dropped, so that a slow frame cannot cause a slower one.
     int ticks_for(double seconds, int max_steps, int ticks_ahead) {
         constexpr int kTicks = stage::Simulation::kTicks;
         if (is_paused) return single_steps_ == 0 ? 0 : ticks_ahead + std::exchange(single_steps_, 0) * kTicks;

@@ -11,7 +11,8 @@ namespace playground {
 /// The cost of one frame, in wall-clock milliseconds.
 struct FrameCost {
     int steps = 0;
-    double simulating = 0, painting = 0;
+    double simulating = 0;
+    double painting = 0; ///< rendering the picture
     double goo_step = 0; ///< the last goo step, on the processor that ran it
     /// Times of the passes of the last step and of the picture, each on its own processor. Filled only while profiling.
     /// A name may occur twice.
@@ -49,7 +50,8 @@ public:
     TickClock clock;
     PlayerController player;
     MousePicker picker;
-    bool follows = false, is_profiling = false;
+    bool follows = false; ///< the camera follows the driven body
+    bool is_profiling = false;
 
 private:
     stage::Simulation& simulation() const { return session.simulation(); }

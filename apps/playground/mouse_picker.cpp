@@ -81,24 +81,24 @@ bool MousePicker::drag(Simulation& simulation, const Camera& camera, const Ray& 
     if (!std::exchange(is_carrying_, true)) {
         if (kind == OOZE_BODY_GOO) check(ooze_goo_grab(world, hit_.body.as.goo, hit_.point));
         if (kind == OOZE_BODY_SOFT) check(ooze_soft_grab(world, hit_.body.as.soft, hit_.point));
-        if (kind == OOZE_BODY_COLLIDER) grip_ = point - simulation.colliders().memory.states[*index].position;
+        if (kind == OOZE_BODY_COLLIDER) grab_offset_ = point - simulation.colliders().memory.states[*index].position;
         if (kind == OOZE_BODY_SPRITE) {
             const dvec3 center = make_vec3(simulation.sprites().state(*index).center);
             std::erase_if(thrown_sprites_,
                           [&](const ThrownSprite& thrown) { return is_same_id(thrown.sprite, hit_.body.as.sprite); });
             held_sprite_ = {hit_.body.as.sprite, center, dvec3(0),
                             std::min(center.y, simulation.scene().sprites[*index].def.position[1])};
-            grip_ = point - center;
+            grab_offset_ = point - center;
         }
     }
     // Drag in a vertical plane that faces the camera, unless the camera looks steeply down.
     const dvec3 facing = std::abs(camera.forward().y) < 0.7 ? camera.forward() * dvec3(1, 0, 1) : camera.forward();
     const double along = dot(point - ray.origin, facing) / std::max(dot(ray.direction, facing), 0.1);
-    target_ = ray.origin + ray.direction * std::clamp(along, 0.0, kFar);
+    grab_target_ = ray.origin + ray.direction * std::clamp(along, 0.0, kFar);
     if (simulation.scene().world.floor != 0)
-        target_.y = std::max(target_.y, std::min(point.y, 0.1 * camera.view_radius()));
-    if (kind == OOZE_BODY_GOO) check(ooze_goo_drag(world, hit_.body.as.goo, &target_.x));
-    if (kind == OOZE_BODY_SOFT) check(ooze_soft_drag(world, hit_.body.as.soft, &target_.x));
+        grab_target_.y = std::max(grab_target_.y, std::min(point.y, 0.1 * camera.view_radius()));
+    if (kind == OOZE_BODY_GOO) check(ooze_goo_drag(world, hit_.body.as.goo, &grab_target_.x));
+    if (kind == OOZE_BODY_SOFT) check(ooze_soft_drag(world, hit_.body.as.soft, &grab_target_.x));
     return true;
 }
 
@@ -121,19 +121,20 @@ void MousePicker::click(Simulation& simulation, const std::string& target_body) 
         case OOZE_BODY_SOFT: return check(ooze_soft_poke(world, hit_.body.as.soft, hit_.point, kStrength));
         case OOZE_BODY_SPRITE:
             return check(ooze_sprite_poke(world, hit_.body.as.sprite, hit_.point, kStrength, nullptr));
-        case OOZE_BODY_CRAWLER: crawler_ = *pressed_index(simulation); break;
+        case OOZE_BODY_CRAWLER: crawler_index_ = *pressed_index(simulation); break;
         default: break;
     }
-    if (crawler_ >= crawlers.size() || crawlers[crawler_].def.navigates == 0) {
-        crawler_ = first_of(crawlers.size(), [&](size_t i) {
-                       return crawlers[i].def.navigates != 0;
-                   }).value_or(crawlers.size());
-        if (crawler_ == crawlers.size()) return;
+    if (crawler_index_ >= crawlers.size() || crawlers[crawler_index_].def.navigates == 0) {
+        crawler_index_ = first_of(crawlers.size(), [&](size_t i) {
+                             return crawlers[i].def.navigates != 0;
+                         }).value_or(crawlers.size());
+        if (crawler_index_ == crawlers.size()) return;
     }
     if (hit_.body.kind == OOZE_BODY_COLLIDER)
-        check(simulation.crawlers().send(crawler_, {.point = make_vec3(hit_.point)}));
-    else if (target_body != crawlers[crawler_].name && target_body != crawlers[crawler_].goo && !target_body.empty())
-        check(simulation.crawlers().send(crawler_, {.body = target_body}));
+        check(simulation.crawlers().send(crawler_index_, {.point = make_vec3(hit_.point)}));
+    else if (target_body != crawlers[crawler_index_].name && target_body != crawlers[crawler_index_].goo &&
+             !target_body.empty())
+        check(simulation.crawlers().send(crawler_index_, {.body = target_body}));
 }
 
 void MousePicker::pull_prop(Simulation& simulation, double seconds) const {
@@ -141,7 +142,7 @@ void MousePicker::pull_prop(Simulation& simulation, double seconds) const {
     const std::optional<size_t> index = pressed_index(simulation);
     if (!index) return;
     RigidState& body = simulation.colliders().memory.states[*index];
-    const dvec3 velocity = (target_ - grip_ - body.position) * std::min(kStiffness, 0.8 / seconds);
+    const dvec3 velocity = (grab_target_ - grab_offset_ - body.position) * std::min(kStiffness, 0.8 / seconds);
     body.velocity = velocity * (kMaxSpeed / std::max(length(velocity), kMaxSpeed));
     body.spin *= std::exp(-kStiffness * seconds);
 }
@@ -154,7 +155,7 @@ void MousePicker::update(Simulation& simulation, double seconds) {
         check(ooze_sprite_place(simulation.world(), thrown.sprite, &thrown.center.x, nullptr));
     };
     if (held_sprite_) {
-        const dvec3 center = max(target_ - grip_, dvec3(-kFar, held_sprite_->ground, -kFar));
+        const dvec3 center = max(grab_target_ - grab_offset_, dvec3(-kFar, held_sprite_->ground, -kFar));
         const dvec3 velocity = (center - std::exchange(held_sprite_->center, center)) / seconds;
         held_sprite_->velocity = mix(velocity, held_sprite_->velocity, std::exp(-20 * seconds));
         place(*held_sprite_);

@@ -42,10 +42,10 @@ private:
 
     OozeHit hit_{};
     bool is_down_ = false, has_dragged_ = false, is_carrying_ = false;
-    stage::dvec3 target_{0}, grip_{0}; ///< `grip_`: from the body's position to the held point, m
+    stage::dvec3 grab_target_{0}, grab_offset_{0}; ///< `grab_offset_`: from the body's position to the held point, m
     std::optional<ThrownSprite> held_sprite_;
     std::vector<ThrownSprite> thrown_sprites_;
-    size_t crawler_ = 0;
+    size_t crawler_index_ = 0;
 };
 
 } // namespace playground

@@ -45,10 +45,10 @@ void SceneRun::advance(int ticks) {
 }
 
 void SceneRun::save_checkpoint() {
-    bytes_ += history_.emplace_back(HistoryEntry{simulation.steps(), scene_, simulation.checkpoint()})
-                  .checkpoint.world.size();
-    while (history_.size() > 1 && (bytes_ > kMaxHistoryBytes || history_steps() > kMaxHistorySteps)) {
-        bytes_ -= history_.front().checkpoint.world.size();
+    history_bytes_ += history_.emplace_back(HistoryEntry{simulation.steps(), scene_, simulation.checkpoint()})
+                          .checkpoint.world.size();
+    while (history_.size() > 1 && (history_bytes_ > kMaxHistoryBytes || history_steps() > kMaxHistorySteps)) {
+        history_bytes_ -= history_.front().checkpoint.world.size();
         history_.pop_front();
     }
 }
@@ -56,7 +56,7 @@ void SceneRun::save_checkpoint() {
 void SceneRun::rewind(int steps) {
     if (history_.empty()) return;
     while (history_.size() > 1 && history_.back().steps > simulation.steps() - steps) {
-        bytes_ -= history_.back().checkpoint.world.size();
+        history_bytes_ -= history_.back().checkpoint.world.size();
         history_.pop_back();
     }
     const HistoryEntry& entry = history_.back();

@@ -21,7 +21,7 @@ public:
     /// Returns to the latest checkpoint that is at least `steps` old, or else the oldest. Later edits stay in force.
     void rewind(int steps);
     int history_steps() const { return history_.empty() ? 0 : simulation.steps() - history_.front().steps; }
-    size_t history_bytes() const { return bytes_; }
+    size_t history_bytes() const { return history_bytes_; }
 
     const std::shared_ptr<const stage::Scene>& scene() const { return scene_; }
 
@@ -36,7 +36,7 @@ private:
 
     std::shared_ptr<const stage::Scene> scene_;
     std::deque<HistoryEntry> history_;
-    size_t bytes_ = 0;
+    size_t history_bytes_ = 0;
 
 public:
     stage::Simulation simulation;

@@ -80,7 +80,8 @@ private:
     stage::BackendOptions backend_options_;
     QualityLimits quality_;
     OozeDebugView debug_view_ = OOZE_DEBUG_NONE;
-    FileStamp read_stamp_, seen_stamp_;
+    FileStamp read_stamp_; ///< the file when it was last loaded or saved
+    FileStamp seen_stamp_; ///< the file at the last poll
     std::string file_text_;
     SceneDraft draft_, saved_;
     std::vector<SceneDraft> undo_stack_, redo_stack_;

@@ -19,13 +19,16 @@ inline bool is_same(const OozeBody& a, const OozeBody& b) {
 
 /// The collision layers that a body is on, and the mask of those it collides with. See OOZE_ALL_LAYERS.
 struct Layers {
-    uint32_t own = 1, mask = OOZE_ALL_LAYERS;
+    uint32_t own = 1;                ///< a bit for each layer that the body is on
+    uint32_t mask = OOZE_ALL_LAYERS; ///< a bit for each layer that the body collides with
 
+    /// Whether the mask includes any of `layers`.
     bool sees(uint32_t layers) const { return (mask & layers) != 0; }
+    /// Whether two bodies collide: each mask must include a layer of the other body.
     bool meets(const Layers& other) const { return sees(other.own) && other.sees(own); }
-    /// A body that is on no layer still collides with the level.
-    bool meets_solid(const Layers& solid) const {
-        return sees(solid.own) && (solid.mask == OOZE_ALL_LAYERS || solid.sees(own));
+    /// As meets(), but a collider with a full mask also stops a body that is on no layer.
+    bool meets_collider(const Layers& collider) const {
+        return sees(collider.own) && (collider.mask == OOZE_ALL_LAYERS || collider.sees(own));
     }
     void serialize(auto& archive) {
         archive("layers", own);

@@ -18,18 +18,18 @@ public:
 
     /// Returns an id for the item that was just appended to the list.
     Id append() {
-        if (free_.empty()) {
-            free_.push_back(uint32_t(slots_.size()));
+        if (free_slots_.empty()) {
+            free_slots_.push_back(uint32_t(slots_.size()));
             slots_.push_back({});
         }
-        const uint32_t index = free_.back();
-        free_.pop_back();
+        const uint32_t index = free_slots_.back();
+        free_slots_.pop_back();
         slots_[index].dense_index = dense_count_++;
         return {index, slots_[index].generation};
     }
 
     /// The slot index of the id that append() will return next.
-    uint32_t next_index() const { return free_.empty() ? uint32_t(slots_.size()) : free_.back(); }
+    uint32_t next_index() const { return free_slots_.empty() ? uint32_t(slots_.size()) : free_slots_.back(); }
 
     bool has(Id id) const {
         return id.index < slots_.size() && slots_[id.index].generation == id.generation &&
@@ -46,24 +46,24 @@ public:
 
     /// Returns the item's index in the list, which is now a gap.
     int erase(Id id) {
-        gaps_.push_back(dense_index_of(id));
+        erased_indices_.push_back(dense_index_of(id));
         slots_[id.index] = {id.generation + 1, -1};
-        free_.push_back(id.index);
-        return gaps_.back();
+        free_slots_.push_back(id.index);
+        return erased_indices_.back();
     }
 
     /// The number of live items.
-    int count() const { return dense_count_ - int(gaps_.size()); }
-    bool has_gaps() const { return !gaps_.empty(); }
+    int count() const { return dense_count_ - int(erased_indices_.size()); }
+    bool has_gaps() const { return !erased_indices_.empty(); }
     /// Whether take_gaps() now costs only a constant for each erasure.
-    bool is_mostly_gaps() const { return gaps_.size() > slots_.size() / 2; }
+    bool is_mostly_gaps() const { return erased_indices_.size() > slots_.size() / 2; }
 
     /// Returns the gaps, and renumbers the items as they will be once the caller has closed those gaps.
     Gaps take_gaps() {
         Vector<bool> is_gap(dense_count_);
-        for (const int dense_index : gaps_) is_gap[dense_index] = true;
+        for (const int dense_index : erased_indices_) is_gap[dense_index] = true;
         dense_count_ = count();
-        gaps_ = {};
+        erased_indices_ = {};
         Gaps gaps(is_gap);
         for (Slot& slot : slots_) {
             if (slot.dense_index >= 0) slot.dense_index = gaps.new_index(slot.dense_index);
@@ -74,12 +74,12 @@ public:
     /// Expects no gaps.
     void serialize(auto& archive) {
         archive.streams("slots", slots_);
-        archive("free", free_);
+        archive("free", free_slots_);
         archive("count", dense_count_);
         if (!archive.is_loading()) return;
         const auto is_free = [&](uint32_t index) { return index < slots_.size() && slots_[index].dense_index < 0; };
-        archive.expect(size_t(dense_count_) + free_.size() == slots_.size() && dense_count_ >= 0 &&
-                       std::ranges::all_of(free_, is_free) &&
+        archive.expect(size_t(dense_count_) + free_slots_.size() == slots_.size() && dense_count_ >= 0 &&
+                       std::ranges::all_of(free_slots_, is_free) &&
                        std::ranges::all_of(slots_, [&](const Slot& slot) { return slot.dense_index < dense_count_; }));
     }
 
@@ -101,8 +101,8 @@ private:
 
     const char* noun_;
     Vector<Slot> slots_;
-    Vector<uint32_t> free_;
-    Vector<int> gaps_;
+    Vector<uint32_t> free_slots_;
+    Vector<int> erased_indices_;
     int dense_count_ = 0;
 };
 

@@ -11,27 +11,27 @@ public:
     explicit Random(uint32_t seed) : seed_(seed), engine_(seed) {}
 
     float between(float low, float high) {
-        if (drawn_++ == kMaxDrawsPerSeed) {
+        if (draw_count_++ == kMaxDrawsPerSeed) {
             engine_.seed(seed_ = uint32_t(engine_()));
-            drawn_ = 1;
+            draw_count_ = 1;
         }
         return low + (high - low) * float(engine_() >> 8) * 0x1p-24f;
     }
 
     void serialize(auto& archive) {
         archive("seed", seed_);
-        archive("drawn", drawn_);
+        archive("drawn", draw_count_);
         if (!archive.is_loading()) return;
-        archive.expect(drawn_ <= kMaxDrawsPerSeed);
+        archive.expect(draw_count_ <= kMaxDrawsPerSeed);
         engine_.seed(seed_);
-        engine_.discard(drawn_);
+        engine_.discard(draw_count_);
     }
 
 private:
     /// The engine's state is not portable, so loading replays the draws. Reseeding bounds the cost of the replay.
     static constexpr uint32_t kMaxDrawsPerSeed = 1 << 18;
 
-    uint32_t seed_, drawn_ = 0;
+    uint32_t seed_, draw_count_ = 0;
     std::mt19937 engine_;
 };
 

@@ -3,6 +3,7 @@
 #ifndef OOZE_CORE_SHARED_GLSL
 #define OOZE_CORE_SHARED_GLSL
 
+// SHARED marks a function, and CONSTANT a constant, that both languages compile. FOR_UNROLLED counts `i` from 0.
 #ifdef __cplusplus
 #define SHARED [[gnu::always_inline]] inline
 #define CONSTANT static constexpr

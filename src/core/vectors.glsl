@@ -16,6 +16,7 @@ SHARED vec3 project_on_plane(vec3 v, vec3 normal) { return v - normal * dot(v, n
 
 SHARED vec3 limit_length(vec3 v, float max_length) { return v * min(max_length / max(length(v), 1e-12f), 1.0f); }
 
-SHARED vec3 direction_or(vec3 v, vec3 otherwise) { return dot(v, v) > 1e-12f ? normalize(v) : otherwise; }
+// The unit vector along `v`, or `otherwise` if `v` is too short to have a direction.
+SHARED vec3 normalize_or(vec3 v, vec3 otherwise) { return dot(v, v) > 1e-12f ? normalize(v) : otherwise; }
 
 #endif

@@ -3,7 +3,7 @@
 #define OOZE_CRAWL_LAYOUT_GLSL
 #include "core/shared.glsl"
 
-// A body drapes over a lattice of ground heights. The nodes are fixed in the world, so the ground does not shimmer.
+// A body drapes over a square grid of ground heights. The nodes are fixed in the world, so the ground does not shimmer.
 CONSTANT int kDrapeSide = 16;
 CONSTANT int kDrapeNodes = kDrapeSide * kDrapeSide;
 
@@ -20,17 +20,17 @@ struct CrawlerPose {
     vec3 stride_from;
     float squeeze; // scale factor on the body's width and height
     vec3 stride_to;
-    float drape; // 0 in the air, 1 on the ground
-    vec3 lattice_x;
-    float spacing;
+    float drape;    // 0 in the air, 1 on the ground
+    vec3 lattice_x; // the X axis of the grid of ground heights
+    float spacing;  // between that grid's nodes
     vec2 first_node;
     float step_height;
     float steepest;  // the steepest ground, as rise over run
-    ivec3 root_cell; // the root's cell in the colliders' lattice
+    ivec3 root_cell; // the root's cell in the grid of PlacedCollider
     float radius;
     vec3 root_fraction;
     float cell_size;
-    uint mask; // the layers that the crawler moves on
+    uint mask; // the collision layers that the crawler moves on
     int unused0, unused1, unused2;
 };
 

@@ -22,7 +22,7 @@ Crawler::Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions,
       stride_planner_(dimensions, std::move(navigator)),
       speed_(def.speed),
       footing_{root, {0, 1, 0}},
-      front_(direction_or(project_on_plane(load3(def.facing), footing_.up), {0, 0, 1})),
+      front_(normalize_or(project_on_plane(load3(def.facing), footing_.up), {0, 0, 1})),
       forward_(front_) {}
 
 bool Crawler::step(const LevelProbe& probe, CrawlStepContext& context) {
@@ -34,8 +34,9 @@ bool Crawler::step(const LevelProbe& probe, CrawlStepContext& context) {
     squeeze_ += (fit - squeeze_) * min(6 * kStep * speed_ / dimensions_.reach, 1.0);
     distance_ += distance(footing_.point, root);
     if (const int ground = probe.level().moving().empty() ? -1 : find_ground(probe); ground >= 0) {
-        const Collider& solid = probe.level().all()[ground];
-        if (solid.moves()) move_with_ground([&](dvec3 point) { return solid.carried(point, kStep); });
+        const Collider& collider = probe.level().all()[ground];
+        if (collider.moves())
+            move_with_ground([&](dvec3 point) { return collider.attached_point_after(point, kStep); });
     }
     last_change_ = vec4(footing_.point - root, stretch_ - stretch);
     turn_front();
@@ -54,14 +55,14 @@ int Crawler::find_ground(const LevelProbe& probe) const {
     return ground ? ground->collider : -1;
 }
 
-void Crawler::move_with_ground(const std::function<dvec3(dvec3)>& carried) {
-    const dvec3 root = std::exchange(footing_.point, carried(footing_.point));
+void Crawler::move_with_ground(const std::function<dvec3(dvec3)>& new_position_of) {
+    const dvec3 root = std::exchange(footing_.point, new_position_of(footing_.point));
     for (vec3* direction : {&front_, &forward_})
-        *direction =
-            direction_or(project_on_plane(carried(root + dvec3(*direction)) - footing_.point, footing_.up), *direction);
+        *direction = normalize_or(
+            project_on_plane(new_position_of(root + dvec3(*direction)) - footing_.point, footing_.up), *direction);
     if (!stride_) return;
-    stride_->from = carried(stride_->from);
-    stride_->to = carried(stride_->to);
+    stride_->from = new_position_of(stride_->from);
+    stride_->to = new_position_of(stride_->to);
 }
 
 void Crawler::report_status() {
@@ -117,7 +118,7 @@ GooSteering Crawler::steer(const ObservedGoo& goo, const LevelProbe& probe, Craw
         return sample.progress + sample.stretch * full_stretch_ / (2 * stride_->length);
     };
     const double surge = 0.5 + 0.5 * (center_at(phase_ + 0.05) - center_at(phase_ - 0.05)) / 0.1;
-    const vec3 heading = direction_or(left + forward_ * float(dimensions_.reach), forward_);
+    const vec3 heading = normalize_or(left + forward_ * float(dimensions_.reach), forward_);
     const double shortfall = 1 - dot(velocity, dvec3(along)) / max(speed_, 1e-9);
     snagged_ = ramp.normal == vec3(0) ? 0 : clamp(snagged_ + 4 * kStep * clamp(shortfall - 0.3, -0.2, 1.0), 0.0, 1.0);
     effort_ = clamp(effort_ + kStep * clamp(shortfall, -1.0, 1.0) * 0.6, 0.75, 1.5);
@@ -149,7 +150,7 @@ bool Crawler::start_stride(const LevelProbe* probe, CrawlStepContext& context) {
     stride_ = stride_planner_.next_stride(footing_, dimensions_.reach / speed_, context);
     context.grid.reservations[context.self] = reservation();
     if (!stride_) return false;
-    forward_ = direction_or(project_on_plane((stride_->to - stride_->from) / dimensions_.reach, footing_.up), front_);
+    forward_ = normalize_or(project_on_plane((stride_->to - stride_->from) / dimensions_.reach, footing_.up), front_);
     double edge = dimensions_.overshoot * min(stride_->length, 1.05 * dimensions_.reach);
     // The body fits at its reach point, but a stretch beyond the reach point must not enter a wall.
     if (probe != nullptr && edge > stride_->length + dimensions_.front && !stride_->path) {
@@ -171,7 +172,7 @@ void Crawler::move_along(const Stride& stride, double phase) {
         root = stride.path->at(along, dimensions_.agent.radius).point;
         set_up_direction(stride.path->at(along + stretch_ / 2, 1.7 * dimensions_.agent.radius + 0.7 * stretch_).up);
     } else if (footing_.up != vec3(0, 1, 0)) {
-        set_up_direction(phase < 1 ? direction_or(mix(footing_.up, vec3(0, 1, 0), 0.2f), {0, 1, 0}) : vec3(0, 1, 0));
+        set_up_direction(phase < 1 ? normalize_or(mix(footing_.up, vec3(0, 1, 0), 0.2f), {0, 1, 0}) : vec3(0, 1, 0));
     }
     if (!dimensions_.is_steered) footing_.point = root;
 }
@@ -183,7 +184,7 @@ void Crawler::set_up_direction(vec3 up) {
 
 void Crawler::turn_front() {
     const vec3 up = footing_.up;
-    const vec3 wanted = !stride_ && face_ ? direction_or(project_on_plane(*face_ - footing_.point, up), front_)
+    const vec3 wanted = !stride_ && face_ ? normalize_or(project_on_plane(*face_ - footing_.point, up), front_)
                         : stride_         ? forward_
                                           : front_;
     if (wanted == front_) return;

@@ -51,8 +51,8 @@ public:
     bool step(const LevelProbe& probe, CrawlStepContext& context);
     /// The index in Level::all() of the collider under a mesh crawler, or -1.
     int find_ground(const LevelProbe& probe) const;
-    /// Moves the crawler with its ground. carried(point) gives the new position of a point.
-    void move_with_ground(const std::function<dvec3(dvec3)>& carried);
+    /// Moves the crawler with its ground. new_position_of(point) gives the new position of a point.
+    void move_with_ground(const std::function<dvec3(dvec3)>& new_position_of);
     /// Steps a crawler that steers goo, given the goo's last observed state.
     GooSteering steer(const ObservedGoo& goo, const LevelProbe& probe, CrawlStepContext& context);
 
@@ -88,9 +88,9 @@ private:
     vec3 front_, forward_, lattice_x_{1, 0, 0};
     std::optional<Stride> stride_;
     double phase_ = 0, full_stretch_ = 0, stretch_ = 0, squeeze_ = 1, drape_ = 1;
-    double distance_ = 0;
-    double effort_ = 1;  ///< speed factor that makes up for the goo's friction with the ground
-    double snagged_ = 0; ///< 0 to 1: rises while the goo is stuck on stairs, and lifts the goo
+    double distance_ = 0; ///< metres travelled
+    double effort_ = 1;   ///< speed factor that makes up for the goo's friction with the ground
+    double snagged_ = 0;  ///< 0 to 1: rises while the goo is stuck on stairs, and lifts the goo
     vec4 last_change_{0};
     Vector<std::pair<OozeEventKind, dvec3>> pending_events_;
     OozeCrawlStatus reported_ = OOZE_CRAWL_ARRIVED;

@@ -71,6 +71,6 @@ SHARED Vertex deformed(CrawlerPose pose, int first, Vertex vertex) {
     vec3 area = cross(deformed(pose, first, position + u) - deformed(pose, first, position - u),
                       deformed(pose, first, position + v) - deformed(pose, first, position - v));
     vertex.position = deformed(pose, first, position);
-    vertex.normal = direction_or(area / (pose.spacing * pose.spacing), normal);
+    vertex.normal = normalize_or(area / (pose.spacing * pose.spacing), normal);
     return vertex;
 }

@@ -13,7 +13,7 @@ HostPath::HostPath(std::span<const dvec3> points, std::span<const vec3> normals)
         // the other surface, and is removed.
         const vec3 up = normals.empty()
                             ? vec3(0, 1, 0)
-                            : direction_or(project_on_plane(normals[i - 1] + normals[i], normalize(leg)), normals[i]);
+                            : normalize_or(project_on_plane(normals[i - 1] + normals[i], normalize(leg)), normals[i]);
         knots_.push_back({points[i], up, knots_.back().distance + glm::length(leg)});
     }
 }
@@ -40,7 +40,7 @@ GroundPoint HostPath::mean_over(double first, double last) const {
         sum.up += float(weight) * to->up;
         weights += weight;
     }
-    return {sum.point / weights, direction_or(sum.up / float(weights), to[-1].up)};
+    return {sum.point / weights, normalize_or(sum.up / float(weights), to[-1].up)};
 }
 
 double HostPath::nearest(dvec3 point, double first, double last) const {

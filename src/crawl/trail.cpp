@@ -71,12 +71,12 @@ void Trail::lay(const StoredTrailMark& mark) {
 
 void Trail::drop_oldest() {
     marks_.pop_front();
-    if (++dropped_ > marks_.size() / 4) recompute_bounds();
+    if (++dropped_count_ > marks_.size() / 4) recompute_bounds();
 }
 
 void Trail::recompute_bounds() {
     laid_bounds_ = {};
-    dropped_ = 0;
+    dropped_count_ = 0;
     for (const StoredTrailMark& mark : marks_) laid_bounds_.include(bounds_of(mark));
 }
 
@@ -107,7 +107,7 @@ void Trail::extend(const GroundPoint& maker, double margin, const LevelProbe& pr
         return;
     }
     const Knot& last = tip_->knot;
-    const Knot middle = {(last.point + knot.point) / 2.0, direction_or(last.up + knot.up, knot.up),
+    const Knot middle = {(last.point + knot.point) / 2.0, normalize_or(last.up + knot.up, knot.up),
                          (last.time + now) / 2};
     const double rise = abs(dot(knot.point - last.point, dvec3(middle.up)));
     lay(mark_to(*tip_, middle, rise));
@@ -157,7 +157,7 @@ std::optional<OozeTrailHit> Trail::find(dvec3 point, double now) const {
             return;
         min_away = coordinates.away;
         best = {.distance = along, .age = age, .freshness = freshness};
-        store3(direction_or(rate_on(laid.shape, coordinates.t) / laid.shape.half_width, vec3(0)), best->direction);
+        store3(normalize_or(rate_on(laid.shape, coordinates.t) / laid.shape.half_width, vec3(0)), best->direction);
     });
     return best;
 }

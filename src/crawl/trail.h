@@ -9,7 +9,8 @@
 
 namespace ooze::crawl {
 
-/// A mark, with its position and times in double precision. The start and ages in `shape` are left at zero.
+/// A mark (one Bezier curve of a trail), with its position and times in double precision. The start and ages in `shape`
+/// are left at zero.
 struct StoredTrailMark {
     TrailMark shape;
     dvec3 start;
@@ -38,7 +39,7 @@ struct StoredTrailMark {
 };
 
 /// A quadratic B-spline through points on the ground, stored as Bezier curves (marks). A new point changes no mark that
-/// is already laid.
+/// is already laid. The maker is the crawler or goo that leaves the trail.
 class Trail {
 public:
     struct Settings {
@@ -119,7 +120,7 @@ private:
     std::optional<Tip> tip_;
     double length_ = 0;
     Box<double> laid_bounds_; ///< bounds of the marks, including those dropped since recompute_bounds()
-    size_t dropped_ = 0;
+    size_t dropped_count_ = 0;
 };
 
 } // namespace ooze::crawl

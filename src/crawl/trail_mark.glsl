@@ -10,7 +10,7 @@ SHARED float distance_on(TrailMark mark, float t) {
 }
 
 SHARED vec3 right_on(TrailMark mark, float t) {
-    return direction_or(cross(rate_on(mark, t), mix(mark.first_up, mark.last_up, t)) / mark.half_width,
+    return normalize_or(cross(rate_on(mark, t), mix(mark.first_up, mark.last_up, t)) / mark.half_width,
                         vec3(1.0f, 0.0f, 0.0f));
 }
 
@@ -37,7 +37,7 @@ SHARED MarkCoordinates mark_coordinates(TrailMark mark, vec3 point) {
     }
     vec3 offset = point - point_on(mark, coordinates.t);
     vec3 right = right_on(mark, coordinates.t);
-    coordinates.normal = direction_or(cross(right, rate_on(mark, coordinates.t)) / mark.half_width, mark.first_up);
+    coordinates.normal = normalize_or(cross(right, rate_on(mark, coordinates.t)) / mark.half_width, mark.first_up);
     coordinates.across = dot(offset, right) / mark.half_width;
     coordinates.away = length(project_on_plane(offset, coordinates.normal)) / mark.half_width;
     coordinates.height = dot(offset, coordinates.normal) / mark.depth;

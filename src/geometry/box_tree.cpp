@@ -62,7 +62,7 @@ void BoxTree::close(const Gaps& gaps, int first) {
             ~(first + gaps.new_index(item - first));
     }
     items_.resize(end);
-    gaps.close_in(items_, first);
+    gaps.erase_from(items_, first);
     if (!rebuilds) return;
     const Vector<Item> items = std::move(items_);
     *this = {};

@@ -34,6 +34,7 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
         bounds.include(p);
     }
 
+    // Corners are stored relative to the centre, so that floats stay precise far from the origin.
     TriangleSoup soup;
     soup.center = bounds.center();
     for (size_t i = 0; i < 3 * mesh.triangle_count; i += 3) {
@@ -46,6 +47,7 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
     return soup;
 }
 
+// The sum of the signed volumes of the tetrahedra that join each triangle to the first vertex.
 double enclosed_volume(const IndexedMesh& surface) {
     double sum = 0;
     for (size_t i = 0; i < surface.indices.size(); i += 3) {

@@ -12,7 +12,7 @@ struct Bubble {
 
 SHARED Bubble bubble_at(uint number, float clock) {
     Bubble bubble;
-    bubble.seed = scramble(number);
+    bubble.seed = pcg_hash(number);
     vec2 random = vec2(uvec2(bubble.seed & 0xffffu, bubble.seed >> 16u)) / 65535.0f;
     float size = mix(0.3f, 1.0f, random.x * random.x * random.x);
     bubble.radius = 0.085f * size;

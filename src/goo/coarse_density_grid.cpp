@@ -7,11 +7,12 @@
 namespace ooze {
 namespace {
 
-constexpr float kSurface = 0.5f;
+constexpr float kSurfaceFill = 0.5f;
 
-std::array<int, 3> order_of(ivec3 block) { return {block.z, block.y, block.x}; }
-std::array<int, 3> order_of_block(const CoarseDensityBlock& block) { return order_of(block.key); }
+std::array<int, 3> sort_key(ivec3 block) { return {block.z, block.y, block.x}; }
+std::array<int, 3> sort_key_of_block(const CoarseDensityBlock& block) { return sort_key(block.key); }
 
+/// Unpacks one node's fill, which is stored in four bits.
 float fill_in(const CoarseDensityBlock& block, int node) {
     return float(block.fills[node >> 3] >> 4 * (node & 7) & 15) / 15;
 }
@@ -19,6 +20,7 @@ float fill_in(const CoarseDensityBlock& block, int node) {
 } // namespace
 
 CoarseDensityGrid::CoarseDensityGrid(std::span<const Particle> particles, double cell_size) : cell_size_(cell_size) {
+    // Scatter each particle's mass into its bin's tile of 8^3 nodes, sum the tiles into blocks, and quantize.
     cpu::BlockTable bins, blocks;
     Vector<std::array<float, 512>> tiles;
     for (const Particle& particle : particles) {
@@ -52,14 +54,14 @@ void CoarseDensityGrid::add(const CoarseDensityBlock& block) {
 
 void CoarseDensityGrid::sort() const {
     if (std::exchange(is_sorted_, true)) return;
-    std::ranges::sort(blocks_, {}, order_of_block);
+    std::ranges::sort(blocks_, {}, sort_key_of_block);
     cells_ = {};
     for (const CoarseDensityBlock& block : blocks_)
         cells_.include({first_cell(block.key) - 1, first_cell(block.key) + 4});
 }
 
 const CoarseDensityBlock* CoarseDensityGrid::find(ivec3 block) const {
-    const auto found = std::ranges::lower_bound(blocks_, order_of(block), {}, order_of_block);
+    const auto found = std::ranges::lower_bound(blocks_, sort_key(block), {}, sort_key_of_block);
     return found != blocks_.end() && ivec3(found->key) == block ? &*found : nullptr;
 }
 
@@ -80,43 +82,44 @@ float CoarseDensityGrid::fill_at(dvec3 point) const {
     return fill;
 }
 
-vec3 CoarseDensityGrid::slope_at(dvec3 point) const {
-    vec3 slope;
+vec3 CoarseDensityGrid::gradient_at(dvec3 point) const {
+    vec3 gradient;
     for (int axis = 0; axis < 3; ++axis) {
         const dvec3 step = glm::dmat3(cell_size_)[axis];
-        slope[axis] = (fill_at(point + step) - fill_at(point - step)) / 2;
+        gradient[axis] = (fill_at(point + step) - fill_at(point - step)) / 2;
     }
-    return slope;
+    return gradient;
 }
 
-const Vector<vec3>& CoarseDensityGrid::skin() const {
+const Vector<vec3>& CoarseDensityGrid::surface_points() const {
     sort();
-    if (!skin_.empty()) return skin_;
+    if (!surface_points_.empty()) return surface_points_;
     for (const CoarseDensityBlock& block : blocks_) {
         for (int side = 0; side < 6; ++side) {
             const ivec3 step = ivec3(mat3(side < 3 ? 1 : -1)[side % 3]);
-            const CoarseDensityBlock* beside = find(ivec3(block.key) + step);
+            const CoarseDensityBlock* neighbor = find(ivec3(block.key) + step);
             for (int index = 0; index < kBlockNodes; ++index) {
                 const float fill = fill_in(block, index);
-                if (fill < kSurface) continue;
+                if (fill < kSurfaceFill) continue;
                 const ivec3 node = node_in_block(index), next = node + step;
-                const CoarseDensityBlock* holder = (next >> 2) == ivec3(0) ? &block : beside;
-                const float beyond = holder != nullptr ? fill_in(*holder, index_in_block(next)) : 0;
-                if (beyond >= kSurface) continue;
-                skin_.push_back(vec3(first_cell(block.key) - cells_.low + node) +
-                                vec3(step) * ((fill - kSurface) / (fill - beyond)));
+                const CoarseDensityBlock* next_block = (next >> 2) == ivec3(0) ? &block : neighbor;
+                const float next_fill = next_block != nullptr ? fill_in(*next_block, index_in_block(next)) : 0;
+                if (next_fill >= kSurfaceFill) continue;
+                surface_points_.push_back(vec3(first_cell(block.key) - cells_.low + node) +
+                                          vec3(step) * ((fill - kSurfaceFill) / (fill - next_fill)));
             }
         }
     }
-    return skin_;
+    return surface_points_;
 }
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dvec3 direction, double reach) const {
     sort();
-    if (blocks_.empty() || fill_at(origin) >= kSurface) return {};
+    if (blocks_.empty() || fill_at(origin) >= kSurfaceFill) return {};
     const auto [enters, leaves] =
         Box<double>{dvec3(cells_.low) * cell_size_, dvec3(cells_.high) * cell_size_}.cut(origin, direction, reach);
-    const auto is_inside = [&](double distance) { return fill_at(origin + direction * distance) >= kSurface; };
+    const auto is_inside = [&](double distance) { return fill_at(origin + direction * distance) >= kSurfaceFill; };
+    // March in steps of half a cell, and bisect the first step that ends inside.
     for (double outside = enters; outside < leaves;) {
         double inside = min(outside + 0.5 * cell_size_, leaves);
         if (!is_inside(inside)) {
@@ -128,20 +131,20 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dv
             (is_inside(middle) ? inside : outside) = middle;
         }
         const dvec3 point = origin + direction * inside;
-        return Place{point, direction_or(-slope_at(point), -direction), inside};
+        return Place{point, normalize_or(-gradient_at(point), -direction), inside};
     }
     return {};
 }
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) const {
-    if (skin().empty()) return {};
+    if (surface_points().empty()) return {};
     const dvec3 position = point / cell_size_ - dvec3(cells_.low);
-    const dvec3 cut = to_world(
-        std::ranges::min(skin_, {}, [&](vec3 each) { return dot(dvec3(each) - position, dvec3(each) - position); }));
-    const dvec3 normal = direction_or(-slope_at(cut), {0, 1, 0});
+    const dvec3 cut = to_world(std::ranges::min(
+        surface_points_, {}, [&](vec3 each) { return dot(dvec3(each) - position, dvec3(each) - position); }));
+    const dvec3 normal = normalize_or(-gradient_at(cut), {0, 1, 0});
     // The surface points lie a cell apart, so each stands for a small disc of the surface.
     const dvec3 nearest = cut + dvec3(limit_length(project_on_plane(point - cut, normal), 0.7f * float(cell_size_)));
-    return Place{nearest, normal, distance(point, nearest) * (fill_at(point) >= kSurface ? -1 : 1)};
+    return Place{nearest, normal, distance(point, nearest) * (fill_at(point) >= kSurfaceFill ? -1 : 1)};
 }
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDensityGrid& other) const {
@@ -152,6 +155,7 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
     }
     sort();
     other.sort();
+    // Average the nodes of the finer grid at which both bodies have some fill.
     const double scale = cell_size_ / other.cell_size_;
     dvec3 sum(0);
     int count = 0;
@@ -170,7 +174,7 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
     }
     if (count == 0) return {};
     const dvec3 point = sum * (cell_size_ / count);
-    return Place{point, direction_or(slope_at(point) - other.slope_at(point), {0, 1, 0}), 0};
+    return Place{point, normalize_or(gradient_at(point) - other.gradient_at(point), {0, 1, 0}), 0};
 }
 
 } // namespace ooze

@@ -9,7 +9,8 @@
 
 namespace ooze {
 
-/// The host's coarse copy of a body's fill, which locates the surface within a tenth of a cell. SI units.
+/// The host's coarse copy of a body's fill (density as a fraction of rest density), which locates the surface within a
+/// tenth of a cell. SI units.
 class CoarseDensityGrid {
 public:
     using Place = SurfaceHit;
@@ -20,7 +21,7 @@ public:
     /// Empties the grid, so that add() can refill it a block at a time, in any order.
     void clear() {
         blocks_.clear();
-        skin_.clear();
+        surface_points_.clear();
         is_sorted_ = false;
     }
     void add(const CoarseDensityBlock& block);
@@ -32,9 +33,9 @@ public:
     /// The nearest point of the surface; the distance is negative inside. Empty if the goo is too thin to have a
     /// surface.
     std::optional<Place> nearest(dvec3 point) const;
-    /// Calls visit(point) wherever the surface cuts an edge of the lattice.
+    /// Calls visit(point) wherever the surface cuts an edge of the grid.
     void for_each_surface_point(const auto& visit) const {
-        for (const vec3& position : skin()) visit(to_world(position));
+        for (const vec3& position : surface_points()) visit(to_world(position));
     }
     /// The centre of the contact with `other`, with the normal pointing toward this body.
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
@@ -44,25 +45,25 @@ public:
         archive("cell_size", cell_size_);
         archive.streams("blocks", blocks_);
         if (!archive.is_loading()) return;
-        skin_.clear();
+        surface_points_.clear();
         is_sorted_ = false;
     }
 
 private:
     /// Sorting and surface extraction are lazy, since most steps have no query.
     void sort() const;
-    const Vector<vec3>& skin() const;
+    const Vector<vec3>& surface_points() const;
     dvec3 to_world(vec3 position) const { return (dvec3(cells_.low) + dvec3(position)) * cell_size_; }
     const CoarseDensityBlock* find(ivec3 block) const;
     float fill_of(ivec3 node) const;
     /// The fill's gradient, per cell.
-    vec3 slope_at(dvec3 point) const;
+    vec3 gradient_at(dvec3 point) const;
 
     double cell_size_ = 1;
     mutable Vector<CoarseDensityBlock> blocks_;
     mutable bool is_sorted_ = false;
-    mutable Box<int> cells_;    ///< the range of cells that the blocks cover
-    mutable Vector<vec3> skin_; ///< where the surface cuts the lattice's edges, in cells from cells_.low
+    mutable Box<int> cells_;              ///< the range of cells that the blocks cover
+    mutable Vector<vec3> surface_points_; ///< where the surface cuts the grid's edges, in cells from cells_.low
 };
 
 } // namespace ooze

@@ -10,7 +10,8 @@ public:
     /// `colliders` are indices into Level::all_with_proxies().
     GooLevelQuery(const Level& level, std::span<const int> colliders, double cell_size, Layers layers)
         : bvh_(level.bvh()), cell_size_(cell_size), layers_(layers) {
-        for (const int number : colliders) place(level.all_with_proxies().subspan(number, 1), cell_size, colliders_);
+        for (const int number : colliders)
+            to_grid_units(level.all_with_proxies().subspan(number, 1), cell_size, colliders_);
     }
 
     bool is_clear(dvec3 from, dvec3 to) const {

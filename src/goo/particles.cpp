@@ -11,64 +11,73 @@ namespace {
 constexpr float kSpacing = 0.5f; // cells between particles
 constexpr float kJitter = 0.05f; // cells; breaks the lattice's symmetry without roughening the surface
 
-struct Site {
-    float depth;
-    int index;
-    auto operator<=>(const Site&) const = default;
+/// A point of the sampling lattice. Sorts with the deepest inside the shape first.
+struct LatticeSample {
+    float signed_distance; ///< the shape's field, which is negative inside
+    int index;             ///< linear index in the lattice
+    auto operator<=>(const LatticeSample&) const = default;
 };
 
-/// The `count` points of a lattice that lie deepest in the shape, in lattice steps.
+/// Samples the shape on a cubic lattice with one point per particle's volume. Returns the integer coordinates of the
+/// `count` points that lie deepest inside.
 Vector<ivec3> deepest_points(const ImplicitShape& shape, int count) {
     const double volume = measure_volume(shape);
     const vec3 size = shape.bounds.size();
-    const auto step = float(std::cbrt(volume / count));
-    const ivec3 side = ivec3(size / step) + 3;
-    const auto point = [&](int i) { return ivec3(i % side.x, i / side.x % side.y, i / (side.x * side.y)); };
-    const auto keep_deepest = [&](Vector<Site>& sites) {
-        std::nth_element(sites.begin(), sites.begin() + count, sites.end());
-        sites.resize(count);
+    const auto spacing = float(std::cbrt(volume / count));
+    const ivec3 resolution = ivec3(size / spacing) + 3;
+    const auto point = [&](int i) {
+        return ivec3(i % resolution.x, i / resolution.x % resolution.y, i / (resolution.x * resolution.y));
     };
-    if (double(side.x) * side.y * side.z > 1e9) {
+    const auto keep_deepest = [&](Vector<LatticeSample>& samples) {
+        std::nth_element(samples.begin(), samples.begin() + count, samples.end());
+        samples.resize(count);
+    };
+    if (double(resolution.x) * resolution.y * resolution.z > 1e9) {
         throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin for this many particles; use larger cells", "shape");
     }
-    Vector<Site> sites;
-    for (int i = 0; i < side.x * side.y * side.z; ++i) {
-        sites.push_back({shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(side - 1) / 2.0f) * step), i});
-        if (sites.size() == size_t(count) * 3) keep_deepest(sites);
+    Vector<LatticeSample> samples;
+    for (int i = 0; i < resolution.x * resolution.y * resolution.z; ++i) {
+        samples.push_back(
+            {shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(resolution - 1) / 2.0f) * spacing), i});
+        if (samples.size() == size_t(count) * 3) keep_deepest(samples); // bounds the memory
     }
-    keep_deepest(sites);
-    std::ranges::sort(sites, {}, &Site::index);
-    Vector<ivec3> points(sites.size());
-    std::ranges::transform(sites, points.begin(), point, &Site::index);
+    keep_deepest(samples);
+    std::ranges::sort(samples, {}, &LatticeSample::index);
+    Vector<ivec3> points(samples.size());
+    std::ranges::transform(samples, points.begin(), point, &LatticeSample::index);
     return points;
 }
 
 } // namespace
 
-Particle particle_at(dvec3 lattice_position) {
-    const dvec3 block = floor((lattice_position - double(kBinLow)) / 4.0);
+Particle particle_at(dvec3 grid_position) {
+    // A particle is stored relative to its bin, which is the block of 4^3 nodes that puts the position in
+    // [kBinLow, kBinLow + 4).
+    const dvec3 block = floor((grid_position - double(kBinLow)) / 4.0);
     Particle particle{};
-    particle.position = lattice_position - 4.0 * block;
+    particle.position = grid_position - 4.0 * block;
     particle.volume = 1;
     particle.bin = ivec4(ivec3(block), 0);
-    particle.stretch = vec3(1);
+    particle.stretch = vec3(1); // the diagonal of the elastic strain tensor: the identity is unstrained
     return particle;
 }
 
 Vector<Particle> seed_particles(const ImplicitShape& shape, const Seeding& seeding) {
     Random random(seeding.seed);
-    Vector<dvec3> places;
+    Vector<dvec3> positions;
     dvec3 sum(0);
     for (const ivec3& point : deepest_points(shape, seeding.count)) {
-        vec3 place = vec3(point) * kSpacing;
-        for (int axis = 0; axis < 3; ++axis) place[axis] += random.between(-kJitter, kJitter);
-        sum += places.emplace_back(place);
+        vec3 jittered = vec3(point) * kSpacing;
+        for (int axis = 0; axis < 3; ++axis) jittered[axis] += random.between(-kJitter, kJitter);
+        sum += positions.emplace_back(jittered);
     }
-    const dvec3 shift = seeding.center / seeding.cell_size - sum / double(places.size());
+    // The offset, in cells, that moves the particles' centroid to the requested centre.
+    const dvec3 shift = seeding.center / seeding.cell_size - sum / double(positions.size());
     Vector<Particle> particles;
-    particles.reserve(places.size());
-    for (const dvec3& place : places) {
-        Particle& particle = particles.emplace_back(particle_at(place + shift));
+    particles.reserve(positions.size());
+    for (const dvec3& position : positions) {
+        Particle& particle = particles.emplace_back(particle_at(position + shift));
+        // The w of each row of `motion` is a component of the velocity, in cells per second.
         for (int axis = 0; axis < 3; ++axis)
             particle.motion[axis].w = float(seeding.velocity[axis] / seeding.cell_size);
     }

@@ -9,9 +9,10 @@
 
 namespace ooze {
 
-/// An unstrained particle at rest, at a position measured in cells.
-Particle particle_at(dvec3 lattice_position);
+/// An unstrained particle at rest, at a position in cells of the simulation grid, from the world's origin.
+Particle particle_at(dvec3 grid_position);
 
+/// The parameters of seed_particles(). SI units.
 struct Seeding {
     int count;
     double cell_size;

@@ -135,7 +135,7 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
             const Collider& solid = level.all_with_proxies()[number];
             if (solid.shape != kShapePlane && !solid.swept_bounds(kStep).overlaps(ranges[i])) continue;
             sources.push_back(&solid);
-            place({&solid, 1}, bodies[i].cell_size, plan.colliders);
+            to_grid_units({&solid, 1}, bodies[i].cell_size, plan.colliders);
         }
         params.end_collider = int(sources.size());
         params.layers = bodies[i].layers.own;
@@ -156,7 +156,7 @@ void watch_colliders(const GooBody& body, const MotionForecast& forecast, std::s
         if ((placed.shape == kShapePlane ? dot(offset, dvec3(placed.axis_y)) : length(offset) - placed.radius) > radius)
             continue;
         const Collider& solid = *sources[params.first_collider + c];
-        if (solid.shape != kShapePlane && !solid.rough_bounds().overlaps(reach)) continue;
+        if (solid.shape != kShapePlane && !solid.loose_bounds().overlaps(reach)) continue;
         plan.watches.push_back({c, solid.name, solid.position + solid.velocity * (kStep / 2),
                                 dvec3(params.anchor) * cell, cell,
                                 body.material.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});

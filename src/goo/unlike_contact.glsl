@@ -35,7 +35,7 @@ SHARED void meet_coarser(int body, int node, ivec3 cell, int other) {
     }
     // The product of the two fills, which is a quarter where the surfaces just touch.
     float overlap = own.w * sum.w / (kParticlesPerCell * kParticlesPerCell);
-    vec3 normal = direction_or(unpack_direction(slope_at(node)) - slope, vec3(0.0f));
+    vec3 normal = normalize_or(unpack_direction(slope_at(node)) - slope, vec3(0.0f));
     // The two grids do not constrain each other exactly, so any overlap is pushed out slowly.
     vec3 relative = vec3(own) - vec3(sum) / (max(sum.w, 1e-9f) * scale) - normal * (0.03f * max(overlap - 0.35f, 0.0f));
     if (overlap < 0.16f || dot(relative, normal) >= 0.0f) return;

@@ -109,22 +109,22 @@ void Bvh::add(const TriangleSoup& soup, Effort effort) {
 }
 
 std::pair<int, int> Bvh::Compaction::keep(int first_node, int end_node) {
-    const int first_kept = nodes_;
+    const int first_kept = node_count_;
     for (int n = first_node; n < end_node; ++n) {
         BvhNode node = bvh_.nodes[n];
         node.skip -= first_node - first_kept;
-        const int first = node.triangles >> 3;
-        const int count = node.triangles & 7;
-        if (count > 0) node.triangles = triangles_ * 8 + count;
-        for (int i = 0; i < count; ++i) bvh_.triangles[triangles_++] = bvh_.triangles[first + i];
-        bvh_.nodes[nodes_++] = node;
+        const int first = leaf_first_triangle(node.triangles);
+        const int count = leaf_triangle_count(node.triangles);
+        if (count > 0) node.triangles = triangle_count_ * 8 + count;
+        for (int i = 0; i < count; ++i) bvh_.triangles[triangle_count_++] = bvh_.triangles[first + i];
+        bvh_.nodes[node_count_++] = node;
     }
-    return {first_kept, nodes_};
+    return {first_kept, node_count_};
 }
 
 void Bvh::Compaction::finish() {
-    bvh_.nodes.resize(nodes_);
-    bvh_.triangles.resize(triangles_);
+    bvh_.nodes.resize(node_count_);
+    bvh_.triangles.resize(triangle_count_);
     trim_capacity(bvh_.nodes);
     trim_capacity(bvh_.triangles);
 }

@@ -32,7 +32,7 @@ struct Bvh {
 
     private:
         Bvh& bvh_;
-        int nodes_ = 0, triangles_ = 0; ///< counts kept so far
+        int node_count_ = 0, triangle_count_ = 0; ///< counts kept so far
     };
 };
 

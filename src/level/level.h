@@ -32,15 +32,15 @@ struct Collider {
 
     bool moves() const { return velocity != dvec3(0) || spin != dvec3(0); }
     dvec3 center() const;
-    /// Cheap bounds, which are loose for a rotated mesh. Not valid for a plane.
-    Box<double> rough_bounds() const;
-    /// rough_bounds(), grown to hold all that the collider may sweep through in `seconds`.
+    /// The axis-aligned bounds of the collider's oriented box, so loose for a rotated mesh. Not valid for a plane.
+    Box<double> loose_bounds() const;
+    /// loose_bounds(), grown to hold all that the collider may sweep through in `seconds`.
     Box<double> swept_bounds(double seconds) const;
     /// An upper bound on the speed of any point of the collider, in m/s.
     double top_speed() const { return length(velocity) + length(spin) * (length(offset) + length(half_size)); }
     dvec3 velocity_at(dvec3 point) const { return velocity + cross(spin, point - position); }
     /// Where a point attached to the collider will be after `seconds`.
-    dvec3 carried(dvec3 point, double seconds) const;
+    dvec3 attached_point_after(dvec3 point, double seconds) const;
 
     /// The range of nodes is part of a cache, which Level::serialize() stores.
     void serialize(auto& archive) {
@@ -65,7 +65,10 @@ struct SoftBodyProxy {
     TriangleSoup soup; ///< relative to the collider's position
 };
 
-/// All of a world's colliders, with the trees that find them.
+/// All of a world's colliders, with a broad phase over the colliders and a BVH over each mesh's triangles.
+///
+/// The colliders lie in one array: the planes, then the host's colliders, then the soft body proxies. An `index`
+/// counts only the host's colliders, and an `array_index` counts the whole array.
 class Level {
 public:
     static constexpr size_t kMaxColliders = 30'000; ///< grid nodes name a collider in 16 bits
@@ -76,15 +79,16 @@ public:
 
     /// Colliders are numbered from 0 in the order added, without the floor and the bounds.
     void add(const OozeColliderDef& def);
-    /// Leaves a gap, with which nothing collides, until close_gaps().
+    /// Disables the collider. Its entry stays in the array, so that indices hold, until close_gaps().
     void remove(int index);
+    /// Erases the entries of removed colliders, and renumbers the rest.
     void close_gaps(const Gaps& gaps);
     /// `velocity` is in m/s, and `spin` in rad/s.
     void set_motion(int index, dvec3 velocity, dvec3 spin);
     void set_pose(int index, dvec3 position, const glm::dquat& orientation);
     void set_layers(int index, uint32_t layers);
-    void set_name(int index, OozeBody name) { colliders_[planes_ + index].name = name; }
-    const Collider& collider(int index) const { return colliders_[planes_ + index]; }
+    void set_name(int index, OozeBody name) { colliders_[plane_count_ + index].name = name; }
+    const Collider& collider(int index) const { return colliders_[plane_count_ + index]; }
     Box<double> bounds(int index) const;
     /// Every collider, including the floor and the bounds but not the soft body proxies.
     std::span<const Collider> all() const { return std::span(colliders_).first(colliders_.size() - proxy_count_); }
@@ -98,9 +102,9 @@ public:
     /// may be within `box` now or in the next kLookahead seconds. A few that are only near the box may be included.
     template <class List>
     void find(const Box<double>& box, List& found) const {
-        found.resize(planes_);
+        found.resize(plane_count_);
         std::iota(found.begin(), found.end(), 0);
-        tree_.find(box, found);
+        broad_phase_.find(box, found);
     }
     /// As find(), but only among all().
     template <class List>
@@ -109,9 +113,9 @@ public:
         found.erase(std::ranges::lower_bound(found, int(all().size())), found.end());
     }
     /// The floor and the bounds, which come first in all().
-    std::span<const Collider> planes() const { return all().first(planes_); }
-    /// The tree of all_with_proxies(), except the planes.
-    const BoxTree& tree() const { return tree_; }
+    std::span<const Collider> planes() const { return all().first(plane_count_); }
+    /// The broad phase: a box for each of all_with_proxies(), except the planes.
+    const BoxTree& tree() const { return broad_phase_; }
     /// The bounds of all() except the planes, loose for moving colliders. Empty if there are only planes.
     const Box<double>& extent() const;
     /// The indices in all() of the moving colliders, in rising order.
@@ -124,42 +128,45 @@ public:
 
     /// Metres by which a point lies beyond all static colliders along the unit vector `down`. Returns 0 if no collider
     /// is static, or if the level has an infinite floor or wall.
-    double depth_of(dvec3 point, dvec3 down) const;
+    double distance_below_level(dvec3 point, dvec3 down) const;
 
-    /// The proxies' trees come last.
-    const Bvh& bvh() const { return bvh_; }
+    /// The triangle trees of all mesh colliders, end to end. The proxies' trees come last.
+    const Bvh& bvh() const { return triangle_bvh_; }
     /// The numbers of nodes and triangles in bvh() that do not belong to proxies.
     std::pair<size_t, size_t> bvh_size_without_proxies() const;
     /// Changes whenever the nodes and triangles that do not belong to proxies change.
-    uint64_t revision() const { return revision_; }
+    uint64_t revision() const { return bvh_revision_; }
     /// Changes whenever any collider does.
-    uint64_t changes() const { return changes_; }
+    uint64_t collider_revision() const { return collider_revision_; }
     size_t memory() const;
     void serialize(Archive& archive);
 
 private:
     void add_plane(dvec3 point, dvec3 normal, float friction);
     void attach_mesh(Collider& collider, const TriangleSoup& soup, Bvh::Effort effort);
-    /// Call after a collider's pose or motion changes. `number` is its index in all_with_proxies().
-    void update_tree(int number);
+    /// Call after a collider's pose or motion changes.
+    void update_tree(int array_index);
     /// For a snapshot that has the triangles but not the trees. Takes a count for each collider.
     void rebuild_trees(std::span<const int> triangle_counts);
 
     Vector<Collider> colliders_;
-    BoxTree tree_;
-    int planes_ = 0, proxy_count_ = 0, proxy_triangle_count_ = 0, gaps_ = 0;
-    Bvh bvh_;
-    uint64_t revision_ = 1, changes_ = 1;
+    BoxTree broad_phase_;
+    int plane_count_ = 0, proxy_count_ = 0, proxy_triangle_count_ = 0;
+    int removed_count_ = 0; ///< colliders removed since the last close_gaps()
+    Bvh triangle_bvh_;
+    uint64_t bvh_revision_ = 1, collider_revision_ = 1;
+
+    // Caches. Each revision is the value of collider_revision_ at which its box was computed.
     mutable Box<double> static_bounds_;
-    mutable uint64_t static_bounds_at_ = 0;
+    mutable uint64_t static_bounds_revision_ = 0;
     mutable Box<double> extent_;
-    mutable uint64_t extent_at_ = 0;
+    mutable uint64_t extent_revision_ = 0;
     mutable Vector<int> moving_;
-    mutable bool is_moving_known_ = false;
+    mutable bool is_moving_list_valid_ = false;
 };
 
-/// Appends the colliders to `placed`, converted to the cells of one lattice.
-void place(std::span<const Collider> colliders, double cell_size, Vector<PlacedCollider>& placed);
+/// Appends the colliders to `placed`, converted from metres to grid cells of `cell_size` metres.
+void to_grid_units(std::span<const Collider> colliders, double cell_size, Vector<PlacedCollider>& placed);
 
 /// The functions of query.glsl, on the CPU.
 struct LevelQuery {

@@ -17,7 +17,7 @@ LevelColumn::LevelColumn(const Level& level, const Box<double>& column, dvec3 or
         collider.position -= origin;
         if ((collider.layers.own & mask) == 0) continue;
         if (collider.shape == kShapePlane) add_plane(collider);
-        if (collider.shape == kShapePlane || !collider.rough_bounds().overlaps(column_)) continue;
+        if (collider.shape == kShapePlane || !collider.loose_bounds().overlaps(column_)) continue;
         if (collider.shape == kShapeMesh) add_mesh(collider, level.bvh());
         if (collider.shape == kShapeBox) add_box(collider);
         if (collider.shape == kShapeSphere) add_sphere(collider, tolerance);
@@ -26,7 +26,7 @@ LevelColumn::LevelColumn(const Level& level, const Box<double>& column, dvec3 or
 
 // The separating axis test, seen from above.
 void LevelColumn::add_triangle(dvec3 a, dvec3 b, dvec3 c) {
-    ++tried_;
+    ++tried_triangle_count_;
     if (!column_.overlaps({min(a, min(b, c)), max(a, max(b, c))})) return;
     const dvec3 middle = column_.center();
     const dvec3 half = column_.size() / 2.0;
@@ -90,7 +90,7 @@ void LevelColumn::add_sphere(Collider sphere, double tolerance) {
 }
 
 void LevelColumn::add_mesh(const Collider& mesh, const Bvh& bvh) {
-    const Box<double> bounds = mesh.rough_bounds();
+    const Box<double> bounds = mesh.loose_bounds();
     const Box<double> cut = {max(column_.low, bounds.low), min(column_.high, bounds.high)};
     const glm::dmat3 axes = mat3_cast(mesh.orientation), spread(abs(axes[0]), abs(axes[1]), abs(axes[2]));
     const dvec3 center = mesh.center();
@@ -101,18 +101,18 @@ void LevelColumn::add_mesh(const Collider& mesh, const Bvh& bvh) {
         const BvhNode& node = bvh.nodes[n];
         const bool is_near = local.overlaps({node.low, node.high});
         n = is_near ? n + 1 : node.skip;
-        for (int i = 0; is_near && i < (node.triangles & 7); ++i) {
-            const Triangle& t = bvh.triangles[(node.triangles >> 3) + i];
+        for (int i = 0; is_near && i < leaf_triangle_count(node.triangles); ++i) {
+            const Triangle& t = bvh.triangles[leaf_first_triangle(node.triangles) + i];
             add_triangle(center + axes * dvec3(t.a), center + axes * dvec3(t.b), center + axes * dvec3(t.c));
         }
     }
 }
 
-bool is_inside(const Collider& solid, dvec3 point) {
-    const dvec3 local = conjugate(solid.orientation) * (point - solid.position);
-    if (solid.shape == kShapePlane) return local.y < 0;
-    if (solid.shape == kShapeSphere) return length(local) < solid.half_size.x;
-    return max_of(abs(local) - solid.half_size) < 0;
+bool is_inside(const Collider& collider, dvec3 point) {
+    const dvec3 local = conjugate(collider.orientation) * (point - collider.position);
+    if (collider.shape == kShapePlane) return local.y < 0;
+    if (collider.shape == kShapeSphere) return length(local) < collider.half_size.x;
+    return max_of(abs(local) - collider.half_size) < 0;
 }
 
 } // namespace ooze

@@ -18,7 +18,7 @@ public:
     /// sphere is shrunk to lie within its triangles.
     const Vector<Collider>& solids() const { return solids_; }
     /// The number of triangles tested, including those that missed the column.
-    size_t triangles_tried() const { return tried_; }
+    size_t triangles_tried() const { return tried_triangle_count_; }
     void serialize(Archive& archive) {
         archive("corners", corners_);
         archive("solids", solids_);
@@ -35,10 +35,10 @@ private:
     Box<double> column_;
     Vector<vec3> corners_;
     Vector<Collider> solids_;
-    size_t tried_ = 0;
+    size_t tried_triangle_count_ = 0;
 };
 
 /// Whether a point is within a box or a sphere, or behind a plane.
-bool is_inside(const Collider& solid, dvec3 point);
+bool is_inside(const Collider& collider, dvec3 point);
 
 } // namespace ooze

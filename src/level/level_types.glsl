@@ -16,12 +16,16 @@ struct Triangle {
 // Stored depth first, so a walk needs no stack: go on to the next node, or skip this one's subtree.
 struct BvhNode {
     vec3 low;
-    int skip;
+    int skip; // index of the first node after this node's subtree
     vec3 high;
     int triangles; // first * 8 + count; 0 for an inner node
 };
 
-// A collider at the start of a step, measured in the cells of one lattice and in seconds.
+// These two unpack BvhNode::triangles.
+SHARED int leaf_first_triangle(int leaf) { return leaf >> 3; }
+SHARED int leaf_triangle_count(int leaf) { return leaf & 7; }
+
+// A collider at the start of a step, measured in grid cells and in seconds.
 // Its centre is whole cells plus a fraction, so that it is as exact 5 km out as at the origin.
 struct PlacedCollider {
     ivec3 cell;

@@ -11,7 +11,7 @@ namespace ooze {
 /// Casts short rays at the level. Lengths are in metres. Not thread-safe.
 class LevelProbe {
 public:
-    static constexpr double kCell = 1.0 / 16; ///< cell size in metres of the lattice that query.glsl works in
+    static constexpr double kCell = 1.0 / 16; ///< cell size in metres of the grid that query.glsl works in
 
     struct Hit {
         dvec3 point;
@@ -19,7 +19,8 @@ public:
         int collider; ///< index in Level::all()
     };
 
-    /// `layers` are the querying body's, and matter only to a soft body's collider.
+    /// `mask` selects the collision layers to hit. `layers` are the querying body's own, and matter only to a soft
+    /// body's collider.
     explicit LevelProbe(const Level& level, uint32_t mask = OOZE_ALL_LAYERS, uint32_t layers = 0)
         : level_(level), mask_(mask), layers_(layers) {}
 
@@ -28,7 +29,7 @@ public:
         return cast_at_gathered(from, to);
     }
 
-    /// Whether a ball touches a surface, or is within a solid.
+    /// Whether a ball touches a surface, or is inside a collider.
     bool touches(dvec3 center, double radius) const {
         const dvec3 origin = floor(center / kCell);
         const int count = int(gather(Box<double>{center, center}.grown(radius)).size());
@@ -41,7 +42,7 @@ public:
     /// Selects the colliders that may be within a box, or a single one. Valid until the next cast() or gather().
     std::span<const PlacedCollider> gather(const Box<double>& box) const {
         level_.find_without_proxies(box.grown(0.02 * kCell), gathered_); // triangles are a little oversize
-        std::erase_if(gathered_, [&](int number) { return (level_.all()[number].layers.own & mask_) == 0; });
+        std::erase_if(gathered_, [&](int array_index) { return (level_.all()[array_index].layers.own & mask_) == 0; });
         return convert_gathered();
     }
     std::span<const PlacedCollider> gather(int collider) const {
@@ -54,8 +55,8 @@ public:
         const auto contact = query().first_contact({ivec3(origin), 0, int(placed_.size()), layers_, mask_},
                                                    from / kCell - origin, 0, to / kCell - origin, 0);
         if (contact.collider < 0) return {};
-        const double past = contact.distance * kCell / min(dot(to - from, dvec3(contact.normal)), -1e-30);
-        return Hit{mix(to, from, past), contact.normal, gathered_[contact.collider]};
+        const double overshoot_fraction = contact.distance * kCell / min(dot(to - from, dvec3(contact.normal)), -1e-30);
+        return Hit{mix(to, from, overshoot_fraction), contact.normal, gathered_[contact.collider]};
     }
 
     const Level& level() const { return level_; }
@@ -65,7 +66,8 @@ public:
 private:
     std::span<const PlacedCollider> convert_gathered() const {
         placed_.clear();
-        for (const int number : gathered_) place(level_.all_with_proxies().subspan(number, 1), kCell, placed_);
+        for (const int array_index : gathered_)
+            to_grid_units(level_.all_with_proxies().subspan(array_index, 1), kCell, placed_);
         return placed_;
     }
 

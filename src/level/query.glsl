@@ -93,8 +93,8 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
             n = is_near ? n + 1 : node.skip;
             leaf = is_near ? node.triangles : 0;
         }
-        for (int i = 0; i < (leaf & 7); ++i) {
-            Triangle t = triangles[(leaf >> 3) + i];
+        for (int i = 0; i < leaf_triangle_count(leaf); ++i) {
+            Triangle t = triangles[leaf_first_triangle(leaf) + i];
             float height = dot(p - vec3(t.a), normal_of(t));
             vec3 normal = height < 0.0f ? -normal_of(t) : normal_of(t);
             if (abs(height) >= best.w + tie || !is_distinct_normal(is_closed ? normal_of(t) : normal, known)) continue;
@@ -184,8 +184,8 @@ SHARED SegmentHit intersect_mesh(int c, vec3 from, vec3 to) {
             n = is_near ? n + 1 : node.skip;
             leaf = is_near ? node.triangles : 0;
         }
-        for (int i = 0; i < (leaf & 7); ++i) {
-            Triangle t = triangles[(leaf >> 3) + i];
+        for (int i = 0; i < leaf_triangle_count(leaf); ++i) {
+            Triangle t = triangles[leaf_first_triangle(leaf) + i];
             float before = dot(p - vec3(t.a), normal_of(t));
             float after = dot(q - vec3(t.a), normal_of(t));
             if ((before < 0.0f) == (after < 0.0f) || (before < 0.0f && colliders[c].is_closed != 0)) continue;

@@ -14,6 +14,7 @@ namespace {
 
 double grid_count(const OozeEmitterDef& def) { return double(def.grid[0]) * def.grid[1] * def.grid[2]; }
 
+/// Particles born per second, lowered if needed to keep within `def.max`. Throws if there would be too many particles.
 double rate_of(const OozeEmitterDef& def) {
     constexpr float kMaxSpawnedLifetime = 60; // s
     if (def.source == OOZE_FROM_GRID) {
@@ -36,6 +37,7 @@ double rate_of(const OozeEmitterDef& def) {
             double(def.rate) * def.lifetime, kMaxCount));
 }
 
+/// Validates and copies the colour gradient. The default fades in and out; grids and splashes skip the fade in.
 void copy_gradient(const OozeEmitterDef& def, EmitterState& emitter_state) {
     constexpr std::array<OozeColorKey, 4> kFade = {
         {{0, {1, 1, 1, 0}}, {0.2f, {1, 1, 1, 1}}, {0.7f, {1, 1, 1, 1}}, {1, {1, 1, 1, 0}}}};
@@ -124,14 +126,14 @@ void Emitter::record_spawn_points(std::span<const SpawnPoint> spawn_points) {
     const bool prewarms = !spawn_points.empty() && needs_prewarm();
     is_prewarmed_ = is_prewarmed_ || prewarms;
     const int count = spawn_points_per_step();
-    Box<float> reach;
-    for (const SpawnPoint& seed : spawn_points) {
-        for (const vec3& corner : {seed.position, seed.position + seed.velocity * def.lifetime})
-            reach.include(Box<float>{corner, corner}.grown(2 * seed.scatter));
+    Box<float> swept;
+    for (const SpawnPoint& point : spawn_points) {
+        for (const vec3& corner : {point.position, point.position + point.velocity * def.lifetime})
+            swept.include(Box<float>{corner, corner}.grown(2 * point.scatter));
     }
     for (int i = 0; i < (prewarms ? state_.spawn_ring_steps : 1); ++i) {
         state_.newest_step = int(spawn_steps_recorded_++ % state_.spawn_ring_steps);
-        swept_bounds_[state_.newest_step] = reach;
+        swept_bounds_[state_.newest_step] = swept;
         for (int j = 0; j < count; ++j)
             spawn_points_[state_.newest_step * count + j] = spawn_points.empty()
                                                                 ? SpawnPoint{.normal = {0, 1, 0}}
@@ -157,12 +159,14 @@ EmitterState Emitter::emitter_state(double lead) const {
     if (def.source == OOZE_FROM_GRID) now.count = int(grid_count(def));
     if (spawn_bounds_.low.x > spawn_bounds_.high.x || (def.source == OOZE_FROM_INSIDE && now.anchor_count == 0))
         now.count = 0;
+    // The noise's scrolled position is split into a lattice node and a small remainder, to keep floats precise.
     // Three times any integer vector is a node of the noise's lattice.
     const dvec3 scrolled = (origin_ + dvec3(load3(def.noise_speed)) * (double(steps_) * OOZE_STEP_SECONDS - lead)) *
                            double(def.noise_frequency);
-    const dvec3 thirds = round(scrolled / 3.0);
-    now.noise_position = scrolled - 3.0 * thirds;
-    now.noise_origin = glm::vec<3, int64_t>(3.0 * thirds + (thirds.x + thirds.y + thirds.z));
+    const dvec3 node_over_three = round(scrolled / 3.0);
+    now.noise_position = scrolled - 3.0 * node_over_three;
+    now.noise_origin =
+        glm::vec<3, int64_t>(3.0 * node_over_three + (node_over_three.x + node_over_three.y + node_over_three.z));
     return now;
 }
 
@@ -178,9 +182,9 @@ int Emitter::count() const {
 
 Box<double> Emitter::bounds() const {
     if (spawn_bounds_.low.x > spawn_bounds_.high.x) return {origin_, origin_};
-    const bool lasts = def.source == OOZE_FROM_GRID;
-    const float life = lasts ? 0 : def.lifetime;
-    Box<float> box = spawn_bounds_.grown(kMaxCurl * def.noise_curl * (lasts ? 1 : life));
+    const bool is_permanent = def.source == OOZE_FROM_GRID;
+    const float life = is_permanent ? 0 : def.lifetime;
+    Box<float> box = spawn_bounds_.grown(kMaxCurl * def.noise_curl * (is_permanent ? 1 : life));
     const auto sweep = [&](vec3 by) {
         box.low += min(by, 0.0f);
         box.high += max(by, 0.0f);
@@ -192,6 +196,7 @@ Box<double> Emitter::bounds() const {
         sweep(def.speed * life * state_.up);
     box.low.y += state_.height_offset - abs(state_.noise_height);
     box.high.y += state_.height_offset + abs(state_.noise_height);
+    // The factors are half the diagonal of a unit square and of a unit cube.
     box = box.grown(def.sizes[1] * (def.draw == OOZE_DRAW_BILLBOARD ? 0.71f : 0.87f));
     return {origin_ + dvec3(box.low), origin_ + dvec3(box.high)};
 }

@@ -60,8 +60,8 @@ private:
     glm::dquat rotation_{1, 0, 0, 0};
     int64_t steps_ = 0, spawn_steps_recorded_ = 0;
     Vector<SpawnPoint> spawn_points_;
-    Vector<Box<float>> swept_bounds_; ///< for each step: where its spawn points' velocities lead within a lifetime
-    Box<float> spawn_bounds_;
+    Vector<Box<float>> swept_bounds_; ///< per step: bounds of its spawn points' straight paths over a lifetime
+    Box<float> spawn_bounds_;         ///< relative to `origin_`
     bool is_prewarmed_ = false;
 };
 

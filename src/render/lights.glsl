@@ -7,14 +7,13 @@ layout(std430) restrict readonly buffer Lights { Light lights[]; };
 layout(std430) restrict readonly buffer ShadowViews { ShadowView shadow_views[]; };
 uniform sampler2D shadow_map;
 
-// The exact reflectance for unpolarised light. `ratio` is the refractive index before the interface over the index
+// The exact reflectance for unpolarised light. `eta` is the refractive index before the interface over the index
 // after.
-float fresnel(float cosine, float ratio) {
-    float k = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
+float fresnel(float cosine, float eta) {
+    float k = 1.0 - eta * eta * (1.0 - cosine * cosine);
     if (k <= 0.0) return 1.0;
     float root = sqrt(k);
-    vec2 amplitude =
-        vec2(ratio * cosine - root, cosine - ratio * root) / vec2(ratio * cosine + root, cosine + ratio * root);
+    vec2 amplitude = vec2(eta * cosine - root, cosine - eta * root) / vec2(eta * cosine + root, cosine + eta * root);
     return 0.5 * dot(amplitude, amplitude);
 }
 
@@ -23,11 +22,12 @@ float fresnel(float cosine, float ratio) {
 bool find_in_shadow_map(Light light, vec3 position, out vec3 found) {
     found = vec3(0.0);
     for (int i = light.first_shadow; i < light.end_shadow; ++i) {
-        vec4 clip = shadow_views[i].clip_from_eye * vec4(position, 1.0), area = shadow_views[i].area;
+        vec4 clip = shadow_views[i].clip_from_eye * vec4(position, 1.0);
+        vec4 rect = shadow_views[i].area;
         if (max(abs(clip.x), abs(clip.y)) >= clip.w) continue;
         vec2 margin = 1.0 / textureSize(shadow_map, 0);
         found = to_screen(clip);
-        found = vec3(area.xy + clamp(found.xy * area.zw, margin, area.zw - margin), clamp(found.z, 0.0, 1.0));
+        found = vec3(rect.xy + clamp(found.xy * rect.zw, margin, rect.zw - margin), clamp(found.z, 0.0, 1.0));
         return true;
     }
     return false;
@@ -39,8 +39,8 @@ float shadow_visibility(Light light, vec3 position) {
     if (!find_in_shadow_map(light, position, at)) return 1.0;
     vec2 size = textureSize(shadow_map, 0), corner = round(at.xy * size), f = at.xy * size - corner + 0.5;
     vec4 depths = textureGather(shadow_map, corner / size);
-    vec4 lit = view.near_depth == 0.0 ? step(at.z, depths) : step(depths, vec4(at.z));
-    return mix(mix(lit.w, lit.z, f.x), mix(lit.x, lit.y, f.x), f.y);
+    vec4 is_lit = view.near_depth == 0.0 ? step(at.z, depths) : step(depths, vec4(at.z));
+    return mix(mix(is_lit.w, is_lit.z, f.x), mix(is_lit.x, is_lit.y, f.x), f.y);
 }
 
 struct LightSample {
@@ -54,8 +54,10 @@ LightSample sample_light(Light light, vec3 position, float bias) {
     LightSample light_sample = LightSample(-light.direction, light.intensity, 1e30);
     if (light.is_sun == 0) {
         light_sample.distance = max(distance(light.position, position), bias);
-        light_sample.toward = direction_or(light.position - position, -light.direction);
-        float far = light_sample.distance * light.inverse_range, window = max(1.0 - far * far * far * far, 0.0);
+        light_sample.toward = normalize_or(light.position - position, -light.direction);
+        // Inverse-square falloff, windowed so that it reaches zero at the light's range (Karis 2013).
+        float range_fraction = light_sample.distance * light.inverse_range;
+        float window = max(1.0 - range_fraction * range_fraction * range_fraction * range_fraction, 0.0);
         light_sample.irradiance *= window * window *
                                    smoothstep(light.cone.x, light.cone.y, -dot(light_sample.toward, light.direction)) /
                                    (light_sample.distance * light_sample.distance);
@@ -66,22 +68,24 @@ LightSample sample_light(Light light, vec3 position, float bias) {
 }
 
 // The Henyey-Greenstein phase function.
-float phase(float cosine) {
-    const float kForward = 0.55;
-    float spread = 1.0 + kForward * kForward - 2.0 * kForward * cosine;
-    return (1.0 - kForward * kForward) / (4.0 * kPi * spread * sqrt(spread));
+float henyey_greenstein(float cosine) {
+    const float kAnisotropy = 0.55; // g, the mean cosine of the scattering angle
+    float denominator = 1.0 + kAnisotropy * kAnisotropy - 2.0 * kAnisotropy * cosine;
+    return (1.0 - kAnisotropy * kAnisotropy) / (4.0 * kPi * denominator * sqrt(denominator));
 }
 
-const float kMinRoughnessSquared = 0.03 * 0.03; // lights are not points
+// Real lights have a size, so even a smooth surface shows a highlight of some width.
+const float kMinRoughnessSquared = 0.03 * 0.03;
 
-// A light's reflection in a wet surface: a GGX lobe (Walter et al. 2007). `slopes` is the roughness squared.
-vec3 highlight(LightSample light_sample, vec3 direction, vec3 normal, float ratio, float slopes) {
-    vec3 halfway = direction_or(light_sample.toward - direction, normal), off_axis = cross(normal, halfway);
-    float lit = max(dot(normal, light_sample.toward), 0.0), seen = max(dot(normal, -direction), 0.0);
-    float spread = dot(off_axis, off_axis) * (1.0 - slopes) + slopes;
-    float visibility = 0.5 / max(mix(2.0 * lit * seen, lit + seen, sqrt(slopes)), 1e-4);
-    return light_sample.irradiance * (slopes / (kPi * spread * spread) * visibility * lit *
-                                      fresnel(clamp(dot(halfway, light_sample.toward), 0.0, 1.0), ratio));
+// A light's specular reflection in a wet surface: a GGX lobe (Walter et al. 2007). `alpha_squared` is the square of the
+// GGX roughness, and `eta` is as for fresnel().
+vec3 ggx_specular(LightSample light_sample, vec3 direction, vec3 normal, float eta, float alpha_squared) {
+    vec3 halfway = normalize_or(light_sample.toward - direction, normal), off_axis = cross(normal, halfway);
+    float n_dot_l = max(dot(normal, light_sample.toward), 0.0), n_dot_v = max(dot(normal, -direction), 0.0);
+    float denominator = dot(off_axis, off_axis) * (1.0 - alpha_squared) + alpha_squared;
+    float visibility = 0.5 / max(mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, sqrt(alpha_squared)), 1e-4);
+    return light_sample.irradiance * (alpha_squared / (kPi * denominator * denominator) * visibility * n_dot_l *
+                                      fresnel(clamp(dot(halfway, light_sample.toward), 0.0, 1.0), eta));
 }
 
 #endif

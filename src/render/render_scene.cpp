@@ -7,7 +7,7 @@ namespace ooze {
 namespace {
 
 /// A blur moves a ball's surface in by its variance over the radius.
-float swell_of(const GooBody& body) {
+float fill_scale_of(const GooBody& body) {
     // Of all the filters together; cells squared, and fill per cell.
     constexpr double kVariance = 1.58, kSlope = 0.3;
     return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
@@ -97,13 +97,13 @@ RenderScene render_scene_of(World& world) {
                                        .radius = goo.body.radius,
                                        .look = goo.look,
                                        .particles = goo.particles,
-                                       .up = direction_or(-vec3(goo_commands.gravity), vec3(0, 1, 0)),
+                                       .up = normalize_or(-vec3(goo_commands.gravity), vec3(0, 1, 0)),
                                        .mold = goo_commands.direction.mold,
                                        .has_eyes = goo.controls.has_eyes(),
                                        .blink = goo.controls.blink(),
                                        .is_asleep = goos.solver().is_asleep(body),
                                        .seed = goo.id.index * kMaxBubbles,
-                                       .swell = swell_of(goo.body),
+                                       .fill_scale = fill_scale_of(goo.body),
                                        .lead = float(lead / OOZE_STEP_SECONDS),
                                        .shift = goos.solver().settled_motion(body).velocity * -lead});
     }

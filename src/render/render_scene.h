@@ -24,9 +24,9 @@ struct RenderGoo {
     float blink = 0;
     bool is_asleep = false;
     uint32_t seed = 0;
-    float swell = 1; ///< factor on the fill that restores the size that blurring takes from a round body
-    float lead = 0;  ///< steps by which the body is drawn back along its motion
-    dvec3 shift{0};  ///< approximate displacement due to `lead`
+    float fill_scale = 1; ///< factor on the fill that restores the size that blurring takes from a round body
+    float lead = 0;       ///< steps by which the simulation is ahead; the body is drawn moved back by as much
+    dvec3 shift{0};       ///< approximate displacement due to `lead`
 
     double eye_radius() const { return has_eyes ? 0.19 * radius : 0; }
     /// The distance by which the surface and eyes may reach beyond the particles.

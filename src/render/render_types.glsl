@@ -1,5 +1,6 @@
 // Types and bindings that the renderer's kernels share with the host. Compiles as GLSL and as C++.
-// Positions are metres from the eye, or cells from a body's corner.
+// Positions are metres from the camera, or cells from a body's corner. In the names of matrices, "eye" is the camera.
+// goo/goo_volume.h defines fill, block, brick, slab and flow.
 #ifndef OOZE_RENDER_LAYOUT_GLSL
 #define OOZE_RENDER_LAYOUT_GLSL
 #include "core/shared.glsl"
@@ -15,7 +16,7 @@ CONSTANT int kAtlasBricks = 32; // bricks along x and along y
 // look-ups.
 CONSTANT int kSlabImageBlocks = 64; // the image's size along x and y, and its maximum along z
 
-CONSTANT int kMarksAcross = 16; // see marks.glsl
+CONSTANT int kBubbleMarksAcross = 16; // cells along each axis of the grid that locates a body's bubbles; see marks.glsl
 
 CONSTANT int kTileSide = 8;
 CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
@@ -81,19 +82,19 @@ struct Light {
 
 struct ShadowView {
     mat4 clip_from_eye;
-    vec4 area;
+    vec4 area; // the view's rectangle in the shadow map, in texture coordinates: offset in xy, and size in zw
 };
 
 // A goo body on the GPU. The host knows only roughly where a body is, so poses.comp fills in the fields marked "posed".
 struct DrawnBody {
     ivec4 first_key; // the block at `corner`, then the body's index
-    vec3 corner;
+    vec3 corner;     // origin of the body's cells, in metres from the camera
     float cell_size;
     vec3 low;     // posed; with `high`, a box around the surface, drops and eyes
     float radius; // cells; radius of the sphere with the body's volume
     vec3 high;    // posed
     float ior;
-    vec3 anchor;      // posed; see Character
+    vec3 anchor;      // posed; a cell near the centre of mass
     float eye_radius; // cells; 0 for no eyes
     vec3 velocity;    // posed; cells per step
     float blink;
@@ -108,15 +109,16 @@ struct DrawnBody {
     float margin; // cells by which the surface may reach beyond the particles
     int is_asleep;
     uint seed;
-    float swell;      // see RenderGoo
-    ivec3 slab_first; // cells
-    int is_in_slab;   // posed
-    ivec3 slab_size;  // blocks
-    int first_mark;
-    ivec3 to_slab; // offset from cells to texels of the slab image
-    float lead;    // steps by which the body is drawn back along its motion
+    float fill_scale;      // factor on the fill that offsets the shrinkage from blurring
+    ivec3 slab_first;      // cells
+    int is_in_slab;        // posed
+    ivec3 slab_size;       // blocks
+    int first_bubble_mark; // start of the body's grid of bubble marks; see marks.glsl
+    ivec3 to_slab;         // offset from cells to texels of the slab image
+    float lead;            // steps by which the body is drawn back along its motion
 };
 
+// One of a goo character's eyes: an ellipsoid.
 struct Eye {
     vec4 to_ball[3]; // the rows of the matrix from a body's cells to the unit ball, which looks along +Z
     vec4 bound;      // bounding sphere: centre and radius, in cells

@@ -23,7 +23,7 @@ bool are_finite(const T* values, int count) {
     return std::all_of(values, values + count, [](T value) { return std::isfinite(value); });
 }
 
-bool is_amount(float value) { return std::isfinite(value) && value >= 0; }
+bool is_finite_nonnegative(float value) { return std::isfinite(value) && value >= 0; }
 
 void check(const OozeViewDef& def) {
     constexpr uint32_t kMaxSide = 1 << 15;
@@ -34,7 +34,7 @@ void check(const OozeViewDef& def) {
     require(def.depth != 0, "a depth image");
     require(def.style >= OOZE_GOO_MARCH && def.style <= OOZE_GOO_AUTO, "style to be a value of OozeGooStyle");
     require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_SPRINGS, "debug to be a value of OozeDebugView");
-    require(is_amount(def.fog_density) && std::ranges::all_of(def.fog_color, is_amount),
+    require(is_finite_nonnegative(def.fog_density) && std::ranges::all_of(def.fog_color, is_finite_nonnegative),
             "fog that is finite and not negative");
     require(std::ranges::all_of(def.sky, [](const float* color) { return are_finite(color, 3); }),
             "sky coefficients that are finite");
@@ -55,10 +55,11 @@ Light light_of(const OozeViewDef& def, uint32_t number) {
     need(light.kind >= OOZE_LIGHT_SUN && light.kind <= OOZE_LIGHT_SPOT, "a kind that is a value of OozeLightKind");
     need(light.kind == OOZE_LIGHT_POINT || std::isnormal(length_of_direction), "a direction");
     need(are_finite(light.position, 3), "a finite position");
-    need(std::ranges::all_of(light.intensity, is_amount) && is_amount(light.range),
+    need(std::ranges::all_of(light.intensity, is_finite_nonnegative) && is_finite_nonnegative(light.range),
          "an intensity and a range that are finite and not negative");
     need(uint64_t(light.first_shadow) + light.shadow_count <= def.shadow_count,
          "its shadows within the view's shadow_count");
+    // Both cosines are below -1, so that a light with no cone is at full strength in every direction.
     vec2 cone(-3, -2);
     if (light.kind == OOZE_LIGHT_SPOT) {
         need(light.inner_angle >= 0 && light.inner_angle <= light.outer_angle && light.outer_angle <= 180,
@@ -75,6 +76,7 @@ Light light_of(const OozeViewDef& def, uint32_t number) {
             .end_shadow = int(light.first_shadow + light.shadow_count)};
 }
 
+/// The matrix to the previous picture's clip space. If the host gave none, this picture's matrix without its jitter.
 dmat4 previous_from_eye(const OozeViewDef& def) {
     const dmat4 previous = glm::make_mat4(def.previous_clip_from_eye);
     if (previous != dmat4(0)) return translate(previous, load3(def.eye) - load3(def.previous_eye));
@@ -82,6 +84,7 @@ dmat4 previous_from_eye(const OozeViewDef& def) {
     return translate(dmat4(1), -shift) * dmat4(glm::make_mat4(def.clip_from_eye));
 }
 
+/// Derives the view axis and the size of a pixel from the host's matrix, which may be perspective or orthographic.
 ViewConstants constants_of(const OozeViewDef& def) {
     const dmat4 clip_from_eye = glm::make_mat4(def.clip_from_eye), eye_from_clip = inverse(clip_from_eye);
     const auto unproject = [&](double y, double depth) {
@@ -161,10 +164,10 @@ ViewBuffers::ViewBuffers(gpu::Queue& queue)
 }
 
 void ViewBuffers::upload(const HostView& view) {
-    const auto update = [](gpu::Buffer& buffer, Vector<std::byte>& held, std::span<const std::byte> bytes) {
-        if (buffer.id() != 0 && std::ranges::equal(held, bytes)) return;
-        held.assign(bytes.begin(), bytes.end());
-        buffer.assign(held);
+    const auto update = [](gpu::Buffer& buffer, Vector<std::byte>& uploaded, std::span<const std::byte> bytes) {
+        if (buffer.id() != 0 && std::ranges::equal(uploaded, bytes)) return;
+        uploaded.assign(bytes.begin(), bytes.end());
+        buffer.assign(uploaded);
     };
     update(view_, uploaded_[0], std::as_bytes(std::span(&view.constants, 1)));
     update(lights_, uploaded_[1], std::as_bytes(std::span(view.lights)));

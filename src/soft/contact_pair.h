@@ -33,7 +33,8 @@ public:
 private:
     Vector<FeatureContact> contacts_;
     vec3 shift_{0};
-    float reach_left_ = -1, depenetration_speed_ = 0;
+    float reach_left_ = -1; ///< metres that the bodies may still approach before a new contact search
+    float depenetration_speed_ = 0;
     bool recomputes_normals_ = true;
 };
 

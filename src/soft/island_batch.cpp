@@ -40,10 +40,10 @@ void IslandBatch::color_pairs() {
         color_ends_.resize(max(int(color_ends_.size()), pair.contact_pair->color + 1));
         ++color_ends_[pair.contact_pair->color];
     }
-    live_.resize(std::reduce(color_ends_.begin(), color_ends_.end()));
+    active_pairs_.resize(std::reduce(color_ends_.begin(), color_ends_.end()));
     std::exclusive_scan(color_ends_.begin(), color_ends_.end(), color_ends_.begin(), 0);
     for (const Pair& pair : pairs_) {
-        if (pair.contact_pair->may_touch()) live_[color_ends_[pair.contact_pair->color]++] = pair.contact_pair;
+        if (pair.contact_pair->may_touch()) active_pairs_[color_ends_[pair.contact_pair->color]++] = pair.contact_pair;
     }
 }
 
@@ -57,11 +57,11 @@ void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) con
 void IslandBatch::arrange(const StepContext& context) {
     const auto rest_shape_of = [](const SolverBody* member) { return &member->body.rest_shape(); };
     if (!std::ranges::is_sorted(members_, {}, rest_shape_of)) std::ranges::stable_sort(members_, {}, rest_shape_of);
-    lanes_.clear();
+    substep_params_.clear();
     packs_.clear();
     const int lanes = best_kernels().lanes;
     for (int i = 0; i < int(members_.size()); ++i) {
-        lanes_.push_back(members_[i]->body.start_step(schedule_.substeps, context.gravity));
+        substep_params_.push_back(members_[i]->body.start_step(schedule_.substeps, context.gravity));
         members_[i]->body.is_grounded = false;
         if (i == 0 || i - packs_.back().x == lanes || rest_shape_of(members_[i]) != rest_shape_of(members_[i - 1]))
             packs_.emplace_back(i);
@@ -72,17 +72,18 @@ void IslandBatch::arrange(const StepContext& context) {
 void IslandBatch::search_level(const StepContext& context, SolverBody& member) const {
     constexpr float kSpareSubsteps = 2;
     const float substep = kFloatStep / float(schedule_.substeps),
-                seconds = substep * (float(next_search_ - done_) + kSpareSubsteps);
+                seconds = substep * (float(next_search_ - substeps_done_) + kSpareSubsteps);
     SoftBody& body = member.body;
-    if (done_ > 0) body.measure();
+    if (substeps_done_ > 0) body.measure();
     const float reach =
         (max(member.speed, body.likely_speed()) + length(context.gravity) * seconds) * seconds + 5 * body.clearance();
-    member.level_contacts.find(body, {context.level, member.colliders, substep * float(done_), seconds, substep, reach},
-                               narrow_phase_of_this_thread());
+    member.level_contacts.find(
+        body, {context.level, member.colliders, substep * float(substeps_done_), seconds, substep, reach},
+        narrow_phase_of_this_thread());
 }
 
 void IslandBatch::search(const StepContext& context) {
-    const float seconds = kFloatStep * float(next_search_ - done_) / float(schedule_.substeps);
+    const float seconds = kFloatStep * float(next_search_ - substeps_done_) / float(schedule_.substeps);
     for_each(context.threads, members_.size(), [&](int i) { search_level(context, *members_[i]); });
     for_each(context.threads, pairs_.size(), [&](int i) {
         pairs_[i].contact_pair->update_contacts(pairs_[i].first->body, pairs_[i].second->body, seconds,
@@ -97,7 +98,7 @@ void IslandBatch::take_substep(const StepContext& context) {
     const SoftKernels& kernels = best_kernels();
     for_each(threads, packs_.size(), [&](int pack) {
         const int first = packs_[pack].x, end = packs_[pack].y;
-        kernels.relax(members_[first]->body.rest_shape(), std::span(lanes_).subspan(first, end - first));
+        kernels.relax(members_[first]->body.rest_shape(), std::span(substep_params_).subspan(first, end - first));
         for (int i = first; i < end; ++i) members_[i]->body.apply_external_forces();
     });
     const float substep = kFloatStep / float(schedule_.substeps);
@@ -105,15 +106,17 @@ void IslandBatch::take_substep(const StepContext& context) {
         constexpr int kInBatch = 16;
         const int end = color_ends_[color], batch = color < kColors - 1 ? kInBatch : end;
         for_each(threads, divide_up(end - first, batch), [&](int i) {
-            for (int k = first + i * batch; k < min(first + (i + 1) * batch, end); ++k) live_[k]->solve(substep);
+            for (int k = first + i * batch; k < min(first + (i + 1) * batch, end); ++k)
+                active_pairs_[k]->solve(substep);
         });
     }
     // Contacts with the level are solved last, so that they take priority.
-    ++done_;
+    ++substeps_done_;
     for_each(threads, members_.size(), [&](int i) {
         SolverBody& member = *members_[i];
         member.level_contacts.solve(member.body.depenetration_speed() * substep);
-        if (done_ < next_search_ && member.level_contacts.needs_new_search(member.body)) search_level(context, member);
+        if (substeps_done_ < next_search_ && member.level_contacts.needs_new_search(member.body))
+            search_level(context, member);
     });
 }
 
@@ -151,11 +154,11 @@ void IslandBatch::step(const StepContext& context) {
     constexpr int kStepsBetweenFoldChecks = 4; // steps
     const vec3 up = unit_or_zero(-context.gravity);
     arrange(context);
-    done_ = 0;
+    substeps_done_ = 0;
     for (int round = 1; round <= schedule_.searches; ++round) {
         next_search_ = schedule_.substeps * round / schedule_.searches;
         search(context);
-        while (done_ < next_search_) take_substep(context);
+        while (substeps_done_ < next_search_) take_substep(context);
         for (SolverBody* member : members_) member->body.is_grounded |= member->level_contacts.supports(up);
     }
     pass_loads_down(up);

@@ -70,14 +70,14 @@ private:
     void pass_loads_down(vec3 up);
 
     Schedule schedule_{};
-    int done_ = 0, next_search_ = 0; ///< in substeps
-    Vector<SolverBody*> members_;    ///< sorted by rest shape
-    Vector<SubstepParams> lanes_;    ///< one for each member
-    Vector<ivec2> packs_;            ///< runs of members that share the SIMD lanes
-    Vector<Pair> pairs_;             ///< sorted by colour
+    int substeps_done_ = 0, next_search_ = 0; ///< in substeps
+    Vector<SolverBody*> members_;             ///< sorted by rest shape
+    Vector<SubstepParams> substep_params_;    ///< one for each member
+    Vector<ivec2> packs_;                     ///< runs of members that share the SIMD lanes
+    Vector<Pair> pairs_;                      ///< sorted by colour
     Vector<Support> supports_;
-    Vector<ContactPair*> live_; ///< the pairs with contacts, sorted by colour
-    Vector<int> color_ends_;    ///< where each colour ends in `live_`
+    Vector<ContactPair*> active_pairs_; ///< the pairs with contacts, sorted by colour
+    Vector<int> color_ends_;            ///< where each colour ends in `active_pairs_`
 };
 
 } // namespace ooze::soft

@@ -24,23 +24,23 @@ const CollisionHull& unit_box() {
 /// A collider in one body's coordinates.
 class LevelContacts::LocalCollider {
 public:
-    LocalCollider(const Collider& solid, const SoftBody& body, const Search& search, float deepest)
-        : collider(solid), substep_(search.substep) {
-        glm::dquat orientation = solid.orientation;
-        const double rate = length(solid.spin);
-        if (rate > 0) orientation = angleAxis(rate * search.time, solid.spin / rate) * orientation;
+    LocalCollider(const Collider& source, const SoftBody& body, const Search& search, float deepest)
+        : collider(source), substep_(search.substep) {
+        glm::dquat orientation = source.orientation;
+        const double rate = length(source.spin);
+        if (rate > 0) orientation = angleAxis(rate * search.time, source.spin / rate) * orientation;
         axes = mat3_cast(orientation);
-        if (solid.shape == kShapePlane) axes = {round(axes[0]), round(axes[1]), round(axes[2])};
-        pivot_ = solid.position + solid.velocity * search.time - body.origin();
-        center = pivot_ + axes * solid.offset;
+        if (source.shape == kShapePlane) axes = {round(axes[0]), round(axes[1]), round(axes[2])};
+        pivot_ = source.position + source.velocity * search.time - body.origin();
+        center = pivot_ + axes * source.offset;
 
         const Box<double> bounds = body.bounds();
         const double speed = length(velocity_at(body.center())) + rate * length(bounds.size());
         params = {.shift = vec3(0),
-                  .clearance = solid.shape == kShapePlane ? 0 : body.clearance(),
+                  .clearance = source.shape == kShapePlane ? 0 : body.clearance(),
                   .reach = search.reach + float(speed * search.seconds),
                   .tolerance = body.clearance() + deepest,
-                  .friction = sqrt(solid.friction * body.settings().friction),
+                  .friction = sqrt(source.friction * body.settings().friction),
                   .is_level = true};
         const dvec3 middle = (bounds.center() - body.origin() - center) * axes;
         const dvec3 half = bounds.size() / 2.0 * glm::dmat3(abs(axes[0]), abs(axes[1]), abs(axes[2]));
@@ -72,15 +72,15 @@ LevelContacts::ColliderPoints& LevelContacts::add_collider_points() {
     return *collider_points_[collider_points_used_++];
 }
 
-void LevelContacts::add_wall(SoftBody& body, const LocalCollider& solid, dvec3 normal, double height) {
+void LevelContacts::add_wall(SoftBody& body, const LocalCollider& local_collider, dvec3 normal, double height) {
     PlaneContact wall = {.normal = normal,
-                         .height = float(dot(solid.center, normal) + height) + solid.params.clearance,
-                         .slide = solid.slide_at(solid.center),
-                         .friction = solid.params.friction,
+                         .height = float(dot(local_collider.center, normal) + height) + local_collider.params.clearance,
+                         .slide = local_collider.slide_at(local_collider.center),
+                         .friction = local_collider.params.friction,
                          .first = int(near_walls_.size())};
     for (MassPoint& point : body.points()) {
         const float gap = dot(point.position, wall.normal) - wall.height;
-        if (gap > solid.params.reach || point.inverse_mass == 0) continue;
+        if (gap > local_collider.params.reach || point.inverse_mass == 0) continue;
         near_walls_.push_back(&point);
         wall.allowed_depth = max(wall.allowed_depth, -gap - body.clearance());
     }
@@ -88,38 +88,40 @@ void LevelContacts::add_wall(SoftBody& body, const LocalCollider& solid, dvec3 n
     if (wall.end > wall.first) walls_.push_back(wall);
 }
 
-void LevelContacts::add_box(SoftBody& body, const LocalCollider& solid, NarrowPhase& narrow_phase) {
-    const dvec3 half = solid.collider.half_size, middle = solid.region.center();
-    if (!solid.region.overlaps({-half, half})) return;
-    const dvec3 beyond = max(-solid.region.low, solid.region.high) - half, clear = abs(middle) - half;
+void LevelContacts::add_box(SoftBody& body, const LocalCollider& local_collider, NarrowPhase& narrow_phase) {
+    const dvec3 half = local_collider.collider.half_size, middle = local_collider.region.center();
+    if (!local_collider.region.overlaps({-half, half})) return;
+    const dvec3 beyond = max(-local_collider.region.low, local_collider.region.high) - half, clear = abs(middle) - half;
     const int axis = clear.x == max_of(clear) ? 0 : clear.y == max_of(clear) ? 1 : 2;
-    const dvec3 normal = middle[axis] < 0 ? -solid.axes[axis] : solid.axes[axis];
-    if (solid.collider.spin == dvec3(0) && beyond[(axis + 1) % 3] < 0 && beyond[(axis + 2) % 3] < 0)
-        return add_wall(body, solid, normal, half[axis]);
+    const dvec3 normal = middle[axis] < 0 ? -local_collider.axes[axis] : local_collider.axes[axis];
+    if (local_collider.collider.spin == dvec3(0) && beyond[(axis + 1) % 3] < 0 && beyond[(axis + 2) % 3] < 0)
+        return add_wall(body, local_collider, normal, half[axis]);
 
-    reach_left_ = solid.params.reach;
+    reach_left_ = local_collider.params.reach;
     DeformedHull box = {&unit_box(), add_collider_points().data()};
     for (int i = 0; i < 8; ++i) {
-        box.points[i] = solid.point_at(dvec3(unit_box().points[i]) * max(half, 0.1 * body.clearance()));
+        box.points[i] = local_collider.point_at(dvec3(unit_box().points[i]) * max(half, 0.1 * body.clearance()));
         box.bounds.include(box.points[i].position);
     }
-    narrow_phase.between_solids(body.deformed_hull(), box, normal, solid.params, contacts_);
+    narrow_phase.between_solids(body.deformed_hull(), box, normal, local_collider.params, contacts_);
 }
 
-void LevelContacts::add_mesh(SoftBody& body, const LocalCollider& solid, const Bvh& bvh, NarrowPhase& narrow_phase) {
-    const Box<float> region = {solid.region.low, solid.region.high};
+void LevelContacts::add_mesh(SoftBody& body, const LocalCollider& local_collider, const Bvh& bvh,
+                             NarrowPhase& narrow_phase) {
+    const Box<float> region = {local_collider.region.low, local_collider.region.high};
     const vec3 center = body.center();
-    for (int n = solid.collider.first_node; n < solid.collider.end_node;) {
+    for (int n = local_collider.collider.first_node; n < local_collider.collider.end_node;) {
         const BvhNode& node = bvh.nodes[n];
         const bool is_near = region.overlaps({node.low, node.high});
         n = is_near ? n + 1 : node.skip;
-        for (int i = 0; is_near && i < (node.triangles & 7); ++i) {
-            const auto& [a, b, c] = bvh.triangles[(node.triangles >> 3) + i];
+        for (int i = 0; is_near && i < leaf_triangle_count(node.triangles); ++i) {
+            const auto& [a, b, c] = bvh.triangles[leaf_first_triangle(node.triangles) + i];
             if (!region.overlaps({min(a, min(b, c)), max(a, max(b, c))})) continue;
-            ColliderPoints& corners = add_collider_points() = {solid.point_at(a), solid.point_at(b), solid.point_at(c)};
+            ColliderPoints& corners = add_collider_points() = {local_collider.point_at(a), local_collider.point_at(b),
+                                                               local_collider.point_at(c)};
             const size_t before = contacts_.size();
             narrow_phase.with_triangle(body.deformed_hull(), body.rest_shape().hull.is_convex ? &center : nullptr,
-                                       corners.data(), solid.params, contacts_);
+                                       corners.data(), local_collider.params, contacts_);
             if (contacts_.size() == before) --collider_points_used_;
         }
     }
@@ -162,14 +164,14 @@ void LevelContacts::take_loads(const SoftBody& body, const Level& level, float s
     loads.clear();
     for (const LoadSums& sums : load_sums_) {
         if (sums.count == 0) continue;
-        const Collider& solid = level.all()[sums.collider];
+        const Collider& collider = level.all()[sums.collider];
         const vec3 middle = sums.positions / sums.count;
         const dvec3 point = body.origin() + dvec3(middle);
-        loads.push_back({.on = solid.name,
+        loads.push_back({.on = collider.name,
                          .impulse = -sums.total_push / substep,
                          .angular_impulse = (cross(middle, sums.total_push) - sums.total_moment) / substep,
                          .point = point,
-                         .arm = point - solid.position - solid.velocity * OOZE_STEP_SECONDS,
+                         .arm = point - collider.position - collider.velocity * OOZE_STEP_SECONDS,
                          .normal = sums.normals / sums.count,
                          .spread = sqrt(max(sums.squares / sums.count - dot(middle, middle), 0.0f))});
     }
@@ -186,16 +188,17 @@ void LevelContacts::find(SoftBody& body, const Search& search, NarrowPhase& narr
     clearance_ = body.clearance();
     reach_left_.reset();
     for (const int number : search.colliders) {
-        const LocalCollider solid(search.level.all()[number], body, search, deepest_);
-        const Collider& collider = solid.collider;
+        const LocalCollider local_collider(search.level.all()[number], body, search, deepest_);
+        const Collider& collider = local_collider.collider;
         moves_ |= collider.moves();
         if (collider.shape == kShapeMesh || collider.shape == kShapeSphere) reach_left_ = search.reach;
-        if (collider.shape == kShapePlane && solid.region.low.y < 0) add_wall(body, solid, solid.axes[1], 0);
-        if (collider.shape == kShapeBox) add_box(body, solid, narrow_phase);
-        if (collider.shape == kShapeMesh) add_mesh(body, solid, search.level.bvh(), narrow_phase);
+        if (collider.shape == kShapePlane && local_collider.region.low.y < 0)
+            add_wall(body, local_collider, local_collider.axes[1], 0);
+        if (collider.shape == kShapeBox) add_box(body, local_collider, narrow_phase);
+        if (collider.shape == kShapeMesh) add_mesh(body, local_collider, search.level.bvh(), narrow_phase);
         if (collider.shape == kShapeSphere)
-            narrow_phase.with_ball(body.deformed_hull(), add_collider_points()[0] = solid.point_at(dvec3(0)),
-                                   float(collider.half_size.x), solid.params, contacts_);
+            narrow_phase.with_ball(body.deformed_hull(), add_collider_points()[0] = local_collider.point_at(dvec3(0)),
+                                   float(collider.half_size.x), local_collider.params, contacts_);
         ranges_.push_back({number, walls_.size(), contacts_.size()});
     }
 }

@@ -50,9 +50,9 @@ private:
 
     void accumulate_loads(const SoftBody& body);
     ColliderPoints& add_collider_points();
-    void add_wall(SoftBody& body, const LocalCollider& solid, dvec3 normal, double height);
-    void add_box(SoftBody& body, const LocalCollider& solid, NarrowPhase& narrow_phase);
-    void add_mesh(SoftBody& body, const LocalCollider& solid, const Bvh& bvh, NarrowPhase& narrow_phase);
+    void add_wall(SoftBody& body, const LocalCollider& local_collider, dvec3 normal, double height);
+    void add_box(SoftBody& body, const LocalCollider& local_collider, NarrowPhase& narrow_phase);
+    void add_mesh(SoftBody& body, const LocalCollider& local_collider, const Bvh& bvh, NarrowPhase& narrow_phase);
 
     Vector<ColliderRange> ranges_;
     Vector<LoadSums> load_sums_;

@@ -30,7 +30,7 @@ void add_side(const Cuts& cuts, vec3 core, int axis, int sign, PrimitiveMesh& bo
             const vec3 flat(cuts[0][node.x], cuts[1][node.y], cuts[2][node.z]), within = clamp(flat, -core, core);
             vec3 normal(0);
             normal[axis] = float(sign);
-            normal = direction_or(flat - within, normal);
+            normal = normalize_or(flat - within, normal);
             box.positions.push_back(within + normal * abs(flat[axis] - within[axis]));
             box.normals.push_back(normal);
             if (i + 1 == row || j + 1 == cuts[v].size()) continue;

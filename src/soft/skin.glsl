@@ -32,6 +32,6 @@ SHARED Vertex carried(int rig, int binding, int first_point, Vertex vertex) {
     blend /= length(blend[0]) + length(blend[1]) + length(blend[2]) + 1e-18f;
     mat3 cofactors = mat3(cross(blend[1], blend[2]), cross(blend[2], blend[0]), cross(blend[0], blend[1]));
     vertex.position = position;
-    vertex.normal = direction_or(cofactors * vertex.normal, vertex.normal);
+    vertex.normal = normalize_or(cofactors * vertex.normal, vertex.normal);
     return vertex;
 }

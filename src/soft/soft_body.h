@@ -27,7 +27,7 @@ public:
         float friction;
     };
 
-    /// `form` must outlive the body.
+    /// `rest_shape` must outlive the body.
     SoftBody(const RestShape& rest_shape, const Settings& settings, dvec3 center, glm::quat rotation, vec3 velocity);
 
     const RestShape& rest_shape() const { return *rest_shape_; }
@@ -171,7 +171,8 @@ private:
     vec3 center_{0}, velocity_{0};
     float top_speed_ = 0, likely_speed_ = 0;
     float unfolding_ = 0; ///< strength of shape matching, from 0 to 1
-    float refolds_ = 0, slow_time_ = 0;
+    float refolds_ = 0;   ///< decaying count of recent folds; the higher it is, the slower `unfolding_` fades
+    float slow_time_ = 0;
     bool was_folded_ = false;
     std::optional<Grab> grab_;
     std::optional<Poke> poke_;

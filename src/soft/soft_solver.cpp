@@ -54,7 +54,7 @@ void SoftSolver::close_gaps(const Gaps& gaps) {
     const auto trim = [&](auto&... lists) {
         ((lists.resize(min(lists.size(), members_.size())), trim_capacity(lists)), ...);
     };
-    trim(reaches_, order_, islands_, batches_);
+    trim(swept_bounds_, order_, islands_, batches_);
 }
 
 void SoftSolver::translate(int index, dvec3 by) {
@@ -75,42 +75,42 @@ void SoftSolver::wake_near_motion(const Level& level) {
     for (const int number : level.moving()) {
         const Box<double> swept = level.all()[number].swept_bounds(kStep);
         tree_.for_each_overlap(swept, [&](int index) {
-            if (reaches_[index].overlaps(swept)) members_[index].body.is_asleep = false;
+            if (swept_bounds_[index].overlaps(swept)) members_[index].body.is_asleep = false;
         });
     }
 }
 
 void SoftSolver::find_islands(const Level& level) {
     const double fall = length(gravity_) * kStep * kStep;
-    reaches_.clear();
+    swept_bounds_.clear();
     for (SolverBody& member : members_) {
         member.speed = member.body.likely_speed();
-        member.number = int(reaches_.size());
-        reaches_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
-        update_tree(member.number, reaches_.back());
+        member.number = int(swept_bounds_.size());
+        swept_bounds_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
+        update_tree(member.number, swept_bounds_.back());
     }
     wake_near_motion(level);
 
     order_.clear();
     islands_.clear();
-    is_placed_.assign(members_.size(), false);
+    is_in_island_.assign(members_.size(), false);
     for (int seed = 0; seed < count(); ++seed) {
-        if (is_placed_[seed] || members_[seed].body.is_asleep) continue;
+        if (is_in_island_[seed] || members_[seed].body.is_asleep) continue;
         Island island = {.first = int(order_.size())};
-        is_placed_[seed] = true;
+        is_in_island_[seed] = true;
         order_.push_back(seed);
         for (size_t next = island.first; next < order_.size(); ++next) {
             const int body = order_[next];
             found_.clear();
-            tree_.find(reaches_[body], found_);
+            tree_.find(swept_bounds_[body], found_);
             std::erase_if(found_, [&](int other) {
-                return other != body && (!reaches_[other].overlaps(reaches_[body]) ||
+                return other != body && (!swept_bounds_[other].overlaps(swept_bounds_[body]) ||
                                          !members_[body].body.layers.meets(members_[other].body.layers));
             });
             for (const int other : found_) {
                 members_[body].speed = max(members_[body].speed, members_[other].body.likely_speed());
-                if (!is_placed_[other]) {
-                    is_placed_[other] = true;
+                if (!is_in_island_[other]) {
+                    is_in_island_[other] = true;
                     order_.push_back(other);
                 }
             }
@@ -132,20 +132,21 @@ void SoftSolver::plan(Island& island, const Level& level) {
         SoftBody& body = member.body;
         body.is_asleep = false;
         const Box<double> reach =
-            reaches_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
+            swept_bounds_[order_[i]].grown((member.speed - body.likely_speed()) * kStep + 5 * body.clearance());
         level.find_without_proxies(reach, member.colliders);
         std::erase_if(member.colliders, [&](int number) {
-            const Collider& solid = level.all()[number];
-            return !body.layers.sees(solid.layers.own) || (solid.moves() && !solid.swept_bounds(kStep).overlaps(reach));
+            const Collider& collider = level.all()[number];
+            return !body.layers.sees(collider.layers.own) ||
+                   (collider.moves() && !collider.swept_bounds(kStep).overlaps(reach));
         });
         bool needs_searches = island.end > island.first + 1;
         double speed = body.likely_speed();
         for (const int number : member.colliders) {
-            const Collider& solid = level.all()[number];
-            needs_searches |= solid.shape != kShapePlane;
-            if (!solid.moves()) continue;
+            const Collider& collider = level.all()[number];
+            needs_searches |= collider.shape != kShapePlane;
+            if (!collider.moves()) continue;
             island.is_near_motion = true;
-            speed = max(speed, length(solid.velocity + cross(solid.spin, reach.center() - solid.position)));
+            speed = max(speed, length(collider.velocity + cross(collider.spin, reach.center() - collider.position)));
         }
         body.impact_speed = float(max(speed, double(member.speed)));
         body.is_near_moving_collider = island.is_near_motion;
@@ -217,7 +218,7 @@ void SoftSolver::step(const Level& level) {
     find_islands(level);
     threads_.for_each(batch_islands(), [&](int i) { batches_[i].step({level, gravity_, steps_, threads_}); });
     for (const int body : order_) {
-        if (!tree_.box_of(body).contains(waking_bounds(members_[body].body))) update_tree(body, reaches_[body]);
+        if (!tree_.box_of(body).contains(waking_bounds(members_[body].body))) update_tree(body, swept_bounds_[body]);
     }
     for (size_t i = 0; may_sleep_ && i < islands_.size(); ++i) update_sleep(islands_[i]);
 }
@@ -248,7 +249,7 @@ void SoftSolver::serialize(Archive& archive) {
 
 size_t SoftSolver::memory() const {
     size_t bytes =
-        members_.capacity() * sizeof(SolverBody) + reaches_.capacity() * sizeof(Box<double>) + tree_.memory();
+        members_.capacity() * sizeof(SolverBody) + swept_bounds_.capacity() * sizeof(Box<double>) + tree_.memory();
     for (const SolverBody& member : members_) {
         bytes += member.body.points().size_bytes() + member.level_contacts.memory();
         for (const ContactPair& contact_pair : member.contact_pairs) bytes += contact_pair.memory();

@@ -58,10 +58,10 @@ private:
     uint64_t steps_ = 0;
     int substeps_ = 0;
 
-    Vector<Box<double>> reaches_;
+    Vector<Box<double>> swept_bounds_;
     BoxTree tree_;
     Vector<int> order_, found_;
-    Vector<bool> is_placed_;
+    Vector<bool> is_in_island_;
     Vector<Island> islands_;
     Vector<IslandBatch> batches_;
 };

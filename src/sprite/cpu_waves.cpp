@@ -8,6 +8,7 @@ namespace {
 
 using Heights = std::array<float, kWaveCells>;
 
+/// Right, left, top and bottom. Indices wrap around, to stay within the array.
 vec4 neighbour_heights(const Heights& heights, int cell) {
     constexpr int kLast = kWaveCells - 1;
     return {heights[(cell + 1) & kLast], heights[(cell - 1) & kLast], heights[(cell + kWaveSide) & kLast],
@@ -16,6 +17,7 @@ vec4 neighbour_heights(const Heights& heights, int cell) {
 
 ivec2 cell_coordinates(int cell) { return {cell % kWaveSide, cell / kWaveSide}; }
 
+/// Runs one job's substeps on the live cells, which are those with links.
 void advance(const WaveJob& job, std::span<const WaveSource> sources, const uint32_t* links, vec2* states) {
     Heights heights{}, forces;
     std::array<uint16_t, kWaveCells> all_live;
@@ -40,7 +42,8 @@ void advance(const WaveJob& job, std::span<const WaveSource> sources, const uint
     }
 }
 
-void show(const WaveJob& job, const uint32_t* links, const vec2* states, uvec2* shown) {
+/// Fills one slot's display data; see kWaveDisplaySize.
+void write_display_data(const WaveJob& job, const uint32_t* links, const vec2* states, uvec2* shown) {
     Heights heights;
     std::array<vec2, kMeshVertices> sums{};
     for (int cell = 0; cell < kWaveCells; ++cell) heights[cell] = states[cell].x;
@@ -67,7 +70,7 @@ public:
         Stopwatch watch;
         states_.resize(size_t(batch.slots) * kWaveCells);
         jobs_ = batch.jobs;
-        is_shown_ = is_sent_ = false;
+        is_display_data_current_ = is_uploaded_ = false;
         threads_.for_each(int(jobs_.size()), [&](int i) {
             const WaveJob& job = jobs_[i];
             advance(job, {batch.sources.data() + job.first_source, batch.sources.data() + job.end_source},
@@ -79,12 +82,12 @@ public:
     double step_ms() override { return ms_; }
 
     Vector<uvec2> read(int slot) override {
-        const auto first = all_shown().begin() + ptrdiff_t(slot) * kWaveDisplaySize;
+        const auto first = display_data().begin() + ptrdiff_t(slot) * kWaveDisplaySize;
         return {first, first + kWaveDisplaySize};
     }
 
     const gpu::Buffer& shown() override {
-        if (!std::exchange(is_sent_, true)) buffer_->assign(all_shown());
+        if (!std::exchange(is_uploaded_, true)) buffer_->assign(display_data());
         return *buffer_;
     }
 
@@ -100,30 +103,30 @@ public:
     void restore(const WaveBatch& last, std::span<const vec2> states) override {
         states_.resize(size_t(last.slots) * kWaveCells);
         jobs_ = last.jobs;
-        is_shown_ = is_sent_ = false;
+        is_display_data_current_ = is_uploaded_ = false;
         for (size_t i = 0; i < jobs_.size(); ++i)
             std::copy_n(&states[i * kWaveCells], kWaveCells, &states_[size_t(jobs_[i].slot) * kWaveCells]);
     }
 
 private:
-    const Vector<uvec2>& all_shown() {
-        if (std::exchange(is_shown_, true)) return shown_;
-        shown_.resize(states_.size() / kWaveCells * kWaveDisplaySize);
+    const Vector<uvec2>& display_data() {
+        if (std::exchange(is_display_data_current_, true)) return display_data_;
+        display_data_.resize(states_.size() / kWaveCells * kWaveDisplaySize);
         threads_.for_each(int(jobs_.size()), [&](int i) {
             const auto slot = size_t(jobs_[i].slot);
-            show(jobs_[i], &sheets_.links()[jobs_[i].first_link], &states_[slot * kWaveCells],
-                 &shown_[slot * kWaveDisplaySize]);
+            write_display_data(jobs_[i], &sheets_.links()[jobs_[i].first_link], &states_[slot * kWaveCells],
+                               &display_data_[slot * kWaveDisplaySize]);
         });
-        return shown_;
+        return display_data_;
     }
 
     const Sheets& sheets_;
     Threads& threads_;
     Vector<WaveJob> jobs_;
     Vector<vec2> states_;
-    Vector<uvec2> shown_;
+    Vector<uvec2> display_data_;
     std::optional<gpu::Buffer> buffer_;
-    bool is_shown_ = false, is_sent_ = false;
+    bool is_display_data_current_ = false, is_uploaded_ = false;
     double ms_ = 0;
 };
 

@@ -27,7 +27,7 @@ PixelGrid<vec2> painted_normals(const Cutout& cutout, const PaintedMap& map) {
     PixelGrid<vec2> normals(cutout.size());
     for_each_pixel(cutout.size(), 1, [&](ivec2 at) {
         const vec3 normal = map.color_at(cutout.byte_offset_of(at)) / (0.5f * map.max_value()) - 1.0f;
-        normals[at] = direction_or({normal.x, normal.y, max(normal.z, 0.0f)}, {0, 0, 1});
+        normals[at] = normalize_or({normal.x, normal.y, max(normal.z, 0.0f)}, {0, 0, 1});
     });
     return normals;
 }

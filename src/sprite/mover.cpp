@@ -10,13 +10,13 @@ constexpr int kCrouchSteps = 9;     // between hops
 
 void SpriteMover::place(dvec3 foot, bool glides) {
     if (glides) glide_ += foot - foot_;
-    ground_ += foot.y - foot_.y;
+    ground_height_ += foot.y - foot_.y;
     foot_ = foot;
 }
 
 void SpriteMover::take_off() {
-    const bool hops = wanted_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
-    const double speed = max(std::exchange(jump_, 0), hops ? settings_.hop : 0);
+    const bool hops = wanted_velocity_ != dvec3(0) && steps_grounded_ >= kCrouchSteps;
+    const double speed = max(std::exchange(jump_speed_, 0), hops ? settings_.hop : 0);
     if (is_grounded_ && speed > 0) {
         vertical_speed_ = speed;
         is_grounded_ = false;
@@ -25,8 +25,9 @@ void SpriteMover::take_off() {
 
 dvec3 SpriteMover::stride(const LevelProbe& probe) const {
     if (settings_.hop > 0 && is_grounded_) return dvec3(0);
-    if (!settings_.falls) return wanted_ * kStep;
-    const dvec3 level = dvec3(wanted_.x, 0, wanted_.z) * kStep, waist = foot_ + dvec3(0, 0.5 * settings_.height, 0);
+    if (!settings_.falls) return wanted_velocity_ * kStep;
+    const dvec3 level = dvec3(wanted_velocity_.x, 0, wanted_velocity_.z) * kStep,
+                waist = foot_ + dvec3(0, 0.5 * settings_.height, 0);
     if (length(level) == 0) return level;
     const auto wall = probe.cast(waist, waist + level + normalize(level) * settings_.half_width);
     return wall && wall->normal.y < 0.5f ? dvec3(0) : level;
@@ -35,7 +36,7 @@ dvec3 SpriteMover::stride(const LevelProbe& probe) const {
 void SpriteMover::fall(const LevelProbe& probe) {
     const double change = (vertical_speed_ - 0.5 * settings_.gravity * kStep) * kStep,
                  step = kStepHeight * settings_.height;
-    std::optional<double> floor = ground_;
+    std::optional<double> floor = ground_height_;
     if (settings_.falls) {
         const dvec3 from = foot_ + dvec3(0, step, 0), head = foot_ + dvec3(0, settings_.height, 0);
         if (change > 0 && probe.cast(from, head + dvec3(0, change, 0))) {
@@ -45,14 +46,14 @@ void SpriteMover::fall(const LevelProbe& probe) {
         const auto hit = probe.cast(from, foot_ + dvec3(0, min(change, 0.0) - (is_grounded_ ? step : 0), 0));
         floor = hit ? std::optional(hit->point.y) : std::nullopt;
         if (hit && is_grounded_) {
-            const dvec3 carried = probe.level().all()[hit->collider].carried(hit->point, kStep);
-            foot_ += carried - hit->point;
-            floor = carried.y;
+            const dvec3 ground_point = probe.level().all()[hit->collider].attached_point_after(hit->point, kStep);
+            foot_ += ground_point - hit->point;
+            floor = ground_point.y;
         }
     }
     is_grounded_ = floor && (is_grounded_ || (change <= 0 && foot_.y + change <= *floor));
     if (is_grounded_) {
-        foot_.y = ground_ = *floor;
+        foot_.y = ground_height_ = *floor;
         vertical_speed_ = 0;
     } else {
         foot_.y += change;
@@ -71,7 +72,7 @@ void SpriteMover::step(const LevelProbe& probe) {
     take_off();
     const dvec3 moved = stride(probe);
     foot_ += moved;
-    ground_ += moved.y;
+    ground_height_ += moved.y;
     const bool was_airborne = !is_grounded_;
     fall(probe);
     steps_grounded_ = is_grounded_ ? min(steps_grounded_ + 1, kCrouchSteps) : 0;

@@ -15,13 +15,13 @@ public:
     };
 
     SpriteMover(const Settings& settings, dvec3 foot)
-        : settings_(settings), foot_(foot), ground_(foot.y), is_grounded_(!settings.falls) {}
+        : settings_(settings), foot_(foot), ground_height_(foot.y), is_grounded_(!settings.falls) {}
 
-    void move(dvec3 velocity) { wanted_ = velocity; }
-    void jump(double speed) { jump_ = speed; }
-    /// With `glides`, the move counts as velocity in the next step.
+    void move(dvec3 velocity) { wanted_velocity_ = velocity; }
+    void jump(double speed) { jump_speed_ = speed; }
+    /// Sets the foot's position. With `glides`, the move counts as velocity in the next step.
     void place(dvec3 foot, bool glides);
-    /// The host's last `place` took longer than the steps to come: only this fraction of its move counts as velocity.
+    /// Call when the world skips time: only this fraction of the last place() then counts as velocity.
     void scale_glide(double fraction) { glide_ *= fraction; }
     void step(const LevelProbe& probe);
     /// The index in Level::all() of the collider that the sprite stands on, or -1.
@@ -29,9 +29,9 @@ public:
 
     dvec3 foot() const { return foot_; }
     /// The ground under the foot. For a sprite that falls, the height is where it last stood.
-    dvec3 ground() const { return {foot_.x, min(ground_, foot_.y), foot_.z}; }
+    dvec3 ground() const { return {foot_.x, min(ground_height_, foot_.y), foot_.z}; }
     dvec3 velocity() const { return velocity_; }
-    dvec3 wanted() const { return wanted_; }
+    dvec3 wanted() const { return wanted_velocity_; }
     bool is_grounded() const { return is_grounded_; }
 
     void serialize(auto& archive) {
@@ -42,23 +42,25 @@ public:
         archive("falls", settings_.falls);
         archive("foot", foot_);
         archive("velocity", velocity_);
-        archive("wanted_velocity", wanted_);
+        archive("wanted_velocity", wanted_velocity_);
         archive("glide", glide_);
-        archive("ground_height", ground_);
+        archive("ground_height", ground_height_);
         archive("rise", vertical_speed_);
-        archive("jump_speed", jump_);
+        archive("jump_speed", jump_speed_);
         archive("is_grounded", is_grounded_);
         archive("steps_grounded", steps_grounded_);
     }
 
 private:
     void take_off();
+    /// The displacement from walking in this step; zero at a wall or between hops.
     dvec3 stride(const LevelProbe& probe) const;
+    /// Applies gravity for a step, and stops the sprite at the ground or a ceiling.
     void fall(const LevelProbe& probe);
 
     Settings settings_;
-    dvec3 foot_, velocity_{0}, wanted_{0}, glide_{0};
-    double ground_, vertical_speed_ = 0, jump_ = 0;
+    dvec3 foot_, velocity_{0}, wanted_velocity_{0}, glide_{0};
+    double ground_height_, vertical_speed_ = 0, jump_speed_ = 0;
     bool is_grounded_;
     int steps_grounded_ = 0;
 };

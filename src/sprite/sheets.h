@@ -20,6 +20,7 @@ struct SpriteFrame {
     vec2 corner; ///< lower left corner of the stored texels
     int first_texel;
     int levels; ///< mip levels, each half the size of the last, rounded up
+    /// Index in Sheets::links(). A link holds the wave speeds from a cell to its neighbours; see wave.glsl.
     int first_link;
     int min_alpha; ///< the lowest alpha that counts as inside the outline
     float radius;  ///< see HeightField::radius

@@ -24,25 +24,25 @@ struct TrailSegment {
 class SpriteTrail {
 public:
     /// `slack` is the distance in metres by which the trail may cut a corner.
-    SpriteTrail(double seconds, double slack) : life_(seconds / OOZE_STEP_SECONDS), slack_(slack) {}
+    SpriteTrail(double seconds, double slack) : lifetime_steps_(seconds / OOZE_STEP_SECONDS), slack_(slack) {}
 
     void step(dvec3 foot, bool touches);
 
     const Deque<TrailSegment>& all() const { return segments_; }
     /// Falls linearly from 1, when a part of the trail is laid, through 0, when it has dried.
-    float freshness_at(int step) const { return float(1 - (steps_ - step) / life_); }
+    float freshness_at(int step) const { return float(1 - (step_count_ - step) / lifetime_steps_); }
     void serialize(auto& archive) {
-        archive("life_steps", life_);
+        archive("life_steps", lifetime_steps_);
         archive("slack", slack_);
-        archive("steps", steps_);
+        archive("steps", step_count_);
         archive("stride", stride_);
         archive.streams("segments", segments_);
     }
 
 private:
-    double life_; ///< lifetime in steps
+    double lifetime_steps_; ///< lifetime in steps
     double slack_;
-    int steps_ = 0;
+    int step_count_ = 0;
     dvec3 stride_{0}; ///< the foot's motion in the first step of the last segment
     Deque<TrailSegment> segments_;
 };

@@ -10,13 +10,15 @@ CONSTANT float kWobble = 0.2f;    // radians per step, at which a body springs b
 // A cell's state is its height and rate. Neighbours see the height plus a viscous term.
 SHARED float viscous_height(vec2 state) { return state.x + kViscosity * state.y; }
 
+// One semi-implicit Euler substep of a cell. A cell with no links is outside the sprite, and stays at rest.
 SHARED vec2 advanced(WaveJob job, vec2 state, vec4 links, vec4 neighbours, float force) {
-    float slowness = max(max(links.x, links.y), max(links.z, links.w)), wobble = kWobble / float(job.substeps);
-    float rate = state.y + job.speed_squared * slowness * dot(links, neighbours - viscous_height(state)) -
+    float max_link_speed = max(max(links.x, links.y), max(links.z, links.w)), wobble = kWobble / float(job.substeps);
+    float rate = state.y + job.speed_squared * max_link_speed * dot(links, neighbours - viscous_height(state)) -
                  wobble * wobble * state.x + force;
-    return slowness > 0.0f ? vec2(state.x + rate, rate) * job.kept : vec2(0.0f);
+    return max_link_speed > 0.0f ? vec2(state.x + rate, rate) * job.kept : vec2(0.0f);
 }
 
+// A Gaussian around the source's centre, limited to the cells in `reached`.
 SHARED float force_of(WaveSource source, ivec2 cell) {
     ivec2 at = cell - source.corner;
     if (at.x < 0 || at.y < 0 || at.x > 7 || at.y > 7) return 0.0f;
@@ -27,6 +29,7 @@ SHARED float force_of(WaveSource source, ivec2 cell) {
 
 SHARED float shake_on(WaveJob job, ivec2 cell) { return dot(job.shake, vec2(cell) + 0.5f - job.middle); }
 
+// Packs a cell's slope, curvature and height as half floats. Unlinked neighbours are ignored.
 SHARED uvec2 display_texel_of(float height, vec4 links, vec4 neighbours) {
     vec4 rises = min(links * 255.0f, vec4(1.0f)) * (neighbours - height);
     return uvec2(packHalf2x16(0.5f * vec2(rises.x - rises.y, rises.z - rises.w)),

@@ -8,6 +8,7 @@
 namespace ooze::sprite {
 
 /// The wave jobs of one step.
+/// A job is one step of one sprite's waves, and a slot is the storage for one sprite's wave cells.
 struct WaveBatch {
     Vector<WaveJob> jobs;
     Vector<WaveSource> sources;

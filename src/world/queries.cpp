@@ -44,7 +44,7 @@ struct SpriteQueryShape {
             const vec2 fraction = (vec2(ivec2(i % kSide, i / kSide)) + 0.5f) / float(kSide);
             const dvec3 near = pose.to_world(i < 0 ? pose.to_frame(point) : frame.corner + vec2(frame.size) * fraction);
             if ((!best || distance(near, point) < best->distance) && actor.shows_at(near))
-                best = {near, direction_or(point - near, pose.normal()), distance(near, point)};
+                best = {near, normalize_or(point - near, pose.normal()), distance(near, point)};
         }
         return best;
     }
@@ -57,14 +57,14 @@ struct ColliderQueryShape {
 
     // The ray is cast in short segments, which keeps floats precise and the search of a mesh narrow.
     OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double longest) const {
-        const Collider& solid = probe.level().all()[number];
-        if (solid.shape == kShapePlane) {
+        const Collider& collider = probe.level().all()[number];
+        if (collider.shape == kShapePlane) {
             const dvec3 normal = probe.gather(number)[0].axis_y;
-            const double distance = dot(solid.position - origin, normal) / dot(direction, normal);
+            const double distance = dot(collider.position - origin, normal) / dot(direction, normal);
             if (dot(direction, normal) >= 0 || !(distance >= 0 && distance <= longest)) return {};
             return SurfaceHit{origin + direction * distance, normal, distance};
         }
-        const auto [enters, leaves] = solid.rough_bounds().grown(LevelProbe::kCell).cut(origin, direction, longest);
+        const auto [enters, leaves] = collider.loose_bounds().grown(LevelProbe::kCell).cut(origin, direction, longest);
         const int legs = enters > leaves ? 0 : int(clamp((leaves - enters) / 2, 1.0, 1000.0));
         const auto point_at = [&, from = enters, to = leaves](double leg) {
             return origin + direction * mix(from, to, min(leg / legs, 1.0));

@@ -42,6 +42,8 @@ void World::step(double seconds) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("the time to step is {:g} but must be 0 or more seconds", seconds));
     }
     constexpr double kSlack = 1e-4; // steps; 1/60 s rounded to a float still counts as one step
+    // The world takes whole fixed steps until it reaches or passes the host's time. `lead_` is the excess in seconds,
+    // over which drawing interpolates. `behind`, `due` and `ahead` are in steps.
     const double behind = seconds / OOZE_STEP_SECONDS - lead_ / OOZE_STEP_SECONDS,
                  due = max(std::ceil(behind - kSlack), 0.0);
     const int steps = int(min(due, double(def_.max_steps)));
@@ -52,6 +54,7 @@ void World::step(double seconds) {
     compact();
     event_detector_.clear();
     take_goo_events();
+    // Seconds that max_steps leaves unsimulated.
     const double dropped = due > steps ? -ahead * OOZE_STEP_SECONDS : 0;
     if (dropped > 0) {
         skip_time(*this, double(steps_) * OOZE_STEP_SECONDS, dropped);
@@ -74,6 +77,7 @@ void World::compact(Cleanup cleanup) {
     if (std::exchange(discards_, 0) > 0 || cleanup == Cleanup::kFull) free_unused_assets(*this, cleanup);
 }
 
+// Compacts once the discards outnumber the live objects, so that each discard costs constant amortized time.
 void World::note_discard() {
     constexpr int kMinDiscards = 16;
     const auto count = [](const auto&... kinds) { return (kinds.live_count() + ...); };

@@ -45,7 +45,7 @@ protected:
 
     void expect_brute_force_answers(const std::vector<test::Corners>& triangles) {
         Vector<PlacedCollider> placed;
-        place(level_.all(), kCell, placed);
+        to_grid_units(level_.all(), kCell, placed);
         LevelQuery query = {placed.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {ivec3(0), 0, int(placed.size()), 1, OOZE_ALL_LAYERS};
         int crossings = 0, disputed = 0;

@@ -62,10 +62,10 @@ TEST(Shortcuts, slabs_hold_their_bodies_and_never_overlap_or_leave_their_image) 
         const Box<double> needed = subjects.bodies[i].drawn_bounds();
         ASSERT_LE(max_of(4.0 * dvec3(slab.first) - needed.low), 0);
         ASSERT_LE(max_of(needed.high - (4.0 * dvec3(slab.first + slab.size) - 1.0)), 0);
-        const Box<int> place = {slab.place, slab.place + slab.size - 1};
-        ASSERT_LT(max_of(place.high - ivec3(render::kSlabImageBlocks, render::kSlabImageBlocks, slabs.depth)), 0);
-        for (const Box<int>& other : taken) ASSERT_FALSE(place.overlaps(other));
-        taken.push_back(place);
+        const Box<int> in_image = {slab.in_image, slab.in_image + slab.size - 1};
+        ASSERT_LT(max_of(in_image.high - ivec3(render::kSlabImageBlocks, render::kSlabImageBlocks, slabs.depth)), 0);
+        for (const Box<int>& other : taken) ASSERT_FALSE(in_image.overlaps(other));
+        taken.push_back(in_image);
     }
     EXPECT_GT(taken.size(), 50);
     EXPECT_LT(taken.size(), subjects.bodies.size());

@@ -124,7 +124,7 @@ TEST_P(Impacts, goo_that_walks_on_a_raft_pushes_it_backward) {
                           "[[goo]]\nname = 'goo'\nposition = [0, 0.3, 0]\n[[event]]\ntime = 0.5\nmove = [1, 0, 0]",
                           kRaft),
               GetParam());
-    play.step(90);
+    play.step(135); // until the walk is steady, since a GPU has three steps of its reaction in flight
     const double momentum = play.simulation.goo(0).mass * play.velocity().x;
     EXPECT_GT(momentum, 15);
     EXPECT_NEAR(kRaft * prop(play).velocity.x, -momentum, 0.15 * momentum);

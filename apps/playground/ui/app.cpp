@@ -29,11 +29,11 @@ Outputs checked_outputs(const PlaygroundOptions& options) {
 
 } // namespace
 
-PlaygroundApp::PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& messages)
+PlaygroundApp::PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& message_count)
     : options_(options),
       outputs_(checked_outputs(options)),
       window_(options.size, !has_hardware_gpu()),
-      device_(window_, options.validate, messages),
+      device_(window_, options.validate, message_count),
       swapchain_(device_),
       gui_(std::in_place, window_, device_, swapchain_),
       is_automatic_(options.quality == "auto"),
@@ -49,7 +49,7 @@ PlaygroundApp::PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>&
 void PlaygroundApp::open(const std::filesystem::path& scene) {
     const bool is_on_gpu = options_.backend == "gpu" || (options_.backend == "auto" && device_.is_hardware);
     const BackendOptions backend_options = {is_on_gpu ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
-                                            ooze_vulkan_runner(device_.ooze.get())};
+                                            ooze_vulkan_runner(device_.ooze_runner.get())};
     const Size size = window_.is_minimised() ? Size{16, 9} : window_.pixels();
     game_ = std::make_unique<PlaygroundGame>(scene, backend_options,
                                              is_automatic_ ? governor_.first_guess() : QualityLimits{}, size);
@@ -81,7 +81,7 @@ void PlaygroundApp::run(const std::atomic<bool>& must_stop) {
     show(nullptr);
 
     for (Time::time_point last = Time::now();
-         !is_done_ && !must_stop && (options_.frames == 0 || frame_ < options_.frames);) {
+         !is_done_ && !must_stop && (options_.frames == 0 || frame_index_ < options_.frames);) {
         std::this_thread::sleep_until(last + kShortestFrame);
         window_.poll(window_.is_minimised() ? 0.2 : 0);
         const Time::time_point now = Time::now();
@@ -106,7 +106,7 @@ void PlaygroundApp::run_frame(double seconds) {
     const Size window = window_.pixels();
     gui_->begin_frame();
     // With a frame limit, each frame is one step, so that a screenshot does not depend on the machine's speed.
-    handle_input(options_.frames > 0 || frame_ == 0 ? OOZE_STEP_SECONDS : seconds);
+    handle_input(options_.frames > 0 || frame_index_ == 0 ? OOZE_STEP_SECONDS : seconds);
     draw_panels(seconds);
     Gui::end_frame();
 
@@ -120,8 +120,8 @@ void PlaygroundApp::run_frame(double seconds) {
         notices_.attempt([&] { show(&*render_target_); });
 
     cost_.note(game_->cost(), seconds);
-    if (stats_) stats_->add(frame_ + 1, seconds, *game_, window, notices_.error());
-    ++frame_;
+    if (stats_) stats_->add(frame_index_ + 1, seconds, *game_, window, notices_.error());
+    ++frame_index_;
     if (is_automatic_ && options_.frames == 0) adjust_quality();
     window_.set_title(
         fmt::format("{}{} - Ooze", game_->session.file().filename().string(), game_->session.is_saved() ? "" : " *"));
@@ -129,8 +129,8 @@ void PlaygroundApp::run_frame(double seconds) {
 
 void PlaygroundApp::watch_file(double seconds) {
     constexpr double kInterval = 0.2; // seconds
-    if ((since_file_check_ += seconds) < kInterval) return;
-    since_file_check_ = 0;
+    if ((seconds_since_file_check_ += seconds) < kInterval) return;
+    seconds_since_file_check_ = 0;
     try {
         if (!game_->session.reload_if_changed()) return;
         notices_.set_file_error("");

@@ -16,8 +16,8 @@ namespace playground {
 /// The playground's window and main loop.
 class PlaygroundApp {
 public:
-    /// Throws BadInput for a scene that cannot start. `messages` is as for Device.
-    PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& messages);
+    /// Throws BadInput for a scene that cannot start. `message_count` counts Vulkan's validation messages.
+    PlaygroundApp(const PlaygroundOptions& options, std::atomic<int>& message_count);
 
     /// Runs until the user quits, the frame limit is reached, or `must_stop` is set.
     void run(const std::atomic<bool>& must_stop);
@@ -60,8 +60,8 @@ private:
     std::unique_ptr<VideoRecorder> recorder_;
     std::optional<StatsLog> stats_;
     std::filesystem::path screenshot_path_; ///< where to save this frame; numbered if the name is taken
-    int frame_ = 0;
-    double since_file_check_ = 0;
+    int frame_index_ = 0;
+    double seconds_since_file_check_ = 0;
     bool shows_help_ = true, shows_gui_ = true, is_done_ = false;
 };
 

@@ -67,11 +67,11 @@ RenderTarget::RenderTarget(const WindowDevice& device, stage::Size size)
     def.buffer = uint64_t(buffer_.handle);
     def.range = 4 * size.pixels();
     def.usage = kCanvasUsage;
-    stage::check(ooze_vulkan_import_buffer(device.ooze.get(), &def, &id_));
+    stage::check(ooze_vulkan_import_buffer(device.ooze_runner.get(), &def, &id_));
 }
 
 RenderTarget::~RenderTarget() {
-    ooze_vulkan_release(device_.ooze.get(), id_);
+    ooze_vulkan_release(device_.ooze_runner.get(), id_);
     vkDeviceWaitIdle(device_.handle);
     vkDestroyImage(device_.handle, image_, nullptr);
     vkFreeMemory(device_.handle, image_memory_, nullptr);

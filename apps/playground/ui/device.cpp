@@ -11,27 +11,27 @@ namespace {
 constexpr const char* kInstallHint = "install a driver for your GPU, or mesa-vulkan-drivers to draw without one";
 
 VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                    const VkDebugUtilsMessengerCallbackDataEXT* data, void* messages) {
+                    const VkDebugUtilsMessengerCallbackDataEXT* data, void* message_count) {
     fmt::print(stderr, "Vulkan validation: {}\n", data->pMessage);
-    ++*static_cast<std::atomic<int>*>(messages);
+    ++*static_cast<std::atomic<int>*>(message_count);
     return VK_FALSE;
 }
 
 } // namespace
 
-void check_vulkan(VkResult result, const char* to_do) {
+void check_vulkan(VkResult result, const char* action) {
     if (result >= VK_SUCCESS) return;
     const char* cause = result == VK_ERROR_DEVICE_LOST            ? "the device was lost"
                         : result == VK_ERROR_OUT_OF_DEVICE_MEMORY ? "the GPU is out of memory"
                         : result == VK_ERROR_LAYER_NOT_PRESENT    ? "the validation layer is not installed"
                         : result == VK_ERROR_INCOMPATIBLE_DRIVER  ? kInstallHint
                                                                   : "it failed";
-    throw std::runtime_error(fmt::format("Vulkan cannot {}: {} (VkResult {})", to_do, cause, int(result)));
+    throw std::runtime_error(fmt::format("Vulkan cannot {}: {} (VkResult {})", action, cause, int(result)));
 }
 
-WindowDevice::WindowDevice(const AppWindow& window, bool validate, std::atomic<int>& messages) {
+WindowDevice::WindowDevice(const AppWindow& window, bool validate, std::atomic<int>& message_count) {
     try {
-        create_instance(validate, messages);
+        create_instance(validate, message_count);
         check_vulkan(glfwCreateWindowSurface(instance, window.handle(), nullptr, &surface), "draw in the window");
         choose_device();
         open_device();
@@ -41,7 +41,7 @@ WindowDevice::WindowDevice(const AppWindow& window, bool validate, std::atomic<i
     }
 }
 
-void WindowDevice::create_instance(bool validate, std::atomic<int>& messages) {
+void WindowDevice::create_instance(bool validate, std::atomic<int>& message_count) {
     uint32_t count = 0;
     const char** needed = glfwGetRequiredInstanceExtensions(&count);
     if (needed == nullptr)
@@ -72,7 +72,7 @@ void WindowDevice::create_instance(bool validate, std::atomic<int>& messages) {
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = on_message,
-        .pUserData = &messages};
+        .pUserData = &message_count};
     const auto create_messenger =
         PFN_vkCreateDebugUtilsMessengerEXT(vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
     check_vulkan(create_messenger(instance, &messenger, nullptr, &messenger_), "listen to the validation layer");
@@ -143,11 +143,11 @@ void WindowDevice::open_device() {
     def.lazy = int(!is_hardware); // a software driver would spend a minute compiling unused kernels
     OozeVulkan* runner = nullptr;
     stage::check(ooze_vulkan_create(&def, &runner));
-    ooze.reset(runner);
+    ooze_runner.reset(runner);
 }
 
 void WindowDevice::destroy() {
-    ooze.reset();
+    ooze_runner.reset();
     if (handle != VK_NULL_HANDLE) {
         vkDestroyFence(handle, fence_, nullptr);
         vkDestroyCommandPool(handle, pool_, nullptr);
@@ -160,13 +160,15 @@ void WindowDevice::destroy() {
     vkDestroyInstance(instance, nullptr);
 }
 
-VkDeviceMemory WindowDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const {
+VkDeviceMemory WindowDevice::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags wanted) const {
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(physical, &memory);
-    VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                    .allocationSize = requirements.size};
     // Vulkan guarantees a memory type for each combination of properties that is requested here.
     for (uint32_t& type = request.memoryTypeIndex; type + 1 < memory.memoryTypeCount; ++type) {
-        if ((needs.memoryTypeBits >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+        if ((requirements.memoryTypeBits >> type & 1) != 0 &&
+            (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
             break;
     }
     VkDeviceMemory allocated{};
@@ -174,7 +176,8 @@ VkDeviceMemory WindowDevice::allocate(const VkMemoryRequirements& needs, VkMemor
     return allocated;
 }
 
-void WindowDevice::run(const std::function<void(VkCommandBuffer)>& record, VkSemaphore after, VkSemaphore done) const {
+void WindowDevice::run(const std::function<void(VkCommandBuffer)>& record, VkSemaphore wait_semaphore,
+                       VkSemaphore signal_semaphore) const {
     check_vulkan(vkResetCommandPool(handle, pool_, 0), "reset its commands");
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -183,13 +186,13 @@ void WindowDevice::run(const std::function<void(VkCommandBuffer)>& record, VkSem
     check_vulkan(vkEndCommandBuffer(commands_), "record commands");
     const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                 .waitSemaphoreCount = uint32_t(after != VK_NULL_HANDLE),
-                                 .pWaitSemaphores = &after,
+                                 .waitSemaphoreCount = uint32_t(wait_semaphore != VK_NULL_HANDLE),
+                                 .pWaitSemaphores = &wait_semaphore,
                                  .pWaitDstStageMask = &stages,
                                  .commandBufferCount = 1,
                                  .pCommandBuffers = &commands_,
-                                 .signalSemaphoreCount = uint32_t(done != VK_NULL_HANDLE),
-                                 .pSignalSemaphores = &done};
+                                 .signalSemaphoreCount = uint32_t(signal_semaphore != VK_NULL_HANDLE),
+                                 .pSignalSemaphores = &signal_semaphore};
     check_vulkan(vkQueueSubmit(queue, 1, &submit, fence_), "run commands");
     check_vulkan(vkWaitForFences(handle, 1, &fence_, VK_TRUE, UINT64_MAX), "finish its commands");
     check_vulkan(vkResetFences(handle, 1, &fence_), "reset a fence");

@@ -18,11 +18,12 @@ int play(const std::vector<std::string>& arguments) {
             must_stop = true;
             std::signal(caught, SIG_DFL);
         });
-    std::atomic<int> messages = 0;
+    std::atomic<int> message_count = 0;
     playground::PlaygroundApp(arguments.empty() ? PlaygroundOptions() : PlaygroundOptions::from_arguments(arguments),
-                              messages)
+                              message_count)
         .run(must_stop);
-    if (messages > 0) throw std::runtime_error("the validation layer gave " + std::to_string(messages) + " messages");
+    if (message_count > 0)
+        throw std::runtime_error("the validation layer gave " + std::to_string(message_count) + " messages");
     return 0;
 }
 

@@ -24,7 +24,7 @@ private:
         VkImage image{};
         VkImageView view{};
         VkFramebuffer framebuffer{};
-        VkSemaphore drawn{};
+        VkSemaphore drawn{}; ///< signalled when the image is ready to present
     };
 
     void create_render_pass();
@@ -35,7 +35,7 @@ private:
     const WindowDevice& device_;
     VkSurfaceFormatKHR format_{};
     VkRenderPass render_pass_{};
-    VkSemaphore acquired_{};
+    VkSemaphore acquired_{}; ///< signalled when the next image may be drawn to
     VkSwapchainKHR swapchain_{};
     stage::Size window_{}, size_{}; ///< `window_` is zero once the swapchain is out of date
     std::vector<SwapchainImage> images_;

@@ -46,13 +46,13 @@ WorldDisplay::~WorldDisplay() {
 
 void WorldDisplay::add(const Variant& node) {
     if (node.is_a("Light3D")) lights_[node.id()] = node;
-    if (node.is_a("Camera3D") || node.is_a("WorldEnvironment")) viewers_[node.id()] = node;
+    if (node.is_a("Camera3D") || node.is_a("WorldEnvironment")) compositor_owners_[node.id()] = node;
 }
 
 void WorldDisplay::attach_to_compositors(bool is_on) {
     const Variant server = rendering_server();
     Rid scene_compositor;
-    for (const auto& [id, viewer] : viewers_) {
+    for (const auto& [id, viewer] : compositor_owners_) {
         const Variant compositor = viewer.get("compositor");
         if (compositor.is_null()) continue;
         const Variant effects = Variant::array();

@@ -17,7 +17,7 @@ public:
     void add(const Variant& node);
     void remove(ObjectId node) {
         lights_.erase(node);
-        viewers_.erase(node);
+        compositor_owners_.erase(node);
     }
     /// Call before each frame. `viewport` is any viewport that shows the slime. With no slime, nothing is drawn.
     void update(std::span<const GodotAabb> slimes, const Variant& viewport, double seconds);
@@ -33,7 +33,7 @@ private:
     Variant effect_;
     OwnedRid compositor_; ///< used when the scene has no compositor
     std::map<ObjectId, Variant> lights_;
-    std::map<ObjectId, Variant> viewers_; ///< cameras and WorldEnvironments, which may have compositors
+    std::map<ObjectId, Variant> compositor_owners_; ///< cameras and WorldEnvironments, which may have compositors
     SkyBaker sky_;
     std::optional<SunShadowView> sun_view_;
 };

@@ -9,7 +9,12 @@ namespace godot {
 /// A plain mesh in place of slime, for a renderer that cannot draw it.
 class FallbackMesh {
 public:
-    enum class Finish { kWet, kStain, kGlow };
+    /// The mesh's material.
+    enum class Finish {
+        kWet,   ///< opaque with a lit rim, for a body
+        kTrail, ///< alpha-blended, for a trail
+        kGlow,  ///< additive and unlit, for particles
+    };
 
     FallbackMesh(Rid scenario, Finish finish);
 

@@ -24,6 +24,7 @@ public:
     const SkyAndFog& update(const Variant& environment, vec4 sun);
 
 private:
+    /// Makes the sky one uniform colour.
     void fill(vec3 color);
     bool bake(const Variant& environment);
     void upload(std::span<const vec4> pixels);

@@ -15,18 +15,18 @@ constexpr uint64_t kFarRefreshesPerTick = 4;
 void LevelMirror::add(const Variant& node) {
     if (may_collide(node)) {
         colliders_.try_emplace(node.id(), world_, node);
-        dirty_.push_back(node.id());
+        dirty_nodes_.push_back(node.id());
     }
 }
 
 void LevelMirror::mark_dirty(ObjectId node) {
-    if (colliders_.contains(node)) dirty_.push_back(node);
+    if (colliders_.contains(node)) dirty_nodes_.push_back(node);
 }
 
 void LevelMirror::refresh_dirty() {
-    std::ranges::sort(dirty_);
-    dirty_.erase(std::unique(dirty_.begin(), dirty_.end()), dirty_.end());
-    for (const ObjectId node : std::exchange(dirty_, {})) {
+    std::ranges::sort(dirty_nodes_);
+    dirty_nodes_.erase(std::unique(dirty_nodes_.begin(), dirty_nodes_.end()), dirty_nodes_.end());
+    for (const ObjectId node : std::exchange(dirty_nodes_, {})) {
         if (const auto found = colliders_.find(node); found != colliders_.end())
             revision_ += int(found->second.refresh());
     }
@@ -34,8 +34,8 @@ void LevelMirror::refresh_dirty() {
 
 void LevelMirror::follow(std::span<const GodotAabb> slimes, double seconds) {
     const uint64_t ticks_per_far_refresh = std::max(kTicksPerFarPoll, colliders_.size() / kFarRefreshesPerTick);
-    rigid_.clear();
-    for (uint64_t phase = ++ticks_; auto& entry : colliders_) {
+    rigid_nodes_.clear();
+    for (uint64_t phase = ++tick_count_; auto& entry : colliders_) {
         NodeCollider& node_collider = entry.second;
         ++phase;
         const GodotAabb reach = node_collider.bounds().grown(kNearDistance);
@@ -50,12 +50,12 @@ void LevelMirror::follow(std::span<const GodotAabb> slimes, double seconds) {
         if (is_near || node_collider.is_rigid() || phase % kTicksPerFarPoll == 0) {
             guarded([&] { node_collider.follow(is_near || node_collider.is_rigid() ? seconds : 0); });
         }
-        if (node_collider.is_rigid()) rigid_.push_back(entry.first);
+        if (node_collider.is_rigid()) rigid_nodes_.push_back(entry.first);
     }
 }
 
 void LevelMirror::apply_impulses() {
-    for (const ObjectId node : rigid_) {
+    for (const ObjectId node : rigid_nodes_) {
         if (const auto found = colliders_.find(node); found != colliders_.end() && found->second.is_rigid())
             found->second.apply_impulses();
     }

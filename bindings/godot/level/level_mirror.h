@@ -6,8 +6,8 @@
 
 namespace godot {
 
-/// Keeps the library's colliders in step with the scene's nodes. Godot signals few changes, so nodes are polled: every
-/// tick near slime, and round-robin elsewhere.
+/// Keeps the library's colliders in step with the scene's nodes. Godot signals few changes, so nodes are polled:
+/// often near slime, and round-robin elsewhere.
 class LevelMirror {
 public:
     explicit LevelMirror(SharedWorld& world) : world_(world) {}
@@ -18,7 +18,9 @@ public:
     void mark_dirty(ObjectId node);
     /// Refreshes the colliders of new and dirty nodes.
     void refresh_dirty();
+    /// Call once per tick of `seconds`. Polls the nodes that are due, and moves their colliders to the nodes' poses.
     void follow(std::span<const GodotAabb> slimes, double seconds);
+    /// Gives each RigidBody3D the impulses that slime gave its collider.
     void apply_impulses();
 
     /// The node that owns a collider, or null.
@@ -33,8 +35,8 @@ public:
 private:
     SharedWorld& world_;
     std::map<ObjectId, NodeCollider> colliders_;
-    std::vector<ObjectId> dirty_, rigid_;
-    uint64_t ticks_ = 0;
+    std::vector<ObjectId> dirty_nodes_, rigid_nodes_;
+    uint64_t tick_count_ = 0;
     int revision_ = 0;
 };
 

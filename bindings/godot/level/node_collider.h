@@ -43,7 +43,9 @@ private:
     Variant node_;
     CollisionSource source_;
     OozeColliderId collider_{};
-    Transform3D last_transform_, stretch_, offset_;
+    Transform3D last_transform_;
+    Transform3D stretch_; ///< the node's scale and shear, which are baked into the collider's geometry
+    Transform3D offset_;  ///< from the node's frame to the collider's
     GodotAabb bounds_;
     std::list<SignalConnection> change_connections_;
 };

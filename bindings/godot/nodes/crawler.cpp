@@ -41,13 +41,14 @@ ClassInfo CrawlerNode::declare() {
                     "Fraction of the full stretch over the reach phase of a stride, from 0 to 1.");
     type.add_object("release_curve", "Curve",
                     "Fraction of the distance covered over the pull phase of a stride, from 0 to 1.");
-    NodeTrail::add_to(type, true);
+    NodeTrail::declare_properties(type, /*is_enabled_by_default=*/true);
     add_group(type, OOZE_DEF_CRAWLER, "Collision");
-    type.signals = {
-        {"arrived", {}, "The crawler has reached its destination."},
-        {"blocked", {}, "The crawler can get no closer to its destination. It continues if a way opens."},
-        {"reached", {{"point", kVector3}}, "The crawler's front edge has stretched to the point of a stride."},
-        {"pulled", {{"point", kVector3}}, "The crawler's body has caught up with its front edge."}};
+    type.signals = {{"arrived", {}, "The crawler has reached its destination."},
+                    {"blocked", {}, "The crawler can get no closer to its destination. It continues if a way opens."},
+                    {"reached",
+                     {{"point", kVector3}},
+                     "The crawler's front edge has stretched to [param point], where this stride will end."},
+                    {"pulled", {{"point", kVector3}}, "The crawler's body has caught up with its front edge."}};
     declare_methods(type);
     return type;
 }
@@ -56,8 +57,8 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
     type.method<CrawlerNode>("go_to", {{"point", kVector3}, {"within", kFloat, Variant(0.0)}}, kNothing,
                              "Crawls to the ground under a point, and stops [param within] metres from there.",
                              [](CrawlerNode& crawler, Arguments given) {
-                                 crawler.queue_command([point = given[0].as<vec3>(), within = given[1].number()](
-                                                           SharedWorld& world, OozeCrawlerId id) {
+                                 crawler.set_pending_command([point = given[0].as<vec3>(), within = given[1].number()](
+                                                                 SharedWorld& world, OozeCrawlerId id) {
                                      world.call(ooze_crawler_go_to, id, Doubles(point), within);
                                  });
                              });
@@ -69,7 +70,7 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
             const std::span path = given[0].span<vec3>(), ups = given[1].span<vec3>();
             if (!ups.empty() && ups.size() != path.size())
                 throw GodotError("there must be a normal for each point, or none");
-            crawler.queue_command(
+            crawler.set_pending_command(
                 [points = std::vector<dvec3>(path.begin(), path.end()), normals = std::vector(ups.begin(), ups.end())](
                     SharedWorld& world, OozeCrawlerId id) {
                     world.call(ooze_crawler_follow, id, reinterpret_cast<const double*>(points.data()),
@@ -77,7 +78,8 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
                 });
         });
     type.method<CrawlerNode>("stop", {}, kNothing, "Stops at the end of the current stride.", [](CrawlerNode& crawler) {
-        crawler.queue_command([](SharedWorld& world, OozeCrawlerId id) { world.call(ooze_crawler_stop, id, nullptr); });
+        crawler.set_pending_command(
+            [](SharedWorld& world, OozeCrawlerId id) { world.call(ooze_crawler_stop, id, nullptr); });
     });
     type.method<CrawlerNode>("is_crawling", {}, kBool, "Whether the crawler is on its way to a destination.",
                              [](CrawlerNode& crawler) { return crawler.state().status == OOZE_CRAWL_CRAWLING; });
@@ -87,27 +89,27 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
     type.method<CrawlerNode>("get_trail_at", {{"point", kVector3}}, kFloat,
                              "The freshness of this crawler's trail at a point on the ground, from 0 to 1.",
                              [](CrawlerNode& crawler, Arguments given) {
-                                 return crawler.trail_.freshness_at(crawler.ready_world(), given[0].as<vec3>());
+                                 return crawler.trail_.freshness_at(crawler.prepared_world(), given[0].as<vec3>());
                              });
 }
 
-void CrawlerNode::queue_command(std::function<void(SharedWorld&, OozeCrawlerId)> command) {
+void CrawlerNode::set_pending_command(std::function<void(SharedWorld&, OozeCrawlerId)> command) {
     command_ = std::move(command);
     is_command_new_ = true;
 }
 
 void CrawlerNode::changed(const PropertyInfo& property) {
-    if (NodeTrail::concerns(property))
+    if (NodeTrail::is_trail_property(property))
         trail_.is_stale = true;
     else if (property.name == "speed")
-        needs_speed_ = true;
+        is_speed_dirty_ = true;
     else if (property.name.starts_with("target"))
         last_target_point_.reset();
     else
         rebuild();
 }
 
-uint64_t CrawlerNode::dependency_key() {
+uint64_t CrawlerNode::dependency_fingerprint() {
     // A crawler that found no ground tries again when the level changes.
     if (!is_built() &&
         std::exchange(failed_revision_, world_instance().level().revision()) != world_instance().level().revision())
@@ -143,7 +145,7 @@ void CrawlerNode::tear_down() {
     if (id_.generation != 0) world().call(ooze_crawler_destroy, std::exchange(id_, {}));
 }
 
-void CrawlerNode::relocate() {
+void CrawlerNode::on_node_moved() {
     if (steered_goo() == nullptr) rebuild();
 }
 
@@ -151,6 +153,7 @@ void CrawlerNode::follow_target() {
     const Variant& target = (*this)["target"];
     if (target.is_null() || !target.call("is_inside_tree").is_true()) return;
     const auto point = target.get("global_position").as<vec3>();
+    // Each new destination starts a path search, so small moves of the target are ignored.
     if (last_target_point_ && distance(*last_target_point_, point) < 0.25f * state_.radius) return;
     last_target_point_ = point;
     world().call(ooze_crawler_go_to, id_, Doubles(point), (*this)["target_distance"].number());
@@ -159,7 +162,7 @@ void CrawlerNode::follow_target() {
 void CrawlerNode::update() {
     trail_.update(*this, world_instance(), id_, {});
     if (world_instance().is_preview()) return;
-    if (std::exchange(needs_speed_, false)) world().call(ooze_crawler_set_speed, id_, (*this)["speed"].number());
+    if (std::exchange(is_speed_dirty_, false)) world().call(ooze_crawler_set_speed, id_, (*this)["speed"].number());
     if (std::exchange(is_command_new_, false) && command_) command_(world(), id_);
     follow_target();
 }
@@ -167,12 +170,14 @@ void CrawlerNode::update() {
 void CrawlerNode::follow_state() {
     state_ = world().get<OozeCrawlerState>(ooze_crawler_get_state, id_);
     const vec3 root = load3(state_.root), up = load3(state_.up), front = load3(state_.front);
+    // The bounds are those of a resting body, 2 radii wide and 1.4 radii tall, on the ground point `root`.
     const vec3 half = state_.radius * (1.0f - 0.3f * abs(up));
     bounds_ = {root + 0.7f * state_.radius * up - half, 2.0f * half};
     move_node(root, mat3(cross(up, front), up, front));
 }
 
 void CrawlerNode::handle_event(const OozeEvent& event, const Variant& /*other*/) {
+    // A finished command must not be sent again to a rebuilt body.
     if (event.kind == OOZE_EVENT_ARRIVED && !is_command_new_) command_ = nullptr;
     if (event.kind == OOZE_EVENT_ARRIVED || event.kind == OOZE_EVENT_BLOCKED)
         emit(event.kind == OOZE_EVENT_ARRIVED ? "arrived" : "blocked");
@@ -182,7 +187,7 @@ void CrawlerNode::handle_event(const OozeEvent& event, const Variant& /*other*/)
 
 void CrawlerNode::update_fallback_meshes() {
     const vec3 color = color_of_look((*this)["look"], 1.5f * state_.radius);
-    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kStain), color);
+    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), color);
     if (steered_goo() != nullptr) return;
     const auto skin = world().get<OozeSkin>(ooze_crawler_read_skin, id_);
     fallback_mesh(FallbackMesh::Finish::kWet)

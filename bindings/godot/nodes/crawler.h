@@ -4,7 +4,7 @@
 
 namespace godot {
 
-/// OozeCrawler.
+/// The node OozeCrawler, which owns one of the library's crawlers and its trail.
 class CrawlerNode : public BodyNode {
 public:
     static ClassInfo declare();
@@ -18,14 +18,15 @@ public:
 
     const NodeTrail& trail() const { return trail_; }
 
-    /// Calls a library function with the world, the body's id and then `given`.
+    /// Calls a library function with the world, the body's id and then `given`. Throws if the node has no body.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        SharedWorld& ready = ready_world();
+        SharedWorld& ready = prepared_world();
         ready.call(function, id_, given...);
     }
+    /// The body's state after the last step. Throws if the node has no body.
     const OozeCrawlerState& state() {
-        ready_world();
+        prepared_world();
         return state_;
     }
 
@@ -33,17 +34,19 @@ protected:
     void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
-    uint64_t dependency_key() override;
+    uint64_t dependency_fingerprint() override;
     void update() override;
-    void relocate() override;
+    void on_node_moved() override;
     void update_fallback_meshes() override;
 
 private:
     static void declare_methods(ClassInfo& type);
 
     GooNode* steered_goo() const { return find_as<GooNode>(self().call("get_parent")); }
-    /// Commands are kept until the crawler has a body, since the level may be incomplete when scripts run _ready.
-    void queue_command(std::function<void(SharedWorld&, OozeCrawlerId)> command);
+    /// Replaces any earlier go_to, follow or stop. The command waits until the crawler has a body, because the level
+    /// may be incomplete when scripts run _ready.
+    void set_pending_command(std::function<void(SharedWorld&, OozeCrawlerId)> command);
+    /// Sends the crawler toward the node in its `target` property, if that node has moved.
     void follow_target();
 
     OozeCrawlerId id_{};
@@ -51,8 +54,9 @@ private:
     NodeTrail trail_;
     std::function<void(SharedWorld&, OozeCrawlerId)> command_;
     std::optional<vec3> last_target_point_;
-    int failed_revision_ = 0; ///< the level's revision at the last failed build
-    bool is_command_new_ = false, needs_speed_ = false;
+    int failed_revision_ = 0;     ///< the level's revision at the last failed build
+    bool is_command_new_ = false; ///< `command_` has not been sent to the current body
+    bool is_speed_dirty_ = false;
 };
 
 } // namespace godot

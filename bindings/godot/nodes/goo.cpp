@@ -23,7 +23,7 @@ ClassInfo GooNode::declare() {
     type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
     add_group(type, OOZE_DEF_GOO, "Character");
-    NodeTrail::add_to(type, false);
+    NodeTrail::declare_properties(type, /*is_enabled_by_default=*/false);
     add_group(type, OOZE_DEF_GOO, "Collision");
     add_contact_signals(type);
     type.signals.push_back(
@@ -40,17 +40,17 @@ ClassInfo GooNode::declare() {
 
 void GooNode::changed(const PropertyInfo& property) {
     const std::string& name = property.name;
-    if (NodeTrail::concerns(property))
+    if (NodeTrail::is_trail_property(property))
         trail_.is_stale = true;
     else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" ||
              is_editor())
         rebuild();
     else if (name.starts_with("collision_"))
-        needs_layers_ = true;
+        are_layers_dirty_ = true;
     else if (name == "hold" && (*this)["hold"].number() >= 0)
-        needs_hold_ = true;
+        is_hold_dirty_ = true;
     else if (name != "initial_velocity")
-        needs_tuning_ = true;
+        is_tuning_dirty_ = true;
 }
 
 OozeGooDef GooNode::definition() const {
@@ -76,7 +76,7 @@ void GooNode::build() {
     world().call(ooze_goo_create, &def, &id_);
     if (world_instance().is_preview()) world().call(ooze_goo_set_gravity, id_, Floats(vec3(0, -1e-3f, 0)));
     if (const vec3 front = transform.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
-    needs_tuning_ = needs_layers_ = needs_hold_ = false;
+    is_tuning_dirty_ = are_layers_dirty_ = is_hold_dirty_ = false;
 }
 
 void GooNode::tear_down() {
@@ -89,17 +89,17 @@ void GooNode::tear_down() {
 
 void GooNode::update() {
     if (world().call(ooze_goo_exists, id_) == 0) return;
-    if (std::exchange(needs_tuning_, false)) {
+    if (std::exchange(is_tuning_dirty_, false)) {
         const OozeGooDef def = definition();
         world().call(ooze_goo_tune, id_, &def);
     }
-    if (std::exchange(needs_hold_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
-    if (std::exchange(needs_layers_, false))
+    if (std::exchange(is_hold_dirty_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
+    if (std::exchange(are_layers_dirty_, false))
         world().call(ooze_goo_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
     trail_.update(*this, world_instance(), {}, id_);
 }
 
-void GooNode::relocate() {
+void GooNode::on_node_moved() {
     // Turning the node is no reason to wait for the GPU.
     const vec3 position = global_transform().origin;
     if (distance(position, load3(state_.center) + world_instance().extrapolation_of(load3(state_.velocity))) <
@@ -153,7 +153,7 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
 }
 
 void GooNode::update_fallback_meshes() {
-    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kStain), load3(state_.color));
+    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
     if (std::exchange(is_shown_asleep_, state_.asleep != 0) && state_.asleep != 0) return;
     if (world().call(ooze_goo_exists, id_) == 0) return;
     const auto surface = world().get<OozeSurface>(ooze_goo_read_surface, id_);

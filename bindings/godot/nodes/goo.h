@@ -17,14 +17,15 @@ public:
     OozeGooId goo() const { return is_built() ? id_ : OozeGooId{}; }
     const NodeTrail& trail() const { return trail_; }
 
-    /// Calls a library function with the world, the body's id and then `given`.
+    /// Calls a library function with the world, the body's id and then `given`. Throws if the node has no body.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        SharedWorld& ready = ready_world();
+        SharedWorld& ready = prepared_world();
         ready.call(function, id_, given...);
     }
+    /// The body's state after the last step. Throws if the node has no body.
     const OozeGooState& state() {
-        ready_world();
+        prepared_world();
         return state_;
     }
 
@@ -33,7 +34,7 @@ protected:
     void build() override;
     void tear_down() override;
     void update() override;
-    void relocate() override;
+    void on_node_moved() override;
     void update_fallback_meshes() override;
     void add_warnings(std::vector<std::string>& lines) override;
 
@@ -49,8 +50,11 @@ private:
     OozeGooId id_{};
     OozeGooState state_{};
     NodeTrail trail_;
-    std::vector<std::pair<vec3, int32_t>> sockets_; ///< by direction; the library cannot remove sockets
-    bool needs_tuning_ = false, needs_layers_ = false, needs_hold_ = false, is_shown_asleep_ = false;
+    std::vector<std::pair<vec3, int32_t>>
+        sockets_; ///< direction and number; kept for reuse, as the library cannot remove sockets
+    /// Properties that have changed, and that update() has yet to send to the library.
+    bool is_tuning_dirty_ = false, are_layers_dirty_ = false, is_hold_dirty_ = false;
+    bool is_shown_asleep_ = false;
 };
 
 /// OozeSocket.

@@ -18,7 +18,7 @@ void GooNode::declare_methods(ClassInfo& type) {
     add("morph_to_mesh", {{"mesh", object_of("Mesh")}, {"seconds", kFloat, Variant(0.0)}},
         "Flows into the shape of a mesh. The first use of each mesh is slow.", [](GooNode& goo, Arguments given) {
             if (given[0].is_null()) throw GodotError("mesh is null");
-            goo.ready_world();
+            goo.prepared_world();
             goo.command(ooze_goo_morph, goo.world_instance().assets().shape(given[0]), given[1].number());
         });
     add("swallow", {{"body", object_of("RigidBody3D")}}, "Draws a body into the goo, which then carries it.",
@@ -33,14 +33,15 @@ void GooNode::declare_methods(ClassInfo& type) {
                          &GooNode::split);
     type.method<GooNode>("merge", {{"other", object_of("OozeGoo")}}, kNothing,
                          "[param other] joins this goo once the two touch, and is then freed.", &GooNode::merge);
-    type.method<GooNode>(
-        "get_trail_at", {{"point", kVector3}}, kFloat,
-        "The freshness of this goo's trail at a point on the ground, from 0 to 1.",
-        [](GooNode& goo, Arguments given) { return goo.trail_.freshness_at(goo.ready_world(), given[0].as<vec3>()); });
+    type.method<GooNode>("get_trail_at", {{"point", kVector3}}, kFloat,
+                         "The freshness of this goo's trail at a point on the ground, from 0 to 1.",
+                         [](GooNode& goo, Arguments given) {
+                             return goo.trail_.freshness_at(goo.prepared_world(), given[0].as<vec3>());
+                         });
 }
 
 OozeColliderId GooNode::collider_of(const Variant& node) {
-    ready_world();
+    prepared_world();
     world_instance().add_new_nodes();
     const OozeColliderId collider = world_instance().level().collider_of(node.id());
     if (collider.generation == 0) throw GodotError("the body must be in the same world, with a collision shape");
@@ -48,7 +49,7 @@ OozeColliderId GooNode::collider_of(const Variant& node) {
 }
 
 Variant GooNode::split(Arguments given) {
-    ready_world();
+    prepared_world();
     Variant node = Variant::create("OozeGoo", {{"name", self().get("name")}});
     GooNode& half = *find_as<GooNode>(node);
     for (size_t i = 0; i < type().properties.size(); ++i) half.assign(i, value(i));
@@ -62,7 +63,7 @@ Variant GooNode::split(Arguments given) {
         node.call("hide");
         throw;
     }
-    half.needs_tuning_ = false;
+    half.is_tuning_dirty_ = false;
     half.adopt();
     follow_state();
     return node;
@@ -71,7 +72,7 @@ Variant GooNode::split(Arguments given) {
 void GooNode::merge(Arguments given) {
     GooNode* other = find_as<GooNode>(given[0]);
     if (other == nullptr) throw GodotError("other is null");
-    if (&other->ready_world() != &ready_world()) throw GodotError("the other goo is in another world");
+    if (&other->prepared_world() != &prepared_world()) throw GodotError("the other goo is in another world");
     command(ooze_goo_merge, other->id_);
 }
 

@@ -48,7 +48,7 @@ ClassInfo ParticlesNode::declare() {
     type.add_object("texture", "Texture2D", "The particles' texture. With no texture, a billboard is a soft disc.");
     type.add_object("mesh", "Mesh", "The mesh for [constant FORM_MODEL], with up to 256 triangles.");
     type.method<ParticlesNode>("get_count", {}, kInt, "The number of live particles.", [](ParticlesNode& particles) {
-        particles.ready_world();
+        particles.prepared_world();
         return particles.count_;
     });
     return type;
@@ -73,7 +73,7 @@ void ParticlesNode::find_source(OozeEmitterDef& def) const {
         def.trail = (goo != nullptr ? goo->trail() : crawler->trail()).id();
 }
 
-uint64_t ParticlesNode::dependency_key() {
+uint64_t ParticlesNode::dependency_fingerprint() {
     OozeEmitterDef def{};
     find_source(def);
     return packed_id(def.goo) ^ packed_id(def.trail);
@@ -111,7 +111,7 @@ void ParticlesNode::update() {
     if (std::exchange(must_stop_, false) && exists()) world().call(ooze_emitter_stop, id_);
 }
 
-void ParticlesNode::relocate() {
+void ParticlesNode::on_node_moved() {
     if (!exists() || (*this)["source"].integer() > OOZE_FROM_GRID) return;
     const Transform3D transform = global_transform();
     if (distance(scale_of(transform), scale_) > 1e-3f * length(scale_)) return rebuild();

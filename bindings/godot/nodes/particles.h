@@ -16,9 +16,9 @@ protected:
     void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
-    uint64_t dependency_key() override;
+    uint64_t dependency_fingerprint() override;
     void update() override;
-    void relocate() override;
+    void on_node_moved() override;
     void update_fallback_meshes() override;
 
 private:

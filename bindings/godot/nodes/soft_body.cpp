@@ -27,7 +27,7 @@ ClassInfo SoftBodyNode::declare() {
 
 void SoftBodyNode::changed(const PropertyInfo& property) {
     if (property.name.starts_with("collision_"))
-        needs_layers_ = true;
+        are_layers_dirty_ = true;
     else
         rebuild();
 }
@@ -60,7 +60,7 @@ void SoftBodyNode::tear_down() {
 }
 
 void SoftBodyNode::update() {
-    if (std::exchange(needs_layers_, false))
+    if (std::exchange(are_layers_dirty_, false))
         world().call(ooze_soft_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
 }
 

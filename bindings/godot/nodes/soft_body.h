@@ -12,14 +12,15 @@ public:
     OozeBody body() const override { return {id_.generation != 0 ? OOZE_BODY_SOFT : OOZE_BODY_NONE, {.soft = id_}}; }
     void follow_state() override;
 
-    /// Calls a library function with the world, the body's id and then `given`.
+    /// Calls a library function with the world, the body's id and then `given`. Throws if the node has no body.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        SharedWorld& ready = ready_world();
+        SharedWorld& ready = prepared_world();
         ready.call(function, id_, given...);
     }
+    /// The body's state after the last step. Throws if the node has no body.
     const OozeSoftState& state() {
-        ready_world();
+        prepared_world();
         return state_;
     }
 
@@ -35,7 +36,7 @@ private:
     OozeSoftState state_{};
     std::optional<vec3> to_origin_; ///< from the centre of mass to the node, in the body's frame
     float size_ = 0;                ///< mean side length, m
-    bool needs_layers_ = false;
+    bool are_layers_dirty_ = false;
 };
 
 } // namespace godot

@@ -4,9 +4,9 @@
 
 namespace godot {
 
-void NodeTrail::add_to(ClassInfo& type, bool is_on) {
+void NodeTrail::declare_properties(ClassInfo& type, bool is_enabled_by_default) {
     type.group = "Trail";
-    type.add({"trail_enabled", kBool, is_on, "Whether the body leaves a wet trail on the ground."});
+    type.add({"trail_enabled", kBool, is_enabled_by_default, "Whether the body leaves a wet trail on the ground."});
     add_settings(type, OOZE_DEF_TRAIL, "Trail");
     type.add_object("trail_texture", "Texture2D",
                     "A texture painted on the ground by its alpha, with u across the trail and v along it.");

@@ -4,11 +4,12 @@
 
 namespace godot {
 
-/// The trail of a goo or a crawler, by its node's `trail_` properties.
+/// The trail of a goo or a crawler, as set by its node's `trail_` properties.
 class NodeTrail {
 public:
-    static void add_to(ClassInfo& type, bool is_on);
-    static bool concerns(const PropertyInfo& property) { return property.name.starts_with("trail_"); }
+    /// Adds the `trail_` properties to a node's class.
+    static void declare_properties(ClassInfo& type, bool is_enabled_by_default);
+    static bool is_trail_property(const PropertyInfo& property) { return property.name.starts_with("trail_"); }
 
     /// Recreates the trail if a property has changed. Exactly one of `crawler` and `goo` is a zero id.
     void update(const ExtensionInstance& node, WorldInstance& world_instance, OozeCrawlerId crawler, OozeGooId goo);

@@ -168,7 +168,7 @@ bool SpriteNode::prepare() {
     return true;
 }
 
-SharedWorld& SpriteNode::ready_world() {
+SharedWorld& SpriteNode::prepared_world() {
     if (!sprite_world_) throw GodotError("the node is not in the scene tree; add it first");
     if (!prepare()) throw GodotError("the sprite has no frame to show");
     return sprite_world_->world();
@@ -179,7 +179,7 @@ vec2 SpriteNode::center() const {
 }
 
 bool SpriteNode::poke(Arguments given) {
-    SharedWorld& world = ready_world();
+    SharedWorld& world = prepared_world();
     const dvec3 point = world_position_ + to_metres(self().call("to_local", given[0]).as<vec2>() - center());
     int32_t hit = 0;
     world.call(ooze_sprite_poke, id_, value_ptr(point), given[1].number(), &hit);

@@ -21,7 +21,7 @@ public:
     /// Calls a library function with the world, the body's id and then `given`.
     template <class Function, class... Given>
     void command(Function function, const Given&... given) {
-        SharedWorld& ready = ready_world();
+        SharedWorld& ready = prepared_world();
         ready.call(function, id_, given...);
     }
 
@@ -33,7 +33,7 @@ private:
     bool prepare();
     void build();
     void tear_down();
-    SharedWorld& ready_world();
+    SharedWorld& prepared_world();
     void upload_look();
     void upload_waves();
     void draw();

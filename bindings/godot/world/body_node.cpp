@@ -18,7 +18,7 @@ ClassInfo BodyNode::declare() {
                       "at its position when it is shown again."};
     type.method<BodyNode>("get_bounds", {}, kAabb, "The body's bounding box, in global space.",
                           [](BodyNode& body_node) {
-                              body_node.ready_world();
+                              body_node.prepared_world();
                               return body_node.bounds_;
                           });
     type.method<BodyNode>(
@@ -26,7 +26,7 @@ ClassInfo BodyNode::declare() {
         "Statistics of the node's whole world: backend, steps, substeps, cell_size, colliders and memory. CPU time so "
         "far, in milliseconds, is in plugin_ms, runner_ms, library_ms and waiting_ms.",
         [](BodyNode& body_node) {
-            body_node.ready_world();
+            body_node.prepared_world();
             return body_node.world_instance_->statistics();
         });
     type.method<BodyNode>("cast_ray", {{"from", kVector3}, {"to", kVector3}, {"mask", kInt, Variant(OOZE_ALL_LAYERS)}},
@@ -55,7 +55,7 @@ Variant BodyNode::cast_ray(Arguments given) {
     OozeQueryDef query = default_def(ooze_query_def_init);
     query.mask = given[2].as<uint32_t>();
     const auto hit =
-        ready_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(direction), length(direction), &query);
+        prepared_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(direction), length(direction), &query);
     if (hit.body.kind == OOZE_BODY_NONE) return Variant::dictionary({});
     return Variant::dictionary({{"position", load3(hit.point)},
                                 {"normal", load3(hit.normal)},
@@ -86,7 +86,7 @@ void BodyNode::destroy_body() {
 void BodyNode::adopt() {
     is_built_ = true;
     is_stale_ = false;
-    dependency_key_ = dependency_key();
+    dependency_fingerprint_ = dependency_fingerprint();
     last_transform_ = global_transform();
     follow_state();
 }
@@ -99,11 +99,12 @@ void BodyNode::prepare() {
     std::string error_text = error_text_;
     try {
         if (const Transform3D now = global_transform(); std::exchange(last_transform_, now) != now) {
-            is_built_ && !is_stale_ ? relocate() : rebuild();
+            is_built_ && !is_stale_ ? on_node_moved() : rebuild();
             world_instance_->refresh_preview();
             self().call("update_configuration_warnings");
         }
-        if (const uint64_t now = dependency_key(); std::exchange(dependency_key_, now) != now) rebuild();
+        if (const uint64_t now = dependency_fingerprint(); std::exchange(dependency_fingerprint_, now) != now)
+            rebuild();
         if (is_stale_) {
             destroy_body();
             self().call("update_configuration_warnings");
@@ -124,7 +125,7 @@ void BodyNode::prepare() {
         report_error(self().call("get_path").text() + ": " + error_text);
 }
 
-SharedWorld& BodyNode::ready_world() {
+SharedWorld& BodyNode::prepared_world() {
     if (!world_instance_) throw GodotError("the node is not in the scene tree; add it first");
     prepare();
     if (!is_built_)

@@ -17,6 +17,7 @@ public:
     bool belongs_to(const WorldInstance& world_instance) const { return world_instance_.get() == &world_instance; }
     /// Brings the body up to date with the node. A failure is reported once, and leaves the node without a body.
     void prepare();
+    /// Makes the next prepare() destroy the body and create it again.
     void rebuild() { is_stale_ = true; }
     bool is_built() const { return is_built_; }
     const GodotAabb& bounds() const { return bounds_; }
@@ -24,9 +25,10 @@ public:
     /// The physics layers on which areas and rays find the body.
     virtual uint32_t layers() const { return (*this)["collision_layer"].as<uint32_t>(); }
 
-    /// Reads the body's state after a step, and moves the node to match.
+    /// Called after each step. Reads the body's state from the library, and moves the node to where the body is.
     virtual void follow_state() = 0;
     virtual void handle_event(const OozeEvent& event, const Variant& other);
+    /// Shows the body as plain meshes, for a renderer that cannot draw slime.
     void show_fallback();
 
 protected:
@@ -35,20 +37,22 @@ protected:
     /// Creates the body. If build() throws half way, tear_down() is still called.
     virtual void build() = 0;
     virtual void tear_down() = 0;
-    /// A value that changes whenever something that the body depends on has changed.
-    virtual uint64_t dependency_key() { return 0; }
+    /// Identifies what the body depends on outside its node, such as a parent's goo. A new value rebuilds the body.
+    virtual uint64_t dependency_fingerprint() { return 0; }
     /// Applies the property changes that need no new body.
     virtual void update() {}
-    /// A script or the editor has moved the node.
-    virtual void relocate() { rebuild(); }
+    /// Called when a script or the editor has moved the node.
+    virtual void on_node_moved() { rebuild(); }
     virtual void update_fallback_meshes() = 0;
     virtual void add_warnings(std::vector<std::string>& /*lines*/) {}
 
     /// Takes over a body that the library has already created, as a split does.
     void adopt();
-    /// The world, for a script's command. Throws unless the node has a body.
-    SharedWorld& ready_world();
+    /// As world(), but first brings the body up to date, for a script's command. Throws unless the node has a body.
+    SharedWorld& prepared_world();
+    /// The library's world, on which its functions are called.
     SharedWorld& world() const { return world_instance_->world(); }
+    /// The plugin's state for this node's World3D, which owns world(), the level's colliders and the assets.
     WorldInstance& world_instance() const { return *world_instance_; }
     Transform3D global_transform() const { return self().call("get_global_transform").as<Transform3D>(); }
     /// The node follows its body, except in the editor.
@@ -63,7 +67,7 @@ private:
 
     std::shared_ptr<WorldInstance> world_instance_;
     bool is_built_ = false, is_stale_ = true;
-    uint64_t dependency_key_ = 0;
+    uint64_t dependency_fingerprint_ = 0;
     Transform3D last_transform_;
     std::string error_text_;
     std::map<FallbackMesh::Finish, FallbackMesh> fallback_meshes_;

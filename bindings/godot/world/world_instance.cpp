@@ -147,7 +147,7 @@ void WorldInstance::tick() {
 void WorldInstance::adapt() {
     // A game's options menu may change the settings at any time.
     constexpr int kTicksBetweenChecks = 15;
-    if (ticks_++ % kTicksBetweenChecks == 0) quality_ = quality_def_of_project();
+    if (tick_count_++ % kTicksBetweenChecks == 0) quality_ = quality_def_of_project();
     OozeQualityDef def = quality_;
     if (def.detail_distance > 0) {
         const Variant camera = Variant::object(body_nodes_[0]).call("get_viewport").call("get_camera_3d");

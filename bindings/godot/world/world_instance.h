@@ -43,6 +43,7 @@ private:
     void remove_node(const Variant& node);
     void release_if_empty();
     void tick();
+    /// Applies the project's quality settings, which change goo's resolution.
     void adapt();
     void step(double seconds);
     void dispatch_events();
@@ -55,7 +56,7 @@ private:
     bool is_preview_, is_preview_stale_ = false, has_failed_ = false;
     OozeWorldDef def_;
     OozeQualityDef quality_{};
-    uint64_t ticks_ = 0;
+    uint64_t tick_count_ = 0;
     int ticks_since_release_ = 0; ///< ticks since freed assets were last released
     std::shared_ptr<SharedWorld> world_;
     GodotAssets assets_;

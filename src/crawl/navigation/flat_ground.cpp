@@ -61,8 +61,8 @@ std::optional<Vector<Storey>> find_storeys(const LevelColumn& survey, const NavA
     return storeys;
 }
 
-bool is_wall(const Collider& solid) {
-    return solid.shape == kShapePlane && abs((solid.orientation * dvec3(0, 1, 0)).y) < 0.5;
+bool is_wall(const Collider& collider) {
+    return collider.shape == kShapePlane && abs((collider.orientation * dvec3(0, 1, 0)).y) < 0.5;
 }
 
 } // namespace
@@ -79,9 +79,9 @@ std::optional<Vector<float>> find_flat_floors(const LevelColumn& survey, const N
         const double headroom = i + 1 < storeys->size() ? (*storeys)[i + 1].height - storey.height : HUGE_VAL;
         const dvec3 above(low.x + 0.5 * side * agent.cell(), storey.height + 0.1 * agent.cell(),
                           low.z + 0.5 * side * agent.cell());
-        // The second limit matches close_spans_under_steps().
+        // The second limit matches mark_under_steps_unwalkable().
         if (headroom > max(agent.height, 1.25 * agent.climb()) &&
-            std::ranges::none_of(survey.solids(), [&](const Collider& solid) { return is_inside(solid, above); }))
+            std::ranges::none_of(survey.solids(), [&](const Collider& collider) { return is_inside(collider, above); }))
             floors.push_back(storey.height);
     }
     return floors;

@@ -42,7 +42,7 @@ struct TileBuild::RecastObjects {
     };
 
     rcContext log{false};
-    Owned<rcHeightfield, rcAllocHeightfield, rcFreeHeightField> solid;
+    Owned<rcHeightfield, rcAllocHeightfield, rcFreeHeightField> heightfield;
     Owned<rcCompactHeightfield, rcAllocCompactHeightfield, rcFreeCompactHeightfield> open;
     Owned<rcContourSet, rcAllocContourSet, rcFreeContourSet> contours;
     Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
@@ -75,9 +75,9 @@ void TileBuild::run_large_slice(WorkBudget& budget) {
 double TileBuild::fixed_cost() const {
     switch (stage_) {
         case Stage::kFilter:
-            return 8.0 * recast_->solid->width * recast_->solid->height + 2 * recast_->rasterized_cells;
+            return 8.0 * recast_->heightfield->width * recast_->heightfield->height + 2 * recast_->rasterized_cells;
         case Stage::kCompact:
-            return 10.0 * recast_->solid->width * recast_->solid->height + 12 * recast_->rasterized_cells;
+            return 10.0 * recast_->heightfield->width * recast_->heightfield->height + 12 * recast_->rasterized_cells;
         case Stage::kErode:
         case Stage::kRegions: return 21.0 * recast_->open->spanCount;
         case Stage::kContours: return 12.0 * recast_->open->spanCount;
@@ -124,7 +124,7 @@ void TileBuild::choose_heights() {
     for (const vec3& corner : survey_.corners()) bounds.include(corner);
     const double climb = 1.01 * agent_.climb(), thinnest = (bounds.size().y + climb) / (RC_SPAN_MAX_HEIGHT - 8);
     const double layers = min(max(16.0, std::ceil(8 * climb / agent_.height)), std::floor(climb / thinnest));
-    climb_layers_ = int(layers);
+    climb_voxels_ = int(layers);
     layer_ = float(layers > 0 ? climb / layers : thinnest);
     // This offset puts level ground just under the top of a layer.
     low_.y = bounds.low.y - 0.97f * layer_;
@@ -153,8 +153,8 @@ double TileBuild::plan() {
     choose_heights();
     recast_ = std::make_unique<RecastObjects>();
     const int side = square_.side + 2 * border_;
-    require(rcCreateHeightfield(&recast_->log, *recast_->solid, side, side, &low_.x, &high_.x, float(agent_.cell()),
-                                layer_));
+    require(rcCreateHeightfield(&recast_->log, *recast_->heightfield, side, side, &low_.x, &high_.x,
+                                float(agent_.cell()), layer_));
     stage_ = Stage::kRasterize;
     return 5000 + 5 * double(corners.size());
 }
@@ -165,7 +165,7 @@ double TileBuild::rasterize() {
     for (; next_ < corners.size() && cost < kSliceCost; next_ += 3) {
         const vec3* triangle = &corners[next_];
         require(rcRasterizeTriangle(&recast_->log, &triangle[0].x, &triangle[1].x, &triangle[2].x,
-                                    is_gentle(next_) ? RC_WALKABLE_AREA : RC_NULL_AREA, *recast_->solid, 1));
+                                    is_gentle(next_) ? RC_WALKABLE_AREA : RC_NULL_AREA, *recast_->heightfield, 1));
         const vec3 low = max(min(triangle[0], min(triangle[1], triangle[2])), low_);
         const vec3 high = min(max(triangle[0], max(triangle[1], triangle[2])), high_);
         const dvec3 cells = dvec3(max(high - low, 0.0f)) / agent_.cell();
@@ -178,18 +178,18 @@ double TileBuild::rasterize() {
 }
 
 double TileBuild::filter() {
-    rcHeightfield& solid = *recast_->solid;
-    rcFilterLowHangingWalkableObstacles(&recast_->log, climb_layers_, solid);
-    make_nosings_walkable(solid, climb_layers_);
-    close_spans_under_steps(solid, climb_layers_);
-    rcFilterWalkableLowHeightSpans(&recast_->log, headroom(), solid);
+    rcHeightfield& heightfield = *recast_->heightfield;
+    rcFilterLowHangingWalkableObstacles(&recast_->log, climb_voxels_, heightfield);
+    make_nosings_walkable(heightfield, climb_voxels_);
+    mark_under_steps_unwalkable(heightfield, climb_voxels_);
+    rcFilterWalkableLowHeightSpans(&recast_->log, headroom(), heightfield);
     stage_ = Stage::kCompact;
     return 0;
 }
 
 double TileBuild::compact() {
-    require(rcBuildCompactHeightfield(&recast_->log, headroom(), climb_layers_, *recast_->solid, *recast_->open));
-    recast_->solid.reset();
+    require(rcBuildCompactHeightfield(&recast_->log, headroom(), climb_voxels_, *recast_->heightfield, *recast_->open));
+    recast_->heightfield.reset();
     next_ = 0;
     stage_ = recast_->open->spanCount > 0 ? Stage::kCloseSolids : Stage::kDone;
     return 0;
@@ -198,7 +198,7 @@ double TileBuild::compact() {
 double TileBuild::close_solids() {
     double cost = 0;
     for (; next_ < survey_.solids().size() && cost < kSliceCost; ++next_)
-        cost += 100 + 4.0 * close_inside(*recast_->open, survey_.solids()[next_]);
+        cost += 100 + 4.0 * mark_inside_unwalkable(*recast_->open, survey_.solids()[next_]);
     if (next_ == survey_.solids().size()) stage_ = Stage::kErode;
     return cost;
 }

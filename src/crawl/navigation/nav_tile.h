@@ -81,11 +81,11 @@ private:
     LevelColumn survey_;
     int slices_ = 0; ///< the number of slices run so far
     Stage stage_ = Stage::kPlan;
-    size_t next_ = 0; ///< index of the next corner, solid or polygon of the current stage
+    size_t next_ = 0; ///< index of the next corner, collider or polygon of the current stage
     int border_ = 0;  ///< width of the border that affects the tile, in cells
     vec3 low_{0}, high_{0};
     float layer_ = 0; ///< height of a heightfield layer, in metres
-    int climb_layers_ = 0;
+    int climb_voxels_ = 0;
     std::unique_ptr<RecastObjects> recast_;
     Vector<unsigned char> data_;
 };

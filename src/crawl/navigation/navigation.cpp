@@ -81,7 +81,7 @@ void Navigation::follow_colliders(NavMesh& mesh) const {
         const uint64_t period =
             std::bit_floor(uint64_t(clamp(kCells * mesh.agent().cell() / move, kShortestPeriod, kLongestPeriod)));
         if ((now_ + collider.name.as.collider.index) % period == 0)
-            mesh.disturb(collider.rough_bounds().grown(move * double(period)), false);
+            mesh.disturb(collider.loose_bounds().grown(move * double(period)), false);
     }
 }
 

@@ -45,7 +45,7 @@ void Navigator::serialize_route(Archive& archive) {
     archive("searched_goal", searched_for_);
     archive("goal_ground", goal_ground_);
     archive("last_goal", last_goal_);
-    archive("searched_revision", searched_at_);
+    archive("searched_revision", searched_revision_);
     archive("route_left", route_left_);
     archive("corners", corners_);
     archive("corner_count", corner_count_);
@@ -224,12 +224,12 @@ void Navigator::take_route(const PathPlanner::Request& request) {
     route_left_ = route.length;
     searched_for_ = request.goal;
     goal_ground_ = request.goal_ground;
-    searched_at_ = request.revision;
+    searched_revision_ = request.revision;
 }
 
 void Navigator::start_search(const NavGoal& goal, bool is_urgent, WorkBudget& budget) {
     constexpr int kStartCost = 4000;
-    if (searched_at_ == 0) last_goal_ = goal.point;
+    if (searched_revision_ == 0) last_goal_ = goal.point;
     const dvec3 goal_ground = ground_under(goal.point);
     PathPlanner::Request request = {
         PathSearch(location(), {0, mesh().to_local(goal_ground)}, mesh(), planner_->links()), goal.point, goal_ground,
@@ -265,7 +265,7 @@ void Navigator::plan(const NavGoal& goal, WorkBudget& budget) {
     }
     const double drift = distance(goal.point, searched_for_);
     const bool is_urgent = !has_route_ || drift > 0.2 * max(route_left_ - goal.within, 0.1 * agent.radius);
-    if (is_urgent ? !budget.is_spent() : searched_at_ != planner_->revision() && budget.left() > kSpareBudget)
+    if (is_urgent ? !budget.is_spent() : searched_revision_ != planner_->revision() && budget.left() > kSpareBudget)
         start_search(goal, is_urgent, budget);
 }
 
@@ -331,8 +331,8 @@ Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudge
         return Advice::kWait;
     }
     if (ends_there) return Advice::kArrived;
-    return searched_at_ != planner_->revision() || mesh().has_unseen_change() ? Advice::kBlockedSoFar
-                                                                              : Advice::kBlocked;
+    return searched_revision_ != planner_->revision() || mesh().has_unseen_change() ? Advice::kBlockedSoFar
+                                                                                    : Advice::kBlocked;
 }
 
 NavLink Navigator::take_link() {

@@ -100,7 +100,7 @@ private:
     std::optional<NavLink> link_;
     dvec3 searched_for_{0}, goal_ground_{0}; ///< the goal at the last search, and the ground under that goal
     dvec3 last_goal_{0};
-    uint64_t searched_at_ = 0;
+    uint64_t searched_revision_ = 0;
     double route_left_ = 0; ///< approximate length of the remaining route, in metres
     std::array<vec3, kMaxCorners> corners_{};
     int corner_count_ = 0;

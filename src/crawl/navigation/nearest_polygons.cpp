@@ -38,6 +38,8 @@ void NearestPolygons::expand_tile(ivec2 tile, const NavMesh& mesh, WorkBudget& b
     budget.spend(500 + 200 * polygons);
 }
 
+// Best-first search. The heap holds both polygons and tiles (polygon 0). No polygon is nearer than its tile, so
+// polygons leave the heap in order of distance.
 std::optional<NavPoint> NearestPolygons::next(NavMesh& mesh, WorkBudget& budget) {
     while (!queue_.empty()) {
         const Entry entry = queue_[0];

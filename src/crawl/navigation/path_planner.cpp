@@ -4,7 +4,7 @@ namespace ooze::crawl {
 
 void PathPlanner::set_links(Vector<NavLink> links) {
     links_.assign(std::move(links), mesh);
-    ++link_changes_;
+    ++link_revision_;
 }
 
 PathPlanner::Request* PathPlanner::find(uint32_t owner) {
@@ -43,7 +43,7 @@ void PathPlanner::serialize(Archive& archive) {
     archive("requests", requests_);
     archive("next_owner", next_owner_);
     archive("unfinished", unfinished_);
-    archive("link_changes", link_changes_);
+    archive("link_changes", link_revision_);
     Vector<NavLink> links = archive.pass("links", links_.all());
     if (archive.is_loading()) links_.assign(std::move(links), mesh);
 }

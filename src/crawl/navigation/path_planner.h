@@ -30,7 +30,7 @@ public:
     void set_links(Vector<NavLink> links);
     const NavLinks& links() const { return links_; }
     /// Changes whenever a better route might have appeared.
-    uint64_t revision() const { return mesh.revision() + link_changes_; }
+    uint64_t revision() const { return mesh.revision() + link_revision_; }
     uint64_t now() const { return now_; }
 
     /// The request kept for a navigator, or null.
@@ -50,7 +50,7 @@ public:
 private:
     const uint64_t& now_;
     NavLinks links_;
-    uint64_t link_changes_ = 0;
+    uint64_t link_revision_ = 0;
     OrderedMap<uint32_t, Request> requests_;
     uint32_t next_owner_ = 0; ///< the owner whose search runs first in the next step
     int unfinished_ = 0;      ///< unfinished searches, as of the last advance() or keep()

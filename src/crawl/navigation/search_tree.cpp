@@ -5,6 +5,7 @@
 
 namespace ooze::crawl {
 
+// Fibonacci hashing with linear probing. Returns the polygon's slot, or the empty slot where the polygon belongs.
 size_t SearchTree::slot_of(dtPolyRef polygon) const {
     size_t slot = (uint64_t(polygon) * 0x9e3779b97f4a7c15 >> 32) & (slots_.size() - 1);
     while (slots_[slot] >= 0 && nodes_[slots_[slot]].polygon != polygon) slot = (slot + 1) & (slots_.size() - 1);
@@ -43,6 +44,7 @@ void SearchTree::reopen(int node, float priority) {
 }
 
 int SearchTree::next() {
+    // Lazy deletion: the heap keeps the entries of closed nodes until they reach the top.
     while (!queue_.empty() && nodes_[queue_[0].second].is_closed != 0) {
         std::ranges::pop_heap(queue_, std::greater());
         queue_.pop_back();

@@ -41,7 +41,7 @@ void make_nosings_walkable(rcHeightfield& field, int climb) {
     for (rcSpan* nosing : nosings) nosing->area = RC_WALKABLE_AREA;
 }
 
-void close_spans_under_steps(rcHeightfield& field, int climb) {
+void mark_under_steps_unwalkable(rcHeightfield& field, int climb) {
     for (int i = 0; i < field.width * field.height; ++i) {
         for (rcSpan* span = field.spans[i]; span != nullptr; span = span->next) {
             if (span->next != nullptr && span->next->area != RC_NULL_AREA &&
@@ -51,19 +51,19 @@ void close_spans_under_steps(rcHeightfield& field, int climb) {
     }
 }
 
-int close_inside(rcCompactHeightfield& field, const Collider& solid) {
+int mark_inside_unwalkable(rcCompactHeightfield& field, const Collider& collider) {
     const dvec3 low = load3(field.bmin);
     const dvec3 cell(field.cs, field.ch, field.cs);
     const dvec3 end(field.width, RC_SPAN_MAX_HEIGHT, field.height);
     Box<double> bounds = {low, low + end * cell};
-    if (solid.shape != kShapePlane) {
-        bounds = solid.rough_bounds();
+    if (collider.shape != kShapePlane) {
+        bounds = collider.loose_bounds();
     } else {
-        const dvec3 normal = round(solid.orientation * dvec3(0, 1, 0));
-        bounds = {mix(bounds.low, solid.position, lessThan(normal, dvec3(0))),
-                  mix(bounds.high, solid.position, greaterThan(normal, dvec3(0)))};
+        const dvec3 normal = round(collider.orientation * dvec3(0, 1, 0));
+        bounds = {mix(bounds.low, collider.position, lessThan(normal, dvec3(0))),
+                  mix(bounds.high, collider.position, greaterThan(normal, dvec3(0)))};
     }
-    // The cells and layers whose centres are within `bounds`.
+    // The voxels whose centres are within `bounds`.
     const ivec3 first = clamp(ceil((bounds.low - low) / cell - 0.5), dvec3(0), end);
     const ivec3 last = clamp(floor((bounds.high - low) / cell - 0.5), dvec3(-1), end - 1.0);
     if (any(lessThan(last, first))) return 0;
@@ -72,7 +72,7 @@ int close_inside(rcCompactHeightfield& field, const Collider& solid) {
             const rcCompactCell& spans = field.cells[z * field.width + x];
             for (unsigned i = spans.index; i < unsigned(spans.index + spans.count); ++i) {
                 const int y = field.spans[i].y;
-                if (y >= first.y && y <= last.y && is_inside(solid, low + (dvec3(x, y, z) + 0.5) * cell))
+                if (y >= first.y && y <= last.y && is_inside(collider, low + (dvec3(x, y, z) + 0.5) * cell))
                     field.areas[i] = RC_NULL_AREA;
             }
         }

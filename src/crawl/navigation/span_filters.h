@@ -1,4 +1,5 @@
-// Heightfield filters that Ooze applies in addition to Recast's own. Heights are in layers.
+// Heightfield filters that Ooze applies in addition to Recast's own. A span is a solid run of voxels in one
+// column of the heightfield. Heights are in voxels of rcHeightfield::ch metres, and `climb` is the highest step.
 #pragma once
 
 #include <Recast.h>
@@ -7,17 +8,17 @@
 
 namespace ooze::crawl {
 
-inline constexpr int kMaxNosingCells = 8; ///< cells
+inline constexpr int kMaxNosingCells = 8; ///< the widest nosing that is recognized
 
-/// Makes the nosing (the bevelled or slanted edge) of a step walkable. A nosing is too steep to stand on, and Recast
-/// allows steep ground for one cell only.
+/// Makes the nosing (the bevelled or slanted edge) of a step walkable. A nosing is too steep to stand on, and Recast's
+/// own filter lets an agent cross a steep strip only if the strip is one cell wide.
 void make_nosings_walkable(rcHeightfield& field, int climb);
 
 /// Makes ground unwalkable under any surface low enough to step onto, because Recast joins a cell to only one span of
 /// the next cell.
-void close_spans_under_steps(rcHeightfield& field, int climb);
+void mark_under_steps_unwalkable(rcHeightfield& field, int climb);
 
 /// Makes the ground inside a box or a sphere, or behind a plane, unwalkable. Returns the number of cells examined.
-int close_inside(rcCompactHeightfield& field, const Collider& solid);
+int mark_inside_unwalkable(rcCompactHeightfield& field, const Collider& collider);
 
 } // namespace ooze::crawl

@@ -7,10 +7,11 @@
 namespace ooze {
 namespace {
 
-constexpr double kUnseenSeconds = 3.5 * kStep; // delay until the host sees the effect of a command
-constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSettingSeconds = 0.5;
+constexpr double kReadbackDelay = 3.5 * kStep; // seconds until the host sees the effect of a command
+constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSolidifySeconds = 0.5;
 constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
 
+/// Splits a position into a cell and a fraction of a cell, since one float would lose precision far from the origin.
 void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
     const dvec3 cells = clamp(point / cell_size, -1e9, 1e9);
     cell = floor(cells);
@@ -20,7 +21,7 @@ void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) 
 } // namespace
 
 GooControls::GooControls(const GooHandling& handling, const MoldLibrary& molds, const Mold& mold, uint32_t seed)
-    : handling_(handling), morph_(mold), random_(seed), until_blink_(random_.between(1, 4)) {
+    : handling_(handling), morph_(mold), random_(seed), seconds_to_blink_(random_.between(1, 4)) {
     if (!handling.eyes) return;
     morph_.add_socket(molds, kLeftEye);
     morph_.add_socket(molds, kLeftEye * vec3(-1, 1, 1));
@@ -33,7 +34,7 @@ GooControls GooControls::twin(uint32_t seed) const {
     twin.transient_ = {};
     twin.kick(transient_.kick);
     twin.random_ = Random(seed);
-    twin.until_blink_ = twin.random_.between(1, 4);
+    twin.seconds_to_blink_ = twin.random_.between(1, 4);
     return twin;
 }
 
@@ -45,7 +46,7 @@ void GooControls::wake() { transient_.busy_seconds = max(transient_.busy_seconds
 
 void GooControls::expect_surge(double speed, double delay) {
     transient_.surge = max(transient_.surge, speed);
-    transient_.surge_seconds = max(transient_.surge_seconds, delay + kUnseenSeconds);
+    transient_.surge_seconds = max(transient_.surge_seconds, delay + kReadbackDelay);
     wake();
 }
 
@@ -85,7 +86,7 @@ void GooControls::poke(dvec3 point, double strength) {
     transient_.poke_point = point;
     transient_.poke_strength = strength;
     transient_.poke_seconds = kPokeSeconds;
-    melt(kPokeSeconds + kSettingSeconds);
+    melt(kPokeSeconds + kSolidifySeconds);
 }
 
 void GooControls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }
@@ -163,23 +164,24 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
 }
 
 void GooControls::advance() {
-    if (morph_.is_under_way()) melt(kSettingSeconds);
+    if (morph_.is_under_way()) melt(kSolidifySeconds);
     morph_.advance(kStep);
     if (hand_.state == kHandGrabs) hand_.state = kHandHolds;
-    TransientCommands& p = transient_;
-    p.kick = dvec3(0);
-    p.jump = 0;
-    p.has_turned = false;
-    for (double* left : {&p.poke_seconds, &p.surge_seconds, &p.melt_seconds, &p.busy_seconds})
+    TransientCommands& commands = transient_;
+    commands.kick = dvec3(0);
+    commands.jump = 0;
+    commands.has_turned = false;
+    for (double* left :
+         {&commands.poke_seconds, &commands.surge_seconds, &commands.melt_seconds, &commands.busy_seconds})
         *left = max(*left - kStep, 0.0);
-    if (p.surge_seconds == 0) p.surge = 0;
-    until_blink_ -= kStep;
-    if (until_blink_ < -kBlinkSeconds) until_blink_ = random_.between(1.5, 5);
+    if (commands.surge_seconds == 0) commands.surge = 0;
+    seconds_to_blink_ -= kStep;
+    if (seconds_to_blink_ < -kBlinkSeconds) seconds_to_blink_ = random_.between(1.5, 5);
 }
 
 // The eyes shut quickly and open slowly.
 float GooControls::blink() const {
-    const double done = -until_blink_ / kBlinkSeconds;
+    const double done = -seconds_to_blink_ / kBlinkSeconds;
     return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
 }
 
@@ -199,7 +201,7 @@ void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
     archive("grab_point", hand_.grabbed);
     archive("grab_target", hand_.target);
     archive("random", random_);
-    archive("seconds_to_blink", until_blink_);
+    archive("seconds_to_blink", seconds_to_blink_);
     archive("velocity_change", transient_.kick);
     archive("poke_point", transient_.poke_point);
     archive("jump_speed", transient_.jump);

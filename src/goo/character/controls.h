@@ -65,6 +65,7 @@ public:
     void serialize(Archive& archive, MoldLibrary& molds);
 
 private:
+    /// The state of grab(), drag() and release().
     struct Hand {
         int state = kHandAway;
         dvec3 grabbed{0}, target{0};
@@ -77,6 +78,8 @@ private:
         bool has_turned = false;
     };
 
+    /// Records a surge: a gain of `speed` (m/s) due within `delay` seconds, which steps must be planned for before the
+    /// host can measure it.
     void expect_surge(double speed, double delay);
 
     GooHandling handling_{};
@@ -87,7 +90,7 @@ private:
     Hand hand_;
     TransientCommands transient_;
     Random random_{0};
-    double until_blink_ = 0;
+    double seconds_to_blink_ = 0;
 };
 
 } // namespace ooze

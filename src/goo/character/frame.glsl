@@ -74,9 +74,9 @@ SHARED Character with_footing(Character c, MotionSums motion_sums, Intent intent
         // The velocity of goo underfoot is unknown, so estimate it from the body's own velocity.
         c.ground_velocity = mix(c.ground_velocity, c.velocity, 0.1f * c.support_fraction);
     }
-    vec3 normal = direction_or(vec3(motion_sums.rest[0]), body.up);
+    vec3 normal = normalize_or(vec3(motion_sums.rest[0]), body.up);
     float fraction = dot(c.ground_normal, body.up) < 0.4f ? 1.0f : standing > 0.0f ? 0.5f : 0.1f;
-    c.ground_normal = direction_or(mix(c.ground_normal, normal, fraction), body.up);
+    c.ground_normal = normalize_or(mix(c.ground_normal, normal, fraction), body.up);
     return c;
 }
 

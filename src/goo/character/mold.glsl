@@ -95,6 +95,6 @@ SHARED vec3 shaping_acceleration(ShapingField s, NodeNeighbourhood near, vec3 po
     // compensates.
     vec3 downhill = 0.5f * (near.energy_below - near.energy_above);
     vec3 wobble = flow - cross(s.spin, position - s.center);
-    float brake = 0.6f * float(substeps) * dot(wobble, direction_or(downhill * 1e6f, vec3(0.0f)));
+    float brake = 0.6f * float(substeps) * dot(wobble, normalize_or(downhill * 1e6f, vec3(0.0f)));
     return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag;
 }

@@ -33,31 +33,31 @@ int MoldLibrary::unused_number() const {
 const Mold& MoldLibrary::bake(const OozeMesh& mesh) {
     const TriangleSoup soup = make_soup(mesh, "shape");
     const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
-    if (!numbers_.contains(hash)) {
+    if (!mold_of_hash_.contains(hash)) {
         const ImplicitShape shape = mesh_shape(soup);
         const int number = keep(unused_number(), shape, bake_distances(shape)).number;
-        numbers_[hash] = number;
+        mold_of_hash_[hash] = number;
     }
-    Mold& mold = molds_.at(numbers_[hash]);
-    mold.last_baked = ++bakes_;
+    Mold& mold = molds_.at(mold_of_hash_[hash]);
+    mold.last_baked = ++bake_count_;
     return mold;
 }
 
 int MoldLibrary::add(const OozeMesh& mesh) {
     const int mold = bake(mesh).number;
-    const int shape = held_.empty() ? kFirstMeshShape : held_.rbegin()->first + 1;
-    held_[shape] = mold;
+    const int shape = mold_of_shape_.empty() ? kFirstMeshShape : mold_of_shape_.rbegin()->first + 1;
+    mold_of_shape_[shape] = mold;
     return shape;
 }
 
 void MoldLibrary::release(int shape) {
-    if (held_.erase(shape) > 0) return;
+    if (mold_of_shape_.erase(shape) > 0) return;
     throw Error(OOZE_BAD_ARGUMENT,
                 fmt::format("shape is {} but must be one that was added and has not been released", shape), "shape");
 }
 
 const Mold& MoldLibrary::get(int shape) {
-    if (held_.contains(shape)) return molds_.at(held_[shape]);
+    if (mold_of_shape_.contains(shape)) return molds_.at(mold_of_shape_[shape]);
     if (shape < 0 || shape >= OOZE_SHAPE_MESH) {
         throw Error(
             OOZE_BAD_ARGUMENT,
@@ -69,9 +69,9 @@ const Mold& MoldLibrary::get(int shape) {
 }
 
 void MoldLibrary::free_unused(OrderedSet<int> used, Cleanup cleanup) {
-    // cached, so that creating goo from one mesh repeatedly does not bake it each time.
+    // A few unused molds stay cached, so that creating goo from one mesh repeatedly does not bake it each time.
     constexpr size_t kSpareMolds = 2;
-    for (const auto& [shape, mold] : held_) used.insert(mold);
+    for (const auto& [shape, mold] : mold_of_shape_) used.insert(mold);
     Vector<const Mold*> unused;
     for (const auto& [number, mold] : molds_) {
         if (number >= kFirstMeshMold && !used.contains(number)) unused.push_back(&mold);
@@ -82,7 +82,7 @@ void MoldLibrary::free_unused(OrderedSet<int> used, Cleanup cleanup) {
         shapes_.erase(number);
         molds_.erase(number);
     }
-    std::erase_if(numbers_, [&](const auto& entry) { return !molds_.contains(entry.second); });
+    std::erase_if(mold_of_hash_, [&](const auto& entry) { return !molds_.contains(entry.second); });
     Compaction compaction;
     for (const auto& [number, mold] : molds_)
         compaction.keep(mold.grid.first, mold.grid.size.x * mold.grid.size.y * mold.grid.size.z);
@@ -95,8 +95,8 @@ void MoldLibrary::serialize(Archive& archive) {
     Vector<Mold> listed;
     for (const auto& [number, mold] : molds_) listed.push_back(mold);
     archive("molds", listed);
-    archive("held", held_);
-    archive("by_hash", numbers_);
+    archive("held", mold_of_shape_);
+    archive("by_hash", mold_of_hash_);
     archive("values", values_);
     if (!archive.is_loading()) return;
     for (const Mold& mold : listed) {
@@ -106,8 +106,8 @@ void MoldLibrary::serialize(Archive& archive) {
                        is_within(mold.grid.first, int64_t(size.x) * size.y * size.z, values_.size()));
         molds_[mold.number] = mold;
     }
-    for (const auto& [shape, number] : held_) get_stored(number);
-    for (const auto& [hash, number] : numbers_) get_stored(number);
+    for (const auto& [shape, number] : mold_of_shape_) get_stored(number);
+    for (const auto& [hash, number] : mold_of_hash_) get_stored(number);
     ++revision_;
 }
 
@@ -140,20 +140,20 @@ float MoldLibrary::distance(const Mold& mold, vec3 point) const {
 
 SocketPose MoldLibrary::place_socket(const Mold& mold, vec3 direction) const {
     constexpr int kSteps = 200;
-    const vec3 far = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
-    vec3 best = far;
+    const vec3 ray_start = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
+    vec3 best = ray_start;
     for (int i = kSteps; i >= 0 && distance(mold, best) > 0; --i) {
-        const vec3 point = far * (float(i) / kSteps);
+        const vec3 point = ray_start * (float(i) / kSteps);
         if (distance(mold, point) < distance(mold, best)) best = point;
     }
     // The difference spans a few grid steps, since the gradient within one step is faceted.
     const auto normal_at = [&](vec3 point) {
-        vec3 slope;
+        vec3 gradient;
         for (int axis = 0; axis < 3; ++axis) {
             const vec3 step = 0.12f * mat3(1)[axis];
-            slope[axis] = distance(mold, point + step) - distance(mold, point - step);
+            gradient[axis] = distance(mold, point + step) - distance(mold, point - step);
         }
-        return direction_or(slope, normalize(direction));
+        return normalize_or(gradient, normalize(direction));
     };
     for (int i = 0; i < 8; ++i) best -= normal_at(best) * distance(mold, best);
     return {vec4(best, 0), vec4(normal_at(best), 0)};

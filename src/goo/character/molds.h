@@ -9,6 +9,7 @@
 
 namespace ooze {
 
+/// A shape that goo holds itself in, as a grid of signed distances. Lengths are in radii of the body.
 struct Mold {
     int number;
     MoldGrid grid;
@@ -62,10 +63,10 @@ private:
     int unused_number() const;
 
     OrderedMap<int, Mold> molds_;
-    OrderedMap<int, int> held_; ///< maps the host's shape numbers to mold numbers
-    uint64_t revision_ = 0, bakes_ = 0;
-    OrderedMap<int, ImplicitShape> shapes_; ///< by mold number; not saved in snapshots
-    OrderedMap<uint64_t, int> numbers_;     ///< maps the hash of a mesh's triangles to its mold number
+    OrderedMap<int, int> mold_of_shape_; ///< maps the host's shape numbers to mold numbers
+    uint64_t revision_ = 0, bake_count_ = 0;
+    OrderedMap<int, ImplicitShape> shapes_;  ///< by mold number; not saved in snapshots
+    OrderedMap<uint64_t, int> mold_of_hash_; ///< maps the hash of a mesh's triangles to its mold number
     Vector<float> values_;
 };
 

@@ -125,7 +125,7 @@ SocketPose Morph::socket(int index) const {
         place.point += weight_of(term) * term.sockets[index].point;
         place.normal += weight_of(term) * term.sockets[index].normal;
     }
-    place.normal = vec4(direction_or(place.normal, normalize(socket_directions_[index])), 0);
+    place.normal = vec4(normalize_or(place.normal, normalize(socket_directions_[index])), 0);
     return place;
 }
 

@@ -41,7 +41,7 @@ SHARED Socket snapped(Socket socket, SocketPose place, Character c) {
     vec3 outward = out_of_mold;
     for (int i = 0; i < 4; ++i) {
         vec4 fill = smooth_fill(point);
-        outward = direction_or(0.03f * out_of_mold - vec3(fill), out_of_mold);
+        outward = normalize_or(0.03f * out_of_mold - vec3(fill), out_of_mold);
         point += outward * clamp((fill.w - 0.5f) / max(length(vec3(fill)), 0.3f), -0.7f, 0.7f);
         point = start + limit_length(point - start, 2.0f);
     }
@@ -49,7 +49,7 @@ SHARED Socket snapped(Socket socket, SocketPose place, Character c) {
     socket.offset = point - center + limit_length(0.7f * (socket.offset - (point - center)), 0.15f);
     socket.lift = max(dot(socket.offset - vec3(place.point), out_of_mold), 0.0f);
     // The fill's gradient is rough, so the mold's normal steadies it.
-    outward = direction_or(outward + 0.5f * out_of_mold, outward);
-    socket.normal = direction_or(mix(socket.normal, outward, 0.4f), outward);
+    outward = normalize_or(outward + 0.5f * out_of_mold, outward);
+    socket.normal = normalize_or(mix(socket.normal, outward, 0.4f), outward);
     return socket;
 }

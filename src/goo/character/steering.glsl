@@ -16,7 +16,7 @@ SHARED float grip_of(Character c) { return c.since_jump < 0.1f ? 0.0f : max(c.gr
 SHARED vec3 desired_velocity_of(Character c, Intent intent, vec3 up) {
     vec3 level = project_on_plane(intent.move, up);
     vec3 along = level - up * (dot(level, c.ground_normal) / max(dot(up, c.ground_normal), 0.5f));
-    return direction_or(along, vec3(0.0f)) * length(level);
+    return normalize_or(along, vec3(0.0f)) * length(level);
 }
 
 // Leaves since_jump at zero if the body jumps now.
@@ -90,12 +90,12 @@ SHARED vec3 riding(Character c, Intent intent) {
 // The smallest rotation that aligns the body's top with the ground's normal, in radians about the world's axes.
 SHARED vec3 tilt_error(Character c) {
     vec3 axis = cross(c.top, c.ground_normal);
-    return direction_or(axis, c.front) * atan(length(axis), dot(c.top, c.ground_normal));
+    return normalize_or(axis, c.front) * atan(length(axis), dot(c.top, c.ground_normal));
 }
 
 SHARED vec3 yaw_error(Character c, Intent intent) {
     vec3 front = rotate_by(c.front, tilt_error(c));
-    vec3 heading = direction_or(project_on_plane(intent.heading, c.ground_normal), front);
+    vec3 heading = normalize_or(project_on_plane(intent.heading, c.ground_normal), front);
     return c.ground_normal * atan(dot(cross(front, heading), c.ground_normal), dot(front, heading));
 }
 
@@ -135,7 +135,7 @@ SHARED Character with_springs(Character c, Intent intent, vec3 up) {
     vec3 lean = limit_length(0.25f * project_on_plane(speed, up), 0.3f);
     c.lean_rate += (rate * rate * (lean - c.lean) - 0.7f * rate * c.lean_rate) * kStepSeconds;
     c.lean = limit_length(project_on_plane(c.lean + c.lean_rate * kStepSeconds, up), 0.6f);
-    c.gaze = direction_or(mix(c.gaze, normalize(0.4f * c.front + limit_length(speed, 1.5f) + 1e-3f * c.top), 0.25f),
+    c.gaze = normalize_or(mix(c.gaze, normalize(0.4f * c.front + limit_length(speed, 1.5f) + 1e-3f * c.top), 0.25f),
                           c.front);
     return c;
 }
@@ -200,7 +200,7 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
 SHARED mat3 unwarp_of(Character c, Intent intent, vec3 up) {
     mat3 along = outerProduct(up, up);
     mat3 unsquash = along * exp(-c.squash) + (mat3(1.0f) - along) * exp(0.5f * c.squash);
-    vec3 ahead = direction_or(intent.stretch, up);
+    vec3 ahead = normalize_or(intent.stretch, up);
     mat3 ways = outerProduct(ahead, ahead);
     mat3 unstretch = ways * exp(-length(intent.stretch)) + (mat3(1.0f) - ways) * exp(0.5f * length(intent.stretch));
     return transpose(axes_of(c)) * unsquash * (mat3(1.0f) - outerProduct(c.lean, up)) * unstretch;
@@ -230,7 +230,7 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     s.finger_push = 0.0f;
     if (intent.poke > 0.0f) {
         vec3 point = from_center(c, intent.poke_cell, intent.poke_fraction);
-        vec3 outward = direction_or(point, body.up);
+        vec3 outward = normalize_or(point, body.up);
         // A dent that is deeper than it is wide would close from the sides, and leave a pinhole that the grid cannot
         // see.
         float depth = min(0.38f * sqrt(intent.poke), 0.7f) * intent.radius;

@@ -15,7 +15,7 @@ float drop_radius(vec3 point) {
     vec4 fill = linear_fill(point);
     float maximum = fill.w;
     for (int i = 0; i < 3 && maximum < 0.6; ++i) {
-        point += 0.7 * direction_or(fill.xyz, vec3(0.0));
+        point += 0.7 * normalize_or(fill.xyz, vec3(0.0));
         fill = linear_fill(point);
         maximum = max(maximum, fill.w);
     }

@@ -54,7 +54,7 @@ void filter_row(int row) {
 // A sheet, strand or blob under two cells thick blurs to a bell curve that never reaches the surface level. The curve's
 // slope and Laplacian (`bend`) give a node's distance from the crest, and the number of thin axes. The curve is
 // replaced with a taller one, whose surface is about a cell across wherever it lies on the grid.
-vec4 with_thin_parts(vec4 fill, float bend, float swell) {
+vec4 with_thin_parts(vec4 fill, float bend, float fill_scale) {
     const float kVariance = 1.27; // cells squared, of the blur and the particles' stencil together
     if (fill.w < 0.004) return fill;
     float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
@@ -64,12 +64,12 @@ vec4 with_thin_parts(vec4 fill, float bend, float swell) {
     float sharpness = 1.45 * pow(clamp(thin_axes, 1.0, 3.0), -1.2);
     float lifted =
         0.8 * exp(-sharpness * offset_squared) * smoothstep(0.04, 0.11, crest) * smoothstep(0.3, 0.65, thin_axes);
-    fill *= swell;
+    fill *= fill_scale;
     return lifted > fill.w ? vec4(fill.xyz * max(2.0 * sharpness * lifted / fill.w, 1.0), lifted) : fill;
 }
 
 // Filters one column of a brick. Returns kHasAir and kHasGoo for the column's nodes within the block.
-uint filter_column(ivec2 xy, ivec3 origin, float swell) {
+uint filter_column(ivec2 xy, ivec3 origin, float fill_scale) {
     vec4 layers[kSide]; // slopes along x and y, bend in that plane, and value
     FOR_UNROLLED (z, kSide) {
         layers[z] = vec4(0.0);
@@ -87,7 +87,7 @@ uint filter_column(ivec2 xy, ivec3 origin, float swell) {
             fill += layers[z + tap].xyww * vec4(kBlur[tap], kBlur[tap], kSlope[tap], kBlur[tap]);
             bend += layers[z + tap].z * kBlur[tap] + layers[z + tap].w * kBend[tap];
         }
-        fill = with_thin_parts(fill, bend, swell);
+        fill = with_thin_parts(fill, bend, fill_scale);
         imageStore(atlas, origin + ivec3(xy, z), fill);
         if (z >= kBrickApron && z <= kBrickApron + 4) found |= fill.w >= kSurfaceLevel ? kHasGoo : kHasAir;
     }
@@ -120,7 +120,7 @@ void main() {
         }
         barrier();
         atomicOr(contents, filter_column(ivec2(gl_LocalInvocationID.xy), kBrickSide * brick_coordinates(block),
-                                         bodies[keys[block].w].swell));
+                                         bodies[keys[block].w].fill_scale));
         barrier();
         if (t == 0)
             entries[find_slot(keys[block], draw.table_mask)] = uvec4(pack_key(keys[block]), uint(block) | contents, 0u);

@@ -21,7 +21,7 @@ vec4 place_bubble(int number) {
     Bubble own = bubble_at(body.seed + uint(number), draw.clock);
     float radius = own.radius * body.radius, period = own.period, part = fract(own.rises);
 
-    vec3 point = particle_at(int(scramble(own.seed + uint(own.rises)) % uint(body.particles)));
+    vec3 point = particle_at(int(pcg_hash(own.seed + uint(own.rises)) % uint(body.particles)));
     for (int i = 0; i < 3; ++i) point += 3.0 * linear_fill(point).xyz;
     float below = depth_along(point, -body.up), above = depth_along(point, body.up);
     point += body.up * mix(-0.6 * below, above - 0.9 * radius, part);

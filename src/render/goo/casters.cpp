@@ -7,7 +7,8 @@
 namespace ooze::render {
 namespace {
 
-Corners shadow_of(const Caster& caster, dvec3 eye) {
+/// The world-space corners of the frustum that the caster's shadow may fall in.
+Corners shadow_frustum_of(const Caster& caster, dvec3 eye) {
     Corners corners;
     for (int i = 0; i < 8; ++i) {
         const vec3 sign = 2.0f * vec3(tile_corner(i)) - 1.0f;
@@ -25,6 +26,7 @@ std::optional<Caster> caster_for(const Occluder& occluder, const Light& light, c
     const Box<double>& bounds = occluder.bounds;
     const dvec3 from_light = bounds.center() - view.eye - dvec3(light.position);
     const double convergence = light.is_sun != 0 ? 0 : 1 / length(from_light);
+    // No shadow if the light is inside the body, or if the body is beyond the light's range.
     if (convergence * occluder.radius > 1) return {};
     if (light.is_sun == 0 && (length(from_light) - length(bounds.size()) / 2) * light.inverse_range > 1) return {};
 
@@ -35,11 +37,11 @@ std::optional<Caster> caster_for(const Occluder& occluder, const Light& light, c
     const double front = min(extent(forward), 0.95 / max(convergence, 1e-30));
     const double width = 2 * (max(extent(right), extent(up)) + occluder.spill) / max(1 - front * convergence, 0.4);
 
-    // The texel size changes in jumps, and under the sun the map moves by whole texels, or caustics would crawl.
-    const double wanted = std::max(
+    // The texel size changes in jumps, and under the sun the map moves by whole texels, or caustics would shimmer.
+    const double min_texel = std::max(
         {width / (occluder.max_side - 2),
          min(occluder.texel_pixels * view.pixel_size_at(bounds.center()), occluder.radius / 4), occluder.finest});
-    const double texel = occluder.finest * std::exp2(std::ceil(2 * std::log2(wanted / occluder.finest)) / 2);
+    const double texel = occluder.finest * std::exp2(std::ceil(2 * std::log2(min_texel / occluder.finest)) / 2);
     dvec3 center = bounds.center();
     for (const dvec3& axis : {right, up})
         center -= light.is_sun != 0 ? axis * std::remainder(dot(center, axis), texel) : dvec3(0);
@@ -52,7 +54,7 @@ std::optional<Caster> caster_for(const Occluder& occluder, const Light& light, c
                      .forward = forward,
                      .reach = float(front + occluder.reach),
                      .side = kTileSide * divide_up(int(width / texel) + 2, kTileSide)};
-    const Rect pixels = view.pixels_of(shadow_of(caster, view.eye));
+    const Rect pixels = view.pixels_of(shadow_frustum_of(caster, view.eye));
     caster.pixels = pixels.packed();
     return pixels.is_empty() ? std::nullopt : std::optional(caster);
 }

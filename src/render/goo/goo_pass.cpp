@@ -17,19 +17,19 @@ GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuf
       mold_values_(queue) {}
 
 void GooPass::draw(const RenderScene& render_scene, const HostView& view) {
-    const PatchLayout arrangement = arrange(render_scene, view);
-    if (arrangement.layers.empty()) return;
-    upload(arrangement, render_scene, view);
+    const PatchLayout patch_layout = arrange(render_scene, view);
+    if (patch_layout.layers.empty()) return;
+    upload(patch_layout, render_scene, view);
     if (!volume_.update(render_scene, view.eye)) return;
-    for (const PatchLayer& layer : arrangement.layers) draw_layer(layer, view);
+    for (const PatchLayer& layer : patch_layout.layers) draw_layer(layer, view);
 }
 
-void GooPass::upload(const PatchLayout& arrangement, const RenderScene& render_scene, const HostView& view) {
+void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_scene, const HostView& view) {
     timer_.start("upload");
     view_buffers_.upload(view);
-    patches_.assign(arrangement.patches);
+    patches_.assign(patch_layout.patches);
     size_t pixels = 0;
-    for (const PatchLayer& layer : arrangement.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
+    for (const PatchLayer& layer : patch_layout.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
     hits_.reserve(pixels * sizeof(uvec2));
     shaded_.reserve(pixels * sizeof(uvec2));
     if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
@@ -54,35 +54,37 @@ void GooPass::draw_layer(const PatchLayer& layer, const HostView& view) {
         queue_.dispatch(kernel, gpu::join(bindings, patches_.read_at(slot::patches)), constants,
                         min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     };
-    const auto traced = gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth));
+    const auto trace_bindings = gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth));
     const auto splats = splats_.write_at(slot::splats);
-    const auto shading = gpu::join(splats_.read_at(slot::splats), hits_.read_at(slot::hits),
-                                   shaded_.write_at(slot::shaded), gpu::sample_image(slot::scene_color, def.out_color));
+    const auto shade_bindings =
+        gpu::join(splats_.read_at(slot::splats), hits_.read_at(slot::hits), shaded_.write_at(slot::shaded),
+                  gpu::sample_image(slot::scene_color, def.out_color));
     const int fewer_groups = max(divide_up(tiles, kMaxTilesInGroup), min(tiles, kGroupsToFillGpu));
 
     // The next three dispatches are independent, so the GPU can overlap them.
     run("prepare", shaders::cull_comp, divide_up(tiles, kTileSize),
-        gpu::join(traced, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
+        gpu::join(trace_bindings, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
     volume_.place_bubbles();
     if (layer.groups.y > 0)
-        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(traced, volume_.points(), splats));
+        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(trace_bindings, volume_.points(), splats));
     for (; constants.pass < layer.filter_passes; ++constants.pass)
-        run("filter", shaders::narrow_range_comp, tiles, gpu::join(traced, splats));
+        run("filter", shaders::narrow_range_comp, tiles, gpu::join(trace_bindings, splats));
     run("surface", shaders::surface_comp, fewer_groups,
-        gpu::join(traced, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
+        gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
                   hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results), tiles_.write_at(slot::tiles),
                   view_buffers_.motion(def)));
     if (def.debug == OOZE_DEBUG_NONE) {
-        const auto lit = gpu::join(traced, shading, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
-                                   tiles_.read_at(slot::tiles), view_buffers_.sky(view));
+        const auto lit_bindings =
+            gpu::join(trace_bindings, shade_bindings, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
+                      tiles_.read_at(slot::tiles), view_buffers_.sky(view));
         if (layer.is_clear_and_marched) {
-            run("shade", shaders::shade_clear_comp, tiles, lit);
+            run("shade", shaders::shade_clear_comp, tiles, lit_bindings);
         } else {
-            run("shade", shaders::shade_comp, tiles, lit);
+            run("shade", shaders::shade_comp, tiles, lit_bindings);
         }
     } else {
         run("debug", shaders::debug_comp, tiles,
-            gpu::join(traced, shading, volume_.raw(), molds_.read_at(slot::molds),
+            gpu::join(trace_bindings, shade_bindings, volume_.raw(), molds_.read_at(slot::molds),
                       mold_values_.read_at(slot::mold_values)));
     }
     run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),

@@ -5,12 +5,13 @@
 namespace ooze::render {
 namespace {
 
-DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int number, dvec3 eye) {
+/// Converts a body to cells. Their origin is a block near the body's centre, so that floats are precise anywhere.
+DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dvec3 camera) {
     const auto cell = float(goo.cell_size);
-    const dvec3 first = floor(goo.bounds.center() / (4 * goo.cell_size));
+    const dvec3 origin_block = floor(goo.bounds.center() / (4 * goo.cell_size));
     const Look& look = goo.look;
-    return {.first_key = ivec4(ivec3(first), number),
-            .corner = first * 4.0 * goo.cell_size - eye,
+    return {.first_key = ivec4(ivec3(origin_block), body_index),
+            .corner = origin_block * 4.0 * goo.cell_size - camera,
             .cell_size = cell,
             .radius = float(goo.radius / cell),
             .ior = look.ior,
@@ -27,10 +28,10 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int number, dvec3 e
             .margin = float(goo.margin() / cell),
             .is_asleep = int(goo.is_asleep),
             .seed = goo.seed,
-            .swell = goo.swell,
-            .slab_first = 4 * (slab.first - ivec3(first)),
+            .fill_scale = goo.fill_scale,
+            .slab_first = 4 * (slab.first - ivec3(origin_block)),
             .slab_size = slab.size,
-            .to_slab = 4 * (slab.place - slab.first + ivec3(first)),
+            .to_slab = 4 * (slab.in_image - slab.first + ivec3(origin_block)),
             .lead = goo.lead};
 }
 
@@ -39,101 +40,106 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int number, dvec3 e
 GooVolume::GooVolume(gpu::Queue& queue, PassTimer& timer)
     : queue_(queue),
       timer_(timer),
-      entries_(queue),
-      given_bodies_(queue),
-      bodies_(queue),
+      brick_table_(queue),
+      host_bodies_(queue),
+      posed_bodies_(queue),
       eyes_(queue),
       bubbles_(queue),
-      marks_(queue),
+      bubble_marks_(queue),
       atlas_(queue),
-      flow_atlas_(queue),
+      velocity_atlas_(queue),
       slab_image_(queue) {}
 
-bool GooVolume::update(const RenderScene& render_scene, dvec3 eye) {
-    const bool has_moved = std::exchange(revision_, render_scene.revision) != render_scene.revision;
+bool GooVolume::update(const RenderScene& render_scene, dvec3 camera) {
+    const bool fill_changed = std::exchange(revision_, render_scene.revision) != render_scene.revision;
     const auto clock = float(std::fmod(render_scene.seconds, kBubbleClockSteps * OOZE_STEP_SECONDS));
-    const bool has_aged = std::exchange(clock_, clock) != clock;
-    const bool has_new_eye = std::exchange(eye_, eye) != eye;
-    const uint32_t old_mask = fill_.table_mask;
-    if (has_moved) fill_ = render_scene.fill();
-    if (fill_.capacity == 0) return false;
-    if (!has_moved && !has_aged && !has_new_eye) return true;
+    const bool clock_changed = std::exchange(bubble_clock_, clock) != clock;
+    const bool camera_moved = std::exchange(camera_, camera) != camera;
+    const uint32_t old_table_mask = solver_buffers_.table_mask;
+    if (fill_changed) solver_buffers_ = render_scene.fill();
+    if (solver_buffers_.capacity == 0) return false;
+    if (!fill_changed && !clock_changed && !camera_moved) return true;
     timer_.start("volume");
-    if (has_moved) slabs_ = lay_out_slabs(render_scene);
-    upload(render_scene, eye);
+    if (fill_changed) slabs_ = lay_out_slabs(render_scene);
+    upload(render_scene, camera);
     // Bubbles keep rising in sleeping goo.
-    if (has_moved || has_aged) {
+    if (fill_changed || clock_changed) {
         bubbles_to_place_ = 0;
         for (const RenderGoo& goo : render_scene.bodies) bubbles_to_place_ = max(bubbles_to_place_, goo.look.bubbles);
-        if (bubbles_to_place_ > 0) queue_.clear(marks_.id(), 0);
+        if (bubbles_to_place_ > 0) queue_.clear(bubble_marks_.id(), 0);
     }
-    pose();
-    if (!has_moved) return true;
-    make_bricks(old_mask == fill_.table_mask);
+    compute_poses();
+    if (!fill_changed) return true;
+    make_bricks(old_table_mask == solver_buffers_.table_mask);
     make_slabs();
     return true;
 }
 
 DrawConstants GooVolume::constants(int first, int end) const {
-    return {.table_mask = fill_.table_mask,
-            .block_capacity = fill_.capacity,
-            .point_stride = fill_.point_size / int(sizeof(vec4)),
-            .clock = clock_,
+    return {.table_mask = solver_buffers_.table_mask,
+            .block_capacity = solver_buffers_.capacity,
+            .point_stride = solver_buffers_.point_size / int(sizeof(vec4)),
+            .clock = bubble_clock_,
             .first = first,
             .end = end,
-            .atlas_texel = 1 / float(max(atlas_layers_, 1) * kBrickSide),
+            .atlas_texel = 1 / float(max(atlas_layer_count_, 1) * kBrickSide),
             .slab_texel = 1 / float(max(slab_image_depth_, 1) * 4)};
 }
 
-void GooVolume::upload(const RenderScene& render_scene, dvec3 eye) {
+void GooVolume::upload(const RenderScene& render_scene, dvec3 camera) {
     Vector<DrawnBody> bodies;
     bodies.reserve(render_scene.bodies.size());
     int particles = 0, bubbles = 0, marks = 0;
-    for (int number = 0; number < count(); ++number) {
-        DrawnBody& body =
-            bodies.emplace_back(drawn_body(render_scene.bodies[number], slabs_.of_bodies[number], number, eye));
+    for (int body_index = 0; body_index < body_count(); ++body_index) {
+        DrawnBody& body = bodies.emplace_back(
+            drawn_body(render_scene.bodies[body_index], slabs_.of_bodies[body_index], body_index, camera));
         body.first_particle = std::exchange(particles, particles + body.particles);
         body.first_bubble = std::exchange(bubbles, bubbles + body.bubbles);
         if (body.bubbles > 0)
-            body.first_mark = std::exchange(marks, marks + kMarksAcross * kMarksAcross * kMarksAcross);
+            body.first_bubble_mark =
+                std::exchange(marks, marks + kBubbleMarksAcross * kBubbleMarksAcross * kBubbleMarksAcross);
     }
-    given_bodies_.assign(bodies);
-    bodies_.reserve(bodies.size() * sizeof(DrawnBody));
+    host_bodies_.assign(bodies);
+    posed_bodies_.reserve(bodies.size() * sizeof(DrawnBody));
     eyes_.reserve(2 * bodies.size() * sizeof(Eye));
     bubbles_.reserve(bubbles * sizeof(vec4));
-    marks_.reserve(marks * sizeof(uint));
+    bubble_marks_.reserve(marks * sizeof(uint));
 }
 
-void GooVolume::pose() {
-    queue_.dispatch(shaders::poses_comp,
-                    gpu::join(gpu::read_buffer(slot::states, fill_.states), given_bodies_.read_at(slot::given_bodies),
-                              bodies_.write_at(slot::bodies), eyes_.write_at(slot::eyes)),
-                    constants(0, count()), divide_up(count(), kTileSize));
+void GooVolume::compute_poses() {
+    queue_.dispatch(
+        shaders::poses_comp,
+        gpu::join(gpu::read_buffer(slot::states, solver_buffers_.states), host_bodies_.read_at(slot::given_bodies),
+                  posed_bodies_.write_at(slot::bodies), eyes_.write_at(slot::eyes)),
+        constants(0, body_count()), divide_up(body_count(), kTileSize));
 }
 
-void GooVolume::make_bricks(bool has_old_ones) {
+void GooVolume::make_bricks(bool has_old_bricks) {
     constexpr int kMaxGroups = 4096;
-    const int layers = divide_up(fill_.capacity, kAtlasBricks * kAtlasBricks);
-    if (layers > atlas_layers_) {
+    const int layers = divide_up(solver_buffers_.capacity, kAtlasBricks * kAtlasBricks);
+    if (layers > atlas_layer_count_) {
         atlas_.create(kAtlasBricks * kBrickSide, kAtlasBricks * kBrickSide, layers * kBrickSide, OOZE_GPU_RGBA16F);
-        flow_atlas_.create(kAtlasBricks * kFlowSide, kAtlasBricks * kFlowSide, layers * kFlowSide, OOZE_GPU_RGBA16F);
-        atlas_layers_ = layers;
-        has_old_ones = false;
+        velocity_atlas_.create(kAtlasBricks * kFlowSide, kAtlasBricks * kFlowSide, layers * kFlowSide,
+                               OOZE_GPU_RGBA16F);
+        atlas_layer_count_ = layers;
+        has_old_bricks = false;
     }
-    entries_.reserve((fill_.table_mask + size_t(1)) * sizeof(uvec4));
-    DrawConstants all = constants(0, 0);
-    all.pass = int(has_old_ones);
+    brick_table_.reserve((solver_buffers_.table_mask + size_t(1)) * sizeof(uvec4));
+    DrawConstants push_constants = constants(0, 0);
+    push_constants.pass = int(has_old_bricks);
     queue_.dispatch(
         shaders::bricks_comp,
-        gpu::join(gpu::read_buffer(slot::table, fill_.table), gpu::read_buffer(slot::keys, fill_.keys),
-                  gpu::read_buffer(slot::nodes, fill_.nodes), gpu::read_buffer(slot::flows, fill_.flows),
-                  given_bodies_.read_at(slot::given_bodies), entries_.write_at(slot::entries),
-                  gpu::write_image(slot::atlas, atlas_.id()), gpu::write_image(slot::flow_atlas, flow_atlas_.id())),
-        all, min(fill_.capacity, kMaxGroups));
+        gpu::join(
+            gpu::read_buffer(slot::table, solver_buffers_.table), gpu::read_buffer(slot::keys, solver_buffers_.keys),
+            gpu::read_buffer(slot::nodes, solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
+            host_bodies_.read_at(slot::given_bodies), brick_table_.write_at(slot::entries),
+            gpu::write_image(slot::atlas, atlas_.id()), gpu::write_image(slot::flow_atlas, velocity_atlas_.id())),
+        push_constants, min(solver_buffers_.capacity, kMaxGroups));
 }
 
 void GooVolume::make_slabs() {
     constexpr int kMaxGroups = 4096, kDepthStep = 16;
+    // The image grows by several blocks at a time, so that it is seldom recreated.
     if (slabs_.depth >= slab_image_depth_ && slab_image_depth_ < kSlabImageBlocks) {
         slab_image_depth_ = min(kDepthStep * (slabs_.depth / kDepthStep + 1), kSlabImageBlocks);
         slab_image_.create(4 * kSlabImageBlocks, 4 * kSlabImageBlocks, 4 * slab_image_depth_, OOZE_GPU_R16F);
@@ -141,15 +147,16 @@ void GooVolume::make_slabs() {
     int max_blocks = 1;
     for (const Slab& slab : slabs_.of_bodies) max_blocks = max(max_blocks, slab.size.x * slab.size.y * slab.size.z);
     queue_.dispatch(shaders::slabs_comp, gpu::join(bricks(), gpu::write_image(slot::slabs, slab_image_.id())),
-                    constants(0, count()), min(max_blocks, divide_up(kMaxGroups, count())), count());
+                    constants(0, body_count()), min(max_blocks, divide_up(kMaxGroups, body_count())), body_count());
 }
 
 void GooVolume::place_bubbles() {
-    const int maximum = std::exchange(bubbles_to_place_, 0);
-    if (maximum == 0) return;
-    queue_.dispatch(shaders::bubbles_comp,
-                    gpu::join(surface(), points(), bubbles_.write_at(slot::bubbles), marks_.write_at(slot::marks)),
-                    constants(0, count()), divide_up(maximum, kTileSize), count());
+    const int max_bubbles = std::exchange(bubbles_to_place_, 0);
+    if (max_bubbles == 0) return;
+    queue_.dispatch(
+        shaders::bubbles_comp,
+        gpu::join(surface(), points(), bubbles_.write_at(slot::bubbles), bubble_marks_.write_at(slot::marks)),
+        constants(0, body_count()), divide_up(max_bubbles, kTileSize), body_count());
 }
 
 } // namespace ooze::render

@@ -8,13 +8,20 @@
 
 namespace ooze::render {
 
-/// Every goo body in the form that rays are traced through: blurred fill, bounds, eyes and bubbles.
+/// The GPU data that rays are traced through, for every goo body: blurred fill, bounds, eyes and bubbles.
+///
+/// - Fill: the density at a grid node as a fraction of rest density. It is 1 inside, 1/2 at the surface and 0 outside.
+/// - Block: 4^3 nodes of the solver's sparse grid.
+/// - Brick: one block's blurred fill, with a border, in a 3D texture atlas. Rays find bricks through a hash table.
+/// - Slab: a dense copy of the fill in a box around one compact body, which rays sample without the hash table.
+/// - Flow: the goo's velocity at the nodes, for motion vectors.
+/// - Bubble marks: a coarse grid of bit masks that tell which bubbles may be near a point; see marks.glsl.
 class GooVolume {
 public:
     GooVolume(gpu::Queue& queue, PassTimer& timer);
 
     /// Returns false if the solver has no grid to draw. The fill is filtered only once per step.
-    bool update(const RenderScene& render_scene, dvec3 eye);
+    bool update(const RenderScene& render_scene, dvec3 camera);
 
     /// Call after update(), and before bubbles() is read. The dispatch is slow and small, so issue it just before
     /// independent work, which the GPU can overlap with it.
@@ -24,38 +31,45 @@ public:
     DrawConstants constants(int first, int end) const;
     /// The bindings of bricks.glsl.
     auto bricks() const {
-        return gpu::join(entries_.read_at(slot::entries), bodies_.read_at(slot::bodies),
+        return gpu::join(brick_table_.read_at(slot::entries), posed_bodies_.read_at(slot::bodies),
                          gpu::sample_image(slot::atlas, atlas_.id()));
     }
     /// The bindings of march.glsl.
     auto surface() const { return gpu::join(bricks(), gpu::sample_image(slot::slabs, slab_image_.id())); }
     auto eyes() const { return eyes_.read_at(slot::eyes); }
-    auto bubbles() const { return gpu::join(bubbles_.read_at(slot::bubbles), marks_.read_at(slot::marks)); }
-    auto points() const { return gpu::read_buffer(slot::points, fill_.points); }
-    auto flows() const { return gpu::sample_image(slot::flow_atlas, flow_atlas_.id()); }
+    auto bubbles() const { return gpu::join(bubbles_.read_at(slot::bubbles), bubble_marks_.read_at(slot::marks)); }
+    /// The bindings of points.glsl: the particles' positions.
+    auto points() const { return gpu::read_buffer(slot::points, solver_buffers_.points); }
+    auto flows() const { return gpu::sample_image(slot::flow_atlas, velocity_atlas_.id()); }
     /// The solver's own buffers, for debug views.
     auto raw() const {
-        return gpu::join(gpu::read_buffer(slot::nodes, fill_.nodes), gpu::read_buffer(slot::states, fill_.states));
+        return gpu::join(gpu::read_buffer(slot::nodes, solver_buffers_.nodes),
+                         gpu::read_buffer(slot::states, solver_buffers_.states));
     }
 
 private:
-    void upload(const RenderScene& render_scene, dvec3 eye);
-    void pose();
-    void make_bricks(bool has_old_ones);
+    void upload(const RenderScene& render_scene, dvec3 camera);
+    /// Computes each body's exact bounds and eyes from the solver's state, which is on the GPU.
+    void compute_poses();
+    /// `has_old_bricks` tells whether the previous step's bricks and their table are still valid.
+    void make_bricks(bool has_old_bricks);
     void make_slabs();
-    int count() const { return int(slabs_.of_bodies.size()); }
+    int body_count() const { return int(slabs_.of_bodies.size()); }
 
     gpu::Queue& queue_;
     PassTimer& timer_;
-    gpu::Buffer entries_, given_bodies_, bodies_, eyes_, bubbles_, marks_;
-    gpu::Image atlas_, flow_atlas_, slab_image_;
-    int atlas_layers_ = 0, slab_image_depth_ = 0;
+    gpu::Buffer brick_table_;  ///< the hash table from a block's key to its brick
+    gpu::Buffer host_bodies_;  ///< a DrawnBody for each body, as the host uploads it
+    gpu::Buffer posed_bodies_; ///< `host_bodies_` with the fields that poses.comp computes
+    gpu::Buffer eyes_, bubbles_, bubble_marks_;
+    gpu::Image atlas_, velocity_atlas_, slab_image_;
+    int atlas_layer_count_ = 0, slab_image_depth_ = 0;
     Slabs slabs_;
     int bubbles_to_place_ = 0; ///< the largest count of bubbles in one body
-    FillView fill_;
-    float clock_ = 0;
-    std::optional<uint64_t> revision_;
-    dvec3 eye_{0};
+    FillView solver_buffers_;
+    float bubble_clock_ = 0;           ///< seconds, wrapped to the period of the bubbles' animation
+    std::optional<uint64_t> revision_; ///< RenderScene::revision at the last update
+    dvec3 camera_{0};                  ///< the camera's position at the last update
 };
 
 } // namespace ooze::render

@@ -4,6 +4,6 @@
 float marks_per_cell() { return 6.0 / body.radius; }
 
 int index_of_mark(ivec3 mark) {
-    mark &= kMarksAcross - 1;
-    return body.first_mark + (mark.z * kMarksAcross + mark.y) * kMarksAcross + mark.x;
+    mark &= kBubbleMarksAcross - 1;
+    return body.first_bubble_mark + (mark.z * kBubbleMarksAcross + mark.y) * kBubbleMarksAcross + mark.x;
 }

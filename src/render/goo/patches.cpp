@@ -21,7 +21,7 @@ bool is_far(const RenderGoo& goo, const HostView& view) {
 
 Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostView& view) {
     constexpr double kBlockReach = 4; // extra margin in cells, for the debug views that show the grid
-    Vector<VisibleGoo> seen;
+    Vector<VisibleGoo> visible;
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         const RenderGoo& goo = render_scene.bodies[body];
         const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * goo.cell_size : 0;
@@ -29,10 +29,10 @@ Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostV
         if (pixels.is_empty()) continue;
         pixels.end = pixels.first + kTileSide * pixels.tiles();
         const dvec3 center = goo.bounds.center();
-        seen.push_back(
+        visible.push_back(
             {body, pixels, view.constants.pixel_size.y > 0 ? distance(center, view.eye) : view.z_of(center)});
     }
-    return seen;
+    return visible;
 }
 
 } // namespace
@@ -43,28 +43,31 @@ bool is_splat(const RenderGoo& goo, const HostView& view) {
 }
 
 PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
-    Vector<VisibleGoo> seen = find_visible_goo(render_scene, view);
-    std::ranges::stable_sort(seen, std::greater(), &VisibleGoo::distance);
-    for (size_t i = 0; i < seen.size(); ++i) {
-        for (const VisibleGoo& behind : std::span(seen).first(i)) {
-            if (behind.pixels.overlaps(seen[i].pixels)) seen[i].layer = max(seen[i].layer, behind.layer + 1);
+    Vector<VisibleGoo> visible = find_visible_goo(render_scene, view);
+    std::ranges::stable_sort(visible, std::greater(), &VisibleGoo::distance);
+    // Each body goes in the first layer that is later than those of all further bodies that it overlaps.
+    for (size_t i = 0; i < visible.size(); ++i) {
+        for (const VisibleGoo& behind : std::span(visible).first(i)) {
+            if (behind.pixels.overlaps(visible[i].pixels)) visible[i].layer = max(visible[i].layer, behind.layer + 1);
         }
     }
-    std::ranges::stable_sort(seen, {}, &VisibleGoo::layer);
+    std::ranges::stable_sort(visible, {}, &VisibleGoo::layer);
 
-    PatchLayout all;
-    for (const VisibleGoo& each : seen) {
-        if (each.layer == int(all.layers.size())) all.layers.push_back({.first = int(all.patches.size())});
-        PatchLayer& layer = all.layers.back();
+    PatchLayout patch_layout;
+    for (const VisibleGoo& each : visible) {
+        if (each.layer == int(patch_layout.layers.size()))
+            patch_layout.layers.push_back({.first = int(patch_layout.patches.size())});
+        PatchLayer& layer = patch_layout.layers.back();
         const RenderGoo& goo = render_scene.bodies[each.body];
         const ivec2 tiles = each.pixels.tiles();
-        all.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
-        layer.end = int(all.patches.size());
+        patch_layout.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
+        layer.end = int(patch_layout.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
-        if (all.patches.back().is_splat != 0 || goo.look.scattering > 0) layer.is_clear_and_marched = false;
-        if (all.patches.back().is_splat != 0) layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);
+        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0) layer.is_clear_and_marched = false;
+        if (patch_layout.patches.back().is_splat != 0)
+            layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);
     }
-    return all;
+    return patch_layout;
 }
 
 } // namespace ooze::render

@@ -5,12 +5,13 @@
 
 namespace ooze::render {
 
-/// A range of patches that do not overlap, and so are drawn together.
+/// A range of patches that do not overlap, and so are drawn together. A patch is the rectangle of screen tiles that one
+/// body may cover.
 struct PatchLayer {
     int first = 0, end = 0;
-    ivec2 groups{0}; ///< workgroups over pixels (x) and over particles (y)
-    bool is_clear_and_marched = true;
-    int filter_passes = 0; ///< smoothing passes over the splats; near bodies need a second round
+    ivec2 groups{0};                  ///< workgroups over pixels (x) and over particles (y)
+    bool is_clear_and_marched = true; ///< no body scatters light or is splatted, so a simpler kernel shades the layer
+    int filter_passes = 0;            ///< smoothing passes over the splats; near bodies need a second round
 };
 
 /// The bodies in view, from back to front, so that each body finds those behind it already in the picture.

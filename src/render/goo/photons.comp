@@ -76,10 +76,10 @@ PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
     bool inside = false;
     PhotonResult result = PhotonResult(1.0, 0.0, false, false, point);
     for (int segment = 0; segment < kMaxSegments; ++segment) {
-        float ratio = inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(direction, normal), ratio);
+        float eta = inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(direction, normal), eta);
         bool turns_back = inside && reflected > 0.5;
         result.fraction *= turns_back ? reflected : 1.0 - reflected;
-        direction = turns_back ? reflect(direction, normal) : refract(direction, normal, ratio);
+        direction = turns_back ? reflect(direction, normal) : refract(direction, normal, eta);
         inside = turns_back || !inside;
 
         float cells = march_on(point, direction, normal, inside);

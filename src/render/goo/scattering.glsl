@@ -19,7 +19,7 @@ vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal) {
         if (max_of(light_sample.irradiance) <= 0.0) continue;
         float limit = min(light_sample.distance / body.cell_size, 4.0 * body.radius);
         float crossed = diffuse < 0.95 ? min(march(here, light_sample.toward, vec2(0.0, limit), true), limit) : limit;
-        vec3 through = exp(-fading * crossed) * (0.5 / kPi + phase(dot(direction, light_sample.toward)));
+        vec3 through = exp(-fading * crossed) * (0.5 / kPi + henyey_greenstein(dot(direction, light_sample.toward)));
         float wrapped = max(0.7 * dot(normal, light_sample.toward) + 0.3, 0.0) / kPi;
         light += light_sample.irradiance * mix(through, vec3(wrapped), diffuse) / kPoints;
     }
@@ -32,7 +32,7 @@ vec3 shade_eye(EyeHit hit, vec3 point, vec3 direction) {
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample = sample_light_at_cell(i, point);
         light += light_sample.irradiance * max(0.55 * dot(hit.normal, light_sample.toward) + 0.45, 0.15) / kPi;
-        gloss += highlight(light_sample, direction, hit.normal, kWet, 2.0 * kMinRoughnessSquared);
+        gloss += ggx_specular(light_sample, direction, hit.normal, kWet, 2.0 * kMinRoughnessSquared);
     }
     light += 0.5 * body.emission * body.radius;
     float ring = hit.is_front ? length(hit.from_pupil) : 1.0;

@@ -34,10 +34,10 @@ RayPath path;
 LightSample key_light; // the strongest light
 
 // Refracts the path. `ratio` is the refractive index before the interface over the index after.
-void bend(vec3 normal, float ratio) {
+void bend(vec3 normal, float eta) {
     float blue_ior = 1.0 + 0.5 * body.dispersion / body.ior;
-    vec3 blue = refract(path.blue, normal, ratio * (path.inside ? blue_ior : 1.0 / blue_ior));
-    path.direction = refract(path.direction, normal, ratio);
+    vec3 blue = refract(path.blue, normal, eta * (path.inside ? blue_ior : 1.0 / blue_ior));
+    path.direction = refract(path.direction, normal, eta);
     path.blue = blue == vec3(0.0) ? path.direction : blue;
     path.inside = !path.inside;
 }
@@ -59,16 +59,16 @@ vec3 sky_through(vec3 direction, float cells, vec3 glow) {
 }
 
 void cross_surface(vec3 normal, float cells, vec3 glow) {
-    float ratio = path.inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(path.direction, normal), ratio);
+    float eta = path.inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(path.direction, normal), eta);
     bool turns_back = path.inside && reflected > 0.5;
-    vec3 other = turns_back ? refract(path.direction, normal, ratio) : reflect(path.direction, normal);
+    vec3 other = turns_back ? refract(path.direction, normal, eta) : reflect(path.direction, normal);
     if (reflected < 1.0)
         add_radiance(turns_back ? 1.0 - reflected : reflected,
                      sky_through(other, path.inside && !turns_back ? max(cells, 0.5 * body.radius) : 0.0, glow));
     if (turns_back)
         mirror(normal);
     else
-        bend(normal, ratio);
+        bend(normal, eta);
 }
 
 // A pocket of air is a diverging lens, whose rim reflects totally.
@@ -76,8 +76,8 @@ void cross_bubble(vec4 bubble, vec3 glow) {
     vec3 normal = facing(path.point - bubble.xyz, path.direction);
     float once = fresnel(-dot(path.direction, normal), body.ior), reflected = 2.0 * once / (1.0 + once);
     vec3 dimmed = exp(-(body.absorption + body.scattering) * 0.5 * body.radius);
-    path.color +=
-        path.weight * dimmed * min(highlight(key_light, path.direction, normal, body.ior, 0.012), key_light.irradiance);
+    path.color += path.weight * dimmed *
+                  min(ggx_specular(key_light, path.direction, normal, body.ior, 0.012), key_light.irradiance);
     if (reflected > 0.5) {
         mirror(normal);
         return;
@@ -142,10 +142,10 @@ vec3 glow_along_path(vec3 normal, float chord) {
 }
 
 // Adds the highlights and the reflection, and refracts the path into the goo.
-void enter(vec3 normal, float slopes) {
+void enter(vec3 normal, float alpha_squared) {
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample = sample_light_at_cell(i, path.point);
-        path.color += highlight(light_sample, path.direction, normal, 1.0 / body.ior, slopes);
+        path.color += ggx_specular(light_sample, path.direction, normal, 1.0 / body.ior, alpha_squared);
         if (max_of(light_sample.irradiance) > max_of(key_light.irradiance)) key_light = light_sample;
     }
     vec3 position = from_cells(path.point), mirrored = reflect(path.direction, normal);
@@ -195,14 +195,14 @@ bool follow(vec3 normal, float chord) {
 
 // The roughness squared, with the normal's change across the pixel added so that highlights do not sparkle.
 float slopes_at(ivec2 pixel, GooHit hit) {
-    float slopes = kMinRoughnessSquared + body.roughness * body.roughness;
+    float alpha_squared = kMinRoughnessSquared + body.roughness * body.roughness;
     FOR_UNROLLED (axis, 2) {
         // The neighbour in the same tile.
         GooHit beside = unpack_hit(hits[index_of(pixel) ^ (axis == 0 ? 1 : kTileSide)]);
         vec3 change = beside.normal - hit.normal;
-        slopes += beside.kind == hit.kind ? min(0.3 * dot(change, change), 0.05) : 0.02;
+        alpha_squared += beside.kind == hit.kind ? min(0.3 * dot(change, change), 0.05) : 0.02;
     }
-    return min(slopes, 1.0);
+    return min(alpha_squared, 1.0);
 }
 
 void main() {

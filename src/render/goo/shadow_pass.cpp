@@ -70,31 +70,31 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     if (mask == 0) throw Error(OOZE_BAD_ARGUMENT, "shadows need a mask image");
 
     // Meshes come first, so that a mesh and its caster have the same index.
-    CasterList cast;
+    CasterList caster_list;
     MeshList meshes(render_scene, view.eye);
     for (int mesh = 0; mesh < int(render_scene.meshes.size()); ++mesh) {
         const std::optional<Caster> caster =
             caster_for(occluder_of(render_scene.meshes[mesh]), view.lights[light], view);
         if (!caster) continue;
-        cast.add(*caster, mesh);
+        caster_list.add(*caster, mesh);
         meshes.add(mesh, {{0, 0}, ivec2(caster->side)}, caster->texel);
     }
-    const int mesh_count = int(cast.casters.size()), max_mesh_tiles = std::exchange(cast.max_tiles, 0);
+    const int mesh_count = int(caster_list.casters.size()), max_mesh_tiles = std::exchange(caster_list.max_tiles, 0);
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         if (const auto caster = caster_for(occluder_of(render_scene.bodies[body], view), view.lights[light], view))
-            cast.add(*caster, body);
+            caster_list.add(*caster, body);
     }
-    if (cast.casters.empty()) return;
+    if (caster_list.casters.empty()) return;
 
     timer_.start("upload");
     view_buffers_.upload(view);
-    casters_.assign(cast.casters);
-    bins_.assign(bin_by_pixel(cast.rectangles, cast.shaded));
+    casters_.assign(caster_list.casters);
+    bins_.assign(bin_by_pixel(caster_list.rectangles, caster_list.shaded));
     if (mesh_count > 0) meshes_.assign(meshes.meshes);
-    photons_.reserve(cast.texels * sizeof(uvec4));
-    tints_.reserve(cast.texels * sizeof(vec4));
+    photons_.reserve(caster_list.texels * sizeof(uvec4));
+    tints_.reserve(caster_list.texels * sizeof(vec4));
     queue_.clear(photons_.id(), 0);
-    int count = int(cast.casters.size());
+    int count = int(caster_list.casters.size());
     if (mesh_count > 0) {
         deformer_.update(render_scene);
         cast_meshes({.end = mesh_count}, max_mesh_tiles, meshes.groups);
@@ -102,7 +102,7 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     if (count > mesh_count && volume_.update(render_scene, view.eye)) {
         DrawConstants constants = volume_.constants(mesh_count, count);
         constants.pass = int(light);
-        cast_goo(constants, cast.max_tiles, view);
+        cast_goo(constants, caster_list.max_tiles, view);
     } else {
         count = mesh_count;
     }
@@ -112,31 +112,32 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
         shaders::tint_comp,
         gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters), tints_.read_at(slot::tints),
                   bins_.read_at(slot::bins), gpu::write_image(slot::mask, mask)),
-        DrawConstants{.end = count, .first_pixel = cast.shaded.first, .end_pixel = cast.shaded.end},
-        divide_up(cast.shaded.tiles().x, 2), divide_up(cast.shaded.tiles().y, 2));
+        DrawConstants{.end = count, .first_pixel = caster_list.shaded.first, .end_pixel = caster_list.shaded.end},
+        divide_up(caster_list.shaded.tiles().x, 2), divide_up(caster_list.shaded.tiles().y, 2));
 }
 
 void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view) {
-    const auto all = casters_.read_at(slot::casters);
+    const auto bindings = casters_.read_at(slot::casters);
     const int count = constants.end - constants.first;
     timer_.start("photons");
     volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
-                    gpu::join(volume_.surface(), view_buffers_.camera(view.def.depth), view_buffers_.lights(view), all,
-                              volume_.eyes(), photons_.write_at(slot::photons)),
+                    gpu::join(volume_.surface(), view_buffers_.camera(view.def.depth), view_buffers_.lights(view),
+                              bindings, volume_.eyes(), photons_.write_at(slot::photons)),
                     constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
     queue_.dispatch(shaders::blur_photons_comp,
-                    gpu::join(all, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants, max_tiles,
-                    count);
+                    gpu::join(bindings, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
+                    max_tiles, count);
 }
 
 void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups) {
-    const auto all = gpu::join(casters_.read_at(slot::casters), meshes_.read_at(slot::meshes));
+    const auto bindings = gpu::join(casters_.read_at(slot::casters), meshes_.read_at(slot::meshes));
     timer_.start("mesh shadows");
-    queue_.dispatch(shaders::mesh_cast_comp, gpu::join(all, deformer_.triangles(), photons_.write_at(slot::photons)),
-                    constants, min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    queue_.dispatch(shaders::mesh_cast_comp,
+                    gpu::join(bindings, deformer_.triangles(), photons_.write_at(slot::photons)), constants,
+                    min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     queue_.dispatch(shaders::mesh_caustics_comp,
-                    gpu::join(all, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
+                    gpu::join(bindings, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
                     min(max_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
 }
 

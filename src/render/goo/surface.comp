@@ -45,8 +45,8 @@ vec3 tangent(ivec2 pixel, vec3 position, ivec2 step) {
     vec3 ahead = splat_at(pixel + step) - position, behind = position - splat_at(pixel - step);
     vec2 rise = abs(vec2(dot(ahead, view.forward), dot(behind, view.forward)));
     if (max(rise.x, rise.y) < 4.0 * pixel_size_at(position))
-        return direction_or((ahead + behind) / body.cell_size, vec3(0.0));
-    return direction_or(rise.x < rise.y ? ahead / max(rise.x, 1e-9) : behind / max(rise.y, 1e-9), vec3(0.0));
+        return normalize_or((ahead + behind) / body.cell_size, vec3(0.0));
+    return normalize_or(rise.x < rise.y ? ahead / max(rise.x, 1e-9) : behind / max(rise.y, 1e-9), vec3(0.0));
 }
 
 GooHit hit_splat(Ray ray, ivec2 pixel) {
@@ -60,9 +60,9 @@ GooHit hit_splat(Ray ray, ivec2 pixel) {
         if (node >= 0) thickness += weight * kThicknessUnit * splats[node];
     }
     keep_ball(pixel, max(thickness, kDropRadius), 1.0);
-    normal = direction_or(faceforward(normal, ray.direction, normal), -ray.direction);
+    normal = normalize_or(faceforward(normal, ray.direction, normal), -ray.direction);
     // Toward the outline the filter has few pixels and leaves streaks, so the fill's gradient takes over there.
-    vec3 slope = linear_fill(to_cells(position)).xyz, outward = direction_or(-slope, normal);
+    vec3 slope = linear_fill(to_cells(position)).xyz, outward = normalize_or(-slope, normal);
     normal = mix(normal, outward,
                  smoothstep(0.03, 0.12, length(slope)) * smoothstep(-0.85, -0.6, dot(outward, ray.direction)));
     return GooHit(kBall, distance(ray.origin, position), facing(normal, ray.direction));

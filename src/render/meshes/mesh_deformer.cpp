@@ -29,7 +29,7 @@ Vector<DeformedMesh> deformed_meshes_of(const RenderScene& render_scene, std::op
     return deformed_meshes;
 }
 
-int groups_for_each(std::span<const DeformedMesh> deformed_meshes) {
+int groups_per_mesh(std::span<const DeformedMesh> deformed_meshes) {
     return min(divide_up(std::ranges::max(deformed_meshes, {}, &DeformedMesh::vertices).vertices, kTileSize),
                divide_up(4 * kGroupsToFillGpu, int(deformed_meshes.size())));
 }
@@ -43,38 +43,40 @@ MeshDeformer::MeshDeformer(gpu::Queue& queue, PassTimer& timer, ModelBuffers& mo
       level_(queue),
       deformed_meshes_(queue),
       ground_(queue),
-      moved_(queue),
+      deformed_vertices_(queue),
       points_(queue),
       rigs_(queue) {}
 
 void MeshDeformer::update(const RenderScene& render_scene) {
     Vector<DeformedMesh> deformed_meshes = deformed_meshes_of(render_scene, {});
-    const uint64_t changes = render_scene.probe->level().changes();
-    const bool softs_moved =
+    const uint64_t collider_revision = render_scene.probe->level().collider_revision();
+    const bool softs_changed =
         std::exchange(soft_revision_, render_scene.softs->revision()) != render_scene.softs->revision();
-    const bool models_moved =
+    const bool models_changed =
         std::exchange(model_revision_, render_scene.models->revision()) != render_scene.models->revision();
-    if (std::exchange(level_changes_, changes) == changes && !softs_moved && !models_moved &&
-        std::ranges::equal(std::as_bytes(std::span(deformed_meshes)), std::as_bytes(std::span(in_moved_))))
+    if (std::exchange(level_revision_, collider_revision) == collider_revision && !softs_changed && !models_changed &&
+        std::ranges::equal(std::as_bytes(std::span(deformed_meshes)), std::as_bytes(std::span(last_deformed_))))
         return;
-    moved_.reserve((deformed_meshes.back().first_moved + deformed_meshes.back().vertices) * sizeof(Vertex));
-    deform(render_scene, deformed_meshes, moved_.id());
-    in_moved_ = std::move(deformed_meshes);
+    deformed_vertices_.reserve((deformed_meshes.back().first_moved + deformed_meshes.back().vertices) * sizeof(Vertex));
+    deform(render_scene, deformed_meshes, deformed_vertices_.id());
+    last_deformed_ = std::move(deformed_meshes);
 }
 
 void MeshDeformer::deform_into(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer) {
-    in_moved_.clear();
+    last_deformed_.clear();
     deform(render_scene, deformed_meshes_of(render_scene, origin), buffer);
 }
 
 void MeshDeformer::deform(const RenderScene& render_scene, Vector<DeformedMesh> deformed_meshes, gpu::Id into) {
     timer_.start("deform");
     models_.update(*render_scene.models);
-    const auto crawlers = size_t(std::ranges::count(render_scene.meshes, nullptr, &RenderMesh::body));
-    if (crawlers > 0) gather_colliders(*render_scene.probe, std::span(deformed_meshes).first(crawlers));
+    const auto crawler_count = size_t(std::ranges::count(render_scene.meshes, nullptr, &RenderMesh::body));
+    if (crawler_count > 0) gather_colliders(*render_scene.probe, std::span(deformed_meshes).first(crawler_count));
     deformed_meshes_.assign(deformed_meshes);
-    if (crawlers > 0) drape(int(crawlers), groups_for_each(std::span(deformed_meshes).first(crawlers)), into);
-    if (crawlers < deformed_meshes.size()) carry(render_scene, std::span(deformed_meshes).subspan(crawlers), into);
+    if (crawler_count > 0)
+        deform_crawlers(int(crawler_count), groups_per_mesh(std::span(deformed_meshes).first(crawler_count)), into);
+    if (crawler_count < deformed_meshes.size())
+        deform_soft_bodies(render_scene, std::span(deformed_meshes).subspan(crawler_count), into);
 }
 
 void MeshDeformer::gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes) {
@@ -87,7 +89,7 @@ void MeshDeformer::gather_colliders(const LevelProbe& probe, std::span<DeformedM
     level_.update(probe.level(), placed);
 }
 
-void MeshDeformer::drape(int count, int groups, gpu::Id into) {
+void MeshDeformer::deform_crawlers(int count, int groups, gpu::Id into) {
     ground_.reserve(size_t(count) * crawl::kDrapeNodes * sizeof(vec2));
     queue_.dispatch(
         shaders::drape_comp,
@@ -98,7 +100,8 @@ void MeshDeformer::drape(int count, int groups, gpu::Id into) {
                     DrawConstants{}, groups, count);
 }
 
-void MeshDeformer::carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes, gpu::Id into) {
+void MeshDeformer::deform_soft_bodies(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
+                                      gpu::Id into) {
     rigs_.catch_up(render_scene.softs->rigs(), render_scene.softs->rig_revision());
     const std::span meshes = std::span(render_scene.meshes).last(deformed_meshes.size());
     Vector<vec3> points;
@@ -111,7 +114,7 @@ void MeshDeformer::carry(const RenderScene& render_scene, std::span<const Deform
     points_.assign(points);
     queue_.dispatch(shaders::deform_soft_comp, gpu::join(vertices(into), rigs()),
                     DrawConstants{.first = int(render_scene.meshes.size() - deformed_meshes.size())},
-                    groups_for_each(deformed_meshes), int(deformed_meshes.size()));
+                    groups_per_mesh(deformed_meshes), int(deformed_meshes.size()));
 }
 
 MeshList::MeshList(const RenderScene& render_scene, dvec3 eye)
@@ -121,15 +124,17 @@ MeshList::MeshList(const RenderScene& render_scene, dvec3 eye)
 }
 
 void MeshList::add(int scene_index, const Rect& pixels, double pixel_size) {
-    constexpr double kPixelsForEach = 8; // pixels per invocation along a side of the largest face
+    constexpr double kPixelsPerInvocation = 8; // pixels per invocation along a side of the largest face
     constexpr int kMaxInvocations = 1 << 20;
     const RenderMesh& mesh = render_scene_.meshes[scene_index];
     const Model& model = *mesh.model;
     const ivec2 size = pixels.end - pixels.first;
     const double across =
         min(model.longest_edge * mesh.pose.scale / max(pixel_size, 1e-12), double(max(size.x, size.y)));
+    // Each face is rasterized by 4^spread invocations, so that large faces do not stall a group.
     int spread = 0;
-    while (across > kPixelsForEach * (1 << spread) && model.triangles << 2 * (spread + 1) <= kMaxInvocations) ++spread;
+    while (across > kPixelsPerInvocation * (1 << spread) && model.triangles << 2 * (spread + 1) <= kMaxInvocations)
+        ++spread;
     meshes.push_back(
         {.pixels = pixels.packed(),
          .root = mesh.root - eye_,
@@ -137,7 +142,7 @@ void MeshList::add(int scene_index, const Rect& pixels, double pixel_size) {
          .first_moved = first_moved_[scene_index],
          .first_face = model.first_triangle,
          .faces = model.triangles,
-         .first_id = std::exchange(faces_, faces_ + model.triangles),
+         .first_id = std::exchange(face_count_, face_count_ + model.triangles),
          .first_group = std::exchange(groups, groups + divide_up(model.triangles << 2 * spread, kTileSize)),
          .spread = spread,
          .outward = model.is_inside_out ? -1.0f : 1.0f,

@@ -23,7 +23,7 @@ public:
 
     /// The bindings of faces.glsl.
     auto triangles() const {
-        return gpu::join(moved_.read_at(slot::moved), models_.triangles.read_at(slot::faces),
+        return gpu::join(deformed_vertices_.read_at(slot::moved), models_.triangles.read_at(slot::faces),
                          models_.paints.read_at(slot::paints));
     }
     auto poses() const { return deformed_meshes_.read_at(slot::deformed_meshes); }
@@ -37,17 +37,20 @@ private:
     void deform(const RenderScene& render_scene, Vector<DeformedMesh> deformed_meshes, gpu::Id into);
     /// Lists the colliders near each crawler, one list after another.
     void gather_colliders(const LevelProbe& probe, std::span<DeformedMesh> deformed_meshes);
-    void drape(int count, int groups, gpu::Id into);
-    void carry(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes, gpu::Id into);
+    /// Samples the ground under each crawler, and then deforms the crawler's mesh to lie on it.
+    void deform_crawlers(int count, int groups, gpu::Id into);
+    /// Skins each soft body's mesh to the body's simulated points.
+    void deform_soft_bodies(const RenderScene& render_scene, std::span<const DeformedMesh> deformed_meshes,
+                            gpu::Id into);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
     ModelBuffers& models_;
     LevelBuffers level_;
-    gpu::Buffer deformed_meshes_, ground_, moved_, points_;
+    gpu::Buffer deformed_meshes_, ground_, deformed_vertices_, points_;
     gpu::GrowingBuffer rigs_;
-    Vector<DeformedMesh> in_moved_;
-    uint64_t level_changes_ = 0, soft_revision_ = 0, model_revision_ = 0;
+    Vector<DeformedMesh> last_deformed_; ///< the meshes that `deformed_vertices_` holds
+    uint64_t level_revision_ = 0, soft_revision_ = 0, model_revision_ = 0;
 };
 
 /// Meshes whose faces are to be drawn in one dispatch.
@@ -64,8 +67,8 @@ public:
 private:
     const RenderScene& render_scene_;
     dvec3 eye_;
-    Vector<int> first_moved_;
-    uint faces_ = 0;
+    Vector<int> first_moved_; ///< index of each mesh's first deformed vertex
+    uint face_count_ = 0;
 };
 
 } // namespace ooze::render

@@ -40,7 +40,7 @@ MeshSurface mesh_surface_at(ivec2 pixel, ivec4 face, vec3 direction) {
         weights[i] = weights_at(projected, pixel + 0.5 + vec2(i == 1, i == 2));
         weights[i] /= dot(weights[i], vec3(1.0));
     }
-    vec3 normal = direction_or(normals * weights[0], -direction);
+    vec3 normal = normalize_or(normals * weights[0], -direction);
     // Flip a normal seen from inside an open mesh. At an outline a smooth normal may face away too, but by less.
     normal = facing(dot(normal, direction) > 0.5 ? -normal : normal, direction);
 
@@ -84,15 +84,15 @@ vec3 shade(vec3 position, vec3 direction, MeshSurface surface, float chord) {
     vec3 normal = surface.normal, gloss = vec3(0.0), diffuse = ambient_light(normal), through = diffuse;
     // Roughness grows with the pixel size, or a mesh a few pixels across would sparkle.
     float pixel = pixel_size_at(position) / mesh.radius,
-          slopes = min(kMinRoughnessSquared + mesh.roughness * mesh.roughness + pixel * pixel, 1.0);
+          alpha_squared = min(kMinRoughnessSquared + mesh.roughness * mesh.roughness + pixel * pixel, 1.0);
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample = sample_light(lights[i], position, 0.15 * mesh.radius);
-        gloss += highlight(light_sample, direction, normal, 1.0 / mesh.ior, slopes);
+        gloss += ggx_specular(light_sample, direction, normal, 1.0 / mesh.ior, alpha_squared);
         float lit = dot(normal, light_sample.toward);
         diffuse += light_sample.irradiance * max(0.7 * lit + 0.3, 0.0) / kPi;
         through += light_sample.irradiance *
                    exp(-(mesh.absorption + 0.3 * mesh.scattering) * (0.5 * chord * (1.0 - 0.6 * lit))) *
-                   (0.5 / kPi + phase(dot(direction, light_sample.toward)));
+                   (0.5 / kPi + henyey_greenstein(dot(direction, light_sample.toward)));
     }
     vec3 color = surface.paint.rgb * (diffuse + 0.5 * mesh.emission * mesh.radius);
     if (surface.paint.a < 1.0) {

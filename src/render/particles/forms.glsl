@@ -18,20 +18,20 @@ vec3 painted(vec2 uv, float footprint) {
 
 // `edge` is the distance to the face's nearest edge, in particle sizes. With no texture, the edges glow.
 vec3 face_light(ParticleRay particle_ray, float along, vec2 uv, float edge, float footprint) {
-    float near = max(1.0 - edge / (0.06 + footprint), 0.0);
+    float edge_glow = max(1.0 - edge / (0.06 + footprint), 0.0);
     return visibility_at(particle_ray.origin_z + along, particle_ray.scene_z) *
-           (drawn_emitter.image.levels > 0 ? painted(uv, footprint) : vec3(0.35 + near)) * float(along > 0.0);
+           (drawn_emitter.image.levels > 0 ? painted(uv, footprint) : vec3(0.35 + edge_glow)) * float(along > 0.0);
 }
 
 // Sums the light of both faces that the ray crosses.
 vec3 cube_light(ParticleRay particle_ray, vec3 center, float size, float footprint) {
-    vec3 middles = (center - particle_ray.origin) / particle_ray.direction,
-         halves = 0.5 * size / abs(particle_ray.direction);
-    vec2 crossings = vec2(max_of(middles - halves), -max_of(-middles - halves));
+    vec3 center_distances = (center - particle_ray.origin) / particle_ray.direction,
+         half_spans = 0.5 * size / abs(particle_ray.direction);
+    vec2 crossings = vec2(max_of(center_distances - half_spans), -max_of(-center_distances - half_spans));
     vec3 light = vec3(0.0);
     for (int i = 0; i < 2 && crossings.x < crossings.y; ++i) {
-        vec3 at = (particle_ray.origin + particle_ray.direction * crossings[i] - center) / size, far = abs(at);
-        vec2 on_face = far.x >= max(far.y, far.z) ? at.zy : far.y >= far.z ? at.xz : at.xy;
+        vec3 at = (particle_ray.origin + particle_ray.direction * crossings[i] - center) / size, abs_at = abs(at);
+        vec2 on_face = abs_at.x >= max(abs_at.y, abs_at.z) ? at.zy : abs_at.y >= abs_at.z ? at.xz : at.xy;
         light += face_light(particle_ray, crossings[i], vec2(0.5 + on_face.x, 0.5 - on_face.y),
                             0.5 - max(abs(on_face.x), abs(on_face.y)), footprint);
     }

@@ -1,4 +1,4 @@
 #version 450
-// Adds large particles that have a texture or a solid form.
-const bool kIsRoundGlow = false;
+// Blends large particles additively into the picture: textured billboards, cubes and models.
+const bool kIsUntexturedBillboard = false;
 #include "render/particles/large_particles.glsl"

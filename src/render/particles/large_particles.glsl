@@ -1,4 +1,5 @@
 // One group adds the light of the large particles and of the splats to one tile, and clears the splats.
+// The including kernel defines kIsUntexturedBillboard, which when true compiles out the other forms.
 #include "render/particles/particle_common.glsl"
 
 #include "render/texels.glsl"
@@ -47,7 +48,7 @@ void keep_if_it_touches(int number) {
     LargeParticle large_particle = large_particles[entry.x];
     int slot = atomicAdd(kept, 1);
     float footprint = pixel_size_at(large_particle.center) / large_particle.size;
-    shapes[slot] = kIsRoundGlow || drawn_emitter.form == kBillboard
+    shapes[slot] = kIsUntexturedBillboard || drawn_emitter.form == kBillboard
                        ? vec4(large_particle.middle, dot(large_particle.center, view.forward), 2.0 * footprint)
                        : vec4(to_form() * large_particle.center, large_particle.size);
     colors[slot] = vec4(unpackHalf2x16(large_particle.color.x), unpackHalf2x16(large_particle.color.y).x, footprint);
@@ -56,7 +57,7 @@ void keep_if_it_touches(int number) {
 // Each form has its own loop, so that the commonest is the shortest.
 uvec3 light_of_batch(ParticleRay particle_ray, int count) {
     uvec3 sum = uvec3(0u);
-    if (kIsRoundGlow) {
+    if (kIsUntexturedBillboard) {
         for (int i = 0; i < count; ++i) {
             vec2 off = (particle_ray.pixel - shapes[i].xy) * shapes[i].w;
             sum +=

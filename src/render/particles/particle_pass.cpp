@@ -6,8 +6,8 @@ namespace ooze::render {
 
 namespace {
 
-constexpr float kEndless = 1e30f;
-constexpr int kBatch = 1 << 20; // particles per dispatch, which bounds the memory for large particles
+constexpr float kFarZ = 1e30f;
+constexpr int kParticlesPerDispatch = 1 << 20; // bounds the memory for large particles
 
 DrawnEmitter drawn_emitter_of(const Emitter& emitter, const RenderScene& render_scene, const HostView& view) {
     const Models& models = *render_scene.models;
@@ -29,8 +29,9 @@ DrawnEmitter drawn_emitter_of(const Emitter& emitter, const RenderScene& render_
     return drawn_emitter;
 }
 
-void put_inside(DrawnEmitter& drawn_emitter, const RenderScene& render_scene, int goo, dvec3 origin,
-                const HostView& view) {
+/// Sets the fields for an emitter whose particles are inside goo, which carries and tints them.
+void set_carrier_goo(DrawnEmitter& drawn_emitter, const RenderScene& render_scene, int goo, dvec3 origin,
+                     const HostView& view) {
     const RenderGoo& body = render_scene.bodies[goo];
     const dvec3 block = floor(origin / (4 * body.cell_size));
     drawn_emitter.first_key = ivec4(ivec3(block), 0);
@@ -42,6 +43,8 @@ void put_inside(DrawnEmitter& drawn_emitter, const RenderScene& render_scene, in
     drawn_emitter.front_z = float(view.z_range_of(body.drawn_bounds()).first);
 }
 
+/// Lays out the grids that large particles are binned in. Each has cells twice as large as the last, up to a single
+/// cell.
 void lay_out_grids(DrawnEmitter& drawn_emitter, const Rect& pixels) {
     const ivec2 last = (pixels.end - pixels.first - 1) / kParticleTileSide;
     for (ivec2 cells(0); cells != ivec2(1); drawn_emitter.end_cell += cells.x * cells.y) {
@@ -55,16 +58,17 @@ void lay_out_grids(DrawnEmitter& drawn_emitter, const Rect& pixels) {
 const gpu::Buffer& ParticlePass::seeds_of(const WorldEmitters::Entry& entry) {
     Seeds& spawn_points = seeds_.try_emplace(entry.serial, queue_).first->second;
     const std::span ring(entry.emitter.spawn_points());
-    const size_t in_step = entry.emitter.spawn_points_per_step();
+    const size_t points_per_step = entry.emitter.spawn_points_per_step();
     const int64_t now = entry.emitter.spawn_steps_recorded();
+    // Only the new steps are uploaded, unless the GPU's copy of the ring is missing or far behind.
     if (spawn_points.buffer.id() == 0 || now - spawn_points.spawn_steps_recorded > 4) {
         spawn_points.buffer.assign(ring);
         spawn_points.spawn_steps_recorded = now;
     }
     for (; spawn_points.spawn_steps_recorded < now; ++spawn_points.spawn_steps_recorded) {
-        const size_t first = spawn_points.spawn_steps_recorded * in_step % ring.size();
+        const size_t first = spawn_points.spawn_steps_recorded * points_per_step % ring.size();
         queue_.upload(spawn_points.buffer.id(), first * sizeof(SpawnPoint),
-                      std::as_bytes(ring.subspan(first, in_step)));
+                      std::as_bytes(ring.subspan(first, points_per_step)));
     }
     return spawn_points.buffer;
 }
@@ -85,15 +89,16 @@ void ParticlePass::draw(const RenderScene& render_scene, const HostView& view, s
                   min(pixels.end + 2, ivec2(view.constants.size))}; // tiny particles are spread over extra pixels
 
         const int goo = render_scene.emitters->carrier_of(emitter);
-        float split = kEndless;
-        for (const DepthOccluder& solid : solids)
-            split = goo < 0 && solid.pixels.overlaps(pixels) ? min(split, float(solid.z)) : split;
-        drawn_emitter.z_range = phase == Phase::kBeforeSlime ? vec2(split, kEndless) : vec2(-kEndless, split);
+        // Particles behind the nearest overlapping slime are drawn before slime, so that it refracts them.
+        float split_z = kFarZ;
+        for (const DepthOccluder& occluder : solids)
+            split_z = goo < 0 && occluder.pixels.overlaps(pixels) ? min(split_z, float(occluder.z)) : split_z;
+        drawn_emitter.z_range = phase == Phase::kBeforeSlime ? vec2(split_z, kFarZ) : vec2(-kFarZ, split_z);
         const auto [nearest, furthest] = view.z_range_of(emitter.bounds());
         if (nearest > drawn_emitter.z_range.y || furthest <= drawn_emitter.z_range.x ||
             (goo >= 0 && !volume_.update(render_scene, view.eye)))
             continue;
-        if (goo >= 0) put_inside(drawn_emitter, render_scene, goo, emitter.origin(), view);
+        if (goo >= 0) set_carrier_goo(drawn_emitter, render_scene, goo, emitter.origin(), view);
         lay_out_grids(drawn_emitter, pixels);
 
         timer_.start("upload");
@@ -103,9 +108,9 @@ void ParticlePass::draw(const RenderScene& render_scene, const HostView& view, s
         const Sources sources = gpu::join(spawn_points.read_at(slot::seeds),
                                           goo >= 0 ? volume_.points() : spawn_points.read_at(slot::points));
         drawn_emitter_.assign(std::span(&drawn_emitter, 1));
-        for (int first = 0; first < drawn_emitter.emitter_state.count; first += kBatch)
-            launch({first, min(first + kBatch, drawn_emitter.emitter_state.count)}, drawn_emitter, pixels, sources,
-                   view);
+        for (int first = 0; first < drawn_emitter.emitter_state.count; first += kParticlesPerDispatch)
+            launch({first, min(first + kParticlesPerDispatch, drawn_emitter.emitter_state.count)}, drawn_emitter,
+                   pixels, sources, view);
     }
 }
 

@@ -1,7 +1,7 @@
 // Types and bindings that the particle kernels share with the host. Compiles as GLSL and as C++.
 // Needs geometry/geometry_types.glsl and particles/particle_types.glsl.
 
-// The values of OozeEmitterDraw.
+// A particle's form is the geometry that it is drawn as: a billboard, a cube or a model. The values of OozeEmitterDraw.
 CONSTANT int kBillboard = 0;
 CONSTANT int kCube = 1;
 
@@ -23,7 +23,7 @@ struct DrawnEmitter {
     vec3 form_center;  // centre of the model's bounds, in the model's units
     float form_size;
     int first_vertex, first_face, faces;
-    int grids;
+    int grids; // count of grids in `layouts`
     Texture image;
     ivec4 first_key; // xyz: a block near the goo that carries the emitter; w: that goo's first particle
     vec3 corner;     // corner of the block `first_key`, relative to `origin`

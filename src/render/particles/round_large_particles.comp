@@ -1,4 +1,5 @@
 #version 450
-// Adds large billboards that have no texture. A separate kernel, since a software driver pays even for unused forms.
-const bool kIsRoundGlow = true;
+// Blends large untextured billboards additively into the picture, each as a round glow. This is large_particles.glsl
+// without the code for textures, cubes and models, which slows a software driver even when it is not executed.
+const bool kIsUntexturedBillboard = true;
 #include "render/particles/large_particles.glsl"

@@ -13,7 +13,7 @@ vec3 sky_toward(vec3 d) {
 
 // Sprites are small, so a light is given some width, or its highlight would be a speck.
 vec3 sprite_highlight(int card, LightSample light_sample, vec3 direction, vec3 normal) {
-    vec3 halfway = direction_or(light_sample.toward - direction, -direction);
+    vec3 halfway = normalize_or(light_sample.toward - direction, -direction);
     float off = distance(normal, halfway), roughness = cards[card].roughness;
     float core = 1.0 - smoothstep(0.1 - 0.5 * roughness, 0.135 + 2.0 * roughness, off);
     float halo = 1.0 / (1.0 + 30.0 * off * off);

@@ -55,9 +55,9 @@ SpriteCard& SpriteBatch::add_card(const SpriteBody& actor, const SpritePose& pos
     const SpriteFrame& frame = actor.frame();
     const sprite::Look look = sprite::look_of(def);
     // A sprite is lit as if it faced the eye, so that its outline is its rim from any side.
-    const vec3 front = -direction_or(view_.constants.pixel_size.y > 0 ? vec3(actor.center() - view_.eye) : vec3(0),
+    const vec3 front = -normalize_or(view_.constants.pixel_size.y > 0 ? vec3(actor.center() - view_.eye) : vec3(0),
                                      view_.constants.forward);
-    const vec3 right = direction_or(project_on_plane(normalize(pose.right), front), pose.normal()),
+    const vec3 right = normalize_or(project_on_plane(normalize(pose.right), front), pose.normal()),
                up = cross(front, right);
     const double seconds = render_scene_.seconds;
     return cards.emplace_back(SpriteCard{.right = right,

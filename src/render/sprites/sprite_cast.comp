@@ -17,7 +17,7 @@ void main() {
     vec3 position = from_screen(vec3((pixel + 0.5) / view.size, depth)), light = vec3(1.0);
     Light lamp = lights[draw.pass];
     float furthest = lamp.is_sun != 0 ? kNever : distance(lamp.position, position);
-    vec3 toward = lamp.is_sun != 0 ? -lamp.direction : direction_or(lamp.position - position, -lamp.direction);
+    vec3 toward = lamp.is_sun != 0 ? -lamp.direction : normalize_or(lamp.position - position, -lamp.direction);
     for (int entry = list.x; entry < list.y; ++entry) {
         int item = bins[entry], card = items[item].card;
         if (!overlap(items[item].pixels, ivec4(pixel, pixel + 1))) continue;

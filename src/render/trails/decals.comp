@@ -46,7 +46,7 @@ FilmSample film_sample_of(MarkHit found, vec3 position) {
     vec3 outward = project_on_plane(position - mark.start - point_on(mark, print.t), print.normal) / mark.half_width;
     // Risers are painted only where the crawler met steps, so that a trail stays off the feet of whoever stands in it.
     return FilmSample(found.run, found.inside, freshness, mark.half_width, vec2(0.5 + 0.5 * print.across, v),
-                      direction_or(outward, vec3(0.0)), mark.depth > 0.5 * mark.half_width ? -0.2 : 0.4, print.normal);
+                      normalize_or(outward, vec3(0.0)), mark.depth > 0.5 * mark.half_width ? -0.2 : 0.4, print.normal);
 }
 
 void main() {
@@ -83,7 +83,7 @@ void main() {
     if (deepest.run < 0) return;
 
     vec3 direction = view.pixel_size.y > 0.0 ? normalize(position) : view.forward;
-    vec3 normal = direction_or(
+    vec3 normal = normalize_or(
         cross(tangent_at(pixel, position, ivec2(1, 0)), tangent_at(pixel, position, ivec2(0, 1))), -direction);
     normal = faceforward(normal, direction, normal);
     FilmSample shape = film_sample_of(deepest, position);

@@ -7,7 +7,7 @@ vec4 noise_at(vec3 point) {
     FOR_UNROLLED (corner, 8) {
         uvec3 node = uvec3(ivec3(floor(point)) + tile_corner(corner)) % kNoisePeriod;
         vec3 side = vec3(tile_corner(corner)), w = mix(1.0 - eased, eased, side);
-        float value = float(scramble(node.x | node.y << 8 | node.z << 16) >> 8) / 8388608.0 - 1.0;
+        float value = float(pcg_hash(node.x | node.y << 8 | node.z << 16) >> 8) / 8388608.0 - 1.0;
         sum += value * vec4((2.0 * side - 1.0) * rate * w.yxx * w.zzy, w.x * w.y * w.z);
     }
     return sum;
@@ -60,12 +60,12 @@ vec3 with_film(vec3 color, vec3 position, vec3 direction, vec3 normal, FilmSampl
     float depth = (1.0 - 0.55 * rise) * (0.3 + 0.7 * wetness) * (1.0 + 0.22 * coarse.w);
 
     const float kIor = 1.55; // higher than slime's, so that the film shines even from above
-    float slopes = min(4.0 * kMinRoughnessSquared + 0.02 * dryness * dryness + 0.1 * pixel * pixel, 1.0);
+    float alpha_squared = min(4.0 * kMinRoughnessSquared + 0.02 * dryness * dryness + 0.1 * pixel * pixel, 1.0);
     vec3 gloss = vec3(0.0), light = ambient_light(normal);
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample =
             sample_light(lights[i], position + normal * (0.1 * deepest.half_width), 0.2 * deepest.half_width);
-        gloss += highlight(light_sample, direction, wet, 1.0 / kIor, slopes);
+        gloss += ggx_specular(light_sample, direction, wet, 1.0 / kIor, alpha_squared);
         light += light_sample.irradiance * max(dot(normal, light_sample.toward), 0.0) / kPi;
     }
     float fog_transmittance = fog_transmittance_at(position);

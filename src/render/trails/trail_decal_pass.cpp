@@ -5,7 +5,8 @@
 namespace ooze::render {
 namespace {
 
-/// Collects the marks in view, and groups them into runs.
+/// Collects the marks (a trail's curved segments) that are in view. Groups consecutive marks into runs, which are
+/// culled and binned as units.
 class TrailRunBuilder {
 public:
     TrailRunBuilder(const HostView& view, double now) : view_(view), now_(now) {}
@@ -21,16 +22,17 @@ public:
                 .trail = number,
                 .image = trail_entry.texture};
         std::optional<double> oldest;
-        trail_entry.trail.for_each_mark([&](const crawl::StoredTrailMark& laid) {
-            if (!laid.joined || int(marks.size()) == run_.first_mark + kMarksInRun) end_run();
-            if (!oldest) oldest = laid.distance;
+        trail_entry.trail.for_each_mark([&](const crawl::StoredTrailMark& stored) {
+            if (!stored.joined || int(marks.size()) == run_.first_mark + kMarksInRun) end_run();
+            if (!oldest) oldest = stored.distance;
             if (int(marks.size()) == run_.first_mark) {
-                run_.distance = float(laid.distance - *oldest);
-                run_.texture_phase = float(glm::fract(laid.distance / trail_entry.texture_length));
+                run_.distance = float(stored.distance - *oldest);
+                run_.texture_phase = float(glm::fract(stored.distance / trail_entry.texture_length));
             }
-            const crawl::TrailMark& mark = marks.emplace_back(laid.seen_from(view_.eye, now_));
-            for (const vec3& point : {vec3(0), mark.control, mark.end}) curve_.include(laid.start + dvec3(point));
-            margin_ = max(margin_, double(laid.radius() - mark.span));
+            const crawl::TrailMark& mark = marks.emplace_back(stored.seen_from(view_.eye, now_));
+            for (const vec3& point : {vec3(0), mark.control, mark.end})
+                run_bounds_.include(stored.start + dvec3(point));
+            margin_ = max(margin_, double(stored.radius() - mark.span));
         });
         end_run();
     }
@@ -38,30 +40,31 @@ public:
     Vector<TrailRun> runs;
     Vector<ivec4> rectangles; ///< the pixels that each run may cover
     Vector<crawl::TrailMark> marks;
-    Rect all;
+    Rect covered_pixels;
 
 private:
+    /// Keeps the current run if it is in view, and otherwise drops its marks.
     void end_run() {
         if (int(marks.size()) == run_.first_mark) return;
-        const Rect pixels = view_.pixels_of(corners_of(curve_.grown(margin_)));
+        const Rect pixels = view_.pixels_of(corners_of(run_bounds_.grown(margin_)));
         if (pixels.is_empty()) {
             marks.resize(run_.first_mark);
         } else {
             rectangles.push_back(pixels.packed());
-            run_.ball = vec4(curve_.center() - view_.eye, length(curve_.size()) / 2 + margin_);
+            run_.ball = vec4(run_bounds_.center() - view_.eye, length(run_bounds_.size()) / 2 + margin_);
             run_.end_mark = int(marks.size());
             runs.push_back(run_);
-            all.include(pixels);
+            covered_pixels.include(pixels);
         }
         run_.first_mark = int(marks.size());
-        curve_ = {};
+        run_bounds_ = {};
         margin_ = 0;
     }
 
     const HostView& view_;
     double now_;
     TrailRun run_{};
-    Box<double> curve_;
+    Box<double> run_bounds_;
     double margin_ = 0;
 };
 
@@ -77,23 +80,24 @@ TrailDecalPass::TrailDecalPass(gpu::Queue& queue, PassTimer& timer, ModelBuffers
       bins_(queue) {}
 
 void TrailDecalPass::draw(const RenderScene& render_scene, const HostView& view) {
-    TrailRunBuilder seen(view, render_scene.seconds + render_scene.lead);
-    for (int number = 0; const TrailInstance& trail_entry : render_scene.trails) seen.add(trail_entry, number++);
-    if (seen.runs.empty()) return;
+    TrailRunBuilder visible(view, render_scene.seconds + render_scene.lead);
+    for (int number = 0; const TrailInstance& trail_entry : render_scene.trails) visible.add(trail_entry, number++);
+    if (visible.runs.empty()) return;
     timer_.start("upload");
     view_buffers_.upload(view);
     models_.update(*render_scene.models);
-    runs_.assign(seen.runs);
-    marks_.assign(seen.marks);
-    bins_.assign(bin_by_pixel(seen.rectangles, seen.all));
+    runs_.assign(visible.runs);
+    marks_.assign(visible.marks);
+    bins_.assign(bin_by_pixel(visible.rectangles, visible.covered_pixels));
     timer_.start("trails");
-    const ivec2 groups = seen.all.tiles();
+    const ivec2 groups = visible.covered_pixels.tiles();
     queue_.dispatch(
         shaders::decals_comp,
         gpu::join(view_buffers_.camera(view.def.out_depth), view_buffers_.lights(view), runs_.read_at(slot::runs),
                   bins_.read_at(slot::bins), marks_.read_at(slot::trail_marks), models_.texels.read_at(slot::texels),
                   view_buffers_.sky(view), gpu::write_image(slot::picture, view.def.out_color)),
-        DrawConstants{.first_pixel = seen.all.first, .end_pixel = seen.all.end}, groups.x, groups.y);
+        DrawConstants{.first_pixel = visible.covered_pixels.first, .end_pixel = visible.covered_pixels.end}, groups.x,
+        groups.y);
 }
 
 } // namespace ooze::render

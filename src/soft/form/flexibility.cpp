@@ -30,16 +30,16 @@ void balance(Vector<dvec3>& load, std::span<const vec3> points) {
 } // namespace
 
 Flexibility::Flexibility(std::span<const vec3> points)
-    : points_(points), side_(3 * points.size()), matrix_(side_ * side_) {
-    for (size_t i = 0; i < side_; ++i) matrix_[i * side_ + i] = 1 / kAnchorStiffness;
+    : points_(points), dimension_(3 * points.size()), matrix_(dimension_ * dimension_) {
+    for (size_t i = 0; i < dimension_; ++i) matrix_[i * dimension_ + i] = 1 / kAnchorStiffness;
 }
 
 void Flexibility::add_spring(int a, int b) {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
-    Vector<double> moved(side_);
+    Vector<double> moved(dimension_);
     for (int k = 0; k < 3; ++k) {
-        const double *row_a = &matrix_[(3 * a + k) * side_], *row_b = &matrix_[(3 * b + k) * side_];
-        for (size_t i = 0; i < side_; ++i) moved[i] += along[k] * (row_a[i] - row_b[i]);
+        const double *row_a = &matrix_[(3 * a + k) * dimension_], *row_b = &matrix_[(3 * b + k) * dimension_];
+        for (size_t i = 0; i < dimension_; ++i) moved[i] += along[k] * (row_a[i] - row_b[i]);
     }
     stiffen(std::move(moved), between(a, b));
 }
@@ -57,9 +57,9 @@ void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
 }
 
 Vector<double> Flexibility::displacement_under(std::span<const dvec3> load) const {
-    Vector<double> moved(side_);
-    for (size_t row = 0; row < side_; ++row)
-        moved[row] = std::inner_product(&load[0].x, &load[0].x + side_, &matrix_[row * side_], 0.0);
+    Vector<double> moved(dimension_);
+    for (size_t row = 0; row < dimension_; ++row)
+        moved[row] = std::inner_product(&load[0].x, &load[0].x + dimension_, &matrix_[row * dimension_], 0.0);
     return moved;
 }
 
@@ -72,17 +72,17 @@ double Flexibility::work_of(std::span<const dvec3> load) const {
 void Flexibility::stiffen(Vector<double> moved, double compliance) {
     const double scale = 1 / sqrt(1 + compliance);
     for (double& each : moved) each *= scale;
-    for (size_t row = 0; row < side_; ++row) {
+    for (size_t row = 0; row < dimension_; ++row) {
         const double factor = moved[row];
         if (factor == 0) continue;
-        for (size_t i = 0; i < side_; ++i) matrix_[row * side_ + i] -= factor * moved[i];
+        for (size_t i = 0; i < dimension_; ++i) matrix_[row * dimension_ + i] -= factor * moved[i];
     }
 }
 
 double Flexibility::between(int a, int b) const {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
     const auto block = [&](int row, int column, int k) {
-        return load3(&matrix_[(3 * row + k) * side_ + size_t(3) * column]);
+        return load3(&matrix_[(3 * row + k) * dimension_ + size_t(3) * column]);
     };
     double sum = 0;
     for (int k = 0; k < 3; ++k) sum += along[k] * dot(block(a, a, k) + block(b, b, k) - 2.0 * block(a, b, k), along);

@@ -26,7 +26,7 @@ private:
     void stiffen(Vector<double> moved, double compliance);
 
     std::span<const vec3> points_;
-    size_t side_;
+    size_t dimension_;
     Vector<double> matrix_;
 };
 

@@ -54,7 +54,7 @@ private:
 /// A triangle's normal times twice its area.
 inline vec3 area_of(vec3 a, vec3 b, vec3 c) { return cross(b - a, c - a); }
 
-/// As direction_or(), for a vector of any size.
+/// As normalize_or(), for a vector of any size.
 inline vec3 unit_or_zero(vec3 v) { return dot(v, v) > 1e-36f ? v * (1 / length(v)) : vec3(0); }
 
 } // namespace ooze::soft

@@ -77,7 +77,7 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     ParticleSet particle_set = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
     Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
     goo.def.mesh = {};
-    const bool has_room = move_out_of_walls(particle_set, level, body.layers, direction_or(-gravity_, {0, 1, 0}));
+    const bool has_room = move_out_of_walls(particle_set, level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
     solver_->add(body, std::move(particle_set.particles), state_for(goo, new_character()));
     if (def.cell_size == 0) cell_size_ = cell_size;
     goo.id = ids_.append();
@@ -185,7 +185,7 @@ void GooBodies::merge(int index, int other, const ParticleSet& own, const Partic
     const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
     const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
     OozeEvent& event = pending_events_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
-                                                             direction_or(first.center - second.center, {0, 1, 0}),
+                                                             normalize_or(first.center - second.center, {0, 1, 0}),
                                                              goo.body.radius, name_of(gone.id)));
     event.speed = float(distance(first.velocity, second.velocity));
     event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
@@ -213,7 +213,7 @@ void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity,
     const GooMotion motion = motion_of(particle_set);
     shift(particle_set, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
     if (!move_out_of_walls(particle_set, level, goos_[index].body.layers,
-                           direction_or(-goo_commands(index).gravity, {0, 1, 0})))
+                           normalize_or(-goo_commands(index).gravity, {0, 1, 0})))
         report_lost(goos_[index], center);
     disturb(motion.bounds);
     goos_[index].controls.release();
@@ -224,7 +224,7 @@ void GooBodies::translate(int index, dvec3 by, const Level& level) {
     ParticleSet particle_set = read(index);
     shift(particle_set, by, dvec3(0));
     move_out_of_walls(particle_set, level, goos_[index].body.layers,
-                      direction_or(-goo_commands(index).gravity, {0, 1, 0}));
+                      normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
     refill(index, std::move(particle_set), solver_->state(index).character);
 }
 
@@ -336,7 +336,7 @@ void GooBodies::morph(int index, int shape, double seconds) {
 
 void GooBodies::report_lost(const Goo& goo, dvec3 position) {
     pending_events_.push_back(
-        event_at(OOZE_EVENT_LOST, name_of(goo.id), position, direction_or(-gravity_, {0, 1, 0}), goo.body.radius));
+        event_at(OOZE_EVENT_LOST, name_of(goo.id), position, normalize_or(-gravity_, {0, 1, 0}), goo.body.radius));
 }
 
 bool GooBodies::stop_if_lost(int index, dvec3 gravity, const Level& level) {
@@ -344,7 +344,7 @@ bool GooBodies::stop_if_lost(int index, dvec3 gravity, const Level& level) {
     if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
     const GooMotion motion = solver_->settled_motion(index);
     const dvec3 down = normalize(gravity);
-    if (level.depth_of(motion.center, down) < fall_limit_) return false;
+    if (level.distance_below_level(motion.center, down) < fall_limit_) return false;
     if (dot(motion.velocity, down) > kStopped) {
         report_lost(goos_[index], motion.center);
         // The goo is put well past the limit, so that it does not drift back.

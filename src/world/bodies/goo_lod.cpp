@@ -14,9 +14,9 @@ constexpr int kParticlesInOneCall = 20'000;
 
 void StepTimeBudget::record(double ms, double budget_ms, bool can_lower) {
     constexpr int kSpareWindowsToRefine = 4;
-    times_[recorded_++] = ms;
-    if (recorded_ < times_.size()) return;
-    recorded_ = 0;
+    times_[recorded_count_++] = ms;
+    if (recorded_count_ < times_.size()) return;
+    recorded_count_ = 0;
     std::ranges::sort(times_);
     const double median = times_[times_.size() / 2];
     spare_windows_ = median * kLodCostRatio < 0.9 * budget_ms ? spare_windows_ + 1 : 0;

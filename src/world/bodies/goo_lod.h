@@ -17,7 +17,7 @@ public:
 
 private:
     std::array<double, 15> times_{}; ///< a window of step times in ms, a quarter of a second long
-    size_t recorded_ = 0;
+    size_t recorded_count_ = 0;
     int lod_bias_ = 0;
     int spare_windows_ = 0; ///< consecutive windows with time to spare for a finer LOD
 };

@@ -14,9 +14,10 @@ dvec3 rotation_between(const glm::dquat& from, const glm::dquat& to) {
     return length(axis) < 1e-12 ? dvec3(0) : normalize(axis) * (2 * atan(length(axis), abs(change.w)));
 }
 
-dvec3 solid_inertia(const Collider& solid, double mass) {
-    const dvec3 square = max(solid.half_size * solid.half_size, 1e-12);
-    return solid.shape == kShapeSphere ? square * (0.4 * mass) : (square.x + square.y + square.z - square) * (mass / 3);
+dvec3 solid_inertia(const Collider& collider, double mass) {
+    const dvec3 square = max(collider.half_size * collider.half_size, 1e-12);
+    return collider.shape == kShapeSphere ? square * (0.4 * mass)
+                                          : (square.x + square.y + square.z - square) * (mass / 3);
 }
 
 } // namespace
@@ -38,13 +39,13 @@ OozeColliderId HostColliders::add(const OozeColliderDef& def) {
     states_.push_back(
         {ids_.append(), def.layers, def.mass, load3(def.center_of_mass), max(inertia, 1e-6 * max_of(inertia))});
     level_.set_name(index, name_of(states_.back().id));
-    disturb_(level_.collider(index).rough_bounds(), states_[index].layers, true);
+    disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
     return states_.back().id;
 }
 
 void HostColliders::remove(OozeColliderId id) {
     const int index = index_of(id);
-    disturb_(level_.collider(index).rough_bounds(), states_[index].layers, true);
+    disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
     level_.remove(index);
     ids_.erase(id);
     if (ids_.is_mostly_gaps()) close_gaps();
@@ -58,11 +59,12 @@ void HostColliders::close_gaps() {
 }
 
 void HostColliders::drive(int index, dvec3 velocity, dvec3 spin) {
-    const Collider& solid = level_.collider(index);
-    if (solid.velocity == velocity && solid.spin == spin) return;
-    const bool moved = solid.moves();
+    const Collider& collider = level_.collider(index);
+    if (collider.velocity == velocity && collider.spin == spin) return;
+    const bool was_moving = collider.moves();
     level_.set_motion(index, velocity, spin);
-    if (moved != solid.moves() && solid.layers.own != 0) disturb_(solid.rough_bounds(), solid.layers.own, false);
+    if (was_moving != collider.moves() && collider.layers.own != 0)
+        disturb_(collider.loose_bounds(), collider.layers.own, false);
 }
 
 void HostColliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
@@ -72,17 +74,17 @@ void HostColliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
 
 void HostColliders::teleport(int index, dvec3 position, const glm::dquat& rotation) {
     set_motion(index, dvec3(0), dvec3(0));
-    disturb_(level_.collider(index).rough_bounds(), states_[index].layers, true);
+    disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
     level_.set_pose(index, position, rotation);
-    disturb_(level_.collider(index).rough_bounds(), states_[index].layers, true);
+    disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
     states_[index].added_mass = {};
 }
 
 void HostColliders::move_to(int index, dvec3 position, std::optional<glm::dquat> rotation, double now, double seconds) {
     std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
-    const Collider& solid = level_.collider(index);
-    const auto [from, from_rotation] =
-        timed_move ? timed_move->pose_at(min(now, timed_move->end)) : std::pair(solid.position, solid.orientation);
+    const Collider& collider = level_.collider(index);
+    const auto [from, from_rotation] = timed_move ? timed_move->pose_at(min(now, timed_move->end))
+                                                  : std::pair(collider.position, collider.orientation);
     const bool follows_on = timed_move && abs(timed_move->end - now) < 0.5 * seconds;
     timed_move = {from,          position,
                   from_rotation, rotation.value_or(timed_move ? timed_move->to_rotation : from_rotation),
@@ -95,7 +97,7 @@ void HostColliders::update_layers(int index) {
     const uint32_t changed = layers ^ level_.collider(index).layers.own;
     if (changed == 0) return;
     level_.set_layers(index, layers);
-    disturb_(level_.collider(index).rough_bounds(), changed, true);
+    disturb_(level_.collider(index).loose_bounds(), changed, true);
     states_[index].added_mass = {};
 }
 
@@ -103,9 +105,9 @@ void HostColliders::begin_step(double time) {
     step_start_ = time - kStep;
     for (int index = 0; index < count(); ++index) {
         if (!states_[index].timed_move) continue;
-        const Collider& solid = level_.collider(index);
+        const Collider& collider = level_.collider(index);
         const auto [position, rotation] = states_[index].timed_move->pose_at(time);
-        drive(index, (position - solid.position) / kStep, rotation_between(solid.orientation, rotation) / kStep);
+        drive(index, (position - collider.position) / kStep, rotation_between(collider.orientation, rotation) / kStep);
     }
 }
 
@@ -139,11 +141,11 @@ Vector<HostColliders::Jump> HostColliders::drop_time(double now, double dropped)
 }
 
 void HostColliders::take_jump(const Jump& jump) {
-    const Collider& solid = level_.collider(jump.index);
-    Box<double> swept = solid.rough_bounds();
-    level_.set_pose(jump.index, solid.position + jump.shift, normalize(jump.rotation * solid.orientation));
-    swept.include(solid.rough_bounds());
-    disturb_(swept, solid.layers.own, true);
+    const Collider& collider = level_.collider(jump.index);
+    Box<double> swept = collider.loose_bounds();
+    level_.set_pose(jump.index, collider.position + jump.shift, normalize(jump.rotation * collider.orientation));
+    swept.include(collider.loose_bounds());
+    disturb_(swept, collider.layers.own, true);
 }
 
 void HostColliders::end_call(bool has_stepped, double ahead) {
@@ -158,9 +160,9 @@ void HostColliders::end_call(bool has_stepped, double ahead) {
 }
 
 SpatialVector HostColliders::motion_of(int index) const {
-    const Collider& solid = level_.collider(index);
+    const Collider& collider = level_.collider(index);
     const std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
-    if (!timed_move) return {solid.velocity + cross(solid.spin, offset_of(index)), solid.spin};
+    if (!timed_move) return {collider.velocity + cross(collider.spin, offset_of(index)), collider.spin};
     if (timed_move->end < step_start_ + kSlack) return {};
     const dvec3 center = states_[index].center_of_mass;
     return SpatialVector{timed_move->to - timed_move->from +

@@ -69,7 +69,7 @@ OozeSoftId SoftBodies::add(const OozeSoftDef& def) {
                     "scale");
     }
     SoftBodyAsset& asset = asset_for(choice, def.max_points);
-    asset.last_used = ++bodies_made_;
+    asset.last_used = ++created_count_;
     const double volume = max(asset.rest_shape.volume, 1e-3f) * size * size * size;
     const soft::SoftBody::Settings settings = {.size = size,
                                                .mass = given_or(def.mass, kDensity * volume),
@@ -123,6 +123,7 @@ void SoftBodies::free_unused_soft_assets(Cleanup cleanup) {
     kept.insert(spares.begin(), spares.end());
     std::erase_if(assets_, [&](const auto& entry) { return !kept.contains(&entry.second); });
 
+    // Drop the primitive models and the rigs that no remaining asset uses.
     OrderedSet<int> used_models;
     Compaction compaction;
     for (const auto& [key, asset] : assets_) {
@@ -148,6 +149,7 @@ void SoftBodies::mark_models() {
 }
 
 void SoftBodies::step(const Level& level, bool keeps_displacements) {
+    // A displacement is built in two halves: minus the position before the step, plus the position after the step.
     Vector<dvec3> origins(keeps_displacements ? visuals_.size() : 0);
     for (size_t i = 0; i < visuals_.size(); ++i) {
         const soft::SoftBody& body = solver_[int(i)];

@@ -76,13 +76,13 @@ private:
     void serialize_rigs(Archive& archive);
 
     Models& models_;
-    OrderedMap<std::array<float, 5>, int> primitives_;
-    OrderedMap<std::array<int, 3>, SoftBodyAsset> assets_;
+    OrderedMap<std::array<float, 5>, int> primitives_;     ///< models, by sides, divisions and rounding
+    OrderedMap<std::array<int, 3>, SoftBodyAsset> assets_; ///< by drawn model, simulated model and max_points
     Vector<vec4> rigs_;
     soft::SoftSolver solver_;
     Vector<SoftBodyVisual> visuals_;
     IdPool<OozeSoftId> ids_{"soft body"};
-    uint64_t revision_ = 1, rig_revision_ = 0, bodies_made_ = 0;
+    uint64_t revision_ = 1, rig_revision_ = 0, created_count_ = 0;
 };
 
 } // namespace ooze

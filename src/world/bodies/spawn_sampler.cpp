@@ -63,7 +63,7 @@ SpawnSampler::Seeds SpawnSampler::on_surface(GooBodies& goos, int goo, dvec3 ori
         const vec3 outside = bounds.center() + 0.87f * (bounds.size() + depth) * random_direction();
         const vec3 nearest =
             std::ranges::min(positions, {}, [&](vec3 position) { return dot(position - outside, position - outside); });
-        const vec3 normal = direction_or(outside - nearest, {0, 1, 0});
+        const vec3 normal = normalize_or(outside - nearest, {0, 1, 0});
         seed = {.position = nearest + depth * normal, .scatter = depth, .normal = normal, .is_live = 1};
     }
     return spawn_points;
@@ -72,7 +72,7 @@ SpawnSampler::Seeds SpawnSampler::on_surface(GooBodies& goos, int goo, dvec3 ori
 SpawnSampler::Seeds SpawnSampler::in_splash(GooBodies& goos, int goo, float impact, dvec3 origin, int seed_count) {
     constexpr int kSplashSteps = 4;
     const GooMotion motion = goos.solver().settled_motion(goo);
-    const vec3 up = direction_or(-vec3(goos.goo_commands(goo).gravity), {0, 1, 0});
+    const vec3 up = normalize_or(-vec3(goos.goo_commands(goo).gravity), {0, 1, 0});
     const double fall = std::exchange(fall_, motion.grounded ? 0 : -dot(motion.velocity, dvec3(up)));
     if (motion.grounded && fall >= impact) {
         landing_ = fall;
@@ -84,7 +84,7 @@ SpawnSampler::Seeds SpawnSampler::in_splash(GooBodies& goos, int goo, float impa
                foot = vec3(motion.bounds.center() - origin) - 0.85f * up * dot(half, abs(up));
     Seeds spawn_points(seed_count);
     for (SpawnPoint& seed : spawn_points) {
-        const vec3 outward = direction_or(project_on_plane(random_direction(), up), up);
+        const vec3 outward = normalize_or(project_on_plane(random_direction(), up), up);
         const vec3 direction = normalize(outward + random_.between(0.4f, 1.8f) * up);
         seed = {.position = foot + 0.85f * half * outward,
                 .scatter = 0.1f * float(goos[goo].body.radius),

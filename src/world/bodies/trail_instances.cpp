@@ -50,6 +50,7 @@ void TrailInstances::update_tree(int index) {
         tree_.set(index, bounds);
 }
 
+// Extends the trail to the crawler or goo that makes it, or breaks the trail if that maker is airborne or destroyed.
 void TrailInstances::follow_maker(TrailInstance& instance) {
     if (crawlers_.has(instance.crawler)) {
         const crawl::Crawler& crawler = crawlers_[instance.crawler].crawler;
@@ -60,7 +61,7 @@ void TrailInstances::follow_maker(TrailInstance& instance) {
     } else if (goos_.has(instance.goo)) {
         const int goo = goos_.index_of(instance.goo);
         const GooMotion motion = goos_.solver().settled_motion(goo);
-        const vec3 up = direction_or(-vec3(goos_[goo].controls.gravity_or(goos_.gravity())), {0, 1, 0});
+        const vec3 up = normalize_or(-vec3(goos_[goo].controls.gravity_or(goos_.gravity())), {0, 1, 0});
         // The ground is searched for downward from the goo's centre.
         const double margin = goos_[goo].body.radius;
         if (motion.grounded)

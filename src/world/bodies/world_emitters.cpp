@@ -26,10 +26,10 @@ OozeEmitterId WorldEmitters::add(const OozeEmitterDef& def) {
     } else if (def.source > OOZE_FROM_GRID) {
         start = goos_.solver().settled_motion(goos_.index_of(def.goo)).center;
     }
-    const uint32_t seed = particles::lowbias32(particles::lowbias32(seed_) + uint32_t(added_));
-    entries_.emplace_back(new Entry{{def, goos_.gravity(), seed, start}, {queue_, seed}, added_});
+    const uint32_t seed = particles::lowbias32(particles::lowbias32(seed_) + uint32_t(added_count_));
+    entries_.emplace_back(new Entry{{def, goos_.gravity(), seed, start}, {queue_, seed}, added_count_});
     if (def.source == OOZE_FROM_SPLASH) seeds_for(*entries_.back()); // records the goo's current fall speed
-    ++added_;
+    ++added_count_;
     return ids_.append();
 }
 
@@ -65,7 +65,7 @@ void WorldEmitters::step() {
 }
 
 void WorldEmitters::serialize(Archive& archive) {
-    archive("added", added_);
+    archive("added", added_count_);
     archive("ids", ids_);
     archive.list("bodies", entries_, [&](const std::unique_ptr<Entry>* saved) {
         OozeEmitterDef def = saved != nullptr ? (*saved)->emitter.def : OozeEmitterDef{};

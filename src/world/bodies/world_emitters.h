@@ -41,7 +41,7 @@ private:
     SpawnSampler::Seeds seeds_for(Entry& entry);
 
     uint32_t seed_;
-    uint64_t added_ = 0;
+    uint64_t added_count_ = 0;
     const Models& models_;
     GooBodies& goos_;
     const TrailInstances& trails_;

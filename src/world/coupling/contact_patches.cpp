@@ -36,7 +36,7 @@ ContactPatch contact_patch_of(const GooBodies& goos, int goo, const ContactLoad&
     // A light touch holds only the goo's thin fringe, so the patch is larger than the load's area says.
     const double area = clamp(2 * kPi * load.spread * load.spread, load.area, 3 * load.area);
     const double lag = (goos.solver().latency() + 1) * kStep, radius = sqrt(area / kPi);
-    const dvec3 normal = direction_or(load.normal, {0, 1, 0});
+    const dvec3 normal = normalize_or(load.normal, {0, 1, 0});
     const double thickness = max(dot(motion.bounds.size(), abs(normal)), 2 * body.cell_size);
     const double lagging = stiffness_of(goos[goo], area, thickness, lag) * lag * lag;
     // 1.5 times a disc's added mass. Added mass that responds late needs damping too.
@@ -84,17 +84,18 @@ Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& l
     Scratch<int> near(scratch);
     level.find(motion.bounds.grown(length(drift) + cell), near);
     for (const int number : near) {
-        const Collider& solid = level.all_with_proxies()[number];
-        const dvec3 sweep = solid.velocity - motion.velocity;
-        if (length(sweep) * lag < 0.5 * cell || !body.layers.meets_solid(solid.layers) || !is_wanted(solid.name))
+        const Collider& collider = level.all_with_proxies()[number];
+        const dvec3 sweep = collider.velocity - motion.velocity;
+        if (length(sweep) * lag < 0.5 * cell || !body.layers.meets_collider(collider.layers) ||
+            !is_wanted(collider.name))
             continue;
-        const Box<double> bounds = solid.rough_bounds().grown(length(solid.velocity) * kStep + cell);
+        const Box<double> bounds = collider.loose_bounds().grown(length(collider.velocity) * kStep + cell);
         if (!bounds.overlaps(motion.bounds.grown(length(drift)))) continue;
         Vector<PlacedCollider> placed;
-        place({&solid, 1}, cell, placed);
+        to_grid_units({&collider, 1}, cell, placed);
         LevelQuery query = {placed.data(), level.bvh().nodes.data(), level.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {placed[0].cell, 0, 1, body.layers.own, body.layers.mask};
-        const float reach = solid.shape == kShapeMesh && !solid.is_closed ? 1 : 0.5f;
+        const float reach = collider.shape == kShapeMesh && !collider.is_closed ? 1 : 0.5f;
         dvec3 positions(0), normals(0);
         double count = 0;
         goos.solver().readback(goo).density_grid.for_each_surface_point([&](dvec3 point) {
@@ -110,9 +111,9 @@ Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& l
         });
         if (count == 0) continue;
         const double area = kAreaOfCut * count * cell * cell;
-        loads.push_back({.on = solid.name,
+        loads.push_back({.on = collider.name,
                          .point = positions / count,
-                         .arm = positions / count - solid.position - solid.velocity * kStep,
+                         .arm = positions / count - collider.position - collider.velocity * kStep,
                          .normal = normals / count,
                          .area = area,
                          .spread = sqrt(area / (2 * kPi))});
@@ -128,7 +129,7 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
     const GooBody& goo_body = goos[goo].body;
     const double enclosure = clamp((kFree - length(patch.normal)) / (kFree - kSurrounded), 0.0, 1.0);
     if (enclosure == 0 || patch.is_shoving() || max_of(body.half_size) > goo_body.radius) return dvec3(0);
-    const dvec3 up = direction_or(-goos.gravity(), {0, 1, 0});
+    const dvec3 up = normalize_or(-goos.gravity(), {0, 1, 0});
     const dvec3 center = body.center() - goos.drift_of(goo);
     if (!goos.solver().settled_motion(goo).bounds.overlaps({center, center})) return dvec3(0);
     if (goos[goo].controls.hold() == 0) {
@@ -140,7 +141,7 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
     // On the ground the body leaves sideways, which needs no lifting.
     dvec3 away = center - goos.solver().settled_motion(goo).center;
     if (patch.is_grounded) away -= up * dot(away, up);
-    away = direction_or(away, normalize(cross(up, abs(up.z) < 0.9 ? dvec3(0, 0, 1) : dvec3(1, 0, 0))));
+    away = normalize_or(away, normalize(cross(up, abs(up.z) < 0.9 ? dvec3(0, 0, 1) : dvec3(1, 0, 0))));
     const double wanted_speed = 2 * sqrt(kEarthGravity * goo_body.radius);
     const double lacking = clamp(wanted_speed - dot(body.velocity - patch.velocity, away), 0.0, wanted_speed);
     const double reduced_mass = 1 / (1 / (body_mass + patch.added_mass) + 1 / goos[goo].mass());
@@ -152,12 +153,12 @@ dvec3 expelling_impulse(const GooBodies& goos, int goo, const ContactPatch& patc
 // momentum.
 dvec3 reaction_of(const ContactPatch& patch, double mass, dvec3 gravity) {
     if (!patch.is_grounded) return patch.reaction;
-    const dvec3 up = direction_or(-gravity, {0, 1, 0});
+    const dvec3 up = normalize_or(-gravity, {0, 1, 0});
     const dvec3 owed = patch.reaction - up * (dot(patch.normal, up) < 0.5 ? dot(patch.reaction, up) : 0);
     const dvec3 borne = owed * min(mass / patch.last_added_mass, 1.0);
     if (patch.is_shoving()) return borne;
     const dvec3 velocity = patch.likely_velocity();
-    const dvec3 backward = direction_or(-velocity, vec3(0));
+    const dvec3 backward = normalize_or(-velocity, vec3(0));
     const double slowing = min(dot(owed, backward), mass * length(velocity));
     return borne + backward * max(slowing - dot(borne, backward), 0.0);
 }

@@ -43,21 +43,22 @@ bool BodyCoupling::limit_impacts(OozeBodyKind kind, double seconds) {
         const GooMotion motion = goos_.solver().settled_motion(goo);
         level_.find(motion.bounds.grown(length(goos_.drift_of(goo)) + length(motion.velocity) * seconds), near);
         for (const int number : near) {
-            const Collider& solid = level_.all_with_proxies()[number];
-            if (solid.name.kind != kind || !is_movable(solid.name) || !goos_[goo].body.layers.meets_solid(solid.layers))
+            const Collider& collider = level_.all_with_proxies()[number];
+            if (collider.name.kind != kind || !is_movable(collider.name) ||
+                !goos_[goo].body.layers.meets_collider(collider.layers))
                 continue;
             dvec3 impulse;
             if (kind == OOZE_BODY_SOFT) {
-                soft::SoftBody& body = softs_.solver()[softs_.index_of(solid.name.as.soft)];
+                soft::SoftBody& body = softs_.solver()[softs_.index_of(collider.name.as.soft)];
                 const double mass = body.settings().mass;
                 if (body.is_pinned() || body.is_grabbed()) continue;
                 impulse = impact_impulse(goos_, goo, level_, {number, mass, body.velocity()}, seconds);
                 if (impulse == dvec3(0)) continue;
                 body.add_velocity(impulse / mass);
-                nearby_softs_[std::bit_cast<uint64_t>(solid.name.as)].added_mass.record_applied(
+                nearby_softs_[std::bit_cast<uint64_t>(collider.name.as)].added_mass.record_applied(
                     {mass, dvec3(0), glm::dmat3(1)}, {impulse});
             } else {
-                const int index = colliders_.index_of(solid.name.as.collider);
+                const int index = colliders_.index_of(collider.name.as.collider);
                 ColliderState& state = colliders_[index];
                 const dvec3 velocity =
                     colliders_.motion_of(index).linear + (state.settled + state.deferred).linear / state.mass;
@@ -195,7 +196,7 @@ void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
     if (nearby.added_mass.patches().empty()) return;
 
     const dvec3 touched =
-        direction_or(std::ranges::max(nearby.added_mass.patches(), {}, &ContactPatch::added_mass).arm, vec3(0));
+        normalize_or(std::ranges::max(nearby.added_mass.patches(), {}, &ContactPatch::added_mass).arm, vec3(0));
     SpatialVector left = impulse;
     for (size_t i = 0; i < points.size(); ++i) {
         const dvec3 arm = points[i].position - motion.center,

@@ -33,23 +33,23 @@ std::optional<GooColumn> column_ahead(const CoarseDensityGrid& density_grid, dve
 dvec3 impact_impulse(const GooBodies& goos, int goo, const Level& level, const Impactor& body, double seconds) {
     const GooMotion motion = goos.solver().settled_motion(goo);
     const GooBody& goo_body = goos[goo].body;
-    const Collider& solid = level.all_with_proxies()[body.collider];
+    const Collider& collider = level.all_with_proxies()[body.collider];
     const double speed = distance(body.velocity, motion.velocity);
     const double travel = speed * seconds;
     const double free_depth =
-        max(kFreeDepthFraction * min(goo_body.radius, 2 * max_of(solid.half_size)), 2 * goo_body.cell_size) *
+        max(kFreeDepthFraction * min(goo_body.radius, 2 * max_of(collider.half_size)), 2 * goo_body.cell_size) *
         (seconds / kStep);
     if (travel <= free_depth || goos[goo].mass() <= kMaxSweptFraction * body.mass) return dvec3(0);
 
     // The rays cover the smaller of the body and the goo, and start level with the body's centre.
     const dvec3 direction = (body.velocity - motion.velocity) / speed;
     const dvec3 drift = goos.drift_of(goo);
-    const double body_radius = length(solid.half_size);
+    const double body_radius = length(collider.half_size);
     const double goo_radius = length(motion.bounds.size()) / 2;
     const double radius = min(body_radius, goo_radius);
-    const dvec3 to_goo = motion.bounds.center() + drift - solid.center();
+    const dvec3 to_goo = motion.bounds.center() + drift - collider.center();
     const dvec3 middle =
-        solid.center() + (body_radius > goo_radius ? to_goo - direction * dot(to_goo, direction) : dvec3(0));
+        collider.center() + (body_radius > goo_radius ? to_goo - direction * dot(to_goo, direction) : dvec3(0));
     const dvec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? dvec3(0, 1, 0) : dvec3(1, 0, 0)));
     const double spacing = 2 * radius / kRaysAcross;
     const LevelProbe probe(level, goo_body.layers.mask, goo_body.layers.own);

@@ -39,18 +39,18 @@ public:
     explicit TimeSkip(World& world) : world_(world), level_(world.level()) {}
 
     void take(const Jump& jump) {
-        const Collider& solid = level_.collider(jump.index);
-        const Box<double> bounds = solid.rough_bounds();
+        const Collider& collider = level_.collider(jump.index);
+        const Box<double> bounds = collider.loose_bounds();
         const double turning = distance(jump.rotation * dvec3(1, 0, 0), dvec3(1, 0, 0)) +
                                distance(jump.rotation * dvec3(0, 1, 0), dvec3(0, 1, 0));
         Box<double> swept = bounds;
         swept.include(bounds.shifted(jump.shift));
-        swept = swept.grown(turning * (length(solid.offset) + length(solid.half_size)));
+        swept = swept.grown(turning * (length(collider.offset) + length(collider.half_size)));
         for_each_near(swept, [&](Passenger& passenger) {
-            if (!passenger.layers.sees(solid.layers.own)) return;
+            if (!passenger.layers.sees(collider.layers.own)) return;
             const dvec3 center = passenger.bounds.center();
-            const dvec3 shift =
-                is_same(passenger.support, solid.name) ? jump.moved(center) - center : push_on(passenger, jump, swept);
+            const dvec3 shift = is_same(passenger.support, collider.name) ? jump.moved(center) - center
+                                                                          : push_on(passenger, jump, swept);
             if (length(shift) > length(passenger.shift)) passenger.shift = shift;
         });
         constexpr double kRiderGap = 0.05; // m

@@ -55,16 +55,16 @@ EventDetector::TouchingBody EventDetector::touching_body_of(const OozeBody& body
     }
     if (!sources_.colliders.has(body.as.collider)) return {body, dvec3(0), 0, 0};
     const int index = sources_.colliders.index_of(body.as.collider);
-    const Collider& solid = sources_.probes.level().collider(index);
+    const Collider& collider = sources_.probes.level().collider(index);
     const double mass = sources_.colliders[index].mass;
     return {body,
-            (mass > 0 ? history_of(body).velocities[steps_ago] : solid.velocity) +
-                cross(solid.spin, point - solid.position),
+            (mass > 0 ? history_of(body).velocities[steps_ago] : collider.velocity) +
+                cross(collider.spin, point - collider.position),
             mass, 0};
 }
 
 void EventDetector::touch(OozeBody body, OozeBody other, dvec3 point, vec3 normal, int steps_ago) {
-    const vec3 up = direction_or(-sources_.goos.gravity(), {0, 1, 0});
+    const vec3 up = normalize_or(-sources_.goos.gravity(), {0, 1, 0});
     // When two slimes touch, the upper one reports the event.
     if (is_slime(other) && dot(normal, up) < 0) {
         std::swap(body, other);
@@ -99,7 +99,7 @@ void EventDetector::detect_goo_events() {
             // A wall constrains the grid nodes near it before the goo arrives, which gives a load with no impulse.
             if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !sources_.softs.has(load.on.as.soft)))
                 continue;
-            touch(name_of(sources_.goos[goo].id), load.on, load.point, direction_or(load.normal, {0, 1, 0}), steps_ago);
+            touch(name_of(sources_.goos[goo].id), load.on, load.point, normalize_or(load.normal, {0, 1, 0}), steps_ago);
         }
         detect_bubble_pops(goo);
     }
@@ -150,9 +150,9 @@ void EventDetector::detect_bubble_pops(int index) {
         const uint32_t number = goo.id.index * kMaxBubbles + i;
         const Bubble bubble = bubble_at(number, float(clock));
         if (floor(bubble.rises) == floor(bubble_at(number, float(clock - OOZE_STEP_SECONDS)).rises)) continue;
-        const uint32_t random_bits = scramble(bubble.seed + uint32_t(bubble.rises));
+        const uint32_t random_bits = pcg_hash(bubble.seed + uint32_t(bubble.rises));
         const GooMotion motion = sources_.goos.solver().settled_motion(index);
-        const vec3 up = direction_or(-goo.controls.gravity_or(sources_.goos.gravity()), {0, 1, 0});
+        const vec3 up = normalize_or(-goo.controls.gravity_or(sources_.goos.gravity()), {0, 1, 0});
         const dvec3 aside = project_on_plane(unpack_direction(random_bits) * vec3(0.25 * motion.bounds.size()), up);
         const double height = length(motion.bounds.size());
         const auto top = sources_.goos.solver().readback(index).density_grid.cast(
@@ -173,7 +173,7 @@ void EventDetector::detect_soft_touches() {
             continue;
         }
         for (const ContactLoad& load : member.loads)
-            touch(name, load.on, load.point, direction_or(load.normal, {0, 1, 0}));
+            touch(name, load.on, load.point, normalize_or(load.normal, {0, 1, 0}));
         for (const soft::ContactPair& pair : member.contact_pairs) {
             const soft::FeatureContact* contact = pair.touch();
             if (contact == nullptr) continue;
