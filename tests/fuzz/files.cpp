@@ -103,7 +103,7 @@ void snapshot(std::string_view bytes) {
     std::string edited;
     if (choice < 2) {
         ooze::ValueTree root = tree;
-        while (dice.has_more()) edit_field(root, dice);
+        while (dice.has_more() && !root.children.empty()) edit_field(root, dice);
         edited = test::encode_snapshot(root);
     } else {
         edited = (choice == 2 ? version_2 : version_1).edited(dice);

@@ -24,7 +24,7 @@ vec4 drawn_color(const stage::Mesh& mesh, vec2 weights, size_t triangle = 0) {
     const auto uv = [&](size_t corner) { return mesh.uvs[mesh.indices.at(3 * triangle + corner)]; };
     auto part = mesh.parts.begin();
     for (size_t end = part->triangles; end <= triangle; end += part->triangles) ++part;
-    const stage::Material& material = mesh.materials.at(part->material);
+    const stage::MeshMaterial& material = mesh.materials.at(part->material);
     const vec4 color = part->color.value_or(material.color);
     if (material.texture.pixels.empty()) return color;
     const glm::ivec2 size(material.texture.size.width, material.texture.size.height);

@@ -122,7 +122,7 @@ TEST(SavedFiles, every_real_mesh_loads_and_a_mirrored_node_faces_outward) {
         if (!std::set<std::string>{".obj", ".glb", ".gltf", ".fbx"}.contains(stage::extension_of(entry.path())))
             continue;
         const stage::Mesh mesh = stage::import_mesh(entry.path(), stage::MaterialImport::kKeep);
-        for (const stage::Material& material : mesh.materials) EXPECT_EQ(material.warning, "") << entry.path();
+        for (const stage::MeshMaterial& material : mesh.materials) EXPECT_EQ(material.warning, "") << entry.path();
         ++count;
     }
     EXPECT_GE(count, 20);

@@ -18,7 +18,7 @@ namespace {
 
 /// Returns nothing, with a warning in the material, if the texture cannot be read.
 std::optional<Image> read_map(const aiScene& scene, const std::filesystem::path& folder, const aiString& name,
-                              Material& material) try {
+                              MeshMaterial& material) try {
     const aiTexture* embedded = scene.GetEmbeddedTexture(name.C_Str());
     if (embedded == nullptr) return read_mesh_texture(folder, name.C_Str());
     if (embedded->mHeight != 0) throw BadInput("it is embedded as raw pixels");
@@ -50,8 +50,8 @@ bool has_clear_texels(const Image& image) {
     return false;
 }
 
-Material convert_material(const aiScene& scene, const aiMaterial& given, const std::filesystem::path& path) {
-    Material material;
+MeshMaterial convert_material(const aiScene& scene, const aiMaterial& given, const std::filesystem::path& path) {
+    MeshMaterial material;
     aiColor4D color(1, 1, 1, 1);
     const bool has_base_color = given.Get(AI_MATKEY_BASE_COLOR, color) == AI_SUCCESS;
     if (!has_base_color) given.Get(AI_MATKEY_COLOR_DIFFUSE, color);

@@ -45,7 +45,7 @@ size_t GltfMaterials::index_for(const GltfJson& primitive) {
     return entry->second;
 }
 
-void GltfMaterials::convert(const GltfJson& json, Material& material, GltfShading& shading) {
+void GltfMaterials::convert(const GltfJson& json, MeshMaterial& material, GltfShading& shading) {
     const GltfJson& metallic = member_of(json, "pbrMetallicRoughness");
     const GltfJson& glossy = extension_in(json, "KHR_materials_pbrSpecularGlossiness");
     const GltfJson& transmission = extension_in(json, "KHR_materials_transmission");
@@ -77,7 +77,7 @@ void GltfMaterials::convert(const GltfJson& json, Material& material, GltfShadin
     }
 }
 
-const Image* GltfMaterials::image_of(const GltfJson& reference, Material& material) {
+const Image* GltfMaterials::image_of(const GltfJson& reference, MeshMaterial& material) {
     if (reference.is_null()) return nullptr;
     const size_t texture_index = whole_member(reference, "index");
     const GltfJson& texture = document_.item("textures", texture_index);

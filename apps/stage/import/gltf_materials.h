@@ -22,13 +22,13 @@ public:
     /// The index in `materials` and `shadings` of the primitive's material. Throws BadInput.
     size_t index_for(const GltfJson& primitive);
 
-    std::vector<Material> materials;
+    std::vector<MeshMaterial> materials;
     std::vector<GltfShading> shadings;
 
 private:
-    void convert(const GltfJson& json, Material& material, GltfShading& shading);
+    void convert(const GltfJson& json, MeshMaterial& material, GltfShading& shading);
     /// The image of a texture reference. Null, with a warning in the material, if it cannot be read.
-    const Image* image_of(const GltfJson& reference, Material& material);
+    const Image* image_of(const GltfJson& reference, MeshMaterial& material);
     Image decode(const GltfJson& image);
 
     GltfDocument& document_;

@@ -10,16 +10,16 @@
 
 namespace stage {
 
-void Material::warn_of_texture(const std::string& name, const std::string& cause) {
+void MeshMaterial::warn_of_texture(const std::string& name, const std::string& cause) {
     if (warning.empty()) warning = fmt::format(R"(the texture "{}" is left out: {})", name, cause);
 }
 
-void Material::make_opaque() {
+void MeshMaterial::make_opaque() {
     color.a = 1;
     for (size_t i = 3; i < texture.pixels.size(); i += 4) texture.pixels[i] = 255;
 }
 
-void Material::cut_out(float cutoff) {
+void MeshMaterial::cut_out(float cutoff) {
     for (size_t i = 0; i < texture.pixels.size(); i += 4) {
         uint8_t* texel = &texture.pixels[i];
         texel[3] = color.a * float(texel[3]) >= 255 * cutoff ? 255 : 0;
@@ -30,7 +30,7 @@ void Material::cut_out(float cutoff) {
     color.a = color.a >= cutoff ? 1 : 0;
 }
 
-void Material::multiply_alpha(const Image& map, int channel, float offset, float gain) {
+void MeshMaterial::multiply_alpha(const Image& map, int channel, float offset, float gain) {
     const Image old = texture.pixels.empty() ? Image{{1, 1}, {255, 255, 255, 255}} : std::move(texture);
     const Size size = {std::max(old.size.width, map.size.width), std::max(old.size.height, map.size.height)};
     texture = {size, std::vector<uint8_t>(4 * size.pixels())};

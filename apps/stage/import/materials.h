@@ -16,7 +16,7 @@ struct Sampler {
     bool is_nearest = false;
 };
 
-struct Material {
+struct MeshMaterial {
     vec4 color{1};   ///< linear
     Image texture;   ///< may be empty
     Sampler sampler; ///< import_mesh() bakes the sampler into the texture, and resets this field

@@ -27,7 +27,7 @@ struct Mesh {
     std::vector<Part> parts;
     std::vector<vec2> uvs;    ///< with v = 0 at a texture's top
     std::vector<vec4> colors; ///< linear, for each vertex; empty if the file has none, and once they are baked
-    std::vector<Material> materials;
+    std::vector<MeshMaterial> materials;
 
     /// The file's nodes, skins, morph targets and clips, which scale() and turn() leave as they are. Null for a file
     /// with no skin, morph target or clip.

@@ -114,7 +114,7 @@ struct Rig {
 /// What the reader of each format returns.
 struct MeshFile {
     Rig rig;
-    std::vector<Material> materials; ///< empty with Paint::kDrop
+    std::vector<MeshMaterial> materials; ///< empty with Paint::kDrop
 };
 
 } // namespace stage

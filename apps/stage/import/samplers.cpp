@@ -37,7 +37,7 @@ BakedAxis bake_axis(Wrap wrap, int size, vec2 used, int zoom) {
 }
 
 /// Returns the new texture's axes.
-std::array<BakedAxis, 2> bake_sampler(Material& material, vec2 low, vec2 high) {
+std::array<BakedAxis, 2> bake_sampler(MeshMaterial& material, vec2 low, vec2 high) {
     constexpr int kCrispSide = 1024, kMaxZoom = 32;
     const Image& source = material.texture;
     const glm::ivec2 size(source.size.width, source.size.height);
@@ -72,7 +72,7 @@ void bake_samplers(Mesh& mesh) {
         }
     }
     for (size_t i = 0; i < mesh.materials.size(); ++i) {
-        Material& material = mesh.materials[i];
+        MeshMaterial& material = mesh.materials[i];
         const bool is_default = material.sampler.wrap == Sampler().wrap && !material.sampler.is_nearest;
         if (is_default || material.texture.pixels.empty()) continue;
         // Materials that share an image and stay within it get equal textures, which the library is given once.

@@ -62,7 +62,7 @@ vec4 sample_linear(const Image& image, vec2 uv, const SrgbTables& srgb) {
     return mix(mix(texel(0, 0), texel(1, 0), along.x), mix(texel(0, 1), texel(1, 1), along.x), along.y);
 }
 
-vec4 paint_of(const Material& material, vec4 vertex_color) {
+vec4 paint_of(const MeshMaterial& material, vec4 vertex_color) {
     if (material.vertex_alpha_cutoff) vertex_color.a = vertex_color.a >= *material.vertex_alpha_cutoff ? 1 : 0;
     return material.color * vertex_color;
 }
@@ -133,7 +133,7 @@ glm::i64vec2 pack_tiles(std::vector<ColorTile>& tiles) {
 }
 
 void paint_tile(const Mesh& mesh, const ColorTile& tile, const SrgbTables& srgb, Image& atlas) {
-    const Material& material = mesh.materials[tile.material];
+    const MeshMaterial& material = mesh.materials[tile.material];
     const auto [a, b, c] = at_corners(mesh.colors, mesh, tile.triangle, tile.first_corner);
     const auto [u, v, w] = at_corners(mesh.uvs, mesh, tile.triangle, tile.first_corner);
     const vec4 low = min(a, min(b, c));
@@ -217,7 +217,7 @@ void bake_vertex_colors(Mesh& mesh) {
         return;
     }
     for (vec4& color : mesh.colors) color = any(isnan(color)) ? vec4(1) : clamp(color, 0.0f, 1.0f);
-    Material atlas;
+    MeshMaterial atlas;
     const std::vector<ColorTile> tiles = plan_tiles(mesh, atlas.texture.size);
     atlas.texture.pixels.resize(4 * atlas.texture.size.pixels(), 255);
     const SrgbTables srgb;

@@ -58,7 +58,7 @@ SceneCrawler read_crawler(const TableReader& table, ModelFiles& models) {
         crawler.source.refuse("mesh", "a crawler takes a mesh or a goo, not both");
     if (!table.has("mesh")) return crawler;
     crawler.model = models.read(table, {.rotation = rotation, .smooths_goo = true});
-    const Material& main_material = crawler.model->mesh.materials[crawler.model->main_material];
+    const MeshMaterial& main_material = crawler.model->mesh.materials[crawler.model->main_material];
     if (crawler.trail && crawler.trail->def.tint[0] < 0 && crawler.trail->texture.pixels.empty() &&
         main_material.color.a > 0 && main_material.texture.pixels.empty())
         put3(sqrt(vec3(main_material.color)), crawler.trail->def.tint);

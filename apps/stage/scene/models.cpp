@@ -64,7 +64,7 @@ std::shared_ptr<const SceneModel> ModelFiles::read(const TableReader& table, con
     }
     mesh.scale(options.scale);
     mesh.turn(options.rotation);
-    for (const Material& material : mesh.materials) {
+    for (const MeshMaterial& material : mesh.materials) {
         if (!material.warning.empty())
             warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
     }
@@ -96,7 +96,7 @@ int32_t AssetCache::add_model(const std::shared_ptr<const SceneModel>& model, co
     const Mesh& mesh = model->mesh;
     std::vector<int32_t> textures;
     textures.reserve(mesh.materials.size());
-    for (const Material& material : mesh.materials) textures.push_back(add_texture(material.texture, source));
+    for (const MeshMaterial& material : mesh.materials) textures.push_back(add_texture(material.texture, source));
     std::vector<OozeModelPart> parts;
     for (const Mesh::Part& part : mesh.parts) {
         const vec4 color = part.color.value_or(mesh.materials[part.material].color);
