@@ -13,11 +13,12 @@ ooze_add_kernels(ooze_objects ${kernels})
 ooze_precompile(ooze_objects)
 ooze_unite(ooze_objects)
 # At -O0 and behind a precompiled header, GCC 12 refuses the constant arguments of the intrinsics that these files call.
-set_source_files_properties(goo/cpu/grid.cpp goo/cpu/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.
-    set_source_files_properties(goo/cpu/kernels.cpp soft/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp soft/kernels.cpp PROPERTIES
+        SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
 endif()
 target_include_directories(ooze_objects PUBLIC . ../include ../runners)

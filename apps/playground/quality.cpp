@@ -10,16 +10,15 @@ namespace {
 constexpr double kParticlesPerCell = 8, kDefaultParticles = 16'000;
 constexpr int kMinParticles = 800, kMinPixels = 240 * 135;
 
-double world_cell(const stage::Scene& scene) {
-    double largest = 0;
-    for (const stage::SceneGoo& goo : scene.goos)
-        largest = std::max(largest, goo.def.cell_size > 0 ? 0.0 : goo.def.volume);
-    return scene.world.cell_size != 0 ? scene.world.cell_size
-                                      : std::cbrt(largest * kParticlesPerCell / kDefaultParticles);
+/// Ignores the sharing of automatic cells, which changes a goo's particles by at most a factor of two.
+double cell_of(const stage::SceneGoo& goo, const stage::Scene& scene) {
+    if (goo.def.cell_size > 0) return goo.def.cell_size;
+    return scene.world.cell_size > 0 ? scene.world.cell_size
+                                     : std::cbrt(goo.def.volume * kParticlesPerCell / kDefaultParticles);
 }
 
-double particles_in(const stage::SceneGoo& goo, double default_cell) {
-    return goo.def.volume * kParticlesPerCell / std::pow(goo.def.cell_size > 0 ? goo.def.cell_size : default_cell, 3);
+double particles_in(const stage::SceneGoo& goo, const stage::Scene& scene) {
+    return goo.def.volume * kParticlesPerCell / std::pow(cell_of(goo, scene), 3);
 }
 
 /// Adds a time, and returns the median once there are enough times to outweigh a stall such as a kernel compile.
@@ -37,9 +36,8 @@ std::optional<double> median_when_ready(std::vector<double>& times, double lates
 } // namespace
 
 double count_particles(const stage::Scene& scene) {
-    const double cell = world_cell(scene);
     double count = 0;
-    for (const stage::SceneGoo& goo : scene.goos) count += particles_in(goo, cell);
+    for (const stage::SceneGoo& goo : scene.goos) count += particles_in(goo, scene);
     return count;
 }
 
@@ -49,13 +47,15 @@ void QualityLimits::lower(stage::Scene& scene) const {
         scene.render.samples = 1;
         scene.render.taa = true;
     }
-    const double cell = world_cell(scene);
     double reduced = particles > 0 ? count_particles(scene) / particles : 1;
     for (const stage::SceneGoo& goo : scene.goos)
-        reduced = std::min(reduced, particles_in(goo, cell) / kMinParticlesPerGoo);
+        reduced = std::min(reduced, particles_in(goo, scene) / kMinParticlesPerGoo);
     if (!(reduced > 1)) return;
-    scene.world.cell_size = float(cell * std::cbrt(reduced));
-    for (stage::SceneGoo& goo : scene.goos) goo.def.cell_size *= float(std::cbrt(reduced));
+    for (stage::SceneGoo& goo : scene.goos) {
+        if (goo.def.cell_size > 0 || scene.world.cell_size == 0)
+            goo.def.cell_size = float(cell_of(goo, scene) * std::cbrt(reduced));
+    }
+    scene.world.cell_size *= float(std::cbrt(reduced));
 }
 
 stage::Size QualityLimits::picture_for(stage::Size window) const {

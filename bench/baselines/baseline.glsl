@@ -38,8 +38,9 @@ SHARED Matrix to_rows(mat3 m) {
 
 // Calls add_to_node(index, (momentum, mass)), and returns the new strain.
 SHARED Strain particle_to_grid(Baseline baseline, BaselineParticle p) {
-    Response response = deform(p.strain, to_rows(p.gradient), baseline.material);
-    Matrix a = affine_momentum(to_rows(p.gradient), response.stress);
+    Matrix gradient = to_rows(p.gradient);
+    Strain strain = deform(p.strain, gradient, 1.0f, baseline.material);
+    Matrix a = affine_momentum(gradient, stress_of(strain, gradient, baseline.material));
     mat3 affine = mat3(a.x.x, a.y.x, a.z.x, a.x.y, a.y.y, a.z.y, a.x.z, a.y.z, a.z.z);
     ivec3 base = ivec3(p.position - 0.5f);
     vec3 offset = p.position - vec3(base);
@@ -52,7 +53,7 @@ SHARED Strain particle_to_grid(Baseline baseline, BaselineParticle p) {
             }
         }
     }
-    return response.strain;
+    return strain;
 }
 
 SHARED vec3 update_node(Baseline baseline, vec4 sum, int y) {

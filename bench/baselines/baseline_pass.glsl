@@ -1,5 +1,6 @@
 // What the GPU baseline's three kernels share. Particles are stored a field at a time, so that loads coalesce.
 #define Real float
+#define Real3 vec3
 #include "goo/goo_types.glsl"
 #include "goo/material.glsl"
 layout(local_size_x = 128) in;

@@ -106,6 +106,15 @@ typedef enum OozeBackend {
     OOZE_BACKEND_GPU = 1
 } OozeBackend;
 
+/* The method that simulates goo. */
+typedef enum OozeSolver {
+    /* The substeps run on the grid alone, and the particles meet the grid only a few times in a step. */
+    OOZE_SOLVER_SUBCYCLED = 0,
+    /* MLS-MPM as published, in which the particles meet the grid in every substep. It is many times slower, and
+     * serves as a reference. */
+    OOZE_SOLVER_MLS = 1
+} OozeSolver;
+
 /* One task of a parallel loop, which Ooze passes to `OozeWorldDef::run_tasks`. */
 typedef void OozeTask(void* context, int32_t index);
 
@@ -134,8 +143,8 @@ typedef struct OozeWorldDef {
     int32_t floor;
     /* Coulomb friction coefficient of the floor and the bounds. (0 to 1000; default 0.5) */
     float floor_friction;
-    /* Width of a grid cell, which holds 8 particles of goo. 0 picks the width automatically. (m; 1e-5 to 1000;
-     * default 0) */
+    /* Width of a grid cell, which holds 8 particles of goo. 0 gives each goo cells that suit its size. (m; 1e-5 to
+     * 1000; default 0) */
     float cell_size;
     /* Minimum number of substeps in a step. Stability usually requires more. (1 to 10000; default 1) */
     int32_t substeps;
@@ -155,6 +164,11 @@ typedef struct OozeWorldDef {
     /* Depth below all stationary colliders at which falling goo is stopped. 0 means no limit. (m; 0 to 1e7; default
      * 500) */
     float fall_limit;
+    /* Method that simulates goo: `subcycled`, or the much slower reference `mls`. (OozeSolver; default
+     * OOZE_SOLVER_SUBCYCLED) */
+    int32_t solver;
+    /* Reserved; zero. */
+    int32_t reserved;
 } OozeWorldDef;
 
 /* A world's counters, memory use and timings. */
@@ -167,7 +181,8 @@ typedef struct OozeWorldStats {
     uint64_t level_memory;
     /* Duration of the newest finished step, on the processor that ran the step. (ms) */
     double step_ms;
-    /* Width of the world's grid cells. (m) */
+    /* Width of the world's grid cells. If the world sets none, this is the widest of the cells that Ooze has chosen
+     * for its goo. (m) */
     float cell_size;
     /* Greatest number of substeps that any goo or soft body took in the last step, or 0 if all of them slept. */
     int32_t substeps;

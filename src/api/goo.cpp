@@ -122,7 +122,7 @@ void goo_teleport(OozeWorld& world, OozeGooId id, dvec3 position, const std::opt
 }
 
 OozeGooId goo_split(OozeWorld& world, OozeGooId id, dvec3 normal, const std::optional<dvec3>& point) {
-    return world->goos().split(goo_index(world, id), normal, point);
+    return world->goos().split(goo_index(world, id), normal, point, world->level());
 }
 
 void goo_merge(OozeWorld& world, OozeGooId id, OozeGooId other) {

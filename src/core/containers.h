@@ -54,4 +54,10 @@ using OrderedSet = std::set<Key, std::less<Key>, HostAllocator<Key>>;
 template <class Key, class T>
 using OrderedMap = std::map<Key, T, std::less<Key>, HostAllocator<std::pair<const Key, T>>>;
 
+/// The memory that some vectors hold.
+template <class... T>
+size_t bytes_of(const Vector<T>&... vectors) {
+    return (... + (vectors.capacity() * sizeof(T)));
+}
+
 } // namespace ooze

@@ -1,12 +1,16 @@
 #include "core/parallel.h"
 
+#include <hwy/cache_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
+#include <thread>
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
@@ -35,7 +39,88 @@ struct alignas(64) Cursor {
     std::atomic<int> next;
 };
 
+/// Yields after a while, in case the thread that is waited for has no core.
+void spin_until(const auto& is_done) {
+    constexpr int kSpinsBeforeYield = 2000;
+    for (int spins = 0; !is_done(); ++spins) {
+        if (spins < kSpinsBeforeYield)
+            hwy::Pause();
+        else
+            std::this_thread::yield();
+    }
+}
+
 } // namespace
+
+/// Threads that share one loop after another. The leader waits only for ranges that have been taken, so a helper that
+/// starts late or never does no harm.
+struct Threads::Team {
+    /// A partition's next and end items, in the low and the high half. A thread that takes a range thereby keeps the
+    /// loop from ending, and only then reads the loop's other members.
+    struct alignas(64) Partition {
+        std::atomic<uint64_t> items;
+    };
+
+    void run_loop(int count, const std::function<void(int, int)>& loop_body) {
+        is_in_loop = true;
+        body = &loop_body;
+        remaining.store(count, std::memory_order_relaxed);
+        for (int i = 0; i < size; ++i) {
+            const auto start_of = [&](int partition) { return uint64_t(count) * partition / size; };
+            partitions[i].items.store(start_of(i + 1) << 32 | start_of(i), std::memory_order_release);
+        }
+        loops.fetch_add(1, std::memory_order_release);
+        take_ranges(0);
+        spin_until([&] { return remaining.load(std::memory_order_acquire) == 0; });
+        is_in_loop = false;
+        if (failure) std::rethrow_exception(std::exchange(failure, nullptr));
+    }
+
+    void help(int own) {
+        [[maybe_unused]] const FlushDenormals flush;
+        for (uint32_t seen = 0;;) {
+            spin_until([&] { return loops.load(std::memory_order_acquire) != seen || has_ended.load(); });
+            if (has_ended.load()) return;
+            seen = loops.load(std::memory_order_acquire);
+            take_ranges(own);
+        }
+    }
+
+    /// Each thread starts on the same partition every time, for the sake of its cache, and then steals from the others.
+    void take_ranges(int own) {
+        int done = 0;
+        for (int attempt = 0; attempt < size; ++attempt) {
+            std::atomic<uint64_t>& items = partitions[(own + attempt) % size].items;
+            for (uint64_t seen = items.load(std::memory_order_relaxed); uint32_t(seen) < uint32_t(seen >> 32);) {
+                const int first = int(uint32_t(seen)), length = std::max((int(seen >> 32) - first) / 3, 1);
+                if (!items.compare_exchange_weak(seen, seen + length, std::memory_order_acquire)) continue;
+                run_range(first, first + length);
+                done += length;
+                seen = items.load(std::memory_order_relaxed);
+            }
+        }
+        if (done > 0) remaining.fetch_sub(done, std::memory_order_release);
+    }
+
+    void run_range(int first, int end) {
+        try {
+            (*body)(first, end);
+        } catch (...) {
+            const std::scoped_lock lock(failure_mutex);
+            failure = std::current_exception();
+        }
+    }
+
+    int size;
+    bool is_in_loop = false;
+    const std::function<void(int, int)>* body = nullptr;
+    std::exception_ptr failure{};
+    std::mutex failure_mutex{};
+    std::array<Partition, kMaxPartitions> partitions{};
+    alignas(64) std::atomic<int> remaining = 0;
+    alignas(64) std::atomic<uint32_t> loops = 0;
+    std::atomic<bool> has_ended = false;
+};
 
 struct Threads::Arena : tbb::task_arena {
     using tbb::task_arena::task_arena;
@@ -75,12 +160,36 @@ void Threads::run_on_host_threads(int tasks, const std::function<void(int)>& wor
     }
 }
 
+void Threads::with_team(const std::function<void()>& work) {
+    if (!arena_ || count_ == 1) return work();
+    Team team = {std::min(count_, kMaxPartitions)};
+    arena_->execute([&] {
+        [[maybe_unused]] const FlushDenormals flush;
+        std::exception_ptr failure;
+        tbb::task_group helpers;
+        for (int i = 1; i < team.size; ++i)
+            helpers.run([&] { team.help(tbb::this_task_arena::current_thread_index()); });
+        team_ = &team;
+        try {
+            work();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        team_ = nullptr;
+        team.has_ended = true;
+        helpers.wait();
+        if (failure) std::rethrow_exception(failure);
+    });
+}
+
 void Threads::for_ranges(int count, const std::function<void(int, int)>& body) {
     const auto run = [&](int begin, int end) {
         [[maybe_unused]] const FlushDenormals flush;
         body(begin, end);
     };
-    if (count <= 1 || count_ == 1 || is_in_hosts_tasks_) return run(0, count);
+    if (count <= 1 || count_ == 1 || is_in_hosts_tasks_ || (team_ != nullptr && team_->is_in_loop))
+        return run(0, count);
+    if (team_ != nullptr) return team_->run_loop(count, body);
     // Each thread starts on the same partition every time, for the sake of its cache, and then steals from the others.
     const int threads = std::min(count_, kMaxPartitions), grain = 1 + count / (64 * threads);
     std::array<Cursor, kMaxPartitions> cursors;

@@ -29,17 +29,25 @@ public:
         });
     }
 
+    /// Calls `work`, during which the other threads spin until it starts a loop. Such a loop starts in well under a
+    /// microsecond, and loops within it run on one thread. Only for the outermost level; with the host's threads, this
+    /// just calls `work`.
+    void with_team(const std::function<void()>& work);
+    int count() const { return count_; }
+
 private:
     void for_ranges(int count, const std::function<void(int, int)>& body);
 
     void run_on_host_threads(int tasks, const std::function<void(int)>& work);
 
     struct Arena;
+    struct Team;
     int count_;
     RunTasks run_tasks_;
     void* user_;
     bool is_in_hosts_tasks_ = false;
     std::unique_ptr<Arena> arena_;
+    Team* team_ = nullptr;
 };
 
 } // namespace ooze

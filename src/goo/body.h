@@ -10,13 +10,19 @@ namespace ooze {
 
 #include "goo/goo_types.glsl"
 
-/// The material model and the slow terms, compiled for one particle or node at a time.
+#include "goo/rigid_motion.glsl"
+
+/// The formulae that the CPU solver also compiles for SIMD lanes, here for one particle or node at a time.
 namespace scalar {
 using Real = float;
+using Real3 = vec3;
+using Real4 = vec4;
+using Real4x4 = mat4;
 #include "goo/material.glsl"
+#include "goo/moments.glsl"
 } // namespace scalar
 
-#include "goo/slow_terms.glsl"
+using scalar::MotionSums;
 
 /// SI units; see OozeGooDef.
 struct MaterialParams {
@@ -47,7 +53,8 @@ struct GooMotion {
     dvec3 center{0};
     dvec3 velocity{0};
     Box<double> bounds;
-    double top_speed = 0; ///< m/s; the largest velocity component of any particle
+    double top_speed = 0;  ///< m/s; the largest velocity component of any particle
+    double flow_speed = 0; ///< m/s; the same relative to the body, and leaving out spray
     bool grounded = false;
     bool is_quiet = false; ///< the body has been still for long enough to sleep
 
@@ -56,6 +63,7 @@ struct GooMotion {
         archive("velocity", velocity);
         archive("bounds", bounds);
         archive("top_speed", top_speed);
+        archive("flow_speed", flow_speed);
         archive("is_grounded", grounded);
         archive("is_quiet", is_quiet);
     }
@@ -80,17 +88,14 @@ void serialize_struct(auto& archive, Particle& particle) {
     archive("bin", particle.bin);
     archive("affine_velocity", particle.motion);
     archive("strain_diagonal", particle.stretch);
-    archive("ground_normal", particle.ground_normal);
+    archive("fill", particle.fill);
     archive("strain_shear", particle.shear);
-    archive("ground_velocity_xy", particle.ground_xy);
-    archive("acceleration", particle.pull);
-    archive("ground_velocity_z_friction", particle.ground_z_friction);
 }
 
 /// A stream that a snapshot lacks takes its values from a particle at rest.
 void serialize_particles(auto& archive, Vector<Particle>& particles) {
     Particle at_rest{};
-    at_rest.volume = 1;
+    at_rest.volume = at_rest.fill = 1;
     at_rest.stretch = vec3(1);
     archive.streams("particles", particles, at_rest);
 }

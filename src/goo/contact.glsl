@@ -1,4 +1,4 @@
-// Collision response of nodes and particles to the level and to other bodies. Compiles as GLSL and as C++.
+// Collision response of nodes and particles to the level. Compiles as GLSL and as C++.
 // Needs level/query.glsl.
 
 SHARED LevelFrame frame_of(BodyParams body, ivec4 key) {
@@ -9,14 +9,6 @@ SHARED LevelFrame frame_of(BodyParams body, ivec4 key) {
     frame.layers = body.layers;
     frame.mask = body.mask;
     return frame;
-}
-
-// Coulomb friction on a velocity relative to a surface. `grip` is the outward speed that adhesion can cancel.
-SHARED vec3 slide(vec3 velocity, vec3 normal, float friction, float grip) {
-    float outward = dot(velocity, normal);
-    float held = min(outward, grip);
-    vec3 along = velocity - outward * normal;
-    return normal * (outward - held) + along * max(1.0f - friction * (grip - held) / max(length(along), 1e-12f), 0.0f);
 }
 
 // A walking body's boundary sticks to a surface as if the surface were a conveyor belt; this is the belt's velocity. On
@@ -32,65 +24,32 @@ SHARED vec3 walk_velocity_along(vec3 normal, BodyParams body, ivec3 cell) {
     return along * (length(body.tread) / max(length(along), 0.7f));
 }
 
-// The boundary condition from one of a node's two walls, at `time` seconds into the step.
-SHARED WallCondition wall_condition_of(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
+// Whether one of a node's walls is near enough to matter in a transfer.
+SHARED bool may_reach_wall(uvec4 walls, int wall, BodyParams body) {
+    float travel = (body.travel + body.collider_speed * body.dt * float(body.substeps)) / float(body.transfers);
+    return walls[wall] != 0u && gap_of(walls.w, wall) < 0.1f + 2.0f * travel;
+}
+
+// The motion of one of a node's walls, at `time` seconds into the step.
+SHARED WallSurface wall_surface_of(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
     int c = body.first_collider + collider_of(walls, wall);
-    WallCondition grip;
-    grip.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
-                    walk_velocity_along(normalize(unpack_direction(walls[wall])), body, cell);
-    grip.friction_and_adhesion =
+    WallSurface surface;
+    surface.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
+                       walk_velocity_along(normalize(unpack_direction(walls[wall])), body, cell);
+    surface.friction_and_adhesion =
         packHalf2x16(vec2(colliders[c].friction, min(colliders[c].adhesion * body.stress_unit, 16.0f) * 1024.0f));
-    return grip;
+    return surface;
 }
 
-// Returns the node's velocity after contact with a wall. Grid units. The result may exceed kMaxNodeSpeed.
-SHARED vec3 apply_wall_condition(vec3 velocity, float fill, uvec4 walls, int wall, WallCondition grip,
-                                 float packing_rate) {
-    // The stencil reaches a wall before the goo does, so a wall yields slowly while there is air between the two.
-    float give = 0.5f * packing_rate * max(0.95f - fill - solid_of(walls), 0.0f);
-    vec3 normal = normalize(unpack_direction(wall == 0 ? walls.x : walls.y));
-    vec3 carried = grip.velocity - normal * give;
-    vec2 surface = unpackHalf2x16(grip.friction_and_adhesion);
-    return carried + slide(velocity - carried, normal, surface.x, surface.y / (1024.0f * max(fill, 0.25f)));
-}
-
-CONSTANT float kGooFriction = 0.2f;
-
-// Contact of two bodies on one node (Bardenhagen et al. 2000). Returns the change in the first's velocity relative to
-// the second's. Each body is given as (velocity, mass), with the packed gradient of its fill.
-SHARED vec3 contact_change(vec4 own, uint own_slope, vec4 other, uint other_slope) {
-    // With less mass on the node, the bodies would touch across a visible gap.
-    if (other.w <= 0.0f || own.w + other.w < 0.8f * kParticlesPerCell || own_slope == other_slope) return vec3(0.0f);
-    vec3 normal = normalize(unpack_direction(own_slope) - unpack_direction(other_slope));
-    vec3 relative = vec3(own) - vec3(other);
-    return dot(relative, normal) < 0.0f ? slide(relative, normal, kGooFriction, 0.0f) - relative : vec3(0.0f);
-}
-
-// The node a little below a particle, whose walls are the ground that the particle stands on.
-SHARED ivec3 node_underfoot(vec3 position, BodyParams body) {
-    return clamp(nearest_node(position - 0.75f * body.up), 0, 7);
-}
-
-// Records the ground under a particle, from the walls of node_underfoot(). Slopes over 60 degrees do not count as
-// ground.
-SHARED Particle with_ground(Particle p, uvec4 walls, BodyParams body, float time) {
-    p.ground_normal = p.ground_xy = p.ground_z_friction = 0u;
-    if (walls.x == 0u) return p;
-    int flatter = walls.y != 0u && dot(unpack_direction(walls.y) - unpack_direction(walls.x), body.up) > 0.0f ? 1 : 0;
-    if (dot(unpack_direction(walls[flatter]), body.up) <= 0.5f) return p;
-    int c = body.first_collider + collider_of(walls, flatter);
-    vec3 velocity = clamp(collider_velocity(c, first_cell(p.bin), p.position, time), -6e4f, 6e4f);
-    p.ground_normal = walls[flatter];
-    p.ground_xy = packHalf2x16(vec2(velocity.x, velocity.y));
-    p.ground_z_friction = packHalf2x16(vec2(velocity.z, colliders[c].friction));
-    return p;
-}
-
-// How directly a wall faces `push`. The momentum that finish_run() removes from a particle is credited to the wall that
-// faces it most directly, among the walls of the eight surrounding nodes.
-SHARED float facing(uvec4 walls, int wall, vec3 push) { return dot(unpack_direction(walls[wall]), push); }
-SHARED ivec3 node_around(vec3 position, int corner) {
-    return clamp(ivec3(floor(position)), 0, 6) + tile_corner(corner);
+// What a node adds to the sums that tell what its body stands on, if one of its walls touches the node. The columns are
+// (normal, 1) and (the wall's velocity, its friction), times about the number of particles on the ground there. Slopes
+// over 60 degrees do not count as ground.
+SHARED mat4 ground_sums_of(uvec4 walls, int wall, float mass, BodyParams body, ivec3 cell, float time) {
+    vec3 normal = unpack_direction(walls[wall]);
+    int c = body.first_collider + collider_of(walls, wall);
+    float standing = dot(normal, body.up) > 0.5f ? 2.3f * max(mass - 0.02f, 0.0f) : 0.0f;
+    vec3 velocity = clamp(collider_velocity(c, cell, vec3(0.0f), time), -6e4f, 6e4f);
+    return mat4(vec4(normal, 1.0f), vec4(velocity, colliders[c].friction), vec4(0.0f), vec4(0.0f)) * standing;
 }
 
 CONSTANT float kSkin = 0.06f; // cells kept from any surface, so that rounding cannot change sides
@@ -100,31 +59,57 @@ SHARED bool is_path_clear(vec3 path, float clearance, BodyParams body, float sec
     return length(path) + body.collider_speed * seconds + 0.87f + kSkin < clearance;
 }
 
-SHARED ivec3 bins_crossed(vec3 position) { return ivec3(floor((position - kBinLow) / 4.0f)); }
+// The end of a particle's path, and the collider that changed its velocity most. Cells and seconds.
+struct SweptPath {
+    vec3 position;
+    vec3 velocity;
+    int collider; // -1 for none
+};
 
-// Ends a run of substeps, which moved the particle from its stored position to `to`, and bins the particle again. The
-// grid handles nearly all collisions. This function guarantees no tunnelling: a path that crosses a surface is pushed
-// back to the side that it came from.
-SHARED Particle finish_run(Particle p, vec3 to, float clearance, BodyParams body, float from_time, float to_time) {
-    LevelFrame frame = frame_of(body, p.bin);
-    vec3 velocity = velocity_of(p);
-    bool is_clear = is_path_clear(to - p.position, clearance, body, to_time - from_time);
-    for (int tries = 0; !is_clear; ++tries) {
-        SurfaceContact contact = first_contact(frame, p.position, from_time, to, to_time);
+// Goo that is crushed between two colliders stays with the one of higher rank, and enters the other: a floor before a
+// ceiling, and otherwise what stands still before what moves.
+SHARED float rank_of(SurfaceContact contact, BodyParams body) {
+    float rise = dot(contact.normal, body.up);
+    return (rise > 0.5f ? 4.0f : 0.0f) + (colliders[contact.collider].moves == 0 ? 2.0f : 0.0f) + 0.5f * rise;
+}
+
+// The grid handles nearly all collisions. This function guarantees no tunnelling: a path that crosses a surface is
+// pushed back to the side that it came from. `friction_share` is 0 for a particle on the grid, which has applied the
+// friction already, and 1 for a free particle.
+SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity, float friction_share, BodyParams body,
+                            float from_time, float to_time) {
+    SweptPath path;
+    path.collider = -1;
+    vec3 support_velocity = vec3(0.0f);
+    float best_rank = -1.0f;
+    float hardest = 0.0f;
+    bool is_buried = false;
+    for (int tries = 0;; ++tries) {
+        SurfaceContact contact = first_contact(frame, from, from_time, to, to_time);
         bool crossed = contact.collider >= 0;
-        if (!crossed) contact = closest_contact(frame, to, to_time, 0.6f * kSkin, vec3(0.0f));
+        if (!crossed && !is_buried) contact = closest_contact(frame, to, to_time, 0.6f * kSkin, vec3(0.0f));
         if (contact.collider < 0) break;
         vec3 carried = collider_velocity(contact.collider, frame.origin, to, to_time);
-        velocity -= contact.normal * min(dot(velocity - carried, contact.normal), 0.0f);
-        // Goo that began deep in a solid is pushed out gently, over many runs.
-        bool is_buried = !crossed && contact.distance < -0.5f;
-        to += contact.normal * (is_buried ? 0.5f : kSkin - contact.distance);
-        bool is_wedged = tries == 5;
-        if (is_wedged) to = p.position + carried * (to_time - from_time);
-        is_clear = is_buried || is_wedged;
+        float approach = max(dot(carried - velocity, contact.normal), 0.0f);
+        vec3 sliding = project_on_plane(velocity - carried, contact.normal);
+        vec3 braking = limit_length(sliding, friction_share * colliders[contact.collider].friction * approach);
+        velocity += contact.normal * approach - braking;
+        to -= braking * (to_time - from_time);
+        if (approach > hardest) path.collider = contact.collider;
+        hardest = max(hardest, approach);
+        if (rank_of(contact, body) > best_rank) support_velocity = carried;
+        best_rank = max(best_rank, rank_of(contact, body));
+        // Goo that began deep in a solid is pushed out gently, over many transfers.
+        bool is_deep = !crossed && contact.distance < -0.5f;
+        to += contact.normal * (is_deep ? 0.5f : kSkin - contact.distance);
+        is_buried = is_buried || is_deep;
+        if (tries == 5) {
+            to = from + support_velocity * (to_time - from_time);
+            velocity = support_velocity;
+            break;
+        }
     }
-    for (int axis = 0; axis < 3; ++axis) p.motion[axis].w = velocity[axis];
-    p.position = to - vec3(4 * bins_crossed(to));
-    p.bin += ivec4(bins_crossed(to), 0);
-    return p;
+    path.position = to;
+    path.velocity = velocity;
+    return path;
 }

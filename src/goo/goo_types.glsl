@@ -10,30 +10,27 @@ CONSTANT float kMaxNodeSpeed = 0.5f; // cells per substep, along each axis
 CONSTANT float kMaxElasticStrain = 4.0f;
 CONSTANT int kChunkSize = 1024; // consecutive particles of one body that are summed together
 
-// A block is 4^3 nodes of one body. A particle's bin is the block whose tile, the 2^3 blocks from there upward, holds
-// its stencil with a cell to spare on every side.
+// A block is 4^3 nodes of one body, and the 4^3 cells that have those nodes as their lowest corners. A particle's bin
+// is the block whose tile, the 2^3 blocks from there upward, holds its stencil with a node to spare on every side.
 CONSTANT int kBlockNodes = 64;
-CONSTANT float kBinLow = 1.5f;  // a binned particle lies in [kBinLow, kBinLow + 4)
-CONSTANT float kTileLow = 0.5f; // and may move within [kTileLow, kTileHigh) before it must be binned again
-CONSTANT float kTileHigh = 6.5f;
+CONSTANT int kNeighbours = 27; // the 3^3 blocks around a block, itself included
+CONSTANT float kBinLow = 1.5f; // a binned particle lies in [kBinLow, kBinLow + 4)
+// A bin's particles reach 6^3 nodes and 5^3 cells, from number 1 of the tile on.
+CONSTANT int kBinNodeSide = 6;
+CONSTANT int kBinCellSide = 5;
+CONSTANT int kBinNodes = 216;
+CONSTANT int kBinCells = 125;
 
-// Each block lists its 3^3 neighbours (-1 where there is none) and then its partner: the next body's block at the same
-// place, in a ring ordered by body. A block that is alone is its own partner.
-CONSTANT int kPartnerLink = 27;
-CONSTANT int kLinks = 28;
-
-// A particle as stored between runs of substeps. Measured in cells and seconds, so that the substep may change.
+// A particle between transfers. Measured in cells and seconds, so that the substep may change.
 struct Particle {
-    vec3 position;      // relative to the first node of the bin, so precision is the same everywhere
-    float volume;       // J, the ratio of current volume to rest volume
-    ivec4 bin;          // block coordinates, then the body
-    vec4 motion[3];     // one per velocity component: xyz is the gradient (a row of C), and w the value
-    vec3 stretch;       // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
-    uint ground_normal; // packed; zero unless the particle stands on the level
-    vec3 shear;         // xy, xz, yz of the same tensor as `stretch`
-    uint ground_xy;     // with `ground_z_friction`, the ground's velocity and friction as four half floats
-    vec3 pull;          // acceleration by the slow terms
-    uint ground_z_friction;
+    vec3 position;  // relative to the first node of the bin, so precision is the same everywhere
+    float volume;   // J, the ratio of current volume to rest volume
+    ivec4 bin;      // block coordinates, then the body
+    vec4 motion[3]; // one per velocity component: xyz is the gradient (a row of C), and w the value
+    vec3 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
+    float fill;     // the grid's fill around the particle, at its last transfer
+    vec3 shear;     // xy, xz, yz of the same tensor as `stretch`
+    float unused;
 };
 
 SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
@@ -47,9 +44,10 @@ struct Material {
     float flow_index;
     float log2_relaxation;
     float tension;
-    float packing_rate; // rate per substep at which J follows the measured packing
-    float damping;      // the viscosity below yield
-    float unused0, unused1, unused2;
+    float packing_rate;    // rate per substep at which J follows the measured packing
+    float damping;         // the viscosity below yield
+    float surface_damping; // the viscosity of a cell that is nearly empty
+    float unused0, unused1;
 };
 
 // One body's parameters for one step. The host plans them, and steered() adds what depends on the body's state.
@@ -67,29 +65,40 @@ struct BodyParams {
     int first_collider;
     int end_collider;
     float collider_speed;    // cells per second; speed of the fastest collider nearby
-    int refresh_interval;    // substeps between refreshes of the slow terms
-    int runs;                // the fewest runs of substeps that the colliders' motion allows
+    int transfers;           // times that the particles meet the grid in the step
+    int is_mls;              // nonzero for MLS-MPM, which has a transfer in every substep
     float travel;            // cells that a particle may move in the step
     float acceleration_unit; // nodes hold the slow terms in this unit, which suits their fixed-point sums
     vec3 turning;            // angular acceleration, in `acceleration_unit`
     float cell_size;         // metres
     vec3 tread;              // velocity at which the body walks over whatever it touches; grid units
-    float unused0;
-    vec3 center;           // cells from the anchor to the centre of mass
-    int shares_island;     // nonzero if the island has other bodies
-    vec3 anchor_in_island; // metres from the centre of the island's first body
-    float reach;           // cells from the centre to the furthest point of the mold; 0 for plain goo
-    int first_particle;    // index of the body's first particle in the GPU's buffers
+    float scatter_dt;        // seconds; the unit of time of the velocities that the last step left on the GPU's grid
+    vec3 center;             // cells from the anchor to the centre of mass
+    int shares_island;       // nonzero if the island has other bodies
+    vec3 anchor_in_island;   // metres from the centre of the island's first body
+    float reach;             // cells from the centre to the furthest point of the mold; 0 for plain goo
+    int first_particle;      // index of the body's first particle in the GPU's buffers
     int particles;
     int first_chunk;
     uint number_bits; // bits needed for a particle's index within the body
     uint layers, mask;
-    int first_watch, end_watch; // range in StepPlan::watches, the colliders whose loads are measured
+    int first_watch, end_watch;         // range in StepPlan::watches, the colliders whose loads are measured
+    int first_neighbour, end_neighbour; // range in StepPlan::neighbours, the bodies that this body's nodes collide with
+    int unused0, unused1;
 };
 
-SHARED bool may_meet(BodyParams a, BodyParams b) { return (a.layers & b.mask) != 0u && (b.layers & a.mask) != 0u; }
+// The substeps that one transfer covers.
+struct SubstepRange {
+    int first;
+    int count;
+};
 
-SHARED bool share_nodes(BodyParams a, BodyParams b) { return a.island == b.island && a.cell_size == b.cell_size; }
+SHARED SubstepRange substeps_of_transfer(BodyParams body, int transfer) {
+    SubstepRange range;
+    range.first = body.substeps * transfer / body.transfers;
+    range.count = transfer < body.transfers ? body.substeps * (transfer + 1) / body.transfers - range.first : 0;
+    return range;
+}
 
 // The header of the block table.
 struct GridCounts {
@@ -109,6 +118,14 @@ SHARED int link_to(ivec3 step) { return 13 + step.x + 3 * step.y + 9 * step.z; }
 SHARED ivec3 step_of_link(int link) { return ivec3(link % 3, link / 3 % 3, link / 9) - 1; }
 SHARED ivec3 first_cell(ivec4 key) { return ivec3(key) * 4; }
 SHARED ivec3 nearest_node(vec3 position) { return ivec3(floor(position + 0.5f)); }
+
+// Moves a particle to the bin that its position is in.
+SHARED Particle rebinned(Particle p) {
+    ivec3 crossed = ivec3(floor((p.position - kBinLow) * 0.25f));
+    p.position -= vec3(4 * crossed);
+    p.bin += ivec4(crossed, 0);
+    return p;
+}
 
 // The body index is not hashed, so that all blocks at one position lie in one probe sequence of the table.
 SHARED uint hash_of(ivec4 key) {
@@ -138,20 +155,36 @@ SHARED uvec2 pack_flow(vec3 velocity) {
     return uvec2(packHalf2x16(vec2(in_a_step)), packHalf2x16(vec2(in_a_step.z, 0.0f)));
 }
 
-// A node's walls are a uvec4. x and y are the packed normals of up to two surfaces that constrain the node, z has their
-// colliders in 16 bits each, and w has the clearance and the solid fraction as half floats.
-SHARED float clearance_of(uvec4 walls) { return unpackHalf2x16(walls.w).x; } // cells to the nearest surface
-SHARED float solid_of(uvec4 walls) { return unpackHalf2x16(walls.w).y; }     // fraction of the stencil in colliders
+// A node's walls are a uvec4. x and y are the packed normals of up to two surfaces near the node, and z has their
+// colliders in 16 bits each. w has four bytes: the clearance, the solid fraction, and the gap to each surface.
+CONSTANT float kWallReach = 2.5f;          // cells within which a node looks for walls
+CONSTANT float kWallDistanceSteps = 64.0f; // per cell
 
-// The boundary condition that one wall imposes on a node for a run. Precomputing it keeps the substep's kernel small.
-struct WallCondition {
+SHARED float wall_byte(uint distances, int index) { return float((distances >> uint(8 * index)) & 255u); }
+// Cells to the nearest surface, rounded down.
+SHARED float clearance_of(uint distances) { return wall_byte(distances, 0) / kWallDistanceSteps; }
+// The fraction of the node's stencil that lies in colliders.
+SHARED float solid_of(uint distances) { return wall_byte(distances, 1) / 255.0f; }
+// Cells that the node may move toward a wall in one transfer.
+SHARED float gap_of(uint distances, int wall) { return wall_byte(distances, 2 + wall) / kWallDistanceSteps; }
+
+// How one wall moves at a node, and how it holds the node, during a transfer.
+struct WallSurface {
     vec3 velocity;              // grid units
     uint friction_and_adhesion; // two half floats
 };
 
+// Where a node meets another body during a transfer.
+struct NodeContact {
+    int node;          // the lowest of the other body's eight nodes around the point
+    uint fraction;     // packed; the point's offset from that node
+    uint normal;       // packed; out of the other body, or zero for no contact
+    uint body_and_gap; // the other body in 16 bits, and the gap in cells as a half float
+};
+
 // A body's load on a collider is summed over the nodes that the collider constrained, with r from the body's anchor.
 // The columns are: (push, fill), (r x push, fill r r), (fill r, 0) and (fill normal, 0). A push is the momentum given
-// to a node in a run, measured in kPushUnit, which suits fixed-point sums.
+// to a node in a transfer, measured in kPushUnit, which suits fixed-point sums.
 CONSTANT float kPushUnit = 1.0f / 256.0f;
 
 SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {

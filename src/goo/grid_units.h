@@ -7,8 +7,6 @@
 
 namespace ooze {
 
-inline constexpr int kMaxRefreshInterval = 14; ///< substeps
-
 /// Grid units in 1 Pa.
 inline double stress_unit_of(const GooBody& body, double dt) {
     return dt * dt / (body.material.density * body.cell_size * body.cell_size);
@@ -28,7 +26,7 @@ inline Material material_of(const GooBody& body, double dt) {
             .flow_index = float(flow_index),
             .log2_relaxation = float(std::log2(max(relaxation, 1e-30))),
             .tension = float(s.surface_tension * stress_unit / body.cell_size),
-            .packing_rate = float(min(packing_rate * dt, 0.5 / kMaxRefreshInterval)),
+            .packing_rate = float(min(packing_rate, 0.5 / kStep) * dt),
             // Proportional to the shear wave speed, so that ripples a few cells long are damped but a body's wobble is
             // not.
             .damping = float(min(0.4 * std::sqrt(shear), 0.09))};

@@ -1,5 +1,5 @@
 // The viscoplastic material of Yue et al. 2015, "Continuum Foam", in grid units.
-// Compiles as GLSL and as C++, where `Real` is a float or a particle in each SIMD lane.
+// Compiles as GLSL and as C++, where `Real` is a float, or a float in each SIMD lane.
 
 CONSTANT float kMinVolume = 0.5f;
 CONSTANT float kMaxVolume = 1.5f;
@@ -8,12 +8,9 @@ struct Symmetric {
     Real xx, yy, zz, xy, xz, yz;
 };
 
-struct Row {
-    Real x, y, z;
-};
-
+// Three rows.
 struct Matrix {
-    Row x, y, z;
+    Real3 x, y, z;
 };
 
 struct Strain {
@@ -21,10 +18,8 @@ struct Strain {
     Symmetric b; // the elastic left Cauchy-Green tensor, with determinant 1
 };
 
-SHARED Real dot_rows(Row a, Row b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-SHARED Row times(Symmetric m, Row v) {
-    Row product;
+SHARED Real3 times(Symmetric m, Real3 v) {
+    Real3 product;
     product.x = m.xx * v.x + m.xy * v.y + m.xz * v.z;
     product.y = m.xy * v.x + m.yy * v.y + m.yz * v.z;
     product.z = m.xz * v.x + m.yz * v.y + m.zz * v.z;
@@ -69,80 +64,83 @@ SHARED Symmetric scaled(Symmetric m, Real scale, Real diagonal) {
     return m;
 }
 
-SHARED Real pressure_of(Real volume, Material m) { return 0.5f * m.bulk * (1.0f - volume * volume); }
+// The pressure is -kappa times this, which is the volume's strain while that is small.
+SHARED Real dilation_of(Real volume) { return 0.5f * (volume * volume - 1.0f); }
 
-// Kirchhoff stress: mu dev(b) + kappa (J^2 - 1) / 2.
-SHARED Symmetric stress_of(Strain strain, Material m) {
-    return scaled(scaled(strain.b, Real(1.0f), 0.0f - mean_of(strain.b)), Real(m.shear),
-                  0.0f - pressure_of(strain.volume, m));
+SHARED Symmetric deviator_of(Symmetric m) { return scaled(m, Real(1.0f), -mean_of(m)); }
+
+// The Frobenius norm, which is never zero.
+SHARED Real norm_of(Symmetric m) {
+    return sqrt((m.xx * m.xx + m.yy * m.yy + m.zz * m.zz) + 2.0f * (m.xy * m.xy + m.xz * m.xz + m.yz * m.yz + 1e-24f));
+}
+
+// m + scale * (c + c^T)
+SHARED Symmetric plus_symmetrized(Symmetric m, Matrix c, Real scale) {
+    m.xx += scale * (c.x.x + c.x.x);
+    m.yy += scale * (c.y.y + c.y.y);
+    m.zz += scale * (c.z.z + c.z.z);
+    m.xy += scale * (c.x.y + c.y.x);
+    m.xz += scale * (c.x.z + c.z.x);
+    m.yz += scale * (c.y.z + c.z.y);
+    return m;
+}
+
+// Below yield there is a little viscosity. A perfect spring squeals on a rough surface, and the squeal walks it down
+// slopes that should hold it (Adams 1998).
+SHARED Real viscosity_below_yield(Real norm, Material m) { return m.damping * step(norm, Real(m.yield_strain)); }
+
+// Kirchhoff stress at velocity gradient c: mu dev(b) + kappa (J^2 - 1) / 2, and the viscosity below yield.
+SHARED Symmetric stress_of(Strain strain, Matrix c, Material m) {
+    Symmetric deviator = deviator_of(strain.b);
+    return plus_symmetrized(scaled(deviator, Real(m.shear), m.bulk * dilation_of(strain.volume)), c,
+                            viscosity_below_yield(norm_of(deviator), m));
+}
+
+// The norm of dev(b) after plastic flow from `trial`. `rate` is 2 tr(b) / 3 times the substeps that the flow lasts.
+SHARED Real relaxed_norm(Real trial, Real rate, Material m) {
+    Real excess = max(trial - m.yield_strain, Real(0.0f));
+    return min(trial - excess + excess * fraction_kept(excess, rate, m), Real(kMaxElasticStrain));
 }
 
 // Returns f b f^T.
 SHARED Symmetric carried(Symmetric b, Matrix f) {
-    Row bx = times(b, f.x);
-    Row by = times(b, f.y);
-    Row bz = times(b, f.z);
-    b.xx = dot_rows(bx, f.x);
-    b.xy = dot_rows(bx, f.y);
-    b.xz = dot_rows(bx, f.z);
-    b.yy = dot_rows(by, f.y);
-    b.yz = dot_rows(by, f.z);
-    b.zz = dot_rows(bz, f.z);
+    Real3 bx = times(b, f.x);
+    Real3 by = times(b, f.y);
+    Real3 bz = times(b, f.z);
+    b.xx = dot(bx, f.x);
+    b.xy = dot(bx, f.y);
+    b.xz = dot(bx, f.z);
+    b.yy = dot(by, f.y);
+    b.yz = dot(by, f.z);
+    b.zz = dot(bz, f.z);
     return b;
 }
 
-// det(b)^(-1/3), by two Newton steps from 1. A determinant far from 1 takes a few substeps to return to 1.
+// det(b)^(-1/3), by three Newton steps from 1. A determinant far from 1 takes a few transfers to return to 1.
 SHARED Real volume_scale(Symmetric b) {
     Real det =
         b.xx * (b.yy * b.zz - b.yz * b.yz) - b.xy * (b.xy * b.zz - b.yz * b.xz) + b.xz * (b.xy * b.yz - b.yy * b.xz);
     Real third = min(max(det, Real(0.0f)), Real(2.0f)) * (1.0f / 3.0f);
     Real guess = 4.0f / 3.0f - third;
+    guess = guess * (4.0f / 3.0f - (third * guess) * (guess * guess));
     return guess * (4.0f / 3.0f - (third * guess) * (guess * guess));
 }
 
-struct Response {
-    Strain strain;
-    Symmetric stress;
-};
-
-// Advances the strain by one substep of velocity gradient c, and applies the plastic flow that follows.
-SHARED Response deform(Strain strain, Matrix c, Material m) {
-    Matrix f = c;
-    f.x.x = f.x.x + 1.0f;
-    f.y.y = f.y.y + 1.0f;
-    f.z.z = f.z.z + 1.0f;
-    Real swell = f.x.x * (f.y.y * f.z.z - f.y.z * f.z.y) - f.x.y * (f.y.x * f.z.z - f.y.z * f.z.x) +
-                 f.x.z * (f.y.x * f.z.y - f.y.y * f.z.x);
+// Advances the strain by the displacement gradient of some substeps, and applies the plastic flow of that time.
+SHARED Strain deform(Strain strain, Matrix displacement_gradient, float substeps, Material m) {
+    Matrix f = displacement_gradient;
+    f.x.x += Real(1.0f);
+    f.y.y += Real(1.0f);
+    f.z.z += Real(1.0f);
     Symmetric b = carried(strain.b, f);
     Real scale = volume_scale(b);
-    Real mean = mean_of(b);
-    b.xx = b.xx - mean;
-    b.yy = b.yy - mean;
-    b.zz = b.zz - mean;
     // With determinant 1 the mean lies in this range. Clamping restores a tensor that an impact has crushed flat.
-    mean = min(max(mean * scale, Real(1.0f)), Real(kMaxElasticStrain));
-    Real norm =
-        sqrt((b.xx * b.xx + b.yy * b.yy + b.zz * b.zz) + 2.0f * (b.xy * b.xy + b.xz * b.xz + b.yz * b.yz + 1e-24f));
-    Real trial = norm * scale;
-    Real excess = max(trial - m.yield_strain, Real(0.0f));
-    Real keep =
-        min(trial - excess + excess * fraction_kept(excess, 2.0f * mean, m), Real(kMaxElasticStrain)) * (1.0f / norm);
-
-    Response response;
-    response.strain.volume = min(max(strain.volume * swell, Real(kMinVolume)), Real(kMaxVolume));
-    response.strain.b = scaled(b, keep, mean);
-    // Below yield there is a little viscosity too. A perfect spring squeals on a rough surface, and the squeal walks it
-    // down slopes that should hold it (Adams 1998).
-    Real damping = m.damping * step(trial, Real(m.yield_strain));
-    Real pressure = pressure_of(response.strain.volume, m);
-    Real shear = keep * m.shear;
-    response.stress.xx = shear * b.xx + (damping * (c.x.x + c.x.x) - pressure);
-    response.stress.yy = shear * b.yy + (damping * (c.y.y + c.y.y) - pressure);
-    response.stress.zz = shear * b.zz + (damping * (c.z.z + c.z.z) - pressure);
-    response.stress.xy = shear * b.xy + damping * (c.x.y + c.y.x);
-    response.stress.xz = shear * b.xz + damping * (c.x.z + c.z.x);
-    response.stress.yz = shear * b.yz + damping * (c.y.z + c.z.y);
-    return response;
+    Real mean = clamp(mean_of(b) * scale, 1.0f, kMaxElasticStrain);
+    Symmetric deviator = deviator_of(b);
+    Real norm = norm_of(deviator);
+    strain.volume = clamp(strain.volume * dot(f.x, cross(f.y, f.z)), kMinVolume, kMaxVolume);
+    strain.b = scaled(deviator, relaxed_norm(norm * scale, (2.0f * substeps) * mean, m) / norm, mean);
+    return strain;
 }
 
 // MLS-MPM (Hu et al. 2018) scatters velocity gradient and force as one matrix: C - 4 stress.
@@ -162,8 +160,8 @@ SHARED Matrix affine_momentum(Matrix c, Symmetric stress) {
 // J only integrates the grid's divergence, so it misses particles that bunch up or leave voids. This function relaxes J
 // toward the measured packing (fill plus the colliders' solid fraction) where the packing is overfull, or is flat and
 // so not at a surface.
-SHARED Real repacked_volume(Real volume, Real packing, Row slope, float rate) {
-    Real inside = step(Real(0.6f), packing) * step(dot_rows(slope, slope), Real(0.01f));
+SHARED Real repacked_volume(Real volume, Real packing, Real3 slope, float rate) {
+    Real inside = step(Real(0.6f), packing) * step(dot(slope, slope), Real(0.01f));
     Real goal = 1.0f / max(packing, 1.0f - 0.4f * inside);
     return max(volume + rate * (goal - volume), Real(kMinVolume));
 }

@@ -56,7 +56,7 @@ Particle particle_at(dvec3 grid_position) {
     const dvec3 block = floor((grid_position - double(kBinLow)) / 4.0);
     Particle particle{};
     particle.position = grid_position - 4.0 * block;
-    particle.volume = 1;
+    particle.volume = particle.fill = 1;
     particle.bin = ivec4(ivec3(block), 0);
     particle.stretch = vec3(1); // the diagonal of the elastic strain tensor: the identity is unstrained
     return particle;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
+#include "core/hash.h"
 #include "goo/grid_units.h"
 
 namespace ooze {
@@ -13,8 +15,14 @@ namespace {
 // at 0.7, and a lone particle, which oscillates at sqrt(12) times the sound figure, at 1 / sqrt(3).
 constexpr double kSoundLimit = 0.5, kFlowLimit = 0.35, kJointLimit = 0.6;
 constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)
-constexpr double kColliderTravel = 0.5;  // cells that a collider may move in a run
-constexpr double kMoldTravel = 1.5;      // cells that the mold's own waves may cross between refreshes
+
+// Cells that these may cross in a transfer.
+constexpr double kFlowTravel = 1.5;   // goo, relative to its body and to what the body may touch
+constexpr double kColliderTravel = 1; // a collider
+constexpr double kMoldTravel = 2;     // the mold's own waves
+// Cells per step. A faster collider, such as a bullet, gets no more transfers and substeps than one at this speed. The
+// particles' sweep still stops it from passing through goo.
+constexpr double kMaxColliderTravel = 7;
 
 double cells_per_step(const GooBody& body, double speed) { return speed * kStep / body.cell_size; }
 
@@ -28,6 +36,7 @@ struct MotionForecast {
     double speed;
     double likely_speed; ///< at most `speed`; used where an underestimate costs time but not correctness
     double collider_speed;
+    double likely_collider_speed; ///< limited by kMaxColliderTravel
     bool may_sleep;
 };
 
@@ -42,9 +51,10 @@ MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int
     const double likely = motion.grounded ? max(thrown, motion.top_speed + fallen) : thrown + fallen;
     const auto reach = [&] { return motion.bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
     forecast.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
-    forecast.speed = max(forecast.speed, margin * forecast.collider_speed);
+    forecast.likely_collider_speed = min(forecast.collider_speed, kMaxColliderTravel * body.cell_size / kStep);
+    forecast.speed = max(forecast.speed, margin * forecast.likely_collider_speed);
     forecast.likely_speed =
-        max(max(likely, goo_commands.min_speed) + goo_commands.surge, margin * forecast.collider_speed);
+        max(max(likely, goo_commands.min_speed) + goo_commands.surge, margin * forecast.likely_collider_speed);
     forecast.reach = reach();
     forecast.may_sleep = input.settings.sleep && motion.is_quiet && !goo_commands.is_busy &&
                          forecast.collider_speed == 0 &&
@@ -62,6 +72,26 @@ double substeps_for(const GooBody& body, const Intent& intent, double speed) {
     const double flow = cells_per_step(body, speed), sound = cells_per_step(body, sound_speed(body.material));
     return std::max({substeps_for_sound(body), substeps_for_tension(body), flow / kFlowLimit,
                      (flow + sound) / kJointLimit, shaping_speed(intent) * kStep / kFlowLimit});
+}
+
+/// Tension is held for a whole transfer. Viscosity lifts Brackbill's limit on that time (Galusinski and Vigneaux 2008).
+double transfers_for_tension(const GooBody& body) {
+    const MaterialParams& s = body.material;
+    if (s.surface_tension == 0) return 0;
+    const double capillary = kStep / substeps_for_tension(body);
+    // Over a short time, the shear modulus limits the viscous stress.
+    const double viscosity =
+        min(0.5 * s.viscosity * std::pow(capillary, 1 - s.flow_index), s.shear_modulus * capillary);
+    const double viscous = viscosity * body.cell_size / s.surface_tension;
+    return 2 * kStep / (viscous + std::sqrt(viscous * viscous + 4 * capillary * capillary));
+}
+
+/// `speed` is that of the goo relative to its own body and to anything that the body may touch.
+double transfers_for(const GooBody& body, const Intent& intent, double speed, double collider_speed) {
+    const double fewest = shaping_speed(intent) > 0 ? 2 : 1; // with one, molded goo creeps under a load
+    return std::max({fewest, transfers_for_tension(body), shaping_speed(intent) * kStep / kMoldTravel,
+                     cells_per_step(body, speed) / kFlowTravel,
+                     cells_per_step(body, collider_speed) / kColliderTravel});
 }
 
 /// Numbers the groups of bodies that may touch, from 0, in the order of their first bodies. Sleeping bodies get -1.
@@ -94,18 +124,14 @@ Scratch<int> find_islands(const Scratch<MotionForecast>& forecasts, BoxTree& rea
 BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const GooCommands& goo_commands,
                      double substeps) {
     const double dt = kStep / substeps, shaping = shaping_speed(goo_commands.direction.intent) * dt;
-    const double refresh =
-        min(0.75 * substeps / max(substeps_for_tension(body), 1e-3), kMoldTravel / max(shaping, 1e-3));
     BodyParams params{};
     params.material = material_of(body, dt);
     params.substeps = int(substeps);
     params.up = length(goo_commands.gravity) > 0 ? -normalize(goo_commands.gravity) : dvec3(0, 1, 0);
-    params.dt = float(dt);
+    params.dt = params.scatter_dt = float(dt);
     params.density = float(body.material.density);
     params.stress_unit = float(stress_unit_of(body, dt));
     params.collider_speed = float(forecast.collider_speed / body.cell_size);
-    params.refresh_interval = int(clamp(refresh, 1.0, double(kMaxRefreshInterval)));
-    params.runs = int(clamp(std::ceil(cells_per_step(body, forecast.collider_speed) / kColliderTravel), 1.0, substeps));
     params.travel = float(min(cells_per_step(body, forecast.likely_speed), kMaxNodeSpeed * substeps));
     params.acceleration_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
     params.cell_size = float(body.cell_size);
@@ -120,22 +146,42 @@ Box<double> range_of(const GooBody& body, const Box<double>& reach, int substeps
     return reach.grown((kMaxNodeSpeed * substeps * (age + 1) + kGridMargin) * body.cell_size);
 }
 
+/// Folds into `hash` all that a node's walls depend on. The bytes hashed have no padding.
+uint64_t hash_with(uint64_t hash, const PlacedCollider& placed, OozeBody name) {
+    struct {
+        uint64_t hash;
+        OozeBody name;
+        PlacedCollider placed;
+    } bytes;
+    std::memset(&bytes, 0, sizeof bytes);
+    bytes.hash = hash;
+    bytes.name = name;
+    bytes.placed = placed;
+    bytes.placed.first_node = bytes.placed.end_node = 0; // the name stands for the mesh
+    return hash_of_bytes(std::as_bytes(std::span(&bytes, 1)));
+}
+
 /// Gives each awake body only the colliders within its range, since every node and particle tests all of its body's
 /// colliders. Returns the source of each of the plan's colliders.
 Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const Scratch<Box<double>>& ranges,
                                          const Level& level, StepPlan& plan) {
     Scratch<const Collider*> sources(ranges.get_allocator());
     Scratch<int> near(ranges.get_allocator());
+    plan.level_hashes.resize(bodies.size());
     for (size_t i = 0; i < bodies.size(); ++i) {
         BodyParams& params = plan.bodies[i];
         if (!is_awake(params)) continue;
         params.first_collider = int(sources.size());
+        uint64_t& hash = plan.level_hashes[i] = uint64_t(bodies[i].layers.own) << 32 | bodies[i].layers.mask;
         level.find(ranges[i], near);
         for (const int number : near) {
             const Collider& solid = level.all_with_proxies()[number];
             if (solid.shape != kShapePlane && !solid.swept_bounds(kStep).overlaps(ranges[i])) continue;
             sources.push_back(&solid);
             to_grid_units({&solid, 1}, bodies[i].cell_size, plan.colliders);
+            const bool changes = solid.moves() || number >= int(level.all().size());
+            if (changes) plan.moving_colliders.push_back(int(plan.colliders.size()) - 1);
+            hash = changes ? hash + 1 : hash_with(hash, plan.colliders.back(), solid.name);
         }
         params.end_collider = int(sources.size());
         params.layers = bodies[i].layers.own;
@@ -151,17 +197,73 @@ void watch_colliders(const GooBody& body, const MotionForecast& forecast, std::s
     const double radius = length(reach.size()) / (2 * cell) + 2;
     params.first_watch = int(plan.watches.size());
     for (int c = 0; c < params.end_collider - params.first_collider; ++c) {
-        const PlacedCollider& placed = plan.colliders[params.first_collider + c];
+        PlacedCollider& placed = plan.colliders[params.first_collider + c];
         const dvec3 offset = reach.center() / cell - dvec3(placed.cell);
         if ((placed.shape == kShapePlane ? dot(offset, dvec3(placed.axis_y)) : length(offset) - placed.radius) > radius)
             continue;
         const Collider& solid = *sources[params.first_collider + c];
         if (solid.shape != kShapePlane && !solid.loose_bounds().overlaps(reach)) continue;
-        plan.watches.push_back({c, solid.name, solid.position + solid.velocity * (kStep / 2),
-                                dvec3(params.anchor) * cell, cell,
-                                body.material.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});
+        placed.watch = int(plan.watches.size());
+        plan.watches.push_back({solid.name, solid.position + solid.velocity * (kStep / 2), dvec3(params.anchor) * cell,
+                                cell, body.material.density * std::pow(cell, 4) / (kParticlesPerCell * params.dt)});
     }
     params.end_watch = int(plan.watches.size());
+}
+
+/// Lists each pair of bodies that may touch, with the body of the smaller cells, or else the first.
+void list_neighbours(std::span<const GooBody> bodies, const Scratch<MotionForecast>& forecasts, int body,
+                     StepPlan& plan) {
+    BodyParams& params = plan.bodies[body];
+    params.first_neighbour = params.end_neighbour = int(plan.neighbours.size());
+    if (params.shares_island == 0) return;
+    plan.reaches.for_each_overlap(forecasts[body].reach, [&](int other) {
+        const Layers own = bodies[body].layers, theirs = bodies[other].layers;
+        if (std::pair(plan.bodies[other].cell_size, other) > std::pair(params.cell_size, body) &&
+            forecasts[other].reach.overlaps(forecasts[body].reach) && (own.own & theirs.mask) != 0 &&
+            (theirs.own & own.mask) != 0)
+            plan.neighbours.push_back(other);
+    });
+    params.end_neighbour = int(plan.neighbours.size());
+    std::sort(plan.neighbours.begin() + params.first_neighbour, plan.neighbours.end());
+}
+
+/// Tension that is held for a transfer keeps small drops trembling and wandering. Semi-implicit tension would add a
+/// viscosity at the surface, in proportion to that time (Bansch 2001); so does this, but only in goo that flows more
+/// slowly than its capillary waves, so that a splash is not damped. `flow` is in cells per step.
+float surface_damping_of(const BodyParams& params, double flow) {
+    const double tension = params.material.tension, substeps = params.substeps;
+    const double calm = clamp(2 - 2 * flow / max(std::sqrt(tension) * substeps, 1e-12), 0.0, 1.0);
+    return float(calm * min(10.0f * tension * substeps / params.transfers, 0.05));
+}
+
+/// Gives each island the fewest transfers that all of its bodies allow.
+void choose_transfers(std::span<const GooBody> bodies, std::span<const GooMotion> motions,
+                      const Scratch<MotionForecast>& forecasts, const StepInput& input, StepPlan& plan) {
+    Scratch<double> wanted(plan.islands, 1.0, input.scratch);
+    for (int i = plan.first_awake; i < plan.end_awake; ++i) {
+        const BodyParams& params = plan.bodies[i];
+        if (!is_awake(params)) continue;
+        // A body in free flight carries its grid along.
+        double speed = motions[i].flow_speed;
+        if (params.end_watch > params.first_watch || params.shares_island != 0) {
+            const double spray = motions[i].top_speed - (max_of(abs(motions[i].velocity)) + speed);
+            speed = max(speed, forecasts[i].likely_speed - max(spray, 0.0));
+        }
+        for (int n = params.first_neighbour; n < params.end_neighbour; ++n)
+            speed = max(speed, max_of(abs(motions[i].velocity - motions[plan.neighbours[n]].velocity)));
+        wanted[params.island] =
+            max(wanted[params.island], transfers_for(bodies[i], input.goo_commands[i].direction.intent, speed,
+                                                     forecasts[i].likely_collider_speed));
+    }
+    for (int i = plan.first_awake; i < plan.end_awake; ++i) {
+        BodyParams& params = plan.bodies[i];
+        if (!is_awake(params)) continue;
+        params.is_mls = int(input.settings.solver == OOZE_SOLVER_MLS);
+        params.transfers =
+            params.is_mls != 0 ? params.substeps : int(min(std::ceil(wanted[params.island]), double(params.substeps)));
+        params.material.surface_damping = surface_damping_of(params, cells_per_step(bodies[i], motions[i].flow_speed));
+        plan.transfers = max(plan.transfers, params.transfers);
+    }
 }
 
 } // namespace
@@ -199,11 +301,11 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         forecasts[i] = forecast_motion(bodies[i], motions[i], age, input.goo_commands[i], input);
     const Scratch<int> islands = find_islands(forecasts, spent.reaches);
 
-    StepPlan plan = {std::move(spent.bodies), std::move(spent.colliders), std::move(spent.watches),
+    StepPlan plan = {std::move(spent.bodies),     std::move(spent.colliders),    std::move(spent.watches),
+                     std::move(spent.neighbours), std::move(spent.level_hashes), std::move(spent.moving_colliders),
                      std::move(spent.reaches)};
-    plan.bodies.clear();
-    plan.colliders.clear();
-    plan.watches.clear();
+    const auto clear = [](auto&... lists) { (lists.clear(), ...); };
+    clear(plan.bodies, plan.colliders, plan.watches, plan.neighbours, plan.moving_colliders);
     Scratch<double> wanted(input.scratch); // substeps for each island; `firsts` has each island's first body
     Scratch<size_t> firsts(input.scratch);
     for (size_t i = 0; i < bodies.size(); ++i) {
@@ -234,18 +336,21 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
             plan.first_awake = int(firsts[0]);
             plan.end_awake = int(i) + 1;
             plan.substeps = max(plan.substeps, params.substeps);
-            plan.mixes_cell_sizes = plan.mixes_cell_sizes || bodies[i].cell_size != bodies[first].cell_size;
         }
         params.island = islands[i];
     }
     const Scratch<const Collider*> sources = place_colliders(bodies, ranges, input.level, plan);
     for (size_t i = 0; i < bodies.size(); ++i) {
-        if (islands[i] >= 0) watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
+        if (islands[i] < 0) continue;
+        watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
+        list_neighbours(bodies, forecasts, int(i), plan);
     }
+    choose_transfers(bodies, motions, forecasts, input, plan);
     return plan;
 }
 
-StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level) {
+StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level,
+                     OozeSolver solver) {
     StepPlan plan;
     Scratch<Box<double>> ranges;
     for (const GooBody& body : bodies) {
@@ -253,9 +358,10 @@ StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion>
         ranges.push_back(range_of(body, motion.bounds.grown(2 * motion.top_speed * age * kStep),
                                   int(substeps_for_sound(body)), age));
         BodyParams& params = plan.bodies.emplace_back();
-        params.substeps = params.refresh_interval = params.runs = 1;
+        params.substeps = params.transfers = 1;
+        params.is_mls = int(solver == OOZE_SOLVER_MLS);
         params.island = plan.islands++;
-        params.dt = 1e-4f; // short enough for any velocity to fit the grid
+        params.dt = params.scatter_dt = 1e-4f; // short enough for any velocity to fit the grid
         params.cell_size = float(body.cell_size);
     }
     place_colliders(bodies, ranges, level, plan);

@@ -1,4 +1,4 @@
-// Decides which bodies sleep and how many substeps the others take, and converts each body to grid units.
+// Decides which bodies sleep and how many substeps and transfers the others take, and converts each body to grid units.
 #pragma once
 
 #include <optional>
@@ -16,6 +16,7 @@ struct StepSettings {
     int min_substeps;
     int max_substeps;
     bool sleep;
+    OozeSolver solver = OOZE_SOLVER_SUBCYCLED;
 };
 
 struct StepInput {
@@ -31,7 +32,6 @@ struct StepInput {
 
 /// A collider that a body may touch in a step, with the data needed to turn the summed contacts into a Load.
 struct WatchedCollider {
-    int collider; ///< index relative to BodyParams::first_collider
     OozeBody name;
     dvec3 position; ///< m; the collider's position half way through the step
     dvec3 anchor;   ///< m; the body's anchor
@@ -41,7 +41,6 @@ struct WatchedCollider {
     /// Empty if the body did not touch the collider. See load_of().
     std::optional<ContactLoad> load(const mat4& sums) const;
     void serialize(auto& archive) {
-        archive("collider", collider);
         archive("body", name);
         archive("position", position);
         archive("anchor", anchor);
@@ -54,12 +53,15 @@ struct StepPlan {
     Vector<BodyParams> bodies;
     Vector<PlacedCollider> colliders;
     Vector<WatchedCollider> watches;
+    Vector<int> neighbours;             ///< see BodyParams::first_neighbour
+    Vector<uint64_t> level_hashes;      ///< for each awake body; changes when its stationary colliders do
+    Vector<int> moving_colliders;       ///< those of `colliders` that move or change their shape, in rising order
     BoxTree reaches;                    ///< the bodies' boxes, kept so that the next plan finds its islands quickly
     int islands = 0;                    ///< count of awake islands
     int first_awake = 0, end_awake = 0; ///< every body outside this range sleeps
     int substeps = 0;                   ///< the maximum over all islands
+    int transfers = 0;                  ///< the maximum over all islands
     bool slowed = false;                ///< some body wanted more than max_substeps
-    bool mixes_cell_sizes = false;      ///< some island has bodies with different cell sizes
 };
 
 inline bool is_awake(const BodyParams& body) { return body.island >= 0; }
@@ -73,6 +75,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
                    StepPlan spent = {});
 
 /// A plan for one particle-to-grid transfer of every body, which moves nothing.
-StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level);
+StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion> motions, int age, const Level& level,
+                     OozeSolver solver);
 
 } // namespace ooze

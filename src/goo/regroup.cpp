@@ -111,7 +111,6 @@ Vector<Particle> resampled(const ParticleSet& particle_set, double cell_size, co
         const dvec3 spread = (fract(kEvenStep * double(pair)) - 0.5) * (i % 2 == 0 ? room : -room);
         place_at(picks[i], (level_query.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
         for (vec4& row : picks[i].motion) row.w *= float(scale);
-        picks[i].pull *= float(scale);
     }
     return picks;
 }

@@ -9,6 +9,7 @@ void serialize_struct(Archive& archive, Character& character) {
     archive("steps", character.steps);
     archive("center", character.center);
     archive("top_speed", character.top_speed);
+    archive("flow_speed", character.flow_speed);
     archive("velocity", character.velocity);
     archive("quiet_seconds", character.quiet_seconds);
     archive("spin", character.spin);

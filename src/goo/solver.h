@@ -19,10 +19,11 @@ struct FillView {
     gpu::Id nodes = 0;  ///< two half floats per node: the fill, and the colliders' solid fraction
     gpu::Id flows = 0;  ///< four half floats per node: the velocity in cells per step, and padding
     gpu::Id states = 0; ///< a BodyState for each body
-    gpu::Id points = 0; ///< the bodies' particles in order; each has Particle's fields at least up to `bin`
+    gpu::Id points = 0; ///< the particles; each has Particle's fields at least up to `bin`
     int point_size = 0; ///< bytes per entry of `points`
     uint32_t table_mask = 0;
-    int capacity = 0; ///< in blocks; 0 if there is nothing to draw
+    int capacity = 0;         ///< in blocks; 0 if there is nothing to draw
+    Vector<int> first_points; ///< the index in `points` of each body's first particle
 };
 
 struct SolverReport {

@@ -1,5 +1,5 @@
-// Samples the level at a node, for one run of substeps. Compiles as GLSL and as C++.
-// Needs level/query.glsl, and witness_at(node) for the block's nodes and two more on every side. A triangle soup has no
+// Samples the level at a node, at the start of a transfer. Compiles as GLSL and as C++.
+// Needs level/query.glsl, and witness_at(node) for the block's nodes and one more on every side. A triangle soup has no
 // inside, so the goo supplies the sign. Particles never cross a surface; a node is therefore behind a wall exactly when
 // the nearest particle, its witness, has no line of sight to the node.
 
@@ -9,15 +9,15 @@ SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
     vec4 best = vec4(0.0f, 0.0f, 0.0f, 99.0f);
     for (int z = -rings; z <= rings; ++z) {
         for (int y = -rings; y <= rings; ++y) {
-            uint row = kNoWitness; // most rows are empty, and one test is quicker than five
-            FOR_UNROLLED (x, 5) row &= witness_at(node + ivec3(x - 2, y, z));
+            uint row = kNoWitness; // most rows are empty, and one test is quicker than three
+            FOR_UNROLLED (x, 3) row &= witness_at(node + ivec3(x - 1, y, z));
             if (row == kNoWitness) continue;
-            FOR_UNROLLED (i, 5) {
-                uint bits = witness_at(node + ivec3(i - 2, y, z));
-                vec3 offset = vec3(ivec3(i - 2, y, z)) + unpack_witness(bits);
+            FOR_UNROLLED (i, 3) {
+                uint bits = witness_at(node + ivec3(i - 1, y, z));
+                vec3 offset = vec3(ivec3(i - 1, y, z)) + unpack_witness(bits);
                 vec4 found = vec4(offset, dot(offset, offset));
                 bool is_better =
-                    all(bvec4(bits != kNoWitness, abs(i - 2) <= rings, found.w < best.w, dot(offset, normal) < limit));
+                    all(bvec4(bits != kNoWitness, abs(i - 1) <= rings, found.w < best.w, dot(offset, normal) < limit));
                 best = is_better ? found : best;
             }
         }
@@ -25,21 +25,22 @@ SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
     return best;
 }
 
-// The fraction of a node's B-spline that lies behind a plane `distance` cells away.
-SHARED float solid_fraction(float distance) {
+// The fraction of a node's stencil that lies behind a plane `distance` cells away. See node_weights().
+SHARED float solid_fraction(float distance, bool is_mls) {
     float d = min(abs(distance), 1.5f);
-    float beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * (1.5f - d) * (1.5f - d) / 6.0f;
+    float tail = (1.5f - d) * (1.5f - d);
+    float beyond = d < 0.5f ? 0.5f - 0.5f * d : 0.25f * tail;
+    if (is_mls) beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * tail / 6.0f;
     return distance < 0.0f ? 1.0f - beyond : beyond;
 }
 
-// Whether a wall constrains a node. Goo stops at the outermost constrained nodes. Nodes above the wall leave a visible
-// gap; below the wall, the packing term makes up the difference. So only nodes within a quarter of a cell are
-// constrained, not the half that would centre the boundary. An advancing wall also constrains the nodes that it will
-// reach by the middle of the run.
-SHARED bool holds(SurfaceContact contact, ivec3 origin, vec3 point, float time, float duration) {
-    if (contact.collider < 0) return false;
-    float advance = dot(collider_velocity(contact.collider, origin, point, time), contact.normal) * duration;
-    return contact.distance < 0.25f + 0.5f * advance;
+// Cells from a wall within which a node cannot move toward the wall. Goo stops at the outermost such nodes. Nodes above
+// the wall leave a visible gap; below the wall, the packing term makes up the difference. So this is not the half cell
+// that would centre the boundary.
+CONSTANT float kWallMargin = 0.25f;
+
+SHARED uint packed_gap(SurfaceContact contact) {
+    return uint(clamp(ceil((contact.distance - kWallMargin) * kWallDistanceSteps), 0.0f, 255.0f));
 }
 
 // The first surface from `from` to a little past `to`, so that a surface exactly at `to` counts. The distance is
@@ -51,18 +52,15 @@ SHARED SurfaceContact wall_between(LevelFrame frame, vec3 from, vec3 to, vec3 po
     return contact;
 }
 
-CONSTANT float kWallReach = 2.5f; // cells; nodes further behind a wall have negligible stencil weight
-
 // Returns the node's walls, packed as goo_types.glsl describes.
-SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float duration) {
+SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, bool is_mls) {
     vec3 point = vec3(node);
     SurfaceContact first = closest_contact(frame, point, time, kWallReach, vec3(0.0f));
-    float clearance = max(first.distance, 0.0f);
-    uvec4 walls = uvec4(0u, 0u, 0u, packHalf2x16(vec2(clearance, 0.0f)));
+    uvec4 walls = uvec4(0u, 0u, 0u, uint(max(first.distance, 0.0f) * kWallDistanceSteps));
     if (first.collider < 0) return walls;
 
     vec4 witness = vec4(0.0f, 0.0f, 0.0f, 99.0f);
-    for (int rings = 0; rings <= 2 && witness.w == 99.0f; ++rings)
+    for (int rings = 0; rings <= 1 && witness.w == 99.0f; ++rings)
         witness = nearest_witness(node, rings, vec3(0.0f), 1.0f);
     if (witness.w == 99.0f) return walls;
     vec3 seen_from = point + vec3(witness);
@@ -70,7 +68,7 @@ SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float durati
         SurfaceContact hiding = wall_between(frame, seen_from, point, point, time);
         if (hiding.collider >= 0) first = hiding;
     }
-    float solid = solid_fraction(first.distance);
+    float solid = solid_fraction(first.distance, is_mls);
 
     // Look for a second surface: the other side of an inner corner, or else the surface that holds back goo behind the
     // first, which is the other side of an outer corner or of a thin wall.
@@ -85,26 +83,26 @@ SHARED uvec4 sample_walls(LevelFrame frame, ivec3 node, float time, float durati
         }
         // The back of a thin plate faces away from the goo.
         if (dot(seen_from - point, second.normal) + second.distance < 0.0f) second.collider = -1;
-        if (second.collider >= 0) solid += (1.0f - solid) * solid_fraction(second.distance);
-        if (!holds(second, frame.origin, point, time, duration)) {
+        if (second.collider >= 0) solid += (1.0f - solid) * solid_fraction(second.distance, is_mls);
+        if (second.collider < 0 || second.distance > kWallMargin) {
             vec4 behind = nearest_witness(node, 1, first.normal, -first.distance);
-            if (behind.w != 99.0f) second = wall_between(frame, point + vec3(behind), lifted, point, time);
-            if (behind.w != 99.0f && second.collider >= 0) {
-                float other = solid_fraction(second.distance);
+            SurfaceContact back = second;
+            if (behind.w != 99.0f) back = wall_between(frame, point + vec3(behind), lifted, point, time);
+            if (behind.w != 99.0f && back.collider >= 0) {
+                second = back;
+                float other = solid_fraction(second.distance, is_mls);
                 solid = dot(first.normal, second.normal) < -0.5f ? max(solid + other - 1.0f, 0.0f) : solid * other;
             }
         }
     }
 
-    walls.w = packHalf2x16(vec2(clearance, solid));
-    if (holds(second, frame.origin, point, time, duration)) {
-        walls.x = pack_direction(second.normal);
-        walls.z = uint(second.collider - frame.first_collider);
-    }
-    if (holds(first, frame.origin, point, time, duration)) {
-        walls.y = walls.x;
-        walls.x = pack_direction(first.normal);
-        walls.z = (walls.z << 16u) | uint(first.collider - frame.first_collider);
+    walls.x = pack_direction(first.normal);
+    walls.z = uint(first.collider - frame.first_collider);
+    walls.w |= (uint(solid * 255.0f + 0.5f) << 8u) | (packed_gap(first) << 16u);
+    if (second.collider >= 0) {
+        walls.y = pack_direction(second.normal);
+        walls.z |= uint(second.collider - frame.first_collider) << 16u;
+        walls.w |= packed_gap(second) << 24u;
     }
     return walls;
 }

@@ -246,7 +246,8 @@ void to_grid_units(std::span<const Collider> colliders, double cell_size, Vector
              .adhesion = collider.adhesion,
              .layers = collider.layers.own,
              .is_closed = int(collider.is_closed),
-             .mask = collider.layers.mask});
+             .mask = collider.layers.mask,
+             .watch = -1});
     }
 }
 

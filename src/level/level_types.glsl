@@ -47,7 +47,7 @@ struct PlacedCollider {
     uint layers;
     int is_closed; // nonzero for a mesh that has an inside, behind its triangles
     uint mask;     // the layers that a soft body proxy collides with
-    int unused;
+    int watch;     // the entry of StepPlan::watches that sums the loads on the collider, or -1
 };
 
 #endif

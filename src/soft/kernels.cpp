@@ -13,52 +13,17 @@ namespace {
 
 using namespace simd::HWY_NAMESPACE;
 
-struct SimdVec3 {
-    Real x, y, z;
-};
-
-SHARED SimdVec3 operator+(SimdVec3 a, SimdVec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-SHARED SimdVec3 operator-(SimdVec3 a, SimdVec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-SHARED SimdVec3 operator*(SimdVec3 a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
-SHARED Real dot(SimdVec3 a, SimdVec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SHARED SimdVec3 cross(SimdVec3 a, SimdVec3 b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /// One point of each lane's body.
 struct SimdPoint {
-    SimdVec3 position;
+    Real3 position;
     Real inverse_mass;
-    SimdVec3 last, gradient;
+    Real3 last, gradient;
 };
 
 /// Storage for a SimdPoint, in a type that any instruction set may allocate.
 struct alignas(sizeof(Real)) SimdPointStorage {
     std::array<std::byte, sizeof(SimdPoint)> bytes;
 };
-
-/// Each 128 bits of the vector come from every fourth pointer.
-template <class Tag>
-SHARED hn::Vec<Tag> load_fours(Tag tag, float* const* pointers, size_t offset) {
-    if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::Load(tag, *pointers + offset);
-    } else {
-        const hn::Half<Tag> half;
-        return hn::Combine(tag, load_fours(half, pointers + hn::MaxLanes(half), offset),
-                           load_fours(half, pointers, offset));
-    }
-}
-
-template <class Tag>
-SHARED void store_fours(hn::Vec<Tag> vector, Tag tag, float* const* pointers, size_t offset) {
-    if constexpr (hn::MaxLanes(Tag()) == 4) {
-        hn::Store(vector, tag, *pointers + offset);
-    } else {
-        const hn::Half<Tag> half;
-        store_fours(hn::LowerHalf(half, vector), half, pointers, offset);
-        store_fours(hn::UpperHalf(half, vector), half, pointers + hn::MaxLanes(half), offset);
-    }
-}
 
 struct SpringConstants {
     Real stiffness, hardening, drag, size, per_size, tiny;
@@ -68,12 +33,12 @@ struct SpringConstants {
 template <int Count>
 SHARED void solve_springs(SimdPoint* points, const Spring* springs, const SpringConstants& constants) {
     SimdPoint *as[Count], *bs[Count];
-    SimdVec3 spans[Count];
+    Real3 spans[Count];
     Real corrections[Count];
 #pragma GCC unroll 4
     for (int k = 0; k < Count; ++k) {
         const SimdPoint &a = *(as[k] = points + springs[k].a), &b = *(bs[k] = points + springs[k].b);
-        const SimdVec3 span = spans[k] = b.position - a.position, before = b.last - a.last;
+        const Real3 span = spans[k] = b.position - a.position, before = b.last - a.last;
         const Real squared = span.x * span.x + constants.tiny + span.y * span.y + span.z * span.z;
         const Real growth = max(squared - dot(before, before), -2.0f * squared);
         const Real stretch = sqrt(squared) - constants.size * springs[k].length;
@@ -99,9 +64,9 @@ public:
     }
 
     SHARED void load_and_move() {
-        const SimdVec3 fall = {each([](const SubstepParams& b) { return b.fall.x; }),
-                               each([](const SubstepParams& b) { return b.fall.y; }),
-                               each([](const SubstepParams& b) { return b.fall.z; })};
+        const Real3 fall = {each([](const SubstepParams& b) { return b.fall.x; }),
+                            each([](const SubstepParams& b) { return b.fall.y; }),
+                            each([](const SubstepParams& b) { return b.fall.z; })};
         for (size_t i = 0; i < points_.size(); ++i) {
             Real now[4], before[4];
             FOR_UNROLLED (k, 4) {
@@ -111,8 +76,8 @@ public:
             FOR_UNROLLED (k, 4) store_fours(now[k].v, Floats(), &pointers_[k], 8 * i + 4);
             const Real4 p = transpose4(now[0], now[1], now[2], now[3]);
             const Real4 q = transpose4(before[0], before[1], before[2], before[3]);
-            const SimdVec3 position = {p.at[0], p.at[1], p.at[2]}, last = {q.at[0], q.at[1], q.at[2]};
-            points_[i] = {position + (position - last + fall) * step(1e-30f, p.at[3]), p.at[3], position, {0, 0, 0}};
+            const Real3 position = Real3(p), last = Real3(q);
+            points_[i] = {position + (position - last + fall) * step(1e-30f, p.w), p.w, position, {0, 0, 0}};
         }
     }
 
@@ -141,12 +106,12 @@ public:
                    per_area = shrink * shrink;
         for (const ivec3& face : rest_shape_.hull.faces) {
             SimdPoint &a = points_[face.x], &b = points_[face.y], &c = points_[face.z];
-            const SimdVec3 area = cross(b.position - a.position, c.position - a.position);
+            const Real3 area = cross(b.position - a.position, c.position - a.position);
             a.gradient = a.gradient + area;
             b.gradient = b.gradient + area;
             c.gradient = c.gradient + area;
         }
-        const SimdVec3 origin = points_[0].position;
+        const Real3 origin = points_[0].position;
         Real volume = 0, resistance = 1e-30f;
         for (SimdPoint& point : points_) {
             point.gradient = point.gradient * (per_area * (1.0f / 6));
@@ -161,9 +126,8 @@ public:
 
     SHARED void store_positions() const {
         for (size_t i = 0; i < points_.size(); ++i) {
-            const SimdVec3& position = points_[i].position;
-            const Real4 rows = transpose4(position.x, position.y, position.z, points_[i].inverse_mass);
-            FOR_UNROLLED (k, 4) store_fours(rows.at[k].v, Floats(), &pointers_[k], 8 * i);
+            const Real3& position = points_[i].position;
+            store_records({position, points_[i].inverse_mass}, &pointers_[0], 8 * i);
         }
     }
 
@@ -193,17 +157,17 @@ void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies) {
     pack.store_positions();
 }
 
-SHARED SimdVec3 lanes_of(const VectorBatch& batch, int first) {
+SHARED Real3 lanes_of(const VectorBatch& batch, int first) {
     return {load(&batch.x[first]), load(&batch.y[first]), load(&batch.z[first])};
 }
 
-SHARED SimdVec3 broadcast(const VectorBatch& batch, int i) { return {batch.x[i], batch.y[i], batch.z[i]}; }
+SHARED Real3 broadcast(const VectorBatch& batch, int i) { return {batch.x[i], batch.y[i], batch.z[i]}; }
 
 struct Extent {
     Real low, high;
 };
 
-SHARED Extent extent_along(SimdVec3 axis, const VectorBatch& points) {
+SHARED Extent extent_along(Real3 axis, const VectorBatch& points) {
     Extent extent = {1e30f, -1e30f};
     for (int i = 0; i < points.count; ++i) {
         const Real height = dot(axis, broadcast(points, i));
@@ -213,7 +177,7 @@ SHARED Extent extent_along(SimdVec3 axis, const VectorBatch& points) {
 }
 
 /// Updates `best` with the widest gap along the axes, which are at most of length 1. Very short axes are skipped.
-SHARED void widen(SimdVec3 axis, const VectorBatch& from, const VectorBatch& to, Separation& best) {
+SHARED void widen(Real3 axis, const VectorBatch& from, const VectorBatch& to, Separation& best) {
     const Extent a = extent_along(axis, from), b = extent_along(axis, to);
     const Real span = sqrt(dot(axis, axis)), onward = b.low - a.high, backward = a.low - b.high;
     const Real width = max(onward, backward) / max(span, 0.01f) - 1e30f * step(span, 0.01f);
@@ -221,7 +185,7 @@ SHARED void widen(SimdVec3 axis, const VectorBatch& from, const VectorBatch& to,
     if (!(widest > best.width)) return;
     const intptr_t lane = hn::FindFirstTrue(Floats(), hn::Eq(width.v, Real(widest).v));
     if (lane < 0) return;
-    const SimdVec3 unit = axis * ((2.0f * step(backward, onward) - 1.0f) / max(span, 0.01f));
+    const Real3 unit = axis * ((2.0f * step(backward, onward) - 1.0f) / max(span, 0.01f));
     std::array<std::array<float, kLanes>, 3> parts;
     store(unit.x, parts[0].data());
     store(unit.y, parts[1].data());

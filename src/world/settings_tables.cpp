@@ -9,6 +9,7 @@ namespace ooze {
 namespace {
 
 constexpr std::array kOozeBackendNames = {"cpu", "gpu"};
+constexpr std::array kOozeSolverNames = {"subcycled", "mls"};
 constexpr std::array kOozeColliderShapeNames = {"box", "sphere", "mesh", "field"};
 constexpr std::array kOozeShapeNames = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
 constexpr std::array kOozeMaterialNames = {"slime", "jelly", "honey", "water", "putty"};
@@ -31,12 +32,13 @@ constexpr std::array kOozeWorldDefSettings = {
     OozeSetting{"floor", "", "Adds an infinite ground plane at y = 0", offsetof(OozeWorldDef, floor), OOZE_SETTING_BOOL, 1, 0, 1, {1}, nullptr},
     OozeSetting{"bounds", "m", "Minimum and maximum corners of a closed, invisible box around the world. All zeros means no box", offsetof(OozeWorldDef, bounds), OOZE_SETTING_DOUBLE, 6, -10000000, 10000000, {0, 0, 0, 0, 0, 0}, nullptr},
     OozeSetting{"floor_friction", "", "Coulomb friction coefficient of the floor and the bounds", offsetof(OozeWorldDef, floor_friction), OOZE_SETTING_FLOAT, 1, 0, 1000, {0.5}, nullptr},
-    OozeSetting{"cell_size", "m", "Width of a grid cell, which holds 8 particles of goo. 0 picks the width automatically", offsetof(OozeWorldDef, cell_size), OOZE_SETTING_FLOAT, 1, 1e-05, 1000, {0}, nullptr},
+    OozeSetting{"cell_size", "m", "Width of a grid cell, which holds 8 particles of goo. 0 gives each goo cells that suit its size", offsetof(OozeWorldDef, cell_size), OOZE_SETTING_FLOAT, 1, 1e-05, 1000, {0}, nullptr},
     OozeSetting{"substeps", "", "Minimum number of substeps in a step. Stability usually requires more", offsetof(OozeWorldDef, substeps), OOZE_SETTING_INT, 1, 1, 10000, {1}, nullptr},
     OozeSetting{"max_substeps", "", "Maximum number of substeps in a step. A material that needs more is refused, and goo that is too fast is slowed", offsetof(OozeWorldDef, max_substeps), OOZE_SETTING_INT, 1, 1, 10000, {1000}, nullptr},
     OozeSetting{"max_steps", "", "Maximum number of steps that one call simulates. Any remaining time is dropped", offsetof(OozeWorldDef, max_steps), OOZE_SETTING_INT, 1, 1, 1000, {2}, nullptr},
     OozeSetting{"seed", "", "Seed for all random choices", offsetof(OozeWorldDef, seed), OOZE_SETTING_INT, 1, -2147483648, 2147483647, {1}, nullptr},
     OozeSetting{"backend", "", "Processor that simulates goo", offsetof(OozeWorldDef, backend), OOZE_SETTING_CHOICE, 1, 0, 1, {0}, kOozeBackendNames.data()},
+    OozeSetting{"solver", "", "Method that simulates goo: subcycled, or the much slower reference mls", offsetof(OozeWorldDef, solver), OOZE_SETTING_CHOICE, 1, 0, 1, {0}, kOozeSolverNames.data()},
     OozeSetting{"threads", "", "Number of CPU threads. 0 uses all of the machine's threads", offsetof(OozeWorldDef, threads), OOZE_SETTING_INT, 1, 0, 1024, {0}, nullptr},
     OozeSetting{"sleep", "", "Stops simulating a body at rest until the body is touched or gets a command", offsetof(OozeWorldDef, sleep), OOZE_SETTING_BOOL, 1, 0, 1, {1}, nullptr},
     OozeSetting{"fall_limit", "m", "Depth below all stationary colliders at which falling goo is stopped. 0 means no limit", offsetof(OozeWorldDef, fall_limit), OOZE_SETTING_FLOAT, 1, 0, 10000000, {500}, nullptr},

@@ -15,9 +15,8 @@ constexpr double kDt = 1e-3;
 double shear_stress(const MaterialParams& substance, double rate, double seconds) {
     const Material material = material_of({substance, 0.01, 0.1}, kDt);
     Strain strain = kRest;
-    for (int i = 0; i < seconds / kDt; ++i)
-        strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, material).strain;
-    return stress_of(strain, material).xy / material.shear * substance.shear_modulus;
+    for (int i = 0; i < seconds / kDt; ++i) strain = deform(strain, {{0, float(rate * kDt), 0}, {}, {}}, 1, material);
+    return stress_of(strain, {}, material).xy / material.shear * substance.shear_modulus;
 }
 
 TEST(Material, steady_shear_follows_the_herschel_bulkley_curve) {
@@ -44,14 +43,14 @@ TEST(Material, with_no_viscosity_flows_at_the_yield_stress) {
 
 TEST(Material, stays_bounded_under_any_deformation) {
     Random random(1);
-    const auto any = [&] { return Row{random.between(-2, 2), random.between(-2, 2), random.between(-2, 2)}; };
+    const auto any = [&] { return vec3{random.between(-2, 2), random.between(-2, 2), random.between(-2, 2)}; };
     for (const double index : {0.2, 1.0, 3.0}) {
         for (const double strength : {0.0, 1e12}) {
             const Material material = material_of({{1000, 1e5, 1e4, strength, strength, index, 0}, 0.01, 0.1}, kDt);
             Strain strain = kRest;
             for (int i = 0; i < 20000; ++i) {
-                strain = deform(strain, {any(), any(), any()}, material).strain;
-                const Symmetric s = stress_of(strain, material);
+                strain = deform(strain, {any(), any(), any()}, 1, material);
+                const Symmetric s = stress_of(strain, {}, material);
                 ASSERT_LE(abs(s.xx) + abs(s.yy) + abs(s.zz) + abs(s.xy), 2 * material.bulk + 10 * material.shear);
             }
         }

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "goo/cpu/grid.h"
+#include "goo/cpu/block_table.h"
 #include "render/renderer.h"
 #include "support/machine.h"
 
@@ -96,7 +96,11 @@ private:
     std::deque<gpu::Buffer> buffers_;
     std::deque<gpu::Image> images_;
     Scene scene_;
-    cpu::Fill fill_;
+    struct {
+        cpu::BlockTable blocks;
+        Vector<uint> nodes;
+        Vector<uvec2> flows;
+    } fill_;
     std::vector<BodyState> states_;
     Vector<Particle> particles_;
     std::vector<OozeLight> lights_;

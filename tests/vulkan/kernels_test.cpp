@@ -110,7 +110,7 @@ TEST_F(Kernels, of_a_world_of_every_kind_are_listed_and_none_is_compiled_in_mid_
     engine.wait();
     EXPECT_GT(screen.covered(still), 300);
     EXPECT_EQ(spy.compiled, 0);
-    EXPECT_THAT(auditor.seen, testing::IsSupersetOf({"advance.comp", "surface.comp", "photons.comp", "deform_soft.comp",
+    EXPECT_THAT(auditor.seen, testing::IsSupersetOf({"substep.comp", "surface.comp", "photons.comp", "deform_soft.comp",
                                                      "deform.comp", "decals.comp", "waves.comp", "sprite_bodies.comp",
                                                      "round_large_particles.comp"}));
 }

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
-#include "goo/gpu/passes.h"
+#include "goo/gpu/particle_store.h"
 #include "ooze_shaders.h"
 #include "vulkan/screen.h"
 
@@ -28,10 +28,10 @@ protected:
         /// Copies it back and forth, `by` places to the left each time.
         void shift(int by) {
             for (int i = 0; i < kShifts; ++i) {
-                queue.dispatch(ooze::shaders::sample_comp,
+                queue.dispatch(ooze::shaders::copy_particles_comp,
                                ooze::gpu::join((i % 2 == 0 ? even : odd).read_at(ooze::slot::particles),
-                                               (i % 2 == 0 ? odd : even).write_at(ooze::slot::sampled)),
-                               ooze::gpu_goo::ParticleSampling{by, 1, kRow - by, 0}, kRow / ooze::gpu_goo::kGroupSize);
+                                               (i % 2 == 0 ? odd : even).write_at(ooze::slot::copied_particles)),
+                               ooze::gpu_goo::ParticleCopy{by, 1, 0, kRow - by}, kRow / ooze::gpu_goo::kGroupSize);
             }
         }
 

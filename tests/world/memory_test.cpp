@@ -153,7 +153,7 @@ TEST_F(Memory, freeing_one_model_leaves_the_others_as_they_were) {
 
 TEST_F(Memory, a_released_shape_and_sheet_are_freed_after_their_last_user) {
     const OozeGooId goo = add_coarse_goo();
-    step();
+    step(60); // until it lies on the floor, whose samples a snapshot holds
     const size_t before = saved_size();
     int32_t shape = 0;
     const stage::Mesh mesh = stage::box_mesh({2, 1, 1});

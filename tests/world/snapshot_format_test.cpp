@@ -218,7 +218,7 @@ TEST(SnapshotFormat, missing_fields_of_a_particle_and_of_a_definition_take_their
     const auto& [snapshot, ids] = saved_busy_world();
     ValueTree root = parse_snapshot(snapshot);
     erase_field(first_particles(root), "volume_ratio");
-    erase_field(first_particles(root), "acceleration");
+    erase_field(first_particles(root), "strain_shear");
     erase_field(root["definition"], "seed");
     erase_field(root["sprites"]["bodies"].children[0]["definition"], "trail");
     const OwnedWorld world(encode_snapshot(root));
@@ -226,7 +226,7 @@ TEST(SnapshotFormat, missing_fields_of_a_particle_and_of_a_definition_take_their
 
     ValueTree loaded = parse_snapshot(world.save());
     EXPECT_EQ(first_particles(loaded)["volume_ratio"].get<float>(7), 1);
-    EXPECT_EQ(first_particles(loaded)["acceleration"].get<float>(7), 0);
+    EXPECT_EQ(first_particles(loaded)["strain_shear"].get<float>(7), 0);
     EXPECT_EQ(loaded["definition"]["seed"].get<int32_t>(), defaults(ooze_world_def_init).seed);
     EXPECT_EQ(loaded["sprites"]["bodies"].children[0]["definition"]["trail"].get<int32_t>(),
               defaults(ooze_sprite_def_init).trail);

@@ -39,7 +39,7 @@ Simulation::Simulation(const Scene& scene, const BackendOptions& backend_options
 }
 
 void Simulation::add_goos() {
-    // The first goo sets the default cell size, so the largest goo is created first.
+    // Later goo of like size shares the automatic cells of earlier goo, so the largest goo is created first.
     const std::vector<SceneGoo>& goos = scene_->goos;
     std::vector<size_t> order(goos.size());
     std::iota(order.begin(), order.end(), 0);

@@ -12,12 +12,13 @@ std::vector<Section> list_sections() {
         {"floor", kFlag, 1, {0, 1}, {1}, "", "Adds an infinite ground plane at y = 0", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 1), OOZE_DEF_WORLD},
         {"bounds", kNumber, 6, {-10000000, 10000000}, {0, 0, 0, 0, 0, 0}, "m", "Minimum and maximum corners of a closed, invisible box around the world. All zeros means no box", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 2), OOZE_DEF_WORLD},
         {"floor_friction", kNumber, 1, {0, 1000}, {0.5}, "", "Coulomb friction coefficient of the floor and the bounds", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 3), OOZE_DEF_WORLD},
-        {"cell_size", kNumber, 1, {1e-05, 1000}, {1}, "m", "Width of a grid cell, which holds 8 particles of goo. 0 picks the width automatically", true, {}, {}, ooze_setting(OOZE_DEF_WORLD, 4), OOZE_DEF_WORLD},
+        {"cell_size", kNumber, 1, {1e-05, 1000}, {1}, "m", "Width of a grid cell, which holds 8 particles of goo. 0 gives each goo cells that suit its size", true, {}, {}, ooze_setting(OOZE_DEF_WORLD, 4), OOZE_DEF_WORLD},
         {"substeps", kWhole, 1, {1, 10000}, {1}, "", "Minimum number of substeps in a step. Stability usually requires more", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 5), OOZE_DEF_WORLD},
         {"max_substeps", kWhole, 1, {1, 10000}, {1000}, "", "Maximum number of substeps in a step. A material that needs more is refused, and goo that is too fast is slowed", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 6), OOZE_DEF_WORLD},
         {"seed", kWhole, 1, {-2147483648, 2147483647}, {1}, "", "Seed for all random choices", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 8), OOZE_DEF_WORLD},
-        {"sleep", kFlag, 1, {0, 1}, {1}, "", "Stops simulating a body at rest until the body is touched or gets a command", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 11), OOZE_DEF_WORLD},
-        {"fall_limit", kNumber, 1, {0, 10000000}, {500}, "m", "Depth below all stationary colliders at which falling goo is stopped. 0 means no limit", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 12), OOZE_DEF_WORLD},
+        {"solver", kChoice, 1, {0, 1}, {0}, "", "Method that simulates goo: subcycled, or the much slower reference mls", false, {"subcycled", "mls"}, {}, ooze_setting(OOZE_DEF_WORLD, 10), OOZE_DEF_WORLD},
+        {"sleep", kFlag, 1, {0, 1}, {1}, "", "Stops simulating a body at rest until the body is touched or gets a command", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 12), OOZE_DEF_WORLD},
+        {"fall_limit", kNumber, 1, {0, 10000000}, {500}, "m", "Depth below all stationary colliders at which falling goo is stopped. 0 means no limit", false, {}, {}, ooze_setting(OOZE_DEF_WORLD, 13), OOZE_DEF_WORLD},
     }});
     sections.push_back({"quality", false, {
         {"quality", kNumber, 1, {0.0001, 1}, {1}, "", "Fraction of its particles that each goo keeps. Each halving makes goo up to 2.5 times cheaper", false, {}, {}, ooze_setting(OOZE_DEF_QUALITY, 0), OOZE_DEF_QUALITY},

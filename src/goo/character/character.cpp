@@ -27,22 +27,16 @@ Character in_other_cells(Character character, float scale) {
     return character;
 }
 
-std::span<const Particle> chunk_of(std::span<const Particle> particles, int chunk) {
-    const auto rest = particles.subspan(size_t(chunk) * kChunkSize);
-    return rest.first(min<size_t>(kChunkSize, rest.size()));
-}
-
-MotionSums motion_sums_of(std::span<const Particle> particles, ivec3 anchor) {
-    MotionSums motion_sums = empty_motion_sums();
-    for (const Particle& particle : particles) motion_sums = combined(motion_sums, motion_sums_of(particle, anchor));
-    return motion_sums;
-}
-
 BodyState first_state(std::span<const Particle> particles, BodyState state) {
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
-    MotionSums total = empty_motion_sums();
-    for (int chunk = 0; chunk < chunks_in(particles); ++chunk)
-        total = combined(total, motion_sums_of(chunk_of(particles, chunk), anchor));
+    MotionSums total = scalar::empty_motion_sums();
+    // Sums of chunks have less rounding error than one long sum.
+    for (size_t first = 0; first < particles.size(); first += kChunkSize) {
+        MotionSums chunk = scalar::empty_motion_sums();
+        for (const Particle& p : particles.subspan(first, min<size_t>(kChunkSize, particles.size() - first)))
+            chunk = combined(chunk, motion_sums_of(p, anchor));
+        total = combined(total, chunk);
+    }
     state.character = with_motion(state.character, total, anchor);
     state.character.predicted_velocity = state.character.velocity;
     state.character.quiet_seconds = 0;
@@ -62,6 +56,7 @@ GooMotion motion_of(const Character& c, const GooBody& body) {
             .velocity = dvec3(c.velocity) * body.cell_size,
             .bounds = {in_world(c.min_corner), in_world(c.max_corner)},
             .top_speed = c.top_speed * body.cell_size,
+            .flow_speed = c.flow_speed * body.cell_size,
             .grounded = c.touches_ground != 0,
             .is_quiet = c.quiet_seconds >= quiet_delay};
 }

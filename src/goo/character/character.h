@@ -15,13 +15,19 @@ namespace ooze {
 
 #include "goo/character/riders.glsl"
 
+namespace scalar {
 /// Holds the arrays that mold.glsl reads, and has that file's functions as members.
 struct MoldQuery {
     const CharacterInput* directions;
     const float* mold_values;
 
+    float mold_value(int first, float index) const { return mold_values[first + int(index)]; }
+
 #include "goo/character/mold.glsl"
 };
+} // namespace scalar
+
+using scalar::MoldQuery;
 
 /// A character that is upright, faces +Z, and is in the air.
 Character new_character();
@@ -32,10 +38,9 @@ Character in_the_air(Character character);
 /// are left for first_state().
 Character in_other_cells(Character character, float scale);
 
-inline int chunks_in(std::span<const Particle> particles) { return divide_up(int(particles.size()), kChunkSize); }
-std::span<const Particle> chunk_of(std::span<const Particle> particles, int chunk);
-/// Expects at most kChunkSize particles, to limit rounding error.
-MotionSums motion_sums_of(std::span<const Particle> particles, ivec3 anchor);
+inline MotionSums motion_sums_of(const Particle& p, ivec3 anchor) {
+    return scalar::motion_sums_of(1, vec3(first_cell(p.bin) - anchor) + p.position, velocity_of(p), p.fill);
+}
 
 /// Returns `state` with its position and motion measured from `particles`.
 BodyState first_state(std::span<const Particle> particles, BodyState state);

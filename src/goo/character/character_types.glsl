@@ -7,6 +7,9 @@
 CONSTANT float kStepSeconds = 1.0f / 60.0f;
 CONSTANT int kBlendedMolds = 4;
 CONSTANT int kSockets = 8;
+// The blurred fill at which a mold's well and its density control both end. If one reached deeper than the other, they
+// would pull the goo under the surface apart.
+CONSTANT float kFullFill = 0.96f;
 
 // A grid of signed distances in radii, stored x fastest from index `first` of the array `mold_values`.
 struct MoldGrid {
@@ -101,7 +104,7 @@ struct Character {
     vec3 grab_offset;   // the grabbed point, in the body's frame
     float lost_seconds; // time for which some particles have been far from the rest
     vec3 leap;          // change of velocity from impulses and jumps in this step; carried over if the step stalls
-    float unused;
+    float flow_speed;   // the largest velocity component of any particle relative to the body, spray left out
 };
 
 // The force field of the mold and the finger during one step. Grid units; positions are relative to BodyParams::anchor.

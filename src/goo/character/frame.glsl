@@ -1,53 +1,19 @@
 // Finds a body's frame from its particles, at the end of a step. Compiles as GLSL and as C++.
-// Needs slow_terms.glsl. Cells and seconds. Sums are added in a fixed order, for determinism: particles into chunks,
-// then chunks into bodies.
+// Needs rigid_motion.glsl and moments.glsl. Cells and seconds.
 
 CONSTANT float kLostReaches = 2.5f; // goo this many mold reaches from the centre counts as lost
 
-struct MotionSums {
-    mat4 moments; // see moments_of(); velocity takes the place of acceleration
-    // Columns: (sum of ground normals, count of standing particles); (sum of ground velocities, sum of frictions);
-    // (minimum position, sum of squared speeds); (maximum position, maximum speed).
-    mat4 rest;
-};
-
-SHARED MotionSums empty_motion_sums() {
-    MotionSums motion_sums;
-    motion_sums.moments = mat4(0.0f);
-    motion_sums.rest = mat4(vec4(0.0f), vec4(0.0f), vec4(vec3(1e30f), 0.0f), vec4(vec3(-1e30f), 0.0f));
-    return motion_sums;
-}
-
-SHARED MotionSums motion_sums_of(Particle p, ivec3 anchor) {
-    vec3 position = vec3(first_cell(p.bin) - anchor) + p.position;
-    vec3 velocity = velocity_of(p);
-    MotionSums motion_sums;
-    motion_sums.moments = moments_of(1.0f, position, velocity);
-    motion_sums.rest = mat4(vec4(0.0f), vec4(0.0f), vec4(position, dot(velocity, velocity)),
-                            vec4(position, max(abs(velocity.x), max(abs(velocity.y), abs(velocity.z)))));
-    if (p.ground_normal != 0u) {
-        motion_sums.rest[0] = vec4(unpack_direction(p.ground_normal), 1.0f);
-        motion_sums.rest[1] = vec4(unpackHalf2x16(p.ground_xy), unpackHalf2x16(p.ground_z_friction));
-    }
-    return motion_sums;
-}
-
-SHARED MotionSums combined(MotionSums a, MotionSums b) {
-    a.moments += b.moments;
-    a.rest = mat4(a.rest[0] + b.rest[0], a.rest[1] + b.rest[1],
-                  vec4(min(vec3(a.rest[2]), vec3(b.rest[2])), a.rest[2].w + b.rest[2].w), max(a.rest[3], b.rest[3]));
-    return a;
-}
-
 SHARED Character with_motion(Character c, MotionSums motion_sums, ivec3 anchor) {
-    RigidAcceleration rigid = rigid_acceleration_of(motion_sums.moments, 0.0f, vec3(0.0f));
+    RigidField rigid = rigid_part_of(motion_sums.moments);
     c.anchor = anchor;
     c.center = vec3(motion_sums.moments[0]) / motion_sums.moments[0].w;
     c.velocity = vec3(motion_sums.moments[2]) / motion_sums.moments[0].w;
     c.spin = rigid.angular;
-    c.min_corner = vec3(motion_sums.rest[2]);
-    c.max_corner = vec3(motion_sums.rest[3]);
-    c.top_speed = motion_sums.rest[3].w;
+    c.min_corner = motion_sums.min_position;
+    c.max_corner = motion_sums.max_position;
+    c.top_speed = motion_sums.top_speed;
+    vec3 flow = max(max(motion_sums.max_velocity - c.velocity, c.velocity - motion_sums.min_velocity), 0.0f);
+    c.flow_speed = max(flow.x, max(flow.y, flow.z));
     return c;
 }
 
@@ -58,8 +24,9 @@ SHARED float supported_weight_fraction(Character c, Intent intent, vec3 up) {
     return fall > 0.0f ? clamp(2.0f * dot(c.velocity - c.predicted_velocity, up) / fall - 0.5f, 0.0f, 1.0f) : 0.0f;
 }
 
-SHARED Character with_footing(Character c, MotionSums motion_sums, Intent intent, BodyParams body) {
-    float standing = motion_sums.rest[0].w;
+// `ground_sums` adds up ground_sums_of() over the nodes.
+SHARED Character with_footing(Character c, mat4 ground_sums, Intent intent, BodyParams body) {
+    float standing = ground_sums[0].w;
     // A drop or two on the floor does not count as standing, and nor does friction against a wall.
     c.ground_contact = clamp(standing / (intent.radius * intent.radius) - 0.1f, 0.0f, 1.0f);
     vec3 contact = c.velocity - c.predicted_velocity;
@@ -67,22 +34,22 @@ SHARED Character with_footing(Character c, MotionSums motion_sums, Intent intent
     c.support_fraction = c.ground_contact > 0.0f || is_on_goo ? supported_weight_fraction(c, intent, body.up) : 0.0f;
     c.touches_ground = standing > 0.0f || c.support_fraction > 0.5f ? 1 : 0;
     if (standing > 0.0f) {
-        vec4 ground = motion_sums.rest[1] / standing;
+        vec4 ground = ground_sums[1] / standing;
         c.ground_velocity = vec3(ground);
         c.friction = ground.w;
     } else if (intent.move == vec3(0.0f)) {
         // The velocity of goo underfoot is unknown, so estimate it from the body's own velocity.
         c.ground_velocity = mix(c.ground_velocity, c.velocity, 0.1f * c.support_fraction);
     }
-    vec3 normal = normalize_or(vec3(motion_sums.rest[0]), body.up);
+    vec3 normal = normalize_or(vec3(ground_sums[0]), body.up);
     float fraction = dot(c.ground_normal, body.up) < 0.4f ? 1.0f : standing > 0.0f ? 0.5f : 0.1f;
     c.ground_normal = normalize_or(mix(c.ground_normal, normal, fraction), body.up);
     return c;
 }
 
-SHARED Character observed(Character c, MotionSums motion_sums, Intent intent, BodyParams body) {
+SHARED Character observed(Character c, MotionSums motion_sums, mat4 ground_sums, Intent intent, BodyParams body) {
     vec3 spin_before = c.spin;
-    c = with_footing(with_motion(c, motion_sums, body.anchor), motion_sums, intent, body);
+    c = with_footing(with_motion(c, motion_sums, body.anchor), ground_sums, intent, body);
     // Goo mixes, so its only orientation is the integral of its spin.
     vec3 turn = (spin_before + c.spin) * (0.5f * kStepSeconds);
     c.top = normalize(rotate_by(c.top, turn));
@@ -93,7 +60,7 @@ SHARED Character observed(Character c, MotionSums motion_sums, Intent intent, Bo
     bool falls =
         intent.gravity != vec3(0.0f) && c.touches_ground == 0 && supported_weight_fraction(c, intent, body.up) == 0.0f;
     bool is_quiet = !is_scattered && !falls &&
-                    motion_sums.rest[2].w / motion_sums.moments[0].w < 1e-4f * intent.weight * intent.radius;
+                    motion_sums.squared_speeds / motion_sums.moments[0].w < 1e-4f * intent.weight * intent.radius;
     c.quiet_seconds = is_quiet ? min(c.quiet_seconds + kStepSeconds, 1e3f) : 0.0f;
     c.steps += 1;
     c.leap = vec3(0.0f);

@@ -47,9 +47,10 @@ SHARED Character with_effort(Character c, Intent intent, vec3 up) {
 
     bool stands =
         !is_moving && c.ground_contact > 0.5f && dot(over_ground, over_ground) < 0.02f * intent.weight * intent.radius;
-    c.footing_effort = stands
-                           ? limit_length(c.footing_effort - over_ground * (40.0f * kStepSeconds), 0.3f * intent.weight)
-                           : 0.8f * c.footing_effort;
+    // Only creep is integrated in full. The sway after a landing would wind the term up, and walk the body back.
+    vec3 creep = limit_length(over_ground, 0.005f * sqrt(intent.weight * intent.radius));
+    c.footing_effort = stands ? limit_length(c.footing_effort - creep * (40.0f * kStepSeconds), 0.3f * intent.weight)
+                              : 0.8f * c.footing_effort;
     return c;
 }
 
@@ -184,9 +185,11 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     body.turning = upright_acceleration(c, intent) * (dt * dt / body.acceleration_unit);
     body.tread = project_on_plane(intent.move, body.up) * dt;
     body.center = -from_center(c, body.anchor, vec3(0.0f));
-    // A mold stirs a liquid slightly and for ever, so molded goo has at least slime's yield stress, and comes to rest.
+    // A mold stirs a liquid slightly and for ever, so molded goo has at least slime's yield stress, and its damping
+    // below that stress, and comes to rest.
     float setting = 0.135f * min(stiffness_of(intent.hold), 1.0f) * intent.weight * intent.radius * dt * dt;
     body.material.yield_strain = max(body.material.yield_strain, setting / body.material.shear);
+    body.material.damping = max(body.material.damping, min(3.2f * sqrt(setting), 0.05f));
     float melt = max(intent.melt, intent.hold > 0.0f ? c.straining : 0.0f);
     if (melt > 0.0f) {
         body.material.yield_strain = min(body.material.yield_strain, kMaxElasticStrain) * (1.0f - melt);
@@ -244,5 +247,18 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
         s.finger_shaft = 0.5f * held + limit_length(hand_of(c, intent) - held, 1.2f * intent.radius);
         s.finger_push = -firm;
     }
+    return s;
+}
+
+SHARED bool shapes_anything(ShapingField s) { return s.well > 0.0f || s.finger_push != 0.0f; }
+
+// Extrapolates the field by `substeps`, since the body's frame is measured only once per step.
+SHARED ShapingField shaping_at(ShapingField s, vec3 velocity, float substeps) {
+    vec3 travel = (velocity + s.acceleration * (0.5f * substeps)) * substeps;
+    s.center += travel;
+    if (s.finger_push < 0.0f) s.finger_tip += travel;
+    mat3 rows = transpose(mat3(vec3(s.to_mold[0]), vec3(s.to_mold[1]), vec3(s.to_mold[2])));
+    FOR_UNROLLED (axis, 3) rows[axis] = rotate_by(rows[axis], s.spin * substeps);
+    FOR_UNROLLED (axis, 3) s.to_mold[axis] = vec4(transpose(rows)[axis], 0.0f);
     return s;
 }

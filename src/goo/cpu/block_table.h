@@ -16,7 +16,8 @@ struct BlockTable {
 
     uint mask() const { return uint(table.size()) - 1; }
     int size() const { return int(keys.size()); }
-    int find(ivec4 key) { return find_block(key, mask()); }
+    // GLSL has no const functions.
+    int find(ivec4 key) const { return const_cast<BlockTable*>(this)->find_block(key, mask()); }
 
     int find_or_add(ivec4 key) {
         const int found = find(key);
@@ -28,19 +29,6 @@ struct BlockTable {
         }
         enter(size() - 1);
         return size() - 1;
-    }
-
-    /// The ring of goo_types.glsl, among the bodies that `shares_nodes`.
-    template <class Test>
-    int partner_of(int block, const Test& shares_nodes) const {
-        const auto turn = [&](int other) { return uint(keys[other].w - keys[block].w - 1); };
-        int partner = block;
-        for (uint slot = hash_of(keys[block]) & mask(); table[slot] != 0; slot = (slot + 1) & mask()) {
-            const int other = table[slot] - 1;
-            if (ivec3(keys[other]) == ivec3(keys[block]) && turn(other) < turn(partner) && shares_nodes(keys[other].w))
-                partner = other;
-        }
-        return partner;
     }
 
     void clear() {

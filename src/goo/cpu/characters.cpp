@@ -1,4 +1,4 @@
-// GPU twins: steer.comp, tally.comp, frame.comp, ride.comp and sockets.comp.
+// GPU twins: steer.comp, frame.comp, ride.comp and sockets.comp.
 #include "goo/cpu/characters.h"
 
 #include <algorithm>
@@ -12,59 +12,54 @@ struct SocketPlacer {
 
     float nearby_fill(ivec3 node) const { return fills[node.z * 64 + node.y * 8 + node.x]; }
 
-    void load(Grid& grid, int body, ivec3 first) {
-        for (int i = 0; i < int(fills.size()); ++i) {
+    void load(const Grid& grid, ivec3 first) {
+        for (int i = 0; i < int(fills.size());) {
             const ivec3 cell = first + ivec3(i & 7, i >> 3 & 7, i >> 6);
-            const int block = grid.table.find(ivec4(cell >> 2, body));
-            fills[i] = block < 0 ? 0 : grid.velocities[block].nodes[index_in_block(cell)].w / kParticlesPerCell;
+            const int node = grid.find_node(cell), run = min(4 - (cell.x & 3), 8 - (i & 7));
+            for (int x = 0; x < run; ++x) fills[i++] = node < 0 ? 0 : grid.fill_of(node + x);
         }
     }
 
 #include "goo/character/sockets.glsl"
 };
 
-void find_frame(const SteppedBody& body, Threads& threads) {
-    Vector<MotionSums> tallies(chunks_in(body.member.particles));
-    threads.for_each(int(tallies.size()), [&](int i) {
-        tallies[i] = motion_sums_of(chunk_of(body.member.particles, i), body.params.anchor);
-    });
-    MotionSums total = empty_motion_sums();
-    for (const MotionSums& motion_sums : tallies) total = combined(total, motion_sums);
-    body.state.character = observed(body.state.character, total, body.direction.intent, body.params);
+int find_rider(const Grid& grid, const Character& character, vec3 probe, int last) {
+    const auto number_bits = uint(std::bit_width(grid.particles.size()));
+    uint least = kNoPick;
+    const auto offer = [&](int i) {
+        least = min(least, pick_of(offset_of(grid.particles[i], character) - probe, i, last, number_bits));
+    };
+    if (last >= 0 && last < int(grid.particles.size())) offer(last);
+    for (const int i : grid.bins.free_particles()) offer(i);
+    for (const Bin& bin : grid.bins.all()) {
+        const vec3 low = from_center(character, first_cell(bin.key), vec3(kBinLow));
+        if (pick_of(clamp(probe, low, low + 4.0f) - probe, 0, -1, number_bits) > least) continue;
+        for (const int i : bin.members) offer(i);
+    }
+    return rider_of(least, number_bits);
 }
 
-int find_rider(std::span<const Particle> particles, const Character& character, vec3 probe, int last,
-               Threads& threads) {
-    const auto number_bits = uint(std::bit_width(particles.size()));
-    Vector<uint> picks(chunks_in(particles));
-    threads.for_each(int(picks.size()), [&](int chunk) {
-        uint least = kNoPick;
-        for (int i = chunk * kChunkSize; const Particle& particle : chunk_of(particles, chunk))
-            least = min(least, pick_of(offset_of(particle, character) - probe, i++, last, number_bits));
-        picks[chunk] = least;
-    });
-    return rider_of(std::ranges::min(picks), number_bits);
-}
-
-void place_socket(const SteppedBody& body, int number, Grid& grid, Threads& threads) {
-    const Character& character = body.state.character;
-    Socket& socket = body.state.sockets[number];
-    const SocketPose place =
-        socket_in_world(body.direction.sockets[number], character, body.direction.intent, body.params.up);
-    socket.rider = find_rider(body.member.particles, character, probe_of(place, socket), socket.rider, threads);
+void place_socket(const Grid& grid, const BodyParams& params, const CharacterInput& direction, int number,
+                  BodyState& state) {
+    const Character& character = state.character;
+    Socket& socket = state.sockets[number];
+    const SocketPose place = socket_in_world(direction.sockets[number], character, direction.intent, params.up);
+    socket.rider = find_rider(grid, character, probe_of(place, socket), socket.rider);
     SocketPlacer placer;
-    socket = placer.following(socket, place, offset_of(body.member.particles[socket.rider], character), character);
-    placer.load(grid, body.member.body, placer.window_of(socket, character));
+    socket = placer.following(socket, place, offset_of(grid.particles[socket.rider], character), character);
+    placer.load(grid, placer.window_of(socket, character));
     socket = placer.snapped(socket, place, character);
 }
 
-void bring_strays_home(std::span<Particle> particles, const BodyParams& params, const Character& character) {
+void respawn_strays(Grid& grid, const BodyParams& params, const Character& character) {
     if (character.lost_seconds == 0) return;
+    Vector<Particle>& particles = grid.particles;
     for (int i = 0; i < int(particles.size()); ++i) {
         const int host =
             respawn_target(offset_of(particles[i], character), i, int(particles.size()), character, params.reach);
-        if (host >= 0 && is_within_reach(offset_of(particles[host], character), params.reach))
-            particles[i] = respawned_beside(particles[host], i);
+        if (host < 0 || !is_within_reach(offset_of(particles[host], character), params.reach)) continue;
+        particles[i] = respawned_beside(particles[host], i);
+        if (grid.is_scattered) grid.forget_bins();
     }
 }
 
@@ -76,11 +71,12 @@ void steer(BodyState& state, const Intent& intent, BodyParams& params) {
     state.shaping = shaping_of(params, state.character, intent);
 }
 
-void observe(const SteppedBody& body, Grid& grid, Threads& threads) {
-    find_frame(body, threads);
-    bring_strays_home(body.member.particles, body.params, body.state.character);
-    for (int number = 0; number < body.direction.intent.socket_count; ++number)
-        place_socket(body, number, grid, threads);
+void observe(Grid& grid, const BodyParams& params, const CharacterInput& direction, const MotionSums& motion_sums,
+             const mat4& ground_sums, BodyState& state) {
+    state.character = observed(state.character, motion_sums, ground_sums, direction.intent, params);
+    for (int number = 0; number < direction.intent.socket_count; ++number)
+        place_socket(grid, params, direction, number, state);
+    respawn_strays(grid, params, state.character);
 }
 
 } // namespace ooze::cpu

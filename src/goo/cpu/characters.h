@@ -1,4 +1,4 @@
-// What comes before and after a step's substeps: steering, the body frame and the sockets.
+// What comes before and after a step's transfers: steering, the body frame and the sockets.
 #pragma once
 
 #include "goo/character/character.h"
@@ -9,14 +9,8 @@ namespace ooze::cpu {
 /// Completes `params`.
 void steer(BodyState& state, const Intent& intent, BodyParams& params);
 
-struct SteppedBody {
-    Member member;
-    const BodyParams& params;
-    const CharacterInput& direction;
-    BodyState& state;
-};
-
-/// `grid` holds the body's last substep.
-void observe(const SteppedBody& body, Grid& grid, Threads& threads);
+/// `grid` holds the particles at the end of the step, and `motion_sums` is over all of them.
+void observe(Grid& grid, const BodyParams& params, const CharacterInput& direction, const MotionSums& motion_sums,
+             const mat4& ground_sums, BodyState& state);
 
 } // namespace ooze::cpu

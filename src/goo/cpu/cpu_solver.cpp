@@ -1,7 +1,9 @@
+#include <numeric>
 #include <optional>
 
 #include "goo/cpu/characters.h"
 #include "goo/cpu/island.h"
+#include "goo/cpu/uploaded_fill.h"
 #include "goo/serialization.h"
 #include "goo/solver.h"
 
@@ -10,14 +12,14 @@ namespace {
 
 class CpuSolver final : public GooSolver {
 public:
-    CpuSolver(Threads& threads, gpu::Queue* queue) : threads_(threads), kernels_(cpu::best_kernels()) {
+    CpuSolver(Threads& threads, gpu::Queue* queue) : threads_(threads) {
         if (queue != nullptr) uploaded_.emplace(*queue);
     }
 
     void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         bodies_.emplace_back();
         states_.emplace_back();
-        particles_.emplace_back();
+        grids_.emplace_back();
         asleep_.push_back(false);
         readbacks_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
@@ -27,19 +29,19 @@ public:
         bodies_[index] = body;
         states_[index] = first_state(particles, state);
         readbacks_[index].redraw(particles, body.cell_size, sure_bounds(index));
-        particles_[index] = std::move(particles);
+        for (Particle& particle : particles) particle.bin.w = index;
+        grids_[index].particles = std::move(particles);
+        grids_[index].forget_bins();
+        grids_[index].set_level(0);
         asleep_[index] = false;
-        for (Particle& particle : particles_[index]) particle.bin.w = index;
-        forget_grids();
     }
 
     void close_gaps(const Gaps& gaps) override {
-        gaps.close(bodies_, states_, particles_, asleep_, readbacks_);
-        for (int body = 0; body < int(particles_.size()); ++body) {
-            if (particles_[body][0].bin.w == body) continue;
-            for (Particle& particle : particles_[body]) particle.bin.w = body;
+        gaps.close(bodies_, states_, grids_, asleep_, readbacks_);
+        for (int body = 0; body < int(grids_.size()); ++body) {
+            if (grids_[body].particles[0].bin.w == body) continue;
+            for (Particle& particle : grids_[body].particles) particle.bin.w = body;
         }
-        forget_grids();
     }
 
     void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
@@ -50,7 +52,8 @@ public:
         Character& character = states_[body].character;
         character.velocity += in_cells;
         character.top_speed = 0;
-        for (Particle& particle : particles_[body]) {
+        grids_[body].is_scattered = false;
+        for (Particle& particle : grids_[body].particles) {
             for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += in_cells[axis];
             character.top_speed = max(character.top_speed, max_of(abs(velocity_of(particle))));
         }
@@ -60,33 +63,25 @@ public:
     void step(const StepInput& input) override {
         Stopwatch stopwatch;
         StepPlan& plan = plan_ = plan_step(bodies_, motions(), 0, input, std::move(plan_));
-        Vector<Vector<cpu::Member>> islands(plan.islands);
+        method_ = input.settings.solver;
+        Vector<Vector<int>> islands(plan.islands);
         for (int body = 0; body < int(bodies_.size()); ++body) {
             asleep_[body] = !is_awake(plan.bodies[body]);
             if (asleep_[body]) continue;
             cpu::steer(states_[body], input.goo_commands[body].direction.intent, plan.bodies[body]);
-            islands[plan.bodies[body].island].push_back({body, particles_[body]});
+            islands[plan.bodies[body].island].push_back(body);
         }
-        if (asleep_ != surveyed_) surveyed_.clear();
-
-        grids_.resize(plan.islands);
         Vector<Profile> profiles(plan.islands);
         Vector<mat4> loads(plan.watches.size(), mat4(0));
-        threads_.for_each(plan.islands, [&](int i) {
-            cpu::step_island({islands[i], plan, input.level, kernels_, threads_, input.goo_commands, states_,
-                              input.mold_values, loads},
-                             grids_[i], profiles[i]);
+        const cpu::StepContext context = {plan,   input.level,        particle_kernels_, grid_kernels_,     threads_,
+                                          grids_, input.goo_commands, states_,           input.mold_values, loads};
+        for_each_island(islands, [&](int i) {
+            cpu::step_island(context, islands[i], profiles[i]);
             Stopwatch lap;
-            threads_.for_each(int(islands[i].size()), [&](int member) {
-                const int body = islands[i][member].body;
-                cpu::observe({islands[i][member], plan.bodies[body], input.goo_commands[body].direction, states_[body]},
-                             grids_[i], threads_);
-                take_glimpse(plan, body, loads);
-            });
-            density_grid(grids_[i]);
+            threads_.for_each(int(islands[i].size()),
+                              [&](int member) { update_readback(plan, islands[i][member], loads); });
             profiles[i].add("frame", lap.lap());
         });
-        is_gridded_ = true;
         report_.profile.clear();
         for (const Profile& profile : profiles) {
             for (const OozePassTime& pass : profile.passes()) report_.profile.add(pass.name, pass.ms);
@@ -98,7 +93,7 @@ public:
 
     void sync() override {}
     int count() const override { return int(bodies_.size()); }
-    int particles_in(int body) const override { return int(particles_[body].size()); }
+    int particles_in(int body) const override { return int(grids_[body].particles.size()); }
     const BodyState& state(int body) const override { return states_[body]; }
     Box<double> sure_bounds(int body) const override {
         return motion_of(states_[body].character, bodies_[body]).bounds;
@@ -108,36 +103,27 @@ public:
     int age(int /*body*/) const override { return 0; }
     int latency() const override { return 0; }
     bool is_asleep(int body) const override { return asleep_[body]; }
-    Vector<Particle> read_particles(int body) override { return particles_[body]; }
+    Vector<Particle> read_particles(int body) override { return grids_[body].particles; }
     const SolverReport& report() const override { return report_; }
 
     ParticleSample sample(int body, int first, int stride, int count) override {
         ParticleSample sample = {Vector<Particle>(count)};
-        for (int i = 0; i < count; ++i) sample.particles[i] = particles_[body][first + i * stride];
+        for (int i = 0; i < count; ++i) sample.particles[i] = grids_[body].particles[first + i * stride];
         return sample;
     }
 
     FillView fill(const Level& level) override {
         if (!uploaded_) return {};
-        survey(level, is_gridded_ ? asleep_ : Vector<bool>(bodies_.size(), true));
-        cpu::Fill all = survey_;
-        for (const cpu::Grid& grid : grids_) all.append(grid);
-        Vector<int> table = {all.blocks.size(), 0, 0, 0}; // GridCounts
-        table.insert(table.end(), all.blocks.table.begin(), all.blocks.table.end());
-        auto& [slots, keys, nodes, flows, states, points] = *uploaded_;
-        slots.assign(table);
-        keys.assign(all.blocks.keys);
-        nodes.assign(all.nodes);
-        flows.assign(all.flows);
-        states.assign(states_);
-        points.assign(list_points());
-        return {slots.id(),  keys.id(),     nodes.id(),        flows.id(),       states.id(),
-                points.id(), sizeof(Point), all.blocks.mask(), all.blocks.size()};
+        if (bodies_.empty()) return {};
+        const StepPlan plan = plan_survey(bodies_, motions(), 0, level, method_);
+        Vector<int> all(bodies_.size());
+        std::iota(all.begin(), all.end(), 0);
+        cpu::update_grids({plan, level, particle_kernels_, grid_kernels_, threads_, grids_}, all);
+        return uploaded_->upload(grids_, states_, plan, level);
     }
 
     size_t memory() const override {
         size_t bytes = 0;
-        for (const auto& particles : particles_) bytes += particles.capacity() * sizeof(Particle);
         for (const cpu::Grid& grid : grids_) bytes += grid.memory();
         return bytes;
     }
@@ -145,9 +131,10 @@ public:
     void serialize(Archive& archive) override {
         archive.indexed_list("bodies", bodies_.size(), [&](size_t i) {
             const auto grow = [&](auto&... lists) { (lists.resize(i + 1), ...); };
-            if (archive.is_loading()) grow(bodies_, states_, particles_, asleep_, readbacks_);
+            if (archive.is_loading()) grow(bodies_, states_, grids_, asleep_, readbacks_);
             bool is_asleep = asleep_[i];
-            serialize_body(archive, int(i), bodies_[i], particles_[i], states_[i], readbacks_[i], is_asleep);
+            serialize_body(archive, int(i), bodies_[i], grids_[i].particles, states_[i], readbacks_[i], is_asleep);
+            grids_[i].serialize_cache(archive);
             asleep_[i] = is_asleep;
         });
         serialize_counts(archive, report_);
@@ -162,82 +149,51 @@ private:
         return all;
     }
 
-    struct Uploaded {
-        explicit Uploaded(gpu::Queue& queue)
-            : table(queue), keys(queue), nodes(queue), flows(queue), states(queue), points(queue) {}
-        gpu::Buffer table, keys, nodes, flows, states, points;
-    };
-
-    /// The start of a Particle.
-    struct Point {
-        vec3 position;
-        float volume;
-        ivec4 bin;
-    };
-
-    Vector<Point> list_points() const {
-        Vector<Point> points;
-        for (const auto& particles : particles_) {
-            for (const Particle& particle : particles)
-                points.push_back({particle.position, particle.volume, particle.bin});
+    /// Small islands run side by side, each on one thread. Large ones run in turn, each on all threads.
+    void for_each_island(const Vector<Vector<int>>& islands, const std::function<void(int)>& work) {
+        Vector<size_t> sizes(islands.size());
+        for (size_t i = 0; i < islands.size(); ++i) {
+            for (const int body : islands[i]) sizes[i] += grids_[body].particles.size();
         }
-        return points;
+        const size_t total = std::reduce(sizes.begin(), sizes.end());
+        Vector<int> small, large;
+        for (int i = 0; i < int(islands.size()); ++i)
+            (2 * threads_.count() * sizes[i] > total ? large : small).push_back(i);
+        if (islands.empty()) return;
+        threads_.with_team([&] {
+            threads_.for_each(int(small.size()), [&](int i) { work(small[i]); });
+            for (const int island : large) work(island);
+        });
     }
 
-    void take_glimpse(const StepPlan& plan, int body, std::span<const mat4> sums) {
+    void update_readback(const StepPlan& plan, int body, std::span<const mat4> sums) {
+        const cpu::Grid& grid = grids_[body];
         GooReadback& readback = readbacks_[body];
         readback.loads.clear();
-        readback.density_grid.clear();
         for (int i = plan.bodies[body].first_watch; i < plan.bodies[body].end_watch; ++i) {
             if (const std::optional<ContactLoad> load = plan.watches[i].load(sums[i])) readback.loads.push_back(*load);
         }
-        readback.add_reaction(states_[body], bodies_[body], particles_[body].size());
-    }
-
-    void density_grid(const cpu::Grid& grid) {
+        readback.add_reaction(states_[body], bodies_[body], grid.particles.size());
+        readback.density_grid.clear();
         for (int block = 0; block < grid.table.size(); ++block) {
-            CoarseDensityBlock coarse_block = {grid.table.keys[block], {}};
+            if (grid.blocks[block].filled_nodes == 0) continue;
+            CoarseDensityBlock coarse_block = {ivec4(ivec3(grid.table.keys[block]), body), {}};
             for (int node = 0; node < kBlockNodes; ++node)
-                coarse_block.fills[node >> 3] |=
-                    quantized_fill(grid.velocities[block].nodes[node].w / kParticlesPerCell, node);
-            readbacks_[coarse_block.key.w].density_grid.add(coarse_block);
+                coarse_block.fills[node >> 3] |= quantized_fill(grid.fill_of(block * kBlockNodes + node), node);
+            readback.density_grid.add(coarse_block);
         }
-    }
-
-    void forget_grids() {
-        grids_.clear();
-        surveyed_.clear();
-        is_gridded_ = false;
-    }
-
-    /// Finds the fill of the bodies that no grid holds.
-    void survey(const Level& level, const Vector<bool>& missing) {
-        if (missing == surveyed_ && !missing.empty()) return;
-        surveyed_ = missing;
-        survey_ = {};
-        Vector<cpu::Member> members;
-        for (int body = 0; body < int(bodies_.size()); ++body) {
-            if (missing[body]) members.push_back({body, particles_[body]});
-        }
-        if (members.empty()) return;
-        cpu::Grid grid;
-        cpu::survey_island(
-            {members, plan_survey(bodies_, motions(), 0, level), level, kernels_, threads_, {}, {}, {}, {}}, grid);
-        survey_.append(grid);
     }
 
     Threads& threads_;
-    const cpu::Kernels& kernels_;
+    const cpu::ParticleKernels& particle_kernels_ = cpu::best_particle_kernels();
+    const cpu::GridKernels& grid_kernels_ = cpu::best_grid_kernels();
+    OozeSolver method_ = OOZE_SOLVER_SUBCYCLED; ///< that of the last step
     Vector<GooBody> bodies_;
     Vector<BodyState> states_;
-    Vector<Vector<Particle>> particles_;
+    Vector<cpu::Grid> grids_;
     Vector<GooReadback> readbacks_;
     Vector<bool> asleep_;
-    Vector<cpu::Grid> grids_; ///< for each island that is awake
-    bool is_gridded_ = false; ///< no body has come, gone or been replaced since the last step
-    cpu::Fill survey_;
-    Vector<bool> surveyed_; ///< the bodies in it
-    std::optional<Uploaded> uploaded_;
+    std::optional<cpu::UploadedFill> uploaded_;
     StepPlan plan_; ///< kept for its memory
     SolverReport report_;
 };
@@ -248,6 +204,6 @@ std::unique_ptr<GooSolver> make_cpu_solver(Threads& threads, gpu::Queue* queue) 
     return std::make_unique<CpuSolver>(threads, queue);
 }
 
-const char* simd_target_name() { return cpu::best_kernels().target; }
+const char* simd_target_name() { return cpu::best_particle_kernels().target; }
 
 } // namespace ooze

@@ -1,19 +1,8 @@
-// GPU twins: claim.comp, link.comp and place.comp.
+// GPU twin: link.comp.
 #include "goo/cpu/grid.h"
-
-#include <hwy/cache_control.h>
-
-#include <memory>
-#include <numeric>
 
 namespace ooze::cpu {
 namespace {
-
-// A bin is sorted by its stencils' first x. Rows of neighbours are then the same or apart, never overlapping, which
-// lets a scatter's loads be served from the stores just before them.
-constexpr int kColumns = 4;
-constexpr int kLookAhead = 16; // particles
-constexpr size_t kCacheLineFloats = 16;
 
 /// Grows in small steps, and gives back what a splash took, since memory is budgeted by the particle.
 template <class T>
@@ -25,112 +14,103 @@ void resize_discarding(Vector<T>& items, size_t size) {
     items.resize(size);
 }
 
-template <class... T>
-size_t bytes_of(const Vector<T>&... vectors) {
-    return (... + (vectors.capacity() * sizeof(T)));
-}
+struct StoredSamples {
+    ivec4 key;
+    std::array<uint, sizeof(WallSamples) / sizeof(uint)> words;
+
+    void serialize(auto& archive) {
+        archive("key", key);
+        archive("words", words);
+    }
+};
 
 } // namespace
 
-void Grid::bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads) {
-    lanes = simd_lanes;
-    dt = bodies[members[0].body].dt;
-    sort(members);
-    for (size_t bin = 0; bin < bins.size(); ++bin) {
-        for (int corner = 1; corner < 8; ++corner) table.find_or_add(table.keys[bin] + ivec4(tile_corner(corner), 0));
-    }
-    resize_discarding(tiles, bins.size());
-    resize_discarding(blocks, table.size());
-    resize_discarding(velocities, table.size());
-    resize_discarding(scratch, table.size());
-    threads.for_each(table.size(), [&](int block) { link(block, bodies); });
-    threads.for_each(int(bins.size()), [&](int bin) { find_witnesses(bin); });
-    touching.clear();
-    for (int block = 0; block < table.size(); ++block) {
-        if (blocks[block].links[kPartnerLink] != block) touching.push_back(block);
-    }
+void Grid::forget_bins() {
+    bins.clear();
+    is_scattered = false;
 }
 
-void Grid::sort(std::span<const Member> members) {
-    size_t total = 0;
-    for (const Member& member : members) total += member.particles.size();
-    resize_discarding(places_, total);
-    resize_discarding(order, total);
-    table.clear();
-    bins.clear();
+void Grid::rebin(bool is_between_steps) {
+    if (bins.update(particles, is_between_steps)) rebuild_blocks();
+}
 
-    Vector<int> starts; // of each column of each bin
-    auto place = places_.begin();
-    for (const Member& member : members) {
-        ivec4 key(0, 0, 0, -1);
-        int bin = 0;
-        for (const Particle& particle : member.particles) {
-            if (particle.bin != key) bin = table.find_or_add(key = particle.bin);
-            if (bin == int(bins.size())) {
-                bins.push_back({0, 0, 0, member.particles.data()});
-                starts.resize(bins.size() * kColumns);
-            }
-            *place = bin * kColumns + clamp(int(particle.position.x - kBinLow), 0, kColumns - 1);
-            ++starts[*place++];
+void Grid::rebuild_blocks() {
+    const BlockTable old_table = std::exchange(table, {});
+    table.table.resize(old_table.table.size() > 16 * old_table.keys.size() ? table.table.size()
+                                                                           : old_table.table.size());
+    table.keys.reserve(old_table.keys.size() + 16);
+    resize_discarding(bin_records, bins.all().size());
+    for (size_t bin = 0; bin < bin_records.size(); ++bin) {
+        bin_records[bin].block = table.find_or_add(bins.all()[bin].key);
+        for (int corner = 1; corner < 8; ++corner)
+            table.find_or_add(bins.all()[bin].key + ivec4(tile_corner(corner), 0));
+    }
+    resize_discarding(blocks, table.size() + 1);
+    Block& zeros = blocks.back() = {};
+    for (Block& block : blocks) block.neighbours.fill(&zeros);
+
+    Vector<BlockRecord> old_records = std::exchange(block_records, Vector<BlockRecord>(table.size()));
+    for (int block = 0; block < table.size(); ++block) {
+        const ivec4 key = table.keys[block];
+        if (const int old = old_table.find(key); old >= 0) block_records[block] = std::move(old_records[old]);
+        block_records[block].bins.fill(-1);
+        for (int link = kNeighbours / 2; link < kNeighbours; ++link) {
+            const int other = table.find(key + ivec4(step_of_link(link), 0));
+            if (other < 0) continue;
+            blocks[block].neighbours[link] = &blocks[other];
+            blocks[other].neighbours[kNeighbours - 1 - link] = &blocks[block];
         }
     }
-    starts.push_back(0);
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
-    int batch_count = 0;
-    for (size_t i = 0; i < bins.size(); ++i) {
-        bins[i].first = starts[i * kColumns];
-        bins[i].count = starts[(i + 1) * kColumns] - bins[i].first;
-        bins[i].first_batch = batch_count;
-        batch_count += divide_up(bins[i].count, lanes);
-    }
-    resize_discarding(batches, size_t(batch_count) * kFields * lanes + kCacheLineFloats);
-
-    place = places_.begin();
-    for (const Member& member : members) {
-        for (int i = 0; i < int(member.particles.size()); ++i) order[starts[*place++]++] = i;
+    for (int bin = 0; bin < int(bin_records.size()); ++bin) {
+        for (int corner = 0; corner < 8; ++corner) {
+            const Block* block = blocks[bin_records[bin].block].neighbours[link_to(tile_corner(corner))];
+            block_records[block - blocks.data()].bins[corner] = bin;
+        }
     }
 }
 
-void Grid::link(int block, std::span<const BodyParams> bodies) {
-    for (int i = 0; i < kPartnerLink; ++i)
-        blocks[block].links[i] = table.find(table.keys[block] + ivec4(step_of_link(i), 0));
-    blocks[block].links[kPartnerLink] =
-        table.partner_of(block, [&](int other) { return share_nodes(bodies[table.keys[block].w], bodies[other]); });
-    blocks[block].witnesses.fill(kNoWitness);
+void Grid::set_level(uint64_t level_hash) {
+    if (std::exchange(level_hash_, level_hash) == level_hash) return;
+    for (BlockRecord& record : block_records) record.walls = {};
 }
 
-void Grid::find_witnesses(int bin) {
-    // Only this bin's particles have nodes 2 to 5 of its tile as their nearest, so no other thread writes to these.
-    for (int i = 0; i < bins[bin].count; ++i) {
-        hwy::Prefetch(&bins[bin].particles[order[bins[bin].first + min(i + kLookAhead, bins[bin].count - 1)]]);
-        const vec3 position = bins[bin].particles[order[bins[bin].first + i]].position;
-        const ivec3 node = clamp(ivec3(position + 0.5f), 2, 5);
-        uint& witness = blocks[tile_block(bin, corner_of(node))].witnesses[index_in_block(node)];
-        witness = min(witness, pack_witness(position - vec3(node)));
+std::array<const Tile*, 8> Grid::tiles_over(int block) const {
+    std::array<const Tile*, 8> tiles{};
+    for (int corner = 0; corner < 8; ++corner) {
+        if (const int bin = block_records[block].bins[corner]; bin >= 0) tiles[corner] = &bin_records[bin].tile;
     }
+    return tiles;
 }
 
-float* Grid::batches_of(int bin) {
-    void* start = batches.data();
-    size_t space = batches.size() * sizeof(float);
-    std::align(kCacheLineFloats * sizeof(float), sizeof(float), start, space);
-    return static_cast<float*>(start) + size_t(bins[bin].first_batch) * kFields * lanes;
+int Grid::find_node(ivec3 cell) const {
+    const int block = table.find(ivec4(cell >> 2, 0));
+    return block < 0 ? -1 : block * kBlockNodes + index_in_block(cell);
 }
 
 size_t Grid::memory() const {
-    return bytes_of(table.table, table.keys, bins, tiles, order, batches, blocks, velocities, scratch, touching,
-                    places_);
+    size_t bytes = bins.memory() + bytes_of(particles, bin_records, table.table, table.keys, blocks, block_records);
+    for (const BlockRecord& record : block_records) bytes += record.walls.memory();
+    return bytes;
 }
 
-void Fill::append(const Grid& grid) {
-    for (int block = 0; block < grid.table.size(); ++block) {
-        blocks.find_or_add(grid.table.keys[block]);
-        for (int i = 0; i < kBlockNodes; ++i) {
-            const float fill = grid.velocities[block].nodes[i].w / kParticlesPerCell;
-            nodes.push_back(packHalf2x16(vec2(fill, solid_of(grid.blocks[block].walls[i]))));
-            flows.push_back(pack_flow(fill > 0 ? vec3(grid.velocities[block].nodes[i]) / grid.dt : vec3(0)));
+void Grid::serialize_cache(Archive& archive) {
+    archive.cache("wall_samples", layout_hash<1, StoredSamples>(), [&] {
+        Vector<StoredSamples> stored;
+        for (int block = 0; block < table.size(); ++block) {
+            if (const WallSamples* samples = block_records[block].walls.samples())
+                stored.push_back({table.keys[block], std::bit_cast<decltype(StoredSamples::words)>(*samples)});
         }
-    }
+        archive("level_hash", level_hash_);
+        archive.streams("blocks", stored);
+        if (!archive.is_loading()) return;
+        // The next rebin() carries these over to the real blocks.
+        for (const StoredSamples& each : stored) {
+            const int block = table.find_or_add(each.key);
+            block_records.resize(table.size());
+            block_records[block].walls.restore(std::bit_cast<WallSamples>(each.words));
+        }
+    });
 }
 
 } // namespace ooze::cpu

@@ -1,76 +1,60 @@
 #pragma once
 
-#include <span>
-
-#include "core/containers.h"
-#include "core/parallel.h"
-#include "goo/cpu/block_table.h"
-#include "goo/cpu/kernels.h"
+#include "core/archive.h"
+#include "goo/cpu/bins.h"
+#include "goo/cpu/wall_samples.h"
 
 namespace ooze::cpu {
 
-/// A body's particles.
-struct Member {
-    int body;
-    std::span<Particle> particles;
+/// What goes with a Block, and the SIMD kernels do not need.
+struct BlockRecord {
+    std::array<int, 8> bins; ///< those whose tiles have the block at each corner, or -1
+    BlockWalls walls;
+    mat4 sums; ///< what the last kernel returned
+    mat4 ground_sums;
+    WatchLoads loads;
 };
 
-struct Bin {
-    int first, count; ///< in Grid::order
-    int first_batch;
-    Particle* particles;
+struct BinRecord {
+    Tile tile;
+    int block;
+    MotionSums motion_sums;
+    WatchLoads loads;
 };
 
-struct Block {
-    std::array<int, kLinks> links;
-    uint64_t held; ///< a bit for each node that a wall holds
-    std::array<uint, kBlockNodes> witnesses;
-    std::array<uvec4, kBlockNodes> walls;
-    std::array<std::array<WallCondition, 2>, kBlockNodes> grips; ///< where there are walls
-    std::array<std::array<vec3, 2>, kBlockNodes> pushes;         ///< that each has given its node in this run
-    std::array<uint, kBlockNodes> slopes;                        ///< of the fill, packed, for contact between bodies
-    mat4 moments;
-};
+/// One body's particles and sparse grid. Between steps, the grid holds what the particles scatter to it.
+class Grid {
+public:
+    Vector<Particle> particles;
+    Bins bins;
+    Vector<BinRecord> bin_records;
+    BlockTable table;     ///< with 0 for the body
+    Vector<Block> blocks; ///< ends with the block of zeros
+    Vector<BlockRecord> block_records;
+    bool is_scattered = false; ///< the blocks hold the particles as they are now
+    float scatter_dt = 1;      ///< seconds; the unit of time of the scattered velocity
 
-/// One island's sparse grid, with its particles sorted into bins. The bins are the first blocks.
-struct Grid {
-    BlockTable table;
-    Vector<Bin> bins;
-    Vector<Tile> tiles; ///< for each bin
-    Vector<int> order;
-    Vector<float> batches;
-    Vector<Block> blocks;
-    Vector<BlockNodes> velocities; ///< for each block, with the mass in w
-    Vector<BlockNodes> scratch;    ///< for each block: the slow terms, then velocities after contact
-    Vector<int> touching;          ///< the blocks that have a partner
-    int lanes = 0;
-    float dt = 0; ///< seconds in a substep
+    /// Call after changing the particles' positions other than by a gather.
+    void forget_bins();
+    /// Brings the bins and the blocks up to date with the particles' positions. The blocks' fields become unset.
+    void rebin(bool is_between_steps);
+    /// Drops the samples of the level if they were taken among other colliders; see StepPlan::level_hashes.
+    void set_level(uint64_t level_hash);
 
-    /// Rebuilds all of it, up to the witnesses.
-    void bin(std::span<const Member> members, std::span<const BodyParams> bodies, int simd_lanes, Threads& threads);
-
-    float* batches_of(int bin);
-    int tile_block(int bin, int corner) const { return blocks[bin].links[link_to(tile_corner(corner))]; }
-    const uvec4& walls_at(int bin, ivec3 node) const {
-        return blocks[tile_block(bin, corner_of(node))].walls[index_in_block(node)];
+    std::array<const Tile*, 8> tiles_over(int block) const;
+    /// The index of a node among all of the blocks' nodes, or -1.
+    int find_node(ivec3 cell) const;
+    float fill_of(int node) const {
+        return blocks[node / kBlockNodes].fields[kMass][node % kBlockNodes] / kParticlesPerCell;
     }
     size_t memory() const;
+    /// The samples of the level, without which a resumed run would differ slightly.
+    void serialize_cache(Archive& archive);
 
 private:
-    void sort(std::span<const Member> members);
-    void link(int block, std::span<const BodyParams> bodies);
-    void find_witnesses(int bin);
+    void rebuild_blocks();
 
-    Vector<int> places_; ///< for each particle
-};
-
-/// Grids as they are drawn; see FillView.
-struct Fill {
-    BlockTable blocks;
-    Vector<uint> nodes;
-    Vector<uvec2> flows;
-
-    void append(const Grid& grid);
+    uint64_t level_hash_ = 0;
 };
 
 } // namespace ooze::cpu

@@ -1,286 +1,306 @@
 // Each bin scatters into a tile of its own, and each block adds up the tiles over it in a fixed order. So there are no
-// atomics, and the result does not depend on the threads. A run ends just before any particle could leave its tile.
+// atomics, and the result does not depend on the threads.
 #include "goo/cpu/island.h"
 
-#include <algorithm>
-#include <bit>
+#include "goo/cpu/body_contacts.h"
+#include "goo/cpu/characters.h"
+#include "goo/cpu/separating_planes.h"
 
 namespace ooze::cpu {
 namespace {
 
-class Stepper {
+/// Every block samples the level afresh once in this many steps, in case goo has come round a wall.
+constexpr uint kResamplingSteps = 32;
+
+/// A body of the island, during a step.
+struct Member {
+    int body;
+    Grid& grid;
+    const BodyParams& params;
+    BodyTransfer transfer{};
+    std::optional<LevelView> level{};
+    BodyContacts contacts{};
+    mat4 slow_moments{0}, ground_sums{0};
+    RigidField rigid{}; ///< the external acceleration before the substeps, and the spurious spin after them
+};
+
+/// One of a member's bins or blocks.
+struct Item {
+    Member* member;
+    int index;
+
+    Grid& grid() const { return member->grid; }
+    Block& block() const { return grid().blocks[index]; }
+    BlockRecord& block_record() const { return grid().block_records[index]; }
+    ivec4 block_key() const { return grid().table.keys[index]; }
+    ivec3 block_origin() const { return first_cell(block_key()) - member->params.anchor; }
+    Bin& bin() const { return grid().bins.all()[index]; }
+    BinRecord& bin_record() const { return grid().bin_records[index]; }
+    BinParticles bin_particles() const {
+        return {member->params, grid().particles.data(), bin().members, first_cell(bin().key) - member->params.anchor};
+    }
+};
+
+/// Sweeps a particle that has moved from `start`, and adds the momentum that it loses to the collider's load.
+void sweep(Particle& particle, vec3 start, LevelView& level, float friction_share, WatchLoads& loads) {
+    const LevelContact::SweptPath path =
+        level.contact.sweep_path(level.contact.frame_of(level.body, particle.bin), start, particle.position,
+                                 velocity_of(particle), friction_share, level.body, level.start, level.end);
+    if (const int watch = path.collider < 0 ? -1 : level.contact.colliders[path.collider].watch; watch >= 0) {
+        const vec3 arm = scalar::lever_arm(vec3(first_cell(particle.bin) - level.body.anchor) + path.position);
+        load_on(loads, watch) += load_of((path.velocity - velocity_of(particle)) * level.body.dt, 0, arm, vec3(0));
+    }
+    particle.position = path.position;
+    for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w = path.velocity[axis];
+}
+
+class IslandStepper {
 public:
-    Stepper(const IslandStep& step, Grid& grid, Profile& profile)
-        : step_(step),
-          level_{{step.plan.colliders.data(), step.level.bvh().nodes.data(), step.level.bvh().triangles.data()}},
-          grid_(grid),
-          profile_(profile) {
-        const BodyParams& first = step.plan.bodies[step.members[0].body];
-        substeps_ = longest_run_ = refresh_interval_ = first.substeps;
-        dt_ = first.dt;
-        for (const Member& member : step.members) {
-            const BodyParams& body = step.plan.bodies[member.body];
-            longest_run_ = min(longest_run_, divide_up(substeps_, body.runs));
-            refresh_interval_ = min(refresh_interval_, body.refresh_interval);
-            mixes_cell_sizes_ = mixes_cell_sizes_ || body.cell_size != first.cell_size;
-        }
+    IslandStepper(const StepContext& context, std::span<const int> bodies, Profile& profile)
+        : context_(context), kernels_(context.grid_kernels), profile_(profile) {
+        members_.reserve(bodies.size());
+        for (const int body : bodies) members_.push_back({body, context.grids[body], context.plan.bodies[body]});
     }
 
     void take_step() {
-        while (done_ < substeps_) take_run();
+        const BodyParams& first = members_[0].params;
+        for (Member& member : members_) {
+            member.grid.set_level(context_.plan.level_hashes[member.body]);
+            // MLS-MPM scatters stress, which depends on this step's material and substep.
+            if (first.is_mls != 0) member.grid.is_scattered = false;
+        }
+        update_grids();
+        for (int transfer = 0; transfer < first.transfers; ++transfer) {
+            const bool is_last = transfer + 1 == first.transfers;
+            const SubstepRange substeps = substeps_of_transfer(first, transfer);
+            prepare_substeps(substeps);
+            take_substeps(substeps.count);
+            finish_substeps(is_last);
+            gather();
+            if (is_last) move_free_particles();
+            scatter(is_last, is_last);
+        }
+        context_.threads.for_each(int(members_.size()), [&](int i) { measure(members_[i]); });
+        lap("frame");
     }
 
-    void survey() {
-        open(0, 1);
-        for_blocks([&](int block) { sum_tiles(block); });
-    }
+    void update_grids() { scatter(true, false); }
 
 private:
-    void open(int start, int end) {
-        grid_.bin(step_.members, step_.plan.bodies, step_.kernels.lanes, step_.threads);
-        measures_.resize(grid_.blocks.size());
+    void scatter(bool is_between_steps, bool sums_motion) {
+        context_.threads.for_each(int(members_.size()), [&](int i) {
+            if (!members_[i].grid.is_scattered) members_[i].grid.rebin(is_between_steps);
+        });
+        list_items(true);
         lap("bin");
-        for_blocks([&](int block) {
-            sample_level(grid_, block, level_, body_of(block), seconds(start), seconds(end - start));
+        for_each(bins_, [&](Item item) {
+            const BodyParams& body = item.member->params;
+            item.bin().admit_arrivals();
+            context_.particle_kernels.scatter(item.bin_particles(), body.is_mls != 0 ? body.dt : 1,
+                                              item.bin_record().tile,
+                                              sums_motion ? &item.bin_record().motion_sums : nullptr);
+        });
+        for_each(blocks_, [&](Item item) {
+            context_.particle_kernels.sum_tiles(item.grid().tiles_over(item.index), item.block());
+        });
+        for (Member& member : members_) {
+            if (std::exchange(member.grid.is_scattered, true)) continue;
+            member.grid.scatter_dt = member.params.is_mls != 0 ? member.params.dt : 1;
+        }
+        lap("scatter");
+    }
+
+    void list_items(bool only_unscattered) {
+        bins_.clear();
+        blocks_.clear();
+        filled_blocks_.clear();
+        for (Member& member : members_) {
+            if (only_unscattered && member.grid.is_scattered) continue;
+            for (int bin = 0; bin < int(member.grid.bin_records.size()); ++bin) bins_.push_back({&member, bin});
+            for (int block = 0; block < member.grid.table.size(); ++block) {
+                blocks_.push_back({&member, block});
+                if (!only_unscattered && member.grid.blocks[block].filled_nodes != 0)
+                    filled_blocks_.push_back({&member, block});
+            }
+        }
+    }
+
+    void prepare_substeps(SubstepRange substeps) {
+        list_items(false);
+        for (Member& member : members_) {
+            const BodyParams& body = member.params;
+            member.grid.is_scattered = false;
+            member.level.emplace(context_.plan, context_.level, member.body, substeps);
+            member.transfer = {&body,
+                               substeps.count,
+                               body.dt / member.grid.scatter_dt,
+                               shaping_at(context_.states[member.body].shaping, body.velocity, float(substeps.first)),
+                               &context_.goo_commands[member.body].direction,
+                               context_.mold_values.data()};
+            member.slow_moments = mat4(0);
+        }
+        for_each(blocks_, [&](Item item) {
+            const uint turn =
+                hash_of(ivec4(item.block_origin() >> 2, 0)) + uint(context_.states[item.member->body].character.steps);
+            BlockWalls& walls = item.block_record().walls;
+            walls.sample(*item.member->level, item.block_key(), item.block(), item.grid().tiles_over(item.index),
+                         substeps.first == 0 && turn % kResamplingSteps == 0);
+            walls.constrain(*item.member->level, item.block_key(), item.block());
         });
         lap("walls");
-        for_bins([&](int bin) { step_.kernels.open(work_for(bin, grid_.velocities)); });
-        lap("open");
-    }
-
-    void take_run() {
-        const int start = done_, end = min(substeps_, start + longest_run_);
-        open(start, end);
-        float room = kBinLow - kTileLow;
-        while (true) {
-            const float speed = update_nodes(done_ == start);
-            if (++done_ == end || speed + 1e-3f >= room) break;
-            for_bins([&](int bin) { measures_[bin] = step_.kernels.advance(work_for(bin, grid_.velocities)); });
-            room = *std::min_element(measures_.begin(), measures_.begin() + int(grid_.bins.size()));
-            lap("advance");
-        }
-        stops_.resize(grid_.bins.size());
-        for_bins([&](int bin) { close(bin, start); });
-        for (auto& of_bin : stops_) {
-            for (const auto& [sum, push] : of_bin) *sum += push;
-            of_bin.clear();
-        }
-        for (int block = 0; block < grid_.table.size(); ++block)
-            add_loads(block, float(done_ - start) / float(substeps_));
-        lap("close");
-    }
-
-    /// `share` is the run's, of the step. GPU twin: loads.comp.
-    void add_loads(int index, float share) {
-        const Block& block = grid_.blocks[index];
-        const BodyParams& body = body_of(index);
-        const auto watches = std::span(step_.plan.watches).first(body.end_watch);
-        for (uint64_t held = block.held; held != 0; held &= held - 1) {
-            const int node = std::countr_zero(held);
-            const vec3 arm = lever_arm(first_cell(grid_.table.keys[index]), node_in_block(node), body.anchor);
-            const float fill = share * grid_.velocities[index].nodes[node].w / kParticlesPerCell;
-            for (int wall = 0; wall < 2 && block.walls[node][wall] != 0; ++wall) {
-                const auto watch = std::ranges::find(watches.subspan(body.first_watch),
-                                                     collider_of(block.walls[node], wall), &WatchedCollider::collider);
-                if (watch == watches.end()) continue;
-                step_.loads[watch - watches.begin()] +=
-                    load_of(block.pushes[node][wall], fill, arm, unpack_direction(block.walls[node][wall]));
-            }
-        }
-    }
-
-    /// Returns the greatest speed of any node, which no particle can exceed.
-    float update_nodes(bool is_first_of_run) {
-        for_blocks([&](int block) {
-            sum_tiles(block);
-            if (!mixes_cell_sizes_ && is_alone(block)) hold_at_walls(block);
+        for_each(blocks_, [&](Item item) { kernels_.blur(item.block(), item.member->transfer, item.block_origin()); });
+        for_each(blocks_, [&](Item item) { kernels_.find_normals(item.block()); });
+        for_each(filled_blocks_, [&](Item item) {
+            item.block_record().sums =
+                kernels_.find_slow_terms(item.block(), item.member->transfer, item.block_origin());
         });
-        lap("nodes");
-        // Contact needs the slopes of this run's grid.
-        if (done_ >= next_refresh_ || (is_first_of_run && (mixes_cell_sizes_ || !grid_.touching.empty())))
-            refresh_slow_terms();
-        if (mixes_cell_sizes_) {
-            meet_unlike(grid_, step_.members, step_.plan.bodies, step_.threads);
-            for_blocks([&](int block) {
-                for (const vec4& node : grid_.velocities[block].nodes)
-                    measures_[block] = max(measures_[block], max_of(abs(vec3(node))));
-                if (is_alone(block)) hold_at_walls(block);
-            });
-            lap("contact");
-        }
-        if (!grid_.touching.empty()) {
-            const int count = int(grid_.touching.size());
-            step_.threads.for_each(count, [&](int i) { meet_partners(grid_.touching[i]); });
-            step_.threads.for_each(count, [&](int i) {
-                grid_.velocities[grid_.touching[i]] = grid_.scratch[grid_.touching[i]];
-                hold_at_walls(grid_.touching[i]);
-            });
-            lap("contact");
-        }
-        return std::ranges::max(measures_);
+        for (const Item item : filled_blocks_) item.member->slow_moments += item.block_record().sums;
+        for (Member& member : members_) member.rigid = external_acceleration(member.slow_moments, member.params);
+        lap("slow terms");
+        if (members_.size() == 1) return;
+        context_.threads.for_each(int(members_.size()), [&](int i) {
+            find_contacts(context_.plan, context_.grids, members_[i].body, members_[i].contacts);
+        });
+        lap("contact");
     }
 
-    void sum_tiles(int block) {
-        std::array<const Tile*, 8> tiles{};
+    void take_substeps(int count) {
+        for_each(blocks_, [&](Item item) {
+            kernels_.start_substeps(item.block(), item.member->transfer, item.block_origin(), item.member->rigid);
+        });
+        for (int substep = 0; substep < count; ++substep) {
+            if (substep > 0) {
+                for_each(filled_blocks_,
+                         [&](Item item) { kernels_.update_cells(item.block(), item.member->params.material); });
+            }
+            for_each(filled_blocks_, [&](Item item) {
+                kernels_.update_nodes(item.block(), item.block_record().walls.fields(), substep);
+            });
+            if (members_.size() == 1) continue;
+            lap("substeps");
+            for (const Member& member : members_)
+                resolve_contacts(context_.plan, context_.grids, member.body, member.contacts);
+            lap("contact");
+        }
+        lap("substeps");
+    }
+
+    void finish_substeps(bool measures_ground) {
+        for_each(filled_blocks_, [&](Item item) {
+            BlockRecord& record = item.block_record();
+            record.sums = kernels_.finish_substeps(item.block(), item.member->transfer);
+            record.ground_sums = mat4(0);
+            record.walls.add_loads(*item.member->level, item.block_key(), item.block(), item.member->transfer.substeps,
+                                   record.loads, measures_ground ? &record.ground_sums : nullptr);
+        });
+        for (auto item = filled_blocks_.begin(); item != filled_blocks_.end();) {
+            Member& member = *item->member;
+            mat4 drift(0);
+            for (; item != filled_blocks_.end() && item->member == &member; ++item) {
+                drift += item->block_record().sums;
+                member.ground_sums += item->block_record().ground_sums;
+                commit(item->block_record().loads);
+            }
+            member.rigid = spurious_spin(member.slow_moments, drift);
+        }
+        lap("loads");
+    }
+
+    void gather() {
+        for_each(bins_, [&](Item item) { gather_bin(item); });
+        for (const Item item : bins_) commit(item.bin_record().loads);
+        lap("gather");
+    }
+
+    void gather_bin(Item item) {
+        Grid& grid = item.grid();
+        Bin& bin = item.bin();
+        LevelView& level = *item.member->level;
+        const Block& block = grid.blocks[item.bin_record().block];
+        const auto record_at = [&](int corner) -> const BlockRecord& {
+            return grid.block_records[block.neighbours[link_to(tile_corner(corner))] - grid.blocks.data()];
+        };
+        float travel = 0;
         for (int corner = 0; corner < 8; ++corner) {
-            const int bin = grid_.blocks[block].links[link_to(-tile_corner(corner))];
-            if (bin >= 0 && bin < int(grid_.bins.size())) tiles[corner] = &grid_.tiles[bin];
+            if (block.neighbours[link_to(tile_corner(corner))]->filled_nodes != 0)
+                travel = max(travel, record_at(corner).sums[3].w);
         }
-        measures_[block] = step_.kernels.sum_tiles(tiles, body_of(block).gravity, grid_.velocities[block]);
-    }
-
-    void hold_at_walls(int block) {
-        for (uint64_t held = grid_.blocks[block].held; held != 0; held &= held - 1) {
-            const int index = std::countr_zero(held);
-            vec4& node = grid_.velocities[block].nodes[index];
-            if (node.w <= 0) continue;
-            const uvec4 walls = grid_.blocks[block].walls[index];
-            vec3 velocity = node;
-            for (int wall = 0; wall < 2 && walls[wall] != 0; ++wall) {
-                const vec3 free = velocity;
-                velocity = level_.apply_wall_condition(free, node.w / kParticlesPerCell, walls, wall,
-                                                       grid_.blocks[block].grips[index][wall],
-                                                       body_of(block).material.packing_rate);
-                grid_.blocks[block].pushes[index][wall] += (velocity - free) * node.w;
+        const SeparatingPlanes planes(level, bin.key, travel);
+        context_.particle_kernels.gather(item.bin_particles(), {block, item.member->transfer.substeps,
+                                                                item.member->rigid, planes.all(), bin.unsettled});
+        for (const UnsettledParticle& each : bin.unsettled) {
+            Particle& particle = grid.particles[each.index];
+            if (each.may_collide) {
+                const ivec3 node = clamp(nearest_node(each.start), 2, 5);
+                const WallSamples* samples = record_at(corner_of(node)).walls.samples();
+                const float clearance =
+                    samples != nullptr ? clearance_of(samples->walls[index_in_block(node)].w) : kWallReach;
+                if (!level.contact.is_path_clear(particle.position - each.start, clearance, level.body,
+                                                 level.end - level.start))
+                    sweep(particle, each.start, level, 0, item.bin_record().loads);
             }
-            velocity = clamp(velocity, -kMaxNodeSpeed, kMaxNodeSpeed);
-            node = vec4(velocity, node.w);
-            measures_[block] = max(measures_[block], max_of(abs(velocity)));
+            particle = rebinned(particle);
         }
+        bin.release_leavers(grid.particles);
     }
 
-    void meet_partners(int block) {
-        const auto partner = [&](int of) { return grid_.blocks[of].links[kPartnerLink]; };
-        for (int index = 0; index < kBlockNodes; ++index) {
-            const vec4 own = grid_.scratch[block].nodes[index] = grid_.velocities[block].nodes[index];
-            if (own.w <= 0) continue;
-            vec3 impulse(0);
-            float total = own.w * body_of(block).density;
-            for (int other = partner(block); other != block; other = partner(other)) {
-                if (!may_meet(body_of(block), body_of(other))) continue;
-                const vec4 node = grid_.velocities[other].nodes[index];
-                const float mass = node.w * body_of(other).density;
-                impulse += mass * level_.contact_change(own, grid_.blocks[block].slopes[index], node,
-                                                        grid_.blocks[other].slopes[index]);
-                total += mass;
-            }
-            const vec3 velocity = clamp(vec3(own) + impulse / total, -kMaxNodeSpeed, kMaxNodeSpeed);
-            grid_.scratch[block].nodes[index] = vec4(velocity, own.w);
-            measures_[block] = max(measures_[block], max_of(abs(velocity)));
+    void move_free_particles() {
+        for (Member& member : members_) {
+            const std::span<const int> free = member.grid.bins.free_particles();
+            if (free.empty()) continue;
+            LevelView level(context_.plan, context_.level, member.body, {0, member.params.substeps});
+            Vector<WatchLoads> loads(divide_up(int(free.size()), kChunkSize));
+            context_.threads.for_each(int(loads.size()), [&](int chunk) {
+                for (size_t i = size_t(chunk) * kChunkSize; i < min(free.size(), size_t(chunk + 1) * kChunkSize); ++i) {
+                    Particle& particle = member.grid.particles[free[i]];
+                    const vec3 start = particle.position;
+                    particle = in_free_flight(particle, member.params, context_.states[member.body].shaping);
+                    sweep(particle, start, level, 1, loads[chunk]);
+                    particle = rebinned(particle);
+                }
+            });
+            for (WatchLoads& each : loads) commit(each);
         }
+        lap("spray");
     }
 
-    void refresh_slow_terms() {
-        const int next = min(done_ + refresh_interval_, substeps_);
-        for_blocks([&](int block) {
-            const int body = grid_.table.keys[block].w;
-            const ShapingField shaping =
-                MoldQuery{}.shaping_at(step_.states[body].shaping, body_of(block).velocity, float(done_));
-            const MoldQuery mold = {&step_.goo_commands[body].direction, step_.mold_values.data()};
-            find_slow_terms(grid_, block, {body_of(block), shaping, mold, next - done_}, step_.kernels);
-        });
-        lap("slow field");
-        OrderedMap<int, mat4> moments;
-        for (int block = 0; block < grid_.table.size(); ++block) {
-            moments.try_emplace(grid_.table.keys[block].w, 0.0f).first->second += grid_.blocks[block].moments;
-        }
-
-        const auto covered = float(next - std::exchange(next_refresh_, next));
-        for_bins([&](int bin) {
-            const BodyParams& body = body_of(bin);
-            RigidAcceleration balance =
-                rigid_acceleration_of(moments.at(grid_.table.keys[bin].w), stencil_spread(body), body.turning);
-            balance.linear +=
-                cross(balance.angular, lever_arm(first_cell(grid_.table.keys[bin]), vec3(0), body.anchor));
-            step_.kernels.take_slow_terms(work_for(bin, grid_.scratch), balance, body.material.packing_rate * covered);
-        });
-        lap("slow gather");
+    void measure(Member& member) {
+        MotionSums total = scalar::empty_motion_sums();
+        for (const BinRecord& record : member.grid.bin_records) total = combined(total, record.motion_sums);
+        MotionSums free = scalar::empty_motion_sums();
+        for (const int index : member.grid.bins.free_particles())
+            free = combined(free, motion_sums_of(member.grid.particles[index], member.params.anchor));
+        observe(member.grid, member.params, context_.goo_commands[member.body].direction, combined(total, free),
+                member.ground_sums, context_.states[member.body]);
     }
 
-    void close(int bin, int start) {
-        const BinWork work = work_for(bin, grid_.velocities);
-        step_.kernels.close(work);
-        const BodyParams& body = body_of(bin);
-        const int lanes = grid_.lanes;
-        bool near_wall = false;
-        for (int corner = 0; corner < 8; ++corner) near_wall |= grid_.blocks[grid_.tile_block(bin, corner)].held != 0;
-        for (int i = 0; i < work.count; ++i) {
-            const float* x = work.batches + size_t(i & -lanes) * kFields + (i & (lanes - 1));
-            const vec3 to(x[0], x[lanes], x[2 * size_t(lanes)]);
-            Particle& p = work.particles[work.members[i]];
-            const float clearance = clearance_of(grid_.walls_at(bin, ivec3(p.position + 0.5f)));
-            p.ground_normal = 0;
-            if (near_wall && done_ == substeps_)
-                p = level_.with_ground(p, grid_.walls_at(bin, level_.node_underfoot(to, body)), body, seconds(done_));
-            // Most are clear, and are spared the copying of a whole particle.
-            if (level_.is_path_clear(to - p.position, clearance, body, seconds(done_) - seconds(start))) {
-                const ivec3 crossed = level_.bins_crossed(to);
-                p.position = to - vec3(4 * crossed);
-                p.bin += ivec4(crossed, 0);
-                continue;
-            }
-            const vec3 velocity = velocity_of(p);
-            p = level_.finish_run(p, to, clearance, body, seconds(start), seconds(done_));
-            if (velocity_of(p) != velocity) note_stop(bin, to, (velocity_of(p) - velocity) * dt_);
-        }
+    void commit(WatchLoads& loads) const {
+        for (const auto& [watch, sums] : loads) context_.loads[watch] += sums;
+        loads.clear();
     }
 
-    void note_stop(int bin, vec3 position, vec3 push) {
-        vec3* sum = nullptr;
-        float best = 0;
-        for (int i = 0; i < 16; ++i) {
-            const ivec3 node = level_.node_around(position, i / 2);
-            const float faced = level_.facing(grid_.walls_at(bin, node), i % 2, push);
-            if (faced > best) {
-                best = faced;
-                sum = &grid_.blocks[grid_.tile_block(bin, corner_of(node))].pushes[index_in_block(node)][i % 2];
-            }
-        }
-        if (sum != nullptr) stops_[bin].emplace_back(sum, push);
+    void for_each(const Vector<Item>& items, const auto& work) const {
+        context_.threads.for_each(int(items.size()), [&](int i) { work(items[i]); });
     }
-
-    BinWork work_for(int bin, const Vector<BlockNodes>& field) {
-        const Bin& sorted = grid_.bins[bin];
-        BinWork work = {&body_of(bin),    sorted.particles,      &grid_.order[sorted.first],
-                        sorted.count,     grid_.batches_of(bin), {},
-                        &grid_.tiles[bin]};
-        for (int corner = 0; corner < 8; ++corner) work.blocks[corner] = &field[grid_.tile_block(bin, corner)];
-        return work;
-    }
-
-    template <class Body>
-    void for_bins(const Body& body) {
-        step_.threads.for_each(int(grid_.bins.size()), body);
-    }
-    template <class Body>
-    void for_blocks(const Body& body) {
-        step_.threads.for_each(grid_.table.size(), body);
-    }
-    const BodyParams& body_of(int block) const { return step_.plan.bodies[grid_.table.keys[block].w]; }
-    bool is_alone(int block) const { return grid_.blocks[block].links[kPartnerLink] == block; }
-    float seconds(int substeps) const { return float(substeps) * dt_; }
     void lap(const char* pass) { profile_.add(pass, stopwatch_.lap()); }
 
-    const IslandStep& step_;
-    Contacts level_;
-    Grid& grid_;
+    const StepContext& context_;
+    const GridKernels& kernels_;
     Profile& profile_;
     Stopwatch stopwatch_;
-    int substeps_, longest_run_, refresh_interval_;
-    float dt_;
-    bool mixes_cell_sizes_ = false;
-    int done_ = 0, next_refresh_ = 0;
-    Vector<float> measures_;                       ///< a result from each block or bin
-    Vector<Vector<std::pair<vec3*, vec3>>> stops_; ///< each bin's additions to the pushes, made in turn
+    Vector<Member> members_;
+    Vector<Item> bins_, blocks_, filled_blocks_;
 };
 
 } // namespace
 
-void step_island(const IslandStep& step, Grid& grid, Profile& profile) { Stepper(step, grid, profile).take_step(); }
+void step_island(const StepContext& context, std::span<const int> bodies, Profile& profile) {
+    IslandStepper(context, bodies, profile).take_step();
+}
 
-void survey_island(const IslandStep& step, Grid& grid) {
+void update_grids(const StepContext& context, std::span<const int> bodies) {
     Profile unused;
-    Stepper(step, grid, unused).survey();
+    IslandStepper(context, bodies, unused).update_grids();
 }
 
 } // namespace ooze::cpu

@@ -1,27 +1,29 @@
 #pragma once
 
+#include "core/parallel.h"
 #include "core/profile.h"
-#include "goo/cpu/fields.h"
-#include "goo/plan.h"
+#include "goo/cpu/grid.h"
 
 namespace ooze::cpu {
 
-struct IslandStep {
-    std::span<const Member> members;
+/// What all of a step's islands share. The lists have an entry for each body of the world.
+struct StepContext {
     const StepPlan& plan;
     const Level& level;
-    const Kernels& kernels;
+    const ParticleKernels& particle_kernels;
+    const GridKernels& grid_kernels;
     Threads& threads;
+    std::span<Grid> grids;
     std::span<const GooCommands> goo_commands;
-    std::span<const BodyState> states;
+    std::span<BodyState> states;
     std::span<const float> mold_values;
     std::span<mat4> loads; ///< sums for each of the plan's watches, which are added to
 };
 
-/// Takes the bodies of one island through a step, and leaves its last substep in `grid`.
-void step_island(const IslandStep& step, Grid& grid, Profile& profile);
+/// Takes the bodies of one island through a step, and measures their new states.
+void step_island(const StepContext& context, std::span<const int> bodies, Profile& profile);
 
-/// Leaves the bodies' masses and walls in `grid`, and moves nothing. Needs no orders, states or molds.
-void survey_island(const IslandStep& step, Grid& grid);
+/// Scatters those of the bodies whose grids are out of date. Needs no commands, states or molds.
+void update_grids(const StepContext& context, std::span<const int> bodies);
 
 } // namespace ooze::cpu

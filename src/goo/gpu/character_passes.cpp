@@ -21,15 +21,15 @@ void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const St
                            &GooCommands::direction);
     directions_.resize(input.goo_commands.size() * sizeof(CharacterInput));
     queue_.upload(directions_.id(), plan.first_awake * sizeof(CharacterInput), std::as_bytes(std::span(directions)));
-    const Run run = passes_.whole_step();
+    const PassConstants pass = passes_.constants();
     queue_.dispatch(shaders::steer_comp,
                     gpu::join(directions_.read_at(slot::directions), passes_.bodies().write_at(slot::bodies),
                               stored.states.write_at(slot::states)),
-                    run, divide_up(run.body_count, kSteerGroupSize));
+                    pass, divide_up(pass.body_count, kSteerGroupSize));
 }
 
 void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
-    const Run run = passes_.whole_step();
+    const PassConstants pass = passes_.constants();
     const int chunk_count = passes_.chunk_count();
     const FillView fill = passes_.fill();
     const auto table = gpu::read_buffer(slot::table, fill.table);
@@ -38,29 +38,34 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
     const auto directions = directions_.read_at(slot::directions);
     const auto states = stored.states.write_at(slot::states);
     tallies_.resize(max(tallies_.size(), chunk_count * sizeof(MotionSums)));
-    queue_.dispatch(
-        shaders::tally_comp,
-        gpu::join(stored.particles.read_at(slot::particles), bodies, chunks, tallies_.write_at(slot::tallies)), run,
-        chunk_count);
-    queue_.dispatch(shaders::frame_comp, gpu::join(bodies, directions, table, tallies_.read_at(slot::tallies), states),
-                    run, run.body_count);
+    queue_.dispatch(shaders::tally_comp,
+                    gpu::join(stored.particles.streams().read_at(slot::particles), bodies, chunks,
+                              tallies_.write_at(slot::tallies)),
+                    pass, chunk_count);
+    queue_.dispatch(shaders::frame_comp,
+                    gpu::join(bodies, directions, table, tallies_.read_at(slot::tallies),
+                              passes_.sums().read_at(slot::sums), states),
+                    pass, pass.body_count);
 
-    int sockets = 0;
-    bool has_mold = false;
-    for (const GooCommands& goo_commands : input.goo_commands) {
-        sockets = max(sockets, goo_commands.direction.intent.socket_count);
-        has_mold = has_mold || goo_commands.reach > 0;
-    }
-    if (sockets == 0 && !has_mold) return;
+    const auto rides = [](const GooCommands& each) { return each.reach > 0 || each.direction.intent.socket_count > 0; };
+    if (std::ranges::none_of(input.goo_commands, rides)) return;
     queue_.dispatch(shaders::ride_comp,
-                    gpu::join(bodies, chunks, directions, stored.particles.write_at(slot::particles), states), run,
-                    chunk_count, kChunkSize / kGroupSize);
+                    gpu::join(bodies, chunks, directions, stored.particles.streams().write_at(slot::particles), states),
+                    pass, chunk_count, kChunkSize / kGroupSize);
+}
+
+void CharacterPasses::place_sockets(const Stored& stored, const StepInput& input) {
+    int sockets = 0;
+    for (const GooCommands& each : input.goo_commands) sockets = max(sockets, each.direction.intent.socket_count);
     if (sockets == 0) return;
-    queue_.dispatch(
-        shaders::sockets_comp,
-        gpu::join(stored.particles.read_at(slot::particles), bodies, directions, table,
-                  gpu::read_buffer(slot::keys, fill.keys), gpu::read_buffer(slot::fill, fill.nodes), states),
-        run, run.body_count, sockets);
+    const PassConstants pass = passes_.constants();
+    const FillView fill = passes_.fill();
+    queue_.dispatch(shaders::sockets_comp,
+                    gpu::join(stored.particles.streams().read_at(slot::particles),
+                              passes_.bodies().read_at(slot::bodies), directions_.read_at(slot::directions),
+                              gpu::read_buffer(slot::table, fill.table), gpu::read_buffer(slot::keys, fill.keys),
+                              gpu::read_buffer(slot::fill, fill.nodes), stored.states.write_at(slot::states)),
+                    pass, pass.body_count, sockets);
 }
 
 } // namespace ooze::gpu_goo

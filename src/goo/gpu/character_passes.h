@@ -11,10 +11,12 @@ public:
 
     /// Expects Passes::upload().
     void steer(const Stored& stored, const StepPlan& plan, const StepInput& input);
-    /// Expects Passes::step().
+    /// Expects Passes::take_transfers().
     void observe(const Stored& stored, const StepInput& input);
+    /// Expects Passes::finish_step().
+    void place_sockets(const Stored& stored, const StepInput& input);
 
-    Shapers shapers() const { return {directions_, molds_}; }
+    MoldBuffers mold_buffers() const { return {directions_, molds_}; }
     size_t memory() const { return directions_.size() + tallies_.size(); }
 
 private:

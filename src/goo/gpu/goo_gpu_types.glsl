@@ -4,38 +4,48 @@
 #include "core/shared.glsl"
 
 CONSTANT int kGroupSize = 256;
-CONSTANT int kSmallJob = 192, kLargestJob = 3 * kGroupSize; // the first cuts a full bin in three
+CONSTANT int kSmallJob = kGroupSize, kLargestJob = 3 * kGroupSize;
 CONSTANT int kTallyGroupSize = 128;
 CONSTANT int kSteerGroupSize = 32;
-CONSTANT int kBatchSize = 32;
 CONSTANT int kWordsPerMoment = 3;
 // What one count is worth in each word of a moment. No word carries, so each has room for 2^17 blocks' sums.
 CONSTANT vec3 kMomentWordValues = vec3(65536.0f, 4.0f, 1.0f / 4096.0f);
 
-// The push constants. Every body's step is cut into the same number of runs, each between two binnings.
-struct Run {
-    int index;
-    int count;
-    int substep;         // of this dispatch, within the run
-    int fewest_substeps; // that any body has in the run
-    int refresh_interval;
+// The buffer `sums` holds a mat4 of each of these kinds for each body, and then one for each watch.
+CONSTANT int kSlowSums = 0;   // moments_of() the slow terms
+CONSTANT int kDriftSums = 1;  // drift_moments_of()
+CONSTANT int kGroundSums = 2; // ground_sums_of()
+CONSTANT int kBodySums = 3;
+CONSTANT int kSumWords = 16 * kWordsPerMoment;
+
+// Each block lists its neighbours, with -1 where there is none, and then whether any of its nodes has mass.
+CONSTANT int kHasMassLink = 27;
+CONSTANT int kLinks = 28;
+CONSTANT int kContactsPerNode = 2;
+
+// The particles are three streams in one buffer, each with room for `particle_capacity`. These are their sizes in
+// vec4s.
+CONSTANT int kLocationSize = 2; // Particle's position, volume and bin
+CONSTANT int kMotionSize = 3;
+CONSTANT int kStrainSize = 2;
+
+// Values of PassConstants::transfer: no body has so many transfers.
+CONSTANT int kBetweenSteps = 1 << 20;
+
+// The push constants. In round `transfer` of a step, every body that has so many transfers takes that one.
+struct PassConstants {
+    int transfer;
+    int substep; // of this dispatch, within the transfer
     uint table_mask;
     int block_capacity;
-    int particle_count;
+    int particle_capacity;
     int body_count;
-    int job_size;   // at most
-    int is_closing; // nonzero when each body is at its own last substep of the run
-    int zero;       // which the compiler cannot know
-};
-
-SHARED int first_substep(int substeps, int run, int runs) { return substeps * run / runs; }
-
-// Particles during a run. A driver checks each access against its buffer, so there are as few as possible.
-struct StateBatch {
-    vec4 position_volume[kBatchSize];
-    vec4 stretch_xy[kBatchSize];
-    vec4 xz_yz_pull[kBatchSize];
-    float pull_z[kBatchSize];
+    int job_size;      // at most
+    int has_contacts;  // nonzero if any bodies may touch
+    int samples_level; // zero if the nodes' walls from the end of the last step still hold
+    uint spray_mask;   // one less than the length of the buffer `spray_counts`
+    int zero;          // which the compiler cannot know
+    int unused;
 };
 
 // Particles of one bin: the work of one group.
@@ -44,8 +54,7 @@ struct Job {
     int first;
     int count;
     int blocks[8]; // of its tile
-    int owns;      // a bit for each of them whose pushes this job sums; a block has one owner
-    int unused;
+    int unused0, unused1;
 };
 
 // Up to kChunkSize neighbouring particles of a body that is awake.
@@ -55,24 +64,38 @@ struct Chunk {
     int body;
 };
 
+// What a node's walls do to it in a transfer.
+struct NodeWalls {
+    uvec4 samples; // see goo_types.glsl; a normal is zero for no wall
+    WallSurface surfaces[2];
+    vec4 pushes[2]; // the change of the node's velocity by each wall; w is nonzero if the node may reach the wall
+};
+
+// What a node holds through the substeps of a transfer. finish_substeps.comp then leaves (velocity, fill) in
+// `acceleration` and `fill`, for particles to gather.
+struct NodeMotion {
+    vec3 displacement;
+    uint tag; // the last word of the node's walls; from the slow terms to the last substep, the blurred fill's packed
+              // slope
+    vec3 acceleration;
+    float fill;
+};
+
 // A body's share of the grid.
 struct Workload {
     int blocks;
     int jobs;
 };
 
-struct ParticleMove {
+// The push constants of copy_particles.comp.
+struct ParticleCopy {
     int from;
+    int stride; // between the particles that are read
+    int source_capacity;
+    int count;
     int to;
-    int count;
-    int bodies_removed; // before these particles' bodies
-};
-
-// The push constants of sample.comp: evenly spaced particles.
-struct ParticleSampling {
-    int first;
-    int stride;
-    int count;
+    int target_capacity;
+    int body; // the number that the copies get
     int unused;
 };
 

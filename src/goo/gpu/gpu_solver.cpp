@@ -6,7 +6,6 @@
 #include "goo/gpu/character_passes.h"
 #include "goo/gpu/in_flight_step.h"
 #include "goo/serialization.h"
-#include "ooze_shaders.h"
 
 namespace ooze {
 namespace {
@@ -17,10 +16,11 @@ constexpr size_t kLatency = 2;
 
 /// What the host knows of a body.
 struct Record {
-    int first_particle = 0, particles = 0;
     BodyState newest{};
-    Workload workload{}; ///< as of the step that plans are made from
-    float travel = 0;    ///< as last planned
+    Workload workload{};     ///< as of the step that plans are made from
+    float travel = 0;        ///< as last planned
+    float scatter_dt = 0;    ///< seconds; the substep of the last step, or 0 before the first
+    uint64_t level_hash = 0; ///< of the colliders that the last step sampled, or 0 if some of them moved
     bool is_asleep = false;
     GooReadback readback{};
     int age = 0; ///< the steps in flight that it takes part in
@@ -39,7 +39,7 @@ Workload workload_of(const Vector<Particle>& particles) {
 class GpuSolver final : public GooSolver {
 public:
     explicit GpuSolver(gpu::Queue& queue)
-        : queue_(queue), stored_(queue), passes_(queue), characters_(queue, passes_) {}
+        : queue_(queue), stored_(queue), passes_(queue, stored_), characters_(queue, passes_) {}
 
     ~GpuSolver() override {
         for (const InFlightStep& flight : flights_) {
@@ -50,33 +50,32 @@ public:
     void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
         const std::array<BodyState, 1> blank{};
         stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
-        records_.push_back({.first_particle = particle_count()});
+        stored_.particles.add_body();
+        records_.emplace_back();
         bodies_.emplace_back();
         planned_from_.emplace_back();
         replace(int(bodies_.size()) - 1, body, std::move(particles), state);
     }
 
     void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
-        for (Particle& particle : particles) particle.bin.w = index;
         Record& record = records_[index];
         for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
             std::ranges::replace(flights_[i].bodies, index, -1);
-        stored_.particles.splice(particle_count(), record.first_particle, record.particles,
-                                 std::span<const Particle>(particles));
-        record = {.first_particle = record.first_particle,
-                  .particles = int(particles.size()),
-                  .newest = first_state(particles, state),
+        stored_.particles.resize(index, int(particles.size()));
+        stored_.particles.upload(index, 0, particles);
+        record = {.newest = first_state(particles, state),
                   .workload = workload_of(particles),
                   .readback = std::move(record.readback)};
         queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
         bodies_[index] = body;
         planned_from_[index] = motion_of(record.newest.character, body);
         record.readback.redraw(particles, body.cell_size, planned_from_[index].bounds);
-        note_change(index);
+        note_change();
     }
 
     void close_gaps(const Gaps& gaps) override {
-        keep_stored(gaps);
+        keep_states(gaps);
+        stored_.particles.close_gaps(gaps);
         gaps.close(bodies_, records_, planned_from_);
         for (InFlightStep& flight : flights_) {
             for (int& number : flight.bodies) number = number < 0 ? -1 : gaps.new_index(number);
@@ -89,12 +88,14 @@ public:
     void step(const StepInput& input) override {
         if (flights_.size() == kLatency) retire_oldest_flight();
         StepPlan& plan = plan_ = plan_step(bodies_, planned_from_, int(flights_.size()), input, std::move(plan_));
+        method_ = input.settings.solver;
         report_.substeps = plan.substeps;
         report_.slowed_steps += plan.slowed ? 1 : 0;
         InFlightStep flight = std::move(retired_);
         flight.reset();
         for (int body = 0; body < int(bodies_.size()); ++body) {
-            records_[body].is_asleep = !is_awake(plan.bodies[body]);
+            if (std::exchange(records_[body].is_asleep, !is_awake(plan.bodies[body])) == is_awake(plan.bodies[body]))
+                is_grid_current_ = false;
             records_[body].travel = plan.bodies[body].travel;
             records_[body].age += records_[body].is_asleep ? 0 : 1;
         }
@@ -111,7 +112,7 @@ public:
     }
 
     int count() const override { return int(bodies_.size()); }
-    int particles_in(int body) const override { return records_[body].particles; }
+    int particles_in(int body) const override { return stored_.particles.range(body).count; }
     const BodyState& state(int body) const override { return records_[body].newest; }
     GooMotion settled_motion(int body) const override { return planned_from_[body]; }
     const GooReadback& readback(int body) const override { return records_[body].readback; }
@@ -126,20 +127,13 @@ public:
     }
 
     Vector<Particle> read_particles(int body) override {
-        Vector<Particle> particles(records_[body].particles);
-        queue_.read(queue_.read_back(stored_.particles.id(), records_[body].first_particle * sizeof(Particle),
-                                     particles.size() * sizeof(Particle)),
-                    std::span(particles));
+        Vector<Particle> particles(particles_in(body));
+        queue_.read(stored_.particles.read_back(body, 0, 1, particles_in(body)), std::span(particles));
         return particles;
     }
 
     ParticleSample sample(int body, int first, int stride, int count) override {
-        sampled_.reserve(count * sizeof(Particle));
-        queue_.dispatch(shaders::sample_comp,
-                        gpu::join(stored_.particles.read_at(slot::particles), sampled_.write_at(slot::sampled)),
-                        ParticleSampling{records_[body].first_particle + first, stride, count, 0},
-                        divide_up(count, kGroupSize));
-        ParticleSample sample = {Vector<Particle>(count), queue_.read_back(sampled_.id(), 0, count * sizeof(Particle))};
+        ParticleSample sample = {Vector<Particle>(count), stored_.particles.read_back(body, first, stride, count)};
         queue_.submit();
         return sample;
     }
@@ -149,25 +143,26 @@ public:
     FillView fill(const Level& level) override {
         if (bodies_.empty()) return {};
         if (!is_fill_whole_) {
-            StepPlan plan = plan_survey(bodies_, planned_from_, int(flights_.size()), level);
+            StepPlan plan = plan_survey(bodies_, planned_from_, int(flights_.size()), level, method_);
             upload(plan, level, max(block_capacity_, int(1.3 * blocks_seen()) + 64));
-            passes_.survey(stored_);
+            passes_.finish_step([](const char*) {});
+            is_grid_current_ = false;
             is_fill_whole_ = true;
         }
         FillView view = passes_.fill();
         view.states = stored_.states.id();
-        view.points = stored_.particles.id();
-        view.point_size = sizeof(Particle);
+        view.points = stored_.particles.streams().id();
+        view.point_size = kLocationSize * sizeof(vec4);
+        for (int body = 0; body < count(); ++body) view.first_points.push_back(stored_.particles.range(body).first);
         return view;
     }
 
     size_t memory() const override {
-        return stored_.particles.size() + stored_.states.size() + passes_.memory() + characters_.memory();
+        return stored_.particles.memory() + stored_.states.size() + passes_.memory() + characters_.memory();
     }
 
     void serialize(Archive& archive) override {
         sync();
-        Vector<Particle> all;
         Vector<BodyState> states(bodies_.size());
         if (!states.empty())
             queue_.read(queue_.read_back(stored_.states.id(), 0, states.size() * sizeof(BodyState)), std::span(states));
@@ -179,21 +174,18 @@ public:
             serialize_body(archive, int(body), bodies_[body], particles, states[body], record.readback,
                            record.is_asleep);
             if (!archive.is_loading()) return;
-            record.particles = int(particles.size());
+            stored_.particles.add_body();
+            stored_.particles.resize(int(body), int(particles.size()));
+            stored_.particles.upload(int(body), 0, particles);
             record.newest = states[body];
             record.workload = workload_of(particles);
             planned_from_[body] = motion_of(states[body].character, bodies_[body]);
-            all.insert(all.end(), particles.begin(), particles.end());
         });
-        if (!all.empty()) {
-            stored_.particles.assign(all);
-            stored_.states.assign(states);
-            note_change();
-        }
+        if (archive.is_loading() && !states.empty()) stored_.states.assign(states);
         serialize_counts(archive, report_);
         archive.cache(
             "steps_in_flight",
-            layout_hash<1, InFlightStep, WatchedCollider, Workload, BodyState, CoarseDensityBlock, GooMotion>(),
+            layout_hash<2, InFlightStep, WatchedCollider, Workload, BodyState, CoarseDensityBlock, GooMotion>(),
             [&] { serialize_steps_in_flight(archive); });
     }
 
@@ -206,6 +198,7 @@ private:
         archive.each_existing("bodies", records_, [&](Record& record) {
             archive("motion", planned_from_[next++]);
             archive("travel", record.travel);
+            archive("scatter_dt", record.scatter_dt);
             archive("workload", record.workload);
         });
         if (!archive.is_loading()) return;
@@ -218,37 +211,19 @@ private:
         }
     }
 
-    /// Copies each run of bodies between two gaps into new buffers.
-    void keep_stored(const Gaps& gaps) {
-        int particles = 0;
-        int bodies = 0;
-        for (int body = 0; body < gaps.old_count(); ++body) {
-            particles += gaps.is_gap(body) ? 0 : records_[body].particles;
-            bodies += gaps.is_gap(body) ? 0 : 1;
-        }
-        Stored kept(queue_);
-        kept.particles.resize(particles * sizeof(Particle));
-        kept.states.resize(bodies * sizeof(BodyState));
-        for (int first = 0, copied = 0; first < gaps.old_count(); ++first) {
+    /// Copies each run of bodies between two gaps into a new buffer.
+    void keep_states(const Gaps& gaps) {
+        gpu::Buffer kept(queue_);
+        kept.resize(stored_.states.size());
+        for (int first = 0; first < gaps.old_count(); ++first) {
             if (gaps.is_gap(first)) continue;
-            ParticleMove move = {records_[first].first_particle, copied, 0, first - gaps.new_index(first)};
             int end = first;
-            for (; end < gaps.old_count() && !gaps.is_gap(end); ++end) move.count += records_[end].particles;
-            queue_.dispatch(
-                shaders::move_particles_comp,
-                gpu::join(stored_.particles.read_at(slot::particles), kept.particles.write_at(slot::moved_particles)),
-                move, divide_up(move.count, kGroupSize));
-            queue_.copy({stored_.states.id(), kept.states.id(), first * sizeof(BodyState),
+            while (end < gaps.old_count() && !gaps.is_gap(end)) ++end;
+            queue_.copy({stored_.states.id(), kept.id(), first * sizeof(BodyState),
                          gaps.new_index(first) * sizeof(BodyState), (end - first) * sizeof(BodyState)});
-            copied += move.count;
             first = end;
         }
-        stored_.particles.swap(kept.particles);
-        stored_.states.swap(kept.states);
-    }
-
-    int particle_count() const {
-        return records_.empty() ? 0 : records_.back().first_particle + records_.back().particles;
+        stored_.states.swap(kept);
     }
 
     int blocks_seen() const {
@@ -257,18 +232,13 @@ private:
         return blocks;
     }
 
-    /// After a change to the particles of the bodies from this one on.
-    void note_change(size_t first_body = 0) {
-        for (size_t body = first_body; body < records_.size(); ++body)
-            records_[body].first_particle =
-                body > 0 ? records_[body - 1].first_particle + records_[body - 1].particles : 0;
-        is_fill_whole_ = false;
-    }
+    /// After a change to any particles, other than by a step.
+    void note_change() { is_fill_whole_ = is_grid_current_ = false; }
 
     /// The need is seen late, and the faster goo moves, the faster a splash can spread it.
     void choose_capacity() {
         const float travel = std::ranges::max_element(records_, {}, &Record::travel)->travel;
-        const double wanted = min(blocks_seen() * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * particle_count());
+        const double wanted = min(blocks_seen() * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * stored_.particles.total());
         if (wanted > block_capacity_ || wanted < block_capacity_ / 2.0) block_capacity_ = int(wanted * 1.15);
     }
 
@@ -278,14 +248,33 @@ private:
             BodyParams& params = plan.bodies[body];
             const Record& record = records_[body];
             if (!is_awake(params)) continue;
-            params.first_particle = record.first_particle;
-            params.particles = record.particles;
-            params.first_chunk = std::exchange(chunks, chunks + divide_up(record.particles, kChunkSize));
-            params.number_bits = std::bit_width(uint32_t(record.particles));
+            params.first_particle = stored_.particles.range(body).first;
+            params.particles = particles_in(body);
+            params.first_chunk = std::exchange(chunks, chunks + divide_up(params.particles, kChunkSize));
+            params.number_bits = std::bit_width(uint32_t(params.particles));
             awake = {awake.blocks + record.workload.blocks, awake.jobs + record.workload.jobs};
         }
-        passes_.reserve(particle_count(), int(bodies_.size()), block_capacity);
+        if (passes_.reserve(int(bodies_.size()), block_capacity)) is_grid_current_ = false;
         passes_.upload(plan, level, awake);
+    }
+
+    /// The last step left the particles scattered on the grid, and the level sampled there. Returns whether the samples
+    /// are still right.
+    bool reuse_last_step(StepPlan& plan) {
+        bool has_samples = plan.moving_colliders.empty();
+        for (int body = plan.first_awake; body < plan.end_awake; ++body) {
+            BodyParams& params = plan.bodies[body];
+            if (!is_awake(params)) continue;
+            // The fixed-point sums suit only substeps near their own, and MLS-MPM scatters this step's stress.
+            const float last_dt = std::exchange(records_[body].scatter_dt, params.dt);
+            if (params.is_mls == 0 && last_dt > 0.7f * params.dt && last_dt < 1.4f * params.dt)
+                params.scatter_dt = last_dt;
+            else
+                is_grid_current_ = false;
+            const uint64_t hash = plan.moving_colliders.empty() ? plan.level_hashes[body] : 0;
+            has_samples = std::exchange(records_[body].level_hash, hash) == hash && has_samples;
+        }
+        return has_samples;
     }
 
     void launch(StepPlan& plan, const StepInput& input, InFlightStep& flight) {
@@ -295,18 +284,23 @@ private:
             }
         };
         choose_capacity();
+        const bool has_samples = reuse_last_step(plan);
         mark("upload");
         upload(plan, input.level, block_capacity_);
         mark("steer");
         characters_.steer(stored_, plan, input);
-        passes_.step(stored_, characters_.shapers(), plan, std::cref(mark));
+        if (!is_grid_current_) passes_.restore_grid(std::cref(mark));
+        passes_.take_transfers(plan, characters_.mold_buffers(), !is_grid_current_ || !has_samples, std::cref(mark));
         mark("frame");
         characters_.observe(stored_, input);
+        passes_.finish_step(std::cref(mark));
+        characters_.place_sockets(stored_, input);
+        is_grid_current_ = true;
         flight.results = {passes_.read_back_counts(),
                           passes_.read_back_workloads(plan.first_awake, int(flight.bodies.size())),
                           queue_.read_back(stored_.states.id(), plan.first_awake * sizeof(BodyState),
                                            flight.bodies.size() * sizeof(BodyState)),
-                          passes_.read_back_loads(), passes_.read_back_sketch()};
+                          passes_.read_back_loads(), passes_.read_back_density_grid()};
         flight.watches = plan.watches;
         flight.marks.emplace_back("", queue_.time());
         flight.block_capacity = block_capacity_;
@@ -352,8 +346,7 @@ private:
             workload =
                 overflowed ? Workload{int(workload.blocks * max(growth, 1.0)), workload.jobs} : flight.workloads[i];
             flight.find_loads(i, records_[body].readback.loads);
-            if (!overflowed)
-                records_[body].readback.add_reaction(flight.states[i], bodies_[body], records_[body].particles);
+            if (!overflowed) records_[body].readback.add_reaction(flight.states[i], bodies_[body], particles_in(body));
             if (!overflowed) records_[body].readback.density_grid.clear();
         }
         for (const CoarseDensityBlock& block : flight.density_grid) {
@@ -368,9 +361,10 @@ private:
     Stored stored_;
     Passes passes_;
     CharacterPasses characters_;
-    gpu::Buffer sampled_{queue_};
+    OozeSolver method_ = OOZE_SOLVER_SUBCYCLED; ///< that of the last step
     int block_capacity_ = 0;
-    bool is_fill_whole_ = false; ///< the grid holds every body as it is now
+    bool is_fill_whole_ = false;   ///< the grid holds every body as it is now
+    bool is_grid_current_ = false; ///< the grid holds the bodies of the last step, as that step left them
 
     Vector<GooBody> bodies_;
     Vector<Record> records_;

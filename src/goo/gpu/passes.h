@@ -2,86 +2,87 @@
 
 #include <functional>
 
+#include "goo/gpu/particle_store.h"
 #include "goo/plan.h"
 #include "goo/solver.h"
 #include "level/level_buffers.h"
 
 namespace ooze::gpu_goo {
 
-#include "goo/gpu/goo_gpu_types.glsl"
-
 using LoadWords = std::array<ivec3, kMoments>;
+/// Called with the name of each pass before its commands.
+using MarkPass = std::function<void(const char*)>;
 
 /// What lasts from step to step.
 struct Stored {
     explicit Stored(gpu::Queue& queue) : particles(queue), states(queue) {}
-    gpu::Buffer particles, states;
+    ParticleStore particles;
+    gpu::Buffer states;
 };
 
 /// What the slow terms need to know of the molds.
-struct Shapers {
+struct MoldBuffers {
     const gpu::Buffer &directions, &molds;
 };
 
-/// The grid, the scratch space of a run, and the dispatches of a step's substeps.
+/// The grid, and the dispatches of a step's transfers and substeps.
 class Passes {
 public:
-    explicit Passes(gpu::Queue& queue);
+    Passes(gpu::Queue& queue, const Stored& stored) : queue_(queue), stored_(stored) {}
 
-    /// Loses the grid if the block capacity changes.
-    void reserve(int particles, int bodies, int block_capacity);
+    /// Returns true if a buffer changed its size, which loses the grid.
+    bool reserve(int bodies, int block_capacity);
     /// `workload` is that of the bodies that are awake, as last seen. Kernels loop when they find more.
     void upload(const StepPlan& plan, const Level& level, Workload workload);
 
-    /// Both expect upload(), and leave fill(). `mark` is called with the name of each pass before its commands.
-    void step(const Stored& stored, Shapers shapers, const StepPlan& plan,
-              const std::function<void(const char*)>& mark);
-    void survey(const Stored& stored);
+    /// These expect upload(). Bins and scatters the particles as the last step should have left them.
+    void restore_grid(const MarkPass& mark);
+    /// Expects that grid. Its samples of the level are used unless `samples_level` is set.
+    void take_transfers(const StepPlan& plan, MoldBuffers molds, bool samples_level, const MarkPass& mark);
+    /// Bins and scatters the particles for the next step, and leaves fill().
+    void finish_step(const MarkPass& mark);
 
-    /// Results that hold the GridCounts of the last run, and each body's Workload.
+    /// Results that hold the GridCounts of the last binning, and each body's Workload.
     gpu::Id read_back_counts();
     gpu::Id read_back_workloads(int first_body, int bodies);
-    /// The moments of each watch, as LoadWords; and a CoarseDensityBlock for each block that there is room for.
+    /// The sums of each watch, as LoadWords; and a CoarseDensityBlock for each block that there is room for.
     gpu::Id read_back_loads();
-    gpu::Id read_back_sketch();
+    gpu::Id read_back_density_grid();
 
-    Run whole_step() const;
+    PassConstants constants(int transfer = kBetweenSteps, int substep = 0) const;
     const gpu::Buffer& bodies() const { return bodies_; }
     const gpu::Buffer& chunks() const { return chunks_; }
+    const gpu::Buffer& sums() const { return sums_; }
     int chunk_count() const { return int(listed_chunks_.size()); }
     /// But for the states and the points.
     FillView fill() const;
     size_t memory() const;
 
 private:
-    void take_run(const Stored& stored, Shapers shapers, const StepPlan& plan, Run run,
-                  const std::function<void(const char*)>& mark);
-    void bin(const gpu::Buffer& particles, const Run& run);
-    void sample_level(const Run& run);
-    void open(const gpu::Buffer& particles, const Run& run);
-    void refresh_slow_field(const gpu::Buffer& states, Shapers shapers, const Run& run);
-    void gather_slow_terms(const Run& run);
-    void meet_unlike(const Run& run);
-    void update_nodes(const Run& run);
-    void advance(const gpu::Buffer& particles, const Run& run);
-    void advance_alone(const gpu::Buffer& particles, const Run& run);
-    void close(const gpu::Buffer& particles, const Run& run);
-    void add_loads(const Run& run);
-    void keep_fill(const Run& run);
+    /// With `substep` 0, the momentum is scattered in each body's `scatter_dt`.
+    void bin_and_scatter(const PassConstants& pass, const MarkPass& mark);
+    void sample_level(const PassConstants& pass);
+    void take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstants pass, const MarkPass& mark);
+    /// The buffers that no kernel writes from the slow terms to the gather.
+    auto settled_bindings() const;
     size_t workloads_offset() const { return sizeof(GridCounts) + 4 * sizeof(int) * (table_mask_ + 1); }
+    size_t loads_offset() const { return size_t(body_count_) * kBodySums * sizeof(LoadWords); }
 
     gpu::Queue& queue_;
-    LevelBuffers level_;
-    gpu::Buffer bodies_, places_, order_, state_, table_, keys_, links_, jobs_, grids_, witnesses_, walls_, grips_,
-        slow_terms_, slopes_, fill_, moments_, kicks_;
-    gpu::Buffer pushes_{queue_}, loads_{queue_}, sketch_{queue_};
-    gpu::SteadyBuffer chunks_{queue_}, watches_{queue_};
-    Vector<int> watched_;
+    const Stored& stored_;
+    LevelBuffers level_{queue_};
+    gpu::Buffer bodies_{queue_}, sums_{queue_};
+    gpu::Buffer places_{queue_}, order_{queue_}, spray_counts_{queue_};
+    gpu::Buffer table_{queue_}, keys_{queue_}, links_{queue_}, jobs_{queue_}, density_grid_{queue_};
+    gpu::Buffer grid_{queue_}, motions_{queue_}, witnesses_{queue_}, walls_{queue_}, fill_{queue_}, flows_{queue_};
+    gpu::Buffer contacts_{queue_}, kicks_{queue_}; ///< empty while no bodies may touch
+    gpu::SteadyBuffer chunks_{queue_}, neighbours_{queue_};
     Vector<Chunk> listed_chunks_;
-    int particle_count_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0;
-    uint32_t table_mask_ = 0;
+    int particle_capacity_ = 0, body_count_ = 0, block_capacity_ = 0, block_groups_ = 0, job_groups_ = 0,
+        watch_count_ = 0;
+    uint32_t table_mask_ = 0, spray_mask_ = 0;
     int job_size_ = kSmallJob;
-    bool is_one_pass_ = false; ///< each substep
+    bool has_contacts_ = false;
 };
 
 } // namespace ooze::gpu_goo

@@ -1,9 +1,12 @@
 #version 450
 // One invocation offers one particle to its body's sockets, or brings it home. Expects frame.comp. CPU twin:
 // characters.cpp.
-#include "goo/gpu/buffers.glsl"
+#define PARTICLES_ACCESS
+#define STATES_ACCESS
+#include "goo/gpu/common.glsl"
 
 #include "goo/gpu/character_buffers.glsl"
+#include "goo/gpu/particles.glsl"
 layout(local_size_x = kGroupSize) in;
 
 shared vec3 probes[kSockets];
@@ -22,14 +25,18 @@ void main() {
     barrier();
     if (index >= 0) {
         int number = index - body.first_particle;
-        vec3 offset = offset_of(particles[index], character);
+        vec3 offset = offset_of(load_particle(index), character);
         for (int s = 0; s < sockets; ++s) {
             uint pick = pick_of(offset - probes[s], number, states[b].sockets[s].rider, body.number_bits);
             atomicMin(picks[s], pick);
         }
         int host = respawn_target(offset, number, body.particles, character, body.reach);
-        if (host >= 0 && is_within_reach(offset_of(particles[body.first_particle + host], character), body.reach))
-            particles[index] = respawned_beside(particles[body.first_particle + host], number);
+        if (host >= 0) {
+            Particle p = load_particle(body.first_particle + host);
+            bool is_home = is_within_reach(offset_of(p, character), body.reach);
+            p = respawned_beside(p, number);
+            if (is_home) STORE_PARTICLE(index, p);
+        }
     }
     barrier();
     if (t < sockets) atomicMin(states[b].sockets[t].pick, picks[t]);

@@ -1,9 +1,13 @@
 #version 450
-// One group places one socket. Expects ride.comp, and the fill of the last substep. CPU twin: characters.cpp.
-#include "goo/gpu/buffers.glsl"
+// One group places one socket. Expects ride.comp, and keep_fill.comp. CPU twin: characters.cpp.
+#define STATES_ACCESS
+#include "goo/gpu/common.glsl"
 
+#include "goo/gpu/blocks.glsl"
 #include "goo/gpu/character_buffers.glsl"
+#include "goo/gpu/particles.glsl"
 layout(local_size_x = kGroupSize) in;
+layout(std430) restrict readonly buffer Fill { uint fill[]; };
 
 shared float nearby[512];
 shared ivec3 window;
@@ -23,8 +27,8 @@ void main() {
         place = socket_in_world(directions[b].sockets[s], character, directions[b].intent, body.up);
         socket = states[b].sockets[s];
         socket.rider = rider_of(socket.pick, body.number_bits);
-        socket =
-            following(socket, place, offset_of(particles[body.first_particle + socket.rider], character), character);
+        socket = following(socket, place, offset_of(load_particle(body.first_particle + socket.rider), character),
+                           character);
         window = window_of(socket, character);
     }
     barrier();

@@ -14,6 +14,10 @@ layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
 layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 uniform sampler2D scene_color;
 
+#define Real float
+#define Real3 vec3
+float mold_value(int first, float index) { return mold_values[first + int(index)]; }
+
 #include "goo/character/mold.glsl"
 #include "render/goo/march.glsl"
 

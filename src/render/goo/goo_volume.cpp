@@ -89,11 +89,11 @@ DrawConstants GooVolume::constants(int first, int end) const {
 void GooVolume::upload(const RenderScene& render_scene, dvec3 camera) {
     Vector<DrawnBody> bodies;
     bodies.reserve(render_scene.bodies.size());
-    int particles = 0, bubbles = 0, marks = 0;
+    int bubbles = 0, marks = 0;
     for (int body_index = 0; body_index < body_count(); ++body_index) {
         DrawnBody& body = bodies.emplace_back(
             drawn_body(render_scene.bodies[body_index], slabs_.of_bodies[body_index], body_index, camera));
-        body.first_particle = std::exchange(particles, particles + body.particles);
+        body.first_particle = solver_buffers_.first_points[body_index];
         body.first_bubble = std::exchange(bubbles, bubbles + body.bubbles);
         if (body.bubbles > 0)
             body.first_bubble_mark =

@@ -13,12 +13,17 @@
 namespace ooze {
 namespace {
 
-constexpr double kDefaultParticles = 16'000;
 constexpr double kReformSeconds = 1;
+// For a body with automatic cells: the particles that it gets, the fewest for which it shares another body's cells, and
+// the range outside which it is resampled.
+constexpr double kDefaultParticles = 16'000, kMinSharedParticles = 8'000;
+constexpr double kMinAutomaticParticles = 4'000, kMaxAutomaticParticles = 32'000;
 
 double volume_of(size_t particles, double cell_size) {
     return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
 }
+
+double particles_in(double volume, double cell_size) { return std::round(volume / volume_of(1, cell_size)); }
 
 /// The smallest change of velocity that wakes the goo, in m/s.
 double wake_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
@@ -31,7 +36,7 @@ GooMotion motion_of(const ParticleSet& particle_set) {
 
 GooBodies::GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
     : gravity_(load3(def.gravity)),
-      settings_{def.substeps, def.max_substeps, def.sleep != 0},
+      settings_{def.substeps, def.max_substeps, def.sleep != 0, OozeSolver(def.solver)},
       next_seed_(uint32_t(def.seed)),
       cell_size_(def.cell_size),
       fall_limit_(def.fall_limit),
@@ -60,11 +65,55 @@ void GooBodies::update_tree(int index) {
     tree_.set(index, box);
 }
 
+double GooBodies::cell_size() const {
+    double coarsest = cell_size_;
+    for (int i = 0; cell_size_ == 0 && i < count(); ++i) {
+        if (has(goos_[i].id)) coarsest = max(coarsest, goos_[i].automatic_cell_size);
+    }
+    return coarsest;
+}
+
+// Bodies with equal cells meet node to node, which is cheaper and more exact.
+double GooBodies::choose_cell_size(double volume, double particles) const {
+    const double own = std::cbrt(volume * kParticlesPerCell / particles);
+    std::optional<double> shared;
+    for (const Goo& other : goos_) {
+        const double cell = other.automatic_cell_size;
+        if (cell == 0 || !has(other.id)) continue;
+        const double count = particles_in(volume, cell);
+        if (count < kMinSharedParticles || count > kMaxAutomaticParticles) continue;
+        if (!shared || abs(std::log(cell / own)) < abs(std::log(*shared / own))) shared = cell;
+    }
+    return shared.value_or(own);
+}
+
+double GooBodies::first_cell_size(const OozeGooDef& def) const {
+    const GooBody body = {material_params_of(def), choose_cell_size(def.volume, kDefaultParticles), 0};
+    // A small, stiff body takes coarser cells before it is refused, up to the coarsest that the world has.
+    const double excess = 1.001 * max(substeps_for_sound(body) / settings_.max_substeps,
+                                      std::pow(substeps_for_tension(body) / settings_.max_substeps, 2.0 / 3));
+    return excess > 1 && excess * body.cell_size <= cell_size() ? excess * body.cell_size : body.cell_size;
+}
+
+double GooBodies::suited_cell_size(const Goo& goo, double volume) const {
+    const double cell = goo.automatic_cell_size, count = cell > 0 ? particles_in(volume, cell) : kDefaultParticles;
+    // A body that has shrunk gets fewer, so that repeated splitting does not multiply the world's particles so fast.
+    if (count < kMinAutomaticParticles) return choose_cell_size(volume, kMinSharedParticles);
+    return count > kMaxAutomaticParticles ? choose_cell_size(volume, kDefaultParticles) : cell;
+}
+
+void GooBodies::suit_cells(int index, const Level& level) {
+    Goo& goo = goos_[index];
+    const double suited = suited_cell_size(goo, volume_of(goo.particles, goo.body.cell_size));
+    if (suited == goo.automatic_cell_size) return;
+    if (resample(index, suited * (goo.body.cell_size / goo.automatic_cell_size), level))
+        goo.automatic_cell_size = suited;
+}
+
 OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
-    const double cell_size = def.cell_size > 0 ? def.cell_size
-                             : cell_size_ > 0  ? cell_size_
-                                               : std::cbrt(def.volume * kParticlesPerCell / kDefaultParticles);
-    const double wanted = std::round(def.volume / volume_of(1, cell_size));
+    const bool is_automatic = def.cell_size == 0 && cell_size_ == 0;
+    const double cell_size = is_automatic ? first_cell_size(def) : def.cell_size > 0 ? def.cell_size : cell_size_;
+    const double wanted = particles_in(def.volume, cell_size);
     check_particles(def.volume, cell_size, wanted, particles_);
     const int count = int(wanted);
     check_position(load3(def.position), cell_size);
@@ -79,7 +128,7 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     goo.def.mesh = {};
     const bool has_room = move_out_of_walls(particle_set, level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
     solver_->add(body, std::move(particle_set.particles), state_for(goo, new_character()));
-    if (def.cell_size == 0) cell_size_ = cell_size;
+    goo.automatic_cell_size = is_automatic ? cell_size : 0;
     goo.id = ids_.append();
     if (!has_room) report_lost(goo, load3(def.position));
     goos_.push_back(std::move(goo));
@@ -125,7 +174,7 @@ void GooBodies::refill(int index, ParticleSet particle_set, const Character& cha
     ++revision_;
 }
 
-OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point) {
+OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, const Level& level) {
     check_body_count(ids_.count());
     const ParticleSet whole = read(index);
     const dvec3 through = point.value_or(motion_of(whole).center);
@@ -143,6 +192,7 @@ OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point) 
     shift(split_off, dvec3(0), parting * double(kept.particles.size()));
 
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
+    half.automatic_cell_size = goo.automatic_cell_size;
     half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
     goo.look.bubbles -= half.look.bubbles;
     resize(half, split_off, goo.body.material.density);
@@ -157,6 +207,8 @@ OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point) 
         event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
     goos_.push_back(std::move(half));
     update_tree(count() - 1);
+    suit_cells(index, level);
+    suit_cells(count() - 1, level);
     return goos_.back().id;
 }
 
@@ -190,7 +242,10 @@ void GooBodies::merge(int index, int other, const ParticleSet& own, const Partic
     event.speed = float(distance(first.velocity, second.velocity));
     event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
     ParticleSet both = joined(own, theirs, level, goo.body.layers);
-    if (both.cell_size != own.cell_size) goo.def.cell_size = gone.def.cell_size;
+    if (both.cell_size != own.cell_size) {
+        goo.def.cell_size = gone.def.cell_size;
+        goo.automatic_cell_size = gone.automatic_cell_size;
+    }
     // One density now replaces two, which changes the parts' masses, so the momentum is restored here.
     shift(both, dvec3(0), velocity - motion_of(both).velocity);
 
@@ -204,6 +259,7 @@ void GooBodies::merge(int index, int other, const ParticleSet& own, const Partic
     }
     refill(index, std::move(both), solver_->state(index).character);
     remove(other);
+    suit_cells(index, level);
     close_gaps();
 }
 
@@ -230,23 +286,34 @@ void GooBodies::translate(int index, dvec3 by, const Level& level) {
 
 void GooBodies::grow(int index, double volume, const Level& level) {
     Goo& goo = goos_[index];
-    const double each = volume_of(1, goo.body.cell_size);
-    // Growth of less than one particle is carried over to the next call.
-    const double change = std::round((volume + goo.pending_volume) / each), room = room_for_particles();
-    check_total_particles(particles_, change);
-    if (goo.particles + change < kMinParticles) {
+    const double before = volume_of(goo.particles, goo.body.cell_size), target = before + volume + goo.pending_volume;
+    // Cells that must get coarser do so first, and cells that must get finer last, so that the particles stay few.
+    const double suited =
+        volume > 0 ? max(suited_cell_size(goo, target), goo.automatic_cell_size) : goo.automatic_cell_size;
+    const double cell_size = suited == goo.automatic_cell_size
+                                 ? goo.body.cell_size
+                                 : suited * (goo.body.cell_size / goo.automatic_cell_size);
+    const double wanted = particles_in(target, cell_size), each = volume_of(1, goo.body.cell_size);
+    check_total_particles(particles_, wanted - goo.particles);
+    if (wanted < kMinParticles) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
-                                (double(kMinParticles) - goo.particles) * each, room * each),
+                                (double(kMinParticles) - goo.particles) * each, room_for_particles() * each),
                     "volume");
     }
-    if (change != 0) {
-        ParticleSet particle_set = grown(read(index), size_t(goo.particles + change), level, goo.body.layers);
+    if (wanted != goo.particles || cell_size != goo.body.cell_size) {
+        ParticleSet particle_set = read(index);
+        const auto scale = float(particle_set.cell_size / cell_size);
+        if (scale != 1) particle_set = {resampled(particle_set, cell_size, level, goo.body.layers), cell_size};
+        particle_set = grown(std::move(particle_set), size_t(wanted), level, goo.body.layers);
         resize(goo, particle_set, goo.body.material.density);
+        goo.automatic_cell_size = suited;
         goo.controls.melt(kReformSeconds);
-        refill(index, std::move(particle_set), solver_->state(index).character);
+        refill(index, std::move(particle_set), in_other_cells(solver_->state(index).character, scale));
     }
-    goo.pending_volume += volume - change * each;
+    // Growth of less than one particle is carried over to the next call.
+    goo.pending_volume = target - volume_of(goo.particles, cell_size);
+    suit_cells(index, level);
 }
 
 bool GooBodies::resample(int index, double cell_size, const Level& level) {
@@ -317,6 +384,7 @@ void GooBodies::serialize(Archive& archive) {
         archive("particle_count", goo.particles);
         archive("look", goo.look);
         archive("merge_target", goo.merge_target);
+        archive("automatic_cell_size", goo.automatic_cell_size);
         archive("pending_volume", goo.pending_volume);
         archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
     });
@@ -324,6 +392,7 @@ void GooBodies::serialize(Archive& archive) {
     archive.expect(count() == ids_.count() && count() == solver_->count());
     for (int index = 0; index < count(); ++index) {
         archive.expect(ids_.is_at(goos_[index].id, index) && goos_[index].particles == solver_->particles_in(index));
+        archive.expect(full_cell_size(index) > 0);
         particles_ += goos_[index].particles;
         update_tree(index);
     }

@@ -22,6 +22,7 @@ struct Goo {
     GooControls controls;
     std::optional<OozeGooId> merge_target; ///< the goo that this goo merges into on touch
     double pending_volume = 0;             ///< m^3 of growth not yet turned into particles
+    double automatic_cell_size = 0;        ///< m, at full quality; 0 if the goo or its world sets the cell size
 
     double mass() const { return body.material.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
 };
@@ -36,7 +37,7 @@ public:
     void close_gaps();
     /// Splits a body by a plane through `point`, or through the body's centre if there is no point. Returns the half in
     /// front of the plane.
-    OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point);
+    OozeGooId split(int index, dvec3 normal, std::optional<dvec3> point, const Level& level);
     void merge_on_touch(int index, int other);
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
     /// Moves a body instantly, keeping its velocity and its commands under way.
@@ -84,17 +85,25 @@ public:
     /// Returns the split, merge and loss events since the last call.
     Vector<OozeEvent> take_events() { return std::exchange(pending_events_, {}); }
     void serialize(Archive& archive);
-    /// The cell size of goo that sets none of its own, in metres.
-    double cell_size() const { return cell_size_; }
+    /// The world's cell size, or else the coarsest automatic one, in metres.
+    double cell_size() const;
     /// A body's cell size before any resampling, in metres.
     double full_cell_size(int index) const {
-        return goos_[index].def.cell_size > 0 ? goos_[index].def.cell_size : cell_size_;
+        return goos_[index].def.cell_size > 0 ? goos_[index].def.cell_size
+                                              : max(cell_size_, goos_[index].automatic_cell_size);
     }
     /// Changes whenever any particle does.
     uint64_t revision() const { return revision_; }
 
 private:
     double room_for_particles() const { return double(kMaxParticles - particles_); }
+    /// Another body's automatic cells if they suit this volume, or else those that give it so many particles.
+    double choose_cell_size(double volume, double particles) const;
+    double first_cell_size(const OozeGooDef& def) const;
+    /// What a body's `automatic_cell_size` should be at this volume.
+    double suited_cell_size(const Goo& goo, double volume) const;
+    /// Resamples a body whose volume has left the range of its automatic cells.
+    void suit_cells(int index, const Level& level);
     /// Sets a body's size from its particles, and resolves its presets for the new size.
     void resize(Goo& goo, const ParticleSet& particle_set, double density);
     void update_tree(int index);

@@ -1,0 +1,19 @@
+// The acceleration of a node by a body's mold and by a finger, which is one of the slow terms. Compiles as GLSL and as
+// C++, as material.glsl does. Grid units. Needs slow_terms.glsl.
+
+// `energy` and `distance` are from potential_at(). `position` is relative to the anchor, and `flow` to the body's
+// velocity. The result is applied for `substeps`.
+SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent energy, Real distance, Real3 position,
+                                  Real3 flow, int substeps) {
+    // Density control (Thuerey et al. 2006) moves goo from overfull to empty regions, and cancels the well when the
+    // shape is right. Deep in the goo it would resonate with sound waves, so the packing term does the work there.
+    // Outside the mold it fades, or it would hold wisps and lumps off the surface and blow drops into mist.
+    Real3 crowding = (min(blurred.above, kFullFill) - min(blurred.below, kFullFill)) *
+                     ((0.55f * s.well / kFullFill) * clamp(1.0f - 0.6f * distance, 0.0f, 1.0f));
+    // An acceleration held constant while the goo moves would feed a wobble across the mold's surface. `brake`
+    // compensates.
+    Real3 downhill = 0.5f * (energy.below - energy.above);
+    Real3 wobble = flow - cross(Real3(s.spin), position - s.center);
+    Real brake = (0.6f * float(substeps)) * dot(wobble, downhill) / (length(downhill) + 1e-12f);
+    return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag;
+}

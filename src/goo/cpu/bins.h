@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "goo/cpu/block_table.h"
+#include "goo/cpu/kernels.h"
+
+namespace ooze::cpu {
+
+#include "goo/spray.glsl"
+
+/// The particles that share a block as their bin.
+struct Bin {
+    ivec4 key;                           ///< with 0 for the body
+    Vector<int> members;                 ///< in rising order, so that sums do not depend on how the particles came here
+    Vector<int> arrivals;                ///< to become members in admit_arrivals()
+    Vector<UnsettledParticle> unsettled; ///< from the last gather
+
+    size_t size() const { return members.size() + arrivals.size(); }
+    void admit_arrivals();
+    /// Drops from `members` the unsettled particles that are now in another bin, and keeps only those in `unsettled`.
+    void release_leavers(std::span<const Particle> particles);
+};
+
+/// A body's particles, sorted into bins. Only the particles that change their bin cost time.
+class Bins {
+public:
+    /// Forgets where every particle was.
+    void clear();
+    /// Moves each bin's leavers to their new bins, or sorts every particle after clear(). Between steps, the particles
+    /// that is_free_bin() spares the grid are set apart. Returns whether the list of bins has changed.
+    bool update(std::span<const Particle> particles, bool is_between_steps);
+
+    /// In the order of their keys.
+    std::span<Bin> all() { return bins_; }
+    std::span<const Bin> all() const { return bins_; }
+    /// The index in all(), or -1.
+    int find(ivec4 key) const { return table_.find(key); }
+    /// The particles that are in no bin, in rising order.
+    std::span<const int> free_particles() const { return free_; }
+    size_t memory() const;
+
+private:
+    void add(int particle, ivec4 key);
+    void admit_free_particles(std::span<const Particle> particles);
+    void free_sparse_bins(std::span<const Particle> particles);
+
+    Vector<Bin> bins_;
+    BlockTable table_;
+    Vector<int> free_;
+    bool is_sorted_ = false;
+};
+
+inline ivec4 key_of(const Particle& particle) { return {ivec3(particle.bin), 0}; }
+
+} // namespace ooze::cpu

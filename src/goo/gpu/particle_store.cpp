@@ -1,0 +1,78 @@
+#include "goo/gpu/particle_store.h"
+
+#include "ooze_shaders.h"
+
+namespace ooze::gpu_goo {
+
+static_assert(sizeof(Particle) == (kLocationSize + kMotionSize + kStrainSize) * sizeof(vec4));
+
+void ParticleStore::resize(int body, int count) {
+    Range& range = ranges_[body];
+    total_ += count - range.count;
+    const Range old = {range.first, min(range.count, count)};
+    range.count = count;
+    if (count <= range.capacity && count >= range.capacity / 2) return;
+    // Only a body that has grown is likely to grow again.
+    range.capacity = old.count > 0 && count > old.count ? count + count / 4 : count;
+    if (count == old.count) return;
+    if (end_ + range.capacity > capacity_) {
+        Vector<Range> sources = ranges_;
+        sources[body] = old;
+        pack(sources, ranges_.size() > 1 ? total_ / 8 : 0);
+        return;
+    }
+    range.first = std::exchange(end_, end_ + range.capacity);
+    if (old.count == 0) return;
+    // Through the staging buffer, since a dispatch cannot bind one buffer both to read and to write.
+    staging_.reserve(old.count * sizeof(Particle));
+    copy(streams_, staging_, {old.first, 1, capacity_, old.count, 0, 0, body});
+    copy(staging_, streams_, {0, 1, 0, old.count, range.first, capacity_, body});
+    trim_staging();
+}
+
+void ParticleStore::upload(int body, int first, std::span<const Particle> particles) {
+    staging_.assign(particles);
+    copy(staging_, streams_, {0, 1, 0, int(particles.size()), ranges_[body].first + first, capacity_, body});
+    trim_staging();
+}
+
+gpu::Id ParticleStore::read_back(int body, int first, int stride, int count) {
+    staging_.reserve(count * sizeof(Particle));
+    copy(streams_, staging_, {ranges_[body].first + first, stride, capacity_, count, 0, 0, body});
+    const gpu::Id result = queue_.read_back(staging_.id(), 0, count * sizeof(Particle));
+    trim_staging();
+    return result;
+}
+
+void ParticleStore::close_gaps(const Gaps& gaps) {
+    gaps.close(ranges_);
+    total_ = 0;
+    for (const Range& range : ranges_) total_ += range.count;
+    pack(Vector<Range>(ranges_), 0);
+}
+
+void ParticleStore::pack(std::span<const Range> sources, int spare) {
+    end_ = 0;
+    for (Range& range : ranges_) range.first = std::exchange(end_, end_ + range.capacity);
+    const int old_capacity = std::exchange(capacity_, end_ + spare);
+    gpu::Buffer packed(queue_);
+    packed.resize(capacity_ * sizeof(Particle));
+    for (int body = 0; body < int(ranges_.size()); ++body)
+        copy(streams_, packed,
+             {sources[body].first, 1, old_capacity, sources[body].count, ranges_[body].first, capacity_, body});
+    streams_.swap(packed);
+}
+
+void ParticleStore::copy(const gpu::Buffer& source, const gpu::Buffer& target, const ParticleCopy& copy) {
+    if (copy.count == 0) return;
+    queue_.dispatch(shaders::copy_particles_comp,
+                    gpu::join(source.read_at(slot::particles), target.write_at(slot::copied_particles)), copy,
+                    divide_up(copy.count, kGroupSize));
+}
+
+void ParticleStore::trim_staging() {
+    constexpr size_t kMaxKeptBytes = 1 << 18;
+    if (staging_.size() > kMaxKeptBytes) staging_.resize(0);
+}
+
+} // namespace ooze::gpu_goo
