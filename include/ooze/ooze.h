@@ -273,7 +273,6 @@ OOZE_API void ooze_quality_def_init(OozeQualityDef* def, size_t size);
 
 /* Lowers or restores goo's resolution to match the quality settings. Coarser goo has larger cells and takes fewer
  * substeps. Call this once per frame, before stepping. With a time budget, results depend on the machine's speed.
- * The call can wait for the GPU.
  *   - def: The quality settings. */
 OOZE_API OozeResult ooze_world_adapt(OozeWorld* world, const OozeQualityDef* def);
 
@@ -604,8 +603,8 @@ typedef struct OozeGooDef {
     float scattering;
     /* Index of refraction. (1 to 3; default OOZE_FROM_PRESET) */
     float ior;
-    /* Width of this goo's grid cells, so that a small goo can have finer cells. 0 uses the world's cell size. (m;
-     * 1e-5 to 1000; default 0) */
+    /* Width of this goo's grid cells. 0 uses the world's cell size, or cells that suit the goo's size if the world
+     * sets none. (m; 1e-5 to 1000; default 0) */
     float cell_size;
     /* How firmly the goo keeps its shape. 0 is plain goo, and 1 is firm. (0 to 2; default OOZE_FROM_PRESET) */
     float hold;
@@ -708,7 +707,7 @@ OOZE_API void ooze_goo_def_init(OozeGooDef* def, size_t size);
  *   - id: Receives the new goo's id. */
 OOZE_API OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id);
 
-/* Destroys a goo. The call can wait for the GPU. */
+/* Destroys a goo. */
 OOZE_API OozeResult ooze_goo_destroy(OozeWorld* world, OozeGooId id);
 
 /* Returns nonzero if a goo exists, and zero once the goo has been destroyed or has merged into another goo. */
@@ -811,25 +810,24 @@ OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeCollide
 OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
 
 /* Gives an existing goo the material, look, handling and layers of a definition. The goo keeps its shape, volume,
- * position, velocity, cell size and eyes. Presets are scaled to the goo's current size. The call can wait for the
- * GPU.
+ * position, velocity, cell size and eyes. Presets are scaled to the goo's current size.
  *   - def: The definition to take the settings from. */
 OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 
 /* Adds a volume evenly over the goo's surface. A negative volume shrinks the goo. Values that come from presets are
- * rescaled to the new size. The call can wait for the GPU.
+ * rescaled to the new size.
  *   - volume: The volume to add. (m^3; -1e9 to 1e9) */
 OOZE_API OozeResult ooze_goo_grow(OozeWorld* world, OozeGooId id, float volume);
 
 /* Moves the goo's centre to a position immediately, and releases any grab. Goo that would be well inside a wall is
- * moved to the nearest free space. The call can wait for the GPU.
+ * moved to the nearest free space.
  *   - position: The new position of the goo's centre. (m; -1e7 to 1e7)
  *   - velocity: The new velocity. Null keeps the current velocity. (m/s; -10000 to 10000; may be null) */
 OOZE_API OozeResult ooze_goo_teleport(OozeWorld* world, OozeGooId id, const double position[3],
                                       const float velocity[3]);
 
 /* Cuts a goo in two along a plane. The part that the normal points toward becomes a new goo, with the same shape,
- * look and settings. The call can wait for the GPU.
+ * look and settings.
  *   - normal: The plane's normal, which must not be zero.
  *   - point: A point on the plane. Null stands for the goo's centre. (m; -1e7 to 1e7; may be null)
  *   - half: Receives the new goo's id. */
@@ -837,7 +835,7 @@ OOZE_API OozeResult ooze_goo_split(OozeWorld* world, OozeGooId id, const float n
                                    OozeGooId* half);
 
 /* Merges another goo into this goo as soon as the two touch. The other goo then no longer exists. The merged goo
- * takes the cell size of the larger goo. The call can wait for the GPU.
+ * takes the cell size of the larger goo.
  *   - other: The goo to absorb. */
 OOZE_API OozeResult ooze_goo_merge(OozeWorld* world, OozeGooId id, OozeGooId other);
 

@@ -42,7 +42,8 @@ OozeGooState goo_get_state(OozeWorld& world, OozeGooId id) {
     store3(state.asleep != 0 ? dvec3(0) : motion.velocity, state.velocity);
     state.particle_count = goo.particles;
     state.grounded = motion.grounded ? 1 : 0;
-    state.mass = goo.mass();
+    state.mass = goo.mass() + goo.body.material.density * volume_of(1, goo.body.cell_size) *
+                                  particles_in(goo.pending_volume, goo.body.cell_size);
     state.cell_size = float(goo.body.cell_size);
     store3(motion.grounded ? character.ground_normal : vec3(0), state.ground_normal);
     store_orientation(axes_of(character), state.orientation);

@@ -88,8 +88,8 @@ struct Threads::Team {
 
     /// Each thread starts on the same partition every time, for the sake of its cache, and then steals from the others.
     void take_ranges(int own) {
-        int done = 0;
         for (int attempt = 0; attempt < size; ++attempt) {
+            int done = 0;
             std::atomic<uint64_t>& items = partitions[(own + attempt) % size].items;
             for (uint64_t seen = items.load(std::memory_order_relaxed); uint32_t(seen) < uint32_t(seen >> 32);) {
                 const int first = int(uint32_t(seen)), length = std::max((int(seen >> 32) - first) / 3, 1);
@@ -98,8 +98,8 @@ struct Threads::Team {
                 done += length;
                 seen = items.load(std::memory_order_relaxed);
             }
+            if (done > 0 && remaining.fetch_sub(done, std::memory_order_release) == done) return;
         }
-        if (done > 0) remaining.fetch_sub(done, std::memory_order_release);
     }
 
     void run_range(int first, int end) {

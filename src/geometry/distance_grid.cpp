@@ -24,20 +24,33 @@ public:
           distances_(inside_.size(), kUnknown) {}
 
     DistanceGrid bake() {
+        if (shape_.is_distance) {
+            for_each_point([&](int i, ivec3 point) { distances_[i] = field_at(point) / step_; });
+            return normalized();
+        }
         for (int i = 0; i < count(); ++i) inside_[i] = is_inside(point_of(i));
         for (int i = 0; i < count(); ++i) measure_near_surface(i);
         is_fixed_.resize(distances_.size());
         for (int i = 0; i < count(); ++i) is_fixed_[i] = distances_[i] < kUnknown;
         for (int octant = 0; octant < 8; ++octant) sweep(octant);
+        for (int i = 0; i < count(); ++i) distances_[i] *= inside_[i] ? -1 : 1;
         return normalized();
     }
 
 private:
     int count() const { return int(inside_.size()); }
     ivec3 point_of(int i) const { return {i % size_.x, i / size_.x % size_.y, i / stride_.z}; }
-    bool is_inside(vec3 point) const {
-        return shape_.field(shape_.bounds.center() + (point - vec3(size_ - 1) / 2.0f) * step_) < 0;
+    void for_each_point(const auto& visit) const {
+        for (int z = 0, i = 0; z < size_.z; ++z) {
+            for (int y = 0; y < size_.y; ++y) {
+                for (int x = 0; x < size_.x; ++x) visit(i++, ivec3(x, y, z));
+            }
+        }
     }
+    float field_at(vec3 point) const {
+        return shape_.field(shape_.bounds.center() + (point - vec3(size_ - 1) / 2.0f) * step_);
+    }
+    bool is_inside(vec3 point) const { return field_at(point) < 0; }
 
     float crossing(vec3 from, vec3 to, bool starts_inside) const {
         float near = 0, far = 1;
@@ -97,23 +110,23 @@ private:
     DistanceGrid normalized() {
         double volume = 0;
         dvec3 moment(0);
-        for (int i = 0; i < count(); ++i) {
-            if (inside_[i]) distances_[i] = -distances_[i];
-            const double coverage = clamp(0.5f - distances_[i], 0.0f, 1.0f);
+        for_each_point([&](int i, ivec3 point) {
+            if (distances_[i] >= 0.5f) return;
+            const double coverage = min(0.5f - distances_[i], 1.0f);
             volume += coverage;
-            moment += coverage * dvec3(point_of(i));
-        }
+            moment += coverage * dvec3(point);
+        });
         if (volume < 8)
             throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be a mold; use a thicker shape", "shape");
         const auto spacing = float(1 / ball_radius(volume));
         DistanceGrid grid = {-vec3(moment / volume) * spacing, spacing, size_, {}, {}, 0};
-        for (int i = 0; i < count(); ++i) {
+        for_each_point([&](int i, ivec3 point) {
             distances_[i] *= spacing;
-            if (!inside_[i]) continue;
-            const vec3 position = grid.low + vec3(point_of(i)) * spacing;
+            if (distances_[i] >= 0) return;
+            const vec3 position = grid.low + vec3(point) * spacing;
             grid.solid.include(position);
             grid.reach = max(grid.reach, length(position) + spacing);
-        }
+        });
         grid.values = std::move(distances_);
         return grid;
     }

@@ -14,7 +14,8 @@ struct ImplicitShape {
     /// Negative inside, and growing outward near the surface.
     std::function<float(vec3)> field;
     Box<float> bounds;
-    double volume = 0; ///< 0 until measured and cached
+    double volume = 0;        ///< 0 until measured and cached
+    bool is_distance = false; ///< `field` is the signed distance to the surface
 };
 
 /// `shape` must not be OOZE_SHAPE_MESH.

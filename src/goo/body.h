@@ -69,6 +69,12 @@ struct GooMotion {
     }
 };
 
+/// The volume of so many particles, in m^3.
+inline double volume_of(size_t particles, double cell_size) {
+    return double(particles) * cell_size * cell_size * cell_size / kParticlesPerCell;
+}
+inline double particles_in(double volume, double cell_size) { return std::round(volume / volume_of(1, cell_size)); }
+
 /// A particle's position, in cells from the world's origin.
 inline dvec3 lattice_position(const Particle& p) { return dvec3(first_cell(p.bin)) + dvec3(p.position); }
 

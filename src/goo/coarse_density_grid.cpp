@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "goo/cpu/block_table.h"
+#include "goo/particle_density.h"
 
 namespace ooze {
 namespace {
@@ -20,32 +20,7 @@ float fill_in(const CoarseDensityBlock& block, int node) {
 } // namespace
 
 CoarseDensityGrid::CoarseDensityGrid(std::span<const Particle> particles, double cell_size) : cell_size_(cell_size) {
-    // Scatter each particle's mass into its bin's tile of 8^3 nodes, sum the tiles into blocks, and quantize.
-    cpu::BlockTable bins, blocks;
-    Vector<std::array<float, 512>> tiles;
-    for (const Particle& particle : particles) {
-        const int bin = bins.find_or_add(particle.bin);
-        tiles.resize(bins.size());
-        const ivec3 base = clamp(ivec3(particle.position - 0.5f), 0, 5);
-        const mat3 weights = stencil_weights(particle.position - vec3(base));
-        for (int i = 0; i < 27; ++i) {
-            const ivec3 step = step_of_link(i) + 1, node = base + step;
-            tiles[bin][corner_of(node) * kBlockNodes + index_in_block(node)] +=
-                weights[step.x].x * weights[step.y].y * weights[step.z].z;
-        }
-    }
-    Vector<std::array<float, kBlockNodes>> masses;
-    for (int i = 0; i < 8 * bins.size(); ++i) {
-        const int block = blocks.find_or_add(bins.keys[i / 8] + ivec4(tile_corner(i % 8), 0));
-        masses.resize(blocks.size());
-        for (int node = 0; node < kBlockNodes; ++node) masses[block][node] += tiles[i / 8][i % 8 * kBlockNodes + node];
-    }
-    for (int block = 0; block < blocks.size(); ++block) {
-        CoarseDensityBlock coarse_block = {blocks.keys[block], {}};
-        for (int node = 0; node < kBlockNodes; ++node)
-            coarse_block.fills[node >> 3] |= quantized_fill(masses[block][node] / kParticlesPerCell, node);
-        add(coarse_block);
-    }
+    for (const CoarseDensityBlock& block : ParticleDensity(particles).quantized()) add(block);
 }
 
 void CoarseDensityGrid::add(const CoarseDensityBlock& block) {
@@ -72,7 +47,7 @@ float CoarseDensityGrid::fill_of(ivec3 node) const {
 
 float CoarseDensityGrid::fill_at(dvec3 point) const {
     sort();
-    const dvec3 position = point / cell_size_, first = floor(position);
+    const dvec3 position = (point - origin_) / cell_size_, first = floor(position);
     if (!Box<double>{cells_.low, cells_.high}.overlaps({position, position})) return 0;
     float fill = 0;
     for (int corner = 0; corner < 8; ++corner) {
@@ -113,11 +88,39 @@ const Vector<vec3>& CoarseDensityGrid::surface_points() const {
     return surface_points_;
 }
 
+// A particle stands for half a cell along each axis, so the points are the fullest of a lattice that fine.
+Vector<dvec3> CoarseDensityGrid::fullest_points(size_t max_count) const {
+    sort();
+    Vector<std::pair<float, vec3>> sites;
+    for (const CoarseDensityBlock& block : blocks_) {
+        std::array<float, kBinNodes> fills{};
+        std::array<const CoarseDensityBlock*, kNeighbours> around{};
+        for (int link = 0; link < kNeighbours; ++link) around[link] = find(ivec3(block.key) + step_of_link(link));
+        for (int i = 0; i < kBinNodes; ++i) {
+            const ivec3 node = ivec3(i % 6, i / 6 % 6, i / 36) - 1;
+            if (const CoarseDensityBlock* near = around[link_to(node >> 2)])
+                fills[i] = fill_in(*near, index_in_block(node));
+        }
+        for (int index = 0; index < kBlockNodes; ++index) {
+            const ivec3 node = node_in_block(index);
+            const float* fill = &fills[43 + node.x + 6 * node.y + 36 * node.z];
+            for (int corner = 0; corner < 8 && *fill > 0; ++corner) {
+                const ivec3 side = 2 * tile_corner(corner) - 1, step = side * ivec3(1, 6, 36);
+                sites.emplace_back(0.25f * (*fill + fill[step.x] + fill[step.y] + fill[step.z]),
+                                   vec3(first_cell(block.key) - cells_.low + node) + 0.25f * vec3(side));
+            }
+        }
+    }
+    Vector<dvec3> points(min(max_count, sites.size()));
+    std::ranges::nth_element(sites, sites.begin() + std::ssize(points), std::greater(), &std::pair<float, vec3>::first);
+    for (size_t i = 0; i < points.size(); ++i) points[i] = to_world(sites[i].second);
+    return points;
+}
+
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dvec3 direction, double reach) const {
     sort();
     if (blocks_.empty() || fill_at(origin) >= kSurfaceFill) return {};
-    const auto [enters, leaves] =
-        Box<double>{dvec3(cells_.low) * cell_size_, dvec3(cells_.high) * cell_size_}.cut(origin, direction, reach);
+    const auto [enters, leaves] = Box<double>{to_world(vec3(0)), to_world(cells_.size())}.cut(origin, direction, reach);
     const auto is_inside = [&](double distance) { return fill_at(origin + direction * distance) >= kSurfaceFill; };
     // March in steps of half a cell, and bisect the first step that ends inside.
     for (double outside = enters; outside < leaves;) {
@@ -138,7 +141,7 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dv
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) const {
     if (surface_points().empty()) return {};
-    const dvec3 position = point / cell_size_ - dvec3(cells_.low);
+    const dvec3 position = (point - origin_) / cell_size_ - dvec3(cells_.low);
     const dvec3 cut = to_world(std::ranges::min(
         surface_points_, {}, [&](vec3 each) { return dot(dvec3(each) - position, dvec3(each) - position); }));
     const dvec3 normal = normalize_or(-gradient_at(cut), {0, 1, 0});
@@ -156,24 +159,27 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDens
     sort();
     other.sort();
     // Average the nodes of the finer grid at which both bodies have some fill.
-    const double scale = cell_size_ / other.cell_size_;
+    const auto in_other = [&, scale = cell_size_ / other.cell_size_,
+                           offset = (origin_ - other.origin_) / other.cell_size_](dvec3 position) {
+        return position * scale + offset;
+    };
     dvec3 sum(0);
     int count = 0;
     for (const CoarseDensityBlock& block : blocks_) {
         const dvec3 first = first_cell(block.key);
-        if (!Box<double>{other.cells_.low, other.cells_.high}.overlaps({first * scale, (first + 3.0) * scale}))
+        if (!Box<double>{other.cells_.low, other.cells_.high}.overlaps({in_other(first), in_other(first + 3.0)}))
             continue;
         for (int node = 0; node < kBlockNodes; ++node) {
             const float fill = fill_in(block, node);
             const dvec3 position = first + dvec3(node_in_block(node));
-            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(position * scale)) >= kTouching) {
+            if (fill > kTouching && fill < 0.9f && fill * other.fill_of(round(in_other(position))) >= kTouching) {
                 sum += position;
                 ++count;
             }
         }
     }
     if (count == 0) return {};
-    const dvec3 point = sum * (cell_size_ / count);
+    const dvec3 point = origin_ + sum * (cell_size_ / count);
     return Place{point, normalize_or(gradient_at(point) - other.gradient_at(point), {0, 1, 0}), 0};
 }
 

@@ -23,8 +23,10 @@ public:
         blocks_.clear();
         surface_points_.clear();
         is_sorted_ = false;
+        origin_ = dvec3(0);
     }
     void add(const CoarseDensityBlock& block);
+    void shift(dvec3 by) { origin_ += by; }
 
     /// 1 inside, 1/2 at the surface, and 0 outside.
     float fill_at(dvec3 point) const;
@@ -37,12 +39,15 @@ public:
     void for_each_surface_point(const auto& visit) const {
         for (const vec3& position : surface_points()) visit(to_world(position));
     }
+    /// Where the body's particles may be, if it has `max_count`. There are fewer points if some of the goo is spray.
+    Vector<dvec3> fullest_points(size_t max_count) const;
     /// The centre of the contact with `other`, with the normal pointing toward this body.
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
 
     void serialize(auto& archive) {
         if (!archive.is_loading()) sort();
         archive("cell_size", cell_size_);
+        archive("origin", origin_);
         archive.streams("blocks", blocks_);
         if (!archive.is_loading()) return;
         surface_points_.clear();
@@ -53,13 +58,14 @@ private:
     /// Sorting and surface extraction are lazy, since most steps have no query.
     void sort() const;
     const Vector<vec3>& surface_points() const;
-    dvec3 to_world(vec3 position) const { return (dvec3(cells_.low) + dvec3(position)) * cell_size_; }
+    dvec3 to_world(vec3 position) const { return origin_ + (dvec3(cells_.low) + dvec3(position)) * cell_size_; }
     const CoarseDensityBlock* find(ivec3 block) const;
     float fill_of(ivec3 node) const;
     /// The fill's gradient, per cell.
     vec3 gradient_at(dvec3 point) const;
 
     double cell_size_ = 1;
+    dvec3 origin_{0}; ///< the position of node 0
     mutable Vector<CoarseDensityBlock> blocks_;
     mutable bool is_sorted_ = false;
     mutable Box<int> cells_;              ///< the range of cells that the blocks cover

@@ -14,6 +14,13 @@ public:
             to_grid_units(level.all_with_proxies().subspan(number, 1), cell_size, colliders_);
     }
 
+    /// Queries the colliders that reach into a box.
+    static GooLevelQuery within(const Box<double>& box, const Level& level, double cell_size, Layers layers) {
+        Vector<int> near;
+        level.find(box, near);
+        return {level, near, cell_size, layers};
+    }
+
     bool is_clear(dvec3 from, dvec3 to) const {
         const dvec3 origin = floor(from / cell_size_);
         return query()
@@ -26,6 +33,8 @@ public:
         const dvec3 origin = floor(point / cell_size_);
         return query().closest_contact(frame_at(origin), point / cell_size_ - origin, 0, 1, vec3(0)).distance < -0.5f;
     }
+
+    const Vector<PlacedCollider>& colliders() const { return colliders_; }
 
 private:
     LevelQuery query() const { return {colliders_.data(), bvh_.nodes.data(), bvh_.triangles.data()}; }

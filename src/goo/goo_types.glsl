@@ -30,7 +30,7 @@ struct Particle {
     vec3 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
     float fill;     // the grid's fill around the particle, at its last transfer
     vec3 shear;     // xy, xz, yz of the same tensor as `stretch`
-    float unused;
+    int source;     // only while the host edits a body: the index of the particle that this one is a copy of
 };
 
 SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
@@ -105,7 +105,7 @@ struct GridCounts {
     int blocks; // exceeds the capacity if the grid did not fit
     int jobs;
     int particles;
-    int unused;
+    int contacts;
 };
 
 SHARED ivec3 node_in_block(int index) { return ivec3(index & 3, (index >> 2) & 3, index >> 4); }

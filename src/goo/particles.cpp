@@ -29,20 +29,27 @@ Vector<ivec3> deepest_points(const ImplicitShape& shape, int count) {
         return ivec3(i % resolution.x, i / resolution.x % resolution.y, i / (resolution.x * resolution.y));
     };
     const auto keep_deepest = [&](Vector<LatticeSample>& samples) {
-        std::nth_element(samples.begin(), samples.begin() + count, samples.end());
-        samples.resize(count);
+        Vector<LatticeSample> ranked = samples;
+        std::nth_element(ranked.begin(), ranked.begin() + count - 1, ranked.end());
+        std::erase_if(samples, [&](const LatticeSample& sample) { return ranked[count - 1] < sample; });
     };
     if (double(resolution.x) * resolution.y * resolution.z > 1e9) {
         throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin for this many particles; use larger cells", "shape");
     }
     Vector<LatticeSample> samples;
-    for (int i = 0; i < resolution.x * resolution.y * resolution.z; ++i) {
-        samples.push_back(
-            {shape.field(shape.bounds.center() + (vec3(point(i)) - vec3(resolution - 1) / 2.0f) * spacing), i});
-        if (samples.size() == size_t(count) * 3) keep_deepest(samples); // bounds the memory
+    // With a true distance, the points that are well outside need no ranking.
+    const float band = shape.is_distance ? 2 * spacing : std::numeric_limits<float>::max();
+    const vec3 middle = vec3(resolution - 1) / 2.0f;
+    for (int z = 0, i = 0; z < resolution.z; ++z) {
+        for (int y = 0; y < resolution.y; ++y) {
+            for (int x = 0; x < resolution.x; ++x, ++i) {
+                const float distance = shape.field(shape.bounds.center() + (vec3(ivec3(x, y, z)) - middle) * spacing);
+                if (distance < band) samples.push_back({distance, i});
+                if (samples.size() == size_t(count) * 3) keep_deepest(samples); // bounds the memory
+            }
+        }
     }
     keep_deepest(samples);
-    std::ranges::sort(samples, {}, &LatticeSample::index);
     Vector<ivec3> points(samples.size());
     std::ranges::transform(samples, points.begin(), point, &LatticeSample::index);
     return points;
@@ -65,6 +72,7 @@ Particle particle_at(dvec3 grid_position) {
 Vector<Particle> seed_particles(const ImplicitShape& shape, const Seeding& seeding) {
     Random random(seeding.seed);
     Vector<dvec3> positions;
+    positions.reserve(seeding.count);
     dvec3 sum(0);
     for (const ivec3& point : deepest_points(shape, seeding.count)) {
         vec3 jittered = vec3(point) * kSpacing;

@@ -53,14 +53,16 @@ Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool 
 
 } // namespace
 
-bool move_out_of_walls(ParticleSet& particle_set, const Level& level, Layers layers, dvec3 up) {
-    const ShapeProbe probe(particle_set);
+std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 offset, const Level& level, Layers layers,
+                                      dvec3 up) {
+    ShapeProbe probe(particle_set);
+    probe.center += offset;
     const auto query_within = [&](double radii, bool with_planes) {
         return GooLevelQuery(level, colliders_near(level, probe.center, radii * probe.radius, with_planes),
                              particle_set.cell_size, layers);
     };
     // Planes are left out: every particle leaves a plane in the same direction, so a plane cannot tear the body.
-    if (!probe.is_obstructed(query_within(1, false), probe.center, kToleratedFraction)) return true;
+    if (!probe.is_obstructed(query_within(1, false), probe.center, kToleratedFraction)) return dvec3(0);
 
     // Search outward in 26 directions, preferring those with a clear line of sight, and then the most upward.
     Vector<dvec3> directions;
@@ -74,12 +76,11 @@ bool move_out_of_walls(ParticleSet& particle_set, const Level& level, Layers lay
     });
     for (double radii = 0.25; radii <= kSearchRadii; radii += max(0.25, radii / 8)) {
         for (const dvec3& direction : directions) {
-            if (probe.is_obstructed(level_query, probe.center + direction * (radii * probe.radius), 0)) continue;
-            shift(particle_set, direction * (radii * probe.radius), dvec3(0));
-            return true;
+            const dvec3 way = direction * (radii * probe.radius);
+            if (!probe.is_obstructed(level_query, probe.center + way, 0)) return way;
         }
     }
-    return !level_query.is_buried(probe.center);
+    return level_query.is_buried(probe.center) ? std::nullopt : std::optional(dvec3(0));
 }
 
 } // namespace ooze

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <optional>
+
 #include "goo/regroup.h"
 
 namespace ooze {
 
-/// Particles leave a solid one by one, each by its nearest face, and never cross a triangle. That would tear a body
-/// placed deep in a wall, so this function moves the whole body to the nearest free position. Ties go to the side that
-/// the centre is on, and then `up`. Returns false, and moves nothing, if the body is buried with no free position near.
-bool move_out_of_walls(ParticleSet& particle_set, const Level& level, Layers layers, dvec3 up);
+/// If a body would be well inside a wall after moving by `offset` metres, returns the further move to the nearest free
+/// space, and otherwise zero. Empty if the body would be buried with no free space near.
+std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 offset, const Level& level, Layers layers,
+                                      dvec3 up);
 
 } // namespace ooze

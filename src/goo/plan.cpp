@@ -249,6 +249,8 @@ void choose_transfers(std::span<const GooBody> bodies, std::span<const GooMotion
             const double spray = motions[i].top_speed - (max_of(abs(motions[i].velocity)) + speed);
             speed = max(speed, forecasts[i].likely_speed - max(spray, 0.0));
         }
+        // Contacts between bodies are found once in a transfer, which is too seldom with only one.
+        if (params.end_neighbour > params.first_neighbour) wanted[params.island] = max(wanted[params.island], 2.0);
         for (int n = params.first_neighbour; n < params.end_neighbour; ++n)
             speed = max(speed, max_of(abs(motions[i].velocity - motions[plan.neighbours[n]].velocity)));
         wanted[params.island] =

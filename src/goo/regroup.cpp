@@ -1,11 +1,10 @@
 #include "goo/regroup.h"
 
 #include <algorithm>
+#include <glm/gtc/bitfield.hpp>
 
-#include "core/error.h"
-#include "goo/coarse_density_grid.h"
-#include "goo/cpu/block_table.h"
 #include "goo/goo_level_query.h"
+#include "goo/particle_density.h"
 #include "goo/particles.h"
 
 namespace ooze {
@@ -19,55 +18,43 @@ void place_at(Particle& particle, dvec3 lattice_position) {
     particle.bin = placed.bin;
 }
 
-/// A site that may gain or lose a particle. `crowding` is the fill at the site.
+/// A site that may gain or lose a particle.
 struct Candidate {
-    float crowding;
-    size_t particle;
-    dvec3 place; ///< in cells
+    float fill;
+    int particle;
+    vec3 step; ///< cells from the particle
+
+    bool operator<(const Candidate& other) const {
+        return std::tie(fill, particle, step.x, step.y, step.z) <
+               std::tie(other.fill, other.particle, other.step.x, other.step.y, other.step.z);
+    }
 };
 
-/// Adds up to `limit` particles, half a cell from existing ones, at the fullest sites that still have room.
-void add_layer(ParticleSet& particle_set, size_t limit, const GooLevelQuery& level_query) {
-    constexpr float kFullest = 0.55f;
-    const CoarseDensityGrid density_grid(particle_set.particles, 1);
+/// The free sites that are half a cell from a particle, and outside the surface.
+Vector<Candidate> free_sites(const ParticleSet& particle_set, const GooLevelQuery& level_query) {
+    constexpr float kFullestSite = 0.55f, kFullestParent = 0.85f;
+    const ParticleDensity density(particle_set.particles);
     const auto site_of = [](dvec3 place) { return ivec4(floor(2.0 * place), 0); };
     cpu::BlockTable taken;
-    for (const Particle& particle : particle_set.particles) taken.find_or_add(site_of(lattice_position(particle)));
-    Vector<Candidate> found;
-    for (size_t i = 0; i < particle_set.particles.size(); ++i) {
-        const dvec3 from = lattice_position(particle_set.particles[i]);
+    Vector<Candidate> sites;
+    for (int i = 0; const Particle& particle : particle_set.particles) {
+        if (density.fill_near(i++, particle.position) > kFullestParent) continue;
+        taken.find_or_add(site_of(lattice_position(particle)));
         for (int side = 0; side < 6; ++side) {
-            const dvec3 step = glm::dmat3(side < 3 ? 0.5 : -0.5)[side % 3];
-            if (taken.find(site_of(from + step)) >= 0) continue;
-            const float fill = density_grid.fill_at(from + step);
-            if (fill > kFullest ||
-                !level_query.is_clear(from * particle_set.cell_size, (from + 2.0 * step) * particle_set.cell_size))
-                continue;
-            taken.find_or_add(site_of(from + step));
-            found.push_back({fill, i, from + step});
+            const vec3 step = mat3(side < 3 ? 0.5f : -0.5f)[side % 3];
+            const float fill = density.fill_near(i - 1, particle.position + step);
+            if (fill <= kFullestSite) sites.push_back({fill, i - 1, step});
         }
     }
-    std::ranges::stable_sort(found, std::greater(), &Candidate::crowding);
-    // Filling every site would grow the body into a diamond.
-    found.resize(min(limit, (found.size() + 1) / 2));
-    for (const Candidate& site : found) {
-        Particle added = particle_at(site.place);
-        for (int axis = 0; axis < 3; ++axis) added.motion[axis] = particle_set.particles[site.particle].motion[axis];
-        particle_set.particles.push_back(added);
-    }
-}
-
-/// Removes up to `limit` particles, those with the least goo around them. The rest keep their order.
-void remove_layer(ParticleSet& particle_set, size_t limit) {
-    const CoarseDensityGrid density_grid(particle_set.particles, 1);
-    Vector<Candidate> found;
-    for (const Particle& particle : particle_set.particles)
-        found.push_back({density_grid.fill_at(lattice_position(particle)), found.size(), {}});
-    std::ranges::stable_sort(found, {}, &Candidate::crowding);
-    const auto layer = size_t(2 * std::pow(double(found.size()), 2.0 / 3));
-    for (const Candidate& site : std::span(found).first(min(limit, layer)))
-        particle_set.particles[site.particle].volume = 0;
-    std::erase_if(particle_set.particles, [](const Particle& particle) { return particle.volume == 0; });
+    std::erase_if(sites, [&](const Candidate& site) {
+        const dvec3 from = lattice_position(particle_set.particles[site.particle]), step = site.step;
+        if (taken.find(site_of(from + step)) >= 0 ||
+            !level_query.is_clear(from * particle_set.cell_size, (from + 2.0 * step) * particle_set.cell_size))
+            return true;
+        taken.find_or_add(site_of(from + step));
+        return false;
+    });
+    return sites;
 }
 
 Box<double> bounds_of(const ParticleSet& particle_set) {
@@ -80,12 +67,14 @@ Box<double> bounds_of(const ParticleSet& particle_set) {
 /// A query of the colliders within `margin` metres of the particles.
 GooLevelQuery level_query_around(const ParticleSet& particle_set, double margin, const Level& level, double cell_size,
                                  Layers layers) {
-    Vector<int> near;
-    level.find(bounds_of(particle_set).grown(margin + cell_size), near);
-    return {level, near, cell_size, layers};
+    return GooLevelQuery::within(bounds_of(particle_set).grown(margin + cell_size), level, cell_size, layers);
 }
 
 } // namespace
+
+size_t resampled_count(const ParticleSet& particle_set, double cell_size) {
+    return size_t(max(particles_in(volume_of(particle_set.particles.size(), particle_set.cell_size), cell_size), 1.0));
+}
 
 // Picks particles evenly along a Z-order curve, which spreads the picks better than chance. If the cells shrink, a
 // particle is picked many times. Its copies are spread, in opposite pairs, over the original's extent less their own.
@@ -96,35 +85,50 @@ Vector<Particle> resampled(const ParticleSet& particle_set, double cell_size, co
     Vector<std::pair<uint64_t, size_t>> curve(particle_set.particles.size());
     for (size_t i = 0; i < curve.size(); ++i) {
         const glm::i64vec3 site = floor(2 * scale * lattice_position(particle_set.particles[i]));
-        curve[i] = {0, i};
-        for (int bit = 0; bit < 63; ++bit) curve[i].first |= uint64_t(site[bit % 3] >> bit / 3 & 1) << bit;
+        curve[i] = {glm::bitfieldInterleave(uint16_t(site.x), uint16_t(site.y), uint16_t(site.z)), i};
     }
     std::ranges::sort(curve);
     const GooLevelQuery level_query =
         level_query_around(particle_set, particle_set.cell_size, level, cell_size, layers);
     const double room = 0.5 * std::sqrt(max(std::pow(particle_set.cell_size, 2) - std::pow(cell_size, 2), 0.0));
-    Vector<Particle> picks(size_t(max(std::round(double(curve.size()) * scale * scale * scale), 1.0)));
+    Vector<Particle> picks(resampled_count(particle_set, cell_size));
     for (size_t i = 0; i < picks.size(); ++i) {
         picks[i] = particle_set.particles[curve[(2 * i + 1) * curve.size() / (2 * picks.size())].second];
         const dvec3 place = lattice_position(picks[i]) * particle_set.cell_size;
         const size_t pair = i / 2;
         const dvec3 spread = (fract(kEvenStep * double(pair)) - 0.5) * (i % 2 == 0 ? room : -room);
-        place_at(picks[i], (level_query.is_clear(place, place + 1.2 * spread) ? place + spread : place) / cell_size);
+        const bool is_spread = room > 0 && level_query.is_clear(place, place + 1.2 * spread);
+        place_at(picks[i], (is_spread ? place + spread : place) / cell_size);
         for (vec4& row : picks[i].motion) row.w *= float(scale);
     }
     return picks;
 }
 
-ParticleSet grown(ParticleSet particle_set, size_t count, const Level& level, Layers layers) {
-    while (particle_set.particles.size() > count) remove_layer(particle_set, particle_set.particles.size() - count);
-    while (particle_set.particles.size() < count) {
-        const size_t before = particle_set.particles.size();
-        add_layer(particle_set, count - before,
-                  level_query_around(particle_set, 4 * particle_set.cell_size, level, particle_set.cell_size, layers));
-        if (particle_set.particles.size() == before)
-            throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
+void add_layer(ParticleSet& particle_set, size_t max_count, const Level& level, Layers layers) {
+    const double cell_size = particle_set.cell_size;
+    Vector<Candidate> sites =
+        free_sites(particle_set, level_query_around(particle_set, cell_size, level, cell_size, layers));
+    // Filling every site would grow the body into a diamond, so only the fullest are taken.
+    const size_t count = min(max_count, (sites.size() + 1) / 2);
+    std::nth_element(sites.begin(), sites.end() - ptrdiff_t(count), sites.end());
+    std::sort(sites.end() - ptrdiff_t(count), sites.end());
+    particle_set.particles.reserve(particle_set.particles.size() + count);
+    for (const Candidate& site : std::span(sites).last(count)) {
+        Particle added = particle_set.particles[site.particle];
+        added.position += site.step;
+        particle_set.particles.push_back(rebinned(added));
     }
-    return particle_set;
+}
+
+void remove_layer(ParticleSet& particle_set, size_t max_count) {
+    Vector<Particle>& particles = particle_set.particles;
+    const ParticleDensity density(particles);
+    Vector<std::pair<float, int>> fills(particles.size());
+    for (int i = 0; i < int(fills.size()); ++i) fills[i] = {density.fill_near(i, particles[i].position), i};
+    const size_t count = min(max_count, size_t(2 * std::pow(double(fills.size()), 2.0 / 3)));
+    std::ranges::nth_element(fills, fills.begin() + ptrdiff_t(count));
+    for (const auto& [fill, index] : std::span(fills).first(count)) particles[index].volume = 0;
+    std::erase_if(particles, [](const Particle& particle) { return particle.volume == 0; });
 }
 
 std::array<ParticleSet, 2> cut(const ParticleSet& whole, dvec3 point, dvec3 normal) {

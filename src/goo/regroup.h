@@ -25,14 +25,18 @@ void shift(ParticleSet& particle_set, dvec3 distance, dvec3 velocity);
 /// Whether any two particles are near enough for the two surfaces to meet, with no wall between.
 bool are_touching(const ParticleSet& a, const ParticleSet& b, const Level& level, Layers layers);
 
+size_t resampled_count(const ParticleSet& particle_set, double cell_size);
 /// The same volume of goo, resampled for `cell_size`.
 Vector<Particle> resampled(const ParticleSet& particle_set, double cell_size, const Level& level, Layers layers);
 
 /// `a`'s particles and then `b`'s, in the cell size of the set with more volume. The other set is resampled.
 ParticleSet joined(const ParticleSet& a, const ParticleSet& b, const Level& level, Layers layers);
 
-/// Resizes the set to `count` particles. New ones are added on the free surface and move with it; the outermost are
-/// removed first.
-ParticleSet grown(ParticleSet particle_set, size_t count, const Level& level, Layers layers);
+/// Appends at most one layer of particles on the free surface, each a copy of the particle beside it. Adds none if the
+/// goo has no room.
+void add_layer(ParticleSet& particle_set, size_t max_count, const Level& level, Layers layers);
+
+/// Removes at most one layer of particles, those with the least goo around them. The rest keep their order.
+void remove_layer(ParticleSet& particle_set, size_t max_count);
 
 } // namespace ooze

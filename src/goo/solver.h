@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/profile.h"
 #include "goo/coarse_density_grid.h"
+#include "goo/edits.h"
 #include "goo/plan.h"
 #include "gpu/queue.h"
 
@@ -63,12 +64,17 @@ class GooSolver {
 public:
     virtual ~GooSolver() = default;
 
-    /// Of `state`, only the fields that cannot be measured from the particles are used.
-    virtual void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) = 0;
-    virtual void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) = 0;
+    /// None of these five waits for the GPU.
+    virtual void add(EditedBody added) = 0;
+    /// Gives a body new particles, each a copy of one in `sources`, of which the first is the body itself.
+    virtual void remake(EditedBody edited, std::span<const EditSource> sources, const Level& level) = 0;
+    /// The second half is added as a new body. The halves are cut from estimate_particles().
+    virtual void split(int body, Split split, const Level& level) = 0;
+    virtual void relocate(int body, const Relocation& relocation) = 0;
+    /// The cell size must stay the same.
+    virtual void set_body(int index, const GooBody& body) = 0;
     /// Removes the bodies in the gaps, and renumbers the rest.
     virtual void close_gaps(const Gaps& gaps) = 0;
-    virtual void set_layers(int body, Layers layers) = 0;
     /// Adds `change` (m/s) to a body's velocity now. Returns false if that would wait for the GPU, or if the body
     /// sleeps.
     virtual bool try_add_velocity(int /*body*/, dvec3 /*change*/) { return false; }
@@ -90,9 +96,23 @@ public:
     virtual int latency() const = 0;
     /// A box that contains the body now, even while state() lags.
     virtual Box<double> sure_bounds(int body) const = 0;
+    /// The estimated displacement of a body since settled_motion(), in metres.
+    dvec3 drift_of(int body) const { return settled_motion(body).velocity * (age(body) * OOZE_STEP_SECONDS); }
+    /// Like sure_bounds(), but wider, and the same whether or not sync() was called.
+    Box<double> settled_bounds(int body) const {
+        const GooMotion motion = settled_motion(body);
+        const double seconds = latency() * OOZE_STEP_SECONDS;
+        return motion.bounds.grown(2 * (motion.top_speed + 9.81 * seconds) * seconds);
+    }
     /// Whether the last step skipped the body.
     virtual bool is_asleep(int body) const = 0;
+    /// Waits for the GPU.
     virtual Vector<Particle> read_particles(int body) = 0;
+    /// The particles of latency() steps ago. Empty unless they were also asked for then, with no remake() or split()
+    /// since. Call it just before step(), since it may wait for what that step waits for.
+    virtual std::optional<Vector<Particle>> recent_particles(int body) = 0;
+    /// As many particles as the body has, which fill its present shape and share its velocity, if they are not exact.
+    virtual Vector<Particle> estimate_particles(int body) const = 0;
     /// Requests every `stride`th particle from `first` on, without waiting for the GPU.
     virtual ParticleSample sample(int body, int first, int stride, int count) = 0;
     virtual const SolverReport& report() const = 0;

@@ -89,7 +89,7 @@ SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
         while (leaf == 0 && n < end) {
             BvhNode node = bvh_nodes[n];
             vec3 gap = p - clamp(p, node.low, node.high);
-            bool is_near = dot(gap, gap) < best.w * best.w;
+            bool is_near = dot(gap, gap) < (best.w + tie) * (best.w + tie);
             n = is_near ? n + 1 : node.skip;
             leaf = is_near ? node.triangles : 0;
         }

@@ -100,11 +100,11 @@ TEST(Scene, a_mistake_is_reported_with_its_file_line_and_cause) {
     }
 }
 
-TEST(Scene, the_largest_goo_sets_the_default_cell_size) {
+TEST(Scene, each_goo_gets_cells_that_suit_it) {
     const Play play(
         "[[goo]]\nname = 'small'\nvolume = 0.01\n[[goo]]\nname = 'large'\nvolume = 0.04\nposition = [2, 1, 0]",
         OOZE_BACKEND_CPU);
-    EXPECT_EQ(play.simulation.goo(0).particle_count, 4000U);
+    EXPECT_EQ(play.simulation.goo(0).particle_count, 16'000U);
     EXPECT_EQ(play.simulation.goo(1).particle_count, 16'000U);
     EXPECT_LT(distance(play.center(1), dvec3(2, 1, 0)), 1e-6);
 }

@@ -21,7 +21,7 @@ void Lab::add_wall(dvec3 point, int axis, int side, float friction, float adhesi
 
 void Lab::add(const MaterialParams& substance, Vector<Particle> particles, bool packing) {
     bodies_.push_back({substance, kCell, radius_of(particles) * kCell, packing});
-    solver_->add(bodies_.back(), std::move(particles), {new_character()});
+    solver_->add({bodies_.back(), std::move(particles), {new_character()}});
 }
 
 void Lab::remove(int body) {

@@ -69,7 +69,7 @@ std::vector<Section> list_sections() {
         {"roughness", kNumber, 1, {0, 1}, {1}, "", "Surface roughness, which blurs reflections and refractions. 0 looks wet, and 0.3 looks frosted", true, {}, {}, ooze_setting(OOZE_DEF_GOO, 17), OOZE_DEF_GOO},
         {"emission", kNumber, 3, {0, 10000000}, {0, 0, 0}, "1/m", "Red, green and blue radiance that each metre of the body's thickness adds", false, {}, {}, ooze_setting(OOZE_DEF_GOO, 18), OOZE_DEF_GOO},
         {"bubbles", kWhole, 1, {0, 4096}, {0}, "", "Number of air bubbles that rise through the goo", false, {}, {}, ooze_setting(OOZE_DEF_GOO, 19), OOZE_DEF_GOO},
-        {"cell_size", kNumber, 1, {1e-05, 1000}, {1}, "m", "Width of this goo's grid cells, so that a small goo can have finer cells. 0 uses the world's cell size", true, {}, {}, ooze_setting(OOZE_DEF_GOO, 20), OOZE_DEF_GOO},
+        {"cell_size", kNumber, 1, {1e-05, 1000}, {1}, "m", "Width of this goo's grid cells. 0 uses the world's cell size, or cells that suit the goo's size if the world sets none", true, {}, {}, ooze_setting(OOZE_DEF_GOO, 20), OOZE_DEF_GOO},
         {"hold", kNumber, 1, {0, 2}, {1}, "", "How firmly the goo keeps its shape. 0 is plain goo, and 1 is firm", true, {}, {}, ooze_setting(OOZE_DEF_GOO, 21), OOZE_DEF_GOO},
         {"squash", kNumber, 1, {0, 3}, {1}, "", "How much the goo's shape squashes, stretches and leans as the goo moves", false, {}, {}, ooze_setting(OOZE_DEF_GOO, 22), OOZE_DEF_GOO},
         {"eyes", kFlag, 1, {0, 1}, {0}, "", "Gives the goo two eyes, which look in the direction of travel", false, {}, {}, ooze_setting(OOZE_DEF_GOO, 23), OOZE_DEF_GOO},

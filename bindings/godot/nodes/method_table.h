@@ -68,14 +68,14 @@ void add_goo_methods(ClassInfo& type) {
         [](Node& node, Arguments given) { node.command(ooze_goo_morph, given[0].integer(), given[1].number()); });
     type.method<Node>("grow", {{"volume", kFloat}}, kNothing,
                       "Adds a volume evenly over the goo's surface. A negative volume shrinks the goo. Values that "
-                      "come from presets are rescaled to the new size. The call can wait for the GPU.",
+                      "come from presets are rescaled to the new size.",
                       [](Node& node, Arguments given) {
                           node.command(ooze_goo_grow, given[0].number());
                           node.follow_state();
                       });
     type.method<Node>("teleport", {{"position", kVector3}, {"velocity", kVector3, Variant(vec3(0))}}, kNothing,
                       "Moves the goo's centre to a position immediately, and releases any grab. Goo that would be well "
-                      "inside a wall is moved to the nearest free space. The call can wait for the GPU.",
+                      "inside a wall is moved to the nearest free space.",
                       [](Node& node, Arguments given) {
                           node.command(ooze_goo_teleport, Doubles(given[0].as<vec3>()), Floats(given[1].as<vec3>()));
                           node.follow_state();

@@ -9,24 +9,6 @@ Character new_character() {
     return in_the_air(character);
 }
 
-Character in_the_air(Character character) {
-    character.since_ground = character.since_jump = 1e3f;
-    character.ground_contact = character.support_fraction = character.straining = character.shoving = 0;
-    character.touches_ground = 0;
-    character.jump_speed = 0;
-    character.ground_velocity = character.footing_effort = vec3(0);
-    return character;
-}
-
-Character in_other_cells(Character character, float scale) {
-    character.ground_velocity *= scale;
-    character.footing_effort *= scale;
-    character.grab_offset *= scale;
-    character.jump_speed *= scale;
-    character.leap *= scale;
-    return character;
-}
-
 BodyState first_state(std::span<const Particle> particles, BodyState state) {
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
     MotionSums total = scalar::empty_motion_sums();
@@ -37,9 +19,7 @@ BodyState first_state(std::span<const Particle> particles, BodyState state) {
             chunk = combined(chunk, motion_sums_of(p, anchor));
         total = combined(total, chunk);
     }
-    state.character = with_motion(state.character, total, anchor);
-    state.character.predicted_velocity = state.character.velocity;
-    state.character.quiet_seconds = 0;
+    state.character = restarted(state.character, total, anchor);
     return state;
 }
 

@@ -32,12 +32,6 @@ using scalar::MoldQuery;
 /// A character that is upright, faces +Z, and is in the air.
 Character new_character();
 
-/// Clears the character's ground contact and jump state.
-Character in_the_air(Character character);
-/// Rescales a character for a new cell size. `scale` is the old size over the new. Fields that come from the particles
-/// are left for first_state().
-Character in_other_cells(Character character, float scale);
-
 inline MotionSums motion_sums_of(const Particle& p, ivec3 anchor) {
     return scalar::motion_sums_of(1, vec3(first_cell(p.bin) - anchor) + p.position, velocity_of(p), p.fill);
 }

@@ -17,6 +17,33 @@ SHARED Character with_motion(Character c, MotionSums motion_sums, ivec3 anchor) 
     return c;
 }
 
+// For a body whose particles were changed other than by a step.
+SHARED Character restarted(Character c, MotionSums motion_sums, ivec3 anchor) {
+    c = with_motion(c, motion_sums, anchor);
+    c.predicted_velocity = c.velocity;
+    c.quiet_seconds = 0.0f;
+    return c;
+}
+
+// Clears the ground contact and the jump.
+SHARED Character in_the_air(Character c) {
+    c.since_ground = c.since_jump = 1e3f;
+    c.ground_contact = c.support_fraction = c.straining = c.shoving = c.jump_speed = 0.0f;
+    c.touches_ground = 0;
+    c.ground_velocity = c.footing_effort = vec3(0.0f);
+    return c;
+}
+
+// `scale` is the old cell size over the new. Fields that come from the particles are left for restarted().
+SHARED Character in_other_cells(Character c, float scale) {
+    c.ground_velocity *= scale;
+    c.footing_effort *= scale;
+    c.grab_offset *= scale;
+    c.jump_speed *= scale;
+    c.leap *= scale;
+    return c;
+}
+
 // Fraction of the body's weight that contacts supported, from 0 to 1. The steering predicts every other force, so the
 // error in the predicted velocity is due to contact.
 SHARED float supported_weight_fraction(Character c, Intent intent, vec3 up) {

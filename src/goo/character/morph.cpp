@@ -13,18 +13,21 @@ struct BlendSample {
 };
 
 /// Returns the centroid of the deepest `count` samples of a blend, and the distance offset that puts exactly those
-/// samples inside.
+/// samples inside. `count` must be less than the number of samples.
 vec4 correction_for(const Vector<BlendSample>& samples, float fraction, size_t count) {
-    Vector<float> distances(samples.size());
-    std::ranges::transform(samples, distances.begin(),
-                           [&](const BlendSample& s) { return mix(s.from, s.to, fraction); });
-    std::nth_element(distances.begin(), distances.begin() + ptrdiff_t(count), distances.end());
-    const float level = distances[count];
-    vec4 sum(0);
+    constexpr int kBins = 512;
+    constexpr float kLowest = -0.5f, kBinsPerRadius = 256;
+    std::array<vec4, kBins> sums{}; // of (point, 1), by distance
     for (const BlendSample& sample : samples) {
-        if (mix(sample.from, sample.to, fraction) <= level) sum += vec4(sample.point, 1);
+        const auto bin = int((mix(sample.from, sample.to, fraction) - kLowest) * kBinsPerRadius);
+        sums[clamp(bin, 0, kBins - 1)] += vec4(sample.point, 1);
     }
-    return {vec3(sum) / sum.w, -level};
+    vec4 sum(0);
+    int bin = 0;
+    for (; sum.w + sums[bin].w <= float(count); ++bin) sum += sums[bin];
+    const float part = (float(count) - sum.w) / sums[bin].w;
+    sum += sums[bin] * part;
+    return {vec3(sum) / sum.w, -(kLowest + (float(bin) + part) / kBinsPerRadius)};
 }
 
 } // namespace

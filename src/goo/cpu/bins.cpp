@@ -32,6 +32,26 @@ void Bin::release_leavers(std::span<const Particle> particles) {
     members.erase(to, members.end());
 }
 
+void Bins::hand_over_leavers(Bin& bin, std::span<const Particle> particles, BinLocks& locks) {
+    bin.release_leavers(particles);
+    // One new bin at a time, since a bin's leavers have few.
+    for (auto rest = bin.unsettled.begin(); rest != bin.unsettled.end();) {
+        const ivec4 key = key_of(particles[rest->index]);
+        const auto goes_there = [&](const UnsettledParticle& each) { return key_of(particles[each.index]) == key; };
+        const auto end = std::partition(rest, bin.unsettled.end(), goes_there);
+        const int target = find(key);
+        if (target < 0) {
+            rest = end;
+            continue;
+        }
+        {
+            const std::scoped_lock lock(locks[target % locks.size()].mutex);
+            for (auto leaver = rest; leaver != end; ++leaver) bins_[target].arrivals.push_back(leaver->index);
+        }
+        rest = bin.unsettled.erase(rest, end);
+    }
+}
+
 void Bins::clear() {
     bins_.clear();
     table_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <span>
 
 #include "goo/cpu/block_table.h"
@@ -22,13 +23,22 @@ struct Bin {
     void release_leavers(std::span<const Particle> particles);
 };
 
+/// Each guards the arrivals of the bins whose indices it shares, modulo their number.
+struct alignas(64) BinLock {
+    std::mutex mutex;
+};
+using BinLocks = std::array<BinLock, 64>;
+
 /// A body's particles, sorted into bins. Only the particles that change their bin cost time.
 class Bins {
 public:
     /// Forgets where every particle was.
     void clear();
-    /// Moves each bin's leavers to their new bins, or sorts every particle after clear(). Between steps, the particles
-    /// that is_free_bin() spares the grid are set apart. Returns whether the list of bins has changed.
+    /// Releases a bin's leavers, and makes them arrivals of their new bins where those exist. Threads may do this for
+    /// different bins at once.
+    void hand_over_leavers(Bin& bin, std::span<const Particle> particles, BinLocks& locks);
+    /// Moves the remaining leavers to their new bins, or sorts every particle after clear(). Between steps, the
+    /// particles that is_free_bin() spares the grid are set apart. Returns whether the list of bins has changed.
     bool update(std::span<const Particle> particles, bool is_between_steps);
 
     /// In the order of their keys.

@@ -16,25 +16,30 @@ public:
         if (queue != nullptr) uploaded_.emplace(*queue);
     }
 
-    void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
-        bodies_.emplace_back();
-        states_.emplace_back();
-        grids_.emplace_back();
-        asleep_.push_back(false);
-        readbacks_.emplace_back();
-        replace(int(bodies_.size()) - 1, body, std::move(particles), state);
+    void add(EditedBody added) override {
+        const auto grow = [](auto&... lists) { (lists.resize(lists.size() + 1), ...); };
+        grow(bodies_, states_, grids_, asleep_, readbacks_);
+        replace(count() - 1, std::move(added));
     }
 
-    void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
-        bodies_[index] = body;
-        states_[index] = first_state(particles, state);
-        readbacks_[index].redraw(particles, body.cell_size, sure_bounds(index));
-        for (Particle& particle : particles) particle.bin.w = index;
-        grids_[index].particles = std::move(particles);
-        grids_[index].forget_bins();
-        grids_[index].set_level(0);
-        asleep_[index] = false;
+    void remake(EditedBody edited, std::span<const EditSource> sources, const Level& /*level*/) override {
+        replace(sources[0].body, std::move(edited));
     }
+
+    void split(int body, Split split, const Level& /*level*/) override {
+        replace(body, std::move(split.halves[0]));
+        add(std::move(split.halves[1]));
+    }
+
+    void relocate(int body, const Relocation& relocation) override {
+        const GooMotion motion = settled_motion(body);
+        ParticleSet moved = {std::move(grids_[body].particles), bodies_[body].cell_size};
+        shift(moved, relocation.shift_from(motion.center), relocation.change_from(motion.velocity));
+        if (relocation.is_teleport) states_[body].character = in_the_air(states_[body].character);
+        replace(body, {bodies_[body], std::move(moved.particles), states_[body]});
+    }
+
+    void set_body(int index, const GooBody& body) override { bodies_[index] = body; }
 
     void close_gaps(const Gaps& gaps) override {
         gaps.close(bodies_, states_, grids_, asleep_, readbacks_);
@@ -43,8 +48,6 @@ public:
             for (Particle& particle : grids_[body].particles) particle.bin.w = body;
         }
     }
-
-    void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
 
     bool try_add_velocity(int body, dvec3 change) override {
         if (asleep_[body]) return false;
@@ -104,6 +107,8 @@ public:
     int latency() const override { return 0; }
     bool is_asleep(int body) const override { return asleep_[body]; }
     Vector<Particle> read_particles(int body) override { return grids_[body].particles; }
+    std::optional<Vector<Particle>> recent_particles(int body) override { return grids_[body].particles; }
+    Vector<Particle> estimate_particles(int body) const override { return grids_[body].particles; }
     const SolverReport& report() const override { return report_; }
 
     ParticleSample sample(int body, int first, int stride, int count) override {
@@ -141,6 +146,17 @@ public:
     }
 
 private:
+    void replace(int index, EditedBody edited) {
+        bodies_[index] = edited.body;
+        states_[index] = first_state(edited.particles, edited.state);
+        readbacks_[index].redraw(edited.particles, edited.body.cell_size, sure_bounds(index));
+        for (Particle& particle : edited.particles) particle.bin.w = index;
+        grids_[index].particles = std::move(edited.particles);
+        grids_[index].forget_bins();
+        grids_[index].set_level(0);
+        asleep_[index] = false;
+    }
+
     Vector<GooMotion> motions() const {
         Vector<GooMotion> all(bodies_.size());
         std::ranges::transform(states_, bodies_, all.begin(), [](const BodyState& state, const GooBody& body) {
@@ -174,14 +190,18 @@ private:
             if (const std::optional<ContactLoad> load = plan.watches[i].load(sums[i])) readback.loads.push_back(*load);
         }
         readback.add_reaction(states_[body], bodies_[body], grid.particles.size());
+        Vector<CoarseDensityBlock> coarse(grid.table.size());
+        threads_.for_each(grid.table.size(), [&](int block) {
+            if (grid.blocks[block].filled_nodes == 0) return;
+            coarse[block].key = grid.table.keys[block];
+            const float* masses = grid.blocks[block].field(cpu::kMass);
+            for (uint& word : coarse[block].fills) {
+#pragma GCC unroll 8
+                for (int i = 0; i < 8; ++i) word |= quantized_fill(*masses++ / kParticlesPerCell, i);
+            }
+        });
         readback.density_grid.clear();
-        for (int block = 0; block < grid.table.size(); ++block) {
-            if (grid.blocks[block].filled_nodes == 0) continue;
-            CoarseDensityBlock coarse_block = {ivec4(ivec3(grid.table.keys[block]), body), {}};
-            for (int node = 0; node < kBlockNodes; ++node)
-                coarse_block.fills[node >> 3] |= quantized_fill(grid.fill_of(block * kBlockNodes + node), node);
-            readback.density_grid.add(coarse_block);
-        }
+        for (const CoarseDensityBlock& block : coarse) readback.density_grid.add(block);
     }
 
     Threads& threads_;

@@ -31,11 +31,11 @@ void Grid::forget_bins() {
     is_scattered = false;
 }
 
-void Grid::rebin(bool is_between_steps) {
-    if (bins.update(particles, is_between_steps)) rebuild_blocks();
+void Grid::rebin(bool is_between_steps, Threads& threads) {
+    if (bins.update(particles, is_between_steps)) rebuild_blocks(threads);
 }
 
-void Grid::rebuild_blocks() {
+void Grid::rebuild_blocks(Threads& threads) {
     const BlockTable old_table = std::exchange(table, {});
     table.table.resize(old_table.table.size() > 16 * old_table.keys.size() ? table.table.size()
                                                                            : old_table.table.size());
@@ -48,26 +48,19 @@ void Grid::rebuild_blocks() {
     }
     resize_discarding(blocks, table.size() + 1);
     Block& zeros = blocks.back() = {};
-    for (Block& block : blocks) block.neighbours.fill(&zeros);
+    zeros.neighbours.fill(&zeros);
 
     Vector<BlockRecord> old_records = std::exchange(block_records, Vector<BlockRecord>(table.size()));
-    for (int block = 0; block < table.size(); ++block) {
+    threads.for_each(table.size(), [&](int block) {
         const ivec4 key = table.keys[block];
         if (const int old = old_table.find(key); old >= 0) block_records[block] = std::move(old_records[old]);
-        block_records[block].bins.fill(-1);
-        for (int link = kNeighbours / 2; link < kNeighbours; ++link) {
+        for (int link = 0; link < kNeighbours; ++link) {
             const int other = table.find(key + ivec4(step_of_link(link), 0));
-            if (other < 0) continue;
-            blocks[block].neighbours[link] = &blocks[other];
-            blocks[other].neighbours[kNeighbours - 1 - link] = &blocks[block];
+            blocks[block].neighbours[link] = other >= 0 ? &blocks[other] : &zeros;
         }
-    }
-    for (int bin = 0; bin < int(bin_records.size()); ++bin) {
-        for (int corner = 0; corner < 8; ++corner) {
-            const Block* block = blocks[bin_records[bin].block].neighbours[link_to(tile_corner(corner))];
-            block_records[block - blocks.data()].bins[corner] = bin;
-        }
-    }
+        for (int corner = 0; corner < 8; ++corner)
+            block_records[block].bins[corner] = bins.find(key - ivec4(tile_corner(corner), 0));
+    });
 }
 
 void Grid::set_level(uint64_t level_hash) {

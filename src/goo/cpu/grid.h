@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/archive.h"
+#include "core/parallel.h"
 #include "goo/cpu/bins.h"
 #include "goo/cpu/wall_samples.h"
 
@@ -37,7 +38,7 @@ public:
     /// Call after changing the particles' positions other than by a gather.
     void forget_bins();
     /// Brings the bins and the blocks up to date with the particles' positions. The blocks' fields become unset.
-    void rebin(bool is_between_steps);
+    void rebin(bool is_between_steps, Threads& threads);
     /// Drops the samples of the level if they were taken among other colliders; see StepPlan::level_hashes.
     void set_level(uint64_t level_hash);
 
@@ -52,7 +53,7 @@ public:
     void serialize_cache(Archive& archive);
 
 private:
-    void rebuild_blocks();
+    void rebuild_blocks(Threads& threads);
 
     uint64_t level_hash_ = 0;
 };

@@ -2,6 +2,8 @@
 // atomics, and the result does not depend on the threads.
 #include "goo/cpu/island.h"
 
+#include <numeric>
+
 #include "goo/cpu/body_contacts.h"
 #include "goo/cpu/characters.h"
 #include "goo/cpu/separating_planes.h"
@@ -89,7 +91,7 @@ public:
 private:
     void scatter(bool is_between_steps, bool sums_motion) {
         context_.threads.for_each(int(members_.size()), [&](int i) {
-            if (!members_[i].grid.is_scattered) members_[i].grid.rebin(is_between_steps);
+            if (!members_[i].grid.is_scattered) members_[i].grid.rebin(is_between_steps, context_.threads);
         });
         list_items(true);
         lap("bin");
@@ -125,8 +127,32 @@ private:
         }
     }
 
+    /// Gives each thread a fixed run of the blocks with an equal share of the substeps' work. Moving a block to another
+    /// core takes longer than a substep on it, so there is no stealing within a run.
+    void divide_blocks() {
+        const auto work_of = [](Item item) {
+            int layers = 0;
+            for (int z = 0; z < 4; ++z) layers += int(uint16_t(item.block().filled_nodes >> 16 * z) != 0);
+            return layers * (item.block_record().walls.fields() != nullptr ? 5 : 4);
+        };
+        const int runs = context_.threads.count();
+        run_starts_.assign(runs + 1, {int(blocks_.size()), int(filled_blocks_.size())});
+        run_starts_[0] = {0, 0};
+        if (runs == 1) return;
+        Vector<int> works(blocks_.size());
+        std::ranges::transform(blocks_, works.begin(), work_of);
+        const int64_t total = std::reduce(works.begin(), works.end(), int64_t(0));
+        int64_t done = 0;
+        for (int block = 0, filled = 0, run = 1; block < int(blocks_.size()); ++block) {
+            for (; run < runs && done * runs >= total * run; ++run) run_starts_[run] = {block, filled};
+            done += works[block];
+            filled += int(works[block] > 0);
+        }
+    }
+
     void prepare_substeps(SubstepRange substeps) {
         list_items(false);
+        divide_blocks();
         for (Member& member : members_) {
             const BodyParams& body = member.params;
             member.grid.is_scattered = false;
@@ -148,9 +174,9 @@ private:
             walls.constrain(*item.member->level, item.block_key(), item.block());
         });
         lap("walls");
-        for_each(blocks_, [&](Item item) { kernels_.blur(item.block(), item.member->transfer, item.block_origin()); });
-        for_each(blocks_, [&](Item item) { kernels_.find_normals(item.block()); });
-        for_each(filled_blocks_, [&](Item item) {
+        for_runs(blocks_, [&](Item item) { kernels_.blur(item.block(), item.member->transfer, item.block_origin()); });
+        for_runs(blocks_, [&](Item item) { kernels_.find_normals(item.block()); });
+        for_runs(filled_blocks_, [&](Item item) {
             item.block_record().sums =
                 kernels_.find_slow_terms(item.block(), item.member->transfer, item.block_origin());
         });
@@ -165,15 +191,15 @@ private:
     }
 
     void take_substeps(int count) {
-        for_each(blocks_, [&](Item item) {
+        for_runs(blocks_, [&](Item item) {
             kernels_.start_substeps(item.block(), item.member->transfer, item.block_origin(), item.member->rigid);
         });
         for (int substep = 0; substep < count; ++substep) {
             if (substep > 0) {
-                for_each(filled_blocks_,
+                for_runs(filled_blocks_,
                          [&](Item item) { kernels_.update_cells(item.block(), item.member->params.material); });
             }
-            for_each(filled_blocks_, [&](Item item) {
+            for_runs(filled_blocks_, [&](Item item) {
                 kernels_.update_nodes(item.block(), item.block_record().walls.fields(), substep);
             });
             if (members_.size() == 1) continue;
@@ -186,7 +212,7 @@ private:
     }
 
     void finish_substeps(bool measures_ground) {
-        for_each(filled_blocks_, [&](Item item) {
+        for_runs(filled_blocks_, [&](Item item) {
             BlockRecord& record = item.block_record();
             record.sums = kernels_.finish_substeps(item.block(), item.member->transfer);
             record.ground_sums = mat4(0);
@@ -241,7 +267,7 @@ private:
             }
             particle = rebinned(particle);
         }
-        bin.release_leavers(grid.particles);
+        grid.bins.hand_over_leavers(bin, grid.particles, bin_locks_);
     }
 
     void move_free_particles() {
@@ -282,6 +308,13 @@ private:
     void for_each(const Vector<Item>& items, const auto& work) const {
         context_.threads.for_each(int(items.size()), [&](int i) { work(items[i]); });
     }
+    /// `items` is `blocks_` or `filled_blocks_`. See divide_blocks().
+    void for_runs(const Vector<Item>& items, const auto& work) const {
+        const int list = int(&items == &filled_blocks_);
+        context_.threads.for_each(int(run_starts_.size()) - 1, [&](int run) {
+            for (int i = run_starts_[run][list]; i < run_starts_[run + 1][list]; ++i) work(items[i]);
+        });
+    }
     void lap(const char* pass) { profile_.add(pass, stopwatch_.lap()); }
 
     const StepContext& context_;
@@ -290,6 +323,8 @@ private:
     Stopwatch stopwatch_;
     Vector<Member> members_;
     Vector<Item> bins_, blocks_, filled_blocks_;
+    Vector<ivec2> run_starts_; ///< in `blocks_` and in `filled_blocks_`
+    BinLocks bin_locks_;
 };
 
 } // namespace

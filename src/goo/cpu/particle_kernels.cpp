@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "goo/cpu/kernels.h"
 
@@ -87,11 +86,12 @@ struct alignas(64) LaneIndices {
     int32_t at[kLanes];
 
     /// Clamped so that no position, not even NaN, can reach outside the tile.
-    SHARED LaneIndices(const Stencil& stencil, int side) {
-        const Real index = stencil.first.x + float(side) * stencil.first.y + float(side * side) * stencil.first.z;
-        const auto last = hn::Set(Ints(), 3 * (1 + side + side * side));
-        hn::Store(hn::Min(hn::Max(hn::ConvertTo(Ints(), index.v), hn::Zero(Ints())), last), Ints(), at);
+    SHARED LaneIndices(const Stencil& stencil, ivec3 strides, int unit) {
+        const auto index = hn::ConvertTo(Ints(), dot(stencil.first, vec3(strides * unit)).v);
+        const auto last = hn::Set(Ints(), 3 * (strides.x + strides.y + strides.z) * unit);
+        hn::Store(hn::Min(hn::Max(index, hn::Zero(Ints())), last), Ints(), at);
     }
+    SHARED LaneIndices(const Stencil& stencil, int side) : LaneIndices(stencil, {1, side, side * side}, 1) {}
 };
 
 SHARED void store_weights(Real3 weights, Lanes* to) {
@@ -125,61 +125,105 @@ struct Transposed {
         store(records.z, floats + 2 * kLanes);
         store(records.w, floats + 3 * kLanes);
     }
-    SHARED Four of(int lane) const { return hn::Load(Fours(), floats + (lane & 3) * kLanes + (lane & ~3)); }
+    /// One lane's four floats, repeated to fill a vector.
+    SHARED Real repeated(int lane) const {
+        return hn::LoadDup128(Floats(), floats + (lane & 3) * kLanes + (lane & ~3));
+    }
 };
 
-SHARED void scatter_momentum(const AffineField& momentum, const Stencil& stencil, int count, bool is_mls, Tile& tile) {
+constexpr int kRowFloats = 16;
+
+/// A bin's sums, in rows along x. The sums are kept apart by the first x of the particles' stencils, so that a
+/// particle's share of a row is aligned, and never partly overlaps a store that is still under way.
+struct alignas(64) RowSums {
+    float nodes[kNodeZ][4][kRowFloats]; ///< three nodes, and padding
+    float cells[kCellZ][4][kRowFloats]; ///< CellTerms::first of two cells, and then CellTerms::second
+};
+
+/// The offset of each lane's first row, in floats.
+SHARED LaneIndices first_rows(const Stencil& stencil, int side) { return {stencil, {1, 4, 4 * side}, kRowFloats}; }
+
+/// Gives each four floats of the `part`th vector of a row one of the first four lanes of `values`, in turn.
+SHARED Real spread(Real values, int part, int period) {
+    const auto group = hn::ShiftRight<2>(hn::Iota(Ints(), part * kLanes));
+    return hn::TableLookupLanes(values.v, hn::IndicesFromVec(Floats(), hn::And(group, hn::Set(Ints(), period - 1))));
+}
+
+SHARED void scatter_momentum(const AffineField& momentum, const Stencil& stencil, int count, bool is_mls,
+                             RowSums& sums) {
     const Transposed value(momentum.value), along_x(momentum.along_x), along_y(momentum.along_y),
-        along_z(momentum.along_z);
-    const LaneIndices firsts(stencil, kBinNodeSide);
+        along_z(momentum.along_z), weights_x({node_weights(stencil.t.x, is_mls), 0.0f});
+    const LaneIndices firsts = first_rows(stencil, kBinNodeSide);
     const Real3 weights_y = node_weights(stencil.t.y, is_mls), weights_z = node_weights(stencil.t.z, is_mls);
-    Lanes weights_x[3], row_weights[9];
-    store_weights(node_weights(stencil.t.x, is_mls), weights_x);
+    Lanes row_weights[9];
     store_weights(weights_y * weights_z.x, row_weights);
     store_weights(weights_y * weights_z.y, row_weights + 3);
     store_weights(weights_y * weights_z.z, row_weights + 6);
     for (int lane = 0; lane < count; ++lane) {
-        float* first = &tile.nodes[firsts.at[lane]].x;
-        Four column = value.of(lane);
 #pragma GCC unroll 3
-        for (int x = 0; x < 3; ++x) {
-            const Four weight = hn::Set(Fours(), weights_x[x].at[lane]);
-            const Four step_y = hn::Mul(along_y.of(lane), weight), step_z = hn::Mul(along_z.of(lane), weight);
-            Four layer = hn::Mul(column, weight);
+        for (int part = 0; part * kLanes < 12; ++part) {
+            float* first = sums.nodes[0][0] + firsts.at[lane] + part * kLanes;
+            const Real weight = spread(weights_x.repeated(lane), part, 4), x = spread(hn::Iota(Floats(), 0), part, 4);
+            const Real step_y = along_y.repeated(lane) * weight, step_z = along_z.repeated(lane) * weight;
+            Real layer = (value.repeated(lane) + along_x.repeated(lane) * x) * weight;
 #pragma GCC unroll 3
-            for (int z = 0; z < 3; ++z, layer = hn::Add(layer, step_z)) {
-                Four share = layer;
+            for (int z = 0; z < 3; ++z, layer += step_z) {
+                Real share = layer;
 #pragma GCC unroll 3
-                for (int y = 0; y < 3; ++y, share = hn::Add(share, step_y)) {
-                    float* node = first + 4 * (x + y * kNodeY + z * kNodeZ);
-                    const Four row_weight = hn::Set(Fours(), row_weights[3 * z + y].at[lane]);
-                    hn::Store(hn::MulAdd(share, row_weight, hn::Load(Fours(), node)), Fours(), node);
+                for (int y = 0; y < 3; ++y, share += step_y) {
+                    float* row = first + 4 * kRowFloats * (y + z * kBinNodeSide);
+                    store(load(row) + share * row_weights[3 * z + y].at[lane], row);
                 }
             }
-            column = hn::Add(column, along_x.of(lane));
         }
     }
 }
 
-SHARED void scatter_strain(const CellTerms& terms, const Stencil& stencil, int count, Tile& tile) {
-    const Transposed halves[2] = {Transposed(terms.first), Transposed(terms.second)};
-    const LaneIndices firsts(stencil, kBinCellSide);
-    const CellWeights weights(stencil.t);
+SHARED void scatter_strain(const CellTerms& terms, const Stencil& stencil, int count, RowSums& sums) {
+    const Real3 t = stencil.t;
+    const Transposed halves[2] = {Transposed(terms.first), Transposed(terms.second)},
+                     weights_x({1.0f - t.x, t.x, 0.0f, 0.0f});
+    const LaneIndices firsts = first_rows(stencil, kBinCellSide);
+    Lanes row_weights[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i)
+        store(((i & 1) != 0 ? t.y : 1.0f - t.y) * ((i & 2) != 0 ? t.z : 1.0f - t.z), row_weights[i].at);
     for (int lane = 0; lane < count; ++lane) {
-#pragma GCC unroll 2
-        for (int part = 0; part < 8 / kEightLanes; ++part) {
-#if HWY_MAX_BYTES >= 32
-            const Eight own = hn::Combine(Eights(), halves[1].of(lane), halves[0].of(lane));
-#else
-            const Eight own = halves[part].of(lane);
-#endif
-#pragma GCC unroll 8
-            for (int corner = 0; corner < 8; ++corner) {
-                float* cell = tile.cells[firsts.at[lane] + cell_step(corner)].data() + part * kEightLanes;
-                const Eight weight = hn::Set(Eights(), weights.corners[corner].at[lane]);
-                hn::Store(hn::MulAdd(own, weight, hn::Load(Eights(), cell)), Eights(), cell);
+#pragma GCC unroll 4
+        for (int part = 0; part < kRowFloats / kLanes; ++part) {
+            Real share = halves[part * kLanes / 8].repeated(lane);
+            if constexpr (kLanes == 16) share = hn::ConcatUpperLower(Floats(), halves[1].repeated(lane).v, share.v);
+            share = share * spread(weights_x.repeated(lane), part, 2);
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; ++i) {
+                float* row = sums.cells[(i & 1) + (i >> 1) * kBinCellSide][0] + firsts.at[lane] + part * kLanes;
+                store(load(row) + share * row_weights[i].at[lane], row);
             }
         }
+    }
+}
+
+SHARED void merge_rows(const RowSums& sums, Tile& tile) {
+    // Adds up what the stencils that reach `x` hold for it.
+    const auto merged = [](const float* row, int x, int width) HWY_ATTR {
+        Four sum = hn::Zero(Fours());
+#pragma GCC unroll 4
+        for (int first = 0; first < 4; ++first) {
+            if (x >= first && x < first + width)
+                sum = hn::Add(sum, hn::Load(Fours(), row + first * kRowFloats + 4 * (x - first)));
+        }
+        return sum;
+    };
+    for (int row = 0; row < kNodeZ; ++row) {
+#pragma GCC unroll 6
+        for (int x = 0; x < kBinNodeSide; ++x)
+            hn::Store(merged(sums.nodes[row][0], x, 3), Fours(), &tile.nodes[row * kBinNodeSide + x].x);
+    }
+    for (int row = 0; row < kCellZ; ++row) {
+#pragma GCC unroll 10
+        for (int i = 0; i < 2 * kBinCellSide; ++i)
+            hn::Store(merged(sums.cells[row][0] + 8 * (i & 1), i / 2, 2), Fours(),
+                      &tile.cells[row * kBinCellSide + i / 2][4 * (i & 1)]);
     }
 }
 
@@ -211,7 +255,7 @@ SHARED ooze::MotionSums combined_lanes(const MotionSums& sums) {
 
 void scatter(const BinParticles& bin, float dt, Tile& tile, ooze::MotionSums* motion_sums) {
     const bool is_mls = bin.body.is_mls != 0;
-    std::memset(&tile, 0, offsetof(Tile, witnesses));
+    RowSums rows{};
     tile.witnesses.fill(kNoWitness);
     MotionSums sums = empty_motion_sums();
     for (int first = 0; first < int(bin.members.size()); first += kLanes) {
@@ -223,9 +267,10 @@ void scatter(const BinParticles& bin, float dt, Tile& tile, ooze::MotionSums* mo
             sums = combined(sums, motion_sums_of(mass, p.position + vec3(bin.origin), p.velocity, p.fill));
         }
         offer_witnesses(stencil, batch.count, tile);
-        if (!is_mls) scatter_strain(strain_terms_of(p.strain), stencil, batch.count, tile);
-        scatter_momentum(momentum_of(p, stencil, dt, is_mls, bin.body.material), stencil, batch.count, is_mls, tile);
+        if (!is_mls) scatter_strain(strain_terms_of(p.strain), stencil, batch.count, rows);
+        scatter_momentum(momentum_of(p, stencil, dt, is_mls, bin.body.material), stencil, batch.count, is_mls, rows);
     }
+    merge_rows(rows, tile);
     if (motion_sums != nullptr) *motion_sums = combined_lanes(sums);
 }
 

@@ -2,12 +2,15 @@
 #ifndef BINS_ACCESS
 #define BINS_ACCESS readonly
 #endif
+#ifndef TABLE_ACCESS
+#define TABLE_ACCESS BINS_ACCESS
+#endif
 #ifndef LINKS_ACCESS
 #define LINKS_ACCESS BINS_ACCESS
 #endif
 
 // Four arrays of a word for each slot: that of find_block.glsl, and the three below. Then each body's Workload.
-layout(std430) restrict BINS_ACCESS buffer Table {
+layout(std430) restrict TABLE_ACCESS buffer Table {
     GridCounts counts;
     int table[];
 };
@@ -25,7 +28,8 @@ layout(std430) restrict BINS_ACCESS buffer Order { int order[]; }; // the partic
 
 // A grid that does not fit has no blocks, so the transfer changes nothing.
 int block_count() { return counts.blocks <= pass.block_capacity ? counts.blocks : 0; }
-bool has_mass(int block) { return links[block * kLinks + kHasMassLink] != 0; }
+int substeps_in(int block) { return links[block * kLinks + kSubstepsLink]; }
+bool has_mass(int block) { return substeps_in(block) != 0; }
 
 #define FOR_BLOCKS(block) \
     for (int block = int(gl_WorkGroupID.x); block < block_count(); block += int(gl_NumWorkGroups.x))

@@ -1,12 +1,13 @@
 #version 450
-// One invocation finds where one node meets other bodies in a transfer, and keeps the nearest contacts. Expects
-// slow_terms.comp. CPU twin: body_contacts.cpp.
+// One invocation finds where one node meets other bodies in a transfer, and lists the nearest contacts, in any order.
+// Expects slow_terms.comp. CPU twin: body_contacts.cpp.
+#define TABLE_ACCESS
 #include "goo/gpu/common.glsl"
 
 #include "goo/gpu/contact_buffers.glsl"
 layout(local_size_x = kBlockNodes) in;
 layout(std430) restrict readonly buffer Neighbours { int neighbours[]; };
-layout(std430) restrict writeonly buffer Contacts { NodeContact contacts[]; };
+layout(std430) restrict writeonly buffer Contacts { ListedContact contacts[]; };
 
 // The gap is in the high bits, and the bits of a positive half float rise with its value.
 bool is_nearer(NodeContact a, NodeContact b) {
@@ -29,7 +30,9 @@ void main() {
                 second = found;
             }
         }
-        contacts[node] = first;
-        contacts[pass.block_capacity * kBlockNodes + node] = second;
+        if (first.normal == 0u) continue;
+        int entry = atomicAdd(counts.contacts, second.normal != 0u ? 2 : 1);
+        contacts[entry] = ListedContact(first, node);
+        if (second.normal != 0u) contacts[entry + 1] = ListedContact(second, node);
     }
 }

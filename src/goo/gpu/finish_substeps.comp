@@ -42,6 +42,7 @@ void main() {
         NodeWalls node_walls = walls[node];
         float fill = motions[node].fill;
         vec3 velocity = with_kick(grid[grid_index(substeps.count, kNodePlane, node)].xyz, substeps.count - 1, node);
+        if (fill == 0.0) velocity = vec3(0.0); // the substeps write only the nodes that have mass
         vec3 displacement = motions[node].displacement + velocity;
         motions[node] = NodeMotion(displacement, node_walls.samples.w, velocity, fill);
         add_block_to_sums(body_sums(key.w, kDriftSums),

@@ -18,8 +18,9 @@ CONSTANT int kGroundSums = 2; // ground_sums_of()
 CONSTANT int kBodySums = 3;
 CONSTANT int kSumWords = 16 * kWordsPerMoment;
 
-// Each block lists its neighbours, with -1 where there is none, and then whether any of its nodes has mass.
-CONSTANT int kHasMassLink = 27;
+// Each block lists its neighbours, with -1 where there is none, and then its substeps in this transfer, which are 0
+// if none of its nodes has mass.
+CONSTANT int kSubstepsLink = 27;
 CONSTANT int kLinks = 28;
 CONSTANT int kContactsPerNode = 2;
 
@@ -81,10 +82,49 @@ struct NodeMotion {
     float fill;
 };
 
+// An entry of the list of a transfer's contacts.
+struct ListedContact {
+    NodeContact contact;
+    int node;
+};
+
 // A body's share of the grid.
 struct Workload {
     int blocks;
     int jobs;
+};
+
+// One particle of an edited body.
+struct ParticlePick {
+    vec3 offset; // new cells, from the particle that is copied
+    int source;  // that particle's index in its body
+};
+
+// Values of ParticleEdit::kind for restart.comp.
+CONSTANT int kEditKeepsState = 0;
+CONSTANT int kEditTeleports = 1; // the shift takes the centre to `to_cell` and `to_fraction`
+CONSTANT int kEditEndsJump = 2;
+
+// The parameters of the kernels that edit a body: partition.comp, pick_particles.comp and restart.comp.
+struct ParticleEdit {
+    ivec3 from_cell; // a cell near the particles, which maps to `to_cell` and `to_fraction`
+    int first;       // the range of the particles that are read
+    ivec3 to_cell;
+    int count;
+    vec3 to_fraction;
+    float scale;    // the old cell size over the new
+    vec3 normal;    // of the partition's plane
+    int first_pick; // for a partition, the number of particles that go behind the plane
+    // The new velocity is this, plus the weighted velocities of the particles and of the sources' old states.
+    vec3 velocity;
+    float particles_weight;
+    ivec2 sources;
+    vec2 source_weights;
+    int body;
+    int kind;
+    uint layers, mask;
+    int colliders;
+    int unused0, unused1, unused2;
 };
 
 // The push constants of copy_particles.comp.

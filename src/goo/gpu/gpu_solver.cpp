@@ -1,10 +1,15 @@
 // Step n is planned from exactly the read-back of step n - kLatency, so results do not depend on how far the GPU lags.
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <string_view>
 
+#include "goo/cpu/block_table.h"
 #include "goo/gpu/character_passes.h"
+#include "goo/gpu/edit_passes.h"
 #include "goo/gpu/in_flight_step.h"
+#include "goo/gpu/particle_requests.h"
+#include "goo/particles.h"
 #include "goo/serialization.h"
 
 namespace ooze {
@@ -23,57 +28,92 @@ struct Record {
     uint64_t level_hash = 0; ///< of the colliders that the last step sampled, or 0 if some of them moved
     bool is_asleep = false;
     GooReadback readback{};
-    int age = 0; ///< the steps in flight that it takes part in
+    int age = 0;               ///< the steps in flight that it takes part in
+    bool is_estimated = false; ///< `newest` lacks the last edit, or is the host's estimate of its result
+    ParticleRequests requests{};
 };
 
 Workload workload_of(const Vector<Particle>& particles) {
-    OrderedSet<std::array<int, 3>> bins, blocks;
-    for (const Particle& particle : particles) bins.insert({particle.bin.x, particle.bin.y, particle.bin.z});
-    for (const auto& [x, y, z] : bins) {
-        for (int corner = 0; corner < 8; ++corner)
-            blocks.insert({x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)});
+    cpu::BlockTable bins, blocks;
+    for (const Particle& particle : particles) bins.find_or_add(ivec4(ivec3(particle.bin), 0));
+    for (const ivec4& key : bins.keys) {
+        for (int corner = 0; corner < 8; ++corner) blocks.find_or_add(key + ivec4(tile_corner(corner), 0));
     }
-    return {int(blocks.size()), int(bins.size() + particles.size() / kSmallJob)};
+    return {blocks.size(), bins.size() + int(particles.size()) / kSmallJob};
 }
 
 class GpuSolver final : public GooSolver {
 public:
     explicit GpuSolver(gpu::Queue& queue)
-        : queue_(queue), stored_(queue), passes_(queue, stored_), characters_(queue, passes_) {}
+        : queue_(queue),
+          stored_(queue),
+          passes_(queue, stored_),
+          characters_(queue, passes_),
+          edits_(queue, stored_, passes_.level()) {}
 
     ~GpuSolver() override {
         for (const InFlightStep& flight : flights_) {
             if (!flight.landed) flight.abandon(queue_);
         }
+        for (Record& record : records_) record.requests.cancel(queue_);
     }
 
-    void add(const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
-        const std::array<BodyState, 1> blank{};
-        stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
-        stored_.particles.add_body();
-        records_.emplace_back();
-        bodies_.emplace_back();
-        planned_from_.emplace_back();
-        replace(int(bodies_.size()) - 1, body, std::move(particles), state);
+    void add(EditedBody added) override {
+        const int index = add_empty_body();
+        stored_.particles.assign(index, added.particles);
+        start_record(index, added);
+        queue_.upload(stored_.states.id(), index * sizeof(BodyState),
+                      std::as_bytes(std::span(&records_[index].newest, 1)));
     }
 
-    void replace(int index, const GooBody& body, Vector<Particle> particles, const BodyState& state) override {
-        Record& record = records_[index];
-        for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
-            std::ranges::replace(flights_[i].bodies, index, -1);
-        stored_.particles.resize(index, int(particles.size()));
-        stored_.particles.upload(index, 0, particles);
-        record = {.newest = first_state(particles, state),
-                  .workload = workload_of(particles),
-                  .readback = std::move(record.readback)};
-        queue_.upload(stored_.states.id(), index * sizeof(BodyState), std::as_bytes(std::span(&record.newest, 1)));
-        bodies_[index] = body;
-        planned_from_[index] = motion_of(record.newest.character, body);
-        record.readback.redraw(particles, body.cell_size, planned_from_[index].bounds);
-        note_change();
+    void remake(EditedBody edited, std::span<const EditSource> sources, const Level& level) override {
+        const int index = sources[0].body;
+        Box<double> bounds;
+        for (const EditSource& source : sources) bounds.include(settled_bounds(source.body));
+        // The results in flight still serve after a small change, so that a body can grow in every step.
+        const bool is_small = sources.size() == 1 && edited.body.cell_size == bodies_[index].cell_size &&
+                              std::abs(std::ssize(edited.particles) - particles_in(index)) * 8 < particles_in(index);
+        edits_.remake(edited, sources, level, bounds.grown(edited.body.cell_size));
+        if (is_small) {
+            bodies_[index] = edited.body;
+        } else {
+            ParticleSet now = {std::move(edited.particles), edited.body.cell_size};
+            shift(now, drift_of(index), dvec3(0));
+            edited.particles = std::move(now.particles);
+            restart_record(index, edited);
+        }
+        records_[index].requests.cancel(queue_);
+        note_edit(index);
     }
+
+    void split(int body, Split split, const Level& level) override {
+        const int other = add_empty_body();
+        planned_from_[other] = planned_from_[body];
+        edits_.split(body, other, split, level);
+        restart_record(body, split.halves[0]);
+        restart_record(other, split.halves[1]);
+    }
+
+    void relocate(int body, const Relocation& relocation) override {
+        Record& record = records_[body];
+        edits_.relocate(body, relocation, bodies_[body].cell_size);
+        record.newest.character = relocated(record.newest.character, relocation, bodies_[body].cell_size);
+        relocate_settled(body, {0, record.age, relocation});
+        for (int steps = int(flights_.size()); InFlightStep & flight : flights_) {
+            const auto found = std::ranges::find(flight.bodies, body);
+            --steps;
+            if (found != flight.bodies.end())
+                flight.relocations.push_back({int(found - flight.bodies.begin()), steps, relocation});
+        }
+        note_edit(body);
+    }
+
+    void set_body(int index, const GooBody& body) override { bodies_[index] = body; }
 
     void close_gaps(const Gaps& gaps) override {
+        for (int body = 0; body < count(); ++body) {
+            if (gaps.is_gap(body)) records_[body].requests.cancel(queue_);
+        }
         keep_states(gaps);
         stored_.particles.close_gaps(gaps);
         gaps.close(bodies_, records_, planned_from_);
@@ -82,8 +122,6 @@ public:
         }
         note_change();
     }
-
-    void set_layers(int body, Layers layers) override { bodies_[body].layers = layers; }
 
     void step(const StepInput& input) override {
         if (flights_.size() == kLatency) retire_oldest_flight();
@@ -96,6 +134,8 @@ public:
         for (int body = 0; body < int(bodies_.size()); ++body) {
             if (std::exchange(records_[body].is_asleep, !is_awake(plan.bodies[body])) == is_awake(plan.bodies[body]))
                 is_grid_current_ = false;
+            records_[body].requests.end_step(queue_, kLatency);
+            records_[body].is_estimated = records_[body].is_estimated && records_[body].is_asleep;
             records_[body].travel = plan.bodies[body].travel;
             records_[body].age += records_[body].is_asleep ? 0 : 1;
         }
@@ -109,6 +149,11 @@ public:
 
     void sync() override {
         for (InFlightStep& flight : flights_) land(flight);
+        if (std::ranges::none_of(records_, &Record::is_estimated)) return;
+        const Vector<BodyState> states = read_states();
+        for (int body = 0; body < count(); ++body) {
+            if (std::exchange(records_[body].is_estimated, false)) records_[body].newest = states[body];
+        }
     }
 
     int count() const override { return int(bodies_.size()); }
@@ -124,6 +169,35 @@ public:
         const auto unseen = double(std::ranges::count(flights_, false, &InFlightStep::landed));
         const double margin = unseen * 2 * (records_[body].travel + 1) * bodies_[body].cell_size;
         return motion_of(records_[body].newest.character, bodies_[body]).bounds.grown(margin);
+    }
+
+    std::optional<Vector<Particle>> recent_particles(int body) override {
+        std::optional<Vector<Particle>> particles =
+            records_[body].requests.exchange(queue_, stored_.particles, body, kLatency);
+        if (!particles) return {};
+        // The settled motion is as old, and has any relocation since.
+        ParticleSet recent = {std::move(*particles), bodies_[body].cell_size};
+        const dvec3 by =
+            planned_from_[body].center - motion_of(first_state(recent.particles, {}).character, bodies_[body]).center;
+        if (length(by) > 0.01 * recent.cell_size) shift(recent, by, dvec3(0));
+        return std::move(recent.particles);
+    }
+
+    Vector<Particle> estimate_particles(int body) const override {
+        const GooMotion& motion = planned_from_[body];
+        const double cell_size = bodies_[body].cell_size;
+        Vector<dvec3> points = records_[body].readback.density_grid.fullest_points(particles_in(body));
+        // Spray is not on the grid, and may be anywhere in the bounds.
+        for (auto i = int(points.size()); i < particles_in(body); ++i)
+            points.push_back(motion.bounds.center() +
+                             0.5 * motion.bounds.size() * dvec3(unpack_direction(hash_of(ivec4(i, 0, 0, 0)))));
+        const dvec3 offset = motion.center + drift_of(body) -
+                             std::reduce(points.begin(), points.end(), dvec3(0)) / double(points.size());
+        ParticleSet estimate = {Vector<Particle>(points.size()), cell_size};
+        for (size_t i = 0; i < points.size(); ++i)
+            estimate.particles[i] = particle_at((points[i] + offset) / cell_size);
+        shift(estimate, dvec3(0), motion.velocity);
+        return std::move(estimate.particles);
     }
 
     Vector<Particle> read_particles(int body) override {
@@ -163,9 +237,7 @@ public:
 
     void serialize(Archive& archive) override {
         sync();
-        Vector<BodyState> states(bodies_.size());
-        if (!states.empty())
-            queue_.read(queue_.read_back(stored_.states.id(), 0, states.size() * sizeof(BodyState)), std::span(states));
+        Vector<BodyState> states = read_states();
         archive.indexed_list("bodies", bodies_.size(), [&](size_t body) {
             const auto grow = [&](auto&... lists) { (lists.resize(body + 1), ...); };
             if (archive.is_loading()) grow(bodies_, records_, planned_from_, states);
@@ -175,27 +247,85 @@ public:
                            record.is_asleep);
             if (!archive.is_loading()) return;
             stored_.particles.add_body();
-            stored_.particles.resize(int(body), int(particles.size()));
-            stored_.particles.upload(int(body), 0, particles);
+            stored_.particles.assign(int(body), particles);
             record.newest = states[body];
             record.workload = workload_of(particles);
             planned_from_[body] = motion_of(states[body].character, bodies_[body]);
         });
         if (archive.is_loading() && !states.empty()) stored_.states.assign(states);
         serialize_counts(archive, report_);
-        archive.cache(
-            "steps_in_flight",
-            layout_hash<2, InFlightStep, WatchedCollider, Workload, BodyState, CoarseDensityBlock, GooMotion>(),
-            [&] { serialize_steps_in_flight(archive); });
+        archive.cache("steps_in_flight",
+                      layout_hash<2, InFlightStep, LateRelocation, WatchedCollider, Workload, BodyState,
+                                  CoarseDensityBlock, GooMotion>(),
+                      [&] { serialize_steps_in_flight(archive); });
     }
 
 private:
+    int add_empty_body() {
+        const std::array<BodyState, 1> blank{};
+        stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
+        stored_.particles.add_body();
+        records_.emplace_back();
+        bodies_.emplace_back();
+        planned_from_.emplace_back();
+        return count() - 1;
+    }
+
+    /// Takes what the host knows of a body from `edited`, and no longer from the steps in flight.
+    void start_record(int index, const EditedBody& edited) {
+        Record& record = records_[index];
+        for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
+            std::ranges::replace(flights_[i].bodies, index, -1);
+        record.requests.cancel(queue_);
+        record = {.newest = first_state(edited.particles, edited.state),
+                  .workload = workload_of(edited.particles),
+                  .readback = std::move(record.readback)};
+        bodies_[index] = edited.body;
+        planned_from_[index] = motion_of(record.newest.character, edited.body);
+        record.readback.redraw(edited.particles, edited.body.cell_size, planned_from_[index].bounds);
+        note_change();
+    }
+
+    /// For a body whose particles and character the GPU has made.
+    void restart_record(int index, const EditedBody& edited) {
+        const GooMotion old = planned_from_[index];
+        start_record(index, edited);
+        GooMotion& motion = planned_from_[index];
+        motion.top_speed = max(motion.top_speed, old.top_speed);
+        motion.flow_speed = max(motion.flow_speed, old.flow_speed);
+        motion.grounded = old.grounded; // `edited.state` depends on whether sync() was called
+        queue_.upload(stored_.states.id(), index * sizeof(BodyState) + offsetof(BodyState, sockets),
+                      std::as_bytes(std::span(edited.state.sockets)));
+        note_edit(index);
+    }
+
+    void note_edit(int index) {
+        records_[index].is_estimated = true;
+        records_[index].is_asleep = planned_from_[index].is_quiet = false;
+        note_change();
+    }
+
+    void relocate_settled(int body, const LateRelocation& late) {
+        const dvec3 old_center = planned_from_[body].center;
+        planned_from_[body] = late.applied_to(planned_from_[body]);
+        records_[body].readback.density_grid.shift(planned_from_[body].center - old_center);
+        if (late.relocation.is_teleport) records_[body].readback.loads.clear();
+    }
+
+    Vector<BodyState> read_states() {
+        Vector<BodyState> states(bodies_.size());
+        if (!states.empty())
+            queue_.read(queue_.read_back(stored_.states.id(), 0, states.size() * sizeof(BodyState)), std::span(states));
+        return states;
+    }
+
     /// Only the GPU back end has steps in flight. Without this cache, a run goes on from the newest states.
     void serialize_steps_in_flight(Archive& archive) {
         archive("block_capacity", block_capacity_);
         archive("steps", flights_);
         size_t next = 0;
         archive.each_existing("bodies", records_, [&](Record& record) {
+            record.requests.serialize(archive, queue_, particles_in(int(next)));
             archive("motion", planned_from_[next++]);
             archive("travel", record.travel);
             archive("scatter_dt", record.scatter_dt);
@@ -239,7 +369,7 @@ private:
     void choose_capacity() {
         const float travel = std::ranges::max_element(records_, {}, &Record::travel)->travel;
         const double wanted = min(blocks_seen() * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * stored_.particles.total());
-        if (wanted > block_capacity_ || wanted < block_capacity_ / 2.0) block_capacity_ = int(wanted * 1.15);
+        if (wanted > block_capacity_ || wanted < block_capacity_ / 2.0) block_capacity_ = int(wanted * 1.12);
     }
 
     void upload(StepPlan& plan, const Level& level, int block_capacity) {
@@ -320,6 +450,12 @@ private:
         for (size_t i = 0; i < flight.bodies.size(); ++i) {
             if (flight.bodies[i] >= 0) records_[flight.bodies[i]].newest = flight.states[i];
         }
+        for (const LateRelocation& late : flight.relocations) {
+            const int body = flight.bodies[late.body];
+            if (body < 0) continue;
+            Character& character = records_[body].newest.character;
+            character = relocated(character, late.relocation, bodies_[body].cell_size);
+        }
 
         uint64_t start = queue_.read_time(flight.marks[0].second);
         for (size_t i = 1; i < flight.marks.size(); ++i) {
@@ -353,6 +489,9 @@ private:
             const int body = flight.bodies[block.key.w - flight.first_body];
             if (body >= 0) records_[body].readback.density_grid.add(block);
         }
+        for (const LateRelocation& late : flight.relocations) {
+            if (flight.bodies[late.body] >= 0) relocate_settled(flight.bodies[late.body], late);
+        }
         retired_ = std::move(flight);
         flights_.erase(flights_.begin());
     }
@@ -361,6 +500,7 @@ private:
     Stored stored_;
     Passes passes_;
     CharacterPasses characters_;
+    EditPasses edits_;
     OozeSolver method_ = OOZE_SOLVER_SUBCYCLED; ///< that of the last step
     int block_capacity_ = 0;
     bool is_fill_whole_ = false;   ///< the grid holds every body as it is now

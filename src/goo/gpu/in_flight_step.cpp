@@ -5,9 +5,29 @@
 
 namespace ooze::gpu_goo {
 
+GooMotion LateRelocation::applied_to(GooMotion motion) const {
+    motion.velocity += relocation.change_from(motion.velocity);
+    if (relocation.sets_velocity) motion.top_speed = max_of(abs(motion.velocity)) + motion.flow_speed;
+    const dvec3 by = relocation.shift_from(motion.center + motion.velocity * (steps * OOZE_STEP_SECONDS));
+    motion.center += by;
+    motion.bounds = motion.bounds.shifted(by);
+    motion.grounded = motion.grounded && !relocation.is_teleport;
+    motion.is_quiet = false;
+    return motion;
+}
+
+Character relocated(Character character, const Relocation& relocation, double cell_size) {
+    const dvec3 by = relocation.shift_from((dvec3(character.anchor) + dvec3(character.center)) * cell_size) / cell_size;
+    character.anchor += ivec3(floor(by));
+    for (vec3* point : {&character.center, &character.min_corner, &character.max_corner})
+        *point += vec3(by - floor(by));
+    if (relocation.sets_velocity) character.velocity = relocation.velocity / cell_size;
+    return relocation.is_teleport ? in_the_air(character) : character;
+}
+
 void InFlightStep::reset() {
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
-    clear(marks, bodies, watches, watch_ranges, workloads, states, loads, density_grid);
+    clear(marks, bodies, watches, watch_ranges, relocations, workloads, states, loads, density_grid);
     results = {};
     counts = {};
     first_body = block_capacity = 0;
@@ -55,6 +75,7 @@ void InFlightStep::serialize(Archive& archive) {
     archive("block_capacity", block_capacity);
     archive.streams("watched_colliders", watches);
     archive("watch_ranges", watch_ranges);
+    archive("relocations", relocations);
     archive("block_count", counts.blocks);
     archive("load_sums", loads);
     archive.streams("workloads", workloads);
@@ -64,6 +85,7 @@ void InFlightStep::serialize(Archive& archive) {
     if (!archive.is_loading()) return;
     archive.expect(watch_ranges.size() == bodies.size() && workloads.size() == bodies.size() &&
                    states.size() == bodies.size() && loads.size() == watches.size());
+    for (const LateRelocation& late : relocations) archive.expect(is_within(late.body, 1, bodies.size()));
     for (const ivec2& range : watch_ranges)
         archive.expect(is_within(range.x, int64_t(range.y) - range.x, watches.size()));
     for (const CoarseDensityBlock& block : density_grid)

@@ -46,7 +46,7 @@ void main() {
         FOR_UNROLLED (plane, 3) grid[grid_index(kSumsHalf, plane, node)] = ivec4(0);
         witnesses[node] = kNoWitness;
         if (t < kNeighbours) links[block * kLinks + t] = find_block(key + ivec4(step_of_link(t), 0), pass.table_mask);
-        if (t == kHasMassLink) links[block * kLinks + t] = 0;
+        if (t == kSubstepsLink) links[block * kLinks + t] = 0;
         if (t == kBlockNodes - 1) make_jobs(key);
     }
 }

@@ -8,32 +8,30 @@ static_assert(sizeof(Particle) == (kLocationSize + kMotionSize + kStrainSize) * 
 
 void ParticleStore::resize(int body, int count) {
     Range& range = ranges_[body];
-    total_ += count - range.count;
-    const Range old = {range.first, min(range.count, count)};
-    range.count = count;
+    const int old_count = std::exchange(range.count, count);
+    total_ += count - old_count;
     if (count <= range.capacity && count >= range.capacity / 2) return;
     // Only a body that has grown is likely to grow again.
-    range.capacity = old.count > 0 && count > old.count ? count + count / 4 : count;
-    if (count == old.count) return;
-    if (end_ + range.capacity > capacity_) {
-        Vector<Range> sources = ranges_;
-        sources[body] = old;
-        pack(sources, ranges_.size() > 1 ? total_ / 8 : 0);
+    range.capacity = old_count > 0 && count > old_count ? count + count / 4 : count;
+    if (count < old_count) return;
+    if (end_ + range.capacity <= capacity_) {
+        range.first = std::exchange(end_, end_ + range.capacity);
         return;
     }
-    range.first = std::exchange(end_, end_ + range.capacity);
-    if (old.count == 0) return;
-    // Through the staging buffer, since a dispatch cannot bind one buffer both to read and to write.
-    staging_.reserve(old.count * sizeof(Particle));
-    copy(streams_, staging_, {old.first, 1, capacity_, old.count, 0, 0, body});
-    copy(staging_, streams_, {0, 1, 0, old.count, range.first, capacity_, body});
+    Vector<Range> sources = ranges_;
+    sources[body].count = 0;
+    pack(sources, ranges_.size() > 1 ? total_ / 8 : 0);
+}
+
+void ParticleStore::assign(int body, std::span<const Particle> particles) {
+    staging_.assign(particles);
+    assign(body, staging_, 0, int(particles.size()));
     trim_staging();
 }
 
-void ParticleStore::upload(int body, int first, std::span<const Particle> particles) {
-    staging_.assign(particles);
-    copy(staging_, streams_, {0, 1, 0, int(particles.size()), ranges_[body].first + first, capacity_, body});
-    trim_staging();
+void ParticleStore::assign(int body, const gpu::Buffer& staged, int first, int count) {
+    resize(body, count);
+    copy(staged, streams_, {first, 1, 0, count, ranges_[body].first, capacity_, body});
 }
 
 gpu::Id ParticleStore::read_back(int body, int first, int stride, int count) {

@@ -19,10 +19,9 @@ public:
     explicit ParticleStore(gpu::Queue& queue) : queue_(queue), streams_(queue), staging_(queue) {}
 
     void add_body() { ranges_.emplace_back(); }
-    /// Sets a body's number of particles. Those that it had and keeps stay as they are.
-    void resize(int body, int count);
-    /// Overwrites some of a body's particles.
-    void upload(int body, int first, std::span<const Particle> particles);
+    void assign(int body, std::span<const Particle> particles);
+    /// Takes a body's particles from a buffer of whole Particles.
+    void assign(int body, const gpu::Buffer& staged, int first, int count);
     /// Returns a result that holds every `stride`th Particle from `first` on.
     gpu::Id read_back(int body, int first, int stride, int count);
     void close_gaps(const Gaps& gaps);
@@ -34,6 +33,8 @@ public:
     size_t memory() const { return streams_.size() + staging_.size(); }
 
 private:
+    /// Loses the body's particles.
+    void resize(int body, int count);
     /// Moves the ranges end to end into a new buffer, with room for `spare` more particles. `sources` has the old range
     /// of each body.
     void pack(std::span<const Range> sources, int spare);

@@ -23,7 +23,7 @@ Particle load_particle(int particle) {
     p.stretch = stretch.xyz;
     p.fill = stretch.w;
     p.shear = intBitsToFloat(PARTICLE_PART(particle, 6).xyz);
-    p.unused = 0.0;
+    p.source = 0;
     return p;
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kMaxGroups = 65535;
 constexpr int kParticlesToFillGpu = 200'000; // with fewer, a pass's time is mostly waiting, so jobs are kept small
+constexpr int kBlocksForContactGroup = 16;   // few of a body's nodes touch another
 constexpr int kChunkGroups = kChunkSize / kGroupSize;
 
 /// Any number does the work. The last is kept while it is near enough, so that a runner can use its recording again.
@@ -21,7 +22,7 @@ int groups_for(int seen, int last) {
 
 bool Passes::reserve(int bodies, int block_capacity) {
     const int particles = stored_.particles.capacity();
-    const uint32_t spray_mask = std::bit_ceil(uint32_t(stored_.particles.total())) - 1;
+    const uint32_t spray_mask = std::bit_ceil(uint32_t(stored_.particles.total() / 4)) - 1;
     if (std::tie(particles, spray_mask, bodies, block_capacity) ==
         std::tie(particle_capacity_, spray_mask_, body_count_, block_capacity_))
         return false;
@@ -39,7 +40,7 @@ bool Passes::reserve(int bodies, int block_capacity) {
     density_grid_.resize(blocks * sizeof(CoarseDensityBlock));
     grid_.resize(6 * nodes * sizeof(vec4));
     motions_.resize(nodes * sizeof(NodeMotion));
-    witnesses_.resize(nodes * sizeof(uint));
+    halos_.resize(blocks * kBinNodes * sizeof(int));
     walls_.resize(nodes * sizeof(NodeWalls));
     fill_.resize(nodes * sizeof(uint));
     flows_.resize(nodes * sizeof(uvec2));
@@ -70,7 +71,7 @@ void Passes::upload(const StepPlan& plan, const Level& level, Workload workload)
     if (!has_contacts_) return;
     const size_t nodes = size_t(block_capacity_) * kBlockNodes;
     neighbours_.catch_up(plan.neighbours);
-    contacts_.resize(kContactsPerNode * nodes * sizeof(NodeContact));
+    contacts_.resize(kContactsPerNode * nodes * sizeof(ListedContact));
     kicks_.resize(2 * nodes * sizeof(ivec3));
 }
 
@@ -88,47 +89,54 @@ PassConstants Passes::constants(int transfer, int substep) const {
 }
 
 auto Passes::settled_bindings() const {
-    return gpu::join(bodies_.read_at(slot::bodies), table_.read_at(slot::table), keys_.read_at(slot::keys),
-                     links_.read_at(slot::links), jobs_.read_at(slot::jobs), order_.read_at(slot::order),
-                     chunks_.read_at(slot::chunks), places_.read_at(slot::places), stored_.states.read_at(slot::states),
-                     witnesses_.read_at(slot::witnesses), level_.colliders.read_at(slot::colliders),
+    return gpu::join(bodies_.read_at(slot::bodies), keys_.read_at(slot::keys), jobs_.read_at(slot::jobs),
+                     order_.read_at(slot::order), chunks_.read_at(slot::chunks), places_.read_at(slot::places),
+                     stored_.states.read_at(slot::states), level_.colliders.read_at(slot::colliders),
                      level_.bvh_nodes.read_at(slot::bvh_nodes), level_.triangles.read_at(slot::triangles));
 }
 
-void Passes::restore_grid(const MarkPass& mark) { bin_and_scatter(constants(kBetweenSteps, 0), mark); }
+auto Passes::particle_bindings() const {
+    return gpu::join(bodies_.read_at(slot::bodies), chunks_.read_at(slot::chunks),
+                     stored_.particles.streams().read_at(slot::particles));
+}
+
+void Passes::restore_grid(const MarkPass& mark) {
+    const PassConstants pass = constants(kBetweenSteps, 0);
+    bin(pass, mark);
+    scatter(pass, mark);
+}
 
 void Passes::take_transfers(const StepPlan& plan, MoldBuffers molds, bool samples_level, const MarkPass& mark) {
     for (int transfer = 0; transfer < plan.transfers; ++transfer) {
         PassConstants pass = constants(transfer, 1);
         pass.samples_level = int(transfer > 0 || samples_level);
-        if (transfer > 0) bin_and_scatter(pass, mark);
-        mark("walls");
-        sample_level(pass);
+        if (transfer > 0) bin(pass, mark);
+        sample_level(pass, mark);
+        if (transfer > 0) scatter(pass, mark);
         take_transfer(plan, molds, pass, mark);
     }
     mark("spray");
     queue_.dispatch(shaders::move_spray_comp,
-                    gpu::join(settled_bindings(), stored_.particles.streams().write_at(slot::particles),
-                              sums_.write_at(slot::sums)),
+                    gpu::join(settled_bindings(), table_.read_at(slot::table),
+                              stored_.particles.streams().write_at(slot::particles), sums_.write_at(slot::sums)),
                     constants(), chunk_count(), kChunkGroups);
 }
 
 void Passes::finish_step(const MarkPass& mark) {
     const PassConstants pass = constants(kBetweenSteps, 1);
-    bin_and_scatter(pass, mark);
-    mark("walls");
-    sample_level(pass);
+    bin(pass, mark);
+    sample_level(pass, mark);
+    scatter(pass, mark);
     mark("frame");
     queue_.dispatch(shaders::keep_fill_comp,
-                    gpu::join(settled_bindings(), grid_.read_at(slot::grid), walls_.read_at(slot::walls),
-                              fill_.write_at(slot::fill), flows_.write_at(slot::flows),
+                    gpu::join(settled_bindings(), table_.read_at(slot::table), grid_.read_at(slot::grid),
+                              walls_.read_at(slot::walls), fill_.write_at(slot::fill), flows_.write_at(slot::flows),
                               density_grid_.write_at(slot::coarse_density_grid)),
                     pass, block_groups_);
 }
 
-void Passes::bin_and_scatter(const PassConstants& pass, const MarkPass& mark) {
-    const auto particles = gpu::join(bodies_.read_at(slot::bodies), chunks_.read_at(slot::chunks),
-                                     stored_.particles.streams().read_at(slot::particles));
+void Passes::bin(const PassConstants& pass, const MarkPass& mark) {
+    const auto particles = particle_bindings();
     mark("bin");
     queue_.dispatch(shaders::clear_bins_comp,
                     gpu::join(table_.write_at(slot::table), spray_counts_.write_at(slot::spray_counts)), pass,
@@ -143,25 +151,31 @@ void Passes::bin_and_scatter(const PassConstants& pass, const MarkPass& mark) {
                     pass, chunk_count(), kChunkGroups);
     queue_.dispatch(shaders::link_comp,
                     gpu::join(keys_.read_at(slot::keys), table_.write_at(slot::table), links_.write_at(slot::links),
-                              jobs_.write_at(slot::jobs), grid_.write_at(slot::grid),
-                              witnesses_.write_at(slot::witnesses), sums_.write_at(slot::sums)),
+                              jobs_.write_at(slot::jobs), grid_.write_at(slot::grid), halos_.write_at(slot::witnesses),
+                              sums_.write_at(slot::sums)),
                     pass, block_groups_);
     queue_.dispatch(
         shaders::place_comp,
         gpu::join(particles, table_.read_at(slot::table), links_.read_at(slot::links), places_.read_at(slot::places),
-                  order_.write_at(slot::order), witnesses_.write_at(slot::witnesses)),
+                  order_.write_at(slot::order), halos_.write_at(slot::witnesses)),
         pass, chunk_count(), kChunkGroups);
+}
+
+void Passes::scatter(const PassConstants& pass, const MarkPass& mark) {
     mark("scatter");
     queue_.dispatch(shaders::scatter_comp,
-                    gpu::join(particles, table_.read_at(slot::table), jobs_.read_at(slot::jobs),
-                              order_.read_at(slot::order), grid_.write_at(slot::grid), links_.write_at(slot::links)),
+                    gpu::join(particle_bindings(), table_.read_at(slot::table), jobs_.read_at(slot::jobs),
+                              order_.read_at(slot::order), grid_.write_at(slot::grid)),
                     pass, job_groups_);
 }
 
-void Passes::sample_level(const PassConstants& pass) {
-    queue_.dispatch(shaders::walls_comp,
-                    gpu::join(settled_bindings(), walls_.write_at(slot::walls), motions_.write_at(slot::motions)), pass,
-                    block_groups_);
+void Passes::sample_level(const PassConstants& pass, const MarkPass& mark) {
+    mark("walls");
+    queue_.dispatch(
+        shaders::walls_comp,
+        gpu::join(settled_bindings(), halos_.read_at(slot::witnesses), table_.read_at(slot::table),
+                  links_.write_at(slot::links), walls_.write_at(slot::walls), motions_.write_at(slot::motions)),
+        pass, block_groups_);
 }
 
 void Passes::take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstants pass, const MarkPass& mark) {
@@ -170,7 +184,7 @@ void Passes::take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstant
         if (is_awake(plan.bodies[body]))
             substeps = max(substeps, substeps_of_transfer(plan.bodies[body], pass.transfer).count);
     }
-    const auto settled = settled_bindings();
+    const auto settled = gpu::join(settled_bindings(), table_.read_at(slot::table), links_.read_at(slot::links));
     const auto nodes_read = gpu::join(settled, grid_.read_at(slot::grid), motions_.read_at(slot::motions));
     const auto nodes_written = gpu::join(settled, grid_.write_at(slot::grid), motions_.write_at(slot::motions));
     mark("slow terms");
@@ -181,22 +195,28 @@ void Passes::take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstant
     if (has_contacts_) {
         mark("contact");
         pass.substep = -1;
-        queue_.dispatch(
-            shaders::find_contacts_comp,
-            gpu::join(nodes_read, neighbours_.read_at(slot::neighbours), contacts_.write_at(slot::contacts)), pass,
-            block_groups_);
+        queue_.dispatch(shaders::find_contacts_comp,
+                        gpu::join(settled_bindings(), table_.write_at(slot::table), links_.read_at(slot::links),
+                                  grid_.read_at(slot::grid), motions_.read_at(slot::motions),
+                                  neighbours_.read_at(slot::neighbours), contacts_.write_at(slot::contacts)),
+                        pass, block_groups_);
     }
     for (pass.substep = 0; pass.substep < substeps; ++pass.substep) {
         mark("substeps");
-        queue_.dispatch(shaders::substep_comp,
-                        gpu::join(nodes_written, sums_.read_at(slot::sums), walls_.write_at(slot::walls),
-                                  kicks_.write_at(slot::kicks)),
-                        pass, block_groups_);
+        const auto written = gpu::join(nodes_written, walls_.write_at(slot::walls), kicks_.write_at(slot::kicks));
+        if (pass.substep == 0) {
+            queue_.dispatch(shaders::first_substep_comp,
+                            gpu::join(written, sums_.read_at(slot::sums), halos_.write_at(slot::halos)), pass,
+                            block_groups_);
+        } else {
+            queue_.dispatch(shaders::substep_comp, gpu::join(written, halos_.read_at(slot::halos)), pass,
+                            block_groups_);
+        }
         if (!has_contacts_) continue;
         mark("contact");
         queue_.dispatch(shaders::resolve_contacts_comp,
                         gpu::join(nodes_read, contacts_.read_at(slot::contacts), kicks_.write_at(slot::kicks)), pass,
-                        divide_up(block_groups_, kGroupSize / kBlockNodes));
+                        divide_up(block_groups_, kBlocksForContactGroup));
     }
     mark("loads");
     queue_.dispatch(
@@ -238,7 +258,7 @@ size_t Passes::memory() const {
     size_t bytes = 0;
     for (const gpu::Buffer* buffer : std::initializer_list<const gpu::Buffer*>{
              &bodies_, &sums_,  &places_,       &order_, &spray_counts_, &table_,     &keys_,
-             &links_,  &jobs_,  &density_grid_, &grid_,  &motions_,      &witnesses_, &walls_,
+             &links_,  &jobs_,  &density_grid_, &grid_,  &motions_,      &halos_,     &walls_,
              &fill_,   &flows_, &contacts_,     &kicks_, &chunks_,       &neighbours_}) {
         bytes += buffer->size();
     }

@@ -53,18 +53,22 @@ public:
     const gpu::Buffer& bodies() const { return bodies_; }
     const gpu::Buffer& chunks() const { return chunks_; }
     const gpu::Buffer& sums() const { return sums_; }
+    LevelBuffers& level() { return level_; }
     int chunk_count() const { return int(listed_chunks_.size()); }
     /// But for the states and the points.
     FillView fill() const;
     size_t memory() const;
 
 private:
+    void bin(const PassConstants& pass, const MarkPass& mark);
+    /// Shares no written buffer with scatter(), so the two may run together.
+    void sample_level(const PassConstants& pass, const MarkPass& mark);
     /// With `substep` 0, the momentum is scattered in each body's `scatter_dt`.
-    void bin_and_scatter(const PassConstants& pass, const MarkPass& mark);
-    void sample_level(const PassConstants& pass);
+    void scatter(const PassConstants& pass, const MarkPass& mark);
     void take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstants pass, const MarkPass& mark);
-    /// The buffers that no kernel writes from the slow terms to the gather.
+    /// The buffers that no kernel writes from the end of the binning to the gather.
     auto settled_bindings() const;
+    auto particle_bindings() const;
     size_t workloads_offset() const { return sizeof(GridCounts) + 4 * sizeof(int) * (table_mask_ + 1); }
     size_t loads_offset() const { return size_t(body_count_) * kBodySums * sizeof(LoadWords); }
 
@@ -74,7 +78,8 @@ private:
     gpu::Buffer bodies_{queue_}, sums_{queue_};
     gpu::Buffer places_{queue_}, order_{queue_}, spray_counts_{queue_};
     gpu::Buffer table_{queue_}, keys_{queue_}, links_{queue_}, jobs_{queue_}, density_grid_{queue_};
-    gpu::Buffer grid_{queue_}, motions_{queue_}, witnesses_{queue_}, walls_{queue_}, fill_{queue_}, flows_{queue_};
+    gpu::Buffer grid_{queue_}, motions_{queue_}, walls_{queue_}, fill_{queue_}, flows_{queue_};
+    gpu::Buffer halos_{queue_};                    ///< holds the witnesses until the first substep
     gpu::Buffer contacts_{queue_}, kicks_{queue_}; ///< empty while no bodies may touch
     gpu::SteadyBuffer chunks_{queue_}, neighbours_{queue_};
     Vector<Chunk> listed_chunks_;

@@ -1,7 +1,6 @@
 #version 450
 // Particle to grid. One group sums one job's particles in shared memory, in fixed point, and adds each node and cell to
 // the grid once. CPU twin: particle_kernels.cpp.
-#define LINKS_ACCESS
 #include "goo/gpu/common.glsl"
 
 #include "goo/gpu/blocks.glsl"
@@ -66,7 +65,6 @@ void main() {
             int node = node_of_job(job, point_in_cube(t, kBinNodeSide));
             FOR_UNROLLED (word, 4)
                 atomicAdd(grid[4 * grid_index(kSumsHalf, kNodePlane, node) + word], node_sums[word * kBinNodes + t]);
-            links[node / kBlockNodes * kLinks + kHasMassLink] = 1;
         }
         if (t < kBinCells && cell_sums[7 * kBinCells + t] != 0) {
             int cell = node_of_job(job, point_in_cube(t, kBinCellSide));

@@ -1,6 +1,7 @@
 #version 450
 // One group samples the level at one block's nodes, and finds how their walls move in a transfer. Between steps it only
-// samples. Expects the witnesses. CPU twin: wall_samples.cpp.
+// samples. Expects the witnesses, and runs beside scatter.comp. CPU twin: wall_samples.cpp.
+#define LINKS_ACCESS
 #include "goo/gpu/common.glsl"
 
 #include "goo/gpu/blocks.glsl"
@@ -32,13 +33,15 @@ void main() {
         SubstepRange substeps = is_between_steps ? SubstepRange(body.substeps, 0) : substeps_of(key.w);
         int node = block * kBlockNodes + t;
         uvec4 samples = uvec4(0u);
+        bool has_goo = t == 0 && pass.samples_level == 0 && has_mass(block);
         if (pass.samples_level != 0) {
             for (int i = t; i < kBinNodes; i += kBlockNodes) {
                 int near = node_near(block, point_in_cube(i, kBinNodeSide) - 1);
                 nearby[i] = near < 0 ? kNoWitness : witnesses[near];
             }
             barrier();
-            if (is_near_goo(node_in_block(t)))
+            has_goo = is_near_goo(node_in_block(t));
+            if (has_goo)
                 samples =
                     sample_walls(frame_of(body, key), node_in_block(t), substeps.first * body.dt, body.is_mls != 0);
             walls[node].samples = samples;
@@ -46,6 +49,7 @@ void main() {
         } else {
             samples = walls[node].samples;
         }
+        if (has_goo) links[block * kLinks + kSubstepsLink] = max(substeps.count, 1);
         motions[node].tag = samples.w;
         FOR_UNROLLED (wall, 2) {
             if (is_between_steps || samples.x == 0u) break;

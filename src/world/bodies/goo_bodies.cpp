@@ -13,24 +13,13 @@
 namespace ooze {
 namespace {
 
-constexpr double kReformSeconds = 1;
 // For a body with automatic cells: the particles that it gets, the fewest for which it shares another body's cells, and
 // the range outside which it is resampled.
 constexpr double kDefaultParticles = 16'000, kMinSharedParticles = 8'000;
 constexpr double kMinAutomaticParticles = 4'000, kMaxAutomaticParticles = 32'000;
 
-double volume_of(size_t particles, double cell_size) {
-    return double(particles) * std::pow(cell_size, 3) / kParticlesPerCell;
-}
-
-double particles_in(double volume, double cell_size) { return std::round(volume / volume_of(1, cell_size)); }
-
 /// The smallest change of velocity that wakes the goo, in m/s.
 double wake_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
-
-GooMotion motion_of(const ParticleSet& particle_set) {
-    return motion_of(first_state(particle_set.particles, {}).character, {{}, particle_set.cell_size, 0});
-}
 
 } // namespace
 
@@ -102,14 +91,6 @@ double GooBodies::suited_cell_size(const Goo& goo, double volume) const {
     return count > kMaxAutomaticParticles ? choose_cell_size(volume, kDefaultParticles) : cell;
 }
 
-void GooBodies::suit_cells(int index, const Level& level) {
-    Goo& goo = goos_[index];
-    const double suited = suited_cell_size(goo, volume_of(goo.particles, goo.body.cell_size));
-    if (suited == goo.automatic_cell_size) return;
-    if (resample(index, suited * (goo.body.cell_size / goo.automatic_cell_size), level))
-        goo.automatic_cell_size = suited;
-}
-
 OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     const bool is_automatic = def.cell_size == 0 && cell_size_ == 0;
     const double cell_size = is_automatic ? first_cell_size(def) : def.cell_size > 0 ? def.cell_size : cell_size_;
@@ -126,11 +107,13 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     ParticleSet particle_set = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
     Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
     goo.def.mesh = {};
-    const bool has_room = move_out_of_walls(particle_set, level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
-    solver_->add(body, std::move(particle_set.particles), state_for(goo, new_character()));
+    const std::optional<dvec3> way_out =
+        way_out_of_walls(particle_set, dvec3(0), level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
+    if (way_out && *way_out != dvec3(0)) shift(particle_set, *way_out, dvec3(0));
+    solver_->add({body, std::move(particle_set.particles), state_for(goo, new_character())});
     goo.automatic_cell_size = is_automatic ? cell_size : 0;
     goo.id = ids_.append();
-    if (!has_room) report_lost(goo, load3(def.position));
+    if (!way_out) report_lost(goo, load3(def.position));
     goos_.push_back(std::move(goo));
     particles_ += count;
     update_tree(this->count() - 1);
@@ -139,8 +122,7 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
 }
 
 void GooBodies::remove(int index) {
-    solver_->sync();
-    disturb(solver_->sure_bounds(index));
+    disturb(solver_->settled_bounds(index));
     tree_.remove(index);
     particles_ -= goos_[index].particles;
     ids_.erase(goos_[index].id);
@@ -156,176 +138,11 @@ void GooBodies::close_gaps() {
     ++revision_;
 }
 
-ParticleSet GooBodies::read(int index) {
-    solver_->sync();
-    return {solver_->read_particles(index), goos_[index].body.cell_size};
-}
-
 BodyState GooBodies::state_for(const Goo& goo, const Character& character) const {
     const CharacterInput direction = goo.controls.goo_commands(goo.body, gravity_).direction;
     BodyState state = {character};
     for (int i = 0; i < direction.intent.socket_count; ++i) state.sockets[i] = resting_socket(direction, i, character);
     return state;
-}
-
-void GooBodies::refill(int index, ParticleSet particle_set, const Character& character) {
-    solver_->replace(index, goos_[index].body, std::move(particle_set.particles), state_for(goos_[index], character));
-    update_tree(index);
-    ++revision_;
-}
-
-OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, const Level& level) {
-    check_body_count(ids_.count());
-    const ParticleSet whole = read(index);
-    const dvec3 through = point.value_or(motion_of(whole).center);
-    auto [kept, split_off] = cut(whole, through, normal);
-    if (min(kept.particles.size(), split_off.particles.size()) < kMinParticles) {
-        throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("the split leaves {} and {} particles, but each part needs {}; cut nearer the middle, "
-                                "or use smaller cells",
-                                kept.particles.size(), split_off.particles.size(), kMinParticles),
-                    "split");
-    }
-    Goo& goo = goos_[index];
-    const dvec3 parting = normalize(normal) * (0.6 * std::sqrt(9.81 * goo.body.radius) / goo.particles);
-    shift(kept, dvec3(0), -parting * double(split_off.particles.size()));
-    shift(split_off, dvec3(0), parting * double(kept.particles.size()));
-
-    Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
-    half.automatic_cell_size = goo.automatic_cell_size;
-    half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
-    goo.look.bubbles -= half.look.bubbles;
-    resize(half, split_off, goo.body.material.density);
-    resize(goo, kept, goo.body.material.density);
-    goo.controls.melt(kReformSeconds);
-    half.controls.melt(kReformSeconds);
-    Character character = solver_->state(index).character;
-    character.jump_speed = 0;
-    solver_->add(half.body, std::move(split_off.particles), state_for(half, character));
-    refill(index, std::move(kept), solver_->state(index).character);
-    pending_events_.push_back(
-        event_at(OOZE_EVENT_SPLIT, name_of(goo.id), through, -normalize(normal), goo.body.radius, name_of(half.id)));
-    goos_.push_back(std::move(half));
-    update_tree(count() - 1);
-    suit_cells(index, level);
-    suit_cells(count() - 1, level);
-    return goos_.back().id;
-}
-
-void GooBodies::merge_on_touch(int index, int other) {
-    if (index == other) throw Error(OOZE_BAD_ARGUMENT, "a goo cannot merge with itself", "merge");
-    goos_[other].merge_target = goos_[index].id;
-}
-
-void GooBodies::merge_touching(const Level& level) {
-    for (int other = count() - 1; other >= 0; --other) {
-        std::optional<OozeGooId>& merge_target = goos_[other].merge_target;
-        if (merge_target && (!has(*merge_target) || index_of(*merge_target) == other)) merge_target.reset();
-        if (!merge_target) continue;
-        const int index = index_of(*merge_target);
-        const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
-        if (!solver_->sure_bounds(index).grown(margin).overlaps(solver_->sure_bounds(other))) continue;
-        const ParticleSet own = read(index), theirs = read(other);
-        if (are_touching(own, theirs, level, goos_[index].body.layers)) merge(index, other, own, theirs, level);
-    }
-}
-
-void GooBodies::merge(int index, int other, const ParticleSet& own, const ParticleSet& theirs, const Level& level) {
-    Goo &goo = goos_[index], &gone = goos_[other];
-    const double mass = goo.mass() + gone.mass();
-    const GooMotion first = motion_of(own), second = motion_of(theirs);
-    const dvec3 velocity = (goo.mass() * first.velocity + gone.mass() * second.velocity) / mass;
-    const dvec3 point = mix(first.center, second.center, goo.body.radius / (goo.body.radius + gone.body.radius));
-    OozeEvent& event = pending_events_.emplace_back(event_at(OOZE_EVENT_MERGED, name_of(goo.id), point,
-                                                             normalize_or(first.center - second.center, {0, 1, 0}),
-                                                             goo.body.radius, name_of(gone.id)));
-    event.speed = float(distance(first.velocity, second.velocity));
-    event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
-    ParticleSet both = joined(own, theirs, level, goo.body.layers);
-    if (both.cell_size != own.cell_size) {
-        goo.def.cell_size = gone.def.cell_size;
-        goo.automatic_cell_size = gone.automatic_cell_size;
-    }
-    // One density now replaces two, which changes the parts' masses, so the momentum is restored here.
-    shift(both, dvec3(0), velocity - motion_of(both).velocity);
-
-    goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
-    goo.controls.absorb(gone.controls, gone.mass() / mass);
-    resize(goo, both, mass / volume_of(both.particles.size(), both.cell_size));
-    goo.controls.melt(kReformSeconds);
-    for (Goo& waiting : goos_) {
-        if (waiting.merge_target && has(*waiting.merge_target) && index_of(*waiting.merge_target) == other)
-            waiting.merge_target = goo.id;
-    }
-    refill(index, std::move(both), solver_->state(index).character);
-    remove(other);
-    suit_cells(index, level);
-    close_gaps();
-}
-
-void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
-    check_position(center, goos_[index].body.cell_size);
-    ParticleSet particle_set = read(index);
-    const GooMotion motion = motion_of(particle_set);
-    shift(particle_set, center - motion.center, velocity ? *velocity - motion.velocity : dvec3(0));
-    if (!move_out_of_walls(particle_set, level, goos_[index].body.layers,
-                           normalize_or(-goo_commands(index).gravity, {0, 1, 0})))
-        report_lost(goos_[index], center);
-    disturb(motion.bounds);
-    goos_[index].controls.release();
-    refill(index, std::move(particle_set), in_the_air(solver_->state(index).character));
-}
-
-void GooBodies::translate(int index, dvec3 by, const Level& level) {
-    ParticleSet particle_set = read(index);
-    shift(particle_set, by, dvec3(0));
-    move_out_of_walls(particle_set, level, goos_[index].body.layers,
-                      normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
-    refill(index, std::move(particle_set), solver_->state(index).character);
-}
-
-void GooBodies::grow(int index, double volume, const Level& level) {
-    Goo& goo = goos_[index];
-    const double before = volume_of(goo.particles, goo.body.cell_size), target = before + volume + goo.pending_volume;
-    // Cells that must get coarser do so first, and cells that must get finer last, so that the particles stay few.
-    const double suited =
-        volume > 0 ? max(suited_cell_size(goo, target), goo.automatic_cell_size) : goo.automatic_cell_size;
-    const double cell_size = suited == goo.automatic_cell_size
-                                 ? goo.body.cell_size
-                                 : suited * (goo.body.cell_size / goo.automatic_cell_size);
-    const double wanted = particles_in(target, cell_size), each = volume_of(1, goo.body.cell_size);
-    check_total_particles(particles_, wanted - goo.particles);
-    if (wanted < kMinParticles) {
-        throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("volume is {:g} but must be from {:g} to {:g} m^3 for this goo", volume,
-                                (double(kMinParticles) - goo.particles) * each, room_for_particles() * each),
-                    "volume");
-    }
-    if (wanted != goo.particles || cell_size != goo.body.cell_size) {
-        ParticleSet particle_set = read(index);
-        const auto scale = float(particle_set.cell_size / cell_size);
-        if (scale != 1) particle_set = {resampled(particle_set, cell_size, level, goo.body.layers), cell_size};
-        particle_set = grown(std::move(particle_set), size_t(wanted), level, goo.body.layers);
-        resize(goo, particle_set, goo.body.material.density);
-        goo.automatic_cell_size = suited;
-        goo.controls.melt(kReformSeconds);
-        refill(index, std::move(particle_set), in_other_cells(solver_->state(index).character, scale));
-    }
-    // Growth of less than one particle is carried over to the next call.
-    goo.pending_volume = target - volume_of(goo.particles, cell_size);
-    suit_cells(index, level);
-}
-
-bool GooBodies::resample(int index, double cell_size, const Level& level) {
-    Goo& goo = goos_[index];
-    const double mass = goo.mass(), scale = goo.body.cell_size / cell_size;
-    if (goo.particles * (std::pow(scale, 3) - 1) + 1 > room_for_particles()) return false;
-    const ParticleSet before = read(index);
-    ParticleSet after = {resampled(before, cell_size, level, goo.body.layers), cell_size};
-    shift(after, dvec3(0), motion_of(before).velocity - motion_of(after).velocity);
-    resize(goo, after, mass / volume_of(after.particles.size(), cell_size));
-    refill(index, std::move(after), in_other_cells(solver_->state(index).character, float(scale)));
-    return true;
 }
 
 void GooBodies::tune(int index, const OozeGooDef& def) {
@@ -338,12 +155,8 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
     tuned.cell_size = goo.def.cell_size;
     GooBody body = goo.body;
     body.material = material_params_of(tuned);
-    if (body.material != goo.body.material) {
-        check_stiffness(body, settings_.max_substeps);
-        ParticleSet particle_set = read(index);
-        goo.body = body;
-        refill(index, std::move(particle_set), solver_->state(index).character);
-    }
+    if (body.material != goo.body.material) check_stiffness(body, settings_.max_substeps);
+    goo.body = body;
     goo.def = tuned;
     goo.look = look_of(tuned);
     goo.controls.set_handling(handling_of(tuned));
@@ -354,7 +167,8 @@ void GooBodies::set_layers(int index, Layers layers) {
     Goo& goo = goos_[index];
     goo.def.layers = layers.own;
     goo.def.mask = layers.mask;
-    solver_->set_layers(index, goo.body.layers = layers);
+    goo.body.layers = layers;
+    solver_->set_body(index, goo.body);
     goo.controls.wake();
 }
 
@@ -385,6 +199,7 @@ void GooBodies::serialize(Archive& archive) {
         archive("look", goo.look);
         archive("merge_target", goo.merge_target);
         archive("automatic_cell_size", goo.automatic_cell_size);
+        archive("wanted_cell_size", goo.wanted_cell_size);
         archive("pending_volume", goo.pending_volume);
         archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
     });
@@ -392,7 +207,7 @@ void GooBodies::serialize(Archive& archive) {
     archive.expect(count() == ids_.count() && count() == solver_->count());
     for (int index = 0; index < count(); ++index) {
         archive.expect(ids_.is_at(goos_[index].id, index) && goos_[index].particles == solver_->particles_in(index));
-        archive.expect(full_cell_size(index) > 0);
+        archive.expect(full_cell_size(index) > 0 && goos_[index].wanted_cell_size >= 0);
         particles_ += goos_[index].particles;
         update_tree(index);
     }
@@ -431,6 +246,7 @@ void GooBodies::free_unused_molds(Cleanup cleanup) {
 bool GooBodies::step(const Level& level, bool profiling) {
     const int before = count();
     merge_touching(level);
+    for (int index = 0; index < count(); ++index) resize_particles(index, level);
     bool has_left_mold = count() < before;
     Scratch<GooCommands> all_commands(goos_.size(), &scratch_);
     for (int index = 0; index < count(); ++index) {

@@ -23,8 +23,9 @@ struct Goo {
     std::optional<OozeGooId> merge_target; ///< the goo that this goo merges into on touch
     double pending_volume = 0;             ///< m^3 of growth not yet turned into particles
     double automatic_cell_size = 0;        ///< m, at full quality; 0 if the goo or its world sets the cell size
+    double wanted_cell_size = 0;           ///< m; 0 unless the goo waits to be resampled for its quality
 
-    double mass() const { return body.material.density * particles * std::pow(body.cell_size, 3) / kParticlesPerCell; }
+    double mass() const { return body.material.density * volume_of(particles, body.cell_size); }
 };
 
 /// Creates, commands, splits, merges and destroys a world's bodies of goo. Indices are the same as in the solver.
@@ -42,10 +43,10 @@ public:
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
     /// Moves a body instantly, keeping its velocity and its commands under way.
     void translate(int index, dvec3 by, const Level& level);
-    /// Adds `volume` m^3 to a body. The volume may be negative.
+    /// Adds `volume` m^3 to a body. The volume may be negative. Particles come or go a layer in each step.
     void grow(int index, double volume, const Level& level);
-    /// Changes a body's cell size, keeping its mass and momentum. Returns false if the world has no room for the
-    /// particles.
+    /// Changes a body's cell size, keeping its mass and momentum; on the GPU, two steps later. Returns false if the
+    /// world has no room for the particles.
     bool resample(int index, double cell_size, const Level& level);
     void tune(int index, const OozeGooDef& def);
     void set_layers(int index, Layers layers);
@@ -76,10 +77,7 @@ public:
     GooCommands goo_commands(int index) const {
         return goos_[index].controls.goo_commands(goos_[index].body, gravity_);
     }
-    /// The estimated displacement of a body since the solver last reported on it, in metres.
-    dvec3 drift_of(int index) const {
-        return solver_->settled_motion(index).velocity * (solver_->age(index) * OOZE_STEP_SECONDS);
-    }
+    dvec3 drift_of(int index) const { return solver_->drift_of(index); }
     /// Each box in the tree bounds a body's surface, both as last reported and after drift_of().
     const BoxTree& tree() const { return tree_; }
     /// Returns the split, merge and loss events since the last call.
@@ -102,16 +100,23 @@ private:
     double first_cell_size(const OozeGooDef& def) const;
     /// What a body's `automatic_cell_size` should be at this volume.
     double suited_cell_size(const Goo& goo, double volume) const;
-    /// Resamples a body whose volume has left the range of its automatic cells.
-    void suit_cells(int index, const Level& level);
+    bool has_room_for_cells(const Goo& goo, double cell_size) const;
+    /// Resamples a body whose cells are not those wanted, or else adds or removes some of its pending volume. Returns
+    /// false if the body has no room to grow, and then drops that volume.
+    bool resize_particles(int index, const Level& level);
+    bool change_volume(Goo& goo, ParticleSet& particle_set, size_t wanted, const Level& level) const;
     /// Sets a body's size from its particles, and resolves its presets for the new size.
     void resize(Goo& goo, const ParticleSet& particle_set, double density);
     void update_tree(int index);
-    /// Reads a body's particles. Waits for the solver.
-    ParticleSet read(int index);
+    /// See GooSolver. Each recent particle is its own `source`.
+    std::optional<ParticleSet> recent_particles(int index);
+    ParticleSet estimate_particles(int index) const;
+    std::optional<dvec3> way_out_after(int index, dvec3 move, const Level& level) const;
     /// A body's solver state, with the sockets at their rest positions in the mold.
     BodyState state_for(const Goo& goo, const Character& character) const;
-    void refill(int index, ParticleSet particle_set, const Character& character);
+    /// Gives the first of `sources` these particles, and the momentum of all the sources.
+    void remake(ParticleSet after, double density, std::span<const EditSource> sources, const Level& level);
+    void note_edit(int index);
     void report_lost(const Goo& goo, dvec3 position);
     /// Returns whether a body has fallen out of the level, and stops the body if so. An endless fall would need ever
     /// more substeps.

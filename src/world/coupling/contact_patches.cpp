@@ -6,7 +6,7 @@ namespace {
 // A spring of stiffness k that responds t late feeds an oscillation as a damper of -k t would. So a patch gets an added
 // mass of kAddedMassFactor k t^2 and a damper of kDamping k t, which leaves a margin for a misjudged stiffness.
 constexpr double kAddedMassFactor = 0.5, kDamping = 2;
-constexpr double kMaxDampedFraction = 0.3; // the fraction of an airborne slime's mass that is damped in one lag
+constexpr double kMaxDampedFraction = 0.22; // the fraction of an airborne slime's mass that is damped in one lag
 
 /// Stiffness in N/m: against a flat punch (Boussinesq), plus that of a thin layer on a hard base (Gent and Lindley
 /// 1959).
@@ -75,6 +75,7 @@ ContactPatch contact_patch_of(const SoftBodies& softs, int soft, const ContactLo
 Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& level,
                                   const std::function<bool(const OozeBody&)>& is_wanted, ScratchPool* scratch) {
     constexpr double kAreaOfCut = 2.0 / 3; // square cells per surface crossing, averaged over all slopes
+    constexpr float kReach = 1;            // cells from the surface at which the nodes begin to push
     Vector<ContactLoad> loads;
     const GooBody& body = goos[goo].body;
     const GooMotion motion = goos.solver().settled_motion(goo);
@@ -95,19 +96,20 @@ Vector<ContactLoad> predict_loads(const GooBodies& goos, int goo, const Level& l
         to_grid_units({&collider, 1}, cell, placed);
         LevelQuery query = {placed.data(), level.bvh().nodes.data(), level.bvh().triangles.data()};
         const LevelQuery::LevelFrame frame = {placed[0].cell, 0, 1, body.layers.own, body.layers.mask};
-        const float reach = collider.shape == kShapeMesh && !collider.is_closed ? 1 : 0.5f;
         dvec3 positions(0), normals(0);
         double count = 0;
         goos.solver().readback(goo).density_grid.for_each_surface_point([&](dvec3 point) {
             point += drift;
             if (!bounds.overlaps({point, point})) return;
-            const auto contact =
-                query.closest_contact(frame, point / cell - dvec3(frame.origin), float(kStep), reach, vec3(0));
-            if (contact.collider >= 0) {
-                positions += point;
-                normals += contact.normal;
-                ++count;
-            }
+            const vec3 end = point / cell - dvec3(frame.origin);
+            const auto nearest = query.closest_contact(frame, end, float(kStep), kReach, vec3(0));
+            if (nearest.collider < 0) return;
+            // Deep in a fast body, the nearest face is seldom the one that the goo has met.
+            const auto met = query.first_contact(frame, end - vec3(motion.velocity * (lag / cell)), float(kStep - lag),
+                                                 end, float(kStep));
+            positions += point;
+            normals += met.collider >= 0 ? met.normal : nearest.normal;
+            ++count;
         });
         if (count == 0) continue;
         const double area = kAreaOfCut * count * cell * cell;
