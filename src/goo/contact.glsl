@@ -87,14 +87,16 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
     for (int tries = 0;; ++tries) {
         SurfaceContact contact = first_contact(frame, from, from_time, to, to_time);
         bool crossed = contact.collider >= 0;
-        if (!crossed && !is_buried) contact = closest_contact(frame, to, to_time, 0.6f * kSkin, vec3(0.0f));
+        // A free particle that lies on a surface must meet it in every step, or it would tremble.
+        float reach = tries == 0 && friction_share > 0.0f ? kSkin : 0.6f * kSkin;
+        if (!crossed && !is_buried) contact = closest_contact(frame, to, to_time, reach, vec3(0.0f));
         if (contact.collider < 0) break;
         vec3 carried = collider_velocity(contact.collider, frame.origin, to, to_time);
         float approach = max(dot(carried - velocity, contact.normal), 0.0f);
         vec3 sliding = project_on_plane(velocity - carried, contact.normal);
         vec3 braking = limit_length(sliding, friction_share * colliders[contact.collider].friction * approach);
         velocity += contact.normal * approach - braking;
-        to -= braking * (to_time - from_time);
+        to -= braking * (0.5f * (to_time - from_time));
         if (approach > hardest) path.collider = contact.collider;
         hardest = max(hardest, approach);
         if (rank_of(contact, body) > best_rank) support_velocity = carried;

@@ -21,11 +21,21 @@ public:
         return {level, near, cell_size, layers};
     }
 
-    bool is_clear(dvec3 from, dvec3 to) const {
-        const dvec3 origin = floor(from / cell_size_);
-        return query()
-                   .first_contact(frame_at(origin), from / cell_size_ - origin, 0, to / cell_size_ - origin, 0)
-                   .collider < 0;
+    bool is_clear(dvec3 from, dvec3 to) const { return first_contact(from, to).collider < 0; }
+
+    /// The shortest move that takes `to` a little in front of the first triangle on the way from `from`, if any.
+    dvec3 way_back_through_triangle(dvec3 from, dvec3 to) const {
+        const LevelQuery::SurfaceContact contact = first_contact(from, to);
+        if (contact.collider < 0 || colliders_[contact.collider].shape != kShapeMesh) return dvec3(0);
+        return dvec3(contact.normal) * ((0.06 - contact.distance) * cell_size_);
+    }
+
+    /// The normal of the nearest surface within `reach` that does not face as `known` does, or zero.
+    dvec3 nearest_normal(dvec3 point, double reach, dvec3 known) const {
+        const dvec3 origin = floor(point / cell_size_);
+        const LevelQuery::SurfaceContact contact =
+            query().closest_contact(frame_at(origin), point / cell_size_ - origin, 0, float(reach / cell_size_), known);
+        return contact.collider < 0 ? vec3(0) : contact.normal;
     }
 
     /// Whether the point is more than half a cell inside a collider that has a volume.
@@ -37,6 +47,10 @@ public:
     const Vector<PlacedCollider>& colliders() const { return colliders_; }
 
 private:
+    LevelQuery::SurfaceContact first_contact(dvec3 from, dvec3 to) const {
+        const dvec3 origin = floor(from / cell_size_);
+        return query().first_contact(frame_at(origin), from / cell_size_ - origin, 0, to / cell_size_ - origin, 0);
+    }
     LevelQuery query() const { return {colliders_.data(), bvh_.nodes.data(), bvh_.triangles.data()}; }
     LevelQuery::LevelFrame frame_at(ivec3 origin) const {
         return {origin, 0, int(colliders_.size()), layers_.own, layers_.mask};

@@ -84,7 +84,8 @@ struct BodyParams {
     uint layers, mask;
     int first_watch, end_watch;         // range in StepPlan::watches, the colliders whose loads are measured
     int first_neighbour, end_neighbour; // range in StepPlan::neighbours, the bodies that this body's nodes collide with
-    int unused0, unused1;
+    float still_speed; // cells per second under which a part of a puddle may sleep, on the CPU; 0 if none may
+    int unused;
 };
 
 // The substeps that one transfer covers.

@@ -44,6 +44,23 @@ struct ShapeProbe {
     }
 };
 
+/// The short move that brings a body's outermost particles back through the two nearest surfaces. Goo leaves a solid by
+/// itself, but would stay behind a triangle.
+dvec3 way_off_triangles(const ParticleSet& particle_set, const ShapeProbe& probe, dvec3 offset,
+                        const GooLevelQuery& query) {
+    dvec3 way(0), normal(0);
+    for (int surface = 0; surface < 2 && !probe.is_hollow; ++surface) {
+        normal = query.nearest_normal(probe.center + way, 1.2 * probe.radius, normal);
+        if (normal == dvec3(0)) break;
+        const Particle& outermost = *std::ranges::min_element(
+            particle_set.particles, {},
+            [&](const Particle& particle) { return dot(lattice_position(particle), normal); });
+        way += query.way_back_through_triangle(probe.center + way,
+                                               lattice_position(outermost) * particle_set.cell_size + offset + way);
+    }
+    return way;
+}
+
 Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool with_planes) {
     Vector<int> near;
     level.find_without_proxies({center - reach, center + reach}, near);
@@ -62,7 +79,9 @@ std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 off
                              particle_set.cell_size, layers);
     };
     // Planes are left out: every particle leaves a plane in the same direction, so a plane cannot tear the body.
-    if (!probe.is_obstructed(query_within(1, false), probe.center, kToleratedFraction)) return dvec3(0);
+    const GooLevelQuery near = query_within(1.2, false);
+    if (!probe.is_obstructed(near, probe.center, kToleratedFraction))
+        return way_off_triangles(particle_set, probe, offset, near);
 
     // Search outward in 26 directions, preferring those with a clear line of sight, and then the most upward.
     Vector<dvec3> directions;

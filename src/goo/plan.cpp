@@ -236,6 +236,14 @@ float surface_damping_of(const BodyParams& params, double flow) {
     return float(calm * min(10.0f * tension * substeps / params.transfers, 0.05));
 }
 
+/// A mold, a command or another body could move a still part of the body without first moving the parts around it.
+float still_speed_of(const BodyParams& params, const GooCommands& goo_commands) {
+    const Intent& intent = goo_commands.direction.intent;
+    if (goo_commands.is_busy || shaping_speed(intent) > 0 || params.shares_island != 0 || intent.gravity == vec3(0))
+        return 0;
+    return 0.005f * std::sqrt(intent.weight * intent.radius);
+}
+
 /// Gives each island the fewest transfers that all of its bodies allow.
 void choose_transfers(std::span<const GooBody> bodies, std::span<const GooMotion> motions,
                       const Scratch<MotionForecast>& forecasts, const StepInput& input, StepPlan& plan) {
@@ -346,6 +354,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         if (islands[i] < 0) continue;
         watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
         list_neighbours(bodies, forecasts, int(i), plan);
+        if (settings.sleep) plan.bodies[i].still_speed = still_speed_of(plan.bodies[i], input.goo_commands[i]);
     }
     choose_transfers(bodies, motions, forecasts, input, plan);
     return plan;

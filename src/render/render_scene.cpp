@@ -9,7 +9,7 @@ namespace {
 /// A blur moves a ball's surface in by its variance over the radius.
 float fill_scale_of(const GooBody& body) {
     // Of all the filters together; cells squared, and fill per cell.
-    constexpr double kVariance = 1.58, kSlope = 0.3;
+    constexpr double kVariance = 1.75, kSlope = 0.3;
     return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
 }
 

@@ -18,6 +18,14 @@ TEST(Shapes, measure_as_their_closed_forms) {
     EXPECT_NEAR(measure_volume(built_in_shape(OOZE_SHAPE_DONUT)) / (2 * kPi * kPi * 2 / 27), 1, 0.005);
 }
 
+TEST(Shapes, built_in_ones_know_their_volumes) {
+    for (int kind = 0; kind < OOZE_SHAPE_MESH; ++kind) {
+        ImplicitShape shape = built_in_shape(OozeShape(kind));
+        const double known = std::exchange(shape.volume, 0);
+        EXPECT_NEAR(measure_volume(shape) / known, 1, 0.005) << kind;
+    }
+}
+
 TEST(Shapes, a_mesh_has_an_inside_even_if_open_inside_out_or_overlapping) {
     stage::Mesh box = stage::box_mesh({1, 2, 3});
     EXPECT_NEAR(volume_of(box), 6, 0.03);

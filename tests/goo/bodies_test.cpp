@@ -66,7 +66,7 @@ TEST_P(Bodies, go_on_undisturbed_when_another_is_removed_or_added) {
     EXPECT_EQ(lab.solver().report().substeps, 0);
 }
 
-TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu) {
+TEST(Outrunning, goo_that_is_faster_than_the_gpu_planned_for_moves_as_on_the_cpu) {
     // A squeezed column at rest springs out of a tube, which no plan made from its speed foresees.
     Vector<Particle> column = fill({0, -24, 0}, {2, 24, 2});
     for (Particle& particle : column) particle.volume = 0.8f;
@@ -79,7 +79,7 @@ TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu)
         lab.add({1000, 3e5, 1e3, 0, 2, 1, 0}, column);
         lab.step();
         EXPECT_LT(std::abs(lab.motion().velocity.y), 0.02);
-        EXPECT_GT(lab.motion().bounds.high.y / kCell, 24 + 3) << "a tile allows one cell";
+        EXPECT_GT(lab.motion().bounds.high.y / kCell, 24 + 3);
         double sum = 0;
         for (const Particle& particle : lab.particles()) sum += std::abs(lattice_position(particle).y) - 12;
         return sum / double(column.size());
@@ -89,12 +89,11 @@ TEST(Outrunning, particles_that_leave_their_tiles_on_the_gpu_move_as_on_the_cpu)
 
 TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
     if (!has_hardware_gpu() && !full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it";
-    // Dust that flies apart needs a block for each particle, far more than any margin allows for.
-    Vector<Particle> knot = ball(2);
-    set_flow(knot, [](dvec3 p) { return p * 12.0; });
+    // Goo that bursts needs far more blocks within a step than any margin allows for.
+    Vector<Particle> knot = ball(4);
+    set_flow(knot, [](dvec3 p) { return p * 6.0; });
     const auto run = [&] {
         Lab lab(OOZE_BACKEND_GPU, dvec3(0));
-
         lab.add({1000, 1, 1, 0, 0, 1, 0}, knot);
         lab.step(2);
         lab.kick(dvec3(0.3, 0, 0));

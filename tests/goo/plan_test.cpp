@@ -40,6 +40,29 @@ TEST(Plan, bodies_that_may_touch_share_an_island_and_its_substeps) {
     EXPECT_LT(three.bodies[1].substeps, three.bodies[0].substeps);
 }
 
+TEST(Plan, a_fast_body_takes_transfers_only_from_those_that_it_may_touch) {
+    const int alone = plan({at(0, 0)}).bodies[0].transfers;
+    const StepPlan three = plan({at(0, 0), at(50, 0), at(49.5, 10)});
+    EXPECT_EQ(three.bodies[0].transfers, alone);
+    EXPECT_GT(three.bodies[1].transfers, 3 * alone);
+    EXPECT_EQ(plan({at(0, 10)}).bodies[0].transfers, alone) << "in free flight it carries its grid along";
+}
+
+TEST(Plan, a_bullet_that_passes_by_adds_few_substeps_and_transfers) {
+    Level level(OozeWorldDef{});
+    OozeColliderDef bullet;
+    ooze_collider_def_init(&bullet, sizeof bullet);
+    store3(dvec3(-3, 0.7, 0), bullet.position);
+    bullet.velocity[0] = 300;
+    level.add(bullet);
+    const std::vector goo_commands(1, passive_commands(kBody, dvec3(0)));
+    const StepPlan near =
+        plan_step(std::vector(1, kBody), std::vector{at(0, 0)}, 0, {level, {1, 1000, true}, goo_commands});
+    EXPECT_GT(near.bodies[0].collider_speed, 0);
+    EXPECT_LT(near.substeps, 1.3 * plan({at(0, 0)}).substeps);
+    EXPECT_LE(near.transfers, 8);
+}
+
 TEST(Plan, a_body_gets_only_the_colliders_that_it_could_meet) {
     Level level(OozeWorldDef{.floor = 1});
     OozeColliderDef box;

@@ -82,6 +82,35 @@ private:
 
 TEST_F(Soup, distances_and_casts_match_brute_force) { expect_brute_force_answers(add_soup(400)); }
 
+TEST_F(Soup, a_point_beyond_a_sharp_edge_of_a_closed_mesh_is_outside) {
+    // A thin prism in many slices, so that the two sides of its edge lie in different leaves.
+    constexpr uint32_t kSlices = 40;
+    std::vector<vec3> positions;
+    std::vector<uint32_t> indices;
+    for (uint32_t slice = 0; slice <= kSlices; ++slice) {
+        for (const vec2 corner : {vec2(0, 0), vec2(-1, 0.2), vec2(-1, -0.2)})
+            positions.emplace_back(corner, 4 * float(slice) / kSlices - 2);
+        for (uint32_t side = 0; side < 3 && slice < kSlices; ++side) {
+            const uint32_t a = 3 * slice + side, b = 3 * slice + (side + 1) % 3;
+            indices.insert(indices.end(), {a, b, b + 3, a, b + 3, a + 3});
+        }
+    }
+    OozeColliderDef def;
+    ooze_collider_def_init(&def, sizeof def);
+    def.shape = OOZE_COLLIDER_MESH;
+    def.mesh = {&positions[0].x, indices.data(), positions.size(), indices.size() / 3};
+    level_.add(def);
+    Vector<PlacedCollider> placed;
+    to_grid_units(level_.all(), kCell, placed);
+    placed[0].is_closed = 1;
+    LevelQuery query = {placed.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
+    const LevelQuery::LevelFrame frame = {ivec3(0), 0, 1, 1, OOZE_ALL_LAYERS};
+    for (int i = 0; i < 2000; ++i) {
+        const vec3 point = any_point(1) * vec3(0.5, 2, 30) + vec3(1, 0, 0);
+        ASSERT_NEAR(query.closest_contact(frame, point, 0, 4, vec3(0)).distance, length(vec2(point)), 0.015);
+    }
+}
+
 TEST_F(Soup, removing_a_mesh_leaves_the_others_whole) {
     std::vector<test::Corners> kept = add_soup(150);
     add_soup(200);

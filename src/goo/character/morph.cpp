@@ -6,6 +6,7 @@ namespace ooze {
 namespace {
 
 constexpr int kCorrectionSteps = 12, kSamplesPerSide = 26;
+constexpr double kFadeFraction = 0.05; // of a morph's duration
 
 struct BlendSample {
     vec3 point;
@@ -36,25 +37,27 @@ void Morph::start(const MoldLibrary& molds, const Mold& target, double seconds) 
     if (&target == terms_.back().mold) return;
     const vec4 correction_now = correction();
     Vector<Term> kept;
+    float target_weight = 0;
     for (const Term& term : terms_) {
         const auto same = std::ranges::find(kept, term.mold, &Term::mold);
-        if (same != kept.end()) {
+        if (term.mold == &target) {
+            target_weight += weight_of(term);
+        } else if (same != kept.end()) {
             same->first_weight += weight_of(term);
         } else {
             kept.push_back({term.mold, weight_of(term), term.sockets});
         }
     }
-    std::ranges::stable_sort(kept, std::greater(), &Term::first_weight);
-    kept.resize(min<size_t>(kept.size(), kBlendedMolds - 1));
-    float total = 0;
-    for (const Term& term : kept) total += term.first_weight;
-    for (Term& term : kept) term.first_weight /= total;
+    std::erase_if(kept, [](const Term& term) { return term.first_weight <= 0; });
+    std::ranges::stable_sort(kept, {}, &Term::first_weight);
+    // If the blend is full, its lightest mold fades out first, to make room for the target.
+    const double fade = kept.size() == kBlendedMolds ? kFadeFraction * seconds : 0;
 
-    Term& last = kept.emplace_back(Term{&target, 0, {}});
+    Term& last = kept.emplace_back(Term{&target, target_weight, {}});
     for (int i = 0; i < socket_count(); ++i) last.sockets[i] = molds.place_socket(target, socket_directions_[i]);
     terms_ = std::move(kept);
     seconds_ = seconds;
-    elapsed_ = 0;
+    elapsed_ = -fade;
     tabulate_corrections(molds, correction_now);
 }
 
@@ -72,7 +75,7 @@ void Morph::tabulate_corrections(const MoldLibrary& molds, vec4 first) {
         sample = {box.low + (vec3(cell) + within) * step, 0, 0};
         for (const Term& term : terms_) {
             const float distance = molds.distance(*term.mold, sample.point);
-            sample.from += term.first_weight * distance;
+            sample.from += weight_after_fade(term) * distance;
             sample.to = distance;
         }
     }
@@ -88,6 +91,10 @@ void Morph::tabulate_corrections(const MoldLibrary& molds, vec4 first) {
 
 void Morph::advance(double seconds) {
     elapsed_ += seconds;
+    if (terms_.size() > kBlendedMolds && elapsed_ >= 0) {
+        for (size_t i = 1; i < terms_.size(); ++i) terms_[i].first_weight = weight_after_fade(terms_[i]);
+        terms_.erase(terms_.begin());
+    }
     if (elapsed_ >= seconds_) terms_.erase(terms_.begin(), terms_.end() - 1);
 }
 
@@ -99,7 +106,13 @@ int Morph::add_socket(const MoldLibrary& molds, vec3 direction) {
 
 float Morph::fraction_done() const { return is_under_way() ? smoothstep(0.0f, 1.0f, float(elapsed_ / seconds_)) : 1; }
 
+float Morph::weight_after_fade(const Term& term) const {
+    if (terms_.size() <= kBlendedMolds) return term.first_weight;
+    return &term == terms_.data() ? 0 : term.first_weight / (1 - terms_[0].first_weight);
+}
+
 float Morph::weight_of(const Term& term) const {
+    if (elapsed_ < 0) return mix(weight_after_fade(term), term.first_weight, -elapsed_ / (kFadeFraction * seconds_));
     return mix(term.first_weight, &term == &terms_.back() ? 1.0f : 0.0f, fraction_done());
 }
 
@@ -153,8 +166,9 @@ void Morph::serialize(Archive& archive, const MoldLibrary& molds) {
     archive("corrections", corrections_);
     archive("seconds", seconds_);
     archive("elapsed", elapsed_);
-    archive.expect(!terms_.empty() && terms_.size() <= kBlendedMolds && socket_count() <= kSockets &&
-                   (!is_under_way() || corrections_.size() == kCorrectionSteps + 1));
+    archive.expect(!terms_.empty() &&
+                   terms_.size() <= kBlendedMolds + size_t(elapsed_ < 0 && terms_.back().first_weight == 0) &&
+                   socket_count() <= kSockets && (!is_under_way() || corrections_.size() == kCorrectionSteps + 1));
 }
 
 } // namespace ooze

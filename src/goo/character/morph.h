@@ -36,11 +36,12 @@ public:
 private:
     struct Term {
         const Mold* mold;
-        float first_weight; ///< weight at the start of the blend; the last term's is 0, and rises to 1
+        float first_weight; ///< weight at the start of the blend; the last term's rises to 1, and the others' fall to 0
         std::array<SocketPose, kSockets> sockets;
     };
 
     float fraction_done() const;
+    float weight_after_fade(const Term& term) const;
     float weight_of(const Term& term) const;
     vec4 correction() const;
     void tabulate_corrections(const MoldLibrary& molds, vec4 first);
@@ -48,7 +49,8 @@ private:
     Vector<Term> terms_;
     Vector<vec3> socket_directions_;
     Vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of fraction_done()
-    double seconds_ = 1, elapsed_ = 0;
+    double seconds_ = 1;
+    double elapsed_ = 0; ///< negative while the first term fades out to make room for the last
 };
 
 } // namespace ooze

@@ -7,6 +7,7 @@ namespace ooze::cpu {
 
 void Bin::admit_arrivals() {
     if (arrivals.empty()) return;
+    record().current_anchor.reset();
     std::ranges::sort(arrivals);
     size_t kept = members.size();
     if (size() > members.capacity()) members.reserve(size() + size() / 4);
@@ -94,7 +95,7 @@ void Bins::admit_free_particles(std::span<const Particle> particles) {
     BlockTable keys;
     Vector<int> counts, numbers(free_.size());
     for (size_t i = 0; i < free_.size(); ++i) {
-        numbers[i] = keys.find_or_add(key_of(particles[free_[i]]));
+        numbers[i] = keys.find_or_add(key_of(particles[free_[i].index]));
         counts.resize(keys.size());
         ++counts[numbers[i]];
     }
@@ -103,7 +104,7 @@ void Bins::admit_free_particles(std::span<const Particle> particles) {
     size_t kept = 0;
     for (size_t i = 0; i < free_.size(); ++i) {
         if (joins[numbers[i]])
-            add(free_[i], keys.keys[numbers[i]]);
+            add(free_[i].index, keys.keys[numbers[i]]);
         else
             free_[kept++] = free_[i];
     }
@@ -118,15 +119,15 @@ void Bins::free_sparse_bins(std::span<const Particle> particles) {
         float max_fill = 0;
         for (const int member : bin.members) max_fill = max(max_fill, particles[member].fill);
         if (!is_free_bin(int(bin.size()), max_fill)) continue;
-        free_.insert(free_.end(), bin.members.begin(), bin.members.end());
+        for (const int member : bin.members) free_.push_back({member});
         bin.members.clear();
     }
-    if (free_.size() > old_count) std::ranges::sort(free_);
+    if (free_.size() > old_count) std::ranges::sort(free_, {}, &FreeParticle::index);
 }
 
 size_t Bins::memory() const {
     size_t bytes = bytes_of(bins_, table_.table, table_.keys, free_);
-    for (const Bin& bin : bins_) bytes += bytes_of(bin.members, bin.arrivals, bin.unsettled);
+    for (const Bin& bin : bins_) bytes += bytes_of(bin.members, bin.arrivals, bin.unsettled, bin.only_record);
     return bytes;
 }
 

@@ -5,10 +5,21 @@
 
 #include "goo/cpu/block_table.h"
 #include "goo/cpu/kernels.h"
+#include "goo/cpu/wall_samples.h"
 
 namespace ooze::cpu {
 
 #include "goo/spray.glsl"
+
+/// What a bin's particles have scattered, and what a gather found.
+struct BinRecord {
+    Tile tile;
+    MotionSums motion_sums;
+    /// The anchor of `motion_sums`, if they and the tile hold the particles as they are now.
+    std::optional<ivec3> current_anchor;
+    int block;
+    WatchLoads loads;
+};
 
 /// The particles that share a block as their bin.
 struct Bin {
@@ -16,11 +27,20 @@ struct Bin {
     Vector<int> members;                 ///< in rising order, so that sums do not depend on how the particles came here
     Vector<int> arrivals;                ///< to become members in admit_arrivals()
     Vector<UnsettledParticle> unsettled; ///< from the last gather
+    Vector<BinRecord> only_record = Vector<BinRecord>(1); ///< on the heap, so that bins are quick to sort
 
+    BinRecord& record() { return only_record[0]; }
+    const BinRecord& record() const { return only_record[0]; }
     size_t size() const { return members.size() + arrivals.size(); }
     void admit_arrivals();
     /// Drops from `members` the unsettled particles that are now in another bin, and keeps only those in `unsettled`.
     void release_leavers(std::span<const Particle> particles);
+};
+
+/// A particle that is in no bin.
+struct FreeParticle {
+    int index;
+    int support = -1; ///< the collider that it lay still on in the last step, counted from the body's first; or -1
 };
 
 /// Each guards the arrivals of the bins whose indices it shares, modulo their number.
@@ -46,8 +66,9 @@ public:
     std::span<const Bin> all() const { return bins_; }
     /// The index in all(), or -1.
     int find(ivec4 key) const { return table_.find(key); }
-    /// The particles that are in no bin, in rising order.
-    std::span<const int> free_particles() const { return free_; }
+    /// In the order of their indices.
+    std::span<FreeParticle> free_particles() { return free_; }
+    std::span<const FreeParticle> free_particles() const { return free_; }
     size_t memory() const;
 
 private:
@@ -57,7 +78,7 @@ private:
 
     Vector<Bin> bins_;
     BlockTable table_;
-    Vector<int> free_;
+    Vector<FreeParticle> free_;
     bool is_sorted_ = false;
 };
 

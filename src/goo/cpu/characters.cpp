@@ -30,7 +30,7 @@ int find_rider(const Grid& grid, const Character& character, vec3 probe, int las
         least = min(least, pick_of(offset_of(grid.particles[i], character) - probe, i, last, number_bits));
     };
     if (last >= 0 && last < int(grid.particles.size())) offer(last);
-    for (const int i : grid.bins.free_particles()) offer(i);
+    for (const FreeParticle& each : grid.bins.free_particles()) offer(each.index);
     for (const Bin& bin : grid.bins.all()) {
         const vec3 low = from_center(character, first_cell(bin.key), vec3(kBinLow));
         if (pick_of(clamp(probe, low, low + 4.0f) - probe, 0, -1, number_bits) > least) continue;

@@ -55,7 +55,7 @@ public:
         Character& character = states_[body].character;
         character.velocity += in_cells;
         character.top_speed = 0;
-        grids_[body].is_scattered = false;
+        grids_[body].forget_tiles();
         for (Particle& particle : grids_[body].particles) {
             for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += in_cells[axis];
             character.top_speed = max(character.top_speed, max_of(abs(velocity_of(particle))));

@@ -17,10 +17,12 @@ void resize_discarding(Vector<T>& items, size_t size) {
 struct StoredSamples {
     ivec4 key;
     std::array<uint, sizeof(WallSamples) / sizeof(uint)> words;
+    float still_seconds;
 
     void serialize(auto& archive) {
         archive("key", key);
         archive("words", words);
+        archive("still_seconds", still_seconds);
     }
 };
 
@@ -28,6 +30,11 @@ struct StoredSamples {
 
 void Grid::forget_bins() {
     bins.clear();
+    is_scattered = false;
+}
+
+void Grid::forget_tiles() {
+    for (Bin& bin : bins.all()) bin.record().current_anchor.reset();
     is_scattered = false;
 }
 
@@ -40,11 +47,9 @@ void Grid::rebuild_blocks(Threads& threads) {
     table.table.resize(old_table.table.size() > 16 * old_table.keys.size() ? table.table.size()
                                                                            : old_table.table.size());
     table.keys.reserve(old_table.keys.size() + 16);
-    resize_discarding(bin_records, bins.all().size());
-    for (size_t bin = 0; bin < bin_records.size(); ++bin) {
-        bin_records[bin].block = table.find_or_add(bins.all()[bin].key);
-        for (int corner = 1; corner < 8; ++corner)
-            table.find_or_add(bins.all()[bin].key + ivec4(tile_corner(corner), 0));
+    for (Bin& bin : bins.all()) {
+        bin.record().block = table.find_or_add(bin.key);
+        for (int corner = 1; corner < 8; ++corner) table.find_or_add(bin.key + ivec4(tile_corner(corner), 0));
     }
     resize_discarding(blocks, table.size() + 1);
     Block& zeros = blocks.back() = {};
@@ -65,13 +70,17 @@ void Grid::rebuild_blocks(Threads& threads) {
 
 void Grid::set_level(uint64_t level_hash) {
     if (std::exchange(level_hash_, level_hash) == level_hash) return;
-    for (BlockRecord& record : block_records) record.walls = {};
+    for (BlockRecord& record : block_records) {
+        record.walls = {};
+        record.still_seconds = 0;
+    }
+    for (FreeParticle& each : bins.free_particles()) each.support = -1;
 }
 
 std::array<const Tile*, 8> Grid::tiles_over(int block) const {
     std::array<const Tile*, 8> tiles{};
     for (int corner = 0; corner < 8; ++corner) {
-        if (const int bin = block_records[block].bins[corner]; bin >= 0) tiles[corner] = &bin_records[bin].tile;
+        if (const int bin = block_records[block].bins[corner]; bin >= 0) tiles[corner] = &bins.all()[bin].record().tile;
     }
     return tiles;
 }
@@ -82,7 +91,7 @@ int Grid::find_node(ivec3 cell) const {
 }
 
 size_t Grid::memory() const {
-    size_t bytes = bins.memory() + bytes_of(particles, bin_records, table.table, table.keys, blocks, block_records);
+    size_t bytes = bins.memory() + bytes_of(particles, table.table, table.keys, blocks, block_records);
     for (const BlockRecord& record : block_records) bytes += record.walls.memory();
     return bytes;
 }
@@ -91,8 +100,11 @@ void Grid::serialize_cache(Archive& archive) {
     archive.cache("wall_samples", layout_hash<1, StoredSamples>(), [&] {
         Vector<StoredSamples> stored;
         for (int block = 0; block < table.size(); ++block) {
-            if (const WallSamples* samples = block_records[block].walls.samples())
-                stored.push_back({table.keys[block], std::bit_cast<decltype(StoredSamples::words)>(*samples)});
+            const BlockRecord& record = block_records[block];
+            if (const WallSamples* samples = record.walls.samples()) {
+                stored.push_back(
+                    {table.keys[block], std::bit_cast<decltype(StoredSamples::words)>(*samples), record.still_seconds});
+            }
         }
         archive("level_hash", level_hash_);
         archive.streams("blocks", stored);
@@ -102,6 +114,7 @@ void Grid::serialize_cache(Archive& archive) {
             const int block = table.find_or_add(each.key);
             block_records.resize(table.size());
             block_records[block].walls.restore(std::bit_cast<WallSamples>(each.words));
+            block_records[block].still_seconds = each.still_seconds;
         }
     });
 }

@@ -11,15 +11,9 @@ namespace ooze::cpu {
 struct BlockRecord {
     std::array<int, 8> bins; ///< those whose tiles have the block at each corner, or -1
     BlockWalls walls;
-    mat4 sums; ///< what the last kernel returned
+    float still_seconds = 0; ///< for which the nodes have been slower than BodyParams::still_speed, near a collider
+    mat4 sums;               ///< what the last kernel returned
     mat4 ground_sums;
-    WatchLoads loads;
-};
-
-struct BinRecord {
-    Tile tile;
-    int block;
-    MotionSums motion_sums;
     WatchLoads loads;
 };
 
@@ -28,7 +22,6 @@ class Grid {
 public:
     Vector<Particle> particles;
     Bins bins;
-    Vector<BinRecord> bin_records;
     BlockTable table;     ///< with 0 for the body
     Vector<Block> blocks; ///< ends with the block of zeros
     Vector<BlockRecord> block_records;
@@ -37,9 +30,11 @@ public:
 
     /// Call after changing the particles' positions other than by a gather.
     void forget_bins();
+    /// Call after changing the particles' velocities, or what they scatter.
+    void forget_tiles();
     /// Brings the bins and the blocks up to date with the particles' positions. The blocks' fields become unset.
     void rebin(bool is_between_steps, Threads& threads);
-    /// Drops the samples of the level if they were taken among other colliders; see StepPlan::level_hashes.
+    /// Drops the samples of the level, and wakes every part, if the colliders have changed; see StepPlan::level_hashes.
     void set_level(uint64_t level_hash);
 
     std::array<const Tile*, 8> tiles_over(int block) const;
@@ -49,7 +44,7 @@ public:
         return blocks[node / kBlockNodes].fields[kMass][node % kBlockNodes] / kParticlesPerCell;
     }
     size_t memory() const;
-    /// The samples of the level, without which a resumed run would differ slightly.
+    /// The samples of the level and the blocks' stillness, without which a resumed run would differ slightly.
     void serialize_cache(Archive& archive);
 
 private:

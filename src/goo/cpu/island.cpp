@@ -7,12 +7,15 @@
 #include "goo/cpu/body_contacts.h"
 #include "goo/cpu/characters.h"
 #include "goo/cpu/separating_planes.h"
+#include "goo/cpu/sweep.h"
 
 namespace ooze::cpu {
 namespace {
 
 /// Every block samples the level afresh once in this many steps, in case goo has come round a wall.
 constexpr uint kResamplingSteps = 32;
+/// A bin sleeps when its nodes have been still for this long. The nodes go on, so whatever moves them wakes the bin.
+constexpr float kSecondsToSleep = 0.5f;
 
 /// A body of the island, during a step.
 struct Member {
@@ -37,23 +40,20 @@ struct Item {
     ivec4 block_key() const { return grid().table.keys[index]; }
     ivec3 block_origin() const { return first_cell(block_key()) - member->params.anchor; }
     Bin& bin() const { return grid().bins.all()[index]; }
-    BinRecord& bin_record() const { return grid().bin_records[index]; }
+    BinRecord& bin_record() const { return bin().record(); }
     BinParticles bin_particles() const {
         return {member->params, grid().particles.data(), bin().members, first_cell(bin().key) - member->params.anchor};
     }
 };
 
-/// Sweeps a particle that has moved from `start`, and adds the momentum that it loses to the collider's load.
-void sweep(Particle& particle, vec3 start, LevelView& level, float friction_share, WatchLoads& loads) {
-    const LevelContact::SweptPath path =
-        level.contact.sweep_path(level.contact.frame_of(level.body, particle.bin), start, particle.position,
-                                 velocity_of(particle), friction_share, level.body, level.start, level.end);
-    if (const int watch = path.collider < 0 ? -1 : level.contact.colliders[path.collider].watch; watch >= 0) {
-        const vec3 arm = scalar::lever_arm(vec3(first_cell(particle.bin) - level.body.anchor) + path.position);
-        load_on(loads, watch) += load_of((path.velocity - velocity_of(particle)) * level.body.dt, 0, arm, vec3(0));
+/// Whether a block's nodes moved less than `limit` cells in the transfer. Nodes that are too light to be the nearest to
+/// any particle tremble, and do not count.
+bool is_within(const Block& block, float limit) {
+    for (int node = 0; node < kBlockNodes; ++node) {
+        if (block.fields[kMass][node] > 0.12f && max_of(abs(block.vector_at(kDisplacement, node))) >= limit)
+            return false;
     }
-    particle.position = path.position;
-    for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w = path.velocity[axis];
+    return limit > 0;
 }
 
 class IslandStepper {
@@ -69,7 +69,7 @@ public:
         for (Member& member : members_) {
             member.grid.set_level(context_.plan.level_hashes[member.body]);
             // MLS-MPM scatters stress, which depends on this step's material and substep.
-            if (first.is_mls != 0) member.grid.is_scattered = false;
+            if (first.is_mls != 0) member.grid.forget_tiles();
         }
         update_grids();
         for (int transfer = 0; transfer < first.transfers; ++transfer) {
@@ -98,9 +98,11 @@ private:
         for_each(bins_, [&](Item item) {
             const BodyParams& body = item.member->params;
             item.bin().admit_arrivals();
-            context_.particle_kernels.scatter(item.bin_particles(), body.is_mls != 0 ? body.dt : 1,
-                                              item.bin_record().tile,
-                                              sums_motion ? &item.bin_record().motion_sums : nullptr);
+            BinRecord& record = item.bin_record();
+            if (record.current_anchor == body.anchor) return;
+            context_.particle_kernels.scatter(item.bin_particles(), body.is_mls != 0 ? body.dt : 1, record.tile,
+                                              sums_motion ? &record.motion_sums : nullptr);
+            record.current_anchor = sums_motion ? std::optional(body.anchor) : std::nullopt;
         });
         for_each(blocks_, [&](Item item) {
             context_.particle_kernels.sum_tiles(item.grid().tiles_over(item.index), item.block());
@@ -118,7 +120,7 @@ private:
         filled_blocks_.clear();
         for (Member& member : members_) {
             if (only_unscattered && member.grid.is_scattered) continue;
-            for (int bin = 0; bin < int(member.grid.bin_records.size()); ++bin) bins_.push_back({&member, bin});
+            for (int bin = 0; bin < int(member.grid.bins.all().size()); ++bin) bins_.push_back({&member, bin});
             for (int block = 0; block < member.grid.table.size(); ++block) {
                 blocks_.push_back({&member, block});
                 if (!only_unscattered && member.grid.blocks[block].filled_nodes != 0)
@@ -172,6 +174,7 @@ private:
             walls.sample(*item.member->level, item.block_key(), item.block(), item.grid().tiles_over(item.index),
                          substeps.first == 0 && turn % kResamplingSteps == 0);
             walls.constrain(*item.member->level, item.block_key(), item.block());
+            if (walls.samples() == nullptr) item.block_record().still_seconds = 0;
         });
         lap("walls");
         for_runs(blocks_, [&](Item item) { kernels_.blur(item.block(), item.member->transfer, item.block_origin()); });
@@ -215,6 +218,9 @@ private:
         for_runs(filled_blocks_, [&](Item item) {
             BlockRecord& record = item.block_record();
             record.sums = kernels_.finish_substeps(item.block(), item.member->transfer);
+            const float seconds = item.member->level->end - item.member->level->start;
+            const bool is_still = is_within(item.block(), item.member->params.still_speed * seconds);
+            record.still_seconds = is_still ? min(record.still_seconds + seconds, kSecondsToSleep) : 0;
             record.ground_sums = mat4(0);
             record.walls.add_loads(*item.member->level, item.block_key(), item.block(), item.member->transfer.substeps,
                                    record.loads, measures_ground ? &record.ground_sums : nullptr);
@@ -246,11 +252,15 @@ private:
         const auto record_at = [&](int corner) -> const BlockRecord& {
             return grid.block_records[block.neighbours[link_to(tile_corner(corner))] - grid.blocks.data()];
         };
-        float travel = 0;
+        float travel = 0, still_seconds = kSecondsToSleep;
         for (int corner = 0; corner < 8; ++corner) {
-            if (block.neighbours[link_to(tile_corner(corner))]->filled_nodes != 0)
-                travel = max(travel, record_at(corner).sums[3].w);
+            if (block.neighbours[link_to(tile_corner(corner))]->filled_nodes == 0) continue;
+            travel = max(travel, record_at(corner).sums[3].w);
+            still_seconds = min(still_seconds, record_at(corner).still_seconds);
         }
+        constexpr float kBinRadius = 3.5f;
+        if (still_seconds == kSecondsToSleep && !level.may_be_hit(bin.key, vec3(kBinLow + 2), kBinRadius)) return;
+        bin.record().current_anchor.reset();
         const SeparatingPlanes planes(level, bin.key, travel);
         context_.particle_kernels.gather(item.bin_particles(), {block, item.member->transfer.substeps,
                                                                 item.member->rigid, planes.all(), bin.unsettled});
@@ -263,7 +273,7 @@ private:
                     samples != nullptr ? clearance_of(samples->walls[index_in_block(node)].w) : kWallReach;
                 if (!level.contact.is_path_clear(particle.position - each.start, clearance, level.body,
                                                  level.end - level.start))
-                    sweep(particle, each.start, level, 0, item.bin_record().loads);
+                    follow(particle, swept_path(particle, each.start, level, 0), level, bin.record().loads);
             }
             particle = rebinned(particle);
         }
@@ -272,17 +282,14 @@ private:
 
     void move_free_particles() {
         for (Member& member : members_) {
-            const std::span<const int> free = member.grid.bins.free_particles();
+            const std::span<FreeParticle> free = member.grid.bins.free_particles();
             if (free.empty()) continue;
             LevelView level(context_.plan, context_.level, member.body, {0, member.params.substeps});
             Vector<WatchLoads> loads(divide_up(int(free.size()), kChunkSize));
             context_.threads.for_each(int(loads.size()), [&](int chunk) {
                 for (size_t i = size_t(chunk) * kChunkSize; i < min(free.size(), size_t(chunk + 1) * kChunkSize); ++i) {
-                    Particle& particle = member.grid.particles[free[i]];
-                    const vec3 start = particle.position;
-                    particle = in_free_flight(particle, member.params, context_.states[member.body].shaping);
-                    sweep(particle, start, level, 1, loads[chunk]);
-                    particle = rebinned(particle);
+                    move_free_particle(member.grid.particles[free[i].index], free[i].support, level,
+                                       context_.states[member.body].shaping, loads[chunk]);
                 }
             });
             for (WatchLoads& each : loads) commit(each);
@@ -292,10 +299,10 @@ private:
 
     void measure(Member& member) {
         MotionSums total = scalar::empty_motion_sums();
-        for (const BinRecord& record : member.grid.bin_records) total = combined(total, record.motion_sums);
+        for (const Bin& bin : member.grid.bins.all()) total = combined(total, bin.record().motion_sums);
         MotionSums free = scalar::empty_motion_sums();
-        for (const int index : member.grid.bins.free_particles())
-            free = combined(free, motion_sums_of(member.grid.particles[index], member.params.anchor));
+        for (const FreeParticle& each : member.grid.bins.free_particles())
+            free = combined(free, motion_sums_of(member.grid.particles[each.index], member.params.anchor));
         observe(member.grid, member.params, context_.goo_commands[member.body].direction, combined(total, free),
                 member.ground_sums, context_.states[member.body]);
     }

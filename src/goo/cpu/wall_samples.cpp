@@ -35,12 +35,16 @@ uint8_t grade_of(float mass) {
     return uint8_t(int(mass > 0) + int(mass > 0.06f * kParticlesPerCell) + int(mass > 0.3f * kParticlesPerCell));
 }
 
-bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider) {
-    constexpr float kBlockRadius = 2.6f;
+/// Whether a collider is within `radius` cells of `point` at the start of the transfer.
+bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider, vec3 point, float radius) {
     frame.first_collider = collider;
     frame.end_collider = collider + 1;
-    return level.contact.closest_contact(frame, vec3(1.5f), level.start, kBlockRadius + kWallReach, vec3(0)).collider >=
-           0;
+    return level.contact.closest_contact(frame, point, level.start, radius, vec3(0)).collider >= 0;
+}
+
+bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider) {
+    constexpr float kBlockRadius = 2.6f;
+    return is_near(level, frame, collider, vec3(1.5f), kBlockRadius + kWallReach);
 }
 
 vec3 vector_at(const WallLayer& layer, int first_field, int node) {
@@ -56,6 +60,13 @@ LevelView::LevelView(const StepPlan& plan, const Level& level, int body_index, S
                        std::ranges::lower_bound(plan.moving_colliders, body.end_collider)),
       start(float(substeps.first) * body.dt),
       end(float(substeps.first + substeps.count) * body.dt) {}
+
+bool LevelView::may_be_hit(ivec4 key, vec3 point, float radius) {
+    return std::ranges::any_of(moving_colliders, [&](int collider) {
+        return is_near(*this, contact.frame_of(body, key), collider, point,
+                       radius + body.collider_speed * (end - start));
+    });
+}
 
 mat4& load_on(WatchLoads& loads, int watch) {
     const auto found = std::ranges::find(loads, watch, &std::pair<int, mat4>::first);

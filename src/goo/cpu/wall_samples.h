@@ -29,6 +29,9 @@ struct LevelView {
     float start, end;                      ///< seconds into the step
 
     LevelView(const StepPlan& plan, const Level& level, int body_index, SubstepRange substeps);
+
+    /// Whether a moving collider may come within `radius` cells of a point, which is relative to the block `key`.
+    bool may_be_hit(ivec4 key, vec3 point, float radius);
 };
 
 /// What a body's contacts add to one of StepPlan::watches; see load_of().
@@ -48,7 +51,7 @@ public:
     void sample(LevelView& level, ivec4 key, const Block& block, const std::array<const Tile*, 8>& tiles, bool is_due);
     /// Turns the samples into constraints for the substeps, and sets the block's kSolid.
     void constrain(LevelView& level, ivec4 key, Block& block);
-    /// After the substeps. `share` is the transfer's fraction of the step. `ground_sums` may be null.
+    /// After the substeps. `ground_sums` may be null.
     void add_loads(LevelView& level, ivec4 key, const Block& block, int substeps, WatchLoads& loads,
                    mat4* ground_sums) const;
 

@@ -55,7 +55,7 @@ void filter_row(int row) {
 // slope and Laplacian (`bend`) give a node's distance from the crest, and the number of thin axes. The curve is
 // replaced with a taller one, whose surface is about a cell across wherever it lies on the grid.
 vec4 with_thin_parts(vec4 fill, float bend, float fill_scale) {
-    const float kVariance = 1.27; // cells squared, of the blur and the particles' stencil together
+    const float kVariance = 1.44; // cells squared, of the blur and the particles' stencil together
     if (fill.w < 0.004) return fill;
     float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
     float thin_axes = offset_squared - kVariance * bend / fill.w;
