@@ -61,4 +61,12 @@ stage::Scene character_scene(int side, int particles, float level_size, double r
     return scene;
 }
 
+stage::Scene default_slime_scene() {
+    stage::Scene scene{};
+    ooze_world_def_init(&scene.world, sizeof scene.world);
+    ooze_goo_def_init(&scene.goos.emplace_back().def, sizeof(OozeGooDef));
+    scene.goos[0].def.position[1] = 0.19;
+    return scene;
+}
+
 } // namespace bench

@@ -15,6 +15,8 @@ inline constexpr float kCellSize = 1.0f / 64;
 stage::Scene ball_scene(int particles, float level_size);
 /// A square grid of blobs with molds and eyes, on the ground of ball_scene().
 stage::Scene character_scene(int side, int particles, float level_size, double radii_apart = 4.4);
+/// The default slime, on the default floor.
+stage::Scene default_slime_scene();
 
 inline double median(std::vector<double> values) {
     std::ranges::sort(values);

@@ -6,6 +6,7 @@
 
 #include "bench/characters.h"
 #include "bench/crawlers.h"
+#include "bench/edits.h"
 #include "bench/frames.h"
 #include "bench/navigation.h"
 #include "bench/particles.h"
@@ -151,6 +152,9 @@ Json run_one(const std::string& name) {
     if (name == "threads") return bench_threads();
     if (name == "start") return bench_start();
     if (name == "frame") return bench_frames();
+    if (name == "slime") return on_backends(bench_slime, true);
+    if (name == "edits") return on_backends(bench_edits, true);
+    if (name == "spray") return on_backends(bench_spray, true);
     if (name == "quality") return on_backends(bench_quality, true);
     if (name == "sizes") return on_backends(bench_sizes, true);
     if (name == "gpu-splash") return on_backends(bench_splash, false);
@@ -175,10 +179,11 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",           "gpu",        "gpu-million", "memory",     "character", "gpu-crowd",   "sleep",
-            "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
-            "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
-            "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling"};
+    return {"cpu",         "gpu",         "gpu-million",   "memory",     "character",  "gpu-crowd",
+            "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl",  "soft",
+            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play",   "frame",
+            "sizes",       "threads",     "start",         "gpu-splash", "gpu-throng", "quality",
+            "navigation",  "scaling",     "slime",         "edits",      "spray"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -72,6 +72,25 @@ Json bench_frame(const stage::BackendOptions& backend_options, int frames) {
     return result;
 }
 
+Json bench_slime(const stage::BackendOptions& backend_options, int /*frames*/) {
+    stage::Scene scene = default_slime_scene();
+    scene.colliders = stair_scene(4).colliders;
+    const auto climb = [&](int threads) {
+        return measure(scene, {backend_options.backend, threads, backend_options.gpu}, 30, 120,
+                       [](const TimedWorld& each) {
+                           drive(each, 0, {-kWalk, 0, 0});
+                       });
+    };
+    Json result = climb(1);
+    if (backend_options.backend == OOZE_BACKEND_GPU) return result;
+    const int threads = std::min(ooze_default_threads(), 4);
+    Json several = climb(threads);
+    several["threads"] = threads;
+    several["times_one_thread"] = result["ms_per_frame"].get<double>() / several["ms_per_frame"].get<double>();
+    result["on_several_threads"] = several;
+    return result;
+}
+
 Json bench_splash(const stage::BackendOptions& backend_options, int frames) {
     stage::Scene scene = ball_scene(1'000'000, 12);
     scene.goos[0].def.velocity[1] = -4;
@@ -106,9 +125,7 @@ Json bench_sizes(const stage::BackendOptions& backend_options, int frames) {
 Json bench_quality(const stage::BackendOptions& backend_options, int frames) {
     Json result;
     for (const int halvings : {0, 1, 2, 4}) {
-        stage::Scene scene{};
-        ooze_world_def_init(&scene.world, sizeof scene.world);
-        ooze_goo_def_init(&scene.goos.emplace_back().def, sizeof(OozeGooDef));
+        stage::Scene scene = default_slime_scene();
         ooze_quality_def_init(&scene.quality.emplace(), sizeof(OozeQualityDef));
         scene.quality->quality = 1 / float(1 << halvings);
         TimedWorld timed_world(scene, {backend_options.backend, 1, backend_options.gpu}, false);

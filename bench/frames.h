@@ -7,6 +7,8 @@ namespace bench {
 
 /// A slime with a mold, eyes and bubbles, driven up stairs.
 Json bench_frame(const stage::BackendOptions& backend_options, int frames);
+/// The default slime, driven up the same stairs; on the CPU, with one thread and with up to four.
+Json bench_slime(const stage::BackendOptions& backend_options, int frames);
 /// A million particles, thrown at the ground.
 Json bench_splash(const stage::BackendOptions& backend_options, int frames);
 /// 256 bodies of 4,000 particles, driven at each other.

@@ -47,6 +47,16 @@ bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider) {
     return is_near(level, frame, collider, vec3(1.5f), kBlockRadius + kWallReach);
 }
 
+bool has_unlike_normals(const WallSamples& samples) {
+    uint first = 0;
+    for (const uvec4& walls : samples.walls) {
+        if (first == 0) first = walls.x;
+        if (walls.x != 0 && walls.x != first && dot(unpack_direction(walls.x), unpack_direction(first)) < 0.8f)
+            return true;
+    }
+    return false;
+}
+
 vec3 vector_at(const WallLayer& layer, int first_field, int node) {
     return {layer.fields[first_field][node], layer.fields[first_field + 1][node], layer.fields[first_field + 2][node]};
 }
@@ -94,11 +104,20 @@ void BlockWalls::sample(LevelView& level, ivec4 key, const Block& block, const s
     const auto is_valid = [count = frame.end_collider - frame.first_collider](uvec4 walls) {
         return max(collider_of(walls, 0), collider_of(walls, 1)) < count;
     };
+    // At an edge, a node's walls depend on which sides have goo, and fast goo changes that in every transfer.
+    constexpr float kFast = 0.4f; // cells per step
+    const float fast = kFast / (level.body.is_mls != 0 ? float(level.body.substeps) : kStepSeconds);
+    const bool has_edge = has_unlike_normals(samples);
+    const auto is_stale = [&](int node) {
+        return has_edge && solid_of(samples.walls[node].w) > 0.1f &&
+               max_of(abs(block.vector_at(kVelocity, node))) > fast;
+    };
     for (int node = 0; node < kBlockNodes; ++node) {
         const uint8_t grade = grade_of(block.fields[kMass][node]);
         if (grade == 0) {
             samples.walls[node] = uvec4(0);
-        } else if (grade > samples.grades[node] || is_due || is_near_moving || !is_valid(samples.walls[node])) {
+        } else if (grade > samples.grades[node] || is_due || is_near_moving || is_stale(node) ||
+                   !is_valid(samples.walls[node])) {
             if (!sampler) sampler.emplace(level.contact, tiles);
             samples.walls[node] =
                 sampler->sample_walls(frame, node_in_block(node), level.start, level.body.is_mls != 0);

@@ -39,7 +39,8 @@ using WatchLoads = Vector<std::pair<int, mat4>>;
 mat4& load_on(WatchLoads& loads, int watch);
 
 /// The walls of a block's nodes, which last from one transfer to the next while no collider near them moves. Which side
-/// of a wall a node is on depends on the goo, so a node is sampled again each time its fill has risen by a grade.
+/// of a wall a node is on depends on the goo, so a node is sampled again each time its fill has risen by a grade, and
+/// while fast goo passes an edge.
 struct WallSamples {
     std::array<uvec4, kBlockNodes> walls;
     std::array<uint8_t, kBlockNodes> grades; ///< of the fill when each node was sampled; 0 for no sample

@@ -1,0 +1,100 @@
+"""Times goo in two builds of Ooze on one thread, with equal particles and materials, and prints the table."""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+FRAMES = 180
+SAMPLES = ("cave", "company", "course", "hunt", "knocks", "materials", "playground", "props", "shapes", "stairs")
+MATERIALS = ("slime", "jelly", "honey", "water", "putty")
+CLIMB = """
+[[collider]]
+mesh = "stairs.obj"
+[[goo]]
+name = "hero"
+eyes = true
+position = [1.6, 0.19, 0]
+[[event]]
+time = 0
+body = "hero"
+move = [-0.8, 0, 0]
+"""
+
+
+def dropped(material: str) -> str:
+    return f'[[goo]]\nname = "goo"\nmaterial = "{material}"\nposition = [0, 0.5, 0]\n'
+
+
+def crowd(side: int, spacing: float) -> str:
+    """Slimes of 4,000 particles in a square, which walk toward its middle."""
+    text = "[world]\ncell_size = 0.0464\n"
+    for i in range(side * side):
+        x, z = (spacing * (place - (side - 1) / 2) for place in divmod(i, side))
+        text += f'[[goo]]\nname = "g{i}"\nposition = [{x}, 0.19, {z}]\n'
+        text += f'[[event]]\ntime = 0\nbody = "g{i}"\nmove = [{-0.1 * x}, 0, {-0.1 * z}]\n'
+    return text
+
+
+def with_one_cell_size(text: str) -> str:
+    """Gives the largest goo 16,000 particles, so that builds that choose cells differently do equal work."""
+    scene = tomllib.loads(text)
+    if "cell_size" in scene.get("world", {}):
+        return text
+    volume = max(goo.get("volume", 0.05) for goo in scene["goo"] if "cell_size" not in goo)
+    world = f"[world]\ncell_size = {(volume / 2000) ** (1 / 3)}\n"
+    return text.replace("[world]\n", world) if "world" in scene else f"{text}\n{world}"
+
+
+def run(ooze: str, scene: Path) -> tuple[float, int]:
+    """The mean time of the frames in which goo is awake, and the particles at the start."""
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--frames", str(FRAMES), "--backend", "cpu", "--threads", "1", "--out", out]
+        subprocess.run([ooze, "run", str(scene), *options], check=True, stdout=subprocess.DEVNULL)
+        frames = [json.loads(line) for line in Path(out, "stats.jsonl").read_text().splitlines()]
+    particles = sum(body.get("particles", 0) for body in frames[0]["bodies"].values())
+    return statistics.mean(frame["sim_ms"] for frame in frames if frame["substeps"] > 0), particles
+
+
+def bench_frame(ooze: str) -> Any:
+    return json.loads(subprocess.check_output([ooze, "bench", "frame", "--json"]))["frame"]
+
+
+def print_row(name: str, ms: float, earlier_ms: float) -> None:
+    print(f"| {name} | {ms:.3g} | {earlier_ms:.3g} | {earlier_ms / ms:.1f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ooze", help="the program")
+    parser.add_argument("earlier", help="the program to compare with")
+    parser.add_argument("rows", nargs="*", help="the rows to time; all by default")
+    options = parser.parse_args()
+    samples = Path(__file__).parents[2] / "scenes"
+    scenes = {"climb": CLIMB, "apart": crowd(4, 2), "touching": crowd(4, 0.55)}
+    scenes |= {material: dropped(material) for material in MATERIALS}
+    scenes |= {f"{name}.toml": (samples / f"{name}.toml").read_text() for name in SAMPLES}
+    print("| scene | ms a frame | the earlier build | ratio |\n| --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(shutil.copytree(samples, Path(folder, "scenes")), "timed.toml")
+        for name in options.rows or [*scenes, "character"]:
+            if name == "character":
+                frames, earlier_frames = bench_frame(options.ooze), bench_frame(options.earlier)
+                for key, row in frames.items():
+                    print_row(f"character, {key}", row["ms_per_frame"], earlier_frames[key]["ms_per_frame"])
+                continue
+            path.write_text(with_one_cell_size(scenes[name]))
+            (ms, particles), (earlier_ms, earlier_particles) = run(options.ooze, path), run(options.earlier, path)
+            if particles != earlier_particles:
+                sys.exit(f"{name} has {particles} particles, but {earlier_particles} in the earlier build")
+            print_row(name, ms, earlier_ms)
+
+
+if __name__ == "__main__":
+    main()
