@@ -236,10 +236,13 @@ float surface_damping_of(const BodyParams& params, double flow) {
     return float(calm * min(10.0f * tension * substeps / params.transfers, 0.05));
 }
 
-/// A mold, a command or another body could move a still part of the body without first moving the parts around it.
-float still_speed_of(const BodyParams& params, const GooCommands& goo_commands) {
+/// A mold, a command or another body could move a still part of the body without first moving the parts around it. Goo
+/// that can bear its own weight is no puddle, and would lose its spring.
+float still_speed_of(const GooBody& body, const BodyParams& params, const GooCommands& goo_commands) {
     const Intent& intent = goo_commands.direction.intent;
-    if (goo_commands.is_busy || shaping_speed(intent) > 0 || params.shares_island != 0 || intent.gravity == vec3(0))
+    const double weight = body.material.density * length(goo_commands.gravity) * body.radius; // Pa
+    if (goo_commands.is_busy || shaping_speed(intent) > 0 || params.shares_island != 0 ||
+        body.material.yield_stress >= 0.5 * weight)
         return 0;
     return 0.005f * std::sqrt(intent.weight * intent.radius);
 }
@@ -354,7 +357,8 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         if (islands[i] < 0) continue;
         watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
         list_neighbours(bodies, forecasts, int(i), plan);
-        if (settings.sleep) plan.bodies[i].still_speed = still_speed_of(plan.bodies[i], input.goo_commands[i]);
+        if (settings.sleep)
+            plan.bodies[i].still_speed = still_speed_of(bodies[i], plan.bodies[i], input.goo_commands[i]);
     }
     choose_transfers(bodies, motions, forecasts, input, plan);
     return plan;

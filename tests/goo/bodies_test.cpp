@@ -90,7 +90,7 @@ TEST(Outrunning, goo_that_is_faster_than_the_gpu_planned_for_moves_as_on_the_cpu
 TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
     if (!has_hardware_gpu() && !full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it";
     // Goo that bursts needs far more blocks within a step than any margin allows for.
-    Vector<Particle> knot = ball(4);
+    Vector<Particle> knot = ball(5);
     set_flow(knot, [](dvec3 p) { return p * 6.0; });
     const auto run = [&] {
         Lab lab(OOZE_BACKEND_GPU, dvec3(0));

@@ -86,7 +86,7 @@ TEST_P(Edits, growth_counts_at_once_and_comes_a_layer_at_a_time) {
     stage::check(ooze_goo_grow(play.simulation.world(), play.simulation.goo_id(0), 0.15f));
     EXPECT_NEAR(play.simulation.goo(0).mass / first.mass, 4, 1e-3);
     EXPECT_LT(play.simulation.goo(0).particle_count, 2 * first.particle_count);
-    play.step(20);
+    play.step(GetParam() == OOZE_BACKEND_GPU ? 45 : 15);
     EXPECT_NEAR(play.simulation.goo(0).particle_count, 4 * first.particle_count, 1);
     EXPECT_NEAR(play.simulation.goo(0).mass / first.mass, 4, 1e-3);
 }

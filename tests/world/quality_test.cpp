@@ -21,14 +21,15 @@ TEST_P(Qualities, an_eighth_of_the_particles_take_half_the_substeps_and_keep_mas
     for (const auto& [quality, halvings] : {std::pair(0.125f, 1), std::pair(1.0f, 0)}) {
         const dvec3 center = play.center();
         play.scene.quality->quality = quality;
-        play.step(1);
+        const int steps = GetParam() == OOZE_BACKEND_GPU ? 3 : 1;
+        play.step(steps);
         const OozeGooState now = play.simulation.goo(0);
         EXPECT_EQ(now.particle_count, 8000 * quality);
         EXPECT_FLOAT_EQ(now.cell_size, full.cell_size * float(1 << halvings));
         EXPECT_NEAR(play.simulation.stats().substeps, substeps >> halvings, halvings);
         EXPECT_NEAR(now.mass / full.mass, 1, 1e-9);
         EXPECT_LT(distance(play.velocity(), dvec3(0.3, 0, 0.1)), 1e-3);
-        EXPECT_LT(distance(play.center(), center + dvec3(0.3, 0, 0.1) / 60.0), 0.1 * full.cell_size);
+        EXPECT_LT(distance(play.center(), center + dvec3(0.3, 0, 0.1) * (steps / 60.0)), 0.1 * full.cell_size);
     }
 }
 

@@ -47,6 +47,14 @@ bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider) {
     return is_near(level, frame, collider, vec3(1.5f), kBlockRadius + kWallReach);
 }
 
+bool is_faster(const Block& block, float speed) {
+    int faster = 0; // counted, so that the loop is vectorised
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float velocity : block.fields[kVelocity + axis]) faster += int(abs(velocity) > speed);
+    }
+    return faster > 0;
+}
+
 bool has_unlike_normals(const WallSamples& samples) {
     uint first = 0;
     for (const uvec4& walls : samples.walls) {
@@ -105,19 +113,14 @@ void BlockWalls::sample(LevelView& level, ivec4 key, const Block& block, const s
         return max(collider_of(walls, 0), collider_of(walls, 1)) < count;
     };
     // At an edge, a node's walls depend on which sides have goo, and fast goo changes that in every transfer.
-    constexpr float kFast = 0.4f; // cells per step
+    constexpr float kFast = 0.8f; // cells per step
     const float fast = kFast / (level.body.is_mls != 0 ? float(level.body.substeps) : kStepSeconds);
-    const bool has_edge = has_unlike_normals(samples);
-    const auto is_stale = [&](int node) {
-        return has_edge && solid_of(samples.walls[node].w) > 0.1f &&
-               max_of(abs(block.vector_at(kVelocity, node))) > fast;
-    };
+    is_due = is_due || (is_faster(block, fast) && has_unlike_normals(samples));
     for (int node = 0; node < kBlockNodes; ++node) {
         const uint8_t grade = grade_of(block.fields[kMass][node]);
         if (grade == 0) {
             samples.walls[node] = uvec4(0);
-        } else if (grade > samples.grades[node] || is_due || is_near_moving || is_stale(node) ||
-                   !is_valid(samples.walls[node])) {
+        } else if (grade > samples.grades[node] || is_due || is_near_moving || !is_valid(samples.walls[node])) {
             if (!sampler) sampler.emplace(level.contact, tiles);
             samples.walls[node] =
                 sampler->sample_walls(frame, node_in_block(node), level.start, level.body.is_mls != 0);

@@ -219,7 +219,7 @@ public:
         if (!is_fill_whole_) {
             StepPlan plan = plan_survey(bodies_, planned_from_, int(flights_.size()), level, method_);
             upload(plan, level, max(block_capacity_, int(1.3 * blocks_seen()) + 64));
-            passes_.finish_step([](const char*) {});
+            passes_.survey();
             is_grid_current_ = false;
             is_fill_whole_ = true;
         }
@@ -368,7 +368,7 @@ private:
     /// The need is seen late, and the faster goo moves, the faster a splash can spread it.
     void choose_capacity() {
         const float travel = std::ranges::max_element(records_, {}, &Record::travel)->travel;
-        const double wanted = min(blocks_seen() * (1.3 + min(travel, 30.0f) / 8) + 64, 8.0 * stored_.particles.total());
+        const double wanted = min(blocks_seen() * (1.2 + min(travel, 30.0f) / 8) + 32, 8.0 * stored_.particles.total());
         if (wanted > block_capacity_ || wanted < block_capacity_ / 2.0) block_capacity_ = int(wanted * 1.12);
     }
 

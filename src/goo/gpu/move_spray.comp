@@ -1,5 +1,5 @@
 #version 450
-// One invocation takes one particle through a whole step, if the particle is free. CPU twin: island.cpp.
+// One invocation takes one particle through a whole step, if the particle is free. CPU twin: sweep.cpp.
 #define PARTICLES_ACCESS
 #define WRITES_SUMS
 #include "goo/gpu/common.glsl"

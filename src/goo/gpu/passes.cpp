@@ -122,8 +122,13 @@ void Passes::take_transfers(const StepPlan& plan, MoldBuffers molds, bool sample
                     constants(), chunk_count(), kChunkGroups);
 }
 
-void Passes::finish_step(const MarkPass& mark) {
-    const PassConstants pass = constants(kBetweenSteps, 1);
+void Passes::finish_step(const MarkPass& mark) { scatter_and_keep_fill(constants(kBetweenSteps, 1), mark); }
+
+void Passes::survey() {
+    scatter_and_keep_fill(constants(kBetweenSteps, 0), [](const char*) {});
+}
+
+void Passes::scatter_and_keep_fill(const PassConstants& pass, const MarkPass& mark) {
     bin(pass, mark);
     sample_level(pass, mark);
     scatter(pass, mark);

@@ -41,6 +41,8 @@ public:
     void take_transfers(const StepPlan& plan, MoldBuffers molds, bool samples_level, const MarkPass& mark);
     /// Bins and scatters the particles for the next step, and leaves fill().
     void finish_step(const MarkPass& mark);
+    /// Makes the buffers of fill() outside a step.
+    void survey();
 
     /// Results that hold the GridCounts of the last binning, and each body's Workload.
     gpu::Id read_back_counts();
@@ -65,6 +67,7 @@ private:
     void sample_level(const PassConstants& pass, const MarkPass& mark);
     /// With `substep` 0, the momentum is scattered in each body's `scatter_dt`.
     void scatter(const PassConstants& pass, const MarkPass& mark);
+    void scatter_and_keep_fill(const PassConstants& pass, const MarkPass& mark);
     void take_transfer(const StepPlan& plan, MoldBuffers molds, PassConstants pass, const MarkPass& mark);
     /// The buffers that no kernel writes from the end of the binning to the gather.
     auto settled_bindings() const;

@@ -1,4 +1,4 @@
-// Keeps a particle out of the level. Follows level_buffers.glsl and sums.glsl. CPU twin: island.cpp.
+// Keeps a particle out of the level. Follows level_buffers.glsl and sums.glsl. CPU twin: sweep.cpp.
 
 // Sweeps a particle that has moved from `start`, and adds the momentum that it loses to the collider's load.
 Particle swept(Particle p, vec3 start, float friction_share, BodyParams body, SubstepRange substeps) {

@@ -43,7 +43,7 @@ public:
     void teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level);
     /// Moves a body instantly, keeping its velocity and its commands under way.
     void translate(int index, dvec3 by, const Level& level);
-    /// Adds `volume` m^3 to a body. The volume may be negative. Particles come or go a layer in each step.
+    /// Adds `volume` m^3 to a body. The volume may be negative. Particles come or go a layer at a time.
     void grow(int index, double volume, const Level& level);
     /// Changes a body's cell size, keeping its mass and momentum; on the GPU, two steps later. Returns false if the
     /// world has no room for the particles.

@@ -222,15 +222,13 @@ bool GooBodies::resize_particles(int index, const Level& level) {
     return true;
 }
 
-// One layer for each step that the edit took, so that no step is slow and both back ends grow goo equally fast.
+// One layer at a time, so that no step is slow.
 bool GooBodies::change_volume(Goo& goo, ParticleSet& particle_set, size_t wanted, const Level& level) const {
     const Vector<Particle>& particles = particle_set.particles;
-    for (int layer = 0; layer <= solver_->latency() && particles.size() != wanted; ++layer) {
-        if (particles.size() < wanted)
-            add_layer(particle_set, wanted - particles.size(), level, goo.body.layers);
-        else
-            remove_layer(particle_set, particles.size() - wanted);
-    }
+    if (particles.size() < wanted)
+        add_layer(particle_set, wanted - particles.size(), level, goo.body.layers);
+    else
+        remove_layer(particle_set, particles.size() - wanted);
     const double added = double(particles.size()) - goo.particles;
     goo.pending_volume = added == 0 ? 0 : goo.pending_volume - added * volume_of(1, particle_set.cell_size);
     if (added != 0) goo.controls.melt(kReformSeconds);

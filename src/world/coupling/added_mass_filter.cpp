@@ -69,6 +69,9 @@ SpatialVector AddedMassFilter::settle(const MassProperties& body, const SpatialV
     for (const ContactPatch& patch : patches_) pressed += patch.impulse;
     const SpatialVector external = external_change(body, (motion - expected_) * (seconds / max(elapsed, 0.1 * seconds)),
                                                    pressed, length(gravity) * seconds);
+    // Sleeping slime repeats one step's load, whose noise would slowly unbalance a light body and so wake the slime.
+    if (has_history_ && std::ranges::all_of(patches_, &ContactPatch::is_asleep))
+        pressed = body.momentum_at(external) * -1.0;
     // Airborne slime falls too, and so does not hold a falling body back.
     const dvec3 fall =
         gravity * clamp(dot(external.linear, gravity) / max(dot(gravity, gravity), 1e-300), 0.0, seconds);

@@ -26,6 +26,7 @@ struct ContactPatch {
     double lag;                 ///< seconds until the body receives a push
     bool is_grounded;           ///< the slime rests on the ground
     dvec3 walk{0};              ///< the velocity at which the slime is trying to walk, m/s
+    bool is_asleep = false;     ///< the slime sleeps; set by every press, and so not saved
     double last_added_mass = 0; ///< `added_mass` as of the last settle()
     int idle = 0;               ///< steps since the patch last pressed
     dvec3 follower{0};          ///< the velocity of the damper's far end

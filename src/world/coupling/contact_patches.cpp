@@ -51,7 +51,8 @@ ContactPatch contact_patch_of(const GooBodies& goos, int goo, const ContactLoad&
                         .damping = (kDamping * lagging + added * (1 - kStep / lag)) / lag,
                         .lag = lag,
                         .is_grounded = motion.grounded && goos.gravity() != dvec3(0),
-                        .walk = dvec3(goos.goo_commands(goo).direction.intent.move) * body.cell_size},
+                        .walk = dvec3(goos.goo_commands(goo).direction.intent.move) * body.cell_size,
+                        .is_asleep = goos.solver().is_asleep(goo)},
                        goos[goo].mass());
 }
 

@@ -249,11 +249,26 @@ void BodyCoupling::settle(int steps, double elapsed, double dropped) {
     if (colliders_.count() > 0) limit_impacts(OOZE_BODY_COLLIDER, min(steps * kStep, Level::kLookahead));
 }
 
+void BodyCoupling::pass_to_ground(int goo, dvec3 impulse) {
+    const dvec3 down = normalize_or(goos_.gravity(), vec3(0));
+    const Vector<ContactLoad>& loads = goos_.solver().readback(goo).loads;
+    const auto ground =
+        std::ranges::max_element(loads, {}, [&](const ContactLoad& load) { return dot(load.impulse, down); });
+    if (ground == loads.end() || dot(ground->impulse, down) <= 0 || ground->on.kind != OOZE_BODY_COLLIDER ||
+        !colliders_.has(ground->on.as.collider) || is_movable(ground->on))
+        return;
+    const int index = colliders_.index_of(ground->on.as.collider);
+    colliders_[index].settled +=
+        SpatialVector::impulse_at(ground->arm - colliders_.offset_of(index), down * dot(impulse, down));
+}
+
 void BodyCoupling::apply_reactions(const AddedMassFilter& added_mass) {
     for (const ContactPatch& patch : added_mass.patches()) {
         if (patch.source.kind == OOZE_BODY_GOO && goos_.has(patch.source.as.goo)) {
             const int goo = goos_.index_of(patch.source.as.goo);
-            goos_.correct(goo, reaction_of(patch, goos_[goo].mass(), goos_.gravity()));
+            const dvec3 reaction = reaction_of(patch, goos_[goo].mass(), goos_.gravity());
+            goos_.correct(goo, reaction);
+            pass_to_ground(goo, patch.reaction - reaction);
         } else if (patch.source.kind == OOZE_BODY_SOFT && softs_.has(patch.source.as.soft)) {
             soft::SoftBody& body = softs_.solver()[softs_.index_of(patch.source.as.soft)];
             const dvec3 change = reaction_of(patch, body.settings().mass, goos_.gravity()) / body.settings().mass;

@@ -49,6 +49,8 @@ private:
     void expel(int goo, const Collider& body, double body_mass, ContactPatch& patch);
     void push_soft(int soft, NearbySoftBody& nearby);
     void apply_reactions(const AddedMassFilter& added_mass);
+    /// Adds the downward part of an impulse on grounded goo to the load on the fixed collider that bears the goo.
+    void pass_to_ground(int goo, dvec3 impulse);
 
     Level& level_;
     HostColliders& colliders_;
