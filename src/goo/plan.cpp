@@ -47,8 +47,8 @@ MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int
     MotionForecast forecast{};
     const double thrown = margin * motion.top_speed, fallen = max_of(abs(goo_commands.gravity)) * seconds;
     forecast.speed = max(thrown + fallen, goo_commands.min_speed) + goo_commands.surge;
-    // Goo on the ground may be thrown or may fall, but rarely both.
-    const double likely = motion.grounded ? max(thrown, motion.top_speed + fallen) : thrown + fallen;
+    // Goo is rarely thrown much faster, and on the ground it is rarely both thrown and falling.
+    const double likely = max(1.1 * motion.top_speed + (motion.grounded ? 0 : fallen), motion.top_speed + fallen);
     const auto reach = [&] { return motion.bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
     forecast.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
     forecast.likely_collider_speed = min(forecast.collider_speed, kMaxColliderTravel * body.cell_size / kStep);

@@ -127,7 +127,7 @@ TEST_P(Impacts, goo_that_walks_on_a_raft_pushes_it_backward) {
     play.step(135); // until the walk is steady, since a GPU has three steps of its reaction in flight
     const double momentum = play.simulation.goo(0).mass * play.velocity().x;
     EXPECT_GT(momentum, 15);
-    EXPECT_NEAR(kRaft * prop(play).velocity.x, -momentum, 0.15 * momentum);
+    EXPECT_NEAR(kRaft * prop(play).velocity.x, -momentum, 0.02 * momentum);
 }
 
 } // namespace

@@ -10,7 +10,8 @@ const std::string kWorldSection = "ooze/world/", kQualitySection = "ooze/quality
 
 std::vector<PropertyInfo> world_settings() {
     std::vector<PropertyInfo> all;
-    for (const char* name : {"backend", "max_substeps", "cell_size", "threads", "sleep", "fall_limit", "seed"})
+    for (const char* name :
+         {"backend", "max_substeps", "cell_size", "solver", "threads", "sleep", "fall_limit", "seed"})
         all.push_back(property_of(OOZE_DEF_WORLD, name));
     all[0].initial = OOZE_BACKEND_GPU;
     all[0].hint_text = "CPU,GPU";

@@ -42,7 +42,7 @@ SHARED Real blend_distance(int body, Real3 point) {
 
 // The blurred fill that goo would have at `distance` cells outside a surface.
 SHARED Real fill_at_distance(Real distance) {
-    Real t = clamp(0.5f - 0.25f * distance, 0.0f, 1.0f);
+    Real t = clamp(0.5f - 0.22f * distance, 0.0f, 1.0f);
     return t * t * (3.0f - 2.0f * t);
 }
 

@@ -9,7 +9,7 @@ SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent ene
     // shape is right. Deep in the goo it would resonate with sound waves, so the packing term does the work there.
     // Outside the mold it fades, or it would hold wisps and lumps off the surface and blow drops into mist.
     Real3 crowding = (min(blurred.above, kFullFill) - min(blurred.below, kFullFill)) *
-                     ((0.55f * s.well / kFullFill) * clamp(1.0f - 0.6f * distance, 0.0f, 1.0f));
+                     ((0.66f * s.well / kFullFill) * clamp(1.0f - 0.6f * distance, 0.0f, 1.0f));
     // An acceleration held constant while the goo moves would feed a wobble across the mold's surface. `brake`
     // compensates.
     Real3 downhill = 0.5f * (energy.below - energy.above);

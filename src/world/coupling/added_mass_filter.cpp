@@ -105,7 +105,8 @@ SpatialVector AddedMassFilter::settle(const MassProperties& body, const SpatialV
     for (ContactPatch& patch : patches_) {
         const dvec3 guessed = patch.is_shoving() ? unabsorbed : not_along(unabsorbed, patch.likely_velocity());
         patch.reaction = std::exchange(patch.impulse, {}).linear +
-                         ((patch.is_grounded ? guessed : dvec3(0)) - impulse.linear) * (patch.added_mass / added_mass);
+                         ((patch.is_grounded && !patch.is_support ? guessed : dvec3(0)) - impulse.linear) *
+                             (patch.added_mass / added_mass);
         patch.last_added_mass = patch.added_mass;
         patch.idle += steps;
         patch.added_mass *= std::pow(kDecayPerStep, steps);

@@ -26,7 +26,8 @@ struct ContactPatch {
     double lag;                 ///< seconds until the body receives a push
     bool is_grounded;           ///< the slime rests on the ground
     dvec3 walk{0};              ///< the velocity at which the slime is trying to walk, m/s
-    bool is_asleep = false;     ///< the slime sleeps; set by every press, and so not saved
+    bool is_asleep = false;     ///< the slime sleeps
+    bool is_support = false;    ///< the body is the ground that the slime rests on
     double last_added_mass = 0; ///< `added_mass` as of the last settle()
     int idle = 0;               ///< steps since the patch last pressed
     dvec3 follower{0};          ///< the velocity of the damper's far end
@@ -48,6 +49,8 @@ struct ContactPatch {
         archive("lag", lag);
         archive("is_grounded", is_grounded);
         archive("walk", walk);
+        archive("is_asleep", is_asleep);
+        archive("is_support", is_support);
         archive("settled_mass", last_added_mass);
         archive("idle_steps", idle);
         archive("damper_velocity", follower);

@@ -20,9 +20,9 @@ double stiffness_of(const Goo& goo, double area, double thickness, double lag) {
     return 8 * shear * radius + as_layer + weight * area + 2 * kPi * s.surface_tension;
 }
 
-/// Limits the added mass and damping of an airborne slime by the slime's own mass.
+/// Limits the added mass and damping by the slime's own mass, unless some other ground backs the slime.
 ContactPatch within_mass(ContactPatch patch, double mass) {
-    if (patch.is_grounded) return patch;
+    if (patch.is_grounded && !patch.is_support) return patch;
     patch.added_mass = min(patch.added_mass, mass);
     patch.damping = min(patch.damping, kMaxDampedFraction * mass / patch.lag);
     return patch;
@@ -52,7 +52,8 @@ ContactPatch contact_patch_of(const GooBodies& goos, int goo, const ContactLoad&
                         .lag = lag,
                         .is_grounded = motion.grounded && goos.gravity() != dvec3(0),
                         .walk = dvec3(goos.goo_commands(goo).direction.intent.move) * body.cell_size,
-                        .is_asleep = goos.solver().is_asleep(goo)},
+                        .is_asleep = goos.solver().is_asleep(goo),
+                        .is_support = dot(normal, goos.gravity()) < -0.85 * length(goos.gravity())},
                        goos[goo].mass());
 }
 
