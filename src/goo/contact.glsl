@@ -73,6 +73,8 @@ SHARED float rank_of(SurfaceContact contact, BodyParams body) {
     return (rise > 0.5f ? 4.0f : 0.0f) + (colliders[contact.collider].moves == 0 ? 2.0f : 0.0f) + 0.5f * rise;
 }
 
+CONSTANT int kSweepTries = 6;
+
 // The grid handles nearly all collisions. This function guarantees no tunnelling: a path that crosses a surface is
 // pushed back to the side that it came from. `friction_share` is 0 for a particle on the grid, which has applied the
 // friction already, and 1 for a free particle.
@@ -84,7 +86,8 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
     float best_rank = -1.0f;
     float hardest = 0.0f;
     bool is_buried = false;
-    for (int tries = 0;; ++tries) {
+    int tries = 0;
+    for (; tries < kSweepTries; ++tries) {
         SurfaceContact contact = first_contact(frame, from, from_time, to, to_time);
         bool crossed = contact.collider >= 0;
         // A free particle that lies on a surface must meet it in every step, or it would tremble.
@@ -105,13 +108,9 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
         bool is_deep = !crossed && contact.distance < -0.5f;
         to += contact.normal * (is_deep ? 0.5f : kSkin - contact.distance);
         is_buried = is_buried || is_deep;
-        if (tries == 5) {
-            to = from + support_velocity * (to_time - from_time);
-            velocity = support_velocity;
-            break;
-        }
     }
-    path.position = to;
-    path.velocity = velocity;
+    bool is_crushed = tries == kSweepTries;
+    path.position = is_crushed ? from + support_velocity * (to_time - from_time) : to;
+    path.velocity = is_crushed ? support_velocity : velocity;
     return path;
 }

@@ -175,15 +175,13 @@ SHARED SegmentHit intersect_mesh(int c, vec3 from, vec3 to) {
     vec3 low = min(p, q) - tolerance;
     vec3 high = max(p, q) + tolerance;
     SegmentHit best = no_segment_hit();
+    // One loop, unlike closest_on_mesh(): an inner loop here hangs the lavapipe that is built on LLVM 21.
     for (int n = colliders[c].first_node, end = colliders[c].end_node; n < end;) {
-        int leaf = 0;
-        while (leaf == 0 && n < end) {
-            BvhNode node = bvh_nodes[n];
-            vec3 gap = max(node.low - high, low - node.high);
-            bool is_near = max(gap.x, max(gap.y, gap.z)) <= 0.0f;
-            n = is_near ? n + 1 : node.skip;
-            leaf = is_near ? node.triangles : 0;
-        }
+        BvhNode node = bvh_nodes[n];
+        vec3 gap = max(node.low - high, low - node.high);
+        bool is_near = max(gap.x, max(gap.y, gap.z)) <= 0.0f;
+        n = is_near ? n + 1 : node.skip;
+        int leaf = is_near ? node.triangles : 0;
         for (int i = 0; i < leaf_triangle_count(leaf); ++i) {
             Triangle t = triangles[leaf_first_triangle(leaf) + i];
             float before = dot(p - vec3(t.a), normal_of(t));
