@@ -17,9 +17,10 @@ dvec3 not_along(dvec3 v, dvec3 way) { return v - way * (max(dot(v, way), 0.0) / 
 /// between rest and the whole slime's velocity. Within that range the far end follows the body, so the damper does not
 /// drag.
 void follow(ContactPatch& patch, dvec3 velocity, double seconds) {
-    const dvec3 next = patch.last_added_mass == 0
-                           ? velocity
-                           : mix(patch.follower, velocity, seconds / (seconds + kFollowingLags * patch.lag));
+    // A body that is shoved is meant to speed up, so the far end follows it sooner.
+    const double delay = (patch.is_shoving() ? 0.5 : 1) * kFollowingLags * patch.lag;
+    const dvec3 next =
+        patch.last_added_mass == 0 ? velocity : mix(patch.follower, velocity, seconds / (seconds + delay));
     // The foot of slime that walks over the body moves with the body, and not with the slime's centre.
     const dvec3 limit = patch.is_shoving() ? patch.velocity : patch.velocity - patch.walk;
     patch.follower = limit * clamp(dot(next, limit) / max(dot(limit, limit), 1e-300), 0.0, 1.0);
