@@ -1,7 +1,6 @@
 find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc data)
-find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -18,8 +17,8 @@ ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage CHECK_LAYOUTS IN
     stage/render/mesh.vert stage/render/resolve.comp stage/render/shadow.vert stage/render/shrink.comp stage/render/taa.comp)
 ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
-target_link_libraries(ooze_stage PUBLIC fmt::fmt glm::glm
-    PRIVATE assimp::assimp ICU::uc ICU::data meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
+target_link_libraries(ooze_stage PUBLIC ooze_fmt ooze_glm
+    PRIVATE assimp::assimp ICU::uc ICU::data ooze_meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
     tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::CODECS PkgConfig::RIGID_BODIES)
 
 add_subdirectory(playground)

@@ -1,6 +1,6 @@
 #include "bench/bench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <deque>
 

@@ -1,7 +1,7 @@
 #include "bench/crawlers.h"
 
 #include <DetourCrowd.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <numeric>

@@ -10,9 +10,14 @@ install(DIRECTORY include/ooze TYPE INCLUDE)
 
 # A program that was written for one release works with every later one.
 write_basic_package_version_file(OozeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/OozeConfig.cmake ${PROJECT_BINARY_DIR}/OozeConfigVersion.cmake DESTINATION ${config_folder})
+get_property(installed_packages GLOBAL PROPERTY OOZE_INSTALLED_PACKAGES)
+configure_file(cmake/OozeConfig.cmake.in OozeConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/OozeConfig.cmake ${PROJECT_BINARY_DIR}/OozeConfigVersion.cmake DESTINATION ${config_folder})
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+get_property(installed_libraries GLOBAL PROPERTY OOZE_INSTALLED_LIBRARIES)
+list(TRANSFORM installed_libraries PREPEND -l)
+list(JOIN installed_libraries " " installed_libraries)
 configure_file(cmake/ooze.pc.in ooze.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ooze.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ooze)

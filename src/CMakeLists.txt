@@ -1,9 +1,4 @@
-find_package(TBB REQUIRED)
-find_package(hwy REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_path(VULKAN_FOLDER vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
-find_path(XXHASH_FOLDER xxhash.h REQUIRED)
-include(../cmake/recast.cmake)
+find_package(Threads REQUIRED)
 
 # The library's insides, which the tests link directly.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp ../runners/vulkan/*.cpp)
@@ -22,9 +17,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID ST
         COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
 endif()
 target_include_directories(ooze_objects PUBLIC . ../include ../runners)
-target_include_directories(ooze_objects SYSTEM PUBLIC ${VULKAN_FOLDER} PRIVATE ${XXHASH_FOLDER})
-target_link_libraries(ooze_objects PUBLIC fmt::fmt glm::glm hwy::hwy TBB::tbb meshoptimizer::meshoptimizer ooze_recast
-    ${CMAKE_DL_LIBS})
+target_link_libraries(ooze_objects PUBLIC ooze_fmt ooze_glm ooze_highway ooze_meshoptimizer ooze_recastnavigation
+    ooze_vulkan_headers Threads::Threads ${CMAKE_DL_LIBS} PRIVATE ooze_xxhash)
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
 target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
     HWY_BROKEN_EMU128=0
@@ -38,16 +32,17 @@ add_library(ooze SHARED)
 target_link_libraries(ooze PRIVATE ooze_objects)
 set_target_properties(ooze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-add_library(ooze_static STATIC $<TARGET_OBJECTS:ooze_objects>)
-target_link_libraries(ooze_static PRIVATE fmt::fmt hwy::hwy TBB::tbb meshoptimizer::meshoptimizer DetourCrowd Detour Recast
-    ${CMAKE_DL_LIBS})
+get_property(bundled_objects GLOBAL PROPERTY OOZE_BUNDLED_OBJECTS)
+get_property(installed_links GLOBAL PROPERTY OOZE_INSTALLED_LINKS)
+add_library(ooze_static STATIC $<TARGET_OBJECTS:ooze_objects> ${bundled_objects})
+target_link_libraries(ooze_static PRIVATE ${installed_links} Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(ooze_static PROPERTIES EXPORT_NAME static OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,ooze_static,ooze>
     LINKER_LANGUAGE CXX)
 
 foreach(library ooze ooze_static)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 add_library(Ooze::ooze ALIAS ooze)
 add_library(Ooze::static ALIAS ooze_static)
@@ -55,4 +50,8 @@ add_library(Ooze::static ALIAS ooze_static)
 if(LINUX)
     # Hidden visibility does not reach the standard library's templates.
     target_link_options(ooze PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+elseif(MINGW)
+    # Named as MSVC would name them, and with GCC's own libraries inside.
+    set_target_properties(ooze PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+    target_link_options(ooze PRIVATE -static)
 endif()

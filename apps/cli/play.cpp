@@ -1,6 +1,6 @@
 #include "cli/play.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "stage/scene/samples.h"

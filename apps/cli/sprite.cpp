@@ -1,6 +1,6 @@
 #include "cli/sprite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/progress_line.h"
 #include "stage/export/formats.h"

@@ -1,6 +1,6 @@
 #include "playground/session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

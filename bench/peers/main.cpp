@@ -1,6 +1,6 @@
 // Compares Ooze's soft bodies with Bullet's and Jolt's, on one thread. An argument selects the rows whose names contain
 // it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -21,7 +21,7 @@ ooze_optimise_lightly(ooze_godot)
 set_target_properties(ooze_godot PROPERTIES UNITY_BUILD ${OOZE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 11)
 target_include_directories(ooze_godot PRIVATE .)
 target_include_directories(ooze_godot SYSTEM PRIVATE ${generated})
-target_link_libraries(ooze_godot PRIVATE ooze_static fmt::fmt glm::glm)
+target_link_libraries(ooze_godot PRIVATE ooze_static ooze_fmt ooze_glm)
 # Godot exports a C++ library of its own, which must not be mixed with ours. Worker threads outlive an unloading.
 # The older kind of search path also serves the libraries that come along.
 target_link_options(ooze_godot PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL,-z,nodelete,--disable-new-dtags

@@ -5,9 +5,9 @@
  * The host's device needs:
  *   - Vulkan 1.1, with no extensions;
  *   - the feature shaderStorageImageExtendedFormats, enabled;
- *   - a queue that supports compute and timestamps;
- *   - maxComputeWorkGroupInvocations and maxComputeWorkGroupSize[0] of 256, maxComputeSharedMemorySize of 32768 and
- *     maxPerStageDescriptorStorageBuffers of 16.
+ *   - a queue that supports compute;
+ *   - maxComputeWorkGroupInvocations and maxComputeWorkGroupSize[0] of 256, maxComputeSharedMemorySize of 16384 and
+ *     maxPerStageDescriptorStorageBuffers of 13.
  * OOZE_GPU_DRAW, which no world issues, also needs Vulkan 1.3, dynamicRendering and a graphics queue. */
 #ifndef OOZE_VULKAN_H
 #define OOZE_VULKAN_H
@@ -52,7 +52,7 @@ typedef struct OozeVulkanDevice {
 
 /* The definition of a Vulkan runner. To use the host's device, which must outlive the runner, set all of
  * `get_instance_proc_addr`, `instance`, `physical_device`, `device`, `queue` and `queue_family`. If none of these is
- * set, the runner opens a Vulkan 1.3 device of its own. */
+ * set, the runner opens a device of its own. */
 typedef struct OozeVulkanDef {
     /* The size in bytes of the caller's version of the struct. */
     size_t size;
@@ -66,7 +66,8 @@ typedef struct OozeVulkanDef {
     struct VkDevice_T* device;
     /* The host's `VkQueue`, to which the runner submits work. */
     struct VkQueue_T* queue;
-    /* A `VkPipelineCache` on the host's device, or 0 for none. */
+    /* A `VkPipelineCache` on the host's device, or 0 for none. Several threads use it at once, so it must not be
+     * externally synchronised. */
     uint64_t pipeline_cache;
     /* Index of the family of `queue`. */
     uint32_t queue_family;

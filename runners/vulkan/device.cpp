@@ -1,6 +1,6 @@
 #include "vulkan/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -51,7 +51,8 @@ void VulkanDevice::borrow(const OozeVulkanDef& def) {
 void VulkanDevice::open(int index, bool validate) {
     instance_vk = own_instance.emplace(validate).functions();
     const std::vector<DeviceInfo> devices = own_instance->devices();
-    if (devices.empty()) throw Error(OOZE_GPU_ERROR, std::string("there is no Vulkan 1.3 device; ") + kInstallHint);
+    if (devices.empty())
+        throw Error(OOZE_GPU_ERROR, std::string("there is no suitable Vulkan device; ") + kInstallHint);
     if (index < 0 || index >= int(devices.size())) {
         throw Error(OOZE_BAD_ARGUMENT,
                     fmt::format("device_index is {} but must be from 0 to {}", index, devices.size() - 1),
@@ -67,10 +68,14 @@ void VulkanDevice::open(int index, bool validate) {
     const VkPhysicalDeviceFeatures features = {.shaderStorageImageExtendedFormats = VK_TRUE};
     const VkPhysicalDeviceVulkan13Features features_1_3 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
+    const char* const subset = "VK_KHR_portability_subset"; // must be enabled wherever it is listed
+    const bool is_subset = lists_extension(subset, instance_vk.vkEnumerateDeviceExtensionProperties, info.handle);
     const VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                       .pNext = &features_1_3,
+                                       .pNext = info.can_draw() ? &features_1_3 : nullptr,
                                        .queueCreateInfoCount = 1,
                                        .pQueueCreateInfos = &one_queue,
+                                       .enabledExtensionCount = uint32_t(is_subset),
+                                       .ppEnabledExtensionNames = &subset,
                                        .pEnabledFeatures = &features};
     check(instance_vk.vkCreateDevice(info.handle, &create, nullptr, &handle), "open the device");
     vk.load(instance_vk.vkGetDeviceProcAddr, handle);
@@ -80,6 +85,7 @@ void VulkanDevice::open(int index, bool validate) {
 VkDeviceMemory VulkanDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                       VkMemoryPropertyFlags preferred) const {
     const VkPhysicalDeviceMemoryProperties& memory = info.memory;
+    VkResult result = VK_SUCCESS;
     for (const VkMemoryPropertyFlags wanted : {required | preferred, required}) {
         for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
             if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & wanted) != wanted)
@@ -87,10 +93,13 @@ VkDeviceMemory VulkanDevice::allocate(const VkMemoryRequirements& needs, VkMemor
             const VkMemoryAllocateInfo request = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
             VkDeviceMemory allocated = VK_NULL_HANDLE;
-            check(vk.vkAllocateMemory(handle, &request, nullptr, &allocated), "allocate memory");
+            result = vk.vkAllocateMemory(handle, &request, nullptr, &allocated);
+            if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) continue;
+            check(result, "allocate memory");
             return allocated;
         }
     }
+    check(result, "allocate memory");
     throw Error(OOZE_GPU_ERROR, "the Vulkan device has no suitable kind of memory");
 }
 

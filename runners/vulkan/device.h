@@ -22,7 +22,7 @@ struct VulkanDevice {
     VulkanDevice(const VulkanDevice&) = delete;
     VulkanDevice& operator=(const VulkanDevice&) = delete;
 
-    /// Allocates memory with all of the `required` properties, and the `preferred` ones too if such a type exists.
+    /// Allocates memory with all of the `required` properties, and the `preferred` ones too if such a type has room.
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                             VkMemoryPropertyFlags preferred) const;
 

@@ -1,6 +1,6 @@
 #include "vulkan/device_info.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 
@@ -20,8 +20,7 @@ std::string DeviceInfo::missing_requirement() const {
     if (properties.apiVersion < VK_API_VERSION_1_1) return "Vulkan 1.1";
     if (features.shaderStorageImageExtendedFormats == VK_FALSE) return "the feature shaderStorageImageExtendedFormats";
     const VkQueueFamilyProperties& family = families.at(queue_family);
-    if ((family.queueFlags & VK_QUEUE_COMPUTE_BIT) == 0 || family.timestampValidBits == 0)
-        return fmt::format("compute and timestamps in queue family {}", queue_family);
+    if ((family.queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) return fmt::format("compute in queue family {}", queue_family);
     const VkPhysicalDeviceLimits& limits = properties.limits;
     for (const auto& [name, has, needed] :
          {std::tuple("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, kMaxGroupSize),

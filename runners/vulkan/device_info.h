@@ -8,7 +8,7 @@
 
 namespace ooze::vulkan {
 
-inline constexpr uint32_t kMaxGroupSize = 256, kMaxSharedMemory = 32768, kMaxStorageBuffers = 16;
+inline constexpr uint32_t kMaxGroupSize = 256, kMaxSharedMemory = 16384, kMaxStorageBuffers = 13;
 
 struct DeviceInfo {
     DeviceInfo() = default;
@@ -17,6 +17,8 @@ struct DeviceInfo {
     /// The first requirement that the device and `queue_family` do not meet. Empty if they can run the library's
     /// kernels.
     std::string missing_requirement() const;
+    /// 0 if the queue has no timestamps.
+    uint32_t timestamp_bits() const { return families.at(queue_family).timestampValidBits; }
     /// Whether the device can also run OOZE_GPU_DRAW.
     bool can_draw() const;
 

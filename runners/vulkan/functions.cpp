@@ -1,6 +1,8 @@
 #include "vulkan/functions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <bit>
 
 #include "vulkan/error.h"
 
@@ -18,9 +20,12 @@ PFN_vkGetInstanceProcAddr find_loader() {
     const char* const entry = "vkGetInstanceProcAddr";
 #ifdef _WIN32
     if (HMODULE library = LoadLibraryA("vulkan-1.dll"))
-        return reinterpret_cast<PFN_vkGetInstanceProcAddr>(GetProcAddress(library, entry));
+        return std::bit_cast<PFN_vkGetInstanceProcAddr>(GetProcAddress(library, entry));
 #else
-    for (const char* name : {"libvulkan.so.1", "libvulkan.so", "libvulkan.1.dylib", "libMoltenVK.dylib"}) {
+    // macOS does not search the folders of the Vulkan SDK and of Homebrew.
+    for (const char* name : {"libvulkan.so.1", "libvulkan.so", "libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
+                             "/opt/homebrew/lib/libvulkan.1.dylib", "libMoltenVK.dylib",
+                             "/usr/local/lib/libMoltenVK.dylib", "/opt/homebrew/lib/libMoltenVK.dylib"}) {
         if (void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL))
             return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, entry));
     }

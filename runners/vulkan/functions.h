@@ -5,9 +5,14 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
 // clang-format off
 #define OOZE_INSTANCE_FUNCTIONS(X) \
-    X(vkCreateDevice) X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkGetDeviceProcAddr) \
+    X(vkCreateDevice) X(vkDestroyInstance) X(vkEnumerateDeviceExtensionProperties) X(vkEnumeratePhysicalDevices) \
+    X(vkGetDeviceProcAddr) \
     X(vkGetPhysicalDeviceFeatures) X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
     X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)
 
@@ -33,7 +38,22 @@ namespace ooze::vulkan {
 /// Throws an Error on failure, with a message that names `doing`.
 void check(VkResult result, const char* doing);
 
+#if defined(_WIN32)
+inline constexpr const char* kInstallHint = "install the latest driver for your GPU";
+#elif defined(__APPLE__)
+inline constexpr const char* kInstallHint = "install MoltenVK, from the Vulkan SDK or from Homebrew";
+#else
 inline constexpr const char* kInstallHint = "on Debian, install libvulkan1 and a driver such as mesa-vulkan-drivers";
+#endif
+
+/// Whether a function that enumerates extensions, called with `arguments` first, lists one of this name.
+bool lists_extension(std::string_view name, const auto& enumerate, auto... arguments) {
+    uint32_t count = 0;
+    enumerate(arguments..., nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> listed(count);
+    enumerate(arguments..., nullptr, &count, listed.data());
+    return std::ranges::any_of(listed, [&](const VkExtensionProperties& each) { return name == each.extensionName; });
+}
 
 /// The system loader's vkGetInstanceProcAddr. Throws if there is no loader.
 PFN_vkGetInstanceProcAddr open_loader();

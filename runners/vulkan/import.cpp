@@ -1,6 +1,6 @@
 #include "vulkan/import.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vulkan/error.h"
 

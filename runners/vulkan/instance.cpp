@@ -1,9 +1,8 @@
 #include "vulkan/instance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "vulkan/error.h"
@@ -31,7 +30,14 @@ VulkanInstance::VulkanInstance(bool validate) {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Ooze", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     const char* const layer = "VK_LAYER_KHRONOS_validation";
-    const std::array extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    std::vector<const char*> extensions;
+    // The loader hides MoltenVK from a program that does not ask for it.
+    if (lists_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME,
+                        instance_function<PFN_vkEnumerateInstanceExtensionProperties>(
+                            VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"))) {
+        create.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    }
     const VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                               .enabledValidationFeatureCount = 1,
@@ -40,9 +46,11 @@ VulkanInstance::VulkanInstance(bool validate) {
         create.pNext = &features;
         create.enabledLayerCount = 1;
         create.ppEnabledLayerNames = &layer;
-        create.enabledExtensionCount = uint32_t(extensions.size());
-        create.ppEnabledExtensionNames = extensions.data();
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     }
+    create.enabledExtensionCount = uint32_t(extensions.size());
+    create.ppEnabledExtensionNames = extensions.data();
     check(instance_function<PFN_vkCreateInstance>(VK_NULL_HANDLE, "vkCreateInstance")(&create, nullptr, &handle_),
           "start");
     vk_.load(open_loader(), handle_);
@@ -79,12 +87,15 @@ std::vector<DeviceInfo> VulkanInstance::devices() const {
     std::vector<DeviceInfo> devices;
     for (VkPhysicalDevice handle : handles) {
         DeviceInfo device(vk_, handle);
+        constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
         while (device.queue_family < device.families.size() &&
-               !(device.missing_requirement().empty() && device.can_draw()))
+               !(device.missing_requirement().empty() &&
+                 (device.families[device.queue_family].queueFlags & kNeeded) == kNeeded))
             ++device.queue_family;
         if (device.queue_family < device.families.size()) devices.push_back(device);
     }
-    std::ranges::stable_sort(devices, {}, rank_of);
+    std::ranges::stable_sort(devices, {},
+                             [](const DeviceInfo& device) { return std::pair(!device.can_draw(), rank_of(device)); });
     return devices;
 }
 

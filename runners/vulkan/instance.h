@@ -16,7 +16,7 @@ public:
 
     VkInstance handle() const { return handle_; }
     const InstanceFunctions& functions() const { return vk_; }
-    /// The devices that can run every command, best first.
+    /// The devices that can run the library's kernels. Those that can also draw come first, and then the fastest.
     std::vector<DeviceInfo> devices() const;
     /// Throws if the validation layer has reported anything since the last call.
     void check_messages();

@@ -1,6 +1,9 @@
 #include "vulkan/pipelines.h"
 
 #include <array>
+#include <atomic>
+#include <future>
+#include <thread>
 
 #include "vulkan/error.h"
 #include "vulkan/lavapipe.h"
@@ -13,6 +16,12 @@ std::span<const OozeGpuKernel* const> library_kernels() {
     size_t count = 0;
     while (first[count] != nullptr) ++count;
     return {first, count};
+}
+
+const OozeGpuKernel* library_kernel(const OozeGpuShader* shader) {
+    const std::span kernels = library_kernels();
+    const auto listed = std::ranges::find(kernels, shader, &OozeGpuKernel::shader);
+    return listed != kernels.end() ? *listed : nullptr;
 }
 
 std::vector<OozeGpuSlot> slots_of(const OozeGpuArguments& arguments) {
@@ -45,19 +54,26 @@ PipelineCache::~PipelineCache() {
     for (const auto& [filter, sampler] : samplers_) device_.vk.vkDestroySampler(device_.handle, sampler, nullptr);
 }
 
-void PipelineCache::compile_kernels() {
-    for (const OozeGpuKernel* kernel : library_kernels()) compile(compute_pipeline(kernel->shader), *kernel);
+void PipelineCache::compile_kernels() { compile(library_kernels()); }
+
+void PipelineCache::compile_kernels_of(std::span<const OozeGpuCommand> commands) {
+    std::vector<const OozeGpuKernel*> missing;
+    for (const OozeGpuCommand& command : commands) {
+        if (command.type != OOZE_GPU_DISPATCH || compute_pipeline(command.as.dispatch.shader).handle != VK_NULL_HANDLE)
+            continue;
+        const OozeGpuKernel* kernel = library_kernel(command.as.dispatch.shader);
+        if (kernel != nullptr && std::ranges::count(missing, kernel) == 0) missing.push_back(kernel);
+    }
+    if (!missing.empty()) compile(missing);
 }
 
 const Pipeline& PipelineCache::for_dispatch(const OozeGpuDispatch& dispatch) {
     Pipeline& pipeline = compute_pipeline(dispatch.shader);
     if (pipeline.handle != VK_NULL_HANDLE) return pipeline;
-    const std::span kernels = library_kernels();
-    const auto listed = std::ranges::find(kernels, dispatch.shader, &OozeGpuKernel::shader);
     const std::vector<OozeGpuSlot> slots = slots_of(dispatch.arguments);
     const OozeGpuKernel as_used = {dispatch.shader, slots.data(), uint32_t(slots.size()),
                                    dispatch.arguments.constant_size};
-    compile(pipeline, listed != kernels.end() ? **listed : as_used);
+    compile(std::array{&as_used});
     return pipeline;
 }
 
@@ -65,16 +81,37 @@ Pipeline& PipelineCache::compute_pipeline(const OozeGpuShader* shader) {
     return pipelines_[{shader, nullptr, VK_FORMAT_UNDEFINED, OOZE_GPU_REPLACE}];
 }
 
-void PipelineCache::compile(Pipeline& pipeline, const OozeGpuKernel& kernel) {
-    pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && std::ranges::count(library_kernels(), &kernel) > 0;
-    make_layout(pipeline, {kernel.slots, kernel.slot_count}, kernel.constant_size);
-    const VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                                .stage = stage(kernel.shader, VK_SHADER_STAGE_COMPUTE_BIT, pipeline),
-                                                .layout = pipeline.layout};
-    check(device_.vk.vkCreateComputePipelines(device_.handle, device_.pipeline_cache, 1, &create, nullptr,
-                                              &pipeline.handle),
-          "compile a kernel");
+void PipelineCache::compile(std::span<const OozeGpuKernel* const> kernels) {
+    // The longest come first, so that the threads end together.
+    std::vector sorted(kernels.begin(), kernels.end());
+    std::ranges::stable_sort(sorted, std::greater(), [](const OozeGpuKernel* kernel) {
+        return kernel->shader != nullptr ? kernel->shader->word_count : 0;
+    });
+    std::vector<std::pair<VkComputePipelineCreateInfo, VkPipeline*>> jobs;
+    for (const OozeGpuKernel* kernel : sorted) {
+        Pipeline& pipeline = compute_pipeline(kernel->shader);
+        pipeline.stages = VK_SHADER_STAGE_COMPUTE_BIT;
+        pipeline.has_uniforms_in_storage = is_lavapipe(device_.info) && library_kernel(kernel->shader) != nullptr;
+        make_layout(pipeline, {kernel->slots, kernel->slot_count}, kernel->constant_size);
+        const VkComputePipelineCreateInfo create = {
+            .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+            .stage = stage(kernel->shader, VK_SHADER_STAGE_COMPUTE_BIT, pipeline),
+            .layout = pipeline.layout};
+        jobs.emplace_back(create, &pipeline.handle);
+    }
+    std::atomic<size_t> next = 0;
+    const auto take_jobs = [&] {
+        for (size_t i = next++; i < jobs.size(); i = next++) {
+            check(device_.vk.vkCreateComputePipelines(device_.handle, device_.pipeline_cache, 1, &jobs[i].first,
+                                                      nullptr, jobs[i].second),
+                  "compile a kernel");
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    while (helpers.size() + 1 < std::min<size_t>(jobs.size(), std::thread::hardware_concurrency()))
+        helpers.push_back(std::async(std::launch::async, take_jobs));
+    take_jobs();
+    for (std::future<void>& helper : helpers) helper.get();
 }
 
 const Pipeline& PipelineCache::for_draw(const OozeGpuDraw& draw, VkFormat color_format) {

@@ -34,15 +34,17 @@ public:
     PipelineCache(const PipelineCache&) = delete;
     PipelineCache& operator=(const PipelineCache&) = delete;
 
-    /// Compiles all of the library's kernels now. Otherwise each kernel is compiled at first use.
+    /// Compiles all of the library's kernels now, on several threads.
     void compile_kernels();
+    /// Likewise compiles those that the commands use. Call it before for_dispatch().
+    void compile_kernels_of(std::span<const OozeGpuCommand> commands);
     const Pipeline& for_dispatch(const OozeGpuDispatch& dispatch);
     const Pipeline& for_draw(const OozeGpuDraw& draw, VkFormat color_format);
     VkSampler sampler(VkFilter filter);
 
 private:
     Pipeline& compute_pipeline(const OozeGpuShader* shader);
-    void compile(Pipeline& pipeline, const OozeGpuKernel& kernel);
+    void compile(std::span<const OozeGpuKernel* const> kernels);
     void make_layout(Pipeline& pipeline, std::span<const OozeGpuSlot> slots, uint32_t constant_size) const;
     VkPipelineShaderStageCreateInfo stage(const OozeGpuShader* shader, VkShaderStageFlagBits kind,
                                           const Pipeline& pipeline);

@@ -1,6 +1,6 @@
 #include "vulkan/recorder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

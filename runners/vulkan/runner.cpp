@@ -1,6 +1,6 @@
 #include "vulkan/runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -9,6 +9,7 @@
 #include "vulkan/import.h"
 #include "vulkan/recorder.h"
 #include "vulkan/submission_queue.h"
+#include "vulkan/timestamp_clock.h"
 
 namespace ooze::vulkan {
 
@@ -29,6 +30,7 @@ public:
 
     OozeResult submit(std::span<const OozeGpuCommand> commands) {
         return guarded([&] {
+            state_.pipelines.compile_kernels_of(commands);
             const std::shared_ptr<Submission> submission = schedule_.open(commands);
             try {
                 record(commands, state_, submission);
@@ -52,7 +54,7 @@ public:
             schedule_.wait(*result.submission);
             state_.results.erase(found);
             if (result.is_time) {
-                const uint64_t nanoseconds = result.submission->nanoseconds(uint32_t(result.offset));
+                const uint64_t nanoseconds = clock_.nanoseconds(result.submission->ticks_at(uint32_t(result.offset)));
                 std::memcpy(data, &nanoseconds, size);
             } else {
                 std::memcpy(data, result.submission->staging().mapped + result.offset, size);
@@ -106,6 +108,7 @@ private:
     VulkanDevice device_;
     RunnerState state_;
     SubmissionQueue schedule_;
+    TimestampClock clock_{device_.info.timestamp_bits(), device_.info.properties.limits.timestampPeriod};
     OozeGpuId last_id_ = 0;
     std::string error_;
 };

@@ -62,19 +62,18 @@ bool Submission::has_run() const { return !is_host_owned() || staging_->mapped[0
 size_t Submission::reserve_staging(size_t size) { return std::exchange(staging_used_, staging_used_ + aligned(size)); }
 
 uint32_t Submission::write_time() {
-    device_.vk.vkCmdWriteTimestamp(commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, times_, times_used_);
+    if (device_.info.timestamp_bits() > 0)
+        device_.vk.vkCmdWriteTimestamp(commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, times_, times_used_);
     return times_used_++;
 }
 
-uint64_t Submission::nanoseconds(uint32_t time) const {
+uint64_t Submission::ticks_at(uint32_t time) const {
     uint64_t ticks = 0;
+    if (device_.info.timestamp_bits() == 0) return ticks;
     check(device_.vk.vkGetQueryPoolResults(device_.handle, times_, time, 1, sizeof ticks, &ticks, sizeof ticks,
                                            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "read a timestamp");
-    // Some clocks count from 1970, which takes more digits than a double has.
-    const double period = device_.info.properties.limits.timestampPeriod;
-    constexpr uint64_t kLowBits = (uint64_t(1) << 52) - 1;
-    return uint64_t(double(ticks & kLowBits) * period);
+    return ticks;
 }
 
 } // namespace ooze::vulkan

@@ -34,9 +34,9 @@ public:
     const VulkanResource& staging() const { return *staging_; }
     /// The recording's descriptor sets also serve the host's command buffer.
     CommandRecording& recording() { return recording_; }
-    /// Records a timestamp, and returns its number for nanoseconds().
+    /// Records a timestamp, and returns its number for ticks_at().
     uint32_t write_time();
-    uint64_t nanoseconds(uint32_t time) const;
+    uint64_t ticks_at(uint32_t time) const;
     void destroy_when_finished(std::unique_ptr<VulkanResource> resource) { destroyed_.push_back(std::move(resource)); }
     void hold_until_finished(std::shared_ptr<const Replay> replay) { replays_.push_back(std::move(replay)); }
 

@@ -1,7 +1,7 @@
 // The checks that the generated entry points apply to arguments. Each throws an Error that names the argument.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/boundary.h"
 #include "core/quaternion.h"

@@ -1,16 +1,11 @@
 #include "core/parallel.h"
 
-#include <hwy/cache_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
-#include <thread>
+
+#include "core/workers.h"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
@@ -35,21 +30,6 @@ private:
 
 constexpr int kMaxPartitions = 64;
 
-struct alignas(64) Cursor {
-    std::atomic<int> next;
-};
-
-/// Yields after a while, in case the thread that is waited for has no core.
-void spin_until(const auto& is_done) {
-    constexpr int kSpinsBeforeYield = 2000;
-    for (int spins = 0; !is_done(); ++spins) {
-        if (spins < kSpinsBeforeYield)
-            hwy::Pause();
-        else
-            std::this_thread::yield();
-    }
-}
-
 } // namespace
 
 /// Threads that share one loop after another. The leader waits only for ranges that have been taken, so a helper that
@@ -62,6 +42,11 @@ struct Threads::Team {
     };
 
     void run_loop(int count, const std::function<void(int, int)>& loop_body) {
+        start_loop(count, loop_body);
+        finish_loop();
+    }
+
+    void start_loop(int count, const std::function<void(int, int)>& loop_body) {
         is_in_loop = true;
         body = &loop_body;
         remaining.store(count, std::memory_order_relaxed);
@@ -70,6 +55,9 @@ struct Threads::Team {
             partitions[i].items.store(start_of(i + 1) << 32 | start_of(i), std::memory_order_release);
         }
         loops.fetch_add(1, std::memory_order_release);
+    }
+
+    void finish_loop() {
         take_ranges(0);
         spin_until([&] { return remaining.load(std::memory_order_acquire) == 0; });
         is_in_loop = false;
@@ -122,90 +110,58 @@ struct Threads::Team {
     std::atomic<bool> has_ended = false;
 };
 
-struct Threads::Arena : tbb::task_arena {
-    using tbb::task_arena::task_arena;
-};
-
 Threads::Threads(int count, RunTasks run_tasks, void* user)
     : count_(count <= 0             ? default_count()
              : run_tasks != nullptr ? count
                                     : std::min(count, default_count())),
       run_tasks_(run_tasks),
       user_(user),
-      arena_(run_tasks != nullptr ? nullptr : std::make_unique<Arena>(count_)) {}
+      workers_(run_tasks != nullptr ? nullptr : Workers::shared()) {}
 
 Threads::~Threads() = default;
 
-int Threads::default_count() { return tbb::info::default_concurrency(); }
+int Threads::default_count() { return Workers::processor_count(); }
 
-// No exception may pass through the host's code.
-void Threads::run_on_host_threads(int tasks, const std::function<void(int)>& work) {
-    struct Job {
-        const std::function<void(int)>& work;
-        std::array<std::exception_ptr, kMaxPartitions> failures;
-    } job = {work, {}};
-    const auto task = [](void* context, int32_t index) {
-        Job& shared = *static_cast<Job*>(context);
-        try {
-            shared.work(index);
-        } catch (...) {
-            shared.failures[index] = std::current_exception();
-        }
-    };
+// No exception passes through the host's code, since a team catches those of its loop.
+void Threads::run_on_host_threads(int tasks, std::function<void(int)> work) {
+    const auto task = [](void* context, int32_t index) { (*static_cast<std::function<void(int)>*>(context))(index); };
     is_in_hosts_tasks_ = true;
-    run_tasks_(user_, task, &job, tasks);
+    run_tasks_(user_, task, &work, tasks);
     is_in_hosts_tasks_ = false;
-    for (const std::exception_ptr& failure : job.failures) {
-        if (failure) std::rethrow_exception(failure);
-    }
 }
 
 void Threads::with_team(const std::function<void()>& work) {
-    if (!arena_ || count_ == 1) return work();
+    if (!workers_ || count_ == 1 || team_ != nullptr) return work();
     Team team = {std::min(count_, kMaxPartitions)};
-    arena_->execute([&] {
-        [[maybe_unused]] const FlushDenormals flush;
-        std::exception_ptr failure;
-        tbb::task_group helpers;
-        for (int i = 1; i < team.size; ++i)
-            helpers.run([&] { team.help(tbb::this_task_arena::current_thread_index()); });
-        team_ = &team;
-        try {
-            work();
-        } catch (...) {
-            failure = std::current_exception();
-        }
-        team_ = nullptr;
-        team.has_ended = true;
-        helpers.wait();
-        if (failure) std::rethrow_exception(failure);
-    });
+    Workers::Job job = {[&](int seat) { team.help(seat); }};
+    workers_->offer(job, team.size - 1);
+    [[maybe_unused]] const FlushDenormals flush;
+    std::exception_ptr failure;
+    team_ = &team;
+    try {
+        work();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    team_ = nullptr;
+    team.has_ended = true;
+    workers_->withdraw(job);
+    if (failure) std::rethrow_exception(failure);
 }
 
 void Threads::for_ranges(int count, const std::function<void(int, int)>& body) {
-    const auto run = [&](int begin, int end) {
-        [[maybe_unused]] const FlushDenormals flush;
-        body(begin, end);
-    };
+    [[maybe_unused]] const FlushDenormals flush;
     if (count <= 1 || count_ == 1 || is_in_hosts_tasks_ || (team_ != nullptr && team_->is_in_loop))
-        return run(0, count);
+        return body(0, count);
     if (team_ != nullptr) return team_->run_loop(count, body);
-    // Each thread starts on the same partition every time, for the sake of its cache, and then steals from the others.
-    const int threads = std::min(count_, kMaxPartitions), grain = 1 + count / (64 * threads);
-    std::array<Cursor, kMaxPartitions> cursors;
-    const auto start_of = [&](int partition) { return int(int64_t(count) * partition / threads); };
-    for (int partition = 0; partition < threads; ++partition) cursors[partition].next = start_of(partition);
-    const auto work = [&](int task) {
-        const int own = arena_ ? tbb::this_task_arena::current_thread_index() : task;
-        for (int attempt = 0; attempt < threads; ++attempt) {
-            const int partition = (own + attempt) % threads, end = start_of(partition + 1);
-            std::atomic<int>& next = cursors[partition].next;
-            for (int first = next.fetch_add(grain); first < end; first = next.fetch_add(grain))
-                run(first, std::min(first + grain, end));
-        }
-    };
-    if (!arena_) return run_on_host_threads(std::min(threads, count), work);
-    arena_->execute([&] { tbb::parallel_for(0, std::min(threads, count), work, tbb::simple_partitioner()); });
+    if (workers_) return with_team([&] { team_->run_loop(count, body); });
+    Team team = {std::min({count_, count, kMaxPartitions})};
+    team.start_loop(count, body);
+    run_on_host_threads(team.size, [&](int task) {
+        [[maybe_unused]] const FlushDenormals flush_in_task;
+        team.take_ranges(task);
+    });
+    team.finish_loop();
 }
 
 } // namespace ooze

@@ -1,6 +1,6 @@
 #include "core/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 

@@ -5,7 +5,11 @@
 
 // SHARED marks a function, and CONSTANT a constant, that both languages compile. FOR_UNROLLED counts `i` from 0.
 #ifdef __cplusplus
+#ifdef _MSC_VER
+#define SHARED __forceinline
+#else
 #define SHARED [[gnu::always_inline]] inline
+#endif
 #define CONSTANT static constexpr
 #define FOR_UNROLLED(i, count) for (int i = 0; i < (count); ++i)
 #else

@@ -1,6 +1,6 @@
 #include "crawl/gait.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "geometry/mesh.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 

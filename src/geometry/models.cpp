@@ -1,6 +1,6 @@
 #include "geometry/models.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "geometry/mesh.h"

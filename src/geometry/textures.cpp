@@ -1,6 +1,6 @@
 #include "geometry/textures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

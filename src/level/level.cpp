@@ -1,6 +1,6 @@
 #include "level/level.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>

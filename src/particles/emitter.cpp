@@ -1,6 +1,6 @@
 #include "particles/emitter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>

@@ -1,6 +1,6 @@
 #include "render/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>

@@ -48,7 +48,9 @@ uint to_nearness(float z) { return ~floatBitsToUint(max(z - z_of(view.near_depth
 float from_nearness(uint bits) { return uintBitsToFloat(~bits) + z_of(view.near_depth); }
 
 uvec2 pack_color(vec4 color) {
-    color = mix(clamp(color, 0.0, 6e4), vec4(0.0), isnan(color));
+    // NaN is known by its bits, since a compiler with fast maths drops isnan().
+    bvec4 is_nan = greaterThan(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
+    color = mix(clamp(color, 0.0, 6e4), vec4(0.0), is_nan);
     return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
 }
 

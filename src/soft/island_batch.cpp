@@ -49,8 +49,7 @@ void IslandBatch::color_pairs() {
 
 template <class Work>
 void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) const {
-    constexpr size_t kMinBodiesForThreads = 96; // bodies
-    if (members_.size() >= kMinBodiesForThreads) return threads.for_each(int(count), work);
+    if (is_large()) return threads.for_each(int(count), work);
     for (int i = 0; i < int(count); ++i) work(i);
 }
 

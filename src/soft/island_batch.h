@@ -42,6 +42,8 @@ public:
         pairs_.push_back({&first, &second, &contact_pair});
     }
     size_t size() const { return members_.size(); }
+    /// Whether the batch has enough bodies to share among threads.
+    bool is_large() const { return members_.size() >= 96; }
     Schedule schedule() const { return schedule_; }
 
     void step(const StepContext& context);

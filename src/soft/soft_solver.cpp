@@ -216,7 +216,18 @@ void SoftSolver::step(const Level& level) {
         std::ranges::all_of(members_, [](const SolverBody& member) { return member.body.is_asleep; }))
         return;
     find_islands(level);
-    threads_.for_each(batch_islands(), [&](int i) { batches_[i].step({level, gravity_, steps_, threads_}); });
+    // Small batches run side by side, each on one thread. Large ones run in turn, each on all threads.
+    const int batches = batch_islands();
+    const auto step_batch = [&](int i) { batches_[i].step({level, gravity_, steps_, threads_}); };
+    const auto is_large = [&](int i) {
+        return batches_[i].is_large() && 2 * threads_.count() * batches_[i].size() > order_.size();
+    };
+    threads_.for_each(batches, [&](int i) {
+        if (!is_large(i)) step_batch(i);
+    });
+    for (int i = 0; i < batches; ++i) {
+        if (is_large(i)) threads_.with_team([&] { step_batch(i); });
+    }
     for (const int body : order_) {
         if (!tree_.box_of(body).contains(waking_bounds(members_[body].body))) update_tree(body, swept_bounds_[body]);
     }

@@ -1,6 +1,6 @@
 #include "sprite/cutout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "sprite/sheets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

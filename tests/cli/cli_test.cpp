@@ -1,6 +1,6 @@
 // The program, as a script would use it.
 #include <assimp/scene.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <assimp/Importer.hpp>

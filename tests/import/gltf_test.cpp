@@ -1,5 +1,5 @@
 // The geometry and pose of glTF files, against the specification.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "import/import_support.h"
 

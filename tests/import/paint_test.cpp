@@ -1,5 +1,5 @@
 // The base colour of imported meshes, as the library would draw it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <webp/encode.h>
 
 #include <glm/gtc/color_space.hpp>

@@ -1,5 +1,5 @@
 // Tuning a scene as it runs, and its file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "playground/brush.h"

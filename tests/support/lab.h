@@ -38,7 +38,7 @@ public:
 private:
     dvec3 gravity_, kick_{0};
     std::vector<GooBody> bodies_;
-    Threads threads_{0, job_system()};
+    Threads threads_{0};
     std::unique_ptr<gpu::Queue> queue_;
     Level level_;
     std::unique_ptr<GooSolver> solver_;

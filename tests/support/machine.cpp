@@ -56,12 +56,4 @@ bool has_hardware_gpu() {
 
 bool full_size() { return !setting("OOZE_TEST_FULL_SIZE").empty(); }
 
-decltype(OozeWorldDef::run_tasks) job_system() {
-    if (setting("OOZE_TEST_PLAIN_THREADS").empty()) return nullptr;
-    return [](void* /*user*/, OozeTask* task, void* context, int32_t count) {
-        std::vector<std::jthread> threads(count);
-        for (int32_t i = 0; i < count; ++i) threads[i] = std::jthread(task, context, i);
-    };
-}
-
 } // namespace test

@@ -18,10 +18,6 @@ bool has_hardware_gpu();
 /// Whether OOZE_TEST_FULL_SIZE is set, which gives scenes their full size and length.
 bool full_size();
 
-/// A job system on plain threads if OOZE_TEST_PLAIN_THREADS is set, or else null. ThreadSanitizer does not recognise
-/// oneTBB's synchronisation.
-decltype(OozeWorldDef::run_tasks) job_system();
-
 /// A fixture whose tests run once on each back end.
 class OnEachBackend : public testing::TestWithParam<OozeBackend> {
 protected:

@@ -5,11 +5,7 @@
 namespace test {
 namespace {
 
-stage::Scene scene_from(const std::string& toml) {
-    stage::Scene scene = stage::read_scene(TempFolder().write("scene.toml", toml));
-    scene.world.run_tasks = job_system();
-    return scene;
-}
+stage::Scene scene_from(const std::string& toml) { return stage::read_scene(TempFolder().write("scene.toml", toml)); }
 
 } // namespace
 

@@ -56,8 +56,8 @@ TEST_F(HostResources, of_a_device_names_what_is_missing) {
     const auto as_it_is = [](OozeVulkanDef&) {};
     spy.change_properties = [](auto& properties) { properties.apiVersion = VK_API_VERSION_1_0; };
     EXPECT_TRUE(fails(create(as_it_is), "needs Vulkan 1.1", OOZE_GPU_ERROR));
-    spy.change_properties = [](auto& properties) { properties.limits.maxComputeSharedMemorySize = 16384; };
-    EXPECT_TRUE(fails(create(as_it_is), "maxComputeSharedMemorySize of 32768, where it has 16384", OOZE_GPU_ERROR));
+    spy.change_properties = [](auto& properties) { properties.limits.maxComputeSharedMemorySize = 8192; };
+    EXPECT_TRUE(fails(create(as_it_is), "maxComputeSharedMemorySize of 16384, where it has 8192", OOZE_GPU_ERROR));
     spy.change_properties = nullptr;
     spy.hidden = "vkCmdDispatch";
     EXPECT_TRUE(fails(create(as_it_is), "does not give vkCmdDispatch", OOZE_GPU_ERROR));

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <set>
 
 #include "vulkan/screen.h"
@@ -12,6 +13,28 @@ std::vector<const OozeGpuKernel*> listed_kernels() {
     std::vector<const OozeGpuKernel*> all;
     for (const OozeGpuKernel* const* kernel = ooze_gpu_kernels(); *kernel != nullptr; ++kernel) all.push_back(*kernel);
     return all;
+}
+
+/// The bytes of a module's Workgroup variables, with a vec3 as large as a vec4. See the SPIR-V specification,
+/// section 3.
+uint32_t shared_bytes_of(const OozeGpuShader& shader) {
+    constexpr uint32_t kBool = 20, kFloat = 22, kVector = 23, kMatrix = 24, kArray = 28, kStruct = 30, kPointer = 32,
+                       kConstant = 43, kVariable = 59, kWorkgroup = 4;
+    std::map<uint32_t, uint32_t> values; // a type's size, or a constant's value
+    uint32_t total = 0;
+    for (size_t at = 5; at < shader.word_count; at += shader.spirv[at] >> 16) {
+        const std::span operands(shader.spirv + at + 1, (shader.spirv[at] >> 16) - 1);
+        const uint32_t opcode = shader.spirv[at] & 0xffff;
+        if (opcode >= kBool && opcode <= kFloat) values[operands[0]] = 4;
+        if (opcode == kVector) values[operands[0]] = 4 * std::bit_ceil(operands[2]);
+        if (opcode == kMatrix) values[operands[0]] = values[operands[1]] * operands[2];
+        if (opcode == kArray) values[operands[0]] = values[operands[1]] * values[operands[2]];
+        for (size_t i = 1; opcode == kStruct && i < operands.size(); ++i) values[operands[0]] += values[operands[i]];
+        if (opcode == kPointer) values[operands[0]] = values[operands[2]];
+        if (opcode == kConstant) values[operands[1]] = operands[2];
+        if (opcode == kVariable && operands[2] == kWorkgroup) total += values[operands[0]];
+    }
+    return total;
 }
 
 /// Passes commands on to a runner, and holds each dispatch against the table.
@@ -70,9 +93,11 @@ TEST_F(Kernels, are_described_and_keep_within_the_stated_limits) {
         EXPECT_LE(count(OOZE_GPU_READ_BUFFER) + count(OOZE_GPU_WRITE_BUFFER), ooze::vulkan::kMaxStorageBuffers);
         EXPECT_LE(count(OOZE_GPU_WRITE_IMAGE), 4) << "which every device has";
         EXPECT_LE(kernel->constant_size, 128U);
+        EXPECT_LE(shared_bytes_of(*kernel->shader), ooze::vulkan::kMaxSharedMemory);
         EXPECT_THAT(kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2],
                     testing::AllOf(testing::Gt(0U), testing::Le(ooze::vulkan::kMaxGroupSize)));
     }
+    EXPECT_EQ(shared_bytes_of(*by_name.at("walls.comp")->shader), 216U * 4);
     const OozeGpuKernel& copy = *by_name.at("copy.comp");
     std::multiset<OozeGpuUse> uses;
     for (const OozeGpuSlot& slot : std::span(copy.slots, copy.slot_count)) uses.insert(slot.use);

@@ -1,5 +1,7 @@
 #include "vulkan/spy.h"
 
+#include <atomic>
+
 #include <map>
 #include <utility>
 
@@ -32,7 +34,7 @@ void watch(VkInstance instance, const char* name) {
     stand_in(instance, name, Watched<Function, Before>::real, &Watched<Function, Before>::call);
 }
 
-void note_compiled() { ++spy.compiled; }
+void note_compiled() { ++std::atomic_ref(spy.compiled); }
 void note_allocated() { ++spy.allocated; }
 void note_freed() { ++spy.freed; }
 void note_dispatch() { ++spy.dispatches; }

@@ -1,7 +1,7 @@
 #include "playground/ui/commands.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

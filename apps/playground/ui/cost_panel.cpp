@@ -1,6 +1,6 @@
 #include "playground/ui/cost_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

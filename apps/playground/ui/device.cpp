@@ -1,7 +1,7 @@
 #include "playground/ui/device.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -15,6 +15,10 @@ VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebug
     fmt::print(stderr, "Vulkan validation: {}\n", data->pMessage);
     ++*static_cast<std::atomic<int>*>(message_count);
     return VK_FALSE;
+}
+
+bool has_extension(const std::vector<VkExtensionProperties>& listed, std::string_view name) {
+    return std::ranges::any_of(listed, [&](const VkExtensionProperties& each) { return name == each.extensionName; });
 }
 
 } // namespace
@@ -47,6 +51,11 @@ void WindowDevice::create_instance(bool validate, std::atomic<int>& message_coun
     if (needed == nullptr)
         throw std::runtime_error(std::string("no Vulkan driver can draw in a window; ") + kInstallHint);
     std::vector<const char*> extensions(needed, needed + count);
+    // The loader hides MoltenVK from a program that does not ask for it.
+    const bool has_portability =
+        has_extension(enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+                      VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    if (has_portability) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     if (validate)
         extensions.insert(extensions.end(),
                           {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
@@ -57,13 +66,15 @@ void WindowDevice::create_instance(bool validate, std::atomic<int>& message_coun
                                               .pEnabledValidationFeatures = &synchronization};
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Ooze", .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                         .pNext = validate ? &features : nullptr,
-                                         .pApplicationInfo = &application,
-                                         .enabledLayerCount = uint32_t(validate),
-                                         .ppEnabledLayerNames = &layer,
-                                         .enabledExtensionCount = uint32_t(extensions.size()),
-                                         .ppEnabledExtensionNames = extensions.data()};
+    const VkInstanceCreateInfo create = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &features : nullptr,
+        .flags = has_portability ? VkInstanceCreateFlags(VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR) : 0,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = uint32_t(validate),
+        .ppEnabledLayerNames = &layer,
+        .enabledExtensionCount = uint32_t(extensions.size()),
+        .ppEnabledExtensionNames = extensions.data()};
     check_vulkan(vkCreateInstance(&create, nullptr, &instance), "start");
     if (!validate) return;
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
@@ -112,13 +123,16 @@ void WindowDevice::open_device() {
     const VkPhysicalDeviceFeatures features = {.shaderStorageImageExtendedFormats = VK_TRUE};
     const VkPhysicalDeviceVulkan13Features features_1_3 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
-    const char* const extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    std::vector<const char*> extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME, "VK_KHR_portability_subset"};
+    if (!has_extension(enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr),
+                       extensions.back()))
+        extensions.pop_back();
     const VkDeviceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                        .pNext = &features_1_3,
                                        .queueCreateInfoCount = 1,
                                        .pQueueCreateInfos = &one_queue,
-                                       .enabledExtensionCount = 1,
-                                       .ppEnabledExtensionNames = &extension,
+                                       .enabledExtensionCount = uint32_t(extensions.size()),
+                                       .ppEnabledExtensionNames = extensions.data(),
                                        .pEnabledFeatures = &features};
     check_vulkan(vkCreateDevice(physical, &create, nullptr, &handle), "open the device");
     vkGetDeviceQueue(handle, family, 0, &queue);

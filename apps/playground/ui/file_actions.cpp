@@ -1,6 +1,6 @@
 #include "playground/ui/file_actions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/files.h"
 

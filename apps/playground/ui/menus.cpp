@@ -1,6 +1,6 @@
 // The commands, and the bar that offers them.
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "playground/ui/app.h"
 #include "playground/ui/widgets.h"

@@ -1,6 +1,6 @@
 #include "playground/ui/tune_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

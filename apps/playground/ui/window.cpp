@@ -2,7 +2,7 @@
 
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

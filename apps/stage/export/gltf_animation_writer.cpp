@@ -1,6 +1,6 @@
 #include "stage/export/gltf_animation_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/export/normals.h"
 

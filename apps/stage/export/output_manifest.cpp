@@ -1,6 +1,6 @@
 #include "stage/export/output_manifest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "stage/export/outputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "stage/export/signatures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ooze/ooze.h>
 #include <webp/decode.h>
 #include <webp/mux.h>

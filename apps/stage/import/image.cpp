@@ -1,6 +1,6 @@
 #include "stage/import/image.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 #include <webp/decode.h>
 

@@ -1,6 +1,6 @@
 #include "stage/import/materials.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <webp/decode.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "stage/import/panorama.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <fstream>

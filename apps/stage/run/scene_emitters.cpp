@@ -1,6 +1,6 @@
 #include "stage/run/scene_emitters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/handles.h"
 #include "stage/scene/edits.h"

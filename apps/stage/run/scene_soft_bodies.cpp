@@ -1,6 +1,6 @@
 #include "stage/run/scene_soft_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/scene/edits.h"
 

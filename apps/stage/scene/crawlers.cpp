@@ -1,6 +1,6 @@
 #include "stage/scene/crawlers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stage {
 namespace {

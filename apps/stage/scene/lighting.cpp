@@ -1,6 +1,6 @@
 #include "stage/scene/lighting.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/scene/table_reader.h"
 

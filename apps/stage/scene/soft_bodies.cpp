@@ -1,6 +1,6 @@
 #include "stage/scene/soft_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -3,7 +3,7 @@
 // FRAME.aseprite", where the layer and the tag are there only if they were split.
 #include "stage/sprites/aseprite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 // The JSON atlases: TexturePacker's hash and array, which Aseprite and Animate also write; its layouts for Phaser 3,
 // PixiJS, Godot and EaselJS; and Animate's spritemap.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // The text atlas of libGDX and Spine. Each page is a block of lines: its image's name and its fields, and then each
 // region's name and fields. A field is "key: value".
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <sstream>

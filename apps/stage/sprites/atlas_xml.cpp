@@ -1,5 +1,5 @@
 // The XML atlases: Sparrow and Starling's, TexturePacker's generic one, and the property list of cocos2d.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <pugixml.hpp>

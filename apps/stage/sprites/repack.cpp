@@ -1,6 +1,6 @@
 #include "stage/sprites/repack.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_rect_pack.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "stage/sprites/sprite_baker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/color_space.hpp>
 

@@ -1,6 +1,6 @@
 #include "stage/sprites/sprites.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bind/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace godot {
 namespace {

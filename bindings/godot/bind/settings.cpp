@@ -1,6 +1,6 @@
 #include "bind/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "device/resources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

@@ -67,8 +67,11 @@ void main() {
     imageStore(mask, pixel, vec4(1.0));
 
     vec3 point = position_at(pixel);
-    vec3 normal = normalize(cross(tangent_at(pixel, ivec2(0, 1), point), tangent_at(pixel, ivec2(1, 0), point)));
-    if (any(isnan(normal))) return;
+    vec3 normal = cross(tangent_at(pixel, ivec2(0, 1), point), tangent_at(pixel, ivec2(1, 0), point));
+    // Zero, infinity and NaN are known by their bits, since Godot builds Metal's shaders with fast maths.
+    uint exponent = floatBitsToUint(dot(normal, normal)) & 0x7f800000u;
+    if (exponent == 0u || exponent == 0x7f800000u) return;
+    normal = normalize(normal);
     // The first two bands of the sky, under a cosine (Ramamoorthi and Hanrahan 2001).
     vec3 total =
         max(0.886227 * sky[0] + 1.023328 * (sky[1] * normal.y + sky[2] * normal.z + sky[3] * normal.x), 1e-4).rgb;

@@ -1,6 +1,6 @@
 #include "goo/character/controls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 

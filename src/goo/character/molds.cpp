@@ -1,6 +1,6 @@
 #include "goo/character/molds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,6 +1,6 @@
 #include "render/goo/shadow_pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "render/bins.h"

@@ -1,6 +1,6 @@
 #include "world/bodies/crawler_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "crawl/cpu_deform.h"
 #include "world/snapshot/definitions.h"

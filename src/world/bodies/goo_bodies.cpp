@@ -1,6 +1,6 @@
 #include "world/bodies/goo_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The members of GooBodies that change a body's particles between steps. See goo/edits.h.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "goo/placing.h"
 #include "world/bodies/goo_bodies.h"

@@ -1,6 +1,6 @@
 #include "world/bodies/goo_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "goo/plan.h"

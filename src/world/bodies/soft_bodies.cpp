@@ -1,6 +1,6 @@
 #include "world/bodies/soft_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>

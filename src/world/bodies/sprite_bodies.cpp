@@ -1,6 +1,6 @@
 #include "world/bodies/sprite_bodies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "world/snapshot/definitions.h"
 

@@ -1,6 +1,6 @@
 #include "world/bodies/world_emitters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "world/snapshot/definitions.h"
 

@@ -1,6 +1,6 @@
 #include "world/snapshot/snapshot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
