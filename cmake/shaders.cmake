@@ -1,5 +1,5 @@
 # Compiles GLSL into targets. See docs/kernels.md.
-find_program(GLSLC glslc REQUIRED)
+find_program(GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin PATH_SUFFIXES shaderc REQUIRED)
 set(OOZE_REFLECT "" CACHE FILEPATH "An ooze_reflect program that runs on this machine; empty to build it")
 
 # ooze_reflect_program is the tool's path or target, and ooze_reflect_depends what a command that runs it depends on.
@@ -12,7 +12,7 @@ elseif(CMAKE_CROSSCOMPILING)
     set(ooze_reflect_program ${PROJECT_BINARY_DIR}/host_tools/ooze_reflect${CMAKE_HOST_EXECUTABLE_SUFFIX})
     set(ooze_reflect_depends ooze_host_tools ${ooze_reflect_program})
     ExternalProject_Add(ooze_host_tools SOURCE_DIR ${PROJECT_SOURCE_DIR}/tools/reflect
-        BINARY_DIR ${PROJECT_BINARY_DIR}/host_tools CMAKE_ARGS -DOOZE_UNITY_BUILD=ON BUILD_ALWAYS ON
+        BINARY_DIR ${PROJECT_BINARY_DIR}/host_tools CMAKE_ARGS -DOOZE_UNITY_BUILD=ON -DOOZE_SOURCES=${OOZE_SOURCES} BUILD_ALWAYS ON
         BUILD_BYPRODUCTS ${ooze_reflect_program} INSTALL_COMMAND "")
 else()
     add_subdirectory(tools/reflect)

@@ -49,7 +49,7 @@ add_library(Ooze::static ALIAS ooze_static)
 
 if(LINUX)
     # Hidden visibility does not reach the standard library's templates.
-    target_link_options(ooze PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(ooze PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 elseif(MINGW)
     # Named as MSVC would name them, and with GCC's own libraries inside.
     set_target_properties(ooze PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <map>
 #include <set>
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 
 namespace reflect {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <map>
 #include <set>
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 #include <sstream>
 
 namespace reflect {

@@ -1,0 +1,71 @@
+# A dependency that is not installed is fetched at its pinned version, and compiled in.
+include_guard(GLOBAL)
+include(FetchContent)
+include(GNUInstallDirs)
+option(OOZE_BUNDLE "Compile every dependency in, even those that are installed" OFF)
+set(OOZE_SOURCES "" CACHE PATH "A folder with each dependency's source under its name, to use instead of fetching")
+
+# Makes the target ooze_NAME, unless it is installed as the package PACKAGE or the header HEADER. Paths are relative to
+# the source's top. ALIAS is the installed package's target, and LIBRARIES the names of an installed one's files.
+# FOR_TOOLS marks one that is not part of the library.
+function(ooze_dependency name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "FOR_TOOLS" "PACKAGE;ALIAS;HEADER;REPOSITORY;TAG;LICENSE" "INCLUDE;SOURCES;LIBRARIES")
+    set(target ooze_${name})
+    if(NOT OOZE_BUNDLE)
+        if(arg_PACKAGE)
+            find_package(${arg_PACKAGE} QUIET GLOBAL)
+        else()
+            find_path(${name}_FOLDER ${arg_HEADER} HINTS $ENV{VULKAN_SDK}/include PATH_SUFFIXES ${name})
+        endif()
+        if(TARGET "${arg_ALIAS}" OR ${name}_FOLDER)
+            set(linked ${arg_ALIAS})
+            if(NOT arg_PACKAGE)
+                foreach(library IN LISTS arg_LIBRARIES)
+                    find_library(${library}_LIBRARY ${library} REQUIRED)
+                    list(APPEND linked ${${library}_LIBRARY})
+                endforeach()
+            endif()
+            add_library(${target} INTERFACE)
+            target_include_directories(${target} SYSTEM INTERFACE ${${name}_FOLDER})
+            target_link_libraries(${target} INTERFACE ${linked})
+            if(arg_LIBRARIES)
+                set_property(GLOBAL APPEND PROPERTY OOZE_INSTALLED_PACKAGES ${arg_PACKAGE})
+                set_property(GLOBAL APPEND PROPERTY OOZE_INSTALLED_LIBRARIES ${arg_LIBRARIES})
+                set_property(GLOBAL APPEND PROPERTY OOZE_INSTALLED_LINKS ${linked})
+            endif()
+            return()
+        endif()
+    endif()
+
+    set(source ${OOZE_SOURCES}/${name})
+    if(NOT OOZE_SOURCES)
+        # A folder that does not exist keeps the dependency's own CMakeLists.txt from being read.
+        FetchContent_Declare(${target} GIT_REPOSITORY https://github.com/${arg_REPOSITORY}.git GIT_TAG ${arg_TAG}
+            SOURCE_SUBDIR none)
+        FetchContent_MakeAvailable(${target})
+        set(source ${${target}_SOURCE_DIR})
+    endif()
+    list(TRANSFORM arg_INCLUDE PREPEND ${source}/)
+    if(arg_SOURCES)
+        list(TRANSFORM arg_SOURCES PREPEND ${source}/)
+        file(GLOB sources ${arg_SOURCES})
+        add_library(${target} STATIC ${sources})
+        target_include_directories(${target} SYSTEM PUBLIC ${arg_INCLUDE})
+        target_compile_options(${target} PRIVATE -w)
+        if(arg_FOR_TOOLS)
+            return()
+        endif()
+        set_property(GLOBAL APPEND PROPERTY OOZE_BUNDLED_OBJECTS $<TARGET_OBJECTS:${target}>)
+    else()
+        add_library(${target} INTERFACE)
+        target_include_directories(${target} SYSTEM INTERFACE ${arg_INCLUDE})
+    endif()
+    # Debian's source packages gather every licence in one file.
+    find_file(license NAMES debian/copyright ${arg_LICENSE} PATHS ${source} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE
+        REQUIRED)
+    install(FILES ${license} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ooze/licenses RENAME ${name}.txt)
+endfunction()
+
+# Both the library and its build tool use fmt.
+ooze_dependency(fmt PACKAGE fmt ALIAS fmt::fmt LIBRARIES fmt
+    REPOSITORY fmtlib/fmt TAG 9.1.0 LICENSE LICENSE.rst INCLUDE include SOURCES src/format.cc)
