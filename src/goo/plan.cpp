@@ -20,6 +20,7 @@ constexpr double kMaxGridTension = 0.08; // Brackbill's limit, 1 / (4 pi)
 constexpr double kFlowTravel = 1.5;   // goo, relative to its body and to what the body may touch
 constexpr double kColliderTravel = 1; // a collider
 constexpr double kMoldTravel = 2;     // the mold's own waves
+constexpr double kCalmTravel = 0.3;   // cells per step
 // Cells per step. A faster collider, such as a bullet, gets no more transfers and substeps than one at this speed. The
 // particles' sweep still stops it from passing through goo.
 constexpr double kMaxColliderTravel = 7;
@@ -88,7 +89,8 @@ double transfers_for_tension(const GooBody& body) {
 
 /// `speed` is that of the goo relative to its own body and to anything that the body may touch.
 double transfers_for(const GooBody& body, const Intent& intent, double speed, double collider_speed) {
-    const double fewest = shaping_speed(intent) > 0 ? 2 : 1; // with one, molded goo creeps under a load
+    // With one, molded goo creeps under a load, and goo that slumps ends 7% too flat.
+    const double fewest = shaping_speed(intent) > 0 || cells_per_step(body, speed) > kCalmTravel ? 2 : 1;
     return std::max({fewest, transfers_for_tension(body), shaping_speed(intent) * kStep / kMoldTravel,
                      cells_per_step(body, speed) / kFlowTravel,
                      cells_per_step(body, collider_speed) / kColliderTravel});

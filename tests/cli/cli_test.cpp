@@ -264,7 +264,7 @@ TEST_F(Cli, the_cpu_benchmark_and_its_baseline_simulate_the_same_fall) {
     EXPECT_NEAR(ours["threads_1"]["center_height_m"].get<double>(),
                 result["scalar_baseline"]["center_height_m"].get<double>(), 0.004);
     EXPECT_EQ(ours["threads_1"]["substeps"], 54);
-    EXPECT_TRUE(ours["threads_1"]["passes_ms"].contains("advance"));
+    EXPECT_TRUE(ours["threads_1"]["passes_ms"].contains("substeps"));
 }
 
 } // namespace
