@@ -276,8 +276,6 @@ void choose_transfers(std::span<const GooBody> bodies, std::span<const GooMotion
         params.is_mls = int(input.settings.solver == OOZE_SOLVER_MLS);
         params.transfers =
             params.is_mls != 0 ? params.substeps : int(min(std::ceil(wanted[params.island]), double(params.substeps)));
-        // The subcycled solver's wider stencil does the rest of the damping.
-        if (params.is_mls == 0) params.material.damping *= 0.9f;
         params.material.surface_damping = surface_damping_of(params, cells_per_step(bodies[i], motions[i].flow_speed));
         plan.transfers = max(plan.transfers, params.transfers);
     }
