@@ -1,13 +1,13 @@
-find_package(assimp REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc data)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET draco libpcre2-8 libwebp libwebpmux stb)
-pkg_check_modules(RIGID_BODIES REQUIRED IMPORTED_TARGET bullet-float64)
+include(../cmake/app_dependencies.cmake)
+
+# Gives a program what the system needs of it. The manifest makes Windows take every narrow string as UTF-8.
+function(ooze_program target)
+    if(MSVC)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.manifest)
+    elseif(MINGW)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.rc)
+    endif()
+endfunction()
 
 # The stage sees only the public headers. Whoever links it supplies the library.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS stage/*.cpp)
@@ -18,8 +18,8 @@ ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage CHECK_LAYOUTS IN
 ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC ooze_fmt ooze_glm
-    PRIVATE assimp::assimp ICU::uc ICU::data ooze_meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
-    tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::CODECS PkgConfig::RIGID_BODIES)
+    PRIVATE ooze_assimp ooze_bullet ooze_draco ooze_icu ooze_json ooze_meshoptimizer ooze_pcre2 ooze_pugixml ooze_stb ooze_toml
+    ooze_webp ooze_zlib)
 
 add_subdirectory(playground)
 
@@ -27,7 +27,8 @@ file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cli/*.c
 add_executable(ooze_cli ${sources})
 ooze_optimise_lightly(ooze_cli)
 ooze_unite(ooze_cli)
-target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_stage ooze CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_playground ooze_stage ooze ooze_cli11 ooze_json)
+ooze_program(ooze_cli)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 # The build tree is given the samples too.

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 # The baselines borrow the library's material from its headers, and run the library itself through the C API.
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp baselines/*.cpp)
 add_library(ooze_bench STATIC ${sources})
@@ -8,7 +6,7 @@ ooze_add_shaders(ooze_bench TABLE bench_shaders NAMESPACE bench INCLUDE ${PROJEC
     baselines/to_grid.comp baselines/to_particles.comp baselines/update_grid.comp)
 ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)
-target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recastnavigation ooze_highway nlohmann_json::nlohmann_json)
+target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recastnavigation ooze_highway ooze_json)
 
 if(OOZE_BUILD_PEERS)
     find_package(Jolt REQUIRED)

@@ -1,6 +1,8 @@
 #include "bench/scaling.h"
 
+#ifdef __GLIBC__
 #include <malloc.h>
+#endif
 
 #include <functional>
 #include <random>
@@ -87,7 +89,9 @@ void add_white_sheet(OozeWorld* world) {
 /// Flushes the CPU's cache and the heap's free memory, which would otherwise favour the smaller world.
 void empty_caches() {
     static std::vector<uint64_t> larger_than_cache(size_t(16) << 20);
+#ifdef __GLIBC__
     malloc_trim(0);
+#endif
     for (uint64_t& word : larger_than_cache) ++word;
 }
 

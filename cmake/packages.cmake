@@ -6,7 +6,8 @@ foreach(library ooze ooze_static)
     install(TARGETS ${library} EXPORT ${library} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ${library} NAMESPACE Ooze:: DESTINATION ${config_folder})
 endforeach()
-install(DIRECTORY include/ooze TYPE INCLUDE)
+install(FILES include/ooze/gpu.h include/ooze/ooze.h $<$<BOOL:${OOZE_WITH_VULKAN}>:${PROJECT_SOURCE_DIR}/include/ooze/vulkan.h>
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ooze)
 
 # A program that was written for one release works with every later one.
 write_basic_package_version_file(OozeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

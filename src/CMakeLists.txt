@@ -3,6 +3,19 @@ find_package(Threads REQUIRED)
 # The library's insides, which the tests link directly.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp ../runners/vulkan/*.cpp)
 file(GLOB_RECURSE kernels RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.comp)
+set(left_out api/no_drawing)
+if(NOT OOZE_WITH_DRAWING)
+    set(left_out api/drawing render/)
+endif()
+if(NOT OOZE_WITH_NAVIGATION)
+    list(APPEND left_out crawl/navigation/)
+endif()
+if(NOT OOZE_WITH_VULKAN)
+    list(APPEND left_out api/vulkan ../runners/vulkan/)
+endif()
+list(JOIN left_out "|" left_out)
+list(FILTER sources EXCLUDE REGEX "^(${left_out})")
+list(FILTER kernels EXCLUDE REGEX "^(${left_out})")
 add_library(ooze_objects OBJECT ${sources})
 ooze_add_kernels(ooze_objects ${kernels})
 ooze_precompile(ooze_objects)
@@ -17,11 +30,11 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID ST
         COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
 endif()
 target_include_directories(ooze_objects PUBLIC . ../include ../runners)
-target_link_libraries(ooze_objects PUBLIC ooze_fmt ooze_glm ooze_highway ooze_meshoptimizer ooze_recastnavigation
-    ooze_vulkan_headers Threads::Threads ${CMAKE_DL_LIBS} PRIVATE ooze_xxhash)
+target_link_libraries(ooze_objects PUBLIC ooze_fmt ooze_glm ooze_highway ooze_meshoptimizer $<TARGET_NAME_IF_EXISTS:ooze_recastnavigation>
+    $<TARGET_NAME_IF_EXISTS:ooze_vulkan_headers> Threads::Threads ${CMAKE_DL_LIBS} PRIVATE ooze_xxhash)
 # The kernels need vectors of 4, 8 or 16 floats, so Highway's fallback must be its 128-bit one.
 target_compile_definitions(ooze_objects PRIVATE OOZE_BUILDING_DLL OOZE_VERSION_TEXT="${PROJECT_VERSION}"
-    HWY_BROKEN_EMU128=0
+    OOZE_WITH_NAVIGATION=$<BOOL:${OOZE_WITH_NAVIGATION}> HWY_BROKEN_EMU128=0
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 if(OOZE_BUILD_TESTS)
     # Highway drops what is worse than the compiler's baseline, which would leave NEON with nothing to be compared to.
@@ -51,7 +64,6 @@ if(LINUX)
     # Hidden visibility does not reach the standard library's templates.
     target_link_options(ooze PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 elseif(MINGW)
-    # Named as MSVC would name them, and with GCC's own libraries inside.
+    # Named as MSVC would name them.
     set_target_properties(ooze PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
-    target_link_options(ooze PRIVATE -static)
 endif()

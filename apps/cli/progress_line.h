@@ -5,11 +5,7 @@
 #include <chrono>
 #include <cstdio>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "stage/system.h"
 
 namespace cli {
 
@@ -18,7 +14,7 @@ class ProgressLine {
 public:
     explicit ProgressLine(int frames) : frames_(frames) {}
     ~ProgressLine() {
-        if (is_terminal_) std::fputs("\r\033[K", stderr);
+        if (is_terminal_) fmt::print(stderr, "\r{:{}}\r", "", kWidth);
     }
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
@@ -26,13 +22,18 @@ public:
     void show(int frame) const {
         if (!is_terminal_) return;
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-        fmt::print(stderr, "\rframe {} of {}, about {:.0f} s to go\033[K", frame, frames_,
-                   seconds * (frames_ - frame) / frame);
+        fmt::print(
+            stderr, "\r{:{}}",
+            fmt::format("frame {} of {}, about {:.0f} s to go", frame, frames_, seconds * (frames_ - frame) / frame),
+            kWidth);
     }
 
 private:
+    /// Spaces clear the line, since Windows's older console prints escape codes as text.
+    static constexpr int kWidth = 60;
+
     int frames_;
-    bool is_terminal_ = isatty(fileno(stderr)) != 0;
+    bool is_terminal_ = stage::is_terminal(stderr);
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

@@ -88,7 +88,8 @@ fs::path locate(const fs::path& folder, std::string name) {
         std::vector<fs::path> matches;
         for (fs::directory_iterator entry(found / ".", unknown);
              !fs::exists(found / part, unknown) && entry != end(entry); entry.increment(unknown)) {
-            if (lower_case(entry->path().filename()) == lower_case(part)) matches.push_back(entry->path().filename());
+            if (lower_case(entry->path().filename().string()) == lower_case(part.string()))
+                matches.push_back(entry->path().filename());
         }
         found /= matches.size() == 1 ? matches[0] : part;
     }

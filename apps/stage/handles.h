@@ -12,7 +12,8 @@ namespace stage {
 
 struct HandleDeleter {
     void operator()(OozeWorld* world) const { ooze_world_destroy(world); }
-    void operator()(OozeVulkan* vulkan) const { ooze_vulkan_destroy(vulkan); }
+    /// Keeps the runner's pipelines in the user's cache folder first.
+    void operator()(OozeVulkan* vulkan) const;
 };
 
 using WorldHandle = std::unique_ptr<OozeWorld, HandleDeleter>;
@@ -47,14 +48,8 @@ inline bool has_hardware_gpu() {
     return !devices.empty() && devices[0].hardware != 0;
 }
 
-inline VulkanHandle open_vulkan(bool validate) {
-    OozeVulkanDef def;
-    ooze_vulkan_def_init(&def, sizeof def);
-    def.validate = validate ? 1 : 0;
-    def.lazy = 1; // a scene uses few of the kernels, and has no frame rate to keep
-    OozeVulkan* vulkan = nullptr;
-    check(ooze_vulkan_create(&def, &vulkan));
-    return VulkanHandle(vulkan);
-}
+/// Creates a runner with the pipelines that earlier runs compiled.
+VulkanHandle open_vulkan(OozeVulkanDef def);
+VulkanHandle open_vulkan(bool validate);
 
 } // namespace stage

@@ -79,6 +79,10 @@ typedef struct OozeVulkanDef {
     int32_t validate;
     /* Nonzero compiles each kernel at its first use. This suits tools, but would make a game stutter. */
     int32_t lazy;
+    /* Bytes from ooze_vulkan_save_pipelines() in an earlier run, which spare the driver from compiling again. They
+     * may be empty. Bytes that are damaged, or that are for another driver, are ignored. They are not read if
+     * `pipeline_cache` is set. */
+    OozeBytes saved_pipelines;
 } OozeVulkanDef;
 
 /* Lists the devices that the runner can open, best first, and returns the total number of such devices.
@@ -98,6 +102,12 @@ OOZE_API OozeResult ooze_vulkan_create(const OozeVulkanDef* def, OozeVulkan** vu
 /* Waits for a runner's queue, and destroys the runner. Destroy the runner's worlds first.
  *   - vulkan: The runner. */
 OOZE_API void ooze_vulkan_destroy(OozeVulkan* vulkan);
+
+/* Returns the pipelines that have been compiled so far, for `OozeVulkanDef::saved_pipelines` in a later run. The
+ * bytes stay valid until the next call of this function, or until the runner is destroyed.
+ *   - vulkan: The runner.
+ *   - bytes: Receives the bytes. */
+OOZE_API OozeResult ooze_vulkan_save_pipelines(OozeVulkan* vulkan, OozeBytes* bytes);
 
 /* Returns the runner's `OozeGpuRunner` interface, for `OozeWorldDef::gpu`.
  *   - vulkan: The runner. */

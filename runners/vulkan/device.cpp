@@ -7,14 +7,25 @@
 #include "vulkan/error.h"
 
 namespace ooze::vulkan {
+namespace {
+
+constexpr size_t kChecksumLength = 16;
+
+std::string checksum_of(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>()(bytes)); }
+
+} // namespace
 
 VulkanDevice::VulkanDevice(const OozeVulkanDef& def) {
     const bool is_host_owned = def.get_instance_proc_addr || def.instance || def.physical_device || def.device ||
                                def.queue || def.pipeline_cache != 0;
     is_host_owned ? borrow(def) : open(def.device_index, def.validate != 0);
+    const auto& [data, size] = def.saved_pipelines;
+    if (pipeline_cache == VK_NULL_HANDLE)
+        make_pipeline_cache({static_cast<const char*>(data), data != nullptr ? size : 0});
 }
 
 VulkanDevice::~VulkanDevice() {
+    vk.vkDestroyPipelineCache(handle, own_pipeline_cache_, nullptr);
     if (own_instance) vk.vkDestroyDevice(handle, nullptr);
 }
 
@@ -80,6 +91,27 @@ void VulkanDevice::open(int index, bool validate) {
     check(instance_vk.vkCreateDevice(info.handle, &create, nullptr, &handle), "open the device");
     vk.load(instance_vk.vkGetDeviceProcAddr, handle);
     vk.vkGetDeviceQueue(handle, info.queue_family, 0, &queue);
+}
+
+// The runner works without a cache, so a failure to make one is not an error.
+void VulkanDevice::make_pipeline_cache(std::string_view saved) {
+    std::string_view data = saved.substr(std::min(saved.size(), kChecksumLength));
+    if (!saved.starts_with(checksum_of(data))) data = {};
+    const VkPipelineCacheCreateInfo create = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                              .initialDataSize = data.size(),
+                                              .pInitialData = data.data()};
+    if (vk.vkCreatePipelineCache(handle, &create, nullptr, &pipeline_cache) == VK_SUCCESS)
+        own_pipeline_cache_ = pipeline_cache;
+}
+
+std::string VulkanDevice::save_pipelines() const {
+    if (pipeline_cache == VK_NULL_HANDLE) return {};
+    size_t size = 0;
+    check(vk.vkGetPipelineCacheData(handle, pipeline_cache, &size, nullptr), "save its pipelines");
+    std::string data(size, '\0');
+    check(vk.vkGetPipelineCacheData(handle, pipeline_cache, &size, data.data()), "save its pipelines");
+    data.resize(size);
+    return checksum_of(data) + data;
 }
 
 VkDeviceMemory VulkanDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,

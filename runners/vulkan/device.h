@@ -26,6 +26,9 @@ struct VulkanDevice {
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                             VkMemoryPropertyFlags preferred) const;
 
+    /// A checksum, and then the pipeline cache's data. Drivers check only the header of such data.
+    std::string save_pipelines() const;
+
     std::optional<VulkanInstance> own_instance; ///< empty when the device is the host's
     InstanceFunctions instance_vk;
     DeviceInfo info;
@@ -37,6 +40,9 @@ struct VulkanDevice {
 private:
     void borrow(const OozeVulkanDef& def);
     void open(int index, bool validate);
+    void make_pipeline_cache(std::string_view saved);
+
+    VkPipelineCache own_pipeline_cache_ = VK_NULL_HANDLE;
 };
 
 } // namespace ooze::vulkan

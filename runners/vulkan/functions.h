@@ -30,7 +30,8 @@
     X(vkDestroyShaderModule) X(vkEndCommandBuffer) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) \
     X(vkGetDeviceQueue) X(vkGetFenceStatus) X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) \
     X(vkQueueSubmit) X(vkQueueWaitIdle) X(vkResetCommandPool) X(vkResetDescriptorPool) X(vkResetFences) \
-    X(vkUpdateDescriptorSets) X(vkWaitForFences)
+    X(vkUpdateDescriptorSets) X(vkWaitForFences) \
+    X(vkCreatePipelineCache) X(vkDestroyPipelineCache) X(vkGetPipelineCacheData)
 // clang-format on
 
 namespace ooze::vulkan {

@@ -160,4 +160,6 @@ std::vector<OozeVulkanDevice> list_devices() {
     return listed;
 }
 
+std::string_view VulkanRunner::save_pipelines() { return saved_pipelines_ = impl_->device().save_pipelines(); }
+
 } // namespace ooze::vulkan

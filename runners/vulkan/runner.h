@@ -3,6 +3,7 @@
 #include <ooze/vulkan.h>
 
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace ooze::vulkan {
@@ -25,11 +26,13 @@ public:
     void begin(VkCommandBuffer_T* commands);
     void end();
     void note_submitted();
+    std::string_view save_pipelines();
 
 private:
     class Impl;
     std::unique_ptr<Impl> impl_;
     OozeGpuRunner functions_;
+    std::string saved_pipelines_;
 };
 
 } // namespace ooze::vulkan

@@ -6,9 +6,12 @@
 #include <optional>
 
 #include "core/error.h"
-#include "render/renderer.h"
 #include "world/settings_tables.h"
 #include "world/world.h"
+
+namespace ooze {
+class Renderer;
+}
 
 struct OozeWorld {
     explicit OozeWorld(const OozeWorldDef& def) : world(std::make_unique<ooze::World>(def)) {}
@@ -18,7 +21,7 @@ struct OozeWorld {
 
     ooze::AllocatorLock allocator_lock;
     std::unique_ptr<ooze::World> world;
-    std::optional<ooze::Renderer> renderer;
+    std::shared_ptr<ooze::Renderer> renderer; ///< shared, so that a build without drawing needs no destructor for it
     /// The host's pointer for one slot of ids. It is valid only for the body of this generation.
     struct UserData {
         uint32_t generation = 0;

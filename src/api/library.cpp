@@ -1,5 +1,6 @@
 // The functions that need no world.
 #include "api/handlers.h"
+#include "ooze_shaders.h"
 #include "world/resolve_presets.h"
 
 using namespace ooze;
@@ -21,6 +22,7 @@ const char* ooze_last_error(void) { return last_error.c_str(); }
 const char* ooze_last_error_setting(void) { return last_error_setting.c_str(); }
 const char* ooze_version(void) { return OOZE_VERSION_TEXT; }
 const char* ooze_simd_target(void) { return simd_target_name(); }
+const OozeGpuKernel* const* ooze_gpu_kernels(void) { return shaders::all; }
 int32_t ooze_default_threads(void) { return Threads::default_count(); }
 
 const OozeSetting* ooze_setting(OozeDefKind kind, size_t index) {

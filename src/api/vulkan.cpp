@@ -48,6 +48,14 @@ const OozeGpuRunner* ooze_vulkan_runner(OozeVulkan* vulkan) {
     return vulkan != nullptr ? &vulkan->functions() : nullptr;
 }
 
+OozeResult ooze_vulkan_save_pipelines(OozeVulkan* vulkan, OozeBytes* bytes) {
+    return call_runner([&] {
+        required(bytes, "the place for the bytes") = {};
+        const std::string_view saved = runner_of(vulkan).save_pipelines();
+        *bytes = {saved.data(), saved.size()};
+    });
+}
+
 OozeResult ooze_vulkan_import_image(OozeVulkan* vulkan, const OozeVulkanImageDef* def, OozeGpuId* id) {
     return call_runner([&] {
         required(id, "the place for the id") = 0;

@@ -15,7 +15,7 @@ dvec3 on_hop(const Stride& hop, double progress) {
 
 } // namespace
 
-Crawler::Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions, std::optional<Navigator> navigator,
+Crawler::Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions, std::unique_ptr<Navigator> navigator,
                  dvec3 root)
     : dimensions_(dimensions),
       gait_(def),
@@ -72,7 +72,7 @@ void Crawler::report_status() {
                                      footing_.point);
 }
 
-void Crawler::serialize(Archive& archive, Navigation& navigation) {
+void Crawler::serialize(Archive& archive) {
     archive("gait", gait_);
     archive("speed", speed_);
     archive("face", face_);
@@ -93,7 +93,7 @@ void Crawler::serialize(Archive& archive, Navigation& navigation) {
     archive("last_change", last_change_);
     serialize_status(archive, "reported_status", reported_);
     archive.expect(std::isfinite(length(footing_.point)));
-    archive.object("pilot", [&] { stride_planner_.serialize(archive, navigation, footing_.point); });
+    archive.object("pilot", [&] { stride_planner_.serialize(archive, footing_.point); });
 }
 
 GooSteering Crawler::steer(const ObservedGoo& goo, const LevelProbe& probe, CrawlStepContext& context) {

@@ -22,7 +22,7 @@ struct GooSteering {
 /// Animates one crawler through the strides that its StridePlanner chooses.
 class Crawler {
 public:
-    Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions, std::optional<Navigator> navigator,
+    Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions, std::unique_ptr<Navigator> navigator,
             dvec3 root);
 
     void go_to(const NavGoal& goal) {
@@ -67,7 +67,7 @@ public:
     vec4 last_change() const { return last_change_; }
     /// The kind and position of each event since the list was last cleared.
     Vector<std::pair<OozeEventKind, dvec3>>& pending_events() { return pending_events_; }
-    void serialize(Archive& archive, Navigation& navigation);
+    void serialize(Archive& archive);
 
 private:
     /// Advances the strides by one step's time.

@@ -34,8 +34,8 @@ void Stride::serialize(Archive& archive) {
     if (archive.is_loading() && stored) path = std::make_shared<HostPath>(*stored);
 }
 
-void StridePlanner::serialize(Archive& archive, Navigation& navigation, dvec3 root) {
-    if (navigator_) navigator_->serialize(archive, navigation, dimensions_.agent, root);
+void StridePlanner::serialize(Archive& archive, dvec3 root) {
+    if (navigator_) navigator_->serialize(archive, dimensions_.agent, root);
     serialize_status(archive, "status", status_);
     archive("rest_goal", rested_for_);
     archive("rest_seconds", rest_seconds_);
@@ -47,7 +47,7 @@ void StridePlanner::serialize(Archive& archive, Navigation& navigation, dvec3 ro
     if (archive.is_loading() && archive.has("goal")) command_ = NavGoal{};
     if (archive.is_loading() && archive.has("following")) command_ = Following{std::make_shared<HostPath>(), {}};
     if (NavGoal* goal = std::get_if<NavGoal>(&command_)) {
-        archive.expect(navigator_.has_value());
+        archive.expect(navigator_ != nullptr);
         archive.object("goal", [&] {
             archive("point", goal->point);
             archive("within", goal->within);
@@ -61,7 +61,7 @@ void StridePlanner::serialize(Archive& archive, Navigation& navigation, dvec3 ro
     }
 }
 
-StridePlanner::StridePlanner(const CrawlerDimensions& dimensions, std::optional<Navigator> navigator)
+StridePlanner::StridePlanner(const CrawlerDimensions& dimensions, std::unique_ptr<Navigator> navigator)
     : dimensions_(dimensions), navigator_(std::move(navigator)) {}
 
 void StridePlanner::go_to(const NavGoal& goal) {

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "crawl/host_path.h"
-#include "crawl/navigation/navigator.h"
+#include "crawl/navigation.h"
 #include "crawl/reservation_grid.h"
 
 namespace ooze::crawl {
@@ -48,7 +48,7 @@ struct CrawlStepContext {
 /// Holds a crawler's current command, and chooses each of its strides.
 class StridePlanner {
 public:
-    StridePlanner(const CrawlerDimensions& dimensions, std::optional<Navigator> navigator);
+    StridePlanner(const CrawlerDimensions& dimensions, std::unique_ptr<Navigator> navigator);
 
     void go_to(const NavGoal& goal);
     void follow(HostPath path);
@@ -63,7 +63,7 @@ public:
     /// The goal's position, or `otherwise` if the crawler has no goal.
     dvec3 goal_or(dvec3 otherwise) const;
     /// When loading, this object must already have a navigator if the saved one did.
-    void serialize(Archive& archive, Navigation& navigation, dvec3 root);
+    void serialize(Archive& archive, dvec3 root);
 
 private:
     struct Following {
@@ -84,7 +84,7 @@ private:
     void leave_mesh();
 
     CrawlerDimensions dimensions_;
-    std::optional<Navigator> navigator_;
+    std::unique_ptr<Navigator> navigator_;
     std::variant<std::monostate, NavGoal, Following> command_;
     OozeCrawlStatus status_ = OOZE_CRAWL_ARRIVED;
     dvec3 rested_for_{0}; ///< the goal when the crawler last came to rest

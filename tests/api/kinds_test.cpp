@@ -25,7 +25,15 @@ stage::WorldHandle make_world() {
     return stage::WorldHandle(world);
 }
 
-size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+size_t heap_bytes() {
+#ifdef _WIN32
+    size_t bytes = 0;
+    for (_HEAPINFO block = {}; _heapwalk(&block) == _HEAPOK;) bytes += block._useflag == _USEDENTRY ? block._size : 0;
+    return bytes;
+#else
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+#endif
+}
 
 template <class Def, class Id>
 void try_kind(OozeDefKind kind, void (*init)(Def*, size_t), OozeResult (*create)(OozeWorld*, const Def*, Id*),

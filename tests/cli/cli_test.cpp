@@ -207,6 +207,31 @@ TEST_F(Cli, a_run_writes_pictures_and_a_video) {
     EXPECT_GT(stats()[2]["render_ms"], 0);
 }
 
+TEST_F(Cli, goo_falls_on_the_gpu_as_it_does_on_the_cpu) {
+    for (const char* backend : {"cpu", "gpu"}) {
+        ASSERT_EQ(ooze(fmt::format("run 'my scene.toml' --frames 12 --out out --backend {}", backend)), 0)
+            << file("stderr");
+        EXPECT_NEAR(stats().back()["bodies"]["hero"]["center"][1], 1 - 9.81 * 0.2 * 0.2 / 2, 0.01) << backend;
+    }
+}
+
+TEST_F(Cli, paths_may_hold_spaces_accents_and_other_scripts) {
+    const std::string place = "gelée слизь 粘液";
+    std::filesystem::create_directory(folder_ / place);
+    folder_.write(place + "/sol é.obj", "v -1 0 -1\nv 0 0 2\nv 1 0 -1\nf 1 2 3\n");
+    folder_.write(place + "/場面.toml",
+                  "world = {cell_size = 0.06}\n[[collider]]\nmesh = 'sol é.obj'\n"
+                  "[[goo]]\nname = 'héros'\nposition = [0, 0.2, 0]");
+    for (const char* option : {"--save", "--load"}) {
+        const char* words = "run '{0}/場面.toml' --frames 2 --export mesh --out '{0}/résultat' {1} '{0}/снимок.ooze'";
+        ASSERT_EQ(ooze(fmt::format(fmt::runtime(words), place, option), kNoVulkan), 0) << file("stderr");
+    }
+    EXPECT_THAT(file(place + "/résultat/stats.jsonl"), HasSubstr("héros"));
+    EXPECT_THAT(file(place + "/résultat/héros.mesh.00004.obj"), HasSubstr("\nf "));
+    EXPECT_EQ(ooze("run '無い.toml' --frames 1 --out out"), 2);
+    EXPECT_THAT(file("stderr"), HasSubstr("無い.toml"));
+}
+
 TEST_F(Cli, bad_input_and_usage_exit_with_2_and_write_nothing) {
     folder_.write("bad.toml", "[world]\ngravty = 1");
     EXPECT_EQ(ooze("run bad.toml --frames 1 --out out"), 2);

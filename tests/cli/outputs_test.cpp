@@ -111,7 +111,7 @@ TEST_F(OutputFiles, that_name_any_other_file_of_the_users_are_refused) {
 }
 
 TEST_F(OutputFiles, of_the_playground_are_checked_before_it_needs_a_display) {
-    if (!exists(fs::path(OOZE_PROGRAM).replace_filename("ooze-play"))) GTEST_SKIP() << "the playground is not built";
+    if (!exists(fs::path(ooze_program()).replace_filename("ooze-play"))) GTEST_SKIP() << "the playground is not built";
     folder_.write("notes.txt", "mine");
     expect_refusal("play scene.toml --stats scene.toml", kInput);
     expect_refusal("play scene.toml --stats notes.txt", kNotOwn);

@@ -17,7 +17,7 @@ protected:
     /// Returns the exit status. What it printed is in the files "stdout" and "stderr".
     int ooze(const std::string& arguments, const std::string& environment = "") {
         const int status = std::system(fmt::format("cd '{}' && {} '{}' {} >stdout 2>stderr", (folder_ / "").string(),
-                                                   environment, OOZE_PROGRAM, arguments)
+                                                   environment, ooze_program(), arguments)
                                            .c_str());
         return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     }

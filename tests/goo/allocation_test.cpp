@@ -20,9 +20,22 @@ thread_local size_t allocations_made = 0;
 
 void* counted_allocation(size_t size, size_t alignment) {
     ++allocations_made;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, std::max(alignment, alignof(std::max_align_t)), size) != 0) throw std::bad_alloc();
+    alignment = std::max(alignment, alignof(std::max_align_t));
+#ifdef _WIN32
+    void* memory = _aligned_malloc(size, alignment);
+#else
+    void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+#endif
+    if (memory == nullptr) throw std::bad_alloc();
     return memory;
+}
+
+void release(void* memory) {
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
+    std::free(memory);
+#endif
 }
 
 TEST(Gpu, a_steady_step_allocates_nothing) {
@@ -48,11 +61,11 @@ TEST(Gpu, a_steady_step_allocates_nothing) {
 [[gnu::noinline]] void* operator new(size_t size, std::align_val_t alignment) {
     return counted_allocation(size, size_t(alignment));
 }
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory) noexcept { release(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept { release(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
 [[gnu::noinline]] void operator delete(void* memory, size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    release(memory);
 }
 
 #endif

@@ -17,7 +17,7 @@ using testing::HasSubstr, testing::Not;
 class Window : public testing::Test {
 protected:
     void start(std::vector<std::string> words) {
-        words.insert(words.begin(), {OOZE_PROGRAM, "play", "--stats", "stats.jsonl"});
+        words.insert(words.begin(), {ooze_program(), "play", "--stats", "stats.jsonl"});
         if (validates()) words.emplace_back("--validate");
         program_.emplace(desktop_.command(words), folder_ / "log");
     }
@@ -111,7 +111,7 @@ TEST_F(Window, is_played_tuned_saved_and_resized_with_keys_and_the_mouse) {
 
     desktop_.send("key r period period period period period period period period");
     const Json stepped = wait_for("eight steps from the start", [](const Json& frame) { return frame["step"] == 8; });
-    ASSERT_EQ(Process(desktop_.command({OOZE_PROGRAM, "run", "my scene.toml", "--frames", "8", "--out", "out"}),
+    ASSERT_EQ(Process(desktop_.command({ooze_program(), "run", "my scene.toml", "--frames", "8", "--out", "out"}),
                       folder_ / "run")
                   .wait(),
               0);
@@ -146,10 +146,10 @@ TEST_F(Window, opens_on_a_teal_slime_in_the_middle) {
 
 TEST(NoWindow, with_no_display_it_says_so_and_points_to_ooze_run) {
     const TempFolder folder;
-    EXPECT_EQ(Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", OOZE_PROGRAM, "play"}, folder / "log").wait(),
+    EXPECT_EQ(Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", ooze_program(), "play"}, folder / "log").wait(),
               1);
     EXPECT_THAT(read_file(folder / "log"), AllOf(HasSubstr("there is no display"), HasSubstr("`ooze run`")));
-    EXPECT_EQ(Process({OOZE_PROGRAM, "play", "missing.toml"}, folder / "log").wait(), 2);
+    EXPECT_EQ(Process({ooze_program(), "play", "missing.toml"}, folder / "log").wait(), 2);
     EXPECT_THAT(read_file(folder / "log"), testing::StartsWith("missing.toml:1: cannot read the scene"));
 }
 

@@ -1,6 +1,8 @@
 // Any mesh keeps its shape: the project's own awkward ones, and those in OOZE_TEST_DATA.
 #include <gmock/gmock.h>
 
+#include <numbers>
+
 #include "core/random.h"
 #include "support/jelly.h"
 

@@ -36,7 +36,7 @@ protected:
 TEST_F(MapPrecision, sprite_maps_writes_16_bit_maps_back_in_full) {
     const std::string command = fmt::format(
         "cd '{}' && '{}' sprite maps art.png --normal-map n.png --transmittance-map t.png --green up --out maps",
-        (folder_ / "").string(), OOZE_PROGRAM);
+        (folder_ / "").string(), ooze_program());
     ASSERT_EQ(std::system(command.c_str()), 0);
     const std::vector<uint16_t> normals = stage::read_data_image(folder_ / "maps/normal.png").pixels_16;
     const std::vector<uint16_t> transmittance = stage::read_data_image(folder_ / "maps/transmittance.png").pixels_16;

@@ -21,6 +21,11 @@ std::filesystem::path source_folder() {
     return moved.empty() ? OOZE_SOURCE_FOLDER : moved;
 }
 
+std::string ooze_program() {
+    const std::string other = setting("OOZE_TEST_PROGRAM");
+    return other.empty() ? OOZE_PROGRAM : other;
+}
+
 TempFolder::TempFolder()
     : path_(std::filesystem::temp_directory_path() / ("ooze-test-" + std::to_string(std::random_device()()))) {
     std::filesystem::create_directories(path_);

@@ -9,6 +9,8 @@ namespace test {
 std::filesystem::path data_folder();
 /// The project's own files: OOZE_TEST_SOURCE, or where the tests were built from.
 std::filesystem::path source_folder();
+/// The `ooze` program: OOZE_TEST_PROGRAM, or the one that was built with the tests.
+std::string ooze_program();
 
 /// A temporary folder that the destructor removes.
 class TempFolder {

@@ -1,10 +1,8 @@
 #include "support/programs.h"
 
-#include <fnmatch.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
-#include <array>
+#include <regex>
 
 #include "support/machine.h"
 
@@ -12,29 +10,17 @@ namespace test {
 namespace {
 
 /// Folders in which every test needs a Vulkan device.
-constexpr std::array kGpuFolders = {"*/tests/render/*", "*/tests/vulkan/*"};
+const std::regex kGpuFolders("/tests/(render|vulkan)/");
 
 /// The other tests that need a Vulkan device. A new test should match one of the first four patterns.
-constexpr std::array kGpuTests = {
-    "*/gpu",
-    "Gpu.*",
-    "Backends.*",
-    "*either_back_end*",
-    "Look.*",
-    "Noise.is_the_same_on_the_gpu",
-    "On/FrameRates.*",
-    "Outrunning.*",
-    "Quality.*_a_runner_*",
-};
+const std::regex kGpuTests(
+    R"(/gpu$|^Gpu\.|^Backends\.|either_back_end|^Look\.|^Noise.is_the_same_on_the_gpu|^On/FrameRates\.|^Outrunning\.)"
+    R"(|^Quality\..*_a_runner_)");
 
 std::string full_name(const testing::TestInfo& info) { return std::string(info.test_suite_name()) + "." + info.name(); }
 
-bool matches_any(const auto& patterns, const std::string& text) {
-    return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, text.c_str(), 0) == 0; });
-}
-
 bool needs_gpu(const testing::TestInfo& info) {
-    return matches_any(kGpuFolders, info.file()) || matches_any(kGpuTests, full_name(info));
+    return std::regex_search(info.file(), kGpuFolders) || std::regex_search(full_name(info), kGpuTests);
 }
 
 /// Adds the tests that the other one of the CPU and GPU programs runs to a filter's negative patterns.

@@ -46,6 +46,28 @@ TEST(Runner, refuses_a_bad_command_and_goes_on) {
     EXPECT_GE(end, queue.read_time(start));
 }
 
+TEST(Runner, takes_its_saved_pipelines_back_and_ignores_damaged_ones) {
+    const auto saved_after = [](const std::string& given) {
+        OozeVulkanDef def;
+        ooze_vulkan_def_init(&def, sizeof def);
+        def.lazy = 1;
+        def.validate = int(test::validates());
+        def.saved_pipelines = {given.data(), given.size()};
+        OozeVulkan* vulkan = nullptr;
+        stage::check(ooze_vulkan_create(&def, &vulkan));
+        OozeBytes bytes;
+        stage::check(ooze_vulkan_save_pipelines(vulkan, &bytes));
+        std::string saved(static_cast<const char*>(bytes.data), bytes.size);
+        ooze_vulkan_destroy(vulkan);
+        return saved;
+    };
+    const std::string empty = saved_after("");
+    EXPECT_GT(empty.size(), 32U);
+    EXPECT_EQ(saved_after(empty), empty);
+    for (const std::string& damaged : {empty.substr(0, 5), empty.substr(0, 30), empty + "more", std::string(999, 'x')})
+        EXPECT_EQ(saved_after(damaged), empty);
+}
+
 TEST(Runner, a_message_from_the_validation_layer_fails_the_call) {
     if (!test::validates()) GTEST_SKIP() << "the validation layer is off";
     const stage::VulkanHandle vulkan = stage::open_vulkan(true);

@@ -95,8 +95,9 @@ Report version_1_report(OozeBackend backend, int steps) {
 void expect_near(const Report& found, const Report& wanted, std::initializer_list<const char*> endings,
                  double tolerance) {
     int compared = 0;
-    for (const auto& [name, values] : wanted) {
-        if (std::ranges::none_of(endings, [&name = name](const char* ending) { return name.ends_with(ending); }))
+    for (const auto& [path, values] : wanted) {
+        const std::string& name = path;
+        if (std::ranges::none_of(endings, [&](const char* ending) { return name.ends_with(ending); }))
             continue;
         ASSERT_TRUE(found.contains(name)) << name;
         EXPECT_THAT(found.at(name), testing::Pointwise(testing::DoubleNear(tolerance), values)) << name;

@@ -4,7 +4,7 @@ project(OozeReflect LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 include(../../cmake/dependency.cmake)
-ooze_dependency(spirv_cross FOR_TOOLS PACKAGE spirv_cross_core ALIAS spirv-cross-core
+ooze_dependency(spirv_cross OUTSIDE_LIBRARY PACKAGE spirv_cross_core ALIAS spirv-cross-core
     REPOSITORY KhronosGroup/SPIRV-Cross TAG sdk-1.3.239.0 INCLUDE .
     SOURCES spirv_cfg.cpp spirv_cross.cpp spirv_cross_parsed_ir.cpp spirv_parser.cpp)
 

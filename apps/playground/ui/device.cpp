@@ -155,9 +155,7 @@ void WindowDevice::open_device() {
     def.queue = queue;
     def.queue_family = family;
     def.lazy = int(!is_hardware); // a software driver would spend a minute compiling unused kernels
-    OozeVulkan* runner = nullptr;
-    stage::check(ooze_vulkan_create(&def, &runner));
-    ooze_runner.reset(runner);
+    ooze_runner = stage::open_vulkan(def);
 }
 
 void WindowDevice::destroy() {

@@ -15,7 +15,7 @@ void add_font(float pixels) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     for (const char* file :
          {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-          "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
+          "/usr/share/fonts/TTF/DejaVuSans.ttf", "C:/Windows/Fonts/segoeui.ttf"}) {
         std::error_code missing;
         if (std::filesystem::is_regular_file(file, missing) &&
             atlas.AddFontFromFileTTF(file, pixels, nullptr, kLetters) != nullptr)

@@ -68,7 +68,7 @@ Panorama read_panorama(const std::filesystem::path& path) {
     int width = 0, height = 0;
     if (Stream stream = open(); stbi_is_hdr_from_callbacks(&kCallbacks, &stream) == 0)
         throw BadInput("it must be a Radiance .hdr panorama");
-    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0)
+    if (stbi_info(path.string().c_str(), &width, &height, nullptr) == 0)
         throw BadInput("its header must say FORMAT=32-bit_rle_rgbe, and then -Y HEIGHT +X WIDTH");
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxFileSide)
         throw BadInput(fmt::format("it is {}x{}, but each side must be from 1 to {}", width, height, kMaxFileSide));

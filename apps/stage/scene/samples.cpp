@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
+#include "stage/system.h"
+
 namespace stage {
 
 namespace fs = std::filesystem;
-
-fs::path program_folder() {
-    std::error_code error;
-    return fs::read_symlink("/proc/self/exe", error).parent_path();
-}
 
 fs::path samples_folder() {
     std::error_code error;

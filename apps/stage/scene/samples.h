@@ -7,7 +7,6 @@
 
 namespace stage {
 
-std::filesystem::path program_folder();
 /// The samples' names, sorted and without extensions. `inner` is a subfolder of samples_folder().
 std::vector<std::string> sample_names(const char* inner = "");
 /// Returns `given`, or a sample's path if `given` is not a file but is the sample's name.

@@ -36,7 +36,7 @@ fs::path atlas_beside(const fs::path& image) {
                                                {".plist", "<key>frames<"},
                                                {".atlas", "size:"},
                                                {".tpsheet", R"("sprites")"}}) {
-        const fs::path path = locate(image.parent_path(), image.filename().replace_extension(extension));
+        const fs::path path = locate(image.parent_path(), image.filename().replace_extension(extension).string());
         std::string start(4096, ' ');
         std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
         std::erase(start, '\0'); // so that UTF-16 text matches too

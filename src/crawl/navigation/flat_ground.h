@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "crawl/navigation/nav_agent.h"
+#include "crawl/nav_agent.h"
 #include "level/level_column.h"
 
 namespace ooze::crawl {

@@ -1,22 +1,10 @@
 #pragma once
 
 #include "core/containers.h"
+#include "crawl/navigation.h"
 #include "crawl/navigation/nav_mesh.h"
 
 namespace ooze::crawl {
-
-/// A one-way off-mesh link. See OozeLinkDef.
-struct NavLink {
-    dvec3 from, to;
-    double width;
-
-    void serialize(Archive& archive) {
-        archive("from", from);
-        archive("to", to);
-        archive("width", width);
-        archive.expect(std::isfinite(distance(from, to)));
-    }
-};
 
 /// A link whose ends have been snapped to a mesh.
 struct SnappedNavLink {

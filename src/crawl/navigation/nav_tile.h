@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "crawl/navigation/nav_agent.h"
-#include "crawl/navigation/work_budget.h"
+#include "crawl/nav_agent.h"
+#include "crawl/work_budget.h"
 #include "level/level_column.h"
 
 struct dtNavMeshCreateParams;

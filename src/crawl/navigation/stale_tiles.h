@@ -5,7 +5,7 @@
 #include "core/archive.h"
 #include "core/containers.h"
 #include "crawl/navigation/tile_range.h"
-#include "crawl/navigation/work_budget.h"
+#include "crawl/work_budget.h"
 
 namespace ooze::crawl {
 

@@ -8,7 +8,7 @@
 namespace ooze {
 
 CrawlerBodies::CrawlerBodies(const Probes& probes, const Models& models, GooBodies& goos, const uint64_t& now)
-    : probes_(probes), models_(models), goos_(goos), navigation_(probes.level(), now) {}
+    : probes_(probes), models_(models), goos_(goos), navigation_(crawl::Navigation::create(probes.level(), now)) {}
 
 crawl::CrawlerDimensions CrawlerBodies::dimensions_of(const OozeCrawlerDef& def) const {
     const bool is_goo = def.goo.generation != 0;
@@ -35,12 +35,12 @@ OozeCrawlerId CrawlerBodies::add(const OozeCrawlerDef& def) {
         throw Error(OOZE_BAD_ARGUMENT, "another crawler steers that goo already; destroy that crawler first", "goo");
     dvec3 root = dimensions.is_steered ? observe(goos_.index_of(def.goo)).foot({0, 1, 0}, probes_[def.mask])
                                        : load3(def.position);
-    std::optional<crawl::Navigator> navigator;
+    std::unique_ptr<crawl::Navigator> navigator;
     if (def.navigates != 0) {
-        navigator.emplace(navigation_.planner_for(dimensions.agent, root), probes_[def.mask], ids_.next_index());
+        navigator = navigation_->make_navigator(dimensions.agent, root, probes_[def.mask], ids_.next_index());
         if (!navigator->start_at(root)) {
             navigator.reset();
-            navigation_.drop_unused();
+            navigation_->drop_unused();
             throw Error(OOZE_BAD_ARGUMENT,
                         fmt::format("there is no ground under or near ({:g}, {:g}, {:g}) for a crawler of radius {:g}; "
                                     "give the level a floor, or move it, or lower its radius",
@@ -79,7 +79,7 @@ void CrawlerBodies::remove(OozeCrawlerId id) {
     }
     steered_.erase(std::bit_cast<uint64_t>(crawler_body.def.goo));
     crawler_body.crawler.drop_navigator();
-    navigation_.drop_unused();
+    navigation_->drop_unused();
     tree_.remove(ids_.erase(id));
     if (ids_.is_mostly_gaps()) close_gaps();
 }
@@ -112,7 +112,7 @@ void CrawlerBodies::steer(CrawlerBody& crawler_body) {
 }
 
 void CrawlerBodies::serialize(Archive& archive) {
-    archive.object("navigation", [&] { navigation_.serialize(archive, serialize_definition); });
+    archive.object("navigation", [&] { navigation_->serialize(archive, serialize_definition); });
     archive("ids", ids_);
     archive("first_to_move", first_to_move_);
     archive.list("bodies", bodies_, [&](CrawlerBody* body) {
@@ -123,17 +123,18 @@ void CrawlerBodies::serialize(Archive& archive) {
         const OozeCrawlerId id = archive.pass("id", body != nullptr ? body->id : OozeCrawlerId{});
         if (body == nullptr) {
             archive.expect(ids_.is_at(id, bodies_.size()));
-            std::optional<crawl::Navigator> navigator;
-            if (def.navigates != 0) navigator.emplace(nullptr, probes_[def.mask], id.index);
+            std::unique_ptr<crawl::Navigator> navigator;
+            if (def.navigates != 0)
+                navigator = navigation_->make_navigator(dimensions.agent, std::nullopt, probes_[def.mask], id.index);
             body = &bodies_.emplace_back(CrawlerBody{id, def, {def, dimensions, std::move(navigator), dvec3(0)}, {}});
         }
         archive("look", body->look);
         archive("has_own_gravity", body->has_own_gravity);
-        body->crawler.serialize(archive, navigation_);
+        body->crawler.serialize(archive);
     });
     if (!archive.is_loading()) return;
     archive.expect(bodies_.size() == size_t(ids_.count()));
-    navigation_.drop_unused();
+    navigation_->drop_unused();
     for (int index = 0; index < int(bodies_.size()); ++index) {
         if (bodies_[index].steers_goo()) steered_.insert(std::bit_cast<uint64_t>(bodies_[index].def.goo));
         update_tree(index);
@@ -145,9 +146,9 @@ void CrawlerBodies::step() {
     constexpr int64_t kCrawlersBudget = 500'000;   // ns of kNavigationBudget for moving the crawlers
     if (bodies_.empty()) return;
     crawl::WorkBudget budget(kNavigationBudget);
-    navigation_.start_step(budget);
+    navigation_->start_step(budget);
     budget.spend_up_to(kCrawlersBudget, [&](crawl::WorkBudget& part) { step_crawlers(part); });
-    navigation_.work(budget);
+    navigation_->work(budget);
 }
 
 void CrawlerBodies::step_crawlers(crawl::WorkBudget& budget) {

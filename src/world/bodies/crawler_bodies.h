@@ -2,7 +2,7 @@
 
 #include "core/containers.h"
 #include "crawl/crawler.h"
-#include "crawl/navigation/navigation.h"
+#include "crawl/navigation.h"
 #include "world/bodies/goo_bodies.h"
 
 namespace ooze {
@@ -58,8 +58,8 @@ public:
     /// The bounds of the mesh crawlers.
     const BoxTree& tree() const { return tree_; }
     void serialize(Archive& archive);
-    crawl::Navigation& navigation() { return navigation_; }
-    const crawl::Navigation& navigation() const { return navigation_; }
+    crawl::Navigation& navigation() { return *navigation_; }
+    const crawl::Navigation& navigation() const { return *navigation_; }
 
 private:
     crawl::CrawlerDimensions dimensions_of(const OozeCrawlerDef& def) const;
@@ -71,7 +71,7 @@ private:
     const Probes& probes_;
     const Models& models_;
     GooBodies& goos_;
-    crawl::Navigation navigation_;
+    std::unique_ptr<crawl::Navigation> navigation_;
     Vector<CrawlerBody> bodies_;
     IdPool<OozeCrawlerId> ids_{"crawler"};
     OrderedSet<uint64_t> steered_; ///< ids of the steered goo, cast to integers

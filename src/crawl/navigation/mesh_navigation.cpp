@@ -1,7 +1,9 @@
-#include "crawl/navigation/navigation.h"
+#include "crawl/navigation/mesh_navigation.h"
 
 #include <algorithm>
 #include <bit>
+
+#include "crawl/navigation/mesh_navigator.h"
 
 namespace ooze::crawl {
 namespace {
@@ -17,7 +19,16 @@ bool is_suitable(const NavAgent& built, const NavAgent& agent) {
 
 } // namespace
 
-std::shared_ptr<PathPlanner> Navigation::planner_for(const NavAgent& agent, dvec3 near) {
+std::unique_ptr<Navigation> Navigation::create(const Level& level, const uint64_t& now) {
+    return std::make_unique<MeshNavigation>(level, now);
+}
+
+std::unique_ptr<Navigator> MeshNavigation::make_navigator(const NavAgent& agent, std::optional<dvec3> near,
+                                                          const LevelProbe& probe, uint32_t owner) {
+    return std::make_unique<MeshNavigator>(*this, near ? planner_for(agent, *near) : nullptr, probe, owner);
+}
+
+std::shared_ptr<PathPlanner> MeshNavigation::planner_for(const NavAgent& agent, dvec3 near) {
     constexpr double kMaxCellsFromOrigin = 4e4; // cells from a mesh's origin, beyond which its floats are too coarse
     for (const std::shared_ptr<PathPlanner>& planner : planners_) {
         if (is_suitable(planner->mesh.agent(), agent) &&
@@ -30,11 +41,11 @@ std::shared_ptr<PathPlanner> Navigation::planner_for(const NavAgent& agent, dvec
     return planners_.back();
 }
 
-void Navigation::drop_unused() {
+void MeshNavigation::drop_unused() {
     std::erase_if(planners_, [](const auto& planner) { return planner.use_count() == 1; });
 }
 
-Vector<NavLink> Navigation::one_way_links() const {
+Vector<NavLink> MeshNavigation::one_way_links() const {
     Vector<NavLink> links;
     for (const OozeLinkDef& link : links_) {
         links.push_back({load3(link.from), load3(link.to), link.width});
@@ -43,26 +54,26 @@ Vector<NavLink> Navigation::one_way_links() const {
     return links;
 }
 
-OozeLinkId Navigation::add_link(const OozeLinkDef& def) {
+OozeLinkId MeshNavigation::add_link(const OozeLinkDef& def) {
     if (load3(def.from) == load3(def.to)) throw Error(OOZE_BAD_ARGUMENT, "a link's to must differ from its from", "to");
     links_.push_back(def);
     have_links_changed_ = true;
     return link_ids_.append();
 }
 
-void Navigation::remove_link(OozeLinkId id) {
+void MeshNavigation::remove_link(OozeLinkId id) {
     link_ids_.erase(id);
     have_links_changed_ = true;
     if (link_ids_.is_mostly_gaps()) link_ids_.take_gaps().close(links_);
 }
 
-void Navigation::update_links() {
+void MeshNavigation::update_links() {
     if (!std::exchange(have_links_changed_, false)) return;
     link_ids_.take_gaps().close(links_);
     for (const auto& planner : planners_) planner->set_links(one_way_links());
 }
 
-void Navigation::disturb(const Box<double>& box, uint32_t layers) {
+void MeshNavigation::disturb(const Box<double>& box, uint32_t layers) {
     for (const auto& planner : planners_) {
         if ((planner->mesh.agent().mask & layers) != 0) planner->mesh.disturb(box, true);
     }
@@ -70,7 +81,7 @@ void Navigation::disturb(const Box<double>& box, uint32_t layers) {
 
 // A moving collider marks the tiles around it stale each time it has moved by one to two cells. Periods are powers of
 // two, so a collider that slows down skips no update.
-void Navigation::follow_colliders(NavMesh& mesh) const {
+void MeshNavigation::follow_colliders(NavMesh& mesh) const {
     constexpr double kCells = 2;
     constexpr double kShortestPeriod = 2; // steps
     constexpr double kLongestPeriod = 1024;
@@ -85,7 +96,7 @@ void Navigation::follow_colliders(NavMesh& mesh) const {
     }
 }
 
-void Navigation::start_step(WorkBudget& budget) {
+void MeshNavigation::start_step(WorkBudget& budget) {
     update_links();
     for (size_t i = 0; i < planners_.size(); ++i) {
         NavMesh& mesh = planners_[(now_ + i) % planners_.size()]->mesh;
@@ -95,7 +106,7 @@ void Navigation::start_step(WorkBudget& budget) {
 }
 
 // The meshes take turns to go first, as do searching and refreshing, so that none is starved of budget.
-void Navigation::work(WorkBudget& budget) {
+void MeshNavigation::work(WorkBudget& budget) {
     const auto for_each_planner = [&](const auto& work) {
         for (size_t i = 0; i < planners_.size(); ++i) work(*planners_[(now_ / 2 + i) % planners_.size()]);
     };
@@ -108,16 +119,16 @@ void Navigation::work(WorkBudget& budget) {
     });
 }
 
-void Navigation::build_all(Threads& threads) {
+void MeshNavigation::build_all(Threads& threads) {
     for (const auto& planner : planners_) planner->mesh.build_all(threads);
 }
 
-uint64_t Navigation::cache_layout() {
+uint64_t MeshNavigation::cache_layout() {
     return layout_hash<DT_NAVMESH_VERSION * 1000 + 1, PathPlanner::Request, NearestPolygons, SearchTree::Node,
                        SnappedNavLink, Collider>();
 }
 
-void Navigation::serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&)) {
+void MeshNavigation::serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&)) {
     update_links();
     archive.each("links", links_, [&](OozeLinkDef& link) { serialize_link(archive, link); });
     archive("link_ids", link_ids_);
@@ -132,14 +143,14 @@ void Navigation::serialize(Archive& archive, void (*serialize_link)(Archive&, Oo
     });
 }
 
-bool Navigation::serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const {
+bool MeshNavigation::serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const {
     const auto number = archive.pass<uint64_t>("planner", std::ranges::find(planners_, planner) - planners_.begin());
     if (number >= planners_.size()) return false;
     planner = planners_[number];
     return true;
 }
 
-size_t Navigation::memory() const {
+size_t MeshNavigation::memory() const {
     size_t bytes = 0;
     for (const auto& planner : planners_) bytes += planner->memory();
     return bytes;

@@ -5,59 +5,30 @@
 #include <memory>
 #include <span>
 
-#include "crawl/navigation/navigation.h"
+#include "crawl/navigation/mesh_navigation.h"
 #include "level/probe.h"
 
 namespace ooze::crawl {
 
-struct NavGoal {
-    dvec3 point;
-    double within;
-};
-
 /// One crawler's position on a navigation mesh, and its route from there.
-class Navigator {
+class MeshNavigator final : public Navigator {
 public:
-    enum class Advice {
-        kWait,
-        kContinue,
-        kTakeLink,
-        kArrived,
-        kBlocked,
-        kBlockedSoFar ///< the level has changed since the search, so a route may have opened
-    };
-    enum class Tracking { kOnMesh, kLost, kWaiting };
-
     /// `owner` identifies this navigator among the planner's navigators.
-    Navigator(std::shared_ptr<PathPlanner> planner, const LevelProbe& probe, uint32_t owner);
+    MeshNavigator(MeshNavigation& navigation, std::shared_ptr<PathPlanner> planner, const LevelProbe& probe,
+                  uint32_t owner);
 
-    /// For a new crawler: finds the ground under or near a point, with no budget. Returns false if there is no ground.
-    bool start_at(dvec3 point);
-    /// Forgets the polygon and the route, and cancels any search.
-    void leave_mesh();
-    /// Follows a body over the mesh, and relocates if the body is more than `slack` metres off the mesh. Returns
-    /// kWaiting until the tiles within `range` metres of the body are built.
-    Tracking track(dvec3 point, double slack, double range, WorkBudget& budget);
-    /// Whether the mesh can be trusted for a body at `point`. Where a collider has moved into the body's way or moves
-    /// under the body, the answer is false until the tiles are rebuilt.
-    bool is_mesh_current_at(dvec3 point);
-    /// Whether the navigator has relocated since the last call.
-    bool take_has_relocated() { return std::exchange(has_relocated_, false); }
-    /// Decides the crawler's next action. Searches if the route is stale and `budget` is not spent. A route ends
-    /// `slack` metres early.
-    Advice advise(const NavGoal& goal, double slack, WorkBudget& budget);
-
-    /// reach_point() and distance_left() are valid after advise() returns kContinue.
-    dvec3 reach_point(double reach);
-    double distance_left() const { return distance_left_; }
-    /// Call after advise() returns kTakeLink. Returns the link and forgets the route.
-    NavLink take_link();
-    /// The ground at a point's x and z, if a straight, clear line leads there.
-    std::optional<dvec3> ground_toward(dvec3 point) const;
-    /// The navigator's position, projected onto the level's surface.
-    dvec3 position() const { return on_ground(load3(corridor_->getPos())); }
-    /// Loading expects no planner. If the route cannot be loaded, the navigator starts again from `root`.
-    void serialize(Archive& archive, Navigation& navigation, const NavAgent& agent, dvec3 root);
+    bool start_at(dvec3 point) override;
+    void leave_mesh() override;
+    Tracking track(dvec3 point, double slack, double range, WorkBudget& budget) override;
+    bool is_mesh_current_at(dvec3 point) override;
+    bool take_has_relocated() override { return std::exchange(has_relocated_, false); }
+    Advice advise(const NavGoal& goal, double slack, WorkBudget& budget) override;
+    dvec3 reach_point(double reach) override;
+    double distance_left() const override { return distance_left_; }
+    NavLink take_link() override;
+    std::optional<dvec3> ground_toward(dvec3 point) const override;
+    dvec3 position() const override { return on_ground(load3(corridor_->getPos())); }
+    void serialize(Archive& archive, const NavAgent& agent, dvec3 root) override;
 
 private:
     static constexpr int kMaxCorners = 5;
@@ -91,6 +62,7 @@ private:
     NavPoint nav_point_toward(vec3 end) const;
     NavMesh& mesh() const { return planner_->mesh; }
 
+    MeshNavigation& navigation_;
     std::shared_ptr<PathPlanner> planner_;
     const LevelProbe* probe_;
     uint32_t owner_;

@@ -1,4 +1,4 @@
-#include "crawl/navigation/navigator.h"
+#include "crawl/navigation/mesh_navigator.h"
 
 #include <algorithm>
 #include <span>
@@ -20,24 +20,29 @@ vec3 center_of_polygon(dtPolyRef polygon, const NavMesh& mesh) {
 
 } // namespace
 
-Navigator::Navigator(std::shared_ptr<PathPlanner> planner, const LevelProbe& probe, uint32_t owner)
-    : planner_(std::move(planner)), probe_(&probe), owner_(owner), corridor_(std::make_unique<dtPathCorridor>()) {
+MeshNavigator::MeshNavigator(MeshNavigation& navigation, std::shared_ptr<PathPlanner> planner, const LevelProbe& probe,
+                             uint32_t owner)
+    : navigation_(navigation),
+      planner_(std::move(planner)),
+      probe_(&probe),
+      owner_(owner),
+      corridor_(std::make_unique<dtPathCorridor>()) {
     if (!corridor_->init(NavRoute::kMaxPolygons + kSparePolygons + 1)) throw std::bad_alloc();
     const vec3 nowhere(0);
     corridor_->reset(0, &nowhere.x);
 }
 
-void Navigator::serialize(Archive& archive, Navigation& navigation, const NavAgent& agent, dvec3 root) {
-    archive.cache("route", Navigation::cache_layout(), [&] {
-        if (navigation.serialize_planner(archive, planner_)) serialize_route(archive);
+void MeshNavigator::serialize(Archive& archive, const NavAgent& agent, dvec3 root) {
+    archive.cache("route", MeshNavigation::cache_layout(), [&] {
+        if (navigation_.serialize_planner(archive, planner_)) serialize_route(archive);
     });
     if (planner_) return;
-    planner_ = navigation.planner_for(agent, root);
+    planner_ = navigation_.planner_for(agent, root);
     const vec3 here = mesh().to_local(root);
     corridor_->reset(0, &here.x);
 }
 
-void Navigator::serialize_route(Archive& archive) {
+void MeshNavigator::serialize_route(Archive& archive) {
     archive("has_settled", has_relocated_);
     archive("has_route", has_route_);
     archive("is_cut_short", is_partial_);
@@ -62,7 +67,7 @@ void Navigator::serialize_route(Archive& archive) {
     corridor_->setCorridor(&end.x, polygons.data(), int(polygons.size()));
 }
 
-dvec3 Navigator::ground_under(dvec3 point) const {
+dvec3 MeshNavigator::ground_under(dvec3 point) const {
     constexpr double kMaxDrop = 2e4; // m
     const NavAgent& agent = mesh().agent();
     // Long rays are imprecise, so a short ray is tried first.
@@ -73,7 +78,7 @@ dvec3 Navigator::ground_under(dvec3 point) const {
     return point;
 }
 
-dvec3 Navigator::on_ground(vec3 point) const {
+dvec3 MeshNavigator::on_ground(vec3 point) const {
     // The mesh only roughly follows stairs. No surface within a step above the mesh is a roof; see nav_tile.cpp.
     const dvec3 rough = mesh().to_world(point), step(0, mesh().agent().climb(), 0);
     const std::optional<LevelProbe::Hit> ground = probe_->cast(rough + step, rough - step);
@@ -81,7 +86,7 @@ dvec3 Navigator::on_ground(vec3 point) const {
 }
 
 template <class Find>
-void Navigator::search_outward(dvec3 point, const Find& find) const {
+void MeshNavigator::search_outward(dvec3 point, const Find& find) const {
     const NavAgent& agent = mesh().agent();
     const dvec3 below = ground_under(point);
     for (const double radii : {1.5, 3.0, 6.0, 12.0, 24.0}) {
@@ -92,7 +97,7 @@ void Navigator::search_outward(dvec3 point, const Find& find) const {
     }
 }
 
-bool Navigator::start_at(dvec3 point) {
+bool MeshNavigator::start_at(dvec3 point) {
     std::optional<vec3> ground;
     search_outward(point, [&](vec3 candidate, double across, double up) {
         ground = mesh().nearest_point(candidate, across, up);
@@ -102,14 +107,14 @@ bool Navigator::start_at(dvec3 point) {
     return ground.has_value();
 }
 
-void Navigator::leave_mesh() {
+void MeshNavigator::leave_mesh() {
     const vec3 here = location().point;
     corridor_->reset(0, &here.x);
     has_route_ = false;
     planner_->drop(owner_);
 }
 
-Navigator::Tracking Navigator::relocate(dvec3 point, WorkBudget& budget) {
+MeshNavigator::Tracking MeshNavigator::relocate(dvec3 point, WorkBudget& budget) {
     std::optional<NavPoint> nav_point;
     search_outward(point, [&](vec3 candidate, double across, double up) {
         nav_point = mesh().nearest(candidate, across, up, budget);
@@ -127,7 +132,7 @@ Navigator::Tracking Navigator::relocate(dvec3 point, WorkBudget& budget) {
     return Tracking::kOnMesh;
 }
 
-bool Navigator::skip_ahead_to(vec3 point) {
+bool MeshNavigator::skip_ahead_to(vec3 point) {
     constexpr int kMaxSkipped = 8;
     const NavAgent& agent = mesh().agent();
     const std::span<const dtPolyRef> route_polygons = this->corridor_polygons();
@@ -147,7 +152,7 @@ bool Navigator::skip_ahead_to(vec3 point) {
     return false;
 }
 
-bool Navigator::is_mesh_current_at(dvec3 point) {
+bool MeshNavigator::is_mesh_current_at(dvec3 point) {
     const NavAgent& agent = mesh().agent();
     const vec3 local = mesh().to_local(point);
     if (!mesh().is_stale(mesh().tile_at(local))) return true;
@@ -159,7 +164,7 @@ bool Navigator::is_mesh_current_at(dvec3 point) {
            mesh().is_current({local, local}, false);
 }
 
-Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, WorkBudget& budget) {
+MeshNavigator::Tracking MeshNavigator::track(dvec3 point, double slack, double range, WorkBudget& budget) {
     const vec3 local = mesh().to_local(point), before = load3(corridor_->getPos());
     const Box<float> around = Box<float>{local, local}.grown(float(min(range, mesh().agent().tile())));
     if (!mesh().ensure_built(mesh().tiles_of(around), budget) || !mesh().is_current(around, true) ||
@@ -176,7 +181,7 @@ Navigator::Tracking Navigator::track(dvec3 point, double slack, double range, Wo
     return is_near ? Tracking::kOnMesh : relocate(point, budget);
 }
 
-void Navigator::join_corridor(std::span<const dtPolyRef> polygons, vec3 end) {
+void MeshNavigator::join_corridor(std::span<const dtPolyRef> polygons, vec3 end) {
     const NavPoint here = location();
     Vector<dtPolyRef> joined;
     auto first = std::ranges::find(polygons, here.polygon);
@@ -191,7 +196,7 @@ void Navigator::join_corridor(std::span<const dtPolyRef> polygons, vec3 end) {
     if (has_route_) corridor_->setCorridor(&end.x, joined.data(), int(joined.size()));
 }
 
-bool Navigator::repair_corridor(WorkBudget& budget) {
+bool MeshNavigator::repair_corridor(WorkBudget& budget) {
     constexpr size_t kLookAhead = 16; // polygons
     const std::span<const dtPolyRef> old = corridor_polygons();
     size_t rejoin = 0;
@@ -216,7 +221,7 @@ bool Navigator::repair_corridor(WorkBudget& budget) {
     return true;
 }
 
-void Navigator::take_route(const PathPlanner::Request& request) {
+void MeshNavigator::take_route(const PathPlanner::Request& request) {
     const NavRoute route = request.search.route(mesh());
     join_corridor(route.polygons, route.end);
     link_ = route.link;
@@ -227,7 +232,7 @@ void Navigator::take_route(const PathPlanner::Request& request) {
     searched_revision_ = request.revision;
 }
 
-void Navigator::start_search(const NavGoal& goal, bool is_urgent, WorkBudget& budget) {
+void MeshNavigator::start_search(const NavGoal& goal, bool is_urgent, WorkBudget& budget) {
     constexpr int kStartCost = 4000;
     if (searched_revision_ == 0) last_goal_ = goal.point;
     const dvec3 goal_ground = ground_under(goal.point);
@@ -241,7 +246,7 @@ void Navigator::start_search(const NavGoal& goal, bool is_urgent, WorkBudget& bu
     if (!request.search.is_finished()) planner_->keep(owner_, std::move(request), is_urgent);
 }
 
-void Navigator::plan(const NavGoal& goal, WorkBudget& budget) {
+void MeshNavigator::plan(const NavGoal& goal, WorkBudget& budget) {
     constexpr uint64_t kStepsOnOldRoute = 15;      // steps to keep heading for a goal that has moved far
     constexpr uint64_t kStepsBeforeGuessing = 120; // steps before heading for the nearest point found so far
     constexpr uint64_t kStepsBetweenGuesses = 30;
@@ -269,7 +274,7 @@ void Navigator::plan(const NavGoal& goal, WorkBudget& budget) {
         start_search(goal, is_urgent, budget);
 }
 
-void Navigator::find_corners() {
+void MeshNavigator::find_corners() {
     std::array<unsigned char, kMaxCorners> flags{};
     std::array<dtPolyRef, kMaxCorners> polygons{};
     const auto find = [&] {
@@ -304,7 +309,7 @@ void Navigator::find_corners() {
         distance_left_ += horizontal_length(corners_[i] - (i > 0 ? corners_[i - 1] : load3(corridor_->getPos())));
 }
 
-Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudget& budget) {
+MeshNavigator::Advice MeshNavigator::advise(const NavGoal& goal, double slack, WorkBudget& budget) {
     const NavAgent& agent = mesh().agent();
     if (!repair_corridor(budget)) return Advice::kWait;
     if (mesh().is_valid(location().polygon)) plan(goal, budget);
@@ -335,14 +340,14 @@ Navigator::Advice Navigator::advise(const NavGoal& goal, double slack, WorkBudge
                                                                                     : Advice::kBlocked;
 }
 
-NavLink Navigator::take_link() {
+NavLink MeshNavigator::take_link() {
     has_route_ = false;
     NavLink link = link_.value_or(NavLink{});
     link.to = on_ground(mesh().to_local(link.to));
     return link;
 }
 
-NavPoint Navigator::nav_point_toward(vec3 end) const {
+NavPoint MeshNavigator::nav_point_toward(vec3 end) const {
     vec3 normal;
     std::array<dtPolyRef, 32> crossed{};
     float fraction = 0;
@@ -355,12 +360,12 @@ NavPoint Navigator::nav_point_toward(vec3 end) const {
     return nav_point;
 }
 
-std::optional<dvec3> Navigator::ground_toward(dvec3 point) const {
+std::optional<dvec3> MeshNavigator::ground_toward(dvec3 point) const {
     const NavPoint nav_point = nav_point_toward(mesh().to_local(point));
     return nav_point.polygon != 0 ? std::optional(on_ground(nav_point.point)) : std::nullopt;
 }
 
-dvec3 Navigator::reach_point(double reach) {
+dvec3 MeshNavigator::reach_point(double reach) {
     const vec3 here = load3(corridor_->getPos());
     // The last two strides split the remaining distance, so that neither is tiny.
     const auto length = float(distance_left_ <= 1.05 * reach ? distance_left_

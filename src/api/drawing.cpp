@@ -1,10 +1,7 @@
-// Drawing, and the list of kernels.
 #include "api/arguments.h"
 #include "api/handlers.h"
 #include "api/host_resources.h"
-#include "ooze_shaders.h"
-
-const OozeGpuKernel* const* ooze_gpu_kernels(void) { return ooze::shaders::all; }
+#include "render/renderer.h"
 
 namespace ooze::api {
 namespace {
@@ -12,7 +9,7 @@ namespace {
 Renderer& renderer_of(OozeWorld& world) {
     gpu::Queue* queue = world->queue();
     if (queue == nullptr) throw Error(OOZE_BAD_ARGUMENT, "a world needs a runner in `gpu` to be drawn");
-    if (!world.renderer) world.renderer.emplace(*queue);
+    if (!world.renderer) world.renderer = std::make_shared<Renderer>(*queue);
     world.renderer->set_profiling(world->is_profiling());
     return *world.renderer;
 }

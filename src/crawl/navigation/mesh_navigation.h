@@ -5,31 +5,25 @@
 
 namespace ooze::crawl {
 
-/// A level's navigation meshes, one for each size of crawler, and its links.
-class Navigation {
+/// Navigation on Recast's tiled meshes.
+class MeshNavigation final : public Navigation {
 public:
-    /// `now` is the world's step count.
-    Navigation(const Level& level, const uint64_t& now) : level_(level), now_(now) {}
+    MeshNavigation(const Level& level, const uint64_t& now) : level_(level), now_(now) {}
+
+    std::unique_ptr<Navigator> make_navigator(const NavAgent& agent, std::optional<dvec3> near, const LevelProbe& probe,
+                                              uint32_t owner) override;
+    void drop_unused() override;
+    OozeLinkId add_link(const OozeLinkDef& def) override;
+    void remove_link(OozeLinkId id) override;
+    void disturb(const Box<double>& box, uint32_t layers) override;
+    void start_step(WorkBudget& budget) override;
+    void work(WorkBudget& budget) override;
+    void build_all(Threads& threads) override;
+    size_t memory() const override;
+    void serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&)) override;
 
     /// Finds or creates a planner whose mesh is safe for the agent, and at most slightly stricter than needed.
     std::shared_ptr<PathPlanner> planner_for(const NavAgent& agent, dvec3 near);
-    /// Frees the meshes that no navigator holds.
-    void drop_unused();
-
-    OozeLinkId add_link(const OozeLinkDef& def);
-    void remove_link(OozeLinkId id);
-
-    /// Call when a collider has appeared, vanished, started or stopped within the box.
-    void disturb(const Box<double>& box, uint32_t layers);
-    /// Call in each step before the crawlers move.
-    void start_step(WorkBudget& budget);
-    /// Call in each step after the crawlers move. Continues searches and builds tiles.
-    void work(WorkBudget& budget);
-    /// See ooze_world_build_navigation().
-    void build_all(Threads& threads);
-
-    size_t memory() const;
-    void serialize(Archive& archive, void (*serialize_link)(Archive&, OozeLinkDef&));
     /// Names a planner by its number. False if that planner was not loaded, since the meshes' cache was not usable.
     bool serialize_planner(Archive& archive, std::shared_ptr<PathPlanner>& planner) const;
     /// Guards the meshes, and the routes over them.
