@@ -21,7 +21,11 @@ protected:
                                            .c_str());
         return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     }
-    std::string file(const std::string& name) const { return read_file(folder_ / name); }
+    std::string file(const std::string& name) const {
+        std::string bytes = read_file(folder_ / name);
+        if (name == "stderr") std::ranges::replace(bytes, '\\', '/'); // ooze.exe names paths as Windows does
+        return bytes;
+    }
 
     std::vector<nlohmann::json> stats() const {
         std::vector<nlohmann::json> lines;

@@ -102,7 +102,8 @@ TEST_F(Window, is_played_tuned_saved_and_resized_with_keys_and_the_mouse) {
     wait_frames(5);
     desktop_.send("type viscosity");
     wait_frames(3);
-    desktop_.send("mousemove 510 117 mousedown 1 mousemove 440 117 mouseup 1 key ctrl+s");
+    desktop_.send("search --name Ooze mousemove --window %1 510 117 mousedown 1 mousemove_relative -- -70 0 mouseup 1");
+    desktop_.send("key ctrl+s");
     wait_for("an edit", [](const Json& frame) { return !frame["saved"]; });
     wait_for("a save", [](const Json& frame) { return frame["saved"]; });
     const std::string saved = read_file(folder_ / "my scene.toml");

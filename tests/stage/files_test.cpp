@@ -99,7 +99,9 @@ TEST(SavedFiles, what_is_ambiguous_or_past_a_limit_is_refused_with_its_cause) {
     for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, const char*>>{
              {R"(collider = [{mesh = "models\stairs.obj"}])", "in a path, write /"},
              {R"(collider = [{mesh = "models\tree.obj"}])", "so write / instead"},
+#ifndef _WIN32 // where names that differ only in case are one file
              {R"(collider = [{mesh = "TWIN.obj"}])", "there is no such file"},
+#endif
              {R"(collider = [{mesh = "deep.gltf"}])", "nests more than 256 deep"},
              {R"(collider = [{mesh = "huge.obj"}])", "may have at most 512"},
              {"# caf\xe9 au lait\n", "save the file as UTF-8"},
