@@ -177,7 +177,7 @@ Json bench_crawl_hour() {
         if (step % (10 * kStepsInMinute) != 0) continue;
         Json row = {{"km_crawled", metres_crawled(simulation) / 1000},
                     {"crawl_bytes", simulation.stats().crawl_memory}};
-#ifdef __GLIBC__
+#if __GLIBC_MINOR__ >= 33
         row["heap_bytes"] = mallinfo2().uordblks + mallinfo2().hblkhd;
 #endif
         result[fmt::format("minute_{}", step / kStepsInMinute)] = row;
