@@ -171,7 +171,7 @@ def action_table(description: Description) -> str:
 
 namespace stage {{
 
-enum class BodyKind {{ kGoo, kSoft, kCrawler, kSprite, kEmitter, kCollider }};
+enum class BodyKind {{ kGoo, kSoft, kCrawler, kSprite, kEmitter, kTap, kCollider }};
 
 enum class Action {cpp_list([constant_name(action.name) for action in actions])};
 

@@ -114,6 +114,8 @@ private:
         const OozeSurface surface = simulation_.surface(index);
         if (exports("mesh")) write(name, "mesh", encode_obj(surface));
         if (exports("particles")) write(name, "particles", encode_ply(simulation_.particles(index)));
+        if (exports("colors"))
+            write(name, "colors", encode_ply(simulation_.particles(index), simulation_.colors(index)));
         Json eyes = Json::array();
         for (int eye = 0; eye < state.eye_count; ++eye) eyes.push_back(simulation_.socket(index, eye).position);
         return {{"center", state.center},

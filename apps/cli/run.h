@@ -14,7 +14,8 @@ struct ExportKind {
     bool is_per_body; ///< true: one file for each body; false: one picture for the frame
 };
 
-inline constexpr std::array<ExportKind, 7> kExportKinds = {{{"particles", "ply", true},
+inline constexpr std::array<ExportKind, 8> kExportKinds = {{{"particles", "ply", true},
+                                                            {"colors", "ply", true},
                                                             {"mesh", "obj", true},
                                                             {"trail", "obj", true},
                                                             {"waves", "pfm", true},

@@ -5,6 +5,7 @@
 #include "nodes/particles.h"
 #include "nodes/presets.h"
 #include "nodes/soft_body.h"
+#include "nodes/tap.h"
 #include "sprite/sprite.h"
 #include "world/project.h"
 
@@ -19,7 +20,7 @@ void start(GDExtensionInitializationLevel level) {
         for (const auto declare :
              {PresetResource::declare_material, PresetResource::declare_look, CompositorHook::declare,
               BodyNode::declare, GooNode::declare, SocketNode::declare, SoftBodyNode::declare, CrawlerNode::declare,
-              ParticlesNode::declare, SpriteNode::declare})
+              ParticlesNode::declare, TapNode::declare, DrainNode::declare, SpriteNode::declare})
             register_class(declare());
     } else if (level == GDEXTENSION_INITIALIZATION_EDITOR && is_editor()) {
         const auto load_help = reinterpret_cast<GDExtensionsInterfaceEditorHelpLoadXmlFromUtf8Chars>(

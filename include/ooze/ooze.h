@@ -571,7 +571,8 @@ typedef struct OozeGooDef {
     float velocity[3];
     /* Shape that the goo starts in, and that its mold holds. (OozeShape; default OOZE_SHAPE_BLOB) */
     int32_t shape;
-    /* Volume of the goo. The shape is scaled to this volume. (m^3; 1e-12 to 1e9; default 0.05) */
+    /* Volume of the goo. The shape is scaled to this volume. Goo with a volume of 0 is empty until a tap fills it.
+     * (m^3; 0 to 1e9; default 0.05) */
     float volume;
     /* Preset for the goo's physical properties, scaled to the goo's size. (OozeMaterial; default
      * OOZE_MATERIAL_SLIME) */
@@ -637,6 +638,29 @@ typedef struct OozeGooDef {
     uint32_t mask;
     /* Reserved; zero. */
     int32_t reserved;
+    /* The goo's own pull on whatever it touches, which is added to a collider's adhesion. (Pa; 0 to 1e15; default
+     * OOZE_FROM_PRESET) */
+    float stickiness;
+    /* How long the goo's strings last: their relaxation time. 0 makes no strings. (s; 0 to 10; default
+     * OOZE_FROM_PRESET) */
+    float stringiness;
+    /* Rate at which the goo's colours even out. With 0, they stay marbled. (1/s; 0 to 1000; default 0.2) */
+    float mixing;
+    /* Time after which goo vanishes, from when that goo was made or poured. With 0, goo lasts for ever. (s; 0 to
+     * 1e9; default 0) */
+    float lifetime;
+    /* Volume beyond which the oldest goo vanishes. 0 sets no limit. (m^3; 0 to 1e9; default 0) */
+    float max_volume;
+    /* Makes the goo leave a wet film on the colliders that it touches. (default 0) */
+    int32_t stain;
+    /* Width of each of the blots that make up a stain. (m; 1e-4 to 10000; default OOZE_FROM_PRESET) */
+    float stain_width;
+    /* Time that a stain takes to dry away. With 0, stains never dry. (s; 0 to 1e9; default 12) */
+    float stain_seconds;
+    /* Colour that multiplies a collider's colour under a stain. (0 to 10; default OOZE_FROM_PRESET) */
+    float stain_tint[3];
+    /* Maximum number of blots that the goo leaves. The driest are removed first. (1 to 65536; default 1024) */
+    int32_t max_stains;
 } OozeGooDef;
 
 /* The state of a goo. With the GPU back end, the state can be up to two steps old. */
@@ -685,6 +709,12 @@ typedef struct OozeParticle {
     double velocity[3];
 } OozeParticle;
 
+/* The colour of a part of a goo. */
+typedef struct OozeGooColor {
+    /* Absorption of red, green and blue light. (1/m) */
+    float absorption[3];
+} OozeGooColor;
+
 /* A goo's surface as a closed triangle mesh. Triangles are counter-clockwise when seen from outside. */
 typedef struct OozeSurface {
     /* The x, y and z of each vertex. (m) */
@@ -724,10 +754,21 @@ OOZE_API OozeResult ooze_goo_get_state(OozeWorld* world, OozeGooId id, OozeGooSt
 OOZE_API OozeResult ooze_goo_read_particles(OozeWorld* world, OozeGooId id, const OozeParticle** particles,
                                             size_t* count);
 
-/* Extracts a goo's surface as a triangle mesh. This function is meant for tools, not for every frame of a game. The
- * call can wait for the GPU.
+/* Extracts a goo's surface as a triangle mesh, with the goo's strings. This function is meant for tools, not for
+ * every frame of a game. The call can wait for the GPU.
  *   - surface: Receives the mesh, whose arrays are valid until this function is next called on this world. */
 OOZE_API OozeResult ooze_goo_read_surface(OozeWorld* world, OozeGooId id, OozeSurface* surface, size_t size);
+
+/* Reads the absorption of each of a goo's particles, in the order of ooze_goo_read_particles(). This function is
+ * meant for tools, not for every frame of a game. The call can wait for the GPU.
+ *   - colors: Receives an array that is valid until this function is next called on this world. */
+OOZE_API OozeResult ooze_goo_read_colors(OozeWorld* world, OozeGooId id, const OozeGooColor** colors, size_t* count);
+
+/* Gets the absorption of the goo that is nearest to a point. The call waits only if the goo has more than one
+ * colour. The call can wait for the GPU.
+ *   - point: A position in or near the goo. (m; -1e7 to 1e7)
+ *   - color: Receives the absorption. */
+OOZE_API OozeResult ooze_goo_get_color(OozeWorld* world, OozeGooId id, const double point[3], OozeGooColor* color);
 
 /* ---- Commands for goo ----
  *
@@ -761,7 +802,9 @@ OOZE_API OozeResult ooze_goo_set_gravity(OozeWorld* world, OozeGooId id, const f
  *   - strength: The strength of the poke. (0 to 100) */
 OOZE_API OozeResult ooze_goo_poke(OozeWorld* world, OozeGooId id, const double point[3], float strength);
 
-/* Takes hold of the goo at a point. Use ooze_goo_drag() to pull the goo, and ooze_goo_release() to let go.
+/* Takes hold of the goo at a point, with hand 0. Use ooze_goo_drag() to pull the goo, and ooze_goo_release() to let
+ * go. Goo that holds a shape is carried whole. Of plain goo only the part near the point is held, and the rest hangs
+ * from that part.
  *   - point: The position to hold. (m; -1e7 to 1e7) */
 OOZE_API OozeResult ooze_goo_grab(OozeWorld* world, OozeGooId id, const double point[3]);
 
@@ -771,6 +814,27 @@ OOZE_API OozeResult ooze_goo_drag(OozeWorld* world, OozeGooId id, const double p
 
 /* Lets go of a grabbed goo. The goo keeps its velocity, so it can be thrown. */
 OOZE_API OozeResult ooze_goo_release(OozeWorld* world, OozeGooId id);
+
+/* Like ooze_goo_grab(), with one of four hands. Hands 1 to 3 always hold only the goo near them.
+ *   - hand: The hand's number. (0 to 3)
+ *   - point: The position to hold. (m; -1e7 to 1e7) */
+OOZE_API OozeResult ooze_goo_grab_with(OozeWorld* world, OozeGooId id, int32_t hand, const double point[3]);
+
+/* Like ooze_goo_drag(), with one of four hands.
+ *   - hand: The hand's number. (0 to 3)
+ *   - point: The position to pull toward. (m; -1e7 to 1e7) */
+OOZE_API OozeResult ooze_goo_drag_with(OozeWorld* world, OozeGooId id, int32_t hand, const double point[3]);
+
+/* Like ooze_goo_release(), with one of four hands.
+ *   - hand: The hand's number. (0 to 3) */
+OOZE_API OozeResult ooze_goo_release_with(OozeWorld* world, OozeGooId id, int32_t hand);
+
+/* Gives the goo within a ball another colour, which then mixes with the rest.
+ *   - point: The centre of the ball. (m; -1e7 to 1e7)
+ *   - radius: The radius of the ball. (m; 0 to 1e7)
+ *   - absorption: The new absorption of red, green and blue light. (1/m; 0 to 1e7) */
+OOZE_API OozeResult ooze_goo_paint(OozeWorld* world, OozeGooId id, const double point[3], float radius,
+                                   const float absorption[3]);
 
 /* Converts a mesh into a shape for ooze_goo_morph(). The conversion is slow, so do it in advance. Until the shape is
  * released, creating goo from the same mesh is also fast.
@@ -835,7 +899,8 @@ OOZE_API OozeResult ooze_goo_split(OozeWorld* world, OozeGooId id, const float n
                                    OozeGooId* half);
 
 /* Merges another goo into this goo as soon as the two touch. The other goo then no longer exists. The merged goo
- * takes the cell size of the larger goo.
+ * takes the cell size of the larger goo. Each part keeps its colour, and the colours then even out at the rate
+ * `mixing`.
  *   - other: The goo to absorb. */
 OOZE_API OozeResult ooze_goo_merge(OozeWorld* world, OozeGooId id, OozeGooId other);
 
@@ -861,6 +926,113 @@ OOZE_API OozeResult ooze_goo_add_socket(OozeWorld* world, OozeGooId id, const fl
  *   - socket: The socket's number.
  *   - state: Receives the pose. */
 OOZE_API OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, OozeSocket* state, size_t size);
+
+/* ---- Taps and drains ----
+ *
+ * A tap adds goo to a body in every step, and a drain takes goo away. Neither waits for the GPU. */
+
+/* The id of a tap, where a zero id means no tap. */
+typedef struct OozeTapId {
+    uint32_t index;
+    uint32_t generation;
+} OozeTapId;
+
+/* The id of a drain, where a zero id means no drain. */
+typedef struct OozeDrainId {
+    uint32_t index;
+    uint32_t generation;
+} OozeDrainId;
+
+/* The definition of a tap, which pours pi times its radius squared times its speed, in cubic metres per second. */
+typedef struct OozeTapDef {
+    /* The size in bytes of the caller's version of the struct. */
+    size_t size;
+    /* The goo that the tap adds to. If that goo merges into another, the tap follows. */
+    OozeGooId goo;
+    /* Position of the middle of the tap's mouth. (m; -1e7 to 1e7; default [0, 1, 0]) */
+    double position[3];
+    /* Velocity with which goo leaves the tap. (m/s; -1000 to 1000; default [0, -1, 0]) */
+    float velocity[3];
+    /* Radius of the tap's mouth. (m; 1e-4 to 100; default 0.04) */
+    float radius;
+    /* Absorption of red, green and blue light in the goo that the tap pours. (1/m; 0 to 1e7; default
+     * OOZE_FROM_PRESET) */
+    float absorption[3];
+    /* Reserved; zero. */
+    int32_t reserved;
+} OozeTapDef;
+
+/* The definition of a drain, a box in which the goo of every body vanishes. */
+typedef struct OozeDrainDef {
+    /* The size in bytes of the caller's version of the struct. */
+    size_t size;
+    /* Position of the box's centre. (m; -1e7 to 1e7; default [0, 0, 0]) */
+    double position[3];
+    /* Size of the box along the world's axes. (m; 1e-4 to 1e7; default [1, 0.2, 1]) */
+    float box[3];
+    /* Reserved; zero. */
+    int32_t reserved;
+} OozeDrainDef;
+
+/* Fills an `OozeTapDef` with its defaults. */
+OOZE_API void ooze_tap_def_init(OozeTapDef* def, size_t size);
+
+/* Creates a tap, which starts to pour at once.
+ *   - def: The tap's definition.
+ *   - id: Receives the new tap's id. */
+OOZE_API OozeResult ooze_tap_create(OozeWorld* world, const OozeTapDef* def, OozeTapId* id);
+
+/* Destroys a tap. */
+OOZE_API OozeResult ooze_tap_destroy(OozeWorld* world, OozeTapId id);
+
+/* Stops a tap from pouring. */
+OOZE_API OozeResult ooze_tap_stop(OozeWorld* world, OozeTapId id);
+
+/* Makes a tap that was stopped pour again. */
+OOZE_API OozeResult ooze_tap_start(OozeWorld* world, OozeTapId id);
+
+/* Moves a tap, and may aim it.
+ *   - position: The new position of the tap's mouth. (m; -1e7 to 1e7)
+ *   - velocity: The new velocity of the goo that leaves the tap. Null keeps the velocity. (m/s; -1000 to 1000; may
+ *     be null) */
+OOZE_API OozeResult ooze_tap_place(OozeWorld* world, OozeTapId id, const double position[3], const float velocity[3]);
+
+/* Fills an `OozeDrainDef` with its defaults. */
+OOZE_API void ooze_drain_def_init(OozeDrainDef* def, size_t size);
+
+/* Creates a drain. A goo that drains completely still exists, with no particles.
+ *   - def: The drain's definition.
+ *   - id: Receives the new drain's id. */
+OOZE_API OozeResult ooze_drain_create(OozeWorld* world, const OozeDrainDef* def, OozeDrainId* id);
+
+/* Destroys a drain. */
+OOZE_API OozeResult ooze_drain_destroy(OozeWorld* world, OozeDrainId id);
+
+/* ---- Stains ----
+ *
+ * A stain is the wet film that goo with `stain` on leaves on a collider. A stain moves with its collider, and
+ * outlasts its goo. */
+
+/* The stain that ooze_world_find_stain() found at a point. */
+typedef struct OozeStainHit {
+    /* The goo that left the stain, or a zero id if the point is not stained. */
+    OozeGooId goo;
+    /* The stained collider, or a zero id for the floor and the bounds. */
+    OozeColliderId collider;
+    /* Time since goo last touched the stain. (s) */
+    float age;
+    /* Wetness of the stain, from 1 when just made to 0 when dry. */
+    float freshness;
+    /* Colour that multiplies the collider's colour under the stain. */
+    float tint[3];
+    /* Reserved; zero. */
+    int32_t reserved;
+} OozeStainHit;
+
+/* Finds the freshest stain at a point on a collider.
+ *   - point: The point to test. (m; -1e7 to 1e7)
+ *   - hit: Receives the result. */
+OOZE_API OozeResult ooze_world_find_stain(OozeWorld* world, const double point[3], OozeStainHit* hit, size_t size);
 
 /* ---- Textures and models ----
  *
@@ -2106,7 +2278,11 @@ typedef enum OozeDefKind {
     /* An `OozeEmitterDef`. */
     OOZE_DEF_EMITTER = 9,
     /* An `OozeQualityDef`. */
-    OOZE_DEF_QUALITY = 10
+    OOZE_DEF_QUALITY = 10,
+    /* An `OozeTapDef`. */
+    OOZE_DEF_TAP = 11,
+    /* An `OozeDrainDef`. */
+    OOZE_DEF_DRAIN = 12
 } OozeDefKind;
 
 /* The type of a setting's values. */

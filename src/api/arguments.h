@@ -23,7 +23,7 @@ template <class Number>
 Number number_within(Number value, const char* name, double min, double max) {
     if (value >= min && value <= max) return value;
     throw Error(OOZE_BAD_ARGUMENT,
-                fmt::format("{} is {:g} but must be a number from {:g} to {:g}", name, value, min, max), name);
+                fmt::format("{} is {:g} but must be a number from {:g} to {:g}", name, double(value), min, max), name);
 }
 
 template <int kCount, class Number>

@@ -31,6 +31,7 @@ struct OozeWorld {
 
     // The arrays that were last lent to the caller.
     ooze::Vector<OozeParticle> particles;
+    ooze::Vector<OozeGooColor> colors;
     ooze::IndexedMesh surface;
     struct Skin {
         ooze::Vector<ooze::dvec3> positions;

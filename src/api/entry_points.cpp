@@ -192,6 +192,24 @@ OozeResult ooze_goo_read_surface(OozeWorld* world, OozeGooId id, OozeSurface* su
     });
 }
 
+OozeResult ooze_goo_read_colors(OozeWorld* world, OozeGooId id, const OozeGooColor** colors, size_t* count) {
+    return guarded([&] {
+        required(colors, "colors");
+        required(count, "count");
+        auto&& checked_world = required(world, "world");
+        lend(api::goo_read_colors(checked_world, id), colors, count);
+    });
+}
+
+OozeResult ooze_goo_get_color(OozeWorld* world, OozeGooId id, const double point[3], OozeGooColor* color) {
+    return guarded([&] {
+        required(color, "color");
+        auto&& checked_world = required(world, "world");
+        auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
+        *color = api::goo_get_color(checked_world, id, checked_point);
+    });
+}
+
 OozeResult ooze_goo_move(OozeWorld* world, OozeGooId id, const float velocity[3]) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -262,6 +280,43 @@ OozeResult ooze_goo_release(OozeWorld* world, OozeGooId id) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
         api::goo_release(checked_world, id);
+    });
+}
+
+OozeResult ooze_goo_grab_with(OozeWorld* world, OozeGooId id, int32_t hand, const double point[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_hand = number_within(hand, "hand", 0, 3);
+        auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
+        api::goo_grab_with(checked_world, id, checked_hand, checked_point);
+    });
+}
+
+OozeResult ooze_goo_drag_with(OozeWorld* world, OozeGooId id, int32_t hand, const double point[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_hand = number_within(hand, "hand", 0, 3);
+        auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
+        api::goo_drag_with(checked_world, id, checked_hand, checked_point);
+    });
+}
+
+OozeResult ooze_goo_release_with(OozeWorld* world, OozeGooId id, int32_t hand) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_hand = number_within(hand, "hand", 0, 3);
+        api::goo_release_with(checked_world, id, checked_hand);
+    });
+}
+
+OozeResult ooze_goo_paint(OozeWorld* world, OozeGooId id, const double point[3], float radius,
+                          const float absorption[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
+        auto&& checked_radius = number_within(radius, "radius", 0, 10000000);
+        auto&& checked_absorption = vector_within<3>(absorption, "absorption", 0, 10000000);
+        api::goo_paint(checked_world, id, checked_point, checked_radius, checked_absorption);
     });
 }
 
@@ -378,6 +433,75 @@ OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, O
         required(state, "state");
         auto&& checked_world = required(world, "world");
         give(api::goo_get_socket(checked_world, id, socket), state, size);
+    });
+}
+
+void ooze_tap_def_init(OozeTapDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_TAP)); }
+
+OozeResult ooze_tap_create(OozeWorld* world, const OozeTapDef* def, OozeTapId* id) {
+    return guarded([&] {
+        required(id, "id") = {};
+        auto&& checked_world = required(world, "world");
+        auto&& checked_def = take_def(def, settings_of(OOZE_DEF_TAP));
+        *id = api::tap_create(checked_world, checked_def);
+    });
+}
+
+OozeResult ooze_tap_destroy(OozeWorld* world, OozeTapId id) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::tap_destroy(checked_world, id);
+    });
+}
+
+OozeResult ooze_tap_stop(OozeWorld* world, OozeTapId id) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::tap_stop(checked_world, id);
+    });
+}
+
+OozeResult ooze_tap_start(OozeWorld* world, OozeTapId id) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::tap_start(checked_world, id);
+    });
+}
+
+OozeResult ooze_tap_place(OozeWorld* world, OozeTapId id, const double position[3], const float velocity[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_position = vector_within<3>(position, "position", -10000000, 10000000);
+        auto&& checked_velocity =
+            velocity != nullptr ? std::optional(vector_within<3>(velocity, "velocity", -1000, 1000)) : std::nullopt;
+        api::tap_place(checked_world, id, checked_position, checked_velocity);
+    });
+}
+
+void ooze_drain_def_init(OozeDrainDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_DRAIN)); }
+
+OozeResult ooze_drain_create(OozeWorld* world, const OozeDrainDef* def, OozeDrainId* id) {
+    return guarded([&] {
+        required(id, "id") = {};
+        auto&& checked_world = required(world, "world");
+        auto&& checked_def = take_def(def, settings_of(OOZE_DEF_DRAIN));
+        *id = api::drain_create(checked_world, checked_def);
+    });
+}
+
+OozeResult ooze_drain_destroy(OozeWorld* world, OozeDrainId id) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::drain_destroy(checked_world, id);
+    });
+}
+
+OozeResult ooze_world_find_stain(OozeWorld* world, const double point[3], OozeStainHit* hit, size_t size) {
+    return guarded([&] {
+        required(hit, "hit");
+        auto&& checked_world = required(world, "world");
+        auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
+        give(api::world_find_stain(checked_world, checked_point), hit, size);
     });
 }
 

@@ -67,9 +67,30 @@ std::span<const OozeParticle> goo_read_particles(OozeWorld& world, OozeGooId id)
     return world.particles;
 }
 
+std::span<const OozeGooColor> goo_read_colors(OozeWorld& world, OozeGooId id) {
+    const Goo& goo = find_goo(world, id);
+    world.colors.clear();
+    for (const Particle& particle : world->goos().solver().read_particles(goo_index(world, id)))
+        store3(goo.absorption_of(particle), world.colors.emplace_back().absorption);
+    return world.colors;
+}
+
+OozeGooColor goo_get_color(OozeWorld& world, OozeGooId id, dvec3 point) {
+    OozeGooColor color;
+    store3(world->goos().absorption_near(goo_index(world, id), point), color.absorption);
+    return color;
+}
+
+void goo_paint(OozeWorld& world, OozeGooId id, dvec3 point, float radius, dvec3 absorption) {
+    world->goos().paint(goo_index(world, id), point, radius, absorption);
+}
+
+OozeStainHit world_find_stain(OozeWorld& world, dvec3 point) { return world->stains().find(point); }
+
 OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
-    world.surface =
-        surface_of(world->goos().solver().read_particles(goo_index(world, id)), find_goo(world, id).body.cell_size);
+    const Vector<Particle> particles = world->goos().solver().read_particles(goo_index(world, id));
+    world.surface = surface_of(particles, find_goo(world, id).body.cell_size, world->strings().volume_of(id));
+    append_tubes(world->strings().rings_of(id, 0), world.surface);
     const IndexedMesh& lent = world.surface;
     const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;
     return {positions, lent.indices.data(), lent.positions.size(), lent.indices.size() / 3, enclosed_volume(lent)};
@@ -78,14 +99,21 @@ OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
 void goo_move(OozeWorld& world, OozeGooId id, dvec3 velocity) { find_goo(world, id).controls.move(velocity); }
 void goo_turn(OozeWorld& world, OozeGooId id, dvec3 direction) { find_goo(world, id).controls.turn(direction); }
 void goo_jump(OozeWorld& world, OozeGooId id, float speed) { find_goo(world, id).controls.jump(speed); }
-void goo_grab(OozeWorld& world, OozeGooId id, dvec3 point) { find_goo(world, id).controls.grab(point); }
-void goo_drag(OozeWorld& world, OozeGooId id, dvec3 point) { find_goo(world, id).controls.drag(point); }
-void goo_release(OozeWorld& world, OozeGooId id) { find_goo(world, id).controls.release(); }
+void goo_grab(OozeWorld& world, OozeGooId id, dvec3 point) { goo_grab_with(world, id, 0, point); }
+void goo_drag(OozeWorld& world, OozeGooId id, dvec3 point) { goo_drag_with(world, id, 0, point); }
+void goo_release(OozeWorld& world, OozeGooId id) { goo_release_with(world, id, 0); }
+void goo_grab_with(OozeWorld& world, OozeGooId id, int32_t hand, dvec3 point) {
+    find_goo(world, id).controls.grab(hand, point);
+}
+void goo_drag_with(OozeWorld& world, OozeGooId id, int32_t hand, dvec3 point) {
+    find_goo(world, id).controls.drag(hand, point);
+}
+void goo_release_with(OozeWorld& world, OozeGooId id, int32_t hand) { find_goo(world, id).controls.release(hand); }
 void goo_set_hold(OozeWorld& world, OozeGooId id, float hold) { find_goo(world, id).controls.set_hold(hold); }
 
 void goo_apply_impulse(OozeWorld& world, OozeGooId id, dvec3 impulse) {
     Goo& goo = find_goo(world, id);
-    goo.controls.kick(velocity_change(impulse, goo.mass()));
+    if (goo.particles > 0) goo.controls.kick(velocity_change(impulse, goo.mass()));
 }
 
 void goo_set_gravity(OozeWorld& world, OozeGooId id, const std::optional<dvec3>& gravity) {
@@ -110,6 +138,7 @@ void goo_swallow(OozeWorld& world, OozeGooId id, OozeColliderId collider) {
 
 void goo_spit(OozeWorld& world, OozeGooId id, OozeColliderId collider, dvec3 velocity) {
     world->carried_colliders().spit(goo_index(world, id), world->colliders().index_of(collider), velocity);
+    world->string_sources().attach_spat(goo_index(world, id), collider, velocity);
 }
 
 void goo_tune(OozeWorld& world, OozeGooId id, const OozeGooDef& def) { world->goos().tune(goo_index(world, id), def); }

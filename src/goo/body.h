@@ -27,6 +27,7 @@ using scalar::MotionSums;
 /// SI units; see OozeGooDef.
 struct MaterialParams {
     double density, bulk_modulus, shear_modulus, yield_stress, viscosity, flow_index, surface_tension;
+    double stickiness = 0;
 
     bool operator==(const MaterialParams&) const = default;
 };
@@ -86,6 +87,7 @@ void serialize_struct(auto& archive, MaterialParams& material) {
     archive("viscosity", material.viscosity);
     archive("flow_index", material.flow_index);
     archive("surface_tension", material.surface_tension);
+    archive("stickiness", material.stickiness);
 }
 
 void serialize_struct(auto& archive, Particle& particle) {
@@ -96,6 +98,7 @@ void serialize_struct(auto& archive, Particle& particle) {
     archive("strain_diagonal", particle.stretch);
     archive("fill", particle.fill);
     archive("strain_shear", particle.shear);
+    archive("dye", particle.dye);
 }
 
 /// A stream that a snapshot lacks takes its values from a particle at rest.

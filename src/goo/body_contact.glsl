@@ -77,10 +77,14 @@ SHARED void resolve_contact(int body, int node, NodeContact contact) {
     c.normal = normalize(unpack_direction(contact.normal));
     c.velocity = momentum / (mass * scale) + c.normal * (0.03f * max(overlap - 0.35f, 0.0f));
     c.friction = kGooFriction;
-    c.grip = 0.0f;
     c.gap = unpackHalf2x16(contact.body_and_gap).y;
+    float stickiness = max(bodies[body].stickiness, bodies[other].stickiness);
+    // A character's feet stay free on other goo too.
+    if (bodies[body].reach + bodies[other].reach > 0.0f)
+        stickiness *= 1.0f - smoothstep(0.3f, 0.5f, abs(dot(c.normal, bodies[body].up)));
+    c.grip = c.gap > 0.0f ? 0.0f : stickiness * bodies[body].stress_unit;
     float gap = remaining_gap(c, displacement_at(body, node) - moment / (mass * scale), 0.0f);
-    if (dot(vec3(own) - c.velocity, c.normal) + gap >= 0.0f) return;
+    if (dot(vec3(own) - c.velocity, c.normal) + gap >= 0.0f && c.grip == 0.0f) return;
 
     float heavier = bodies[other].density / bodies[body].density;
     vec3 change = constraint_change(c, vec3(own), gap) / (own.w + mass * heavier);

@@ -150,6 +150,77 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) 
     return Place{nearest, normal, distance(point, nearest) * (fill_at(point) >= kSurfaceFill ? -1 : 1)};
 }
 
+std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::project(dvec3 point) const {
+    constexpr float kLeastSlope = 0.06f, kSteepest = 0.6f; // per cell
+    const vec3 slope = gradient_at(point);
+    if (length(slope) < kLeastSlope) return {};
+    const dvec3 normal = -normalize(slope);
+    double moved = 0;
+    for (int i = 0; i < 4; ++i) moved += (fill_at(point + normal * moved) - kSurfaceFill) / kSteepest * cell_size_;
+    if (abs(fill_at(point + normal * moved) - kSurfaceFill) > 0.1f) return {};
+    return Place{point + normal * moved, normal, -moved};
+}
+
+CoarseDensityGrid::Parts CoarseDensityGrid::parts(int old_count) const {
+    constexpr float kPartFill = 0.32f; // below the surface's, so that parts are a cell or more apart
+    constexpr int kMinNodes = 8, kLongestHalfNeck = 4;
+    sort();
+    Vector<std::array<int, 6>> links(blocks_.size());
+    const auto step_of = [](int side) { return ivec3(mat3(side < 3 ? 1 : -1)[side % 3]); };
+    for (size_t block = 0; block < blocks_.size(); ++block) {
+        for (int side = 0; side < 6; ++side) {
+            const CoarseDensityBlock* near = find(ivec3(blocks_[block].key) + step_of(side));
+            links[block][side] = near != nullptr ? int(near - blocks_.data()) : -1;
+        }
+    }
+    const auto beside = [&](int node, int side) {
+        const int shift = 2 * (side % 3), at = (node >> shift & 3) + (side < 3 ? 1 : -1);
+        const int block = at >> 2 == 0 ? node / kBlockNodes : links[node / kBlockNodes][side];
+        return block < 0 ? -1 : block * kBlockNodes + ((node % kBlockNodes & ~(3 << shift)) | (at & 3) << shift);
+    };
+    const auto fill = [&](int node) { return node < 0 ? 0 : fill_in(blocks_[node / kBlockNodes], node % kBlockNodes); };
+
+    Parts found;
+    Vector<int> part_of(blocks_.size() * kBlockNodes, -1), queue;
+    for (int seed = 0; seed < int(part_of.size()); ++seed) {
+        if (part_of[seed] >= 0 || fill(seed) < kPartFill) continue;
+        const size_t first = queue.size();
+        part_of[queue.emplace_back(seed)] = seed;
+        for (size_t i = first; i < queue.size(); ++i) {
+            for (int side = 0; side < 6; ++side) {
+                const int next = beside(queue[i], side);
+                if (fill(next) >= kPartFill && part_of[next] < 0) part_of[queue.emplace_back(next)] = seed;
+            }
+        }
+        if (queue.size() - first >= kMinNodes)
+            ++found.count;
+        else
+            queue.resize(first);
+    }
+    if (found.count <= max(old_count, 1)) return found;
+
+    // Every part grows through the thin goo, and a neck is where two meet.
+    Vector<int> root_of(part_of.size(), -1);
+    for (const int node : queue) root_of[node] = node;
+    const auto position = [&](int node) {
+        return to_world(first_cell(blocks_[node / kBlockNodes].key) - cells_.low + node_in_block(node % kBlockNodes));
+    };
+    OrderedSet<std::pair<int, int>> joined;
+    for (size_t i = 0, depth = 0; depth <= kLongestHalfNeck; ++depth) {
+        for (const size_t end = queue.size(); i < end; ++i) {
+            for (int side = 0; side < 6; ++side) {
+                const int next = beside(queue[i], side), root = root_of[queue[i]];
+                if (next < 0 || (depth > 1 && fill(next) == 0)) continue;
+                if (root_of[next] < 0) root_of[queue.emplace_back(next)] = root;
+                const int own = part_of[root], other = part_of[root_of[next]];
+                if (own != other && joined.emplace(min(own, other), max(own, other)).second)
+                    found.necks.push_back({position(root), position(root_of[next])});
+            }
+        }
+    }
+    return found;
+}
+
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::meet(const CoarseDensityGrid& other) const {
     constexpr float kTouching = 0.1f; // the product of two fills, which is a quarter where two surfaces meet
     if (other.cell_size_ < cell_size_) {

@@ -35,6 +35,8 @@ public:
     /// The nearest point of the surface; the distance is negative inside. Empty if the goo is too thin to have a
     /// surface.
     std::optional<Place> nearest(dvec3 point) const;
+    /// Like nearest(), but quick, and only for a point that is within about a cell of the surface.
+    std::optional<Place> project(dvec3 point) const;
     /// Calls visit(point) wherever the surface cuts an edge of the grid.
     void for_each_surface_point(const auto& visit) const {
         for (const vec3& position : surface_points()) visit(to_world(position));
@@ -43,6 +45,14 @@ public:
     Vector<dvec3> fullest_points(size_t max_count) const;
     /// The centre of the contact with `other`, with the normal pointing toward this body.
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
+
+    /// The separate parts of the goo, and where goo that is too thin to have a surface still joins two of them.
+    struct Parts {
+        int count = 0;
+        Vector<std::array<dvec3, 2>> necks; ///< a point just inside each of the two parts
+    };
+    /// The necks are found only if there are more than `old_count` parts.
+    Parts parts(int old_count) const;
 
     void serialize(auto& archive) {
         if (!archive.is_loading()) sort();

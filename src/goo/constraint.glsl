@@ -18,7 +18,8 @@ SHARED Real remaining_gap(Constraint c, Real3 displacement, float substeps) {
 SHARED Real3 constraint_change(Constraint c, Real3 velocity, Real gap) {
     Real3 relative = velocity - c.velocity;
     Real outward = dot(relative, c.normal);
-    Real held = min(outward + gap, c.grip);
+    // Adhesion holds the gap that the transfer began with.
+    Real held = min(outward + gap, min(max(outward + max(gap - c.gap, Real(0.0f)), Real(0.0f)), c.grip));
     Real3 along = relative - c.normal * outward;
     Real stopped = min(c.friction * (c.grip - held) / max(length(along), Real(1e-12f)), Real(1.0f));
     return c.normal * -held - along * stopped;

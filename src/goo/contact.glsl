@@ -24,20 +24,57 @@ SHARED vec3 walk_velocity_along(vec3 normal, BodyParams body, ivec3 cell) {
     return along * (length(body.tread) / max(length(along), 0.7f));
 }
 
+// A character's feet stay free, so its own stickiness acts only on what is too steep to be ground.
+SHARED float steepness_of(vec3 normal, BodyParams body) { return 1.0f - smoothstep(0.3f, 0.5f, dot(normal, body.up)); }
+SHARED float stickiness_on(vec3 normal, BodyParams body) {
+    return body.stickiness * (body.reach > 0.0f ? steepness_of(normal, body) : 1.0f);
+}
+
 // Whether one of a node's walls is near enough to matter in a transfer.
 SHARED bool may_reach_wall(uvec4 walls, int wall, BodyParams body) {
     float travel = (body.travel + body.collider_speed * body.dt * float(body.substeps)) / float(body.transfers);
-    return walls[wall] != 0u && gap_of(walls.w, wall) < 0.1f + 2.0f * travel;
+    if (walls[wall] == 0u) return false;
+    if (gap_of(walls.w, wall) < 0.1f + 2.0f * travel) return true;
+    return gap_of(walls.w, wall) <= kBondGap && colliders[body.first_collider + collider_of(walls, wall)].adhesion +
+                                                        stickiness_on(unpack_direction(walls[wall]), body) >
+                                                    0.0f;
+}
+
+// A node's walls, with any grip that holds the node at `time` seconds into the step in their place.
+SHARED uvec4 with_grips(uvec4 walls, BodyParams body, ivec3 cell, float time) {
+    FOR_UNROLLED (i, kGrips) {
+        vec3 center = body.grips[i].center + body.grips[i].velocity * (body.grips[i].moves * time);
+        if (length(vec3(cell - body.anchor) - center) < body.grips[i].radius)
+            walls = uvec4(pack_direction(body.up), 0u, uint(kFirstGrip + i), walls.w & 0xffffu);
+    }
+    return walls;
+}
+
+// The entry of StepPlan::watches for one of a node's walls, or -1.
+SHARED int watch_of(uvec4 walls, int wall, BodyParams body) {
+    return collider_of(walls, wall) < kFirstGrip ? colliders[body.first_collider + collider_of(walls, wall)].watch : -1;
 }
 
 // The motion of one of a node's walls, at `time` seconds into the step.
 SHARED WallSurface wall_surface_of(uvec4 walls, int wall, BodyParams body, ivec3 cell, float time) {
-    int c = body.first_collider + collider_of(walls, wall);
     WallSurface surface;
-    surface.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt +
-                       walk_velocity_along(normalize(unpack_direction(walls[wall])), body, cell);
+    surface.velocity = vec3(0.0f);
+    surface.friction_and_adhesion = packHalf2x16(vec2(kGripFriction, 16.0f * 1024.0f));
+    FOR_UNROLLED (i, kGrips) {
+        if (collider_of(walls, wall) == kFirstGrip + i) surface.velocity = body.grips[i].velocity * body.dt;
+    }
+    if (collider_of(walls, wall) >= kFirstGrip) return surface;
+
+    int c = body.first_collider + collider_of(walls, wall);
+    vec3 normal = normalize(unpack_direction(walls[wall]));
+    surface.velocity = collider_velocity(c, cell, vec3(0.0f), time) * body.dt + walk_velocity_along(normal, body, cell);
+    // On a steep wall, goo that wets it peels off before it slides.
+    float steepness = steepness_of(normal, body);
+    float stickiness = stickiness_on(normal, body);
+    float adhesion = colliders[c].adhesion + stickiness;
+    float friction = colliders[c].friction * (1.0f + 4.0f * steepness * stickiness / max(adhesion, 1e-20f));
     surface.friction_and_adhesion =
-        packHalf2x16(vec2(colliders[c].friction, min(colliders[c].adhesion * body.stress_unit, 16.0f) * 1024.0f));
+        packHalf2x16(vec2(min(friction, 0.5f * kGripFriction), min(adhesion * body.stress_unit, 16.0f) * 1024.0f));
     return surface;
 }
 
@@ -45,6 +82,7 @@ SHARED WallSurface wall_surface_of(uvec4 walls, int wall, BodyParams body, ivec3
 // (normal, 1) and (the wall's velocity, its friction), times about the number of particles on the ground there. Slopes
 // over 60 degrees do not count as ground.
 SHARED mat4 ground_sums_of(uvec4 walls, int wall, float mass, BodyParams body, ivec3 cell, float time) {
+    if (collider_of(walls, wall) >= kFirstGrip) return mat4(0.0f);
     vec3 normal = unpack_direction(walls[wall]);
     int c = body.first_collider + collider_of(walls, wall);
     float standing = dot(normal, body.up) > 0.5f ? 2.3f * max(mass - 0.02f, 0.0f) : 0.0f;

@@ -14,7 +14,7 @@ struct EditedBody {
     BodyState state; ///< only the fields that cannot be measured from the particles are used
 };
 
-/// A body whose particles are copied. See Particle::source.
+/// A body whose particles are copied. See Particle::bin.
 struct EditSource {
     int body;
     const ParticleSet& before; ///< from GooSolver::recent_particles()

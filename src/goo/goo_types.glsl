@@ -25,12 +25,12 @@ CONSTANT int kBinCells = 125;
 struct Particle {
     vec3 position;  // relative to the first node of the bin, so precision is the same everywhere
     float volume;   // J, the ratio of current volume to rest volume
-    ivec4 bin;      // block coordinates, then the body
+    ivec4 bin;      // block coordinates, then the body; while the host edits a body, the particle that this one copies
     vec4 motion[3]; // one per velocity component: xyz is the gradient (a row of C), and w the value
     vec3 stretch;   // xx, yy, zz of the volume-preserving elastic left Cauchy-Green tensor
     float fill;     // the grid's fill around the particle, at its last transfer
     vec3 shear;     // xy, xz, yz of the same tensor as `stretch`
-    int source;     // only while the host edits a body: the index of the particle that this one is a copy of
+    uint dye;       // see dye.glsl
 };
 
 SHARED vec3 velocity_of(Particle p) { return vec3(p.motion[0].w, p.motion[1].w, p.motion[2].w); }
@@ -48,6 +48,15 @@ struct Material {
     float damping;         // the viscosity below yield
     float surface_damping; // the viscosity of a cell that is nearly empty
     float unused0, unused1;
+};
+
+// A ball in which the nodes move at a given velocity: a hand, or the mouth of a tap.
+CONSTANT int kGrips = 4;
+struct Grip {
+    vec3 center;   // cells from the body's anchor, at the start of the step
+    float radius;  // 0 for none; the grips in use come first
+    vec3 velocity; // cells per second
+    float moves;   // 1 if the ball moves with its goo, and else 0
 };
 
 // One body's parameters for one step. The host plans them, and steered() adds what depends on the body's state.
@@ -85,7 +94,10 @@ struct BodyParams {
     int first_watch, end_watch;         // range in StepPlan::watches, the colliders whose loads are measured
     int first_neighbour, end_neighbour; // range in StepPlan::neighbours, the bodies that this body's nodes collide with
     float still_speed; // cells per second under which a part of a puddle may sleep, on the CPU; 0 if none may
-    int unused;
+    float stickiness;  // Pa
+    float min_fill;    // a particle with less fill around it rejoins the bulk; see respawn_target()
+    int unused0, unused1, unused2;
+    Grip grips[kGrips];
 };
 
 // The substeps that one transfer covers.
@@ -159,6 +171,7 @@ SHARED uvec2 pack_flow(vec3 velocity) {
 // A node's walls are a uvec4. x and y are the packed normals of up to two surfaces near the node, and z has their
 // colliders in 16 bits each. w has four bytes: the clearance, the solid fraction, and the gap to each surface.
 CONSTANT float kWallReach = 2.5f;          // cells within which a node looks for walls
+CONSTANT float kBondGap = 0.9f;            // cells of gap across which adhesion holds a node
 CONSTANT float kWallDistanceSteps = 64.0f; // per cell
 
 SHARED float wall_byte(uint distances, int index) { return float((distances >> uint(8 * index)) & 255u); }
@@ -193,6 +206,10 @@ SHARED mat4 load_of(vec3 push, float fill, vec3 r, vec3 normal) {
                 vec4(fill * normal, 0.0f));
 }
 
+// A grip stands in for a node's walls, as the collider of this number and up.
+CONSTANT int kFirstGrip = 0xfff0;
+CONSTANT float kGripFriction = 60000.0f; // more than any collider's, and still a half float
+
 SHARED int collider_of(uvec4 walls, int wall) { return int((walls.z >> uint(16 * wall)) & 0xffffu); }
 
 // A block's fill in fifteenths, eight nodes to a word. The host keeps these blocks for queries.
@@ -217,5 +234,7 @@ SHARED uint pack_witness(vec3 offset) {
 SHARED vec3 unpack_witness(uint bits) {
     return (vec3(ivec3(int(bits), int(bits >> 9u), int(bits >> 18u)) & 511) + 0.5f) / 512.0f - 0.5f;
 }
+
+#include "goo/dye.glsl"
 
 #endif

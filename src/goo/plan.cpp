@@ -46,11 +46,16 @@ MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int
     const double seconds = (age + 1) * kStep;
     const double margin = age > 0 ? 1.3 : 1.1; // an impact can throw goo faster than it came
     MotionForecast forecast{};
+    if (goo_commands.is_empty) return {.reach = {dvec3(1e9), dvec3(1e9)}, .may_sleep = true};
+    Box<double> bounds = motion.bounds;
+    for (const GooGrip& grip : std::span(goo_commands.grips).first(goo_commands.grip_count)) {
+        if (!grip.moves) bounds.include(Box<double>{grip.center, grip.center}.grown(grip.radius)); // new goo is there
+    }
     const double thrown = margin * motion.top_speed, fallen = max_of(abs(goo_commands.gravity)) * seconds;
     forecast.speed = max(thrown + fallen, goo_commands.min_speed) + goo_commands.surge;
     // Goo is rarely thrown much faster, and on the ground it is rarely both thrown and falling.
     const double likely = max(1.1 * motion.top_speed + (motion.grounded ? 0 : fallen), motion.top_speed + fallen);
-    const auto reach = [&] { return motion.bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
+    const auto reach = [&] { return bounds.grown(forecast.speed * seconds + 3 * body.cell_size); };
     forecast.collider_speed = input.level.fastest_near(reach(), seconds, body.layers);
     forecast.likely_collider_speed = min(forecast.collider_speed, kMaxColliderTravel * body.cell_size / kStep);
     forecast.speed = max(forecast.speed, margin * forecast.likely_collider_speed);
@@ -137,8 +142,18 @@ BodyParams params_of(const GooBody& body, const MotionForecast& forecast, const 
     params.travel = float(min(cells_per_step(body, forecast.likely_speed), kMaxNodeSpeed * substeps));
     params.acceleration_unit = max(params.material.tension + float(shaping * shaping), 1e-12f);
     params.cell_size = float(body.cell_size);
+    params.stickiness = float(body.material.stickiness);
+    params.min_fill = goo_commands.makes_no_spray ? 0.33f : 0;
     params.reach = float(goo_commands.reach / body.cell_size);
     return params;
+}
+
+void place_grips(const GooCommands& goo_commands, double cell_size, BodyParams& params) {
+    for (int i = 0; i < goo_commands.grip_count; ++i) {
+        const GooGrip& grip = goo_commands.grips[i];
+        params.grips[i] = {grip.center / cell_size - dvec3(params.anchor), float(grip.radius / cell_size),
+                           grip.velocity / cell_size, grip.moves ? 1.0f : 0.0f};
+    }
 }
 
 /// The box that a body's grid could cover by the end of the step, however wrong the forecast is.
@@ -258,7 +273,7 @@ void choose_transfers(std::span<const GooBody> bodies, std::span<const GooMotion
         if (!is_awake(params)) continue;
         // A body in free flight carries its grid along.
         double speed = motions[i].flow_speed;
-        if (params.end_watch > params.first_watch || params.shares_island != 0) {
+        if (params.end_watch > params.first_watch || params.shares_island != 0 || params.grips[0].radius > 0) {
             const double spray = motions[i].top_speed - (max_of(abs(motions[i].velocity)) + speed);
             speed = max(speed, forecasts[i].likely_speed - max(spray, 0.0));
         }
@@ -347,6 +362,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
             ranges[i] = range_of(bodies[i], forecasts[i].reach, params.substeps, age);
             params.anchor = floor((motions[i].center + motions[i].velocity * (age * kStep)) / bodies[i].cell_size);
             params.anchor_in_island = dvec3(params.anchor) * bodies[i].cell_size - motions[first].center;
+            place_grips(input.goo_commands[i], bodies[i].cell_size, params);
             if (i != first) params.shares_island = plan.bodies[first].shares_island = 1;
             plan.first_awake = int(firsts[0]);
             plan.end_awake = int(i) + 1;

@@ -10,14 +10,16 @@ constexpr double kPresetRadius = 0.18; // m
 
 // In the order of OozeMaterial. The bulk modulus is chosen for cost, and the tension is far above any real liquid's,
 // so that the capillary length spans a few cells. Slime does not thin under shear, or a fall of 2 m would spread it
-// into a film too thin to have a surface.
+// into a film too thin to have a surface. Honey is thick and has little tension, so that it coils.
 constexpr std::array<MaterialParams, 5> kPresets = {{
-    {1000, 3.5e5, 1.5e4, 300, 1000, 1, 20},
+    {1000, 3.5e5, 1.5e4, 300, 1000, 1, 20, 3500},
     {1000, 3.5e5, 1e4, 2e4, 100, 1, 5},
-    {1000, 3.5e5, 2e4, 0, 100, 1, 20},
+    {1000, 3.5e5, 2e4, 0, 1200, 1, 2, 3500},
     {1000, 3.5e5, 1e3, 0, 2, 1, 20},
     {1000, 3.5e5, 5e4, 3000, 2000, 1, 5},
 }};
+
+constexpr std::array kStringiness = {0.5, 0.0, 0.7, 0.0, 0.0}; // s
 
 // In the order of OozeLook.
 const std::array<Look, 6> kLooks = {{
@@ -34,7 +36,7 @@ const std::array<Look, 6> kLooks = {{
 MaterialParams material_params_of(const OozeGooDef& def) {
     const MaterialParams& preset = kPresets[def.material];
     // Under the same gravity, this scaling makes a body L times larger move in the same way, sqrt(L) times slower.
-    const double scale = ball_radius(def.volume) / kPresetRadius;
+    const double scale = ball_radius(preset_volume_of(def)) / kPresetRadius;
     const double flow_index = given_or(def.flow_index, preset.flow_index);
     return {.density = given_or(def.density, preset.density),
             .bulk_modulus = given_or(def.bulk_modulus, preset.bulk_modulus * scale),
@@ -42,12 +44,15 @@ MaterialParams material_params_of(const OozeGooDef& def) {
             .yield_stress = given_or(def.yield_stress, preset.yield_stress * scale),
             .viscosity = given_or(def.viscosity, preset.viscosity * std::pow(scale, 1 + flow_index / 2)),
             .flow_index = flow_index,
-            .surface_tension = given_or(def.surface_tension, preset.surface_tension * scale * scale)};
+            .surface_tension = given_or(def.surface_tension, preset.surface_tension * scale * scale),
+            .stickiness = given_or(def.stickiness, preset.stickiness * scale)};
 }
+
+double stringiness_of(const OozeGooDef& def) { return given_or(def.stringiness, kStringiness[def.material]); }
 
 Look look_of(const OozeGooDef& def) {
     const Look& preset = kLooks[def.look];
-    const double scale = ball_radius(def.volume) / kPresetRadius;
+    const double scale = ball_radius(preset_volume_of(def)) / kPresetRadius;
     Look look = {.scattering = float(given_or(def.scattering, preset.scattering / scale)),
                  .ior = float(given_or(def.ior, preset.ior)),
                  .dispersion = float(given_or(def.dispersion, preset.dispersion)),
@@ -69,7 +74,7 @@ Look mixed(Look look, const Look& other, float fraction) {
 GooHandling handling_of(const OozeGooDef& def) {
     // Enough to reach two body widths per second within a quarter of a width.
     const double acceleration = max(12.0, 40 * ball_radius(def.volume));
-    return {.hold = given_or(def.hold, def.material == OOZE_MATERIAL_SLIME ? 1 : 0),
+    return {.hold = given_or(def.hold, def.material == OOZE_MATERIAL_SLIME && def.volume > 0 ? 1 : 0),
             .squash = def.squash,
             .acceleration = given_or(def.acceleration, acceleration),
             .air_control = def.air_control,

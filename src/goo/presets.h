@@ -42,8 +42,13 @@ struct GooHandling {
     bool eyes;
 };
 
+/// The volume that poured goo's presets suit, in m^3, for a tap of this radius.
+inline double poured_volume_for(double tap_radius) { return 36 * kPi * tap_radius * tap_radius * tap_radius; }
+inline double preset_volume_of(const OozeGooDef& def) { return def.volume > 0 ? def.volume : poured_volume_for(0.04); }
+
 /// These take the definition's preset, scale it to the volume, and apply the fields that the definition overrides.
 MaterialParams material_params_of(const OozeGooDef& def);
+double stringiness_of(const OozeGooDef& def);
 Look look_of(const OozeGooDef& def);
 GooHandling handling_of(const OozeGooDef& def);
 

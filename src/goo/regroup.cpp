@@ -15,7 +15,7 @@ constexpr double kTouchingCells = 1.5; // bodies that press on each other keep t
 void place_at(Particle& particle, dvec3 lattice_position) {
     const Particle placed = particle_at(lattice_position);
     particle.position = placed.position;
-    particle.bin = placed.bin;
+    particle.bin = ivec4(ivec3(placed.bin), particle.bin.w);
 }
 
 /// A site that may gain or lose a particle.

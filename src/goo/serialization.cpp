@@ -94,7 +94,7 @@ void serialize_body(Archive& archive, int index, GooBody& body, Vector<Particle>
         const ivec3 block(particle.bin);
         return particle.bin.w == index && block == clamp(block, -kMaxBlock, kMaxBlock);
     };
-    archive.expect(!particles.empty() && std::ranges::all_of(particles, is_placed));
+    archive.expect(std::ranges::all_of(particles, is_placed));
     if (has_grid) return;
     constexpr float kMaxOffset = 1e9f; // cells
     for (const Particle& particle : particles) archive.expect(all(lessThan(abs(particle.position), vec3(kMaxOffset))));

@@ -22,6 +22,7 @@ struct FillView {
     gpu::Id states = 0; ///< a BodyState for each body
     gpu::Id points = 0; ///< the particles; each has Particle's fields at least up to `bin`
     int point_size = 0; ///< bytes per entry of `points`
+    int first_dye = 0;  ///< in `points`, the four words that end in particle 0's dye; the stride is `point_size`
     uint32_t table_mask = 0;
     int capacity = 0;         ///< in blocks; 0 if there is nothing to draw
     Vector<int> first_points; ///< the index in `points` of each body's first particle
@@ -64,13 +65,20 @@ class GooSolver {
 public:
     virtual ~GooSolver() = default;
 
-    /// None of these five waits for the GPU.
+    /// None of these nine waits for the GPU.
     virtual void add(EditedBody added) = 0;
     /// Gives a body new particles, each a copy of one in `sources`, of which the first is the body itself.
     virtual void remake(EditedBody edited, std::span<const EditSource> sources, const Level& level) = 0;
     /// The second half is added as a new body. The halves are cut from estimate_particles().
     virtual void split(int body, Split split, const Level& level) = 0;
     virtual void relocate(int body, const Relocation& relocation) = 0;
+    /// Starts a body anew. It had no particles, or gets none.
+    virtual void refill(int body, EditedBody edited) = 0;
+    /// Appends particles to a body that has some. recent_particles() lacks them until it is as new.
+    virtual void append(int body, std::span<const Particle> particles) = 0;
+    /// Keeps only these of a body's particles, of which there is at least one, in rising order.
+    virtual void keep(int body, std::span<const int> kept, const Level& level) = 0;
+    virtual void recolor(int body, const Recoloring& change) = 0;
     /// The cell size must stay the same.
     virtual void set_body(int index, const GooBody& body) = 0;
     /// Removes the bodies in the gaps, and renumbers the rest.
@@ -108,8 +116,8 @@ public:
     virtual bool is_asleep(int body) const = 0;
     /// Waits for the GPU.
     virtual Vector<Particle> read_particles(int body) = 0;
-    /// The particles of latency() steps ago. Empty unless they were also asked for then, with no remake() or split()
-    /// since. Call it just before step(), since it may wait for what that step waits for.
+    /// The particles of latency() steps ago. Empty unless they were also asked for then, with no remake(), split(),
+    /// keep() or recolor() since. Call it just before step(), since it may wait for what that step waits for.
     virtual std::optional<Vector<Particle>> recent_particles(int body) = 0;
     /// As many particles as the body has, which fill its present shape and share its velocity, if they are not exact.
     virtual Vector<Particle> estimate_particles(int body) const = 0;

@@ -39,6 +39,22 @@ IndexedMesh drop_at(dvec3 center, double cell_size) {
     return drop;
 }
 
+/// Moves every vertex inward by the same distance, so that the mesh loses `volume`.
+void draw_in(IndexedMesh& mesh, double volume) {
+    Vector<dvec3> areas(mesh.positions.size(), dvec3(0));
+    for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const uint32_t* corners = &mesh.indices[first];
+        const dvec3 origin = mesh.positions[corners[0]];
+        const dvec3 area = cross(mesh.positions[corners[1]] - origin, mesh.positions[corners[2]] - origin) / 6.0;
+        for (int k = 0; k < 3; ++k) areas[corners[k]] += area;
+    }
+    double total = 0;
+    for (const dvec3& area : areas) total += length(area);
+    for (size_t i = 0; i < areas.size(); ++i) {
+        if (areas[i] != dvec3(0)) mesh.positions[i] -= normalize(areas[i]) * (volume / total);
+    }
+}
+
 void append(const IndexedMesh& part, IndexedMesh& whole) {
     for (const uint32_t index : part.indices) whole.indices.push_back(index + uint32_t(whole.positions.size()));
     whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
@@ -46,7 +62,7 @@ void append(const IndexedMesh& part, IndexedMesh& whole) {
 
 } // namespace
 
-IndexedMesh surface_of(std::span<const Particle> particles, double cell_size) {
+IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, double lent) {
     static_assert(kParticlesPerCell == 8, "half a cell holds one");
     Vector<dvec3> positions(particles.size()), bulk, film;
     std::ranges::transform(particles, positions.begin(), lattice_position);
@@ -55,6 +71,7 @@ IndexedMesh surface_of(std::span<const Particle> particles, double cell_size) {
         is_near_bulk(counts, floor(position)) ? bulk.push_back(position) : film.push_back(2.0 * position);
     if (!film.empty()) counts = count_at_nodes(bulk);
     IndexedMesh surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
+    if (lent > 0) draw_in(surface, lent);
 
     // A lone particle that shares nodes with the bulk moves with the bulk, and would hover over it as a bead.
     constexpr float kClinging = 0.02f * kParticlesPerCell;

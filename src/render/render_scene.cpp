@@ -6,11 +6,13 @@
 namespace ooze {
 namespace {
 
-/// A blur moves a ball's surface in by its variance over the radius.
-float fill_scale_of(const GooBody& body) {
+/// A blur moves a ball's surface in by its variance over the radius. What strings have borrowed stays off.
+float fill_scale_of(const GooBody& body, double lent_volume) {
     // Of all the filters together; cells squared, and fill per cell.
     constexpr double kVariance = 1.75, kSlope = 0.3;
-    return float(0.5 / (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05)));
+    const double lent_cells = lent_volume / (4 * kPi * body.radius * body.radius * body.cell_size);
+    return float(0.5 /
+                 (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05) + min(kSlope * lent_cells, 0.05)));
 }
 
 } // namespace
@@ -76,6 +78,7 @@ RenderScene render_scene_of(World& world) {
     render_scene.fill = [&world] { return world.goos().solver().fill(world.level()); };
     render_scene.mold_values = goos.molds().values();
     render_scene.trails = world.trails().all();
+    render_scene.stains = &world.stains();
     world.emitters().follow_goo();
     render_scene.sprites = &world.sprites();
     render_scene.emitters = &world.emitters();
@@ -103,9 +106,12 @@ RenderScene render_scene_of(World& world) {
                                        .blink = goo.controls.blink(),
                                        .is_asleep = goos.solver().is_asleep(body),
                                        .seed = goo.id.index * kMaxBubbles,
-                                       .fill_scale = fill_scale_of(goo.body),
+                                       .fill_scale = fill_scale_of(goo.body, world.strings().volume_of(goo.id)),
                                        .lead = float(lead / OOZE_STEP_SECONDS),
-                                       .shift = goos.solver().settled_motion(body).velocity * -lead});
+                                       .shift = goos.solver().settled_motion(body).velocity * -lead,
+                                       .is_empty = goo.particles == 0,
+                                       .dyes = goo.dyes,
+                                       .rings = world.strings().rings_of(goo.id, world.lead())});
     }
     return render_scene;
 }

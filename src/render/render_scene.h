@@ -6,6 +6,7 @@
 #include "world/bodies/sprite_bodies.h"
 #include "world/bodies/trail_instances.h"
 #include "world/bodies/world_emitters.h"
+#include "world/gooey/goo_strings.h"
 
 namespace ooze {
 
@@ -24,9 +25,12 @@ struct RenderGoo {
     float blink = 0;
     bool is_asleep = false;
     uint32_t seed = 0;
-    float fill_scale = 1; ///< factor on the fill that restores the size that blurring takes from a round body
-    float lead = 0;       ///< steps by which the simulation is ahead; the body is drawn moved back by as much
-    dvec3 shift{0};       ///< approximate displacement due to `lead`
+    float fill_scale = 1;  ///< factor on the fill that restores the size that blurring takes from a round body
+    float lead = 0;        ///< steps by which the simulation is ahead; the body is drawn moved back by as much
+    dvec3 shift{0};        ///< approximate displacement due to `lead`
+    bool is_empty = false; ///< drained, or not yet poured
+    Dyes dyes{};
+    Vector<StringRing> rings{}; ///< of its strings
 
     double eye_radius() const { return has_eyes ? 0.19 * radius : 0; }
     /// The distance by which the surface and eyes may reach beyond the particles.
@@ -63,6 +67,7 @@ struct RenderScene {
     Vector<RenderMesh> meshes; ///< crawlers first
     const SoftBodies* softs = nullptr;
     std::span<const TrailInstance> trails;
+    const Stains* stains = nullptr;
     const SpriteBodies* sprites = nullptr;
     const WorldEmitters* emitters = nullptr;
     const Models* models = nullptr; ///< goo needs neither `models` nor `probe`

@@ -16,13 +16,17 @@ CONSTANT int kAtlasBricks = 32; // bricks along x and along y
 // look-ups.
 CONSTANT int kSlabImageBlocks = 64; // the image's size along x and y, and its maximum along z
 
+// Absorption per cell is summed in this unit, up to this value, at which goo is opaque anyway.
+CONSTANT float kDyeUnit = 1.0f / 1048576.0f;
+CONSTANT float kMaxDye = 32.0f;
+
 CONSTANT int kBubbleMarksAcross = 16; // cells along each axis of the grid that locates a body's bubbles; see marks.glsl
 
 CONSTANT int kTileSide = 8;
 CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
 CONSTANT int kGroupsAcross = 256;               // a long list of groups is dispatched in rows
 CONSTANT int kMaxTilesInGroup = 4; // for cheap kernels, since a GPU starts only about one group per nanosecond
-CONSTANT int kSplatPlanes = 3;
+CONSTANT int kSplatPlanes = 4;
 
 struct DrawConstants {
     uint table_mask;
@@ -31,7 +35,7 @@ struct DrawConstants {
     float clock;      // seconds
     int first, end;   // the range of bodies, patches or casters that this dispatch covers
     int plane_size;   // words in one plane of the splat buffer
-    int pass;         // the light's index; a filter's round; or whether there are old bricks to fall back on
+    int pass;         // the light's index; a filter's round; whether there are old bricks; or FillView::first_dye
     ivec2 first_pixel;
     ivec2 end_pixel;
     float atlas_texel, slab_texel; // 1 / depth in texels, of the atlas and of the slab image
@@ -116,7 +120,21 @@ struct DrawnBody {
     int first_bubble_mark; // start of the body's grid of bubble marks; see marks.glsl
     ivec3 to_slab;         // offset from cells to texels of the slab image
     float lead;            // steps by which the body is drawn back along its motion
+    vec3 base_absorption;  // per cell; see dye.glsl
+    float dye_contrast;    // times the cell size; 0 for a body of one colour
 };
+
+// A ring of a string's tube, in metres from the camera. See StringRing.
+struct DrawnRing {
+    vec3 center;
+    float radius;
+    vec3 axis;
+    float slope;
+    vec3 velocity;    // metres per step
+    int patch_number; // -1 for the last ring of a tube
+};
+
+CONSTANT int kRingBits = 14; // for a ring's number within its patch
 
 // One of a goo character's eyes: an ellipsoid.
 struct Eye {
@@ -134,6 +152,8 @@ struct GooPatch {
     ivec2 first_group; // first workgroup within the layer: x over pixels, and y over particles
     int scene_index;
     int is_splat;
+    int first_ring, end_ring;
+    vec2 ring_depths; // the least and the greatest of the rings, along the view axis
 };
 
 // What is known of a tile before its rays are traced.

@@ -29,6 +29,8 @@ OozeGooDef resolved(OozeGooDef def) {
     def.viscosity = float(s.viscosity);
     def.flow_index = float(s.flow_index);
     def.surface_tension = float(s.surface_tension);
+    def.stickiness = float(s.stickiness);
+    def.stringiness = float(stringiness_of(def));
     def.hold = float(handling.hold);
     def.acceleration = float(handling.acceleration);
     return def;

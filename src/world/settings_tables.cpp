@@ -66,7 +66,7 @@ constexpr std::array kOozeColliderDefSettings = {
 };
 constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"shape", "", "Shape that the goo starts in, and that its mold holds", offsetof(OozeGooDef, shape), OOZE_SETTING_CHOICE, 1, 0, 6, {0}, kOozeShapeNames.data()},
-    OozeSetting{"volume", "m^3", "Volume of the goo. The shape is scaled to this volume", offsetof(OozeGooDef, volume), OOZE_SETTING_FLOAT, 1, 1e-12, 1000000000, {0.05}, nullptr},
+    OozeSetting{"volume", "m^3", "Volume of the goo. The shape is scaled to this volume. Goo with a volume of 0 is empty until a tap fills it", offsetof(OozeGooDef, volume), OOZE_SETTING_FLOAT, 1, 0, 1000000000, {0.05}, nullptr},
     OozeSetting{"position", "m", "Initial position of the goo's centre of mass", offsetof(OozeGooDef, position), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 0.5, 0}, nullptr},
     OozeSetting{"velocity", "m/s", "Initial velocity of the goo", offsetof(OozeGooDef, velocity), OOZE_SETTING_FLOAT, 3, -10000, 10000, {0, 0, 0}, nullptr},
     OozeSetting{"material", "", "Preset for the goo's physical properties, scaled to the goo's size", offsetof(OozeGooDef, material), OOZE_SETTING_CHOICE, 1, 0, 4, {0}, kOozeMaterialNames.data()},
@@ -95,6 +95,26 @@ constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"jump_grace", "s", "How long after leaving the ground the goo can still jump", offsetof(OozeGooDef, jump_grace), OOZE_SETTING_FLOAT, 1, 0, 10, {0.1}, nullptr},
     OozeSetting{"layers", "", "Collision layers that the body is on, with one bit for each layer", offsetof(OozeGooDef, layers), OOZE_SETTING_BITS, 1, 0, 4294967295, {1}, nullptr},
     OozeSetting{"mask", "", "Collision layers that the body collides with, with one bit for each layer", offsetof(OozeGooDef, mask), OOZE_SETTING_BITS, 1, 0, 4294967295, {4294967295}, nullptr},
+    OozeSetting{"stickiness", "Pa", "The goo's own pull on whatever it touches, which is added to a collider's adhesion", offsetof(OozeGooDef, stickiness), OOZE_SETTING_FLOAT, 1, 0, 1000000000000000.0, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"stringiness", "s", "How long the goo's strings last: their relaxation time. 0 makes no strings", offsetof(OozeGooDef, stringiness), OOZE_SETTING_FLOAT, 1, 0, 10, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"mixing", "1/s", "Rate at which the goo's colours even out. With 0, they stay marbled", offsetof(OozeGooDef, mixing), OOZE_SETTING_FLOAT, 1, 0, 1000, {0.2}, nullptr},
+    OozeSetting{"lifetime", "s", "Time after which goo vanishes, from when that goo was made or poured. With 0, goo lasts for ever", offsetof(OozeGooDef, lifetime), OOZE_SETTING_FLOAT, 1, 0, 1000000000, {0}, nullptr},
+    OozeSetting{"max_volume", "m^3", "Volume beyond which the oldest goo vanishes. 0 sets no limit", offsetof(OozeGooDef, max_volume), OOZE_SETTING_FLOAT, 1, 0, 1000000000, {0}, nullptr},
+    OozeSetting{"stain", "", "Makes the goo leave a wet film on the colliders that it touches", offsetof(OozeGooDef, stain), OOZE_SETTING_BOOL, 1, 0, 1, {0}, nullptr},
+    OozeSetting{"stain_width", "m", "Width of each of the blots that make up a stain", offsetof(OozeGooDef, stain_width), OOZE_SETTING_FLOAT, 1, 0.0001, 10000, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"stain_seconds", "s", "Time that a stain takes to dry away. With 0, stains never dry", offsetof(OozeGooDef, stain_seconds), OOZE_SETTING_FLOAT, 1, 0, 1000000000, {12}, nullptr},
+    OozeSetting{"stain_tint", "", "Colour that multiplies a collider's colour under a stain", offsetof(OozeGooDef, stain_tint), OOZE_SETTING_FLOAT, 3, 0, 10, {OOZE_FROM_PRESET, OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"max_stains", "", "Maximum number of blots that the goo leaves. The driest are removed first", offsetof(OozeGooDef, max_stains), OOZE_SETTING_INT, 1, 1, 65536, {1024}, nullptr},
+};
+constexpr std::array kOozeTapDefSettings = {
+    OozeSetting{"position", "m", "Position of the middle of the tap's mouth", offsetof(OozeTapDef, position), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 1, 0}, nullptr},
+    OozeSetting{"velocity", "m/s", "Velocity with which goo leaves the tap", offsetof(OozeTapDef, velocity), OOZE_SETTING_FLOAT, 3, -1000, 1000, {0, -1, 0}, nullptr},
+    OozeSetting{"radius", "m", "Radius of the tap's mouth", offsetof(OozeTapDef, radius), OOZE_SETTING_FLOAT, 1, 0.0001, 100, {0.04}, nullptr},
+    OozeSetting{"absorption", "1/m", "Absorption of red, green and blue light in the goo that the tap pours", offsetof(OozeTapDef, absorption), OOZE_SETTING_FLOAT, 3, 0, 10000000, {OOZE_FROM_PRESET, OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
+};
+constexpr std::array kOozeDrainDefSettings = {
+    OozeSetting{"position", "m", "Position of the box's centre", offsetof(OozeDrainDef, position), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 0, 0}, nullptr},
+    OozeSetting{"box", "m", "Size of the box along the world's axes", offsetof(OozeDrainDef, box), OOZE_SETTING_FLOAT, 3, 0.0001, 10000000, {1, 0.2, 1}, nullptr},
 };
 constexpr std::array kOozeSoftDefSettings = {
     OozeSetting{"shape", "", "Whether the soft body is a box, a sphere or a model", offsetof(OozeSoftDef, shape), OOZE_SETTING_CHOICE, 1, 0, 2, {0}, kOozeSoftShapeNames.data()},
@@ -238,6 +258,8 @@ SettingsTable settings_of(OozeDefKind kind) {
         case OOZE_DEF_QUALITY: return kOozeQualityDefSettings;
         case OOZE_DEF_COLLIDER: return kOozeColliderDefSettings;
         case OOZE_DEF_GOO: return kOozeGooDefSettings;
+        case OOZE_DEF_TAP: return kOozeTapDefSettings;
+        case OOZE_DEF_DRAIN: return kOozeDrainDefSettings;
         case OOZE_DEF_SOFT: return kOozeSoftDefSettings;
         case OOZE_DEF_CRAWLER: return kOozeCrawlerDefSettings;
         case OOZE_DEF_LINK: return kOozeLinkDefSettings;

@@ -94,7 +94,10 @@ void World::adapt(const OozeQualityDef& def) {
 void World::take_goo_events() {
     for (const OozeEvent& event : goos_.take_events()) {
         event_detector_.add(event);
-        if (event.kind == OOZE_EVENT_MERGED) carried_colliders_.transfer(event.other.as.goo, event.body.as.goo);
+        if (event.kind == OOZE_EVENT_SPLIT) string_sources_.join_halves(event);
+        if (event.kind != OOZE_EVENT_MERGED) continue;
+        const auto transfer = [&](auto&... holders) { (holders.transfer(event.other.as.goo, event.body.as.goo), ...); };
+        transfer(carried_colliders_, taps_, strings_);
     }
 }
 
@@ -121,6 +124,9 @@ void World::take_step(bool is_interpolated) {
     crawl_ms_ = milliseconds_of([&] { crawlers_.step(); });
     coupling_.before_goo();
     quality_.before_step();
+    discards_ += goos_.edit(level_) ? 1 : 0;
+    drains_.step(steps_);
+    taps_.step();
     discards_ += goos_.step(level_, profiling_) ? 1 : 0;
     quality_.after_step();
     take_goo_events();
@@ -131,6 +137,9 @@ void World::take_step(bool is_interpolated) {
     level_.advance(OOZE_STEP_SECONDS);
     colliders_.end_step(end);
     event_detector_.detect(++steps_);
+    stains_.step(end);
+    strings_.step();
+    string_sources_.step(steps_);
     crawl_ms_ += milliseconds_of([&] { trails_.step(end); });
     emitters_.step();
 }
@@ -187,6 +196,11 @@ void World::serialize(Archive& archive) {
     archive("trails", trails_);
     archive("sprites", sprites_);
     archive("emitters", emitters_);
+    archive("taps", taps_);
+    archive("drains", drains_);
+    archive("stains", stains_);
+    archive("strings", strings_);
+    archive("string_sources", string_sources_);
     archive("coupling", coupling_);
     archive("events", event_detector_);
     sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));

@@ -13,6 +13,9 @@
 #include "world/coupling/carried_colliders.h"
 #include "world/coupling/coupling.h"
 #include "world/events/event_detector.h"
+#include "world/gooey/drains.h"
+#include "world/gooey/string_sources.h"
+#include "world/gooey/taps.h"
 
 namespace ooze {
 
@@ -55,6 +58,11 @@ public:
     TrailInstances& trails() { return trails_; }
     SpriteBodies& sprites() { return sprites_; }
     WorldEmitters& emitters() { return emitters_; }
+    Taps& taps() { return taps_; }
+    Drains& drains() { return drains_; }
+    const Stains& stains() const { return stains_; }
+    const GooStrings& strings() const { return strings_; }
+    StringSources& string_sources() { return string_sources_; }
 
     /// The GPU queue, or null if the world has no runner.
     gpu::Queue* queue() { return queue_.get(); }
@@ -89,6 +97,12 @@ private:
     BodyCoupling coupling_{level_, colliders_, goos_, softs_};
     GooLodController quality_{goos_, level_};
     CarriedColliders carried_colliders_{level_, colliders_, goos_};
+    Taps taps_{goos_, level_};
+    Drains drains_{goos_, level_};
+    WetSpots wet_spots_{probes_, colliders_, goos_};
+    Stains stains_{wet_spots_, goos_, uint32_t(def_.seed)};
+    GooStrings strings_{wet_spots_, probes_, colliders_, goos_, stains_, uint32_t(def_.seed) + 1};
+    StringSources string_sources_{wet_spots_, goos_, strings_, uint32_t(def_.seed) + 2};
     EventDetector event_detector_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
 };
 

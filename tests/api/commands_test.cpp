@@ -90,7 +90,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     std::tuple<OozeWorldStats, OozeColliderState, OozeGooState, OozeSurface, OozeSocket, OozeSkin, OozeSoftState,
                OozeSoftNetwork, OozeCrawlerState, OozeTrailHit, OozeSpriteState, OozeSpriteWaves, OozeEmitterState,
                OozeHit, const OozePassTime*, const OozeParticle*, const OozeTrailRung*, const OozeMote*, const OozeHit*,
-               const OozeEvent*>
+               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit>
         outputs;
     size_t count = 0;
     int32_t number = 0;
@@ -139,6 +139,12 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_grab, goo, point);
     TRY(ooze_goo_drag, goo, point);
     TRY(ooze_goo_release, goo);
+    TRY(ooze_goo_grab_with, goo, 1, point);
+    TRY(ooze_goo_drag_with, goo, 1, point);
+    TRY(ooze_goo_release_with, goo, 1);
+    TRY(ooze_goo_paint, goo, point, 0.1f, vector);
+    TRY(ooze_goo_get_color, goo, point, &std::get<OozeGooColor>(outputs));
+    TRY(ooze_goo_read_colors, goo, LIST(OozeGooColor));
     TRY(ooze_goo_morph, goo, 0, 1.0f);
     TRY(ooze_goo_set_hold, goo, 1.0f);
     TRY(ooze_goo_set_layers, goo, 1u, 1u);
@@ -151,6 +157,16 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_merge, goo, half);
     TRY(ooze_goo_add_socket, goo, vector, &number);
     TRY(ooze_goo_get_socket, goo, 0, STRUCT(OozeSocket));
+
+    OozeTapDef faucet;
+    ooze_tap_def_init(&faucet, sizeof faucet);
+    faucet.goo = goo;
+    OozeTapId tap;
+    stage::check(ooze_tap_create(world, &faucet, &tap));
+    TRY(ooze_tap_place, tap, point, maybe_vector);
+    TRY(ooze_tap_stop, tap);
+    TRY(ooze_tap_start, tap);
+    TRY(ooze_world_find_stain, point, STRUCT(OozeStainHit));
 
     TRY(ooze_soft_get_state, soft, STRUCT(OozeSoftState));
     TRY(ooze_soft_get_network, soft, STRUCT(OozeSoftNetwork));

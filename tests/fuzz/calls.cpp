@@ -159,6 +159,18 @@ OozeResult add_emitter(OozeWorld* world, Dice& dice) {
     return create(ooze_emitter_create, world, def);
 }
 
+OozeResult add_tap(OozeWorld* world, Dice& dice) {
+    OozeTapDef def = any_def(ooze_tap_def_init, OOZE_DEF_TAP, dice);
+    def.goo = Argument<OozeGooId>(dice).get();
+    def.radius = std::min(def.radius, 0.1f);
+    for (float& speed : def.velocity) speed = std::clamp(speed, -3.0f, 3.0f);
+    return create(ooze_tap_create, world, def);
+}
+
+OozeResult add_drain(OozeWorld* world, Dice& dice) {
+    return create(ooze_drain_create, world, any_def(ooze_drain_def_init, OOZE_DEF_DRAIN, dice));
+}
+
 OozeResult step(OozeWorld* world, Dice& dice) { return ooze_world_step(world, any_number(dice) / 10); }
 
 /// With no budget, under which a run would not repeat.
@@ -187,9 +199,10 @@ OozeResult query(OozeWorld* world, Dice& dice) {
                : ooze_world_overlap_sphere(world, point.get(), float(any_number(dice)), nullptr, &hits, &count);
 }
 
-constexpr std::array kOwnCalls = {step,          step,     step,      step,       add_goo,     add_collider, add_soft,
-                                  add_crawler,   add_link, add_trail, add_sprite, add_emitter, tune_goo,     grow_goo,
-                                  save_and_load, query,    adapt,     adapt,      add_shape,   add_model};
+constexpr std::array kOwnCalls = {step,      step,        step,          step,      add_goo,    add_collider,
+                                  add_soft,  add_crawler, add_link,      add_trail, add_sprite, add_emitter,
+                                  tune_goo,  grow_goo,    save_and_load, query,     adapt,      adapt,
+                                  add_shape, add_model,   add_tap,       add_drain};
 
 } // namespace
 

@@ -50,7 +50,9 @@ TEST(Puddle, sleeping_spray_keeps_its_weight_and_falls_when_the_floor_goes) {
 std::string ploughed_puddle(bool sleeps) {
     return fmt::format("world = {{sleep = {}, cell_size = 0.02}}\n", sleeps) +
            box({0.06, 0.3, 0.1}, {-0.5, 0.1, 0.4}, "name = 'paddle'\n") +
-           hero("hold = 0\nshape = 'cube'\nvolume = 0.03\nyield_stress = 300\nviscosity = 30\nsurface_tension = 0") +
+           hero(
+               "hold = 0\nshape = 'cube'\nvolume = 0.03\nyield_stress = 300\nviscosity = 30\nsurface_tension = 0\n"
+               "stickiness = 0\nstringiness = 0") +
            event(0, "move = [0.2, 0, 0]", "paddle");
 }
 

@@ -158,7 +158,7 @@ TEST_P(SmallGoo, takes_the_velocity_and_spin_of_a_platform) {
 }
 
 TEST_P(SmallGoo, climbs_out_of_the_floor_and_keeps_its_volume) {
-    Play play(small_world() + plain_ball("position = [0, 0.1, 0]"), GetParam());
+    Play play(small_world() + plain_ball("position = [0, 0.1, 0]\nstickiness = 0\nstringiness = 0"), GetParam());
     play.step(24);
     EXPECT_GT(play.low().y, 0);
     EXPECT_NEAR(play.volume() / 0.05, 1, 0.15);

@@ -99,9 +99,9 @@ Studio::Studio(const Lens& given) : lens(given) {
         Vector<int> first_points;
         for (int first = 0; const RenderGoo& goo : subjects.bodies)
             first_points.push_back(std::exchange(first, first + goo.particles));
-        return FillView{
-            upload(table),      upload(fill_.blocks.keys), upload(fill_.nodes), upload(fill_.flows), upload(states_),
-            upload(particles_), sizeof(Particle),          fill_.blocks.mask(), fill_.blocks.size(), first_points};
+        return FillView{upload(table),       upload(fill_.blocks.keys), upload(fill_.nodes), upload(fill_.flows),
+                        upload(states_),     upload(particles_),        sizeof(Particle),    0,
+                        fill_.blocks.mask(), fill_.blocks.size(),       first_points};
     };
 }
 

@@ -97,8 +97,7 @@ void expect_near(const Report& found, const Report& wanted, std::initializer_lis
     int compared = 0;
     for (const auto& [path, values] : wanted) {
         const std::string& name = path;
-        if (std::ranges::none_of(endings, [&](const char* ending) { return name.ends_with(ending); }))
-            continue;
+        if (std::ranges::none_of(endings, [&](const char* ending) { return name.ends_with(ending); })) continue;
         ASSERT_TRUE(found.contains(name)) << name;
         EXPECT_THAT(found.at(name), testing::Pointwise(testing::DoubleNear(tolerance), values)) << name;
         ++compared;
@@ -206,7 +205,7 @@ TEST(SnapshotFormat, unknown_fields_are_skipped_and_the_order_of_fields_does_not
     const auto rows = particles["rows"].get<uint64_t>();
     particles.add("temperature", ValueType::kF32).bytes.resize(rows * sizeof(float), std::byte(1));
     root["goos"]["bodies"].children[0]["definition"].add_number("melting_point", ValueType::kF32, 300.0f);
-    root.add("taps", ValueType::kList).add("", ValueType::kObject).add_number("rate", ValueType::kF64, 2.0);
+    root.add("geysers", ValueType::kList).add("", ValueType::kObject).add_number("rate", ValueType::kF64, 2.0);
     root.add("of_an_unknown_type", ValueType(99));
     for_each_value(root, [](ValueTree& value) {
         if (value.type != ValueType::kList) std::ranges::reverse(value.children);

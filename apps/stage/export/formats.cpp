@@ -51,6 +51,15 @@ std::string encode_ply(std::span<const OozeParticle> particles) {
     return bytes;
 }
 
+std::string encode_ply(std::span<const OozeParticle> particles, std::span<const OozeGooColor> colors) {
+    std::string bytes = ply_header(particles.size(), {"x", "y", "z", "red", "green", "blue"});
+    for (size_t i = 0; i < particles.size(); ++i) {
+        for (const double value : particles[i].position) append(bytes, float(value));
+        for (const float value : colors[i].absorption) append(bytes, value);
+    }
+    return bytes;
+}
+
 std::string encode_ply(std::span<const OozeMote> motes) {
     std::string bytes = ply_header(motes.size(), {"x", "y", "z", "size"});
     for (const OozeMote& mote : motes) {

@@ -14,6 +14,7 @@ struct WebPAnimEncoder;
 namespace stage {
 
 std::string encode_ply(std::span<const OozeParticle> particles);
+std::string encode_ply(std::span<const OozeParticle> particles, std::span<const OozeGooColor> colors);
 std::string encode_ply(std::span<const OozeMote> motes);
 std::string encode_obj(const OozeSurface& surface);
 std::string encode_obj(const OozeSkin& skin);

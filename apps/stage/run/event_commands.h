@@ -18,13 +18,22 @@ inline OozeResult send_command(OozeWorld* world, OozeGooId id, const Event& even
         case Action::kGravity: return ooze_goo_set_gravity(world, id, value_ptr(glm::vec4(event.value)));
         case Action::kPoke:
             return ooze_goo_poke(world, id, value_ptr(event.value), float(event.details.at("strength").x));
-        case Action::kGrab: return ooze_goo_grab(world, id, value_ptr(event.value));
-        case Action::kDrag: return ooze_goo_drag(world, id, value_ptr(event.value));
-        case Action::kRelease: return ooze_goo_release(world, id);
+        case Action::kPaint:
+            return ooze_goo_paint(world, id, value_ptr(event.value), float(event.details.at("radius").x),
+                                  value_ptr(glm::vec4(event.details.at("absorption"))));
         case Action::kHold: return ooze_goo_set_hold(world, id, float(event.value.x));
         case Action::kGrow: return ooze_goo_grow(world, id, float(event.value.x));
         case Action::kTeleport:
             return ooze_goo_teleport(world, id, value_ptr(event.value), value_ptr(glm::vec4(glm::dvec4(0))));
+        default: return OOZE_INTERNAL_ERROR;
+    }
+}
+
+inline OozeResult send_command(OozeWorld* world, OozeTapId id, const Event& event) {
+    switch (event.action) {
+        case Action::kStop: return ooze_tap_stop(world, id);
+        case Action::kStart: return ooze_tap_start(world, id);
+        case Action::kTeleport: return ooze_tap_place(world, id, value_ptr(event.value), nullptr);
         default: return OOZE_INTERNAL_ERROR;
     }
 }

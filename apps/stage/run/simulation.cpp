@@ -31,6 +31,7 @@ Simulation::Simulation(const Scene& scene, const BackendOptions& backend_options
     const Scene nothing{};
     colliders_.apply_scene(nothing, scene);
     add_goos();
+    add_taps();
     apply_other_bodies(nothing);
     for (const Event& event : scene.events) {
         if (event.action == Action::kSplit) containing_goos_[event.other] = event.body;
@@ -51,6 +52,16 @@ void Simulation::add_goos() {
     }
 }
 
+void Simulation::add_taps() {
+    for (const SceneTap& tap : scene_->taps) {
+        OozeTapDef def = tap.def;
+        def.goo = goos_[tap.goo];
+        check(ooze_tap_create(world(), &def, &taps_.emplace_back()), tap.source);
+    }
+    OozeDrainId id;
+    for (const SceneDrain& drain : scene_->drains) check(ooze_drain_create(world(), &drain.def, &id), drain.source);
+}
+
 void Simulation::apply_other_bodies(const Scene& before) {
     AssetCache asset_cache(world());
     soft_bodies_.apply_scene(before, *scene_, asset_cache);
@@ -64,7 +75,7 @@ bool Simulation::can_apply_scene(const Scene& edited) const {
         return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail"}) &&
                a.def.cell_size == b.def.cell_size && a.mesh.has_triangles_of(b.mesh);
     };
-    return !changes_any(scene_->source, edited.source, {"world", "link", "event"}) &&
+    return !changes_any(scene_->source, edited.source, {"world", "link", "event", "tap", "drain"}) &&
            scene_->world.cell_size == edited.world.cell_size && std::ranges::equal(scene_->goos, edited.goos, is_tuned);
 }
 
@@ -155,6 +166,7 @@ OozeResult Simulation::apply_event(const Event& event, int32_t shape) {
     if (event.kind == BodyKind::kEmitter) return emitters_.apply_event(event);
     if (event.kind == BodyKind::kCollider) return colliders_.apply_event(event);
     if (event.kind == BodyKind::kCrawler) return crawlers_.apply_event(event);
+    if (event.kind == BodyKind::kTap) return send_command(world(), taps_[event.body], event);
     const OozeGooId id = goos_[event.body];
     switch (event.action) {
         case Action::kMorph: return ooze_goo_morph(world(), id, shape, float(event.details.at("seconds").x));
@@ -164,6 +176,9 @@ OozeResult Simulation::apply_event(const Event& event, int32_t shape) {
         case Action::kMerge:
             containing_goos_[event.other] = event.body;
             return ooze_goo_merge(world(), id, goos_[event.other]);
+        case Action::kGrab: return ooze_goo_grab_with(world(), id, event.hand, value_ptr(event.value));
+        case Action::kDrag: return ooze_goo_drag_with(world(), id, event.hand, value_ptr(event.value));
+        case Action::kRelease: return ooze_goo_release_with(world(), id, event.hand);
         case Action::kSwallow: return ooze_goo_swallow(world(), id, colliders_.id(event.other));
         case Action::kSpit: return colliders_.spit(id, event.other, vec3(event.details.at("velocity")));
         default: return send_command(world(), id, event);
@@ -224,6 +239,10 @@ BodyExtent Simulation::extent_of(const std::string& name) const {
     if (const auto found = std::ranges::find(scene_->emitters, name, &SceneEmitter::name);
         found != scene_->emitters.end())
         return emitters_.extent_of(size_t(found - scene_->emitters.begin()));
+    if (const auto found = std::ranges::find(scene_->taps, name, &SceneTap::name); found != scene_->taps.end()) {
+        const dvec3 mouth = make_vec3(found->def.position);
+        return {mouth, mouth, mouth};
+    }
     const OozeColliderState state =
         collider(size_t(std::ranges::find(scene_->colliders, name, &SceneCollider::name) - scene_->colliders.begin()));
     return {make_vec3(state.min), make_vec3(state.max), (make_vec3(state.min) + make_vec3(state.max)) / 2.0};
@@ -265,6 +284,13 @@ std::span<const OozeParticle> Simulation::particles(size_t goo) const {
     size_t count = 0;
     check(ooze_goo_read_particles(world(), goos_[goo], &particles, &count));
     return {particles, count};
+}
+
+std::span<const OozeGooColor> Simulation::colors(size_t goo) const {
+    const OozeGooColor* colors = nullptr;
+    size_t count = 0;
+    check(ooze_goo_read_colors(world(), goos_[goo], &colors, &count));
+    return {colors, count};
 }
 
 OozeSurface Simulation::surface(size_t goo) const {

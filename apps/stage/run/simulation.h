@@ -79,8 +79,9 @@ public:
     size_t goo_containing(size_t goo) const;
     OozeGooState goo(size_t index) const { return state_of(world(), goos_[index]); }
     OozeSocket socket(size_t goo, int number) const;
-    /// The result of each of these three is valid until the same function is called again.
+    /// The result of each of these four is valid until the same function is called again.
     std::span<const OozeParticle> particles(size_t goo) const;
+    std::span<const OozeGooColor> colors(size_t goo) const;
     OozeSurface surface(size_t goo) const;
     std::span<const OozeEvent> events() const;
     const SceneColliders& colliders() const { return colliders_; }
@@ -108,6 +109,7 @@ private:
     OozeResult apply_event(const Event& event, int32_t shape);
     void add_shapes();
     void add_goos();
+    void add_taps();
     void prepare_step();
     bool can_apply_scene(const Scene& edited) const;
     void apply_other_bodies(const Scene& before);
@@ -116,6 +118,7 @@ private:
     std::shared_ptr<OozeWorld> world_;
     SceneColliders colliders_{world()};
     std::vector<OozeGooId> goos_;
+    std::vector<OozeTapId> taps_;
     std::vector<GooPiece> pieces_;
     SceneSoftBodies soft_bodies_{world()};
     SceneCrawlers crawlers_{world()};

@@ -24,6 +24,7 @@ Json body_list_of(const Scene& scene) {
     add("crawler", scene.crawlers);
     add("sprite", scene.sprites);
     add("particles", scene.emitters);
+    add("tap", scene.taps);
     return body_list;
 }
 

@@ -6,7 +6,7 @@
 
 namespace stage {
 
-enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kEmitter, kCollider };
+enum class BodyKind { kGoo, kSoft, kCrawler, kSprite, kEmitter, kTap, kCollider };
 
 enum class Action {
     kMorph,
@@ -35,7 +35,9 @@ enum class Action {
     kFlip,
     kTint,
     kFlash,
-    kMelt
+    kMelt,
+    kStart,
+    kPaint
 };
 
 struct ActionInfo {
@@ -55,25 +57,27 @@ inline const std::vector<ActionInfo>& all_actions() {
         {"merge", {BodyKind::kGoo}, {}},
         {"turn", {BodyKind::kGoo}, {}},
         {"impulse", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kSoft}, {}},
-        {"teleport", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kSprite, BodyKind::kEmitter}, {}},
+        {"teleport", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kTap, BodyKind::kSprite, BodyKind::kEmitter}, {}},
         {"gravity", {BodyKind::kGoo}, {}},
         {"hold", {BodyKind::kGoo}, {}},
-        {"grab", {BodyKind::kGoo, BodyKind::kSoft}, {}},
-        {"drag", {BodyKind::kGoo, BodyKind::kSoft}, {}},
-        {"release", {BodyKind::kGoo, BodyKind::kSoft}, {}},
+        {"grab", {BodyKind::kGoo, BodyKind::kSoft}, {"hand"}},
+        {"drag", {BodyKind::kGoo, BodyKind::kSoft}, {"hand"}},
+        {"release", {BodyKind::kGoo, BodyKind::kSoft}, {"hand"}},
         {"grow", {BodyKind::kGoo}, {}},
         {"swallow", {BodyKind::kGoo}, {}},
         {"spit", {BodyKind::kGoo}, {"velocity"}},
         {"target", {BodyKind::kCrawler}, {"within"}},
         {"path", {BodyKind::kCrawler}, {"normals"}},
-        {"stop", {BodyKind::kCrawler, BodyKind::kEmitter}, {}},
+        {"stop", {BodyKind::kCrawler, BodyKind::kTap, BodyKind::kEmitter}, {}},
         {"face", {BodyKind::kCrawler}, {}},
         {"speed", {BodyKind::kCrawler}, {}},
         {"play", {BodyKind::kSprite}, {"fps", "loop"}},
         {"flip", {BodyKind::kSprite}, {}},
         {"tint", {BodyKind::kSprite}, {}},
         {"flash", {BodyKind::kSprite}, {"seconds"}},
-        {"melt", {BodyKind::kSprite}, {}}};
+        {"melt", {BodyKind::kSprite}, {}},
+        {"start", {BodyKind::kTap}, {}},
+        {"paint", {BodyKind::kGoo}, {"radius", "absorption"}}};
     return kActions;
 }
 

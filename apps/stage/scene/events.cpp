@@ -23,6 +23,7 @@ std::vector<BodyGroup> body_groups_of(const EventContext& context) {
             {BodyKind::kCrawler, "crawler", &context.crawler_names},
             {BodyKind::kSprite, "sprite", &context.sprite_names},
             {BodyKind::kEmitter, "particle system", &context.emitter_names},
+            {BodyKind::kTap, "tap", &context.tap_names},
             {BodyKind::kCollider, "collider", &context.collider_names}};
 }
 
@@ -139,6 +140,9 @@ private:
     /// For the actions that take more than numbers, or that depend on earlier events.
     void read_special_values(const TableReader& table, Event& event) {
         const std::string& key = event.key;
+        event.hand = int(*table.number("hand"));
+        if (event.hand != 0 && event.kind != BodyKind::kGoo)
+            table.source().refuse("hand", "only goo has several hands");
         switch (event.action) {
             case Action::kMorph:
                 event.shape = context_.read_shape(table, key);
@@ -157,10 +161,13 @@ private:
             case Action::kSwallow: event.other = find_body(table, key, context_.collider_names, "collider"); break;
             case Action::kTurn: require_direction(table, event); break;
             case Action::kTeleport:
-            case Action::kRelease: grabbed_.erase({event.kind, event.body}); break;
-            case Action::kGrab: grabbed_.insert({event.kind, event.body}); break;
+                std::erase_if(grabbed_,
+                              [&](const Grab& grab) { return grab == Grab(event.kind, event.body, get<2>(grab)); });
+                break;
+            case Action::kRelease: grabbed_.erase({event.kind, event.body, event.hand}); break;
+            case Action::kGrab: grabbed_.insert({event.kind, event.body, event.hand}); break;
             case Action::kDrag:
-                if (!grabbed_.contains({event.kind, event.body}))
+                if (!grabbed_.contains({event.kind, event.body, event.hand}))
                     table.source().refuse(key, "drag needs an earlier grab of the same body");
                 break;
             default: break;
@@ -169,7 +176,8 @@ private:
 
     const EventContext& context_;
     std::vector<BodyGroup> groups_;
-    std::set<std::pair<BodyKind, size_t>> grabbed_;
+    using Grab = std::tuple<BodyKind, size_t, int>; ///< a body and a hand
+    std::set<Grab> grabbed_;
 };
 
 } // namespace

@@ -29,6 +29,7 @@ struct Event {
     glm::dvec4 value{0};                       ///< the action's number, vector or colour
     std::map<std::string, glm::dvec4> details; ///< the same for each numeric key that goes with the action
     std::optional<dvec3> through;
+    int hand = 0;
     ShapeChoice shape;
     CrawlerGoal goal;
     SceneAnimation animation;
@@ -38,7 +39,7 @@ struct Event {
 /// What reading events needs from the rest of the scene.
 struct EventContext {
     std::vector<std::string>& goo_names; ///< the names of the halves of splits are appended
-    std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names;
+    std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names, tap_names;
     const std::vector<SceneSprite>& sprites;
     std::function<ShapeChoice(const TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;

@@ -39,6 +39,16 @@ void set_default_mass_properties(SceneCollider& collider, bool has_center, bool 
          def.inertia);
 }
 
+void read_stain(const TableReader& goo, OozeGooDef& def) {
+    def.stain = int(goo.is_table("stain") || goo.flag("stain").value_or(false));
+    if (!goo.is_table("stain")) return;
+    const TableReader table = goo.table("stain");
+    if (table.has("width")) def.stain_width = float(*table.number("width"));
+    if (table.has("tint")) put3(*table.color("tint"), def.stain_tint);
+    def.stain_seconds = float(*table.number("seconds"));
+    def.max_stains = int(*table.number("max_marks"));
+}
+
 class SceneReader {
 public:
     explicit SceneReader(SceneFiles& files) : files_(files) {}
@@ -52,6 +62,8 @@ public:
         scene_.render = read_render(root.table("render"));
         for (const TableReader& table : root.tables("collider")) read_collider(table);
         for (const TableReader& table : root.tables("goo")) read_goo(table);
+        for (const TableReader& table : root.tables("tap")) read_tap(table);
+        for (const TableReader& table : root.tables("drain")) read_drain(table);
         for (const TableReader& table : root.tables("soft")) read_soft(table);
         for (const TableReader& table : root.tables("crawler")) read_crawler(table);
         for (const TableReader& table : root.tables("link")) scene_.links.push_back(read_link(table));
@@ -62,7 +74,7 @@ public:
         scene_.events = read_events(
             root.tables("event"),
             {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
-             names_of(scene_.sprites), names_of(scene_.emitters), scene_.sprites,
+             names_of(scene_.sprites), names_of(scene_.emitters), names_of(scene_.taps), scene_.sprites,
              [&](const TableReader& table, const std::string& key) { return read_shape(table, key); },
              [&](const std::string& name) { return names_.contains(name); },
              [&](const TableReader& table, const std::string& key, const std::string& otherwise) {
@@ -172,11 +184,33 @@ private:
         goo.source = table.source();
         goo.name = claim_name(table, "name", "");
         goo.trail = read_trail(table, false, folder_);
+        read_stain(table, goo.def);
         if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
         ShapeChoice choice = read_shape(table, "shape");
         goo.def.shape = choice.shape;
         goo.mesh = std::move(choice.mesh);
         scene_.goo_names.push_back(goo.name);
+    }
+
+    void read_tap(const TableReader& table) {
+        SceneTap tap = {table.source(), claim_name(table, "name", "")};
+        ooze_tap_def_init(&tap.def, sizeof tap.def);
+        table.settings(OOZE_DEF_TAP, &tap.def);
+        const std::vector<std::string>& names = scene_.goo_names;
+        const std::string goo = table.text("goo").value_or(names.size() == 1 ? names[0] : "");
+        tap.goo = size_t(std::ranges::find(names, goo) - names.begin());
+        if (tap.goo == names.size()) {
+            table.source().refuse(
+                "goo", fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", goo,
+                                   names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
+        }
+        scene_.taps.push_back(std::move(tap));
+    }
+
+    void read_drain(const TableReader& table) {
+        SceneDrain& drain = scene_.drains.emplace_back(SceneDrain{table.source()});
+        ooze_drain_def_init(&drain.def, sizeof drain.def);
+        table.settings(OOZE_DEF_DRAIN, &drain.def);
     }
 
     void read_soft(const TableReader& table) {
@@ -219,7 +253,9 @@ private:
     void warn_of_morphs_with_no_hold() {
         std::vector<bool> holds(scene_.goo_names.size());
         for (size_t i = 0; const SceneGoo& goo : scene_.goos)
-            holds[i++] = goo.def.hold == OOZE_FROM_PRESET ? goo.def.material == OOZE_MATERIAL_SLIME : goo.def.hold > 0;
+            holds[i++] = goo.def.hold == OOZE_FROM_PRESET
+                             ? goo.def.material == OOZE_MATERIAL_SLIME && goo.def.volume > 0
+                             : goo.def.hold > 0;
         for (const Event& event : scene_.events) {
             if (event.action == Action::kHold) holds[event.body] = event.value.x > 0;
             if (event.action == Action::kSplit) holds[event.other] = holds[event.body];

@@ -35,6 +35,18 @@ struct SceneGoo {
     std::optional<SceneTrail> trail;
 };
 
+struct SceneTap {
+    TableSource source;
+    std::string name; ///< may be empty
+    OozeTapDef def;
+    size_t goo; ///< an index into Scene::goos
+};
+
+struct SceneDrain {
+    TableSource source;
+    OozeDrainDef def;
+};
+
 struct SceneCamera {
     std::optional<dvec3> position, target;
     double fov = 40;
@@ -54,6 +66,8 @@ struct Scene {
     std::vector<SceneCollider> colliders;
     std::vector<SceneGoo> goos;
     std::vector<std::string> goo_names; ///< the names of `goos`, then of the halves that events split off
+    std::vector<SceneTap> taps;
+    std::vector<SceneDrain> drains;
     std::vector<SceneSoft> softs;
     std::vector<SceneCrawler> crawlers;
     std::vector<SceneLink> links;

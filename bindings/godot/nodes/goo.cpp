@@ -23,6 +23,8 @@ ClassInfo GooNode::declare() {
     type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
     add_group(type, OOZE_DEF_GOO, "Character");
+    add_group(type, OOZE_DEF_GOO, "Flow");
+    add_group(type, OOZE_DEF_GOO, "Stain");
     NodeTrail::declare_properties(type, /*is_enabled_by_default=*/false);
     add_group(type, OOZE_DEF_GOO, "Collision");
     add_contact_signals(type);
@@ -54,10 +56,11 @@ void GooNode::changed(const PropertyInfo& property) {
 }
 
 OozeGooDef GooNode::definition() const {
+    constexpr float kPouredSize = 0.15f; // m of poured goo, through which a look's tint is seen
     OozeGooDef def = default_def(ooze_goo_def_init);
     write_settings(*this, OOZE_DEF_GOO, OOZE_DEF_GOO, &def);
     for (const char* preset : {"material", "look"})
-        write_preset((*this)[preset], OOZE_DEF_GOO, &def, std::cbrt(def.volume));
+        write_preset((*this)[preset], OOZE_DEF_GOO, &def, def.volume > 0 ? std::cbrt(def.volume) : kPouredSize);
     return def;
 }
 

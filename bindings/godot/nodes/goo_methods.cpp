@@ -33,6 +33,21 @@ void GooNode::declare_methods(ClassInfo& type) {
                          &GooNode::split);
     type.method<GooNode>("merge", {{"other", object_of("OozeGoo")}}, kNothing,
                          "[param other] joins this goo once the two touch, and is then freed.", &GooNode::merge);
+    type.method<GooNode>(
+        "get_absorption_at", {{"point", kVector3}}, kVector3,
+        "The absorption of red, green and blue light, per metre, in the goo that is nearest to a point.",
+        [](GooNode& goo, Arguments given) {
+            OozeGooColor color;
+            goo.command(ooze_goo_get_color, Doubles(given[0].as<vec3>()), &color);
+            return load3(color.absorption);
+        });
+    type.method<GooNode>(
+        "get_stain_at", {{"point", kVector3}}, kFloat,
+        "The freshness of this goo's stain at a point on a collider, from 0 to 1.", [](GooNode& goo, Arguments given) {
+            const auto hit =
+                goo.prepared_world().get<OozeStainHit>(ooze_world_find_stain, Doubles(given[0].as<vec3>()));
+            return packed_id(hit.goo) == packed_id(goo.id_) ? hit.freshness : 0.0f;
+        });
     type.method<GooNode>("get_trail_at", {{"point", kVector3}}, kFloat,
                          "The freshness of this goo's trail at a point on the ground, from 0 to 1.",
                          [](GooNode& goo, Arguments given) {

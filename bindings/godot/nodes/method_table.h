@@ -51,16 +51,33 @@ void add_goo_methods(ClassInfo& type) {
         [](Node& node, Arguments given) {
             node.command(ooze_goo_poke, Doubles(given[0].as<vec3>()), given[1].number());
         });
-    type.method<Node>(
-        "grab", {{"point", kVector3}}, kNothing,
-        "Takes hold of the goo at a point. Use [method drag] to pull the goo, and [method release] to let go.",
-        [](Node& node, Arguments given) { node.command(ooze_goo_grab, Doubles(given[0].as<vec3>())); });
+    type.method<Node>("grab", {{"point", kVector3}}, kNothing,
+                      "Takes hold of the goo at a point, with hand 0. Use [method drag] to pull the goo, and [method "
+                      "release] to let go. Goo that holds a shape is carried whole. Of plain goo only the part near "
+                      "the point is held, and the rest hangs from that part.",
+                      [](Node& node, Arguments given) { node.command(ooze_goo_grab, Doubles(given[0].as<vec3>())); });
     type.method<Node>("drag", {{"point", kVector3}}, kNothing,
                       "Pulls the part of the goo that [method grab] holds toward a point.",
                       [](Node& node, Arguments given) { node.command(ooze_goo_drag, Doubles(given[0].as<vec3>())); });
     type.method<Node>("release", {}, kNothing,
                       "Lets go of a grabbed goo. The goo keeps its velocity, so it can be thrown.",
                       [](Node& node) { node.command(ooze_goo_release); });
+    type.method<Node>("grab_with", {{"hand", kInt}, {"point", kVector3}}, kNothing,
+                      "Like [method grab], with one of four hands. Hands 1 to 3 always hold only the goo near them.",
+                      [](Node& node, Arguments given) {
+                          node.command(ooze_goo_grab_with, given[0].integer(), Doubles(given[1].as<vec3>()));
+                      });
+    type.method<Node>("drag_with", {{"hand", kInt}, {"point", kVector3}}, kNothing,
+                      "Like [method drag], with one of four hands.", [](Node& node, Arguments given) {
+                          node.command(ooze_goo_drag_with, given[0].integer(), Doubles(given[1].as<vec3>()));
+                      });
+    type.method<Node>("release_with", {{"hand", kInt}}, kNothing, "Like [method release], with one of four hands.",
+                      [](Node& node, Arguments given) { node.command(ooze_goo_release_with, given[0].integer()); });
+    type.method<Node>(
+        "paint", {{"point", kVector3}, {"radius", kFloat}, {"absorption", kVector3}}, kNothing,
+        "Gives the goo within a ball another colour, which then mixes with the rest.", [](Node& node, Arguments given) {
+            node.command(ooze_goo_paint, Doubles(given[0].as<vec3>()), given[1].number(), Floats(given[2].as<vec3>()));
+        });
     type.method<Node>(
         "morph", {{"shape", kInt}, {"seconds", kFloat, Variant(0.0)}}, kNothing,
         "Blends the goo's mold from its current shape to another shape. A duration of 0 seconds picks a duration that "

@@ -271,3 +271,28 @@ func test_mistakes_are_named() -> void:
 	add_ground()
 	await ticks(3)
 	check(not crawler.is_blocked(), "it has no body, though there is ground now")
+
+
+func test_a_tap_pours_coloured_goo_that_stains_and_a_drain_takes_it() -> void:
+	add_ground()
+	var goo := OozeGoo.new()
+	goo.volume = 0
+	goo.cell_size = 0.05
+	goo.stain_enabled = true
+	put(goo, Vector3.ZERO)
+	var tap := OozeTap.new()
+	tap.goo = goo
+	tap.radius = 0.06
+	tap.absorption = Vector3(1, 9, 9)
+	put(tap, Vector3(0, 0.4, 0))
+	await ticks(40)
+	tap.pouring = false
+	await ticks(5)
+	check_near(goo.get_mass(), 1000 * PI * 0.06 * 0.06 * 40 / 60, 0.4, "the mass that was poured")
+	check_near(goo.get_absorption_at(Vector3.ZERO).y, 9, 0.1, "its absorption of green")
+	check_near(goo.get_stain_at(Vector3.ZERO), 1, 0.1, "the freshness of its stain")
+	var drain := OozeDrain.new()
+	drain.size = Vector3.ONE * 2
+	put(drain, Vector3.ZERO)
+	await ticks(10)
+	check(goo.get_particle_count() == 0, "%d particles are left" % goo.get_particle_count())

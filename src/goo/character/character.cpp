@@ -10,6 +10,7 @@ Character new_character() {
 }
 
 BodyState first_state(std::span<const Particle> particles, BodyState state) {
+    if (particles.empty()) return state;
     const ivec3 anchor = first_cell(particles[particles.size() / 2].bin);
     MotionSums total = scalar::empty_motion_sums();
     // Sums of chunks have less rounding error than one long sum.

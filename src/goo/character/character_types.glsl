@@ -67,6 +67,8 @@ struct Intent {
     float rise;   // target speed along `slope`
     vec3 slope;   // mean normal of the surrounding ground, or zero if the ground is level or unknown
     int socket_count;
+    vec3 stir; // axis about which the core turns within the rest; the length is in units of `weight`
+    float unused;
 };
 
 // A body's frame at the end of a step, and its steering state. Positions are relative to `anchor`.
@@ -122,6 +124,8 @@ struct ShapingField {
     float finger_push;        // potential energy inside the finger; negative attracts goo
     vec3 locomotion_velocity; // cells per second that the body gains in this step by pushing on the ground
     float radius;
+    vec3 stir; // the angular acceleration of the core
+    float unused;
 };
 
 struct Socket {

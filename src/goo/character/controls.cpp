@@ -8,7 +8,8 @@ namespace ooze {
 namespace {
 
 constexpr double kReadbackDelay = 3.5 * kStep; // seconds until the host sees the effect of a command
-constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSolidifySeconds = 0.5;
+constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSolidifySeconds = 0.5, kMergeSeconds = 1.2,
+                 kStirSeconds = 2.8;
 constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
 
 /// Splits a position into a cell and a fraction of a cell, since one float would lose precision far from the origin.
@@ -30,7 +31,7 @@ GooControls::GooControls(const GooHandling& handling, const MoldLibrary& molds, 
 GooControls GooControls::twin(uint32_t seed) const {
     GooControls twin = *this;
     twin.crawl({});
-    twin.hand_ = {};
+    twin.hands_ = {};
     twin.transient_ = {};
     twin.kick(transient_.kick);
     twin.random_ = Random(seed);
@@ -40,6 +41,14 @@ GooControls GooControls::twin(uint32_t seed) const {
 
 void GooControls::absorb(const GooControls& other, double fraction) {
     kick(fraction * (other.transient_.kick - transient_.kick));
+    transient_.merge_seconds = kMergeSeconds;
+    melt(kMergeSeconds + kSolidifySeconds);
+}
+
+void GooControls::stir(dvec3 axis) {
+    transient_.stir_axis = axis;
+    transient_.stir_seconds = kStirSeconds;
+    melt(kStirSeconds + 0.2);
 }
 
 void GooControls::wake() { transient_.busy_seconds = max(transient_.busy_seconds, 0.25); }
@@ -89,16 +98,16 @@ void GooControls::poke(dvec3 point, double strength) {
     melt(kPokeSeconds + kSolidifySeconds);
 }
 
-void GooControls::grab(dvec3 point) { hand_ = {kHandGrabs, point, point}; }
+void GooControls::grab(int hand, dvec3 point) { hands_[hand] = {kHandGrabs, point, point}; }
 
-void GooControls::drag(dvec3 point) {
-    if (hand_.state == kHandAway)
+void GooControls::drag(int hand, dvec3 point) {
+    if (hands_[hand].state == kHandAway)
         throw Error(OOZE_BAD_ARGUMENT, "the goo must be grabbed before it is dragged", "drag");
-    hand_.target = point;
+    hands_[hand].target = point;
 }
 
-void GooControls::release() {
-    if (std::exchange(hand_.state, kHandAway) != kHandAway) wake();
+void GooControls::release(int hand) {
+    if (std::exchange(hands_[hand].state, kHandAway) != kHandAway) wake();
 }
 
 void GooControls::set_gravity(std::optional<dvec3> gravity) {
@@ -127,7 +136,9 @@ void GooControls::melt(double seconds) {
 
 GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) const {
     const double cell = body.cell_size;
-    const bool pokes = transient_.poke_seconds > 0, is_held = hand_.state != kHandAway;
+    const Hand carrier = carries(0) ? hands_[0] : Hand{};
+    const double merging = smoothstep(0.0, kMergeSeconds, transient_.merge_seconds);
+    const bool pokes = transient_.poke_seconds > 0, is_held = carrier.state != kHandAway;
     const bool melts = handling_.hold > 0 && (morph_.is_under_way() || transient_.melt_seconds > 0);
     GooCommands goo_commands = passive_commands(body, gravity_.value_or(world_gravity));
     Intent& intent = goo_commands.direction.intent;
@@ -136,18 +147,24 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     intent.slope = crawl_.slope;
     intent.rise = float(crawl_.rise / cell);
     intent.heading = heading_;
-    intent.hold = float(handling_.hold);
+    intent.hold = float(handling_.hold * (1 - 0.8 * merging));
     intent.kick = transient_.kick / cell;
     intent.jump = float(transient_.jump / cell);
-    intent.hand = hand_.state;
-    split_position(hand_.grabbed, cell, intent.hand_cell, intent.hand_fraction);
-    intent.hand_target = (hand_.target - hand_.grabbed) / cell;
+    intent.hand = carrier.state;
+    split_position(carrier.grabbed, cell, intent.hand_cell, intent.hand_fraction);
+    intent.hand_target = (carrier.target - carrier.grabbed) / cell;
     split_position(transient_.poke_point, cell, intent.poke_cell, intent.poke_fraction);
     intent.poke = pokes ? float(transient_.poke_strength) : 0;
     intent.acceleration = float(handling_.acceleration / cell);
     intent.air_control = float(handling_.air_control);
     intent.squash = float(handling_.squash);
     intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(transient_.melt_seconds / 0.2, 1.0));
+    intent.melt *= float(1 - merging);
+    // The stirring waits for the neck to widen, and its axis wanders, so that the colours fold as well as wind.
+    const double stirring =
+        smoothstep(0.0, 0.5, transient_.stir_seconds) * (1 - smoothstep(0.0, 0.6, transient_.merge_seconds));
+    intent.stir = rotate_by(transient_.stir_axis, vec3(0.1f, 0.2f, 0) * float(transient_.stir_seconds - 1)) *
+                  float(melts ? 11 * stirring : 0);
     intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.material.viscosity, 1e-9), 1.0)));
     intent.jump_buffer = float(handling_.jump_buffer);
     intent.jump_grace = float(handling_.jump_grace);
@@ -160,19 +177,26 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     goo_commands.min_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
     goo_commands.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
     goo_commands.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
+    for (int number = 0; const Hand& hand : hands_) {
+        if (!carries(number++) && hand.state != kHandAway)
+            goo_commands.add_grip({hand.grabbed, hand.velocity(), max(0.45 * body.radius, 2.5 * cell), true});
+    }
     return goo_commands;
 }
 
 void GooControls::advance() {
     if (morph_.is_under_way()) melt(kSolidifySeconds);
     morph_.advance(kStep);
-    if (hand_.state == kHandGrabs) hand_.state = kHandHolds;
+    for (int number = 0; Hand & hand : hands_) {
+        if (hand.state == kHandGrabs) hand.state = kHandHolds;
+        if (!carries(number++)) hand.grabbed += hand.velocity() * kStep;
+    }
     TransientCommands& commands = transient_;
     commands.kick = dvec3(0);
     commands.jump = 0;
     commands.has_turned = false;
-    for (double* left :
-         {&commands.poke_seconds, &commands.surge_seconds, &commands.melt_seconds, &commands.busy_seconds})
+    for (double* left : {&commands.poke_seconds, &commands.surge_seconds, &commands.melt_seconds,
+                         &commands.busy_seconds, &commands.merge_seconds, &commands.stir_seconds})
         *left = max(*left - kStep, 0.0);
     if (commands.surge_seconds == 0) commands.surge = 0;
     seconds_to_blink_ -= kStep;
@@ -197,9 +221,13 @@ void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
     archive("gravity", gravity_);
     archive("move", move_);
     archive("heading", heading_);
-    archive("grab_state", hand_.state);
-    archive("grab_point", hand_.grabbed);
-    archive("grab_target", hand_.target);
+    hands_[0].serialize(archive);
+    archive("hand_1", hands_[1]);
+    archive("hand_2", hands_[2]);
+    archive("hand_3", hands_[3]);
+    archive("stir_axis", transient_.stir_axis);
+    archive("stir_seconds", transient_.stir_seconds);
+    archive("merge_seconds", transient_.merge_seconds);
     archive("random", random_);
     archive("seconds_to_blink", seconds_to_blink_);
     archive("velocity_change", transient_.kick);

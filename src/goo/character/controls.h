@@ -27,7 +27,8 @@ public:
 
     /// Controls for the other half of a split: the same shape, handling and pending impulse, but no other commands.
     GooControls twin(uint32_t seed) const;
-    /// Blends the pending impulses in a merge, where `other` has `fraction` of the total mass.
+    /// Blends the pending impulses in a merge, where `other` has `fraction` of the total mass. The mold then returns
+    /// slowly, so that a neck can widen first.
     void absorb(const GooControls& other, double fraction);
 
     void move(dvec3 velocity);
@@ -38,9 +39,9 @@ public:
     /// A kick that wakes the body only if the change of velocity exceeds `gentle` (m/s).
     void nudge(dvec3 change_of_velocity, double gentle);
     void poke(dvec3 point, double strength);
-    void grab(dvec3 point);
-    void drag(dvec3 point);
-    void release();
+    void grab(int hand, dvec3 point);
+    void drag(int hand, dvec3 point);
+    void release(int hand);
     void set_gravity(std::optional<dvec3> gravity);
     void set_hold(double hold);
     /// `handling.eyes` must not change.
@@ -49,6 +50,8 @@ public:
     int add_socket(const MoldLibrary& molds, vec3 direction);
     /// Lets the goo flow freely for `seconds`, so that it regains its shape.
     void melt(double seconds);
+    /// Turns the core of molded goo about an axis for a while, which marbles its colours.
+    void stir(dvec3 axis);
     void wake();
 
     GooCommands goo_commands(const GooBody& body, dvec3 world_gravity) const;
@@ -68,16 +71,27 @@ private:
     /// The state of grab(), drag() and release().
     struct Hand {
         int state = kHandAway;
-        dvec3 grabbed{0}, target{0};
+        dvec3 grabbed{0}, target{0}; ///< `grabbed` follows the target if the hand holds only the goo near it
+
+        /// The velocity with which `grabbed` follows.
+        dvec3 velocity() const { return (target - grabbed) * min(20.0, 30 / max(distance(target, grabbed), 1e-9)); }
+        void serialize(Archive& archive) {
+            archive("grab_state", state);
+            archive("grab_point", grabbed);
+            archive("grab_target", target);
+        }
     };
     /// Commands that expire by themselves. Each `_seconds` field is the time remaining.
     struct TransientCommands {
-        dvec3 kick{0}, poke_point{0};
+        dvec3 kick{0}, poke_point{0}, stir_axis{0};
         double jump = 0, poke_strength = 0, surge = 0;
-        double poke_seconds = 0, surge_seconds = 0, melt_seconds = 0, busy_seconds = 0;
+        double poke_seconds = 0, surge_seconds = 0, melt_seconds = 0, busy_seconds = 0, merge_seconds = 0,
+               stir_seconds = 0;
         bool has_turned = false;
     };
 
+    /// Whether the hand carries the whole body by a spring, rather than holding the goo near it.
+    bool carries(int hand) const { return hand == 0 && handling_.hold > 0; }
     /// Records a surge: a gain of `speed` (m/s) due within `delay` seconds, which steps must be planned for before the
     /// host can measure it.
     void expect_surge(double speed, double delay);
@@ -87,7 +101,7 @@ private:
     std::optional<dvec3> gravity_;
     dvec3 move_{0}, heading_{0, 0, 1};
     Crawl crawl_{};
-    Hand hand_;
+    std::array<Hand, kGrips> hands_;
     TransientCommands transient_;
     Random random_{0};
     double seconds_to_blink_ = 0;

@@ -31,20 +31,34 @@ SHARED vec3 offset_of(Particle p, Character c) { return from_center(c, first_cel
 // The mold draws most drops back. A drop that stays lost, as behind a wall, or is left far behind, is respawned.
 SHARED float stray_distance(Character c, float reach) { return reach * (c.lost_seconds > 1.5f ? kLostReaches : 4.0f); }
 
-SHARED bool is_within_reach(vec3 offset, float reach) { return length(offset) < reach; }
+// Whether a particle is a stray. Stringy goo makes no spray: what is too thin for the grid is drawn back along a
+// string.
+SHARED bool is_stray(Particle p, Character c, BodyParams body) {
+    FOR_UNROLLED (i, kGrips) {
+        vec3 from_grip = vec3(first_cell(p.bin) - body.anchor) + p.position - body.grips[i].center;
+        if (length(from_grip) < 1.5f * body.grips[i].radius) return false;
+    }
+    return p.fill < body.min_fill || (c.lost_seconds > 0.0f && length(offset_of(p, c)) > stray_distance(c, body.reach));
+}
 
-// The particle beside which a stray respawns in this step, or -1. The caller checks that the target is within reach.
-// Only one particle in eight may move in a step, and those are never targets, so the order of the particles does not
+// Plain goo has no mold to even out crowding, so its strays rejoin at the surface, where they add to its volume.
+SHARED bool is_home(Particle p, Character c, BodyParams body) {
+    return body.min_fill > 0.0f ? abs(p.fill - 0.62f) < 0.1f : length(offset_of(p, c)) < body.reach;
+}
+
+// Only one particle in eight may respawn in a step, and those are never targets, so the order of the particles does not
 // matter.
-SHARED int respawn_target(vec3 offset, int particle, int particles, Character c, float reach) {
-    if (c.lost_seconds == 0.0f || ((particle + c.steps) & 7) != 0 || length(offset) <= stray_distance(c, reach))
-        return -1;
+SHARED bool may_respawn(int particle, Character c) { return ((particle + c.steps) & 7) == 0; }
+
+// The particle beside which a stray respawns in this step, if that one is home; or -1.
+SHARED int respawn_target(int particle, int particles, Character c) {
     int host = int(hash_of(ivec4(particle, c.steps, 0, 0)) % uint(particles));
-    return ((host + c.steps) & 7) != 0 ? host : -1;
+    return may_respawn(host, c) ? -1 : host;
 }
 
 // The new position is nearer to `host` than any particle is to a wall, so it cannot be across one.
-SHARED Particle respawned_beside(Particle host, int particle) {
+SHARED Particle respawned_beside(Particle host, int particle, uint dye) {
+    host.dye = dye;
     vec3 nudge = 0.025f * unpack_direction(hash_of(ivec4(particle, 0, 0, 0)));
     host.position = clamp(host.position + nudge, kBinLow, kBinLow + 3.999f);
     return host;

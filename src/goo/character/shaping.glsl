@@ -15,5 +15,7 @@ SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent ene
     Real3 downhill = 0.5f * (energy.below - energy.above);
     Real3 wobble = flow - cross(Real3(s.spin), position - s.center);
     Real brake = (0.6f * float(substeps)) * dot(wobble, downhill) / (length(downhill) + 1e-12f);
-    return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag;
+    Real3 r = position - s.center;
+    Real3 stirring = cross(Real3(s.stir), r) * max(1.0f - dot(r, r) * (1.0f / (s.radius * s.radius)), Real(0.0f));
+    return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag + stirring;
 }

@@ -184,6 +184,7 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     body.velocity = c.velocity * dt;
     body.turning = upright_acceleration(c, intent) * (dt * dt / body.acceleration_unit);
     body.tread = project_on_plane(intent.move, body.up) * dt;
+    if (intent.move != vec3(0.0f) || c.since_jump < 0.3f) body.stickiness = 0.0f;
     body.center = -from_center(c, body.anchor, vec3(0.0f));
     // A mold stirs a liquid slightly and for ever, so molded goo has at least slime's yield stress, and its damping
     // below that stress, and comes to rest.
@@ -221,6 +222,8 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     s.center = body.center;
     // On the ground the acceleration is unpredictable, and a guess from the last step would feed a bounce.
     s.acceleration = c.since_ground < 0.04f ? c.leap * (dt * dt / kStepSeconds) : body.gravity;
+    s.stir = intent.stir * (intent.weight / intent.radius * dt * dt);
+    s.unused = 0.0f;
     s.spin = c.spin * dt;
     s.well = firm * stiffness_of(hold);
     s.fetch = 4.0f * intent.weight * min(hold, 1.0f) * dt * dt;

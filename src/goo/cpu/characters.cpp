@@ -52,13 +52,13 @@ void place_socket(const Grid& grid, const BodyParams& params, const CharacterInp
 }
 
 void respawn_strays(Grid& grid, const BodyParams& params, const Character& character) {
-    if (character.lost_seconds == 0) return;
+    if (character.lost_seconds == 0 && params.min_fill == 0) return;
     Vector<Particle>& particles = grid.particles;
     for (int i = 0; i < int(particles.size()); ++i) {
-        const int host =
-            respawn_target(offset_of(particles[i], character), i, int(particles.size()), character, params.reach);
-        if (host < 0 || !is_within_reach(offset_of(particles[host], character), params.reach)) continue;
-        particles[i] = respawned_beside(particles[host], i);
+        if (!may_respawn(i, character) || !is_stray(particles[i], character, params)) continue;
+        const int host = respawn_target(i, int(particles.size()), character);
+        if (host < 0 || !is_home(particles[host], character, params)) continue;
+        particles[i] = respawned_beside(particles[host], i, particles[i].dye);
         if (grid.is_scattered) grid.forget_bins();
     }
 }

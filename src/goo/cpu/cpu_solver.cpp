@@ -39,12 +39,30 @@ public:
         replace(body, {bodies_[body], std::move(moved.particles), states_[body]});
     }
 
+    void refill(int body, EditedBody edited) override { replace(body, std::move(edited)); }
+
+    void append(int body, std::span<const Particle> particles) override {
+        for (const Particle& particle : particles) grids_[body].particles.emplace_back(particle).bin.w = body;
+        grids_[body].forget_bins();
+    }
+
+    void keep(int body, std::span<const int> kept, const Level& /*level*/) override {
+        Vector<Particle>& particles = grids_[body].particles;
+        for (size_t i = 0; i < kept.size(); ++i) particles[i] = particles[kept[i]];
+        particles.resize(kept.size());
+        grids_[body].forget_bins();
+    }
+
+    void recolor(int body, const Recoloring& change) override {
+        for (Particle& particle : grids_[body].particles) particle.dye = recolored(particle, change);
+    }
+
     void set_body(int index, const GooBody& body) override { bodies_[index] = body; }
 
     void close_gaps(const Gaps& gaps) override {
         gaps.close(bodies_, states_, grids_, asleep_, readbacks_);
         for (int body = 0; body < int(grids_.size()); ++body) {
-            if (grids_[body].particles[0].bin.w == body) continue;
+            if (particles_in(body) == 0 || grids_[body].particles[0].bin.w == body) continue;
             for (Particle& particle : grids_[body].particles) particle.bin.w = body;
         }
     }
@@ -119,7 +137,7 @@ public:
 
     FillView fill(const Level& level) override {
         if (!uploaded_) return {};
-        if (bodies_.empty()) return {};
+        if (std::ranges::all_of(grids_, [](const cpu::Grid& grid) { return grid.particles.empty(); })) return {};
         const StepPlan plan = plan_survey(bodies_, motions(), 0, level, method_);
         Vector<int> all(bodies_.size());
         std::iota(all.begin(), all.end(), 0);
@@ -151,6 +169,7 @@ private:
         states_[index] = first_state(edited.particles, edited.state);
         readbacks_[index].redraw(edited.particles, edited.body.cell_size, sure_bounds(index));
         for (Particle& particle : edited.particles) particle.bin.w = index;
+        if (edited.particles.empty()) grids_[index] = {};
         grids_[index].particles = std::move(edited.particles);
         grids_[index].forget_bins();
         grids_[index].set_level(0);

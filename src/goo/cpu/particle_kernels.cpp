@@ -73,7 +73,8 @@ struct Batch {
         set(kMotion + sizeof(vec4), {p.gradient.y, p.velocity.y});
         set(kMotion + 2 * sizeof(vec4), {p.gradient.z, p.velocity.z});
         set(offsetof(Particle, stretch), {p.strain.b.xx, p.strain.b.yy, p.strain.b.zz, p.fill});
-        set(offsetof(Particle, shear), {p.strain.b.xy, p.strain.b.xz, p.strain.b.yz, 0.0f});
+        // The dye's bits are only shuffled.
+        set(offsetof(Particle, shear), {p.strain.b.xy, p.strain.b.xz, p.strain.b.yz, get(offsetof(Particle, shear)).w});
     }
 };
 

@@ -4,10 +4,10 @@
 namespace ooze::cpu {
 namespace {
 
-/// The start of a Particle.
+/// The start of a Particle, with the dye in place of the volume.
 struct Point {
     vec3 position;
-    float volume;
+    uint dye;
     ivec4 bin;
 };
 
@@ -38,7 +38,7 @@ FillView UploadedFill::upload(std::span<const Grid> grids, std::span<const BodyS
             }
         }
         for (const Particle& particle : grid.particles)
-            points.push_back({particle.position, particle.volume, particle.bin});
+            points.push_back({particle.position, particle.dye, particle.bin});
     }
     Vector<int> table = {blocks.size(), 0, 0, 0}; // GridCounts
     table.insert(table.end(), blocks.table.begin(), blocks.table.end());
@@ -48,8 +48,8 @@ FillView UploadedFill::upload(std::span<const Grid> grids, std::span<const BodyS
     flows_.assign(flows);
     states_.assign(states);
     points_.assign(points);
-    return {table_.id(),  keys_.id(),    nodes_.id(),   flows_.id(),           states_.id(),
-            points_.id(), sizeof(Point), blocks.mask(), max(blocks.size(), 1), std::move(first_points)};
+    return {table_.id(),   keys_.id(), nodes_.id(),   flows_.id(),           states_.id(),           points_.id(),
+            sizeof(Point), 0,          blocks.mask(), max(blocks.size(), 1), std::move(first_points)};
 }
 
 } // namespace ooze::cpu

@@ -47,6 +47,13 @@ bool is_near(LevelView& level, LevelQuery::LevelFrame frame, int collider) {
     return is_near(level, frame, collider, vec3(1.5f), kBlockRadius + kWallReach);
 }
 
+bool is_near_grip(const BodyParams& body, ivec4 key) {
+    return body.grips[0].radius > 0 && std::ranges::any_of(body.grips, [&](const Grip& grip) {
+               const float reach = grip.radius + 2.6f + grip.moves * length(grip.velocity) * kStepSeconds;
+               return grip.radius > 0 && distance(vec3(first_cell(key) - body.anchor) + 1.5f, grip.center) < reach;
+           });
+}
+
 bool is_faster(const Block& block, float speed) {
     int faster = 0; // counted, so that the loop is vectorised
     for (int axis = 0; axis < 3; ++axis) {
@@ -100,6 +107,7 @@ void BlockWalls::sample(LevelView& level, ivec4 key, const Block& block, const s
     }
     is_near_still_collider_ = is_near_still_collider_.value_or(false);
     const bool is_near_moving =
+        is_near_grip(level.body, key) ||
         std::ranges::any_of(level.moving_colliders, [&](int collider) { return is_near(level, frame, collider); });
     if (block.filled_nodes == 0 || (!*is_near_still_collider_ && !is_near_moving)) {
         near_ = Vector<Near>();
@@ -124,6 +132,9 @@ void BlockWalls::sample(LevelView& level, ivec4 key, const Block& block, const s
             if (!sampler) sampler.emplace(level.contact, tiles);
             samples.walls[node] =
                 sampler->sample_walls(frame, node_in_block(node), level.start, level.body.is_mls != 0);
+            if (level.body.grips[0].radius > 0)
+                samples.walls[node] = level.contact.with_grips(samples.walls[node], level.body,
+                                                               first_cell(key) + node_in_block(node), level.start);
         } else {
             continue;
         }
@@ -177,7 +188,7 @@ void BlockWalls::add_loads(LevelView& level, ivec4 key, const Block& block, int 
             const ivec3 cell = first_cell(key) + node_in_block(node);
             if (touches && ground_sums != nullptr)
                 *ground_sums += level.contact.ground_sums_of(walls, wall, mass, body, cell, level.end);
-            const int watch = level.contact.colliders[body.first_collider + collider_of(walls, wall)].watch;
+            const int watch = level.contact.watch_of(walls, wall, body);
             if (watch < 0) continue;
             const float fill = mass / kParticlesPerCell * float(substeps) / float(body.substeps);
             load_on(loads, watch) += load_of(push, fill, scalar::lever_arm(cell - body.anchor), constraint.normal);

@@ -47,7 +47,9 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
                               passes_.sums().read_at(slot::sums), states),
                     pass, pass.body_count);
 
-    const auto rides = [](const GooCommands& each) { return each.reach > 0 || each.direction.intent.socket_count > 0; };
+    const auto rides = [](const GooCommands& each) {
+        return each.reach > 0 || each.makes_no_spray || each.direction.intent.socket_count > 0;
+    };
     if (std::ranges::none_of(input.goo_commands, rides)) return;
     queue_.dispatch(shaders::ride_comp,
                     gpu::join(bodies, chunks, directions, stored.particles.streams().write_at(slot::particles), states),

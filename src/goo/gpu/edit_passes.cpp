@@ -61,8 +61,8 @@ void EditPasses::remake(const EditedBody& edited, std::span<const EditSource> so
         Vector<ParticlePick> listed(source.copies);
         for (size_t i = 0; i < listed.size(); ++i) {
             const Particle& copy = edited.particles[first + i];
-            listed[i] = {lattice_position(copy) - scale * lattice_position(source.before.particles[copy.source]),
-                         copy.source};
+            listed[i] = {lattice_position(copy) - scale * lattice_position(source.before.particles[copy.bin.w]),
+                         copy.bin.w};
         }
         queue_.upload(picks.id(), first * sizeof(ParticlePick), std::as_bytes(std::span(listed)));
         ParticleEdit edit = edit_of(source.body);
@@ -115,6 +115,28 @@ void EditPasses::split(int body, int other, const Split& split, const Level& lev
         edit.velocity = split.added_velocities[half] / split.halves[half].body.cell_size;
         restart(edit);
     }
+}
+
+void EditPasses::keep(int body, std::span<const int> kept, dvec3 center, const Level& level) {
+    level_.update(level, {});
+    Vector<ParticlePick> listed(kept.size());
+    for (size_t i = 0; i < kept.size(); ++i) listed[i].source = kept[i];
+    gpu::Buffer picks(queue_), staged(queue_);
+    picks.assign(listed);
+    staged.resize(kept.size() * sizeof(Particle));
+    ParticleEdit edit = edit_of(body);
+    edit.from_cell = edit.to_cell = floor(center);
+    edit.count = int(kept.size());
+    pick(edit, picks, staged);
+    stored_.particles.assign(body, staged, 0, edit.count);
+}
+
+void EditPasses::recolor(int body, const Recoloring& change) {
+    const ParticleStore::Range& range = stored_.particles.range(body);
+    if (range.count == 0) return;
+    queue_.dispatch(shaders::recolor_comp, stored_.particles.streams().write_at(slot::particles),
+                    ParticleRecoloring{change, range.first, range.count, stored_.particles.capacity()},
+                    divide_up(range.count, kGroupSize));
 }
 
 void EditPasses::relocate(int body, const Relocation& relocation, double cell_size) {

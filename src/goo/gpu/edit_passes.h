@@ -16,6 +16,9 @@ public:
     /// `other` is a body with no particles yet.
     void split(int body, int other, const Split& split, const Level& level);
     void relocate(int body, const Relocation& relocation, double cell_size);
+    /// `center` is near the particles, in cells.
+    void keep(int body, std::span<const int> kept, dvec3 center, const Level& level);
+    void recolor(int body, const Recoloring& change);
 
 private:
     /// An edit of the body's particles that changes nothing.

@@ -58,7 +58,7 @@ void main() {
             if (touches)
                 ground += ground_sums_of(node_walls.samples, wall, fill * kParticlesPerCell, body, cell,
                                          body.substeps * body.dt);
-            int watch = colliders[body.first_collider + collider_of(node_walls.samples, wall)].watch;
+            int watch = watch_of(node_walls.samples, wall, body);
             if (watch >= 0 && (touches || node_walls.pushes[wall].xyz != vec3(0.0))) watches[wall] = watch;
         }
         if (pass.transfer == body.transfers - 1) add_block_to_sums(body_sums(key.w, kGroundSums), ground);

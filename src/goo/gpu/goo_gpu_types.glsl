@@ -127,6 +127,14 @@ struct ParticleEdit {
     int unused0, unused1, unused2;
 };
 
+// The push constants of recolor.comp.
+struct ParticleRecoloring {
+    Recoloring change;
+    int first, count;
+    int capacity;
+    int unused;
+};
+
 // The push constants of copy_particles.comp.
 struct ParticleCopy {
     int from;

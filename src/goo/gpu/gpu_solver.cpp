@@ -58,8 +58,9 @@ public:
         for (Record& record : records_) record.requests.cancel(queue_);
     }
 
-    void add(EditedBody added) override {
-        const int index = add_empty_body();
+    void add(EditedBody added) override { refill(add_empty_body(), std::move(added)); }
+
+    void refill(int index, EditedBody added) override {
         stored_.particles.assign(index, added.particles);
         start_record(index, added);
         queue_.upload(stored_.states.id(), index * sizeof(BodyState),
@@ -106,6 +107,25 @@ public:
                 flight.relocations.push_back({int(found - flight.bodies.begin()), steps, relocation});
         }
         note_edit(body);
+    }
+
+    void append(int body, std::span<const Particle> particles) override {
+        stored_.particles.append(body, particles);
+        const Workload added = workload_of({particles.begin(), particles.end()});
+        Workload& workload = records_[body].workload;
+        workload = {workload.blocks + added.blocks, workload.jobs + added.jobs};
+        note_change();
+    }
+
+    void keep(int body, std::span<const int> kept, const Level& level) override {
+        edits_.keep(body, kept, planned_from_[body].center / bodies_[body].cell_size, level);
+        records_[body].requests.cancel(queue_);
+        note_change();
+    }
+
+    void recolor(int body, const Recoloring& change) override {
+        edits_.recolor(body, change);
+        records_[body].requests.cancel(queue_);
     }
 
     void set_body(int index, const GooBody& body) override { bodies_[index] = body; }
@@ -202,6 +222,7 @@ public:
 
     Vector<Particle> read_particles(int body) override {
         Vector<Particle> particles(particles_in(body));
+        if (particles.empty()) return particles;
         queue_.read(stored_.particles.read_back(body, 0, 1, particles_in(body)), std::span(particles));
         return particles;
     }
@@ -215,7 +236,7 @@ public:
     const SolverReport& report() const override { return report_; }
 
     FillView fill(const Level& level) override {
-        if (bodies_.empty()) return {};
+        if (stored_.particles.total() == 0) return {};
         if (!is_fill_whole_) {
             StepPlan plan = plan_survey(bodies_, planned_from_, int(flights_.size()), level, method_);
             upload(plan, level, max(block_capacity_, int(1.3 * blocks_seen()) + 64));
@@ -226,6 +247,8 @@ public:
         FillView view = passes_.fill();
         view.states = stored_.states.id();
         view.points = stored_.particles.streams().id();
+        static_assert(kStrainSize == kLocationSize);
+        view.first_dye = (kLocationSize + kMotionSize) * stored_.particles.capacity() + 1;
         view.point_size = kLocationSize * sizeof(vec4);
         for (int body = 0; body < count(); ++body) view.first_points.push_back(stored_.particles.range(body).first);
         return view;
@@ -401,8 +424,9 @@ private:
                 params.scatter_dt = last_dt;
             else
                 is_grid_current_ = false;
-            const uint64_t hash = plan.moving_colliders.empty() ? plan.level_hashes[body] : 0;
-            has_samples = std::exchange(records_[body].level_hash, hash) == hash && has_samples;
+            const bool is_still = plan.moving_colliders.empty() && params.grips[0].radius == 0;
+            const uint64_t hash = is_still ? plan.level_hashes[body] : 0;
+            has_samples = std::exchange(records_[body].level_hash, hash) == hash && is_still && has_samples;
         }
         return has_samples;
     }

@@ -34,7 +34,7 @@ public:
         archive.each("particle_requests", requests_, [&](Request& request) {
             archive("age", request.age);
             serialize_particles(archive, fetch(queue, request));
-            archive.expect(std::ssize(request.sample.particles) == particles);
+            archive.expect(!request.sample.particles.empty() && std::ssize(request.sample.particles) <= particles);
         });
     }
 

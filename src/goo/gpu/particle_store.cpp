@@ -24,6 +24,7 @@ void ParticleStore::resize(int body, int count) {
 }
 
 void ParticleStore::assign(int body, std::span<const Particle> particles) {
+    if (particles.empty()) return resize(body, 0);
     staging_.assign(particles);
     assign(body, staging_, 0, int(particles.size()));
     trim_staging();
@@ -32,6 +33,20 @@ void ParticleStore::assign(int body, std::span<const Particle> particles) {
 void ParticleStore::assign(int body, const gpu::Buffer& staged, int first, int count) {
     resize(body, count);
     copy(staged, streams_, {first, 1, 0, count, ranges_[body].first, capacity_, body});
+}
+
+void ParticleStore::append(int body, std::span<const Particle> particles) {
+    Range& range = ranges_[body];
+    const auto added = int(particles.size());
+    if (range.count + added > range.capacity) {
+        range.capacity = (range.count + added) * 3 / 2;
+        pack(Vector<Range>(ranges_), 0);
+    }
+    staging_.reserve(particles.size_bytes());
+    queue_.upload(staging_.id(), 0, std::as_bytes(particles));
+    copy(staging_, streams_, {0, 1, 0, added, range.first + range.count, capacity_, body});
+    range.count += added;
+    total_ += added;
 }
 
 gpu::Id ParticleStore::read_back(int body, int first, int stride, int count) {

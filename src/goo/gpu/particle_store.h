@@ -22,6 +22,7 @@ public:
     void assign(int body, std::span<const Particle> particles);
     /// Takes a body's particles from a buffer of whole Particles.
     void assign(int body, const gpu::Buffer& staged, int first, int count);
+    void append(int body, std::span<const Particle> particles);
     /// Returns a result that holds every `stride`th Particle from `first` on.
     gpu::Id read_back(int body, int first, int stride, int count);
     void close_gaps(const Gaps& gaps);

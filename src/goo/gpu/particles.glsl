@@ -23,7 +23,7 @@ Particle load_particle(int particle) {
     p.stretch = stretch.xyz;
     p.fill = stretch.w;
     p.shear = intBitsToFloat(PARTICLE_PART(particle, 6).xyz);
-    p.source = 0;
+    p.dye = uint(PARTICLE_PART(particle, 6).w);
     return p;
 }
 
@@ -34,7 +34,7 @@ Particle load_particle(int particle) {
         PARTICLE_PART(particle, 1) = p.bin;                                                     \
         FOR_UNROLLED (row, 3) PARTICLE_PART(particle, 2 + row) = floatBitsToInt(p.motion[row]); \
         PARTICLE_PART(particle, 5) = floatBitsToInt(vec4(p.stretch, p.fill));                   \
-        PARTICLE_PART(particle, 6) = floatBitsToInt(vec4(p.shear, 0.0));                        \
+        PARTICLE_PART(particle, 6) = ivec4(floatBitsToInt(p.shear), p.dye);                     \
     }
 
 MaterialPoint material_point_of(Particle p) {

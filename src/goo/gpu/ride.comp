@@ -30,12 +30,12 @@ void main() {
             uint pick = pick_of(offset - probes[s], number, states[b].sockets[s].rider, body.number_bits);
             atomicMin(picks[s], pick);
         }
-        int host = respawn_target(offset, number, body.particles, character, body.reach);
-        if (host >= 0) {
+        int host = respawn_target(number, body.particles, character);
+        if (may_respawn(number, character) && host >= 0 && is_stray(load_particle(index), character, body)) {
             Particle p = load_particle(body.first_particle + host);
-            bool is_home = is_within_reach(offset_of(p, character), body.reach);
-            p = respawned_beside(p, number);
-            if (is_home) STORE_PARTICLE(index, p);
+            bool has_home = is_home(p, character, body);
+            p = respawned_beside(p, number, load_particle(index).dye);
+            if (has_home) STORE_PARTICLE(index, p);
         }
     }
     barrier();

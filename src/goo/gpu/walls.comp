@@ -44,6 +44,8 @@ void main() {
             if (has_goo)
                 samples =
                     sample_walls(frame_of(body, key), node_in_block(t), substeps.first * body.dt, body.is_mls != 0);
+            if (has_goo && !is_between_steps)
+                samples = with_grips(samples, body, first_cell(key) + node_in_block(t), substeps.first * body.dt);
             walls[node].samples = samples;
             barrier();
         } else {

@@ -14,6 +14,7 @@ layout(r32f) restrict writeonly uniform image2D out_depth;
 void commit(ivec2 pixel) {
     int index = index_of(pixel);
     splats[nearness_at(index)] = 0u;
+    if (area.end_ring > area.first_ring) splats[string_at(index)] = 0u;
     if (area.is_splat != 0 || gl_LocalInvocationIndex == 0u) splats[volume_at(index)] = 0u;
     GooHit hit = unpack_hit(hits[index]);
     // A debug view draws around the goo as well.

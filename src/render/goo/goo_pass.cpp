@@ -21,13 +21,14 @@ void GooPass::draw(const RenderScene& render_scene, const HostView& view) {
     if (patch_layout.layers.empty()) return;
     upload(patch_layout, render_scene, view);
     if (!volume_.update(render_scene, view.eye)) return;
-    for (const PatchLayer& layer : patch_layout.layers) draw_layer(layer, view);
+    for (const PatchLayer& layer : patch_layout.layers) draw_layer(patch_layout, layer, view);
 }
 
 void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_scene, const HostView& view) {
     timer_.start("upload");
     view_buffers_.upload(view);
     patches_.assign(patch_layout.patches);
+    if (!patch_layout.rings.empty() || rings_.id() == 0) rings_.assign(patch_layout.rings);
     size_t pixels = 0;
     for (const PatchLayer& layer : patch_layout.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
     hits_.reserve(pixels * sizeof(uvec2));
@@ -43,7 +44,7 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
     mold_values_.assign(view.def.debug == OOZE_DEBUG_MOLD ? render_scene.mold_values : std::span<const float>());
 }
 
-void GooPass::draw_layer(const PatchLayer& layer, const HostView& view) {
+void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& layer, const HostView& view) {
     const OozeViewDef& def = view.def;
     DrawConstants constants = volume_.constants(layer.first, layer.end);
     constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
@@ -67,16 +68,26 @@ void GooPass::draw_layer(const PatchLayer& layer, const HostView& view) {
     volume_.place_bubbles();
     if (layer.groups.y > 0)
         run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(trace_bindings, volume_.points(), splats));
+    const int first_ring = patch_layout.patches[layer.first].first_ring,
+              end_ring = patch_layout.patches[layer.end - 1].end_ring;
+    if (end_ring > first_ring) {
+        const DrawConstants whole = constants;
+        constants.first = first_ring;
+        constants.end = end_ring;
+        run("strings", shaders::strings_comp, end_ring - first_ring,
+            gpu::join(trace_bindings, rings_.read_at(slot::rings), splats));
+        constants = whole;
+    }
     for (; constants.pass < layer.filter_passes; ++constants.pass)
         run("filter", shaders::narrow_range_comp, tiles, gpu::join(trace_bindings, splats));
     run("surface", shaders::surface_comp, fewer_groups,
         gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
-                  hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results), tiles_.write_at(slot::tiles),
-                  view_buffers_.motion(def)));
+                  rings_.read_at(slot::rings), hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results),
+                  tiles_.write_at(slot::tiles), view_buffers_.motion(def)));
     if (def.debug == OOZE_DEBUG_NONE) {
         const auto lit_bindings =
             gpu::join(trace_bindings, shade_bindings, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
-                      tiles_.read_at(slot::tiles), view_buffers_.sky(view));
+                      volume_.dyes(), tiles_.read_at(slot::tiles), view_buffers_.sky(view));
         if (layer.is_clear_and_marched) {
             run("shade", shaders::shade_clear_comp, tiles, lit_bindings);
         } else {

@@ -14,7 +14,7 @@ public:
 
 private:
     void upload(const PatchLayout& arrangement, const RenderScene& render_scene, const HostView& view);
-    void draw_layer(const PatchLayer& layer, const HostView& view);
+    void draw_layer(const PatchLayout& patch_layout, const PatchLayer& layer, const HostView& view);
 
     gpu::Queue& queue_;
     PassTimer& timer_;
@@ -22,6 +22,7 @@ private:
     ViewBuffers& view_buffers_;
     int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
     gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
+    gpu::Buffer rings_{queue_};
 };
 
 } // namespace ooze::render

@@ -32,7 +32,9 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .slab_first = 4 * (slab.first - ivec3(origin_block)),
             .slab_size = slab.size,
             .to_slab = 4 * (slab.in_image - slab.first + ivec3(origin_block)),
-            .lead = goo.lead};
+            .lead = goo.lead,
+            .base_absorption = goo.dyes.base * cell,
+            .dye_contrast = goo.dyes.contrast * cell};
 }
 
 } // namespace
@@ -72,6 +74,7 @@ bool GooVolume::update(const RenderScene& render_scene, dvec3 camera) {
     if (!fill_changed) return true;
     make_bricks(old_table_mask == solver_buffers_.table_mask);
     make_slabs();
+    make_dyes(render_scene);
     return true;
 }
 
@@ -148,6 +151,34 @@ void GooVolume::make_slabs() {
     for (const Slab& slab : slabs_.of_bodies) max_blocks = max(max_blocks, slab.size.x * slab.size.y * slab.size.z);
     queue_.dispatch(shaders::slabs_comp, gpu::join(bricks(), gpu::write_image(slot::slabs, slab_image_.id())),
                     constants(0, body_count()), min(max_blocks, divide_up(kMaxGroups, body_count())), body_count());
+}
+
+void GooVolume::make_dyes(const RenderScene& render_scene) {
+    if (dye_atlas_.id() == 0) dye_atlas_.create(1, 1, 2, OOZE_GPU_RGBA16F);
+    if (std::ranges::none_of(render_scene.bodies, [](const RenderGoo& goo) { return goo.dyes.contrast > 0; })) return;
+    if (std::exchange(dye_layer_count_, atlas_layer_count_) != atlas_layer_count_)
+        dye_atlas_.create(kAtlasBricks * kFlowSide, kAtlasBricks * kFlowSide, atlas_layer_count_ * kFlowSide,
+                          OOZE_GPU_RGBA16F);
+    dye_sums_.reserve(size_t(solver_buffers_.capacity) * kBlockNodes * sizeof(uvec4));
+    queue_.clear(dye_sums_.id(), 0);
+    const auto run = [&](const auto& kernel, const auto& bindings, int body, int groups) {
+        DrawConstants push_constants = constants(body, body + 1);
+        push_constants.pass = solver_buffers_.first_dye;
+        queue_.dispatch(kernel,
+                        gpu::join(gpu::read_buffer(slot::table, solver_buffers_.table),
+                                  gpu::read_buffer(slot::keys, solver_buffers_.keys),
+                                  host_bodies_.read_at(slot::given_bodies), bindings),
+                        push_constants, min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
+    };
+    for (int body = 0; body < body_count(); ++body) {
+        const RenderGoo& goo = render_scene.bodies[body];
+        if (goo.dyes.contrast > 0 && goo.particles > 0)
+            run(shaders::scatter_dyes_comp, gpu::join(points(), dye_sums_.write_at(slot::dye_sums)), body,
+                divide_up(goo.particles, kTileSize));
+    }
+    run(shaders::dye_bricks_comp,
+        gpu::join(dye_sums_.read_at(slot::dye_sums), gpu::write_image(slot::dye_atlas, dye_atlas_.id())), 0,
+        solver_buffers_.capacity);
 }
 
 void GooVolume::place_bubbles() {

@@ -40,6 +40,7 @@ public:
     auto bubbles() const { return gpu::join(bubbles_.read_at(slot::bubbles), bubble_marks_.read_at(slot::marks)); }
     /// The bindings of points.glsl: the particles' positions.
     auto points() const { return gpu::read_buffer(slot::points, solver_buffers_.points); }
+    auto dyes() const { return gpu::sample_image(slot::dye_atlas, dye_atlas_.id()); }
     auto flows() const { return gpu::sample_image(slot::flow_atlas, velocity_atlas_.id()); }
     /// The solver's own buffers, for debug views.
     auto raw() const {
@@ -54,6 +55,7 @@ private:
     /// `has_old_bricks` tells whether the previous step's bricks and their table are still valid.
     void make_bricks(bool has_old_bricks);
     void make_slabs();
+    void make_dyes(const RenderScene& render_scene);
     int body_count() const { return int(slabs_.of_bodies.size()); }
 
     gpu::Queue& queue_;
@@ -63,6 +65,9 @@ private:
     gpu::Buffer posed_bodies_; ///< `host_bodies_` with the fields that poses.comp computes
     gpu::Buffer eyes_, bubbles_, bubble_marks_;
     gpu::Image atlas_, velocity_atlas_, slab_image_;
+    gpu::Buffer dye_sums_{queue_};
+    gpu::Image dye_atlas_{queue_}; ///< a single texel until a body has several colours
+    int dye_layer_count_ = 0;
     int atlas_layer_count_ = 0, slab_image_depth_ = 0;
     Slabs slabs_;
     int bubbles_to_place_ = 0; ///< the largest count of bubbles in one body

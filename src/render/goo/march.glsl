@@ -90,7 +90,7 @@ float march(vec3 origin, vec3 direction, vec2 span, bool inside) {
 float march_on(vec3 point, vec3 direction, vec3 normal, bool inside) {
     // A leaving ray starts clear of the surface, or at a grazing angle it would seem to enter again.
     return march(inside ? point : point - 0.15 * normal, direction,
-                 inside ? vec2(0.3, kNever) : vec2(1.5, clip_to_body(point, direction).y), inside);
+                 inside ? vec2(0.3, kNever) : max(clip_to_body(point, direction), vec2(1.5, -kNever)), inside);
 }
 
 // The normal on the ray's side, at a point that march() found. `fine` also moves the point onto the cubic surface.

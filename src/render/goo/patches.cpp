@@ -19,13 +19,39 @@ bool is_far(const RenderGoo& goo, const HostView& view) {
     return goo.cell_size < kCellPixels * view.pixel_size_at(nearest);
 }
 
+Box<double> bounds_of(std::span<const StringRing> rings, const HostView& view) {
+    Box<double> bounds;
+    for (const StringRing& ring : rings) bounds.include(Box<double>{ring.center, ring.center}.grown(1.5 * ring.radius));
+    return bounds.grown(2 * abs(view.pixel_size_at(bounds.center())));
+}
+
+/// Gives the last patch its body's rings.
+void add_rings(const RenderGoo& goo, const HostView& view, PatchLayout& patch_layout) {
+    GooPatch& patch = patch_layout.patches.back();
+    patch.first_ring = patch.end_ring = int(patch_layout.rings.size());
+    if (goo.rings.empty() || view.def.debug != OOZE_DEBUG_NONE) return;
+    const Box<double> bounds = bounds_of(goo.rings, view);
+    patch.ring_depths = float(view.z_of(bounds.center())) + vec2(-0.5f, 0.5f) * float(length(bounds.size()));
+    for (const StringRing& ring : std::span(goo.rings).first(min<size_t>(goo.rings.size(), (1 << kRingBits) - 1))) {
+        patch_layout.rings.push_back({ring.center - view.eye, ring.radius, ring.axis, ring.slope,
+                                      ring.velocity * kFloatStep,
+                                      ring.joins_next ? int(patch_layout.patches.size()) - 1 : -1});
+    }
+    patch_layout.rings.back().patch_number = -1;
+    patch.end_ring = int(patch_layout.rings.size());
+}
+
 Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostView& view) {
     constexpr double kBlockReach = 4; // extra margin in cells, for the debug views that show the grid
     Vector<VisibleGoo> visible;
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         const RenderGoo& goo = render_scene.bodies[body];
         const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * goo.cell_size : 0;
+        if (goo.is_empty) continue;
         Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds().grown(margin)));
+        if (const Rect strings = goo.rings.empty() ? Rect() : view.pixels_of(corners_of(bounds_of(goo.rings, view)));
+            !strings.is_empty())
+            pixels.include(strings);
         if (pixels.is_empty()) continue;
         pixels.end = pixels.first + kTileSide * pixels.tiles();
         const dvec3 center = goo.bounds.center();
@@ -61,9 +87,11 @@ PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
         const RenderGoo& goo = render_scene.bodies[each.body];
         const ivec2 tiles = each.pixels.tiles();
         patch_layout.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
+        add_rings(goo, view, patch_layout);
         layer.end = int(patch_layout.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
-        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0) layer.is_clear_and_marched = false;
+        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0)
+            layer.is_clear_and_marched = false;
         if (patch_layout.patches.back().is_splat != 0)
             layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);
     }

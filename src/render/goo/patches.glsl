@@ -51,6 +51,7 @@ bool is_in_picture(ivec2 pixel) { return all(lessThan(vec2(pixel), view.size)); 
 const uint kNothing = 0u, kSurface = 1u, kEye = 2u;
 const uint kBall = 3u;   // a drop or a splat, whose far side is taken to mirror its near side
 const uint kInside = 4u; // the ray starts in goo
+const uint kString = 5u; // like a ball, but the ray may go on into the body
 
 struct GooHit {
     uint kind;
@@ -72,8 +73,9 @@ GooHit unpack_hit(uvec2 bits) {
     return GooHit(bits.y & 15u, uintBitsToFloat(bits.x), normalize(vec3(folded(vec3(xy, z)), z)));
 }
 
-// Indices into the three planes of the splat buffer. The first and last planes are zero between layers.
+// Indices into the four planes of the splat buffer. All but the scratch plane are zero between layers.
 int nearness_at(int index) { return index; }                     // see to_nearness(); 0 for no splat
 int scratch_at(int index) { return index + draw.plane_size; }    // filter scratch, later a sphere's chord and coverage
 int volume_at(int index) { return index + 2 * draw.plane_size; } // thickness in fixed point, on a coarser grid
 int has_drops_at(int index) { return volume_at(index & -kTileSize); } // a flag per tile, used without splats
+int string_at(int index) { return index + 3 * draw.plane_size; }      // see strings.comp; 0 for no string

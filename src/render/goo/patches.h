@@ -16,6 +16,7 @@ struct PatchLayer {
 
 /// The bodies in view, from back to front, so that each body finds those behind it already in the picture.
 struct PatchLayout {
+    Vector<DrawnRing> rings;
     Vector<GooPatch> patches;
     Vector<PatchLayer> layers;
 };

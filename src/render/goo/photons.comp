@@ -5,6 +5,7 @@
 #include "render/goo/march.glsl"
 #include "render/lights.glsl"
 
+#include "render/goo/dyes.glsl"
 #include "render/goo/eyes.glsl"
 layout(std430) restrict buffer Photons { uint sums[]; };
 
@@ -66,6 +67,7 @@ void deposit(vec2 at, vec4 power) {
 struct PhotonResult {
     float fraction; // fraction of the light that the surfaces and eyes let through
     float crossed;  // cells of goo crossed
+    vec3 absorbed;  // the optical depth of their absorption
     bool lands;     // the photon reached the ground at `point`
     bool is_trapped;
     vec3 point;
@@ -74,7 +76,7 @@ struct PhotonResult {
 PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
     vec3 to_light = -direction;
     bool inside = false;
-    PhotonResult result = PhotonResult(1.0, 0.0, false, false, point);
+    PhotonResult result = PhotonResult(1.0, 0.0, vec3(0.0), false, false, point);
     for (int segment = 0; segment < kMaxSegments; ++segment) {
         float eta = inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(direction, normal), eta);
         bool turns_back = inside && reflected > 0.5;
@@ -88,6 +90,7 @@ PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
         if (to_ground < kNever) cells = to_ground / body.cell_size;
         if (hit_eyes(point, direction).distance < cells) result.fraction = 0.0;
         if (cells == kNever || result.fraction == 0.0) return result;
+        if (inside) result.absorbed += absorption_along(point, direction, cells) * cells;
         result.point = point += direction * cells;
         result.crossed += inside ? cells : 0.0;
         if (to_ground < kNever) {
@@ -120,11 +123,11 @@ void main() {
     if (is_buried(from_cells(point), min(to_eye, to_goo) * body.cell_size, true)) return;
 
     PhotonResult result =
-        to_eye < to_goo ? PhotonResult(0.0, 0.0, false, false, point) : trace(point, direction, normal);
+        to_eye < to_goo ? PhotonResult(0.0, 0.0, vec3(0.0), false, false, point) : trace(point, direction, normal);
     // Light that is scattered, frosted or trapped makes no caustic, but mostly still goes forward. Some light is always
     // scattered, as in any real gel, which gives the whole shadow the goo's colour.
     const float kClearest = 0.7;
-    vec3 kept = result.fraction * exp(-(body.absorption + 0.35 * body.scattering) * result.crossed);
+    vec3 kept = result.fraction * exp(-result.absorbed - 0.35 * body.scattering * result.crossed);
     float focused =
         result.is_trapped ? 0.0 : kClearest * exp(-0.65 * body.scattering * result.crossed - 6.0 * body.roughness);
     deposit(at, vec4(kept * (1.0 - focused), 1.0));

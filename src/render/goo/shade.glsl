@@ -5,6 +5,7 @@
 #include "render/lights.glsl"
 
 #include "render/goo/balls.glsl"
+#include "render/goo/dyes.glsl"
 #include "render/goo/eyes.glsl"
 #include "render/scene_trace.glsl"
 
@@ -113,8 +114,12 @@ float hit_bubbles(float cells, out int found) {
     return nearest;
 }
 
+vec3 absorption_ahead(float cells) {
+    return kIsClearAndMarched ? body.absorption : absorption_along(path.point, path.direction, cells);
+}
+
 void travel(float cells, vec3 glow) {
-    vec3 extinction = body.absorption + body.scattering, depth = extinction * cells, passed = exp(-depth);
+    vec3 extinction = absorption_ahead(cells) + body.scattering, depth = extinction * cells, passed = exp(-depth);
     vec3 emitting = mix((1.0 - passed) / max(extinction, 1e-20), vec3(cells), lessThan(depth, vec3(1e-3)));
     path.color += path.weight * ((1.0 - passed) * glow + body.emission * emitting);
     path.weight *= passed;
@@ -138,7 +143,7 @@ bool pass_bubble(float cells, vec3 glow) {
 vec3 glow_along_path(vec3 normal, float chord) {
     float cells = chord > 0.0 ? chord : min(march_on(path.point, path.direction, normal, true), 8.0 * body.radius);
     return scattered_light(path.point, path.direction, cells, normal) * body.scattering /
-           (body.absorption + body.scattering);
+           (absorption_ahead(min(cells, 2.0 / body.scattering)) + body.scattering);
 }
 
 // Adds the highlights and the reflection, and refracts the path into the goo.
@@ -157,8 +162,8 @@ void enter(vec3 normal, float alpha_squared) {
 }
 
 // Follows the path from inside the goo to its end, and returns whether it ends at an eye. `chord` is the length in
-// cells through a drop or splat, and 0 for the marched surface.
-bool follow(vec3 normal, float chord) {
+// cells through a drop, splat or string, and 0 for the marched surface.
+bool follow(vec3 normal, float chord, bool is_string) {
     vec3 glow = !kIsClearAndMarched && body.scattering > 0.0 ? glow_along_path(normal, chord) : vec3(0.0);
     SceneHit seen = SceneHit(vec2(0.0), 0.0, 0.0);
     int exits = 0;
@@ -183,10 +188,18 @@ bool follow(vec3 normal, float chord) {
 
         path.point += path.direction * cells;
         if (cells == to_eye) return true;
+        // A string may lead into its body, or lie in front of it.
+        if (is_string && linear_fill(path.point).w >= kSurfaceLevel) {
+            is_string = false;
+            chord = 0.0;
+            continue;
+        }
         normal = chord > 0.0 ? -reflect(normal, path.direction)
                              : normal_at(path.point, path.direction, path.inside, exits == 0);
         cross_surface(normal, cells, glow);
         exits += int(!path.inside);
+        if (is_string && !path.inside) chord = 0.0;
+        is_string = is_string && path.inside;
     }
     float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
     add_radiance(1.0, color_of(seen, from_cells(path.point), path.direction, path.blue - path.direction, blur));
@@ -219,14 +232,15 @@ void main() {
     path = RayPath(to_cells(position), ray.direction, ray.direction,
                    vec3(hit.kind == kInside ? body.ior * body.ior : 1.0), vec3(0.0), hit.kind == kInside);
 
-    vec2 ball = hit.kind == kBall ? unpackHalf2x16(splats[scratch_at(index_of(pixel))]) : vec2(0.0, 1.0);
+    bool has_chord = hit.kind == kBall || hit.kind == kString;
+    vec2 ball = has_chord ? unpackHalf2x16(splats[scratch_at(index_of(pixel))]) : vec2(0.0, 1.0);
     bool ends_at_eye = hit.kind == kEye;
     if (!ends_at_eye) {
         if (hit.kind != kInside) enter(hit.normal, slopes_at(pixel, hit));
         // The bent ray's chord is longer than the straight one's.
         float longer =
             min(dot(path.direction, hit.normal) / dot(ray.direction, hit.normal), area.is_splat != 0 ? 2.0 : 20.0);
-        ends_at_eye = follow(hit.normal, hit.kind == kBall ? max(ball.x * longer, 1e-3) : 0.0);
+        ends_at_eye = follow(hit.normal, has_chord ? max(ball.x * longer, 1e-3) : 0.0, hit.kind == kString);
     }
     if (ends_at_eye)
         add_radiance(

@@ -81,6 +81,7 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     }
     const int mesh_count = int(caster_list.casters.size()), max_mesh_tiles = std::exchange(caster_list.max_tiles, 0);
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
+        if (render_scene.bodies[body].is_empty) continue;
         if (const auto caster = caster_for(occluder_of(render_scene.bodies[body], view), view.lights[light], view))
             caster_list.add(*caster, body);
     }
@@ -122,8 +123,8 @@ void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const H
     timer_.start("photons");
     volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
-                    gpu::join(volume_.surface(), view_buffers_.camera(view.def.depth), view_buffers_.lights(view),
-                              bindings, volume_.eyes(), photons_.write_at(slot::photons)),
+                    gpu::join(volume_.surface(), volume_.dyes(), view_buffers_.camera(view.def.depth),
+                              view_buffers_.lights(view), bindings, volume_.eyes(), photons_.write_at(slot::photons)),
                     constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
     queue_.dispatch(shaders::blur_photons_comp,
                     gpu::join(bindings, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,

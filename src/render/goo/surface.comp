@@ -7,6 +7,7 @@
 #include "render/goo/balls.glsl"
 #include "render/goo/eyes.glsl"
 #include "render/goo/points.glsl"
+#include "render/goo/rings.glsl"
 #include "render/goo/tiles.glsl"
 layout(std430) restrict buffer Splats { uint splats[]; };
 layout(std430) restrict writeonly buffer Hits { uvec2 hits[]; };
@@ -95,6 +96,30 @@ GooHit first_hit(Ray ray, ivec2 pixel, float clear, uint drop) {
     return hit.distance < to_scene ? hit : kNoHit;
 }
 
+vec3 string_velocity; // metres per step
+
+// The string that strings.comp found at a pixel, if that is nearer than `hit` and the scene.
+GooHit nearer_string(GooHit hit, Ray ray, ivec2 pixel, uint found) {
+    if (found == 0u) return hit;
+    int number = area.first_ring + int(found & ((1u << kRingBits) - 1u)) - 1;
+    DrawnRing first = rings[number], second = rings[number + 1];
+    TubeHit tube = hit_tube(ray, first, second);
+    if (tube.distance >= min(hit.distance, distance_to_scene(ray, pixel))) return hit;
+    vec3 position = ray.origin + ray.direction * tube.distance;
+    vec3 axis = normalize_or(mix(first.axis, second.axis, tube.along), first.axis);
+    vec3 across = project_on_plane(position - mix(first.center, second.center, tube.along), axis) / body.cell_size;
+    vec3 normal = normalize_or(normalize_or(across, -ray.direction) - axis * mix(first.slope, second.slope, tube.along),
+                               -ray.direction);
+    // At its root, a string takes on the body's normal.
+    vec4 fill = linear_fill(to_cells(position));
+    normal = facing(mix(normal, normalize_or(-fill.xyz, normal), smoothstep(0.3, 0.5, fill.w)), ray.direction);
+    float radius = mix(first.radius, second.radius, tube.along), rise = dot(axis, ray.direction);
+    float chord = -2.0 * radius * dot(normal, ray.direction) / max(1.0 - rise * rise, 0.4) / body.cell_size;
+    keep_ball(pixel, chord, radius / max(mix(widened(first), widened(second), tube.along), 1e-12));
+    string_velocity = mix(first.velocity, second.velocity, tube.along);
+    return GooHit(kString, tube.distance, normal);
+}
+
 // The goo's velocity in metres per step, weighted by mass. Where there is no mass, the whole body's velocity is used.
 vec3 velocity_at(vec3 position) {
     const float kTrace = 1e-3;
@@ -109,7 +134,8 @@ void write_motion(ivec2 pixel, Ray ray, GooHit hit) {
     float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
     float reactivity = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
     vec3 position = ray.origin + ray.direction * hit.distance;
-    vec4 motion = motion_at(pixel, position, velocity_at(position) * view.steps, reactivity);
+    vec3 velocity = hit.kind == kString ? string_velocity : velocity_at(position);
+    vec4 motion = motion_at(pixel, position, velocity * view.steps, reactivity);
     imageStore(out_motion, pixel, hit.kind == kInside ? vec4(0.0, 0.0, motion.zw) : motion);
 }
 
@@ -152,6 +178,8 @@ void main() {
         GooHit hit = kNoHit;
         if (is_in_picture(pixel))
             hit = first_hit(ray, pixel, cull_result.clear, has_drops ? splats[nearness_at(index)] : 0u);
+        if ((has_drops || draws_splats()) && area.end_ring > area.first_ring && is_in_picture(pixel))
+            hit = nearer_string(hit, ray, pixel, splats[string_at(index)]);
         hits[index] = pack_hit(hit);
         if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
         // Whatever was splatted must be cleared, and a debug view draws around the goo as well.

@@ -17,6 +17,8 @@ layout(rgba16f) restrict uniform image2D picture;
 #include "render/bins.glsl"
 #include "render/trails/film.glsl"
 
+const float kBlend = 4.0; // the higher, the sharper the corners between a stain's blots
+
 vec3 surface_at(ivec2 pixel) {
     return from_screen(
         vec3((pixel + 0.5) / view.size, texelFetch(scene_depth, clamp(pixel, ivec2(0), ivec2(view.size) - 1), 0).x));
@@ -55,6 +57,7 @@ void main() {
     if (list.x == list.y || any(greaterThanEqual(pixel, draw.end_pixel))) return;
     vec3 position = surface_at(pixel);
     MarkHit deepest = MarkHit(-1, 0, 0.0, -0.15), latest = deepest;
+    vec4 stain = vec4(0.0); // blots are joined smoothly: the sums of weight times the way out, and of weight
     float latest_distance = 0.0, latest_age = kNever;
     for (int entry = list.x; entry < list.y; ++entry) {
         int run = bins[entry];
@@ -62,13 +65,18 @@ void main() {
         float from_run = 0.0;
         for (int i = runs[run].first_mark; i < runs[run].end_mark; from_run += marks[i++].span) {
             TrailMark mark = marks[i];
-            if (distance(position, mark.start + 0.5 * mark.end) > 0.5 * mark.span + 1.2 * mark.half_width + mark.depth)
+            if (distance(position, mark.start + 0.5 * mark.end) > 0.5 * mark.span + 1.3 * mark.half_width + mark.depth)
                 continue;
             MarkCoordinates print = mark_coordinates(mark, position - mark.start);
             float age = mix(mark.first_age, mark.last_age, print.t), freshness = freshness_of(age, runs[run].seconds);
             if (abs(print.height) > 1.0 || freshness == 0.0) continue;
             MarkHit found = MarkHit(run, i, from_run, inside_of(print, freshness));
             if (found.inside > deepest.inside) deepest = found;
+            if (runs[run].trail < 0 && found.inside > -0.4) {
+                vec3 outward = project_on_plane(position - mark.start - point_on(mark, print.t), print.normal);
+                stain += vec4(normalize_or(outward / mark.half_width, vec3(0.0)), 1.0) *
+                         (exp(kBlend * found.inside) - exp(-0.4 * kBlend));
+            }
             // Within one pass of a crawler the nearest mark counts; between two passes, the later counts.
             float along = runs[run].distance + from_run + print.t * mark.span;
             bool is_same = latest.run >= 0 && runs[latest.run].trail == runs[run].trail &&
@@ -87,6 +95,10 @@ void main() {
         cross(tangent_at(pixel, position, ivec2(1, 0)), tangent_at(pixel, position, ivec2(0, 1))), -direction);
     normal = faceforward(normal, direction, normal);
     FilmSample shape = film_sample_of(deepest, position);
+    if (runs[deepest.run].trail < 0) {
+        shape.inside = log(stain.w) / kBlend - 0.1;
+        shape.outward = stain.xyz / stain.w;
+    }
     if (dot(normal, shape.normal) < shape.min_facing) return;
     // A normal from depth is too coarse for reflections, so use the trail's own normal where the two agree.
     if (dot(normal, shape.normal) > 0.9995) normal = shape.normal;

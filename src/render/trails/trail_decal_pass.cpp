@@ -37,6 +37,21 @@ public:
         end_run();
     }
 
+    /// The noise is fixed to `origin`, which moves with the stain.
+    void add(const Blot& blot, dvec3 start, crawl::TrailMark mark, dvec3 origin) {
+        run_ = {.first_mark = int(marks.size()),
+                .tint = blot.tint,
+                .seconds = blot.seconds,
+                .texture_length = 1,
+                .eye_in_noise = glm::mod((view_.eye - origin) / double(mark.half_width), double(kNoisePeriod)),
+                .trail = -1};
+        mark.start = start - view_.eye;
+        marks.push_back(mark);
+        for (const vec3& point : {vec3(0), mark.end}) run_bounds_.include(start + dvec3(point));
+        margin_ = std::hypot(1.3f * mark.half_width, mark.depth);
+        end_run();
+    }
+
     Vector<TrailRun> runs;
     Vector<ivec4> rectangles; ///< the pixels that each run may cover
     Vector<crawl::TrailMark> marks;
@@ -82,6 +97,11 @@ TrailDecalPass::TrailDecalPass(gpu::Queue& queue, PassTimer& timer, ModelBuffers
 void TrailDecalPass::draw(const RenderScene& render_scene, const HostView& view) {
     TrailRunBuilder visible(view, render_scene.seconds + render_scene.lead);
     for (int number = 0; const TrailInstance& trail_entry : render_scene.trails) visible.add(trail_entry, number++);
+    if (const Stains* stains = render_scene.stains) {
+        stains->for_each_mark([&](const Blot& blot, dvec3 start, const crawl::TrailMark& mark) {
+            visible.add(blot, start, mark, stains->origin_of(blot));
+        });
+    }
     if (visible.runs.empty()) return;
     timer_.start("upload");
     view_buffers_.upload(view);

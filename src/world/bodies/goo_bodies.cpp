@@ -32,14 +32,18 @@ GooBodies::GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
       solver_(std::move(solver)) {}
 
 // A material that would be too stiff at the new size is softened, since the command can no longer be refused.
-void GooBodies::resize(Goo& goo, const ParticleSet& particle_set, double density) {
+void GooBodies::resize(Goo& goo, size_t particles, double cell_size, double density) {
     const int max_substeps = settings_.max_substeps;
-    const double volume = volume_of(particle_set.particles.size(), particle_set.cell_size);
-    goo.def.volume = float(volume);
-    particles_ += std::ssize(particle_set.particles) - goo.particles;
-    goo.particles = int(particle_set.particles.size());
-    goo.body = {
-        material_params_of(goo.def), particle_set.cell_size, ball_radius(volume), true, {goo.def.layers, goo.def.mask}};
+    const double volume = volume_of(particles, cell_size);
+    if (!goo.is_poured && particles > 0) goo.def.volume = float(volume);
+    particles_ += int(particles) - goo.particles;
+    goo.particles = int(particles);
+    const bool has_own_size = particles > 0 && (!goo.is_poured || goo.controls.hold() > 0);
+    goo.body = {material_params_of(goo.def),
+                cell_size,
+                ball_radius(has_own_size ? volume : goo.def.volume),
+                true,
+                {goo.def.layers, goo.def.mask}};
     MaterialParams& material = goo.body.material;
     material.density = density;
     const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
@@ -49,6 +53,7 @@ void GooBodies::resize(Goo& goo, const ParticleSet& particle_set, double density
 }
 
 void GooBodies::update_tree(int index) {
+    if (goos_[index].particles == 0) return tree_.remove(index);
     Box<double> box = solver_->settled_motion(index).bounds.grown(2 * goos_[index].body.cell_size);
     box.include(box.shifted(drift_of(index)));
     tree_.set(index, box);
@@ -85,13 +90,15 @@ double GooBodies::first_cell_size(const OozeGooDef& def) const {
 }
 
 double GooBodies::suited_cell_size(const Goo& goo, double volume) const {
-    const double cell = goo.automatic_cell_size, count = cell > 0 ? particles_in(volume, cell) : kDefaultParticles;
+    const double cell = goo.automatic_cell_size,
+                 count = cell > 0 && !goo.is_poured ? particles_in(volume, cell) : kDefaultParticles;
     // A body that has shrunk gets fewer, so that repeated splitting does not multiply the world's particles so fast.
     if (count < kMinAutomaticParticles) return choose_cell_size(volume, kMinSharedParticles);
     return count > kMaxAutomaticParticles ? choose_cell_size(volume, kDefaultParticles) : cell;
 }
 
 OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
+    if (def.volume == 0) return add_empty(def);
     const bool is_automatic = def.cell_size == 0 && cell_size_ == 0;
     const double cell_size = is_automatic ? first_cell_size(def) : def.cell_size > 0 ? def.cell_size : cell_size_;
     const double wanted = particles_in(def.volume, cell_size);
@@ -151,6 +158,7 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
     tuned.mesh = {};
     tuned.shape = goo.def.shape;
     tuned.volume = goo.def.volume;
+    if (goo.is_poured) tuned.hold = float(given_or(def.hold, 0));
     tuned.eyes = goo.def.eyes;
     tuned.cell_size = goo.def.cell_size;
     GooBody body = goo.body;
@@ -159,6 +167,7 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
     goo.body = body;
     goo.def = tuned;
     goo.look = look_of(tuned);
+    goo.dyes = {};
     goo.controls.set_handling(handling_of(tuned));
     set_layers(index, {def.layers, def.mask});
 }
@@ -174,10 +183,11 @@ void GooBodies::set_layers(int index, Layers layers) {
 
 void GooBodies::nudge(int index, dvec3 impulse) {
     Goo& goo = goos_[index];
-    goo.controls.nudge(impulse / goo.mass(), wake_speed(goo));
+    if (goo.particles > 0) goo.controls.nudge(impulse / goo.mass(), wake_speed(goo));
 }
 
 void GooBodies::correct(int index, dvec3 impulse) {
+    if (goos_[index].particles == 0) return;
     const dvec3 change = impulse / goos_[index].mass();
     if (length(change) < 0.1 * wake_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
         nudge(index, impulse);
@@ -201,6 +211,10 @@ void GooBodies::serialize(Archive& archive) {
         archive("automatic_cell_size", goo.automatic_cell_size);
         archive("wanted_cell_size", goo.wanted_cell_size);
         archive("pending_volume", goo.pending_volume);
+        archive("dyes", goo.dyes);
+        archive("is_poured", goo.is_poured);
+        archive("pour_pause", goo.pour_pause);
+        goo.cohorts.serialize(archive);
         archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
     });
     if (!archive.is_loading()) return;
@@ -225,7 +239,7 @@ void GooBodies::report_lost(const Goo& goo, dvec3 position) {
 
 bool GooBodies::stop_if_lost(int index, dvec3 gravity, const Level& level) {
     constexpr double kStopped = 1; // m/s
-    if (fall_limit_ == 0 || gravity == dvec3(0)) return false;
+    if (fall_limit_ == 0 || goos_[index].particles == 0 || gravity == dvec3(0)) return false;
     const GooMotion motion = solver_->settled_motion(index);
     const dvec3 down = normalize(gravity);
     if (level.distance_below_level(motion.center, down) < fall_limit_) return false;
@@ -243,16 +257,28 @@ void GooBodies::free_unused_molds(Cleanup cleanup) {
     molds_.free_unused(std::move(used), cleanup);
 }
 
-bool GooBodies::step(const Level& level, bool profiling) {
+bool GooBodies::edit(const Level& level) {
     const int before = count();
+    for (Goo& goo : goos_) goo.pour_pause = max(goo.pour_pause - 1, 0);
     merge_touching(level);
-    for (int index = 0; index < count(); ++index) resize_particles(index, level);
-    bool has_left_mold = count() < before;
+    for (int index = 0; index < count(); ++index) {
+        resize_particles(index, level);
+        mix_colors(index);
+    }
+    return count() < before;
+}
+
+bool GooBodies::step(const Level& level, bool profiling) {
+    bool has_left_mold = false;
     Scratch<GooCommands> all_commands(goos_.size(), &scratch_);
     for (int index = 0; index < count(); ++index) {
         GooCommands& given = all_commands[index] = goo_commands(index);
         if (stop_if_lost(index, given.gravity, level)) given = passive_commands(goos_[index].body, dvec3(0));
+        given.makes_no_spray = given.reach == 0 && stringiness_of(goos_[index].def) > 0;
+        given.is_empty = goos_[index].particles == 0;
     }
+    for (const auto& [index, grip] : nozzles_) all_commands[index].add_grip(grip);
+    nozzles_.clear();
     solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
                    &scratch_});
     if (solver_->report().substeps > 0) ++revision_;

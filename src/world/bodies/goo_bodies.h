@@ -8,10 +8,24 @@
 #include "goo/character/controls.h"
 #include "goo/regroup.h"
 #include "goo/solver.h"
+#include "world/bodies/cohorts.h"
 #include "world/bodies/disturbances.h"
 #include "world/bodies/goo_limits.h"
 
 namespace ooze {
+
+/// The colours of a goo that has several. Its look's absorption is their mean. See dye.glsl.
+struct Dyes {
+    vec3 base{0};       ///< absorption per metre
+    float contrast = 0; ///< 0 if the goo has one colour, and its particles' dyes mean nothing
+    bool is_mean_stale = false;
+
+    void serialize(Archive& archive) {
+        archive("base", base);
+        archive("contrast", contrast);
+        archive("is_mean_stale", is_mean_stale);
+    }
+};
 
 struct Goo {
     OozeGooId id;
@@ -24,7 +38,14 @@ struct Goo {
     double pending_volume = 0;             ///< m^3 of growth not yet turned into particles
     double automatic_cell_size = 0;        ///< m, at full quality; 0 if the goo or its world sets the cell size
     double wanted_cell_size = 0;           ///< m; 0 unless the goo waits to be resampled for its quality
+    Dyes dyes{};
+    bool is_poured = false; ///< the goo began empty, and `def.volume` is the volume that its presets suit
+    int pour_pause = 0;     ///< steps for which taps must wait, so that an edit can see all of the particles
+    Cohorts cohorts{};      ///< kept only for goo with a lifetime
 
+    vec3 absorption_of(const Particle& particle) const {
+        return dyes.contrast > 0 ? max(dyes.base + dyes.contrast * unpack_dye(particle.dye), 0.0f) : look.absorption;
+    }
     double mass() const { return body.material.density * volume_of(particles, body.cell_size); }
 };
 
@@ -61,7 +82,21 @@ public:
 
     void free_unused_molds(Cleanup cleanup);
 
-    /// Returns whether a mold may have become unused, because a morph or a merge has ended.
+    /// Makes an empty goo that began so suit a tap of this radius.
+    void suit_tap(int index, double tap_radius);
+    /// Adds particles of one colour. A goo that is empty needs at least kMinParticles.
+    void pour(int index, Vector<Particle> particles, vec3 absorption);
+    /// Keeps only these particles, in rising order, or none if they are too few.
+    void keep(int index, std::span<const int> kept, const Level& level);
+    /// Holds the goo at a tap's mouth during the next step.
+    void add_nozzle(int index, const GooGrip& grip) { nozzles_.emplace_back(index, grip); }
+    void paint(int index, dvec3 center, double radius, vec3 absorption);
+    /// Waits for the GPU if the goo has several colours.
+    vec3 absorption_near(int index, dvec3 point);
+    double room_for_particles() const { return double(kMaxParticles - particles_); }
+
+    /// Merges, grows, resamples and mixes, before a step. Both return whether a mold may have become unused.
+    bool edit(const Level& level);
     bool step(const Level& level, bool profiling);
 
     bool has(OozeGooId id) const { return ids_.has(id); }
@@ -94,7 +129,9 @@ public:
     uint64_t revision() const { return revision_; }
 
 private:
-    double room_for_particles() const { return double(kMaxParticles - particles_); }
+    OozeGooId add_empty(const OozeGooDef& def);
+    /// Gives an empty goo the presets, look and cells of a body with this volume.
+    void suit_volume(Goo& goo, double volume);
     /// Another body's automatic cells if they suit this volume, or else those that give it so many particles.
     double choose_cell_size(double volume, double particles) const;
     double first_cell_size(const OozeGooDef& def) const;
@@ -106,9 +143,19 @@ private:
     bool resize_particles(int index, const Level& level);
     bool change_volume(Goo& goo, ParticleSet& particle_set, size_t wanted, const Level& level) const;
     /// Sets a body's size from its particles, and resolves its presets for the new size.
-    void resize(Goo& goo, const ParticleSet& particle_set, double density);
+    void resize(Goo& goo, size_t particles, double cell_size, double density);
+    void resize(Goo& goo, const ParticleSet& particle_set, double density) {
+        resize(goo, particle_set.particles.size(), particle_set.cell_size, density);
+    }
+    /// Whether these are as many particles as the body has. If a tap has added some since, it is paused.
+    bool is_whole(int index, const ParticleSet& recent);
+    /// The change that gives the goo's dyes full contrast about `base`. Call recolor() next.
+    Recoloring rebase(Goo& goo, vec3 base);
+    void mix_colors(int index);
+    /// Gives two bodies that are about to merge dyes about one base, if their colours differ.
+    void share_dyes(int index, int other, ParticleSet& own, ParticleSet& theirs);
     void update_tree(int index);
-    /// See GooSolver. Each recent particle is its own `source`.
+    /// See GooSolver. Each recent particle is marked as a copy of itself.
     std::optional<ParticleSet> recent_particles(int index);
     ParticleSet estimate_particles(int index) const;
     std::optional<dvec3> way_out_after(int index, dvec3 move, const Level& level) const;
@@ -122,7 +169,7 @@ private:
     /// more substeps.
     bool stop_if_lost(int index, dvec3 gravity, const Level& level);
     void merge_touching(const Level& level);
-    void merge(int index, int other, const ParticleSet& own, const ParticleSet& theirs, const Level& level);
+    void merge(int index, int other, ParticleSet own, ParticleSet theirs, const Level& level);
 
     dvec3 gravity_;
     StepSettings settings_;
@@ -133,6 +180,7 @@ private:
     Disturbances disturbances_;
     BoxTree tree_;
 
+    Vector<std::pair<int, GooGrip>> nozzles_;
     Vector<OozeEvent> pending_events_;
     ScratchPool scratch_;
     MoldLibrary molds_;

@@ -17,10 +17,17 @@ GooMotion motion_of(const ParticleSet& particle_set) {
 } // namespace
 
 std::optional<ParticleSet> GooBodies::recent_particles(int index) {
+    if (goos_[index].particles == 0) return {};
     std::optional<Vector<Particle>> particles = solver_->recent_particles(index);
     if (!particles) return {};
-    for (int i = 0; Particle & particle : *particles) particle.source = i++;
+    for (int i = 0; Particle & particle : *particles) particle.bin.w = i++;
     return ParticleSet{std::move(*particles), goos_[index].body.cell_size};
+}
+
+bool GooBodies::is_whole(int index, const ParticleSet& recent) {
+    if (std::ssize(recent.particles) == goos_[index].particles) return true;
+    goos_[index].pour_pause = 2;
+    return false;
 }
 
 ParticleSet GooBodies::estimate_particles(int index) const {
@@ -69,6 +76,10 @@ OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, 
 
     Goo half = {ids_.append(), goo.def, {}, 0, goo.look, goo.controls.twin(next_seed_++), {}};
     half.automatic_cell_size = goo.automatic_cell_size;
+    half.is_poured = goo.is_poured;
+    half.cohorts = goo.cohorts;
+    goo.dyes.is_mean_stale = goo.dyes.contrast > 0;
+    half.dyes = goo.dyes;
     half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
     goo.look.bubbles -= half.look.bubbles;
     resize(half, split_off, goo.body.material.density);
@@ -104,13 +115,14 @@ void GooBodies::merge_touching(const Level& level) {
         const int index = index_of(*merge_target);
         const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
         if (!solver_->settled_bounds(index).grown(margin).overlaps(solver_->settled_bounds(other))) continue;
-        const std::optional<ParticleSet> own = recent_particles(index), theirs = recent_particles(other);
-        if (own && theirs && are_touching(*own, *theirs, level, goos_[index].body.layers))
-            merge(index, other, *own, *theirs, level);
+        std::optional<ParticleSet> own = recent_particles(index), theirs = recent_particles(other);
+        if (!own || !theirs || !are_touching(*own, *theirs, level, goos_[index].body.layers)) continue;
+        const bool is_own_whole = is_whole(index, *own);
+        if (is_whole(other, *theirs) && is_own_whole) merge(index, other, std::move(*own), std::move(*theirs), level);
     }
 }
 
-void GooBodies::merge(int index, int other, const ParticleSet& own, const ParticleSet& theirs, const Level& level) {
+void GooBodies::merge(int index, int other, ParticleSet own, ParticleSet theirs, const Level& level) {
     Goo &goo = goos_[index], &gone = goos_[other];
     const double mass = goo.mass() + gone.mass();
     const GooMotion first = motion_of(own), second = motion_of(theirs);
@@ -120,17 +132,21 @@ void GooBodies::merge(int index, int other, const ParticleSet& own, const Partic
                                                              goo.body.radius, name_of(gone.id)));
     event.speed = float(distance(first.velocity, second.velocity));
     event.impulse = float(event.speed * goo.mass() * gone.mass() / mass);
+    share_dyes(index, other, own, theirs);
+    const dvec3 up = normalize_or(-goo.controls.gravity_or(gravity_), {0, 1, 0});
+    if (goo.dyes.contrast > 0) goo.controls.stir(normalize_or(cross(up, dvec3(load3(event.normal))), {0, 0, 1}));
     ParticleSet both = joined(own, theirs, level, goo.body.layers);
     if (both.cell_size != own.cell_size) {
         goo.def.cell_size = gone.def.cell_size;
         goo.automatic_cell_size = gone.automatic_cell_size;
     }
 
-    goo.look = mixed(goo.look, gone.look, gone.def.volume / (goo.def.volume + gone.def.volume));
+    goo.look =
+        mixed(goo.look, gone.look,
+              float(1 / (1 + volume_of(goo.particles, own.cell_size) / volume_of(gone.particles, theirs.cell_size))));
     goo.controls.absorb(gone.controls, gone.mass() / mass);
     goo.pending_volume += gone.pending_volume;
     goo.wanted_cell_size = 0;
-    goo.controls.melt(kReformSeconds);
     for (Goo& waiting : goos_) {
         if (waiting.merge_target && has(*waiting.merge_target) && index_of(*waiting.merge_target) == other)
             waiting.merge_target = goo.id;
@@ -146,17 +162,19 @@ void GooBodies::merge(int index, int other, const ParticleSet& own, const Partic
 
 void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity, const Level& level) {
     check_position(center, goos_[index].body.cell_size);
+    if (goos_[index].particles == 0) return;
     const GooMotion motion = solver_->settled_motion(index);
     const std::optional<dvec3> way_out = way_out_after(index, center - motion.center - drift_of(index), level);
     if (!way_out) report_lost(goos_[index], center);
     disturb(solver_->settled_bounds(index));
-    goos_[index].controls.release();
+    for (int hand = 0; hand < kGrips; ++hand) goos_[index].controls.release(hand);
     solver_->relocate(index,
                       {center + way_out.value_or(dvec3(0)), true, velocity.has_value(), velocity.value_or(dvec3(0))});
     note_edit(index);
 }
 
 void GooBodies::translate(int index, dvec3 by, const Level& level) {
+    if (goos_[index].particles == 0) return;
     solver_->relocate(index, {by + way_out_after(index, by, level).value_or(dvec3(0))});
     note_edit(index);
 }
@@ -168,6 +186,7 @@ std::optional<dvec3> GooBodies::way_out_after(int index, dvec3 move, const Level
 
 void GooBodies::grow(int index, double volume, const Level& level) {
     Goo& goo = goos_[index];
+    if (goo.particles == 0) throw Error(OOZE_BAD_ARGUMENT, "the goo is empty, so only a tap can add to it", "volume");
     const double each = volume_of(1, goo.body.cell_size), promised = goo.particles + goo.pending_volume / each;
     const double wanted = std::round(promised + volume / each);
     check_total_particles(particles_, wanted - goo.particles);
@@ -195,6 +214,7 @@ bool GooBodies::has_room_for_cells(const Goo& goo, double cell_size) const {
 
 bool GooBodies::resize_particles(int index, const Level& level) {
     Goo& goo = goos_[index];
+    if (goo.particles == 0) return true;
     const double suited = suited_cell_size(goo, volume_of(goo.particles, goo.body.cell_size));
     double cell_size = goo.wanted_cell_size > 0 ? goo.wanted_cell_size : goo.body.cell_size;
     if (suited != goo.automatic_cell_size) cell_size *= suited / goo.automatic_cell_size;
@@ -204,7 +224,7 @@ bool GooBodies::resize_particles(int index, const Level& level) {
                                 double(kMinParticles) - goo.particles, room_for_particles());
     if (!resamples && change == 0) return true;
     const std::optional<ParticleSet> before = recent_particles(index);
-    if (!before) return true;
+    if (!before || !is_whole(index, *before)) return true;
 
     ParticleSet after = {resampled(*before, resamples ? cell_size : before->cell_size, level, goo.body.layers),
                          resamples ? cell_size : before->cell_size};

@@ -51,7 +51,7 @@ SpawnSampler::Seeds WorldEmitters::seeds_for(Entry& entry) {
         return trails_.has(def.trail)
                    ? entry.spawn_sampler.on_trail(trails_[def.trail].trail, trails_.now(), origin, count)
                    : SpawnSampler::Seeds();
-    if (!goos_.has(def.goo)) return {};
+    if (!goos_.has(def.goo) || goos_[goos_.index_of(def.goo)].particles == 0) return {};
     const int goo = goos_.index_of(def.goo);
     return def.source == OOZE_FROM_SURFACE ? entry.spawn_sampler.on_surface(goos_, goo, origin, count)
                                            : entry.spawn_sampler.in_splash(goos_, goo, def.impact, origin, count);

@@ -40,6 +40,7 @@ bool BodyCoupling::limit_impacts(OozeBodyKind kind, double seconds) {
     bool has_slowed = false;
     Scratch<int> near(&scratch_);
     for (int goo = 0; goo < goos_.count(); ++goo) {
+        if (goos_[goo].particles == 0) continue;
         const GooMotion motion = goos_.solver().settled_motion(goo);
         level_.find(motion.bounds.grown(length(goos_.drift_of(goo)) + length(motion.velocity) * seconds), near);
         for (const int number : near) {
@@ -264,7 +265,8 @@ void BodyCoupling::pass_to_ground(int goo, dvec3 impulse) {
 
 void BodyCoupling::apply_reactions(const AddedMassFilter& added_mass) {
     for (const ContactPatch& patch : added_mass.patches()) {
-        if (patch.source.kind == OOZE_BODY_GOO && goos_.has(patch.source.as.goo)) {
+        if (patch.source.kind == OOZE_BODY_GOO && goos_.has(patch.source.as.goo) &&
+            goos_[goos_.index_of(patch.source.as.goo)].particles > 0) {
             const int goo = goos_.index_of(patch.source.as.goo);
             const dvec3 reaction = reaction_of(patch, goos_[goo].mass(), goos_.gravity());
             goos_.correct(goo, reaction);

@@ -49,6 +49,14 @@ void serialize_definition(Archive& archive, OozeCrawlerDef& def) {
     });
 }
 
+void serialize_definition(Archive& archive, OozeTapDef& def) {
+    serialize_checked(archive, settings_of(OOZE_DEF_TAP), def, [&] { archive("goo", def.goo); });
+}
+
+void serialize_definition(Archive& archive, OozeDrainDef& def) {
+    serialize_checked(archive, settings_of(OOZE_DEF_DRAIN), def, [] {});
+}
+
 void serialize_definition(Archive& archive, OozeLinkDef& def) {
     serialize_checked(archive, settings_of(OOZE_DEF_LINK), def, [] {});
 }

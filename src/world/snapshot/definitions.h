@@ -10,6 +10,8 @@ namespace ooze {
 void serialize_definition(Archive& archive, OozeWorldDef& def);
 void serialize_definition(Archive& archive, OozeGooDef& def);
 void serialize_definition(Archive& archive, OozeCrawlerDef& def);
+void serialize_definition(Archive& archive, OozeTapDef& def);
+void serialize_definition(Archive& archive, OozeDrainDef& def);
 void serialize_definition(Archive& archive, OozeLinkDef& def);
 void serialize_definition(Archive& archive, OozeSpriteDef& def);
 void serialize_definition(Archive& archive, OozeEmitterDef& def);

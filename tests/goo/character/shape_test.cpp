@@ -192,10 +192,11 @@ HERO_TEST(ImplicitShape, the_centre_of_a_morphing_body_follows_the_parabola) {
 }
 
 HERO_TEST(ImplicitShape, a_weightless_body_keeps_its_spin) {
-    // Two cubes clip each other, and each flies off turning.
+    // Two cubes clip each other, and each flies off turning, with no string between the two.
     Play play("world = {floor = false, gravity = [0, 0, 0]}\n" +
-                  hero("shape = 'cube'\nposition = [-0.3, 0.13, 0]\nvelocity = [1, 0, 0]") +
-                  "[[goo]]\nname = 'other'\nshape = 'cube'\nposition = [0.3, -0.13, 0]\nvelocity = [-1, 0, 0]",
+                  hero("shape = 'cube'\nposition = [-0.3, 0.13, 0]\nvelocity = [1, 0, 0]\nstringiness = 0") +
+                  "[[goo]]\nname = 'other'\nshape = 'cube'\nposition = [0.3, -0.13, 0]\nvelocity = [-1, 0, "
+                  "0]\nstringiness = 0",
               backend);
     const auto spin = [&] {
         const glm::dquat before = orientation_of(play);
