@@ -38,14 +38,16 @@ MaterialParams material_params_of(const OozeGooDef& def) {
     // Under the same gravity, this scaling makes a body L times larger move in the same way, sqrt(L) times slower.
     const double scale = ball_radius(preset_volume_of(def)) / kPresetRadius;
     const double flow_index = given_or(def.flow_index, preset.flow_index);
+    const double bulk_modulus = given_or(def.bulk_modulus, preset.bulk_modulus * scale);
+    constexpr double kMostStrain = 0.05; // to which a preset's stickiness may stretch soft goo
     return {.density = given_or(def.density, preset.density),
-            .bulk_modulus = given_or(def.bulk_modulus, preset.bulk_modulus * scale),
+            .bulk_modulus = bulk_modulus,
             .shear_modulus = given_or(def.shear_modulus, preset.shear_modulus * scale),
             .yield_stress = given_or(def.yield_stress, preset.yield_stress * scale),
             .viscosity = given_or(def.viscosity, preset.viscosity * std::pow(scale, 1 + flow_index / 2)),
             .flow_index = flow_index,
             .surface_tension = given_or(def.surface_tension, preset.surface_tension * scale * scale),
-            .stickiness = given_or(def.stickiness, preset.stickiness * scale)};
+            .stickiness = given_or(def.stickiness, min(preset.stickiness * scale, kMostStrain * bulk_modulus))};
 }
 
 double stringiness_of(const OozeGooDef& def) { return given_or(def.stringiness, kStringiness[def.material]); }

@@ -23,6 +23,9 @@ void expect_to_stay_above_the_floor(const std::string& crusher, OozeBackend back
     EXPECT_LT(lowest_crusher, play.cell());
     EXPECT_TRUE(play.is_finite());
     if (play.simulation.collider(0).min[1] < 1) return;
+    // Slime may hang from the crusher.
+    stage::check(ooze_collider_destroy(play.simulation.world(), play.simulation.collider_id(0)));
+    for (int frame = 0; frame < 150; ++frame) stage::check(ooze_world_step(play.simulation.world(), OOZE_STEP_SECONDS));
     EXPECT_NEAR(play.volume() / 0.05, 1, 0.08);
     EXPECT_GT(fit(play, solid_of(OOZE_SHAPE_BLOB), Pose::kUpright), 0.9);
 }
@@ -30,7 +33,8 @@ void expect_to_stay_above_the_floor(const std::string& crusher, OozeBackend back
 /// Comes down until it lies on the floor, and goes up again.
 std::string press(double width) {
     return box({width, 1, 3}, {0, 1, 0}, "name = 'press'\n") + event(0.25, "move = [0, -1, 0]", "press") +
-           event(0.75, "move = [0, 0, 0]", "press") + event(1.25, "move = [0, 3, 0]", "press");
+           event(0.75, "move = [0, 0, 0]", "press") + event(1.25, "move = [0, 3, 0]", "press") +
+           event(1.75, "move = [0, 0, 0]", "press");
 }
 
 HERO_TEST(Crushing, a_door_squeezes_goo_out) { expect_to_stay_above_the_floor(press(0.4), backend, 330); }

@@ -50,7 +50,10 @@ TEST(Gpu, gives_the_same_bytes_twice_whether_or_not_it_is_waited_for) {
 
 TEST(Backends, agree_particle_by_particle) {
     const int particles = has_hardware_gpu() ? 16'000 : 3000;
-    Play cpu(splash(particles), OOZE_BACKEND_CPU), gpu(splash(particles), OOZE_BACKEND_GPU);
+    // Stringy goo moves its strays to random places in the bulk.
+    std::string scene = splash(particles);
+    scene.insert(scene.find("hold = 0"), "stringiness = 0\n");
+    Play cpu(scene, OOZE_BACKEND_CPU), gpu(scene, OOZE_BACKEND_GPU);
     cpu.step(15);
     gpu.step(15);
     for (const size_t goo : {0, 1}) {

@@ -119,7 +119,7 @@ TEST_P(Gooey, the_halves_of_a_split_are_joined_by_strings_until_those_snap) {
     play.step(42);
     EXPECT_GT(play.low(1).x - play.high(0).x, 0.2);
     EXPECT_GT(section_of(play.simulation.surface(0), 0, 0).first, 0);
-    play.step(300);
+    play.step(420);
     EXPECT_EQ(section_of(play.simulation.surface(0), 0, play.high(0).x + 0.1).first, 0);
 }
 

@@ -26,9 +26,9 @@ int main(void) {
 
     def.navigates = 0;
     OozeBytes snapshot;
-    const int works = ooze_crawler_create(world, &def, &crawler) == OOZE_OK &&
-                      ooze_world_step(world, OOZE_STEP_SECONDS) == OOZE_OK &&
-                      ooze_world_save(world, NULL, &snapshot) == OOZE_OK && ooze_world_load(world, &snapshot) == OOZE_OK;
+    const int works =
+        ooze_crawler_create(world, &def, &crawler) == OOZE_OK && ooze_world_step(world, OOZE_STEP_SECONDS) == OOZE_OK &&
+        ooze_world_save(world, NULL, &snapshot) == OOZE_OK && ooze_world_load(world, &snapshot) == OOZE_OK;
     if (!works) fprintf(stderr, "%s\n", ooze_last_error());
     ooze_world_destroy(world);
     return !works;

@@ -121,30 +121,40 @@ void GooStrings::follow(StringEnd& end, dvec3 toward) {
     end.slip = dvec3(end.place.normal) * dot(0.95 * end.slip + 0.3 * error / kStep, dvec3(end.place.normal));
 }
 
-// A string's mass stays in its goo's particles, so its ends get equal and opposite impulses. The pull is explicit, and
-// is limited to what the lighter end can bear. Together, strings pull a character by at most 3% of its weight.
+// A string's mass stays in its goo's particles, so its ends get equal and opposite impulses. The pull is explicit, so
+// it only ever slows the ends' parting, and by no more than the lighter end can bear. Together, strings pull a
+// character by at most 3% of its weight.
 void GooStrings::pull_ends(const Entry& entry, const std::array<dvec3, 2>& impulses) {
-    double limit = std::numeric_limits<double>::infinity(); // kg
-    for (const StringEnd& end : entry.ends) {
-        if (end.kind == StringEnd::kFree) return;
+    double lightest = 1e300, limit = 1e300; // kg
+    std::array<dvec3, 2> velocities{};
+    for (int i = 0; i < 2; ++i) {
+        const StringEnd& end = entry.ends[i];
+        if (!position_of(end)) return;
+        double mass = 0, share = 0.3;
         if (end.kind == StringEnd::kOnGoo) {
-            const Goo& goo = goos_[goos_.index_of(end.goo)];
-            const double share = goo.controls.hold() > 0 ? 0.03 / double(owned_by(entry.owner).size()) : 0.05;
-            limit = min(limit, share * goo.mass());
+            const int goo = goos_.index_of(end.goo);
+            mass = goos_[goo].mass();
+            share = goos_[goo].controls.hold() > 0 ? 0.03 / double(owned_by(entry.owner).size()) : 0.05;
+            velocities[i] = goos_.solver().settled_motion(goo).velocity;
+        } else {
+            if (colliders_.has(end.place.collider)) mass = colliders_[colliders_.index_of(end.place.collider)].mass;
+            velocities[i] = entry.string.end_point(i).velocity;
         }
-        if (end.kind != StringEnd::kOnCollider || !colliders_.has(end.place.collider)) continue;
-        if (const double mass = colliders_[colliders_.index_of(end.place.collider)].mass; mass > 0)
-            limit = min(limit, 0.3 * mass);
+        if (mass == 0) continue;
+        lightest = min(lightest, mass);
+        limit = min(limit, share * mass);
     }
     dvec3 pull = (impulses[0] - impulses[1]) / 2.0;
-    pull *= min(limit * kEarthGravity * kStep / max(length(pull), 1e-300), 1.0);
+    const double size = max(length(pull), 1e-300), parting = max(dot(velocities[1] - velocities[0], pull) / size, 0.0);
+    const double stopping = lightest * parting / (4 * double(owned_by(entry.owner).size()));
+    pull *= std::min({limit * kEarthGravity * kStep, stopping, size}) / size;
     for (int i = 0; i < 2; ++i, pull = -pull) {
         const StringEnd& end = entry.ends[i];
         if (end.kind == StringEnd::kOnGoo) goos_.nudge(goos_.index_of(end.goo), pull);
         if (end.kind != StringEnd::kOnCollider || !colliders_.has(end.place.collider)) continue;
         const int index = colliders_.index_of(end.place.collider);
         const dvec3 center = probes_.level().collider(index).position + colliders_.offset_of(index);
-        colliders_[index].settled += SpatialVector::impulse_at(entry.string.end_point(i).position - center, pull);
+        colliders_[index].deferred += SpatialVector::impulse_at(entry.string.end_point(i).position - center, pull);
     }
 }
 

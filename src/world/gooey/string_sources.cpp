@@ -92,7 +92,7 @@ bool StringSources::peel(int index, const ColliderPoint& bond) {
     if (length(project_on_plane(parting, spot.normal)) > 2.5 * max(lifting, 0.0) + slow) return false;
     const double up = dot(spot.normal, normalize_or(-goo.controls.gravity_or(goos_.gravity()), vec3(0)));
     // Goo that only slumps or sways on the ground makes no strings there.
-    if (up > 0.5 && lifting < 0.5 * slow) return false;
+    if (up > 0.5 && lifting < (goo.controls.hold() > 0 ? 3 : 0.5) * slow) return false;
     const dvec3 start = wet_spots_.as_last_seen(index, spot) + dvec3(spot.normal) * (0.3 * goo.body.cell_size);
     const double reach = 4 * goo.body.cell_size + 2 * length(parting) * kStep;
     const auto above = goos_.solver().readback(index).density_grid.cast(
