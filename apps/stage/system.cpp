@@ -45,6 +45,7 @@ void become_program(const std::string& name, std::vector<std::string> arguments)
     const std::string program = (program_folder() / name).string();
     arguments.insert(arguments.begin(), program);
     std::vector<char*> words;
+    words.reserve(arguments.size() + 1);
     for (std::string& word : arguments) {
 #ifdef _WIN32
         // Windows joins the words into one line, in which the backslashes before a quote must be doubled.

@@ -26,7 +26,8 @@ public:
     void keep(std::span<const int> kept) {
         for (Cohort& cohort : cohorts_) cohort.end = int(std::ranges::lower_bound(kept, cohort.end) - kept.begin());
         std::erase_if(cohorts_, [](const Cohort& cohort) { return cohort.end == 0; });
-        cohorts_.erase(std::ranges::unique(cohorts_, {}, &Cohort::end).begin(), cohorts_.end());
+        const auto end_alike = [](const Cohort& a, const Cohort& b) { return a.end == b.end; };
+        cohorts_.erase(std::unique(cohorts_.begin(), cohorts_.end(), end_alike), cohorts_.end());
     }
 
     void serialize(Archive& archive) {

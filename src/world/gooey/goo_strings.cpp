@@ -64,12 +64,12 @@ void GooStrings::add(int index, const std::array<StringEnd, 2>& ends, double rad
 }
 
 bool GooStrings::joins(const std::array<dvec3, 2>& points, double within) const {
+    const dvec3 middle = (points[0] + points[1]) / 2.0;
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
-        const auto is_near = [&](int end, int point) {
-            return entry.ends[end].kind == StringEnd::kOnGoo &&
-                   distance(entry.ends[end].place.point, points[point]) < within;
-        };
-        return (is_near(0, 0) && is_near(1, 1)) || (is_near(0, 1) && is_near(1, 0));
+        if (entry.ends[0].kind != StringEnd::kOnGoo || entry.ends[1].kind != StringEnd::kOnGoo) return false;
+        const dvec3 from = entry.ends[0].place.point, span = entry.ends[1].place.point - from;
+        const double along = dot(middle - from, span) / max(dot(span, span), 1e-300);
+        return along > 0 && along < 1 && distance(from + span * along, middle) < within;
     });
 }
 

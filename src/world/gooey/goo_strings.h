@@ -32,7 +32,7 @@ public:
 
     /// Starts a string of a goo, unless the goo has too many. `radius` is in cells. See GooString::step() for `feed`.
     void add(int goo, const std::array<StringEnd, 2>& ends, double radius, double feed);
-    /// Whether a string has its two ends near these points.
+    /// Whether a string passes between these points, to within a distance.
     bool joins(const std::array<dvec3, 2>& points, double within) const;
     void transfer(OozeGooId from, OozeGooId to);
     /// Call after the bodies and the level have stepped.
@@ -66,8 +66,10 @@ private:
     bool retract(Entry& entry, int goo);
     void advance(Entry& entry, Vector<Entry>& born);
     bool is_inside(int goo, dvec3 point) const;
-    auto owned_by(OozeGooId goo) const {
-        return std::ranges::equal_range(entries_, std::bit_cast<uint64_t>(goo), {}, key_of);
+    std::span<const Entry> owned_by(OozeGooId goo) const {
+        const auto key = std::bit_cast<uint64_t>(goo);
+        return {std::ranges::lower_bound(entries_, key, {}, key_of),
+                std::ranges::upper_bound(entries_, key, {}, key_of)};
     }
     static uint64_t key_of(const Entry& entry) { return std::bit_cast<uint64_t>(entry.owner); }
     void insert(Entry entry);

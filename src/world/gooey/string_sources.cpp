@@ -151,7 +151,7 @@ void StringSources::watch_necks(int goo, Source& source) {
         const dvec3 inward = normalize(neck[1] - neck[0]) * (0.5 * cell);
         const std::optional<StringEnd> first = end_near(goo, neck[0] - inward),
                                        second = end_near(goo, neck[1] + inward);
-        if (first && second && !strings_.joins({first->place.point, second->place.point}, 2.5 * cell))
+        if (first && second && !strings_.joins({first->place.point, second->place.point}, 1.5 * cell))
             strings_.add(goo, {*first, *second}, random_.between(0.6f, 0.75f), 0.8);
     }
 }
