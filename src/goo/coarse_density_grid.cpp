@@ -161,7 +161,7 @@ std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::project(dvec3 point) 
     return Place{point + normal * moved, normal, -moved};
 }
 
-CoarseDensityGrid::Parts CoarseDensityGrid::parts(int old_count) const {
+Vector<std::array<dvec3, 2>> CoarseDensityGrid::necks() const {
     constexpr float kPartFill = 0.32f; // below the surface's, so that parts are a cell or more apart
     constexpr int kMinNodes = 8, kLongestHalfNeck = 4;
     sort();
@@ -180,7 +180,8 @@ CoarseDensityGrid::Parts CoarseDensityGrid::parts(int old_count) const {
     };
     const auto fill = [&](int node) { return node < 0 ? 0 : fill_in(blocks_[node / kBlockNodes], node % kBlockNodes); };
 
-    Parts found;
+    Vector<std::array<dvec3, 2>> found;
+    int parts = 0;
     Vector<int> part_of(blocks_.size() * kBlockNodes, -1), queue;
     for (int seed = 0; seed < int(part_of.size()); ++seed) {
         if (part_of[seed] >= 0 || fill(seed) < kPartFill) continue;
@@ -193,11 +194,11 @@ CoarseDensityGrid::Parts CoarseDensityGrid::parts(int old_count) const {
             }
         }
         if (queue.size() - first >= kMinNodes)
-            ++found.count;
+            ++parts;
         else
             queue.resize(first);
     }
-    if (found.count <= max(old_count, 1)) return found;
+    if (parts < 2) return found;
 
     // Every part grows through the thin goo, and a neck is where two meet.
     Vector<int> root_of(part_of.size(), -1);
@@ -214,7 +215,7 @@ CoarseDensityGrid::Parts CoarseDensityGrid::parts(int old_count) const {
                 if (root_of[next] < 0) root_of[queue.emplace_back(next)] = root;
                 const int own = part_of[root], other = part_of[root_of[next]];
                 if (own != other && joined.emplace(min(own, other), max(own, other)).second)
-                    found.necks.push_back({position(root), position(root_of[next])});
+                    found.push_back({position(root), position(root_of[next])});
             }
         }
     }

@@ -46,13 +46,8 @@ public:
     /// The centre of the contact with `other`, with the normal pointing toward this body.
     std::optional<Place> meet(const CoarseDensityGrid& other) const;
 
-    /// The separate parts of the goo, and where goo that is too thin to have a surface still joins two of them.
-    struct Parts {
-        int count = 0;
-        Vector<std::array<dvec3, 2>> necks; ///< a point just inside each of the two parts
-    };
-    /// The necks are found only if there are more than `old_count` parts.
-    Parts parts(int old_count) const;
+    /// Where goo that is too thin to have a surface still joins two parts: a point just inside each of the two.
+    Vector<std::array<dvec3, 2>> necks() const;
 
     void serialize(auto& archive) {
         if (!archive.is_loading()) sort();

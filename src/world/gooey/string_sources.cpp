@@ -21,7 +21,7 @@ void StringSources::step(uint64_t step) {
         // These two are slower, so the bodies take turns.
         const uint64_t turn = step + goos_[goo].id.index;
         if (turn % 4 == 0) watch_other_goo(goo, source);
-        if (turn % 2 == 1 && goos_[goo].controls.hold() == 0) watch_necks(goo, source);
+        if (turn % 2 == 1 && goos_[goo].controls.hold() == 0) watch_necks(goo);
     }
 }
 
@@ -140,11 +140,9 @@ void StringSources::watch_other_goo(int goo, Source& source) {
     source.touches.erase(source.touches.begin(), source.touches.begin() + ptrdiff_t(old_count));
 }
 
-void StringSources::watch_necks(int goo, Source& source) {
-    const CoarseDensityGrid::Parts parts = goos_.solver().readback(goo).density_grid.parts(source.parts);
-    source.parts = parts.count;
+void StringSources::watch_necks(int goo) {
     const double cell = goos_[goo].body.cell_size;
-    for (const std::array<dvec3, 2>& neck : parts.necks) {
+    for (const std::array<dvec3, 2>& neck : goos_.solver().readback(goo).density_grid.necks()) {
         const dvec3 middle = (neck[0] + neck[1]) / 2.0;
         if (wet_spots_.is_near_level(goo, middle, 1.2 * cell)) continue;
         // Each end is looked for from within its own part, so that the two cannot fall on the same one.

@@ -34,13 +34,11 @@ private:
         Vector<ColliderPoint>
             bonds; ///< wet points of colliders, each of which becomes a string if the goo lifts from it
         Vector<Touch> touches;
-        int parts = 0;
         int calm_steps = 0; ///< until bonds are made again
 
         void serialize(Archive& archive) {
             archive.streams("bonds", bonds);
             archive.streams("touches", touches);
-            archive("parts", parts);
             archive("calm_steps", calm_steps);
         }
     };
@@ -50,7 +48,7 @@ private:
     void watch_colliders(int goo, Source& source);
     void bridge(int goo, Source& source);
     void watch_other_goo(int goo, Source& source);
-    void watch_necks(int goo, Source& source);
+    void watch_necks(int goo);
     /// Joins two bodies by strings at random points of a disc.
     void join(int goo, int other, dvec3 center, vec3 normal, double disc_radius, int count);
     std::optional<StringEnd> end_near(int goo, dvec3 point) const;
