@@ -123,18 +123,19 @@ void GooStrings::follow(StringEnd& end, dvec3 toward) {
 
 // A string's mass stays in its goo's particles, so its ends get equal and opposite impulses. The pull is explicit, so
 // it only ever slows the ends' parting, and by no more than the lighter end can bear. Together, strings pull a
-// character by at most 3% of its weight.
+// character by at most 3% of its weight, and a prop by 10%.
 void GooStrings::pull_ends(const Entry& entry, const std::array<dvec3, 2>& impulses) {
     double lightest = 1e300, limit = 1e300; // kg
+    const auto strings = double(owned_by(entry.owner).size());
     std::array<dvec3, 2> velocities{};
     for (int i = 0; i < 2; ++i) {
         const StringEnd& end = entry.ends[i];
         if (!position_of(end)) return;
-        double mass = 0, share = 0.3;
+        double mass = 0, share = 0.1 / strings;
         if (end.kind == StringEnd::kOnGoo) {
             const int goo = goos_.index_of(end.goo);
             mass = goos_[goo].mass();
-            share = goos_[goo].controls.hold() > 0 ? 0.03 / double(owned_by(entry.owner).size()) : 0.05;
+            share = goos_[goo].controls.hold() > 0 ? 0.03 / strings : 0.05;
             velocities[i] = goos_.solver().settled_motion(goo).velocity;
         } else {
             if (colliders_.has(end.place.collider)) mass = colliders_[colliders_.index_of(end.place.collider)].mass;
@@ -146,7 +147,7 @@ void GooStrings::pull_ends(const Entry& entry, const std::array<dvec3, 2>& impul
     }
     dvec3 pull = (impulses[0] - impulses[1]) / 2.0;
     const double size = max(length(pull), 1e-300), parting = max(dot(velocities[1] - velocities[0], pull) / size, 0.0);
-    const double stopping = lightest * parting / (4 * double(owned_by(entry.owner).size()));
+    const double stopping = lightest * parting / (4 * strings);
     pull *= std::min({limit * kEarthGravity * kStep, stopping, size}) / size;
     for (int i = 0; i < 2; ++i, pull = -pull) {
         const StringEnd& end = entry.ends[i];
