@@ -89,8 +89,13 @@ OozeStainHit world_find_stain(OozeWorld& world, dvec3 point) { return world->sta
 
 OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     const Vector<Particle> particles = world->goos().solver().read_particles(goo_index(world, id));
-    world.surface = surface_of(particles, find_goo(world, id).body.cell_size, world->strings().volume_of(id));
-    append_tubes(world->strings().rings_of(id, 0), world.surface);
+    const Vector<StringRing> rings = world->strings().rings_of(id, 0);
+    IndexedMesh tubes;
+    append_tubes(rings, tubes);
+    // The tubes' flared roots are borrowed too.
+    world.surface =
+        surface_of(particles, find_goo(world, id).body.cell_size, rings.empty() ? 0 : enclosed_volume(tubes));
+    append_tubes(rings, world.surface);
     const IndexedMesh& lent = world.surface;
     const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;
     return {positions, lent.indices.data(), lent.positions.size(), lent.indices.size() / 3, enclosed_volume(lent)};

@@ -71,7 +71,11 @@ IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, do
         is_near_bulk(counts, floor(position)) ? bulk.push_back(position) : film.push_back(2.0 * position);
     if (!film.empty()) counts = count_at_nodes(bulk);
     IndexedMesh surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
-    if (lent > 0) draw_in(surface, lent);
+    if (lent > 0 && !surface.indices.empty()) {
+        const double volume = enclosed_volume(surface), kept = max(volume - lent, volume / 2);
+        draw_in(surface, volume - kept);
+        draw_in(surface, enclosed_volume(surface) - kept); // the area has shrunk on the way
+    }
 
     // A lone particle that shares nodes with the bulk moves with the bulk, and would hover over it as a bead.
     constexpr float kClinging = 0.02f * kParticlesPerCell;

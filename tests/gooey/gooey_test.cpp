@@ -77,10 +77,12 @@ TEST_P(Gooey, goo_goes_with_a_sticky_lid) {
 
 TEST_P(Gooey, a_litre_between_parted_plates_is_still_joined_by_strings_thinner_than_a_cell) {
     SKIP_ON_SOFTWARE_GPU();
-    Play play(read_file(source_folder() / "scenes/gallery/pulled.toml"), GetParam());
-    const double volume = play.volume();
+    std::string scene = read_file(source_folder() / "scenes/gallery/pulled.toml");
+    Play play(scene, GetParam());
+    Play clean(scene.insert(scene.find("hold = 0"), "stringiness = 0\n"), GetParam());
     play.step(38);
-    EXPECT_NEAR(play.volume() / volume, 1, 0.01) << "the strings have taken their volume from the bulk";
+    clean.step(38);
+    EXPECT_NEAR(play.volume() / clean.volume(), 1, 0.01) << "the strings have taken their volume from the bulk";
     play.step(97);
     const OozeSurface surface = play.simulation.surface(0);
     for (const double x : {-0.3, -0.2, -0.1, 0.0, 0.1, 0.2, 0.3})

@@ -49,6 +49,7 @@ void GooStrings::add(int index, const std::array<StringEnd, 2>& ends, double rad
     const bool is_neck = ends[0].kind == StringEnd::kOnGoo && is_same(name_of(ends[0].goo), name_of(ends[1].goo));
     Entry entry = {goo.id, ends, {string_material_of(goo, radius)},
                    0,      feed, is_neck ? 0.4 * radius : 1.3 * radius + 0.2 * cell};
+    if (goo.controls.hold() > 0) entry.flare = min(entry.flare, 0.12 * goo.body.radius); // for coarse cells
     // A string that is seen late has been stretched already.
     const double volume =
         min(kPi * radius * radius * 1.5 * cell * std::pow(max(distance(*from, *to) / (1.5 * cell), 1.0), feed),
