@@ -82,9 +82,21 @@ std::string level_scene(const fs::path& file, const std::string& written_path) {
         write(start + dvec3(0, 1.5, 2.8)), write(start), written_path, write(scale), write(lift), write(start));
 }
 
+/// Adds a tap over the spot, and the honey that the tap pours.
+SceneDocument with_tap(const SceneDocument& document, const SpawnSpot& spot) {
+    const std::string honey = write_text(document.free_name("honey"));
+    return document
+        .with_table("goo", fmt::format("name = {}\nvolume = 0\nmaterial = \"honey\"\nlook = \"honey\"\nmax_volume = {}\n",
+                                       honey, write(0.2 * ball_volume(spot.radius))))
+        .with_table("tap", name_and_position(document, "tap", spot.position + dvec3(0, 3 * spot.radius, 0)) +
+                               fmt::format("goo = {}\nradius = {}\nvelocity = {}\n", honey, write(0.15 * spot.radius),
+                                           write(dvec3(0, -std::sqrt(spot.radius), 0))));
+}
+
 } // namespace
 
 SceneDocument with_toy(const SceneDocument& document, Toy toy, const SpawnSpot& spot) {
+    if (toy == Toy::kTap) return with_tap(document, spot);
     constexpr std::array kWoodColors = {"#b8643c", "#e0b060", "#c98f55"};
     constexpr std::array kAbsorptions = {dvec3(0.15, 2, 0.5), dvec3(0.1, 0.7, 3), dvec3(1, 0.12, 2.6),
                                          dvec3(0.6, 1.8, 0.1)};
@@ -105,6 +117,7 @@ SceneDocument with_toy(const SceneDocument& document, Toy toy, const SpawnSpot& 
 }
 
 SceneDocument with_new(const SceneDocument& document, const std::string& table, const SpawnSpot& spot) {
+    if (table == "tap") return with_tap(document, spot);
     const dvec3 above = spot.position + dvec3(0, 3 * spot.radius, 0);
     const std::string body =
         name_and_position(document, table, table == "crawler" ? spot.position + dvec3(3 * spot.radius, 0, 0) : above);
@@ -115,6 +128,8 @@ SceneDocument with_new(const SceneDocument& document, const std::string& table, 
         {"crawler", body + fmt::format("radius = {}\n", write(spot.radius))},
         {"particles", body + fmt::format("box = {}\nsize = {}\ncolor_a = [8, 4, 1]\nprewarm = true\n",
                                          write(dvec3(4 * spot.radius)), write(0.1 * spot.radius))},
+        {"drain", fmt::format("position = {}\nbox = {}\n", write(spot.position + dvec3(3, -1, 0) * spot.radius),
+                              write(dvec3(2, 0.6, 2) * spot.radius))},
         {"light", fmt::format("position = {}\nintensity = {}\n", write(above), write(20 * spot.radius * spot.radius))},
         {"link", fmt::format("from = {}\nto = {}\n", write(spot.position),
                              write(spot.position + dvec3(4 * spot.radius, 0, 0)))},

@@ -12,7 +12,7 @@ struct SpawnSpot {
     double bearing = 0; ///< degrees about +Y, from +Z to the camera
 };
 
-enum class Toy { kCrate, kJelly };
+enum class Toy { kCrate, kJelly, kTap };
 SceneDocument with_toy(const SceneDocument& document, Toy toy, const SpawnSpot& spot);
 
 /// Adds a [[table]] with working values, as a starting point.

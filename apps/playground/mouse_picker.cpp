@@ -1,5 +1,6 @@
 #include "playground/mouse_picker.h"
 
+#include <array>
 #include <utility>
 
 namespace playground {
@@ -18,7 +19,8 @@ std::optional<size_t> first_of(size_t count, const auto& matches) {
 
 } // namespace
 
-void MousePicker::press(const Simulation& simulation, const Ray& ray) {
+void MousePicker::press(const Simulation& simulation, const Ray& ray, bool is_local) {
+    hand_ = int(is_local);
     OozeQueryDef query;
     ooze_query_def_init(&query, sizeof query);
     query.kinds |= OOZE_BODY_COLLIDER;
@@ -79,7 +81,7 @@ bool MousePicker::drag(Simulation& simulation, const Camera& camera, const Ray& 
     OozeWorld* world = simulation.world();
     const dvec3 point = make_vec3(hit_.point);
     if (!std::exchange(is_carrying_, true)) {
-        if (kind == OOZE_BODY_GOO) check(ooze_goo_grab(world, hit_.body.as.goo, hit_.point));
+        if (kind == OOZE_BODY_GOO) check(ooze_goo_grab_with(world, hit_.body.as.goo, hand_, hit_.point));
         if (kind == OOZE_BODY_SOFT) check(ooze_soft_grab(world, hit_.body.as.soft, hit_.point));
         if (kind == OOZE_BODY_COLLIDER) grab_offset_ = point - simulation.colliders().memory.states[*index].position;
         if (kind == OOZE_BODY_SPRITE) {
@@ -97,7 +99,7 @@ bool MousePicker::drag(Simulation& simulation, const Camera& camera, const Ray& 
     grab_target_ = ray.origin + ray.direction * std::clamp(along, 0.0, kFar);
     if (simulation.scene().world.floor != 0)
         grab_target_.y = std::max(grab_target_.y, std::min(point.y, 0.1 * camera.view_radius()));
-    if (kind == OOZE_BODY_GOO) check(ooze_goo_drag(world, hit_.body.as.goo, &grab_target_.x));
+    if (kind == OOZE_BODY_GOO) check(ooze_goo_drag_with(world, hit_.body.as.goo, hand_, &grab_target_.x));
     if (kind == OOZE_BODY_SOFT) check(ooze_soft_drag(world, hit_.body.as.soft, &grab_target_.x));
     return true;
 }
@@ -106,7 +108,7 @@ void MousePicker::release(Simulation& simulation, const std::string& target_body
     if (!std::exchange(is_down_, false)) return;
     if (!has_dragged_) return click(simulation, target_body);
     if (!std::exchange(is_carrying_, false) || !pressed_index(simulation)) return;
-    if (hit_.body.kind == OOZE_BODY_GOO) check(ooze_goo_release(simulation.world(), hit_.body.as.goo));
+    if (hit_.body.kind == OOZE_BODY_GOO) check(ooze_goo_release_with(simulation.world(), hit_.body.as.goo, hand_));
     if (hit_.body.kind == OOZE_BODY_SOFT) check(ooze_soft_release(simulation.world(), hit_.body.as.soft));
     if (held_sprite_) thrown_sprites_.push_back(*std::exchange(held_sprite_, {}));
 }
@@ -117,7 +119,7 @@ void MousePicker::click(Simulation& simulation, const std::string& target_body) 
     const std::vector<SceneCrawler>& crawlers = simulation.scene().crawlers;
     if (hit_.body.kind != OOZE_BODY_COLLIDER && !pressed_index(simulation)) return;
     switch (hit_.body.kind) {
-        case OOZE_BODY_GOO: return check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
+        case OOZE_BODY_GOO: return hand_ != 0 ? paint(simulation) : check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
         case OOZE_BODY_SOFT: return check(ooze_soft_poke(world, hit_.body.as.soft, hit_.point, kStrength));
         case OOZE_BODY_SPRITE:
             return check(ooze_sprite_poke(world, hit_.body.as.sprite, hit_.point, kStrength, nullptr));
@@ -135,6 +137,14 @@ void MousePicker::click(Simulation& simulation, const std::string& target_body) 
     else if (target_body != crawlers[crawler_index_].name && target_body != crawlers[crawler_index_].goo &&
              !target_body.empty())
         check(simulation.crawlers().send(crawler_index_, {.body = target_body}));
+}
+
+void MousePicker::paint(Simulation& simulation) {
+    constexpr std::array kDyes = {vec3(0.1, 6, 4), vec3(0.1, 0.8, 8), vec3(3, 6, 0.1), vec3(5, 0.3, 6)}; // per width
+    const OozeGooState state = state_of(simulation.world(), hit_.body.as.goo);
+    const float width = state.cell_size * std::cbrt(float(state.particle_count) / 8);
+    const vec3 absorption = kDyes[paint_count_++ % kDyes.size()] * (2 / width);
+    check(ooze_goo_paint(simulation.world(), hit_.body.as.goo, hit_.point, 0.35f * width, &absorption.x));
 }
 
 void MousePicker::pull_prop(Simulation& simulation, double seconds) const {
@@ -185,7 +195,9 @@ void MousePicker::release_all(Simulation& simulation) {
     forget(simulation);
     // A scripted grab takes priority, so nothing is released in a scene that has one.
     if (std::ranges::count(simulation.scene().events, Action::kGrab, &Event::action) > 0) return;
-    for (const Simulation::GooPiece& piece : simulation.pieces()) check(ooze_goo_release(simulation.world(), piece.id));
+    for (const Simulation::GooPiece& piece : simulation.pieces()) {
+        for (const int hand : {0, 1}) check(ooze_goo_release_with(simulation.world(), piece.id, hand));
+    }
     for (size_t i = 0; i < simulation.scene().softs.size(); ++i)
         check(ooze_soft_release(simulation.world(), simulation.soft_bodies().id(i)));
 }

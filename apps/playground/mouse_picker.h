@@ -10,7 +10,8 @@ class MousePicker {
 public:
     using Ray = stage::Camera::Ray;
 
-    void press(const stage::Simulation& simulation, const Ray& ray);
+    /// With `is_local`, a click paints goo, and a drag pulls only the goo near the pointer.
+    void press(const stage::Simulation& simulation, const Ray& ray, bool is_local = false);
     /// Returns false if there is nothing to carry.
     bool drag(stage::Simulation& simulation, const stage::Camera& camera, const Ray& ray);
     /// A clicked crawler chases `target_body`, and becomes the crawler that the next click sends.
@@ -36,6 +37,7 @@ private:
     };
 
     void click(stage::Simulation& simulation, const std::string& target_body);
+    void paint(stage::Simulation& simulation);
     void pull_prop(stage::Simulation& simulation, double seconds) const;
     /// The index of the pressed body among the scene's bodies of its kind.
     std::optional<size_t> pressed_index(const stage::Simulation& simulation) const;
@@ -46,6 +48,8 @@ private:
     std::optional<ThrownSprite> held_sprite_;
     std::vector<ThrownSprite> thrown_sprites_;
     size_t crawler_index_ = 0;
+    int hand_ = 0;
+    size_t paint_count_ = 0;
 };
 
 } // namespace playground

@@ -874,7 +874,8 @@ OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeCollide
 OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
 
 /* Gives an existing goo the material, look, handling and layers of a definition. The goo keeps its shape, volume,
- * position, velocity, cell size and eyes. Presets are scaled to the goo's current size.
+ * position, velocity, cell size and eyes. A goo of several colours keeps them, unless its absorption is changed.
+ * Presets are scaled to the goo's current size.
  *   - def: The definition to take the settings from. */
 OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 

@@ -93,8 +93,9 @@ OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     IndexedMesh tubes;
     append_tubes(rings, tubes);
     // The tubes' flared roots are borrowed too.
+    const Goo& goo = find_goo(world, id);
     world.surface =
-        surface_of(particles, find_goo(world, id).body.cell_size, rings.empty() ? 0 : enclosed_volume(tubes));
+        surface_of(particles, goo.body.cell_size, rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray());
     append_tubes(rings, world.surface);
     const IndexedMesh& lent = world.surface;
     const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;

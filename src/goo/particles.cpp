@@ -1,6 +1,7 @@
 #include "goo/particles.h"
 
 #include <algorithm>
+#include <glm/gtc/quaternion.hpp>
 
 #include "core/error.h"
 #include "core/random.h"
@@ -14,45 +15,44 @@ constexpr float kJitter = 0.05f; // cells; breaks the lattice's symmetry without
 /// A point of the sampling lattice. Sorts with the deepest inside the shape first.
 struct LatticeSample {
     float signed_distance; ///< the shape's field, which is negative inside
-    int index;             ///< linear index in the lattice
+    std::array<int, 3> zyx;
     auto operator<=>(const LatticeSample&) const = default;
 };
 
-/// Samples the shape on a cubic lattice with one point per particle's volume. Returns the integer coordinates of the
+/// Samples the shape on a cubic lattice with one point per particle's volume. Returns the
 /// `count` points that lie deepest inside.
-Vector<ivec3> deepest_points(const ImplicitShape& shape, int count) {
-    const double volume = measure_volume(shape);
-    const vec3 size = shape.bounds.size();
-    const auto spacing = float(std::cbrt(volume / count));
-    const ivec3 resolution = ivec3(size / spacing) + 3;
-    const auto point = [&](int i) {
-        return ivec3(i % resolution.x, i / resolution.x % resolution.y, i / (resolution.x * resolution.y));
-    };
+Vector<LatticeSample> deepest_points(const ImplicitShape& shape, int count, const mat3& axes) {
+    const auto spacing = float(std::cbrt(measure_volume(shape) / count));
+    const ivec3 resolution = ivec3(shape.bounds.size() / spacing) + 3;
+    const vec3 half = vec3(resolution) / 2.0f, middle = vec3(1 - resolution % 2) / 2.0f;
     const auto keep_deepest = [&](Vector<LatticeSample>& samples) {
         Vector<LatticeSample> ranked = samples;
         std::nth_element(ranked.begin(), ranked.begin() + count - 1, ranked.end());
         std::erase_if(samples, [&](const LatticeSample& sample) { return ranked[count - 1] < sample; });
     };
-    if (double(resolution.x) * resolution.y * resolution.z > 1e9) {
+    if (8.0 * half.x * half.y * half.z > 1e9) {
         throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin for this many particles; use larger cells", "shape");
     }
     Vector<LatticeSample> samples;
     // With a true distance, the points that are well outside need no ranking.
     const float band = shape.is_distance ? 2 * spacing : std::numeric_limits<float>::max();
-    const vec3 middle = vec3(resolution - 1) / 2.0f;
-    for (int z = 0, i = 0; z < resolution.z; ++z) {
-        for (int y = 0; y < resolution.y; ++y) {
-            for (int x = 0; x < resolution.x; ++x, ++i) {
-                const float distance = shape.field(shape.bounds.center() + (vec3(ivec3(x, y, z)) - middle) * spacing);
-                if (distance < band) samples.push_back({distance, i});
+    const Box<double> box = {middle - half, middle + half};
+    const int last_y = int(dot(abs(axes[1]), half)) + 1, last_z = int(dot(abs(axes[2]), half)) + 1;
+    const auto reach = int(length(half)) + 1;
+    for (int z = -last_z; z <= last_z; ++z) {
+        for (int y = -last_y; y <= last_y; ++y) {
+            const auto [enters, leaves] = box.cut(axes * vec3(ivec3(-reach, y, z)), axes[0], 2 * reach);
+            if (enters > leaves) continue;
+            for (int x = int(std::ceil(enters)) - reach; x + reach <= leaves; ++x) {
+                const vec3 offset = (axes * vec3(ivec3(x, y, z)) - middle) * spacing;
+                const float distance = shape.field(shape.bounds.center() + offset);
+                if (distance < band) samples.push_back({distance, {z, y, x}});
                 if (samples.size() == size_t(count) * 3) keep_deepest(samples); // bounds the memory
             }
         }
     }
     keep_deepest(samples);
-    Vector<ivec3> points(samples.size());
-    std::ranges::transform(samples, points.begin(), point, &LatticeSample::index);
-    return points;
+    return samples;
 }
 
 } // namespace
@@ -70,12 +70,13 @@ Particle particle_at(dvec3 grid_position) {
 }
 
 Vector<Particle> seed_particles(const ImplicitShape& shape, const Seeding& seeding) {
+    const mat3 axes = mat3_cast(glm::angleAxis(seeding.is_oblique ? 1.02f : 0, normalize(vec3(1, 1.21f, 0.83f))));
     Random random(seeding.seed);
     Vector<dvec3> positions;
     positions.reserve(seeding.count);
     dvec3 sum(0);
-    for (const ivec3& point : deepest_points(shape, seeding.count)) {
-        vec3 jittered = vec3(point) * kSpacing;
+    for (const LatticeSample& sample : deepest_points(shape, seeding.count, axes)) {
+        vec3 jittered = axes * vec3(sample.zyx[2], sample.zyx[1], sample.zyx[0]) * kSpacing;
         for (int axis = 0; axis < 3; ++axis) jittered[axis] += random.between(-kJitter, kJitter);
         sum += positions.emplace_back(jittered);
     }

@@ -19,6 +19,9 @@ struct Seeding {
     dvec3 center;
     vec3 velocity;
     uint32_t seed;
+    /// Turns the particles' lattice away from the world's axes. Goo that is stretched along an axis then does not part
+    /// into layers, which would bead its neck; but flat faces are a little rougher.
+    bool is_oblique = false;
 };
 
 /// Exactly `count` particles that fill the shape, which is scaled to fit them. Throws if the shape encloses no volume.

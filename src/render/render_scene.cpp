@@ -110,7 +110,7 @@ RenderScene render_scene_of(World& world) {
                                        .lead = float(lead / OOZE_STEP_SECONDS),
                                        .shift = goos.solver().settled_motion(body).velocity * -lead,
                                        .is_empty = goo.particles == 0,
-                                       .dyes = goo.dyes,
+                                       .has_spray = goo.makes_spray(), .dyes = goo.dyes,
                                        .rings = world.strings().rings_of(goo.id, world.lead())});
     }
     return render_scene;

@@ -29,6 +29,7 @@ struct RenderGoo {
     float lead = 0;        ///< steps by which the simulation is ahead; the body is drawn moved back by as much
     dvec3 shift{0};        ///< approximate displacement due to `lead`
     bool is_empty = false; ///< drained, or not yet poured
+    bool has_spray = true;
     Dyes dyes{};
     Vector<StringRing> rings{}; ///< of its strings
 

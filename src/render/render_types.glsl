@@ -122,6 +122,8 @@ struct DrawnBody {
     float lead;            // steps by which the body is drawn back along its motion
     vec3 base_absorption;  // per cell; see dye.glsl
     float dye_contrast;    // times the cell size; 0 for a body of one colour
+    int has_spray;
+    int unused0, unused1, unused2;
 };
 
 // A ring of a string's tube, in metres from the camera. See StringRing.

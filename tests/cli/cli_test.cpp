@@ -6,6 +6,7 @@
 #include <assimp/Importer.hpp>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 
 #include "cli/program.h"
@@ -87,13 +88,19 @@ TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     EXPECT_NEAR(height, hero["center"][1].get<double>(), 1e-6);
 
     ooze::IndexedMesh surface;
-    std::istringstream obj(file("out/hero.mesh.00005.obj"));
-    char kind = 0;
+    std::istringstream obj(std::regex_replace(file("out/hero.mesh.00005.obj"), std::regex("//[0-9]+"), ""));
+    std::string kind;
+    size_t normals = 0;
+    const dvec3 center(hero["center"][0].get<double>(), height, hero["center"][2].get<double>());
     for (dvec3 v; obj >> kind >> v.x >> v.y >> v.z;) {
-        if (kind == 'v') surface.positions.push_back(v);
-        if (kind == 'f')
+        if (kind == "v") surface.positions.push_back(v);
+        if (kind == "vn") {
+            EXPECT_GT(dot(v, normalize(surface.positions.at(normals++) - center)), 0.7);
+        }
+        if (kind == "f")
             surface.indices.insert(surface.indices.end(), {uint32_t(v.x - 1), uint32_t(v.y - 1), uint32_t(v.z - 1)});
     }
+    EXPECT_EQ(normals, surface.positions.size());
     EXPECT_TRUE(is_closed(surface.indices));
     EXPECT_NEAR(ooze::enclosed_volume(surface), hero["volume"].get<double>(), 1e-7);
 }

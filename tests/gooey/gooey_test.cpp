@@ -128,7 +128,16 @@ TEST_P(Gooey, the_halves_of_a_split_are_joined_by_strings_until_those_snap) {
 TEST_P(Gooey, a_drip_falls_on_a_thread_and_leaves_a_bead_and_no_grit) {
     SKIP_ON_SOFTWARE_GPU();
     Play play(read_file(source_folder() / "scenes/gallery/drip.toml"), GetParam());
-    play.step(170);
+    play.step(76);
+    const OozeSurface neck = play.simulation.surface(0);
+    for (int i = 0; i < 30; ++i) {
+        const double y = 1.05 - 0.01 * i;
+        EXPECT_NEAR(std::sqrt(section_of(neck, 1, y - 0.01).second / section_of(neck, 1, y).second), 1, 0.25)
+            << "the neck has beads at " << y;
+    }
+    EXPECT_NEAR(play.volume() / 0.005, 1, 0.02);
+    play.step(94);
+    EXPECT_NEAR(play.volume() / 0.005, 1, 0.02);
     ASSERT_LT(play.low().y, 0.02);
     EXPECT_GT(play.high().y, 1.09);
     const OozeSurface surface = play.simulation.surface(0);

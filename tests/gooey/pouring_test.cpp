@@ -108,6 +108,7 @@ TEST_P(Pouring, paint_stays_where_it_is_put_and_evens_out_at_its_rate) {
     const auto difference = [&] { return distance(color_at(play, {0.15, 0, 0}), color_at(play, {-0.15, 0, 0})); };
     const double early = difference();
     EXPECT_NEAR(early / distance(kRed, kBlue), 0.94, 0.03);
+    stage::check(ooze_goo_tune(play.simulation.world(), play.simulation.goo_id(0), &play.scene.goos[0].def));
     play.step(30);
     EXPECT_NEAR(difference() / early, std::exp(-0.5), 0.01);
     EXPECT_LT(distance(mean_color(play), mean), 0.01 * length(mean));

@@ -55,6 +55,25 @@ TEST(PlayerController, drives_away_from_the_camera_splits_and_merges) {
     EXPECT_THROW(game.player.merge(sitting.simulation()), stage::BadInput);
 }
 
+TEST(MousePicker, paints_goo_and_pinches_it) {
+    Sitting sitting("[[goo]]\nname = 'hero'\nposition = [0, 0.17, 0]\n" + kFromTheFront);
+    MousePicker& picker = sitting.game.picker;
+    stage::Simulation& simulation = sitting.simulation();
+    picker.press(simulation, ray_to(sitting, {0, 0.25, 0}), true);
+    picker.release(simulation, "");
+    const auto [least, most] =
+        std::ranges::minmax(simulation.colors(0), {}, [](const OozeGooColor& color) { return color.absorption[1]; });
+    EXPECT_GT(most.absorption[1], 10 * least.absorption[1]);
+
+    picker.press(simulation, ray_to(sitting, {0, 0.3, 0}), true);
+    for (int step = 1; step <= 30; ++step) {
+        picker.drag(simulation, sitting.game.camera(), ray_to(sitting, {0, 0.3 + 0.02 * step, 0}));
+        sitting.play(1);
+    }
+    EXPECT_GT(simulation.goo(0).max[1], 0.8);
+    EXPECT_LT(simulation.goo(0).center[1], simulation.goo(0).max[1] - 0.35);
+}
+
 TEST(MousePicker, throws_goo_a_soft_body_a_prop_and_a_sprite) {
     const TempFolder art;
     const std::string image = save_art(art, "a.png", draw_art({16, 16}, disc(0.9f, 16)));

@@ -262,7 +262,7 @@ TEST_P(Coupling, goo_and_soft_bodies_rest_on_each_other_and_the_ground_bears_bot
             fmt::format(
                 "world = {{floor = false, cell_size = {}}}\n[[collider]]\nbox = [3, 0.2, 3]\nposition = [0, -0.1, 0]\n"
                 "[[soft]]\nname = 'soft'\n{}\n[[goo]]\nname = 'goo'\nshape = 'cube'\nposition = [0, {}, 0]",
-                cell(is_full_size()),
+                cell(is_full_size() || !is_goo_on_top),
                 is_goo_on_top ? "box = [0.7, 0.3, 0.7]\ndivisions = 3\nposition = [0, 0.15, 0]"
                               : "box = [0.25, 0.12, 0.25]\nposition = [0, 0.5, 0]",
                 is_goo_on_top ? 0.55 : 0.19),
@@ -277,6 +277,7 @@ TEST_P(Coupling, goo_and_soft_bodies_rest_on_each_other_and_the_ground_bears_bot
         EXPECT_TRUE(soft(play).grounded && play.simulation.goo(0).grounded);
         play.step(400);
         EXPECT_TRUE(soft(play).asleep && play.simulation.goo(0).asleep);
+        EXPECT_GT(is_goo_on_top ? play.center().y : soft(play).center[1], 0.3) << "it has not sunk";
     }
 }
 

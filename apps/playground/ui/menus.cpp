@@ -33,6 +33,7 @@ std::vector<MenuCommand> PlaygroundApp::list_commands() {
         {"Edit", "Find a key", {GLFW_KEY_F, true}, [this] { tune_.find(); }},
         {"Edit", "Drop a crate", {GLFW_KEY_C}, drop(Toy::kCrate)},
         {"Edit", "Drop a jelly cube", {GLFW_KEY_J}, drop(Toy::kJelly)},
+        {"Edit", "Add a tap of honey", {GLFW_KEY_G}, drop(Toy::kTap)},
 
         {"Slime", "Jump", pad(GLFW_KEY_SPACE, GLFW_GAMEPAD_BUTTON_A), with_body(&PlayerController::jump)},
         {"Slime", "Split", pad(GLFW_KEY_Q, GLFW_GAMEPAD_BUTTON_X),

@@ -18,7 +18,7 @@ std::optional<TableRef> MouseController::update(PlaygroundGame& game) {
     const auto is_dragged = [&](int button) { return is_held_[button] && ImGui::IsMouseDragging(button, em(0.3f)); };
     std::optional<TableRef> pressed;
     if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-        game.picker.press(simulation, ray);
+        game.picker.press(simulation, ray, io.KeyCtrl);
     const bool drags_nothing = is_dragged(ImGuiMouseButton_Left) && !game.picker.drag(simulation, camera, ray);
     if (is_held_[ImGuiMouseButton_Left] && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
         if (!game.picker.has_dragged()) pressed = game.picker.pressed_table(simulation);

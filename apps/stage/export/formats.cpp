@@ -11,6 +11,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "stage/export/normals.h"
+
 namespace stage {
 namespace {
 
@@ -21,6 +23,13 @@ void append(std::string& bytes, float value) { bytes.append(std::bit_cast<std::a
 std::string ply_header(size_t count, std::initializer_list<const char*> floats) {
     return fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float {}\nend_header\n",
                        count, fmt::join(floats, "\nproperty float "));
+}
+
+std::string obj_positions(const double* positions, size_t count) {
+    std::string text;
+    for (const double* p = positions; p != positions + 3 * count; p += 3)
+        fmt::format_to(std::back_inserter(text), "v {:.8f} {:.8f} {:.8f}\n", p[0], p[1], p[2]);
+    return text;
 }
 
 std::string big_endian_32(size_t value) {
@@ -70,18 +79,20 @@ std::string encode_ply(std::span<const OozeMote> motes) {
 }
 
 std::string encode_obj(const OozeSurface& surface) {
-    std::string text;
-    for (const double* p = surface.positions; p != surface.positions + 3 * surface.vertex_count; p += 3) {
-        fmt::format_to(std::back_inserter(text), "v {:.8f} {:.8f} {:.8f}\n", p[0], p[1], p[2]);
-    }
-    for (const uint32_t* i = surface.indices; i != surface.indices + 3 * surface.triangle_count; i += 3) {
-        fmt::format_to(std::back_inserter(text), "f {} {} {}\n", i[0] + 1, i[1] + 1, i[2] + 1);
-    }
+    std::string text = obj_positions(surface.positions, surface.vertex_count);
+    const auto out = std::back_inserter(text);
+    std::vector<vec3> offsets(surface.vertex_count);
+    for (size_t i = 0; i < offsets.size(); ++i)
+        offsets[i] = make_vec3(surface.positions + 3 * i) - make_vec3(surface.positions);
+    for (const vec3& normal : smooth_normals(offsets, {surface.indices, 3 * surface.triangle_count}))
+        fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", normal.x, normal.y, normal.z);
+    for (const uint32_t* i = surface.indices; i != surface.indices + 3 * surface.triangle_count; i += 3)
+        fmt::format_to(out, "f {0}//{0} {1}//{1} {2}//{2}\n", i[0] + 1, i[1] + 1, i[2] + 1);
     return text;
 }
 
 std::string encode_obj(const OozeSkin& skin) {
-    std::string text = encode_obj(OozeSurface{skin.positions, nullptr, skin.vertex_count});
+    std::string text = obj_positions(skin.positions, skin.vertex_count);
     const auto out = std::back_inserter(text);
     for (size_t i = 0; i < skin.vertex_count; ++i)
         fmt::format_to(out, "vt {:.6f} {:.6f}\n", skin.uvs[2 * i], 1 - skin.uvs[2 * i + 1]);

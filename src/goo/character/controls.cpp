@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kReadbackDelay = 3.5 * kStep; // seconds until the host sees the effect of a command
 constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSolidifySeconds = 0.5, kMergeSeconds = 1.2,
-                 kStirSeconds = 2.8;
+                 kStirSeconds = 2.4;
 constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
 
 /// Splits a position into a cell and a fraction of a cell, since one float would lose precision far from the origin.
@@ -160,11 +160,11 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     intent.squash = float(handling_.squash);
     intent.melt = !melts ? 0.0f : morph_.is_under_way() ? 1.0f : float(min(transient_.melt_seconds / 0.2, 1.0));
     intent.melt *= float(1 - merging);
-    // The stirring waits for the neck to widen, and its axis wanders, so that the colours fold as well as wind.
+    // The stirring waits for the neck to widen, and its axis wanders a little, so that the spiral is uneven.
     const double stirring =
         smoothstep(0.0, 0.5, transient_.stir_seconds) * (1 - smoothstep(0.0, 0.6, transient_.merge_seconds));
-    intent.stir = rotate_by(transient_.stir_axis, vec3(0.1f, 0.2f, 0) * float(transient_.stir_seconds - 1)) *
-                  float(melts ? 11 * stirring : 0);
+    intent.stir = rotate_by(transient_.stir_axis, vec3(0.03f, 0.06f, 0) * float(transient_.stir_seconds - 1)) *
+                  float(melts ? 14 * stirring : 0);
     intent.log2_thin = float(std::log2(min(melted_viscosity(body) / max(body.material.viscosity, 1e-9), 1.0)));
     intent.jump_buffer = float(handling_.jump_buffer);
     intent.jump_grace = float(handling_.jump_grace);

@@ -15,7 +15,9 @@ SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent ene
     Real3 downhill = 0.5f * (energy.below - energy.above);
     Real3 wobble = flow - cross(Real3(s.spin), position - s.center);
     Real brake = (0.6f * float(substeps)) * dot(wobble, downhill) / (length(downhill) + 1e-12f);
-    Real3 r = position - s.center;
-    Real3 stirring = cross(Real3(s.stir), r) * max(1.0f - dot(r, r) * (1.0f / (s.radius * s.radius)), Real(0.0f));
+    // The stirring is a columnar vortex, which winds colours into a spiral on the surface and in depth alike.
+    Real3 around = cross(Real3(s.stir), position - s.center);
+    Real3 stirring =
+        around * max(1.0f - dot(around, around) * (1.0f / (s.radius * s.radius * dot(s.stir, s.stir) + 1e-30f)), Real(0.0f));
     return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag + stirring;
 }

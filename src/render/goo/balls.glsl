@@ -10,6 +10,7 @@ const float kThicknessUnit = 1.0 / 4096; // cells
 // covered with beads.
 float drop_radius(vec3 point) {
     if (view.debug == kShowParticles) return 0.22;
+    if (body.has_spray == 0) return 0.0;
     seek(point);
     if (cached_brick != 0u && (cached_brick & kHasAir) == 0u) return 0.0;
     vec4 fill = linear_fill(point);

@@ -34,7 +34,7 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .to_slab = 4 * (slab.in_image - slab.first + ivec3(origin_block)),
             .lead = goo.lead,
             .base_absorption = goo.dyes.base * cell,
-            .dye_contrast = goo.dyes.contrast * cell};
+            .dye_contrast = goo.dyes.contrast * cell, .has_spray = int(goo.has_spray)};
 }
 
 } // namespace

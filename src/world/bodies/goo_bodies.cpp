@@ -110,9 +110,10 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
         material_params_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
     const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
-    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_};
+    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_}, {}};
+    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_, !goo.makes_spray()};
     ParticleSet particle_set = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
-    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_++}, {}};
+    ++next_seed_;
     goo.def.mesh = {};
     const std::optional<dvec3> way_out =
         way_out_of_walls(particle_set, dvec3(0), level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
@@ -165,9 +166,14 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
     body.material = material_params_of(tuned);
     if (body.material != goo.body.material) check_stiffness(body, settings_.max_substeps);
     goo.body = body;
+    const bool keeps_colors = goo.dyes.contrast > 0 && look_of(tuned).absorption == look_of(goo.def).absorption;
+    const vec3 mean = goo.look.absorption;
     goo.def = tuned;
     goo.look = look_of(tuned);
-    goo.dyes = {};
+    if (keeps_colors)
+        goo.look.absorption = mean;
+    else
+        goo.dyes = {};
     goo.controls.set_handling(handling_of(tuned));
     set_layers(index, {def.layers, def.mask});
 }
@@ -274,7 +280,7 @@ bool GooBodies::step(const Level& level, bool profiling) {
     for (int index = 0; index < count(); ++index) {
         GooCommands& given = all_commands[index] = goo_commands(index);
         if (stop_if_lost(index, given.gravity, level)) given = passive_commands(goos_[index].body, dvec3(0));
-        given.makes_no_spray = given.reach == 0 && stringiness_of(goos_[index].def) > 0;
+        given.makes_no_spray = !goos_[index].makes_spray();
         given.is_empty = goos_[index].particles == 0;
     }
     for (const auto& [index, grip] : nozzles_) all_commands[index].add_grip(grip);

@@ -46,6 +46,8 @@ struct Goo {
     vec3 absorption_of(const Particle& particle) const {
         return dyes.contrast > 0 ? max(dyes.base + dyes.contrast * unpack_dye(particle.dye), 0.0f) : look.absorption;
     }
+    /// Stringy goo with no mold draws its strays back, and they are not shown meanwhile; see is_stray().
+    bool makes_spray() const { return controls.hold() > 0 || stringiness_of(def) == 0; }
     double mass() const { return body.material.density * volume_of(particles, body.cell_size); }
 };
 

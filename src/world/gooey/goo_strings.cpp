@@ -1,5 +1,7 @@
 #include "world/gooey/goo_strings.h"
 
+#include <glm/gtx/closest_point.hpp>
+
 namespace ooze {
 namespace {
 
@@ -46,9 +48,8 @@ void GooStrings::add(int index, const std::array<StringEnd, 2>& ends, double rad
     if (!from || !to || owned_by(goo.id).size() >= kMaxStringsOfGoo ||
         volume_of(goo.id) > kMaxLentFraction * ooze::volume_of(goo.particles, cell))
         return;
-    const bool is_neck = ends[0].kind == StringEnd::kOnGoo && is_same(name_of(ends[0].goo), name_of(ends[1].goo));
-    Entry entry = {goo.id, ends, {string_material_of(goo, radius)},
-                   0,      feed, is_neck ? 0.4 * radius : 1.3 * radius + 0.2 * cell};
+    Entry entry = {goo.id, ends, {string_material_of(goo, radius)}, 0, feed};
+    entry.flare = entry.is_neck() ? 0.4 * radius : 1.3 * radius + 0.2 * cell;
     if (goo.controls.hold() > 0) entry.flare = min(entry.flare, 0.12 * goo.body.radius); // for coarse cells
     // A string that is seen late has been stretched already.
     const double volume =
@@ -184,6 +185,18 @@ void GooStrings::collide(Entry& entry, int goo) {
     }
 }
 
+// The beads along a thread thin away, and the strings between them then come to span the same gap.
+bool GooStrings::is_doubled(const Entry& entry, double cell_size) const {
+    if (!entry.is_neck()) return false;
+    return std::ranges::any_of(owned_by(entry.owner), [&](const Entry& other) {
+        return other.is_neck() && other.string.greatest_radius() > entry.string.greatest_radius() &&
+               std::ranges::all_of(entry.ends, [&](const StringEnd& end) {
+                   return distance(end.place.point, glm::closestPointOnLine(end.place.point, other.ends[0].place.point,
+                                                                            other.ends[1].place.point)) < 4 * cell_size;
+               });
+    });
+}
+
 bool GooStrings::retract(Entry& entry, int goo) {
     constexpr double kYoung = 0.1, kOldest = 12; // s; and relaxation times
     GooString& string = entry.string;
@@ -205,7 +218,7 @@ bool GooStrings::retract(Entry& entry, int goo) {
         return false;
     // A stub shrinks into what holds it.
     const bool is_stub = held > 0 && string.length() < 3 * max(string.greatest_radius(), entry.flare);
-    if (is_stub || entry.age > kOldest * string.material.relaxation) {
+    if (is_stub || entry.age > kOldest * string.material.relaxation || is_doubled(entry, goos_[goo].body.cell_size)) {
         for (StringPoint& point : string.points) {
             point.volume *= 0.85;
             point.bead *= 0.85;

@@ -53,6 +53,10 @@ private:
         double feed = 0;
         double flare = 0; ///< see StringRoot
 
+        /// Whether the string joins two parts of one body.
+        bool is_neck() const {
+            return ends[0].kind == StringEnd::kOnGoo && is_same(name_of(ends[0].goo), name_of(ends[1].goo));
+        }
         void serialize(Archive& archive);
     };
 
@@ -62,6 +66,8 @@ private:
     void follow(StringEnd& end, dvec3 toward);
     void pull_ends(const Entry& entry, const std::array<dvec3, 2>& impulses);
     void collide(Entry& entry, int goo);
+    /// Whether a thicker string runs alongside all of this one.
+    bool is_doubled(const Entry& entry, double cell_size) const;
     /// Returns false once the string has ended.
     bool retract(Entry& entry, int goo);
     void advance(Entry& entry, Vector<Entry>& born);

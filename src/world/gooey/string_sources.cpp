@@ -103,7 +103,7 @@ bool StringSources::peel(int index, const ColliderPoint& bond) {
     const float size = random_.between(0.45f, 1.25f);
     strings_.add(index,
                  {{{StringEnd::kOnCollider, {}, bond}, {StringEnd::kOnGoo, goo.id, {{}, above->point, above->normal}}}},
-                 size * (is_foot ? 0.42 : 0.9), is_foot ? 0.45 : 0.62);
+                 size * (is_foot ? 0.65 : 0.9), is_foot ? 0.55 : 0.62);
     return true;
 }
 
