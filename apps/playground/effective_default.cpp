@@ -12,7 +12,14 @@ std::vector<double> from_preset(OozeDefKind kind, Def def, const Key& key) {
     auto* field = reinterpret_cast<float*>(reinterpret_cast<std::byte*>(&def) + key.setting->offset);
     std::fill_n(field, key.count, OOZE_FROM_PRESET);
     check(ooze_def_resolve(kind, &def));
-    return {field, field + key.count};
+    return *field == OOZE_FROM_PRESET ? std::vector<double>() : std::vector<double>(field, field + key.count);
+}
+
+template <class Def>
+std::vector<double> default_curve(OozeDefKind kind, Def def, const Key& key) {
+    check(ooze_def_resolve(kind, &def));
+    const OozeCurve curve = key.name == "stretch_curve" ? def.stretch_curve : def.release_curve;
+    return {curve.keys, curve.keys + 2 * curve.key_count};
 }
 
 std::vector<double> of_crawler(const Simulation& simulation, size_t index, const Key& key) {
@@ -20,10 +27,7 @@ std::vector<double> of_crawler(const Simulation& simulation, size_t index, const
     OozeCrawlerDef def = crawler.def;
     def.radius = simulation.crawlers().state(index).radius;
     if (key.name == "radius" && !crawler.goo.empty()) return {def.radius};
-    if (key.type != KeyType::kCurve) return from_preset(OOZE_DEF_CRAWLER, def, key);
-    check(ooze_def_resolve(OOZE_DEF_CRAWLER, &def));
-    const OozeCurve curve = key.name == "stretch_curve" ? def.stretch_curve : def.release_curve;
-    return {curve.keys, curve.keys + 2 * curve.key_count};
+    return key.type == KeyType::kCurve ? default_curve(OOZE_DEF_CRAWLER, def, key) : from_preset(OOZE_DEF_CRAWLER, def, key);
 }
 
 std::vector<double> of_soft(const Simulation& simulation, size_t table, const Key& key) {
@@ -61,6 +65,7 @@ std::vector<double> of_emitter(const SceneEmitter& emitter, const Key& key) {
 std::vector<double> derived_value(const Simulation& simulation, const TableRef& place, const Key& key) {
     const Scene& scene = simulation.scene();
     if (!place.inner.empty()) return {};
+    if (place.table == "goo" && key.type == KeyType::kCurve) return default_curve(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
     if (place.table == "goo") return from_preset(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
     if (place.table == "sprite") return from_preset(OOZE_DEF_SPRITE, scene.sprites.at(place.index).def, key);
     if (place.table == "crawler") return of_crawler(simulation, place.index, key);

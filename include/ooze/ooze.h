@@ -386,7 +386,9 @@ typedef enum OozeColliderShape {
     /* The triangles of the definition's `mesh`. */
     OOZE_COLLIDER_MESH = 2,
     /* The signed distance field in the definition's `field`. */
-    OOZE_COLLIDER_FIELD = 3
+    OOZE_COLLIDER_FIELD = 3,
+    /* A capsule along the Y axis, whose radius is the definition's `sphere` and whose height is its `capsule`. */
+    OOZE_COLLIDER_CAPSULE = 4
 } OozeColliderShape;
 
 /* A signed distance field, sampled on a lattice that is centred on the collider's position. Nothing outside the
@@ -415,12 +417,12 @@ typedef struct OozeColliderDef {
     double position[3];
     /* Rotation of the collider, as a quaternion (x, y, z, w). (-1.001 to 1.001; default [0, 0, 0, 1]) */
     float orientation[4];
-    /* Whether the collider is a box, a sphere, a mesh or a distance field. (OozeColliderShape; default
+    /* Whether the collider is a box, a sphere, a mesh, a distance field or a capsule. (OozeColliderShape; default
      * OOZE_COLLIDER_BOX) */
     int32_t shape;
     /* Full size of a box collider along each axis. (m; 0 to 1e7; default [1, 1, 1]) */
     float box[3];
-    /* Radius of a sphere collider. (m; 1e-6 to 1e7; default 0.5) */
+    /* Radius of a sphere or a capsule. (m; 1e-6 to 1e7; default 0.5) */
     float sphere;
     /* Coulomb friction coefficient of the collider's surface. (0 to 1000; default 0.5) */
     float friction;
@@ -441,8 +443,8 @@ typedef struct OozeColliderDef {
     /* Moments of inertia about the centre of mass, along the collider's local axes. (kg m^2; 1e-24 to 1e30; default
      * OOZE_FROM_PRESET) */
     float inertia[3];
-    /* Reserved; zero. */
-    int32_t reserved;
+    /* Full height of a capsule, which stands along the Y axis and has the radius `sphere`. (m; 0 to 1e7; default 0) */
+    float capsule;
 } OozeColliderDef;
 
 /* A collider's pose, and the impulses that slime gave the collider. Apply both impulses to the host's rigid body
@@ -555,6 +557,40 @@ typedef enum OozeLook {
     OOZE_LOOK_OPAQUE = 5
 } OozeLook;
 
+/* A smooth curve through a list of keys. The keys' times rise from 0 to 1, and their values start at 0 and end at 1. */
+typedef struct OozeCurve {
+    /* The time and then the value of each key. Null selects the default curve. */
+    const float* keys;
+    /* Number of keys. */
+    size_t key_count;
+} OozeCurve;
+
+/* Samples a curve at evenly spaced times from 0 to 1, for display in an editor.
+ *   - curve: The curve, which must have keys.
+ *   - values: An array that receives `count` values.
+ *   - count: The number of samples, which must be at least 2. */
+OOZE_API OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count);
+
+/* The ways in which goo that holds a shape walks. */
+typedef enum OozeGait {
+    /* The goo reaches forward with a foot, and pulls its body after. */
+    OOZE_GAIT_OOZE = 0,
+    /* The goo gathers itself, leaps and lands in rhythm. */
+    OOZE_GAIT_HOP = 1,
+    /* The goo slides along with no gait. */
+    OOZE_GAIT_GLIDE = 2
+} OozeGait;
+
+/* The bones that move each vertex of a skinned mesh. Ooze copies what it needs. */
+typedef struct OozeRig {
+    /* Four bone numbers for each vertex. */
+    const uint32_t* bones;
+    /* Four weights for each vertex, which are divided by their sum. */
+    const float* weights;
+    /* Number of bones, up to 4096. A mesh with no rig has 0. */
+    size_t bone_count;
+} OozeRig;
+
 /* Marks a field whose value is automatic. Most such fields take their value from the `material` or `look` preset,
  * scaled to the body's size. */
 #define OOZE_FROM_PRESET (-3.0e38f)
@@ -611,7 +647,7 @@ typedef struct OozeGooDef {
     float hold;
     /* How much the goo's shape squashes, stretches and leans as the goo moves. (0 to 3; default 1) */
     float squash;
-    /* Gives the goo two eyes, which look in the direction of travel. (default 0) */
+    /* Gives the goo eyes, which look in the direction of travel. (default 0) */
     int32_t eyes;
     /* Maximum acceleration with which the goo starts and stops on the ground. (m/s^2; 0 to 10000; default
      * OOZE_FROM_PRESET) */
@@ -661,6 +697,64 @@ typedef struct OozeGooDef {
     float stain_tint[3];
     /* Maximum number of blots that the goo leaves. The driest are removed first. (1 to 65536; default 1024) */
     int32_t max_stains;
+    /* The bones of `mesh`, which make the mold one that ooze_goo_pose() can move. */
+    OozeRig rig;
+    /* Fraction of the full stretch over time, while the goo reaches forward or gathers itself for a hop. */
+    OozeCurve stretch_curve;
+    /* Fraction of the stretch that is undone over time, while the goo pulls its body forward or is in the air. */
+    OozeCurve release_curve;
+    /* How goo that holds a shape walks: ooze reaches and pulls, hop leaps, and glide only slides. (OozeGait; default
+     * OOZE_GAIT_OOZE) */
+    int32_t gait;
+    /* Distance that the goo covers in one cycle of its gait. (m; 1e-4 to 10000; default OOZE_FROM_PRESET) */
+    float stride;
+    /* Fraction of each stride's time that is spent reaching forward, or gathering for a hop. (0.05 to 0.95; default
+     * 0.45) */
+    float stretch_share;
+    /* How long the goo wobbles and ripples after a poke, a landing, a stop or a hit. 0 is firm, and 3 is very
+     * wobbly. (0 to 3; default 1) */
+    float jiggle;
+    /* Makes moving carry the goo up walls, over edges and along ceilings. A jump lets go. (default 0) */
+    int32_t climbs;
+    /* Normal of a plane that holds the goo, for a side-on game. Zero leaves the goo free. (-1e7 to 1e7; default [0,
+     * 0, 0]) */
+    float plane[3];
+    /* Width of the layer about the plane that all of the goo stays in. (m; 1e-4 to 10000; default OOZE_FROM_PRESET) */
+    float plane_thickness;
+    /* Number of eyes, which stand in a row. (1 to 8; default 2) */
+    int32_t eye_count;
+    /* Radius of an eye, as a fraction of the goo's radius. (0.01 to 1; default 0.19) */
+    float eye_size;
+    /* Distance from one eye to the next, as a fraction of the goo's radius. (0 to 10; default OOZE_FROM_PRESET) */
+    float eye_spacing;
+    /* Middle of the row of eyes, seen from the front: from -1 to 1 across the shape, and from -1 to 1 up it. (-1 to
+     * 1; default OOZE_FROM_PRESET) */
+    float eye_place[2];
+    /* Linear colour of the whites of the eyes. (0 to 100; default [0.92, 0.92, 0.92]) */
+    float eye_color[3];
+    /* Linear colour of the irises. (0 to 100; default OOZE_FROM_PRESET) */
+    float iris_color[3];
+    /* A texture from ooze_world_add_texture() that is shown on the goo's front, or 0 for none. The goo shows where
+     * the texture's alpha is 0. */
+    int32_t face;
+    /* Width of the face, as a fraction of the goo's radius. (0.01 to 100; default 1.5) */
+    float face_size;
+    /* Middle of the face, seen from the front: from -1 to 1 across the shape, and from -1 to 1 up it. (-1 to 1;
+     * default [0, 0.1]) */
+    float face_place[2];
+    /* Number of expressions across the face's image. (1 to 256; default 1) */
+    int32_t face_columns;
+    /* Number of expressions down the face's image. (1 to 256; default 1) */
+    int32_t face_rows;
+    /* A texture from ooze_world_add_texture() that repeats all over the goo, or 0 for none. The goo shows where the
+     * texture's alpha is 0. */
+    int32_t pattern;
+    /* Width of one repeat of the pattern, as a fraction of the goo's radius. (0.01 to 100; default 1) */
+    float pattern_size;
+    /* A model of `mesh` from ooze_world_add_model(), whose painted parts are shown on the goo, or 0 for none. */
+    int32_t model;
+    /* Reserved; zero. */
+    int32_t reserved_2;
 } OozeGooDef;
 
 /* The state of a goo. With the GPU back end, the state can be up to two steps old. */
@@ -697,8 +791,9 @@ typedef struct OozeGooState {
     int32_t socket_count;
     /* Approximate linear colour of white light that has passed through the goo. */
     float color[3];
-    /* Reserved; zero. */
-    int32_t reserved;
+    /* Factor on the size at which the goo is drawn, about the middle of its base. It swings about 1 while goo with
+     * eyes or a face rests. */
+    float breath;
 } OozeGooState;
 
 /* One particle of a goo. */
@@ -842,6 +937,13 @@ OOZE_API OozeResult ooze_goo_paint(OozeWorld* world, OozeGooId id, const double 
  *   - shape: Receives the shape's number, or -1 if the call fails. */
 OOZE_API OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t* shape);
 
+/* Like ooze_world_add_shape(), for a shape that ooze_goo_pose() can move.
+ *   - mesh: The mesh in its rest pose.
+ *   - rig: The bones of the mesh's vertices.
+ *   - shape: Receives the shape's number, or -1 if the call fails. */
+OOZE_API OozeResult ooze_world_add_skinned_shape(OozeWorld* world, const OozeMesh* mesh, const OozeRig* rig,
+                                                 int32_t* shape);
+
 /* Releases a shape. The shape's number is invalid until a later shape reuses it. Goo that already uses the shape
  * keeps it, and the memory is freed after the last use.
  *   - shape: A number from ooze_world_add_shape(). */
@@ -852,6 +954,21 @@ OOZE_API OozeResult ooze_world_release_shape(OozeWorld* world, int32_t shape);
  *   - shape: A built-in `OozeShape`, or a number from ooze_world_add_shape().
  *   - seconds: The duration of the blend. (s; 0 to 1e6) */
 OOZE_API OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float seconds);
+
+/* Poses the goo's skinned mold, which the goo then flows to fill. The pose is centred on the goo and scaled to its
+ * volume, so a clip's root motion is ignored. The call allocates nothing and never waits.
+ *   - matrices: For each bone, the 4x4 matrix that takes a vertex from its rest position to its posed position,
+ *     column by column.
+ *   - count: The number of matrices, which must be the rig's number of bones. */
+OOZE_API OozeResult ooze_goo_pose(OozeWorld* world, OozeGooId id, const float* matrices, size_t count);
+
+/* Makes the goo's eyes look at a point, until the next call. The goo is not woken.
+ *   - point: The position to look at. Null lets the eyes look about again. (m; -1e7 to 1e7; may be null) */
+OOZE_API OozeResult ooze_goo_look_at(OozeWorld* world, OozeGooId id, const double point[3]);
+
+/* Shows one of the expressions in the image of the goo's face. The goo is not woken.
+ *   - expression: The expression's number, counted from 0 along each row in turn. (0 to 65535) */
+OOZE_API OozeResult ooze_goo_set_expression(OozeWorld* world, OozeGooId id, int32_t expression);
 
 /* Sets how firmly the goo keeps its shape.
  *   - hold: The firmness, where 0 is plain goo and 1 is firm. (0 to 2) */
@@ -874,8 +991,8 @@ OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeCollide
 OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
 
 /* Gives an existing goo the material, look, handling and layers of a definition. The goo keeps its shape, volume,
- * position, velocity, cell size and eyes. A goo of several colours keeps them, unless its absorption is changed.
- * Presets are scaled to the goo's current size.
+ * position, velocity, cell size, model, and the number and places of its eyes. A goo of several colours keeps them,
+ * unless its absorption is changed. Presets are scaled to the goo's current size.
  *   - def: The definition to take the settings from. */
 OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 
@@ -1306,20 +1423,6 @@ OOZE_API OozeResult ooze_soft_set_layers(OozeWorld* world, OozeSoftId id, uint32
  *
  * Crawlers are slimes that find their own way over the colliders. Navigation assumes that +Y is up. */
 
-/* A smooth curve through a list of keys. The keys' times rise from 0 to 1, and their values start at 0 and end at 1. */
-typedef struct OozeCurve {
-    /* The time and then the value of each key. Null selects the default curve. */
-    const float* keys;
-    /* Number of keys. */
-    size_t key_count;
-} OozeCurve;
-
-/* Samples a curve at evenly spaced times from 0 to 1, for display in an editor.
- *   - curve: The curve, which must have keys.
- *   - values: An array that receives `count` values.
- *   - count: The number of samples, which must be at least 2. */
-OOZE_API OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count);
-
 /* The definition of a crawler. In each stride, a crawler stretches its leading edge toward a reach point, and then
  * pulls its body to that point. */
 typedef struct OozeCrawlerDef {
@@ -1384,6 +1487,10 @@ typedef struct OozeCrawlerDef {
     uint32_t layers;
     /* Collision layers that the body collides with, with one bit for each layer. (default OOZE_ALL_LAYERS) */
     uint32_t mask;
+    /* Lets the crawler plan its route over walls and ceilings too. (default 0) */
+    int32_t climbs;
+    /* Reserved; zero. */
+    int32_t reserved;
 } OozeCrawlerDef;
 
 /* A crawler's progress toward its target. */
@@ -1445,8 +1552,8 @@ OOZE_API OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, O
  *   - skin: Receives the mesh. */
 OOZE_API OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size);
 
-/* Sends a crawler to the ground under a target. Call this again whenever the target moves. The command takes effect
- * when the current stride ends.
+/* Sends a crawler to the ground under a target, or a crawler that climbs to the surface that the target is on. Call
+ * this again whenever the target moves. The command takes effect when the current stride ends.
  *   - target: The target's position. (m; -1e7 to 1e7)
  *   - within: The crawler stops when its root is this near to the ground under the target. (m; 0 to 1e7) */
 OOZE_API OozeResult ooze_crawler_go_to(OozeWorld* world, OozeCrawlerId id, const double target[3], float within);
@@ -1459,6 +1566,11 @@ OOZE_API OozeResult ooze_crawler_go_to(OozeWorld* world, OozeCrawlerId id, const
  *   - count: The number of points. */
 OOZE_API OozeResult ooze_crawler_follow(OozeWorld* world, OozeCrawlerId id, const double* points, const float* normals,
                                         size_t count);
+
+/* Pushes a crawler. A mesh crawler has the mass of a dome of water of its size, and slides until friction, a wall, a
+ * ledge or another crawler stops it.
+ *   - impulse: The total impulse. (N s; -1e15 to 1e15) */
+OOZE_API OozeResult ooze_crawler_apply_impulse(OozeWorld* world, OozeCrawlerId id, const float impulse[3]);
 
 /* Stops a crawler when its current stride ends.
  *   - face: A point that the crawler then turns to face. Null keeps the current direction. (m; -1e7 to 1e7; may be
@@ -2164,6 +2276,42 @@ OOZE_API OozeResult ooze_world_overlap_sphere(OozeWorld* world, const double cen
  *   - depth: Receives the signed distance. (m) */
 OOZE_API OozeResult ooze_goo_get_depth(OozeWorld* world, OozeGooId id, const double point[3], double* depth);
 
+/* What goo does to a capsule that is in it. Everything is zero for a capsule that touches no goo. */
+typedef struct OozeWading {
+    /* The goo that wets the most of the capsule, or a zero id. */
+    OozeGooId goo;
+    /* Fraction of the capsule's volume that is in goo. */
+    float submerged;
+    /* Height of the goo's surface over the capsule's lowest point. (m) */
+    float depth;
+    /* Force of the goo's viscosity and inertia against the capsule's motion. (N) */
+    float drag[3];
+    /* The drag for each metre per second of speed relative to the goo, for slowing a light body without overshoot.
+     * (N s/m) */
+    float damping;
+    /* Buoyancy, which is the weight of the goo that the capsule displaces. (N) */
+    float lift[3];
+    /* Force that the goo's yield stress can resist. A capsule that is pushed with less is stuck. (N) */
+    float grip;
+    /* Velocity of the centre of `goo`. (m/s) */
+    float goo_velocity[3];
+    /* Force for each metre that the capsule presses into `goo`, up to `grip`. It makes a body bounce off jelly.
+     * (N/m) */
+    float stiffness;
+} OozeWading;
+
+/* Finds how deep a capsule is in goo, and the forces on it, so that a character or a limb can be slowed, stuck or
+ * bounced. The goo is not disturbed. To part the goo as well, give the character a capsule collider.
+ *   - from: The centre of one of the capsule's ends. (m; -1e7 to 1e7)
+ *   - to: The centre of the other end. (m; -1e7 to 1e7)
+ *   - radius: The capsule's radius. (m; 1e-6 to 1e7)
+ *   - velocity: The capsule's velocity. (m/s; -10000 to 10000)
+ *   - query: The filter. Null stands for the default filter. (may be null)
+ *   - wading: Receives the result. */
+OOZE_API OozeResult ooze_world_wade(OozeWorld* world, const double from[3], const double to[3], float radius,
+                                    const float velocity[3], const OozeQueryDef* query, OozeWading* wading,
+                                    size_t size);
+
 /* ---- Events ----
  *
  * Events report what happened in a step, for sound and for game rules. Events of goo on the GPU arrive two steps
@@ -2173,8 +2321,8 @@ OOZE_API OozeResult ooze_goo_get_depth(OozeWorld* world, OozeGooId id, const dou
 typedef enum OozeEventKind {
     /* A goo, a soft body or a sprite landed on `other`. */
     OOZE_EVENT_LANDED = 0,
-    /* A goo or a soft body began to touch `other`, without landing on it. A touch between two slimes is reported
-     * once. */
+    /* A goo, a soft body or a mesh crawler began to touch `other`, without landing on it. A touch between two slimes
+     * is reported once. */
     OOZE_EVENT_TOUCHED = 1,
     /* A goo split, and `other` is the new half. */
     OOZE_EVENT_SPLIT = 2,
@@ -2191,7 +2339,9 @@ typedef enum OozeEventKind {
     /* A bubble popped on top of a goo. */
     OOZE_EVENT_BUBBLE_POPPED = 8,
     /* A goo fell past `fall_limit` and now hangs there, or was placed deep inside a solid. */
-    OOZE_EVENT_LOST = 9
+    OOZE_EVENT_LOST = 9,
+    /* A walking goo put its foot down, or came to the end of a hop. */
+    OOZE_EVENT_FOOTFALL = 10
 } OozeEventKind;
 
 /* One thing that happened to a body. */

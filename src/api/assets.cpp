@@ -14,6 +14,11 @@ void make_sheet_maps(const OozeSheetDef& def, Channel* normal_map, Channel* tran
 
 int32_t world_add_shape(OozeWorld& world, const OozeMesh& mesh) { return world->goos().molds().add(mesh); }
 
+int32_t world_add_skinned_shape(OozeWorld& world, const OozeMesh& mesh, const OozeRig& rig) {
+    check_rig(rig, 0, "rig");
+    return world->goos().molds().add(mesh, rig);
+}
+
 int32_t world_add_texture(OozeWorld& world, const uint8_t* pixels, uint32_t width, uint32_t height) {
     world->compact();
     return world->models().textures.add(pixels, min(uvec2(width, height), 1u << 30));

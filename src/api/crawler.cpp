@@ -14,7 +14,7 @@ crawl::Crawler& find_crawler(OozeWorld& world, OozeCrawlerId id) { return world-
 void curve_sample(const OozeCurve& curve, float* values, size_t count) {
     non_null(curve.keys, "the curve's keys");
     if (count < 2) throw Error(OOZE_BAD_ARGUMENT, "count must be 2 or more");
-    const crawl::MonotoneCurve smooth(curve, crawl::kStretchMargin, "the curve");
+    const MonotoneCurve smooth(curve, kStretchMargin, "the curve");
     for (size_t i = 0; i < count; ++i) values[i] = smooth.at(float(i) / float(count - 1));
 }
 
@@ -59,6 +59,7 @@ void crawler_follow(OozeWorld& world, OozeCrawlerId id, const double* points, co
 void crawler_stop(OozeWorld& world, OozeCrawlerId id, const std::optional<dvec3>& face) {
     find_crawler(world, id).stop(face);
 }
+void crawler_apply_impulse(OozeWorld& world, OozeCrawlerId id, dvec3 impulse) { world->crawlers().push(id, impulse); }
 void crawler_set_speed(OozeWorld& world, OozeCrawlerId id, float speed) { find_crawler(world, id).set_speed(speed); }
 
 OozeLinkId link_create(OozeWorld& world, const OozeLinkDef& def) {

@@ -149,6 +149,14 @@ OozeResult ooze_collider_get_state(OozeWorld* world, OozeColliderId id, OozeColl
     });
 }
 
+OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count) {
+    return guarded([&] {
+        auto&& checked_curve = required(curve, "curve");
+        auto&& checked_values = non_null(values, "values");
+        api::curve_sample(checked_curve, checked_values, count);
+    });
+}
+
 void ooze_goo_def_init(OozeGooDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_GOO)); }
 
 OozeResult ooze_goo_create(OozeWorld* world, const OozeGooDef* def, OozeGooId* id) {
@@ -329,6 +337,16 @@ OozeResult ooze_world_add_shape(OozeWorld* world, const OozeMesh* mesh, int32_t*
     });
 }
 
+OozeResult ooze_world_add_skinned_shape(OozeWorld* world, const OozeMesh* mesh, const OozeRig* rig, int32_t* shape) {
+    return guarded([&] {
+        required(shape, "shape") = -1;
+        auto&& checked_world = required(world, "world");
+        auto&& checked_mesh = required(mesh, "mesh");
+        auto&& checked_rig = required(rig, "rig");
+        *shape = api::world_add_skinned_shape(checked_world, checked_mesh, checked_rig);
+    });
+}
+
 OozeResult ooze_world_release_shape(OozeWorld* world, int32_t shape) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -341,6 +359,31 @@ OozeResult ooze_goo_morph(OozeWorld* world, OozeGooId id, int32_t shape, float s
         auto&& checked_world = required(world, "world");
         auto&& checked_seconds = number_within(seconds, "seconds", 0, 1000000);
         api::goo_morph(checked_world, id, shape, checked_seconds);
+    });
+}
+
+OozeResult ooze_goo_pose(OozeWorld* world, OozeGooId id, const float* matrices, size_t count) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_matrices = non_null(matrices, "matrices");
+        api::goo_pose(checked_world, id, checked_matrices, count);
+    });
+}
+
+OozeResult ooze_goo_look_at(OozeWorld* world, OozeGooId id, const double point[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_point =
+            point != nullptr ? std::optional(vector_within<3>(point, "point", -10000000, 10000000)) : std::nullopt;
+        api::goo_look_at(checked_world, id, checked_point);
+    });
+}
+
+OozeResult ooze_goo_set_expression(OozeWorld* world, OozeGooId id, int32_t expression) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_expression = number_within(expression, "expression", 0, 65535);
+        api::goo_set_expression(checked_world, id, checked_expression);
     });
 }
 
@@ -647,14 +690,6 @@ OozeResult ooze_soft_set_layers(OozeWorld* world, OozeSoftId id, uint32_t layers
     });
 }
 
-OozeResult ooze_curve_sample(const OozeCurve* curve, float* values, size_t count) {
-    return guarded([&] {
-        auto&& checked_curve = required(curve, "curve");
-        auto&& checked_values = non_null(values, "values");
-        api::curve_sample(checked_curve, checked_values, count);
-    });
-}
-
 void ooze_crawler_def_init(OozeCrawlerDef* def, size_t size) { init_def(def, size, settings_of(OOZE_DEF_CRAWLER)); }
 
 OozeResult ooze_crawler_create(OozeWorld* world, const OozeCrawlerDef* def, OozeCrawlerId* id) {
@@ -711,6 +746,14 @@ OozeResult ooze_crawler_follow(OozeWorld* world, OozeCrawlerId id, const double*
         auto&& checked_world = required(world, "world");
         auto&& checked_points = non_null(points, "points");
         api::crawler_follow(checked_world, id, checked_points, normals, count);
+    });
+}
+
+OozeResult ooze_crawler_apply_impulse(OozeWorld* world, OozeCrawlerId id, const float impulse[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_impulse = vector_within<3>(impulse, "impulse", -1000000000000000.0, 1000000000000000.0);
+        api::crawler_apply_impulse(checked_world, id, checked_impulse);
     });
 }
 
@@ -1037,6 +1080,21 @@ OozeResult ooze_goo_get_depth(OozeWorld* world, OozeGooId id, const double point
         auto&& checked_world = required(world, "world");
         auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
         *depth = api::goo_get_depth(checked_world, id, checked_point);
+    });
+}
+
+OozeResult ooze_world_wade(OozeWorld* world, const double from[3], const double to[3], float radius,
+                           const float velocity[3], const OozeQueryDef* query, OozeWading* wading, size_t size) {
+    return guarded([&] {
+        required(wading, "wading");
+        auto&& checked_world = required(world, "world");
+        auto&& checked_from = vector_within<3>(from, "from", -10000000, 10000000);
+        auto&& checked_to = vector_within<3>(to, "to", -10000000, 10000000);
+        auto&& checked_radius = number_within(radius, "radius", 1e-06, 10000000);
+        auto&& checked_velocity = vector_within<3>(velocity, "velocity", -10000, 10000);
+        auto&& checked_query = query != nullptr ? take_def(query) : kInitialDef<OozeQueryDef>;
+        give(api::world_wade(checked_world, checked_from, checked_to, checked_radius, checked_velocity, checked_query),
+             wading, size);
     });
 }
 

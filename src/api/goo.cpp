@@ -21,7 +21,10 @@ void store_orientation(const mat3& axes, float* to) {
 
 } // namespace
 
-OozeGooId goo_create(OozeWorld& world, const OozeGooDef& def) { return world->goos().add(def, world->level()); }
+OozeGooId goo_create(OozeWorld& world, const OozeGooDef& def) {
+    if (def.model != 0) world->compact();
+    return world->goos().add(def, world->level());
+}
 
 void goo_destroy(OozeWorld& world, OozeGooId id) {
     world->goos().remove(goo_index(world, id));
@@ -47,11 +50,14 @@ OozeGooState goo_get_state(OozeWorld& world, OozeGooId id) {
     state.cell_size = float(goo.body.cell_size);
     store3(motion.grounded ? character.ground_normal : vec3(0), state.ground_normal);
     store_orientation(axes_of(character), state.orientation);
-    store3(character.gaze, state.gaze);
+    const Expression& expression = goo.controls.expression();
+    const vec4 gaze = expression.gaze(goos.center_of_eyes(index), axes_of(character));
+    store3(gaze_of(character, gaze), state.gaze);
     const vec3 film = tint_of(goo.look, goo.body.radius);
     store3(film * film, state.color);
-    state.blink = goo.controls.blink();
-    state.eye_count = goo.controls.has_eyes() ? GooControls::kEyes : 0;
+    state.blink = goo.controls.eye_count() > 0 ? expression.blink() : 0;
+    state.breath = expression.breath();
+    state.eye_count = goo.controls.eye_count();
     state.socket_count = goo.controls.socket_count();
     return state;
 }
@@ -134,6 +140,24 @@ void goo_morph(OozeWorld& world, OozeGooId id, int32_t shape, float seconds) {
     world->goos().morph(goo_index(world, id), shape, seconds);
 }
 
+void goo_pose(OozeWorld& world, OozeGooId id, const float* matrices, size_t count) {
+    find_goo(world, id).controls.pose({matrices, 16 * min<size_t>(count, kMaxBones + 1)});
+}
+
+void goo_look_at(OozeWorld& world, OozeGooId id, const std::optional<dvec3>& point) {
+    find_goo(world, id).controls.look_at(point);
+}
+
+void goo_set_expression(OozeWorld& world, OozeGooId id, int32_t expression) {
+    Goo& goo = find_goo(world, id);
+    if (const int count = goo.def.face_columns * goo.def.face_rows; expression >= count) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("expression is {}, but the face's columns and rows hold only {}, from 0", expression, count),
+                    "expression");
+    }
+    goo.expression = expression;
+}
+
 void goo_set_layers(OozeWorld& world, OozeGooId id, uint32_t layers, uint32_t mask) {
     world->goos().set_layers(goo_index(world, id), {layers, mask});
 }
@@ -183,7 +207,8 @@ OozeSocket goo_get_socket(OozeWorld& world, OozeGooId id, int32_t socket) {
                                                                    : resting_socket(direction, socket, state.character);
     const GooBody& body = goos[index].body;
     OozeSocket result{};
-    store3(motion_of(state.character, body).center + dvec3(current.offset) * body.cell_size, result.position);
+    const dvec3 position = motion_of(state.character, body).center + dvec3(current.offset) * body.cell_size;
+    store3(position + (position - goos.base_of(index)) * double(goos[index].controls.expression().breath() - 1), result.position);
     store3(current.normal, result.normal);
     const vec3 resting = axes_of(state.character) * vec3(direction.sockets[socket].normal);
     store_orientation(mat3_cast(glm::quat(resting, current.normal)) * axes_of(state.character), result.orientation);

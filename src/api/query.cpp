@@ -1,6 +1,7 @@
 #include "api/arguments.h"
 #include "api/handlers.h"
 #include "world/queries.h"
+#include "world/wading.h"
 
 namespace ooze::api {
 
@@ -12,6 +13,10 @@ OozeHit world_cast_ray(OozeWorld& world, dvec3 origin, dvec3 direction, double r
 std::span<const OozeHit> world_overlap_sphere(OozeWorld& world, dvec3 center, float radius, const OozeQueryDef& query) {
     world.hits = overlap_sphere(*world, center, radius, query);
     return world.hits;
+}
+
+OozeWading world_wade(OozeWorld& world, dvec3 from, dvec3 to, float radius, dvec3 velocity, const OozeQueryDef& query) {
+    return wade(world->goos(), {from, to, radius, velocity}, query);
 }
 
 double goo_get_depth(OozeWorld& world, OozeGooId id, dvec3 point) {

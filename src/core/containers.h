@@ -8,6 +8,7 @@
 #include <map>
 #include <memory_resource>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 namespace ooze {
@@ -53,6 +54,9 @@ template <class Key>
 using OrderedSet = std::set<Key, std::less<Key>, HostAllocator<Key>>;
 template <class Key, class T>
 using OrderedMap = std::map<Key, T, std::less<Key>, HostAllocator<std::pair<const Key, T>>>;
+
+template <class Key, class T>
+using HashMap = std::unordered_map<Key, T, std::hash<Key>, std::equal_to<Key>, HostAllocator<std::pair<const Key, T>>>;
 
 /// The memory that some vectors hold.
 template <class... T>

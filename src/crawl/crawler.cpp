@@ -18,7 +18,7 @@ dvec3 on_hop(const Stride& hop, double progress) {
 Crawler::Crawler(const OozeCrawlerDef& def, const CrawlerDimensions& dimensions, std::unique_ptr<Navigator> navigator,
                  dvec3 root)
     : dimensions_(dimensions),
-      gait_(def),
+      gait_(def.stretch_curve, def.release_curve, def.stretch_share),
       stride_planner_(dimensions, std::move(navigator)),
       speed_(def.speed),
       footing_{root, {0, 1, 0}},
@@ -33,6 +33,7 @@ bool Crawler::step(const LevelProbe& probe, CrawlStepContext& context) {
     const double fit = stride_ && stride_->width > 0 ? min(0.45 * stride_->width / dimensions_.agent.radius, 1.0) : 1;
     squeeze_ += (fit - squeeze_) * min(6 * kStep * speed_ / dimensions_.reach, 1.0);
     distance_ += distance(footing_.point, root);
+    slide(probe, context);
     if (const int ground = probe.level().moving().empty() ? -1 : find_ground(probe); ground >= 0) {
         const Collider& collider = probe.level().all()[ground];
         if (collider.moves())
@@ -91,6 +92,7 @@ void Crawler::serialize(Archive& archive) {
     archive("effort", effort_);
     archive("snagged", snagged_);
     archive("last_change", last_change_);
+    archive("slide_velocity", slide_velocity_);
     serialize_status(archive, "reported_status", reported_);
     archive.expect(std::isfinite(length(footing_.point)));
     archive.object("pilot", [&] { stride_planner_.serialize(archive, footing_.point); });

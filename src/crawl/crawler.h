@@ -3,10 +3,14 @@
 #include <functional>
 
 #include "crawl/crawl_types.h"
-#include "crawl/gait.h"
+#include "geometry/gait.h"
 #include "crawl/observed_goo.h"
 #include "crawl/stride_planner.h"
 #include "geometry/models.h"
+
+namespace ooze {
+inline constexpr double kMaxCrawlSpeed = 1e3;
+} // namespace ooze
 
 namespace ooze::crawl {
 
@@ -44,6 +48,10 @@ public:
         phase_ = stretch_ = 0;
     }
     void set_speed(double speed) { speed_ = speed; }
+    /// For a mesh crawler, in kg: that of a dome of water.
+    double mass() const;
+    /// Makes a mesh crawler slide. `impulse` is in N s.
+    void push(dvec3 impulse);
     /// Call before the crawler is destroyed.
     void drop_navigator() { stride_planner_.drop_navigator(); }
 
@@ -77,6 +85,7 @@ private:
     void set_up_direction(vec3 up);
     void turn_front();
     void report_status();
+    void slide(const LevelProbe& probe, CrawlStepContext& context);
 
     CrawlerDimensions dimensions_;
     Gait gait_;
@@ -92,6 +101,7 @@ private:
     double effort_ = 1;   ///< speed factor that makes up for the goo's friction with the ground
     double snagged_ = 0;  ///< 0 to 1: rises while the goo is stuck on stairs, and lifts the goo
     vec4 last_change_{0};
+    vec3 slide_velocity_{0};
     Vector<std::pair<OozeEventKind, dvec3>> pending_events_;
     OozeCrawlStatus reported_ = OOZE_CRAWL_ARRIVED;
 };

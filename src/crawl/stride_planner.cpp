@@ -44,6 +44,7 @@ void StridePlanner::serialize(Archive& archive, dvec3 root) {
     archive("side", side_);
     archive("link", link_);
     archive("link_strides", link_strides_);
+    if (dimensions_.climbs) archive("climb", climb_);
     if (archive.is_loading() && archive.has("goal")) command_ = NavGoal{};
     if (archive.is_loading() && archive.has("following")) command_ = Following{std::make_shared<HostPath>(), {}};
     if (NavGoal* goal = std::get_if<NavGoal>(&command_)) {
@@ -78,6 +79,7 @@ void StridePlanner::go_to(const NavGoal& goal) {
 
 void StridePlanner::follow(HostPath path) {
     command_ = Following{std::make_shared<HostPath>(std::move(path)), {}};
+    climb_ = {};
     status_ = OOZE_CRAWL_CRAWLING;
     rest_seconds_ = 0;
     leave_mesh();
@@ -85,6 +87,7 @@ void StridePlanner::follow(HostPath path) {
 
 void StridePlanner::stop() {
     command_ = {};
+    climb_ = {};
     rest_seconds_ = 0;
     leave_mesh();
 }
@@ -129,13 +132,15 @@ std::optional<Stride> StridePlanner::next_stride(const GroundPoint& here, double
         link_.reset();
         leave_mesh();
     }
-    if (const NavGoal* goal = std::get_if<NavGoal>(&command_)) return toward(*goal, here, context);
+    if (const NavGoal* goal = std::get_if<NavGoal>(&command_))
+        return dimensions_.climbs ? climb_toward(*goal, here, context) : toward(*goal, here, context);
     if (Following* following = std::get_if<Following>(&command_)) return along(*following, here, context);
     return rest(OOZE_CRAWL_ARRIVED, kRestSeconds);
 }
 
 std::optional<Stride> StridePlanner::toward(const NavGoal& goal, const GroundPoint& here, CrawlStepContext& context) {
     const double radius = dimensions_.agent.radius;
+    is_on_route_ = false;
     const Navigator::Tracking tracking =
         navigator_ ? navigator_->track(here.point, radius * (dimensions_.is_steered ? 1.5 : 0.3), dimensions_.reach,
                                        context.budget)
@@ -160,7 +165,9 @@ std::optional<Stride> StridePlanner::toward(const NavGoal& goal, const GroundPoi
             if (status_ == OOZE_CRAWL_CRAWLING && blocked_seconds_ < kRebuildWaitSeconds) return rest(status_, 0);
             [[fallthrough]];
         case Navigator::Advice::kBlocked: return rest(OOZE_CRAWL_BLOCKED, kRestSeconds);
-        case Navigator::Advice::kContinue: return avoid_others(goal, here.point, context);
+        case Navigator::Advice::kContinue:
+ is_on_route_ = true;
+ return avoid_others(goal, here.point, context);
         case Navigator::Advice::kTakeLink: break;
     }
     link_ = navigator_->take_link();

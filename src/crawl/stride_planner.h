@@ -5,6 +5,7 @@
 #include "crawl/host_path.h"
 #include "crawl/navigation.h"
 #include "crawl/reservation_grid.h"
+#include "crawl/surface_search.h"
 
 namespace ooze::crawl {
 
@@ -14,6 +15,7 @@ struct CrawlerDimensions {
     double reach, overshoot;
     double front;    ///< distance from the root to the body's front edge
     bool is_steered; ///< the body is goo, which follows its steering only roughly
+    bool climbs = false;
 
     void serialize(Archive& archive) {
         serialize_fields(archive, agent);
@@ -21,6 +23,7 @@ struct CrawlerDimensions {
         archive("overshoot", overshoot);
         archive("front", front);
         archive("steers_goo", is_steered);
+        archive("climbs", climbs);
         archive.expect(agent.is_valid());
     }
 };
@@ -43,6 +46,7 @@ struct CrawlStepContext {
     WorkBudget budget;
     int self = 0; ///< index of the crawler being stepped
     Vector<const StrideReservation*> near;
+    const LevelProbe* probe = nullptr; ///< for the layers of the crawler being stepped
 };
 
 /// Holds a crawler's current command, and chooses each of its strides.
@@ -71,6 +75,23 @@ private:
         std::optional<double> along; ///< metres along the path; empty until the crawler starts
     };
 
+    /// A way over walls and ceilings that is being searched for or followed.
+    struct Climb {
+        std::optional<SurfaceSearch> search;
+        Following way;
+        dvec3 goal{0};
+        bool is_short_cut = false; ///< the navigation mesh has a longer way
+        std::optional<dvec3> failed_at{};
+        dvec3 failed_for{0};
+
+        void serialize(Archive& archive);
+    };
+
+    std::optional<Stride> climb_toward(NavGoal goal, const GroundPoint& here, CrawlStepContext& context);
+    /// Returns false if such a search has just failed.
+    bool start_search(const NavGoal& goal, const GroundPoint& here, bool is_short_cut, const LevelProbe& probe);
+    /// Returns whether the search has ended.
+    bool continue_search(const NavGoal& goal, const GroundPoint& here, CrawlStepContext& context);
     std::optional<Stride> toward(const NavGoal& goal, const GroundPoint& here, CrawlStepContext& context);
     std::optional<Stride> along(Following& following, const GroundPoint& here, CrawlStepContext& context);
     std::optional<Stride> through_link(const NavLink& link, const GroundPoint& here, CrawlStepContext& context);
@@ -93,6 +114,8 @@ private:
     double side_ = 1; ///< the side of the last avoidance step: 1 is right, -1 is left
     std::optional<NavLink> link_;
     int link_strides_ = 0; ///< strides left before the crawler abandons the link
+    bool is_on_route_ = false; ///< the last call of toward() took its stride from the navigator's route
+    Climb climb_;
 };
 
 /// Checks that a loaded number is a status.

@@ -120,6 +120,8 @@ private:
             throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be a mold; use a thicker shape", "shape");
         const auto spacing = float(1 / ball_radius(volume));
         DistanceGrid grid = {-vec3(moment / volume) * spacing, spacing, size_, {}, {}, 0};
+        grid.origin = dvec3(shape_.bounds.center()) + (moment / volume - dvec3(size_ - 1) / 2.0) * double(step_);
+        grid.unit = step_ / spacing;
         for_each_point([&](int i, ivec3 point) {
             distances_[i] *= spacing;
             if (distances_[i] >= 0) return;

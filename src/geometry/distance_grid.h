@@ -13,6 +13,10 @@ struct DistanceGrid {
     Vector<float> values; ///< x varies fastest
     Box<float> solid;
     float reach; ///< the solid's greatest distance from the origin
+    dvec3 origin{0}; ///< in the shape's own coordinates
+    double unit = 1; ///< the shape's own length of one radius
+
+    vec3 from_shape(dvec3 point) const { return (point - origin) / unit; }
 };
 
 /// Throws if the shape encloses nothing.

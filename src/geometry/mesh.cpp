@@ -48,6 +48,27 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting) {
 }
 
 // The sum of the signed volumes of the tetrahedra that join each triangle to the first vertex.
+TriangleSoup capsule_soup(float radius, float height, int rings) {
+    const int around = 4 * rings;
+    const float half_shaft = max(height / 2 - radius, 0.0f);
+    const auto point = [&](int ring, int i) {
+        const float polar = float(ring > rings ? ring - 1 : ring) * float(kPi / 2) / float(rings);
+        const float azimuth = float(i % around) * float(2 * kPi) / float(around);
+        const float across = ring == 0 || ring > 2 * rings ? 0 : sin(polar);
+        return vec3(across * cos(azimuth), cos(polar), across * sin(azimuth)) * radius +
+               vec3(0, ring > rings ? -half_shaft : half_shaft, 0);
+    };
+    TriangleSoup soup;
+    soup.bounds = {-vec3(radius, radius + half_shaft, radius), vec3(radius, radius + half_shaft, radius)};
+    for (int ring = 0; ring <= 2 * rings; ++ring) {
+        for (int i = 0; i < around && (ring != rings || half_shaft > 1e-4f * radius); ++i) {
+            if (ring > 0) soup.triangles.push_back({point(ring, i), point(ring, i + 1), point(ring + 1, i + 1)});
+            if (ring < 2 * rings) soup.triangles.push_back({point(ring, i), point(ring + 1, i + 1), point(ring + 1, i)});
+        }
+    }
+    return soup;
+}
+
 double enclosed_volume(const IndexedMesh& surface) {
     double sum = 0;
     for (size_t i = 0; i < surface.indices.size(); i += 3) {

@@ -19,6 +19,9 @@ struct TriangleSoup {
 /// Validates a caller's mesh and drops its triangles of no area. Errors name `setting` as the cause.
 TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
 
+/// A closed capsule along Y about the origin. `rings` is the number of bands in each cap.
+TriangleSoup capsule_soup(float radius, float height, int rings);
+
 /// An indexed mesh in world space.
 struct IndexedMesh {
     Vector<dvec3> positions;

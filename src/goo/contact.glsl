@@ -71,8 +71,8 @@ SHARED WallSurface wall_surface_of(uvec4 walls, int wall, BodyParams body, ivec3
     // On a steep wall, goo that wets it peels off before it slides.
     float steepness = steepness_of(normal, body);
     float stickiness = stickiness_on(normal, body);
-    float adhesion = colliders[c].adhesion + stickiness;
-    float friction = colliders[c].friction * (1.0f + 4.0f * steepness * stickiness / max(adhesion, 1e-20f));
+    float adhesion = max(colliders[c].adhesion + stickiness, 0.0f);
+    float friction = colliders[c].friction * (1.0f + 4.0f * steepness * min(stickiness / max(adhesion, 1e-20f), 1.0f));
     surface.friction_and_adhesion =
         packHalf2x16(vec2(min(friction, 0.5f * kGripFriction), min(adhesion * body.stress_unit, 16.0f) * 1024.0f));
     return surface;

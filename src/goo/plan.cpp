@@ -178,10 +178,26 @@ uint64_t hash_with(uint64_t hash, const PlacedCollider& placed, OozeBody name) {
     return hash_of_bytes(std::as_bytes(std::span(&bytes, 1)));
 }
 
+/// Appends the two walls that keep a body near its plane. Their adhesion cancels any stickiness.
+void place_plane_walls(const GooBody& body, const GooCommands& goo_commands, const BodyParams& params, StepPlan& plan) {
+    const dvec3 normal = goo_commands.direction.intent.plane_normal, near = dvec3(params.anchor) * body.cell_size;
+    const dvec3 middle = near + normal * dot(goo_commands.plane_point - near, normal);
+    for (const dvec3& inward : {normal, -normal}) {
+        const Collider wall = {.position = middle - inward * (goo_commands.plane_thickness / 2),
+                               .adhesion = -1e30f,
+                               .layers = {OOZE_ALL_LAYERS}};
+        to_grid_units({&wall, 1}, body.cell_size, plan.colliders);
+        PlacedCollider& placed = plan.colliders.back();
+        placed.axis_y = inward;
+        placed.axis_x = normalize(cross(inward, abs(inward.y) < 0.9 ? dvec3(0, 1, 0) : dvec3(1, 0, 0)));
+        placed.axis_z = cross(placed.axis_x, placed.axis_y);
+    }
+}
+
 /// Gives each awake body only the colliders within its range, since every node and particle tests all of its body's
-/// colliders. Returns the source of each of the plan's colliders.
+/// colliders. Returns the source of each of the plan's colliders, or null for a plane's wall. `goo_commands` may be empty.
 Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const Scratch<Box<double>>& ranges,
-                                         const Level& level, StepPlan& plan) {
+                                         const Level& level, std::span<const GooCommands> goo_commands, StepPlan& plan) {
     Scratch<const Collider*> sources(ranges.get_allocator());
     Scratch<int> near(ranges.get_allocator());
     plan.level_hashes.resize(bodies.size());
@@ -200,6 +216,14 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
             if (changes) plan.moving_colliders.push_back(int(plan.colliders.size()) - 1);
             hash = changes ? hash + 1 : hash_with(hash, plan.colliders.back(), solid.name);
         }
+        if (!goo_commands.empty() && goo_commands[i].plane_thickness > 0) {
+            place_plane_walls(bodies[i], goo_commands[i], params, plan);
+            sources.insert(sources.end(), 2, nullptr);
+            PlacedCollider wall = plan.colliders.back(); // its place along the plane follows the body, and does not matter
+            wall.cell = ivec3(0);
+            wall.fraction = vec3(dot(goo_commands[i].plane_point, dvec3(wall.axis_y)), goo_commands[i].plane_thickness, 0);
+            hash = hash_with(hash, wall, {});
+        }
         params.end_collider = int(sources.size());
         params.layers = bodies[i].layers.own;
         params.mask = bodies[i].layers.mask;
@@ -214,6 +238,7 @@ void watch_colliders(const GooBody& body, const MotionForecast& forecast, std::s
     const double radius = length(reach.size()) / (2 * cell) + 2;
     params.first_watch = int(plan.watches.size());
     for (int c = 0; c < params.end_collider - params.first_collider; ++c) {
+        if (sources[params.first_collider + c] == nullptr) continue;
         PlacedCollider& placed = plan.colliders[params.first_collider + c];
         const dvec3 offset = reach.center() / cell - dvec3(placed.cell);
         if ((placed.shape == kShapePlane ? dot(offset, dvec3(placed.axis_y)) : length(offset) - placed.radius) > radius)
@@ -370,7 +395,7 @@ StepPlan plan_step(std::span<const GooBody> bodies, std::span<const GooMotion> m
         }
         params.island = islands[i];
     }
-    const Scratch<const Collider*> sources = place_colliders(bodies, ranges, input.level, plan);
+    const Scratch<const Collider*> sources = place_colliders(bodies, ranges, input.level, input.goo_commands, plan);
     for (size_t i = 0; i < bodies.size(); ++i) {
         if (islands[i] < 0) continue;
         watch_colliders(bodies[i], forecasts[i], sources, plan.bodies[i], plan);
@@ -397,7 +422,7 @@ StepPlan plan_survey(std::span<const GooBody> bodies, std::span<const GooMotion>
         params.dt = params.scatter_dt = 1e-4f; // short enough for any velocity to fit the grid
         params.cell_size = float(body.cell_size);
     }
-    place_colliders(bodies, ranges, level, plan);
+    place_colliders(bodies, ranges, level, {}, plan);
     return plan;
 }
 

@@ -28,6 +28,7 @@ struct StepInput {
     bool profiling;
     uint64_t mold_revision = 0; ///< changes whenever `mold_values` does
     std::pmr::memory_resource* scratch = std::pmr::new_delete_resource();
+    std::span<const PosedBall> posed_balls{}; ///< see MoldBlend::first_ball
 };
 
 /// A collider that a body may touch in a step, with the data needed to turn the summed contacts into a Load.

@@ -82,7 +82,10 @@ GooHandling handling_of(const OozeGooDef& def) {
             .air_control = def.air_control,
             .jump_buffer = def.jump_buffer,
             .jump_grace = def.jump_grace,
-            .eyes = def.eyes != 0};
+            .jiggle = def.jiggle,
+            .climbs = def.climbs != 0,
+            .plane_normal = normalize_or(load3(def.plane), vec3(0)),
+            .plane_thickness = given_or(def.plane_thickness, 0)};
 }
 
 double melted_viscosity(const GooBody& body) {

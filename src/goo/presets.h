@@ -39,7 +39,10 @@ inline constexpr int kMaxBubbles = 4096;
 /// How a body responds to its controls. See OozeGooDef.
 struct GooHandling {
     double hold, squash, acceleration, air_control, jump_buffer, jump_grace;
-    bool eyes;
+    double jiggle = 0;
+    bool climbs = false;
+    vec3 plane_normal{0}; ///< of unit length, or zero
+    double plane_thickness = 0; ///< m; 0 to suit the body
 };
 
 /// The volume that poured goo's presets suit, in m^3, for a tap of this radius.

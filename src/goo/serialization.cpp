@@ -4,6 +4,16 @@
 
 namespace ooze {
 
+void serialize_struct(Archive& archive, Ripple& ripple) {
+    archive("jolt", ripple.jolt);
+    archive("seconds", ripple.seconds);
+}
+
+void serialize_struct(Archive& archive, Swell& swell) {
+    archive("axis", swell.axis);
+    archive("modes", swell.modes);
+}
+
 void serialize_struct(Archive& archive, Character& character) {
     archive("anchor", character.anchor);
     archive("steps", character.steps);
@@ -39,6 +49,11 @@ void serialize_struct(Archive& archive, Character& character) {
     archive("grab_point", character.grab_offset);
     archive("lost_seconds", character.lost_seconds);
     archive("velocity_change", character.leap);
+    archive("ripples", character.ripples);
+    archive("striding", character.striding);
+    archive("hop_seconds", character.hop_seconds);
+    archive("hop_speed", character.hop_speed);
+    archive("seconds_since_launch", character.since_launch);
 }
 
 void serialize_struct(Archive& archive, ShapingField& shaping) {
@@ -55,6 +70,9 @@ void serialize_struct(Archive& archive, ShapingField& shaping) {
     archive("poke_push", shaping.finger_push);
     archive("own_velocity_change", shaping.locomotion_velocity);
     archive("radius", shaping.radius);
+    archive("swells", shaping.swells);
+    archive("swell_count", shaping.swell_count);
+    archive("swell_variance", shaping.swell_variance);
 }
 
 void serialize_struct(Archive& archive, Socket& socket) {

@@ -111,6 +111,10 @@ SHARED MaterialPoint advected(MaterialPoint p, AffineField flow, AffineField tra
         p.strain.volume = clamp(clamp(p.strain.volume, linear - limit, linear + limit), kMinVolume, kMaxVolume);
     Real3 packing_slope = Real3(travel.along_x.w, travel.along_y.w, travel.along_z.w);
     p.strain.volume = repacked_volume(p.strain.volume, travel.value.w, packing_slope, m.packing_rate * float(substeps));
+    // No flow on the grid can part particles that a press has put in one plane, so overfull goo takes a random walk.
+    Real clumping = clamp(10.0f * travel.value.w - 11.0f, 0.0f, 2.0f);
+    Real3 noise = Real3(p.position.y + p.position.z, p.position.z + p.position.x, p.position.x + p.position.y) * 977.0f;
+    p.position += (noise - floor(noise) - Real3(vec3(0.5f))) * (clumping * sqrt(m.packing_rate * float(substeps)));
     if (is_mls) return p;
     // Lone particles keep no gradient and no pressure, whose errors over a transfer would fling them.
     Real dense = clamp(p.fill * (1.0f / 0.06f) - 1.0f, 0.0f, 1.0f);

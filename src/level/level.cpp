@@ -78,10 +78,13 @@ void Level::add(const OozeColliderDef& def) {
     added.friction = def.friction;
     added.adhesion = def.adhesion;
     added.layers.own = def.layers;
-    added.is_closed = def.shape == OOZE_COLLIDER_FIELD;
+    added.is_closed = def.shape == OOZE_COLLIDER_FIELD || def.shape == OOZE_COLLIDER_CAPSULE;
     set_proxies({});
-    if (def.shape == OOZE_COLLIDER_MESH || def.shape == OOZE_COLLIDER_FIELD) {
-        attach_mesh(added, added.is_closed ? soup_of(def.field) : make_soup(def.mesh, "mesh"), Bvh::Effort::kThorough);
+    if (def.shape == OOZE_COLLIDER_MESH || added.is_closed) {
+        const TriangleSoup soup = def.shape == OOZE_COLLIDER_FIELD     ? soup_of(def.field)
+                                  : def.shape == OOZE_COLLIDER_CAPSULE ? capsule_soup(def.sphere, def.capsule, 4)
+                                                                       : make_soup(def.mesh, "mesh");
+        attach_mesh(added, soup, Bvh::Effort::kThorough);
         ++bvh_revision_;
     } else {
         added.shape = def.shape == OOZE_COLLIDER_BOX ? kShapeBox : kShapeSphere;

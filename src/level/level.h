@@ -59,7 +59,7 @@ struct Collider {
     }
 };
 
-/// A closed mesh that stands in for a soft body for one step. Only goo collides with it.
+/// A closed mesh that stands in for a soft body or a mesh crawler for one step. Only goo collides with it.
 struct SoftBodyProxy {
     Collider collider; ///< the shape fields are ignored
     TriangleSoup soup; ///< relative to the collider's position

@@ -94,6 +94,7 @@ RenderScene render_scene_of(World& world) {
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];
         const GooCommands goo_commands = goos.goo_commands(body);
+        const Expression& expression = goo.controls.expression();
         const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
         render_scene.bodies.push_back({.bounds = goos.solver().sure_bounds(body),
                                        .cell_size = goo.body.cell_size,
@@ -102,8 +103,14 @@ RenderScene render_scene_of(World& world) {
                                        .particles = goo.particles,
                                        .up = normalize_or(-vec3(goo_commands.gravity), vec3(0, 1, 0)),
                                        .mold = goo_commands.direction.mold,
-                                       .has_eyes = goo.controls.has_eyes(),
-                                       .blink = goo.controls.blink(),
+                                       .eye_count = goo.controls.eye_count(),
+ .eye_radius = goo.controls.eye_count() > 0 ? goo.def.eye_size * goo.body.radius : 0,
+ .eye_color = load3(goo.def.eye_color),
+ .iris_color = max(load3(goo.def.iris_color), -1.0f),
+ .gaze = expression.gaze(goos.center_of_eyes(body), axes_of(goos.solver().state(body).character)),
+ .breath = expression.breath(),
+ .base = goos.base_of(body),
+ .blink = goo.controls.eye_count() > 0 ? expression.blink() : 0,
                                        .is_asleep = goos.solver().is_asleep(body),
                                        .seed = goo.id.index * kMaxBubbles,
                                        .fill_scale = fill_scale_of(goo.body, world.strings().volume_of(goo.id)),
@@ -111,7 +118,8 @@ RenderScene render_scene_of(World& world) {
                                        .shift = goos.solver().settled_motion(body).velocity * -lead,
                                        .is_empty = goo.particles == 0,
                                        .has_spray = goo.makes_spray(), .dyes = goo.dyes,
-                                       .rings = world.strings().rings_of(goo.id, world.lead())});
+                                       .rings = world.strings().rings_of(goo.id, world.lead()),
+ .paint = paint_of(goo, world.models().textures)});
     }
     return render_scene;
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "render/goo/goo_paint.h"
 #include "world/bodies/soft_bodies.h"
 #include "world/bodies/sprite_bodies.h"
 #include "world/bodies/trail_instances.h"
@@ -21,7 +22,12 @@ struct RenderGoo {
     int particles = 0;
     vec3 up{0, 1, 0};
     MoldBlend mold{};
-    bool has_eyes = false;
+    int eye_count = 0;
+    double eye_radius = 0;
+    vec3 eye_color{0}, iris_color{0};
+    vec4 gaze{0};     ///< see gaze_of()
+    float breath = 1; ///< factor on the size at which the body is drawn, about `base`
+    dvec3 base{0};
     float blink = 0;
     bool is_asleep = false;
     uint32_t seed = 0;
@@ -32,11 +38,11 @@ struct RenderGoo {
     bool has_spray = true;
     Dyes dyes{};
     Vector<StringRing> rings{}; ///< of its strings
+    std::optional<GooPaint> paint{};
 
-    double eye_radius() const { return has_eyes ? 0.19 * radius : 0; }
     /// The distance by which the surface and eyes may reach beyond the particles.
-    double margin() const { return max(2 * cell_size, 2 * eye_radius()); }
-    Box<double> drawn_bounds() const { return bounds.grown(margin() + length(shift)); }
+    double margin() const { return max(2 * cell_size, 2 * eye_radius); }
+    Box<double> drawn_bounds() const { return bounds.grown(margin() + length(shift) + abs(breath - 1) * length(bounds.size())); }
 };
 
 /// A crawler's or soft body's model, with its deformation and look. SI units.
@@ -71,7 +77,7 @@ struct RenderScene {
     const Stains* stains = nullptr;
     const SpriteBodies* sprites = nullptr;
     const WorldEmitters* emitters = nullptr;
-    const Models* models = nullptr; ///< goo needs neither `models` nor `probe`
+    const Models* models = nullptr; ///< goo with no paint needs neither `models` nor `probe`
     const LevelProbe* probe = nullptr;
 };
 

@@ -99,7 +99,7 @@ struct DrawnBody {
     vec3 high;    // posed
     float ior;
     vec3 anchor;      // posed; a cell near the centre of mass
-    float eye_radius; // cells; 0 for no eyes
+    float eye_radius; // cells
     vec3 velocity;    // posed; cells per step
     float blink;
     vec3 absorption; // per cell, like `scattering` and `emission`
@@ -122,6 +122,11 @@ struct DrawnBody {
     float lead;            // steps by which the body is drawn back along its motion
     vec3 base_absorption;  // per cell; see dye.glsl
     float dye_contrast;    // times the cell size; 0 for a body of one colour
+    vec4 gaze;             // see gaze_of()
+    vec3 eye_color;
+    int eye_count;
+    vec3 iris_color; // negative for the goo's own hue
+    int first_eye;
     int has_spray;
     int unused0, unused1, unused2;
 };
@@ -156,6 +161,8 @@ struct GooPatch {
     int is_splat;
     int first_ring, end_ring;
     vec2 ring_depths; // the least and the greatest of the rings, along the view axis
+    int paint_number;     // the body's DrawnPaint, or -1
+    int unused;
 };
 
 // What is known of a tile before its rays are traced.

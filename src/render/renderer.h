@@ -29,8 +29,8 @@ private:
     render::PassTimer timer_{queue_};
     render::GooVolume volume_{queue_, timer_};
     render::ViewBuffers view_buffers_{queue_};
-    render::GooPass goo_pass_{queue_, timer_, volume_, view_buffers_};
     render::ModelBuffers models_{queue_};
+    render::GooPass goo_pass_{queue_, timer_, volume_, models_, view_buffers_};
     render::MeshDeformer deformer_{queue_, timer_, models_};
     render::MeshPass meshes_{queue_, timer_, deformer_, models_, view_buffers_};
     render::TrailDecalPass decals_{queue_, timer_, models_, view_buffers_};

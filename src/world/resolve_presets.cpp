@@ -31,6 +31,9 @@ OozeGooDef resolved(OozeGooDef def) {
     def.surface_tension = float(s.surface_tension);
     def.stickiness = float(s.stickiness);
     def.stringiness = float(stringiness_of(def));
+    def.stretch_curve = curve_or_default(def.stretch_curve, kDefaultStretchKeys);
+    def.release_curve = curve_or_default(def.release_curve, kDefaultReleaseKeys);
+    def.stride = float(given_or(def.stride, GooGait::kStrideRadii * ball_radius(preset_volume_of(def))));
     def.hold = float(handling.hold);
     def.acceleration = float(handling.acceleration);
     return def;
@@ -44,8 +47,8 @@ OozeSpriteDef resolved(OozeSpriteDef def) {
 }
 
 OozeCrawlerDef resolved(OozeCrawlerDef def) {
-    def.stretch_curve = crawl::curve_or_default(def.stretch_curve, crawl::kDefaultStretchKeys);
-    def.release_curve = crawl::curve_or_default(def.release_curve, crawl::kDefaultReleaseKeys);
+    def.stretch_curve = curve_or_default(def.stretch_curve, kDefaultStretchKeys);
+    def.release_curve = curve_or_default(def.release_curve, kDefaultReleaseKeys);
     if (def.goo.generation != 0 && def.radius == OOZE_FROM_PRESET) return def;
     const CrawlerSize size(def);
     put_look(look_for(def, size.volume()), def);

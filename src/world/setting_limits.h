@@ -1,6 +1,6 @@
 // The headers whose limits the generated settings tables are checked against.
 #pragma once
 
-#include "crawl/gait.h"
+#include "crawl/crawler.h"
 #include "goo/presets.h"
 #include "particles/emitter.h"

@@ -10,10 +10,11 @@ namespace {
 
 constexpr std::array kOozeBackendNames = {"cpu", "gpu"};
 constexpr std::array kOozeSolverNames = {"subcycled", "mls"};
-constexpr std::array kOozeColliderShapeNames = {"box", "sphere", "mesh", "field"};
+constexpr std::array kOozeColliderShapeNames = {"box", "sphere", "mesh", "field", "capsule"};
 constexpr std::array kOozeShapeNames = {"blob", "cube", "donut", "pill", "star", "sphere", "mesh"};
 constexpr std::array kOozeMaterialNames = {"slime", "jelly", "honey", "water", "putty"};
 constexpr std::array kOozeLookNames = {"teal", "water", "honey", "oil", "milky", "opaque"};
+constexpr std::array kOozeGaitNames = {"ooze", "hop", "glide"};
 constexpr std::array kOozeSoftShapeNames = {"box", "sphere", "model"};
 constexpr std::array kOozeGreenNames = {"auto", "up", "down"};
 constexpr std::array kOozeFilterNames = {"auto", "smooth", "crisp"};
@@ -50,9 +51,9 @@ constexpr std::array kOozeQualityDefSettings = {
     OozeSetting{"viewer", "m", "Position from which the detail distance is measured", offsetof(OozeQualityDef, viewer), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 0, 0}, nullptr},
 };
 constexpr std::array kOozeColliderDefSettings = {
-    OozeSetting{"shape", "", "Whether the collider is a box, a sphere, a mesh or a distance field", offsetof(OozeColliderDef, shape), OOZE_SETTING_CHOICE, 1, 0, 3, {0}, kOozeColliderShapeNames.data()},
+    OozeSetting{"shape", "", "Whether the collider is a box, a sphere, a mesh, a distance field or a capsule", offsetof(OozeColliderDef, shape), OOZE_SETTING_CHOICE, 1, 0, 4, {0}, kOozeColliderShapeNames.data()},
     OozeSetting{"box", "m", "Full size of a box collider along each axis", offsetof(OozeColliderDef, box), OOZE_SETTING_FLOAT, 3, 0, 10000000, {1, 1, 1}, nullptr},
-    OozeSetting{"sphere", "m", "Radius of a sphere collider", offsetof(OozeColliderDef, sphere), OOZE_SETTING_FLOAT, 1, 1e-06, 10000000, {0.5}, nullptr},
+    OozeSetting{"sphere", "m", "Radius of a sphere or a capsule", offsetof(OozeColliderDef, sphere), OOZE_SETTING_FLOAT, 1, 1e-06, 10000000, {0.5}, nullptr},
     OozeSetting{"position", "m", "Position of the collider's origin", offsetof(OozeColliderDef, position), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 0, 0}, nullptr},
     OozeSetting{"orientation", "", "Rotation of the collider, as a quaternion (x, y, z, w)", offsetof(OozeColliderDef, orientation), OOZE_SETTING_FLOAT, 4, -1.001, 1.001, {0, 0, 0, 1}, nullptr},
     OozeSetting{"friction", "", "Coulomb friction coefficient of the collider's surface", offsetof(OozeColliderDef, friction), OOZE_SETTING_FLOAT, 1, 0, 1000, {0.5}, nullptr},
@@ -63,6 +64,7 @@ constexpr std::array kOozeColliderDefSettings = {
     OozeSetting{"mass", "kg", "Mass of a rigid body that slime can push. 0 means that slime cannot move the collider", offsetof(OozeColliderDef, mass), OOZE_SETTING_FLOAT, 1, 1e-09, 1000000000000.0, {0}, nullptr},
     OozeSetting{"center_of_mass", "m", "Centre of mass of a rigid body, in the collider's local coordinates", offsetof(OozeColliderDef, center_of_mass), OOZE_SETTING_FLOAT, 3, -10000000, 10000000, {0, 0, 0}, nullptr},
     OozeSetting{"inertia", "kg m^2", "Moments of inertia about the centre of mass, along the collider's local axes", offsetof(OozeColliderDef, inertia), OOZE_SETTING_FLOAT, 3, 1e-24, 1e+30, {OOZE_FROM_PRESET, OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"capsule", "m", "Full height of a capsule, which stands along the Y axis and has the radius sphere", offsetof(OozeColliderDef, capsule), OOZE_SETTING_FLOAT, 1, 0, 10000000, {0}, nullptr},
 };
 constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"shape", "", "Shape that the goo starts in, and that its mold holds", offsetof(OozeGooDef, shape), OOZE_SETTING_CHOICE, 1, 0, 6, {0}, kOozeShapeNames.data()},
@@ -88,7 +90,7 @@ constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"cell_size", "m", "Width of this goo's grid cells. 0 uses the world's cell size, or cells that suit the goo's size if the world sets none", offsetof(OozeGooDef, cell_size), OOZE_SETTING_FLOAT, 1, 1e-05, 1000, {0}, nullptr},
     OozeSetting{"hold", "", "How firmly the goo keeps its shape. 0 is plain goo, and 1 is firm", offsetof(OozeGooDef, hold), OOZE_SETTING_FLOAT, 1, 0, 2, {OOZE_FROM_PRESET}, nullptr},
     OozeSetting{"squash", "", "How much the goo's shape squashes, stretches and leans as the goo moves", offsetof(OozeGooDef, squash), OOZE_SETTING_FLOAT, 1, 0, 3, {1}, nullptr},
-    OozeSetting{"eyes", "", "Gives the goo two eyes, which look in the direction of travel", offsetof(OozeGooDef, eyes), OOZE_SETTING_BOOL, 1, 0, 1, {0}, nullptr},
+    OozeSetting{"eyes", "", "Gives the goo eyes, which look in the direction of travel", offsetof(OozeGooDef, eyes), OOZE_SETTING_BOOL, 1, 0, 1, {0}, nullptr},
     OozeSetting{"acceleration", "m/s^2", "Maximum acceleration with which the goo starts and stops on the ground", offsetof(OozeGooDef, acceleration), OOZE_SETTING_FLOAT, 1, 0, 10000, {OOZE_FROM_PRESET}, nullptr},
     OozeSetting{"air_control", "", "Fraction of the goo's acceleration that is available in the air", offsetof(OozeGooDef, air_control), OOZE_SETTING_FLOAT, 1, 0, 1, {0.4}, nullptr},
     OozeSetting{"jump_buffer", "s", "How long a jump that is requested in the air waits for the goo to land", offsetof(OozeGooDef, jump_buffer), OOZE_SETTING_FLOAT, 1, 0, 10, {0.15}, nullptr},
@@ -105,6 +107,24 @@ constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"stain_seconds", "s", "Time that a stain takes to dry away. With 0, stains never dry", offsetof(OozeGooDef, stain_seconds), OOZE_SETTING_FLOAT, 1, 0, 1000000000, {12}, nullptr},
     OozeSetting{"stain_tint", "", "Colour that multiplies a collider's colour under a stain", offsetof(OozeGooDef, stain_tint), OOZE_SETTING_FLOAT, 3, 0, 10, {OOZE_FROM_PRESET, OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
     OozeSetting{"max_stains", "", "Maximum number of blots that the goo leaves. The driest are removed first", offsetof(OozeGooDef, max_stains), OOZE_SETTING_INT, 1, 1, 65536, {1024}, nullptr},
+    OozeSetting{"gait", "", "How goo that holds a shape walks: ooze reaches and pulls, hop leaps, and glide only slides", offsetof(OozeGooDef, gait), OOZE_SETTING_CHOICE, 1, 0, 2, {0}, kOozeGaitNames.data()},
+    OozeSetting{"stride", "m", "Distance that the goo covers in one cycle of its gait", offsetof(OozeGooDef, stride), OOZE_SETTING_FLOAT, 1, 0.0001, 10000, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"stretch_share", "", "Fraction of each stride's time that is spent reaching forward, or gathering for a hop", offsetof(OozeGooDef, stretch_share), OOZE_SETTING_FLOAT, 1, 0.05, 0.95, {0.45}, nullptr},
+    OozeSetting{"jiggle", "", "How long the goo wobbles and ripples after a poke, a landing, a stop or a hit. 0 is firm, and 3 is very wobbly", offsetof(OozeGooDef, jiggle), OOZE_SETTING_FLOAT, 1, 0, 3, {1}, nullptr},
+    OozeSetting{"climbs", "", "Makes moving carry the goo up walls, over edges and along ceilings. A jump lets go", offsetof(OozeGooDef, climbs), OOZE_SETTING_BOOL, 1, 0, 1, {0}, nullptr},
+    OozeSetting{"plane", "", "Normal of a plane that holds the goo, for a side-on game. Zero leaves the goo free", offsetof(OozeGooDef, plane), OOZE_SETTING_FLOAT, 3, -10000000, 10000000, {0, 0, 0}, nullptr},
+    OozeSetting{"plane_thickness", "m", "Width of the layer about the plane that all of the goo stays in", offsetof(OozeGooDef, plane_thickness), OOZE_SETTING_FLOAT, 1, 0.0001, 10000, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"eye_count", "", "Number of eyes, which stand in a row", offsetof(OozeGooDef, eye_count), OOZE_SETTING_INT, 1, 1, 8, {2}, nullptr},
+    OozeSetting{"eye_size", "", "Radius of an eye, as a fraction of the goo's radius", offsetof(OozeGooDef, eye_size), OOZE_SETTING_FLOAT, 1, 0.01, 1, {0.19}, nullptr},
+    OozeSetting{"eye_spacing", "", "Distance from one eye to the next, as a fraction of the goo's radius", offsetof(OozeGooDef, eye_spacing), OOZE_SETTING_FLOAT, 1, 0, 10, {OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"eye_place", "", "Middle of the row of eyes, seen from the front: from -1 to 1 across the shape, and from -1 to 1 up it", offsetof(OozeGooDef, eye_place), OOZE_SETTING_FLOAT, 2, -1, 1, {OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"eye_color", "", "Linear colour of the whites of the eyes", offsetof(OozeGooDef, eye_color), OOZE_SETTING_FLOAT, 3, 0, 100, {0.92, 0.92, 0.92}, nullptr},
+    OozeSetting{"iris_color", "", "Linear colour of the irises", offsetof(OozeGooDef, iris_color), OOZE_SETTING_FLOAT, 3, 0, 100, {OOZE_FROM_PRESET, OOZE_FROM_PRESET, OOZE_FROM_PRESET}, nullptr},
+    OozeSetting{"face_size", "", "Width of the face, as a fraction of the goo's radius", offsetof(OozeGooDef, face_size), OOZE_SETTING_FLOAT, 1, 0.01, 100, {1.5}, nullptr},
+    OozeSetting{"face_place", "", "Middle of the face, seen from the front: from -1 to 1 across the shape, and from -1 to 1 up it", offsetof(OozeGooDef, face_place), OOZE_SETTING_FLOAT, 2, -1, 1, {0, 0.1}, nullptr},
+    OozeSetting{"face_columns", "", "Number of expressions across the face's image", offsetof(OozeGooDef, face_columns), OOZE_SETTING_INT, 1, 1, 256, {1}, nullptr},
+    OozeSetting{"face_rows", "", "Number of expressions down the face's image", offsetof(OozeGooDef, face_rows), OOZE_SETTING_INT, 1, 1, 256, {1}, nullptr},
+    OozeSetting{"pattern_size", "", "Width of one repeat of the pattern, as a fraction of the goo's radius", offsetof(OozeGooDef, pattern_size), OOZE_SETTING_FLOAT, 1, 0.01, 100, {1}, nullptr},
 };
 constexpr std::array kOozeTapDefSettings = {
     OozeSetting{"position", "m", "Position of the middle of the tap's mouth", offsetof(OozeTapDef, position), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 1, 0}, nullptr},
@@ -167,6 +187,7 @@ constexpr std::array kOozeCrawlerDefSettings = {
     OozeSetting{"emission", "1/m", "Red, green and blue radiance that each metre of the body's thickness adds", offsetof(OozeCrawlerDef, emission), OOZE_SETTING_FLOAT, 3, 0, 10000000, {0, 0, 0}, nullptr},
     OozeSetting{"layers", "", "Collision layers that the body is on, with one bit for each layer", offsetof(OozeCrawlerDef, layers), OOZE_SETTING_BITS, 1, 0, 4294967295, {1}, nullptr},
     OozeSetting{"mask", "", "Collision layers that the body collides with, with one bit for each layer", offsetof(OozeCrawlerDef, mask), OOZE_SETTING_BITS, 1, 0, 4294967295, {4294967295}, nullptr},
+    OozeSetting{"climbs", "", "Lets the crawler plan its route over walls and ceilings too", offsetof(OozeCrawlerDef, climbs), OOZE_SETTING_BOOL, 1, 0, 1, {0}, nullptr},
 };
 constexpr std::array kOozeLinkDefSettings = {
     OozeSetting{"from", "m", "Start of the link, on the ground", offsetof(OozeLinkDef, from), OOZE_SETTING_DOUBLE, 3, -10000000, 10000000, {0, 0, 0}, nullptr},

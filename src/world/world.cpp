@@ -30,7 +30,7 @@ World::World(const OozeWorldDef& def)
       threads_(def.threads, def.run_tasks, def.user),
       queue_(def.gpu != nullptr ? std::make_unique<gpu::Queue>(*def.gpu) : nullptr),
       level_(def),
-      goos_(def, make_solver(def, threads_, queue_.get())),
+      goos_(def, make_solver(def, threads_, queue_.get()), models_),
       softs_(def, models_, threads_),
       sprites_(def, threads_, queue_.get()),
       emitters_(def, models_, goos_, trails_, queue_.get()) {
@@ -127,7 +127,7 @@ void World::take_step(bool is_interpolated) {
     discards_ += goos_.edit(level_) ? 1 : 0;
     drains_.step(steps_);
     taps_.step();
-    discards_ += goos_.step(level_, profiling_) ? 1 : 0;
+    discards_ += goos_.step(probes_, profiling_) ? 1 : 0;
     quality_.after_step();
     take_goo_events();
     coupling_.before_softs();
@@ -171,6 +171,7 @@ Profile World::profile() const {
 }
 
 void World::disturb(const Box<double>& box, uint32_t layers, bool has_jumped) {
+    if (layers == 0) return;
     crawlers_.navigation().disturb(box, layers);
     if (!has_jumped) return;
     if (goos_.live_count() > 0) goos_.disturb(box);

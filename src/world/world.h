@@ -94,7 +94,7 @@ private:
     SpriteBodies sprites_;
     WorldEmitters emitters_;
     HostColliders colliders_{level_, std::bind_front(&World::disturb, this)};
-    BodyCoupling coupling_{level_, colliders_, goos_, softs_};
+    BodyCoupling coupling_{level_, colliders_, goos_, softs_, crawlers_};
     GooLodController quality_{goos_, level_};
     CarriedColliders carried_colliders_{level_, colliders_, goos_};
     Taps taps_{goos_, level_};

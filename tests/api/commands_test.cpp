@@ -35,7 +35,7 @@ std::vector<std::pair<T, OozeResult>> spoilt(const T& sound) {
         }
         return wrong;
     } else if constexpr (std::is_same_v<T, const float*> || std::is_same_v<T, const double*>) {
-        static constexpr std::array<std::remove_cvref_t<decltype(*sound)>, 4> kNoNumber = {1, 1, NAN, 1};
+        static constexpr std::array<std::remove_cvref_t<decltype(*sound)>, 16> kNoNumber = {1, 1, NAN, 1};
         return {{nullptr, OOZE_BAD_ARGUMENT}, {kNoNumber.data(), OOZE_BAD_ARGUMENT}};
     } else if constexpr (std::is_pointer_v<T>) {
         return {{nullptr, OOZE_BAD_ARGUMENT}};
@@ -90,7 +90,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     std::tuple<OozeWorldStats, OozeColliderState, OozeGooState, OozeSurface, OozeSocket, OozeSkin, OozeSoftState,
                OozeSoftNetwork, OozeCrawlerState, OozeTrailHit, OozeSpriteState, OozeSpriteWaves, OozeEmitterState,
                OozeHit, const OozePassTime*, const OozeParticle*, const OozeTrailRung*, const OozeMote*, const OozeHit*,
-               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit>
+               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit, OozeWading>
         outputs;
     size_t count = 0;
     int32_t number = 0;
@@ -116,6 +116,17 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_world_set_profiling, 1);
     TRY(ooze_world_get_profile, LIST(OozePassTime));
     TRY(ooze_world_add_shape, &mesh, &number);
+    const std::vector<uint32_t> bones(32, 0);
+    const std::vector<float> weights(32, 1);
+    const OozeRig rig = {bones.data(), weights.data(), 1};
+    TRY(ooze_world_add_skinned_shape, &mesh, &rig, &number);
+    ASSERT_EQ(ooze_goo_morph(world, goo, number, 0), OOZE_OK);
+    const glm::mat4 identity(1);
+    TRY(ooze_goo_pose, goo, &identity[0].x, size_t(1));
+    TRY(ooze_goo_look_at, goo, maybe_point);
+    TRY(ooze_goo_set_expression, goo, 0);
+    TRY(ooze_crawler_apply_impulse, crawler, vector);
+    TRY(ooze_world_wade, point, point, 0.1f, vector, query, STRUCT(OozeWading));
     TRY(ooze_world_add_model, &model, &number);
     TRY(ooze_world_add_texture, sheet.pixels, 16u, 16u, &number);
     TRY(ooze_world_add_sheet, &sheet, &number);

@@ -46,4 +46,10 @@ Mesh sphere_mesh(float radius, uint32_t rings) {
     return mesh;
 }
 
+Mesh capsule_mesh(float radius, float height) {
+    Mesh mesh = sphere_mesh(radius, 31); // an odd number leaves a band at the equator
+    for (vec3& position : mesh.positions) position.y += std::copysign(std::max(height / 2 - radius, 0.0f), position.y);
+    return mesh;
+}
+
 } // namespace stage

@@ -47,5 +47,7 @@ Mesh import_mesh(const std::filesystem::path& path, MaterialImport material_impo
 
 Mesh box_mesh(vec3 size);
 Mesh sphere_mesh(float radius, uint32_t rings = 48);
+/// Along Y. `height` includes the caps.
+Mesh capsule_mesh(float radius, float height);
 
 } // namespace stage

@@ -157,6 +157,32 @@ std::vector<Rig::Node> Rig::sample(const Clip& clip, double time) const {
     return posed;
 }
 
+void Rig::list_bones(std::vector<uint32_t>& bones, std::vector<float>& weights) const {
+    for (const Instance& instance : instances) {
+        const Primitive& primitive = primitives[instance.primitive];
+        const size_t first = weights.size();
+        bones.resize(first + 4 * primitive.vertices.positions.size(), uint32_t(instance.node));
+        weights.resize(bones.size());
+        for (const Influence& influence : instance.skin >= 0 ? std::span(primitive.influences) : std::span<const Influence>()) {
+            float* own = &weights[first + size_t(4) * influence.vertex];
+            float* least = std::min_element(own, own + 4);
+            if (influence.weight <= *least) continue;
+            *least = influence.weight;
+            bones[size_t(least - weights.data())] = uint32_t(skins[instance.skin][influence.joint].node);
+        }
+        for (size_t i = first; i < weights.size(); i += 4) weights[i] = weights[i] > 0 ? weights[i] : 1;
+    }
+}
+
+std::vector<glm::mat4> Rig::bone_matrices(const std::vector<Node>& posed) const {
+    const std::vector<dmat4> rest = world_transforms(nodes), now = world_transforms(posed);
+    std::vector<glm::mat4> matrices(nodes.size(), glm::mat4(1));
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        if (std::isnormal(determinant(rest[i]))) matrices[i] = now[i] * inverse(rest[i]);
+    }
+    return matrices;
+}
+
 Mesh Rig::pose(const std::vector<Node>& posed) const {
     const std::vector<dmat4> worlds = world_transforms(posed);
     const bool has_colors =

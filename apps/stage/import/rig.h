@@ -109,6 +109,11 @@ struct Rig {
     /// The mesh, without materials, for `nodes` or for the result of sample(). Each instance gives one part, and every
     /// pose has the same vertices in the same order.
     Mesh pose(const std::vector<Node>& posed) const;
+
+    /// The four nodes that move each vertex of pose() the most, and their weights. See OozeRig.
+    void list_bones(std::vector<uint32_t>& bones, std::vector<float>& weights) const;
+    /// For each node, the matrix that takes what it moves from its place at rest to its place in `posed`.
+    std::vector<glm::mat4> bone_matrices(const std::vector<Node>& posed) const;
 };
 
 /// What the reader of each format returns.

@@ -57,6 +57,7 @@ struct BulletPhysics::Shapes {
 
     std::unique_ptr<btCollisionShape> shape_of(const SceneCollider& collider) {
         const OozeColliderDef& def = collider.def;
+        if (!collider.goo.empty()) return std::make_unique<btEmptyShape>();
         const bool is_centered = center_of(collider) == dvec3(0);
         if (def.shape == OOZE_COLLIDER_SPHERE && is_centered) return std::make_unique<btSphereShape>(def.sphere);
         if (def.shape == OOZE_COLLIDER_BOX && is_centered) {

@@ -21,6 +21,7 @@ inline OozeResult send_command(OozeWorld* world, OozeGooId id, const Event& even
         case Action::kPaint:
             return ooze_goo_paint(world, id, value_ptr(event.value), float(event.details.at("radius").x),
                                   value_ptr(glm::vec4(event.details.at("absorption"))));
+        case Action::kExpression: return ooze_goo_set_expression(world, id, int32_t(event.value.x));
         case Action::kHold: return ooze_goo_set_hold(world, id, float(event.value.x));
         case Action::kGrow: return ooze_goo_grow(world, id, float(event.value.x));
         case Action::kTeleport:
@@ -52,6 +53,7 @@ inline OozeResult send_command(OozeWorld* world, OozeSoftId id, const Event& eve
 
 inline OozeResult send_command(OozeWorld* world, OozeCrawlerId id, const Event& event) {
     switch (event.action) {
+        case Action::kImpulse: return ooze_crawler_apply_impulse(world, id, value_ptr(glm::vec4(event.value)));
         case Action::kSpeed: return ooze_crawler_set_speed(world, id, float(event.value.x));
         default: return OOZE_INTERNAL_ERROR;
     }

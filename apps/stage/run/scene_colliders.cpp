@@ -48,6 +48,33 @@ void SceneColliders::apply_scene(const Scene& before, const Scene& after) {
     physics_ = has_mass ? std::make_shared<BulletPhysics>(after) : nullptr;
 }
 
+void SceneColliders::add_sockets(std::span<const OozeGooId> goos) {
+    for (size_t i = 0; i < ids_.size(); ++i) {
+        const SceneCollider& collider = scene_->colliders[i];
+        if (collider.goo.empty()) continue;
+        const auto goo = size_t(std::ranges::find(scene_->goo_names, collider.goo) - scene_->goo_names.begin());
+        Socket& socket = sockets_.emplace_back(Socket{i, goos[goo]});
+        check(ooze_goo_add_socket(world_, socket.goo, &collider.socket.x, &socket.number), collider.source, "socket");
+    }
+    follow_sockets();
+}
+
+void SceneColliders::follow_sockets() {
+    constexpr double kMaxCoordinate = 1e7; // m
+    for (const Socket& socket : sockets_) {
+        if (ooze_goo_exists(world_, socket.goo) == 0) continue;
+        const OozeColliderDef& def = scene_->colliders[socket.collider].def;
+        const auto pose = fetch<OozeSocket>(ooze_goo_get_socket, world_, socket.goo, socket.number);
+        const dquat rotation = quaternion_of(pose.orientation);
+        const dvec3 behind = make_vec3(state_of(world_, socket.goo).velocity) * fetch<OozeWorldStats>(ooze_world_get_stats, world_).lead;
+        const dvec3 position =
+            clamp(make_vec3(pose.position) + rotation * make_vec3(def.position) - behind, -kMaxCoordinate, kMaxCoordinate);
+        float orientation[4];
+        put4(glm::quat(normalize(rotation * quaternion_of(def.orientation))), orientation);
+        check(ooze_collider_teleport(world_, ids_[socket.collider], &position.x, orientation));
+    }
+}
+
 void SceneColliders::accumulate_impulses() {
     for (size_t i = 0; i < ids_.size(); ++i) {
         if (scene_->colliders[i].def.mass == 0) continue;
@@ -59,6 +86,17 @@ void SceneColliders::accumulate_impulses() {
 
 OozeColliderState SceneColliders::state(size_t collider) const {
     return fetch<OozeColliderState>(ooze_collider_get_state, world_, ids_[collider]);
+}
+
+OozeWading SceneColliders::wading(size_t collider) const {
+    constexpr double kMaxCoordinate = 1e7; // m
+    const OozeColliderDef& def = scene_->colliders[collider].def;
+    const OozeColliderState now = state(collider);
+    const dvec3 half = quaternion_of(now.orientation) * dvec3(0, std::max(def.capsule / 2 - def.sphere, 0.0f), 0);
+    const dvec3 from = clamp(make_vec3(now.position) - half, -kMaxCoordinate, kMaxCoordinate),
+                to = clamp(make_vec3(now.position) + half, -kMaxCoordinate, kMaxCoordinate);
+    const vec3 velocity = clamp(memory.states[collider].velocity, -1e4, 1e4);
+    return fetch<OozeWading>(ooze_world_wade, world_, &from.x, &to.x, def.sphere, &velocity.x, nullptr);
 }
 
 OozeResult SceneColliders::apply_event(const Event& event) {

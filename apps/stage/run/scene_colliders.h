@@ -25,6 +25,11 @@ public:
     /// Creates the colliders of `after` that are new or changed since `before`. Throws BadInput.
     void apply_scene(const Scene& before, const Scene& after);
 
+    /// Gives the scene's goos the sockets that its colliders ask for. Call once.
+    void add_sockets(std::span<const OozeGooId> goos);
+    /// Puts those colliders where their sockets are drawn.
+    void follow_sockets();
+
     /// Advances the rigid bodies. Call before each step of the library.
     void step();
     /// Adds up the library's impulses. Call before each further ooze_world_step() within one step, which would
@@ -35,6 +40,8 @@ public:
 
     OozeColliderId id(size_t collider) const { return ids_[collider]; }
     OozeColliderState state(size_t collider) const;
+    /// For a capsule.
+    OozeWading wading(size_t collider) const;
 
     Memory memory;
 
@@ -43,6 +50,13 @@ private:
     void freeze_if_resting(size_t collider, const RigidState& before);
     void swallow_if_touching_goo(size_t collider);
 
+    struct Socket {
+        size_t collider;
+        OozeGooId goo;
+        int32_t number;
+    };
+
+    std::vector<Socket> sockets_;
     const Scene* scene_ = nullptr;
     OozeWorld* world_;
     std::vector<OozeColliderId> ids_;

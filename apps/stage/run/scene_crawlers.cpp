@@ -5,11 +5,6 @@
 #include "stage/run/event_commands.h"
 
 namespace stage {
-namespace {
-
-OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullptr : &keys[0].x, keys.size()}; }
-
-} // namespace
 
 void SceneCrawlers::apply_scene(const Scene& before, const Scene& after, AssetCache& asset_cache,
                                 const std::vector<OozeGooId>& goos) {

@@ -31,6 +31,8 @@ Simulation::Simulation(const Scene& scene, const BackendOptions& backend_options
     const Scene nothing{};
     colliders_.apply_scene(nothing, scene);
     add_goos();
+    colliders_.add_sockets(goos_);
+    reset_characters();
     add_taps();
     apply_other_bodies(nothing);
     for (const Event& event : scene.events) {
@@ -39,15 +41,35 @@ Simulation::Simulation(const Scene& scene, const BackendOptions& backend_options
     add_shapes();
 }
 
+OozeGooDef Simulation::definition_of(const SceneGoo& goo, AssetCache& asset_cache) {
+    OozeGooDef def = goo.def;
+    def.stretch_curve = view_of(goo.stretch_curve);
+    def.release_curve = view_of(goo.release_curve);
+    def.face = asset_cache.add_texture(goo.face, goo.source);
+    def.pattern = asset_cache.add_texture(goo.pattern, goo.source);
+    return def;
+}
+
+void Simulation::reset_characters() {
+    characters_.reset(*scene_);
+    for (const Event& event : std::span(scene_->events).first(next_event_)) {
+        if (event.kind == BodyKind::kGoo) characters_.note(event);
+    }
+}
+
 void Simulation::add_goos() {
     // Later goo of like size shares the automatic cells of earlier goo, so the largest goo is created first.
     const std::vector<SceneGoo>& goos = scene_->goos;
     std::vector<size_t> order(goos.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return goos[i].def.volume; });
+    AssetCache asset_cache(world());
     for (const size_t i : order) {
-        OozeGooDef def = goos[i].def;
+        OozeGooDef def = definition_of(goos[i], asset_cache);
+        const ShapeRig rig(*scene_, goos[i].mesh);
         def.mesh = goos[i].mesh.view();
+        def.rig = rig.view();
+        if (goos[i].model) def.model = asset_cache.add_model(goos[i].model, goos[i].source);
         check(ooze_goo_create(world(), &def, &goos_[i]), goos[i].source);
     }
 }
@@ -72,10 +94,18 @@ void Simulation::apply_other_bodies(const Scene& before) {
 
 bool Simulation::can_apply_scene(const Scene& edited) const {
     const auto is_tuned = [](const SceneGoo& a, const SceneGoo& b) {
-        return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail"}) &&
+        return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail", "animation", "painted"}) &&
                a.def.cell_size == b.def.cell_size && a.mesh.has_triangles_of(b.mesh);
     };
-    return !changes_any(scene_->source, edited.source, {"world", "link", "event", "tap", "drain"}) &&
+    // A socket cannot be moved or taken off.
+    const auto sockets_of = [](const Scene& scene) {
+        std::vector<std::tuple<size_t, std::string, vec3>> sockets;
+        for (size_t i = 0; i < scene.colliders.size(); ++i) {
+            if (!scene.colliders[i].goo.empty()) sockets.emplace_back(i, scene.colliders[i].goo, scene.colliders[i].socket);
+        }
+        return sockets;
+    };
+    return sockets_of(*scene_) == sockets_of(edited) && !changes_any(scene_->source, edited.source, {"world", "link", "event", "tap", "drain"}) &&
            scene_->world.cell_size == edited.world.cell_size && std::ranges::equal(scene_->goos, edited.goos, is_tuned);
 }
 
@@ -87,9 +117,13 @@ bool Simulation::apply_scene(const Scene& edited) {
         colliders_.apply_scene(before, edited);
         for (const GooPiece& piece : pieces()) {
             const SceneGoo& goo = edited.goos[piece.origin];
-            if (goo.source.values != before.goos[piece.origin].source.values)
-                check(ooze_goo_tune(world(), piece.id, &goo.def), goo.source);
+            if (goo.source.values == before.goos[piece.origin].source.values) continue;
+            AssetCache asset_cache(world());
+            const OozeGooDef def = definition_of(goo, asset_cache);
+            check(ooze_goo_tune(world(), piece.id, &def), goo.source);
         }
+        reset_characters();
+        colliders_.follow_sockets();
         apply_other_bodies(before);
         crawlers_.end_chases([&](const std::string& name) { return edited.names.contains(name); });
     } catch (...) {
@@ -140,8 +174,12 @@ void Simulation::add_shapes() {
     for (const Event& event : scene_->events) {
         shapes_.push_back(event.shape.shape);
         const OozeMesh mesh = event.shape.mesh.view();
-        if (event.shape.shape == OOZE_SHAPE_MESH)
-            check(ooze_world_add_shape(world(), &mesh, &shapes_.back()), event.source, event.key);
+        if (event.shape.shape != OOZE_SHAPE_MESH) continue;
+        const ShapeRig bones(*scene_, event.shape.mesh);
+        const OozeRig rig = bones.view();
+        check(rig.bone_count > 0 ? ooze_world_add_skinned_shape(world(), &mesh, &rig, &shapes_.back())
+                                 : ooze_world_add_shape(world(), &mesh, &shapes_.back()),
+              event.source, event.key);
     }
 }
 
@@ -158,6 +196,7 @@ void Simulation::resume(Memory memory) {
         if (event.kind == BodyKind::kCrawler && event.action != Action::kSpeed)
             crawlers_.record_goal(event.body, event.goal);
     }
+    reset_characters();
 }
 
 OozeResult Simulation::apply_event(const Event& event, int32_t shape) {
@@ -168,7 +207,10 @@ OozeResult Simulation::apply_event(const Event& event, int32_t shape) {
     if (event.kind == BodyKind::kCrawler) return crawlers_.apply_event(event);
     if (event.kind == BodyKind::kTap) return send_command(world(), taps_[event.body], event);
     const OozeGooId id = goos_[event.body];
+    characters_.note(event);
     switch (event.action) {
+        case Action::kPlay:
+        case Action::kLookAt: return OOZE_OK;
         case Action::kMorph: return ooze_goo_morph(world(), id, shape, float(event.details.at("seconds").x));
         case Action::kSplit:
             return ooze_goo_split(world(), id, value_ptr(vec3(event.value)),
@@ -202,6 +244,7 @@ void Simulation::advance(int ticks) {
         const int taken = starts_step && ticks < kTicks ? 1 : std::min(ticks, ticks_ahead_);
         check(ooze_world_step(world(), OOZE_STEP_SECONDS * taken / kTicks));
         check(ooze_world_sync(world()));
+        colliders_.follow_sockets();
         ticks -= taken;
         ticks_ahead_ -= taken;
     }
@@ -220,6 +263,7 @@ void Simulation::prepare_step() {
     }
     if (scene_->quality) check(ooze_world_adapt(world(), &*scene_->quality));
     crawlers_.chase([&](const std::string& name) { return resting_extent_of(name); });
+    characters_.update(world(), goos_, steps_, [&](const std::string& name) { return resting_extent_of(name); });
     colliders_.step();
     ++steps_;
 }

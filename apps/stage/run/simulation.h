@@ -3,6 +3,7 @@
 #include <span>
 
 #include "stage/handles.h"
+#include "stage/run/scene_characters.h"
 #include "stage/run/scene_colliders.h"
 #include "stage/run/scene_crawlers.h"
 #include "stage/run/scene_emitters.h"
@@ -109,6 +110,10 @@ private:
     OozeResult apply_event(const Event& event, int32_t shape);
     void add_shapes();
     void add_goos();
+    /// A goo's definition, with its curves and textures.
+    static OozeGooDef definition_of(const SceneGoo& goo, AssetCache& asset_cache);
+    /// Starts the characters afresh, and replays the events so far on them.
+    void reset_characters();
     void add_taps();
     void prepare_step();
     bool can_apply_scene(const Scene& edited) const;
@@ -120,6 +125,7 @@ private:
     std::vector<OozeGooId> goos_;
     std::vector<OozeTapId> taps_;
     std::vector<GooPiece> pieces_;
+    SceneCharacters characters_;
     SceneSoftBodies soft_bodies_{world()};
     SceneCrawlers crawlers_{world()};
     SceneSprites sprites_{world()};

@@ -37,7 +37,9 @@ enum class Action {
     kFlash,
     kMelt,
     kStart,
-    kPaint
+    kPaint,
+    kLookAt,
+    kExpression
 };
 
 struct ActionInfo {
@@ -56,7 +58,7 @@ inline const std::vector<ActionInfo>& all_actions() {
         {"split", {BodyKind::kGoo}, {"into", "through"}},
         {"merge", {BodyKind::kGoo}, {}},
         {"turn", {BodyKind::kGoo}, {}},
-        {"impulse", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kSoft}, {}},
+        {"impulse", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kSoft, BodyKind::kCrawler}, {}},
         {"teleport", {BodyKind::kCollider, BodyKind::kGoo, BodyKind::kTap, BodyKind::kSprite, BodyKind::kEmitter}, {}},
         {"gravity", {BodyKind::kGoo}, {}},
         {"hold", {BodyKind::kGoo}, {}},
@@ -71,13 +73,15 @@ inline const std::vector<ActionInfo>& all_actions() {
         {"stop", {BodyKind::kCrawler, BodyKind::kTap, BodyKind::kEmitter}, {}},
         {"face", {BodyKind::kCrawler}, {}},
         {"speed", {BodyKind::kCrawler}, {}},
-        {"play", {BodyKind::kSprite}, {"fps", "loop"}},
+        {"play", {BodyKind::kSprite, BodyKind::kGoo}, {"fps", "loop"}},
         {"flip", {BodyKind::kSprite}, {}},
         {"tint", {BodyKind::kSprite}, {}},
         {"flash", {BodyKind::kSprite}, {"seconds"}},
         {"melt", {BodyKind::kSprite}, {}},
         {"start", {BodyKind::kTap}, {}},
-        {"paint", {BodyKind::kGoo}, {"radius", "absorption"}}};
+        {"paint", {BodyKind::kGoo}, {"radius", "absorption"}},
+        {"look_at", {BodyKind::kGoo}, {}},
+        {"expression", {BodyKind::kGoo}, {}}};
     return kActions;
 }
 

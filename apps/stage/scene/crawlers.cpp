@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 namespace stage {
-namespace {
 
 std::vector<vec2> read_curve(const TableReader& table, const std::string& key) {
     std::vector<vec2> keys;
     for (const std::vector<double>& row : table.rows(key)) keys.emplace_back(row[0], row[1]);
     return keys;
 }
-
-} // namespace
 
 CrawlerGoal read_crawler_goal(const TableReader& table) {
     CrawlerGoal goal;

@@ -33,6 +33,8 @@ struct SceneCrawler {
     std::optional<SceneTrail> trail;
 };
 
+inline OozeCurve view_of(const std::vector<vec2>& keys) { return {keys.empty() ? nullptr : &keys[0].x, keys.size()}; }
+
 struct SceneLink {
     TableSource source;
     OozeLinkDef def;
@@ -40,6 +42,7 @@ struct SceneLink {
 
 /// The readers below throw BadInput, and do not look up the names of bodies.
 
+std::vector<vec2> read_curve(const TableReader& table, const std::string& key);
 /// Reads `target` and `within`, or `path` and `normals`.
 CrawlerGoal read_crawler_goal(const TableReader& table);
 /// Reads `trail`, which is a flag or a table.

@@ -41,14 +41,16 @@ std::vector<const char*> action_keys_where(const auto& is_wanted) {
 std::optional<glm::dvec4> numeric_value(const TableReader& table, const std::string& name) {
     const Key& key = section("event").key(name);
     if (key.type == KeyType::kColor) return table.color_with_alpha(name).value_or(vec4(1));
-    if (key.type != KeyType::kNumber) return {};
+    if (key.type != KeyType::kNumber && key.type != KeyType::kWhole) return {};
     if (key.count == 1) return glm::dvec4(table.number(name).value_or(key.values[0]), 0, 0, 0);
     return glm::dvec4(table.vector(name).value_or(glm::make_vec3(key.values.data())), 0);
 }
 
 class EventReader {
 public:
-    explicit EventReader(const EventContext& context) : context_(context), groups_(body_groups_of(context)) {}
+    explicit EventReader(const EventContext& context) : context_(context), groups_(body_groups_of(context)) {
+ for (const SceneGoo& goo : context.goos) rigs_.push_back(goo.mesh.rig);
+ }
 
     Event read(const TableReader& table, int step) {
         Event event{};
@@ -78,7 +80,8 @@ private:
                                                               group.kind == BodyKind::kGoo ? "goo" : group.noun,
                                                               fmt::join(action_keys_where(suits), ", ")));
             }
-            const bool is_better = likeliest == nullptr || (likeliest->names->empty() && !group.names->empty() &&
+            // A scene with a goo and a sprite means the sprite by `play`, and the goo by any other action.
+            const bool is_better = likeliest == nullptr || ((likeliest->names->empty() || &action == &info_of(Action::kPlay)) && !group.names->empty() &&
                                                             group.kind != BodyKind::kCollider);
             if (suits(action) && is_better) likeliest = &group;
         }
@@ -118,14 +121,25 @@ private:
             table.source().refuse(event.key, event.key + " is zero but must point somewhere, as in [1, 0, 0]");
     }
 
-    void read_split(const TableReader& table, Event& event) const {
+    void read_split(const TableReader& table, Event& event) {
         require_direction(table, event);
         event.through = table.vector("through");
         std::string unnamed;
         for (int n = 2; unnamed.empty() || context_.is_taken(unnamed); ++n)
             unnamed = fmt::format("{}-{}", context_.goo_names[event.body], n);
         event.other = context_.goo_names.size();
+        rigs_.push_back(rigs_[event.body]);
         context_.goo_names.push_back(context_.claim_name(table, "into", unnamed));
+    }
+
+    void read_play(const TableReader& table, Event& event) const {
+        if (event.kind == BodyKind::kSprite) {
+            event.animation = read_animation(table, *context_.sprites[event.body].sheet);
+            return;
+        }
+        if (table.has("fps")) table.source().refuse("fps", "fps is for a sprite; a goo's clip keeps its own times");
+        event.clip = read_clip(table, event.key, rigs_[event.body]);
+        event.clip.loops = *table.flag("loop");
     }
 
     static void read_numbers(const TableReader& table, Event& event) {
@@ -146,11 +160,13 @@ private:
         switch (event.action) {
             case Action::kMorph:
                 event.shape = context_.read_shape(table, key);
+                rigs_[event.body] = event.shape.mesh.rig;
                 if (!table.has("seconds")) event.details["seconds"].x = 0; // the library chooses
                 break;
             case Action::kTarget:
             case Action::kPath: event.goal = read_crawler_goal(table); break;
-            case Action::kPlay: event.animation = read_animation(table, *context_.sprites[event.body].sheet); break;
+            case Action::kPlay: read_play(table, event); break;
+            case Action::kLookAt: event.gaze = read_gaze(table, key); break;
             case Action::kFlip: event.value = glm::dvec4(read_flip(table), 0, 0); break;
             case Action::kSplit: read_split(table, event); break;
             case Action::kMerge:
@@ -178,6 +194,7 @@ private:
     std::vector<BodyGroup> groups_;
     using Grab = std::tuple<BodyKind, size_t, int>; ///< a body and a hand
     std::set<Grab> grabbed_;
+    std::vector<std::shared_ptr<const Rig>> rigs_; ///< of the shape that each goo has so far
 };
 
 } // namespace

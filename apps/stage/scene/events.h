@@ -6,16 +6,10 @@
 #include <vector>
 
 #include "stage/scene/actions.h"
-#include "stage/scene/crawlers.h"
+#include "stage/scene/goos.h"
 #include "stage/sprites/sprites.h"
 
 namespace stage {
-
-/// A built-in shape, or a mesh.
-struct ShapeChoice {
-    int32_t shape = OOZE_SHAPE_BLOB;
-    Mesh mesh;
-};
 
 /// One command to a body. Goos are indexed as in Scene::goo_names, and other bodies as in the scene's list of their
 /// kind.
@@ -33,6 +27,8 @@ struct Event {
     ShapeChoice shape;
     CrawlerGoal goal;
     SceneAnimation animation;
+    ClipChoice clip;
+    GazeTarget gaze;
     BodyKind kind = BodyKind::kGoo;
 };
 
@@ -41,6 +37,7 @@ struct EventContext {
     std::vector<std::string>& goo_names; ///< the names of the halves of splits are appended
     std::vector<std::string> soft_names, crawler_names, collider_names, sprite_names, emitter_names, tap_names;
     const std::vector<SceneSprite>& sprites;
+    const std::vector<SceneGoo>& goos;
     std::function<ShapeChoice(const TableReader&, const std::string& key)> read_shape;
     std::function<bool(const std::string& name)> is_taken;
     std::function<std::string(const TableReader&, const std::string& key, const std::string& otherwise)> claim_name;

@@ -39,16 +39,6 @@ void set_default_mass_properties(SceneCollider& collider, bool has_center, bool 
          def.inertia);
 }
 
-void read_stain(const TableReader& goo, OozeGooDef& def) {
-    def.stain = int(goo.is_table("stain") || goo.flag("stain").value_or(false));
-    if (!goo.is_table("stain")) return;
-    const TableReader table = goo.table("stain");
-    if (table.has("width")) def.stain_width = float(*table.number("width"));
-    if (table.has("tint")) put3(*table.color("tint"), def.stain_tint);
-    def.stain_seconds = float(*table.number("seconds"));
-    def.max_stains = int(*table.number("max_marks"));
-}
-
 class SceneReader {
 public:
     explicit SceneReader(SceneFiles& files) : files_(files) {}
@@ -74,7 +64,7 @@ public:
         scene_.events = read_events(
             root.tables("event"),
             {scene_.goo_names, names_of(scene_.softs), names_of(scene_.crawlers), names_of(scene_.colliders),
-             names_of(scene_.sprites), names_of(scene_.emitters), names_of(scene_.taps), scene_.sprites,
+             names_of(scene_.sprites), names_of(scene_.emitters), names_of(scene_.taps), scene_.sprites, scene_.goos,
              [&](const TableReader& table, const std::string& key) { return read_shape(table, key); },
              [&](const std::string& name) { return names_.contains(name); },
              [&](const TableReader& table, const std::string& key, const std::string& otherwise) {
@@ -84,6 +74,11 @@ public:
             check_target(scene_.crawlers[i].source, i, scene_.crawlers[i].goal);
         for (const Event& event : scene_.events) {
             if (event.action == Action::kTarget) check_target(event.source, event.body, event.goal);
+            check_gaze(event.source, event.key, event.gaze);
+        }
+        for (const SceneGoo& goo : scene_.goos) check_gaze(goo.source, "eyes", goo.gaze);
+        for (const SceneCollider& collider : scene_.colliders) {
+            if (collider.source.key_lines.contains("goo")) find_goo(collider.source, collider.goo);
         }
         scene_.warnings = files_.models.warnings;
         warn_of_morphs_with_no_hold();
@@ -141,6 +136,17 @@ private:
         }
     }
 
+    void read_socket(const TableReader& table, SceneCollider& collider) {
+        collider.goo = table.text("goo").value_or("");
+        collider.socket = *table.vector("socket");
+        if (table.has("socket") && !table.has("goo"))
+            files_.models.warnings.push_back(
+                table.source().describe("socket", R"(warning: socket needs the goo that it is on, as in goo = "hero")"));
+        if (!table.has("goo")) return;
+        if (collider.def.mass > 0) table.source().refuse("mass", "a collider in a socket is carried, and has no mass");
+        collider.def.layers = 0;
+    }
+
     void read_collider(const TableReader& table) {
         SceneCollider& collider = scene_.colliders.emplace_back();
         OozeColliderDef& def = collider.def;
@@ -163,32 +169,32 @@ private:
                                   "a collider takes only one of mesh, box and sphere");
         }
 
+        if (def.capsule > 0 && (file || table.has("box")))
+            table.source().refuse("capsule", "a capsule takes its radius from sphere, and has no mesh or box");
+        read_socket(table, collider);
+
         collider.mesh = file                  ? read_mesh(table, "mesh", *file)
+                        : def.capsule > 0     ? capsule_mesh(def.sphere, def.capsule)
                         : table.has("sphere") ? sphere_mesh(def.sphere)
                                               : box_mesh(make_vec3(def.box));
-        if (table.has("sphere")) collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
+        if (table.has("sphere") && def.capsule == 0) collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
         collider.mesh.scale(scale);
         collider.low_detail_mesh.scale(scale);
-        def.shape = file || (table.has("sphere") && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
+        def.shape = file || ((table.has("sphere") || def.capsule > 0) && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
+                    : def.capsule > 0 ? OOZE_COLLIDER_CAPSULE
                     : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
                                                                             : OOZE_COLLIDER_BOX;
         put3(make_vec3(def.box) * scale, def.box);
         def.sphere *= scale.x;
+        def.capsule *= scale.x;
         if (def.mass > 0) set_default_mass_properties(collider, table.has("center_of_mass"), table.has("inertia"));
     }
 
     void read_goo(const TableReader& table) {
-        SceneGoo& goo = scene_.goos.emplace_back();
-        ooze_goo_def_init(&goo.def, sizeof goo.def);
-        table.settings(OOZE_DEF_GOO, &goo.def);
-        goo.source = table.source();
-        goo.name = claim_name(table, "name", "");
-        goo.trail = read_trail(table, false, folder_);
-        read_stain(table, goo.def);
-        if (goo.name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
-        ShapeChoice choice = read_shape(table, "shape");
-        goo.def.shape = choice.shape;
-        goo.mesh = std::move(choice.mesh);
+        const std::string name = claim_name(table, "name", "");
+        if (name.empty()) table.source().refuse("name", R"(each [[goo]] needs a name, as in name = "hero")");
+        SceneGoo& goo = scene_.goos.emplace_back(stage::read_goo(table, read_shape(table, "shape"), files_.models));
+        goo.name = name;
         scene_.goo_names.push_back(goo.name);
     }
 
@@ -196,14 +202,7 @@ private:
         SceneTap tap = {table.source(), claim_name(table, "name", "")};
         ooze_tap_def_init(&tap.def, sizeof tap.def);
         table.settings(OOZE_DEF_TAP, &tap.def);
-        const std::vector<std::string>& names = scene_.goo_names;
-        const std::string goo = table.text("goo").value_or(names.size() == 1 ? names[0] : "");
-        tap.goo = size_t(std::ranges::find(names, goo) - names.begin());
-        if (tap.goo == names.size()) {
-            table.source().refuse(
-                "goo", fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", goo,
-                                   names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
-        }
+        tap.goo = find_goo(table.source(), table.text("goo").value_or(scene_.goos.size() == 1 ? scene_.goos[0].name : ""));
         scene_.taps.push_back(std::move(tap));
     }
 
@@ -228,12 +227,22 @@ private:
         SceneCrawler& crawler = scene_.crawlers.emplace_back(stage::read_crawler(table, files_.models));
         if (name.empty()) table.source().refuse("name", R"(each [[crawler]] needs a name, as in name = "hunter")");
         crawler.name = name;
-        if (table.has("goo") && std::ranges::count(scene_.goo_names, crawler.goo) == 0) {
-            table.source().refuse(
-                "goo",
-                fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", crawler.goo,
-                            scene_.goos.empty() ? "there is none" : fmt::to_string(fmt::join(scene_.goo_names, ", "))));
-        }
+        if (table.has("goo")) find_goo(table.source(), crawler.goo);
+    }
+
+    /// The index of the [[goo]] that a table's key `goo` names.
+    size_t find_goo(const TableSource& source, const std::string& name) const {
+        const std::vector<std::string> names = names_of(scene_.goos);
+        const auto found = std::ranges::find(names, name);
+        if (found != names.end()) return size_t(found - names.begin());
+        source.refuse("goo", fmt::format(R"(goo is "{}" but must name a [[goo]]: {})", name,
+                                         names.empty() ? "there is none" : fmt::to_string(fmt::join(names, ", "))));
+    }
+
+    void check_gaze(const TableSource& source, const std::string& key, const GazeTarget& gaze) const {
+        if (gaze.body.empty() || names_.contains(gaze.body)) return;
+        source.refuse(key, fmt::format(R"(the eyes' target is "{}" but must be a point, or the name of a body: {})",
+                                       gaze.body, fmt::join(names_, ", ")));
     }
 
     void check_target(const TableSource& source, size_t crawler, const CrawlerGoal& goal) const {
@@ -272,6 +281,11 @@ private:
 };
 
 } // namespace
+
+bool Scene::plays_clips_of(const std::shared_ptr<const Rig>& rig) const {
+    return std::ranges::any_of(goos, [&](const SceneGoo& goo) { return goo.animation.rig == rig; }) ||
+           std::ranges::any_of(events, [&](const Event& event) { return event.clip.rig == rig; });
+}
 
 std::string read_scene_text(const std::filesystem::path& path) {
     try {

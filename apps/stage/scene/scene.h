@@ -25,14 +25,8 @@ struct SceneCollider {
     std::optional<dvec3> hinge{}; ///< a unit axis through the collider's position
     bool is_edible = false;
     Mesh low_detail_mesh{}; ///< a sphere's mesh with fewer triangles; empty for other shapes
-};
-
-struct SceneGoo {
-    TableSource source;
-    std::string name;
-    OozeGooDef def;
-    Mesh mesh;
-    std::optional<SceneTrail> trail;
+    std::string goo{};      ///< the name of the goo that wears the collider, or empty
+    vec3 socket{0};         ///< the direction of that goo's socket
 };
 
 struct SceneTap {
@@ -76,6 +70,9 @@ struct Scene {
     std::vector<Event> events;
     std::set<std::string> names; ///< the names of all bodies
     std::vector<std::string> warnings;
+
+    /// Whether any goo is ever to follow a clip of this rig.
+    bool plays_clips_of(const std::shared_ptr<const Rig>& rig) const;
 };
 
 /// Caches the files that a scene names, so that an edited scene need not read them again.

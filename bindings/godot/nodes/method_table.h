@@ -83,6 +83,13 @@ void add_goo_methods(ClassInfo& type) {
         "Blends the goo's mold from its current shape to another shape. A duration of 0 seconds picks a duration that "
         "suits the goo's size.",
         [](Node& node, Arguments given) { node.command(ooze_goo_morph, given[0].integer(), given[1].number()); });
+    type.method<Node>(
+        "look_at", {{"point", kVector3}}, kNothing,
+        "Makes the goo's eyes look at a point, until the next call. The goo is not woken.",
+        [](Node& node, Arguments given) { node.command(ooze_goo_look_at, Doubles(given[0].as<vec3>())); });
+    type.method<Node>("set_expression", {{"expression", kInt}}, kNothing,
+                      "Shows one of the expressions in the image of the goo's face. The goo is not woken.",
+                      [](Node& node, Arguments given) { node.command(ooze_goo_set_expression, given[0].integer()); });
     type.method<Node>("grow", {{"volume", kFloat}}, kNothing,
                       "Adds a volume evenly over the goo's surface. A negative volume shrinks the goo. Values that "
                       "come from presets are rescaled to the new size.",
@@ -158,6 +165,11 @@ void add_crawler_methods(ClassInfo& type) {
     type.method<Node>("get_distance_crawled", {}, kFloat,
                       "Total distance that the crawler has travelled. The unit is m.",
                       [](Node& node) { return node.state().distance; });
+    type.method<Node>(
+        "apply_impulse", {{"impulse", kVector3}}, kNothing,
+        "Pushes a crawler. A mesh crawler has the mass of a dome of water of its size, and slides until friction, a "
+        "wall, a ledge or another crawler stops it.",
+        [](Node& node, Arguments given) { node.command(ooze_crawler_apply_impulse, Floats(given[0].as<vec3>())); });
 }
 
 template <class Node>

@@ -11,11 +11,15 @@ namespace ooze {
 
 #include "goo/character/frame.glsl"
 
+#include "goo/character/jiggle.glsl"
+
 #include "goo/character/steering.glsl"
 
 #include "goo/character/riders.glsl"
 
 namespace scalar {
+#include "goo/character/swells.glsl"
+
 /// Holds the arrays that mold.glsl reads, and has that file's functions as members.
 struct MoldQuery {
     const CharacterInput* directions;

@@ -7,6 +7,9 @@
 CONSTANT float kStepSeconds = 1.0f / 60.0f;
 CONSTANT int kBlendedMolds = 4;
 CONSTANT int kSockets = 8;
+CONSTANT int kRipples = 2;
+CONSTANT int kGaitSwells = 2;
+CONSTANT int kSwells = kRipples + kGaitSwells;
 // The blurred fill at which a mold's well and its density control both end. If one reached deeper than the other, they
 // would pull the goo under the surface apart.
 CONSTANT float kFullFill = 0.96f;
@@ -25,6 +28,34 @@ struct MoldBlend {
     vec4 weights; // nonzero weights come first
     vec3 shift;
     float offset;
+    int posed_term; // the term whose balls stand in for its grid, if there are any
+    int first_ball; // in floats
+    int ball_count;
+    float ball_radius; // the mean
+};
+
+// A ball of a posed mold, in radii and seconds. Its power at a point x is square |x|^2 + linear . x + constant, which is
+// (|x - centre|^2 - radius^2) / (2 radius). Near the ball that is the distance, and it needs no square root.
+struct PosedBall {
+    vec3 linear;
+    float square;
+    vec3 velocity;
+    float constant;
+};
+CONSTANT int kBallFloats = 8;
+
+// A warp of the mold that is symmetric about an axis: a sum of the Legendre polynomials of degrees 2 to 5, none of which
+// changes the volume or the centroid.
+struct Swell {
+    vec3 axis;
+    float unused;
+    vec4 modes;
+};
+
+// A wave that runs round a body from where it was hit.
+struct Ripple {
+    vec3 jolt; // toward that place, in the body's frame; the length is the wave's height in radii
+    float seconds;
 };
 
 // A socket's point and normal on the mold's surface, in the body's frame.
@@ -68,7 +99,22 @@ struct Intent {
     vec3 slope;   // mean normal of the surrounding ground, or zero if the ground is level or unknown
     int socket_count;
     vec3 stir; // axis about which the core turns within the rest; the length is in units of `weight`
-    float unused;
+    float jiggle;
+    vec3 jolt;    // starts a ripple; see Ripple, but in the world's axes
+    float stance; // cells from the centre down to the feet of a posed mold; 0 for any other
+
+    vec3 gait_stretch; // as `stretch`, but only on the ground, like `crouch` and `gait_swells`
+    float crouch;      // adds to Character::squash
+    Swell gait_swells[kGaitSwells]; // in the world's axes
+    vec3 cling;        // what a climber adds to the real gravity, to make `gravity`
+    float hop;         // upward speed; nonzero only in the step in which a hop starts
+
+    vec3 plane_normal; // zero unless the centre is held to a plane
+    float unused0;
+    ivec3 plane_cell; // with `plane_fraction`, a point of that plane
+    float unused1;
+    vec3 plane_fraction;
+    float unused2;
 };
 
 // A body's frame at the end of a step, and its steering state. Positions are relative to `anchor`.
@@ -107,7 +153,15 @@ struct Character {
     float lost_seconds; // time for which some particles have been far from the rest
     vec3 leap;          // change of velocity from impulses and jumps in this step; carried over if the step stalls
     float flow_speed;   // the largest velocity component of any particle relative to the body, spray left out
+    Ripple ripples[kRipples]; // the newest first
+    float striding;           // 0 to 1: follows the traction, and scales the gait's warp
+    float hop_seconds;        // until a hop should land
+    float hop_speed;          // upward, as that hop began
+    float since_launch; // seconds since a jump or an upward impulse
 };
+
+// `wanted` is a direction in which the host would have the eyes look, and its weight.
+SHARED vec3 gaze_of(Character c, vec4 wanted) { return normalize(mix(c.gaze, vec3(wanted), wanted.w) + 1e-4f * c.top); }
 
 // The force field of the mold and the finger during one step. Grid units; positions are relative to BodyParams::anchor.
 struct ShapingField {
@@ -125,7 +179,11 @@ struct ShapingField {
     vec3 locomotion_velocity; // cells per second that the body gains in this step by pushing on the ground
     float radius;
     vec3 stir; // the angular acceleration of the core
-    float unused;
+    float dt;
+    Swell swells[kSwells]; // in the mold's axes
+    int swell_count;       // of those with any height
+    float swell_variance;  // the mean square of their height
+    float unused0, unused1;
 };
 
 struct Socket {

@@ -8,9 +8,8 @@ namespace ooze {
 namespace {
 
 constexpr double kReadbackDelay = 3.5 * kStep; // seconds until the host sees the effect of a command
-constexpr double kPokeSeconds = 0.18, kBlinkSeconds = 0.2, kSolidifySeconds = 0.5, kMergeSeconds = 1.2,
+constexpr double kPokeSeconds = 0.18, kSolidifySeconds = 0.5, kMergeSeconds = 1.2,
                  kStirSeconds = 2.4;
-constexpr vec3 kLeftEye(0.29f, 0.43f, 0.86f);
 
 /// Splits a position into a cell and a fraction of a cell, since one float would lose precision far from the origin.
 void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
@@ -21,11 +20,38 @@ void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) 
 
 } // namespace
 
-GooControls::GooControls(const GooHandling& handling, const MoldLibrary& molds, const Mold& mold, uint32_t seed)
-    : handling_(handling), morph_(mold), random_(seed), seconds_to_blink_(random_.between(1, 4)) {
-    if (!handling.eyes) return;
-    morph_.add_socket(molds, kLeftEye);
-    morph_.add_socket(molds, kLeftEye * vec3(-1, 1, 1));
+GooControls::GooControls(const OozeGooDef& def, const MoldLibrary& molds, const Mold& mold, uint32_t seed)
+    : handling_(handling_of(def)), morph_(mold), gait_(def), expression_(seed), plane_point_(load3(def.position)) {
+    if (def.eyes != 0) add_eyes(def, molds);
+}
+
+// The eyes stand in a row, from the body's left to its right.
+void GooControls::add_eyes(const OozeGooDef& def, const MoldLibrary& molds) {
+    constexpr vec3 kBrow(0, 0.43f, 0.9076f);
+    const auto spacing = float(given_or(def.eye_spacing, (def.eye_count > 2 ? 2.5 : 3.423) * def.eye_size));
+    const bool is_placed = def.eye_place[0] != OOZE_FROM_PRESET || def.eye_place[1] != OOZE_FROM_PRESET;
+    const vec2 place(given_or(def.eye_place[0], 0), given_or(def.eye_place[1], 0));
+    for (; eye_count_ < def.eye_count; ++eye_count_) {
+        const float aside = spacing * (float(def.eye_count - 1) / 2 - float(eye_count_));
+        morph_.add_socket(molds, {is_placed ? vec3(place, aside) : rotate_by(kBrow, {0, aside, 0}), is_placed});
+    }
+}
+
+void GooControls::tune(const GooHandling& handling, const GooGait& gait, dvec3 center) {
+    if (std::exchange(handling_, handling).plane_normal != handling.plane_normal) plane_point_ = center;
+    gait_.tune(gait);
+}
+
+void GooControls::pose(std::span<const float> matrices) {
+    const Mold* mold = morph_.pose().mold();
+    if (mold == nullptr)
+        throw Error(OOZE_BAD_ARGUMENT, "the goo's shape has no rig; create it with one, or morph to a skinned shape");
+    if (matrices.size() != size_t(16) * mold->bone_count) {
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("the pose has {} bones, but the goo's rig has {}", matrices.size() / 16, mold->bone_count),
+                    "count");
+    }
+    morph_.pose().set(matrices);
 }
 
 GooControls GooControls::twin(uint32_t seed) const {
@@ -34,8 +60,7 @@ GooControls GooControls::twin(uint32_t seed) const {
     twin.hands_ = {};
     twin.transient_ = {};
     twin.kick(transient_.kick);
-    twin.random_ = Random(seed);
-    twin.seconds_to_blink_ = twin.random_.between(1, 4);
+    twin.expression_ = Expression(seed);
     return twin;
 }
 
@@ -61,12 +86,14 @@ void GooControls::expect_surge(double speed, double delay) {
 
 void GooControls::move(dvec3 velocity) {
     if (velocity == move_) return;
+    if (velocity == dvec3(0) && !transient_.is_steered) transient_.jolt -= move_;
     move_ = velocity;
     if (velocity != dvec3(0) && !transient_.has_turned) heading_ = normalize(velocity);
     wake();
 }
 
 void GooControls::crawl(const Crawl& crawl) {
+    transient_.is_steered = true;
     move(crawl.velocity);
     crawl_ = crawl;
 }
@@ -83,12 +110,13 @@ void GooControls::jump(double speed) {
 
 void GooControls::kick(dvec3 change_of_velocity) {
     transient_.kick += change_of_velocity;
+    transient_.jolt += change_of_velocity;
     if (change_of_velocity != dvec3(0)) expect_surge(length(transient_.kick), 0);
 }
 
 void GooControls::nudge(dvec3 change_of_velocity, double gentle) {
-    if (length(change_of_velocity) > gentle) return kick(change_of_velocity);
     transient_.kick += change_of_velocity;
+    if (length(change_of_velocity) > gentle) expect_surge(length(transient_.kick), 0);
 }
 
 void GooControls::poke(dvec3 point, double strength) {
@@ -126,12 +154,44 @@ int GooControls::add_socket(const MoldLibrary& molds, vec3 direction) {
     if (socket_count() == kSockets)
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("a goo has at most {} sockets, its eyes included", kSockets));
     wake();
-    return morph_.add_socket(molds, direction);
+    return morph_.add_socket(molds, {direction});
 }
 
 void GooControls::melt(double seconds) {
     transient_.melt_seconds = max(transient_.melt_seconds, seconds);
     wake();
+}
+
+dvec3 GooControls::requested_velocity(vec3 up) const {
+    const dvec3 velocity = climber_.carried(move_, up), normal = handling_.plane_normal;
+    return velocity - normal * dot(velocity, normal);
+}
+
+float GooControls::posed_weight() const {
+    return morph_.pose().mold() != nullptr ? morph_.weight_of_mold(morph_.pose().mold()->number) : 0;
+}
+
+bool GooControls::prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe, bool is_asleep) {
+    if (is_asleep && transient_.busy_seconds == 0) return false;
+    const vec3 up = up_for(world_gravity);
+    const bool is_free = !transient_.is_steered && !(carries(0) && hands_[0].state != kHandAway);
+    if (handling_.climbs && is_free)
+        climber_.update({motion.center, body.radius, project_on_plane(move_, handling_.plane_normal), up}, probe);
+    else
+        climber_ = Climber(up);
+    if (transient_.jump > 0) climber_.let_go();
+
+    ripple_jolt_ = transient_.jolt * (-0.05 / std::sqrt(kEarthGravity * body.radius));
+    if (transient_.poke_seconds == kPokeSeconds)
+        ripple_jolt_ += normalize_or((transient_.poke_point - motion.center) / body.radius, up) *
+                        float(0.1 * std::sqrt(transient_.poke_strength));
+
+    // A crawler or a pose brings its own gait.
+    const bool walks = is_free && handling_.hold > 0 && posed_weight() == 0;
+    const dvec3 gravity = climber_.gravity_for(gravity_or(world_gravity));
+    const vec3 own_up = normalize_or(-gravity, up);
+    return gait_.advance({walks ? project_on_plane(requested_velocity(up), own_up) : vec3(0), own_up, body.radius,
+                          length(gravity), handling_.acceleration, motion.grounded, !climber_.clings()});
 }
 
 GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) const {
@@ -140,13 +200,27 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     const double merging = smoothstep(0.0, kMergeSeconds, transient_.merge_seconds);
     const bool pokes = transient_.poke_seconds > 0, is_held = carrier.state != kHandAway;
     const bool melts = handling_.hold > 0 && (morph_.is_under_way() || transient_.melt_seconds > 0);
-    GooCommands goo_commands = passive_commands(body, gravity_.value_or(world_gravity));
+    const vec3 up = up_for(world_gravity);
+    GooCommands goo_commands = passive_commands(body, gravity_or(world_gravity));
     Intent& intent = goo_commands.direction.intent;
-    intent.move = move_ / cell;
+    goo_commands.gravity = climber_.gravity_for(goo_commands.gravity);
+    intent.cling = vec3(goo_commands.gravity / cell) - intent.gravity;
+    intent.gravity = goo_commands.gravity / cell;
+    intent.move = requested_velocity(up) / cell;
+    gait_.apply(intent, normalize_or(-goo_commands.gravity, up), cell);
+    intent.jiggle = float(handling_.hold > 0 ? handling_.jiggle : 0);
+    intent.jolt = ripple_jolt_;
+    intent.stance = handling_.hold > 0 ? posed_weight() * morph_.pose().stance() * intent.radius : 0;
+    intent.plane_normal = handling_.plane_normal;
+    split_position(plane_point_, cell, intent.plane_cell, intent.plane_fraction);
+    goo_commands.plane_point = plane_point_;
+    // A mold keeps its goo together, so only plain goo needs walls.
+    if (handling_.plane_normal != vec3(0) && (handling_.plane_thickness > 0 || handling_.hold == 0))
+        goo_commands.plane_thickness = max(handling_.plane_thickness > 0 ? handling_.plane_thickness : 2 * body.radius, 3 * cell);
     intent.stretch = crawl_.stretch;
     intent.slope = crawl_.slope;
     intent.rise = float(crawl_.rise / cell);
-    intent.heading = heading_;
+    intent.heading = climber_.carried(heading_, up);
     intent.hold = float(handling_.hold * (1 - 0.8 * merging));
     intent.kick = transient_.kick / cell;
     intent.jump = float(transient_.jump / cell);
@@ -173,10 +247,11 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     for (int i = 0; i < socket_count(); ++i) goo_commands.direction.sockets[i] = morph_.socket(i);
 
     const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
+    const double pose_speed = handling_.hold > 0 ? morph_.pose().top_speed() * body.radius : 0;
     goo_commands.surge = transient_.surge + (is_held ? fall_speed : 0);
-    goo_commands.min_speed = max(1.2 * length(move_), pokes || melts ? fall_speed : 0);
+    goo_commands.min_speed = max(1.2 * cell * (length(intent.move) + intent.hop) + pose_speed, pokes || melts ? fall_speed : 0);
     goo_commands.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
-    goo_commands.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts;
+    goo_commands.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts || pose_speed > 0;
     for (int number = 0; const Hand& hand : hands_) {
         if (!carries(number++) && hand.state != kHandAway)
             goo_commands.add_grip({hand.grabbed, hand.velocity(), max(0.45 * body.radius, 2.5 * cell), true});
@@ -184,29 +259,24 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     return goo_commands;
 }
 
-void GooControls::advance() {
+void GooControls::advance(const GooBody& body, bool has_face) {
     if (morph_.is_under_way()) melt(kSolidifySeconds);
-    morph_.advance(kStep);
+    morph_.advance(kStep, float(3 * std::sqrt(kEarthGravity / body.radius)));
     for (int number = 0; Hand & hand : hands_) {
         if (hand.state == kHandGrabs) hand.state = kHandHolds;
         if (!carries(number++)) hand.grabbed += hand.velocity() * kStep;
     }
     TransientCommands& commands = transient_;
-    commands.kick = dvec3(0);
+    commands.kick = commands.jolt = dvec3(0);
+    commands.is_steered = false;
     commands.jump = 0;
     commands.has_turned = false;
     for (double* left : {&commands.poke_seconds, &commands.surge_seconds, &commands.melt_seconds,
                          &commands.busy_seconds, &commands.merge_seconds, &commands.stir_seconds})
         *left = max(*left - kStep, 0.0);
     if (commands.surge_seconds == 0) commands.surge = 0;
-    seconds_to_blink_ -= kStep;
-    if (seconds_to_blink_ < -kBlinkSeconds) seconds_to_blink_ = random_.between(1.5, 5);
-}
-
-// The eyes shut quickly and open slowly.
-float GooControls::blink() const {
-    const double done = -seconds_to_blink_ / kBlinkSeconds;
-    return has_eyes() ? float(clamp(min(done / 0.25, (1 - done) / 0.55), 0.0, 1.0)) : 0;
+    const bool is_idle = commands.busy_seconds == 0 && move_ == dvec3(0) && handling_.hold > 0;
+    expression_.advance(is_idle && has_face && !gait_.glides(), body.radius);
 }
 
 void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
@@ -217,7 +287,17 @@ void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
     archive("air_control", handling_.air_control);
     archive("jump_buffer", handling_.jump_buffer);
     archive("jump_grace", handling_.jump_grace);
-    archive("eyes", handling_.eyes);
+    archive("jiggle", handling_.jiggle);
+    archive("climbs", handling_.climbs);
+    archive("plane_normal", handling_.plane_normal);
+    archive("plane_thickness", handling_.plane_thickness);
+    archive("plane_point", plane_point_);
+    if (archive.is_loading() && archive.pass("eyes", false)) eye_count_ = 2; // as version 1 has it
+    archive("eye_count", eye_count_);
+    archive.expect(eye_count_ >= 0 && eye_count_ <= socket_count());
+    archive("gait", gait_);
+    archive("climber", climber_);
+    archive("jolt", transient_.jolt);
     archive("gravity", gravity_);
     archive("move", move_);
     archive("heading", heading_);
@@ -228,8 +308,7 @@ void GooControls::serialize(Archive& archive, MoldLibrary& molds) {
     archive("stir_axis", transient_.stir_axis);
     archive("stir_seconds", transient_.stir_seconds);
     archive("merge_seconds", transient_.merge_seconds);
-    archive("random", random_);
-    archive("seconds_to_blink", seconds_to_blink_);
+    expression_.serialize(archive);
     archive("velocity_change", transient_.kick);
     archive("poke_point", transient_.poke_point);
     archive("jump_speed", transient_.jump);

@@ -3,8 +3,10 @@
 #include <optional>
 
 #include "core/archive.h"
-#include "core/random.h"
+#include "goo/character/climber.h"
+#include "goo/character/expression.h"
 #include "goo/character/goo_commands.h"
+#include "goo/character/goo_gait.h"
 #include "goo/character/morph.h"
 #include "goo/presets.h"
 
@@ -19,11 +21,10 @@ public:
         float rise;
     };
 
-    static constexpr int kEyes = 2; ///< the eyes are a body's first sockets
-
     /// Creates an empty object for serialize() to load into.
     GooControls() = default;
-    GooControls(const GooHandling& handling, const MoldLibrary& molds, const Mold& mold, uint32_t seed);
+    /// Throws for a bad curve.
+    GooControls(const OozeGooDef& def, const MoldLibrary& molds, const Mold& mold, uint32_t seed);
 
     /// Controls for the other half of a split: the same shape, handling and pending impulse, but no other commands.
     GooControls twin(uint32_t seed) const;
@@ -44,8 +45,13 @@ public:
     void release(int hand);
     void set_gravity(std::optional<dvec3> gravity);
     void set_hold(double hold);
-    /// `handling.eyes` must not change.
-    void set_handling(const GooHandling& handling) { handling_ = handling; }
+    /// `center` is the body's, through which a new plane passes.
+    void tune(const GooHandling& handling, const GooGait& gait, dvec3 center);
+    /// Moves the body's plane, if it has one, to pass through this point.
+    void move_plane(dvec3 point) { plane_point_ = point; }
+    /// Throws unless the body has a skinned mold with this many bones.
+    void pose(std::span<const float> matrices);
+    void look_at(std::optional<dvec3> target) { expression_.look_at(target); }
     void morph(const MoldLibrary& molds, const Mold& target, double seconds);
     int add_socket(const MoldLibrary& molds, vec3 direction);
     /// Lets the goo flow freely for `seconds`, so that it regains its shape.
@@ -54,16 +60,18 @@ public:
     void stir(dvec3 axis);
     void wake();
 
+    /// Call before each step, with the motion that is expected then. Returns whether a foot falls in the step.
+    bool prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe, bool is_asleep);
     GooCommands goo_commands(const GooBody& body, dvec3 world_gravity) const;
     /// Advances the timers. Call once after each step.
-    void advance();
+    void advance(const GooBody& body, bool has_face);
 
     dvec3 gravity_or(dvec3 worlds) const { return gravity_.value_or(worlds); }
     const Morph& shape() const { return morph_; }
     int socket_count() const { return morph_.socket_count(); }
-    bool has_eyes() const { return handling_.eyes; }
-    /// 0 with the eyes open, 1 with them shut.
-    float blink() const;
+    /// The eyes are a body's first sockets.
+    int eye_count() const { return eye_count_; }
+    const Expression& expression() const { return expression_; }
     double hold() const { return handling_.hold; }
     void serialize(Archive& archive, MoldLibrary& molds);
 
@@ -87,7 +95,8 @@ private:
         double jump = 0, poke_strength = 0, surge = 0;
         double poke_seconds = 0, surge_seconds = 0, melt_seconds = 0, busy_seconds = 0, merge_seconds = 0,
                stir_seconds = 0;
-        bool has_turned = false;
+        dvec3 jolt{0}; ///< the change of velocity that starts a ripple
+        bool has_turned = false, is_steered = false;
     };
 
     /// Whether the hand carries the whole body by a spring, rather than holding the goo near it.
@@ -96,6 +105,12 @@ private:
     /// host can measure it.
     void expect_surge(double speed, double delay);
 
+    void add_eyes(const OozeGooDef& def, const MoldLibrary& molds);
+    vec3 up_for(dvec3 world_gravity) const { return normalize_or(-gravity_or(world_gravity), {0, 1, 0}); }
+    /// The requested velocity, along the surface that the body climbs and within its plane.
+    dvec3 requested_velocity(vec3 up) const;
+    float posed_weight() const;
+
     GooHandling handling_{};
     Morph morph_;
     std::optional<dvec3> gravity_;
@@ -103,8 +118,12 @@ private:
     Crawl crawl_{};
     std::array<Hand, kGrips> hands_;
     TransientCommands transient_;
-    Random random_{0};
-    double seconds_to_blink_ = 0;
+    GooGait gait_;
+    Climber climber_;
+    Expression expression_;
+    int eye_count_ = 0;
+    dvec3 plane_point_{0};
+    vec3 ripple_jolt_{0}; ///< see Intent::jolt
 };
 
 } // namespace ooze

@@ -27,8 +27,8 @@ SHARED Character restarted(Character c, MotionSums motion_sums, ivec3 anchor) {
 
 // Clears the ground contact and the jump.
 SHARED Character in_the_air(Character c) {
-    c.since_ground = c.since_jump = 1e3f;
-    c.ground_contact = c.support_fraction = c.straining = c.shoving = c.jump_speed = 0.0f;
+    c.since_ground = c.since_jump = c.since_launch = 1e3f;
+    c.ground_contact = c.support_fraction = c.straining = c.shoving = c.jump_speed = c.hop_seconds = 0.0f;
     c.touches_ground = 0;
     c.ground_velocity = c.footing_effort = vec3(0.0f);
     return c;
@@ -40,6 +40,7 @@ SHARED Character in_other_cells(Character c, float scale) {
     c.footing_effort *= scale;
     c.grab_offset *= scale;
     c.jump_speed *= scale;
+    c.hop_speed *= scale;
     c.leap *= scale;
     return c;
 }
@@ -56,6 +57,7 @@ SHARED Character with_footing(Character c, mat4 ground_sums, Intent intent, Body
     float standing = ground_sums[0].w;
     // A drop or two on the floor does not count as standing, and nor does friction against a wall.
     c.ground_contact = clamp(standing / (intent.radius * intent.radius) - 0.1f, 0.0f, 1.0f);
+    if (intent.stance > 0.0f) c.ground_contact = min(0.1f * standing, 1.0f); // feet are small
     vec3 contact = c.velocity - c.predicted_velocity;
     bool is_on_goo = body.shares_island != 0 && dot(contact, body.up) > 0.75f * length(contact);
     c.support_fraction = c.ground_contact > 0.0f || is_on_goo ? supported_weight_fraction(c, intent, body.up) : 0.0f;

@@ -21,6 +21,8 @@ struct GooCommands {
     bool is_busy;        ///< a command is under way, so the body must not sleep
     bool is_empty;       ///< the body has no particles, and always sleeps
     bool makes_no_spray; ///< see is_stray()
+    dvec3 plane_point;
+    double plane_thickness; ///< between two frictionless walls on either side of Intent's plane; 0 for no walls
     int grip_count;
     std::array<GooGrip, kGrips> grips;
 

@@ -30,21 +30,33 @@ int MoldLibrary::unused_number() const {
     return molds_.empty() ? kFirstMeshMold : max(molds_.rbegin()->first + 1, kFirstMeshMold);
 }
 
-const Mold& MoldLibrary::bake(const OozeMesh& mesh) {
+const Mold& MoldLibrary::bake(const OozeMesh& mesh, const OozeRig& rig) {
     const TriangleSoup soup = make_soup(mesh, "shape");
-    const uint64_t hash = hash_of_bytes(std::as_bytes(std::span(soup.triangles)));
+    const bool is_skinned = rig.bones != nullptr || rig.weights != nullptr || rig.bone_count > 0;
+    if (is_skinned) check_rig(rig, mesh.vertex_count, "shape");
+    const size_t influences = is_skinned ? 4 * mesh.vertex_count : 0;
+    const auto hash_of_span = [](auto items) { return hash_of_bytes(std::as_bytes(items)); };
+    const std::array<uint64_t, 5> hashes = {hash_of_span(std::span(soup.triangles)), hash_of_span(std::span(&soup.center, 1)),
+                               hash_of_span(std::span(rig.bones, influences)),
+                               hash_of_span(std::span(rig.weights, influences)), rig.bone_count};
+    const uint64_t hash = hash_of_span(std::span(hashes));
     if (!mold_of_hash_.contains(hash)) {
         const ImplicitShape shape = mesh_shape(soup);
-        const int number = keep(unused_number(), shape, bake_distances(shape)).number;
-        mold_of_hash_[hash] = number;
+        DistanceGrid grid = bake_distances(shape);
+        grid.origin += soup.center;
+        Vector<RigBall> balls = is_skinned ? fit_balls(grid, mesh, rig) : Vector<RigBall>();
+        Mold& mold = molds_.at(keep(unused_number(), shape, grid).number);
+        mold.balls = std::move(balls);
+        mold.bone_count = int(rig.bone_count);
+        mold_of_hash_[hash] = mold.number;
     }
     Mold& mold = molds_.at(mold_of_hash_[hash]);
     mold.last_baked = ++bake_count_;
     return mold;
 }
 
-int MoldLibrary::add(const OozeMesh& mesh) {
-    const int mold = bake(mesh).number;
+int MoldLibrary::add(const OozeMesh& mesh, const OozeRig& rig) {
+    const int mold = bake(mesh, rig).number;
     const int shape = mold_of_shape_.empty() ? kFirstMeshShape : mold_of_shape_.rbegin()->first + 1;
     mold_of_shape_[shape] = mold;
     return shape;
@@ -104,6 +116,9 @@ void MoldLibrary::serialize(Archive& archive) {
         const ivec3 size = mold.grid.size;
         archive.expect(size == clamp(size, 2, kMaxSide) &&
                        is_within(mold.grid.first, int64_t(size.x) * size.y * size.z, values_.size()));
+        archive.expect(mold.balls.size() <= kMaxRigBalls && (mold.balls.empty() || mold.mesh_unit > 0));
+        for (const RigBall& ball : mold.balls)
+            archive.expect(ball.radius > 0 && mold.bone_count > 0 && ball.bones == clamp(ball.bones, 0, mold.bone_count - 1));
         molds_[mold.number] = mold;
     }
     for (const auto& [shape, number] : mold_of_shape_) get_stored(number);
@@ -121,7 +136,7 @@ const Mold& MoldLibrary::keep(int number, ImplicitShape shape, const DistanceGri
     values_.insert(values_.end(), baked.values.begin(), baked.values.end());
     shapes_[number] = std::move(shape);
     ++revision_;
-    return molds_[number] = {number, grid, baked.solid, baked.reach};
+    return molds_[number] = {number, grid, baked.solid, baked.reach, baked.origin, baked.unit};
 }
 
 const ImplicitShape& MoldLibrary::shape_of(const Mold& mold, const OozeMesh& mesh) {
@@ -138,12 +153,15 @@ float MoldLibrary::distance(const Mold& mold, vec3 point) const {
     return MoldQuery{nullptr, values_.data()}.mold_distance(mold.grid, point);
 }
 
-SocketPose MoldLibrary::place_socket(const Mold& mold, vec3 direction) const {
+SocketPose MoldLibrary::place_socket(const Mold& mold, const SocketRay& ray) const {
     constexpr int kSteps = 200;
-    const vec3 ray_start = 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
+    const vec3 direction = ray.is_from_front ? vec3(0, 0, 1) : ray.direction;
+    const vec3 in_bounds = mold.solid.center() + mold.solid.size() / 2.0f * vec3(vec2(ray.direction), -1);
+    const vec3 ray_end = ray.is_from_front ? in_bounds + vec3(ray.direction.z, 0, 0) : vec3(0);
+    const vec3 ray_start = ray_end + 2.0f * mold.reach * normalize(normalize(direction) * sqrt(mold.solid.size()));
     vec3 best = ray_start;
     for (int i = kSteps; i >= 0 && distance(mold, best) > 0; --i) {
-        const vec3 point = ray_start * (float(i) / kSteps);
+        const vec3 point = mix(ray_end, ray_start, float(i) / kSteps);
         if (distance(mold, point) < distance(mold, best)) best = point;
     }
     // The difference spans a few grid steps, since the gradient within one step is faceted.

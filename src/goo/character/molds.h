@@ -5,6 +5,7 @@
 #include "core/containers.h"
 #include "geometry/distance_grid.h"
 #include "geometry/shapes.h"
+#include "goo/character/ball_rig.h"
 #include "goo/character/character.h"
 
 namespace ooze {
@@ -15,6 +16,10 @@ struct Mold {
     MoldGrid grid;
     Box<float> solid; ///< bounds of the shape, in radii
     float reach;
+    dvec3 mesh_origin{0};    ///< the mold's centre, in its mesh's coordinates
+    double mesh_unit = 0;    ///< the mesh's length of one radius; 0 if that is not known
+    Vector<RigBall> balls{}; ///< only for a skinned mold
+    int bone_count = 0;
     uint64_t last_baked = 0; ///< the count of bake() calls when bake() last returned this mold
 
     void serialize(auto& archive) {
@@ -25,16 +30,29 @@ struct Mold {
         archive("points_per_radius", grid.points_per_radius);
         archive("size", grid.size);
         archive("first_value", grid.first);
+        archive("mesh_origin", mesh_origin);
+        archive("mesh_unit", mesh_unit);
+        archive.streams("balls", balls);
+        archive("bone_count", bone_count);
     }
+};
+
+/// Says where a socket is, on a mold of any shape.
+struct SocketRay {
+    /// The ray runs in toward the centre from this direction, stretched half way to the proportions of the mold's bounds.
+    vec3 direction;
+    /// The ray runs along -Z instead. Then x and y of `direction` are a place in the mold's bounds, from -1 to 1, and z is
+    /// a further offset along X, in radii.
+    bool is_from_front = false;
 };
 
 /// The shapes that a world's goo can take, each baked once for bodies of any size.
 class MoldLibrary {
 public:
-    /// Bakes a mesh, unless the same one has been baked.
-    const Mold& bake(const OozeMesh& mesh);
+    /// Bakes a mesh, unless the same one has been baked. A rig that has bones makes the mold skinned.
+    const Mold& bake(const OozeMesh& mesh, const OozeRig& rig = {});
     /// Bakes a mesh for the host. The shape number that is returned keeps the mold alive until release().
-    int add(const OozeMesh& mesh);
+    int add(const OozeMesh& mesh, const OozeRig& rig = {});
     void release(int shape);
     /// `shape` is a built-in shape, which is baked on first use, or a number from add().
     const Mold& get(int shape);
@@ -52,9 +70,8 @@ public:
     /// Changes whenever values() has been modified.
     uint64_t revision() const { return revision_; }
     float distance(const Mold& mold, vec3 point) const;
-    /// Where a ray from outside meets the mold's surface, or comes nearest. The ray runs along -direction, stretched
-    /// half way to the proportions of the mold's bounds.
-    SocketPose place_socket(const Mold& mold, vec3 direction) const;
+    /// Where a socket's ray meets the mold's surface, or comes nearest.
+    SocketPose place_socket(const Mold& mold, const SocketRay& ray) const;
     void serialize(Archive& archive);
 
 private:

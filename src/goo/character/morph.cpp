@@ -49,12 +49,14 @@ void Morph::start(const MoldLibrary& molds, const Mold& target, double seconds) 
         }
     }
     std::erase_if(kept, [](const Term& term) { return term.first_weight <= 0; });
+    if (pose_.mold() != &target && std::ranges::count(kept, pose_.mold(), &Term::mold) == 0) pose_ = {};
     std::ranges::stable_sort(kept, {}, &Term::first_weight);
     // If the blend is full, its lightest mold fades out first, to make room for the target.
     const double fade = kept.size() == kBlendedMolds ? kFadeFraction * seconds : 0;
 
     Term& last = kept.emplace_back(Term{&target, target_weight, {}});
-    for (int i = 0; i < socket_count(); ++i) last.sockets[i] = molds.place_socket(target, socket_directions_[i]);
+    for (int i = 0; i < socket_count(); ++i) last.sockets[i] = molds.place_socket(target, socket_ray(i));
+    if (!target.balls.empty() && pose_.mold() != &target) pose_ = MoldPose(target);
     terms_ = std::move(kept);
     seconds_ = seconds;
     elapsed_ = -fade;
@@ -89,18 +91,30 @@ void Morph::tabulate_corrections(const MoldLibrary& molds, vec4 first) {
         corrections_[i] -= mix(first_error, last_error, float(i) / kCorrectionSteps);
 }
 
-void Morph::advance(double seconds) {
+void Morph::advance(double seconds, float max_pose_speed) {
     elapsed_ += seconds;
     if (terms_.size() > kBlendedMolds && elapsed_ >= 0) {
         for (size_t i = 1; i < terms_.size(); ++i) terms_[i].first_weight = weight_after_fade(terms_[i]);
         terms_.erase(terms_.begin());
     }
     if (elapsed_ >= seconds_) terms_.erase(terms_.begin(), terms_.end() - 1);
+    if (pose_.mold() == nullptr) return;
+    if (std::ranges::count(terms_, pose_.mold(), &Term::mold) == 0)
+        pose_ = {};
+    else
+        pose_.advance(max_pose_speed);
 }
 
-int Morph::add_socket(const MoldLibrary& molds, vec3 direction) {
-    for (Term& term : terms_) term.sockets[socket_count()] = molds.place_socket(*term.mold, direction);
-    socket_directions_.push_back(direction);
+float Morph::weight_of_mold(int number) const {
+    float weight = 0;
+    for (const Term& term : terms_) weight += term.mold->number == number ? weight_of(term) : 0;
+    return weight;
+}
+
+int Morph::add_socket(const MoldLibrary& molds, const SocketRay& ray) {
+    for (Term& term : terms_) term.sockets[socket_count()] = molds.place_socket(*term.mold, ray);
+    sockets_from_front_ |= uint32_t(ray.is_from_front) << socket_count();
+    socket_directions_.push_back(ray.direction);
     return socket_count() - 1;
 }
 
@@ -128,6 +142,11 @@ MoldBlend Morph::blend() const {
     for (int used = 0; const Term& term : terms_) {
         if (weight_of(term) <= 0) continue;
         blend.grids[used] = term.mold->grid;
+        if (term.mold == pose_.mold()) {
+            blend.posed_term = used;
+            blend.ball_count = int(term.mold->balls.size());
+            blend.ball_radius = pose_.mean_radius();
+        }
         blend.weights[used++] = weight_of(term);
     }
     blend.shift = correction();
@@ -138,15 +157,23 @@ MoldBlend Morph::blend() const {
 SocketPose Morph::socket(int index) const {
     SocketPose place = {-vec4(vec3(correction()), 0), vec4(0)};
     for (const Term& term : terms_) {
-        place.point += weight_of(term) * term.sockets[index].point;
-        place.normal += weight_of(term) * term.sockets[index].normal;
+        const SocketPose own = term.mold == pose_.mold() ? pose_.carried(term.sockets[index]) : term.sockets[index];
+        place.point += weight_of(term) * own.point;
+        place.normal += weight_of(term) * own.normal;
     }
-    place.normal = vec4(normalize_or(place.normal, normalize(socket_directions_[index])), 0);
+    place.normal = vec4(normalize_or(place.normal, normalize_or(socket_directions_[index], {0, 0, 1})), 0);
     return place;
 }
 
+Box<float> Morph::bounds() const {
+    Box<float> sum = {vec3(0), vec3(0)};
+    for (const Term& term : terms_)
+        sum = {sum.low + term.mold->solid.low * weight_of(term), sum.high + term.mold->solid.high * weight_of(term)};
+    return sum;
+}
+
 float Morph::reach() const {
-    float furthest = 0;
+    float furthest = pose_.reach();
     for (const Term& term : terms_) furthest = max(furthest, term.mold->reach);
     return furthest;
 }
@@ -163,6 +190,9 @@ void Morph::serialize(Archive& archive, const MoldLibrary& molds) {
         archive("sockets", term.sockets);
     });
     archive("socket_directions", socket_directions_);
+    archive("sockets_from_front", sockets_from_front_);
+    archive.object("pose", [&] { pose_.serialize(archive, molds); });
+    archive.expect(pose_.mold() == nullptr || std::ranges::count(terms_, pose_.mold(), &Term::mold) > 0);
     archive("corrections", corrections_);
     archive("seconds", seconds_);
     archive("elapsed", elapsed_);

@@ -2,7 +2,7 @@
 // C++, as material.glsl does. Grid units. Needs slow_terms.glsl.
 
 // `energy` and `distance` are from potential_at(). `position` is relative to the anchor, and `flow` to the body's
-// velocity. The result is applied for `substeps`.
+// velocity and its pose's. The result is applied for `substeps`.
 SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent energy, Real distance, Real3 position,
                                   Real3 flow, int substeps) {
     // Density control (Thuerey et al. 2006) moves goo from overfull to empty regions, and cancels the well when the

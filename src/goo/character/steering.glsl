@@ -1,11 +1,6 @@
 // Turns a body's intent into forces, at the start of a step. Compiles as GLSL and as C++.
-// Needs frame.glsl. Steering runs where the goo is simulated, since the host learns too late whether a body stands on
+// Needs jiggle.glsl. Steering runs where the goo is simulated, since the host learns too late whether a body stands on
 // anything. No other internal force moves a body as a whole. Cells and seconds.
-
-CONSTANT float kMaxRate = 24.0f; // 1/s; a faster spring would overshoot within a step
-
-// The rate (1/s) at which a body of this size sags or topples.
-SHARED float natural_rate_of(Intent intent) { return sqrt(intent.weight / intent.radius); }
 
 SHARED vec3 from_center(Character c, ivec3 cell, vec3 fraction) { return vec3(cell - c.anchor) + fraction - c.center; }
 
@@ -23,12 +18,15 @@ SHARED vec3 desired_velocity_of(Character c, Intent intent, vec3 up) {
 SHARED Character with_jump_decided(Character c, Intent intent) {
     c.since_jump = min(c.since_jump + kStepSeconds, 1e3f);
     c.since_ground = grip_of(c) > 0.25f ? 0.0f : min(c.since_ground + kStepSeconds, 1e3f);
+    c.hop_seconds = max(c.hop_seconds - kStepSeconds, 0.0f);
     c.jump_wait = max(c.jump_wait - kStepSeconds, -1.0f);
     if (intent.jump > 0.0f) {
         c.jump_wait = intent.jump_buffer;
         c.jump_speed = intent.jump;
     }
-    if (c.jump_speed > 0.0f && c.jump_wait >= 0.0f && c.since_ground <= intent.jump_grace) {
+    // A hop is only a gait, and must not swallow a jump.
+    if (c.jump_speed > 0.0f && c.jump_wait >= 0.0f && (c.since_ground <= intent.jump_grace || c.hop_seconds > 0.0f)) {
+        c.hop_seconds = 0.0f;
         c.since_jump = 0.0f;
         c.since_ground = 1e3f;
         c.jump_wait = -1.0f;
@@ -58,7 +56,9 @@ SHARED vec3 walking(Character c, Intent intent, vec3 up) {
     float grip = intent.slope != vec3(0.0f) ? 1.0f : grip_of(c);
     vec3 desired_velocity = desired_velocity_of(c, intent, up);
     vec3 over_ground = c.velocity - c.ground_velocity;
-    vec3 correction = project_on_plane(desired_velocity - over_ground, c.ground_normal) * 12.0f;
+    // A gait drags on the ground unevenly, and so needs a higher gain.
+    float gain = intent.crouch != 0.0f ? 24.0f : 12.0f;
+    vec3 correction = project_on_plane(desired_velocity - over_ground, c.ground_normal) * gain;
     // Friction alone would hold only the bottom layer on a slope, while the rest flowed down.
     vec3 uphill = -project_on_plane(intent.gravity, c.ground_normal);
     if (desired_velocity == vec3(0.0f)) {
@@ -86,6 +86,24 @@ SHARED vec3 riding(Character c, Intent intent) {
     float weight = max(-dot(intent.gravity, intent.slope), 0.0f);
     float rise = intent.rise - dot(c.velocity - c.ground_velocity, intent.slope);
     return intent.slope * clamp(0.75f * weight + 14.0f * rise, 0.0f, 2.0f * intent.weight);
+}
+
+// A wobble would lift the body off the ground, so the body holds on, and its centre follows the squash.
+SHARED vec3 holding_on(Character c, Intent intent, vec3 up) {
+    if (c.since_ground > 0.1f || c.since_launch < 0.3f || c.hop_seconds > 0.0f) return vec3(0.0f);
+    float rate = spring_rate_of(intent);
+    float swing = smoothstep(0.03f, 0.1f, length(vec2(c.squash, c.squash_rate / rate)));
+    float excess = dot(c.velocity - c.ground_velocity, up) - 0.6f * intent.radius * exp(c.squash) * c.squash_rate;
+    return up * (-min(intent.jiggle, 1.0f) * swing * clamp(30.0f * excess, 0.0f, 6.0f * intent.weight));
+}
+
+// Legs of goo are too thin to bear the body, so it holds itself up at the height of its pose, while it touches the ground.
+SHARED vec3 standing(Character c, Intent intent, vec3 up) {
+    if (intent.stance == 0.0f || grip_of(c) == 0.0f) return vec3(0.0f);
+    float height = dot(c.center - mix(c.min_corner, c.max_corner, step(up, vec3(0.0f))), up);
+    float fall_speed = natural_rate_of(intent) * intent.radius;
+    float rise = min(8.0f * (intent.stance - 0.5f - height), 0.7f * fall_speed) - dot(c.velocity - c.ground_velocity, up);
+    return up * (min(intent.hold, 1.0f) * clamp(0.8f * length(intent.gravity) + 20.0f * rise, 0.0f, 3.0f * intent.weight));
 }
 
 // The smallest rotation that aligns the body's top with the ground's normal, in radians about the world's axes.
@@ -123,24 +141,6 @@ SHARED Character with_mold_righted(Character c, Intent intent) {
     return c;
 }
 
-SHARED Character with_springs(Character c, Intent intent, vec3 up) {
-    float rate = min(2.6f * natural_rate_of(intent), kMaxRate);
-    vec3 speed = (c.velocity - c.ground_velocity) * (intent.squash / (natural_rate_of(intent) * intent.radius));
-    if (intent.gravity == vec3(0.0f)) speed = vec3(0.0f);
-    // The body stretches in flight, and is squashed by the impact of landing.
-    float goal = min(0.12f * abs(dot(speed, up)), 0.25f) * (1.0f - grip_of(c));
-    float impact = dot(c.velocity - c.predicted_velocity, up) - 2.5f * intent.weight * kStepSeconds;
-    if (intent.gravity != vec3(0.0f)) c.squash_rate -= 0.8f * intent.squash * max(impact, 0.0f) / intent.radius;
-    c.squash_rate += (rate * rate * (goal - c.squash) - 0.7f * rate * c.squash_rate) * kStepSeconds;
-    c.squash = clamp(c.squash + c.squash_rate * kStepSeconds, -0.5f, 0.4f);
-    vec3 lean = limit_length(0.25f * project_on_plane(speed, up), 0.3f);
-    c.lean_rate += (rate * rate * (lean - c.lean) - 0.7f * rate * c.lean_rate) * kStepSeconds;
-    c.lean = limit_length(project_on_plane(c.lean + c.lean_rate * kStepSeconds, up), 0.6f);
-    c.gaze = normalize_or(mix(c.gaze, normalize(0.4f * c.front + limit_length(speed, 1.5f) + 1e-3f * c.top), 0.25f),
-                          c.front);
-    return c;
-}
-
 SHARED vec3 hand_of(Character c, Intent intent) {
     return from_center(c, intent.hand_cell, intent.hand_fraction + intent.hand_target);
 }
@@ -158,18 +158,36 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
         c.grab_offset = limit_length(grabbed, 2.0f * intent.radius) * axes_of(c);
     }
     if (intent.slope != vec3(0.0f)) c.ground_normal = intent.slope;
-    c = with_springs(with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent), intent, up);
+    c = with_mold_righted(with_effort(with_jump_decided(c, intent), intent, up), intent);
+    c = with_springs(c, intent, up, grip_of(c));
+    bool is_launched = c.since_jump == 0.0f || dot(intent.kick, up) > intent.weight * kStepSeconds;
+    c.since_launch = is_launched ? 0.0f : min(c.since_launch + kStepSeconds, 1e3f);
 
     vec3 acceleration =
-        intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) : dragging(c, intent));
+        intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) + standing(c, intent, up) + holding_on(c, intent, up)
+                                                   : dragging(c, intent));
+    // A slanted wall pushes the body off its plane in every step, so part of the last push is cancelled in advance.
+    float push_off_plane = dot(c.velocity - c.predicted_velocity, intent.plane_normal);
     c.leap += intent.kick;
     c.predicted_velocity = c.velocity + acceleration * kStepSeconds;
     if (c.since_jump == 0.0f) {
         // The push takes the whole step, so the leap starts half a step late, with half a step's fall behind it.
         float rise = c.jump_speed + dot(c.ground_velocity + intent.gravity * (0.5f * kStepSeconds), up);
         c.leap += up * max(rise - dot(c.predicted_velocity + c.leap, up), 0.0f);
+    } else if (intent.hop > 0.0f && c.since_ground <= 0.05f && intent.hand == kHandAway) {
+        vec3 change = c.ground_velocity + desired_velocity_of(c, intent, up) + up * intent.hop - c.predicted_velocity - c.leap;
+        c.leap += limit_length(project_on_plane(change, up), intent.hop) + up * max(dot(change, up), 0.0f);
+        c.hop_seconds = 2.0f * intent.hop / max(length(intent.gravity), 1e-6f);
+        c.hop_speed = intent.hop;
+    } else if (c.hop_seconds > 0.0f && c.touches_ground != 0) {
+        // The body uncoils against the ground, which would throw it higher than the rhythm allows.
+        float rise = length(intent.gravity) * c.hop_seconds - c.hop_speed;
+        if (rise > 0.0f) c.leap += up * min(rise - dot(c.predicted_velocity - c.ground_velocity, up), 0.0f);
     }
     c.predicted_velocity += c.leap;
+    float off_plane = dot(from_center(c, intent.plane_cell, intent.plane_fraction), intent.plane_normal);
+    c.predicted_velocity = project_on_plane(c.predicted_velocity, intent.plane_normal) +
+                           limit_length(intent.plane_normal * (30.0f * off_plane - 0.6f * push_off_plane), 15.0f * intent.radius);
     return c;
 }
 
@@ -200,16 +218,6 @@ SHARED BodyParams steered(BodyParams body, Character c, Intent intent) {
     return body;
 }
 
-// The matrix from a world offset to the body's frame, with squash, lean and stretch undone. The determinant is 1.
-SHARED mat3 unwarp_of(Character c, Intent intent, vec3 up) {
-    mat3 along = outerProduct(up, up);
-    mat3 unsquash = along * exp(-c.squash) + (mat3(1.0f) - along) * exp(0.5f * c.squash);
-    vec3 ahead = normalize_or(intent.stretch, up);
-    mat3 ways = outerProduct(ahead, ahead);
-    mat3 unstretch = ways * exp(-length(intent.stretch)) + (mat3(1.0f) - ways) * exp(0.5f * length(intent.stretch));
-    return transpose(axes_of(c)) * unsquash * (mat3(1.0f) - outerProduct(c.lean, up)) * unstretch;
-}
-
 SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     float dt = body.dt;
     float firm = 16.0f * intent.weight * intent.radius * dt * dt;
@@ -223,14 +231,14 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     // On the ground the acceleration is unpredictable, and a guess from the last step would feed a bounce.
     s.acceleration = c.since_ground < 0.04f ? c.leap * (dt * dt / kStepSeconds) : body.gravity;
     s.stir = intent.stir * (intent.weight / intent.radius * dt * dt);
-    s.unused = 0.0f;
+    s.dt = dt;
+    s.unused0 = s.unused1 = 0.0f;
     s.spin = c.spin * dt;
     s.well = firm * stiffness_of(hold);
     s.fetch = 4.0f * intent.weight * min(hold, 1.0f) * dt * dt;
-    s.drag = 1.4f * natural_rate_of(intent) * hold * dt;
-    s.locomotion_velocity = intent.hand == kHandAway
-                                ? c.predicted_velocity - c.velocity - intent.gravity * kStepSeconds - intent.kick
-                                : vec3(0.0f);
+    s.drag = (intent.stance > 0.0f ? 4.0f : 1.4f) * natural_rate_of(intent) * hold * dt;
+    vec3 own = c.predicted_velocity - c.velocity - (intent.gravity - intent.cling) * kStepSeconds - intent.kick;
+    s.locomotion_velocity = intent.hand == kHandAway ? project_on_plane(own, intent.plane_normal) : vec3(0.0f);
     s.finger_tip = s.finger_shaft = vec3(0.0f);
     s.finger_radius = max(0.3f * intent.radius, 2.0f);
     s.finger_push = 0.0f;
@@ -250,7 +258,7 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
         s.finger_shaft = 0.5f * held + limit_length(hand_of(c, intent) - held, 1.2f * intent.radius);
         s.finger_push = -firm;
     }
-    return s;
+    return with_swells(s, c, intent);
 }
 
 SHARED bool shapes_anything(ShapingField s) { return s.well > 0.0f || s.finger_push != 0.0f; }

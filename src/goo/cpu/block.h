@@ -20,7 +20,8 @@ enum FieldIndex {
     kCell = 11,   ///< the eight of CellTerms; after the substeps, kResultFloats for each node in turn
     kStress = 19, ///< the six of CellResponse::stress
     kSolid = 25,  ///< see solid_of()
-    kFields = 26,
+    kMoldBall = 26, ///< only for a posed mold
+    kFields = 27,
     // The slow terms borrow the stress's fields.
     kBlurredFill = kStress,
     kMoldEnergy,

@@ -21,6 +21,7 @@ using namespace simd::HWY_NAMESPACE;
 #include "goo/transfer.glsl"
 
 #include "goo/character/shaping.glsl"
+#include "goo/character/swells.glsl"
 #include "goo/substep.glsl"
 
 /// Fields are a block's length apart.

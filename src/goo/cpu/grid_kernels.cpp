@@ -18,10 +18,14 @@ constexpr int kLayerNodes = 16;
 struct SimdMoldQuery {
     const CharacterInput* directions;
     const float* mold_values;
+    const float* ball_values;
 
+    SHARED float ball_value(int first) const { return ball_values[first]; }
+    SHARED Real ball_value(int first, Real index) const { return load_indexed(ball_values + first, index); }
     SHARED Real mold_value(int first, Real index) const { return load_indexed(mold_values + first, index); }
 
 #include "goo/character/mold.glsl"
+#include "goo/character/potential.glsl"
 };
 
 SHARED bool has_any(uint64_t nodes, int first, int count = kLanes) {
@@ -171,13 +175,14 @@ void blur(Block& block, const BodyTransfer& transfer, ivec3 origin) {
         }
     }
     if (!shapes_anything(transfer.shaping)) return;
-    SimdMoldQuery mold = {transfer.direction, transfer.mold_values};
+    SimdMoldQuery mold = {transfer.direction, transfer.mold_values, transfer.ball_values};
     for (int i = 0; i < kBlockNodes; i += kLanes) {
-        SimdMoldQuery::MoldPotential potential = {0.0f, 0.0f};
+        SimdMoldQuery::MoldPotential potential = {0.0f, 0.0f, 0.0f};
         if (positive_lanes(load(block.field(kBlurredFill) + i)) != 0)
             potential = mold.potential_at(0, transfer.shaping, node_positions(origin, i));
         store(potential.energy, block.field(kMoldEnergy) + i);
         store(potential.distance, block.field(kMoldDistance) + i);
+        if (transfer.direction->mold.ball_count > 0) store(potential.ball, block.field(kMoldBall) + i);
     }
 }
 
@@ -203,9 +208,14 @@ mat4 find_slow_terms(Block& block, const BodyTransfer& transfer, ivec3 origin) {
         Real3 acceleration =
             body.material.tension * tension_acceleration(fill, blurred, adjacent(block, kNormal, 1, i));
         if (shapes_anything(transfer.shaping)) {
+            Real3 flow = velocity - body.velocity;
+            if (transfer.direction->mold.ball_count > 0) {
+                SimdMoldQuery mold = {transfer.direction, transfer.mold_values, transfer.ball_values};
+                flow = flow - mold.mold_velocity(0, transfer.shaping, load(block.field(kMoldBall) + i));
+            }
             acceleration += shaping_acceleration(transfer.shaping, blurred, adjacent(block, kMoldEnergy, 0, i),
                                                  load(block.field(kMoldDistance) + i), position,
-                                                 velocity - body.velocity, transfer.substeps);
+                                                 flow, transfer.substeps);
         }
         store3(velocity, block.field(kVelocity) + i);
         store3(acceleration, block.field(kAcceleration) + i);

@@ -17,6 +17,7 @@ struct StepContext {
     std::span<const GooCommands> goo_commands;
     std::span<BodyState> states;
     std::span<const float> mold_values;
+    std::span<const PosedBall> posed_balls;
     std::span<mat4> loads; ///< sums for each of the plan's watches, which are added to
 };
 

@@ -57,6 +57,7 @@ struct BodyTransfer {
     ShapingField shaping;
     const CharacterInput* direction;
     const float* mold_values;
+    const float* ball_values;
 };
 
 /// In the order of their use. Each reads what the one before wrote in the neighbouring blocks. An `origin` is the

@@ -7,6 +7,8 @@ layout(std430) restrict readonly buffer Directions { CharacterInput directions[]
 
 #include "goo/character/frame.glsl"
 
+#include "goo/character/jiggle.glsl"
+
 #include "goo/character/steering.glsl"
 
 #include "goo/character/riders.glsl"

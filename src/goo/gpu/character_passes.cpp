@@ -12,13 +12,18 @@ CharacterPasses::CharacterPasses(gpu::Queue& queue, Passes& passes)
 }
 
 void CharacterPasses::steer(const Stored& stored, const StepPlan& plan, const StepInput& input) {
-    if (std::exchange(mold_revision_, input.mold_revision) != input.mold_revision) {
-        molds_.resize(input.mold_values.size_bytes());
-        molds_.assign(input.mold_values);
+    // The posed balls follow the molds' grids in one buffer.
+    const size_t bytes = input.mold_values.size_bytes() + input.posed_balls.size_bytes();
+    if (std::exchange(mold_revision_, input.mold_revision) != input.mold_revision || bytes > molds_.size()) {
+        molds_.resize(bytes);
+        queue_.upload(molds_.id(), 0, std::as_bytes(input.mold_values));
     }
+    if (!input.posed_balls.empty())
+        queue_.upload(molds_.id(), input.mold_values.size_bytes(), std::as_bytes(input.posed_balls));
     Scratch<CharacterInput> directions(plan.end_awake - plan.first_awake, input.scratch);
     std::ranges::transform(input.goo_commands.subspan(plan.first_awake, directions.size()), directions.begin(),
                            &GooCommands::direction);
+    for (CharacterInput& direction : directions) direction.mold.first_ball += int(input.mold_values.size());
     directions_.resize(input.goo_commands.size() * sizeof(CharacterInput));
     queue_.upload(directions_.id(), plan.first_awake * sizeof(CharacterInput), std::as_bytes(std::span(directions)));
     const PassConstants pass = passes_.constants();

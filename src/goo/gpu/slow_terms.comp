@@ -19,11 +19,16 @@ layout(std430) restrict buffer Motions { NodeMotion motions[]; };
 layout(std430) restrict readonly buffer Molds { float mold_values[]; };
 
 float mold_value(int first, float index) { return mold_values[first + int(index)]; }
+float ball_value(int first) { return mold_values[first]; }
+float ball_value(int first, float index) { return mold_value(first, index); }
 
 #include "goo/character/mold.glsl"
+#include "goo/character/swells.glsl"
+
+#include "goo/character/potential.glsl"
 
 // Each stage is a box around the block, x fastest, that is smaller than the last.
-shared float scratch[4 * 216 + kBlockNodes];
+shared float scratch[4 * 216 + 2 * kBlockNodes];
 shared float blurred[512];
 
 #define FOR_STAGE(i, count)                                                                           \
@@ -32,6 +37,7 @@ shared float blurred[512];
 #define NORMAL(axis, i) scratch[(axis)*216 + (i)]
 #define ENERGY(i) scratch[3 * 216 + (i)]
 #define DISTANCE(node) scratch[4 * 216 + (node)]
+#define BALL(node) DISTANCE(kBlockNodes + (node))
 
 float blur(float before, float middle, float after) { return 0.25 * (before + after) + 0.5 * middle; }
 vec3 blurred_beside(int i, int side) { return vec3(blurred[i + side], blurred[i + 8 * side], blurred[i + 64 * side]); }
@@ -76,7 +82,9 @@ void find_normals_and_potentials(ivec4 key, ShapingField shaping) {
         if (!shapes_anything(shaping)) continue;
         MoldPotential potential = potential_at(key.w, shaping, first_cell(key) + at - bodies[key.w].anchor);
         ENERGY(i) = potential.energy;
-        if (at >> 2 == ivec3(0)) DISTANCE(index_in_block(at)) = potential.distance;
+        if (at >> 2 != ivec3(0)) continue;
+        DISTANCE(index_in_block(at)) = potential.distance;
+        BALL(index_in_block(at)) = potential.ball;
     }
 }
 
@@ -91,9 +99,11 @@ mat4 find_terms(ivec4 key, int node, vec4 flow, ShapingField shaping, int subste
     vec3 acceleration =
         body.material.tension * tension_acceleration(fill, near, Adjacent(normals_beside(i, -1), normals_beside(i, 1)));
     if (shapes_anything(shaping)) {
+        vec3 relative = flow.xyz - body.velocity;
+        if (directions[key.w].mold.ball_count > 0) relative -= mold_velocity(key.w, shaping, BALL(node % kBlockNodes));
         acceleration +=
             shaping_acceleration(shaping, near, Adjacent(energy_beside(i, -1), energy_beside(i, 1)),
-                                 DISTANCE(node % kBlockNodes), position, flow.xyz - body.velocity, substeps);
+                                 DISTANCE(node % kBlockNodes), position, relative, substeps);
     }
     motions[node].displacement = vec3(0.0);
     motions[node].acceleration = acceleration;

@@ -10,21 +10,22 @@ struct EyeHit {
 };
 
 bool passes_eye(int eye, vec3 origin, vec3 direction, float margin) {
-    vec4 bound = eyes[2 * chosen_body + eye].bound;
+    vec4 bound = eyes[body.first_eye + eye].bound;
     vec3 across = cross(bound.xyz - origin, direction);
     return bound.w > 0.0 && dot(across, across) < (bound.w + margin) * (bound.w + margin);
 }
 
 bool passes_an_eye(vec3 origin, vec3 direction, float margin) {
-    return passes_eye(0, origin, direction, margin) || passes_eye(1, origin, direction, margin);
+    bool passes = false;
+    FOR_ROLLED (i, body.eye_count) passes = passes || passes_eye(i, origin, direction, margin);
+    return passes;
 }
 
 EyeHit hit_eyes(vec3 origin, vec3 direction) {
     EyeHit hit = EyeHit(kNever, -direction, vec2(0.0), false);
-    if (!passes_an_eye(origin, direction, 0.0)) return hit;
-    FOR_ROLLED (i, 2) {
+    FOR_ROLLED (i, body.eye_count) {
         if (!passes_eye(i, origin, direction, 0.0)) continue;
-        Eye eye = eyes[2 * chosen_body + i];
+        Eye eye = eyes[body.first_eye + i];
         mat3x4 to_ball = mat3x4(eye.to_ball[0], eye.to_ball[1], eye.to_ball[2]);
         vec3 from = vec4(origin, 1.0) * to_ball, along = vec4(direction, 0.0) * to_ball;
         float rate = max(dot(along, along), 1e-20), middle = -dot(from, along) / rate;

@@ -2,10 +2,11 @@
 
 namespace ooze::render {
 
-GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers)
+GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBuffers& models, ViewBuffers& view_buffers)
     : queue_(queue),
       timer_(timer),
       volume_(volume),
+      models_(models),
       view_buffers_(view_buffers),
       cull_results_(queue),
       tiles_(queue),
@@ -29,6 +30,11 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
     view_buffers_.upload(view);
     patches_.assign(patch_layout.patches);
     if (!patch_layout.rings.empty() || rings_.id() == 0) rings_.assign(patch_layout.rings);
+    if (!patch_layout.paints.empty()) {
+        models_.update(*render_scene.models);
+        paints_.assign(patch_layout.paints);
+        posed_parts_.assign(patch_layout.posed_parts);
+    }
     size_t pixels = 0;
     for (const PatchLayer& layer : patch_layout.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
     hits_.reserve(pixels * sizeof(uvec2));
@@ -92,6 +98,13 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
             run("shade", shaders::shade_clear_comp, tiles, lit_bindings);
         } else {
             run("shade", shaders::shade_comp, tiles, lit_bindings);
+        }
+        if (layer.has_paint) {
+            run("paint", shaders::paint_comp, tiles,
+                gpu::join(volume_.bodies(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view), view_buffers_.sky(view),
+                          volume_.states(), paints_.read_at(slot::paints), posed_parts_.read_at(slot::posed_parts),
+                          models_.texels.read_at(slot::texels), tiles_.read_at(slot::tiles), hits_.read_at(slot::hits),
+                          shaded_.write_at(slot::shaded)));
         }
     } else {
         run("debug", shaders::debug_comp, tiles,

@@ -2,13 +2,14 @@
 
 #include "render/goo/goo_volume.h"
 #include "render/goo/patches.h"
+#include "render/model_buffers.h"
 
 namespace ooze::render {
 
 /// Draws goo into the host's colour, depth and motion, a layer at a time.
 class GooPass {
 public:
-    GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ViewBuffers& view_buffers);
+    GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBuffers& models, ViewBuffers& view_buffers);
 
     void draw(const RenderScene& render_scene, const HostView& view);
 
@@ -19,7 +20,9 @@ private:
     gpu::Queue& queue_;
     PassTimer& timer_;
     GooVolume& volume_;
+    ModelBuffers& models_;
     ViewBuffers& view_buffers_;
+    gpu::Buffer paints_{queue_}, posed_parts_{queue_};
     int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
     gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
     gpu::Buffer rings_{queue_};

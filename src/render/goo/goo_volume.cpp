@@ -11,11 +11,11 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
     const dvec3 origin_block = floor(goo.bounds.center() / (4 * goo.cell_size));
     const Look& look = goo.look;
     return {.first_key = ivec4(ivec3(origin_block), body_index),
-            .corner = origin_block * 4.0 * goo.cell_size - camera,
-            .cell_size = cell,
+            .corner = mix(goo.base, origin_block * 4.0 * goo.cell_size, double(goo.breath)) - camera,
+            .cell_size = cell * goo.breath,
             .radius = float(goo.radius / cell),
             .ior = look.ior,
-            .eye_radius = float(goo.eye_radius() / cell),
+            .eye_radius = float(goo.eye_radius / cell),
             .blink = goo.blink,
             .absorption = look.absorption * cell,
             .scattering = look.scattering * cell,
@@ -34,7 +34,7 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .to_slab = 4 * (slab.in_image - slab.first + ivec3(origin_block)),
             .lead = goo.lead,
             .base_absorption = goo.dyes.base * cell,
-            .dye_contrast = goo.dyes.contrast * cell, .has_spray = int(goo.has_spray)};
+            .dye_contrast = goo.dyes.contrast * cell, .gaze = goo.gaze, .eye_color = goo.eye_color, .eye_count = goo.eye_count, .iris_color = goo.iris_color, .has_spray = int(goo.has_spray)};
 }
 
 } // namespace
@@ -92,11 +92,12 @@ DrawConstants GooVolume::constants(int first, int end) const {
 void GooVolume::upload(const RenderScene& render_scene, dvec3 camera) {
     Vector<DrawnBody> bodies;
     bodies.reserve(render_scene.bodies.size());
-    int bubbles = 0, marks = 0;
+    int bubbles = 0, marks = 0, eyes = 0;
     for (int body_index = 0; body_index < body_count(); ++body_index) {
         DrawnBody& body = bodies.emplace_back(
             drawn_body(render_scene.bodies[body_index], slabs_.of_bodies[body_index], body_index, camera));
         body.first_particle = solver_buffers_.first_points[body_index];
+        body.first_eye = std::exchange(eyes, eyes + body.eye_count);
         body.first_bubble = std::exchange(bubbles, bubbles + body.bubbles);
         if (body.bubbles > 0)
             body.first_bubble_mark =
@@ -104,7 +105,7 @@ void GooVolume::upload(const RenderScene& render_scene, dvec3 camera) {
     }
     host_bodies_.assign(bodies);
     posed_bodies_.reserve(bodies.size() * sizeof(DrawnBody));
-    eyes_.reserve(2 * bodies.size() * sizeof(Eye));
+    eyes_.reserve(eyes * sizeof(Eye));
     bubbles_.reserve(bubbles * sizeof(vec4));
     bubble_marks_.reserve(marks * sizeof(uint));
 }

@@ -29,6 +29,7 @@ public:
 
     /// Push constants for a dispatch over the items from `first` up to `end`.
     DrawConstants constants(int first, int end) const;
+    auto bodies() const { return posed_bodies_.read_at(slot::bodies); }
     /// The bindings of bricks.glsl.
     auto bricks() const {
         return gpu::join(brick_table_.read_at(slot::entries), posed_bodies_.read_at(slot::bodies),
@@ -42,10 +43,10 @@ public:
     auto points() const { return gpu::read_buffer(slot::points, solver_buffers_.points); }
     auto dyes() const { return gpu::sample_image(slot::dye_atlas, dye_atlas_.id()); }
     auto flows() const { return gpu::sample_image(slot::flow_atlas, velocity_atlas_.id()); }
+    auto states() const { return gpu::read_buffer(slot::states, solver_buffers_.states); }
     /// The solver's own buffers, for debug views.
     auto raw() const {
-        return gpu::join(gpu::read_buffer(slot::nodes, solver_buffers_.nodes),
-                         gpu::read_buffer(slot::states, solver_buffers_.states));
+        return gpu::join(gpu::read_buffer(slot::nodes, solver_buffers_.nodes), states());
     }
 
 private:

@@ -41,6 +41,16 @@ void add_rings(const RenderGoo& goo, const HostView& view, PatchLayout& patch_la
     patch.end_ring = int(patch_layout.rings.size());
 }
 
+void add_paint(const RenderGoo& goo, PatchLayout& patch_layout) {
+    patch_layout.patches.back().paint_number = goo.paint ? int(patch_layout.paints.size()) : -1;
+    if (!goo.paint) return;
+    Vector<PosedPart>& parts = patch_layout.posed_parts;
+    DrawnPaint& paint = patch_layout.paints.emplace_back(goo.paint->drawn);
+    paint.first_part = int(parts.size());
+    parts.insert(parts.end(), goo.paint->posed_parts.begin(), goo.paint->posed_parts.end());
+    paint.end_part = int(parts.size());
+}
+
 Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostView& view) {
     constexpr double kBlockReach = 4; // extra margin in cells, for the debug views that show the grid
     Vector<VisibleGoo> visible;
@@ -88,6 +98,8 @@ PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
         const ivec2 tiles = each.pixels.tiles();
         patch_layout.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
         add_rings(goo, view, patch_layout);
+        add_paint(goo, patch_layout);
+        layer.has_paint = layer.has_paint || goo.paint;
         layer.end = int(patch_layout.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
         if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0)

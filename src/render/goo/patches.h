@@ -12,11 +12,14 @@ struct PatchLayer {
     ivec2 groups{0};                  ///< workgroups over pixels (x) and over particles (y)
     bool is_clear_and_marched = true; ///< no body scatters light or is splatted, so a simpler kernel shades the layer
     int filter_passes = 0;            ///< smoothing passes over the splats; near bodies need a second round
+    bool has_paint = false;
 };
 
 /// The bodies in view, from back to front, so that each body finds those behind it already in the picture.
 struct PatchLayout {
     Vector<DrawnRing> rings;
+    Vector<DrawnPaint> paints;
+    Vector<PosedPart> posed_parts;
     Vector<GooPatch> patches;
     Vector<PatchLayer> layers;
 };

@@ -10,7 +10,7 @@ layout(std430) restrict writeonly buffer Eyes { Eye eyes[]; };
 // An eye is a glossy ellipsoid, half sunk into the goo.
 Eye eye_at(DrawnBody body, Character c, Socket socket) {
     Eye eye = Eye(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)), vec4(0.0), vec2(0.0), 0.0, 0.0);
-    if (body.eye_radius <= 0.0 || socket.normal == vec3(0.0)) return eye;
+    if (socket.normal == vec3(0.0)) return eye;
     float squash = exp(0.7 * c.squash);
     eye.open = mix(1.0, 0.1, body.blink);
     vec3 radii = body.eye_radius * vec3(1.0 / sqrt(squash), 1.25 * squash * eye.open, 0.62);
@@ -20,7 +20,7 @@ Eye eye_at(DrawnBody body, Character c, Socket socket) {
     vec3 center = body.anchor + c.center + socket.offset - socket.normal * (0.15 * body.eye_radius);
     FOR_UNROLLED (i, 3) eye.to_ball[i] = vec4(axes[i], -dot(axes[i], center)) / radii[i];
     eye.bound = vec4(center, max_of(radii));
-    eye.pupil = 0.4 * (c.gaze * axes).xy;
+    eye.pupil = limit_length(vec3(0.6 * (gaze_of(c, body.gaze) * axes).xy, 0.0), 0.37).xy;
     return eye;
 }
 
@@ -37,5 +37,5 @@ void main() {
     vec3 room = min(body.low - body.slab_first, body.slab_first + 4 * body.slab_size - 1 - body.high);
     body.is_in_slab = int(max_of(-room) <= 0.0);
     bodies[b] = body;
-    FOR_UNROLLED (i, 2) eyes[2 * b + i] = eye_at(body, c, states[b].sockets[i]);
+    for (int i = 0; i < body.eye_count; ++i) eyes[body.first_eye + i] = eye_at(body, c, states[b].sockets[i]);
 }

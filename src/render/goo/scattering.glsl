@@ -1,8 +1,6 @@
 // The light that goo and its eyes scatter. Include after march.glsl, lights.glsl, scene_trace.glsl and eyes.glsl.
 
-LightSample sample_light_at_cell(int light, vec3 point) {
-    return sample_light(lights[light], from_cells(point), 1.5 * body.cell_size);
-}
+#include "render/goo/coat.glsl"
 
 // The light that milky goo would scatter toward the eye if it absorbed nothing, along `cells` of a ray that entered at
 // `normal`. Light reaches three points of that path through the real thickness. The denser the goo, the more of the
@@ -28,23 +26,17 @@ vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal) {
 
 vec3 shade_eye(EyeHit hit, vec3 point, vec3 direction) {
     const float kWet = 1.0 / 1.38;
-    vec3 light = ambient_light(hit.normal), gloss = vec3(0.0);
-    for (int i = 0; i < view.light_count; ++i) {
-        LightSample light_sample = sample_light_at_cell(i, point);
-        light += light_sample.irradiance * max(0.55 * dot(hit.normal, light_sample.toward) + 0.45, 0.15) / kPi;
-        gloss += ggx_specular(light_sample, direction, hit.normal, kWet, 2.0 * kMinRoughnessSquared);
-    }
-    light += 0.5 * body.emission * body.radius;
     float ring = hit.is_front ? length(hit.from_pupil) : 1.0;
     // The iris takes the goo's hue, and glows at the bottom, where light has crossed the eye.
     vec3 tint = exp(-body.absorption * (2.5 / max(max_of(body.absorption), 1e-9)));
-    vec3 iris = tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * (1.0 - smoothstep(-0.5, 0.3, hit.from_pupil.y)));
-    vec3 albedo = mix(iris, vec3(0.92), smoothstep(0.63, 0.67, ring));
+    float glow = 1.0 - smoothstep(-0.5, 0.3, hit.from_pupil.y);
+    vec3 iris = body.iris_color.x < 0.0 ? tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * glow)
+                                        : max(body.iris_color, 0.0) * mix(0.015, 0.6 + 0.4 * glow, smoothstep(0.3, 0.36, ring));
+    vec3 albedo = mix(iris, body.eye_color, smoothstep(0.63, 0.67, ring));
     albedo = mix(albedo, 0.03 * tint, smoothstep(0.55, 0.9, body.blink));
     // A painted glint keeps the eye alive in any light.
     float glint = 1.6 - smoothstep(0.15, 0.19, distance(hit.from_pupil, vec2(-0.2, 0.24))) -
                   0.6 * smoothstep(0.06, 0.09, distance(hit.from_pupil, vec2(0.24, -0.2)));
     albedo += hit.is_front ? 1.6 * glint * (1.0 - body.blink) : 0.0;
-    float reflected = fresnel(max(-dot(direction, hit.normal), 0.0), kWet);
-    return mix(albedo * light, sky_radiance(reflect(direction, hit.normal), 0.0), reflected) + gloss;
+    return shade_coated(albedo, point, hit.normal, direction, kWet, 0.0);
 }

@@ -23,7 +23,7 @@ crawl::CrawlerDimensions CrawlerBodies::dimensions_of(const OozeCrawlerDef& def)
         height = radius * max(double(model.bounds.size().y / model.horizontal_radius), 0.1);
         front = radius * max(model.bounds.size().z / (2.0 * model.horizontal_radius), 0.1);
     }
-    return {{radius, height, step_height, def.max_slope, def.mask}, reach, def.overshoot, front, is_goo};
+    return {{radius, height, step_height, def.max_slope, def.mask}, reach, def.overshoot, front, is_goo, def.climbs != 0};
 }
 
 OozeCrawlerId CrawlerBodies::add(const OozeCrawlerDef& def) {
@@ -54,20 +54,31 @@ OozeCrawlerId CrawlerBodies::add(const OozeCrawlerDef& def) {
     CrawlerBody& crawler_body = bodies_.emplace_back(CrawlerBody{ids_.append(), def, std::move(crawler), look});
     crawler_body.def.stretch_curve = crawler_body.def.release_curve = {};
     if (crawler_body.steers_goo()) steered_.insert(std::bit_cast<uint64_t>(def.goo));
+    if (!crawler_body.steers_goo() && goos_.live_count() > 0) goos_.disturb(bounds_of(crawler_body));
     update_tree(int(bodies_.size()) - 1);
     return crawler_body.id;
 }
 
-void CrawlerBodies::update_tree(int index) {
-    const CrawlerBody& crawler_body = bodies_[index];
-    if (crawler_body.steers_goo()) return;
+Box<double> CrawlerBodies::bounds_of(const CrawlerBody& crawler_body) const {
     const Box<float> bounds = crawl::bounds_of(crawler_body.crawler.pose(models_.get(crawler_body.def.model)));
-    tree_.set(index, Box<double>{bounds.low, bounds.high}.shifted(crawler_body.crawler.footing().point));
+    return Box<double>{bounds.low, bounds.high}.shifted(crawler_body.crawler.footing().point);
+}
+
+void CrawlerBodies::update_tree(int index) {
+    if (!bodies_[index].steers_goo()) tree_.set(index, bounds_of(bodies_[index]));
 }
 
 void CrawlerBodies::carry(int index, const std::function<dvec3(dvec3)>& carried) {
     bodies_[index].crawler.move_with_ground(carried);
     update_tree(index);
+}
+
+void CrawlerBodies::push(OozeCrawlerId id, dvec3 impulse) {
+    CrawlerBody& crawler_body = (*this)[id];
+    if (!crawler_body.steers_goo())
+        crawler_body.crawler.push(impulse);
+    else if (goos_.has(crawler_body.def.goo))
+        goos_.nudge(goos_.index_of(crawler_body.def.goo), impulse);
 }
 
 void CrawlerBodies::remove(OozeCrawlerId id) {
@@ -77,6 +88,7 @@ void CrawlerBodies::remove(OozeCrawlerId id) {
         controls.crawl({});
         if (crawler_body.has_own_gravity) controls.set_gravity({});
     }
+    if (!crawler_body.steers_goo() && goos_.live_count() > 0) goos_.disturb(bounds_of(crawler_body));
     steered_.erase(std::bit_cast<uint64_t>(crawler_body.def.goo));
     crawler_body.crawler.drop_navigator();
     navigation_->drop_unused();
@@ -167,9 +179,10 @@ void CrawlerBodies::step_crawlers(crawl::WorkBudget& budget) {
         context_.self = int((first + i) % bodies_.size());
         if (!context_.budget.is_spent()) first_to_move_ = (context_.self + 1) % bodies_.size();
         CrawlerBody& crawler_body = bodies_[context_.self];
+        context_.probe = &probes_[crawler_body.def.mask];
         if (crawler_body.steers_goo())
             steer(crawler_body);
-        else if (crawler_body.crawler.step(probes_[crawler_body.def.mask], context_))
+        else if (crawler_body.crawler.step(*context_.probe, context_))
             update_tree(context_.self);
     }
     budget = context_.budget;

@@ -47,6 +47,8 @@ public:
     void close_gaps();
     /// Moves a mesh crawler with its ground; see Crawler::move_with_ground().
     void carry(int index, const std::function<dvec3(dvec3)>& carried);
+    /// `impulse` is in N s.
+    void push(OozeCrawlerId id, dvec3 impulse);
     /// Call before the goo's step.
     void step();
 
@@ -65,6 +67,7 @@ private:
     crawl::CrawlerDimensions dimensions_of(const OozeCrawlerDef& def) const;
     crawl::ObservedGoo observe(int goo) const;
     void steer(CrawlerBody& crawler_body);
+    Box<double> bounds_of(const CrawlerBody& crawler_body) const;
     void update_tree(int index);
     void step_crawlers(crawl::WorkBudget& budget);
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "goo/character/painted_parts.h"
 #include "goo/particles.h"
 #include "goo/placing.h"
 #include "world/bodies/goo_limits.h"
@@ -21,14 +22,22 @@ constexpr double kMinAutomaticParticles = 4'000, kMaxAutomaticParticles = 32'000
 /// The smallest change of velocity that wakes the goo, in m/s.
 double wake_speed(const Goo& goo) { return 0.05 * std::sqrt(9.81 * goo.body.radius); }
 
+OozeGooDef without_pointers(OozeGooDef def) {
+    def.mesh = {};
+    def.rig = {};
+    def.stretch_curve = def.release_curve = {};
+    return def;
+}
+
 } // namespace
 
-GooBodies::GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver)
+GooBodies::GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver, Models& models)
     : gravity_(load3(def.gravity)),
       settings_{def.substeps, def.max_substeps, def.sleep != 0, OozeSolver(def.solver)},
       next_seed_(uint32_t(def.seed)),
       cell_size_(def.cell_size),
       fall_limit_(def.fall_limit),
+      models_(models),
       solver_(std::move(solver)) {}
 
 // A material that would be too stiff at the new size is softened, since the command can no longer be refused.
@@ -97,6 +106,19 @@ double GooBodies::suited_cell_size(const Goo& goo, double volume) const {
     return count > kMaxAutomaticParticles ? choose_cell_size(volume, kDefaultParticles) : cell;
 }
 
+Goo GooBodies::make_goo(const OozeGooDef& def) {
+    for (const int texture : {def.face, def.pattern}) models_.textures.get_held(texture);
+    if (def.model != 0) models_.get_held(def.model);
+    if (def.shape != OOZE_SHAPE_MESH && (def.model != 0 || def.rig.bone_count > 0))
+        throw Error(OOZE_BAD_ARGUMENT, "a goo with a model or a rig must have the shape of a mesh", "shape");
+    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh, def.rig) : molds_.get(def.shape);
+    Goo goo = {{}, without_pointers(def), {}, 0, look_of(def), {def, molds_, mold, next_seed_}, {}};
+    if (def.model == 0) return goo;
+    goo.painted = {bake_painted_parts(models_, def.model, mold), mold.number, painted_bounds(mold)};
+    models_.textures.release(goo.painted.texture);
+    return goo;
+}
+
 OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     if (def.volume == 0) return add_empty(def);
     const bool is_automatic = def.cell_size == 0 && cell_size_ == 0;
@@ -109,12 +131,12 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     const GooBody body = {
         material_params_of(def), cell_size, ball_radius(volume_of(count, cell_size)), true, {def.layers, def.mask}};
     check_stiffness(body, settings_.max_substeps);
-    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
-    Goo goo = {{}, def, body, count, look_of(def), {handling_of(def), molds_, mold, next_seed_}, {}};
+    Goo goo = make_goo(def);
+    goo.body = body;
+    goo.particles = count;
     const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_, !goo.makes_spray()};
-    ParticleSet particle_set = {seed_particles(molds_.shape_of(mold, def.mesh), seeding), cell_size};
+    ParticleSet particle_set = {seed_particles(molds_.shape_of(goo.controls.shape().target(), def.mesh), seeding), cell_size};
     ++next_seed_;
-    goo.def.mesh = {};
     const std::optional<dvec3> way_out =
         way_out_of_walls(particle_set, dvec3(0), level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
     if (way_out && *way_out != dvec3(0)) shift(particle_set, *way_out, dvec3(0));
@@ -153,10 +175,28 @@ BodyState GooBodies::state_for(const Goo& goo, const Character& character) const
     return state;
 }
 
+dvec3 GooBodies::center_of_eyes(int index) const {
+    const BodyState& state = solver_->state(index);
+    const Goo& goo = goos_[index];
+    dvec3 center = motion_of(state.character, goo.body).center;
+    for (const Socket& eye : std::span(state.sockets).first(goo.controls.eye_count()))
+        center += dvec3(eye.offset) * (goo.body.cell_size / goo.controls.eye_count());
+    return center;
+}
+
+dvec3 GooBodies::base_of(int index) const {
+    const Character& character = solver_->state(index).character;
+    const GooMotion motion = motion_of(character, goos_[index].body);
+    return motion.center + dvec3(character.top * goos_[index].controls.shape().bounds().low.y) * goos_[index].body.radius;
+}
+
 void GooBodies::tune(int index, const OozeGooDef& def) {
     Goo& goo = goos_[index];
-    OozeGooDef tuned = def;
-    tuned.mesh = {};
+    const GooGait gait(def);
+    for (const auto& [texture, old] : {std::pair(def.face, goo.def.face), {def.pattern, goo.def.pattern}}) {
+        if (texture != old) models_.textures.get_held(texture);
+    }
+    OozeGooDef tuned = without_pointers(def);
     tuned.shape = goo.def.shape;
     tuned.volume = goo.def.volume;
     if (goo.is_poured) tuned.hold = float(given_or(def.hold, 0));
@@ -174,7 +214,7 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
         goo.look.absorption = mean;
     else
         goo.dyes = {};
-    goo.controls.set_handling(handling_of(tuned));
+    goo.controls.tune(handling_of(tuned), gait, solver_->settled_motion(index).center);
     set_layers(index, {def.layers, def.mask});
 }
 
@@ -221,6 +261,10 @@ void GooBodies::serialize(Archive& archive) {
         archive("is_poured", goo.is_poured);
         archive("pour_pause", goo.pour_pause);
         goo.cohorts.serialize(archive);
+        archive("painted_parts", goo.painted);
+        archive("expression", goo.expression);
+        archive.expect(goo.expression >= 0);
+        for (const int texture : {goo.def.face, goo.def.pattern, goo.painted.texture}) models_.textures.get(texture);
         archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
     });
     if (!archive.is_loading()) return;
@@ -259,7 +303,11 @@ bool GooBodies::stop_if_lost(int index, dvec3 gravity, const Level& level) {
 
 void GooBodies::free_unused_molds(Cleanup cleanup) {
     OrderedSet<int> used;
-    for (const Goo& goo : goos_) goo.controls.shape().list_molds(used);
+    for (const Goo& goo : goos_) {
+        goo.controls.shape().list_molds(used);
+        if (goo.painted.texture != 0) used.insert(goo.painted.mold);
+        for (const int texture : {goo.def.face, goo.def.pattern, goo.painted.texture}) models_.textures.mark_used(texture);
+    }
     molds_.free_unused(std::move(used), cleanup);
 }
 
@@ -274,11 +322,32 @@ bool GooBodies::edit(const Level& level) {
     return count() < before;
 }
 
-bool GooBodies::step(const Level& level, bool profiling) {
+void GooBodies::prepare(int index, const Probes& probes) {
+    Goo& goo = goos_[index];
+    if (goo.particles == 0) return;
+    GooMotion motion = solver_->settled_motion(index);
+    motion.center += drift_of(index);
+    if (!goo.controls.prepare(goo.body, motion, gravity_, probes[goo.def.mask], solver_->is_asleep(index))) return;
+    const GooCommands commands = goo_commands(index);
+    const dvec3 up = normalize_or(-commands.gravity, {0, 1, 0});
+    const auto ground = probes[goo.def.mask].cast(motion.center, motion.center - up * (4 * goo.body.radius));
+    OozeEvent& event = pending_events_.emplace_back(
+        event_at(OOZE_EVENT_FOOTFALL, name_of(goo.id), ground ? ground->point : motion.center - up * goo.body.radius,
+                 ground ? ground->normal : vec3(up), goo.body.radius,
+                 ground ? probes.level().all()[ground->collider].name : OozeBody{}));
+    event.speed = float(length(motion.velocity));
+}
+
+bool GooBodies::step(const Probes& probes, bool profiling) {
+    const Level& level = probes.level();
     bool has_left_mold = false;
+    posed_balls_.clear();
     Scratch<GooCommands> all_commands(goos_.size(), &scratch_);
     for (int index = 0; index < count(); ++index) {
+        prepare(index, probes);
         GooCommands& given = all_commands[index] = goo_commands(index);
+        given.direction.mold.first_ball = kBallFloats * int(posed_balls_.size());
+        goos_[index].controls.shape().pose().append_balls(posed_balls_);
         if (stop_if_lost(index, given.gravity, level)) given = passive_commands(goos_[index].body, dvec3(0));
         given.makes_no_spray = !goos_[index].makes_spray();
         given.is_empty = goos_[index].particles == 0;
@@ -286,11 +355,11 @@ bool GooBodies::step(const Level& level, bool profiling) {
     for (const auto& [index, grip] : nozzles_) all_commands[index].add_grip(grip);
     nozzles_.clear();
     solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
-                   &scratch_});
+                   &scratch_, posed_balls_});
     if (solver_->report().substeps > 0) ++revision_;
     for (Goo& goo : goos_) {
         const bool was_morphing = goo.controls.shape().is_under_way();
-        goo.controls.advance();
+        goo.controls.advance(goo.body, goo.has_face());
         has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());
     }
     for (int index = 0; index < count(); ++index) update_tree(index);

@@ -5,6 +5,7 @@
 
 #include "core/containers.h"
 #include "core/id_pool.h"
+#include "geometry/models.h"
 #include "goo/character/controls.h"
 #include "goo/regroup.h"
 #include "goo/solver.h"
@@ -27,9 +28,22 @@ struct Dyes {
     }
 };
 
+/// See painted_parts.h.
+struct PaintedParts {
+    int texture = 0;
+    int mold = 0;                             ///< the number of the mold that the parts show on
+    Box<float> bounds = {vec3(-1), vec3(1)}; ///< see painted_bounds()
+
+    void serialize(Archive& archive) {
+        archive("texture", texture);
+        archive("mold", mold);
+        archive("bounds", bounds);
+    }
+};
+
 struct Goo {
     OozeGooId id;
-    OozeGooDef def; ///< `volume` is kept current, and `mesh` is cleared
+    OozeGooDef def; ///< `volume` is kept current, and the pointers are cleared
     GooBody body;
     int particles;
     Look look;
@@ -42,19 +56,22 @@ struct Goo {
     bool is_poured = false; ///< the goo began empty, and `def.volume` is the volume that its presets suit
     int pour_pause = 0;     ///< steps for which taps must wait, so that an edit can see all of the particles
     Cohorts cohorts{};      ///< kept only for goo with a lifetime
+    PaintedParts painted{};
+    int expression = 0;
 
     vec3 absorption_of(const Particle& particle) const {
         return dyes.contrast > 0 ? max(dyes.base + dyes.contrast * unpack_dye(particle.dye), 0.0f) : look.absorption;
     }
     /// Stringy goo with no mold draws its strays back, and they are not shown meanwhile; see is_stray().
     bool makes_spray() const { return controls.hold() > 0 || stringiness_of(def) == 0; }
+    bool has_face() const { return controls.eye_count() > 0 || def.face != 0; }
     double mass() const { return body.material.density * volume_of(particles, body.cell_size); }
 };
 
 /// Creates, commands, splits, merges and destroys a world's bodies of goo. Indices are the same as in the solver.
 class GooBodies {
 public:
-    GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver);
+    GooBodies(const OozeWorldDef& def, std::unique_ptr<GooSolver> solver, Models& models);
 
     OozeGooId add(const OozeGooDef& def, const Level& level);
     void remove(int index);
@@ -82,6 +99,7 @@ public:
     /// Wakes whatever sleeps in the box.
     void disturb(const Box<double>& box) { disturbances_.add(box); }
 
+    /// Also marks the textures that goo uses.
     void free_unused_molds(Cleanup cleanup);
 
     /// Makes an empty goo that began so suit a tap of this radius.
@@ -99,7 +117,7 @@ public:
 
     /// Merges, grows, resamples and mixes, before a step. Both return whether a mold may have become unused.
     bool edit(const Level& level);
-    bool step(const Level& level, bool profiling);
+    bool step(const Probes& probes, bool profiling);
 
     bool has(OozeGooId id) const { return ids_.has(id); }
     int live_count() const { return ids_.count(); }
@@ -114,6 +132,9 @@ public:
     GooCommands goo_commands(int index) const {
         return goos_[index].controls.goo_commands(goos_[index].body, gravity_);
     }
+    /// These two are as of the solver's state(). The base is the point under the centre about which a body breathes.
+    dvec3 center_of_eyes(int index) const;
+    dvec3 base_of(int index) const;
     dvec3 drift_of(int index) const { return solver_->drift_of(index); }
     /// Each box in the tree bounds a body's surface, both as last reported and after drift_of().
     const BoxTree& tree() const { return tree_; }
@@ -131,7 +152,11 @@ public:
     uint64_t revision() const { return revision_; }
 
 private:
+    /// Checks a definition's shape, gait and textures, and returns a goo with no id, size or particles.
+    Goo make_goo(const OozeGooDef& def);
     OozeGooId add_empty(const OozeGooDef& def);
+    /// Lets a body's controls see where it is, and reports its footfall.
+    void prepare(int index, const Probes& probes);
     /// Gives an empty goo the presets, look and cells of a body with this volume.
     void suit_volume(Goo& goo, double volume);
     /// Another body's automatic cells if they suit this volume, or else those that give it so many particles.
@@ -185,7 +210,9 @@ private:
     Vector<std::pair<int, GooGrip>> nozzles_;
     Vector<OozeEvent> pending_events_;
     ScratchPool scratch_;
+    Models& models_;
     MoldLibrary molds_;
+    Vector<PosedBall> posed_balls_;
     std::unique_ptr<GooSolver> solver_;
     Vector<Goo> goos_;
     IdPool<OozeGooId> ids_{"goo"};

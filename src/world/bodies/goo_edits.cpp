@@ -78,6 +78,8 @@ OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, 
     half.automatic_cell_size = goo.automatic_cell_size;
     half.is_poured = goo.is_poured;
     half.cohorts = goo.cohorts;
+    half.painted = goo.painted;
+    half.expression = goo.expression;
     goo.dyes.is_mean_stale = goo.dyes.contrast > 0;
     half.dyes = goo.dyes;
     half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
@@ -168,6 +170,7 @@ void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity,
     if (!way_out) report_lost(goos_[index], center);
     disturb(solver_->settled_bounds(index));
     for (int hand = 0; hand < kGrips; ++hand) goos_[index].controls.release(hand);
+    goos_[index].controls.move_plane(center);
     solver_->relocate(index,
                       {center + way_out.value_or(dvec3(0)), true, velocity.has_value(), velocity.value_or(dvec3(0))});
     note_edit(index);

@@ -6,9 +6,8 @@ namespace ooze {
 
 OozeGooId GooBodies::add_empty(const OozeGooDef& def) {
     check_body_count(ids_.count());
-    const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh) : molds_.get(def.shape);
-    Goo goo = {{}, def, {}, 0, {}, {handling_of(def), molds_, mold, next_seed_++}, {}};
-    goo.def.mesh = {};
+    Goo goo = make_goo(def);
+    ++next_seed_;
     goo.is_poured = true;
     suit_volume(goo, preset_volume_of(def));
     check_position(load3(def.position), goo.body.cell_size);

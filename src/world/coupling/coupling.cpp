@@ -29,7 +29,44 @@ SoftBodyProxy proxy_of(const soft::SoftBody& body, OozeSoftId id) {
     return proxy;
 }
 
+/// An ellipsoid that is half sunk in the ground. The crawler has already taken this step.
+SoftBodyProxy proxy_of(const CrawlerBody& body) {
+    const crawl::Crawler& crawler = body.crawler;
+    const crawl::NavAgent& agent = crawler.dimensions().agent;
+    const dvec3 moved = vec3(crawler.last_change());
+    SoftBodyProxy proxy = {{.position = crawler.footing().point - moved,
+                            .velocity = moved / kStep,
+                            .friction = 0.2f,
+                            .layers = {body.def.layers, body.def.mask},
+                            .name = name_of(body.id)},
+                           capsule_soup(1, 0, 3)};
+    const vec3 up = crawler.footing().up, front = crawler.front();
+    const mat3 axes(cross(up, front) * float(agent.radius), up * float(agent.height), front * float(agent.radius));
+    proxy.soup.bounds = {};
+    for (auto& triangle : proxy.soup.triangles) {
+        for (vec3& corner : triangle) proxy.soup.bounds.include(corner = axes * (corner * vec3(1, corner.y < 0 ? 0.2f : 1, 1)));
+    }
+    return proxy;
+}
+
+constexpr size_t kMaxProxies = 2000;
+
 } // namespace
+
+void BodyCoupling::add_crawler_proxies(Vector<SoftBodyProxy>& proxies) {
+    Scratch<int> near(&scratch_);
+    for (int goo = 0; goo < goos_.count() && !crawlers_.all().empty(); ++goo) {
+        const Box<double> reach = goos_.solver().settled_bounds(goo).grown(goos_[goo].body.radius);
+        crawlers_.tree().for_each_overlap(reach, [&](int crawler) {
+            const OozeCrawlerDef& def = crawlers_.all()[crawler].def;
+            if (goos_[goo].particles > 0 && goos_[goo].body.layers.meets({def.layers, def.mask})) near.push_back(crawler);
+        });
+    }
+    std::ranges::sort(near);
+    for (size_t i = 0; i < near.size() && proxies.size() < kMaxProxies; ++i) {
+        if (i == 0 || near[i] != near[i - 1]) proxies.push_back(proxy_of(crawlers_.all()[near[i]]));
+    }
+}
 
 void BodyCoupling::before_goo() {
     update_proxies();
@@ -75,7 +112,6 @@ bool BodyCoupling::limit_impacts(OozeBodyKind kind, double seconds) {
 }
 
 void BodyCoupling::update_proxies() {
-    constexpr size_t kMaxProxies = 2000;
     Vector<SoftBodyProxy> proxies;
     for (auto& [bits, nearby] : nearby_softs_) {
         nearby.is_near = false;
@@ -107,6 +143,7 @@ void BodyCoupling::update_proxies() {
             proxies.push_back(std::move(proxy));
         }
     }
+    add_crawler_proxies(proxies);
     level_.set_proxies(proxies);
     std::erase_if(nearby_softs_, [&](const auto& entry) {
         const auto id = std::bit_cast<OozeSoftId>(entry.first);
@@ -135,6 +172,8 @@ void BodyCoupling::press_collider(const ContactLoad& load, double grounded_mass,
 }
 
 void BodyCoupling::press_with_goo(int goo, const ContactLoad& load) {
+    if (load.on.kind == OOZE_BODY_CRAWLER && crawlers_.has(load.on.as.crawler))
+        crawlers_.push(load.on.as.crawler, load.impulse);
     const auto make_patch = [&] {
         ContactPatch patch = contact_patch_of(goos_, goo, load);
         const int index = colliders_.index_of(load.on.as.collider);
@@ -162,7 +201,7 @@ void BodyCoupling::expel(int goo, const Collider& body, double body_mass, Contac
 
 bool BodyCoupling::is_movable(const OozeBody& name) const {
     return name.kind == OOZE_BODY_SOFT ||
-           (colliders_.has(name.as.collider) && colliders_[colliders_.index_of(name.as.collider)].mass > 0);
+           (name.kind == OOZE_BODY_COLLIDER && colliders_.has(name.as.collider) && colliders_[colliders_.index_of(name.as.collider)].mass > 0);
 }
 
 void BodyCoupling::before_softs() {
@@ -176,7 +215,7 @@ void BodyCoupling::before_softs() {
 }
 
 // The touched side gets the largest share, which squashes the body. An impulse on only the touched points would reach
-// the rest too late.
+// the rest too late, so only the steady part of the load goes to those, and dents the body.
 void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
     soft::SoftBody& body = softs_.solver()[soft];
     const soft::RigidMotion motion = body.rigid_motion();
@@ -194,14 +233,21 @@ void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
         return;
     if (body.is_asleep) body.wake();
     nearby.last_impulse = impulse.linear;
+    nearby.steady_impulse = mix(nearby.steady_impulse, impulse.linear, 0.15);
     if (nearby.added_mass.patches().empty()) return;
 
-    const dvec3 touched =
-        normalize_or(std::ranges::max(nearby.added_mass.patches(), {}, &ContactPatch::added_mass).arm, vec3(0));
+    const ContactPatch& patch = *std::ranges::max_element(nearby.added_mass.patches(), {}, &ContactPatch::added_mass);
+    const dvec3 touched = normalize_or(patch.arm, vec3(0));
+    const auto nearness_of = [&, width = max(0.8 * patch.gyration, 0.2 * size)](const soft::MassPoint& point) {
+        return std::exp(-std::pow(distance(dvec3(point.position - motion.center), patch.arm) / width, 2));
+    };
+    double nearness = 1e-9;
+    for (const soft::MassPoint& point : points) nearness += nearness_of(point);
     SpatialVector left = impulse;
     for (size_t i = 0; i < points.size(); ++i) {
-        const dvec3 arm = points[i].position - motion.center,
-                    change = impulse.linear * (1.6 * dot(arm, touched) / (size * mass_properties.mass));
+        const dvec3 arm = points[i].position - motion.center;
+        const dvec3 change = (impulse.linear - nearby.steady_impulse) * (1.6 * dot(arm, touched) / (size * mass_properties.mass)) +
+                             nearby.steady_impulse * (nearness_of(points[i]) / (max(nearness, 1.0) * point_mass));
         body.add_velocity_change(i, change);
         left += SpatialVector::impulse_at(arm, -change * point_mass);
     }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "world/bodies/goo_bodies.h"
+#include "world/bodies/crawler_bodies.h"
 #include "world/bodies/host_colliders.h"
 #include "world/bodies/soft_bodies.h"
 
 namespace ooze {
 
-/// Exchanges impulses between goo, soft bodies and the host's rigid bodies. Goo meets a soft body as a proxy collider.
+/// Exchanges impulses between goo, soft bodies, mesh crawlers and the host's rigid bodies. Goo meets a soft body or a crawler as a proxy collider.
 class BodyCoupling {
 public:
-    BodyCoupling(Level& level, HostColliders& colliders, GooBodies& goos, SoftBodies& softs)
-        : level_(level), colliders_(colliders), goos_(goos), softs_(softs) {}
+    BodyCoupling(Level& level, HostColliders& colliders, GooBodies& goos, SoftBodies& softs, CrawlerBodies& crawlers)
+        : level_(level), colliders_(colliders), goos_(goos), softs_(softs), crawlers_(crawlers) {}
 
     /// Call before_goo(), before_softs() and after_softs() in this order in each step.
     void before_goo();
@@ -27,12 +27,14 @@ private:
     struct NearbySoftBody {
         AddedMassFilter added_mass;
         dvec3 last_impulse{0}; ///< the last impulse from goo while the body was awake
+        dvec3 steady_impulse{0}; ///< a running mean of the impulses, which dents the body
         int collider = -1;     ///< the proxy's index in Level::all_with_proxies() in this step, or -1
         bool is_near = false;
 
         void serialize(Archive& archive) {
             archive("added_mass", added_mass);
             archive("last_impulse", last_impulse);
+            archive("steady_impulse", steady_impulse);
         }
     };
 
@@ -42,6 +44,8 @@ private:
     void press_with_goo(int goo, const ContactLoad& load);
     bool is_movable(const OozeBody& name) const;
     void update_proxies();
+    /// Appends the proxies of the mesh crawlers that goo may touch.
+    void add_crawler_proxies(Vector<SoftBodyProxy>& proxies);
     /// Applies impact_impulse() between each goo and the bodies of one kind that are about to hit the goo. Returns
     /// whether any body was slowed.
     bool limit_impacts(OozeBodyKind kind, double seconds);
@@ -56,6 +60,7 @@ private:
     HostColliders& colliders_;
     GooBodies& goos_;
     SoftBodies& softs_;
+    CrawlerBodies& crawlers_;
     ScratchPool scratch_;
     OrderedMap<uint64_t, NearbySoftBody> nearby_softs_; ///< keyed by the soft body's id, cast to an integer
 };

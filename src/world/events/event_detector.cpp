@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kTouchMemorySteps = 5; // steps that a touch is remembered, so jitter raises no new event
 constexpr uint64_t kMinAirborneSteps = 4; // steps in the air before a touch counts as a landing
 
-bool is_slime(const OozeBody& body) { return body.kind == OOZE_BODY_GOO || body.kind == OOZE_BODY_SOFT; }
+bool is_slime(const OozeBody& body) { return body.kind != OOZE_BODY_COLLIDER; }
 
 } // namespace
 
@@ -35,7 +35,7 @@ void EventDetector::BodyHistory::keep_touches() {
 
 EventDetector::BodyHistory& EventDetector::history_of(const OozeBody& body) {
     Vector<BodyHistory>& histories = body.kind == OOZE_BODY_GOO    ? goo_histories_
-                                     : body.kind == OOZE_BODY_SOFT ? soft_histories_
+                                     : body.kind == OOZE_BODY_SOFT ? soft_histories_ : body.kind == OOZE_BODY_CRAWLER ? crawler_histories_
                                                                    : collider_histories_;
     const auto id = std::bit_cast<OozeGooId>(body.as);
     if (id.index >= histories.size()) histories.resize(id.index + 1);
@@ -52,6 +52,10 @@ EventDetector::TouchingBody EventDetector::touching_body_of(const OozeBody& body
         const soft::SoftBody& soft = sources_.softs.solver()[sources_.softs.index_of(body.as.soft)];
         return {body, history_of(body).velocities[steps_ago], soft.settings().mass,
                 ball_radius(soft.rest_shape().volume) * soft.settings().size};
+    }
+    if (body.kind == OOZE_BODY_CRAWLER) {
+        const crawl::Crawler& crawler = sources_.crawlers[body.as.crawler].crawler;
+        return {body, dvec3(crawler.last_change()) / kStep, crawler.mass(), crawler.dimensions().agent.radius};
     }
     if (!sources_.colliders.has(body.as.collider)) return {body, dvec3(0), 0, 0};
     const int index = sources_.colliders.index_of(body.as.collider);
@@ -79,7 +83,7 @@ void EventDetector::touch(OozeBody body, OozeBody other, dvec3 point, vec3 norma
     if (is_slime(other)) is_new_to(other, body);
     const bool is_new = is_new_to(body, other);
     const bool lands =
-        dot(normal, up) > 0.5f && std::exchange(history_of(body).last_stood, step_) + kMinAirborneSteps < step_;
+        body.kind != OOZE_BODY_CRAWLER && dot(normal, up) > 0.5f && std::exchange(history_of(body).last_stood, step_) + kMinAirborneSteps < step_;
     if (!is_new && !lands) return;
 
     const TouchingBody own = touching_body_of(body, point, steps_ago),
@@ -97,7 +101,8 @@ void EventDetector::detect_goo_events() {
     for (int goo = 0; goo < sources_.goos.count(); ++goo) {
         for (const ContactLoad& load : sources_.goos.solver().readback(goo).loads) {
             // A wall constrains the grid nodes near it before the goo arrives, which gives a load with no impulse.
-            if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !sources_.softs.has(load.on.as.soft)))
+            if (load.impulse == dvec3(0) || (load.on.kind == OOZE_BODY_SOFT && !sources_.softs.has(load.on.as.soft)) ||
+                (load.on.kind == OOZE_BODY_CRAWLER && !sources_.crawlers.has(load.on.as.crawler)))
                 continue;
             touch(name_of(sources_.goos[goo].id), load.on, load.point, normalize_or(load.normal, {0, 1, 0}), steps_ago);
         }
@@ -196,6 +201,27 @@ void EventDetector::collect_crawler_events() {
     }
 }
 
+// Crawlers keep their reserved ground apart, so they count as touching a little before they meet. A touch is remembered for
+// longer than a crawler waits for its turn.
+void EventDetector::detect_crawler_touches() {
+    constexpr double kTouching = 1.1;
+    const Vector<CrawlerBody>& all = sources_.crawlers.all();
+    for (size_t a = step_ % kTouchMemorySteps; a < all.size(); a += kTouchMemorySteps) {
+        if (all[a].steers_goo()) continue;
+        const crawl::GroundPoint& own = all[a].crawler.footing();
+        const double radius = all[a].crawler.dimensions().agent.radius;
+        sources_.crawlers.tree().for_each_overlap(Box<double>{own.point, own.point}.grown(1.2 * radius), [&](int b) {
+            const crawl::Crawler& other = all[b].crawler;
+            const dvec3 apart = own.point - other.footing().point;
+            if (size_t(b) >= a || length(apart) > kTouching * (radius + other.dimensions().agent.radius) ||
+                !Layers{all[a].def.layers, all[a].def.mask}.meets({all[b].def.layers, all[b].def.mask}))
+                return;
+            const vec3 normal = normalize_or(apart / radius, all[a].crawler.front());
+            touch(name_of(all[a].id), name_of(all[b].id), own.point - dvec3(normal) * radius, normal);
+        });
+    }
+}
+
 void EventDetector::detect_sprite_landings() {
     constexpr double kDensity = 1000;
     for (size_t i = 0; i < sources_.sprites.all().size(); ++i) {
@@ -233,6 +259,7 @@ void EventDetector::detect(uint64_t step) {
     detect_goo_events();
     detect_goo_pair_touches();
     detect_soft_touches();
+    detect_crawler_touches();
     detect_sprite_landings();
 }
 

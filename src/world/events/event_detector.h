@@ -33,6 +33,7 @@ public:
         archive("goos", goo_histories_);
         archive("softs", soft_histories_);
         archive("colliders", collider_histories_);
+        archive("crawlers", crawler_histories_);
         archive("step", step_);
         archive("next_pair", next_pair_);
     }
@@ -73,11 +74,12 @@ private:
     void detect_bubble_pops(int goo);
     void detect_soft_touches();
     void collect_crawler_events();
+    void detect_crawler_touches();
     void detect_sprite_landings();
 
     Sources sources_;
     uint64_t step_ = 0, next_pair_ = 0;
-    Vector<BodyHistory> goo_histories_, soft_histories_, collider_histories_; ///< indexed by each id's index
+    Vector<BodyHistory> goo_histories_, soft_histories_, collider_histories_, crawler_histories_; ///< indexed by each id's index
     ScratchPool scratch_;
     Vector<OozeEvent> events_;
 };

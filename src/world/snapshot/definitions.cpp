@@ -33,7 +33,11 @@ void serialize_definition(Archive& archive, OozeWorldDef& def) {
 
 void serialize_definition(Archive& archive, OozeGooDef& def) {
     const SettingsTable table = settings_of(OOZE_DEF_GOO);
-    archive.object("definition", [&] { archive.settings(table, &def); });
+    archive.object("definition", [&] {
+        archive.settings(table, &def);
+        archive("face", def.face);
+        archive("pattern", def.pattern);
+    });
     if (!archive.is_loading()) return;
     def.size = sizeof def;
     // Growing and splitting may take the volume out of its range, and the shape may be one that the host has added.

@@ -11,6 +11,11 @@ namespace {
 /// its default, so add each new setting whose default would change such a world: its cell sizes, or how it behaves.
 void state_missing_settings(ValueTree& world, float fall_limit) {
     world["definition"].add_number("fall_limit", ValueType::kF32, fall_limit);
+    for (ValueTree& goo : world["goos"]["bodies"].children) {
+        constexpr int32_t kGlide = 2;
+        goo["definition"].add_number("gait", ValueType::kI32, kGlide);
+        for (const char* setting : {"jiggle", "stickiness", "stringiness"}) goo["definition"].add_number(setting, ValueType::kF32, 0.0f);
+    }
 }
 
 /// Version 1 told a mesh's triangles only by the leaves of its tree.

@@ -33,7 +33,7 @@ TEST(MoldLibrary, a_blend_keeps_its_volume_and_centroid_and_never_jumps_when_int
                                 0.5f * unpack_direction(hash_of(ivec4(i, 1, 0, 0)))) *
                                    kSpacing -
                                2.2f;
-            each = vec4(point, MoldQuery{&direction, molds.values().data()}.blend_distance(0, point));
+            each = vec4(point, MoldQuery{&direction, molds.values().data()}.blend_distance(0, point, -1));
             ++i;
         }
         return samples;
@@ -45,7 +45,7 @@ TEST(MoldLibrary, a_blend_keeps_its_volume_and_centroid_and_never_jumps_when_int
         float jump = 0;
         for (size_t i = 0; const vec4& after : sample()) jump = max(jump, abs(after.w - before[i++].w));
         EXPECT_LT(jump, 0.08f) << shape;
-        morph.advance(0.55);
+        morph.advance(0.55, 0);
         vec4 sum(0);
         for (const vec4& each : sample()) sum += each.w < 0 ? vec4(vec3(each), 1) : vec4(0);
         EXPECT_NEAR(sum.w * std::pow(kSpacing, 3) / (4 * kPi / 3), 1, 0.03) << shape;

@@ -1,4 +1,4 @@
-#include "crawl/gait.h"
+#include "geometry/gait.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 
-namespace ooze::crawl {
+namespace ooze {
 namespace {
 
 Vector<vec2> checked_keys(const OozeCurve& given, float margin, const char* setting) {
@@ -55,10 +55,10 @@ float MonotoneCurve::at(float time) const {
            change.x * t * (1 - t) * ((1 - t) * slopes_[i - 1] - t * slopes_[i]);
 }
 
-Gait::Gait(const OozeCrawlerDef& def)
-    : stretch_(curve_or_default(def.stretch_curve, kDefaultStretchKeys), kStretchMargin, "stretch_curve"),
-      release_(curve_or_default(def.release_curve, kDefaultReleaseKeys), 0, "release_curve"),
-      stretch_fraction_(def.stretch_share) {}
+Gait::Gait(const OozeCurve& stretch, const OozeCurve& release, float stretch_fraction)
+    : stretch_(curve_or_default(stretch, kDefaultStretchKeys), kStretchMargin, "stretch_curve"),
+      release_(curve_or_default(release, kDefaultReleaseKeys), 0, "release_curve"),
+      stretch_fraction_(stretch_fraction) {}
 
 Gait::GaitSample Gait::at(double phase) const {
     if (phase < stretch_fraction_) return {stretch_.at(float(phase) / stretch_fraction_), 0};
@@ -66,4 +66,4 @@ Gait::GaitSample Gait::at(double phase) const {
     return {1 - progress, progress};
 }
 
-} // namespace ooze::crawl
+} // namespace ooze

@@ -7,10 +7,6 @@
 
 namespace ooze {
 
-inline constexpr double kMaxCrawlSpeed = 1e3;
-
-namespace crawl {
-
 inline constexpr float kDefaultStretchKeys[] = {0, 0, 0.1f, 0.06f, 0.5f, 0.68f, 0.85f, 0.98f, 1, 1};
 inline constexpr float kDefaultReleaseKeys[] = {0, 0, 0.12f, 0.04f, 0.5f, 0.56f, 0.85f, 0.96f, 1, 1};
 inline constexpr float kStretchMargin = 0.5f;
@@ -45,10 +41,11 @@ public:
         float stretch, progress;
     };
 
-    explicit Gait(const OozeCrawlerDef& def);
+    Gait(const OozeCurve& stretch, const OozeCurve& release, float stretch_fraction);
 
     /// `phase` is the elapsed fraction of the stride's duration.
     GaitSample at(double phase) const;
+    float stretch_fraction() const { return stretch_fraction_; }
     bool is_pulling(double phase) const { return phase >= stretch_fraction_; }
     void serialize(auto& archive) {
         archive("stretch", stretch_);
@@ -61,5 +58,4 @@ private:
     float stretch_fraction_;
 };
 
-} // namespace crawl
 } // namespace ooze
