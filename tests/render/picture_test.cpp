@@ -22,7 +22,7 @@ public:
                     "world = {{floor = false, gravity = [0, 0, 0], cell_size = 0.0125}}\nrender = {{samples = 1}}\n"
                     "camera = {{{}, orthographic = 0.4}}\nsky = {{color = {}}}\n{}\nname = 'goo'\nposition = "
                     "[0, 0, 0]\n"
-                    "volume = {}\nhold = 0\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
+                    "volume = {}\nhold = 0\nstringiness = 0\nsurface_tension = 0\nbulk_modulus = 1\nshear_modulus = 1",
                     camera, sky, scene, kVolume),
                 {backend, 0, &runner()}) {
         play_.step(1);

@@ -42,9 +42,12 @@ TEST_P(SmallWorld, a_fast_rigid_body_gives_goo_no_more_than_its_momentum) {
     Play play(small_world(kNoGravity) + box(dvec3(0.25), {-1, 0, 0}, "name = 'box'\nmass = 5") +
                   small_hero("position = [0, 0, 0]") + event(0, "impulse = [60, 0, 0]", "box"),
               GetParam());
+    const auto momentum = [&] { return kGooMass * play.velocity().x + 5 * rigid_body(play).velocity.x; };
     play.step(24);
-    EXPECT_NEAR(kGooMass * play.velocity().x + 5 * rigid_body(play).velocity.x, 60, 0.05 * 60);
+    EXPECT_LT(momentum(), 1.05 * 60);
     EXPECT_NEAR(play.velocity().x, 60 / (kGooMass + 5), 0.3);
+    play.step(20); // until the two part, some momentum is on its way from the GPU
+    EXPECT_NEAR(momentum(), 60, 0.025 * 60);
 }
 
 TEST_P(SmallWorld, goo_carries_a_swallowed_coin_and_spits_it_out) {

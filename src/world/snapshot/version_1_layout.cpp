@@ -10,7 +10,7 @@ namespace {
 // The newest layouts that can read version 1's caches, since they only add fields. Once a live cache has another
 // layout, the loader rebuilds it and ignores the one from version 1.
 constexpr uint64_t kDensityGridLayout = 0x41529289cd669924;
-constexpr uint64_t kStepsInFlightLayout = 0x8ddb1647461ead26;
+constexpr uint64_t kStepsInFlightLayout = 0x69264d62fae125b3;
 constexpr uint64_t kContactPairsLayout = 0x9f27eaeee6ab5da4;
 
 constexpr const char* kLook =
