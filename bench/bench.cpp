@@ -8,6 +8,7 @@
 #include "bench/crawlers.h"
 #include "bench/edits.h"
 #include "bench/frames.h"
+#include "bench/gooey.h"
 #include "bench/navigation.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
@@ -160,6 +161,9 @@ Json run_one(const std::string& name) {
     if (name == "gpu-splash") return on_backends(bench_splash, false);
     if (name == "gpu-throng") return on_backends(bench_throng, false);
     if (name == "character") return on_backends(bench_character, true);
+    if (name == "alive") return on_backends(bench_alive, true);
+    if (name == "strings") return bench_strings();
+    if (name == "tap") return on_backends(bench_tap, true);
     if (name == "sleep") return on_backends(bench_sleep, true);
     if (name == "gpu-crowd") return on_backends(bench_crowd, false);
     return bench_gpu(name == "gpu" ? kParticles : 1'000'000);
@@ -183,7 +187,7 @@ std::vector<std::string> names() {
             "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl",  "soft",
             "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play",   "frame",
             "sizes",       "threads",     "start",         "gpu-splash", "gpu-throng", "quality",
-            "navigation",  "scaling",     "slime",         "edits",      "spray"};
+            "navigation",  "scaling",     "slime",         "edits",      "spray", "alive", "strings", "tap"};
 }
 
 void run(const std::string& name, bool as_json) {

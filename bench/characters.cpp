@@ -1,6 +1,9 @@
 #include "bench/characters.h"
 
 #include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "bench/stopwatch.h"
 
 namespace bench {
 namespace {
@@ -16,7 +19,68 @@ Json describe(const stage::Scene& scene, const stage::BackendOptions& backend_op
 
 stage::Scene characters(int side, int particles) { return character_scene(side, particles, kArenaSize); }
 
+Json bench_gait(const stage::BackendOptions& backend_options) {
+    const stage::Scene lively = default_slime_scene();
+    stage::Scene firm = lively;
+    firm.goos[0].def.gait = OOZE_GAIT_GLIDE;
+    firm.goos[0].def.jiggle = 0;
+    TimedWorld oozing(lively, backend_options, false), gliding(firm, backend_options, false);
+    for (const TimedWorld* each : {&oozing, &gliding}) drive(*each, 0, {1.2f, 0, 0});
+    run_interleaved({&oozing, &gliding}, 30);
+    run_interleaved({&oozing, &gliding}, 120);
+    return {{"glide_ms", gliding.timing().ms},
+            {"ooze_ms", oozing.timing().ms},
+            {"times_glide", oozing.timing().ms / gliding.timing().ms}};
+}
+
+/// A tentacle that sways, against the same mesh with no rig.
+Json bench_posing(const stage::BackendOptions& backend_options) {
+    constexpr int kBones = 50, kFrames = 120;
+    const stage::Mesh segment = stage::sphere_mesh(0.12f, 6);
+    stage::Mesh mesh;
+    for (int bone = 0; bone < kBones; ++bone) {
+        for (const uint32_t index : segment.indices) mesh.indices.push_back(index + mesh.positions.size());
+        for (const stage::vec3& position : segment.positions)
+            mesh.positions.push_back(position + stage::vec3(0, float(bone) / kBones, 0));
+    }
+    std::vector<uint32_t> bones;
+    for (size_t i = 0; i < 4 * mesh.positions.size(); ++i) bones.push_back(i / 4 * kBones / mesh.positions.size());
+    const std::vector<float> weights(bones.size(), 1);
+    const stage::Scene scene = default_slime_scene();
+    TimedWorld rigid(scene, backend_options, false), posed(scene, backend_options, false);
+    for (const TimedWorld* each : {&rigid, &posed}) {
+        const OozeMesh view = mesh.view();
+        const OozeRig rig = {bones.data(), weights.data(), kBones};
+        int32_t shape = 0;
+        OozeWorld* world = each->simulation().world();
+        stage::check(each == &posed ? ooze_world_add_skinned_shape(world, &view, &rig, &shape)
+                                    : ooze_world_add_shape(world, &view, &shape));
+        stage::check(ooze_goo_morph(world, each->simulation().goo_id(0), shape, 0));
+    }
+    std::vector<double> pose_ms;
+    for (int frame = -kFrames; frame < kFrames; ++frame) {
+        if (frame == 0) run_interleaved({&rigid, &posed}, 0);
+        std::array<glm::mat4, kBones> pose{};
+        for (int bone = 0; bone < kBones; ++bone)
+            pose[bone] = rotate(glm::mat4(1), 0.008f * float(bone) * std::sin(0.07f * float(frame)), {0, 0, 1});
+        pose_ms.push_back(milliseconds_of([&] {
+            stage::check(ooze_goo_pose(posed.simulation().world(), posed.simulation().goo_id(0), &pose[0][0].x, kBones));
+        }));
+        rigid.run_frames(1);
+        posed.run_frames(1);
+    }
+    return {{"rigid_ms", rigid.timing().ms},
+            {"posed_ms", posed.timing().ms},
+            {"pose_call_ms", median(pose_ms)},
+            {"times_rigid", (posed.timing().ms + median(pose_ms)) / rigid.timing().ms}};
+}
+
 } // namespace
+
+Json bench_alive(const stage::BackendOptions& backend_options, int /*frames*/) {
+    const stage::BackendOptions one_thread = {backend_options.backend, 1, backend_options.gpu};
+    return {{"gait", bench_gait(one_thread)}, {"posing", bench_posing(one_thread)}};
+}
 
 Json bench_character(const stage::BackendOptions& backend_options, int frames) {
     const stage::Scene molded = characters(1, kParticles);

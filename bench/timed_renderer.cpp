@@ -29,13 +29,17 @@ void TimedRenderer::render_frame(bool is_measured) {
     }
 }
 
-Json TimedRenderer::describe() {
+Json TimedRenderer::passes() const {
     Json passes = passes_;
     for (Json& times : passes) times = median(times.get<std::vector<double>>());
+    return passes;
+}
+
+Json TimedRenderer::describe() {
     return {{"share_of_picture", covered_fraction()},
             {"ms", ms()},
             {"share_of_the_stages_time", ms() / median(pictures_)},
-            {"passes_ms", passes}};
+            {"passes_ms", passes()}};
 }
 
 double TimedRenderer::covered_fraction() {

@@ -18,6 +18,7 @@ public:
     /// Median milliseconds of all of the library's passes, or of one pass.
     double ms() const { return median(totals_); }
     double ms(const std::string& pass) const { return median(passes_.at(pass).get<std::vector<double>>()); }
+    Json passes() const;
     Json describe();
 
 private:

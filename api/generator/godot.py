@@ -75,7 +75,7 @@ def command_method(function: Declaration) -> str:
     body = f"node.command({', '.join(arguments)});\n" + ("node.follow_state();\n" if options.get("refreshes") else "")
     if output is not None:
         body = f"{output.type.rstrip('*')} result = 0;\n{body}return result;\n"
-    name = cpp_string(function.name.removeprefix(f"ooze_{function.body_kind}_"))
+    name = cpp_string(options.get("name", function.name.removeprefix(f"ooze_{function.body_kind}_")))
     parameters = cpp_list([parameter_row(each, options.get("defaults", {})) for each in inputs])
     result = variant_type(output) if output else "kNothing"
     run = f"[](Node& node{', Arguments given' if inputs else ''}) {{\n{body}}}"

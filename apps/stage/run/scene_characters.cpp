@@ -13,7 +13,7 @@ ShapeRig::ShapeRig(const Scene& scene, const Mesh& mesh) {
 OozeRig ShapeRig::view() const { return bone_count_ > 0 ? OozeRig{bones_.data(), weights_.data(), bone_count_} : OozeRig{}; }
 
 void SceneCharacters::reset(const Scene& scene) {
-    characters_.assign(scene.goo_names.size(), {});
+    characters_.assign(std::max(scene.goo_names.size(), scene.goos.size()), {});
     for (size_t i = 0; i < scene.goos.size(); ++i)
         characters_[i] = {scene.goos[i].mesh.rig.get(), scene.goos[i].animation, 0, scene.goos[i].gaze};
 }

@@ -2,22 +2,9 @@
 
 #include "nodes/method_table.h"
 #include "nodes/presets.h"
+#include "nodes/stride_curves.h"
 
 namespace godot {
-namespace {
-
-/// Samples a Curve into (time, value) pairs. Null gives no keys.
-std::vector<float> keys_of(const Variant& curve) {
-    constexpr int kKeys = 17;
-    std::vector<float> keys;
-    for (int i = 0; i < kKeys && !curve.is_null(); ++i) {
-        const float time = float(i) / (kKeys - 1);
-        keys.insert(keys.end(), {time, i == 0 || i == kKeys - 1 ? time : curve.call("sample", time).number()});
-    }
-    return keys;
-}
-
-} // namespace
 
 ClassInfo CrawlerNode::declare() {
     ClassInfo type = {"OozeCrawler",
@@ -37,10 +24,7 @@ ClassInfo CrawlerNode::declare() {
     add_look(type);
     add_settings(type, OOZE_DEF_CRAWLER, "Body");
     add_group(type, OOZE_DEF_CRAWLER, "Gait");
-    type.add_object("stretch_curve", "Curve",
-                    "Fraction of the full stretch over the reach phase of a stride, from 0 to 1.");
-    type.add_object("release_curve", "Curve",
-                    "Fraction of the distance covered over the pull phase of a stride, from 0 to 1.");
+    StrideCurves::declare_properties(type);
     NodeTrail::declare_properties(type, /*is_enabled_by_default=*/true);
     add_group(type, OOZE_DEF_CRAWLER, "Collision");
     type.signals = {{"arrived", {}, "The crawler has reached its destination."},
@@ -49,6 +33,7 @@ ClassInfo CrawlerNode::declare() {
                      {{"point", kVector3}},
                      "The crawler's front edge has stretched to [param point], where this stride will end."},
                     {"pulled", {{"point", kVector3}}, "The crawler's body has caught up with its front edge."}};
+    type.signals.push_back(touched_signal());
     declare_methods(type);
     return type;
 }
@@ -131,9 +116,8 @@ void CrawlerNode::build() {
         throw GodotError("the parent OozeGoo has no body for the crawler to steer");
     def.model = world_instance().assets().model((*this)["mesh"]);
     write_preset((*this)["look"], OOZE_DEF_CRAWLER, &def, 1.5f * (def.radius > 0 ? def.radius : 0.3f));
-    const std::vector<float> stretch = keys_of((*this)["stretch_curve"]), release = keys_of((*this)["release_curve"]);
-    def.stretch_curve = {stretch.data(), stretch.size() / 2};
-    def.release_curve = {release.data(), release.size() / 2};
+    StrideCurves curves;
+    curves.write(*this, def);
     if (world_instance().is_preview()) def.navigates = 0;
     world().call(ooze_crawler_create, &def, &id_);
     is_command_new_ = true;
@@ -176,13 +160,15 @@ void CrawlerNode::follow_state() {
     move_node(root, mat3(cross(up, front), up, front));
 }
 
-void CrawlerNode::handle_event(const OozeEvent& event, const Variant& /*other*/) {
+void CrawlerNode::handle_event(const OozeEvent& event, const Variant& other) {
     // A finished command must not be sent again to a rebuilt body.
     if (event.kind == OOZE_EVENT_ARRIVED && !is_command_new_) command_ = nullptr;
     if (event.kind == OOZE_EVENT_ARRIVED || event.kind == OOZE_EVENT_BLOCKED)
         emit(event.kind == OOZE_EVENT_ARRIVED ? "arrived" : "blocked");
     else if (event.kind == OOZE_EVENT_REACHED || event.kind == OOZE_EVENT_PULLED)
         emit(event.kind == OOZE_EVENT_REACHED ? "reached" : "pulled", load3(event.point));
+    else
+        BodyNode::handle_event(event, other);
 }
 
 void CrawlerNode::update_fallback_meshes() {

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
-#include "level/triangles.h"
+#include "bind/mesh_arrays.h"
 #include "nodes/presets.h"
 
 namespace godot {
+namespace {
+
+/// After a morph to another shape the goo has no rig, and so takes no pose.
+void pose_if_rigged(OozeWorld* world, OozeGooId id, const float* matrices, size_t count) {
+    static_cast<void>(ooze_goo_pose(world, id, matrices, count));
+}
+
+} // namespace
 
 ClassInfo GooNode::declare() {
     ClassInfo type = {
@@ -16,18 +24,30 @@ ClassInfo GooNode::declare() {
         "Goo collides with the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
         "[Area3D]. The node follows the goo's centre but does not rotate; setting its position teleports the goo. "
         "Points and directions are global. Add an [OozeSocket] child for anything that should ride on the "
-        "surface.\nChanging the shape, mesh, volume, cell size or eyes recreates the goo.",
+        "surface.\nChanging the shape, mesh, volume, cell size or the number and places of the eyes recreates the goo.",
         make_instance<GooNode>};
     add_settings(type, OOZE_DEF_GOO, "Body");
     type.add_object("mesh", "Mesh", "The mesh for [constant SHAPE_MESH]. It need not be closed.");
+    type.add_object("skinned_mesh", "MeshInstance3D",
+                    "A skinned mesh that the goo fills and follows, in place of its shape. Hide that node, and animate its "
+                    "skeleton as usual.",
+                    PropertyHint::kNode);
+    type.add({"painted", kBool, false, "Shows the opaque materials of the goo's mesh on the goo."});
     type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
     add_group(type, OOZE_DEF_GOO, "Character");
+    add_group(type, OOZE_DEF_GOO, "Gait");
+    StrideCurves::declare_properties(type);
+    add_group(type, OOZE_DEF_GOO, "Eyes");
+    add_group(type, OOZE_DEF_GOO, "Face");
+    type.add_object("face", "Texture2D", "An image, or a sheet of expressions, that is shown on the goo's front.");
+    type.add_object("pattern", "Texture2D", "An image that repeats all over the goo.");
     add_group(type, OOZE_DEF_GOO, "Flow");
     add_group(type, OOZE_DEF_GOO, "Stain");
     NodeTrail::declare_properties(type, /*is_enabled_by_default=*/false);
     add_group(type, OOZE_DEF_GOO, "Collision");
     add_contact_signals(type);
+    type.signals.push_back({"footfall", {{"point", kVector3}}, "The goo has put its foot down, or has ended a hop."});
     type.signals.push_back(
         {"divided", {{"half", object_of("OozeGoo")}}, "[method split] has cut [param half] from this goo."});
     type.signals.push_back(
@@ -41,11 +61,12 @@ ClassInfo GooNode::declare() {
 }
 
 void GooNode::changed(const PropertyInfo& property) {
+    constexpr std::array<std::string_view, 11> kShapingProperties = {
+        "shape", "mesh", "skinned_mesh", "painted", "volume", "cell_size", "eyes", "eye_count", "eye_size", "eye_spacing", "eye_place"};
     const std::string& name = property.name;
     if (NodeTrail::is_trail_property(property))
         trail_.is_stale = true;
-    else if (name == "shape" || name == "mesh" || name == "volume" || name == "cell_size" || name == "eyes" ||
-             is_editor())
+    else if (std::ranges::count(kShapingProperties, name) != 0 || is_editor())
         rebuild();
     else if (name.starts_with("collision_"))
         are_layers_dirty_ = true;
@@ -55,12 +76,15 @@ void GooNode::changed(const PropertyInfo& property) {
         is_tuning_dirty_ = true;
 }
 
-OozeGooDef GooNode::definition() const {
+OozeGooDef GooNode::definition() {
     constexpr float kPouredSize = 0.15f; // m of poured goo, through which a look's tint is seen
     OozeGooDef def = default_def(ooze_goo_def_init);
     write_settings(*this, OOZE_DEF_GOO, OOZE_DEF_GOO, &def);
     for (const char* preset : {"material", "look"})
         write_preset((*this)[preset], OOZE_DEF_GOO, &def, def.volume > 0 ? std::cbrt(def.volume) : kPouredSize);
+    curves_.write(*this, def);
+    def.face = world_instance().assets().texture((*this)["face"]);
+    def.pattern = world_instance().assets().texture((*this)["pattern"]);
     return def;
 }
 
@@ -68,12 +92,17 @@ void GooNode::build() {
     OozeGooDef def = definition();
     const Transform3D transform = global_transform();
     store(transform.origin, def.position);
-    TriangleSoup triangles;
+    const Variant& skinned = (*this)["skinned_mesh"];
+    pose_ = skinned.is_null() ? std::nullopt : std::optional<SkeletonPose>(skinned);
+    if (pose_) def.shape = OOZE_SHAPE_MESH;
+    std::optional<MeshArrays> arrays;
     if (def.shape == OOZE_SHAPE_MESH) {
-        if ((*this)["mesh"].is_null())
+        const Variant mesh = pose_ ? skinned.get("mesh") : (*this)["mesh"];
+        if (mesh.is_null())
             throw GodotError("the shape is Mesh, but it has no mesh; set the mesh property or choose another shape");
-        triangles.add((*this)["mesh"]);
-        def.mesh = triangles.mesh();
+        def.mesh = arrays.emplace(mesh).view();
+        if (pose_) def.rig = {arrays->bones.data(), arrays->weights.data(), pose_->bone_count()};
+        if ((*this)["painted"].is_true()) def.model = world_instance().assets().model(mesh);
     }
     if (world_instance().is_preview()) store(vec3(0), def.velocity);
     world().call(ooze_goo_create, &def, &id_);
@@ -99,6 +128,8 @@ void GooNode::update() {
     if (std::exchange(is_hold_dirty_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
     if (std::exchange(are_layers_dirty_, false))
         world().call(ooze_goo_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
+    if (const std::span pose = pose_ ? pose_->read() : std::span<const glm::mat4>(); !pose.empty())
+        world().call(pose_if_rigged, id_, &pose[0][0].x, pose.size());
     trail_.update(*this, world_instance(), {}, id_);
 }
 
@@ -146,6 +177,8 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
     } else if (event.kind == OOZE_EVENT_MERGED) {
         if (!other.is_null()) other.call("queue_free");
         emit("merged", other);
+    } else if (event.kind == OOZE_EVENT_FOOTFALL) {
+        emit("footfall", load3(event.point));
     } else if (event.kind == OOZE_EVENT_LOST) {
         emit("lost");
     } else if (event.kind == OOZE_EVENT_BUBBLE_POPPED) {

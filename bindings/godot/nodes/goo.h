@@ -1,5 +1,7 @@
 #pragma once
 
+#include "nodes/skeleton_pose.h"
+#include "nodes/stride_curves.h"
 #include "nodes/trail.h"
 
 namespace godot {
@@ -41,7 +43,7 @@ protected:
 private:
     static void declare_methods(ClassInfo& type);
 
-    OozeGooDef definition() const;
+    OozeGooDef definition();
     OozeColliderId collider_of(const Variant& node);
     Variant split(Arguments given);
     void merge(Arguments given);
@@ -50,6 +52,8 @@ private:
     OozeGooId id_{};
     OozeGooState state_{};
     NodeTrail trail_;
+    StrideCurves curves_;
+    std::optional<SkeletonPose> pose_;
     std::vector<std::pair<vec3, int32_t>>
         sockets_; ///< direction and number; kept for reuse, as the library cannot remove sockets
     /// Properties that have changed, and that update() has yet to send to the library.

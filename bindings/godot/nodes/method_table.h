@@ -84,7 +84,7 @@ void add_goo_methods(ClassInfo& type) {
         "suits the goo's size.",
         [](Node& node, Arguments given) { node.command(ooze_goo_morph, given[0].integer(), given[1].number()); });
     type.method<Node>(
-        "look_at", {{"point", kVector3}}, kNothing,
+        "gaze_at", {{"point", kVector3}}, kNothing,
         "Makes the goo's eyes look at a point, until the next call. The goo is not woken.",
         [](Node& node, Arguments given) { node.command(ooze_goo_look_at, Doubles(given[0].as<vec3>())); });
     type.method<Node>("set_expression", {{"expression", kInt}}, kNothing,

@@ -1,8 +1,7 @@
 #include "world/assets.h"
 
-#include <numeric>
-
 #include "bind/images.h"
+#include "bind/mesh_arrays.h"
 #include "level/triangles.h"
 
 namespace godot {
@@ -58,41 +57,15 @@ OozeModelPart GodotAssets::part_of(const Variant& material) {
 }
 
 int32_t GodotAssets::model(const Variant& mesh) {
-    constexpr int kTriangles = 3, kVertices = 0, kNormals = 1, kUvs = 4, kIndices = 12;
     return find(models_, mesh, [&](int32_t* number) {
-        std::vector<vec3> positions, normals;
-        std::vector<vec2> uvs;
-        std::vector<uint32_t> indices;
+        const MeshArrays arrays(mesh);
         std::vector<OozeModelPart> parts;
-        for (int surface = 0; surface < mesh.call("get_surface_count").integer(); ++surface) {
-            if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles)
-                continue;
-            const std::vector<Variant> arrays = mesh.call("surface_get_arrays", surface).items();
-            const auto append = []<class T>(std::vector<T>& to, const Variant& from) {
-                to.insert(to.end(), from.span<T>().begin(), from.span<T>().end());
-            };
-            const auto first = uint32_t(positions.size());
-            append(positions, arrays.at(kVertices));
-            append(normals, arrays[kNormals]);
-            append(uvs, arrays[kUvs]);
-            normals.resize(positions.size(), vec3(0));
-            uvs.resize(positions.size(), vec2(0));
-            std::vector<int32_t> corners;
-            append(corners, arrays[kIndices]);
-            if (corners.empty()) {
-                corners.resize(positions.size() - first);
-                std::iota(corners.begin(), corners.end(), 0);
-            }
-            // Godot's triangles are clockwise.
-            for (auto corner = corners.rbegin(); corner != corners.rend(); ++corner) indices.push_back(first + *corner);
-            parts.push_back(part_of(mesh.call("surface_get_material", surface)));
-            parts.back().triangle_count = corners.size() / 3;
-        }
+        for (const MeshArrays::Surface& surface : arrays.surfaces)
+            parts.emplace_back(part_of(surface.material)).triangle_count = surface.triangle_count;
         OozeModelDef def = default_def(ooze_model_def_init);
-        def.mesh = {reinterpret_cast<const float*>(positions.data()), indices.data(), positions.size(),
-                    indices.size() / 3};
-        def.normals = reinterpret_cast<const float*>(normals.data());
-        def.uvs = reinterpret_cast<const float*>(uvs.data());
+        def.mesh = arrays.view();
+        def.normals = reinterpret_cast<const float*>(arrays.normals.data());
+        def.uvs = reinterpret_cast<const float*>(arrays.uvs.data());
         def.parts = parts.data();
         def.part_count = parts.size();
         world_.call(ooze_world_add_model, &def, number);

@@ -34,14 +34,24 @@ ClassInfo BodyNode::declare() {
                           "Finds the first slime surface in the node's world between two global points, and returns "
                           "its position, normal and collider. The dictionary is empty for a miss.",
                           &BodyNode::cast_ray);
+    type.method<BodyNode>(
+        "wade", {{"from", kVector3}, {"to", kVector3}, {"radius", kFloat}, {"velocity", kVector3}}, kDictionary,
+        "What the goo in the node's world does to a capsule between two global points. The dictionary is empty for a dry "
+        "capsule. Otherwise it has goo, goo_velocity, submerged (a fraction), depth (m), drag, lift and grip (N), damping "
+        "(N s/m) and stiffness (N/m).",
+        &BodyNode::wade);
     return type;
 }
 
+SignalInfo touched_signal() {
+    return {"touched",
+            {{"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}},
+            "The body has begun to touch another node, other than by landing."};
+}
+
 void add_contact_signals(ClassInfo& type) {
-    const std::vector<ParameterInfo> contact = {
-        {"other", object_of("Node")}, {"point", kVector3}, {"normal", kVector3}, {"speed", kFloat}};
-    type.signals.push_back({"landed", contact, "The body has come down on another node."});
-    type.signals.push_back({"touched", contact, "The body has begun to touch another node, other than by landing."});
+    type.signals.push_back({"landed", touched_signal().parameters, "The body has come down on another node."});
+    type.signals.push_back(touched_signal());
 }
 
 void BodyNode::handle_event(const OozeEvent& event, const Variant& other) {
@@ -60,6 +70,22 @@ Variant BodyNode::cast_ray(Arguments given) {
     return Variant::dictionary({{"position", load3(hit.point)},
                                 {"normal", load3(hit.normal)},
                                 {"collider", world_instance_->node_of(hit.body)}});
+}
+
+Variant BodyNode::wade(Arguments given) {
+    const auto wading =
+        prepared_world().get<OozeWading>(ooze_world_wade, Doubles(given[0].as<vec3>()), Doubles(given[1].as<vec3>()),
+                                         given[2].number(), Floats(given[3].as<vec3>()), nullptr);
+    if (wading.goo.generation == 0) return Variant::dictionary({});
+    return Variant::dictionary({{"goo", world_instance_->node_of({OOZE_BODY_GOO, {.goo = wading.goo}})},
+                                {"goo_velocity", load3(wading.goo_velocity)},
+                                {"submerged", wading.submerged},
+                                {"depth", wading.depth},
+                                {"drag", load3(wading.drag)},
+                                {"lift", load3(wading.lift)},
+                                {"grip", wading.grip},
+                                {"damping", wading.damping},
+                                {"stiffness", wading.stiffness}});
 }
 
 void BodyNode::notify(int what) {

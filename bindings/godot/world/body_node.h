@@ -64,6 +64,7 @@ protected:
 private:
     void destroy_body();
     Variant cast_ray(Arguments given);
+    Variant wade(Arguments given);
 
     std::shared_ptr<WorldInstance> world_instance_;
     bool is_built_ = false, is_stale_ = true;
@@ -73,6 +74,7 @@ private:
     std::map<FallbackMesh::Finish, FallbackMesh> fallback_meshes_;
 };
 
+SignalInfo touched_signal();
 /// Declares the signals that handle_event() emits unless it is overridden.
 void add_contact_signals(ClassInfo& type);
 
