@@ -183,11 +183,11 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",         "gpu",         "gpu-million",   "memory",     "character",  "gpu-crowd",
-            "sleep",       "render",      "crawl",         "crawl-hour", "gpu-crawl",  "soft",
-            "sprite-maps", "gpu-sprites", "gpu-particles", "snapshot",   "gpu-play",   "frame",
-            "sizes",       "threads",     "start",         "gpu-splash", "gpu-throng", "quality",
-            "navigation",  "scaling",     "slime",         "edits",      "spray", "alive", "strings", "tap"};
+    return {"cpu",           "gpu",        "gpu-million", "memory",     "character", "gpu-crowd",   "sleep",
+            "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
+            "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
+            "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling",   "slime",       "edits",
+            "spray",         "alive",      "strings",     "tap"};
 }
 
 void run(const std::string& name, bool as_json) {

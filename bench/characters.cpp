@@ -64,7 +64,8 @@ Json bench_posing(const stage::BackendOptions& backend_options) {
         for (int bone = 0; bone < kBones; ++bone)
             pose[bone] = rotate(glm::mat4(1), 0.008f * float(bone) * std::sin(0.07f * float(frame)), {0, 0, 1});
         pose_ms.push_back(milliseconds_of([&] {
-            stage::check(ooze_goo_pose(posed.simulation().world(), posed.simulation().goo_id(0), &pose[0][0].x, kBones));
+            stage::check(
+                ooze_goo_pose(posed.simulation().world(), posed.simulation().goo_id(0), &pose[0][0].x, kBones));
         }));
         rigid.run_frames(1);
         posed.run_frames(1);

@@ -11,9 +11,10 @@ stage::Scene scene_of(const std::string& text) {
 }
 
 stage::Scene hopping(const char* keys) {
-    std::string text = fmt::format("camera = {{position = [0, 0.7, 1.6], target = [0, 0.45, 0]}}\n"
-                                   "world = {{sleep = false}}\ngoo = [{{name = 'a', position = [0, 0.2, 0]{}}}]\n",
-                                   keys);
+    std::string text = fmt::format(
+        "camera = {{position = [0, 0.7, 1.6], target = [0, 0.45, 0]}}\n"
+        "world = {{sleep = false}}\ngoo = [{{name = 'a', position = [0, 0.2, 0]{}}}]\n",
+        keys);
     for (int second = 0; second < 4; ++second) text += fmt::format("[[event]]\ntime = {}.3\njump = 3.2\n", second);
     return scene_of(text);
 }
@@ -39,8 +40,9 @@ Json bench_strings() {
 }
 
 Json bench_tap(const stage::BackendOptions& backend_options, int frames) {
-    const stage::Scene scene = scene_of("world = {cell_size = 0.05}\ngoo = [{name = 'a', volume = 0}]\n"
-                                        "tap = [{position = [0, 0.5, 0], radius = 0.06}]\ndrain = [{position = [0, 0, 0]}]");
+    const stage::Scene scene = scene_of(
+        "world = {cell_size = 0.05}\ngoo = [{name = 'a', volume = 0}]\n"
+        "tap = [{position = [0, 0.5, 0], radius = 0.06}]\ndrain = [{position = [0, 0, 0]}]");
     const int minute = frames > 1 ? 3600 : 6; // a software driver only tries the scene
     TimedWorld world(scene, {backend_options.backend, 1, backend_options.gpu}, false);
     Json minutes = Json::array();

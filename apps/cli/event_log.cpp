@@ -28,8 +28,8 @@ Json EventLog::name_of(const OozeBody& body) const {
 }
 
 Json EventLog::take() {
-    constexpr std::array kKinds = {"landed", "touched", "split",   "merged",        "reached",
-                                   "pulled", "arrived", "blocked", "bubble_popped", "lost", "footfall"};
+    constexpr std::array kKinds = {"landed",  "touched", "split",         "merged", "reached", "pulled",
+                                   "arrived", "blocked", "bubble_popped", "lost",   "footfall"};
     const std::vector<std::string>& goos = simulation_.scene().goo_names;
     for (size_t i = 0; i < goos.size(); ++i) name({OOZE_BODY_GOO, {.goo = simulation_.goo_id(i)}}, goos[i]);
     Json events = Json::array();

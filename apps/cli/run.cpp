@@ -188,17 +188,20 @@ private:
     Json record_collider(size_t index) const {
         const OozeColliderState state = simulation_.collider(index);
         Json record = {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
-                {"min", state.min},
-                {"max", state.max},
-                {"velocity", to_json(simulation_.colliders().memory.states[index].velocity)},
-                {"orientation", state.orientation},
-                {"impulse", state.impulse},
-                {"angular_impulse", state.angular_impulse},
-                {"swallowed", state.swallowed_by.generation != 0}};
+                       {"min", state.min},
+                       {"max", state.max},
+                       {"velocity", to_json(simulation_.colliders().memory.states[index].velocity)},
+                       {"orientation", state.orientation},
+                       {"impulse", state.impulse},
+                       {"angular_impulse", state.angular_impulse},
+                       {"swallowed", state.swallowed_by.generation != 0}};
         if (simulation_.scene().colliders[index].def.shape != OOZE_COLLIDER_CAPSULE) return record;
         const OozeWading wading = simulation_.colliders().wading(index);
-        record["wading"] = {{"submerged", wading.submerged}, {"depth", wading.depth}, {"drag", wading.drag},
-                            {"lift", wading.lift},           {"grip", wading.grip}};
+        record["wading"] = {{"submerged", wading.submerged},
+                            {"depth", wading.depth},
+                            {"drag", wading.drag},
+                            {"lift", wading.lift},
+                            {"grip", wading.grip}};
         return record;
     }
 

@@ -86,8 +86,9 @@ std::string level_scene(const fs::path& file, const std::string& written_path) {
 SceneDocument with_tap(const SceneDocument& document, const SpawnSpot& spot) {
     const std::string honey = write_text(document.free_name("honey"));
     return document
-        .with_table("goo", fmt::format("name = {}\nvolume = 0\nmaterial = \"honey\"\nlook = \"honey\"\nmax_volume = {}\n",
-                                       honey, write(0.2 * ball_volume(spot.radius))))
+        .with_table("goo",
+                    fmt::format("name = {}\nvolume = 0\nmaterial = \"honey\"\nlook = \"honey\"\nmax_volume = {}\n",
+                                honey, write(0.2 * ball_volume(spot.radius))))
         .with_table("tap", name_and_position(document, "tap", spot.position + dvec3(0, 3 * spot.radius, 0)) +
                                fmt::format("goo = {}\nradius = {}\nvelocity = {}\n", honey, write(0.15 * spot.radius),
                                            write(dvec3(0, -std::sqrt(spot.radius), 0))));

@@ -27,7 +27,8 @@ std::vector<double> of_crawler(const Simulation& simulation, size_t index, const
     OozeCrawlerDef def = crawler.def;
     def.radius = simulation.crawlers().state(index).radius;
     if (key.name == "radius" && !crawler.goo.empty()) return {def.radius};
-    return key.type == KeyType::kCurve ? default_curve(OOZE_DEF_CRAWLER, def, key) : from_preset(OOZE_DEF_CRAWLER, def, key);
+    return key.type == KeyType::kCurve ? default_curve(OOZE_DEF_CRAWLER, def, key)
+                                       : from_preset(OOZE_DEF_CRAWLER, def, key);
 }
 
 std::vector<double> of_soft(const Simulation& simulation, size_t table, const Key& key) {
@@ -65,7 +66,8 @@ std::vector<double> of_emitter(const SceneEmitter& emitter, const Key& key) {
 std::vector<double> derived_value(const Simulation& simulation, const TableRef& place, const Key& key) {
     const Scene& scene = simulation.scene();
     if (!place.inner.empty()) return {};
-    if (place.table == "goo" && key.type == KeyType::kCurve) return default_curve(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
+    if (place.table == "goo" && key.type == KeyType::kCurve)
+        return default_curve(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
     if (place.table == "goo") return from_preset(OOZE_DEF_GOO, scene.goos.at(place.index).def, key);
     if (place.table == "sprite") return from_preset(OOZE_DEF_SPRITE, scene.sprites.at(place.index).def, key);
     if (place.table == "crawler") return of_crawler(simulation, place.index, key);

@@ -119,7 +119,9 @@ void MousePicker::click(Simulation& simulation, const std::string& target_body) 
     const std::vector<SceneCrawler>& crawlers = simulation.scene().crawlers;
     if (hit_.body.kind != OOZE_BODY_COLLIDER && !pressed_index(simulation)) return;
     switch (hit_.body.kind) {
-        case OOZE_BODY_GOO: return hand_ != 0 ? paint(simulation) : check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
+        case OOZE_BODY_GOO:
+            return hand_ != 0 ? paint(simulation)
+                              : check(ooze_goo_poke(world, hit_.body.as.goo, hit_.point, kStrength));
         case OOZE_BODY_SOFT: return check(ooze_soft_poke(world, hit_.body.as.soft, hit_.point, kStrength));
         case OOZE_BODY_SPRITE:
             return check(ooze_sprite_poke(world, hit_.body.as.sprite, hit_.point, kStrength, nullptr));

@@ -151,9 +151,10 @@ void goo_look_at(OozeWorld& world, OozeGooId id, const std::optional<dvec3>& poi
 void goo_set_expression(OozeWorld& world, OozeGooId id, int32_t expression) {
     Goo& goo = find_goo(world, id);
     if (const int count = goo.def.face_columns * goo.def.face_rows; expression >= count) {
-        throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("expression is {}, but the face's columns and rows hold only {}, from 0", expression, count),
-                    "expression");
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("expression is {}, but the face's columns and rows hold only {}, from 0", expression, count),
+            "expression");
     }
     goo.expression = expression;
 }
@@ -208,7 +209,8 @@ OozeSocket goo_get_socket(OozeWorld& world, OozeGooId id, int32_t socket) {
     const GooBody& body = goos[index].body;
     OozeSocket result{};
     const dvec3 position = motion_of(state.character, body).center + dvec3(current.offset) * body.cell_size;
-    store3(position + (position - goos.base_of(index)) * double(goos[index].controls.expression().breath() - 1), result.position);
+    store3(position + (position - goos.base_of(index)) * double(goos[index].controls.expression().breath() - 1),
+           result.position);
     store3(current.normal, result.normal);
     const vec3 resting = axes_of(state.character) * vec3(direction.sockets[socket].normal);
     store_orientation(mat3_cast(glm::quat(resting, current.normal)) * axes_of(state.character), result.orientation);

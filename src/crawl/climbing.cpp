@@ -1,5 +1,5 @@
-// The members of StridePlanner for crawlers that climb. Such a crawler walks by its navigation mesh, which is quick over long
-// distances, and searches the surfaces where that mesh falls short.
+// The members of StridePlanner for crawlers that climb. Such a crawler walks by its navigation mesh, which is quick
+// over long distances, and searches the surfaces where that mesh falls short.
 #include "crawl/stride_planner.h"
 
 namespace ooze::crawl {
@@ -21,13 +21,17 @@ void StridePlanner::Climb::serialize(Archive& archive) {
     archive("distance", way.along);
 }
 
-bool StridePlanner::start_search(const NavGoal& goal, const GroundPoint& here, bool is_short_cut, const LevelProbe& probe) {
+bool StridePlanner::start_search(const NavGoal& goal, const GroundPoint& here, bool is_short_cut,
+                                 const LevelProbe& probe) {
     const double radius = dimensions_.agent.radius;
     // A search that has failed is not tried again until the crawler or its goal has moved.
     if (climb_.failed_at && distance(*climb_.failed_at, here.point) < (is_short_cut ? 15 : 3) * radius &&
-        distance(climb_.failed_for, goal.point) < (is_short_cut ? 15 : 3) * radius && (is_short_cut || !climb_.is_short_cut))
+        distance(climb_.failed_for, goal.point) < (is_short_cut ? 15 : 3) * radius &&
+        (is_short_cut || !climb_.is_short_cut))
         return false;
-    climb_ = {SurfaceSearch(here, goal, radius, is_short_cut ? kShortCutExpansions : kMaxExpansions, probe), {}, goal.point,
+    climb_ = {SurfaceSearch(here, goal, radius, is_short_cut ? kShortCutExpansions : kMaxExpansions, probe),
+              {},
+              goal.point,
               is_short_cut};
     return true;
 }
@@ -51,9 +55,10 @@ std::optional<Stride> StridePlanner::climb_toward(NavGoal goal, const GroundPoin
         const std::optional<Stride> stride = has_arrived ? std::nullopt : along(climb_.way, here, context);
         // The level may have changed since the search.
         const dvec3 lift = dvec3(here.up) * (0.6 * radius);
-        const bool is_cut = stride && (!probe.touches(stride->to, 1.2 * radius) ||
-                                       (dot(stride->path->at(stride->along + stride->length, radius).up, here.up) > 0.99f &&
-                                        probe.cast(here.point + lift, stride->to + lift)));
+        const bool is_cut =
+            stride && (!probe.touches(stride->to, 1.2 * radius) ||
+                       (dot(stride->path->at(stride->along + stride->length, radius).up, here.up) > 0.99f &&
+                        probe.cast(here.point + lift, stride->to + lift)));
         if (stride && !is_cut) status_ = OOZE_CRAWL_CRAWLING;
         if (!has_arrived && !is_cut && status_ == OOZE_CRAWL_CRAWLING) return stride;
         climb_.way = {};

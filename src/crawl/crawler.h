@@ -3,9 +3,9 @@
 #include <functional>
 
 #include "crawl/crawl_types.h"
-#include "geometry/gait.h"
 #include "crawl/observed_goo.h"
 #include "crawl/stride_planner.h"
+#include "geometry/gait.h"
 #include "geometry/models.h"
 
 namespace ooze {

@@ -41,7 +41,8 @@ void Crawler::slide(const LevelProbe& probe, CrawlStepContext& context) {
     // A crawler is not pushed off a ledge, nor off a path that it follows.
     const dvec3 next = root + dvec3(slide_velocity_) * kStep;
     const auto ground = probe.cast(next + step, next - step);
-    if (!ground || wall_ahead() || (stride_ && (stride_->is_hop || stride_->path))) return void(slide_velocity_ = vec3(0));
+    if (!ground || wall_ahead() || (stride_ && (stride_->is_hop || stride_->path)))
+        return void(slide_velocity_ = vec3(0));
     const dvec3 shift = (stride_ ? next : ground->point) - root;
     move_with_ground([&](dvec3 point) { return point + shift; });
 }

@@ -165,9 +165,7 @@ std::optional<Stride> StridePlanner::toward(const NavGoal& goal, const GroundPoi
             if (status_ == OOZE_CRAWL_CRAWLING && blocked_seconds_ < kRebuildWaitSeconds) return rest(status_, 0);
             [[fallthrough]];
         case Navigator::Advice::kBlocked: return rest(OOZE_CRAWL_BLOCKED, kRestSeconds);
-        case Navigator::Advice::kContinue:
- is_on_route_ = true;
- return avoid_others(goal, here.point, context);
+        case Navigator::Advice::kContinue: is_on_route_ = true; return avoid_others(goal, here.point, context);
         case Navigator::Advice::kTakeLink: break;
     }
     link_ = navigator_->take_link();

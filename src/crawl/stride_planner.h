@@ -113,7 +113,7 @@ private:
     double blocked_seconds_ = 0;
     double side_ = 1; ///< the side of the last avoidance step: 1 is right, -1 is left
     std::optional<NavLink> link_;
-    int link_strides_ = 0; ///< strides left before the crawler abandons the link
+    int link_strides_ = 0;     ///< strides left before the crawler abandons the link
     bool is_on_route_ = false; ///< the last call of toward() took its stride from the navigator's route
     Climb climb_;
 };

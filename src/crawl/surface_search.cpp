@@ -3,8 +3,8 @@
 namespace ooze::crawl {
 namespace {
 
-// The shell's distances from the level, in radii. Neighbouring points are under twice the first apart, so no surface can
-// lie between two.
+// The shell's distances from the level, in radii. Neighbouring points are under twice the first apart, so no surface
+// can lie between two.
 constexpr double kShellBottom = 0.7, kShellTop = 1.75;
 constexpr double kLongestLeg = 2.6; // radii; enough for an inner corner
 constexpr float kSteepCost = 1.3f, kGreed = 2;
@@ -23,7 +23,8 @@ std::optional<GroundPoint> corner_between(const GroundPoint& from, const GroundP
     const double along = dot(from.point - to.point, dvec3(to.up)) / dot(toward, toward);
     if (along <= 0 || dot(to.point - from.point, dvec3(from.up)) <= 0) return {};
     const dvec3 edge = normalize(cross(from.up, to.up));
-    return GroundPoint{from.point + toward * along + edge * (dot(to.point - from.point, edge) / 2), normalize(from.up + to.up)};
+    return GroundPoint{from.point + toward * along + edge * (dot(to.point - from.point, edge) / 2),
+                       normalize(from.up + to.up)};
 }
 
 } // namespace
@@ -44,14 +45,16 @@ int SurfaceSearch::node_at(ivec3 key, const LevelProbe& probe) {
     if (index < int(nodes_.size())) return index;
     Node& node = nodes_.emplace_back(Node{key});
     const auto hit = probe.nearest(position_of(key), kShellTop * radius_);
-    if (hit && dot(position_of(key) - hit->point, dvec3(hit->normal)) >= kShellBottom * radius_) node = {key, hit->point, hit->normal};
+    if (hit && dot(position_of(key) - hit->point, dvec3(hit->normal)) >= kShellBottom * radius_)
+        node = {key, hit->point, hit->normal};
     return index;
 }
 
 void SurfaceSearch::relax(int index, int parent) {
     Node& node = nodes_[index];
     const Node from = parent >= 0 ? nodes_[parent] : Node{{}, start_.point, start_.up, 0};
-    if (node.normal == vec3(0) || node.is_closed != 0 || distance(node.contact, from.contact) > kLongestLeg * radius_) return;
+    if (node.normal == vec3(0) || node.is_closed != 0 || distance(node.contact, from.contact) > kLongestLeg * radius_)
+        return;
     // Turning costs as much as the way that the body's centre goes round.
     const double way = distance(node.contact, from.contact) + radius_ * (0.05 + distance(node.normal, from.normal));
     const float cost = from.cost + float(way) * (is_level(node.normal) ? 1 : kSteepCost);
@@ -107,7 +110,8 @@ HostPath SurfaceSearch::path(const LevelProbe& probe, bool ends_on_ground) const
         const auto there = probe.nearest(mix(goal_.point, position_of(nodes_[found_].key), 0.1), radius_);
         way.push_back({goal_.point, there ? there->normal : nodes_[found_].normal});
     }
-    for (int i = last; i >= 0 && way.size() <= nodes_.size(); i = nodes_[i].parent) way.push_back({nodes_[i].contact, nodes_[i].normal});
+    for (int i = last; i >= 0 && way.size() <= nodes_.size(); i = nodes_[i].parent)
+        way.push_back({nodes_[i].contact, nodes_[i].normal});
     way.push_back(start_);
     std::ranges::reverse(way);
 

@@ -15,11 +15,12 @@ public:
     /// An empty search to load a snapshot into.
     SurfaceSearch() = default;
     /// `goal.point` must be on a surface. The search fails after `max_expansions` points.
-    SurfaceSearch(const GroundPoint& start, const NavGoal& goal, double radius, int max_expansions, const LevelProbe& probe);
+    SurfaceSearch(const GroundPoint& start, const NavGoal& goal, double radius, int max_expansions,
+                  const LevelProbe& probe);
 
     Status advance(const LevelProbe& probe, WorkBudget& budget);
-    /// The way to the goal. After a failure, the way to the point that is nearest to the goal; or with `ends_on_ground`, to
-    /// the nearest such point that is on level ground, if there is one.
+    /// The way to the goal. After a failure, the way to the point that is nearest to the goal; or with
+    /// `ends_on_ground`, to the nearest such point that is on level ground, if there is one.
     HostPath path(const LevelProbe& probe, bool ends_on_ground) const;
 
     void serialize(Archive& archive);

@@ -12,7 +12,7 @@ struct DistanceGrid {
     ivec3 size;
     Vector<float> values; ///< x varies fastest
     Box<float> solid;
-    float reach; ///< the solid's greatest distance from the origin
+    float reach;     ///< the solid's greatest distance from the origin
     dvec3 origin{0}; ///< in the shape's own coordinates
     double unit = 1; ///< the shape's own length of one radius
 

@@ -63,7 +63,8 @@ TriangleSoup capsule_soup(float radius, float height, int rings) {
     for (int ring = 0; ring <= 2 * rings; ++ring) {
         for (int i = 0; i < around && (ring != rings || half_shaft > 1e-4f * radius); ++i) {
             if (ring > 0) soup.triangles.push_back({point(ring, i), point(ring, i + 1), point(ring + 1, i + 1)});
-            if (ring < 2 * rings) soup.triangles.push_back({point(ring, i), point(ring + 1, i + 1), point(ring + 1, i)});
+            if (ring < 2 * rings)
+                soup.triangles.push_back({point(ring, i), point(ring + 1, i + 1), point(ring + 1, i)});
         }
     }
     return soup;

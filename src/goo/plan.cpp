@@ -195,9 +195,11 @@ void place_plane_walls(const GooBody& body, const GooCommands& goo_commands, con
 }
 
 /// Gives each awake body only the colliders within its range, since every node and particle tests all of its body's
-/// colliders. Returns the source of each of the plan's colliders, or null for a plane's wall. `goo_commands` may be empty.
+/// colliders. Returns the source of each of the plan's colliders, or null for a plane's wall. `goo_commands` may be
+/// empty.
 Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const Scratch<Box<double>>& ranges,
-                                         const Level& level, std::span<const GooCommands> goo_commands, StepPlan& plan) {
+                                         const Level& level, std::span<const GooCommands> goo_commands,
+                                         StepPlan& plan) {
     Scratch<const Collider*> sources(ranges.get_allocator());
     Scratch<int> near(ranges.get_allocator());
     plan.level_hashes.resize(bodies.size());
@@ -219,9 +221,11 @@ Scratch<const Collider*> place_colliders(std::span<const GooBody> bodies, const 
         if (!goo_commands.empty() && goo_commands[i].plane_thickness > 0) {
             place_plane_walls(bodies[i], goo_commands[i], params, plan);
             sources.insert(sources.end(), 2, nullptr);
-            PlacedCollider wall = plan.colliders.back(); // its place along the plane follows the body, and does not matter
+            PlacedCollider wall =
+                plan.colliders.back(); // its place along the plane follows the body, and does not matter
             wall.cell = ivec3(0);
-            wall.fraction = vec3(dot(goo_commands[i].plane_point, dvec3(wall.axis_y)), goo_commands[i].plane_thickness, 0);
+            wall.fraction =
+                vec3(dot(goo_commands[i].plane_point, dvec3(wall.axis_y)), goo_commands[i].plane_thickness, 0);
             hash = hash_with(hash, wall, {});
         }
         params.end_collider = int(sources.size());

@@ -41,7 +41,7 @@ struct GooHandling {
     double hold, squash, acceleration, air_control, jump_buffer, jump_grace;
     double jiggle = 0;
     bool climbs = false;
-    vec3 plane_normal{0}; ///< of unit length, or zero
+    vec3 plane_normal{0};       ///< of unit length, or zero
     double plane_thickness = 0; ///< m; 0 to suit the body
 };
 

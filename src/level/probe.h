@@ -32,14 +32,16 @@ public:
     /// Whether a ball touches a surface, or is inside a collider.
     bool touches(dvec3 center, double radius) const { return nearest(center, radius).has_value(); }
 
-    /// The nearest point of any surface within `reach`. The normal points out of the surface, along the line to `point`.
+    /// The nearest point of any surface within `reach`. The normal points out of the surface, along the line to
+    /// `point`.
     std::optional<Hit> nearest(dvec3 point, double reach) const {
         const dvec3 origin = floor(point / kCell);
         const int count = int(gather(Box<double>{point, point}.grown(reach)).size());
         const auto contact = query().closest_contact({ivec3(origin), 0, count, 0, mask_}, point / kCell - origin, 0,
                                                      float(reach / kCell), vec3(0));
         if (contact.collider < 0) return {};
-        return Hit{point - dvec3(contact.normal) * (contact.distance * kCell), contact.normal, gathered_[contact.collider]};
+        return Hit{point - dvec3(contact.normal) * (contact.distance * kCell), contact.normal,
+                   gathered_[contact.collider]};
     }
 
     /// Selects the colliders that may be within a box, or a single one. Valid until the next cast() or gather().

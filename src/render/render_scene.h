@@ -42,7 +42,9 @@ struct RenderGoo {
 
     /// The distance by which the surface and eyes may reach beyond the particles.
     double margin() const { return max(2 * cell_size, 2 * eye_radius); }
-    Box<double> drawn_bounds() const { return bounds.grown(margin() + length(shift) + abs(breath - 1) * length(bounds.size())); }
+    Box<double> drawn_bounds() const {
+        return bounds.grown(margin() + length(shift) + abs(breath - 1) * length(bounds.size()));
+    }
 };
 
 /// A crawler's or soft body's model, with its deformation and look. SI units.

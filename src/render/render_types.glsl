@@ -161,7 +161,7 @@ struct GooPatch {
     int is_splat;
     int first_ring, end_ring;
     vec2 ring_depths; // the least and the greatest of the rings, along the view axis
-    int paint_number;     // the body's DrawnPaint, or -1
+    int paint_number; // the body's DrawnPaint, or -1
     int unused;
 };
 

@@ -25,7 +25,8 @@ Immersion immersion_of(const CoarseDensityGrid& grid, double cell, const Wader& 
         for (int i = 0; i < kAround; ++i) {
             const double angle = 2 * kPi * (i + 0.5 * slice) / kAround;
             const dvec3 outward = across * std::cos(angle) + cross(axis, across) * std::sin(angle);
-            const dvec3 inner = center + outward * (0.7 * radius), level = normalize_or(project_on_plane(outward, up), across);
+            const dvec3 inner = center + outward * (0.7 * radius),
+                        level = normalize_or(project_on_plane(outward, up), across);
             const dvec3 outer = inner + level * (solid - dot(inner - center, level));
             const dvec3 point = grid.fill_at(outer) > grid.fill_at(inner) ? outer : inner;
             const double fill = grid.fill_at(point);
@@ -36,15 +37,16 @@ Immersion immersion_of(const CoarseDensityGrid& grid, double cell, const Wader& 
         immersion.area += wet * 2 * kPi * wader.radius * thickness; // also on a cap, by Archimedes' theorem
     }
     if (!highest) return immersion;
-    for (int i = 0; i < kMaxDepthSteps && grid.fill_at(*highest + up * (cell / 4)) >= 0.5f; ++i) *highest += up * (cell / 4);
+    for (int i = 0; i < kMaxDepthSteps && grid.fill_at(*highest + up * (cell / 4)) >= 0.5f; ++i)
+        *highest += up * (cell / 4);
     immersion.depth = max(max(dot(*highest - wader.from, up), dot(*highest - wader.to, up)) + wader.radius, 0.0);
     return immersion;
 }
 
 } // namespace
 
-// The forces are those on the ball that has the wetted area: Stokes's drag, a drag coefficient of 0.5, and the limit of a
-// ball in a Bingham plastic (Beris et al. 1985).
+// The forces are those on the ball that has the wetted area: Stokes's drag, a drag coefficient of 0.5, and the limit of
+// a ball in a Bingham plastic (Beris et al. 1985).
 OozeWading wade(const GooBodies& goos, const Wader& wader, const OozeQueryDef& query) {
     OozeWading wading{};
     dvec3 drag(0), lift(0);
@@ -60,11 +62,13 @@ OozeWading wade(const GooBodies& goos, const Wader& wader, const OozeQueryDef& q
                          {wader.from - drift, wader.to - drift, wader.radius}, normalize_or(-gravity, {0, 1, 0}));
         if (immersion.area == 0) return;
         const MaterialParams& material = goo.body.material;
-        const dvec3 goo_velocity = goos.solver().settled_motion(index).velocity, relative = wader.velocity - goo_velocity;
+        const dvec3 goo_velocity = goos.solver().settled_motion(index).velocity,
+                    relative = wader.velocity - goo_velocity;
         const double diameter = std::sqrt(immersion.area / kPi), rate = max(length(relative) / diameter, 0.1);
         const double viscosity =
             material.viscosity * std::exp2(-(1 + material.flow_index) / 2) * std::pow(rate, material.flow_index - 1);
-        const double damping = 3 * kPi * viscosity * diameter + material.density * immersion.area / 16 * length(relative);
+        const double damping =
+            3 * kPi * viscosity * diameter + material.density * immersion.area / 16 * length(relative);
         drag -= relative * damping;
         lift -= gravity * (material.density * immersion.volume);
         wading.damping += float(damping);
@@ -74,7 +78,8 @@ OozeWading wade(const GooBodies& goos, const Wader& wader, const OozeQueryDef& q
         if (immersion.area <= most) return;
         most = immersion.area;
         wading.goo = goo.id;
-        wading.stiffness = float(8 * material.shear_modulus * min(diameter / 2, wader.radius)); // a flat punch (Boussinesq)
+        wading.stiffness =
+            float(8 * material.shear_modulus * min(diameter / 2, wader.radius)); // a flat punch (Boussinesq)
         store3(goo_velocity, wading.goo_velocity);
     });
     store3(drag, wading.drag);

@@ -41,11 +41,14 @@ HERO_TEST(Climbing, held_input_takes_goo_up_a_wall_and_across_a_ceiling_where_it
 
 HERO_TEST(Climbing, goo_goes_over_a_thin_wall_and_round_a_pillar) {
     for (const double speed : {1.0, 2.5}) {
-        Play over(box({0.1, 1, 4}, {0.8, 0.5, 0}) + hero("climbs = true") + event(0, fmt::format("move = [{}, 0, 0]", speed)), backend);
+        Play over(
+            box({0.1, 1, 4}, {0.8, 0.5, 0}) + hero("climbs = true") + event(0, fmt::format("move = [{}, 0, 0]", speed)),
+            backend);
         ASSERT_TRUE(comes_to(over, 1 + 5 / speed, [](dvec3 center) { return center.x > 2; })) << speed;
         EXPECT_LT(distance(over.velocity(), dvec3(speed, 0, 0)), 0.15 * speed);
     }
-    Play round(box({0.7, 4, 0.7}, {0.8, 2, 0}) + hero("climbs = true") + event(0, "move = [1, 0, 0]") + event(1.5, "move = [0, 0, 1]"),
+    Play round(box({0.7, 4, 0.7}, {0.8, 2, 0}) + hero("climbs = true") + event(0, "move = [1, 0, 0]") +
+                   event(1.5, "move = [0, 0, 1]"),
                backend);
     round.step(100);
     const double height = round.center().y;
@@ -65,14 +68,18 @@ HERO_TEST(Climbing, a_climber_passes_along_a_wall_and_up_stairs_as_other_goo_doe
 }
 
 TEST_P(Climbing, a_small_climber_gets_onto_a_wall) {
-    Play play(small_world() + room() + small_hero("climbs = true\nposition = [0.6, 0.17, 0]") + event(0, "move = [1.5, 0, 0]"), GetParam());
+    Play play(small_world() + room() + small_hero("climbs = true\nposition = [0.6, 0.17, 0]") +
+                  event(0, "move = [1.5, 0, 0]"),
+              GetParam());
     EXPECT_TRUE(comes_to(play, 1.2, [](dvec3 center) { return center.y > 0.9 && center.x > 0.75; }));
 }
 
 TEST_P(Climbing, a_plane_holds_a_character_and_all_of_a_splash) {
     Play play(small_world() + box({0.3, 1, 3}, {0.8, 0.5, 2}, "rotation = [0, 40, 0]") +
                   small_hero("plane = [0, 0, 2]\nposition = [0, 0.17, 2]") +
-                  small_goo("splash", "hold = 0\nviscosity = 20\nyield_stress = 0\nplane = [1, 0, 1]\nplane_thickness = 0.4\nposition = [-4, 0.6, 0]") +
+                  small_goo("splash",
+                            "hold = 0\nviscosity = 20\nyield_stress = 0\nplane = [1, 0, 1]\nplane_thickness = "
+                            "0.4\nposition = [-4, 0.6, 0]") +
                   event(0, "move = [1, 0, 1]") + event(0.2, "impulse = [0, 0, 200]"),
               GetParam());
     for (int frame = 0; frame < 50; ++frame) {
@@ -131,7 +138,8 @@ TEST(ClimbingCrawler, goes_on_alike_from_a_snapshot_in_any_step) {
 
 TEST(ClimbingCrawler, reaches_targets_on_the_walls_of_a_dungeon) {
     SKIP_WITHOUT_DATA();
-    const std::string level = fmt::format("world = {{floor = false}}\n[[collider]]\nmesh = '{}'\n", (data_folder() / "levels/dungeon.obj").string());
+    const std::string level = fmt::format("world = {{floor = false}}\n[[collider]]\nmesh = '{}'\n",
+                                          (data_folder() / "levels/dungeon.obj").string());
     for (const auto& [eye, direction] : {std::pair(dvec3(40, 12, 0), glm::vec3(1, 0, 0)),
                                          {dvec3(40, 12.5, 0), glm::vec3(0, 0, 1)},
                                          {dvec3(20, 17, -67), glm::vec3(-1, 0, 0)}}) {
@@ -139,7 +147,8 @@ TEST(ClimbingCrawler, reaches_targets_on_the_walls_of_a_dungeon) {
         OozeQueryDef query;
         ooze_query_def_init(&query, sizeof query);
         query.kinds = OOZE_BODY_COLLIDER;
-        const auto wall = stage::fetch<OozeHit>(ooze_world_cast_ray, chase.simulation.world(), &eye.x, &direction.x, 100.0, &query);
+        const auto wall =
+            stage::fetch<OozeHit>(ooze_world_cast_ray, chase.simulation.world(), &eye.x, &direction.x, 100.0, &query);
         ASSERT_TRUE(wall.body.kind == OOZE_BODY_COLLIDER && std::abs(wall.normal[1]) < 0.3);
         ooze_crawler_go_to(chase.simulation.world(), chase.id(), wall.point, 0);
         const double seconds = chase.run(90);

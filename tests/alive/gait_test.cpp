@@ -52,7 +52,9 @@ HERO_TEST(Alive, a_stride_and_a_curve_shape_the_gait) {
     const Walk plain = walk("stride = 1.2", backend),
                late = walk("stride = 1.2\nstretch_curve = [[0, 0], [0.8, 0.05], [1, 1]]", backend);
     EXPECT_EQ(plain.footfalls, 3);
-    const auto stretched = [](const Walk& seen) { return std::ranges::count_if(seen.lengths, [](double l) { return l > 0.57; }); };
+    const auto stretched = [](const Walk& seen) {
+        return std::ranges::count_if(seen.lengths, [](double l) { return l > 0.57; });
+    };
     EXPECT_LT(stretched(late), stretched(plain) - 20);
     EXPECT_THROW(Play(hero("stretch_curve = [[0, 0], [0.5, 1]]"), backend), stage::BadInput);
 }

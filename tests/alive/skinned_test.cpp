@@ -14,7 +14,8 @@ SUITE_ON_EACH_BACKEND(Skinned);
 std::filesystem::path man_file() { return source_folder() / "scenes/art/man.glb"; }
 
 std::string man(const std::string& keys) {
-    return hero(fmt::format("shape = '{}'\nvolume = 0.17\nposition = [0, 0.84, 0]\n{}", man_file().generic_string(), keys));
+    return hero(
+        fmt::format("shape = '{}'\nvolume = 0.17\nposition = [0, 0.84, 0]\n{}", man_file().generic_string(), keys));
 }
 
 /// The man's mesh as the stage's own skinning poses it, sampled on a lattice: its centroid, volume and inside.
@@ -26,7 +27,8 @@ public:
         std::map<std::pair<int, int>, std::vector<std::pair<double, int>>> columns;
         for (size_t i = 0; i < mesh_.indices.size(); i += 3) {
             const Corners t = {corner(i), corner(i + 1), corner(i + 2)};
-            const glm::ivec3 low = floor(min(t[0], min(t[1], t[2])) / kStep), high = ceil(max(t[0], max(t[1], t[2])) / kStep);
+            const glm::ivec3 low = floor(min(t[0], min(t[1], t[2])) / kStep),
+                             high = ceil(max(t[0], max(t[1], t[2])) / kStep);
             for (int x = low.x; x <= high.x; ++x) {
                 for (int y = low.y; y <= high.y; ++y) {
                     if (const auto z = ray_hit(t, dvec3(x + 1e-3, y + 2e-3, 0) * kStep, {0, 0, 1}))
@@ -39,7 +41,8 @@ public:
             int depth = 0;
             for (size_t i = 0; i + 1 < crossings.size(); ++i) {
                 depth += crossings[i].second;
-                for (auto z = int(std::ceil(crossings[i].first / kStep)); depth != 0 && z * kStep < crossings[i + 1].first; ++z)
+                for (auto z = int(std::ceil(crossings[i].first / kStep));
+                     depth != 0 && z * kStep < crossings[i + 1].first; ++z)
                     inside_.push_back(dvec3(column.first, column.second, z) * kStep);
             }
         }
@@ -48,8 +51,8 @@ public:
 
     double volume() const { return double(inside_.size()) * kStep * kStep * kStep; }
 
-    /// The fraction of the particles that lie within a cell of the mesh, and the greatest gap in cells from a point in the
-    /// mesh to a particle. `scale` is the goo's size over the mesh's.
+    /// The fraction of the particles that lie within a cell of the mesh, and the greatest gap in cells from a point in
+    /// the mesh to a particle. `scale` is the goo's size over the mesh's.
     std::pair<double, double> match(const Play& play, double scale) const {
         constexpr size_t kSamples = 400;
         std::vector<dvec3> particles = play.positions();
@@ -129,10 +132,12 @@ TEST_P(Skinned, a_bar_bends_as_its_bone_does_and_a_snapshot_goes_on_alike) {
         bones[4 * i] = uint32_t(bar.positions[i].y > 0);
         weights[4 * i] = 1;
     }
-    Play play("world = {cell_size = 0.06, gravity = [0, 0, 0], floor = false}\n" + small_hero("shape = 'pill'"), GetParam());
+    Play play("world = {cell_size = 0.06, gravity = [0, 0, 0], floor = false}\n" + small_hero("shape = 'pill'"),
+              GetParam());
     OozeWorld* world = play.simulation.world();
     const OozeGooId goo = play.simulation.goo_id(0);
-    const std::array<glm::mat4, 2> pose = {glm::mat4(1), rotate(glm::mat4(1), glm::half_pi<float>(), glm::vec3(1, 0, 0))};
+    const std::array<glm::mat4, 2> pose = {glm::mat4(1),
+                                           rotate(glm::mat4(1), glm::half_pi<float>(), glm::vec3(1, 0, 0))};
     EXPECT_EQ(ooze_goo_pose(world, goo, &pose[0][0].x, 2), OOZE_BAD_ARGUMENT);
     EXPECT_THAT(ooze_last_error(), testing::HasSubstr("no rig"));
     const OozeMesh mesh = bar.view();
@@ -172,7 +177,8 @@ TEST(SkinnedScene, names_the_clips_that_there_are) {
     };
     EXPECT_THAT(error_of(man("animation = 'run'")), testing::HasSubstr("walk, wave, idle"));
     EXPECT_THAT(error_of(hero("animation = 'walk'")), testing::HasSubstr("animation clips"));
-    EXPECT_THAT(error_of(man("") + event(1, "morph = 'cube'") + event(2, "play = 'walk'")), testing::HasSubstr("animation clips"));
+    EXPECT_THAT(error_of(man("") + event(1, "morph = 'cube'") + event(2, "play = 'walk'")),
+                testing::HasSubstr("animation clips"));
 }
 
 } // namespace

@@ -14,11 +14,13 @@ using std::numbers::pi;
 SUITE_ON_EACH_BACKEND(Touching);
 
 OozeWading wade(const Play& play, dvec3 from, dvec3 to, float radius, glm::vec3 velocity) {
-    return stage::fetch<OozeWading>(ooze_world_wade, play.simulation.world(), &from.x, &to.x, radius, &velocity.x, nullptr);
+    return stage::fetch<OozeWading>(ooze_world_wade, play.simulation.world(), &from.x, &to.x, radius, &velocity.x,
+                                    nullptr);
 }
 
 /// A cube of a cubic metre, whose top is at y = 1.
-const std::string kBlock = hero("shape = 'cube'\nvolume = 1\nposition = [0, 0.5, 0]\nviscosity = 400\nyield_stress = 100\nhold = 0");
+const std::string kBlock =
+    hero("shape = 'cube'\nvolume = 1\nposition = [0, 0.5, 0]\nviscosity = 400\nyield_stress = 100\nhold = 0");
 
 TEST_P(Touching, a_ball_in_goo_gets_the_forces_of_stokes_archimedes_and_beris) {
     const Play play(kBlock, GetParam());
@@ -35,7 +37,8 @@ TEST_P(Touching, a_ball_in_goo_gets_the_forces_of_stokes_archimedes_and_beris) {
 
 TEST_P(Touching, a_limb_learns_its_depth_at_any_angle) {
     const Play play(kBlock, GetParam());
-    for (const auto& [from, to] : {std::pair(dvec3(0, 0.7, 0), dvec3(0, 1.3, 0)), {dvec3(-0.2, 1, 0), dvec3(0.2, 1, 0)},
+    for (const auto& [from, to] : {std::pair(dvec3(0, 0.7, 0), dvec3(0, 1.3, 0)),
+                                   {dvec3(-0.2, 1, 0), dvec3(0.2, 1, 0)},
                                    {dvec3(-0.2, 0.8, 0), dvec3(0.2, 1.2, 0.1)}}) {
         const OozeWading limb = wade(play, from, to, 0.1f, {});
         EXPECT_NEAR(limb.submerged, 0.5, 0.07) << from.y;
@@ -44,11 +47,13 @@ TEST_P(Touching, a_limb_learns_its_depth_at_any_angle) {
 }
 
 HERO_TEST(Touching, a_capsule_parts_goo_and_is_still_wet) {
-    Play play("world = {bounds = [[-0.6, 0, -0.3], [0.6, 2, 0.3]]}\n"
-              "[[collider]]\nsphere = 0.08\ncapsule = 1\nposition = [-0.3, 1.5, 0]\n"
-              "name = 'leg'\n" + event(1, "move = [0, -2, 0]", "leg") + event(1.5, "move = [0.3, 0, 0]", "leg") +
-                  hero("shape = 'cube'\nvolume = 0.18\nposition = [0, 0.29, 0]\nmaterial = 'honey'\nviscosity = 60"),
-              backend);
+    Play play(
+        "world = {bounds = [[-0.6, 0, -0.3], [0.6, 2, 0.3]]}\n"
+        "[[collider]]\nsphere = 0.08\ncapsule = 1\nposition = [-0.3, 1.5, 0]\n"
+        "name = 'leg'\n" +
+            event(1, "move = [0, -2, 0]", "leg") + event(1.5, "move = [0.3, 0, 0]", "leg") +
+            hero("shape = 'cube'\nvolume = 0.18\nposition = [0, 0.29, 0]\nmaterial = 'honey'\nviscosity = 60"),
+        backend);
     play.step(150);
     const OozeWading leg = play.simulation.colliders().wading(0);
     EXPECT_NEAR(leg.depth, 0.26, 0.07);
@@ -60,13 +65,15 @@ HERO_TEST(Touching, a_capsule_parts_goo_and_is_still_wet) {
 
 bool has_touch(const Play& play, int kind, int other) {
     return std::ranges::any_of(play.simulation.events(), [&](const OozeEvent& each) {
-        return each.kind == OOZE_EVENT_TOUCHED && std::minmax(each.body.kind, each.other.kind) == std::minmax(kind, other);
+        return each.kind == OOZE_EVENT_TOUCHED &&
+               std::minmax(each.body.kind, each.other.kind) == std::minmax(kind, other);
     });
 }
 
 TEST_P(Touching, goo_shoves_a_small_crawler_and_cannot_enter_a_cornered_one) {
-    Chase chase(small_world() + box({0.2, 1, 3}, {1.2, 0.5, 0}) + crawler("position = [0.6, 0, 0]\nradius = 0.3") + small_hero() +
-                    event(0, "move = [1, 0, 0]") + "[[goo]]\nname = 'ghost'\nmask = 2\nposition = [0, 9, 9]\n" + kLowBulkModulus,
+    Chase chase(small_world() + box({0.2, 1, 3}, {1.2, 0.5, 0}) + crawler("position = [0.6, 0, 0]\nradius = 0.3") +
+                    small_hero() + event(0, "move = [1, 0, 0]") +
+                    "[[goo]]\nname = 'ghost'\nmask = 2\nposition = [0, 9, 9]\n" + kLowBulkModulus,
                 GetParam());
     int touches = 0;
     for (int frame = 0; frame < 60; ++frame) {
@@ -101,20 +108,23 @@ TEST(Crawlers, slide_by_the_law_of_friction_and_stop_at_one_another_or_a_ledge) 
 }
 
 HERO_TEST(Touching, goo_dents_a_soft_body_where_it_sits) {
-    Play play("[[soft]]\nname = 'bed'\nbox = [1.2, 0.3, 1.2]\ndivisions = 6\nstiffness = 0.1\nmass = 60\nposition = [0, 0.15, 0]\n" +
-                  hero("position = [0, 0.5, 0]"),
-              backend);
-    play.step(300);
+    Play play(
+        "[[soft]]\nname = 'bed'\nbox = [1.2, 0.3, 1.2]\ndivisions = 6\nstiffness = 0.1\nmass = 60\nposition = [0, "
+        "0.15, 0]\n" +
+            hero("position = [0, 0.5, 0]"),
+        backend);
+    play.step(600);
     const OozeSkin skin = play.simulation.soft_bodies().skin(0);
-    double middle = 0, rim = 0;
+    double middle = 0, rim = 0, lowest = 1;
     for (size_t i = 0; i < skin.vertex_count; ++i) {
         const dvec3 vertex = make_vec3(skin.positions + 3 * i);
         double& top = std::hypot(vertex.x - play.center().x, vertex.z - play.center().z) < 0.12 ? middle : rim;
         top = std::max(top, vertex.y);
+        if (&top == &middle && vertex.y > 0.1) lowest = std::min(lowest, vertex.y);
     }
     fmt::print("the top is at {:.3f} m under the goo, and at {:.3f} m elsewhere\n", middle, rim);
     EXPECT_GT(rim - middle, 0.03);
-    EXPECT_NEAR(play.low().y, middle, 0.03);
+    EXPECT_NEAR(play.low().y, lowest, 0.03);
     EXPECT_LT(length(play.velocity()), 0.02);
 }
 

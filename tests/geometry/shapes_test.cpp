@@ -59,7 +59,8 @@ TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
         EXPECT_LT(distance(motion_of(first_state(particles, {}).character, {{}, kCell, 0}).center, dvec3(5000, 1, -2)),
                   1e-6)
             << shape;
-        EXPECT_NEAR(enclosed_volume(surface) / (6400 * std::pow(kCell, 3)), 1, shape == OOZE_SHAPE_CUBE ? 0.012 : 0.004) << shape;
+        EXPECT_NEAR(enclosed_volume(surface) / (6400 * std::pow(kCell, 3)), 1, shape == OOZE_SHAPE_CUBE ? 0.012 : 0.004)
+            << shape;
         EXPECT_TRUE(is_closed(surface.indices)) << shape;
     }
 }

@@ -57,17 +57,21 @@ TEST(Gpu, a_steady_step_allocates_nothing) {
 
 TEST(Gpu, posing_allocates_nothing) {
     const stage::VulkanHandle vulkan = stage::open_vulkan(false);
-    test::Play play(fmt::format("world = {{cell_size = 0.1, sleep = false}}\n"
-                                "goo = [{{name = 'man', shape = '{}', volume = 0.17, position = [0, 0.84, 0]}}]",
-                                (test::source_folder() / "scenes/art/man.glb").generic_string()),
-                    {OOZE_BACKEND_GPU, 1, ooze_vulkan_runner(vulkan.get())});
+    test::Play play(
+        fmt::format(
+            "world = {{cell_size = 0.1, sleep = false}}\n"
+            "goo = [{{name = 'man', shape = '{}', animation = 'idle', volume = 0.17, position = [0, 0.84, 0]}}]",
+            (test::source_folder() / "scenes/art/man.glb").generic_string()),
+        {OOZE_BACKEND_GPU, 1, ooze_vulkan_runner(vulkan.get())});
     std::array<glm::mat4, 50> pose{};
     size_t warm = 0;
     for (int step = 0; step < 50; ++step) {
         if (step == 35) warm = allocations_made;
         for (size_t bone = 0; bone < pose.size(); ++bone)
-            pose[bone] = glm::mat4(1) + 0.01f * std::sin(float(step + bone)) * outerProduct(glm::vec4(1, 0, 0, 0), glm::vec4(1));
-        ASSERT_EQ(ooze_goo_pose(play.simulation.world(), play.simulation.goo_id(0), &pose[0][0].x, pose.size()), OOZE_OK);
+            pose[bone] =
+                glm::mat4(1) + 0.01f * std::sin(float(step + bone)) * outerProduct(glm::vec4(1, 0, 0, 0), glm::vec4(1));
+        ASSERT_EQ(ooze_goo_pose(play.simulation.world(), play.simulation.goo_id(0), &pose[0][0].x, pose.size()),
+                  OOZE_OK);
         ASSERT_EQ(ooze_world_step(play.simulation.world(), OOZE_STEP_SECONDS), OOZE_OK);
     }
     EXPECT_EQ(allocations_made - warm, 0U);

@@ -239,7 +239,8 @@ TEST(Bringing, a_mesh_becomes_goo_a_soft_body_or_a_level_whatever_its_units) {
 
 TEST(Bringing, each_new_table_works_as_it_is) {
     Sitting sitting(kSmallHero);
-    for (const char* table : {"collider", "goo", "soft", "crawler", "particles", "light", "link", "event", "tap", "drain"}) {
+    for (const char* table :
+         {"collider", "goo", "soft", "crawler", "particles", "light", "link", "event", "tap", "drain"}) {
         sitting.game.session.edit(with_new(sitting.game.session.document(), table, sitting.game.spot()));
         sitting.play(1);
     }

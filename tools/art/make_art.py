@@ -24,7 +24,11 @@ def png(width: int, height: int, layers_at: Callable[[int, int], Layers]) -> byt
                 cover = min(max(0.5 - distance, 0), 1)
                 total = [old + (new - old) * cover for old, new in zip(total, (*color, 255), strict=True)]
             rows += bytes([round(value * 255 / total[3]) if total[3] else 0 for value in total[:3]] + [round(total[3])])
-    chunks = [(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)), (b"IDAT", zlib.compress(rows, 9)), (b"IEND", b"")]
+    chunks = [
+        (b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)),
+        (b"IDAT", zlib.compress(rows, 9)),
+        (b"IEND", b""),
+    ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data)) for kind, data in chunks
     )
@@ -62,7 +66,15 @@ def face(pixel_x: int, pixel_y: int) -> Layers:
 
 
 def spots(x: int, y: int) -> Layers:
-    centers = [(50, 60, 30), (170, 40, 19), (205, 150, 34), (100, 165, 22), (30, 215, 15), (150, 232, 13), (125, 100, 10)]
+    centers = [
+        (50, 60, 30),
+        (170, 40, 19),
+        (205, 150, 34),
+        (100, 165, 22),
+        (30, 215, 15),
+        (150, 232, 13),
+        (125, 100, 10),
+    ]
     return [(min(math.hypot(x - cx, y - cy) - radius for cx, cy, radius in centers), (255, 244, 214))]
 
 

@@ -133,7 +133,9 @@ class Builder:
             parent = f"{limb.name}{bone - 1}" if bone else limb.parent
             origin = limb.point(bone / limb.bones)
             if parent:
-                self.root["nodes"][list(self.origins).index(parent)].setdefault("children", []).append(len(self.origins))
+                self.root["nodes"][list(self.origins).index(parent)].setdefault("children", []).append(
+                    len(self.origins)
+                )
             offset = [a - b for a, b in zip(origin, self.origins[parent] if parent else (0, 0, 0), strict=True)]
             self.root["nodes"].append({"name": f"{limb.name}{bone}", "translation": offset})
             self.origins[f"{limb.name}{bone}"] = origin
@@ -144,7 +146,9 @@ class Builder:
         second = cross(axis, first)
         cap = [math.pi / 2 * ring / CAP_RINGS for ring in range(1, CAP_RINGS + 1)]
         rings = [(0.0, -angle) for angle in reversed(cap)]
-        rings += [(ring / (2 * limb.bones), 0.0) for ring in range(2 * limb.bones + 1)] + [(1.0, angle) for angle in cap]
+        rings += [(ring / (2 * limb.bones), 0.0) for ring in range(2 * limb.bones + 1)] + [
+            (1.0, angle) for angle in cap
+        ]
         root = list(self.origins).index(f"{limb.name}0")
         for ring, (t, latitude) in enumerate(rings):
             at = min(max(t * limb.bones - 0.5, 0), limb.bones - 1.0001)
@@ -191,8 +195,14 @@ def man_glb() -> bytes:
     root["meshes"] = [{"primitives": [{"attributes": attributes, "indices": builder.accessor(builder.indices, "H")}]}]
     root["skins"] = [{"joints": list(range(bones)), "inverseBindMatrices": builder.accessor(binds)}]
     root["nodes"].append({"name": "man", "mesh": 0, "skin": 0})
-    root |= {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, bones]}], "buffers": [{"byteLength": len(builder.data)}]}
+    root |= {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, bones]}],
+        "buffers": [{"byteLength": len(builder.data)}],
+    }
     text = json.dumps(root, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(builder.data), b"BIN") + builder.data
+    chunks = (
+        struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(builder.data), b"BIN") + builder.data
+    )
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks

@@ -81,16 +81,12 @@ void draw_help(bool has_gamepad, float left) {
     struct Row {
         const char *keys, *gamepad, *action;
     };
-    constexpr Row kRows[] = {{"W A S D, Space", "left stick, A", "drive, jump"},
-                             {"1 to 5", "d-pad, RB", "morph"},
-                             {"Q, E, F", "X, Y, B", "split, merge, spit"},
-                             {"C, J, G", "", "add a crate, a jelly, a tap"},
-                             {"click", "", "poke, or send the crawler"},
-                             {"drag", "right stick", "throw, or look around"},
-                             {"Ctrl+click, drag", "", "paint, pinch"},
-                             {"P, period, T", "Start", "pause, step, slow down"},
-                             {"Backspace, R", "LB, Back", "rewind, restart"},
-                             {"F1, F2, F3", "", "keys, tune, cost"}};
+    constexpr Row kRows[] = {
+        {"W A S D, Space", "left stick, A", "drive, jump"}, {"1 to 5", "d-pad, RB", "morph"},
+        {"Q, E, F", "X, Y, B", "split, merge, spit"},       {"C, J, G", "", "add a crate, a jelly, a tap"},
+        {"click", "", "poke, or send the crawler"},         {"drag", "right stick", "throw, or look around"},
+        {"Ctrl+click, drag", "", "paint, pinch"},           {"P, period, T", "Start", "pause, step, slow down"},
+        {"Backspace, R", "LB, Back", "rewind, restart"},    {"F1, F2, F3", "", "keys, tune, cost"}};
     ImGui::SetNextWindowPos({left + em(0.4f), ImGui::GetIO().DisplaySize.y - em(0.4f)}, ImGuiCond_Always, {0, 1});
     ImGui::SetNextWindowBgAlpha(0.75f);
     ImGui::Begin("Keys", nullptr,

@@ -163,7 +163,8 @@ void Rig::list_bones(std::vector<uint32_t>& bones, std::vector<float>& weights) 
         const size_t first = weights.size();
         bones.resize(first + 4 * primitive.vertices.positions.size(), uint32_t(instance.node));
         weights.resize(bones.size());
-        for (const Influence& influence : instance.skin >= 0 ? std::span(primitive.influences) : std::span<const Influence>()) {
+        for (const Influence& influence :
+             instance.skin >= 0 ? std::span(primitive.influences) : std::span<const Influence>()) {
             float* own = &weights[first + size_t(4) * influence.vertex];
             float* least = std::min_element(own, own + 4);
             if (influence.weight <= *least) continue;

@@ -10,7 +10,9 @@ ShapeRig::ShapeRig(const Scene& scene, const Mesh& mesh) {
     bone_count_ = mesh.rig->nodes.size();
 }
 
-OozeRig ShapeRig::view() const { return bone_count_ > 0 ? OozeRig{bones_.data(), weights_.data(), bone_count_} : OozeRig{}; }
+OozeRig ShapeRig::view() const {
+    return bone_count_ > 0 ? OozeRig{bones_.data(), weights_.data(), bone_count_} : OozeRig{};
+}
 
 void SceneCharacters::reset(const Scene& scene) {
     characters_.assign(std::max(scene.goo_names.size(), scene.goos.size()), {});
@@ -40,8 +42,8 @@ void SceneCharacters::update(OozeWorld* world, std::span<const OozeGooId> goos, 
         if (!animation.rig || animation.rig.get() != shape_rig) continue;
         const Rig::Clip& clip = shape_rig->clips[animation.clip];
         const double seconds = (step + 1 - first_step) * OOZE_STEP_SECONDS;
-        const std::vector<glm::mat4> matrices = shape_rig->bone_matrices(
-            shape_rig->sample(clip, animation.loops && clip.duration > 0 ? std::fmod(seconds, clip.duration) : seconds));
+        const std::vector<glm::mat4> matrices = shape_rig->bone_matrices(shape_rig->sample(
+            clip, animation.loops && clip.duration > 0 ? std::fmod(seconds, clip.duration) : seconds));
         // The playground can morph a goo behind the scene's back, and then the goo takes no pose.
         const OozeResult result = ooze_goo_pose(world, goos[i], &matrices[0][0].x, matrices.size());
         if (result != OOZE_BAD_ARGUMENT) check(result);

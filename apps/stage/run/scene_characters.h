@@ -19,8 +19,8 @@ private:
     size_t bone_count_ = 0;
 };
 
-/// Plays the clips of a scene's goos, and aims their eyes. Goos are numbered as in the scene's goo_names. All of the state
-/// follows from the scene's events, so a snapshot needs none of it.
+/// Plays the clips of a scene's goos, and aims their eyes. Goos are numbered as in the scene's goo_names. All of the
+/// state follows from the scene's events, so a snapshot needs none of it.
 class SceneCharacters {
 public:
     void reset(const Scene& scene);

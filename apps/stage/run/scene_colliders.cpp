@@ -66,9 +66,10 @@ void SceneColliders::follow_sockets() {
         const OozeColliderDef& def = scene_->colliders[socket.collider].def;
         const auto pose = fetch<OozeSocket>(ooze_goo_get_socket, world_, socket.goo, socket.number);
         const dquat rotation = quaternion_of(pose.orientation);
-        const dvec3 behind = make_vec3(state_of(world_, socket.goo).velocity) * fetch<OozeWorldStats>(ooze_world_get_stats, world_).lead;
-        const dvec3 position =
-            clamp(make_vec3(pose.position) + rotation * make_vec3(def.position) - behind, -kMaxCoordinate, kMaxCoordinate);
+        const dvec3 behind =
+            make_vec3(state_of(world_, socket.goo).velocity) * fetch<OozeWorldStats>(ooze_world_get_stats, world_).lead;
+        const dvec3 position = clamp(make_vec3(pose.position) + rotation * make_vec3(def.position) - behind,
+                                     -kMaxCoordinate, kMaxCoordinate);
         float orientation[4];
         put4(glm::quat(normalize(rotation * quaternion_of(def.orientation))), orientation);
         check(ooze_collider_teleport(world_, ids_[socket.collider], &position.x, orientation));

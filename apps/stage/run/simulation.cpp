@@ -94,18 +94,22 @@ void Simulation::apply_other_bodies(const Scene& before) {
 
 bool Simulation::can_apply_scene(const Scene& edited) const {
     const auto is_tuned = [](const SceneGoo& a, const SceneGoo& b) {
-        return !changes_any(a.source, b.source, {"name", "shape", "volume", "position", "velocity", "eyes", "trail", "animation", "painted"}) &&
+        return !changes_any(
+                   a.source, b.source,
+                   {"name", "shape", "volume", "position", "velocity", "eyes", "trail", "animation", "painted"}) &&
                a.def.cell_size == b.def.cell_size && a.mesh.has_triangles_of(b.mesh);
     };
     // A socket cannot be moved or taken off.
     const auto sockets_of = [](const Scene& scene) {
         std::vector<std::tuple<size_t, std::string, vec3>> sockets;
         for (size_t i = 0; i < scene.colliders.size(); ++i) {
-            if (!scene.colliders[i].goo.empty()) sockets.emplace_back(i, scene.colliders[i].goo, scene.colliders[i].socket);
+            if (!scene.colliders[i].goo.empty())
+                sockets.emplace_back(i, scene.colliders[i].goo, scene.colliders[i].socket);
         }
         return sockets;
     };
-    return sockets_of(*scene_) == sockets_of(edited) && !changes_any(scene_->source, edited.source, {"world", "link", "event", "tap", "drain"}) &&
+    return sockets_of(*scene_) == sockets_of(edited) &&
+           !changes_any(scene_->source, edited.source, {"world", "link", "event", "tap", "drain"}) &&
            scene_->world.cell_size == edited.world.cell_size && std::ranges::equal(scene_->goos, edited.goos, is_tuned);
 }
 

@@ -49,8 +49,8 @@ std::optional<glm::dvec4> numeric_value(const TableReader& table, const std::str
 class EventReader {
 public:
     explicit EventReader(const EventContext& context) : context_(context), groups_(body_groups_of(context)) {
- for (const SceneGoo& goo : context.goos) rigs_.push_back(goo.mesh.rig);
- }
+        for (const SceneGoo& goo : context.goos) rigs_.push_back(goo.mesh.rig);
+    }
 
     Event read(const TableReader& table, int step) {
         Event event{};
@@ -81,8 +81,9 @@ private:
                                                               fmt::join(action_keys_where(suits), ", ")));
             }
             // A scene with a goo and a sprite means the sprite by `play`, and the goo by any other action.
-            const bool is_better = likeliest == nullptr || ((likeliest->names->empty() || &action == &info_of(Action::kPlay)) && !group.names->empty() &&
-                                                            group.kind != BodyKind::kCollider);
+            const bool is_better =
+                likeliest == nullptr || ((likeliest->names->empty() || &action == &info_of(Action::kPlay)) &&
+                                         !group.names->empty() && group.kind != BodyKind::kCollider);
             if (suits(action) && is_better) likeliest = &group;
         }
         return *likeliest;

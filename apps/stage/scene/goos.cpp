@@ -27,7 +27,8 @@ void read_eyes(const TableReader& goo_table, SceneGoo& goo) {
     def.eye_count = int(*table.number("count"));
     def.eye_size = float(*table.number("size"));
     if (table.has("spacing")) def.eye_spacing = float(*table.number("spacing"));
-    for (int axis = 0; axis < 2 && table.has("place"); ++axis) def.eye_place[axis] = float((*table.pair("place"))[axis]);
+    for (int axis = 0; axis < 2 && table.has("place"); ++axis)
+        def.eye_place[axis] = float((*table.pair("place"))[axis]);
     if (table.has("color")) put3(*table.color("color"), def.eye_color);
     if (table.has("iris")) put3(*table.color("iris"), def.iris_color);
     goo.gaze = read_gaze(table, "target");
@@ -45,12 +46,13 @@ ClipChoice read_clip(const TableReader& table, const std::string& key, const std
     // A clip with no name goes by its number.
     std::vector<std::string> names;
     names.reserve(rig->clips.size());
-    for (const Rig::Clip& clip : rig->clips) names.push_back(clip.name.empty() ? std::to_string(names.size()) : clip.name);
+    for (const Rig::Clip& clip : rig->clips)
+        names.push_back(clip.name.empty() ? std::to_string(names.size()) : clip.name);
     const std::string name = table.text(key).value_or("");
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-        table.source().refuse(
-            key, fmt::format(R"({} is "{}" but must name one of the shape's clips: {})", key, name, fmt::join(names, ", ")));
+        table.source().refuse(key, fmt::format(R"({} is "{}" but must name one of the shape's clips: {})", key, name,
+                                               fmt::join(names, ", ")));
     }
     return {rig, size_t(found - names.begin())};
 }
@@ -73,7 +75,8 @@ SceneGoo read_goo(const TableReader& table, ShapeChoice shape, ModelFiles& model
     if (goo.def.shape == OOZE_SHAPE_MESH)
         goo.model = models.read(table, {}, "shape");
     else
-        models.warnings.push_back(table.source().describe("painted", "warning: only a shape from a mesh file has paint"));
+        models.warnings.push_back(
+            table.source().describe("painted", "warning: only a shape from a mesh file has paint"));
     return goo;
 }
 

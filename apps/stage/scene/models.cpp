@@ -49,7 +49,8 @@ Image read_texture(const TableReader& table, const std::string& key, const std::
     }
 }
 
-std::shared_ptr<const SceneModel> ModelFiles::read(const TableReader& table, const MeshOptions& options, const std::string& key) {
+std::shared_ptr<const SceneModel> ModelFiles::read(const TableReader& table, const MeshOptions& options,
+                                                   const std::string& key) {
     const std::filesystem::path path = locate(folder_, table.text(key).value_or(""));
     const auto text_of = [](const dvec3& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
     std::shared_ptr<const SceneModel>& known =
@@ -65,8 +66,7 @@ std::shared_ptr<const SceneModel> ModelFiles::read(const TableReader& table, con
     mesh.scale(options.scale);
     mesh.turn(options.rotation);
     for (const MeshMaterial& material : mesh.materials) {
-        if (!material.warning.empty())
-            warnings.push_back(table.source().describe(key, "warning: " + material.warning));
+        if (!material.warning.empty()) warnings.push_back(table.source().describe(key, "warning: " + material.warning));
     }
     const size_t main = main_material_of(mesh);
     if (table.has("look") || mesh.materials[main].is_blank) replace_with_goo(mesh, main, options.smooths_goo);

@@ -28,7 +28,8 @@ public:
     explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Reads the file that `key` names. If the table has a `look`, goo replaces the main material. Throws BadInput.
-    std::shared_ptr<const SceneModel> read(const TableReader& table, const MeshOptions& options, const std::string& key = "mesh");
+    std::shared_ptr<const SceneModel> read(const TableReader& table, const MeshOptions& options,
+                                           const std::string& key = "mesh");
 
     const std::filesystem::path& folder() const { return folder_; }
     std::vector<std::string> warnings;

@@ -140,8 +140,8 @@ private:
         collider.goo = table.text("goo").value_or("");
         collider.socket = *table.vector("socket");
         if (table.has("socket") && !table.has("goo"))
-            files_.models.warnings.push_back(
-                table.source().describe("socket", R"(warning: socket needs the goo that it is on, as in goo = "hero")"));
+            files_.models.warnings.push_back(table.source().describe(
+                "socket", R"(warning: socket needs the goo that it is on, as in goo = "hero")"));
         if (!table.has("goo")) return;
         if (collider.def.mass > 0) table.source().refuse("mass", "a collider in a socket is carried, and has no mass");
         collider.def.layers = 0;
@@ -177,13 +177,14 @@ private:
                         : def.capsule > 0     ? capsule_mesh(def.sphere, def.capsule)
                         : table.has("sphere") ? sphere_mesh(def.sphere)
                                               : box_mesh(make_vec3(def.box));
-        if (table.has("sphere") && def.capsule == 0) collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
+        if (table.has("sphere") && def.capsule == 0)
+            collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
         collider.mesh.scale(scale);
         collider.low_detail_mesh.scale(scale);
         def.shape = file || ((table.has("sphere") || def.capsule > 0) && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH
-                    : def.capsule > 0 ? OOZE_COLLIDER_CAPSULE
-                    : table.has("sphere")                                   ? OOZE_COLLIDER_SPHERE
-                                                                            : OOZE_COLLIDER_BOX;
+                    : def.capsule > 0                                                            ? OOZE_COLLIDER_CAPSULE
+                    : table.has("sphere")                                                        ? OOZE_COLLIDER_SPHERE
+                                                                                                 : OOZE_COLLIDER_BOX;
         put3(make_vec3(def.box) * scale, def.box);
         def.sphere *= scale.x;
         def.capsule *= scale.x;
@@ -202,7 +203,8 @@ private:
         SceneTap tap = {table.source(), claim_name(table, "name", "")};
         ooze_tap_def_init(&tap.def, sizeof tap.def);
         table.settings(OOZE_DEF_TAP, &tap.def);
-        tap.goo = find_goo(table.source(), table.text("goo").value_or(scene_.goos.size() == 1 ? scene_.goos[0].name : ""));
+        tap.goo =
+            find_goo(table.source(), table.text("goo").value_or(scene_.goos.size() == 1 ? scene_.goos[0].name : ""));
         scene_.taps.push_back(std::move(tap));
     }
 

@@ -10,7 +10,8 @@ MeshArrays::MeshArrays(const Variant& mesh) {
         to.insert(to.end(), from.span<T>().begin(), from.span<T>().end());
     };
     for (int surface = 0; surface < mesh.call("get_surface_count").integer(); ++surface) {
-        if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles) continue;
+        if (mesh.is_a("ArrayMesh") && mesh.call("surface_get_primitive_type", surface).integer() != kTriangles)
+            continue;
         const std::vector<Variant> arrays = mesh.call("surface_get_arrays", surface).items();
         const auto first = uint32_t(positions.size());
         append(positions, arrays.at(kVertices));

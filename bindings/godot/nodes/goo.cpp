@@ -28,10 +28,11 @@ ClassInfo GooNode::declare() {
         make_instance<GooNode>};
     add_settings(type, OOZE_DEF_GOO, "Body");
     type.add_object("mesh", "Mesh", "The mesh for [constant SHAPE_MESH]. It need not be closed.");
-    type.add_object("skinned_mesh", "MeshInstance3D",
-                    "A skinned mesh that the goo fills and follows, in place of its shape. Hide that node, and animate its "
-                    "skeleton as usual.",
-                    PropertyHint::kNode);
+    type.add_object(
+        "skinned_mesh", "MeshInstance3D",
+        "A skinned mesh that the goo fills and follows, in place of its shape. Hide that node, and animate its "
+        "skeleton as usual.",
+        PropertyHint::kNode);
     type.add({"painted", kBool, false, "Shows the opaque materials of the goo's mesh on the goo."});
     type.add_object("material", "OozeMaterial", "How the goo flows. With no material, the slime preset is used.");
     add_look(type);
@@ -62,7 +63,8 @@ ClassInfo GooNode::declare() {
 
 void GooNode::changed(const PropertyInfo& property) {
     constexpr std::array<std::string_view, 11> kShapingProperties = {
-        "shape", "mesh", "skinned_mesh", "painted", "volume", "cell_size", "eyes", "eye_count", "eye_size", "eye_spacing", "eye_place"};
+        "shape", "mesh",      "skinned_mesh", "painted",     "volume",   "cell_size",
+        "eyes",  "eye_count", "eye_size",     "eye_spacing", "eye_place"};
     const std::string& name = property.name;
     if (NodeTrail::is_trail_property(property))
         trail_.is_stale = true;

@@ -23,7 +23,8 @@ std::span<const glm::mat4> SkeletonPose::read() {
     const Variant skeleton = Variant::object(skeleton_);
     if (skeleton.is_null()) return {};
     for (const Bind& bind : binds_) {
-        const Transform3D posed = skeleton.call("get_bone_global_pose", bind.bone).as<Transform3D>() * bind.inverse_rest;
+        const Transform3D posed =
+            skeleton.call("get_bone_global_pose", bind.bone).as<Transform3D>() * bind.inverse_rest;
         matrices_.emplace_back(posed.axes())[3] = vec4(posed.origin, 1);
     }
     return matrices_;

@@ -34,12 +34,14 @@ ClassInfo BodyNode::declare() {
                           "Finds the first slime surface in the node's world between two global points, and returns "
                           "its position, normal and collider. The dictionary is empty for a miss.",
                           &BodyNode::cast_ray);
-    type.method<BodyNode>(
-        "wade", {{"from", kVector3}, {"to", kVector3}, {"radius", kFloat}, {"velocity", kVector3}}, kDictionary,
-        "What the goo in the node's world does to a capsule between two global points. The dictionary is empty for a dry "
-        "capsule. Otherwise it has goo, goo_velocity, submerged (a fraction), depth (m), drag, lift and grip (N), damping "
-        "(N s/m) and stiffness (N/m).",
-        &BodyNode::wade);
+    type.method<BodyNode>("wade", {{"from", kVector3}, {"to", kVector3}, {"radius", kFloat}, {"velocity", kVector3}},
+                          kDictionary,
+                          "What the goo in the node's world does to a capsule between two global points. The "
+                          "dictionary is empty for a dry "
+                          "capsule. Otherwise it has goo, goo_velocity, submerged (a fraction), depth (m), drag, lift "
+                          "and grip (N), damping "
+                          "(N s/m) and stiffness (N/m).",
+                          &BodyNode::wade);
     return type;
 }
 

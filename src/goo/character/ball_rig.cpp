@@ -119,7 +119,9 @@ Vector<SurfaceSample> sample_surface(const DistanceGrid& grid, const OozeMesh& m
 
 void skin(RigBall& ball, std::span<const SurfaceSample> samples, const OozeRig& rig) {
     constexpr float kFalloff = 0.03f;
-    const auto gap_to = [&](const SurfaceSample& sample) { return abs(distance(sample.position, ball.center) - ball.radius); };
+    const auto gap_to = [&](const SurfaceSample& sample) {
+        return abs(distance(sample.position, ball.center) - ball.radius);
+    };
     const float least = gap_to(std::ranges::min(samples, {}, gap_to));
     Vector<std::pair<float, int>> totals(max<size_t>(rig.bone_count, 4));
     for (const SurfaceSample& sample : samples) {
@@ -153,7 +155,8 @@ void check_rig(const OozeRig& rig, size_t vertex_count, const char* setting) {
                 refuse(fmt::format("gives vertex {} the weight {:g}, but weights must be from 0 to 1e6", vertex,
                                    rig.weights[i]));
             if (rig.weights[i] > 0 && rig.bones[i] >= rig.bone_count)
-                refuse(fmt::format("gives vertex {} bone {}, but has only {} bones", vertex, rig.bones[i], rig.bone_count));
+                refuse(fmt::format("gives vertex {} bone {}, but has only {} bones", vertex, rig.bones[i],
+                                   rig.bone_count));
             sum += rig.weights[i];
         }
         if (sum < 1e-6f) refuse(fmt::format("gives vertex {} no weight, but each vertex needs a bone", vertex));
@@ -162,7 +165,8 @@ void check_rig(const OozeRig& rig, size_t vertex_count, const char* setting) {
 
 Vector<RigBall> fit_balls(const DistanceGrid& grid, const OozeMesh& mesh, const OozeRig& rig) {
     Vector<RigBall> balls = cover_surface(grid);
-    if (balls.empty()) throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be skinned; use a thicker shape", "shape");
+    if (balls.empty())
+        throw Error(OOZE_BAD_ARGUMENT, "the shape is too thin to be skinned; use a thicker shape", "shape");
     const Vector<SurfaceSample> samples = sample_surface(grid, mesh);
     for (RigBall& ball : balls) skin(ball, samples, rig);
     match_volume(grid, balls);

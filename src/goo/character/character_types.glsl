@@ -34,7 +34,8 @@ struct MoldBlend {
     float ball_radius; // the mean
 };
 
-// A ball of a posed mold, in radii and seconds. Its power at a point x is square |x|^2 + linear . x + constant, which is
+// A ball of a posed mold, in radii and seconds. Its power at a point x is square |x|^2 + linear . x + constant, which
+// is
 // (|x - centre|^2 - radius^2) / (2 radius). Near the ball that is the distance, and it needs no square root.
 struct PosedBall {
     vec3 linear;
@@ -44,8 +45,8 @@ struct PosedBall {
 };
 CONSTANT int kBallFloats = 8;
 
-// A warp of the mold that is symmetric about an axis: a sum of the Legendre polynomials of degrees 2 to 5, none of which
-// changes the volume or the centroid.
+// A warp of the mold that is symmetric about an axis: a sum of the Legendre polynomials of degrees 2 to 5, none of
+// which changes the volume or the centroid.
 struct Swell {
     vec3 axis;
     float unused;
@@ -103,11 +104,11 @@ struct Intent {
     vec3 jolt;    // starts a ripple; see Ripple, but in the world's axes
     float stance; // cells from the centre down to the feet of a posed mold; 0 for any other
 
-    vec3 gait_stretch; // as `stretch`, but only on the ground, like `crouch` and `gait_swells`
-    float crouch;      // adds to Character::squash
+    vec3 gait_stretch;              // as `stretch`, but only on the ground, like `crouch` and `gait_swells`
+    float crouch;                   // adds to Character::squash
     Swell gait_swells[kGaitSwells]; // in the world's axes
-    vec3 cling;        // what a climber adds to the real gravity, to make `gravity`
-    float hop;         // upward speed; nonzero only in the step in which a hop starts
+    vec3 cling;                     // what a climber adds to the real gravity, to make `gravity`
+    float hop;                      // upward speed; nonzero only in the step in which a hop starts
 
     vec3 plane_normal; // zero unless the centre is held to a plane
     float unused0;
@@ -157,7 +158,7 @@ struct Character {
     float striding;           // 0 to 1: follows the traction, and scales the gait's warp
     float hop_seconds;        // until a hop should land
     float hop_speed;          // upward, as that hop began
-    float since_launch; // seconds since a jump or an upward impulse
+    float since_launch;       // seconds since a jump or an upward impulse
 };
 
 // `wanted` is a direction in which the host would have the eyes look, and its weight.

@@ -8,8 +8,7 @@ namespace ooze {
 namespace {
 
 constexpr double kReadbackDelay = 3.5 * kStep; // seconds until the host sees the effect of a command
-constexpr double kPokeSeconds = 0.18, kSolidifySeconds = 0.5, kMergeSeconds = 1.2,
-                 kStirSeconds = 2.4;
+constexpr double kPokeSeconds = 0.18, kSolidifySeconds = 0.5, kMergeSeconds = 1.2, kStirSeconds = 2.4;
 
 /// Splits a position into a cell and a fraction of a cell, since one float would lose precision far from the origin.
 void split_position(dvec3 point, double cell_size, ivec3& cell, vec3& fraction) {
@@ -47,9 +46,10 @@ void GooControls::pose(std::span<const float> matrices) {
     if (mold == nullptr)
         throw Error(OOZE_BAD_ARGUMENT, "the goo's shape has no rig; create it with one, or morph to a skinned shape");
     if (matrices.size() != size_t(16) * mold->bone_count) {
-        throw Error(OOZE_BAD_ARGUMENT,
-                    fmt::format("the pose has {} bones, but the goo's rig has {}", matrices.size() / 16, mold->bone_count),
-                    "count");
+        throw Error(
+            OOZE_BAD_ARGUMENT,
+            fmt::format("the pose has {} bones, but the goo's rig has {}", matrices.size() / 16, mold->bone_count),
+            "count");
     }
     morph_.pose().set(matrices);
 }
@@ -171,7 +171,8 @@ float GooControls::posed_weight() const {
     return morph_.pose().mold() != nullptr ? morph_.weight_of_mold(morph_.pose().mold()->number) : 0;
 }
 
-bool GooControls::prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe, bool is_asleep) {
+bool GooControls::prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe,
+                          bool is_asleep) {
     if (is_asleep && transient_.busy_seconds == 0) return false;
     const vec3 up = up_for(world_gravity);
     const bool is_free = !transient_.is_steered && !(carries(0) && hands_[0].state != kHandAway);
@@ -216,7 +217,8 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     goo_commands.plane_point = plane_point_;
     // A mold keeps its goo together, so only plain goo needs walls.
     if (handling_.plane_normal != vec3(0) && (handling_.plane_thickness > 0 || handling_.hold == 0))
-        goo_commands.plane_thickness = max(handling_.plane_thickness > 0 ? handling_.plane_thickness : 2 * body.radius, 3 * cell);
+        goo_commands.plane_thickness =
+            max(handling_.plane_thickness > 0 ? handling_.plane_thickness : 2 * body.radius, 3 * cell);
     intent.stretch = crawl_.stretch;
     intent.slope = crawl_.slope;
     intent.rise = float(crawl_.rise / cell);
@@ -249,9 +251,11 @@ GooCommands GooControls::goo_commands(const GooBody& body, dvec3 world_gravity) 
     const double fall_speed = cell * std::sqrt(intent.weight * intent.radius);
     const double pose_speed = handling_.hold > 0 ? morph_.pose().top_speed() * body.radius : 0;
     goo_commands.surge = transient_.surge + (is_held ? fall_speed : 0);
-    goo_commands.min_speed = max(1.2 * cell * (length(intent.move) + intent.hop) + pose_speed, pokes || melts ? fall_speed : 0);
+    goo_commands.min_speed =
+        max(1.2 * cell * (length(intent.move) + intent.hop) + pose_speed, pokes || melts ? fall_speed : 0);
     goo_commands.reach = handling_.hold > 0 ? morph_.reach() * body.radius * exp(length(crawl_.stretch)) : 0;
-    goo_commands.is_busy = transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts || pose_speed > 0;
+    goo_commands.is_busy =
+        transient_.busy_seconds > 0 || move_ != dvec3(0) || pokes || is_held || melts || pose_speed > 0;
     for (int number = 0; const Hand& hand : hands_) {
         if (!carries(number++) && hand.state != kHandAway)
             goo_commands.add_grip({hand.grabbed, hand.velocity(), max(0.45 * body.radius, 2.5 * cell), true});

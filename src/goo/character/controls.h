@@ -61,7 +61,8 @@ public:
     void wake();
 
     /// Call before each step, with the motion that is expected then. Returns whether a foot falls in the step.
-    bool prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe, bool is_asleep);
+    bool prepare(const GooBody& body, const GooMotion& motion, dvec3 world_gravity, const LevelProbe& probe,
+                 bool is_asleep);
     GooCommands goo_commands(const GooBody& body, dvec3 world_gravity) const;
     /// Advances the timers. Call once after each step.
     void advance(const GooBody& body, bool has_face);

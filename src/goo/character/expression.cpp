@@ -31,7 +31,8 @@ float Expression::blink() const {
 
 vec4 Expression::gaze(dvec3 eyes, const mat3& axes) const {
     const vec3 idle = axes * normalize(vec3(glance_, 1));
-    return {normalize_or(mix(idle, normalize_or(last_target_ - eyes, idle), attention_), idle), max(attention_, idleness_)};
+    return {normalize_or(mix(idle, normalize_or(last_target_ - eyes, idle), attention_), idle),
+            max(attention_, idleness_)};
 }
 
 void Expression::serialize(Archive& archive) {

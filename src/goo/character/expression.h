@@ -7,7 +7,8 @@
 
 namespace ooze {
 
-/// What a character does that needs no simulation, and so goes on while it sleeps: blinking, looking about and breathing.
+/// What a character does that needs no simulation, and so goes on while it sleeps: blinking, looking about and
+/// breathing.
 class Expression {
 public:
     explicit Expression(uint32_t seed = 0) : random_(seed), seconds_to_blink_(random_.between(1, 4)) {}

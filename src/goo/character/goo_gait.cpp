@@ -11,7 +11,9 @@ constexpr vec4 kBulge(0.27f, 0.35f, 0.26f, 0.12f);
 GooGait::GooGait() : curves_({}, {}, 0.5f) {}
 
 GooGait::GooGait(const OozeGooDef& def)
-    : kind_(def.gait), stride_(given_or(def.stride, 0)), curves_(def.stretch_curve, def.release_curve, def.stretch_share) {}
+    : kind_(def.gait),
+      stride_(given_or(def.stride, 0)),
+      curves_(def.stretch_curve, def.release_curve, def.stretch_share) {}
 
 void GooGait::tune(const GooGait& other) {
     kind_ = other.kind_;
@@ -35,8 +37,8 @@ bool GooGait::advance(const Pace& pace) {
     hop_speed_ = 0;
     if (amount_ == 0) phase_ = 0;
     if (!walks) return false;
-    forward_ = normalize_or(project_on_plane(mix(forward_, normalize(pace.velocity), amount_ > 0.2f ? 0.3f : 1), pace.up),
-                            forward_);
+    forward_ = normalize_or(
+        project_on_plane(mix(forward_, normalize(pace.velocity), amount_ > 0.2f ? 0.3f : 1), pace.up), forward_);
     is_hopping_ = kind_ == OOZE_GAIT_HOP && pace.may_hop && pace.gravity > 0;
     const double period = period_for(pace);
     if (is_hopping_) return advance_hop(pace, period);
@@ -92,7 +94,8 @@ void GooGait::apply_ooze(Intent& intent, vec3 up) const {
     float sole = -0.5f * length(intent.gait_stretch);
     for (const Swell& swell : intent.gait_swells) {
         for (const vec3& aside : {vec3(0), forward_, -forward_, cross(up, forward_)})
-            sole += scalar::swell_height(swell, normalize(0.7f * aside - up)) * (abs(dot(aside, forward_)) > 0.5f ? 0.2f : 0.3f);
+            sole += scalar::swell_height(swell, normalize(0.7f * aside - up)) *
+                    (abs(dot(aside, forward_)) > 0.5f ? 0.2f : 0.3f);
     }
     intent.crouch = -sole - 0.05f * amount_;
 }

@@ -13,8 +13,8 @@ SHARED float damping_of(Intent intent, float amplitude) {
     return 2.0f * spring_rate_of(intent) * mix(0.35f, damping_ratio_of(intent), smoothstep(0.005f, 0.03f, amplitude));
 }
 
-// The amplitudes of a ripple's modes. Their frequencies rise as the degree plus a half, so together they make a ring that
-// runs round the body, and meets itself on the far side.
+// The amplitudes of a ripple's modes. Their frequencies rise as the degree plus a half, so together they make a ring
+// that runs round the body, and meets itself on the far side.
 SHARED vec4 ripple_modes(Ripple ripple, Intent intent) {
     float rate = spring_rate_of(intent);
     float envelope = length(ripple.jolt) * exp(-1.15f * damping_ratio_of(intent) * rate * ripple.seconds);
@@ -49,11 +49,16 @@ SHARED Character with_springs(Character c, Intent intent, vec3 up, float grip) {
     vec3 contact = c.velocity - c.predicted_velocity;
     float gentle = 2.5f * intent.weight * kStepSeconds;
     if (intent.gravity != vec3(0.0f))
-        c.squash_rate -= 0.8f / (1.0f + 2.0f * min(intent.jiggle, 1.0f)) * intent.squash * max(dot(contact, up) - gentle, 0.0f) / intent.radius;
-    c.squash_rate += (rate * rate * (goal - c.squash) - damping_of(intent, length(vec2(goal - c.squash, c.squash_rate / rate))) * c.squash_rate) * kStepSeconds;
+        c.squash_rate -= 0.8f / (1.0f + 2.0f * min(intent.jiggle, 1.0f)) * intent.squash *
+                         max(dot(contact, up) - gentle, 0.0f) / intent.radius;
+    c.squash_rate += (rate * rate * (goal - c.squash) -
+                      damping_of(intent, length(vec2(goal - c.squash, c.squash_rate / rate))) * c.squash_rate) *
+                     kStepSeconds;
     c.squash = clamp(c.squash + c.squash_rate * kStepSeconds, -0.5f, 0.4f);
     vec3 lean = limit_length(project_on_plane(0.25f * speed + 0.3f * sag, up), 0.3f);
-    c.lean_rate += (rate * rate * (lean - c.lean) - damping_of(intent, length(lean - c.lean) + length(c.lean_rate) / rate) * c.lean_rate) * kStepSeconds;
+    c.lean_rate += (rate * rate * (lean - c.lean) -
+                    damping_of(intent, length(lean - c.lean) + length(c.lean_rate) / rate) * c.lean_rate) *
+                   kStepSeconds;
     c.lean = limit_length(project_on_plane(c.lean + c.lean_rate * kStepSeconds, up), 0.6f);
     c.gaze = normalize_or(mix(c.gaze, normalize(0.4f * c.front + limit_length(speed, 1.5f) + 1e-3f * c.top), 0.25f),
                           c.front);

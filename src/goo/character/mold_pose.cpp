@@ -36,7 +36,7 @@ void MoldPose::set(std::span<const float> matrices) {
 }
 
 void MoldPose::advance(float max_speed) {
-    constexpr float kRate = 30, kStill = 0.01f; // 1/s, and radii per second
+    constexpr float kRate = 48, kStill = 0.01f; // 1/s, and radii per second
     float furthest = 0;
     for (const Ball& ball : balls_) furthest = max(furthest, distance(ball.center, ball.target));
     const float rate = furthest * kRate < kStill ? 0 : min(kRate, max_speed / furthest);
@@ -44,7 +44,8 @@ void MoldPose::advance(float max_speed) {
         ball.velocity = (ball.target - ball.center) * rate;
         ball.center += ball.velocity * kFloatStep;
         for (int k = 0; k < 3; ++k)
-            ball.axes[k] = normalize_or(mix(ball.axes[k], ball.target_axes[k], kRate * kFloatStep), ball.target_axes[k]);
+            ball.axes[k] =
+                normalize_or(mix(ball.axes[k], ball.target_axes[k], kRate * kFloatStep), ball.target_axes[k]);
     }
     measure();
 }

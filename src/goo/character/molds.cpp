@@ -36,9 +36,10 @@ const Mold& MoldLibrary::bake(const OozeMesh& mesh, const OozeRig& rig) {
     if (is_skinned) check_rig(rig, mesh.vertex_count, "shape");
     const size_t influences = is_skinned ? 4 * mesh.vertex_count : 0;
     const auto hash_of_span = [](auto items) { return hash_of_bytes(std::as_bytes(items)); };
-    const std::array<uint64_t, 5> hashes = {hash_of_span(std::span(soup.triangles)), hash_of_span(std::span(&soup.center, 1)),
-                               hash_of_span(std::span(rig.bones, influences)),
-                               hash_of_span(std::span(rig.weights, influences)), rig.bone_count};
+    const std::array<uint64_t, 5> hashes = {hash_of_span(std::span(soup.triangles)),
+                                            hash_of_span(std::span(&soup.center, 1)),
+                                            hash_of_span(std::span(rig.bones, influences)),
+                                            hash_of_span(std::span(rig.weights, influences)), rig.bone_count};
     const uint64_t hash = hash_of_span(std::span(hashes));
     if (!mold_of_hash_.contains(hash)) {
         const ImplicitShape shape = mesh_shape(soup);
@@ -118,7 +119,8 @@ void MoldLibrary::serialize(Archive& archive) {
                        is_within(mold.grid.first, int64_t(size.x) * size.y * size.z, values_.size()));
         archive.expect(mold.balls.size() <= kMaxRigBalls && (mold.balls.empty() || mold.mesh_unit > 0));
         for (const RigBall& ball : mold.balls)
-            archive.expect(ball.radius > 0 && mold.bone_count > 0 && ball.bones == clamp(ball.bones, 0, mold.bone_count - 1));
+            archive.expect(ball.radius > 0 && mold.bone_count > 0 &&
+                           ball.bones == clamp(ball.bones, 0, mold.bone_count - 1));
         molds_[mold.number] = mold;
     }
     for (const auto& [shape, number] : mold_of_shape_) get_stored(number);

@@ -39,10 +39,11 @@ struct Mold {
 
 /// Says where a socket is, on a mold of any shape.
 struct SocketRay {
-    /// The ray runs in toward the centre from this direction, stretched half way to the proportions of the mold's bounds.
+    /// The ray runs in toward the centre from this direction, stretched half way to the proportions of the mold's
+    /// bounds.
     vec3 direction;
-    /// The ray runs along -Z instead. Then x and y of `direction` are a place in the mold's bounds, from -1 to 1, and z is
-    /// a further offset along X, in radii.
+    /// The ray runs along -Z instead. Then x and y of `direction` are a place in the mold's bounds, from -1 to 1, and z
+    /// is a further offset along X, in radii.
     bool is_from_front = false;
 };
 

@@ -11,7 +11,8 @@ class Morph {
 public:
     /// Creates an empty object for serialize() to load into.
     Morph() = default;
-    explicit Morph(const Mold& mold) : terms_{{&mold, 0, {}}}, pose_(mold.balls.empty() ? MoldPose() : MoldPose(mold)) {}
+    explicit Morph(const Mold& mold)
+        : terms_{{&mold, 0, {}}}, pose_(mold.balls.empty() ? MoldPose() : MoldPose(mold)) {}
 
     /// Starts a blend from the current shape, which may itself be a blend, to `target`.
     void start(const MoldLibrary& molds, const Mold& target, double seconds);
@@ -54,14 +55,16 @@ private:
     float weight_after_fade(const Term& term) const;
     float weight_of(const Term& term) const;
     vec4 correction() const;
-    SocketRay socket_ray(int index) const { return {socket_directions_[index], (sockets_from_front_ >> index & 1) != 0}; }
+    SocketRay socket_ray(int index) const {
+        return {socket_directions_[index], (sockets_from_front_ >> index & 1) != 0};
+    }
     void tabulate_corrections(const MoldLibrary& molds, vec4 first);
 
     Vector<Term> terms_;
     MoldPose pose_;
     Vector<vec3> socket_directions_;
     uint32_t sockets_from_front_ = 0; ///< a bit for each socket; see SocketRay
-    Vector<vec4> corrections_; ///< MoldBlend's shift and offset, at even steps of fraction_done()
+    Vector<vec4> corrections_;        ///< MoldBlend's shift and offset, at even steps of fraction_done()
     double seconds_ = 1;
     double elapsed_ = 0; ///< negative while the first term fades out to make room for the last
 };

@@ -13,7 +13,8 @@ struct Fragment {
     const ModelMaterial* material = nullptr;
 };
 
-void rasterize(const Models& models, const Model& model, const Mold& mold, int axis, float side, std::span<Fragment> view) {
+void rasterize(const Models& models, const Model& model, const Mold& mold, int axis, float side,
+               std::span<Fragment> view) {
     constexpr float kSeenThroughGoo = 0.3f; // radii; paint that is this little under the goo still shows
     const Box<float> bounds = painted_bounds(mold);
     const std::span<const Vertex> vertices = models.vertices_of(model);
@@ -34,7 +35,9 @@ void rasterize(const Models& models, const Model& model, const Mold& mold, int a
         const ivec2 high = clamp(floor(max(at[0], max(at[1], at[2]))), -1.0f, kViewSide - 1.0f);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
-                const auto area = [&](int a, int b) { return determinant(glm::mat2(at[a] - vec2(x, y), at[b] - vec2(x, y))); };
+                const auto area = [&](int a, int b) {
+                    return determinant(glm::mat2(at[a] - vec2(x, y), at[b] - vec2(x, y)));
+                };
                 vec3 weights(area(1, 2), area(2, 0), area(0, 1));
                 weights /= weights.x + weights.y + weights.z;
                 Fragment& fragment = view[y * kViewSide + x];
@@ -50,7 +53,8 @@ uint32_t color_of(const Fragment& fragment, const Textures& textures) {
     vec4 color = fragment.material->color;
     if (const Texture& image = fragment.material->image; image.levels > 0) {
         const ivec2 texel = min(ivec2(glm::fract(fragment.uv) * vec2(image.size)), image.size - 1);
-        color *= convertSRGBToLinear(glm::unpackUnorm4x8(textures.texels()[image.first + texel.y * image.size.x + texel.x]));
+        color *=
+            convertSRGBToLinear(glm::unpackUnorm4x8(textures.texels()[image.first + texel.y * image.size.x + texel.x]));
     }
     return glm::packUnorm4x8(convertLinearToSRGB(color));
 }

@@ -1,5 +1,5 @@
-// The painted parts of a mold's mesh, as seen along each axis from both sides. Goo has no vertices to keep paint on, so the
-// renderer projects these views onto it.
+// The painted parts of a mold's mesh, as seen along each axis from both sides. Goo has no vertices to keep paint on, so
+// the renderer projects these views onto it.
 #pragma once
 
 #include "geometry/models.h"

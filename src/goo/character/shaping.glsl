@@ -18,6 +18,7 @@ SHARED Real3 shaping_acceleration(ShapingField s, Adjacent blurred, Adjacent ene
     // The stirring is a columnar vortex, which winds colours into a spiral on the surface and in depth alike.
     Real3 around = cross(Real3(s.stir), position - s.center);
     Real3 stirring =
-        around * max(1.0f - dot(around, around) * (1.0f / (s.radius * s.radius * dot(s.stir, s.stir) + 1e-30f)), Real(0.0f));
+        around *
+        max(1.0f - dot(around, around) * (1.0f / (s.radius * s.radius * dot(s.stir, s.stir) + 1e-30f)), Real(0.0f));
     return downhill * (1.0f - clamp(brake, -1.0f, 1.0f)) - crowding - wobble * s.drag + stirring;
 }

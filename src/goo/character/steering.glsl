@@ -90,20 +90,25 @@ SHARED vec3 riding(Character c, Intent intent) {
 
 // A wobble would lift the body off the ground, so the body holds on, and its centre follows the squash.
 SHARED vec3 holding_on(Character c, Intent intent, vec3 up) {
-    if (c.since_ground > 0.1f || c.since_launch < 0.3f || c.hop_seconds > 0.0f) return vec3(0.0f);
+    if (c.since_ground > 0.1f || c.since_launch < 0.3f || c.hop_seconds > 0.0f || intent.slope != vec3(0.0f))
+        return vec3(0.0f);
     float rate = spring_rate_of(intent);
     float swing = smoothstep(0.03f, 0.1f, length(vec2(c.squash, c.squash_rate / rate)));
-    float excess = dot(c.velocity - c.ground_velocity, up) - 0.6f * intent.radius * exp(c.squash) * c.squash_rate;
+    float excess =
+        dot(c.velocity - c.ground_velocity, c.ground_normal) - 0.6f * intent.radius * exp(c.squash) * c.squash_rate;
     return up * (-min(intent.jiggle, 1.0f) * swing * clamp(30.0f * excess, 0.0f, 6.0f * intent.weight));
 }
 
-// Legs of goo are too thin to bear the body, so it holds itself up at the height of its pose, while it touches the ground.
+// Legs of goo are too thin to bear the body, so it holds itself up at the height of its pose, while it touches the
+// ground.
 SHARED vec3 standing(Character c, Intent intent, vec3 up) {
     if (intent.stance == 0.0f || grip_of(c) == 0.0f) return vec3(0.0f);
     float height = dot(c.center - mix(c.min_corner, c.max_corner, step(up, vec3(0.0f))), up);
     float fall_speed = natural_rate_of(intent) * intent.radius;
-    float rise = min(8.0f * (intent.stance - 0.5f - height), 0.7f * fall_speed) - dot(c.velocity - c.ground_velocity, up);
-    return up * (min(intent.hold, 1.0f) * clamp(0.8f * length(intent.gravity) + 20.0f * rise, 0.0f, 3.0f * intent.weight));
+    float rise =
+        min(8.0f * (intent.stance - 0.5f - height), 0.7f * fall_speed) - dot(c.velocity - c.ground_velocity, up);
+    return up *
+           (min(intent.hold, 1.0f) * clamp(0.8f * length(intent.gravity) + 20.0f * rise, 0.0f, 3.0f * intent.weight));
 }
 
 // The smallest rotation that aligns the body's top with the ground's normal, in radians about the world's axes.
@@ -164,7 +169,8 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
     c.since_launch = is_launched ? 0.0f : min(c.since_launch + kStepSeconds, 1e3f);
 
     vec3 acceleration =
-        intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) + standing(c, intent, up) + holding_on(c, intent, up)
+        intent.gravity + (intent.hand == kHandAway ? walking(c, intent, up) + riding(c, intent) +
+                                                         standing(c, intent, up) + holding_on(c, intent, up)
                                                    : dragging(c, intent));
     // A slanted wall pushes the body off its plane in every step, so part of the last push is cancelled in advance.
     float push_off_plane = dot(c.velocity - c.predicted_velocity, intent.plane_normal);
@@ -175,7 +181,8 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
         float rise = c.jump_speed + dot(c.ground_velocity + intent.gravity * (0.5f * kStepSeconds), up);
         c.leap += up * max(rise - dot(c.predicted_velocity + c.leap, up), 0.0f);
     } else if (intent.hop > 0.0f && c.since_ground <= 0.05f && intent.hand == kHandAway) {
-        vec3 change = c.ground_velocity + desired_velocity_of(c, intent, up) + up * intent.hop - c.predicted_velocity - c.leap;
+        vec3 change =
+            c.ground_velocity + desired_velocity_of(c, intent, up) + up * intent.hop - c.predicted_velocity - c.leap;
         c.leap += limit_length(project_on_plane(change, up), intent.hop) + up * max(dot(change, up), 0.0f);
         c.hop_seconds = 2.0f * intent.hop / max(length(intent.gravity), 1e-6f);
         c.hop_speed = intent.hop;
@@ -186,8 +193,9 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
     }
     c.predicted_velocity += c.leap;
     float off_plane = dot(from_center(c, intent.plane_cell, intent.plane_fraction), intent.plane_normal);
-    c.predicted_velocity = project_on_plane(c.predicted_velocity, intent.plane_normal) +
-                           limit_length(intent.plane_normal * (30.0f * off_plane - 0.6f * push_off_plane), 15.0f * intent.radius);
+    c.predicted_velocity =
+        project_on_plane(c.predicted_velocity, intent.plane_normal) +
+        limit_length(intent.plane_normal * (30.0f * off_plane - 0.6f * push_off_plane), 15.0f * intent.radius);
     return c;
 }
 

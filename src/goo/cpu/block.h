@@ -17,9 +17,9 @@ enum FieldIndex {
     kVelocity = 2, ///< cells per Grid::scatter_dt after a scatter, and grid units from the slow terms on
     kDisplacement = 5,
     kAcceleration = 8,
-    kCell = 11,   ///< the eight of CellTerms; after the substeps, kResultFloats for each node in turn
-    kStress = 19, ///< the six of CellResponse::stress
-    kSolid = 25,  ///< see solid_of()
+    kCell = 11,     ///< the eight of CellTerms; after the substeps, kResultFloats for each node in turn
+    kStress = 19,   ///< the six of CellResponse::stress
+    kSolid = 25,    ///< see solid_of()
     kMoldBall = 26, ///< only for a posed mold
     kFields = 27,
     // The slow terms borrow the stress's fields.

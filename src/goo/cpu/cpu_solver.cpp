@@ -94,8 +94,9 @@ public:
         }
         Vector<Profile> profiles(plan.islands);
         Vector<mat4> loads(plan.watches.size(), mat4(0));
-        const cpu::StepContext context = {plan,   input.level,        particle_kernels_, grid_kernels_,     threads_,
-                                          grids_, input.goo_commands, states_,           input.mold_values, input.posed_balls, loads};
+        const cpu::StepContext context = {
+            plan,    input.level,       particle_kernels_, grid_kernels_, threads_, grids_, input.goo_commands,
+            states_, input.mold_values, input.posed_balls, loads};
         for_each_island(islands, [&](int i) {
             cpu::step_island(context, islands[i], profiles[i]);
             Stopwatch lap;

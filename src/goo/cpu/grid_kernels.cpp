@@ -213,9 +213,9 @@ mat4 find_slow_terms(Block& block, const BodyTransfer& transfer, ivec3 origin) {
                 SimdMoldQuery mold = {transfer.direction, transfer.mold_values, transfer.ball_values};
                 flow = flow - mold.mold_velocity(0, transfer.shaping, load(block.field(kMoldBall) + i));
             }
-            acceleration += shaping_acceleration(transfer.shaping, blurred, adjacent(block, kMoldEnergy, 0, i),
-                                                 load(block.field(kMoldDistance) + i), position,
-                                                 flow, transfer.substeps);
+            acceleration +=
+                shaping_acceleration(transfer.shaping, blurred, adjacent(block, kMoldEnergy, 0, i),
+                                     load(block.field(kMoldDistance) + i), position, flow, transfer.substeps);
         }
         store3(velocity, block.field(kVelocity) + i);
         store3(acceleration, block.field(kAcceleration) + i);

@@ -164,7 +164,8 @@ private:
                                body.dt / member.grid.scatter_dt,
                                shaping_at(context_.states[member.body].shaping, body.velocity, float(substeps.first)),
                                &context_.goo_commands[member.body].direction,
-                               context_.mold_values.data(), reinterpret_cast<const float*>(context_.posed_balls.data())};
+                               context_.mold_values.data(),
+                               reinterpret_cast<const float*>(context_.posed_balls.data())};
             member.slow_moments = mat4(0);
         }
         for_each(blocks_, [&](Item item) {

@@ -101,9 +101,8 @@ mat4 find_terms(ivec4 key, int node, vec4 flow, ShapingField shaping, int subste
     if (shapes_anything(shaping)) {
         vec3 relative = flow.xyz - body.velocity;
         if (directions[key.w].mold.ball_count > 0) relative -= mold_velocity(key.w, shaping, BALL(node % kBlockNodes));
-        acceleration +=
-            shaping_acceleration(shaping, near, Adjacent(energy_beside(i, -1), energy_beside(i, 1)),
-                                 DISTANCE(node % kBlockNodes), position, relative, substeps);
+        acceleration += shaping_acceleration(shaping, near, Adjacent(energy_beside(i, -1), energy_beside(i, 1)),
+                                             DISTANCE(node % kBlockNodes), position, relative, substeps);
     }
     motions[node].displacement = vec3(0.0);
     motions[node].acceleration = acceleration;

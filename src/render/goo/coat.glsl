@@ -4,8 +4,8 @@ LightSample sample_light_at_cell(int light, vec3 point) {
     return sample_light(lights[light], from_cells(point), 1.5 * body.cell_size);
 }
 
-// A diffuse colour under a wet coat. `eta` is 1 over the coat's index of refraction. The diffuse term wraps round, since
-// the goo behind passes light on.
+// A diffuse colour under a wet coat. `eta` is 1 over the coat's index of refraction. The diffuse term wraps round,
+// since the goo behind passes light on.
 vec3 shade_coated(vec3 albedo, vec3 point, vec3 normal, vec3 direction, float eta, float roughness) {
     vec3 light = ambient_light(normal) + 0.5 * body.emission * body.radius, gloss = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {

@@ -62,8 +62,8 @@ vec3 with_blocks(vec3 color, float end) {
 float distance_to_mold(vec3 point) {
     ShapingField s = states[area.scene_index].shaping;
     mat3 to_mold = mat3(s.to_mold[0].xyz, s.to_mold[1].xyz, s.to_mold[2].xyz);
-    return blend_distance(area.scene_index,
-                          to_mold * (point - body.anchor - states[area.scene_index].character.center), -1) *
+    return blend_distance(area.scene_index, to_mold * (point - body.anchor - states[area.scene_index].character.center),
+                          -1) *
            body.radius;
 }
 

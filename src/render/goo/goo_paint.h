@@ -7,8 +7,6 @@
 
 namespace ooze {
 
-
-
 #include "render/goo/paint_types.glsl"
 
 /// A body's face, pattern and painted parts, as paint.comp needs them.

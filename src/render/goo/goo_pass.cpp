@@ -2,7 +2,8 @@
 
 namespace ooze::render {
 
-GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBuffers& models, ViewBuffers& view_buffers)
+GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBuffers& models,
+                 ViewBuffers& view_buffers)
     : queue_(queue),
       timer_(timer),
       volume_(volume),
@@ -101,10 +102,10 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         }
         if (layer.has_paint) {
             run("paint", shaders::paint_comp, tiles,
-                gpu::join(volume_.bodies(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view), view_buffers_.sky(view),
-                          volume_.states(), paints_.read_at(slot::paints), posed_parts_.read_at(slot::posed_parts),
-                          models_.texels.read_at(slot::texels), tiles_.read_at(slot::tiles), hits_.read_at(slot::hits),
-                          shaded_.write_at(slot::shaded)));
+                gpu::join(volume_.bodies(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view),
+                          view_buffers_.sky(view), volume_.states(), paints_.read_at(slot::paints),
+                          posed_parts_.read_at(slot::posed_parts), models_.texels.read_at(slot::texels),
+                          tiles_.read_at(slot::tiles), hits_.read_at(slot::hits), shaded_.write_at(slot::shaded)));
         }
     } else {
         run("debug", shaders::debug_comp, tiles,

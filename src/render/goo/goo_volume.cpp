@@ -34,7 +34,12 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .to_slab = 4 * (slab.in_image - slab.first + ivec3(origin_block)),
             .lead = goo.lead,
             .base_absorption = goo.dyes.base * cell,
-            .dye_contrast = goo.dyes.contrast * cell, .gaze = goo.gaze, .eye_color = goo.eye_color, .eye_count = goo.eye_count, .iris_color = goo.iris_color, .has_spray = int(goo.has_spray)};
+            .dye_contrast = goo.dyes.contrast * cell,
+            .gaze = goo.gaze,
+            .eye_color = goo.eye_color,
+            .eye_count = goo.eye_count,
+            .iris_color = goo.iris_color,
+            .has_spray = int(goo.has_spray)};
 }
 
 } // namespace

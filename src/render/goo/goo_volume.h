@@ -45,9 +45,7 @@ public:
     auto flows() const { return gpu::sample_image(slot::flow_atlas, velocity_atlas_.id()); }
     auto states() const { return gpu::read_buffer(slot::states, solver_buffers_.states); }
     /// The solver's own buffers, for debug views.
-    auto raw() const {
-        return gpu::join(gpu::read_buffer(slot::nodes, solver_buffers_.nodes), states());
-    }
+    auto raw() const { return gpu::join(gpu::read_buffer(slot::nodes, solver_buffers_.nodes), states()); }
 
 private:
     void upload(const RenderScene& render_scene, dvec3 camera);

@@ -1,6 +1,6 @@
 #version 450
-// One invocation lays a body's pattern, painted parts and face over one shaded pixel. Paint is projected in the frame of
-// the mold at rest, so it rides every warp and pose, and it lies under the goo's wet surface.
+// One invocation lays a body's pattern, painted parts and face over one shaded pixel. Paint is projected in the frame
+// of the mold at rest, so it rides every warp and pose, and it lies under the goo's wet surface.
 #include "goo/character/character_types.glsl"
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
@@ -65,7 +65,8 @@ vec4 wrapped_paint(RestPoint rest, float footprint) {
         vec4 color = vec4(0.0);
         vec2 upright = (axis == 0 ? rest.point.zy : axis == 1 ? rest.point.xz : rest.point.xy) * vec2(1.0, -1.0);
         if (paint.pattern.levels > 0)
-            color = premultiplied(paint_at(paint.pattern, upright * paint.pattern_scale + 0.5, footprint * paint.pattern_scale));
+            color = premultiplied(
+                paint_at(paint.pattern, upright * paint.pattern_scale + 0.5, footprint * paint.pattern_scale));
         vec2 uv = clamp(vec2(in_bounds[(axis + 1) % 3], in_bounds[(axis + 2) % 3]), 0.0, 1.0) +
                   vec2(axis, rest.normal[axis] < 0.0);
         if (paint.parts_weight > 0.0) {
@@ -103,8 +104,10 @@ void main() {
     if (color.a < 0.002) return;
 
     start_shading(pixel, position);
-    vec3 lit = shade_coated(color.rgb / color.a, to_cells(position), hit.normal, ray.direction, 1.0 / body.ior, body.roughness);
+    vec3 lit = shade_coated(color.rgb / color.a, to_cells(position), hit.normal, ray.direction, 1.0 / body.ior,
+                            body.roughness);
     uvec2 under = shaded[index_of(pixel)];
     shaded[index_of(pixel)] = pack_color(vec4(mix(vec3(unpackHalf2x16(under.x), unpackHalf2x16(under.y).x),
-                                                  mix(view.fog_color, lit, fog_transmittance), color.a), 1.0));
+                                                  mix(view.fog_color, lit, fog_transmittance), color.a),
+                                              1.0));
 }

@@ -30,8 +30,9 @@ vec3 shade_eye(EyeHit hit, vec3 point, vec3 direction) {
     // The iris takes the goo's hue, and glows at the bottom, where light has crossed the eye.
     vec3 tint = exp(-body.absorption * (2.5 / max(max_of(body.absorption), 1e-9)));
     float glow = 1.0 - smoothstep(-0.5, 0.3, hit.from_pupil.y);
-    vec3 iris = body.iris_color.x < 0.0 ? tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * glow)
-                                        : max(body.iris_color, 0.0) * mix(0.015, 0.6 + 0.4 * glow, smoothstep(0.3, 0.36, ring));
+    vec3 iris = body.iris_color.x < 0.0
+                    ? tint * mix(0.015, 0.3, smoothstep(0.3, 0.62, ring) * glow)
+                    : max(body.iris_color, 0.0) * mix(0.015, 0.6 + 0.4 * glow, smoothstep(0.3, 0.36, ring));
     vec3 albedo = mix(iris, body.eye_color, smoothstep(0.63, 0.67, ring));
     albedo = mix(albedo, 0.03 * tint, smoothstep(0.55, 0.9, body.blink));
     // A painted glint keeps the eye alive in any light.

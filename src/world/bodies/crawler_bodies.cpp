@@ -23,7 +23,8 @@ crawl::CrawlerDimensions CrawlerBodies::dimensions_of(const OozeCrawlerDef& def)
         height = radius * max(double(model.bounds.size().y / model.horizontal_radius), 0.1);
         front = radius * max(model.bounds.size().z / (2.0 * model.horizontal_radius), 0.1);
     }
-    return {{radius, height, step_height, def.max_slope, def.mask}, reach, def.overshoot, front, is_goo, def.climbs != 0};
+    return {
+        {radius, height, step_height, def.max_slope, def.mask}, reach, def.overshoot, front, is_goo, def.climbs != 0};
 }
 
 OozeCrawlerId CrawlerBodies::add(const OozeCrawlerDef& def) {

@@ -134,8 +134,10 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
     Goo goo = make_goo(def);
     goo.body = body;
     goo.particles = count;
-    const Seeding seeding = {count, cell_size, load3(def.position), load3(def.velocity), next_seed_, !goo.makes_spray()};
-    ParticleSet particle_set = {seed_particles(molds_.shape_of(goo.controls.shape().target(), def.mesh), seeding), cell_size};
+    const Seeding seeding = {count,      cell_size,         load3(def.position), load3(def.velocity),
+                             next_seed_, !goo.makes_spray()};
+    ParticleSet particle_set = {seed_particles(molds_.shape_of(goo.controls.shape().target(), def.mesh), seeding),
+                                cell_size};
     ++next_seed_;
     const std::optional<dvec3> way_out =
         way_out_of_walls(particle_set, dvec3(0), level, body.layers, normalize_or(-gravity_, {0, 1, 0}));
@@ -187,7 +189,8 @@ dvec3 GooBodies::center_of_eyes(int index) const {
 dvec3 GooBodies::base_of(int index) const {
     const Character& character = solver_->state(index).character;
     const GooMotion motion = motion_of(character, goos_[index].body);
-    return motion.center + dvec3(character.top * goos_[index].controls.shape().bounds().low.y) * goos_[index].body.radius;
+    return motion.center +
+           dvec3(character.top * goos_[index].controls.shape().bounds().low.y) * goos_[index].body.radius;
 }
 
 void GooBodies::tune(int index, const OozeGooDef& def) {
@@ -306,7 +309,8 @@ void GooBodies::free_unused_molds(Cleanup cleanup) {
     for (const Goo& goo : goos_) {
         goo.controls.shape().list_molds(used);
         if (goo.painted.texture != 0) used.insert(goo.painted.mold);
-        for (const int texture : {goo.def.face, goo.def.pattern, goo.painted.texture}) models_.textures.mark_used(texture);
+        for (const int texture : {goo.def.face, goo.def.pattern, goo.painted.texture})
+            models_.textures.mark_used(texture);
     }
     molds_.free_unused(std::move(used), cleanup);
 }

@@ -31,7 +31,7 @@ struct Dyes {
 /// See painted_parts.h.
 struct PaintedParts {
     int texture = 0;
-    int mold = 0;                             ///< the number of the mold that the parts show on
+    int mold = 0;                            ///< the number of the mold that the parts show on
     Box<float> bounds = {vec3(-1), vec3(1)}; ///< see painted_bounds()
 
     void serialize(Archive& archive) {

@@ -44,7 +44,8 @@ SoftBodyProxy proxy_of(const CrawlerBody& body) {
     const mat3 axes(cross(up, front) * float(agent.radius), up * float(agent.height), front * float(agent.radius));
     proxy.soup.bounds = {};
     for (auto& triangle : proxy.soup.triangles) {
-        for (vec3& corner : triangle) proxy.soup.bounds.include(corner = axes * (corner * vec3(1, corner.y < 0 ? 0.2f : 1, 1)));
+        for (vec3& corner : triangle)
+            proxy.soup.bounds.include(corner = axes * (corner * vec3(1, corner.y < 0 ? 0.2f : 1, 1)));
     }
     return proxy;
 }
@@ -59,7 +60,8 @@ void BodyCoupling::add_crawler_proxies(Vector<SoftBodyProxy>& proxies) {
         const Box<double> reach = goos_.solver().settled_bounds(goo).grown(goos_[goo].body.radius);
         crawlers_.tree().for_each_overlap(reach, [&](int crawler) {
             const OozeCrawlerDef& def = crawlers_.all()[crawler].def;
-            if (goos_[goo].particles > 0 && goos_[goo].body.layers.meets({def.layers, def.mask})) near.push_back(crawler);
+            if (goos_[goo].particles > 0 && goos_[goo].body.layers.meets({def.layers, def.mask}))
+                near.push_back(crawler);
         });
     }
     std::ranges::sort(near);
@@ -200,8 +202,8 @@ void BodyCoupling::expel(int goo, const Collider& body, double body_mass, Contac
 }
 
 bool BodyCoupling::is_movable(const OozeBody& name) const {
-    return name.kind == OOZE_BODY_SOFT ||
-           (name.kind == OOZE_BODY_COLLIDER && colliders_.has(name.as.collider) && colliders_[colliders_.index_of(name.as.collider)].mass > 0);
+    return name.kind == OOZE_BODY_SOFT || (name.kind == OOZE_BODY_COLLIDER && colliders_.has(name.as.collider) &&
+                                           colliders_[colliders_.index_of(name.as.collider)].mass > 0);
 }
 
 void BodyCoupling::before_softs() {
@@ -246,8 +248,9 @@ void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
     SpatialVector left = impulse;
     for (size_t i = 0; i < points.size(); ++i) {
         const dvec3 arm = points[i].position - motion.center;
-        const dvec3 change = (impulse.linear - nearby.steady_impulse) * (1.6 * dot(arm, touched) / (size * mass_properties.mass)) +
-                             nearby.steady_impulse * (nearness_of(points[i]) / (max(nearness, 1.0) * point_mass));
+        const dvec3 change =
+            (impulse.linear - nearby.steady_impulse) * (1.6 * dot(arm, touched) / (size * mass_properties.mass)) +
+            nearby.steady_impulse * (nearness_of(points[i]) / (max(nearness, 1.0) * point_mass));
         body.add_velocity_change(i, change);
         left += SpatialVector::impulse_at(arm, -change * point_mass);
     }

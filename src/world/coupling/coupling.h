@@ -6,7 +6,8 @@
 
 namespace ooze {
 
-/// Exchanges impulses between goo, soft bodies, mesh crawlers and the host's rigid bodies. Goo meets a soft body or a crawler as a proxy collider.
+/// Exchanges impulses between goo, soft bodies, mesh crawlers and the host's rigid bodies. Goo meets a soft body or a
+/// crawler as a proxy collider.
 class BodyCoupling {
 public:
     BodyCoupling(Level& level, HostColliders& colliders, GooBodies& goos, SoftBodies& softs, CrawlerBodies& crawlers)
@@ -26,9 +27,9 @@ private:
     /// A soft body near goo.
     struct NearbySoftBody {
         AddedMassFilter added_mass;
-        dvec3 last_impulse{0}; ///< the last impulse from goo while the body was awake
+        dvec3 last_impulse{0};   ///< the last impulse from goo while the body was awake
         dvec3 steady_impulse{0}; ///< a running mean of the impulses, which dents the body
-        int collider = -1;     ///< the proxy's index in Level::all_with_proxies() in this step, or -1
+        int collider = -1;       ///< the proxy's index in Level::all_with_proxies() in this step, or -1
         bool is_near = false;
 
         void serialize(Archive& archive) {

@@ -34,9 +34,10 @@ void EventDetector::BodyHistory::keep_touches() {
 }
 
 EventDetector::BodyHistory& EventDetector::history_of(const OozeBody& body) {
-    Vector<BodyHistory>& histories = body.kind == OOZE_BODY_GOO    ? goo_histories_
-                                     : body.kind == OOZE_BODY_SOFT ? soft_histories_ : body.kind == OOZE_BODY_CRAWLER ? crawler_histories_
-                                                                   : collider_histories_;
+    Vector<BodyHistory>& histories = body.kind == OOZE_BODY_GOO       ? goo_histories_
+                                     : body.kind == OOZE_BODY_SOFT    ? soft_histories_
+                                     : body.kind == OOZE_BODY_CRAWLER ? crawler_histories_
+                                                                      : collider_histories_;
     const auto id = std::bit_cast<OozeGooId>(body.as);
     if (id.index >= histories.size()) histories.resize(id.index + 1);
     if (histories[id.index].generation != id.generation) histories[id.index] = {id.generation, {}, step_};
@@ -82,8 +83,8 @@ void EventDetector::touch(OozeBody body, OozeBody other, dvec3 point, vec3 norma
     };
     if (is_slime(other)) is_new_to(other, body);
     const bool is_new = is_new_to(body, other);
-    const bool lands =
-        body.kind != OOZE_BODY_CRAWLER && dot(normal, up) > 0.5f && std::exchange(history_of(body).last_stood, step_) + kMinAirborneSteps < step_;
+    const bool lands = body.kind != OOZE_BODY_CRAWLER && dot(normal, up) > 0.5f &&
+                       std::exchange(history_of(body).last_stood, step_) + kMinAirborneSteps < step_;
     if (!is_new && !lands) return;
 
     const TouchingBody own = touching_body_of(body, point, steps_ago),
@@ -201,8 +202,8 @@ void EventDetector::collect_crawler_events() {
     }
 }
 
-// Crawlers keep their reserved ground apart, so they count as touching a little before they meet. A touch is remembered for
-// longer than a crawler waits for its turn.
+// Crawlers keep their reserved ground apart, so they count as touching a little before they meet. A touch is remembered
+// for longer than a crawler waits for its turn.
 void EventDetector::detect_crawler_touches() {
     constexpr double kTouching = 1.1;
     const Vector<CrawlerBody>& all = sources_.crawlers.all();

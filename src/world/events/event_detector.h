@@ -79,7 +79,8 @@ private:
 
     Sources sources_;
     uint64_t step_ = 0, next_pair_ = 0;
-    Vector<BodyHistory> goo_histories_, soft_histories_, collider_histories_, crawler_histories_; ///< indexed by each id's index
+    Vector<BodyHistory> goo_histories_, soft_histories_, collider_histories_,
+        crawler_histories_; ///< indexed by each id's index
     ScratchPool scratch_;
     Vector<OozeEvent> events_;
 };

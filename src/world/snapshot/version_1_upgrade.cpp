@@ -14,7 +14,8 @@ void state_missing_settings(ValueTree& world, float fall_limit) {
     for (ValueTree& goo : world["goos"]["bodies"].children) {
         constexpr int32_t kGlide = 2;
         goo["definition"].add_number("gait", ValueType::kI32, kGlide);
-        for (const char* setting : {"jiggle", "stickiness", "stringiness"}) goo["definition"].add_number(setting, ValueType::kF32, 0.0f);
+        for (const char* setting : {"jiggle", "stickiness", "stringiness"})
+            goo["definition"].add_number(setting, ValueType::kF32, 0.0f);
     }
 }
 
