@@ -100,8 +100,8 @@ OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     append_tubes(rings, tubes);
     // The tubes' flared roots are borrowed too.
     const Goo& goo = find_goo(world, id);
-    world.surface =
-        surface_of(particles, goo.body.cell_size, rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray());
+    world.surface = surface_of(particles, goo.body.cell_size,
+                               {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray()});
     append_tubes(rings, world.surface);
     const IndexedMesh& lent = world.surface;
     const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;

@@ -82,62 +82,12 @@ private:
 
 } // namespace
 
-void SparseField::add_stencil(ivec3 base, const mat3& weights) {
-    static_assert(kSide == 1 << 3);
-    const ivec3 first = (base - 1) >> 3, last = (base + 2) >> 3;
-    for (int corner = 0; corner < 8; ++corner) {
-        const ivec3 key = first + corner_offset(corner);
-        if (any(greaterThan(key, last))) continue;
-        Brick& brick = bricks_[{key.x, key.y, key.z}];
-        const ivec3 at = base - key * kSide, low = max(-at, 0), high = min(kSide - at, 2);
-        for (int z = low.z; z <= high.z; ++z) {
-            for (int y = low.y; y <= high.y; ++y) {
-                for (int x = low.x; x <= high.x; ++x) {
-                    brick[index_in_brick(at + ivec3(x, y, z))] += weights[x][0] * weights[y][1] * weights[z][2];
-                }
-            }
-        }
-    }
-}
-
 void SparseField::set(ivec3 node, float value) {
     for (int corner = 0; corner < 8; ++corner) {
         const ivec3 key = ((node - 1) >> 3) + corner_offset(corner);
         if (all(lessThanEqual(key, node >> 3)))
-            bricks_[{key.x, key.y, key.z}][index_in_brick(node - key * kSide)] = value;
+            brick_at(key)[index_in_brick(node - key * kSide)] = value;
     }
-}
-
-std::array<float, 8> SparseField::corners_of(ivec3 cell) const {
-    const ivec3 key = cell >> 3;
-    const auto found = bricks_.find({key.x, key.y, key.z});
-    std::array<float, 8> values{};
-    for (int corner = 0; corner < 8 && found != bricks_.end(); ++corner)
-        values[corner] = found->second[index_in_brick(cell - key * kSide + corner_offset(corner))];
-    return values;
-}
-
-float SparseField::at(dvec3 position) const {
-    const std::array<float, 8> values = corners_of(floor(position));
-    float sum = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const vec3 weights = 1.0 - abs(fract(position) - dvec3(corner_offset(corner)));
-        sum += weights.x * weights.y * weights.z * values[corner];
-    }
-    return sum;
-}
-
-float SparseField::level_reached_by(size_t nodes) const {
-    Vector<float> values;
-    for (const auto& [key, brick] : bricks_) {
-        for (int i = 0; i < kSide * kSide * kSide; ++i) {
-            const float value = brick[index_in_brick({i % kSide, i / kSide % kSide, i / (kSide * kSide)})];
-            if (value > 0) values.push_back(value);
-        }
-    }
-    const auto last = values.begin() + std::ptrdiff_t(min(nodes, values.size()) - 1);
-    std::ranges::nth_element(values, last, std::greater());
-    return *last;
 }
 
 IndexedMesh SparseField::iso_surface(float level, double spacing) const {

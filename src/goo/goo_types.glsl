@@ -168,6 +168,15 @@ SHARED uvec2 pack_flow(vec3 velocity) {
     return uvec2(packHalf2x16(vec2(in_a_step)), packHalf2x16(vec2(in_a_step.z, 0.0f)));
 }
 
+// The fraction of a node's stencil that lies behind a plane `distance` cells away. See node_weights().
+SHARED float solid_fraction(float distance, bool is_mls) {
+    float d = min(abs(distance), 1.5f);
+    float tail = (1.5f - d) * (1.5f - d);
+    float beyond = d < 0.5f ? 0.5f - 0.5f * d : 0.25f * tail;
+    if (is_mls) beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * tail / 6.0f;
+    return distance < 0.0f ? 1.0f - beyond : beyond;
+}
+
 // A node's walls are a uvec4. x and y are the packed normals of up to two surfaces near the node, and z has their
 // colliders in 16 bits each. w has four bytes: the clearance, the solid fraction, and the gap to each surface.
 CONSTANT float kWallReach = 2.5f;          // cells within which a node looks for walls

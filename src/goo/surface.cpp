@@ -2,125 +2,138 @@
 
 #include <bit>
 
-#include "geometry/iso_surface.h"
+#include "goo/surface_field.h"
 
 namespace ooze {
 namespace {
 
-/// The particle count around each node, for positions measured in the field's cells.
-SparseField count_at_nodes(std::span<const dvec3> positions) {
-    SparseField counts;
-    for (const dvec3& position : positions) {
-        const dvec3 base = floor(position - 0.5);
-        counts.add_stencil(base, stencil_weights(position - base));
+/// Lengths are in cells from the field's origin, until finish().
+class SurfaceMesher {
+public:
+    explicit SurfaceMesher(const SurfaceField& field) : field_(field), mesh_(field.node_values().iso_surface(kSurfaceLevel, 1)) {
+        vertices_.reserve(mesh_.positions.size());
+        for (const dvec3& position : mesh_.positions) vertices_.push_back(vertex_near(position));
     }
-    return counts;
-}
 
-bool is_near_bulk(const SparseField& counts, ivec3 cell) {
-    constexpr float kBulk = 0.9f * kParticlesPerCell; // a film reaches this count when about two cells thick
-    for (int corner = 0; corner < 8; ++corner) {
-        if (std::ranges::max(counts.corners_of(cell + 2 * tile_corner(corner) - 1)) >= kBulk) return true;
+    /// Returns the drops' volume.
+    double find_drops() {
+        double volume = 0;
+        for (const vec3& point : field_.points()) {
+            const float radius = drop_radius_at(point);
+            if (radius < 0.25f * kDropRadius) continue;
+            drops_.emplace_back(point, radius);
+            volume += 4 * kPi / 3 * radius * radius * radius;
+        }
+        return volume;
     }
-    return false;
-}
 
-/// An octahedron of one particle's volume.
-IndexedMesh drop_at(dvec3 center, double cell_size) {
-    const double radius = cell_size * std::cbrt(0.75 / kParticlesPerCell);
-    IndexedMesh drop;
-    for (int tip = 0; tip < 6; ++tip)
-        drop.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
-    for (uint32_t face = 0; face < 8; ++face) {
-        const uint32_t x = face & 1, y = 2 + (face >> 1 & 1), z = 4 + (face >> 2);
-        const bool is_mirrored = std::popcount(face) % 2 == 1;
-        drop.indices.insert(drop.indices.end(), {x, is_mirrored ? z : y, is_mirrored ? y : z});
+    /// Moves the surface toward the one that holds `volume`, by no more than the filters can have moved it. So goo that is
+    /// really compressed still shows as smaller.
+    void fit(double volume) {
+        const float max_growth = min(1.2f / float(ball_radius(max(volume, 1.0))), 0.3f);
+        const auto excess_at = [&](float amount) { return place(amount * max_growth, std::exp2(1.5f * amount)) - volume; };
+        float last = 0, amount = 0.3f;
+        double last_excess = excess_at(last);
+        for (int round = 0; round < 3; ++round) {
+            const double excess = excess_at(amount);
+            if (excess == last_excess) break;
+            const double secant = amount - excess * (amount - last) / (excess - last_excess);
+            last_excess = excess;
+            last = std::exchange(amount, float(clamp(secant, -1.0, 1.0)));
+        }
+        excess_at(amount);
     }
-    return drop;
-}
 
-/// A third of the vector area of the triangles around each vertex.
-Vector<dvec3> vertex_areas(const IndexedMesh& mesh) {
-    Vector<dvec3> areas(mesh.positions.size(), dvec3(0));
-    for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-        const uint32_t* corners = &mesh.indices[first];
-        const dvec3 origin = mesh.positions[corners[0]];
-        const dvec3 area = cross(mesh.positions[corners[1]] - origin, mesh.positions[corners[2]] - origin) / 6.0;
-        for (int k = 0; k < 3; ++k) areas[corners[k]] += area;
+    IndexedMesh finish(double cell_size) {
+        for (const vec4& drop : drops_) add_octahedron(vec3(drop), drop.w * std::cbrt(kPi));
+        for (dvec3& position : mesh_.positions) position = (position + field_.origin()) * cell_size;
+        return std::move(mesh_);
     }
-    return areas;
-}
 
-/// Moves every vertex outward by the same distance, so that the mesh gains `volume`.
-void inflate(IndexedMesh& mesh, double volume) {
-    const Vector<dvec3> areas = vertex_areas(mesh);
-    double total = 0;
-    for (const dvec3& area : areas) total += length(area);
-    for (size_t i = 0; i < areas.size(); ++i) {
-        if (areas[i] != dvec3(0)) mesh.positions[i] += normalize(areas[i]) * (volume / total);
+private:
+    struct Vertex {
+        vec3 point, inward;
+        float thinness = 0;  ///< 1 where the surface stands for something thinner
+        float chord = 0, thickness = 0; ///< across such a part: as the field has it, and in truth
+        vec4 wall{0, 0, 0, 1e3f};       ///< see SurfaceField::wall_at()
+    };
+
+    vec4 linear_fill(vec3 point) const { return field_.linear_fill(point); }
+#include "goo/drops.glsl"
+
+    Vertex vertex_near(vec3 point) const {
+        const SurfaceField::Sample sample = field_.cubic_at(point);
+        const float slope = max(length(vec3(sample.field)), 0.1f);
+        Vertex vertex = {point, normalize_or(vec3(sample.field), vec3(0))};
+        const float move = clamp((kSurfaceLevel - sample.field.w) / slope, -0.15f, 0.15f);
+        vertex.point += vertex.inward * move;
+        const float bulk = bulk_fill(sample.blurred, sample.sharp, field_.fill_scale());
+        vertex.thinness = smoothstep(0.03f, 0.15f, sample.field.w - bulk);
+        vertex.wall = field_.wall_at(vertex.point, vertex.inward).value_or(vertex.wall);
+        if (vertex.thinness > 0) measure_across(vertex);
+        return vertex;
     }
-}
 
-/// The volume that a blurred fill's isosurface lacks. A blur moves a surface in by its variance times the mean
-/// curvature, whose integral is half the sum of each edge's length times its dihedral angle.
-double volume_lost_to_blur(const IndexedMesh& mesh, double cell_size) {
-    constexpr double kVariance = 1.0 / 4 + 1.0 / 6; // cells squared, of the B-spline and of linear interpolation
-    const Vector<dvec3> areas = vertex_areas(mesh);
-    double curvature = 0;
-    for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-        const uint32_t* corners = &mesh.indices[first];
-        const auto at = [&](int k) { return mesh.positions[corners[k % 3]]; };
-        const dvec3 normal = normalize(cross(at(1) - at(0), at(2) - at(0)));
-        // Each face takes the part of an edge's angle from its own normal to the mean normal of the edge's ends.
-        for (int k = 0; k < 3; ++k) {
-            const dvec3 mean = areas[corners[k]] + areas[corners[(k + 1) % 3]], edge = at(k + 1) - at(k);
-            curvature += length(edge) * std::atan2(dot(mean, cross(normalize(edge), normal)), dot(mean, normal)) / 2;
+    /// The blurred fill at a thin part's crest gives its mass, and the Laplacian there tells a sheet from a strand or a blob.
+    void measure_across(Vertex& vertex) const {
+        constexpr float kStride = 0.4f, kMaxChord = 3, kVariance = kNodeVariance + 1.0f / 6;
+        float before = kSurfaceLevel;
+        for (vertex.chord = kStride; vertex.chord < kMaxChord; vertex.chord += kStride) {
+            const float value = field_.cubic_value(vertex.point + vertex.inward * vertex.chord);
+            if (value < kSurfaceLevel && value < before) {
+                vertex.chord -= kStride * min((kSurfaceLevel - value) / (before - value), 1.0f);
+                break;
+            }
+            before = value;
+        }
+        vertex.thinness *= 1 - smoothstep(2.0f, kMaxChord, vertex.chord);
+        const SurfaceField::Sample crest = field_.linear_at(vertex.point + vertex.inward * (vertex.chord / 2));
+        const float fill = max(crest.blurred, 1e-4f), axes = (crest.sharp / fill - 1) * kVariance / (0.5f * kSurfaceVariance);
+        const float sheet = std::sqrt(2 * float(kPi)) * fill, strand = 2 * std::sqrt(2 * fill), blob = 2 * std::cbrt(3.76f * fill);
+        vertex.thickness = std::sqrt(kVariance) * mix(mix(sheet, strand, smoothstep(1.2f, 1.9f, axes)), blob, smoothstep(2.2f, 2.9f, axes));
+    }
+
+    /// Sets the mesh's positions, and returns its volume.
+    double place(float growth, float thickness_factor) {
+        constexpr float kFlattening = 0.02f; // of the depth in a collider, so that no triangle folds over
+        for (size_t i = 0; i < vertices_.size(); ++i) {
+            const Vertex& vertex = vertices_[i];
+            const vec3 normal = vertex.wall;
+            const float thickness = vertex.thickness * thickness_factor;
+            // A film on a wall counts twice in the wetted fill.
+            const bool lies_on_wall = dot(vertex.inward, normal) < -0.5f && vertex.wall.w < vertex.chord + 0.5f;
+            const float excess = lies_on_wall ? vertex.wall.w - 0.5f * thickness : (vertex.chord - thickness) / 2;
+            const vec3 move = vertex.inward * mix(-growth, max(excess, -0.3f), vertex.thinness);
+            const float height = vertex.wall.w + dot(move, normal);
+            mesh_.positions[i] = vertex.point + move - normal * (min(height, 0.0f) * (1 - kFlattening));
+        }
+        return enclosed_volume(mesh_);
+    }
+
+    void add_octahedron(dvec3 center, double radius) {
+        const auto first = uint32_t(mesh_.positions.size());
+        for (int tip = 0; tip < 6; ++tip) mesh_.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
+        for (uint32_t face = 0; face < 8; ++face) {
+            const uint32_t x = first + (face & 1), y = first + 2 + (face >> 1 & 1), z = first + 4 + (face >> 2);
+            const bool is_mirrored = std::popcount(face) % 2 == 1;
+            mesh_.indices.insert(mesh_.indices.end(), {x, is_mirrored ? z : y, is_mirrored ? y : z});
         }
     }
-    return kVariance * cell_size * cell_size * curvature;
-}
 
-void append(const IndexedMesh& part, IndexedMesh& whole) {
-    for (const uint32_t index : part.indices) whole.indices.push_back(index + uint32_t(whole.positions.size()));
-    whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
-}
+    const SurfaceField& field_;
+    IndexedMesh mesh_;
+    Vector<Vertex> vertices_;
+    Vector<vec4> drops_; ///< centres and radii
+};
 
 } // namespace
 
-IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, double lent, bool has_spray) {
-    static_assert(kParticlesPerCell == 8, "half a cell holds one");
-    Vector<dvec3> positions(particles.size()), bulk, film;
-    std::ranges::transform(particles, positions.begin(), lattice_position);
-    SparseField counts = count_at_nodes(positions);
-    for (const dvec3& position : positions)
-        is_near_bulk(counts, floor(position)) ? bulk.push_back(position) : film.push_back(2.0 * position);
-    if (!film.empty()) counts = count_at_nodes(bulk);
-    IndexedMesh surface = counts.iso_surface(kParticlesPerCell / 2.0f, cell_size);
-
-    // A lone particle that shares nodes with the bulk moves with the bulk, and would hover over it as a bead.
-    // Its volume stays in the bulk.
-    constexpr float kClinging = 0.02f * kParticlesPerCell;
-    const SparseField in_bulk = std::exchange(counts, count_at_nodes(film));
-    IndexedMesh drops;
-    std::erase_if(film, [&](const dvec3& position) {
-        const bool is_spray = counts.at(position) < 0.5f;
-        if (is_spray && has_spray && in_bulk.at(position / 2.0) < kClinging)
-            append(drop_at(position * (cell_size / 2), cell_size), drops);
-        else if (is_spray)
-            lent -= volume_of(1, cell_size);
-        return is_spray;
-    });
-    if (!surface.indices.empty()) {
-        const double volume = enclosed_volume(surface);
-        const double wanted = volume + max(volume_lost_to_blur(surface, cell_size) - lent, -volume / 2);
-        inflate(surface, wanted - volume);
-        inflate(surface, wanted - enclosed_volume(surface)); // the area has changed on the way
-    }
-    append(drops, surface);
-    // Nothing keeps a film's particles apart across the film, so their spacing does not give its thickness.
-    counts = count_at_nodes(film);
-    if (!film.empty()) append(counts.iso_surface(counts.level_reached_by(film.size()), cell_size / 2), surface);
-    return surface;
+IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options) {
+    const SurfaceField field(particles, cell_size, options.level);
+    SurfaceMesher mesher(field);
+    const double in_drops = options.has_spray ? mesher.find_drops() : 0;
+    mesher.fit(double(particles.size()) / kParticlesPerCell - in_drops - options.lent / std::pow(cell_size, 3));
+    return mesher.finish(cell_size);
 }
 
 } // namespace ooze

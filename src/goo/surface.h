@@ -1,13 +1,18 @@
 #pragma once
 
 #include "goo/particles.h"
+#include "level/probe.h"
 
 namespace ooze {
 
-/// The mesh of the isosurface where the fill is one half. The grid's nodes would miss a film under two cells thick, so
-/// films are sampled twice as finely and given the thickness that matches their particles' volume. A particle of spray
-/// becomes a drop, if the goo `has_spray`. Each part is closed, and parts may touch. The bulk gets back what the
-/// stencil's blur takes from curved parts, and is drawn in by `lent` m^3, which strings hold.
-IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, double lent = 0, bool has_spray = true);
+struct SurfaceOptions {
+    const LevelProbe* level = nullptr; ///< the colliders that the goo wets
+    double lent = 0;                   ///< m^3 that strings hold, by which the surface is drawn in
+    bool has_spray = true;
+};
+
+/// The closed mesh of the surface of surface_rules.glsl, and an octahedron for each drop. Where that surface stands for a
+/// thinner film or strand, the mesh has the true thickness. Where it enters a collider, the mesh lies just inside that.
+IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options = {});
 
 } // namespace ooze

@@ -25,15 +25,6 @@ SHARED vec4 nearest_witness(ivec3 node, int rings, vec3 normal, float limit) {
     return best;
 }
 
-// The fraction of a node's stencil that lies behind a plane `distance` cells away. See node_weights().
-SHARED float solid_fraction(float distance, bool is_mls) {
-    float d = min(abs(distance), 1.5f);
-    float tail = (1.5f - d) * (1.5f - d);
-    float beyond = d < 0.5f ? 0.5f - 0.5f * d : 0.25f * tail;
-    if (is_mls) beyond = d < 0.5f ? 0.5f - 0.75f * d + d * d * d / 3.0f : (1.5f - d) * tail / 6.0f;
-    return distance < 0.0f ? 1.0f - beyond : beyond;
-}
-
 // Cells from a wall within which a node cannot move toward the wall. Goo stops at the outermost such nodes. Nodes above
 // the wall leave a visible gap; below the wall, the packing term makes up the difference. So this is not the half cell
 // that would centre the boundary.

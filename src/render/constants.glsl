@@ -3,6 +3,7 @@
 #define OOZE_RENDER_CONSTANTS_GLSL
 #include "core/vectors.glsl"
 #include "goo/goo_types.glsl"
+#include "goo/surface_rules.glsl"
 #include "render/render_types.glsl"
 
 #ifndef GROUP_SIDE
@@ -13,7 +14,6 @@ layout(push_constant) uniform Constants { DrawConstants draw; };
 
 const float kNever = 1e30;
 const float kPi = 3.14159265;
-const float kSurfaceLevel = 0.5;
 
 int group_number() { return int(gl_WorkGroupID.y) * kGroupsAcross + int(gl_WorkGroupID.x); }
 int group_count() { return int(gl_NumWorkGroups.x * gl_NumWorkGroups.y); }

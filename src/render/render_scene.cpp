@@ -1,18 +1,16 @@
 #include "render/render_scene.h"
 
 #include "crawl/cpu_deform.h"
+#include "goo/surface_field.h"
 #include "world/world.h"
 
 namespace ooze {
 namespace {
 
-/// A blur moves a ball's surface in by its variance over the radius. What strings have borrowed stays off.
+/// What strings have borrowed stays off the body.
 float fill_scale_of(const GooBody& body, double lent_volume) {
-    // Of all the filters together; cells squared, and fill per cell.
-    constexpr double kVariance = 1.75, kSlope = 0.3;
     const double lent_cells = lent_volume / (4 * kPi * body.radius * body.radius * body.cell_size);
-    return float(0.5 /
-                 (0.5 - min(kSlope * kVariance * body.cell_size / body.radius, 0.05) + min(kSlope * lent_cells, 0.05)));
+    return fill_scale_for(float(body.radius / body.cell_size), float(lent_cells));
 }
 
 } // namespace

@@ -83,7 +83,7 @@ TEST(IsoSurface, of_noise_is_closed_and_faces_out) {
     for (int i = 0; i < 3000; ++i) {
         ivec3 base;
         for (int axis = 0; axis < 3; ++axis) base[axis] = int(random.between(-10, 10));
-        field.add_stencil(base, stencil_weights(vec3(random.between(0.5f, 1.5f))));
+        field.set(base, random.between(0, 1));
     }
     const IndexedMesh surface = field.iso_surface(0.5f, 1);
     EXPECT_GT(surface.indices.size(), 10'000U);

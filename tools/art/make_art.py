@@ -1,4 +1,4 @@
-"""Writes the characters' art for the sample scenes into scenes/art: a humanoid, a hat, a sheet of faces and a pattern."""
+"""Writes the sample scenes' art into scenes/art: a humanoid, a hat, a sheet of faces and a pattern."""
 
 import math
 import struct
@@ -82,7 +82,7 @@ def hat_obj() -> str:
     around = 32
     profile = [(0, 0), (0.13, 0), (0.14, 0.012), (0.13, 0.016), (0.075, 0.012), (0.088, 0.15), (0, 0.155)]
     lines = [
-        f"v {radius * math.cos(2 * math.pi * i / around):.4f} {height} {radius * math.sin(2 * math.pi * i / around):.4f}"
+        f"v {radius * math.cos(math.tau * i / around):.4f} {height} {radius * math.sin(math.tau * i / around):.4f}"
         for radius, height in profile
         for i in range(around)
     ]

@@ -1,26 +1,18 @@
 // Draws particles as spheres: drops outside the surface, and splats. Include after march.glsl and patches.glsl.
 
-const float kDropRadius = 0.31; // cells; a sphere of one particle's volume
+#include "goo/drops.glsl"
+
 const float kSplatRadius = 0.48;
 // Limits on a sphere's radius, so that it neither flickers nor stalls a GPU.
 const float kMinPixels = 0.75, kMaxPixels = 48.0;
 const float kThicknessUnit = 1.0 / 4096; // cells
 
-// A drop's radius in cells. Drops shrink to nothing near a surface, or the corners that the blur rounds off would be
-// covered with beads.
+// A particle's radius as a drop, in cells.
 float drop_radius(vec3 point) {
     if (view.debug == kShowParticles) return 0.22;
     if (body.has_spray == 0) return 0.0;
     seek(point);
-    if (cached_brick != 0u && (cached_brick & kHasAir) == 0u) return 0.0;
-    vec4 fill = linear_fill(point);
-    float maximum = fill.w;
-    for (int i = 0; i < 3 && maximum < 0.6; ++i) {
-        point += 0.7 * normalize_or(fill.xyz, vec3(0.0));
-        fill = linear_fill(point);
-        maximum = max(maximum, fill.w);
-    }
-    return kDropRadius * sqrt(1.0 - smoothstep(0.5, 0.6, maximum));
+    return cached_brick != 0u && (cached_brick & kHasAir) == 0u ? 0.0 : drop_radius_at(point);
 }
 
 // A radius of `cells` in metres, clamped to the limits in pixels.

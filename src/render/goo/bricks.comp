@@ -15,22 +15,15 @@ layout(rgba16f) restrict writeonly uniform image3D flow_atlas;
 
 #include "goo/find_block.glsl"
 
-// Filters of five taps, all with a variance of one cell squared.
-const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
-const float kSlope[5] = {-1.0 / 6, -1.0 / 6, 0.0, 1.0 / 6, 1.0 / 6};
-const float kBend[5] = {0.25, 0.0, -0.5, 0.0, 0.25};
-
 const int kSide = 12; // nodes across a block and its two neighbours
 const int kRowValues = kSide * kSide * kBrickSide;
 shared int neighbours[27];
 shared float row_blur[kRowValues], row_slope[kRowValues], row_bend[kRowValues];
 shared uint contents;
 
-// The fill as a fraction of the space that colliders leave free. The surface then runs a little way into a collider,
-// where the host's depth cuts it, instead of leaving a dark film of air.
-float wetted_fill(uint node) {
+float wetted_node(uint node) {
     vec2 fill_and_solid = unpackHalf2x16(node);
-    return min(fill_and_solid.x / max(1.0 - fill_and_solid.y, 0.15), 1.0);
+    return wetted_fill(fill_and_solid.x, fill_and_solid.y);
 }
 
 void filter_row(int row) {
@@ -39,33 +32,16 @@ void filter_row(int row) {
     FOR_UNROLLED (part, 3) {
         int block = neighbours[link_to(ivec3(part, yz >> 2) - 1)];
         int first = max(block, 0) * kBlockNodes + index_in_block(ivec3(0, yz));
-        FOR_UNROLLED (x, 4) raw[4 * part + x] = block < 0 ? 0.0 : wetted_fill(nodes[first + x]);
+        FOR_UNROLLED (x, 4) raw[4 * part + x] = block < 0 ? 0.0 : wetted_node(nodes[first + x]);
     }
     FOR_UNROLLED (x, kBrickSide) {
         vec3 sum = vec3(0.0);
-        FOR_UNROLLED (tap, 5) sum += raw[x + tap] * vec3(kBlur[tap], kSlope[tap], kBend[tap]);
+        FOR_UNROLLED (tap, 5) sum += raw[x + tap] * vec3(kBlurTaps[tap], kSlopeTaps[tap], kBendTaps[tap]);
         int i = row * kBrickSide + x;
         row_blur[i] = sum.x;
         row_slope[i] = sum.y;
         row_bend[i] = sum.z;
     }
-}
-
-// A sheet, strand or blob under two cells thick blurs to a bell curve that never reaches the surface level. The curve's
-// slope and Laplacian (`bend`) give a node's distance from the crest, and the number of thin axes. The curve is
-// replaced with a taller one, whose surface is about a cell across wherever it lies on the grid.
-vec4 with_thin_parts(vec4 fill, float bend, float fill_scale) {
-    const float kVariance = 1.44; // cells squared, of the blur and the particles' stencil together
-    if (fill.w < 0.004) return fill;
-    float offset_squared = min(kVariance * dot(fill.xyz, fill.xyz) / (fill.w * fill.w), 8.0);
-    float thin_axes = offset_squared - kVariance * bend / fill.w;
-    // Goo that is too sparse is left to be drawn as drops. A sheet lasts longest, down to one particle per cell.
-    float crest = fill.w * exp(0.5 * offset_squared) * mix(2.2, 1.0, smoothstep(1.2, 1.9, thin_axes));
-    float sharpness = 1.45 * pow(clamp(thin_axes, 1.0, 3.0), -1.2);
-    float lifted =
-        0.8 * exp(-sharpness * offset_squared) * smoothstep(0.04, 0.11, crest) * smoothstep(0.3, 0.65, thin_axes);
-    fill *= fill_scale;
-    return lifted > fill.w ? vec4(fill.xyz * max(2.0 * sharpness * lifted / fill.w, 1.0), lifted) : fill;
 }
 
 // Filters one column of a brick. Returns kHasAir and kHasGoo for the column's nodes within the block.
@@ -75,8 +51,8 @@ uint filter_column(ivec2 xy, ivec3 origin, float fill_scale) {
         layers[z] = vec4(0.0);
         FOR_UNROLLED (tap, 5) {
             int i = (z * kSide + xy.y + tap) * kBrickSide + xy.x;
-            layers[z] += row_blur[i] * vec4(0.0, kSlope[tap], kBend[tap], kBlur[tap]) +
-                         kBlur[tap] * vec4(row_slope[i], 0.0, row_bend[i], 0.0);
+            layers[z] += row_blur[i] * vec4(0.0, kSlopeTaps[tap], kBendTaps[tap], kBlurTaps[tap]) +
+                         kBlurTaps[tap] * vec4(row_slope[i], 0.0, row_bend[i], 0.0);
         }
     }
     uint found = 0u;
@@ -84,10 +60,10 @@ uint filter_column(ivec2 xy, ivec3 origin, float fill_scale) {
         vec4 fill = vec4(0.0);
         float bend = 0.0;
         FOR_UNROLLED (tap, 5) {
-            fill += layers[z + tap].xyww * vec4(kBlur[tap], kBlur[tap], kSlope[tap], kBlur[tap]);
-            bend += layers[z + tap].z * kBlur[tap] + layers[z + tap].w * kBend[tap];
+            fill += layers[z + tap].xyww * vec4(kBlurTaps[tap], kBlurTaps[tap], kSlopeTaps[tap], kBlurTaps[tap]);
+            bend += layers[z + tap].z * kBlurTaps[tap] + layers[z + tap].w * kBendTaps[tap];
         }
-        fill = with_thin_parts(fill, bend, fill_scale);
+        fill = surface_field(fill, bend, fill_scale);
         imageStore(atlas, origin + ivec3(xy, z), fill);
         if (z >= kBrickApron && z <= kBrickApron + 4) found |= fill.w >= kSurfaceLevel ? kHasGoo : kHasAir;
     }

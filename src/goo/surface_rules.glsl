@@ -1,0 +1,55 @@
+// The definition of goo's surface, for the picture and the mesh alike: the fill is blurred, corrected at thin and sharp
+// parts, filtered by a cubic B-spline, and cut at one half. Compiles as GLSL and as C++. Cells.
+#ifndef OOZE_GOO_SURFACE_RULES_GLSL
+#define OOZE_GOO_SURFACE_RULES_GLSL
+#include "core/shared.glsl"
+
+CONSTANT float kSurfaceLevel = 0.5f;
+CONSTANT float kDropRadius = 0.31f; // a sphere of one particle's volume
+
+// Filters of five taps, all with a variance of one cell squared.
+CONSTANT float kBlurTaps[5] = {1.0f / 16, 4.0f / 16, 6.0f / 16, 4.0f / 16, 1.0f / 16};
+CONSTANT float kSlopeTaps[5] = {-1.0f / 6, -1.0f / 6, 0.0f, 1.0f / 6, 1.0f / 6};
+CONSTANT float kBendTaps[5] = {0.25f, 0.0f, -0.5f, 0.0f, 0.25f};
+CONSTANT float kNodeVariance = 1.42f;    // of the particles' stencil and the blur
+CONSTANT float kSurfaceVariance = 1.75f; // of those and the cubic filter
+
+// The fill as a fraction of the space that colliders leave free. The surface then runs a little way into a collider,
+// which cuts it, instead of leaving a dark film of air.
+SHARED float wetted_fill(float fill, float solid) { return min(fill / max(1.0f - solid, 0.15f), 1.15f - 0.15f * solid); }
+
+// The factor on the fill that gives a ball back what the filters take from it, less `lent` cells all over.
+SHARED float fill_scale_for(float radius, float lent) {
+    const float kSlope = 0.3f; // of the fill at the surface
+    return 0.5f / (0.5f - min(kSlope * kSurfaceVariance / radius, 0.2f) + min(kSlope * lent, 0.05f));
+}
+
+// The blurred fill with the filters' effect undone to first order. `bend` is its Laplacian.
+SHARED float deblurred(float fill, float bend) { return fill - 0.5f * kSurfaceVariance * bend; }
+
+// Only what is more curved than the whole body is deblurred, since deblurring also brings back the particles' grain.
+SHARED float bulk_fill(float fill, float sharp, float fill_scale) {
+    return max(fill * fill_scale, sharp - 0.03f * smoothstep(0.0f, 0.2f, fill));
+}
+
+// The value (w) and the gradient of the field at a node, from those of the blurred fill.
+// A sheet, strand or blob under a cell thick blurs to a bell curve that never reaches the surface level. The curve's slope
+// and Laplacian give a node's distance from the crest, and the number of thin axes. The curve is replaced with a taller
+// one, whose surface is about a cell across wherever it lies on the grid. Its optical depth, and its mesh, stay true.
+SHARED vec4 surface_field(vec4 fill, float bend, float fill_scale) {
+    if (fill.w < 0.004f) return fill;
+    vec3 slope = vec3(fill);
+    float bulk = bulk_fill(fill.w, deblurred(fill.w, bend), fill_scale);
+    if (bulk >= 0.8f) return vec4(slope * fill_scale, min(bulk, max(fill.w * fill_scale, 0.8f)));
+    float offset_squared = min(kNodeVariance * dot(slope, slope) / (fill.w * fill.w), 8.0f);
+    float thin_axes = offset_squared - kNodeVariance * bend / fill.w;
+    // Goo that is too sparse is left to be drawn as drops. A sheet lasts longest, down to one particle per cell.
+    float crest = fill.w * exp(0.5f * offset_squared) * mix(2.2f, 1.0f, smoothstep(1.2f, 1.9f, thin_axes));
+    float sharpness = 1.45f * pow(clamp(thin_axes, 1.0f, 3.0f), -1.2f);
+    float lifted = 0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) *
+                   smoothstep(0.3f, 0.65f, thin_axes);
+    return lifted > bulk ? vec4(slope * max(2.0f * sharpness * lifted / fill.w, 1.0f), lifted)
+                         : vec4(slope * (bulk / fill.w), bulk);
+}
+
+#endif
