@@ -397,6 +397,16 @@ typedef enum OozeGooStyle {
     OOZE_GOO_AUTO = 2
 } OozeGooStyle;
 
+/* How finely goo and its shadows are traced. */
+typedef enum OozeDrawQuality {
+    /* The default, for a desktop GPU. */
+    OOZE_DRAW_MEDIUM = 0,
+    /* For a handheld's GPU. Goo reflects only the sky, has no dispersion, and casts coarser shadows. */
+    OOZE_DRAW_LOW = 1,
+    /* For films and stills. Every pixel has a ray of its own, which is followed further, and shadows are finer. */
+    OOZE_DRAW_HIGH = 2
+} OozeDrawQuality;
+
 /* Views that show the simulation's internal data. */
 typedef enum OozeDebugView {
     /* Draws slime normally. */
@@ -418,8 +428,8 @@ typedef enum OozeDebugView {
 } OozeDebugView;
 
 /* The camera, lights and images for drawing one view. All images belong to the world's runner. Every image except
- * `sky_image` and `shadow_map` is `width` by `height` pixels. One step may be drawn from any number of views of any
- * size, and no view affects another. */
+ * `sky_image`, `probe_image` and `shadow_map` is `width` by `height` pixels. One step may be drawn from any number
+ * of views of any size, and no view affects another. */
 typedef struct OozeViewDef {
     /* The size in bytes of the caller's version of the struct. */
     size_t size;
@@ -477,8 +487,18 @@ typedef struct OozeViewDef {
     float jitter[2];
     /* Simulated time since the previous image. (s) */
     float seconds;
-    /* Reserved; zero. */
-    int32_t reserved;
+    /* The `OozeDrawQuality` at which goo is drawn. */
+    int32_t quality;
+    /* A panorama of the host's scene from `probe_position`, or 0 for none. Goo near the probe's box refracts and
+     * reflects the panorama in place of what is off screen. The panorama is laid out as `sky_image` is, and the sky
+     * shows where its alpha is 0. */
+    OozeGpuId probe_image;
+    /* The point from which `probe_image` was taken. (m) */
+    double probe_position[3];
+    /* Lowest corner of the box that `probe_image` shows, such as a room. (m) */
+    double probe_min[3];
+    /* Highest corner of the box that `probe_image` shows. (m) */
+    double probe_max[3];
 } OozeViewDef;
 
 /* Fills an `OozeViewDef` with its defaults. */
@@ -491,6 +511,14 @@ OOZE_API void ooze_view_def_init(OozeViewDef* def, size_t size);
  *   - light: The light's index in the view's `lights`.
  *   - mask: The OOZE_GPU_RGBA16F image to multiply. */
 OOZE_API OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, uint32_t light, OozeGpuId mask);
+
+/* Changes the ambient light near goo: goo blocks and tints the sky's light, and goo that glows or is milky adds
+ * light. Call this before the host multiplies its ambient light by its surfaces' colours. The call reads the view's
+ * `depth`.
+ *   - view: The view to draw.
+ *   - ambient: The OOZE_GPU_RGBA16F image to change. It holds the radiance that each pixel's surface would have in
+ *     the ambient light alone, if the surface were white. */
+OOZE_API OozeResult ooze_world_draw_ambient(OozeWorld* world, const OozeViewDef* view, OozeGpuId ambient);
 
 /* Draws all slime. Call this after drawing opaque geometry and the sky, and before anti-aliasing and depth of field.
  *   - view: The view to draw. */

@@ -753,8 +753,8 @@ typedef struct OozeGooDef {
     float pattern_size;
     /* A model of `mesh` from ooze_world_add_model(), whose painted parts are shown on the goo, or 0 for none. */
     int32_t model;
-    /* Reserved; zero. */
-    int32_t reserved_2;
+    /* Amount of glitter in the goo, from none to a dense sparkle. (0 to 1; default 0) */
+    float glitter;
 } OozeGooDef;
 
 /* The state of a goo. With the GPU back end, the state can be up to two steps old. */

@@ -39,6 +39,12 @@ void world_draw_shadows(OozeWorld& world, const OozeViewDef& view, uint32_t ligh
     renderer.draw_shadows(render_scene_of(*world), view, light, mask);
 }
 
+void world_draw_ambient(OozeWorld& world, const OozeViewDef& view, OozeGpuId ambient) {
+    Renderer& renderer = renderer_of(world);
+    HostResources(world).check_for_ambient(view, ambient);
+    renderer.draw_ambient(render_scene_of(*world), view, ambient);
+}
+
 void world_draw(OozeWorld& world, const OozeViewDef& view) {
     Renderer& renderer = renderer_of(world);
     HostResources(world).check_for_picture(view);

@@ -1148,6 +1148,14 @@ OozeResult ooze_world_draw_shadows(OozeWorld* world, const OozeViewDef* view, ui
     });
 }
 
+OozeResult ooze_world_draw_ambient(OozeWorld* world, const OozeViewDef* view, OozeGpuId ambient) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_view = take_def(view);
+        api::world_draw_ambient(checked_world, checked_view, ambient);
+    });
+}
+
 OozeResult ooze_world_draw(OozeWorld* world, const OozeViewDef* view) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");

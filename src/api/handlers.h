@@ -146,6 +146,7 @@ void world_load(OozeWorld& world, const OozeBytes& snapshot);
 OozeBytes snapshot_check(const OozeBytes& snapshot);
 void def_resolve(OozeDefKind kind, void* def);
 void world_draw_shadows(OozeWorld& world, const OozeViewDef& view, uint32_t light, OozeGpuId mask);
+void world_draw_ambient(OozeWorld& world, const OozeViewDef& view, OozeGpuId ambient);
 void world_draw(OozeWorld& world, const OozeViewDef& view);
 void world_deform_crawlers(OozeWorld& world, const OozeCrawlerId* crawlers, size_t count, dvec3 origin,
                            OozeGpuId buffer, uint64_t size);

@@ -20,6 +20,13 @@ public:
         check_written(view, view.out_motion, "out_motion", OOZE_GPU_RGBA16F);
         if (const auto sky = image(view.sky_image, "sky_image"); sky && sky->is_filterable == 0)
             throw Error(OOZE_BAD_ARGUMENT, "sky_image must have a format that filters linearly", "sky_image");
+        if (const auto probe = image(view.probe_image, "probe_image"); probe && probe->is_filterable == 0)
+            throw Error(OOZE_BAD_ARGUMENT, "probe_image must have a format that filters linearly", "probe_image");
+    }
+
+    void check_for_ambient(const OozeViewDef& view, OozeGpuId ambient) const {
+        check_for_lights(view);
+        check_written(view, ambient, "ambient", OOZE_GPU_RGBA16F);
     }
 
     void check_for_shadows(const OozeViewDef& view, OozeGpuId mask) const {

@@ -11,6 +11,7 @@ namespace {
 } // namespace
 
 void world_draw_shadows(OozeWorld&, const OozeViewDef&, uint32_t, OozeGpuId) { refuse_drawing(); }
+void world_draw_ambient(OozeWorld&, const OozeViewDef&, OozeGpuId) { refuse_drawing(); }
 void world_draw(OozeWorld&, const OozeViewDef&) { refuse_drawing(); }
 void world_deform_crawlers(OozeWorld&, const OozeCrawlerId*, size_t, dvec3, OozeGpuId, uint64_t) { refuse_drawing(); }
 void world_deform_softs(OozeWorld&, const OozeSoftId*, size_t, dvec3, OozeGpuId, uint64_t) { refuse_drawing(); }

@@ -17,6 +17,12 @@ float fresnel(float cosine, float eta) {
     return 0.5 * dot(amplitude, amplitude);
 }
 
+// As fresnel(), for light that is bent by `eta` but is reflected as by a medium of this `ior`.
+float interface_reflectance(float cosine, float eta, float ior, bool from_inside) {
+    float outer_squared = from_inside ? 1.0 - eta * eta * (1.0 - cosine * cosine) : cosine * cosine;
+    return outer_squared <= 0.0 ? 1.0 : fresnel(sqrt(outer_squared), 1.0 / ior);
+}
+
 // Sets `found` to texture coordinates in the shadow map, and clip depth. Returns false if none of the light's views
 // contains the position.
 bool find_in_shadow_map(Light light, vec3 position, out vec3 found) {
@@ -67,9 +73,10 @@ LightSample sample_light(Light light, vec3 position, float bias) {
     return light_sample;
 }
 
+const float kAnisotropy = 0.55; // g, the mean cosine of the angle by which goo scatters light
+
 // The Henyey-Greenstein phase function.
 float henyey_greenstein(float cosine) {
-    const float kAnisotropy = 0.55; // g, the mean cosine of the scattering angle
     float denominator = 1.0 + kAnisotropy * kAnisotropy - 2.0 * kAnisotropy * cosine;
     return (1.0 - kAnisotropy * kAnisotropy) / (4.0 * kPi * denominator * sqrt(denominator));
 }
@@ -86,6 +93,17 @@ vec3 ggx_specular(LightSample light_sample, vec3 direction, vec3 normal, float e
     float visibility = 0.5 / max(mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, sqrt(alpha_squared)), 1e-4);
     return light_sample.irradiance * (alpha_squared / (kPi * denominator * denominator) * visibility * n_dot_l *
                                       fresnel(clamp(dot(halfway, light_sample.toward), 0.0, 1.0), eta));
+}
+
+// The mirror image of a light's disc, blurred by `slopes`: the variance of the normal across the pixel. Roughness adds GGX's
+// long tail.
+vec3 highlight_of(LightSample light_sample, vec3 direction, vec3 normal, float eta, float roughness, float slopes) {
+    const float kLightRadius = 0.02; // radians
+    float alpha_squared = min(kLightRadius * kLightRadius / 6.0 + slopes + roughness * roughness, 1.0);
+    vec3 halfway = normalize_or(light_sample.toward - direction, normal), off_axis = cross(normal, halfway);
+    // Beckmann's distribution over GGX's, for small angles.
+    float x = dot(off_axis, off_axis) / alpha_squared, sharp = exp(-x) * (1.0 + x) * (1.0 + x);
+    return ggx_specular(light_sample, direction, normal, eta, alpha_squared) * mix(sharp, 1.0, roughness * roughness / alpha_squared);
 }
 
 #endif

@@ -13,6 +13,12 @@ float fill_scale_of(const GooBody& body, double lent_volume) {
     return fill_scale_for(float(body.radius / body.cell_size), float(lent_cells));
 }
 
+uint64_t still_shape_of(const GooBodies& goos, int body) {
+    const std::array<dvec3, 4> marks = {goos.solver().settled_motion(body).center, goos.solver().sure_bounds(body).size(),
+                                        dvec3(goos[body].look.absorption), dvec3(goos[body].look.scattering, goos[body].look.ior, goos[body].particles)};
+    return hash_of_bytes(std::as_bytes(std::span(marks))) | 1;
+}
+
 } // namespace
 
 RenderMesh render_mesh_of(World& world, const CrawlerBody& crawler_body) {
@@ -119,7 +125,8 @@ RenderScene render_scene_of(World& world) {
              .has_spray = goo.makes_spray(),
              .dyes = goo.dyes,
              .rings = world.strings().rings_of(goo.id, world.lead()),
-             .paint = paint_of(goo, world.models().textures)});
+             .paint = paint_of(goo, world.models().textures),
+ .glitter = goo.def.glitter, .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});
     }
     return render_scene;
 }

@@ -39,6 +39,8 @@ struct RenderGoo {
     Dyes dyes{};
     Vector<StringRing> rings{}; ///< of its strings
     std::optional<GooPaint> paint{};
+    float glitter = 0;
+    uint64_t still_shape = 0; ///< the same for as long as the body sleeps, and 0 while it is awake
 
     /// The distance by which the surface and eyes may reach beyond the particles.
     double margin() const { return max(2 * cell_size, 2 * eye_radius); }

@@ -27,6 +27,15 @@ CONSTANT int kTileSize = kTileSide * kTileSide; // also the size of every group
 CONSTANT int kGroupsAcross = 256;               // a long list of groups is dispatched in rows
 CONSTANT int kMaxTilesInGroup = 4; // for cheap kernels, since a GPU starts only about one group per nanosecond
 CONSTANT int kSplatPlanes = 4;
+CONSTANT int kCoarseTilesInGroup = 12;
+CONSTANT int kStringSlices = 8;   // groups that share the pixels of one part of a string
+CONSTANT int kMaxOtherBodies = 6; // that one body's rays may meet
+CONSTANT float kMaxRewind = 2.0f; // cells by which a shape is taken back to the time that is drawn
+
+// How finely a body is traced.
+CONSTANT int kLowDetail = 0;
+CONSTANT int kMediumDetail = 1;
+CONSTANT int kHighDetail = 2;
 
 struct DrawConstants {
     uint table_mask;
@@ -68,8 +77,9 @@ struct ViewConstants {
     int light_count;
     int has_sky_image;
     int has_motion;
-    int unused;
+    int has_probe;
     vec4 sky[9];
+    vec4 probe_position, probe_low, probe_high;
 };
 
 struct Light {
@@ -127,8 +137,11 @@ struct DrawnBody {
     int eye_count;
     vec3 iris_color; // negative for the goo's own hue
     int first_eye;
+    vec3 center; // posed; of mass
     int has_spray;
-    int unused0, unused1, unused2;
+    float glitter;
+    float grip; // posed; from 0 in the air to 1 on the ground
+    int unused0, unused1;
 };
 
 // A ring of a string's tube, in metres from the camera. See StringRing.
@@ -152,7 +165,7 @@ struct Eye {
     float unused;
 };
 
-// The tiles of the picture that one body may cover. The patches of one layer do not overlap, and are drawn together.
+// The tiles of the picture that one body may cover. The patches of one layer are drawn together.
 struct GooPatch {
     ivec2 first_pixel;
     ivec2 tiles;
@@ -162,7 +175,10 @@ struct GooPatch {
     int first_ring, end_ring;
     vec2 ring_depths; // the least and the greatest of the rings, along the view axis
     int paint_number; // the body's DrawnPaint, or -1
-    int unused;
+    int detail;
+    int overlaps; // another patch of the layer covers some of the same pixels
+    int other_count;
+    int others[kMaxOtherBodies];
 };
 
 // What is known of a tile before its rays are traced.
@@ -185,10 +201,28 @@ struct Caster {
     int side;    // texels; a whole number of tiles
     int first_texel;
     int scene_index;
-    int unused;
+    int detail;
     ivec4 pixels; // the rectangle that the shadow may fall on: first pixel, and end
+    int first_ring, end_ring;
+    int is_kept; // the map from the last picture still holds
+    int unused;
 };
 
-CONSTANT int kPhotonsAcrossTexel = 2;
+CONSTANT float kAmbientReach = 1.75f; // radii beyond a body's box within which it changes the ambient light
+
+// A body, with the grid that tells how much of the sky it hides from each point near it. See occlusion.comp.
+struct AmbientOccluder {
+    ivec3 first_texel;
+    int side; // nodes along each axis
+    int scene_index;
+    float depth; // cells
+    int is_kept; // the grid from the last picture still holds
+    int unused;
+};
+
+// What a body takes from the ambient light and adds to it, where it covers the whole sky.
+struct AmbientExchange {
+    vec4 opacity, glow;
+};
 
 #endif

@@ -39,6 +39,11 @@ void Renderer::draw_shadows(const RenderScene& render_scene, const OozeViewDef& 
     finish();
 }
 
+void Renderer::draw_ambient(const RenderScene& render_scene, const OozeViewDef& def, gpu::Id ambient) {
+    ambient_.draw(render_scene, HostView(def), ambient);
+    finish();
+}
+
 void Renderer::draw(const RenderScene& render_scene, const OozeViewDef& def) {
     const HostView view(def);
     if (def.color == 0 || def.out_color == 0 || def.out_depth == 0)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/goo/ambient_pass.h"
 #include "render/goo/goo_pass.h"
 #include "render/goo/shadow_pass.h"
 #include "render/meshes/mesh_pass.h"
@@ -15,6 +16,7 @@ public:
     explicit Renderer(gpu::Queue& queue) : queue_(queue) {}
 
     void draw_shadows(const RenderScene& render_scene, const OozeViewDef& def, uint32_t light, gpu::Id mask);
+    void draw_ambient(const RenderScene& render_scene, const OozeViewDef& def, gpu::Id ambient);
     void draw(const RenderScene& render_scene, const OozeViewDef& def);
     /// Writes the deformed vertices of the scene's meshes, relative to `origin`, into a host's buffer.
     void deform(const RenderScene& render_scene, dvec3 origin, gpu::Id buffer);
@@ -36,6 +38,7 @@ private:
     render::TrailDecalPass decals_{queue_, timer_, models_, view_buffers_};
     render::SpritePass sprites_{queue_, timer_, models_, view_buffers_};
     render::ParticlePass particle_pass_{queue_, timer_, volume_, models_, view_buffers_};
+    render::AmbientPass ambient_{queue_, timer_, volume_, view_buffers_};
     render::ShadowPass shadows_{queue_, timer_, volume_, deformer_, view_buffers_};
 };
 

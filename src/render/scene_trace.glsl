@@ -3,6 +3,7 @@
 #include "render/sky.glsl"
 
 uniform sampler2D scene_color;
+uniform sampler2D probe_image;
 
 // For the pixel being shaded: metres along the view axis to the goo, the fraction of light that the fog lets through
 // from there, and per-pixel noise from 0 to 1.
@@ -112,33 +113,68 @@ vec3 color_behind(vec2 uv, float min_z, vec3 otherwise) {
     return z_of(nearest) < min_z ? otherwise : textureLod(scene_color, uv, 0.0).rgb;
 }
 
-// The colour at a scene hit. Blue light travelled along `direction` + `fringe` and red along `direction` - `fringe`.
-// Roughness spread the ray by `blur` radians.
-vec3 color_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, float blur) {
-    float fraction = seen.fraction * (1.0 - smoothstep(0.0, kEdgeFade, off_screen(seen.uv)));
-    vec3 sky = fraction < 1.0 ? sky_radiance(direction, blur) : vec3(0.0);
-    if (fraction <= 0.0) return sky;
+// What a ray that leaves the picture meets: the host's probe, taken to lie on its box (Lagarde and Zanuttini 2012), or the sky.
+vec3 off_screen_radiance(vec3 origin, vec3 direction, float blur) {
+    vec3 sky = sky_radiance(direction, blur);
+    if (view.has_probe == 0) return sky;
+    vec3 walls = mix(view.probe_low.xyz, view.probe_high.xyz, step(0.0, direction)) - origin;
+    float reach = max(-max_of(-walls * (step(0.0, direction) * 2.0 - 1.0) / max(abs(direction), 1e-9)), 0.0);
+    vec3 toward = normalize_or(origin + direction * reach - view.probe_position.xyz, direction);
+    vec4 probe = textureLod(probe_image, panorama_place(toward), 0.0);
+    // The probe fades out just beyond its box.
+    float outside = max_of(max(view.probe_low.xyz - origin, origin - view.probe_high.xyz) / (view.probe_high - view.probe_low).xyz);
+    return mix(sky, probe.rgb, probe.a * (1.0 - min(4.0 * blur, 1.0)) * (1.0 - smoothstep(0.0, 0.1, outside)));
+}
 
+// Where the colour at a scene hit is found. It is `base`, plus `gain` times the picture's.
+struct SceneLookup {
+    vec2 uv, fringe; // blue is read at uv + fringe, and red at uv - fringe
+    float min_z;     // anything nearer is in front of the hit
+    float radius;    // pixels of blur
+    vec3 base;
+    float gain;
+};
+
+// Blue light travelled along `direction` + `fringe` and red along `direction` - `fringe`. Roughness spread the ray by `blur`
+// radians.
+SceneLookup lookup_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, float blur) {
+    float fraction = seen.fraction * (1.0 - smoothstep(0.0, kEdgeFade, off_screen(seen.uv)));
+    SceneLookup lookup = SceneLookup(seen.uv, vec2(0.0), 0.0, 0.0, vec3(0.0), 0.0);
+    if (fraction < 1.0) lookup.base = (1.0 - fraction) * off_screen_radiance(origin, direction, blur);
+    if (fraction <= 0.0) return lookup;
     vec3 position = origin + direction * seen.distance;
-    float pixel = pixel_size_at(position), min_z = min(goo_z, dot(position, view.forward) - body_grain() - 8.0 * pixel);
-    ivec2 texel = clamp(ivec2(seen.uv * view.size), ivec2(0), ivec2(view.size) - 1);
-    vec3 color = color_behind(seen.uv, min_z, texelFetch(scene_color, texel, 0).rgb);
-    float radius = min(blur * seen.distance / pixel, 0.1 * view.size.y);
-    if (radius > 0.7) {
+    float pixel = pixel_size_at(position), radius = min(blur * seen.distance / pixel, 0.1 * view.size.y);
+    lookup.min_z = min(goo_z, dot(position, view.forward) - body_grain() - 8.0 * pixel);
+    if (radius > 0.7)
+        lookup.radius = radius;
+    else if (length(fringe) * seen.distance > 0.1 * pixel)
+        lookup.fringe = to_screen(to_clip(position + limit_length(fringe, 0.03) * seen.distance)).xy - seen.uv;
+    // The fog in front of the goo is removed here; the caller applies it again over the goo.
+    lookup.gain = fraction / max(fog_transmittance, 1e-3);
+    lookup.base -= view.fog_color * ((1.0 - fog_transmittance) * lookup.gain);
+    return lookup;
+}
+
+vec3 color_of(SceneLookup lookup) {
+    if (lookup.gain <= 0.0) return lookup.base;
+    ivec2 texel = clamp(ivec2(lookup.uv * view.size), ivec2(0), ivec2(view.size) - 1);
+    vec3 color = color_behind(lookup.uv, lookup.min_z, texelFetch(scene_color, texel, 0).rgb);
+    if (lookup.radius > 0.0) {
         const int kTaps = 8;
         vec3 sum = vec3(0.0);
         FOR_ROLLED (tap, kTaps) {
             float angle = 2.0 * kPi * noise + 2.39996323 * tap;
-            vec2 offset = radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
-            sum += color_behind(seen.uv + offset / view.size, min_z, color);
+            vec2 offset = lookup.radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
+            sum += color_behind(lookup.uv + offset / view.size, lookup.min_z, color);
         }
         color = sum / kTaps;
-    } else if (length(fringe) * seen.distance > 0.1 * pixel) {
-        vec2 offset = to_screen(to_clip(position + limit_length(fringe, 0.03) * seen.distance)).xy - seen.uv;
-        color = vec3(color_behind(seen.uv - offset, min_z, color).r, color.g,
-                     color_behind(seen.uv + offset, min_z, color).b);
+    } else if (lookup.fringe != vec2(0.0)) {
+        color = vec3(color_behind(lookup.uv - lookup.fringe, lookup.min_z, color).r, color.g,
+                     color_behind(lookup.uv + lookup.fringe, lookup.min_z, color).b);
     }
-    // The fog in front of the goo is removed here; the caller applies it again over the goo.
-    color = max(color - view.fog_color * (1.0 - fog_transmittance), 0.0) / max(fog_transmittance, 1e-3);
-    return mix(sky, color, fraction);
+    return max(lookup.base + lookup.gain * color, 0.0);
+}
+
+vec3 color_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, float blur) {
+    return color_of(lookup_of(seen, origin, direction, fringe, blur));
 }

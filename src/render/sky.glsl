@@ -15,11 +15,12 @@ vec3 sky_harmonics(vec3 d) {
 // The ambient light that a white, translucent surface returns.
 vec3 ambient_light(vec3 normal) { return mix(0.282095 * view.sky[0].rgb, sky_harmonics(normal), 0.6); }
 
+vec2 panorama_place(vec3 d) { return vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, acos(clamp(d.y, -1.0, 1.0)) / kPi); }
+
 // `blur` is in radians.
 vec3 sky_radiance(vec3 d, float blur) {
     float sharp = view.has_sky_image != 0 ? 1.0 - min(4.0 * blur, 1.0) : 0.0;
-    vec2 uv = vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, acos(clamp(d.y, -1.0, 1.0)) / kPi);
-    vec3 color = sharp > 0.0 ? sharp * textureLod(sky_image, uv, 0.0).rgb : vec3(0.0);
+    vec3 color = sharp > 0.0 ? sharp * textureLod(sky_image, panorama_place(d), 0.0).rgb : vec3(0.0);
     if (sharp < 1.0) color += (1.0 - sharp) * sky_harmonics(d);
     return color;
 }

@@ -87,6 +87,7 @@ constexpr std::array kOozeGooDefSettings = {
     OozeSetting{"roughness", "", "Surface roughness, which blurs reflections and refractions. 0 looks wet, and 0.3 looks frosted", offsetof(OozeGooDef, roughness), OOZE_SETTING_FLOAT, 1, 0, 1, {OOZE_FROM_PRESET}, nullptr},
     OozeSetting{"emission", "1/m", "Red, green and blue radiance that each metre of the body's thickness adds", offsetof(OozeGooDef, emission), OOZE_SETTING_FLOAT, 3, 0, 10000000, {0, 0, 0}, nullptr},
     OozeSetting{"bubbles", "", "Number of air bubbles that rise through the goo", offsetof(OozeGooDef, bubbles), OOZE_SETTING_INT, 1, 0, 4096, {0}, nullptr},
+    OozeSetting{"glitter", "", "Amount of glitter in the goo, from none to a dense sparkle", offsetof(OozeGooDef, glitter), OOZE_SETTING_FLOAT, 1, 0, 1, {0}, nullptr},
     OozeSetting{"cell_size", "m", "Width of this goo's grid cells. 0 uses the world's cell size, or cells that suit the goo's size if the world sets none", offsetof(OozeGooDef, cell_size), OOZE_SETTING_FLOAT, 1, 1e-05, 1000, {0}, nullptr},
     OozeSetting{"hold", "", "How firmly the goo keeps its shape. 0 is plain goo, and 1 is firm", offsetof(OozeGooDef, hold), OOZE_SETTING_FLOAT, 1, 0, 2, {OOZE_FROM_PRESET}, nullptr},
     OozeSetting{"squash", "", "How much the goo's shape squashes, stretches and leans as the goo moves", offsetof(OozeGooDef, squash), OOZE_SETTING_FLOAT, 1, 0, 3, {1}, nullptr},

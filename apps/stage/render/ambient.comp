@@ -1,10 +1,9 @@
 #version 450
-// One invocation initializes one pixel: the sky, or the level under ambient light, with its depth and motion vector.
+// One invocation finds one pixel's ambient light, depth and motion vector.
 #include "stage/render/surfaces.glsl"
-layout(binding = 3) uniform sampler2D sky_image;
 // For each part, and last for the sky: maps a current position to the previous picture's clip space.
 layout(std430, binding = 4) restrict readonly buffer Reprojections { mat4 reprojections[]; };
-layout(binding = 5, rgba16f) restrict writeonly uniform image2D out_color;
+layout(binding = 5, rgba16f) restrict writeonly uniform image2D out_ambient;
 layout(binding = 6, r32f) restrict writeonly uniform image2D out_depth;
 layout(binding = 7, rgba16f) restrict writeonly uniform image2D out_motion;
 
@@ -25,34 +24,26 @@ vec3 sky_light(vec3 n) {
     return max(sum.rgb, 0.0);
 }
 
-// Over a floor, the horizon's colour goes on below it.
-vec3 sky_at(vec3 d) {
-    float down =
-        min(acos(clamp(d.y, -1.0, 1.0)) / kPi, frame.has_floor != 0 ? 0.5 - 0.5 / textureSize(sky_image, 0).y : 1.0);
-    return textureLod(sky_image, vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, down), 0.0).rgb;
-}
-
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_color);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(out_ambient);
     if (any(greaterThanEqual(pixel, size))) return;
     vec2 uv = (pixel + 0.5) / size;
     float depth = texelFetch(depth_image, pixel, 0).x;
-    vec3 color = sky_at(direction_at(uv));
+    vec3 light = vec3(0.0);
     vec4 previous_clip;
     if (depth > 0.0) {
         GBufferSurface surface = surface_at(pixel, uv, depth);
         float occluded = 0.0;
         for (int tap = 0; tap < frame.taps; ++tap)
             occluded += occlusion(surface, uv, spiral(pixel, tap), size) / frame.taps;
-        color = surface.albedo * sky_light(surface.normal) * max(1.0 - 1.6 * occluded, 0.2) +
-                mix(color * surface.haze, frame.fog_color, surface.fog);
+        light = sky_light(surface.normal) * max(1.0 - 1.6 * occluded, 0.2);
         previous_clip = reprojections[surface.part] * vec4(surface.point, 1.0);
     } else {
         previous_clip =
             reprojections[reprojections.length() - 1] * (frame.eye_from_clip * vec4(uv * 2.0 - 1.0, 0.0, 1.0));
     }
     vec2 motion_vector = pixel + 0.5 - frame.jitter - (0.5 * previous_clip.xy / previous_clip.w + 0.5) * size;
-    imageStore(out_color, pixel, vec4(min(color, 6e4), 1.0));
+    imageStore(out_ambient, pixel, vec4(min(light, 6e4), 1.0));
     imageStore(out_depth, pixel, vec4(depth));
     imageStore(out_motion, pixel,
                previous_clip.w > 0.0 ? vec4(clamp(motion_vector, -6e4, 6e4), 0.0, 0.0) : vec4(0.0, 0.0, 1.0, 0.0));

@@ -4,27 +4,14 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <numeric>
 
+#include "stage/render/level_geometry.h"
 #include "stage/render/sky.h"
-#include "stage/render/stage_types.h"
 #include "stage_shaders.h"
 
 namespace stage {
 namespace {
 
 constexpr double kFloorRadius = 200; // in radii of the view
-
-void append_mesh(const Mesh& mesh, std::vector<StageVertex>& vertices) {
-    for (size_t i = 0; i < mesh.indices.size(); i += 3) {
-        const auto position = [&](size_t corner) { return dvec3(mesh.positions[mesh.indices[i + corner]]); };
-        const dvec3 flat = cross(position(1) - position(0), position(2) - position(0));
-        if (!std::isnormal(length(flat))) continue;
-        for (size_t corner = 0; corner < 3; ++corner) {
-            const vec3 normal = mesh.normals[mesh.indices[i + corner]];
-            vertices.push_back(
-                {vec4(position(corner), 1), vec4(normal != vec3(0) ? normal : vec3(normalize(flat)), 0)});
-        }
-    }
-}
 
 /// The side of a floor tile in metres: a power of two near a quarter of the view's radius.
 double floor_tile(const Camera& camera) { return std::exp2(std::round(std::log2(camera.first_view_radius() / 4))); }
@@ -34,29 +21,32 @@ double floor_tile(const Camera& camera) { return std::exp2(std::round(std::log2(
 LevelRenderer::LevelRenderer(const Simulation& simulation, const Camera& camera, HostCommandList& gpu,
                              bool is_low_detail)
     : simulation_(simulation), camera_(camera), gpu_(gpu) {
-    std::vector<StageVertex> vertices;
-    const auto add_part = [&](const Mesh& mesh, vec4 color_and_checker) {
-        const auto first = uint32_t(vertices.size());
-        append_mesh(mesh, vertices);
-        parts_.push_back({first, uint32_t(vertices.size()) - first, color_and_checker});
+    LevelGeometry geometry;
+    const auto end_part = [&] {
+        const uint32_t first = parts_.empty() ? 0 : parts_.back().first + parts_.back().count;
+        parts_.push_back({first, uint32_t(geometry.vertices.size()) - first});
     };
-    for (const SceneCollider& collider : simulation_.scene().colliders)
-        add_part(is_low_detail && !collider.low_detail_mesh.indices.empty() ? collider.low_detail_mesh : collider.mesh,
-                 vec4(collider.color, collider.checker));
+    for (const SceneCollider& collider : simulation_.scene().colliders) {
+        geometry.add(collider, is_low_detail);
+        end_part();
+    }
 
     // A fan, so that the ground under the camera is interpolated from a vertex close by.
     const auto far = float(kFloorRadius * camera_.first_view_radius());
     const Mesh floor = {{{0, 0, 0}, {far, 0, far}, {far, 0, -far}, {-far, 0, -far}, {-far, 0, far}},
                         std::vector(5, vec3(0, 1, 0)),
                         {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1}};
-    add_part(floor, vec4(vec3(kFloorAlbedo), floor_tile(camera_)));
+    geometry.add(floor, vec3(kFloorAlbedo), float(floor_tile(camera_)));
+    end_part();
     if (simulation_.scene().world.floor == 0) parts_.back().count = 0;
-    vertices_ = gpu_.create_buffer(vertices.size() * sizeof(StageVertex));
-    gpu_.upload<StageVertex>(vertices_, vertices);
-    std::vector<vec4> part_colors(parts_.size());
-    std::ranges::transform(parts_, part_colors.begin(), &Part::color_and_checker);
-    part_colors_ = gpu_.create_buffer(part_colors.size() * sizeof(vec4));
-    gpu_.upload<vec4>(part_colors_, part_colors);
+    const auto uploaded = [&]<class T>(const std::vector<T>& items) {
+        const OozeGpuId buffer = gpu_.create_buffer(items.size() * sizeof(T));
+        gpu_.upload<T>(buffer, items);
+        return buffer;
+    };
+    vertices_ = uploaded(geometry.vertices);
+    materials_ = uploaded(geometry.materials);
+    texels_ = uploaded(geometry.texels);
 }
 
 void LevelRenderer::update() {
@@ -97,11 +87,11 @@ void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpu
         const dmat4 eye_from_mesh = translate(dmat4(1), -camera_.eye()) * part.world_from_mesh;
         MeshDrawConstants draw_constants = {clip_from_eye * eye_from_mesh, eye_from_mesh};
         draw_constants.rotation[0].w = float(i);
-        draw_constants.rotation[1].w = part.color_and_checker.w;
+        const OozeGpuBinding vertices = {0, OOZE_GPU_READ_BUFFER, vertices_};
         gpu_.add({OOZE_GPU_DRAW,
                   {.draw = {.vertex_shader = surfaces == 0 ? &shaders::shadow_vert : &shaders::mesh_vert,
                             .fragment_shader = surfaces == 0 ? nullptr : &shaders::mesh_frag,
-                            .arguments = gpu_.arguments({{0, OOZE_GPU_READ_BUFFER, vertices_}}, draw_constants),
+                            .arguments = surfaces == 0 ? gpu_.arguments({vertices}, draw_constants) : gpu_.arguments({vertices, {1, OOZE_GPU_READ_BUFFER, materials_}, {2, OOZE_GPU_READ_BUFFER, texels_}}, draw_constants),
                             .color = surfaces,
                             .depth = depth,
                             .first_vertex = part.first,

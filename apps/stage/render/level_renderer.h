@@ -16,8 +16,6 @@ public:
     void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
               const std::array<uint32_t, 4>& area = {});
 
-    /// The buffer with a colour for each part.
-    OozeGpuId part_colors() const { return part_colors_; }
     /// For each part and then the sky: maps a current position to the previous picture's clip space.
     const std::vector<mat4>& reprojections() const { return reprojections_; }
     /// Metres from the camera's target to the furthest collider.
@@ -27,7 +25,6 @@ private:
     /// A range of the vertex buffer.
     struct Part {
         uint32_t first, count;
-        vec4 color_and_checker; ///< rgb is the colour; w is the checker's size in metres
         dmat4 world_from_mesh{1};
         double top = 0;
     };
@@ -37,7 +34,7 @@ private:
     HostCommandList& gpu_;
     std::vector<Part> parts_;
     std::vector<size_t> order_; ///< indices of the parts, in drawing order
-    OozeGpuId vertices_, part_colors_;
+    OozeGpuId vertices_, materials_, texels_;
     std::vector<mat4> reprojections_;
     std::optional<dmat4> previous_clip_from_world_;
     double reach_ = 0;

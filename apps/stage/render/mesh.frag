@@ -1,25 +1,33 @@
 #version 450
-// Writes the G-buffer for surfaces.glsl in four half floats, since a draw's time depends on the bytes written. xy is
-// the octahedral normal. z and w hold the part's index in base 1024, and w holds the checker's shade below its digit.
+// Writes one pixel of the G-buffer.
+#define TEXELS_LAYOUT std430, binding = 2
+#include "render/texels.glsl"
+#include "stage/render/gbuffer.glsl"
 #include "stage/render/stage_types.glsl"
 layout(push_constant) uniform Constants { MeshDrawConstants draw_constants; };
+layout(std430, binding = 1) restrict readonly buffer Materials { StageMaterial materials[]; };
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
+layout(location = 2) in vec3 uv_and_material;
 layout(location = 0) out vec4 surface;
 
 // A checker pattern of -1 and 1, averaged over the pixel. The offset along the normal keeps a face that lies on a cell
 // boundary within one cell.
-float checker(float size) {
-    vec3 p = mesh_position / size - 0.02 * mesh_normal, width = fwidth(p) + 1e-4;
+float checker(float size, vec3 footprint) {
+    vec3 p = mesh_position / size - 0.02 * mesh_normal, width = footprint / size + 1e-4;
     vec3 wave = 2.0 * (abs(fract((p - 0.5 * width) * 0.5) - 0.5) - abs(fract((p + 0.5 * width) * 0.5) - 0.5)) / width;
     return wave.x * wave.y * wave.z;
 }
 
 void main() {
-    float part = draw_constants.rotation[0].w, squares = draw_constants.rotation[1].w;
-    float shade = squares > 0.0 ? 0.85 + 0.15 * checker(squares) : 1.0;
-    vec3 normal = mat3(draw_constants.rotation) * mesh_normal;
-    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
-    vec2 folded = (1.0 - abs(normal.zx)) * (2.0 * step(0.0, normal.xz) - 1.0);
-    surface = vec4(normal.y >= 0.0 ? normal.xz : folded, mod(part, 1024.0), 2.0 * floor(part / 1024.0) + shade);
+    StageMaterial material = materials[int(round(uv_and_material.z))];
+    vec2 uv = uv_and_material.xy, across = dFdx(uv), down = dFdy(uv);
+    vec3 footprint = fwidth(mesh_position);
+    // Between the two axes of the pixel's footprint, so that ground seen at a slant is neither blurred nor sparkling.
+    vec2 lengths = vec2(length(across), length(down));
+    vec2 uv_footprint = vec2(max(min(lengths.x, lengths.y), 0.4 * max(lengths.x, lengths.y)));
+    Texture image = Texture(material.size, material.first_texel, material.levels);
+    vec3 albedo = material.color * paint_at(image, uv, uv_footprint).rgb;
+    if (material.checker > 0.0) albedo *= 0.85 + 0.15 * checker(material.checker, footprint);
+    surface = pack_gbuffer(GBufferTexel(mat3(draw_constants.rotation) * mesh_normal, albedo, int(draw_constants.rotation[0].w)));
 }

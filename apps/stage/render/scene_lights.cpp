@@ -99,7 +99,7 @@ void SceneLights::draw_shadow_map(const Camera& camera, LevelRenderer& level_ren
     if (!shadows_.empty()) gpu_.upload<OozeShadowView>(shadow_buffer_, shadows_);
 }
 
-void SceneLights::draw_direct_light(size_t number, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces,
+void SceneLights::draw_direct_light(size_t number, dvec3 eye, const std::array<OozeGpuBinding, 3>& surfaces,
                                     OozeGpuId direct, Size size) {
     const OozeLight& light = lights_[number];
     const LightConstants light_constants = {
@@ -118,7 +118,6 @@ void SceneLights::draw_direct_light(size_t number, dvec3 eye, const std::array<O
                               {surfaces[0],
                                surfaces[1],
                                surfaces[2],
-                               surfaces[3],
                                {3, OOZE_GPU_FETCH_IMAGE, shadow_map_},
                                {4, OOZE_GPU_READ_BUFFER, shadow_buffer_},
                                {5, OOZE_GPU_WRITE_IMAGE, direct}},

@@ -14,7 +14,7 @@ public:
     void draw_shadow_map(const Camera& camera, LevelRenderer& level_renderer);
     /// Writes one light's contribution to the level's surfaces, ignoring the slime. `surfaces` are the bindings of
     /// surfaces.glsl.
-    void draw_direct_light(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 4>& surfaces, OozeGpuId direct,
+    void draw_direct_light(size_t light, dvec3 eye, const std::array<OozeGpuBinding, 3>& surfaces, OozeGpuId direct,
                            Size size);
     /// Points the view at the lights and shadows, which are valid while this object exists.
     void describe(OozeViewDef& view) const;

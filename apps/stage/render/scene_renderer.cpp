@@ -33,6 +33,7 @@ SceneRenderer::SceneRenderer(const Simulation& simulation, const Camera& camera,
       sky_image_(gpu_.create_image(sky_.panorama.size)),
       surfaces_(gpu_.create_image(size)),
       level_depth_(gpu_.create_image(size, OOZE_GPU_DEPTH32F)),
+      ambient_(gpu_.create_image(size)),
       direct_(gpu_.create_image(size)),
       color_(gpu_.create_image(size)),
       depth_(gpu_.create_image(size, OOZE_GPU_R32F)),
@@ -102,36 +103,47 @@ void SceneRenderer::render_sample(const Sample& sample) {
     start_pass("level");
     level_renderer_.draw(clip_from_eye, surfaces_, level_depth_);
     start_pass("level light");
-    const std::array<OozeGpuBinding, 4> surfaces = {{{0, OOZE_GPU_READ_BUFFER, frame_},
-                                                     {1, OOZE_GPU_FETCH_IMAGE, level_depth_},
-                                                     {2, OOZE_GPU_FETCH_IMAGE, surfaces_},
-                                                     {8, OOZE_GPU_READ_BUFFER, level_renderer_.part_colors()}}};
-    gpu_.dispatch_over_pixels(shaders::ambient_comp, size_,
-                              {surfaces[0],
-                               surfaces[1],
-                               surfaces[2],
-                               surfaces[3],
-                               {3, OOZE_GPU_SAMPLE_IMAGE, sky_image_},
-                               {4, OOZE_GPU_READ_BUFFER, reprojections_},
-                               {5, OOZE_GPU_WRITE_IMAGE, color_},
-                               {6, OOZE_GPU_WRITE_IMAGE, depth_},
-                               {7, OOZE_GPU_WRITE_IMAGE, motion_}});
-
     const OozeViewDef view = view_for(sample, clip_from_eye);
-    for (uint32_t light = 0; light < view.light_count; ++light) {
-        scene_lights_.draw_direct_light(light, camera_.eye(), surfaces, direct_, size_);
-        start_pass(nullptr);
-        gpu_.submit();
-        check(ooze_world_draw_shadows(simulation_.world(), &view, light, direct_));
-        start_pass("level light");
-        gpu_.dispatch_over_pixels(shaders::add_comp, size_,
-                                  {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
-    }
+    light_level(view);
     start_pass(nullptr);
     gpu_.submit();
     check(ooze_world_draw(simulation_.world(), &view));
     start_pass("post");
     post_.add_sample(frame_, color_, depth_);
+}
+
+void SceneRenderer::light_level(const OozeViewDef& view) {
+    const std::array<OozeGpuBinding, 3> surfaces = {
+        {{0, OOZE_GPU_READ_BUFFER, frame_}, {1, OOZE_GPU_FETCH_IMAGE, level_depth_}, {2, OOZE_GPU_FETCH_IMAGE, surfaces_}}};
+    const auto call_library = [&](const auto& function, const auto&... arguments) {
+        start_pass(nullptr);
+        gpu_.submit();
+        check(function(simulation_.world(), &view, arguments...));
+        start_pass("level light");
+    };
+    const auto draw_direct_light = [&](uint32_t light) {
+        scene_lights_.draw_direct_light(light, camera_.eye(), surfaces, direct_, size_);
+        call_library(ooze_world_draw_shadows, light, direct_);
+    };
+    gpu_.dispatch_over_pixels(shaders::ambient_comp, size_,
+                              {surfaces[0], surfaces[1], surfaces[2],
+                               {4, OOZE_GPU_READ_BUFFER, reprojections_},
+                               {5, OOZE_GPU_WRITE_IMAGE, ambient_},
+                               {6, OOZE_GPU_WRITE_IMAGE, depth_},
+                               {7, OOZE_GPU_WRITE_IMAGE, motion_}});
+    call_library(ooze_world_draw_ambient, ambient_);
+    if (view.light_count > 0) draw_direct_light(0);
+    gpu_.dispatch_over_pixels(shaders::compose_comp, size_,
+                              {surfaces[0], surfaces[1], surfaces[2],
+                               {3, OOZE_GPU_SAMPLE_IMAGE, sky_image_},
+                               {4, OOZE_GPU_FETCH_IMAGE, ambient_},
+                               {5, OOZE_GPU_FETCH_IMAGE, view.light_count > 0 ? direct_ : ambient_},
+                               {6, OOZE_GPU_WRITE_IMAGE, color_}},
+                              vec4(float(view.light_count)));
+    for (uint32_t light = 1; light < view.light_count; ++light) {
+        draw_direct_light(light);
+        gpu_.dispatch_over_pixels(shaders::add_comp, size_, {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
+    }
 }
 
 void SceneRenderer::upload_frame(const Sample& sample, const dmat4& clip_from_eye) {
@@ -164,6 +176,7 @@ OozeViewDef SceneRenderer::view_for(const Sample& sample, const mat4& clip_from_
     view.width = size_.width;
     view.height = size_.height;
     view.style = scene.render.goo;
+    view.quality = options_.is_low_detail ? OOZE_DRAW_LOW : scene.render.quality;
     view.debug = scene.render.debug;
     put3(scene.lighting.fog_color, view.fog_color);
     view.fog_density = scene.lighting.fog_density;

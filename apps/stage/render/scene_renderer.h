@@ -47,6 +47,8 @@ private:
     void start_pass(const char* name);
     void collect_passes();
     void render_sample(const Sample& sample);
+    /// Lights the G-buffer into the picture, with the slime's occlusion and shadows.
+    void light_level(const OozeViewDef& view);
     void upload_frame(const Sample& sample, const dmat4& clip_from_eye);
     OozeViewDef view_for(const Sample& sample, const mat4& clip_from_eye) const;
 
@@ -59,7 +61,7 @@ private:
     LevelRenderer level_renderer_;
     SceneLights scene_lights_;
     PostProcessor post_;
-    OozeGpuId frame_, reprojections_, sky_image_, surfaces_, level_depth_, direct_, color_, depth_, motion_;
+    OozeGpuId frame_, reprojections_, sky_image_, surfaces_, level_depth_, ambient_, direct_, color_, depth_, motion_;
     std::optional<Previous> previous_;
     int pictures_ = 0;
     bool times_passes_ = false;

@@ -4,12 +4,20 @@
 struct StageVertex {
     vec4 position;
     vec4 normal;
+    vec4 uv_and_material;
+};
+
+struct StageMaterial {
+    vec3 color;
+    float checker; // the size of its squares in metres, or 0
+    ivec2 size;    // of the texture, whose smaller levels follow it
+    int first_texel, levels;
 };
 
 // The push constants of a draw.
 struct MeshDrawConstants {
     mat4 clip_from_mesh;
-    mat4 rotation; // [0].w holds the part's index, and [1].w the checker's size in metres
+    mat4 rotation; // [0].w holds the part's index
 };
 
 // The uniforms of one sample of one picture.

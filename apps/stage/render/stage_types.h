@@ -4,6 +4,8 @@
 
 namespace stage {
 
+using glm::ivec2;
+
 #include "stage/render/stage_types.glsl"
 
 } // namespace stage

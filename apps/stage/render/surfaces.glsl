@@ -1,7 +1,7 @@
 // Decodes the G-buffer that mesh.frag wrote, for the lighting kernels.
+#include "stage/render/gbuffer.glsl"
 #include "stage/render/screen.glsl"
 layout(binding = 2) uniform sampler2D surfaces;
-layout(std430, binding = 8) restrict readonly buffer PartColors { vec4 part_colors[]; };
 
 const float kPi = 3.14159265;
 
@@ -15,19 +15,17 @@ struct GBufferSurface {
 vec3 direction_at(vec2 uv) { return normalize(from_screen(uv, 0.01) - from_screen(uv, 1.0)); }
 
 GBufferSurface surface_at(ivec2 pixel, vec2 uv, float depth) {
-    vec4 stored = texelFetch(surfaces, pixel, 0);
-    vec3 normal = vec3(stored.x, 1.0 - abs(stored.x) - abs(stored.y), stored.y);
-    normal.xz += min(normal.y, 0.0) * (2.0 * step(0.0, normal.xz) - 1.0);
+    GBufferTexel stored = unpack_gbuffer(texelFetch(surfaces, pixel, 0));
     GBufferSurface surface;
     surface.point = from_screen(uv, depth);
-    surface.normal = faceforward(normalize(normal), direction_at(uv), normal);
-    surface.part = int(stored.z) + 1024 * int(0.5 * stored.w);
+    surface.normal = faceforward(stored.normal, direction_at(uv), stored.normal);
+    surface.part = stored.part;
     float distance = frame.is_orthographic != 0 ? dot(surface.point, frame.forward) : length(surface.point);
     // Far ground fades into the sky, so that the horizon is soft.
     surface.haze = frame.has_haze * smoothstep(8.0, 150.0, distance / frame.view_radius);
     surface.fog = 1.0 - exp(-frame.fog_density * distance);
     surface.albedo =
-        min(part_colors[surface.part].rgb * mod(stored.w, 2.0), 1.0) * (1.0 - surface.haze) * (1.0 - surface.fog);
+        stored.albedo * (1.0 - surface.haze) * (1.0 - surface.fog);
     return surface;
 }
 

@@ -74,6 +74,7 @@ Lighting read_lighting(const TableReader& root, const std::filesystem::path& fol
 
 RenderSettings read_render(const TableReader& table) {
     RenderSettings render;
+    render.quality = OozeDrawQuality(table.choice("quality"));
     render.goo = OozeGooStyle(table.choice("goo"));
     render.debug = OozeDebugView(table.choice("debug"));
     render.taa = *table.flag("taa");

@@ -32,6 +32,7 @@ struct Lighting {
 struct RenderSettings {
     int samples = 4; ///< per pixel
     bool taa = false;
+    OozeDrawQuality quality = OOZE_DRAW_MEDIUM;
     OozeGooStyle goo = OOZE_GOO_MARCH;
     OozeDebugView debug = OOZE_DEBUG_NONE;
     float exposure = 1;

@@ -1,5 +1,6 @@
 #include "stage/scene/scene.h"
 
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -7,6 +8,7 @@
 #include <array>
 
 #include "stage/files.h"
+#include "stage/import/vertex_colors.h"
 #include "stage/scene/table_reader.h"
 #include "stage/text.h"
 
@@ -136,6 +138,28 @@ private:
         }
     }
 
+    void read_collider_paint(const TableReader& table, SceneCollider& collider) {
+        collider.color = table.has("texture") && !table.has("color") ? vec3(1) : vec3(*table.color("color"));
+        collider.checker = float(*table.number("checker"));
+        collider.texture_size = float(*table.number("texture_size"));
+        if (const auto file = table.text("texture")) {
+            std::shared_ptr<const Image>& known = files_.textures[*file];
+            collider.texture = known ? known : known = std::make_shared<Image>(read_texture(table, "texture", folder_));
+        }
+        const auto file = table.text("mesh");
+        if (!file || table.has("color") || table.has("texture")) return;
+        std::shared_ptr<const Mesh>& known = files_.painted_meshes[*file];
+        if (!known) {
+            Mesh mesh = import_mesh(locate(folder_, *file), MaterialImport::kKeep);
+            for (const MeshMaterial& material : mesh.materials) {
+                if (!material.warning.empty()) files_.models.warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
+            }
+            bake_vertex_colors(mesh);
+            known = std::make_shared<Mesh>(std::move(mesh));
+        }
+        collider.painted_mesh = known;
+    }
+
     void read_socket(const TableReader& table, SceneCollider& collider) {
         collider.goo = table.text("goo").value_or("");
         collider.socket = *table.vector("socket");
@@ -154,8 +178,6 @@ private:
         table.settings(OOZE_DEF_COLLIDER, &def);
         collider.source = table.source();
         collider.name = claim_name(table, "name", "");
-        collider.color = *table.color("color");
-        collider.checker = float(*table.number("checker"));
         put4(table.rotation(), def.orientation);
         const vec3 scale = *table.vector_or_number("scale");
         const std::optional<std::string> file = table.text("mesh");
@@ -179,6 +201,8 @@ private:
                                               : box_mesh(make_vec3(def.box));
         if (table.has("sphere") && def.capsule == 0)
             collider.low_detail_mesh = sphere_mesh(def.sphere, kLowDetailRings);
+        read_collider_paint(table, collider);
+        collider.scale = scale;
         collider.mesh.scale(scale);
         collider.low_detail_mesh.scale(scale);
         def.shape = file || ((table.has("sphere") || def.capsule > 0) && scale != vec3(scale.x)) ? OOZE_COLLIDER_MESH

@@ -27,6 +27,10 @@ struct SceneCollider {
     Mesh low_detail_mesh{}; ///< a sphere's mesh with fewer triangles; empty for other shapes
     std::string goo{};      ///< the name of the goo that wears the collider, or empty
     vec3 socket{0};         ///< the direction of that goo's socket
+    std::shared_ptr<const Mesh> painted_mesh{}; ///< the mesh file with its materials, and without `scale`; may be null
+    vec3 scale{1};
+    std::shared_ptr<const Image> texture{}; ///< may be null
+    float texture_size = 1;                 ///< metres
 };
 
 struct SceneTap {
@@ -83,6 +87,8 @@ struct SceneFiles {
     SheetFiles sheets;
     SkyFiles skies;
     std::map<std::string, Mesh> meshes;
+    std::map<std::string, std::shared_ptr<const Mesh>> painted_meshes;
+    std::map<std::string, std::shared_ptr<const Image>> textures;
 };
 
 /// The three readers throw BadInput. The library checks the definitions' ranges later, when the bodies are created.

@@ -4,16 +4,16 @@
 layout(std430) restrict readonly buffer Photons { uvec4 sums[]; };
 layout(std430) restrict writeonly buffer Tints { vec4 tints[]; };
 
-const float kBlur[5] = {1.0 / 16, 4.0 / 16, 6.0 / 16, 4.0 / 16, 1.0 / 16};
+const float kBlur[3] = {0.2, 0.6, 0.2};
 
 void main() {
     Caster caster = casters[draw.first + gl_WorkGroupID.y];
     ivec2 texel = invocation_texel(caster.side, int(gl_WorkGroupID.x));
-    if (texel.y >= caster.side) return;
+    if (texel.y >= caster.side || caster.is_kept != 0) return;
     vec4 sum = vec4(0.0);
-    FOR_UNROLLED (y, 5) {
-        FOR_UNROLLED (x, 5) {
-            int index = texel_index(caster, texel + ivec2(x, y) - 2);
+    FOR_UNROLLED (y, 3) {
+        FOR_UNROLLED (x, 3) {
+            int index = texel_index(caster, texel + ivec2(x, y) - 1);
             if (index >= 0) sum += kBlur[x] * kBlur[y] * kPowerUnit * vec4(sums[index]);
         }
     }

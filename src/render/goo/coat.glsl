@@ -1,7 +1,13 @@
-// Lights what lies at the surface of goo. Include after march.glsl, lights.glsl and scene_trace.glsl.
+// Lights what lies at the surface of goo. Include after march.glsl, patches.glsl, lights.glsl and scene_trace.glsl.
+
+#include "render/goo/others.glsl"
 
 LightSample sample_light_at_cell(int light, vec3 point) {
-    return sample_light(lights[light], from_cells(point), 1.5 * body.cell_size);
+    vec3 position = from_cells(point);
+    LightSample light_sample = sample_light(lights[light], position, 1.5 * body.cell_size);
+    if (other_count() > 0 && max_of(light_sample.irradiance) > 0.0)
+        light_sample.irradiance *= light_past_others(position, light_sample);
+    return light_sample;
 }
 
 // A diffuse colour under a wet coat. `eta` is 1 over the coat's index of refraction. The diffuse term wraps round,

@@ -41,6 +41,8 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
     hits_.reserve(pixels * sizeof(uvec2));
     shaded_.reserve(pixels * sizeof(uvec2));
     if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
+    const bool has_overlaps = std::ranges::any_of(patch_layout.layers, &PatchLayer::has_overlaps);
+    if (nearest_.reserve(has_overlaps ? size_t(view.def.width) * view.def.height * sizeof(uint) : sizeof(uint))) queue_.clear(nearest_.id(), 0);
     cull_results_.reserve(pixels / kTileSize * sizeof(TileCullResult));
     if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
     if (view.def.debug == OOZE_DEBUG_NONE) return;
@@ -74,14 +76,14 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         gpu::join(trace_bindings, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
     volume_.place_bubbles();
     if (layer.groups.y > 0)
-        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(trace_bindings, volume_.points(), splats));
+        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(trace_bindings, volume_.points(), volume_.flows(), splats));
     const int first_ring = patch_layout.patches[layer.first].first_ring,
               end_ring = patch_layout.patches[layer.end - 1].end_ring;
     if (end_ring > first_ring) {
         const DrawConstants whole = constants;
         constants.first = first_ring;
         constants.end = end_ring;
-        run("strings", shaders::strings_comp, end_ring - first_ring,
+        run("strings", shaders::strings_comp, (end_ring - first_ring) * kStringSlices,
             gpu::join(trace_bindings, rings_.read_at(slot::rings), splats));
         constants = whole;
     }
@@ -90,19 +92,28 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
     run("surface", shaders::surface_comp, fewer_groups,
         gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
                   rings_.read_at(slot::rings), hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results),
-                  tiles_.write_at(slot::tiles), view_buffers_.motion(def)));
+                  tiles_.write_at(slot::tiles), nearest_.write_at(slot::nearest), shaded_.write_at(slot::shaded), view_buffers_.motion(def)));
+    if (layer.has_overlaps) {
+        run(nullptr, shaders::resolve_overlaps_comp, min(tiles, kGroupsToFillGpu),
+            gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits), nearest_.write_at(slot::nearest),
+                      shaded_.read_at(slot::shaded), view_buffers_.motion(def)));
+    }
     if (def.debug == OOZE_DEBUG_NONE) {
         const auto lit_bindings =
             gpu::join(trace_bindings, shade_bindings, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
-                      volume_.dyes(), tiles_.read_at(slot::tiles), view_buffers_.sky(view));
+                      volume_.dyes(), volume_.flows(), view_buffers_.sky(view), view_buffers_.probe(view));
+        if (layer.is_clear_and_marched && layer.is_large) {
+            run("coarse shade", shaders::shade_coarse_comp, divide_up(tiles, kCoarseTilesInGroup),
+                gpu::join(lit_bindings, tiles_.write_at(slot::tiles)));
+        }
         if (layer.is_clear_and_marched) {
-            run("shade", shaders::shade_clear_comp, tiles, lit_bindings);
+            run("shade", shaders::shade_clear_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else {
-            run("shade", shaders::shade_comp, tiles, lit_bindings);
+            run("shade", shaders::shade_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         }
         if (layer.has_paint) {
             run("paint", shaders::paint_comp, tiles,
-                gpu::join(volume_.bodies(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view),
+                gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view),
                           view_buffers_.sky(view), volume_.states(), paints_.read_at(slot::paints),
                           posed_parts_.read_at(slot::posed_parts), models_.texels.read_at(slot::texels),
                           tiles_.read_at(slot::tiles), hits_.read_at(slot::hits), shaded_.write_at(slot::shaded)));

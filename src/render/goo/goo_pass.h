@@ -25,7 +25,7 @@ private:
     gpu::Buffer paints_{queue_}, posed_parts_{queue_};
     int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
     gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
-    gpu::Buffer rings_{queue_};
+    gpu::Buffer rings_{queue_}, nearest_{queue_};
 };
 
 } // namespace ooze::render

@@ -39,7 +39,7 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .eye_color = goo.eye_color,
             .eye_count = goo.eye_count,
             .iris_color = goo.iris_color,
-            .has_spray = int(goo.has_spray)};
+            .has_spray = int(goo.has_spray), .glitter = goo.glitter};
 }
 
 } // namespace
@@ -76,10 +76,13 @@ bool GooVolume::update(const RenderScene& render_scene, dvec3 camera) {
         if (bubbles_to_place_ > 0) queue_.clear(bubble_marks_.id(), 0);
     }
     compute_poses();
-    if (!fill_changed) return true;
+    const bool is_rewound = std::ranges::any_of(render_scene.bodies, [](const RenderGoo& goo) { return goo.lead > 0; });
+    const bool was_rewound = std::exchange(is_rewound_, is_rewound);
+    if (!fill_changed && !(clock_changed && (is_rewound || was_rewound))) return true;
+    if (is_rewound) rewind();
     make_bricks(old_table_mask == solver_buffers_.table_mask);
     make_slabs();
-    make_dyes(render_scene);
+    if (fill_changed) make_dyes(render_scene);
     return true;
 }
 
@@ -123,6 +126,15 @@ void GooVolume::compute_poses() {
         constants(0, body_count()), divide_up(body_count(), kTileSize));
 }
 
+void GooVolume::rewind() {
+    rewound_nodes_.reserve(size_t(solver_buffers_.capacity) * kBlockNodes * sizeof(uint));
+    queue_.dispatch(shaders::rewind_comp,
+                    gpu::join(gpu::read_buffer(slot::table, solver_buffers_.table), gpu::read_buffer(slot::keys, solver_buffers_.keys),
+                              gpu::read_buffer(slot::nodes, solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
+                              bodies(), rewound_nodes_.write_at(slot::rewound)),
+                    constants(0, 0), min(solver_buffers_.capacity, kGroupsToFillGpu));
+}
+
 void GooVolume::make_bricks(bool has_old_bricks) {
     constexpr int kMaxGroups = 4096;
     const int layers = divide_up(solver_buffers_.capacity, kAtlasBricks * kAtlasBricks);
@@ -140,7 +152,7 @@ void GooVolume::make_bricks(bool has_old_bricks) {
         shaders::bricks_comp,
         gpu::join(
             gpu::read_buffer(slot::table, solver_buffers_.table), gpu::read_buffer(slot::keys, solver_buffers_.keys),
-            gpu::read_buffer(slot::nodes, solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
+            gpu::read_buffer(slot::nodes, is_rewound_ ? rewound_nodes_.id() : solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
             host_bodies_.read_at(slot::given_bodies), brick_table_.write_at(slot::entries),
             gpu::write_image(slot::atlas, atlas_.id()), gpu::write_image(slot::flow_atlas, velocity_atlas_.id())),
         push_constants, min(solver_buffers_.capacity, kMaxGroups));

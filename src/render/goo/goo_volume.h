@@ -20,7 +20,7 @@ class GooVolume {
 public:
     GooVolume(gpu::Queue& queue, PassTimer& timer);
 
-    /// Returns false if the solver has no grid to draw. The fill is filtered only once per step.
+    /// Returns false if the solver has no grid to draw. The fill is filtered only when it or the time has changed.
     bool update(const RenderScene& render_scene, dvec3 camera);
 
     /// Call after update(), and before bubbles() is read. The dispatch is slow and small, so issue it just before
@@ -51,6 +51,8 @@ private:
     void upload(const RenderScene& render_scene, dvec3 camera);
     /// Computes each body's exact bounds and eyes from the solver's state, which is on the GPU.
     void compute_poses();
+    /// Takes each body's shape back to the time that is drawn.
+    void rewind();
     /// `has_old_bricks` tells whether the previous step's bricks and their table are still valid.
     void make_bricks(bool has_old_bricks);
     void make_slabs();
@@ -64,7 +66,8 @@ private:
     gpu::Buffer posed_bodies_; ///< `host_bodies_` with the fields that poses.comp computes
     gpu::Buffer eyes_, bubbles_, bubble_marks_;
     gpu::Image atlas_, velocity_atlas_, slab_image_;
-    gpu::Buffer dye_sums_{queue_};
+    gpu::Buffer dye_sums_{queue_}, rewound_nodes_{queue_};
+    bool is_rewound_ = false;
     gpu::Image dye_atlas_{queue_}; ///< a single texel until a body has several colours
     int dye_layer_count_ = 0;
     int atlas_layer_count_ = 0, slab_image_depth_ = 0;

@@ -64,6 +64,14 @@ void enter_slab(inout vec3 origin, inout vec3 direction) {
     direction *= texel;
 }
 
+// The trilinearly filtered value at a point in the body's box.
+float fill_value(vec3 point) {
+    if (body.is_in_slab == 0) return linear_fill(point).w;
+    vec3 unused = vec3(0.0);
+    enter_slab(point, unused);
+    return textureLod(slabs, point, 0.0).x;
+}
+
 float march_slab(vec3 origin, vec3 direction, vec2 span, bool inside) {
     enter_slab(origin, direction);
     float side = inside ? -1.0 : 1.0;

@@ -71,7 +71,53 @@ Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostV
     return visible;
 }
 
+/// Paint and debug views are laid over the picture and not traced, so such a body needs an earlier layer than what is in front
+/// of it. A layer is also closed before its buffers outgrow a few pictures.
+void assign_layers(std::span<VisibleGoo> visible, const RenderScene& render_scene, const HostView& view) {
+    const int max_tiles = 4 * divide_up(int(view.def.width), kTileSide) * divide_up(int(view.def.height), kTileSide) + 1024;
+    int first_open = 0, tiles = 0;
+    for (size_t i = 0; i < visible.size(); ++i) {
+        VisibleGoo& own = visible[i];
+        const int own_tiles = own.pixels.tiles().x * own.pixels.tiles().y;
+        if ((tiles += own_tiles) > max_tiles) {
+            for (const VisibleGoo& behind : visible.first(i)) first_open = max(first_open, behind.layer + 1);
+            tiles = own_tiles;
+        }
+        own.layer = first_open;
+        for (const VisibleGoo& behind : visible.first(i)) {
+            if (!behind.pixels.overlaps(own.pixels)) continue;
+            const bool is_laid_over = view.def.debug != OOZE_DEBUG_NONE || render_scene.bodies[behind.body].paint;
+            own.layer = max(own.layer, behind.layer + int(is_laid_over));
+        }
+    }
+}
+
+/// Gives a patch the nearest bodies of its layer that lie close by, or behind it in the picture.
+void add_others(GooPatch& patch, const VisibleGoo& own, std::span<const VisibleGoo> visible, const RenderScene& render_scene) {
+    const RenderGoo& goo = render_scene.bodies[own.body];
+    const Box<double> surroundings = goo.bounds.grown(4 * goo.radius);
+    const Rect field = {own.pixels.first - (own.pixels.end - own.pixels.first) / 4, own.pixels.end + (own.pixels.end - own.pixels.first) / 4};
+    Vector<std::pair<double, int>> near;
+    for (const VisibleGoo& other : visible) {
+        if (other.layer != own.layer || other.body == own.body) continue;
+        patch.overlaps |= int(other.pixels.overlaps(own.pixels));
+        const Box<double>& bounds = render_scene.bodies[other.body].bounds;
+        if (surroundings.overlaps(bounds) || (other.distance > own.distance && other.pixels.overlaps(field)))
+            near.emplace_back(distance(bounds.center(), goo.bounds.center()) * (other.distance > own.distance ? 1 : 1.5), other.body);
+    }
+    patch.other_count = min(int(near.size()), patch.detail == kLowDetail ? 2 : kMaxOtherBodies);
+    std::ranges::partial_sort(near, near.begin() + patch.other_count);
+    for (int i = 0; i < patch.other_count; ++i) patch.others[i] = near[i].second;
+}
+
 } // namespace
+
+int detail_of(const RenderGoo& goo, const HostView& view) {
+    constexpr double kSmallRadius = 1.0 / 36; // of the picture's height
+    if (view.def.quality != OOZE_DRAW_MEDIUM) return view.def.quality == OOZE_DRAW_LOW ? kLowDetail : kHighDetail;
+    const double pixels = goo.radius / view.pixel_size_at(clamp(view.eye, goo.bounds.low, goo.bounds.high));
+    return pixels < kSmallRadius * view.def.height ? kLowDetail : kMediumDetail;
+}
 
 bool is_splat(const RenderGoo& goo, const HostView& view) {
     if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
@@ -81,12 +127,7 @@ bool is_splat(const RenderGoo& goo, const HostView& view) {
 PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
     Vector<VisibleGoo> visible = find_visible_goo(render_scene, view);
     std::ranges::stable_sort(visible, std::greater(), &VisibleGoo::distance);
-    // Each body goes in the first layer that is later than those of all further bodies that it overlaps.
-    for (size_t i = 0; i < visible.size(); ++i) {
-        for (const VisibleGoo& behind : std::span(visible).first(i)) {
-            if (behind.pixels.overlaps(visible[i].pixels)) visible[i].layer = max(visible[i].layer, behind.layer + 1);
-        }
-    }
+    assign_layers(visible, render_scene, view);
     std::ranges::stable_sort(visible, {}, &VisibleGoo::layer);
 
     PatchLayout patch_layout;
@@ -97,12 +138,18 @@ PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
         const RenderGoo& goo = render_scene.bodies[each.body];
         const ivec2 tiles = each.pixels.tiles();
         patch_layout.patches.push_back({each.pixels.first, tiles, layer.groups, each.body, int(is_splat(goo, view))});
+        GooPatch& patch = patch_layout.patches.back();
+        patch.detail = detail_of(goo, view);
+        add_others(patch, each, visible, render_scene);
+        layer.has_overlaps = layer.has_overlaps || patch.overlaps != 0;
+        constexpr double kLargeRadius = 80; // pixels
+        layer.is_large = layer.is_large || (patch.detail != kHighDetail && goo.radius > kLargeRadius * view.pixel_size_at(goo.bounds.center()));
         add_rings(goo, view, patch_layout);
         add_paint(goo, patch_layout);
         layer.has_paint = layer.has_paint || goo.paint;
         layer.end = int(patch_layout.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
-        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0)
+        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0 || goo.glitter > 0)
             layer.is_clear_and_marched = false;
         if (patch_layout.patches.back().is_splat != 0)
             layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);

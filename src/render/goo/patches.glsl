@@ -59,6 +59,10 @@ struct GooHit {
     vec3 normal;
 };
 
+// Where patches overlap, the greatest rank wins the pixel. See resolve_overlaps.comp.
+uint rank_of(GooHit hit) { return (~floatBitsToUint(max(hit.distance, 0.0)) & ~255u) | uint(patch_number & 255); }
+int index_in_picture(ivec2 pixel) { return pixel.y * int(view.size.x) + pixel.x; }
+
 // The normal takes 28 bits on an octahedron (Cigolle et al. 2014).
 vec2 folded(vec3 v) { return v.z >= 0.0 ? v.xy : (1.0 - abs(v.yx)) * (step(0.0, v.xy) * 2.0 - 1.0); }
 

@@ -5,17 +5,18 @@
 
 namespace ooze::render {
 
-/// A range of patches that do not overlap, and so are drawn together. A patch is the rectangle of screen tiles that one
+/// A range of patches that are drawn together. A patch is the rectangle of screen tiles that one
 /// body may cover.
 struct PatchLayer {
     int first = 0, end = 0;
     ivec2 groups{0};                  ///< workgroups over pixels (x) and over particles (y)
     bool is_clear_and_marched = true; ///< no body scatters light or is splatted, so a simpler kernel shades the layer
     int filter_passes = 0;            ///< smoothing passes over the splats; near bodies need a second round
-    bool has_paint = false;
+    bool has_paint = false, has_overlaps = false;
+    bool is_large = false; ///< some body covers so many pixels that shade_coarse.comp saves time
 };
 
-/// The bodies in view, from back to front, so that each body finds those behind it already in the picture.
+/// The bodies in view. Rays go from body to body within a layer, and find earlier layers in the picture.
 struct PatchLayout {
     Vector<DrawnRing> rings;
     Vector<DrawnPaint> paints;
@@ -25,6 +26,8 @@ struct PatchLayout {
 };
 
 bool is_splat(const RenderGoo& goo, const HostView& view);
+/// kLowDetail, kMediumDetail or kHighDetail, by the view's quality and the body's size in the picture.
+int detail_of(const RenderGoo& goo, const HostView& view);
 PatchLayout arrange(const RenderScene& render_scene, const HostView& view);
 
 } // namespace ooze::render

@@ -32,6 +32,8 @@ void main() {
     body.anchor = vec3(c.anchor - first_cell(body.first_key));
     body.low = body.anchor + c.min_corner - body.margin;
     body.high = body.anchor + c.max_corner + body.margin;
+    body.center = body.anchor + c.center;
+    body.grip = c.striding;
     body.velocity = c.velocity * kStepSeconds;
     body.corner -= body.velocity * (body.lead * body.cell_size);
     vec3 room = min(body.low - body.slab_first, body.slab_first + 4 * body.slab_size - 1 - body.high);

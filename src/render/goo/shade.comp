@@ -1,4 +1,4 @@
 #version 450
 // Shades any goo.
-const bool kIsClearAndMarched = false;
+const bool kIsClearAndMarched = false, kIsCoarse = false;
 #include "render/goo/shade.glsl"

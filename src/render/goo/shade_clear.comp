@@ -1,4 +1,4 @@
 #version 450
 // Shades goo that scatters no light and is not splatted, which takes fewer registers.
-const bool kIsClearAndMarched = true;
+const bool kIsClearAndMarched = true, kIsCoarse = false;
 #include "render/goo/shade.glsl"

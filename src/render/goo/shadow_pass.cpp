@@ -11,13 +11,17 @@ namespace ooze::render {
 namespace {
 
 Occluder occluder_of(const RenderGoo& goo, const HostView& view) {
-    return {.bounds = goo.drawn_bounds(),
+    constexpr std::array<double, 3> kTexelPixels = {2.5, 1, 0.7};
+    constexpr std::array<int, 3> kMaxSides = {128, 288, 512};
+    Box<double> bounds = goo.drawn_bounds();
+    for (const StringRing& ring : goo.rings) bounds.include(ring.center);
+    return {.bounds = bounds,
             .radius = goo.radius,
-            .spill = 0.5 * goo.radius,
+            .spill = 0.4 * goo.radius,
             .reach = 40 * goo.radius,
-            .finest = goo.cell_size * (is_splat(goo, view) ? 1.0 : 0.125),
-            .texel_pixels = 2,
-            .max_side = 256};
+            .finest = goo.cell_size * (is_splat(goo, view) ? 1.0 : 1.0 / 16),
+            .texel_pixels = kTexelPixels[detail_of(goo, view)],
+            .max_side = kMaxSides[detail_of(goo, view)]};
 }
 
 Occluder occluder_of(const RenderMesh& mesh) {
@@ -60,8 +64,16 @@ ShadowPass::ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, M
       meshes_(queue),
       casters_(queue),
       photons_(queue),
-      tints_(queue),
       bins_(queue) {}
+
+// The host's own shadows and ground may change unseen, so a map is traced again now and then.
+bool ShadowPass::TracedMap::can_keep(const TracedMap& old) const {
+    constexpr int kMaxAge = 8;
+    const auto layout = [](const Caster& each) { return std::tuple(each.first_texel, each.side, each.texel, each.detail); };
+    return shape != 0 && shape == old.shape && old.age < kMaxAge && layout(caster) == layout(old.caster) &&
+           distance(center, old.center) < 0.01 * caster.texel && distance(caster.forward, old.caster.forward) < 1e-5f &&
+           std::abs(caster.convergence - old.caster.convergence) <= 1e-4f * caster.convergence;
+}
 
 void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uint32_t light, gpu::Id mask) {
     if (light >= view.lights.size())
@@ -80,65 +92,87 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
         meshes.add(mesh, {{0, 0}, ivec2(caster->side)}, caster->texel);
     }
     const int mesh_count = int(caster_list.casters.size()), max_mesh_tiles = std::exchange(caster_list.max_tiles, 0);
+    while (maps_.size() <= light) maps_.emplace_back(queue_);
+    LightMaps& maps = maps_[light];
+    const Vector<TracedMap> before = std::exchange(maps.traced, {});
+    Vector<DrawnRing> rings;
+    int small_casters = 0;
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
-        if (render_scene.bodies[body].is_empty) continue;
-        if (const auto caster = caster_for(occluder_of(render_scene.bodies[body], view), view.lights[light], view))
-            caster_list.add(*caster, body);
+        const RenderGoo& goo = render_scene.bodies[body];
+        auto caster = goo.is_empty ? std::nullopt : caster_for(occluder_of(goo, view), view.lights[light], view);
+        if (!caster) continue;
+        caster->detail = detail_of(goo, view);
+        caster->first_ring = int(rings.size());
+        for (const StringRing& ring : goo.rings)
+            rings.push_back({.center = ring.center - view.eye, .radius = ring.radius, .patch_number = ring.joins_next ? 0 : -1});
+        caster->end_ring = int(rings.size());
+        small_casters = max(small_casters, int(goo.rings.size()) + (caster->detail != kLowDetail ? goo.particles : 0));
+        caster_list.add(*caster, body);
+        maps.traced.push_back({goo.rings.empty() ? goo.still_shape : 0, caster_list.casters.back(), dvec3(caster->center) + view.eye});
     }
     if (caster_list.casters.empty()) return;
 
     timer_.start("upload");
+    const bool has_lost_maps = maps.tints.reserve(caster_list.texels * sizeof(vec4));
+    bool is_all_kept = true;
+    for (size_t i = 0; i < maps.traced.size(); ++i) {
+        const bool is_kept = !has_lost_maps && i < before.size() && maps.traced[i].can_keep(before[i]);
+        if (is_kept) maps.traced[i] = {before[i].shape, before[i].caster, before[i].center, before[i].age + 1};
+        caster_list.casters[mesh_count + i].is_kept = int(is_kept);
+        is_all_kept = is_all_kept && is_kept;
+    }
     view_buffers_.upload(view);
     casters_.assign(caster_list.casters);
     bins_.assign(bin_by_pixel(caster_list.rectangles, caster_list.shaded));
     if (mesh_count > 0) meshes_.assign(meshes.meshes);
     photons_.reserve(caster_list.texels * sizeof(uvec4));
-    tints_.reserve(caster_list.texels * sizeof(vec4));
-    queue_.clear(photons_.id(), 0);
+    if (!is_all_kept || mesh_count > 0) queue_.clear(photons_.id(), 0);
+    if (!rings.empty() || rings_.id() == 0) rings_.assign(rings);
     int count = int(caster_list.casters.size());
     if (mesh_count > 0) {
         deformer_.update(render_scene);
-        cast_meshes({.end = mesh_count}, max_mesh_tiles, meshes.groups);
+        cast_meshes({.end = mesh_count}, max_mesh_tiles, meshes.groups, maps.tints);
     }
     if (count > mesh_count && volume_.update(render_scene, view.eye)) {
         DrawConstants constants = volume_.constants(mesh_count, count);
         constants.pass = int(light);
-        cast_goo(constants, caster_list.max_tiles, view);
+        if (!is_all_kept) cast_goo(constants, caster_list.max_tiles, small_casters, view, maps.tints);
     } else {
         count = mesh_count;
+        maps.traced.clear();
     }
 
     timer_.start("tint");
     queue_.dispatch(
         shaders::tint_comp,
-        gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters), tints_.read_at(slot::tints),
+        gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters), maps.tints.read_at(slot::tints),
                   bins_.read_at(slot::bins), gpu::write_image(slot::mask, mask)),
         DrawConstants{.end = count, .first_pixel = caster_list.shaded.first, .end_pixel = caster_list.shaded.end},
         divide_up(caster_list.shaded.tiles().x, 2), divide_up(caster_list.shaded.tiles().y, 2));
 }
 
-void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, const HostView& view) {
+void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, int small_casters, const HostView& view, gpu::Buffer& tints) {
     const auto bindings = casters_.read_at(slot::casters);
     const int count = constants.end - constants.first;
     timer_.start("photons");
     volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
-                    gpu::join(volume_.surface(), volume_.dyes(), view_buffers_.camera(view.def.depth),
+                    gpu::join(volume_.surface(), volume_.dyes(), volume_.flows(), volume_.points(), rings_.read_at(slot::rings), view_buffers_.camera(view.def.depth),
                               view_buffers_.lights(view), bindings, volume_.eyes(), photons_.write_at(slot::photons)),
-                    constants, max_tiles * kPhotonsAcrossTexel * kPhotonsAcrossTexel, count);
+                    constants, max_tiles + min(divide_up(small_casters, kTileSize), kGroupsToFillGpu), count);
     queue_.dispatch(shaders::blur_photons_comp,
-                    gpu::join(bindings, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
+                    gpu::join(bindings, photons_.read_at(slot::photons), tints.write_at(slot::tints)), constants,
                     max_tiles, count);
 }
 
-void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups) {
+void ShadowPass::cast_meshes(const DrawConstants& constants, int max_tiles, int groups, gpu::Buffer& tints) {
     const auto bindings = gpu::join(casters_.read_at(slot::casters), meshes_.read_at(slot::meshes));
     timer_.start("mesh shadows");
     queue_.dispatch(shaders::mesh_cast_comp,
                     gpu::join(bindings, deformer_.triangles(), photons_.write_at(slot::photons)), constants,
                     min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     queue_.dispatch(shaders::mesh_caustics_comp,
-                    gpu::join(bindings, photons_.read_at(slot::photons), tints_.write_at(slot::tints)), constants,
+                    gpu::join(bindings, photons_.read_at(slot::photons), tints.write_at(slot::tints)), constants,
                     min(max_tiles, divide_up(4 * kGroupsToFillGpu, constants.end)), constants.end);
 }
 

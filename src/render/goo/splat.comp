@@ -4,6 +4,7 @@
 #include "render/goo/patches.glsl"
 
 #include "render/goo/balls.glsl"
+#include "render/goo/flows.glsl"
 #include "render/goo/points.glsl"
 layout(std430) restrict buffer Splats { uint splats[]; };
 
@@ -28,7 +29,7 @@ void main() {
     choose_body(area.scene_index);
     int number = group_in_patch * kTileSize + int(gl_LocalInvocationIndex);
     if (number >= body.particles) return;
-    vec3 point = particle_at(number);
+    vec3 point = rewound(particle_at(number));
     // The outer particles lie a quarter of a cell deep, so their splats sink until they reach no further than the goo.
     vec4 fill = draws_splats() ? linear_fill(point) : vec4(0.0);
     vec3 position = from_cells(point + limit_length(fill.xyz, kSplatRadius - 0.25));

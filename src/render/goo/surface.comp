@@ -6,6 +6,7 @@
 #define TILES_ACCESS
 #include "render/goo/balls.glsl"
 #include "render/goo/eyes.glsl"
+#include "render/goo/flows.glsl"
 #include "render/goo/points.glsl"
 #include "render/goo/rings.glsl"
 #include "render/goo/tiles.glsl"
@@ -13,7 +14,8 @@ layout(std430) restrict buffer Splats { uint splats[]; };
 layout(std430) restrict writeonly buffer Hits { uvec2 hits[]; };
 layout(std430) restrict readonly buffer CullResults { TileCullResult cull_results[]; };
 layout(std430) restrict readonly buffer Bubbles { vec4 bubbles[]; };
-uniform sampler3D flow_atlas;
+layout(std430) restrict buffer Nearest { uint nearest[]; };
+layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 const GooHit kNoHit = GooHit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
@@ -24,7 +26,7 @@ void keep_ball(ivec2 pixel, float chord, float coverage) {
 
 GooHit hit_drop(Ray ray, ivec2 pixel, uint drop) {
     if (drop == 0u) return kNoHit;
-    vec3 point = particle_at(int(drop & number_mask()) - 1), position = from_cells(point);
+    vec3 point = rewound(particle_at(int(drop & number_mask()) - 1)), position = from_cells(point);
     float cells = drop_radius(point), radius = drawn_radius(cells, position);
     float middle = dot(position - ray.origin, ray.direction);
     vec3 across = limit_length((ray.origin + ray.direction * middle - position) / radius, 0.995);
@@ -120,45 +122,41 @@ GooHit nearer_string(GooHit hit, Ray ray, ivec2 pixel, uint found) {
     return GooHit(kString, tube.distance, normal);
 }
 
-// The goo's velocity in metres per step, weighted by mass. Where there is no mass, the whole body's velocity is used.
-vec3 velocity_at(vec3 position) {
-    const float kTrace = 1e-3;
-    vec3 texels =
-        clamp(seek(to_cells(position)), 0.01, 3.99) + 0.5 + kFlowSide * brick_coordinates(block_of(cached_brick));
-    vec4 flow = cached_brick == 0u ? vec4(0.0) : textureLod(flow_atlas, texels / vec3(textureSize(flow_atlas, 0)), 0.0);
-    return body.is_asleep != 0 ? vec3(0.0) : (flow.xyz + kTrace * body.velocity) / (flow.w + kTrace) * body.cell_size;
-}
-
 void write_motion(ivec2 pixel, Ray ray, GooHit hit) {
     // What is seen through goo does not move with its surface, and nor does a pupil.
     float clearness = exp(-(body.scattering - max_of(-body.absorption)) * body.radius);
     float reactivity = hit.kind == kEye ? mix(0.4, 1.0, body.blink) : hit.kind == kInside ? 0.6 : 0.4 * clearness;
     vec3 position = ray.origin + ray.direction * hit.distance;
-    vec3 velocity = hit.kind == kString ? string_velocity : velocity_at(position);
+    vec3 velocity = hit.kind == kString ? string_velocity : velocity_at(to_cells(position)) * body.cell_size;
     vec4 motion = motion_at(pixel, position, velocity * view.steps, reactivity);
-    imageStore(out_motion, pixel, hit.kind == kInside ? vec4(0.0, 0.0, motion.zw) : motion);
+    if (hit.kind == kInside) motion.xy = vec2(0.0);
+    if (area.overlaps == 0)
+        imageStore(out_motion, pixel, motion);
+    else
+        shaded[index_of(pixel)] = uvec2(packHalf2x16(motion.xy), packHalf2x16(motion.zw));
 }
 
-const uint kHasWork = 1u, kIsSlow = 2u;
+const uint kHasWork = 1u, kIsSlow = 2u, kIsMixed = 4u;
 shared uint found[kMaxTilesInGroup];
 
 // A tile's flags for one ray. A ray is slow if it enters at a grazing angle and bounces, or meets a bubble. Each of a
 // tile's rays tests one bubble.
 uint work_flags_of(GooHit hit, Ray ray, int lane) {
-    if (hit.kind == kNothing) return 0u;
-    bool is_slow = dot(hit.normal, ray.direction) > -0.6;
+    if (hit.kind == kNothing) return kIsMixed;
+    bool is_slow = dot(hit.normal, ray.direction) > -0.6, has_bubble = false;
     if (lane < body.bubbles) {
         vec4 bubble = bubbles[body.first_bubble + lane];
         vec3 from = to_cells(ray.origin + ray.direction * hit.distance) - body.anchor;
         vec3 across = cross(bubble.xyz - from, refract(ray.direction, hit.normal, 1.0 / body.ior));
-        is_slow = is_slow || length(across) < bubble.w + 0.1;
+        has_bubble = length(across) < bubble.w + kTileSide * pixel_size_at(from_cells(from + body.anchor)) / body.cell_size;
     }
-    return kHasWork | (is_slow ? kIsSlow : 0u);
+    bool is_mixed = has_bubble || hit.kind != kSurface || body.bubbles > kTileSize;
+    return kHasWork | (is_slow || has_bubble ? kIsSlow : 0u) | (is_mixed ? kIsMixed : 0u);
 }
 
-void list_tile(TileCullResult cull_result, bool is_slow) {
-    int number = is_slow ? atomicAdd(listed[draw.parity].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
-    tiles[number] = ivec2(cull_result.patch_number, cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
+void list_tile(TileCullResult cull_result, uint flags) {
+    int number = (flags & kIsSlow) != 0u ? atomicAdd(listed[draw.parity].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
+    tiles[number] = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0), cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
 }
 
 void main() {
@@ -171,7 +169,7 @@ void main() {
         int index = tile * kTileSize + lane;
         bool has_drops = splats[has_drops_at(index)] != 0u;
         if (cull_result.clear == kNever && !has_drops) continue;
-        area = patches[cull_result.patch_number];
+        area = patches[patch_number = cull_result.patch_number];
         choose_body(area.scene_index);
         ivec2 pixel = cull_result.first_pixel + ivec2(gl_LocalInvocationID.xy);
         Ray ray = ray_through(pixel);
@@ -181,12 +179,13 @@ void main() {
         if ((has_drops || draws_splats()) && area.end_ring > area.first_ring && is_in_picture(pixel))
             hit = nearer_string(hit, ray, pixel, splats[string_at(index)]);
         hits[index] = pack_hit(hit);
+        if (hit.kind != kNothing && area.overlaps != 0) atomicMax(nearest[index_in_picture(pixel)], rank_of(hit));
         if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
         // Whatever was splatted must be cleared, and a debug view draws around the goo as well.
         uint work_flags =
             work_flags_of(hit, ray, lane) | (has_drops || draws_splats() || view.debug != 0 ? kHasWork : 0u);
         if (work_flags != 0u) atomicOr(found[i], work_flags);
         barrier();
-        if (lane == 0 && found[i] != 0u) list_tile(cull_result, (found[i] & kIsSlow) != 0u);
+        if (lane == 0 && (found[i] & kHasWork) != 0u) list_tile(cull_result, found[i]);
     }
 }

@@ -3,15 +3,31 @@
 
 layout(std430) restrict TILES_ACCESS buffer Tiles {
     ivec2 listed[2]; // counts of slow and quick tiles; layers alternate, and each clears the other entry
-    ivec2 tiles[];   // the patch, and the tile's first pixel in 16 bits per axis
+    ivec2 tiles[];   // the patch with the flags below, and the tile's first pixel in 16 bits per axis
 };
 
-// Finds this invocation's pixel in the listed tile `number`. Returns false past the list's end.
+const int kIsPlain = 1 << 29;  // every ray enters the marched surface, and meets no bubble
+const int kIsShaded = 1 << 30; // by shade_coarse.comp
+int tile_flags;
+
+int place_in_list(int number) {
+    int slow = listed[draw.parity].x;
+    return number < slow ? number : draw.tiles - 1 - (number - slow);
+}
+
+// Chooses the listed tile `number` and its patch. Returns false past the list's end.
+bool choose_listed_tile(int number, out ivec2 first_pixel) {
+    if (number >= listed[draw.parity].x + listed[draw.parity].y) return false;
+    ivec2 tile = tiles[place_in_list(number)];
+    tile_flags = tile.x;
+    area = patches[patch_number = tile.x & (kIsPlain - 1)];
+    first_pixel = ivec2(tile.y & 0xffff, tile.y >> 16);
+    return true;
+}
+
+// Also finds this invocation's pixel in the tile.
 bool choose_listed_pixel(int number, out ivec2 pixel) {
-    ivec2 count = listed[draw.parity];
-    if (number >= count.x + count.y) return false;
-    ivec2 tile = tiles[number < count.x ? number : draw.tiles - 1 - (number - count.x)];
-    area = patches[tile.x];
-    pixel = ivec2(tile.y & 0xffff, tile.y >> 16) + ivec2(gl_LocalInvocationID.xy);
+    if (!choose_listed_tile(number, pixel)) return false;
+    pixel += ivec2(gl_LocalInvocationID.xy);
     return true;
 }

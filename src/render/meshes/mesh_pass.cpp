@@ -96,7 +96,7 @@ void MeshPass::draw(const RenderScene& render_scene, std::span<const VisibleMesh
     queue_.dispatch(
         shaders::mesh_shade_comp,
         gpu::join(faces, view_buffers_.lights(view), deformer_.poses(), models_.vertices.read_at(slot::resting),
-                  models_.texels.read_at(slot::texels), view_buffers_.sky(view),
+                  models_.texels.read_at(slot::texels), view_buffers_.sky(view), view_buffers_.probe(view),
                   gpu::sample_image(slot::scene_color, def.out_color), view_buffers_.motion(def)),
         constants, all.tiles().x, all.tiles().y);
     commit(constants, view);
