@@ -100,8 +100,20 @@ OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     append_tubes(rings, tubes);
     // The tubes' flared roots are borrowed too.
     const Goo& goo = find_goo(world, id);
-    world.surface = surface_of(particles, goo.body.cell_size,
-                               {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray()});
+    const GooBodies& goos = world->goos();
+    SurfaceOptions options = {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray()};
+    Vector<int> others;
+    goos.tree().for_each_overlap(goos.solver().settled_bounds(goo_index(world, id)).grown(2 * goo.body.cell_size), [&](int other) {
+        if (&goos[other] != &goo) others.push_back(other);
+    });
+    if (!others.empty()) {
+        options.other_fill = [&](dvec3 position) {
+            float fill = 0;
+            for (const int other : others) fill = max(fill, goos.solver().readback(other).density_grid.fill_at(position - goos.drift_of(other)));
+            return fill;
+        };
+    }
+    world.surface = surface_of(particles, goo.body.cell_size, options);
     append_tubes(rings, world.surface);
     const IndexedMesh& lent = world.surface;
     const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;

@@ -17,16 +17,13 @@ constexpr int kRow = 16, kWindow = 15;
 using Window = std::array<float, size_t(kRow) * kWindow * kWindow + 4>;
 
 /// Filters along one axis. The result for a node lands two nodes before it.
-template <int Stride, bool Adds = false>
+template <int Stride>
 void convolve(const Window& from, const float* taps, Window& to) {
     constexpr int kCount = int(std::tuple_size_v<Window>) - 4 * Stride;
     const float* __restrict in = from.data();
     float* __restrict out = to.data();
     const float a = taps[0], b = taps[1], c = taps[2], d = taps[3], e = taps[4];
-    for (int i = 0; i < kCount; ++i) {
-        const float sum = a * in[i] + b * in[i + Stride] + c * in[i + 2 * Stride] + d * in[i + 3 * Stride] + e * in[i + 4 * Stride];
-        out[i] = Adds ? out[i] + sum : sum;
-    }
+    for (int i = 0; i < kCount; ++i) out[i] = a * in[i] + b * in[i + Stride] + c * in[i + 2 * Stride] + d * in[i + 3 * Stride] + e * in[i + 4 * Stride];
     std::fill(to.begin() + kCount, to.end(), 0.0f);
 }
 
@@ -136,37 +133,40 @@ void SurfaceField::filter(ivec3 key) {
         const int brick = scattered_keys_.find(ivec4(key + step_of_link(link), 0));
         if (brick < 0) continue;
         const ivec3 shift = kSide * step_of_link(link) + kApron, low = max(shift, 0), high = min(shift + kSide, kWindow);
-        for (int z = low.z; z < high.z; ++z) {
-            for (int y = low.y; y < high.y; ++y)
-                std::copy_n(&scattered_[brick].fill[index_in(ivec3(low.x, y, z) - shift, kSide)], high.x - low.x,
-                            &raw[z * kZ + y * kY + low.x]);
+        for (ivec3 at = low; at.z < high.z; ++at.z) {
+            for (at.y = low.y; at.y < high.y; ++at.y)
+                std::copy_n(&scattered_[brick].fill[index_in(at - shift, kSide)], high.x - low.x, &raw[at.z * kZ + at.y * kY + at.x]);
         }
     }
-    Window row, plane, slope_x, slope_y, slope_z, bend, blurred; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    // Each is named for the axes along which it is differentiated.
+    Window row, plane, blurred, x, y, z, xx, yy, zz, xy, xz, yz; // NOLINT(cppcoreguidelines-pro-type-member-init)
     convolve<1>(raw, kBlurTaps, row);
     convolve<kY>(row, kBlurTaps, plane);
     convolve<kZ>(plane, kBlurTaps, blurred);
     constexpr float kLeastCrest = 0.025f; // no fainter fill is lifted to the surface level
     if (std::ranges::none_of(blurred, [](float fill) { return fill > kLeastCrest; })) return;
-    convolve<kZ>(plane, kSlopeTaps, slope_z);
-    convolve<kZ>(plane, kBendTaps, bend);
-    convolve<kY>(row, kSlopeTaps, plane);
-    convolve<kZ>(plane, kBlurTaps, slope_y);
-    convolve<kY>(row, kBendTaps, plane);
+    convolve<kZ>(plane, kSlopeTaps, z);
+    convolve<kZ>(plane, kBendTaps, zz);
+    const auto finish = [&](const float* y_taps, Window& level, Window* sloped) {
+        convolve<kY>(row, y_taps, plane);
+        convolve<kZ>(plane, kBlurTaps, level);
+        if (sloped != nullptr) convolve<kZ>(plane, kSlopeTaps, *sloped);
+    };
+    finish(kSlopeTaps, y, &yz);
+    finish(kBendTaps, yy, nullptr);
     convolve<1>(raw, kBendTaps, row);
-    convolve<kY, true>(row, kBlurTaps, plane);
-    convolve<kZ, true>(plane, kBlurTaps, bend);
+    finish(kBlurTaps, xx, nullptr);
     convolve<1>(raw, kSlopeTaps, row);
-    convolve<kY>(row, kBlurTaps, plane);
-    convolve<kZ>(plane, kBlurTaps, slope_x);
+    finish(kBlurTaps, x, &xz);
+    finish(kSlopeTaps, xy, nullptr);
 
     filtered_keys_.find_or_add(ivec4(key, 0));
     Sample* sample = filtered_.emplace_back().data();
-    for (int z = 0; z < kFiltered; ++z) {
-        for (int y = 0; y < kFiltered; ++y) {
-            for (int i = z * kZ + y * kY, end = i + kFiltered; i < end; ++i)
-                *sample++ = {surface_field({slope_x[i], slope_y[i], slope_z[i], blurred[i]}, bend[i], fill_scale_), blurred[i],
-                             deblurred(blurred[i], bend[i])};
+    for (int line = 0; line < kFiltered * kFiltered; ++line) {
+        for (int i = line / kFiltered * kZ + line % kFiltered * kY, end = i + kFiltered; i < end; ++i) {
+            const mat3 hessian(xx[i], xy[i], xz[i], xy[i], yy[i], yz[i], xz[i], yz[i], zz[i]);
+            *sample++ = {surface_field({x[i], y[i], z[i], blurred[i]}, hessian, fill_scale_), blurred[i],
+                         deblurred(blurred[i], xx[i] + yy[i] + zz[i])};
         }
     }
 }

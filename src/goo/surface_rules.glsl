@@ -5,6 +5,8 @@
 #include "core/shared.glsl"
 
 CONSTANT float kSurfaceLevel = 0.5f;
+CONSTANT float kContactGap = 0.35f; // two bodies that are nearer than this have no air between them
+CONSTANT float kWettingGap = 0.12f; // and so have a body and a collider
 CONSTANT float kDropRadius = 0.31f; // a sphere of one particle's volume
 
 // Filters of five taps, all with a variance of one cell squared.
@@ -36,9 +38,10 @@ SHARED float bulk_fill(float fill, float sharp, float fill_scale) {
 // A sheet, strand or blob under a cell thick blurs to a bell curve that never reaches the surface level. The curve's slope
 // and Laplacian give a node's distance from the crest, and the number of thin axes. The curve is replaced with a taller
 // one, whose surface is about a cell across wherever it lies on the grid. Its optical depth, and its mesh, stay true.
-SHARED vec4 surface_field(vec4 fill, float bend, float fill_scale) {
+SHARED vec4 surface_field(vec4 fill, mat3 hessian, float fill_scale) {
     if (fill.w < 0.004f) return fill;
     vec3 slope = vec3(fill);
+    float bend = hessian[0].x + hessian[1].y + hessian[2].z;
     float bulk = bulk_fill(fill.w, deblurred(fill.w, bend), fill_scale);
     if (bulk >= 0.8f) return vec4(slope * fill_scale, min(bulk, max(fill.w * fill_scale, 0.8f)));
     float offset_squared = min(kNodeVariance * dot(slope, slope) / (fill.w * fill.w), 8.0f);
@@ -48,8 +51,11 @@ SHARED vec4 surface_field(vec4 fill, float bend, float fill_scale) {
     float sharpness = 1.45f * pow(clamp(thin_axes, 1.0f, 3.0f), -1.2f);
     float lifted = 0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) *
                    smoothstep(0.3f, 0.65f, thin_axes);
-    return lifted > bulk ? vec4(slope * max(2.0f * sharpness * lifted / fill.w, 1.0f), lifted)
-                         : vec4(slope * (bulk / fill.w), bulk);
+    // Half the gradient of the squared slope of log(fill), negated. It points across a film, even where the film tapers.
+    vec3 across = (slope * (dot(slope, slope) / fill.w) - hessian * slope) / (fill.w * fill.w);
+    if (lifted > bulk) return vec4(across * (2.0f * kNodeVariance * sharpness * lifted), lifted);
+    float deblurring = smoothstep(0.0f, 0.05f, bulk - fill.w * fill_scale);
+    return vec4(slope * (bulk / fill.w) + across * (deblurring * kSurfaceVariance * fill.w), bulk);
 }
 
 #endif

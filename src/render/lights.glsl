@@ -17,12 +17,6 @@ float fresnel(float cosine, float eta) {
     return 0.5 * dot(amplitude, amplitude);
 }
 
-// As fresnel(), for light that is bent by `eta` but is reflected as by a medium of this `ior`.
-float interface_reflectance(float cosine, float eta, float ior, bool from_inside) {
-    float outer_squared = from_inside ? 1.0 - eta * eta * (1.0 - cosine * cosine) : cosine * cosine;
-    return outer_squared <= 0.0 ? 1.0 : fresnel(sqrt(outer_squared), 1.0 / ior);
-}
-
 // Sets `found` to texture coordinates in the shadow map, and clip depth. Returns false if none of the light's views
 // contains the position.
 bool find_in_shadow_map(Light light, vec3 position, out vec3 found) {

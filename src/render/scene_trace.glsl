@@ -48,10 +48,9 @@ bool is_in_scene(vec3 position) {
 }
 
 // Marches a ray over the host's depth for `reach` metres, or without end if `reach` is kNever. A ray that passes far
-// behind an object is only hidden there, and continues.
-SceneHit trace_scene(vec3 origin, vec3 direction, float reach) {
+// behind an object is only hidden there, and continues. `steps` is a multiple of 4, up to 28.
+SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps) {
     bool is_endless = reach == kNever;
-    int steps = is_endless ? 12 : 4;
     ScreenRay track = ScreenRay(to_clip(origin), view.clip_from_eye * vec4(direction, 0.0),
                                 is_endless ? 2.0 * body_radius() : reach, is_endless ? 0.999 : 0.0);
     track.rate = track.rate * track.scale - track.start * track.bend;
@@ -60,27 +59,36 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach) {
     vec2 z = vec2(dot(origin, view.forward), dot(direction, view.forward));
     float room = z.x - min(z_of(view.near_depth), 0.0); // a parallel lens may see behind itself
     float closing = room * track.bend - z.y * track.scale, last_u = closing > 0.0 ? room / closing : kNever;
-    // Steps can miss a thin object, in stripes. If the host jitters, the steps are staggered, and the host smooths the
-    // noise.
-    float stride = 1.0 / steps, stagger = is_endless && view.jitter != vec2(0.0) ? noise * stride : 0.0;
+    float stride = 1.0 / steps, last_depth = depth_at(screen_on(track, 0.0).xy);
 
-    // A bit for each step. Four steps are read at once, to overlap their latency.
-    uint hidden = uint(is_hidden(screen_on(track, 0.0))), lost = 0u;
+    // A bit for each step. Four steps are read at once, to overlap their latency. A step that ends beyond the depth of what was
+    // behind its start may have cut a corner of that.
+    uint hidden = uint(is_behind(screen_on(track, 0.0).z, last_depth)), lost = 0u, passed = 0u;
     for (int first = 1; first < steps && lost == 0u; first += 4) {
         FOR_UNROLLED (i, 4) {
-            float u = first + i == steps ? 1.0 : (first + i) * stride - stagger;
+            float u = first + i == steps ? 1.0 : (first + i) * stride;
             vec3 screen = screen_on(track, u);
-            bool hides = is_hidden(screen);
+            float depth = depth_at(screen.xy);
+            bool hides = is_behind(screen.z, depth);
             hidden |= uint(hides) << (first + i);
+            passed |= uint(is_behind(screen.z, last_depth)) << (first + i);
             lost |= uint(u >= last_u || (!hides && off_screen(screen.xy) > kEdgeFade)) << (first + i);
+            last_depth = depth;
         }
     }
 
     SceneHit beside = SceneHit(vec2(0.0), reach, 0.0); // the last background seen behind the ray
-    for (uint dives = hidden & ~(hidden << 1 | 1u) & (lost - 1u) & ~lost; dives != 0u; dives &= dives - 1u) {
+    uint unlost = (lost ^ (lost - 1u)); // up to the first step that is lost
+    for (uint dives = (hidden & ~lost | passed) & ~(hidden << 1 | 1u) & unlost; dives != 0u; dives &= dives - 1u) {
         const int kHalvings = 5;
         int step = findLSB(dives);
-        vec2 u = vec2(max((step - 1) * stride - stagger, 0.0), step == steps ? 1.0 : step * stride - stagger);
+        vec2 u = vec2((step - 1) * stride, step == steps ? 1.0 : step * stride);
+        if ((hidden >> step & 1u) == 0u) {
+            float depth = depth_at(screen_on(track, u.x).xy);
+            float level = (depth * track.start.w - track.start.z) / (track.rate.z - depth * track.rate.w);
+            u.y = mix(clamp(level, u.x, u.y), u.y, 0.1);
+            if (u.y >= last_u || !is_hidden(screen_on(track, u.y))) continue;
+        }
         FOR_ROLLED (i, kHalvings) {
             float middle = 0.5 * (u.x + u.y);
             u = is_hidden(screen_on(track, middle)) ? vec2(u.x, middle) : vec2(middle, u.y);
@@ -89,7 +97,8 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach) {
         vec2 scene_z = vec2(z_of(depth_at(uv)), z_of(depth_at(screen_on(track, u.y).xy)));
         vec2 behind = z.x + z.y * distances - scene_z;
         float slack = body_grain() + 3.0 * (distances.y - distances.x);
-        if (behind.y < slack) {
+        // A face that is seen edge-on is a cliff in the depth image, so an object is taken to have some thickness.
+        if (behind.y < slack + (is_endless ? 0.6 * body_radius() : 0.0)) {
             // Finish with linear interpolation, unless the bracket spans an outline.
             float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
             return SceneHit(screen_on(track, mix(u.x, u.y, part)).xy, distance_on(track, mix(u.x, u.y, part)), 1.0);
@@ -113,6 +122,17 @@ vec3 color_behind(vec2 uv, float min_z, vec3 otherwise) {
     return z_of(nearest) < min_z ? otherwise : textureLod(scene_color, uv, 0.0).rgb;
 }
 
+// The picture's colour at `uv`. On an outline, it is that of the texel whose depth is nearest to `z`.
+vec3 color_at_depth(vec2 uv, float z) {
+    vec2 corner = round(uv * view.size);
+    vec4 depths = textureGather(scene_depth, corner / view.size);
+    vec4 errors = abs(vec4(z_of(depths.w), z_of(depths.z), z_of(depths.x), z_of(depths.y)) - z);
+    float least = min(min(errors.x, errors.y), min(errors.z, errors.w)), most = max(max(errors.x, errors.y), max(errors.z, errors.w));
+    if (most - least > body_grain() + 16.0 * (view.pixel_size.x + view.pixel_size.y * z))
+        uv = (corner - 0.5 + (errors.x == least ? vec2(0.0) : errors.y == least ? vec2(1.0, 0.0) : vec2(errors.w == least, 1.0))) / view.size;
+    return textureLod(scene_color, uv, 0.0).rgb;
+}
+
 // What a ray that leaves the picture meets: the host's probe, taken to lie on its box (Lagarde and Zanuttini 2012), or the sky.
 vec3 off_screen_radiance(vec3 origin, vec3 direction, float blur) {
     vec3 sky = sky_radiance(direction, blur);
@@ -129,7 +149,7 @@ vec3 off_screen_radiance(vec3 origin, vec3 direction, float blur) {
 // Where the colour at a scene hit is found. It is `base`, plus `gain` times the picture's.
 struct SceneLookup {
     vec2 uv, fringe; // blue is read at uv + fringe, and red at uv - fringe
-    float min_z;     // anything nearer is in front of the hit
+    float z;         // of the hit, along the view axis
     float radius;    // pixels of blur
     vec3 base;
     float gain;
@@ -144,7 +164,7 @@ SceneLookup lookup_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, f
     if (fraction <= 0.0) return lookup;
     vec3 position = origin + direction * seen.distance;
     float pixel = pixel_size_at(position), radius = min(blur * seen.distance / pixel, 0.1 * view.size.y);
-    lookup.min_z = min(goo_z, dot(position, view.forward) - body_grain() - 8.0 * pixel);
+    lookup.z = dot(position, view.forward);
     if (radius > 0.7)
         lookup.radius = radius;
     else if (length(fringe) * seen.distance > 0.1 * pixel)
@@ -157,20 +177,20 @@ SceneLookup lookup_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, f
 
 vec3 color_of(SceneLookup lookup) {
     if (lookup.gain <= 0.0) return lookup.base;
-    ivec2 texel = clamp(ivec2(lookup.uv * view.size), ivec2(0), ivec2(view.size) - 1);
-    vec3 color = color_behind(lookup.uv, lookup.min_z, texelFetch(scene_color, texel, 0).rgb);
+    float min_z = min(goo_z, lookup.z - body_grain() - 8.0 * (view.pixel_size.x + view.pixel_size.y * lookup.z));
+    vec3 color = color_at_depth(lookup.uv, lookup.z);
     if (lookup.radius > 0.0) {
         const int kTaps = 8;
         vec3 sum = vec3(0.0);
         FOR_ROLLED (tap, kTaps) {
             float angle = 2.0 * kPi * noise + 2.39996323 * tap;
             vec2 offset = lookup.radius * sqrt(-log(1.0 - (tap + 0.5) / kTaps)) * vec2(cos(angle), sin(angle));
-            sum += color_behind(lookup.uv + offset / view.size, lookup.min_z, color);
+            sum += color_behind(lookup.uv + offset / view.size, min_z, color);
         }
         color = sum / kTaps;
     } else if (lookup.fringe != vec2(0.0)) {
-        color = vec3(color_behind(lookup.uv - lookup.fringe, lookup.min_z, color).r, color.g,
-                     color_behind(lookup.uv + lookup.fringe, lookup.min_z, color).b);
+        color = vec3(color_behind(lookup.uv - lookup.fringe, min_z, color).r, color.g,
+                     color_behind(lookup.uv + lookup.fringe, min_z, color).b);
     }
     return max(lookup.base + lookup.gain * color, 0.0);
 }

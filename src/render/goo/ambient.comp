@@ -1,6 +1,6 @@
 #version 450
 // One invocation changes the ambient light of one pixel by what the bodies of goo near it absorb and give off.
-#include "render/goo/bricks.glsl"
+#include "render/goo/march.glsl"
 #include "render/view.glsl"
 
 #include "render/bins.glsl"
@@ -36,6 +36,10 @@ void light_pixel(ivec2 pixel, ivec2 list) {
         float covered = max(dot(node.xyz, normal), 0.0) + max(node.w - 0.5 * length(node.xyz), 0.0) * smoothstep(0.15, 0.4, node.w);
         covered = min(covered, 1.0) * (1.0 - smoothstep(0.85, 1.0, max_of(abs(u))));
         kept *= max(1.0 - covered * exchanges[bins[entry]].opacity.rgb, 0.0);
+        // Under the goo, light from near the horizon is the ground's own, reflected back.
+        const float kUnderGoo = 0.72;
+        vec3 point = offset + warp.center;
+        if (point == clamp(point, body.low, body.high)) kept *= mix(1.0, kUnderGoo, smoothstep(0.45, 0.6, fill_value(point)));
         added += covered * exchanges[bins[entry]].glow.rgb;
     }
     if (normal == vec3(0.0)) return;

@@ -84,7 +84,7 @@ void AmbientPass::draw(const RenderScene& render_scene, const HostView& view, gp
                     constants, divide_up(nodes, kTileSize), int(occluders.size()));
     timer_.start("ambient");
     queue_.dispatch(shaders::ambient_comp,
-                    gpu::join(bindings, volume_.bricks(), bins_.read_at(slot::bins), exchanges_.read_at(slot::exchanges),
+                    gpu::join(bindings, volume_.surface(), bins_.read_at(slot::bins), exchanges_.read_at(slot::exchanges),
                               gpu::sample_image(slot::occlusion, grids_.id()), gpu::write_image(slot::ambient, ambient)),
                     constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));
 }

@@ -46,24 +46,28 @@ void filter_row(int row) {
 
 // Filters one column of a brick. Returns kHasAir and kHasGoo for the column's nodes within the block.
 uint filter_column(ivec2 xy, ivec3 origin, float fill_scale) {
-    vec4 layers[kSide]; // slopes along x and y, bend in that plane, and value
+    vec3 layers[kSide]; // slopes along x and y, and value
+    vec3 bends[kSide];  // second derivatives: xx, yy and xy
     FOR_UNROLLED (z, kSide) {
-        layers[z] = vec4(0.0);
+        layers[z] = bends[z] = vec3(0.0);
         FOR_UNROLLED (tap, 5) {
             int i = (z * kSide + xy.y + tap) * kBrickSide + xy.x;
-            layers[z] += row_blur[i] * vec4(0.0, kSlopeTaps[tap], kBendTaps[tap], kBlurTaps[tap]) +
-                         kBlurTaps[tap] * vec4(row_slope[i], 0.0, row_bend[i], 0.0);
+            layers[z] += vec3(row_slope[i] * kBlurTaps[tap], row_blur[i] * kSlopeTaps[tap], row_blur[i] * kBlurTaps[tap]);
+            bends[z] += vec3(row_bend[i] * kBlurTaps[tap], row_blur[i] * kBendTaps[tap], row_slope[i] * kSlopeTaps[tap]);
         }
     }
     uint found = 0u;
     FOR_UNROLLED (z, kBrickSide) {
-        vec4 fill = vec4(0.0);
-        float bend = 0.0;
+        vec3 blurred = vec3(0.0), sloped = vec3(0.0), bend = vec3(0.0);
+        float bend_z = 0.0;
         FOR_UNROLLED (tap, 5) {
-            fill += layers[z + tap].xyww * vec4(kBlurTaps[tap], kBlurTaps[tap], kSlopeTaps[tap], kBlurTaps[tap]);
-            bend += layers[z + tap].z * kBlurTaps[tap] + layers[z + tap].w * kBendTaps[tap];
+            blurred += layers[z + tap] * kBlurTaps[tap];
+            sloped += layers[z + tap] * kSlopeTaps[tap];
+            bend += bends[z + tap] * kBlurTaps[tap];
+            bend_z += layers[z + tap].z * kBendTaps[tap];
         }
-        fill = surface_field(fill, bend, fill_scale);
+        mat3 hessian = mat3(bend.xz, sloped.x, bend.zy, sloped.y, sloped.xy, bend_z);
+        vec4 fill = surface_field(vec4(blurred.xy, sloped.z, blurred.z), hessian, fill_scale);
         imageStore(atlas, origin + ivec3(xy, z), fill);
         if (z >= kBrickApron && z <= kBrickApron + 4) found |= fill.w >= kSurfaceLevel ? kHasGoo : kHasAir;
     }

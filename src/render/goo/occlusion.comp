@@ -11,15 +11,16 @@
 layout(rgba16f) restrict writeonly uniform image3D occlusion;
 layout(std430) restrict writeonly buffer Exchanges { AmbientExchange exchanges[]; };
 
-// The sky's light is bent on its way through, but other light is bent into its place, so only absorption takes any away.
+// The sky's light is bent on its way through, and other light is bent into its place. Some of that is the shaded ground's.
 AmbientExchange exchange_of(AmbientOccluder occluder) {
+    const float kFromSky = 0.9;
     float chord = 1.35 * body.radius, covered = 1.0 - exp(-chord / occluder.depth);
     vec3 extinction = body.absorption + body.scattering, passed = exp(-extinction * chord);
     vec3 scattered = (1.0 - passed) * ball_albedo(body.absorption, body.radius), lit = vec3(0.0);
     for (int i = 0; i < view.light_count && body.scattering > 0.0; ++i)
         lit += sample_light(lights[i], from_cells(body.center), body_radius()).irradiance / (4.0 * kPi);
     vec3 glow = body.emission * mix((1.0 - passed) / max(extinction, 1e-20), vec3(chord), lessThan(extinction * chord, vec3(1e-3)));
-    return AmbientExchange(vec4((1.0 - passed - scattered) / covered, 0.0), vec4((glow + 0.7 * scattered * lit) / covered, 0.0));
+    return AmbientExchange(vec4((1.0 - kFromSky * passed - scattered) / covered, 0.0), vec4((glow + 0.7 * scattered * lit) / covered, 0.0));
 }
 
 void main() {

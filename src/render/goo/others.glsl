@@ -15,7 +15,7 @@ vec3 change_body(int number, vec3 point) {
 // Another body that has goo just beyond a point of the chosen one, or -1. Bodies that touch have no air between them.
 int body_beyond(vec3 point, vec3 direction) {
     int own = chosen_body, found = -1;
-    vec3 position = from_cells(point + 0.35 * direction);
+    vec3 position = from_cells(point + kContactGap * direction);
     for (int i = -1; i < other_count(); ++i) {
         if (other_body(i) == own) continue;
         choose_body(other_body(i));

@@ -34,15 +34,9 @@ RayPath path;
 LightSample key_light; // the strongest light
 int signature;         // a hash of the surfaces that the path has met
 
-// The refractive index before the interface over the index after. A film's two sides are nearer to parallel than the field has
-// them, so a film bends light less.
-float eta_ahead() {
-    float ior = mix(1.0, body.ior, path.solidity);
-    return path.inside ? ior : 1.0 / ior;
-}
-
+// Refracts the path. `eta` is the refractive index before the interface over the index after.
 void bend(vec3 normal, float eta) {
-    float blue_ior = 1.0 + 0.5 * body.dispersion * path.solidity / body.ior;
+    float blue_ior = 1.0 + 0.5 * body.dispersion / body.ior;
     vec3 blue = refract(path.blue, normal, eta * (path.inside ? blue_ior : 1.0 / blue_ior));
     path.direction = refract(path.direction, normal, eta);
     path.blue = blue == vec3(0.0) ? path.direction : blue;
@@ -66,7 +60,7 @@ vec3 sky_through(vec3 direction, float cells, vec3 glow) {
 }
 
 void cross_surface(vec3 normal, float cells, vec3 glow) {
-    float eta = eta_ahead(), reflected = interface_reflectance(-dot(path.direction, normal), eta, body.ior, path.inside);
+    float eta = path.inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(path.direction, normal), eta);
     bool turns_back = path.inside && reflected > 0.5;
     vec3 other = turns_back ? refract(path.direction, normal, eta) : reflect(path.direction, normal);
     if (reflected < 1.0)
@@ -196,10 +190,10 @@ vec3 highlights(ivec2 pixel, GooHit hit) {
 void enter(GooHit hit) {
     vec3 position = from_cells(path.point), mirrored = reflect(path.direction, hit.normal);
     bool mirrors_scene = area.detail != kLowDetail && (kIsClearAndMarched || !draws_splats());
-    SceneHit seen = mirrors_scene ? trace_scene(position, mirrored, kNever) : SceneHit(vec2(0.0), 0.0, 0.0);
+    SceneHit seen = mirrors_scene ? trace_scene(position, mirrored, kNever, 8) : SceneHit(vec2(0.0), 0.0, 0.0);
     add_radiance(fresnel(-dot(path.direction, hit.normal), 1.0 / body.ior), color_of(seen, position, mirrored, vec3(0.0), 2.0 * body.roughness));
     if (hit.kind == kSurface) path.solidity = solidity_under(path.point, hit.normal);
-    bend(hit.normal, eta_ahead());
+    bend(hit.normal, 1.0 / body.ior);
 }
 
 // The distances in cells to the next surface and the next eye. Outside the goo, the path passes to the body that it meets first.
@@ -253,10 +247,8 @@ bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
             if (chord > 0.0 || segment >= bubble_segments || !pass_bubble(min(ahead.x, ahead.y), glow)) break;
         }
         float cells = min(ahead.x, ahead.y);
-        // Goo runs a little way into what it rests on, so the search for the scene reaches half a cell past the
-        // surface.
-        float reach = cells == kNever ? kNever : (cells + (cells == ahead.x ? 0.5 : 0.0)) * body.cell_size;
-        seen = trace_scene(from_cells(path.point), path.direction, reach);
+        float reach = cells == kNever ? kNever : (cells + (cells == ahead.x ? 1.5 * kWettingGap : 0.0)) * body.cell_size;
+        seen = trace_scene(from_cells(path.point), path.direction, reach, cells < kNever ? 4 : 12 + 8 * area.detail);
         if (seen.fraction > 0.0) cells = min(cells, seen.distance / body.cell_size);
         if (path.inside) travel(cells, glow);
         signature = 5 * signature + chosen_body + (path.inside ? 1 : 3);
@@ -286,6 +278,8 @@ bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
         if (is_string && !path.inside) chord = 0.0;
         is_string = is_string && path.inside;
     }
+    // A path that is still trapped has far to go.
+    if (path.inside && seen.fraction == 0.0) travel(2.0 * body.radius, glow);
     float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
     end = lookup_of(seen, from_cells(path.point), path.direction, area.detail == kLowDetail ? vec3(0.0) : path.blue - path.direction, blur);
     return false;

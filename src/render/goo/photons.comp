@@ -77,21 +77,25 @@ struct PhotonResult {
 };
 
 PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
-    vec3 to_light = -direction;
+    vec3 to_light = -direction, arrival;
     bool inside = false;
     PhotonResult result = PhotonResult(1.0, 0.0, vec3(0.0), false, false, point);
     float solidity = 1.0;
     for (int segment = 0; segment < 3 + 2 * caster.detail; ++segment) {
-        if (!inside) solidity = solidity_under(point, normal);
-        float ior = mix(1.0, body.ior, solidity), eta = inside ? ior : 1.0 / ior;
-        float reflected = interface_reflectance(-dot(direction, normal), eta, body.ior, inside);
+        if (!inside) {
+            solidity = solidity_under(point, normal);
+            arrival = direction;
+        }
+        float eta = inside ? body.ior : 1.0 / body.ior, reflected = fresnel(-dot(direction, normal), eta);
         bool turns_back = inside && reflected > 0.5;
         result.fraction *= turns_back ? reflected : 1.0 - reflected;
         direction = turns_back ? reflect(direction, normal) : refract(direction, normal, eta);
         inside = turns_back || !inside;
+        // A film's sides are nearer to parallel than its noisy normals say.
+        if (!inside) direction = normalize(mix(arrival, direction, solidity));
 
         float cells = march_on(point, direction, normal, inside);
-        float reach = cells == kNever ? caster.reach : (cells + 0.5) * body.cell_size;
+        float reach = cells == kNever ? caster.reach : (cells + 1.5 * kWettingGap) * body.cell_size;
         float to_ground = find_ground(from_cells(point), direction, reach, cells == kNever ? 6 + 4 * min(caster.detail, 1) : 2);
         if (to_ground < kNever) cells = to_ground / body.cell_size;
         if (hit_eyes(point, direction).distance < cells) result.fraction = 0.0;

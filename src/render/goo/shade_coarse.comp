@@ -10,7 +10,7 @@ const int kRays = 5;
 
 // A pixel's colour is `color`, plus `weight` times the picture's.
 struct CoarseRay {
-    vec4 color;  // w: SceneLookup::min_z
+    vec4 color;  // w: SceneLookup::z
     vec4 weight; // w: the path's signature, or -1 if it cannot be interpolated
     vec4 place;  // SceneLookup::uv and fringe
 };
@@ -25,7 +25,7 @@ CoarseRay trace_coarse(ivec2 pixel) {
     SceneLookup end;
     if (follow(hit.normal, 0.0, false, end) || end.radius > 0.0) return traced;
     vec3 weight = path.weight * fog_transmittance;
-    return CoarseRay(vec4(mix(view.fog_color, path.color, fog_transmittance) + weight * end.base, end.min_z),
+    return CoarseRay(vec4(mix(view.fog_color, path.color, fog_transmittance) + weight * end.base, end.z),
                      vec4(weight * end.gain, 2 * (signature & 0xffff) + int(end.gain > 0.0)),
                      end.gain > 0.0 ? vec4(end.uv, end.fringe) : vec4(0.0));
 }

@@ -68,7 +68,7 @@ vec3 seen_through(vec3 position, vec3 direction, vec3 normal, inout float chord)
     float blur = mesh.roughness * (mesh.ior - 1.0) * 0.75;
     SceneHit seen;
     FOR_ROLLED (leg, 2) {
-        seen = trace_scene(position, bent, leg == 0 ? chord + body_grain() : kNever);
+        seen = trace_scene(position, bent, leg == 0 ? chord + body_grain() : kNever, leg == 0 ? 4 : 12);
         if (leg == 0 && seen.fraction > 0.0) chord = min(chord, seen.distance);
         if (leg == 1 || seen.fraction > 0.0) break;
         position += bent * chord;
