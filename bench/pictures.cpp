@@ -24,7 +24,22 @@ Scene portrait(double distance, OozeGooStyle style, bool is_in_view) {
     scene.camera.position = center + back;
     scene.camera.target = center + (is_in_view ? dvec3(0) : dvec3(back.x, 4 * back.y, back.z) * 2.0);
     scene.lighting.sun_direction = normalize(vec3(0.7, -1, 0.3));
-    scene.render = {.samples = 1, .taa = true, .goo = style};
+    scene.render = {.samples = 1, .taa = true};
+    scene.render.goo = style;
+    return scene;
+}
+
+/// Fifty slimes of 16,000 particles in five rows, at about the middle distance.
+Scene crowd(double distance) {
+    Scene scene = portrait(distance, OOZE_GOO_MARCH, true);
+    scene.world.cell_size = 0.023f;
+    scene.goos.resize(50, scene.goos[0]);
+    for (int i = 0; i < 50; ++i) put3(dvec3(0.7 * (i % 10 - 4.5), 0.15, 0.7 * (i / 10 - 2)), scene.goos[i].def.position);
+    return scene;
+}
+
+Scene at_quality(Scene scene, OozeDrawQuality quality) {
+    scene.render.quality = quality;
     return scene;
 }
 
@@ -38,21 +53,30 @@ Json bench_render() {
     const uint32_t shrink = is_hardware ? 1 : 4;
     const Size size = {2560 / shrink, 1440 / shrink};
     TimedRenderer close_up(portrait(kCloseUp, OOZE_GOO_MARCH, true), runner, size);
+    TimedRenderer low(at_quality(portrait(kCloseUp, OOZE_GOO_MARCH, true), OOZE_DRAW_LOW), runner, size);
+    TimedRenderer high(at_quality(portrait(kCloseUp, OOZE_GOO_MARCH, true), OOZE_DRAW_HIGH), runner, size);
     TimedRenderer marched(portrait(kMiddleDistance / shrink, OOZE_GOO_MARCH, true), runner, size);
     TimedRenderer splatted(portrait(kMiddleDistance / shrink, OOZE_GOO_SPLAT, true), runner, size);
     TimedRenderer unseen(portrait(kMiddleDistance, OOZE_GOO_MARCH, false), runner, size);
     // Frames are interleaved, so that load on the machine slows every scene equally.
     for (int frame = is_hardware ? -120 : -2; frame < (is_hardware ? 60 : 15); ++frame) {
-        for (TimedRenderer* renderer : {&close_up, &marched, &splatted, &unseen}) renderer->render_frame(frame >= 0);
+        for (TimedRenderer* renderer : {&close_up, &low, &high, &marched, &splatted, &unseen}) renderer->render_frame(frame >= 0);
     }
     Json result = {{"device", vulkan_devices()[0].name},
                    {"width", size.width},
                    {"height", size.height},
                    {"particles", kParticles},
                    {"close_up", close_up.describe()},
+                   {"close_up_low", low.describe()},
+                   {"close_up_high", high.describe()},
                    {"far_march", marched.describe()},
                    {"far_splat", splatted.describe()},
                    {"out_of_view", unseen.describe()}};
+    if (is_hardware) {
+        TimedRenderer fifty(crowd(kMiddleDistance), runner, size);
+        for (int frame = -60; frame < 30; ++frame) fifty.render_frame(frame >= 0);
+        result["fifty_far"] = fifty.describe();
+    }
     result["far_splat"]["times_far_march"] = splatted.ms() / marched.ms();
     return result;
 }

@@ -31,7 +31,7 @@ SHARED float deblurred(float fill, float bend) { return fill - 0.5f * kSurfaceVa
 
 // Only what is more curved than the whole body is deblurred, since deblurring also brings back the particles' grain.
 SHARED float bulk_fill(float fill, float sharp, float fill_scale) {
-    return max(fill * fill_scale, sharp - 0.03f * smoothstep(0.0f, 0.2f, fill));
+    return max(fill * fill_scale, sharp - 0.045f * smoothstep(0.0f, 0.2f, fill));
 }
 
 // The value (w) and the gradient of the field at a node, from those of the blurred fill.

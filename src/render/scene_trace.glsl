@@ -98,7 +98,7 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps) {
         vec2 behind = z.x + z.y * distances - scene_z;
         float slack = body_grain() + 3.0 * (distances.y - distances.x);
         // A face that is seen edge-on is a cliff in the depth image, so an object is taken to have some thickness.
-        if (behind.y < slack + (is_endless ? 0.6 * body_radius() : 0.0)) {
+        if (behind.y < slack + (is_endless && scene_z.y >= goo_z ? 0.6 * body_radius() : 0.0)) {
             // Finish with linear interpolation, unless the bracket spans an outline.
             float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
             return SceneHit(screen_on(track, mix(u.x, u.y, part)).xy, distance_on(track, mix(u.x, u.y, part)), 1.0);
@@ -122,11 +122,12 @@ vec3 color_behind(vec2 uv, float min_z, vec3 otherwise) {
     return z_of(nearest) < min_z ? otherwise : textureLod(scene_color, uv, 0.0).rgb;
 }
 
-// The picture's colour at `uv`. On an outline, it is that of the texel whose depth is nearest to `z`.
-vec3 color_at_depth(vec2 uv, float z) {
+// The picture's colour at `uv`. On an outline, it is that of the texel whose depth is nearest to `z`, and not under `min_z`.
+vec3 color_at_depth(vec2 uv, float z, float min_z) {
     vec2 corner = round(uv * view.size);
     vec4 depths = textureGather(scene_depth, corner / view.size);
-    vec4 errors = abs(vec4(z_of(depths.w), z_of(depths.z), z_of(depths.x), z_of(depths.y)) - z);
+    vec4 scene_z = vec4(z_of(depths.w), z_of(depths.z), z_of(depths.x), z_of(depths.y));
+    vec4 errors = mix(abs(scene_z - z), vec4(kNever), lessThan(scene_z, vec4(min_z)));
     float least = min(min(errors.x, errors.y), min(errors.z, errors.w)), most = max(max(errors.x, errors.y), max(errors.z, errors.w));
     if (most - least > body_grain() + 16.0 * (view.pixel_size.x + view.pixel_size.y * z))
         uv = (corner - 0.5 + (errors.x == least ? vec2(0.0) : errors.y == least ? vec2(1.0, 0.0) : vec2(errors.w == least, 1.0))) / view.size;
@@ -178,7 +179,7 @@ SceneLookup lookup_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, f
 vec3 color_of(SceneLookup lookup) {
     if (lookup.gain <= 0.0) return lookup.base;
     float min_z = min(goo_z, lookup.z - body_grain() - 8.0 * (view.pixel_size.x + view.pixel_size.y * lookup.z));
-    vec3 color = color_at_depth(lookup.uv, lookup.z);
+    vec3 color = color_at_depth(lookup.uv, lookup.z, min_z);
     if (lookup.radius > 0.0) {
         const int kTaps = 8;
         vec3 sum = vec3(0.0);

@@ -188,7 +188,7 @@ void Studio::set_sky(const std::function<vec3(dvec3)>& radiance) {
     std::vector<vec4> pixels;
     for_each_point(ivec3(0), {2 * kRows - 1, kRows - 1, 0}, [&](ivec3 pixel) {
         const double around = kPi * (pixel.x + 0.5 - kRows) / kRows, down = kPi * (pixel.y + 0.5) / kRows;
-        pixels.emplace_back(radiance({sin(down) * sin(around), cos(down), -sin(down) * cos(around)}), 0);
+        pixels.emplace_back(radiance({sin(down) * sin(around), cos(down), -sin(down) * cos(around)}), 1);
     });
     view.sky_image = make_target({2 * kRows, kRows}, pixels).color;
     for (int i = 0; i < 3; ++i) view.sky[0][i] = float(std::sqrt(kPi)) * (pixels.front()[i] + pixels.back()[i]);
@@ -242,6 +242,29 @@ Shot Studio::draw_shadows(uint32_t light) {
     aim();
     renderer.draw_shadows(subjects, view, light, view.out_color);
     return read(view.out_color);
+}
+
+Shot Studio::draw_ambient() {
+    aim();
+    renderer.draw_ambient(subjects, view, view.out_color);
+    return read(view.out_color);
+}
+
+void Studio::set_probe(const std::function<vec3(dvec3)>& radiance, dvec3 position, const Box<double>& box) {
+    const OozeViewDef before = view;
+    const Scene scene = scene_;
+    set_sky(radiance);
+    scene_ = scene;
+    const gpu::Id image = std::exchange(view, before).sky_image;
+    view.probe_image = image;
+    store3(position, view.probe_position);
+    store3(box.low, view.probe_min);
+    store3(box.high, view.probe_max);
+}
+
+void Studio::set_flow(const std::function<dvec3(dvec3)>& velocity) {
+    for (int i = 0; i < int(fill_.flows.size()); ++i)
+        fill_.flows[i] = pack_flow(60.0 * velocity(first_cell(fill_.blocks.keys[i / kBlockNodes]) + node_in_block(i % kBlockNodes)));
 }
 
 Shot Studio::motion() { return read(view.out_motion); }

@@ -65,6 +65,9 @@ public:
     /// Adds a body with the fill that the solver would compute from these particles.
     void add(const std::vector<dvec3>& particles, const Look& look);
     void set_sky(const std::function<vec3(dvec3)>& radiance);
+    void set_probe(const std::function<vec3(dvec3)>& radiance, dvec3 position, const Box<double>& box);
+    /// Gives every node a velocity, in cells a step.
+    void set_flow(const std::function<dvec3(dvec3)>& velocity);
     void set_scene(const Scene& scene);
     void add_light(const OozeLight& light);
     /// Gives the last light the view of a lens on this scene.
@@ -73,6 +76,8 @@ public:
     Shot draw();
     /// Draws a light's shadows into a mask that starts as all ones.
     Shot draw_shadows(uint32_t light = 0);
+    /// Changes ambient light that starts as all ones.
+    Shot draw_ambient();
     /// The motion vectors of the last draw(). Pixels with no goo hold 99.
     Shot motion();
 

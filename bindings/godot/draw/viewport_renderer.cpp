@@ -98,9 +98,11 @@ void ViewportRenderer::cast_shadows(const ViewImages& images, const OozeViewDef&
     const std::vector<vec4> scene = pack_scene(lighting, def);
     runner_.executor().run(
         {OOZE_GPU_UPLOAD, {.upload = {scene_buffer_, 0, scene.size() * sizeof(vec4), scene.data()}}});
-    for (int i = 0; i < int(def.light_count); ++i) {
-        if (lighting.scene_lights[i].shadow == 0) continue;
-        world_->call(ooze_world_draw_shadows, &def, uint32_t(i), images.mask);
+    // Light -1 is the ambient light.
+    for (int i = -1; i < int(def.light_count); ++i) {
+        if (i >= 0 && lighting.scene_lights[i].shadow == 0) continue;
+        i < 0 ? world_->call(ooze_world_draw_ambient, &def, images.mask)
+              : world_->call(ooze_world_draw_shadows, &def, uint32_t(i), images.mask);
         const ShadowConstants constants = {i, int(def.light_count), def.shadow_count > 0 ? sun_map->texel : 0};
         dispatch(shaders::apply_shadow_comp,
                  {{0, OOZE_GPU_READ_BUFFER, scene_buffer_},
@@ -132,6 +134,7 @@ void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& came
     def.width = images.size.x;
     def.height = images.size.y;
     def.style = lighting.style;
+    def.quality = lighting.quality;
     def.color = def.out_color = images.color;
     def.depth = def.out_depth = images.depth;
     const SkyAndFog& environment = lighting.sky_and_fog;

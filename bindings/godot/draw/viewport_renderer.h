@@ -14,7 +14,7 @@ struct FrameLighting {
     std::vector<SceneLight> scene_lights;
     SkyAndFog sky_and_fog;
     bool has_sun_map = false; ///< whether the first light has a shadow map
-    int style = OOZE_GOO_AUTO;
+    int style = OOZE_GOO_AUTO, quality = OOZE_DRAW_MEDIUM;
     double seconds = 0; ///< simulated time
 };
 

@@ -46,6 +46,7 @@ void declare_project_settings() {
         declare(kQualitySection + setting.name, setting.initial, setting.hint, setting.hint_text);
     declare("ooze/level/collide_with_meshes", true);
     declare("ooze/rendering/goo_style", OOZE_GOO_AUTO, PropertyHint::kEnum, "March,Splat,Auto");
+    declare("ooze/rendering/quality", OOZE_DRAW_MEDIUM, PropertyHint::kEnum, "Low:1,Medium:0,High:2");
     declare("ooze/rendering/receive_sun_shadows", true);
     declare("ooze/rendering/warn_of_plain_meshes", true);
 }

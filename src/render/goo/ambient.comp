@@ -37,7 +37,7 @@ void light_pixel(ivec2 pixel, ivec2 list) {
         covered = min(covered, 1.0) * (1.0 - smoothstep(0.85, 1.0, max_of(abs(u))));
         kept *= max(1.0 - covered * exchanges[bins[entry]].opacity.rgb, 0.0);
         // Under the goo, light from near the horizon is the ground's own, reflected back.
-        const float kUnderGoo = 0.72;
+        const float kUnderGoo = 0.77;
         vec3 point = offset + warp.center;
         if (point == clamp(point, body.low, body.high)) kept *= mix(1.0, kUnderGoo, smoothstep(0.45, 0.6, fill_value(point)));
         added += covered * exchanges[bins[entry]].glow.rgb;

@@ -172,11 +172,10 @@ vec3 highlights(ivec2 pixel, GooHit hit) {
     FOR_UNROLLED (axis, 2) {
         GooHit beside = unpack_hit(hits[index_of(pixel) ^ (axis == 0 ? 1 : kTileSide)]);
         vec3 change = beside.normal - hit.normal;
-        slopes += beside.kind == hit.kind ? min(0.15 * dot(change, change), 0.05) : 0.02;
+        slopes += beside.kind == hit.kind ? min(0.1 * dot(change, change), 0.05) : 0.02;
     }
     vec3 sum = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {
-        // Most pixels have no highlight, and need no shadow for it.
         LightSample light_sample = sample_light(lights[i], from_cells(path.point), 1.5 * body.cell_size);
         vec3 highlight = highlight_of(light_sample, path.direction, hit.normal, 1.0 / body.ior, body.roughness, slopes);
         if (other_count() > 0 && max_of(highlight) > 1e-3) highlight *= light_past_others(from_cells(path.point), light_sample);

@@ -96,7 +96,7 @@ PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
 
         float cells = march_on(point, direction, normal, inside);
         float reach = cells == kNever ? caster.reach : (cells + 1.5 * kWettingGap) * body.cell_size;
-        float to_ground = find_ground(from_cells(point), direction, reach, cells == kNever ? 6 + 4 * min(caster.detail, 1) : 2);
+        float to_ground = find_ground(from_cells(point), direction, reach, cells == kNever ? 6 + 4 * min(caster.detail, 1) : 3);
         if (to_ground < kNever) cells = to_ground / body.cell_size;
         if (hit_eyes(point, direction).distance < cells) result.fraction = 0.0;
         if (cells == kNever || result.fraction == 0.0) return result;

@@ -8,7 +8,7 @@
 // tells how much brighter or darker than the mean they are. The denser the goo, the more it is lit like a matte surface instead.
 vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal, vec3 absorption, float solidity) {
     const int kPoints = 3;
-    const float kGroundLoss = 0.14; // of the light in a ball that rests on ground of ordinary brightness
+    const float kGroundLoss = 0.1; // of the light in a ball that rests on ground of ordinary brightness
     float radius = min(body.radius, max(0.75 * cells, 0.4 * body.radius)), depth = reduced_scattering() * radius * solidity;
     float matte = depth * depth / (depth * depth + 40.0);
     vec3 fading = (0.25 * sqrt(depth) + 0.1 * depth) / radius + sqrt(absorption * (absorption + 0.5 * reduced_scattering())) * solidity;
