@@ -13,7 +13,7 @@ stage::Scene scene_of(const std::string& text) {
 stage::Scene hopping(const char* keys) {
     std::string text = fmt::format(
         "camera = {{position = [0, 0.7, 1.6], target = [0, 0.45, 0]}}\n"
-        "world = {{sleep = false}}\ngoo = [{{name = 'a', position = [0, 0.2, 0]{}}}]\n",
+        "render = {{samples = 1}}\nworld = {{sleep = false}}\ngoo = [{{name = 'a', position = [0, 0.2, 0]{}}}]\n",
         keys);
     for (int second = 0; second < 4; ++second) text += fmt::format("[[event]]\ntime = {}.3\njump = 3.2\n", second);
     return scene_of(text);

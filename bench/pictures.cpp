@@ -34,7 +34,8 @@ Scene crowd(double distance) {
     Scene scene = portrait(distance, OOZE_GOO_MARCH, true);
     scene.world.cell_size = 0.023f;
     scene.goos.resize(50, scene.goos[0]);
-    for (int i = 0; i < 50; ++i) put3(dvec3(0.7 * (i % 10 - 4.5), 0.15, 0.7 * (i / 10 - 2)), scene.goos[i].def.position);
+    for (int i = 0; i < 50; ++i)
+        put3(dvec3(0.7 * (i % 10 - 4.5), 0.15, 0.7 * (i / 10 - 2)), scene.goos[i].def.position);
     return scene;
 }
 
@@ -59,8 +60,9 @@ Json bench_render() {
     TimedRenderer splatted(portrait(kMiddleDistance / shrink, OOZE_GOO_SPLAT, true), runner, size);
     TimedRenderer unseen(portrait(kMiddleDistance, OOZE_GOO_MARCH, false), runner, size);
     // Frames are interleaved, so that load on the machine slows every scene equally.
-    for (int frame = is_hardware ? -120 : -2; frame < (is_hardware ? 60 : 15); ++frame) {
-        for (TimedRenderer* renderer : {&close_up, &low, &high, &marched, &splatted, &unseen}) renderer->render_frame(frame >= 0);
+    for (int frame = is_hardware ? -50 : -2; frame < (is_hardware ? 40 : 15); ++frame) {
+        for (TimedRenderer* renderer : {&close_up, &low, &high, &marched, &splatted, &unseen})
+            renderer->render_frame(frame >= 0);
     }
     Json result = {{"device", vulkan_devices()[0].name},
                    {"width", size.width},
@@ -74,7 +76,7 @@ Json bench_render() {
                    {"out_of_view", unseen.describe()}};
     if (is_hardware) {
         TimedRenderer fifty(crowd(kMiddleDistance), runner, size);
-        for (int frame = -60; frame < 30; ++frame) fifty.render_frame(frame >= 0);
+        for (int frame = -20; frame < 20; ++frame) fifty.render_frame(frame >= 0);
         result["fifty_far"] = fifty.describe();
     }
     result["far_splat"]["times_far_march"] = splatted.ms() / marched.ms();

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -79,7 +80,10 @@ def main() -> None:
     samples = Path(__file__).parents[2] / "scenes"
     scenes = {"climb": CLIMB, "apart": crowd(4, 2), "touching": crowd(4, 0.55)}
     scenes |= {material: dropped(material) for material in MATERIALS}
-    scenes |= {f"{name}.toml": (samples / f"{name}.toml").read_text() for name in SAMPLES}
+    # An earlier build may not know of textures, which cost a step nothing.
+    scenes |= {
+        f"{name}.toml": re.sub(r"(?m)^texture.*\n", "", (samples / f"{name}.toml").read_text()) for name in SAMPLES
+    }
     print("| scene | ms a frame | the earlier build | ratio |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(shutil.copytree(samples, Path(folder, "scenes")), "timed.toml")

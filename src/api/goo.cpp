@@ -101,15 +101,18 @@ OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     // The tubes' flared roots are borrowed too.
     const Goo& goo = find_goo(world, id);
     const GooBodies& goos = world->goos();
-    SurfaceOptions options = {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes), goo.makes_spray()};
+    SurfaceOptions options = {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes),
+                              goo.makes_spray()};
     Vector<int> others;
-    goos.tree().for_each_overlap(goos.solver().settled_bounds(goo_index(world, id)).grown(2 * goo.body.cell_size), [&](int other) {
-        if (&goos[other] != &goo) others.push_back(other);
-    });
+    goos.tree().for_each_overlap(goos.solver().settled_bounds(goo_index(world, id)).grown(2 * goo.body.cell_size),
+                                 [&](int other) {
+                                     if (&goos[other] != &goo) others.push_back(other);
+                                 });
     if (!others.empty()) {
         options.other_fill = [&](dvec3 position) {
             float fill = 0;
-            for (const int other : others) fill = max(fill, goos.solver().readback(other).density_grid.fill_at(position - goos.drift_of(other)));
+            for (const int other : others)
+                fill = max(fill, goos.solver().readback(other).density_grid.fill_at(position - goos.drift_of(other)));
             return fill;
         };
     }

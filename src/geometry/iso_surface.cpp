@@ -85,8 +85,7 @@ private:
 void SparseField::set(ivec3 node, float value) {
     for (int corner = 0; corner < 8; ++corner) {
         const ivec3 key = ((node - 1) >> 3) + corner_offset(corner);
-        if (all(lessThanEqual(key, node >> 3)))
-            brick_at(key)[index_in_brick(node - key * kSide)] = value;
+        if (all(lessThanEqual(key, node >> 3))) brick_at(key)[index_in_brick(node - key * kSide)] = value;
     }
 }
 

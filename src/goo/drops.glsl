@@ -1,7 +1,7 @@
 // Which particles are drops. Compiles as GLSL and as C++. Needs surface_rules.glsl, and vec4 linear_fill(vec3 point).
 
-// A particle's radius as a drop, in cells. Drops shrink to nothing near a surface, or the corners that the blur rounds off
-// would be covered with beads.
+// A particle's radius as a drop, in cells. Drops shrink to nothing near a surface, or the corners that the blur rounds
+// off would be covered with beads.
 SHARED float drop_radius_at(vec3 point) {
     vec4 fill = linear_fill(point);
     float maximum = fill.w;

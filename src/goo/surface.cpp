@@ -11,24 +11,29 @@ namespace {
 class SurfaceMesher {
 public:
     /// `goo_at` gives the fill of other bodies at a point, and may be empty.
-    SurfaceMesher(const SurfaceField& field, std::function<float(vec3)> goo_at) : field_(field), goo_at_(std::move(goo_at)), mesh_(field.node_values().iso_surface(kSurfaceLevel, 1)) {
-        // Marching tetrahedra leave slivers, whose normals are noisy. So the vertices are spread along the surface first.
+    SurfaceMesher(const SurfaceField& field, std::function<float(vec3)> goo_at)
+        : field_(field), goo_at_(std::move(goo_at)), mesh_(field.node_values().iso_surface(kSurfaceLevel, 1)) {
+        // Marching tetrahedra leave slivers, whose normals are noisy. So the vertices are spread along the surface
+        // first.
         Vector<vec3> points(mesh_.positions.begin(), mesh_.positions.end()), normals(points.size());
-        std::ranges::transform(points, normals.begin(), [&](vec3 point) { return normalize_or(vec3(linear_fill(point)), vec3(0)); });
+        std::ranges::transform(points, normals.begin(),
+                               [&](vec3 point) { return normalize_or(vec3(linear_fill(point)), vec3(0)); });
         for (int round = 0; round < 2; ++round) {
             const Vector<vec3> means = means_around(points);
-            for (size_t i = 0; i < points.size(); ++i) points[i] += limit_length(project_on_plane(means[i] - points[i], normals[i]), 0.3f);
+            for (size_t i = 0; i < points.size(); ++i)
+                points[i] += limit_length(project_on_plane(means[i] - points[i], normals[i]), 0.3f);
         }
         vertices_.reserve(points.size());
         for (const vec3& point : points) vertices_.push_back(vertex_near(point));
-        if (std::ranges::any_of(vertices_, [](const Vertex& vertex) { return vertex.thinness > 0; })) smooth_thin_parts();
+        if (std::ranges::any_of(vertices_, [](const Vertex& vertex) { return vertex.thinness > 0; }))
+            smooth_thin_parts();
     }
 
     /// Returns the drops' volume.
     double find_drops() {
         double volume = 0;
         for (const vec3& point : field_.points()) {
-            const float radius = drop_radius_at(point);
+            const float radius = field_.is_deep(point) ? 0 : drop_radius_at(point);
             if (radius < 0.25f * kDropRadius) continue;
             drops_.emplace_back(point, radius);
             volume += 4 * kPi / 3 * radius * radius * radius;
@@ -36,11 +41,14 @@ public:
         return volume;
     }
 
-    /// Moves the surface toward the one that holds `volume`, by no more than the filters can have moved it. So goo that is
-    /// really compressed still shows as smaller.
-    void fit(double volume) {
-        const float max_growth = min(1.2f / float(ball_radius(max(volume, 1.0))), 0.3f);
-        const auto excess_at = [&](float amount) { return place(amount * max_growth, std::exp2(1.5f * amount)) - volume; };
+    /// Moves the surface toward the one that holds `whole` less `lent`, by no more than the filters and the loan
+    /// explain. So goo that is really compressed still shows as smaller.
+    void fit(double whole, double lent) {
+        const double volume = whole - lent, radius = ball_radius(max(whole, 1.0));
+        const auto max_growth = float(min(1.2 / radius, 0.3) + min(lent / (4 * kPi * radius * radius), 0.3));
+        const auto excess_at = [&](float amount) {
+            return place(amount * max_growth, std::exp2(1.5f * amount)) - volume;
+        };
         float last = 0, amount = 0.3f;
         double last_excess = excess_at(last);
         for (int round = 0; round < 3; ++round) {
@@ -62,8 +70,8 @@ public:
 private:
     struct Vertex {
         vec3 point, inward;
-        float thinness = 0;  ///< 1 where the surface stands for something thinner
-        float contact = 0; ///< 1 where another body is within kContactGap
+        float thinness = 0;             ///< 1 where the surface stands for something thinner
+        float contact = 0;              ///< 1 where another body is within kContactGap
         float chord = 0, thickness = 0; ///< across such a part: as the field has it, and in truth
         vec4 wall{0, 0, 0, 1e3f};       ///< see SurfaceField::wall_at()
     };
@@ -83,7 +91,8 @@ private:
         return means;
     }
 
-    /// The measures across a film are noisy, and the grid makes the film's surface wavy, which would show in its caustic.
+    /// The measures across a film are noisy, and the grid makes the film's surface wavy, which would show in its
+    /// caustic.
     void smooth_thin_parts() {
         Vector<vec3> measures, points, normals;
         for (const Vertex& vertex : vertices_) {
@@ -95,7 +104,8 @@ private:
         // Taubin's (1995) steps of alternating sign smooth a surface without shrinking it.
         for (int round = 0; round < 16; ++round) {
             const Vector<vec3> means = means_around(points);
-            for (size_t i = 0; i < points.size(); ++i) points[i] += (means[i] - points[i]) * (measures[i].z * (round % 2 == 0 ? 0.75f : -0.65f));
+            for (size_t i = 0; i < points.size(); ++i)
+                points[i] += (means[i] - points[i]) * (measures[i].z * (round % 2 == 0 ? 0.75f : -0.65f));
         }
         for (int round = 0; round < 2; ++round) normals = means_around(normals);
         for (size_t i = 0; i < vertices_.size(); ++i) {
@@ -128,7 +138,8 @@ private:
         return vertex;
     }
 
-    /// The blurred fill at a thin part's crest gives its mass, and the Laplacian there tells a sheet from a strand or a blob.
+    /// The blurred fill at a thin part's crest gives its mass, and the Laplacian there tells a sheet from a strand or a
+    /// blob.
     void measure_across(Vertex& vertex) const {
         constexpr float kStride = 0.4f, kMaxChord = 3, kVariance = kNodeVariance + 1.0f / 6;
         float before = kSurfaceLevel;
@@ -142,9 +153,12 @@ private:
         }
         vertex.thinness *= 1 - smoothstep(2.0f, kMaxChord, vertex.chord);
         const SurfaceField::Sample crest = field_.linear_at(vertex.point + vertex.inward * (vertex.chord / 2));
-        const float fill = max(crest.blurred, 1e-4f), axes = (crest.sharp / fill - 1) * kVariance / (0.5f * kSurfaceVariance);
-        const float sheet = std::sqrt(2 * float(kPi)) * fill, strand = 2 * std::sqrt(2 * fill), blob = 2 * std::cbrt(3.76f * fill);
-        vertex.thickness = std::sqrt(kVariance) * mix(mix(sheet, strand, smoothstep(1.2f, 1.9f, axes)), blob, smoothstep(2.2f, 2.9f, axes));
+        const float fill = max(crest.blurred, 1e-4f),
+                    axes = (crest.sharp / fill - 1) * kVariance / (0.5f * kSurfaceVariance);
+        const float sheet = std::sqrt(2 * float(kPi)) * fill, strand = 2 * std::sqrt(2 * fill),
+                    blob = 2 * std::cbrt(3.76f * fill);
+        vertex.thickness = std::sqrt(kVariance) *
+                           mix(mix(sheet, strand, smoothstep(1.2f, 1.9f, axes)), blob, smoothstep(2.2f, 2.9f, axes));
     }
 
     /// Sets the mesh's positions, and returns its volume.
@@ -157,9 +171,13 @@ private:
             // A film on a wall counts twice in the wetted fill.
             const bool lies_on_wall = dot(vertex.inward, normal) < -0.5f && vertex.wall.w < vertex.chord + 0.5f;
             const float excess = lies_on_wall ? vertex.wall.w - 0.5f * thickness : (vertex.chord - thickness) / 2;
-            const vec3 move = vertex.inward * (mix(-growth, clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)), vertex.thinness) - vertex.contact * 0.7f * kContactGap);
+            const vec3 move =
+                vertex.inward *
+                (mix(-growth, clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)), vertex.thinness) -
+                 vertex.contact * 0.7f * kContactGap);
             const float height = vertex.wall.w + dot(move, normal);
-            const float wetted = height - kWettingGap * (1 - smoothstep(kWettingGap, 4 * kWettingGap, height)) * (1 - vertex.thinness);
+            const float wetted =
+                height - kWettingGap * (1 - smoothstep(kWettingGap, 4 * kWettingGap, height)) * (1 - vertex.thinness);
             mesh_.positions[i] = vertex.point + move + normal * (max(wetted, kFlattening * wetted) - height);
         }
         return enclosed_volume(mesh_);
@@ -167,7 +185,8 @@ private:
 
     void add_octahedron(dvec3 center, double radius) {
         const auto first = uint32_t(mesh_.positions.size());
-        for (int tip = 0; tip < 6; ++tip) mesh_.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
+        for (int tip = 0; tip < 6; ++tip)
+            mesh_.positions.push_back(center + glm::dmat3(tip % 2 == 0 ? radius : -radius)[tip / 2]);
         for (uint32_t face = 0; face < 8; ++face) {
             const uint32_t x = first + (face & 1), y = first + 2 + (face >> 1 & 1), z = first + 4 + (face >> 2);
             const bool is_mirrored = std::popcount(face) % 2 == 1;
@@ -187,10 +206,11 @@ private:
 IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options) {
     const SurfaceField field(particles, cell_size, options.level);
     std::function<float(vec3)> goo_at;
-    if (options.other_fill) goo_at = [&](vec3 point) { return options.other_fill((field.origin() + dvec3(point)) * cell_size); };
+    if (options.other_fill)
+        goo_at = [&](vec3 point) { return options.other_fill((field.origin() + dvec3(point)) * cell_size); };
     SurfaceMesher mesher(field, goo_at);
     const double in_drops = options.has_spray ? mesher.find_drops() : 0;
-    mesher.fit(double(particles.size()) / kParticlesPerCell - in_drops - options.lent / std::pow(cell_size, 3));
+    mesher.fit(double(particles.size()) / kParticlesPerCell - in_drops, options.lent / std::pow(cell_size, 3));
     return mesher.finish(cell_size);
 }
 

@@ -15,8 +15,9 @@ struct SurfaceOptions {
     std::function<float(dvec3)> other_fill{};
 };
 
-/// The closed mesh of the surface of surface_rules.glsl, and an octahedron for each drop. Where that surface stands for a
-/// thinner film or strand, the mesh has the true thickness. Where it enters a collider, the mesh lies just inside that.
+/// The closed mesh of the surface of surface_rules.glsl, and an octahedron for each drop. Where that surface stands for
+/// a thinner film or strand, the mesh has the true thickness. Where it enters a collider, the mesh lies just inside
+/// that.
 IndexedMesh surface_of(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options = {});
 
 } // namespace ooze

@@ -23,7 +23,9 @@ void convolve(const Window& from, const float* taps, Window& to) {
     const float* __restrict in = from.data();
     float* __restrict out = to.data();
     const float a = taps[0], b = taps[1], c = taps[2], d = taps[3], e = taps[4];
-    for (int i = 0; i < kCount; ++i) out[i] = a * in[i] + b * in[i + Stride] + c * in[i + 2 * Stride] + d * in[i + 3 * Stride] + e * in[i + 4 * Stride];
+    for (int i = 0; i < kCount; ++i)
+        out[i] =
+            a * in[i] + b * in[i + Stride] + c * in[i + 2 * Stride] + d * in[i + 3 * Stride] + e * in[i + 4 * Stride];
     std::fill(to.begin() + kCount, to.end(), 0.0f);
 }
 
@@ -51,36 +53,57 @@ SurfaceField::SurfaceField(std::span<const Particle> particles, double cell_size
         }
         for (int link = 0; link < 27 && high.x >= 0; ++link) {
             const ivec3 key = ivec3(scattered_keys_.keys[brick]) + step_of_link(link);
-            if (key == clamp(key, (first_node + low - 3) >> 3, (first_node + high + 2) >> 3)) wanted.find_or_add(ivec4(key, 0));
+            if (key == clamp(key, (first_node + low - 3) >> 3, (first_node + high + 2) >> 3))
+                wanted.find_or_add(ivec4(key, 0));
         }
     }
     for (const ivec4& key : wanted.keys) filter(key);
 }
 
-// The weights are node_weights() of transfer.glsl.
+// A particle goes whole into the tile of its first node, which has room for the stencil. The weights are node_weights()
+// of transfer.glsl.
 void SurfaceField::scatter() {
-    ivec3 last_key(std::numeric_limits<int>::max());
-    Scattered* last = nullptr;
-    const auto brick_of = [&](ivec3 node) -> Scattered& {
-        if (node >> 3 == last_key) return *last;
-        const size_t number = scattered_keys_.find_or_add(ivec4(last_key = node >> 3, 0));
-        return *(last = number < scattered_.size() ? &scattered_[number] : &scattered_.emplace_back());
+    constexpr int kTile = kSide + 2;
+    struct Tile {
+        std::array<float, size_t(kTile) * kTile * kTile> fill{};
+        std::array<int, kNodes> particle{}; ///< by first node
     };
+    cpu::BlockTable keys;
+    Deque<Tile> tiles;
+    ivec3 key(0);
+    Tile* tile = nullptr;
     for (int particle = 0; particle < int(points_.size()); ++particle) {
         const vec3 base = floor(points_[particle] - 0.5f), t = points_[particle] - 0.5f - base;
         const mat3 weights(0.5f - 0.5f * t, vec3(0.5f), 0.5f * t);
-        const ivec3 first(base);
-        const bool is_in_one_brick = first >> 3 == (first + 2) >> 3;
-        Scattered* brick = &brick_of(first);
-        for (int z = 0; z < 3; ++z) {
-            for (int y = 0; y < 3; ++y) {
-                for (int x = 0; x < 3; ++x) {
-                    const ivec3 node = first + ivec3(x, y, z);
-                    if (!is_in_one_brick) brick = &brick_of(node);
-                    const int i = index_in(node & (kSide - 1), kSide);
-                    brick->fill[i] += weights[x].x * weights[y].y * weights[z].z / kParticlesPerCell;
-                    brick->particle[i] = particle + 1;
-                }
+        if (tile == nullptr || key != ivec3(base) >> 3) {
+            key = ivec3(base) >> 3;
+            const size_t number = keys.find_or_add(ivec4(key, 0));
+            tile = number < tiles.size() ? &tiles[number] : &tiles.emplace_back();
+        }
+        const ivec3 first = ivec3(base) & (kSide - 1);
+        tile->particle[index_in(first, kSide)] = particle + 1;
+        for (int row = 0; row < 9; ++row) {
+            float* nodes = &tile->fill[index_in(first + ivec3(0, row % 3, row / 3), kTile)];
+            const float weight = weights[row % 3].y * weights[row / 3].z / kParticlesPerCell;
+            for (int x = 0; x < 3; ++x) nodes[x] += weights[x].x * weight;
+        }
+    }
+    for (int number = 0; number < keys.size(); ++number) {
+        const Tile& each = tiles[number];
+        std::array<Scattered*, 8> bricks{};
+        for (int i = 0; i < int(each.fill.size()); ++i) {
+            if (each.fill[i] == 0) continue;
+            const ivec3 node = node_of(i, kTile);
+            Scattered*& brick = bricks[index_in(node >> 3, 2)];
+            if (brick == nullptr) {
+                const size_t found = scattered_keys_.find_or_add(keys.keys[number] + ivec4(node >> 3, 0));
+                brick = found < scattered_.size() ? &scattered_[found] : &scattered_.emplace_back();
+            }
+            const int at = index_in(node & (kSide - 1), kSide);
+            brick->fill[at] += each.fill[i];
+            for (int link = 0; link < 27 && brick->particle[at] == 0; ++link) {
+                const ivec3 first = node - 1 + step_of_link((link + 13) % 27);
+                if (first == clamp(first, 0, kSide - 1)) brick->particle[at] = each.particle[index_in(first, kSide)];
             }
         }
     }
@@ -91,7 +114,7 @@ void SurfaceField::wet(Scattered& brick, ivec3 first_node) const {
     for (int octant = 0; octant < 8; ++octant) {
         const ivec3 corner = 4 * tile_corner(octant);
         const bool is_near = level_ != nullptr && level_->touches(to_world(vec3(first_node + corner) + 1.5f),
-                                                                 (kOctantRadius + kStencilReach) * cell_size_);
+                                                                  (kOctantRadius + kStencilReach) * cell_size_);
         brick.is_near_level = brick.is_near_level || is_near;
         for (int i = 0; i < kBlockNodes; ++i) {
             const ivec3 node = corner + node_in_block(i);
@@ -110,7 +133,8 @@ std::optional<vec4> SurfaceField::wall_seen_from(vec3 point, vec3 particle, floa
     if (!hit) return {};
     const vec4 wall(hit->normal, dot(place - hit->point, dvec3(hit->normal)) / cell_size_);
     // An open mesh has no inside, so a point is behind it if the mesh hides the point from the goo.
-    const bool is_hidden = wall.w > 0 && dot(seen_from - hit->point, dvec3(hit->normal)) < 0 && level_->cast(seen_from, place);
+    const bool is_hidden =
+        wall.w > 0 && dot(seen_from - hit->point, dvec3(hit->normal)) < 0 && level_->cast(seen_from, place);
     return is_hidden ? -wall : wall;
 }
 
@@ -132,10 +156,12 @@ void SurfaceField::filter(ivec3 key) {
     for (int link = 0; link < 27; ++link) {
         const int brick = scattered_keys_.find(ivec4(key + step_of_link(link), 0));
         if (brick < 0) continue;
-        const ivec3 shift = kSide * step_of_link(link) + kApron, low = max(shift, 0), high = min(shift + kSide, kWindow);
+        const ivec3 shift = kSide * step_of_link(link) + kApron, low = max(shift, 0),
+                    high = min(shift + kSide, kWindow);
         for (ivec3 at = low; at.z < high.z; ++at.z) {
             for (at.y = low.y; at.y < high.y; ++at.y)
-                std::copy_n(&scattered_[brick].fill[index_in(at - shift, kSide)], high.x - low.x, &raw[at.z * kZ + at.y * kY + at.x]);
+                std::copy_n(&scattered_[brick].fill[index_in(at - shift, kSide)], high.x - low.x,
+                            &raw[at.z * kZ + at.y * kY + at.x]);
         }
     }
     // Each is named for the axes along which it is differentiated.
@@ -219,7 +245,8 @@ SparseField SurfaceField::node_values() const {
         SparseField::Brick& nodes = values.brick_at(key);
         float* value = nodes.data();
         for (int row = 0; row < (kSide + 1) * (kSide + 1); ++row) {
-            const Sample* node = &filtered_[brick][index_in(ivec3(0, row % (kSide + 1), row / (kSide + 1)) + 1, kFiltered)];
+            const Sample* node =
+                &filtered_[brick][index_in(ivec3(0, row % (kSide + 1), row / (kSide + 1)) + 1, kFiltered)];
             // With the variance of linear interpolation, this filter has that of the cubic.
             for (const Sample* end = node + kSide + 1; node < end; ++node) {
                 const auto pair = [&](int stride) { return node[-stride].field.w + node[stride].field.w; };

@@ -20,19 +20,24 @@ public:
     float fill_scale() const { return fill_scale_; }
 
     struct Sample {
-        vec4 field{0};   ///< gradient and value
+        vec4 field{0};                ///< gradient and value
         float blurred = 0, sharp = 0; ///< the fill before the corrections, and deblurred()
     };
     Sample linear_at(vec3 point) const;
     Sample cubic_at(vec3 point) const;
+    /// Whether a point is so deep in the goo that no drop is near.
+    bool is_deep(vec3 point) const {
+        const Sample* corner = corner_of(floor(point));
+        return corner != nullptr && corner->blurred > 0.8f;
+    }
     float cubic_value(vec3 point) const;
     vec4 linear_fill(vec3 point) const { return linear_at(point).field; }
 
     /// The values whose linear isosurface is close to the cubic one.
     SparseField node_values() const;
 
-    /// The collider's surface nearest to a point of the goo's surface, if that is within a cell or so. In xyz is the normal on
-    /// the goo's side, and in w the point's height, which is negative behind the surface.
+    /// The collider's surface nearest to a point of the goo's surface, if that is within a cell or so. In xyz is the
+    /// normal on the goo's side, and in w the point's height, which is negative behind the surface.
     std::optional<vec4> wall_at(vec3 point, vec3 inward) const;
 
 private:

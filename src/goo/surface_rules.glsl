@@ -18,7 +18,9 @@ CONSTANT float kSurfaceVariance = 1.75f; // of those and the cubic filter
 
 // The fill as a fraction of the space that colliders leave free. The surface then runs a little way into a collider,
 // which cuts it, instead of leaving a dark film of air.
-SHARED float wetted_fill(float fill, float solid) { return min(fill / max(1.0f - solid, 0.15f), 1.15f - 0.15f * solid); }
+SHARED float wetted_fill(float fill, float solid) {
+    return min(fill / max(1.0f - solid, 0.15f), 1.15f - 0.15f * solid);
+}
 
 // The factor on the fill that gives a ball back what the filters take from it, less `lent` cells all over.
 SHARED float fill_scale_for(float radius, float lent) {
@@ -35,9 +37,10 @@ SHARED float bulk_fill(float fill, float sharp, float fill_scale) {
 }
 
 // The value (w) and the gradient of the field at a node, from those of the blurred fill.
-// A sheet, strand or blob under a cell thick blurs to a bell curve that never reaches the surface level. The curve's slope
-// and Laplacian give a node's distance from the crest, and the number of thin axes. The curve is replaced with a taller
-// one, whose surface is about a cell across wherever it lies on the grid. Its optical depth, and its mesh, stay true.
+// A sheet, strand or blob under a cell thick blurs to a bell curve that never reaches the surface level. The curve's
+// slope and Laplacian give a node's distance from the crest, and the number of thin axes. The curve is replaced with a
+// taller one, whose surface is about a cell across wherever it lies on the grid. Its optical depth, and its mesh, stay
+// true.
 SHARED vec4 surface_field(vec4 fill, mat3 hessian, float fill_scale) {
     if (fill.w < 0.004f) return fill;
     vec3 slope = vec3(fill);
@@ -49,9 +52,10 @@ SHARED vec4 surface_field(vec4 fill, mat3 hessian, float fill_scale) {
     // Goo that is too sparse is left to be drawn as drops. A sheet lasts longest, down to one particle per cell.
     float crest = fill.w * exp(0.5f * offset_squared) * mix(2.2f, 1.0f, smoothstep(1.2f, 1.9f, thin_axes));
     float sharpness = 1.45f * pow(clamp(thin_axes, 1.0f, 3.0f), -1.2f);
-    float lifted = 0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) *
-                   smoothstep(0.3f, 0.65f, thin_axes);
-    // Half the gradient of the squared slope of log(fill), negated. It points across a film, even where the film tapers.
+    float lifted =
+        0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) * smoothstep(0.3f, 0.65f, thin_axes);
+    // Half the gradient of the squared slope of log(fill), negated. It points across a film, even where the film
+    // tapers.
     vec3 across = (slope * (dot(slope, slope) / fill.w) - hessian * slope) / (fill.w * fill.w);
     if (lifted > bulk) return vec4(across * (2.0f * kNodeVariance * sharpness * lifted), lifted);
     float deblurring = smoothstep(0.0f, 0.05f, bulk - fill.w * fill_scale);

@@ -89,15 +89,16 @@ vec3 ggx_specular(LightSample light_sample, vec3 direction, vec3 normal, float e
                                       fresnel(clamp(dot(halfway, light_sample.toward), 0.0, 1.0), eta));
 }
 
-// The mirror image of a light's disc, blurred by `slopes`: the variance of the normal across the pixel. Roughness adds GGX's
-// long tail.
+// The mirror image of a light's disc, blurred by `slopes`: the variance of the normal across the pixel. Roughness adds
+// GGX's long tail.
 vec3 highlight_of(LightSample light_sample, vec3 direction, vec3 normal, float eta, float roughness, float slopes) {
     const float kLightRadius = 0.02; // radians
     float alpha_squared = min(kLightRadius * kLightRadius / 6.0 + slopes + roughness * roughness, 1.0);
     vec3 halfway = normalize_or(light_sample.toward - direction, normal), off_axis = cross(normal, halfway);
     // Beckmann's distribution over GGX's, for small angles.
     float x = dot(off_axis, off_axis) / alpha_squared, sharp = exp(-x) * (1.0 + x) * (1.0 + x);
-    return ggx_specular(light_sample, direction, normal, eta, alpha_squared) * mix(sharp, 1.0, roughness * roughness / alpha_squared);
+    return ggx_specular(light_sample, direction, normal, eta, alpha_squared) *
+           mix(sharp, 1.0, roughness * roughness / alpha_squared);
 }
 
 #endif

@@ -14,8 +14,9 @@ float fill_scale_of(const GooBody& body, double lent_volume) {
 }
 
 uint64_t still_shape_of(const GooBodies& goos, int body) {
-    const std::array<dvec3, 4> marks = {goos.solver().settled_motion(body).center, goos.solver().sure_bounds(body).size(),
-                                        dvec3(goos[body].look.absorption), dvec3(goos[body].look.scattering, goos[body].look.ior, goos[body].particles)};
+    const std::array<dvec3, 4> marks = {goos.solver().settled_motion(body).center,
+                                        goos.solver().sure_bounds(body).size(), dvec3(goos[body].look.absorption),
+                                        dvec3(goos[body].look.scattering, goos[body].look.ior, goos[body].particles)};
     return hash_of_bytes(std::as_bytes(std::span(marks))) | 1;
 }
 
@@ -126,7 +127,8 @@ RenderScene render_scene_of(World& world) {
              .dyes = goo.dyes,
              .rings = world.strings().rings_of(goo.id, world.lead()),
              .paint = paint_of(goo, world.models().textures),
- .glitter = goo.def.glitter, .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});
+             .glitter = goo.def.glitter,
+             .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});
     }
     return render_scene;
 }

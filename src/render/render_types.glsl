@@ -208,6 +208,7 @@ struct Caster {
     int unused;
 };
 
+CONSTANT int kLanesInNode = kTileSide;
 CONSTANT float kAmbientReach = 1.75f; // radii beyond a body's box within which it changes the ambient light
 
 // A body, with the grid that tells how much of the sky it hides from each point near it. See occlusion.comp.

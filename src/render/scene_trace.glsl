@@ -61,8 +61,8 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps) {
     float closing = room * track.bend - z.y * track.scale, last_u = closing > 0.0 ? room / closing : kNever;
     float stride = 1.0 / steps, last_depth = depth_at(screen_on(track, 0.0).xy);
 
-    // A bit for each step. Four steps are read at once, to overlap their latency. A step that ends beyond the depth of what was
-    // behind its start may have cut a corner of that.
+    // A bit for each step. Four steps are read at once, to overlap their latency. A step that ends beyond the depth of
+    // what was behind its start may have cut a corner of that.
     uint hidden = uint(is_behind(screen_on(track, 0.0).z, last_depth)), lost = 0u, passed = 0u;
     for (int first = 1; first < steps && lost == 0u; first += 4) {
         FOR_UNROLLED (i, 4) {
@@ -78,7 +78,7 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps) {
     }
 
     SceneHit beside = SceneHit(vec2(0.0), reach, 0.0); // the last background seen behind the ray
-    uint unlost = (lost ^ (lost - 1u)); // up to the first step that is lost
+    uint unlost = (lost ^ (lost - 1u));                // up to the first step that is lost
     for (uint dives = (hidden & ~lost | passed) & ~(hidden << 1 | 1u) & unlost; dives != 0u; dives &= dives - 1u) {
         const int kHalvings = 5;
         int step = findLSB(dives);
@@ -122,19 +122,26 @@ vec3 color_behind(vec2 uv, float min_z, vec3 otherwise) {
     return z_of(nearest) < min_z ? otherwise : textureLod(scene_color, uv, 0.0).rgb;
 }
 
-// The picture's colour at `uv`. On an outline, it is that of the texel whose depth is nearest to `z`, and not under `min_z`.
+// The picture's colour at `uv`. On an outline, it is that of the texel whose depth is nearest to `z`, and not under
+// `min_z`.
 vec3 color_at_depth(vec2 uv, float z, float min_z) {
     vec2 corner = round(uv * view.size);
     vec4 depths = textureGather(scene_depth, corner / view.size);
     vec4 scene_z = vec4(z_of(depths.w), z_of(depths.z), z_of(depths.x), z_of(depths.y));
     vec4 errors = mix(abs(scene_z - z), vec4(kNever), lessThan(scene_z, vec4(min_z)));
-    float least = min(min(errors.x, errors.y), min(errors.z, errors.w)), most = max(max(errors.x, errors.y), max(errors.z, errors.w));
+    float least = min(min(errors.x, errors.y), min(errors.z, errors.w)),
+          most = max(max(errors.x, errors.y), max(errors.z, errors.w));
     if (most - least > body_grain() + 16.0 * (view.pixel_size.x + view.pixel_size.y * z))
-        uv = (corner - 0.5 + (errors.x == least ? vec2(0.0) : errors.y == least ? vec2(1.0, 0.0) : vec2(errors.w == least, 1.0))) / view.size;
+        uv = (corner - 0.5 +
+              (errors.x == least   ? vec2(0.0)
+               : errors.y == least ? vec2(1.0, 0.0)
+                                   : vec2(errors.w == least, 1.0))) /
+             view.size;
     return textureLod(scene_color, uv, 0.0).rgb;
 }
 
-// What a ray that leaves the picture meets: the host's probe, taken to lie on its box (Lagarde and Zanuttini 2012), or the sky.
+// What a ray that leaves the picture meets: the host's probe, taken to lie on its box (Lagarde and Zanuttini 2012), or
+// the sky.
 vec3 off_screen_radiance(vec3 origin, vec3 direction, float blur) {
     vec3 sky = sky_radiance(direction, blur);
     if (view.has_probe == 0) return sky;
@@ -143,7 +150,8 @@ vec3 off_screen_radiance(vec3 origin, vec3 direction, float blur) {
     vec3 toward = normalize_or(origin + direction * reach - view.probe_position.xyz, direction);
     vec4 probe = textureLod(probe_image, panorama_place(toward), 0.0);
     // The probe fades out just beyond its box.
-    float outside = max_of(max(view.probe_low.xyz - origin, origin - view.probe_high.xyz) / (view.probe_high - view.probe_low).xyz);
+    float outside =
+        max_of(max(view.probe_low.xyz - origin, origin - view.probe_high.xyz) / (view.probe_high - view.probe_low).xyz);
     return mix(sky, probe.rgb, probe.a * (1.0 - min(4.0 * blur, 1.0)) * (1.0 - smoothstep(0.0, 0.1, outside)));
 }
 
@@ -156,8 +164,8 @@ struct SceneLookup {
     float gain;
 };
 
-// Blue light travelled along `direction` + `fringe` and red along `direction` - `fringe`. Roughness spread the ray by `blur`
-// radians.
+// Blue light travelled along `direction` + `fringe` and red along `direction` - `fringe`. Roughness spread the ray by
+// `blur` radians.
 SceneLookup lookup_of(SceneHit seen, vec3 origin, vec3 direction, vec3 fringe, float blur) {
     float fraction = seen.fraction * (1.0 - smoothstep(0.0, kEdgeFade, off_screen(seen.uv)));
     SceneLookup lookup = SceneLookup(seen.uv, vec2(0.0), 0.0, 0.0, vec3(0.0), 0.0);

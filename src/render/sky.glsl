@@ -15,7 +15,9 @@ vec3 sky_harmonics(vec3 d) {
 // The ambient light that a white, translucent surface returns.
 vec3 ambient_light(vec3 normal) { return mix(0.282095 * view.sky[0].rgb, sky_harmonics(normal), 0.6); }
 
-vec2 panorama_place(vec3 d) { return vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, acos(clamp(d.y, -1.0, 1.0)) / kPi); }
+vec2 panorama_place(vec3 d) {
+    return vec2(0.5 + 0.5 * atan(d.x, 1e-20 - d.z) / kPi, acos(clamp(d.y, -1.0, 1.0)) / kPi);
+}
 
 // `blur` is in radians.
 vec3 sky_radiance(vec3 d, float blur) {

@@ -1,10 +1,7 @@
 // Reads the world's textures.
 #include "geometry/geometry_types.glsl"
 
-#ifndef TEXELS_LAYOUT
-#define TEXELS_LAYOUT std430
-#endif
-layout(TEXELS_LAYOUT) restrict readonly buffer Texels { uint texels[]; };
+layout(std430) restrict readonly buffer Texels { uint texels[]; };
 
 // Returns linear colour multiplied by alpha, so that the colour of clear texels does not bleed.
 vec4 texel_at(int first, ivec2 size, ivec2 at) {

@@ -34,9 +34,11 @@ void check(const OozeViewDef& def) {
     require(def.depth != 0, "a depth image");
     require(def.style >= OOZE_GOO_MARCH && def.style <= OOZE_GOO_AUTO, "style to be a value of OozeGooStyle");
     require(def.debug >= OOZE_DEBUG_NONE && def.debug <= OOZE_DEBUG_SPRINGS, "debug to be a value of OozeDebugView");
-    require(def.quality >= OOZE_DRAW_MEDIUM && def.quality <= OOZE_DRAW_HIGH, "quality to be a value of OozeDrawQuality");
-    require(def.probe_image == 0 || (are_finite(def.probe_position, 3) && are_finite(def.probe_min, 3) && are_finite(def.probe_max, 3) &&
-                                     all(lessThan(load3(def.probe_min), load3(def.probe_max)))),
+    require(def.quality >= OOZE_DRAW_MEDIUM && def.quality <= OOZE_DRAW_HIGH,
+            "quality to be a value of OozeDrawQuality");
+    require(def.probe_image == 0 ||
+                (are_finite(def.probe_position, 3) && are_finite(def.probe_min, 3) && are_finite(def.probe_max, 3) &&
+                 all(lessThan(load3(def.probe_min), load3(def.probe_max)))),
             "a finite probe_position, and a probe_min that is less than its probe_max");
     require(is_finite_nonnegative(def.fog_density) && std::ranges::all_of(def.fog_color, is_finite_nonnegative),
             "fog that is finite and not negative");

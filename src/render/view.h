@@ -67,7 +67,9 @@ public:
                          gpu::fetch_image(slot::shadow_map, or_blank(view.def.shadow_map)));
     }
     auto sky(const HostView& view) const { return gpu::sample_image(slot::sky_image, or_blank(view.def.sky_image)); }
-    auto probe(const HostView& view) const { return gpu::sample_image(slot::probe_image, or_blank(view.def.probe_image)); }
+    auto probe(const HostView& view) const {
+        return gpu::sample_image(slot::probe_image, or_blank(view.def.probe_image));
+    }
     auto motion(const OozeViewDef& def) const {
         return gpu::write_image(slot::out_motion, def.out_motion != 0 ? def.out_motion : sink_.id());
     }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "stage/import/rig.h"
 #include "support/play.h"
 
 // AddressSanitizer has its own operator new.
@@ -63,7 +64,7 @@ TEST(Gpu, posing_allocates_nothing) {
             "goo = [{{name = 'man', shape = '{}', animation = 'idle', volume = 0.17, position = [0, 0.84, 0]}}]",
             (test::source_folder() / "scenes/art/man.glb").generic_string()),
         {OOZE_BACKEND_GPU, 1, ooze_vulkan_runner(vulkan.get())});
-    std::array<glm::mat4, 50> pose{};
+    std::vector<glm::mat4> pose(play.scene.goos[0].mesh.rig->nodes.size());
     size_t warm = 0;
     for (int step = 0; step < 50; ++step) {
         if (step == 35) warm = allocations_made;

@@ -40,6 +40,14 @@ OozeStainHit stain_at(const Play& play, dvec3 point) {
     return stage::fetch<OozeStainHit>(ooze_world_find_stain, play.simulation.world(), &point.x);
 }
 
+/// The text of a scene of the gallery, which can be played from another folder.
+std::string gallery_scene(const std::string& name) {
+    std::string text = read_file(source_folder() / "scenes/gallery" / (name + ".toml"));
+    for (size_t at = 0; (at = text.find("../art")) != std::string::npos;)
+        text.replace(at, 2, (source_folder() / "scenes").generic_string());
+    return text;
+}
+
 TEST_P(Gooey, a_thrown_slime_sticks_creeps_down_and_stains_a_wall_that_carries_the_stain) {
     Play sticky(thrown_at_a_wall("stain = {seconds = 2}\n[[event]]\ntime = 0.7\nbody = 'wall'\nteleport = [0.5, 2, 5]"),
                 GetParam());
@@ -77,7 +85,7 @@ TEST_P(Gooey, goo_goes_with_a_sticky_lid) {
 
 TEST_P(Gooey, a_litre_between_parted_plates_is_still_joined_by_strings_thinner_than_a_cell) {
     SKIP_ON_SOFTWARE_GPU();
-    std::string scene = read_file(source_folder() / "scenes/gallery/pulled.toml");
+    std::string scene = gallery_scene("pulled");
     Play play(scene, GetParam());
     Play clean(scene.insert(scene.find("hold = 0"), "stringiness = 0\n"), GetParam());
     play.step(38);
@@ -127,7 +135,7 @@ TEST_P(Gooey, the_halves_of_a_split_are_joined_by_strings_until_those_snap) {
 
 TEST_P(Gooey, a_drip_falls_on_a_thread_and_leaves_a_bead_and_no_grit) {
     SKIP_ON_SOFTWARE_GPU();
-    Play play(read_file(source_folder() / "scenes/gallery/drip.toml"), GetParam());
+    Play play(gallery_scene("drip"), GetParam());
     play.step(76);
     const OozeSurface neck = play.simulation.surface(0);
     for (int i = 0; i < 30; ++i) {

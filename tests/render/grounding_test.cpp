@@ -82,8 +82,10 @@ TEST(Together, tangled_bodies_show_through_each_other_whichever_centre_is_nearer
     // A ring round a bar: the bar is in front of the ring's far side, and behind its near side.
     for (const double shift : {-0.5, 0.5}) {
         Studio studio;
-        studio.add([](dvec3 p) { return std::hypot(std::hypot(p.y, p.z) - 14, p.x) - 4; }, {.absorption = {0.1, 0, 0}, .ior = 1});
-        studio.add([=](dvec3 p) { return max(std::hypot(p.y, p.z - shift) - 5, std::abs(p.x) - 18); }, {.absorption = {0, 0.1, 0}, .ior = 1});
+        studio.add([](dvec3 p) { return std::hypot(std::hypot(p.y, p.z) - 14, p.x) - 4; },
+                   {.absorption = {0.1, 0, 0}, .ior = 1});
+        studio.add([=](dvec3 p) { return max(std::hypot(p.y, p.z - shift) - 5, std::abs(p.x) - 18); },
+                   {.absorption = {0, 0.1, 0}, .ior = 1});
         const vec4 seen = studio.draw().at(0);
         EXPECT_NEAR(seen.r, std::exp(-1.6), 0.02) << shift;
         EXPECT_NEAR(seen.g, std::exp(-1.0), 0.02) << shift;
@@ -94,8 +96,10 @@ TEST(Together, tangled_bodies_show_through_each_other_whichever_centre_is_nearer
 TEST(Films, absorb_by_their_true_thickness_and_do_not_bend_the_view) {
     for (const double thickness : {0.5, 1.0}) {
         Studio studio({.height = 10});
-        studio.add(particles_within([=](dvec3 p) { return max(std::abs(p.z - thickness / 2) - thickness / 2, max_of(abs(p)) - 9); }, 10),
-                   {.absorption = {1, 0, 0}, .ior = kIor});
+        studio.add(
+            particles_within(
+                [=](dvec3 p) { return max(std::abs(p.z - thickness / 2) - thickness / 2, max_of(abs(p)) - 9); }, 10),
+            {.absorption = {1, 0, 0}, .ior = kIor});
         studio.set_scene(wall(-20, waves));
         const Shot shot = studio.draw();
         const vec3 behind = waves(studio.lens.ray({kMiddle + 10, kMiddle}).first);
@@ -108,8 +112,8 @@ TEST(Probe, is_seen_where_its_box_lies_and_not_from_outside_it) {
     Studio studio;
     studio.add(slab(10, 45), kBlack);
     // The mirrored ray leaves along +X from (0, y, 7), and meets the box's wall at x = 50.
-    studio.set_probe([](dvec3 direction) { return vec3(100 * max(direction.y / max(direction.x, 0.1), 0.0)); }, {0, -20, 7},
-                     {dvec3(-50), dvec3(50)});
+    studio.set_probe([](dvec3 direction) { return vec3(100 * max(direction.y / max(direction.x, 0.1), 0.0)); },
+                     {0, -20, 7}, {dvec3(-50), dvec3(50)});
     EXPECT_NEAR((studio.draw().at(0, 10).g) / (reflectance(kPi / 4) * 100 * 25 / 50), 1, 0.05);
     studio.view.probe_min[1] = 30;
     EXPECT_NEAR(studio.draw().at(0).g, reflectance(kPi / 4), 0.002);
@@ -132,7 +136,8 @@ TEST(Glitter, sparkles_in_no_rows_and_only_when_asked) {
     const auto covariance = [&](int right, int up) {
         double sum = 0;
         for (int i = 0; i < 60 * 60; ++i)
-            sum += (min(shot.at(i % 60 - 40, i / 60 - 40).g, 0.1f) - 0.02) * (min(shot.at(i % 60 - 40 + right, i / 60 - 40 + up).g, 0.1f) - 0.02);
+            sum += (min(shot.at(i % 60 - 40, i / 60 - 40).g, 0.1f) - 0.02) *
+                   (min(shot.at(i % 60 - 40 + right, i / 60 - 40 + up).g, 0.1f) - 0.02);
         return sum;
     };
     for (int i = 0; i < 20 * 20; ++i) {
@@ -153,7 +158,8 @@ TEST(DrawQuality, interpolated_tiles_match_traced_ones_at_every_level) {
         const Shot shot = studio.draw();
         EXPECT_NE(shot.pixels, traced.pixels);
         for (size_t i = 0; i < shot.pixels.size(); ++i)
-            ASSERT_LT(max_of(abs(vec3(shot.pixels[i] - traced.pixels[i]))), quality == OOZE_DRAW_LOW ? 0.03 : 0.01) << i;
+            ASSERT_LT(max_of(abs(vec3(shot.pixels[i] - traced.pixels[i]))), quality == OOZE_DRAW_LOW ? 0.03 : 0.01)
+                << i;
     }
     studio.view.quality = 3;
     EXPECT_THROW(studio.draw(), Error);

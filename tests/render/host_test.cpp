@@ -140,7 +140,8 @@ TEST(Host, lights_give_highlights_where_the_mirror_law_says_unless_they_are_shad
         if (blocker) studio.add_shadow_map({.eye = {0, 0, 200}}, blocker);
         return studio.draw();
     };
-    // The peak of a lobe of roughness a, head on, is F E / (4 pi a^2). A light's disc has a radius of 0.02, and a^2 = 0.02^2 / 6.
+    // The peak of a lobe of roughness a, head on, is F E / (4 pi a^2). A light's disc has a radius of 0.02, and a^2 =
+    // 0.02^2 / 6.
     const double peak = reflectance(0) * 3 / (4 * kPi * 0.02 * 0.02 / 6);
     EXPECT_NEAR(glint(kSunAhead).at(0).g / peak, 1, 0.02);
     OozeLight lamp = {.position = {5, 0, 25},
@@ -247,7 +248,8 @@ TEST(Shadows, a_ball_gathers_light_as_a_lens_and_makes_none) {
     const auto expected = [&](int surfaces, double focus, double distance) {
         return pow(1 - reflectance(0), surfaces) * pow(focus / (focus - distance), 2);
     };
-    EXPECT_NEAR(brightness(-8) * kIor * kIor / expected(1, 16 * kIor / (kIor - 1), 24), 1, 0.05) << "on ground within the ball";
+    EXPECT_NEAR(brightness(-8) * kIor * kIor / expected(1, 16 * kIor / (kIor - 1), 24), 1, 0.05)
+        << "on ground within the ball";
     EXPECT_NEAR(brightness(-60) / expected(2, 2.015 * 16, 60), 1, 0.08) << "past the focus";
 
     // What does not land was reflected or absorbed.

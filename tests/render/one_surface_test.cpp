@@ -10,7 +10,8 @@ using glm::vec3;
 
 TEST(OneSurface, the_mesh_lies_where_goo_is_drawn) {
     for (const char* shape : {"blob", "star", "cube"}) {
-        Play play(fmt::format("{}world = {{cell_size = 0.04}}\n{}", kPlainLight, hero(fmt::format("shape = '{}'\nposition = [0, 0.25, 0]", shape))),
+        Play play(fmt::format("{}world = {{cell_size = 0.04}}\n{}", kPlainLight,
+                              hero(fmt::format("shape = '{}'\nposition = [0, 0.25, 0]", shape))),
                   {OOZE_BACKEND_CPU, 0, &runner()});
         play.step(40);
         const Photo photo(play, {0, 2, 1e-3}, {0, 0, 0}, 0.8);
@@ -18,8 +19,12 @@ TEST(OneSurface, the_mesh_lies_where_goo_is_drawn) {
         for (const dvec3 place : {dvec3(0), dvec3(0.05, 0, 0.03), dvec3(-0.08, 0, 0.02)}) {
             double nearest = 9;
             for (size_t i = 0; i < 3 * mesh.triangle_count; i += 3) {
-                const auto corner = [&](size_t k) { return glm::make_vec3(mesh.positions + size_t(3) * mesh.indices[i + k]); };
-                nearest = std::min(nearest, ray_hit({corner(0), corner(1), corner(2)}, place + dvec3(1e-5, 2, 2e-5), {0, -1, 0}).value_or(9));
+                const auto corner = [&](size_t k) {
+                    return glm::make_vec3(mesh.positions + size_t(3) * mesh.indices[i + k]);
+                };
+                nearest = std::min(
+                    nearest,
+                    ray_hit({corner(0), corner(1), corner(2)}, place + dvec3(1e-5, 2, 2e-5), {0, -1, 0}).value_or(9));
             }
             EXPECT_NEAR(photo.at(place).w, nearest, 0.2 * 0.04) << shape << " " << place.x;
         }
@@ -42,19 +47,25 @@ TEST(LevelPaint, a_mesh_shows_its_materials_and_a_box_its_texture) {
     const TempFolder folder;
     folder.write("stripes.png", png_row({0xff0000ff, 0xff0000ff, 0xffff0000, 0xffff0000}));
     folder.write("wall.mtl", "newmtl plain\nKd 0 1 0\nnewmtl striped\nKd 1 1 1\nmap_Kd stripes.png\n");
-    const auto mesh = folder.write("wall.obj", "mtllib wall.mtl\nv -1 0 0\nv 0 0 0\nv 1 0 0\nv -1 1 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvt 1 0\n"
-                                               "usemtl plain\nf 1 2 5 4\nusemtl striped\nf 2/1 3/2 6/2 5/1\n");
+    const auto mesh =
+        folder.write("wall.obj",
+                     "mtllib wall.mtl\nv -1 0 0\nv 0 0 0\nv 1 0 0\nv -1 1 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvt 1 0\n"
+                     "usemtl plain\nf 1 2 5 4\nusemtl striped\nf 2/1 3/2 6/2 5/1\n");
     const auto photo_of = [&](const std::string& keys) {
-        Play play(fmt::format("{}world = {{floor = false}}\n[[collider]]\n{}", kPlainLight, keys), {OOZE_BACKEND_CPU, 0, &runner()});
+        Play play(fmt::format("{}world = {{floor = false}}\n[[collider]]\n{}", kPlainLight, keys),
+                  {OOZE_BACKEND_CPU, 0, &runner()});
         return Photo(play, {0, 0.5, 3}, {0, 0.5, 0}, 2.4);
     };
-    const auto expect = [](const Photo& photo, double x, vec3 color) { EXPECT_LT(distance(vec3(photo.at({x, 0.5, 0})), color), 0.05f) << x; };
+    const auto expect = [](const Photo& photo, double x, vec3 color) {
+        EXPECT_LT(distance(vec3(photo.at({x, 0.5, 0})), color), 0.05f) << x;
+    };
     const Photo painted = photo_of(fmt::format("mesh = '{}'", mesh.generic_string()));
     expect(painted, -0.5, {0, 1, 0});
     expect(painted, 0.25, {1, 0, 0});
     expect(painted, 0.75, {0, 0, 1});
     expect(photo_of(fmt::format("mesh = '{}'\ncolor = [0.2, 0.4, 0.6]", mesh.generic_string())), 0.25, {0.2, 0.4, 0.6});
-    const Photo tiled = photo_of(fmt::format("box = [2, 2, 0.1]\ntexture = '{}'", (mesh.parent_path() / "stripes.png").generic_string()));
+    const Photo tiled = photo_of(
+        fmt::format("box = [2, 2, 0.1]\ntexture = '{}'", (mesh.parent_path() / "stripes.png").generic_string()));
     for (const double x : {-0.25, 0.75}) expect(tiled, x, {1, 0, 0});
     expect(tiled, 0.25, {0, 0, 1});
 }

@@ -264,7 +264,8 @@ void Studio::set_probe(const std::function<vec3(dvec3)>& radiance, dvec3 positio
 
 void Studio::set_flow(const std::function<dvec3(dvec3)>& velocity) {
     for (int i = 0; i < int(fill_.flows.size()); ++i)
-        fill_.flows[i] = pack_flow(60.0 * velocity(first_cell(fill_.blocks.keys[i / kBlockNodes]) + node_in_block(i % kBlockNodes)));
+        fill_.flows[i] =
+            pack_flow(60.0 * velocity(first_cell(fill_.blocks.keys[i / kBlockNodes]) + node_in_block(i % kBlockNodes)));
 }
 
 Shot Studio::motion() { return read(view.out_motion); }

@@ -1,12 +1,15 @@
-"""Writes the sample scenes' art into scenes/art: a humanoid, a hat, a sheet of faces and a pattern."""
+"""Writes the sample scenes' art into scenes/art: a humanoid, a hat, faces, a pattern and a courtyard."""
 
 import math
 import struct
+import subprocess
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+from courtyard import courtyard_mtl, courtyard_obj
 from man import man_glb
+from textures import Shade, bricks, flagstones, leaves, planks
 
 Color = tuple[int, int, int]
 Layers = list[tuple[float, Color]]  # signed distances in pixels and colours, from the back to the front
@@ -92,9 +95,21 @@ def hat_obj() -> str:
     return "\n".join(lines) + "\n"
 
 
+def write_texture(path: Path, side: int, shade_at: Callable[[float, float], Shade]) -> None:
+    def layers_at(x: int, y: int) -> Layers:
+        red, green, blue = (min(max(round(value), 0), 255) for value in shade_at((x + 0.5) / side, (y + 0.5) / side))
+        return [(-1, (red, green, blue))]
+
+    subprocess.run(["cwebp", "-quiet", "-q", "85", "-o", path, "--", "-"], input=png(side, side, layers_at), check=True)
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parents[2] / "scenes" / "art"
     (folder / "man.glb").write_bytes(man_glb())
     (folder / "faces.png").write_bytes(png(2 * SIDE, 2 * SIDE, face))
     (folder / "spots.png").write_bytes(png(SIDE, SIDE, spots))
     (folder / "hat.obj").write_text(hat_obj())
+    (folder / "courtyard.obj").write_text(courtyard_obj())
+    (folder / "courtyard.mtl").write_text(courtyard_mtl())
+    for texture, side in ((flagstones, 1024), (bricks, 512), (planks, 384), (leaves, 256)):
+        write_texture(folder / f"{texture.__name__}.webp", side, texture)

@@ -105,7 +105,9 @@ def read_pfm(path: Path) -> Array:
 def read_obj(path: Path) -> tuple[Array, Array]:
     lines = [line.split() for line in path.read_text().splitlines()]
     positions = np.array([line[1:] for line in lines if line[0] == "v"], float)
-    return positions, np.array([[int(word.partition("/")[0]) - 1 for word in line[1:]] for line in lines if line[0] == "f"])
+    return positions, np.array(
+        [[int(word.partition("/")[0]) - 1 for word in line[1:]] for line in lines if line[0] == "f"]
+    )
 
 
 @dataclass(frozen=True)

@@ -68,8 +68,12 @@ class Geometry:
         self.scene = mi.load_dict({"type": "scene", "mesh": mesh})
 
     def cast(self, origins: Array, directions: Array) -> Hits:
-        rays = mi.Ray3f(*(kind(*(mi.Float(np.ascontiguousarray(values[:, axis], np.float32)) for axis in range(3)))
-                          for kind, values in ((mi.Point3f, origins), (mi.Vector3f, directions))))
+        rays = mi.Ray3f(
+            *(
+                kind(*(mi.Float(np.ascontiguousarray(values[:, axis], np.float32)) for axis in range(3)))
+                for kind, values in ((mi.Point3f, origins), (mi.Vector3f, directions))
+            )
+        )
         found = self.scene.ray_intersect_preliminary(rays)
         dr.eval(found.t, found.prim_index, found.prim_uv)
         distance = np.array(found.t)

@@ -38,7 +38,9 @@ class Paths:
     @classmethod
     def start(cls, origins: Array, directions: Array) -> Self:
         count = len(directions)
-        return cls(origins, directions, np.ones((count, 3)), np.arange(count), np.zeros(count, int), np.ones(count, bool))
+        return cls(
+            origins, directions, np.ones((count, 3)), np.arange(count), np.zeros(count, int), np.ones(count, bool)
+        )
 
     def keep(self, chosen: Array) -> None:
         for each in fields(self):
@@ -93,7 +95,9 @@ class Tracer:
         low, size = seen.min(0) - SUN_RADIUS, np.ptp(seen, axis=0) + 2 * SUN_RADIUS
         places = (np.indices((across, across)).reshape(2, -1).T + self.random.random((across**2, 2))) / across
         to_sun = self.toward_sun(across**2)
-        paths = Paths.start((low + places * size) @ frame + SUN * (self.geometry.goo_positions @ SUN).mean() + 3 * to_sun, -to_sun)
+        paths = Paths.start(
+            (low + places * size) @ frame + SUN * (self.geometry.goo_positions @ SUN).mean() + 3 * to_sun, -to_sun
+        )
         paths.weight *= SUN_IRRADIANCE * size.prod() / across**2
         self.follow(paths, is_photon=True)
         self.photons.merge()
@@ -187,11 +191,15 @@ class Tracer:
         eta = np.where(before > 0, IOR, 1) / np.where(after > 0, IOR, 1)
         near = -dot(direction, normal)
         far = np.sqrt(np.maximum(1 - eta**2 * (1 - near**2), 0))
-        reflectance = (((eta * near - far) / (eta * near + far)) ** 2 + ((near - eta * far) / (near + eta * far)) ** 2) / 2
+        reflectance = (
+            ((eta * near - far) / (eta * near + far)) ** 2 + ((near - eta * far) / (near + eta * far)) ** 2
+        ) / 2
         # The first reflection is faint but plain to see, so it is sampled more often.
         odds = np.clip(reflectance, 0.125 if is_first else 1e-9, 1)
         mirrors = self.random.random(len(chosen)) < odds
-        paths.weight[chosen] *= np.where(mirrors, reflectance / odds, (1 - reflectance) / np.maximum(1 - odds, 1e-30))[:, None]
+        paths.weight[chosen] *= np.where(mirrors, reflectance / odds, (1 - reflectance) / np.maximum(1 - odds, 1e-30))[
+            :, None
+        ]
         bent = direction * eta[:, None] + normal * (eta * near - far)[:, None]
         onward = unit(np.where(mirrors[:, None], direction + 2 * normal * near[:, None], bent))
         crosses = dot(onward, flat) < 0

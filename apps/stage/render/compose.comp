@@ -1,5 +1,6 @@
 #version 450
-// One invocation makes one pixel of the picture without slime: the sky, or the level under ambient light and the first light.
+// One invocation makes one pixel of the picture without slime: the sky, or the level under ambient light and the first
+// light.
 #include "stage/render/surfaces.glsl"
 layout(push_constant) uniform Constants { float has_light; };
 layout(binding = 3) uniform sampler2D sky_image;
@@ -22,7 +23,8 @@ void main() {
     vec3 color = sky_at(direction_at(uv));
     if (depth > 0.0) {
         GBufferSurface surface = surface_at(pixel, uv, depth);
-        color = surface.albedo * texelFetch(ambient, pixel, 0).rgb + mix(color * surface.haze, frame.fog_color, surface.fog);
+        color = surface.albedo * texelFetch(ambient, pixel, 0).rgb +
+                mix(color * surface.haze, frame.fog_color, surface.fog);
         if (has_light != 0.0) color += texelFetch(direct, pixel, 0).rgb;
     }
     imageStore(out_color, pixel, vec4(min(color, 6e4), 1.0));

@@ -1,5 +1,5 @@
-// The level's G-buffer: a normal, a colour and a part's index in four half floats, since a draw's time depends on the bytes
-// written. Each half float holds 15 bits, as a normal number, which a render target stores exactly.
+// The level's G-buffer: a normal, a colour and a part's index in four half floats, since a draw's time depends on the
+// bytes written. Each half float holds 15 bits, as a normal number, which a render target stores exactly.
 
 struct GBufferTexel {
     vec3 normal, albedo;
@@ -23,6 +23,7 @@ GBufferTexel unpack_gbuffer(vec4 stored) {
     vec2 folded = vec2(bits.xy & 1023u) / 511.0 - 1.0;
     vec3 normal = vec3(folded.x, 1.0 - abs(folded.x) - abs(folded.y), folded.y);
     normal.xz += min(normal.y, 0.0) * (2.0 * step(0.0, normal.xz) - 1.0);
-    vec3 color = vec3(bits.x >> 10 | (bits.z >> 8 & 7u) << 5, bits.y >> 10 | (bits.z >> 11 & 7u) << 5, bits.z & 255u) / 255.0;
+    vec3 color =
+        vec3(bits.x >> 10 | (bits.z >> 8 & 7u) << 5, bits.y >> 10 | (bits.z >> 11 & 7u) << 5, bits.z & 255u) / 255.0;
     return GBufferTexel(normalize(normal), color * color, int(bits.w | (bits.z >> 14) << 15));
 }

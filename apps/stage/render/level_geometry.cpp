@@ -8,7 +8,8 @@ namespace stage {
 
 void LevelGeometry::add(const SceneCollider& collider, bool is_low_detail) {
     if (!collider.painted_mesh) {
-        const Mesh& mesh = is_low_detail && !collider.low_detail_mesh.indices.empty() ? collider.low_detail_mesh : collider.mesh;
+        const Mesh& mesh =
+            is_low_detail && !collider.low_detail_mesh.indices.empty() ? collider.low_detail_mesh : collider.mesh;
         static const Image kNone;
         add_material(collider.color, collider.checker, collider.texture ? *collider.texture : kNone);
         return add_triangles(mesh, 0, mesh.indices.size() / 3, collider.texture_size);
@@ -17,7 +18,8 @@ void LevelGeometry::add(const SceneCollider& collider, bool is_low_detail) {
     const size_t first_vertex = vertices.size();
     for (size_t first = 0; const Mesh::Part& part : mesh.parts) {
         const MeshMaterial& material = mesh.materials[part.material];
-        add_material(material.is_blank ? collider.color : vec3(part.color.value_or(material.color)), collider.checker, material.texture);
+        add_material(material.is_blank ? collider.color : vec3(part.color.value_or(material.color)), collider.checker,
+                     material.texture);
         add_triangles(mesh, first, first + part.triangles);
         first += part.triangles;
     }
@@ -45,7 +47,8 @@ void LevelGeometry::add_material(vec3 color, float checker, const Image& image) 
             for (int i = 0; i < size.x * size.y; ++i) {
                 vec4 sum(0); // of squares, which are nearly linear
                 for (int corner = 0; corner < 4; ++corner) {
-                    const glm::ivec2 at = min(2 * glm::ivec2(i % size.x, i / size.x) + glm::ivec2(corner & 1, corner >> 1), larger - 1);
+                    const glm::ivec2 at =
+                        min(2 * glm::ivec2(i % size.x, i / size.x) + glm::ivec2(corner & 1, corner >> 1), larger - 1);
                     sum += pow(glm::unpackUnorm4x8(texels[first + size_t(at.y) * larger.x + at.x]), vec4(2));
                 }
                 texels.push_back(glm::packUnorm4x8(sqrt(sum / 4.0f)));
@@ -63,10 +66,12 @@ void LevelGeometry::add_triangles(const Mesh& mesh, size_t first, size_t end, fl
         for (size_t corner = 0; corner < 3; ++corner) {
             const uint32_t index = mesh.indices[i + corner];
             const vec3 normal = mesh.normals[index], place = position(corner);
-            const vec2 projected = facing.y >= std::max(facing.x, facing.z) ? vec2(place.x, place.z)
-                                                                            : vec2(facing.x > facing.z ? place.z : place.x, -place.y);
+            const vec2 projected = facing.y >= std::max(facing.x, facing.z)
+                                       ? vec2(place.x, place.z)
+                                       : vec2(facing.x > facing.z ? place.z : place.x, -place.y);
             const vec2 uv = box_size > 0 ? projected / box_size + 0.5f : mesh.uvs.empty() ? vec2(0) : mesh.uvs[index];
-            vertices.push_back({vec4(place, 1), vec4(normal != vec3(0) ? normal : vec3(normalize(flat)), 0), vec4(uv, materials.size() - 1, 0)});
+            vertices.push_back({vec4(place, 1), vec4(normal != vec3(0) ? normal : vec3(normalize(flat)), 0),
+                                vec4(uv, materials.size() - 1, 0)});
         }
     }
 }

@@ -21,8 +21,8 @@ public:
 private:
     /// `image` may be empty. It must outlive this object.
     void add_material(vec3 color, float checker, const Image& image);
-    /// Triangles from `first` up to `end` get the last material. A `box_size` above 0 projects its texture along the axis that
-    /// each triangle faces, with one repeat in that many metres.
+    /// Triangles from `first` up to `end` get the last material. A `box_size` above 0 projects its texture along the
+    /// axis that each triangle faces, with one repeat in that many metres.
     void add_triangles(const Mesh& mesh, size_t first, size_t end, float box_size = 0);
 
     std::map<const Image*, StageMaterial> textures_;

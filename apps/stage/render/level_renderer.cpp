@@ -91,7 +91,11 @@ void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpu
         gpu_.add({OOZE_GPU_DRAW,
                   {.draw = {.vertex_shader = surfaces == 0 ? &shaders::shadow_vert : &shaders::mesh_vert,
                             .fragment_shader = surfaces == 0 ? nullptr : &shaders::mesh_frag,
-                            .arguments = surfaces == 0 ? gpu_.arguments({vertices}, draw_constants) : gpu_.arguments({vertices, {1, OOZE_GPU_READ_BUFFER, materials_}, {2, OOZE_GPU_READ_BUFFER, texels_}}, draw_constants),
+                            .arguments = surfaces == 0 ? gpu_.arguments({vertices}, draw_constants)
+                                                       : gpu_.arguments({vertices,
+                                                                         {1, OOZE_GPU_READ_BUFFER, materials_},
+                                                                         {2, OOZE_GPU_READ_BUFFER, texels_}},
+                                                                        draw_constants),
                             .color = surfaces,
                             .depth = depth,
                             .first_vertex = part.first,

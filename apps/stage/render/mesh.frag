@@ -1,9 +1,8 @@
 #version 450
 // Writes one pixel of the G-buffer.
-#define TEXELS_LAYOUT std430, binding = 2
-#include "render/texels.glsl"
 #include "stage/render/gbuffer.glsl"
 #include "stage/render/stage_types.glsl"
+#include "stage/render/texture.glsl"
 layout(push_constant) uniform Constants { MeshDrawConstants draw_constants; };
 layout(std430, binding = 1) restrict readonly buffer Materials { StageMaterial materials[]; };
 layout(location = 0) in vec3 mesh_position;
@@ -25,9 +24,9 @@ void main() {
     vec3 footprint = fwidth(mesh_position);
     // Between the two axes of the pixel's footprint, so that ground seen at a slant is neither blurred nor sparkling.
     vec2 lengths = vec2(length(across), length(down));
-    vec2 uv_footprint = vec2(max(min(lengths.x, lengths.y), 0.4 * max(lengths.x, lengths.y)));
-    Texture image = Texture(material.size, material.first_texel, material.levels);
-    vec3 albedo = material.color * paint_at(image, uv, uv_footprint).rgb;
+    float uv_footprint = max(min(lengths.x, lengths.y), 0.4 * max(lengths.x, lengths.y));
+    vec3 albedo = material.color * texture_color(material, uv, uv_footprint);
     if (material.checker > 0.0) albedo *= 0.85 + 0.15 * checker(material.checker, footprint);
-    surface = pack_gbuffer(GBufferTexel(mat3(draw_constants.rotation) * mesh_normal, albedo, int(draw_constants.rotation[0].w)));
+    surface = pack_gbuffer(
+        GBufferTexel(mat3(draw_constants.rotation) * mesh_normal, albedo, int(draw_constants.rotation[0].w)));
 }

@@ -113,8 +113,9 @@ void SceneRenderer::render_sample(const Sample& sample) {
 }
 
 void SceneRenderer::light_level(const OozeViewDef& view) {
-    const std::array<OozeGpuBinding, 3> surfaces = {
-        {{0, OOZE_GPU_READ_BUFFER, frame_}, {1, OOZE_GPU_FETCH_IMAGE, level_depth_}, {2, OOZE_GPU_FETCH_IMAGE, surfaces_}}};
+    const std::array<OozeGpuBinding, 3> surfaces = {{{0, OOZE_GPU_READ_BUFFER, frame_},
+                                                     {1, OOZE_GPU_FETCH_IMAGE, level_depth_},
+                                                     {2, OOZE_GPU_FETCH_IMAGE, surfaces_}}};
     const auto call_library = [&](const auto& function, const auto&... arguments) {
         start_pass(nullptr);
         gpu_.submit();
@@ -126,7 +127,9 @@ void SceneRenderer::light_level(const OozeViewDef& view) {
         call_library(ooze_world_draw_shadows, light, direct_);
     };
     gpu_.dispatch_over_pixels(shaders::ambient_comp, size_,
-                              {surfaces[0], surfaces[1], surfaces[2],
+                              {surfaces[0],
+                               surfaces[1],
+                               surfaces[2],
                                {4, OOZE_GPU_READ_BUFFER, reprojections_},
                                {5, OOZE_GPU_WRITE_IMAGE, ambient_},
                                {6, OOZE_GPU_WRITE_IMAGE, depth_},
@@ -134,7 +137,9 @@ void SceneRenderer::light_level(const OozeViewDef& view) {
     call_library(ooze_world_draw_ambient, ambient_);
     if (view.light_count > 0) draw_direct_light(0);
     gpu_.dispatch_over_pixels(shaders::compose_comp, size_,
-                              {surfaces[0], surfaces[1], surfaces[2],
+                              {surfaces[0],
+                               surfaces[1],
+                               surfaces[2],
                                {3, OOZE_GPU_SAMPLE_IMAGE, sky_image_},
                                {4, OOZE_GPU_FETCH_IMAGE, ambient_},
                                {5, OOZE_GPU_FETCH_IMAGE, view.light_count > 0 ? direct_ : ambient_},
@@ -142,7 +147,8 @@ void SceneRenderer::light_level(const OozeViewDef& view) {
                               vec4(float(view.light_count)));
     for (uint32_t light = 1; light < view.light_count; ++light) {
         draw_direct_light(light);
-        gpu_.dispatch_over_pixels(shaders::add_comp, size_, {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
+        gpu_.dispatch_over_pixels(shaders::add_comp, size_,
+                                  {{0, OOZE_GPU_SAMPLE_IMAGE, direct_}, {1, OOZE_GPU_WRITE_IMAGE, color_}});
     }
 }
 

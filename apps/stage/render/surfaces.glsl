@@ -24,8 +24,7 @@ GBufferSurface surface_at(ivec2 pixel, vec2 uv, float depth) {
     // Far ground fades into the sky, so that the horizon is soft.
     surface.haze = frame.has_haze * smoothstep(8.0, 150.0, distance / frame.view_radius);
     surface.fog = 1.0 - exp(-frame.fog_density * distance);
-    surface.albedo =
-        stored.albedo * (1.0 - surface.haze) * (1.0 - surface.fog);
+    surface.albedo = stored.albedo * (1.0 - surface.haze) * (1.0 - surface.fog);
     return surface;
 }
 

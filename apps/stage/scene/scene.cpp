@@ -1,6 +1,5 @@
 #include "stage/scene/scene.h"
 
-
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -152,7 +151,8 @@ private:
         if (!known) {
             Mesh mesh = import_mesh(locate(folder_, *file), MaterialImport::kKeep);
             for (const MeshMaterial& material : mesh.materials) {
-                if (!material.warning.empty()) files_.models.warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
+                if (!material.warning.empty())
+                    files_.models.warnings.push_back(table.source().describe("mesh", "warning: " + material.warning));
             }
             bake_vertex_colors(mesh);
             known = std::make_shared<Mesh>(std::move(mesh));

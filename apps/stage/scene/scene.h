@@ -24,9 +24,9 @@ struct SceneCollider {
     float checker;                ///< metres; 0 for a plain colour
     std::optional<dvec3> hinge{}; ///< a unit axis through the collider's position
     bool is_edible = false;
-    Mesh low_detail_mesh{}; ///< a sphere's mesh with fewer triangles; empty for other shapes
-    std::string goo{};      ///< the name of the goo that wears the collider, or empty
-    vec3 socket{0};         ///< the direction of that goo's socket
+    Mesh low_detail_mesh{};                     ///< a sphere's mesh with fewer triangles; empty for other shapes
+    std::string goo{};                          ///< the name of the goo that wears the collider, or empty
+    vec3 socket{0};                             ///< the direction of that goo's socket
     std::shared_ptr<const Mesh> painted_mesh{}; ///< the mesh file with its materials, and without `scale`; may be null
     vec3 scale{1};
     std::shared_ptr<const Image> texture{}; ///< may be null

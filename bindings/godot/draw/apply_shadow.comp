@@ -78,9 +78,13 @@ void main() {
         max(0.886227 * sky[0] + 1.023328 * (sky[1] * normal.y + sky[2] * normal.z + sky[3] * normal.x), 1e-4).rgb;
     vec3 total = ambient;
     for (int i = 0; i < light_count; ++i) total += irradiance_from(i, point, normal);
-    vec3 change = (transmittance - 1.0) * (shadowed_light < 0 ? ambient : scene_lights[max(shadowed_light, 0)].intensity.w * irradiance_from(max(shadowed_light, 0), point, normal));
+    vec3 change =
+        (transmittance - 1.0) * (shadowed_light < 0 ? ambient
+                                                    : scene_lights[max(shadowed_light, 0)].intensity.w *
+                                                          irradiance_from(max(shadowed_light, 0), point, normal));
     // The mask stood for a radiance of 1, so what rose above that is light that the slime gives off.
-    if (shadowed_light < 0) change = mix(change, 3.14159265 * (transmittance - 1.0), greaterThan(transmittance, vec3(1.0)));
+    if (shadowed_light < 0)
+        change = mix(change, 3.14159265 * (transmittance - 1.0), greaterThan(transmittance, vec3(1.0)));
     vec4 lit = imageLoad(color, pixel);
     imageStore(color, pixel, vec4(min(lit.rgb * (1.0 + change / total), 6e4), lit.a));
 }

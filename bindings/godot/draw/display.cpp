@@ -95,7 +95,7 @@ void WorldDisplay::update(std::span<const GodotAabb> slimes, const Variant& view
     for (const auto& [id, light] : lights_) lights.push_back(light);
     FrameLighting lighting = {.scene_lights = choose_lights(lights, slimes, eye),
                               .style = project_setting("ooze/rendering/goo_style").integer(),
- .quality = project_setting("ooze/rendering/quality").integer(),
+                              .quality = project_setting("ooze/rendering/quality").integer(),
                               .seconds = seconds};
     vec4 sun(0);
     if (!lighting.scene_lights.empty() && lighting.scene_lights[0].light.kind == OOZE_LIGHT_SUN)

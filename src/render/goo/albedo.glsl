@@ -3,8 +3,8 @@
 // The scattering that would turn light as fast if each event turned it any way alike.
 float reduced_scattering() { return body.scattering * (1.0 - kAnisotropy); }
 
-// The albedo of a ball of the chosen body's goo, by diffusion theory (Ishimaru 1978). The surface turns diffuse light back, so
-// light crosses the ball about n squared times.
+// The albedo of a ball of the chosen body's goo, by diffusion theory (Ishimaru 1978). The surface turns diffuse light
+// back, so light crosses the ball about n squared times.
 vec3 ball_albedo(vec3 absorption, float radius) {
     vec3 transport = absorption + reduced_scattering() + 1e-9, x = radius * sqrt(3.0 * absorption * transport);
     vec3 fading = exp(-2.0 * x), exact = x * (1.0 + fading) / max(1.0 - fading, 1e-6) - 1.0;

@@ -9,7 +9,7 @@
 namespace ooze::render {
 namespace {
 
-constexpr int kSlotSide = 20, kSlotsAcross = 4, kSlotsInLayer = kSlotsAcross * kSlotsAcross;
+constexpr int kSlotSide = 18, kSlotsAcross = 4, kSlotsInLayer = kSlotsAcross * kSlotsAcross;
 constexpr size_t kMaxSlots = 256;
 
 struct Nearby {
@@ -56,15 +56,16 @@ void AmbientPass::draw(const RenderScene& render_scene, const HostView& view, gp
     Vector<AmbientOccluder> occluders;
     Vector<ivec4> rectangles;
     Rect all;
-    int nodes = 1;
+    int nodes = 0;
     for (const Nearby& each : nearby) {
         const RenderGoo& goo = render_scene.bodies[each.body];
         const int slot = int(occluders.size());
-        const Traced wanted = {goo.still_shape, detail_of(goo, view) == kLowDetail ? 10 : kSlotSide, depth_of(goo)};
+        const Traced wanted = {goo.still_shape, detail_of(goo, view) == kLowDetail ? 9 : kSlotSide, depth_of(goo)};
         const bool is_kept = std::exchange(traced_[slot], wanted) == wanted && wanted.shape != 0;
         if (!is_kept) nodes = max(nodes, wanted.side * wanted.side * wanted.side);
-        occluders.push_back({kSlotSide * ivec3(slot % kSlotsAcross, slot / kSlotsAcross % kSlotsAcross, slot / kSlotsInLayer),
-                             wanted.side, each.body, wanted.depth, int(is_kept)});
+        occluders.push_back(
+            {kSlotSide * ivec3(slot % kSlotsAcross, slot / kSlotsAcross % kSlotsAcross, slot / kSlotsInLayer),
+             wanted.side, each.body, wanted.depth, int(is_kept)});
         rectangles.push_back(each.pixels.packed());
         all.include(each.pixels);
     }
@@ -81,12 +82,13 @@ void AmbientPass::draw(const RenderScene& render_scene, const HostView& view, gp
     queue_.dispatch(shaders::occlusion_comp,
                     gpu::join(bindings, volume_.surface(), view_buffers_.lights(view), view_buffers_.sky(view),
                               exchanges_.write_at(slot::exchanges), gpu::write_image(slot::occlusion, grids_.id())),
-                    constants, divide_up(nodes, kTileSize), int(occluders.size()));
+                    constants, 1 + divide_up(nodes, kTileSize / kLanesInNode), int(occluders.size()));
     timer_.start("ambient");
-    queue_.dispatch(shaders::ambient_comp,
-                    gpu::join(bindings, volume_.surface(), bins_.read_at(slot::bins), exchanges_.read_at(slot::exchanges),
-                              gpu::sample_image(slot::occlusion, grids_.id()), gpu::write_image(slot::ambient, ambient)),
-                    constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));
+    queue_.dispatch(
+        shaders::ambient_comp,
+        gpu::join(bindings, volume_.surface(), bins_.read_at(slot::bins), exchanges_.read_at(slot::exchanges),
+                  gpu::sample_image(slot::occlusion, grids_.id()), gpu::write_image(slot::ambient, ambient)),
+        constants, divide_up(all.tiles().x, 2), divide_up(all.tiles().y, 2));
 }
 
 } // namespace ooze::render

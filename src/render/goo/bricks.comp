@@ -52,8 +52,10 @@ uint filter_column(ivec2 xy, ivec3 origin, float fill_scale) {
         layers[z] = bends[z] = vec3(0.0);
         FOR_UNROLLED (tap, 5) {
             int i = (z * kSide + xy.y + tap) * kBrickSide + xy.x;
-            layers[z] += vec3(row_slope[i] * kBlurTaps[tap], row_blur[i] * kSlopeTaps[tap], row_blur[i] * kBlurTaps[tap]);
-            bends[z] += vec3(row_bend[i] * kBlurTaps[tap], row_blur[i] * kBendTaps[tap], row_slope[i] * kSlopeTaps[tap]);
+            layers[z] +=
+                vec3(row_slope[i] * kBlurTaps[tap], row_blur[i] * kSlopeTaps[tap], row_blur[i] * kBlurTaps[tap]);
+            bends[z] +=
+                vec3(row_bend[i] * kBlurTaps[tap], row_blur[i] * kBendTaps[tap], row_slope[i] * kSlopeTaps[tap]);
         }
     }
     uint found = 0u;

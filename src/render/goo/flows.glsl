@@ -20,8 +20,8 @@ vec3 rewound(vec3 point) {
     return body.lead > 0.0 ? point - limit_length((velocity_at(point) - body.velocity) * body.lead, kMaxRewind) : point;
 }
 
-// The true thickness of the goo under a point of its surface, over the thickness that the field gives it. This is 1 but for
-// a film or a strand; see surface_field(). The stencil spreads a film's mass evenly over two cells.
+// The true thickness of the goo under a point of its surface, over the thickness that the field gives it. This is 1 but
+// for a film or a strand; see surface_field(). The stencil spreads a film's mass evenly over two cells.
 float solidity_under(vec3 point, vec3 normal) {
     return min(1.35 * flow_at(point - 0.55 * normal).w + smoothstep(0.25, 0.8, flow_at(point - 1.8 * normal).w), 1.0);
 }

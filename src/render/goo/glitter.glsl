@@ -1,8 +1,8 @@
 // Flakes of glitter in goo. Cells. Include after march.glsl, lights.glsl and sky.glsl.
 
-// The light that flakes along a segment send back, and in w how much they hide. Space is cut into cubes about the body's
-// centre, and a cube's hash tells whether it has a flake, where, and which way the flake faces. Most cubes are empty, and their
-// axes are oblique, so no lattice shows.
+// The light that flakes along a segment send back, and in w how much they hide. Space is cut into cubes about the
+// body's centre, and a cube's hash tells whether it has a flake, where, and which way the flake faces. Most cubes are
+// empty, and their axes are oblique, so no lattice shows.
 vec4 glitter_along(vec3 point, vec3 direction, float cells, LightSample key_light) {
     const mat3 kOblique = mat3(0.79, 0.52, -0.325, -0.43, 0.848, 0.31, 0.437, -0.105, 0.893);
     const float kCubesInRadius = 9.0, kFlakeRadius = 0.075; // cubes
@@ -17,11 +17,16 @@ vec4 glitter_along(vec3 point, vec3 direction, float cells, LightSample key_ligh
         vec3 offset = cube + radius + (1.0 - 2.0 * radius) * unpackUnorm4x8(hash).xyz - origin;
         float across = length(cross(offset, along)), depth = dot(offset, along);
         if (unpackUnorm4x8(hash).w < 0.35 * body.glitter && across < radius && depth > 0.0 && depth < reach) {
-            vec3 normal = facing(unpackUnorm4x8(more).xyz - 0.5 + 0.1 * sin(6.2832 * unpackUnorm4x8(more).wzy + 0.3 * body.center), direction);
-            vec3 mirrored = reflect(direction, normal), dimmed = exp(-(1.3 * body.absorption + body.scattering) * depth / scale);
+            vec3 normal = facing(
+                unpackUnorm4x8(more).xyz - 0.5 + 0.1 * sin(6.2832 * unpackUnorm4x8(more).wzy + 0.3 * body.center),
+                direction);
+            vec3 mirrored = reflect(direction, normal),
+                 dimmed = exp(-(1.3 * body.absorption + body.scattering) * depth / scale);
             float flash = exp(14.0 * (dot(mirrored, key_light.toward) - 1.0));
-            float coverage = (1.0 - smoothstep(0.6 * radius, radius, across)) * kFlakeRadius * kFlakeRadius / (radius * radius);
-            sum += (1.0 - sum.w) * coverage * vec4(dimmed * (sky_harmonics(mirrored) + key_light.irradiance * (0.2 + 2.2 * flash)), 1.0);
+            float coverage =
+                (1.0 - smoothstep(0.6 * radius, radius, across)) * kFlakeRadius * kFlakeRadius / (radius * radius);
+            sum += (1.0 - sum.w) * coverage *
+                   vec4(dimmed * (sky_harmonics(mirrored) + key_light.irradiance * (0.2 + 2.2 * flash)), 1.0);
         }
         at = -max_of(-next);
         vec3 crosses = step(next, vec3(at));

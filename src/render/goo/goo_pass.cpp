@@ -42,7 +42,8 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
     shaded_.reserve(pixels * sizeof(uvec2));
     if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
     const bool has_overlaps = std::ranges::any_of(patch_layout.layers, &PatchLayer::has_overlaps);
-    if (nearest_.reserve(has_overlaps ? size_t(view.def.width) * view.def.height * sizeof(uint) : sizeof(uint))) queue_.clear(nearest_.id(), 0);
+    if (nearest_.reserve(has_overlaps ? size_t(view.def.width) * view.def.height * sizeof(uint) : sizeof(uint)))
+        queue_.clear(nearest_.id(), 0);
     cull_results_.reserve(pixels / kTileSize * sizeof(TileCullResult));
     if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
     if (view.def.debug == OOZE_DEBUG_NONE) return;
@@ -76,7 +77,8 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         gpu::join(trace_bindings, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
     volume_.place_bubbles();
     if (layer.groups.y > 0)
-        run(nullptr, shaders::splat_comp, layer.groups.y, gpu::join(trace_bindings, volume_.points(), volume_.flows(), splats));
+        run(nullptr, shaders::splat_comp, layer.groups.y,
+            gpu::join(trace_bindings, volume_.points(), volume_.flows(), splats));
     const int first_ring = patch_layout.patches[layer.first].first_ring,
               end_ring = patch_layout.patches[layer.end - 1].end_ring;
     if (end_ring > first_ring) {
@@ -92,11 +94,12 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
     run("surface", shaders::surface_comp, fewer_groups,
         gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
                   rings_.read_at(slot::rings), hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results),
-                  tiles_.write_at(slot::tiles), nearest_.write_at(slot::nearest), shaded_.write_at(slot::shaded), view_buffers_.motion(def)));
+                  tiles_.write_at(slot::tiles), nearest_.write_at(slot::nearest), shaded_.write_at(slot::shaded),
+                  view_buffers_.motion(def)));
     if (layer.has_overlaps) {
         run(nullptr, shaders::resolve_overlaps_comp, min(tiles, kGroupsToFillGpu),
-            gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits), nearest_.write_at(slot::nearest),
-                      shaded_.read_at(slot::shaded), view_buffers_.motion(def)));
+            gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits),
+                      nearest_.write_at(slot::nearest), shaded_.read_at(slot::shaded), view_buffers_.motion(def)));
     }
     if (def.debug == OOZE_DEBUG_NONE) {
         const auto lit_bindings =
@@ -106,7 +109,7 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
             run("coarse shade", shaders::shade_coarse_comp, divide_up(tiles, kCoarseTilesInGroup),
                 gpu::join(lit_bindings, tiles_.write_at(slot::tiles)));
         }
-        if (layer.is_clear_and_marched) {
+        if (layer.is_clear_and_marched && !layer.has_others) {
             run("shade", shaders::shade_clear_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else {
             run("shade", shaders::shade_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));

@@ -39,7 +39,8 @@ DrawnBody drawn_body(const RenderGoo& goo, const Slab& slab, int body_index, dve
             .eye_color = goo.eye_color,
             .eye_count = goo.eye_count,
             .iris_color = goo.iris_color,
-            .has_spray = int(goo.has_spray), .glitter = goo.glitter};
+            .has_spray = int(goo.has_spray),
+            .glitter = goo.glitter};
 }
 
 } // namespace
@@ -129,9 +130,11 @@ void GooVolume::compute_poses() {
 void GooVolume::rewind() {
     rewound_nodes_.reserve(size_t(solver_buffers_.capacity) * kBlockNodes * sizeof(uint));
     queue_.dispatch(shaders::rewind_comp,
-                    gpu::join(gpu::read_buffer(slot::table, solver_buffers_.table), gpu::read_buffer(slot::keys, solver_buffers_.keys),
-                              gpu::read_buffer(slot::nodes, solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
-                              bodies(), rewound_nodes_.write_at(slot::rewound)),
+                    gpu::join(gpu::read_buffer(slot::table, solver_buffers_.table),
+                              gpu::read_buffer(slot::keys, solver_buffers_.keys),
+                              gpu::read_buffer(slot::nodes, solver_buffers_.nodes),
+                              gpu::read_buffer(slot::flows, solver_buffers_.flows), bodies(),
+                              rewound_nodes_.write_at(slot::rewound)),
                     constants(0, 0), min(solver_buffers_.capacity, kGroupsToFillGpu));
 }
 
@@ -150,11 +153,12 @@ void GooVolume::make_bricks(bool has_old_bricks) {
     push_constants.pass = int(has_old_bricks);
     queue_.dispatch(
         shaders::bricks_comp,
-        gpu::join(
-            gpu::read_buffer(slot::table, solver_buffers_.table), gpu::read_buffer(slot::keys, solver_buffers_.keys),
-            gpu::read_buffer(slot::nodes, is_rewound_ ? rewound_nodes_.id() : solver_buffers_.nodes), gpu::read_buffer(slot::flows, solver_buffers_.flows),
-            host_bodies_.read_at(slot::given_bodies), brick_table_.write_at(slot::entries),
-            gpu::write_image(slot::atlas, atlas_.id()), gpu::write_image(slot::flow_atlas, velocity_atlas_.id())),
+        gpu::join(gpu::read_buffer(slot::table, solver_buffers_.table),
+                  gpu::read_buffer(slot::keys, solver_buffers_.keys),
+                  gpu::read_buffer(slot::nodes, is_rewound_ ? rewound_nodes_.id() : solver_buffers_.nodes),
+                  gpu::read_buffer(slot::flows, solver_buffers_.flows), host_bodies_.read_at(slot::given_bodies),
+                  brick_table_.write_at(slot::entries), gpu::write_image(slot::atlas, atlas_.id()),
+                  gpu::write_image(slot::flow_atlas, velocity_atlas_.id())),
         push_constants, min(solver_buffers_.capacity, kMaxGroups));
 }
 

@@ -1,6 +1,6 @@
 // Addresses the grids that tell how much of the sky each body hides. Include after bricks.glsl.
-// A grid covers its body's box and a margin. Its nodes are closer toward the middle: u from -1 to 1 lies a u / (1 - c |u|) cells
-// from there.
+// A grid covers its body's box and a margin. Its nodes are closer toward the middle: u from -1 to 1 lies a u / (1 - c
+// |u|) cells from there.
 
 layout(std430) restrict readonly buffer Occluders { AmbientOccluder occluders[]; };
 

@@ -1,6 +1,10 @@
 // The other bodies that a patch's rays may meet. Include after march.glsl, patches.glsl and eyes.glsl.
 
+#ifdef HAS_NO_OTHERS
+int other_count() { return 0; }
+#else
 int other_count() { return patches[patch_number].other_count; }
+#endif
 // -1 is the patch's own body.
 int other_body(int i) { return i < 0 ? patches[patch_number].scene_index : patches[patch_number].others[i]; }
 
@@ -26,7 +30,8 @@ int body_beyond(vec3 point, vec3 direction) {
     return found;
 }
 
-// The fraction of a light that the other bodies let through to a position. Clear goo focuses most of its light elsewhere.
+// The fraction of a light that the other bodies let through to a position. Clear goo focuses most of its light
+// elsewhere.
 vec3 light_past_others(vec3 position, LightSample light_sample) {
     const int kSamples = 8;
     int own = chosen_body;
@@ -40,8 +45,10 @@ vec3 light_past_others(vec3 position, LightSample light_sample) {
         if (span.x >= span.y) continue;
         float stride = (span.y - span.x) / kSamples, chord = 0.0;
         FOR_ROLLED (k, kSamples)
-            chord += stride * smoothstep(0.3, 0.7, fill_value(origin + light_sample.toward * (span.x + (k + 0.5) * stride)));
-        passed *= exp(-(body.absorption + 0.5 * body.scattering) * chord) * (1.0 - 0.6 * smoothstep(0.0, 0.3 * body.radius, chord));
+            chord +=
+                stride * smoothstep(0.3, 0.7, fill_value(origin + light_sample.toward * (span.x + (k + 0.5) * stride)));
+        passed *= exp(-(body.absorption + 0.5 * body.scattering) * chord) *
+                  (1.0 - 0.6 * smoothstep(0.0, 0.3 * body.radius, chord));
     }
     if (chosen_body != own) choose_body(own);
     return passed;

@@ -71,10 +71,11 @@ Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostV
     return visible;
 }
 
-/// Paint and debug views are laid over the picture and not traced, so such a body needs an earlier layer than what is in front
-/// of it. A layer is also closed before its buffers outgrow a few pictures.
+/// Paint and debug views are laid over the picture and not traced, so such a body needs an earlier layer than what is
+/// in front of it. A layer is also closed before its buffers outgrow a few pictures.
 void assign_layers(std::span<VisibleGoo> visible, const RenderScene& render_scene, const HostView& view) {
-    const int max_tiles = 4 * divide_up(int(view.def.width), kTileSide) * divide_up(int(view.def.height), kTileSide) + 1024;
+    const int max_tiles =
+        4 * divide_up(int(view.def.width), kTileSide) * divide_up(int(view.def.height), kTileSide) + 1024;
     int first_open = 0, tiles = 0;
     for (size_t i = 0; i < visible.size(); ++i) {
         VisibleGoo& own = visible[i];
@@ -93,17 +94,20 @@ void assign_layers(std::span<VisibleGoo> visible, const RenderScene& render_scen
 }
 
 /// Gives a patch the nearest bodies of its layer that lie close by, or behind it in the picture.
-void add_others(GooPatch& patch, const VisibleGoo& own, std::span<const VisibleGoo> visible, const RenderScene& render_scene) {
+void add_others(GooPatch& patch, const VisibleGoo& own, std::span<const VisibleGoo> visible,
+                const RenderScene& render_scene) {
     const RenderGoo& goo = render_scene.bodies[own.body];
     const Box<double> surroundings = goo.bounds.grown(4 * goo.radius);
-    const Rect field = {own.pixels.first - (own.pixels.end - own.pixels.first) / 4, own.pixels.end + (own.pixels.end - own.pixels.first) / 4};
+    const Rect field = {own.pixels.first - (own.pixels.end - own.pixels.first) / 4,
+                        own.pixels.end + (own.pixels.end - own.pixels.first) / 4};
     Vector<std::pair<double, int>> near;
     for (const VisibleGoo& other : visible) {
         if (other.layer != own.layer || other.body == own.body) continue;
         patch.overlaps |= int(other.pixels.overlaps(own.pixels));
         const Box<double>& bounds = render_scene.bodies[other.body].bounds;
         if (surroundings.overlaps(bounds) || (other.distance > own.distance && other.pixels.overlaps(field)))
-            near.emplace_back(distance(bounds.center(), goo.bounds.center()) * (other.distance > own.distance ? 1 : 1.5), other.body);
+            near.emplace_back(
+                distance(bounds.center(), goo.bounds.center()) * (other.distance > own.distance ? 1 : 1.5), other.body);
     }
     patch.other_count = min(int(near.size()), patch.detail == kLowDetail ? 2 : kMaxOtherBodies);
     std::ranges::partial_sort(near, near.begin() + patch.other_count);
@@ -142,14 +146,17 @@ PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
         patch.detail = detail_of(goo, view);
         add_others(patch, each, visible, render_scene);
         layer.has_overlaps = layer.has_overlaps || patch.overlaps != 0;
+        layer.has_others = layer.has_others || patch.other_count > 0;
         constexpr double kLargeRadius = 80; // pixels
-        layer.is_large = layer.is_large || (patch.detail != kHighDetail && goo.radius > kLargeRadius * view.pixel_size_at(goo.bounds.center()));
+        layer.is_large = layer.is_large || (patch.detail != kHighDetail &&
+                                            goo.radius > kLargeRadius * view.pixel_size_at(goo.bounds.center()));
         add_rings(goo, view, patch_layout);
         add_paint(goo, patch_layout);
         layer.has_paint = layer.has_paint || goo.paint;
         layer.end = int(patch_layout.patches.size());
         layer.groups += ivec2(tiles.x * tiles.y, divide_up(goo.particles, kTileSize));
-        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0 || goo.glitter > 0)
+        if (patch_layout.patches.back().is_splat != 0 || goo.look.scattering > 0 || goo.dyes.contrast > 0 ||
+            goo.glitter > 0)
             layer.is_clear_and_marched = false;
         if (patch_layout.patches.back().is_splat != 0)
             layer.filter_passes = max(layer.filter_passes, is_far(goo, view) ? 2 : 4);

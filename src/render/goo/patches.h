@@ -12,7 +12,7 @@ struct PatchLayer {
     ivec2 groups{0};                  ///< workgroups over pixels (x) and over particles (y)
     bool is_clear_and_marched = true; ///< no body scatters light or is splatted, so a simpler kernel shades the layer
     int filter_passes = 0;            ///< smoothing passes over the splats; near bodies need a second round
-    bool has_paint = false, has_overlaps = false;
+    bool has_paint = false, has_overlaps = false, has_others = false;
     bool is_large = false; ///< some body covers so many pixels that shade_coarse.comp saves time
 };
 

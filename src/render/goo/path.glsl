@@ -149,7 +149,8 @@ bool pass_bubble(float cells, vec3 glow) {
 // The light that milky goo scatters toward the eye, estimated along the segment ahead.
 vec3 glow_along_path(vec3 normal, float chord) {
     float cells = chord > 0.0 ? chord : min(march_on(path.point, path.direction, normal, true), 8.0 * body.radius);
-    return scattered_light(path.point, path.direction, cells, normal, absorption_ahead(min(cells, 2.0 / body.scattering)), path.solidity);
+    return scattered_light(path.point, path.direction, cells, normal,
+                           absorption_ahead(min(cells, 2.0 / body.scattering)), path.solidity);
 }
 
 Ray start_path(ivec2 pixel, GooHit hit) {
@@ -160,8 +161,8 @@ Ray start_path(ivec2 pixel, GooHit hit) {
     key_light = LightSample(body.up, vec3(0.0), 0.0);
     signature = 0;
     // Radiance is n squared times greater inside the goo. The factor cancels for a ray that enters and leaves.
-    path = RayPath(to_cells(position), ray.direction, ray.direction, vec3(hit.kind == kInside ? body.ior * body.ior : 1.0),
-                   vec3(0.0), hit.kind == kInside, 1.0);
+    path = RayPath(to_cells(position), ray.direction, ray.direction,
+                   vec3(hit.kind == kInside ? body.ior * body.ior : 1.0), vec3(0.0), hit.kind == kInside, 1.0);
     return ray;
 }
 
@@ -178,7 +179,8 @@ vec3 highlights(ivec2 pixel, GooHit hit) {
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample = sample_light(lights[i], from_cells(path.point), 1.5 * body.cell_size);
         vec3 highlight = highlight_of(light_sample, path.direction, hit.normal, 1.0 / body.ior, body.roughness, slopes);
-        if (other_count() > 0 && max_of(highlight) > 1e-3) highlight *= light_past_others(from_cells(path.point), light_sample);
+        if (other_count() > 0 && max_of(highlight) > 1e-3)
+            highlight *= light_past_others(from_cells(path.point), light_sample);
         sum += highlight;
         if (max_of(light_sample.irradiance) > max_of(key_light.irradiance)) key_light = light_sample;
     }
@@ -190,12 +192,14 @@ void enter(GooHit hit) {
     vec3 position = from_cells(path.point), mirrored = reflect(path.direction, hit.normal);
     bool mirrors_scene = area.detail != kLowDetail && (kIsClearAndMarched || !draws_splats());
     SceneHit seen = mirrors_scene ? trace_scene(position, mirrored, kNever, 8) : SceneHit(vec2(0.0), 0.0, 0.0);
-    add_radiance(fresnel(-dot(path.direction, hit.normal), 1.0 / body.ior), color_of(seen, position, mirrored, vec3(0.0), 2.0 * body.roughness));
+    add_radiance(fresnel(-dot(path.direction, hit.normal), 1.0 / body.ior),
+                 color_of(seen, position, mirrored, vec3(0.0), 2.0 * body.roughness));
     if (hit.kind == kSurface) path.solidity = solidity_under(path.point, hit.normal);
     bend(hit.normal, 1.0 / body.ior);
 }
 
-// The distances in cells to the next surface and the next eye. Outside the goo, the path passes to the body that it meets first.
+// The distances in cells to the next surface and the next eye. Outside the goo, the path passes to the body that it
+// meets first.
 vec2 look_ahead(vec3 normal, float chord, bool may_enter) {
     int own = chosen_body, nearest = own;
     vec2 least = vec2(kNever); // metres
@@ -225,14 +229,16 @@ vec2 look_ahead(vec3 normal, float chord, bool may_enter) {
 // Follows the path from inside the goo to its end, and returns whether it ends at an eye. `chord` is the length in
 // cells through a drop, splat or string, and 0 for the marched surface. A coarse path gives up early, as if at an eye.
 bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
-    int max_segments = 4 + 3 * area.detail, bubble_segments = kIsCoarse ? 0 : 1 + 2 * area.detail;
+    int max_segments = area.detail == kHighDetail ? 10 : 4 + 2 * area.detail,
+        bubble_segments = kIsCoarse ? 0 : 1 + 2 * area.detail;
     vec3 glow = vec3(0.0);
     bool is_new_body = true;
     SceneHit seen = SceneHit(vec2(0.0), 0.0, 0.0);
     int exits = 0;
     for (int segment = 0; segment < max_segments && max_of(path.weight) > 0.003; ++segment) {
-        if (kIsCoarse && (segment > 3 || (segment > 0 && path.inside && body.bubbles > 0))) return true;
-        if (!kIsClearAndMarched && is_new_body) glow = body.scattering > 0.0 ? glow_along_path(normal, chord) : vec3(0.0);
+        if (kIsCoarse && segment > 3) return true;
+        if (!kIsClearAndMarched && is_new_body)
+            glow = body.scattering > 0.0 ? glow_along_path(normal, chord) : vec3(0.0);
         is_new_body = false;
         // Bubbles have a loop of their own, so that a tile's rays reconverge after it.
         vec2 ahead;
@@ -245,9 +251,14 @@ bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
             }
             if (chord > 0.0 || segment >= bubble_segments || !pass_bubble(min(ahead.x, ahead.y), glow)) break;
         }
+        if (area.detail != kHighDetail) bubble_segments = 0; // so that a coarse path, which meets none, is alike
         float cells = min(ahead.x, ahead.y);
-        float reach = cells == kNever ? kNever : (cells + (cells == ahead.x ? 1.5 * kWettingGap : 0.0)) * body.cell_size;
-        seen = trace_scene(from_cells(path.point), path.direction, reach, cells < kNever ? 4 : 12 + 8 * area.detail);
+        float reach =
+            cells == kNever ? kNever : (cells + (cells == ahead.x ? 1.5 * kWettingGap : 0.0)) * body.cell_size;
+        seen = trace_scene(from_cells(path.point), path.direction, reach,
+                           cells < kNever               ? 4
+                           : area.detail == kHighDetail ? 24
+                                                        : 8 + 4 * area.detail);
         if (seen.fraction > 0.0) cells = min(cells, seen.distance / body.cell_size);
         if (path.inside) travel(cells, glow);
         signature = 5 * signature + chosen_body + (path.inside ? 1 : 3);
@@ -270,7 +281,8 @@ bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
             continue;
         }
         normal = chord > 0.0 ? -reflect(normal, path.direction)
-                             : normal_at(path.point, path.direction, path.inside, exits <= area.detail - kMediumDetail || is_new_body);
+                             : normal_at(path.point, path.direction, path.inside,
+                                         exits <= area.detail - kMediumDetail || is_new_body);
         if (!path.inside) path.solidity = solidity_under(path.point, normal);
         cross_surface(normal, cells, glow);
         exits += int(!path.inside);
@@ -280,6 +292,7 @@ bool follow(vec3 normal, float chord, bool is_string, out SceneLookup end) {
     // A path that is still trapped has far to go.
     if (path.inside && seen.fraction == 0.0) travel(2.0 * body.radius, glow);
     float blur = body.roughness * (body.ior - 1.0) * (path.inside ? 0.75 : 1.4);
-    end = lookup_of(seen, from_cells(path.point), path.direction, area.detail == kLowDetail ? vec3(0.0) : path.blue - path.direction, blur);
+    end = lookup_of(seen, from_cells(path.point), path.direction,
+                    area.detail == kLowDetail ? vec3(0.0) : path.blue - path.direction, blur);
     return false;
 }

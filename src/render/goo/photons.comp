@@ -1,13 +1,13 @@
 #version 450
-// One invocation follows one photon from a light through a body to where it lands (after Wyman and Davis 2006). A photon
-// stands for one texel of light, and is spread as far as its neighbours land. One that misses the body changes nothing, so
-// open ground stays exactly as it was. Later groups add the shadows of drops and strings.
+// One invocation follows one photon from a light through a body to where it lands (after Wyman and Davis 2006). A
+// photon stands for one texel of light, and is spread as far as its neighbours land. One that misses the body changes
+// nothing, so open ground stays exactly as it was. Later groups add the shadows of drops and strings.
 #include "render/goo/casters.glsl"
 #include "render/goo/march.glsl"
 #include "render/lights.glsl"
 
-#include "render/goo/dyes.glsl"
 #include "goo/drops.glsl"
+#include "render/goo/dyes.glsl"
 #include "render/goo/eyes.glsl"
 #include "render/goo/flows.glsl"
 #include "render/goo/points.glsl"
@@ -39,7 +39,7 @@ bool is_buried(vec3 position, float thickness, bool trusts_empty_texel) {
 
 // Metres to where the ray first goes under the ground, within `reach`; or kNever.
 float find_ground(vec3 origin, vec3 direction, float reach, int steps) {
-    int max_halvings = caster.detail == kLowDetail ? 4 : 9;
+    int max_halvings = caster.detail == kLowDetail ? 4 : 7;
     float before = 0.0, at = kNever, thickness = 0.0;
     for (int step = 0, halvings = 0; at == kNever ? step < steps : halvings++ < max_halvings;) {
         float next = 0.5 * (before + at);
@@ -96,7 +96,8 @@ PhotonResult trace(vec3 point, vec3 direction, vec3 normal) {
 
         float cells = march_on(point, direction, normal, inside);
         float reach = cells == kNever ? caster.reach : (cells + 1.5 * kWettingGap) * body.cell_size;
-        float to_ground = find_ground(from_cells(point), direction, reach, cells == kNever ? 6 + 4 * min(caster.detail, 1) : 3);
+        float to_ground =
+            find_ground(from_cells(point), direction, reach, cells == kNever ? 6 + 4 * min(caster.detail, 1) : 3);
         if (to_ground < kNever) cells = to_ground / body.cell_size;
         if (hit_eyes(point, direction).distance < cells) result.fraction = 0.0;
         if (cells == kNever || result.fraction == 0.0) return result;
@@ -127,7 +128,9 @@ float coverage_of(vec3 origin, vec3 direction, vec2 span) {
         at += safe_step(min(value + band - kSurfaceLevel, 0.0), false);
     }
     float coverage = smoothstep(-band, band, peak - kSurfaceLevel);
-    return coverage > 0.0 && is_buried(from_cells(origin + direction * peak_at), peak_at * body.cell_size, true) ? 0.0 : coverage;
+    return coverage > 0.0 && is_buried(from_cells(origin + direction * peak_at), peak_at * body.cell_size, true)
+               ? 0.0
+               : coverage;
 }
 
 // Returns where the focused light lands, or kNever.
@@ -140,7 +143,8 @@ vec2 shoot(ivec2 texel, out vec3 power) {
     if (span.x >= span.y) return vec2(kNever);
     float to_eye = hit_eyes(start, direction).distance, to_goo = find_surface(start, direction, span, normal);
     float to_body = min(to_eye, to_goo);
-    if (to_body < kNever && is_buried(from_cells(start + direction * to_body), to_body * body.cell_size, true)) return vec2(kNever);
+    if (to_body < kNever && is_buried(from_cells(start + direction * to_body), to_body * body.cell_size, true))
+        return vec2(kNever);
     bool is_near_outline = to_eye == kNever && (to_goo == kNever || dot(normal, direction) > -0.6);
     float coverage = is_near_outline ? max(coverage_of(start, direction, span), to_goo < kNever ? 0.5 : 0.0) : 1.0;
     vec4 in_place = vec4(0.0, 0.0, 0.0, coverage);
@@ -148,9 +152,12 @@ vec2 shoot(ivec2 texel, out vec3 power) {
     if (to_goo < to_eye) {
         PhotonResult result = trace(start + direction * to_goo, direction, normal);
         vec3 kept = coverage * result.fraction * exp(-result.absorbed);
-        // Frosted light, and some that is scattered, makes no caustic but still goes forward. ambient.comp has the rest.
-        float unscattered = exp(-body.scattering * result.crossed), focused = result.is_trapped ? 0.0 : exp(-8.0 * body.roughness);
-        in_place.rgb = kept * (0.3 * (sqrt(unscattered) - unscattered) + (result.is_trapped ? 0.3 : 1.0 - focused) * unscattered);
+        // Frosted light, and some that is scattered, makes no caustic but still goes forward. ambient.comp has the
+        // rest.
+        float unscattered = exp(-body.scattering * result.crossed),
+              focused = result.is_trapped ? 0.0 : exp(-8.0 * body.roughness);
+        in_place.rgb =
+            kept * (0.3 * (sqrt(unscattered) - unscattered) + (result.is_trapped ? 0.3 : 1.0 - focused) * unscattered);
         power = kept * (focused * unscattered);
         if (result.lands) landed = to_map(caster, from_cells(result.point)).xy;
     }
@@ -188,7 +195,8 @@ void cast_photon(int tile) {
     if (max_of(power) <= 0.0) return;
     ivec2 count = ivec2(clamp(ceil(lengths * 1.4), 1.0, 5.0));
     for (int i = 0; i < count.x * count.y; ++i)
-        deposit(landed + spread * ((vec2(i % count.x, i / count.x) + 0.5) / count - 0.5), vec4(power / (count.x * count.y), 0.0));
+        deposit(landed + spread * ((vec2(i % count.x, i / count.x) + 0.5) / count - 0.5),
+                vec4(power / (count.x * count.y), 0.0));
 }
 
 // A drop or a string is a lens so strong that its light is lost to its shadow. `radius` is in metres.
@@ -224,13 +232,15 @@ void main() {
     if (caster.is_kept != 0) return;
     choose_body(caster.scene_index);
     light = lights[draw.pass];
-    int group = int(gl_WorkGroupID.x), tiles = caster.side * caster.side / kTileSize, ring_count = caster.end_ring - caster.first_ring;
+    int group = int(gl_WorkGroupID.x), tiles = caster.side * caster.side / kTileSize,
+        ring_count = caster.end_ring - caster.first_ring;
     if (group < tiles) {
         cast_photon(group);
         return;
     }
     int count = ring_count + (body.has_spray != 0 && caster.detail != kLowDetail ? body.particles : 0);
-    for (int i = (group - tiles) * kTileSize + int(gl_LocalInvocationIndex); i < count; i += (int(gl_NumWorkGroups.x) - tiles) * kTileSize) {
+    for (int i = (group - tiles) * kTileSize + int(gl_LocalInvocationIndex); i < count;
+         i += (int(gl_NumWorkGroups.x) - tiles) * kTileSize) {
         if (i >= ring_count)
             cast_drop(i - ring_count);
         else if (rings[caster.first_ring + i].patch_number >= 0)

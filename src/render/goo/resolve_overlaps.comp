@@ -1,5 +1,6 @@
 #version 450
-// One invocation keeps one pixel's hit if no other patch has a nearer one there, and then writes the hit's motion vector.
+// One invocation keeps one pixel's hit if no other patch has a nearer one there, and then writes the hit's motion
+// vector.
 #include "render/goo/patches.glsl"
 
 #define TILES_ACCESS readonly
@@ -18,7 +19,8 @@ void resolve(ivec2 pixel) {
         return;
     }
     nearest[index_in_picture(pixel)] = 0u; // ready for the next layer; no other patch matches zero either
-    if (view.has_motion != 0) imageStore(out_motion, pixel, vec4(unpackHalf2x16(shaded[index].x), unpackHalf2x16(shaded[index].y)));
+    if (view.has_motion != 0)
+        imageStore(out_motion, pixel, vec4(unpackHalf2x16(shaded[index].x), unpackHalf2x16(shaded[index].y)));
 }
 
 void main() {

@@ -1,6 +1,6 @@
 #version 450
-// One invocation takes one node's fill back to the time that is drawn, by following the goo's velocity forward (Stam 1999).
-// Only the change of shape is undone here, since poses.comp moves the body back as a whole.
+// One invocation takes one node's fill back to the time that is drawn, by following the goo's velocity forward (Stam
+// 1999). Only the change of shape is undone here, since poses.comp moves the body back as a whole.
 #include "render/constants.glsl"
 layout(std430) restrict readonly buffer Table {
     GridCounts counts;
@@ -29,7 +29,8 @@ vec3 velocity_near(ivec3 node, vec3 otherwise) {
     vec4 sum = 1e-4 * vec4(otherwise, 1.0);
     FOR_UNROLLED (i, 9) {
         int index = node_index(i == 8 ? node : node + 2 * tile_corner(i) - 1);
-        if (index >= 0) sum += fill_of(index) * vec4(unpackHalf2x16(flows[index].x), unpackHalf2x16(flows[index].y).x, 1.0);
+        if (index >= 0)
+            sum += fill_of(index) * vec4(unpackHalf2x16(flows[index].x), unpackHalf2x16(flows[index].y).x, 1.0);
     }
     return sum.xyz / sum.w;
 }
@@ -41,7 +42,8 @@ void main() {
         barrier();
         int number = keys[block].w;
         vec3 whole = bodies[number].velocity;
-        vec3 ahead = node_in_block(t) + limit_length((velocity_near(node_in_block(t), whole) - whole) * bodies[number].lead, kMaxRewind);
+        vec3 ahead = node_in_block(t) +
+                     limit_length((velocity_near(node_in_block(t), whole) - whole) * bodies[number].lead, kMaxRewind);
         float fill = 0.0;
         FOR_UNROLLED (corner, 8) {
             vec3 weights = 1.0 - abs(fract(ahead) - tile_corner(corner));

@@ -3,15 +3,18 @@
 #include "render/goo/albedo.glsl"
 #include "render/goo/coat.glsl"
 
-// The radiance of the light that milky goo scatters along `cells` of a ray that entered at `normal`. A ball of the goo's
-// thickness there gives the mean over all directions. A light reaches three points of the ray through the real thickness, which
-// tells how much brighter or darker than the mean they are. The denser the goo, the more it is lit like a matte surface instead.
+// The radiance of the light that milky goo scatters along `cells` of a ray that entered at `normal`. A ball of the
+// goo's thickness there gives the mean over all directions. A light reaches three points of the ray through the real
+// thickness, which tells how much brighter or darker than the mean they are. The denser the goo, the more it is lit
+// like a matte surface instead.
 vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal, vec3 absorption, float solidity) {
     const int kPoints = 3;
     const float kGroundLoss = 0.1; // of the light in a ball that rests on ground of ordinary brightness
-    float radius = min(body.radius, max(0.75 * cells, 0.4 * body.radius)), depth = reduced_scattering() * radius * solidity;
+    float radius = min(body.radius, max(0.75 * cells, 0.4 * body.radius)),
+          depth = reduced_scattering() * radius * solidity;
     float matte = depth * depth / (depth * depth + 40.0);
-    vec3 fading = (0.25 * sqrt(depth) + 0.1 * depth) / radius + sqrt(absorption * (absorption + 0.5 * reduced_scattering())) * solidity;
+    vec3 fading = (0.25 * sqrt(depth) + 0.1 * depth) / radius +
+                  sqrt(absorption * (absorption + 0.5 * reduced_scattering())) * solidity;
     // The mean of exp(-fading * thickness) over a ball's surface, of which half is lit.
     vec3 across = 2.0 * fading * radius + 1e-3, mean = 0.5 * exp(-0.1 * across) + 0.5 * (1.0 - exp(-across)) / across;
     vec3 light = mix(ambient_light(vec3(0.0)), sky_harmonics(normal), 0.25 + 0.4 * matte);
@@ -26,8 +29,10 @@ vec3 scattered_light(vec3 point, vec3 direction, float cells, vec3 normal, vec3 
         float crossed = min(march(here, light_sample.toward, vec2(0.0, limit), true), limit);
         // Light that has been scattered only once still goes mostly forward.
         float once = 0.6 * exp(-reduced_scattering() * (crossed + along) * solidity);
-        vec3 through = exp(-fading * crossed) / mean * mix(1.0, 4.0 * kPi * henyey_greenstein(dot(direction, light_sample.toward)), once);
-        float facing_light = dot(normal, light_sample.toward), wrapped = 0.75 * (facing_light + 1.0) * (facing_light + 1.0);
+        vec3 through = exp(-fading * crossed) / mean *
+                       mix(1.0, 4.0 * kPi * henyey_greenstein(dot(direction, light_sample.toward)), once);
+        float facing_light = dot(normal, light_sample.toward),
+              wrapped = 0.75 * (facing_light + 1.0) * (facing_light + 1.0);
         light += light_sample.irradiance * mix(through, vec3(wrapped), matte) * (0.93 / (4.0 * kPi * points));
     }
     return light * ball_albedo(absorption, radius * solidity + 1e-3) * (1.0 - kGroundLoss * body.grip * (1.0 - matte));

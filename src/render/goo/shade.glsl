@@ -18,10 +18,12 @@ void main() {
             enter(hit);
         }
         // The bent ray's chord is longer than the straight one's.
-        float longer = min(dot(path.direction, hit.normal) / dot(ray.direction, hit.normal), area.is_splat != 0 ? 2.0 : 20.0);
+        float longer =
+            min(dot(path.direction, hit.normal) / dot(ray.direction, hit.normal), area.is_splat != 0 ? 2.0 : 20.0);
         ends_at_eye = follow(hit.normal, has_chord ? max(ball.x * longer, 1e-3) : 0.0, hit.kind == kString, end);
     }
-    add_radiance(1.0, ends_at_eye ? shade_eye(hit_eyes(path.point - path.direction * 0.02, path.direction), path.point, path.direction)
+    add_radiance(1.0, ends_at_eye ? shade_eye(hit_eyes(path.point - path.direction * 0.02, path.direction), path.point,
+                                              path.direction)
                                   : color_of(end));
     vec3 color = mix(view.fog_color, path.color, fog_transmittance);
     if (ball.y < 1.0) color = mix(texelFetch(scene_color, pixel, 0).rgb, color, ball.y);

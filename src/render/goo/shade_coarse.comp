@@ -1,7 +1,7 @@
 #version 450
-// One group shades several tiles of clear goo from five rays each: the corners and the middle. Where the middle ray agrees with
-// the corners, the lens is smooth, so each pixel interpolates where it looks in the picture, and reads that at full resolution.
-// Other tiles are left to shade.glsl.
+// One group shades several tiles of clear goo from five rays each: the corners and the middle. Where the middle ray
+// agrees with the corners, the lens is smooth, so each pixel interpolates where it looks in the picture, and reads that
+// at full resolution. Other tiles are left to shade.glsl.
 const bool kIsClearAndMarched = true, kIsCoarse = true;
 #define TILES_ACCESS
 #include "render/goo/path.glsl"
@@ -46,7 +46,7 @@ bool is_smooth(int first) {
     CoarseRay middle = rays[first + 4], guess = interpolated(first, ivec2(kTileSide / 2));
     bool is_alike = middle.weight.w >= 0.0;
     FOR_UNROLLED (i, 4) is_alike = is_alike && rays[first + i].weight.w == middle.weight.w;
-    float tolerance = area.detail == kLowDetail ? 5.0 : 1.0;
+    float tolerance = area.detail == kLowDetail ? 8.0 : 2.0;
     vec3 level = middle.color.rgb + middle.weight.rgb * ambient_light(vec3(0.0));
     return is_alike && length((guess.place.xy - middle.place.xy) * view.size) < 0.5 * tolerance &&
            max_of(abs(guess.weight.rgb - middle.weight.rgb)) < 0.006 * tolerance &&
@@ -59,8 +59,10 @@ void main() {
     int lane = int(gl_LocalInvocationIndex), own = lane / kRays, ray = lane % kRays;
     int first_tile = group_number() * kCoarseTilesInGroup;
     ivec2 pixel;
-    bool is_tried = own < kCoarseTilesInGroup && choose_listed_tile(first_tile + own, pixel) && (tile_flags & kIsPlain) != 0;
-    if (is_tried) rays[lane] = trace_coarse(pixel + (ray == 4 ? ivec2(kTileSide / 2) : (kTileSide - 1) * tile_corner(ray).xy));
+    bool is_tried =
+        own < kCoarseTilesInGroup && choose_listed_tile(first_tile + own, pixel) && (tile_flags & kIsPlain) != 0;
+    if (is_tried)
+        rays[lane] = trace_coarse(pixel + (ray == 4 ? ivec2(kTileSide / 2) : (kTileSide - 1) * tile_corner(ray).xy));
     barrier();
     if (own < kCoarseTilesInGroup && ray == 0) is_done[own] = is_tried && is_smooth(lane);
     barrier();
@@ -73,7 +75,8 @@ void main() {
         start_path(pixel, hit);
         vec3 color = here.color.rgb + highlights(pixel, hit) * fog_transmittance;
         if (max_of(here.weight.rgb) > 0.0)
-            color += here.weight.rgb * color_of(SceneLookup(here.place.xy, here.place.zw, here.color.w, 0.0, vec3(0.0), 1.0));
+            color += here.weight.rgb *
+                     color_of(SceneLookup(here.place.xy, here.place.zw, here.color.w, 0.0, vec3(0.0), 1.0));
         shaded[index_of(pixel)] = pack_color(vec4(color, 1.0));
     }
     barrier();

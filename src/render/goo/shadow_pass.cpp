@@ -69,7 +69,9 @@ ShadowPass::ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, M
 // The host's own shadows and ground may change unseen, so a map is traced again now and then.
 bool ShadowPass::TracedMap::can_keep(const TracedMap& old) const {
     constexpr int kMaxAge = 8;
-    const auto layout = [](const Caster& each) { return std::tuple(each.first_texel, each.side, each.texel, each.detail); };
+    const auto layout = [](const Caster& each) {
+        return std::tuple(each.first_texel, each.side, each.texel, each.detail);
+    };
     return shape != 0 && shape == old.shape && old.age < kMaxAge && layout(caster) == layout(old.caster) &&
            distance(center, old.center) < 0.01 * caster.texel && distance(caster.forward, old.caster.forward) < 1e-5f &&
            std::abs(caster.convergence - old.caster.convergence) <= 1e-4f * caster.convergence;
@@ -104,11 +106,13 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
         caster->detail = detail_of(goo, view);
         caster->first_ring = int(rings.size());
         for (const StringRing& ring : goo.rings)
-            rings.push_back({.center = ring.center - view.eye, .radius = ring.radius, .patch_number = ring.joins_next ? 0 : -1});
+            rings.push_back(
+                {.center = ring.center - view.eye, .radius = ring.radius, .patch_number = ring.joins_next ? 0 : -1});
         caster->end_ring = int(rings.size());
         small_casters = max(small_casters, int(goo.rings.size()) + (caster->detail != kLowDetail ? goo.particles : 0));
         caster_list.add(*caster, body);
-        maps.traced.push_back({goo.rings.empty() ? goo.still_shape : 0, caster_list.casters.back(), dvec3(caster->center) + view.eye});
+        maps.traced.push_back(
+            {goo.rings.empty() ? goo.still_shape : 0, caster_list.casters.back(), dvec3(caster->center) + view.eye});
     }
     if (caster_list.casters.empty()) return;
 
@@ -145,19 +149,21 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     timer_.start("tint");
     queue_.dispatch(
         shaders::tint_comp,
-        gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters), maps.tints.read_at(slot::tints),
-                  bins_.read_at(slot::bins), gpu::write_image(slot::mask, mask)),
+        gpu::join(view_buffers_.camera(view.def.depth), casters_.read_at(slot::casters),
+                  maps.tints.read_at(slot::tints), bins_.read_at(slot::bins), gpu::write_image(slot::mask, mask)),
         DrawConstants{.end = count, .first_pixel = caster_list.shaded.first, .end_pixel = caster_list.shaded.end},
         divide_up(caster_list.shaded.tiles().x, 2), divide_up(caster_list.shaded.tiles().y, 2));
 }
 
-void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, int small_casters, const HostView& view, gpu::Buffer& tints) {
+void ShadowPass::cast_goo(const DrawConstants& constants, int max_tiles, int small_casters, const HostView& view,
+                          gpu::Buffer& tints) {
     const auto bindings = casters_.read_at(slot::casters);
     const int count = constants.end - constants.first;
     timer_.start("photons");
     volume_.place_bubbles();
     queue_.dispatch(shaders::photons_comp,
-                    gpu::join(volume_.surface(), volume_.dyes(), volume_.flows(), volume_.points(), rings_.read_at(slot::rings), view_buffers_.camera(view.def.depth),
+                    gpu::join(volume_.surface(), volume_.dyes(), volume_.flows(), volume_.points(),
+                              rings_.read_at(slot::rings), view_buffers_.camera(view.def.depth),
                               view_buffers_.lights(view), bindings, volume_.eyes(), photons_.write_at(slot::photons)),
                     constants, max_tiles + min(divide_up(small_casters, kTileSize), kGroupsToFillGpu), count);
     queue_.dispatch(shaders::blur_photons_comp,

@@ -32,7 +32,8 @@ private:
 
     /// Both draw the casters from constants.first to constants.end. The largest of their maps has `max_tiles` tiles.
     /// `small_casters` is the most drops and strings that one caster may have.
-    void cast_goo(const DrawConstants& constants, int max_tiles, int small_casters, const HostView& view, gpu::Buffer& tints);
+    void cast_goo(const DrawConstants& constants, int max_tiles, int small_casters, const HostView& view,
+                  gpu::Buffer& tints);
     void cast_meshes(const DrawConstants& constants, int max_tiles, int groups, gpu::Buffer& tints);
 
     gpu::Queue& queue_;

@@ -1,5 +1,6 @@
 #version 450
-// kStringSlices groups draw the part of a string between two rings. Each pixel keeps the nearness and the number of its nearest.
+// kStringSlices groups draw the part of a string between two rings. Each pixel keeps the nearness and the number of its
+// nearest.
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
 
@@ -23,7 +24,8 @@ void main() {
         pixels = max(pixels, radius / pixel_size_at(center));
     }
     ivec2 first_pixel = max(ivec2(max(min(ends[0], ends[1]) - pixels, -1.0)), area.first_pixel);
-    ivec2 last_pixel = min(ivec2(min(max(ends[0], ends[1]) + pixels, 1e6)), area.first_pixel + kTileSide * area.tiles - 1);
+    ivec2 last_pixel =
+        min(ivec2(min(max(ends[0], ends[1]) + pixels, 1e6)), area.first_pixel + kTileSide * area.tiles - 1);
     vec2 along = ends[1] - ends[0];
     along.y = abs(along.y) < 1e-3 ? 1e-3 : along.y;
     int first_row = first_pixel.y + group_number() % kStringSlices * kTileSide + int(gl_LocalInvocationID.y);
@@ -31,7 +33,8 @@ void main() {
         // Only the pixels near the line between the ends are tried.
         vec2 xs = ends[0].x + along.x * clamp((y + 0.5 + vec2(-pixels, pixels) - ends[0].y) / along.y, 0.0, 1.0);
         int last_x = min(int(min(max(xs.x, xs.y) + pixels, 1e6)), last_pixel.x);
-        for (int x = max(int(max(min(xs.x, xs.y) - pixels, -1.0)), first_pixel.x) + int(gl_LocalInvocationID.x); x <= last_x; x += kTileSide) {
+        for (int x = max(int(max(min(xs.x, xs.y) - pixels, -1.0)), first_pixel.x) + int(gl_LocalInvocationID.x);
+             x <= last_x; x += kTileSide) {
             Ray ray = ray_through(ivec2(x, y));
             float distance = hit_tube(ray, first, second).distance;
             if (distance == kNever) continue;

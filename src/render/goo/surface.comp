@@ -148,15 +148,18 @@ uint work_flags_of(GooHit hit, Ray ray, int lane) {
         vec4 bubble = bubbles[body.first_bubble + lane];
         vec3 from = to_cells(ray.origin + ray.direction * hit.distance) - body.anchor;
         vec3 across = cross(bubble.xyz - from, refract(ray.direction, hit.normal, 1.0 / body.ior));
-        has_bubble = length(across) < bubble.w + kTileSide * pixel_size_at(from_cells(from + body.anchor)) / body.cell_size;
+        has_bubble =
+            length(across) < bubble.w + kTileSide * pixel_size_at(from_cells(from + body.anchor)) / body.cell_size;
     }
     bool is_mixed = has_bubble || hit.kind != kSurface || body.bubbles > kTileSize;
     return kHasWork | (is_slow || has_bubble ? kIsSlow : 0u) | (is_mixed ? kIsMixed : 0u);
 }
 
 void list_tile(TileCullResult cull_result, uint flags) {
-    int number = (flags & kIsSlow) != 0u ? atomicAdd(listed[draw.parity].x, 1) : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
-    tiles[number] = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0), cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
+    int number = (flags & kIsSlow) != 0u ? atomicAdd(listed[draw.parity].x, 1)
+                                         : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
+    tiles[number] = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0),
+                          cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
 }
 
 void main() {
