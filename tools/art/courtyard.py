@@ -1,4 +1,4 @@
-"""A backdrop for the sample scenes: a garden wall along X, 3 m behind the origin, with pillars, shrubs, barrels and crates."""
+"""A backdrop for the sample scenes: a garden wall 3 m behind the origin, with shrubs, barrels and crates."""
 
 import math
 

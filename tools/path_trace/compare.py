@@ -6,9 +6,10 @@ from pathlib import Path
 import flip_evaluator
 import numpy as np
 from cases import CASES, HEIGHT, WIDTH, Array, Case, draw
-from geometry import Geometry
 from PIL import Image, ImageFilter
 from tracer import LIFT, SUN, Tracer
+
+from geometry import Geometry
 
 
 def displayed(radiance: Array) -> Array:

@@ -56,7 +56,7 @@ class Geometry:
         corners = positions[self.triangles]
         areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         self.flat_normals = unit(areas)
-        # The mesh is flattened where it lies in a collider. That part is never seen, and must not bend the normals beside it.
+        # The mesh is flattened where it lies in a collider. That part must not bend the normals beside it.
         is_buried = np.any([(abs(positions - box.center) < np.divide(box.size, 2)).all(1) for box in boxes], axis=0)
         weights = np.where(is_buried[self.triangles].sum(1) >= 2, 1e-3, 1)
         self.normals = np.zeros_like(positions)

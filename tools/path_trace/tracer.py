@@ -1,7 +1,7 @@
 """A volumetric path tracer for goo on matte ground, under a uniform sky and a small sun.
 
-Paths from the eye would almost never find the sun through goo. So photons are traced first, and the sunlight that they bring
-through goo is stored where they land or first scatter (Jensen 1996).
+Paths from the eye would almost never find the sun through goo. So photons are traced first, and the sunlight
+that they bring through goo is stored where they land or first scatter (Jensen 1996).
 """
 
 from dataclasses import dataclass, fields
@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 from cases import FOV_DEGREES, HEIGHT, IOR, SKY, SUN_IRRADIANCE, TARGET, TO_SUN, WIDTH, Array, Case
+
 from geometry import Geometry, Hits, dot, unit
 
 SUN_RADIUS = 0.02  # radians
