@@ -14,7 +14,7 @@ file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 add_library(ooze_stage STATIC ${sources})
 ooze_add_shaders(ooze_stage TABLE stage_shaders NAMESPACE stage CHECK_LAYOUTS INCLUDE ${CMAKE_CURRENT_SOURCE_DIR} SOURCES
     stage/render/add.comp stage/render/ambient.comp stage/render/defocus.comp stage/render/compose.comp stage/render/direct.comp stage/render/finish.comp stage/render/load.comp stage/render/mesh.frag
-    stage/render/mesh.vert stage/render/resolve.comp stage/render/shadow.vert stage/render/shrink.comp stage/render/taa.comp)
+    stage/render/mesh.vert stage/render/resolve.comp stage/render/shadow.vert stage/render/shrink.comp stage/render/surfaces.comp stage/render/taa.comp)
 ooze_unite(ooze_stage)
 target_include_directories(ooze_stage PUBLIC . ../include)
 target_link_libraries(ooze_stage PUBLIC ooze_fmt ooze_glm

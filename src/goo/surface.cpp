@@ -47,7 +47,10 @@ public:
         const double volume = whole - lent, radius = ball_radius(max(whole, 1.0));
         const auto max_growth = float(min(1.2 / radius, 0.3) + min(lent / (4 * kPi * radius * radius), 0.3));
         const auto excess_at = [&](float amount) {
-            return place(amount * max_growth, std::exp2(1.5f * amount)) - volume;
+            const float everywhere = clamp(amount, -1.0f, 1.0f);
+            return place(everywhere * max_growth, (amount - everywhere) * 6 * max_growth,
+                         std::exp2(1.5f * everywhere)) -
+                   volume;
         };
         float last = 0, amount = 0.3f;
         double last_excess = excess_at(last);
@@ -56,7 +59,7 @@ public:
             if (excess == last_excess) break;
             const double secant = amount - excess * (amount - last) / (excess - last_excess);
             last_excess = excess;
-            last = std::exchange(amount, float(clamp(secant, -1.0, 1.0)));
+            last = std::exchange(amount, float(clamp(secant, -1.5, 1.0)));
         }
         excess_at(amount);
     }
@@ -162,18 +165,21 @@ private:
     }
 
     /// Sets the mesh's positions, and returns its volume.
-    double place(float growth, float thickness_factor) {
+    double place(float growth, float growth_by_walls, float thickness_factor) {
         constexpr float kFlattening = 0.02f; // of the depth in a collider, so that no triangle folds over
         for (size_t i = 0; i < vertices_.size(); ++i) {
             const Vertex& vertex = vertices_[i];
             const vec3 normal = vertex.wall;
+            // Wetting can move the surface further than the filters do, near a collider but clear of it.
+            const float by_wall = smoothstep(0.1f, 0.8f, vertex.wall.w) * (1 - smoothstep(1.5f, 2.5f, vertex.wall.w));
             const float thickness = vertex.thickness * thickness_factor;
             // A film on a wall counts twice in the wetted fill.
             const bool lies_on_wall = dot(vertex.inward, normal) < -0.5f && vertex.wall.w < vertex.chord + 0.5f;
             const float excess = lies_on_wall ? vertex.wall.w - 0.5f * thickness : (vertex.chord - thickness) / 2;
             const vec3 move =
                 vertex.inward *
-                (mix(-growth, clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)), vertex.thinness) -
+                (mix(-growth - growth_by_walls * by_wall,
+                     clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)), vertex.thinness) -
                  vertex.contact * 0.7f * kContactGap);
             const float height = vertex.wall.w + dot(move, normal);
             const float wetted =

@@ -122,6 +122,7 @@ void SurfaceField::wet(Scattered& brick, ivec3 first_node) const {
             std::optional<vec4> wall;
             if (is_near && brick.fill[at] > 0)
                 wall = wall_seen_from(first_node + node, points_[brick.particle[at] - 1], kStencilReach);
+            brick.is_buried[at] = is_near && (brick.fill[at] == 0 || (wall && wall->w < -0.3f));
             brick.fill[at] = wetted_fill(brick.fill[at], wall ? solid_fraction(wall->w, false) : 0);
         }
     }
@@ -148,6 +149,11 @@ std::optional<vec4> SurfaceField::wall_at(vec3 point, vec3 inward) const {
             return wall_seen_from(point, points_[particle - 1], 2.5f);
     }
     return {};
+}
+
+bool SurfaceField::is_buried(ivec3 node) const {
+    const int brick = scattered_keys_.find(ivec4(node >> 3, 0));
+    return brick >= 0 && scattered_[brick].is_buried[index_in(node & (kSide - 1), kSide)];
 }
 
 void SurfaceField::filter(ivec3 key) {
@@ -240,6 +246,7 @@ float SurfaceField::cubic_value(vec3 point) const {
 
 SparseField SurfaceField::node_values() const {
     SparseField values;
+    const bool touches_level = std::ranges::any_of(scattered_, &Scattered::is_near_level);
     for (int brick = 0; brick < filtered_keys_.size(); ++brick) {
         const ivec3 key = filtered_keys_.keys[brick];
         SparseField::Brick& nodes = values.brick_at(key);
@@ -252,6 +259,10 @@ SparseField SurfaceField::node_values() const {
                 const auto pair = [&](int stride) { return node[-stride].field.w + node[stride].field.w; };
                 *value++ = (6 * node->field.w + pair(1) + pair(kFiltered) + pair(kFiltered * kFiltered)) / 12;
             }
+        }
+        for (int i = 0; i < int(nodes.size()) && touches_level; ++i) {
+            if (nodes[i] >= kSurfaceLevel && is_buried(kSide * key + node_of(i, kSide + 1)))
+                nodes[i] = 0.9f * kSurfaceLevel;
         }
     }
     return values;

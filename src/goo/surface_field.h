@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "geometry/iso_surface.h"
 #include "goo/cpu/block_table.h"
 #include "goo/particles.h"
@@ -33,7 +35,8 @@ public:
     float cubic_value(vec3 point) const;
     vec4 linear_fill(vec3 point) const { return linear_at(point).field; }
 
-    /// The values whose linear isosurface is close to the cubic one.
+    /// The values whose linear isosurface is close to the cubic one. A thin collider with goo on both sides is left
+    /// hollow.
     SparseField node_values() const;
 
     /// The collider's surface nearest to a point of the goo's surface, if that is within a cell or so. In xyz is the
@@ -47,12 +50,14 @@ private:
     struct Scattered {
         std::array<float, kNodes> fill{};
         std::array<int, kNodes> particle{}; ///< 1 more than the index of a particle that reaches the node
+        std::bitset<kNodes> is_buried;      ///< the node is well inside a collider
         bool is_near_level = false;
     };
     using Filtered = std::array<Sample, size_t(kFiltered) * kFiltered * kFiltered>;
 
     void scatter();
     void wet(Scattered& brick, ivec3 first_node) const;
+    bool is_buried(ivec3 node) const;
     void filter(ivec3 key);
     /// As wall_at(), where the goo's side is that of a particle.
     std::optional<vec4> wall_seen_from(vec3 point, vec3 particle, float reach) const;

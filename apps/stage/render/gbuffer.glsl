@@ -1,5 +1,5 @@
-// The level's G-buffer: a normal, a colour and a part's index in four half floats, since a draw's time depends on the
-// bytes written. Each half float holds 15 bits, as a normal number, which a render target stores exactly.
+// The level's G-buffer: a normal, a colour and a part's index in four half floats. Each half float holds 15 bits, as a
+// normal number, which an image stores exactly.
 
 struct GBufferTexel {
     vec3 normal, albedo;

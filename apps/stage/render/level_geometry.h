@@ -7,7 +7,7 @@
 
 namespace stage {
 
-/// The vertices, materials and textures of a level, as mesh.vert and mesh.frag read them.
+/// The vertices, materials and textures of a level, as surfaces.comp reads them.
 class LevelGeometry {
 public:
     /// A collider's mesh file keeps its own materials, unless the collider has a colour or a texture of its own.

@@ -24,6 +24,8 @@ LevelRenderer::LevelRenderer(const Simulation& simulation, const Camera& camera,
     LevelGeometry geometry;
     const auto end_part = [&] {
         const uint32_t first = parts_.empty() ? 0 : parts_.back().first + parts_.back().count;
+        for (StageVertex& vertex : std::span(geometry.vertices).subspan(first))
+            vertex.uv_material_part.w = float(parts_.size());
         parts_.push_back({first, uint32_t(geometry.vertices.size()) - first});
     };
     for (const SceneCollider& collider : simulation_.scene().colliders) {
@@ -47,6 +49,7 @@ LevelRenderer::LevelRenderer(const Simulation& simulation, const Camera& camera,
     vertices_ = uploaded(geometry.vertices);
     materials_ = uploaded(geometry.materials);
     texels_ = uploaded(geometry.texels);
+    meshes_from_eye_ = gpu_.create_buffer(parts_.size() * sizeof(mat4));
 }
 
 void LevelRenderer::update() {
@@ -78,6 +81,10 @@ void LevelRenderer::update() {
     const double period = 2 * floor_tile(camera_);
     parts_.back().world_from_mesh = translate(dmat4(1), round(dvec3(target.x, 0, target.z) / period) * period);
     previous_clip_from_world_ = clip_from_world;
+    std::vector<mat4> meshes_from_eye(parts_.size());
+    std::ranges::transform(parts_, meshes_from_eye.begin(),
+                           [&](const Part& part) { return inverse(part.world_from_mesh) * world_from_eye; });
+    gpu_.upload<mat4>(meshes_from_eye_, meshes_from_eye);
 }
 
 void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
@@ -85,17 +92,11 @@ void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpu
     for (const size_t i : order_) {
         const Part& part = parts_[i];
         const dmat4 eye_from_mesh = translate(dmat4(1), -camera_.eye()) * part.world_from_mesh;
-        MeshDrawConstants draw_constants = {clip_from_eye * eye_from_mesh, eye_from_mesh};
-        draw_constants.rotation[0].w = float(i);
-        const OozeGpuBinding vertices = {0, OOZE_GPU_READ_BUFFER, vertices_};
+        const MeshDrawConstants draw_constants = {clip_from_eye * eye_from_mesh};
         gpu_.add({OOZE_GPU_DRAW,
                   {.draw = {.vertex_shader = surfaces == 0 ? &shaders::shadow_vert : &shaders::mesh_vert,
                             .fragment_shader = surfaces == 0 ? nullptr : &shaders::mesh_frag,
-                            .arguments = surfaces == 0 ? gpu_.arguments({vertices}, draw_constants)
-                                                       : gpu_.arguments({vertices,
-                                                                         {1, OOZE_GPU_READ_BUFFER, materials_},
-                                                                         {2, OOZE_GPU_READ_BUFFER, texels_}},
-                                                                        draw_constants),
+                            .arguments = gpu_.arguments({{0, OOZE_GPU_READ_BUFFER, vertices_}}, draw_constants),
                             .color = surfaces,
                             .depth = depth,
                             .first_vertex = part.first,
@@ -103,6 +104,17 @@ void LevelRenderer::draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpu
                             .clear = i == order_[0] ? 1 : 0,
                             .area = {area[0], area[1], area[2], area[3]}}}});
     }
+}
+
+void LevelRenderer::resolve(OozeGpuId frame, OozeGpuId surfaces, OozeGpuId depth, Size size) {
+    gpu_.dispatch_over_pixels(shaders::surfaces_comp, size,
+                              {{0, OOZE_GPU_READ_BUFFER, frame},
+                               {1, OOZE_GPU_FETCH_IMAGE, depth},
+                               {2, OOZE_GPU_READ_BUFFER, texels_},
+                               {3, OOZE_GPU_READ_BUFFER, vertices_},
+                               {4, OOZE_GPU_READ_BUFFER, materials_},
+                               {5, OOZE_GPU_READ_BUFFER, meshes_from_eye_},
+                               {6, OOZE_GPU_WRITE_IMAGE, surfaces}});
 }
 
 } // namespace stage

@@ -15,6 +15,8 @@ public:
     /// `surfaces` is 0 for a shadow map.
     void draw(const dmat4& clip_from_eye, OozeGpuId surfaces, OozeGpuId depth,
               const std::array<uint32_t, 4>& area = {});
+    /// Turns what draw() left in `surfaces` into the G-buffer.
+    void resolve(OozeGpuId frame, OozeGpuId surfaces, OozeGpuId depth, Size size);
 
     /// For each part and then the sky: maps a current position to the previous picture's clip space.
     const std::vector<mat4>& reprojections() const { return reprojections_; }
@@ -34,7 +36,7 @@ private:
     HostCommandList& gpu_;
     std::vector<Part> parts_;
     std::vector<size_t> order_; ///< indices of the parts, in drawing order
-    OozeGpuId vertices_, materials_, texels_;
+    OozeGpuId vertices_, materials_, texels_, meshes_from_eye_;
     std::vector<mat4> reprojections_;
     std::optional<dmat4> previous_clip_from_world_;
     double reach_ = 0;

@@ -103,6 +103,7 @@ void SceneRenderer::render_sample(const Sample& sample) {
     start_pass("level");
     level_renderer_.draw(clip_from_eye, surfaces_, level_depth_);
     start_pass("level light");
+    level_renderer_.resolve(frame_, surfaces_, level_depth_, size_);
     const OozeViewDef view = view_for(sample, clip_from_eye);
     light_level(view);
     start_pass(nullptr);

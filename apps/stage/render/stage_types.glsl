@@ -4,7 +4,7 @@
 struct StageVertex {
     vec4 position;
     vec4 normal;
-    vec4 uv_and_material;
+    vec4 uv_material_part;
 };
 
 struct StageMaterial {
@@ -17,7 +17,6 @@ struct StageMaterial {
 // The push constants of a draw.
 struct MeshDrawConstants {
     mat4 clip_from_mesh;
-    mat4 rotation; // [0].w holds the part's index
 };
 
 // The uniforms of one sample of one picture.

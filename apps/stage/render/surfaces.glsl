@@ -1,4 +1,4 @@
-// Decodes the G-buffer that mesh.frag wrote, for the lighting kernels.
+// Decodes the G-buffer that surfaces.comp wrote, for the lighting kernels.
 #include "stage/render/gbuffer.glsl"
 #include "stage/render/screen.glsl"
 layout(binding = 2) uniform sampler2D surfaces;
