@@ -34,8 +34,10 @@ Scene crowd(double distance) {
     Scene scene = portrait(distance, OOZE_GOO_MARCH, true);
     scene.world.cell_size = 0.023f;
     scene.goos.resize(50, scene.goos[0]);
-    for (int i = 0; i < 50; ++i)
-        put3(dvec3(0.7 * (i % 10 - 4.5), 0.15, 0.7 * (i / 10 - 2)), scene.goos[i].def.position);
+    for (int i = 0; i < 50; ++i) {
+        const int column = i % 10, row = i / 10;
+        put3(dvec3(0.7 * (column - 4.5), 0.15, 0.7 * (row - 2)), scene.goos[i].def.position);
+    }
     return scene;
 }
 
