@@ -36,7 +36,7 @@ inline constexpr std::array kPropertyRows = {
     PropertyRow{OOZE_DEF_GOO, "Look", "roughness", "roughness"},
     PropertyRow{OOZE_DEF_GOO, "Look", "emission", "emission"},
     PropertyRow{OOZE_DEF_GOO, "Body", "bubbles", "bubbles"},
-    PropertyRow{OOZE_DEF_GOO, "Look", "glitter", "glitter"},
+    PropertyRow{OOZE_DEF_GOO, "Body", "glitter", "glitter"},
     PropertyRow{OOZE_DEF_GOO, "Body", "cell_size", "cell_size"},
     PropertyRow{OOZE_DEF_GOO, "Character", "hold", "hold"},
     PropertyRow{OOZE_DEF_GOO, "Character", "squash", "squash"},
