@@ -49,6 +49,20 @@ include(cmake/build_time.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/shaders.cmake)
 
+# Names and places a library that exports only its C API.
+function(ooze_shared_library target)
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    if(LINUX)
+        # Hidden visibility does not reach the standard library's templates.
+        target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    elseif(MINGW)
+        # Named as MSVC would name them.
+        set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+    endif()
+endfunction()
+
 add_subdirectory(src)
 if(OOZE_BUILD_APPS OR OOZE_BUILD_TESTS)
     if(MINGW)

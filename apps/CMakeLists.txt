@@ -21,6 +21,14 @@ target_link_libraries(ooze_stage PUBLIC ooze_fmt ooze_glm
     PRIVATE ooze_assimp ooze_bullet ooze_draco ooze_icu ooze_json ooze_meshoptimizer ooze_pcre2 ooze_pugixml ooze_stb ooze_toml
     ooze_webp ooze_zlib)
 
+set(own_folder $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>)
+add_library(ooze_scene SHARED scene_library/scene_library.cpp)
+ooze_optimise_lightly(ooze_scene)
+target_link_libraries(ooze_scene PRIVATE ooze_stage ooze)
+target_compile_definitions(ooze_scene PRIVATE OOZE_BUILDING_DLL)
+ooze_shared_library(ooze_scene)
+set_target_properties(ooze_scene PROPERTIES INSTALL_RPATH ${own_folder})
+
 add_subdirectory(playground)
 
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cli/*.cpp)
@@ -30,7 +38,7 @@ ooze_unite(ooze_cli)
 target_link_libraries(ooze_cli PRIVATE ooze_bench ooze_playground ooze_stage ooze ooze_cli11 ooze_json)
 ooze_program(ooze_cli)
 set_target_properties(ooze_cli PROPERTIES OUTPUT_NAME ooze RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+    INSTALL_RPATH "${own_folder}/../${CMAKE_INSTALL_LIBDIR}")
 # The build tree is given the samples too.
 file(RELATIVE_PATH samples ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ooze/scenes)
 target_compile_definitions(ooze_stage PRIVATE OOZE_SAMPLES_FROM_PROGRAM="${samples}")

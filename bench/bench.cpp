@@ -9,6 +9,7 @@
 #include "bench/edits.h"
 #include "bench/frames.h"
 #include "bench/gooey.h"
+#include "bench/meshes.h"
 #include "bench/navigation.h"
 #include "bench/particles.h"
 #include "bench/pictures.h"
@@ -162,6 +163,7 @@ Json run_one(const std::string& name) {
     if (name == "gpu-throng") return on_backends(bench_throng, false);
     if (name == "character") return on_backends(bench_character, true);
     if (name == "alive") return on_backends(bench_alive, true);
+    if (name == "mesh") return on_backends(bench_mesh, true);
     if (name == "strings") return bench_strings();
     if (name == "tap") return on_backends(bench_tap, true);
     if (name == "sleep") return on_backends(bench_sleep, true);
@@ -187,7 +189,7 @@ std::vector<std::string> names() {
             "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
             "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
             "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling",   "slime",       "edits",
-            "spray",         "alive",      "strings",     "tap"};
+            "spray",         "alive",      "strings", "tap", "mesh"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -21,10 +21,12 @@ list(TRANSFORM installed_libraries PREPEND -l)
 list(JOIN installed_libraries " " installed_libraries)
 configure_file(cmake/ooze.pc.in ooze.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ooze.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/ooze)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ooze)
 
 if(OOZE_BUILD_APPS)
-    install(TARGETS ooze_cli)
+    install(TARGETS ooze_cli ooze_scene)
+    install(FILES include/ooze/scene.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ooze)
     install(DIRECTORY scenes examples DESTINATION ${CMAKE_INSTALL_DATADIR}/ooze)
 endif()
 

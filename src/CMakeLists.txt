@@ -23,6 +23,11 @@ ooze_unite(ooze_objects)
 # At -O0 and behind a precompiled header, GCC 12 refuses the constant arguments of the intrinsics that these files call.
 set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC vectorises a loop with a minimum in it only if arithmetic cannot trap, which other compilers assume anyway.
+    set_source_files_properties(goo/surface/surface_field.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS -fno-trapping-math)
+endif()
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.
     set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp soft/kernels.cpp PROPERTIES
@@ -43,27 +48,17 @@ endif()
 
 add_library(ooze SHARED)
 target_link_libraries(ooze PRIVATE ooze_objects)
-set_target_properties(ooze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+ooze_shared_library(ooze)
 
 get_property(bundled_objects GLOBAL PROPERTY OOZE_BUNDLED_OBJECTS)
 get_property(installed_links GLOBAL PROPERTY OOZE_INSTALLED_LINKS)
 add_library(ooze_static STATIC $<TARGET_OBJECTS:ooze_objects> ${bundled_objects})
 target_link_libraries(ooze_static PRIVATE ${installed_links} Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(ooze_static PROPERTIES EXPORT_NAME static OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,ooze_static,ooze>
-    LINKER_LANGUAGE CXX)
+    LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 foreach(library ooze ooze_static)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 add_library(Ooze::ooze ALIAS ooze)
 add_library(Ooze::static ALIAS ooze_static)
-
-if(LINUX)
-    # Hidden visibility does not reach the standard library's templates.
-    target_link_options(ooze PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-elseif(MINGW)
-    # Named as MSVC would name them.
-    set_target_properties(ooze PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
-endif()

@@ -94,6 +94,7 @@ set_target_properties(ooze_fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_library(ooze_examples OBJECT ../examples/hop/hop.c)
 target_link_libraries(ooze_examples PRIVATE ooze)
 add_subdirectory(../examples/vulkan vulkan_host)
+add_subdirectory(../examples/opengl opengl)
 
 # The tutorial's program returns nonzero on a wrong result.
 add_executable(ooze_tutorial ../examples/tutorial/tutorial.c)

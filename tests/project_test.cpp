@@ -15,11 +15,11 @@ namespace fs = std::filesystem;
 const std::map<std::string, int> kRows = {
     {"ooze", 0},   {"core", 1},  {"geometry", 2}, {"gpu", 2},        {"level", 3},  {"goo", 4},
     {"soft", 4},   {"crawl", 4}, {"sprite", 4},   {"particles", 4},  {"world", 5},  {"render", 6},
-    {"vulkan", 1}, {"api", 7},   {"stage", 8},    {"playground", 9}, {"bench", 10}, {"cli", 11}};
+    {"vulkan", 1}, {"api", 7},   {"stage", 8},    {"playground", 9}, {"bench", 10}, {"cli", 11}, {"scene_library", 9}};
 
 bool may_include(const std::string& room, const std::string& other) {
     if (other == "vulkan") return room == "vulkan" || room == "api"; // the library reaches a runner through ooze/gpu.h
-    const bool is_program = room == "stage" || room == "playground" || room == "cli",
+    const bool is_program = room == "stage" || room == "playground" || room == "cli" || room == "scene_library",
                is_inside_library = kRows.at(other) > 0 && kRows.at(other) < kRows.at("stage");
     return room == other || (kRows.at(other) < kRows.at(room) && !(is_program && is_inside_library));
 }

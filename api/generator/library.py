@@ -122,6 +122,8 @@ def deliver(function: Declaration, call: str) -> tuple[str, list[str], str]:
     if len(outputs) == 2:
         return f"std::span<{result.removesuffix('*')}>", checks, f"lend({call}, {first.name}, {outputs[1].name});"
     if function.members[-1].get("like") == "size":
+        if result.endswith("Def"):
+            return result, checks, f"give_def({call}, {first.name}, size);"
         return result, checks, f"give({call}, {first.name}, size);"
     if first.get("optional"):
         return result, checks, f"const auto result = {call};\nif ({first.name} != nullptr) *{first.name} = result;"

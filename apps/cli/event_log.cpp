@@ -7,20 +7,10 @@ namespace cli {
 using Json = nlohmann::ordered_json;
 
 EventLog::EventLog(const stage::Simulation& simulation) : simulation_(simulation) {
-    const stage::Scene& scene = simulation.scene();
-    for (size_t i = 0; i < scene.colliders.size(); ++i)
-        name({OOZE_BODY_COLLIDER, {.collider = simulation.collider_id(i)}}, scene.colliders[i].name);
-    for (size_t i = 0; i < scene.softs.size(); ++i)
-        name({OOZE_BODY_SOFT, {.soft = simulation.soft_bodies().id(i)}}, scene.softs[i].name);
-    for (size_t i = 0; i < scene.crawlers.size(); ++i)
-        name({OOZE_BODY_CRAWLER, {.crawler = simulation.crawlers().id(i)}}, scene.crawlers[i].name);
-    for (size_t i = 0; i < scene.sprites.size(); ++i)
-        name({OOZE_BODY_SPRITE, {.sprite = simulation.sprites().id(i)}}, scene.sprites[i].name);
+    for (const OozeSceneBody& body : simulation.named_bodies()) name(body.body, body.name);
 }
 
-void EventLog::name(OozeBody body, const std::string& name) {
-    if (!name.empty()) names_[std::bit_cast<std::array<uint32_t, 3>>(body)] = name;
-}
+void EventLog::name(OozeBody body, const std::string& name) { names_[std::bit_cast<std::array<uint32_t, 3>>(body)] = name; }
 
 Json EventLog::name_of(const OozeBody& body) const {
     const auto found = names_.find(std::bit_cast<std::array<uint32_t, 3>>(body));

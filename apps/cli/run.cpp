@@ -10,7 +10,9 @@
 #include "cli/progress_line.h"
 #include "cli/run_folder.h"
 #include "stage/export/formats.h"
-#include "stage/export/gltf_animation_writer.h"
+#include "stage/export/gltf_writer.h"
+#include "stage/export/usd_writer.h"
+#include "stage/export/vat_writer.h"
 #include "stage/files.h"
 #include "stage/render/scene_renderer.h"
 #include "stage/run/snapshot.h"
@@ -42,7 +44,10 @@ public:
         if (wants_pictures(options))
             scene_renderer_ = std::make_unique<SceneRenderer>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<WebpVideoWriter>(size_);
-        if (!options.gltf.empty()) gltf_writer_.emplace(simulation.scene(), options.exported_frames(start_));
+        if (!options.gltf.empty()) check_gltf_frames(options.exported_frames(start_));
+        if (!options.vat.empty()) check_vat_frames(options.exported_frames(start_));
+        if (!options.gltf.empty() || !options.vat.empty()) bakes_.try_emplace(game_detail(), simulation.scene(), game_detail());
+        if (!options.usd.empty()) bakes_.try_emplace(film_detail(), simulation.scene(), film_detail());
         folder_->begin();
     }
 
@@ -51,7 +56,9 @@ public:
         is_exported_ = options_.is_exported(frame, start_);
         simulation_.step();
         camera_.update(simulation_);
-        if (gltf_writer_ && is_exported_) gltf_writer_->add_frame(simulation_, (frame - start_) * OOZE_STEP_SECONDS);
+        for (auto& [detail, bake] : bakes_) {
+            if (is_exported_) bake.add_frame(simulation_, frame);
+        }
         const OozeWorldStats stats = simulation_.stats();
         const Json line = {{"frame", frame},
                            {"time", frame / 60.0},
@@ -66,7 +73,12 @@ public:
     void finish() {
         if (!options_.save.empty()) folder_->write(options_.save, take_snapshot(simulation_, camera_));
         if (video_) folder_->write(options_.video, video_->finish());
-        if (gltf_writer_) folder_->write(options_.gltf, gltf_writer_->finish());
+        if (!options_.gltf.empty()) folder_->write(options_.gltf, encode_gltf(bakes_.at(game_detail())));
+        if (!options_.usd.empty()) folder_->write(options_.usd, encode_usd(bakes_.at(film_detail())));
+        if (!options_.vat.empty()) {
+            const VatFiles<std::string> files = encode_vat(bakes_.at(game_detail()));
+            for (size_t i = 0; i < files.size(); ++i) folder_->write(vat_paths(options_.vat)[i], files[i]);
+        }
         const OozeWorldStats stats = simulation_.stats();
         for (const std::string& warning : simulation_.warnings()) fmt::print(stderr, "{}\n", warning);
         if (stats.slowed_steps > 0) {
@@ -80,6 +92,9 @@ public:
     }
 
 private:
+    OozeMeshDetail game_detail() const { return options_.detail.value_or(OOZE_DETAIL_LOW); }
+    OozeMeshDetail film_detail() const { return options_.detail.value_or(OOZE_DETAIL_MEDIUM); }
+
     void load(const std::filesystem::path& file) {
         try {
             restore_snapshot(read_bytes(file), simulation_, camera_);
@@ -112,7 +127,11 @@ private:
     Json record_goo(size_t index, const std::string& name) {
         const OozeGooState state = simulation_.goo(index);
         const OozeSurface surface = simulation_.surface(index);
-        if (exports("mesh")) write(name, "mesh", encode_obj(surface));
+        if (exports("mesh")) {
+            GooMesh mesh;
+            mesh.read(simulation_.world(), simulation_.goo_id(index));
+            write(name, "mesh", encode_obj(mesh));
+        }
         if (exports("particles")) write(name, "particles", encode_ply(simulation_.particles(index)));
         if (exports("colors"))
             write(name, "colors", encode_ply(simulation_.particles(index), simulation_.colors(index)));
@@ -237,7 +256,7 @@ private:
     EventLog events_;
     std::unique_ptr<SceneRenderer> scene_renderer_;
     std::unique_ptr<WebpVideoWriter> video_;
-    std::optional<GltfAnimationWriter> gltf_writer_;
+    std::map<OozeMeshDetail, Bake> bakes_;
     std::optional<RunFolder> folder_;
     int start_ = 0, frame_ = 0;
     bool is_exported_ = false;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -24,7 +25,7 @@ inline constexpr std::array<ExportKind, 8> kExportKinds = {{{"particles", "ply",
                                                             {"depth", "pfm", false}}};
 
 struct RunOptions {
-    std::filesystem::path scene, out, video, gltf, save, load;
+    std::filesystem::path scene, out, video, gltf, usd, vat, save, load;
     int frames = 0;
     int every = 1;
     int threads = 0;
@@ -32,6 +33,7 @@ struct RunOptions {
     std::set<std::string> exports;
     uint32_t width = 960, height = 540;
     bool validate = false;
+    std::optional<OozeMeshDetail> detail; ///< of goo in baked files; by default, the one that suits each format
 
     /// In both functions, `start` is the frame after which the run begins.
     bool is_exported(int frame, int start = 0) const {

@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "stage/export/signatures.h"
+#include "stage/export/vat_writer.h"
 #include "stage/files.h"
 
 namespace cli {
@@ -94,10 +95,14 @@ void RunFolder::check_named_outputs() {
     const Size size = {options_.width, options_.height};
     const auto is_stats = [](std::string_view bytes) { return lines_of_stats(bytes).has_value(); };
     const auto is_video = [size](std::string_view bytes) { return has_video_signature(bytes, size); };
-    for (const OutputFile& output : {OutputFile{options_.out / kStatsFile, "--out", is_stats, OutputFile::Kind::kLog},
+    const auto is_unsigned = [](std::string_view /*bytes*/) { return false; };
+    std::vector<OutputFile> files = {OutputFile{options_.out / kStatsFile, "--out", is_stats, OutputFile::Kind::kLog},
                                      {options_.save, "--save", has_snapshot_signature, OutputFile::Kind::kSnapshot},
                                      {options_.video, "--video", is_video},
-                                     {options_.gltf, "--gltf", has_glb_signature}}) {
+                                     {options_.gltf, "--gltf", has_glb_signature},
+                                     {options_.usd, "--usd", is_unsigned}};
+    for (const fs::path& path : vat_paths(options_.vat)) files.push_back({path, "--vat", is_unsigned});
+    for (const OutputFile& output : files) {
         if (output.path.empty()) continue;
         outputs_.add(output);
         const fs::path target = resolved_path(output.path);
@@ -139,10 +144,11 @@ bool RunFolder::is_in_earlier_stats(const fs::path& file, const ExportName& name
 }
 
 bool RunFolder::is_earlier_animation(const fs::path& file) {
-    if (extension_of(file) != ".webp" && extension_of(file) != ".glb") return false;
-    std::error_code missing;
-    if (fs::equivalent(file, options_.video, missing) || fs::equivalent(file, options_.gltf, missing) || is_input(file))
-        return false;
+    const std::string extension = extension_of(file);
+    if ((extension != ".webp" && extension != ".glb" && extension != ".usda") || is_input(file)) return false;
+    for (std::error_code missing; const fs::path& output : {options_.video, options_.gltf, options_.usd, options_.vat}) {
+        if (fs::equivalent(file, output, missing)) return false;
+    }
     return outputs_.manifest_of(folder_).lists(file.filename().string());
 }
 

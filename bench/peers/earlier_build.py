@@ -1,6 +1,7 @@
 """Times goo in two builds of Ooze on one thread, with equal particles and materials, and prints the table."""
 
 import argparse
+import ctypes
 import json
 import re
 import shutil
@@ -8,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -67,6 +69,27 @@ def bench_frame(ooze: str) -> Any:
     return json.loads(subprocess.check_output([ooze, "bench", "frame", "--json"]))["frame"]
 
 
+def mesh_ms(ooze: str) -> float:
+    """The median time of ooze_goo_read_surface() on a build's own default slime, while it walks on the floor."""
+    library = ctypes.CDLL(str(Path(ooze).resolve().with_name("libooze.so")))
+    struct, size = ctypes.create_string_buffer(4096), ctypes.c_size_t(4096)
+    world, goo = ctypes.c_void_p(), ctypes.c_uint64()
+    library.ooze_world_def_init(struct, size)
+    library.ooze_world_create(struct, ctypes.byref(world))
+    library.ooze_goo_def_init(struct, size)
+    library.ooze_goo_create(world, struct, ctypes.byref(goo))
+    library.ooze_goo_move(world, goo, (ctypes.c_float * 3)(0.8, 0, 0))
+    times = []
+    for _ in range(FRAMES):
+        library.ooze_world_step(world, ctypes.c_double(1 / 60))
+        start = time.perf_counter()
+        if library.ooze_goo_read_surface(world, goo, struct, size) != 0:
+            sys.exit(f"{ooze} gave no mesh")
+        times.append(1000 * (time.perf_counter() - start))
+    library.ooze_world_destroy(world)
+    return statistics.median(times)
+
+
 def print_row(name: str, ms: float, earlier_ms: float) -> None:
     print(f"| {name} | {ms:.3g} | {earlier_ms:.3g} | {earlier_ms / ms:.1f} |", flush=True)
 
@@ -87,7 +110,10 @@ def main() -> None:
     print("| scene | ms a frame | the earlier build | ratio |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(shutil.copytree(samples, Path(folder, "scenes")), "timed.toml")
-        for name in options.rows or [*scenes, "character"]:
+        for name in options.rows or [*scenes, "character", "mesh"]:
+            if name == "mesh":
+                print_row(name, mesh_ms(options.ooze), mesh_ms(options.earlier))
+                continue
             if name == "character":
                 frames, earlier_frames = bench_frame(options.ooze), bench_frame(options.earlier)
                 for key, row in frames.items():

@@ -4,10 +4,15 @@ file(MAKE_DIRECTORY ${generated})
 add_custom_command(OUTPUT ${generated}/gdextension_interface.h
     COMMAND ${OOZE_GODOT} --headless --quiet --dump-gdextension-interface
     WORKING_DIRECTORY ${generated} VERBATIM)
-file(READ sprite/sprite.gdshader sprite_shader)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sprite/sprite.gdshader)
-file(CONFIGURE OUTPUT ${generated}/sprite_shader.h @ONLY
-    CONTENT "#pragma once\nconstexpr const char* kSpriteShader = R\"code(@sprite_shader@)code\";\n")
+set(texts "#pragma once\n")
+set(names Sprite Slime Eye OozeGoo)
+set(files sprite/sprite.gdshader draw/slime.gdshader draw/eye.gdshader ${PROJECT_SOURCE_DIR}/shaders/ooze_goo.glsl)
+foreach(name file IN ZIP_LISTS names files)
+    file(READ ${file} text)
+    string(APPEND texts "constexpr const char* k${name}Text = R\"code(${text})code\";\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/shader_texts.h @ONLY CONTENT "@texts@")
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 add_library(ooze_godot SHARED ${generated}/gdextension_interface.h ${sources})

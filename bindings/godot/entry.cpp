@@ -32,6 +32,7 @@ void start(GDExtensionInitializationLevel level) {
 void stop(GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     WorldInstance::shut_down();
+    SlimeMesh::shut_down();
     GodotRunner::shut_down();
     unregister_classes();
 }

@@ -232,6 +232,18 @@ OOZE_API void ooze_world_destroy(OozeWorld* world);
  *   - seconds: The time to advance by. (s) */
 OOZE_API OozeResult ooze_world_step(OozeWorld* world, double seconds);
 
+/* Starts ooze_world_step() on another thread, and returns at once. Any other call on the world first waits for the
+ * step. The world's `run_tasks` and `log` are called on that thread. With the GPU back end, whose steps do not wait
+ * anyway, the step is submitted before the call returns.
+ *   - seconds: The time to advance by. (s; 0 to 1e9) */
+OOZE_API OozeResult ooze_world_start_step(OozeWorld* world, double seconds);
+
+/* Returns nonzero while a step from ooze_world_start_step() is still running. The call never waits. */
+OOZE_API int32_t ooze_world_is_stepping(OozeWorld* world);
+
+/* Waits for the step from ooze_world_start_step(), and returns that step's result. */
+OOZE_API OozeResult ooze_world_finish_step(OozeWorld* world);
+
 /* Brings states and stats up to date, since those from the GPU can be up to two steps old. The call does not change
  * the simulation's results. The call can wait for the GPU. */
 OOZE_API OozeResult ooze_world_sync(OozeWorld* world);
@@ -849,8 +861,8 @@ OOZE_API OozeResult ooze_goo_get_state(OozeWorld* world, OozeGooId id, OozeGooSt
 OOZE_API OozeResult ooze_goo_read_particles(OozeWorld* world, OozeGooId id, const OozeParticle** particles,
                                             size_t* count);
 
-/* Extracts a goo's surface as a triangle mesh, with the goo's strings. This function is meant for tools, not for
- * every frame of a game. The call can wait for the GPU.
+/* Extracts a goo's surface as a triangle mesh, with the goo's strings, in doubles and as of the last step. This
+ * function is meant for tools; a game draws with ooze_goo_write_mesh(). The call can wait for the GPU.
  *   - surface: Receives the mesh, whose arrays are valid until this function is next called on this world. */
 OOZE_API OozeResult ooze_goo_read_surface(OozeWorld* world, OozeGooId id, OozeSurface* surface, size_t size);
 
@@ -990,6 +1002,11 @@ OOZE_API OozeResult ooze_goo_swallow(OozeWorld* world, OozeGooId id, OozeCollide
  *   - velocity: The collider's velocity relative to the goo. (m/s; -10000 to 10000) */
 OOZE_API OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider, const float velocity[3]);
 
+/* Gets a goo's settings, which the host can change and pass to ooze_goo_tune(). The mesh, the rig and the curves are
+ * empty.
+ *   - def: Receives the definition. */
+OOZE_API OozeResult ooze_goo_get_def(OozeWorld* world, OozeGooId id, OozeGooDef* def, size_t size);
+
 /* Gives an existing goo the material, look, handling and layers of a definition. The goo keeps its shape, volume,
  * position, velocity, cell size, model, and the number and places of its eyes. A goo of several colours keeps them,
  * unless its absorption is changed. Presets are scaled to the goo's current size.
@@ -1044,6 +1061,140 @@ OOZE_API OozeResult ooze_goo_add_socket(OozeWorld* world, OozeGooId id, const fl
  *   - socket: The socket's number.
  *   - state: Receives the pose. */
 OOZE_API OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, OozeSocket* state, size_t size);
+
+/* ---- Goo as a mesh ----
+ *
+ * These functions give what a host needs to draw goo with its own renderer. Each result is at the host's time,
+ * between two steps. With the GPU back end, each is as old as the goo's state, and none waits for the GPU except
+ * after ooze_world_sync(). */
+
+/* The number of triangles in a goo's mesh. */
+typedef enum OozeMeshDetail {
+    /* Two fifths of the triangles of medium detail, which take longer to make. */
+    OOZE_DETAIL_LOW = 0,
+    /* Triangles that are about one cell across. */
+    OOZE_DETAIL_MEDIUM = 1,
+    /* Four times as many triangles as at medium detail, for close-ups. */
+    OOZE_DETAIL_HIGH = 2
+} OozeMeshDetail;
+
+/* The size of a goo's mesh in this frame, and what a shader needs for the whole goo. */
+typedef struct OozeGooMeshInfo {
+    /* The goo's centre of mass at the host's time. (m) */
+    double center[3];
+    /* Number of vertices. */
+    size_t vertex_count;
+    /* Number of triangles. */
+    size_t triangle_count;
+    /* Mean absorption of red, green and blue light. (1/m) */
+    float absorption[3];
+    /* Rate at which the goo scatters light. (1/m) */
+    float scattering;
+    /* Light that each metre of the goo gives out. (1/m) */
+    float emission[3];
+    /* Index of refraction. */
+    float ior;
+    /* Roughness of the surface, from 0 to 1. */
+    float roughness;
+    /* The rectangle of the current expression in the face's image, in texture coordinates: left, top, width and
+     * height. */
+    float face_frame[4];
+    /* Repeats of the pattern across and down, for each unit of a rest position. */
+    float pattern_scale[2];
+    /* Nonzero if the vertices differ in absorption. */
+    int32_t has_colors;
+} OozeGooMeshInfo;
+
+/* Gets the size and the look of a goo's mesh. The size stays the same until the world is next stepped, synchronised
+ * or changed.
+ *   - detail: The number of triangles. (0 to 2; OozeMeshDetail)
+ *   - info: Receives the size and the look. */
+OOZE_API OozeResult ooze_goo_get_mesh_info(OozeWorld* world, OozeGooId id, int32_t detail, OozeGooMeshInfo* info,
+                                           size_t size);
+
+/* The host's buffers for a goo's mesh. A buffer that is null is skipped, and costs nothing. Buffers are only
+ * written, so they may be mapped GPU memory. */
+typedef struct OozeGooMeshDef {
+    /* The size in bytes of the caller's version of the struct. */
+    size_t size;
+    /* The point that positions are measured from. The default is the world's origin. (m) */
+    double origin[3];
+    /* The number of triangles. The default is medium detail. (OozeMeshDetail) */
+    int32_t detail;
+    /* Nonzero winds triangles clockwise as seen from outside, and zero counter-clockwise. */
+    int32_t clockwise;
+    /* Number of vertices that each buffer of vertices has room for. */
+    size_t vertex_capacity;
+    /* Number of triangles that each buffer of indices has room for. */
+    size_t triangle_capacity;
+    /* Distance from one vertex to the next in an interleaved buffer, or 0 if each buffer is packed. (bytes) */
+    size_t stride;
+    /* Receives the x, y and z of each vertex. (m) */
+    float* positions;
+    /* Receives the x, y and z of each vertex's unit normal. */
+    float* normals;
+    /* Receives the x, y and z of each vertex's velocity. (m/s) */
+    float* velocities;
+    /* Receives each vertex's colour, as the absorption of red, green and blue light. (1/m) */
+    float* absorptions;
+    /* Receives the depth of the goo behind each vertex, against its normal. (m) */
+    float* thicknesses;
+    /* Receives the x, y and z of each vertex in the goo's shape at rest, in radii from its centre. A pattern that is
+     * projected on these rides the surface. */
+    float* rest_positions;
+    /* Receives three numbers for each vertex: u and v, which run from 0 to 1 across and down the face, and the
+     * face's opacity, which is 0 on the goo's back. */
+    float* face_coordinates;
+    /* Receives three vertex indices for each triangle. */
+    uint32_t* indices;
+    /* Receives the indices in 16 bits, for a mesh of up to 65,535 vertices. */
+    uint16_t* indices_16;
+} OozeGooMeshDef;
+
+/* Fills an `OozeGooMeshDef` with its defaults. */
+OOZE_API void ooze_goo_mesh_def_init(OozeGooMeshDef* def, size_t size);
+
+/* Writes a goo's closed mesh, with its strings and drops, into the host's buffers. If the buffers are too small, the
+ * call fails and writes nothing.
+ *   - def: The buffers. */
+OOZE_API OozeResult ooze_goo_write_mesh(OozeWorld* world, OozeGooId id, const OozeGooMeshDef* def);
+
+/* One of a goo's eyes, which is an ellipsoid that looks along its own +Z. */
+typedef struct OozeEye {
+    /* Centre of the eye. (m) */
+    double position[3];
+    /* Rotation of the eye, as a quaternion (x, y, z, w). */
+    float orientation[4];
+    /* Radius along each of the eye's axes. (m) */
+    float radii[3];
+    /* Centre of the pupil, to the right and up, as fractions of the open eye's radii. The iris reaches 0.65 from
+     * there. */
+    float pupil[2];
+    /* Factor by which a blink has narrowed the eye, from 1 when open to 0.1 when shut. */
+    float openness;
+    /* Linear colour of the white of the eye. */
+    float color[3];
+    /* Linear colour of the iris. */
+    float iris_color[3];
+} OozeEye;
+
+/* Lists a goo's eyes.
+ *   - eyes: Receives an array that is valid until this function is next called on this world. */
+OOZE_API OozeResult ooze_goo_read_eyes(OozeWorld* world, OozeGooId id, const OozeEye** eyes, size_t* count);
+
+/* A bubble of air in a goo. */
+typedef struct OozeBubble {
+    /* Centre of the bubble. (m) */
+    double position[3];
+    /* Radius of the bubble. (m) */
+    float radius;
+    /* Reserved; zero. */
+    int32_t reserved;
+} OozeBubble;
+
+/* Lists the bubbles that show in a goo.
+ *   - bubbles: Receives an array that is valid until this function is next called on this world. */
+OOZE_API OozeResult ooze_goo_read_bubbles(OozeWorld* world, OozeGooId id, const OozeBubble** bubbles, size_t* count);
 
 /* ---- Taps and drains ----
  *
@@ -1151,6 +1302,30 @@ typedef struct OozeStainHit {
  *   - point: The point to test. (m; -1e7 to 1e7)
  *   - hit: Receives the result. */
 OOZE_API OozeResult ooze_world_find_stain(OozeWorld* world, const double point[3], OozeStainHit* hit, size_t size);
+
+/* One blot or run of a stain, which covers its collider within `radius` of a line. */
+typedef struct OozeStain {
+    /* The line's first end, on the collider. (m) */
+    double start[3];
+    /* The line's other end. (m) */
+    double end[3];
+    /* Normal of the collider's surface. */
+    float normal[3];
+    /* Half the width of the blot or the run. (m) */
+    float radius;
+    /* Colour that multiplies the collider's colour under the stain. */
+    float tint[3];
+    /* Wetness of the stain, from 1 when just made to 0 when dry. */
+    float freshness;
+    /* The goo that left the stain. */
+    OozeGooId goo;
+    /* The stained collider, or a zero id for the floor and the bounds. */
+    OozeColliderId collider;
+} OozeStain;
+
+/* Lists the world's stains, for a host that draws them as its own decals.
+ *   - stains: Receives an array that is valid until this function is next called on this world. */
+OOZE_API OozeResult ooze_world_read_stains(OozeWorld* world, const OozeStain** stains, size_t* count);
 
 /* ---- Textures and models ----
  *

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 
+#include "core/background_task.h"
 #include "core/error.h"
 #include "world/settings_tables.h"
 #include "world/world.h"
@@ -16,8 +17,12 @@ class Renderer;
 struct OozeWorld {
     explicit OozeWorld(const OozeWorldDef& def) : world(std::make_unique<ooze::World>(def)) {}
 
-    ooze::World& operator*() const { return *world; }
-    ooze::World* operator->() const { return world.get(); }
+    /// Both wait for a step that runs beside the host.
+    ooze::World& operator*() {
+        step.wait();
+        return *world;
+    }
+    ooze::World* operator->() { return &**this; }
 
     ooze::AllocatorLock allocator_lock;
     std::unique_ptr<ooze::World> world;
@@ -32,7 +37,11 @@ struct OozeWorld {
     // The arrays that were last lent to the caller.
     ooze::Vector<OozeParticle> particles;
     ooze::Vector<OozeGooColor> colors;
-    ooze::IndexedMesh surface;
+    ooze::Vector<ooze::dvec3> surface_positions;
+    ooze::Vector<uint32_t> surface_indices;
+    ooze::Vector<OozeEye> eyes;
+    ooze::Vector<OozeBubble> bubbles;
+    ooze::Vector<OozeStain> stains;
     struct Skin {
         ooze::Vector<ooze::dvec3> positions;
         ooze::Vector<ooze::vec3> normals;
@@ -49,6 +58,8 @@ struct OozeWorld {
     ooze::Vector<OozeTrailRung> rungs;
     ooze::Vector<OozeHit> hits;
     ooze::Vector<std::byte> snapshot;
+
+    ooze::BackgroundTask step; ///< last, so that it ends before the world does
 };
 
 namespace ooze::api {
@@ -70,6 +81,13 @@ T& required(T* pointer, const char* name) {
 template <class T>
 void give(const T& value, T* to, size_t size) {
     std::memcpy(&required(to, "the struct to fill"), &value, std::min(size, sizeof value));
+}
+
+/// A definition also holds the size of the caller's version.
+template <class Def>
+void give_def(Def value, Def* to, size_t size) {
+    value.size = std::min(size, sizeof value);
+    give(value, to, size);
 }
 
 /// The defaults of a definition's fields that are not settings.

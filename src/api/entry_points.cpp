@@ -27,6 +27,21 @@ OozeResult ooze_world_step(OozeWorld* world, double seconds) {
     });
 }
 
+OozeResult ooze_world_start_step(OozeWorld* world, double seconds) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_seconds = number_within(seconds, "seconds", 0, 1000000000);
+        api::world_start_step(checked_world, checked_seconds);
+    });
+}
+
+OozeResult ooze_world_finish_step(OozeWorld* world) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::world_finish_step(checked_world);
+    });
+}
+
 OozeResult ooze_world_sync(OozeWorld* world) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -417,6 +432,14 @@ OozeResult ooze_goo_spit(OozeWorld* world, OozeGooId id, OozeColliderId collider
     });
 }
 
+OozeResult ooze_goo_get_def(OozeWorld* world, OozeGooId id, OozeGooDef* def, size_t size) {
+    return guarded([&] {
+        required(def, "def");
+        auto&& checked_world = required(world, "world");
+        give_def(api::goo_get_def(checked_world, id), def, size);
+    });
+}
+
 OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -476,6 +499,43 @@ OozeResult ooze_goo_get_socket(OozeWorld* world, OozeGooId id, int32_t socket, O
         required(state, "state");
         auto&& checked_world = required(world, "world");
         give(api::goo_get_socket(checked_world, id, socket), state, size);
+    });
+}
+
+OozeResult ooze_goo_get_mesh_info(OozeWorld* world, OozeGooId id, int32_t detail, OozeGooMeshInfo* info, size_t size) {
+    return guarded([&] {
+        required(info, "info");
+        auto&& checked_world = required(world, "world");
+        auto&& checked_detail = number_within(detail, "detail", 0, 2);
+        give(api::goo_get_mesh_info(checked_world, id, checked_detail), info, size);
+    });
+}
+
+void ooze_goo_mesh_def_init(OozeGooMeshDef* def, size_t size) { init_def(def, size); }
+
+OozeResult ooze_goo_write_mesh(OozeWorld* world, OozeGooId id, const OozeGooMeshDef* def) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_def = take_def(def);
+        api::goo_write_mesh(checked_world, id, checked_def);
+    });
+}
+
+OozeResult ooze_goo_read_eyes(OozeWorld* world, OozeGooId id, const OozeEye** eyes, size_t* count) {
+    return guarded([&] {
+        required(eyes, "eyes");
+        required(count, "count");
+        auto&& checked_world = required(world, "world");
+        lend(api::goo_read_eyes(checked_world, id), eyes, count);
+    });
+}
+
+OozeResult ooze_goo_read_bubbles(OozeWorld* world, OozeGooId id, const OozeBubble** bubbles, size_t* count) {
+    return guarded([&] {
+        required(bubbles, "bubbles");
+        required(count, "count");
+        auto&& checked_world = required(world, "world");
+        lend(api::goo_read_bubbles(checked_world, id), bubbles, count);
     });
 }
 
@@ -545,6 +605,15 @@ OozeResult ooze_world_find_stain(OozeWorld* world, const double point[3], OozeSt
         auto&& checked_world = required(world, "world");
         auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
         give(api::world_find_stain(checked_world, checked_point), hit, size);
+    });
+}
+
+OozeResult ooze_world_read_stains(OozeWorld* world, const OozeStain** stains, size_t* count) {
+    return guarded([&] {
+        required(stains, "stains");
+        required(count, "count");
+        auto&& checked_world = required(world, "world");
+        lend(api::world_read_stains(checked_world), stains, count);
     });
 }
 

@@ -4,7 +4,6 @@
 
 #include "api/arguments.h"
 #include "api/handlers.h"
-#include "goo/surface.h"
 
 int32_t ooze_goo_exists(OozeWorld* world, OozeGooId id) { return world != nullptr && (*world)->goos().has(id) ? 1 : 0; }
 
@@ -93,34 +92,9 @@ void goo_paint(OozeWorld& world, OozeGooId id, dvec3 point, float radius, dvec3 
 
 OozeStainHit world_find_stain(OozeWorld& world, dvec3 point) { return world->stains().find(point); }
 
-OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
-    const Vector<Particle> particles = world->goos().solver().read_particles(goo_index(world, id));
-    const Vector<StringRing> rings = world->strings().rings_of(id, 0);
-    IndexedMesh tubes;
-    append_tubes(rings, tubes);
-    // The tubes' flared roots are borrowed too.
-    const Goo& goo = find_goo(world, id);
-    const GooBodies& goos = world->goos();
-    SurfaceOptions options = {&world->probes()[goo.body.layers.mask], rings.empty() ? 0 : enclosed_volume(tubes),
-                              goo.makes_spray()};
-    Vector<int> others;
-    goos.tree().for_each_overlap(goos.solver().settled_bounds(goo_index(world, id)).grown(2 * goo.body.cell_size),
-                                 [&](int other) {
-                                     if (&goos[other] != &goo) others.push_back(other);
-                                 });
-    if (!others.empty()) {
-        options.other_fill = [&](dvec3 position) {
-            float fill = 0;
-            for (const int other : others)
-                fill = max(fill, goos.solver().readback(other).density_grid.fill_at(position - goos.drift_of(other)));
-            return fill;
-        };
-    }
-    world.surface = surface_of(particles, goo.body.cell_size, options);
-    append_tubes(rings, world.surface);
-    const IndexedMesh& lent = world.surface;
-    const double* positions = lent.positions.empty() ? nullptr : &lent.positions[0].x;
-    return {positions, lent.indices.data(), lent.positions.size(), lent.indices.size() / 3, enclosed_volume(lent)};
+std::span<const OozeStain> world_read_stains(OozeWorld& world) {
+    world->stains().list(world.stains);
+    return world.stains;
 }
 
 void goo_move(OozeWorld& world, OozeGooId id, dvec3 velocity) { find_goo(world, id).controls.move(velocity); }
@@ -185,6 +159,13 @@ void goo_swallow(OozeWorld& world, OozeGooId id, OozeColliderId collider) {
 void goo_spit(OozeWorld& world, OozeGooId id, OozeColliderId collider, dvec3 velocity) {
     world->carried_colliders().spit(goo_index(world, id), world->colliders().index_of(collider), velocity);
     world->string_sources().attach_spat(goo_index(world, id), collider, velocity);
+}
+
+OozeGooDef goo_get_def(OozeWorld& world, OozeGooId id) {
+    const Goo& goo = find_goo(world, id);
+    OozeGooDef def = goo.def;
+    def.hold = float(goo.controls.hold());
+    return def;
 }
 
 void goo_tune(OozeWorld& world, OozeGooId id, const OozeGooDef& def) { world->goos().tune(goo_index(world, id), def); }

@@ -8,6 +8,8 @@ namespace ooze::api {
 void set_allocator(const OozeAllocator* allocator);
 OozeWorld* world_create(const OozeWorldDef& def);
 void world_step(OozeWorld& world, double seconds);
+void world_start_step(OozeWorld& world, double seconds);
+void world_finish_step(OozeWorld& world);
 void world_sync(OozeWorld& world);
 OozeWorldStats world_get_stats(OozeWorld& world);
 void world_set_profiling(OozeWorld& world, bool on);
@@ -56,6 +58,7 @@ void goo_set_hold(OozeWorld& world, OozeGooId id, float hold);
 void goo_set_layers(OozeWorld& world, OozeGooId id, uint32_t layers, uint32_t mask);
 void goo_swallow(OozeWorld& world, OozeGooId id, OozeColliderId collider);
 void goo_spit(OozeWorld& world, OozeGooId id, OozeColliderId collider, dvec3 velocity);
+OozeGooDef goo_get_def(OozeWorld& world, OozeGooId id);
 void goo_tune(OozeWorld& world, OozeGooId id, const OozeGooDef& def);
 void goo_grow(OozeWorld& world, OozeGooId id, float volume);
 void goo_teleport(OozeWorld& world, OozeGooId id, dvec3 position, const std::optional<dvec3>& velocity);
@@ -63,6 +66,15 @@ OozeGooId goo_split(OozeWorld& world, OozeGooId id, dvec3 normal, const std::opt
 void goo_merge(OozeWorld& world, OozeGooId id, OozeGooId other);
 int32_t goo_add_socket(OozeWorld& world, OozeGooId id, dvec3 direction);
 OozeSocket goo_get_socket(OozeWorld& world, OozeGooId id, int32_t socket);
+OozeGooMeshInfo goo_get_mesh_info(OozeWorld& world, OozeGooId id, int32_t detail);
+
+template <>
+inline constexpr OozeGooMeshDef kInitialDef<OozeGooMeshDef> = {.size = sizeof(OozeGooMeshDef),
+                                                               .detail = OOZE_DETAIL_MEDIUM};
+
+void goo_write_mesh(OozeWorld& world, OozeGooId id, const OozeGooMeshDef& def);
+std::span<const OozeEye> goo_read_eyes(OozeWorld& world, OozeGooId id);
+std::span<const OozeBubble> goo_read_bubbles(OozeWorld& world, OozeGooId id);
 OozeTapId tap_create(OozeWorld& world, const OozeTapDef& def);
 void tap_destroy(OozeWorld& world, OozeTapId id);
 void tap_stop(OozeWorld& world, OozeTapId id);
@@ -71,6 +83,7 @@ void tap_place(OozeWorld& world, OozeTapId id, dvec3 position, const std::option
 OozeDrainId drain_create(OozeWorld& world, const OozeDrainDef& def);
 void drain_destroy(OozeWorld& world, OozeDrainId id);
 OozeStainHit world_find_stain(OozeWorld& world, dvec3 point);
+std::span<const OozeStain> world_read_stains(OozeWorld& world);
 int32_t world_add_texture(OozeWorld& world, const uint8_t* pixels, uint32_t width, uint32_t height);
 void world_release_texture(OozeWorld& world, int32_t texture);
 int32_t world_add_model(OozeWorld& world, const OozeModelDef& def);

@@ -3,6 +3,7 @@
 #include "world/snapshot/snapshot.h"
 
 void ooze_world_destroy(OozeWorld* world) { delete world; }
+int32_t ooze_world_is_stepping(OozeWorld* world) { return world != nullptr && !world->step.is_done() ? 1 : 0; }
 
 namespace ooze::api {
 namespace {
@@ -16,6 +17,14 @@ std::span<const std::byte> bytes_of(const OozeBytes& bytes) {
 
 OozeWorld* world_create(const OozeWorldDef& def) { return new OozeWorld(def); }
 void world_step(OozeWorld& world, double seconds) { world->step(seconds); }
+
+// A runner is only ever called on the host's thread. The CPU back end's step does not call one.
+void world_start_step(OozeWorld& world, double seconds) {
+    if (world->def().backend == OOZE_BACKEND_GPU) return world->step(seconds);
+    world.step.start([&stepped = *world, seconds] { stepped.step(seconds); });
+}
+
+void world_finish_step(OozeWorld& world) { world.step.finish(); }
 void world_sync(OozeWorld& world) { world->goos().solver().sync(); }
 void world_adapt(OozeWorld& world, const OozeQualityDef& def) { world->adapt(def); }
 OozeWorldStats world_get_stats(OozeWorld& world) { return world->stats(); }

@@ -31,14 +31,13 @@ TriangleSoup soup_of(const OozeField& field) {
         const float depth = min(kBand - field.distances[i] / field.spacing, 2 * kBand);
         if (depth > 0) depths.set({i % size.x, i / size.x % size.y, i / (size.x * size.y)}, depth);
     }
-    const IndexedMesh surface = depths.iso_surface(kBand, field.spacing);
-    if (surface.indices.empty())
-        throw field_error("has no negative distance, and so no inside; distances must be negative inside the solid");
     Vector<vec3> positions;
-    positions.reserve(surface.positions.size());
-    for (const dvec3& position : surface.positions)
-        positions.emplace_back(position - (counts - 1.0) * (0.5 * field.spacing));
-    return make_soup({&positions[0].x, surface.indices.data(), positions.size(), surface.indices.size() / 3}, "field");
+    Vector<uint32_t> indices;
+    depths.iso_surface(kBand, positions, indices);
+    if (indices.empty())
+        throw field_error("has no negative distance, and so no inside; distances must be negative inside the solid");
+    for (vec3& position : positions) position = (position - vec3(counts - 1.0) / 2.0f) * field.spacing;
+    return make_soup({&positions[0].x, indices.data(), positions.size(), indices.size() / 3}, "field");
 }
 
 } // namespace ooze

@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "core/containers.h"
-#include "core/math.h"
-#include "geometry/mesh.h"
+#include "geometry/brick_map.h"
 
 namespace ooze {
 
@@ -17,13 +15,25 @@ public:
 
     void set(ivec3 node, float value);
     /// The caller keeps the layers that neighbouring bricks share alike.
-    Brick& brick_at(ivec3 key) { return bricks_[{key.x, key.y, key.z}]; }
+    Brick& brick_at(ivec3 key) { return bricks_.find_or_add(key); }
+    void clear() { bricks_.clear(); }
 
-    /// The closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n * spacing.
-    IndexedMesh iso_surface(float level, double spacing) const;
+    /// Gives the closed surface where the field crosses `level` > 0, facing the lower values. Node n lies at n.
+    void iso_surface(float level, Vector<vec3>& positions, Vector<uint32_t>& indices);
 
 private:
-    OrderedMap<std::array<int, 3>, Brick> bricks_;
+    /// What a brick's first pass leaves for the second.
+    struct Crossings {
+        std::array<uint16_t, size_t(kSide + 1) * (kSide + 1)> inside; ///< a bit for each node of a row
+        /// For the edge along each axis from each node; set only where the surface crosses the edge.
+        std::array<std::array<uint32_t, 3>, size_t(kSide) * kSide * kSide> vertices;
+    };
+
+    void add_vertices(int number, float level, Vector<vec3>& positions);
+    void add_triangles(int number, Vector<uint32_t>& indices) const;
+
+    BrickMap<Brick> bricks_;
+    Vector<Crossings> crossings_;
 };
 
 } // namespace ooze

@@ -70,13 +70,4 @@ TriangleSoup capsule_soup(float radius, float height, int rings) {
     return soup;
 }
 
-double enclosed_volume(const IndexedMesh& surface) {
-    double sum = 0;
-    for (size_t i = 0; i < surface.indices.size(); i += 3) {
-        const auto corner = [&](size_t k) { return surface.positions[surface.indices[i + k]] - surface.positions[0]; };
-        sum += dot(corner(0), cross(corner(1), corner(2)));
-    }
-    return sum / 6;
-}
-
 } // namespace ooze

@@ -22,13 +22,4 @@ TriangleSoup make_soup(const OozeMesh& mesh, const char* setting);
 /// A closed capsule along Y about the origin. `rings` is the number of bands in each cap.
 TriangleSoup capsule_soup(float radius, float height, int rings);
 
-/// An indexed mesh in world space.
-struct IndexedMesh {
-    Vector<dvec3> positions;
-    Vector<uint32_t> indices;
-};
-
-/// Positive for a closed surface that faces out.
-double enclosed_volume(const IndexedMesh& surface);
-
 } // namespace ooze

@@ -22,3 +22,19 @@ SHARED Bubble bubble_at(uint number, float clock) {
     bubble.rises = clock / bubble.period + random.y;
     return bubble;
 }
+
+// A random number for the rise under way, which picks where the bubble rises.
+SHARED uint rise_hash(Bubble bubble) { return pcg_hash(bubble.seed + uint(bubble.rises)); }
+
+// The height above a point that has goo for `below` cells under it and `above` cells over it. `radius` is in cells.
+SHARED float bubble_height(Bubble bubble, float radius, float below, float above) {
+    return mix(-0.6f * below, above - 0.9f * radius, bubble.rises - floor(bubble.rises));
+}
+
+// A bubble grows, pops, and shrinks where the `fill` at its centre leaves it no room.
+SHARED float shown_bubble_radius(Bubble bubble, float radius, float fill) {
+    const float kGrowSeconds = 0.5f, kPopSeconds = 0.1f;
+    float seconds = (bubble.rises - floor(bubble.rises)) * bubble.period;
+    float life = min(sqrt(seconds / kGrowSeconds), (bubble.period - seconds) / kPopSeconds);
+    return radius * min(life, 1.0f) * smoothstep(0.5f, 0.5f + min(0.25f * radius, 0.4f), fill);
+}

@@ -35,10 +35,14 @@ public:
     /// The nearest point of any surface within `reach`. The normal points out of the surface, along the line to
     /// `point`.
     std::optional<Hit> nearest(dvec3 point, double reach) const {
+        gather(Box<double>{point, point}.grown(reach));
+        return nearest_of_gathered(point, reach);
+    }
+
+    std::optional<Hit> nearest_of_gathered(dvec3 point, double reach) const {
         const dvec3 origin = floor(point / kCell);
-        const int count = int(gather(Box<double>{point, point}.grown(reach)).size());
-        const auto contact = query().closest_contact({ivec3(origin), 0, count, 0, mask_}, point / kCell - origin, 0,
-                                                     float(reach / kCell), vec3(0));
+        const auto contact = query().closest_contact({ivec3(origin), 0, int(placed_.size()), 0, mask_},
+                                                     point / kCell - origin, 0, float(reach / kCell), vec3(0));
         if (contact.collider < 0) return {};
         return Hit{point - dvec3(contact.normal) * (contact.distance * kCell), contact.normal,
                    gathered_[contact.collider]};

@@ -3,7 +3,7 @@
 #define OOZE_RENDER_CONSTANTS_GLSL
 #include "core/vectors.glsl"
 #include "goo/goo_types.glsl"
-#include "goo/surface_rules.glsl"
+#include "goo/surface/surface_rules.glsl"
 #include "render/render_types.glsl"
 
 #ifndef GROUP_SIDE

@@ -1,7 +1,7 @@
 #include "render/render_scene.h"
 
 #include "crawl/cpu_deform.h"
-#include "goo/surface_field.h"
+#include "goo/surface/wetted_fill.h"
 #include "world/world.h"
 
 namespace ooze {
@@ -126,7 +126,7 @@ RenderScene render_scene_of(World& world) {
              .has_spray = goo.makes_spray(),
              .dyes = goo.dyes,
              .rings = world.strings().rings_of(goo.id, world.lead()),
-             .paint = paint_of(goo, world.models().textures),
+             .paint = goo.has_paint() ? std::optional(paint_of(goo, world.models().textures)) : std::nullopt,
              .glitter = goo.def.glitter,
              .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});
     }

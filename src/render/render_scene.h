@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "render/goo/goo_paint.h"
+#include "world/meshes/goo_paint.h"
 #include "world/bodies/soft_bodies.h"
 #include "world/bodies/sprite_bodies.h"
 #include "world/bodies/trail_instances.h"

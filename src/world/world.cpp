@@ -74,7 +74,9 @@ void World::step(double seconds) {
 void World::compact(Cleanup cleanup) {
     const auto close = [](auto&... kinds) { (kinds.close_gaps(), ...); };
     close(colliders_, goos_, softs_, crawlers_, trails_, sprites_, emitters_);
-    if (std::exchange(discards_, 0) > 0 || cleanup == Cleanup::kFull) free_unused_assets(*this, cleanup);
+    if (std::exchange(discards_, 0) == 0 && cleanup != Cleanup::kFull) return;
+    free_unused_assets(*this, cleanup);
+    meshes_.forget_destroyed();
 }
 
 // Compacts once the discards outnumber the live objects, so that each discard costs constant amortized time.

@@ -16,6 +16,7 @@
 #include "world/gooey/drains.h"
 #include "world/gooey/string_sources.h"
 #include "world/gooey/taps.h"
+#include "world/meshes/goo_meshes.h"
 
 namespace ooze {
 
@@ -62,6 +63,7 @@ public:
     Drains& drains() { return drains_; }
     const Stains& stains() const { return stains_; }
     const GooStrings& strings() const { return strings_; }
+    GooMeshes& meshes() { return meshes_; }
     StringSources& string_sources() { return string_sources_; }
 
     /// The GPU queue, or null if the world has no runner.
@@ -103,6 +105,7 @@ private:
     Stains stains_{wet_spots_, goos_, uint32_t(def_.seed)};
     GooStrings strings_{wet_spots_, probes_, colliders_, goos_, stains_, uint32_t(def_.seed) + 1};
     StringSources string_sources_{wet_spots_, goos_, strings_, uint32_t(def_.seed) + 2};
+    GooMeshes meshes_{goos_, strings_, probes_, threads_};
     EventDetector event_detector_{{probes_, colliders_, goos_, softs_, crawlers_, sprites_}};
 };
 

@@ -90,7 +90,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     std::tuple<OozeWorldStats, OozeColliderState, OozeGooState, OozeSurface, OozeSocket, OozeSkin, OozeSoftState,
                OozeSoftNetwork, OozeCrawlerState, OozeTrailHit, OozeSpriteState, OozeSpriteWaves, OozeEmitterState,
                OozeHit, const OozePassTime*, const OozeParticle*, const OozeTrailRung*, const OozeMote*, const OozeHit*,
-               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit, OozeWading>
+               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit, OozeGooDef, OozeGooMeshInfo, const OozeEye*, const OozeBubble*, const OozeStain*, OozeWading>
         outputs;
     size_t count = 0;
     int32_t number = 0;
@@ -108,6 +108,8 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
 #define STRUCT(Type) &std::get<Type>(outputs), sizeof(Type)
 #define LIST(Type) &std::get<const Type*>(outputs), &count // NOLINT(bugprone-macro-parentheses): it is a type
     TRY(ooze_world_step, 0.01);
+    TRY(ooze_world_start_step, 0.01);
+    TRY(ooze_world_finish_step);
     TRY(ooze_world_sync);
     TRY(ooze_world_get_stats, STRUCT(OozeWorldStats));
     OozeQualityDef quality;
@@ -140,6 +142,12 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_get_state, goo, STRUCT(OozeGooState));
     TRY(ooze_goo_read_particles, goo, LIST(OozeParticle));
     TRY(ooze_goo_read_surface, goo, STRUCT(OozeSurface));
+    TRY(ooze_goo_get_mesh_info, goo, 1, STRUCT(OozeGooMeshInfo));
+    const OozeGooMeshDef buffers = {.size = sizeof buffers, .vertex_capacity = 100'000, .triangle_capacity = 100'000};
+    TRY(ooze_goo_write_mesh, goo, &buffers);
+    TRY(ooze_goo_read_eyes, goo, LIST(OozeEye));
+    TRY(ooze_goo_read_bubbles, goo, LIST(OozeBubble));
+    TRY(ooze_world_read_stains, LIST(OozeStain));
     TRY(ooze_goo_get_depth, goo, point, &depth);
     TRY(ooze_goo_move, goo, vector);
     TRY(ooze_goo_turn, goo, vector);
@@ -160,6 +168,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_set_hold, goo, 1.0f);
     TRY(ooze_goo_set_layers, goo, 1u, 1u);
     TRY(ooze_goo_grow, goo, 0.01f);
+    TRY(ooze_goo_get_def, goo, STRUCT(OozeGooDef));
     TRY(ooze_goo_tune, goo, &play.scene.goos[0].def);
     TRY(ooze_goo_swallow, goo, collider);
     TRY(ooze_goo_spit, goo, collider, vector);

@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "cli/program.h"
-#include "geometry/mesh.h"
+#include "goo/surface/surface_mesh.h"
 #include "support/machine.h"
 #include "support/triangles.h"
 
@@ -87,22 +87,22 @@ TEST_F(Cli, a_run_without_vulkan_writes_stats_particles_and_meshes) {
     for (const auto& particle : particles) height += particle[1] / 3200.0;
     EXPECT_NEAR(height, hero["center"][1].get<double>(), 1e-6);
 
-    ooze::IndexedMesh surface;
+    ooze::SurfaceMesh surface;
     std::istringstream obj(std::regex_replace(file("out/hero.mesh.00005.obj"), std::regex("//[0-9]+"), ""));
     std::string kind;
     size_t normals = 0;
     const dvec3 center(hero["center"][0].get<double>(), height, hero["center"][2].get<double>());
     for (dvec3 v; obj >> kind >> v.x >> v.y >> v.z;) {
-        if (kind == "v") surface.positions.push_back(v);
+        if (kind == "v") surface.vertices.push_back({v});
         if (kind == "vn") {
-            EXPECT_GT(dot(v, normalize(surface.positions.at(normals++) - center)), 0.7);
+            EXPECT_GT(dot(v, normalize(dvec3(surface.vertices.at(normals++).position) - center)), 0.7);
         }
         if (kind == "f")
             surface.indices.insert(surface.indices.end(), {uint32_t(v.x - 1), uint32_t(v.y - 1), uint32_t(v.z - 1)});
     }
-    EXPECT_EQ(normals, surface.positions.size());
+    EXPECT_EQ(normals, surface.vertices.size());
     EXPECT_TRUE(is_closed(surface.indices));
-    EXPECT_NEAR(ooze::enclosed_volume(surface), hero["volume"].get<double>(), 1e-7);
+    EXPECT_NEAR(surface.volume(), hero["volume"].get<double>(), 1e-7);
 }
 
 TEST_F(Cli, soft_bodies_without_vulkan_say_what_was_added_and_write_states_and_meshes) {

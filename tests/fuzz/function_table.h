@@ -6,6 +6,7 @@
 namespace fuzz {
 
 inline constexpr std::array kGeneratedCalls = {
+    call_with_any<ooze_world_finish_step>,
     call_with_any<ooze_world_sync>,
     call_with_any<ooze_world_get_stats>,
     call_with_any<ooze_world_set_profiling>,
@@ -48,12 +49,16 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_goo_merge>,
     call_with_any<ooze_goo_add_socket>,
     call_with_any<ooze_goo_get_socket>,
+    call_with_any<ooze_goo_get_mesh_info>,
+    call_with_any<ooze_goo_read_eyes>,
+    call_with_any<ooze_goo_read_bubbles>,
     call_with_any<ooze_tap_destroy>,
     call_with_any<ooze_tap_stop>,
     call_with_any<ooze_tap_start>,
     call_with_any<ooze_tap_place>,
     call_with_any<ooze_drain_destroy>,
     call_with_any<ooze_world_find_stain>,
+    call_with_any<ooze_world_read_stains>,
     call_with_any<ooze_world_release_texture>,
     call_with_any<ooze_world_release_model>,
     call_with_any<ooze_soft_destroy>,

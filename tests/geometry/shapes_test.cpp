@@ -2,7 +2,7 @@
 
 #include "core/random.h"
 #include "geometry/iso_surface.h"
-#include "goo/surface.h"
+#include "goo/surface/surface_mesher.h"
 #include "stage/import/mesh.h"
 #include "support/lab.h"
 #include "support/triangles.h"
@@ -50,16 +50,23 @@ TEST(Shapes, real_meshes_have_their_known_volumes) {
     }
 }
 
+SurfaceMesh surface_of(std::span<const Particle> particles, double cell_size) {
+    SurfaceMesh mesh;
+    Threads threads(0);
+    SurfaceMesher(threads).build(particles, cell_size, {}, mesh);
+    return mesh;
+}
+
 TEST(Seeding, every_shape_gets_its_count_centre_and_volume) {
     for (int shape = 0; shape < OOZE_SHAPE_MESH; ++shape) {
         const Vector<Particle> particles =
             seed_particles(built_in_shape(OozeShape(shape)), {51'200, kCell, {5000, 1, -2}, vec3(0), 1});
-        const IndexedMesh surface = surface_of(particles, kCell);
+        const SurfaceMesh surface = surface_of(particles, kCell);
         EXPECT_EQ(particles.size(), 51'200U);
         EXPECT_LT(distance(motion_of(first_state(particles, {}).character, {{}, kCell, 0}).center, dvec3(5000, 1, -2)),
                   1e-6)
             << shape;
-        EXPECT_NEAR(enclosed_volume(surface) / (6400 * std::pow(kCell, 3)), 1, shape == OOZE_SHAPE_CUBE ? 0.012 : 0.004)
+        EXPECT_NEAR(surface.volume() / (6400 * std::pow(kCell, 3)), 1, shape == OOZE_SHAPE_CUBE ? 0.012 : 0.004)
             << shape;
         EXPECT_TRUE(is_closed(surface.indices)) << shape;
     }
@@ -85,10 +92,13 @@ TEST(IsoSurface, of_noise_is_closed_and_faces_out) {
         for (int axis = 0; axis < 3; ++axis) base[axis] = int(random.between(-10, 10));
         field.set(base, random.between(0, 1));
     }
-    const IndexedMesh surface = field.iso_surface(0.5f, 1);
+    SurfaceMesh surface;
+    Vector<vec3> positions;
+    field.iso_surface(0.5f, positions, surface.indices);
+    for (const vec3& position : positions) surface.vertices.push_back({position});
     EXPECT_GT(surface.indices.size(), 10'000U);
     EXPECT_TRUE(is_closed(surface.indices));
-    EXPECT_GT(enclosed_volume(surface), 0);
+    EXPECT_GT(surface.volume(), 0);
 }
 
 } // namespace

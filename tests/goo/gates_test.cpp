@@ -42,7 +42,7 @@ TEST_P(Gates, free_fall_follows_the_parabola) {
 TEST_P(Gates, a_spinning_body_keeps_its_momentum_under_surface_tension) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const dvec3 velocity(0.4, 0, 0.3), spin(0, 4, 0);
-    Vector<Particle> particles = ball(is_software() ? 3.5 : 7, dvec3(0), {1.3, 1, 0.8});
+    Vector<Particle> particles = ball(7, dvec3(0), {1.3, 1, 0.8});
     set_flow(particles, [&](dvec3 p) { return velocity + cross(spin, p * kCell); });
     const dvec3 before = angular_momentum(particles);
     Lab lab(GetParam(), dvec3(0));

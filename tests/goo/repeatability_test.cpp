@@ -95,7 +95,7 @@ TEST_P(Repeatability, five_km_from_the_origin_is_like_the_origin) {
 TEST_P(Repeatability, goo_2_cm_or_20_m_across_is_a_scale_model) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     // The presets are scaled so that a body L times larger does the same, sqrt(L) times slower.
-    const int particles = is_software() ? 1500 : is_full_size() ? 51'200 : 16'000;
+    const int particles = is_software() ? 6000 : is_full_size() ? 51'200 : 16'000;
     const auto settle = [&](double across) {
         const double volume = glm::pi<double>() / 6 * std::pow(across, 3);
         Play play(fmt::format("world = {{cell_size = {}}}\n[[goo]]\nname = 'goo'\nhold = 0\nshape = 'sphere'\nvolume = "

@@ -76,9 +76,9 @@ TEST(String, its_mesh_encloses_its_volume) {
     GooString string = straight_string(kElastic, {0.3, 0.4, 0});
     Vector<StringRing> rings;
     append_rings(string, {}, 0, rings);
-    IndexedMesh mesh;
+    SurfaceMesh mesh;
     append_tubes(rings, mesh);
-    EXPECT_NEAR(enclosed_volume(mesh) / string.volume(), 1, 0.02);
+    EXPECT_NEAR(mesh.volume() / string.volume(), 1, 0.02);
 }
 
 } // namespace

@@ -8,17 +8,38 @@
 
 #include <array>
 #include <bit>
+#include <glm/gtc/packing.hpp>
 #include <stdexcept>
 #include <vector>
-
-#include "stage/export/normals.h"
 
 namespace stage {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the files say that they are little-endian");
 
-void append(std::string& bytes, float value) { bytes.append(std::bit_cast<std::array<char, 4>>(value).data(), 4); }
+template <class... Values>
+void append(std::string& bytes, Values... values) {
+    (bytes.append(std::bit_cast<std::array<char, sizeof values>>(values).data(), sizeof values), ...);
+}
+
+std::string deflated(std::string_view bytes) {
+    uLongf length = compressBound(bytes.size());
+    std::string packed(length, '\0');
+    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK)
+        throw std::runtime_error("cannot compress an image");
+    packed.resize(length);
+    return packed;
+}
+
+/// OpenEXR's ZIP compression: the even bytes and then the odd ones, each as its difference from the one before.
+std::string exr_zipped(const std::string& bytes) {
+    std::string differences(bytes.size(), '\0');
+    const size_t half = bytes.size() / 2;
+    const auto reordered = [&](size_t i) { return bytes[i < half ? 2 * i : 2 * (i - half) + 1]; };
+    for (size_t i = 0; i < bytes.size(); ++i) differences[i] = char(i == 0 ? bytes[0] : reordered(i) - reordered(i - 1) + 128);
+    const std::string packed = deflated(differences);
+    return packed.size() < bytes.size() ? packed : bytes;
+}
 
 std::string ply_header(size_t count, std::initializer_list<const char*> floats) {
     return fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float {}\nend_header\n",
@@ -78,15 +99,13 @@ std::string encode_ply(std::span<const OozeMote> motes) {
     return bytes;
 }
 
-std::string encode_obj(const OozeSurface& surface) {
-    std::string text = obj_positions(surface.positions, surface.vertex_count);
+std::string encode_obj(const GooMesh& mesh) {
+    std::vector<dvec3> positions(mesh.positions.begin(), mesh.positions.end());
+    for (dvec3& position : positions) position += make_vec3(mesh.info.center);
+    std::string text = obj_positions(reinterpret_cast<const double*>(positions.data()), positions.size());
     const auto out = std::back_inserter(text);
-    std::vector<vec3> offsets(surface.vertex_count);
-    for (size_t i = 0; i < offsets.size(); ++i)
-        offsets[i] = make_vec3(surface.positions + 3 * i) - make_vec3(surface.positions);
-    for (const vec3& normal : smooth_normals(offsets, {surface.indices, 3 * surface.triangle_count}))
-        fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", normal.x, normal.y, normal.z);
-    for (const uint32_t* i = surface.indices; i != surface.indices + 3 * surface.triangle_count; i += 3)
+    for (const vec3& normal : mesh.normals) fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", normal.x, normal.y, normal.z);
+    for (auto i = mesh.indices.begin(); i != mesh.indices.end(); i += 3)
         fmt::format_to(out, "f {0}//{0} {1}//{1} {2}//{2}\n", i[0] + 1, i[1] + 1, i[2] + 1);
     return text;
 }
@@ -136,20 +155,15 @@ std::string encode_png(std::span<const uint8_t> pixels, Size size, int channels)
 // stb writes only 8 bits a channel.
 std::string encode_png(std::span<const uint16_t> pixels, Size size, int channels) {
     constexpr std::array<char, 5> kColorTypes = {0, 0, 4, 2, 6}; // by the number of channels
-    std::vector<Bytef> rows;
+    std::string rows;
     for (size_t pixel = 0; pixel < size.pixels(); ++pixel) {
         if (pixel % size.width == 0) rows.push_back(0); // the row's filter: none
         for (const uint16_t value : pixels.subspan(4 * pixel, channels))
-            rows.insert(rows.end(), {Bytef(value >> 8), Bytef(value)});
+            rows.insert(rows.end(), {char(value >> 8), char(value)});
     }
-    uLongf length = compressBound(rows.size());
-    std::string deflated(length, '\0');
-    if (compress(reinterpret_cast<Bytef*>(deflated.data()), &length, rows.data(), rows.size()) != Z_OK)
-        throw std::runtime_error("cannot encode a PNG");
-    deflated.resize(length);
     const std::string header =
         big_endian_32(size.width) + big_endian_32(size.height) + std::string{16, kColorTypes.at(channels), 0, 0, 0};
-    return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) + png_chunk("IDAT", deflated) + png_chunk("IEND", "");
+    return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) + png_chunk("IDAT", deflated(rows)) + png_chunk("IEND", "");
 }
 
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels) {
@@ -165,6 +179,42 @@ std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channe
 std::string encode_pfm(const OozeSpriteWaves& waves) {
     const Size size = {waves.width, waves.height};
     return encode_pfm(std::vector<vec4>(waves.heights, waves.heights + size.pixels()), size, 0, 1);
+}
+
+std::string encode_exr(std::span<const vec3> pixels, Size size, bool is_half) {
+    using namespace std::string_literals;
+    constexpr uint32_t kBlockRows = 16;
+    constexpr char kZip = 3;
+    std::string file = "\x76\x2f\x31\x01\x02\0\0\0"s, channels;
+    const auto attribute = [&](const std::string& name_and_type, auto... values) {
+        append(file += name_and_type + '\0', int32_t((sizeof values + ...)), values...);
+    };
+    for (const char name : {'B', 'G', 'R'}) append(channels, name, '\0', is_half ? 1 : 2, 0, 1, 1);
+    append(file += "channels\0chlist\0"s, int32_t(channels.size() + 1));
+    file += channels + '\0';
+    attribute("compression\0compression"s, kZip);
+    for (const char* window : {"dataWindow", "displayWindow"}) attribute(window + "\0box2i"s, 0, 0, size.width - 1, size.height - 1);
+    attribute("lineOrder\0lineOrder"s, '\0');
+    attribute("pixelAspectRatio\0float"s, 1.0f);
+    attribute("screenWindowCenter\0v2f"s, 0.0f, 0.0f);
+    attribute("screenWindowWidth\0float"s, 1.0f);
+    file += '\0';
+    const size_t first_block = file.size() + sizeof(uint64_t) * ((size.height + kBlockRows - 1) / kBlockRows);
+    std::string blocks;
+    for (uint32_t top = 0; top < size.height; top += kBlockRows) {
+        std::string rows;
+        for (size_t row = top; row < std::min(top + kBlockRows, size.height); ++row) {
+            for (const int channel : {2, 1, 0}) {
+                for (const vec3& pixel : pixels.subspan(row * size.width, size.width))
+                    is_half ? append(rows, glm::packHalf1x16(pixel[channel])) : append(rows, pixel[channel]);
+            }
+        }
+        append(file, uint64_t(first_block + blocks.size()));
+        rows = exr_zipped(rows);
+        append(blocks, top, uint32_t(rows.size()));
+        blocks += rows;
+    }
+    return file + blocks;
 }
 
 WebpVideoWriter::WebpVideoWriter(Size size) : encoder_(new_encoder(size), WebPAnimEncoderDelete), size_(size) {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "stage/vectors.h"
+#include "stage/goo_mesh.h"
 
 struct WebPAnimEncoder;
 
@@ -16,7 +16,7 @@ namespace stage {
 std::string encode_ply(std::span<const OozeParticle> particles);
 std::string encode_ply(std::span<const OozeParticle> particles, std::span<const OozeGooColor> colors);
 std::string encode_ply(std::span<const OozeMote> motes);
-std::string encode_obj(const OozeSurface& surface);
+std::string encode_obj(const GooMesh& mesh);
 std::string encode_obj(const OozeSkin& skin);
 /// A trail as a ribbon, whose second texture coordinate is the distance along the trail in metres.
 std::string encode_obj(std::span<const OozeTrailRung> rungs);
@@ -28,6 +28,9 @@ std::string encode_png(std::span<const uint32_t> image, Size size);
 std::string encode_pfm(const OozeSpriteWaves& waves);
 /// Encodes `channels` of each pixel, starting at `first_channel`: 3 for colour, 1 for depth.
 std::string encode_pfm(std::span<const vec4> pixels, Size size, int first_channel, int channels);
+
+/// Encodes an OpenEXR image of red, green and blue, from the top row down, as half floats or as floats.
+std::string encode_exr(std::span<const vec3> pixels, Size size, bool is_half);
 
 /// Encodes a looping WebP animation.
 class WebpVideoWriter {

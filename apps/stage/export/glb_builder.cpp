@@ -1,6 +1,7 @@
 #include "stage/export/glb_builder.h"
 
 #include <algorithm>
+#include <glm/packing.hpp>
 
 #include "stage/errors.h"
 
@@ -24,15 +25,29 @@ size_t GlbBuilder::add_view(std::span<const std::byte> bytes, Use use) {
     Json view = {{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
     if (use != Use::kAnimation) view["target"] = int(use);
     buffer_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    buffer_.resize((buffer_.size() + 3) / 4 * 4);
     return add("bufferViews", view);
 }
 
 size_t GlbBuilder::add_indices(std::span<const uint32_t> indices) {
-    constexpr int kUnsignedInt = 5125;
-    return add("accessors", {{"bufferView", add_view(std::as_bytes(indices), Use::kIndices)},
-                             {"componentType", kUnsignedInt},
+    constexpr int kUnsignedShort = 5123, kUnsignedInt = 5125;
+    const bool is_short = std::ranges::max(indices) < UINT16_MAX;
+    const std::vector<uint16_t> shorts(indices.begin(), indices.end());
+    return add("accessors", {{"bufferView", add_view(is_short ? std::as_bytes(std::span(shorts)) : std::as_bytes(indices), Use::kIndices)},
+                             {"componentType", is_short ? kUnsignedShort : kUnsignedInt},
                              {"count", indices.size()},
                              {"type", "SCALAR"}});
+}
+
+size_t GlbBuilder::add_colors(std::span<const vec3> colors) {
+    constexpr int kUnsignedByte = 5121;
+    std::vector<uint32_t> packed;
+    for (const vec3& color : colors) packed.push_back(glm::packUnorm4x8(vec4(color, 1)));
+    return add("accessors", {{"bufferView", add_view(std::as_bytes(std::span(packed)), Use::kVertices)},
+                             {"componentType", kUnsignedByte},
+                             {"normalized", true},
+                             {"count", colors.size()},
+                             {"type", "VEC4"}});
 }
 
 size_t GlbBuilder::add_floats(std::span<const float> values, int width, Use use) {
@@ -49,6 +64,11 @@ size_t GlbBuilder::add_floats(std::span<const float> values, int width, Use use)
                              {"type", kTypes[width - 1]},
                              {"min", minima},
                              {"max", maxima}});
+}
+
+void GlbBuilder::use_extension(const char* name) {
+    const Json& used = root_["extensionsUsed"];
+    if (std::find(used.begin(), used.end(), name) == used.end()) add("extensionsUsed", name);
 }
 
 std::string GlbBuilder::finish() {

@@ -16,8 +16,9 @@ public:
     /// Appends to one of the file's lists, and returns the index.
     size_t add(const char* list, Json item);
 
-    /// add_indices(), add_floats() and add_vectors() return the index of a new accessor.
+    /// add_indices(), add_colors(), add_floats() and add_vectors() return the index of a new accessor.
     size_t add_indices(std::span<const uint32_t> indices);
+    size_t add_colors(std::span<const vec3> colors);
     /// `width` is the number of floats in each item, from 1 to 3.
     size_t add_floats(std::span<const float> values, int width, Use use);
     template <glm::length_t kWidth>
@@ -25,6 +26,8 @@ public:
         return add_floats({&values[0].x, kWidth * values.size()}, kWidth, use);
     }
 
+    /// Declares an extension that a reader may ignore.
+    void use_extension(const char* name);
     std::string finish();
 
 private:

@@ -314,6 +314,23 @@ BodyExtent Simulation::resting_extent_of(const std::string& name) const {
     return {root - half, root + half, root};
 }
 
+std::vector<OozeSceneBody> Simulation::named_bodies() const {
+    std::vector<OozeSceneBody> bodies;
+    const auto add = [&](const std::string& name, OozeBody body) {
+        if (!name.empty()) bodies.push_back({name.c_str(), body});
+    };
+    for (size_t i = 0; i < scene_->colliders.size(); ++i)
+        add(scene_->colliders[i].name, {OOZE_BODY_COLLIDER, {.collider = collider_id(i)}});
+    for (size_t i = 0; i < scene_->goo_names.size(); ++i) {
+        if (has_goo(i)) add(scene_->goo_names[i], {OOZE_BODY_GOO, {.goo = goo_id(i)}});
+    }
+    for (size_t i = 0; i < scene_->softs.size(); ++i) add(scene_->softs[i].name, {OOZE_BODY_SOFT, {.soft = soft_bodies_.id(i)}});
+    for (size_t i = 0; i < scene_->crawlers.size(); ++i)
+        add(scene_->crawlers[i].name, {OOZE_BODY_CRAWLER, {.crawler = crawlers_.id(i)}});
+    for (size_t i = 0; i < scene_->sprites.size(); ++i) add(scene_->sprites[i].name, {OOZE_BODY_SPRITE, {.sprite = sprites_.id(i)}});
+    return bodies;
+}
+
 OozeWorldStats Simulation::stats() const { return fetch<OozeWorldStats>(ooze_world_get_stats, world()); }
 
 std::span<const OozeEvent> Simulation::events() const {

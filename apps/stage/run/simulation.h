@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ooze/scene.h>
+
 #include <span>
 
 #include "stage/handles.h"
@@ -92,6 +94,8 @@ public:
     SceneCrawlers& crawlers() { return crawlers_; }
     const SceneSprites& sprites() const { return sprites_; }
     const SceneEmitters& emitters() const { return emitters_; }
+    /// The colliders, goos, soft bodies, crawlers and sprites that have a name and exist now.
+    std::vector<OozeSceneBody> named_bodies() const;
     /// The extent of a body of any kind. A crawler that steers goo has the goo's extent.
     BodyExtent extent_of(const std::string& name) const;
     BodyExtent extent_of_soft(size_t index) const;

@@ -4,7 +4,7 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "stage/export/normals.h"
+#include "stage/goo_mesh.h"
 #include "stage/run/camera.h"
 
 namespace stage {
@@ -142,17 +142,18 @@ void SpriteBaker::add_frame(const Simulation& simulation, double seconds) {
     seconds_.push_back(float(seconds));
     for (size_t goo = 0; goo < scene.goo_names.size(); ++goo) {
         if (!simulation.has_goo(goo)) continue;
-        const OozeSurface surface = simulation.surface(goo);
+        GooMesh mesh;
+        mesh.read(simulation.world(), simulation.goo_id(goo));
         const OozeGooState state = simulation.goo(goo);
-        const double eye_radius = 0.19 * std::cbrt(surface.volume * 0.75 / glm::pi<double>());
-        GooSurface& body =
-            bodies.emplace_back(GooSurface{.indices = {surface.indices, surface.indices + 3 * surface.triangle_count},
+        const double eye_radius = 0.19 * std::cbrt(simulation.surface(goo).volume * 0.75 / glm::pi<double>());
+        GooSurface& body = bodies.emplace_back(GooSurface{.indices = std::move(mesh.indices),
                                            .color = make_vec3(state.color),
                                            .eye_radii = eye_radius * dvec2(1, 1.25 * (1 - 0.9 * state.blink)),
                                            .gaze = to_view_ * dvec3(make_vec3(state.gaze))});
-        for (size_t i = 0; i < surface.vertex_count; ++i)
-            body.positions.emplace_back(to_view_ * (make_vec3(surface.positions + 3 * i) - *origin_));
-        body.normals = smooth_normals(body.positions, body.indices);
+        for (size_t i = 0; i < mesh.positions.size(); ++i) {
+            body.positions.emplace_back(to_view_ * (make_vec3(mesh.info.center) + dvec3(mesh.positions[i]) - *origin_));
+            body.normals.emplace_back(to_view_ * dvec3(mesh.normals[i]));
+        }
         for (int eye = 0; eye < state.eye_count; ++eye) {
             const OozeSocket socket = simulation.socket(goo, eye);
             if ((to_view_ * dvec3(make_vec3(socket.normal))).z > 0)

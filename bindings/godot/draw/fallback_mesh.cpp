@@ -9,14 +9,8 @@ FallbackMesh::FallbackMesh(Rid scenario, Finish finish)
                           {{"vertex_color_use_as_albedo", true}, {"vertex_color_is_srgb", true}, {"roughness", 0.12}})),
       instance_(rendering_server(), rendering_server().call("instance_create2", mesh_.rid(), scenario)) {
     constexpr int kAlpha = 1, kAdd = 1, kUnshaded = 0, kBothSides = 2;
-    if (finish == Finish::kWet) {
-        material_.set("rim_enabled", true);
-        material_.set("rim", 0.4);
-    }
-    if (finish != Finish::kWet) {
-        material_.set("transparency", kAlpha);
-        material_.set("cull_mode", kBothSides);
-    }
+    material_.set("transparency", kAlpha);
+    material_.set("cull_mode", kBothSides);
     if (finish == Finish::kGlow) {
         material_.set("blend_mode", kAdd);
         material_.set("shading_mode", kUnshaded);
@@ -35,20 +29,6 @@ void FallbackMesh::show(const MeshArrays& surface) {
     arrays.call("set", kColors, Variant::packed(surface.colors));
     arrays.call("set", kIndices, Variant::packed(surface.indices));
     mesh_.call("add_surface_from_arrays", kTriangles, arrays);
-}
-
-void FallbackMesh::show(std::span<const double> positions, std::span<const uint32_t> indices, vec3 color) {
-    MeshArrays surface = {.indices = {indices.rbegin(), indices.rend()}};
-    for (size_t i = 0; i < positions.size(); i += 3) surface.positions.push_back(load3(&positions[i]));
-    surface.colors.assign(surface.positions.size(), Color::of_linear({color, 1}));
-    surface.normals.assign(surface.positions.size(), vec3(0, 1e-15f, 0));
-    for (size_t i = 0; i < indices.size(); i += 3) {
-        const auto corner = [&](size_t n) { return surface.positions[indices[i + n]]; };
-        const vec3 normal = cross(corner(1) - corner(0), corner(2) - corner(0));
-        for (const uint32_t vertex : indices.subspan(i, 3)) surface.normals[vertex] += normal;
-    }
-    for (vec3& normal : surface.normals) normal = normalize(normal);
-    show(surface);
 }
 
 void FallbackMesh::show(std::span<const OozeTrailRung> rungs, vec3 tint) {

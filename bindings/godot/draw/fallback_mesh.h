@@ -6,20 +6,17 @@
 
 namespace godot {
 
-/// A plain mesh in place of slime, for a renderer that cannot draw it.
+/// A trail or particles as a plain mesh, for a renderer that Ooze cannot draw in.
 class FallbackMesh {
 public:
     /// The mesh's material.
     enum class Finish {
-        kWet,   ///< opaque with a lit rim, for a body
         kTrail, ///< alpha-blended, for a trail
         kGlow,  ///< additive and unlit, for particles
     };
 
     FallbackMesh(Rid scenario, Finish finish);
 
-    /// The triangles must be counter-clockwise. `color` is linear.
-    void show(std::span<const double> positions, std::span<const uint32_t> indices, vec3 color);
     void show(std::span<const OozeTrailRung> rungs, vec3 tint);
     void show(std::span<const OozeMote> particles);
 

@@ -172,12 +172,10 @@ void CrawlerNode::handle_event(const OozeEvent& event, const Variant& other) {
 }
 
 void CrawlerNode::update_fallback_meshes() {
-    const vec3 color = color_of_look((*this)["look"], 1.5f * state_.radius);
-    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), color);
-    if (steered_goo() != nullptr) return;
-    const auto skin = world().get<OozeSkin>(ooze_crawler_read_skin, id_);
-    fallback_mesh(FallbackMesh::Finish::kWet)
-        .show({skin.positions, 3 * skin.vertex_count}, {skin.indices, 3 * skin.triangle_count}, color);
+    const float size = 1.5f * state_.radius;
+    const OozeGooDef look = resolved_look((*this)["look"], size);
+    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), exp(-load3(look.absorption) * size));
+    if (steered_goo() == nullptr) slime_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), look, size, vec4(0));
 }
 
 } // namespace godot

@@ -126,6 +126,7 @@ void GooNode::update() {
     if (std::exchange(is_tuning_dirty_, false)) {
         const OozeGooDef def = definition();
         world().call(ooze_goo_tune, id_, &def);
+        is_shown_asleep_ = false;
     }
     if (std::exchange(is_hold_dirty_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
     if (std::exchange(are_layers_dirty_, false))
@@ -192,12 +193,11 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
 
 void GooNode::update_fallback_meshes() {
     trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
-    if (std::exchange(is_shown_asleep_, state_.asleep != 0) && state_.asleep != 0) return;
     if (world().call(ooze_goo_exists, id_) == 0) return;
-    const auto surface = world().get<OozeSurface>(ooze_goo_read_surface, id_);
-    fallback_mesh(FallbackMesh::Finish::kWet)
-        .show({surface.positions, 3 * surface.vertex_count}, {surface.indices, 3 * surface.triangle_count},
-              load3(state_.color));
+    slime_mesh().show_eyes(world().list<OozeEye>(ooze_goo_read_eyes, id_));
+    const bool is_still = state_.asleep != 0 && state_.breath == 1;
+    if (!std::exchange(is_shown_asleep_, is_still) || !is_still)
+        slime_mesh().show_goo(world(), id_, (*this)["face"], (*this)["pattern"]);
 }
 
 void GooNode::add_warnings(std::vector<std::string>& lines) {

@@ -46,12 +46,12 @@ void write_preset(const Variant& resource, OozeDefKind definition, void* def, fl
                   def);
 }
 
-vec3 color_of_look(const Variant& look, float size) {
+OozeGooDef resolved_look(const Variant& look, float size) {
     OozeGooDef def = default_def(ooze_goo_def_init);
     def.volume = 0.5f * size * size * size;
     write_preset(look, OOZE_DEF_GOO, &def, size);
     check(ooze_def_resolve(OOZE_DEF_GOO, &def));
-    return exp(-load3(def.absorption) * size);
+    return def;
 }
 
 } // namespace godot

@@ -20,7 +20,7 @@ void add_look(ClassInfo& type);
 /// Writes an OozeMaterial or an OozeLook into `def`, unless it is null. `size` is the body's width in metres.
 void write_preset(const Variant& resource, OozeDefKind definition, void* def, float size);
 
-/// The approximate linear colour of white light that has crossed `size` metres of a body with this look.
-vec3 color_of_look(const Variant& look, float size);
+/// A definition with an OozeLook's values, for a body that is `size` metres wide.
+OozeGooDef resolved_look(const Variant& look, float size);
 
 } // namespace godot

@@ -73,11 +73,8 @@ void SoftBodyNode::follow_state() {
 }
 
 void SoftBodyNode::update_fallback_meshes() {
-    const vec4 coat = (*this)["coat"].as<Color>().linear();
-    const vec3 color = mix(color_of_look((*this)["look"], size_), vec3(coat), coat.a);
-    const auto skin = world().get<OozeSkin>(ooze_soft_read_skin, id_);
-    fallback_mesh(FallbackMesh::Finish::kWet)
-        .show({skin.positions, 3 * skin.vertex_count}, {skin.indices, 3 * skin.triangle_count}, color);
+    slime_mesh().show_skin(world().get<OozeSkin>(ooze_soft_read_skin, id_), resolved_look((*this)["look"], size_), size_,
+                           (*this)["coat"].as<Color>().linear());
 }
 
 } // namespace godot

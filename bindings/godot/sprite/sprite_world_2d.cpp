@@ -1,6 +1,6 @@
 #include "sprite/sprite_world_2d.h"
 
-#include <sprite_shader.h>
+#include <shader_texts.h>
 
 #include "sprite/sprite.h"
 
@@ -29,7 +29,7 @@ SpriteWorld2D::SpriteWorld2D(const Variant& tree)
           tree, "physics_frame", [this](Arguments) { tick(); }, true),
       frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); }) {
     for (int pass = 0; const std::string name : {"SHADOW", "THROUGH", "BODY"})
-        shaders_[pass++] = Variant::create("Shader", {{"code", "#define " + name + "\n" + kSpriteShader}});
+        shaders_[pass++] = Variant::create("Shader", {{"code", "#define " + name + "\n" + kSpriteText}});
 }
 
 std::shared_ptr<const SpriteFramesAtlas> SpriteWorld2D::sheet_for(const std::vector<Variant>& textures,

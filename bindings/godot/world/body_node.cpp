@@ -1,14 +1,6 @@
 #include "world/body_node.h"
 
 namespace godot {
-namespace {
-
-constexpr const char* kPlainMeshWarning =
-    "Only the Forward+ renderer can draw clear, wet slime, so it is shown as a plain mesh.";
-
-bool warns_of_plain_meshes() { return project_setting("ooze/rendering/warn_of_plain_meshes").is_true(); }
-
-} // namespace
 
 ClassInfo BodyNode::declare() {
     ClassInfo type = {"OozeNode3D", "Node3D", "Node3D", "The base class of Ooze's 3D nodes.",
@@ -107,6 +99,7 @@ void BodyNode::changed(const PropertyInfo& /*property*/) { rebuild(); }
 void BodyNode::destroy_body() {
     guarded([&] { tear_down(); });
     fallback_meshes_.clear();
+    slime_mesh_.reset();
     is_built_ = false;
     world_instance_->refresh_preview();
 }
@@ -174,17 +167,11 @@ void BodyNode::move_node(vec3 position, const std::optional<mat3>& rotation) {
 std::vector<std::string> BodyNode::warnings() {
     std::vector<std::string> lines;
     if (!error_text_.empty()) lines.push_back("Ooze cannot create this body: " + error_text_ + ".");
-    if (project_setting("rendering/renderer/rendering_method").text() != "forward_plus" && warns_of_plain_meshes())
-        lines.emplace_back(kPlainMeshWarning);
     add_warnings(lines);
     return lines;
 }
 
-void BodyNode::show_fallback() {
-    static bool has_warned = false;
-    if (!std::exchange(has_warned, true) && warns_of_plain_meshes()) report_warning(kPlainMeshWarning);
-    update_fallback_meshes();
-}
+SlimeMesh& BodyNode::slime_mesh() { return slime_mesh_ ? *slime_mesh_ : slime_mesh_.emplace(world_instance_->scenario()); }
 
 FallbackMesh& BodyNode::fallback_mesh(FallbackMesh::Finish finish) {
     return fallback_meshes_.try_emplace(finish, world_instance_->scenario(), finish).first->second;

@@ -2,6 +2,7 @@
 
 #include "bind/classes.h"
 #include "draw/fallback_mesh.h"
+#include "draw/slime_mesh.h"
 #include "world/world_instance.h"
 
 namespace godot {
@@ -28,8 +29,8 @@ public:
     /// Called after each step. Reads the body's state from the library, and moves the node to where the body is.
     virtual void follow_state() = 0;
     virtual void handle_event(const OozeEvent& event, const Variant& other);
-    /// Shows the body as plain meshes, for a renderer that cannot draw slime.
-    void show_fallback();
+    /// Shows the body as meshes, for a renderer that Ooze cannot draw in.
+    virtual void update_fallback_meshes() = 0;
 
 protected:
     void changed(const PropertyInfo& property) override;
@@ -43,7 +44,6 @@ protected:
     virtual void update() {}
     /// Called when a script or the editor has moved the node.
     virtual void on_node_moved() { rebuild(); }
-    virtual void update_fallback_meshes() = 0;
     virtual void add_warnings(std::vector<std::string>& /*lines*/) {}
 
     /// Takes over a body that the library has already created, as a split does.
@@ -58,6 +58,7 @@ protected:
     /// The node follows its body, except in the editor.
     void move_node(vec3 position, const std::optional<mat3>& rotation = {});
     FallbackMesh& fallback_mesh(FallbackMesh::Finish finish);
+    SlimeMesh& slime_mesh();
 
     GodotAabb bounds_;
 
@@ -72,6 +73,7 @@ private:
     Transform3D last_transform_;
     std::string error_text_;
     std::map<FallbackMesh::Finish, FallbackMesh> fallback_meshes_;
+    std::optional<SlimeMesh> slime_mesh_;
 };
 
 SignalInfo touched_signal();

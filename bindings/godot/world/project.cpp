@@ -48,7 +48,6 @@ void declare_project_settings() {
     declare("ooze/rendering/goo_style", OOZE_GOO_AUTO, PropertyHint::kEnum, "March,Splat,Auto");
     declare("ooze/rendering/quality", OOZE_DRAW_MEDIUM, PropertyHint::kEnum, "Low:1,Medium:0,High:2");
     declare("ooze/rendering/receive_sun_shadows", true);
-    declare("ooze/rendering/warn_of_plain_meshes", true);
 }
 
 OozeWorldDef world_def_of_project() {

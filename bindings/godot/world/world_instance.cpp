@@ -211,7 +211,7 @@ void WorldInstance::prepare_frame() {
                          seconds_);
     } else if (std::exchange(seconds_shown_, seconds_) != seconds_) {
         for_each_body_node([](BodyNode& body_node) {
-            if (body_node.is_built()) body_node.show_fallback();
+            if (body_node.is_built()) body_node.update_fallback_meshes();
         });
     }
 }

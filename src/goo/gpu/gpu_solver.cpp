@@ -9,6 +9,7 @@
 #include "goo/gpu/edit_passes.h"
 #include "goo/gpu/in_flight_step.h"
 #include "goo/gpu/particle_requests.h"
+#include "goo/gpu/shown_readbacks.h"
 #include "goo/particles.h"
 #include "goo/serialization.h"
 
@@ -31,6 +32,12 @@ struct Record {
     int age = 0;               ///< the steps in flight that it takes part in
     bool is_estimated = false; ///< `newest` lacks the last edit, or is the host's estimate of its result
     ParticleRequests requests{};
+    ShownReadbacks shown{};
+
+    void cancel_readbacks(gpu::Queue& queue) {
+        requests.cancel(queue);
+        shown.cancel(queue);
+    }
 };
 
 Workload workload_of(const Vector<Particle>& particles) {
@@ -55,7 +62,7 @@ public:
         for (const InFlightStep& flight : flights_) {
             if (!flight.landed) flight.abandon(queue_);
         }
-        for (Record& record : records_) record.requests.cancel(queue_);
+        for (Record& record : records_) record.cancel_readbacks(queue_);
     }
 
     void add(EditedBody added) override { refill(add_empty_body(), std::move(added)); }
@@ -99,6 +106,7 @@ public:
         Record& record = records_[body];
         edits_.relocate(body, relocation, bodies_[body].cell_size);
         record.newest.character = relocated(record.newest.character, relocation, bodies_[body].cell_size);
+        record.shown.is_shown = false;
         relocate_settled(body, {0, record.age, relocation});
         for (int steps = int(flights_.size()); InFlightStep & flight : flights_) {
             const auto found = std::ranges::find(flight.bodies, body);
@@ -132,7 +140,7 @@ public:
 
     void close_gaps(const Gaps& gaps) override {
         for (int body = 0; body < count(); ++body) {
-            if (gaps.is_gap(body)) records_[body].requests.cancel(queue_);
+            if (gaps.is_gap(body)) records_[body].cancel_readbacks(queue_);
         }
         keep_states(gaps);
         stored_.particles.close_gaps(gaps);
@@ -144,6 +152,7 @@ public:
     }
 
     void step(const StepInput& input) override {
+        is_synced_ = false;
         if (flights_.size() == kLatency) retire_oldest_flight();
         StepPlan& plan = plan_ = plan_step(bodies_, planned_from_, int(flights_.size()), input, std::move(plan_));
         method_ = input.settings.solver;
@@ -155,6 +164,7 @@ public:
             if (std::exchange(records_[body].is_asleep, !is_awake(plan.bodies[body])) == is_awake(plan.bodies[body]))
                 is_grid_current_ = false;
             records_[body].requests.end_step(queue_, kLatency);
+            records_[body].shown.end_step(queue_);
             records_[body].is_estimated = records_[body].is_estimated && records_[body].is_asleep;
             records_[body].travel = plan.bodies[body].travel;
             records_[body].age += records_[body].is_asleep ? 0 : 1;
@@ -168,6 +178,7 @@ public:
     }
 
     void sync() override {
+        is_synced_ = true;
         for (InFlightStep& flight : flights_) land(flight);
         if (std::ranges::none_of(records_, &Record::is_estimated)) return;
         const Vector<BodyState> states = read_states();
@@ -196,11 +207,23 @@ public:
             records_[body].requests.exchange(queue_, stored_.particles, body, kLatency);
         if (!particles) return {};
         // The settled motion is as old, and has any relocation since.
-        ParticleSet recent = {std::move(*particles), bodies_[body].cell_size};
-        const dvec3 by =
-            planned_from_[body].center - motion_of(first_state(recent.particles, {}).character, bodies_[body]).center;
-        if (length(by) > 0.01 * recent.cell_size) shift(recent, by, dvec3(0));
-        return std::move(recent.particles);
+        center_on(planned_from_[body].center, body, *particles);
+        return particles;
+    }
+
+    std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now, std::optional<uint64_t> known) override {
+        Record& record = records_[body];
+        if (known == now.revision) {
+            record.shown.keep_alive();
+            return {};
+        }
+        if (particles_in(body) == 0) return ShownParticles{{}, now};
+        record.shown.request(queue_, stored_.particles, body, now);
+        const std::optional<ParticleStamp> stamp = record.shown.take(queue_, is_synced_ ? 0 : kLatency, shown_particles_);
+        if (std::exchange(record.shown.is_shown, true) && known && !stamp) return {};
+        if (!stamp) shown_particles_ = estimate_particles(body);
+        if (!is_synced_) center_on(motion_of(record.newest.character, bodies_[body]).center, body, shown_particles_);
+        return ShownParticles{shown_particles_, stamp.value_or(ParticleStamp())};
     }
 
     Vector<Particle> estimate_particles(int body) const override {
@@ -284,6 +307,15 @@ public:
     }
 
 private:
+    void center_on(dvec3 center, int body, Vector<Particle>& particles) const {
+        dvec3 sum(0);
+        for (const Particle& particle : particles) sum += lattice_position(particle);
+        ParticleSet moved = {std::move(particles), bodies_[body].cell_size};
+        const dvec3 by = center - sum * (moved.cell_size / double(moved.particles.size()));
+        if (length(by) > 0.01 * moved.cell_size) shift(moved, by, dvec3(0));
+        particles = std::move(moved.particles);
+    }
+
     int add_empty_body() {
         const std::array<BodyState, 1> blank{};
         stored_.states.splice(records_.size(), records_.size(), 0, std::span<const BodyState>(blank));
@@ -299,7 +331,7 @@ private:
         Record& record = records_[index];
         for (size_t i = 0; record.age > 0 && i < flights_.size(); ++i)
             std::ranges::replace(flights_[i].bodies, index, -1);
-        record.requests.cancel(queue_);
+        record.cancel_readbacks(queue_);
         record = {.newest = first_state(edited.particles, edited.state),
                   .workload = workload_of(edited.particles),
                   .readback = std::move(record.readback)};
@@ -529,7 +561,9 @@ private:
     int block_capacity_ = 0;
     bool is_fill_whole_ = false;   ///< the grid holds every body as it is now
     bool is_grid_current_ = false; ///< the grid holds the bodies of the last step, as that step left them
+    bool is_synced_ = false;       ///< sync() has been called since the last step
 
+    Vector<Particle> shown_particles_;
     Vector<GooBody> bodies_;
     Vector<Record> records_;
     Vector<GooMotion> planned_from_;

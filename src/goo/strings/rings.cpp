@@ -100,7 +100,7 @@ void append_rings(const GooString& string, const std::array<std::optional<String
     }
 }
 
-void append_tubes(std::span<const StringRing> rings, IndexedMesh& mesh) {
+void append_tubes(std::span<const StringRing> rings, SurfaceMesh& mesh) {
     constexpr uint32_t kSides = 8;
     const double widening = std::sqrt(2 * kPi / (kSides * std::sin(2 * kPi / kSides))); // gives the circle's area
     vec3 side(1, 0, 0);
@@ -108,10 +108,13 @@ void append_tubes(std::span<const StringRing> rings, IndexedMesh& mesh) {
     for (const StringRing& ring : rings) {
         // Each ring starts where the last did, so that the tube does not twist.
         side = normalize_or(project_on_plane(side, ring.axis), normalize(cross(ring.axis, vec3(0.36f, 0.48f, 0.8f))));
-        const uint32_t first = uint32_t(mesh.positions.size()), count = ring.radius > 0 ? kSides : 1;
-        for (uint32_t i = 0; i < count; ++i)
-            mesh.positions.push_back(ring.center + dvec3(rotate_by(side, ring.axis * float(2 * kPi * i / kSides))) *
-                                                       (ring.radius * widening));
+        const uint32_t first = uint32_t(mesh.vertices.size()), count = ring.radius > 0 ? kSides : 1;
+        for (uint32_t i = 0; i < count; ++i) {
+            const vec3 out = rotate_by(side, ring.axis * float(2 * kPi * i / kSides));
+            const vec3 normal = count > 1 ? normalize(out - ring.axis * ring.slope) : last_count > 0 ? ring.axis : -ring.axis;
+            mesh.vertices.push_back({vec3(ring.center - mesh.origin) + out * float(ring.radius * widening),
+                                     2 * ring.radius, normal, ring.velocity, vec3(0)});
+        }
         for (uint32_t i = 0; last_count > 0 && i < kSides; ++i) {
             const uint32_t a = last_first + i % last_count, b = last_first + (i + 1) % last_count;
             const uint32_t c = first + (i + 1) % count, d = first + i % count;

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "geometry/mesh.h"
 #include "goo/strings/goo_string.h"
+#include "goo/surface/surface_mesh.h"
 
 namespace ooze {
 
@@ -30,6 +30,6 @@ void append_rings(const GooString& string, const std::array<std::optional<String
                   Vector<StringRing>& rings);
 
 /// Appends each tube as a closed part.
-void append_tubes(std::span<const StringRing> rings, IndexedMesh& mesh);
+void append_tubes(std::span<const StringRing> rings, SurfaceMesh& mesh);
 
 } // namespace ooze

@@ -1,6 +1,6 @@
 // Draws particles as spheres: drops outside the surface, and splats. Include after march.glsl and patches.glsl.
 
-#include "goo/drops.glsl"
+#include "goo/surface/drops.glsl"
 
 const float kSplatRadius = 0.48;
 // Limits on a sphere's radius, so that it neither flickers nor stalls a GPU.

@@ -10,8 +10,6 @@ layout(std430) restrict buffer Marks { uint marks[]; };
 // Centre from the anchor, and radius; cells.
 layout(std430) restrict writeonly buffer Bubbles { vec4 bubbles[]; };
 
-const float kGrowSeconds = 0.5, kPopSeconds = 0.1;
-
 float depth_along(vec3 point, vec3 direction) {
     float limit = 4.0 * body.radius;
     return min(march(point, direction, vec2(0.0, limit), true), limit);
@@ -19,16 +17,13 @@ float depth_along(vec3 point, vec3 direction) {
 
 vec4 place_bubble(int number) {
     Bubble own = bubble_at(body.seed + uint(number), draw.clock);
-    float radius = own.radius * body.radius, period = own.period, part = fract(own.rises);
+    float radius = own.radius * body.radius;
 
-    vec3 point = particle_at(int(pcg_hash(own.seed + uint(own.rises)) % uint(body.particles)));
+    vec3 point = particle_at(int(rise_hash(own) % uint(body.particles)));
     for (int i = 0; i < 3; ++i) point += 3.0 * linear_fill(point).xyz;
     float below = depth_along(point, -body.up), above = depth_along(point, body.up);
-    point += body.up * mix(-0.6 * below, above - 0.9 * radius, part);
-
-    float life = min(sqrt(part * period / kGrowSeconds), (1.0 - part) * period / kPopSeconds);
-    float room = smoothstep(kSurfaceLevel, kSurfaceLevel + min(0.25 * radius, 0.4), linear_fill(point).w);
-    return vec4(point, radius * min(life, 1.0) * room);
+    point += body.up * bubble_height(own, radius, below, above);
+    return vec4(point, shown_bubble_radius(own, radius, linear_fill(point).w));
 }
 
 void main() {

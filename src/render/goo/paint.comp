@@ -1,6 +1,5 @@
 #version 450
-// One invocation lays a body's pattern, painted parts and face over one shaded pixel. Paint is projected in the frame
-// of the mold at rest, so it rides every warp and pose, and it lies under the goo's wet surface.
+// One invocation lays a body's pattern, painted parts and face over one shaded pixel, under the goo's wet surface.
 #include "goo/character/character_types.glsl"
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
@@ -11,7 +10,7 @@
 #define Real float
 #define Real3 vec3
 #include "goo/character/swells.glsl"
-#include "render/goo/paint_types.glsl"
+#include "goo/character/paint_types.glsl"
 
 #include "render/goo/coat.glsl"
 #define TILES_ACCESS readonly
@@ -24,32 +23,13 @@ layout(std430) restrict buffer Shaded { uvec2 shaded[]; };
 
 #define paint paints[area.paint_number]
 
-// In the mold at rest, in radii.
-struct RestPoint {
-    vec3 point, normal;
-};
+#include "goo/character/rest_point.glsl"
 
 RestPoint at_rest(vec3 point, vec3 normal) {
-    ShapingField s = states[area.scene_index].shaping;
-    // The field is not set until the body's first step.
-    if (s.to_mold[0] == vec4(0.0)) {
-        vec3 top = states[area.scene_index].character.top, front = states[area.scene_index].character.front;
-        mat3 to_mold = transpose(mat3(cross(top, front), top, front)) / body.radius;
-        FOR_UNROLLED (axis, 3) s.to_mold[axis].xyz = to_mold[axis];
-    }
-    RestPoint rest = RestPoint(in_mold(s, point - body.anchor - states[area.scene_index].character.center),
-                               normal * inverse(mat3(s.to_mold[0].xyz, s.to_mold[1].xyz, s.to_mold[2].xyz)));
-    // Each ball of a pose has a say by its nearness, so paint bends round a joint.
-    mat3x4 to_rest = mat3x4(1e-12);
-    float total = 1e-12;
-    for (int i = paint.first_part; i < paint.end_part; ++i) {
-        float weight = exp2(-30.0 * (distance(rest.point, posed_parts[i].ball.xyz) - posed_parts[i].ball.w));
-        to_rest += mat3x4(posed_parts[i].to_rest[0], posed_parts[i].to_rest[1], posed_parts[i].to_rest[2]) * weight;
-        total += weight;
-    }
-    rest.point = mix(rest.point, vec4(rest.point, 1.0) * to_rest / total, paint.posed_weight);
-    rest.normal = normalize(mix(rest.normal, vec4(rest.normal, 0.0) * to_rest / total, paint.posed_weight));
-    return rest;
+    ShapingField s = shaping_or_frame(states[area.scene_index].shaping, states[area.scene_index].character.top,
+                                      states[area.scene_index].character.front, body.radius);
+    return unposed(unwarped(s, point - body.anchor - states[area.scene_index].character.center, normal),
+                   paint.first_part, paint.end_part, paint.posed_weight);
 }
 
 vec4 premultiplied(vec4 color) { return vec4(color.rgb * color.a, color.a); }
@@ -80,9 +60,10 @@ vec4 wrapped_paint(RestPoint rest, float footprint) {
 }
 
 vec4 face_paint(RestPoint rest, float footprint) {
-    vec2 uv = (rest.point.xy - paint.face_center) * paint.face_scale * vec2(1.0, -1.0) + 0.5;
+    vec3 place = in_face(rest, paint.face_center, paint.face_scale);
+    vec2 uv = place.xy;
     vec2 width = footprint * paint.face_scale, edge = clamp(min(uv, 1.0 - uv) / width, 0.0, 1.0);
-    float shown = edge.x * edge.y * smoothstep(0.0, 0.3, rest.normal.z);
+    float shown = edge.x * edge.y * place.z;
     if (paint.face.levels == 0 || shown == 0.0) return vec4(0.0);
     // The filter must not reach the next expression.
     vec2 inset = min(0.5 * max(width, 1.0 / (paint.face_frame.zw * paint.face.size)), 0.5);

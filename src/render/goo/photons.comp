@@ -6,7 +6,7 @@
 #include "render/goo/march.glsl"
 #include "render/lights.glsl"
 
-#include "goo/drops.glsl"
+#include "goo/surface/drops.glsl"
 #include "render/goo/dyes.glsl"
 #include "render/goo/eyes.glsl"
 #include "render/goo/flows.glsl"

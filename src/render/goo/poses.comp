@@ -7,20 +7,17 @@ layout(std430) restrict readonly buffer GivenBodies { DrawnBody given[]; };
 layout(std430) restrict writeonly buffer Bodies { DrawnBody bodies[]; };
 layout(std430) restrict writeonly buffer Eyes { Eye eyes[]; };
 
-// An eye is a glossy ellipsoid, half sunk into the goo.
+#include "goo/character/eye_pose.glsl"
+
 Eye eye_at(DrawnBody body, Character c, Socket socket) {
     Eye eye = Eye(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)), vec4(0.0), vec2(0.0), 0.0, 0.0);
     if (socket.normal == vec3(0.0)) return eye;
-    float squash = exp(0.7 * c.squash);
-    eye.open = mix(1.0, 0.1, body.blink);
-    vec3 radii = body.eye_radius * vec3(1.0 / sqrt(squash), 1.25 * squash * eye.open, 0.62);
-    // Each eye is turned a little to the front, so that both look the same way.
-    vec3 ahead = normalize(socket.normal + 0.35 * c.front), right = normalize(cross(c.top, ahead) + 1e-6);
-    mat3 axes = mat3(right, cross(ahead, right), ahead);
-    vec3 center = body.anchor + c.center + socket.offset - socket.normal * (0.15 * body.eye_radius);
-    FOR_UNROLLED (i, 3) eye.to_ball[i] = vec4(axes[i], -dot(axes[i], center)) / radii[i];
-    eye.bound = vec4(center, max_of(radii));
-    eye.pupil = limit_length(vec3(0.6 * (gaze_of(c, body.gaze) * axes).xy, 0.0), 0.37).xy;
+    EyePose pose = eye_pose(c, socket, body.eye_radius, body.blink, body.gaze);
+    vec3 center = body.anchor + c.center + pose.offset;
+    FOR_UNROLLED (i, 3) eye.to_ball[i] = vec4(pose.axes[i], -dot(pose.axes[i], center)) / pose.radii[i];
+    eye.bound = vec4(center, max_of(pose.radii));
+    eye.pupil = pose.pupil;
+    eye.open = pose.open;
     return eye;
 }
 

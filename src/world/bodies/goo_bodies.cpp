@@ -360,13 +360,15 @@ bool GooBodies::step(const Probes& probes, bool profiling) {
     nozzles_.clear();
     solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
                    &scratch_, posed_balls_});
-    if (solver_->report().substeps > 0) ++revision_;
     for (Goo& goo : goos_) {
         const bool was_morphing = goo.controls.shape().is_under_way();
         goo.controls.advance(goo.body, goo.has_face());
         has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());
     }
-    for (int index = 0; index < count(); ++index) update_tree(index);
+    for (int index = 0; index < count(); ++index) {
+        update_tree(index);
+        if (solver_->report().substeps > 0 && !solver_->is_asleep(index)) note_change(goos_[index]);
+    }
     disturbances_.age();
     return has_left_mold;
 }

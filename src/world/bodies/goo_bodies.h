@@ -58,12 +58,14 @@ struct Goo {
     Cohorts cohorts{};      ///< kept only for goo with a lifetime
     PaintedParts painted{};
     int expression = 0;
+    uint64_t revision = 1; ///< rises whenever a particle or its colour changes
 
     vec3 absorption_of(const Particle& particle) const {
         return dyes.contrast > 0 ? max(dyes.base + dyes.contrast * unpack_dye(particle.dye), 0.0f) : look.absorption;
     }
     /// Stringy goo with no mold draws its strays back, and they are not shown meanwhile; see is_stray().
     bool makes_spray() const { return controls.hold() > 0 || stringiness_of(def) == 0; }
+    bool has_paint() const { return def.face != 0 || def.pattern != 0 || painted.texture != 0; }
     bool has_face() const { return controls.eye_count() > 0 || def.face != 0; }
     double mass() const { return body.material.density * volume_of(particles, body.cell_size); }
 };
@@ -191,6 +193,7 @@ private:
     /// Gives the first of `sources` these particles, and the momentum of all the sources.
     void remake(ParticleSet after, double density, std::span<const EditSource> sources, const Level& level);
     void note_edit(int index);
+    void note_change(Goo& goo) { goo.revision = ++revision_; }
     void report_lost(const Goo& goo, dvec3 position);
     /// Returns whether a body has fallen out of the level, and stops the body if so. An endless fall would need ever
     /// more substeps.

@@ -8,7 +8,7 @@ Recoloring GooBodies::rebase(Goo& goo, vec3 base) {
                                .scale = goo.dyes.contrast};
     goo.dyes.base = base;
     goo.dyes.contrast = 1;
-    ++revision_;
+    note_change(goo);
     return change;
 }
 
@@ -56,13 +56,13 @@ void GooBodies::mix_colors(int index) {
             dyes = {};
         else if (is_faint)
             solver_->recolor(index, rebase(goo, goo.look.absorption));
-        ++revision_;
+        note_change(goo);
     }
     if (dyes.contrast == 0 || goo.def.mixing == 0 || dyes.contrast < kFaintestContrast / 16) return;
     const float kept = std::exp(-min(goo.def.mixing * kFloatStep, 2.0f));
     dyes.contrast *= kept;
     dyes.base = mix(goo.look.absorption, dyes.base, kept);
-    ++revision_;
+    note_change(goo);
 }
 
 vec3 GooBodies::absorption_near(int index, dvec3 point) {

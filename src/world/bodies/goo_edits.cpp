@@ -53,7 +53,7 @@ void GooBodies::remake(ParticleSet after, double density, std::span<const EditSo
 
 void GooBodies::note_edit(int index) {
     update_tree(index);
-    ++revision_;
+    note_change(goos_[index]);
 }
 
 OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, const Level& level) {

@@ -156,7 +156,7 @@ void EventDetector::detect_bubble_pops(int index) {
         const uint32_t number = goo.id.index * kMaxBubbles + i;
         const Bubble bubble = bubble_at(number, float(clock));
         if (floor(bubble.rises) == floor(bubble_at(number, float(clock - OOZE_STEP_SECONDS)).rises)) continue;
-        const uint32_t random_bits = pcg_hash(bubble.seed + uint32_t(bubble.rises));
+        const uint32_t random_bits = rise_hash(bubble);
         const GooMotion motion = sources_.goos.solver().settled_motion(index);
         const vec3 up = normalize_or(-goo.controls.gravity_or(sources_.goos.gravity()), {0, 1, 0});
         const dvec3 aside = project_on_plane(unpack_direction(random_bits) * vec3(0.25 * motion.bounds.size()), up);

@@ -92,6 +92,20 @@ OozeStainHit Stains::find(dvec3 point) const {
     return hit;
 }
 
+void Stains::list(Vector<OozeStain>& stains) const {
+    stains.clear();
+    for_each_mark([&stains](const Blot& blot, dvec3 start, const TrailMark& mark) {
+        OozeStain& stain = stains.emplace_back(OozeStain{.radius = mark.half_width,
+                                                         .freshness = freshness_of(mark.first_age, blot.seconds),
+                                                         .goo = blot.goo,
+                                                         .collider = blot.place.collider});
+        store3(start, stain.start);
+        store3(start + dvec3(mark.end), stain.end);
+        store3(mark.first_up, stain.normal);
+        store3(blot.tint, stain.tint);
+    });
+}
+
 void Stains::serialize(Archive& archive) {
     archive("time", now_);
     archive("random", random_);

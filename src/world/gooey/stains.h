@@ -38,6 +38,7 @@ public:
     /// Marks a point, in the world's frame, if the goo stains. `size` is 1 for a whole blot.
     void add(int goo, const ColliderPoint& spot, float size);
     OozeStainHit find(dvec3 point) const;
+    void list(Vector<OozeStain>& stains) const;
 
     /// Calls visit(blot, start, mark) for each blot and each run, as the mark of a trail that starts at `start`.
     void for_each_mark(const std::function<void(const Blot&, dvec3, const crawl::TrailMark&)>& visit) const;
