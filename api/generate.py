@@ -21,7 +21,9 @@ def finish(path: str, text: str) -> str:
     if path.endswith(".md"):
         return f"<!-- {BANNER} -->\n{text}"
     if path.endswith(".py"):
-        return formatted([str(ROOT / "build/python/bin/ruff"), "format", f"--stdin-filename={ROOT / path}"], f"# {BANNER}\n{text}")
+        return formatted(
+            [str(ROOT / "build/python/bin/ruff"), "format", f"--stdin-filename={ROOT / path}"], f"# {BANNER}\n{text}"
+        )
     if path.endswith(".hlsl"):
         return text
     banner = f"/* {BANNER} */\n" if path.startswith("include/") else f"// {BANNER}\n"

@@ -189,7 +189,7 @@ std::vector<std::string> names() {
             "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
             "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
             "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling",   "slime",       "edits",
-            "spray",         "alive",      "strings", "tap", "mesh"};
+            "spray",         "alive",      "strings",     "tap",        "mesh"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -7,7 +7,8 @@
 namespace bench {
 namespace {
 
-Json time_mesh(const std::string& text, const stage::BackendOptions& backend_options, OozeMeshDetail detail, int frames) {
+Json time_mesh(const std::string& text, const stage::BackendOptions& backend_options, OozeMeshDetail detail,
+               int frames) {
     stage::SceneFiles files(stage::samples_folder());
     const stage::Scene scene = stage::parse_scene(text, "benchmark", files);
     const stage::Simulation simulation(scene, {backend_options.backend, 1, backend_options.gpu});

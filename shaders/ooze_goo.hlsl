@@ -10,7 +10,7 @@ float ooze_path(float3 normal, float3 to_eye, float thickness, float ior) {
     return thickness * sqrt(max(1.0 - (1.0 - facing * facing) / (ior * ior), 0.0));
 }
 
-// A point on the ray that leaves that ball, `gap` metres on. A good gap is the distance to what lies behind the goo.
+// A point on the ray that leaves that ball, `gap` metres on. A gap near a tenth of `thickness` suits goo on the ground.
 float3 ooze_point_behind(float3 position, float3 normal, float3 to_eye, float thickness, float ior, float gap) {
     float3 inside = refract(-to_eye, normal, 1.0 / ior);
     // The ray bends again by as much as it did on entering.

@@ -13,9 +13,9 @@ namespace fs = std::filesystem;
 
 /// A room includes only rooms of a lower number. The programs are fenced off from the library as well.
 const std::map<std::string, int> kRows = {
-    {"ooze", 0},   {"core", 1},  {"geometry", 2}, {"gpu", 2},        {"level", 3},  {"goo", 4},
-    {"soft", 4},   {"crawl", 4}, {"sprite", 4},   {"particles", 4},  {"world", 5},  {"render", 6},
-    {"vulkan", 1}, {"api", 7},   {"stage", 8},    {"playground", 9}, {"bench", 10}, {"cli", 11}, {"scene_library", 9}};
+    {"ooze", 0},  {"core", 1},       {"geometry", 2},  {"gpu", 2},   {"level", 3},        {"goo", 4},    {"soft", 4},
+    {"crawl", 4}, {"sprite", 4},     {"particles", 4}, {"world", 5}, {"render", 6},       {"vulkan", 1}, {"api", 7},
+    {"stage", 8}, {"playground", 9}, {"bench", 10},    {"cli", 11},  {"scene_library", 9}};
 
 bool may_include(const std::string& room, const std::string& other) {
     if (other == "vulkan") return room == "vulkan" || room == "api"; // the library reaches a runner through ooze/gpu.h

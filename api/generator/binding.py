@@ -135,7 +135,9 @@ class Model:
     def values(self, enum: str) -> dict[str, int]:
         """An enum's values, by their names in lower case and without their prefix."""
         names = self.description.choices(Member({"choices": enum}))
-        return {name: int(v.c.split("=")[1]) for name, v in zip(names, self.description.find(enum).members, strict=True)}
+        return {
+            name: int(v.c.split("=")[1]) for name, v in zip(names, self.description.find(enum).members, strict=True)
+        }
 
     def initializer(self, struct: str) -> str:
         return next(item.name for item in self.declarations if item.get("initializes") == struct)
@@ -148,13 +150,23 @@ class Model:
     def prose(self, text: str, spell: dict[str, str], null: str) -> str:
         """A help text with a binding's names in place of C's."""
         text = re.sub(r"`?(ooze_\w+)\(\)`?", lambda found: spell.get(found[1], found[0]), text)
-        text = re.sub(r"\b(?:[Nn]ull|A zero id|a zero id)\b", lambda found: null if "ull" in found[0] else found[0], text)
-        text = re.sub(r"^Nonzero\b", "True", text).replace("Returns nonzero", "True").replace("and zero once", "and false once")
+        text = re.sub(
+            r"\b(?:[Nn]ull|A zero id|a zero id)\b", lambda found: null if "ull" in found[0] else found[0], text
+        )
+        text = (
+            re.sub(r"^Nonzero\b", "True", text)
+            .replace("Returns nonzero", "True")
+            .replace("and zero once", "and false once")
+        )
         return re.sub(r"\s+", " ", text)
 
 
 def facts(member: Member) -> str:
     """The help of a field or a parameter, with its unit, range and default."""
     default = prose_default(member)
-    listed = "; ".join(filter(None, [member.get("unit"), "" if enum_of(member) else prose_range(member), default and f"default {default}"]))
+    listed = "; ".join(
+        filter(
+            None, [member.get("unit"), "" if enum_of(member) else prose_range(member), default and f"default {default}"]
+        )
+    )
     return f"{member.help} ({listed})" if listed else member.help

@@ -5,7 +5,18 @@ import re
 import textwrap
 from xml.sax.saxutils import escape
 
-from generator.binding import Kind, Method, Model, bound_fields, class_name, enum_of, facts, kind_of, named_sizes, pointee
+from generator.binding import (
+    Kind,
+    Method,
+    Model,
+    bound_fields,
+    class_name,
+    enum_of,
+    facts,
+    kind_of,
+    named_sizes,
+    pointee,
+)
 from generator.description import PRESET, Declaration, Description, Member
 
 SCALARS = {
@@ -78,7 +89,9 @@ def public_type(member: Member) -> str:
     if kind == Kind.TEXT:
         return "string"
     stored = stored_type(Member({"c": member.c.replace("*", "").replace("const ", "")}))
-    return "int" if stored == "nuint" or stored == "uint" and not re.search("layers|mask|kinds", member.name) else stored
+    return (
+        "int" if stored == "nuint" or stored == "uint" and not re.search("layers|mask|kinds", member.name) else stored
+    )
 
 
 def read(member: Member, value: str) -> str:
@@ -112,7 +125,9 @@ class Writer:
     def doc(self, text: str, tag: str = "summary", name: str = "") -> str:
         plain = re.sub(r"`([^`]*)`", r"<c>\1</c>", escape(self.model.prose(text, self.spellings, "null")))
         opening = f'<{tag} name="{name}">' if name else f"<{tag}>"
-        return "\n".join("/// " + line for line in textwrap.wrap(f"{opening}{plain}</{tag}>", 104, break_long_words=False))
+        return "\n".join(
+            "/// " + line for line in textwrap.wrap(f"{opening}{plain}</{tag}>", 104, break_long_words=False)
+        )
 
     def stored_fields(self, struct: Declaration, access: str) -> list[str]:
         return [
@@ -154,8 +169,14 @@ class Writer:
             kind, value = public_type(member), read(member, f"made.@{member.name}")
             if member.get("shape"):
                 item, width = element_type(member)
-                count = " * ".join(f"(int)made.@{size}" if isinstance(size, str) else str(size // width or 1) for size in member.get("shape"))
-                kind, value = f"ReadOnlySpan<{item}>", f'world.Keep<{item}>("{name}.{member.name}", made.@{member.name}, {count})'
+                count = " * ".join(
+                    f"(int)made.@{size}" if isinstance(size, str) else str(size // width or 1)
+                    for size in member.get("shape")
+                )
+                kind, value = (
+                    f"ReadOnlySpan<{item}>",
+                    f'world.Keep<{item}>("{name}.{member.name}", made.@{member.name}, {count})',
+                )
             body.append(f"{pascal(member.name)} = {value};")
             lines.append(f"\n{self.doc(facts(member))}\npublic {kind} {pascal(member.name)} {{ get; }}")
         made = block(f"internal {name}(World world, in Native.{struct.name} made)", body).rstrip()
@@ -167,13 +188,21 @@ class Writer:
         lines, pins, hidden = [f"private {native} settings;"], [], set()
         if struct.name.endswith("Def"):
             start = f"fixed ({native}* def = &settings) Native.{self.model.initializer(struct.name)}(def, (nuint)sizeof({native}));"
-            lines += ["", self.doc("Creates a definition with the default settings."), block(f"public {name}()", [start]).rstrip()]
+            lines += [
+                "",
+                self.doc("Creates a definition with the default settings."),
+                block(f"public {name}()", [start]).rstrip(),
+            ]
             lines += ["", f"internal {name}({native} made) => settings = made;"]
         shaping = self.model.shape_fields(struct)
         lines += ["", "private bool hasShape;"] * bool(shaping)
         for member in (each for each in members if each.name not in hidden):
             field, kind, stored = pascal(member.name), kind_of(member), f"settings.@{member.name}"
-            selects = f" if (!hasShape) settings.@shape = {self.shape_value(struct, member.name)};" if member.name in shaping else ""
+            selects = (
+                f" if (!hasShape) settings.@shape = {self.shape_value(struct, member.name)};"
+                if member.name in shaping
+                else ""
+            )
             if member.name == "shape" and shaping:
                 selects = " hasShape = true;"
             if kind == Kind.ARRAY:
@@ -183,8 +212,15 @@ class Writer:
                 fixed = math.prod(size for size in member.get("shape") if isinstance(size, int)) // width
                 if len(sizes) == 1 and sizes[0] not in hidden and any(each.name == sizes[0] for each in members):
                     hidden.add(sizes[0])
-                    pins.append(f'made.@{sizes[0]} = pins.Rows({field}, {fixed}, "{field}", {str(sizes[0] == "vertex_count").lower()});')
-                lengths = ["pins.Vertices" if size == "vertex_count" else "(long)made.@" + re.sub(r"\[(\d)\]", lambda i: "." + "XYZ"[int(i[1])], size) for size in sizes]
+                    pins.append(
+                        f'made.@{sizes[0]} = pins.Rows({field}, {fixed}, "{field}", {str(sizes[0] == "vertex_count").lower()});'
+                    )
+                lengths = [
+                    "pins.Vertices"
+                    if size == "vertex_count"
+                    else "(long)made.@" + re.sub(r"\[(\d)\]", lambda i: "." + "XYZ"[int(i[1])], size)
+                    for size in sizes
+                ]
                 pins.append(f'made.@{member.name} = pins.Pin({field}, {" * ".join(lengths)} * {fixed}, "{field}");')
             elif kind == Kind.STRUCT:
                 lines += ["", f"private {type_name(pointee(member))}? {camel(member.name)};"]
@@ -211,13 +247,21 @@ class Writer:
             first = next(each for each in method.inputs if each.get("shape"))
             fixed = math.prod(size for size in member.get("shape") if isinstance(size, int)) // width
             if len(sizes) > 1 or member != first:
-                wanted = " * ".join([*(f"(long)@{size}" for size in sizes), str(fixed)]) if member == first else f"@{first.name}.Length"
-                body.append(f"{f'if (!{name}.IsEmpty) ' * is_optional}Arguments.CheckLength({name}.Length, {wanted}, {quoted});")
+                wanted = (
+                    " * ".join([*(f"(long)@{size}" for size in sizes), str(fixed)])
+                    if member == first
+                    else f"@{first.name}.Length"
+                )
+                body.append(
+                    f"{f'if (!{name}.IsEmpty) ' * is_optional}Arguments.CheckLength({name}.Length, {wanted}, {quoted});"
+                )
             scopes.append(f"fixed ({item}* {name}Pointer = {name})")
             return f"ReadOnlySpan<{item}>", f"{name}Pointer"
         if kind == Kind.BYTES:
             scopes.append(f"fixed (byte* {name}Pointer = {name})")
-            scopes.append(f"var {name}Bytes = new Native.OozeBytes {{ data = (IntPtr){name}Pointer, size = (nuint){name}.Length }};")
+            scopes.append(
+                f"var {name}Bytes = new Native.OozeBytes {{ data = (IntPtr){name}Pointer, size = (nuint){name}.Length }};"
+            )
             return "ReadOnlySpan<byte>", f"&{name}Bytes"
         if kind == Kind.STRUCT:
             if is_optional:
@@ -246,7 +290,11 @@ class Writer:
             Kind.NUMBER: (SCALARS.get(base, ""), SCALARS.get(base, ""), "made"),
             Kind.FLAG: ("int", "bool", "made != 0"),
             Kind.ID: (id_name(base), name, f"new {name}({world}, made)"),
-            Kind.BYTES: ("Native.OozeBytes", "byte[]", "new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray()"),
+            Kind.BYTES: (
+                "Native.OozeBytes",
+                "byte[]",
+                "new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray()",
+            ),
         }.get(kind, (name, name, "made"))
         if kind == Kind.STRUCT and not self.is_plain(self.model.description.find(base)):
             stored, value = f"Native.{base}", f"new {name}({world}, made)"
@@ -265,7 +313,9 @@ class Writer:
                 arguments.append(f"(nuint)@{counted[member.name].name}.Length")
                 continue
             kind, argument = self.argument(member, method, body, scopes)
-            has_default = all(each.get("optional") or each.get("usual") is not None for each in shown[shown.index(member) :])
+            has_default = all(
+                each.get("optional") or each.get("usual") is not None for each in shown[shown.index(member) :]
+            )
             parameters.append(f"{kind} @{camel(member.name)}" + f" = {member.get('usual', 'default')}" * has_default)
             arguments.append(argument)
             docs.append(self.doc(facts(member), "param", camel(member.name)))
@@ -291,24 +341,45 @@ class Writer:
         methods = [self.method(method) for method in self.model.methods if method.owner == class_name(item.name)]
         parts = [HANDLE.format(name=name, id=id_type, noun=noun.replace("soft", "soft body"))]
         if noun in kinds:
-            parts.append(BODY.format(name=name, id=id_type, kind=pascal(noun), noun=noun.replace("soft", "soft body"), short=class_name(item.name)))
+            parts.append(
+                BODY.format(
+                    name=name,
+                    id=id_type,
+                    kind=pascal(noun),
+                    noun=noun.replace("soft", "soft body"),
+                    short=class_name(item.name),
+                )
+            )
         return [*parts, block(f"public readonly unsafe partial struct {name}", methods)]
 
     def native(self) -> str:
         lines = []
         for struct in self.model.structs():
-            if not self.is_plain(struct) and (struct in self.model.inputs + self.model.outputs or struct.name in ("OozeBytes", "OozeGooMeshDef")):
+            if not self.is_plain(struct) and (
+                struct in self.model.inputs + self.model.outputs or struct.name in ("OozeBytes", "OozeGooMeshDef")
+            ):
                 lines.append(block(f"internal struct {struct.name}", self.stored_fields(struct, "public")))
-        extra = ("ooze_world_create", "ooze_world_destroy", "ooze_goo_write_mesh", "ooze_goo_get_def", "ooze_last_error", "ooze_last_error_setting")
+        extra = (
+            "ooze_world_create",
+            "ooze_world_destroy",
+            "ooze_goo_write_mesh",
+            "ooze_goo_get_def",
+            "ooze_last_error",
+            "ooze_last_error_setting",
+        )
         for item in self.model.declarations:
             if item.get("initializes"):
                 returned, parameters = "void", ["void* def", "nuint size"]
             elif item.name in extra or any(method.function is item for method in self.model.methods):
-                returned = {"void": "void", "const char*": "IntPtr", "int32_t": "int"}.get(item.get("returns"), "Result")
+                returned = {"void": "void", "const char*": "IntPtr", "int32_t": "int"}.get(
+                    item.get("returns"), "Result"
+                )
                 parameters = [f"{self.parameter_type(item, each)} @{each.name}" for each in item.members]
             else:
                 continue
-            lines.append(f'[DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]\ninternal static extern {returned} {item.name}({", ".join(parameters)});\n')
+            lines.append(
+                f'[DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]\ninternal static extern {returned} {item.name}({", ".join(parameters)});\n'
+            )
         return block("internal static unsafe class Native", lines)
 
     def parameter_type(self, function: Declaration, member: Member) -> str:

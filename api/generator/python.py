@@ -3,7 +3,18 @@
 import keyword
 import textwrap
 
-from generator.binding import Kind, Method, Model, bound_fields, class_name, enum_of, facts, kind_of, named_sizes, pointee
+from generator.binding import (
+    Kind,
+    Method,
+    Model,
+    bound_fields,
+    class_name,
+    enum_of,
+    facts,
+    kind_of,
+    named_sizes,
+    pointee,
+)
 from generator.description import Declaration, Description, Member
 
 C_TYPES = {
@@ -41,9 +52,15 @@ def prototype(function: Declaration) -> str:
     if function.get("initializes"):
         return f'"{function.name}": (None, [ct.c_void_p, ct.c_size_t]),'
     returned = function.get("returns", "int32_t")
-    result = {"void": "None", "const char*": "ct.c_char_p"}.get(returned, "ct.c_void_p" if "*" in returned else c_type(returned))
+    result = {"void": "None", "const char*": "ct.c_char_p"}.get(
+        returned, "ct.c_void_p" if "*" in returned else c_type(returned)
+    )
     types = [
-        "ct.c_void_p" if "*" in each.c or each.count > 1 else "ct.c_int32" if each.type == "OozeDefKind" else c_type(each.type)
+        "ct.c_void_p"
+        if "*" in each.c or each.count > 1
+        else "ct.c_int32"
+        if each.type == "OozeDefKind"
+        else c_type(each.type)
         for each in function.members
     ]
     return f'"{function.name}": ({result}, [{", ".join(types)}]),'
@@ -115,7 +132,11 @@ class Writer:
         if kind == Kind.CHOICE:
             return f"choice({label}, {value}, {constant(str(enum_of(member)))})"
         if kind == Kind.NUMBER:
-            return f"real({label}, {value})" if base in ("float", "double") else f"integer({label}, {value}, {c_type(base)})"
+            return (
+                f"real({label}, {value})"
+                if base in ("float", "double")
+                else f"integer({label}, {value}, {c_type(base)})"
+            )
         if kind == Kind.STRUCT:
             return f"instance({label}, {value}, {class_name(base)})._native({label}, given)"
         return {
@@ -131,7 +152,10 @@ class Writer:
         members = bound_fields(struct)
         for member in self.shown(members):
             name, label = name_of(member), f'{prefix}"{"." * bool(prefix)}{name_of(member)}"'
-            lines += [f"if {source}{name} is not None:", f"    {target}.{name} = {self.to_native(member, source + name, label)}"]
+            lines += [
+                f"if {source}{name} is not None:",
+                f"    {target}.{name} = {self.to_native(member, source + name, label)}",
+            ]
             own = [size for size in named_sizes(member) if size.split("[")[0] in {each.name for each in members}]
             lines += [f'    {target}.{size} = given.sizes["{size}"]' for size in own]
             if name in self.model.shape_fields(struct):
@@ -144,7 +168,10 @@ class Writer:
         lines = [f"{name_of(member)}: {self.input_type(member)} | None = None" for member in members]
         lines += ["", f"def _native(self, name: str, given: Arguments) -> native.{struct.name}:"]
         # Each curve has a count of its own.
-        body = [f"made = native.{struct.name}()", *(['given.sizes.pop("key_count", None)'] * (struct.name == "OozeCurve"))]
+        body = [
+            f"made = native.{struct.name}()",
+            *(['given.sizes.pop("key_count", None)'] * (struct.name == "OozeCurve")),
+        ]
         lines += ["    " + line for line in [*body, *self.fill(struct, "made", "self.", "name + "), "return made"]]
         head = f"@dataclass(eq=False)\nclass {class_name(struct.name)}:\n{self.docstring(struct.help, members, 'Attributes', 4)}\n\n"
         return head + textwrap.indent("\n".join(lines), " " * 4)
@@ -241,7 +268,9 @@ class Writer:
         for index, member in enumerate(plain):
             has_default = all(each.get("optional") or each.get("usual") is not None for each in plain[index:])
             optional = " | None" * bool(member.get("optional"))
-            parameters.append(f"{name_of(member)}: {self.input_type(member)}{optional}" + f" = {member.get('usual')}" * has_default)
+            parameters.append(
+                f"{name_of(member)}: {self.input_type(member)}{optional}" + f" = {member.get('usual')}" * has_default
+            )
         parameters += ["*"] * bool(keywords) + [f"{name_of(m)}: {self.input_type(m)} | None = None" for m in keywords]
         returned, before, last, value = self.result(method, world)
         call = f"library.{method.function.name}({', '.join([*arguments, *last])})"
@@ -268,8 +297,9 @@ class Writer:
         struct = self.model.description.find("OozeWorldDef")
         keywords, body = self.definition(struct, self.initialize(struct.name))
         parameters = ", ".join(f"{name_of(m)}: {self.input_type(m)} | None = None" for m in keywords)
-        return f"    def __init__(self, *, {parameters}) -> None:\n{self.docstring('Creates a world.', keywords, 'Args', 8)}\n" + (
-            textwrap.indent("\n".join([*body, "self._open(definition)"]), " " * 8)
+        return (
+            f"    def __init__(self, *, {parameters}) -> None:\n{self.docstring('Creates a world.', keywords, 'Args', 8)}\n"
+            + (textwrap.indent("\n".join([*body, "self._open(definition)"]), " " * 8))
         )
 
     def owner_class(self, name: str, base: str, text: str, extra: list[str]) -> str:
@@ -290,14 +320,27 @@ class Writer:
         bodies = model.values("OozeBodyKind")
         for item in model.ids:
             name, kind = class_name(item.name), item.name.removeprefix("Ooze").removesuffix("Id").lower()
-            base = ("GooMeshes, Body" if name == "Goo" else "Body") + f", kind={bodies[kind]}" if kind in bodies else "Handle"
-            parts.append(self.owner_class(name, base, f"A reference to a world's {kind.replace('soft', 'soft body')}.", []))
-        names = [line.split()[1].split("(")[0].rstrip(":") for part in parts for line in part.split("\n") if line.startswith("class ")]
+            base = (
+                ("GooMeshes, Body" if name == "Goo" else "Body") + f", kind={bodies[kind]}"
+                if kind in bodies
+                else "Handle"
+            )
+            parts.append(
+                self.owner_class(name, base, f"A reference to a world's {kind.replace('soft', 'soft body')}.", [])
+            )
+        names = [
+            line.split()[1].split("(")[0].rstrip(":")
+            for part in parts
+            for line in part.split("\n")
+            if line.startswith("class ")
+        ]
         names += [class_name(enum.name) for enum in model.enums() if enum.name != "OozeResult"]
         return "\n\n".join([*parts, f"__all__ = {sorted(names)}\n"])
 
     def has_class(self, struct: Declaration) -> bool:
-        is_single = any(not m.gives_list and pointee(m.outputs[0]) == struct.name for m in self.model.methods if m.outputs)
+        is_single = any(
+            not m.gives_list and pointee(m.outputs[0]) == struct.name for m in self.model.methods if m.outputs
+        )
         return is_single or not self.is_tabular(struct)
 
 
@@ -323,4 +366,7 @@ from ooze._results import Array, Records, copy_of, lent, name_in, records'''
 
 def generate(description: Description) -> dict[str, str]:
     model = Model(description)
-    return {"bindings/python/ooze/_native.py": native_module(model), "bindings/python/ooze/_api.py": Writer(model).module()}
+    return {
+        "bindings/python/ooze/_native.py": native_module(model),
+        "bindings/python/ooze/_api.py": Writer(model).module(),
+    }

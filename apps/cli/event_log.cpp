@@ -10,7 +10,9 @@ EventLog::EventLog(const stage::Simulation& simulation) : simulation_(simulation
     for (const OozeSceneBody& body : simulation.named_bodies()) name(body.body, body.name);
 }
 
-void EventLog::name(OozeBody body, const std::string& name) { names_[std::bit_cast<std::array<uint32_t, 3>>(body)] = name; }
+void EventLog::name(OozeBody body, const std::string& name) {
+    names_[std::bit_cast<std::array<uint32_t, 3>>(body)] = name;
+}
 
 Json EventLog::name_of(const OozeBody& body) const {
     const auto found = names_.find(std::bit_cast<std::array<uint32_t, 3>>(body));

@@ -90,10 +90,15 @@ void add_run(CLI::App& app, cli::RunOptions& options) {
     add_output(run, "--video", options.video, ".webp", "An animated .webp to write");
     add_output(run, "--gltf", options.gltf, ".glb", "An animated .glb of the bodies to write");
     add_output(run, "--usd", options.usd, ".usda", "An animated .usda of the bodies to write");
-    add_output(run, "--vat", options.vat, ".glb", "A .glb to write, with vertex-animation textures of the bodies beside it");
+    add_output(run, "--vat", options.vat, ".glb",
+               "A .glb to write, with vertex-animation textures of the bodies beside it");
     run.add_option_function<std::string>(
            "--detail",
-           [&](Text text) { options.detail = text == "low" ? OOZE_DETAIL_LOW : text == "high" ? OOZE_DETAIL_HIGH : OOZE_DETAIL_MEDIUM; },
+           [&](Text text) {
+               options.detail = text == "low"    ? OOZE_DETAIL_LOW
+                                : text == "high" ? OOZE_DETAIL_HIGH
+                                                 : OOZE_DETAIL_MEDIUM;
+           },
            "The number of triangles in baked goo; by default medium for --usd, and low for --gltf and --vat")
         ->check(CLI::IsMember({"low", "medium", "high"}));
     add_validate(run, options.validate);

@@ -46,7 +46,8 @@ public:
         if (!options.video.empty()) video_ = std::make_unique<WebpVideoWriter>(size_);
         if (!options.gltf.empty()) check_gltf_frames(options.exported_frames(start_));
         if (!options.vat.empty()) check_vat_frames(options.exported_frames(start_));
-        if (!options.gltf.empty() || !options.vat.empty()) bakes_.try_emplace(game_detail(), simulation.scene(), game_detail());
+        if (!options.gltf.empty() || !options.vat.empty())
+            bakes_.try_emplace(game_detail(), simulation.scene(), game_detail());
         if (!options.usd.empty()) bakes_.try_emplace(film_detail(), simulation.scene(), film_detail());
         folder_->begin();
     }

@@ -146,7 +146,8 @@ bool RunFolder::is_in_earlier_stats(const fs::path& file, const ExportName& name
 bool RunFolder::is_earlier_animation(const fs::path& file) {
     const std::string extension = extension_of(file);
     if ((extension != ".webp" && extension != ".glb" && extension != ".usda") || is_input(file)) return false;
-    for (std::error_code missing; const fs::path& output : {options_.video, options_.gltf, options_.usd, options_.vat}) {
+    for (std::error_code missing;
+         const fs::path& output : {options_.video, options_.gltf, options_.usd, options_.vat}) {
         if (fs::equivalent(file, output, missing)) return false;
     }
     return outputs_.manifest_of(folder_).lists(file.filename().string());

@@ -8,7 +8,8 @@
 struct OozeScene {
     explicit OozeScene(const OozeSceneDef& def)
         : scene(stage::read_scene(std::u8string(def.path, def.path + std::strlen(def.path)))),
-          vulkan(def.backend == OOZE_BACKEND_GPU || !stage::vulkan_devices().empty() ? stage::open_vulkan(false) : nullptr),
+          vulkan(def.backend == OOZE_BACKEND_GPU || !stage::vulkan_devices().empty() ? stage::open_vulkan(false)
+                                                                                     : nullptr),
           simulation(scene, {OozeBackend(def.backend), def.threads, ooze_vulkan_runner(vulkan.get())}),
           camera(simulation, 16.0 / 9) {}
 
@@ -49,7 +50,8 @@ T& required(T* pointer, const char* name) {
 }
 
 void check_within(const char* name, int64_t value, int64_t min, int64_t max) {
-    if (value < min || value > max) throw stage::BadInput(fmt::format("{} is {} but must be from {} to {}", name, value, min, max));
+    if (value < min || value > max)
+        throw stage::BadInput(fmt::format("{} is {} but must be from {} to {}", name, value, min, max));
 }
 
 } // namespace

@@ -33,8 +33,8 @@ static GLuint make_program(const char* part) {
     const GLuint program = glCreateProgram();
     for (int stage = 0; stage < 2; ++stage) {
         const GLuint shader = glCreateShader(stage == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-        const char* texts[] = {"#version 330\n", stage == 0 ? "#define VERTEX\n" : "", part, read_shader("ooze_goo.glsl"),
-                               read_shader("slime.glsl")};
+        const char* texts[] = {"#version 330\n", stage == 0 ? "#define VERTEX\n" : "", part,
+                               read_shader("ooze_goo.glsl"), read_shader("slime.glsl")};
         glShaderSource(shader, 5, texts, NULL);
         glCompileShader(shader);
         glAttachShader(program, shader);
@@ -49,7 +49,8 @@ static GLuint make_program(const char* part) {
 /* Ooze writes the mesh straight into the GPU's buffers, with positions from the goo's centre. */
 static void upload_mesh(OozeWorld* world, OozeGooId goo, const OozeGooMeshInfo* info) {
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(info->vertex_count * sizeof(Vertex)), NULL, GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(info->triangle_count * 3 * sizeof(uint32_t)), NULL, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(info->triangle_count * 3 * sizeof(uint32_t)), NULL,
+                 GL_STREAM_DRAW);
     Vertex* vertices = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
     OozeGooMeshDef mesh;
     ooze_goo_mesh_def_init(&mesh, sizeof mesh);
@@ -70,7 +71,8 @@ static void upload_mesh(OozeWorld* world, OozeGooId goo, const OozeGooMeshInfo* 
 static void draw(const GLuint programs[2], const OozeGooMeshInfo* info) {
     for (int i = 0; i < 2; ++i) {
         glUseProgram(programs[i]);
-        glUniform3f(glGetUniformLocation(programs[i], "center"), (float)info->center[0], (float)info->center[1], (float)info->center[2]);
+        glUniform3f(glGetUniformLocation(programs[i], "center"), (float)info->center[0], (float)info->center[1],
+                    (float)info->center[2]);
         glUniform3fv(glGetUniformLocation(programs[i], "mean_absorption"), 1, info->absorption);
         glUniform3f(glGetUniformLocation(programs[i], "look"), info->scattering, info->ior, info->roughness);
     }
@@ -85,7 +87,8 @@ static void draw(const GLuint programs[2], const OozeGooMeshInfo* info) {
 static void save_picture(const char* path) {
     SDL_Surface* picture = SDL_CreateRGBSurfaceWithFormat(0, kWidth, kHeight, 24, SDL_PIXELFORMAT_RGB24);
     for (int row = 0; row < kHeight; ++row)
-        glReadPixels(0, kHeight - 1 - row, kWidth, 1, GL_RGB, GL_UNSIGNED_BYTE, (char*)picture->pixels + (ptrdiff_t)row * picture->pitch);
+        glReadPixels(0, kHeight - 1 - row, kWidth, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     (char*)picture->pixels + (ptrdiff_t)row * picture->pitch);
     require(SDL_SaveBMP(picture, path) == 0, SDL_GetError());
 }
 
@@ -95,7 +98,8 @@ int main(int argc, char** argv) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, 4);
-    SDL_Window* window = SDL_CreateWindow("Ooze", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth, kHeight, SDL_WINDOW_OPENGL);
+    SDL_Window* window =
+        SDL_CreateWindow("Ooze", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth, kHeight, SDL_WINDOW_OPENGL);
     require(window != NULL && SDL_GL_CreateContext(window) != NULL, SDL_GetError());
     const GLuint programs[2] = {make_program("#define BACKDROP\n"), make_program("")};
     GLuint layout, buffers[2];
@@ -126,7 +130,8 @@ int main(int argc, char** argv) {
     const Uint8* keys = SDL_GetKeyboardState(NULL);
     Uint64 last = SDL_GetPerformanceCounter();
     for (long frame = 0; frame != frames && !SDL_QuitRequested(); ++frame) {
-        const int right = keys[SDL_SCANCODE_D] + keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_A] - keys[SDL_SCANCODE_LEFT];
+        const int right =
+            keys[SDL_SCANCODE_D] + keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_A] - keys[SDL_SCANCODE_LEFT];
         const int back = keys[SDL_SCANCODE_S] + keys[SDL_SCANCODE_DOWN] - keys[SDL_SCANCODE_W] - keys[SDL_SCANCODE_UP];
         check(ooze_goo_move(world, goo, (float[]){frames > 0 ? 1.2f : 1.2f * (float)right, 0, 1.2f * (float)back}));
         check(ooze_goo_set_hold(world, goo, keys[SDL_SCANCODE_LSHIFT] ? 0 : 1));
@@ -138,7 +143,8 @@ int main(int argc, char** argv) {
         upload_mesh(world, goo, &info);
         /* The next step runs while this frame is drawn. */
         const Uint64 now = SDL_GetPerformanceCounter();
-        check(ooze_world_start_step(world, frames > 0 ? OOZE_STEP_SECONDS : (double)(now - last) / (double)SDL_GetPerformanceFrequency()));
+        check(ooze_world_start_step(
+            world, frames > 0 ? OOZE_STEP_SECONDS : (double)(now - last) / (double)SDL_GetPerformanceFrequency()));
         last = now;
         draw(programs, &info);
         if (frame + 1 == frames) save_picture(argv[2]);

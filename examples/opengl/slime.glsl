@@ -44,7 +44,8 @@ out vec4 pixel;
 
 vec3 sky(vec3 direction) {
     float clouds = smoothstep(0.2, 0.7, sin(5.0 * direction.x + 1.0) * sin(7.0 * direction.y) * cos(3.0 * direction.z));
-    return mix(vec3(0.85, 0.9, 0.95), vec3(0.2, 0.4, 0.85), sqrt(max(direction.y, 0.0))) + 2.5 * clouds * step(0.1, direction.y);
+    return mix(vec3(0.85, 0.9, 0.95), vec3(0.2, 0.4, 0.85), sqrt(max(direction.y, 0.0))) +
+           2.5 * clouds * step(0.1, direction.y);
 }
 
 // The goo's shadow is that of a ball, which focuses the light that it lets through.
@@ -62,7 +63,8 @@ vec3 floor_at(vec3 position) {
 
 vec3 surroundings(vec3 from, vec3 direction) {
     float distance = (from.y + center.y) / -min(direction.y, -0.001);
-    return mix(floor_at(from + direction * distance), sky(direction), direction.y > 0.0 ? 1.0 : 1.0 - exp(-0.008 * distance * distance));
+    return mix(floor_at(from + direction * distance), sky(direction),
+               direction.y > 0.0 ? 1.0 : 1.0 - exp(-0.008 * distance * distance));
 }
 
 void main() {

@@ -27,7 +27,8 @@ std::span<const OozeBubble> goo_read_bubbles(OozeWorld& world, OozeGooId id) {
 OozeSurface goo_read_surface(OozeWorld& world, OozeGooId id) {
     const SurfaceMesh& mesh = world->meshes().exact(world->goos().index_of(id));
     world.surface_positions.clear();
-    for (const SurfaceVertex& vertex : mesh.vertices) world.surface_positions.push_back(mesh.origin + dvec3(vertex.position));
+    for (const SurfaceVertex& vertex : mesh.vertices)
+        world.surface_positions.push_back(mesh.origin + dvec3(vertex.position));
     world.surface_indices = mesh.indices;
     const double* positions = mesh.vertices.empty() ? nullptr : &world.surface_positions[0].x;
     return {positions, world.surface_indices.data(), mesh.vertices.size(), mesh.indices.size() / 3, mesh.volume()};

@@ -26,8 +26,8 @@
 
 namespace ooze {
 
-using glm::dvec3, glm::ivec3, glm::ivec4, glm::mat3, glm::mat4, glm::mat3x4, glm::ivec2, glm::uint, glm::uvec2, glm::uvec3,
-    glm::bvec4, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+using glm::dvec3, glm::ivec3, glm::ivec4, glm::mat3, glm::mat4, glm::mat3x4, glm::ivec2, glm::uint, glm::uvec2,
+    glm::uvec3, glm::bvec4, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
 
 using glm::abs, glm::all, glm::ceil, glm::clamp, glm::cos, glm::cross, glm::dot, glm::exp2, glm::floor, glm::inverse,
     glm::length, glm::log2, glm::max, glm::min, glm::mix, glm::normalize, glm::packHalf2x16, glm::round, glm::sin,

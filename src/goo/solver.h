@@ -45,7 +45,7 @@ struct ParticleSample {
 
 /// What the host knew of a body when its particles were as they are shown.
 struct ParticleStamp {
-    uint64_t revision = 0;  ///< differs for any other particles of the body; never 0 for true ones
+    uint64_t revision = 0;   ///< differs for any other particles of the body; never 0 for true ones
     vec3 base_absorption{0}; ///< see dye.glsl
     float dye_contrast = 0;
 };
@@ -131,9 +131,10 @@ public:
     /// The particles of latency() steps ago. Empty unless they were also asked for then, with no remake(), split(),
     /// keep() or recolor() since. Call it just before step(), since it may wait for what that step waits for.
     virtual std::optional<Vector<Particle>> recent_particles(int body) = 0;
-    /// The particles that go with state(), for a mesh, or nothing if those of revision `known` still do. `now` stamps the
-    /// body's present particles. Waits for the GPU only after sync(), and changes no later step.
-    virtual std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now, std::optional<uint64_t> known) = 0;
+    /// The particles that go with state(), for a mesh, or nothing if those of revision `known` still do. `now` stamps
+    /// the body's present particles. Waits for the GPU only after sync(), and changes no later step.
+    virtual std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now,
+                                                         std::optional<uint64_t> known) = 0;
     /// As many particles as the body has, which fill its present shape and share its velocity, if they are not exact.
     virtual Vector<Particle> estimate_particles(int body) const = 0;
     /// Requests every `stride`th particle from `first` on, without waiting for the GPU.

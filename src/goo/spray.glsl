@@ -10,9 +10,11 @@ SHARED bool is_free_bin(int particles, float max_fill) {
 }
 
 // Moves a free particle through a step, as if nothing were in its way. Far from a mold, its pull is toward its centre.
+// Within a radius of the centre the pull turns round, or a drop would hover in the hole of a ring.
 SHARED Particle in_free_flight(Particle p, BodyParams body, ShapingField shaping) {
     float substeps = float(body.substeps);
-    vec3 outward = normalize_or(vec3(first_cell(p.bin) - body.anchor) + p.position - shaping.center, vec3(0.0f));
+    vec3 offset = vec3(first_cell(p.bin) - body.anchor) + p.position - shaping.center;
+    vec3 outward = normalize_or(offset, vec3(0.0f)) * clamp(length(offset) - 0.8f * shaping.radius, -1.0f, 1.0f);
     vec3 change = (body.gravity - outward * shaping.fetch) * (substeps / body.dt) -
                   (velocity_of(p) - body.velocity / body.dt) * min(shaping.drag * substeps, 1.0f);
     p.position += (velocity_of(p) + 0.5f * change) * (substeps * body.dt);

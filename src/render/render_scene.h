@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "world/meshes/goo_paint.h"
 #include "world/bodies/soft_bodies.h"
 #include "world/bodies/sprite_bodies.h"
 #include "world/bodies/trail_instances.h"
 #include "world/bodies/world_emitters.h"
 #include "world/gooey/goo_strings.h"
+#include "world/meshes/goo_paint.h"
 
 namespace ooze {
 

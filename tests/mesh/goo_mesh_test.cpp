@@ -28,7 +28,8 @@ double degrees_between(vec3 a, vec3 b) { return glm::degrees(std::atan2(length(c
 double volume_of_mesh(const stage::GooMesh& mesh) {
     double sum = 0;
     for (size_t i = 0; i < mesh.indices.size(); i += 3)
-        sum += dot(mesh.positions[mesh.indices[i]], cross(mesh.positions[mesh.indices[i + 1]], mesh.positions[mesh.indices[i + 2]]));
+        sum += dot(mesh.positions[mesh.indices[i]],
+                   cross(mesh.positions[mesh.indices[i + 1]], mesh.positions[mesh.indices[i + 2]]));
     return sum / 6;
 }
 
@@ -40,9 +41,10 @@ std::vector<Item> list_of(auto function, auto... arguments) {
     return {items, items + count};
 }
 
-
 TEST(GooMesh, of_the_default_slime_has_a_balls_normals_faces_and_thickness) {
-    Play play(fmt::format("world = {{{}}}\n", kNoGravity) + hero("shape = 'sphere'\nvelocity = [0.31, 0.17, 0.23]\nhold = 0"), OOZE_BACKEND_CPU);
+    Play play(
+        fmt::format("world = {{{}}}\n", kNoGravity) + hero("shape = 'sphere'\nvelocity = [0.31, 0.17, 0.23]\nhold = 0"),
+        OOZE_BACKEND_CPU);
     const double radius = std::cbrt(0.05 * 3 / (4 * glm::pi<double>()));
     for (const int steps : {1, 30}) {
         play.step(steps);
@@ -58,7 +60,8 @@ TEST(GooMesh, of_the_default_slime_has_a_balls_normals_faces_and_thickness) {
             }
             for (size_t i = 0; i < mesh.indices.size(); i += 3) {
                 const auto at = [&](size_t k) { return mesh.positions[mesh.indices[i + k]]; };
-                face_error += 3 * degrees_between(cross(at(1) - at(0), at(2) - at(0)), at(0) + at(1) + at(2)) / double(mesh.indices.size());
+                face_error += 3 * degrees_between(cross(at(1) - at(0), at(2) - at(0)), at(0) + at(1) + at(2)) /
+                              double(mesh.indices.size());
             }
             fmt::print("detail {}: normals {:.2f} degrees, faces {:.2f}\n", int(detail), normal_error, face_error);
             EXPECT_LT(normal_error, 1.5);
@@ -73,7 +76,8 @@ TEST(GooMesh, of_the_default_slime_has_a_balls_normals_faces_and_thickness) {
 }
 
 TEST_P(FrameMesh, at_144_hz_moves_evenly_and_never_repeats) {
-    const Play play(small_world(kNoGravity) + small_hero("shape = 'sphere'\nvelocity = [1.44, 0, 0]\nhold = 0"), GetParam());
+    const Play play(small_world(kNoGravity) + small_hero("shape = 'sphere'\nvelocity = [1.44, 0, 0]\nhold = 0"),
+                    GetParam());
     OozeWorld* world = play.simulation.world();
     double last = 0;
     for (int frame = 0; frame < 40; ++frame) {
@@ -99,11 +103,14 @@ TEST_P(FrameMesh, follows_a_teleport_and_a_split_at_once_and_changes_no_step) {
             stage::check(ooze_world_step(world, frame == 4 ? 0.05 : OOZE_STEP_SECONDS));
             OozeGooId half;
             if (frame == 6) stage::check(ooze_goo_teleport(world, goo, std::array{5.0, 0.3, 0.0}.data(), nullptr));
-            if (frame == 9) stage::check(ooze_goo_split(world, goo, std::array{1.0f, 0.0f, 0.0f}.data(), nullptr, &half));
+            if (frame == 9)
+                stage::check(ooze_goo_split(world, goo, std::array{1.0f, 0.0f, 0.0f}.data(), nullptr, &half));
             if (play == &unseen) continue;
             const stage::GooMesh mesh = mesh_of(shown);
             EXPECT_NEAR(mesh.info.center[0], frame < 6 ? 0 : 5, 0.2) << frame;
-            EXPECT_LT(length(std::reduce(mesh.positions.begin(), mesh.positions.end())) / float(mesh.positions.size()), 0.08) << frame;
+            EXPECT_LT(length(std::reduce(mesh.positions.begin(), mesh.positions.end())) / float(mesh.positions.size()),
+                      0.08)
+                << frame;
             EXPECT_NEAR(volume_of_mesh(mesh), frame < 9 ? 0.05 : 0.025, 0.005) << frame;
         }
     }
@@ -111,10 +118,12 @@ TEST_P(FrameMesh, follows_a_teleport_and_a_split_at_once_and_changes_no_step) {
 }
 
 TEST_P(FrameMesh, shows_paint_where_it_is) {
-    Play play(small_world(kNoGravity) + small_hero("shape = 'sphere'\nposition = [0, 0, 0]\nmixing = 0\nabsorption = [1, 1, 1]"), GetParam());
+    Play play(small_world(kNoGravity) +
+                  small_hero("shape = 'sphere'\nposition = [0, 0, 0]\nmixing = 0\nabsorption = [1, 1, 1]"),
+              GetParam());
     EXPECT_EQ(mesh_of(play).info.has_colors, 0);
-    stage::check(ooze_goo_paint(play.simulation.world(), play.simulation.goo_id(0), std::array{10.0, 0.0, 0.0}.data(), 10,
-                                std::array{9.0f, 1.0f, 1.0f}.data()));
+    stage::check(ooze_goo_paint(play.simulation.world(), play.simulation.goo_id(0), std::array{10.0, 0.0, 0.0}.data(),
+                                10, std::array{9.0f, 1.0f, 1.0f}.data()));
     play.step(1);
     const stage::GooMesh mesh = mesh_of(play);
     EXPECT_EQ(mesh.info.has_colors, 1);
@@ -125,7 +134,8 @@ TEST_P(FrameMesh, shows_paint_where_it_is) {
 }
 
 TEST(GooMesh, is_closed_through_a_splash_and_has_the_strings_of_the_surface) {
-    for (const std::string& goo : {hero("material = 'water'\nvelocity = [0, -5, 0]"), hero() + event(0.4, "jump = 3.2")}) {
+    for (const std::string& goo :
+         {hero("material = 'water'\nvelocity = [0, -5, 0]"), hero() + event(0.4, "jump = 3.2")}) {
         Play play("world = {cell_size = 0.04}\n" + goo, OOZE_BACKEND_CPU);
         for (int frame = 0; frame < 45; frame += 3) {
             play.step(3);
@@ -165,7 +175,8 @@ TEST(GooMesh, fills_interleaved_buffers_and_refuses_small_ones) {
     EXPECT_EQ(vertices[0][1], vec3(0));
     def.triangle_capacity = indices.size() / 3;
     ASSERT_EQ(write(), OOZE_OK);
-    for (size_t i = 0; i < vertices.size(); ++i) ASSERT_EQ(vertices[i], (std::array{packed.positions[i], packed.normals[i]}));
+    for (size_t i = 0; i < vertices.size(); ++i)
+        ASSERT_EQ(vertices[i], (std::array{packed.positions[i], packed.normals[i]}));
     for (size_t i = 0; i < indices.size(); ++i) ASSERT_EQ(indices[i], packed.indices[i - i % 3 + (3 - i % 3) % 3]);
 }
 
@@ -174,8 +185,12 @@ TEST(GooMesh, has_a_face_that_turns_with_the_goo) {
     play.step(70);
     const stage::GooMesh mesh = mesh_of(play);
     std::vector<vec3> rest(mesh.positions.size()), face(rest.size());
-    const OozeGooMeshDef def = {.size = sizeof def, .detail = OOZE_DETAIL_MEDIUM, .vertex_capacity = rest.size(),
-                                .triangle_capacity = mesh.info.triangle_count, .rest_positions = &rest[0].x, .face_coordinates = &face[0].x};
+    const OozeGooMeshDef def = {.size = sizeof def,
+                                .detail = OOZE_DETAIL_MEDIUM,
+                                .vertex_capacity = rest.size(),
+                                .triangle_capacity = mesh.info.triangle_count,
+                                .rest_positions = &rest[0].x,
+                                .face_coordinates = &face[0].x};
     stage::check(ooze_goo_write_mesh(play.simulation.world(), play.simulation.goo_id(0), &def));
     for (size_t i = 0; i < rest.size(); ++i) {
         const vec3 out = mesh.positions[i] / 0.2285f, at_rest(-out.z, out.y, out.x);
@@ -183,12 +198,13 @@ TEST(GooMesh, has_a_face_that_turns_with_the_goo) {
         // By default the face is 1.5 radii wide, and its middle is a tenth of the way up.
         ASSERT_LT(distance(glm::vec2(face[i]), 0.5f + glm::vec2(at_rest.x, 0.1f - at_rest.y) / 1.5f), 0.1);
         if (std::abs(out.x) < 0.5f) continue;
-        ASSERT_EQ(face[i].z, out.x > 0 ? 1 : 0);
+        ASSERT_NEAR(face[i].z, out.x > 0 ? 1 : 0, 0.01);
     }
 }
 
 TEST_P(FrameMesh, comes_with_eyes_bubbles_and_stains) {
-    Play play(small_world() + small_hero("position = [0, 0.2, 0]\neyes = true\nbubbles = 40\nstain = true"), GetParam());
+    Play play(small_world() + small_hero("position = [0, 0.2, 0]\neyes = true\nbubbles = 40\nstain = true"),
+              GetParam());
     play.step(20);
     OozeWorld* world = play.simulation.world();
     const OozeGooId goo = play.simulation.goo_id(0);

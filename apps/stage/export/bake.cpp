@@ -30,7 +30,8 @@ Bake::Bake(const Scene& scene, OozeMeshDetail detail) : detail_(detail) {
         if (crawler.goo.empty()) bodies_.push_back({crawler.name, false, teal});
     }
     if (bodies_.empty())
-        scene.world_source.refuse("", "there is nothing to bake: the scene needs a [[goo]], a [[soft]] or a [[crawler]]");
+        scene.world_source.refuse("",
+                                  "there is nothing to bake: the scene needs a [[goo]], a [[soft]] or a [[crawler]]");
 }
 
 void Bake::add_goo(BakedBody& body, const Simulation& simulation, size_t goo) const {
@@ -39,7 +40,8 @@ void Bake::add_goo(BakedBody& body, const Simulation& simulation, size_t goo) co
     if (mesh.indices.empty()) return;
     // The length of goo through which the mean absorption gives the colour of the goo's state.
     const vec3 mean = make_vec3(simulation.goo(goo).color), absorption = make_vec3(mesh.info.absorption);
-    const float path = -std::log(std::min({mean.r, mean.g, mean.b})) / std::max({absorption.r, absorption.g, absorption.b, 1e-6f});
+    const float path =
+        -std::log(std::min({mean.r, mean.g, mean.b})) / std::max({absorption.r, absorption.g, absorption.b, 1e-6f});
     for (vec3& color : mesh.absorptions) color = exp(-path * color);
     if (body.thickness == 0) {
         body.color = vec4(mean, 1);
@@ -49,8 +51,8 @@ void Bake::add_goo(BakedBody& body, const Simulation& simulation, size_t goo) co
         body.transmission = std::exp(-mesh.info.scattering * body.thickness / 2);
     }
     body.has_colors = body.has_colors || mesh.info.has_colors != 0 || distance(mean, vec3(body.color)) > 0.05f;
-    body.frames.back() = {make_vec3(mesh.info.center), std::move(mesh.positions), std::move(mesh.normals),
-                          std::move(mesh.velocities), std::move(mesh.absorptions), std::move(mesh.indices)};
+    body.frames.back() = {make_vec3(mesh.info.center), std::move(mesh.positions),   std::move(mesh.normals),
+                          std::move(mesh.velocities),  std::move(mesh.absorptions), std::move(mesh.indices)};
 }
 
 void Bake::add_frame(const Simulation& simulation, int step) {
@@ -75,7 +77,8 @@ void Bake::add_frame(const Simulation& simulation, int step) {
 std::vector<const BakedBody*> Bake::bodies() const {
     std::vector<const BakedBody*> shown;
     for (const BakedBody& body : bodies_) {
-        if (std::ranges::any_of(body.frames, [](const BakedFrame& frame) { return !frame.positions.empty(); })) shown.push_back(&body);
+        if (std::ranges::any_of(body.frames, [](const BakedFrame& frame) { return !frame.positions.empty(); }))
+            shown.push_back(&body);
     }
     if (shown.empty()) throw BadInput("there is nothing to bake: the goo is too thin for its cells to have a surface");
     return shown;

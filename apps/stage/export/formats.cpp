@@ -25,7 +25,8 @@ void append(std::string& bytes, Values... values) {
 std::string deflated(std::string_view bytes) {
     uLongf length = compressBound(bytes.size());
     std::string packed(length, '\0');
-    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK)
+    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, reinterpret_cast<const Bytef*>(bytes.data()),
+                 bytes.size()) != Z_OK)
         throw std::runtime_error("cannot compress an image");
     packed.resize(length);
     return packed;
@@ -36,7 +37,8 @@ std::string exr_zipped(const std::string& bytes) {
     std::string differences(bytes.size(), '\0');
     const size_t half = bytes.size() / 2;
     const auto reordered = [&](size_t i) { return bytes[i < half ? 2 * i : 2 * (i - half) + 1]; };
-    for (size_t i = 0; i < bytes.size(); ++i) differences[i] = char(i == 0 ? bytes[0] : reordered(i) - reordered(i - 1) + 128);
+    for (size_t i = 0; i < bytes.size(); ++i)
+        differences[i] = char(i == 0 ? bytes[0] : reordered(i) - reordered(i - 1) + 128);
     const std::string packed = deflated(differences);
     return packed.size() < bytes.size() ? packed : bytes;
 }
@@ -104,7 +106,8 @@ std::string encode_obj(const GooMesh& mesh) {
     for (dvec3& position : positions) position += make_vec3(mesh.info.center);
     std::string text = obj_positions(reinterpret_cast<const double*>(positions.data()), positions.size());
     const auto out = std::back_inserter(text);
-    for (const vec3& normal : mesh.normals) fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", normal.x, normal.y, normal.z);
+    for (const vec3& normal : mesh.normals)
+        fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", normal.x, normal.y, normal.z);
     for (auto i = mesh.indices.begin(); i != mesh.indices.end(); i += 3)
         fmt::format_to(out, "f {0}//{0} {1}//{1} {2}//{2}\n", i[0] + 1, i[1] + 1, i[2] + 1);
     return text;
@@ -193,7 +196,8 @@ std::string encode_exr(std::span<const vec3> pixels, Size size, bool is_half) {
     append(file += "channels\0chlist\0"s, int32_t(channels.size() + 1));
     file += channels + '\0';
     attribute("compression\0compression"s, kZip);
-    for (const char* window : {"dataWindow", "displayWindow"}) attribute(window + "\0box2i"s, 0, 0, size.width - 1, size.height - 1);
+    for (const char* window : {"dataWindow", "displayWindow"})
+        attribute(window + "\0box2i"s, 0, 0, size.width - 1, size.height - 1);
     attribute("lineOrder\0lineOrder"s, '\0');
     attribute("pixelAspectRatio\0float"s, 1.0f);
     attribute("screenWindowCenter\0v2f"s, 0.0f, 0.0f);

@@ -33,10 +33,12 @@ size_t GlbBuilder::add_indices(std::span<const uint32_t> indices) {
     constexpr int kUnsignedShort = 5123, kUnsignedInt = 5125;
     const bool is_short = std::ranges::max(indices) < UINT16_MAX;
     const std::vector<uint16_t> shorts(indices.begin(), indices.end());
-    return add("accessors", {{"bufferView", add_view(is_short ? std::as_bytes(std::span(shorts)) : std::as_bytes(indices), Use::kIndices)},
-                             {"componentType", is_short ? kUnsignedShort : kUnsignedInt},
-                             {"count", indices.size()},
-                             {"type", "SCALAR"}});
+    return add(
+        "accessors",
+        {{"bufferView", add_view(is_short ? std::as_bytes(std::span(shorts)) : std::as_bytes(indices), Use::kIndices)},
+         {"componentType", is_short ? kUnsignedShort : kUnsignedInt},
+         {"count", indices.size()},
+         {"type", "SCALAR"}});
 }
 
 size_t GlbBuilder::add_colors(std::span<const vec3> colors) {

@@ -10,7 +10,8 @@ public:
     explicit GltfWriter(const Bake& bake) : frame_nodes_(bake.steps().size()) {
         for (const int step : bake.steps()) times_.push_back(float(step * OOZE_STEP_SECONDS));
         Json roots = Json::array();
-        for (const BakedBody* body : bake.bodies()) roots.push_back(body->is_goo ? add_flipbook(*body) : add_morphs(*body));
+        for (const BakedBody* body : bake.bodies())
+            roots.push_back(body->is_goo ? add_flipbook(*body) : add_morphs(*body));
         animate_flipbooks();
         file.add("scenes", {{"nodes", roots}});
         file.add("animations", {{"name", "ooze"}, {"channels", channels_}, {"samplers", samplers_}});
@@ -24,7 +25,8 @@ private:
     static constexpr float kHiddenScale = 1e-5f; // a scale of 0 has no inverse, which some engines complain of
 
     Json attributes_of(const std::vector<vec3>& positions, const std::vector<vec3>& normals) {
-        return {{"POSITION", file.add_vectors(positions, Use::kVertices)}, {"NORMAL", file.add_vectors(normals, Use::kVertices)}};
+        return {{"POSITION", file.add_vectors(positions, Use::kVertices)},
+                {"NORMAL", file.add_vectors(normals, Use::kVertices)}};
     }
 
     Json node_of(const std::string& name, const Json& primitive, dvec3 center) {
@@ -43,9 +45,10 @@ private:
             if (frame.indices.empty()) continue;
             Json attributes = attributes_of(frame.positions, frame.normals);
             if (body.has_colors) attributes["COLOR_0"] = file.add_colors(frame.colors);
-            Json node = node_of(fmt::format("{}-{:04}", body.name, number + 1),
-                                {{"attributes", attributes}, {"indices", file.add_indices(frame.indices)}, {"material", material}},
-                                frame.center);
+            Json node = node_of(
+                fmt::format("{}-{:04}", body.name, number + 1),
+                {{"attributes", attributes}, {"indices", file.add_indices(frame.indices)}, {"material", material}},
+                frame.center);
             node["scale"] = std::vector(3, number == 0 ? 1 : kHiddenScale);
             children.push_back(frame_nodes_[number].emplace_back(file.add("nodes", node)));
         }
@@ -102,7 +105,8 @@ private:
                 times.push_back(times_.back());
                 scales.push_back(scales.back());
             }
-            const size_t input = file.add_floats(times, 1, Use::kAnimation), output = file.add_vectors(scales, Use::kAnimation);
+            const size_t input = file.add_floats(times, 1, Use::kAnimation),
+                         output = file.add_vectors(scales, Use::kAnimation);
             for (const size_t node : frame_nodes_[frame]) animate(node, "scale", input, output, "STEP");
         }
     }
@@ -118,11 +122,12 @@ private:
 
 size_t add_material(GlbBuilder& file, const BakedBody& body) {
     const vec4 color = body.has_colors ? vec4(1) : body.color;
-    GlbBuilder::Json material = {
-        {"name", body.name},
-        {"pbrMetallicRoughness",
-         {{"baseColorFactor", {color.r, color.g, color.b, color.a}}, {"metallicFactor", 0}, {"roughnessFactor", body.roughness}}},
-        {"alphaMode", color.a < 1 ? "BLEND" : "OPAQUE"}};
+    GlbBuilder::Json material = {{"name", body.name},
+                                 {"pbrMetallicRoughness",
+                                  {{"baseColorFactor", {color.r, color.g, color.b, color.a}},
+                                   {"metallicFactor", 0},
+                                   {"roughnessFactor", body.roughness}}},
+                                 {"alphaMode", color.a < 1 ? "BLEND" : "OPAQUE"}};
     const auto extend = [&](const char* extension, const char* key, float value) {
         file.use_extension(extension);
         material["extensions"][extension][key] = value;
@@ -138,7 +143,8 @@ size_t add_material(GlbBuilder& file, const BakedBody& body) {
 void check_gltf_frames(int frames) {
     constexpr int kMaxFrames = 1000; // the morph weights grow with the square of the frame count
     if (frames > kMaxFrames)
-        throw BadInput(fmt::format("--gltf would hold {} frames, but takes at most {}; raise --every", frames, kMaxFrames));
+        throw BadInput(
+            fmt::format("--gltf would hold {} frames, but takes at most {}; raise --every", frames, kMaxFrames));
 }
 
 std::string encode_gltf(const Bake& bake) { return GltfWriter(bake).file.finish(); }

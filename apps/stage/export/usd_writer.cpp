@@ -13,7 +13,8 @@ std::string usd_array(const std::vector<glm::vec<kWidth, float>>& values, float 
     std::string text = "[";
     for (glm::vec<kWidth, float> value : values) {
         value = round(value * precision) / precision;
-        fmt::format_to(std::back_inserter(text), "{}({})", text.size() > 1 ? "," : "", fmt::join(&value.x, &value.x + kWidth, ","));
+        fmt::format_to(std::back_inserter(text), "{}({})", text.size() > 1 ? "," : "",
+                       fmt::join(&value.x, &value.x + kWidth, ","));
     }
     return text + "]";
 }
@@ -50,10 +51,12 @@ private:
     }
 
     void add_material(const BakedBody& body, const std::string& name) {
-        print("def Material \"{0}\"\n{{\n    token outputs:surface.connect = </ooze/{0}/surface.outputs:surface>\n", name);
+        print("def Material \"{0}\"\n{{\n    token outputs:surface.connect = </ooze/{0}/surface.outputs:surface>\n",
+              name);
         print("    def Shader \"surface\"\n    {{\n        uniform token info:id = \"UsdPreviewSurface\"\n");
         print("        color3f inputs:diffuseColor = ({}, {}, {})\n", body.color.r, body.color.g, body.color.b);
-        if (body.has_colors) print("        color3f inputs:diffuseColor.connect = </ooze/{}/colors.outputs:result>\n", name);
+        if (body.has_colors)
+            print("        color3f inputs:diffuseColor.connect = </ooze/{}/colors.outputs:result>\n", name);
         print("        float inputs:opacity = {}\n", body.color.a * (1 - 0.5f * body.transmission));
         print("        float inputs:ior = {}\n        float inputs:roughness = {}\n", body.ior, body.roughness);
         print("        token outputs:surface\n    }}\n");
@@ -70,39 +73,54 @@ private:
         const auto animate = [&](const char* attribute, const auto& value_of, bool is_per_vertex = false) {
             if (is_per_vertex) print("    {} (interpolation = \"vertex\")\n", attribute);
             print("    {}.timeSamples = {{\n", attribute);
-            for (size_t i = 0; i < steps_.size(); ++i) print("        {}: {},\n", steps_[i] + 1, value_of(body.frames[i]));
+            for (size_t i = 0; i < steps_.size(); ++i)
+                print("        {}: {},\n", steps_[i] + 1, value_of(body.frames[i]));
             print("    }}\n");
         };
-        const auto counts_of = [&](Frame frame) { return fmt::format("[{}]", fmt::join(std::vector(body.indices_in(frame).size() / 3, 3), ",")); };
-        const auto indices_of = [&](Frame frame) { return fmt::format("[{}]", fmt::join(body.indices_in(frame), ",")); };
-        print("def Mesh \"{}\" (\n    prepend apiSchemas = [\"MaterialBindingAPI\"]\n    displayName = \"{}\"\n)\n{{\n", name,
-              body.name);
+        const auto counts_of = [&](Frame frame) {
+            return fmt::format("[{}]", fmt::join(std::vector(body.indices_in(frame).size() / 3, 3), ","));
+        };
+        const auto indices_of = [&](Frame frame) {
+            return fmt::format("[{}]", fmt::join(body.indices_in(frame), ","));
+        };
+        print("def Mesh \"{}\" (\n    prepend apiSchemas = [\"MaterialBindingAPI\"]\n    displayName = \"{}\"\n)\n{{\n",
+              name, body.name);
         print("    rel material:binding = </ooze/{}>\n    uniform token subdivisionScheme = \"none\"\n", material);
         print("    uniform token[] xformOpOrder = [\"xformOp:translate\"]\n");
-        animate("double3 xformOp:translate", [](Frame frame) { return fmt::format("({}, {}, {})", frame.center.x, frame.center.y, frame.center.z); });
+        animate("double3 xformOp:translate", [](Frame frame) {
+            return fmt::format("({}, {}, {})", frame.center.x, frame.center.y, frame.center.z);
+        });
         animate("point3f[] points", [&](Frame frame) { return usd_array(frame.positions, kMicrons); });
-        animate("normal3f[] normals", [&](Frame frame) { return usd_array(frame.normals, kThousandths); }, true);
+        animate(
+            "normal3f[] normals", [&](Frame frame) { return usd_array(frame.normals, kThousandths); }, true);
         if (body.is_goo) {
             animate("int[] faceVertexCounts", counts_of);
             animate("int[] faceVertexIndices", indices_of);
             // The velocities are in the mesh's own frame, which moves with the centre.
             animate("vector3f[] velocities", [&](Frame frame) {
-                const size_t i = &frame - body.frames.data(), from = i > 0 ? i - 1 : 0, to = std::min(from + 1, steps_.size() - 1);
-                const bool has_both = to > from && !body.frames[from].indices.empty() && !body.frames[to].indices.empty();
+                const size_t i = &frame - body.frames.data(), from = i > 0 ? i - 1 : 0,
+                             to = std::min(from + 1, steps_.size() - 1);
+                const bool has_both =
+                    to > from && !body.frames[from].indices.empty() && !body.frames[to].indices.empty();
                 std::vector<vec3> velocities = frame.velocities;
                 for (vec3& velocity : velocities) {
-                    if (has_both) velocity -= (body.frames[to].center - body.frames[from].center) / ((steps_[to] - steps_[from]) * OOZE_STEP_SECONDS);
+                    if (has_both)
+                        velocity -= (body.frames[to].center - body.frames[from].center) /
+                                    ((steps_[to] - steps_[from]) * OOZE_STEP_SECONDS);
                 }
                 return usd_array(velocities, kThousandths);
             });
         } else {
-            print("    int[] faceVertexCounts = {}\n    int[] faceVertexIndices = {}\n", counts_of(body.frames[0]), indices_of(body.frames[0]));
+            print("    int[] faceVertexCounts = {}\n    int[] faceVertexIndices = {}\n", counts_of(body.frames[0]),
+                  indices_of(body.frames[0]));
             std::vector<glm::vec2> coordinates = body.uvs;
             for (glm::vec2& each : coordinates) each.y = 1 - each.y;
             print("    texCoord2f[] primvars:st = {} (interpolation = \"vertex\")\n", usd_array(coordinates, kMicrons));
         }
         if (body.has_colors)
-            animate("color3f[] primvars:displayColor", [&](Frame frame) { return usd_array(frame.colors, kThousandths); }, true);
+            animate(
+                "color3f[] primvars:displayColor", [&](Frame frame) { return usd_array(frame.colors, kThousandths); },
+                true);
         else
             print("    color3f[] primvars:displayColor = [({}, {}, {})]\n", body.color.r, body.color.g, body.color.b);
         print("}}\n");

@@ -17,7 +17,9 @@ const BakedFrame& largest_frame_of(const BakedBody& body) {
 }
 
 /// Goo has different triangles in each frame, so its triangles share no vertices.
-size_t texels_of(const BakedBody& body) { return body.is_goo ? largest_frame_of(body).indices.size() : body.uvs.size(); }
+size_t texels_of(const BakedBody& body) {
+    return body.is_goo ? largest_frame_of(body).indices.size() : body.uvs.size();
+}
 
 struct VatImages {
     size_t frame_texels;
@@ -48,7 +50,8 @@ size_t add_vat_node(GlbBuilder& file, const BakedBody& body, const VatImages& im
     };
     std::vector<glm::vec2> texels;
     for (size_t i = first_texel; i < first_texel + count; ++i)
-        texels.push_back((glm::vec2(glm::uvec2(i % size.width, i / size.width)) + 0.5f) / glm::vec2(size.width, size.height));
+        texels.push_back((glm::vec2(glm::uvec2(i % size.width, i / size.width)) + 0.5f) /
+                         glm::vec2(size.width, size.height));
     std::vector<uint32_t> separate(count);
     std::iota(separate.begin(), separate.end(), 0);
     const GlbBuilder::Json primitive = {
@@ -59,7 +62,8 @@ size_t add_vat_node(GlbBuilder& file, const BakedBody& body, const VatImages& im
           {"TEXCOORD_1", file.add_vectors(texels, Use::kVertices)}}},
         {"indices", file.add_indices(body.is_goo ? separate : body.indices)},
         {"material", add_material(file, body)}};
-    return file.add("nodes", {{"name", body.name}, {"mesh", file.add("meshes", {{"primitives", GlbBuilder::Json::array({primitive})}})}});
+    return file.add("nodes", {{"name", body.name},
+                              {"mesh", file.add("meshes", {{"primitives", GlbBuilder::Json::array({primitive})}})}});
 }
 
 } // namespace
@@ -72,7 +76,8 @@ VatFiles<std::filesystem::path> vat_paths(const std::filesystem::path& mesh) {
 
 void check_vat_frames(int frames) {
     if (size_t(frames) > kMaxImageSide)
-        throw BadInput(fmt::format("--vat would hold {} frames, but takes at most {}; raise --every", frames, kMaxImageSide));
+        throw BadInput(
+            fmt::format("--vat would hold {} frames, but takes at most {}; raise --every", frames, kMaxImageSide));
 }
 
 VatFiles<std::string> encode_vat(const Bake& bake) {
@@ -81,8 +86,9 @@ VatFiles<std::string> encode_vat(const Bake& bake) {
     for (const BakedBody* body : bake.bodies()) texels += texels_of(*body);
     const size_t rows = (texels + kMaxImageSide - 1) / kMaxImageSide;
     if (rows * frames > kMaxImageSide) {
-        throw BadInput(fmt::format("--vat would need {} frames of {} texels, which is more than {} by {}; raise --every, or lower --detail",
-                                   frames, texels, kMaxImageSide, kMaxImageSide));
+        throw BadInput(fmt::format(
+            "--vat would need {} frames of {} texels, which is more than {} by {}; raise --every, or lower --detail",
+            frames, texels, kMaxImageSide, kMaxImageSide));
     }
     const Size size = {uint32_t((texels + rows - 1) / rows), uint32_t(rows * frames)};
     const std::vector blank(size.pixels(), vec3(0));

@@ -324,10 +324,12 @@ std::vector<OozeSceneBody> Simulation::named_bodies() const {
     for (size_t i = 0; i < scene_->goo_names.size(); ++i) {
         if (has_goo(i)) add(scene_->goo_names[i], {OOZE_BODY_GOO, {.goo = goo_id(i)}});
     }
-    for (size_t i = 0; i < scene_->softs.size(); ++i) add(scene_->softs[i].name, {OOZE_BODY_SOFT, {.soft = soft_bodies_.id(i)}});
+    for (size_t i = 0; i < scene_->softs.size(); ++i)
+        add(scene_->softs[i].name, {OOZE_BODY_SOFT, {.soft = soft_bodies_.id(i)}});
     for (size_t i = 0; i < scene_->crawlers.size(); ++i)
         add(scene_->crawlers[i].name, {OOZE_BODY_CRAWLER, {.crawler = crawlers_.id(i)}});
-    for (size_t i = 0; i < scene_->sprites.size(); ++i) add(scene_->sprites[i].name, {OOZE_BODY_SPRITE, {.sprite = sprites_.id(i)}});
+    for (size_t i = 0; i < scene_->sprites.size(); ++i)
+        add(scene_->sprites[i].name, {OOZE_BODY_SPRITE, {.sprite = sprites_.id(i)}});
     return bodies;
 }
 

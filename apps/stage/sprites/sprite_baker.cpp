@@ -146,7 +146,8 @@ void SpriteBaker::add_frame(const Simulation& simulation, double seconds) {
         mesh.read(simulation.world(), simulation.goo_id(goo));
         const OozeGooState state = simulation.goo(goo);
         const double eye_radius = 0.19 * std::cbrt(simulation.surface(goo).volume * 0.75 / glm::pi<double>());
-        GooSurface& body = bodies.emplace_back(GooSurface{.indices = std::move(mesh.indices),
+        GooSurface& body =
+            bodies.emplace_back(GooSurface{.indices = std::move(mesh.indices),
                                            .color = make_vec3(state.color),
                                            .eye_radii = eye_radius * dvec2(1, 1.25 * (1 - 0.9 * state.blink)),
                                            .gaze = to_view_ * dvec3(make_vec3(state.gaze))});

@@ -47,7 +47,13 @@ class OOZE_OT_bake(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: Any) -> set[str]:
-        result = {"CANCELLED"} if event.type == "ESC" else self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
+        result = (
+            {"CANCELLED"}
+            if event.type == "ESC"
+            else self._advance(context)
+            if event.type == "TIMER"
+            else {"RUNNING_MODAL"}
+        )
         if result != {"RUNNING_MODAL"}:
             self.cancel(context)
         return result

@@ -25,7 +25,10 @@ def pose_of(matrix: Any) -> tuple[tuple[float, ...], tuple[float, ...]]:
 
 
 def triangles_of(mesh: Any, matrix: Any) -> tuple[Array, Array]:
-    positions, indices = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
+    positions, indices = (
+        np.empty((len(mesh.vertices), 3), np.float32),
+        np.empty((len(mesh.loop_triangles), 3), np.int32),
+    )
     mesh.vertices.foreach_get("co", positions.ravel())
     mesh.loop_triangles.foreach_get("vertices", indices.ravel())
     rows = np.array(matrix, np.float32)
@@ -53,8 +56,14 @@ class MeshCollider:
         evaluated = self.source.evaluated_get(depsgraph)
         matrix = TO_OOZE @ evaluated.matrix_world
         position, rotation, _ = matrix.decompose()
-        positions, indices = triangles_of(evaluated.data, Matrix.LocRotScale(position, rotation, None).inverted() @ matrix)
-        if self.collider is not None and positions.shape == self.positions.shape and np.allclose(positions, self.positions, atol=1e-4):
+        positions, indices = triangles_of(
+            evaluated.data, Matrix.LocRotScale(position, rotation, None).inverted() @ matrix
+        )
+        if (
+            self.collider is not None
+            and positions.shape == self.positions.shape
+            and np.allclose(positions, self.positions, atol=1e-4)
+        ):
             self.collider.move_to(*pose_of(matrix), seconds)
             return
         if self.collider is not None:
@@ -62,7 +71,10 @@ class MeshCollider:
         self.positions = positions
         place, orientation = pose_of(matrix)
         self.collider = self.world.add_collider(
-            mesh=ooze.Mesh(positions, indices), position=place, orientation=orientation, friction=self.source.ooze.friction
+            mesh=ooze.Mesh(positions, indices),
+            position=place,
+            orientation=orientation,
+            friction=self.source.ooze.friction,
         )
 
 
@@ -97,7 +109,10 @@ def rig_of(source: Any, mesh: Any, bones: list[str]) -> ooze.Rig:
     numbers = {group.index: bones.index(group.name) for group in source.vertex_groups if group.name in bones}
     table = np.zeros((len(mesh.vertices), 4, 2))
     for row, vertex in zip(table, mesh.vertices, strict=True):
-        weights = sorted(((each.weight, numbers[each.group]) for each in vertex.groups if each.group in numbers and each.weight > 0), reverse=True)
+        weights = sorted(
+            ((each.weight, numbers[each.group]) for each in vertex.groups if each.group in numbers and each.weight > 0),
+            reverse=True,
+        )
         row[: min(max(len(weights), 1), 4)] = weights[:4] or [(1, len(bones))]
     return ooze.Rig(table[..., 1].astype(np.uint32), table[..., 0], len(bones) + 1)
 
@@ -109,7 +124,9 @@ class Goo:
         self.source, settings = source, source.ooze
         if source.type != "MESH":
             raise ooze.BadArgumentError("only a mesh can be goo")
-        skinning = next((each for each in source.modifiers if each.type == "ARMATURE" and each.object and each.show_viewport), None)
+        skinning = next(
+            (each for each in source.modifiers if each.type == "ARMATURE" and each.object and each.show_viewport), None
+        )
         self.armature = skinning.object if skinning else None
         self.bones = [bone.name for bone in self.armature.data.bones if bone.use_deform] if self.armature else []
         try:

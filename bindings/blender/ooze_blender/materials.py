@@ -41,7 +41,9 @@ def goo_material(name: str, look: ooze.GooMeshInfo) -> Any:
     surface = node(tree, "ShaderNodeMixShader", {0: is_shadow, 1: glass.outputs[0], 2: clear.outputs[0]})
     # Cycles absorbs the density times one less the colour.
     density, glow = max(float(look.absorption.max()), 1e-6), max(float(look.emission.max()), 1e-9)
-    volume = node(tree, "ShaderNodeVolumeAbsorption", {"Color": (*(1 - look.absorption / density), 1), "Density": density})
+    volume = node(
+        tree, "ShaderNodeVolumeAbsorption", {"Color": (*(1 - look.absorption / density), 1), "Density": density}
+    )
     parts = [("ShaderNodeVolumeScatter", {"Color": (1, 1, 1, 1), "Density": look.scattering})] * (look.scattering > 0)
     parts += [("ShaderNodeEmission", {"Color": (*(look.emission / glow), 1), "Strength": glow})] * (glow > 1e-9)
     for kind, inputs in parts:
@@ -59,7 +61,9 @@ def eye_material(eye: Any) -> Any:
     state = node(tree, "ShaderNodeObjectInfo").outputs["Color"]
     height = node(tree, "ShaderNodeCombineXYZ", {0: 1, 1: node(tree, "ShaderNodeSeparateXYZ", {0: state}).outputs[2]})
     on_ball = node(tree, "ShaderNodeTexCoord").outputs["Object"]
-    flat = node(tree, "ShaderNodeVectorMath", {0: on_ball, 1: height.outputs[0], 2: (0.5, 0.5, 0)}, operation="MULTIPLY_ADD")
+    flat = node(
+        tree, "ShaderNodeVectorMath", {0: on_ball, 1: height.outputs[0], 2: (0.5, 0.5, 0)}, operation="MULTIPLY_ADD"
+    )
     pupil = node(tree, "ShaderNodeVectorMath", {0: state, 1: (1, 1, 0)}, operation="MULTIPLY")
     ring = node(tree, "ShaderNodeVectorMath", {0: flat.outputs[0], 1: pupil.outputs[0]}, operation="DISTANCE")
     ramp = node(tree, "ShaderNodeValToRGB", {0: ring.outputs["Value"]})

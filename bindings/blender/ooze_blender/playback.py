@@ -16,11 +16,17 @@ def frame_picker(first: int, last: int) -> Any:
     tree = bpy.data.node_groups.new("Ooze frame", "GeometryNodeTree")
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
-    whole_frame = node(tree, "ShaderNodeMath", {0: node(tree, "GeometryNodeInputSceneTime").outputs["Frame"]}, operation="ROUND")
+    whole_frame = node(
+        tree, "ShaderNodeMath", {0: node(tree, "GeometryNodeInputSceneTime").outputs["Frame"]}, operation="ROUND"
+    )
     now = node(tree, "ShaderNodeClamp", {0: whole_frame.outputs[0], 1: first, 2: last})
     frame = node(tree, "GeometryNodeInputNamedAttribute", {"Name": "frame"}, data_type="FLOAT")
-    is_now = node(tree, "ShaderNodeMath", {0: frame.outputs["Attribute"], 1: now.outputs[0], 2: 0.25}, operation="COMPARE")
-    picked = node(tree, "GeometryNodeSeparateGeometry", {0: node(tree, "NodeGroupInput").outputs[0], 1: is_now.outputs[0]})
+    is_now = node(
+        tree, "ShaderNodeMath", {0: frame.outputs["Attribute"], 1: now.outputs[0], 2: 0.25}, operation="COMPARE"
+    )
+    picked = node(
+        tree, "GeometryNodeSeparateGeometry", {0: node(tree, "NodeGroupInput").outputs[0], 1: is_now.outputs[0]}
+    )
     node(tree, "NodeGroupOutput", {0: picked.outputs[0]})
     return tree
 
@@ -52,7 +58,9 @@ class Recording:
     def _mesh(self, name: str) -> Any:
         counts = [len(each.positions) for each in self.meshes]
         firsts = np.cumsum([0, *counts])
-        corners = np.concatenate([each.triangles.ravel() + first for each, first in zip(self.meshes, firsts, strict=False)])
+        corners = np.concatenate(
+            [each.triangles.ravel() + first for each, first in zip(self.meshes, firsts, strict=False)]
+        )
         mesh = bpy.data.meshes.new(name)
         mesh.vertices.add(firsts[-1])
         mesh.loops.add(len(corners))
@@ -62,7 +70,9 @@ class Recording:
         mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, np.int32))
         mesh.update(calc_edges=True)
         mesh.shade_smooth()
-        mesh.attributes.new("frame", "FLOAT", "POINT").data.foreach_set("value", np.repeat(self.frames, counts).astype(np.float32))
+        mesh.attributes.new("frame", "FLOAT", "POINT").data.foreach_set(
+            "value", np.repeat(self.frames, counts).astype(np.float32)
+        )
         # Cycles blurs motion by the attribute of this name.
         velocities = to_blender(np.concatenate([each.velocities for each in self.meshes]))
         mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", velocities.ravel())

@@ -52,7 +52,11 @@ def render(scene, name, frame):
     bpy.context.object.data.energy = 3
     scene.world.node_tree.nodes["Background"].inputs[0].default_value = (0.5, 0.55, 0.6, 1)
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 24, False
-    scene.render.resolution_x, scene.render.resolution_y, scene.render.filepath = 320, 240, str(CHECKOUT / f"build/blender/{name}.png")
+    scene.render.resolution_x, scene.render.resolution_y, scene.render.filepath = (
+        320,
+        240,
+        str(CHECKOUT / f"build/blender/{name}.png"),
+    )
     scene.frame_set(frame)
     bpy.ops.render.render(write_still=True)
     return np.reshape(bpy.data.images.load(scene.render.filepath).pixels[:], (240, 320, 4))
@@ -67,7 +71,9 @@ def test_goo_lands_on_a_rising_table_and_plays_from_a_saved_file(scene, tmp_path
     ball.scale, ball.ooze.eyes = (0.25, 0.25, 0.2), True
     for _ in range(2):
         assert bpy.ops.ooze.bake() == {"FINISHED"}
-    assert (len(bpy.data.objects), len([each for each in bpy.data.meshes if "goo" in each.name])) == (5, 1), "a bake replaces the last"
+    assert (len(bpy.data.objects), len([each for each in bpy.data.meshes if "goo" in each.name])) == (5, 1), (
+        "a bake replaces the last"
+    )
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     goo = bpy.data.objects["Icosphere"].ooze.baked
@@ -97,7 +103,9 @@ def test_goo_follows_its_armature_and_is_pushed_by_another(scene):
     assert bpy.ops.ooze.bake() == {"FINISHED"}
     for frame in (1, 36):
         wanted, made = shape_at(limb, frame).reshape(-1, 3), shape_at(limb.ooze.baked, frame).reshape(-1, 3)
-        assert np.r_[made.min(axis=0), made.max(axis=0)] == pytest.approx(np.r_[wanted.min(axis=0), wanted.max(axis=0)], abs=0.08)
+        assert np.r_[made.min(axis=0), made.max(axis=0)] == pytest.approx(
+            np.r_[wanted.min(axis=0), wanted.max(axis=0)], abs=0.08
+        )
     assert shape_at(ball.ooze.baked, 36)[..., 0].mean() > -1.1
 
 
@@ -110,7 +118,9 @@ def test_a_flat_goo_is_refused_by_name(scene):
 
 def test_each_export_opens(scene, tmp_path):
     (tmp_path / "scene.toml").write_text("goo = [{name = 'hero', position = [0, 0.9, 0], velocity = [1, 0, 0]}]")
-    command = "run scene.toml --frames 31 --backend cpu --out . --gltf a.glb --usd a.usda --vat b.glb --export mesh,particles"
+    command = (
+        "run scene.toml --frames 31 --backend cpu --out . --gltf a.glb --usd a.usda --vat b.glb --export mesh,particles"
+    )
     subprocess.run([CHECKOUT / "build/ooze", *command.split()], cwd=tmp_path, check=True)
     last = json.loads((tmp_path / "stats.jsonl").read_text().splitlines()[-1])["bodies"]["hero"]
     scene.render.fps = 60
@@ -129,6 +139,6 @@ def test_each_export_opens(scene, tmp_path):
     assert len(bpy.context.object.data.vertices) == last["particles"]
     bpy.ops.import_scene.gltf(filepath=str(tmp_path / "b.glb"))
     mesh, image = bpy.context.selected_objects[0].data, bpy.data.images.load(str(tmp_path / "b.positions.exr"))
-    pixels = np.reshape(image.pixels[:], (*image.size[::-1], 4))
+    pixels = np.reshape(image.pixels[:], (image.size[1], image.size[0], 4))
     x, y = ((np.array([each.uv for each in mesh.uv_layers[1].data]) - [0, 30 / 31]) * image.size[:]).astype(int).T
     assert volume_of(pixels[y, x, :3].reshape(-1, 3, 3)) == pytest.approx(last["volume"], rel=0.03)

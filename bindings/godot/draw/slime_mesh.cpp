@@ -22,14 +22,17 @@ OwnedRid instance_of(const Variant& mesh, const Variant& material, Rid scenario)
 
 void SlimeMesh::shut_down() { slime_shader = eye_shader = Variant(); }
 
-SlimeMesh::Arrays::Arrays(size_t vertices, size_t triangles) : positions(vertices), normals(vertices), indices(3 * triangles) {
+SlimeMesh::Arrays::Arrays(size_t vertices, size_t triangles)
+    : positions(vertices), normals(vertices), indices(3 * triangles) {
     custom.fill(std::vector<float>(4 * vertices));
 }
 
 SlimeMesh::SlimeMesh(Rid scenario)
     : scenario_(scenario),
       mesh_(Variant::create("ArrayMesh")),
-      material_(material_of(slime_shader, std::string("shader_type spatial;\nrender_mode depth_draw_always, shadows_disabled;\n") + kOozeGooText + kSlimeText)),
+      material_(material_of(slime_shader,
+                            std::string("shader_type spatial;\nrender_mode depth_draw_always, shadows_disabled;\n") +
+                                kOozeGooText + kSlimeText)),
       shadow_material_(Variant::create("StandardMaterial3D")),
       instance_(instance_of(mesh_, material_, scenario)),
       shadow_(instance_of(mesh_, shadow_material_, scenario)) {
@@ -56,7 +59,8 @@ void SlimeMesh::show(const Arrays& arrays, vec3 origin) {
     surface.call("set", kNormals, Variant::packed(arrays.normals));
     for (int i = 0; i < 3; ++i) surface.call("set", kCustom + i, Variant::packed(arrays.custom[i]));
     surface.call("set", kIndices, Variant::packed(arrays.indices));
-    mesh_.call("add_surface_from_arrays", kTriangles, surface, Variant::array(), Variant::dictionary({}), kFourFloatsInEachCustom);
+    mesh_.call("add_surface_from_arrays", kTriangles, surface, Variant::array(), Variant::dictionary({}),
+               kFourFloatsInEachCustom);
     for (const OwnedRid* instance : {&instance_, &shadow_})
         rendering_server().call("instance_set_transform", **instance, Transform3D::of(mat3(1), origin));
 }
@@ -90,7 +94,8 @@ void SlimeMesh::show_goo(SharedWorld& world, OozeGooId goo, const Variant& face,
 
 void SlimeMesh::show_eyes(std::span<const OozeEye> eyes) {
     if (ball_.is_null() && !eyes.empty())
-        ball_ = Variant::create("SphereMesh", {{"radius", 1.0}, {"height", 2.0}, {"radial_segments", 24}, {"rings", 12}});
+        ball_ =
+            Variant::create("SphereMesh", {{"radius", 1.0}, {"height", 2.0}, {"radial_segments", 24}, {"rings", 12}});
     eyes_.resize(eyes.size());
     for (size_t i = 0; const OozeEye& eye : eyes) {
         auto& [material, instance] = eyes_[i++];

@@ -175,7 +175,8 @@ void CrawlerNode::update_fallback_meshes() {
     const float size = 1.5f * state_.radius;
     const OozeGooDef look = resolved_look((*this)["look"], size);
     trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), exp(-load3(look.absorption) * size));
-    if (steered_goo() == nullptr) slime_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), look, size, vec4(0));
+    if (steered_goo() == nullptr)
+        slime_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), look, size, vec4(0));
 }
 
 } // namespace godot

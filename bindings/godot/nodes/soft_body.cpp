@@ -73,8 +73,8 @@ void SoftBodyNode::follow_state() {
 }
 
 void SoftBodyNode::update_fallback_meshes() {
-    slime_mesh().show_skin(world().get<OozeSkin>(ooze_soft_read_skin, id_), resolved_look((*this)["look"], size_), size_,
-                           (*this)["coat"].as<Color>().linear());
+    slime_mesh().show_skin(world().get<OozeSkin>(ooze_soft_read_skin, id_), resolved_look((*this)["look"], size_),
+                           size_, (*this)["coat"].as<Color>().linear());
 }
 
 } // namespace godot

@@ -171,7 +171,9 @@ std::vector<std::string> BodyNode::warnings() {
     return lines;
 }
 
-SlimeMesh& BodyNode::slime_mesh() { return slime_mesh_ ? *slime_mesh_ : slime_mesh_.emplace(world_instance_->scenario()); }
+SlimeMesh& BodyNode::slime_mesh() {
+    return slime_mesh_ ? *slime_mesh_ : slime_mesh_.emplace(world_instance_->scenario());
+}
 
 FallbackMesh& BodyNode::fallback_mesh(FallbackMesh::Finish finish) {
     return fallback_meshes_.try_emplace(finish, world_instance_->scenario(), finish).first->second;

@@ -82,10 +82,17 @@ class Arguments:
         is_whole = np.dtype(c_type).kind == "u"
         if given.dtype.kind not in ("iu" if is_whole else "iuf") and given.size > 0:
             raise refusal(name, value, "an array of whole numbers" if is_whole else "an array of numbers")
-        if is_whole and given.size > 0 and given.dtype != c_type and (given.min() < 0 or given.max() > np.iinfo(c_type).max):
+        if (
+            is_whole
+            and given.size > 0
+            and given.dtype != c_type
+            and (given.min() < 0 or given.max() > np.iinfo(c_type).max)
+        ):
             raise refusal(name, value, f"an array of numbers from 0 to {np.iinfo(c_type).max}")
         wanted = [self.sizes.get(size, size) if isinstance(size, str) else size for size in shape]
-        if given.ndim != len(wanted) or any(isinstance(a, int) and a != b for a, b in zip(wanted, given.shape, strict=True)):
+        if given.ndim != len(wanted) or any(
+            isinstance(a, int) and a != b for a, b in zip(wanted, given.shape, strict=True)
+        ):
             raise BadArgumentError(f"{name} has the shape {given.shape} but must have ({', '.join(map(str, wanted))})")
         self.sizes |= {size: length for size, length in zip(shape, given.shape, strict=True) if isinstance(size, str)}
         # NumPy's matrices are stored by rows, and the library's by columns.

@@ -69,7 +69,10 @@ class Scene:
         first, count = ct.c_void_p(), ct.c_size_t()
         with self.world._access:
             _check(_library().ooze_scene_list_bodies(self._scene, ct.byref(first), ct.byref(count)))
-            named = {each.name.decode(): Body._named(self.world, each.body) for each in lent(native.OozeSceneBody, first, count)}
+            named = {
+                each.name.decode(): Body._named(self.world, each.body)
+                for each in lent(native.OozeSceneBody, first, count)
+            }
         return {name: body for name, body in named.items() if body is not None}
 
     def draw(self, width: int = 960, height: int = 540) -> NDArray[np.uint8]:

@@ -22,7 +22,12 @@ def baked(checkout, tmp_path):
     (tmp_path / "scene.toml").write_text(SCENE, encoding="utf-8")
     command = "run scene.toml --frames 20 --every 2 --backend cpu --out . --usd a.usda --vat b.glb"
     for _ in range(2):  # the second run replaces the first's files
-        assert subprocess.run([checkout / "build/ooze", *command.split()], cwd=tmp_path, check=True, capture_output=True).stderr == b""
+        assert (
+            subprocess.run(
+                [checkout / "build/ooze", *command.split()], cwd=tmp_path, check=True, capture_output=True
+            ).stderr
+            == b""
+        )
     return [json.loads(line)["bodies"] for line in (tmp_path / "stats.jsonl").read_text().splitlines()][1::2]
 
 
@@ -60,18 +65,24 @@ def test_usd_has_each_body_in_each_frame(baked, tmp_path):
             triangles = np.array(mesh.GetFaceVertexIndicesAttr().Get(time)).reshape(-1, 3)
             assert len(mesh.GetNormalsAttr().Get(time)) == len(points)
             assert volume_of(points[triangles]) == pytest.approx(bodies[name]["volume"], rel=1e-3)
-            assert list(mesh.ComputeLocalToWorldTransform(time).ExtractTranslation()) == pytest.approx(bodies[name]["center"], abs=0.02)
+            assert list(mesh.ComputeLocalToWorldTransform(time).ExtractTranslation()) == pytest.approx(
+                bodies[name]["center"], abs=0.02
+            )
 
 
 def test_vertex_animation_textures_give_each_frame_by_the_documented_lookup(baked, tmp_path):
     root, accessor = read_glb(tmp_path / "b.glb")
     layout = json.loads((tmp_path / "b.json").read_text())
-    positions, normals = (OpenEXR.File(str(tmp_path / f"b.{kind}.exr")).channels()["RGB"].pixels for kind in ("positions", "normals"))
+    positions, normals = (
+        OpenEXR.File(str(tmp_path / f"b.{kind}.exr")).channels()["RGB"].pixels for kind in ("positions", "normals")
+    )
     assert (layout["frames"], layout["frames_per_second"]) == (len(baked), 30)
     for node in root["nodes"]:
         primitive = root["meshes"][node["mesh"]]["primitives"][0]
         for number, bodies in enumerate(baked):
-            texels = (accessor(primitive["attributes"]["TEXCOORD_1"]) + [0, number / layout["frames"]]) * positions.shape[1::-1]
+            texels = (
+                accessor(primitive["attributes"]["TEXCOORD_1"]) + [0, number / layout["frames"]]
+            ) * positions.shape[1::-1]
             x, y = texels.astype(int).T
             corners = positions[y, x][accessor(primitive["indices"]).reshape(-1, 3)]
             assert volume_of(corners) == pytest.approx(bodies.get(node["name"], {"volume": 0})["volume"], rel=0.05)
@@ -93,8 +104,12 @@ def test_a_second_of_the_default_slime_bakes_to_under_2_mb_with_its_colours(chec
 
 
 def test_the_opengl_example_draws_a_teal_lens_on_its_floor(checkout, tmp_path):
-    subprocess.run(["xvfb-run", "--auto-servernum", checkout / "build/tests/opengl/slime", "40", tmp_path / "a.bmp"], check=True)
-    blue, green, red = np.frombuffer((tmp_path / "a.bmp").read_bytes()[-960 * 540 * 3 :], np.uint8).reshape(540, 960, 3).T.astype(int)
+    subprocess.run(
+        ["xvfb-run", "--auto-servernum", checkout / "build/tests/opengl/slime", "40", tmp_path / "a.bmp"], check=True
+    )
+    blue, green, red = (
+        np.frombuffer((tmp_path / "a.bmp").read_bytes()[-960 * 540 * 3 :], np.uint8).reshape(540, 960, 3).T.astype(int)
+    )
     is_teal = (green > red + 40) & (blue > red + 30) & (green > blue - 15)
     assert 0.04 < is_teal.mean() < 0.15
     assert is_teal[450:510, 210:270].mean() > 0.9, "the goo is in the middle"

@@ -120,13 +120,33 @@ def test_a_bad_argument_is_named(world, name, call):
 def test_any_argument_to_any_method_gives_a_result_or_an_ooze_error(world):
     dice = random.Random(1)
     bodies = [world.add_goo(), world.add_soft_body(), world.add_crawler(), world.add_collider(position=(9, 0, 0))]
-    values = [None, -1, 0, 1, 0.01, 1e40, "x", b"x", (0, 1, 0), (0, 0, 0, 1), [], [[0, 1, 2]], np.zeros((1, 4, 4)), SQUARE, *bodies]
+    values = [
+        None,
+        -1,
+        0,
+        1,
+        0.01,
+        1e40,
+        "x",
+        b"x",
+        (0, 1, 0),
+        (0, 0, 0, 1),
+        [],
+        [[0, 1, 2]],
+        np.zeros((1, 4, 4)),
+        SQUARE,
+        *bodies,
+    ]
     failures = 0
     for owner in [*bodies, world]:
         for name, method in inspect.getmembers(type(owner), inspect.isfunction):
             parameters = list(inspect.signature(method).parameters.values())[1:]
             for _ in range(0 if name.startswith(("_", "close", "destroy")) or "step" in name else 12):
-                given = {each.name: dice.choice(values) for each in parameters if each.default is each.empty or dice.random() < 0.1}
+                given = {
+                    each.name: dice.choice(values)
+                    for each in parameters
+                    if each.default is each.empty or dice.random() < 0.1
+                }
                 try:
                     method(owner, **given)
                 except ooze.OozeError:

@@ -127,7 +127,8 @@ public:
     bool is_asleep(int body) const override { return asleep_[body]; }
     Vector<Particle> read_particles(int body) override { return grids_[body].particles; }
     std::optional<Vector<Particle>> recent_particles(int body) override { return grids_[body].particles; }
-    std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now, std::optional<uint64_t> known) override {
+    std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now,
+                                                 std::optional<uint64_t> known) override {
         return known != now.revision ? std::optional(ShownParticles{grids_[body].particles, now}) : std::nullopt;
     }
     Vector<Particle> estimate_particles(int body) const override { return grids_[body].particles; }

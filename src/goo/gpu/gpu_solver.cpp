@@ -211,7 +211,8 @@ public:
         return particles;
     }
 
-    std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now, std::optional<uint64_t> known) override {
+    std::optional<ShownParticles> show_particles(int body, const ParticleStamp& now,
+                                                 std::optional<uint64_t> known) override {
         Record& record = records_[body];
         if (known == now.revision) {
             record.shown.keep_alive();
@@ -219,7 +220,8 @@ public:
         }
         if (particles_in(body) == 0) return ShownParticles{{}, now};
         record.shown.request(queue_, stored_.particles, body, now);
-        const std::optional<ParticleStamp> stamp = record.shown.take(queue_, is_synced_ ? 0 : kLatency, shown_particles_);
+        const std::optional<ParticleStamp> stamp =
+            record.shown.take(queue_, is_synced_ ? 0 : kLatency, shown_particles_);
         if (std::exchange(record.shown.is_shown, true) && known && !stamp) return {};
         if (!stamp) shown_particles_ = estimate_particles(body);
         if (!is_synced_) center_on(motion_of(record.newest.character, bodies_[body]).center, body, shown_particles_);

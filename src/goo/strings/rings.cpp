@@ -111,7 +111,9 @@ void append_tubes(std::span<const StringRing> rings, SurfaceMesh& mesh) {
         const uint32_t first = uint32_t(mesh.vertices.size()), count = ring.radius > 0 ? kSides : 1;
         for (uint32_t i = 0; i < count; ++i) {
             const vec3 out = rotate_by(side, ring.axis * float(2 * kPi * i / kSides));
-            const vec3 normal = count > 1 ? normalize(out - ring.axis * ring.slope) : last_count > 0 ? ring.axis : -ring.axis;
+            const vec3 normal = count > 1        ? normalize(out - ring.axis * ring.slope)
+                                : last_count > 0 ? ring.axis
+                                                 : -ring.axis;
             mesh.vertices.push_back({vec3(ring.center - mesh.origin) + out * float(ring.radius * widening),
                                      2 * ring.radius, normal, ring.velocity, vec3(0)});
         }

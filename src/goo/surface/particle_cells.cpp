@@ -54,7 +54,8 @@ void ParticleCells::find_fill(int tile, TileFill& fill) const {
                 spread(vec2(row[x].x, row[x].z), vec2(row[x].y, row[x].w), &layer[y * kTileNodes + x], kTileNodes);
         }
         constexpr float kWeight = 1 / (8 * kParticlesPerCell);
-        for (int i = 0; i < kLayer; ++i) spread(layer[i].x * kWeight, layer[i].y * kWeight, &fill[z * kLayer + i], kLayer);
+        for (int i = 0; i < kLayer; ++i)
+            spread(layer[i].x * kWeight, layer[i].y * kWeight, &fill[z * kLayer + i], kLayer);
     }
 }
 
@@ -64,8 +65,8 @@ const ParticleCells::Cell* ParticleCells::cell_of(ivec3 node) const {
 }
 
 std::optional<vec3> ParticleCells::witness_of(ivec3 node) const {
-    static constexpr std::array kNearestFirst = {13, 4, 10, 12, 14, 16, 22, 1, 3, 5, 7, 9, 11, 15,
-                                                 17, 19, 21, 23, 25, 0, 2, 6, 8, 18, 20, 24, 26};
+    static constexpr std::array kNearestFirst = {13, 4,  10, 12, 14, 16, 22, 1, 3, 5,  7,  9,  11, 15,
+                                                 17, 19, 21, 23, 25, 0,  2,  6, 8, 18, 20, 24, 26};
     for (const int link : kNearestFirst) {
         const Cell* cell = cell_of(node + step_of_link(link));
         if (cell != nullptr && cell->count() > 0) return point_of(particles_[cell->witness]);
@@ -89,7 +90,8 @@ ParticleCells::Mean ParticleCells::mean_near(vec3 point) const {
     std::array<const Tile*, 8> tiles{};
     FOR_UNROLLED (corner, 8) {
         const ivec3 step = tile_corner(corner);
-        const Tile* tile = tiles[corner] = (corner & straddled) == corner ? tiles_.find((low >> 2) + step) : tiles[corner & straddled];
+        const Tile* tile = tiles[corner] =
+            (corner & straddled) == corner ? tiles_.find((low >> 2) + step) : tiles[corner & straddled];
         const vec3 weights = mix(1.0f - fraction, fraction, vec3(step));
         if (tile != nullptr) add((*tile)[index_in_block(low + step)], weights.x * weights.y * weights.z);
     }

@@ -25,7 +25,9 @@ public:
 
     dvec3 origin() const { return origin_; }
     std::span<const Particle> particles() const { return particles_; }
-    vec3 point_of(const Particle& particle) const { return vec3(first_cell(particle.bin) - origin_) + particle.position; }
+    vec3 point_of(const Particle& particle) const {
+        return vec3(first_cell(particle.bin) - origin_) + particle.position;
+    }
 
     int tile_count() const { return tiles_.size(); }
     ivec3 tile_key(int tile) const { return tiles_.key(tile); }

@@ -19,7 +19,8 @@ struct FilteredRow {
 SHARED FilteredRow filter_row(const float* in, ptrdiff_t stride) {
     FilteredRow out; // NOLINT(cppcoreguidelines-pro-type-member-init)
     FOR_UNROLLED (x, kRow) {
-        const float a = in[x], b = in[x + stride], c = in[x + 2 * stride], d = in[x + 3 * stride], e = in[x + 4 * stride];
+        const float a = in[x], b = in[x + stride], c = in[x + 2 * stride], d = in[x + 3 * stride],
+                    e = in[x + 4 * stride];
         out.blur[x] = kBlurTaps[0] * (a + e) + kBlurTaps[1] * (b + d) + kBlurTaps[2] * c;
         out.slope[x] = kSlopeTaps[3] * (d - b + e - a);
         out.bend[x] = kBendTaps[0] * (a + e) + kBendTaps[2] * c;
@@ -102,7 +103,9 @@ void SurfaceField::filter(const WettedFill& fill, int number, float fill_scale) 
         const WettedFill::Block& block = found != nullptr ? *found : kNoBlock;
         brick.is_near_level = brick.is_near_level || block.is_near_level;
         float* first = &window[index_in_cube(4 * node_in_cube(link, 3), kWindow)];
-        FOR_UNROLLED (row, 16) std::memcpy(first + index_in_cube({0, row & 3, row >> 2}, kWindow), &block.fill[4 * size_t(row)], sizeof(vec4));
+        FOR_UNROLLED (row, 16)
+            std::memcpy(first + index_in_cube({0, row & 3, row >> 2}, kWindow), &block.fill[4 * size_t(row)],
+                        sizeof(vec4));
     }
     for (size_t row = 0; row < by_x.size(); ++row) by_x[row] = filter_row(&window[row * kWindow], 1);
     for (size_t row = 0; row < layers.size(); ++row) {
@@ -136,7 +139,8 @@ void SurfaceField::filter(const WettedFill& fill, int number, float fill_scale) 
             if (room[x] <= 0) continue;
             mat3 hessian(0); // the value needs only the trace
             hessian[0].x = xy_bend[x] + by_z.bend[x];
-            const float value = surface_field({x_slope[x], y_slope[x], by_z.slope[x], by_z.blur[x]}, hessian, fill_scale).w;
+            const float value =
+                surface_field({x_slope[x], y_slope[x], by_z.slope[x], by_z.blur[x]}, hessian, fill_scale).w;
             brick.lifts[i] = value - std::exchange(brick.values[i], value);
             brick.has_lift = brick.has_lift || brick.lifts[i] > kLeastLift;
         }

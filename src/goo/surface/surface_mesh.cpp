@@ -50,7 +50,9 @@ void subdivide(const SurfaceMesh& mesh, SurfaceMesh& finer) {
         const uint32_t a = mesh.indices[i], b = mesh.indices[i + 1], c = mesh.indices[i + 2];
         const uint32_t ab = middle_of(a, b), bc = middle_of(b, c), ca = middle_of(c, a);
         finer.indices.insert(finer.indices.end(), {a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca});
-        area += length(cross(mesh.vertices[b].position - mesh.vertices[a].position, mesh.vertices[c].position - mesh.vertices[a].position)) / 2;
+        area += length(cross(mesh.vertices[b].position - mesh.vertices[a].position,
+                             mesh.vertices[c].position - mesh.vertices[a].position)) /
+                2;
     }
     // The curves bulge beyond the flat triangles, which held the right volume.
     const auto excess = float((finer.volume() - mesh.volume()) / area);
@@ -63,10 +65,9 @@ void simplify(const SurfaceMesh& mesh, double tolerance, SurfaceMesh& coarser) {
     constexpr size_t kStride = sizeof(SurfaceVertex);
     const float* positions = &mesh.vertices[0].position.x;
     const size_t count = mesh.vertices.size();
-    coarser.indices.resize(meshopt_simplify(coarser.indices.data(), mesh.indices.data(), mesh.indices.size(), positions,
-                                            count, kStride, mesh.indices.size() * 2 / 5,
-                                            float(tolerance) / meshopt_simplifyScale(positions, count, kStride), 0,
-                                            nullptr));
+    coarser.indices.resize(meshopt_simplify(
+        coarser.indices.data(), mesh.indices.data(), mesh.indices.size(), positions, count, kStride,
+        mesh.indices.size() * 2 / 5, float(tolerance) / meshopt_simplifyScale(positions, count, kStride), 0, nullptr));
     coarser.vertices.resize(meshopt_optimizeVertexFetch(coarser.vertices.data(), coarser.indices.data(),
                                                         coarser.indices.size(), mesh.vertices.data(), count, kStride));
 }

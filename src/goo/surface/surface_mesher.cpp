@@ -15,7 +15,8 @@ void SurfaceMesher::build(std::span<const Particle> particles, double cell_size,
     });
 }
 
-void SurfaceMesher::find_vertices(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options, SurfaceMesh& mesh) {
+void SurfaceMesher::find_vertices(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options,
+                                  SurfaceMesh& mesh) {
     cells_.assign(particles, options.has_dyes);
     fill_.update(cell_size, options.level, threads_);
     field_.update(fill_, fill_scale_for(float(ball_radius(double(particles.size()) / kParticlesPerCell)), 0), threads_);
@@ -173,11 +174,10 @@ double SurfaceMesher::place(float growth, float growth_by_walls, SurfaceMesh& me
         // A film on a wall counts twice in the wetted fill.
         const bool lies_on_wall = dot(vertex.inward, normal) < -0.5f && vertex.wall.w < vertex.chord + 0.5f;
         const float excess = lies_on_wall ? vertex.wall.w - 0.5f * thickness : (vertex.chord - thickness) / 2;
-        const vec3 move =
-            vertex.inward *
-            (mix(-growth - growth_by_walls * by_wall,
-                 clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)), vertex.thinness) -
-             vertex.contact * 0.7f * kContactGap);
+        const vec3 move = vertex.inward * (mix(-growth - growth_by_walls * by_wall,
+                                               clamp(excess, -0.3f, 0.42f * vertex.chord + (lies_on_wall ? 0.5f : 0)),
+                                               vertex.thinness) -
+                                           vertex.contact * 0.7f * kContactGap);
         const float height = vertex.wall.w + dot(move, normal);
         const float wetted =
             height - kWettingGap * (1 - smoothstep(kWettingGap, 4 * kWettingGap, height)) * (1 - vertex.thinness);
@@ -193,7 +193,8 @@ void SurfaceMesher::finish(float cell_size, SurfaceMesh& mesh) {
     average_neighbours(mesh.indices, means_);
     threads_.for_each(int(vertices_.size()), [&](int i) {
         const Vertex& vertex = vertices_[i];
-        const vec3 position = mesh.vertices[i].position, normal = normalize_or(normals_[i] + 2.0f * means_[i], {0, 1, 0});
+        const vec3 position = mesh.vertices[i].position,
+                   normal = normalize_or(normals_[i] + 2.0f * means_[i], {0, 1, 0});
         const float depth = vertex.thinness < 1 ? field_.depth_along(vertex.point, -normal) : 0;
         const float thickness = mix(depth, vertex.thickness * thickness_factor_, vertex.thinness);
         const vec3 inward = vertex.wall.w < 0 ? normalize_or(2.0f * vec3(vertex.wall) - normal, -normal) : -normal;
@@ -201,16 +202,18 @@ void SurfaceMesher::finish(float cell_size, SurfaceMesh& mesh) {
         mesh.vertices[i] = {position * cell_size, thickness * cell_size, normal, mean.velocity * cell_size, mean.dye};
     });
     // A ray that grazes the far side gives a depth unlike its neighbours', which would ripple the refraction.
-    std::ranges::transform(mesh.vertices, means_.begin(), [](const SurfaceVertex& vertex) { return vec3(vertex.thickness); });
+    std::ranges::transform(mesh.vertices, means_.begin(),
+                           [](const SurfaceVertex& vertex) { return vec3(vertex.thickness); });
     average_neighbours(mesh.indices, means_);
-    for (size_t i = 0; i < means_.size(); ++i) mesh.vertices[i].thickness = mix(mesh.vertices[i].thickness, means_[i].x, 0.85f);
+    for (size_t i = 0; i < means_.size(); ++i)
+        mesh.vertices[i].thickness = mix(mesh.vertices[i].thickness, means_[i].x, 0.85f);
     for (const auto& [particle, radius] : drops_) {
         const auto first = uint32_t(mesh.vertices.size());
         for (int tip = 0; tip < 6; ++tip) {
             const vec3 normal = mat3(tip % 2 == 0 ? 1 : -1)[tip / 2];
-            mesh.vertices.push_back({(cells_.point_of(*particle) + normal * (radius * float(std::cbrt(kPi)))) * cell_size,
-                                     2 * radius * cell_size, normal, velocity_of(*particle) * cell_size,
-                                     unpack_dye(particle->dye)});
+            mesh.vertices.push_back(
+                {(cells_.point_of(*particle) + normal * (radius * float(std::cbrt(kPi)))) * cell_size,
+                 2 * radius * cell_size, normal, velocity_of(*particle) * cell_size, unpack_dye(particle->dye)});
         }
         for (uint32_t face = 0; face < 8; ++face) {
             const uint32_t x = first + (face & 1), y = first + 2 + (face >> 1 & 1), z = first + 4 + (face >> 2);

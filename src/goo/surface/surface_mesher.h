@@ -40,7 +40,8 @@ private:
     vec4 linear_fill(vec3 point) const { return {vec3(field_.cubic_at(point)), field_.linear_at(point)}; }
 #include "goo/surface/drops.glsl"
 
-    void find_vertices(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options, SurfaceMesh& mesh);
+    void find_vertices(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options,
+                       SurfaceMesh& mesh);
     void average_neighbours(std::span<const uint32_t> indices, Vector<vec3>& values);
     Vertex vertex_near(vec3 point) const;
     void measure_across(Vertex& vertex) const;

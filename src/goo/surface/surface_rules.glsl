@@ -6,9 +6,9 @@
 
 CONSTANT float kSurfaceLevel = 0.5f;
 CONSTANT float kFaintestFill = 0.004f; // a blurred fill below this is left as it is
-CONSTANT float kContactGap = 0.35f; // two bodies that are nearer than this have no air between them
-CONSTANT float kWettingGap = 0.12f; // and so have a body and a collider
-CONSTANT float kDropRadius = 0.31f; // a sphere of one particle's volume
+CONSTANT float kContactGap = 0.35f;    // two bodies that are nearer than this have no air between them
+CONSTANT float kWettingGap = 0.12f;    // and so have a body and a collider
+CONSTANT float kDropRadius = 0.31f;    // a sphere of one particle's volume
 
 // Filters of five taps, all with a variance of one cell squared.
 CONSTANT float kBlurTaps[5] = {1.0f / 16, 4.0f / 16, 6.0f / 16, 4.0f / 16, 1.0f / 16};
@@ -74,7 +74,8 @@ SHARED vec4 surface_field(vec4 fill, mat3 hessian, float fill_scale) {
         sharpness = 1.45f * exp2(-1.2f * log2(clamp(thin_axes, 1.0f, 3.0f)));
         // Goo that is too sparse is left to be drawn as drops. A sheet lasts longest, down to one particle per cell.
         float crest = fill.w * exp(0.5f * offset_squared) * mix(2.2f, 1.0f, smoothstep(1.2f, 1.9f, thin_axes));
-        lifted = 0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) * smoothstep(0.3f, 0.65f, thin_axes);
+        lifted = 0.8f * exp(-sharpness * offset_squared) * smoothstep(0.04f, 0.11f, crest) *
+                 smoothstep(0.3f, 0.65f, thin_axes);
     }
     // Half the gradient of the squared slope of log(fill), negated. It points across a film, even where the film
     // tapers.

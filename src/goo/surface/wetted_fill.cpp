@@ -12,8 +12,8 @@ void WettedFill::update(double cell_size, const LevelProbe* level, Threads& thre
         add_tile(tile);
         bounds.include(to_world(4 * cells_.tile_key(tile)));
     }
-    is_gathered_ = level != nullptr && !bounds.is_empty() &&
-                   level->gather(bounds.grown(10 * cell_size)).size() <= kFewColliders;
+    is_gathered_ =
+        level != nullptr && !bounds.is_empty() && level->gather(bounds.grown(10 * cell_size)).size() <= kFewColliders;
     for_each(threads, blocks_.size(), [&](int number) { wet(blocks_[number], 4 * blocks_.key(number) - 2); });
 }
 
@@ -50,7 +50,8 @@ void WettedFill::wet(Block& block, ivec3 first_node) const {
             }
             if (!is_near)
                 is_near = nearest(vec3(first_node + (node & 2)) + 0.5f, kOctantRadius + kStencilReach).has_value();
-            const auto wall = *is_near ? wall_seen_from(first_node + node, first_node + node, kStencilReach) : std::nullopt;
+            const auto wall =
+                *is_near ? wall_seen_from(first_node + node, first_node + node, kStencilReach) : std::nullopt;
             if (!wall) continue;
             block.buried |= uint64_t(wall->w < -0.3f) << at;
             solid[at] = solid_fraction(wall->w, false);

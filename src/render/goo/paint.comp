@@ -9,8 +9,8 @@
 
 #define Real float
 #define Real3 vec3
-#include "goo/character/swells.glsl"
 #include "goo/character/paint_types.glsl"
+#include "goo/character/swells.glsl"
 
 #include "render/goo/coat.glsl"
 #define TILES_ACCESS readonly

@@ -70,7 +70,9 @@ void check_buffers(const OozeGooMeshDef& def, size_t vertices, size_t triangles)
         refuse("triangle_capacity", def.triangle_capacity, fmt::format("the mesh has {} triangles", triangles));
     if (def.stride % sizeof(float) != 0) refuse("stride", def.stride, "must be a multiple of 4 bytes");
     if (def.indices_16 != nullptr && vertices > UINT16_MAX)
-        throw Error(OOZE_BAD_ARGUMENT, fmt::format("indices_16 cannot number the mesh's {} vertices; use indices", vertices), "indices_16");
+        throw Error(OOZE_BAD_ARGUMENT,
+                    fmt::format("indices_16 cannot number the mesh's {} vertices; use indices", vertices),
+                    "indices_16");
 }
 
 /// Writes parts of a mesh into a host's buffers, one after another.
@@ -167,7 +169,8 @@ void write_frame_mesh(World& world, int index, const OozeGooMeshDef& def) {
         writer.write(def.velocities, [&](Corner v) { return is_body && is_asleep ? vec3(0) : v.velocity; });
         writer.write(def.thicknesses, [](Corner v) { return v.thickness; });
         writer.write(def.absorptions, [&](Corner v) {
-            return has_dyes ? max(mesh.stamp.base_absorption + mesh.stamp.dye_contrast * v.dye, 0.0f) : goo.look.absorption;
+            return has_dyes ? max(mesh.stamp.base_absorption + mesh.stamp.dye_contrast * v.dye, 0.0f)
+                            : goo.look.absorption;
         });
         if (def.rest_positions == nullptr && def.face_coordinates == nullptr) continue;
         const GooPaint paint = paint_of(goo, world.models().textures);
@@ -191,8 +194,9 @@ void list_eyes(World& world, int index, Vector<OozeEye>& eyes) {
     const vec3 hue = exp(-goo.look.absorption * (2.5f / max(max_of(goo.look.absorption), 1e-9f)));
     eyes.clear();
     for (const Socket& socket : std::span(state.sockets).first(goo.particles > 0 ? goo.controls.eye_count() : 0)) {
-        const EyePose pose = eye_pose(state.character, socket, float(goo.def.eye_size * goo.body.radius / goo.body.cell_size),
-                                      expression.blink(), gaze);
+        const EyePose pose =
+            eye_pose(state.character, socket, float(goo.def.eye_size * goo.body.radius / goo.body.cell_size),
+                     expression.blink(), gaze);
         const glm::quat rotation = quat_cast(pose.axes);
         OozeEye& eye = eyes.emplace_back(OozeEye{.orientation = {rotation.x, rotation.y, rotation.z, rotation.w},
                                                  .pupil = {pose.pupil.x, pose.pupil.y},
@@ -223,9 +227,12 @@ void list_bubbles(World& world, int index, Vector<OozeBubble>& bubbles) {
         dvec3 point = mesh.surface.origin + dvec3(mesh.sample_points[hash % mesh.sample_points.size()]) - since_grid +
                       dvec3(unpack_direction(pcg_hash(hash))) * cell;
         const auto radius = float(bubble.radius * goo.body.radius / cell);
-        point += step * double(bubble_height(bubble, radius, depth_along(grid, point, -step), depth_along(grid, point, step)));
+        point += step *
+                 double(bubble_height(bubble, radius, depth_along(grid, point, -step), depth_along(grid, point, step)));
         const float shown = shown_bubble_radius(bubble, radius, grid.fill_at(point));
-        if (shown > 0) store3(to_frame(point + since_grid), bubbles.emplace_back(OozeBubble{.radius = float(shown * cell)}).position);
+        if (shown > 0)
+            store3(to_frame(point + since_grid),
+                   bubbles.emplace_back(OozeBubble{.radius = float(shown * cell)}).position);
     }
 }
 

@@ -43,8 +43,9 @@ const SurfaceMesh& GooMeshes::exact(int index) {
 void GooMeshes::refresh(int index, GooMesh& mesh) {
     constexpr size_t kSamplePoints = 128;
     const Goo& goo = goos_[index];
-    const auto shown = goos_.solver().show_particles(index, {goo.revision, goo.dyes.base, goo.dyes.contrast},
-                                                     mesh.revision != 0 ? std::optional(mesh.stamp.revision) : std::nullopt);
+    const auto shown =
+        goos_.solver().show_particles(index, {goo.revision, goo.dyes.base, goo.dyes.contrast},
+                                      mesh.revision != 0 ? std::optional(mesh.stamp.revision) : std::nullopt);
     if (!shown) return;
     mesh.revision = 0; // in case memory runs out
     build(index, shown->particles, shown->stamp.dye_contrast > 0, mesh.surface);
@@ -52,7 +53,8 @@ void GooMeshes::refresh(int index, GooMesh& mesh) {
     // The stride is a power of two, so that it seldom changes while a body grows.
     const size_t stride = std::bit_ceil(shown->particles.size() / kSamplePoints + 1);
     for (size_t i = 0; i < shown->particles.size(); i += stride)
-        mesh.sample_points.emplace_back(lattice_position(shown->particles[i]) * goo.body.cell_size - mesh.surface.origin);
+        mesh.sample_points.emplace_back(lattice_position(shown->particles[i]) * goo.body.cell_size -
+                                        mesh.surface.origin);
     mesh.stamp = shown->stamp;
     mesh.revision = ++revision_;
 }
