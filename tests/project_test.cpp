@@ -65,7 +65,8 @@ TEST(Rooms, include_only_rooms_above_them) {
 }
 
 TEST(Rooms, the_godot_plugin_sees_only_the_c_api_and_its_own_rooms_above) {
-    const std::vector<std::string> order = {"bind", "device", "level", "draw", "world", "nodes", "sprite"};
+    const std::vector<std::string> order = {"bind",  "device", "level", "draw",  "world",
+                                            "nodes", "sprite", "plane", "editor"};
     int includes = 0;
     for (auto room = order.begin(); room != order.end(); ++room) {
         for (const auto& entry : fs::directory_iterator(source_folder() / "bindings/godot" / *room)) {

@@ -83,7 +83,7 @@ class Method:
 
     @property
     def takes_size(self) -> bool:
-        return self.function.members[-1].get("like") == "size"
+        return bool(self.function.members[-1].get("like") == "size")
 
 
 def method_of(function: Declaration) -> Method:

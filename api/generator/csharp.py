@@ -187,7 +187,8 @@ class Writer:
         members = bound_fields(struct)
         lines, pins, hidden = [f"private {native} settings;"], [], set()
         if struct.name.endswith("Def"):
-            start = f"fixed ({native}* def = &settings) Native.{self.model.initializer(struct.name)}(def, (nuint)sizeof({native}));"
+            initializer = self.model.initializer(struct.name)
+            start = f"fixed ({native}* def = &settings) Native.{initializer}(def, (nuint)sizeof({native}));"
             lines += [
                 "",
                 self.doc("Creates a definition with the default settings."),
@@ -212,9 +213,8 @@ class Writer:
                 fixed = math.prod(size for size in member.get("shape") if isinstance(size, int)) // width
                 if len(sizes) == 1 and sizes[0] not in hidden and any(each.name == sizes[0] for each in members):
                     hidden.add(sizes[0])
-                    pins.append(
-                        f'made.@{sizes[0]} = pins.Rows({field}, {fixed}, "{field}", {str(sizes[0] == "vertex_count").lower()});'
-                    )
+                    is_vertices = str(sizes[0] == "vertex_count").lower()
+                    pins.append(f'made.@{sizes[0]} = pins.Rows({field}, {fixed}, "{field}", {is_vertices});')
                 lengths = [
                     "pins.Vertices"
                     if size == "vertex_count"
@@ -224,12 +224,15 @@ class Writer:
                 pins.append(f'made.@{member.name} = pins.Pin({field}, {" * ".join(lengths)} * {fixed}, "{field}");')
             elif kind == Kind.STRUCT:
                 lines += ["", f"private {type_name(pointee(member))}? {camel(member.name)};"]
-                declared = f"{type_name(pointee(member))}? {field} {{ get => {camel(member.name)}; set {{ {camel(member.name)} = value;{selects} }} }}"
+                accessors = f"get => {camel(member.name)}; set {{ {camel(member.name)} = value;{selects} }}"
+                declared = f"{type_name(pointee(member))}? {field} {{ {accessors} }}"
                 pins.append(f"made.@{member.name} = {field}?.Pin(ref pins) ?? default;")
             elif member.get("default") == PRESET:
-                declared = f"{public_type(member)}? {field} {{ get => Presets.Read({stored}); set => {stored} = Presets.Write(value); }}"
+                accessors = f"get => Presets.Read({stored}); set => {stored} = Presets.Write(value);"
+                declared = f"{public_type(member)}? {field} {{ {accessors} }}"
             else:
-                declared = f"{public_type(member)} {field} {{ get => {read(member, stored)}; set {{ {stored} = {write(member, 'value', field)};{selects} }} }}"
+                setter = f"set {{ {stored} = {write(member, 'value', field)};{selects} }}"
+                declared = f"{public_type(member)} {field} {{ get => {read(member, stored)}; {setter} }}"
             lines += ["", self.doc(facts(member)), f"public {declared}"]
         lines += ["", block(f"internal {native} Pin(ref Pins pins)", ["var made = settings;", *pins, "return made;"])]
         return f"{self.doc(struct.help)}\n" + block(f"public sealed unsafe class {name}", lines)
@@ -238,7 +241,7 @@ class Writer:
         return f"(int){type_name(str(enum_of(self.model.description.field(f'{struct.name}.shape'))))}.{pascal(name)}"
 
     def argument(self, member: Member, method: Method, body: list[str], scopes: list[str]) -> tuple[str, str]:
-        """A parameter's type, and what the C function gets. Adds the statements and the `fixed` clauses that it needs."""
+        """A parameter's type, and what the C function gets. Adds the statements and `fixed` clauses that it needs."""
         name, kind, base = "@" + camel(member.name), kind_of(member), pointee(member)
         quoted, is_optional = f'"{name[1:]}"', bool(member.get("optional"))
         if kind == Kind.ARRAY:
@@ -260,7 +263,8 @@ class Writer:
         if kind == Kind.BYTES:
             scopes.append(f"fixed (byte* {name}Pointer = {name})")
             scopes.append(
-                f"var {name}Bytes = new Native.OozeBytes {{ data = (IntPtr){name}Pointer, size = (nuint){name}.Length }};"
+                f"var {name}Bytes = new Native.OozeBytes "
+                f"{{ data = (IntPtr){name}Pointer, size = (nuint){name}.Length }};"
             )
             return "ReadOnlySpan<byte>", f"&{name}Bytes"
         if kind == Kind.STRUCT:
@@ -378,7 +382,8 @@ class Writer:
             else:
                 continue
             lines.append(
-                f'[DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]\ninternal static extern {returned} {item.name}({", ".join(parameters)});\n'
+                '[DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]\n'
+                f"internal static extern {returned} {item.name}({', '.join(parameters)});\n"
             )
         return block("internal static unsafe class Native", lines)
 

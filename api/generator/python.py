@@ -173,7 +173,8 @@ class Writer:
             *(['given.sizes.pop("key_count", None)'] * (struct.name == "OozeCurve")),
         ]
         lines += ["    " + line for line in [*body, *self.fill(struct, "made", "self.", "name + "), "return made"]]
-        head = f"@dataclass(eq=False)\nclass {class_name(struct.name)}:\n{self.docstring(struct.help, members, 'Attributes', 4)}\n\n"
+        docstring = self.docstring(struct.help, members, "Attributes", 4)
+        head = f"@dataclass(eq=False)\nclass {class_name(struct.name)}:\n{docstring}\n\n"
         return head + textwrap.indent("\n".join(lines), " " * 4)
 
     def output_type(self, member: Member) -> str:
@@ -210,8 +211,10 @@ class Writer:
         values = ", ".join(self.from_native(member, f"made.{name_of(member)}") for member in members)
         text = struct.help.split(" The arrays are valid")[0]
         return (
-            f"@dataclass(frozen=True, eq=False)\nclass {name}:\n{self.docstring(text, members, 'Attributes', 4)}\n\n{fields}\n"
-            f"    @staticmethod\n    def _of(world: World, made: native.{struct.name}) -> {name}:\n        return {name}({values})"
+            f"@dataclass(frozen=True, eq=False)\nclass {name}:\n"
+            f"{self.docstring(text, members, 'Attributes', 4)}\n\n{fields}\n"
+            f"    @staticmethod\n    def _of(world: World, made: native.{struct.name}) -> {name}:\n"
+            f"        return {name}({values})"
         )
 
     def result(self, method: Method, world: str) -> tuple[str, list[str], list[str], str]:
@@ -248,7 +251,9 @@ class Writer:
     def method(self, method: Method) -> str:
         world = "self" if method.owner == "World" else "self.world"
         arguments = ["handle", *(["self._id"] * (method.owner != "World"))]
-        plain, keywords, body = [], [], []
+        plain: list[str] = []
+        keywords: list[str] = []
+        body: list[str] = []
         for member in method.inputs:
             name, base = name_of(member), pointee(member)
             if member not in self.shown(method.inputs):
@@ -298,7 +303,8 @@ class Writer:
         keywords, body = self.definition(struct, self.initialize(struct.name))
         parameters = ", ".join(f"{name_of(m)}: {self.input_type(m)} | None = None" for m in keywords)
         return (
-            f"    def __init__(self, *, {parameters}) -> None:\n{self.docstring('Creates a world.', keywords, 'Args', 8)}\n"
+            f"    def __init__(self, *, {parameters}) -> None:\n"
+            f"{self.docstring('Creates a world.', keywords, 'Args', 8)}\n"
             + (textwrap.indent("\n".join([*body, "self._open(definition)"]), " " * 8))
         )
 

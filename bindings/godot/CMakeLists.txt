@@ -5,8 +5,8 @@ add_custom_command(OUTPUT ${generated}/gdextension_interface.h
     COMMAND ${OOZE_GODOT} --headless --quiet --dump-gdextension-interface
     WORKING_DIRECTORY ${generated} VERBATIM)
 set(texts "#pragma once\n")
-set(names Sprite Slime Eye OozeGoo)
-set(files sprite/sprite.gdshader draw/slime.gdshader draw/eye.gdshader ${PROJECT_SOURCE_DIR}/shaders/ooze_goo.glsl)
+set(names EditorPlugin Gizmos Sprite Slime Eye OozeGoo)
+set(files editor/plugin.gd editor/gizmos.gd sprite/sprite.gdshader draw/slime.gdshader draw/eye.gdshader ${PROJECT_SOURCE_DIR}/shaders/ooze_goo.glsl)
 foreach(name file IN ZIP_LISTS names files)
     file(READ ${file} text)
     string(APPEND texts "constexpr const char* k${name}Text = R\"code(${text})code\";\n")

@@ -499,6 +499,10 @@ typedef struct OozeViewDef {
     double probe_min[3];
     /* Highest corner of the box that `probe_image` shows. (m) */
     double probe_max[3];
+    /* The draw layers that this view leaves out. See ooze_body_set_draw_layers(). */
+    uint32_t culled_layers;
+    /* Reserved; zero. */
+    int32_t reserved;
 } OozeViewDef;
 
 /* Fills an `OozeViewDef` with its defaults. */

@@ -232,6 +232,11 @@ OOZE_API void ooze_world_destroy(OozeWorld* world);
  *   - seconds: The time to advance by. (s) */
 OOZE_API OozeResult ooze_world_step(OozeWorld* world, double seconds);
 
+/* Makes pictures and goo meshes show the world as it was this long before the host's time. A host that interpolates
+ * its own objects between ticks sets this before each frame, to the part of a tick that those objects are behind.
+ *   - seconds: The delay. Bodies are moved back along their velocity, so a long delay is less exact. (s; 0 to 1) */
+OOZE_API OozeResult ooze_world_set_draw_delay(OozeWorld* world, double seconds);
+
 /* Starts ooze_world_step() on another thread, and returns at once. Any other call on the world first waits for the
  * step. The world's `run_tasks` and `log` are called on that thread. With the GPU back end, whose steps do not wait
  * anyway, the step is submitted before the call returns.
@@ -361,6 +366,19 @@ typedef struct OozeBody {
  * with the colliders that are on any layer of its `mask`. Two slimes collide if each is on a layer of the other's
  * mask. The floor and the bounds are on the first layer. */
 #define OOZE_ALL_LAYERS 0xffffffffu
+
+/* Stops a goo, a soft body or a crawler while the rest of the world runs, or lets it go on. A paused body keeps its
+ * velocity and its commands, and is still drawn. Other bodies pass through it.
+ *   - body: A goo, a soft body or a crawler.
+ *   - paused: Nonzero pauses the body. */
+OOZE_API OozeResult ooze_body_set_paused(OozeWorld* world, OozeBody body, int32_t paused);
+
+/* Chooses the views that draw a goo, a soft body or a crawler. A view draws the body unless all of the body's layers
+ * are among the view's `culled_layers`, so a body on no layer is hidden. Both sets begin as the first layer.
+ *   - body: A goo, a soft body or a crawler.
+ *   - picture: The layers of the body itself, for ooze_world_draw().
+ *   - shadow: The layers of the body's shadow, and of its effect on the ambient light. */
+OOZE_API OozeResult ooze_body_set_draw_layers(OozeWorld* world, OozeBody body, uint32_t picture, uint32_t shadow);
 
 /* Stores a pointer of the host's with a body. Ooze never dereferences the pointer. Snapshots do not hold user data,
  * and ooze_world_load() clears all user data.
@@ -494,6 +512,14 @@ OOZE_API OozeResult ooze_collider_destroy(OozeWorld* world, OozeColliderId id);
  *   - spin: The angular velocity about the world's axes, through the collider's position. (degrees/s; -1e5 to 1e5) */
 OOZE_API OozeResult ooze_collider_set_motion(OozeWorld* world, OozeColliderId id, const float velocity[3],
                                              const float spin[3]);
+
+/* Makes a collider carry slime as a conveyor belt or a turntable does, while the collider stays where it is. Zero
+ * for both ends that.
+ *   - velocity: The velocity of the surface. (m/s; -100 to 100)
+ *   - spin: The surface's rate of rotation about each of the world's axes, through the collider's position.
+ *     (degrees/s; -3600 to 3600) */
+OOZE_API OozeResult ooze_collider_set_surface_motion(OozeWorld* world, OozeColliderId id, const float velocity[3],
+                                                     const float spin[3]);
 
 /* Moves a collider smoothly to a pose, where it stops. The collider pushes slime on the way. For a rigid body, call
  * this before each ooze_world_step(), with the pose that the host's simulation has reached and the same `seconds`.
@@ -806,6 +832,15 @@ typedef struct OozeGooState {
     /* Factor on the size at which the goo is drawn, about the middle of its base. It swings about 1 while goo with
      * eyes or a face rests. */
     float breath;
+    /* Estimate of how far the goo has moved since this state. It is zero with the CPU back end, and after
+     * ooze_world_sync(). (m) */
+    float drift[3];
+    /* The velocity that the goo was last told to keep. (m/s) */
+    float move[3];
+    /* The `OozeShape` that the goo has, or is morphing to. */
+    int32_t shape;
+    /* The expression that the goo's face shows. */
+    int32_t expression;
 } OozeGooState;
 
 /* One particle of a goo. */
@@ -898,6 +933,11 @@ OOZE_API OozeResult ooze_goo_jump(OozeWorld* world, OozeGooId id, float speed);
 /* Applies an impulse, which is spread over the whole goo.
  *   - impulse: The total impulse. (N s; -1e30 to 1e30) */
 OOZE_API OozeResult ooze_goo_apply_impulse(OozeWorld* world, OozeGooId id, const float impulse[3]);
+
+/* Applies an impulse that starts no ripple, and that wakes the goo only if it is strong. Use it for a force that
+ * acts in every step, such as wind or drag.
+ *   - impulse: The total impulse. (N s; -1e30 to 1e30) */
+OOZE_API OozeResult ooze_goo_nudge(OozeWorld* world, OozeGooId id, const float impulse[3]);
 
 /* Gives the goo its own gravity, which also sets the goo's up direction.
  *   - gravity: The acceleration due to gravity. Null restores the world's gravity. (m/s^2; -10000 to 10000; may be
@@ -1012,6 +1052,12 @@ OOZE_API OozeResult ooze_goo_get_def(OozeWorld* world, OozeGooId id, OozeGooDef*
  * unless its absorption is changed. Presets are scaled to the goo's current size.
  *   - def: The definition to take the settings from. */
 OOZE_API OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
+
+/* Does what ooze_goo_tune() does, and also gives the goo the definition's eyes, cell size and model. The goo loses
+ * the sockets that were added to it.
+ *   - def: The definition. Its `mesh` and `rig` are read only if it has a `model`, whose parts show while the goo
+ *     has that shape. */
+OOZE_API OozeResult ooze_goo_redefine(OozeWorld* world, OozeGooId id, const OozeGooDef* def);
 
 /* Adds a volume evenly over the goo's surface. A negative volume shrinks the goo. Values that come from presets are
  * rescaled to the new size.
@@ -1588,6 +1634,18 @@ OOZE_API OozeResult ooze_soft_pin(OozeWorld* world, OozeSoftId id, const double 
  *   - point: The position to unpin around. (m; -1e7 to 1e7)
  *   - radius: The distance within which points are freed. (m; 0 to 1e30) */
 OOZE_API OozeResult ooze_soft_unpin(OozeWorld* world, OozeSoftId id, const double point[3], float radius);
+
+/* Moves a soft body at once, with its pins and its present deformation.
+ *   - position: The new position of the centre of mass. (m; -1e7 to 1e7)
+ *   - orientation: The new orientation, as a quaternion (x, y, z, w). Null keeps the present one. (may be null)
+ *   - velocity: The new velocity. Null keeps the present one. (m/s; -10000 to 10000; may be null) */
+OOZE_API OozeResult ooze_soft_teleport(OozeWorld* world, OozeSoftId id, const double position[3],
+                                       const float orientation[4], const float velocity[3]);
+
+/* Gives a soft body its own gravity.
+ *   - gravity: The acceleration due to gravity. Null restores the world's gravity. (m/s^2; -10000 to 10000; may be
+ *     null) */
+OOZE_API OozeResult ooze_soft_set_gravity(OozeWorld* world, OozeSoftId id, const float gravity[3]);
 
 /* Sets a soft body's collision layers and mask.
  *   - layers: The layers that the body is on, with one bit for each layer.
@@ -2569,6 +2627,20 @@ OOZE_API OozeResult ooze_world_save(OozeWorld* world, const OozeBytes* extra, Oo
  * all bodies' user data is cleared. If the call fails, the world is unchanged.
  *   - snapshot: The snapshot to load. */
 OOZE_API OozeResult ooze_world_load(OozeWorld* world, const OozeBytes* snapshot);
+
+/* Saves the state of one goo or soft body. A goo's state is its particles, mold, colours, commands and stains. A
+ * soft body's state is its points and pins. The call can wait for the GPU.
+ *   - body: A goo or a soft body.
+ *   - state: Receives the state, which is valid until this function or ooze_world_save() is next called on this
+ *     world. */
+OOZE_API OozeResult ooze_body_save(OozeWorld* world, OozeBody body, OozeBytes* state);
+
+/* Gives an existing body, in any world, a state from ooze_body_save(). The body keeps its id and its own material,
+ * look, handling, eyes, textures and layers. A goo loses the sockets that were added to it. If the call fails, the
+ * body is unchanged.
+ *   - body: A body of the kind that was saved.
+ *   - state: The state to load. */
+OOZE_API OozeResult ooze_body_load(OozeWorld* world, OozeBody body, const OozeBytes* state);
 
 /* Checks that a snapshot is intact, and has a version that can be loaded.
  *   - snapshot: The snapshot to check.

@@ -9,6 +9,10 @@ void collider_set_motion(OozeWorld& world, OozeColliderId id, dvec3 velocity, dv
     world->colliders().set_motion(world->colliders().index_of(id), velocity, radians(spin));
 }
 
+void collider_set_surface_motion(OozeWorld& world, OozeColliderId id, dvec3 velocity, dvec3 spin) {
+    world->colliders().set_surface_motion(world->colliders().index_of(id), velocity, radians(spin));
+}
+
 void collider_move_to(OozeWorld& world, OozeColliderId id, dvec3 position, const std::optional<glm::dquat>& orientation,
                       double seconds) {
     world->colliders().move_to(world->colliders().index_of(id), position, orientation, world->seconds(), seconds);

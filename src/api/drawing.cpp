@@ -36,19 +36,19 @@ void deform_into(OozeWorld& world, const Id* ids, size_t count, dvec3 origin, Oo
 void world_draw_shadows(OozeWorld& world, const OozeViewDef& view, uint32_t light, OozeGpuId mask) {
     Renderer& renderer = renderer_of(world);
     HostResources(world).check_for_shadows(view, mask);
-    renderer.draw_shadows(render_scene_of(*world), view, light, mask);
+    renderer.draw_shadows(render_scene_of(*world, &DrawLayers::shadow, view.culled_layers), view, light, mask);
 }
 
 void world_draw_ambient(OozeWorld& world, const OozeViewDef& view, OozeGpuId ambient) {
     Renderer& renderer = renderer_of(world);
     HostResources(world).check_for_ambient(view, ambient);
-    renderer.draw_ambient(render_scene_of(*world), view, ambient);
+    renderer.draw_ambient(render_scene_of(*world, &DrawLayers::shadow, view.culled_layers), view, ambient);
 }
 
 void world_draw(OozeWorld& world, const OozeViewDef& view) {
     Renderer& renderer = renderer_of(world);
     HostResources(world).check_for_picture(view);
-    renderer.draw(render_scene_of(*world), view);
+    renderer.draw(render_scene_of(*world, &DrawLayers::picture, view.culled_layers), view);
 }
 
 void world_deform_crawlers(OozeWorld& world, const OozeCrawlerId* crawlers, size_t count, dvec3 origin,

@@ -27,6 +27,14 @@ OozeResult ooze_world_step(OozeWorld* world, double seconds) {
     });
 }
 
+OozeResult ooze_world_set_draw_delay(OozeWorld* world, double seconds) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_seconds = number_within(seconds, "seconds", 0, 1);
+        api::world_set_draw_delay(checked_world, checked_seconds);
+    });
+}
+
 OozeResult ooze_world_start_step(OozeWorld* world, double seconds) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -84,6 +92,21 @@ OozeResult ooze_world_adapt(OozeWorld* world, const OozeQualityDef* def) {
     });
 }
 
+OozeResult ooze_body_set_paused(OozeWorld* world, OozeBody body, int32_t paused) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_paused = paused != 0;
+        api::body_set_paused(checked_world, body, checked_paused);
+    });
+}
+
+OozeResult ooze_body_set_draw_layers(OozeWorld* world, OozeBody body, uint32_t picture, uint32_t shadow) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        api::body_set_draw_layers(checked_world, body, picture, shadow);
+    });
+}
+
 OozeResult ooze_body_set_user_data(OozeWorld* world, OozeBody body, void* user_data) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");
@@ -123,6 +146,16 @@ OozeResult ooze_collider_set_motion(OozeWorld* world, OozeColliderId id, const f
         auto&& checked_velocity = vector_within<3>(velocity, "velocity", -10000, 10000);
         auto&& checked_spin = vector_within<3>(spin, "spin", -100000, 100000);
         api::collider_set_motion(checked_world, id, checked_velocity, checked_spin);
+    });
+}
+
+OozeResult ooze_collider_set_surface_motion(OozeWorld* world, OozeColliderId id, const float velocity[3],
+                                            const float spin[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_velocity = vector_within<3>(velocity, "velocity", -100, 100);
+        auto&& checked_spin = vector_within<3>(spin, "spin", -3600, 3600);
+        api::collider_set_surface_motion(checked_world, id, checked_velocity, checked_spin);
     });
 }
 
@@ -262,6 +295,14 @@ OozeResult ooze_goo_apply_impulse(OozeWorld* world, OozeGooId id, const float im
         auto&& checked_world = required(world, "world");
         auto&& checked_impulse = vector_within<3>(impulse, "impulse", -1e+30, 1e+30);
         api::goo_apply_impulse(checked_world, id, checked_impulse);
+    });
+}
+
+OozeResult ooze_goo_nudge(OozeWorld* world, OozeGooId id, const float impulse[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_impulse = vector_within<3>(impulse, "impulse", -1e+30, 1e+30);
+        api::goo_nudge(checked_world, id, checked_impulse);
     });
 }
 
@@ -445,6 +486,14 @@ OozeResult ooze_goo_tune(OozeWorld* world, OozeGooId id, const OozeGooDef* def) 
         auto&& checked_world = required(world, "world");
         auto&& checked_def = take_def(def, settings_of(OOZE_DEF_GOO));
         api::goo_tune(checked_world, id, checked_def);
+    });
+}
+
+OozeResult ooze_goo_redefine(OozeWorld* world, OozeGooId id, const OozeGooDef* def) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_def = take_def(def, settings_of(OOZE_DEF_GOO));
+        api::goo_redefine(checked_world, id, checked_def);
     });
 }
 
@@ -749,6 +798,28 @@ OozeResult ooze_soft_unpin(OozeWorld* world, OozeSoftId id, const double point[3
         auto&& checked_point = vector_within<3>(point, "point", -10000000, 10000000);
         auto&& checked_radius = number_within(radius, "radius", 0, 1e+30);
         api::soft_unpin(checked_world, id, checked_point, checked_radius);
+    });
+}
+
+OozeResult ooze_soft_teleport(OozeWorld* world, OozeSoftId id, const double position[3], const float orientation[4],
+                              const float velocity[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_position = vector_within<3>(position, "position", -10000000, 10000000);
+        auto&& checked_orientation =
+            orientation != nullptr ? std::optional(unit_quaternion(orientation, "orientation")) : std::nullopt;
+        auto&& checked_velocity =
+            velocity != nullptr ? std::optional(vector_within<3>(velocity, "velocity", -10000, 10000)) : std::nullopt;
+        api::soft_teleport(checked_world, id, checked_position, checked_orientation, checked_velocity);
+    });
+}
+
+OozeResult ooze_soft_set_gravity(OozeWorld* world, OozeSoftId id, const float gravity[3]) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_gravity =
+            gravity != nullptr ? std::optional(vector_within<3>(gravity, "gravity", -10000, 10000)) : std::nullopt;
+        api::soft_set_gravity(checked_world, id, checked_gravity);
     });
 }
 
@@ -1189,6 +1260,22 @@ OozeResult ooze_world_load(OozeWorld* world, const OozeBytes* snapshot) {
         auto&& checked_world = required(world, "world");
         auto&& checked_snapshot = required(snapshot, "snapshot");
         api::world_load(checked_world, checked_snapshot);
+    });
+}
+
+OozeResult ooze_body_save(OozeWorld* world, OozeBody body, OozeBytes* state) {
+    return guarded([&] {
+        required(state, "state");
+        auto&& checked_world = required(world, "world");
+        *state = api::body_save(checked_world, body);
+    });
+}
+
+OozeResult ooze_body_load(OozeWorld* world, OozeBody body, const OozeBytes* state) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_state = required(state, "state");
+        api::body_load(checked_world, body, checked_state);
     });
 }
 

@@ -58,6 +58,10 @@ OozeGooState goo_get_state(OozeWorld& world, OozeGooId id) {
     state.breath = expression.breath();
     state.eye_count = goo.controls.eye_count();
     state.socket_count = goo.controls.socket_count();
+    store3(goos.unseen_drift_of(index, world->probes()), state.drift);
+    store3(goo.controls.wanted_velocity(), state.move);
+    state.shape = min(goo.controls.shape().target().number, int(OOZE_SHAPE_MESH));
+    state.expression = goo.expression;
     return state;
 }
 
@@ -117,6 +121,11 @@ void goo_apply_impulse(OozeWorld& world, OozeGooId id, dvec3 impulse) {
     if (goo.particles > 0) goo.controls.kick(velocity_change(impulse, goo.mass()));
 }
 
+void goo_nudge(OozeWorld& world, OozeGooId id, dvec3 impulse) {
+    const Goo& goo = find_goo(world, id);
+    if (goo.particles > 0) world->goos().nudge(goo_index(world, id), velocity_change(impulse, goo.mass()) * goo.mass());
+}
+
 void goo_set_gravity(OozeWorld& world, OozeGooId id, const std::optional<dvec3>& gravity) {
     find_goo(world, id).controls.set_gravity(gravity);
 }
@@ -169,6 +178,11 @@ OozeGooDef goo_get_def(OozeWorld& world, OozeGooId id) {
 }
 
 void goo_tune(OozeWorld& world, OozeGooId id, const OozeGooDef& def) { world->goos().tune(goo_index(world, id), def); }
+
+void goo_redefine(OozeWorld& world, OozeGooId id, const OozeGooDef& def) {
+    world->compact();
+    world->goos().redefine(goo_index(world, id), def, world->level());
+}
 
 void goo_grow(OozeWorld& world, OozeGooId id, float volume) {
     world->goos().grow(goo_index(world, id), volume, world->level());

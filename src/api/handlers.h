@@ -8,6 +8,7 @@ namespace ooze::api {
 void set_allocator(const OozeAllocator* allocator);
 OozeWorld* world_create(const OozeWorldDef& def);
 void world_step(OozeWorld& world, double seconds);
+void world_set_draw_delay(OozeWorld& world, double seconds);
 void world_start_step(OozeWorld& world, double seconds);
 void world_finish_step(OozeWorld& world);
 void world_sync(OozeWorld& world);
@@ -15,11 +16,14 @@ OozeWorldStats world_get_stats(OozeWorld& world);
 void world_set_profiling(OozeWorld& world, bool on);
 std::span<const OozePassTime> world_get_profile(OozeWorld& world);
 void world_adapt(OozeWorld& world, const OozeQualityDef& def);
+void body_set_paused(OozeWorld& world, OozeBody body, bool paused);
+void body_set_draw_layers(OozeWorld& world, OozeBody body, uint32_t picture, uint32_t shadow);
 void body_set_user_data(OozeWorld& world, OozeBody body, void* user_data);
 void* body_get_user_data(OozeWorld& world, OozeBody body);
 OozeColliderId collider_create(OozeWorld& world, const OozeColliderDef& def);
 void collider_destroy(OozeWorld& world, OozeColliderId id);
 void collider_set_motion(OozeWorld& world, OozeColliderId id, dvec3 velocity, dvec3 spin);
+void collider_set_surface_motion(OozeWorld& world, OozeColliderId id, dvec3 velocity, dvec3 spin);
 void collider_move_to(OozeWorld& world, OozeColliderId id, dvec3 position, const std::optional<glm::dquat>& orientation,
                       double seconds);
 void collider_teleport(OozeWorld& world, OozeColliderId id, dvec3 position,
@@ -38,6 +42,7 @@ void goo_move(OozeWorld& world, OozeGooId id, dvec3 velocity);
 void goo_turn(OozeWorld& world, OozeGooId id, dvec3 direction);
 void goo_jump(OozeWorld& world, OozeGooId id, float speed);
 void goo_apply_impulse(OozeWorld& world, OozeGooId id, dvec3 impulse);
+void goo_nudge(OozeWorld& world, OozeGooId id, dvec3 impulse);
 void goo_set_gravity(OozeWorld& world, OozeGooId id, const std::optional<dvec3>& gravity);
 void goo_poke(OozeWorld& world, OozeGooId id, dvec3 point, float strength);
 void goo_grab(OozeWorld& world, OozeGooId id, dvec3 point);
@@ -60,6 +65,7 @@ void goo_swallow(OozeWorld& world, OozeGooId id, OozeColliderId collider);
 void goo_spit(OozeWorld& world, OozeGooId id, OozeColliderId collider, dvec3 velocity);
 OozeGooDef goo_get_def(OozeWorld& world, OozeGooId id);
 void goo_tune(OozeWorld& world, OozeGooId id, const OozeGooDef& def);
+void goo_redefine(OozeWorld& world, OozeGooId id, const OozeGooDef& def);
 void goo_grow(OozeWorld& world, OozeGooId id, float volume);
 void goo_teleport(OozeWorld& world, OozeGooId id, dvec3 position, const std::optional<dvec3>& velocity);
 OozeGooId goo_split(OozeWorld& world, OozeGooId id, dvec3 normal, const std::optional<dvec3>& point);
@@ -100,6 +106,9 @@ void soft_drag(OozeWorld& world, OozeSoftId id, dvec3 point);
 void soft_release(OozeWorld& world, OozeSoftId id);
 void soft_pin(OozeWorld& world, OozeSoftId id, dvec3 point, float radius);
 void soft_unpin(OozeWorld& world, OozeSoftId id, dvec3 point, float radius);
+void soft_teleport(OozeWorld& world, OozeSoftId id, dvec3 position, const std::optional<glm::dquat>& orientation,
+                   const std::optional<dvec3>& velocity);
+void soft_set_gravity(OozeWorld& world, OozeSoftId id, const std::optional<dvec3>& gravity);
 void soft_set_layers(OozeWorld& world, OozeSoftId id, uint32_t layers, uint32_t mask);
 OozeCrawlerId crawler_create(OozeWorld& world, const OozeCrawlerDef& def);
 void world_build_navigation(OozeWorld& world);
@@ -156,6 +165,8 @@ OozeWading world_wade(OozeWorld& world, dvec3 from, dvec3 to, float radius, dvec
 std::span<const OozeEvent> world_get_events(OozeWorld& world);
 OozeBytes world_save(OozeWorld& world, const OozeBytes* extra);
 void world_load(OozeWorld& world, const OozeBytes& snapshot);
+OozeBytes body_save(OozeWorld& world, OozeBody body);
+void body_load(OozeWorld& world, OozeBody body, const OozeBytes& state);
 OozeBytes snapshot_check(const OozeBytes& snapshot);
 void def_resolve(OozeDefKind kind, void* def);
 void world_draw_shadows(OozeWorld& world, const OozeViewDef& view, uint32_t light, OozeGpuId mask);

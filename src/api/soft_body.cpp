@@ -78,9 +78,22 @@ void soft_drag(OozeWorld& world, OozeSoftId id, dvec3 point) {
     body.drag(point);
 }
 
+void soft_teleport(OozeWorld& world, OozeSoftId id, dvec3 position, const std::optional<glm::dquat>& orientation,
+                   const std::optional<dvec3>& velocity) {
+    const int index = world->softs().index_of(id);
+    world->note_soft_jump(index);
+    find_soft(world, id).place(position, orientation, velocity);
+    world->note_soft_jump(index);
+}
+
+void soft_set_gravity(OozeWorld& world, OozeSoftId id, const std::optional<dvec3>& gravity) {
+    soft::SoftBody& body = find_soft(world, id);
+    if (const std::optional<vec3> own = gravity; std::exchange(body.gravity, own) != own) body.wake();
+}
+
 void soft_set_layers(OozeWorld& world, OozeSoftId id, uint32_t layers, uint32_t mask) {
     soft::SoftBody& body = find_soft(world, id);
-    body.layers = {layers, mask};
+    (body.is_paused() ? *body.paused_layers : body.layers) = {layers, mask};
     world->softs().solver().disturb(body.bounds());
     world->goos().disturb(body.bounds());
 }

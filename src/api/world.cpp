@@ -25,6 +25,7 @@ void world_start_step(OozeWorld& world, double seconds) {
 }
 
 void world_finish_step(OozeWorld& world) { world.step.finish(); }
+void world_set_draw_delay(OozeWorld& world, double seconds) { world->set_draw_delay(seconds); }
 void world_sync(OozeWorld& world) { world->goos().solver().sync(); }
 void world_adapt(OozeWorld& world, const OozeQualityDef& def) { world->adapt(def); }
 OozeWorldStats world_get_stats(OozeWorld& world) { return world->stats(); }
@@ -48,6 +49,13 @@ void world_load(OozeWorld& world, const OozeBytes& snapshot) {
     world.user_data = {};
     world.world = std::move(loaded);
 }
+
+OozeBytes body_save(OozeWorld& world, OozeBody body) {
+    save_body(*world, body, world.snapshot);
+    return {world.snapshot.data(), world.snapshot.size()};
+}
+
+void body_load(OozeWorld& world, OozeBody body, const OozeBytes& state) { load_body(*world, body, bytes_of(state)); }
 
 OozeBytes snapshot_check(const OozeBytes& snapshot) {
     const std::span<const std::byte> extra = extra_of(bytes_of(snapshot));

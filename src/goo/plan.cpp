@@ -46,7 +46,7 @@ MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int
     const double seconds = (age + 1) * kStep;
     const double margin = age > 0 ? 1.3 : 1.1; // an impact can throw goo faster than it came
     MotionForecast forecast{};
-    if (goo_commands.is_empty) return {.reach = {dvec3(1e9), dvec3(1e9)}, .may_sleep = true};
+    if (goo_commands.is_stopped) return {.reach = {dvec3(1e9), dvec3(1e9)}, .may_sleep = true};
     Box<double> bounds = motion.bounds;
     for (const GooGrip& grip : std::span(goo_commands.grips).first(goo_commands.grip_count)) {
         if (!grip.moves) bounds.include(Box<double>{grip.center, grip.center}.grown(grip.radius)); // new goo is there

@@ -96,6 +96,13 @@ void serialize_counts(Archive& archive, SolverReport& report) {
     archive("stalled_steps", report.stalled_steps);
 }
 
+bool is_in_range(const Particle& particle) {
+    constexpr int kMaxBlock = 500'000'000; // so that the number of a block's first cell fits an int
+    constexpr float kMaxOffset = 1e9f;     // cells
+    const ivec3 block(particle.bin);
+    return block == clamp(block, -kMaxBlock, kMaxBlock) && all(lessThan(abs(particle.position), vec3(kMaxOffset)));
+}
+
 void serialize_body(Archive& archive, int index, GooBody& body, Vector<Particle>& particles, BodyState& state,
                     GooReadback& readback, bool& is_asleep) {
     archive("body", body);
@@ -107,15 +114,9 @@ void serialize_body(Archive& archive, int index, GooBody& body, Vector<Particle>
                                         [&] { readback.density_grid.serialize(archive); });
     if (!archive.is_loading()) return;
 
-    constexpr int kMaxBlock = 500'000'000; // so that the number of a block's first cell fits an int
-    const auto is_placed = [&](const Particle& particle) {
-        const ivec3 block(particle.bin);
-        return particle.bin.w == index && block == clamp(block, -kMaxBlock, kMaxBlock);
-    };
-    archive.expect(std::ranges::all_of(particles, is_placed));
+    archive.expect(std::ranges::all_of(
+        particles, [&](const Particle& particle) { return particle.bin.w == index && is_in_range(particle); }));
     if (has_grid) return;
-    constexpr float kMaxOffset = 1e9f; // cells
-    for (const Particle& particle : particles) archive.expect(all(lessThan(abs(particle.position), vec3(kMaxOffset))));
     readback.density_grid = {particles, body.cell_size};
 }
 

@@ -114,6 +114,8 @@ public:
     /// The age of settled_motion() in steps, which is at most latency().
     virtual int age(int body) const = 0;
     virtual int latency() const = 0;
+    /// The age of state() in steps.
+    virtual int unseen_steps(int /*body*/) const { return 0; }
     /// A box that contains the body now, even while state() lags.
     virtual Box<double> sure_bounds(int body) const = 0;
     /// The estimated displacement of a body since settled_motion(), in metres.

@@ -25,8 +25,10 @@ uint64_t still_shape_of(const GooBodies& goos, int body) {
 RenderMesh render_mesh_of(World& world, const CrawlerBody& crawler_body) {
     constexpr double kPeriod = 10; // ripples, after which all of their waves repeat
     const Model& model = world.models().get(crawler_body.model());
-    const double ripples = world.seconds() * crawler_body.def.wiggle_speed + 0.618 * kPeriod * crawler_body.id.index;
-    const vec4 undone = crawler_body.crawler.last_change() * float(world.lead() / OOZE_STEP_SECONDS);
+    const double ripples =
+        world.drawn_seconds() * crawler_body.def.wiggle_speed + 0.618 * kPeriod * crawler_body.id.index;
+    const vec4 undone = (crawler_body.is_paused ? vec4(0) : crawler_body.crawler.last_change()) *
+                        float(world.drawn_lead() / OOZE_STEP_SECONDS);
     crawl::CrawlerPose pose = crawler_body.crawler.pose(model);
     pose.stretch -= undone.w;
     // The ground is seldom as uneven as the limits allow, and a shadow map has room to spare around the box's corners.
@@ -50,7 +52,8 @@ RenderMesh render_mesh_of(World& world, int soft) {
     const auto size = float(body.settings().size),
                radius = float(ball_radius(max(body.rest_shape().volume, 1e-3f))) * size;
     Box<float> points = {body.bounds().low - body.origin(), body.bounds().high - body.origin()};
-    for (size_t i = 0; i < skin.moves.size(); ++i) points.include(body.points()[i].position - skin.moves[i]);
+    const auto steps = float(max(world.drawn_lead() / OOZE_STEP_SECONDS, 1.0));
+    for (size_t i = 0; i < skin.moves.size(); ++i) points.include(body.points()[i].position - skin.moves[i] * steps);
     return {.root = body.origin(),
             .pose = {.scale = size / float(body.rest_shape().size),
                      .up = {0, 1, 0},
@@ -69,14 +72,15 @@ RenderMesh render_mesh_of(World& world, int soft) {
 
 RenderScene empty_render_scene_of(World& world) {
     world.compact();
-    return {.seconds = world.seconds(),
-            .lead = world.lead(),
+    return {.seconds = world.drawn_seconds(),
+            .lead = world.drawn_lead(),
             .softs = &world.softs(),
             .models = &world.models(),
             .probe = &world.probes()[OOZE_ALL_LAYERS]};
 }
 
-RenderScene render_scene_of(World& world) {
+RenderScene render_scene_of(World& world, uint32_t DrawLayers::*pass, uint32_t culled_layers) {
+    const auto is_hidden = [&](const DrawLayers& layers) { return (layers.*pass & ~culled_layers) == 0; };
     RenderScene render_scene = empty_render_scene_of(world);
     GooBodies& goos = world.goos();
     render_scene.revision = goos.revision();
@@ -90,17 +94,20 @@ RenderScene render_scene_of(World& world) {
     render_scene.meshes.reserve(world.crawlers().all().size() + world.softs().solver().count());
     for (const CrawlerBody& crawler_body : world.crawlers().all()) {
         if (!crawler_body.steers_goo() && crawler_body.def.visible != 0)
-            render_scene.meshes.push_back(render_mesh_of(world, crawler_body));
+            render_scene.meshes.emplace_back(render_mesh_of(world, crawler_body)).is_hidden =
+                is_hidden(crawler_body.draw_layers);
     }
     for (int soft = 0; soft < world.softs().solver().count(); ++soft) {
-        if (world.softs().skin(soft).is_visible) render_scene.meshes.push_back(render_mesh_of(world, soft));
+        if (world.softs().skin(soft).is_visible)
+            render_scene.meshes.emplace_back(render_mesh_of(world, soft)).is_hidden =
+                is_hidden(world.softs().draw_layers(soft));
     }
     render_scene.bodies.reserve(goos.count());
     for (int body = 0; body < goos.count(); ++body) {
         const Goo& goo = goos[body];
         const GooCommands goo_commands = goos.goo_commands(body);
         const Expression& expression = goo.controls.expression();
-        const double lead = goos.solver().is_asleep(body) ? 0 : world.lead();
+        const double lead = goos.solver().is_asleep(body) ? 0 : world.drawn_lead();
         render_scene.bodies.push_back(
             {.bounds = goos.solver().sure_bounds(body),
              .cell_size = goo.body.cell_size,
@@ -122,10 +129,10 @@ RenderScene render_scene_of(World& world) {
              .fill_scale = fill_scale_of(goo.body, world.strings().volume_of(goo.id)),
              .lead = float(lead / OOZE_STEP_SECONDS),
              .shift = goos.solver().settled_motion(body).velocity * -lead,
-             .is_empty = goo.particles == 0,
+             .is_hidden = goo.particles == 0 || is_hidden(goo.draw_layers),
              .has_spray = goo.makes_spray(),
              .dyes = goo.dyes,
-             .rings = world.strings().rings_of(goo.id, world.lead()),
+             .rings = world.strings().rings_of(goo.id, world.drawn_lead()),
              .paint = goo.has_paint() ? std::optional(paint_of(goo, world.models().textures)) : std::nullopt,
              .glitter = goo.def.glitter,
              .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});

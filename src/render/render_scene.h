@@ -31,10 +31,10 @@ struct RenderGoo {
     float blink = 0;
     bool is_asleep = false;
     uint32_t seed = 0;
-    float fill_scale = 1;  ///< factor on the fill that restores the size that blurring takes from a round body
-    float lead = 0;        ///< steps by which the simulation is ahead; the body is drawn moved back by as much
-    dvec3 shift{0};        ///< approximate displacement due to `lead`
-    bool is_empty = false; ///< drained, or not yet poured
+    float fill_scale = 1;   ///< factor on the fill that restores the size that blurring takes from a round body
+    float lead = 0;         ///< steps by which the simulation is ahead; the body is drawn moved back by as much
+    dvec3 shift{0};         ///< approximate displacement due to `lead`
+    bool is_hidden = false; ///< culled, drained, or not yet poured
     bool has_spray = true;
     Dyes dyes{};
     Vector<StringRing> rings{}; ///< of its strings
@@ -64,6 +64,7 @@ struct RenderMesh {
     const soft::SoftBody* body = nullptr; ///< null for a crawler, like `rig`
     const soft::SkinRig* rig = nullptr;
     std::span<const vec3> moves{}; ///< each point's motion in the last step, if the body is drawn back
+    bool is_hidden = false;
 };
 
 struct RenderScene {
@@ -85,7 +86,9 @@ struct RenderScene {
     const LevelProbe* probe = nullptr;
 };
 
-RenderScene render_scene_of(World& world);
+/// A body is hidden if all of its layers for the pass are culled.
+RenderScene render_scene_of(World& world, uint32_t DrawLayers::*pass = &DrawLayers::picture,
+                            uint32_t culled_layers = 0);
 /// Throws for a crawler that has no mesh.
 RenderMesh render_mesh_of(World& world, const CrawlerBody& crawler_body);
 RenderMesh render_mesh_of(World& world, int soft);

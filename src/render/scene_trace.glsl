@@ -98,12 +98,14 @@ SceneHit trace_scene(vec3 origin, vec3 direction, float reach, int steps) {
         vec2 behind = z.x + z.y * distances - scene_z;
         float slack = body_grain() + 3.0 * (distances.y - distances.x);
         // A face that is seen edge-on is a cliff in the depth image, so an object is taken to have some thickness.
-        if (behind.y < slack + (is_endless && scene_z.y >= goo_z ? 0.6 * body_radius() : 0.0)) {
+        // That is not so for an object inside the goo, which a ray that has left the goo is well past.
+        bool is_past = is_endless && z.y > 0.0 && scene_z.y < z.x - 0.3 * body_radius();
+        if (!is_past && behind.y < slack + (is_endless && scene_z.y >= goo_z ? 0.6 * body_radius() : 0.0)) {
             // Finish with linear interpolation, unless the bracket spans an outline.
             float part = -behind.x < slack ? clamp(behind.x / min(behind.x - behind.y, -1e-20), 0.0, 1.0) : 1.0;
             return SceneHit(screen_on(track, mix(u.x, u.y, part)).xy, distance_on(track, mix(u.x, u.y, part)), 1.0);
         }
-        beside = SceneHit(uv, distances.x, float(scene_z.x >= goo_z));
+        beside = SceneHit(uv, distances.x, float(scene_z.x >= goo_z && !is_past));
     }
     if (!is_endless || lost != 0u) return SceneHit(beside.uv, reach, 0.0);
     if (hidden >> steps != 0u) return beside;

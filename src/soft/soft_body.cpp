@@ -107,6 +107,20 @@ void SoftBody::translate(dvec3 by) {
     wake();
 }
 
+void SoftBody::place(dvec3 center, std::optional<glm::quat> orientation, std::optional<vec3> velocity) {
+    measure();
+    const glm::quat rotation = orientation ? *orientation * conjugate(this->orientation()) : glm::quat(1, 0, 0, 0);
+    const vec3 wanted = velocity.value_or(velocity_);
+    for (MassPoint& point : points_) {
+        const vec3 relative = velocity_of(point) - velocity_;
+        point.position = rotation * (point.position - center_);
+        point.last = point.position - (point.inverse_mass > 0 ? (wanted + rotation * relative) * substep_ : vec3(0));
+    }
+    origin_ = center;
+    grab_.reset();
+    wake();
+}
+
 bool SoftBody::is_pinned() const {
     return std::ranges::any_of(points_, [](const MassPoint& point) { return point.inverse_mass == 0; });
 }
@@ -209,7 +223,7 @@ int SoftBody::substeps_needed() const {
     return 2 * int(std::ceil(min(loaded, kMaxSubsteps) / 2));
 }
 
-SubstepParams SoftBody::start_step(int substeps, vec3 gravity) {
+SubstepParams SoftBody::start_step(int substeps, vec3 world_gravity) {
     // The strain at which a spring is twice as stiff. Without hardening, a post would push one side of the body through
     // the other.
     constexpr double kHardeningStrain = 0.13;
@@ -222,7 +236,7 @@ SubstepParams SoftBody::start_step(int substeps, vec3 gravity) {
     const double constant = spring_constant_ * stiffening_;
     return {
         .points = points_.data(),
-        .fall = gravity * h * h,
+        .fall = gravity.value_or(world_gravity) * h * h,
         .size = float(settings_.size),
         .stiffness = float(constant * h * h),
         .hardening = settings_.spring_constant ? 0 : float(spring_constant_ * h * h / std::pow(kHardeningStrain, 4)),
@@ -276,6 +290,8 @@ void SoftBody::serialize(Archive& archive) {
     archive("damping", settings_.damping);
     archive("friction", settings_.friction);
     serialize_fields(archive, layers);
+    archive("paused_layers", paused_layers);
+    archive("gravity", gravity);
     archive("is_asleep", is_asleep);
     archive("is_grounded", is_grounded);
     archive("is_riding", is_near_moving_collider);
@@ -309,6 +325,36 @@ void SoftBody::serialize(Archive& archive) {
                    (!poke_ || poke_->weights.size() == count));
     if (!grab_) return;
     for (const auto& [point, offset] : grab_->points) archive.expect(is_within(point, 1, count));
+}
+
+void SoftBody::serialize_motion(Archive& archive) {
+    const uint64_t shape =
+        hash_of_bytes(std::as_bytes(std::span(rest_shape_->hull.points))) ^ std::bit_cast<uint64_t>(settings_.size);
+    const bool is_same_shape = archive.pass("rest_shape", shape) == shape;
+    const dvec3 origin = archive.pass("origin", origin_), center = archive.pass("center", origin_ + dvec3(center_));
+    const glm::quat rotation = archive.pass("orientation", orientation());
+    const vec3 velocity = archive.pass("velocity", velocity_);
+    const float substep = archive.pass("substep", substep_);
+    Vector<MassPoint> points = points_;
+    archive.streams("points", points);
+    if (!archive.is_loading()) return;
+    const auto is_sane = [](const auto& vector) { return all(lessThan(abs(dvec3(vector)), dvec3(1e9))); };
+    archive.expect(is_sane(origin) && is_sane(center) && is_sane(velocity) && substep > 0 &&
+                   abs(length(rotation) - 1) < 0.01f && (!is_same_shape || points.size() == points_.size()));
+    for (const MassPoint& point : points) archive.expect(is_sane(point.position) && is_sane(point.last));
+
+    for (MassPoint& point : points_) point.inverse_mass = inverse_mass_;
+    place(center, rotation, velocity);
+    if (is_same_shape) {
+        origin_ = origin;
+        substep_ = substep;
+        points_ = points;
+        for (MassPoint& point : points_) point.inverse_mass = point.inverse_mass > 0 ? inverse_mass_ : 0;
+        return wake();
+    }
+    for (const MassPoint& point : points) {
+        if (point.inverse_mass == 0) pin(origin + dvec3(point.position), 0, true);
+    }
 }
 
 void SoftBody::measure() {

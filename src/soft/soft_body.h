@@ -71,6 +71,8 @@ public:
     // Commands. Each wakes the body.
     void add_velocity(vec3 change);
     void translate(dvec3 by);
+    /// Moves the centre to `center`, and turns the body about that.
+    void place(dvec3 center, std::optional<glm::quat> orientation, std::optional<vec3> velocity);
     bool is_pinned() const;
     void poke(dvec3 point, float strength);
     /// Pins or frees the points within `radius`, or else the nearest point.
@@ -95,7 +97,7 @@ public:
 
     int substeps_needed() const;
     /// Sets the substep length, and returns the constants that the spring kernel needs.
-    SubstepParams start_step(int substeps, vec3 gravity);
+    SubstepParams start_step(int substeps, vec3 world_gravity);
     /// Call in each substep, after the springs.
     void apply_external_forces() {
         if (unfolding_ > 0) unfold();
@@ -109,7 +111,13 @@ public:
     /// Covers everything except the rest shape.
     void serialize(Archive& archive);
 
+    /// The points and pins alone. A body with another rest shape loads the pose, the velocity and the pins' places.
+    void serialize_motion(Archive& archive);
+    bool is_paused() const { return paused_layers.has_value(); }
+
     Layers layers;
+    std::optional<Layers> paused_layers; ///< present while the body is paused, and on no layer
+    std::optional<vec3> gravity;         ///< in place of the world's
     bool is_asleep = false, is_grounded = false;
     bool is_near_moving_collider = false; ///< so the body may be riding on one
     float rest_time = 0;

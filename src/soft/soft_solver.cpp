@@ -62,6 +62,12 @@ void SoftSolver::translate(int index, dvec3 by) {
     update_tree(index);
 }
 
+void SoftSolver::note_jump(int index) {
+    members_[index].loads.clear();
+    update_tree(index);
+    disturb(members_[index].body.bounds());
+}
+
 void SoftSolver::disturb(const Box<double>& box) {
     tree_.for_each_overlap(box, [&](int index) {
         SoftBody& body = members_[index].body;
@@ -81,9 +87,9 @@ void SoftSolver::wake_near_motion(const Level& level) {
 }
 
 void SoftSolver::find_islands(const Level& level) {
-    const double fall = length(gravity_) * kStep * kStep;
     swept_bounds_.clear();
     for (SolverBody& member : members_) {
+        const double fall = length(member.body.gravity.value_or(gravity_)) * kStep * kStep;
         member.speed = member.body.likely_speed();
         member.number = int(swept_bounds_.size());
         swept_bounds_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
@@ -95,7 +101,7 @@ void SoftSolver::find_islands(const Level& level) {
     islands_.clear();
     is_in_island_.assign(members_.size(), false);
     for (int seed = 0; seed < count(); ++seed) {
-        if (is_in_island_[seed] || members_[seed].body.is_asleep) continue;
+        if (is_in_island_[seed] || members_[seed].body.is_asleep || members_[seed].body.is_paused()) continue;
         Island island = {.first = int(order_.size())};
         is_in_island_[seed] = true;
         order_.push_back(seed);
@@ -187,12 +193,12 @@ int SoftSolver::batch_islands() {
 void SoftSolver::update_sleep(const Island& island) {
     // In reference speeds, body sizes and scaled time. In a heap some bodies always tremble, but do not drift.
     constexpr double kMaxSpeed = 0.08, kMaxDrift = 0.006, kRestTime = 3;
-    // With no weight, nothing would stop a slow drift.
-    const double weight = clamp(sqrt(length(gravity_) / 9.81), 0.01, 1.0);
     bool is_at_rest = !island.is_near_motion;
     for (int i = island.first; i < island.end; ++i) {
         SolverBody& member = members_[order_[i]];
         SoftBody& body = member.body;
+        // With no weight, nothing would stop a slow drift.
+        const double weight = clamp(sqrt(length(body.gravity.value_or(gravity_)) / 9.81), 0.01, 1.0);
         const Box<double> bounds = body.bounds();
         const double moved = max_of(max(abs(bounds.low - member.resting.low), abs(bounds.high - member.resting.high)));
         const double drift_factor =

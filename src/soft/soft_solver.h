@@ -17,6 +17,8 @@ public:
     void close_gaps(const Gaps& gaps);
     /// Moves a body at once, and leaves its velocity as it is.
     void translate(int index, dvec3 by);
+    /// Call before and after a body jumps to another place, or changes what it meets.
+    void note_jump(int index);
     SoftBody& operator[](int index) { return members_[index].body; }
     const SoftBody& operator[](int index) const { return members_[index].body; }
     const SolverBody& member(int index) const { return members_[index]; }

@@ -60,15 +60,21 @@ void World::step(double seconds) {
         skip_time(*this, double(steps_) * OOZE_STEP_SECONDS, dropped);
         sprites_.scale_glides(taken / (taken + dropped));
     }
-    for (int i = 1; i <= steps; ++i) take_step(i == steps && lead_ > 0);
+    for (int i = 1; i <= steps; ++i) take_step(i == steps && (lead_ > 0 || draw_delay_));
     if (steps > 0) {
         coupling_.settle(steps, taken + dropped + std::exchange(settled_lead_, lead_) - lead_, dropped);
         carried_colliders_.carry(steps);
     }
     colliders_.end_call(steps > 0, lead_ > 0 ? lead_ / (steps > 0 ? taken : old_lead) : 0);
     softs_.touch();
-    sprites_.set_lead(float(lead_ / OOZE_STEP_SECONDS));
+    sprites_.set_lead(float(drawn_lead() / OOZE_STEP_SECONDS));
     log_approximations(due > steps);
+}
+
+void World::set_draw_delay(double seconds) {
+    if (std::exchange(draw_delay_, seconds) == seconds) return;
+    softs_.touch();
+    sprites_.set_lead(float(drawn_lead() / OOZE_STEP_SECONDS));
 }
 
 void World::compact(Cleanup cleanup) {
@@ -183,6 +189,11 @@ void World::disturb(const Box<double>& box, uint32_t layers, bool has_jumped) {
 void World::remove_soft(OozeSoftId id) {
     if (goos_.live_count() > 0) goos_.disturb(softs_.solver()[softs_.index_of(id)].bounds());
     softs_.remove(id);
+}
+
+void World::note_soft_jump(int index) {
+    if (goos_.live_count() > 0) goos_.disturb(softs_.solver()[index].bounds());
+    softs_.note_jump(index);
 }
 
 void World::serialize(Archive& archive) {

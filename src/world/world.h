@@ -40,6 +40,10 @@ public:
     /// seconds() is the host's time. lead() is how far the last step took the world beyond the host's time, in seconds.
     double seconds() const { return double(steps_) * OOZE_STEP_SECONDS - lead_; }
     double lead() const { return lead_; }
+    void set_draw_delay(double seconds);
+    /// As seconds() and lead(), for the time that is drawn.
+    double drawn_seconds() const { return max(seconds() - draw_delay_.value_or(0), 0.0); }
+    double drawn_lead() const { return lead_ + draw_delay_.value_or(0); }
     const Vector<OozeEvent>& events() const { return event_detector_.events(); }
     /// Loading needs a new world with the same definition.
     void serialize(Archive& archive);
@@ -48,6 +52,8 @@ public:
     Profile profile() const;
 
     void remove_soft(OozeSoftId id);
+    /// Call before and after a soft body jumps to another place, or changes what it meets.
+    void note_soft_jump(int index);
     HostColliders& colliders() { return colliders_; }
     CarriedColliders& carried_colliders() { return carried_colliders_; }
     Level& level() { return level_; }
@@ -61,7 +67,7 @@ public:
     WorldEmitters& emitters() { return emitters_; }
     Taps& taps() { return taps_; }
     Drains& drains() { return drains_; }
-    const Stains& stains() const { return stains_; }
+    Stains& stains() { return stains_; }
     const GooStrings& strings() const { return strings_; }
     GooMeshes& meshes() { return meshes_; }
     StringSources& string_sources() { return string_sources_; }
@@ -77,6 +83,7 @@ private:
 
     OozeWorldDef def_;
     double lead_ = 0, settled_lead_ = 0; ///< see lead(); `settled_lead_` is as of the last call that stepped
+    std::optional<double> draw_delay_;   ///< empty until the host first sets one
     std::array<bool, 3> has_warned_{};
     uint64_t steps_ = 0;
     int discards_ = 0;    ///< bodies and assets discarded since unused assets were last freed

@@ -135,6 +135,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_world_add_sheet, &sheet, &number);
 
     TRY(ooze_collider_set_motion, collider, vector, vector);
+    TRY(ooze_collider_set_surface_motion, collider, vector, vector);
     TRY(ooze_collider_set_layers, collider, 1u);
     TRY(ooze_collider_move_to, collider, point, maybe_vector, 1.0);
     TRY(ooze_collider_teleport, collider, point, maybe_vector);
@@ -168,6 +169,8 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_goo_morph, goo, 0, 1.0f);
     TRY(ooze_goo_set_hold, goo, 1.0f);
     TRY(ooze_goo_set_layers, goo, 1u, 1u);
+    TRY(ooze_goo_nudge, goo, vector);
+    TRY(ooze_goo_redefine, goo, &play.scene.goos[0].def);
     TRY(ooze_goo_grow, goo, 0.01f);
     TRY(ooze_goo_get_def, goo, STRUCT(OozeGooDef));
     TRY(ooze_goo_tune, goo, &play.scene.goos[0].def);
@@ -199,6 +202,8 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_soft_release, soft);
     TRY(ooze_soft_pin, soft, point, 1.0f);
     TRY(ooze_soft_unpin, soft, point, 1.0f);
+    TRY(ooze_soft_teleport, soft, point, maybe_vector, maybe_vector);
+    TRY(ooze_soft_set_gravity, soft, maybe_vector);
     TRY(ooze_soft_set_layers, soft, 1u, 1u);
 
     TRY(ooze_crawler_get_state, crawler, STRUCT(OozeCrawlerState));
@@ -232,6 +237,12 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     TRY(ooze_world_cast_ray, point, vector, 1.0, query, STRUCT(OozeHit));
     TRY(ooze_world_overlap_sphere, point, 1.0f, query, LIST(OozeHit));
     TRY(ooze_world_get_events, LIST(OozeEvent));
+    TRY(ooze_world_set_draw_delay, 0.01);
+    const OozeBody slime = {OOZE_BODY_GOO, {.goo = goo}};
+    TRY(ooze_body_set_paused, slime, 0);
+    TRY(ooze_body_set_draw_layers, slime, 1u, 1u);
+    TRY(ooze_body_save, slime, &snapshot);
+    TRY(ooze_body_load, slime, &snapshot);
     TRY(ooze_world_save, Optional<const OozeBytes>{nullptr}, &snapshot);
     TRY(ooze_world_load, &snapshot);
     TRY(ooze_trail_destroy, trail);

@@ -6,6 +6,7 @@
 namespace fuzz {
 
 inline constexpr std::array kGeneratedCalls = {
+    call_with_any<ooze_world_set_draw_delay>,
     call_with_any<ooze_world_finish_step>,
     call_with_any<ooze_world_sync>,
     call_with_any<ooze_world_get_stats>,
@@ -13,6 +14,7 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_world_get_profile>,
     call_with_any<ooze_collider_destroy>,
     call_with_any<ooze_collider_set_motion>,
+    call_with_any<ooze_collider_set_surface_motion>,
     call_with_any<ooze_collider_move_to>,
     call_with_any<ooze_collider_teleport>,
     call_with_any<ooze_collider_set_layers>,
@@ -27,6 +29,7 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_goo_turn>,
     call_with_any<ooze_goo_jump>,
     call_with_any<ooze_goo_apply_impulse>,
+    call_with_any<ooze_goo_nudge>,
     call_with_any<ooze_goo_set_gravity>,
     call_with_any<ooze_goo_poke>,
     call_with_any<ooze_goo_grab>,
@@ -72,6 +75,8 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_soft_release>,
     call_with_any<ooze_soft_pin>,
     call_with_any<ooze_soft_unpin>,
+    call_with_any<ooze_soft_teleport>,
+    call_with_any<ooze_soft_set_gravity>,
     call_with_any<ooze_soft_set_layers>,
     call_with_any<ooze_crawler_destroy>,
     call_with_any<ooze_crawler_get_state>,

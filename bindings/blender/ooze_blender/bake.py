@@ -11,7 +11,7 @@ from .playback import Recording
 
 
 def bake(context: Any) -> Generator[float, None, None]:
-    """Yields the fraction that is done, after each frame. The scene changes only at the end, so a bake can be dropped."""
+    """Yields the fraction done after each frame. The scene changes only at the end, so a bake can be dropped."""
     scene = context.scene
     sources = [each for each in context.view_layer.objects if each.type in ("MESH", "ARMATURE")]
     if not any(each.ooze.role == "GOO" for each in sources):

@@ -105,7 +105,7 @@ class BoneColliders:
 
 
 def rig_of(source: Any, mesh: Any, bones: list[str]) -> ooze.Rig:
-    """Each vertex keeps its four heaviest bones. One more bone, which never moves, takes the vertices that have none."""
+    """Each vertex keeps its four heaviest bones. One more bone, which never moves, takes the vertices with none."""
     numbers = {group.index: bones.index(group.name) for group in source.vertex_groups if group.name in bones}
     table = np.zeros((len(mesh.vertices), 4, 2))
     for row, vertex in zip(table, mesh.vertices, strict=True):

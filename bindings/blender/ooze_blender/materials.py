@@ -55,7 +55,7 @@ def goo_material(name: str, look: ooze.GooMeshInfo) -> Any:
 
 
 def eye_material(eye: Any) -> Any:
-    """For a ball of radius 1 that looks along +Z. The object's colour holds the pupil's place plus 0.5, and the openness."""
+    """For a ball of radius 1 that faces +Z. The object's colour is the pupil's place plus 0.5, and the openness."""
     material = empty_material("Eye")
     tree = material.node_tree
     state = node(tree, "ShaderNodeObjectInfo").outputs["Color"]

@@ -1,4 +1,4 @@
-"""Installs the extension in Blender, bakes with it, and opens each of the program's exports. Pictures go to build/blender."""
+"""Installs the extension in Blender, bakes with it, and opens each kind of export. Pictures go to build/blender."""
 
 import json
 import subprocess

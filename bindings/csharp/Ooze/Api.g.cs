@@ -980,6 +980,10 @@ namespace Ooze
         private int @socket_count;
         private Vector3 @color;
         private float @breath;
+        private Vector3 @drift;
+        private Vector3 @move;
+        private int @shape;
+        private int @expression;
 
         /// <summary>Position of the goo's centre of mass. (m)</summary>
         public Double3 Center => this.@center;
@@ -1033,6 +1037,19 @@ namespace Ooze
         /// <summary>Factor on the size at which the goo is drawn, about the middle of its base. It swings about 1
         /// while goo with eyes or a face rests.</summary>
         public float Breath => this.@breath;
+
+        /// <summary>Estimate of how far the goo has moved since this state. It is zero with the CPU back end, and
+        /// after <c>World.Sync</c>. (m)</summary>
+        public Vector3 Drift => this.@drift;
+
+        /// <summary>The velocity that the goo was last told to keep. (m/s)</summary>
+        public Vector3 Move => this.@move;
+
+        /// <summary>The <c>OozeShape</c> that the goo has, or is morphing to.</summary>
+        public Shape Shape => (Shape)this.@shape;
+
+        /// <summary>The expression that the goo's face shows.</summary>
+        public int Expression => this.@expression;
     }
 
     /// <summary>One particle of a goo.</summary>
@@ -2574,6 +2591,16 @@ namespace Ooze
             OozeException.Check(Native.ooze_world_step(Handle, @seconds));
         }
 
+        /// <summary>Makes pictures and goo meshes show the world as it was this long before the host's time. A host
+        /// that interpolates its own objects between ticks sets this before each frame, to the part of a tick that
+        /// those objects are behind.</summary>
+        /// <param name="seconds">The delay. Bodies are moved back along their velocity, so a long delay is less
+        /// exact. (s; 0 to 1)</param>
+        public void SetDrawDelay(double @seconds)
+        {
+            OozeException.Check(Native.ooze_world_set_draw_delay(Handle, @seconds));
+        }
+
         /// <summary>Starts <c>World.Step</c> on another thread, and returns at once. Any other call on the world
         /// first waits for the step. The world's <c>run_tasks</c> and <c>log</c> are called on that thread. With
         /// the GPU back end, whose steps do not wait anyway, the step is submitted before the call
@@ -3193,6 +3220,16 @@ namespace Ooze
             OozeException.Check(Native.ooze_collider_set_motion(World.Handle, Id, &@velocity, &@spin));
         }
 
+        /// <summary>Makes a collider carry slime as a conveyor belt or a turntable does, while the collider stays
+        /// where it is. Zero for both ends that.</summary>
+        /// <param name="velocity">The velocity of the surface. (m/s; -100 to 100)</param>
+        /// <param name="spin">The surface's rate of rotation about each of the world's axes, through the collider's
+        /// position. (degrees/s; -3600 to 3600)</param>
+        public void SetSurfaceMotion(Vector3 @velocity, Vector3 @spin)
+        {
+            OozeException.Check(Native.ooze_collider_set_surface_motion(World.Handle, Id, &@velocity, &@spin));
+        }
+
         /// <summary>Moves a collider smoothly to a pose, where it stops. The collider pushes slime on the way. For
         /// a rigid body, call this before each <c>World.Step</c>, with the pose that the host's simulation has
         /// reached and the same <c>seconds</c>.</summary>
@@ -3402,6 +3439,14 @@ namespace Ooze
             OozeException.Check(Native.ooze_goo_apply_impulse(World.Handle, Id, &@impulse));
         }
 
+        /// <summary>Applies an impulse that starts no ripple, and that wakes the goo only if it is strong. Use it
+        /// for a force that acts in every step, such as wind or drag.</summary>
+        /// <param name="impulse">The total impulse. (N s; -1e30 to 1e30)</param>
+        public void Nudge(Vector3 @impulse)
+        {
+            OozeException.Check(Native.ooze_goo_nudge(World.Handle, Id, &@impulse));
+        }
+
         /// <summary>Gives the goo its own gravity, which also sets the goo's up direction.</summary>
         /// <param name="gravity">The acceleration due to gravity. null restores the world's gravity. (m/s^2; -10000
         /// to 10000)</param>
@@ -3560,6 +3605,24 @@ namespace Ooze
             {
                 var @defPinned = Arguments.NotNull(@def, "def").Pin(ref pins);
                 OozeException.Check(Native.ooze_goo_tune(World.Handle, Id, &@defPinned));
+            }
+            finally
+            {
+                pins.Free();
+            }
+        }
+
+        /// <summary>Does what <c>Goo.Tune</c> does, and also gives the goo the definition's eyes, cell size and
+        /// model. The goo loses the sockets that were added to it.</summary>
+        /// <param name="def">The definition. Its <c>mesh</c> and <c>rig</c> are read only if it has a <c>model</c>,
+        /// whose parts show while the goo has that shape.</param>
+        public void Redefine(GooDef @def)
+        {
+            var pins = default(Pins);
+            try
+            {
+                var @defPinned = Arguments.NotNull(@def, "def").Pin(ref pins);
+                OozeException.Check(Native.ooze_goo_redefine(World.Handle, Id, &@defPinned));
             }
             finally
             {
@@ -3822,6 +3885,27 @@ namespace Ooze
         public void Unpin(Double3 @point, float @radius)
         {
             OozeException.Check(Native.ooze_soft_unpin(World.Handle, Id, &@point, @radius));
+        }
+
+        /// <summary>Moves a soft body at once, with its pins and its present deformation.</summary>
+        /// <param name="position">The new position of the centre of mass. (m; -1e7 to 1e7)</param>
+        /// <param name="orientation">The new orientation, as a quaternion (x, y, z, w). null keeps the present
+        /// one.</param>
+        /// <param name="velocity">The new velocity. null keeps the present one. (m/s; -10000 to 10000)</param>
+        public void Teleport(Double3 @position, Quaternion? @orientation = default, Vector3? @velocity = default)
+        {
+            var @orientationValue = @orientation.GetValueOrDefault();
+            var @velocityValue = @velocity.GetValueOrDefault();
+            OozeException.Check(Native.ooze_soft_teleport(World.Handle, Id, &@position, @orientation.HasValue ? &@orientationValue : null, @velocity.HasValue ? &@velocityValue : null));
+        }
+
+        /// <summary>Gives a soft body its own gravity.</summary>
+        /// <param name="gravity">The acceleration due to gravity. null restores the world's gravity. (m/s^2; -10000
+        /// to 10000)</param>
+        public void SetGravity(Vector3? @gravity = default)
+        {
+            var @gravityValue = @gravity.GetValueOrDefault();
+            OozeException.Check(Native.ooze_soft_set_gravity(World.Handle, Id, @gravity.HasValue ? &@gravityValue : null));
         }
 
         /// <summary>Sets a soft body's collision layers and mask.</summary>
@@ -5010,6 +5094,9 @@ namespace Ooze
         internal static extern Result ooze_world_step(WorldHandle @world, double @seconds);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_world_set_draw_delay(WorldHandle @world, double @seconds);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_world_start_step(WorldHandle @world, double @seconds);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
@@ -5037,6 +5124,12 @@ namespace Ooze
         internal static extern Result ooze_world_adapt(WorldHandle @world, void* @def);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_body_set_paused(WorldHandle @world, Body @body, int @paused);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_body_set_draw_layers(WorldHandle @world, Body @body, uint @picture, uint @shadow);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern void ooze_collider_def_init(void* def, nuint size);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
@@ -5047,6 +5140,9 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_collider_set_motion(WorldHandle @world, ColliderId @id, void* @velocity, void* @spin);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_collider_set_surface_motion(WorldHandle @world, ColliderId @id, void* @velocity, void* @spin);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_collider_move_to(WorldHandle @world, ColliderId @id, void* @position, void* @orientation, double @seconds);
@@ -5098,6 +5194,9 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_goo_apply_impulse(WorldHandle @world, GooId @id, void* @impulse);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_goo_nudge(WorldHandle @world, GooId @id, void* @impulse);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_goo_set_gravity(WorldHandle @world, GooId @id, void* @gravity);
@@ -5164,6 +5263,9 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_goo_tune(WorldHandle @world, GooId @id, void* @def);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_goo_redefine(WorldHandle @world, GooId @id, void* @def);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_goo_grow(WorldHandle @world, GooId @id, float @volume);
@@ -5284,6 +5386,12 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_soft_unpin(WorldHandle @world, SoftBodyId @id, void* @point, float @radius);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_soft_teleport(WorldHandle @world, SoftBodyId @id, void* @position, void* @orientation, void* @velocity);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_soft_set_gravity(WorldHandle @world, SoftBodyId @id, void* @gravity);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_soft_set_layers(WorldHandle @world, SoftBodyId @id, uint @layers, uint @mask);
@@ -5446,5 +5554,11 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_world_load(WorldHandle @world, void* @snapshot);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_body_save(WorldHandle @world, Body @body, void* @state);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_body_load(WorldHandle @world, Body @body, void* @state);
     }
 }

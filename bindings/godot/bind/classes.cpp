@@ -18,10 +18,10 @@ struct GodotString {
 void* name_handle(const std::string& text) { return StringName::of(text).handle(); }
 
 GDExtensionPropertyInfo info_of(const std::string& name, ScriptType type, GodotString& hint_text,
-                                PropertyHint hint = PropertyHint::kNone) {
-    constexpr uint32_t kStoredAndShown = 6;
+                                PropertyHint hint = PropertyHint::kNone,
+                                PropertyUsage usage = PropertyUsage::kStoredAndShown) {
     return {type.kind,      name_handle(name),  name_handle(type.kind == kObject ? type.name : ""),
-            uint32_t(hint), hint_text.handle(), kStoredAndShown};
+            uint32_t(hint), hint_text.handle(), uint32_t(usage)};
 }
 
 std::vector<GDExtensionPropertyInfo> infos_of(const std::vector<ParameterInfo>& parameters, GodotString& empty) {
@@ -160,7 +160,7 @@ void register_properties(const ClassInfo& type) {
                 GodotString{property.name.starts_with(prefix) ? prefix : ""}.handle());
         }
         GodotString hint{property.hint_text};
-        const GDExtensionPropertyInfo info = info_of(property.name, property.type, hint, property.hint);
+        const GDExtensionPropertyInfo info = info_of(property.name, property.type, hint, property.hint, property.usage);
         api.classdb_register_extension_class_property(api.library, name_handle(type.name), &info,
                                                       name_handle("set_" + property.name),
                                                       name_handle("get_" + property.name));
@@ -219,9 +219,9 @@ void register_class(ClassInfo class_data) {
     }
 }
 
-void unregister_classes() {
-    for (; !classes.empty(); classes.pop_back())
-        api.classdb_unregister_extension_class(api.library, name_handle(classes.back().name));
+void unregister_last_class() {
+    api.classdb_unregister_extension_class(api.library, name_handle(classes.back().name));
+    classes.pop_back();
 }
 
 const std::deque<ClassInfo>& registered_classes() { return classes; }

@@ -19,7 +19,8 @@ constexpr ScriptType kNothing, kBool{kTypeOf<bool>, "bool"}, kInt{kTypeOf<int64_
     kFloat{kTypeOf<double>, "float"}, kVector2{kTypeOf<vec2>, "Vector2"}, kVector3{kTypeOf<vec3>, "Vector3"},
     kVector3i{kTypeOf<ivec3>, "Vector3i"}, kColor{kTypeOf<Color>, "Color"}, kAabb{kTypeOf<GodotAabb>, "AABB"},
     kQuaternion{kTypeOf<Quaternion>, "Quaternion"}, kPoints{kPackedTypeOf<vec3>, "PackedVector3Array"},
-    kDictionary{GDEXTENSION_VARIANT_TYPE_DICTIONARY, "Dictionary"};
+    kBytes{kPackedTypeOf<uint8_t>, "PackedByteArray"}, kArray{GDEXTENSION_VARIANT_TYPE_ARRAY, "Array"},
+    kRect2{kTypeOf<Rect2>, "Rect2"}, kDictionary{GDEXTENSION_VARIANT_TYPE_DICTIONARY, "Dictionary"};
 constexpr ScriptType object_of(const char* name) { return {GDEXTENSION_VARIANT_TYPE_OBJECT, name}; }
 
 /// Godot's PropertyHint.
@@ -27,6 +28,8 @@ enum class PropertyHint {
     kNone = 0,
     kRange = 1,
     kEnum = 2,
+    kPhysicsLayers2D = 8,
+    kRenderLayers = 10,
     kPhysicsLayers = 11,
     kResource = 17,
     kNoAlpha = 21,
@@ -34,7 +37,17 @@ enum class PropertyHint {
 };
 
 /// Godot's NOTIFICATION_ constants.
-enum Notification { kPostInitialize = 0, kEnterTree = 10, kExitTree = 11, kDraw = 30, kVisibilityChanged = 43 };
+enum Notification {
+    kPostInitialize = 0,
+    kPredelete = 1,
+    kEnterTree = 10,
+    kExitTree = 11,
+    kDraw = 30,
+    kVisibilityChanged = 43
+};
+
+/// Godot's PropertyUsageFlags.
+enum class PropertyUsage { kScripts = 0, kStored = 2, kStoredAndShown = 6 };
 
 struct PropertyInfo {
     std::string name;
@@ -46,6 +59,7 @@ struct PropertyInfo {
     std::string group;
     const OozeSetting* setting = nullptr; ///< the definition field behind the property, or null
     OozeDefKind definition{};
+    PropertyUsage usage = PropertyUsage::kStoredAndShown;
 };
 
 struct ParameterInfo {
@@ -93,6 +107,16 @@ struct ClassInfo {
     void add_object(const char* property, const char* type, const char* text,
                     PropertyHint hint = PropertyHint::kResource);
 
+    /// Adds a property whose value the instance works out, and which the inspector does not show.
+    template <class Self>
+    void add_computed(PropertyInfo property, PropertyUsage usage, Variant (Self::*get)(),
+                      void (Self::*set)(Arguments)) {
+        method<Self>(("get_" + property.name).c_str(), {}, property.type, "", get);
+        method<Self>(("set_" + property.name).c_str(), {{"value", property.type}}, kNothing, "", set);
+        property.usage = usage;
+        properties.push_back(std::move(property));
+    }
+
     /// `run` takes the instance, and then the arguments if there are any.
     template <class Self, class Run>
     void method(const char* method_key, std::vector<ParameterInfo> parameters, ScriptType result, const char* text,
@@ -136,6 +160,10 @@ public:
     const ClassInfo& type() const { return *type_; }
     const Variant& operator[](std::string_view property) const;
     const Variant& value(size_t property) const { return values_[property]; }
+    /// Sets each property that is not computed to its value in another instance of the same class.
+    void copy_properties(const ExtensionInstance& from) {
+        for (size_t i = 0; i < values_.size(); ++i) assign(i, from.values_[i]);
+    }
     void assign(size_t property, const Variant& value);
     template <class... Given>
     void emit(const char* signal, const Given&... given) const {
@@ -162,7 +190,7 @@ private:
 
 /// A parent class must be registered before its children.
 void register_class(ClassInfo type);
-void unregister_classes();
+void unregister_last_class();
 const std::deque<ClassInfo>& registered_classes();
 
 } // namespace godot

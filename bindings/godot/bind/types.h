@@ -69,6 +69,10 @@ struct Transform3D {
 struct Transform2D {
     glm::mat2 axes{1};
     vec2 origin{0};
+
+    vec2 operator*(vec2 point) const { return axes * point + origin; }
+    Transform2D operator*(const Transform2D& inner) const { return {axes * inner.axes, *this * inner.origin}; }
+    bool operator==(const Transform2D&) const = default;
 };
 
 struct Rect2 {
@@ -89,6 +93,14 @@ struct GodotAabb {
     GodotAabb grown(float by) const { return {position - by, size + 2 * by}; }
     GodotAabb merged(const GodotAabb& other) const {
         return between(min(position, other.position), max(end(), other.end()));
+    }
+    GodotAabb shifted(vec3 by) const { return {position + by, size}; }
+    GodotAabb transformed(const Transform3D& transform) const {
+        const vec3 extent = size * mat3(abs(transform.rows[0]), abs(transform.rows[1]), abs(transform.rows[2]));
+        return {transform * center() - extent / 2.0f, extent};
+    }
+    bool contains(const GodotAabb& other) const {
+        return all(lessThanEqual(position, other.position)) && all(lessThanEqual(other.end(), end()));
     }
     bool touches(const GodotAabb& other) const {
         return all(lessThanEqual(max(position, other.position), min(end(), other.end())));

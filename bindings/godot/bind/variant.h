@@ -132,6 +132,8 @@ public:
     }
     template <class T>
     std::span<const T> span() const&& = delete;
+    /// A dictionary's value for a key.
+    Variant at(const Variant& key) const { return call("get", key); }
     /// Copies the elements of any kind of array.
     std::vector<Variant> items() const;
 
@@ -197,6 +199,7 @@ private:
 
 inline Variant rendering_server() { return Variant::singleton("RenderingServer"); }
 inline Variant physics_server() { return Variant::singleton("PhysicsServer3D"); }
+inline Variant physics_server_2d() { return Variant::singleton("PhysicsServer2D"); }
 inline bool is_editor() { return Variant::singleton("Engine").call("is_editor_hint").is_true(); }
 Variant project_setting(const std::string& name);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bind/category_timer.h"
 #include "device/spirv.h"
 
 namespace godot {
@@ -11,12 +12,32 @@ GodotKernels::GodotKernels(const Variant& device, GodotResources& resources) : d
         kernels_[(*kernel)->shader].description = *kernel;
 }
 
-const GodotKernels::CompiledKernel& GodotKernels::compiled(const OozeGpuShader& shader) {
-    CompiledKernel& kernel = kernels_[&shader];
-    if (kernel.pipeline) return kernel;
-    const Variant code = Variant::create("RDShaderSPIRV", {{"bytecode_compute", bytecode_of(shader)}});
+void GodotKernels::compile(const OozeGpuShader& shader, CompiledKernel& kernel) const {
+    const Variant code = Variant::create("RDShaderSPIRV", {{"bytecode_compute", kernel_bytecode_of(shader)}});
     kernel.shader = {device_, device_.call("shader_create_from_spirv", code, shader.name)};
     if (*kernel.shader) kernel.pipeline = device_.call("compute_pipeline_create", *kernel.shader).rid();
+}
+
+void GodotKernels::compile_all() {
+    constexpr int kAllThreads = -1;
+    const CategoryTimer timer(TimeCategory::kWaiting);
+    std::vector<std::pair<const OozeGpuShader*, CompiledKernel*>> waiting;
+    for (auto& [shader, kernel] : kernels_) {
+        if (!kernel.pipeline) waiting.emplace_back(shader, &kernel);
+    }
+    // The largest go first, so that no thread is left with one at the end.
+    std::ranges::sort(waiting, std::greater(), [](const auto& entry) { return entry.first->word_count; });
+    const Variant pool = Variant::singleton("WorkerThreadPool"),
+                  task = Variant::callable([&](Arguments given) {
+                      const auto [shader, kernel] = waiting[given[0].integer()];
+                      compile(*shader, *kernel);
+                  });
+    pool.call("wait_for_group_task_completion", pool.call("add_group_task", task, waiting.size(), kAllThreads, true));
+}
+
+const GodotKernels::CompiledKernel& GodotKernels::compiled(const OozeGpuShader& shader) {
+    CompiledKernel& kernel = kernels_[&shader];
+    if (!kernel.pipeline) compile(shader, kernel);
     if (!kernel.pipeline) throw GodotError(std::string("Godot could not compile the kernel ") + shader.name);
     return kernel;
 }

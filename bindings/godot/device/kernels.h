@@ -11,6 +11,8 @@ class GodotKernels {
 public:
     GodotKernels(const Variant& device, GodotResources& resources);
 
+    /// Compiles all of the library's kernels, on Godot's worker threads.
+    void compile_all();
     /// Each dispatch is its own compute list, which Godot orders by the writes that the shader declares.
     void dispatch(const OozeGpuDispatch& command);
     /// Godot frees the set when the shader or any bound resource is freed.
@@ -23,6 +25,7 @@ private:
         Rid pipeline; ///< freed with the shader
     };
 
+    void compile(const OozeGpuShader& shader, CompiledKernel& kernel) const;
     const CompiledKernel& compiled(const OozeGpuShader& shader);
 
     Variant device_;

@@ -66,9 +66,11 @@ GodotRunner::GodotRunner()
 GodotRunner* GodotRunner::shared() {
     // The Mobile renderer has a device too, but draws in subpasses that compute work may not interrupt.
     const Variant server = rendering_server();
-    if (shared_runner == nullptr && !server.call("get_rendering_device").is_null() &&
-        server.call("get_current_rendering_method").text() == "forward_plus")
-        shared_runner = new GodotRunner;
+    if (shared_runner != nullptr || server.call("get_rendering_device").is_null() ||
+        server.call("get_current_rendering_method").text() != "forward_plus")
+        return shared_runner;
+    shared_runner = new GodotRunner;
+    if (!is_editor()) shared_runner->post([] { shared_runner->executor().kernels().compile_all(); });
     return shared_runner;
 }
 

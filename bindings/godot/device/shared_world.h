@@ -21,6 +21,9 @@ Def default_def(void (*init)(Def*, size_t)) {
     return def;
 }
 
+/// Packs one of the library's ids into a unique integer.
+inline uint64_t packed_id(const auto& id) { return uint64_t(id.generation) << 32 | id.index; }
+
 /// An OozeWorld that the main thread steps and the render thread draws. The lock is held for one library call at a time
 /// and never across a call into Godot, since many Godot calls wait for the render thread.
 class SharedWorld {

@@ -8,7 +8,7 @@ namespace godot {
 class CompositorHook : public ExtensionInstance {
 public:
     /// CompositorEffect.EffectCallbackType.
-    enum Stage { kAfterOpaque = 1, kBeforeTransparent = 3 };
+    enum Stage { kAfterOpaque = 1, kBeforeTransparent = 3, kAfterTransparent = 4 };
 
     static ClassInfo declare();
     static Variant create(Stage stage, std::function<void(const Variant&)> function);

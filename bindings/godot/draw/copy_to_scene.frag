@@ -11,5 +11,7 @@ void main() {
     if (now.rgb == was.rgb) discard;
     float z = texelFetch(depth, pixel, 0).x;
     gl_FragDepth = z;
-    scene_color = vec4(now.rgb, z > 0.0 ? 1.0 : was.a);
+    // As much of the white backdrop as can be is taken for transparency. The colour is premultiplied.
+    float darkest = min(now.r, min(now.g, now.b)), clearness = was.a * clamp(min(darkest, 2.0 - darkest), 0.0, 0.85);
+    scene_color = vec4(now.rgb - clearness, 1.0 - clearness);
 }

@@ -29,11 +29,14 @@ WorldDisplay::WorldDisplay(GodotRunner& runner, const std::shared_ptr<SharedWorl
     : runner_(runner),
       world_3d_(std::move(world_3d)),
       renderer_(std::make_shared<ViewportRenderer>(runner, world)),
-      effect_(CompositorHook::create(CompositorHook::kBeforeTransparent,
-                                     [renderer = renderer_](const Variant& data) { renderer->render(data); })),
+      effects_{CompositorHook::create(CompositorHook::kBeforeTransparent,
+                                      [renderer = renderer_](const Variant& data) { renderer->render(data, false); }),
+               CompositorHook::create(CompositorHook::kAfterTransparent,
+                                      [renderer = renderer_](const Variant& data) { renderer->render(data, true); })},
       compositor_(rendering_server(), rendering_server().call("compositor_create")),
       sky_(runner) {
-    rendering_server().call("compositor_set_compositor_effects", *compositor_, Variant::array({effect_.rid()}));
+    rendering_server().call("compositor_set_compositor_effects", *compositor_,
+                            Variant::array({effects_[0].rid(), effects_[1].rid()}));
 }
 
 WorldDisplay::~WorldDisplay() {
@@ -46,6 +49,8 @@ WorldDisplay::~WorldDisplay() {
 
 void WorldDisplay::add(const Variant& node) {
     if (node.is_a("Light3D")) lights_[node.id()] = node;
+    if (node.is_a("Camera3D")) cameras_[node.id()] = node;
+    transparent_objects_.add(node);
     if (node.is_a("Camera3D") || node.is_a("WorldEnvironment")) compositor_owners_[node.id()] = node;
 }
 
@@ -59,7 +64,7 @@ void WorldDisplay::attach_to_compositors(bool is_on) {
         for (const Variant& effect : compositor.get("compositor_effects").items()) {
             if (!effect.is_null()) effects.call("push_back", effect.rid());
         }
-        if (is_on) effects.call("push_back", effect_.rid());
+        for (const Variant& effect : std::span(effects_).first(is_on ? 2 : 0)) effects.call("push_back", effect.rid());
         server.call("compositor_set_compositor_effects", compositor.rid(), effects);
         if (!scene_compositor && viewer.is_a("WorldEnvironment")) scene_compositor = compositor.rid();
     }
@@ -85,18 +90,29 @@ void WorldDisplay::update_sun_view(FrameLighting& lighting, std::span<const Godo
     sun_view_->aim(load3(sun->light.direction), bounds);
 }
 
-void WorldDisplay::update(std::span<const GodotAabb> slimes, const Variant& viewport, double seconds) {
+void WorldDisplay::update(std::span<const GodotAabb> slimes, uint32_t slime_layers, const Variant& viewport,
+                          double seconds) {
     attach_to_compositors(!slimes.empty());
     if (slimes.empty()) return sun_view_.reset();
 
     const Variant camera = camera_of(viewport);
     const vec3 eye = camera.is_null() ? slimes[0].center() : camera.get("global_position").as<vec3>();
     std::vector<Variant> lights;
-    for (const auto& [id, light] : lights_) lights.push_back(light);
+    for (const auto& [id, light] : lights_) {
+        if ((light.get("light_cull_mask").as<uint32_t>() & slime_layers) != 0) lights.push_back(light);
+    }
     FrameLighting lighting = {.scene_lights = choose_lights(lights, slimes, eye),
                               .style = project_setting("ooze/rendering/goo_style").integer(),
                               .quality = project_setting("ooze/rendering/quality").integer(),
                               .seconds = seconds};
+    for (const auto& [id, viewer] : cameras_) {
+        if (!viewer.call("is_current").is_true()) continue;
+        lighting.cameras.push_back({viewer.call("get_camera_transform").as<Transform3D>(),
+                                    viewer.get("cull_mask").as<uint32_t>(),
+                                    viewer.call("get_viewport").get("transparent_bg").is_true()});
+    }
+    lighting.transparent = transparent_objects_.order_for(slimes, eye);
+    effects_[1].set("enabled", lighting.transparent.is_slime_last);
     vec4 sun(0);
     if (!lighting.scene_lights.empty() && lighting.scene_lights[0].light.kind == OOZE_LIGHT_SUN)
         sun = {load3(lighting.scene_lights[0].light.direction),

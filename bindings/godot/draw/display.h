@@ -18,9 +18,12 @@ public:
     void remove(ObjectId node) {
         lights_.erase(node);
         compositor_owners_.erase(node);
+        cameras_.erase(node);
+        transparent_objects_.remove(node);
     }
     /// Call before each frame. `viewport` is any viewport that shows the slime. With no slime, nothing is drawn.
-    void update(std::span<const GodotAabb> slimes, const Variant& viewport, double seconds);
+    /// `slime_layers` are all the render layers that slime is on.
+    void update(std::span<const GodotAabb> slimes, uint32_t slime_layers, const Variant& viewport, double seconds);
 
 private:
     /// Appends the effect to every compositor in use, or removes it. The user's Compositor resources are not changed.
@@ -30,10 +33,11 @@ private:
     GodotRunner& runner_;
     Variant world_3d_;
     std::shared_ptr<ViewportRenderer> renderer_;
-    Variant effect_;
-    OwnedRid compositor_; ///< used when the scene has no compositor
-    std::map<ObjectId, Variant> lights_;
+    std::array<Variant, 2> effects_; ///< before and after the transparent objects
+    OwnedRid compositor_;            ///< used when the scene has no compositor
+    std::map<ObjectId, Variant> lights_, cameras_;
     std::map<ObjectId, Variant> compositor_owners_; ///< cameras and WorldEnvironments, which may have compositors
+    TransparentObjects transparent_objects_;
     SkyBaker sky_;
     std::optional<SunShadowView> sun_view_;
 };

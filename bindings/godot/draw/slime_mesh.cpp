@@ -18,6 +18,11 @@ OwnedRid instance_of(const Variant& mesh, const Variant& material, Rid scenario)
     return instance;
 }
 
+void set_layers_of(Rid instance, uint32_t layers) {
+    rendering_server().call("instance_set_layer_mask", instance, layers);
+    rendering_server().call("instance_set_visible", instance, layers != 0);
+}
+
 } // namespace
 
 void SlimeMesh::shut_down() { slime_shader = eye_shader = Variant(); }
@@ -102,6 +107,7 @@ void SlimeMesh::show_eyes(std::span<const OozeEye> eyes) {
         if (material.is_null()) {
             material = material_of(eye_shader, kEyeText);
             instance = instance_of(ball_, material, scenario_);
+            set_layers_of(*instance, picture_layers_);
         }
         mat3 axes = Quaternion{glm::make_vec4(eye.orientation)}.matrix();
         for (int axis = 0; axis < 3; ++axis) axes[axis] *= eye.radii[axis];
@@ -112,7 +118,14 @@ void SlimeMesh::show_eyes(std::span<const OozeEye> eyes) {
     }
 }
 
-void SlimeMesh::show_skin(const OozeSkin& skin, const OozeGooDef& look, float size, vec4 coat) {
+void SlimeMesh::set_layers(uint32_t picture, uint32_t shadow) {
+    picture_layers_ = picture;
+    set_layers_of(*instance_, picture);
+    set_layers_of(*shadow_, shadow);
+    for (const Eye& eye : eyes_) set_layers_of(*eye.instance, picture);
+}
+
+void SlimeMesh::show_skin(const OozeSkin& skin, vec3 shift, const OozeGooDef& look, float size, vec4 coat) {
     Arrays arrays(skin.vertex_count, skin.triangle_count);
     const vec3 origin = load3(skin.positions);
     const vec4 medium(load3(look.absorption), size);
@@ -122,7 +135,7 @@ void SlimeMesh::show_skin(const OozeSkin& skin, const OozeGooDef& look, float si
         store(medium, &arrays.custom[0][4 * i]);
     }
     std::reverse_copy(skin.indices, skin.indices + arrays.indices.size(), arrays.indices.begin());
-    show(arrays, origin);
+    show(arrays, origin + shift);
     // The shadow is black, and a clear body on the ground would show little else.
     OozeGooDef cloudy = look;
     cloudy.scattering += 1.5f / size;

@@ -12,8 +12,11 @@ public:
     /// `face` and `pattern` are textures, or null.
     void show_goo(SharedWorld& world, OozeGooId goo, const Variant& face, const Variant& pattern);
     void show_eyes(std::span<const OozeEye> eyes);
-    /// `look` has no presets left, `size` is the body's width in metres, and `coat` is linear.
-    void show_skin(const OozeSkin& skin, const OozeGooDef& look, float size, vec4 coat);
+    /// The skin is moved by `shift`. `look` has no presets left, `size` is the body's width in metres, and `coat` is
+    /// linear.
+    void show_skin(const OozeSkin& skin, vec3 shift, const OozeGooDef& look, float size, vec4 coat);
+    /// See ooze_body_set_draw_layers().
+    void set_layers(uint32_t picture, uint32_t shadow);
 
     /// Frees the shaders, before Godot's servers end.
     static void shut_down();
@@ -38,6 +41,7 @@ private:
     Variant mesh_, material_, shadow_material_, ball_;
     OwnedRid instance_, shadow_;
     std::vector<Eye> eyes_;
+    uint32_t picture_layers_ = 1;
 };
 
 } // namespace godot

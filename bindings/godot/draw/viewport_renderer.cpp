@@ -2,6 +2,7 @@
 
 #include <godot_shaders.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace godot {
@@ -23,6 +24,14 @@ std::vector<vec4> pack_scene(const FrameLighting& lighting, const OozeViewDef& d
         words.emplace_back(load3(light.intensity), shadow);
     }
     return words;
+}
+
+CameraOptions options_for(const Variant& data, std::span<const CameraOptions> cameras) {
+    if (cameras.size() <= 1) return cameras.empty() ? CameraOptions() : cameras[0];
+    const auto pose = data.call("get_render_scene_data").call("get_cam_transform").as<Transform3D>();
+    return std::ranges::min(cameras, {}, [&](const CameraOptions& camera) {
+        return distance(camera.transform.origin, pose.origin) + distance(camera.transform.axes()[2], pose.axes()[2]);
+    });
 }
 
 void store_matrix(const mat4& matrix, float* values) { std::memcpy(values, &matrix, sizeof matrix); }
@@ -51,7 +60,9 @@ void ViewportRenderer::release() {
     world_.reset();
 }
 
-void ViewportRenderer::render(const Variant& data) {
+void ViewportRenderer::render(const Variant& data, bool is_after_transparent) {
+    const bool draws = is_after_transparent == lighting.transparent.is_slime_last;
+    if (!draws && (is_after_transparent || lighting.transparent.inside.empty())) return;
     const Variant buffers = data.call("get_render_scene_buffers");
     // A reflection probe has no images of this kind.
     if (buffers.is_null() || !buffers.call("has_texture", "render_buffers", "color").is_true()) return;
@@ -63,8 +74,15 @@ void ViewportRenderer::render(const Variant& data) {
         scene_buffer_ = runner_.new_id();
         runner_.executor().run({OOZE_GPU_CREATE_BUFFER, {.create_buffer = {scene_buffer_, kSceneBufferSize}}});
     }
-    for (int view = 0, count = buffers.call("get_view_count").integer(); view < count; ++view)
-        render_view(buffers, EyeCamera(data, view), view);
+    const CameraOptions options = options_for(data, lighting.cameras);
+    for (int view = 0, count = buffers.call("get_view_count").integer(); view < count; ++view) {
+        const EyeCamera camera(data, view);
+        // The views share their images, so only a single view still has its picture from before the objects.
+        copy_from_scene(buffers, camera, options, view,
+                        std::span(lighting.transparent.inside)
+                            .first(is_after_transparent && count == 1 ? lighting.transparent.inside.size() : 0));
+        if (draws) render_view(buffers, camera, options, view);
+    }
 }
 
 void ViewportRenderer::dispatch(const OozeGpuShader& shader, std::initializer_list<OozeGpuBinding> bindings, ivec2 size,
@@ -114,7 +132,23 @@ void ViewportRenderer::cast_shadows(const ViewImages& images, const OozeViewDef&
     }
 }
 
-void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& camera, int view) {
+void ViewportRenderer::copy_from_scene(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options,
+                                       int view, std::span<const GodotAabb> inside) {
+    struct {
+        vec4 backdrop, depths{0};
+        std::array<vec4, 4> rectangles{}; ///< from -1 to 1
+    } constants = {vec4(options.has_clear_background ? 1 : 0)};
+    for (int i = 0; i < std::min(int(inside.size()), 4); ++i) {
+        vec3 low(1e9f), high(-1e9f);
+        for (int corner = 0; corner < 8; ++corner) {
+            const vec3 point = inside[i].position + inside[i].size * vec3(corner & 1, corner >> 1 & 1, corner >> 2);
+            const vec4 clip = camera.clip_from_eye * glm::dvec4(dvec3(point) - camera.eye, 1);
+            low = min(low, vec3(clip) / std::max(clip.w, 1e-6f));
+            high = max(high, vec3(clip) / std::max(clip.w, 1e-6f));
+        }
+        constants.rectangles[i] = {vec2(low), vec2(high)};
+        constants.depths[i] = std::min(glm::mix(low.z, high.z, 0.8f), 1.0f);
+    }
     const ViewImages images(buffers);
     dispatch(shaders::copy_from_scene_comp,
              {{0, OOZE_GPU_FETCH_IMAGE, imported(buffers.call("get_color_layer", view).rid())},
@@ -124,13 +158,18 @@ void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& came
               {4, OOZE_GPU_WRITE_IMAGE, images.depth},
               {5, OOZE_GPU_WRITE_IMAGE, images.mask},
               {6, OOZE_GPU_WRITE_IMAGE, images.motion}},
-             images.size);
+             images.size, std::as_bytes(std::span(&constants, 1)));
+}
 
+void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options,
+                                   int view) {
+    const ViewImages images(buffers);
     OozeViewDef def = default_def(ooze_view_def_init);
     store(camera.eye, def.eye);
     store_matrix(camera.clip_from_eye, def.clip_from_eye);
     store(camera.jitter(images.size), def.jitter);
     def.reversed_depth = 1;
+    def.culled_layers = ~options.cull_mask;
     def.width = images.size.x;
     def.height = images.size.y;
     def.style = lighting.style;
@@ -165,13 +204,17 @@ void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& came
 
     const CategoryTimer timer(TimeCategory::kRunner);
     GodotKernels& kernels = runner_.executor().kernels();
-    const int samples = buffers.call("get_texture_samples").integer();
+    // After the transparent objects, Godot has resolved its multisampled images.
+    const int scene_samples = buffers.call("get_texture_samples").integer(),
+              samples = lighting.transparent.is_slime_last ? 0 : scene_samples;
     const auto target = [&](StringName layer) { return buffers.call(layer, view, samples > 0).rid(); };
     const OozeGpuBinding picture[] = {{0, OOZE_GPU_FETCH_IMAGE, images.before},
                                       {1, OOZE_GPU_FETCH_IMAGE, images.color},
                                       {2, OOZE_GPU_FETCH_IMAGE, images.depth}},
                          motion[] = {{0, OOZE_GPU_FETCH_IMAGE, images.motion}};
-    color_pass_->draw(kernels, picture, target("get_color_layer"), target("get_depth_layer"), samples);
+    // The resolved depth of a multisampled scene is a plain image, which no draw can write as depth.
+    color_pass_->draw(kernels, picture, target("get_color_layer"),
+                      samples == scene_samples ? target("get_depth_layer") : Rid(), samples);
     if (has_velocity) motion_pass_->draw(kernels, motion, target("get_velocity_layer"), {}, samples);
 }
 

@@ -35,18 +35,28 @@ bool is_scenery(const Variant& node, const std::vector<Variant>& ancestors) {
            std::ranges::none_of(node.call("get_children").items(), is_body);
 }
 
+void read_material(const Variant& material, CollisionSource& source) {
+    if (material.is_null()) return;
+    source.friction = material.get("friction").number();
+    source.bounce = material.get("absorbent").is_true() ? 0 : material.get("bounce").number();
+}
+
 void read_body(const Variant& body, CollisionSource& source) {
-    for (const Variant& owner : body.call("get_shape_owners").items()) {
-        if (body.call("is_shape_owner_disabled", owner).is_true()) continue;
-        const auto transform = body.call("shape_owner_get_transform", owner).as<Transform3D>();
-        for (int i = 0, count = body.call("shape_owner_get_shape_count", owner).integer(); i < count; ++i)
-            source.pieces.push_back({body.call("shape_owner_get_shape", owner, i), transform});
-    }
+    constexpr int kRigidMode = 2;
+    const Rid rid = body.rid();
+    if (!physics_server().call("body_get_space", rid).rid()) return; // the body is disabled
+    source.pieces = shapes_of_body(body);
     source.layers = body.get("collision_layer").as<uint32_t>();
-    const bool is_rigid = body.is_a("RigidBody3D");
-    if (is_rigid && !body.get("freeze").is_true()) source.mass = body.get("mass").number();
-    const Variant surface = is_rigid || body.is_a("StaticBody3D") ? body.get("physics_material_override") : Variant();
-    if (!surface.is_null()) source.friction = surface.get("friction").number();
+    const bool is_rigid = body.is_a("RigidBody3D"), is_static = !is_rigid && body.is_a("StaticBody3D");
+    if (is_rigid && !is_editor() && physics_server().call("body_get_mode", rid).integer() >= kRigidMode) {
+        source.mass = body.get("mass").number();
+        source.mask = body.get("collision_mask").as<uint32_t>();
+    }
+    if (is_static) {
+        source.surface_velocity = body.get("constant_linear_velocity").as<vec3>();
+        source.surface_spin = body.get("constant_angular_velocity").as<vec3>();
+    }
+    if (is_rigid || is_static) read_material(body.get("physics_material_override"), source);
 }
 
 void read_grid(const Variant& grid, CollisionSource& source) {
@@ -54,6 +64,7 @@ void read_grid(const Variant& grid, CollisionSource& source) {
     source.grid_hash =
         Variant::array({grid.get("data"), grid.get("cell_scale"), grid.call("map_to_local", ivec3(1))}).hash();
     source.layers = grid.get("collision_layer").as<uint32_t>();
+    read_material(grid.get("physics_material"), source);
 }
 
 void read_csg(const Variant& shape, const std::vector<Variant>& ancestors, CollisionSource& source) {
@@ -89,6 +100,21 @@ bool CollisionSource::has_same_geometry(const CollisionSource& other) const {
 bool may_collide(const Variant& node) {
     return node.is_a("PhysicsBody3D") || node.is_a("GridMap") || node.is_a("CSGShape3D") ||
            (node.is_a("MeshInstance3D") && !node.is_a("SoftBody3D"));
+}
+
+std::vector<CollisionPiece> shapes_of_body(const Variant& body) {
+    std::vector<CollisionPiece> pieces;
+    for (const Variant& owner : body.call("get_shape_owners").items()) {
+        if (body.call("is_shape_owner_disabled", owner).is_true()) continue;
+        const auto transform = body.call("shape_owner_get_transform", owner).as<Transform3D>();
+        for (int i = 0, count = body.call("shape_owner_get_shape_count", owner).integer(); i < count; ++i)
+            pieces.push_back({body.call("shape_owner_get_shape", owner, i), transform});
+    }
+    return pieces;
+}
+
+bool is_mover(const Variant& node) {
+    return node.is_a("AnimatableBody3D") || (node.is_a("PhysicsBody3D") && !node.is_a("StaticBody3D"));
 }
 
 CollisionSource collision_source_of(const Variant& node) {

@@ -41,12 +41,16 @@ void NodeCollider::destroy() {
     change_connections_.clear();
 }
 
-bool NodeCollider::refresh() {
+bool NodeCollider::refresh(uint32_t slime_layers) {
     CollisionSource now = collision_source_of(node_);
+    if (slime_layers != 0 && (now.mask & slime_layers) == 0) now.mass = 0;
+    const bool has_new_motion =
+        now.surface_velocity != source_.surface_velocity || now.surface_spin != source_.surface_spin;
     const bool is_same = !is_stale && now.has_same_geometry(source_);
     if (is_same && exists() && now.layers != source_.layers)
         world_.call(ooze_collider_set_layers, collider_, now.layers);
     source_ = std::move(now);
+    if (is_same && exists() && has_new_motion) send_surface_motion();
     if (is_same) return false;
     destroy();
     try {
@@ -89,7 +93,14 @@ void NodeCollider::create() {
     def.adhesion = source_.adhesion;
     if (source_.mass > 0) describe_mass(def);
     world_.call(ooze_collider_create, &def, &collider_);
+    if (source_.surface_velocity != vec3(0) || source_.surface_spin != vec3(0)) send_surface_motion();
     update_bounds();
+}
+
+void NodeCollider::send_surface_motion() {
+    const vec3 arm = pose().origin - last_transform_.origin, spin = source_.surface_spin;
+    world_.call(ooze_collider_set_surface_motion, collider_, Floats(source_.surface_velocity + cross(spin, arm)),
+                Floats(degrees(spin)));
 }
 
 void NodeCollider::describe_mass(OozeColliderDef& def) const {
@@ -108,9 +119,10 @@ void NodeCollider::update_bounds() {
     bounds_ = GodotAabb::between(load3(state.min), load3(state.max));
 }
 
-void NodeCollider::follow(double seconds) {
+bool NodeCollider::follow(double seconds) {
+    if (!exists()) return false;
     const auto now = node_.call("get_global_transform").as<Transform3D>();
-    if (!exists() || now == last_transform_) return;
+    if (now == last_transform_) return false;
     const bool is_continuous = seconds > 0 && distance(now.origin, last_transform_.origin) < kTeleportDistance;
     last_transform_ = now;
     is_stale = is_stale || !nearly_equal(now.stretch().rows, stretch_.rows);
@@ -120,6 +132,7 @@ void NodeCollider::follow(double seconds) {
     else
         world_.call(ooze_collider_teleport, collider_, Doubles(pose().origin), value_ptr(orientation.xyzw));
     update_bounds();
+    return true;
 }
 
 void NodeCollider::apply_impulses() {

@@ -15,10 +15,12 @@ public:
     NodeCollider& operator=(const NodeCollider&) = delete;
     ~NodeCollider();
 
-    /// Recreates the collider if the node's geometry has changed, and returns whether it did.
-    bool refresh();
-    /// Moves the collider to the node's pose over `seconds`, or teleports it if `seconds` is 0.
-    void follow(double seconds);
+    /// Recreates the collider if the node's geometry has changed, and returns whether it did. `slime_layers` are all
+    /// the layers that slime is on.
+    bool refresh(uint32_t slime_layers);
+    /// Moves the collider to the node's pose over `seconds`, or teleports it if `seconds` is 0. Returns whether the
+    /// node has moved.
+    bool follow(double seconds);
     /// Applies to a rigid body the impulses that slime gave its collider.
     void apply_impulses();
 
@@ -27,7 +29,9 @@ public:
     bool exists() const { return collider_.generation != 0; }
     bool is_rigid() const { return exists() && source_.mass > 0; }
     bool is_slow_to_refresh() const { return !source_.grid_library.is_null(); }
+    /// The bounds stay when the collider goes, so that a node near slime is soon seen to come back.
     const GodotAabb& bounds() const { return bounds_; }
+    float bounce() const { return source_.bounce; }
 
     bool is_stale = true; ///< a shape or mesh resource of the node has changed
 
@@ -38,6 +42,7 @@ private:
     /// The collider's global pose: the node's transform without scale, times the shape's offset.
     Transform3D pose() const { return Transform3D::of(last_transform_.rotation(), last_transform_.origin) * offset_; }
     void update_bounds();
+    void send_surface_motion();
 
     SharedWorld& world_;
     Variant node_;

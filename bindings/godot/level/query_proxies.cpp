@@ -1,6 +1,11 @@
 #include "level/query_proxies.h"
 
 namespace godot {
+namespace {
+
+constexpr int kTicksToSettle = 3; // until Godot has found the areas around a new cylinder
+
+} // namespace
 
 void QueryProxies::add_body(const Variant& node) {
     if (!node.is_a("PhysicsBody3D") || node.is_a("StaticBody3D")) return;
@@ -17,7 +22,7 @@ void QueryProxies::remove_body(ObjectId node) {
 }
 
 void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t layers) {
-    constexpr int kKinematic = 1, kTransform = 0;
+    constexpr int kKinematic = 1, kTransform = 0, kTicksPerPlacing = 4;
     constexpr float kResizeTolerance = 0.05f; // fraction of the size; a new shape costs more than a move
     const Variant server = physics_server();
     QueryProxy& proxy = query_proxies_[slime];
@@ -32,7 +37,8 @@ void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t laye
         server.call("shape_set_data", *proxy.shape, Variant::dictionary({{"radius", size.x}, {"height", size.y}}));
         proxy.size = size;
     }
-    if (is_new || bounds.center() != proxy.bounds.center())
+    // Godot Physics works out a kinematic body's gravity only in a tick in which the body is placed.
+    if (++proxy.age <= kTicksToSettle || proxy.age % kTicksPerPlacing == 0 || bounds.center() != proxy.bounds.center())
         server.call("body_set_state", *proxy.body, kTransform, Transform3D{mat3(1), bounds.center()});
     if (is_new || layers != proxy.layers) server.call("body_set_collision_layer", *proxy.body, layers);
     proxy.bounds = bounds;
@@ -45,6 +51,14 @@ void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t laye
     server.call("body_attach_object_instance_id", *proxy.body, slime);
     for (const auto& [node, body] : bodies_) server.call("body_add_collision_exception", *proxy.body, body);
     server.call("body_set_space", *proxy.body, space_);
+}
+
+std::optional<AreaEffect> QueryProxies::effect_on(ObjectId slime) const {
+    const auto proxy = query_proxies_.find(slime);
+    if (proxy == query_proxies_.end() || proxy->second.age < kTicksToSettle) return {};
+    const Variant state = physics_server().call("body_get_direct_state", *proxy->second.body);
+    if (state.is_null()) return {};
+    return AreaEffect{state.get("total_gravity").as<vec3>(), state.get("total_linear_damp").number()};
 }
 
 } // namespace godot

@@ -1,10 +1,17 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "bind/variant.h"
 
 namespace godot {
+
+/// What Godot's areas, or else its space, do to a body.
+struct AreaEffect {
+    vec3 gravity;
+    float damping; ///< per second
+};
 
 /// A kinematic cylinder for each slime in Godot's physics, so that areas and rays find the slime. Physics bodies ignore
 /// the cylinders, since they collide with the slime itself.
@@ -18,12 +25,16 @@ public:
     void update(ObjectId slime, const GodotAabb& bounds, uint32_t layers);
     void remove(ObjectId slime) { query_proxies_.erase(slime); }
 
+    /// Empty until Godot's physics has seen the slime's cylinder.
+    std::optional<AreaEffect> effect_on(ObjectId slime) const;
+
 private:
     struct QueryProxy {
         OwnedRid shape, body;
         GodotAabb bounds;
         vec2 size{0}; ///< radius and height, m
         uint32_t layers = 0;
+        int age = 0; ///< ticks
     };
 
     Rid space_;

@@ -34,38 +34,27 @@ ClassInfo CrawlerNode::declare() {
                      "The crawler's front edge has stretched to [param point], where this stride will end."},
                     {"pulled", {{"point", kVector3}}, "The crawler's body has caught up with its front edge."}};
     type.signals.push_back(touched_signal());
+    declare_shared(type);
     declare_methods(type);
     return type;
 }
 
 void CrawlerNode::declare_methods(ClassInfo& type) {
-    type.method<CrawlerNode>("go_to", {{"point", kVector3}, {"within", kFloat, Variant(0.0)}}, kNothing,
-                             "Crawls to the ground under a point, and stops [param within] metres from there.",
-                             [](CrawlerNode& crawler, Arguments given) {
-                                 crawler.set_pending_command([point = given[0].as<vec3>(), within = given[1].number()](
-                                                                 SharedWorld& world, OozeCrawlerId id) {
-                                     world.call(ooze_crawler_go_to, id, Doubles(point), within);
-                                 });
-                             });
+    type.method<CrawlerNode>(
+        "go_to", {{"point", kVector3}, {"within", kFloat, Variant(0.0)}}, kNothing,
+        "Crawls to the ground under a point, and stops [param within] metres from there.",
+        [](CrawlerNode& crawler, Arguments given) {
+            crawler.set_pending_command(Variant::dictionary({{"point", given[0]}, {"within", given[1]}}));
+        });
     type.method<CrawlerNode>(
         "follow", {{"points", kPoints}, {"normals", kPoints, Variant::packed(std::vector<vec3>())}}, kNothing,
         "Follows a path, such as one from the [NavigationServer3D]. With a normal for each point, the crawler can "
         "cross walls and ceilings.",
         [](CrawlerNode& crawler, Arguments given) {
-            const std::span path = given[0].span<vec3>(), ups = given[1].span<vec3>();
-            if (!ups.empty() && ups.size() != path.size())
-                throw GodotError("there must be a normal for each point, or none");
-            crawler.set_pending_command(
-                [points = std::vector<dvec3>(path.begin(), path.end()), normals = std::vector(ups.begin(), ups.end())](
-                    SharedWorld& world, OozeCrawlerId id) {
-                    world.call(ooze_crawler_follow, id, reinterpret_cast<const double*>(points.data()),
-                               reinterpret_cast<const float*>(normals.data()), points.size());
-                });
+            crawler.set_pending_command(Variant::dictionary({{"points", given[0]}, {"normals", given[1]}}));
         });
-    type.method<CrawlerNode>("stop", {}, kNothing, "Stops at the end of the current stride.", [](CrawlerNode& crawler) {
-        crawler.set_pending_command(
-            [](SharedWorld& world, OozeCrawlerId id) { world.call(ooze_crawler_stop, id, nullptr); });
-    });
+    type.method<CrawlerNode>("stop", {}, kNothing, "Stops at the end of the current stride.",
+                             [](CrawlerNode& crawler) { crawler.set_pending_command(Variant::dictionary({})); });
     type.method<CrawlerNode>("is_crawling", {}, kBool, "Whether the crawler is on its way to a destination.",
                              [](CrawlerNode& crawler) { return crawler.state().status == OOZE_CRAWL_CRAWLING; });
     type.method<CrawlerNode>("is_blocked", {}, kBool, "Whether the crawler can get no closer to its destination.",
@@ -78,9 +67,27 @@ void CrawlerNode::declare_methods(ClassInfo& type) {
                              });
 }
 
-void CrawlerNode::set_pending_command(std::function<void(SharedWorld&, OozeCrawlerId)> command) {
+void CrawlerNode::set_pending_command(Variant command) {
     command_ = std::move(command);
     is_command_new_ = true;
+}
+
+void CrawlerNode::send_command() {
+    const Variant point = command_.at("point"), points = command_.at("points"), normals = command_.at("normals");
+    if (!point.is_null())
+        return world().call(ooze_crawler_go_to, id_, Doubles(point.as<vec3>()), command_.at("within").number());
+    if (points.is_null()) return world().call(ooze_crawler_stop, id_, nullptr);
+    const std::vector<dvec3> path(points.span<vec3>().begin(), points.span<vec3>().end());
+    const std::span ups = normals.span<vec3>();
+    if (!ups.empty() && ups.size() != path.size()) throw GodotError("there must be a normal for each point, or none");
+    world().call(ooze_crawler_follow, id_, reinterpret_cast<const double*>(path.data()),
+                 reinterpret_cast<const float*>(ups.data()), path.size());
+}
+
+// A crawler has no state but its place and its command, so a new body is made where the node is put.
+void CrawlerNode::load_body(const Variant& state) {
+    set_pending_command(state.at("command"));
+    if (steered_goo() == nullptr) rebuild();
 }
 
 void CrawlerNode::changed(const PropertyInfo& property) {
@@ -90,7 +97,7 @@ void CrawlerNode::changed(const PropertyInfo& property) {
         is_speed_dirty_ = true;
     else if (property.name.starts_with("target"))
         last_target_point_.reset();
-    else
+    else if (!is_shared_property(property))
         rebuild();
 }
 
@@ -129,8 +136,10 @@ void CrawlerNode::tear_down() {
     if (id_.generation != 0) world().call(ooze_crawler_destroy, std::exchange(id_, {}));
 }
 
-void CrawlerNode::on_node_moved() {
-    if (steered_goo() == nullptr) rebuild();
+void CrawlerNode::on_node_moved(const Transform3D& before) {
+    const Transform3D now = global_transform();
+    const float moved = distance(now.origin, before.origin) + distance(now.rotation()[2], before.rotation()[2]);
+    if (steered_goo() == nullptr && moved > 1e-5f * (1 + length(now.origin))) rebuild();
 }
 
 void CrawlerNode::follow_target() {
@@ -147,7 +156,7 @@ void CrawlerNode::update() {
     trail_.update(*this, world_instance(), id_, {});
     if (world_instance().is_preview()) return;
     if (std::exchange(is_speed_dirty_, false)) world().call(ooze_crawler_set_speed, id_, (*this)["speed"].number());
-    if (std::exchange(is_command_new_, false) && command_) command_(world(), id_);
+    if (std::exchange(is_command_new_, false) && !command_.is_null()) send_command();
     follow_target();
 }
 
@@ -162,13 +171,13 @@ void CrawlerNode::follow_state() {
 
 void CrawlerNode::handle_event(const OozeEvent& event, const Variant& other) {
     // A finished command must not be sent again to a rebuilt body.
-    if (event.kind == OOZE_EVENT_ARRIVED && !is_command_new_) command_ = nullptr;
+    if (event.kind == OOZE_EVENT_ARRIVED && !is_command_new_) command_ = {};
     if (event.kind == OOZE_EVENT_ARRIVED || event.kind == OOZE_EVENT_BLOCKED)
         emit(event.kind == OOZE_EVENT_ARRIVED ? "arrived" : "blocked");
     else if (event.kind == OOZE_EVENT_REACHED || event.kind == OOZE_EVENT_PULLED)
         emit(event.kind == OOZE_EVENT_REACHED ? "reached" : "pulled", load3(event.point));
     else
-        BodyNode::handle_event(event, other);
+        SlimeNode::handle_event(event, other);
 }
 
 void CrawlerNode::update_fallback_meshes() {
@@ -176,7 +185,8 @@ void CrawlerNode::update_fallback_meshes() {
     const OozeGooDef look = resolved_look((*this)["look"], size);
     trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), exp(-load3(look.absorption) * size));
     if (steered_goo() == nullptr)
-        slime_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), look, size, vec4(0));
+        layered_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), drawn_shift(), look, size,
+                                 vec4(0));
 }
 
 } // namespace godot

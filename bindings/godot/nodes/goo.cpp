@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bind/mesh_arrays.h"
 #include "nodes/presets.h"
 
 namespace godot {
@@ -24,7 +23,8 @@ ClassInfo GooNode::declare() {
         "Goo collides with the scene with no set-up, pushes and is pushed by [RigidBody3D]s, and is a body to an "
         "[Area3D]. The node follows the goo's centre but does not rotate; setting its position teleports the goo. "
         "Points and directions are global. Add an [OozeSocket] child for anything that should ride on the "
-        "surface.\nChanging the shape, mesh, volume, cell size or the number and places of the eyes recreates the goo.",
+        "surface.\nIn a running game, a new shape or mesh starts a morph, and a new volume makes the goo grow or "
+        "shrink.",
         make_instance<GooNode>};
     add_settings(type, OOZE_DEF_GOO, "Body");
     type.add_object("mesh", "Mesh", "The mesh for [constant SHAPE_MESH]. It need not be closed.");
@@ -47,6 +47,14 @@ ClassInfo GooNode::declare() {
     add_group(type, OOZE_DEF_GOO, "Stain");
     NodeTrail::declare_properties(type, /*is_enabled_by_default=*/false);
     add_group(type, OOZE_DEF_GOO, "Collision");
+    declare_dynamics(type);
+    type.add_computed({"sync_state", kBytes, Variant::bytes(nullptr, 0),
+                       "The goo's motion, size, shape and expression in 40 bytes, for a [MultiplayerSynchronizer] to "
+                       "replicate on change. A goo on which it is set becomes a puppet, until it is set to no bytes."},
+                      PropertyUsage::kScripts, &GooNode::sync_state, &GooNode::set_sync_state);
+    type.group = "Sync";
+    type.add({"sync_latency", kFloat, 0.0, "For a puppet, the time that [member sync_state] spends on the network.",
+              PropertyHint::kRange, "0,0.5,0.001,suffix:s"});
     add_contact_signals(type);
     type.signals.push_back({"footfall", {{"point", kVector3}}, "The goo has put its foot down, or has ended a hop."});
     type.signals.push_back(
@@ -62,14 +70,21 @@ ClassInfo GooNode::declare() {
 }
 
 void GooNode::changed(const PropertyInfo& property) {
-    constexpr std::array<std::string_view, 11> kShapingProperties = {
-        "shape", "mesh",      "skinned_mesh", "painted",     "volume",   "cell_size",
-        "eyes",  "eye_count", "eye_size",     "eye_spacing", "eye_place"};
     const std::string& name = property.name;
+    const auto is_among = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::count(names, name) != 0;
+    };
+    const bool is_shape = is_among({"shape", "mesh", "skinned_mesh"}), is_volume = name == "volume";
+    const bool is_definition =
+        is_among({"painted", "cell_size", "eyes", "eye_count", "eye_size", "eye_spacing", "eye_place"});
+    if (is_shared_property(property) || property.group == "Sync") return;
     if (NodeTrail::is_trail_property(property))
         trail_.is_stale = true;
-    else if (std::ranges::count(kShapingProperties, name) != 0 || is_editor())
+    else if (is_editor() || ((is_shape || is_volume || is_definition) && !has_history()) ||
+             (is_volume && (state_.particle_count == 0 || !((*this)["volume"].number() > 0))))
         rebuild();
+    else if (is_shape || is_volume || is_definition)
+        (is_shape ? is_shape_dirty_ : is_volume ? is_volume_dirty_ : is_definition_dirty_) = true;
     else if (name.starts_with("collision_"))
         are_layers_dirty_ = true;
     else if (name == "hold" && (*this)["hold"].number() >= 0)
@@ -90,10 +105,7 @@ OozeGooDef GooNode::definition() {
     return def;
 }
 
-void GooNode::build() {
-    OozeGooDef def = definition();
-    const Transform3D transform = global_transform();
-    store(transform.origin, def.position);
+std::optional<MeshArrays> GooNode::add_shape(OozeGooDef& def) {
     const Variant& skinned = (*this)["skinned_mesh"];
     pose_ = skinned.is_null() ? std::nullopt : std::optional<SkeletonPose>(skinned);
     if (pose_) def.shape = OOZE_SHAPE_MESH;
@@ -106,11 +118,37 @@ void GooNode::build() {
         if (pose_) def.rig = {arrays->bones.data(), arrays->weights.data(), pose_->bone_count()};
         if ((*this)["painted"].is_true()) def.model = world_instance().assets().model(mesh);
     }
+    return arrays;
+}
+
+void GooNode::reshape() {
+    OozeGooDef def = definition();
+    const bool morphs = std::exchange(is_shape_dirty_, false);
+    is_definition_dirty_ = false;
+    const std::optional<MeshArrays> arrays = morphs || (*this)["painted"].is_true() ? add_shape(def) : std::nullopt;
+    sockets_.clear();
+    world().call(ooze_goo_redefine, id_, &def);
+    if (!morphs) return;
+    int32_t shape = def.shape;
+    if (arrays && pose_)
+        world().call(ooze_world_add_skinned_shape, &def.mesh, &def.rig, &shape);
+    else if (arrays)
+        world().call(ooze_world_add_shape, &def.mesh, &shape);
+    world().call(ooze_goo_morph, id_, shape, 0.0f);
+    if (arrays) world().call(ooze_world_release_shape, shape);
+}
+
+void GooNode::build() {
+    OozeGooDef def = definition();
+    const Transform3D transform = global_transform();
+    store(transform.origin, def.position);
+    const std::optional<MeshArrays> arrays = add_shape(def);
     if (world_instance().is_preview()) store(vec3(0), def.velocity);
     world().call(ooze_goo_create, &def, &id_);
     if (world_instance().is_preview()) world().call(ooze_goo_set_gravity, id_, Floats(vec3(0, -1e-3f, 0)));
     if (const vec3 front = transform.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
     is_tuning_dirty_ = are_layers_dirty_ = is_hold_dirty_ = false;
+    is_shape_dirty_ = is_definition_dirty_ = is_volume_dirty_ = false;
 }
 
 void GooNode::tear_down() {
@@ -118,7 +156,6 @@ void GooNode::tear_down() {
     if (world().call(ooze_goo_exists, id_) != 0) world().call(ooze_goo_destroy, id_);
     id_ = {};
     sockets_.clear();
-    is_shown_asleep_ = false;
 }
 
 void GooNode::update() {
@@ -128,6 +165,14 @@ void GooNode::update() {
         world().call(ooze_goo_tune, id_, &def);
         is_shown_asleep_ = false;
     }
+    if (is_shape_dirty_ || is_definition_dirty_) {
+        reshape();
+        follow_state();
+    }
+    if (std::exchange(is_volume_dirty_, false)) {
+        world().call(ooze_goo_grow, id_, (*this)["volume"].number() - volume_of(world(), id_));
+        follow_state();
+    }
     if (std::exchange(is_hold_dirty_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
     if (std::exchange(are_layers_dirty_, false))
         world().call(ooze_goo_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
@@ -136,41 +181,77 @@ void GooNode::update() {
     trail_.update(*this, world_instance(), {}, id_);
 }
 
-void GooNode::on_node_moved() {
-    // Turning the node is no reason to wait for the GPU.
-    const vec3 position = global_transform().origin;
-    if (distance(position, load3(state_.center) + world_instance().extrapolation_of(load3(state_.velocity))) <
-        1e-4f * (1 + length(position)))
-        return;
-    world().call(ooze_goo_teleport, id_, Doubles(position), nullptr);
+void GooNode::on_node_moved(const Transform3D& before) {
+    const Transform3D now = global_transform();
+    if (distance(now.rotation()[2], before.rotation()[2]) > 1e-4f)
+        world().call(ooze_goo_turn, id_, Floats(now.rotation()[2]));
+    if (distance(now.origin, before.origin) < 1e-5f * (1 + length(now.origin))) return;
+    const Floats rest(vec3(0));
+    world().call(ooze_goo_teleport, id_, Doubles(now.origin), note_move_and_is_held() ? rest.values : nullptr);
     follow_state();
 }
 
-void GooNode::follow_state() {
-    if (world().call(ooze_goo_exists, id_) == 0) return; // the goo has merged, and its node is about to be freed
-    state_ = world().get<OozeGooState>(ooze_goo_get_state, id_);
-    const vec3 lead = world_instance().extrapolation_of(load3(state_.velocity));
-    bounds_ = GodotAabb::between(load3(state_.min) + lead, load3(state_.max) + lead).grown(state_.cell_size / 4);
-    move_node(load3(state_.center) + lead);
-    place_sockets();
+void GooNode::load_body(const Variant& state) {
+    DynamicNode::load_body(state);
+    sockets_.clear();
+    trail_.is_stale = true;
 }
 
-void GooNode::place_sockets() {
+Variant GooNode::sync_state() {
+    if (puppet_) return puppet_->bytes();
+    if (!sender_) sender_.emplace();
+    if (is_in_tree()) prepare();
+    return is_built() ? sender_->bytes(state_, gravity(), world_instance().clock().seconds())
+                      : Variant::bytes(nullptr, 0);
+}
+
+void GooNode::set_sync_state(Arguments given) {
+    if (!given[0].span<uint8_t>().empty())
+        (puppet_ ? *puppet_ : puppet_.emplace()).receive(given[0]);
+    else if (std::exchange(puppet_, {}) && is_built())
+        world().call(ooze_goo_move, id_, Floats(vec3(0)));
+}
+
+void GooNode::before_step(float seconds) {
+    DynamicNode::before_step(seconds);
+    if (!puppet_ || body().kind == OOZE_BODY_NONE || !is_running()) return;
+    if (puppet_->steer(world(), id_, state_, gravity(), seconds, (*this)["sync_latency"].number())) follow_state();
+}
+
+void GooNode::follow_state() {
+    if (world().call(ooze_goo_exists, id_) == 0) { // the goo has merged, and its node is about to be freed
+        trail_.end(world());
+        id_ = {};
+        return hide_meshes();
+    }
+    state_ = world().get<OozeGooState>(ooze_goo_get_state, id_);
+    const vec3 drift = load3(state_.drift), shift = drift + move_node(load3(state_.center) + drift);
+    bounds_ = GodotAabb::between(load3(state_.min), load3(state_.max)).shifted(shift).grown(state_.cell_size / 4);
+    place_sockets(drift);
+}
+
+void GooNode::place_sockets(vec3 drift) {
     if (self().call("get_child_count").integer() == 0) return;
+    std::vector<std::optional<Transform3D>> placed;
     for (const Variant& child : self().call("get_children").items()) {
-        const auto* socket = find_as<SocketNode>(child);
-        if (socket == nullptr) continue;
-        const auto direction = (*socket)["direction"].as<vec3>();
-        auto known = std::ranges::find(sockets_, direction, &std::pair<vec3, int32_t>::first);
-        if (known == sockets_.end()) {
-            known = sockets_.emplace(known, direction, -1);
-            guarded([&] { world().call(ooze_goo_add_socket, id_, Floats(direction), &known->second); });
+        const auto* node = find_as<SocketNode>(child);
+        if (node == nullptr) continue;
+        const auto direction = (*node)["direction"].as<vec3>();
+        auto socket = std::ranges::find(sockets_, direction, &Socket::direction);
+        if (socket == sockets_.end()) {
+            socket = sockets_.insert(socket, {direction});
+            guarded([&] { world().call(ooze_goo_add_socket, id_, Floats(direction), &socket->number); });
         }
-        if (known->second < 0) continue;
-        const auto pose = world().get<OozeSocket>(ooze_goo_get_socket, id_, known->second);
-        child.call("set_global_transform",
-                   Transform3D::of(Quaternion{glm::make_vec4(pose.orientation)}.matrix(),
-                                   load3(pose.position) + world_instance().extrapolation_of(load3(state_.velocity))));
+        if (socket->number < 0) continue;
+        placed.resize(sockets_.size());
+        std::optional<Transform3D>& transform = placed[socket - sockets_.begin()];
+        if (!transform) {
+            const auto pose = world().get<OozeSocket>(ooze_goo_get_socket, id_, socket->number);
+            transform = socket->pose.update(
+                Transform3D::of(Quaternion{glm::make_vec4(pose.orientation)}.matrix(), load3(pose.position) + drift),
+                step_clock());
+        }
+        child.call("set_global_transform", *transform);
     }
 }
 
@@ -187,16 +268,16 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
     } else if (event.kind == OOZE_EVENT_BUBBLE_POPPED) {
         emit("bubble_popped", load3(event.point), event.size);
     } else {
-        BodyNode::handle_event(event, other);
+        DynamicNode::handle_event(event, other);
     }
 }
 
 void GooNode::update_fallback_meshes() {
     trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
     if (world().call(ooze_goo_exists, id_) == 0) return;
-    slime_mesh().show_eyes(world().list<OozeEye>(ooze_goo_read_eyes, id_));
-    const bool is_still = state_.asleep != 0 && state_.breath == 1;
-    if (!std::exchange(is_shown_asleep_, is_still) || !is_still)
+    const bool is_still = state_.asleep != 0 && state_.breath == 1, is_new = !has_slime_mesh();
+    layered_mesh().show_eyes(world().list<OozeEye>(ooze_goo_read_eyes, id_));
+    if (!std::exchange(is_shown_asleep_, is_still) || !is_still || is_new)
         slime_mesh().show_goo(world(), id_, (*this)["face"], (*this)["pattern"]);
 }
 

@@ -58,16 +58,24 @@ void GooNode::declare_methods(ClassInfo& type) {
 OozeColliderId GooNode::collider_of(const Variant& node) {
     prepared_world();
     world_instance().add_new_nodes();
-    const OozeColliderId collider = world_instance().level().collider_of(node.id());
-    if (collider.generation == 0) throw GodotError("the body must be in the same world, with a collision shape");
-    return collider;
+    const NodeCollider* found = world_instance().level().find(node.id());
+    if (found == nullptr || !found->exists())
+        throw GodotError("the body must be in the same world, with a collision shape");
+    return found->collider();
+}
+
+Variant GooNode::make_half() const {
+    Variant node = Variant::create("OozeGoo", {{"name", self().get("name")}});
+    GooNode& half = *find_as<GooNode>(node);
+    half.copy_properties(*this);
+    half.source_path_ = source_path_.empty() ? self().call("get_path").text() : source_path_;
+    return node;
 }
 
 Variant GooNode::split(Arguments given) {
     prepared_world();
-    Variant node = Variant::create("OozeGoo", {{"name", self().get("name")}});
+    Variant node = make_half();
     GooNode& half = *find_as<GooNode>(node);
-    for (size_t i = 0; i < type().properties.size(); ++i) half.assign(i, value(i));
     try {
         self().call("add_sibling", node, true);
         if (!half.belongs_to(world_instance()))
@@ -75,11 +83,13 @@ Variant GooNode::split(Arguments given) {
         world().call(ooze_goo_split, id_, floats_of(given[0]), nullptr, &half.id_);
     } catch (const GodotError&) {
         node.call("queue_free");
-        node.call("hide");
+        if (!node.call("get_parent").is_null()) node.call("get_parent").call("remove_child", node);
         throw;
     }
     half.is_tuning_dirty_ = false;
     half.adopt();
+    half.share_flags(*this);
+    note_history();
     follow_state();
     return node;
 }

@@ -42,10 +42,6 @@ void add_goo_methods(ClassInfo& type) {
         "apply_impulse", {{"impulse", kVector3}}, kNothing, "Applies an impulse, which is spread over the whole goo.",
         [](Node& node, Arguments given) { node.command(ooze_goo_apply_impulse, Floats(given[0].as<vec3>())); });
     type.method<Node>(
-        "set_gravity", {{"gravity", kVector3}}, kNothing,
-        "Gives the goo its own gravity, which also sets the goo's up direction.",
-        [](Node& node, Arguments given) { node.command(ooze_goo_set_gravity, Floats(given[0].as<vec3>())); });
-    type.method<Node>(
         "poke", {{"point", kVector3}, {"strength", kFloat, Variant(1.0)}}, kNothing,
         "Dents the goo at a point on or near its surface. A strength of 1 is like a firm push with a finger.",
         [](Node& node, Arguments given) {

@@ -111,7 +111,7 @@ void ParticlesNode::update() {
     if (std::exchange(must_stop_, false) && exists()) world().call(ooze_emitter_stop, id_);
 }
 
-void ParticlesNode::on_node_moved() {
+void ParticlesNode::on_node_moved(const Transform3D& /*before*/) {
     if (!exists() || (*this)["source"].integer() > OOZE_FROM_GRID) return;
     const Transform3D transform = global_transform();
     if (distance(scale_of(transform), scale_) > 1e-3f * length(scale_)) return rebuild();

@@ -11,6 +11,7 @@ public:
 
     uint32_t layers() const override { return 0; }
     void follow_state() override;
+    uint32_t update_draw_layers() override { return 1; }
 
 protected:
     void changed(const PropertyInfo& property) override;
@@ -18,7 +19,7 @@ protected:
     void tear_down() override;
     uint64_t dependency_fingerprint() override;
     void update() override;
-    void on_node_moved() override;
+    void on_node_moved(const Transform3D& before) override;
     void update_fallback_meshes() override;
 
 private:

@@ -1,7 +1,5 @@
 #include "nodes/presets.h"
 
-#include "device/shared_world.h"
-
 namespace godot {
 
 ClassInfo PresetResource::declare_material() {
@@ -26,7 +24,8 @@ ClassInfo PresetResource::declare_look() {
                       make_instance<PresetResource>};
     add_settings(type, OOZE_DEF_GOO, "Look");
     type.add({"tinted", kBool, false, "If true, [member tint] replaces [member absorption]."});
-    type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}}, "The colour of white light that has crossed the body.",
+    type.add({"tint", kColor, Color{{0.3f, 0.85f, 0.35f, 1}},
+              "The colour of white light that has crossed the body, or that a cloudy body has scattered.",
               PropertyHint::kNoAlpha});
     return type;
 }
@@ -41,9 +40,17 @@ void write_preset(const Variant& resource, OozeDefKind definition, void* def, fl
     if (preset == nullptr) return;
     write_settings(*preset, OOZE_DEF_GOO, definition, def);
     if (!resource.is_a("OozeLook") || !(*preset)["tinted"].is_true()) return;
-    const vec3 transmittance = clamp(vec3((*preset)["tint"].as<Color>().linear()), 1e-3f, 1.0f);
-    write_setting(property_of(definition, "absorption"), abs(log(transmittance)) / std::max(size, 1e-4f), definition,
-                  def);
+    OozeGooDef look = default_def(ooze_goo_def_init);
+    look.volume = std::clamp(size * size * size, 1e-6f, 1e3f);
+    write_settings(*preset, OOZE_DEF_GOO, OOZE_DEF_GOO, &look);
+    check(ooze_def_resolve(OOZE_DEF_GOO, &look));
+    // Light leaves a cloudy body long before it has crossed it. The inverse of a deep layer's reflectance, as in
+    // shaders/ooze_goo.glsl, gives the absorption with which that light has the tint.
+    const vec3 tint = clamp(vec3((*preset)["tint"].as<Color>().linear()), 1e-3f, 1.0f);
+    const vec3 root = min((1.0f - tint) / (1.0f + 1.17f * tint), 0.95f);
+    const vec3 absorption =
+        max(abs(log(tint)) / std::max(size, 1e-4f), look.scattering * root * root / (1.0f - root * root));
+    write_setting(property_of(definition, "absorption"), absorption, definition, def);
 }
 
 OozeGooDef resolved_look(const Variant& look, float size) {
@@ -52,6 +59,12 @@ OozeGooDef resolved_look(const Variant& look, float size) {
     write_preset(look, OOZE_DEF_GOO, &def, size);
     check(ooze_def_resolve(OOZE_DEF_GOO, &def));
     return def;
+}
+
+float volume_of(SharedWorld& world, OozeGooId goo) {
+    auto def = world.get<OozeGooDef>(ooze_goo_get_def, goo);
+    check(ooze_def_resolve(OOZE_DEF_GOO, &def));
+    return float(world.get<OozeGooState>(ooze_goo_get_state, goo).mass / def.density);
 }
 
 } // namespace godot

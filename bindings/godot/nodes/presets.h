@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bind/settings.h"
+#include "device/shared_world.h"
 
 namespace godot {
 
@@ -22,5 +23,8 @@ void write_preset(const Variant& resource, OozeDefKind definition, void* def, fl
 
 /// A definition with an OozeLook's values, for a body that is `size` metres wide.
 OozeGooDef resolved_look(const Variant& look, float size);
+
+/// A goo's volume in m^3, with any growth that is under way.
+float volume_of(SharedWorld& world, OozeGooId goo);
 
 } // namespace godot

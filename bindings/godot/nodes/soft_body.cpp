@@ -12,14 +12,15 @@ ClassInfo SoftBodyNode::declare() {
         "Node3D",
         "A jelly of springs, made from any mesh.",
         "A soft body is far cheaper than [OozeGoo], and keeps its mesh's colours and textures; a surface with no "
-        "material is clear goo. The node follows the body's position and rotation. Moving the node, or changing any "
-        "property but the collision layers, recreates the body. Points and directions are global.",
+        "material is clear goo. The node follows the body's position and rotation. Moving the node teleports the body, "
+        "with its pins. Points and directions are global.",
         make_instance<SoftBodyNode>};
     add_settings(type, OOZE_DEF_SOFT, "Body");
     type.add_object("mesh", "Mesh", "If set, the body takes this mesh's form, whatever [member shape] says.");
     add_look(type);
     add_group(type, OOZE_DEF_SOFT, "Motion");
     add_group(type, OOZE_DEF_SOFT, "Collision");
+    declare_dynamics(type);
     add_contact_signals(type);
     add_soft_methods<SoftBodyNode>(type);
     return type;
@@ -28,8 +29,28 @@ ClassInfo SoftBodyNode::declare() {
 void SoftBodyNode::changed(const PropertyInfo& property) {
     if (property.name.starts_with("collision_"))
         are_layers_dirty_ = true;
-    else
-        rebuild();
+    else if (!is_shared_property(property))
+        rebuild_with_state();
+}
+
+void SoftBodyNode::on_node_moved(const Transform3D& before) {
+    const Transform3D now = global_transform();
+    const float growth = determinant(now.rows) / determinant(before.rows);
+    if (!(std::abs(growth - 1) < 1e-3f)) {
+        // The new body is loaded at the old place, and is then moved.
+        place_node(before);
+        rebuild_with_state();
+        return place_node(now);
+    }
+    const mat3 rotation = now.rotation();
+    const float moved = distance(now.origin, before.origin) + size_ * (distance(rotation[0], before.rotation()[0]) +
+                                                                       distance(rotation[1], before.rotation()[1]));
+    if (moved < 1e-5f * (1 + length(now.origin))) return;
+    const Quaternion orientation = Quaternion::of(rotation);
+    const Floats rest(vec3(0));
+    world().call(ooze_soft_teleport, id_, Doubles(now.origin - rotation * to_origin_.value_or(vec3(0))),
+                 value_ptr(orientation.xyzw), note_move_and_is_held() ? rest.values : nullptr);
+    follow_state();
 }
 
 void SoftBodyNode::build() {
@@ -66,15 +87,15 @@ void SoftBodyNode::update() {
 
 void SoftBodyNode::follow_state() {
     state_ = world().get<OozeSoftState>(ooze_soft_get_state, id_);
-    bounds_ = GodotAabb::between(load3(state_.min), load3(state_.max));
     const mat3 rotation = Quaternion{glm::make_vec4(state_.orientation)}.matrix();
     if (!to_origin_) to_origin_ = (global_transform().origin - load3(state_.center)) * rotation;
-    move_node(load3(state_.center) + rotation * *to_origin_, rotation);
+    bounds_ = GodotAabb::between(load3(state_.min), load3(state_.max))
+                  .shifted(move_node(load3(state_.center) + rotation * *to_origin_, rotation));
 }
 
 void SoftBodyNode::update_fallback_meshes() {
-    slime_mesh().show_skin(world().get<OozeSkin>(ooze_soft_read_skin, id_), resolved_look((*this)["look"], size_),
-                           size_, (*this)["coat"].as<Color>().linear());
+    layered_mesh().show_skin(world().get<OozeSkin>(ooze_soft_read_skin, id_), drawn_shift(),
+                             resolved_look((*this)["look"], size_), size_, (*this)["coat"].as<Color>().linear());
 }
 
 } // namespace godot

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "world/body_node.h"
+#include "world/dynamic_node.h"
 
 namespace godot {
 
 /// OozeSoftBody.
-class SoftBodyNode : public BodyNode {
+class SoftBodyNode : public DynamicNode {
 public:
     static ClassInfo declare();
 
@@ -17,6 +17,7 @@ public:
     void command(Function function, const Given&... given) {
         SharedWorld& ready = prepared_world();
         ready.call(function, id_, given...);
+        note_history();
     }
     /// The body's state after the last step. Throws if the node has no body.
     const OozeSoftState& state() {
@@ -29,6 +30,11 @@ protected:
     void build() override;
     void tear_down() override;
     void update() override;
+    void on_node_moved(const Transform3D& before) override;
+    vec3 velocity() const override { return load3(state_.velocity); }
+    float mass() const override { return float(state_.mass); }
+    void push(vec3 impulse) override { world().call(ooze_soft_apply_impulse, id_, Floats(impulse)); }
+    void send_gravity(const float* gravity) override { world().call(ooze_soft_set_gravity, id_, gravity); }
     void update_fallback_meshes() override;
 
 private:

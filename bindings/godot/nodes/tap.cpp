@@ -39,7 +39,7 @@ void TapNode::build() {
     if (def.goo.generation == 0) throw GodotError("goo must be an OozeGoo in the same world");
     if (world_instance().is_preview()) return;
     world().call(ooze_tap_create, &def, &id_);
-    is_dirty_ = true;
+    is_dirty_ = is_pouring_ = true;
     update();
 }
 
@@ -52,7 +52,13 @@ void TapNode::update() {
     const Transform3D transform = global_transform();
     world().call(ooze_tap_place, id_, Doubles(transform.origin),
                  Floats(transform.rotation() * (*this)["velocity"].as<vec3>()));
-    world().call((*this)["pouring"].is_true() ? ooze_tap_start : ooze_tap_stop, id_);
+}
+
+void TapNode::before_step(float /*seconds*/) {
+    if (id_.generation == 0) return;
+    const GooNode* goo = find_as<GooNode>((*this)["goo"]);
+    const bool pours = (*this)["pouring"].is_true() && is_running() && goo != nullptr && goo->is_running();
+    if (std::exchange(is_pouring_, pours) != pours) world().call(pours ? ooze_tap_start : ooze_tap_stop, id_);
 }
 
 ClassInfo DrainNode::declare() {

@@ -8,7 +8,7 @@ namespace godot {
 class FlowNode : public BodyNode {
 public:
     uint32_t layers() const override { return 0; }
-    void follow_state() override {}
+    void follow_state() override { bounds_ = {global_transform().origin}; }
 
 protected:
     void update_fallback_meshes() override {}
@@ -18,6 +18,7 @@ protected:
 class TapNode : public FlowNode {
 public:
     static ClassInfo declare();
+    void before_step(float seconds) override;
 
 protected:
     void changed(const PropertyInfo& property) override;
@@ -25,13 +26,14 @@ protected:
     void tear_down() override;
     uint64_t dependency_fingerprint() override { return packed_id(find_goo()); }
     void update() override;
-    void on_node_moved() override { is_dirty_ = true; }
+    void on_node_moved(const Transform3D& /*before*/) override { is_dirty_ = true; }
 
 private:
     OozeGooId find_goo() const;
 
     OozeTapId id_{};
-    bool is_dirty_ = false; ///< update() has yet to send the pose, the velocity or `pouring`
+    bool is_pouring_ = false;
+    bool is_dirty_ = false; ///< update() has yet to send the pose or the velocity
 };
 
 /// OozeDrain.

@@ -27,7 +27,4 @@ private:
     OozeTrailId id_{};
 };
 
-/// Packs one of the library's ids into a unique integer.
-inline uint64_t packed_id(const auto& id) { return uint64_t(id.generation) << 32 | id.index; }
-
 } // namespace godot

@@ -1,12 +1,20 @@
 #include "sprite/canvas.h"
 
+#include <shader_texts.h>
+
 namespace godot {
 
-SpriteCanvas::SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item) : item_(item) {
+SpriteCanvas::Shaders SpriteCanvas::make_shaders(const std::string& defines) {
+    Shaders shaders;
+    for (int pass = 0; const char* name : {"SHADOW", "THROUGH", "BODY"})
+        shaders[pass++] = Variant::create("Shader", {{"code", defines + "#define " + name + "\n" + kSpriteText}});
+    return shaders;
+}
+
+SpriteCanvas::SpriteCanvas(const Shaders& shaders, Rid item) : item_(item) {
     const Variant server = rendering_server();
-    for (int pass = 0; pass < SpriteWorld2D::kPassCount; ++pass)
-        materials_[pass] =
-            Variant::create("ShaderMaterial", {{"shader", sprite_world.shader(SpriteWorld2D::Pass(pass))}});
+    for (int pass = 0; pass < kPassCount; ++pass)
+        materials_[pass] = Variant::create("ShaderMaterial", {{"shader", shaders[pass]}});
     for (int pass = 0; OwnedRid & behind : behind_) {
         behind = {server, server.call("canvas_item_create")};
         server.call("canvas_item_set_parent", *behind, item);
@@ -42,7 +50,7 @@ void SpriteCanvas::set_self_modulate(Color color) {
 
 void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shadow) const {
     const Variant server = rendering_server();
-    const Rid items[] = {*behind_[SpriteWorld2D::kShadow], *behind_[SpriteWorld2D::kThrough], item_};
+    const Rid items[] = {*behind_[kShadow], *behind_[kThrough], item_};
     for (const Rid item : items) server.call("canvas_item_clear", item);
     if (mesh.points.empty()) return;
 
@@ -50,8 +58,8 @@ void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shad
                   uvs = Variant::packed(mesh.uvs), white = Variant::packed(std::vector{Color{vec4(1)}});
     for (const Rid item : std::span(items).subspan(shadow ? 0 : 1))
         server.call("canvas_item_add_triangle_array", item, indices, points, white, uvs);
-    if (shadow) server.call("canvas_item_set_transform", items[SpriteWorld2D::kShadow], *shadow);
-    server.call("canvas_item_set_material", item_, materials_[SpriteWorld2D::kBody].rid());
+    if (shadow) server.call("canvas_item_set_transform", items[kShadow], *shadow);
+    server.call("canvas_item_set_material", item_, materials_[kBody].rid());
 
     // Godot copies the screen once for all items that read it, which would omit anything drawn since that copy.
     vec2 low = mesh.points[0], high = low;
@@ -60,7 +68,7 @@ void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shad
         high = max(high, point);
     }
     const vec2 margin = 0.25f * (high - low);
-    server.call("canvas_item_set_copy_to_backbuffer", items[SpriteWorld2D::kThrough], true,
+    server.call("canvas_item_set_copy_to_backbuffer", items[kThrough], true,
                 Rect2{low - margin, high - low + 2.0f * margin});
 }
 

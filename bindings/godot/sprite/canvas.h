@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sprite/sprite_world_2d.h"
+#include <optional>
+
+#include "bind/variant.h"
 
 namespace godot {
 
@@ -8,12 +10,17 @@ namespace godot {
 /// canvas items behind the node's item. The body is in the node's item, where Godot's 2D lights fall on it.
 class SpriteCanvas {
 public:
+    enum Pass { kShadow, kThrough, kBody, kPassCount };
+    using Shaders = std::array<Variant, kPassCount>;
+    /// `defines` go before the text of sprite.gdshader.
+    static Shaders make_shaders(const std::string& defines = "");
+
     struct Mesh {
         std::vector<vec2> points, uvs;
         std::vector<int32_t> indices;
     };
 
-    SpriteCanvas(const SpriteWorld2D& sprite_world, Rid item);
+    SpriteCanvas(const Shaders& shaders, Rid item);
 
     void set(const char* uniform, const Variant& value) const;
     /// Sets the ripple heights of `side` by `side` cells, in cell widths. An empty vector means no ripples.
@@ -25,7 +32,7 @@ public:
 
 private:
     Rid item_;
-    std::array<Variant, SpriteWorld2D::kPassCount> materials_;
+    std::array<Variant, kPassCount> materials_;
     std::array<OwnedRid, 2> behind_;
     Variant waves_;
     vec4 self_modulate_{1};

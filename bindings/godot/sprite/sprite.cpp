@@ -61,7 +61,7 @@ void SpriteNode::notify(int what) {
     if (what == kEnterTree) {
         sprite_world_ = SpriteWorld2D::shared(self().call("get_tree"));
         sprite_world_->sprites.insert(id());
-        canvas_.emplace(*sprite_world_, self().call("get_canvas_item").rid());
+        canvas_.emplace(sprite_world_->shaders(), self().call("get_canvas_item").rid());
         swap_watch_.emplace(self(), "sprite_frames_changed", [this](Arguments) { is_stale_ = true; });
         is_stale_ = true;
     } else if (what == kExitTree && sprite_world_) {

@@ -1,5 +1,6 @@
 // A 2D slime, in the pass that is defined above: SHADOW, THROUGH or BODY. It follows the library's own sprites: the
-// image is a dome that absorbs, scatters and bends light. UV runs from 0 to 1 over the frame.
+// image is a dome that absorbs, scatters and bends light. UV runs from 0 to 1 over the frame. With MESH, there is no
+// image, and UV is the x and y of the normal of a goo's front.
 shader_type canvas_item;
 #if defined(SHADOW)
 render_mode unshaded, blend_mul;
@@ -31,12 +32,14 @@ uniform float caustics;
 uniform vec3 toward_light; // x right, y up, z out of the screen
 uniform float opacity = 1.0;
 uniform vec4 flash;
+uniform float mesh_width; // in the item's units
 
 const float DEPTH = 1.4; // OOZE_SPRITE_DEPTH
 const float AMBIENT = 0.5;
 const float KEY = 0.75;
 
 varying vec4 modulate;
+varying vec2 in_frame;
 #if defined(BODY)
 varying vec3 lit_color;
 varying vec2 lit_surface; // its thickness, and how much it gleams
@@ -59,6 +62,12 @@ vec3 to_screen(vec3 light) {
 	return is_linear ? light : mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
 }
 
+#if defined(MESH)
+Skin skin_at(vec2 slant) {
+	float facing = sqrt(max(1.0 - dot(slant, slant), 0.0));
+	return Skin(vec3(1.0), smoothstep(0.0, 0.15, facing), slant, 0.3 + 0.7 * facing, 0.0, 1.0);
+}
+#else
 Skin skin_at(vec2 uv) {
 	vec2 size = vec2(textureSize(paints, 0));
 	vec2 at = area.xy + uv * area.zw;
@@ -83,6 +92,7 @@ Skin skin_at(vec2 uv) {
 	return Skin(to_light(color.rgb), color.a * opacity * is_inside, slant * flip,
 		min(-log(max(map.z, 1e-3)) / DEPTH, 1.2), 1.0 - smoothstep(0.04, 0.22, map.z), (map.w * 255.0 - 20.0) / 235.0);
 }
+#endif
 
 // The share of light that its paint, its tint and its absorption let through a thickness.
 vec3 stain_of(Skin skin, vec3 tint, float thickness) {
@@ -120,6 +130,11 @@ float wrapped(vec3 normal, vec3 toward) {
 
 void vertex() {
 	modulate = COLOR;
+#if defined(MESH)
+	in_frame = VERTEX / mesh_width;
+#else
+	in_frame = UV;
+#endif
 }
 
 void fragment() {
@@ -135,7 +150,7 @@ void fragment() {
 #elif defined(THROUGH)
 	// That of a ray through a ball, to first order, taken from the frame to the screen.
 	vec2 bend = skin.slant * flip * vec2(1.0, -1.0) * (0.35 * refraction * (1.0 / ior - 1.0) * (1.0 + skin.thickness));
-	mat2 to_uv = mat2(dFdx(UV), dFdy(UV));
+	mat2 to_uv = mat2(dFdx(in_frame), dFdy(in_frame));
 	vec2 shift = mat2(dFdx(SCREEN_UV), dFdy(SCREEN_UV)) * (inverse(to_uv) * clamp(bend, -0.24, 0.24));
 	vec3 behind = texture(screen, SCREEN_UV + shift).rgb;
 	vec3 kept = stain * (clear * (1.0 - skin.dense) * (1.0 - mirrored(skin)));

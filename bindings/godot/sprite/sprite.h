@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bind/classes.h"
-#include "sprite/canvas.h"
+#include "sprite/sprite_world_2d.h"
 
 namespace godot {
 

@@ -1,7 +1,5 @@
 #include "sprite/sprite_world_2d.h"
 
-#include <shader_texts.h>
-
 #include "sprite/sprite.h"
 
 namespace godot {
@@ -27,10 +25,7 @@ SpriteWorld2D::SpriteWorld2D(const Variant& tree)
     : world_(sprite_world_def()),
       ticks_(
           tree, "physics_frame", [this](Arguments) { tick(); }, true),
-      frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); }) {
-    for (int pass = 0; const std::string name : {"SHADOW", "THROUGH", "BODY"})
-        shaders_[pass++] = Variant::create("Shader", {{"code", "#define " + name + "\n" + kSpriteText}});
-}
+      frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); }) {}
 
 std::shared_ptr<const SpriteFramesAtlas> SpriteWorld2D::sheet_for(const std::vector<Variant>& textures,
                                                                   bool is_centered) {

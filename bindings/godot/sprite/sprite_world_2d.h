@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sprite/canvas.h"
 #include "sprite/sheet.h"
 
 namespace godot {
@@ -9,15 +10,13 @@ namespace godot {
 /// What all 2D sprites share: a CPU world, the sheets and the shaders. Lives while any sprite is in the tree.
 class SpriteWorld2D : public std::enable_shared_from_this<SpriteWorld2D> {
 public:
-    enum Pass { kShadow, kThrough, kBody, kPassCount };
-
     static std::shared_ptr<SpriteWorld2D> shared(const Variant& tree);
     /// Public only for std::make_shared; call shared() instead.
     explicit SpriteWorld2D(const Variant& tree);
 
     SharedWorld& world() { return world_; }
     std::shared_ptr<const SpriteFramesAtlas> sheet_for(const std::vector<Variant>& textures, bool is_centered);
-    const Variant& shader(Pass pass) const { return shaders_[pass]; }
+    const SpriteCanvas::Shaders& shaders() const { return shaders_; }
 
     std::set<ObjectId> sprites;
 
@@ -30,7 +29,7 @@ private:
     SharedWorld world_;
     std::map<std::vector<ObjectId>, std::shared_ptr<const SpriteFramesAtlas>>
         sheets_; ///< keyed by centring, then textures
-    std::array<Variant, kPassCount> shaders_;
+    SpriteCanvas::Shaders shaders_ = SpriteCanvas::make_shaders();
     SignalConnection ticks_, frames_;
 };
 

@@ -6,8 +6,7 @@ ClassInfo BodyNode::declare() {
     ClassInfo type = {"OozeNode3D", "Node3D", "Node3D", "The base class of Ooze's 3D nodes.",
                       "All Ooze nodes of one [World3D] collide with one another, and with that world's bodies, meshes, "
                       "[GridMap]s and CSG shapes. Put a node in the group [code]ooze_ignore[/code] to let slime pass "
-                      "through the node and its children.\nA hidden Ooze node leaves the simulation, and starts afresh "
-                      "at its position when it is shown again."};
+                      "through the node and its children."};
     type.method<BodyNode>("get_bounds", {}, kAabb, "The body's bounding box, in global space.",
                           [](BodyNode& body_node) {
                               body_node.prepared_world();
@@ -84,24 +83,56 @@ Variant BodyNode::wade(Arguments given) {
 
 void BodyNode::notify(int what) {
     if (what == kEnterTree) {
-        world_instance_ = WorldInstance::of(self());
+        const std::shared_ptr<WorldInstance> now = WorldInstance::of(self());
+        if (world_instance_ && world_instance_ != now) {
+            guarded([&] { on_changing_world(); });
+            leave_world();
+        }
+        world_instance_ = now;
         world_instance_->join(*this);
-        is_stale_ = true;
-    } else if (what == kExitTree && world_instance_) {
-        destroy_body();
-        world_instance_->leave(*this);
-        world_instance_.reset();
+        is_in_tree_ = true;
+    } else if (what == kExitTree && is_built_ && is_persistent() && !world_instance_->is_in_editor()) {
+        is_in_tree_ = false;
+        world_instance_->park(*this);
+        hide_meshes();
+        on_parked();
+    } else if (what == kExitTree || what == kPredelete) {
+        leave_world();
     }
+}
+
+void BodyNode::leave_world() {
+    if (!world_instance_) return;
+    destroy_body();
+    is_in_tree_ = false;
+    is_stale_ = true;
+    std::exchange(world_instance_, {})->leave(*this);
 }
 
 void BodyNode::changed(const PropertyInfo& /*property*/) { rebuild(); }
 
 void BodyNode::destroy_body() {
     guarded([&] { tear_down(); });
-    fallback_meshes_.clear();
-    slime_mesh_.reset();
+    hide_meshes();
+    pose_ = {};
     is_built_ = false;
     world_instance_->refresh_preview();
+}
+
+void BodyNode::hide_meshes() {
+    fallback_meshes_.clear();
+    slime_mesh_.reset();
+    seconds_shown_ = -1;
+}
+
+void BodyNode::show_as_meshes(double seconds) {
+    if (std::exchange(seconds_shown_, seconds) != seconds) update_fallback_meshes();
+}
+
+void BodyNode::follow_step() {
+    is_following_step_ = true;
+    guarded([&] { follow_state(); });
+    is_following_step_ = false;
 }
 
 void BodyNode::adopt() {
@@ -113,14 +144,15 @@ void BodyNode::adopt() {
 }
 
 void BodyNode::prepare() {
-    if (!self().call("is_visible_in_tree").is_true()) {
+    if (!is_in_tree_) return;
+    if (!is_persistent() && !self().call("is_visible_in_tree").is_true()) {
         if (is_built_) destroy_body();
         return rebuild();
     }
     std::string error_text = error_text_;
     try {
-        if (const Transform3D now = global_transform(); std::exchange(last_transform_, now) != now) {
-            is_built_ && !is_stale_ ? on_node_moved() : rebuild();
+        if (const Transform3D now = global_transform(), before = std::exchange(last_transform_, now); before != now) {
+            is_built_ && !is_stale_ && !world_instance_->is_in_editor() ? on_node_moved(before) : rebuild();
             world_instance_->refresh_preview();
             self().call("update_configuration_warnings");
         }
@@ -131,8 +163,10 @@ void BodyNode::prepare() {
             self().call("update_configuration_warnings");
             world_instance_->add_new_nodes();
             error_text.clear();
+            const Transform3D transform = last_transform_;
             build();
             adopt();
+            on_built(transform);
         }
         if (is_built_) update();
     } catch (const GodotError& failure) {
@@ -142,12 +176,17 @@ void BodyNode::prepare() {
     }
     if (std::exchange(error_text_, error_text) == error_text) return;
     self().call("update_configuration_warnings");
-    if (!error_text.empty() && !world_instance_->is_preview())
+    if (!error_text.empty() && !world_instance_->is_in_editor())
         report_error(self().call("get_path").text() + ": " + error_text);
 }
 
+WorldInstance& BodyNode::prepared_instance() const {
+    if (!is_in_tree_) throw GodotError("the node is not in the scene tree; add it first");
+    return *world_instance_;
+}
+
 SharedWorld& BodyNode::prepared_world() {
-    if (!world_instance_) throw GodotError("the node is not in the scene tree; add it first");
+    prepared_instance();
     prepare();
     if (!is_built_)
         throw GodotError(error_text_.empty() ? "the node is hidden, and so has no body"
@@ -155,13 +194,25 @@ SharedWorld& BodyNode::prepared_world() {
     return world();
 }
 
-void BodyNode::move_node(vec3 position, const std::optional<mat3>& rotation) {
-    if (world_instance_->is_preview()) return;
-    const Transform3D wanted =
-        Transform3D::of(rotation ? *rotation * last_transform_.stretch().axes() : last_transform_.axes(), position);
-    if (wanted == last_transform_) return;
-    self().call("set_global_transform", wanted);
+void BodyNode::place_node(const Transform3D& transform) {
+    self().call("set_global_transform", transform);
     last_transform_ = global_transform();
+}
+
+vec3 BodyNode::move_node(vec3 position, const std::optional<mat3>& rotation) {
+    const bool has_jumped = !is_following_step_ && distance(position, pose_.latest().origin) > 0.01f;
+    const Transform3D pose = pose_.update(Transform3D::of(rotation.value_or(mat3(1)), position), step_clock());
+    const Transform3D wanted = Transform3D::of(
+        rotation ? pose.axes() * last_transform_.stretch().axes() : last_transform_.axes(), pose.origin);
+    if (world_instance_->is_in_editor()) return pose.origin - position;
+    if (wanted != last_transform_) place_node(wanted);
+    if (has_jumped) self().call("reset_physics_interpolation");
+    return pose.origin - position;
+}
+
+vec3 BodyNode::drawn_shift() const {
+    if (world_instance_->is_in_editor()) return vec3(0);
+    return self().call("get_global_transform_interpolated").as<Transform3D>().origin - pose_.latest().origin;
 }
 
 std::vector<std::string> BodyNode::warnings() {

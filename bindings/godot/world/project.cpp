@@ -44,6 +44,7 @@ void declare_project_settings() {
         declare(kWorldSection + setting.name, setting.initial, setting.hint, setting.hint_text);
     for (const PropertyInfo& setting : quality_settings())
         declare(kQualitySection + setting.name, setting.initial, setting.hint, setting.hint_text);
+    declare("ooze/2d/pixels_per_meter", 100.0, PropertyHint::kRange, "1,1000,0.1,or_greater");
     declare("ooze/level/collide_with_meshes", true);
     declare("ooze/rendering/goo_style", OOZE_GOO_AUTO, PropertyHint::kEnum, "March,Splat,Auto");
     declare("ooze/rendering/quality", OOZE_DRAW_MEDIUM, PropertyHint::kEnum, "Low:1,Medium:0,High:2");

@@ -38,25 +38,33 @@ std::shared_ptr<WorldInstance> WorldInstance::of(const Variant& node) {
     const Variant world_3d = node.call("get_world_3d"), tree = node.call("get_tree");
     if (const auto found = world_instances.find(world_3d.id()); found != world_instances.end()) return found->second;
     const auto made = std::make_shared<WorldInstance>(world_3d, tree);
-    made->connect_signals(tree);
+    made->connect_signals();
     return world_instances[world_3d.id()] = made;
 }
 
-void WorldInstance::shut_down() { world_instances.clear(); }
+void WorldInstance::shut_down() {
+    for (const auto& [world_3d, world_instance] : std::exchange(world_instances, {})) {
+        for (const ObjectId id : std::vector(world_instance->parked_nodes_))
+            static_cast<BodyNode*>(ExtensionInstance::find(id))->leave_world();
+    }
+}
 
 WorldInstance::WorldInstance(const Variant& world_3d, const Variant& tree)
     : world_3d_(world_3d),
-      is_preview_(is_editor()),
+      tree_(tree),
+      is_in_editor_(is_editor()),
+      is_preview_(is_in_editor_),
       def_(def_for(is_preview_)),
       world_(std::make_shared<SharedWorld>(def_)),
       assets_(*world_),
-      level_(*world_),
-      query_proxies_(world_3d.get("space").rid()) {
+      level_(*world_, world_3d.get("space").rid()),
+      query_proxies_(world_3d.get("space").rid()),
+      default_damping_(project_setting("physics/3d/default_linear_damp").number()) {
     if (GodotRunner* runner = GodotRunner::shared()) display_.emplace(*runner, world_, world_3d);
     list_tree(tree.get("root"), added_nodes_);
 }
 
-void WorldInstance::connect_signals(const Variant& tree) {
+void WorldInstance::connect_signals() {
     const auto on = [&](const Variant& object, const char* signal, const auto& work, bool is_deferred = false) {
         connections_.emplace_back(
             object, signal,
@@ -67,23 +75,33 @@ void WorldInstance::connect_signals(const Variant& tree) {
             },
             is_deferred);
     };
-    on(tree, "node_added", [this](Arguments given) { added_nodes_.push_back(given[0].id()); });
-    on(tree, "node_removed", [this](Arguments given) { remove_node(given[0]); });
+    on(tree_, "node_added", [this](Arguments given) { added_nodes_.push_back(given[0].id()); });
+    on(tree_, "node_removed", [this](Arguments given) { remove_node(given[0]); });
     on(
-        tree, "physics_frame", [this](Arguments) { tick(); }, true);
+        tree_, "physics_frame", [this](Arguments) { tick(); }, true);
     if (has_screen()) on(rendering_server(), "frame_pre_draw", [this](Arguments) { prepare_frame(); });
 }
 
-void WorldInstance::join(const BodyNode& body_node) { body_nodes_.push_back(body_node.id()); }
+void WorldInstance::join(const BodyNode& body_node) {
+    std::erase(parked_nodes_, body_node.id());
+    body_nodes_.push_back(body_node.id());
+}
+
+void WorldInstance::park(const BodyNode& body_node) {
+    std::erase(body_nodes_, body_node.id());
+    parked_nodes_.push_back(body_node.id());
+    query_proxies_.remove(body_node.id());
+}
 
 void WorldInstance::leave(const BodyNode& body_node) {
     std::erase(body_nodes_, body_node.id());
+    std::erase(parked_nodes_, body_node.id());
     query_proxies_.remove(body_node.id());
     release_if_empty();
 }
 
 void WorldInstance::release_if_empty() {
-    if (body_nodes_.empty() && level_.empty()) world_instances.erase(world_3d_.id());
+    if (body_nodes_.empty() && parked_nodes_.empty() && level_.empty()) world_instances.erase(world_3d_.id());
 }
 
 void WorldInstance::add_new_nodes() {
@@ -122,8 +140,20 @@ std::vector<GodotAabb> WorldInstance::body_bounds() {
     return all;
 }
 
+void WorldInstance::follow_motion_preview() {
+    const bool is_still = !Variant::singleton("Engine").call("get_meta", "ooze_motion_preview", false).is_true();
+    if (std::exchange(is_preview_, is_still) == is_still) return;
+    for_each_body_node([](BodyNode& body_node) { body_node.rebuild(); });
+    if (is_still)
+        level_.clear();
+    else
+        list_tree(tree_.get("root"), added_nodes_);
+}
+
 void WorldInstance::tick() {
     constexpr int kTicksBetweenReleases = 30;
+    if (is_in_editor_) follow_motion_preview();
+    clock_.stand();
     add_new_nodes();
     if (++ticks_since_release_ == kTicksBetweenReleases) {
         ticks_since_release_ = 0;
@@ -132,16 +162,15 @@ void WorldInstance::tick() {
     std::optional<double> seconds;
     for_each_body_node([&](BodyNode& body_node) {
         body_node.prepare();
-        if (!seconds && body_node.self().call("can_process").is_true())
+        if (!seconds && body_node.is_running())
             seconds = body_node.self().call("get_physics_process_delta_time").as<double>();
     });
     if (is_preview_) {
         if (!std::exchange(is_preview_stale_, false)) return;
-        step(OOZE_STEP_SECONDS);
-        if (has_screen()) prepare_frame(); // which makes the editor draw again
-    } else if (seconds > 0 && !has_failed_) {
-        step(*seconds);
+        seconds = OOZE_STEP_SECONDS;
     }
+    if (seconds > 0 && !has_failed_) step(*seconds);
+    if (is_in_editor_ && has_screen()) prepare_frame(); // which makes the editor draw again
 }
 
 void WorldInstance::adapt() {
@@ -160,35 +189,46 @@ void WorldInstance::adapt() {
 }
 
 void WorldInstance::step(double seconds) {
-    level_.follow(body_bounds(), seconds);
+    uint32_t slime_layers = 0;
+    for_each_body_node([&](BodyNode& body_node) {
+        if (!body_node.is_built()) return;
+        slime_layers |= body_node.layers();
+        body_node.before_step(float(seconds));
+    });
+    if (!is_preview_) level_.follow(body_bounds(), slime_layers, seconds);
     try {
-        if (!is_preview_ && !body_nodes_.empty()) adapt();
-        world_->call(ooze_world_step, seconds);
+        if (!is_in_editor_ && !body_nodes_.empty()) adapt();
+        clock_.advance(*world_, seconds);
     } catch (const GodotError& failure) {
         has_failed_ = true;
         throw GodotError(std::string("Slime has stopped until the scene is reloaded: ") + failure.what());
     }
-    seconds_ += seconds;
     level_.apply_impulses();
+    std::vector<PendingEvent> events = take_events();
+    const bool is_physics_paused = tree_.get("paused").is_true();
     for_each_body_node([&](BodyNode& body_node) {
-        if (body_node.is_built()) body_node.follow_state();
-        if (body_node.is_built() && body_node.layers() != 0 && !is_preview_)
+        if (body_node.is_built()) body_node.follow_step();
+        if (is_physics_paused) return;
+        if (body_node.is_built() && body_node.layers() != 0 && body_node.is_running() && !is_in_editor_)
             query_proxies_.update(body_node.id(), body_node.bounds(), body_node.layers());
         else
             query_proxies_.remove(body_node.id());
     });
-    if (!is_preview_) dispatch_events();
+    if (is_in_editor_) return;
+    dispatch_events(std::move(events));
+    for_each_body_node([](BodyNode& body_node) {
+        if (body_node.is_built()) body_node.after_events();
+    });
 }
 
-void WorldInstance::dispatch_events() {
-    struct PendingEvent {
-        OozeEvent event;
-        ObjectId body, other;
-    };
-    // Look up all nodes first, since a signal handler may free any of them.
+std::vector<WorldInstance::PendingEvent> WorldInstance::take_events() {
     std::vector<PendingEvent> all;
     for (const OozeEvent& event : world_->list<OozeEvent>(ooze_world_get_events))
         all.push_back({event, node_of(event.body).id(), node_of(event.other).id()});
+    return all;
+}
+
+void WorldInstance::dispatch_events(std::vector<PendingEvent> all) {
     const CategoryTimer timer(TimeCategory::kScripts);
     const auto deliver = [](const OozeEvent& event, ObjectId body, ObjectId other) {
         if (auto* body_node = dynamic_cast<BodyNode*>(ExtensionInstance::find(body)))
@@ -204,23 +244,29 @@ void WorldInstance::dispatch_events() {
 
 void WorldInstance::prepare_frame() {
     add_new_nodes();
-    for_each_body_node([](BodyNode& body_node) { body_node.prepare(); });
-    const std::vector<GodotAabb> slimes = body_bounds();
-    if (display_) {
-        display_->update(slimes, body_nodes_.empty() ? Variant() : Variant::object(body_nodes_[0]).call("get_viewport"),
-                         seconds_);
-    } else if (std::exchange(seconds_shown_, seconds_) != seconds_) {
-        for_each_body_node([](BodyNode& body_node) {
-            if (body_node.is_built()) body_node.update_fallback_meshes();
-        });
-    }
+    const double delay = is_in_editor_ ? 0 : clock_.draw_delay(tree_);
+    if (delay > 0 || has_draw_delay_) world_->call(ooze_world_set_draw_delay, delay);
+    has_draw_delay_ = delay > 0;
+    std::vector<GodotAabb> slimes;
+    uint32_t slime_layers = 0;
+    for_each_body_node([&](BodyNode& body_node) {
+        body_node.prepare();
+        if (!body_node.is_built()) return;
+        const uint32_t layers = body_node.update_draw_layers();
+        slime_layers |= layers;
+        if (layers != 0) slimes.push_back(body_node.bounds());
+        if (!display_) body_node.show_as_meshes(clock_.seconds() - delay);
+    });
+    if (!display_) return;
+    display_->update(slimes, slime_layers,
+                     body_nodes_.empty() ? Variant() : Variant::object(body_nodes_[0]).call("get_viewport"),
+                     clock_.seconds() - delay);
 }
 
-vec3 WorldInstance::extrapolation_of(vec3 velocity) const {
-    if (def_.backend != OOZE_BACKEND_GPU) return vec3(0);
-    // No extrapolation along gravity, where a landing would carry the node into the ground.
-    const vec3 gravity = load3(def_.gravity), down = gravity != vec3(0) ? normalize(gravity) : vec3(0);
-    return (velocity - down * dot(velocity, down)) * float(2 * OOZE_STEP_SECONDS);
+std::optional<AreaEffect> WorldInstance::area_effect_on(ObjectId slime) const {
+    std::optional<AreaEffect> effect = query_proxies_.effect_on(slime);
+    if (effect && effect->damping == default_damping_) effect->damping = 0;
+    return effect;
 }
 
 Variant WorldInstance::node_of(const OozeBody& body) const {

@@ -6,6 +6,7 @@
 #include "level/level_mirror.h"
 #include "level/query_proxies.h"
 #include "world/assets.h"
+#include "world/step_clock.h"
 
 namespace godot {
 
@@ -21,6 +22,8 @@ public:
     WorldInstance(const Variant& world_3d, const Variant& tree);
 
     void join(const BodyNode& body_node);
+    /// For a node that has left the tree, and keeps its body until it comes back or is freed.
+    void park(const BodyNode& body_node);
     void leave(const BodyNode& body_node);
     /// Takes in the nodes that have entered the tree since the last call.
     void add_new_nodes();
@@ -29,31 +32,44 @@ public:
     GodotAssets& assets() { return assets_; }
     const LevelMirror& level() const { return level_; }
     Rid scenario() const { return world_3d_.get("scenario").rid(); }
-    /// In the editor nothing falls or collides, and the world steps only after a change.
+    const StepClock& clock() const { return clock_; }
+    vec3 gravity() const { return load3(def_.gravity); }
+    /// Slime has no damping by default, so the project's default counts as none.
+    std::optional<AreaEffect> area_effect_on(ObjectId slime) const;
+    /// Scripts may add and free nodes during the loop. A failure in one node does not stop the others.
+    void for_each_body_node(const std::function<void(BodyNode&)>& work);
+    /// In the editor no node is moved, and no signal is emitted.
+    bool is_in_editor() const { return is_in_editor_; }
+    /// Unless the editor's motion preview is on, nothing there falls or collides, and the world steps only after a
+    /// change.
     bool is_preview() const { return is_preview_; }
     void refresh_preview() { is_preview_stale_ = true; }
-    /// The offset in metres by which drawn goo is ahead of its reported state.
-    vec3 extrapolation_of(vec3 velocity) const;
     /// The node that owns a body, or null.
     Variant node_of(const OozeBody& body) const;
     Variant statistics();
 
 private:
-    void connect_signals(const Variant& tree);
+    /// The nodes are looked up before any is told, since a signal's handler may free them.
+    struct PendingEvent {
+        OozeEvent event;
+        ObjectId body, other;
+    };
+
+    void connect_signals();
     void remove_node(const Variant& node);
     void release_if_empty();
+    void follow_motion_preview();
     void tick();
     /// Applies the project's quality settings, which change goo's resolution.
     void adapt();
     void step(double seconds);
-    void dispatch_events();
+    std::vector<PendingEvent> take_events();
+    void dispatch_events(std::vector<PendingEvent> all);
     void prepare_frame();
-    /// Scripts may add and free nodes during the loop. A failure in one node does not stop the others.
-    void for_each_body_node(const std::function<void(BodyNode&)>& work);
     std::vector<GodotAabb> body_bounds();
 
-    Variant world_3d_;
-    bool is_preview_, is_preview_stale_ = false, has_failed_ = false;
+    Variant world_3d_, tree_;
+    bool is_in_editor_, is_preview_, is_preview_stale_ = false, has_failed_ = false, has_draw_delay_ = false;
     OozeWorldDef def_;
     OozeQualityDef quality_{};
     uint64_t tick_count_ = 0;
@@ -63,8 +79,9 @@ private:
     LevelMirror level_;
     QueryProxies query_proxies_;
     std::optional<WorldDisplay> display_;
-    std::vector<ObjectId> body_nodes_, added_nodes_;
-    double seconds_ = 0, seconds_shown_ = -1;
+    std::vector<ObjectId> body_nodes_, parked_nodes_, added_nodes_;
+    StepClock clock_;
+    float default_damping_;
     std::list<SignalConnection> connections_;
 };
 

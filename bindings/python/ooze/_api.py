@@ -468,6 +468,11 @@ class GooState:
         color: Approximate linear colour of white light that has passed through the goo.
         breath: Factor on the size at which the goo is drawn, about the middle of its base. It swings about 1
             while goo with eyes or a face rests.
+        drift: Estimate of how far the goo has moved since this state. It is zero with the CPU back end, and after
+            `World.sync`. (m)
+        move: The velocity that the goo was last told to keep. (m/s)
+        shape: The `OozeShape` that the goo has, or is morphing to.
+        expression: The expression that the goo's face shows.
     """
 
     center: Array
@@ -487,6 +492,10 @@ class GooState:
     socket_count: int
     color: Array
     breath: float
+    drift: Array
+    move: Array
+    shape: Shape
+    expression: int
 
     @staticmethod
     def _of(world: World, made: native.OozeGooState) -> GooState:
@@ -508,6 +517,10 @@ class GooState:
             made.socket_count,
             np.array(made.color),
             made.breath,
+            np.array(made.drift),
+            np.array(made.move),
+            name_in(_SHAPE, made.shape),
+            made.expression,
         )
 
 
@@ -1127,6 +1140,18 @@ class World(WorldBase):
         """
         with self._access as handle:
             check(library.ooze_world_step(handle, real("seconds", seconds)))
+
+    def set_draw_delay(self, seconds: float) -> None:
+        """Makes pictures and goo meshes show the world as it was this long before the host's time. A host that
+        interpolates its own objects between ticks sets this before each frame, to the part of a tick that those
+        objects are behind.
+
+        Args:
+            seconds: The delay. Bodies are moved back along their velocity, so a long delay is less exact. (s; 0
+                to 1)
+        """
+        with self._access as handle:
+            check(library.ooze_world_set_draw_delay(handle, real("seconds", seconds)))
 
     def start_step(self, seconds: float) -> None:
         """Starts `World.step` on another thread, and returns at once. Any other call on the world first waits for
@@ -2828,6 +2853,22 @@ class Collider(Body, kind=1):
                 )
             )
 
+    def set_surface_motion(self, velocity: ArrayLike, spin: ArrayLike) -> None:
+        """Makes a collider carry slime as a conveyor belt or a turntable does, while the collider stays where it is.
+        Zero for both ends that.
+
+        Args:
+            velocity: The velocity of the surface. (m/s; -100 to 100)
+            spin: The surface's rate of rotation about each of the world's axes, through the collider's position.
+                (degrees/s; -3600 to 3600)
+        """
+        with self.world._access as handle:
+            check(
+                library.ooze_collider_set_surface_motion(
+                    handle, self._id, vector("velocity", velocity, ct.c_float * 3), vector("spin", spin, ct.c_float * 3)
+                )
+            )
+
     def move_to(self, position: ArrayLike, orientation: ArrayLike | None, seconds: float) -> None:
         """Moves a collider smoothly to a pose, where it stops. The collider pushes slime on the way. For a rigid
         body, call this before each `World.step`, with the pose that the host's simulation has reached and the
@@ -2984,6 +3025,16 @@ class Goo(GooMeshes, Body, kind=2):
         """
         with self.world._access as handle:
             check(library.ooze_goo_apply_impulse(handle, self._id, vector("impulse", impulse, ct.c_float * 3)))
+
+    def nudge(self, impulse: ArrayLike) -> None:
+        """Applies an impulse that starts no ripple, and that wakes the goo only if it is strong. Use it for a force
+        that acts in every step, such as wind or drag.
+
+        Args:
+            impulse: The total impulse. (N s; -1e30 to 1e30)
+        """
+        with self.world._access as handle:
+            check(library.ooze_goo_nudge(handle, self._id, vector("impulse", impulse, ct.c_float * 3)))
 
     def set_gravity(self, gravity: ArrayLike | None = None) -> None:
         """Gives the goo its own gravity, which also sets the goo's up direction.
@@ -3523,6 +3574,328 @@ class Goo(GooMeshes, Body, kind=2):
                 definition.glitter = real("glitter", glitter)
             check(library.ooze_goo_tune(handle, self._id, ct.byref(definition)))
 
+    def redefine(
+        self,
+        *,
+        mesh: Mesh | None = None,
+        position: ArrayLike | None = None,
+        velocity: ArrayLike | None = None,
+        shape: Shape | None = None,
+        volume: float | None = None,
+        material: Material | None = None,
+        density: float | None = None,
+        bulk_modulus: float | None = None,
+        shear_modulus: float | None = None,
+        yield_stress: float | None = None,
+        viscosity: float | None = None,
+        flow_index: float | None = None,
+        surface_tension: float | None = None,
+        look: Look | None = None,
+        absorption: ArrayLike | None = None,
+        scattering: float | None = None,
+        ior: float | None = None,
+        cell_size: float | None = None,
+        hold: float | None = None,
+        squash: float | None = None,
+        eyes: bool | None = None,
+        acceleration: float | None = None,
+        air_control: float | None = None,
+        jump_buffer: float | None = None,
+        jump_grace: float | None = None,
+        dispersion: float | None = None,
+        roughness: float | None = None,
+        emission: ArrayLike | None = None,
+        bubbles: int | None = None,
+        layers: int | None = None,
+        mask: int | None = None,
+        stickiness: float | None = None,
+        stringiness: float | None = None,
+        mixing: float | None = None,
+        lifetime: float | None = None,
+        max_volume: float | None = None,
+        stain: bool | None = None,
+        stain_width: float | None = None,
+        stain_seconds: float | None = None,
+        stain_tint: ArrayLike | None = None,
+        max_stains: int | None = None,
+        rig: Rig | None = None,
+        stretch_curve: Curve | None = None,
+        release_curve: Curve | None = None,
+        gait: Gait | None = None,
+        stride: float | None = None,
+        stretch_share: float | None = None,
+        jiggle: float | None = None,
+        climbs: bool | None = None,
+        plane: ArrayLike | None = None,
+        plane_thickness: float | None = None,
+        eye_count: int | None = None,
+        eye_size: float | None = None,
+        eye_spacing: float | None = None,
+        eye_place: ArrayLike | None = None,
+        eye_color: ArrayLike | None = None,
+        iris_color: ArrayLike | None = None,
+        face: int | None = None,
+        face_size: float | None = None,
+        face_place: ArrayLike | None = None,
+        face_columns: int | None = None,
+        face_rows: int | None = None,
+        pattern: int | None = None,
+        pattern_size: float | None = None,
+        model: int | None = None,
+        glitter: float | None = None,
+    ) -> None:
+        """Does what `Goo.tune` does, and also gives the goo the definition's eyes, cell size and model. The goo
+        loses the sockets that were added to it.
+
+        Args:
+            mesh: The triangles for OOZE_SHAPE_MESH. The mesh may be open.
+            position: Initial position of the goo's centre of mass. (m; -1e7 to 1e7; default [0, 0.5, 0])
+            velocity: Initial velocity of the goo. (m/s; -10000 to 10000; default [0, 0, 0])
+            shape: Shape that the goo starts in, and that its mold holds. (default "blob")
+            volume: Volume of the goo. The shape is scaled to this volume. Goo with a volume of 0 is empty until a
+                tap fills it. (m^3; 0 to 1e9; default 0.05)
+            material: Preset for the goo's physical properties, scaled to the goo's size. (default "slime")
+            density: Mass per unit volume. (kg/m^3; 0.1 to 1e5; default automatic)
+            bulk_modulus: Resistance to compression. The simulation's cost grows with the square root of this
+                value. (Pa; 0.001 to 1e15; default automatic)
+            shear_modulus: Elastic stiffness of the goo below the yield stress. (Pa; 0.001 to 1e15; default
+                automatic)
+            yield_stress: Stress above which the goo flows. Below this stress, the goo springs back. (Pa; 0 to
+                1e15; default automatic)
+            viscosity: Resistance to flow. At a flow index of 1, this is twice the viscosity that a rheometer
+                measures. (Pa s; 0 to 1e12; default automatic)
+            flow_index: Exponent of the flow curve. Below 1 the goo thins under shear, and above 1 the goo
+                thickens. (0.2 to 3; default automatic)
+            surface_tension: Tension in the goo's surface, which heals dents and rounds edges. (N/m; 0 to 1e12;
+                default automatic)
+            look: Preset for the body's optical properties, scaled so that bodies of any size look alike. (default
+                "teal")
+            absorption: Absorption of red, green and blue light inside the body. (1/m; 0 to 1e7; default
+                automatic)
+            scattering: Scattering of light inside the body. Higher values look milkier. (1/m; 0 to 1e7; default
+                automatic)
+            ior: Index of refraction. (1 to 3; default automatic)
+            cell_size: Width of this goo's grid cells. 0 uses the world's cell size, or cells that suit the goo's
+                size if the world sets none. (m; 1e-5 to 1000; default 0)
+            hold: How firmly the goo keeps its shape. 0 is plain goo, and 1 is firm. (0 to 2; default automatic)
+            squash: How much the goo's shape squashes, stretches and leans as the goo moves. (0 to 3; default 1)
+            eyes: Gives the goo eyes, which look in the direction of travel. (default false)
+            acceleration: Maximum acceleration with which the goo starts and stops on the ground. (m/s^2; 0 to
+                10000; default automatic)
+            air_control: Fraction of the goo's acceleration that is available in the air. (0 to 1; default 0.4)
+            jump_buffer: How long a jump that is requested in the air waits for the goo to land. (s; 0 to 10;
+                default 0.15)
+            jump_grace: How long after leaving the ground the goo can still jump. (s; 0 to 10; default 0.1)
+            dispersion: Index of refraction for blue light minus the index for red light. Real water has 0.006. (0
+                to 1; default automatic)
+            roughness: Surface roughness, which blurs reflections and refractions. 0 looks wet, and 0.3 looks
+                frosted. (0 to 1; default automatic)
+            emission: Red, green and blue radiance that each metre of the body's thickness adds. (1/m; 0 to 1e7;
+                default [0, 0, 0])
+            bubbles: Number of air bubbles that rise through the goo. (0 to 4096; default 0)
+            layers: Collision layers that the body is on, with one bit for each layer. (default 1)
+            mask: Collision layers that the body collides with, with one bit for each layer. (default all layers)
+            stickiness: The goo's own pull on whatever it touches, which is added to a collider's adhesion. (Pa; 0
+                to 1e15; default automatic)
+            stringiness: How long the goo's strings last: their relaxation time. 0 makes no strings. (s; 0 to 10;
+                default automatic)
+            mixing: Rate at which the goo's colours even out. With 0, they stay marbled. (1/s; 0 to 1000; default
+                0.2)
+            lifetime: Time after which goo vanishes, from when that goo was made or poured. With 0, goo lasts for
+                ever. (s; 0 to 1e9; default 0)
+            max_volume: Volume beyond which the oldest goo vanishes. 0 sets no limit. (m^3; 0 to 1e9; default 0)
+            stain: Makes the goo leave a wet film on the colliders that it touches. (default false)
+            stain_width: Width of each of the blots that make up a stain. (m; 1e-4 to 10000; default automatic)
+            stain_seconds: Time that a stain takes to dry away. With 0, stains never dry. (s; 0 to 1e9; default
+                12)
+            stain_tint: Colour that multiplies a collider's colour under a stain. (0 to 10; default automatic)
+            max_stains: Maximum number of blots that the goo leaves. The driest are removed first. (1 to 65536;
+                default 1024)
+            rig: The bones of `mesh`, which make the mold one that `Goo.pose` can move.
+            stretch_curve: Fraction of the full stretch over time, while the goo reaches forward or gathers itself
+                for a hop.
+            release_curve: Fraction of the stretch that is undone over time, while the goo pulls its body forward
+                or is in the air.
+            gait: How goo that holds a shape walks: ooze reaches and pulls, hop leaps, and glide only slides.
+                (default "ooze")
+            stride: Distance that the goo covers in one cycle of its gait. (m; 1e-4 to 10000; default automatic)
+            stretch_share: Fraction of each stride's time that is spent reaching forward, or gathering for a hop.
+                (0.05 to 0.95; default 0.45)
+            jiggle: How long the goo wobbles and ripples after a poke, a landing, a stop or a hit. 0 is firm, and
+                3 is very wobbly. (0 to 3; default 1)
+            climbs: Makes moving carry the goo up walls, over edges and along ceilings. A jump lets go. (default
+                false)
+            plane: Normal of a plane that holds the goo, for a side-on game. Zero leaves the goo free. (-1e7 to
+                1e7; default [0, 0, 0])
+            plane_thickness: Width of the layer about the plane that all of the goo stays in. (m; 1e-4 to 10000;
+                default automatic)
+            eye_count: Number of eyes, which stand in a row. (1 to 8; default 2)
+            eye_size: Radius of an eye, as a fraction of the goo's radius. (0.01 to 1; default 0.19)
+            eye_spacing: Distance from one eye to the next, as a fraction of the goo's radius. (0 to 10; default
+                automatic)
+            eye_place: Middle of the row of eyes, seen from the front: from -1 to 1 across the shape, and from -1
+                to 1 up it. (-1 to 1; default automatic)
+            eye_color: Linear colour of the whites of the eyes. (0 to 100; default [0.92, 0.92, 0.92])
+            iris_color: Linear colour of the irises. (0 to 100; default automatic)
+            face: A texture from `World.add_texture` that is shown on the goo's front, or 0 for none. The goo
+                shows where the texture's alpha is 0.
+            face_size: Width of the face, as a fraction of the goo's radius. (0.01 to 100; default 1.5)
+            face_place: Middle of the face, seen from the front: from -1 to 1 across the shape, and from -1 to 1
+                up it. (-1 to 1; default [0, 0.1])
+            face_columns: Number of expressions across the face's image. (1 to 256; default 1)
+            face_rows: Number of expressions down the face's image. (1 to 256; default 1)
+            pattern: A texture from `World.add_texture` that repeats all over the goo, or 0 for none. The goo
+                shows where the texture's alpha is 0.
+            pattern_size: Width of one repeat of the pattern, as a fraction of the goo's radius. (0.01 to 100;
+                default 1)
+            model: A model of `mesh` from `World.add_model`, whose painted parts are shown on the goo, or 0 for
+                none.
+            glitter: Amount of glitter in the goo, from none to a dense sparkle. (0 to 1; default 0)
+        """
+        with self.world._access as handle:
+            given = Arguments(self.world)
+            definition = native.OozeGooDef()
+            library.ooze_goo_def_init(ct.byref(definition), ct.sizeof(definition))
+            if mesh is not None:
+                definition.mesh = instance("mesh", mesh, Mesh)._native("mesh", given)
+                if shape is None:
+                    definition.shape = _SHAPE["mesh"]
+            if position is not None:
+                definition.position = vector("position", position, ct.c_double * 3)
+            if velocity is not None:
+                definition.velocity = vector("velocity", velocity, ct.c_float * 3)
+            if shape is not None:
+                definition.shape = choice("shape", shape, _SHAPE)
+            if volume is not None:
+                definition.volume = real("volume", volume)
+            if material is not None:
+                definition.material = choice("material", material, _MATERIAL)
+            if density is not None:
+                definition.density = real("density", density)
+            if bulk_modulus is not None:
+                definition.bulk_modulus = real("bulk_modulus", bulk_modulus)
+            if shear_modulus is not None:
+                definition.shear_modulus = real("shear_modulus", shear_modulus)
+            if yield_stress is not None:
+                definition.yield_stress = real("yield_stress", yield_stress)
+            if viscosity is not None:
+                definition.viscosity = real("viscosity", viscosity)
+            if flow_index is not None:
+                definition.flow_index = real("flow_index", flow_index)
+            if surface_tension is not None:
+                definition.surface_tension = real("surface_tension", surface_tension)
+            if look is not None:
+                definition.look = choice("look", look, _LOOK)
+            if absorption is not None:
+                definition.absorption = vector("absorption", absorption, ct.c_float * 3)
+            if scattering is not None:
+                definition.scattering = real("scattering", scattering)
+            if ior is not None:
+                definition.ior = real("ior", ior)
+            if cell_size is not None:
+                definition.cell_size = real("cell_size", cell_size)
+            if hold is not None:
+                definition.hold = real("hold", hold)
+            if squash is not None:
+                definition.squash = real("squash", squash)
+            if eyes is not None:
+                definition.eyes = flag("eyes", eyes)
+            if acceleration is not None:
+                definition.acceleration = real("acceleration", acceleration)
+            if air_control is not None:
+                definition.air_control = real("air_control", air_control)
+            if jump_buffer is not None:
+                definition.jump_buffer = real("jump_buffer", jump_buffer)
+            if jump_grace is not None:
+                definition.jump_grace = real("jump_grace", jump_grace)
+            if dispersion is not None:
+                definition.dispersion = real("dispersion", dispersion)
+            if roughness is not None:
+                definition.roughness = real("roughness", roughness)
+            if emission is not None:
+                definition.emission = vector("emission", emission, ct.c_float * 3)
+            if bubbles is not None:
+                definition.bubbles = integer("bubbles", bubbles, ct.c_int32)
+            if layers is not None:
+                definition.layers = integer("layers", layers, ct.c_uint32)
+            if mask is not None:
+                definition.mask = integer("mask", mask, ct.c_uint32)
+            if stickiness is not None:
+                definition.stickiness = real("stickiness", stickiness)
+            if stringiness is not None:
+                definition.stringiness = real("stringiness", stringiness)
+            if mixing is not None:
+                definition.mixing = real("mixing", mixing)
+            if lifetime is not None:
+                definition.lifetime = real("lifetime", lifetime)
+            if max_volume is not None:
+                definition.max_volume = real("max_volume", max_volume)
+            if stain is not None:
+                definition.stain = flag("stain", stain)
+            if stain_width is not None:
+                definition.stain_width = real("stain_width", stain_width)
+            if stain_seconds is not None:
+                definition.stain_seconds = real("stain_seconds", stain_seconds)
+            if stain_tint is not None:
+                definition.stain_tint = vector("stain_tint", stain_tint, ct.c_float * 3)
+            if max_stains is not None:
+                definition.max_stains = integer("max_stains", max_stains, ct.c_int32)
+            if rig is not None:
+                definition.rig = instance("rig", rig, Rig)._native("rig", given)
+            if stretch_curve is not None:
+                definition.stretch_curve = instance("stretch_curve", stretch_curve, Curve)._native(
+                    "stretch_curve", given
+                )
+            if release_curve is not None:
+                definition.release_curve = instance("release_curve", release_curve, Curve)._native(
+                    "release_curve", given
+                )
+            if gait is not None:
+                definition.gait = choice("gait", gait, _GAIT)
+            if stride is not None:
+                definition.stride = real("stride", stride)
+            if stretch_share is not None:
+                definition.stretch_share = real("stretch_share", stretch_share)
+            if jiggle is not None:
+                definition.jiggle = real("jiggle", jiggle)
+            if climbs is not None:
+                definition.climbs = flag("climbs", climbs)
+            if plane is not None:
+                definition.plane = vector("plane", plane, ct.c_float * 3)
+            if plane_thickness is not None:
+                definition.plane_thickness = real("plane_thickness", plane_thickness)
+            if eye_count is not None:
+                definition.eye_count = integer("eye_count", eye_count, ct.c_int32)
+            if eye_size is not None:
+                definition.eye_size = real("eye_size", eye_size)
+            if eye_spacing is not None:
+                definition.eye_spacing = real("eye_spacing", eye_spacing)
+            if eye_place is not None:
+                definition.eye_place = vector("eye_place", eye_place, ct.c_float * 2)
+            if eye_color is not None:
+                definition.eye_color = vector("eye_color", eye_color, ct.c_float * 3)
+            if iris_color is not None:
+                definition.iris_color = vector("iris_color", iris_color, ct.c_float * 3)
+            if face is not None:
+                definition.face = integer("face", face, ct.c_int32)
+            if face_size is not None:
+                definition.face_size = real("face_size", face_size)
+            if face_place is not None:
+                definition.face_place = vector("face_place", face_place, ct.c_float * 2)
+            if face_columns is not None:
+                definition.face_columns = integer("face_columns", face_columns, ct.c_int32)
+            if face_rows is not None:
+                definition.face_rows = integer("face_rows", face_rows, ct.c_int32)
+            if pattern is not None:
+                definition.pattern = integer("pattern", pattern, ct.c_int32)
+            if pattern_size is not None:
+                definition.pattern_size = real("pattern_size", pattern_size)
+            if model is not None:
+                definition.model = integer("model", model, ct.c_int32)
+            if glitter is not None:
+                definition.glitter = real("glitter", glitter)
+            check(library.ooze_goo_redefine(handle, self._id, ct.byref(definition)))
+
     def grow(self, volume: float) -> None:
         """Adds a volume evenly over the goo's surface. A negative volume shrinks the goo. Values that come from
         presets are rescaled to the new size.
@@ -3765,6 +4138,40 @@ class SoftBody(Body, kind=4):
             check(
                 library.ooze_soft_unpin(
                     handle, self._id, vector("point", point, ct.c_double * 3), real("radius", radius)
+                )
+            )
+
+    def teleport(
+        self, position: ArrayLike, orientation: ArrayLike | None = None, velocity: ArrayLike | None = None
+    ) -> None:
+        """Moves a soft body at once, with its pins and its present deformation.
+
+        Args:
+            position: The new position of the centre of mass. (m; -1e7 to 1e7)
+            orientation: The new orientation, as a quaternion (x, y, z, w). None keeps the present one.
+            velocity: The new velocity. None keeps the present one. (m/s; -10000 to 10000)
+        """
+        with self.world._access as handle:
+            check(
+                library.ooze_soft_teleport(
+                    handle,
+                    self._id,
+                    vector("position", position, ct.c_double * 3),
+                    None if orientation is None else vector("orientation", orientation, ct.c_float * 4),
+                    None if velocity is None else vector("velocity", velocity, ct.c_float * 3),
+                )
+            )
+
+    def set_gravity(self, gravity: ArrayLike | None = None) -> None:
+        """Gives a soft body its own gravity.
+
+        Args:
+            gravity: The acceleration due to gravity. None restores the world's gravity. (m/s^2; -10000 to 10000)
+        """
+        with self.world._access as handle:
+            check(
+                library.ooze_soft_set_gravity(
+                    handle, self._id, None if gravity is None else vector("gravity", gravity, ct.c_float * 3)
                 )
             )
 

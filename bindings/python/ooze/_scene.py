@@ -76,7 +76,7 @@ class Scene:
         return {name: body for name, body in named.items() if body is not None}
 
     def draw(self, width: int = 960, height: int = 540) -> NDArray[np.uint8]:
-        """Draws the scene from its camera, as rows of sRGB pixels with alpha. Raises `GpuError` with no Vulkan device."""
+        """Draws the scene from its camera, as rows of sRGBA pixels. Raises `GpuError` with no Vulkan device."""
         for name, size in (("width", width), ("height", height)):
             if not 1 <= integer(name, size, ct.c_int32) <= 8192:
                 raise refusal(name, size, "from 1 to 8192")

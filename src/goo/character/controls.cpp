@@ -41,6 +41,19 @@ void GooControls::tune(const GooHandling& handling, const GooGait& gait, dvec3 c
     gait_.tune(gait);
 }
 
+void GooControls::replace_sockets(const OozeGooDef& def, const MoldLibrary& molds) {
+    morph_.clear_sockets();
+    eye_count_ = 0;
+    if (def.eyes != 0) add_eyes(def, molds);
+    wake();
+}
+
+void GooControls::retune(const GooControls& other) {
+    const double hold = handling_.hold;
+    tune(other.handling_, other.gait_, other.plane_point_);
+    handling_.hold = hold;
+}
+
 void GooControls::pose(std::span<const float> matrices) {
     const Mold* mold = morph_.pose().mold();
     if (mold == nullptr)

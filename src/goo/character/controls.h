@@ -54,6 +54,12 @@ public:
     void look_at(std::optional<dvec3> target) { expression_.look_at(target); }
     void morph(const MoldLibrary& molds, const Mold& target, double seconds);
     int add_socket(const MoldLibrary& molds, vec3 direction);
+    /// Removes all sockets, and adds the definition's eyes.
+    void replace_sockets(const OozeGooDef& def, const MoldLibrary& molds);
+    /// Takes another body's handling and gait, but for `hold`, which a command may have set.
+    void retune(const GooControls& other);
+    /// See Morph.
+    void change_molds(const Morph::MoldMap& map) { morph_.change_molds(map); }
     /// Lets the goo flow freely for `seconds`, so that it regains its shape.
     void melt(double seconds);
     /// Turns the core of molded goo about an axis for a while, which marbles its colours.
@@ -68,6 +74,7 @@ public:
     void advance(const GooBody& body, bool has_face);
 
     dvec3 gravity_or(dvec3 worlds) const { return gravity_.value_or(worlds); }
+    dvec3 wanted_velocity() const { return move_; }
     const Morph& shape() const { return morph_; }
     int socket_count() const { return morph_.socket_count(); }
     /// The eyes are a body's first sockets.

@@ -19,7 +19,7 @@ struct GooCommands {
     double min_speed;    ///< lowest speed to plan for, however slowly the body last moved
     double reach;        ///< distance from the centre to the mold's furthest point; 0 for plain goo
     bool is_busy;        ///< a command is under way, so the body must not sleep
-    bool is_empty;       ///< the body has no particles, and always sleeps
+    bool is_stopped;     ///< the body is paused or has no particles, and always sleeps
     bool makes_no_spray; ///< see is_stray()
     dvec3 plane_point;
     double plane_thickness; ///< between two frictionless walls on either side of Intent's plane; 0 for no walls

@@ -13,6 +13,8 @@ public:
     MoldPose() = default;
 
     const Mold* mold() const { return mold_; }
+    /// The new mold must equal the old one.
+    void change_mold(const Mold& mold) { mold_ = &mold; }
     /// `matrices` has 16 numbers for each bone. Throws for a matrix that is not finite, and then changes nothing.
     void set(std::span<const float> matrices);
     /// `max_speed` is in radii per second.

@@ -128,6 +128,42 @@ void MoldLibrary::serialize(Archive& archive) {
     ++revision_;
 }
 
+const Mold& MoldLibrary::copy(const Mold& mold, const MoldLibrary& source, int number) {
+    Mold& copied = molds_[number] = mold;
+    copied.number = number;
+    copied.grid.first = int(values_.size());
+    const ivec3 size = mold.grid.size;
+    const auto values = std::span(source.values_).subspan(mold.grid.first, size_t(size.x) * size.y * size.z);
+    values_.insert(values_.end(), values.begin(), values.end());
+    for (const auto& [hash, hashed] : source.mold_of_hash_) {
+        if (hashed == mold.number) mold_of_hash_[hash] = number;
+    }
+    ++revision_;
+    return copied;
+}
+
+void MoldLibrary::serialize_some(Archive& archive, const MoldLibrary& source, const OrderedSet<int>& numbers) {
+    Vector<int> built_in_shapes;
+    for (const int number : numbers) {
+        if (number < OOZE_SHAPE_MESH)
+            built_in_shapes.push_back(number);
+        else
+            copy(source.get_stored(number), source, number);
+    }
+    serialize(archive);
+    for (const int shape : archive.pass("built_in", built_in_shapes)) get(shape);
+}
+
+const Mold& MoldLibrary::adopt(const Mold& mold, const MoldLibrary& source) {
+    if (mold.number < OOZE_SHAPE_MESH) return get(mold.number);
+    for (const auto& [hash, number] : source.mold_of_hash_) {
+        const auto known = number == mold.number ? mold_of_hash_.find(hash) : mold_of_hash_.end();
+        if (known != mold_of_hash_.end() && molds_.at(known->second).balls.size() == mold.balls.size())
+            return molds_.at(known->second);
+    }
+    return copy(mold, source, unused_number());
+}
+
 const Mold& MoldLibrary::get_stored(int number) const {
     expect_consistent(molds_.contains(number));
     return molds_.at(number);

@@ -74,8 +74,13 @@ public:
     /// Where a socket's ray meets the mold's surface, or comes nearest.
     SocketPose place_socket(const Mold& mold, const SocketRay& ray) const;
     void serialize(Archive& archive);
+    /// For an empty library. Saves the molds of `source` that have these numbers, or loads those that were saved.
+    void serialize_some(Archive& archive, const MoldLibrary& source, const OrderedSet<int>& numbers);
+    /// This library's equal of another library's mold, which is copied if there is none.
+    const Mold& adopt(const Mold& mold, const MoldLibrary& source);
 
 private:
+    const Mold& copy(const Mold& mold, const MoldLibrary& source, int number);
     const Mold& keep(int number, ImplicitShape shape, const DistanceGrid& baked);
 
     int unused_number() const;

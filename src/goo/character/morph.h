@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "goo/character/mold_pose.h"
 
@@ -9,6 +10,8 @@ namespace ooze {
 /// A body's mold as it blends from shape to shape, and the poses of the sockets on the blend.
 class Morph {
 public:
+    using MoldMap = std::function<const Mold&(const Mold&)>;
+
     /// Creates an empty object for serialize() to load into.
     Morph() = default;
     explicit Morph(const Mold& mold)
@@ -30,6 +33,16 @@ public:
     /// Returns the new socket's index. Expects fewer than kSockets sockets.
     int add_socket(const MoldLibrary& molds, const SocketRay& ray);
     int socket_count() const { return int(socket_directions_.size()); }
+    void clear_sockets() {
+        socket_directions_.clear();
+        sockets_from_front_ = 0;
+    }
+
+    /// Replaces each mold with its equal in another library.
+    void change_molds(const MoldMap& map) {
+        for (Term& term : terms_) term.mold = &map(*term.mold);
+        if (pose_.mold() != nullptr) pose_.change_mold(map(*pose_.mold()));
+    }
 
     /// Inserts the number of each mold in the blend.
     void list_molds(OrderedSet<int>& numbers) const {

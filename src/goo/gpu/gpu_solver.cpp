@@ -194,6 +194,9 @@ public:
     const GooReadback& readback(int body) const override { return records_[body].readback; }
     int age(int body) const override { return records_[body].age; }
     int latency() const override { return kLatency; }
+    int unseen_steps(int body) const override {
+        return min(age(body), int(std::ranges::count(flights_, false, &InFlightStep::landed)));
+    }
     bool is_asleep(int body) const override { return records_[body].is_asleep; }
 
     Box<double> sure_bounds(int body) const override {

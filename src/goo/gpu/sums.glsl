@@ -23,10 +23,12 @@ mat4 load_sums(int first_word) {
 
 #ifdef WRITES_SUMS
 void add_to_sum(int first_word, int m, float value) {
+    // An array, since Godot's SPIR-V reader complains of a vector with a variable index.
+    const float kValues[] = {kMomentWordValues.x, kMomentWordValues.y, kMomentWordValues.z};
     FOR_UNROLLED (word, kWordsPerMoment) {
-        float count = value / kMomentWordValues[word];
+        float count = value / kValues[word];
         count = word == kWordsPerMoment - 1 ? roundEven(count) : trunc(count);
-        value -= count * kMomentWordValues[word];
+        value -= count * kValues[word];
         if (count != 0.0) atomicAdd(sums[first_word + m * kWordsPerMoment + word], int(count));
     }
 }

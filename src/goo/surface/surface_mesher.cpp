@@ -154,7 +154,7 @@ void SurfaceMesher::fit(double whole, double lent, SurfaceMesh& mesh) {
         if (excess == last_excess || abs(excess) < 5e-4 * volume) break;
         const double secant = amount - excess * (amount - last) / (excess - last_excess);
         last_excess = excess;
-        last = std::exchange(amount, float(clamp(secant, -1.5, 1.0)));
+        last = std::exchange(amount, float(clamp(secant, -2.0, 1.0)));
     }
 }
 

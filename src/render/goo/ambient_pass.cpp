@@ -24,7 +24,7 @@ Vector<Nearby> find_nearby(const RenderScene& render_scene, const HostView& view
     Vector<Nearby> nearby;
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         const RenderGoo& goo = render_scene.bodies[body];
-        if (goo.is_empty) continue;
+        if (goo.is_hidden) continue;
         const Nearby each = {body, goo.radius / view.pixel_size_at(goo.bounds.center()),
                              view.pixels_of(corners_of(goo.drawn_bounds().grown(kAmbientReach * goo.radius)))};
         if (!each.pixels.is_empty() && each.radius_in_pixels > kMinPixels) nearby.push_back(each);

@@ -57,7 +57,7 @@ Vector<VisibleGoo> find_visible_goo(const RenderScene& render_scene, const HostV
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         const RenderGoo& goo = render_scene.bodies[body];
         const double margin = view.def.debug != OOZE_DEBUG_NONE ? kBlockReach * goo.cell_size : 0;
-        if (goo.is_empty) continue;
+        if (goo.is_hidden) continue;
         Rect pixels = view.pixels_of(corners_of(goo.drawn_bounds().grown(margin)));
         if (const Rect strings = goo.rings.empty() ? Rect() : view.pixels_of(corners_of(bounds_of(goo.rings, view)));
             !strings.is_empty())

@@ -89,7 +89,7 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     for (int mesh = 0; mesh < int(render_scene.meshes.size()); ++mesh) {
         const std::optional<Caster> caster =
             caster_for(occluder_of(render_scene.meshes[mesh]), view.lights[light], view);
-        if (!caster) continue;
+        if (!caster || render_scene.meshes[mesh].is_hidden) continue;
         caster_list.add(*caster, mesh);
         meshes.add(mesh, {{0, 0}, ivec2(caster->side)}, caster->texel);
     }
@@ -101,7 +101,7 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
     int small_casters = 0;
     for (int body = 0; body < int(render_scene.bodies.size()); ++body) {
         const RenderGoo& goo = render_scene.bodies[body];
-        auto caster = goo.is_empty ? std::nullopt : caster_for(occluder_of(goo, view), view.lights[light], view);
+        auto caster = goo.is_hidden ? std::nullopt : caster_for(occluder_of(goo, view), view.lights[light], view);
         if (!caster) continue;
         caster->detail = detail_of(goo, view);
         caster->first_ring = int(rings.size());

@@ -9,7 +9,7 @@ Vector<VisibleMesh> find_visible_meshes(const RenderScene& render_scene, const H
     for (int scene_index = 0; const RenderMesh& mesh : render_scene.meshes) {
         const Box<double> bounds = {mesh.root + dvec3(mesh.bounds.low), mesh.root + dvec3(mesh.bounds.high)};
         const Rect pixels = view.pixels_of(corners_of(bounds));
-        if (!pixels.is_empty())
+        if (!pixels.is_empty() && !mesh.is_hidden)
             seen.push_back({scene_index, pixels, view.pixel_size_at(clamp(view.eye, bounds.low, bounds.high)),
                             view.z_of(bounds.center())});
         ++scene_index;

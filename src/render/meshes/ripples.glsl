@@ -5,7 +5,7 @@
 vec4 ripples_at(vec3 point, float phase) {
     const vec4 kWaves[4] = {
         {0.9, 2.1, 5.6, 1.0}, {5.9, -3.3, 2.4, 0.7}, {-6.4, -4.7, 3.3, 1.3}, {2.9, -9.6, -5.2, -0.9}};
-    const vec4 kHeights = vec4(0.19, 0.13, 0.11, 0.07);
+    const float kHeights[4] = {0.19, 0.13, 0.11, 0.07};
     vec4 sum = vec4(0.0);
     FOR_UNROLLED (i, 4) {
         float angle = dot(kWaves[i], vec4(point, phase));

@@ -143,6 +143,8 @@ void CrawlerBodies::serialize(Archive& archive) {
         }
         archive("look", body->look);
         archive("has_own_gravity", body->has_own_gravity);
+        archive("is_paused", body->is_paused);
+        archive("draw_layers", body->draw_layers);
         body->crawler.serialize(archive);
     });
     if (!archive.is_loading()) return;
@@ -180,6 +182,7 @@ void CrawlerBodies::step_crawlers(crawl::WorkBudget& budget) {
         context_.self = int((first + i) % bodies_.size());
         if (!context_.budget.is_spent()) first_to_move_ = (context_.self + 1) % bodies_.size();
         CrawlerBody& crawler_body = bodies_[context_.self];
+        if (crawler_body.is_paused) continue;
         context_.probe = &probes_[crawler_body.def.mask];
         if (crawler_body.steers_goo())
             steer(crawler_body);

@@ -27,6 +27,8 @@ struct CrawlerBody {
     crawl::Crawler crawler;
     Look look;
     bool has_own_gravity = false; ///< the goo's gravity is overridden, to follow a path up a wall
+    bool is_paused = false;
+    DrawLayers draw_layers{};
 
     bool steers_goo() const { return def.goo.generation != 0; }
     /// The crawler's model. Throws if the crawler steers goo.

@@ -9,7 +9,6 @@
 #include "goo/placing.h"
 #include "world/bodies/goo_limits.h"
 #include "world/events/event.h"
-#include "world/snapshot/definitions.h"
 
 namespace ooze {
 namespace {
@@ -48,11 +47,8 @@ void GooBodies::resize(Goo& goo, size_t particles, double cell_size, double dens
     particles_ += int(particles) - goo.particles;
     goo.particles = int(particles);
     const bool has_own_size = particles > 0 && (!goo.is_poured || goo.controls.hold() > 0);
-    goo.body = {material_params_of(goo.def),
-                cell_size,
-                ball_radius(has_own_size ? volume : goo.def.volume),
-                true,
-                {goo.def.layers, goo.def.mask}};
+    goo.body = {material_params_of(goo.def), cell_size, ball_radius(has_own_size ? volume : goo.def.volume), true,
+                goo.layers()};
     MaterialParams& material = goo.body.material;
     material.density = density;
     const double softer = std::pow(max(substeps_for_sound(goo.body) / max_substeps, 1.0), -2);
@@ -108,15 +104,19 @@ double GooBodies::suited_cell_size(const Goo& goo, double volume) const {
 
 Goo GooBodies::make_goo(const OozeGooDef& def) {
     for (const int texture : {def.face, def.pattern}) models_.textures.get_held(texture);
-    if (def.model != 0) models_.get_held(def.model);
     if (def.shape != OOZE_SHAPE_MESH && (def.model != 0 || def.rig.bone_count > 0))
         throw Error(OOZE_BAD_ARGUMENT, "a goo with a model or a rig must have the shape of a mesh", "shape");
     const Mold& mold = def.shape == OOZE_SHAPE_MESH ? molds_.bake(def.mesh, def.rig) : molds_.get(def.shape);
     Goo goo = {{}, without_pointers(def), {}, 0, look_of(def), {def, molds_, mold, next_seed_}, {}};
-    if (def.model == 0) return goo;
-    goo.painted = {bake_painted_parts(models_, def.model, mold), mold.number, painted_bounds(mold)};
-    models_.textures.release(goo.painted.texture);
+    if (def.model != 0) goo.painted = paint_parts(def, mold);
     return goo;
+}
+
+PaintedParts GooBodies::paint_parts(const OozeGooDef& def, const Mold& mold) {
+    models_.get_held(def.model);
+    const PaintedParts painted = {bake_painted_parts(models_, def.model, mold), mold.number, painted_bounds(mold)};
+    models_.textures.release(painted.texture);
+    return painted;
 }
 
 OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
@@ -207,6 +207,8 @@ void GooBodies::tune(int index, const OozeGooDef& def) {
     tuned.cell_size = goo.def.cell_size;
     GooBody body = goo.body;
     body.material = material_params_of(tuned);
+    // Merging and resampling leave a density of their own, which keeps the mass.
+    if (body.material.density == material_params_of(goo.def).density) body.material.density = goo.body.material.density;
     if (body.material != goo.body.material) check_stiffness(body, settings_.max_substeps);
     goo.body = body;
     const bool keeps_colors = goo.dyes.contrast > 0 && look_of(tuned).absorption == look_of(goo.def).absorption;
@@ -225,9 +227,61 @@ void GooBodies::set_layers(int index, Layers layers) {
     Goo& goo = goos_[index];
     goo.def.layers = layers.own;
     goo.def.mask = layers.mask;
-    goo.body.layers = layers;
+    goo.body.layers = goo.layers();
     solver_->set_body(index, goo.body);
     goo.controls.wake();
+}
+
+void GooBodies::set_paused(int index, bool is_paused) {
+    Goo& goo = goos_[index];
+    if (std::exchange(goo.is_paused, is_paused) == is_paused) return;
+    set_layers(index, {goo.def.layers, goo.def.mask});
+    if (goo.particles > 0) disturb(solver_->settled_bounds(index));
+}
+
+void GooBodies::redefine(int index, const OozeGooDef& def, const Level& level) {
+    const PaintedParts painted = def.model != 0 ? paint_parts(def, molds_.bake(def.mesh, def.rig)) : PaintedParts();
+    tune(index, def);
+    goos_[index].painted = painted;
+    if (!take_eyes_and_cells(index, def, level))
+        throw Error(OOZE_BAD_ARGUMENT, "the world has no room for the particles of cells that small", "cell_size");
+}
+
+bool GooBodies::take_eyes_and_cells(int index, const OozeGooDef& def, const Level& level) {
+    Goo& goo = goos_[index];
+    goo.def.eyes = def.eyes;
+    goo.controls.replace_sockets(def, molds_);
+    const bool is_automatic = def.cell_size == 0 && cell_size_ == 0;
+    if (def.cell_size == goo.def.cell_size && is_automatic == (goo.automatic_cell_size > 0)) return true;
+    const double wanted = is_automatic ? first_cell_size(goo.def) : def.cell_size > 0 ? def.cell_size : cell_size_;
+    const bool has_room = has_room_for_cells(goo, wanted);
+    goo.def.cell_size = has_room ? def.cell_size : float(goo.body.cell_size);
+    goo.automatic_cell_size = is_automatic && has_room ? wanted : 0;
+    const double coarsest = goo.body.cell_size * std::cbrt(goo.particles / (2.0 * kMinParticles));
+    return has_room && resample(index, goo.particles > 0 ? min(wanted, coarsest) : wanted, level);
+}
+
+dvec3 GooBodies::unseen_drift_of(int index, const Probes& probes) const {
+    constexpr double kSquashed = 0.7; // of its extent, that goo keeps in an impact
+    const double seconds = solver_->unseen_steps(index) * kStep;
+    const Goo& goo = goos_[index];
+    if (seconds == 0 || goo.particles == 0) return dvec3(0);
+    const GooMotion motion = motion_of(solver_->state(index).character, goo.body);
+    const dvec3 gravity = goo_commands(index).gravity, down = normalize_or(gravity, vec3(0));
+    dvec3 drift = (motion.velocity + (motion.grounded ? dvec3(0) : gravity * (seconds / 2))) * seconds;
+    for (int age = 0; age < min(solver_->unseen_steps(index), int(goo.recent_kicks.size())); ++age)
+        drift += goo.recent_kicks[age] * ((age + 0.5) * kStep); // a kick is spread over its step
+    for (const dvec3& part : {drift - down * dot(drift, down), down * dot(drift, down)}) {
+        if (length(part) < 0.01 * goo.body.cell_size) continue;
+        const auto hit =
+            probes[goo.def.mask].cast(motion.center, motion.center + part + normalize(part) * goo.body.radius);
+        if (!hit) continue;
+        const dvec3 normal = hit->normal;
+        const double extent = min(dot(abs(normal), motion.bounds.size()) / 2, goo.body.radius),
+                     gap = max(dot(motion.center - hit->point, normal) - kSquashed * extent, 0.0);
+        drift += normal * max(-dot(drift, normal) - gap, 0.0);
+    }
+    return drift;
 }
 
 void GooBodies::nudge(int index, dvec3 impulse) {
@@ -240,44 +294,6 @@ void GooBodies::correct(int index, dvec3 impulse) {
     const dvec3 change = impulse / goos_[index].mass();
     if (length(change) < 0.1 * wake_speed(goos_[index]) || !solver_->try_add_velocity(index, change))
         nudge(index, impulse);
-}
-
-void GooBodies::serialize(Archive& archive) {
-    archive("next_seed", next_seed_);
-    archive("cell_size", cell_size_);
-    archive("disturbances", disturbances_);
-    archive("molds", molds_);
-    archive("ids", ids_);
-    archive("solver", *solver_);
-    archive.streams("pending_events", pending_events_);
-    archive.each("bodies", goos_, [&](Goo& goo) {
-        serialize_definition(archive, goo.def);
-        archive("id", goo.id);
-        archive("body", goo.body);
-        archive("particle_count", goo.particles);
-        archive("look", goo.look);
-        archive("merge_target", goo.merge_target);
-        archive("automatic_cell_size", goo.automatic_cell_size);
-        archive("wanted_cell_size", goo.wanted_cell_size);
-        archive("pending_volume", goo.pending_volume);
-        archive("dyes", goo.dyes);
-        archive("is_poured", goo.is_poured);
-        archive("pour_pause", goo.pour_pause);
-        goo.cohorts.serialize(archive);
-        archive("painted_parts", goo.painted);
-        archive("expression", goo.expression);
-        archive.expect(goo.expression >= 0);
-        for (const int texture : {goo.def.face, goo.def.pattern, goo.painted.texture}) models_.textures.get(texture);
-        archive.object("controls", [&] { goo.controls.serialize(archive, molds_); });
-    });
-    if (!archive.is_loading()) return;
-    archive.expect(count() == ids_.count() && count() == solver_->count());
-    for (int index = 0; index < count(); ++index) {
-        archive.expect(ids_.is_at(goos_[index].id, index) && goos_[index].particles == solver_->particles_in(index));
-        archive.expect(full_cell_size(index) > 0 && goos_[index].wanted_cell_size >= 0);
-        particles_ += goos_[index].particles;
-        update_tree(index);
-    }
 }
 
 void GooBodies::morph(int index, int shape, double seconds) {
@@ -320,6 +336,7 @@ bool GooBodies::edit(const Level& level) {
     for (Goo& goo : goos_) goo.pour_pause = max(goo.pour_pause - 1, 0);
     merge_touching(level);
     for (int index = 0; index < count(); ++index) {
+        if (goos_[index].is_paused) continue;
         resize_particles(index, level);
         mix_colors(index);
     }
@@ -328,7 +345,7 @@ bool GooBodies::edit(const Level& level) {
 
 void GooBodies::prepare(int index, const Probes& probes) {
     Goo& goo = goos_[index];
-    if (goo.particles == 0) return;
+    if (goo.particles == 0 || goo.is_paused) return;
     GooMotion motion = solver_->settled_motion(index);
     motion.center += drift_of(index);
     if (!goo.controls.prepare(goo.body, motion, gravity_, probes[goo.def.mask], solver_->is_asleep(index))) return;
@@ -342,6 +359,16 @@ void GooBodies::prepare(int index, const Probes& probes) {
     event.speed = float(length(motion.velocity));
 }
 
+void GooBodies::note_kicks(int index, const GooCommands& commands) {
+    Goo& goo = goos_[index];
+    const Intent& intent = commands.direction.intent;
+    const dvec3 up = normalize_or(-commands.gravity, {0, 1, 0}), kick = dvec3(intent.kick) * goo.body.cell_size;
+    const double jump = intent.jump * goo.body.cell_size;
+    const bool jumps = jump > 0 && solver_->settled_motion(index).grounded &&
+                       dot(goo.recent_kicks[0] + goo.recent_kicks[1], up) < jump / 2;
+    goo.recent_kicks = {kick + (jumps ? up * jump : dvec3(0)), goo.recent_kicks[0]};
+}
+
 bool GooBodies::step(const Probes& probes, bool profiling) {
     const Level& level = probes.level();
     bool has_left_mold = false;
@@ -353,14 +380,16 @@ bool GooBodies::step(const Probes& probes, bool profiling) {
         given.direction.mold.first_ball = kBallFloats * int(posed_balls_.size());
         goos_[index].controls.shape().pose().append_balls(posed_balls_);
         if (stop_if_lost(index, given.gravity, level)) given = passive_commands(goos_[index].body, dvec3(0));
+        note_kicks(index, given);
         given.makes_no_spray = !goos_[index].makes_spray();
-        given.is_empty = goos_[index].particles == 0;
+        given.is_stopped = goos_[index].particles == 0 || goos_[index].is_paused;
     }
     for (const auto& [index, grip] : nozzles_) all_commands[index].add_grip(grip);
     nozzles_.clear();
     solver_->step({level, settings_, all_commands, molds_.values(), &disturbances_.tree(), profiling, molds_.revision(),
                    &scratch_, posed_balls_});
     for (Goo& goo : goos_) {
+        if (goo.is_paused) continue;
         const bool was_morphing = goo.controls.shape().is_under_way();
         goo.controls.advance(goo.body, goo.has_face());
         has_left_mold = has_left_mold || (was_morphing && !goo.controls.shape().is_under_way());

@@ -11,6 +11,7 @@
 #include "goo/solver.h"
 #include "world/bodies/cohorts.h"
 #include "world/bodies/disturbances.h"
+#include "world/bodies/draw_layers.h"
 #include "world/bodies/goo_limits.h"
 
 namespace ooze {
@@ -59,7 +60,15 @@ struct Goo {
     PaintedParts painted{};
     int expression = 0;
     uint64_t revision = 1; ///< rises whenever a particle or its colour changes
+    bool is_paused = false;
+    DrawLayers draw_layers{};
+    /// m/s, from kicks and jumps in the last steps, newest first. A state from the GPU does not show them yet.
+    std::array<dvec3, 2> recent_kicks{};
 
+    /// The textures are stored by their numbers, and are not checked.
+    void serialize(Archive& archive, MoldLibrary& molds);
+    /// Paused goo is on no layer, so that nothing meets it.
+    Layers layers() const { return {is_paused ? 0 : def.layers, def.mask}; }
     vec3 absorption_of(const Particle& particle) const {
         return dyes.contrast > 0 ? max(dyes.base + dyes.contrast * unpack_dye(particle.dye), 0.0f) : look.absorption;
     }
@@ -91,7 +100,13 @@ public:
     /// world has no room for the particles.
     bool resample(int index, double cell_size, const Level& level);
     void tune(int index, const OozeGooDef& def);
+    /// See ooze_goo_redefine().
+    void redefine(int index, const OozeGooDef& def, const Level& level);
     void set_layers(int index, Layers layers);
+    void set_paused(int index, bool is_paused);
+    /// See ooze_body_save() and ooze_body_load().
+    void save_body(int index, Archive& archive);
+    void load_body(int index, Archive& archive, const Level& level);
     /// Applies an impulse (N s), which wakes the body only if the impulse is strong.
     void nudge(int index, dvec3 impulse);
     /// Like nudge(), for a correction to the last step. A strong impulse is applied immediately if the solver allows.
@@ -138,6 +153,8 @@ public:
     dvec3 center_of_eyes(int index) const;
     dvec3 base_of(int index) const;
     dvec3 drift_of(int index) const { return solver_->drift_of(index); }
+    /// The estimated displacement since the solver's state(), which allows for gravity and for walls.
+    dvec3 unseen_drift_of(int index, const Probes& probes) const;
     /// Each box in the tree bounds a body's surface, both as last reported and after drift_of().
     const BoxTree& tree() const { return tree_; }
     /// Returns the split, merge and loss events since the last call.
@@ -156,9 +173,13 @@ public:
 private:
     /// Checks a definition's shape, gait and textures, and returns a goo with no id, size or particles.
     Goo make_goo(const OozeGooDef& def);
+    PaintedParts paint_parts(const OozeGooDef& def, const Mold& mold);
+    /// The part of redefine() that needs no asset. Returns false if the world has no room for the new cells.
+    bool take_eyes_and_cells(int index, const OozeGooDef& def, const Level& level);
     OozeGooId add_empty(const OozeGooDef& def);
     /// Lets a body's controls see where it is, and reports its footfall.
     void prepare(int index, const Probes& probes);
+    void note_kicks(int index, const GooCommands& commands);
     /// Gives an empty goo the presets, look and cells of a body with this volume.
     void suit_volume(Goo& goo, double volume);
     /// Another body's automatic cells if they suit this volume, or else those that give it so many particles.

@@ -80,6 +80,8 @@ OozeGooId GooBodies::split(int index, dvec3 normal, std::optional<dvec3> point, 
     half.cohorts = goo.cohorts;
     half.painted = goo.painted;
     half.expression = goo.expression;
+    half.is_paused = goo.is_paused;
+    half.draw_layers = goo.draw_layers;
     goo.dyes.is_mean_stale = goo.dyes.contrast > 0;
     half.dyes = goo.dyes;
     half.look.bubbles = int(goo.look.bubbles * split_off.particles.size() / whole.particles.size());
@@ -115,6 +117,7 @@ void GooBodies::merge_touching(const Level& level) {
         if (merge_target && (!has(*merge_target) || index_of(*merge_target) == other)) merge_target.reset();
         if (!merge_target) continue;
         const int index = index_of(*merge_target);
+        if (goos_[index].is_paused || goos_[other].is_paused) continue;
         const double margin = 2 * max(goos_[index].body.cell_size, goos_[other].body.cell_size);
         if (!solver_->settled_bounds(index).grown(margin).overlaps(solver_->settled_bounds(other))) continue;
         std::optional<ParticleSet> own = recent_particles(index), theirs = recent_particles(other);

@@ -72,6 +72,11 @@ void HostColliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
     drive(index, velocity, spin);
 }
 
+void HostColliders::set_surface_motion(int index, dvec3 velocity, dvec3 spin) {
+    states_[index].surface_motion = {velocity, spin};
+    set_motion(index, velocity, spin);
+}
+
 void HostColliders::teleport(int index, dvec3 position, const glm::dquat& rotation) {
     set_motion(index, dvec3(0), dvec3(0));
     disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
@@ -104,16 +109,25 @@ void HostColliders::update_layers(int index) {
 void HostColliders::begin_step(double time) {
     step_start_ = time - kStep;
     for (int index = 0; index < count(); ++index) {
-        if (!states_[index].timed_move) continue;
+        ColliderState& state = states_[index];
+        const auto& [velocity, spin] = state.surface_motion;
+        if (!state.timed_move && velocity == dvec3(0) && spin == dvec3(0)) continue;
         const Collider& collider = level_.collider(index);
-        const auto [position, rotation] = states_[index].timed_move->pose_at(time);
-        drive(index, (position - collider.position) / kStep, rotation_between(collider.orientation, rotation) / kStep);
+        const auto [position, rotation] = state.timed_move
+                                              ? state.timed_move->pose_at(time)
+                                              : state.pose_before_step.emplace(collider.position, collider.orientation);
+        drive(index, velocity + (position - collider.position) / kStep,
+              spin + rotation_between(collider.orientation, rotation) / kStep);
     }
 }
 
 void HostColliders::end_step(double time) {
     for (int index = 0; index < count(); ++index) {
         std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
+        if (auto& pose = states_[index].pose_before_step) {
+            level_.set_pose(index, pose->first, pose->second);
+            pose.reset();
+        }
         if (!timed_move) continue;
         const auto [position, rotation] = timed_move->pose_at(time);
         if (level_.collider(index).moves())

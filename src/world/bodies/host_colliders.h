@@ -58,6 +58,9 @@ struct ColliderState {
     SpatialVector settled{}, deferred{}, impulse{};
     /// In kg of grounded slime pressing on the collider, summed over the steps of this call.
     double grounded_mass = 0;
+    /// See ooze_collider_set_surface_motion(). Each step moves the collider by this, and then puts it back.
+    SpatialVector surface_motion{};
+    std::optional<std::pair<dvec3, glm::dquat>> pose_before_step{};
 
     void serialize(Archive& archive) {
         archive("id", id);
@@ -70,6 +73,7 @@ struct ColliderState {
         archive("added_mass", added_mass);
         archive("pending_impulse", deferred);
         archive("impulse", impulse);
+        archive("surface_motion", surface_motion);
     }
 };
 
@@ -97,6 +101,7 @@ public:
     void close_gaps();
     /// `spin` is in radians per second. set_motion() and teleport() both cancel a timed move.
     void set_motion(int index, dvec3 velocity, dvec3 spin);
+    void set_surface_motion(int index, dvec3 velocity, dvec3 spin);
     void teleport(int index, dvec3 position, const glm::dquat& rotation);
     void move_to(int index, dvec3 position, std::optional<glm::dquat> rotation, double now, double seconds);
     /// Call after a change to a collider's layers, or to whether the collider is swallowed.

@@ -107,6 +107,12 @@ void SoftBodies::translate(int index, dvec3 by) {
     ++revision_;
 }
 
+void SoftBodies::note_jump(int index) {
+    solver_.note_jump(index);
+    visuals_[index].moves.clear();
+    ++revision_;
+}
+
 void SoftBodies::free_unused_soft_assets(Cleanup cleanup) {
     constexpr size_t kSpareAssets = 8; // kept so that throwing boxes does not rebuild their springs each time
     OrderedSet<const SoftBodyAsset*> kept;
@@ -200,6 +206,7 @@ void SoftBodies::serialize(Archive& archive) {
         archive("look", visual.look);
         archive("color", visual.color);
         archive("is_visible", visual.is_visible);
+        archive("draw_layers", visual.draw_layers);
         if (!archive.is_loading()) return;
         archive.expect(ids_.is_at(visual.id, solver_.count()));
         solver_.add({visual.kind->rest_shape, {.size = 1, .mass = 1}, dvec3(0), {1, 0, 0, 0}, vec3(0)});

@@ -5,6 +5,7 @@
 #include "goo/presets.h"
 #include "soft/rig.h"
 #include "soft/soft_solver.h"
+#include "world/bodies/draw_layers.h"
 
 namespace ooze {
 
@@ -30,6 +31,7 @@ struct SoftBodyVisual {
     vec4 color;
     bool is_visible;
     Vector<vec3> moves{}; ///< each point's displacement in the last step, if drawing interpolates
+    DrawLayers draw_layers{};
 };
 
 /// A world's soft bodies, in the order added.
@@ -41,6 +43,9 @@ public:
     void remove(OozeSoftId id);
     void close_gaps();
     void translate(int index, dvec3 by);
+    /// Call before and after a body jumps to another place, or changes what it meets.
+    void note_jump(int index);
+    DrawLayers& draw_layers(int index) { return visuals_[index].draw_layers; }
     /// Frees the assets that no body uses, except those of models that the host holds, and a few boxes and spheres.
     void free_unused_soft_assets(Cleanup cleanup);
     void mark_models();

@@ -60,7 +60,8 @@ void BodyCoupling::add_crawler_proxies(Vector<SoftBodyProxy>& proxies) {
         const Box<double> reach = goos_.solver().settled_bounds(goo).grown(goos_[goo].body.radius);
         crawlers_.tree().for_each_overlap(reach, [&](int crawler) {
             const OozeCrawlerDef& def = crawlers_.all()[crawler].def;
-            if (goos_[goo].particles > 0 && goos_[goo].body.layers.meets({def.layers, def.mask}))
+            if (goos_[goo].particles > 0 && !crawlers_.all()[crawler].is_paused &&
+                goos_[goo].body.layers.meets({def.layers, def.mask}))
                 near.push_back(crawler);
         });
     }
@@ -79,7 +80,7 @@ bool BodyCoupling::limit_impacts(OozeBodyKind kind, double seconds) {
     bool has_slowed = false;
     Scratch<int> near(&scratch_);
     for (int goo = 0; goo < goos_.count(); ++goo) {
-        if (goos_[goo].particles == 0) continue;
+        if (goos_[goo].particles == 0 || goos_[goo].is_paused) continue;
         const GooMotion motion = goos_.solver().settled_motion(goo);
         level_.find(motion.bounds.grown(length(goos_.drift_of(goo)) + length(motion.velocity) * seconds), near);
         for (const int number : near) {
@@ -208,6 +209,7 @@ bool BodyCoupling::is_movable(const OozeBody& name) const {
 
 void BodyCoupling::before_softs() {
     for (int goo = 0; goo < goos_.count(); ++goo) {
+        if (goos_[goo].is_paused) continue;
         const auto is_wanted = [&](const OozeBody& name) { return is_movable(name); };
         for (const ContactLoad& load : predict_loads(goos_, goo, level_, is_wanted, &scratch_))
             press_with_goo(goo, load);

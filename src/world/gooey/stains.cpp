@@ -106,6 +106,46 @@ void Stains::list(Vector<OozeStain>& stains) const {
     });
 }
 
+void Stains::save_blots(OozeGooId goo, Archive& archive) const {
+    Vector<Blot> own;
+    for (Blot blot : blots_) {
+        if (!is_same(name_of(blot.goo), name_of(goo)) || wet_spots_.find(blot.place.collider) == nullptr) continue;
+        blot.run = wet_spots_.in_world({blot.place.collider, dvec3(0), blot.run}).normal;
+        blot.place = wet_spots_.in_world(blot.place);
+        blot.born -= now_;
+        blot.wet -= now_;
+        own.push_back(blot);
+    }
+    archive.streams("blots", own);
+}
+
+void Stains::load_blots(OozeGooId goo, Archive& archive, const Probes& probes) {
+    Vector<Blot> saved;
+    archive.streams("blots", saved);
+    std::erase_if(blots_, [&](const Blot& blot) { return is_same(name_of(blot.goo), name_of(goo)); });
+    for (Blot blot : saved) {
+        if (!(blot.radius > 0 && blot.radius < 1e4f && max_of(abs(blot.place.point)) < 1e7)) continue;
+        const dvec3 lift = dvec3(blot.place.normal) * (0.25 * blot.radius);
+        const auto hit = probes[OOZE_ALL_LAYERS].cast(blot.place.point + lift, blot.place.point - lift);
+        if (!hit) continue;
+        const OozeColliderId collider = probes.level().all()[hit->collider].name.as.collider;
+        blot.goo = goo;
+        blot.run = wet_spots_.in_collider({collider, dvec3(0), blot.run}).normal;
+        blot.place = wet_spots_.in_collider({collider, blot.place.point, blot.place.normal});
+        blot.born += now_;
+        blot.wet += now_;
+        // The goo that was saved may have left the same blot in this world.
+        const auto twin = std::ranges::find_if(blots_, [&](const Blot& other) {
+            return is_same(name_of(other.place.collider), name_of(collider)) &&
+                   distance(other.place.point, blot.place.point) < 1e-6;
+        });
+        if (twin == blots_.end())
+            blots_.push_back(blot);
+        else if (!goos_.has(twin->goo))
+            *twin = blot;
+    }
+}
+
 void Stains::serialize(Archive& archive) {
     archive("time", now_);
     archive("random", random_);

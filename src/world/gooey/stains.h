@@ -44,6 +44,9 @@ public:
     void for_each_mark(const std::function<void(const Blot&, dvec3, const crawl::TrailMark&)>& visit) const;
     dvec3 origin_of(const Blot& blot) const { return wet_spots_.find(blot.place.collider)->position; }
     void serialize(Archive& archive);
+    /// One goo's blots in the world's frame. Loading puts them on whatever colliders are there, in place of its own.
+    void save_blots(OozeGooId goo, Archive& archive) const;
+    void load_blots(OozeGooId goo, Archive& archive, const Probes& probes);
 
 private:
     const WetSpots& wet_spots_;

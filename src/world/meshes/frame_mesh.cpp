@@ -16,7 +16,7 @@ namespace {
 /// Takes a body's points from the end of its last step to the frame.
 struct FrameTransform {
     FrameTransform(World& world, int index)
-        : lead(world.goos().solver().is_asleep(index) ? 0 : float(world.lead())),
+        : lead(world.goos().solver().is_asleep(index) ? 0 : float(world.drawn_lead())),
           breath(world.goos()[index].controls.expression().breath()),
           base(world.goos().base_of(index)),
           motion(motion_of(world.goos().solver().state(index).character, world.goos()[index].body)) {}
@@ -130,7 +130,7 @@ float depth_along(const CoarseDensityGrid& grid, dvec3 point, dvec3 step) {
 OozeGooMeshInfo frame_mesh_info(World& world, int index, OozeMeshDetail detail) {
     const Goo& goo = world.goos()[index];
     const GooMesh& mesh = world.meshes().shown(index, detail);
-    const SurfaceMesh& strings = world.meshes().strings(index, world.lead());
+    const SurfaceMesh& strings = world.meshes().strings(index, world.drawn_lead());
     const DrawnPaint paint = paint_of(goo, world.models().textures).drawn;
     const FrameTransform to_frame(world, index);
     OozeGooMeshInfo info = {.vertex_count = mesh.surface.vertices.size() + strings.vertices.size(),
@@ -151,7 +151,7 @@ OozeGooMeshInfo frame_mesh_info(World& world, int index, OozeMeshDetail detail) 
 void write_frame_mesh(World& world, int index, const OozeGooMeshDef& def) {
     const Goo& goo = world.goos()[index];
     const GooMesh& mesh = world.meshes().shown(index, OozeMeshDetail(def.detail));
-    const SurfaceMesh& strings = world.meshes().strings(index, world.lead());
+    const SurfaceMesh& strings = world.meshes().strings(index, world.drawn_lead());
     check_buffers(def, mesh.surface.vertices.size() + strings.vertices.size(),
                   (mesh.surface.indices.size() + strings.indices.size()) / 3);
     const FrameTransform to_frame(world, index);

@@ -11,11 +11,13 @@
 namespace ooze {
 namespace {
 
-constexpr std::array<char, 8> kMagic = {'O', 'O', 'Z', 'E', 'S', 'N', 'A', 'P'};
+using Magic = std::array<char, 8>;
+constexpr Magic kWorldMagic = {'O', 'O', 'Z', 'E', 'S', 'N', 'A', 'P'},
+                kBodyMagic = {'O', 'O', 'Z', 'E', 'B', 'O', 'D', 'Y'};
 constexpr uint64_t kVersion = 2;
 
 struct Header {
-    std::array<char, 8> magic;
+    Magic magic;
     uint64_t version;
     uint64_t size;     ///< of the whole snapshot
     uint64_t checksum; ///< of all that follows this
@@ -26,11 +28,11 @@ struct SnapshotBody {
     std::span<const std::byte> bytes; ///< all that follows the header
 };
 
-SnapshotBody checked_body(std::span<const std::byte> bytes) {
+SnapshotBody checked_body(std::span<const std::byte> bytes, const Magic& magic = kWorldMagic) {
     const auto refuse = [](const std::string& why) { return Error(OOZE_BAD_SNAPSHOT, why); };
     if (bytes.empty()) throw refuse("the snapshot is empty");
-    if (std::memcmp(bytes.data(), kMagic.data(), min(bytes.size(), kMagic.size())) != 0)
-        throw refuse("this is not a snapshot of an Ooze world");
+    if (std::memcmp(bytes.data(), magic.data(), min(bytes.size(), magic.size())) != 0)
+        throw refuse(fmt::format("this is not a snapshot of an Ooze {}", magic == kWorldMagic ? "world" : "body"));
     Header header{};
     if (bytes.size() < sizeof header)
         throw refuse(fmt::format("the snapshot is cut short: it has only {} bytes", bytes.size()));
@@ -50,6 +52,23 @@ SnapshotBody checked_body(std::span<const std::byte> bytes) {
     return {header.version, bytes.subspan(sizeof header)};
 }
 
+void write_header(Vector<std::byte>& bytes, const Magic& magic) {
+    const Header header = {magic, kVersion, bytes.size(), hash_of_bytes(std::span(bytes).subspan(sizeof(Header)))};
+    std::memcpy(bytes.data(), &header, sizeof header);
+}
+
+/// Rethrows a failed check of a value that was loaded as the snapshot's fault.
+[[noreturn]] void blame_snapshot(const Error& error) {
+    if (error.result() != OOZE_BAD_ARGUMENT && error.result() != OOZE_STALE_ID) throw error;
+    throw Error(OOZE_BAD_SNAPSHOT, fmt::format("the snapshot's contents do not fit together: {}", error.what()));
+}
+
+int index_of(World& world, const OozeBody& body) {
+    if (body.kind == OOZE_BODY_GOO) return world.goos().index_of(body.as.goo);
+    if (body.kind == OOZE_BODY_SOFT) return world.softs().index_of(body.as.soft);
+    throw Error(OOZE_BAD_ARGUMENT, "the body must be a goo or a soft body", "body");
+}
+
 } // namespace
 
 void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte>& bytes) {
@@ -61,8 +80,7 @@ void save_world(World& world, std::span<const std::byte> extra, Vector<std::byte
     serialize_definition(archive, def);
     world.serialize(archive);
     writer.finish();
-    const Header header = {kMagic, kVersion, bytes.size(), hash_of_bytes(std::span(bytes).subspan(sizeof(Header)))};
-    std::memcpy(bytes.data(), &header, sizeof header);
+    write_header(bytes, kWorldMagic);
 }
 
 std::span<const std::byte> extra_of(std::span<const std::byte> bytes) {
@@ -86,8 +104,43 @@ std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWo
     if (world->queue() != nullptr) world->queue()->submit();
     return world;
 } catch (const Error& error) {
-    if (error.result() != OOZE_BAD_ARGUMENT && error.result() != OOZE_STALE_ID) throw;
-    throw Error(OOZE_BAD_SNAPSHOT, fmt::format("the snapshot's contents do not fit together: {}", error.what()));
+    blame_snapshot(error);
+}
+
+void save_body(World& world, const OozeBody& body, Vector<std::byte>& bytes) {
+    world.compact();
+    const int index = index_of(world, body);
+    TaggedWriter writer(bytes, sizeof(Header));
+    Archive archive(writer);
+    archive.pass("kind", body.kind);
+    if (body.kind == OOZE_BODY_GOO) {
+        world.goos().save_body(index, archive);
+        world.stains().save_blots(body.as.goo, archive);
+    } else {
+        world.softs().solver()[index].serialize_motion(archive);
+    }
+    writer.finish();
+    write_header(bytes, kBodyMagic);
+}
+
+void load_body(World& world, const OozeBody& body, std::span<const std::byte> bytes) {
+    world.compact();
+    const int index = index_of(world, body);
+    Archive archive(checked_body(bytes, kBodyMagic).bytes);
+    if (archive.pass("kind", int32_t(OOZE_BODY_NONE)) != body.kind)
+        throw Error(OOZE_BAD_SNAPSHOT, "the state was saved from another kind of body");
+    try {
+        if (body.kind == OOZE_BODY_GOO) {
+            world.goos().load_body(index, archive, world.level());
+            world.stains().load_blots(body.as.goo, archive, world.probes());
+            return world.note_discard();
+        }
+        world.note_soft_jump(index);
+        world.softs().solver()[index].serialize_motion(archive);
+        world.note_soft_jump(index);
+    } catch (const Error& error) {
+        blame_snapshot(error);
+    }
 }
 
 } // namespace ooze

@@ -15,4 +15,8 @@ std::unique_ptr<World> load_world(std::span<const std::byte> bytes, const OozeWo
 /// The host's own bytes, within `bytes`. Throws if the header or the checksum is wrong.
 std::span<const std::byte> extra_of(std::span<const std::byte> bytes);
 
+/// See ooze_body_save() and ooze_body_load().
+void save_body(World& world, const OozeBody& body, Vector<std::byte>& bytes);
+void load_body(World& world, const OozeBody& body, std::span<const std::byte> bytes);
+
 } // namespace ooze
