@@ -16,6 +16,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		get_tree().reload_current_scene()
 	elif event.is_action_pressed("switch_level"):
 		get_tree().change_scene_to_file(other_level)
+	elif event.is_action_pressed("ui_cancel"):
+		get_tree().change_scene_to_file(Progress.TITLE)
 
 
 func show_status(status: String) -> void:

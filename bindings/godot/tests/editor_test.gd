@@ -48,6 +48,41 @@ func test_the_preview_follows_the_inspector_and_leaves_the_scene_alone() -> void
 		check(node.get_bounds().has_point(node.global_position + Vector3(0, 0.01, 0)) or node.name == "Splash", node.name)
 
 
+func test_slime_can_be_run_in_the_editor_and_leaves_the_scene_alone() -> void:
+	await _open()
+	var player: OozeGoo = garden.get_node("Player")
+	var button: Button = EditorInterface.get_base_control().find_child("OozeMotionPreview", true, false)
+	player.position.y += 1
+	var place := player.position
+	EditorInterface.edit_node(player)
+	button.button_pressed = true
+	await _wait(60)
+	check(button.visible and player.is_on_floor() and player.get_center().y < 0.3, "it is at %s" % player.get_center())
+	check(player.position == place and player.state.is_empty(), "the scene has changed")
+	button.button_pressed = false
+	await _wait(5)
+	check_below(player.get_center().distance_to(place), 0.01, "how far the goo is from its node afterwards")
+	player.position.y -= 1
+
+
+func test_each_node_has_a_gizmo_whose_handle_sets_its_size() -> void:
+	await _open()
+	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	var sizes := {"OozeGoo": "volume", "OozeDrain": "size", "OozeSoftBody": "size", "OozeTap": "radius", "OozeSocket": ""}
+	for type: String in sizes:
+		var node: Node3D = ClassDB.instantiate(type)
+		garden.add_child(node)
+		node.owner = garden
+		await _wait(3)
+		var gizmo: EditorNode3DGizmo = node.get_gizmos()[0]
+		if sizes[type] != "":
+			gizmo.get_plugin()._set_handle(gizmo, 0, false, camera, camera.unproject_position(Vector3(0.5, 0, 0)))
+			var size: Variant = node.get(sizes[type])
+			var wanted: float = {"volume": 4 * PI / 3 * 0.125, "size": 1.0, "radius": 0.5}[sizes[type]]
+			check_near(size.x if size is Vector3 else size, wanted, 0.02, "the %s of %s" % [sizes[type], type])
+		node.free()
+
+
 func test_mistakes_are_warned_of() -> void:
 	await _open()
 	var player: OozeGoo = garden.get_node("Player")

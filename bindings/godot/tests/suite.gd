@@ -6,6 +6,12 @@ const CELL := 0.07
 const GOO_RADIUS := 0.23 ## of a ball with the default volume
 
 var checks := 0
+var is_skipped := false
+
+
+## For a test of what this renderer does not have.
+func skip() -> void:
+	is_skipped = true
 
 
 func check(holds: bool, what: String) -> void:

@@ -26,8 +26,9 @@ static func _run_test(parent: Node, script: GDScript, test: String) -> void:
 	suite.name = test
 	parent.add_child(suite)
 	await suite.call(test)
-	print("%s: %d checks, %.1f s" % [test, suite.checks, (Time.get_ticks_msec() - started) / 1000.0])
-	if suite.checks == 0:
+	var seconds := (Time.get_ticks_msec() - started) / 1000.0
+	print(test + (": skipped" if suite.is_skipped else ": %d checks, %.1f s" % [suite.checks, seconds]))
+	if suite.checks == 0 and not suite.is_skipped:
 		push_error(test + " checked nothing")
 	suite.free()
 	await parent.get_tree().process_frame

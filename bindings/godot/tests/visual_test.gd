@@ -111,7 +111,7 @@ func test_an_opaque_look_has_its_tint() -> void:
 
 func test_a_cube_in_goo_shows_tinted_whether_it_is_transparent_or_not() -> void:
 	if not _is_traced():
-		return check(true, "a mesh cannot show it")
+		return skip()
 	_stage()
 	var cube := add_mesh(box_mesh(Vector3.ONE * 0.12), PLACE, Color(0.05, 0.05, 1))
 	cube.add_to_group("ooze_ignore")
@@ -131,7 +131,7 @@ func test_a_cube_in_goo_shows_tinted_whether_it_is_transparent_or_not() -> void:
 
 func test_goo_on_a_transparent_background_is_teal_and_partly_clear() -> void:
 	if not _is_traced():
-		return check(true, "a mesh cannot show it")
+		return skip()
 	var goo := _stage()
 	var viewport := SubViewport.new()
 	viewport.size = Vector2i(160, 120)

@@ -9,7 +9,7 @@ const Hud := preload("../hud.gd")
 @onready var _camera_offset := _camera.position - _player.position * Vector3(1, 0.5, 1)
 
 
-func _process(delta: float) -> void:
+func _physics_process(delta: float) -> void:
 	_camera.position = _camera.position.lerp(_player.position + _camera_offset, 1 - exp(-4 * delta))
 	var coins := get_tree().get_node_count_in_group("coins")
 	_hud.show_status("%d to go" % coins if coins > 0 else "You have them all!")
