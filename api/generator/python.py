@@ -251,8 +251,8 @@ class Writer:
     def method(self, method: Method) -> str:
         world = "self" if method.owner == "World" else "self.world"
         arguments = ["handle", *(["self._id"] * (method.owner != "World"))]
-        plain: list[str] = []
-        keywords: list[str] = []
+        plain: list[Member] = []
+        keywords: list[Member] = []
         body: list[str] = []
         for member in method.inputs:
             name, base = name_of(member), pointee(member)

@@ -2443,6 +2443,10 @@ OOZE_API OozeResult ooze_emitter_place(OozeWorld* world, OozeEmitterId id, const
 /* Stops the birth of particles. Living particles last until the end of their lifetime. */
 OOZE_API OozeResult ooze_emitter_stop(OozeWorld* world, OozeEmitterId id);
 
+/* Holds an emitter's particles as they are while the rest of the world runs, or lets them go on.
+ *   - paused: Nonzero pauses the emitter. */
+OOZE_API OozeResult ooze_emitter_set_paused(OozeWorld* world, OozeEmitterId id, int32_t paused);
+
 /* Computes an emitter's particles on the CPU, oldest first. This function is meant for tools. The call can wait for
  * the GPU.
  *   - motes: Receives an array that is valid until this function is next called on this world. */

@@ -24,6 +24,8 @@ void emitter_place(OozeWorld& world, OozeEmitterId id, dvec3 position, const std
 
 void emitter_stop(OozeWorld& world, OozeEmitterId id) { world->emitters()[id].stop(); }
 
+void emitter_set_paused(OozeWorld& world, OozeEmitterId id, bool paused) { world->emitters()[id].is_paused = paused; }
+
 std::span<const OozeMote> emitter_read(OozeWorld& world, OozeEmitterId id) {
     world.emitter_particles = world->emitters().read(id);
     return world.emitter_particles;

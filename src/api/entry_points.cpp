@@ -1176,6 +1176,14 @@ OozeResult ooze_emitter_stop(OozeWorld* world, OozeEmitterId id) {
     });
 }
 
+OozeResult ooze_emitter_set_paused(OozeWorld* world, OozeEmitterId id, int32_t paused) {
+    return guarded([&] {
+        auto&& checked_world = required(world, "world");
+        auto&& checked_paused = paused != 0;
+        api::emitter_set_paused(checked_world, id, checked_paused);
+    });
+}
+
 OozeResult ooze_emitter_read(OozeWorld* world, OozeEmitterId id, const OozeMote** motes, size_t* count) {
     return guarded([&] {
         required(motes, "motes");

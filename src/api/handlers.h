@@ -150,6 +150,7 @@ void emitter_destroy(OozeWorld& world, OozeEmitterId id);
 OozeEmitterState emitter_get_state(OozeWorld& world, OozeEmitterId id);
 void emitter_place(OozeWorld& world, OozeEmitterId id, dvec3 position, const std::optional<glm::dquat>& orientation);
 void emitter_stop(OozeWorld& world, OozeEmitterId id);
+void emitter_set_paused(OozeWorld& world, OozeEmitterId id, bool paused);
 std::span<const OozeMote> emitter_read(OozeWorld& world, OozeEmitterId id);
 
 template <>

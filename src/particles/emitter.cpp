@@ -225,6 +225,7 @@ void serialize_struct(auto& archive, SpawnPoint& point) {
 }
 
 void Emitter::serialize(Archive& archive) {
+    archive("is_paused", is_paused);
     // The constructor has worked out the other parameters from the definition.
     archive.object("parameters", [&] {
         archive("axes", state_.axes);

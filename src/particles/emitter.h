@@ -51,6 +51,8 @@ public:
 
     const OozeEmitterDef def;
 
+    bool is_paused = false;
+
 private:
     bool needs_prewarm() const { return def.prewarm != 0 && def.source != OOZE_FROM_SPLASH && !is_prewarmed_; }
 

@@ -231,6 +231,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
 
     TRY(ooze_emitter_get_state, emitter, STRUCT(OozeEmitterState));
     TRY(ooze_emitter_place, emitter, point, maybe_vector);
+    TRY(ooze_emitter_set_paused, emitter, 0);
     TRY(ooze_emitter_stop, emitter);
     TRY(ooze_emitter_read, emitter, LIST(OozeMote));
 

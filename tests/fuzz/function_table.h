@@ -109,6 +109,7 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_emitter_get_state>,
     call_with_any<ooze_emitter_place>,
     call_with_any<ooze_emitter_stop>,
+    call_with_any<ooze_emitter_set_paused>,
     call_with_any<ooze_emitter_read>,
     call_with_any<ooze_goo_get_depth>,
     call_with_any<ooze_world_get_events>,

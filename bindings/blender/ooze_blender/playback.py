@@ -67,7 +67,7 @@ class Recording:
         mesh.polygons.add(len(corners) // 3)
         mesh.vertices.foreach_set("co", to_blender(np.concatenate([each.positions for each in self.meshes])).ravel())
         mesh.loops.foreach_set("vertex_index", corners.astype(np.int32))
-        mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, np.int32))
+        mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, dtype=np.int32))
         mesh.update(calc_edges=True)
         mesh.shade_smooth()
         mesh.attributes.new("frame", "FLOAT", "POINT").data.foreach_set(

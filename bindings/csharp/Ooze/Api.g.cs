@@ -4634,6 +4634,14 @@ namespace Ooze
             OozeException.Check(Native.ooze_emitter_stop(World.Handle, Id));
         }
 
+        /// <summary>Holds an emitter's particles as they are while the rest of the world runs, or lets them go
+        /// on.</summary>
+        /// <param name="paused">True pauses the emitter.</param>
+        public void SetPaused(bool @paused)
+        {
+            OozeException.Check(Native.ooze_emitter_set_paused(World.Handle, Id, @paused ? 1 : 0));
+        }
+
         /// <summary>Computes an emitter's particles on the CPU, oldest first. This function is meant for tools. The
         /// call can wait for the GPU.</summary>
         public ReadOnlySpan<Mote> Read()
@@ -5527,6 +5535,9 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_emitter_stop(WorldHandle @world, EmitterId @id);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_emitter_set_paused(WorldHandle @world, EmitterId @id, int @paused);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_emitter_read(WorldHandle @world, EmitterId @id, void* @motes, void* @count);

@@ -3,7 +3,6 @@
 #include <cstring>
 #include <mutex>
 #include <set>
-#include <unordered_map>
 
 namespace godot {
 namespace {
@@ -54,11 +53,18 @@ StringName StringName::of(const std::string& text) {
 
 GDExtensionStringNamePtr StringName::handle() const {
     // Never freed, since Godot may call in after a thread's objects have been destroyed.
-    thread_local auto& made = *new std::unordered_map<const char*, void*>;
-    void*& name = made[text_];
+    // An open-addressed table, since this is called for every call into Godot. The plugin has about a thousand names.
+    constexpr int kBits = 13;
+    thread_local auto& made = *new std::array<std::pair<const char*, void*>, 1 << kBits>{};
+    size_t slot = uint64_t(reinterpret_cast<uintptr_t>(text_)) * 0x9e3779b97f4a7c15 >> (64 - kBits);
+    while (made[slot].first != text_ && made[slot].first != nullptr) slot = (slot + 1) % made.size();
+    made[slot].first = text_;
+    void*& name = made[slot].second;
     if (name == nullptr) api.string_name_new_with_latin1_chars(&name, text_, 1);
     return &name;
 }
+
+Variant StringName::variant() const { return Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, handle()); }
 
 bool StringName::is(GDExtensionConstStringNamePtr other) const {
     return std::memcmp(handle(), other, sizeof(void*)) == 0;
@@ -142,6 +148,10 @@ Variant Variant::packed(VariantType type, const void* data, size_t count, size_t
     return made;
 }
 
+void Variant::overwrite(const void* data, size_t size) {
+    std::memcpy(first_element(kPackedTypeOf<uint8_t>, this, true), data, size);
+}
+
 std::pair<const void*, size_t> Variant::elements(VariantType wanted) const {
     if (is_null()) return {};
     if (type() != wanted) throw GodotError("an array has the wrong type");
@@ -180,8 +190,7 @@ bool Variant::is_null() const {
 }
 
 bool Variant::is_a(StringName wanted) const {
-    return type() == kObjectType && !is_null() &&
-           call("is_class", from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, wanted.handle())).is_true();
+    return type() == kObjectType && !is_null() && call("is_class", wanted.variant()).is_true();
 }
 
 std::string Variant::text() const {
@@ -250,8 +259,30 @@ OwnedRid::~OwnedRid() {
     if (rid_) guarded([&] { server_.call("free_rid", rid_); });
 }
 
-Variant project_setting(const std::string& name) {
-    return Variant::singleton("ProjectSettings").call("get_setting_with_override", name);
+// These are never freed, since Godot's interface is gone by the time that static objects are destroyed.
+const Variant& rendering_server() {
+    static const auto& server = *new Variant(Variant::singleton("RenderingServer"));
+    return server;
+}
+
+const Variant& physics_server() {
+    static const auto& server = *new Variant(Variant::singleton("PhysicsServer3D"));
+    return server;
+}
+
+const Variant& physics_server_2d() {
+    static const auto& server = *new Variant(Variant::singleton("PhysicsServer2D"));
+    return server;
+}
+
+bool is_editor() {
+    static const bool is_editor_hint = Variant::singleton("Engine").call("is_editor_hint").is_true();
+    return is_editor_hint;
+}
+
+Variant project_setting(StringName name) {
+    static const auto& settings = *new Variant(Variant::singleton("ProjectSettings"));
+    return settings.call("get_setting_with_override", name.variant());
 }
 
 } // namespace godot

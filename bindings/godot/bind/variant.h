@@ -46,6 +46,8 @@ template <> inline constexpr VariantType kPackedTypeOf<vec3> = GDEXTENSION_VARIA
 template <> inline constexpr VariantType kPackedTypeOf<Color> = GDEXTENSION_VARIANT_TYPE_PACKED_COLOR_ARRAY;
 // clang-format on
 
+class Variant;
+
 /// The name of a class, method or property. Godot's StringName is made once, and cached by the text's address.
 class StringName {
 public:
@@ -54,6 +56,8 @@ public:
 
     const char* text() const { return text_; }
     GDExtensionStringNamePtr handle() const;
+    /// As an argument, this saves Godot from converting a string.
+    Variant variant() const;
     bool is(GDExtensionConstStringNamePtr other) const;
 
 private:
@@ -61,7 +65,6 @@ private:
     const char* text_ = nullptr;
 };
 
-class Variant;
 using Arguments = std::span<const Variant>;
 
 struct PropertyAssignment;
@@ -132,6 +135,8 @@ public:
     }
     template <class T>
     std::span<const T> span() const&& = delete;
+    /// Replaces the first bytes of a byte array, which must have that many.
+    void overwrite(const void* data, size_t size);
     /// A dictionary's value for a key.
     Variant at(const Variant& key) const { return call("get", key); }
     /// Copies the elements of any kind of array.
@@ -197,10 +202,10 @@ private:
     Rid rid_;
 };
 
-inline Variant rendering_server() { return Variant::singleton("RenderingServer"); }
-inline Variant physics_server() { return Variant::singleton("PhysicsServer3D"); }
-inline Variant physics_server_2d() { return Variant::singleton("PhysicsServer2D"); }
-inline bool is_editor() { return Variant::singleton("Engine").call("is_editor_hint").is_true(); }
-Variant project_setting(const std::string& name);
+const Variant& rendering_server();
+const Variant& physics_server();
+const Variant& physics_server_2d();
+bool is_editor();
+Variant project_setting(StringName name);
 
 } // namespace godot

@@ -43,10 +43,19 @@ const GodotKernels::CompiledKernel& GodotKernels::compiled(const OozeGpuShader& 
 }
 
 Rid GodotKernels::uniform_set(Rid shader, std::span<const OozeGpuBinding> bindings) {
-    const auto is_valid = [&](Rid set) { return set && device_.call("uniform_set_is_valid", set).is_true(); };
-    std::vector<uint64_t> key = {shader.number};
-    for (const OozeGpuBinding& binding : bindings) key.push_back(binding.resource);
-    if (const auto found = sets_.find(key); found != sets_.end() && is_valid(found->second)) return found->second;
+    const auto is_valid = [&](const UniformSet& known) {
+        return device_.call("uniform_set_is_valid", known.set).is_true();
+    };
+    uint64_t hash = shader.number;
+    for (const OozeGpuBinding& binding : bindings) hash = hash * 1'000'003 + binding.resource;
+    for (auto [at, end] = sets_.equal_range(hash); at != end; ++at) {
+        const UniformSet& known = at->second;
+        // The library never uses the id of a destroyed resource again.
+        if (known.shader == shader &&
+            std::ranges::equal(known.resources, bindings, {}, {}, &OozeGpuBinding::resource) &&
+            (!known.has_imported || is_valid(known)))
+            return known.set;
+    }
 
     if (sets_.size() >= sets_to_sweep_at_) {
         std::erase_if(sets_, [&](const auto& entry) { return !is_valid(entry.second); });
@@ -56,14 +65,20 @@ Rid GodotKernels::uniform_set(Rid shader, std::span<const OozeGpuBinding> bindin
     for (const OozeGpuBinding& binding : bindings) uniforms.call("push_back", resources_.uniform_of(binding));
     const Rid set = device_.call("uniform_set_create", uniforms, shader, 0).rid();
     if (!set) throw GodotError("Godot refused a shader's buffers and images");
-    return sets_[key] = set;
+    UniformSet& made = sets_.emplace(hash, UniformSet{{}, shader, set})->second;
+    for (const OozeGpuBinding& binding : bindings) {
+        made.resources.push_back(binding.resource);
+        made.has_imported = made.has_imported || (binding.resource & kImported) != 0;
+    }
+    return set;
 }
 
 void GodotKernels::dispatch(const OozeGpuDispatch& command) {
     if (std::ranges::count(command.groups, 0U) > 0) return;
     const CompiledKernel& kernel = compiled(*command.shader);
     const OozeGpuArguments& given = command.arguments;
-    std::vector<OozeGpuBinding> bindings(given.bindings, given.bindings + given.binding_count);
+    std::vector<OozeGpuBinding>& bindings = used_bindings_;
+    bindings.assign(given.bindings, given.bindings + given.binding_count);
     if (kernel.description != nullptr) {
         const std::span slots(kernel.description->slots, kernel.description->slot_count);
         std::erase_if(bindings, [&](const OozeGpuBinding& binding) {
@@ -77,9 +92,12 @@ void GodotKernels::dispatch(const OozeGpuDispatch& command) {
     const Variant list = device_.call("compute_list_begin");
     device_.call("compute_list_bind_compute_pipeline", list, kernel.pipeline);
     device_.call("compute_list_bind_uniform_set", list, set, 0);
-    if (constant_size > 0)
-        device_.call("compute_list_set_push_constant", list, Variant::bytes(given.constants, constant_size),
-                     constant_size);
+    if (constant_size > 0) {
+        Variant& bytes = constants_.at(constant_size / 16);
+        if (bytes.is_null()) bytes = Variant::bytes(given.constants, constant_size);
+        bytes.overwrite(given.constants, constant_size);
+        device_.call("compute_list_set_push_constant", list, bytes, constant_size);
+    }
     device_.call("compute_list_dispatch", list, command.groups[0], command.groups[1], command.groups[2]);
     device_.call("compute_list_end");
 }

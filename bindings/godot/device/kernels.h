@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "device/resources.h"
 
@@ -25,13 +25,21 @@ private:
         Rid pipeline; ///< freed with the shader
     };
 
+    struct UniformSet {
+        std::vector<OozeGpuId> resources;
+        Rid shader, set;
+        bool has_imported = false; ///< Godot may free one of its own textures, and the set with it, at any time
+    };
+
     void compile(const OozeGpuShader& shader, CompiledKernel& kernel) const;
     const CompiledKernel& compiled(const OozeGpuShader& shader);
 
     Variant device_;
     GodotResources& resources_;
     std::unordered_map<const OozeGpuShader*, CompiledKernel> kernels_;
-    std::map<std::vector<uint64_t>, Rid> sets_;
+    std::unordered_multimap<uint64_t, UniformSet> sets_; ///< by a hash of the shader and the resources
+    std::vector<OozeGpuBinding> used_bindings_;
+    std::array<Variant, 9> constants_; ///< byte arrays for push constants, by their size over 16
     size_t sets_to_sweep_at_ = 0;
 };
 

@@ -10,7 +10,10 @@ namespace {
 GodotRunner* shared_runner = nullptr;
 thread_local std::string runner_error;
 
-bool is_on_render_thread() { return rendering_server().call("is_on_render_thread").is_true(); }
+bool is_on_render_thread() {
+    thread_local const bool is_on = rendering_server().call("is_on_render_thread").is_true();
+    return is_on;
+}
 
 OozeResult result_of(const auto& work) {
     try {
@@ -65,7 +68,7 @@ GodotRunner::GodotRunner()
 
 GodotRunner* GodotRunner::shared() {
     // The Mobile renderer has a device too, but draws in subpasses that compute work may not interrupt.
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     if (shared_runner != nullptr || server.call("get_rendering_device").is_null() ||
         server.call("get_current_rendering_method").text() != "forward_plus")
         return shared_runner;

@@ -55,7 +55,7 @@ void WorldDisplay::add(const Variant& node) {
 }
 
 void WorldDisplay::attach_to_compositors(bool is_on) {
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     Rid scene_compositor;
     for (const auto& [id, viewer] : compositor_owners_) {
         const Variant compositor = viewer.get("compositor");
@@ -112,7 +112,8 @@ void WorldDisplay::update(std::span<const GodotAabb> slimes, uint32_t slime_laye
                                     viewer.call("get_viewport").get("transparent_bg").is_true()});
     }
     lighting.transparent = transparent_objects_.order_for(slimes, eye);
-    effects_[1].set("enabled", lighting.transparent.is_slime_last);
+    if (const bool is_last = lighting.transparent.is_slime_last; std::exchange(is_slime_last_, is_last) != is_last)
+        effects_[1].set("enabled", is_last);
     vec4 sun(0);
     if (!lighting.scene_lights.empty() && lighting.scene_lights[0].light.kind == OOZE_LIGHT_SUN)
         sun = {load3(lighting.scene_lights[0].light.direction),

@@ -38,6 +38,7 @@ private:
     std::map<ObjectId, Variant> lights_, cameras_;
     std::map<ObjectId, Variant> compositor_owners_; ///< cameras and WorldEnvironments, which may have compositors
     TransparentObjects transparent_objects_;
+    bool is_slime_last_ = true;
     SkyBaker sky_;
     std::optional<SunShadowView> sun_view_;
 };

@@ -45,6 +45,32 @@ void FallbackMesh::show(std::span<const OozeTrailRung> rungs, vec3 tint) {
     show(surface);
 }
 
+// Each stain is a fan around its middle, which fades toward its rim.
+void FallbackMesh::show(std::span<const OozeStain> stains) {
+    constexpr int kRimPoints = 10;
+    constexpr float kLift = 0.004f; // m
+    MeshArrays surface;
+    for (const OozeStain& stain : stains) {
+        const vec3 normal = load3(stain.normal), start = load3(stain.start) + kLift * normal,
+                   end = load3(stain.end) + kLift * normal, along = normalize(end - start + 1e-7f);
+        const auto middle = int32_t(surface.positions.size());
+        const auto add = [&](vec3 position, float opacity) {
+            surface.positions.push_back(position);
+            surface.normals.push_back(normal);
+            surface.colors.push_back(Color::of_linear({0.5f * load3(stain.tint), opacity * stain.freshness}));
+        };
+        add(mix(start, end, 0.5f), 0.4f);
+        for (int i = 0; i < kRimPoints; ++i) {
+            const float angle = glm::two_pi<float>() * float(i) / kRimPoints;
+            add((std::cos(angle) > 0 ? end : start) +
+                    stain.radius * (along * std::cos(angle) + cross(along, normal) * std::sin(angle)),
+                0.1f);
+            surface.indices.insert(surface.indices.end(), {middle, middle + 1 + i, middle + 1 + (i + 1) % kRimPoints});
+        }
+    }
+    show(surface);
+}
+
 // Each particle is three crossed discs, bright in the middle, which look alike from every side.
 void FallbackMesh::show(std::span<const OozeMote> particles) {
     MeshArrays surface;

@@ -6,18 +6,20 @@
 
 namespace godot {
 
-/// A trail or particles as a plain mesh, for a renderer that Ooze cannot draw in.
+/// A trail, stains or particles as a plain mesh, for a renderer that Ooze cannot draw in.
 class FallbackMesh {
 public:
     /// The mesh's material.
     enum class Finish {
         kTrail, ///< alpha-blended, for a trail
+        kStain, ///< the same, for stains
         kGlow,  ///< additive and unlit, for particles
     };
 
     FallbackMesh(Rid scenario, Finish finish);
 
     void show(std::span<const OozeTrailRung> rungs, vec3 tint);
+    void show(std::span<const OozeStain> stains);
     void show(std::span<const OozeMote> particles);
 
 private:

@@ -21,7 +21,7 @@ SunShadowView::SunShadowView(Rid scenario, Rid parent_viewport, const std::share
                                      })),
       environment_(Variant::create("Environment")) {
     constexpr int kAlways = 4, kUnshaded = 1;
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     compositor_ = {server, server.call("compositor_create")};
     camera_ = {server, server.call("camera_create")};
     viewport_ = {server, server.call("viewport_create")};
@@ -51,7 +51,7 @@ void SunShadowView::aim(vec3 direction, const GodotAabb& bounds) {
     // The view's size and position change in steps, so that shadow edges do not shimmer.
     const float side = std::exp2(std::ceil(std::log2(1.2f * length(bounds.size) + 0.1f))), texel = side / kSunMapSide;
     const vec3 center = axes * (round(bounds.center() * axes / texel) * texel);
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     server.call("camera_set_orthogonal", *camera_, side, 0.01, kTowardSun + side + kBeyondSlime);
     server.call("camera_set_transform", *camera_, Transform3D::of(axes, center - direction * (kTowardSun + side / 2)));
 }

@@ -39,11 +39,11 @@ void store_matrix(const mat4& matrix, float* values) { std::memcpy(values, &matr
 } // namespace
 
 ViewportRenderer::ViewImages::ViewImages(const Variant& buffers) : size(buffers.call("get_internal_size").as<ivec2>()) {
-    const auto image = [&](const char* name, OozeGpuFormat format) {
+    const auto image = [&](StringName name, OozeGpuFormat format) {
         // create_texture returns the existing texture, if there is one.
         return imported(buffers
-                            .call("create_texture", "ooze", name, data_format_of(format), kSampledAndStored, 0, size, 1,
-                                  1, true, false)
+                            .call("create_texture", StringName("ooze").variant(), name.variant(),
+                                  data_format_of(format), kSampledAndStored, 0, size, 1, 1, true, false)
                             .rid());
     };
     before = image("before", OOZE_GPU_RGBA16F);
@@ -74,14 +74,15 @@ void ViewportRenderer::render(const Variant& data, bool is_after_transparent) {
         scene_buffer_ = runner_.new_id();
         runner_.executor().run({OOZE_GPU_CREATE_BUFFER, {.create_buffer = {scene_buffer_, kSceneBufferSize}}});
     }
+    const ViewImages images(buffers);
     const CameraOptions options = options_for(data, lighting.cameras);
     for (int view = 0, count = buffers.call("get_view_count").integer(); view < count; ++view) {
         const EyeCamera camera(data, view);
         // The views share their images, so only a single view still has its picture from before the objects.
-        copy_from_scene(buffers, camera, options, view,
+        copy_from_scene(buffers, images, camera, options, view,
                         std::span(lighting.transparent.inside)
                             .first(is_after_transparent && count == 1 ? lighting.transparent.inside.size() : 0));
-        if (draws) render_view(buffers, camera, options, view);
+        if (draws) render_view(buffers, images, camera, options, view);
     }
 }
 
@@ -132,8 +133,8 @@ void ViewportRenderer::cast_shadows(const ViewImages& images, const OozeViewDef&
     }
 }
 
-void ViewportRenderer::copy_from_scene(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options,
-                                       int view, std::span<const GodotAabb> inside) {
+void ViewportRenderer::copy_from_scene(const Variant& buffers, const ViewImages& images, const EyeCamera& camera,
+                                       const CameraOptions& options, int view, std::span<const GodotAabb> inside) {
     struct {
         vec4 backdrop, depths{0};
         std::array<vec4, 4> rectangles{}; ///< from -1 to 1
@@ -149,7 +150,6 @@ void ViewportRenderer::copy_from_scene(const Variant& buffers, const EyeCamera& 
         constants.rectangles[i] = {vec2(low), vec2(high)};
         constants.depths[i] = std::min(glm::mix(low.z, high.z, 0.8f), 1.0f);
     }
-    const ViewImages images(buffers);
     dispatch(shaders::copy_from_scene_comp,
              {{0, OOZE_GPU_FETCH_IMAGE, imported(buffers.call("get_color_layer", view).rid())},
               {1, OOZE_GPU_FETCH_IMAGE, imported(buffers.call("get_depth_layer", view).rid())},
@@ -161,9 +161,8 @@ void ViewportRenderer::copy_from_scene(const Variant& buffers, const EyeCamera& 
              images.size, std::as_bytes(std::span(&constants, 1)));
 }
 
-void ViewportRenderer::render_view(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options,
-                                   int view) {
-    const ViewImages images(buffers);
+void ViewportRenderer::render_view(const Variant& buffers, const ViewImages& images, const EyeCamera& camera,
+                                   const CameraOptions& options, int view) {
     OozeViewDef def = default_def(ooze_view_def_init);
     store(camera.eye, def.eye);
     store_matrix(camera.clip_from_eye, def.clip_from_eye);

@@ -49,10 +49,11 @@ private:
         OozeGpuId before, color, depth, mask, motion;
     };
 
-    void render_view(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options, int view);
+    void render_view(const Variant& buffers, const ViewImages& images, const EyeCamera& camera,
+                     const CameraOptions& options, int view);
     /// Transparent objects have no depth, so the pixels that they changed within each of `inside` get that box's.
-    void copy_from_scene(const Variant& buffers, const EyeCamera& camera, const CameraOptions& options, int view,
-                         std::span<const GodotAabb> inside);
+    void copy_from_scene(const Variant& buffers, const ViewImages& images, const EyeCamera& camera,
+                         const CameraOptions& options, int view, std::span<const GodotAabb> inside);
     void cast_shadows(const ViewImages& images, const OozeViewDef& def);
     void set_previous_view(const Variant& buffers, const EyeCamera& camera, int view, OozeViewDef& def) const;
     void dispatch(const OozeGpuShader& shader, std::initializer_list<OozeGpuBinding> bindings, ivec2 size,

@@ -6,9 +6,7 @@
 namespace godot {
 namespace {
 
-constexpr const char* kIgnoredGroup = "ooze_ignore";
-
-bool is_ignored(const Variant& node) { return node.call("is_in_group", kIgnoredGroup).is_true(); }
+bool is_ignored(const Variant& node) { return node.call("is_in_group", StringName("ooze_ignore").variant()).is_true(); }
 
 bool has_shapes(const Variant& body) {
     return body.is_a("CollisionObject3D") && !body.call("get_shape_owners").call("is_empty").is_true();
@@ -133,8 +131,8 @@ CollisionSource collision_source_of(const Variant& node) {
             std::ranges::find_if(ancestors, [](const Variant& ancestor) { return ancestor.is_a("PhysicsBody3D"); });
         if (body != ancestors.end()) source.layers = body->get("collision_layer").as<uint32_t>();
     }
-    source.layers = node.call("get_meta", "ooze_layers", source.layers).as<uint32_t>();
-    source.adhesion = node.call("get_meta", "ooze_adhesion", 0.0).number();
+    source.layers = node.call("get_meta", StringName("ooze_layers").variant(), source.layers).as<uint32_t>();
+    source.adhesion = node.call("get_meta", StringName("ooze_adhesion").variant(), 0.0).number();
     return source;
 }
 

@@ -6,8 +6,8 @@ namespace godot {
 namespace {
 
 constexpr float kNearDistance = 1, kSurveyMargin = 1.5f; // m from slime
-constexpr uint64_t kTicksPerNearRefresh = 6, kTicksPerSlowRefresh = 16, kTicksPerSurvey = 8, kTicksUntilStill = 120;
-constexpr size_t kFarMovesPerTick = 8;
+constexpr uint64_t kTicksPerNearRefresh = 8, kTicksPerSlowRefresh = 16, kTicksPerSurvey = 8, kTicksUntilStill = 120;
+constexpr size_t kFarMovesPerTick = 4;
 
 } // namespace
 
@@ -122,7 +122,7 @@ void LevelMirror::follow(std::span<const GodotAabb> slimes, uint32_t slime_layer
         const auto touches_any = [&](std::span<const GodotAabb> boxes) {
             return std::ranges::any_of(boxes, [&](const GodotAabb& box) { return box.touches(reach); });
         };
-        const bool is_near = touches_any(slimes);
+        const bool is_near = node_collider.has_existed() && touches_any(slimes);
         const bool is_moving = watched.last_moved != 0 && tick_count_ - watched.last_moved < kTicksUntilStill;
         const uint64_t period = node_collider.is_slow_to_refresh() ? kTicksPerSlowRefresh : kTicksPerNearRefresh;
         if (node_collider.is_stale || (++phase % period == 0 && is_near)) refresh(node_collider);
@@ -133,7 +133,9 @@ void LevelMirror::follow(std::span<const GodotAabb> slimes, uint32_t slime_layer
                 if (node_collider.follow(glides ? seconds : 0)) watched.last_moved = tick_count_;
             });
         }
-        at = watched.is_mover || is_moving || touches_any(surveyed_) ? std::next(at) : watched_.erase(at);
+        at = watched.is_mover || is_moving || (node_collider.has_existed() && touches_any(surveyed_))
+                 ? std::next(at)
+                 : watched_.erase(at);
     }
 }
 

@@ -31,6 +31,7 @@ public:
     bool is_slow_to_refresh() const { return !source_.grid_library.is_null(); }
     /// The bounds stay when the collider goes, so that a node near slime is soon seen to come back.
     const GodotAabb& bounds() const { return bounds_; }
+    bool has_existed() const { return bounds_.size != vec3(0); }
     float bounce() const { return source_.bounce; }
 
     bool is_stale = true; ///< a shape or mesh resource of the node has changed

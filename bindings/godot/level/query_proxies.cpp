@@ -24,7 +24,7 @@ void QueryProxies::remove_body(ObjectId node) {
 void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t layers) {
     constexpr int kKinematic = 1, kTransform = 0, kTicksPerPlacing = 4;
     constexpr float kResizeTolerance = 0.05f; // fraction of the size; a new shape costs more than a move
-    const Variant server = physics_server();
+    const Variant& server = physics_server();
     QueryProxy& proxy = query_proxies_[slime];
     const bool is_new = !*proxy.body;
     if (is_new) {

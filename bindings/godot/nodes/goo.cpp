@@ -275,6 +275,13 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
 void GooNode::update_fallback_meshes() {
     trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
     if (world().call(ooze_goo_exists, id_) == 0) return;
+    if ((*this)["stain_enabled"].is_true() || has_shown_stains_) {
+        std::vector<OozeStain> own;
+        std::ranges::copy_if(world().list<OozeStain>(ooze_world_read_stains), std::back_inserter(own),
+                             [&](const OozeStain& stain) { return packed_id(stain.goo) == packed_id(id_); });
+        fallback_mesh(FallbackMesh::Finish::kStain).show(own);
+        has_shown_stains_ = !own.empty();
+    }
     const bool is_still = state_.asleep != 0 && state_.breath == 1, is_new = !has_slime_mesh();
     layered_mesh().show_eyes(world().list<OozeEye>(ooze_goo_read_eyes, id_));
     if (!std::exchange(is_shown_asleep_, is_still) || !is_still || is_new)

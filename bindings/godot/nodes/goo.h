@@ -87,7 +87,7 @@ private:
     /// Properties that have changed, and that update() has yet to send to the library.
     bool is_tuning_dirty_ = false, are_layers_dirty_ = false, is_hold_dirty_ = false;
     bool is_shape_dirty_ = false, is_definition_dirty_ = false, is_volume_dirty_ = false;
-    bool is_shown_asleep_ = false;
+    bool is_shown_asleep_ = false, has_shown_stains_ = false;
 };
 
 /// OozeSocket.

@@ -119,6 +119,10 @@ void ParticlesNode::on_node_moved(const Transform3D& /*before*/) {
     world().call(ooze_emitter_place, id_, Doubles(transform.origin), value_ptr(orientation.xyzw));
 }
 
+void ParticlesNode::before_step(float /*seconds*/) {
+    if (exists()) world().call(ooze_emitter_set_paused, id_, int(!is_running()));
+}
+
 void ParticlesNode::follow_state() {
     const auto state = exists() ? world().get<OozeEmitterState>(ooze_emitter_get_state, id_) : OozeEmitterState{};
     count_ = int(state.count);

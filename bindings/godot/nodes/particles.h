@@ -10,6 +10,7 @@ public:
     static ClassInfo declare();
 
     uint32_t layers() const override { return 0; }
+    void before_step(float seconds) override;
     void follow_state() override;
     uint32_t update_draw_layers() override { return 1; }
 

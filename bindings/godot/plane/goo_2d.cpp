@@ -39,7 +39,7 @@ ClassInfo Goo2DNode::declare() {
         type.add(std::move(property));
     }
     type.group = "";
-    type.add_computed({"state", kBytes, Variant::bytes(nullptr, 0),
+    type.add_computed({"packed_state", kBytes, Variant::bytes(nullptr, 0),
                        "The state that [method Node.duplicate] and [method PackedScene.pack] copy."},
                       PropertyUsage::kStored, &Goo2DNode::stored_state, &Goo2DNode::set_stored_state);
     const std::vector<ParameterInfo> contact = {

@@ -63,7 +63,7 @@ void GooCanvas::draw(SharedWorld& world, OozeGooId goo, float radius, const Vari
 
 void GooCanvas::draw_eyes(std::span<const OozeEye> eyes, vec3 center, const glm::mat2& to_item,
                           const PlaneUnits& units) const {
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     server.call("canvas_item_clear", *eyes_);
     for (const OozeEye& eye : eyes) {
         const float size = eye.radii[0] * units.pixels_per_metre;

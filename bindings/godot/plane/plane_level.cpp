@@ -72,7 +72,7 @@ void PlaneLevel::destroy(MirroredShape& shape) {
 void PlaneLevel::update(const ShapeKey& key, const Variant& node, double seconds) {
     MirroredShape& shape = shapes_[key];
     if (std::exchange(shape.is_seen, true)) return;
-    const Variant server = physics_server_2d();
+    const Variant& server = physics_server_2d();
     const auto& [body, index] = key;
     const auto pose = server.call("body_get_state", body, kTransformState).as<Transform2D>();
     const Transform2D local = stretch_of(pose) * server.call("body_get_shape_transform", body, index).as<Transform2D>();

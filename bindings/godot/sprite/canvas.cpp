@@ -12,7 +12,7 @@ SpriteCanvas::Shaders SpriteCanvas::make_shaders(const std::string& defines) {
 }
 
 SpriteCanvas::SpriteCanvas(const Shaders& shaders, Rid item) : item_(item) {
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     for (int pass = 0; pass < kPassCount; ++pass)
         materials_[pass] = Variant::create("ShaderMaterial", {{"shader", shaders[pass]}});
     for (int pass = 0; OwnedRid & behind : behind_) {
@@ -49,7 +49,7 @@ void SpriteCanvas::set_self_modulate(Color color) {
 }
 
 void SpriteCanvas::draw(const Mesh& mesh, const std::optional<Transform2D>& shadow) const {
-    const Variant server = rendering_server();
+    const Variant& server = rendering_server();
     const Rid items[] = {*behind_[kShadow], *behind_[kThrough], item_};
     for (const Rid item : items) server.call("canvas_item_clear", item);
     if (mesh.points.empty()) return;

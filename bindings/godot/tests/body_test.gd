@@ -209,6 +209,21 @@ func test_each_slime_has_its_own_process_mode() -> void:
 	check_near(stopped[0].get_velocity().y, -9.8 * 0.5, 0.4, "the speed of the one that went on")
 
 
+func test_particles_and_taps_wait_while_they_are_disabled() -> void:
+	var goo := add_goo(Vector3.ZERO)
+	var tap := OozeTap.new()
+	tap.goo = goo
+	put(tap, Vector3(0, 1, 0))
+	var particles: OozeParticles = put(OozeParticles.new(), Vector3.ZERO)
+	await ticks(10)
+	tap.process_mode = PROCESS_MODE_DISABLED
+	particles.process_mode = PROCESS_MODE_DISABLED
+	await ticks(4)
+	var before := [goo.get_mass(), particles.get_count()]
+	await ticks(20)
+	check(before[0] > 50.1 and [goo.get_mass(), particles.get_count()] == before, "they went on from %s" % [before])
+
+
 func test_a_bouncy_floor_throws_slime_back() -> void:
 	var ground := add_ground()
 	ground.physics_material_override = PhysicsMaterial.new()

@@ -58,7 +58,7 @@ func test_slime_can_be_run_in_the_editor_and_leaves_the_scene_alone() -> void:
 	button.button_pressed = true
 	await _wait(60)
 	check(button.visible and player.is_on_floor() and player.get_center().y < 0.3, "it is at %s" % player.get_center())
-	check(player.position == place and player.state.is_empty(), "the scene has changed")
+	check(player.position == place and player.packed_state.is_empty(), "the scene has changed")
 	button.button_pressed = false
 	await _wait(5)
 	check_below(player.get_center().distance_to(place), 0.01, "how far the goo is from its node afterwards")

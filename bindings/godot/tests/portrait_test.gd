@@ -12,7 +12,7 @@ func _open(path: String) -> Node:
 func test_garden() -> void:
 	var garden := _open("res://garden/garden.tscn")
 	var player: OozeGoo = garden.get_node("Player")
-	garden.set_process(false)
+	garden.set_physics_process(false)
 	garden.get_node("Camera").look_at_from_position(Vector3(0.55, 0.72, 2.25), Vector3(-0.2, 0.2, 0.3))
 	await ticks(170)
 	await picture("still", 12)

@@ -99,6 +99,18 @@ func test_goo_is_still_before_a_camera_that_it_carries() -> void:
 	check_below((middles.max() - middles.min()) * pixel, 0.008, "how far it shakes, in metres")
 
 
+func test_a_stain_shows_where_goo_has_been() -> void:
+	var goo := _stage()
+	goo.gravity_scale = 1
+	goo.stain_enabled = true
+	goo.position = Vector3(0, 0.25, 0)
+	await ticks(25)
+	goo.teleport(Vector3(9, 0.25, 0))
+	await ticks(4)
+	var color := _seen(await picture("stain", 3), Vector3.ZERO)
+	check(color.g > color.r + 0.05, "the floor is %s" % color)
+
+
 func test_an_opaque_look_has_its_tint() -> void:
 	var goo := _stage()
 	goo.look = OozeLook.new()

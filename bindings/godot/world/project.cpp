@@ -54,7 +54,7 @@ void declare_project_settings() {
 OozeWorldDef world_def_of_project() {
     OozeWorldDef def = default_def(ooze_world_def_init);
     for (const PropertyInfo& setting : world_settings())
-        write_setting(setting, project_setting(kWorldSection + setting.name), OOZE_DEF_WORLD, &def);
+        write_setting(setting, project_setting(StringName::of(kWorldSection + setting.name)), OOZE_DEF_WORLD, &def);
     store(project_setting("physics/3d/default_gravity").number() *
               project_setting("physics/3d/default_gravity_vector").as<vec3>(),
           def.gravity);
@@ -67,7 +67,7 @@ OozeWorldDef world_def_of_project() {
 OozeQualityDef quality_def_of_project() {
     OozeQualityDef def = default_def(ooze_quality_def_init);
     for (const PropertyInfo& setting : quality_settings())
-        write_setting(setting, project_setting(kQualitySection + setting.name), OOZE_DEF_QUALITY, &def);
+        write_setting(setting, project_setting(StringName::of(kQualitySection + setting.name)), OOZE_DEF_QUALITY, &def);
     return def;
 }
 

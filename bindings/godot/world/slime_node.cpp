@@ -32,7 +32,7 @@ void SlimeNode::declare_shared(ClassInfo& type) {
               "The body is hidden from a camera that is farther than this. At 0 there is no limit.",
               PropertyHint::kRange, kMetres});
     type.group = "";
-    type.add_computed({"state", kBytes, Variant::bytes(nullptr, 0),
+    type.add_computed({"packed_state", kBytes, Variant::bytes(nullptr, 0),
                        "The state that [method Node.duplicate] and [method PackedScene.pack] copy. Unlike [method "
                        "load_state], setting it leaves the node where it is."},
                       PropertyUsage::kStored, &SlimeNode::stored_state, &SlimeNode::set_stored_state);

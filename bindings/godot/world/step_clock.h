@@ -28,8 +28,7 @@ public:
     float fraction_behind() const { return float(lead_ / span_); }
     double seconds() const { return seconds_; }
     /// The seconds by which Godot's physics interpolation draws nodes behind the last tick.
-    double draw_delay(const Variant& tree) const {
-        if (!tree.get("physics_interpolation").is_true()) return 0;
+    double draw_delay() const {
         const auto fraction = Variant::singleton("Engine").call("get_physics_interpolation_fraction").as<double>();
         return std::clamp((1 - fraction) * tick_seconds_, 0.0, 1.0);
     }

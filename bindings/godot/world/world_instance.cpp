@@ -244,7 +244,10 @@ void WorldInstance::dispatch_events(std::vector<PendingEvent> all) {
 
 void WorldInstance::prepare_frame() {
     add_new_nodes();
-    const double delay = is_in_editor_ ? 0 : clock_.draw_delay(tree_);
+    const bool is_interpolated = !is_in_editor_ && std::ranges::any_of(body_nodes_, [](ObjectId id) {
+        return Variant::object(id).call("is_physics_interpolated_and_enabled").is_true();
+    });
+    const double delay = is_interpolated ? clock_.draw_delay() : 0;
     if (delay > 0 || has_draw_delay_) world_->call(ooze_world_set_draw_delay, delay);
     has_draw_delay_ = delay > 0;
     std::vector<GodotAabb> slimes;

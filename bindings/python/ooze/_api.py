@@ -4555,6 +4555,15 @@ class Emitter(Handle):
         with self.world._access as handle:
             check(library.ooze_emitter_stop(handle, self._id))
 
+    def set_paused(self, paused: bool) -> None:
+        """Holds an emitter's particles as they are while the rest of the world runs, or lets them go on.
+
+        Args:
+            paused: Nonzero pauses the emitter.
+        """
+        with self.world._access as handle:
+            check(library.ooze_emitter_set_paused(handle, self._id, flag("paused", paused)))
+
     def read(self) -> Records:
         """Computes an emitter's particles on the CPU, oldest first. This function is meant for tools. The call can
         wait for the GPU. The records have the fields `position`, `color`, `size`, `age`.

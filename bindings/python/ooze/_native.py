@@ -985,6 +985,7 @@ LIBRARY: dict[str, tuple[Any, list[Any]]] = {
     "ooze_emitter_get_state": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_size_t]),
     "ooze_emitter_place": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_void_p]),
     "ooze_emitter_stop": (ct.c_int32, [ct.c_void_p, Id]),
+    "ooze_emitter_set_paused": (ct.c_int32, [ct.c_void_p, Id, ct.c_int32]),
     "ooze_emitter_read": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_void_p]),
     "ooze_query_def_init": (None, [ct.c_void_p, ct.c_size_t]),
     "ooze_world_cast_ray": (

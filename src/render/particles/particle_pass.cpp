@@ -13,7 +13,7 @@ DrawnEmitter drawn_emitter_of(const Emitter& emitter, const RenderScene& render_
     const Models& models = *render_scene.models;
     const OozeEmitterDef& def = emitter.def;
     const mat3 axes = mat3_cast(emitter.turn());
-    DrawnEmitter drawn_emitter = {.emitter_state = emitter.emitter_state(render_scene.lead),
+    DrawnEmitter drawn_emitter = {.emitter_state = emitter.emitter_state(emitter.is_paused ? 0 : render_scene.lead),
                                   .origin = emitter.origin() - view.eye,
                                   .form = def.draw,
                                   .form_axes = {vec4(axes[0], 0), vec4(axes[1], 0), vec4(axes[2], 0)},

@@ -30,6 +30,14 @@ std::pair<dvec3, glm::dquat> ColliderState::TimedMove::pose_at(double time) cons
             rotation == dvec3(0) ? from_rotation : angleAxis(length(rotation), normalize(rotation)) * from_rotation};
 }
 
+bool ColliderState::is_idle() const {
+    const auto is_zero = [](const auto&... each) {
+        return ((each.linear == dvec3(0) && each.angular == dvec3(0)) && ...);
+    };
+    return mass == 0 && !timed_move && !swallowed && grounded_mass == 0 &&
+           is_zero(surface_motion, settled, deferred, impulse);
+}
+
 OozeColliderId HostColliders::add(const OozeColliderDef& def) {
     level_.add(def);
     const int index = count();
@@ -40,7 +48,7 @@ OozeColliderId HostColliders::add(const OozeColliderDef& def) {
         {ids_.append(), def.layers, def.mass, load3(def.center_of_mass), max(inertia, 1e-6 * max_of(inertia))});
     level_.set_name(index, name_of(states_.back().id));
     disturb_(level_.collider(index).loose_bounds(), states_[index].layers, true);
-    return states_.back().id;
+    return (*this)[index].id;
 }
 
 void HostColliders::remove(OozeColliderId id) {
@@ -55,6 +63,8 @@ void HostColliders::close_gaps() {
     if (!ids_.has_gaps()) return;
     const Gaps gaps = ids_.take_gaps();
     gaps.close(states_);
+    std::erase_if(active_, [&](int index) { return gaps.is_gap(index); });
+    for (int& index : active_) index = gaps.new_index(index);
     level_.close_gaps(gaps);
 }
 
@@ -73,7 +83,7 @@ void HostColliders::set_motion(int index, dvec3 velocity, dvec3 spin) {
 }
 
 void HostColliders::set_surface_motion(int index, dvec3 velocity, dvec3 spin) {
-    states_[index].surface_motion = {velocity, spin};
+    (*this)[index].surface_motion = {velocity, spin};
     set_motion(index, velocity, spin);
 }
 
@@ -86,7 +96,7 @@ void HostColliders::teleport(int index, dvec3 position, const glm::dquat& rotati
 }
 
 void HostColliders::move_to(int index, dvec3 position, std::optional<glm::dquat> rotation, double now, double seconds) {
-    std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
+    std::optional<ColliderState::TimedMove>& timed_move = (*this)[index].timed_move;
     const Collider& collider = level_.collider(index);
     const auto [from, from_rotation] = timed_move ? timed_move->pose_at(min(now, timed_move->end))
                                                   : std::pair(collider.position, collider.orientation);
@@ -108,40 +118,40 @@ void HostColliders::update_layers(int index) {
 
 void HostColliders::begin_step(double time) {
     step_start_ = time - kStep;
-    for (int index = 0; index < count(); ++index) {
+    for_each_active([&](int index) {
         ColliderState& state = states_[index];
         const auto& [velocity, spin] = state.surface_motion;
-        if (!state.timed_move && velocity == dvec3(0) && spin == dvec3(0)) continue;
+        if (!state.timed_move && velocity == dvec3(0) && spin == dvec3(0)) return;
         const Collider& collider = level_.collider(index);
         const auto [position, rotation] = state.timed_move
                                               ? state.timed_move->pose_at(time)
                                               : state.pose_before_step.emplace(collider.position, collider.orientation);
         drive(index, velocity + (position - collider.position) / kStep,
               spin + rotation_between(collider.orientation, rotation) / kStep);
-    }
+    });
 }
 
 void HostColliders::end_step(double time) {
-    for (int index = 0; index < count(); ++index) {
+    for_each_active([&](int index) {
         std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
         if (auto& pose = states_[index].pose_before_step) {
             level_.set_pose(index, pose->first, pose->second);
             pose.reset();
         }
-        if (!timed_move) continue;
+        if (!timed_move) return;
         const auto [position, rotation] = timed_move->pose_at(time);
         if (level_.collider(index).moves())
             level_.set_pose(index, position, rotation);
         else if (time > timed_move->end + kStep)
             timed_move.reset();
-    }
+    });
 }
 
 Vector<HostColliders::Jump> HostColliders::drop_time(double now, double dropped) {
     Vector<Jump> jumps;
-    for (int index = 0; index < count(); ++index) {
+    for_each_active([&](int index) {
         std::optional<ColliderState::TimedMove>& timed_move = states_[index].timed_move;
-        if (!timed_move) continue;
+        if (!timed_move) return;
         const auto [from, from_rotation] = timed_move->pose_at(now);
         timed_move->start -= dropped;
         timed_move->end -= dropped;
@@ -150,7 +160,7 @@ Vector<HostColliders::Jump> HostColliders::drop_time(double now, double dropped)
         if (to != from || to_rotation != from_rotation)
             jumps.push_back(
                 {index, level_.collider(index).position, to - from, to_rotation * conjugate(from_rotation)});
-    }
+    });
     return jumps;
 }
 
@@ -163,14 +173,16 @@ void HostColliders::take_jump(const Jump& jump) {
 }
 
 void HostColliders::end_call(bool has_stepped, double ahead) {
-    for (int index = 0; index < count(); ++index) {
+    for_each_active([&](int index) {
         ColliderState& state = states_[index];
         const SpatialVector owed = state.deferred + state.settled;
         state.deferred = (has_stepped ? std::exchange(state.settled, {}) : state.deferred) * ahead;
         state.impulse = owed - state.deferred;
         if (state.mass > 0) state.added_mass.record_applied(mass_properties_of(index), state.impulse);
         if (state.timed_move) state.timed_move->extrapolates = false;
-    }
+        state.is_active = !state.is_idle();
+    });
+    std::erase_if(active_, [&](int index) { return !states_[index].is_active; });
 }
 
 SpatialVector HostColliders::motion_of(int index) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <glm/gtc/quaternion.hpp>
 #include <optional>
@@ -61,6 +62,10 @@ struct ColliderState {
     /// See ooze_collider_set_surface_motion(). Each step moves the collider by this, and then puts it back.
     SpatialVector surface_motion{};
     std::optional<std::pair<dvec3, glm::dquat>> pose_before_step{};
+    bool is_active = false; ///< see HostColliders::for_each_active()
+
+    /// Whether a step has nothing to do for the collider.
+    bool is_idle() const;
 
     void serialize(Archive& archive) {
         archive("id", id);
@@ -126,7 +131,17 @@ public:
     int index_of(OozeColliderId id) const { return ids_.dense_index_of(id); }
     /// The count includes the gaps that removals have left.
     int count() const { return int(states_.size()); }
-    ColliderState& operator[](int index) { return states_[index]; }
+    /// Makes the collider active.
+    ColliderState& operator[](int index) {
+        if (!std::exchange(states_[index].is_active, true)) active_.push_back(index);
+        return states_[index];
+    }
+    /// Visits in rising order the colliders that may not be idle, so that a still level adds nothing to a step. One
+    /// that becomes active meanwhile is left out.
+    void for_each_active(const auto& visit) {
+        if (!std::ranges::is_sorted(active_)) std::ranges::sort(active_);
+        for (size_t i = 0, end = active_.size(); i < end; ++i) visit(int(active_[i]));
+    }
     /// The vector from a collider's position to its centre of mass, in world axes.
     dvec3 offset_of(int index) const { return level_.collider(index).orientation * states_[index].center_of_mass; }
     /// A collider's velocity as the host sees it. A step may move the collider faster to catch up.
@@ -136,7 +151,7 @@ public:
         archive("bodies", states_);
         archive("ids", ids_);
         archive.expect(count() == ids_.count() && states_.size() + level_.planes().size() == level_.all().size());
-        for (int index = 0; index < count(); ++index) archive.expect(ids_.is_at(states_[index].id, index));
+        for (int index = 0; index < count(); ++index) archive.expect(ids_.is_at((*this)[index].id, index));
     }
 
 private:
@@ -146,6 +161,7 @@ private:
     Disturb disturb_;
     double step_start_ = 0;
     Vector<ColliderState> states_;
+    Vector<int> active_;
     IdPool<OozeColliderId> ids_{"collider"};
 };
 

@@ -59,6 +59,7 @@ SpawnSampler::Seeds WorldEmitters::seeds_for(Entry& entry) {
 
 void WorldEmitters::step() {
     for (const auto& entry : entries_) {
+        if (entry->emitter.is_paused) continue;
         entry->emitter.step();
         if (entry->emitter.uses_spawn_points()) entry->emitter.record_spawn_points(seeds_for(*entry));
     }

@@ -19,18 +19,18 @@ void CarriedColliders::spit(int goo, int collider, dvec3 velocity) {
 }
 
 void CarriedColliders::transfer(OozeGooId from, OozeGooId to) {
-    for (int collider = 0; collider < colliders_.count(); ++collider) {
+    colliders_.for_each_active([&](int collider) {
         std::optional<ColliderState::SwallowedState>& held = colliders_[collider].swallowed;
         if (held && is_same(name_of(held->by), name_of(from))) held->by = to;
-    }
+    });
 }
 
 void CarriedColliders::translate_held(int goo, dvec3 by) {
-    for (int collider = 0; collider < colliders_.count(); ++collider) {
+    colliders_.for_each_active([&](int collider) {
         const ColliderState& state = colliders_[collider];
         if (state.mass == 0 && state.swallowed && is_same(name_of(state.swallowed->by), name_of(goos_[goo].id)))
             colliders_.take_jump({collider, dvec3(0), by, {1, 0, 0, 0}});
-    }
+    });
 }
 
 void CarriedColliders::drive(int collider, int goo, dvec3 velocity, bool is_instant, int steps) {
@@ -61,9 +61,9 @@ bool CarriedColliders::has_left(int collider, int goo, int steps) {
 
 void CarriedColliders::carry(int steps) {
     constexpr double kRate = 6; // 1/s; the rate at which a collider approaches its anchor
-    for (int collider = 0; collider < colliders_.count(); ++collider) {
+    colliders_.for_each_active([&](int collider) {
         ColliderState& state = colliders_[collider];
-        if (!state.swallowed) continue;
+        if (!state.swallowed) return;
         const int goo = goos_.has(state.swallowed->by) ? goos_.index_of(state.swallowed->by) : -1;
         if (goo < 0 || (state.swallowed->leaving && has_left(collider, goo, steps))) {
             if (goo < 0 && state.mass == 0) colliders_.set_motion(collider, dvec3(0), dvec3(0));
@@ -77,7 +77,7 @@ void CarriedColliders::carry(int steps) {
             const dvec3 carried = goos_.solver().is_asleep(goo) ? dvec3(0) : motion.velocity;
             drive(collider, goo, carried + (anchor - center_of(collider)) * kRate, false, steps);
         }
-    }
+    });
 }
 
 } // namespace ooze

@@ -281,22 +281,22 @@ void BodyCoupling::after_softs() {
 }
 
 void BodyCoupling::settle(int steps, double elapsed, double dropped) {
-    for (int index = 0; index < colliders_.count(); ++index) {
+    colliders_.for_each_active([&](int index) {
         ColliderState& state = colliders_[index];
         const double grounded_mass = std::exchange(state.grounded_mass, 0) / steps;
-        if (state.swallowed) continue;
+        if (state.swallowed) return;
         if (state.mass > 0) {
             state.settled = state.added_mass.settle(colliders_.mass_properties_of(index), colliders_.motion_of(index),
                                                     steps, elapsed, goos_.gravity());
             apply_reactions(state.added_mass);
         }
-        if (dropped == 0 || grounded_mass == 0) continue;
+        if (dropped == 0 || grounded_mass == 0) return;
         // A steady load continued through the dropped time, but an impact did not. Only a load up to the bodies'
         // combined weight counts as steady.
         const double weights = (state.mass + grounded_mass) * length(goos_.gravity()) * steps * kStep;
         const double steady = min(weights / max(length(state.settled.linear), 1e-300), 1.0);
         state.settled += state.settled * (steady * dropped / (steps * kStep));
-    }
+    });
     // The host's next frame is likely to be as long as this one.
     if (colliders_.count() > 0) limit_impacts(OOZE_BODY_COLLIDER, min(steps * kStep, Level::kLookahead));
 }

@@ -248,10 +248,10 @@ void EventDetector::record_velocities() {
         note(name_of(sources_.goos[goo].id), sources_.goos.solver().settled_motion(goo).velocity);
     for (int soft = 0; soft < sources_.softs.solver().count(); ++soft)
         note(name_of(sources_.softs.skin(soft).id), sources_.softs.solver()[soft].velocity());
-    for (int collider = 0; collider < sources_.colliders.count(); ++collider) {
+    sources_.colliders.for_each_active([&](int collider) {
         if (sources_.colliders[collider].mass > 0)
             note(name_of(sources_.colliders[collider].id), sources_.probes.level().collider(collider).velocity);
-    }
+    });
 }
 
 void EventDetector::detect(uint64_t step) {

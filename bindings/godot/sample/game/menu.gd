@@ -2,7 +2,7 @@ extends Control
 ## The title screen and the ending. Each has a 2D slime that hops about behind its buttons.
 
 @onready var _mascot: OozeGoo2D = $Mascot
-@onready var _buttons: Container = $Buttons
+@onready var _buttons: Control = $Buttons
 
 
 func _ready() -> void:
@@ -18,6 +18,8 @@ func _ready() -> void:
 func _add_button(text: String, action: Callable) -> void:
 	var button := Button.new()
 	button.text = text
+	button.position.y = 60 * _buttons.get_child_count()
+	button.size = Vector2(260, 48)
 	button.add_theme_font_size_override("font_size", 26)
 	button.pressed.connect(action, CONNECT_DEFERRED)
 	_buttons.add_child(button)
