@@ -9,8 +9,10 @@ ooze_dependency(toml OUTSIDE_LIBRARY PACKAGE tomlplusplus ALIAS tomlplusplus::to
     REPOSITORY marzer/tomlplusplus TAG v3.3.0 NOTICE LICENSE INCLUDE include)
 ooze_dependency(pugixml OUTSIDE_LIBRARY PACKAGE pugixml ALIAS pugixml::pugixml
     REPOSITORY zeux/pugixml TAG v1.13 NOTICE LICENSE.md INCLUDE src SOURCES src/pugixml.cpp)
+# Unless fdopen is a macro, this zlib takes macOS for the classic Mac OS, and defines it away.
 ooze_dependency(zlib OUTSIDE_LIBRARY PACKAGE ZLIB ALIAS ZLIB::ZLIB
-    REPOSITORY madler/zlib TAG v1.2.13 NOTICE LICENSE INCLUDE . SOURCES *.c OPTIONS $<$<BOOL:${UNIX}>:HAVE_UNISTD_H>)
+    REPOSITORY madler/zlib TAG v1.2.13 NOTICE LICENSE INCLUDE . SOURCES *.c
+    OPTIONS $<$<BOOL:${UNIX}>:HAVE_UNISTD_H> $<$<BOOL:${APPLE}>:fdopen=fdopen>)
 ooze_dependency(webp OUTSIDE_LIBRARY MODULES libwebp libwebpmux
     REPOSITORY webmproject/libwebp TAG v1.2.4 NOTICE COPYING INCLUDE . src
     SOURCES sharpyuv/*.c src/dec/*.c src/dsp/*.c src/enc/*.c src/mux/*.c src/utils/*.c OPTIONS WEBP_USE_THREAD)

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <glm/gtc/quaternion.hpp>
+#include <numeric>
 #include <thread>
 
 #include "support/small_scenes.h"

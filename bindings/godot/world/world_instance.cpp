@@ -215,7 +215,7 @@ void WorldInstance::step(double seconds) {
             query_proxies_.remove(body_node.id());
     });
     if (is_in_editor_) return;
-    dispatch_events(std::move(events));
+    dispatch_events(events);
     for_each_body_node([](BodyNode& body_node) {
         if (body_node.is_built()) body_node.after_events();
     });
@@ -228,7 +228,7 @@ std::vector<WorldInstance::PendingEvent> WorldInstance::take_events() {
     return all;
 }
 
-void WorldInstance::dispatch_events(std::vector<PendingEvent> all) {
+void WorldInstance::dispatch_events(std::span<PendingEvent> all) {
     const CategoryTimer timer(TimeCategory::kScripts);
     const auto deliver = [](const OozeEvent& event, ObjectId body, ObjectId other) {
         if (auto* body_node = dynamic_cast<BodyNode*>(ExtensionInstance::find(body)))

@@ -64,7 +64,7 @@ private:
     void adapt();
     void step(double seconds);
     std::vector<PendingEvent> take_events();
-    void dispatch_events(std::vector<PendingEvent> all);
+    void dispatch_events(std::span<PendingEvent> all);
     void prepare_frame();
     std::vector<GodotAabb> body_bounds();
 
