@@ -82,6 +82,7 @@ int main(int argc, char** argv) {
     OozeGooDef goo_def;
     ooze_goo_def_init(&goo_def, sizeof goo_def);
     goo_def.position[1] = 0.2;
+    goo_def.gait = OOZE_GAIT_GLIDE; /* whose distance and height do not depend on the phase of a stride */
     OozeGooId goo;
     check(ooze_goo_create(world, &goo_def, &goo));
     if (strcmp(argv[1], "load") == 0) {

@@ -32,8 +32,8 @@ SyncPacket SyncPacket::of(const OozeGooState& state, vec3 slip) {
     const vec3 front = round(127.0f * front_of(state)), normal = load3(state.ground_normal);
     const vec3 goal = load3(state.move) + slip;
     vec3 velocity = load3(state.velocity);
-    // On the ground, slow motion along its normal is wobble, which a puppet has by itself.
-    if (std::abs(dot(velocity, normal)) < kSlowestLaunch) velocity -= normal * dot(velocity, normal);
+    // On the ground, motion along its normal is wobble, which a puppet has by itself, unless it is a launch.
+    if (dot(velocity, normal) < kSlowestLaunch) velocity -= normal * dot(velocity, normal);
     return {load3(state.center) + load3(state.drift),
             packed_halves(velocity),
             packed_halves(load3(state.move)),
@@ -57,23 +57,27 @@ std::pair<vec3, vec3> SyncPacket::predict(float seconds, vec3 gravity) const {
 }
 
 const Variant& SyncSender::bytes(const OozeGooState& state, vec3 gravity, double now) {
-    constexpr double kPacketsPerSecond = 15, kBurst = 8;
-    constexpr float kTolerance = 0.035f, kLookahead = 0.05f; // of the width, and seconds
-    constexpr float kSlipSeconds = 1;
+    constexpr double kPacketsPerSecond = 13, kBurst = 10;
+    constexpr double kReserve = 4; // packets that are kept for a new command or a large error
+    constexpr float kSmallError = 0.05f, kLargeError = 0.13f; // of the width, as foreseen for kLookahead
+    constexpr float kLookahead = 0.05f, kSlipSeconds = 1;     // s
     const auto age = float(now - sent_at_);
     const double allowance = std::min(allowance_ + kPacketsPerSecond * age, kBurst);
     const float weight = 1 - std::exp(float(std::min(std::exchange(seen_at_, now) - now, 0.0)) / kSlipSeconds);
     if (state.grounded != 0) slip_ = mix(slip_, load3(state.velocity) - load3(state.move), weight);
     const SyncPacket packet = SyncPacket::of(state, slip_);
-    const float error =
-        distance(sent_.predict(age + kLookahead, gravity).first, packet.predict(kLookahead, gravity).first);
-    const bool has_changed = packet.shape != sent_.shape || packet.expression != sent_.expression ||
-                             packet.cube_root_of_mass != sent_.cube_root_of_mass ||
-                             distance(load3(packet.front.data()), load3(sent_.front.data())) > 30 ||
-                             distance(unpacked_halves(packet.move), unpacked_halves(sent_.move)) > width_of(state);
-    // The fewer packets are left, the larger the error that is worth one.
-    const bool is_due =
-        allowance >= 1 && (has_changed || error > kTolerance * std::sqrt(kBurst / allowance) * width_of(state));
+    vec3 offset = sent_.predict(age + kLookahead, gravity).first - packet.predict(kLookahead, gravity).first;
+    const vec3 normal = load3(state.ground_normal);
+    if (sent_.is_grounded != 0 && dot(load3(state.velocity), normal) < kSlowestLaunch)
+        offset -= normal * dot(offset, normal);
+    const float error = length(offset) / width_of(state);
+    const bool is_urgent =
+        error > kLargeError || distance(unpacked_halves(packet.move), unpacked_halves(sent_.move)) > width_of(state);
+    const bool has_changed =
+        error > kSmallError || packet.shape != sent_.shape || packet.expression != sent_.expression ||
+        packet.cube_root_of_mass != sent_.cube_root_of_mass ||
+        distance(load3(packet.front.data()), load3(sent_.front.data())) > (allowance > kBurst - 2 ? 20.0f : 70.0f);
+    const bool is_due = (is_urgent && allowance >= 1) || (has_changed && allowance >= 1 + kReserve);
     if (!bytes_.is_null() && !is_due && age >= 0) return bytes_;
     allowance_ = bytes_.is_null() || age < 0 ? kBurst : allowance - 1;
     sent_ = packet;

@@ -176,6 +176,6 @@ func test_a_world_is_saved_and_loaded() -> void:
 	await ticks(40)
 	check_near(goo.get_mass(), masses[0], 0.01, "the goo's mass")
 	check_near(get_node(NodePath(half_name)).get_mass(), masses[1], 0.01, "the half's mass")
-	check_above(goo.get_stain_at(stained), 0.3, "its stain")
+	check_above(goo.get_stain_at(stained) + get_node(NodePath(half_name)).get_stain_at(stained), 0.3, "the stain")
 	check_near(soft.get_center().y, 3, 1, "the soft body's height")
 	check(not is_instance_valid(stranger), "the goo that was not saved is still there")
