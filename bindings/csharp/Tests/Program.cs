@@ -110,7 +110,7 @@ namespace Ooze.Tests
             Throws<ObjectDisposedException>(() => goo.Jump(1));
             Throws<ObjectDisposedException>(() => world.Step(Step));
             Throws<InvalidOperationException>(() => default(Goo).Jump(1));
-            Near(particles[700].Position.Y, 0.2, 0.5);
+            Near(particles.ToArray()[700].Position.Y, 0.2, 0.5);
         }
 
         /// <summary>Prints the median ratio of a step's time to the solver's own time for it.</summary>
