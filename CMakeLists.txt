@@ -57,6 +57,8 @@ function(ooze_shared_library target)
     if(LINUX)
         # Hidden visibility does not reach the standard library's templates.
         target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+        # Zig's build leaves its exit handlers behind when it is unloaded, as Mono does before it exits.
+        target_link_options(${target} PRIVATE -Wl,-z,nodelete)
     elseif(MINGW)
         # Named as MSVC would name them.
         set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)

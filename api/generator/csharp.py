@@ -258,10 +258,10 @@ class Writer:
                 body.append(
                     f"{f'if (!{name}.IsEmpty) ' * is_optional}Arguments.CheckLength({name}.Length, {wanted}, {quoted});"
                 )
-            scopes.append(f"fixed ({item}* {name}Pointer = {name})")
+            scopes.append(f"fixed ({item}* {name}Pointer = &Spans.First({name}))")
             return f"ReadOnlySpan<{item}>", f"{name}Pointer"
         if kind == Kind.BYTES:
-            scopes.append(f"fixed (byte* {name}Pointer = {name})")
+            scopes.append(f"fixed (byte* {name}Pointer = &Spans.First({name}))")
             scopes.append(
                 f"var {name}Bytes = new Native.OozeBytes "
                 f"{{ data = (IntPtr){name}Pointer, size = (nuint){name}.Length }};"

@@ -2828,7 +2828,7 @@ namespace Ooze
         public int AddTexture(ReadOnlySpan<byte> @pixels, int @width, int @height)
         {
             Arguments.CheckLength(@pixels.Length, (long)@height * (long)@width * 4, "pixels");
-            fixed (byte* @pixelsPointer = @pixels)
+            fixed (byte* @pixelsPointer = &Spans.First(@pixels))
             {
                 int made;
                 OozeException.Check(Native.ooze_world_add_texture(Handle, @pixelsPointer, Arguments.Count(@width, "width"), Arguments.Count(@height, "height"), &made));
@@ -3113,7 +3113,7 @@ namespace Ooze
         /// stores none.</param>
         public byte[] Save(ReadOnlySpan<byte> @extra = default)
         {
-            fixed (byte* @extraPointer = @extra)
+            fixed (byte* @extraPointer = &Spans.First(@extra))
             {
                 var @extraBytes = new Native.OozeBytes { data = (IntPtr)@extraPointer, size = (nuint)@extra.Length };
                 Native.OozeBytes made;
@@ -3129,7 +3129,7 @@ namespace Ooze
         /// <param name="snapshot">The snapshot to load.</param>
         public void Load(ReadOnlySpan<byte> @snapshot)
         {
-            fixed (byte* @snapshotPointer = @snapshot)
+            fixed (byte* @snapshotPointer = &Spans.First(@snapshot))
             {
                 var @snapshotBytes = new Native.OozeBytes { data = (IntPtr)@snapshotPointer, size = (nuint)@snapshot.Length };
                 OozeException.Check(Native.ooze_world_load(Handle, &@snapshotBytes));
@@ -3536,7 +3536,7 @@ namespace Ooze
         /// posed position, column by column.</param>
         public void Pose(ReadOnlySpan<Matrix4x4> @matrices)
         {
-            fixed (Matrix4x4* @matricesPointer = @matrices)
+            fixed (Matrix4x4* @matricesPointer = &Spans.First(@matrices))
             {
                 OozeException.Check(Native.ooze_goo_pose(World.Handle, Id, @matricesPointer, (nuint)@matrices.Length));
             }
@@ -4029,9 +4029,9 @@ namespace Ooze
         public void Follow(ReadOnlySpan<Double3> @points, ReadOnlySpan<Vector3> @normals = default)
         {
             if (!@normals.IsEmpty) Arguments.CheckLength(@normals.Length, @points.Length, "normals");
-            fixed (Double3* @pointsPointer = @points)
+            fixed (Double3* @pointsPointer = &Spans.First(@points))
             {
-                fixed (Vector3* @normalsPointer = @normals)
+                fixed (Vector3* @normalsPointer = &Spans.First(@normals))
                 {
                     OozeException.Check(Native.ooze_crawler_follow(World.Handle, Id, @pointsPointer, @normalsPointer, (nuint)@points.Length));
                 }
@@ -4197,7 +4197,7 @@ namespace Ooze
         /// <param name="loops">True repeats the animation.</param>
         public void Play(ReadOnlySpan<SpriteKey> @keys, bool @loops)
         {
-            fixed (SpriteKey* @keysPointer = @keys)
+            fixed (SpriteKey* @keysPointer = &Spans.First(@keys))
             {
                 OozeException.Check(Native.ooze_sprite_play(World.Handle, Id, @keysPointer, (nuint)@keys.Length, @loops ? 1 : 0));
             }
