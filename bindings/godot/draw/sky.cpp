@@ -136,6 +136,7 @@ const SkyAndFog& SkyBaker::update(const Variant& environment, vec4 sun) {
         vec3(environment.get("fog_light_color").as<Color>().linear()) * environment.get("fog_light_energy").number(),
         0.0f);
     // Godot's own copy of the sky is ready only after Godot has drawn a frame with the change.
+    if (!std::exchange(has_drawn_, false) && needs_bake_) return current_;
     if (std::exchange(needs_bake_, false) && !bake(environment)) sky_hash_ = 0;
     if (frames_to_wait_-- > 0) return current_;
     const uint32_t sky_hash = hash_sky(environment, sun);

@@ -35,6 +35,8 @@ private:
     uint32_t sky_hash_ = 0;
     int frames_to_wait_ = 0;
     bool needs_bake_ = false;
+    bool has_drawn_ = false; ///< since the last update; the editor updates without drawing
+    SignalConnection frames_{rendering_server(), "frame_post_draw", [this](Arguments) { has_drawn_ = true; }};
 };
 
 } // namespace godot
