@@ -27,6 +27,7 @@ func _add_tiles() -> TileMapLayer:
 	var source := TileSetAtlasSource.new()
 	source.texture = ImageTexture.create_from_image(Image.create(16, 16, false, Image.FORMAT_RGBA8))
 	var layer := TileMapLayer.new()
+	layer.navigation_enabled = false
 	layer.tile_set = TileSet.new()
 	layer.tile_set.add_physics_layer()
 	layer.tile_set.add_source(source, 0)
