@@ -11,14 +11,17 @@ namespace bench {
 using namespace stage;
 
 Json bench_play() {
-    const VulkanHandle vulkan = open_vulkan(false);
     const bool is_hardware = has_hardware_gpu();
+    OozeVulkanDef def;
+    ooze_vulkan_def_init(&def, sizeof def);
+    def.lazy = int(!is_hardware); // as in the playground
+    const VulkanHandle vulkan = open_vulkan(def);
     const Size size = is_hardware ? Size{2560, 1440} : Size{320, 180};
     const BackendOptions backend_options = {is_hardware ? OOZE_BACKEND_GPU : OOZE_BACKEND_CPU, 0,
                                             ooze_vulkan_runner(vulkan.get())};
     playground::PlaygroundGame game(scene_or_sample(playground::kDefaultScene), backend_options, {}, size);
     std::vector<double> whole, simulating, painting;
-    // The first second compiles the kernels, and lets the clocks rise.
+    // The first second lets the clocks rise.
     for (int frame = is_hardware ? -60 : -2; frame < (is_hardware ? 900 : 10); ++frame) {
         const auto start = std::chrono::steady_clock::now();
         const double bearing = frame / 60.0;

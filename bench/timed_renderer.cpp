@@ -29,6 +29,13 @@ void TimedRenderer::render_frame(bool is_measured) {
     }
 }
 
+double TimedRenderer::ms() const {
+    std::vector<double> pairs;
+    pairs.reserve(totals_.size());
+    for (size_t i = 0; i < totals_.size(); ++i) pairs.push_back((totals_[i] + totals_[(i + 1) % totals_.size()]) / 2);
+    return median(pairs);
+}
+
 Json TimedRenderer::passes() const {
     Json passes = passes_;
     for (Json& times : passes) times = median(times.get<std::vector<double>>());

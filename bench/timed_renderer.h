@@ -16,7 +16,8 @@ public:
     stage::Simulation& simulation() { return simulation_; }
     const stage::Camera& camera() const { return camera_; }
     /// Median milliseconds of all of the library's passes, or of one pass.
-    double ms() const { return median(totals_); }
+    /// The median over pairs of frames, since some passes run in every other frame.
+    double ms() const;
     double ms(const std::string& pass) const { return median(passes_.at(pass).get<std::vector<double>>()); }
     Json passes() const;
     Json describe();

@@ -25,7 +25,7 @@ set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cp
     SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC vectorises a loop with a minimum in it only if arithmetic cannot trap, which other compilers assume anyway.
-    set_source_files_properties(goo/surface/surface_field.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    set_source_files_properties(goo/surface/surface_field.cpp goo/surface/query_surface.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS -fno-trapping-math)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

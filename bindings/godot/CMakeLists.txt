@@ -17,7 +17,7 @@ file(CONFIGURE OUTPUT ${generated}/shader_texts.h @ONLY CONTENT "@texts@")
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 add_library(ooze_godot SHARED ${generated}/gdextension_interface.h ${sources})
 ooze_add_shaders(ooze_godot TABLE godot_shaders NAMESPACE godot SOURCES
-    device/fill.comp draw/apply_shadow.comp draw/copy_to_scene.frag draw/fullscreen_triangle.vert draw/copy_motion.frag draw/panorama.comp draw/copy_from_scene.comp)
+    device/copy_word.comp device/fill.comp draw/apply_shadow.comp draw/copy_to_scene.frag draw/fullscreen_triangle.vert draw/copy_motion.frag draw/panorama.comp draw/copy_from_scene.comp)
 ooze_optimise_lightly(ooze_godot)
 set_target_properties(ooze_godot PROPERTIES UNITY_BUILD ${OOZE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 11)
 target_include_directories(ooze_godot PRIVATE .)

@@ -117,26 +117,49 @@ Vector<dvec3> CoarseDensityGrid::fullest_points(size_t max_count) const {
     return points;
 }
 
-std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dvec3 direction, double reach) const {
+std::array<float, 512> CoarseDensityGrid::fills_from(ivec3 first_block) const {
     sort();
-    if (blocks_.empty() || fill_at(origin) >= kSurfaceFill) return {};
-    const auto [enters, leaves] = Box<double>{to_world(vec3(0)), to_world(cells_.size())}.cut(origin, direction, reach);
-    const auto is_inside = [&](double distance) { return fill_at(origin + direction * distance) >= kSurfaceFill; };
-    // March in steps of half a cell, and bisect the first step that ends inside.
-    for (double outside = enters; outside < leaves;) {
-        double inside = min(outside + 0.5 * cell_size_, leaves);
-        if (!is_inside(inside)) {
-            outside = max(inside, std::nextafter(outside, leaves));
-            continue;
+    std::array<float, 512> fills{};
+    for (int corner = 0; corner < 8; ++corner) {
+        const CoarseDensityBlock* block = find(first_block + tile_corner(corner));
+        for (int i = 0; i < kBlockNodes && block != nullptr; ++i) {
+            const ivec3 node = 4 * tile_corner(corner) + node_in_block(i);
+            fills[node.x + 8 * node.y + 64 * node.z] = fill_in(*block, i);
         }
-        for (int halvings = 0; halvings < 8; ++halvings) {
-            const double middle = (outside + inside) / 2;
-            (is_inside(middle) ? inside : outside) = middle;
-        }
-        const dvec3 point = origin + direction * inside;
-        return Place{point, normalize_or(-gradient_at(point), -direction), inside};
     }
-    return {};
+    return fills;
+}
+
+Vector<dvec3> CoarseDensityGrid::faint_nodes_near(dvec3 point, double reach) const {
+    constexpr float kFaintest = 0.1f;
+    constexpr size_t kMost = 256;
+    Vector<dvec3> nodes;
+    for (const CoarseDensityBlock& block : blocks_) {
+        const dvec3 first = origin_ + dvec3(first_cell(block.key)) * cell_size_;
+        if (distance(point, clamp(point, first, first + 3 * cell_size_)) >= reach) continue;
+        for (int i = 0; i < kBlockNodes; ++i) {
+            const dvec3 node = first + dvec3(node_in_block(i)) * cell_size_;
+            if (fill_in(block, i) > kFaintest && distance(node, point) < reach) nodes.push_back(node);
+        }
+    }
+    const auto end = nodes.begin() + ptrdiff_t(min(nodes.size(), kMost));
+    std::ranges::partial_sort(nodes, end, {}, [&](const dvec3& node) { return dot(node - point, node - point); });
+    nodes.erase(end, nodes.end());
+    return nodes;
+}
+
+std::pair<double, double> CoarseDensityGrid::cut(dvec3 origin, dvec3 direction, double reach) const {
+    sort();
+    if (blocks_.empty()) return {};
+    const auto [enters, leaves] = Box<double>{to_world(vec3(0)), to_world(cells_.size())}.cut(origin, direction, reach);
+    return {enters, leaves};
+}
+
+std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::cast(dvec3 origin, dvec3 direction, double reach) const {
+    const auto distance = march(origin, direction, reach, [&](dvec3 point) { return fill_at(point) >= kSurfaceFill; });
+    if (!distance) return {};
+    const dvec3 point = origin + direction * *distance;
+    return Place{point, normalize_or(-gradient_at(point), -direction), *distance};
 }
 
 std::optional<CoarseDensityGrid::Place> CoarseDensityGrid::nearest(dvec3 point) const {

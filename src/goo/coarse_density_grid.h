@@ -28,10 +28,36 @@ public:
     void add(const CoarseDensityBlock& block);
     void shift(dvec3 by) { origin_ += by; }
 
+    double cell_size() const { return cell_size_; }
+    dvec3 to_cells(dvec3 point) const { return (point - origin_) / cell_size_; }
+    /// The nodes of 2x2x2 blocks, with x fastest.
+    std::array<float, 512> fills_from(ivec3 first_block) const;
+    /// The nodes within `reach` that have enough fill to be a film or a strand, nearest first, up to a few hundred.
+    Vector<dvec3> faint_nodes_near(dvec3 point, double reach) const;
+
     /// 1 inside, 1/2 at the surface, and 0 outside.
     float fill_at(dvec3 point) const;
     /// Where a ray first enters the goo. `direction` is a unit vector.
     std::optional<Place> cast(dvec3 origin, dvec3 direction, double reach) const;
+    /// The distance at which is_inside(point) first holds along a ray, unless it does at the origin.
+    std::optional<double> march(dvec3 origin, dvec3 direction, double reach, const auto& is_inside) const {
+        const auto [enters, leaves] = cut(origin, direction, reach);
+        if (enters >= leaves || is_inside(origin)) return {};
+        // Steps are half a cell, and the first that ends inside is bisected.
+        for (double outside = enters; outside < leaves;) {
+            double inside = min(outside + 0.5 * cell_size_, leaves);
+            if (!is_inside(origin + direction * inside)) {
+                outside = max(inside, std::nextafter(outside, leaves));
+                continue;
+            }
+            for (int halvings = 0; halvings < 8; ++halvings) {
+                const double middle = (outside + inside) / 2;
+                (is_inside(origin + direction * middle) ? inside : outside) = middle;
+            }
+            return inside;
+        }
+        return {};
+    }
     /// The nearest point of the surface; the distance is negative inside. Empty if the goo is too thin to have a
     /// surface.
     std::optional<Place> nearest(dvec3 point) const;
@@ -63,6 +89,8 @@ private:
     /// Sorting and surface extraction are lazy, since most steps have no query.
     void sort() const;
     const Vector<vec3>& surface_points() const;
+    /// The distances between which a ray is among the blocks.
+    std::pair<double, double> cut(dvec3 origin, dvec3 direction, double reach) const;
     dvec3 to_world(vec3 position) const { return origin_ + (dvec3(cells_.low) + dvec3(position)) * cell_size_; }
     const CoarseDensityBlock* find(ivec3 block) const;
     float fill_of(ivec3 node) const;

@@ -13,11 +13,16 @@ float fill_scale_of(const GooBody& body, double lent_volume) {
     return fill_scale_for(float(body.radius / body.cell_size), float(lent_cells));
 }
 
-uint64_t still_shape_of(const GooBodies& goos, int body) {
-    const std::array<dvec3, 4> marks = {goos.solver().settled_motion(body).center,
-                                        goos.solver().sure_bounds(body).size(), dvec3(goos[body].look.absorption),
-                                        dvec3(goos[body].look.scattering, goos[body].look.ior, goos[body].particles)};
+uint64_t identity_of(const Goo& goo) {
+    const std::array<vec3, 3> marks = {goo.look.absorption, vec3(goo.look.scattering, goo.look.ior, goo.particles),
+                                       vec3(goo.id.index, goo.id.generation, 0)};
     return hash_of_bytes(std::as_bytes(std::span(marks))) | 1;
+}
+
+uint64_t still_shape_of(const GooBodies& goos, int body) {
+    const std::array<dvec3, 2> marks = {goos.solver().settled_motion(body).center,
+                                        goos.solver().sure_bounds(body).size()};
+    return (hash_of_bytes(std::as_bytes(std::span(marks))) ^ identity_of(goos[body])) | 1;
 }
 
 } // namespace
@@ -108,6 +113,7 @@ RenderScene render_scene_of(World& world, uint32_t DrawLayers::*pass, uint32_t c
         const GooCommands goo_commands = goos.goo_commands(body);
         const Expression& expression = goo.controls.expression();
         const double lead = goos.solver().is_asleep(body) ? 0 : world.drawn_lead();
+        const dvec3 shift = goos.solver().settled_motion(body).velocity * -lead;
         render_scene.bodies.push_back(
             {.bounds = goos.solver().sure_bounds(body),
              .cell_size = goo.body.cell_size,
@@ -128,14 +134,16 @@ RenderScene render_scene_of(World& world, uint32_t DrawLayers::*pass, uint32_t c
              .seed = goo.id.index * kMaxBubbles,
              .fill_scale = fill_scale_of(goo.body, world.strings().volume_of(goo.id)),
              .lead = float(lead / OOZE_STEP_SECONDS),
-             .shift = goos.solver().settled_motion(body).velocity * -lead,
+             .shift = shift,
              .is_hidden = goo.particles == 0 || is_hidden(goo.draw_layers),
              .has_spray = goo.makes_spray(),
              .dyes = goo.dyes,
              .rings = world.strings().rings_of(goo.id, world.drawn_lead()),
              .paint = goo.has_paint() ? std::optional(paint_of(goo, world.models().textures)) : std::nullopt,
              .glitter = goo.def.glitter,
-             .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0});
+             .still_shape = goos.solver().is_asleep(body) ? still_shape_of(goos, body) : 0,
+             .center = goos.solver().settled_motion(body).center + goos.drift_of(body) + shift,
+             .identity = identity_of(goo)});
     }
     return render_scene;
 }

@@ -41,6 +41,8 @@ struct RenderGoo {
     std::optional<GooPaint> paint{};
     float glitter = 0;
     uint64_t still_shape = 0; ///< the same for as long as the body sleeps, and 0 while it is awake
+    dvec3 center{0};          ///< of its mass, at the time that is drawn
+    uint64_t identity = 0;    ///< the same for as long as the body's look and amount are; 0 if that is unknown
 
     /// The distance by which the surface and eyes may reach beyond the particles.
     double margin() const { return max(2 * cell_size, 2 * eye_radius); }

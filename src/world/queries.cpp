@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "crawl/cpu_deform.h"
+#include "goo/surface/filters.h"
+#include "goo/surface/query_surface.h"
 
 namespace ooze {
 namespace {
@@ -11,17 +13,22 @@ using OptionalSurfacePoint = std::optional<SurfaceHit>;
 
 /// Each ...QueryShape adapts one kind of body to the cast() and nearest() that queries call.
 struct GooQueryShape {
-    const CoarseDensityGrid& density_grid;
-    dvec3 drift;
+    const GooBodies& goos;
+    int goo;
+    dvec3 drift = goos.drift_of(goo);
 
+    QuerySurface surface() const {
+        const GooBody& body = goos[goo].body;
+        return {goos.solver().readback(goo).density_grid, fill_scale_for(float(body.radius / body.cell_size), 0)};
+    }
     OptionalSurfacePoint moved(OptionalSurfacePoint surface_point) const {
         if (surface_point) surface_point->point += drift;
         return surface_point;
     }
     OptionalSurfacePoint cast(dvec3 origin, dvec3 direction, double reach) const {
-        return moved(density_grid.cast(origin - drift, direction, reach));
+        return moved(surface().cast(origin - drift, direction, reach));
     }
-    OptionalSurfacePoint nearest(dvec3 point) const { return moved(density_grid.nearest(point - drift)); }
+    OptionalSurfacePoint nearest(dvec3 point) const { return moved(surface().nearest(point - drift)); }
 };
 
 struct SpriteQueryShape {
@@ -144,8 +151,7 @@ void for_each_query_shape(World& world, const OozeQueryDef& query, double reach,
     search_kind(OOZE_BODY_GOO, world.goos().tree(), [&](int i) {
         const GooBodies& goos = world.goos();
         if (accepts(name_of(goos[i].id), goos[i].body.layers.own))
-            test(name_of(goos[i].id), Rank(0, i),
-                 GooQueryShape{goos.solver().readback(i).density_grid, goos.drift_of(i)});
+            test(name_of(goos[i].id), Rank(0, i), GooQueryShape{goos, i});
     });
     search_kind(OOZE_BODY_CRAWLER, world.crawlers().tree(), [&](int i) {
         const CrawlerBody& crawler_body = world.crawlers().all()[i];
@@ -208,8 +214,7 @@ Vector<OozeHit> overlap_sphere(World& world, dvec3 center, double radius, const 
 }
 
 double depth_in(const GooBodies& goos, int goo, dvec3 point) {
-    const OptionalSurfacePoint surface_point =
-        GooQueryShape{goos.solver().readback(goo).density_grid, goos.drift_of(goo)}.nearest(point);
+    const OptionalSurfacePoint surface_point = GooQueryShape{goos, goo}.nearest(point);
     return surface_point ? -surface_point->distance : -distance(point, goos.solver().settled_motion(goo).center);
 }
 

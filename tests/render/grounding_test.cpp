@@ -165,6 +165,22 @@ TEST(DrawQuality, interpolated_tiles_match_traced_ones_at_every_level) {
     EXPECT_THROW(studio.draw(), Error);
 }
 
+TEST(DrawQuality, pixels_that_share_rays_are_near_the_traced_ones) {
+    Studio studio({.eye = {3, 2, 100}, .height = 12});
+    studio.add(sphere(20), {.absorption = {0.04, 0.01, 0}, .ior = kIor});
+    studio.set_scene(wall(-26, waves));
+    studio.view.quality = OOZE_DRAW_LOW;
+    const Shot traced = studio.draw();
+    for (const float jitter : {0.003f, 0.01f, 0.016f, 0.024f}) {
+        studio.lens.jitter.x = jitter;
+        const Shot shot = studio.draw();
+        double error = 0;
+        for (size_t i = 0; i < shot.pixels.size(); ++i) error += max_of(abs(vec3(shot.pixels[i] - traced.pixels[i])));
+        EXPECT_GT(error, 0);
+        EXPECT_LT(error / double(shot.pixels.size()), 0.005) << jitter;
+    }
+}
+
 TEST(Interpolation, a_shape_is_drawn_as_it_was_between_steps) {
     Studio studio;
     studio.add(sphere(12), kClear);

@@ -1,4 +1,5 @@
 // The picture, the mesh and the volume of goo agree, and a level is drawn in its own colours.
+#include "stage/goo_mesh.h"
 #include "support/photo.h"
 #include "support/small_scenes.h"
 #include "support/triangles.h"
@@ -28,6 +29,39 @@ TEST(OneSurface, the_mesh_lies_where_goo_is_drawn) {
             }
             EXPECT_NEAR(photo.at(place).w, nearest, 0.2 * 0.04) << shape << " " << place.x;
         }
+    }
+}
+
+TEST(OneSurface, queries_find_the_mesh_of_a_shape_and_of_a_film) {
+    constexpr double kCell = 0.03;
+    for (const char* keys : {"shape = 'blob'", "shape = 'star'", "shape = 'cube'", "material = 'water'\nhold = 0"}) {
+        Play play(fmt::format("world = {{cell_size = {}}}\n{}", kCell, hero(keys + std::string("\nvolume = 0.02"))),
+                  OOZE_BACKEND_CPU);
+        play.step(50);
+        stage::GooMesh mesh;
+        mesh.read(play.simulation.world(), play.simulation.goo_id(0), OOZE_DETAIL_MEDIUM);
+        const bool is_film = keys[0] == 'm';
+        double ray_error = 0, depth_error = 0, count = 0, missed = 0;
+        for (size_t i = 0; i < mesh.positions.size(); i += 3) {
+            const dvec3 point = glm::make_vec3(mesh.info.center) + dvec3(mesh.positions[i]);
+            const vec3 normal = mesh.normals[i], inward = -normal;
+            if (normal.y < (is_film ? 0.95f : 0.0f) || (!is_film && point.y < 2 * kCell)) continue;
+            const dvec3 above = point + dvec3(normal) * kCell;
+            OozeHit hit;
+            double depth = 0;
+            stage::check(ooze_world_cast_ray(play.simulation.world(), &above.x, &inward.x, 3 * kCell, nullptr, &hit,
+                                             sizeof hit));
+            stage::check(ooze_goo_get_depth(play.simulation.world(), play.simulation.goo_id(0), &point.x, &depth));
+            missed += double(hit.body.kind != OOZE_BODY_GOO);
+            if (hit.body.kind != OOZE_BODY_GOO) continue;
+            ray_error += std::abs(hit.distance / kCell - 1);
+            depth_error += std::abs(depth / kCell);
+            ++count;
+        }
+        EXPECT_LT(missed, (is_film ? 0.1 : 0.001) * count) << keys;
+        // A film is drawn, and found, about a cell thick.
+        EXPECT_LT(ray_error / count, is_film ? 0.4 : 0.1) << keys;
+        EXPECT_LT(depth_error / count, is_film ? 0.4 : 0.1) << keys;
     }
 }
 

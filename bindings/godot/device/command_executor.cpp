@@ -10,7 +10,9 @@ CommandExecutor::CommandExecutor(const Variant& device)
     : device_(device),
       resources_(device),
       kernels_(device, resources_),
-      sync_buffer_(device, device.call("storage_buffer_create", 16)) {}
+      sync_buffer_(device, device.call("storage_buffer_create", 16)) {
+    for (OwnedRid& buffer : swapped_buffers_) buffer = {device, device.call("storage_buffer_create", 16)};
+}
 
 // Godot must not be left holding the callback of a read.
 CommandExecutor::~CommandExecutor() {
@@ -63,6 +65,13 @@ bool CommandExecutor::has(OozeGpuId result) const {
 }
 
 void CommandExecutor::finish_all() { device_.call("buffer_get_data", *sync_buffer_); }
+
+void CommandExecutor::wait_for_last_frame() {
+    std::swap(swapped_buffers_[0], swapped_buffers_[1]);
+    const OozeGpuBinding bindings[] = {{0, OOZE_GPU_READ_BUFFER, imported(*swapped_buffers_[0])},
+                                       {1, OOZE_GPU_WRITE_BUFFER, imported(*swapped_buffers_[1])}};
+    kernels_.dispatch({&shaders::copy_word_comp, {bindings, nullptr, 2, 0}, {1, 1, 1}});
+}
 
 void CommandExecutor::take(OozeGpuId result, void* data, size_t size) {
     if (!has(result)) throw GodotError("Godot's GPU device did not hand a result back");

@@ -19,6 +19,10 @@ public:
     /// device.
     bool has(OozeGpuId result) const;
     void finish_all();
+    /// Call once per frame. Godot makes no barrier between a buffer's last write in one frame and its first in the
+    /// next. Two buffers that swap being read and written make one for all memory, and Godot sorts it to the frame's
+    /// start.
+    void wait_for_last_frame();
     void take(OozeGpuId result, void* data, size_t size);
 
     const Variant& device() const { return device_; }
@@ -34,6 +38,7 @@ private:
     GodotResources resources_;
     GodotKernels kernels_;
     OwnedRid sync_buffer_; ///< a buffer that is read only to wait for the device
+    std::array<OwnedRid, 2> swapped_buffers_;
     std::unordered_map<OozeGpuId, std::shared_ptr<Result>> results_;
 };
 

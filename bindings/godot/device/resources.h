@@ -12,7 +12,7 @@ namespace godot {
 int data_format_of(OozeGpuFormat format);
 constexpr int kSampledAndStored = 1 | 8;
 
-/// Marks a resource id as the RID of one of Godot's own textures. No RID has the top bit set.
+/// Marks a resource id as the RID of one of Godot's own textures or buffers. No RID has the top bit set.
 constexpr OozeGpuId kImported = uint64_t(1) << 63;
 inline OozeGpuId imported(Rid texture) { return texture ? kImported | texture.number : 0; }
 

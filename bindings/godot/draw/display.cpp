@@ -92,6 +92,7 @@ void WorldDisplay::update_sun_view(FrameLighting& lighting, std::span<const Godo
 
 void WorldDisplay::update(std::span<const GodotAabb> slimes, uint32_t slime_layers, const Variant& viewport,
                           double seconds) {
+    runner_.post([&runner = runner_] { runner.executor().wait_for_last_frame(); });
     attach_to_compositors(!slimes.empty());
     if (slimes.empty()) return sun_view_.reset();
 

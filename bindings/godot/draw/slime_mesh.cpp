@@ -42,7 +42,8 @@ SlimeMesh::SlimeMesh(Rid scenario)
       instance_(instance_of(mesh_, material_, scenario)),
       shadow_(instance_of(mesh_, shadow_material_, scenario)) {
     // A material that reads the screen casts no shadow.
-    constexpr int kShadowsOnly = 3;
+    constexpr int kOff = 0, kShadowsOnly = 3;
+    rendering_server().call("instance_geometry_set_cast_shadows_setting", *instance_, kOff);
     rendering_server().call("instance_geometry_set_cast_shadows_setting", *shadow_, kShadowsOnly);
 }
 
@@ -123,6 +124,14 @@ void SlimeMesh::set_layers(uint32_t picture, uint32_t shadow) {
     set_layers_of(*instance_, picture);
     set_layers_of(*shadow_, shadow);
     for (const Eye& eye : eyes_) set_layers_of(*eye.instance, picture);
+}
+
+void SlimeMesh::set_finish(const Variant& material, float transparency) {
+    const Variant& server = rendering_server();
+    server.call("instance_geometry_set_material_override", *instance_,
+                (material.is_null() ? material_ : material).rid());
+    server.call("instance_geometry_set_transparency", *instance_, transparency);
+    for (const Eye& eye : eyes_) server.call("instance_geometry_set_transparency", *eye.instance, transparency);
 }
 
 void SlimeMesh::show_skin(const OozeSkin& skin, vec3 shift, const OozeGooDef& look, float size, vec4 coat) {

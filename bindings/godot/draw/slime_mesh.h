@@ -17,6 +17,8 @@ public:
     void show_skin(const OozeSkin& skin, vec3 shift, const OozeGooDef& look, float size, vec4 coat);
     /// See ooze_body_set_draw_layers().
     void set_layers(uint32_t picture, uint32_t shadow);
+    /// `material` may be null.
+    void set_finish(const Variant& material, float transparency);
 
     /// Frees the shaders, before Godot's servers end.
     static void shut_down();

@@ -36,7 +36,7 @@ void LevelMirror::mark_dirty(ObjectId node) {
 
 void LevelMirror::refresh(NodeCollider& node_collider) {
     const uint64_t before = packed_id(node_collider.collider());
-    if (!node_collider.refresh(slime_layers_)) return;
+    if (!node_collider.refresh(slime_layers_, exceptions)) return;
     ++revision_;
     node_of_collider_.erase(before);
     if (node_collider.exists()) node_of_collider_[packed_id(node_collider.collider())] = node_collider.node().id();

@@ -34,6 +34,8 @@ public:
     /// Rises when a collider is made or destroyed.
     int revision() const { return revision_; }
 
+    CollisionExceptions exceptions; ///< after a change, mark the other node dirty
+
 private:
     struct WatchedNode {
         NodeCollider* collider;

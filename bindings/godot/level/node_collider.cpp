@@ -41,8 +41,9 @@ void NodeCollider::destroy() {
     change_connections_.clear();
 }
 
-bool NodeCollider::refresh(uint32_t slime_layers) {
+bool NodeCollider::refresh(uint32_t slime_layers, CollisionExceptions& exceptions) {
     CollisionSource now = collision_source_of(node_);
+    now.layers = exceptions.layers_of(node_.id(), now.layers);
     if (slime_layers != 0 && (now.mask & slime_layers) == 0) now.mass = 0;
     const bool has_new_motion =
         now.surface_velocity != source_.surface_velocity || now.surface_spin != source_.surface_spin;

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "device/shared_world.h"
+#include "level/collision_exceptions.h"
 #include "level/collision_source.h"
 
 namespace godot {
@@ -17,7 +18,7 @@ public:
 
     /// Recreates the collider if the node's geometry has changed, and returns whether it did. `slime_layers` are all
     /// the layers that slime is on.
-    bool refresh(uint32_t slime_layers);
+    bool refresh(uint32_t slime_layers, CollisionExceptions& exceptions);
     /// Moves the collider to the node's pose over `seconds`, or teleports it if `seconds` is 0. Returns whether the
     /// node has moved.
     bool follow(double seconds);

@@ -47,6 +47,7 @@ void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t laye
 
     server.call("body_set_mode", *proxy.body, kKinematic);
     server.call("body_set_collision_mask", *proxy.body, 0);
+    server.call("body_set_ray_pickable", *proxy.body, false); // see MousePicking
     server.call("body_add_shape", *proxy.body, *proxy.shape);
     server.call("body_attach_object_instance_id", *proxy.body, slime);
     for (const auto& [node, body] : bodies_) server.call("body_add_collision_exception", *proxy.body, body);

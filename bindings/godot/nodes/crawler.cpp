@@ -114,6 +114,7 @@ void CrawlerNode::build() {
     write_settings(*this, OOZE_DEF_CRAWLER, OOZE_DEF_CRAWLER, &def);
     const Transform3D transform = global_transform();
     store(transform.origin, def.position);
+    write_layers(def);
     store(transform.rotation()[2], def.facing);
     if (GooNode* goo = steered_goo()) {
         goo->prepare();
@@ -153,6 +154,7 @@ void CrawlerNode::follow_target() {
 }
 
 void CrawlerNode::update() {
+    SlimeNode::update();
     trail_.update(*this, world_instance(), id_, {});
     if (world_instance().is_preview()) return;
     if (std::exchange(is_speed_dirty_, false)) world().call(ooze_crawler_set_speed, id_, (*this)["speed"].number());
@@ -183,7 +185,8 @@ void CrawlerNode::handle_event(const OozeEvent& event, const Variant& other) {
 void CrawlerNode::update_fallback_meshes() {
     const float size = 1.5f * state_.radius;
     const OozeGooDef look = resolved_look((*this)["look"], size);
-    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), exp(-load3(look.absorption) * size));
+    if (!world_instance().has_display())
+        trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), exp(-load3(look.absorption) * size));
     if (steered_goo() == nullptr)
         layered_mesh().show_skin(world().get<OozeSkin>(ooze_crawler_read_skin, id_), drawn_shift(), look, size,
                                  vec4(0));

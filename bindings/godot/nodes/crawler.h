@@ -40,6 +40,7 @@ protected:
     void tear_down() override;
     uint64_t dependency_fingerprint() override;
     void update() override;
+    void send_layers(uint32_t /*layers*/, uint32_t /*mask*/) override { rebuild(); }
     void on_node_moved(const Transform3D& before) override;
     void save_body(const Variant& state) override { state.call("set", "command", command_); }
     void load_body(const Variant& state) override;

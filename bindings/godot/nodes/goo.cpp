@@ -85,8 +85,6 @@ void GooNode::changed(const PropertyInfo& property) {
         rebuild();
     else if (is_shape || is_volume || is_definition)
         (is_shape ? is_shape_dirty_ : is_volume ? is_volume_dirty_ : is_definition_dirty_) = true;
-    else if (name.starts_with("collision_"))
-        are_layers_dirty_ = true;
     else if (name == "hold" && (*this)["hold"].number() >= 0)
         is_hold_dirty_ = true;
     else if (name != "initial_velocity")
@@ -127,6 +125,8 @@ void GooNode::reshape() {
     is_definition_dirty_ = false;
     const std::optional<MeshArrays> arrays = morphs || (*this)["painted"].is_true() ? add_shape(def) : std::nullopt;
     sockets_.clear();
+    SlimeNode::update();
+    write_layers(def);
     world().call(ooze_goo_redefine, id_, &def);
     if (!morphs) return;
     int32_t shape = def.shape;
@@ -142,12 +142,13 @@ void GooNode::build() {
     OozeGooDef def = definition();
     const Transform3D transform = global_transform();
     store(transform.origin, def.position);
+    write_layers(def);
     const std::optional<MeshArrays> arrays = add_shape(def);
     if (world_instance().is_preview()) store(vec3(0), def.velocity);
     world().call(ooze_goo_create, &def, &id_);
     if (world_instance().is_preview()) world().call(ooze_goo_set_gravity, id_, Floats(vec3(0, -1e-3f, 0)));
     if (const vec3 front = transform.rotation()[2]; front.z < 0.9999f) world().call(ooze_goo_turn, id_, Floats(front));
-    is_tuning_dirty_ = are_layers_dirty_ = is_hold_dirty_ = false;
+    is_tuning_dirty_ = is_hold_dirty_ = false;
     is_shape_dirty_ = is_definition_dirty_ = is_volume_dirty_ = false;
 }
 
@@ -174,8 +175,7 @@ void GooNode::update() {
         follow_state();
     }
     if (std::exchange(is_hold_dirty_, false)) world().call(ooze_goo_set_hold, id_, (*this)["hold"].number());
-    if (std::exchange(are_layers_dirty_, false))
-        world().call(ooze_goo_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
+    SlimeNode::update();
     if (const std::span pose = pose_ ? pose_->read() : std::span<const glm::mat4>(); !pose.empty())
         world().call(pose_if_rigged, id_, &pose[0][0].x, pose.size());
     trail_.update(*this, world_instance(), {}, id_);
@@ -273,9 +273,10 @@ void GooNode::handle_event(const OozeEvent& event, const Variant& other) {
 }
 
 void GooNode::update_fallback_meshes() {
-    trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
+    const bool shows_marks = !world_instance().has_display();
+    if (shows_marks) trail_.show(world(), fallback_mesh(FallbackMesh::Finish::kTrail), load3(state_.color));
     if (world().call(ooze_goo_exists, id_) == 0) return;
-    if ((*this)["stain_enabled"].is_true() || has_shown_stains_) {
+    if (shows_marks && ((*this)["stain_enabled"].is_true() || has_shown_stains_)) {
         std::vector<OozeStain> own;
         std::ranges::copy_if(world().list<OozeStain>(ooze_world_read_stains), std::back_inserter(own),
                              [&](const OozeStain& stain) { return packed_id(stain.goo) == packed_id(id_); });

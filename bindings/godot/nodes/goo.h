@@ -45,6 +45,7 @@ protected:
     void build() override;
     void tear_down() override;
     void update() override;
+    void send_layers(uint32_t layers, uint32_t mask) override { world().call(ooze_goo_set_layers, id_, layers, mask); }
     void on_node_moved(const Transform3D& before) override;
     void load_body(const Variant& state) override;
     vec3 velocity() const override { return load3(state_.velocity); }
@@ -85,7 +86,7 @@ private:
     std::optional<Puppet> puppet_;
     std::string source_path_;
     /// Properties that have changed, and that update() has yet to send to the library.
-    bool is_tuning_dirty_ = false, are_layers_dirty_ = false, is_hold_dirty_ = false;
+    bool is_tuning_dirty_ = false, is_hold_dirty_ = false;
     bool is_shape_dirty_ = false, is_definition_dirty_ = false, is_volume_dirty_ = false;
     bool is_shown_asleep_ = false, has_shown_stains_ = false;
 };

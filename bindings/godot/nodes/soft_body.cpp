@@ -27,10 +27,7 @@ ClassInfo SoftBodyNode::declare() {
 }
 
 void SoftBodyNode::changed(const PropertyInfo& property) {
-    if (property.name.starts_with("collision_"))
-        are_layers_dirty_ = true;
-    else if (!is_shared_property(property))
-        rebuild_with_state();
+    if (!is_shared_property(property)) rebuild_with_state();
 }
 
 void SoftBodyNode::on_node_moved(const Transform3D& before) {
@@ -58,6 +55,7 @@ void SoftBodyNode::build() {
     write_settings(*this, OOZE_DEF_SOFT, OOZE_DEF_SOFT, &def);
     const Transform3D transform = global_transform();
     store(transform.origin, def.position);
+    write_layers(def);
     store(Quaternion::of(transform.rotation()).xyzw, def.orientation);
     def.scale = std::cbrt(std::abs(determinant(transform.rows)));
     const Variant& mesh = (*this)["mesh"];
@@ -78,11 +76,6 @@ void SoftBodyNode::build() {
 void SoftBodyNode::tear_down() {
     if (id_.generation != 0) world().call(ooze_soft_destroy, std::exchange(id_, {}));
     to_origin_.reset();
-}
-
-void SoftBodyNode::update() {
-    if (std::exchange(are_layers_dirty_, false))
-        world().call(ooze_soft_set_layers, id_, layers(), (*this)["collision_mask"].as<uint32_t>());
 }
 
 void SoftBodyNode::follow_state() {

@@ -29,7 +29,7 @@ protected:
     void changed(const PropertyInfo& property) override;
     void build() override;
     void tear_down() override;
-    void update() override;
+    void send_layers(uint32_t layers, uint32_t mask) override { world().call(ooze_soft_set_layers, id_, layers, mask); }
     void on_node_moved(const Transform3D& before) override;
     vec3 velocity() const override { return load3(state_.velocity); }
     float mass() const override { return float(state_.mass); }
@@ -42,7 +42,6 @@ private:
     OozeSoftState state_{};
     std::optional<vec3> to_origin_; ///< from the centre of mass to the node, in the body's frame
     float size_ = 0;                ///< mean side length, m
-    bool are_layers_dirty_ = false;
 };
 
 } // namespace godot

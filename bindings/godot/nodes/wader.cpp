@@ -44,7 +44,7 @@ OozeWading WaderNode::wade(const Variant& character, vec3 up, vec3 velocity) {
     const float radius = std::max((bounds->size.x + bounds->size.z) / 4, 0.01f);
     const vec3 center = transform * bounds->center(), half = up * std::max(bounds->size.y / 2 - radius, 0.0f);
     OozeQueryDef query = default_def(ooze_query_def_init);
-    query.mask = character.get("collision_mask").as<uint32_t>();
+    query.mask = world_instance().level().exceptions.mask_of(0, character.get("collision_mask").as<uint32_t>());
     return world().get<OozeWading>(ooze_world_wade, Doubles(center - half), Doubles(center + half), radius,
                                    Floats(velocity), &query);
 }

@@ -107,6 +107,83 @@ func test_a_point_of_gravity_and_an_area_on_other_layers() -> void:
 	check_below(goo.get_gravity().x, -9, "the x of its gravity after the reset")
 
 
+func test_areas_combine_as_they_do_for_a_rigid_body() -> void:
+	var areas: Array[Area3D] = [_add_area(), _add_area()]
+	areas[0].gravity_direction = Vector3.RIGHT
+	areas[0].priority = 1
+	areas[1].gravity_direction = Vector3.BACK
+	areas[1].gravity_space_override = Area3D.SPACE_OVERRIDE_COMBINE
+	var goo := add_goo(Vector3.ZERO)
+	var crate := _add_crate(Vector3(0, 0, 6))
+	for mode: int in 5:
+		areas[0].gravity_space_override = mode as Area3D.SpaceOverride
+		await ticks(10)
+		check_below(goo.get_gravity().distance_to(crate.get_gravity()), 0.01, "the error in mode %d" % mode)
+
+
+func test_an_areas_wind_blows_slime() -> void:
+	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics":
+		return skip() # Jolt has no wind
+	var area := _add_area()
+	area.gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	area.gravity = 0
+	var source := put(Node3D.new(), Vector3(0, 0, 9), area)
+	area.wind_source_path = area.get_path_to(source)
+	var goo := add_goo(Vector3.ZERO)
+	await ticks(10)
+	area.wind_force_magnitude = 300
+	await ticks(60)
+	# A pressure on a ball acts with a third of its area.
+	var width := goo.get_bounds().size.dot(Vector3.ONE) / 3
+	check_near(goo.get_velocity().z, -300 * PI * width * width / 3 / 50, 0.15, "its speed after a second")
+
+
+func test_collision_exceptions() -> void:
+	add_ground()
+	var shelf := add_body(StaticBody3D.new(), box_shape(Vector3(6, 0.2, 2)), Vector3(0, 0.9, 0))
+	var through := add_goo(Vector3(-2, 1.3, 0))
+	var held := add_goo(Vector3(0, 1.3, 0))
+	var soft: OozeSoftBody = put(OozeSoftBody.new(), Vector3(2, 1.4, 0))
+	var ghost := add_goo(Vector3(-2, 2, 0))
+	await ticks(2)
+	for slime: Node in [through, soft, ghost]:
+		slime.add_collision_exception_with(shelf)
+	ghost.add_collision_exception_with(through)
+	await ticks(75)
+	check(ghost.get_collision_exceptions() == [shelf, through], "the list is wrong")
+	check_above(held.position.y, 1, "the height of the goo with no exception")
+	for slime: Node3D in [through, soft, ghost]:
+		check_near(slime.position.y, 0.2, 0.12, "the height of one that fell through")
+	check_near(ghost.position.x, through.position.x, 0.03, "the x of the goo in the other")
+	check(not held.cast_ray(Vector3(-2, 0.6, 0), Vector3(-2, 0, 0), 1).is_empty(), "a ray misses them")
+	through.remove_collision_exception_with(shelf)
+	through.position = Vector3(-2, 1.3, 0)
+	await ticks(45)
+	check_above(through.position.y, 1, "its height without the exception")
+
+
+func test_the_mouse_picks_slime() -> void:
+	var viewport := SubViewport.new()
+	viewport.size = Vector2i(64, 64)
+	viewport.physics_object_picking = true
+	add_child(viewport)
+	put(Camera3D.new(), Vector3(0, 0, 1.5), viewport)
+	var goo := add_goo(Vector3.ZERO)
+	goo.gravity_scale = 0
+	var entered := record(goo.mouse_entered)
+	var exited := record(goo.mouse_exited)
+	var events := record(goo.input_event)
+	viewport.notify_mouse_entered()
+	for place: Vector2 in [Vector2(2, 2), Vector2(32, 32), Vector2(2, 2)]:
+		await ticks(18)
+		var motion := InputEventMouseMotion.new()
+		motion.position = place
+		viewport.push_input(motion)
+	await ticks(3)
+	check(entered.size() == 1 and exited.size() == 1, "the mouse did not enter and leave once")
+	check(not events.is_empty() and absf(events[0][2].z - GOO_RADIUS) < 0.08, "no event is on its front")
+
+
 func test_damping_gravity_scale_and_forces() -> void:
 	var area := _add_area()
 	area.linear_damp_space_override = Area3D.SPACE_OVERRIDE_REPLACE

@@ -81,6 +81,32 @@ func test_visibility_layers_and_shadow_casting() -> void:
 	check(await _shown("back") == [true, true], "it has not come back")
 
 
+func test_material_override_and_transparency() -> void:
+	var goo := _stage()
+	var plain := _seen(await picture("plain", 3), PLACE)
+	var red := StandardMaterial3D.new()
+	red.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	red.albedo_color = Color.RED
+	goo.material_override = red
+	check_below(difference(_seen(await picture("red", 3), PLACE), Color.RED), 0.05, "its difference from red")
+	goo.material_override = null
+	check_below(difference(_seen(await picture("back", 3), PLACE), plain), 0.1, "its difference from before")
+	if not _is_traced():
+		return # only Forward+ has transparency
+	goo.transparency = 0.5
+	var half := _seen(await picture("half", 3), PLACE)
+	goo.transparency = 1
+	var gone := _seen(await picture("gone", 3), PLACE)
+	check(plain.r + 0.1 < half.r and half.r + 0.1 < gone.r and gone.r > 0.7, "it does not fade")
+
+
+func test_3d_scaling() -> void:
+	_stage()
+	get_viewport().scaling_3d_scale = 0.5
+	check(await _shown("half") == [true, true], "it is not shown at half the resolution")
+	get_viewport().scaling_3d_scale = 1
+
+
 func test_goo_is_still_before_a_camera_that_it_carries() -> void:
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 25

@@ -56,7 +56,7 @@ void BodyNode::handle_event(const OozeEvent& event, const Variant& other) {
 Variant BodyNode::cast_ray(Arguments given) {
     const vec3 from = given[0].as<vec3>(), direction = given[1].as<vec3>() - from;
     OozeQueryDef query = default_def(ooze_query_def_init);
-    query.mask = given[2].as<uint32_t>();
+    query.mask = prepared_instance().level().exceptions.mask_of(0, given[2].as<uint32_t>());
     const auto hit =
         prepared_world().get<OozeHit>(ooze_world_cast_ray, Doubles(from), Floats(direction), length(direction), &query);
     if (hit.body.kind == OOZE_BODY_NONE) return Variant::dictionary({});

@@ -43,6 +43,8 @@ public:
     virtual void handle_event(const OozeEvent& event, const Variant& other);
     /// Call before each frame. Returns the render layers that the body or its shadow is on.
     virtual uint32_t update_draw_layers() { return 0; }
+    /// Whether the body is shown as meshes even where Ooze can draw.
+    virtual bool wants_meshes() const { return false; }
     /// Shows the body at a time as meshes, for a renderer that Ooze cannot draw in.
     void show_as_meshes(double seconds);
 

@@ -55,12 +55,4 @@ void Contacts::drop_ended(const BodyNode& slime, WorldInstance& world_instance) 
 
 void Contacts::drop_all(const BodyNode& slime) { announce("body_exited", slime.id(), std::exchange(touched_, {})); }
 
-Variant Contacts::nodes() const {
-    Variant all = Variant::array();
-    for (const ObjectId id : touched_) {
-        if (const Variant node = Variant::object(id); !node.is_null()) all.call("push_back", node);
-    }
-    return all;
-}
-
 } // namespace godot

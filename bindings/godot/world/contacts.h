@@ -4,6 +4,15 @@
 
 namespace godot {
 
+/// An array of those objects that have not been freed.
+Variant living_nodes(const auto& ids) {
+    Variant all = Variant::array();
+    for (const ObjectId id : ids) {
+        if (const Variant node = Variant::object(id); !node.is_null()) all.call("push_back", node);
+    }
+    return all;
+}
+
 /// The nodes that one slime touches. Both the slime and a RigidBody3D that monitors contacts emit body_entered and
 /// body_exited.
 class Contacts {
@@ -16,7 +25,7 @@ public:
     /// bounds.
     void drop_ended(const BodyNode& slime, WorldInstance& world_instance);
     void drop_all(const BodyNode& slime);
-    Variant nodes() const;
+    Variant nodes() const { return living_nodes(touched_); }
 
 private:
     std::vector<ObjectId> touched_;

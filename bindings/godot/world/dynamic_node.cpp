@@ -69,7 +69,8 @@ vec3 DynamicNode::bounce_change(float seconds) {
 
 void DynamicNode::before_step(float seconds) {
     SlimeNode::before_step(seconds);
-    const vec3 force = std::exchange(force_, vec3(0)) + (*this)["constant_force"].as<vec3>();
+    const vec3 force = std::exchange(force_, vec3(0)) + (*this)["constant_force"].as<vec3>() +
+                       world_instance().winds().force_on(self(), bounds_);
     if (world_instance().is_preview() || body().kind == OOZE_BODY_NONE || !is_running()) return;
     vec3 change = follow_areas(seconds) + bounce_change(seconds);
     const float damping = (*this)["linear_damp"].number() + (area_effect_ ? area_effect_->damping : 0);

@@ -31,7 +31,20 @@ void SlimeNode::declare_shared(ClassInfo& type) {
     type.add({"visibility_range_end", kFloat, 0.0,
               "The body is hidden from a camera that is farther than this. At 0 there is no limit.",
               PropertyHint::kRange, kMetres});
+    type.add({"transparency", kFloat, 0.0,
+              "As [member GeometryInstance3D.transparency]. Above 0, the body is drawn as a mesh.",
+              PropertyHint::kRange, "0,1,0.01"});
+    type.add_object("material_override", "Material", "If set, the body is drawn as a mesh with this material.");
+    MousePicking::declare(type);
     type.group = "";
+    type.method<SlimeNode>("add_collision_exception_with", {{"body", object_of("Node")}}, kNothing,
+                           "Lets the body pass through another node, which may be slime.",
+                           [](SlimeNode& slime, Arguments given) { slime.set_exception(given[0], true); });
+    type.method<SlimeNode>("remove_collision_exception_with", {{"body", object_of("Node")}}, kNothing,
+                           "Undoes [method add_collision_exception_with].",
+                           [](SlimeNode& slime, Arguments given) { slime.set_exception(given[0], false); });
+    type.method<SlimeNode>("get_collision_exceptions", {}, kArray, "The nodes that the body passes through.",
+                           [](SlimeNode& slime) { return living_nodes(slime.exceptions_); });
     type.add_computed({"packed_state", kBytes, Variant::bytes(nullptr, 0),
                        "The state that [method Node.duplicate] and [method PackedScene.pack] copy. Unlike [method "
                        "load_state], setting it leaves the node where it is."},
@@ -56,6 +69,32 @@ bool SlimeNode::is_running() const {
     if ((*this)["freeze"].is_true()) return false;
     return BodyNode::is_running() ||
            ((*this)["disable_mode"].integer() == kKeepActive && !self().call("get_tree").get("paused").is_true());
+}
+
+void SlimeNode::set_exception(const Variant& other, bool is_excepted) {
+    if (other.is_null()) throw GodotError("a collision exception needs a node");
+    if (is_in_tree()) {
+        LevelMirror& level = world_instance().level();
+        is_excepted ? level.exceptions.add(id(), other.id()) : level.exceptions.remove(id(), other.id());
+        level.mark_dirty(other.id());
+    }
+    is_excepted ? void(exceptions_.insert(other.id())) : void(exceptions_.erase(other.id()));
+}
+
+glm::uvec2 SlimeNode::wanted_layers() {
+    CollisionExceptions& exceptions = world_instance().level().exceptions;
+    return {exceptions.layers_of(id(), (*this)["collision_layer"].as<uint32_t>()),
+            exceptions.mask_of(id(), (*this)["collision_mask"].as<uint32_t>())};
+}
+
+void SlimeNode::update() {
+    if (const glm::uvec2 wanted = wanted_layers(); std::exchange(layers_and_mask_, wanted) != wanted)
+        send_layers(wanted.x, wanted.y);
+}
+
+void SlimeNode::after_events() {
+    mouse_picking_.update(*this);
+    contacts_.drop_ended(*this, world_instance());
 }
 
 void SlimeNode::send_flags(bool is_paused, glm::uvec2 draw_layers) {
@@ -91,17 +130,23 @@ uint32_t SlimeNode::update_draw_layers() {
     const bool is_shown = self().call("is_visible_in_tree").is_true() && is_within_range();
     const uint32_t layers = is_shown ? (*this)["layers"].as<uint32_t>() : 0;
     const int casting = (*this)["cast_shadow"].integer();
-    send_flags(is_paused_, {casting != kShadowsOnly ? layers : 0, casting != kOff ? layers : 0});
+    const bool is_mesh = (*this)["transparency"].number() > 0 || !(*this)["material_override"].is_null();
+    if (std::exchange(is_mesh_, is_mesh) != is_mesh) hide_meshes();
+    shown_layers_ = {casting != kShadowsOnly ? layers : 0, casting != kOff ? layers : 0};
+    send_flags(is_paused_, is_mesh && world_instance().has_display() ? glm::uvec2(0) : shown_layers_);
+    if (has_slime_mesh() && is_mesh) layered_mesh();
     return layers;
 }
 
 SlimeMesh& SlimeNode::layered_mesh() {
-    slime_mesh().set_layers(draw_layers_.x, draw_layers_.y);
+    slime_mesh().set_layers(shown_layers_.x, shown_layers_.y);
+    slime_mesh().set_finish((*this)["material_override"], (*this)["transparency"].number());
     return slime_mesh();
 }
 
 void SlimeNode::on_parked() {
     send_flags(true, {0, 0});
+    mouse_picking_.stop();
     contacts_.drop_all(*this);
 }
 
@@ -151,6 +196,7 @@ void SlimeNode::on_built(const Transform3D& transform) {
     has_history_ = is_paused_ = false;
     draw_layers_ = glm::uvec2(1);
     contacts_ = {};
+    for (const Variant& other : living_nodes(exceptions_).items()) set_exception(other, true);
     // The editor shows what the properties give, and keeps a packed state for the game.
     if (pending_state_.is_null() || world_instance().is_in_editor()) return;
     const Variant state = std::exchange(pending_state_, {});

@@ -2,6 +2,7 @@
 
 #include "world/body_node.h"
 #include "world/contacts.h"
+#include "world/mouse_picking.h"
 
 namespace godot {
 
@@ -11,9 +12,10 @@ class SlimeNode : public BodyNode {
 public:
     bool is_running() const override;
     void before_step(float seconds) override;
-    void after_events() override { contacts_.drop_ended(*this, world_instance()); }
+    void after_events() override;
     void handle_event(const OozeEvent& event, const Variant& other) override;
     uint32_t update_draw_layers() override;
+    bool wants_meshes() const override { return is_mesh_; }
 
     /// The state as a dictionary. Throws unless the node has a body.
     Variant save();
@@ -24,10 +26,19 @@ protected:
     /// Call last in a class's declaration.
     static void declare_shared(ClassInfo& type);
     static bool is_shared_property(const PropertyInfo& property) {
-        return property.group == "Visibility" || property.group == "Deactivation";
+        return property.group == "Visibility" || property.group == "Deactivation" || property.group == "Input" ||
+               property.name.starts_with("collision_");
     }
 
     bool is_persistent() const override { return true; }
+    void update() override;
+    /// The body's layers and mask in the library, for a definition.
+    void write_layers(auto& def) {
+        layers_and_mask_ = wanted_layers();
+        def.layers = layers_and_mask_.x;
+        def.mask = layers_and_mask_.y;
+    }
+    virtual void send_layers(uint32_t layers, uint32_t mask) = 0;
     void on_parked() override;
     void on_changing_world() override { rebuild_with_state(); }
     void on_built(const Transform3D& transform) override;
@@ -41,6 +52,8 @@ protected:
         has_history_ = true;
         is_paused_ = whole.is_paused_;
         draw_layers_ = whole.draw_layers_;
+        exceptions_ = whole.exceptions_;
+        for (const ObjectId other : exceptions_) world_instance().level().exceptions.add(id(), other);
     }
     /// Adds the body's own entries to a state, or takes them from one.
     virtual void save_body(const Variant& state);
@@ -54,12 +67,17 @@ private:
     Variant stored_state();
     void set_stored_state(Arguments given);
     bool is_within_range() const;
+    glm::uvec2 wanted_layers();
+    void set_exception(const Variant& other, bool is_excepted);
     void send_flags(bool is_paused, glm::uvec2 draw_layers);
 
     Variant pending_state_; ///< for the next body
     Contacts contacts_;
-    bool has_history_ = false, is_paused_ = false;
-    glm::uvec2 draw_layers_{1}; ///< of the picture and of the shadow
+    MousePicking mouse_picking_;
+    std::set<ObjectId> exceptions_;
+    bool has_history_ = false, is_paused_ = false, is_mesh_ = false;
+    glm::uvec2 draw_layers_{1}, shown_layers_{1}; ///< of the picture and of the shadow: in the library, and of meshes
+    glm::uvec2 layers_and_mask_{0};               ///< as last sent
 };
 
 } // namespace godot

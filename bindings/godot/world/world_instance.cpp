@@ -113,6 +113,7 @@ void WorldInstance::add_new_nodes() {
         level_.add(node);
         level_.mark_dirty(node.call("get_parent").id());
         query_proxies_.add_body(node);
+        winds_.add(node);
     }
     level_.refresh_dirty();
 }
@@ -121,6 +122,7 @@ void WorldInstance::remove_node(const Variant& node) {
     level_.remove(node.id());
     level_.mark_dirty(node.call("get_parent").id());
     query_proxies_.remove_body(node.id());
+    winds_.remove(node.id());
     if (display_) display_->remove(node.id());
     release_if_empty();
 }
@@ -190,6 +192,7 @@ void WorldInstance::adapt() {
 
 void WorldInstance::step(double seconds) {
     uint32_t slime_layers = 0;
+    winds_.poll();
     for_each_body_node([&](BodyNode& body_node) {
         if (!body_node.is_built()) return;
         slime_layers |= body_node.layers();
@@ -258,7 +261,7 @@ void WorldInstance::prepare_frame() {
         const uint32_t layers = body_node.update_draw_layers();
         slime_layers |= layers;
         if (layers != 0) slimes.push_back(body_node.bounds());
-        if (!display_) body_node.show_as_meshes(clock_.seconds() - delay);
+        if (!display_ || body_node.wants_meshes()) body_node.show_as_meshes(clock_.seconds() - delay);
     });
     if (!display_) return;
     display_->update(slimes, slime_layers,

@@ -5,6 +5,7 @@
 #include "draw/display.h"
 #include "level/level_mirror.h"
 #include "level/query_proxies.h"
+#include "level/winds.h"
 #include "world/assets.h"
 #include "world/step_clock.h"
 
@@ -30,7 +31,7 @@ public:
 
     SharedWorld& world() { return *world_; }
     GodotAssets& assets() { return assets_; }
-    const LevelMirror& level() const { return level_; }
+    LevelMirror& level() { return level_; }
     Rid scenario() const { return world_3d_.get("scenario").rid(); }
     const StepClock& clock() const { return clock_; }
     vec3 gravity() const { return load3(def_.gravity); }
@@ -42,6 +43,9 @@ public:
     bool is_in_editor() const { return is_in_editor_; }
     /// Unless the editor's motion preview is on, nothing there falls or collides, and the world steps only after a
     /// change.
+    const Winds& winds() const { return winds_; }
+    /// Whether Ooze draws in the renderer. If not, slime and its marks are shown as meshes.
+    bool has_display() const { return display_.has_value(); }
     bool is_preview() const { return is_preview_; }
     void refresh_preview() { is_preview_stale_ = true; }
     /// The node that owns a body, or null.
@@ -78,6 +82,7 @@ private:
     GodotAssets assets_;
     LevelMirror level_;
     QueryProxies query_proxies_;
+    Winds winds_;
     std::optional<WorldDisplay> display_;
     std::vector<ObjectId> body_nodes_, parked_nodes_, added_nodes_;
     StepClock clock_;

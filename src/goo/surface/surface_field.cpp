@@ -1,8 +1,9 @@
 #include "goo/surface/surface_field.h"
 
 #include <cstring>
-#include <glm/gtc/type_ptr.hpp>
 #include <numeric>
+
+#include "goo/surface/filters.h"
 
 namespace ooze {
 namespace {
@@ -10,48 +11,11 @@ namespace {
 constexpr int kRow = SparseField::kSide, kWindow = kRow + 4, kPaddedRow = kRow + 3;
 constexpr float kLeastLift = 0.03f;
 
-/// A row of a brick, filtered along one axis in three ways.
-struct FilteredRow {
-    std::array<float, kRow> blur, slope, bend;
-};
-
-/// The taps are `stride` floats apart. The filters are symmetric, or antisymmetric for the slope.
-SHARED FilteredRow filter_row(const float* in, ptrdiff_t stride) {
-    FilteredRow out; // NOLINT(cppcoreguidelines-pro-type-member-init)
-    FOR_UNROLLED (x, kRow) {
-        const float a = in[x], b = in[x + stride], c = in[x + 2 * stride], d = in[x + 3 * stride],
-                    e = in[x + 4 * stride];
-        out.blur[x] = kBlurTaps[0] * (a + e) + kBlurTaps[1] * (b + d) + kBlurTaps[2] * c;
-        out.slope[x] = kSlopeTaps[3] * (d - b + e - a);
-        out.bend[x] = kBendTaps[0] * (a + e) + kBendTaps[2] * c;
-    }
-    static_assert(kSlopeTaps[3] == kSlopeTaps[4] && kBendTaps[1] == 0);
-    return out;
-}
-
-/// The cubic B-spline at the four nodes around a point, and its slope.
-SHARED std::array<vec4, 2> cubic_weights(float f) {
-    const float g = 1 - f;
-    return {vec4(g * g * g, 4 + f * f * (3 * f - 6), 4 + g * g * (3 * g - 6), f * f * f) * (1.0f / 6),
-            vec4(-g * g, f * (3 * f - 4), g * (4 - 3 * g), f * f) * 0.5f};
-}
+using FilteredRow = FilteredNodes<kRow>;
+SHARED FilteredRow filter_row(const float* in, ptrdiff_t stride) { return filter_nodes<kRow>(in, stride); }
 
 SHARED vec4 cubic_sample(const float* padded, ivec3 cell, vec3 fraction) {
-    const auto x = cubic_weights(fraction.x), y = cubic_weights(fraction.y), z = cubic_weights(fraction.z);
-    const float* first = padded + index_in_cube(cell & (kRow - 1), kPaddedRow);
-    vec4 row(0), along_y(0), along_z(0);
-    FOR_UNROLLED (k, 4) {
-        vec4 layer(0), sloped(0);
-        FOR_UNROLLED (j, 4) {
-            const vec4 nodes = glm::make_vec4(first + index_in_cube({0, j, k}, kPaddedRow));
-            layer += nodes * y[0][j];
-            sloped += nodes * y[1][j];
-        }
-        row += layer * z[0][k];
-        along_y += sloped * z[0][k];
-        along_z += layer * z[1][k];
-    }
-    return {dot(row, x[1]), dot(along_y, x[0]), dot(along_z, x[0]), dot(row, x[0])};
+    return cubic_in_cube(padded + index_in_cube(cell & (kRow - 1), kPaddedRow), kPaddedRow, fraction);
 }
 
 } // namespace
@@ -137,10 +101,8 @@ void SurfaceField::filter(const WettedFill& fill, int number, float fill_scale) 
         }
         for (int x = 0, i = row * kRow; x < kRow; ++x, ++i) {
             if (room[x] <= 0) continue;
-            mat3 hessian(0); // the value needs only the trace
-            hessian[0].x = xy_bend[x] + by_z.bend[x];
-            const float value =
-                surface_field({x_slope[x], y_slope[x], by_z.slope[x], by_z.blur[x]}, hessian, fill_scale).w;
+            const float value = surface_value({x_slope[x], y_slope[x], by_z.slope[x], by_z.blur[x]},
+                                              xy_bend[x] + by_z.bend[x], fill_scale);
             brick.lifts[i] = value - std::exchange(brick.values[i], value);
             brick.has_lift = brick.has_lift || brick.lifts[i] > kLeastLift;
         }

@@ -60,7 +60,8 @@ void AmbientPass::draw(const RenderScene& render_scene, const HostView& view, gp
     for (const Nearby& each : nearby) {
         const RenderGoo& goo = render_scene.bodies[each.body];
         const int slot = int(occluders.size());
-        const Traced wanted = {goo.still_shape, detail_of(goo, view) == kLowDetail ? 9 : kSlotSide, depth_of(goo)};
+        const Traced wanted = {traced_shape_of(goo, view, render_scene.seconds, 1),
+                               detail_of(goo, view) == kLowDetail ? 9 : kSlotSide, depth_of(goo)};
         const bool is_kept = std::exchange(traced_[slot], wanted) == wanted && wanted.shape != 0;
         if (!is_kept) nodes = max(nodes, wanted.side * wanted.side * wanted.side);
         occluders.push_back(

@@ -16,7 +16,7 @@ public:
 private:
     /// What a grid in the image was traced from.
     struct Traced {
-        uint64_t shape = 0; ///< RenderGoo::still_shape
+        uint64_t shape = 0; ///< see traced_shape_of()
         int side = 0;
         float depth = 0;
         bool operator==(const Traced&) const = default;

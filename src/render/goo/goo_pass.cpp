@@ -105,14 +105,17 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         const auto lit_bindings =
             gpu::join(trace_bindings, shade_bindings, view_buffers_.lights(view), volume_.bubbles(), volume_.eyes(),
                       volume_.dyes(), volume_.flows(), view_buffers_.sky(view), view_buffers_.probe(view));
-        if (layer.is_clear_and_marched && layer.is_large) {
+        const bool shares_rays = layer.is_large && def.quality == OOZE_DRAW_LOW && view.constants.jitter != vec2(0);
+        if (layer.is_clear_and_marched && layer.is_large && def.quality != OOZE_DRAW_HIGH && !shares_rays) {
             run("coarse shade", shaders::shade_coarse_comp, divide_up(tiles, kCoarseTilesInGroup),
                 gpu::join(lit_bindings, tiles_.write_at(slot::tiles)));
         }
+        constants.pass = int(shares_rays);
+        const int groups = shares_rays ? divide_up(tiles, 4) : tiles;
         if (layer.is_clear_and_marched && !layer.has_others) {
-            run("shade", shaders::shade_clear_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+            run("shade", shaders::shade_clear_comp, groups, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else {
-            run("shade", shaders::shade_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+            run("shade", shaders::shade_comp, groups, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         }
         if (layer.has_paint) {
             run("paint", shaders::paint_comp, tiles,

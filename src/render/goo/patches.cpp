@@ -123,6 +123,11 @@ int detail_of(const RenderGoo& goo, const HostView& view) {
     return pixels < kSmallRadius * view.def.height ? kLowDetail : kMediumDetail;
 }
 
+uint64_t traced_shape_of(const RenderGoo& goo, const HostView& view, double seconds, int phase) {
+    if (goo.still_shape != 0 || goo.identity == 0 || detail_of(goo, view) != kLowDetail) return goo.still_shape;
+    return goo.identity + 2 * uint64_t((std::llround(seconds / OOZE_STEP_SECONDS) + phase) / 2);
+}
+
 bool is_splat(const RenderGoo& goo, const HostView& view) {
     if (view.def.debug == OOZE_DEBUG_PARTICLES) return false;
     return view.def.style == OOZE_GOO_AUTO ? is_far(goo, view) : view.def.style == OOZE_GOO_SPLAT;
@@ -148,8 +153,7 @@ PatchLayout arrange(const RenderScene& render_scene, const HostView& view) {
         layer.has_overlaps = layer.has_overlaps || patch.overlaps != 0;
         layer.has_others = layer.has_others || patch.other_count > 0;
         constexpr double kLargeRadius = 80; // pixels
-        layer.is_large = layer.is_large || (patch.detail != kHighDetail &&
-                                            goo.radius > kLargeRadius * view.pixel_size_at(goo.bounds.center()));
+        layer.is_large = layer.is_large || goo.radius > kLargeRadius * view.pixel_size_at(goo.bounds.center());
         add_rings(goo, view, patch_layout);
         add_paint(goo, patch_layout);
         layer.has_paint = layer.has_paint || goo.paint;

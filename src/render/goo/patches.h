@@ -13,7 +13,7 @@ struct PatchLayer {
     bool is_clear_and_marched = true; ///< no body scatters light or is splatted, so a simpler kernel shades the layer
     int filter_passes = 0;            ///< smoothing passes over the splats; near bodies need a second round
     bool has_paint = false, has_overlaps = false, has_others = false;
-    bool is_large = false; ///< some body covers so many pixels that shade_coarse.comp saves time
+    bool is_large = false; ///< some body covers so many pixels that they can share rays
 };
 
 /// The bodies in view. Rays go from body to body within a layer, and find earlier layers in the picture.
@@ -28,6 +28,9 @@ struct PatchLayout {
 bool is_splat(const RenderGoo& goo, const HostView& view);
 /// kLowDetail, kMediumDetail or kHighDetail, by the view's quality and the body's size in the picture.
 int detail_of(const RenderGoo& goo, const HostView& view);
+/// Light that was traced through a body serves for as long as this stays the same and is not 0. At the low detail that
+/// is two steps, which begin `phase` steps late, so that two passes can take turns.
+uint64_t traced_shape_of(const RenderGoo& goo, const HostView& view, double seconds, int phase);
 PatchLayout arrange(const RenderScene& render_scene, const HostView& view);
 
 } // namespace ooze::render

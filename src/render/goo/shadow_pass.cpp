@@ -69,11 +69,11 @@ ShadowPass::ShadowPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, M
 // The host's own shadows and ground may change unseen, so a map is traced again now and then.
 bool ShadowPass::TracedMap::can_keep(const TracedMap& old) const {
     constexpr int kMaxAge = 8;
-    const auto layout = [](const Caster& each) {
-        return std::tuple(each.first_texel, each.side, each.texel, each.detail);
-    };
-    return shape != 0 && shape == old.shape && old.age < kMaxAge && layout(caster) == layout(old.caster) &&
-           distance(center, old.center) < 0.01 * caster.texel && distance(caster.forward, old.caster.forward) < 1e-5f &&
+    // A moving body's map may be laid out a little differently each time, and the old layout then serves.
+    return shape != 0 && shape == old.shape && old.age < kMaxAge && caster.first_texel == old.caster.first_texel &&
+           caster.detail == old.caster.detail && std::abs(caster.texel / old.caster.texel - 1) < 0.5f &&
+           distance(origin, old.origin) < 0.25 * caster.side * caster.texel &&
+           distance(caster.forward, old.caster.forward) < 1e-5f &&
            std::abs(caster.convergence - old.caster.convergence) <= 1e-4f * caster.convergence;
 }
 
@@ -110,21 +110,28 @@ void ShadowPass::draw(const RenderScene& render_scene, const HostView& view, uin
                 {.center = ring.center - view.eye, .radius = ring.radius, .patch_number = ring.joins_next ? 0 : -1});
         caster->end_ring = int(rings.size());
         small_casters = max(small_casters, int(goo.rings.size()) + (caster->detail != kLowDetail ? goo.particles : 0));
-        caster_list.add(*caster, body);
-        maps.traced.push_back(
-            {goo.rings.empty() ? goo.still_shape : 0, caster_list.casters.back(), dvec3(caster->center) + view.eye});
+        caster->first_texel = caster_list.texels;
+        TracedMap map = {goo.rings.empty() ? traced_shape_of(goo, view, render_scene.seconds, 0) : 0, *caster,
+                         dvec3(caster->center) + view.eye, goo.center};
+        const size_t number = maps.traced.size();
+        const bool is_kept = number < before.size() && map.can_keep(before[number]);
+        if (is_kept) {
+            const TracedMap& old = before[number];
+            map = {old.shape, old.caster, old.center + map.origin - old.origin, map.origin, old.age + 1};
+            map.caster.center = map.center - view.eye;
+            map.caster.pixels = caster->pixels;
+        }
+        map.caster.is_kept = int(is_kept);
+        caster_list.add(map.caster, body);
+        maps.traced.push_back(map);
     }
     if (caster_list.casters.empty()) return;
 
     timer_.start("upload");
-    const bool has_lost_maps = maps.tints.reserve(caster_list.texels * sizeof(vec4));
-    bool is_all_kept = true;
-    for (size_t i = 0; i < maps.traced.size(); ++i) {
-        const bool is_kept = !has_lost_maps && i < before.size() && maps.traced[i].can_keep(before[i]);
-        if (is_kept) maps.traced[i] = {before[i].shape, before[i].caster, before[i].center, before[i].age + 1};
-        caster_list.casters[mesh_count + i].is_kept = int(is_kept);
-        is_all_kept = is_all_kept && is_kept;
+    if (maps.tints.reserve(caster_list.texels * sizeof(vec4))) {
+        for (Caster& caster : caster_list.casters) caster.is_kept = 0;
     }
+    const bool is_all_kept = std::ranges::all_of(std::span(caster_list.casters).subspan(mesh_count), &Caster::is_kept);
     view_buffers_.upload(view);
     casters_.assign(caster_list.casters);
     bins_.assign(bin_by_pixel(caster_list.rectangles, caster_list.shaded));

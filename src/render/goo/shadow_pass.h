@@ -17,10 +17,11 @@ public:
 private:
     /// What a body's map was traced from.
     struct TracedMap {
-        uint64_t shape; ///< RenderGoo::still_shape
+        uint64_t shape; ///< see traced_shape_of()
         Caster caster;
-        dvec3 center;
-        int age = 0; ///< pictures
+        dvec3 center; ///< of the map
+        dvec3 origin; ///< the centre of the body, which a kept map follows
+        int age = 0;  ///< pictures
 
         bool can_keep(const TracedMap& old) const;
     };
