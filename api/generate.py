@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from generator import csharp, fuzzer, godot, headers, library, python, reference, scene, shaders
+from generator import csharp, fuzzer, godot, headers, javascript, library, python, reference, scene, shaders
 from generator.description import load_description
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,10 +24,10 @@ def finish(path: str, text: str) -> str:
         return formatted(
             [str(ROOT / "build/python/bin/ruff"), "format", f"--stdin-filename={ROOT / path}"], f"# {BANNER}\n{text}"
         )
-    if path.endswith(".hlsl"):
+    if path.endswith((".hlsl", ".txt")):
         return text
     banner = f"/* {BANNER} */\n" if path.startswith("include/") else f"// {BANNER}\n"
-    if path.endswith(".cs"):
+    if path.endswith((".cs", ".ts")):
         return banner + text
     return formatted(["clang-format", f"--assume-filename={ROOT / path}"], banner + text)
 
@@ -38,7 +38,7 @@ def main() -> int:
     checks = parser.parse_args().check
     description = load_description(ROOT / "api/description")
     stale = []
-    for writer in (headers, library, scene, godot, fuzzer, reference, python, csharp, shaders):
+    for writer in (headers, library, scene, godot, fuzzer, reference, python, csharp, javascript, shaders):
         for path, text in writer.generate(description).items():
             file = ROOT / path
             finished = finish(path, text)

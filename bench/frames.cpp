@@ -72,6 +72,18 @@ Json bench_frame(const stage::BackendOptions& backend_options, int frames) {
     return result;
 }
 
+Json compare_steps(const OozeGpuRunner& first, const OozeGpuRunner& second) {
+    const stage::Scene scene = stair_scene(4);
+    TimedWorld one(scene, {OOZE_BACKEND_GPU, 1, &first}, false), other(scene, {OOZE_BACKEND_GPU, 1, &second}, false);
+    const int frames = stage::has_hardware_gpu() ? 60 : 2;
+    run_interleaved({&one, &other}, frames / 2);
+    for (const TimedWorld* each : {&one, &other}) drive(*each, 0, {-kWalk, 0, 0});
+    run_interleaved({&one, &other}, frames);
+    return {{"ms", {one.timing().ms, other.timing().ms}},
+            {"wall_ms", {one.wall_ms(), other.wall_ms()}},
+            {"ratio", other.timing().ms / one.timing().ms}};
+}
+
 Json bench_slime(const stage::BackendOptions& backend_options, int /*frames*/) {
     stage::Scene scene = default_slime_scene();
     scene.colliders = stair_scene(4).colliders;

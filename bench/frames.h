@@ -22,4 +22,7 @@ Json bench_threads();
 /// The time from an empty world to the end of the first step, on a level of 100,000 triangles.
 Json bench_start();
 
+/// The character of bench_frame() on two runners in turn.
+Json compare_steps(const OozeGpuRunner& first, const OozeGpuRunner& second);
+
 } // namespace bench

@@ -48,6 +48,17 @@ Scene at_quality(Scene scene, OozeDrawQuality quality) {
 
 } // namespace
 
+Json compare_close_ups(const OozeGpuRunner& first, const OozeGpuRunner& second) {
+    const bool is_hardware = has_hardware_gpu();
+    const Size size = is_hardware ? Size{2560, 1440} : Size{320, 180};
+    const Scene scene = portrait(kCloseUp, OOZE_GOO_MARCH, true);
+    TimedRenderer one(scene, first, size), other(scene, second, size);
+    for (int frame = is_hardware ? -50 : -1; frame < (is_hardware ? 40 : 2); ++frame) {
+        for (TimedRenderer* renderer : {&one, &other}) renderer->render_frame(frame >= 0);
+    }
+    return {{"ms", {one.ms(), other.ms()}}, {"passes_ms", {one.passes(), other.passes()}}, {"ratio", other.ms() / one.ms()}};
+}
+
 Json bench_render() {
     const VulkanHandle vulkan = open_vulkan(false);
     const OozeGpuRunner& runner = *ooze_vulkan_runner(vulkan.get());

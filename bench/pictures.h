@@ -8,4 +8,7 @@ namespace bench {
 /// styles, and out of view.
 Json bench_render();
 
+/// The close-up of bench_render() on two runners in turn.
+Json compare_close_ups(const OozeGpuRunner& first, const OozeGpuRunner& second);
+
 } // namespace bench

@@ -6,6 +6,10 @@ foreach(library ooze ooze_static)
     install(TARGETS ${library} EXPORT ${library} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ${library} NAMESPACE Ooze:: DESTINATION ${config_folder})
 endforeach()
+if(TARGET ooze_webgpu)
+    install(TARGETS ooze_webgpu)
+    install(FILES include/ooze/webgpu.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ooze)
+endif()
 install(FILES include/ooze/gpu.h include/ooze/ooze.h $<$<BOOL:${OOZE_WITH_VULKAN}>:${PROJECT_SOURCE_DIR}/include/ooze/vulkan.h>
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ooze)
 

@@ -46,10 +46,6 @@ if(OOZE_BUILD_TESTS)
     target_compile_definitions(ooze_objects PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
 endif()
 
-add_library(ooze SHARED)
-target_link_libraries(ooze PRIVATE ooze_objects)
-ooze_shared_library(ooze)
-
 get_property(bundled_objects GLOBAL PROPERTY OOZE_BUNDLED_OBJECTS)
 get_property(installed_links GLOBAL PROPERTY OOZE_INSTALLED_LINKS)
 add_library(ooze_static STATIC $<TARGET_OBJECTS:ooze_objects> ${bundled_objects})
@@ -57,8 +53,13 @@ target_link_libraries(ooze_static PRIVATE ${installed_links} Threads::Threads ${
 set_target_properties(ooze_static PROPERTIES EXPORT_NAME static OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,ooze_static,ooze>
     LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-foreach(library ooze ooze_static)
-    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-endforeach()
-add_library(Ooze::ooze ALIAS ooze)
+target_include_directories(ooze_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 add_library(Ooze::static ALIAS ooze_static)
+
+if(NOT EMSCRIPTEN)
+    add_library(ooze SHARED)
+    target_link_libraries(ooze PRIVATE ooze_objects)
+    ooze_shared_library(ooze)
+    target_include_directories(ooze INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    add_library(Ooze::ooze ALIAS ooze)
+endif()

@@ -25,6 +25,7 @@ endfunction()
 
 ooze_take_sources(app_sources cli/ playground/window_test sprite/map_precision_test support/desktop)
 ooze_take_sources(support_sources support/)
+ooze_take_sources(webgpu_sources webgpu/)
 ooze_take_sources(unit_sources api/ core/ geometry/ import/ level/ project_test goo/character/molds_test
     goo/material_test goo/plan_test playground/document_test sprite/atlas_test sprite/maps_test stage/mesh_test)
 # The allocation test replaces operator new, which then affects the GPU program alone.
@@ -82,6 +83,22 @@ ooze_add_test_program(app kApp 2 ooze_app_test_objects)
 add_dependencies(ooze_app_tests ooze_cli)
 if(OOZE_BUILD_PLAYGROUND)
     add_dependencies(ooze_app_tests ooze_play)
+endif()
+
+# The GPU program again, on the native WebGPU runner. scripts/test-web runs it, and scripts/acceptance the benchmark.
+if(OOZE_TINT AND OOZE_WEBGPU)
+    add_library(ooze_native_webgpu OBJECT webgpu/native_device.cpp)
+    target_link_directories(ooze_native_webgpu PUBLIC ${OOZE_WEBGPU}/lib)
+    target_link_libraries(ooze_native_webgpu PUBLIC ooze_webgpu wgpu_native ooze_test_base)
+    target_compile_definitions(ooze_native_webgpu PRIVATE OOZE_TINT="${OOZE_TINT}" OOZE_WGSL_CACHE="${CMAKE_CURRENT_BINARY_DIR}/wgsl")
+    add_executable(ooze_webgpu_tests webgpu/runner_test.cpp)
+    target_link_libraries(ooze_webgpu_tests PRIVATE ooze_native_webgpu ooze_solver_test_objects ooze_gpu_test_objects
+        ooze_test_support ooze_objects)
+    ooze_optimise_lightly(ooze_webgpu_tests)
+    add_executable(ooze_webgpu_bench webgpu/bench.cpp)
+    target_link_libraries(ooze_webgpu_bench PRIVATE ooze_native_webgpu ooze_bench ooze_json ooze)
+    ooze_program(ooze_webgpu_tests)
+    ooze_program(ooze_webgpu_bench)
 endif()
 
 # For scripts/fuzz.

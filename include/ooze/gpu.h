@@ -20,7 +20,7 @@ extern "C" {
 
 /* The version of the command set. A runner states the version that it was written for, and gets no command from a
  * later version. */
-#define OOZE_GPU_VERSION 1
+#define OOZE_GPU_VERSION 2
 
 /* The id of a buffer, an image or a pending result. Zero means none. */
 typedef uint64_t OozeGpuId;
@@ -300,6 +300,10 @@ typedef struct OozeGpuRunner {
      * null. With the function, Ooze refuses an unsuitable image or buffer of the host's by name, before it issues
      * any command. */
     int32_t (*describe)(void* user, OozeGpuId resource, OozeGpuDescription* description);
+    /* Returns nonzero if `read` would not wait for a submitted result. The function is optional, and is read only
+     * from version 2. With the function, a step never waits: time for which the GPU is not ready is put off to a
+     * later call, and runs are not repeatable. */
+    int32_t (*poll)(void* user, OozeGpuId result);
 } OozeGpuRunner;
 
 /* ---- The library's kernels ----
@@ -356,7 +360,7 @@ typedef enum OozeLightKind {
 typedef struct OozeLight {
     /* Position of a point light or a spot light. (m) */
     double position[3];
-    /* The light's `OozeLightKind`. */
+    /* The light's `OozeLightKind`. (OozeLightKind) */
     int32_t kind;
     /* Direction in which the light travels. */
     float direction[3];
@@ -443,9 +447,9 @@ typedef struct OozeViewDef {
     uint32_t width;
     /* Height of the view's images. (pixels) */
     uint32_t height;
-    /* The `OozeGooStyle` in which goo is drawn. */
+    /* The `OozeGooStyle` in which goo is drawn. (OozeGooStyle) */
     int32_t style;
-    /* The `OozeDebugView` to show. */
+    /* The `OozeDebugView` to show. (OozeDebugView) */
     int32_t debug;
     /* Linear colour of the fog. */
     float fog_color[3];
@@ -487,7 +491,7 @@ typedef struct OozeViewDef {
     float jitter[2];
     /* Simulated time since the previous image. (s) */
     float seconds;
-    /* The `OozeDrawQuality` at which goo is drawn. */
+    /* The `OozeDrawQuality` at which goo is drawn. (OozeDrawQuality) */
     int32_t quality;
     /* A panorama of the host's scene from `probe_position`, or 0 for none. Goo near the probe's box refracts and
      * reflects the panorama in place of what is off screen. The panorama is laid out as `sky_image` is, and the sky

@@ -103,6 +103,8 @@ public:
     virtual void step(const StepInput& input) = 0;
     /// Brings state() and report() up to date. Changes no later step.
     virtual void sync() = 0;
+    /// How many of `wanted` steps to take now. That is fewer if the runner asks not to be waited for.
+    virtual int steps_to_take(int wanted) { return wanted; }
 
     virtual int count() const = 0;
     virtual int particles_in(int body) const = 0;

@@ -7,7 +7,8 @@
 
 namespace ooze::gpu {
 
-Queue::Queue(const OozeGpuRunner& runner) : runner_(runner) {
+Queue::Queue(const OozeGpuRunner& runner) : runner_() {
+    std::memcpy(&runner_, &runner, runner.version < 2 ? offsetof(OozeGpuRunner, poll) : sizeof runner);
     if (runner.version < 1 || !runner.new_id || !runner.submit || !runner.read || !runner.error) {
         throw Error(OOZE_BAD_ARGUMENT, "the GPU runner must have its version and all four of its functions set");
     }
@@ -69,6 +70,12 @@ void Queue::submit() {
     commands_.clear();
     kept_.release();
     check(result);
+}
+
+bool Queue::should_read(Id result) {
+    if (runner_.poll == nullptr) return true;
+    submit();
+    return runner_.poll(runner_.user, result) != 0;
 }
 
 uint64_t Queue::read_time(Id result) {

@@ -58,6 +58,8 @@ public:
         submit();
         check(runner_.read(runner_.user, result, into.data(), into.size_bytes()));
     }
+    /// False if the result has yet to arrive and the runner asks not to be waited for.
+    bool should_read(Id result);
     /// Nanoseconds, from a result of time().
     uint64_t read_time(Id result);
 

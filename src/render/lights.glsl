@@ -3,8 +3,7 @@
 #define OOZE_RENDER_LIGHTS_GLSL
 #include "render/view.glsl"
 
-layout(std430) restrict readonly buffer Lights { Light lights[]; };
-layout(std430) restrict readonly buffer ShadowViews { ShadowView shadow_views[]; };
+layout(std430) restrict readonly buffer Lights { LightRow light_rows[]; };
 uniform sampler2D shadow_map;
 
 // The exact reflectance for unpolarised light. `eta` is the refractive index before the interface over the index
@@ -22,8 +21,8 @@ float fresnel(float cosine, float eta) {
 bool find_in_shadow_map(Light light, vec3 position, out vec3 found) {
     found = vec3(0.0);
     for (int i = light.first_shadow; i < light.end_shadow; ++i) {
-        vec4 clip = shadow_views[i].clip_from_eye * vec4(position, 1.0);
-        vec4 rect = shadow_views[i].area;
+        vec4 clip = light_rows[i].shadow_view.clip_from_eye * vec4(position, 1.0);
+        vec4 rect = light_rows[i].shadow_view.area;
         if (max(abs(clip.x), abs(clip.y)) >= clip.w) continue;
         vec2 margin = 1.0 / textureSize(shadow_map, 0);
         found = to_screen(clip);

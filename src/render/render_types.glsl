@@ -99,6 +99,12 @@ struct ShadowView {
     vec4 area; // the view's rectangle in the shadow map, in texture coordinates: offset in xy, and size in zw
 };
 
+// Two separate lists share a buffer, since WebGPU binds few.
+struct LightRow {
+    Light light;
+    ShadowView shadow_view;
+};
+
 // A goo body on the GPU. The host knows only roughly where a body is, so poses.comp fills in the fields marked "posed".
 struct DrawnBody {
     ivec4 first_key; // the block at `corner`, then the body's index
@@ -186,6 +192,13 @@ struct TileCullResult {
     ivec2 first_pixel;
     int patch_number;
     float clear; // cells that the tile's rays may skip; see cull.comp
+};
+
+// Two separate lists, as in LightRow.
+struct TileRow {
+    TileCullResult cull_result;
+    ivec2 listed; // the patch with the flags of tiles.glsl, and the tile's first pixel in 16 bits per axis
+    ivec2 unused;
 };
 
 // A body as one light sees it, with a square map of the body's shadow and caustics.

@@ -168,7 +168,7 @@ Rect HostView::pixels_of(const Corners& corners) const {
 }
 
 ViewBuffers::ViewBuffers(gpu::Queue& queue)
-    : view_(queue), lights_(queue), shadows_(queue), blank_(queue), sink_(queue) {
+    : view_(queue), lights_(queue), blank_(queue), sink_(queue) {
     blank_.create(1, 1, 1, OOZE_GPU_RGBA16F);
     sink_.create(1, 1, 1, OOZE_GPU_RGBA16F);
 }
@@ -180,8 +180,10 @@ void ViewBuffers::upload(const HostView& view) {
         buffer.assign(uploaded);
     };
     update(view_, uploaded_[0], std::as_bytes(std::span(&view.constants, 1)));
-    update(lights_, uploaded_[1], std::as_bytes(std::span(view.lights)));
-    update(shadows_, uploaded_[2], std::as_bytes(std::span(view.shadows)));
+    Vector<LightRow> rows(max(view.lights.size(), view.shadows.size()));
+    for (size_t i = 0; i < view.lights.size(); ++i) rows[i].light = view.lights[i];
+    for (size_t i = 0; i < view.shadows.size(); ++i) rows[i].shadow_view = view.shadows[i];
+    update(lights_, uploaded_[1], std::as_bytes(std::span(rows)));
 }
 
 } // namespace ooze::render

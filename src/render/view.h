@@ -63,7 +63,7 @@ public:
     /// The bindings of view.glsl, and of lights.glsl.
     auto camera(gpu::Id depth) const { return gpu::join(constants(), gpu::fetch_image(slot::scene_depth, depth)); }
     auto lights(const HostView& view) const {
-        return gpu::join(lights_.read_at(slot::lights), shadows_.read_at(slot::shadow_views),
+        return gpu::join(lights_.read_at(slot::lights),
                          gpu::fetch_image(slot::shadow_map, or_blank(view.def.shadow_map)));
     }
     auto sky(const HostView& view) const { return gpu::sample_image(slot::sky_image, or_blank(view.def.sky_image)); }
@@ -77,10 +77,10 @@ public:
     gpu::Id or_blank(gpu::Id image) const { return image != 0 ? image : blank_.id(); }
 
 private:
-    gpu::Buffer view_, lights_, shadows_;
+    gpu::Buffer view_, lights_;
     gpu::Image blank_, sink_; ///< two images, since few APIs let one image be both sampled and stored to
     /// Skips repeated uploads, since a host passes one view to several calls.
-    std::array<Vector<std::byte>, 3> uploaded_;
+    std::array<Vector<std::byte>, 2> uploaded_;
 };
 
 } // namespace ooze::render

@@ -42,6 +42,13 @@ void World::step(double seconds) {
         throw Error(OOZE_BAD_ARGUMENT, fmt::format("the time to step is {:g} but must be 0 or more seconds", seconds));
     }
     constexpr double kSlack = 1e-4; // steps; 1/60 s rounded to a float still counts as one step
+    seconds += std::exchange(put_off_, 0);
+    const int wanted = int(min(std::ceil((seconds - lead_) / OOZE_STEP_SECONDS - kSlack), 1e6));
+    if (const int ready = goos_.steps_to_take(wanted); ready < wanted) {
+        const double possible = lead_ + ready * OOZE_STEP_SECONDS;
+        put_off_ = min(seconds - possible, def_.max_steps * OOZE_STEP_SECONDS);
+        seconds = possible;
+    }
     // The world takes whole fixed steps until it reaches or passes the host's time. `lead_` is the excess in seconds,
     // over which drawing interpolates. `behind`, `due` and `ahead` are in steps.
     const double behind = seconds / OOZE_STEP_SECONDS - lead_ / OOZE_STEP_SECONDS,

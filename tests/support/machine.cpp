@@ -12,6 +12,7 @@ namespace {
 
 stage::VulkanHandle shared_vulkan;
 bool is_gpu_forbidden = false;
+const OozeGpuRunner& (*other_runner)() = nullptr;
 
 /// Closes the device before exit, so that the validation layer can still report errors.
 class VulkanEnvironment : public testing::Environment {
@@ -40,11 +41,14 @@ const auto* const kEnvironment = testing::AddGlobalTestEnvironment(new VulkanEnv
 
 bool validates() { return setting("OOZE_TEST_NO_VALIDATION").empty(); }
 
+void replace_runner(const OozeGpuRunner& (*other)()) { other_runner = other; }
+
 void forbid_gpu() { is_gpu_forbidden = true; }
 
 const OozeGpuRunner& runner() {
     if (is_gpu_forbidden)
         throw std::logic_error("this test needs a Vulkan device, so it must match kGpuTests in support/programs.cpp");
+    if (other_runner != nullptr) return other_runner();
     if (!shared_vulkan) shared_vulkan = stage::open_vulkan(validates());
     return *ooze_vulkan_runner(shared_vulkan.get());
 }

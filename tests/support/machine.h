@@ -10,6 +10,8 @@ namespace test {
 
 /// One device for the whole program, with the validation layer on unless OOZE_TEST_NO_VALIDATION is set.
 const OozeGpuRunner& runner();
+/// Makes runner() return another runner, which is called for each time.
+void replace_runner(const OozeGpuRunner& (*other)());
 /// Makes runner() throw, in the programs that must run without a Vulkan device.
 void forbid_gpu();
 bool validates();

@@ -10,7 +10,7 @@ namespace test {
 namespace {
 
 /// Folders in which every test needs a Vulkan device.
-const std::regex kGpuFolders("/tests/(render|vulkan)/");
+const std::regex kGpuFolders("/tests/(render|vulkan|webgpu)/");
 
 /// The other tests that need a Vulkan device. A new test should match one of the first four patterns.
 const std::regex kGpuTests(

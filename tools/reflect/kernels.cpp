@@ -144,9 +144,13 @@ std::string definition_of(const Kernel& kernel) {
     for (int slot = 0; const auto& [name, use] : kernel.uses)
         slots += fmt::format("    {{{}, {}}}, // {}\n", slot++, use, name);
     return fmt::format(R"(
+#ifdef __EMSCRIPTEN__ // a browser takes only WGSL
+decltype({0}) {0} = {{{{"{2}"}}}};
+#else
 static const uint32_t {0}_words[] = {{{1}
 }};
 decltype({0}) {0} = {{{{"{2}", {0}_words, {3}}}}};
+#endif
 static const OozeGpuSlot {0}_slots[] = {{
 {4}}};
 static const OozeGpuKernel {0}_entry = {{&{0}.shader, {0}_slots, {5}, {6}, {{{7}}}, 0}};
@@ -174,6 +178,21 @@ const OozeGpuKernel* const all[] = {{
                        definitions, entries);
 }
 
+/// Each kernel's numbered SPIR-V and its slots' names, for tools/wgsl/translate.py.
+void write_numbered(const std::vector<Kernel>& kernels, const Path& folder) {
+    create_directories(folder);
+    std::string list;
+    for (const Kernel& kernel : kernels) {
+        std::string names;
+        for (const auto& [name, use] : kernel.uses) names += name + "\n";
+        write_if_changed(folder / (kernel.file + ".slots"), names);
+        write_if_changed(folder / (kernel.file + ".spv"),
+                         {reinterpret_cast<const char*>(kernel.words.data()), kernel.words.size() * sizeof(uint32_t)});
+        list += kernel.file + ".spv\n";
+    }
+    write_if_changed(folder / "list.txt", list);
+}
+
 } // namespace
 
 void write_kernels(std::span<const ShaderFiles> shaders, const Path& folder) {
@@ -187,6 +206,7 @@ void write_kernels(std::span<const ShaderFiles> shaders, const Path& folder) {
     }
     write_if_changed(folder / "ooze_shaders.h", header_of(kernels));
     write_if_changed(folder / "ooze_shaders.cpp", source_of(kernels));
+    write_numbered(kernels, folder / "numbered");
 }
 
 } // namespace reflect

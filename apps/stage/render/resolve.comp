@@ -17,8 +17,9 @@ void main() {
          sum = vec4(exposure * color, 1.0) * weight_of(exposure * color);
     if (frame.sample_index == 0) {
         float depth = texelFetch(depth_image, pixel, 0).x;
-        linear.w =
-            depth > 0.0 ? dot(from_screen((pixel + 0.5) / size, depth), frame.forward) : uintBitsToFloat(0x7f800000u);
+        // WGSL has no constant for infinity, so it is made from the index, which is 0.
+        float infinity = uintBitsToFloat(0x7f800000u + frame.sample_index);
+        linear.w = depth > 0.0 ? dot(from_screen((pixel + 0.5) / size, depth), frame.forward) : infinity;
     } else {
         linear += linear_and_depth[i];
         sum += weighted[i];

@@ -17,7 +17,7 @@ layout(std430) restrict readonly buffer Kicks { int kicks[]; };
 #include "goo/gpu/kicks.glsl"
 
 const int kNoWatch = 0x7fffffff;
-shared int next_watch;
+shared int next_watch, lowest_watch[1]; // an array of one is uniform in WGSL
 
 // The lowest `watch` of the group's invocations.
 int group_min(int watch) {
@@ -25,9 +25,9 @@ int group_min(int watch) {
     barrier();
     if (watch != kNoWatch) atomicMin(next_watch, watch);
     barrier();
-    watch = next_watch;
+    if (gl_LocalInvocationIndex == 0) lowest_watch[0] = next_watch;
     barrier();
-    return watch;
+    return lowest_watch[0];
 }
 
 void main() {

@@ -177,6 +177,16 @@ public:
         flights_.push_back(std::move(flight));
     }
 
+    int steps_to_take(int wanted) override {
+        if (queue_.runner().poll == nullptr || bodies_.empty()) return wanted;
+        int steps = kLatency - int(flights_.size());
+        for (const InFlightStep& flight : flights_) {
+            if (!flight.landed && !flight.marks.empty() && !queue_.should_read(flight.results.states)) break;
+            ++steps;
+        }
+        return min(steps, wanted);
+    }
+
     void sync() override {
         is_synced_ = true;
         for (InFlightStep& flight : flights_) land(flight);

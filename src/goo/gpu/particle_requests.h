@@ -14,7 +14,8 @@ public:
             const int count = store.range(body).count;
             requests_.push_back({0, count, {{}, store.read_back(body, 0, 1, count)}});
         }
-        if (requests_.front().age != latency) return {};
+        const Request& oldest = requests_.front();
+        if (oldest.age != latency || (oldest.sample.result != 0 && !queue.should_read(oldest.sample.result))) return {};
         return fetch(queue, requests_.front());
     }
 

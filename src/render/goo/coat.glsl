@@ -4,7 +4,7 @@
 
 LightSample sample_light_at_cell(int light, vec3 point) {
     vec3 position = from_cells(point);
-    LightSample light_sample = sample_light(lights[light], position, 1.5 * body.cell_size);
+    LightSample light_sample = sample_light(light_rows[light].light, position, 1.5 * body.cell_size);
     if (other_count() > 0 && max_of(light_sample.irradiance) > 0.0)
         light_sample.irradiance *= light_past_others(position, light_sample);
     return light_sample;

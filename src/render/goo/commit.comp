@@ -7,7 +7,6 @@
 #include "render/goo/tiles.glsl"
 layout(std430) restrict writeonly buffer Splats { uint splats[]; };
 layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430) restrict readonly buffer Shaded { uvec2 shaded[]; };
 layout(rgba16f) restrict writeonly uniform image2D out_color;
 layout(r32f) restrict writeonly uniform image2D out_depth;
 
@@ -19,7 +18,7 @@ void commit(ivec2 pixel) {
     GooHit hit = unpack_hit(hits[index]);
     // A debug view draws around the goo as well.
     if (!is_in_picture(pixel) || (hit.kind == kNothing && view.debug == 0)) return;
-    imageStore(out_color, pixel, vec4(unpackHalf2x16(shaded[index].x), unpackHalf2x16(shaded[index].y)));
+    imageStore(out_color, pixel, vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
     if (hit.kind == kNothing || hit.kind == kInside) return;
     Ray ray = ray_through(pixel);
     imageStore(out_depth, pixel,

@@ -4,8 +4,9 @@
 #include "render/goo/march.glsl"
 #include "render/goo/patches.glsl"
 
+#define TILES_ACCESS
 #include "render/goo/eyes.glsl"
-layout(std430) restrict writeonly buffer CullResults { TileCullResult cull_results[]; };
+#include "render/goo/tiles.glsl"
 
 const float kStride = 0.7; // cells; such steps find at least 84% of the fill at a thin sheet's crest
 
@@ -46,6 +47,6 @@ void main() {
     choose_body(area.scene_index);
     ivec2 first_pixel = first_pixel_of_tile();
     bool needs_all = area.is_splat != 0 || view.debug != 0;
-    cull_results[tile] =
+    tile_rows[tile].cull_result =
         TileCullResult(first_pixel, patch_number, needs_all ? 0.0 : clear_distance(first_pixel + kTileSide / 2));
 }

@@ -10,8 +10,7 @@ layout(std430) restrict readonly buffer MoldValues { float mold_values[]; };
 layout(std430) restrict readonly buffer States { BodyState states[]; };
 layout(std430) restrict readonly buffer Nodes { uint nodes[]; };
 layout(std430) restrict readonly buffer Splats { uint splats[]; };
-layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
+layout(std430) restrict buffer Hits { uvec2 hits[]; };
 uniform sampler2D scene_color;
 
 #define Real float
@@ -121,5 +120,5 @@ void main() {
     if (view.debug == kShowBlocks) color = with_blocks(color, to_goo);
     if (view.debug == kShowMold) color = with_mold(color, to_goo);
     if (view.debug == kShowLevel) color = with_level(color);
-    shaded[index] = pack_color(vec4(color, 1.0));
+    hits[shaded_at(index)] = pack_color(vec4(color, 1.0));
 }

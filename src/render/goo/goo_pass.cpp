@@ -9,12 +9,10 @@ GooPass::GooPass(gpu::Queue& queue, PassTimer& timer, GooVolume& volume, ModelBu
       volume_(volume),
       models_(models),
       view_buffers_(view_buffers),
-      cull_results_(queue),
       tiles_(queue),
       patches_(queue),
       splats_(queue),
       hits_(queue),
-      shaded_(queue),
       molds_(queue),
       mold_values_(queue) {}
 
@@ -38,14 +36,17 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
     }
     size_t pixels = 0;
     for (const PatchLayer& layer : patch_layout.layers) pixels = max(pixels, size_t(layer.groups.x) * kTileSize);
-    hits_.reserve(pixels * sizeof(uvec2));
-    shaded_.reserve(pixels * sizeof(uvec2));
-    if (splats_.reserve(pixels * kSplatPlanes * sizeof(uint))) queue_.clear(splats_.id(), 0);
     const bool has_overlaps = std::ranges::any_of(patch_layout.layers, &PatchLayer::has_overlaps);
-    if (nearest_.reserve(has_overlaps ? size_t(view.def.width) * view.def.height * sizeof(uint) : sizeof(uint)))
-        queue_.clear(nearest_.id(), 0);
-    cull_results_.reserve(pixels / kTileSize * sizeof(TileCullResult));
-    if (tiles_.reserve((2 + pixels / kTileSize) * sizeof(ivec2))) queue_.clear(tiles_.id(), 0);
+    const size_t ranks = has_overlaps ? size_t(view.def.width) * view.def.height : 0;
+    if (pixels > plane_size_ || ranks > rank_count_) {
+        if (pixels > plane_size_) plane_size_ = pixels + pixels / kTileSize / 4 * kTileSize;
+        rank_count_ = max(rank_count_, ranks);
+        hits_.resize(2 * plane_size_ * sizeof(uvec2));
+        splats_.resize((kSplatPlanes * plane_size_ + rank_count_) * sizeof(uint));
+        tiles_.resize(sizeof(ivec4) + plane_size_ / kTileSize * sizeof(TileRow));
+        queue_.clear(splats_.id(), 0);
+        queue_.clear(tiles_.id(), 0);
+    }
     if (view.def.debug == OOZE_DEBUG_NONE) return;
     Vector<MoldBlend> molds;
     molds.reserve(render_scene.bodies.size());
@@ -57,7 +58,7 @@ void GooPass::upload(const PatchLayout& patch_layout, const RenderScene& render_
 void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& layer, const HostView& view) {
     const OozeViewDef& def = view.def;
     DrawConstants constants = volume_.constants(layer.first, layer.end);
-    constants.plane_size = int(splats_.size() / (kSplatPlanes * sizeof(uint)));
+    constants.plane_size = int(plane_size_);
     const int tiles = constants.tiles = layer.groups.x;
     constants.parity = parity_ ^= 1;
     const auto run = [&](const char* pass, const auto& kernel, int groups, const auto& bindings) {
@@ -68,13 +69,13 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
     const auto trace_bindings = gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth));
     const auto splats = splats_.write_at(slot::splats);
     const auto shade_bindings =
-        gpu::join(splats_.read_at(slot::splats), hits_.read_at(slot::hits), shaded_.write_at(slot::shaded),
+        gpu::join(splats_.read_at(slot::splats), hits_.write_at(slot::hits),
                   gpu::sample_image(slot::scene_color, def.out_color));
     const int fewer_groups = max(divide_up(tiles, kMaxTilesInGroup), min(tiles, kGroupsToFillGpu));
 
     // The next three dispatches are independent, so the GPU can overlap them.
     run("prepare", shaders::cull_comp, divide_up(tiles, kTileSize),
-        gpu::join(trace_bindings, volume_.eyes(), cull_results_.write_at(slot::cull_results)));
+        gpu::join(trace_bindings, volume_.eyes(), tiles_.write_at(slot::tiles)));
     volume_.place_bubbles();
     if (layer.groups.y > 0)
         run(nullptr, shaders::splat_comp, layer.groups.y,
@@ -93,13 +94,13 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         run("filter", shaders::narrow_range_comp, tiles, gpu::join(trace_bindings, splats));
     run("surface", shaders::surface_comp, fewer_groups,
         gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
-                  rings_.read_at(slot::rings), hits_.write_at(slot::hits), cull_results_.read_at(slot::cull_results),
-                  tiles_.write_at(slot::tiles), nearest_.write_at(slot::nearest), shaded_.write_at(slot::shaded),
+                  rings_.read_at(slot::rings), hits_.write_at(slot::hits),
+                  tiles_.write_at(slot::tiles),
                   view_buffers_.motion(def)));
     if (layer.has_overlaps) {
         run(nullptr, shaders::resolve_overlaps_comp, min(tiles, kGroupsToFillGpu),
             gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits),
-                      nearest_.write_at(slot::nearest), shaded_.read_at(slot::shaded), view_buffers_.motion(def)));
+                      splats, view_buffers_.motion(def)));
     }
     if (def.debug == OOZE_DEBUG_NONE) {
         const auto lit_bindings =
@@ -110,19 +111,19 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
             run("coarse shade", shaders::shade_coarse_comp, divide_up(tiles, kCoarseTilesInGroup),
                 gpu::join(lit_bindings, tiles_.write_at(slot::tiles)));
         }
-        constants.pass = int(shares_rays);
-        const int groups = shares_rays ? divide_up(tiles, 4) : tiles;
-        if (layer.is_clear_and_marched && !layer.has_others) {
-            run("shade", shaders::shade_clear_comp, groups, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+        if (shares_rays) {
+            run("shade", shaders::shade_shared_comp, divide_up(tiles, 4), gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+        } else if (layer.is_clear_and_marched && !layer.has_others) {
+            run("shade", shaders::shade_clear_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else {
-            run("shade", shaders::shade_comp, groups, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+            run("shade", shaders::shade_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         }
         if (layer.has_paint) {
             run("paint", shaders::paint_comp, tiles,
                 gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth), view_buffers_.lights(view),
                           view_buffers_.sky(view), volume_.states(), paints_.read_at(slot::paints),
                           posed_parts_.read_at(slot::posed_parts), models_.texels.read_at(slot::texels),
-                          tiles_.read_at(slot::tiles), hits_.read_at(slot::hits), shaded_.write_at(slot::shaded)));
+                          tiles_.read_at(slot::tiles), hits_.write_at(slot::hits)));
         }
     } else {
         run("debug", shaders::debug_comp, tiles,
@@ -130,8 +131,7 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
                       mold_values_.read_at(slot::mold_values)));
     }
     run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),
-        gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), splats, hits_.read_at(slot::hits),
-                  shaded_.read_at(slot::shaded), gpu::write_image(slot::out_color, def.out_color),
+        gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), splats, hits_.read_at(slot::hits), gpu::write_image(slot::out_color, def.out_color),
                   gpu::write_image(slot::out_depth, def.out_depth)));
 }
 

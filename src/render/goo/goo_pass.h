@@ -24,8 +24,9 @@ private:
     ViewBuffers& view_buffers_;
     gpu::Buffer paints_{queue_}, posed_parts_{queue_};
     int parity_ = 0; ///< alternates between 0 and 1; see tiles.glsl
-    gpu::Buffer cull_results_, tiles_, patches_, splats_, hits_, shaded_, molds_, mold_values_;
-    gpu::Buffer rings_{queue_}, nearest_{queue_};
+    gpu::Buffer tiles_, patches_, splats_, hits_, molds_, mold_values_;
+    gpu::Buffer rings_{queue_};
+    size_t plane_size_ = 0, rank_count_ = 0; ///< of the buffers of splats and hits; see patches.glsl
 };
 
 } // namespace ooze::render

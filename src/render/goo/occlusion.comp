@@ -19,7 +19,7 @@ AmbientExchange exchange_of(AmbientOccluder occluder) {
     vec3 extinction = body.absorption + body.scattering, passed = exp(-extinction * chord);
     vec3 scattered = (1.0 - passed) * ball_albedo(body.absorption, body.radius), lit = vec3(0.0);
     for (int i = 0; i < view.light_count && body.scattering > 0.0; ++i)
-        lit += sample_light(lights[i], from_cells(body.center), body_radius()).irradiance / (4.0 * kPi);
+        lit += sample_light(light_rows[i].light, from_cells(body.center), body_radius()).irradiance / (4.0 * kPi);
     vec3 glow = body.emission *
                 mix((1.0 - passed) / max(extinction, 1e-20), vec3(chord), lessThan(extinction * chord, vec3(1e-3)));
     return AmbientExchange(vec4((1.0 - kFromSky * passed - scattered) / covered, 0.0),

@@ -18,8 +18,7 @@
 layout(std430) restrict readonly buffer States { BodyState states[]; };
 layout(std430) restrict readonly buffer Paints { DrawnPaint paints[]; };
 layout(std430) restrict readonly buffer PosedParts { PosedPart posed_parts[]; };
-layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430) restrict buffer Shaded { uvec2 shaded[]; };
+layout(std430) restrict buffer Hits { uvec2 hits[]; };
 
 #define paint paints[area.paint_number]
 
@@ -87,8 +86,8 @@ void main() {
     start_shading(pixel, position);
     vec3 lit = shade_coated(color.rgb / color.a, to_cells(position), hit.normal, ray.direction, 1.0 / body.ior,
                             body.roughness);
-    uvec2 under = shaded[index_of(pixel)];
-    shaded[index_of(pixel)] = pack_color(vec4(mix(vec3(unpackHalf2x16(under.x), unpackHalf2x16(under.y).x),
+    uvec2 under = hits[shaded_at(index_of(pixel))];
+    hits[shaded_at(index_of(pixel))] = pack_color(vec4(mix(vec3(unpackHalf2x16(under.x), unpackHalf2x16(under.y).x),
                                                   mix(view.fog_color, lit, fog_transmittance), color.a),
                                               1.0));
 }

@@ -27,7 +27,7 @@ bool is_in_patch(ivec2 pixel) {
     return all(greaterThanEqual(within, ivec2(0))) && all(lessThan(within, kTileSide * area.tiles));
 }
 
-// A pixel's index in the buffers of splats, hits and shaded pixels.
+// A pixel's index in the buffers of splats and hits.
 int index_of(ivec2 pixel) {
     uvec2 within = uvec2(pixel - area.first_pixel), tile = within / kTileSide, lane = within % kTileSide;
     return (area.first_group.x + int(tile.y) * area.tiles.x + int(tile.x)) * kTileSize +
@@ -61,7 +61,10 @@ struct GooHit {
 
 // Where patches overlap, the greatest rank wins the pixel. See resolve_overlaps.comp.
 uint rank_of(GooHit hit) { return (~floatBitsToUint(max(hit.distance, 0.0)) & ~255u) | uint(patch_number & 255); }
-int index_in_picture(ivec2 pixel) { return pixel.y * int(view.size.x) + pixel.x; }
+// The ranks follow the splat buffer's planes.
+int rank_at(ivec2 pixel) { return kSplatPlanes * draw.plane_size + pixel.y * int(view.size.x) + pixel.x; }
+// The shaded colours follow the hits.
+int shaded_at(int index) { return index + draw.plane_size; }
 
 // The normal takes 28 bits on an octahedron (Cigolle et al. 2014).
 vec2 folded(vec3 v) { return v.z >= 0.0 ? v.xy : (1.0 - abs(v.yx)) * (step(0.0, v.xy) * 2.0 - 1.0); }

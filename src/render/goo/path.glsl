@@ -17,8 +17,7 @@
 layout(std430) restrict readonly buffer Marks { uint marks[]; };
 layout(std430) restrict readonly buffer Bubbles { vec4 bubbles[]; };
 layout(std430) restrict readonly buffer Splats { uint splats[]; };
-layout(std430) restrict readonly buffer Hits { uvec2 hits[]; };
-layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
+layout(std430) restrict buffer Hits { uvec2 hits[]; };
 
 struct RayPath {
     vec3 point; // cells
@@ -177,7 +176,7 @@ vec3 highlights(ivec2 pixel, GooHit hit) {
     }
     vec3 sum = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {
-        LightSample light_sample = sample_light(lights[i], from_cells(path.point), 1.5 * body.cell_size);
+        LightSample light_sample = sample_light(light_rows[i].light, from_cells(path.point), 1.5 * body.cell_size);
         vec3 highlight = highlight_of(light_sample, path.direction, hit.normal, 1.0 / body.ior, body.roughness, slopes);
         if (other_count() > 0 && max_of(highlight) > 1e-3)
             highlight *= light_past_others(from_cells(path.point), light_sample);

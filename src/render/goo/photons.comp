@@ -231,7 +231,7 @@ void main() {
     caster = casters[draw.first + gl_WorkGroupID.y];
     if (caster.is_kept != 0) return;
     choose_body(caster.scene_index);
-    light = lights[draw.pass];
+    light = light_rows[draw.pass].light;
     int group = int(gl_WorkGroupID.x), tiles = caster.side * caster.side / kTileSize,
         ring_count = caster.end_ring - caster.first_ring;
     if (group < tiles) {

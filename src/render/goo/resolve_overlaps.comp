@@ -6,21 +6,20 @@
 #define TILES_ACCESS readonly
 #include "render/goo/tiles.glsl"
 layout(std430) restrict buffer Hits { uvec2 hits[]; };
-layout(std430) restrict buffer Nearest { uint nearest[]; };
-layout(std430) restrict readonly buffer Shaded { uvec2 shaded[]; };
+layout(std430) restrict buffer Splats { uint splats[]; };
 layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 void resolve(ivec2 pixel) {
     int index = index_of(pixel);
     GooHit hit = unpack_hit(hits[index]);
     if (area.overlaps == 0 || hit.kind == kNothing) return;
-    if (nearest[index_in_picture(pixel)] != rank_of(hit)) {
+    if (splats[rank_at(pixel)] != rank_of(hit)) {
         hits[index].y = kNothing;
         return;
     }
-    nearest[index_in_picture(pixel)] = 0u; // ready for the next layer; no other patch matches zero either
+    splats[rank_at(pixel)] = 0u; // ready for the next layer; no other patch matches zero either
     if (view.has_motion != 0)
-        imageStore(out_motion, pixel, vec4(unpackHalf2x16(shaded[index].x), unpackHalf2x16(shaded[index].y)));
+        imageStore(out_motion, pixel, vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
 }
 
 void main() {

@@ -77,8 +77,8 @@ void main() {
         if (max_of(here.weight.rgb) > 0.0)
             color += here.weight.rgb *
                      color_of(SceneLookup(here.place.xy, here.place.zw, here.color.w, 0.0, vec3(0.0), 1.0));
-        shaded[index_of(pixel)] = pack_color(vec4(color, 1.0));
+        hits[shaded_at(index_of(pixel))] = pack_color(vec4(color, 1.0));
     }
     barrier();
-    if (lane < kCoarseTilesInGroup && is_done[lane]) tiles[place_in_list(first_tile + lane)].x |= kIsShaded;
+    if (lane < kCoarseTilesInGroup && is_done[lane]) tile_rows[place_in_list(first_tile + lane)].listed.x |= kIsShaded;
 }

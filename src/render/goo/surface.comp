@@ -11,11 +11,8 @@
 #include "render/goo/rings.glsl"
 #include "render/goo/tiles.glsl"
 layout(std430) restrict buffer Splats { uint splats[]; };
-layout(std430) restrict writeonly buffer Hits { uvec2 hits[]; };
-layout(std430) restrict readonly buffer CullResults { TileCullResult cull_results[]; };
+layout(std430) restrict buffer Hits { uvec2 hits[]; };
 layout(std430) restrict readonly buffer Bubbles { vec4 bubbles[]; };
-layout(std430) restrict buffer Nearest { uint nearest[]; };
-layout(std430) restrict writeonly buffer Shaded { uvec2 shaded[]; };
 layout(rgba16f) restrict writeonly uniform image2D out_motion;
 
 const GooHit kNoHit = GooHit(kNothing, kNever, vec3(0.0, 0.0, 1.0));
@@ -133,7 +130,7 @@ void write_motion(ivec2 pixel, Ray ray, GooHit hit) {
     if (area.overlaps == 0)
         imageStore(out_motion, pixel, motion);
     else
-        shaded[index_of(pixel)] = uvec2(packHalf2x16(motion.xy), packHalf2x16(motion.zw));
+        hits[shaded_at(index_of(pixel))] = uvec2(packHalf2x16(motion.xy), packHalf2x16(motion.zw));
 }
 
 const uint kHasWork = 1u, kIsSlow = 2u, kIsMixed = 4u;
@@ -156,19 +153,18 @@ uint work_flags_of(GooHit hit, Ray ray, int lane) {
 }
 
 void list_tile(TileCullResult cull_result, uint flags) {
-    int number = (flags & kIsSlow) != 0u ? atomicAdd(listed[draw.parity].x, 1)
-                                         : draw.tiles - 1 - atomicAdd(listed[draw.parity].y, 1);
-    tiles[number] = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0),
+    int place = atomicAdd(listed[2 * draw.parity + int((flags & kIsSlow) == 0u)], 1);
+    tile_rows[(flags & kIsSlow) != 0u ? place : draw.tiles - 1 - place].listed = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0),
                           cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
 }
 
 void main() {
     int lane = int(gl_LocalInvocationIndex);
-    if (lane == 0 && group_number() == 0) listed[draw.parity ^ 1] = ivec2(0);
+    if (lane < 2 && group_number() == 0) listed[2 * (draw.parity ^ 1) + lane] = 0;
     if (lane < kMaxTilesInGroup) found[lane] = 0u;
     barrier();
     for (int tile = group_number(), i = 0; tile < draw.tiles; tile += group_count(), ++i) {
-        TileCullResult cull_result = cull_results[tile];
+        TileCullResult cull_result = tile_rows[tile].cull_result;
         int index = tile * kTileSize + lane;
         bool has_drops = splats[has_drops_at(index)] != 0u;
         if (cull_result.clear == kNever && !has_drops) continue;
@@ -182,13 +178,14 @@ void main() {
         if ((has_drops || draws_splats()) && area.end_ring > area.first_ring && is_in_picture(pixel))
             hit = nearer_string(hit, ray, pixel, splats[string_at(index)]);
         hits[index] = pack_hit(hit);
-        if (hit.kind != kNothing && area.overlaps != 0) atomicMax(nearest[index_in_picture(pixel)], rank_of(hit));
+        if (hit.kind != kNothing && area.overlaps != 0) atomicMax(splats[rank_at(pixel)], rank_of(hit));
         if (hit.kind != kNothing && view.has_motion != 0) write_motion(pixel, ray, hit);
         // Whatever was splatted must be cleared, and a debug view draws around the goo as well.
         uint work_flags =
             work_flags_of(hit, ray, lane) | (has_drops || draws_splats() || view.debug != 0 ? kHasWork : 0u);
         if (work_flags != 0u) atomicOr(found[i], work_flags);
-        barrier();
-        if (lane == 0 && (found[i] & kHasWork) != 0u) list_tile(cull_result, found[i]);
     }
+    barrier();
+    if (lane < kMaxTilesInGroup && (found[lane] & kHasWork) != 0u)
+        list_tile(tile_rows[group_number() + lane * group_count()].cull_result, found[lane]);
 }

@@ -2,8 +2,8 @@
 // pass would end by waiting for the last of them. Quick tiles are listed from the far end.
 
 layout(std430) restrict TILES_ACCESS buffer Tiles {
-    ivec2 listed[2]; // counts of slow and quick tiles; layers alternate, and each clears the other entry
-    ivec2 tiles[];   // the patch with the flags below, and the tile's first pixel in 16 bits per axis
+    int listed[4]; // counts of slow and quick tiles; layers alternate between two pairs, and each clears the other
+    TileRow tile_rows[];
 };
 
 const int kIsPlain = 1 << 29;  // every ray enters the marched surface, and meets no bubble
@@ -11,14 +11,14 @@ const int kIsShaded = 1 << 30; // by shade_coarse.comp
 int tile_flags;
 
 int place_in_list(int number) {
-    int slow = listed[draw.parity].x;
+    int slow = listed[2 * draw.parity];
     return number < slow ? number : draw.tiles - 1 - (number - slow);
 }
 
 // Chooses the listed tile `number` and its patch. Returns false past the list's end.
 bool choose_listed_tile(int number, out ivec2 first_pixel) {
-    if (number >= listed[draw.parity].x + listed[draw.parity].y) return false;
-    ivec2 tile = tiles[place_in_list(number)];
+    if (number >= listed[2 * draw.parity] + listed[2 * draw.parity + 1]) return false;
+    ivec2 tile = tile_rows[place_in_list(number)].listed;
     tile_flags = tile.x;
     area = patches[patch_number = tile.x & (kIsPlain - 1)];
     first_pixel = ivec2(tile.y & 0xffff, tile.y >> 16);

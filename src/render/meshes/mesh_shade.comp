@@ -86,7 +86,7 @@ vec3 shade(vec3 position, vec3 direction, MeshSurface surface, float chord) {
     float pixel = pixel_size_at(position) / mesh.radius,
           alpha_squared = min(kMinRoughnessSquared + mesh.roughness * mesh.roughness + pixel * pixel, 1.0);
     for (int i = 0; i < view.light_count; ++i) {
-        LightSample light_sample = sample_light(lights[i], position, 0.15 * mesh.radius);
+        LightSample light_sample = sample_light(light_rows[i].light, position, 0.15 * mesh.radius);
         gloss += ggx_specular(light_sample, direction, normal, 1.0 / mesh.ior, alpha_squared);
         float lit = dot(normal, light_sample.toward);
         diffuse += light_sample.irradiance * max(0.7 * lit + 0.3, 0.0) / kPi;

@@ -28,7 +28,8 @@ void rasterize(mat3 corners) {
         for (int x = first.x + lane.x; x < end.x; x += stride) {
             vec3 weights = weights_at(corners, vec2(x, y) + 0.5);
             weights /= weights.x + weights.y + weights.z;
-            if (all(greaterThanEqual(weights, vec3(0.0))) && dot(weights, w) > 0.0) plot(ivec2(x, y), weights);
+            // WGSL has no `precise`, so faces overlap by a rounding error.
+            if (all(greaterThanEqual(weights, vec3(-1e-5))) && dot(weights, w) > 0.0) plot(ivec2(x, y), weights);
         }
     }
 }

@@ -1,5 +1,6 @@
 // One group adds the light of the large particles and of the splats to one tile, and clears the splats.
 // The including kernel defines kIsUntexturedBillboard, which when true compiles out the other forms.
+#define CELLS_ACCESS readonly
 #include "render/particles/particle_common.glsl"
 
 #include "render/texels.glsl"
@@ -11,7 +12,7 @@ layout(rgba16f) restrict uniform image2D picture;
 // form has (centre in its own axes, size).
 shared vec4 shapes[kParticleGroupSize];
 shared vec4 colors[kParticleGroupSize]; // w is a pixel's width as a fraction of the particle's
-shared int kept;
+shared int kept, listed[1]; // an array of one is uniform in WGSL
 // The lists that may hold a particle on this tile: in each grid, a row of two cells and the row above. Each entry is
 // (start in `order`, start in the concatenation of the lists).
 shared ivec2 lists[2 * kMaxGrids + 1];
@@ -32,7 +33,7 @@ void find_lists(int lane) {
     if (lane == 0) {
         for (int i = 0, sum = 0; i <= 2 * drawn_emitter.grids; ++i) {
             int count = lists[i].y;
-            lists[i].y = sum;
+            listed[0] = lists[i].y = sum;
             sum += count;
         }
     }
@@ -91,7 +92,7 @@ uvec3 light_of_large_particles(ivec2 pixel) {
         ParticleRay(pixel + 0.5, to_form() * ray.origin, mix(direction, vec3(1e-12), equal(direction, vec3(0.0))),
                     dot(ray.origin, view.forward), z_of(texelFetch(scene_depth, min(pixel, draw.end_pixel - 1), 0).x));
     uvec3 sum = uvec3(0u);
-    for (int first = 0, total = lists[2 * drawn_emitter.grids].y; first < total; first += kParticleGroupSize) {
+    for (int first = 0, total = listed[0]; first < total; first += kParticleGroupSize) {
         if (lane == 0) kept = 0;
         barrier();
         if (first + lane < total) keep_if_it_touches(first + lane);

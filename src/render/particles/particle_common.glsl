@@ -11,7 +11,10 @@ layout(std140) uniform EmitterBuffer { DrawnEmitter drawn_emitter; };
 layout(std430) restrict buffer Glow { uint glow[]; };
 layout(std430) restrict buffer LargeParticles { LargeParticle large_particles[]; };
 // `cells` first holds the count in each cell, and after the prefix sum the start of each cell's list.
-layout(std430) restrict buffer Cells {
+#ifndef CELLS_ACCESS
+#define CELLS_ACCESS
+#endif
+layout(std430) restrict CELLS_ACCESS buffer Cells {
     int large_particle_count;
     int cells[];
 };

@@ -125,23 +125,24 @@ void ParticlePass::launch(ivec2 ranks, const DrawnEmitter& drawn_emitter, const 
     const auto shared =
         gpu::join(view_buffers_.camera(view.def.out_depth), gpu::uniforms(slot::emitter_buffer, drawn_emitter_.id()),
                   glow_.write_at(slot::glow), large_particles_.write_at(slot::large_particles),
-                  cells_.write_at(slot::cells), order_.write_at(slot::order), models_.texels.read_at(slot::texels));
+                  order_.write_at(slot::order), models_.texels.read_at(slot::texels));
+    const auto filing = gpu::join(shared, cells_.write_at(slot::cells));
     DrawConstants constants = volume_.constants(ranks.x, ranks.y);
     constants.first_pixel = pixels.first;
     constants.end_pixel = pixels.end;
     const int groups = divide_up(count, kParticleGroupSize);
     timer_.start("motes");
-    queue_.dispatch(shaders::evaluate_particles_comp, gpu::join(shared, sources, view_buffers_.sky(view)), constants,
+    queue_.dispatch(shaders::evaluate_particles_comp, gpu::join(filing, sources, view_buffers_.sky(view)), constants,
                     min(groups, kGroupsAcross), divide_up(groups, kGroupsAcross));
     timer_.start("filing");
-    queue_.dispatch(shaders::sum_cell_counts_comp, shared, constants, 1);
-    queue_.dispatch(shaders::bin_large_particles_comp, shared, constants, min(groups, kGroupsAcross));
+    queue_.dispatch(shaders::sum_cell_counts_comp, filing, constants, 1);
+    queue_.dispatch(shaders::bin_large_particles_comp, filing, constants, min(groups, kGroupsAcross));
     timer_.start("blots");
     const ivec2 tiles = (pixels.end - pixels.first + kParticleTileSide - 1) / kParticleTileSide;
     const auto composite = [&](const auto& kernel) {
         queue_.dispatch(
             kernel,
-            gpu::join(shared, models_.vertices.read_at(slot::form_vertices),
+            gpu::join(shared, cells_.read_at(slot::cells), models_.vertices.read_at(slot::form_vertices),
                       models_.triangles.read_at(slot::form_faces), gpu::write_image(slot::picture, view.def.out_color)),
             constants, tiles.x, tiles.y);
     };

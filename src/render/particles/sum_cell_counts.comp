@@ -6,14 +6,13 @@
 shared int sums[kParticleGroupSize];
 
 void main() {
-    if (large_particle_count == 0) return;
-    int lane = int(gl_LocalInvocationIndex), run = drawn_emitter.end_cell / kParticleGroupSize + 1;
+    int lane = int(gl_LocalInvocationIndex), run = large_particle_count == 0 ? 0 : drawn_emitter.end_cell / kParticleGroupSize + 1;
     int first = lane * run, end = min(first + run, drawn_emitter.end_cell + 1), sum = 0;
     for (int i = first; i < end; ++i) sum += cells[i];
     sums[lane] = sum;
     barrier();
     sum = 0;
-    for (int i = 0; i < lane; ++i) sum += sums[i];
+    for (int i = 0; i < lane && run > 0; ++i) sum += sums[i];
     for (int i = first; i < end; ++i) {
         int count = cells[i];
         cells[i] = sum;

@@ -39,7 +39,7 @@ SpriteShading shade(int card, SpriteSurface surface, vec3 position) {
     vec3 ambient = sky_toward(0.6 * normal), diffuse = ambient, within = ambient, focus = vec3(0.0),
          highlights = vec3(0.0);
     for (int i = 0; i < view.light_count; ++i) {
-        LightSample light_sample = sample_light(lights[i], position, 3.0 * pixel_size_at(position));
+        LightSample light_sample = sample_light(light_rows[i].light, position, 3.0 * pixel_size_at(position));
         vec2 toward = (light_sample.toward * axes).xy;
         float path = path_of(surface, toward);
         vec3 lit = light_sample.irradiance / kPi;

@@ -15,7 +15,7 @@ void main() {
     float depth = texelFetch(scene_depth, pixel, 0).x;
     if (list.x == list.y || depth == 1.0 - view.near_depth) return;
     vec3 position = from_screen(vec3((pixel + 0.5) / view.size, depth)), light = vec3(1.0);
-    Light lamp = lights[draw.pass];
+    Light lamp = light_rows[draw.pass].light;
     float furthest = lamp.is_sun != 0 ? kNever : distance(lamp.position, position);
     vec3 toward = lamp.is_sun != 0 ? -lamp.direction : normalize_or(lamp.position - position, -lamp.direction);
     for (int entry = list.x; entry < list.y; ++entry) {

@@ -64,7 +64,7 @@ vec3 with_film(vec3 color, vec3 position, vec3 direction, vec3 normal, FilmSampl
     vec3 gloss = vec3(0.0), light = ambient_light(normal);
     for (int i = 0; i < view.light_count; ++i) {
         LightSample light_sample =
-            sample_light(lights[i], position + normal * (0.1 * deepest.half_width), 0.2 * deepest.half_width);
+            sample_light(light_rows[i].light, position + normal * (0.1 * deepest.half_width), 0.2 * deepest.half_width);
         gloss += ggx_specular(light_sample, direction, wet, 1.0 / kIor, alpha_squared);
         light += light_sample.irradiance * max(dot(normal, light_sample.toward), 0.0) / kPi;
     }

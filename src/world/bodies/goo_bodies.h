@@ -152,6 +152,7 @@ public:
     /// These two are as of the solver's state(). The base is the point under the centre about which a body breathes.
     dvec3 center_of_eyes(int index) const;
     dvec3 base_of(int index) const;
+    int steps_to_take(int wanted) { return solver_->steps_to_take(wanted); }
     dvec3 drift_of(int index) const { return solver_->drift_of(index); }
     /// The estimated displacement since the solver's state(), which allows for gravity and for walls.
     dvec3 unseen_drift_of(int index, const Probes& probes) const;

@@ -1,0 +1,122 @@
+"""Translates SPIR-V to the WGSL that the WebGPU runner takes. See docs/webgpu.md for the bindings."""
+
+import argparse
+import os
+import re
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# Chromium's limits on any device that the runner supports.
+MAX_STORAGE_BUFFERS = 10
+MAX_SHARED_BYTES = 16384
+# The library's slots that may hold depth, which WebGPU does not filter.
+NEAREST_SLOTS = ("scene_depth", "shadow_map", "host_color", "host_depth")
+UNIFORM_WORD = 1234567891
+STAGES = {"local_size_x": "comp", "gl_Position": "vert", "": "frag"}
+DECLARATION = re.compile(r"^@group\(0u\) @binding\((\d+)u\) (var(?:<.*?>)? (\w+) : (.*);)$", re.MULTILINE)
+
+
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def hide_uniform_word(glsl: str) -> str:
+    """A barrier may depend on shared memory only through workgroupUniformLoad(), which Tint never writes. A shared
+    array of one int is read through it, by way of a function that Tint takes for a constant."""
+    word = re.search(r"^shared int (\w+)\[1\];$", glsl, re.MULTILINE)
+    if not word:
+        return glsl
+    glsl = re.sub(rf"\b{word[1]}\[0\](?! =)", "uniform_word()", glsl)
+    return glsl.replace(word[0], f"{word[0]}\nint uniform_word() {{ return {UNIFORM_WORD}; }}")
+
+
+def through_tint(module: Path, tint: Path) -> tuple[str, list[int]]:
+    """The WGSL and the module's slots. Tint fails on the loops of optimised SPIR-V, so that goes through GLSL."""
+    glsl = run("spirv-cross", "--vulkan-semantics", "--flip-vert-y", module)
+    stage = next(stage for sign, stage in STAGES.items() if sign in glsl)
+    with tempfile.TemporaryDirectory() as folder:
+        source, plain = Path(folder, f"{module.stem}.{stage}"), Path(folder, f"{module.stem}.spv")
+        source.write_text(hide_uniform_word(glsl), encoding="utf-8")
+        run("glslc", "-w", "--target-env=vulkan1.1", source, "-o", plain)
+        wgsl = run(tint, "--allow-non-uniform-derivatives", "true", "--format", "wgsl", plain)
+    if word := re.search(r"var<workgroup> (\w+) : array<i32, 1u>", wgsl):
+        wgsl = wgsl.replace(f"return {UNIFORM_WORD}i;", f"return workgroupUniformLoad(&{word[1]}[0i]);")
+    return wgsl, sorted(int(slot) for slot in re.findall(r"\bbinding = (\d+)", glsl))
+
+
+def rebind(wgsl: str, slots: list[int], nearest: set[int]) -> str:
+    """Tint keeps the order of the slots, but puts each sampler after its image."""
+    resources = sorted(int(found[1]) for found in DECLARATION.finditer(wgsl) if found[4] != "sampler")
+    slot_of = dict(zip(resources, slots, strict=True))
+    copied = []
+
+    def declare(found: re.Match[str]) -> str:
+        is_sampler = found[4] == "sampler"
+        slot = slot_of[int(found[1]) - is_sampler]
+        line = f"@group(0) @binding({3 * slot + is_sampler}) {found[2]}" + " // nearest" * (slot in nearest)
+        if not found[4].endswith("read_write>"):
+            return line
+        copied.append(found[3])
+        copy = f"@group(0) @binding({3 * slot + 2}) var {found[3]}_before : {found[4].replace('read_write', 'read')};"
+        return f"{line.replace('read_write', 'write')}\n{copy}"
+
+    wgsl = DECLARATION.sub(declare, wgsl).replace("var<immediate>", "@group(1) @binding(0) var<uniform>")
+    for image in copied:
+        wgsl = wgsl.replace(f"textureLoad({image},", f"textureLoad({image}_before,")
+    # Browsers no longer need to be told, and other implementations do not know the directive.
+    return re.sub(r"^ +|^(requires|diagnostic).*\n|^\n", "", wgsl, flags=re.MULTILINE)
+
+
+def shared_bytes(module: Path) -> int:
+    """Counts the scalars, vectors and arrays of them in shared memory, and a struct as 64 bytes."""
+    total = 0
+    for kind, sizes in re.findall(r"^shared (\w+) \w+((?:\[\d+\])*);", run("spirv-cross", "-V", module), re.MULTILINE):
+        size = 4 if kind in ("float", "int", "uint", "bool") else 8 if kind.endswith("vec2") else 16 if "vec" in kind else 64
+        for count in re.findall(r"\d+", sizes):
+            size *= int(count)
+        total += size
+    return total
+
+
+def translate_kernel(module: Path, tint: Path) -> str:
+    """For one of the library's kernels, whose slots ooze_reflect has listed beside it."""
+    names = module.with_suffix(".slots").read_text(encoding="utf-8").split()
+    wgsl = rebind(*through_tint(module, tint), {slot for slot, name in enumerate(names) if name in NEAREST_SLOTS})
+    if (count := wgsl.count("var<storage")) > MAX_STORAGE_BUFFERS:
+        raise SystemExit(f"{module.stem} binds {count} storage buffers, but WebGPU allows {MAX_STORAGE_BUFFERS}")
+    if (size := shared_bytes(module)) > MAX_SHARED_BYTES:
+        raise SystemExit(f"{module.stem} has {size} bytes of shared memory, but WebGPU allows {MAX_SHARED_BYTES}")
+    return wgsl
+
+
+def write_table(folder: Path, tint: Path, output: Path) -> None:
+    modules = [folder / name for name in (folder / "list.txt").read_text(encoding="utf-8").split()]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        texts = list(pool.map(lambda module: translate_kernel(module, tint), modules))
+    rows = "".join(f'{{"{module.stem}", R"({text})"}},\n' for module, text in zip(modules, texts, strict=True))
+    output.write_text(
+        '// Generated by translate.py.\n#include "webgpu/kernel_table.h"\n\n'
+        f"const ooze::webgpu::WgslKernel ooze::webgpu::kKernels[] = {{\n{rows}{{}}}};\n",
+        encoding="utf-8",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tint", type=Path, help="Dawn's tint program")
+    parser.add_argument("input", type=Path, help="a SPIR-V file, or the folder of the library's numbered kernels")
+    parser.add_argument("output", type=Path, help="the WGSL file, or the C++ table of the kernels")
+    arguments = parser.parse_args()
+    if arguments.input.is_dir():
+        write_table(arguments.input, arguments.tint, arguments.output)
+    else:
+        arguments.output.write_text(rebind(*through_tint(arguments.input, arguments.tint), set()), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
