@@ -42,8 +42,8 @@ OOZE_API const OozeGpuRunner* ooze_webgpu_runner(OozeWebGpu* webgpu);
 /* Gives one of your 2D textures an id for a view. A texture that Ooze writes needs the usages of a storage binding and
  * a texture binding. */
 OOZE_API OozeResult ooze_webgpu_import_texture(OozeWebGpu* webgpu, WGPUTexture texture, OozeGpuId* id);
-/* Gives one of your storage buffers an id. */
-OOZE_API OozeResult ooze_webgpu_import_buffer(OozeWebGpu* webgpu, WGPUBuffer buffer, OozeGpuId* id);
+/* Gives the first `size` bytes of one of your storage buffers an id. */
+OOZE_API OozeResult ooze_webgpu_import_buffer(OozeWebGpu* webgpu, WGPUBuffer buffer, uint64_t size, OozeGpuId* id);
 /* Forgets an imported texture or buffer. Call it before you destroy the resource. */
 OOZE_API void ooze_webgpu_release(OozeWebGpu* webgpu, OozeGpuId id);
 /* Returns the reason that this thread's last call of one of these functions failed. */

@@ -4,7 +4,7 @@ set(kernels ${PROJECT_BINARY_DIR}/src/ooze_shaders)
 set(translator ${PROJECT_SOURCE_DIR}/tools/wgsl/translate.py)
 add_custom_command(
     OUTPUT kernel_table.cpp
-    COMMAND Python3::Interpreter -B ${translator} ${OOZE_TINT} ${kernels}/numbered ${CMAKE_CURRENT_BINARY_DIR}/kernel_table.cpp
+    COMMAND Python3::Interpreter -B ${translator} ${OOZE_TINT} ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/kernel_table.cpp
     DEPENDS ${translator} ${kernels}/ooze_shaders.cpp
     VERBATIM)
 

@@ -43,7 +43,7 @@ inline void complete(void* completion, const std::string& error) {
 }
 
 inline Buffer make_buffer(WGPUDevice device, uint64_t size, uint64_t usage) {
-    WGPUBufferDescriptor descriptor = {.size = (size + 15) / 16 * 16};
+    WGPUBufferDescriptor descriptor = {.size = size};
     descriptor.usage = decltype(descriptor.usage)(usage);
     return Buffer(wgpuDeviceCreateBuffer(device, &descriptor));
 }
@@ -111,7 +111,7 @@ inline void map_for_reading(WGPUBuffer buffer, size_t size, Completion done) {
 
 inline void pop_error_scope(WGPUDevice device, Completion done) {
     const auto callback = [](WGPUErrorType type, const char* message, void* completion) {
-        complete(completion, type != WGPUErrorType_NoError && message != nullptr ? message : "");
+        complete(completion, type == WGPUErrorType_NoError ? "" : message != nullptr ? message : "GPU memory ran out");
     };
     wgpuDevicePopErrorScope(device, callback, new Completion(std::move(done)));
 }

@@ -131,7 +131,7 @@ WGPUBindGroup Pipelines::group_for(Pipeline& pipeline, std::span<const OozeGpuBi
         WGPUBindGroupEntry& entry = entries.emplace_back(WGPUBindGroupEntry{.binding = declared.binding});
         if (declared.buffer.type != WGPUBufferBindingType()) {
             entry.buffer = resources_.buffer(key_[i]);
-            entry.size = wgpuBufferGetSize(entry.buffer);
+            entry.size = resources_.size_of(key_[i]);
         } else if (declared.binding % kRoles == kSampler) {
             entry.sampler = (declared.sampler.type == WGPUSamplerBindingType_Filtering ? linear_ : nearest_).get();
         } else {

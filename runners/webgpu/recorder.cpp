@@ -9,8 +9,9 @@ namespace ooze::webgpu {
 
 bool Recorder::Staging::reserve(WGPUDevice device, size_t size, uint64_t usage) {
     bytes.clear();
-    if (buffer && size <= wgpuBufferGetSize(buffer.get())) return false;
-    buffer = make_buffer(device, std::bit_ceil(std::max<size_t>(size, 65536)), usage | WGPUBufferUsage_CopyDst);
+    if (buffer && size <= capacity) return false;
+    capacity = std::bit_ceil(std::max<size_t>(size, 65536));
+    buffer = make_buffer(device, capacity, usage | WGPUBufferUsage_CopyDst);
     return true;
 }
 
@@ -107,7 +108,7 @@ uint32_t Recorder::add_constants(const OozeGpuArguments& arguments) {
 
 void Recorder::clear(const OozeGpuClear& command) {
     WGPUBuffer to = resources_.buffer(command.buffer);
-    const uint64_t size = wgpuBufferGetSize(to) / 4 * 4;
+    const uint64_t size = resources_.size_of(command.buffer);
     if (command.word == 0) return wgpuCommandEncoderClearBuffer(outside_pass(), to, 0, size);
     const std::vector<uint32_t> words(size_t(size / 4), command.word);
     const Buffer filled = make_buffer(device_, size, WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);

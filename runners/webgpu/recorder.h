@@ -17,6 +17,7 @@ private:
     /// Bytes that a list's commands carry, which go to the GPU in one write before the list.
     struct Staging {
         Buffer buffer;
+        size_t capacity = 0;
         std::vector<std::byte> bytes;
 
         /// Returns whether there is a new buffer.

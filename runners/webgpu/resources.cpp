@@ -20,9 +20,10 @@ Resources::Resources(WGPUDevice device)
                        : WGPUTextureFormat_RGBA16Float) {}
 
 void Resources::create(const OozeGpuCreateBuffer& command) {
-    by_id_[command.buffer] = {make_buffer(device_, command.size,
-                                          WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform | WGPUBufferUsage_CopySrc |
-                                              WGPUBufferUsage_CopyDst)};
+    constexpr uint64_t kUsage =
+        WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+    const uint64_t size = (command.size + 15) / 16 * 16;
+    by_id_[command.buffer] = {.buffer = make_buffer(device_, size, kUsage), .size = size};
 }
 
 Resource Resources::make_image(WGPUExtent3D extent, WGPUTextureFormat format) const {
@@ -53,7 +54,7 @@ void Resources::import(OozeGpuId id, WGPUTexture texture) {
         .texture = retain(texture), .view = TextureView(wgpuTextureCreateView(texture, nullptr)), .is_imported = true};
 }
 
-void Resources::import(OozeGpuId id, WGPUBuffer buffer) { by_id_[id] = {.buffer = retain(buffer), .is_imported = true}; }
+void Resources::import(OozeGpuId id, WGPUBuffer buffer, uint64_t size) { by_id_[id] = {.buffer = retain(buffer), .is_imported = true, .size = size / 4 * 4}; }
 
 void Resources::destroy(OozeGpuId id) {
     for (const OozeGpuId each : {id, id | kCopyOf}) {
@@ -74,7 +75,7 @@ WGPUBuffer Resources::buffer(OozeGpuId id, uint64_t offset, uint64_t size) const
     const auto found = by_id_.find(id);
     if (found == by_id_.end() || !found->second.buffer) throw Error("the runner has no buffer " + std::to_string(id));
     WGPUBuffer buffer = found->second.buffer.get();
-    if ((offset | size) % 4 != 0 || (size > 0 && offset + size > wgpuBufferGetSize(buffer)))
+    if ((offset | size) % 4 != 0 || size > found->second.size || offset > found->second.size - size)
         throw Error(std::to_string(size) + " bytes at " + std::to_string(offset) + " are not within a buffer, in whole words");
     return buffer;
 }
@@ -95,7 +96,7 @@ bool Resources::describe(OozeGpuId id, OozeGpuDescription& description) const {
     const auto found = by_id_.find(id);
     if (found == by_id_.end()) return false;
     const Resource& resource = found->second;
-    description = {.buffer_size = resource.buffer ? wgpuBufferGetSize(resource.buffer.get()) : 0, .storage_format = -1};
+    description = {.buffer_size = resource.size, .storage_format = -1};
     if (resource.buffer) return true;
     const WGPUTextureFormat format = wgpuTextureGetFormat(resource.texture.get());
     description.width = resource.extent().width;

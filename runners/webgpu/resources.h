@@ -12,6 +12,7 @@ struct Resource {
     Texture texture;
     TextureView view;
     bool is_imported = false;
+    uint64_t size = 0; ///< bytes of the buffer; wgpuBufferGetSize() fails under Emscripten 4
 
     WGPUExtent3D extent() const;
 };
@@ -24,7 +25,7 @@ public:
     void create(const OozeGpuCreateBuffer& command);
     void create(const OozeGpuCreateImage& command);
     void import(OozeGpuId id, WGPUTexture texture);
-    void import(OozeGpuId id, WGPUBuffer buffer);
+    void import(OozeGpuId id, WGPUBuffer buffer, uint64_t size);
     /// Forgets an id at once. The memory is freed by free_destroyed().
     void destroy(OozeGpuId id);
     /// Call once the commands that used the destroyed resources have been submitted.
@@ -32,6 +33,7 @@ public:
 
     /// Throws unless the range lies in a buffer, at whole words.
     WGPUBuffer buffer(OozeGpuId id, uint64_t offset = 0, uint64_t size = 0) const;
+    uint64_t size_of(OozeGpuId buffer) const { return by_id_.at(buffer).size; }
     const Resource& image(OozeGpuId id) const;
     /// Few devices let a kernel read an image that it writes, so such a kernel reads this copy.
     OozeGpuId copy_of(OozeGpuId original);

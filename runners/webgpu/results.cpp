@@ -8,22 +8,24 @@
 namespace ooze::webgpu {
 namespace {
 
-constexpr uint32_t kMaxTimes = 4096; // in one list; WebGPU's limit
+// A time is the start and the end of an empty pass, since Emscripten 4 can leave out neither.
+constexpr uint32_t kMaxTimes = 2048; // in one list
+constexpr size_t kTimeBytes = 2 * sizeof(uint64_t);
 
 } // namespace
 
 Results::Results(WGPUDevice device) : device_(device) {
     if (wgpuDeviceHasFeature(device, WGPUFeatureName_TimestampQuery) == 0) return;
-    const WGPUQuerySetDescriptor descriptor = {.type = WGPUQueryType_Timestamp, .count = kMaxTimes};
+    const WGPUQuerySetDescriptor descriptor = {.type = WGPUQueryType_Timestamp, .count = 2 * kMaxTimes};
     queries_.reset(wgpuDeviceCreateQuerySet(device, &descriptor));
-    resolved_ = make_buffer(device, kMaxTimes * sizeof(uint64_t), WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc);
+    resolved_ = make_buffer(device, kMaxTimes * kTimeBytes, WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc);
 }
 
 void Results::begin(std::span<const OozeGpuCommand> commands) {
     constexpr size_t kMaxFree = 6;
     current_.reset();
     time_count_ = 0;
-    next_offset_ = queries_ ? sizeof(uint64_t) * std::ranges::count(commands, OOZE_GPU_TIME, &OozeGpuCommand::type) : 0;
+    next_offset_ = queries_ ? kTimeBytes * std::ranges::count(commands, OOZE_GPU_TIME, &OozeGpuCommand::type) : 0;
     size_t size = next_offset_;
     for (const OozeGpuCommand& command : commands)
         size += command.type == OOZE_GPU_READ_BACK ? size_t(command.as.read_back.size) : 0;
@@ -33,13 +35,13 @@ void Results::begin(std::span<const OozeGpuCommand> commands) {
     std::erase_if(batches_, [&](const auto& batch) { return batch.use_count() == 1 && ++free > kMaxFree; });
     const size_t capacity = std::bit_ceil(std::max<size_t>(size, 4096));
     const auto found = std::ranges::find_if(batches_, [&](const auto& batch) {
-        return batch.use_count() == 1 && wgpuBufferGetSize(batch->buffer.get()) == capacity;
+        return batch.use_count() == 1 && batch->capacity == capacity;
     });
     current_ = found != batches_.end()
                    ? *found
                    : *batches_.insert(batches_.begin(),
                                       std::make_shared<Batch>(Batch{make_buffer(
-                                          device_, capacity, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst)}));
+                                          device_, capacity, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst), capacity}));
     if (std::exchange(current_->mapped, nullptr) != nullptr) wgpuBufferUnmap(current_->buffer.get());
     current_->size = size;
 }
@@ -54,20 +56,19 @@ void Results::read_back(WGPUCommandEncoder encoder, const OozeGpuReadBack& comma
 
 void Results::time(WGPUCommandEncoder encoder, OozeGpuId result) {
     const bool is_timed = queries_ && time_count_ < kMaxTimes;
-    places_[result] = {is_timed ? current_ : nullptr, time_count_ * sizeof(uint64_t), sizeof(uint64_t)};
+    places_[result] = {is_timed ? current_ : nullptr, time_count_ * kTimeBytes, sizeof(uint64_t)};
     if (!is_timed) return;
-    const TimestampWrites writes = {.querySet = queries_.get(),
-                                    .beginningOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED,
-                                    .endOfPassWriteIndex = time_count_++};
+    const uint32_t first = 2 * time_count_++;
+    const TimestampWrites writes = {.querySet = queries_.get(), .beginningOfPassWriteIndex = first, .endOfPassWriteIndex = first + 1};
     const WGPUComputePassDescriptor descriptor = {.timestampWrites = &writes};
     wgpuComputePassEncoderEnd(ComputePassEncoder(wgpuCommandEncoderBeginComputePass(encoder, &descriptor)).get());
 }
 
 void Results::resolve_times(WGPUCommandEncoder encoder) {
     if (time_count_ == 0) return;
-    wgpuCommandEncoderResolveQuerySet(encoder, queries_.get(), 0, time_count_, resolved_.get(), 0);
+    wgpuCommandEncoderResolveQuerySet(encoder, queries_.get(), 0, 2 * time_count_, resolved_.get(), 0);
     wgpuCommandEncoderCopyBufferToBuffer(encoder, resolved_.get(), 0, current_->buffer.get(), 0,
-                                         time_count_ * sizeof(uint64_t));
+                                         time_count_ * kTimeBytes);
 }
 
 void Results::map() {

@@ -30,7 +30,7 @@ public:
 private:
     struct Batch {
         Buffer buffer;
-        size_t size = 0;
+        size_t capacity = 0, size = 0;
         const std::byte* mapped = nullptr;
         bool is_pending = false;
     };

@@ -1,4 +1,5 @@
 // The C API of ooze/webgpu.h, and the OozeGpuRunner behind it.
+#include <cstdio>
 #include <thread>
 
 #include "webgpu/recorder.h"
@@ -7,15 +8,20 @@ using namespace ooze::webgpu;
 
 namespace {
 
-thread_local std::string last_error;
+// A string here, which a thread would construct inside a catch block, traps in WebAssembly.
+thread_local char last_error[2048];
 
-OozeResult result_of(const auto& work) noexcept {
+OozeResult fail(OozeResult result, const char* message) {
+    std::snprintf(last_error, sizeof last_error, "%s", message);
+    return result;
+}
+
+OozeResult result_of(const auto& work) {
     try {
         work();
         return OOZE_OK;
     } catch (const std::exception& failure) {
-        last_error = failure.what();
-        return OOZE_GPU_ERROR;
+        return fail(OOZE_GPU_ERROR, failure.what());
     }
 }
 
@@ -58,9 +64,9 @@ struct OozeWebGpu {
         results.take(result, data, size);
     }
 
-    OozeResult import(auto* resource, OozeGpuId* id) {
-        if (resource == nullptr || id == nullptr) return last_error = "an import's argument is null", OOZE_BAD_ARGUMENT;
-        return result_of([&] { resources.import(*id = ++last_id, resource); });
+    OozeResult import(auto* resource, OozeGpuId* id, auto... size) {
+        if (resource == nullptr || id == nullptr) return fail(OOZE_BAD_ARGUMENT, "an import's argument is null");
+        return result_of([&] { resources.import(*id = ++last_id, resource, size...); });
     }
 
     static OozeWebGpu& of(void* user) { return *static_cast<OozeWebGpu*>(user); }
@@ -82,7 +88,7 @@ struct OozeWebGpu {
             },
         .read = [](void* user, OozeGpuId result, void* data,
                    size_t size) { return result_of([&] { of(user).read(result, data, size); }); },
-        .error = [](void*) { return last_error.c_str(); },
+        .error = [](void*) { return static_cast<const char*>(last_error); },
         .describe = [](void* user, OozeGpuId resource,
                        OozeGpuDescription* description) { return int32_t(of(user).resources.describe(resource, *description)); },
         .poll = def.may_wait != 0 ? nullptr : +[](void* user, OozeGpuId result) {
@@ -94,7 +100,7 @@ struct OozeWebGpu {
 
 OozeResult ooze_webgpu_create(const OozeWebGpuDef* def, OozeWebGpu** webgpu) {
     if (def == nullptr || webgpu == nullptr || def->device == nullptr || (def->may_wait != 0 && def->instance == nullptr))
-        return last_error = "a WebGPU runner needs a device, and an instance if it may wait", OOZE_BAD_ARGUMENT;
+        return fail(OOZE_BAD_ARGUMENT, "a WebGPU runner needs a device, and an instance if it may wait");
     return result_of([&] { *webgpu = new OozeWebGpu(*def); });
 }
 
@@ -106,12 +112,12 @@ OozeResult ooze_webgpu_import_texture(OozeWebGpu* webgpu, WGPUTexture texture, O
     return webgpu->import(texture, id);
 }
 
-OozeResult ooze_webgpu_import_buffer(OozeWebGpu* webgpu, WGPUBuffer buffer, OozeGpuId* id) {
-    return webgpu->import(buffer, id);
+OozeResult ooze_webgpu_import_buffer(OozeWebGpu* webgpu, WGPUBuffer buffer, uint64_t size, OozeGpuId* id) {
+    return webgpu->import(buffer, id, size);
 }
 
 void ooze_webgpu_release(OozeWebGpu* webgpu, OozeGpuId id) {
     result_of([&] { webgpu->recorder.destroy(id); });
 }
 
-const char* ooze_webgpu_last_error(void) { return last_error.c_str(); }
+const char* ooze_webgpu_last_error(void) { return last_error; }

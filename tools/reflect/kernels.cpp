@@ -178,19 +178,15 @@ const OozeGpuKernel* const all[] = {{
                        definitions, entries);
 }
 
-/// Each kernel's numbered SPIR-V and its slots' names, for tools/wgsl/translate.py.
-void write_numbered(const std::vector<Kernel>& kernels, const Path& folder) {
-    create_directories(folder);
+/// A line for each kernel, with its file and its slots' names, for tools/wgsl/translate.py.
+std::string slot_list_of(const std::vector<Kernel>& kernels) {
     std::string list;
     for (const Kernel& kernel : kernels) {
-        std::string names;
-        for (const auto& [name, use] : kernel.uses) names += name + "\n";
-        write_if_changed(folder / (kernel.file + ".slots"), names);
-        write_if_changed(folder / (kernel.file + ".spv"),
-                         {reinterpret_cast<const char*>(kernel.words.data()), kernel.words.size() * sizeof(uint32_t)});
-        list += kernel.file + ".spv\n";
+        list += kernel.file;
+        for (const auto& [name, use] : kernel.uses) list += " " + name;
+        list += "\n";
     }
-    write_if_changed(folder / "list.txt", list);
+    return list;
 }
 
 } // namespace
@@ -206,7 +202,7 @@ void write_kernels(std::span<const ShaderFiles> shaders, const Path& folder) {
     }
     write_if_changed(folder / "ooze_shaders.h", header_of(kernels));
     write_if_changed(folder / "ooze_shaders.cpp", source_of(kernels));
-    write_numbered(kernels, folder / "numbered");
+    write_if_changed(folder / "slots.txt", slot_list_of(kernels));
 }
 
 } // namespace reflect

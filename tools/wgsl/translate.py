@@ -35,18 +35,26 @@ def hide_uniform_word(glsl: str) -> str:
     return glsl.replace(word[0], f"{word[0]}\nint uniform_word() {{ return {UNIFORM_WORD}; }}")
 
 
-def through_tint(module: Path, tint: Path) -> tuple[str, list[int]]:
-    """The WGSL and the module's slots. Tint fails on the loops of optimised SPIR-V, so that goes through GLSL."""
-    glsl = run("spirv-cross", "--vulkan-semantics", "--flip-vert-y", module)
-    stage = next(stage for sign, stage in STAGES.items() if sign in glsl)
+def through_tint(module: Path, tint: Path) -> tuple[str, str]:
+    """The GLSL of the code that runs, and its WGSL. Tint fails on some loops of optimised SPIR-V, but not on their GLSL."""
     with tempfile.TemporaryDirectory() as folder:
-        source, plain = Path(folder, f"{module.stem}.{stage}"), Path(folder, f"{module.stem}.spv")
+        plain = Path(folder, "plain.spv")
+        pruning = (f"--eliminate-dead-{what}" for what in ("branches", "functions", "code-aggressive", "variables"))
+        run("spirv-opt", *pruning, module, "-o", plain)
+        glsl = run("spirv-cross", "--vulkan-semantics", "--flip-vert-y", plain)
+        source = Path(folder, f"{module.stem}.{next(stage for sign, stage in STAGES.items() if sign in glsl)}")
         source.write_text(hide_uniform_word(glsl), encoding="utf-8")
         run("glslc", "-w", "--target-env=vulkan1.1", source, "-o", plain)
         wgsl = run(tint, "--allow-non-uniform-derivatives", "true", "--format", "wgsl", plain)
     if word := re.search(r"var<workgroup> (\w+) : array<i32, 1u>", wgsl):
         wgsl = wgsl.replace(f"return {UNIFORM_WORD}i;", f"return workgroupUniformLoad(&{word[1]}[0i]);")
-    return wgsl, sorted(int(slot) for slot in re.findall(r"\bbinding = (\d+)", glsl))
+    return glsl, wgsl
+
+
+def resources_of(glsl: str) -> dict[int, str]:
+    """The name of each block or image in snake case, in the order of their bindings."""
+    found = re.findall(r"\bbinding = (\d+).* (\w+);?$", glsl, re.MULTILINE)
+    return dict(sorted((int(binding), re.sub(r"\B([A-Z])", r"_\1", name).lower()) for binding, name in found))
 
 
 def rebind(wgsl: str, slots: list[int], nearest: set[int]) -> str:
@@ -72,10 +80,10 @@ def rebind(wgsl: str, slots: list[int], nearest: set[int]) -> str:
     return re.sub(r"^ +|^(requires|diagnostic).*\n|^\n", "", wgsl, flags=re.MULTILINE)
 
 
-def shared_bytes(module: Path) -> int:
+def shared_bytes(glsl: str) -> int:
     """Counts the scalars, vectors and arrays of them in shared memory, and a struct as 64 bytes."""
     total = 0
-    for kind, sizes in re.findall(r"^shared (\w+) \w+((?:\[\d+\])*);", run("spirv-cross", "-V", module), re.MULTILINE):
+    for kind, sizes in re.findall(r"^shared (\w+) \w+((?:\[\d+\])*);", glsl, re.MULTILINE):
         size = 4 if kind in ("float", "int", "uint", "bool") else 8 if kind.endswith("vec2") else 16 if "vec" in kind else 64
         for count in re.findall(r"\d+", sizes):
             size *= int(count)
@@ -83,22 +91,30 @@ def shared_bytes(module: Path) -> int:
     return total
 
 
-def translate_kernel(module: Path, tint: Path) -> str:
-    """For one of the library's kernels, whose slots ooze_reflect has listed beside it."""
-    names = module.with_suffix(".slots").read_text(encoding="utf-8").split()
-    wgsl = rebind(*through_tint(module, tint), {slot for slot, name in enumerate(names) if name in NEAREST_SLOTS})
+def translate_kernel(module: Path, names: list[str], tint: Path) -> str:
+    """For one of the library's kernels, whose slots have `names`."""
+    glsl, wgsl = through_tint(module, tint)
+    if strangers := set(resources_of(glsl).values()) - set(names):
+        raise SystemExit(f"{module.stem} has no slot for {', '.join(strangers)}, which only the optimiser removes")
+    slots = [names.index(name) for name in resources_of(glsl).values()]
+    wgsl = rebind(wgsl, slots, {slot for slot, name in enumerate(names) if name in NEAREST_SLOTS})
     if (count := wgsl.count("var<storage")) > MAX_STORAGE_BUFFERS:
         raise SystemExit(f"{module.stem} binds {count} storage buffers, but WebGPU allows {MAX_STORAGE_BUFFERS}")
-    if (size := shared_bytes(module)) > MAX_SHARED_BYTES:
+    if (size := shared_bytes(glsl)) > MAX_SHARED_BYTES:
         raise SystemExit(f"{module.stem} has {size} bytes of shared memory, but WebGPU allows {MAX_SHARED_BYTES}")
     return wgsl
 
 
 def write_table(folder: Path, tint: Path, output: Path) -> None:
-    modules = [folder / name for name in (folder / "list.txt").read_text(encoding="utf-8").split()]
+    """Browsers compile the unoptimised modules many times faster."""
+    kernels = [line.split() for line in (folder / "slots.txt").read_text(encoding="utf-8").splitlines()]
+
+    def row_of(kernel: list[str]) -> str:
+        wgsl = translate_kernel(folder / f"{kernel[0].replace('.', '_')}.named.spv", kernel[1:], tint)
+        return f'{{"{kernel[0]}", R"({wgsl})"}},\n'
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        texts = list(pool.map(lambda module: translate_kernel(module, tint), modules))
-    rows = "".join(f'{{"{module.stem}", R"({text})"}},\n' for module, text in zip(modules, texts, strict=True))
+        rows = "".join(pool.map(row_of, kernels))
     output.write_text(
         '// Generated by translate.py.\n#include "webgpu/kernel_table.h"\n\n'
         f"const ooze::webgpu::WgslKernel ooze::webgpu::kKernels[] = {{\n{rows}{{}}}};\n",
@@ -109,13 +125,14 @@ def write_table(folder: Path, tint: Path, output: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tint", type=Path, help="Dawn's tint program")
-    parser.add_argument("input", type=Path, help="a SPIR-V file, or the folder of the library's numbered kernels")
+    parser.add_argument("input", type=Path, help="a SPIR-V file, or the folder of the library's compiled kernels")
     parser.add_argument("output", type=Path, help="the WGSL file, or the C++ table of the kernels")
     arguments = parser.parse_args()
     if arguments.input.is_dir():
         write_table(arguments.input, arguments.tint, arguments.output)
     else:
-        arguments.output.write_text(rebind(*through_tint(arguments.input, arguments.tint), set()), encoding="utf-8")
+        glsl, wgsl = through_tint(arguments.input, arguments.tint)
+        arguments.output.write_text(rebind(wgsl, list(resources_of(glsl)), set()), encoding="utf-8")
 
 
 if __name__ == "__main__":

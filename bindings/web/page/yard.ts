@@ -18,10 +18,10 @@ export const boxes: Box[] = [
     { center: [-1.35, 0.05, -0.95], size: [1.5, 0.1, 1], texture: "planks" },
     { center: [-1.55, 0.1, -1.1], size: [1.1, 0.2, 0.7], texture: "planks" },
     { center: [1.2, 0.18, -0.35], size: [0.36, 0.36, 0.36], texture: "planks" },
-    { center: [0.3, 0.88, -1.1], size: [0.11, 0.09, 0.72], texture: "planks" },
+    { center: [0.3, 0.68, -1.0], size: [0.11, 0.09, 0.9], texture: "planks" },
 ];
 export const bounds = [-2.1, 0, -1.45, 2.1, 2.5, 1.5];
-export const spout: Vector = [0.3, 0.8, -0.8];
+export const spout: Vector = [0.3, 0.6, -0.62];
 
 const toward = normalize([-0.55, 0.75, 0.3]);
 const right = normalize(cross([0, 1, 0], toward));

@@ -153,9 +153,11 @@ def test_the_page_is_small(visit, server):
 
 
 def test_goo_falls_and_rests_on_webgpu(visit):
-    page = visit("ooze/package.json")
+    page = visit("?path=webgl")
+    until(page, "slimes.world.stats.steps > 0")
+    page.evaluate("() => { globalThis.requestAnimationFrame = () => 0; }")
     heights = page.evaluate("""async () => {
-        const { load, requestDevice, World } = await import("./index.js");
+        const { load, requestDevice, World } = await import("ooze");
         const device = await requestDevice(true);
         const heights = [];
         for (const backend of ["cpu", "gpu"]) {
@@ -179,7 +181,7 @@ def test_webgpu_draws_and_survives_a_lost_device(visit):
     until(page, "slimes.goos[0].state.grounded", 1500)
     assert "WebGPU" in page.inner_text("#status")
     assert is_teal(color_of_slime(page, "rest"))
-    page.set_viewport_size({"width": 480, "height": 360})
+    page.set_viewport_size({"width": 560, "height": 480})
     steps(page, 4, 300)
     page.evaluate("globalThis.lost = device; device.destroy()")
     until(page, "device !== lost && slimes.goos[0].state.grounded", 1500)

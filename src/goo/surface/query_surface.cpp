@@ -7,7 +7,7 @@
 namespace ooze {
 namespace {
 
-constexpr float kTrace = 0.02f; // no surface lies in less fill than this
+constexpr float kLeastFill = 0.02f; // no surface lies in less fill than this
 // The host's fill does not know the colliders, so the field recedes from them. Goo is also wherever the fill exceeds
 // this.
 constexpr float kSolidFill = 0.62f;
@@ -65,7 +65,7 @@ vec4 QuerySurface::field_at(dvec3 point) {
 
 bool QuerySurface::is_inside(dvec3 point) {
     const float fill = grid_.fill_at(point);
-    return fill >= kSolidFill || (fill > kTrace && field_at(point).w >= kSurfaceLevel);
+    return fill >= kSolidFill || (fill > kLeastFill && field_at(point).w >= kSurfaceLevel);
 }
 
 std::optional<SurfaceHit> QuerySurface::cast(dvec3 origin, dvec3 direction, double reach) {

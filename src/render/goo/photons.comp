@@ -228,11 +228,12 @@ void cast_string(DrawnRing first, DrawnRing second) {
 }
 
 void main() {
-    caster = casters[draw.first + gl_WorkGroupID.y];
-    if (caster.is_kept != 0) return;
+    // WGSL lets a barrier depend on a local copy, but not on a global one.
+    Caster own = caster = casters[draw.first + gl_WorkGroupID.y];
+    if (own.is_kept != 0) return;
     choose_body(caster.scene_index);
     light = light_rows[draw.pass].light;
-    int group = int(gl_WorkGroupID.x), tiles = caster.side * caster.side / kTileSize,
+    int group = int(gl_WorkGroupID.x), tiles = own.side * own.side / kTileSize,
         ring_count = caster.end_ring - caster.first_ring;
     if (group < tiles) {
         cast_photon(group);

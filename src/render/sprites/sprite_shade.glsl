@@ -106,6 +106,7 @@ void main() {
                             : !sample_surfaces(card, crossing.spot, footprint, kind == kDropShadow, surface, source))
             continue;
         if (kind == kDropShadow) {
+            if (kHasExtras) // so that the unoptimised kernel has no texels either
             sum.kept *=
                 mix(vec3(1.0), shadow_of(card, crossing.spot, footprint, surface, source), cards[card].drop_shadow);
             continue;
