@@ -56,7 +56,9 @@ Json compare_close_ups(const OozeGpuRunner& first, const OozeGpuRunner& second) 
     for (int frame = is_hardware ? -50 : -1; frame < (is_hardware ? 40 : 2); ++frame) {
         for (TimedRenderer* renderer : {&one, &other}) renderer->render_frame(frame >= 0);
     }
-    return {{"ms", {one.ms(), other.ms()}}, {"passes_ms", {one.passes(), other.passes()}}, {"ratio", other.ms() / one.ms()}};
+    return {{"ms", {one.ms(), other.ms()}},
+            {"passes_ms", {one.passes(), other.passes()}},
+            {"ratio", other.ms() / one.ms()}};
 }
 
 Json bench_render() {

@@ -86,7 +86,14 @@ class Writer:
 
     def comment(self, text: str, indent: int, parameters: tuple[Member, ...] = ()) -> str:
         paragraphs = [text, *(f"@param {camel_case(each.name)} {facts(each)}" for each in parameters if each.help)]
-        prose = [re.sub(r"`\w+`", lambda word: camel_case(word[0]) if word[0].islower() else word[0], self.model.prose(each, self.spellings, "null")) for each in paragraphs]
+        prose = [
+            re.sub(
+                r"`\w+`",
+                lambda word: camel_case(word[0]) if word[0].islower() else word[0],
+                self.model.prose(each, self.spellings, "null"),
+            )
+            for each in paragraphs
+        ]
         lines = [line for each in prose for line in textwrap.wrap(each, 113 - indent)]
         whole = f"/** {lines[0]} */" if len(lines) == 1 else "/**\n" + "".join(f" * {line}\n" for line in lines) + " */"
         return textwrap.indent(whole, " " * indent) + "\n"
@@ -141,7 +148,10 @@ class Writer:
         offsets, size, _ = self.layouts.of_struct(struct)
         members = bound_fields(struct)
         rows = "".join(f'    ["{m.name}", {offsets[m.name]}, {self.codec_of(m, members)}],\n' for m in members)
-        options = {"initializer": self.initializers.get(struct.name), "shapes": struct in self.inputs and self.model.shape_fields(struct)}
+        options = {
+            "initializer": self.initializers.get(struct.name),
+            "shapes": struct in self.inputs and self.model.shape_fields(struct),
+        }
         given = json.dumps({key: value for key, value in options.items() if value})
         return f"structs.{class_name(struct.name)} = c.struct({size}, [\n{rows}], {given});\n"
 
@@ -157,7 +167,13 @@ class Writer:
         row = f'name: "{method.function.name}", inputs: [{", ".join(inputs)}]'
         if method.outputs:
             row += f", output: {self.codec_of(method.outputs[0], [])}"
-        form = "list" if method.gives_list else "sized" if method.takes_size else "flag" * bool(method.function.get("flag"))
+        form = (
+            "list"
+            if method.gives_list
+            else "sized"
+            if method.takes_size
+            else "flag" * bool(method.function.get("flag"))
+        )
         return f"    {method.function.name}: {{ {row}" + f', form: "{form}"' * bool(form) + " },\n"
 
     def method(self, method: Method) -> str:
@@ -167,14 +183,20 @@ class Writer:
             may_omit = all(m.get("optional") or m.get("usual") is not None or "Def" in m.type for m in inputs[index:])
             default = "{}" if "Def" in member.type else "null" if member.get("optional") else member.get("usual")
             optional = " | null" * bool(member.get("optional"))
-            parameters.append(f"{camel_case(member.name)}: {self.type_of(member, True)}{optional}" + f" = {default}" * may_omit)
+            parameters.append(
+                f"{camel_case(member.name)}: {self.type_of(member, True)}{optional}" + f" = {default}" * may_omit
+            )
         returned = "boolean" if method.function.get("flag") else "void"
         if method.outputs:
             returned = self.type_of(method.outputs[0], False).removesuffix(" | null") + "[]" * method.gives_list
-        values = ["this"] * (method.owner != "World") + [camel_case(m.name) if m in inputs else "0" for m in method.inputs]
+        values = ["this"] * (method.owner != "World") + [
+            camel_case(m.name) if m in inputs else "0" for m in method.inputs
+        ]
         world = "this" if method.owner == "World" else "this.world"
         call = f"{world}.invoke(signatures.{method.function.name}, [{', '.join(values)}])"
-        text = method.function.help + " A setting that is not given keeps its value." * ("starts_from" in str(method.inputs))
+        text = method.function.help + " A setting that is not given keeps its value." * (
+            "starts_from" in str(method.inputs)
+        )
         return (
             self.comment(text, 4, tuple(inputs))
             + f"    {'get ' * bool(method.is_property)}{camel_case(method.name)}({', '.join(parameters)}): {returned} {{\n"
@@ -211,7 +233,9 @@ class Writer:
 
     def classes(self) -> str:
         parts = [HEAD]
-        parts += [f"export type {name} = {' | '.join(map(json.dumps, values))};" for name, values in self.enums().items()]
+        parts += [
+            f"export type {name} = {' | '.join(map(json.dumps, values))};" for name, values in self.enums().items()
+        ]
         parts += ["", *map(self.interface, self.structs[:-1])]
         parts.append(self.owner_class("World", "WorldBase", "A world of slime. Call `close` to free it.", WORLD))
         parts.append(self.owner_class("Body", "Handle", "Anything that can be hit or touched."))
@@ -219,8 +243,14 @@ class Writer:
         for item in self.model.ids:
             kind = item.name.removeprefix("Ooze").removesuffix("Id").lower()
             text = f"A reference to a world's {kind.replace('soft', 'soft body')}. One object has one reference."
-            parts.append(self.owner_class(class_name(item.name), "Body" if kind in bodies else "Handle", text, GOO * (kind == "goo")))
-        return "\n".join([*parts, f"const classes = {{ {', '.join(class_name(item.name) for item in self.model.ids)} }};\n"])
+            parts.append(
+                self.owner_class(
+                    class_name(item.name), "Body" if kind in bodies else "Handle", text, GOO * (kind == "goo")
+                )
+            )
+        return "\n".join(
+            [*parts, f"const classes = {{ {', '.join(class_name(item.name) for item in self.model.ids)} }};\n"]
+        )
 
     def exports(self, names: list[str]) -> str:
         return "".join(f"_{name}\n" for name in names)
@@ -230,7 +260,9 @@ class Writer:
         for struct in self.structs:
             offsets, size, _ = self.layouts.of_struct(struct)
             last = struct.members[-1].name
-            lines.append(f"static_assert(sizeof({struct.name}) == {size} && offsetof({struct.name}, {last}) == {offsets[last]});")
+            lines.append(
+                f"static_assert(sizeof({struct.name}) == {size} && offsetof({struct.name}, {last}) == {offsets[last]});"
+            )
         return "\n".join([*lines, "#endif\n"])
 
 

@@ -11,12 +11,13 @@ OozeWebGpu* webgpu = nullptr;
 
 extern "C" {
 
-// A browser would compile all kernels before it ran any, and a page needs few of them.
-EMSCRIPTEN_KEEPALIVE const OozeGpuRunner* ooze_web_open_runner() {
-    const OozeWebGpuDef def = {.device = emscripten_webgpu_get_device(), .lazy = 1};
+EMSCRIPTEN_KEEPALIVE const OozeGpuRunner* ooze_web_open_runner(int32_t lazy) {
+    const OozeWebGpuDef def = {.device = emscripten_webgpu_get_device(), .lazy = lazy};
     ooze_webgpu_create(&def, &webgpu);
     return ooze_webgpu_runner(webgpu);
 }
+
+EMSCRIPTEN_KEEPALIVE int32_t ooze_web_kernels_compiling() { return ooze_webgpu_kernels_compiling(webgpu); }
 
 EMSCRIPTEN_KEEPALIVE OozeGpuId ooze_web_import(WGPUTexture texture) {
     OozeGpuId id = 0;

@@ -39,6 +39,9 @@ OOZE_API OozeResult ooze_webgpu_create(const OozeWebGpuDef* def, OozeWebGpu** we
 OOZE_API void ooze_webgpu_destroy(OozeWebGpu* webgpu);
 /* Returns the runner for `OozeWorldDef::gpu`. */
 OOZE_API const OozeGpuRunner* ooze_webgpu_runner(OozeWebGpu* webgpu);
+/* Returns the number of kernels that a browser is still compiling in the background. A world may be used meanwhile, but
+ * would stall the GPU. */
+OOZE_API int32_t ooze_webgpu_kernels_compiling(const OozeWebGpu* webgpu);
 /* Gives one of your 2D textures an id for a view. A texture that Ooze writes needs the usages of a storage binding and
  * a texture binding. */
 OOZE_API OozeResult ooze_webgpu_import_texture(OozeWebGpu* webgpu, WGPUTexture texture, OozeGpuId* id);

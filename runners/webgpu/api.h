@@ -14,8 +14,7 @@ template <auto kRelease>
 struct Releaser {
     void operator()(auto* object) const { kRelease(object); }
 };
-#define OOZE_OWNED(Type) \
-    using Type = std::unique_ptr<std::remove_pointer_t<WGPU##Type>, Releaser<wgpu##Type##Release>>;
+#define OOZE_OWNED(Type) using Type = std::unique_ptr<std::remove_pointer_t<WGPU##Type>, Releaser<wgpu##Type##Release>>;
 OOZE_OWNED(BindGroup)
 OOZE_OWNED(BindGroupLayout)
 OOZE_OWNED(Buffer)
@@ -37,6 +36,9 @@ OOZE_OWNED(TextureView)
 using Error = std::runtime_error;
 /// Is called once, with an empty text on success.
 using Completion = std::function<void(const std::string& error)>;
+
+/// Is called once, with null on failure.
+using Compiled = std::function<void(ComputePipeline made)>;
 
 inline void complete(void* completion, const std::string& error) {
     (*std::unique_ptr<Completion>(static_cast<Completion*>(completion)))(error);
@@ -86,6 +88,11 @@ inline void pop_error_scope(WGPUDevice device, Completion done) {
                             {nullptr, WGPUCallbackMode_AllowSpontaneous, callback, new Completion(std::move(done))});
 }
 
+/// Not every native implementation has the asynchronous call, and a native program can wait.
+inline void compile(WGPUDevice device, const WGPUComputePipelineDescriptor& descriptor, const Compiled& done) {
+    done(ComputePipeline(wgpuDeviceCreateComputePipeline(device, &descriptor)));
+}
+
 #else
 
 using TimestampWrites = WGPUComputePassTimestampWrites;
@@ -114,6 +121,13 @@ inline void pop_error_scope(WGPUDevice device, Completion done) {
         complete(completion, type == WGPUErrorType_NoError ? "" : message != nullptr ? message : "GPU memory ran out");
     };
     wgpuDevicePopErrorScope(device, callback, new Completion(std::move(done)));
+}
+
+inline void compile(WGPUDevice device, const WGPUComputePipelineDescriptor& descriptor, const Compiled& done) {
+    const auto callback = [](WGPUCreatePipelineAsyncStatus, WGPUComputePipeline made, const char*, void* user) {
+        (*std::unique_ptr<Compiled>(static_cast<Compiled*>(user)))(ComputePipeline(made));
+    };
+    wgpuDeviceCreateComputePipelineAsync(device, &descriptor, callback, new Compiled(done));
 }
 
 #endif

@@ -4,7 +4,8 @@ namespace ooze::webgpu {
 namespace {
 
 RenderPipeline make_render_pipeline(WGPUDevice device, WGPUPipelineLayout layout, WGPUShaderModule vertex,
-                                    WGPUShaderModule fragment, WGPUTextureFormat format, bool blends, WGPUCompareFunction test) {
+                                    WGPUShaderModule fragment, WGPUTextureFormat format, bool blends,
+                                    WGPUCompareFunction test) {
     const WGPUBlendComponent over = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha};
     const WGPUBlendState blend = {over, over};
     const WGPUColorTargetState target = {
@@ -46,7 +47,8 @@ RenderPipeline make_clearing_pipeline(WGPUDevice device, WGPUTextureFormat forma
         format != WGPUTextureFormat_Undefined
             ? make_module(device, "clear", "@fragment fn main() -> @location(0) vec4f { return vec4f(); }")
             : nullptr;
-    return make_render_pipeline(device, nullptr, vertex.get(), fragment.get(), format, false, WGPUCompareFunction_Always);
+    return make_render_pipeline(device, nullptr, vertex.get(), fragment.get(), format, false,
+                                WGPUCompareFunction_Always);
 }
 
 } // namespace ooze::webgpu

@@ -63,10 +63,6 @@ Pipelines::Pipelines(const OozeWebGpuDef& def, Resources& resources)
     }
 }
 
-void Pipelines::compile_kernels() {
-    for (const auto& [shader, code] : kernel_codes_) for_dispatch(*shader, {});
-}
-
 ShaderModule Pipelines::load(const OozeGpuShader& shader, uint64_t stage, std::span<const OozeGpuBinding> bindings,
                              Pipeline& pipeline) const {
     const auto known = kernel_codes_.find(&shader);
@@ -77,12 +73,14 @@ ShaderModule Pipelines::load(const OozeGpuShader& shader, uint64_t stage, std::s
     std::string wgsl = code;
     constexpr std::string_view kHalf = "<r16float";
     for (size_t at = 0; (at = wgsl.find(kHalf, at)) != std::string::npos;)
-        wgsl.replace(at, kHalf.size(), resources_.half_format() == WGPUTextureFormat_R32Float ? "<r32float" : "<rgba16float");
+        wgsl.replace(at, kHalf.size(),
+                     resources_.half_format() == WGPUTextureFormat_R32Float ? "<r32float" : "<rgba16float");
     add_layout_entries(wgsl, stage, bindings, pipeline.entries);
     return make_module(def_.device, shader.name, wgsl.c_str());
 }
 
 PipelineLayout Pipelines::lay_out(Pipeline& pipeline) const {
+    pipeline.copied_slots.clear();
     for (const WGPUBindGroupLayoutEntry& entry : pipeline.entries) {
         if (entry.binding % kRoles == kCopy) pipeline.copied_slots.push_back(entry.binding / kRoles);
     }
@@ -92,21 +90,37 @@ PipelineLayout Pipelines::lay_out(Pipeline& pipeline) const {
     return PipelineLayout(wgpuDeviceCreatePipelineLayout(def_.device, &descriptor));
 }
 
-Pipeline& Pipelines::for_dispatch(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings) {
-    Pipeline& pipeline = pipelines_[{&shader, nullptr, -1, -1}];
-    if (pipeline.compute) return pipeline;
+void Pipelines::describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline, const auto& create) const {
     const ShaderModule module = load(shader, WGPUShaderStage_Compute, bindings, pipeline);
     const PipelineLayout layout = lay_out(pipeline);
-    const WGPUComputePipelineDescriptor descriptor = {.label = text(shader.name),
-                                                      .layout = layout.get(),
-                                                      .compute = {.module = module.get(), .entryPoint = text("main")}};
-    pipeline.compute.reset(wgpuDeviceCreateComputePipeline(def_.device, &descriptor));
+    create(WGPUComputePipelineDescriptor{.label = text(shader.name), .layout = layout.get(), .compute = {.module = module.get(), .entryPoint = text("main")}});
+}
+
+void Pipelines::compile_kernels() {
+    for (const auto& [shader, code] : kernel_codes_) {
+        Pipeline& pipeline = pipelines_[{shader, nullptr, -1, -1}];
+        ++*compiling_;
+        describe(*shader, {}, pipeline, [&](const WGPUComputePipelineDescriptor& descriptor) {
+            compile(def_.device, descriptor, [place = pipeline.compute, left = compiling_](ComputePipeline made) {
+                if (!*place) *place = std::move(made);
+                --*left;
+            });
+        });
+    }
+}
+
+Pipeline& Pipelines::for_dispatch(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings) {
+    Pipeline& pipeline = pipelines_[{&shader, nullptr, -1, -1}];
+    if (*pipeline.compute) return pipeline;
+    describe(shader, bindings, pipeline, [&](const WGPUComputePipelineDescriptor& descriptor) {
+        pipeline.compute->reset(wgpuDeviceCreateComputePipeline(def_.device, &descriptor));
+    });
     return pipeline;
 }
 
 Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw) {
-    const WGPUTextureFormat format =
-        draw.color != 0 ? wgpuTextureGetFormat(resources_.image(draw.color).texture.get()) : WGPUTextureFormat_Undefined;
+    const WGPUTextureFormat format = draw.color != 0 ? wgpuTextureGetFormat(resources_.image(draw.color).texture.get())
+                                                     : WGPUTextureFormat_Undefined;
     Pipeline& pipeline = pipelines_[{draw.vertex_shader, draw.fragment_shader, format, draw.blend}];
     if (pipeline.render) return pipeline;
     const std::span bindings(draw.arguments.bindings, draw.arguments.binding_count);
@@ -114,7 +128,8 @@ Pipeline& Pipelines::for_draw(const OozeGpuDraw& draw) {
                        fragment = draw.fragment_shader != nullptr
                                       ? load(*draw.fragment_shader, WGPUShaderStage_Fragment, bindings, pipeline)
                                       : nullptr;
-    pipeline.render = make_draw_pipeline(def_.device, lay_out(pipeline).get(), vertex.get(), fragment.get(), format, draw.blend);
+    pipeline.render =
+        make_draw_pipeline(def_.device, lay_out(pipeline).get(), vertex.get(), fragment.get(), format, draw.blend);
     pipeline.clearing = make_clearing_pipeline(def_.device, format);
     return pipeline;
 }
@@ -144,7 +159,8 @@ WGPUBindGroup Pipelines::group_for(Pipeline& pipeline, std::span<const OozeGpuBi
 
 void Pipelines::forget(OozeGpuId resource) {
     for (auto& [shaders, pipeline] : pipelines_)
-        std::erase_if(pipeline.groups, [&](const auto& group) { return std::ranges::count(group.first, resource) > 0; });
+        std::erase_if(pipeline.groups,
+                      [&](const auto& group) { return std::ranges::count(group.first, resource) > 0; });
 }
 
 BindGroup Pipelines::constants_group(WGPUBuffer buffer) const {

@@ -17,7 +17,7 @@ inline constexpr OozeGpuShader kCopyImage = {"copy_image"};
 struct Pipeline {
     std::vector<WGPUBindGroupLayoutEntry> entries;
     BindGroupLayout layout;
-    ComputePipeline compute;
+    std::shared_ptr<ComputePipeline> compute = std::make_shared<ComputePipeline>(); ///< shared with its compilation
     RenderPipeline render, clearing;
     std::map<std::vector<OozeGpuId>, BindGroup> groups; ///< by the resource of each entry
     std::vector<uint32_t> copied_slots;                 ///< the images that the shader both reads and writes
@@ -28,7 +28,9 @@ class Pipelines {
 public:
     Pipelines(const OozeWebGpuDef& def, Resources& resources);
 
+    /// In a browser, the kernels compile in the background.
     void compile_kernels();
+    int kernels_compiling() const { return *compiling_; }
     Pipeline& for_dispatch(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings);
     Pipeline& for_draw(const OozeGpuDraw& draw);
     WGPUBindGroup group_for(Pipeline& pipeline, std::span<const OozeGpuBinding> bindings);
@@ -40,6 +42,8 @@ private:
     ShaderModule load(const OozeGpuShader& shader, uint64_t stage, std::span<const OozeGpuBinding> bindings,
                       Pipeline& pipeline) const;
     PipelineLayout lay_out(Pipeline& pipeline) const;
+    /// Calls create() with the descriptor of a compute shader's pipeline.
+    void describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline, const auto& create) const;
 
     OozeWebGpuDef def_;
     Resources& resources_;
@@ -49,6 +53,7 @@ private:
     /// By the shaders, and for a draw its colour format and blend mode.
     std::map<std::tuple<const OozeGpuShader*, const OozeGpuShader*, int, int>, Pipeline> pipelines_;
     std::vector<OozeGpuId> key_;
+    std::shared_ptr<int> compiling_ = std::make_shared<int>();
 };
 
 /// Throws if no binding has the slot.

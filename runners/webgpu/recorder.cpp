@@ -133,7 +133,7 @@ void Recorder::dispatch(const OozeGpuDispatch& command) {
     const uint32_t offset = add_constants(command.arguments);
     if (!pass_) pass_.reset(wgpuCommandEncoderBeginComputePass(encoder_.get(), nullptr));
     if (std::exchange(bound_, &pipeline) != &pipeline)
-        wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.compute.get());
+        wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.compute->get());
     wgpuComputePassEncoderSetBindGroup(pass_.get(), 0, group, 0, nullptr);
     wgpuComputePassEncoderSetBindGroup(pass_.get(), 1, constants_group_.get(), 1, &offset);
     wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), command.groups[0], command.groups[1], command.groups[2]);
@@ -159,7 +159,8 @@ void Recorder::draw(const OozeGpuDraw& command) {
                                                  .depthStencilAttachment = &depth};
     const RenderPassEncoder pass(wgpuCommandEncoderBeginRenderPass(outside_pass(), &descriptor));
     if (has_area)
-        wgpuRenderPassEncoderSetViewport(pass.get(), float(area[0]), float(area[1]), float(area[2]), float(area[3]), 0, 1);
+        wgpuRenderPassEncoderSetViewport(pass.get(), float(area[0]), float(area[1]), float(area[2]), float(area[3]), 0,
+                                         1);
     if (has_area && command.clear != 0) {
         wgpuRenderPassEncoderSetPipeline(pass.get(), pipeline.clearing.get());
         wgpuRenderPassEncoderDraw(pass.get(), 3, 1, 0, 0);

@@ -35,8 +35,7 @@ Resource Resources::make_image(WGPUExtent3D extent, WGPUTextureFormat format) co
                                         .mipLevelCount = 1,
                                         .sampleCount = 1};
     if (is_flat) descriptor.usage |= WGPUTextureUsage_RenderAttachment;
-    if (format != WGPUTextureFormat_Depth32Float)
-        descriptor.usage |= WGPUTextureUsage_StorageBinding;
+    if (format != WGPUTextureFormat_Depth32Float) descriptor.usage |= WGPUTextureUsage_StorageBinding;
     Resource made = {.texture = Texture(wgpuDeviceCreateTexture(device_, &descriptor))};
     made.view.reset(wgpuTextureCreateView(made.texture.get(), nullptr));
     return made;
@@ -54,7 +53,9 @@ void Resources::import(OozeGpuId id, WGPUTexture texture) {
         .texture = retain(texture), .view = TextureView(wgpuTextureCreateView(texture, nullptr)), .is_imported = true};
 }
 
-void Resources::import(OozeGpuId id, WGPUBuffer buffer, uint64_t size) { by_id_[id] = {.buffer = retain(buffer), .is_imported = true, .size = size / 4 * 4}; }
+void Resources::import(OozeGpuId id, WGPUBuffer buffer, uint64_t size) {
+    by_id_[id] = {.buffer = retain(buffer), .is_imported = true, .size = size / 4 * 4};
+}
 
 void Resources::destroy(OozeGpuId id) {
     for (const OozeGpuId each : {id, id | kCopyOf}) {
@@ -76,7 +77,8 @@ WGPUBuffer Resources::buffer(OozeGpuId id, uint64_t offset, uint64_t size) const
     if (found == by_id_.end() || !found->second.buffer) throw Error("the runner has no buffer " + std::to_string(id));
     WGPUBuffer buffer = found->second.buffer.get();
     if ((offset | size) % 4 != 0 || size > found->second.size || offset > found->second.size - size)
-        throw Error(std::to_string(size) + " bytes at " + std::to_string(offset) + " are not within a buffer, in whole words");
+        throw Error(std::to_string(size) + " bytes at " + std::to_string(offset) +
+                    " are not within a buffer, in whole words");
     return buffer;
 }
 
@@ -109,8 +111,8 @@ bool Resources::describe(OozeGpuId id, OozeGpuDescription& description) const {
                                                                                : -1;
     }
     const bool is_wide = format == WGPUTextureFormat_RGBA32Float || format == WGPUTextureFormat_R32Float;
-    description.is_filterable = int(format != WGPUTextureFormat_Depth32Float &&
-                                    (!is_wide || half_format_ == WGPUTextureFormat_R32Float));
+    description.is_filterable =
+        int(format != WGPUTextureFormat_Depth32Float && (!is_wide || half_format_ == WGPUTextureFormat_R32Float));
     return true;
 }
 

@@ -34,14 +34,15 @@ void Results::begin(std::span<const OozeGpuCommand> commands) {
     size_t free = 0;
     std::erase_if(batches_, [&](const auto& batch) { return batch.use_count() == 1 && ++free > kMaxFree; });
     const size_t capacity = std::bit_ceil(std::max<size_t>(size, 4096));
-    const auto found = std::ranges::find_if(batches_, [&](const auto& batch) {
-        return batch.use_count() == 1 && batch->capacity == capacity;
-    });
-    current_ = found != batches_.end()
-                   ? *found
-                   : *batches_.insert(batches_.begin(),
-                                      std::make_shared<Batch>(Batch{make_buffer(
-                                          device_, capacity, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst), capacity}));
+    const auto found = std::ranges::find_if(
+        batches_, [&](const auto& batch) { return batch.use_count() == 1 && batch->capacity == capacity; });
+    current_ =
+        found != batches_.end()
+            ? *found
+            : *batches_.insert(
+                  batches_.begin(),
+                  std::make_shared<Batch>(Batch{
+                      make_buffer(device_, capacity, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst), capacity}));
     if (std::exchange(current_->mapped, nullptr) != nullptr) wgpuBufferUnmap(current_->buffer.get());
     current_->size = size;
 }
@@ -59,7 +60,8 @@ void Results::time(WGPUCommandEncoder encoder, OozeGpuId result) {
     places_[result] = {is_timed ? current_ : nullptr, time_count_ * kTimeBytes, sizeof(uint64_t)};
     if (!is_timed) return;
     const uint32_t first = 2 * time_count_++;
-    const TimestampWrites writes = {.querySet = queries_.get(), .beginningOfPassWriteIndex = first, .endOfPassWriteIndex = first + 1};
+    const TimestampWrites writes = {
+        .querySet = queries_.get(), .beginningOfPassWriteIndex = first, .endOfPassWriteIndex = first + 1};
     const WGPUComputePassDescriptor descriptor = {.timestampWrites = &writes};
     wgpuComputePassEncoderEnd(ComputePassEncoder(wgpuCommandEncoderBeginComputePass(encoder, &descriptor)).get());
 }

@@ -99,7 +99,8 @@ struct OozeWebGpu {
 };
 
 OozeResult ooze_webgpu_create(const OozeWebGpuDef* def, OozeWebGpu** webgpu) {
-    if (def == nullptr || webgpu == nullptr || def->device == nullptr || (def->may_wait != 0 && def->instance == nullptr))
+    if (def == nullptr || webgpu == nullptr || def->device == nullptr ||
+        (def->may_wait != 0 && def->instance == nullptr))
         return fail(OOZE_BAD_ARGUMENT, "a WebGPU runner needs a device, and an instance if it may wait");
     return result_of([&] { *webgpu = new OozeWebGpu(*def); });
 }
@@ -107,6 +108,8 @@ OozeResult ooze_webgpu_create(const OozeWebGpuDef* def, OozeWebGpu** webgpu) {
 void ooze_webgpu_destroy(OozeWebGpu* webgpu) { delete webgpu; }
 
 const OozeGpuRunner* ooze_webgpu_runner(OozeWebGpu* webgpu) { return webgpu != nullptr ? &webgpu->runner : nullptr; }
+
+int32_t ooze_webgpu_kernels_compiling(const OozeWebGpu* webgpu) { return webgpu->pipelines.kernels_compiling(); }
 
 OozeResult ooze_webgpu_import_texture(OozeWebGpu* webgpu, WGPUTexture texture, OozeGpuId* id) {
     return webgpu->import(texture, id);

@@ -167,8 +167,7 @@ Rect HostView::pixels_of(const Corners& corners) const {
     return {floor(to_pixels(screen.low)), ceil(to_pixels(screen.high))};
 }
 
-ViewBuffers::ViewBuffers(gpu::Queue& queue)
-    : view_(queue), lights_(queue), blank_(queue), sink_(queue) {
+ViewBuffers::ViewBuffers(gpu::Queue& queue) : view_(queue), lights_(queue), blank_(queue), sink_(queue) {
     blank_.create(1, 1, 1, OOZE_GPU_RGBA16F);
     sink_.create(1, 1, 1, OOZE_GPU_RGBA16F);
 }

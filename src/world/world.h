@@ -82,7 +82,7 @@ private:
     void log_approximations(bool has_dropped_time);
 
     OozeWorldDef def_;
-    double put_off_ = 0; ///< seconds for which the GPU was not ready
+    double put_off_ = 0;                 ///< seconds for which the GPU was not ready
     double lead_ = 0, settled_lead_ = 0; ///< see lead(); `settled_lead_` is as of the last call that stepped
     std::optional<double> draw_delay_;   ///< empty until the host first sets one
     std::array<bool, 3> has_warned_{};

@@ -14,6 +14,9 @@ MAX_SHARED_BYTES = 16384
 # The library's slots that may hold depth, which WebGPU does not filter.
 NEAREST_SLOTS = ("scene_depth", "shadow_map", "host_color", "host_depth")
 UNIFORM_WORD = 1234567891
+# These kernels take most of a step, and run faster once the optimiser has unrolled their loops. The rest are translated
+# as they are written, which browsers compile many times faster.
+OPTIMISED = ("substep", "first_substep", "finish_substeps", "scatter", "gather", "slow_terms", "walls", "frame")
 STAGES = {"local_size_x": "comp", "gl_Position": "vert", "": "frag"}
 DECLARATION = re.compile(r"^@group\(0u\) @binding\((\d+)u\) (var(?:<.*?>)? (\w+) : (.*);)$", re.MULTILINE)
 
@@ -84,7 +87,15 @@ def shared_bytes(glsl: str) -> int:
     """Counts the scalars, vectors and arrays of them in shared memory, and a struct as 64 bytes."""
     total = 0
     for kind, sizes in re.findall(r"^shared (\w+) \w+((?:\[\d+\])*);", glsl, re.MULTILINE):
-        size = 4 if kind in ("float", "int", "uint", "bool") else 8 if kind.endswith("vec2") else 16 if "vec" in kind else 64
+        size = (
+            4
+            if kind in ("float", "int", "uint", "bool")
+            else 8
+            if kind.endswith("vec2")
+            else 16
+            if "vec" in kind
+            else 64
+        )
         for count in re.findall(r"\d+", sizes):
             size *= int(count)
         total += size
@@ -92,11 +103,14 @@ def shared_bytes(glsl: str) -> int:
 
 
 def translate_kernel(module: Path, names: list[str], tint: Path) -> str:
-    """For one of the library's kernels, whose slots have `names`."""
-    glsl, wgsl = through_tint(module, tint)
-    if strangers := set(resources_of(glsl).values()) - set(names):
+    """For one of the library's kernels, whose slots have `names`. The unoptimised module is beside `module`."""
+    glsl, wgsl = through_tint(module.with_suffix(".named.spv"), tint)
+    used = resources_of(glsl)
+    if strangers := set(used.values()) - set(names):
         raise SystemExit(f"{module.stem} has no slot for {', '.join(strangers)}, which only the optimiser removes")
-    slots = [names.index(name) for name in resources_of(glsl).values()]
+    if module.stem.removesuffix("_comp") in OPTIMISED:
+        wgsl = through_tint(module, tint)[1]
+    slots = [names.index(name) for name in used.values()]
     wgsl = rebind(wgsl, slots, {slot for slot, name in enumerate(names) if name in NEAREST_SLOTS})
     if (count := wgsl.count("var<storage")) > MAX_STORAGE_BUFFERS:
         raise SystemExit(f"{module.stem} binds {count} storage buffers, but WebGPU allows {MAX_STORAGE_BUFFERS}")
@@ -106,11 +120,10 @@ def translate_kernel(module: Path, names: list[str], tint: Path) -> str:
 
 
 def write_table(folder: Path, tint: Path, output: Path) -> None:
-    """Browsers compile the unoptimised modules many times faster."""
     kernels = [line.split() for line in (folder / "slots.txt").read_text(encoding="utf-8").splitlines()]
 
     def row_of(kernel: list[str]) -> str:
-        wgsl = translate_kernel(folder / f"{kernel[0].replace('.', '_')}.named.spv", kernel[1:], tint)
+        wgsl = translate_kernel(folder / f"{kernel[0].replace('.', '_')}.spv", kernel[1:], tint)
         return f'{{"{kernel[0]}", R"({wgsl})"}},\n'
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -49,7 +49,8 @@ export function addButtons(slimes: Slimes, signal: AbortSignal): void {
         elements.set(button, element);
         return element;
     };
-    for (const [id, buttons] of Object.entries(groups)) document.getElementById(id)?.replaceChildren(...buttons.map(elementOf));
+    for (const [id, buttons] of Object.entries(groups))
+        document.getElementById(id)?.replaceChildren(...buttons.map(elementOf));
     showStates();
     const press = (event: KeyboardEvent) => {
         const isForButton = event.code === "Space" && event.target instanceof HTMLButtonElement;

@@ -32,7 +32,12 @@ export class Camera {
         const forward = normalize(scale(back, -1));
         const right = normalize(cross(forward, [0, 1, 0]));
         const height = 0.33 / Math.min(aspect, 1) ** 0.7;
-        return { eye: add(this.#target, back), forward, right: scale(right, height * aspect), up: scale(cross(right, forward), height) };
+        return {
+            eye: add(this.#target, back),
+            forward,
+            right: scale(right, height * aspect),
+            up: scale(cross(right, forward), height),
+        };
     }
 }
 

@@ -55,6 +55,10 @@ export class Controls {
         addEventListener("blur", forget, { signal });
     }
 
+    get isInUse(): boolean {
+        return this.#keys.size + this.#pointers.size > 0;
+    }
+
     /** Where the player wants the slime to go. The length is up to 1. */
     get direction(): Vector {
         let sum: Vector = [0, 0, 0];
@@ -72,7 +76,10 @@ export class Controls {
     #press(id: number, { x, y }: Pointer): void {
         const ray = this.#camera.rayThrough(x, y);
         const { body, point } = this.#slimes.world.castRay(this.#camera.view.eye, ray, 30);
-        const grip = body instanceof Goo ? { goo: body, point: add(point, ray, 0.02), from: [x, y] as [number, number] } : undefined;
+        const grip =
+            body instanceof Goo
+                ? { goo: body, point: add(point, ray, 0.02), from: [x, y] as [number, number] }
+                : undefined;
         this.#pointers.set(id, { x, y, grip });
     }
 

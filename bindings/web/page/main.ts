@@ -1,81 +1,45 @@
-// Takes the best path that the browser has, and keeps it running. "?path=webgl" or "?path=webgpu" chooses one.
-import { GpuError, load, requestDevice } from "ooze";
-import { addButtons } from "./buttons.js";
+// Plays at once on WebGL 2, and moves to WebGPU when that has compiled its kernels. "?path=webgl" stays on WebGL 2, and
+// "?path=webgpu" takes a software device too.
+import { load, requestDevice } from "ooze";
 import { Camera } from "./camera.js";
-import { Controls } from "./controls.js";
-import { Pace } from "./pace.js";
-import type { Renderer } from "./renderer.js";
-import { Slimes } from "./slimes.js";
-import type { Vector } from "./vectors.js";
-
-/** What outlives a lost device. */
-interface Kept {
-    material: Slimes["material"];
-    color: Slimes["color"];
-    center?: Vector;
-}
+import { Game, type Path } from "./game.js";
+import { openWebGl } from "./webgl.js";
 
 const status = document.getElementById("status") as HTMLElement;
+const wanted = new URLSearchParams(location.search).get("path");
 const camera = new Camera();
-let devicesLost = 0;
+let note = "";
 
-async function start(kept: Kept): Promise<void> {
-    const wanted = new URLSearchParams(location.search).get("path");
-    const device = wanted === "webgl" || devicesLost > 1 ? null : await requestDevice(wanted === "webgpu").catch(() => null);
+const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
+
+async function webGlPath(): Promise<Path> {
     const canvas = document.createElement("canvas");
-    document.querySelector("canvas")?.remove();
-    document.body.prepend(canvas);
+    const [ooze, renderer] = await Promise.all([load(), openWebGl(canvas)]);
+    const name = `WebGL 2: simulated on ${ooze.threads} thread${ooze.threads > 1 ? "s" : ""} of the CPU`;
+    return { name, canvas, ooze, renderer, device: null };
+}
+
+async function webGpuPath(): Promise<Path | null> {
+    const device = await requestDevice(wanted === "webgpu");
+    if (!device) return null;
+    note = " · preparing WebGPU";
+    const canvas = document.createElement("canvas");
     const [ooze, renderer] = await Promise.all([
-        load({ device: device ?? undefined }),
-        device
-            ? import("./webgpu.js").then((module) => module.openWebGpu(canvas, device))
-            : import("./webgl.js").then((module) => module.openWebGl(canvas)),
-    ] satisfies [unknown, Promise<Renderer>]);
-    const threads = `${ooze.threads} thread${ooze.threads > 1 ? "s" : ""}`;
-    const path = device ? "WebGPU: simulated and ray-traced on the GPU" : `WebGL 2: simulated on ${threads} of the CPU`;
+        load({ device, lazy: device.adapterInfo.isFallbackAdapter }),
+        import("./webgpu.js").then((module) => module.openWebGpu(canvas, device)),
+    ]);
+    return { name: "WebGPU: simulated and ray-traced on the GPU", canvas, ooze, renderer, device };
+}
 
-    const slimes = Object.assign(new Slimes(ooze, device ? "gpu" : "cpu"), { material: kept.material, color: kept.color });
-    slimes.reset(kept.center);
-    const running = new AbortController();
-    const controls = new Controls(canvas, slimes, camera, running.signal);
-    addButtons(slimes, running.signal);
+function play(path: Path, before?: Game): Game {
+    const report = (text: string) => {
+        status.textContent = text + note;
+    };
+    const game = new Game(path, camera, report, before);
+    game.lost.catch(fail);
     // For the browser's console, and for tests.
-    Object.assign(globalThis, { slimes, camera, device });
-
-    let center = slimes.center;
-    const restart = () => {
-        if (running.signal.aborted) return;
-        running.abort();
-        ++devicesLost;
-        status.textContent = "The GPU was lost. Starting again…";
-        slimes.world.close();
-        device?.destroy();
-        start({ material: slimes.material, color: slimes.color, center: [center[0], center[1] + 0.2, center[2]] }).catch(fail);
-    };
-    device?.lost.then(restart);
-
-    const pace = new Pace();
-    const frame = (now: number) => {
-        if (running.signal.aborted) return;
-        try {
-            if (renderer.isReady) {
-                const seconds = pace.startFrame(now, canvas);
-                slimes.step(seconds, controls.direction, pace.budgetMs);
-                center = slimes.center;
-                camera.follow(center, seconds, canvas.width / canvas.height);
-                renderer.draw(slimes, camera.view, seconds);
-                pace.endFrame((rate) => {
-                    const particles = slimes.goos.reduce((sum, goo) => sum + goo.state.particleCount, 0);
-                    status.textContent = `${path} · ${particles.toLocaleString()} particles · ${rate.toFixed(0)} frames a second`;
-                });
-            }
-            requestAnimationFrame(frame);
-        } catch (error) {
-            if (error instanceof GpuError) restart();
-            else fail(error);
-        }
-    };
-    requestAnimationFrame(frame);
+    Object.assign(globalThis, { slimes: game.slimes, camera, device: path.device });
+    return game;
 }
 
 function fail(error: unknown): void {
@@ -83,4 +47,21 @@ function fail(error: unknown): void {
     console.error(error);
 }
 
-start({ material: "slime", color: "teal" }).catch(fail);
+async function main(): Promise<void> {
+    const mostTries = wanted === "webgl" ? 0 : 3;
+    const floor = await webGlPath();
+    let game = play(floor);
+    for (let tries = 0; tries < mostTries; ++tries) {
+        const better = await webGpuPath().catch(() => null);
+        note = "";
+        if (better) {
+            while (game.controls.isInUse) await sleep(100);
+            game = play(better, game);
+            await game.lost;
+            game = play(floor, game);
+        }
+        await sleep(1000); // a browser that has just started, or lost its GPU, may have no adapter yet
+    }
+}
+
+main().catch(fail);

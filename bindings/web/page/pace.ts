@@ -2,8 +2,7 @@ const finestScale = Math.min(1, 1.5 / devicePixelRatio);
 
 /** Keeps the frame rate: goo has a time budget, and the picture has as many pixels as the GPU can draw. */
 export class Pace {
-    /** For one step of the goo. A frame of 60 Hz must also hold its mesh, and the browser's own work. */
-    readonly budgetMs = 6;
+    #frames = 0;
     /** The fraction of the screen's pixels, along each axis. */
     #scale = finestScale;
     #smoothReports = 0;
@@ -12,10 +11,16 @@ export class Pace {
     #intervals: number[] = [];
     #busyMs = 0;
 
+    /** For one step of the goo, in a frame of 60 Hz that also holds its mesh. There is none while code is being optimised. */
+    get budgetMs(): number {
+        return this.#frames > 45 ? 7 : 0;
+    }
+
     /** Sizes the canvas, and returns the seconds to simulate. Time in which the tab was hidden is left out. */
     startFrame(now: number, canvas: HTMLCanvasElement): number {
         const interval = this.#lastFrame > 0 ? now - this.#lastFrame : 0;
         this.#lastFrame = now;
+        ++this.#frames;
         this.#frameStart = performance.now();
         this.#intervals.push(interval);
         const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
@@ -32,7 +37,8 @@ export class Pace {
         if (this.#intervals.reduce((sum, interval) => sum + interval) < 500) return;
         const median = this.#intervals.sort((a, b) => a - b)[(count - 1) >> 1];
         // Fewer pixels help only if it is not the CPU that is late.
-        if (count > 2 && median > 22 && this.#busyMs / count < 0.6 * median) this.#scale = Math.max(0.85 * this.#scale, 0.4);
+        if (count > 2 && median > 22 && this.#busyMs / count < 0.6 * median)
+            this.#scale = Math.max(0.85 * this.#scale, 0.4);
         this.#smoothReports = median < 18 ? this.#smoothReports + 1 : 0;
         if (this.#smoothReports % 20 === 19) this.#scale = Math.min(this.#scale / 0.85, finestScale);
         report(1000 / Math.max(median, 1));

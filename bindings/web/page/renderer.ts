@@ -13,7 +13,10 @@ export interface Renderer {
 export function frameWords(view: View, previous: View, width: number, height: number, jitter = [0, 0]): number[] {
     const vectors = [view, previous].flatMap(({ eye, forward, right, up }) => [eye, forward, right, up]);
     return [
-        ...[...vectors, sun.toward, sun.right, sun.up, sun.irradiance, meanSky].flatMap((vector) => [...vector, sun.reach]),
+        ...[...vectors, sun.toward, sun.right, sun.up, sun.irradiance, meanSky].flatMap((vector) => [
+            ...vector,
+            sun.reach,
+        ]),
         ...[width, height, ...jitter],
         ...boxes.flatMap(({ center, size, texture }) => [...center, textureNames.indexOf(texture), ...size, 0]),
     ];

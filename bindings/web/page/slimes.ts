@@ -42,7 +42,9 @@ export class Slimes {
     reset(position: Vector = [0, 0.5, 0.2]): void {
         if (this.#tap) this.toggleTap();
         for (const goo of this.goos) goo.destroy();
-        this.goos = [this.world.addGoo({ position, volume, maxVolume: 2 * volume, eyes: true, bubbles: 14, ...this.#look() })];
+        this.goos = [
+            this.world.addGoo({ position, volume, maxVolume: 2 * volume, eyes: true, bubbles: 14, ...this.#look() }),
+        ];
     }
 
     restyle(): void {
@@ -72,13 +74,18 @@ export class Slimes {
 
     toggleTap(): void {
         this.#tap?.destroy();
-        this.#tap = this.#tap ? null : this.world.addTap({ goo: this.goos[0], position: spout, radius: 0.035, velocity: [0, -0.9, 0] });
+        this.#tap = this.#tap
+            ? null
+            : this.world.addTap({ goo: this.goos[0], position: spout, radius: 0.035, velocity: [0, -0.9, 0] });
     }
 
     /** `direction` has a length of up to 1. */
     step(seconds: number, direction: Vector, budgetMs: number): void {
         for (const [i, goo] of this.goos.entries()) {
-            const [x, , z] = i > 0 && this.#isGathering ? limit(subtract(this.center, goo.state.center), 0.4).map((part) => 2.5 * part) : direction;
+            const [x, , z] =
+                i > 0 && this.#isGathering
+                    ? limit(subtract(this.center, goo.state.center), 0.4).map((part) => 2.5 * part)
+                    : direction;
             // A command wakes goo, so only a change is sent.
             if (this.#commands.get(goo) !== `${x} ${z}`) goo.move([speed * x, 0, speed * z]);
             this.#commands.set(goo, `${x} ${z}`);

@@ -8,7 +8,20 @@ import { fetchText, loadTextures, textureSide } from "./yard.js";
 const shadowSide = 1024;
 /** As kBubbles in goo.frag. */
 const bubbleCount = 16;
-const shaderFiles = ["frame.glsl", "yard.glsl", "goo_light.glsl", "../ooze/ooze_goo.glsl", "screen.vert", "yard.frag", "goo.vert", "goo.frag", "caustic.vert", "caustic.frag", "eye.vert", "eye.frag"];
+const shaderFiles = [
+    "frame.glsl",
+    "yard.glsl",
+    "goo_light.glsl",
+    "../ooze/ooze_goo.glsl",
+    "screen.vert",
+    "yard.frag",
+    "goo.vert",
+    "goo.frag",
+    "caustic.vert",
+    "caustic.frag",
+    "eye.vert",
+    "eye.frag",
+];
 
 interface Assets {
     sources: Record<string, string>;
@@ -21,11 +34,15 @@ class Program {
     readonly #locations = new Map<string, WebGLUniformLocation | null>();
 
     constructor(gl: WebGL2RenderingContext, sources: Record<string, string>, vertex: string, fragment: string) {
-        const expand = (name: string): string => sources[name].replace(/^#include "(.*)"$/gm, (_, file) => expand(file));
+        const expand = (name: string): string =>
+            sources[name].replace(/^#include "(.*)"$/gm, (_, file) => expand(file));
         this.#gl = gl;
         this.#handle = gl.createProgram();
         let log = "";
-        for (const [type, name] of [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]] as const) {
+        for (const [type, name] of [
+            [gl.VERTEX_SHADER, vertex],
+            [gl.FRAGMENT_SHADER, fragment],
+        ] as const) {
             const shader = gl.createShader(type);
             if (!shader) continue;
             gl.shaderSource(shader, expand(name));
@@ -100,11 +117,30 @@ class Passes {
         this.#meshes = Array.from({ length: ballCount }, () => new MeshBuffers(gl));
         gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
         gl.bindTexture(gl.TEXTURE_2D_ARRAY, gl.createTexture());
-        gl.texStorage3D(gl.TEXTURE_2D_ARRAY, images[0].length, gl.SRGB8_ALPHA8, textureSide, textureSide, images.length);
+        gl.texStorage3D(
+            gl.TEXTURE_2D_ARRAY,
+            images[0].length,
+            gl.SRGB8_ALPHA8,
+            textureSide,
+            textureSide,
+            images.length,
+        );
         gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
         for (const [layer, levels] of images.entries()) {
             for (const [level, image] of levels.entries())
-                gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, level, 0, 0, layer, image.width, image.width, 1, gl.RGBA, gl.UNSIGNED_BYTE, image);
+                gl.texSubImage3D(
+                    gl.TEXTURE_2D_ARRAY,
+                    level,
+                    0,
+                    0,
+                    layer,
+                    image.width,
+                    image.width,
+                    1,
+                    gl.RGBA,
+                    gl.UNSIGNED_BYTE,
+                    image,
+                );
         }
         const shadowMap = gl.createTexture();
         gl.activeTexture(gl.TEXTURE1);
@@ -119,7 +155,12 @@ class Passes {
 
     draw(slimes: Slimes, view: View): void {
         const gl = this.#gl;
-        const goos = slimes.goos.map((goo, i) => ({ goo, state: goo.state, mesh: goo.mesh(), buffers: this.#meshes[i] }));
+        const goos = slimes.goos.map((goo, i) => ({
+            goo,
+            state: goo.state,
+            mesh: goo.mesh(),
+            buffers: this.#meshes[i],
+        }));
         const words = new Float32Array(frameBytes / 4);
         const balls = goos.flatMap(({ state: { min, max, color }, mesh }) => [
             ...[...mesh.info.center, Math.cbrt((max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2])) / 2],
@@ -136,7 +177,9 @@ class Passes {
         for (const { state, mesh, buffers } of goos) {
             buffers.fill(mesh);
             for (const isBent of [0, 1]) {
-                this.#programs.caustic.use({ lens: [mesh.info.ior, mesh.info.scattering, Math.max(state.min[1] - 0.3, 0), isBent] });
+                this.#programs.caustic.use({
+                    lens: [mesh.info.ior, mesh.info.scattering, Math.max(state.min[1] - 0.3, 0), isBent],
+                });
                 buffers.draw();
             }
         }
@@ -163,7 +206,9 @@ class Passes {
     #drawEye(eye: Eye): void {
         const vertices = 6 * 16 * 16; // see eye.vert
         this.#gl.bindVertexArray(null);
-        this.#programs.eye.use({ eye: [...eye.position, eye.openness, ...eye.orientation, ...eye.radii, 0, ...eye.pupil, 0, 0] });
+        this.#programs.eye.use({
+            eye: [...eye.position, eye.openness, ...eye.orientation, ...eye.radii, 0, ...eye.pupil, 0, 0],
+        });
         this.#gl.drawArrays(this.#gl.TRIANGLES, 0, vertices);
     }
 }

@@ -10,7 +10,16 @@ const passNames = ["sun_map", "sky_map", "surfaces", "compose", "present"] as co
 const imageNames = ["depth", "ambient", "direct", "color", "motion", "history", "nextHistory"] as const;
 const usage = { copyDestination: 2, sampled: 4, storage: 8, attachment: 16, uniform: 64, bufferDestination: 8 };
 /** The Halton sequence in the bases 2 and 3, in pixels. */
-const jitters = [[0.01, -0.17], [-0.25, 0.17], [0.25, -0.39], [-0.38, -0.06], [0.13, 0.28], [-0.13, -0.28], [0.38, 0.06], [-0.44, 0.39]];
+const jitters = [
+    [0.01, -0.17],
+    [-0.25, 0.17],
+    [0.25, -0.39],
+    [-0.38, -0.06],
+    [0.13, 0.28],
+    [-0.13, -0.28],
+    [0.38, 0.06],
+    [-0.44, 0.39],
+];
 
 type Pipelines = Record<(typeof passNames)[number], GPUComputePipeline>;
 type Images = Record<(typeof imageNames)[number], GPUTexture>;
@@ -35,7 +44,13 @@ class WebGpuRenderer implements Renderer {
         this.#pipelines = pipelines;
         context.configure({ device, format: "rgba8unorm", usage: usage.storage });
         this.#frame = device.createBuffer({ size: frameBytes, usage: usage.uniform | usage.bufferDestination });
-        this.#sampler = device.createSampler({ addressModeU: "repeat", addressModeV: "repeat", magFilter: "linear", minFilter: "linear", mipmapFilter: "linear" });
+        this.#sampler = device.createSampler({
+            addressModeU: "repeat",
+            addressModeV: "repeat",
+            magFilter: "linear",
+            minFilter: "linear",
+            mipmapFilter: "linear",
+        });
         this.#textures = device.createTexture({
             size: [textureSide, textureSide, images.length],
             mipLevelCount: images[0].length,
@@ -44,7 +59,11 @@ class WebGpuRenderer implements Renderer {
         });
         for (const [layer, levels] of images.entries()) {
             for (const [mipLevel, source] of levels.entries())
-                device.queue.copyExternalImageToTexture({ source }, { texture: this.#textures, mipLevel, origin: [0, 0, layer] }, [source.width, source.width]);
+                device.queue.copyExternalImageToTexture(
+                    { source },
+                    { texture: this.#textures, mipLevel, origin: [0, 0, layer] },
+                    [source.width, source.width],
+                );
         }
         this.#sunMap = this.#image(1024, 1024, "r32float");
         this.#skyMap = this.#image(256, 128, "rgba16float");
@@ -60,17 +79,32 @@ class WebGpuRenderer implements Renderer {
         const images = this.#imagesFor(world.ooze, width, height);
         const previous = this.#previous ?? view;
         const jitter = jitters[this.#pictures % jitters.length];
-        this.#device.queue.writeBuffer(this.#frame, 0, new Float32Array(frameWords(view, previous, width, height, jitter)));
+        this.#device.queue.writeBuffer(
+            this.#frame,
+            0,
+            new Float32Array(frameWords(view, previous, width, height, jitter)),
+        );
         if (this.#pictures++ === 0) {
             this.#run("sun_map", this.#sunMap, { 2: this.#sunMap });
             this.#run("sky_map", this.#skyMap, { 1: this.#textures, 2: this.#skyMap });
         }
-        this.#run("surfaces", target, { 1: this.#textures, 2: images.depth, 3: images.ambient, 4: images.direct, 5: images.motion });
+        this.#run("surfaces", target, {
+            1: this.#textures,
+            2: images.depth,
+            3: images.ambient,
+            4: images.direct,
+            5: images.motion,
+        });
         const sunRow = (axis: typeof sun.up, gain: number, constant: number): [typeof sun.up, number] => [
             scale(axis, gain / sun.reach),
             constant + (gain * dot(axis, view.eye)) / sun.reach,
         ];
-        const sunMatrix = matrixOf([sunRow(sun.right, 1, 0), sunRow(sun.up, 1, 0), sunRow(sun.toward, 0.5, 0.5), [[0, 0, 0], 1]]);
+        const sunMatrix = matrixOf([
+            sunRow(sun.right, 1, 0),
+            sunRow(sun.up, 1, 0),
+            sunRow(sun.toward, 0.5, 0.5),
+            [[0, 0, 0], 1],
+        ]);
         const def: ViewDef = {
             ...{ width, height, jitter, seconds, reversedDepth: true },
             eye: view.eye,
@@ -82,13 +116,25 @@ class WebGpuRenderer implements Renderer {
             lights: [{ kind: "sun", direction: scale(sun.toward, -1), intensity: sun.irradiance, shadowCount: 1 }],
             shadows: [{ clipFromEye: sunMatrix, area: [0, 0, 1, 1] }],
             shadowMap: this.#sunMap,
-            ...{ color: images.color, outColor: images.color, depth: images.depth, outDepth: images.depth, outMotion: images.motion },
+            ...{
+                color: images.color,
+                outColor: images.color,
+                depth: images.depth,
+                outDepth: images.depth,
+                outMotion: images.motion,
+            },
         };
         world.drawAmbient(def, images.ambient);
         world.drawShadows(def, 0, images.direct);
         this.#run("compose", target, { 1: images.ambient, 2: images.direct, 3: images.color });
         world.draw(def);
-        this.#run("present", target, { 1: images.color, 2: images.motion, 3: images.history, 4: images.nextHistory, 5: target });
+        this.#run("present", target, {
+            1: images.color,
+            2: images.motion,
+            3: images.history,
+            4: images.nextHistory,
+            5: target,
+        });
         [images.history, images.nextHistory] = [images.nextHistory, images.history];
         this.#previous = view;
         ++this.#unfinished;
@@ -106,22 +152,30 @@ class WebGpuRenderer implements Renderer {
             ooze.release(image);
             image.destroy();
         }
-        const entries = imageNames.map((name) => [name, this.#image(width, height, name === "depth" ? "r32float" : "rgba16float")]);
+        const entries = imageNames.map((name) => [
+            name,
+            this.#image(width, height, name === "depth" ? "r32float" : "rgba16float"),
+        ]);
         this.#images = Object.fromEntries(entries) as Images;
         return this.#images;
     }
 
     /** Slot 0 is the frame's block, if the pass has it. A slot's binding is 3 times its number, and its sampler's the next. */
     #run(name: keyof Pipelines, over: GPUTexture, slots: Record<number, GPUTexture>): void {
-        const entries: GPUBindGroupEntry[] = name === "compose" ? [] : [{ binding: 0, resource: { buffer: this.#frame } }];
+        const entries: GPUBindGroupEntry[] =
+            name === "compose" ? [] : [{ binding: 0, resource: { buffer: this.#frame } }];
         for (const [slot, texture] of Object.entries(slots)) {
             entries.push({ binding: 3 * Number(slot), resource: texture.createView() });
-            if (texture === this.#textures || texture === this.#images?.history) entries.push({ binding: 3 * Number(slot) + 1, resource: this.#sampler });
+            if (texture === this.#textures || texture === this.#images?.history)
+                entries.push({ binding: 3 * Number(slot) + 1, resource: this.#sampler });
         }
         const encoder = this.#device.createCommandEncoder();
         const pass = encoder.beginComputePass();
         pass.setPipeline(this.#pipelines[name]);
-        pass.setBindGroup(0, this.#device.createBindGroup({ layout: this.#pipelines[name].getBindGroupLayout(0), entries }));
+        pass.setBindGroup(
+            0,
+            this.#device.createBindGroup({ layout: this.#pipelines[name].getBindGroupLayout(0), entries }),
+        );
         pass.dispatchWorkgroups(Math.ceil(over.width / 8), Math.ceil(over.height / 8));
         pass.end();
         this.#device.queue.submit([encoder.finish()]);
@@ -134,5 +188,10 @@ export async function openWebGpu(canvas: HTMLCanvasElement, device: GPUDevice): 
         return [label, await device.createComputePipelineAsync({ label, layout: "auto", compute: { module } })];
     };
     const [pipelines, images] = await Promise.all([Promise.all(passNames.map(compile)), loadTextures()]);
-    return new WebGpuRenderer(canvas.getContext("webgpu") as GPUCanvasContext, device, Object.fromEntries(pipelines), images);
+    return new WebGpuRenderer(
+        canvas.getContext("webgpu") as GPUCanvasContext,
+        device,
+        Object.fromEntries(pipelines),
+        images,
+    );
 }

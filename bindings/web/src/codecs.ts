@@ -12,7 +12,12 @@ export interface Codec {
 }
 
 type Shape = (string | number)[];
-type TypedArrayClass = Float32ArrayConstructor | Float64ArrayConstructor | Uint32ArrayConstructor | Uint16ArrayConstructor | Uint8ArrayConstructor;
+type TypedArrayClass =
+    | Float32ArrayConstructor
+    | Float64ArrayConstructor
+    | Uint32ArrayConstructor
+    | Uint16ArrayConstructor
+    | Uint8ArrayConstructor;
 type Element = Codec & { Array: TypedArrayClass };
 type Access = "Float32" | "Float64" | "Int32" | "Uint32" | "Uint16" | "Uint8";
 
@@ -27,7 +32,11 @@ export function argumentOf(codec: Codec, call: Call, value: unknown, name: strin
     return address;
 }
 
-function scalar(access: Access, encode: (call: Call, value: unknown, name: string) => number, decode = (value: number, _: Call): unknown => value): Codec {
+function scalar(
+    access: Access,
+    encode: (call: Call, value: unknown, name: string) => number,
+    decode = (value: number, _: Call): unknown => value,
+): Codec {
     const [set, get] = [`set${access}`, `get${access}`] as const;
     return {
         size: Number(access.replace(/\D/g, "")) / 8,
@@ -126,7 +135,10 @@ export function vector(element: Codec, count: number): Codec {
 }
 
 function countOf(call: Call, shape: Shape): number {
-    return shape.reduce<number>((count, axis) => count * (typeof axis === "number" ? axis : (call.sizes[axis] ?? 1)), 1);
+    return shape.reduce<number>(
+        (count, axis) => count * (typeof axis === "number" ? axis : (call.sizes[axis] ?? 1)),
+        1,
+    );
 }
 
 /** Checks a flat array's length against its shape, and notes an axis that is not yet known. */
@@ -271,7 +283,8 @@ export function struct(bytesInAll: number, rows: [string, number, Codec][], opti
 export function noteSizes(call: Call, name: string, value: unknown): void {
     if ((name === "width" || name === "height") && typeof value === "number") call.sizes[name] = value;
     if (name !== "counts" || value === undefined) return;
-    for (const [axis, count] of Array.from(itemsOf(value, name)).entries()) call.sizes[`counts[${axis}]`] = Number(count);
+    for (const [axis, count] of Array.from(itemsOf(value, name)).entries())
+        call.sizes[`counts[${axis}]`] = Number(count);
 }
 
 /** A definition whose other settings come from the body that the call is for. */

@@ -45,7 +45,9 @@ export function readMesh(goo: Goo, detail: MeshDetail, origin: ArrayLike<number>
         const restPositions = stream(meshDef.rest_positions);
         const faceCoordinates = stream(meshDef.face_coordinates);
         const indices = stream(meshDef.indices, 3 * info.triangleCount);
-        call.ooze.check(call.ooze.wasm._ooze_goo_write_mesh(goo.world.address, argumentOf(id("Goo"), call, goo, "goo"), def));
+        call.ooze.check(
+            call.ooze.wasm._ooze_goo_write_mesh(goo.world.address, argumentOf(id("Goo"), call, goo, "goo"), def),
+        );
         return {
             positions: positions(),
             normals: normals(),

@@ -12,6 +12,8 @@ export interface LoadOptions {
     device?: GPUDevice;
     /** Whether the CPU solver uses threads. By default it does if the page is cross-origin isolated and has no `device`. */
     threads?: boolean;
+    /** Compiles each GPU kernel at its first use, which stalls the GPU. By default `load` waits for all, which can take many seconds. */
+    lazy?: boolean;
 }
 
 /** One instance of the library, which any number of worlds may share. */
@@ -26,12 +28,12 @@ export class Ooze {
     readonly #textures = new Map<GPUTexture, bigint>();
 
     /** @internal */
-    constructor(wasm: Wasm, threads: number, hasDevice: boolean) {
+    constructor(wasm: Wasm, threads: number, { device, lazy }: LoadOptions) {
         this.wasm = wasm;
         this.threads = threads;
         this.#view = new DataView(wasm.wasmMemory.buffer);
-        if (!hasDevice) return;
-        this.runner = wasm._ooze_web_open_runner();
+        if (!device) return;
+        this.runner = wasm._ooze_web_open_runner(Number(lazy ?? false));
         if (this.runner === 0) throw new GpuError(wasm.UTF8ToString(wasm._ooze_webgpu_last_error()));
     }
 
@@ -85,7 +87,9 @@ export async function load(options: LoadOptions = {}): Promise<Ooze> {
           : import("./ooze_plain.js"));
     const wasm = await instantiate({ preinitializedWebGPUDevice: options.device });
     const threads = hasThreads ? Math.min(navigator.hardwareConcurrency, mostThreads) : 1;
-    return new Ooze(wasm, threads, options.device !== undefined);
+    const ooze = new Ooze(wasm, threads, options);
+    while (options.device && wasm._ooze_web_kernels_compiling() > 0) await new Promise((wake) => setTimeout(wake, 50));
+    return ooze;
 }
 
 /** Opens a WebGPU device that Ooze can use, or gives null if the browser has none. A software device counts only if asked for. */

@@ -84,7 +84,8 @@ export class WorldBase {
             const result = this.ooze.wasm[`_${name}`](this.address, ...given);
             if (form === "flag") return result !== 0;
             this.ooze.check(result);
-            if (output && form === "list") return readItems(output, call, call.pointerAt(made), call.pointerAt(made + 4));
+            if (output && form === "list")
+                return readItems(output, call, call.pointerAt(made), call.pointerAt(made + 4));
             return output?.read(call, made);
         });
     }
@@ -108,7 +109,9 @@ export class WorldBase {
 
     /** @internal The name of a body's class, and its OozeBodyKind. */
     kindOfBody(value: unknown, name: string): [string, number] {
-        const found = Object.entries(bodyKinds).find(([kind]) => kind in this.#classes && value instanceof this.#classes[kind]);
+        const found = Object.entries(bodyKinds).find(
+            ([kind]) => kind in this.#classes && value instanceof this.#classes[kind],
+        );
         if (!found) throw refusal(name, value, "a body");
         return found;
     }

@@ -22,7 +22,11 @@ test("goo falls freely, and its mesh holds its volume", () => {
     let volume = 0;
     for (let i = 0; i < indices.length; i += 3) {
         const [a, b, c] = [0, 1, 2].map((k) => positions.subarray(3 * indices[i + k]));
-        volume += (a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0])) / 6;
+        volume +=
+            (a[0] * (b[1] * c[2] - b[2] * c[1]) +
+                a[1] * (b[2] * c[0] - b[0] * c[2]) +
+                a[2] * (b[0] * c[1] - b[1] * c[0])) /
+            6;
     }
     near(volume, 0.05, 0.0015);
     assert.equal(normals.length, 3 * info.vertexCount);
@@ -37,7 +41,10 @@ test("threads give the same run", async () => {
 
 test("events and rays give the bodies themselves", () => {
     const mesh = { positions: [-2, 1, -2, -2, 1, 3, 3, 1, -2], indices: new Uint32Array([0, 1, 2]) };
-    const [world, [shelf, soft]] = worldAfter(0, (made) => [made.addCollider({ mesh }), made.addSoftBody({ box: [0.2, 0.2, 0.2], position: [0, 1.5, 0] })]);
+    const [world, [shelf, soft]] = worldAfter(0, (made) => [
+        made.addCollider({ mesh }),
+        made.addSoftBody({ box: [0.2, 0.2, 0.2], position: [0, 1.5, 0] }),
+    ]);
     const events = Array.from({ length: 40 }, () => world.step(1 / 60) ?? world.events).flat();
     const landed = events.find((event) => event.kind === "landed");
     assert.ok(landed.body === soft && landed.other === shelf);
@@ -55,7 +62,10 @@ test("a crawler finds its way, and images and lists are taken", () => {
     near(crawler.state.root[0], 1, 0.2);
     const sheet = world.addSheet({ pixels: new Uint8Array(4 * 8 * 6).fill(255), width: 8, height: 6 });
     assert.deepEqual(world.addSprite({ sheet, flip: [true, false] }).state.flip, [true, false]);
-    assert.throws(() => world.addTexture(new Uint8Array(12), 2, 2), /pixels has 12 values but must have 2 times 2 times 4/);
+    assert.throws(
+        () => world.addTexture(new Uint8Array(12), 2, 2),
+        /pixels has 12 values but must have 2 times 2 times 4/,
+    );
 });
 
 test("a world and a body are saved and loaded", () => {

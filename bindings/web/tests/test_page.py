@@ -161,7 +161,7 @@ def test_goo_falls_and_rests_on_webgpu(visit):
         const device = await requestDevice(true);
         const heights = [];
         for (const backend of ["cpu", "gpu"]) {
-            const world = new World(await load({ device }), { backend, cellSize: 0.09, sleep: false });
+            const world = new World(await load({ device, lazy: true }), { backend, cellSize: 0.09, sleep: false });
             const goo = world.addGoo({ position: [0, 0.4, 0] });
             while (world.stats.steps < 50) {
                 world.step(1 / 60);
@@ -178,11 +178,11 @@ def test_goo_falls_and_rests_on_webgpu(visit):
 @full_size
 def test_webgpu_draws_and_survives_a_lost_device(visit):
     page = visit("?path=webgpu")
-    until(page, "slimes.goos[0].state.grounded", 1500)
-    assert "WebGPU" in page.inner_text("#status")
+    is_on_webgpu = "device && document.body.innerText.includes('WebGPU:')"
+    until(page, f"{is_on_webgpu} && slimes.goos[0].state.grounded", 1500)
     assert is_teal(color_of_slime(page, "rest"))
     page.set_viewport_size({"width": 560, "height": 480})
     steps(page, 4, 300)
     page.evaluate("globalThis.lost = device; device.destroy()")
-    until(page, "device !== lost && slimes.goos[0].state.grounded", 1500)
+    until(page, f"device !== lost && {is_on_webgpu} && slimes.goos[0].state.grounded", 1500)
     assert is_teal(color_of_slime(page, "again"))

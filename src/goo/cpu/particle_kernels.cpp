@@ -149,7 +149,9 @@ SHARED Real spread(Real values, int part, int period) {
     // WebAssembly would work out a table's bytes at run time.
     if constexpr (kLanes == 4) {
         const int lane = part & (period - 1);
-        return lane == 0 ? hn::Broadcast<0>(values.v) : lane == 1 ? hn::Broadcast<1>(values.v) : hn::Broadcast<2>(values.v);
+        return lane == 0   ? hn::Broadcast<0>(values.v)
+               : lane == 1 ? hn::Broadcast<1>(values.v)
+                           : hn::Broadcast<2>(values.v);
     }
     const auto group = hn::ShiftRight<2>(hn::Iota(Ints(), part * kLanes));
     return hn::TableLookupLanes(values.v, hn::IndicesFromVec(Floats(), hn::And(group, hn::Set(Ints(), period - 1))));

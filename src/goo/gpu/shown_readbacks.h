@@ -24,7 +24,9 @@ public:
 
     /// Fetches the newest read-back that is at least `min_age` steps old, and drops the older ones.
     std::optional<ParticleStamp> take(gpu::Queue& queue, int min_age, Vector<Particle>& particles) {
-        const size_t count = std::ranges::count_if(readbacks_, [&](const Readback& any) { return any.age >= min_age && (min_age == 0 || queue.should_read(any.result)); });
+        const size_t count = std::ranges::count_if(readbacks_, [&](const Readback& any) {
+            return any.age >= min_age && (min_age == 0 || queue.should_read(any.result));
+        });
         if (count == 0) return {};
         const Readback newest = readbacks_[count - 1];
         readbacks_[count - 1].result = 0;

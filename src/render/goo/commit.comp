@@ -18,7 +18,8 @@ void commit(ivec2 pixel) {
     GooHit hit = unpack_hit(hits[index]);
     // A debug view draws around the goo as well.
     if (!is_in_picture(pixel) || (hit.kind == kNothing && view.debug == 0)) return;
-    imageStore(out_color, pixel, vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
+    imageStore(out_color, pixel,
+               vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
     if (hit.kind == kNothing || hit.kind == kInside) return;
     Ray ray = ray_through(pixel);
     imageStore(out_depth, pixel,

@@ -68,9 +68,8 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
     };
     const auto trace_bindings = gpu::join(volume_.surface(), view_buffers_.camera(def.out_depth));
     const auto splats = splats_.write_at(slot::splats);
-    const auto shade_bindings =
-        gpu::join(splats_.read_at(slot::splats), hits_.write_at(slot::hits),
-                  gpu::sample_image(slot::scene_color, def.out_color));
+    const auto shade_bindings = gpu::join(splats_.read_at(slot::splats), hits_.write_at(slot::hits),
+                                          gpu::sample_image(slot::scene_color, def.out_color));
     const int fewer_groups = max(divide_up(tiles, kMaxTilesInGroup), min(tiles, kGroupsToFillGpu));
 
     // The next three dispatches are independent, so the GPU can overlap them.
@@ -94,13 +93,12 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
         run("filter", shaders::narrow_range_comp, tiles, gpu::join(trace_bindings, splats));
     run("surface", shaders::surface_comp, fewer_groups,
         gpu::join(trace_bindings, volume_.bubbles(), volume_.points(), volume_.eyes(), volume_.flows(), splats,
-                  rings_.read_at(slot::rings), hits_.write_at(slot::hits),
-                  tiles_.write_at(slot::tiles),
+                  rings_.read_at(slot::rings), hits_.write_at(slot::hits), tiles_.write_at(slot::tiles),
                   view_buffers_.motion(def)));
     if (layer.has_overlaps) {
         run(nullptr, shaders::resolve_overlaps_comp, min(tiles, kGroupsToFillGpu),
-            gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits),
-                      splats, view_buffers_.motion(def)));
+            gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), hits_.write_at(slot::hits), splats,
+                      view_buffers_.motion(def)));
     }
     if (def.debug == OOZE_DEBUG_NONE) {
         const auto lit_bindings =
@@ -112,7 +110,8 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
                 gpu::join(lit_bindings, tiles_.write_at(slot::tiles)));
         }
         if (shares_rays) {
-            run("shade", shaders::shade_shared_comp, divide_up(tiles, 4), gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
+            run("shade", shaders::shade_shared_comp, divide_up(tiles, 4),
+                gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else if (layer.is_clear_and_marched && !layer.has_others) {
             run("shade", shaders::shade_clear_comp, tiles, gpu::join(lit_bindings, tiles_.read_at(slot::tiles)));
         } else {
@@ -131,8 +130,8 @@ void GooPass::draw_layer(const PatchLayout& patch_layout, const PatchLayer& laye
                       mold_values_.read_at(slot::mold_values)));
     }
     run("commit", shaders::commit_comp, min(tiles, kGroupsToFillGpu),
-        gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), splats, hits_.read_at(slot::hits), gpu::write_image(slot::out_color, def.out_color),
-                  gpu::write_image(slot::out_depth, def.out_depth)));
+        gpu::join(view_buffers_.constants(), tiles_.read_at(slot::tiles), splats, hits_.read_at(slot::hits),
+                  gpu::write_image(slot::out_color, def.out_color), gpu::write_image(slot::out_depth, def.out_depth)));
 }
 
 } // namespace ooze::render

@@ -88,6 +88,6 @@ void main() {
                             body.roughness);
     uvec2 under = hits[shaded_at(index_of(pixel))];
     hits[shaded_at(index_of(pixel))] = pack_color(vec4(mix(vec3(unpackHalf2x16(under.x), unpackHalf2x16(under.y).x),
-                                                  mix(view.fog_color, lit, fog_transmittance), color.a),
-                                              1.0));
+                                                           mix(view.fog_color, lit, fog_transmittance), color.a),
+                                                       1.0));
 }

@@ -19,7 +19,8 @@ void resolve(ivec2 pixel) {
     }
     splats[rank_at(pixel)] = 0u; // ready for the next layer; no other patch matches zero either
     if (view.has_motion != 0)
-        imageStore(out_motion, pixel, vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
+        imageStore(out_motion, pixel,
+                   vec4(unpackHalf2x16(hits[shaded_at(index)].x), unpackHalf2x16(hits[shaded_at(index)].y)));
 }
 
 void main() {

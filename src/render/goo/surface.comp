@@ -154,8 +154,9 @@ uint work_flags_of(GooHit hit, Ray ray, int lane) {
 
 void list_tile(TileCullResult cull_result, uint flags) {
     int place = atomicAdd(listed[2 * draw.parity + int((flags & kIsSlow) == 0u)], 1);
-    tile_rows[(flags & kIsSlow) != 0u ? place : draw.tiles - 1 - place].listed = ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0),
-                          cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
+    tile_rows[(flags & kIsSlow) != 0u ? place : draw.tiles - 1 - place].listed =
+        ivec2(cull_result.patch_number | ((flags & kIsMixed) == 0u ? kIsPlain : 0),
+              cull_result.first_pixel.x | cull_result.first_pixel.y << 16);
 }
 
 void main() {

@@ -12,7 +12,7 @@ layout(rgba16f) restrict uniform image2D picture;
 // form has (centre in its own axes, size).
 shared vec4 shapes[kParticleGroupSize];
 shared vec4 colors[kParticleGroupSize]; // w is a pixel's width as a fraction of the particle's
-shared int kept, listed[1]; // an array of one is uniform in WGSL
+shared int kept, listed[1];             // an array of one is uniform in WGSL
 // The lists that may hold a particle on this tile: in each grid, a row of two cells and the row above. Each entry is
 // (start in `order`, start in the concatenation of the lists).
 shared ivec2 lists[2 * kMaxGrids + 1];

@@ -6,7 +6,8 @@
 shared int sums[kParticleGroupSize];
 
 void main() {
-    int lane = int(gl_LocalInvocationIndex), run = large_particle_count == 0 ? 0 : drawn_emitter.end_cell / kParticleGroupSize + 1;
+    int lane = int(gl_LocalInvocationIndex),
+        run = large_particle_count == 0 ? 0 : drawn_emitter.end_cell / kParticleGroupSize + 1;
     int first = lane * run, end = min(first + run, drawn_emitter.end_cell + 1), sum = 0;
     for (int i = first; i < end; ++i) sum += cells[i];
     sums[lane] = sum;

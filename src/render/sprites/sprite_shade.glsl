@@ -107,8 +107,8 @@ void main() {
             continue;
         if (kind == kDropShadow) {
             if (kHasExtras) // so that the unoptimised kernel has no texels either
-            sum.kept *=
-                mix(vec3(1.0), shadow_of(card, crossing.spot, footprint, surface, source), cards[card].drop_shadow);
+                sum.kept *=
+                    mix(vec3(1.0), shadow_of(card, crossing.spot, footprint, surface, source), cards[card].drop_shadow);
             continue;
         }
 

@@ -14,7 +14,8 @@ vec3 radiance_of(Hit hit, vec3 origin, vec3 direction, float travelled) {
     }
     vec2 uv = 0.5 * in_sun_map(position) + 0.5, blur = vec2(0.9, 0.35) / vec2(textureSize(goo_shadows, 0));
     vec4 shadow = 0.25 * (textureLod(goo_shadows, uv + blur, 0.0) + textureLod(goo_shadows, uv - blur, 0.0) +
-                          textureLod(goo_shadows, uv + vec2(-blur.y, blur.x), 0.0) + textureLod(goo_shadows, uv + vec2(blur.y, -blur.x), 0.0));
+                          textureLod(goo_shadows, uv + vec2(-blur.y, blur.x), 0.0) +
+                          textureLod(goo_shadows, uv + vec2(blur.y, -blur.x), 0.0));
     if (uv != clamp(uv, 0.0, 1.0)) is_behind_goo = 0.0;
     return ambient + direct * (1.0 + is_behind_goo * (4.0 * shadow.rgb - shadow.a));
 }

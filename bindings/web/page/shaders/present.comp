@@ -9,7 +9,9 @@ layout(binding = 3) uniform sampler2D history;
 layout(binding = 4, rgba16f) writeonly uniform image2D next_history;
 layout(binding = 5, rgba8) writeonly uniform image2D screen;
 
-vec3 color_at(ivec2 pixel) { return displayed(texelFetch(color, clamp(pixel, ivec2(0), ivec2(picture.xy) - 1), 0).rgb); }
+vec3 color_at(ivec2 pixel) {
+    return displayed(texelFetch(color, clamp(pixel, ivec2(0), ivec2(picture.xy) - 1), 0).rgb);
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

@@ -16,8 +16,10 @@ void main() {
     Hit hit = trace(view.eye.xyz, direction);
     vec3 position = view.eye.xyz + direction * hit.distance, before = projected(previous, position - previous.eye.xyz);
     light_hit(hit, position, direction, 0.7 * hit.distance, ambient, direct);
-    imageStore(out_depth, pixel, vec4(hit.distance < kFar ? kNear / dot(position - view.eye.xyz, view.forward.xyz) : 0.0));
+    imageStore(out_depth, pixel,
+               vec4(hit.distance < kFar ? kNear / dot(position - view.eye.xyz, view.forward.xyz) : 0.0));
     imageStore(out_ambient, pixel, vec4(ambient, 1.0));
     imageStore(out_direct, pixel, vec4(direct, 1.0));
-    imageStore(out_motion, pixel, vec4(unjittered - (before.xy / before.z * vec2(0.5, -0.5) + 0.5) * picture.xy, 0.0, 0.0));
+    imageStore(out_motion, pixel,
+               vec4(unjittered - (before.xy / before.z * vec2(0.5, -0.5) + 0.5) * picture.xy, 0.0, 0.0));
 }

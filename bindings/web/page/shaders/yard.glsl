@@ -31,7 +31,8 @@ float openness_at(vec3 position, vec3 normal) {
         vec3 low = boxes[2 * i].xyz - 0.5 * boxes[2 * i + 1].xyz, high = low + boxes[2 * i + 1].xyz;
         float size = min(boxes[2 * i + 1].y, 0.5);
         float rise = dot(clamp(position + normal * 0.1, low, high) - position, normal);
-        open *= 1.0 - 0.5 * clamp(rise * 12.0, 0.0, 1.0) * exp(-2.5 * distance(clamp(position, low, high), position) / size);
+        open *= 1.0 -
+                0.5 * clamp(rise * 12.0, 0.0, 1.0) * exp(-2.5 * distance(clamp(position, low, high), position) / size);
     }
     return open;
 }
@@ -40,7 +41,8 @@ float openness_at(vec3 position, vec3 normal) {
 void light_hit(Hit hit, vec3 position, vec3 direction, float travelled, out vec3 ambient, out vec3 direct) {
     vec2 uv = abs(hit.normal.y) > 0.5 ? position.xz : abs(hit.normal.x) > 0.5 ? position.zy : position.xy;
     float tile = hit.layer == 0.0 ? 1.6 : hit.layer == 1.0 ? 1.1 : 0.7;
-    float pixel = 2.0 * length(view.up.xyz) / picture.y * travelled * inversesqrt(abs(dot(direction, hit.normal)) + 0.01);
+    float pixel =
+        2.0 * length(view.up.xyz) / picture.y * travelled * inversesqrt(abs(dot(direction, hit.normal)) + 0.01);
     vec3 albedo = textureLod(textures, vec3(uv / tile, hit.layer), log2(400.0 * pixel / tile + 1e-6)).rgb;
     float clearness = exp(-0.002 * hit.distance * hit.distance), facing = max(dot(hit.normal, to_sun.xyz), 0.0);
     if (facing > 0.0 && trace(position + 0.002 * hit.normal, to_sun.xyz).distance < kFar) facing = 0.0;
