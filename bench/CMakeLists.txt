@@ -11,7 +11,7 @@ target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recastnavigation o
 if(OOZE_BUILD_PEERS)
     find_package(Jolt REQUIRED)
     find_package(PkgConfig REQUIRED)
-    pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+    pkg_check_modules(FLOAT_BULLET REQUIRED IMPORTED_TARGET bullet)
     # Jolt's flags are for its own file alone.
     add_library(ooze_jolt STATIC peers/jolt.cpp)
     target_link_libraries(ooze_jolt PRIVATE Jolt::Jolt ooze_stage)
@@ -20,5 +20,6 @@ if(OOZE_BUILD_PEERS)
     target_compile_options(ooze_jolt PRIVATE -UJPH_PROFILE_ENABLED -UJPH_DEBUG_RENDERER)
     add_executable(ooze_peers peers/bullet.cpp peers/main.cpp soft_layout.cpp)
     target_include_directories(ooze_peers PRIVATE ..)
-    target_link_libraries(ooze_peers PRIVATE ooze_objects ooze_stage ooze_jolt PkgConfig::BULLET)
+    # The stage brings the slower Bullet of double precision, which has the same symbols, so this one must come first.
+    target_link_libraries(ooze_peers PRIVATE PkgConfig::FLOAT_BULLET ooze_objects ooze_stage ooze_jolt)
 endif()

@@ -5,6 +5,20 @@
 
 namespace bench {
 
+stage::Mesh grid_mesh(uint32_t quads, float size) {
+    stage::Mesh mesh;
+    const uint32_t row = quads + 1;
+    for (uint32_t z = 0; z <= quads; ++z) {
+        for (uint32_t x = 0; x <= quads; ++x) {
+            mesh.positions.push_back(stage::vec3(x, 0, z) * size / float(quads) - stage::vec3(size, 0, size) / 2.0f);
+            const uint32_t i = z * row + x;
+            if (x < quads && z < quads)
+                mesh.indices.insert(mesh.indices.end(), {i, i + row, i + 1, i + 1, i + row, i + row + 1});
+        }
+    }
+    return mesh;
+}
+
 stage::Scene ball_scene(int particles, float level_size) {
     stage::Scene scene{};
     ooze_world_def_init(&scene.world, sizeof scene.world);
@@ -16,15 +30,7 @@ stage::Scene ball_scene(int particles, float level_size) {
     stage::SceneCollider& ground = scene.colliders.emplace_back();
     ooze_collider_def_init(&ground.def, sizeof ground.def);
     ground.def.shape = OOZE_COLLIDER_MESH;
-    const auto quads = uint32_t(4 * level_size), row = quads + 1;
-    for (uint32_t z = 0; z <= quads; ++z) {
-        for (uint32_t x = 0; x <= quads; ++x) {
-            ground.mesh.positions.emplace_back(float(x) / 4 - level_size / 2, 0, float(z) / 4 - level_size / 2);
-            const uint32_t i = z * row + x;
-            if (x < quads && z < quads)
-                ground.mesh.indices.insert(ground.mesh.indices.end(), {i, i + row, i + 1, i + 1, i + row, i + row + 1});
-        }
-    }
+    ground.mesh = grid_mesh(uint32_t(4 * level_size), level_size);
 
     OozeGooDef& goo = scene.goos.emplace_back().def;
     ooze_goo_def_init(&goo, sizeof goo);

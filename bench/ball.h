@@ -11,6 +11,8 @@ namespace bench {
 inline constexpr int kParticles = 51'200, kSubsteps = 54;
 inline constexpr float kCellSize = 1.0f / 64;
 
+/// A level square about the origin, with this many quads along each side.
+stage::Mesh grid_mesh(uint32_t quads, float size);
 /// The ground is a square of triangles `level_size` metres wide, in quads of a quarter of a metre.
 stage::Scene ball_scene(int particles, float level_size);
 /// A square grid of blobs with molds and eyes, on the ground of ball_scene().

@@ -4,9 +4,9 @@
 #include <hwy/targets.h>
 #include <deque>
 
+#include "bench/calls.h"
 #include "bench/characters.h"
 #include "bench/crawlers.h"
-#include "bench/edits.h"
 #include "bench/frames.h"
 #include "bench/gooey.h"
 #include "bench/meshes.h"
@@ -15,8 +15,8 @@
 #include "bench/pictures.h"
 #include "bench/play.h"
 #include "bench/scaling.h"
-#include "bench/snapshots.h"
 #include "bench/softs.h"
+#include "bench/spray.h"
 #include "bench/sprites.h"
 
 namespace bench {
@@ -140,7 +140,6 @@ Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
-    if (name == "snapshot") return bench_snapshots();
     if (name == "gpu-play") return bench_play();
     if (name == "soft") return bench_softs();
     if (name == "sprite-maps") return bench_sprite_maps();
@@ -155,7 +154,7 @@ Json run_one(const std::string& name) {
     if (name == "start") return bench_start();
     if (name == "frame") return bench_frames();
     if (name == "slime") return on_backends(bench_slime, true);
-    if (name == "edits") return on_backends(bench_edits, true);
+    if (name == "calls") return on_backends(bench_calls, true);
     if (name == "spray") return on_backends(bench_spray, true);
     if (name == "quality") return on_backends(bench_quality, true);
     if (name == "sizes") return on_backends(bench_sizes, true);
@@ -185,11 +184,11 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",           "gpu",        "gpu-million", "memory",     "character", "gpu-crowd",   "sleep",
-            "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
-            "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
-            "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling",   "slime",       "edits",
-            "spray",         "alive",      "strings",     "tap",        "mesh"};
+    return {"cpu",           "gpu",      "gpu-million", "memory",    "character", "gpu-crowd",   "sleep",
+            "render",        "crawl",    "crawl-hour",  "gpu-crawl", "soft",      "sprite-maps", "gpu-sprites",
+            "gpu-particles", "gpu-play", "frame",       "sizes",     "threads",   "start",       "gpu-splash",
+            "gpu-throng",    "quality",  "navigation",  "scaling",   "slime",     "calls",       "spray",
+            "alive",         "strings",  "tap",         "mesh"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -13,12 +13,13 @@ namespace fs = std::filesystem;
 
 /// A room includes only rooms of a lower number. The programs are fenced off from the library as well.
 const std::map<std::string, int> kRows = {
-    {"ooze", 0},  {"core", 1},       {"geometry", 2},  {"gpu", 2},   {"level", 3},        {"goo", 4},    {"soft", 4},
-    {"crawl", 4}, {"sprite", 4},     {"particles", 4}, {"world", 5}, {"render", 6},       {"vulkan", 1}, {"api", 7},
-    {"stage", 8}, {"playground", 9}, {"bench", 10},    {"cli", 11},  {"scene_library", 9}};
+    {"ooze", 0},  {"core", 1},       {"geometry", 2},  {"gpu", 2},   {"level", 3},         {"goo", 4},    {"soft", 4},
+    {"crawl", 4}, {"sprite", 4},     {"particles", 4}, {"world", 5}, {"render", 6},        {"vulkan", 1}, {"api", 7},
+    {"stage", 8}, {"playground", 9}, {"bench", 10},    {"cli", 11},  {"scene_library", 9}, {"webgpu", 1}};
 
 bool may_include(const std::string& room, const std::string& other) {
-    if (other == "vulkan") return room == "vulkan" || room == "api"; // the library reaches a runner through ooze/gpu.h
+    // The library reaches a runner through ooze/gpu.h.
+    if (other == "vulkan" || other == "webgpu") return room == other || room == "api";
     const bool is_program = room == "stage" || room == "playground" || room == "cli" || room == "scene_library",
                is_inside_library = kRows.at(other) > 0 && kRows.at(other) < kRows.at("stage");
     return room == other || (kRows.at(other) < kRows.at(room) && !(is_program && is_inside_library));
@@ -31,7 +32,8 @@ std::vector<std::string> breaches(const std::string& room, const std::string& te
     for (std::string line; std::getline(lines, line);) {
         const size_t start = line.find_first_of("\"<") + 1, slash = line.find('/');
         if (!line.starts_with("#include") || slash < start || slash == std::string::npos) continue;
-        if (line == "#include <vulkan/vulkan.h>") continue; // the system's, not the room's
+        if (line == "#include <vulkan/vulkan.h>" || line == "#include <webgpu/webgpu.h>")
+            continue; // the system's, not the room's
         const std::string other = line.substr(start, slash - start);
         if (other == ".." || (kRows.contains(other) && !may_include(room, other))) found.push_back(line);
     }

@@ -306,7 +306,7 @@ class Writer:
 
     def method(self, method: Method) -> str:
         world = "this" if method.owner == "World" else "World"
-        arguments = ["Handle"] if method.owner == "World" else ["World.Handle", "Id"]
+        arguments = {"World": ["Handle"], "Body": ["World.Handle", "this"]}.get(method.owner, ["World.Handle", "Id"])
         body: list[str] = []
         scopes: list[str] = []
         parameters, docs = [], [self.doc(method.function.help)]
@@ -342,7 +342,8 @@ class Writer:
         name, id_type = type_name(item.name), id_name(item.name)
         noun = item.name.removeprefix("Ooze").removesuffix("Id").lower()
         kinds = self.model.values("OozeBodyKind")
-        methods = [self.method(method) for method in self.model.methods if method.owner == class_name(item.name)]
+        owners = [class_name(item.name), *(["Body"] * (noun in ("goo", "soft", "crawler")))]
+        methods = [self.method(method) for method in self.model.methods if method.owner in owners]
         parts = [HANDLE.format(name=name, id=id_type, noun=noun.replace("soft", "soft body"))]
         if noun in kinds:
             parts.append(

@@ -250,7 +250,8 @@ class Writer:
 
     def method(self, method: Method) -> str:
         world = "self" if method.owner == "World" else "self.world"
-        arguments = ["handle", *(["self._id"] * (method.owner != "World"))]
+        subject = {"World": [], "Body": ["native.OozeBody(self._kind, self._id)"]}.get(method.owner, ["self._id"])
+        arguments = ["handle", *subject]
         plain: list[Member] = []
         keywords: list[Member] = []
         body: list[str] = []
@@ -323,6 +324,8 @@ class Writer:
         parts += [self.output_class(struct) for struct in model.outputs if self.has_class(struct)]
         text = "A world of slime. Use it in a `with` statement, or call `close`, to free it before it is collected."
         parts.append(self.owner_class("World", "WorldBase", text, [self.world_constructor()]))
+        text = "Anything that can be hit or touched: a collider, a goo, a soft body, a crawler or a sprite."
+        parts.append(self.owner_class("Body", "BodyBase", text, []))
         bodies = model.values("OozeBodyKind")
         for item in model.ids:
             name, kind = class_name(item.name), item.name.removeprefix("Ooze").removesuffix("Id").lower()
@@ -365,7 +368,7 @@ from numpy.typing import ArrayLike
 from ooze import _native as native
 from ooze._arguments import Arguments, choice, flag, instance, integer, real, vector
 from ooze._goo_mesh import GooMeshes
-from ooze._handles import Body, Handle, WorldBase
+from ooze._handles import BodyBase, Handle, WorldBase
 from ooze._library import check, library
 from ooze._results import Array, Records, copy_of, lent, name_in, records'''
 

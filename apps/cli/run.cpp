@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
 #include <optional>
 
-#include "cli/event_log.h"
+#include "cli/frame_stats.h"
 #include "cli/interrupt_guard.h"
 #include "cli/progress_line.h"
 #include "cli/run_folder.h"
@@ -20,10 +19,7 @@
 namespace cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using namespace stage;
-
-Json to_json(const dvec3& v) { return {v.x, v.y, v.z}; }
 
 bool wants_pictures(const RunOptions& options) {
     return !options.video.empty() || options.exports.contains("image") || options.exports.contains("linear") ||
@@ -37,10 +33,10 @@ public:
           simulation_(simulation),
           size_{options.width, options.height},
           camera_(simulation, double(size_.width) / size_.height),
-          events_(simulation) {
+          stats_(simulation) {
         if (!options.load.empty()) load(options.load);
         start_ = simulation.steps();
-        folder_.emplace(options, simulation.scene(), start_, start_ > 0 ? record_bodies() : Json());
+        folder_.emplace(options, simulation.scene(), start_, start_ > 0 ? stats_.bodies() : "{}");
         if (wants_pictures(options))
             scene_renderer_ = std::make_unique<SceneRenderer>(simulation, camera_, *runner, size_);
         if (!options.video.empty()) video_ = std::make_unique<WebpVideoWriter>(size_);
@@ -60,15 +56,9 @@ public:
         for (auto& [detail, bake] : bakes_) {
             if (is_exported_) bake.add_frame(simulation_, frame);
         }
-        const OozeWorldStats stats = simulation_.stats();
-        const Json line = {{"frame", frame},
-                           {"time", frame / 60.0},
-                           {"substeps", stats.substeps},
-                           {"sim_ms", stats.step_ms + stats.soft_ms + stats.crawl_ms + stats.sprite_ms},
-                           {"render_ms", is_exported_ && scene_renderer_ ? render_and_export_images() : 0.0},
-                           {"bodies", record_bodies()},
-                           {"events", events_.take()}};
-        folder_->add_stats(line.dump());
+        const double render_ms = is_exported_ && scene_renderer_ ? render_and_export_images() : 0.0;
+        if (is_exported_) export_bodies();
+        folder_->add_stats(stats_.line_of_frame(render_ms));
     }
 
     void finish() {
@@ -125,9 +115,7 @@ private:
         return ms;
     }
 
-    Json record_goo(size_t index, const std::string& name) {
-        const OozeGooState state = simulation_.goo(index);
-        const OozeSurface surface = simulation_.surface(index);
+    void export_goo(size_t index, const std::string& name) {
         if (exports("mesh")) {
             GooMesh mesh;
             mesh.read(simulation_.world(), simulation_.goo_id(index));
@@ -136,125 +124,34 @@ private:
         if (exports("particles")) write(name, "particles", encode_ply(simulation_.particles(index)));
         if (exports("colors"))
             write(name, "colors", encode_ply(simulation_.particles(index), simulation_.colors(index)));
-        Json eyes = Json::array();
-        for (int eye = 0; eye < state.eye_count; ++eye) eyes.push_back(simulation_.socket(index, eye).position);
-        return {{"center", state.center},
-                {"min", state.min},
-                {"max", state.max},
-                {"velocity", state.velocity},
-                {"volume", surface.volume},
-                {"grounded", state.grounded != 0},
-                {"asleep", state.asleep != 0},
-                {"particles", state.particle_count},
-                {"eyes", eyes},
-                {"mass", state.mass},
-                {"ground_normal", state.ground_normal},
-                {"orientation", state.orientation}};
     }
 
-    Json record_soft(size_t index, const std::string& name) {
-        const OozeSoftState state = simulation_.soft_bodies().state(index);
-        const OozeSkin skin = simulation_.soft_bodies().skin(index);
-        const BodyExtent extent = extent_of_skin(skin);
-        if (exports("mesh")) write(name, "mesh", encode_obj(skin));
-        return {{"center", state.center},
-                {"min", to_json(extent.low)},
-                {"max", to_json(extent.high)},
-                {"velocity", state.velocity},
-                {"volume", std::abs(volume_of_skin(skin, make_vec3(state.center)))},
-                {"grounded", state.grounded != 0},
-                {"asleep", state.asleep != 0},
-                {"mass", state.mass},
-                {"orientation", state.orientation}};
-    }
-
-    Json record_crawler(size_t index) {
-        constexpr std::array kStatuses = {"arrived", "crawling", "blocked"};
-        const SceneCrawler& crawler = simulation_.scene().crawlers[index];
-        const OozeCrawlerState state = simulation_.crawlers().state(index);
-        const BodyExtent extent = simulation_.extent_of_crawler(index);
-        if (exports("mesh") && crawler.goo.empty())
-            write(crawler.name, "mesh", encode_obj(simulation_.crawlers().skin(index)));
-        return {{"center", to_json(extent.center)},    {"min", to_json(extent.low)}, {"max", to_json(extent.high)},
-                {"state", kStatuses.at(state.status)}, {"root", state.root},         {"front", state.front},
-                {"distance", state.distance}};
-    }
-
-    Json record_sprite(size_t index, const std::string& name) {
-        const SceneSprites& sprites = simulation_.sprites();
-        const OozeSpriteState state = sprites.state(index);
-        if (exports("waves")) write(name, "waves", encode_pfm(sprites.waves(index)));
-        if (exports("mesh")) write(name, "mesh", encode_obj(sprites.skin(index)));
-        return {{"center", state.center},
-                {"min", state.min},
-                {"max", state.max},
-                {"velocity", state.velocity},
-                {"grounded", state.grounded != 0},
-                {"rippling", state.rippling != 0},
-                {"frame", state.frame},
-                {"melted", state.melted}};
-    }
-
-    Json record_emitter(size_t index, const std::string& name) {
-        const SceneEmitters& emitters = simulation_.emitters();
-        const OozeEmitterState state = emitters.state(index);
-        if (exports("particles")) write(name, "particles", encode_ply(emitters.motes(index)));
-        return {{"center", to_json(emitters.extent_of(index).center)},
-                {"min", state.min},
-                {"max", state.max},
-                {"particles", state.count}};
-    }
-
-    Json record_collider(size_t index) const {
-        const OozeColliderState state = simulation_.collider(index);
-        Json record = {{"center", to_json((make_vec3(state.min) + make_vec3(state.max)) / 2.0)},
-                       {"min", state.min},
-                       {"max", state.max},
-                       {"velocity", to_json(simulation_.colliders().memory.states[index].velocity)},
-                       {"orientation", state.orientation},
-                       {"impulse", state.impulse},
-                       {"angular_impulse", state.angular_impulse},
-                       {"swallowed", state.swallowed_by.generation != 0}};
-        if (simulation_.scene().colliders[index].def.shape != OOZE_COLLIDER_CAPSULE) return record;
-        const OozeWading wading = simulation_.colliders().wading(index);
-        record["wading"] = {{"submerged", wading.submerged},
-                            {"depth", wading.depth},
-                            {"drag", wading.drag},
-                            {"lift", wading.lift},
-                            {"grip", wading.grip}};
-        return record;
-    }
-
-    Json record_bodies() {
+    void export_bodies() {
         const Scene& scene = simulation_.scene();
-        Json bodies = Json::object();
         for (size_t i = 0; i < scene.goo_names.size(); ++i) {
-            if (simulation_.has_goo(i)) bodies[scene.goo_names[i]] = record_goo(i, scene.goo_names[i]);
+            if (simulation_.has_goo(i)) export_goo(i, scene.goo_names[i]);
         }
-        // Append directly: names are unique, and a lookup among thousands of bodies would be slow.
-        auto& list = static_cast<Json::object_t::Container&>(bodies.get_ref<Json::object_t&>());
-        list.reserve(list.size() + scene.softs.size() + scene.crawlers.size());
-        for (size_t i = 0; i < scene.softs.size(); ++i)
-            list.emplace_back(scene.softs[i].name, record_soft(i, scene.softs[i].name));
-        for (size_t i = 0; i < scene.crawlers.size(); ++i) list.emplace_back(scene.crawlers[i].name, record_crawler(i));
-        for (size_t i = 0; i < scene.sprites.size(); ++i)
-            list.emplace_back(scene.sprites[i].name, record_sprite(i, scene.sprites[i].name));
-        for (size_t i = 0; i < scene.emitters.size(); ++i)
-            list.emplace_back(scene.emitters[i].name, record_emitter(i, scene.emitters[i].name));
+        const auto each = [&](const char* kind, const auto& bodies, const auto& encode) {
+            for (size_t i = 0; exports(kind) && i < bodies.size(); ++i) write(bodies[i].name, kind, encode(i));
+        };
+        each("mesh", scene.softs, [&](size_t i) { return encode_obj(simulation_.soft_bodies().skin(i)); });
+        each("mesh", scene.sprites, [&](size_t i) { return encode_obj(simulation_.sprites().skin(i)); });
+        each("waves", scene.sprites, [&](size_t i) { return encode_pfm(simulation_.sprites().waves(i)); });
+        each("particles", scene.emitters, [&](size_t i) { return encode_ply(simulation_.emitters().motes(i)); });
+        for (size_t i = 0; exports("mesh") && i < scene.crawlers.size(); ++i) {
+            if (scene.crawlers[i].goo.empty())
+                write(scene.crawlers[i].name, "mesh", encode_obj(simulation_.crawlers().skin(i)));
+        }
         for (const auto& [name, trail] : simulation_.crawlers().trails()) {
             if (exports("trail")) write(name, "trail", encode_obj(simulation_.crawlers().rungs(trail)));
         }
-        for (size_t i = 0; i < scene.colliders.size(); ++i) {
-            if (!scene.colliders[i].name.empty()) bodies[scene.colliders[i].name] = record_collider(i);
-        }
-        return bodies;
     }
 
     const RunOptions& options_;
     Simulation& simulation_;
     Size size_;
     Camera camera_;
-    EventLog events_;
+    FrameStats stats_;
     std::unique_ptr<SceneRenderer> scene_renderer_;
     std::unique_ptr<WebpVideoWriter> video_;
     std::map<OozeMeshDetail, Bake> bakes_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "stage/export/signatures.h"
@@ -14,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace stage;
-using Json = nlohmann::ordered_json;
 
 constexpr const char* kStatsFile = "stats.jsonl";
 
@@ -39,7 +39,7 @@ nlohmann::json bodies_of_stats(std::string_view line) {
 }
 
 /// The tolerance allows for a snapshot that is loaded on the other back end.
-bool are_same_bodies(const nlohmann::json& earlier, const Json& loaded) {
+bool are_same_bodies(const nlohmann::json& earlier, const nlohmann::json& loaded) {
     constexpr double kTolerance = 1e-3; // m
     if (earlier.size() != loaded.size()) return false;
     for (const auto& body : loaded.items()) {
@@ -58,7 +58,7 @@ bool are_same_bodies(const nlohmann::json& earlier, const Json& loaded) {
 
 } // namespace
 
-RunFolder::RunFolder(const RunOptions& options, const Scene& scene, int start, const Json& bodies)
+RunFolder::RunFolder(const RunOptions& options, const Scene& scene, int start, std::string_view bodies)
     : options_(options),
       body_names_(scene.names),
       start_(start),
@@ -113,7 +113,7 @@ void RunFolder::check_named_outputs() {
     outputs_.check();
 }
 
-void RunFolder::read_earlier_stats(const Json& bodies) {
+void RunFolder::read_earlier_stats(std::string_view bodies) {
     const std::string text = peek_bytes(folder_ / kStatsFile);
     const std::vector<std::string_view> lines = lines_of_stats(text).value_or(std::vector<std::string_view>());
     if (lines.empty()) return;
@@ -130,7 +130,7 @@ void RunFolder::read_earlier_stats(const Json& bodies) {
     const nlohmann::json last_bodies = bodies_of_stats(kept.back());
     last_kept_frame_ = frame_of_stats(kept.back());
     // Stats that end before the loaded frame can be compared with that frame only by the names of their bodies.
-    is_another_run_ = last_kept_frame_ == start_ && !are_same_bodies(last_bodies, bodies);
+    is_another_run_ = last_kept_frame_ == start_ && !are_same_bodies(last_bodies, nlohmann::json::parse(bodies));
     for (const auto& body : last_bodies.items()) is_another_run_ = is_another_run_ || !body_names_.contains(body.key());
     if (is_another_run_) return;
     for (const std::string_view line : kept) kept_stats_.append(line).push_back('\n');

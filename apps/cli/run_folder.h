@@ -1,6 +1,5 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "cli/run.h"
@@ -13,14 +12,14 @@ namespace cli {
 /// The output files of `ooze run`. The folder holds the stats and exports of one run; a resumed run appends to them.
 class RunFolder {
 public:
-    /// `start` is the frame that was loaded, or 0, and `bodies` are that frame's stats. Writes nothing, and throws
-    /// BadInput if the run would replace a file that must be kept.
-    RunFolder(const RunOptions& options, const stage::Scene& scene, int start, const nlohmann::ordered_json& bodies);
+    /// `start` is the frame that was loaded, or 0, and `bodies` are that frame's stats, in JSON. Writes nothing, and
+    /// throws BadInput if the run would replace a file that must be kept.
+    RunFolder(const RunOptions& options, const stage::Scene& scene, int start, std::string_view bodies);
 
     /// Removes an earlier run's stats and exports, except for the frames that this run continues from.
     void begin();
 
-    void add_stats(const std::string& line) { stats_->add(line); }
+    void add_stats(std::string_view line) { stats_->add(line); }
     /// `kind` is one of kExportKinds. `body` is empty for a picture.
     void write_export(const std::string& body, std::string_view kind, int frame, std::string_view bytes);
     /// Writes the file of --save, --video or --gltf.
@@ -35,7 +34,7 @@ private:
     static std::optional<ExportName> parse_export_name(const std::string& file_name);
     bool will_write(const ExportName& name) const;
     void check_named_outputs();
-    void read_earlier_stats(const nlohmann::ordered_json& bodies);
+    void read_earlier_stats(std::string_view bodies);
     bool is_in_earlier_stats(const std::filesystem::path& file, const ExportName& name) const;
     /// Whether the file is an earlier run's --video or --gltf, which this run does not replace.
     bool is_earlier_animation(const std::filesystem::path& file);

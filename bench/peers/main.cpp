@@ -27,7 +27,8 @@ public:
 
     SpringModel spring_model() const {
         const ooze::soft::SoftBody& body = solver()[0];
-        SpringModel made = {.faces = body.rest_shape().hull.faces,
+        const auto& faces = body.rest_shape().hull.faces;
+        SpringModel made = {.faces = {faces.begin(), faces.end()},
                             .point_mass = 1 / body.points()[0].inverse_mass,
                             .spring_constant = float(body.spring_constant())};
         for (const glm::vec3& point : body.rest_shape().hull.points) made.points.push_back(point * SoftLayout::kSize);
@@ -37,7 +38,7 @@ public:
     }
 
 private:
-    const ooze::soft::SoftSolver& solver() const { return world_->world.softs().solver(); }
+    const ooze::soft::SoftSolver& solver() const { return (*world_)->softs().solver(); }
 
     std::vector<OozeSoftId> bodies_;
     stage::WorldHandle world_;

@@ -47,6 +47,7 @@ static_assert(sizeof(OozeSkin) == 24 && offsetof(OozeSkin, triangle_count) == 20
 static_assert(sizeof(OozeSoftState) == 128 && offsetof(OozeSoftState, reserved) == 124);
 static_assert(sizeof(OozeSoftNetwork) == 32 && offsetof(OozeSoftNetwork, braces) == 28);
 static_assert(sizeof(OozeCrawlerState) == 96 && offsetof(OozeCrawlerState, status) == 92);
+static_assert(sizeof(OozeBounds) == 48 && offsetof(OozeBounds, max) == 24);
 static_assert(sizeof(OozeTrailRung) == 64 && offsetof(OozeTrailRung, joined) == 60);
 static_assert(sizeof(OozeTrailHit) == 40 && offsetof(OozeTrailHit, reserved) == 36);
 static_assert(sizeof(OozeSpriteState) == 136 && offsetof(OozeSpriteState, rippling) == 132);

@@ -1785,6 +1785,18 @@ OOZE_API OozeResult ooze_crawler_get_state(OozeWorld* world, OozeCrawlerId id, O
  *   - skin: Receives the mesh. */
 OOZE_API OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* skin, size_t size);
 
+/* An axis-aligned box around a body. */
+typedef struct OozeBounds {
+    /* The corner with the least coordinates. (m) */
+    double min[3];
+    /* The corner with the greatest coordinates. (m) */
+    double max[3];
+} OozeBounds;
+
+/* Gets the bounds of a crawler's deformed mesh, in a small part of the time that ooze_crawler_read_skin() takes.
+ *   - bounds: Receives the bounds. */
+OOZE_API OozeResult ooze_crawler_get_bounds(OozeWorld* world, OozeCrawlerId id, OozeBounds* bounds, size_t size);
+
 /* Sends a crawler to the ground under a target, or a crawler that climbs to the surface that the target is on. Call
  * this again whenever the target moves. The command takes effect when the current stride ends.
  *   - target: The target's position. (m; -1e7 to 1e7)

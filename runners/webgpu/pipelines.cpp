@@ -90,10 +90,13 @@ PipelineLayout Pipelines::lay_out(Pipeline& pipeline) const {
     return PipelineLayout(wgpuDeviceCreatePipelineLayout(def_.device, &descriptor));
 }
 
-void Pipelines::describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline, const auto& create) const {
+void Pipelines::describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline,
+                         const auto& create) const {
     const ShaderModule module = load(shader, WGPUShaderStage_Compute, bindings, pipeline);
     const PipelineLayout layout = lay_out(pipeline);
-    create(WGPUComputePipelineDescriptor{.label = text(shader.name), .layout = layout.get(), .compute = {.module = module.get(), .entryPoint = text("main")}});
+    create(WGPUComputePipelineDescriptor{.label = text(shader.name),
+                                         .layout = layout.get(),
+                                         .compute = {.module = module.get(), .entryPoint = text("main")}});
 }
 
 void Pipelines::compile_kernels() {

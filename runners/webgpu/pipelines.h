@@ -43,7 +43,8 @@ private:
                       Pipeline& pipeline) const;
     PipelineLayout lay_out(Pipeline& pipeline) const;
     /// Calls create() with the descriptor of a compute shader's pipeline.
-    void describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline, const auto& create) const;
+    void describe(const OozeGpuShader& shader, std::span<const OozeGpuBinding> bindings, Pipeline& pipeline,
+                  const auto& create) const;
 
     OozeWebGpuDef def_;
     Resources& resources_;

@@ -31,9 +31,20 @@ OozeCrawlerState crawler_get_state(OozeWorld& world, OozeCrawlerId id) { return 
 OozeSkin crawler_read_skin(OozeWorld& world, OozeCrawlerId id) {
     const CrawlerBody& body = world->crawlers()[id];
     const Model& model = world->models().get(body.model());
-    const auto vertices =
-        crawl::deform(body.crawler.pose(model), world->models().vertices_of(model), world->probes()[body.def.mask]);
+    const auto vertices = crawl::deform(body.crawler.pose(model), world->models().vertices_of(model),
+                                        world->probes()[body.def.mask], true);
     return lend_skin(world, model, vertices, body.crawler.footing().point);
+}
+
+OozeBounds crawler_get_bounds(OozeWorld& world, OozeCrawlerId id) {
+    const CrawlerBody& body = world->crawlers()[id];
+    const Model& model = world->models().get(body.model());
+    const Box<float> box = crawl::deformed_bounds(body.crawler.pose(model), world->models().vertices_of(model),
+                                                  world->probes()[body.def.mask]);
+    OozeBounds bounds;
+    store3(body.crawler.footing().point + dvec3(box.low), bounds.min);
+    store3(body.crawler.footing().point + dvec3(box.high), bounds.max);
+    return bounds;
 }
 
 void crawler_go_to(OozeWorld& world, OozeCrawlerId id, dvec3 target, float within) {

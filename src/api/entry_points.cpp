@@ -871,6 +871,14 @@ OozeResult ooze_crawler_read_skin(OozeWorld* world, OozeCrawlerId id, OozeSkin* 
     });
 }
 
+OozeResult ooze_crawler_get_bounds(OozeWorld* world, OozeCrawlerId id, OozeBounds* bounds, size_t size) {
+    return guarded([&] {
+        required(bounds, "bounds");
+        auto&& checked_world = required(world, "world");
+        give(api::crawler_get_bounds(checked_world, id), bounds, size);
+    });
+}
+
 OozeResult ooze_crawler_go_to(OozeWorld* world, OozeCrawlerId id, const double target[3], float within) {
     return guarded([&] {
         auto&& checked_world = required(world, "world");

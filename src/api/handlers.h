@@ -115,6 +115,7 @@ void world_build_navigation(OozeWorld& world);
 void crawler_destroy(OozeWorld& world, OozeCrawlerId id);
 OozeCrawlerState crawler_get_state(OozeWorld& world, OozeCrawlerId id);
 OozeSkin crawler_read_skin(OozeWorld& world, OozeCrawlerId id);
+OozeBounds crawler_get_bounds(OozeWorld& world, OozeCrawlerId id);
 void crawler_go_to(OozeWorld& world, OozeCrawlerId id, dvec3 target, float within);
 void crawler_follow(OozeWorld& world, OozeCrawlerId id, const double* points, const float* normals, size_t count);
 void crawler_apply_impulse(OozeWorld& world, OozeCrawlerId id, dvec3 impulse);

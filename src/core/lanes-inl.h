@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "core/math.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -135,6 +137,18 @@ SHARED Real4x4 operator+(const Real4x4& a, const Real4x4& b) {
 }
 SHARED Real4x4 operator*(const Real4x4& a, Real b) { return {a[0] * b, a[1] * b, a[2] * b, a[3] * b}; }
 SHARED mat4 sum_lanes(const Real4x4& a) { return {sum_lanes(a[0]), sum_lanes(a[1]), sum_lanes(a[2]), sum_lanes(a[3])}; }
+
+/// The floats of some SIMD vectors, to read lane by lane.
+template <class Vectors>
+struct LaneFloats {
+    SHARED explicit LaneFloats(const Vectors& vectors) { std::memcpy(floats, &vectors, sizeof floats); }
+    /// The vec3 that starts at this vector.
+    SHARED vec3 at(int vector, size_t lane) const {
+        return {floats[vector][lane], floats[vector + 1][lane], floats[vector + 2][lane]};
+    }
+
+    float floats[sizeof(Vectors) / sizeof(Real)][kLanes];
+};
 
 /// Transposes the 4x4 matrix in each 128 bits.
 SHARED Real4 transpose4(Real a, Real b, Real c, Real d) {

@@ -1,4 +1,4 @@
-// Finds the ground under a crawler. Compiles as GLSL and as C++. Needs level/query.glsl and deform.glsl.
+// Finds the ground under a crawler. Compiles as GLSL and as C++. Needs level/query.glsl and drape_lattice.glsl.
 
 // The ground's height at a lattice node, in metres above the root. The colliders tested are [collider_range.x,
 // collider_range.y).

@@ -3,6 +3,8 @@
 namespace ooze {
 namespace {
 
+double squared_length(dvec3 v) { return dot(v, v); }
+
 bool is_over(dvec3 a, dvec3 b, dvec3 c, dvec3 normal, dvec3 point) {
     const double slack = -1e-9 * dot(normal, normal);
     return dot(cross(b - a, point - a), normal) >= slack && dot(cross(c - b, point - b), normal) >= slack &&
@@ -16,7 +18,11 @@ dvec3 nearest_on_edge(dvec3 from, dvec3 to, dvec3 point) {
 } // namespace
 
 bool ClosedMesh::holds(dvec3 point) const {
-    return abs(winding_number(faces, [&](int i) { return points[i] - vec3(point - origin); })) > 0.5f;
+    const vec3 local = point - origin;
+    Box<float> bounds;
+    for (const vec3& corner : points) bounds.include(corner);
+    return bounds.overlaps({local, local}) &&
+           abs(winding_number(faces, [&](int i) { return points[i] - local; })) > 0.5f;
 }
 
 std::optional<SurfaceHit> ClosedMesh::cast(dvec3 from, dvec3 direction, double reach) const {
@@ -35,8 +41,13 @@ std::optional<SurfaceHit> ClosedMesh::cast(dvec3 from, dvec3 direction, double r
 std::optional<SurfaceHit> ClosedMesh::nearest(dvec3 point) const {
     const dvec3 local = point - origin;
     std::optional<SurfaceHit> best;
+    // No triangle whose bounds are further than the nearest corner can hold the nearest point.
+    double squared_reach = 1e300;
+    for (const ivec3& face : faces) squared_reach = min(squared_reach, squared_length(dvec3(points[face.x]) - local));
     for (const ivec3& face : faces) {
-        const dvec3 a = points[face.x], b = points[face.y], c = points[face.z], normal = cross(b - a, c - a);
+        const dvec3 a = points[face.x], b = points[face.y], c = points[face.z];
+        if (squared_length(clamp(local, min(a, min(b, c)), max(a, max(b, c))) - local) > squared_reach) continue;
+        const dvec3 normal = cross(b - a, c - a);
         if (normal == dvec3(0)) continue;
         const auto offer = [&](dvec3 near) {
             if (best && distance(near, local) >= best->distance) return;

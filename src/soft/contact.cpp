@@ -1,7 +1,13 @@
 #include "soft/contact.h"
 
+#include "soft/search_kernels.h"
+
 namespace ooze::soft {
 namespace {
+
+using Real = float;
+using Real3 = vec3;
+#include "soft/plane_push.glsl"
 
 /// The fraction of a slip that friction undoes.
 float friction_fraction(vec3 slip, float max_slip) {
@@ -9,7 +15,7 @@ float friction_fraction(vec3 slip, float max_slip) {
     return squared <= max_slip * max_slip ? 1 : max_slip / sqrt(squared);
 }
 
-vec3 weighted(const FeatureContact& contact, vec4 weights, vec3 MassPoint::*member) {
+[[gnu::always_inline]] inline vec3 weighted(const FeatureContact& contact, vec4 weights, vec3 MassPoint::*member) {
     const auto& [a, b, c, d] = contact.points;
     return a->*member * weights.x + b->*member * weights.y + c->*member * weights.z + d->*member * weights.w;
 }
@@ -27,15 +33,14 @@ vec3 weighted(const FeatureContact& contact, vec4 weights, vec3 MassPoint::*memb
     contact.slide_left -= abs(left.x - remembered.x) + abs(left.y - remembered.y) + abs(left.z - remembered.z);
 }
 
-/// Solves a contact that still touches at the same point, and returns its depth.
-float solve_persistent(FeatureContact& contact) {
+/// Solves a contact that still touches at the same point.
+void solve_persistent(FeatureContact& contact) {
     const vec3 between = weighted(contact, contact.weights, &MassPoint::position);
     const float depth = contact.clearance - dot(between + contact.shift, contact.normal);
     if (depth > 0)
         separate(contact, between, depth, between - contact.anchor);
     else
         contact.slide_left = 0;
-    return depth;
 }
 
 /// Separates the two features, and returns the depth that was removed.
@@ -72,6 +77,7 @@ ClosestPoints previous_closest_points(const FeatureContact& contact) {
                : closest_edge_edge(a->last + contact.shift, b->last + contact.shift, c->last, d->last);
 }
 
+/// Returns the depth that was removed, or minus a distance by which the features are surely apart.
 float solve_one(FeatureContact& contact, float depenetration) {
     contact.slide_left = 0;
     const bool is_face = contact.kind == FeatureContact::kPointAndFace;
@@ -96,7 +102,7 @@ float solve_one(FeatureContact& contact, float depenetration) {
             contact.state = FeatureContact::kApart;
         if (contact.allowed_depth > 0)
             contact.allowed_depth = max(contact.clearance - max(height / (span + 1e-30f), kept), 0.0f);
-        return 0;
+        return contact.state == FeatureContact::kApart ? min(contact.clearance - height / (span + 1e-30f), 0.0f) : 0;
     }
     if (contact.state == FeatureContact::kBeside) return 0;
     const vec3 normal = across / span;
@@ -117,7 +123,7 @@ float solve_one(FeatureContact& contact, float depenetration) {
     if (closest.miss > contact.lateral_tolerance) {
         contact.state =
             gap < min(kept, 0.0f) - contact.lateral_tolerance ? FeatureContact::kBeside : FeatureContact::kApart;
-        return 0;
+        return contact.lateral_tolerance - closest.miss;
     }
     contact.allowed_depth = contact.clearance - kept;
     return push_apart(contact, normal, kept - gap, closest.weights);
@@ -125,12 +131,27 @@ float solve_one(FeatureContact& contact, float depenetration) {
 
 } // namespace
 
-float solve(std::span<FeatureContact> contacts, float depenetration, bool recomputes_normals) {
+float solve(std::span<FeatureContact> contacts, float depenetration) {
     float deepest = 0;
-    for (FeatureContact& contact : contacts)
-        deepest = max(deepest, contact.slide_left > 0 && !recomputes_normals ? solve_persistent(contact)
-                                                                             : solve_one(contact, depenetration));
+    for (FeatureContact& contact : contacts) deepest = max(deepest, solve_one(contact, depenetration));
     return deepest;
+}
+
+int solve_slow(std::span<FeatureContact> contacts, float depenetration, float approach, bool is_first) {
+    constexpr float kMaxIdle = 255;
+    const float per_metre = 1 / approach;
+    auto all_idle = uint8_t(kMaxIdle);
+    for (FeatureContact& contact : contacts) {
+        if (is_first || (contact.idle_substeps == 0 && !(contact.slide_left > 0)))
+            contact.idle_substeps = uint8_t(min(kMaxIdle, max(0.0f, -solve_one(contact, depenetration) * per_metre)));
+        else if (contact.idle_substeps > 0)
+            --contact.idle_substeps;
+        else
+            solve_persistent(contact);
+        all_idle = std::min(all_idle, contact.idle_substeps);
+    }
+    for (size_t i = 0; all_idle > 0 && i < contacts.size(); ++i) contacts[i].idle_substeps -= all_idle;
+    return all_idle;
 }
 
 void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetration) {
@@ -140,13 +161,11 @@ void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetra
     for (MassPoint* point : near.subspan(now.first, now.end - now.first)) {
         const float depth = now.height - now.allowed_depth - dot(point->position, now.normal);
         if (depth <= 0) continue;
-        const vec3 slip = project_on_plane(point->position - point->last - now.slide, now.normal);
-        const vec3 push = now.normal * depth - slip * friction_fraction(slip, now.friction * depth);
+        const vec3 push = plane_push(now.normal, now.friction, depth, point->position - point->last - now.slide);
         point->position += push;
         now.total_push += push;
         now.total_moment += cross(point->position, push);
         now.touches += vec4(point->position, 1);
-        now.is_touched = true;
     }
     wall = now;
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "soft/mass_point.h"
+#include "soft/plane_contact.h"
 
 namespace ooze::soft {
 
@@ -27,13 +28,14 @@ struct FeatureContact {
     float allowed_depth = 0; ///< initial overlap, which is removed gradually
     Kind kind;
     State state = kApart;
-    bool is_one_way = false;  ///< the face belongs to the level, so the point must never get behind it
-    bool may_be_seam = false; ///< an edge of a triangle that the body lies flat on and must not snag on
-    vec4 weights{0};          ///< barycentric weights of the points at the last touch
-    vec3 anchor{0};           ///< the weighted sum of the points at the last touch
-    float inertia = 0;        ///< effective mass of the weighted sum
-    float slide_left = 0;     ///< distance to slide before the contact point is recomputed
-    vec3 total_push{0};       ///< mass times the distance by which the contact has moved the first feature
+    bool is_one_way = false;   ///< the face belongs to the level, so the point must never get behind it
+    bool may_be_seam = false;  ///< an edge of a triangle that the body lies flat on and must not snag on
+    uint8_t idle_substeps = 0; ///< for which the features cannot meet, and are not tested
+    vec4 weights{0};           ///< barycentric weights of the points at the last touch
+    vec3 anchor{0};            ///< the weighted sum of the points at the last touch
+    float inertia = 0;         ///< effective mass of the weighted sum
+    float slide_left = 0;      ///< distance to slide before the contact point is recomputed
+    vec3 total_push{0};        ///< mass times the distance by which the contact has moved the first feature
 
     bool has_touched() const { return weights != vec4(0); }
 };
@@ -66,26 +68,13 @@ inline ClosestPoints closest_edge_edge(vec3 a, vec3 b, vec3 c, vec3 d) {
             beyond == vec2(0) ? 0 : max(beyond.x * sqrt(uu), beyond.y * sqrt(vv))};
 }
 
-/// Edges that cross at a smaller sine than this are handled by the contacts of their end points.
-inline constexpr float kMinCrossingSine = 0.05f;
-
-/// Separates overlapping features and applies friction. `depenetration` is subtracted from each allowed depth. Unless
-/// `recomputes_normals`, contacts that touch and have not slid keep their normals. Returns the greatest depth found.
-float solve(std::span<FeatureContact> contacts, float depenetration, bool recomputes_normals);
-
-/// A flat piece of the level that is wider than the body, so that only the body's points can touch it.
-struct PlaneContact {
-    vec3 normal;
-    float height; ///< along `normal`, from the body's origin
-    vec3 slide;   ///< the plane's motion in a substep
-    float friction;
-    float allowed_depth;
-    int first, end; ///< range in a list of the points near the plane
-    bool is_touched = false;
-    /// Sums over all touches: the displacements, their moments, and the positions with their count in w.
-    vec3 total_push{0}, total_moment{0};
-    vec4 touches{0};
-};
+/// Separates overlapping features and applies friction. `depenetration` is subtracted from each allowed depth. Returns
+/// the greatest depth found.
+float solve(std::span<FeatureContact> contacts, float depenetration);
+/// As solve(), for features that come nearer by at most `approach` in a substep. Unless `is_first` since a search,
+/// contacts that touch and have not slid keep their normals, and those that cannot have met are passed over. Returns
+/// the substeps for which none can meet.
+int solve_slow(std::span<FeatureContact> contacts, float depenetration, float approach, bool is_first);
 
 /// Advances the plane by a substep, and pushes the `near` points out of it.
 void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetration);

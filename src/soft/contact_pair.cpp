@@ -76,6 +76,9 @@ void ContactPair::update_contacts(SoftBody& first, SoftBody& second, float secon
     const float move =
         seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
     recomputes_normals_ = true;
+    // A neighbour may hit either body, and a body under load trembles.
+    approach_speed_ = 2 * max(first.impact_speed, second.impact_speed) + (fall + 2 * clearance) / seconds;
+    idle_substeps_ = 0;
     reach_left_ -= 2 * move;
     if (reach_left_ > 0 && shift == shift_) return;
     reach_left_ = (move < 4 * clearance ? 8 : 2) * clearance; // a slow pair's search lasts for several steps
@@ -89,8 +92,9 @@ void ContactPair::update_contacts(SoftBody& first, SoftBody& second, float secon
     const auto kept = ptrdiff_t(contacts_.size());
     const ContactParams params = {shift, clearance, move + fall + reach_left_, 10 * clearance,
                                   sqrt(first.settings().friction * second.settings().friction)};
-    narrow_phase.between_solids(first.deformed_hull(), second.deformed_hull(),
-                                length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), params, contacts_);
+    reach_left_ +=
+        narrow_phase.between_solids(first.deformed_hull(), second.deformed_hull(),
+                                    length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), params, contacts_);
     const auto is_kept = [&](const FeatureContact& found) {
         return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &FeatureContact::points) >
                0;

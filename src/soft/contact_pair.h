@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include "soft/soft_body.h"
 
 namespace ooze::soft {
@@ -13,8 +15,16 @@ public:
     void update_contacts(SoftBody& first, SoftBody& second, float seconds, float fall, NarrowPhase& narrow_phase);
     /// `substep` is in seconds.
     void solve(float substep) {
-        if (!contacts_.empty())
-            soft::solve(contacts_, depenetration_speed_ * substep, std::exchange(recomputes_normals_, false));
+        if (idle_substeps_-- > 0) return;
+        idle_substeps_ = solve_slow(contacts_, depenetration_speed_ * substep, approach_speed_ * substep,
+                                    std::exchange(recomputes_normals_, false));
+    }
+
+    /// Starts to fetch the contacts into the cache.
+    void prefetch() const {
+        constexpr size_t kLine = 64, kMaxBytes = 8 * kLine;
+        const std::span bytes = std::as_bytes(std::span(contacts_));
+        for (size_t i = 0; i < min(bytes.size(), kMaxBytes); i += kLine) hwy::Prefetch(&bytes[i]);
     }
 
     bool may_touch() const { return !contacts_.empty(); }
@@ -35,6 +45,8 @@ private:
     vec3 shift_{0};
     float reach_left_ = -1; ///< metres that the bodies may still approach before a new contact search
     float depenetration_speed_ = 0;
+    float approach_speed_ = 0; ///< the most that is likely before the next update
+    int idle_substeps_ = 0;
     bool recomputes_normals_ = true;
 };
 

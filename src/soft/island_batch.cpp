@@ -7,12 +7,25 @@
 namespace ooze::soft {
 namespace {
 
+/// A large heap does not fit in the cache, so data is fetched this many pairs before its use.
+constexpr int kAhead = 4;
+
 NarrowPhase& narrow_phase_of_this_thread() {
     thread_local NarrowPhase narrow_phase;
     return narrow_phase;
 }
 
+const RestShape* rest_shape_of(const SolverBody* member) { return &member->body.rest_shape(); }
+
 } // namespace
+
+void IslandBatch::ActivePair::prefetch() const {
+    constexpr int kCubePoints = 8;
+    contact_pair->prefetch();
+    for (const std::span<const MassPoint> body : points) {
+        for (int i = 0; i < min(kCubePoints, int(body.size())); i += 2) hwy::Prefetch(&body[i]);
+    }
+}
 
 void IslandBatch::reset(Schedule schedule) {
     schedule_ = schedule;
@@ -43,7 +56,9 @@ void IslandBatch::color_pairs() {
     active_pairs_.resize(std::reduce(color_ends_.begin(), color_ends_.end()));
     std::exclusive_scan(color_ends_.begin(), color_ends_.end(), color_ends_.begin(), 0);
     for (const Pair& pair : pairs_) {
-        if (pair.contact_pair->may_touch()) active_pairs_[color_ends_[pair.contact_pair->color]++] = pair.contact_pair;
+        if (pair.contact_pair->may_touch())
+            active_pairs_[color_ends_[pair.contact_pair->color]++] = {
+                pair.contact_pair, {pair.first->body.points(), pair.second->body.points()}};
     }
 }
 
@@ -53,19 +68,40 @@ void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) con
     for (int i = 0; i < int(count); ++i) work(i);
 }
 
-void IslandBatch::arrange(const StepContext& context) {
-    const auto rest_shape_of = [](const SolverBody* member) { return &member->body.rest_shape(); };
+void IslandBatch::start_step(const StepContext& context) {
     if (!std::ranges::is_sorted(members_, {}, rest_shape_of)) std::ranges::stable_sort(members_, {}, rest_shape_of);
+    for (SolverBody* member : members_) {
+        member->params = member->body.start_step(schedule_.substeps, context.gravity);
+        member->body.is_grounded = false;
+    }
+}
+
+void IslandBatch::arrange() {
+    arranged_.clear();
     substep_params_.clear();
     packs_.clear();
     const int lanes = best_kernels().lanes;
-    for (int i = 0; i < int(members_.size()); ++i) {
-        substep_params_.push_back(members_[i]->body.start_step(schedule_.substeps, context.gravity));
-        members_[i]->body.is_grounded = false;
-        if (i == 0 || i - packs_.back().x == lanes || rest_shape_of(members_[i]) != rest_shape_of(members_[i - 1]))
-            packs_.emplace_back(i);
-        ++packs_.back().y;
+    for (const bool takes_lone : {false, true}) {
+        busy_members_ = arranged_.size();
+        busy_packs_ = packs_.size();
+        for (SolverBody* member : members_) {
+            const bool is_free = member->colors == 0 && !member->body.has_external_forces();
+            const auto walls = is_free ? member->level_contacts.only_walls() : std::nullopt;
+            if (walls.has_value() != takes_lone) continue;
+            if (packs_.size() == busy_packs_ || packs_.back().y - packs_.back().x == lanes ||
+                rest_shape_of(member) != rest_shape_of(arranged_.back()))
+                packs_.emplace_back(int(arranged_.size()));
+            ++packs_.back().y;
+            arranged_.push_back(member);
+            substep_params_.push_back(member->params);
+            if (walls) substep_params_.back().walls = *walls;
+        }
     }
+}
+
+void IslandBatch::relax(ivec2 pack, int substeps) const {
+    best_kernels().relax(*rest_shape_of(arranged_[pack.x]), std::span(substep_params_).subspan(pack.x, pack.y - pack.x),
+                         substeps);
 }
 
 void IslandBatch::search_level(const StepContext& context, SolverBody& member) const {
@@ -85,6 +121,10 @@ void IslandBatch::search(const StepContext& context) {
     const float seconds = kFloatStep * float(next_search_ - substeps_done_) / float(schedule_.substeps);
     for_each(context.threads, members_.size(), [&](int i) { search_level(context, *members_[i]); });
     for_each(context.threads, pairs_.size(), [&](int i) {
+        if (is_large() && i + 2 * kAhead < std::ssize(pairs_)) {
+            hwy::Prefetch(pairs_[i + 2 * kAhead].contact_pair);
+            pairs_[i + kAhead].contact_pair->prefetch();
+        }
         pairs_[i].contact_pair->update_contacts(pairs_[i].first->body, pairs_[i].second->body, seconds,
                                                 length(context.gravity) * seconds * seconds,
                                                 narrow_phase_of_this_thread());
@@ -94,26 +134,29 @@ void IslandBatch::search(const StepContext& context) {
 
 void IslandBatch::take_substep(const StepContext& context) {
     Threads& threads = context.threads;
-    const SoftKernels& kernels = best_kernels();
-    for_each(threads, packs_.size(), [&](int pack) {
-        const int first = packs_[pack].x, end = packs_[pack].y;
-        kernels.relax(members_[first]->body.rest_shape(), std::span(substep_params_).subspan(first, end - first));
-        for (int i = first; i < end; ++i) members_[i]->body.apply_external_forces();
+    for_each(threads, busy_packs_, [&](int pack) {
+        relax(packs_[pack], 1);
+        for (int i = packs_[pack].x; i < packs_[pack].y; ++i) arranged_[i]->body.apply_external_forces();
     });
     const float substep = kFloatStep / float(schedule_.substeps);
     for (int color = 0, first = 0; color < int(color_ends_.size()); first = color_ends_[color++]) {
         constexpr int kInBatch = 16;
         const int end = color_ends_[color], batch = color < kColors - 1 ? kInBatch : end;
         for_each(threads, divide_up(end - first, batch), [&](int i) {
-            for (int k = first + i * batch; k < min(first + (i + 1) * batch, end); ++k)
-                active_pairs_[k]->solve(substep);
+            for (int k = first + i * batch; k < min(first + (i + 1) * batch, end); ++k) {
+                if (is_large() && k + 2 * kAhead < end) {
+                    hwy::Prefetch(active_pairs_[k + 2 * kAhead].contact_pair);
+                    active_pairs_[k + kAhead].prefetch();
+                }
+                active_pairs_[k].contact_pair->solve(substep);
+            }
         });
     }
     // Contacts with the level are solved last, so that they take priority.
     ++substeps_done_;
-    for_each(threads, members_.size(), [&](int i) {
-        SolverBody& member = *members_[i];
-        member.level_contacts.solve(member.body.depenetration_speed() * substep);
+    for_each(threads, busy_members_, [&](int i) {
+        SolverBody& member = *arranged_[i];
+        member.level_contacts.solve(substep_params_[i].depenetration);
         if (substeps_done_ < next_search_ && member.level_contacts.needs_new_search(member.body))
             search_level(context, member);
     });
@@ -152,11 +195,14 @@ void IslandBatch::pass_loads_down(vec3 up) {
 void IslandBatch::step(const StepContext& context) {
     constexpr int kStepsBetweenFoldChecks = 4; // steps
     const vec3 up = unit_or_zero(-context.gravity);
-    arrange(context);
+    start_step(context);
     substeps_done_ = 0;
     for (int round = 1; round <= schedule_.searches; ++round) {
         next_search_ = schedule_.substeps * round / schedule_.searches;
         search(context);
+        arrange();
+        for_each(context.threads, packs_.size() - busy_packs_,
+                 [&](int pack) { relax(packs_[busy_packs_ + pack], next_search_ - substeps_done_); });
         while (substeps_done_ < next_search_) take_substep(context);
         for (SolverBody* member : members_) member->body.is_grounded |= member->level_contacts.supports(up);
     }
@@ -170,7 +216,7 @@ void IslandBatch::step(const StepContext& context) {
 }
 
 size_t IslandBatch::memory() const {
-    return members_.capacity() * (sizeof(void*) + sizeof(SubstepParams)) +
+    return members_.capacity() * (2 * sizeof(void*) + sizeof(SubstepParams)) +
            pairs_.capacity() * (sizeof(Pair) + sizeof(Support));
 }
 

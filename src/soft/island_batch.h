@@ -14,6 +14,9 @@ struct SolverBody {
     float speed = 0;                   ///< m/s that the body may have, or be given by a neighbour
     uint64_t colors = 0;               ///< a bit for each colour that the body's pairs use
     Vector<ContactPair> contact_pairs; ///< with bodies of higher index
+    Vector<int> nearby;                ///< sorted; includes every body whose box in the tree overlaps this body's
+    bool has_new_box = true;           ///< `nearby` is out of date
+    SubstepParams params;
     int number = 0, supports = 0;
     Box<double> resting; ///< the body's bounds when it last moved
     float new_load = 0;
@@ -57,6 +60,12 @@ private:
         SolverBody *first, *second;
         ContactPair* contact_pair;
     };
+    struct ActivePair {
+        ContactPair* contact_pair;
+        std::array<std::span<const MassPoint>, 2> points;
+
+        void prefetch() const;
+    };
     struct Support {
         SolverBody *upper, *lower;
         double height;
@@ -65,21 +74,26 @@ private:
     template <class Work>
     void for_each(Threads& threads, size_t count, const Work& work) const;
     void color_pairs();
-    void arrange(const StepContext& context);
+    void start_step(const StepContext& context);
+    void arrange();
     void search(const StepContext& context);
     void search_level(const StepContext& context, SolverBody& member) const;
+    void relax(ivec2 pack, int substeps) const;
     void take_substep(const StepContext& context);
     void pass_loads_down(vec3 up);
 
     Schedule schedule_{};
     int substeps_done_ = 0, next_search_ = 0; ///< in substeps
-    Vector<SolverBody*> members_;             ///< sorted by rest shape
-    Vector<SubstepParams> substep_params_;    ///< one for each member
-    Vector<ivec2> packs_;                     ///< runs of members that share the SIMD lanes
-    Vector<Pair> pairs_;                      ///< sorted by colour
+    Vector<SolverBody*> members_;
+    /// The members by rest shape, with those that meet only walls last. These take all their substeps in one go.
+    Vector<SolverBody*> arranged_;
+    Vector<SubstepParams> substep_params_;     ///< one for each of `arranged_`
+    Vector<ivec2> packs_;                      ///< runs of `arranged_` that share the SIMD lanes
+    size_t busy_members_ = 0, busy_packs_ = 0; ///< how many meet more than walls
+    Vector<Pair> pairs_;                       ///< sorted by colour
     Vector<Support> supports_;
-    Vector<ContactPair*> active_pairs_; ///< the pairs with contacts, sorted by colour
-    Vector<int> color_ends_;            ///< where each colour ends in `active_pairs_`
+    Vector<ActivePair> active_pairs_; ///< the pairs with contacts, sorted by colour
+    Vector<int> color_ends_;          ///< where each colour ends in `active_pairs_`
 };
 
 } // namespace ooze::soft

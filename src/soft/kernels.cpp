@@ -17,12 +17,12 @@ using namespace simd::HWY_NAMESPACE;
 struct SimdPoint {
     Real3 position;
     Real inverse_mass;
-    Real3 last, gradient;
+    Real3 last;
 };
 
-/// Storage for a SimdPoint, in a type that any instruction set may allocate.
+/// Storage for a SimdPoint and its volume gradient, in a type that any instruction set may allocate.
 struct alignas(sizeof(Real)) SimdPointStorage {
-    std::array<std::byte, sizeof(SimdPoint)> bytes;
+    std::array<std::byte, sizeof(SimdPoint) + sizeof(Real3)> bytes;
 };
 
 struct SpringConstants {
@@ -55,45 +55,73 @@ SHARED void solve_springs(SimdPoint* points, const Spring* springs, const Spring
     }
 }
 
+#include "soft/plane_push.glsl"
+
+/// One PlaneContact of each lane's body.
+struct SimdWall {
+    Real3 normal, slide;
+    Real height, friction, allowed_depth;
+    Real3 total_push, total_moment;
+    Real4 touches;
+};
+
 /// One body in each SIMD lane. Spare lanes repeat the last body.
 class BodyPack {
 public:
-    SHARED BodyPack(const RestShape& rest_shape, std::span<const SubstepParams> bodies, SimdPoint* points)
-        : rest_shape_(rest_shape), bodies_(bodies), points_(points, rest_shape.hull.points.size()) {
+    SHARED BodyPack(const RestShape& rest_shape, std::span<const SubstepParams> bodies, std::byte* scratch)
+        : rest_shape_(rest_shape),
+          bodies_(bodies),
+          points_(reinterpret_cast<SimdPoint*>(scratch), rest_shape.hull.points.size()),
+          gradients_(reinterpret_cast<Real3*>(scratch + points_.size_bytes())) {
         for (int lane = 0; lane < kLanes; ++lane) pointers_[lane] = &body(lane).points->position.x;
+        fall_ = each3([](const SubstepParams& b) { return b.fall; });
+        const Real size = each([](const SubstepParams& b) { return b.size; });
+        constants_ = {each([](const SubstepParams& b) { return b.stiffness; }),
+                      each([](const SubstepParams& b) { return b.hardening; }),
+                      each([](const SubstepParams& b) { return b.drag; }),
+                      size,
+                      1.0f / size,
+                      1e-14f * size * size};
+        volume_correction_ = each([](const SubstepParams& b) { return b.volume_correction; });
     }
 
-    SHARED void load_and_move() {
-        const Real3 fall = {each([](const SubstepParams& b) { return b.fall.x; }),
-                            each([](const SubstepParams& b) { return b.fall.y; }),
-                            each([](const SubstepParams& b) { return b.fall.z; })};
+    SHARED void load() {
         for (size_t i = 0; i < points_.size(); ++i) {
-            Real now[4], before[4];
-            FOR_UNROLLED (k, 4) {
-                now[k] = load_fours(Floats(), &pointers_[k], 8 * i);
-                before[k] = load_fours(Floats(), &pointers_[k], 8 * i + 4);
-            }
-            FOR_UNROLLED (k, 4) store_fours(now[k].v, Floats(), &pointers_[k], 8 * i + 4);
-            const Real4 p = transpose4(now[0], now[1], now[2], now[3]);
-            const Real4 q = transpose4(before[0], before[1], before[2], before[3]);
-            const Real3 position = Real3(p), last = Real3(q);
-            points_[i] = {position + (position - last + fall) * step(1e-30f, p.w), p.w, position, {0, 0, 0}};
+            const Real4 now = load_records(pointers_.data(), 8 * i);
+            points_[i] = {Real3(now), now.w, Real3(load_records(pointers_.data(), 8 * i + 4))};
+        }
+        for (const SubstepParams& each_body : bodies_) wall_count_ = std::max(wall_count_, each_body.walls.size());
+        if (wall_count_ > 0) depenetration_ = each([](const SubstepParams& b) { return b.depenetration; });
+        static const PlaneContact no_wall = {.height = -1e30f};
+        for (size_t k = 0; k < wall_count_; ++k) {
+            const auto of = [k](auto PlaneContact::*member) {
+                return [=](const SubstepParams& b) { return (k < b.walls.size() ? b.walls[k] : no_wall).*member; };
+            };
+            walls_[k] = {each3(of(&PlaneContact::normal)),
+                         each3(of(&PlaneContact::slide)),
+                         each(of(&PlaneContact::height)),
+                         each(of(&PlaneContact::friction)),
+                         each(of(&PlaneContact::allowed_depth)),
+                         vec3(0),
+                         vec3(0),
+                         Real4(0.0f)};
+        }
+    }
+
+    SHARED void move() {
+        for (SimdPoint& point : points_) {
+            const Real3 position = point.position;
+            point.position += (position - point.last + fall_) * step(1e-30f, point.inverse_mass);
+            point.last = position;
         }
     }
 
     SHARED void apply_springs() {
-        const Real size = each([](const SubstepParams& b) { return b.size; });
-        const SpringConstants constants = {each([](const SubstepParams& b) { return b.stiffness; }),
-                                           each([](const SubstepParams& b) { return b.hardening; }),
-                                           each([](const SubstepParams& b) { return b.drag; }),
-                                           size,
-                                           1.0f / size,
-                                           1e-14f * size * size};
+        const SpringConstants constants = constants_;
         SimdPoint* const points = points_.data();
-        const Spring* spring = rest_shape_.network.springs.data();
-        const Spring *const ungrouped = spring + rest_shape_.network.grouped_count, *const end =
-                                                                                        spring + rest_shape_.network
-                                                                                                     .springs.size();
+        const SpringNetwork& network = rest_shape_.network;
+        const Spring* spring = network.springs.data();
+        const Spring *const ungrouped = spring + network.grouped_count, *const end = spring + network.springs.size();
         for (; spring != ungrouped; spring += kSpringGroupSize)
             solve_springs<kSpringGroupSize>(points, spring, constants);
         for (; spring != end; ++spring) solve_springs<1>(points, spring, constants);
@@ -102,32 +130,66 @@ public:
     /// The gradient is computed in the rest shape's units, so that no power of a size overflows.
     SHARED void keep_volume() {
         if (rest_shape_.hull.faces.empty()) return;
-        const Real size = each([](const SubstepParams&b) { return b.size; }), shrink = 1.0f / size,
-                   per_area = shrink * shrink;
-        for (const ivec3& face : rest_shape_.hull.faces) {
-            SimdPoint &a = points_[face.x], &b = points_[face.y], &c = points_[face.z];
-            const Real3 area = cross(b.position - a.position, c.position - a.position);
-            a.gradient = a.gradient + area;
-            b.gradient = b.gradient + area;
-            c.gradient = c.gradient + area;
-        }
+        const Real shrink = constants_.per_size, per_area = shrink * shrink;
         const Real3 origin = points_[0].position;
         Real volume = 0, resistance = 1e-30f;
-        for (SimdPoint& point : points_) {
-            point.gradient = point.gradient * (per_area * (1.0f / 6));
-            volume = volume + dot(point.gradient, point.position - origin);
-            resistance = resistance + point.inverse_mass * (dot(point.gradient, point.gradient) + 1e-6f);
+        const ivec2* edge = rest_shape_.opposite_edges.data();
+        for (size_t i = 0; i < points_.size(); ++i) {
+            const Real3 a = points_[i].position;
+            Real3 area = vec3(0);
+            for (const ivec2* end = rest_shape_.opposite_edges.data() + rest_shape_.opposite_ends[i]; edge != end;
+                 ++edge)
+                area += cross(points_[edge->x].position - a, points_[edge->y].position - a);
+            const Real3 gradient = gradients_[i] = area * (per_area * (1.0f / 6));
+            volume = volume + dot(gradient, a - origin);
+            resistance = resistance + points_[i].inverse_mass * (dot(gradient, gradient) + 1e-6f);
         }
         const Real error =
             min(max(rest_shape_.volume - volume * shrink * (1.0f / 3), -rest_shape_.volume), rest_shape_.volume);
-        const Real push = each([](const SubstepParams& b) { return b.volume_correction; }) * error * size / resistance;
-        for (SimdPoint& point : points_) point.position = point.position + point.gradient * (push * point.inverse_mass);
+        const Real push = volume_correction_ * error * constants_.size / resistance;
+        for (size_t i = 0; SimdPoint & point : points_) point.position += gradients_[i++] * (push * point.inverse_mass);
     }
 
-    SHARED void store_positions() const {
+    /// Twin: solve() in contact.cpp.
+    SHARED void apply_walls() {
+        for (SimdWall& stored : std::span(walls_).first(wall_count_)) {
+            SimdWall wall = stored; // a local copy, which no point can alias
+            wall.height += dot(wall.slide, wall.normal);
+            wall.allowed_depth = max(wall.allowed_depth - depenetration_, 0.0f);
+            for (SimdPoint& point : points_) {
+                const Real depth = max(wall.height - wall.allowed_depth - dot(point.position, wall.normal), 0.0f) *
+                                   step(1e-30f, point.inverse_mass);
+                if (positive_lanes(depth) == 0) continue;
+                const Real3 push =
+                    plane_push(wall.normal, wall.friction, depth, point.position - point.last - wall.slide);
+                point.position += push;
+                wall.total_push += push;
+                wall.total_moment += cross(point.position, push);
+                wall.touches = wall.touches + Real4(point.position, 1.0f) * step(1e-30f, depth);
+            }
+            stored = wall;
+        }
+    }
+
+    SHARED void store() const {
         for (size_t i = 0; i < points_.size(); ++i) {
-            const Real3& position = points_[i].position;
-            store_records({position, points_[i].inverse_mass}, &pointers_[0], 8 * i);
+            store_records({points_[i].position, points_[i].inverse_mass}, pointers_.data(), 8 * i);
+            store_records({points_[i].last, 0.0f}, pointers_.data(), 8 * i + 4);
+        }
+        for (size_t k = 0; k < wall_count_; ++k) {
+            const SimdWall& wall = walls_[k];
+            const LaneFloats sums(std::array{wall.total_push, wall.total_moment, Real3(wall.touches),
+                                             Real3(wall.touches.w, wall.height, wall.allowed_depth)});
+            for (size_t lane = 0; lane < bodies_.size(); ++lane) {
+                if (k >= bodies_[lane].walls.size()) continue;
+                PlaneContact& contact = bodies_[lane].walls[k];
+                const vec3 scalars = sums.at(9, lane);
+                contact.total_push += sums.at(0, lane);
+                contact.total_moment += sums.at(3, lane);
+                contact.touches += vec4(sums.at(6, lane), scalars.x);
+                contact.height = scalars.y;
+                contact.allowed_depth = scalars.z;
+            }
         }
     }
 
@@ -138,82 +200,67 @@ private:
     SHARED Real each(const Field& field) const {
         std::array<float, kLanes> values;
         for (int lane = 0; lane < kLanes; ++lane) values[lane] = field(body(lane));
-        return load(values.data());
+        return simd::HWY_NAMESPACE::load(values.data());
+    }
+
+    template <class Field>
+    SHARED Real3 each3(const Field& field) const {
+        return {each([&](const SubstepParams& b) { return field(b).x; }),
+                each([&](const SubstepParams& b) { return field(b).y; }),
+                each([&](const SubstepParams& b) { return field(b).z; })};
     }
 
     const RestShape& rest_shape_;
     std::span<const SubstepParams> bodies_;
     std::span<SimdPoint> points_;
+    Real3* gradients_; ///< apart from the points, so that the springs' data fills less of the cache
     std::array<float*, kLanes> pointers_;
+    Real3 fall_;
+    SpringConstants constants_;
+    Real volume_correction_, depenetration_ = 0.0f;
+    std::array<SimdWall, kMaxPackedWalls> walls_;
+    size_t wall_count_ = 0;
 };
 
-void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies) {
+void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies, int substeps) {
     thread_local std::vector<SimdPointStorage> scratch;
     if (scratch.size() < rest_shape.hull.points.size()) scratch.resize(rest_shape.hull.points.size());
-    BodyPack pack(rest_shape, bodies, reinterpret_cast<SimdPoint*>(scratch.data()));
-    pack.load_and_move();
-    pack.keep_volume();
-    pack.apply_springs();
-    pack.store_positions();
-}
-
-SHARED Real3 lanes_of(const VectorBatch& batch, int first) {
-    return {load(&batch.x[first]), load(&batch.y[first]), load(&batch.z[first])};
-}
-
-SHARED Real3 broadcast(const VectorBatch& batch, int i) { return {batch.x[i], batch.y[i], batch.z[i]}; }
-
-struct Extent {
-    Real low, high;
-};
-
-SHARED Extent extent_along(Real3 axis, const VectorBatch& points) {
-    Extent extent = {1e30f, -1e30f};
-    for (int i = 0; i < points.count; ++i) {
-        const Real height = dot(axis, broadcast(points, i));
-        extent = {min(extent.low, height), max(extent.high, height)};
+    BodyPack pack(rest_shape, bodies, scratch.data()->bytes.data());
+    pack.load();
+    for (int substep = 0; substep < substeps; ++substep) {
+        pack.move();
+        pack.keep_volume();
+        pack.apply_springs();
+        pack.apply_walls();
     }
-    return extent;
+    pack.store();
 }
 
-/// Updates `best` with the widest gap along the axes, which are at most of length 1. Very short axes are skipped.
-SHARED void widen(Real3 axis, const VectorBatch& from, const VectorBatch& to, Separation& best) {
-    const Extent a = extent_along(axis, from), b = extent_along(axis, to);
-    const Real span = sqrt(dot(axis, axis)), onward = b.low - a.high, backward = a.low - b.high;
-    const Real width = max(onward, backward) / max(span, 0.01f) - 1e30f * step(span, 0.01f);
-    const float widest = max_lane(width);
-    if (!(widest > best.width)) return;
-    const intptr_t lane = hn::FindFirstTrue(Floats(), hn::Eq(width.v, Real(widest).v));
-    if (lane < 0) return;
-    const Real3 unit = axis * ((2.0f * step(backward, onward) - 1.0f) / max(span, 0.01f));
-    std::array<std::array<float, kLanes>, 3> parts;
-    store(unit.x, parts[0].data());
-    store(unit.y, parts[1].data());
-    store(unit.z, parts[2].data());
-    best.axis.x = parts[0][lane];
-    best.axis.y = parts[1][lane];
-    best.axis.z = parts[2][lane];
-    best.width = widest;
-}
-
-Separation widest_along(const VectorBatch& axes, const VectorBatch& from, const VectorBatch& to, Separation best) {
-    for (int first = 0; first < axes.count; first += kLanes) widen(lanes_of(axes, first), from, to, best);
-    return best;
-}
-
-Separation widest_across(const VectorBatch& some, const VectorBatch& others, const VectorBatch& from,
-                         const VectorBatch& to, Separation best) {
-    for (int i = 0; i < some.count; ++i) {
-        for (int first = 0; first < others.count; first += kLanes)
-            widen(cross(broadcast(some, i), lanes_of(others, first)), from, to, best);
+PointTotals total(std::span<const MassPoint> points) {
+    const hn::Full128<float> four;
+    auto low = hn::Set(four, 1e30f), high = hn::Neg(low), positions = hn::Zero(four), moves = positions,
+         longest = positions;
+    for (const MassPoint& point : points) {
+        const auto position = hn::LoadU(four, &point.position.x);
+        const auto move = hn::IfThenElseZero(hn::FirstN(four, 3), hn::Sub(position, hn::LoadU(four, &point.last.x)));
+        low = hn::Min(low, position);
+        high = hn::Max(high, position);
+        positions = hn::Add(positions, position);
+        moves = hn::Add(moves, move);
+        longest = hn::Max(longest, hn::SumOfLanes(four, hn::Mul(move, move)));
     }
-    return best;
+    std::array<vec4, 4> stored;
+    hn::StoreU(low, four, &stored[0].x);
+    hn::StoreU(high, four, &stored[1].x);
+    hn::StoreU(positions, four, &stored[2].x);
+    hn::StoreU(moves, four, &stored[3].x);
+    return {{stored[0], stored[1]}, stored[2], stored[3], hn::GetLane(longest)};
 }
 
 } // namespace
 
 const SoftKernels* target_kernels() {
-    static const SoftKernels kernels = {kLanes, relax, widest_along, widest_across};
+    static const SoftKernels kernels = {kLanes, relax, total};
     return &kernels;
 }
 

@@ -142,7 +142,7 @@ void LevelContacts::accumulate_loads(const SoftBody& body) {
             const PlaneContact& flat = walls_[wall];
             sums.total_push += flat.total_push * point_mass;
             sums.total_moment += flat.total_moment * point_mass;
-            if (flat.is_touched) touch(vec3(flat.touches) / flat.touches.w, flat.normal);
+            if (flat.is_touched()) touch(vec3(flat.touches) / flat.touches.w, flat.normal);
         }
         for (; contact < range.end_contact; ++contact) {
             const FeatureContact& touching = contacts_[contact];
@@ -211,7 +211,7 @@ void LevelContacts::solve(float depenetration) {
     // Each contact undoes some of another's work, which matters only in a hard impact.
     constexpr int kMaxPasses = 4;
     for (int pass = 0; pass < kMaxPasses; ++pass) {
-        deepest_ = contacts_.empty() ? 0 : soft::solve(contacts_, pass == 0 ? depenetration : 0, true);
+        deepest_ = contacts_.empty() ? 0 : soft::solve(contacts_, pass == 0 ? depenetration : 0);
         if (deepest_ < 2 * clearance_) break;
     }
     for (PlaneContact& wall : walls_) soft::solve(wall, near_walls_, depenetration);
@@ -230,7 +230,7 @@ bool LevelContacts::supports(vec3 up) const {
     constexpr float kSteepestGround = 0.5f; // the cosine of a slope
     return std::ranges::any_of(
                walls_,
-               [&](const PlaneContact& wall) { return wall.is_touched && dot(wall.normal, up) > kSteepestGround; }) ||
+               [&](const PlaneContact& wall) { return wall.is_touched() && dot(wall.normal, up) > kSteepestGround; }) ||
            std::ranges::any_of(contacts_, [&](const FeatureContact& contact) {
                const float lift = dot(contact.normal, up) * (contact.points[0]->inverse_mass > 0 ? 1.0f : -1.0f);
                return contact.has_touched() && lift > kSteepestGround;

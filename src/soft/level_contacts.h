@@ -23,6 +23,12 @@ public:
     void find(SoftBody& body, const Search& search, NarrowPhase& narrow_phase);
     /// Advances the colliders by a substep, and keeps the body out of them.
     void solve(float depenetration);
+    /// The walls, if they are all that the body may meet and are few enough for SoftKernels::relax().
+    std::optional<std::span<PlaneContact>> only_walls() {
+        if (reach_left_ || walls_.size() > kMaxPackedWalls) return {};
+        deepest_ = 0;
+        return walls_;
+    }
     /// After a substep: whether some point may soon go further than the last search allowed for.
     bool needs_new_search(const SoftBody& body);
     /// Whether the body was pushed along this direction.

@@ -6,13 +6,11 @@
 namespace ooze::soft {
 namespace {
 
-/// A feature can be the first to touch a plane if its neighbours rise toward the plane by less than this sine. Zero
-/// would do if nothing rotated or dented.
-constexpr float kSteepest = 0.45f;
 /// How far edges reach past their ends, in clearances, so that the level cannot slip between two. More would snag.
 constexpr float kSeam = 0.25f;
 
-bool overlap(const Box<float>& a, const Box<float>& b) { return max_of(max(a.low - b.high, b.low - a.high)) <= 0; }
+float gap_between(const Box<float>& a, const Box<float>& b) { return max_of(max(a.low - b.high, b.low - a.high)); }
+bool overlap(const Box<float>& a, const Box<float>& b) { return gap_between(a, b) <= 0; }
 
 const CollisionHull& lone_triangle() {
     static const CollisionHull hull = [] {
@@ -61,21 +59,16 @@ bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool
         const vec3 a = positions[face.x], b = positions[face.y], c = positions[face.z];
         faces.push_back({face, unit_or_zero(area_of(a, b, c)), {min(a, min(b, c)), max(a, max(b, c))}});
     }
-    const bool is_lone = hull->faces.size() == 1;
     for (const HullEdge& edge : hull->edges) {
         if ((outside[edge.a] & outside[edge.b]) != 0) continue;
-        const vec3 a = positions[edge.a], b = positions[edge.b];
         if (skips_diagonals && edge.is_flat) {
+            const vec3 a = positions[edge.a], b = positions[edge.b];
             // The rim of a simple hull's flat side stands in for its diagonal, until the diagonal bulges out.
             const vec3 area = area_of(a, b, positions[edge.left]), wing = positions[edge.right] - a;
             const float drop = -dot(area, wing);
             if (drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing)) continue;
         }
-        const vec3 along = unit_or_zero(b - a);
-        const vec3 left = unit_or_zero(project_on_plane(positions[edge.left] - a, along));
-        const vec3 right = unit_or_zero(project_on_plane(positions[edge.right] - a, along));
-        const vec3 outward = is_lone ? vec3(0) : cross(along, left - right);
-        edges.push_back({edge.a, edge.b, along, outward, {left, right}, {min(a, b), max(a, b)}});
+        edges.push_back(&edge);
     }
     return !faces.empty();
 }
@@ -204,45 +197,39 @@ void NarrowPhase::pair_points_with_faces(const Side& pointed, const Side& faced,
 
 void NarrowPhase::pair_edges(float lateral_tolerance) {
     const float depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
-    const auto is_extreme = [](const NearEdge& edge, vec3 direction) {
-        return max(dot(edge.wings[0], direction), dot(edge.wings[1], direction)) < kSteepest;
+    const auto edges_of = [](const Side& side) {
+        return NearEdges{side.edges, side.points, side.shift, side.hull->faces.size() == 1};
     };
-    for (const NearEdge& a : first_.edges) {
-        const Box<float> around = a.bounds.grown(params_.reach + params_.clearance + params_.tolerance + depth);
-        for (const NearEdge& b : second_.edges) {
-            if (!overlap(around, b.bounds)) continue;
-            vec3 normal = cross(a.along, b.along);
-            if (dot(normal, normal) < kMinCrossingSine * kMinCrossingSine) continue;
-            const bool is_reversed = dot(normal, a.outward) > 0;
-            normal *= (is_reversed ? -1 : 1) / length(normal);
-            if (!is_extreme(a, -normal) || !is_extreme(b, normal) || dot(normal, b.outward) < 0) continue;
-            const float gap = dot(first_.positions[a.a] - second_.positions[b.a], normal);
-            if (!is_plausible(gap, normal)) continue;
-            const int c = is_reversed ? b.b : b.a, d = is_reversed ? b.a : b.b;
-            if (closest_edge_edge(first_.positions[a.a], first_.positions[a.b], second_.positions[c],
-                                  second_.positions[d])
-                    .miss > lateral_tolerance + params_.reach)
-                continue;
-            add(FeatureContact::kEdges,
-                {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d}, first_.shift,
-                normal, gap, lateral_tolerance);
-        }
+    const float max_gap = params_.reach + params_.clearance;
+    kernels_.cross_edges(edges_of(first_), edges_of(second_), max_gap + params_.tolerance + depth, max_gap, crossings_);
+    // The kernel's order depends on the number of its lanes.
+    std::ranges::sort(crossings_, {}, [](const EdgeCrossing& each) { return std::pair(each.first, each.second); });
+    for (const auto& [a, b, normal, gap, is_reversed] : crossings_) {
+        if (!is_plausible(gap, normal)) continue;
+        const int c = is_reversed ? b->b : b->a, d = is_reversed ? b->a : b->b;
+        if (closest_edge_edge(first_.positions[a->a], first_.positions[a->b], second_.positions[c],
+                              second_.positions[d])
+                .miss > lateral_tolerance + params_.reach)
+            continue;
+        add(FeatureContact::kEdges,
+            {first_.points + a->a, first_.points + a->b, second_.points + c, second_.points + d}, first_.shift, normal,
+            gap, lateral_tolerance);
     }
 }
 
-void NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis,
-                                 const ContactParams& params, Vector<FeatureContact>& contacts) {
+float NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis,
+                                  const ContactParams& params, Vector<FeatureContact>& contacts) {
     const float margin = params.reach + params.clearance;
     const Box<float> first_bounds = {first.bounds.low + params.shift, first.bounds.high + params.shift};
-    if (!overlap(first_bounds.grown(margin), second.bounds)) return;
+    if (const float gap = gap_between(first_bounds, second.bounds); gap > margin) return gap - margin;
     start(params, contacts);
     first_.assign(first, params.shift);
     second_.assign(second, vec3(0));
     vec2 firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
-    if (firsts.x - seconds.y > margin) return;
+    if (firsts.x - seconds.y > margin) return firsts.x - seconds.y - margin;
     if (first.hull->is_simple() && second.hull->is_simple()) {
         overlap_ = widest_gap({axis, firsts.x - seconds.y});
-        if (overlap_->width > margin) return;
+        if (overlap_->width > margin) return overlap_->width - margin;
         axis = overlap_->axis;
         firsts = first_.extent_along(axis);
         seconds = second_.extent_along(axis);
@@ -261,10 +248,11 @@ void NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull& 
     const vec2 wider(-margin, margin);
     if (!first_.select(second.bounds.grown(margin), axis, seconds + wider, are_simple && !params.is_level) ||
         !second_.select(first_bounds.grown(margin), axis, firsts + wider, are_simple))
-        return;
+        return 0;
     pair_points_with_faces(first_, second_, 1);
     pair_points_with_faces(second_, first_, -1);
     pair_edges(params.is_level ? kSeam * params.clearance : params.clearance);
+    return 0;
 }
 
 void NarrowPhase::pair_points_with_triangle(const vec3* center) {
@@ -324,13 +312,14 @@ void NarrowPhase::with_ball(const DeformedHull& solid, MassPoint& center, float 
             add(FeatureContact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
                 vec3(0), normal, gap - radius, params.clearance);
     }
-    for (const NearEdge& edge : first_.edges) {
-        const vec3 a = positions[edge.a];
-        const vec3 away =
-            a + edge.along * clamp(dot(ball - a, edge.along), 0.0f, distance(a, positions[edge.b])) - ball;
-        if (length(away) < margin && dot(away, edge.outward) < 0.5f * length(away))
-            add(FeatureContact::kEdgeAndBall, {solid.points + edge.a, solid.points + edge.b, &center, &center}, vec3(0),
-                unit_or_zero(away), length(away) - radius, 0);
+    for (const HullEdge* edge : first_.edges) {
+        const vec3 a = positions[edge->a], b = positions[edge->b], along = unit_or_zero(b - a);
+        const vec3 away = a + along * clamp(dot(ball - a, along), 0.0f, distance(a, b)) - ball;
+        const vec3 outward =
+            unit_or_zero(area_of(a, b, positions[edge->left])) + unit_or_zero(area_of(b, a, positions[edge->right]));
+        if (length(away) < margin && dot(away, outward) < 0.5f * length(away))
+            add(FeatureContact::kEdgeAndBall, {solid.points + edge->a, solid.points + edge->b, &center, &center},
+                vec3(0), unit_or_zero(away), length(away) - radius, 0);
     }
 }
 

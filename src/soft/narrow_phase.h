@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "soft/contact.h"
-#include "soft/kernels.h"
+#include "soft/search_kernels.h"
 
 namespace ooze::soft {
 
@@ -27,9 +27,10 @@ struct ContactParams {
 /// Finds the features of two hulls that may touch. Its buffers are reused between searches.
 class NarrowPhase {
 public:
-    /// Both hulls must be closed. `axis` is a guess at the direction from the second to the first.
-    void between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis, const ContactParams& params,
-                        Vector<FeatureContact>& contacts);
+    /// Both hulls must be closed. `axis` is a guess at the direction from the second to the first. Returns a distance
+    /// that they are surely apart by, beyond the reach, or 0.
+    float between_solids(const DeformedHull& first, const DeformedHull& second, vec3 axis, const ContactParams& params,
+                         Vector<FeatureContact>& contacts);
     /// Against a triangle of the level, which has no inside. `center`, if not null, is a point surely inside the solid.
     void with_triangle(const DeformedHull& solid, const vec3* center, MassPoint* corners, const ContactParams& params,
                        Vector<FeatureContact>& contacts);
@@ -40,12 +41,6 @@ private:
     struct NearFace {
         ivec3 corners;
         vec3 normal;
-        Box<float> bounds;
-    };
-    struct NearEdge {
-        int a, b;
-        vec3 along, outward; ///< unit vectors, like `wings`; `outward` is zero for a lone triangle
-        std::array<vec3, 2> wings;
         Box<float> bounds;
     };
     /// One hull, relative to the second hull's origin, and its features that are near the other hull.
@@ -70,7 +65,7 @@ private:
         std::vector<uint8_t> outside;
         std::vector<int> near_points;
         std::vector<NearFace> faces;
-        std::vector<NearEdge> edges;
+        std::vector<const HullEdge*> edges;
     };
 
     void start(const ContactParams& params, Vector<FeatureContact>& contacts);
@@ -83,8 +78,9 @@ private:
     FeatureContact& add(FeatureContact::Kind kind, const std::array<MassPoint*, 4>& points, vec3 shift, vec3 normal,
                         float gap, float lateral_tolerance);
 
-    const SoftKernels& kernels_ = best_kernels();
+    const SearchKernels& kernels_ = best_search_kernels();
     Side first_, second_;
+    std::vector<EdgeCrossing> crossings_;
     ContactParams params_{};
     bool are_tangled_ = false; ///< one hull contains the other's centre
     float stick_distance_ = 0, steepest_ = 0;

@@ -1,5 +1,5 @@
 // Skins a model to a soft body's points. Compiles as GLSL and as C++. Needs geometry/geometry_types.glsl. Reads the
-// arrays `rigs`, which rig.h describes, and `points`.
+// arrays `rigs`, which rig.h describes, and `points`. Needs known_gradient(), which gives gradient_at()'s result.
 
 SHARED vec3 point_of(int first_point, int point) {
     int at = 3 * (first_point + point);
@@ -24,7 +24,7 @@ SHARED Vertex carried(int rig, int binding, int first_point, Vertex vertex) {
         int point = int(rigs[binding][k]);
         float weight = rigs[binding + 1][k];
         if (weight == 0.0f) break;
-        mat3 gradient = gradient_at(rig, first_point, point);
+        mat3 gradient = known_gradient(rig, first_point, point);
         position +=
             weight * (point_of(first_point, point) + gradient * (vertex.position - vec3(rigs[rig + 2 * point])));
         blend += gradient * weight;

@@ -241,7 +241,8 @@ SubstepParams SoftBody::start_step(int substeps, vec3 world_gravity) {
         .stiffness = float(constant * h * h),
         .hardening = settings_.spring_constant ? 0 : float(spring_constant_ * h * h / std::pow(kHardeningStrain, 4)),
         .drag = float(constant * h * max(2 * settings_.damping / bounce_frequency_ - h, 0.0)),
-        .volume_correction = xpbd_correction_fraction(sqrt(kVolumeSprings * constant * inverse_mass_) * h)};
+        .volume_correction = xpbd_correction_fraction(sqrt(kVolumeSprings * constant * inverse_mass_) * h),
+        .depenetration = depenetration_speed() * h};
 }
 
 bool SoftBody::is_folded() const {
@@ -358,19 +359,11 @@ void SoftBody::serialize_motion(Archive& archive) {
 }
 
 void SoftBody::measure() {
-    vec3 sum(0), moved(0);
-    float fastest = 0;
-    bounds_ = {};
-    for (const MassPoint& point : points_) {
-        const vec3 move = point.position - point.last;
-        bounds_.include(point.position);
-        sum += point.position;
-        moved += move;
-        fastest = max(fastest, dot(move, move));
-    }
-    center_ = sum / float(points_.size());
-    velocity_ = moved / (float(points_.size()) * substep_);
-    top_speed_ = sqrt(fastest) / substep_;
+    const PointTotals totals = best_kernels().total(points_);
+    bounds_ = totals.bounds;
+    center_ = totals.positions / float(points_.size());
+    velocity_ = totals.moves / (float(points_.size()) * substep_);
+    top_speed_ = sqrt(totals.longest_move_squared) / substep_;
     likely_speed_ =
         max(max(likely_speed_, top_speed_), max(was_folded_ ? 2 * reference_speed_ : 0, grab_ ? grab_->speed : 0));
 }

@@ -5,6 +5,7 @@
 
 #include "core/archive.h"
 #include "core/body_name.h"
+#include "soft/kernels.h"
 #include "soft/narrow_phase.h"
 
 namespace ooze::soft {
@@ -98,6 +99,7 @@ public:
     int substeps_needed() const;
     /// Sets the substep length, and returns the constants that the spring kernel needs.
     SubstepParams start_step(int substeps, vec3 world_gravity);
+    bool has_external_forces() const { return unfolding_ > 0 || poke_ || grab_ || !velocity_changes_.empty(); }
     /// Call in each substep, after the springs.
     void apply_external_forces() {
         if (unfolding_ > 0) unfold();

@@ -33,8 +33,32 @@ void SoftSolver::add(SoftBody body) {
 }
 
 void SoftSolver::update_tree(int index, Box<double> reach) {
+    constexpr double kMargin = 0.04; // of the body's size; a body that stays in its box needs no search for neighbours
     reach.include(waking_bounds(members_[index].body));
-    tree_.set(index, reach);
+    SolverBody& member = members_[index];
+    const double margin = kMargin * member.body.settings().size;
+    if (!member.has_new_box && tree_.box_of(index).contains(reach) &&
+        reach.grown(4 * margin).contains(tree_.box_of(index)))
+        return;
+    tree_.set(index, reach.grown(margin));
+    member.has_new_box = true;
+}
+
+void SoftSolver::update_nearby() {
+    for (SolverBody& member : members_) {
+        if (!member.has_new_box) continue;
+        member.nearby.clear();
+        tree_.find(tree_.box_of(member.number), member.nearby);
+        for (const int other : member.nearby) {
+            if (members_[other].has_new_box) continue;
+            Vector<int>& theirs = members_[other].nearby;
+            const auto place = std::ranges::lower_bound(theirs, member.number);
+            if (place != theirs.end() && *place == member.number) continue;
+            theirs.insert(place, member.number);
+            std::erase_if(theirs, [&](int each) { return !tree_.box_of(each).overlaps(tree_.box_of(other)); });
+        }
+    }
+    for (SolverBody& member : members_) member.has_new_box = false;
 }
 
 void SoftSolver::remove(int index) {
@@ -46,6 +70,7 @@ void SoftSolver::close_gaps(const Gaps& gaps) {
     gaps.close(members_);
     tree_.close(gaps);
     for (SolverBody& member : members_) {
+        member.has_new_box = true;
         std::erase_if(member.contact_pairs,
                       [&](const ContactPair& contact_pair) { return gaps.is_gap(contact_pair.other); });
         for (ContactPair& contact_pair : member.contact_pairs) contact_pair.other = gaps.new_index(contact_pair.other);
@@ -95,6 +120,7 @@ void SoftSolver::find_islands(const Level& level) {
         swept_bounds_.push_back(member.body.bounds().grown(member.speed * kStep + fall + 2 * member.body.clearance()));
         update_tree(member.number, swept_bounds_.back());
     }
+    update_nearby();
     wake_near_motion(level);
 
     order_.clear();
@@ -107,8 +133,7 @@ void SoftSolver::find_islands(const Level& level) {
         order_.push_back(seed);
         for (size_t next = island.first; next < order_.size(); ++next) {
             const int body = order_[next];
-            found_.clear();
-            tree_.find(swept_bounds_[body], found_);
+            found_ = members_[body].nearby;
             std::erase_if(found_, [&](int other) {
                 return other != body && (!swept_bounds_[other].overlaps(swept_bounds_[body]) ||
                                          !members_[body].body.layers.meets(members_[other].body.layers));
@@ -124,6 +149,7 @@ void SoftSolver::find_islands(const Level& level) {
             sync_contact_pairs(members_[body].contact_pairs, {std::ranges::upper_bound(found_, body), found_.end()});
         }
         island.end = int(order_.size());
+        std::sort(order_.begin() + island.first, order_.end()); // so that a large island is read in memory order
         plan(island, level);
         islands_.push_back(island);
     }
@@ -261,7 +287,10 @@ void SoftSolver::serialize(Archive& archive) {
     });
     if (!archive.is_loading()) return;
     tree_ = {};
-    for (int index = 0; index < count(); ++index) update_tree(index);
+    for (int index = 0; index < count(); ++index) {
+        members_[index].has_new_box = true;
+        update_tree(index);
+    }
 }
 
 size_t SoftSolver::memory() const {

@@ -46,6 +46,7 @@ private:
     };
 
     void update_tree(int index, Box<double> reach = {});
+    void update_nearby();
     void wake_near_motion(const Level& level);
     void find_islands(const Level& level);
     void plan(Island& island, const Level& level);

@@ -106,7 +106,7 @@ ClosedMesh shell_of(World& world, const CrawlerBody& crawler_body) {
     const Model& model = world.models().get(crawler_body.model());
     ClosedMesh shell = {crawler_body.crawler.footing().point};
     for (const Vertex& vertex : crawl::deform(crawler_body.crawler.pose(model), world.models().vertices_of(model),
-                                              world.probes()[crawler_body.def.mask]))
+                                              world.probes()[crawler_body.def.mask], false))
         shell.points.push_back(vertex.position);
     for (const uvec4& triangle : world.models().triangles_of(model)) shell.faces.emplace_back(triangle);
     return shell;

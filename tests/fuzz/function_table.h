@@ -81,6 +81,7 @@ inline constexpr std::array kGeneratedCalls = {
     call_with_any<ooze_crawler_destroy>,
     call_with_any<ooze_crawler_get_state>,
     call_with_any<ooze_crawler_read_skin>,
+    call_with_any<ooze_crawler_get_bounds>,
     call_with_any<ooze_crawler_go_to>,
     call_with_any<ooze_crawler_follow>,
     call_with_any<ooze_crawler_apply_impulse>,

@@ -1,9 +1,8 @@
 // It never explodes, and what it cannot do it recovers from.
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include "support/play.h"
+#include "support/random.h"
 
 namespace {
 
@@ -19,11 +18,11 @@ struct Trial {
 
 /// Of any size and any material that the step can afford, thrown at any speed among things that stand still.
 Trial draw_trial(uint32_t seed) {
-    std::mt19937 random(seed);
-    const auto between = [&](double low, double high) { return low + (high - low) * (random() / 4294967296.0); };
-    const auto scale = [&](double low, double high) { return std::exp(between(std::log(low), std::log(high))); };
-    const auto maybe = [&](double value) { return between(0, 1) < 0.25 ? 0 : value; };
-    const auto way = [&] { return normalize(dvec3{between(-1, 1), between(-1, 1), between(-1, 1)}); };
+    Random random(seed);
+    const auto between = [&](double low, double high) { return random.between(low, high); };
+    const auto scale = [&](double low, double high) { return random.log_between(low, high); };
+    const auto maybe = [&](double value) { return random.chance(0.25) ? 0 : value; };
+    const auto way = [&] { return random.direction(); };
     const auto text = [](dvec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); };
 
     const double radius = scale(1e-3, 500), volume = 4.19 * std::pow(radius, 3),

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "support/art.h"
+#include "support/triangles.h"
 
 namespace {
 
@@ -75,11 +76,20 @@ TEST(Query, meets_every_kind_in_turn_and_keeps_to_its_filter) {
               OOZE_BACKEND_CPU);
     const dvec3 eye(0, 0.1, 3);
     const vec3 ahead(0, 0, -1);
+    // The sides of so coarse a cube are drawn a little outside its particles, to make up for its rounded edges.
+    const OozeSurface drawn = play.simulation.surface(0);
+    double to_goo = 1e9;
+    for (size_t i = 0; i < 3 * drawn.triangle_count; i += 3) {
+        const auto corner = [&](size_t k) { return make_vec3(drawn.positions + size_t(3) * drawn.indices[i + k]); };
+        to_goo = std::min(to_goo,
+                          ray_hit({corner(0), corner(1), corner(2)}, eye + dvec3(1e-3, 2e-3, 0), ahead).value_or(1e9));
+    }
+    EXPECT_NEAR(to_goo, 8.8, 0.4 * play.cell());
     OozeQueryDef query = query_for(OOZE_ALL_LAYERS);
     for (const auto& [kind, distance, slack] : {std::tuple{OOZE_BODY_SPRITE, 3.0, 1e-9},
                                                 {OOZE_BODY_SOFT, 4.8, 1e-5},
                                                 {OOZE_BODY_CRAWLER, 6.7, 0.03},
-                                                {OOZE_BODY_GOO, 8.8, 0.01},
+                                                {OOZE_BODY_GOO, to_goo, 0.01},
                                                 {OOZE_BODY_COLLIDER, 10.5, 1e-5}}) {
         const OozeHit hit = cast(play, eye, ahead, &query);
         EXPECT_EQ(hit.body.kind, kind);

@@ -14,8 +14,8 @@ JsonLog::JsonLog(std::filesystem::path path, std::string_view start) : path_(std
     if (!file_) throw_write_error(path_);
 }
 
-void JsonLog::add(const std::string& line) {
-    file_ << line + "\n" << std::flush;
+void JsonLog::add(std::string_view line) {
+    file_ << line << '\n' << std::flush;
     if (file_) {
         size_ += line.size() + 1;
         return;

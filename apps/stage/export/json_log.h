@@ -16,7 +16,7 @@ public:
     explicit JsonLog(std::filesystem::path path, std::string_view start = {});
 
     /// `line` has no line break.
-    void add(const std::string& line);
+    void add(std::string_view line);
 
 private:
     std::filesystem::path path_;

@@ -106,10 +106,12 @@ void SceneCrawlers::end_chases(const std::function<bool(const std::string& name)
 }
 
 void SceneCrawlers::chase(const std::function<BodyExtent(const std::string& name)>& extent_of) {
-    constexpr double kMaxCoordinate = 1e7; // m; a chased collider may drift beyond the library's range
+    constexpr double kMaxCoordinate = 1e7;          // m; a chased collider may drift beyond the library's range
+    std::map<std::string_view, BodyExtent> extents; // many crawlers may chase one body
     for (size_t crawler = 0; crawler < goals_.size(); ++crawler) {
         if (goals_[crawler].body.empty()) continue;
-        const BodyExtent body = extent_of(goals_[crawler].body);
+        const auto [entry, is_new] = extents.try_emplace(goals_[crawler].body);
+        const BodyExtent& body = is_new ? entry->second = extent_of(goals_[crawler].body) : entry->second;
         // By default the crawler stops just short of touching the body.
         const dvec3 half = (body.high - body.low) / 2.0,
                     foot = clamp(dvec3(body.center.x, body.low.y, body.center.z), -kMaxCoordinate, kMaxCoordinate);
@@ -121,6 +123,10 @@ void SceneCrawlers::chase(const std::function<BodyExtent(const std::string& name
 
 OozeCrawlerState SceneCrawlers::state(size_t crawler) const {
     return fetch<OozeCrawlerState>(ooze_crawler_get_state, world_, id(crawler));
+}
+
+OozeBounds SceneCrawlers::bounds(size_t crawler) const {
+    return fetch<OozeBounds>(ooze_crawler_get_bounds, world_, id(crawler));
 }
 
 OozeSkin SceneCrawlers::skin(size_t crawler) const {

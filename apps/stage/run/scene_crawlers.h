@@ -32,6 +32,7 @@ public:
 
     OozeCrawlerId id(size_t crawler) const { return crawlers_[crawler]; }
     OozeCrawlerState state(size_t crawler) const;
+    OozeBounds bounds(size_t crawler) const;
     /// The skin is valid until another skin is read.
     OozeSkin skin(size_t crawler) const;
     /// The trails, by the name of the crawler or goo that leaves each.

@@ -298,7 +298,8 @@ BodyExtent Simulation::extent_of(const std::string& name) const {
 
 BodyExtent Simulation::extent_of_crawler(size_t index) const {
     if (!scene_->crawlers[index].goo.empty()) return extent_of(scene_->crawlers[index].goo);
-    return extent_of_skin(crawlers_.skin(index));
+    const OozeBounds bounds = crawlers_.bounds(index);
+    return {make_vec3(bounds.min), make_vec3(bounds.max), (make_vec3(bounds.min) + make_vec3(bounds.max)) / 2.0};
 }
 
 BodyExtent Simulation::extent_of_soft(size_t index) const {

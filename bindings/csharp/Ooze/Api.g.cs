@@ -1805,6 +1805,19 @@ namespace Ooze
         public CrawlStatus Status => (CrawlStatus)this.@status;
     }
 
+    /// <summary>An axis-aligned box around a body.</summary>
+    public struct Bounds
+    {
+        private Double3 @min;
+        private Double3 @max;
+
+        /// <summary>The corner with the least coordinates. (m)</summary>
+        public Double3 Min => this.@min;
+
+        /// <summary>The corner with the greatest coordinates. (m)</summary>
+        public Double3 Max => this.@max;
+    }
+
     /// <summary>The definition of a link.</summary>
     public sealed unsafe class LinkDef
     {
@@ -3339,6 +3352,25 @@ namespace Ooze
 
     public readonly unsafe partial struct Goo
     {
+        /// <summary>Stops a goo, a soft body or a crawler while the rest of the world runs, or lets it go on. A
+        /// paused body keeps its velocity and its commands, and is still drawn. Other bodies pass through
+        /// it.</summary>
+        /// <param name="paused">True pauses the body.</param>
+        public void SetPaused(bool @paused)
+        {
+            OozeException.Check(Native.ooze_body_set_paused(World.Handle, this, @paused ? 1 : 0));
+        }
+
+        /// <summary>Chooses the views that draw a goo, a soft body or a crawler. A view draws the body unless all
+        /// of the body's layers are among the view's <c>culled_layers</c>, so a body on no layer is hidden. Both
+        /// sets begin as the first layer.</summary>
+        /// <param name="picture">The layers of the body itself, for ooze_world_draw().</param>
+        /// <param name="shadow">The layers of the body's shadow, and of its effect on the ambient light.</param>
+        public void SetDrawLayers(int @picture, int @shadow)
+        {
+            OozeException.Check(Native.ooze_body_set_draw_layers(World.Handle, this, Arguments.Count(@picture, "picture"), Arguments.Count(@shadow, "shadow")));
+        }
+
         /// <summary>Destroys a goo.</summary>
         public void Destroy()
         {
@@ -3726,6 +3758,29 @@ namespace Ooze
             OozeException.Check(Native.ooze_goo_get_depth(World.Handle, Id, &@point, &made));
             return made;
         }
+
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        public byte[] Save()
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
+        }
+
+        /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and
+        /// its own material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to
+        /// it. If the call fails, the body is unchanged.</summary>
+        /// <param name="state">The state to load.</param>
+        public void Load(ReadOnlySpan<byte> @state)
+        {
+            fixed (byte* @statePointer = &Spans.First(@state))
+            {
+                var @stateBytes = new Native.OozeBytes { data = (IntPtr)@statePointer, size = (nuint)@state.Length };
+                OozeException.Check(Native.ooze_body_load(World.Handle, this, &@stateBytes));
+            }
+        }
     }
 
     /// <summary>Names a soft body within its world. The default value names none.</summary>
@@ -3795,6 +3850,25 @@ namespace Ooze
 
     public readonly unsafe partial struct SoftBody
     {
+        /// <summary>Stops a goo, a soft body or a crawler while the rest of the world runs, or lets it go on. A
+        /// paused body keeps its velocity and its commands, and is still drawn. Other bodies pass through
+        /// it.</summary>
+        /// <param name="paused">True pauses the body.</param>
+        public void SetPaused(bool @paused)
+        {
+            OozeException.Check(Native.ooze_body_set_paused(World.Handle, this, @paused ? 1 : 0));
+        }
+
+        /// <summary>Chooses the views that draw a goo, a soft body or a crawler. A view draws the body unless all
+        /// of the body's layers are among the view's <c>culled_layers</c>, so a body on no layer is hidden. Both
+        /// sets begin as the first layer.</summary>
+        /// <param name="picture">The layers of the body itself, for ooze_world_draw().</param>
+        /// <param name="shadow">The layers of the body's shadow, and of its effect on the ambient light.</param>
+        public void SetDrawLayers(int @picture, int @shadow)
+        {
+            OozeException.Check(Native.ooze_body_set_draw_layers(World.Handle, this, Arguments.Count(@picture, "picture"), Arguments.Count(@shadow, "shadow")));
+        }
+
         /// <summary>Destroys a soft body.</summary>
         public void Destroy()
         {
@@ -3915,6 +3989,29 @@ namespace Ooze
         {
             OozeException.Check(Native.ooze_soft_set_layers(World.Handle, Id, @layers, @mask));
         }
+
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        public byte[] Save()
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
+        }
+
+        /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and
+        /// its own material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to
+        /// it. If the call fails, the body is unchanged.</summary>
+        /// <param name="state">The state to load.</param>
+        public void Load(ReadOnlySpan<byte> @state)
+        {
+            fixed (byte* @statePointer = &Spans.First(@state))
+            {
+                var @stateBytes = new Native.OozeBytes { data = (IntPtr)@statePointer, size = (nuint)@state.Length };
+                OozeException.Check(Native.ooze_body_load(World.Handle, this, &@stateBytes));
+            }
+        }
     }
 
     /// <summary>Names a crawler within its world. The default value names none.</summary>
@@ -3984,6 +4081,25 @@ namespace Ooze
 
     public readonly unsafe partial struct Crawler
     {
+        /// <summary>Stops a goo, a soft body or a crawler while the rest of the world runs, or lets it go on. A
+        /// paused body keeps its velocity and its commands, and is still drawn. Other bodies pass through
+        /// it.</summary>
+        /// <param name="paused">True pauses the body.</param>
+        public void SetPaused(bool @paused)
+        {
+            OozeException.Check(Native.ooze_body_set_paused(World.Handle, this, @paused ? 1 : 0));
+        }
+
+        /// <summary>Chooses the views that draw a goo, a soft body or a crawler. A view draws the body unless all
+        /// of the body's layers are among the view's <c>culled_layers</c>, so a body on no layer is hidden. Both
+        /// sets begin as the first layer.</summary>
+        /// <param name="picture">The layers of the body itself, for ooze_world_draw().</param>
+        /// <param name="shadow">The layers of the body's shadow, and of its effect on the ambient light.</param>
+        public void SetDrawLayers(int @picture, int @shadow)
+        {
+            OozeException.Check(Native.ooze_body_set_draw_layers(World.Handle, this, Arguments.Count(@picture, "picture"), Arguments.Count(@shadow, "shadow")));
+        }
+
         /// <summary>Destroys a crawler.</summary>
         public void Destroy()
         {
@@ -4008,6 +4124,18 @@ namespace Ooze
             Native.OozeSkin made;
             OozeException.Check(Native.ooze_crawler_read_skin(World.Handle, Id, &made, (nuint)sizeof(Native.OozeSkin)));
             return new Skin(World, made);
+        }
+
+        /// <summary>Gets the bounds of a crawler's deformed mesh, in a small part of the time that
+        /// <c>Crawler.ReadSkin</c> takes.</summary>
+        public Bounds Bounds
+        {
+            get
+            {
+                Bounds made;
+                OozeException.Check(Native.ooze_crawler_get_bounds(World.Handle, Id, &made, (nuint)sizeof(Bounds)));
+                return made;
+            }
         }
 
         /// <summary>Sends a crawler to the ground under a target, or a crawler that climbs to the surface that the
@@ -4060,6 +4188,29 @@ namespace Ooze
         public void SetSpeed(float @speed)
         {
             OozeException.Check(Native.ooze_crawler_set_speed(World.Handle, Id, @speed));
+        }
+
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        public byte[] Save()
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
+        }
+
+        /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and
+        /// its own material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to
+        /// it. If the call fails, the body is unchanged.</summary>
+        /// <param name="state">The state to load.</param>
+        public void Load(ReadOnlySpan<byte> @state)
+        {
+            fixed (byte* @statePointer = &Spans.First(@state))
+            {
+                var @stateBytes = new Native.OozeBytes { data = (IntPtr)@statePointer, size = (nuint)@state.Length };
+                OozeException.Check(Native.ooze_body_load(World.Handle, this, &@stateBytes));
+            }
         }
     }
 
@@ -5421,6 +5572,9 @@ namespace Ooze
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_crawler_read_skin(WorldHandle @world, CrawlerId @id, void* @skin, nuint @size);
+
+        [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Result ooze_crawler_get_bounds(WorldHandle @world, CrawlerId @id, void* @bounds, nuint @size);
 
         [DllImport("ooze", CallingConvention = CallingConvention.Cdecl)]
         internal static extern Result ooze_crawler_go_to(WorldHandle @world, CrawlerId @id, void* @target, float @within);

@@ -23,6 +23,21 @@ namespace Ooze.Tests
             Near(world.Stats.Steps, 30, 0);
         }
 
+        public static void OneBodyIsPausedSavedAndLoaded()
+        {
+            using var world = new World();
+            var goo = world.AddGoo(new GooDef { Position = new Double3(0, 5, 0), CellSize = 0.08f });
+            byte[] state = goo.Save();
+            goo.SetPaused(true);
+            world.Step(4 * Step);
+            Near(goo.State.Center.Y, 5, 1e-3);
+            goo.SetPaused(false);
+            world.Step(4 * Step);
+            Near(goo.State.Center.Y, 4.978, 0.005);
+            goo.Load(state);
+            Near(goo.State.Center.Y, 5, 1e-3);
+        }
+
         public static void MeshesEventsAndQueriesNameTheirBodies()
         {
             using var world = new World();

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ooze import _native as native
 from ooze._arguments import Arguments, choice, flag, instance, integer, real, vector
 from ooze._goo_mesh import GooMeshes
-from ooze._handles import Body, Handle, WorldBase
+from ooze._handles import BodyBase, Handle, WorldBase
 from ooze._library import check, library
 from ooze._results import Array, Records, copy_of, lent, name_in, records
 
@@ -838,6 +838,23 @@ class CrawlerState:
             made.radius,
             name_in(_CRAWL_STATUS, made.status),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """An axis-aligned box around a body.
+
+    Attributes:
+        min: The corner with the least coordinates. (m)
+        max: The corner with the greatest coordinates. (m)
+    """
+
+    min: Array
+    max: Array
+
+    @staticmethod
+    def _of(world: World, made: native.OozeBounds) -> Bounds:
+        return Bounds(np.array(made.min), np.array(made.max))
 
 
 @dataclass(frozen=True, eq=False)
@@ -2830,6 +2847,64 @@ class World(WorldBase):
             check(library.ooze_world_load(handle, ct.byref(given.bytes("snapshot", snapshot))))
 
 
+class Body(BodyBase):
+    """Anything that can be hit or touched: a collider, a goo, a soft body, a crawler or a sprite."""
+
+    def set_paused(self, paused: bool) -> None:
+        """Stops a goo, a soft body or a crawler while the rest of the world runs, or lets it go on. A paused body
+        keeps its velocity and its commands, and is still drawn. Other bodies pass through it.
+
+        Args:
+            paused: Nonzero pauses the body.
+        """
+        with self.world._access as handle:
+            check(library.ooze_body_set_paused(handle, native.OozeBody(self._kind, self._id), flag("paused", paused)))
+
+    def set_draw_layers(self, picture: int, shadow: int) -> None:
+        """Chooses the views that draw a goo, a soft body or a crawler. A view draws the body unless all of the
+        body's layers are among the view's `culled_layers`, so a body on no layer is hidden. Both sets begin as
+        the first layer.
+
+        Args:
+            picture: The layers of the body itself, for ooze_world_draw().
+            shadow: The layers of the body's shadow, and of its effect on the ambient light.
+        """
+        with self.world._access as handle:
+            check(
+                library.ooze_body_set_draw_layers(
+                    handle,
+                    native.OozeBody(self._kind, self._id),
+                    integer("picture", picture, ct.c_uint32),
+                    integer("shadow", shadow, ct.c_uint32),
+                )
+            )
+
+    def save(self) -> bytes:
+        """Saves the state of one goo or soft body. A goo's state is its particles, mold, colours, commands and
+        stains. A soft body's state is its points and pins. The call can wait for the GPU.
+        """
+        with self.world._access as handle:
+            made = native.OozeBytes()
+            check(library.ooze_body_save(handle, native.OozeBody(self._kind, self._id), ct.byref(made)))
+            return ct.string_at(made.data, made.size)
+
+    def load(self, state: bytes) -> None:
+        """Gives an existing body, in any world, a state from `Body.save`. The body keeps its id and its own
+        material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to it. If the
+        call fails, the body is unchanged.
+
+        Args:
+            state: The state to load.
+        """
+        with self.world._access as handle:
+            given = Arguments(self.world)
+            check(
+                library.ooze_body_load(
+                    handle, native.OozeBody(self._kind, self._id), ct.byref(given.bytes("state", state))
+                )
+            )
+
+
 class Collider(Body, kind=1):
     """A reference to a world's collider."""
 
@@ -4215,6 +4290,14 @@ class Crawler(Body, kind=8):
             check(library.ooze_crawler_read_skin(handle, self._id, ct.byref(made), ct.sizeof(made)))
             return Skin._of(self.world, made)
 
+    @property
+    def bounds(self) -> Bounds:
+        """Gets the bounds of a crawler's deformed mesh, in a small part of the time that `Crawler.read_skin` takes."""
+        with self.world._access as handle:
+            made = native.OozeBounds()
+            check(library.ooze_crawler_get_bounds(handle, self._id, ct.byref(made), ct.sizeof(made)))
+            return Bounds._of(self.world, made)
+
     def go_to(self, target: ArrayLike, within: float) -> None:
         """Sends a crawler to the ground under a target, or a crawler that climbs to the surface that the target is
         on. Call this again whenever the target moves. The command takes effect when the current stride ends.
@@ -4576,7 +4659,9 @@ class Emitter(Handle):
 
 __all__ = [
     "Backend",
+    "Body",
     "BodyKind",
+    "Bounds",
     "Collider",
     "ColliderShape",
     "ColliderState",

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ooze import _native as native
-from ooze._handles import Body, Handle, WorldBase
+from ooze._handles import BodyBase, Handle, WorldBase
 from ooze._library import BadArgumentError
 
 T = TypeVar("T")
@@ -124,4 +124,4 @@ class Arguments:
         return handle._id
 
     def body(self, name: str, value: object) -> native.OozeBody:
-        return native.OozeBody(instance(name, value, Body)._kind, self.id(name, value, Body))
+        return native.OozeBody(instance(name, value, BodyBase)._kind, self.id(name, value, BodyBase))

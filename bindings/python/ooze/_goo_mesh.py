@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ooze import _native as native
 from ooze._arguments import vector
-from ooze._handles import Body
+from ooze._handles import BodyBase
 from ooze._library import check, library
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class GooMesh:
     info: GooMeshInfo
 
 
-class GooMeshes(Body):
+class GooMeshes(BodyBase):
     def mesh(self, detail: MeshDetail = "medium", origin: ArrayLike = (0, 0, 0)) -> GooMesh:
         """Gives the goo's surface at the world's present time. The arrays are the caller's to keep.
 

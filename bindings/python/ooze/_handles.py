@@ -13,7 +13,7 @@ from ooze import _native as native
 from ooze._library import FreedError, check, library
 
 if TYPE_CHECKING:
-    from ooze._api import World
+    from ooze._api import Body, World
 
 AnyWorld = TypeVar("AnyWorld", bound="WorldBase")
 AnyHandle = TypeVar("AnyHandle", bound="Handle")
@@ -116,17 +116,15 @@ class Handle:
         return f"<{type(self).__name__} {self._id.index}.{self._id.generation}>"
 
 
-class Body(Handle):
-    """Anything that can be hit or touched: a collider, a goo, a soft body, a crawler or a sprite."""
-
+class BodyBase(Handle):
     _kind: ClassVar[int]
     _classes: ClassVar[dict[int, type[Body]]] = {}
 
     def __init_subclass__(cls, kind: int | None = None) -> None:
         if kind is not None:
             cls._kind = kind
-            Body._classes[kind] = cls
+            BodyBase._classes[kind] = cast("type[Body]", cls)
 
     @staticmethod
     def _named(world: WorldBase, body: native.OozeBody) -> Body | None:
-        return Body._classes[body.kind]._find(cast("World", world), body.as_) if body.kind != 0 else None
+        return BodyBase._classes[body.kind]._find(cast("World", world), body.as_) if body.kind != 0 else None

@@ -525,6 +525,13 @@ class OozeCrawlerState(ct.Structure):
     ]
 
 
+class OozeBounds(ct.Structure):
+    _fields_ = [
+        ("min", ct.c_double * 3),
+        ("max", ct.c_double * 3),
+    ]
+
+
 class OozeLinkDef(ct.Structure):
     _fields_ = [
         ("size", ct.c_size_t),
@@ -945,6 +952,7 @@ LIBRARY: dict[str, tuple[Any, list[Any]]] = {
     "ooze_crawler_destroy": (ct.c_int32, [ct.c_void_p, Id]),
     "ooze_crawler_get_state": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_size_t]),
     "ooze_crawler_read_skin": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_size_t]),
+    "ooze_crawler_get_bounds": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_size_t]),
     "ooze_crawler_go_to": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_float]),
     "ooze_crawler_follow": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p, ct.c_void_p, ct.c_size_t]),
     "ooze_crawler_apply_impulse": (ct.c_int32, [ct.c_void_p, Id, ct.c_void_p]),

@@ -194,3 +194,17 @@ def test_a_world_can_be_closed_while_another_thread_steps_it(world):
 def test_dropped_time_warns(world):
     with pytest.warns(RuntimeWarning, match="max_steps"):
         world.step(1)
+
+
+def test_one_body_is_paused_saved_and_loaded():
+    world = ooze.World()
+    goo = world.add_goo(position=(0, 5, 0), cell_size=0.08)
+    state = goo.save()
+    goo.set_paused(True)
+    world.step(4 / 60)
+    assert goo.state.center[1] == pytest.approx(5, abs=1e-3)
+    goo.set_paused(False)
+    world.step(4 / 60)
+    assert goo.state.center[1] == pytest.approx(4.978, abs=0.005)
+    goo.load(state)
+    assert goo.state.center[1] == pytest.approx(5, abs=1e-3)

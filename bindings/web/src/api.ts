@@ -1328,6 +1328,14 @@ export interface CrawlerState {
     status: CrawlStatus | number;
 }
 
+/** An axis-aligned box around a body. */
+export interface Bounds {
+    /** The corner with the least coordinates. (m) */
+    min: [number, number, number];
+    /** The corner with the greatest coordinates. (m) */
+    max: [number, number, number];
+}
+
 /** A cross-section of a trail. */
 export interface TrailRung {
     /** Position of the trail's left edge. (m) */
@@ -2440,6 +2448,11 @@ export class Crawler extends Body {
      */
     readSkin(): Skin {
         return this.world.invoke(signatures.ooze_crawler_read_skin, [this]) as Skin;
+    }
+
+    /** Gets the bounds of a crawler's deformed mesh, in a small part of the time that `Crawler.readSkin` takes. */
+    get bounds(): Bounds {
+        return this.world.invoke(signatures.ooze_crawler_get_bounds, [this]) as Bounds;
     }
 
     /**

@@ -608,6 +608,11 @@ structs.CrawlerState = c.struct(96, [
     ["status", 92, c.choice(names.CrawlStatus)],
 ], {});
 
+structs.Bounds = c.struct(48, [
+    ["min", 0, c.vector(c.double, 3)],
+    ["max", 24, c.vector(c.double, 3)],
+], {});
+
 structs.TrailRung = c.struct(64, [
     ["left", 0, c.vector(c.double, 3)],
     ["right", 24, c.vector(c.double, 3)],
@@ -785,6 +790,7 @@ export const signatures = {
     ooze_crawler_destroy: { name: "ooze_crawler_destroy", inputs: [["id", c.id("Crawler")]] },
     ooze_crawler_get_state: { name: "ooze_crawler_get_state", inputs: [["id", c.id("Crawler")]], output: structs.CrawlerState, form: "sized" },
     ooze_crawler_read_skin: { name: "ooze_crawler_read_skin", inputs: [["id", c.id("Crawler")]], output: structs.Skin, form: "sized" },
+    ooze_crawler_get_bounds: { name: "ooze_crawler_get_bounds", inputs: [["id", c.id("Crawler")]], output: structs.Bounds, form: "sized" },
     ooze_crawler_go_to: { name: "ooze_crawler_go_to", inputs: [["id", c.id("Crawler")], ["target", c.vector(c.double, 3)], ["within", c.float]] },
     ooze_crawler_follow: { name: "ooze_crawler_follow", inputs: [["id", c.id("Crawler")], ["points", c.array(c.double, ["count", 3])], ["normals", c.optional(c.array(c.float, ["count", 3]))], ["count", c.length]] },
     ooze_crawler_apply_impulse: { name: "ooze_crawler_apply_impulse", inputs: [["id", c.id("Crawler")], ["impulse", c.vector(c.float, 3)]] },

@@ -10,7 +10,7 @@ layout(std430) restrict readonly buffer Triangles { Triangle triangles[]; };
 layout(std430) restrict writeonly buffer Ground { vec2 found[]; };
 shared vec2 ground[kDrapeNodes];
 
-#include "crawl/deform.glsl"
+#include "crawl/drape_lattice.glsl"
 #include "level/query.glsl"
 
 #include "crawl/ground.glsl"

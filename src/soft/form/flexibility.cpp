@@ -30,16 +30,16 @@ void balance(Vector<dvec3>& load, std::span<const vec3> points) {
 } // namespace
 
 Flexibility::Flexibility(std::span<const vec3> points)
-    : points_(points), dimension_(3 * points.size()), matrix_(dimension_ * dimension_) {
-    for (size_t i = 0; i < dimension_; ++i) matrix_[i * dimension_ + i] = 1 / kAnchorStiffness;
+    : points_(points), dimension_(3 * points.size()), matrix_(start_of(dimension_)) {
+    for (size_t i = 0; i < dimension_; ++i) matrix_[start_of(i) + i] = 1 / kAnchorStiffness;
 }
 
 void Flexibility::add_spring(int a, int b) {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
     Vector<double> moved(dimension_);
-    for (int k = 0; k < 3; ++k) {
-        const double *row_a = &matrix_[(3 * a + k) * dimension_], *row_b = &matrix_[(3 * b + k) * dimension_];
-        for (size_t i = 0; i < dimension_; ++i) moved[i] += along[k] * (row_a[i] - row_b[i]);
+    for (size_t k = 0; k < 3; ++k) {
+        for (size_t i = 0; i < dimension_; ++i)
+            moved[i] += along[int(k)] * (entry(3 * size_t(a) + k, i) - entry(3 * size_t(b) + k, i));
     }
     stiffen(std::move(moved), between(a, b));
 }
@@ -58,8 +58,9 @@ void Flexibility::add_volume(std::span<const ivec3> faces, double constant) {
 
 Vector<double> Flexibility::displacement_under(std::span<const dvec3> load) const {
     Vector<double> moved(dimension_);
-    for (size_t row = 0; row < dimension_; ++row)
-        moved[row] = std::inner_product(&load[0].x, &load[0].x + dimension_, &matrix_[row * dimension_], 0.0);
+    for (size_t row = 0; row < dimension_; ++row) {
+        for (size_t i = 0; i < dimension_; ++i) moved[row] += (&load[0].x)[i] * entry(row, i);
+    }
     return moved;
 }
 
@@ -75,14 +76,16 @@ void Flexibility::stiffen(Vector<double> moved, double compliance) {
     for (size_t row = 0; row < dimension_; ++row) {
         const double factor = moved[row];
         if (factor == 0) continue;
-        for (size_t i = 0; i < dimension_; ++i) matrix_[row * dimension_ + i] -= factor * moved[i];
+        double* const entries = &matrix_[start_of(row)];
+        for (size_t i = 0; i <= row; ++i) entries[i] -= factor * moved[i];
     }
 }
 
 double Flexibility::between(int a, int b) const {
     const dvec3 along = normalize(dvec3(points_[a]) - dvec3(points_[b]));
     const auto block = [&](int row, int column, int k) {
-        return load3(&matrix_[(3 * row + k) * dimension_ + size_t(3) * column]);
+        const size_t i = 3 * size_t(row) + k, j = 3 * size_t(column);
+        return dvec3(entry(i, j), entry(i, j + 1), entry(i, j + 2));
     };
     double sum = 0;
     for (int k = 0; k < 3; ++k) sum += along[k] * dot(block(a, a, k) + block(b, b, k) - 2.0 * block(a, b, k), along);

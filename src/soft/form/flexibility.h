@@ -20,6 +20,8 @@ public:
     double bounce() const;
 
 private:
+    static size_t start_of(size_t row) { return row * (row + 1) / 2; }
+    double entry(size_t row, size_t column) const { return matrix_[start_of(max(row, column)) + min(row, column)]; }
     Vector<double> displacement_under(std::span<const dvec3> load) const;
     double work_of(std::span<const dvec3> load) const;
     /// Adds a spring whose unit force would displace the points by `moved`, and its own ends by `compliance`.
@@ -27,7 +29,7 @@ private:
 
     std::span<const vec3> points_;
     size_t dimension_;
-    Vector<double> matrix_;
+    Vector<double> matrix_; ///< the lower triangle, row by row, since the matrix is symmetric
 };
 
 } // namespace ooze::soft

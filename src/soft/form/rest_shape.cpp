@@ -69,6 +69,17 @@ Vector<FoldTetrahedron> corners_of(const CollisionHull& hull, const SpringNetwor
     return corners;
 }
 
+void list_opposite_edges(RestShape& rest_shape) {
+    Vector<Vector<ivec2>> by_point(rest_shape.hull.points.size());
+    for (const ivec3& face : rest_shape.hull.faces) {
+        for (int k = 0; k < 3; ++k) by_point[face[k]].emplace_back(face[(k + 1) % 3], face[(k + 2) % 3]);
+    }
+    for (const Vector<ivec2>& edges : by_point) {
+        rest_shape.opposite_edges.insert(rest_shape.opposite_edges.end(), edges.begin(), edges.end());
+        rest_shape.opposite_ends.push_back(int(rest_shape.opposite_edges.size()));
+    }
+}
+
 } // namespace
 
 RestShape make_rest_shape(TriangleMesh mesh, int max_points) {
@@ -98,6 +109,7 @@ RestShape make_rest_shape(TriangleMesh mesh, int max_points) {
     rest_shape.hull = CollisionHull(std::move(mesh));
     rest_shape.network = build_spring_network(rest_shape.hull);
     rest_shape.corners = corners_of(rest_shape.hull, rest_shape.network);
+    list_opposite_edges(rest_shape);
     return rest_shape;
 }
 
@@ -125,6 +137,7 @@ void RestShape::serialize(Archive& archive) {
     for (const Spring& spring : network.springs) archive.expect(hull.has_points({spring.a, spring.b}));
     for (const FoldTetrahedron& corner : corners)
         archive.expect(hull.has_points({corner.x, corner.y, corner.z, corner.w}));
+    list_opposite_edges(*this);
 }
 
 } // namespace ooze::soft

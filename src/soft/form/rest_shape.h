@@ -11,6 +11,9 @@ using FoldTetrahedron = ivec4;
 struct RestShape {
     CollisionHull hull;
     SpringNetwork network;
+    /// For each point in turn, the far edge of each face around it, and where each point's edges end.
+    Vector<ivec2> opposite_edges;
+    Vector<int> opposite_ends;
     Vector<FoldTetrahedron> corners;
     float volume;
     int caps;     ///< faces that were added, to close holes

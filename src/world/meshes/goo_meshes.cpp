@@ -31,11 +31,28 @@ void GooMeshes::build(int index, std::span<const Particle> particles, bool has_d
     mesher_.build(particles, goo.body.cell_size, options, mesh);
 }
 
+GooMeshes::Entry& GooMeshes::entry_of(int index) {
+    const OozeGooId id = goos_[index].id;
+    Entry& entry = entries_[id.index];
+    if (entry.id.generation != id.generation) entry = {id};
+    return entry;
+}
+
+const SurfaceMesh& GooMeshes::waited_for(int index) {
+    Entry& entry = entry_of(index);
+    if (entry.waited_revision != goos_[index].revision) {
+        entry.waited_revision = 0; // in case memory runs out
+        build(index, goos_.solver().read_particles(index), false, entry.waited);
+        entry.waited_revision = goos_[index].revision;
+    }
+    return entry.waited;
+}
+
 const SurfaceMesh& GooMeshes::exact(int index) {
     if (goos_.solver().latency() == 0)
         exact_ = shown(index, OOZE_DETAIL_MEDIUM).surface;
     else
-        build(index, goos_.solver().read_particles(index), false, exact_);
+        exact_ = waited_for(index);
     append_tubes(strings_.rings_of(goos_[index].id, 0), exact_);
     return exact_;
 }
@@ -62,8 +79,7 @@ void GooMeshes::refresh(int index, GooMesh& mesh) {
 const GooMesh& GooMeshes::shown(int index, OozeMeshDetail detail) {
     constexpr double kTolerance = 0.15; // cells
     const Goo& goo = goos_[index];
-    Entry& entry = entries_[goo.id.index];
-    if (std::exchange(entry.id, goo.id).generation != goo.id.generation) entry.details = {};
+    Entry& entry = entry_of(index);
     GooMesh &medium = entry.details[OOZE_DETAIL_MEDIUM], &wanted = entry.details[detail];
     refresh(index, medium);
     if (wanted.revision == medium.revision) return wanted;

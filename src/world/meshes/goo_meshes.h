@@ -34,8 +34,12 @@ private:
     struct Entry {
         OozeGooId id{};
         std::array<GooMesh, 3> details; ///< by OozeMeshDetail
+        SurfaceMesh waited;             ///< of goo on the GPU, at `waited_revision`
+        uint64_t waited_revision = 0;
     };
 
+    Entry& entry_of(int index);
+    const SurfaceMesh& waited_for(int index);
     void build(int index, std::span<const Particle> particles, bool has_dyes, SurfaceMesh& mesh);
     void refresh(int index, GooMesh& mesh);
 

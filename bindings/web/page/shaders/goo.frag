@@ -6,7 +6,7 @@
 #include "goo_light.glsl"
 const int kBubbles = 16;
 const float kLeastPath = 0.07; // m, so that strings and films keep some colour
-uniform vec4 look; // the index of refraction, the scattering and the roughness
+uniform vec4 look;             // the index of refraction, the scattering and the roughness
 uniform vec4 bubbles[kBubbles];
 centroid in vec3 position, rough_normal;
 centroid in vec4 medium; // the absorption and the thickness
@@ -37,9 +37,10 @@ void main() {
     if (!is_wet) hit = trace(origin, direction);
     vec3 behind = radiance_of(hit, origin, direction, travelled);
     float is_lit = trace(position + 0.01 * normal, to_sun.xyz).distance < kFar ? 0.0 : 1.0;
-    vec3 around = mean_sky.rgb * (0.65 + 0.25 * normal.y) + sunlight.rgb * (is_lit * (0.4 + 0.35 * dot(normal, to_sun.xyz)) / kPi);
-    vec3 light =
-        ooze_inside(behind, around, max(is_wet ? max(hit.distance, 0.4 * path) : path, kLeastPath), medium.rgb, look.y, vec3(0.0));
+    vec3 around = mean_sky.rgb * (0.65 + 0.25 * normal.y) +
+                  sunlight.rgb * (is_lit * (0.4 + 0.35 * dot(normal, to_sun.xyz)) / kPi);
+    vec3 light = ooze_inside(behind, around, max(is_wet ? max(hit.distance, 0.4 * path) : path, kLeastPath), medium.rgb,
+                             look.y, vec3(0.0));
     vec3 reflected = mix(0.35 * around, sky_toward(mirrored), smoothstep(-0.1, 0.2, mirrored.y));
     light = mix(with_bubbles(light, inside), reflected, ooze_fresnel(dot(normal, to_eye), look.x));
     color = vec4(

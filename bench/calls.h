@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/timed_world.h"
+
+namespace bench {
+
+/// The host's time for each call of the C API that does work, in a CallWorld of scale 1 and of scale 10.
+Json bench_calls(const stage::BackendOptions& backend_options, int frames);
+
+} // namespace bench
