@@ -20,18 +20,25 @@ struct ShapeProbe {
     double radius = 0;
     bool is_hollow = true; ///< no particle is near the centre, as in a ring, whose centre may be inside a pole
 
-    explicit ShapeProbe(const ParticleSet& particle_set) {
+    ShapeProbe(const ParticleSet& particle_set, double reach) {
         const size_t count = particle_set.particles.size(), sample_count = min(count, kSamples);
         const auto position_of = [&](size_t i) {
             return lattice_position(particle_set.particles[i]) * particle_set.cell_size;
         };
-        for (size_t i = 0; i < count; ++i) center += position_of(i) / double(count);
-        for (size_t i = 0; i < count; ++i)
-            is_hollow = is_hollow && distance(position_of(i), center) > particle_set.cell_size;
+        for (size_t i = 0; i < count; ++i) center += position_of(i);
+        center /= double(count);
+        for (size_t i = 0; i < count && is_hollow; ++i) is_hollow = distance(position_of(i), center) > particle_set.cell_size;
         for (size_t i = 0; i < sample_count; ++i) {
-            offsets.push_back(position_of((2 * i + 1) * count / (2 * sample_count)) - center);
-            radius = max(radius, length(offsets.back()));
+            const dvec3 offset = position_of((2 * i + 1) * count / (2 * sample_count)) - center;
+            if (length(offset) > reach) continue;
+            offsets.push_back(offset);
+            radius = max(radius, length(offset));
         }
+    }
+
+    bool surrounds_collider(const GooLevelQuery& level_query) const {
+        const auto is_hidden = [&](const dvec3& offset) { return !level_query.is_clear(center, center + offset); };
+        return is_hollow && 4 * std::ranges::count_if(offsets, is_hidden) > 3 * std::ssize(offsets);
     }
 
     /// Whether more than `fraction` of the body is in a solid, or behind a wall as seen from the centre.
@@ -46,17 +53,18 @@ struct ShapeProbe {
 
 /// The short move that brings a body's outermost particles back through the two nearest surfaces. Goo leaves a solid by
 /// itself, but would stay behind a triangle.
-dvec3 way_off_triangles(const ParticleSet& particle_set, const ShapeProbe& probe, dvec3 offset,
+dvec3 way_off_triangles(const ParticleSet& particle_set, const ShapeProbe& probe, dvec3 offset, double reach,
                         const GooLevelQuery& query) {
     dvec3 way(0), normal(0);
     for (int surface = 0; surface < 2 && !probe.is_hollow; ++surface) {
         normal = query.nearest_normal(probe.center + way, 1.2 * probe.radius, normal);
         if (normal == dvec3(0)) break;
-        const Particle& outermost = *std::ranges::min_element(
-            particle_set.particles, {},
-            [&](const Particle& particle) { return dot(lattice_position(particle), normal); });
-        way += query.way_back_through_triangle(probe.center + way,
-                                               lattice_position(outermost) * particle_set.cell_size + offset + way);
+        dvec3 outermost(0);
+        for (const Particle& particle : particle_set.particles) {
+            const dvec3 arm = lattice_position(particle) * particle_set.cell_size + offset - probe.center;
+            if (dot(arm - outermost, normal) < 0 && length(arm) <= reach) outermost = arm;
+        }
+        way += query.way_back_through_triangle(probe.center + way, probe.center + way + outermost);
     }
     return way;
 }
@@ -70,9 +78,9 @@ Vector<int> colliders_near(const Level& level, dvec3 center, double reach, bool 
 
 } // namespace
 
-std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 offset, const Level& level, Layers layers,
-                                      dvec3 up) {
-    ShapeProbe probe(particle_set);
+Placement place_among_walls(const ParticleSet& particle_set, dvec3 offset, double reach, const Level& level,
+                            Layers layers, dvec3 up) {
+    ShapeProbe probe(particle_set, reach);
     probe.center += offset;
     const auto query_within = [&](double radii, bool with_planes) {
         return GooLevelQuery(level, colliders_near(level, probe.center, radii * probe.radius, with_planes),
@@ -81,7 +89,7 @@ std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 off
     // Planes are left out: every particle leaves a plane in the same direction, so a plane cannot tear the body.
     const GooLevelQuery near = query_within(1.2, false);
     if (!probe.is_obstructed(near, probe.center, kToleratedFraction))
-        return way_off_triangles(particle_set, probe, offset, near);
+        return {way_off_triangles(particle_set, probe, offset, reach, near), probe.surrounds_collider(near)};
 
     // Search outward in 26 directions, preferring those with a clear line of sight, and then the most upward.
     Vector<dvec3> directions;
@@ -96,10 +104,10 @@ std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 off
     for (double radii = 0.25; radii <= kSearchRadii; radii += max(0.25, radii / 8)) {
         for (const dvec3& direction : directions) {
             const dvec3 way = direction * (radii * probe.radius);
-            if (!probe.is_obstructed(level_query, probe.center + way, 0)) return way;
+            if (!probe.is_obstructed(level_query, probe.center + way, 0)) return {way};
         }
     }
-    return level_query.is_buried(probe.center) ? std::nullopt : std::optional(dvec3(0));
+    return {level_query.is_buried(probe.center) ? std::nullopt : std::optional(dvec3(0))};
 }
 
 } // namespace ooze

@@ -6,10 +6,16 @@
 
 namespace ooze {
 
-/// If a body would be well inside a wall after moving by `offset` metres, returns the further move to the nearest free
-/// space, and otherwise the short move, if any, that takes all of it off nearby triangles. Empty if the body would be
-/// buried with no free space near.
-std::optional<dvec3> way_out_of_walls(const ParticleSet& particle_set, dvec3 offset, const Level& level, Layers layers,
-                                      dvec3 up);
+struct Placement {
+    /// The further move to the nearest free space if the body would be well inside a wall, and otherwise the short move,
+    /// if any, that takes it off nearby triangles. Empty if the body would be buried with no free space near.
+    std::optional<dvec3> way_out;
+    /// Whether the centre is inside something that the body surrounds, as a ring's may be inside a pole.
+    bool surrounds_collider = false;
+};
+
+/// Places a body that is to move by `offset` metres. Particles over `reach` metres from its centre are left out.
+Placement place_among_walls(const ParticleSet& particle_set, dvec3 offset, double reach, const Level& level,
+                            Layers layers, dvec3 up);
 
 } // namespace ooze

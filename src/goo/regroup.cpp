@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/gtc/bitfield.hpp>
 
-#include "goo/goo_level_query.h"
 #include "goo/particle_density.h"
 #include "goo/particles.h"
 
@@ -145,6 +144,26 @@ void shift(ParticleSet& particle_set, dvec3 distance, dvec3 velocity) {
         if (distance != dvec3(0)) place_at(particle, lattice_position(particle) + distance / particle_set.cell_size);
         for (int axis = 0; axis < 3; ++axis) particle.motion[axis].w += float(velocity[axis] / particle_set.cell_size);
     }
+}
+
+bool move_into_sight(std::span<Particle> particles, double cell_size, dvec3 center, const GooLevelQuery& level_query) {
+    constexpr double kReach = 8; // cells
+    bool has_moved = false;
+    // A ball of free space that is in sight. Particles are sorted by bin, so the next few are mostly in it.
+    dvec3 seen = center;
+    double clearance = 0;
+    for (Particle& particle : particles) {
+        const dvec3 place = lattice_position(particle) * cell_size;
+        if (dot(place - seen, place - seen) < clearance * clearance) continue;
+        if (level_query.is_clear(center, place)) {
+            seen = place;
+            clearance = max(level_query.clearance(place, kReach * cell_size), 0.0);
+            continue;
+        }
+        place_at(particle, level_query.in_sight_of(center, place) / cell_size);
+        has_moved = true;
+    }
+    return has_moved;
 }
 
 bool are_touching(const ParticleSet& a, const ParticleSet& b, const Level& level, Layers layers) {

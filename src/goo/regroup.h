@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "goo/goo_level_query.h"
 #include "core/containers.h"
 #include "goo/body.h"
 #include "level/level.h"
@@ -38,5 +39,9 @@ void add_layer(ParticleSet& particle_set, size_t max_count, const Level& level, 
 
 /// Removes at most one layer of particles, those with the least goo around them. The rest keep their order.
 void remove_layer(ParticleSet& particle_set, size_t max_count);
+
+/// Moves each particle that the level hides from `center` to the near side. Returns whether any moved. GPU twin:
+/// pick_particles.comp.
+bool move_into_sight(std::span<Particle> particles, double cell_size, dvec3 center, const GooLevelQuery& level_query);
 
 } // namespace ooze

@@ -84,6 +84,8 @@ public:
     /// The second half is added as a new body. The halves are cut from estimate_particles().
     virtual void split(int body, Split split, const Level& level) = 0;
     virtual void relocate(int body, const Relocation& relocation) = 0;
+    /// Moves the particles that these colliders hide from `center` to its side of them. `center` is in metres.
+    virtual void bring_into_sight(int body, dvec3 center, std::span<const int> colliders, const Level& level) = 0;
     /// Starts a body anew. It had no particles, or gets none.
     virtual void refill(int body, EditedBody edited) = 0;
     /// Appends particles to a body that has some. recent_particles() lacks them until it is as new.

@@ -250,3 +250,13 @@ SHARED SurfaceContact first_contact(LevelFrame frame, vec3 from, float from_time
     }
     return best;
 }
+
+// A point that a surface hides from `center` is mirrored in that surface along the line between them, at most halfway
+// to the centre.
+SHARED vec3 in_sight_of(LevelFrame frame, vec3 center, vec3 point) {
+    SurfaceContact contact = first_contact(frame, center, 0.0f, point, 0.0f);
+    if (contact.collider < 0) return point;
+    float approach = max(dot(center - point, contact.normal), 1e-20f);
+    float beyond = -contact.distance / approach, before = 1.0f - beyond;
+    return center + (point - center) * max(before - beyond - 0.06f / approach, 0.5f * before);
+}

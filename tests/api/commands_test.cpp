@@ -208,6 +208,7 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
 
     TRY(ooze_crawler_get_state, crawler, STRUCT(OozeCrawlerState));
     TRY(ooze_crawler_read_skin, crawler, STRUCT(OozeSkin));
+    TRY(ooze_crawler_get_bounds, crawler, STRUCT(OozeBounds));
     TRY(ooze_crawler_go_to, crawler, point, 1.0f);
     TRY(ooze_crawler_follow, crawler, point, maybe_vector, size_t(1));
     TRY(ooze_crawler_stop, crawler, maybe_point);

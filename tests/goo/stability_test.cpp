@@ -147,6 +147,22 @@ TEST_P(Stability, goo_that_is_made_or_teleported_in_a_wall_comes_out_whole_and_g
     }
 }
 
+TEST_P(Stability, a_teleport_beside_a_thin_wall_brings_a_stream_to_the_near_side) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
+    const TempFolder folder;
+    Play play(fmt::format("world = {{cell_size = 0.08}}\n[[collider]]\nmesh = '{}'\n[[goo]]\nname = 'goo'\nhold = 0\n"
+                          "position = [-3, 0.2, 0]\n[[tap]]\nname = 'tap'\ngoo = 'goo'\nposition = [-1.5, 0.5, 0]\nradius = 0.08",
+                          folder.write("sheet.obj", "v 0 -1 -9\nv 0 -1 9\nv 0 9 0\nf 1 2 3\n").string()),
+              GetParam());
+    play.step(10);
+    ASSERT_GT(play.high().x - play.center().x, 1);
+    const dvec3 place(-0.6, 0.3, 0);
+    stage::check(ooze_goo_teleport(play.simulation.world(), play.simulation.goo_id(0), &place.x, nullptr));
+    play.step(1);
+    EXPECT_LT(play.high().x, 0);
+    EXPECT_NEAR(play.center().x, -0.65, 0.15);
+}
+
 TEST_P(Stability, every_preset_keeps_its_volume_through_a_hard_splat) {
     SKIP_ON_SOFTWARE_GPU();
     for (const char* material : {"slime", "jelly", "honey", "water", "putty"}) {

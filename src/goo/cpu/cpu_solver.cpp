@@ -39,6 +39,12 @@ public:
         replace(body, {bodies_[body], std::move(moved.particles), states_[body]});
     }
 
+    void bring_into_sight(int body, dvec3 center, std::span<const int> colliders, const Level& level) override {
+        const GooBody& settings = bodies_[body];
+        if (move_into_sight(grids_[body].particles, settings.cell_size, center, {level, colliders, settings.cell_size, settings.layers}))
+            replace(body, {settings, std::move(grids_[body].particles), states_[body]});
+    }
+
     void refill(int body, EditedBody edited) override { replace(body, std::move(edited)); }
 
     void append(int body, std::span<const Particle> particles) override {

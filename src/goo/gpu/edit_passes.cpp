@@ -148,4 +148,22 @@ void EditPasses::relocate(int body, const Relocation& relocation, double cell_si
     restart(edit);
 }
 
+void EditPasses::bring_into_sight(int body, const GooBody& settings, dvec3 center, std::span<const int> colliders,
+                                  const Level& level) {
+    level_.update(level, GooLevelQuery(level, colliders, settings.cell_size, settings.layers).colliders());
+    ParticleEdit edit = edit_of(body);
+    gpu::Buffer picks(queue_), staged(queue_);
+    picks.resize(sizeof(ParticlePick)); // bound, but not read
+    staged.resize(edit.count * sizeof(Particle));
+    edit.kind = kEditBringsIntoSight;
+    edit.from_cell = edit.to_cell = floor(center / settings.cell_size);
+    edit.normal = fract(center / settings.cell_size);
+    edit.layers = settings.layers.own;
+    edit.mask = settings.layers.mask;
+    edit.colliders = int(colliders.size());
+    pick(edit, picks, staged);
+    stored_.particles.assign(body, staged, 0, edit.count);
+    restart(edit_of(body));
+}
+
 } // namespace ooze::gpu_goo

@@ -104,6 +104,7 @@ struct ParticlePick {
 CONSTANT int kEditKeepsState = 0;
 CONSTANT int kEditTeleports = 1; // the shift takes the centre to `to_cell` and `to_fraction`
 CONSTANT int kEditEndsJump = 2;
+CONSTANT int kEditBringsIntoSight = 3;
 
 // The parameters of the kernels that edit a body: partition.comp, pick_particles.comp and restart.comp.
 struct ParticleEdit {
@@ -113,7 +114,7 @@ struct ParticleEdit {
     int count;
     vec3 to_fraction;
     float scale;    // the old cell size over the new
-    vec3 normal;    // of the partition's plane
+    vec3 normal;    // of the partition's plane; or the point to bring particles into sight of, from `to_cell`
     int first_pick; // for a partition, the number of particles that go behind the plane
     // The new velocity is this, plus the weighted velocities of the particles and of the sources' old states.
     vec3 velocity;

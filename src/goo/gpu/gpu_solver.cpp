@@ -117,6 +117,11 @@ public:
         note_edit(body);
     }
 
+    void bring_into_sight(int body, dvec3 center, std::span<const int> colliders, const Level& level) override {
+        edits_.bring_into_sight(body, bodies_[body], center, colliders, level);
+        records_[body].requests.cancel(queue_);
+    }
+
     void append(int body, std::span<const Particle> particles) override {
         stored_.particles.append(body, particles);
         const Workload added = workload_of({particles.begin(), particles.end()});

@@ -12,12 +12,15 @@ layout(std430) restrict writeonly buffer CopiedParticles { Particle staged[]; };
 void main() {
     int i = edit.first_pick + int(gl_GlobalInvocationID.x);
     if (i >= edit.first_pick + edit.count) return;
-    Particle p = load_particle(edit.first + picks[i].source);
+    bool brings_into_sight = edit.kind == kEditBringsIntoSight;
+    Particle p = load_particle(edit.first + (brings_into_sight ? i : picks[i].source));
     vec3 position = edit.to_fraction + (vec3(first_cell(p.bin) - edit.from_cell) + p.position) * edit.scale;
     // The old particle may have come up to a wall since the host saw it.
-    vec3 offset = picks[i].offset;
+    vec3 offset = brings_into_sight ? vec3(0.0) : picks[i].offset;
     LevelFrame frame = LevelFrame(edit.to_cell, 0, edit.colliders, edit.layers, edit.mask);
-    if (first_contact(frame, position, 0.0, position + 1.2 * offset, 0.0).collider >= 0)
+    if (brings_into_sight)
+        position = in_sight_of(frame, edit.normal, position);
+    else if (first_contact(frame, position, 0.0, position + 1.2 * offset, 0.0).collider >= 0)
         offset = limit_length(offset, 0.5 * kSkin);
     p.bin = ivec4(edit.to_cell >> 2, 0);
     p.position = vec3(edit.to_cell & 3) + position + offset;

@@ -8,6 +8,7 @@
 #include "geometry/models.h"
 #include "goo/character/controls.h"
 #include "goo/regroup.h"
+#include "goo/placing.h"
 #include "goo/solver.h"
 #include "world/bodies/cohorts.h"
 #include "world/bodies/disturbances.h"
@@ -209,7 +210,7 @@ private:
     /// See GooSolver. Each recent particle is marked as a copy of itself.
     std::optional<ParticleSet> recent_particles(int index);
     ParticleSet estimate_particles(int index) const;
-    std::optional<dvec3> way_out_after(int index, dvec3 move, const Level& level) const;
+    Placement placement_after(int index, dvec3 move, const Level& level) const;
     /// A body's solver state, with the sockets at their rest positions in the mold.
     BodyState state_for(const Goo& goo, const Character& character) const;
     /// Gives the first of `sources` these particles, and the momentum of all the sources.

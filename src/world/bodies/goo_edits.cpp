@@ -169,24 +169,30 @@ void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity,
     check_position(center, goos_[index].body.cell_size);
     if (goos_[index].particles == 0) return;
     const GooMotion motion = solver_->settled_motion(index);
-    const std::optional<dvec3> way_out = way_out_after(index, center - motion.center - drift_of(index), level);
+    const auto [way_out, surrounds_collider] = placement_after(index, center - motion.center - drift_of(index), level);
     if (!way_out) report_lost(goos_[index], center);
     disturb(solver_->settled_bounds(index));
     for (int hand = 0; hand < kGrips; ++hand) goos_[index].controls.release(hand);
     goos_[index].controls.move_plane(center);
-    solver_->relocate(index,
-                      {center + way_out.value_or(dvec3(0)), true, velocity.has_value(), velocity.value_or(dvec3(0))});
+    center += way_out.value_or(dvec3(0));
+    solver_->relocate(index, {center, true, velocity.has_value(), velocity.value_or(dvec3(0))});
+    // Drops and streams keep their places relative to the centre, which may now be beyond a wall. Planes have no far side.
+    Vector<int> near;
+    level.find_without_proxies(solver_->settled_bounds(index), near);
+    near.erase(near.begin(), near.begin() + std::ssize(level.planes()));
+    if (!near.empty() && !surrounds_collider) solver_->bring_into_sight(index, center, near, level);
     note_edit(index);
 }
 
 void GooBodies::translate(int index, dvec3 by, const Level& level) {
     if (goos_[index].particles == 0) return;
-    solver_->relocate(index, {by + way_out_after(index, by, level).value_or(dvec3(0))});
+    solver_->relocate(index, {by + placement_after(index, by, level).way_out.value_or(dvec3(0))});
     note_edit(index);
 }
 
-std::optional<dvec3> GooBodies::way_out_after(int index, dvec3 move, const Level& level) const {
-    return way_out_of_walls(estimate_particles(index), move, level, goos_[index].body.layers,
+Placement GooBodies::placement_after(int index, dvec3 move, const Level& level) const {
+    constexpr double kBulkRadii = 2.5; // beyond which particles are drops or a stream, and do not decide the place
+    return place_among_walls(estimate_particles(index), move, kBulkRadii * goos_[index].body.radius, level, goos_[index].body.layers,
                             normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
 }
 
@@ -232,8 +238,13 @@ bool GooBodies::resize_particles(int index, const Level& level) {
     const std::optional<ParticleSet> before = recent_particles(index);
     if (!before || !is_whole(index, *before)) return true;
 
-    ParticleSet after = {resampled(*before, resamples ? cell_size : before->cell_size, level, goo.body.layers),
-                         resamples ? cell_size : before->cell_size};
+    ParticleSet after = {{}, resamples ? cell_size : before->cell_size};
+    if (resamples) {
+        after.particles = resampled(*before, cell_size, level, goo.body.layers);
+    } else {
+        after.particles.reserve(before->particles.size() * 5 / 4); // with room for a layer
+        after.particles.assign(before->particles.begin(), before->particles.end());
+    }
     double density = goo.body.material.density;
     if (resamples) {
         density *= volume_of(goo.particles, before->cell_size) / volume_of(after.particles.size(), cell_size);
