@@ -8,6 +8,13 @@ ooze_unite(ooze_bench)
 target_include_directories(ooze_bench PUBLIC .. PRIVATE ../src)
 target_link_libraries(ooze_bench PRIVATE ooze_playground ooze_recastnavigation ooze_highway ooze_json)
 
+# This file needs neither peer, so the tests' build keeps it up to date with the library.
+if(OOZE_BUILD_PEERS OR OOZE_BUILD_TESTS)
+    add_library(ooze_peers_main OBJECT peers/main.cpp)
+    target_include_directories(ooze_peers_main PRIVATE ..)
+    target_link_libraries(ooze_peers_main PRIVATE ooze_objects ooze_stage)
+endif()
+
 if(OOZE_BUILD_PEERS)
     find_package(Jolt REQUIRED)
     find_package(PkgConfig REQUIRED)
@@ -18,8 +25,8 @@ if(OOZE_BUILD_PEERS)
     target_include_directories(ooze_jolt PRIVATE ..)
     # conda-forge builds it without these, but its package turns them on.
     target_compile_options(ooze_jolt PRIVATE -UJPH_PROFILE_ENABLED -UJPH_DEBUG_RENDERER)
-    add_executable(ooze_peers peers/bullet.cpp peers/main.cpp soft_layout.cpp)
+    add_executable(ooze_peers peers/bullet.cpp soft_layout.cpp)
     target_include_directories(ooze_peers PRIVATE ..)
     # The stage brings the slower Bullet of double precision, which has the same symbols, so this one must come first.
-    target_link_libraries(ooze_peers PRIVATE PkgConfig::FLOAT_BULLET ooze_objects ooze_stage ooze_jolt)
+    target_link_libraries(ooze_peers PRIVATE PkgConfig::FLOAT_BULLET ooze_peers_main ooze_objects ooze_stage ooze_jolt)
 endif()

@@ -155,6 +155,7 @@ Json run_one(const std::string& name) {
     if (name == "frame") return bench_frames();
     if (name == "slime") return on_backends(bench_slime, true);
     if (name == "calls") return on_backends(bench_calls, true);
+    if (name == "common-calls") return bench_common_calls();
     if (name == "spray") return on_backends(bench_spray, true);
     if (name == "quality") return on_backends(bench_quality, true);
     if (name == "sizes") return on_backends(bench_sizes, true);
@@ -184,11 +185,11 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",           "gpu",      "gpu-million", "memory",    "character", "gpu-crowd",   "sleep",
-            "render",        "crawl",    "crawl-hour",  "gpu-crawl", "soft",      "sprite-maps", "gpu-sprites",
-            "gpu-particles", "gpu-play", "frame",       "sizes",     "threads",   "start",       "gpu-splash",
-            "gpu-throng",    "quality",  "navigation",  "scaling",   "slime",     "calls",       "spray",
-            "alive",         "strings",  "tap",         "mesh"};
+    return {"cpu",           "gpu",      "gpu-million", "memory",    "character",   "gpu-crowd",   "sleep",
+            "render",        "crawl",    "crawl-hour",  "gpu-crawl", "soft",        "sprite-maps", "gpu-sprites",
+            "gpu-particles", "gpu-play", "frame",       "sizes",     "threads",     "start",       "gpu-splash",
+            "gpu-throng",    "quality",  "navigation",  "scaling",   "slime",       "calls",       "spray",
+            "alive",         "strings",  "tap",         "mesh",      "common-calls"};
 }
 
 void run(const std::string& name, bool as_json) {

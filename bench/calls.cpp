@@ -29,7 +29,29 @@ constexpr Out kOut;
 const dvec3 kOnGoo(0, 0.3, 0), kOnSoft(-2, 0.5, 0), kOnCrawler(-3.7, 0.1, -2), kOnSprite(0, 0.3, 3), kFree(3, 0.3, 1);
 const vec3 kAlongX(1, 0, 0);
 
-OozeBody body_of(OozeGooId goo) { return {OOZE_BODY_GOO, {.goo = goo}}; }
+const char* name_of_scale(int scale) { return scale == 1 ? "default" : "ten_times"; }
+
+Json describe(const std::vector<double>& ms) { return {{"ms", median(ms)}, {"slowest_ms", std::ranges::max(ms)}}; }
+
+OozeResult save_and_load(OozeWorld* world, OozeGooId goo) {
+    const OozeBody body = {OOZE_BODY_GOO, {.goo = goo}};
+    OozeBytes state;
+    check(ooze_body_save(world, body, &state));
+    return ooze_body_load(world, body, &state);
+}
+
+std::function<OozeResult()> ray_at(OozeWorld* world, dvec3 target) {
+    return [=, from = target + dvec3(0, 0.5, 0.5), along = normalize(vec3(0, -1, -1))] {
+        return ooze_world_cast_ray(world, &from.x, &along.x, 5, nullptr, kOut, sizeof(OozeHit));
+    };
+}
+
+std::function<OozeResult()> mesh_of(OozeWorld* world, OozeGooId goo, OozeMeshDetail detail) {
+    return [=, kept = std::make_shared<GooMesh>()] {
+        kept->read(world, goo, detail);
+        return OOZE_OK;
+    };
+}
 
 template <class Def>
 Def at_free_place(Def def) {
@@ -125,13 +147,7 @@ Calls commands(const CallWorld& in) {
                  return ooze_world_adapt(w, &def);
              },
              false},
-            {"save_and_load_goo",
-             [=] {
-                 OozeBytes state;
-                 check(ooze_body_save(w, body_of(goo), &state));
-                 return ooze_body_load(w, body_of(goo), &state);
-             },
-             false},
+            {"save_and_load_goo", [=] { return save_and_load(w, goo); }, false},
             {"poke_soft_body", [&, w] { return ooze_soft_poke(w, in.soft, &kOnSoft.x, 1); }},
             {"send_crawler", [&, w] { return ooze_crawler_go_to(w, in.crawler, &kFree.x, 0.1f); }},
             {"poke_sprite", [&, w] { return ooze_sprite_poke(w, in.sprite, &kOnSprite.x, 1, kOut); }},
@@ -142,19 +158,8 @@ Calls commands(const CallWorld& in) {
 Calls queries(const CallWorld& in) {
     OozeWorld* const w = in.get();
     const OozeGooId goo = in.goo;
-    const auto ray = [w](dvec3 target) {
-        return [=, from = target + dvec3(0, 0.5, 0.5), along = normalize(vec3(0, -1, -1))] {
-            return ooze_world_cast_ray(w, &from.x, &along.x, 5, nullptr, kOut, sizeof(OozeHit));
-        };
-    };
     const auto overlap = [w](dvec3 center) {
         return [=] { return ooze_world_overlap_sphere(w, &center.x, 0.3f, nullptr, kOut, kOut); };
-    };
-    const auto mesh = [=](OozeMeshDetail detail) {
-        return [=, kept = std::make_shared<GooMesh>()] {
-            kept->read(w, goo, detail);
-            return OOZE_OK;
-        };
     };
     return {{"goo_state", [=] { return ooze_goo_get_state(w, goo, kOut, sizeof(OozeGooState)); }},
             {"world_stats", [=] { return ooze_world_get_stats(w, kOut, sizeof(OozeWorldStats)); }},
@@ -163,9 +168,9 @@ Calls queries(const CallWorld& in) {
             {"colors", [=] { return ooze_goo_read_colors(w, goo, kOut, kOut); }, false},
             {"color_at_point", [=] { return ooze_goo_get_color(w, goo, &kOnGoo.x, kOut); }, false},
             {"surface", [=] { return ooze_goo_read_surface(w, goo, kOut, sizeof(OozeSurface)); }},
-            {"mesh_low", mesh(OOZE_DETAIL_LOW), false},
-            {"mesh", mesh(OOZE_DETAIL_MEDIUM), false},
-            {"mesh_high", mesh(OOZE_DETAIL_HIGH), false},
+            {"mesh_low", mesh_of(w, goo, OOZE_DETAIL_LOW), false},
+            {"mesh", mesh_of(w, goo, OOZE_DETAIL_MEDIUM), false},
+            {"mesh_high", mesh_of(w, goo, OOZE_DETAIL_HIGH), false},
             {"eyes", [=] { return ooze_goo_read_eyes(w, goo, kOut, kOut); }, false},
             {"bubbles", [=] { return ooze_goo_read_bubbles(w, goo, kOut, kOut); }, false},
             {"depth", [=] { return ooze_goo_get_depth(w, goo, &kOnGoo.x, kOut); }},
@@ -177,11 +182,11 @@ Calls queries(const CallWorld& in) {
                                         sizeof(OozeWading));
              },
              false},
-            {"ray_at_level", ray(kFree)},
-            {"ray_at_goo", ray(kOnGoo)},
-            {"ray_at_soft_body", ray(kOnSoft)},
-            {"ray_at_crawler", ray(kOnCrawler)},
-            {"ray_at_sprite", ray(kOnSprite)},
+            {"ray_at_level", ray_at(w, kFree)},
+            {"ray_at_goo", ray_at(w, kOnGoo)},
+            {"ray_at_soft_body", ray_at(w, kOnSoft)},
+            {"ray_at_crawler", ray_at(w, kOnCrawler)},
+            {"ray_at_sprite", ray_at(w, kOnSprite)},
             {"overlap_level", overlap(kFree)},
             {"overlap_goo", overlap(kOnGoo)},
             {"overlap_soft_body", overlap(kOnSoft)},
@@ -214,7 +219,7 @@ Json time_calls(const CallWorld& in, const Calls& calls, int rounds, bool change
             for (int step = 0; step < steps_after; ++step)
                 slowest = std::max(slowest, milliseconds_of([&] { in.step(); }));
         }
-        Json& row = result[call.name] = {{"ms", median(call_ms)}, {"slowest_ms", std::ranges::max(call_ms)}};
+        Json& row = result[call.name] = describe(call_ms);
         if (steps_after > 0) row["slowest_step_ms"] = median(slowest_step_ms);
         if (changes_world) continue;
         check(ooze_world_load(in.get(), &snapshot));
@@ -230,11 +235,48 @@ Json bench_calls(const BackendOptions& backend_options, int /*frames*/) {
     for (const int scale : {1, 10}) {
         const CallWorld in(backend_options, scale);
         const int rounds = scale == 1 ? 7 : 3;
-        result[scale == 1 ? "default" : "ten_times"] = {{"loading", time_calls(in, loading_calls(in), 3, true, 0)},
-                                                        {"commands", time_calls(in, commands(in), rounds, true, 6)},
-                                                        {"queries", time_calls(in, queries(in), rounds, false, 0)}};
+        result[name_of_scale(scale)] = {{"loading", time_calls(in, loading_calls(in), 3, true, 0)},
+                                        {"commands", time_calls(in, commands(in), rounds, true, 6)},
+                                        {"queries", time_calls(in, queries(in), rounds, false, 0)}};
     }
     return result;
+}
+
+Json bench_common_calls() {
+    constexpr int kRounds = 15;
+    Json result;
+    for (const int scale : {1, 10}) {
+        Scene scene = default_slime_scene();
+        scene.world.sleep = 0;
+        scene.world.cell_size = std::cbrt(0.4f / float(16'000 * scale));
+        const Simulation simulation(scene, {OOZE_BACKEND_CPU, 1});
+        OozeWorld* const w = simulation.world();
+        const OozeGooId goo = simulation.goo_id(0);
+        const OozeGooDef other = at_free_place(scene.goos[0].def);
+        const auto step = [&] { return ooze_world_step(w, OOZE_STEP_SECONDS); };
+        const Calls calls = {{"step", step},
+                             {"move", [&] { return ooze_goo_move(w, goo, value_ptr(vec3(0))); }},
+                             {"state", [&] { return ooze_goo_get_state(w, goo, kOut, sizeof(OozeGooState)); }},
+                             {"events", [&] { return ooze_world_get_events(w, kOut, kOut); }},
+                             {"ray", ray_at(w, kOnGoo)},
+                             {"particles", [&] { return ooze_goo_read_particles(w, goo, kOut, kOut); }},
+                             {"mesh", mesh_of(w, goo, OOZE_DETAIL_MEDIUM)},
+                             {"save_and_load", [&] { return save_and_load(w, goo); }},
+                             {"create_and_destroy", [&] {
+                                  OozeGooId made;
+                                  check(ooze_goo_create(w, &other, &made));
+                                  return ooze_goo_destroy(w, made);
+                              }}};
+        for (const Call& call : calls) {
+            std::vector<double> ms;
+            for (int round = 0; round < kRounds; ++round) {
+                check(step());
+                ms.push_back(milliseconds_of([&] { check(call.make()); }));
+            }
+            result[name_of_scale(scale)][call.name] = describe(ms);
+        }
+    }
+    return {{"cpu", result}};
 }
 
 } // namespace bench

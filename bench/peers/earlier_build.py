@@ -14,6 +14,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from interfaces import cell
+
 FRAMES = 180
 SAMPLES = ("cave", "company", "course", "hunt", "knocks", "materials", "playground", "props", "shapes", "stairs")
 MATERIALS = ("slime", "jelly", "honey", "water", "putty")
@@ -55,22 +57,22 @@ def with_one_cell_size(text: str) -> str:
     return text.replace("[world]\n", world) if "world" in scene else f"{text}\n{world}"
 
 
-def run(ooze: str, scene: Path) -> tuple[float, int]:
-    """The mean time of the frames in which goo is awake, and the particles at the start."""
+def run(ooze: str, scene: Path) -> tuple[list[float], int]:
+    """The times of the frames in which goo is awake, and the particles at the start."""
     with tempfile.TemporaryDirectory() as out:
         options = ["--frames", str(FRAMES), "--backend", "cpu", "--threads", "1", "--out", out]
         subprocess.run([ooze, "run", str(scene), *options], check=True, stdout=subprocess.DEVNULL)
         frames = [json.loads(line) for line in Path(out, "stats.jsonl").read_text().splitlines()]
     particles = sum(body.get("particles", 0) for body in frames[0]["bodies"].values())
-    return statistics.mean(frame["sim_ms"] for frame in frames if frame["substeps"] > 0), particles
+    return [frame["sim_ms"] for frame in frames if frame["substeps"] > 0], particles
 
 
 def bench_frame(ooze: str) -> Any:
     return json.loads(subprocess.check_output([ooze, "bench", "frame", "--json"]))["frame"]
 
 
-def mesh_ms(ooze: str) -> float:
-    """The median time of ooze_goo_read_surface() on a build's own default slime, while it walks on the floor."""
+def mesh_ms(ooze: str) -> list[float]:
+    """The times of ooze_goo_read_surface() on a build's own default slime, while it walks on the floor."""
     library = ctypes.CDLL(str(Path(ooze).resolve().with_name("libooze.so")))
     struct, size = ctypes.create_string_buffer(4096), ctypes.c_size_t(4096)
     world, goo = ctypes.c_void_p(), ctypes.c_uint64()
@@ -87,11 +89,12 @@ def mesh_ms(ooze: str) -> float:
             sys.exit(f"{ooze} gave no mesh")
         times.append(1000 * (time.perf_counter() - start))
     library.ooze_world_destroy(world)
-    return statistics.median(times)
+    return times
 
 
-def print_row(name: str, ms: float, earlier_ms: float) -> None:
-    print(f"| {name} | {ms:.3g} | {earlier_ms:.3g} | {earlier_ms / ms:.1f} |", flush=True)
+def print_row(name: str, ms: list[float], earlier_ms: list[float]) -> None:
+    cells = [cell(statistics.median(times), max(times)) for times in (ms, earlier_ms)]
+    print(f"| {name} | {' | '.join(cells)} | {statistics.mean(earlier_ms) / statistics.mean(ms):.1f} |", flush=True)
 
 
 def main() -> None:
@@ -107,7 +110,7 @@ def main() -> None:
     scenes |= {
         f"{name}.toml": re.sub(r"(?m)^texture.*\n", "", (samples / f"{name}.toml").read_text()) for name in SAMPLES
     }
-    print("| scene | ms a frame | the earlier build | ratio |\n| --- | --- | --- | --- |")
+    print("| scene | median ms a frame (slowest) | the earlier build | ratio of the means |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(shutil.copytree(samples, Path(folder, "scenes")), "timed.toml")
         for name in options.rows or [*scenes, "character", "mesh"]:
@@ -117,7 +120,7 @@ def main() -> None:
             if name == "character":
                 frames, earlier_frames = bench_frame(options.ooze), bench_frame(options.earlier)
                 for key, row in frames.items():
-                    print_row(f"character, {key}", row["ms_per_frame"], earlier_frames[key]["ms_per_frame"])
+                    print_row(f"character, {key}", [row["ms_per_frame"]], [earlier_frames[key]["ms_per_frame"]])
                 continue
             path.write_text(with_one_cell_size(scenes[name]))
             (ms, particles), (earlier_ms, earlier_particles) = run(options.ooze, path), run(options.earlier, path)

@@ -2,10 +2,12 @@
 // it.
 #include <fmt/format.h>
 
-#include <chrono>
+#include <numeric>
 
 #include "api/boundary.h"
+#include "bench/ball.h"
 #include "bench/peers/peer.h"
+#include "bench/stopwatch.h"
 #include "stage/errors.h"
 
 namespace {
@@ -76,19 +78,18 @@ void compare_engines(const std::string& name, const SoftLayout& layout, const Sp
     std::vector<std::unique_ptr<Peer>> peers;
     peers.push_back(std::make_unique<Ooze>(layout));
     for (const PeerEngine& engine : engines) peers.push_back(engine.make(layout, spring_model, engine.iterations));
-    std::vector<double> ms(peers.size());
+    std::vector<std::vector<double>> frames(peers.size());
     for (int frame = 0; frame < kFrames; ++frame) {
-        for (size_t i = 0; i < peers.size(); ++i) {
-            const auto start = std::chrono::steady_clock::now();
-            peers[i]->step();
-            ms[i] +=
-                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / kFrames;
-        }
+        for (size_t i = 0; i < peers.size(); ++i) frames[i].push_back(milliseconds_of([&] { peers[i]->step(); }));
     }
-    fmt::print("{:20} Ooze {:8.3f} ms, height {:.3f} m", name, ms[0], peers[0]->mean_height());
-    for (size_t i = 1; i < peers.size(); ++i)
-        fmt::print(" | {} {:8.3f} ms, {:5.2f} times, height {:.3f} m", engines[i - 1].name, ms[i], ms[i] / ms[0],
+    const auto mean_of = [&](size_t i) { return std::reduce(frames[i].begin(), frames[i].end()) / kFrames; };
+    fmt::print("{:20}", name);
+    for (size_t i = 0; i < peers.size(); ++i) {
+        fmt::print(" | {} mean {:.3g} ms, median {:.3g}, slowest {:.3g}, height {:.2f} m",
+                   i == 0 ? "Ooze" : engines[i - 1].name, mean_of(i), median(frames[i]), std::ranges::max(frames[i]),
                    peers[i]->mean_height());
+        if (i > 0) fmt::print(", {:.2f} times", mean_of(i) / mean_of(0));
+    }
     fmt::print("\n");
     std::fflush(stdout);
 }

@@ -26,13 +26,18 @@ public:
     /// See in_sight_of() in level/query.glsl.
     dvec3 in_sight_of(dvec3 center, dvec3 point) const {
         const dvec3 origin = floor(center / cell_size_);
-        return (origin + dvec3(query().in_sight_of(frame_at(origin), center / cell_size_ - origin, point / cell_size_ - origin))) * cell_size_;
+        return (origin + dvec3(query().in_sight_of(frame_at(origin), center / cell_size_ - origin,
+                                                   point / cell_size_ - origin))) *
+               cell_size_;
     }
 
     /// The distance to the nearest surface, up to `reach`.
     double clearance(dvec3 point, double reach) const {
         const dvec3 origin = floor(point / cell_size_);
-        return cell_size_ * query().closest_contact(frame_at(origin), point / cell_size_ - origin, 0, float(reach / cell_size_), vec3(0)).distance;
+        return cell_size_ * query()
+                                .closest_contact(frame_at(origin), point / cell_size_ - origin, 0,
+                                                 float(reach / cell_size_), vec3(0))
+                                .distance;
     }
 
     /// The shortest move that takes `to` a little in front of the first triangle on the way from `from`, if any.

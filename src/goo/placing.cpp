@@ -27,7 +27,8 @@ struct ShapeProbe {
         };
         for (size_t i = 0; i < count; ++i) center += position_of(i);
         center /= double(count);
-        for (size_t i = 0; i < count && is_hollow; ++i) is_hollow = distance(position_of(i), center) > particle_set.cell_size;
+        for (size_t i = 0; i < count && is_hollow; ++i)
+            is_hollow = distance(position_of(i), center) > particle_set.cell_size;
         for (size_t i = 0; i < sample_count; ++i) {
             const dvec3 offset = position_of((2 * i + 1) * count / (2 * sample_count)) - center;
             if (length(offset) > reach) continue;

@@ -68,7 +68,7 @@ MotionForecast forecast_motion(const GooBody& body, const GooMotion& motion, int
     return forecast;
 }
 
-/// The speed of the waves that a mold or a finger makes, in cells per second; see shaping_of().
+/// The speed of the waves that a mold or a poke makes, in cells per second; see shaping_of().
 double shaping_speed(const Intent& intent) {
     const float hold = intent.poke > 0 || intent.hand != kHandAway ? max(intent.hold, 1.0f) : intent.hold;
     return 4 * std::sqrt(stiffness_of(hold) * intent.weight * intent.radius);

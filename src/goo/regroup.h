@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
-#include "goo/goo_level_query.h"
 #include "core/containers.h"
 #include "goo/body.h"
+#include "goo/goo_level_query.h"
 #include "level/level.h"
 
 namespace ooze {

@@ -48,7 +48,7 @@ void serialize_struct(Archive& archive, Character& character) {
     archive("shoving", character.shoving);
     archive("grab_point", character.grab_offset);
     archive("lost_seconds", character.lost_seconds);
-    archive("velocity_change", character.leap);
+    archive("velocity_change", character.velocity_change);
     archive("ripples", character.ripples);
     archive("striding", character.striding);
     archive("hop_seconds", character.hop_seconds);
@@ -64,10 +64,10 @@ void serialize_struct(Archive& archive, ShapingField& shaping) {
     archive("fetch", shaping.fetch);
     archive("spin", shaping.spin);
     archive("drag", shaping.drag);
-    archive("poke_tip", shaping.finger_tip);
-    archive("poke_radius", shaping.finger_radius);
-    archive("poke_shaft", shaping.finger_shaft);
-    archive("poke_push", shaping.finger_push);
+    archive("poke_tip", shaping.poke_tip);
+    archive("poke_radius", shaping.poke_radius);
+    archive("poke_shaft", shaping.poke_shaft);
+    archive("poke_push", shaping.poke_push);
     archive("own_velocity_change", shaping.locomotion_velocity);
     archive("radius", shaping.radius);
     archive("swells", shaping.swells);
@@ -79,7 +79,7 @@ void serialize_struct(Archive& archive, Socket& socket) {
     archive("offset", socket.offset);
     archive("lift", socket.lift);
     archive("normal", socket.normal);
-    archive("particle", socket.rider);
+    archive("particle", socket.tracer);
     archive("smoothed", socket.smoothed);
     archive("pick", socket.pick);
 }

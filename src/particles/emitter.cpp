@@ -143,7 +143,7 @@ void Emitter::record_spawn_points(std::span<const SpawnPoint> spawn_points) {
     for (const Box<float>& each : swept_bounds_) spawn_bounds_.include(each);
 }
 
-void Emitter::ride(const Box<double>& bounds, int particles) {
+void Emitter::follow_goo(const Box<double>& bounds, int particles) {
     state_.anchor_count = particles;
     if (particles > 0) {
         origin_ = bounds.center();

@@ -29,7 +29,7 @@ public:
     /// The number of points that the next record_spawn_points() takes.
     int spawn_points_wanted() const { return needs_prewarm() ? kMaxSpawnPointsPerStep : spawn_points_per_step(); }
     /// For an emitter inside goo: sets the goo's bounds and particle count.
-    void ride(const Box<double>& bounds, int particles);
+    void follow_goo(const Box<double>& bounds, int particles);
 
     /// The emitter's state `lead` seconds ago, where `lead` is under a step.
     EmitterState emitter_state(double lead = 0) const;

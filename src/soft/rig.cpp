@@ -8,9 +8,9 @@ namespace {
 struct Skinner {
     const vec4* rigs;
     const float* points;
-    Vector<mat3> gradients; ///< one for each point
+    Vector<mat4> transforms; ///< one for each point
 
-    const mat3& known_gradient(int /*rig*/, int /*first_point*/, int point) const { return gradients[point]; }
+    const mat4& known_transform(int /*rig*/, int /*first_point*/, int point) const { return transforms[point]; }
 #include "soft/skin.glsl"
 };
 
@@ -73,12 +73,10 @@ SkinRig add_rig(const RestShape& rest_shape, std::span<const Vertex> vertices, V
 Vector<Vertex> carry(const SkinRig& rig, std::span<const vec4> rigs, std::span<const Vertex> vertices,
                      std::span<const vec3> points) {
     Skinner skinner = {rigs.data(), &points[0].x};
-    skinner.gradients.reserve(points.size());
-    for (int i = 0; i < int(points.size()); ++i) skinner.gradients.push_back(skinner.gradient_at(rig.first, 0, i));
-    Vector<Vertex> moved;
-    moved.reserve(vertices.size());
-    for (const Vertex& vertex : vertices)
-        moved.push_back(skinner.carried(rig.first, rig.bindings + 2 * int(moved.size()), 0, vertex));
+    skinner.transforms.reserve(points.size());
+    for (int i = 0; i < int(points.size()); ++i) skinner.transforms.push_back(skinner.transform_at(rig.first, 0, i));
+    Vector<Vertex> moved(vertices.begin(), vertices.end());
+    for (int i = 0; Vertex & vertex : moved) vertex = skinner.carried(rig.first, rig.bindings + 2 * i++, 0, vertex);
     return moved;
 }
 

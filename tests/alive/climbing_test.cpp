@@ -39,6 +39,17 @@ HERO_TEST(Climbing, held_input_takes_goo_up_a_wall_and_across_a_ceiling_where_it
     }
 }
 
+HERO_TEST(Climbing, goo_that_is_thrown_at_a_ceiling_takes_hold_where_it_hits_and_a_teleport_lets_go) {
+    Play play(room() + hero("climbs = true\nposition = [-1, 1, 0]\nvelocity = [0, 4.5, 0]"), backend);
+    play.step(60);
+    EXPECT_GT(play.high().y, 2 - play.cell());
+    EXPECT_LT(std::hypot(play.center().x + 1, play.center().z), 0.23) << "it rolls over, by under its radius";
+    const dvec3 below(-1, 1.5, 0);
+    ooze_goo_teleport(play.simulation.world(), play.simulation.goo_id(0), &below.x, nullptr);
+    play.step(40);
+    EXPECT_LT(play.center().y, 0.5);
+}
+
 HERO_TEST(Climbing, goo_goes_over_a_thin_wall_and_round_a_pillar) {
     for (const double speed : {1.0, 2.5}) {
         Play over(

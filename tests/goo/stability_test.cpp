@@ -150,10 +150,12 @@ TEST_P(Stability, goo_that_is_made_or_teleported_in_a_wall_comes_out_whole_and_g
 TEST_P(Stability, a_teleport_beside_a_thin_wall_brings_a_stream_to_the_near_side) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const TempFolder folder;
-    Play play(fmt::format("world = {{cell_size = 0.08}}\n[[collider]]\nmesh = '{}'\n[[goo]]\nname = 'goo'\nhold = 0\n"
-                          "position = [-3, 0.2, 0]\n[[tap]]\nname = 'tap'\ngoo = 'goo'\nposition = [-1.5, 0.5, 0]\nradius = 0.08",
-                          folder.write("sheet.obj", "v 0 -1 -9\nv 0 -1 9\nv 0 9 0\nf 1 2 3\n").string()),
-              GetParam());
+    Play play(
+        fmt::format(
+            "world = {{cell_size = 0.08}}\n[[collider]]\nmesh = '{}'\n[[goo]]\nname = 'goo'\nhold = 0\n"
+            "position = [-3, 0.2, 0]\n[[tap]]\nname = 'tap'\ngoo = 'goo'\nposition = [-1.5, 0.5, 0]\nradius = 0.08",
+            folder.write("sheet.obj", "v 0 -1 -9\nv 0 -1 9\nv 0 9 0\nf 1 2 3\n").string()),
+        GetParam());
     play.step(10);
     ASSERT_GT(play.high().x - play.center().x, 1);
     const dvec3 place(-0.6, 0.3, 0);

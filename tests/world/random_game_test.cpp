@@ -15,7 +15,7 @@ struct Totals {
     double energy = 0;                                         ///< J of motion and height
     double top_speed = 0;                                      ///< in RandomGame::speed()
     double cells_outside = -1;                                 ///< the furthest that a particle is beyond a wall
-    bool is_finite = true;
+    bool is_finite = true, has_lost_soft_body = false;
 };
 
 double distance_outside(const RandomGame& game, dvec3 point) {
@@ -48,7 +48,8 @@ Totals measure(const RandomGame& game) {
     }
     for (const OozeSoftId id : game.soft_bodies()) {
         const auto state = stage::fetch<OozeSoftState>(ooze_soft_get_state, game.world(), id);
-        add(state.mass, glm::make_vec3(state.center), glm::make_vec3(state.velocity), 0.01 * game.radius());
+        add(state.mass, glm::make_vec3(state.center), glm::make_vec3(state.velocity), 1e9);
+        totals.has_lost_soft_body |= distance_outside(game, glm::make_vec3(state.center)) > 0;
     }
     return totals;
 }
@@ -65,6 +66,7 @@ std::string play(RandomGame& game) {
         game.play_frame();
         const Totals now = measure(game);
         if (!now.is_finite) return "NaN";
+        if (now.has_lost_soft_body) return "a soft body's tunnelling";
         if (now.cells_outside > 0.5) return fmt::format("tunnelling by {:.2g} cells", now.cells_outside);
         if (now.top_speed > kMaxSpeed) return fmt::format("speed of {:.3g}", now.top_speed);
         // A mold does work as it stands its goo up, and squeezed goo springs back.

@@ -128,18 +128,46 @@ namespace Ooze.Tests
             Near(particles.ToArray()[700].Position.Y, 0.2, 0.5);
         }
 
-        /// <summary>Prints the median ratio of a step's time to the solver's own time for it.</summary>
-        private static void Benchmark()
+        /// <summary>Times the calls of bench/peers/interfaces.py.</summary>
+        private static void Benchmark(int scale)
         {
-            using var world = new World(new WorldDef { Threads = 1 });
-            world.AddGoo(new GooDef()).Move(Vector3.UnitX);
-            var ratios = Enumerable.Range(0, 300).Select(_ =>
+            const int rounds = 15;
+            using var world = new World(new WorldDef { Threads = 1, Sleep = false, CellSize = (float)Math.Pow(0.4 / (16000 * scale), 1.0 / 3) });
+            var goo = world.AddGoo(new GooDef { Position = new Double3(0, 0.19, 0) });
+            var vectors = Enumerable.Range(0, 4).Select(_ => new Vector3[20000]).ToArray();
+            var thicknesses = new float[20000];
+            var indices = new int[120000];
+            var calls = new (string Name, Action Make)[]
             {
-                long start = Stopwatch.GetTimestamp();
-                world.Step(Step);
-                return (Stopwatch.GetTimestamp() - start) * 1e3 / Stopwatch.Frequency / world.Stats.StepMs;
-            });
-            Console.WriteLine(FormattableString.Invariant($"{ratios.OrderBy(ratio => ratio).ElementAt(150):F4}"));
+                ("step", () => world.Step(Step)),
+                ("move", () => goo.Move(Vector3.Zero)),
+                ("state", () => _ = goo.State),
+                ("events", () => _ = world.Events.Length),
+                ("ray", () => world.CastRay(new Double3(0, 1, 0), -Vector3.UnitY, 5)),
+                ("particles", () => goo.ReadParticles()),
+                ("mesh", () => goo.WriteMesh(new MeshBuffers
+                {
+                    Positions = vectors[0],
+                    Normals = vectors[1],
+                    Velocities = vectors[2],
+                    Absorptions = vectors[3],
+                    Thicknesses = thicknesses,
+                    Indices = indices,
+                })),
+                ("save_and_load", () => goo.Load(goo.Save())),
+                ("create_and_destroy", () => world.AddGoo(new GooDef { Position = new Double3(3, 0.19, 0) }).Destroy()),
+            };
+            foreach (var (name, make) in calls)
+            {
+                double[] times = Enumerable.Range(0, rounds).Select(_ =>
+                {
+                    world.Step(Step);
+                    long start = Stopwatch.GetTimestamp();
+                    make();
+                    return (Stopwatch.GetTimestamp() - start) * 1e3 / Stopwatch.Frequency;
+                }).OrderBy(time => time).ToArray();
+                Console.WriteLine(FormattableString.Invariant($"CALL {name} {scale} {times[rounds / 2]} {times[rounds - 1]}"));
+            }
         }
 
         private static void Assert(bool isTrue, string what)
@@ -170,7 +198,8 @@ namespace Ooze.Tests
         {
             if (arguments.Length > 0)
             {
-                Benchmark();
+                Benchmark(1);
+                Benchmark(10);
                 return;
             }
             var tests = typeof(Program).GetMethods(BindingFlags.Public | BindingFlags.Static | BindingFlags.DeclaredOnly);

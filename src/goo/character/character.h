@@ -15,7 +15,7 @@ namespace ooze {
 
 #include "goo/character/steering.glsl"
 
-#include "goo/character/riders.glsl"
+#include "goo/character/particle_picks.glsl"
 
 namespace scalar {
 #include "goo/character/swells.glsl"

@@ -149,11 +149,11 @@ struct Character {
     vec3 footing_effort; // the integral term that stops a standing body's creep
     int touches_ground;
     vec3 gaze;
-    float shoving;      // 0 to 1: rises while the body is slower than its target speed
-    vec3 grab_offset;   // the grabbed point, in the body's frame
-    float lost_seconds; // time for which some particles have been far from the rest
-    vec3 leap;          // change of velocity from impulses and jumps in this step; carried over if the step stalls
-    float flow_speed;   // the largest velocity component of any particle relative to the body, spray left out
+    float shoving;        // 0 to 1: rises while the body is slower than its target speed
+    vec3 grab_offset;     // the grabbed point, in the body's frame
+    float lost_seconds;   // time for which some particles have been far from the rest
+    vec3 velocity_change; // change of velocity from impulses and jumps in this step; carried over if the step stalls
+    float flow_speed;     // the largest velocity component of any particle relative to the body, spray left out
     Ripple ripples[kRipples]; // the newest first
     float striding;           // 0 to 1: follows the traction, and scales the gait's warp
     float hop_seconds;        // until a hop should land
@@ -164,7 +164,7 @@ struct Character {
 // `wanted` is a direction in which the host would have the eyes look, and its weight.
 SHARED vec3 gaze_of(Character c, vec4 wanted) { return normalize(mix(c.gaze, vec3(wanted), wanted.w) + 1e-4f * c.top); }
 
-// The force field of the mold and the finger during one step. Grid units; positions are relative to BodyParams::anchor.
+// The force field of the mold and the poke during one step. Grid units; positions are relative to BodyParams::anchor.
 struct ShapingField {
     vec4 to_mold[3]; // columns of the matrix from an offset in cells to a mold position in radii
     vec3 center;
@@ -173,10 +173,10 @@ struct ShapingField {
     float fetch;
     vec3 spin;
     float drag;
-    vec3 finger_tip;
-    float finger_radius;
-    vec3 finger_shaft;        // from the finger's tip to its other end
-    float finger_push;        // potential energy inside the finger; negative attracts goo
+    vec3 poke_tip;
+    float poke_radius;
+    vec3 poke_shaft;          // from the poke's tip to its other end
+    float poke_push;          // potential energy inside the poke; negative attracts goo
     vec3 locomotion_velocity; // cells per second that the body gains in this step by pushing on the ground
     float radius;
     vec3 stir; // the angular acceleration of the core
@@ -191,7 +191,7 @@ struct Socket {
     vec3 offset;   // from the body's centre to the socket on the surface
     float lift;    // cells by which the goo bulges beyond the mold at the socket
     vec3 normal;   // zero until the socket is first placed
-    int rider;     // the particle that carried the socket in the last step
+    int tracer;    // the particle that carried the socket in the last step
     vec3 smoothed; // low-pass filtered position, in the body's frame
     uint pick;     // the smallest packed (distance, particle) of this step; see pick_of()
 };

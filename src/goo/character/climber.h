@@ -39,7 +39,7 @@ private:
     glm::quat rotation_{1, 0, 0, 0};
     vec3 normal_;
     float cling_ = 0; ///< 0 on ground, and 1 on a wall or a ceiling
-    float pull_ = 1;  ///< factor on the gravity, which rises as the goo lifts off
+    vec3 pull_{0};    ///< toward the surface, in gravities; it rises as the goo lifts off
     double loose_seconds_;
 };
 

@@ -47,8 +47,11 @@ public:
     void set_hold(double hold);
     /// `center` is the body's, through which a new plane passes.
     void tune(const GooHandling& handling, const GooGait& gait, dvec3 center);
-    /// Moves the body's plane, if it has one, to pass through this point.
-    void move_plane(dvec3 point) { plane_point_ = point; }
+    /// The body's plane, if it has one, now passes through this point, and a climber has lost its hold.
+    void note_teleport(dvec3 point, dvec3 world_gravity) {
+        plane_point_ = point;
+        climber_ = Climber(up_for(world_gravity));
+    }
     /// Throws unless the body has a skinned mold with this many bones.
     void pose(std::span<const float> matrices);
     void look_at(std::optional<dvec3> target) { expression_.look_at(target); }

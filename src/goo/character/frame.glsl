@@ -41,7 +41,7 @@ SHARED Character in_other_cells(Character c, float scale) {
     c.grab_offset *= scale;
     c.jump_speed *= scale;
     c.hop_speed *= scale;
-    c.leap *= scale;
+    c.velocity_change *= scale;
     return c;
 }
 
@@ -92,7 +92,7 @@ SHARED Character observed(Character c, MotionSums motion_sums, mat4 ground_sums,
                     motion_sums.squared_speeds / motion_sums.moments[0].w < 1e-4f * intent.weight * intent.radius;
     c.quiet_seconds = is_quiet ? min(c.quiet_seconds + kStepSeconds, 1e3f) : 0.0f;
     c.steps += 1;
-    c.leap = vec3(0.0f);
+    c.velocity_change = vec3(0.0f);
     return c;
 }
 

@@ -1,4 +1,4 @@
-// The potential of a body's mold and of a finger. Compiles as GLSL and as C++, as material.glsl does. Grid units.
+// The potential of a body's mold and of a poke. Compiles as GLSL and as C++, as material.glsl does. Grid units.
 // Needs mold.glsl and swells.glsl, and reads the posed balls through ball_value(first) and ball_value(first, index).
 
 // The blurred fill that goo would have at `distance` cells outside a surface.
@@ -63,14 +63,14 @@ SHARED MoldPotential potential_at(int body, ShapingField s, Real3 position) {
         potential.energy = s.fetch * (0.25f * near * near + max(distance - 2.0f, Real(0.0f))) -
                            s.well * min(fill_at_distance(distance) * (1.0f / kFullFill), Real(1.0f));
     }
-    if (s.finger_push != 0.0f) {
-        Real3 from_tip = position - s.finger_tip;
-        Real3 shaft = Real3(s.finger_shaft);
-        Real along = dot(from_tip, shaft) * (1.0f / max(dot(s.finger_shaft, s.finger_shaft), 1e-6f));
-        Real within = fill_at_distance(length(from_tip - shaft * clamp(along, 0.0f, 1.0f)) - s.finger_radius);
-        // A finger that attracts goo acts as part of the mold.
-        potential.energy = s.finger_push > 0.0f ? potential.energy + s.finger_push * within
-                                                : mix(potential.energy, Real(s.finger_push), within);
+    if (s.poke_push != 0.0f) {
+        Real3 from_tip = position - s.poke_tip;
+        Real3 shaft = Real3(s.poke_shaft);
+        Real along = dot(from_tip, shaft) * (1.0f / max(dot(s.poke_shaft, s.poke_shaft), 1e-6f));
+        Real within = fill_at_distance(length(from_tip - shaft * clamp(along, 0.0f, 1.0f)) - s.poke_radius);
+        // A poke that attracts goo acts as part of the mold.
+        potential.energy = s.poke_push > 0.0f ? potential.energy + s.poke_push * within
+                                              : mix(potential.energy, Real(s.poke_push), within);
     }
     return potential;
 }

@@ -1,4 +1,4 @@
-// The acceleration of a node by a body's mold and by a finger, which is one of the slow terms. Compiles as GLSL and as
+// The acceleration of a node by a body's mold and by a poke, which is one of the slow terms. Compiles as GLSL and as
 // C++, as material.glsl does. Grid units. Needs slow_terms.glsl.
 
 // `energy` and `distance` are from potential_at(). `position` is relative to the anchor, and `flow` to the body's

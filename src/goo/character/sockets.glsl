@@ -1,16 +1,16 @@
-// Places a socket on the goo's surface, near its rider particle. Compiles as GLSL and as C++.
-// Needs riders.glsl, and nearby_fill(node) for the 8^3 nodes from window_of(). Cells; offsets are from the body's
-// centre.
+// Places a socket on the goo's surface, near its tracer particle. Compiles as GLSL and as C++.
+// Needs particle_picks.glsl, and nearby_fill(node) for the 8^3 nodes from window_of(). Cells; offsets are from the
+// body's centre.
 
 SHARED ivec3 window_of(Socket socket, Character c) {
     return c.anchor + ivec3(floor(c.center + axes_of(c) * socket.smoothed)) - 3;
 }
 
-// Particles come and go under a socket, so the socket takes only its height from its rider, unless the rider is far to
-// the side. Smoothing is done in the body's frame, since in the world's frame the socket would lag.
-SHARED Socket following(Socket socket, SocketPose place, vec3 rider, Character c) {
-    vec3 aside = project_on_plane(vec3(place.point) - rider, vec3(place.normal));
-    vec3 wanted = (rider + limit_length(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
+// Particles come and go under a socket, so the socket takes only its height from its tracer, unless the tracer is far
+// to the side. Smoothing is done in the body's frame, since in the world's frame the socket would lag.
+SHARED Socket following(Socket socket, SocketPose place, vec3 tracer, Character c) {
+    vec3 aside = project_on_plane(vec3(place.point) - tracer, vec3(place.normal));
+    vec3 wanted = (tracer + limit_length(aside, 1.5f) + 0.25f * vec3(place.normal)) * axes_of(c);
     socket.smoothed = wanted + limit_length(0.75f * (socket.smoothed - wanted), 1.0f);
     return socket;
 }

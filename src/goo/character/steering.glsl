@@ -174,24 +174,24 @@ SHARED Character next_character(Character c, Intent intent, vec3 up) {
                                                    : dragging(c, intent));
     // A slanted wall pushes the body off its plane in every step, so part of the last push is cancelled in advance.
     float push_off_plane = dot(c.velocity - c.predicted_velocity, intent.plane_normal);
-    c.leap += intent.kick;
+    c.velocity_change += intent.kick;
     c.predicted_velocity = c.velocity + acceleration * kStepSeconds;
     if (c.since_jump == 0.0f) {
-        // The push takes the whole step, so the leap starts half a step late, with half a step's fall behind it.
+        // The push takes the whole step, so the jump starts half a step late, with half a step's fall behind it.
         float rise = c.jump_speed + dot(c.ground_velocity + intent.gravity * (0.5f * kStepSeconds), up);
-        c.leap += up * max(rise - dot(c.predicted_velocity + c.leap, up), 0.0f);
+        c.velocity_change += up * max(rise - dot(c.predicted_velocity + c.velocity_change, up), 0.0f);
     } else if (intent.hop > 0.0f && c.since_ground <= 0.05f && intent.hand == kHandAway) {
-        vec3 change =
-            c.ground_velocity + desired_velocity_of(c, intent, up) + up * intent.hop - c.predicted_velocity - c.leap;
-        c.leap += limit_length(project_on_plane(change, up), intent.hop) + up * max(dot(change, up), 0.0f);
+        vec3 change = c.ground_velocity + desired_velocity_of(c, intent, up) + up * intent.hop - c.predicted_velocity -
+                      c.velocity_change;
+        c.velocity_change += limit_length(project_on_plane(change, up), intent.hop) + up * max(dot(change, up), 0.0f);
         c.hop_seconds = 2.0f * intent.hop / max(length(intent.gravity), 1e-6f);
         c.hop_speed = intent.hop;
     } else if (c.hop_seconds > 0.0f && c.touches_ground != 0) {
         // The body uncoils against the ground, which would throw it higher than the rhythm allows.
         float rise = length(intent.gravity) * c.hop_seconds - c.hop_speed;
-        if (rise > 0.0f) c.leap += up * min(rise - dot(c.predicted_velocity - c.ground_velocity, up), 0.0f);
+        if (rise > 0.0f) c.velocity_change += up * min(rise - dot(c.predicted_velocity - c.ground_velocity, up), 0.0f);
     }
-    c.predicted_velocity += c.leap;
+    c.predicted_velocity += c.velocity_change;
     float off_plane = dot(from_center(c, intent.plane_cell, intent.plane_fraction), intent.plane_normal);
     c.predicted_velocity =
         project_on_plane(c.predicted_velocity, intent.plane_normal) +
@@ -237,7 +237,7 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     s.radius = intent.radius;
     s.center = body.center;
     // On the ground the acceleration is unpredictable, and a guess from the last step would feed a bounce.
-    s.acceleration = c.since_ground < 0.04f ? c.leap * (dt * dt / kStepSeconds) : body.gravity;
+    s.acceleration = c.since_ground < 0.04f ? c.velocity_change * (dt * dt / kStepSeconds) : body.gravity;
     s.stir = intent.stir * (intent.weight / intent.radius * dt * dt);
     s.dt = dt;
     s.unused0 = s.unused1 = 0.0f;
@@ -247,35 +247,35 @@ SHARED ShapingField shaping_of(BodyParams body, Character c, Intent intent) {
     s.drag = (intent.stance > 0.0f ? 4.0f : 1.4f) * natural_rate_of(intent) * hold * dt;
     vec3 own = c.predicted_velocity - c.velocity - (intent.gravity - intent.cling) * kStepSeconds - intent.kick;
     s.locomotion_velocity = intent.hand == kHandAway ? project_on_plane(own, intent.plane_normal) : vec3(0.0f);
-    s.finger_tip = s.finger_shaft = vec3(0.0f);
-    s.finger_radius = max(0.3f * intent.radius, 2.0f);
-    s.finger_push = 0.0f;
+    s.poke_tip = s.poke_shaft = vec3(0.0f);
+    s.poke_radius = max(0.3f * intent.radius, 2.0f);
+    s.poke_push = 0.0f;
     if (intent.poke > 0.0f) {
         vec3 point = from_center(c, intent.poke_cell, intent.poke_fraction);
         vec3 outward = normalize_or(point, body.up);
         // A dent that is deeper than it is wide would close from the sides, and leave a pinhole that the grid cannot
         // see.
         float depth = min(0.38f * sqrt(intent.poke), 0.7f) * intent.radius;
-        s.finger_radius = max(1.3f * depth, 2.0f);
-        s.finger_tip = s.center + point + outward * (s.finger_radius - depth);
-        s.finger_shaft = outward * (3.0f * intent.radius);
-        s.finger_push = firm * (0.3f + 1.9f * stiffness_of(hold)) * min(intent.poke, 1.5f);
+        s.poke_radius = max(1.3f * depth, 2.0f);
+        s.poke_tip = s.center + point + outward * (s.poke_radius - depth);
+        s.poke_shaft = outward * (3.0f * intent.radius);
+        s.poke_push = firm * (0.3f + 1.9f * stiffness_of(hold)) * min(intent.poke, 1.5f);
     } else if (intent.hand != kHandAway) {
         vec3 held = axes_of(c) * c.grab_offset;
-        s.finger_tip = s.center + 0.5f * held;
-        s.finger_shaft = 0.5f * held + limit_length(hand_of(c, intent) - held, 1.2f * intent.radius);
-        s.finger_push = -firm;
+        s.poke_tip = s.center + 0.5f * held;
+        s.poke_shaft = 0.5f * held + limit_length(hand_of(c, intent) - held, 1.2f * intent.radius);
+        s.poke_push = -firm;
     }
     return with_swells(s, c, intent);
 }
 
-SHARED bool shapes_anything(ShapingField s) { return s.well > 0.0f || s.finger_push != 0.0f; }
+SHARED bool shapes_anything(ShapingField s) { return s.well > 0.0f || s.poke_push != 0.0f; }
 
 // Extrapolates the field by `substeps`, since the body's frame is measured only once per step.
 SHARED ShapingField shaping_at(ShapingField s, vec3 velocity, float substeps) {
     vec3 travel = (velocity + s.acceleration * (0.5f * substeps)) * substeps;
     s.center += travel;
-    if (s.finger_push < 0.0f) s.finger_tip += travel;
+    if (s.poke_push < 0.0f) s.poke_tip += travel;
     mat3 rows = transpose(mat3(vec3(s.to_mold[0]), vec3(s.to_mold[1]), vec3(s.to_mold[2])));
     FOR_UNROLLED (axis, 3) rows[axis] = rotate_by(rows[axis], s.spin * substeps);
     FOR_UNROLLED (axis, 3) s.to_mold[axis] = vec4(transpose(rows)[axis], 0.0f);

@@ -1,4 +1,4 @@
-// GPU twins: steer.comp, frame.comp, ride.comp and sockets.comp.
+// GPU twins: steer.comp, frame.comp, pick_tracers.comp and sockets.comp.
 #include "goo/cpu/characters.h"
 
 #include <algorithm>
@@ -23,7 +23,7 @@ struct SocketPlacer {
 #include "goo/character/sockets.glsl"
 };
 
-int find_rider(const Grid& grid, const Character& character, vec3 probe, int last) {
+int find_tracer(const Grid& grid, const Character& character, vec3 probe, int last) {
     const auto number_bits = uint(std::bit_width(grid.particles.size()));
     uint least = kNoPick;
     const auto offer = [&](int i) {
@@ -36,7 +36,7 @@ int find_rider(const Grid& grid, const Character& character, vec3 probe, int las
         if (pick_of(clamp(probe, low, low + 4.0f) - probe, 0, -1, number_bits) > least) continue;
         for (const int i : bin.members) offer(i);
     }
-    return rider_of(least, number_bits);
+    return tracer_of(least, number_bits);
 }
 
 void place_socket(const Grid& grid, const BodyParams& params, const CharacterInput& direction, int number,
@@ -44,9 +44,9 @@ void place_socket(const Grid& grid, const BodyParams& params, const CharacterInp
     const Character& character = state.character;
     Socket& socket = state.sockets[number];
     const SocketPose place = socket_in_world(direction.sockets[number], character, direction.intent, params.up);
-    socket.rider = find_rider(grid, character, probe_of(place, socket), socket.rider);
+    socket.tracer = find_tracer(grid, character, probe_of(place, socket), socket.tracer);
     SocketPlacer placer;
-    socket = placer.following(socket, place, offset_of(grid.particles[socket.rider], character), character);
+    socket = placer.following(socket, place, offset_of(grid.particles[socket.tracer], character), character);
     placer.load(grid, placer.window_of(socket, character));
     socket = placer.snapped(socket, place, character);
 }

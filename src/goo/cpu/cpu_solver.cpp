@@ -41,7 +41,8 @@ public:
 
     void bring_into_sight(int body, dvec3 center, std::span<const int> colliders, const Level& level) override {
         const GooBody& settings = bodies_[body];
-        if (move_into_sight(grids_[body].particles, settings.cell_size, center, {level, colliders, settings.cell_size, settings.layers}))
+        if (move_into_sight(grids_[body].particles, settings.cell_size, center,
+                            {level, colliders, settings.cell_size, settings.layers}))
             replace(body, {settings, std::move(grids_[body].particles), states_[body]});
     }
 

@@ -11,4 +11,4 @@ layout(std430) restrict readonly buffer Directions { CharacterInput directions[]
 
 #include "goo/character/steering.glsl"
 
-#include "goo/character/riders.glsl"
+#include "goo/character/particle_picks.glsl"

@@ -56,7 +56,7 @@ void CharacterPasses::observe(const Stored& stored, const StepInput& input) {
         return each.reach > 0 || each.makes_no_spray || each.direction.intent.socket_count > 0;
     };
     if (std::ranges::none_of(input.goo_commands, rides)) return;
-    queue_.dispatch(shaders::ride_comp,
+    queue_.dispatch(shaders::pick_tracers_comp,
                     gpu::join(bodies, chunks, directions, stored.particles.streams().write_at(slot::particles), states),
                     pass, chunk_count, kChunkSize / kGroupSize);
 }

@@ -16,7 +16,8 @@ public:
     /// `other` is a body with no particles yet.
     void split(int body, int other, const Split& split, const Level& level);
     void relocate(int body, const Relocation& relocation, double cell_size);
-    void bring_into_sight(int body, const GooBody& settings, dvec3 center, std::span<const int> colliders, const Level& level);
+    void bring_into_sight(int body, const GooBody& settings, dvec3 center, std::span<const int> colliders,
+                          const Level& level);
     /// `center` is near the particles, in cells.
     void keep(int body, std::span<const int> kept, dvec3 center, const Level& level);
     void recolor(int body, const Recoloring& change);

@@ -100,7 +100,7 @@ struct ParticlePick {
     int source;  // that particle's index in its body
 };
 
-// Values of ParticleEdit::kind for restart.comp.
+// Values of ParticleEdit::kind. The last is for pick_particles.comp, and the others for restart.comp.
 CONSTANT int kEditKeepsState = 0;
 CONSTANT int kEditTeleports = 1; // the shift takes the centre to `to_cell` and `to_fraction`
 CONSTANT int kEditEndsJump = 2;

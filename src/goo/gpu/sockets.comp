@@ -1,5 +1,5 @@
 #version 450
-// One group places one socket. Expects ride.comp, and keep_fill.comp. CPU twin: characters.cpp.
+// One group places one socket. Expects pick_tracers.comp, and keep_fill.comp. CPU twin: characters.cpp.
 #define STATES_ACCESS
 #include "goo/gpu/common.glsl"
 
@@ -26,8 +26,8 @@ void main() {
     if (t == 0) {
         place = socket_in_world(directions[b].sockets[s], character, directions[b].intent, body.up);
         socket = states[b].sockets[s];
-        socket.rider = rider_of(socket.pick, body.number_bits);
-        socket = following(socket, place, offset_of(load_particle(body.first_particle + socket.rider), character),
+        socket.tracer = tracer_of(socket.pick, body.number_bits);
+        socket = following(socket, place, offset_of(load_particle(body.first_particle + socket.tracer), character),
                            character);
         window = window_of(socket, character);
     }

@@ -101,31 +101,41 @@ void append_rings(const GooString& string, const std::array<std::optional<String
 }
 
 void append_tubes(std::span<const StringRing> rings, SurfaceMesh& mesh) {
-    constexpr uint32_t kSides = 8;
+    constexpr uint32_t kSides = 8;                                                      // a power of two
     const double widening = std::sqrt(2 * kPi / (kSides * std::sin(2 * kPi / kSides))); // gives the circle's area
+    std::array<vec2, kSides> circle;
+    for (uint32_t i = 0; i < kSides; ++i) circle[i] = {std::cos(2 * kPi * i / kSides), std::sin(2 * kPi * i / kSides)};
+    mesh.vertices.reserve(mesh.vertices.size() + kSides * rings.size());
+    const size_t first_index = mesh.indices.size();
+    mesh.indices.resize(first_index + 6 * size_t(kSides) * rings.size());
+    uint32_t* index = mesh.indices.data() + first_index;
+    const auto add_triangle = [&](std::array<uint32_t, 3> corners) { index = std::ranges::copy(corners, index).out; };
     vec3 side(1, 0, 0);
     uint32_t last_first = 0, last_count = 0;
     for (const StringRing& ring : rings) {
         // Each ring starts where the last did, so that the tube does not twist.
         side = normalize_or(project_on_plane(side, ring.axis), normalize(cross(ring.axis, vec3(0.36f, 0.48f, 0.8f))));
         const uint32_t first = uint32_t(mesh.vertices.size()), count = ring.radius > 0 ? kSides : 1;
+        const vec3 other_side = cross(ring.axis, side), center = ring.center - mesh.origin;
+        const float to_unit = 1 / std::sqrt(1 + ring.slope * ring.slope);
         for (uint32_t i = 0; i < count; ++i) {
-            const vec3 out = rotate_by(side, ring.axis * float(2 * kPi * i / kSides));
-            const vec3 normal = count > 1        ? normalize(out - ring.axis * ring.slope)
+            const vec3 out = side * circle[i].x + other_side * circle[i].y;
+            const vec3 normal = count > 1        ? (out - ring.axis * ring.slope) * to_unit
                                 : last_count > 0 ? ring.axis
                                                  : -ring.axis;
-            mesh.vertices.push_back({vec3(ring.center - mesh.origin) + out * float(ring.radius * widening),
-                                     2 * ring.radius, normal, ring.velocity, vec3(0)});
+            mesh.vertices.push_back(
+                {center + out * float(ring.radius * widening), 2 * ring.radius, normal, ring.velocity, vec3(0)});
         }
         for (uint32_t i = 0; last_count > 0 && i < kSides; ++i) {
-            const uint32_t a = last_first + i % last_count, b = last_first + (i + 1) % last_count;
-            const uint32_t c = first + (i + 1) % count, d = first + i % count;
-            if (a != b) mesh.indices.insert(mesh.indices.end(), {a, b, c});
-            if (c != d) mesh.indices.insert(mesh.indices.end(), {a, c, d});
+            const uint32_t a = last_first + (i & (last_count - 1)), b = last_first + ((i + 1) & (last_count - 1));
+            const uint32_t c = first + ((i + 1) & (count - 1)), d = first + (i & (count - 1));
+            if (a != b) add_triangle({a, b, c});
+            if (c != d) add_triangle({a, c, d});
         }
         last_first = first;
         last_count = ring.joins_next ? count : 0;
     }
+    mesh.indices.resize(size_t(index - mesh.indices.data()));
 }
 
 } // namespace ooze

@@ -3,5 +3,5 @@ layout(std430) restrict readonly buffer DeformedMeshes { DeformedMesh deformed_m
 layout(std430) restrict readonly buffer Rigs { vec4 rigs[]; };
 layout(std430) restrict readonly buffer SoftPoints { float points[]; };
 
-#define known_gradient gradient_at
+#define known_transform transform_at
 #include "soft/skin.glsl"

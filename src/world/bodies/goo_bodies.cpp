@@ -140,7 +140,8 @@ OozeGooId GooBodies::add(const OozeGooDef& def, const Level& level) {
                                 cell_size};
     ++next_seed_;
     const std::optional<dvec3> way_out =
-        place_among_walls(particle_set, dvec3(0), HUGE_VAL, level, body.layers, normalize_or(-gravity_, {0, 1, 0})).way_out;
+        place_among_walls(particle_set, dvec3(0), HUGE_VAL, level, body.layers, normalize_or(-gravity_, {0, 1, 0}))
+            .way_out;
     if (way_out && *way_out != dvec3(0)) shift(particle_set, *way_out, dvec3(0));
     solver_->add({body, std::move(particle_set.particles), state_for(goo, new_character())});
     goo.automatic_cell_size = is_automatic ? cell_size : 0;

@@ -173,10 +173,11 @@ void GooBodies::teleport(int index, dvec3 center, std::optional<dvec3> velocity,
     if (!way_out) report_lost(goos_[index], center);
     disturb(solver_->settled_bounds(index));
     for (int hand = 0; hand < kGrips; ++hand) goos_[index].controls.release(hand);
-    goos_[index].controls.move_plane(center);
+    goos_[index].controls.note_teleport(center, gravity_);
     center += way_out.value_or(dvec3(0));
     solver_->relocate(index, {center, true, velocity.has_value(), velocity.value_or(dvec3(0))});
-    // Drops and streams keep their places relative to the centre, which may now be beyond a wall. Planes have no far side.
+    // Drops and streams keep their places relative to the centre, which may now be beyond a wall. Planes have no far
+    // side.
     Vector<int> near;
     level.find_without_proxies(solver_->settled_bounds(index), near);
     near.erase(near.begin(), near.begin() + std::ssize(level.planes()));
@@ -192,8 +193,8 @@ void GooBodies::translate(int index, dvec3 by, const Level& level) {
 
 Placement GooBodies::placement_after(int index, dvec3 move, const Level& level) const {
     constexpr double kBulkRadii = 2.5; // beyond which particles are drops or a stream, and do not decide the place
-    return place_among_walls(estimate_particles(index), move, kBulkRadii * goos_[index].body.radius, level, goos_[index].body.layers,
-                            normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
+    return place_among_walls(estimate_particles(index), move, kBulkRadii * goos_[index].body.radius, level,
+                             goos_[index].body.layers, normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
 }
 
 void GooBodies::grow(int index, double volume, const Level& level) {

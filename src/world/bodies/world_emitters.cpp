@@ -86,17 +86,17 @@ int WorldEmitters::carrier_of(const Emitter& emitter) const {
     return emitter.def.source == OOZE_FROM_INSIDE && goos_.has(emitter.def.goo) ? goos_.index_of(emitter.def.goo) : -1;
 }
 
-void WorldEmitters::ride(Emitter& emitter) const {
+void WorldEmitters::follow_goo(Emitter& emitter) const {
     const int goo = carrier_of(emitter);
-    emitter.ride(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{}, goo >= 0 ? goos_[goo].particles : 0);
+    emitter.follow_goo(goo >= 0 ? goos_.solver().sure_bounds(goo) : Box<double>{}, goo >= 0 ? goos_[goo].particles : 0);
 }
 
 void WorldEmitters::follow_goo() {
-    for (const auto& entry : entries_) ride(entry->emitter);
+    for (const auto& entry : entries_) follow_goo(entry->emitter);
 }
 
 const Emitter& WorldEmitters::follow_goo(OozeEmitterId id) {
-    ride((*this)[id]);
+    follow_goo((*this)[id]);
     return (*this)[id];
 }
 

@@ -37,7 +37,7 @@ public:
     Vector<OozeMote> read(OozeEmitterId id);
 
 private:
-    void ride(particles::Emitter& emitter) const;
+    void follow_goo(particles::Emitter& emitter) const;
     SpawnSampler::Seeds seeds_for(Entry& entry);
 
     uint32_t seed_;

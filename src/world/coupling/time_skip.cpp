@@ -10,7 +10,7 @@ namespace {
 using Jump = HostColliders::Jump;
 
 /// Goo or a soft body near a collider that jumps.
-struct Passenger {
+struct CarriedBody {
     Box<double> bounds;
     Vector<dvec3> points; ///< samples of the body's surface
     double tolerance;     ///< metres by which `points` may penetrate a collider
@@ -46,12 +46,12 @@ public:
         Box<double> swept = bounds;
         swept.include(bounds.shifted(jump.shift));
         swept = swept.grown(turning * (length(collider.offset) + length(collider.half_size)));
-        for_each_near(swept, [&](Passenger& passenger) {
-            if (!passenger.layers.sees(collider.layers.own)) return;
-            const dvec3 center = passenger.bounds.center();
-            const dvec3 shift = is_same(passenger.support, collider.name) ? jump.moved(center) - center
-                                                                          : push_on(passenger, jump, swept);
-            if (length(shift) > length(passenger.shift)) passenger.shift = shift;
+        for_each_near(swept, [&](CarriedBody& carried_body) {
+            if (!carried_body.layers.sees(collider.layers.own)) return;
+            const dvec3 center = carried_body.bounds.center();
+            const dvec3 shift = is_same(carried_body.support, collider.name) ? jump.moved(center) - center
+                                                                             : push_on(carried_body, jump, swept);
+            if (length(shift) > length(carried_body.shift)) carried_body.shift = shift;
         });
         constexpr double kRiderGap = 0.05; // m
         carry_crawlers(jump, bounds.grown(kRiderGap));
@@ -60,13 +60,13 @@ public:
 
     /// Call after the colliders have jumped.
     void move_passengers() {
-        Vector<Passenger*> moved;
-        for (auto& [key, passenger] : passengers_) {
-            if (passenger.shift != dvec3(0)) moved.push_back(&passenger);
+        Vector<CarriedBody*> moved;
+        for (auto& [key, carried_body] : carried_) {
+            if (carried_body.shift != dvec3(0)) moved.push_back(&carried_body);
         }
         // Slime that lies on other slime moves with the slime below.
         for (size_t i = 0; i < moved.size(); ++i) {
-            for_each_near(moved[i]->bounds.grown(moved[i]->tolerance), [&](Passenger& other) {
+            for_each_near(moved[i]->bounds.grown(moved[i]->tolerance), [&](CarriedBody& other) {
                 if (other.shift != dvec3(0) || other.support.kind != OOZE_BODY_NONE ||
                     !other.layers.meets(moved[i]->layers))
                     return;
@@ -74,10 +74,10 @@ public:
                 moved.push_back(&other);
             });
         }
-        for (auto& [key, passenger] : passengers_) {
+        for (auto& [key, carried_body] : carried_) {
             const auto [kind, index] = key;
-            const dvec3 shift = kept_out_of_walls(passenger);
-            if (length(shift) < 0.02 * passenger.tolerance) continue;
+            const dvec3 shift = kept_out_of_walls(carried_body);
+            if (length(shift) < 0.02 * carried_body.tolerance) continue;
             if (kind == OOZE_BODY_GOO) {
                 world_.goos().translate(index, shift, level_);
                 world_.carried_colliders().translate_held(index, shift);
@@ -88,30 +88,31 @@ public:
     }
 
 private:
-    Passenger goo_passenger(int goo) const {
+    CarriedBody carried_goo(int goo) const {
         const GooBodies& goos = world_.goos();
         const GooReadback& readback = goos.solver().readback(goo);
         const dvec3 drift = goos.drift_of(goo);
-        Passenger passenger = {goos.solver().settled_motion(goo).bounds.shifted(drift),
-                               {},
-                               goos[goo].body.cell_size,
-                               goos[goo].body.layers,
-                               support_among(readback.loads, goos.goo_commands(goo).gravity)};
-        readback.density_grid.for_each_surface_point([&](dvec3 point) { passenger.points.push_back(point + drift); });
-        return passenger;
+        CarriedBody carried_body = {goos.solver().settled_motion(goo).bounds.shifted(drift),
+                                    {},
+                                    goos[goo].body.cell_size,
+                                    goos[goo].body.layers,
+                                    support_among(readback.loads, goos.goo_commands(goo).gravity)};
+        readback.density_grid.for_each_surface_point(
+            [&](dvec3 point) { carried_body.points.push_back(point + drift); });
+        return carried_body;
     }
 
-    Passenger soft_passenger(int soft) const {
+    CarriedBody carried_soft(int soft) const {
         const soft::SolverBody& member = world_.softs().solver().member(soft);
         const soft::SoftBody& body = member.body;
-        Passenger passenger = {body.bounds(),
-                               {},
-                               10 * body.clearance(),
-                               body.layers,
-                               support_among(member.loads, world_.goos().gravity())};
+        CarriedBody carried_body = {body.bounds(),
+                                    {},
+                                    10 * body.clearance(),
+                                    body.layers,
+                                    support_among(member.loads, world_.goos().gravity())};
         for (const soft::MassPoint& point : body.points())
-            passenger.points.push_back(body.origin() + dvec3(point.position));
-        return passenger;
+            carried_body.points.push_back(body.origin() + dvec3(point.position));
+        return carried_body;
     }
 
     template <class Visit>
@@ -120,11 +121,11 @@ private:
             Vector<int> near;
             (kind == OOZE_BODY_GOO ? world_.goos().tree() : world_.softs().solver().tree()).find(box, near);
             for (const int index : near) {
-                auto known = passengers_.find({kind, index});
-                if (known == passengers_.end()) {
-                    known = passengers_
+                auto known = carried_.find({kind, index});
+                if (known == carried_.end()) {
+                    known = carried_
                                 .emplace(std::pair(kind, index),
-                                         kind == OOZE_BODY_GOO ? goo_passenger(index) : soft_passenger(index))
+                                         kind == OOZE_BODY_GOO ? carried_goo(index) : carried_soft(index))
                                 .first;
                 }
                 if (known->second.bounds.grown(2 * known->second.tolerance).overlaps(box)) visit(known->second);
@@ -133,14 +134,14 @@ private:
     }
 
     /// The smallest shift that keeps a body ahead of a collider that jumps into the body.
-    dvec3 push_on(const Passenger& passenger, const Jump& jump, const Box<double>& swept) const {
+    dvec3 push_on(const CarriedBody& carried_body, const Jump& jump, const Box<double>& swept) const {
         const LevelProbe& probe = world_.probes()[OOZE_ALL_LAYERS];
         probe.gather(int(level_.planes().size()) + jump.index);
         dvec3 push(0);
-        for (const dvec3& point : passenger.points) {
+        for (const dvec3& point : carried_body.points) {
             const dvec3 way = point - jump.moved_back(point);
             if (!swept.overlaps({point, point}) || way == dvec3(0)) continue;
-            const auto hit = probe.cast_at_gathered(point + normalize(way) * passenger.tolerance, point - way);
+            const auto hit = probe.cast_at_gathered(point + normalize(way) * carried_body.tolerance, point - way);
             if (!hit) continue;
             const dvec3 normal = hit->normal;
             const double depth = min(dot(jump.moved(hit->point) - point, normal), dot(way, normal));
@@ -148,18 +149,18 @@ private:
         }
         return push;
     }
-
-    /// The passenger's shift, less any part that would take the passenger through a wall.
-    dvec3 kept_out_of_walls(const Passenger& passenger) const {
+    /// The body's shift, less any part that would take the body through a wall.
+    /// The carried_body's shift, less any part that would take the carried_body through a wall.
+    dvec3 kept_out_of_walls(const CarriedBody& carried_body) const {
         constexpr size_t kMaxRays = 128;
         constexpr int kMaxWalls = 2;
-        const LevelProbe& probe = world_.probes()[passenger.layers.mask];
-        dvec3 shift = passenger.shift;
+        const LevelProbe& probe = world_.probes()[carried_body.layers.mask];
+        dvec3 shift = carried_body.shift;
         for (int wall = 0; wall < kMaxWalls && shift != dvec3(0); ++wall) {
             dvec3 correction(0);
-            for (size_t i = 0; i < passenger.points.size(); i += passenger.points.size() / kMaxRays + 1) {
-                const dvec3 end = passenger.points[i] + shift;
-                const auto hit = probe.cast(passenger.points[i], end);
+            for (size_t i = 0; i < carried_body.points.size(); i += carried_body.points.size() / kMaxRays + 1) {
+                const dvec3 end = carried_body.points[i] + shift;
+                const auto hit = probe.cast(carried_body.points[i], end);
                 if (!hit || world_.colliders().has_timed_move(hit->collider - int(level_.planes().size()))) continue;
                 const double depth = dot(hit->point - end, dvec3(hit->normal));
                 if (depth > length(correction)) correction = dvec3(hit->normal) * depth;
@@ -194,7 +195,7 @@ private:
 
     World& world_;
     Level& level_;
-    OrderedMap<std::pair<int, int>, Passenger> passengers_; ///< keyed by body kind and index
+    OrderedMap<std::pair<int, int>, CarriedBody> carried_; ///< keyed by body kind and index
 };
 
 } // namespace

@@ -27,7 +27,7 @@ void main() {
         int number = index - body.first_particle;
         vec3 offset = offset_of(load_particle(index), character);
         for (int s = 0; s < sockets; ++s) {
-            uint pick = pick_of(offset - probes[s], number, states[b].sockets[s].rider, body.number_bits);
+            uint pick = pick_of(offset - probes[s], number, states[b].sockets[s].tracer, body.number_bits);
             atomicMin(picks[s], pick);
         }
         int host = respawn_target(number, body.particles, character);

@@ -1,4 +1,4 @@
-// Per-particle work at the end of a step: choosing the particle that carries each socket (its rider), and respawning
+// Per-particle work at the end of a step: choosing the particle that carries each socket (its tracer), and respawning
 // strays. Compiles as GLSL and as C++. Needs steering.glsl. Cells; offsets are from the body's centre.
 
 CONSTANT uint kNoPick = 0xffffffffu;
@@ -17,14 +17,14 @@ SHARED vec3 probe_of(SocketPose place, Socket socket) {
 }
 
 // A sort key with the distance in the high bits and the particle's index in the low bits, so that ties break alike on
-// every back end. The last rider is favoured, so that two particles do not alternate.
-SHARED uint pick_of(vec3 from_probe, int particle, int rider, uint number_bits) {
-    float distance = length(from_probe) * (particle == rider ? 0.8f : 1.0f);
+// every back end. The last tracer is favoured, so that two particles do not alternate.
+SHARED uint pick_of(vec3 from_probe, int particle, int tracer, uint number_bits) {
+    float distance = length(from_probe) * (particle == tracer ? 0.8f : 1.0f);
     float levels = float((1u << min(32u - number_bits, 20u)) - 2u);
     return (uint(distance / (distance + 4.0f) * levels) << number_bits) | uint(particle);
 }
 
-SHARED int rider_of(uint pick, uint number_bits) { return int(pick & ((1u << number_bits) - 1u)); }
+SHARED int tracer_of(uint pick, uint number_bits) { return int(pick & ((1u << number_bits) - 1u)); }
 
 SHARED vec3 offset_of(Particle p, Character c) { return from_center(c, first_cell(p.bin), p.position); }
 
