@@ -121,6 +121,7 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
     SweptPath path;
     path.collider = -1;
     vec3 support_velocity = vec3(0.0f);
+    vec3 still_wall = vec3(0.0f); // the normal of a wall that stands still
     float best_rank = -1.0f;
     float hardest = 0.0f;
     bool is_buried = false;
@@ -142,12 +143,15 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
         hardest = max(hardest, approach);
         if (rank_of(contact, body) > best_rank) support_velocity = carried;
         best_rank = max(best_rank, rank_of(contact, body));
+        if (colliders[contact.collider].moves == 0 && abs(dot(contact.normal, body.up)) < 0.5f) still_wall = contact.normal;
         // Goo that began deep in a solid is pushed out gently, over many transfers.
         bool is_deep = !crossed && contact.distance < -0.5f;
         to += contact.normal * (is_deep ? 0.5f : kSkin - contact.distance);
         is_buried = is_buried || is_deep;
     }
     bool is_crushed = tries == kSweepTries;
+    // A moving floor may carry crushed goo into a ceiling, but never through a wall.
+    support_velocity -= still_wall * min(dot(support_velocity, still_wall), 0.0f);
     path.position = is_crushed ? from + support_velocity * (to_time - from_time) : to;
     path.velocity = is_crushed ? support_velocity : velocity;
     return path;

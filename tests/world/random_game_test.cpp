@@ -88,6 +88,12 @@ std::string play(RandomGame& game) {
     return {};
 }
 
+void expect_no_fault(uint32_t seed, OozeBackend backend) {
+    RandomGame game(seed, backend);
+    const std::string fault = play(game);
+    EXPECT_TRUE(fault.empty()) << fault << ": " << game.log();
+}
+
 // OOZE_TEST_SEEDS="FIRST LAST" picks other games.
 TEST_P(RandomGames, stay_finite_and_in_the_room_keep_their_mass_and_gain_no_energy) {
     SKIP_IN_A_QUICK_SOFTWARE_RUN();
@@ -95,11 +101,15 @@ TEST_P(RandomGames, stay_finite_and_in_the_room_keep_their_mass_and_gain_no_ener
                                : GetParam() == OOZE_BACKEND_GPU ? 200
                                                                 : 10'000;
     if (const char* seeds = std::getenv("OOZE_TEST_SEEDS")) std::istringstream(seeds) >> first >> last;
-    for (uint32_t seed = first; seed <= last; ++seed) {
-        RandomGame game(seed, GetParam());
-        const std::string fault = play(game);
-        EXPECT_TRUE(fault.empty()) << fault << ": " << game.log();
-    }
+    for (uint32_t seed = first; seed <= last; ++seed) expect_no_fault(seed, GetParam());
+}
+
+TEST(RandomGame, a_drop_that_is_teleported_overfull_or_crushed_by_a_soft_body_stays_inside_the_wall) {
+    for (const uint32_t seed : {83, 216, 9825}) expect_no_fault(seed, OOZE_BACKEND_CPU);
+}
+
+TEST(RandomGame, a_ceiling_neither_flings_a_climber_nor_draws_it_from_afar) {
+    for (const uint32_t seed : {389, 1221, 1454, 4422}) expect_no_fault(seed, OOZE_BACKEND_CPU);
 }
 
 } // namespace

@@ -262,6 +262,8 @@ private:
         constexpr float kBinRadius = 3.5f;
         if (still_seconds == kSecondsToSleep && !level.may_be_hit(bin.key, vec3(kBinLow + 2), kBinRadius)) return;
         bin.record().current_anchor.reset();
+        // Overfull goo also takes a random walk; see advected().
+        travel += std::sqrt(level.body.material.packing_rate * float(item.member->transfer.substeps));
         const SeparatingPlanes planes(level, bin.key, travel);
         context_.particle_kernels.gather(item.bin_particles(), {block, item.member->transfer.substeps,
                                                                 item.member->rigid, planes.all(), bin.unsettled});
