@@ -81,8 +81,7 @@ CallWorld::CallWorld(const BackendOptions& backend_options, int scale)
     emitter_def.prewarm = 1;
     check(ooze_emitter_create(made, &emitter_def, &emitter));
 
-    check(ooze_world_build_navigation(made));
-    for (int i = 0; i < 20; ++i) step();
+    for (int i = 0; i < 40; ++i) step();
     OozeBytes bytes;
     check(ooze_world_save(made, nullptr, &bytes));
     snapshot.assign(static_cast<const char*>(bytes.data), bytes.size);

@@ -155,6 +155,11 @@ class Writer:
         given = json.dumps({key: value for key, value in options.items() if value})
         return f"structs.{class_name(struct.name)} = c.struct({size}, [\n{rows}], {given});\n"
 
+    def flat_fields(self, method: Method) -> list[Member]:
+        """The fields of a list's struct, if all are vectors of one type. Such a list is one typed array."""
+        fields = self.model.description.find(pointee(method.outputs[0])).members if method.gives_list else []
+        return fields if all(field.count > 1 and field.type == fields[0].type for field in fields) else []
+
     def signature(self, method: Method) -> str:
         """The row that World.invoke() reads."""
         own = [] if method.owner == "World" else [method.function.members[1]]
@@ -165,6 +170,9 @@ class Writer:
                 codec = f'c.changes({codec}, "{getter}")'
             inputs.append(f'["{member.name}", {f"c.optional({codec})" if member.get("optional") else codec}]')
         row = f'name: "{method.function.name}", inputs: [{", ".join(inputs)}]'
+        if flat := self.flat_fields(method):
+            element, count = flat[0].type, sum(field.count for field in flat)
+            return f'    {method.function.name}: {{ {row}, output: c.array(c.{element}, ["count", {count}]), form: "flat" }},\n'
         if method.outputs:
             row += f", output: {self.codec_of(method.outputs[0], [])}"
         form = (
@@ -189,6 +197,8 @@ class Writer:
         returned = "boolean" if method.function.get("flag") else "void"
         if method.outputs:
             returned = self.type_of(method.outputs[0], False).removesuffix(" | null") + "[]" * method.gives_list
+        if flat := self.flat_fields(method):
+            returned = "Float64Array" if flat[0].type == "double" else "Float32Array"
         values = ["this"] * (method.owner != "World") + [
             camel_case(m.name) if m in inputs else "0" for m in method.inputs
         ]
@@ -197,6 +207,8 @@ class Writer:
         text = method.function.help + " A setting that is not given keeps its value." * (
             "starts_from" in str(method.inputs)
         )
+        if flat:
+            text += f" The array holds each one's {' and '.join(f'`{field.name}`' for field in flat)} in turn."
         return (
             self.comment(text, 4, tuple(inputs))
             + f"    {'get ' * bool(method.is_property)}{camel_case(method.name)}({', '.join(parameters)}): {returned} {{\n"

@@ -185,7 +185,7 @@ void goo_redefine(OozeWorld& world, OozeGooId id, const OozeGooDef& def) {
 }
 
 void goo_grow(OozeWorld& world, OozeGooId id, float volume) {
-    world->goos().grow(goo_index(world, id), volume, world->level());
+    world->goos().grow(goo_index(world, id), volume);
 }
 
 void goo_teleport(OozeWorld& world, OozeGooId id, dvec3 position, const std::optional<dvec3>& velocity) {

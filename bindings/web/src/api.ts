@@ -1989,10 +1989,10 @@ export class Goo extends Body {
     /**
      * Reads a goo's particles. Particles keep their order over time: a split divides them between the halves, and a
      * merge appends them. This function is meant for tools, not for every frame of a game. The call can wait for
-     * the GPU.
+     * the GPU. The array holds each one's `position` and `velocity` in turn.
      */
-    readParticles(): Particle[] {
-        return this.world.invoke(signatures.ooze_goo_read_particles, [this]) as Particle[];
+    readParticles(): Float64Array {
+        return this.world.invoke(signatures.ooze_goo_read_particles, [this]) as Float64Array;
     }
 
     /**
@@ -2005,10 +2005,11 @@ export class Goo extends Body {
 
     /**
      * Reads the absorption of each of a goo's particles, in the order of `Goo.readParticles`. This function is
-     * meant for tools, not for every frame of a game. The call can wait for the GPU.
+     * meant for tools, not for every frame of a game. The call can wait for the GPU. The array holds each one's
+     * `absorption` in turn.
      */
-    readColors(): GooColor[] {
-        return this.world.invoke(signatures.ooze_goo_read_colors, [this]) as GooColor[];
+    readColors(): Float32Array {
+        return this.world.invoke(signatures.ooze_goo_read_colors, [this]) as Float32Array;
     }
 
     /**

@@ -10,8 +10,8 @@ export interface Signature {
     name: string;
     inputs: [string, Codec][];
     output?: Codec;
-    /** The output is a list, the output's size is passed too, or the function returns a flag and no result. */
-    form?: "list" | "sized" | "flag";
+    /** The output is a list of objects or a flat array, the output's size is passed too, or the function returns a flag and no result. */
+    form?: "list" | "flat" | "sized" | "flag";
 }
 
 /** A reference to an object of a world. */
@@ -80,12 +80,14 @@ export class WorldBase {
             for (const [i, [parameter]] of inputs.entries()) noteSizes(call, parameter, values[i]);
             const given = inputs.map(([parameter, codec], i) => argumentOf(codec, call, values[i], parameter));
             const made = output ? call.allocate(Math.max(output.size, 8)) : 0;
-            if (output) given.push(made, ...(form === "list" ? [made + 4] : form === "sized" ? [output.size] : []));
+            const hasCount = form === "list" || form === "flat";
+            if (output) given.push(made, ...(hasCount ? [made + 4] : form === "sized" ? [output.size] : []));
             const result = this.ooze.wasm[`_${name}`](this.address, ...given);
             if (form === "flag") return result !== 0;
             this.ooze.check(result);
             if (output && form === "list")
                 return readItems(output, call, call.pointerAt(made), call.pointerAt(made + 4));
+            if (form === "flat") call.sizes.count = call.pointerAt(made + 4);
             return output?.read(call, made);
         });
     }

@@ -110,3 +110,12 @@ test("a mistake is named", () => {
     world.close();
     assert.throws(() => world.step(0), ooze.FreedError);
 });
+
+test("a goo's particles are one flat array of positions and velocities", () => {
+    const [, goo] = worldAfter(30, (world) => world.addGoo({ position: [0, 5, 0] }));
+    const particles = goo.readParticles();
+    assert.equal(particles.length, 6 * goo.state.particleCount);
+    near(particles.at(-5), goo.state.center[1], 0.3);
+    near(particles.at(-2), -9.81 / 2, 0.1);
+    assert.equal(goo.readColors().length, 3 * goo.state.particleCount);
+});

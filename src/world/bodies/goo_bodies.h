@@ -96,7 +96,7 @@ public:
     /// Moves a body instantly, keeping its velocity and its commands under way.
     void translate(int index, dvec3 by, const Level& level);
     /// Adds `volume` m^3 to a body. The volume may be negative. Particles come or go a layer at a time.
-    void grow(int index, double volume, const Level& level);
+    void grow(int index, double volume);
     /// Changes a body's cell size, keeping its mass and momentum; on the GPU, two steps later. Returns false if the
     /// world has no room for the particles.
     bool resample(int index, double cell_size, const Level& level);
@@ -190,9 +190,9 @@ private:
     /// What a body's `automatic_cell_size` should be at this volume.
     double suited_cell_size(const Goo& goo, double volume) const;
     bool has_room_for_cells(const Goo& goo, double cell_size) const;
-    /// Resamples a body whose cells are not those wanted, or else adds or removes some of its pending volume. Returns
-    /// false if the body has no room to grow, and then drops that volume.
-    bool resize_particles(int index, const Level& level);
+    /// Resamples a body whose cells are not those wanted, or else adds or removes some of its pending volume. A body
+    /// that has no room to grow drops that volume.
+    void resize_particles(int index, const Level& level);
     bool change_volume(Goo& goo, ParticleSet& particle_set, size_t wanted, const Level& level) const;
     /// Sets a body's size from its particles, and resolves its presets for the new size.
     void resize(Goo& goo, size_t particles, double cell_size, double density);

@@ -197,7 +197,7 @@ Placement GooBodies::placement_after(int index, dvec3 move, const Level& level) 
                              goos_[index].body.layers, normalize_or(-goo_commands(index).gravity, {0, 1, 0}));
 }
 
-void GooBodies::grow(int index, double volume, const Level& level) {
+void GooBodies::grow(int index, double volume) {
     Goo& goo = goos_[index];
     if (goo.particles == 0) throw Error(OOZE_BAD_ARGUMENT, "the goo is empty, so only a tap can add to it", "volume");
     const double each = volume_of(1, goo.body.cell_size), promised = goo.particles + goo.pending_volume / each;
@@ -210,8 +210,6 @@ void GooBodies::grow(int index, double volume, const Level& level) {
                     "volume");
     }
     goo.pending_volume += volume;
-    if (solver_->latency() == 0 && !resize_particles(index, level))
-        throw Error(OOZE_BAD_ARGUMENT, "the goo has no room to grow by that volume", "volume");
 }
 
 bool GooBodies::resample(int index, double cell_size, const Level& level) {
@@ -225,9 +223,9 @@ bool GooBodies::has_room_for_cells(const Goo& goo, double cell_size) const {
     return goo.particles * (std::pow(goo.body.cell_size / cell_size, 3) - 1) + 1 <= room_for_particles();
 }
 
-bool GooBodies::resize_particles(int index, const Level& level) {
+void GooBodies::resize_particles(int index, const Level& level) {
     Goo& goo = goos_[index];
-    if (goo.particles == 0) return true;
+    if (goo.particles == 0) return;
     const double suited = suited_cell_size(goo, volume_of(goo.particles, goo.body.cell_size));
     double cell_size = goo.wanted_cell_size > 0 ? goo.wanted_cell_size : goo.body.cell_size;
     if (suited != goo.automatic_cell_size) cell_size *= suited / goo.automatic_cell_size;
@@ -235,9 +233,9 @@ bool GooBodies::resize_particles(int index, const Level& level) {
     // Growth of less than one particle is carried over.
     const double change = clamp(particles_in(goo.pending_volume, goo.body.cell_size),
                                 double(kMinParticles) - goo.particles, room_for_particles());
-    if (!resamples && change == 0) return true;
+    if (!resamples && change == 0) return;
     const std::optional<ParticleSet> before = recent_particles(index);
-    if (!before || !is_whole(index, *before)) return true;
+    if (!before || !is_whole(index, *before)) return;
 
     ParticleSet after = {{}, resamples ? cell_size : before->cell_size};
     if (resamples) {
@@ -253,11 +251,10 @@ bool GooBodies::resize_particles(int index, const Level& level) {
         goo.automatic_cell_size = suited;
         goo.wanted_cell_size = 0;
     } else if (!change_volume(goo, after, size_t(goo.particles + change), level)) {
-        return false;
+        return;
     }
     const std::array sources = {EditSource{index, *before, after.particles.size(), 1}};
     remake(std::move(after), density, sources, level);
-    return true;
 }
 
 // One layer at a time, so that no step is slow.
